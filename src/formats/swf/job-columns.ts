@@ -1,0 +1,103 @@
+import { type Column, hasKnownValue, numberColumn } from "../../trace/columns";
+import { fieldColumn, isField, STATUSES, statusColumn } from "../../trace/fields";
+import {
+  KILOBYTES_IN_A_MEBIBYTE,
+  STATUS,
+  SWF_FIELDS,
+  type SwfField,
+  type SwfRows,
+  UNKNOWN,
+} from "./layout";
+
+const ZERO_IS_UNKNOWN: SwfField[] = [
+  "processors",
+  "requestedProcessors",
+  "requestedTime",
+  "requestedMemory",
+];
+
+const jobCount = (count: number) => `${count.toLocaleString("en-US")} job${count === 1 ? "" : "s"}`;
+
+/** Turns the chosen rows into job fields in their own units. */
+export function jobColumns(rows: SwfRows, order: Uint32Array, warnings: string[]) {
+  const known = new Map<SwfField, Float64Array>();
+  for (const field of SWF_FIELDS) {
+    if (field === "status" || rows[field].every((value) => value === UNKNOWN)) continue;
+    const { values, negatives } = pickKnown(rows[field], order, ZERO_IS_UNKNOWN.includes(field));
+    known.set(field, values);
+    if (negatives)
+      warnings.push(`A negative ${field} is read as unknown for ${jobCount(negatives)}.`);
+  }
+
+  const processors = orElse(known.get("processors"), known.get("requestedProcessors"));
+  const requested = orElse(known.get("requestedProcessors"), processors);
+  if (processors) known.set("processors", processors);
+  toWholeJob(known.get("cpuTime"), processors, 1);
+  toWholeJob(known.get("memory"), processors, KILOBYTES_IN_A_MEBIBYTE);
+  toWholeJob(known.get("requestedMemory"), requested, KILOBYTES_IN_A_MEBIBYTE);
+
+  const columns: Record<string, Column> = {};
+  for (const field of SWF_FIELDS) {
+    const values = known.get(field);
+    const column =
+      field === "status"
+        ? statusOf(rows.status, order, warnings)
+        : values && columnOf(field, values);
+    if (column && hasKnownValue(column)) columns[field] = column;
+  }
+  return columns;
+}
+
+function pickKnown(written: Float64Array, order: Uint32Array, zeroIsUnknown: boolean) {
+  const values = new Float64Array(order.length);
+  let negatives = 0;
+  for (let job = 0; job < order.length; job++) {
+    const value = written[order[job]];
+    if (value < 0 && value !== UNKNOWN) negatives++;
+    values[job] = value < 0 || (zeroIsUnknown && value === 0) ? NaN : value;
+  }
+  return { values, negatives };
+}
+
+function orElse(first: Float64Array | undefined, second: Float64Array | undefined) {
+  if (!first || !second) return first ?? second;
+  return first.includes(NaN) ? first.map((value, job) => value || second[job]) : first;
+}
+
+function toWholeJob(
+  perProcessor: Float64Array | undefined,
+  processors: Float64Array | undefined,
+  divisor: number,
+): void {
+  for (let job = 0; perProcessor && job < perProcessor.length; job++) {
+    perProcessor[job] = processors ? (perProcessor[job] * processors[job]) / divisor : NaN;
+  }
+}
+
+function columnOf(field: SwfField, values: Float64Array): Column {
+  if (isField(field)) return fieldColumn(field, values);
+  return field === "thinkTime"
+    ? numberColumn("Think time", "duration", values)
+    : numberColumn("Preceding job", "identifier", values);
+}
+
+function statusOf(written: Float64Array, order: Uint32Array, warnings: string[]): Column {
+  const codeOf = new Map(
+    (["completed", "failed", "cancelled"] as const).map((name) => [
+      STATUS[name],
+      STATUSES.indexOf(name),
+    ]),
+  );
+  const codes = new Int32Array(order.length);
+  let unlisted = 0;
+  for (let job = 0; job < order.length; job++) {
+    codes[job] = codeOf.get(written[order[job]]) ?? -1;
+    if (codes[job] < 0 && written[order[job]] !== UNKNOWN) unlisted++;
+  }
+  if (unlisted) {
+    warnings.push(
+      `The status of ${jobCount(unlisted)} is not 0, 1 or 5, and is read as unknown. If the column holds exit codes, the jobs shown as failed (0) are the ones that succeeded.`,
+    );
+  }
+  return statusColumn(codes);
+}

@@ -1,0 +1,85 @@
+import { countAtMost } from "./order";
+import type { Mask } from "./statistics";
+
+/** Roughly even steps on a log scale that are also round to read. */
+const STEPS_IN_A_DECADE = [1, 1.5, 2.5, 4, 6];
+
+/** Round numbers from 10^from up to, but not including, 10^to. */
+export function roundSteps(from: number, to: number): number[] {
+  return Array.from({ length: to - from }, (_, i) =>
+    STEPS_IN_A_DECADE.map((step) => Number(`${step}e${from + i}`)),
+  ).flat();
+}
+
+export interface Spread {
+  leastPositive: number;
+  max: number;
+  hasZero: boolean;
+  allWhole: boolean;
+}
+
+/** What a log scale needs to know about non-negative values. */
+export function spreadOf(values: Float64Array): Spread {
+  const spread = { leastPositive: Infinity, max: 0, hasZero: false, allWhole: true };
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (value === 0) spread.hasZero = true;
+    if (!(value > 0)) continue;
+    if (value < spread.leastPositive) spread.leastPositive = value;
+    if (value > spread.max) spread.max = value;
+    if (!Number.isInteger(value)) spread.allWhole = false;
+  }
+  return spread.max > 0 ? spread : { ...spread, leastPositive: 1, max: 1 };
+}
+
+/** The stretch of ascending `steps` whose half-open bins cover the values; zero gets its own bin. */
+export function coveringEdges(steps: number[], spread: Spread): number[] {
+  const usable = spread.allWhole ? [...new Set(steps.map(Math.ceil))] : steps;
+  const first = countAtMost(usable, spread.leastPositive);
+  const last = countAtMost(usable, spread.max);
+  return [
+    ...(spread.hasZero ? [0] : []),
+    usable[first - 1] ?? spread.leastPositive,
+    ...usable.slice(first, last),
+    usable[last] ?? spread.max * 2,
+  ];
+}
+
+/** Each value's half-open bin, or −1 if it is unknown or outside the edges. */
+export function binsOf(values: Float64Array, edges: number[]): Int32Array {
+  const bins = new Int32Array(values.length);
+  const sorted = Float64Array.from(edges);
+  for (let i = 0; i < values.length; i++) {
+    const passed = countAtMost(sorted, values[i]);
+    bins[i] = passed === sorted.length ? -1 : passed - 1;
+  }
+  return bins;
+}
+
+/** The number, or the total known weight, of chosen items in each bin. */
+export function tally(
+  bins: Int32Array,
+  binCount: number,
+  mask?: Mask,
+  weights?: Float64Array,
+): Float64Array {
+  const sums = new Float64Array(binCount);
+  for (let i = 0; i < bins.length; i++) {
+    if (bins[i] >= 0 && (!mask || mask[i])) sums[bins[i]] += weights ? weights[i] || 0 : 1;
+  }
+  return sums;
+}
+
+/** The indices in each bin, ascending, as views of one array. */
+export function membersOf(bins: Int32Array, binCount: number): Uint32Array[] {
+  const all = new Uint32Array(bins.length);
+  const next = new Uint32Array(binCount);
+  let start = 0;
+  const members = Array.from(tally(bins, binCount), (size, bin) => {
+    next[bin] = start;
+    start += size;
+    return all.subarray(start - size, start);
+  });
+  for (let i = 0; i < bins.length; i++) if (bins[i] >= 0) all[next[bins[i]]++] = i;
+  return members;
+}

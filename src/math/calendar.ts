@@ -1,0 +1,125 @@
+export const MINUTE = 60;
+export const HOUR = 3600;
+export const DAY = 86_400;
+export const WEEK = 7 * DAY;
+export const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
+
+/** 5 January 1970. A clock with no date starts here, so that its first day is weekday 1. */
+const FIRST_MONDAY = 4 * DAY;
+const DATE =
+  /^(\d{4}-\d\d)(?:-(\d\d)(?:[T ](\d\d?:\d\d)(:\d\d(?:\.\d+)?)?\s*(Z|[+-]\d\d:\d\d)?)?)?$/;
+
+export interface Clock {
+  /** The Unix time of the clock's zero, or null if it has no date. */
+  origin: number | null;
+  /** An IANA time zone. */
+  zone: string;
+}
+
+export function isTimeZone(zone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat("en-US", { timeZone: zone }));
+  } catch {
+    return false;
+  }
+}
+
+/** Converts between a clock's seconds and wall time: local time, written as if it were UTC. */
+export class Calendar {
+  readonly #origin: number | null;
+  readonly #offsetName: Intl.DateTimeFormat;
+  readonly #offsetOnDay = new Map<number, number>();
+
+  constructor({ origin, zone }: Clock) {
+    this.#origin = origin;
+    this.#offsetName = new Intl.DateTimeFormat("en-US", {
+      timeZone: zone,
+      timeZoneName: "longOffset",
+    });
+  }
+
+  get dated(): boolean {
+    return this.#origin !== null;
+  }
+
+  toWall(time: number): number {
+    if (this.#origin === null) return time + FIRST_MONDAY;
+    return time + this.#origin + this.#offset(time + this.#origin);
+  }
+
+  fromWall(wall: number): number {
+    if (this.#origin === null) return wall - FIRST_MONDAY;
+    // The offsets on either side of a change of the clocks. A repeated time means its first turn.
+    const [before, after] = [this.#offset(wall - DAY), this.#offset(wall + DAY)];
+    const offset = [before, after].find((each) => this.#offset(wall - each) === each) ?? before;
+    return wall - offset - this.#origin;
+  }
+
+  hour(time: number): number {
+    return Math.floor(modulo(this.toWall(time), DAY) / HOUR);
+  }
+
+  /** Monday is 1 and Sunday is 7. */
+  weekday(time: number): number {
+    return Math.floor(modulo(this.toWall(time) - FIRST_MONDAY, WEEK) / DAY) + 1;
+  }
+
+  /** A Date whose UTC fields are the local ones. */
+  wallDate(time: number): Date {
+    return new Date(this.toWall(time) * 1000);
+  }
+
+  /** The local time, as in `1997-03-01 14:05:09`. */
+  write(time: number): string {
+    return this.wallDate(time).toISOString().slice(0, 19).replace("T", " ");
+  }
+
+  /** Reads an ISO 8601 date, local unless it names an offset. NaN if it is not one. */
+  read(text: string): number {
+    const match = DATE.exec(text.trim());
+    if (!match || this.#origin === null) return NaN;
+    const [, month, day = "01", minute = "00:00", second = ":00", offset] = match;
+    const local = `${month}-${day}T${minute.padStart(5, "0")}${second}`;
+    // Date.parse would turn 30 February into 2 March.
+    if (new Date(`${month}-${day}`).getUTCDate() !== Number(day)) return NaN;
+    const seconds = Date.parse(local + (offset ?? "Z")) / 1000;
+    if (Number.isNaN(seconds)) return NaN;
+    return offset ? seconds - this.#origin : this.fromWall(seconds);
+  }
+
+  /** Asking Intl is slow, so it is asked once a day, and for each time only when clocks change. */
+  #offset(unix: number): number {
+    const day = Math.floor(unix / DAY);
+    const atStart = this.#offsetAtStartOf(day);
+    return atStart === this.#offsetAtStartOf(day + 1) ? atStart : this.#lookUpOffset(unix);
+  }
+
+  #offsetAtStartOf(day: number): number {
+    let offset = this.#offsetOnDay.get(day);
+    if (offset === undefined) {
+      offset = this.#lookUpOffset(day * DAY);
+      this.#offsetOnDay.set(day, offset);
+    }
+    return offset;
+  }
+
+  #lookUpOffset(unix: number): number {
+    const match = /GMT([+-])(\d\d):(\d\d)/.exec(this.#offsetName.format(unix * 1000));
+    if (!match) return 0;
+    return (match[1] === "-" ? -1 : 1) * (Number(match[2]) * HOUR + Number(match[3]) * MINUTE);
+  }
+}
+
+const calendars = new Map<string, Calendar>();
+
+/** One shared Calendar for each clock, since making one is slow. */
+export function calendarOf(clock: Clock): Calendar {
+  const key = `${clock.origin} ${clock.zone}`;
+  const calendar = calendars.get(key) ?? new Calendar(clock);
+  calendars.set(key, calendar);
+  return calendar;
+}
+
+function modulo(value: number, period: number): number {
+  return value - Math.floor(value / period) * period;
+}

@@ -1,0 +1,90 @@
+import TinyQueue from "tinyqueue";
+
+/** Weighted points, with the coordinates of each point side by side. */
+export interface Points {
+  dimensions: number;
+  coordinates: Float64Array;
+  weights: Float64Array;
+}
+
+export function pointsOf(features: Float64Array[]): Points {
+  const dimensions = features.length;
+  const coordinates = new Float64Array(features[0].length * dimensions).map(
+    (_, at) => features[at % dimensions][Math.floor(at / dimensions)],
+  );
+  return { dimensions, coordinates, weights: new Float64Array(features[0].length).fill(1) };
+}
+
+/** Between the i-th point of `a` and the j-th of `b`. */
+export function squaredDistance(
+  a: Float64Array,
+  i: number,
+  b: Float64Array,
+  j: number,
+  dimensions: number,
+): number {
+  let sum = 0;
+  for (let axis = 0; axis < dimensions; axis++) {
+    const gap = a[i * dimensions + axis] - b[j * dimensions + axis];
+    sum += gap * gap;
+  }
+  return sum;
+}
+
+interface Cell {
+  members: Uint32Array;
+  weight: number;
+  mean: number[];
+  /** The axis with the greatest sum of squares, and that sum. Zero if the points are all equal. */
+  widestAxis: number;
+  spread: number;
+}
+
+/**
+ * At most `size` distinct points that stand for all of them: the widest cell is cut at its mean
+ * until there are enough, and each cell becomes one point with its members' weight.
+ */
+export function summarise(points: Points, size: number): Points {
+  const { dimensions, coordinates, weights } = points;
+  const whole = cellOf(points, Uint32Array.from(weights.keys()));
+  const open = new TinyQueue([whole], (a, b) => b.spread - a.spread);
+  const cells: Cell[] = [];
+  for (let cell = open.pop(); cell; cell = open.pop()) {
+    const { members, mean, widestAxis, spread } = cell;
+    const isLow = (i: number) => coordinates[i * dimensions + widestAxis] <= mean[widestAxis];
+    const mayCut = spread > 0 && cells.length + open.length + 2 <= size;
+    const low = mayCut ? members.filter(isLow) : members;
+    if (low.length === 0 || low.length === members.length) {
+      cells.push(cell);
+      continue;
+    }
+    const high = members.filter((i) => !isLow(i));
+    open.push(cellOf(points, low));
+    open.push(cellOf(points, high));
+  }
+  return {
+    dimensions,
+    coordinates: Float64Array.from(cells.flatMap((cell) => cell.mean)),
+    weights: Float64Array.from(cells, (cell) => cell.weight),
+  };
+}
+
+function cellOf({ dimensions, coordinates, weights }: Points, members: Uint32Array): Cell {
+  const weight = members.reduce((sum, i) => sum + weights[i], 0);
+  const cell: Cell = { members, weight, mean: [], widestAxis: 0, spread: 0 };
+  for (let axis = 0; axis < dimensions; axis++) {
+    // Measured from the first member, so that equal points have a spread of exactly zero.
+    const origin = coordinates[members[0] * dimensions + axis];
+    let sum = 0;
+    let squares = 0;
+    for (const i of members) {
+      const offset = coordinates[i * dimensions + axis] - origin;
+      sum += weights[i] * offset;
+      squares += weights[i] * offset * offset;
+    }
+    cell.mean.push(origin + sum / weight);
+    const spread = squares - (sum * sum) / weight;
+    if (spread > cell.spread) Object.assign(cell, { widestAxis: axis, spread });
+  }
+  return cell;
+}

@@ -1,0 +1,77 @@
+const DIGIT_BITS = 11;
+const DIGIT_VALUES = 1 << DIGIT_BITS;
+
+/** How many of the ascending values are at most `limit`. */
+export function countAtMost(ascending: ArrayLike<number>, limit: number): number {
+  let low = 0;
+  let high = ascending.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (ascending[middle] <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The indices below `count` that pass a test, ascending. */
+export function indicesWhere(count: number, passes: (index: number) => unknown): Uint32Array {
+  const indices = new Uint32Array(count);
+  let found = 0;
+  for (let i = 0; i < count; i++) if (passes(i)) indices[found++] = i;
+  return found === count ? indices : indices.slice(0, found);
+}
+
+/** The values at the given indices, in an array of the same type. */
+export function gather<T extends Float64Array | Int32Array | Uint32Array | Uint8Array>(
+  values: T,
+  indices: ArrayLike<number>,
+): T {
+  const picked = new (values.constructor as new (length: number) => T)(indices.length);
+  for (let i = 0; i < indices.length; i++) picked[i] = values[indices[i]];
+  return picked;
+}
+
+/** The indices that sort the values ascending. Ties keep their order and NaN comes last. */
+export function sortOrder(values: Float64Array): Uint32Array {
+  let order = indicesWhere(values.length, () => true);
+  if (values.every((value, i) => i === 0 || values[i - 1] <= value)) return order;
+  let spare: Uint32Array = new Uint32Array(values.length);
+  for (const word of sortableWords(values)) {
+    for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
+      if (sortByDigit(word, shift, order, spare)) [order, spare] = [spare, order];
+    }
+  }
+  return order;
+}
+
+/** The low and high halves of each float, altered so that unsigned order is numeric order. */
+function sortableWords(values: Float64Array): [Uint32Array, Uint32Array] {
+  const low = new Uint32Array(values.length);
+  const high = new Uint32Array(values.length);
+  const bits = new DataView(new ArrayBuffer(8));
+  for (let i = 0; i < values.length; i++) {
+    bits.setFloat64(0, values[i] + 0); // Adding zero turns −0 into 0.
+    const flip = values[i] < 0 ? -1 : 0;
+    const unknown = Number.isNaN(values[i]);
+    high[i] = unknown ? -1 : bits.getUint32(0) ^ (flip | 0x80000000);
+    low[i] = unknown ? 0 : bits.getUint32(4) ^ flip;
+  }
+  return [low, high];
+}
+
+/** One pass of a radix sort. Returns false, having written nothing, if all digits are equal. */
+function sortByDigit(
+  word: Uint32Array,
+  shift: number,
+  from: Uint32Array,
+  to: Uint32Array,
+): boolean {
+  const starts = new Uint32Array(DIGIT_VALUES + 1);
+  for (let i = 0; i < word.length; i++) starts[((word[i] >>> shift) & (DIGIT_VALUES - 1)) + 1]++;
+  if (starts.includes(word.length)) return false;
+  for (let digit = 1; digit < DIGIT_VALUES; digit++) starts[digit] += starts[digit - 1];
+  for (let i = 0; i < from.length; i++) {
+    to[starts[(word[from[i]] >>> shift) & (DIGIT_VALUES - 1)]++] = from[i];
+  }
+  return true;
+}

@@ -1,0 +1,65 @@
+/** Marks chosen positions with 1 and the others with 0. */
+export type Mask = Uint8Array;
+
+/** A fresh array of the values that are known and, given a mask, chosen. */
+export function knownValues(values: Float64Array, mask?: Mask): Float64Array {
+  const known = new Float64Array(values.length);
+  let count = 0;
+  for (let i = 0; i < values.length; i++) {
+    if ((!mask || mask[i]) && !Number.isNaN(values[i])) known[count++] = values[i];
+  }
+  return known.subarray(0, count);
+}
+
+/** The count, sum, mean and maximum of the known, chosen values; NaN where there are none. */
+export function totals(values: Float64Array, mask?: Mask) {
+  let count = 0;
+  let sum = 0;
+  let max = -Infinity;
+  for (let i = 0; i < values.length; i++) {
+    if ((mask && !mask[i]) || Number.isNaN(values[i])) continue;
+    count++;
+    sum += values[i];
+    if (values[i] > max) max = values[i];
+  }
+  return count ? { count, sum, mean: sum / count, max } : { count, sum: NaN, mean: NaN, max: NaN };
+}
+
+export function countChosen(mask: Mask): number {
+  let count = 0;
+  for (let i = 0; i < mask.length; i++) count += mask[i];
+  return count;
+}
+
+/** Interpolates as R's default (type 7) does. Reorders `values`, which must hold no NaN. */
+export function quantile(values: Float64Array, share: number): number {
+  if (values.length === 0) return NaN;
+  const position = (values.length - 1) * share;
+  const rank = Math.floor(position);
+  placeRank(values, rank);
+  if (rank === position) return values[rank];
+  let next = Infinity;
+  for (let i = rank + 1; i < values.length; i++) if (values[i] < next) next = values[i];
+  return values[rank] + (next - values[rank]) * (position - rank);
+}
+
+/** Hoare's selection. It runs on every brush, where a library's comparator calls cost too much. */
+function placeRank(values: Float64Array, rank: number): void {
+  let left = 0;
+  let right = values.length - 1;
+  while (left < right) {
+    const pivot = values[rank];
+    let i = left;
+    let j = right;
+    while (i <= j) {
+      while (values[i] < pivot) i++;
+      while (values[j] > pivot) j--;
+      if (i > j) break;
+      const swapped = values[i];
+      values[i++] = values[j];
+      values[j--] = swapped;
+    }
+    if (j < rank) left = i;
+    if (rank < i) right = j;
+  }
+}

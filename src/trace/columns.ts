@@ -1,0 +1,85 @@
+import { gather } from "../math/order";
+
+/** `time` is a moment on the trace's clock; it and `duration` are in seconds. */
+export type Unit =
+  | "time"
+  | "duration"
+  | "mebibytes"
+  | "count"
+  | "number"
+  | "ratio"
+  | "share"
+  | "identifier"
+  | "weekday";
+
+/** Unknown is NaN. */
+export interface NumberColumn {
+  kind: "number";
+  label: string;
+  unit: Unit;
+  values: Float64Array;
+  /** The text field within whose classes the values were worked out, if any. */
+  within?: string;
+}
+
+/** Each job has an index into `texts`, or −1 for unknown. */
+export interface TextColumn {
+  kind: "text";
+  label: string;
+  codes: Int32Array;
+  texts: string[];
+}
+
+export type Column = NumberColumn | TextColumn;
+
+export type Cell = number | string | null;
+
+export function numberColumn(label: string, unit: Unit, values: Float64Array): NumberColumn {
+  return { kind: "number", label, unit, values };
+}
+
+export function cellAt(column: Column | undefined, row: number): Cell {
+  if (!column) return null;
+  if (column.kind === "text") return column.texts[column.codes[row]] ?? null;
+  return Number.isNaN(column.values[row]) ? null : column.values[row];
+}
+
+export function hasKnownValue(column: Column): boolean {
+  return column.kind === "text"
+    ? column.codes.some((code) => code >= 0)
+    : column.values.some((value) => !Number.isNaN(value));
+}
+
+export function pickRows(column: Column, rows: Uint32Array): Column {
+  return column.kind === "text"
+    ? { ...column, codes: gather(column.codes, rows) }
+    : { ...column, values: gather(column.values, rows) };
+}
+
+/** The reverse of `pickRows`: the values go to `rows`, and every other row is unknown. */
+export function spreadRows(column: NumberColumn, rows: Uint32Array, count: number): NumberColumn {
+  const values = new Float64Array(count).fill(NaN);
+  for (let i = 0; i < rows.length; i++) values[rows[i]] = column.values[i];
+  return { ...column, values };
+}
+
+/** Numbers that sort as the column does, with "user 9" before "user 10" and NaN for unknown. */
+export function sortKeys(column: Column): Float64Array {
+  if (column.kind === "number") return column.values;
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  const ranks = new Float64Array(column.texts.length);
+  [...column.texts.keys()]
+    .sort((a, b) => compare(column.texts[a], column.texts[b]))
+    .forEach((code, rank) => {
+      ranks[code] = rank;
+    });
+  return new Float64Array(column.codes).map((code) => (code < 0 ? NaN : ranks[code]));
+}
+
+/** The memory behind the columns, to measure it or to hand it to another thread. */
+export function buffersOf(columns: Record<string, Column>): ArrayBufferLike[] {
+  const arrays = Object.values(columns).map((each) =>
+    each.kind === "text" ? each.codes : each.values,
+  );
+  return [...new Set(arrays.map((array) => array.buffer))];
+}

@@ -1,0 +1,33 @@
+import { quote } from "./literals";
+
+const OR = " || ";
+const QUOTED_OR_SEPARATOR = /"(?:\\.|[^"\\])*"| \|\| /g;
+
+export function equals(field: string, value: string | number): string {
+  return `${field} == ${typeof value === "string" ? quote(value) : value}`;
+}
+
+export function allOf(expressions: string[]): string {
+  const guard = (text: string) =>
+    expressions.length > 1 && text.includes("||") ? `(${text})` : text;
+  return expressions.map(guard).join(" && ");
+}
+
+export function not(expression: string): string {
+  return `!(${expression})`;
+}
+
+/** The picks that `togglePick` joined. */
+export function picksOf(expression: string | undefined): string[] {
+  if (!expression) return [];
+  return expression
+    .replace(QUOTED_OR_SEPARATOR, (token) => (token === OR ? "\0" : token))
+    .split("\0");
+}
+
+/** What a click leaves selected: the pick alone, or with `adding` the others too. Again undoes it. */
+export function togglePick(current: string | undefined, pick: string, adding: boolean): string {
+  const picks = picksOf(current);
+  if (!adding) return current === pick ? "" : pick;
+  return (picks.includes(pick) ? picks.filter((each) => each !== pick) : [...picks, pick]).join(OR);
+}

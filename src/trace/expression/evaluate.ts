@@ -1,0 +1,193 @@
+import type { Mask } from "../../math/statistics";
+import type { Column, Unit } from "../columns";
+import { UsageError } from "../errors";
+import { FIELDS, isField, STATUSES } from "../fields";
+import { DERIVED, type Jobs } from "../jobs";
+import { readLiteral } from "./literals";
+import {
+  ARITHMETIC,
+  both,
+  COMPARISONS,
+  calculate,
+  compare,
+  either,
+  FUNCTIONS_OF_MANY,
+  FUNCTIONS_OF_ONE,
+  type Numbers,
+} from "./operations";
+import { type Expression, parseExpression } from "./parse";
+
+type Value =
+  | { kind: "number"; values: Numbers; unit: Unit }
+  | { kind: "text"; codes: Int32Array; texts: string[] }
+  | { kind: "quoted"; text: string }
+  | { kind: "condition"; mask: Mask };
+
+type Node<Kind> = Extract<Expression, { kind: Kind }>;
+
+const number = (values: Numbers, unit: Unit = "number"): Value => ({
+  kind: "number",
+  values,
+  unit,
+});
+const condition = (mask: Mask): Value => ({ kind: "condition", mask });
+
+/** The jobs for which the expression is true. */
+export function matching(expression: string, jobs: Jobs): Mask {
+  return conditionOf(parseExpression(expression), jobs);
+}
+
+function conditionOf(node: Expression, jobs: Jobs): Mask {
+  const value = evaluate(node, jobs);
+  if (value.kind === "condition") return value.mask;
+  throw new UsageError("Expected a condition that is true or false, such as wait > 1h.");
+}
+
+function numbersOf(value: Value, jobs: Jobs, beside: Unit = "number"): Numbers {
+  if (value.kind === "number") return value.values;
+  if (value.kind === "quoted") return Float64Array.of(readLiteral(value.text, beside, jobs.clock));
+  if (value.kind === "condition") {
+    throw new UsageError("A condition is used as a number. Write a range as 1 < x && x < 5.");
+  }
+  const parsed = value.texts.map(Number);
+  return new Float64Array(value.codes).map((code) => (code < 0 ? NaN : parsed[code]));
+}
+
+const unitOf = (...values: Value[]): Unit =>
+  values
+    .flatMap((value) => (value.kind === "number" ? [value.unit] : []))
+    .find((unit) => unit !== "number") ?? "number";
+
+function evaluate(node: Expression, jobs: Jobs): Value {
+  switch (node.kind) {
+    case "literal":
+      if (typeof node.value === "string") return { kind: "quoted", text: node.value };
+      if (typeof node.value === "number") return number(Float64Array.of(node.value));
+      return condition(new Uint8Array(jobs.count).fill(Number(node.value)));
+    case "field":
+      return columnOf(node.name, jobs);
+    case "unary":
+      return unary(node, jobs);
+    case "binary":
+      return binary(node, jobs);
+    case "call":
+      return call(node, jobs);
+    case "list":
+      throw new UsageError("A list belongs after in, as in user in [3, 7].");
+  }
+}
+
+function columnOf(name: string, jobs: Jobs): Value {
+  const column: Column | undefined = jobs.find(name);
+  if (column) return column;
+  if (isField(name)) {
+    const { unit } = FIELDS[name];
+    return unit === "text" ? jobs.texts(name) : number(jobs.numbers(name), unit);
+  }
+  const names = [...jobs.names(), ...Object.keys(DERIVED)];
+  const meant = names.find((each) => each.toLowerCase() === name.toLowerCase());
+  const remedy = meant
+    ? `Did you mean ${meant}?`
+    : `Text goes in quotes. The fields are ${names.join(", ")}.`;
+  throw new UsageError(`There is no field called ${name}. ${remedy}`);
+}
+
+function unary({ operator, operand }: Node<"unary">, jobs: Jobs): Value {
+  if (operator === "!") return condition(conditionOf(operand, jobs).map((bit) => bit ^ 1));
+  if (operator === "+") return evaluate(operand, jobs);
+  if (operator !== "-") throw new UsageError(`There is no operator ${operator}.`);
+  return number(numbersOf(evaluate(operand, jobs), jobs).map((value) => -value));
+}
+
+function binary({ operator, left, right }: Node<"binary">, jobs: Jobs): Value {
+  if (operator === "&&" || operator === "||") {
+    const join = operator === "&&" ? both : either;
+    return condition(join(conditionOf(left, jobs), conditionOf(right, jobs)));
+  }
+  const a = evaluate(left, jobs);
+  if (operator === "in") {
+    const items = right.kind === "list" ? right.items : [right];
+    const equals = (item: Expression) => comparison("==", a, evaluate(item, jobs), jobs);
+    const none: Mask = new Uint8Array(jobs.count);
+    return condition(items.reduce((mask, item) => either(mask, equals(item)), none));
+  }
+  const b = evaluate(right, jobs);
+  if (COMPARISONS.includes(operator)) return condition(comparison(operator, a, b, jobs));
+  if (operator === "contains") {
+    if (a.kind === "text" && b.kind === "quoted") {
+      return condition(testTexts(a, (text) => text.includes(b.text)));
+    }
+    throw new UsageError(
+      'contains takes a text field and quoted text, as in name contains "test".',
+    );
+  }
+  const formula = ARITHMETIC.get(operator);
+  if (!formula)
+    throw new UsageError(`There is no operator ${operator}. Conditions join with && and ||.`);
+  const unit = unitOf(a, b);
+  const values = calculate(formula, numbersOf(a, jobs, unit), numbersOf(b, jobs, unit));
+  // Infinity, from a division by zero, is no more known than 0 / 0 is.
+  return number(values.map(finiteOrUnknown), unit);
+}
+
+const finiteOrUnknown = (value: number) => (Number.isFinite(value) ? value : NaN);
+
+function comparison(operator: string, a: Value, b: Value, jobs: Jobs): Mask {
+  if (operator === "==" || operator === "!=") {
+    const wanted = operator === "==";
+    if (a.kind === "quoted" && b.kind === "text") return comparison(operator, b, a, jobs);
+    if (a.kind === "text" && b.kind === "quoted") {
+      checkStatus(a.texts, b.text);
+      return testTexts(a, (text) => (text === b.text) === wanted);
+    }
+    if (a.kind === "text" && b.kind === "text") {
+      return new Uint8Array(jobs.count).map((_, job) => {
+        const [first, second] = [a.texts[a.codes[job]], b.texts[b.codes[job]]];
+        return +(first !== undefined && second !== undefined && (first === second) === wanted);
+      });
+    }
+  }
+  for (const side of [a, b]) if (side.kind === "text") checkStatus(side.texts);
+  const unit = unitOf(a, b);
+  return compare(operator, numbersOf(a, jobs, unit), numbersOf(b, jobs, unit), jobs.count);
+}
+
+/** A mistyped status, or a log's own code for one, would silently match nothing. */
+function checkStatus(texts: string[], text = ""): void {
+  if (texts.join() !== STATUSES.join() || STATUSES.includes(text)) return;
+  throw new UsageError(`A status is one of "${STATUSES.join('", "')}".`);
+}
+
+function testTexts(
+  column: { codes: Int32Array; texts: string[] },
+  test: (text: string) => boolean,
+) {
+  const passes = Uint8Array.from(column.texts, (text) => +test(text));
+  const mask = new Uint8Array(column.codes.length);
+  for (let i = 0; i < mask.length; i++) if (column.codes[i] >= 0) mask[i] = passes[column.codes[i]];
+  return mask;
+}
+
+function call({ name, operands }: Node<"call">, jobs: Jobs): Value {
+  const values = operands.map((operand) => evaluate(operand, jobs));
+  const ofMany = FUNCTIONS_OF_MANY.get(name);
+  const ofOne = FUNCTIONS_OF_ONE.get(name);
+  if (!ofMany && !ofOne && name !== "known") {
+    const names = ["known", ...FUNCTIONS_OF_ONE.keys(), ...FUNCTIONS_OF_MANY.keys()];
+    throw new UsageError(`There is no function ${name}. The functions are ${names.join(", ")}.`);
+  }
+  if (ofMany ? values.length < 2 : values.length !== 1) {
+    throw new UsageError(`${name} takes ${ofMany ? "two or more values" : "one value"}.`);
+  }
+  const [first] = values;
+  if (name === "known" && first.kind === "text") return condition(testTexts(first, () => true));
+  const unit = unitOf(...values);
+  const numbers = values.map((value) => numbersOf(value, jobs, unit));
+  if (ofOne) return number(numbers[0].map((value) => finiteOrUnknown(ofOne(value))));
+  if (ofMany)
+    return number(
+      numbers.reduce((a, b) => calculate(ofMany, a, b)),
+      unit,
+    );
+  return condition(compare("==", numbers[0], numbers[0], jobs.count));
+}

@@ -1,0 +1,66 @@
+import type { Mask } from "../../math/statistics";
+
+/** One number for each job, or a single one that stands for them all. */
+export type Numbers = Float64Array;
+
+type Formula = (a: number, b: number) => number;
+
+export const ARITHMETIC = new Map<string, Formula>([
+  ["+", (a, b) => a + b],
+  ["-", (a, b) => a - b],
+  ["*", (a, b) => a * b],
+  ["/", (a, b) => a / b],
+  ["%", (a, b) => a % b],
+  ["**", (a, b) => (Number.isNaN(a) ? NaN : a ** b)],
+]);
+
+export const FUNCTIONS_OF_ONE = new Map<string, (value: number) => number>(
+  (["abs", "ceil", "floor", "round", "sqrt", "exp", "log", "log2", "log10"] as const).map(
+    (name) => [name, Math[name]],
+  ),
+);
+
+export const FUNCTIONS_OF_MANY = new Map<string, Formula>([
+  ["min", Math.min],
+  ["max", Math.max],
+]);
+
+export const COMPARISONS = ["<", "<=", ">", ">=", "==", "!="];
+
+export function calculate(formula: Formula, a: Numbers, b: Numbers): Numbers {
+  if (b.length === 1) return a.map((value) => formula(value, b[0]));
+  return b.map((value, job) => formula(a[a.length === 1 ? 0 : job], value));
+}
+
+/** False wherever either side is unknown. Every brush comes through here, hence a loop for each. */
+export function compare(operator: string, a: Numbers, b: Numbers, count: number): Mask {
+  if (operator === ">") return compare("<", b, a, count);
+  if (operator === ">=") return compare("<=", b, a, count);
+  const mask = new Uint8Array(count);
+  const stepA = a.length === count ? 1 : 0;
+  const stepB = b.length === count ? 1 : 0;
+  if (operator === "<") {
+    for (let i = 0; i < count; i++) mask[i] = +(a[i * stepA] < b[i * stepB]);
+  } else if (operator === "<=") {
+    for (let i = 0; i < count; i++) mask[i] = +(a[i * stepA] <= b[i * stepB]);
+  } else if (operator === "==") {
+    for (let i = 0; i < count; i++) mask[i] = +(a[i * stepA] === b[i * stepB]);
+  } else {
+    for (let i = 0; i < count; i++) {
+      mask[i] = +(a[i * stepA] < b[i * stepB] || a[i * stepA] > b[i * stepB]);
+    }
+  }
+  return mask;
+}
+
+/** Overwrites `a`. */
+export function either(a: Mask, b: Mask): Mask {
+  for (let i = 0; i < a.length; i++) a[i] |= b[i];
+  return a;
+}
+
+/** Overwrites `a`. */
+export function both(a: Mask, b: Mask): Mask {
+  for (let i = 0; i < a.length; i++) a[i] &= b[i];
+  return a;
+}

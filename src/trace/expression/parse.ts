@@ -1,0 +1,111 @@
+import jsep from "jsep";
+import { DAY, HOUR, MINUTE, WEEK } from "../../math/calendar";
+import { UsageError } from "../errors";
+
+export type Expression =
+  | { kind: "literal"; value: number | string | boolean }
+  | { kind: "field"; name: string }
+  | { kind: "list"; items: Expression[] }
+  | { kind: "unary"; operator: string; operand: Expression }
+  | { kind: "binary"; operator: string; left: Expression; right: Expression }
+  | { kind: "call"; name: string; operands: Expression[] };
+
+export const DURATION_UNITS = { w: WEEK, d: DAY, h: HOUR, min: MINUTE, s: 1 };
+export const LONGEST_EXPRESSION = 10_000;
+
+const DURATION = /^(\d+\.?\d*|\.\d+)\s*(min|[wdhs])(?!\w)/;
+const COMPARISON_PRECEDENCE = 7;
+const HINTS: [RegExp, string][] = [
+  [/[“”„‘’]/, 'Use straight quotes, as in "completed".'],
+  [/[^=!<>]=(?!=)/, "Write == to compare."],
+  [/\b(and|or|not)\b/i, "Write &&, || and ! for and, or and not."],
+  [/\d,\d/, "Write numbers with a decimal point and no commas."],
+  [/\d\s*[a-z]/i, "The units of a duration are s, min, h, d and w."],
+];
+
+jsep.addBinaryOp("in", COMPARISON_PRECEDENCE);
+jsep.addBinaryOp("contains", COMPARISON_PRECEDENCE);
+jsep.hooks.add("gobble-token", function (found) {
+  const match = DURATION.exec(this.expr.slice(this.index));
+  if (!match) return;
+  this.index += match[0].length;
+  found.node = { type: "Literal", value: secondsOf(match), raw: match[0] };
+});
+
+function secondsOf([, amount, unit]: RegExpExecArray): number {
+  // 1.1 × 3600 is a little over 3960 in floating point.
+  const seconds = Number(amount) * DURATION_UNITS[unit as keyof typeof DURATION_UNITS];
+  return Number(seconds.toPrecision(15));
+}
+
+/** Reads `90s` or `1.5 h` as seconds; NaN for anything else. */
+export function parseDuration(text: string): number {
+  const match = DURATION.exec(text);
+  return match?.[0] === text ? secondsOf(match) : NaN;
+}
+
+export function parseExpression(text: string): Expression {
+  if (text.trim() === "") throw new UsageError("The expression is empty.");
+  if (text.length > LONGEST_EXPRESSION) {
+    throw new UsageError(`An expression may have at most ${LONGEST_EXPRESSION} characters.`);
+  }
+  try {
+    return simplify(jsep(text.replace(/\u00a0/g, " ")));
+  } catch (error) {
+    const code = text.replace(/"[^"]*"|'[^']*'/g, '""');
+    const hint = HINTS.find(([pattern]) => pattern.test(code))?.[1] ?? "";
+    throw new UsageError(`Cannot read the expression: ${(error as Error).message}. ${hint}`.trim());
+  }
+}
+
+function simplify(tree: jsep.Expression | null): Expression {
+  const node = tree as jsep.CoreExpression | null;
+  switch (node?.type) {
+    case "Literal":
+      if (typeof node.value === "object") throw new Error("use known(field) to test for a value");
+      return { kind: "literal", value: node.value };
+    case "Identifier":
+    case "MemberExpression":
+      return { kind: "field", name: nameOf(node) };
+    case "ArrayExpression":
+      return { kind: "list", items: node.elements.map(simplify) };
+    case "SequenceExpression":
+      return { kind: "list", items: node.expressions.map(simplify) };
+    case "UnaryExpression":
+      return { kind: "unary", operator: node.operator, operand: simplify(node.argument) };
+    case "BinaryExpression": {
+      const { operator, left, right } = node;
+      return { kind: "binary", operator, left: simplify(left), right: simplify(right) };
+    }
+    case "CallExpression":
+      return { kind: "call", name: nameOf(node.callee), operands: node.arguments.map(simplify) };
+    default:
+      throw new Error("an operator or a value is missing between its parts");
+  }
+}
+
+function nameOf(tree: jsep.Expression): string {
+  const node = tree as jsep.CoreExpression;
+  if (node.type === "Identifier") return node.name;
+  if (node.type !== "MemberExpression" || node.computed) throw new Error("expected a name");
+  return `${nameOf(node.object)}.${nameOf(node.property)}`;
+}
+
+/** The operands of a chain of one operator, such as `a && b && c`. */
+export function chainOf(expression: Expression, operator: string): Expression[] {
+  if (expression.kind !== "binary" || expression.operator !== operator) return [expression];
+  return [...chainOf(expression.left, operator), ...chainOf(expression.right, operator)];
+}
+
+/** Text in quotes, or a name that is not part of a number and is not being called. */
+const TOKEN = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?<![\w.])[a-z_][\w.]*(?![\w.]|\s*\()/gi;
+
+/** Replaces names outside quotes, and leaves the rest as it was typed. */
+export function renameFields(text: string, rename: (name: string) => string): string {
+  return text.replace(TOKEN, (token) => (/^["']/.test(token) ? token : rename(token)));
+}
+
+/** Whether the expression reads a column of the run with this label, as `label.column`. */
+export function usesRun(text: string, label: string): boolean {
+  return (text.match(TOKEN) ?? []).some((token) => token.startsWith(`${label}.`));
+}

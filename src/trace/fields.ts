@@ -1,0 +1,69 @@
+import { type Column, numberColumn, type Unit } from "./columns";
+
+export interface Field {
+  label: string;
+  unit: Unit | "text";
+}
+
+export const STATUSES = [
+  "completed",
+  "failed",
+  "cancelled",
+  "timeout",
+  "preempted",
+  "running",
+  "pending",
+];
+
+/** The fields of a job in every format, in the order in which CSV files have them. */
+export const FIELDS = {
+  id: { label: "Job", unit: "identifier" },
+  name: { label: "Name", unit: "text" },
+  submit: { label: "Submitted", unit: "time" },
+  wait: { label: "Wait", unit: "duration" },
+  runtime: { label: "Run time", unit: "duration" },
+  processors: { label: "Processors", unit: "count" },
+  requestedProcessors: { label: "Requested processors", unit: "count" },
+  requestedTime: { label: "Requested time", unit: "duration" },
+  nodes: { label: "Nodes", unit: "count" },
+  gpus: { label: "GPUs", unit: "count" },
+  cpuTime: { label: "CPU time", unit: "duration" },
+  memory: { label: "Memory", unit: "mebibytes" },
+  requestedMemory: { label: "Requested memory", unit: "mebibytes" },
+  status: { label: "Status", unit: "text" },
+  user: { label: "User", unit: "text" },
+  group: { label: "Group", unit: "text" },
+  account: { label: "Account", unit: "text" },
+  project: { label: "Project", unit: "text" },
+  executable: { label: "Executable", unit: "text" },
+  queue: { label: "Queue", unit: "text" },
+  partition: { label: "Partition", unit: "text" },
+  qos: { label: "QoS", unit: "text" },
+  cluster: { label: "Cluster", unit: "text" },
+  eligible: { label: "Eligible", unit: "time" },
+} as const satisfies Record<string, Field>;
+
+export type FieldName = keyof typeof FIELDS;
+
+export function isField(name: string): name is FieldName {
+  return Object.hasOwn(FIELDS, name);
+}
+
+/** A field's column, from numbers with NaN for unknown. In a text field they become its texts. */
+export function fieldColumn(name: FieldName, values: Float64Array): Column {
+  const { label, unit } = FIELDS[name];
+  if (unit !== "text") return numberColumn(label, unit, values);
+  const codeOf = new Map<number, number>();
+  const codes = new Int32Array(values.length).fill(-1);
+  for (let row = 0; row < values.length; row++) {
+    if (Number.isNaN(values[row])) continue;
+    codes[row] = codeOf.get(values[row]) ?? codeOf.size;
+    if (codes[row] === codeOf.size) codeOf.set(values[row], codes[row]);
+  }
+  return { kind: "text", label, codes, texts: Array.from(codeOf.keys(), String) };
+}
+
+/** From indices into `STATUSES`. */
+export function statusColumn(codes: Int32Array): Column {
+  return { kind: "text", label: FIELDS.status.label, codes, texts: STATUSES };
+}

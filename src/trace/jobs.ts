@@ -1,0 +1,148 @@
+import { type Clock, calendarOf } from "../math/calendar";
+import {
+  type Column,
+  hasKnownValue,
+  numberColumn,
+  pickRows,
+  type TextColumn,
+  type Unit,
+} from "./columns";
+import { InputError } from "./errors";
+import { FIELDS, isField } from "./fields";
+import { boundedSlowdowns, coreHours, DEFAULT_TAU } from "./metrics";
+import type { JobData } from "./trace";
+
+interface DerivedField {
+  label: string;
+  unit: Unit;
+  make: (jobs: Jobs) => Float64Array;
+}
+
+const combine = (jobs: Jobs, a: string, b: string, formula: (a: number, b: number) => number) => {
+  const second = jobs.numbers(b);
+  return jobs.numbers(a).map((first, job) => formula(first, second[job]));
+};
+const add = (a: number, b: number) => a + b;
+
+/** Columns that every trace has, made when first asked for. */
+export const DERIVED: Record<string, DerivedField> = {
+  start: { label: "Started", unit: "time", make: (jobs) => combine(jobs, "submit", "wait", add) },
+  end: { label: "Ended", unit: "time", make: (jobs) => combine(jobs, "start", "runtime", add) },
+  hour: { label: "Hour", unit: "count", make: (jobs) => onCalendar(jobs, "hour") },
+  weekday: { label: "Weekday", unit: "weekday", make: (jobs) => onCalendar(jobs, "weekday") },
+  slowdown: {
+    label: "Bounded slowdown",
+    unit: "number",
+    make: (jobs) => boundedSlowdowns(jobs.numbers("wait"), jobs.numbers("runtime"), DEFAULT_TAU),
+  },
+  coreHours: {
+    label: "Core-hours",
+    unit: "number",
+    make: (jobs) => combine(jobs, "runtime", "processors", coreHours),
+  },
+};
+
+function onCalendar(jobs: Jobs, part: "hour" | "weekday"): Float64Array {
+  const calendar = calendarOf(jobs.clock);
+  return jobs.numbers("submit").map((time) => calendar[part](time));
+}
+
+/** A set of jobs in submission order, with their stored, derived and attached columns. */
+export class Jobs {
+  readonly count: number;
+  readonly clock: Clock;
+  readonly machineSize: number | null;
+  readonly #columns: Map<string, Column>;
+  readonly #memos = new WeakMap<object, Map<string, unknown>>();
+  #parent?: { jobs: Jobs; rows: Uint32Array };
+
+  constructor({ count, columns, clock, machineSize }: JobData) {
+    this.count = count;
+    this.clock = clock;
+    this.machineSize = machineSize;
+    this.#columns = new Map(Object.entries(columns));
+  }
+
+  /** Some of these jobs. It copies a column only when asked for it, and sees later attachments. */
+  subset(rows: Uint32Array): Jobs {
+    if (rows.length === this.count) return this;
+    const subset = new Jobs({ ...this.pack([]), count: rows.length });
+    subset.#parent = { jobs: this, rows };
+    return subset;
+  }
+
+  /** The stored and attached columns; not the derived ones. */
+  names(): string[] {
+    return this.#parent?.jobs.names() ?? [...this.#columns.keys()];
+  }
+
+  attach(name: string, column: Column): void {
+    this.#columns.set(name, column);
+  }
+
+  detach(name: string): void {
+    this.#columns.delete(name);
+  }
+
+  find(name: string): Column | undefined {
+    if (this.#parent) {
+      const { jobs, rows } = this.#parent;
+      const whole = jobs.find(name);
+      return whole && this.memo(whole, "subset", () => pickRows(whole, rows));
+    }
+    if (!Object.hasOwn(DERIVED, name)) return this.#columns.get(name);
+    const { label, unit, make } = DERIVED[name];
+    return this.memo(this, name, () => numberColumn(label, unit, make(this)));
+  }
+
+  /** Whether any of these jobs has a value for it. */
+  has(name: string): boolean {
+    const column = this.find(name);
+    return column !== undefined && this.memo(column, "known", () => hasKnownValue(column));
+  }
+
+  /** All NaN where the column is absent. */
+  numbers(name: string): Float64Array {
+    const column = this.find(name);
+    if (column?.kind === "number") return column.values;
+    return this.memo(this, "unknown", () => new Float64Array(this.count).fill(NaN));
+  }
+
+  /** All unknown where the column is absent. */
+  texts(name: string): TextColumn {
+    const column = this.find(name);
+    if (column?.kind === "text") return column;
+    const codes = this.memo(this, "uncoded", () => new Int32Array(this.count).fill(-1));
+    return { kind: "text", label: this.label(name), codes, texts: [] };
+  }
+
+  label(name: string): string {
+    return this.find(name)?.label ?? (isField(name) ? FIELDS[name].label : name);
+  }
+
+  /** Refuses, naming the field, unless some job has it. */
+  require(name: string, purpose: string): void {
+    if (this.has(name)) return;
+    throw new InputError(
+      `No job has a value for ${name}, which ${purpose} needs. Load a log that records it.`,
+    );
+  }
+
+  /** Makes something once for as long as `owner`, usually a column, lives. */
+  memo<T>(owner: object, key: string, make: () => T): T {
+    const memos = this.#memos.get(owner) ?? new Map<string, unknown>();
+    this.#memos.set(owner, memos);
+    if (!memos.has(key)) memos.set(key, make());
+    return memos.get(key) as T;
+  }
+
+  /** The named columns alone, ready to be copied to another thread. */
+  pack(names: string[]): JobData {
+    const columns = names.flatMap((name) => {
+      const column = this.find(name);
+      return column ? [[name, column] as const] : [];
+    });
+    const { count, clock, machineSize } = this;
+    return { count, clock, machineSize, columns: Object.fromEntries(columns) };
+  }
+}

@@ -1,0 +1,46 @@
+import { gather } from "../math/order";
+import { countChosen, type Mask } from "../math/statistics";
+
+/** One condition of a selection. Its source is the chart, table or filter box that made it. */
+export interface Clause {
+  source: string;
+  expression: string;
+}
+
+/** The jobs that meet every clause. It narrows what is shown, and never what is computed. */
+export class Selection {
+  /** Absent while nothing is selected, which shows every job. */
+  readonly mask: Mask | undefined;
+  readonly #bySource: ReadonlyMap<string, Mask>;
+
+  constructor(bySource: ReadonlyMap<string, Mask> = new Map()) {
+    this.#bySource = bySource;
+    this.mask = intersection([...bySource.values()]);
+  }
+
+  /** What the other charts select; a chart is never narrowed by its own brush. */
+  ignoring(source: string): Mask | undefined {
+    if (!this.#bySource.has(source)) return this.mask;
+    return intersection(
+      [...this.#bySource].flatMap(([each, mask]) => (each === source ? [] : [mask])),
+    );
+  }
+
+  count(total: number): number {
+    return this.mask ? countChosen(this.mask) : total;
+  }
+
+  subset(rows: Uint32Array): Selection {
+    if (!this.mask || rows.length === this.mask.length) return this;
+    return new Selection(
+      new Map(Array.from(this.#bySource, ([source, mask]) => [source, gather(mask, rows)])),
+    );
+  }
+}
+
+export function intersection(masks: Mask[]): Mask | undefined {
+  if (masks.length < 2) return masks[0];
+  const all = masks[0].slice();
+  for (const mask of masks.slice(1)) for (let i = 0; i < all.length; i++) all[i] &= mask[i];
+  return all;
+}

@@ -1,0 +1,40 @@
+import react from "@vitejs/plugin-react";
+import type { Plugin } from "vite";
+import { defineConfig } from "vitest/config";
+
+const POLICY = [
+  "default-src 'self'",
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data: blob:",
+  "worker-src 'self' blob:",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join("; ");
+
+/** In the page itself, so that it holds on any static host. The dev server needs inline scripts. */
+const contentSecurityPolicy: Plugin = {
+  name: "content-security-policy",
+  apply: "build",
+  transformIndexHtml: () => [
+    {
+      tag: "meta",
+      attrs: { "http-equiv": "Content-Security-Policy", content: POLICY },
+      injectTo: "head-prepend",
+    },
+  ],
+};
+
+export default defineConfig(({ isSsrBuild }) => ({
+  base: "./",
+  plugins: [react(), contentSecurityPolicy],
+  worker: { format: "es" },
+  build: {
+    outDir: "dist/web",
+    copyPublicDir: !isSsrBuild,
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 800,
+  },
+  // The command line ships as a bundle, so that installing it pulls in no other package.
+  ssr: isSsrBuild ? { noExternal: true, external: ["@playwright/test"] } : {},
+  test: { include: ["src/**/*.test.ts"], testTimeout: 120_000 },
+}));

@@ -8,10 +8,11 @@ import { rowsInPieces } from "./format";
 export function* writeCsv(
   jobs: Jobs,
   names = [...new Set([...Object.keys(FIELDS), ...jobs.names()])],
+  order?: Uint32Array,
 ): Iterable<string> {
   const columns = names.map((name) => jobs.find(name));
   yield csvLines([names]);
-  for (const rows of rowsInPieces(jobs.count)) {
-    yield csvLines(rows.map((row) => columns.map((column) => cellAt(column, row))));
+  for (const rows of rowsInPieces(order?.length ?? jobs.count)) {
+    yield csvLines(rows.map((row) => columns.map((column) => cellAt(column, order?.[row] ?? row))));
   }
 }

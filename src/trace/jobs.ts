@@ -12,6 +12,11 @@ import { FIELDS, isField } from "./fields";
 import { boundedSlowdowns, coreHours, DEFAULT_TAU } from "./metrics";
 import type { JobData } from "./trace";
 
+interface Memo {
+  version: string;
+  value: unknown;
+}
+
 interface DerivedField {
   label: string;
   unit: Unit;
@@ -53,7 +58,7 @@ export class Jobs {
   readonly clock: Clock;
   readonly machineSize: number | null;
   readonly #columns: Map<string, Column>;
-  readonly #memos = new WeakMap<object, Map<string, unknown>>();
+  readonly #memos = new WeakMap<object, Map<string, Memo>>();
   #parent?: { jobs: Jobs; rows: Uint32Array };
 
   constructor({ count, columns, clock, machineSize }: JobData) {
@@ -120,20 +125,25 @@ export class Jobs {
     return this.find(name)?.label ?? (isField(name) ? FIELDS[name].label : name);
   }
 
+  requireAny(): void {
+    if (this.count === 0) throw new InputError("The rules leave no jobs. Loosen or remove one.");
+  }
+
   /** Refuses, naming the field, unless some job has it. */
   require(name: string, purpose: string): void {
+    this.requireAny();
     if (this.has(name)) return;
     throw new InputError(
       `No job has a value for ${name}, which ${purpose} needs. Load a log that records it.`,
     );
   }
 
-  /** Makes something once for as long as `owner`, usually a column, lives. */
-  memo<T>(owner: object, key: string, make: () => T): T {
-    const memos = this.#memos.get(owner) ?? new Map<string, unknown>();
+  /** Keeps what `make` gives for as long as `owner`, usually a column, lives and `version` holds. */
+  memo<T>(owner: object, key: string, make: () => T, version = ""): T {
+    const memos = this.#memos.get(owner) ?? new Map<string, Memo>();
     this.#memos.set(owner, memos);
-    if (!memos.has(key)) memos.set(key, make());
-    return memos.get(key) as T;
+    if (memos.get(key)?.version !== version) memos.set(key, { version, value: make() });
+    return memos.get(key)?.value as T;
   }
 
   /** The named columns alone, ready to be copied to another thread. */

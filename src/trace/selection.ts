@@ -38,7 +38,9 @@ export class Selection {
   }
 }
 
-export function intersection(masks: Mask[]): Mask | undefined {
+/** An absent mask stands for every job, in the arguments and in the result. */
+export function intersection(given: (Mask | undefined)[]): Mask | undefined {
+  const masks = given.filter((mask) => mask !== undefined);
   if (masks.length < 2) return masks[0];
   const all = masks[0].slice();
   for (const mask of masks.slice(1)) for (let i = 0; i < all.length; i++) all[i] &= mask[i];

@@ -1,0 +1,41 @@
+import { DAY } from "../../math/calendar";
+import { gather } from "../../math/order";
+import { quantile } from "../../math/statistics";
+
+const LEAST_JOBS = 100;
+const TIMES_THE_MEDIAN_DAY = 5;
+
+export interface Flurry {
+  user: number;
+  rows: Uint32Array;
+}
+
+/** Runs of days on which one user alone submits far more than everyone does on a usual day. */
+export function findFlurries(submit: Float64Array, rowsByUser: Uint32Array[]): Flurry[] {
+  const usual = quantile(
+    Float64Array.from(daysOf(submit), ({ from, to }) => to - from),
+    0.5,
+  );
+  const least = Math.max(LEAST_JOBS, TIMES_THE_MEDIAN_DAY * usual);
+  return rowsByUser.flatMap((rows, user) => {
+    const hot = daysOf(gather(submit, rows)).filter(({ from, to }) => to - from >= least);
+    const merged: typeof hot = [];
+    for (const today of hot) {
+      const last = merged.at(-1);
+      if (last?.day === today.day - 1) Object.assign(last, { day: today.day, to: today.to });
+      else merged.push(today);
+    }
+    return merged.map(({ from, to }) => ({ user, rows: rows.subarray(from, to) }));
+  });
+}
+
+/** The stretch of ascending times that falls on each non-empty day of the trace's clock. */
+function daysOf(times: Float64Array) {
+  const days: { day: number; from: number; to: number }[] = [];
+  times.forEach((time, i) => {
+    const day = Math.floor(time / DAY);
+    if (days.at(-1)?.day !== day) days.push({ day, from: i, to: i });
+    days[days.length - 1].to++;
+  });
+  return days;
+}

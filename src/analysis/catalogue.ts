@@ -1,0 +1,17 @@
+import type { Analysis } from "../result/analysis";
+import { UsageError } from "../trace/errors";
+import { anomalies } from "./anomalies/declaration";
+import { bursts } from "./clusters/declaration";
+import { summary } from "./explore/declaration";
+import { forecast } from "./forecast/declaration";
+import { groups } from "./groups/declaration";
+import { simulate } from "./simulate/declaration";
+
+export const CATALOGUE: Analysis[] = [summary, groups, anomalies, bursts, forecast, simulate];
+
+export function analysisById(id: string): Analysis {
+  const analysis = CATALOGUE.find((each) => each.id === id);
+  if (analysis) return analysis;
+  const ids = CATALOGUE.map((each) => each.id).join(", ");
+  throw new UsageError(`There is no analysis called ${id}. The analyses are ${ids}.`);
+}

@@ -1,0 +1,73 @@
+import { nice } from "d3-array";
+import { coveringEdges, roundSteps, spreadOf } from "../../math/bins";
+import { calendarOf, DAY, HOUR, MINUTE } from "../../math/calendar";
+import { cutIntoPeriods, type Period } from "../../math/periods";
+import type { Axis, BrushAxis, Unit } from "../../result/figure";
+import type { Jobs } from "../../trace/jobs";
+
+const inUnit = (seconds: number, amounts: number[]) => amounts.map((amount) => amount * seconds);
+const DURATION_STEPS = [
+  ...roundSteps(-3, 2).filter((seconds) => seconds < MINUTE),
+  ...inUnit(MINUTE, [1, 1.5, 2.5, 4, 6, 10, 15, 25, 40]),
+  ...inUnit(HOUR, [1, 1.5, 2.5, 4, 6, 10, 16]),
+  ...inUnit(DAY, roundSteps(0, 5)),
+];
+const NUMBER_STEPS = roundSteps(-9, 18);
+
+/** An axis with the bin edges that go with it. */
+export interface BinnedAxis {
+  axis: Axis;
+  edges: number[];
+}
+
+/** A log axis that covers the values, with a place for zero if they have one. */
+export function logAxis(label: string, unit: Unit, values: Float64Array): BinnedAxis {
+  const edges = coveringEdges(
+    unit === "duration" ? DURATION_STEPS : NUMBER_STEPS,
+    spreadOf(values),
+  );
+  const zero = edges[0] === 0;
+  const [from, to] = [edges[zero ? 1 : 0], edges[edges.length - 1]];
+  return { axis: { label, unit, scale: "log", from, to, zero }, edges };
+}
+
+export function fieldAxis(jobs: Jobs, field: string): BinnedAxis & { brush: BrushAxis } {
+  const column = jobs.find(field);
+  const unit = column?.kind === "number" ? column.unit : "number";
+  const { axis, edges } = jobs.memo(column ?? jobs, `axis ${field}`, () =>
+    logAxis(jobs.label(field), unit, jobs.numbers(field)),
+  );
+  return { axis, edges, brush: { field, unit, stops: edges } };
+}
+
+/** From zero to a round number at or above the greatest value. */
+export function linearAxis(label: string, unit: Unit, values: Iterable<number>): Axis {
+  let greatest = 0;
+  for (const value of values) if (value > greatest) greatest = value;
+  return { label, unit, scale: "linear", from: 0, to: nice(0, greatest || 1, 4)[1] };
+}
+
+export function bandAxis(label: string, bands: string[], direction: "up" | "down" = "up"): Axis {
+  const [from, to] = direction === "up" ? [0, bands.length] : [bands.length, 0];
+  return { label, unit: "number", scale: "linear", from, to, bands };
+}
+
+export function timeAxis(label: string, from: number, to: number): Axis {
+  return { label, unit: "time", scale: "linear", from, to };
+}
+
+/** The span of the submissions, cut into at most about `most` round periods. */
+export function submitAxis(jobs: Jobs, most: number) {
+  return jobs.memo(jobs, `periods ${most}`, () => {
+    const submit = jobs.numbers("submit");
+    const [first, last] = [submit[0], submit[jobs.count - 1]];
+    const { period, edges } = cutIntoPeriods(calendarOf(jobs.clock), first, last, most);
+    const brush: BrushAxis = { field: "submit", unit: "time", stops: edges };
+    const axis = timeAxis("Submitted", edges[0], edges[edges.length - 1]);
+    return { axis, edges, brush, period: periodName(period) };
+  });
+}
+
+function periodName({ unit, count }: Period): string {
+  return count === 1 ? unit : `${count} ${unit}s`;
+}

@@ -1,0 +1,17 @@
+import { z } from "zod";
+import { parameter } from "../result/parameters";
+import { DEFAULT_TAU } from "../trace/metrics";
+
+export const JOB_TRACE = { jobs: "A job trace" };
+
+export const tau = parameter(z.number().positive().default(DEFAULT_TAU), {
+  label: "Slowdown floor τ",
+  unit: "duration",
+  help: "In bounded slowdown, a shorter job counts as having run this long.",
+});
+
+export const by = parameter(z.string().default("user"), {
+  label: "Group by",
+  namesTextField: true,
+  help: "The text field whose values are the classes, such as user, group or executable.",
+});

@@ -1,0 +1,59 @@
+import type { Presentation, Shown, Stat, Viewport } from "../../result/analysis";
+import { formatDuration } from "../../result/format";
+import { histogram } from "../charts/histogram";
+import type { SummaryParameters } from "./declaration";
+import { processorsFigure, runtimeBySubmission, submissionsFigure } from "./distributions";
+import { type Summary, summarise } from "./run";
+import { topClassesFigure } from "./top-classes";
+import { weekFigure } from "./week";
+
+/** Columns of other analyses that get a histogram of their own, once they exist. */
+const RESULT_COLUMNS = /\.simulatedWait$/;
+
+export function present(
+  [shown]: Shown<SummaryParameters, Summary>[],
+  viewport: Viewport,
+): Presentation {
+  const { jobs, selection, parameters } = shown;
+  const results = jobs.names().filter((name) => RESULT_COLUMNS.test(name));
+  return {
+    stats: statsOf(shown),
+    tables: [],
+    figures: [
+      submissionsFigure(jobs, selection),
+      histogram(jobs, selection, "runtime"),
+      histogram(jobs, selection, "wait"),
+      processorsFigure(jobs, selection),
+      weekFigure(jobs, selection),
+      runtimeBySubmission(jobs, selection, viewport),
+      topClassesFigure(jobs, selection, parameters.by),
+      ...results.map((name) => histogram(jobs, selection, name)),
+    ],
+  };
+}
+
+function statsOf({
+  jobs,
+  selection,
+  parameters,
+  result,
+}: Shown<SummaryParameters, Summary>): Stat[] {
+  const all = result.model;
+  const chosen = selection.mask ? summarise(jobs, parameters.tau, selection.mask) : all;
+  const stat = (label: string, unit: Stat["unit"], name: keyof Summary, count?: keyof Summary) => ({
+    label,
+    unit,
+    value: chosen[name],
+    all: selection.mask && all[name],
+    jobs: count && chosen[count],
+  });
+  const slowdown = `Bounded slowdown, τ = ${formatDuration(parameters.tau)}`;
+  return [
+    stat("Users", "count", "users"),
+    stat("Core-hours", "number", "coreHours", "jobsWithCoreHours"),
+    stat("Median run time", "duration", "medianRuntime", "jobsWithRuntime"),
+    stat("Median wait", "duration", "medianWait", "jobsWithWait"),
+    stat("95th percentile wait", "duration", "p95Wait", "jobsWithWait"),
+    stat(slowdown, "number", "meanBoundedSlowdown", "jobsWithSlowdown"),
+  ];
+}

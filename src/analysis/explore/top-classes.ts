@@ -1,0 +1,46 @@
+import { tally } from "../../math/bins";
+import type { Mask } from "../../math/statistics";
+import type { Figure } from "../../result/figure";
+import type { Jobs } from "../../trace/jobs";
+import type { Selection } from "../../trace/selection";
+import { bandAxis, linearAxis } from "../charts/axes";
+import { barLayers, missingNote } from "../charts/histogram";
+import { shadesOf } from "../charts/shades";
+import { className, classPick, largestFirst } from "../groups/classes";
+
+const SHOWN = 8;
+
+export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): Figure {
+  const column = jobs.texts(by);
+  const weights = jobs.has("coreHours") ? jobs.numbers("coreHours") : undefined;
+  const measure = weights ? "Core-hours" : "Jobs";
+  const sum = (mask?: Mask) => tally(column.codes, column.texts.length, mask, weights);
+  const usage = (mask?: Mask) => (mask ? sum(mask) : jobs.memo(column, "usage", sum));
+  const top = largestFirst(usage(selection.ignoring(by))).slice(0, SHOWN);
+  const names = top.map((code) => className(column, code));
+  const bins = top.map((code, i) => ({
+    from: i,
+    to: i + 1,
+    note: [names[i]],
+    select: classPick(by, column, code),
+  }));
+  const layers = barLayers(shadesOf(selection, by), "y", bins, ({ mask }) => {
+    const sums = usage(mask);
+    return top.map((code) => sums[code]);
+  });
+  return {
+    id: "top",
+    source: by,
+    title: column.label,
+    hint: `${measure}; click to select`,
+    clock: jobs.clock,
+    x: linearAxis(
+      measure,
+      "number",
+      layers[0].marks.map(({ value }) => value),
+    ),
+    y: bandAxis(column.label, names, "down"),
+    layers,
+    missing: missingNote(jobs, by) ?? (top.length ? undefined : "The selection holds none."),
+  };
+}

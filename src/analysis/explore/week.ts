@@ -1,0 +1,49 @@
+import { range } from "d3-array";
+import { tally } from "../../math/bins";
+import type { Figure } from "../../result/figure";
+import { formatValue } from "../../result/format";
+import type { Jobs } from "../../trace/jobs";
+import type { Selection } from "../../trace/selection";
+import { bandAxis } from "../charts/axes";
+
+const ID = "week";
+const [HOURS, DAYS] = [24, 7];
+
+export function weekFigure(jobs: Jobs, selection: Selection): Figure {
+  const { clock } = jobs;
+  const cells = jobs.memo(jobs, ID, () => {
+    const weekday = jobs.numbers("weekday");
+    return new Int32Array(jobs.numbers("hour")).map(
+      (hour, job) => (weekday[job] - 1) * HOURS + hour,
+    );
+  });
+  const others = selection.ignoring(ID);
+  const counts = tally(cells, HOURS * DAYS, others);
+  const selected = others === selection.mask ? counts : tally(cells, HOURS * DAYS, selection.mask);
+  const days = range(DAYS).map((day) => formatValue(day + 1, "weekday", clock));
+  const marks = Array.from(counts, (value, cell) => {
+    const [column, row] = [cell % HOURS, Math.floor(cell / HOURS)];
+    return {
+      column,
+      row,
+      value,
+      faded: selected[cell] < value,
+      note: [`${days[row]}, ${column}:00 – ${column + 1}:00`],
+      select: `weekday == ${row + 1} && hour == ${column}`,
+    };
+  });
+  return {
+    id: ID,
+    source: ID,
+    title: "Hour and weekday",
+    hint: `Submissions, ${clock.origin === null ? "counted from the log's zero" : clock.zone}`,
+    clock,
+    x: bandAxis("Hour", range(HOURS).map(String)),
+    y: bandAxis("Weekday", days, "down"),
+    layers: [{ kind: "heat", name: "Jobs", colour: "selected", marks }],
+    brush: {
+      x: { field: "hour", unit: "count", stops: range(HOURS + 1) },
+      y: { field: "weekday", unit: "weekday", stops: range(DAYS + 1), values: range(1, DAYS + 2) },
+    },
+  };
+}

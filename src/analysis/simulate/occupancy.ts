@@ -1,0 +1,90 @@
+import { countAtMost, gather, indicesWhere, sortOrder } from "../../math/order";
+
+interface Listener {
+  onStart(job: number): void;
+  onEnd(job: number): void;
+}
+
+/** Walks through the jobs that ran for some time. One that ends as another starts has gone by then. */
+export function startsAndEnds(
+  start: Float64Array,
+  end: Float64Array,
+  { onStart, onEnd }: Listener,
+): void {
+  const ran = indicesWhere(start.length, (job) => end[job] > start[job]);
+  const [byStart, byEnd] = [start, end].map((times) => gather(ran, sortOrder(gather(times, ran))));
+  let ended = 0;
+  for (const job of byStart) {
+    while (end[byEnd[ended]] <= start[job]) onEnd(byEnd[ended++]);
+    onStart(job);
+  }
+}
+
+/** The rectangles of a Gantt chart: a job is drawn as one or more runs of processors. */
+export interface Blocks {
+  job: Uint32Array;
+  bottom: Float64Array;
+  top: Float64Array;
+}
+
+/**
+ * Logs do not say which processors a job had, so this chooses some: the lowest run that is long
+ * enough, or else the lowest free ones. A recorded schedule may overflow the machine.
+ */
+export function layOut(
+  start: Float64Array,
+  end: Float64Array,
+  width: Float64Array,
+  processors: number,
+): Blocks {
+  const jobs: number[] = [];
+  const bottoms: number[] = [];
+  const tops: number[] = [];
+  const firstBlock = new Uint32Array(start.length);
+  const freeFrom = [0];
+  const freeTo = [Infinity];
+
+  function onStart(job: number): void {
+    firstBlock[job] = jobs.length;
+    let needed = width[job];
+    const fitting = freeFrom.findIndex(
+      (from, i) => from + needed <= Math.min(freeTo[i], processors),
+    );
+    for (const run = Math.max(fitting, 0); needed > 0; ) {
+      const taken = Math.min(needed, freeTo[run] - freeFrom[run]);
+      jobs.push(job);
+      bottoms.push(freeFrom[run]);
+      freeFrom[run] += taken;
+      tops.push(freeFrom[run]);
+      needed -= taken;
+      if (freeFrom[run] === freeTo[run]) dropRun(run);
+    }
+  }
+
+  function onEnd(job: number): void {
+    for (let block = firstBlock[job]; jobs[block] === job; block++) {
+      const run = countAtMost(freeFrom, bottoms[block]);
+      if (freeFrom[run] === tops[block]) freeFrom[run] = bottoms[block];
+      else {
+        freeFrom.splice(run, 0, bottoms[block]);
+        freeTo.splice(run, 0, tops[block]);
+      }
+      if (run > 0 && freeTo[run - 1] === bottoms[block]) {
+        freeTo[run - 1] = freeTo[run];
+        dropRun(run);
+      }
+    }
+  }
+
+  function dropRun(run: number): void {
+    freeFrom.splice(run, 1);
+    freeTo.splice(run, 1);
+  }
+
+  startsAndEnds(start, end, { onStart, onEnd });
+  return {
+    job: Uint32Array.from(jobs),
+    bottom: Float64Array.from(bottoms),
+    top: Float64Array.from(tops),
+  };
+}

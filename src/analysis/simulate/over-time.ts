@@ -1,0 +1,78 @@
+import { Coverage } from "../../math/coverage";
+import type { Viewport } from "../../result/analysis";
+import type { Figure, LayerOf } from "../../result/figure";
+import { formatDuration } from "../../result/format";
+import { linearAxis } from "../charts/axes";
+import { gridSize } from "../charts/scatter";
+import type { Compared } from "./compared";
+import type { Schedule } from "./schedule";
+
+/** What the figures of one zoomable stretch of time share. */
+export type TimeFrame = Pick<Figure, "source" | "clock" | "x" | "zoomBounds">;
+
+/** Each job counts with some weight between two of its times. */
+type Stay = (schedule: Schedule) => {
+  from: Float64Array;
+  to: Float64Array;
+  weight: (job: number) => number;
+};
+
+const PIXELS_A_STEP = 6;
+
+export function utilisationFigure(all: Compared[], frame: TimeFrame, viewport: Viewport): Figure {
+  const running: Stay = ({ start, end, width, processors }) => ({
+    from: start,
+    to: end,
+    weight: (job) => width[job] / processors,
+  });
+  const { layers, values, step } = meansOverTime(
+    all,
+    frame,
+    gridSize(viewport, "utilisation", PIXELS_A_STEP).columns,
+    running,
+  );
+  return {
+    ...frame,
+    id: "utilisation",
+    title: "Utilisation",
+    hint: `Share of the processors that the selected jobs use, averaged over ${step}. Drag to zoom`,
+    y: linearAxis("Utilisation", "share", [1, ...values.map((share) => share - 1e-6)]),
+    layers,
+    legend: true,
+  };
+}
+
+export function queueFigure(all: Compared[], frame: TimeFrame, viewport: Viewport): Figure {
+  const waiting: Stay = ({ submit, start }) => ({ from: submit, to: start, weight: () => 1 });
+  const { layers, values, step } = meansOverTime(
+    all,
+    frame,
+    gridSize(viewport, "queue", PIXELS_A_STEP).columns,
+    waiting,
+  );
+  return {
+    ...frame,
+    id: "queue",
+    title: "Queue",
+    hint: `Selected jobs that are waiting, averaged over ${step}. Drag to zoom`,
+    y: linearAxis("Jobs waiting", "number", values),
+    layers,
+    legend: true,
+  };
+}
+
+function meansOverTime(all: Compared[], { x }: TimeFrame, steps: number, stay: Stay) {
+  const step = (x.to - x.from) / steps;
+  const layers = all.map(({ name, colour, schedule, selected }): LayerOf<"line"> => {
+    const { from, to, weight } = stay(schedule);
+    const coverage = new Coverage(steps, 1);
+    for (let job = 0; job < from.length; job++) {
+      if (selected && !selected[job]) continue;
+      coverage.add((from[job] - x.from) / step, (to[job] - x.from) / step, 0, 1, weight(job));
+    }
+    const marks = Array.from(coverage.cells(), (y, i) => ({ x: x.from + (i + 0.5) * step, y }));
+    return { kind: "line", name, colour, marks };
+  });
+  const values = layers.flatMap(({ marks }) => marks.map(({ y }) => y));
+  return { layers, values, step: formatDuration(step) };
+}

@@ -1,0 +1,85 @@
+#!/usr/bin/env node
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { version } from "../../package.json";
+import { WRITERS } from "../formats/formats";
+import { InputError, UsageError } from "../trace/errors";
+import { convert } from "./convert";
+import { list } from "./list";
+import { run } from "./run";
+import { serve } from "./serve";
+
+const [BAD_INPUT, WRONG_CALL] = [1, 2];
+
+const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
+function assignment(text: string, earlier: [string, string][] = []): [string, string][] {
+  const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (name === undefined) throw new InvalidArgumentError("Write it as NAME=VALUE.");
+  return [...earlier, [name.trim(), value]];
+}
+
+function port(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) < 65_536) return Number(text);
+  throw new InvalidArgumentError("A port is a number from 0 to 65535.");
+}
+
+const where = () =>
+  new Option("--where <expression>", "keep only the jobs that match; may be repeated").argParser(
+    collect,
+  );
+
+const program = new Command("queuelore")
+  .description(
+    "Explore, forecast and replay cluster job traces. With no command, serves the dashboard.",
+  )
+  .version(version)
+  .exitOverride()
+  .enablePositionalOptions()
+  .helpCommand(true)
+  .showHelpAfterError("The commands are list, run and convert. See queuelore --help.")
+  .option("--port <number>", "the port on 127.0.0.1 (default: 4747, or a free one)", port)
+  .option("--no-open", "do not open a browser")
+  .action(serve);
+
+program
+  .command("list")
+  .description("list the analyses, or the parameters of one")
+  .argument("[analysis]")
+  .action(list);
+
+program
+  .command("run")
+  .description("run an analysis on a trace")
+  .argument("<analysis>")
+  .argument("[file...]", "the trace; - is standard input")
+  .option("--input <name=file>", "give an input by its name", assignment)
+  .option("--set <name=value>", "set a parameter; may be repeated", assignment)
+  .addOption(where())
+  .option("--json", "print one JSON object")
+  .option("--out <directory>", "write every figure and table, and jobs.csv")
+  .addOption(new Option("--format <format>", "of the figures").choices(["svg"]).default("svg"))
+  .action(run);
+
+program
+  .command("convert")
+  .description("write a trace to standard output in another format")
+  .argument("<file...>", "the trace; - is standard input")
+  .addOption(new Option("--to <format>").choices(Object.keys(WRITERS)).makeOptionMandatory())
+  .addOption(where())
+  .action(convert);
+
+// A reader such as `head` may stop early, which is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+  process.exit(0);
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode && WRONG_CALL;
+  else if (error instanceof InputError || error instanceof UsageError) {
+    console.error(`queuelore: ${error.message}`);
+    process.exitCode = error instanceof InputError ? BAD_INPUT : WRONG_CALL;
+  } else throw error;
+}

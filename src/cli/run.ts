@@ -1,0 +1,80 @@
+import { analysisById } from "../analysis/catalogue";
+import type { Run } from "../project/runs";
+import type { Workspace } from "../project/workspace";
+import type { Analysis } from "../result/analysis";
+import { counted, formatValue } from "../result/format";
+import { resolveParameters } from "../result/parameters";
+import { describeAccount } from "../result/row-account";
+import { InputError, UsageError } from "../trace/errors";
+import { openWorkspace } from "./open";
+import { aligned, tableText } from "./text";
+
+interface Options {
+  input?: [string, string][];
+  set?: [string, string][];
+  where?: string[];
+  json?: boolean;
+  out?: string;
+}
+
+export async function run(analysisId: string, files: string[], options: Options): Promise<void> {
+  const analysis = analysisById(analysisId);
+  const parameters = resolveParameters(analysis, Object.fromEntries(options.set ?? []));
+  const inputs = [...files, ...namedInputs(analysis, options.input ?? [])];
+  const { workspace, warnings } = await openWorkspace(inputs, options.where);
+  const { name, rows } = workspace.info;
+  const implementation = await analysis.load();
+  let finished: Run;
+  try {
+    const result = implementation.run(workspace.jobs, parameters, {});
+    finished = workspace.addRun(workspace.plan(analysisId, parameters), result);
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${name}: ${error.message}`) : error;
+  }
+  if (options.out) await (await import("./outputs")).writeOutputs(options.out, workspace, finished);
+
+  const kept = `--where keeps ${counted(workspace.jobs.count, "job")}: ${options.where?.join("; ")}`;
+  const origin = [`${name}: ${describeAccount(rows)}.`, ...(options.where ? [kept] : [])];
+  console.log(
+    options.json ? asJson(finished, [...origin, ...warnings]) : asText(workspace, finished, origin),
+  );
+}
+
+function namedInputs(analysis: Analysis, inputs: [string, string][]): string[] {
+  return inputs.map(([name, file]) => {
+    if (Object.hasOwn(analysis.inputs, name)) return file;
+    const names = Object.keys(analysis.inputs).join(", ");
+    throw new UsageError(`${analysis.id} has no input ${name}. Its inputs are: ${names}.`);
+  });
+}
+
+function asJson({ analysis, parameters, result }: Run, origin: string[]): string {
+  const tables = Object.fromEntries(result.tables.map(({ id, rows }) => [id, rows]));
+  const notes = [...origin, ...result.notes];
+  return JSON.stringify(
+    { analysis: analysis.id, parameters, values: result.values, tables, notes },
+    null,
+    2,
+  );
+}
+
+function asText(
+  { jobs, info }: Workspace,
+  { analysis, parameters, result }: Run,
+  origin: string[],
+): string {
+  const settings = Object.entries(parameters).map(([name, value]) => `${name}=${value}`);
+  const credit = info.credit ? [`Credit for the log: ${info.credit.replaceAll("\n", " ")}`] : [];
+  const values = Object.entries(analysis.values).map(([name, { label, unit }]) => [
+    label,
+    formatValue(result.values[name], unit, jobs.clock),
+  ]);
+  return [
+    [`${analysis.title} (${settings.join(", ")})`, ...origin, ...credit].join("\n"),
+    aligned(values, (column) => column > 0),
+    ...result.tables.map(tableText),
+    result.notes.join("\n"),
+  ]
+    .join("\n\n")
+    .trimEnd();
+}

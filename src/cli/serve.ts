@@ -1,0 +1,34 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { fileURLToPath } from "node:url";
+import open from "open";
+import sirv from "sirv";
+import { InputError } from "../trace/errors";
+
+const HOST = "127.0.0.1";
+const USUAL_PORT = 4747;
+const ANY_FREE_PORT = 0;
+
+export async function serve(options: { port?: number; open: boolean }): Promise<void> {
+  const files = sirv(fileURLToPath(new URL(/* @vite-ignore */ "../web", import.meta.url)), {
+    dev: true,
+    etag: true,
+  });
+  const server = createServer((request, response) => files(request, response));
+  const listen = (port: number) => once(server.listen(port, HOST), "listening");
+  await listen(options.port ?? USUAL_PORT).catch((error: Error) => {
+    if (options.port === undefined) return listen(ANY_FREE_PORT);
+    throw new InputError(
+      `Cannot serve on port ${options.port}: ${error.message}. Choose another with --port.`,
+    );
+  });
+  const url = `http://${HOST}:${(server.address() as AddressInfo).port}/`;
+  console.log(`Queuelore is at ${url} (Ctrl+C stops it)`);
+  // Without a desktop there is no browser to open, and the address above is enough.
+  if (options.open)
+    await open(url).then(
+      (child) => child.on("error", () => {}),
+      () => {},
+    );
+}

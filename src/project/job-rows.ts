@@ -1,0 +1,64 @@
+import { writeCsv } from "../formats/csv";
+import { indicesWhere, sortOrder } from "../math/order";
+import type { Mask } from "../math/statistics";
+import type { JobRows } from "../result/figure";
+import type { Row } from "../result/table";
+import { cellAt, sortKeys } from "../trace/columns";
+import { matching } from "../trace/expression/evaluate";
+import type { Jobs } from "../trace/jobs";
+import { intersection } from "../trace/selection";
+
+export interface JobQuery extends JobRows {
+  sort?: { field: string; descending: boolean };
+}
+
+export interface JobPage {
+  total: number;
+  offset: number;
+  rows: Row[];
+}
+
+export function jobPage(
+  jobs: Jobs,
+  selected: Mask | undefined,
+  query: JobQuery,
+  offset: number,
+  count: number,
+): JobPage {
+  const order = orderedRows(jobs, selected, query);
+  const first = Math.max(0, Math.min(offset, order.length - count));
+  const columns = query.fields.map((field) => [field, jobs.find(field)] as const);
+  const rows = Array.from(order.subarray(first, first + count), (row) =>
+    Object.fromEntries(columns.map(([field, column]) => [field, cellAt(column, row)])),
+  );
+  return { total: order.length, offset: first, rows };
+}
+
+export function jobsCsv(jobs: Jobs, selected: Mask | undefined, query: JobQuery): Iterable<string> {
+  return writeCsv(jobs, query.fields, orderedRows(jobs, selected, query));
+}
+
+/** Scrolling asks again and again for the same order, so it is kept for as long as the selection. */
+function orderedRows(
+  jobs: Jobs,
+  selected: Mask | undefined,
+  { where, sort }: JobQuery,
+): Uint32Array {
+  const order = sortedRows(jobs, sort);
+  const mask = intersection([selected, where ? matching(where, jobs) : undefined]);
+  if (!mask) return order;
+  const keep = () => {
+    const places = indicesWhere(order.length, (place) => mask[order[place]]);
+    return places.map((place) => order[place]);
+  };
+  return jobs.memo(mask, "rows", keep, JSON.stringify(sort));
+}
+
+/** Unknown comes last in either direction. */
+function sortedRows(jobs: Jobs, sort: JobQuery["sort"]): Uint32Array {
+  const column = sort && jobs.find(sort.field);
+  if (!column) return jobs.memo(jobs, "rows", () => indicesWhere(jobs.count, () => true));
+  const order = () =>
+    sortOrder(sort.descending ? sortKeys(column).map((key) => -key) : sortKeys(column));
+  return jobs.memo(column, "order", order, String(sort.descending));
+}

@@ -1,0 +1,114 @@
+import { range, ticks } from "d3-array";
+import { calendarOf, DAY, HOUR, MINUTE } from "../math/calendar";
+import { cutIntoPeriods, type Period } from "../math/periods";
+import type { Axis, Clock } from "../result/figure";
+import { formatCompact, formatMoment, formatValue, MONTHS } from "../result/format";
+import { placeOn } from "../result/scale";
+
+export interface Tick {
+  /** From 0 to 1 along the axis. */
+  place: number;
+  label: string;
+}
+
+/** The length of an axis, and how much of it a label takes up, in pixels. */
+export interface Room {
+  length: number;
+  taken: (label: string) => number;
+}
+
+/** In order of preference, where not all fit. */
+const DURATION_TICKS = [
+  ...[1, MINUTE, HOUR, DAY],
+  ...[10, 10 * MINUTE, 10 * HOUR, 10 * DAY, 100 * DAY, 1000 * DAY, 0.1, 0.01, 0.001],
+];
+const LONGEST_LABEL = 18;
+
+/** Round values in the axis's unit, as many as fit without their labels touching. */
+export function ticksOf(axis: Axis, clock: Clock, room: Room): Tick[] {
+  const place = placeOn(axis);
+  const tick = (value: number): Tick => ({
+    place: place(value),
+    label:
+      axis.unit === "count" || axis.unit === "number"
+        ? formatCompact(value)
+        : formatValue(value, axis.unit, clock),
+  });
+  if (axis.bands) {
+    const all = axis.bands.map((band, i) => ({ place: place(i + 0.5), label: shortened(band) }));
+    return firstThatFits([1, 2, 3, 6, 12], (step) => all.filter((_, i) => i % step === 0), room);
+  }
+  if (axis.unit === "time") {
+    const most = Math.ceil(room.length / 50);
+    return firstThatFits(range(most, 0, -1), (count) => timeTicks(axis, clock, count), room);
+  }
+  if (axis.scale === "linear") {
+    const round = (count: number) =>
+      ticks(axis.from, axis.to, count).filter(
+        (value) => axis.unit !== "count" || Number.isInteger(value),
+      );
+    return firstThatFits([5, 4, 3, 2, 1], (count) => round(count).map(tick), room);
+  }
+  const kept: Tick[] = [];
+  for (const candidate of logValues(axis).map(tick)) {
+    if (kept.every((other) => apart(candidate, other, room))) kept.push(candidate);
+  }
+  return kept.sort((a, b) => a.place - b.place);
+}
+
+function apart(a: Tick, b: Tick, { length, taken }: Room): boolean {
+  return Math.abs(a.place - b.place) * length >= (taken(a.label) + taken(b.label)) / 2;
+}
+
+function firstThatFits(
+  options: number[],
+  ticksFor: (option: number) => Tick[],
+  room: Room,
+): Tick[] {
+  let candidates: Tick[] = [];
+  for (const option of options) {
+    candidates = ticksFor(option);
+    if (candidates.slice(1).every((tick, i) => apart(tick, candidates[i], room))) break;
+  }
+  return candidates;
+}
+
+function logValues({ unit, from, to, zero }: Axis): number[] {
+  const inside = (value: number) => value >= from && value <= to;
+  const exponents = range(Math.floor(Math.log10(from)), Math.log10(to) + 1);
+  // Every other power of ten first, counted from 1, so that those that fit are evenly spaced.
+  exponents.sort((a, b) => Math.abs(a % 2) - Math.abs(b % 2) || Math.abs(a) - Math.abs(b));
+  const major =
+    unit === "duration" ? DURATION_TICKS : exponents.map((exponent) => Number(`1e${exponent}`));
+  const minor =
+    major.filter(inside).length < 3
+      ? [2, 5].flatMap((step) => major.map((value) => value * step))
+      : [];
+  return [...(zero ? [0] : []), ...[...major, ...minor].filter(inside)];
+}
+
+function timeTicks(axis: Axis, clock: Clock, most: number): Tick[] {
+  const { period, edges } = cutIntoPeriods(calendarOf(clock), axis.from, axis.to, most);
+  const place = placeOn(axis);
+  const inside = edges.filter((edge) => edge >= axis.from && edge <= axis.to);
+  const labels = inside.map((time) => timeLabel(time, period, clock));
+  // Without this, a zoomed axis would not say which year or day it shows.
+  if (inside.length > 0 && !labels.some((label) => /\d{4}|day/.test(label))) {
+    labels[0] = formatMoment(inside[0], clock).replace(period.unit === "month" ? /^1 / : "", "");
+  }
+  return inside.map((time, i) => ({ place: place(time), label: labels[i] }));
+}
+
+function timeLabel(time: number, { unit }: Period, clock: Clock): string {
+  const date = calendarOf(clock).wallDate(time);
+  const timeOfDay = date.toISOString().slice(11, unit === "second" ? 19 : 16);
+  if (unit !== "month" && /[1-9]/.test(timeOfDay)) return timeOfDay;
+  if (clock.origin === null) return formatMoment(time, clock);
+  const month = MONTHS[date.getUTCMonth()];
+  if (unit !== "month") return `${date.getUTCDate()} ${month}`;
+  return date.getUTCMonth() === 0 ? String(date.getUTCFullYear()) : month;
+}
+
+function shortened(label: string): string {
+  return label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1)}…` : label;
+}

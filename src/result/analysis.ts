@@ -1,0 +1,103 @@
+import type { z } from "zod";
+import type { NumberColumn } from "../trace/columns";
+import type { Jobs } from "../trace/jobs";
+import type { Selection } from "../trace/selection";
+import type { Figure, Size, Unit } from "./figure";
+import type { Table } from "./table";
+
+export type Parameters = Record<string, string | number | undefined>;
+
+/** What `run` returns: plain data, so that it can cross between threads. */
+export interface Result<Model = unknown> {
+  /** NaN where unknown. */
+  values: Record<string, number>;
+  tables: Table[];
+  /** One value for each job of the workload. */
+  columns: Record<string, NumberColumn>;
+  /** Conventions, and jobs left out. */
+  notes: string[];
+  model: Model;
+}
+
+export interface RunContext<Model> {
+  onProgress?: (share: number) => void;
+  /** The model of an earlier run that differs only in the declaration's `refinements`. */
+  earlier?: Model;
+}
+
+/** A finished run, with the workload that it ran on and the selection within that. */
+export interface Shown<P = Parameters, Model = unknown> {
+  label: string;
+  /** Its place in the palette, which it keeps for as long as it exists. */
+  colour: number;
+  parameters: P;
+  result: Result<Model>;
+  jobs: Jobs;
+  selection: Selection;
+}
+
+export interface Viewport {
+  /** The size of each figure on screen, by its id. */
+  sizes: Record<string, Size>;
+  zoom?: [number, number];
+  page?: number;
+}
+
+export interface Stat {
+  label: string;
+  unit: Unit;
+  value: number;
+  /** Over the whole workload, while a selection narrows `value`. */
+  all?: number;
+  /** The jobs that `value` covers. */
+  jobs?: number;
+}
+
+export interface Presentation {
+  figures: Figure[];
+  tables: Table[];
+  stats: Stat[];
+  pages?: { page: number; count: number };
+}
+
+export interface Implementation<P, Model> {
+  /** Pure and seeded; may be slow. */
+  run(jobs: Jobs, parameters: P, context: RunContext<Model>): Result<Model>;
+  /** Cheap: brushing and zooming call only this. Gets at least one run. */
+  present(runs: Shown<P, Model>[], viewport: Viewport): Presentation;
+}
+
+export interface Analysis<
+  Schema extends z.ZodObject = z.ZodObject,
+  P = Parameters,
+  Model = unknown,
+> {
+  id: string;
+  title: string;
+  question: string;
+  /** What each named input is. The first takes the command line's files. */
+  inputs: Record<string, string>;
+  parameters: Schema;
+  values: Record<string, { label: string; unit: Unit }>;
+  /** What each new job column means. */
+  columns: Record<string, string>;
+  /**
+   * `live`: cheap, and follows the rules. `latest`: a run replaces the one before.
+   * `compared`: runs with different parameters stand side by side.
+   */
+  keeps: "live" | "latest" | "compared";
+  /** Parameters that can change without repeating the slow part. */
+  refinements?: string[];
+  /** The fields that `run` reads; only these are copied to its worker. */
+  reads(parameters: P): string[];
+  /** A run's label, if not the id. */
+  label?(parameters: P): string;
+  load(): Promise<Implementation<P, Model>>;
+}
+
+/** Checks that a declaration's parts agree, and then forgets their types for the catalogue. */
+export function declareAnalysis<Schema extends z.ZodObject, Model>(
+  analysis: Analysis<Schema, z.output<Schema>, Model>,
+): Analysis {
+  return analysis as unknown as Analysis;
+}

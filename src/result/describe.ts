@@ -1,0 +1,46 @@
+import { picksOf } from "../trace/expression/compose";
+import { readLiteral } from "../trace/expression/literals";
+import { parseExpression } from "../trace/expression/parse";
+import { type SimpleTest, simpleTests } from "../trace/expression/ranges";
+import type { Clock } from "./figure";
+import { formatRange, formatValue, inSentence } from "./format";
+import type { TableColumn } from "./table";
+
+/** Words for what brushes and clicks write, such as "run time ≥ 1 min". Anything else stays as it is. */
+export function describeExpression(text: string, fields: TableColumn[], clock: Clock): string {
+  try {
+    const picks = picksOf(text).map((pick) => describePick(pick, fields, clock));
+    return picks.includes(undefined) ? text : picks.join(" or ");
+  } catch {
+    return text;
+  }
+}
+
+function describePick(text: string, fields: TableColumn[], clock: Clock): string | undefined {
+  const tests = simpleTests(parseExpression(text));
+  if (!tests) return undefined;
+  const phrases = [...new Set(tests.map(({ field }) => field))].map((name) => {
+    const field = fields.find(({ key }) => key === name);
+    const values =
+      field &&
+      describeValues(
+        tests.filter((test) => test.field === name),
+        field,
+        clock,
+      );
+    return values && `${inSentence(field.label)} ${values}`;
+  });
+  return phrases.includes(undefined) ? undefined : phrases.join(", ");
+}
+
+function describeValues(tests: SimpleTest[], { unit }: TableColumn, clock: Clock) {
+  const operators = tests.map(({ operator }) => operator).join(" ");
+  if (unit === "text") return operators === "==" ? String(tests[0].value) : undefined;
+  const [first, second] = tests.map(({ value }) =>
+    typeof value === "string" ? readLiteral(value, unit, clock) : value,
+  );
+  if (operators === "==") return formatValue(first, unit, clock);
+  if (operators === ">=") return formatRange(first, Infinity, unit, clock);
+  if (operators === "<") return formatRange(-Infinity, first, unit, clock);
+  return operators === ">= <" ? formatRange(first, second, unit, clock) : undefined;
+}

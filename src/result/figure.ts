@@ -1,0 +1,139 @@
+import type { Clock } from "../math/calendar";
+import type { Unit } from "../trace/columns";
+
+export type { Clock, Unit };
+
+/** A role, or a place in the palette of categories. A theme turns it into a colour. */
+export type Colour = "all" | "unbrushed" | "selected" | "alert" | "ink" | number;
+
+/** How many categories can have a colour of their own. */
+export const CATEGORY_COLOURS = 10;
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface Axis {
+  label: string;
+  unit: Unit;
+  scale: "linear" | "log";
+  from: number;
+  to: number;
+  /** On a log scale, gives zero a place of its own before `from`. */
+  zero?: boolean;
+  /** Names the stretches [0, 1), [1, 2), … of a linear scale. */
+  bands?: string[];
+}
+
+export interface Mark {
+  /** Lines for the tooltip; the first is its heading. */
+  note?: string[];
+  /** The expression that a click selects. */
+  select?: string;
+}
+
+export interface Bar extends Mark {
+  from: number;
+  to: number;
+  value: number;
+}
+
+export interface Point extends Mark {
+  x: number;
+  y: number;
+  /** Written beside the point. */
+  text?: string;
+  /** The parameters that a click runs the analysis with. */
+  set?: Record<string, number>;
+}
+
+export interface Box extends Mark {
+  left: number;
+  right: number;
+  bottom: number;
+  top: number;
+}
+
+export interface Marker extends Mark {
+  x: number;
+}
+
+/** On two band axes. */
+export interface HeatCell extends Mark {
+  column: number;
+  row: number;
+  value: number;
+  faded: boolean;
+}
+
+/** A dense layer: one value a cell over the whole plot, row by row from the bottom. */
+export interface Grid {
+  kind: "grid";
+  /** Counts of dots, or the share of each cell that boxes cover. */
+  holds: "counts" | "shares";
+  columns: number;
+  rows: number;
+  values: Float64Array;
+  select?: string;
+}
+
+export type Layer = { name: string; colour: Colour } & (
+  | { kind: "bars"; along: "x" | "y"; marks: Bar[] }
+  | { kind: "points"; radius: number; marks: Point[] }
+  | { kind: "line"; marks: Point[]; guide?: boolean }
+  | { kind: "boxes"; marks: Box[] }
+  | { kind: "markers"; marks: Marker[] }
+  | { kind: "heat"; marks: HeatCell[] }
+  | Grid
+);
+
+export type LayerOf<Kind extends Layer["kind"]> = Extract<Layer, { kind: Kind }>;
+
+export interface BrushAxis {
+  field: string;
+  unit: Unit;
+  /** The places on the axis that a brush snaps to. */
+  stops: number[];
+  /** The field's value at each stop, where the axis does not show the field itself. */
+  values?: number[];
+}
+
+export interface Brush {
+  x?: BrushAxis;
+  y?: BrushAxis;
+  /** The jobs that the figure is about, if not all. */
+  within?: string;
+}
+
+/** Names the data of a figure that draws jobs one by one, which are too many to carry in it. */
+export interface JobRows {
+  fields: string[];
+  where?: string;
+}
+
+/** A chart as plain data. The screen and every export draw from it. */
+export interface Figure {
+  id: string;
+  title: string;
+  /** One line on how to read it. */
+  hint: string;
+  clock: Clock;
+  x: Axis;
+  y: Axis;
+  layers: Layer[];
+  /** The clause of the selection that its brush and clicks replace. */
+  source: string;
+  brush?: Brush;
+  /** Dragging zooms along x, within these bounds. */
+  zoomBounds?: [number, number];
+  jobRows?: JobRows;
+  /** Axis titles are always exported. On screen, only where the ticks do not say enough. */
+  titledAxes?: boolean;
+  /** Likewise: exports always have a legend for several layers. */
+  legend?: boolean;
+  /** On screen it stands to the right of a figure with the same y axis, and needs no labels on it. */
+  sharesY?: boolean;
+  /** Why there is nothing to draw. */
+  missing?: string;
+}

@@ -1,0 +1,98 @@
+import { calendarOf, DAY, HOUR, MINUTE, WEEKDAYS } from "../math/calendar";
+import type { Clock, Unit } from "./figure";
+import type { Cell } from "./table";
+
+export const UNKNOWN = "–";
+export const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
+
+const whole = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+const oneDecimal = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1 });
+const threeDigits = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
+const compact = new Intl.NumberFormat("en-US", {
+  notation: "compact",
+  maximumSignificantDigits: 3,
+});
+
+export function formatNumber(value: number): string {
+  const size = Math.abs(value);
+  return (
+    size >= 1e12 ? compact : size >= 1000 ? whole : size >= 10 ? oneDecimal : threeDigits
+  ).format(value);
+}
+
+/** Short enough for a tick: 2.5M for 2,500,000. */
+export function formatCompact(value: number): string {
+  return Math.abs(value) >= 1e6 ? compact.format(value) : formatNumber(value);
+}
+
+/** As in "1 job" and "28,476 jobs". */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${whole.format(count)} ${count === 1 ? noun : plural}`;
+}
+
+export function formatDuration(seconds: number): string {
+  if (seconds < 1) return `${threeDigits.format(seconds)} s`;
+  if (seconds < MINUTE) return `${oneDecimal.format(seconds)} s`;
+  if (seconds < HOUR) return `${oneDecimal.format(seconds / MINUTE)} min`;
+  if (seconds < 2 * DAY && seconds % (DAY / 2) !== 0)
+    return `${oneDecimal.format(seconds / HOUR)} h`;
+  return seconds < DAY ? "12 h" : `${oneDecimal.format(seconds / DAY)} d`;
+}
+
+/** `1997-03-01 14:05`, or `day 12 14:05` on a clock with no date. */
+export function formatTime(time: number, clock: Clock, withSeconds = false): string {
+  const written = calendarOf(clock)
+    .write(time)
+    .slice(0, withSeconds ? 19 : 16);
+  return clock.origin === null
+    ? `day ${whole.format(Math.floor(time / DAY))}${written.slice(10)}`
+    : written;
+}
+
+/** `1 Mar 1997`, with as much of the time of day as is not zero. */
+export function formatMoment(time: number, clock: Clock): string {
+  const date = calendarOf(clock).wallDate(time);
+  const timeOfDay = ` ${date.toISOString().slice(11, 19)}`.replace(/ 00:00:00$|:00$/, "");
+  if (clock.origin === null) return `day ${whole.format(Math.floor(time / DAY))}${timeOfDay}`;
+  return `${date.getUTCDate()} ${MONTHS[date.getUTCMonth()]} ${date.getUTCFullYear()}${timeOfDay}`;
+}
+
+export function formatValue(value: Cell | undefined, unit: Unit | "text", clock: Clock): string {
+  if (typeof value === "string") return value;
+  if (value === null || value === undefined || Number.isNaN(value)) return UNKNOWN;
+  switch (unit) {
+    case "time":
+      return formatTime(value, clock);
+    case "duration":
+      return formatDuration(value);
+    case "mebibytes":
+      return value < 1024 ? `${formatNumber(value)} MiB` : `${formatNumber(value / 1024)} GiB`;
+    case "ratio":
+      return `${formatNumber(value)}×`;
+    case "share":
+      return `${oneDecimal.format(100 * value)}%`;
+    case "weekday":
+      return clock.origin === null ? `day ${value}` : (WEEKDAYS[value - 1] ?? String(value));
+    case "identifier":
+    case "text":
+      return String(value);
+    default:
+      return formatNumber(value);
+  }
+}
+
+/** A half-open stretch of values, either end of which may be infinite. */
+export function formatRange(from: number, to: number, unit: Unit, clock: Clock): string {
+  const write = (value: number) =>
+    unit === "time" ? formatMoment(value, clock) : formatValue(value, unit, clock);
+  if (to === Infinity) return `${unit === "time" ? "from" : "≥"} ${write(from)}`;
+  if (from === -Infinity) return `${unit === "time" ? "before" : "<"} ${write(to)}`;
+  const inWholeSteps = (unit === "count" || unit === "weekday") && Number.isInteger(to);
+  if (!inWholeSteps) return `${write(from)} – ${write(to)}`;
+  return to - 1 <= from ? write(from) : `${write(from)}–${write(to - 1)}`;
+}
+
+/** A label inside a sentence: "Run time" becomes "run time", and "CPU time" stays. */
+export function inSentence(label: string): string {
+  return label.replace(/^[A-Z](?=[a-z]{2})/, (letter) => letter.toLowerCase());
+}

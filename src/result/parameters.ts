@@ -1,0 +1,67 @@
+import { z } from "zod";
+import { UsageError } from "../trace/errors";
+import { parseDuration } from "../trace/expression/parse";
+import type { Analysis, Parameters } from "./analysis";
+import type { Unit } from "./figure";
+
+// Otherwise zod tries `new Function`, which the page's security policy forbids.
+z.config({ jitless: true });
+
+interface About {
+  label: string;
+  help: string;
+  unit?: Unit;
+  /** The value names a text field of the trace. */
+  namesTextField?: boolean;
+}
+
+export interface Parameter extends About {
+  name: string;
+  type: "number" | "integer" | "string";
+  enum?: string[];
+  default?: string | number;
+}
+
+/** Attaches what forms, the command line and the manual say about a parameter. */
+export function parameter<Schema extends z.ZodType>(schema: Schema, about: About): Schema {
+  return schema.meta({ ...about });
+}
+
+export function parametersOf(analysis: Analysis): Parameter[] {
+  const { properties = {} } = z.toJSONSchema(analysis.parameters);
+  return Object.entries(properties).map(
+    ([name, about]) => ({ name, ...(about as object) }) as Parameter,
+  );
+}
+
+/** Checks parameters, which may be text as typed, and fills in the defaults. */
+export function resolveParameters(analysis: Analysis, given: Parameters): Parameters {
+  const declared = parametersOf(analysis);
+  const typed = Object.entries(given).map(([name, value]) => {
+    const about = declared.find((each) => each.name === name);
+    if (about) return [name, typeof value === "string" ? fromText(value.trim(), about) : value];
+    const names = declared.map((each) => each.name).join(", ");
+    throw new UsageError(`${analysis.id} has no parameter ${name}. Its parameters are ${names}.`);
+  });
+  const { data, error } = analysis.parameters.safeParse(Object.fromEntries(typed));
+  if (data) return data as Parameters;
+  const [{ path, message }] = error.issues;
+  const name = String(path[0]);
+  throw new UsageError(
+    `${name} cannot be ${given[name]}. ${message.replace(", received NaN", "")}.`,
+  );
+}
+
+function fromText(text: string, { type, unit }: Parameter): string | number | undefined {
+  if (text === "") return undefined;
+  if (type === "string") return text;
+  return (unit === "duration" && parseDuration(text)) || Number(text);
+}
+
+/** In words, for help texts. */
+export function acceptedValues({ type, unit, enum: choices, namesTextField }: Parameter): string {
+  if (choices) return choices.join(", ");
+  if (namesTextField) return "a text field";
+  if (unit === "duration") return "seconds, or a duration such as 5min";
+  return type === "integer" ? "a whole number" : "a number";
+}

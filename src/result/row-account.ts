@@ -1,0 +1,16 @@
+import type { RowAccount, RowTally } from "../trace/trace";
+import { counted, formatNumber } from "./format";
+
+const total = (tallies: RowTally[]) => tallies.reduce((sum, { count }) => sum + count, 0);
+
+/** As in "28,476 rows read, 0 left out". */
+export function describeAccount({ read, folded, leftOut }: RowAccount): string {
+  const folds = folded.length > 0 ? `${formatNumber(total(folded))} folded, ` : "";
+  return `${counted(read, "row")} read, ${folds}${formatNumber(total(leftOut))} left out`;
+}
+
+/** As in "lines 7, 9 and 30 more". */
+export function describeLines({ count, lines }: RowTally): string {
+  const more = count > lines.length ? ` and ${formatNumber(count - lines.length)} more` : "";
+  return `${count === 1 ? "line" : "lines"} ${lines.join(", ")}${more}`;
+}

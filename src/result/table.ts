@@ -1,0 +1,30 @@
+import type { Cell } from "../trace/columns";
+import type { Clock, Colour, Unit } from "./figure";
+
+export type { Cell };
+
+export interface TableColumn {
+  key: string;
+  label: string;
+  unit: Unit | "text";
+}
+
+export type Row = Record<string, Cell>;
+
+export interface Table {
+  id: string;
+  title: string;
+  hint?: string;
+  clock: Clock;
+  columns: TableColumn[];
+  rows: Row[];
+  /** For each row, the colour that it has in the figures. */
+  colours?: Colour[];
+  /** For each row, the expression that a click selects, and the clause that it replaces. */
+  picks?: { source: string; expressions: string[] };
+}
+
+/** Shorthand for a table's columns: `{ key: [label, unit] }`. */
+export function columnsOf(columns: Record<string, [string, TableColumn["unit"]]>): TableColumn[] {
+  return Object.entries(columns).map(([key, [label, unit]]) => ({ key, label, unit }));
+}

@@ -32,7 +32,7 @@ export default defineConfig(({ isSsrBuild }) => ({
     outDir: "dist/web",
     copyPublicDir: !isSsrBuild,
     assetsInlineLimit: 0,
-    chunkSizeWarningLimit: 800,
+    chunkSizeWarningLimit: 1000,
   },
   // The command line ships as a bundle, so that installing it pulls in no other package.
   ssr: isSsrBuild ? { noExternal: true, external: ["@playwright/test"] } : {},

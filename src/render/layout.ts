@@ -43,10 +43,13 @@ export function layOut(figure: Figure, size: Size, standalone: boolean): Layout 
     size.height - top - LINE_HEIGHT - 2 - titleRoom - (standalone ? 6 : 0),
   );
   const spacing = figure.y.bands ? 1 : figure.y.scale === "log" ? 1.2 : 1.9;
-  const yTicks = figure.sharesY && !standalone ? [] : ticksOf(figure.y, figure.clock, {
-    length: height,
-    taken: () => FONT_SIZE * spacing,
-  });
+  const yTicks =
+    figure.sharesY && !standalone
+      ? []
+      : ticksOf(figure.y, figure.clock, {
+          length: height,
+          taken: () => FONT_SIZE * spacing,
+        });
   const labelRoom = Math.max(0, ...yTicks.map(({ label }) => textWidth(label))) + LABEL_GAP + 2;
   const left = Math.ceil(
     Math.max(labelRoom, figure.zoomBounds ? ZOOMABLE_LEFT : 0) + titleRoom + (standalone ? 6 : 0),

@@ -82,7 +82,8 @@ const box: Probe = (figure, plot, at) => {
 
 const heatCell: Probe = (figure, plot, at) => {
   const [layer] = ofKind(figure, "heat");
-  const [column, row] = valuesAt(figure, plot, at).map(Math.floor);
+  const { x, y } = valuesAt(figure, plot, at);
+  const [column, row] = [Math.floor(x), Math.floor(y)];
   const mark = layer?.marks.find((each) => each.column === column && each.row === row);
   return (
     mark && {
@@ -141,7 +142,7 @@ const grids: Probe = (figure, plot, at) => {
     near.filter(({ layer }) => layer.select),
     ({ count }) => count,
   )?.layer.select;
-  const [x, y] = valuesAt(figure, plot, at);
+  const { x, y } = valuesAt(figure, plot, at);
   const whole = (axis: Axis, value: number) => (axis.unit === "count" ? Math.ceil(value) : value);
   return {
     at,
@@ -161,11 +162,11 @@ function countNear({ columns, rows, values }: Grid, plot: Plot, at: Pixel): numb
   return count;
 }
 
-export function valuesAt({ x, y }: Figure, plot: Plot, at: Pixel): [number, number] {
-  return [
-    valueAt(x, (at.x - plot.left) / plot.width),
-    valueAt(y, 1 - (at.y - plot.top) / plot.height),
-  ];
+export function valuesAt({ x, y }: Figure, plot: Plot, at: Pixel) {
+  return {
+    x: valueAt(x, (at.x - plot.left) / plot.width),
+    y: valueAt(y, 1 - (at.y - plot.top) / plot.height),
+  };
 }
 
 /** The spots that the arrow keys step through: the marks of the topmost layer that has any. */

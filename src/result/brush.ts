@@ -56,7 +56,10 @@ export function readBrush(figure: Figure, expression: string | undefined): Exten
     const range = readRange(expression, field, unit, figure.clock);
     if (!range) continue;
     const beyond = values.findIndex((value) => value >= range.to);
-    extent[name] = [Math.max(countAtMost(values, range.from) - 1, 0), beyond < 0 ? values.length - 1 : beyond];
+    extent[name] = [
+      Math.max(countAtMost(values, range.from) - 1, 0),
+      beyond < 0 ? values.length - 1 : beyond,
+    ];
   }
   return extent.x || extent.y ? extent : undefined;
 }

@@ -47,7 +47,9 @@ class Traces {
       const result = await this.#pool.run(bytes, () =>
         inWorker<Analyst, Result>(analysisUrl, signal, (analyst) => analyst.run(order, report)),
       );
-      return { label: workspace.addRun(plan, result).label, state: workspace.state };
+      const before = workspace.state.runs;
+      const { label } = workspace.addRun(plan, result);
+      return { label, replaced: before.some((run) => run.label === label), state: workspace.state };
     });
   }
 

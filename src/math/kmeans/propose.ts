@@ -7,7 +7,12 @@ import type { Solution } from "./sweep";
 const SAMPLE_POINTS = 1000;
 
 /** The k with the best sampled silhouette between half the curve's knee and the knee, or `most`. */
-export function proposeK(points: Points, solutions: Solution[], most: number, random: Random): number {
+export function proposeK(
+  points: Points,
+  solutions: Solution[],
+  most: number,
+  random: Random,
+): number {
   const knee = Math.min(kneeOf(solutions), most);
   const sample = sampleOf(points, random);
   const near = solutions.filter(({ k }) => k >= Math.max(2, knee / 2) && k <= knee);

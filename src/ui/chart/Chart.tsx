@@ -1,0 +1,48 @@
+import { useEffect, useLayoutEffect, useMemo, useRef } from "react";
+import { type LiveChart, mountChart } from "../../render/echarts";
+import { layOut } from "../../render/layout";
+import type { Figure } from "../../result/figure";
+import { reportSize } from "../state/use-presentation";
+import { useTheme } from "../state/use-theme";
+import { type ChartHandlers, Overlay } from "./Overlay";
+import { toCanvas } from "./rasterise";
+import { useSize } from "./use-size";
+
+export function Chart({ figure, ...handlers }: { figure: Figure } & ChartHandlers) {
+  const frame = useRef<HTMLDivElement>(null);
+  const surface = useRef<HTMLDivElement>(null);
+  const chart = useRef<LiveChart>(undefined);
+  const size = useSize(frame);
+  const theme = useTheme();
+  const layout = useMemo(() => size && layOut(figure, size, false), [figure, size]);
+
+  useLayoutEffect(() => {
+    const mounted = surface.current ? mountChart(surface.current, devicePixelRatio) : undefined;
+    chart.current = mounted;
+    return () => mounted?.dispose();
+  }, []);
+
+  useLayoutEffect(() => {
+    const fontFamily = '"Inter Variable", system-ui, sans-serif';
+    if (layout)
+      chart.current?.draw(figure, layout, {
+        theme,
+        fontFamily,
+        pixelRatio: devicePixelRatio,
+        rasterise: toCanvas,
+      });
+  }, [figure, layout, theme]);
+
+  const dependsOnSize =
+    figure.zoomBounds !== undefined || figure.layers.some(({ kind }) => kind === "grid");
+  useEffect(() => {
+    if (size && dependsOnSize) reportSize(figure.id, size);
+  }, [figure.id, size, dependsOnSize]);
+
+  return (
+    <div ref={frame} className="chart" data-figure={figure.id}>
+      <div ref={surface} className="surface" />
+      {layout && <Overlay figure={figure} plot={layout.plot} {...handlers} />}
+    </div>
+  );
+}

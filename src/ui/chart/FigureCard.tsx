@@ -1,0 +1,48 @@
+import type { ReactNode } from "react";
+import { legendOf } from "../../render/layout";
+import type { Figure } from "../../result/figure";
+import { Card } from "../components/Card";
+import { Swatch } from "../components/Swatch";
+import { Chart } from "./Chart";
+import { ExportMenu } from "./ExportMenu";
+import type { ChartHandlers } from "./Overlay";
+
+interface Props extends ChartHandlers {
+  figure: Figure;
+  heading?: ReactNode;
+  className?: string;
+}
+
+export function FigureCard({ figure, heading, className, ...handlers }: Props) {
+  const { title, hint, missing, legend } = figure;
+  const tools = (
+    <>
+      {(legend ? legendOf(figure) : []).map(({ name, colour }) => (
+        <span key={name} className="legend">
+          <Swatch colour={colour} />
+          {name}
+        </span>
+      ))}
+      <ExportMenu figures={[figure]} />
+    </>
+  );
+  return (
+    <Card
+      title={title}
+      heading={heading}
+      hint={missing ? undefined : hint}
+      tools={missing ? undefined : tools}
+      className={className}
+    >
+      {missing ? (
+        <p className="message quiet">{missing}</p>
+      ) : (
+        <Chart figure={figure} {...handlers} />
+      )}
+    </Card>
+  );
+}
+
+export function FigureCards({ figures, ...rest }: { figures: Figure[] } & Omit<Props, "figure">) {
+  return figures.map((figure) => <FigureCard key={figure.id} figure={figure} {...rest} />);
+}

@@ -1,0 +1,100 @@
+import { type KeyboardEvent, useEffect, useRef, useState } from "react";
+import type { Plot } from "../../render/layout";
+import { type Pixel, probe, stationsOf } from "../../render/probe";
+import type { Figure } from "../../result/figure";
+import { togglePick } from "../../trace/expression/compose";
+import { setClause, useClause } from "../state/route";
+import { Tooltip } from "./Tooltip";
+import { useDrag } from "./use-drag";
+import { type Span, zoomed } from "./zoom";
+
+export interface ChartHandlers {
+  onZoom?(span: Span): void;
+  /** A mark was clicked that stands for parameters, such as a point of the elbow curve. */
+  onSet?(parameters: Record<string, number>): void;
+}
+
+const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+const ZOOM_PER_WHEEL_PIXEL = 1.004;
+
+/** Lies over a chart's plot, and takes the pointer and the keyboard. */
+export function Overlay({
+  figure,
+  plot,
+  onZoom,
+  onSet,
+}: { figure: Figure; plot: Plot } & ChartHandlers) {
+  const element = useRef<HTMLDivElement>(null);
+  const station = useRef(-1);
+  const [spot, setSpot] = useState<Pixel>();
+  const current = useClause(figure.source);
+  const reading = spot && probe(figure, plot, spot);
+
+  function onClick(at: Pixel, adding: boolean) {
+    const { select, set } = probe(figure, plot, at) ?? {};
+    if (set) onSet?.(set);
+    else if (select) setClause(figure.source, togglePick(current, select, adding));
+    else if (figure.brush) setClause(figure.source, "");
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    const { key, shiftKey } = event;
+    if (key in STEPS) {
+      const stations = stationsOf(figure, plot);
+      const isVertical = key === "ArrowUp" || key === "ArrowDown";
+      const stride = (isVertical && figure.y.bands && figure.x.bands?.length) || 1;
+      station.current = Math.min(
+        Math.max(station.current + STEPS[key] * stride, 0),
+        stations.length - 1,
+      );
+      setSpot(stations[station.current]);
+    } else if (spot && (key === "Enter" || key === " ")) onClick(spot, shiftKey);
+    else if (key === "Escape") setClause(figure.source, "");
+    else return;
+    event.preventDefault();
+  }
+
+  const { handlers, area } = useDrag(figure, plot, { onHover: setSpot, onClick, onZoom });
+
+  // React's own wheel listener is passive, and could not keep the browser from zooming the page.
+  useEffect(() => {
+    const { zoomBounds, x } = figure;
+    const target = element.current;
+    if (!zoomBounds || !target) return undefined;
+    const onWheel = (event: WheelEvent) => {
+      if (!event.ctrlKey && !event.metaKey) return;
+      event.preventDefault();
+      const about = (event.clientX - target.getBoundingClientRect().left) / target.clientWidth;
+      onZoom?.(zoomed([x.from, x.to], zoomBounds, ZOOM_PER_WHEEL_PIXEL ** event.deltaY, about));
+    };
+    target.addEventListener("wheel", onWheel, { passive: false });
+    return () => target.removeEventListener("wheel", onWheel);
+  }, [figure, onZoom]);
+
+  const drags = figure.brush || figure.zoomBounds;
+  return (
+    <>
+      <div
+        ref={element}
+        className="overlay"
+        style={{
+          ...plot,
+          cursor: drags ? "crosshair" : reading?.select || reading?.set ? "pointer" : "default",
+        }}
+        role="application"
+        aria-roledescription="chart"
+        aria-label={`${figure.title}. Arrow keys move between marks, Enter selects one, and Escape clears.`}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it handles the keys that its label lists
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+        onBlur={() => setSpot(undefined)}
+        {...handlers}
+      >
+        {area && <div className="brush" style={area} />}
+      </div>
+      {reading && element.current && (
+        <Tooltip reading={reading} plot={plot} over={element.current} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,97 @@
+import { type PointerEvent, useRef, useState } from "react";
+import type { Plot } from "../../render/layout";
+import { type Pixel, valuesAt } from "../../render/probe";
+import { projection } from "../../render/shapes";
+import {
+  brushedAxes,
+  drawnExtent,
+  type Extent,
+  movedExtent,
+  readBrush,
+  writeBrush,
+} from "../../result/brush";
+import type { Figure } from "../../result/figure";
+import { edgeOn } from "../../result/scale";
+import { commitRoute, previewClause, useClause } from "../state/route";
+import { type Span, zoomed } from "./zoom";
+
+const LEAST_DRAG_PIXELS = 4;
+
+interface Outcomes {
+  onHover(at: Pixel | undefined): void;
+  onClick(at: Pixel, adding: boolean): void;
+  onZoom?(span: Span): void;
+}
+
+/** Tells hovers, clicks and drags apart. A drag draws a brush, moves the one under it, or zooms. */
+export function useDrag(figure: Figure, plot: Plot, { onHover, onClick, onZoom }: Outcomes) {
+  const press = useRef<{ from: Pixel; held?: Extent; moved: boolean }>(undefined);
+  const [band, setBand] = useState<Span>();
+  const extent = readBrush(figure, useClause(figure.source));
+  const brush = extent && areaOf(extent, figure, plot);
+
+  function pixelOf({ clientX, clientY, currentTarget }: PointerEvent): Pixel {
+    const { left, top } = currentTarget.getBoundingClientRect();
+    const clamp = (value: number, length: number) => Math.min(Math.max(value, 0), length - 0.01);
+    return {
+      x: plot.left + clamp(clientX - left, plot.width),
+      y: plot.top + clamp(clientY - top, plot.height),
+    };
+  }
+
+  const handlers = {
+    onPointerDown(event: PointerEvent) {
+      if (event.button !== 0) return;
+      event.currentTarget.setPointerCapture(event.pointerId);
+      const from = pixelOf(event);
+      const onTheBrush = event.target !== event.currentTarget;
+      press.current = { from, held: onTheBrush ? extent : undefined, moved: false };
+    },
+    onPointerMove(event: PointerEvent) {
+      const at = pixelOf(event);
+      if (!press.current) return onHover(at);
+      const { from, held } = press.current;
+      press.current.moved ||= Math.hypot(at.x - from.x, at.y - from.y) >= LEAST_DRAG_PIXELS;
+      if (!press.current.moved) return;
+      onHover(undefined);
+      if (figure.zoomBounds) setBand([Math.min(from.x, at.x), Math.max(from.x, at.x)]);
+      if (!figure.brush) return;
+      const [start, end] = [valuesAt(figure, plot, from), valuesAt(figure, plot, at)];
+      const next = held ? movedExtent(figure, held, start, end) : drawnExtent(figure, start, end);
+      previewClause(figure.source, writeBrush(figure, next));
+    },
+    onPointerUp(event: PointerEvent) {
+      if (press.current && !press.current.moved) onClick(pixelOf(event), event.shiftKey);
+      if (band && figure.zoomBounds) {
+        const [from, to] = band.map((x) => valuesAt(figure, plot, { x, y: 0 }).x);
+        onZoom?.(zoomed([from, to], figure.zoomBounds, 1));
+      }
+    },
+    onLostPointerCapture() {
+      press.current = undefined;
+      setBand(undefined);
+      commitRoute();
+    },
+    onPointerLeave: () => onHover(undefined),
+  };
+
+  const zoomArea = band && {
+    left: band[0] - plot.left,
+    top: 0,
+    width: band[1] - band[0],
+    height: plot.height,
+  };
+  return { handlers, area: zoomArea ?? brush };
+}
+
+/** In pixels from the plot's corner. */
+function areaOf(extent: Extent, figure: Figure, plot: Plot): Plot {
+  const edge = projection(figure, { ...plot, left: 0, top: 0 }, edgeOn);
+  const spans = { x: [0, plot.width], y: [0, plot.height] };
+  for (const [name, { stops }] of brushedAxes(figure)) {
+    spans[name] =
+      extent[name]?.map((stop) => edge[name](stops[stop])).sort((a, b) => a - b) ?? spans[name];
+  }
+  const { x, y } = spans;
+  return { left: x[0], top: y[0], width: x[1] - x[0], height: y[1] - y[0] };
+}

@@ -1,0 +1,123 @@
+import { useState } from "react";
+import { counted, formatValue } from "../../result/format";
+import type { Table } from "../../result/table";
+import { picksOf, togglePick } from "../../trace/expression/compose";
+import { setClause, useClause } from "../state/route";
+import { useTrace } from "../state/traces";
+import { Card } from "./Card";
+import { csvBlob, download } from "./download";
+import { Swatch } from "./Swatch";
+
+const ROWS_AT_A_TIME = 100;
+
+export function DataTable({ table }: { table: Table }) {
+  const { title, columns, rows, clock, picks, colours } = table;
+  const [limit, setLimit] = useState(ROWS_AT_A_TIME);
+  const current = useClause(picks?.source ?? "");
+  const picked = picksOf(current);
+  if (rows.length === 0) return <p className="message quiet">None.</p>;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <section className="scroller" tabIndex={0} aria-label={`Rows of ${title}`}>
+      <table className="data">
+        <thead>
+          <tr>
+            {columns.map(({ key, label, unit }) => (
+              <th key={key} scope="col" className={unit}>
+                {label}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {[...rows.slice(0, limit).entries()].map(([position, row]) => {
+            const pick = picks?.expressions[position];
+            const isPicked = pick !== undefined && picked.includes(pick);
+            const [first, ...rest] = columns.map(({ key, unit }) =>
+              formatValue(row[key], unit, clock),
+            );
+            const name = (
+              <>
+                <Swatch colour={colours?.[position]} />
+                {first}
+              </>
+            );
+            return (
+              <tr
+                key={position}
+                className={pick && (isPicked ? "pickable picked" : "pickable")}
+                onClick={({ shiftKey }) =>
+                  picks && pick && setClause(picks.source, togglePick(current, pick, shiftKey))
+                }
+              >
+                <th scope="row" className={columns[0].unit}>
+                  {pick ? (
+                    <button
+                      type="button"
+                      aria-pressed={isPicked}
+                      aria-label={`Select ${columns[0].label} ${first}`}
+                    >
+                      {name}
+                    </button>
+                  ) : (
+                    name
+                  )}
+                </th>
+                {columns.slice(1).map(({ key, unit }, i) => (
+                  <td key={key} className={unit}>
+                    {rest[i]}
+                  </td>
+                ))}
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+      {rows.length > limit && (
+        <button
+          type="button"
+          className="link more"
+          onClick={() => setLimit(limit + 4 * ROWS_AT_A_TIME)}
+        >
+          Show more of the {counted(rows.length, "row")}
+        </button>
+      )}
+    </section>
+  );
+}
+
+export function TableCard({
+  table,
+  showCount,
+  className,
+}: {
+  table: Table;
+  showCount?: boolean;
+  className?: string;
+}) {
+  const { info } = useTrace();
+  const exporter = (
+    <button
+      type="button"
+      className="link"
+      aria-label={`Export ${table.title} as CSV`}
+      onClick={() => download(csvBlob(table), info.name, table.id, "csv")}
+    >
+      Export CSV
+    </button>
+  );
+  const heading = showCount
+    ? `${table.title} (${formatValue(table.rows.length, "count", table.clock)})`
+    : undefined;
+  return (
+    <Card
+      title={table.title}
+      heading={heading}
+      hint={table.hint}
+      tools={exporter}
+      className={className}
+    >
+      <DataTable table={table} />
+    </Card>
+  );
+}

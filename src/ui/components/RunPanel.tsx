@@ -1,0 +1,110 @@
+import type { ReactNode } from "react";
+import { analysisById } from "../../analysis/catalogue";
+import type { Analysis } from "../../result/analysis";
+import { parametersOf } from "../../result/parameters";
+import type { RunState } from "../../workers/client";
+import { notify } from "../state/notices";
+import { removeRun, shownRuns, startRuns, useIsRunning } from "../state/runs";
+import { useTrace } from "../state/traces";
+import { RunForm } from "./RunForm";
+import { Swatch } from "./Swatch";
+
+/** An analysis's question, its form, and the state and conventions of its runs. */
+export function RunPanel({ analysisId, form }: { analysisId: string; form?: ReactNode }) {
+  const trace = useTrace();
+  const analysis = analysisById(analysisId);
+  const runs = shownRuns(trace, analysisId);
+  const running = useIsRunning(analysisId);
+  const failure = trace.attempts[analysisId];
+  const compared = analysis.keeps === "compared";
+  const notes = [...new Set(runs.flatMap((run) => run.notes))];
+  const holdersOf = (note: string) => {
+    const holders = runs.filter((run) => run.notes.includes(note));
+    return holders.length < runs.length ? `${holders.map(({ label }) => label).join(", ")}: ` : "";
+  };
+  return (
+    <section className="card run-panel stack" aria-label={analysis.title}>
+      <div className="row">
+        <h2>{analysis.question}</h2>
+        <div className="end">
+          {form ?? (
+            <RunForm analysis={analysis} initial={compared ? undefined : runs[0]?.parameters} />
+          )}
+        </div>
+      </div>
+      {failure && (
+        <p className="warning" role="alert">
+          {failure}
+        </p>
+      )}
+      <OutOfDate analysisId={analysisId} />
+      {runs.length === 0 && !failure && (
+        <p className="quiet">{running ? "Working…" : "There is no result yet."}</p>
+      )}
+      {runs.length > 0 && (
+        <div className="row runs">
+          {compared && runs.map((run) => <RunChip key={run.label} analysis={analysis} run={run} />)}
+          <details>
+            <summary>Conventions and jobs left out</summary>
+            <ul>
+              {notes.map((note) => (
+                <li key={note}>
+                  {holdersOf(note)}
+                  {note}
+                </li>
+              ))}
+            </ul>
+          </details>
+        </div>
+      )}
+    </section>
+  );
+}
+
+export function OutOfDate({ analysisId }: { analysisId: string }) {
+  const trace = useTrace();
+  const running = useIsRunning(analysisId);
+  const stale = shownRuns(trace, analysisId).filter((run) => run.outOfDate);
+  if (stale.length === 0) return null;
+  const again = () =>
+    startRuns(
+      trace.id,
+      analysisId,
+      stale.map((run) => run.parameters),
+    );
+  return (
+    <p className="warning" role="status">
+      Out of date: {stale.map(({ label }) => label).join(", ")} ran under other rules.{" "}
+      <button type="button" className="button" disabled={running} onClick={again}>
+        Run again
+      </button>
+    </p>
+  );
+}
+
+function RunChip({ analysis, run }: { analysis: Analysis; run: RunState }) {
+  const { id } = useTrace();
+  const { label, parameters, colour, pinned } = run;
+  // The first parameter is in the label already.
+  const changes = parametersOf(analysis)
+    .slice(1)
+    .filter((each) => parameters[each.name] !== each.default)
+    .map(({ name }) => `${name}=${parameters[name]}`);
+  return (
+    <span className="chip run">
+      <span>
+        <Swatch colour={colour} />
+        {[label, ...changes].join(", ")}
+      </span>
+      <button
+        type="button"
+        aria-label={`Remove the run ${label}`}
+        title={pinned ? "A rule uses this run" : undefined}
+        disabled={pinned}
+        onClick={() => removeRun(id, label).catch(notify)}
+      >
+        ×
+      </button>
+    </span>
+  );
+}

@@ -1,0 +1,31 @@
+import { FigureCard, FigureCards } from "../chart/FigureCard";
+import { FieldSelect } from "../components/FieldSelect";
+import { Stats } from "../components/Stats";
+import { View } from "../components/View";
+import { updateTrace, useTrace } from "../state/traces";
+import { usePresentation } from "../state/use-presentation";
+
+export function ExploreView() {
+  const { id, by } = useTrace();
+  const shown = usePresentation("summary", { by });
+  const [submissions, runtime, wait, processors, week, scatter, top, ...results] = shown.figures;
+  const chooser = (
+    <FieldSelect
+      className="as-heading"
+      value={by}
+      onChange={(field) => updateTrace(id, () => ({ by: field }))}
+    />
+  );
+  return (
+    <View shown={shown}>
+      <Stats stats={shown.stats} />
+      <div className="grid">
+        <FigureCard figure={submissions} className="span-4 short" />
+        {submissions && <FigureCards figures={[runtime, wait, processors, week]} />}
+        <FigureCard figure={scatter} className="span-3 tall" />
+        <FigureCard figure={top} heading={chooser} className="tall" />
+        <FigureCards figures={results} className="span-2" />
+      </div>
+    </View>
+  );
+}

@@ -1,0 +1,84 @@
+import type { Presentation } from "../../result/analysis";
+import type { Figure } from "../../result/figure";
+import { picksOf, togglePick } from "../../trace/expression/compose";
+import { Chart } from "../chart/Chart";
+import { ExportMenu } from "../chart/ExportMenu";
+import { Card } from "../components/Card";
+import { setClause, useClause } from "../state/route";
+
+interface Props {
+  /** Its figures come in pairs: a class's run times in order, and their histogram. */
+  shown: Presentation;
+  caption: string;
+  onPage: (page: number) => void;
+}
+
+export function Multiples({ shown: { figures, pages }, caption, onPage }: Props) {
+  const { page = 0, count = 1 } = pages ?? {};
+  return (
+    <div className="stack">
+      <div className="row">
+        <p className="quiet">{caption}</p>
+        {count > 1 && (
+          <nav className="row end" aria-label="Pages of classes">
+            <button
+              type="button"
+              className="button"
+              disabled={page === 0}
+              onClick={() => onPage(page - 1)}
+            >
+              Previous
+            </button>
+            Page {page + 1} of {count}
+            <button
+              type="button"
+              className="button"
+              disabled={page + 1 === count}
+              onClick={() => onPage(page + 1)}
+            >
+              Next
+            </button>
+          </nav>
+        )}
+      </div>
+      {figures.length === 0 && <p className="card message quiet">No class to show.</p>}
+      <div className="multiples">
+        {figures.map(
+          (series, i) =>
+            i % 2 === 0 && <Multiple key={series.id} series={series} histogram={figures[i + 1]} />,
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Multiple({ series, histogram }: { series: Figure; histogram: Figure }) {
+  const { title, hint, source, brush } = series;
+  const current = useClause(source);
+  const pick = brush?.within ?? "";
+  const heading = (
+    <>
+      <button
+        type="button"
+        className="link pick"
+        aria-pressed={picksOf(current).includes(pick)}
+        onClick={({ shiftKey }) => setClause(source, togglePick(current, pick, shiftKey))}
+      >
+        {title}
+      </button>{" "}
+      <span className="quiet">{hint}</span>
+    </>
+  );
+  return (
+    <Card
+      title={title}
+      heading={heading}
+      tools={<ExportMenu figures={[series, histogram]} parts={["Run times", "Histogram"]} />}
+    >
+      <div className="pair">
+        <Chart figure={series} />
+        <Chart figure={histogram} />
+      </div>
+    </Card>
+  );
+}

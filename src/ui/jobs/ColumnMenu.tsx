@@ -1,0 +1,29 @@
+import { Button, Menu, MenuItem, MenuTrigger, Popover } from "react-aria-components";
+import type { FieldState } from "../../workers/client";
+
+interface Props {
+  fields: FieldState[];
+  shown: string[];
+  onToggle: (key: string) => void;
+}
+
+export function ColumnMenu({ fields, shown, onToggle }: Props) {
+  return (
+    <MenuTrigger>
+      <Button className="link opens">Columns</Button>
+      <Popover className="popover" placement="top end">
+        <Menu
+          selectionMode="multiple"
+          selectedKeys={shown}
+          onAction={(key) => onToggle(String(key))}
+        >
+          {fields.map(({ key, label }) => (
+            <MenuItem key={key} id={key} textValue={label}>
+              {label} <code className="quiet">{key}</code>
+            </MenuItem>
+          ))}
+        </Menu>
+      </Popover>
+    </MenuTrigger>
+  );
+}

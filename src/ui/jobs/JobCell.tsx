@@ -1,0 +1,34 @@
+import { formatValue } from "../../result/format";
+import type { Cell } from "../../result/table";
+import { equals, picksOf, togglePick } from "../../trace/expression/compose";
+import type { FieldState } from "../../workers/client";
+import { setClause, useClause } from "../state/route";
+import { useTrace } from "../state/traces";
+
+/** The clause made by clicking job numbers. The table ignores it, so that more can be added. */
+export const JOB_SOURCE = "jobs";
+
+/** A job's number and its text values select on a click. */
+export function JobCell({ field: { key, unit }, value }: { field: FieldState; value: Cell }) {
+  const { clock } = useTrace();
+  const source = key === "id" ? JOB_SOURCE : key;
+  const current = useClause(source);
+  const text = formatValue(value, unit, clock);
+  if (value === null || (key !== "id" && unit !== "text")) {
+    return (
+      <span title={unit === "duration" && value !== null ? `${value} s` : undefined}>{text}</span>
+    );
+  }
+  const pick = equals(key, value);
+  return (
+    <button
+      type="button"
+      className="link pick"
+      title={`Select ${pick}`}
+      aria-pressed={picksOf(current).includes(pick)}
+      onClick={({ shiftKey }) => setClause(source, togglePick(current, pick, shiftKey))}
+    >
+      {text}
+    </button>
+  );
+}

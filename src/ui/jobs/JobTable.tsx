@@ -1,0 +1,153 @@
+import {
+  createColumnHelper,
+  rowSortingFeature,
+  type SortingState,
+  tableFeatures,
+  useTable,
+} from "@tanstack/react-table";
+import { useCallback, useMemo, useState } from "react";
+import { counted, formatNumber } from "../../result/format";
+import type { Row } from "../../result/table";
+import { traces } from "../../workers/client";
+import { Card } from "../components/Card";
+import { download } from "../components/download";
+import { notify } from "../state/notices";
+import { useRoute } from "../state/route";
+import { useTrace } from "../state/traces";
+import { useLatest } from "../state/use-latest";
+import { ColumnMenu } from "./ColumnMenu";
+import { JOB_SOURCE, JobCell } from "./JobCell";
+import { useRowWindow, VISIBLE_ROWS } from "./use-row-window";
+
+const USUAL_COLUMNS =
+  /^(id|submit|user|processors|wait|runtime|requestedTime|status)$|\.(simulatedWait|forecast|burstCluster)$/;
+const NO_ROWS: Row[] = [];
+const ARIA_SORT = { asc: "ascending", desc: "descending" } as const;
+
+const features = tableFeatures({ rowSortingFeature });
+const column = createColumnHelper<typeof features, Row>();
+
+/** Shows a window onto the selected jobs. The worker sorts them and hands over only that window. */
+export function JobTable() {
+  const trace = useTrace();
+  const allClauses = useRoute((route) => route.clauses);
+  const clauses = useMemo(
+    () => allClauses.filter(({ source }) => source !== JOB_SOURCE),
+    [allClauses],
+  );
+  const [toggled, setToggled] = useState<Record<string, boolean>>({});
+  const [sorting, setSorting] = useState<SortingState>([]);
+  const available = useMemo(() => trace.fields.filter(({ alias }) => !alias), [trace.fields]);
+  const fields = useMemo(
+    () => available.filter(({ key }) => toggled[key] ?? USUAL_COLUMNS.test(key)),
+    [available, toggled],
+  );
+  const query = useMemo(
+    () => ({
+      fields: fields.map(({ key }) => key),
+      sort: sorting[0] && { field: sorting[0].id, descending: sorting[0].desc },
+    }),
+    [fields, sorting],
+  );
+
+  const { offset, scroller, spacer } = useRowWindow(
+    JSON.stringify([clauses, sorting, trace.rules]),
+  );
+  const { value: page, busy } = useLatest(
+    useCallback(
+      () => traces.page(trace.id, clauses, query, offset, VISIBLE_ROWS),
+      [trace, clauses, query, offset],
+    ),
+  );
+  const { total = 0, offset: first = 0, rows = NO_ROWS } = page ?? {};
+
+  const columns = useMemo(
+    () =>
+      column.columns(
+        fields.map((field) =>
+          column.accessor((row) => row[field.key] ?? null, {
+            id: field.key,
+            header: field.label,
+            sortDescFirst:
+              field.unit === "duration" || field.unit === "count" || field.unit === "number",
+            cell: ({ getValue }) => <JobCell field={field} value={getValue()} />,
+          }),
+        ),
+      ),
+    [fields],
+  );
+  const table = useTable({
+    features,
+    columns,
+    data: rows,
+    state: { sorting },
+    onSortingChange: setSorting,
+    manualSorting: true,
+    enableMultiSort: false,
+  });
+
+  const save = async () =>
+    download(await traces.csv(trace.id, clauses, query), trace.info.name, "jobs", "csv");
+  const tools = (
+    <>
+      <span className="quiet">
+        {total > 0 &&
+          `${formatNumber(first + 1)}–${formatNumber(first + rows.length)} of ${counted(total, "job")}`}
+      </span>
+      <ColumnMenu
+        fields={available}
+        shown={query.fields}
+        onToggle={(key) => setToggled({ ...toggled, [key]: !query.fields.includes(key) })}
+      />
+      <button
+        type="button"
+        className="link"
+        aria-label="Export Jobs as CSV"
+        onClick={() => save().catch(notify)}
+      >
+        Export CSV
+      </button>
+    </>
+  );
+  return (
+    <Card title="Jobs" tools={tools}>
+      <section className="job-rows" aria-label="Rows of Jobs" aria-busy={busy} {...scroller(total)}>
+        <div style={spacer(total)}>
+          <table className="data" aria-rowcount={total + 1}>
+            <thead>
+              <tr aria-rowindex={1}>
+                {table.getFlatHeaders().map((header, i) => {
+                  const sorted = header.column.getIsSorted();
+                  return (
+                    <th
+                      key={header.id}
+                      scope="col"
+                      className={fields[i].unit}
+                      aria-sort={sorted ? ARIA_SORT[sorted] : undefined}
+                    >
+                      <button type="button" onClick={header.column.getToggleSortingHandler()}>
+                        <table.FlexRender header={header} />
+                      </button>
+                    </th>
+                  );
+                })}
+              </tr>
+            </thead>
+            <tbody>
+              {table.getRowModel().rows.map((row) => (
+                <tr key={row.id} aria-rowindex={first + row.index + 2}>
+                  {row.getAllCells().map((cell, i) => (
+                    <td key={cell.id} className={fields[i].unit}>
+                      <table.FlexRender cell={cell} />
+                    </td>
+                  ))}
+                </tr>
+              ))}
+            </tbody>
+          </table>
+          {page?.total === 0 && <p className="message quiet">No job matches.</p>}
+        </div>
+      </section>
+    </Card>
+  );
+}

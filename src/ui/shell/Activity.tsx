@@ -1,0 +1,31 @@
+import { dismiss, useNotices } from "../state/notices";
+import { cancelTask, useTasks } from "../state/tasks";
+
+/** Work in progress, and what went wrong. */
+export function Activity() {
+  const tasks = useTasks((state) => state.tasks);
+  const messages = useNotices((state) => state.messages);
+  return (
+    <aside className="activity" aria-label="Activity">
+      {messages.map((message) => (
+        <div key={message} className="toast problem" role="alert">
+          <p>{message}</p>
+          <button type="button" className="button" onClick={() => dismiss(message)}>
+            Dismiss
+          </button>
+        </div>
+      ))}
+      {tasks.map(({ id, title, progress }) => (
+        <div key={id} className="toast task" role="status">
+          <label>
+            {title}
+            <progress value={progress} />
+          </label>
+          <button type="button" className="button" onClick={() => cancelTask(id)}>
+            Cancel
+          </button>
+        </div>
+      ))}
+    </aside>
+  );
+}

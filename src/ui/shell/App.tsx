@@ -1,0 +1,33 @@
+import { lazy, Suspense, useEffect } from "react";
+import { tracesFailure } from "../../workers/client";
+import { messageOf, notify } from "../state/notices";
+import { TraceContext, useTraces } from "../state/traces";
+import { Activity } from "./Activity";
+import { Boundary } from "./Boundary";
+import { DropTarget } from "./DropTarget";
+import { Welcome } from "./Welcome";
+
+const loadWorkbench = () => import("./Workbench");
+const Workbench = lazy(loadWorkbench);
+
+export function App() {
+  const trace = useTraces(({ open, activeId }) => open.find(({ id }) => id === activeId));
+  useEffect(() => {
+    tracesFailure.catch((error) =>
+      notify(`${messageOf(error)} If the page no longer responds, reload it.`),
+    );
+    // The empty page does without the charts, but they should be there when a file is.
+    loadWorkbench().catch(() => {});
+  }, []);
+  return (
+    <>
+      <Boundary key={trace?.id}>
+        <Suspense fallback={<Welcome />}>
+          <TraceContext value={trace}>{trace ? <Workbench /> : <Welcome />}</TraceContext>
+        </Suspense>
+      </Boundary>
+      <Activity />
+      <DropTarget />
+    </>
+  );
+}

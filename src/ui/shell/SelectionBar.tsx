@@ -1,0 +1,93 @@
+import { useCallback, useState } from "react";
+import { describeExpression } from "../../result/describe";
+import { counted, formatNumber } from "../../result/format";
+import { allOf, not } from "../../trace/expression/compose";
+import { type Clause, traces } from "../../workers/client";
+import { notify } from "../state/notices";
+import { setClause, setClauses, useRoute } from "../state/route";
+import { changeRules, useTrace } from "../state/traces";
+import { useLatest } from "../state/use-latest";
+import { FilterBox } from "./FilterBox";
+
+export function SelectionBar() {
+  const trace = useTrace();
+  const clauses = useRoute((route) => route.clauses);
+  const [edited, setEdited] = useState<Clause>();
+  const { value } = useLatest(useCallback(() => traces.count(trace.id, clauses), [trace, clauses]));
+  const { selected = trace.workloadJobs, errors = {} } = value ?? {};
+  const errorOf = (source: string) => (Object.hasOwn(errors, source) ? errors[source] : undefined);
+  const applied = clauses.filter(({ source }) => !errorOf(source));
+  const describe = ({ expression }: Clause) =>
+    describeExpression(expression, trace.fields, trace.clock);
+
+  function makeRule(verb: string, shape: (expression: string) => string) {
+    const name = `${verb} ${applied.map(describe).join(", ")}`;
+    const rule = {
+      name,
+      expression: shape(allOf(applied.map(({ expression }) => expression))),
+      enabled: true,
+    };
+    changeRules(trace, [...trace.rules, rule]).then(() => setClauses([]), notify);
+  }
+
+  return (
+    <section className="bar" aria-label="Selection">
+      <output className="count">
+        {applied.length > 0 && (
+          <>
+            <strong>{formatNumber(selected)}</strong> of{" "}
+          </>
+        )}
+        {counted(trace.workloadJobs, "job")}
+      </output>
+      {clauses.map((clause) => (
+        <span key={clause.source} className={errorOf(clause.source) ? "chip broken" : "chip"}>
+          <button
+            type="button"
+            title={errorOf(clause.source) ?? `Edit: ${clause.expression}`}
+            onClick={() => setEdited(clause)}
+          >
+            {errorOf(clause.source) && "Not applied: "}
+            {describe(clause)}
+          </button>
+          <button
+            type="button"
+            aria-label={`Remove ${describe(clause)}`}
+            onClick={() => setClause(clause.source, "")}
+          >
+            ×
+          </button>
+        </span>
+      ))}
+      <FilterBox key={JSON.stringify(edited)} edited={edited} onDone={() => setEdited(undefined)} />
+      <div className="row end">
+        <button
+          type="button"
+          className="button"
+          title="Make a rule: analyses run on the selected jobs alone"
+          disabled={applied.length === 0 || selected === 0}
+          onClick={() => makeRule("Keep only", (expression) => expression)}
+        >
+          Keep only
+        </button>
+        <button
+          type="button"
+          className="button"
+          title="Make a rule: analyses run without the selected jobs"
+          disabled={applied.length === 0 || selected === trace.workloadJobs}
+          onClick={() => makeRule("Exclude", not)}
+        >
+          Exclude
+        </button>
+        <button
+          type="button"
+          className="button"
+          disabled={clauses.length === 0}
+          onClick={() => setClauses([])}
+        >
+          Clear
+        </button>
+      </div>
+    </section>
+  );
+}

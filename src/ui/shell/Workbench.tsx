@@ -1,0 +1,43 @@
+import type { ComponentType } from "react";
+import { AnomaliesView } from "../anomalies/AnomaliesView";
+import { ClustersView } from "../clusters/ClustersView";
+import { ExploreView } from "../explore/ExploreView";
+import { ForecastView } from "../forecast/ForecastView";
+import { GroupsView } from "../groups/GroupsView";
+import { JobTable } from "../jobs/JobTable";
+import { SimulateView } from "../simulate/SimulateView";
+import { useRoute, VIEWS, type ViewId } from "../state/route";
+import { Boundary } from "./Boundary";
+import { Header } from "./Header";
+import { RulesBar } from "./RulesBar";
+import { SelectionBar } from "./SelectionBar";
+
+const COMPONENTS: Record<ViewId, ComponentType> = {
+  explore: ExploreView,
+  groups: GroupsView,
+  anomalies: AnomaliesView,
+  clusters: ClustersView,
+  forecast: ForecastView,
+  simulate: SimulateView,
+};
+
+/** The page with a trace open. The selection bar and the job table serve every view. */
+export default function Workbench() {
+  const view = useRoute((route) => route.view);
+  const View = COMPONENTS[view];
+  return (
+    <>
+      <header className="top">
+        <Header />
+        <SelectionBar />
+        <RulesBar />
+      </header>
+      <main className="workbench stack" aria-label={VIEWS[view]}>
+        <Boundary key={view}>
+          <View />
+        </Boundary>
+        <JobTable />
+      </main>
+    </>
+  );
+}

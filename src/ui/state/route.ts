@@ -1,0 +1,72 @@
+import { create } from "zustand";
+import type { Clause } from "../../workers/client";
+
+export const VIEWS = {
+  explore: "Explore",
+  groups: "Groups",
+  anomalies: "Anomalies",
+  clusters: "Clusters",
+  forecast: "Forecast",
+  simulate: "Simulate",
+};
+
+export type ViewId = keyof typeof VIEWS;
+
+export interface Route {
+  view: ViewId;
+  clauses: Clause[];
+}
+
+const CLAUSE_PREFIX = "select.";
+
+/** As in `#view=explore&select.runtime=runtime>=1min`. */
+export function linkTo({ view, clauses }: Route): string {
+  const selects = clauses.map(({ source, expression }) => [CLAUSE_PREFIX + source, expression]);
+  return `#${new URLSearchParams([["view", view], ...selects])}`;
+}
+
+function currentRoute(): Route {
+  const entries = new Map(new URLSearchParams(location.hash.slice(1)));
+  const view = entries.get("view") ?? "";
+  const clauses = [...entries]
+    .filter(([key]) => key.startsWith(CLAUSE_PREFIX))
+    .map(([key, expression]) => ({ source: key.slice(CLAUSE_PREFIX.length), expression }));
+  return { view: Object.hasOwn(VIEWS, view) ? (view as ViewId) : "explore", clauses };
+}
+
+/** The view and the selection. They live in the URL's fragment, so that Back works. */
+export const useRoute = create<Route>(currentRoute);
+
+addEventListener("popstate", () => useRoute.setState(currentRoute()));
+
+/** Makes what is shown a step in the browser's history. */
+export function commitRoute(): void {
+  const link = linkTo(useRoute.getState());
+  if (link !== linkTo(currentRoute())) history.pushState(null, "", link);
+}
+
+export function setClauses(clauses: Clause[]): void {
+  useRoute.setState({ clauses });
+  commitRoute();
+}
+
+/** For a brush in motion, which is not yet a step in history. An empty expression removes the clause. */
+export function previewClause(source: string, expression: string): void {
+  const { clauses } = useRoute.getState();
+  const current = clauses.find((clause) => clause.source === source);
+  if ((current?.expression ?? "") === expression) return;
+  const changed = { source, expression };
+  const next = current
+    ? clauses.map((clause) => (clause === current ? changed : clause))
+    : [...clauses, changed];
+  useRoute.setState({ clauses: next.filter((clause) => clause.expression !== "") });
+}
+
+export function setClause(source: string, expression: string): void {
+  previewClause(source, expression);
+  commitRoute();
+}
+
+export function useClause(source: string): string | undefined {
+  return useRoute(({ clauses }) => clauses.find((clause) => clause.source === source)?.expression);
+}

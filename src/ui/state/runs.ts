@@ -1,0 +1,70 @@
+import { useEffect } from "react";
+import { analysisById } from "../../analysis/catalogue";
+import type { Parameters } from "../../result/analysis";
+import { usesRun } from "../../trace/expression/parse";
+import { type RunState, traces } from "../../workers/client";
+import { messageOf } from "./notices";
+import { setClauses, useRoute } from "./route";
+import { asTask, useTasks } from "./tasks";
+import { type OpenTrace, updateTrace, useTrace, useTraces } from "./traces";
+
+const topicOf = (trace: number, analysis: string) => `${trace} ${analysis}`;
+
+/** Runs an analysis once for each set of parameters, in turn, until one is cancelled. */
+export async function startRuns(
+  trace: number,
+  analysisId: string,
+  sets: Parameters[],
+): Promise<void> {
+  const analysis = analysisById(analysisId);
+  const record = (failure: string) =>
+    updateTrace(trace, ({ attempts }) => ({ attempts: { ...attempts, [analysisId]: failure } }));
+  record("");
+  for (const parameters of sets) {
+    const title = [analysis.title, analysis.label?.(parameters)].filter(Boolean).join(": ");
+    try {
+      const done = await asTask(title, topicOf(trace, analysisId), (task, onProgress) =>
+        traces.run(task, trace, analysisId, parameters, onProgress),
+      );
+      if (!done) return;
+      // Cluster 3 of one run is not cluster 3 of the next.
+      if (analysis.keeps === "latest" && done.replaced) deselectRun(trace, done.label);
+      updateTrace(trace, () => done.state);
+    } catch (error) {
+      record(messageOf(error));
+    }
+  }
+}
+
+export async function removeRun(trace: number, label: string): Promise<void> {
+  const state = await traces.removeRun(trace, label);
+  deselectRun(trace, label);
+  updateTrace(trace, () => state);
+}
+
+function deselectRun(trace: number, label: string): void {
+  if (useTraces.getState().activeId !== trace) return;
+  setClauses(useRoute.getState().clauses.filter(({ expression }) => !usesRun(expression, label)));
+}
+
+/** The runs that a view of this analysis shows, in the order in which it shows them. */
+export function shownRuns(trace: OpenTrace, analysisId: string): RunState[] {
+  const runs = trace.runs.filter((run) => run.analysis === analysisId);
+  return analysisById(analysisId).keeps === "latest"
+    ? runs.slice(-1)
+    : runs.sort((a, b) => a.colour - b.colour);
+}
+
+export function useIsRunning(analysisId: string): boolean {
+  const topic = topicOf(useTrace().id, analysisId);
+  return useTasks(({ tasks }) => tasks.some((task) => task.topic === topic));
+}
+
+/** A view opens with a result: the first time that it is shown, it starts these runs. */
+export function useFirstRuns(analysisId: string, sets: Parameters[]): void {
+  const { id } = useTrace();
+  useEffect(() => {
+    const attempts = useTraces.getState().open.find((trace) => trace.id === id)?.attempts;
+    if (attempts && !(analysisId in attempts)) void startRuns(id, analysisId, sets);
+  });
+}

@@ -1,0 +1,48 @@
+import { proxy } from "comlink";
+import { create } from "zustand";
+import { traces } from "../../workers/client";
+import { notify } from "./notices";
+
+export interface Task {
+  id: number;
+  title: string;
+  /** What the task is for, so that a view can find its own. */
+  topic: string;
+  progress?: number;
+}
+
+export const useTasks = create<{ tasks: Task[]; started: number }>(() => ({
+  tasks: [],
+  started: 0,
+}));
+
+const isRunning = (id: number) => useTasks.getState().tasks.some((task) => task.id === id);
+const end = (id: number) =>
+  useTasks.setState(({ tasks }) => ({ tasks: tasks.filter((task) => task.id !== id) }));
+
+/** Shows work with its progress and a Cancel button. Gives undefined if it is cancelled. */
+export async function asTask<T>(
+  title: string,
+  topic: string,
+  work: (id: number, onProgress: (share: number) => void) => Promise<T>,
+): Promise<T | undefined> {
+  const id = useTasks.getState().started + 1;
+  useTasks.setState(({ tasks }) => ({ tasks: [...tasks, { id, title, topic }], started: id }));
+  const onProgress = (progress: number) =>
+    useTasks.setState(({ tasks }) => ({
+      tasks: tasks.map((task) => (task.id === id ? { ...task, progress } : task)),
+    }));
+  try {
+    return await work(id, proxy(onProgress));
+  } catch (error) {
+    if (isRunning(id)) throw error;
+    return undefined;
+  } finally {
+    end(id);
+  }
+}
+
+export function cancelTask(id: number): void {
+  end(id);
+  traces.cancel(id).catch(notify);
+}

@@ -56,7 +56,11 @@ async function allPages(
   const pages: Presentation[] = [];
   do
     pages.push(
-      await workspace.present(analysis.id, parameters, [], { sizes: {}, page: pages.length }),
+      await workspace.present(analysis.id, parameters, [], {
+        sizes: {},
+        page: pages.length,
+        exporting: true,
+      }),
     );
   while (pages.length < (pages[0].pages?.count ?? 1));
   return pages;

@@ -18,16 +18,18 @@ export interface Spread {
   allWhole: boolean;
 }
 
-/** What a log scale needs to know about non-negative values. */
-export function spreadOf(values: Float64Array): Spread {
+/** What a log scale needs to know about sets of non-negative values. */
+export function spreadOf(...sets: Float64Array[]): Spread {
   const spread = { leastPositive: Infinity, max: 0, hasZero: false, allWhole: true };
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    if (value === 0) spread.hasZero = true;
-    if (!(value > 0)) continue;
-    if (value < spread.leastPositive) spread.leastPositive = value;
-    if (value > spread.max) spread.max = value;
-    if (!Number.isInteger(value)) spread.allWhole = false;
+  for (const values of sets) {
+    for (let i = 0; i < values.length; i++) {
+      const value = values[i];
+      if (value === 0) spread.hasZero = true;
+      if (!(value > 0)) continue;
+      if (value < spread.leastPositive) spread.leastPositive = value;
+      if (value > spread.max) spread.max = value;
+      if (!Number.isInteger(value)) spread.allWhole = false;
+    }
   }
   return spread.max > 0 ? spread : { ...spread, leastPositive: 1, max: 1 };
 }

@@ -38,6 +38,12 @@ export function cutIntoPeriods(calendar: Calendar, from: number, to: number, mos
   return { period, edges };
 }
 
+/** The shortest round length of time that is at least this long. */
+export function roundLength(leastSeconds: number): number {
+  const { unit, count } = roundPeriod(leastSeconds, false);
+  return SECONDS[unit] * count;
+}
+
 function roundPeriod(leastSeconds: number, dated: boolean): Period {
   const listed = (dated ? DATED_PERIODS : SHORT_PERIODS).find(
     ({ unit, count }) => SECONDS[unit] * count >= leastSeconds,

@@ -1,9 +1,9 @@
-import { cumsum, range } from "d3-array";
+import { range } from "d3-array";
 import { randomLogNormal } from "d3-random";
 import { easy } from "../analysis/simulate/policies/easy";
 import { replay } from "../analysis/simulate/simulator";
 import { DAY, HOUR, MINUTE, WEEK } from "../math/calendar";
-import { drawIndex, type Random, seededRandom } from "../math/random";
+import { drawIndex, type Random, runningSum, seededRandom } from "../math/random";
 import { totals } from "../math/statistics";
 import { type FieldName, fieldColumn, STATUSES, statusColumn } from "../trace/fields";
 import type { Trace } from "../trace/trace";
@@ -83,7 +83,7 @@ function drawJobs(count: number, random: Random) {
     typicalRuntime: typicalRuntime(),
   });
   const habits = range(USERS).map(drawHabit);
-  const activity = cumsum(range(USERS), (rank) => 1 / (rank + 3));
+  const activity = runningSum(Float64Array.from(range(USERS), (rank) => 1 / (rank + 3)));
   const column = () => new Float64Array(count);
   const jobs = {
     runtime: column(),

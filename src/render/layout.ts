@@ -89,3 +89,27 @@ function legendLines(figure: Figure, { width }: Size): number {
   }
   return lines;
 }
+
+interface Label {
+  text: string;
+  x: number;
+  y: number;
+}
+
+/** Puts each label at the first free corner of its point, and drops it if there is none. */
+export function placeLabels(points: Label[], gap: number, plot: Plot): Label[] {
+  const placed: Label[] = [];
+  const collide = (a: Label, b: Label) =>
+    Math.abs(a.y - b.y) < FONT_SIZE &&
+    a.x < b.x + textWidth(b.text) + 2 &&
+    b.x < a.x + textWidth(a.text) + 2;
+  for (const { text, x, y } of points) {
+    const corners = [x + gap, x - gap - textWidth(text)].flatMap((left) =>
+      [y - gap, y + gap].map((middle) => ({ text, x: left, y: middle })),
+    );
+    const inside = corners.filter((corner) => corner.x + textWidth(text) <= plot.left + plot.width);
+    const free = inside.find((corner) => !placed.some((other) => collide(corner, other)));
+    if (free) placed.push(free);
+  }
+  return placed;
+}

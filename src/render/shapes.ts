@@ -1,6 +1,6 @@
 import type { Bar, Figure, Layer, LayerOf } from "../result/figure";
 import { edgeOn, placeOn, ZERO_PLACE } from "../result/scale";
-import { FONT_SIZE, type Plot } from "./layout";
+import { FONT_SIZE, type Plot, placeLabels } from "./layout";
 import { paintGrid, type Rasteriser } from "./raster";
 import { paint, type Theme } from "./theme";
 
@@ -71,8 +71,11 @@ export function shapesOf(
       const dot = (x: number, y: number) =>
         `M${round(x - r)} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
       const dots = layer.marks.map(({ x, y }) => dot(to.x(x), to.y(y)));
-      const texts = layer.marks.flatMap(({ x, y, text }) =>
-        text ? [label(text, to.x(x) + r + 2, to.y(y) - r, canvas)] : [],
+      const named = layer.marks.flatMap(({ x, y, text }) =>
+        text ? [{ text, x: to.x(x), y: to.y(y) }] : [],
+      );
+      const texts = placeLabels(named, r + 2, plot).map(({ text, x, y }) =>
+        label(text, x, y, canvas),
       );
       return [...path(dots, { fill: colour, opacity: 0.9 }), ...texts];
     }

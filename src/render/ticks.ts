@@ -22,6 +22,7 @@ const DURATION_TICKS = [
   ...[1, MINUTE, HOUR, DAY],
   ...[10, 10 * MINUTE, 10 * HOUR, 10 * DAY, 100 * DAY, 1000 * DAY, 0.1, 0.01, 0.001],
 ];
+const MOST_TIME_TICKS = 16;
 const LONGEST_LABEL = 18;
 
 /** Round values in the axis's unit, as many as fit without their labels touching. */
@@ -39,7 +40,7 @@ export function ticksOf(axis: Axis, clock: Clock, room: Room): Tick[] {
     return firstThatFits([1, 2, 3, 6, 12], (step) => all.filter((_, i) => i % step === 0), room);
   }
   if (axis.unit === "time") {
-    const most = Math.ceil(room.length / 50);
+    const most = Math.min(Math.ceil(room.length / 50), MOST_TIME_TICKS);
     return firstThatFits(range(most, 0, -1), (count) => timeTicks(axis, clock, count), room);
   }
   if (axis.scale === "linear") {

@@ -40,7 +40,10 @@ export interface Viewport {
   /** The size of each figure on screen, by its id. */
   sizes: Record<string, Size>;
   zoom?: [number, number];
+  /** If unset, the page that shows the selected class. */
   page?: number;
+  /** Asks for `Figure.data`, which is too large to make on every brush. */
+  exporting?: boolean;
 }
 
 export interface Stat {
@@ -49,7 +52,7 @@ export interface Stat {
   value: number;
   /** Over the whole workload, while a selection narrows `value`. */
   all?: number;
-  /** The jobs that `value` covers. */
+  /** The jobs that `value` covers, where it is unknown for some. */
   jobs?: number;
 }
 
@@ -57,7 +60,8 @@ export interface Presentation {
   figures: Figure[];
   tables: Table[];
   stats: Stat[];
-  pages?: { page: number; count: number };
+  /** `focus` is the figure that shows the selected class. */
+  pages?: { page: number; count: number; focus?: string };
 }
 
 export interface Implementation<P, Model> {

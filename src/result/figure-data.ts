@@ -1,9 +1,15 @@
 import type { Axis, Figure, Layer } from "./figure";
-import { valueAt } from "./scale";
 import type { Row, Table, TableColumn } from "./table";
 
 /** What a figure draws, a row for each mark, with its layer's name as the series. */
 export function figureData(figure: Figure): Table {
+  const { id, title, clock, data } = figure;
+  if (data) {
+    const rowAt = (i: number) =>
+      Object.fromEntries(data.map(({ label, values }) => [label, values[i]]));
+    const columns = data.map(({ label, unit }) => ({ key: label, label, unit }));
+    return { id, title, clock, columns, rows: Array.from(data[0].values.keys(), rowAt) };
+  }
   const columns = new Map<string, TableColumn>();
   const column = (label: string, unit: TableColumn["unit"]) => {
     columns.set(label, { key: label, label, unit });
@@ -13,7 +19,6 @@ export function figureData(figure: Figure): Table {
   const rows = figure.layers.flatMap((layer) =>
     rowsOf(layer, figure, column).map((row) => ({ [series]: layer.name, ...row })),
   );
-  const { id, title, clock } = figure;
   return { id, title, clock, columns: [...columns.values()], rows };
 }
 
@@ -60,13 +65,6 @@ function rowsOf(layer: Layer, { x, y }: Figure, column: Declare): Row[] {
         [column("Jobs", "count")]: cell.value,
       }));
     case "grid":
-      return [...layer.values].flatMap<Row>((value, cell) => {
-        if (value === 0) return [];
-        return {
-          ...at(x, valueAt(x, ((cell % layer.columns) + 0.5) / layer.columns)),
-          ...at(y, valueAt(y, (Math.floor(cell / layer.columns) + 0.5) / layer.rows)),
-          [column(layer.holds === "counts" ? "Count" : "Share", "number")]: value,
-        };
-      });
+      return []; // A dense figure names its data, in `jobRows` or `data`.
   }
 }

@@ -1,5 +1,5 @@
 import type { Clock } from "../math/calendar";
-import type { Unit } from "../trace/columns";
+import type { NumberColumn, Unit } from "../trace/columns";
 
 export type { Clock, Unit };
 
@@ -128,6 +128,8 @@ export interface Figure {
   /** Dragging zooms along x, within these bounds. */
   zoomBounds?: [number, number];
   jobRows?: JobRows;
+  /** For other dense figures, the columns behind the dots. */
+  data?: NumberColumn[];
   /** Axis titles are always exported. On screen, only where the ticks do not say enough. */
   titledAxes?: boolean;
   /** Likewise: exports always have a legend for several layers. */

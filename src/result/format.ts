@@ -68,7 +68,7 @@ export function formatValue(value: Cell | undefined, unit: Unit | "text", clock:
     case "mebibytes":
       return value < 1024 ? `${formatNumber(value)} MiB` : `${formatNumber(value / 1024)} GiB`;
     case "ratio":
-      return `${formatNumber(value)}×`;
+      return `${threeDigits.format(value)}×`;
     case "share":
       return `${oneDecimal.format(100 * value)}%`;
     case "weekday":

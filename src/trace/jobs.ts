@@ -125,6 +125,11 @@ export class Jobs {
     return this.find(name)?.label ?? (isField(name) ? FIELDS[name].label : name);
   }
 
+  unit(name: string): Unit {
+    const column = this.find(name);
+    return column?.kind === "number" ? column.unit : "number";
+  }
+
   requireAny(): void {
     if (this.count === 0) throw new InputError("The rules leave no jobs. Loosen or remove one.");
   }

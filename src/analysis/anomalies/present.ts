@@ -25,7 +25,8 @@ export function present(
     const counts = tally(ranks, table.rows.length, selection.ignoring(CLASS_SOURCE));
     const rows = table.rows.filter((_, i) => counts[i] > 0);
     const expressions = rows.map(({ rank }) => pick(column, Number(rank)));
-    return { ...table, rows, picks: { source: CLASS_SOURCE, expressions } };
+    const columns = table.columns.filter(({ key }) => key !== "id");
+    return { ...table, columns, rows, picks: { source: CLASS_SOURCE, expressions } };
   }
 
   const shifts = narrowed(result.tables[0], "afterShift");

@@ -21,23 +21,31 @@ export interface BinnedAxis {
 }
 
 /** A log axis that covers the values, with a place for zero if they have one. */
-export function logAxis(label: string, unit: Unit, values: Float64Array): BinnedAxis {
+export function logAxis(label: string, unit: Unit, ...values: Float64Array[]): BinnedAxis {
   const edges = coveringEdges(
     unit === "duration" ? DURATION_STEPS : NUMBER_STEPS,
-    spreadOf(values),
+    spreadOf(...values),
   );
   const zero = edges[0] === 0;
   const [from, to] = [edges[zero ? 1 : 0], edges[edges.length - 1]];
   return { axis: { label, unit, scale: "log", from, to, zero }, edges };
 }
 
-export function fieldAxis(jobs: Jobs, field: string): BinnedAxis & { brush: BrushAxis } {
-  const column = jobs.find(field);
-  const unit = column?.kind === "number" ? column.unit : "number";
-  const { axis, edges } = jobs.memo(column ?? jobs, `axis ${field}`, () =>
-    logAxis(jobs.label(field), unit, jobs.numbers(field)),
+/** Given `peers`, it covers their values too, so that charts side by side can be compared. */
+export function fieldAxis(jobs: Jobs, field: string, peers: Float64Array[] = []) {
+  const unit = jobs.unit(field);
+  const extremes = [jobs.numbers(field), ...peers].map((values) =>
+    jobs.memo(values, "spread", () => spreadOf(values)),
   );
-  return { axis, edges, brush: { field, unit, stops: edges } };
+  const make = () => logAxis(jobs.label(field), unit, jobs.numbers(field), ...peers);
+  const { axis, edges } = jobs.memo(
+    jobs,
+    `axis ${field} ${peers.length}`,
+    make,
+    JSON.stringify(extremes),
+  );
+  const brush: BrushAxis = { field, unit, stops: edges };
+  return { axis, edges, brush };
 }
 
 /** From zero to a round number at or above the greatest value. */

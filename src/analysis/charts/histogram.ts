@@ -12,8 +12,7 @@ export type Bin = Omit<Bar, "value">;
 
 /** The bins between a field's edges, each of which a click selects. */
 export function binsBetween(jobs: Jobs, field: string, edges: number[]): Bin[] {
-  const column = jobs.find(field);
-  const unit = column?.kind === "number" ? column.unit : "number";
+  const unit = jobs.unit(field);
   return edges.slice(1).map((to, i) => {
     const from = edges[i];
     const onlyZero = from === 0 && unit !== "time";
@@ -47,11 +46,16 @@ export function countedBars(
   edges: number[],
   place: (bin: Bin, index: number) => Bin = (bin) => bin,
 ) {
-  const { bins, binOf, all } = jobs.memo(edges, "bins", () => {
-    const binOf = binsOf(jobs.numbers(field), edges);
-    const bins = binsBetween(jobs, field, edges).map(place);
-    return { bins, binOf, all: tally(binOf, bins.length) };
-  });
+  const { bins, binOf, all } = jobs.memo(
+    jobs.numbers(field),
+    `bins ${edges.length}`,
+    () => {
+      const binOf = binsOf(jobs.numbers(field), edges);
+      const bins = binsBetween(jobs, field, edges).map(place);
+      return { bins, binOf, all: tally(binOf, bins.length) };
+    },
+    edges.join(),
+  );
   const layers = barLayers(shadesOf(selection, field), "x", bins, ({ mask }) =>
     mask ? tally(binOf, bins.length, mask) : all,
   );
@@ -72,8 +76,13 @@ export function missingNote(jobs: Jobs, field: string): string | undefined {
 }
 
 /** A brushable histogram of a numeric field, on a log scale. */
-export function histogram(jobs: Jobs, selection: Selection, field: string): Figure {
-  const { axis, edges, brush } = fieldAxis(jobs, field);
+export function histogram(
+  jobs: Jobs,
+  selection: Selection,
+  field: string,
+  peers?: Float64Array[],
+): Figure {
+  const { axis, edges, brush } = fieldAxis(jobs, field, peers);
   return {
     id: field,
     source: field,
@@ -85,4 +94,14 @@ export function histogram(jobs: Jobs, selection: Selection, field: string): Figu
     brush: { x: brush },
     missing: missingNote(jobs, field),
   };
+}
+
+/** Histograms of fields that are to be compared, on the same axes. */
+export function comparedHistograms(
+  all: { jobs: Jobs; selection: Selection; field: string }[],
+): Figure[] {
+  const peers = all.map(({ jobs, field }) => jobs.numbers(field));
+  const figures = all.map(({ jobs, selection, field }) => histogram(jobs, selection, field, peers));
+  const to = Math.max(...figures.map(({ y }) => y.to));
+  return figures.map((figure) => ({ ...figure, y: { ...figure.y, to } }));
 }

@@ -49,7 +49,12 @@ export function scatterLayers(
     });
   }
   const { columns, rows } = gridSize(viewport, id, xs.length < 20_000 ? 2.5 : 2);
-  const cells = jobs.memo(ys, id, () => cellsOf(xs, ys, x, y, columns, rows), `${columns} ${rows}`);
+  const cells = jobs.memo(
+    ys,
+    id,
+    () => cellsOf(xs, ys, x, y, columns, rows),
+    JSON.stringify([columns, rows, x, y]),
+  );
   return shades.map(({ name, colour, mask, select }) => {
     const count = () => tally(cells, columns * rows, mask);
     const values = mask ? count() : jobs.memo(cells, "all", count);

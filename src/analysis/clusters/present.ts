@@ -1,9 +1,12 @@
 import { range } from "d3-array";
 import { tally } from "../../math/bins";
+import { gather, indicesWhere } from "../../math/order";
+import { seededRandom } from "../../math/random";
 import type { Presentation, Shown, Viewport } from "../../result/analysis";
 import type { Axis, Colour, Figure, Layer } from "../../result/figure";
 import { CATEGORY_COLOURS } from "../../result/figure";
 import { counted, inSentence } from "../../result/format";
+import { type NumberColumn, numberColumn } from "../../trace/columns";
 import { equals } from "../../trace/expression/compose";
 import { linearAxis, logAxis } from "../charts/axes";
 import { scatterLayers } from "../charts/scatter";
@@ -13,6 +16,7 @@ import type { Bursts } from "./run";
 type ShownBursts = Shown<BurstsParameters, Bursts>;
 
 const SOURCE = "cluster";
+const JITTER = 0.25;
 const FEATURES = {
   submissions: { label: "Submissions", unit: "number", centre: "submissions" },
   meanProcessors: { label: "Mean processors", unit: "number", centre: "processors" },
@@ -125,8 +129,7 @@ function projection(
     const { axis } = jobs.memo(windows[feature], "axis", () =>
       logAxis(label, unit, windows[feature]),
     );
-    // Many windows have exactly the least value; keep them off the edge.
-    return { ...axis, from: axis.from * 0.85 };
+    return { ...axis, from: axis.from * (1 - JITTER) };
   });
   const id = `${FEATURES[up].centre}-by-${FEATURES[across].centre}`;
   const centres: Layer = {
@@ -142,16 +145,47 @@ function projection(
       select: pickOf(shown, cluster),
     })),
   };
-  const dots = { id, x, y, xs: windows[across], ys: windows[up] };
+  const [xs, ys] = [across, up].map((feature) =>
+    feature === "meanRuntime"
+      ? windows[feature]
+      : jobs.memo(windows[feature], "spread out", () =>
+          spreadOut(windows[feature], feature.length),
+        ),
+  );
+  const dots = { id, x, y, xs, ys };
   return {
     id,
     source: SOURCE,
     title: `${y.label} by ${inSentence(x.label)}`,
-    hint: "One dot a window, coloured by cluster. Click a cluster to select its jobs",
+    hint: "One dot a window; counts are jittered. Click a cluster to select it",
     clock: jobs.clock,
     x,
     y,
     titledAxes: true,
     layers: [...scatterLayers(jobs, dots, shades, viewport), centres],
+    data: viewport.exporting ? windowColumns(shown) : undefined,
   };
+}
+
+/** Most windows share a few whole numbers, and their dots would hide each other. */
+function spreadOut(counts: Float64Array, seed: number): Float64Array {
+  const random = seededRandom(seed);
+  return counts.map((count) => count + (2 * random() - 1) * JITTER * Math.min(count, 1));
+}
+
+function windowColumns({ result, selection }: ShownBursts): NumberColumn[] {
+  const { windows, clusterOf } = result.model;
+  const selected = tally(windows.ofJob, clusterOf.length, selection.mask);
+  const rows = indicesWhere(selected.length, (window) => selected[window]);
+  const features = Object.entries(FEATURES).map(([feature, { label, unit }]) =>
+    numberColumn(label, unit, gather(windows[feature as Feature], rows)),
+  );
+  return [
+    ...features,
+    numberColumn(
+      "Cluster",
+      "identifier",
+      Float64Array.from(rows, (window) => clusterOf[window] + 1),
+    ),
+  ];
 }

@@ -1,6 +1,6 @@
 import type { Presentation, Shown, Stat, Viewport } from "../../result/analysis";
 import { formatDuration } from "../../result/format";
-import { histogram } from "../charts/histogram";
+import { comparedHistograms, histogram } from "../charts/histogram";
 import type { SummaryParameters } from "./declaration";
 import { processorsFigure, runtimeBySubmission, submissionsFigure } from "./distributions";
 import { type Summary, summarise } from "./run";
@@ -27,7 +27,7 @@ export function present(
       weekFigure(jobs, selection),
       runtimeBySubmission(jobs, selection, viewport),
       topClassesFigure(jobs, selection, parameters.by),
-      ...results.map((name) => histogram(jobs, selection, name)),
+      ...comparedHistograms(results.map((field) => ({ jobs, selection, field }))),
     ],
   };
 }
@@ -45,7 +45,7 @@ function statsOf({
     unit,
     value: chosen[name],
     all: selection.mask && all[name],
-    jobs: count && chosen[count],
+    jobs: count && chosen[count] < chosen.jobs ? chosen[count] : undefined,
   });
   const slowdown = `Bounded slowdown, τ = ${formatDuration(parameters.tau)}`;
   return [

@@ -1,4 +1,4 @@
-const BINS_A_DOUBLING = 8;
+const BINS_A_DOUBLING = 64;
 const DOUBLINGS = 24;
 const MIDDLE = BINS_A_DOUBLING * DOUBLINGS;
 /** The bounds are worked out again after this many errors, and first after as many. */

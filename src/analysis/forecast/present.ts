@@ -5,7 +5,7 @@ import { formatRange } from "../../result/format";
 import { columnsOf, type Table } from "../../result/table";
 import { forecastAccuracy } from "../../trace/metrics";
 import { fieldAxis, linearAxis, submitAxis } from "../charts/axes";
-import { histogram } from "../charts/histogram";
+import { comparedHistograms } from "../charts/histogram";
 import { jobMark, scatterLayers } from "../charts/scatter";
 import { shadesOf } from "../charts/shades";
 import type { ForecastParameters } from "./declaration";
@@ -22,7 +22,8 @@ export function present(runs: ShownForecast[], viewport: Viewport): Presentation
     tables: [scoresTable(runs)],
     figures: [
       accuracyOverTime(runs),
-      ...runs.flatMap((run) => [againstActual(run, viewport), errors(run)]),
+      ...runs.map((run) => againstActual(run, runs, viewport)),
+      ...errors(runs),
     ],
   };
 }
@@ -83,10 +84,15 @@ function accuracyOverTime(runs: ShownForecast[]): Figure {
 
 function againstActual(
   { label, jobs, result, selection }: ShownForecast,
+  runs: ShownForecast[],
   viewport: Viewport,
 ): Figure {
   const field = `${label}.forecast`;
-  const [x, y] = [fieldAxis(jobs, "runtime"), fieldAxis(jobs, field)];
+  const peers = runs.flatMap((run) => [
+    run.jobs.numbers("runtime"),
+    run.result.columns.forecast.values,
+  ]);
+  const [x, y] = [fieldAxis(jobs, "runtime", peers), fieldAxis(jobs, field, peers)];
   const { forecast, forecastRatio } = result.columns;
   const scored = jobs.memo(forecast, "scored", () =>
     forecast.values.map((value, job) => (Number.isNaN(forecastRatio.values[job]) ? NaN : value)),
@@ -99,8 +105,7 @@ function againstActual(
     ys: scored,
     markOf: (row: number) => jobMark(jobs, row),
   };
-  const ends = [Math.max(x.axis.from, y.axis.from), Math.min(x.axis.to, y.axis.to)];
-  const diagonal = ends.map((end) => ({ x: end, y: end }));
+  const diagonal = [x.axis.from, x.axis.to].map((end) => ({ x: end, y: end }));
   return {
     id: field,
     source: field,
@@ -119,7 +124,8 @@ function againstActual(
   };
 }
 
-function errors({ label, jobs, selection }: ShownForecast): Figure {
+function errors(runs: ShownForecast[]): Figure[] {
   const hint = "Jobs, log scale; 1× is exact and 10× is ten times too long";
-  return { ...histogram(jobs, selection, `${label}.forecastRatio`), hint };
+  const fields = runs.map((run) => ({ ...run, field: `${run.label}.forecastRatio` }));
+  return comparedHistograms(fields).map((figure) => ({ ...figure, hint }));
 }

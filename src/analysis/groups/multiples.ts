@@ -32,13 +32,24 @@ export interface MultiplesOf {
 /** One page of classes: for each, its run times in submission order and then their histogram. */
 export function multiples(of: MultiplesOf, codes: number[], viewport: Viewport) {
   const count = Math.max(1, Math.ceil(codes.length / CLASSES_A_PAGE));
-  const page = Math.min(viewport.page ?? 0, count - 1);
+  const { mask } = of.selection;
+  const picks = mask !== of.selection.ignoring(CLASS_SOURCE);
+  const picked = picks
+    ? codes.findIndex((code) => of.classes.members[code].some((row) => mask?.[row]))
+    : -1;
+  const focus = picked < 0 ? undefined : figureId(of.classes, codes[picked]);
+  const page = Math.min(
+    viewport.page ?? Math.floor(Math.max(picked, 0) / CLASSES_A_PAGE),
+    count - 1,
+  );
   const shades = shadesOf(of.selection, CLASS_SOURCE);
   const figures = codes
     .slice(page * CLASSES_A_PAGE, (page + 1) * CLASSES_A_PAGE)
     .flatMap((code) => classFigures(of, code, shades, viewport));
-  return { figures, pages: { page, count } };
+  return { figures, pages: { page, count, focus } };
 }
+
+const figureId = ({ by, column }: Classes, code: number) => `${by}-${column.texts[code]}`;
 
 function classFigures(
   of: MultiplesOf,
@@ -60,7 +71,7 @@ function classFigures(
   }));
   const within = classPick(classes.by, classes.column, code);
   const name = className(classes.column, code);
-  const id = `${classes.by}-${classes.column.texts[code]}`;
+  const id = figureId(classes, code);
   const shared = { source: CLASS_SOURCE, clock: jobs.clock, y: y.axis };
 
   const x = { ...linearAxis("Job, in submission order", "count", []), to: rows.length };

@@ -1,4 +1,5 @@
 import { Coverage } from "../../math/coverage";
+import { roundLength } from "../../math/periods";
 import type { Viewport } from "../../result/analysis";
 import type { Figure, LayerOf } from "../../result/figure";
 import { formatDuration } from "../../result/format";
@@ -17,7 +18,7 @@ type Stay = (schedule: Schedule) => {
   weight: (job: number) => number;
 };
 
-const PIXELS_A_STEP = 6;
+const PIXELS_A_STEP = 4;
 
 export function utilisationFigure(all: Compared[], frame: TimeFrame, viewport: Viewport): Figure {
   const running: Stay = ({ start, end, width, processors }) => ({
@@ -61,8 +62,10 @@ export function queueFigure(all: Compared[], frame: TimeFrame, viewport: Viewpor
   };
 }
 
-function meansOverTime(all: Compared[], { x }: TimeFrame, steps: number, stay: Stay) {
-  const step = (x.to - x.from) / steps;
+function meansOverTime(all: Compared[], { x }: TimeFrame, mostSteps: number, stay: Stay) {
+  // A step that does not fit the daily cycle would show a beat that is not in the data.
+  const step = roundLength((x.to - x.from) / mostSteps);
+  const steps = Math.max(1, Math.floor((x.to - x.from) / step));
   const layers = all.map(({ name, colour, schedule, selected }): LayerOf<"line"> => {
     const { from, to, weight } = stay(schedule);
     const coverage = new Coverage(steps, 1);

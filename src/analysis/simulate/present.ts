@@ -2,7 +2,7 @@ import { totals } from "../../math/statistics";
 import type { Presentation, Viewport } from "../../result/analysis";
 import { intersection } from "../../trace/selection";
 import { timeAxis } from "../charts/axes";
-import { histogram } from "../charts/histogram";
+import { comparedHistograms } from "../charts/histogram";
 import { type Compared, comparedSchedules, type ShownSimulation } from "./compared";
 import { ganttFigure } from "./gantt";
 import { queueFigure, utilisationFigure } from "./over-time";
@@ -32,7 +32,13 @@ export function present(runs: ShownSimulation[], viewport: Viewport): Presentati
       utilisationFigure(all, frame, viewport),
       queueFigure(all, frame, viewport),
       ...all.map((each) => ganttFigure(each, frame, viewport)),
-      ...all.map(({ jobs, run, waitField }) => histogram(jobs, run.selection, waitField)),
+      ...comparedHistograms(
+        all.map(({ jobs, run, waitField }) => ({
+          jobs,
+          selection: run.selection,
+          field: waitField,
+        })),
+      ),
     ],
   };
 }

@@ -8,55 +8,33 @@ export interface Clustering {
   wss: number;
 }
 
-/** Lloyd's iterations from the given centres, skipping distances by Hamerly's bounds. */
-export function lloyd(points: Points, start: Float64Array, maxRounds: number): Clustering {
+/** For each centre, a row of k: all centres from nearest to farthest, and their squared gaps. */
+interface Neighbours {
+  order: Int32Array;
+  gaps: Float64Array;
+}
+
+/** Lloyd's iterations from the given centres. A good `guess` at the labels only makes it faster. */
+export function lloyd(
+  points: Points,
+  start: Float64Array,
+  maxRounds: number,
+  guess?: Int32Array,
+): Clustering {
   const { dimensions, coordinates, weights } = points;
   const k = start.length / dimensions;
   const centres = start.slice();
-  const labels = new Int32Array(weights.length).fill(-1);
-  const toOwn = new Float64Array(weights.length).fill(Infinity);
-  const toOthers = new Float64Array(weights.length);
-  const moved = new Float64Array(k);
-
-  function reassign(i: number): boolean {
-    let nearest = 0;
-    let least = Infinity;
-    let second = Infinity;
-    for (let cluster = 0; cluster < k; cluster++) {
-      const distance = squaredDistance(coordinates, i, centres, cluster, dimensions);
-      if (distance >= second) continue;
-      second = Math.max(distance, least);
-      if (distance < least) {
-        least = distance;
-        nearest = cluster;
-      }
-    }
-    toOwn[i] = Math.sqrt(least);
-    toOthers[i] = Math.sqrt(second);
-    const changed = labels[i] !== nearest;
-    labels[i] = nearest;
-    return changed;
+  const labels = guess?.slice() ?? new Int32Array(weights.length);
+  const neighbours = {
+    order: new Int32Array(k * k).map((_, at) => at % k),
+    gaps: new Float64Array(k * k),
+  };
+  for (let round = 0; round < maxRounds; round++) {
+    sortNeighbours(neighbours, centres, dimensions);
+    const changes = assign(points, centres, neighbours, labels);
+    if (changes === 0 && round > 0) break;
+    moveToMeans(points, labels, centres);
   }
-
-  for (let round = 0, changes = 1; round < maxRounds && changes > 0; round++) {
-    const safeRadius = halfGaps(centres, dimensions);
-    const farthestMove = Math.max(...moved);
-    changes = 0;
-    for (let i = 0; i < weights.length; i++) {
-      const own = labels[i];
-      if (own >= 0) {
-        toOwn[i] += moved[own];
-        toOthers[i] -= farthestMove;
-        const bound = Math.max(toOthers[i], safeRadius[own]);
-        if (toOwn[i] <= bound) continue;
-        toOwn[i] = Math.sqrt(squaredDistance(coordinates, i, centres, own, dimensions));
-        if (toOwn[i] <= bound) continue;
-      }
-      if (reassign(i)) changes++;
-    }
-    moveToMeans(points, labels, centres, moved);
-  }
-
   let wss = 0;
   for (let i = 0; i < weights.length; i++) {
     wss += weights[i] * squaredDistance(coordinates, i, centres, labels[i], dimensions);
@@ -64,39 +42,77 @@ export function lloyd(points: Points, start: Float64Array, maxRounds: number): C
   return { centres, labels, wss };
 }
 
-/** Half of each centre's distance to the nearest other: no point within it can change cluster. */
-function halfGaps(centres: Float64Array, dimensions: number): Float64Array {
+/** By insertion, since the order hardly changes from one round to the next. */
+function sortNeighbours(
+  { order, gaps }: Neighbours,
+  centres: Float64Array,
+  dimensions: number,
+): void {
   const k = centres.length / dimensions;
-  return new Float64Array(k).map((_, a) => {
-    let least = Infinity;
-    for (let b = 0; b < k; b++) {
-      if (b !== a) least = Math.min(least, squaredDistance(centres, a, centres, b, dimensions));
+  for (let centre = 0; centre < k; centre++) {
+    for (let next = centre * k; next < (centre + 1) * k; next++) {
+      const other = order[next];
+      const gap = squaredDistance(centres, centre, centres, other, dimensions);
+      let at = next;
+      for (; at > centre * k && gaps[at - 1] > gap; at--) {
+        gaps[at] = gaps[at - 1];
+        order[at] = order[at - 1];
+      }
+      gaps[at] = gap;
+      order[at] = other;
     }
-    return Math.sqrt(least) / 2;
-  });
+  }
 }
 
-function moveToMeans(
+/**
+ * Phillips's sort-means. By the triangle inequality, a centre more than twice as far from a point's
+ * own centre as the point is cannot be nearer. Returns how many points changed cluster.
+ */
+function assign(
   points: Points,
+  centres: Float64Array,
+  { order, gaps }: Neighbours,
+  labels: Int32Array,
+): number {
+  const { dimensions, coordinates } = points;
+  const k = centres.length / dimensions;
+  let changes = 0;
+  for (let i = 0; i < labels.length; i++) {
+    const own = labels[i];
+    let nearest = own;
+    let least = squaredDistance(coordinates, i, centres, own, dimensions);
+    const reach = 4.000001 * least;
+    for (let at = own * k; at < (own + 1) * k && gaps[at] <= reach; at++) {
+      const other = order[at];
+      if (other === own) continue;
+      const distance = squaredDistance(coordinates, i, centres, other, dimensions);
+      if (distance < least || (distance === least && other < nearest)) {
+        least = distance;
+        nearest = other;
+      }
+    }
+    if (nearest !== own) changes++;
+    labels[i] = nearest;
+  }
+  return changes;
+}
+
+/** A centre with no points stays where it is. */
+function moveToMeans(
+  { dimensions, coordinates, weights }: Points,
   labels: Int32Array,
   centres: Float64Array,
-  moved: Float64Array,
-) {
-  const { dimensions, coordinates, weights } = points;
+): void {
   const sums = new Float64Array(centres.length);
-  const sizes = new Float64Array(moved.length);
+  const sizes = new Float64Array(centres.length / dimensions);
   for (let i = 0; i < weights.length; i++) {
     sizes[labels[i]] += weights[i];
     for (let axis = 0; axis < dimensions; axis++) {
       sums[labels[i] * dimensions + axis] += weights[i] * coordinates[i * dimensions + axis];
     }
   }
-  const means = sums.map((sum, at) => {
+  for (let at = 0; at < centres.length; at++) {
     const size = sizes[Math.floor(at / dimensions)];
-    return size > 0 ? sum / size : centres[at];
-  });
-  for (let cluster = 0; cluster < moved.length; cluster++) {
-    moved[cluster] = Math.sqrt(squaredDistance(centres, cluster, means, cluster, dimensions));
+    if (size > 0) centres[at] = sums[at] / size;
   }
-  centres.set(means);
 }

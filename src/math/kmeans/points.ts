@@ -23,6 +23,13 @@ export function squaredDistance(
   j: number,
   dimensions: number,
 ): number {
+  // The innermost step of k-means, so the usual case does without the loop.
+  if (dimensions === 3) {
+    const x = a[3 * i] - b[3 * j];
+    const y = a[3 * i + 1] - b[3 * j + 1];
+    const z = a[3 * i + 2] - b[3 * j + 2];
+    return x * x + y * y + z * z;
+  }
   let sum = 0;
   for (let axis = 0; axis < dimensions; axis++) {
     const gap = a[i * dimensions + axis] - b[j * dimensions + axis];

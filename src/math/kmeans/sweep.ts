@@ -1,5 +1,5 @@
-import { cumsum, least } from "d3-array";
-import { drawIndex, type Random } from "../random";
+import { least } from "d3-array";
+import { drawIndex, type Random, runningSum } from "../random";
 import { type Clustering, lloyd } from "./lloyd";
 import { type Points, squaredDistance, summarise } from "./points";
 
@@ -16,8 +16,8 @@ export interface Solution {
   start: Float64Array;
 }
 
-export function settle(points: Points, start: Float64Array): Clustering {
-  return lloyd(points, start, POLISH_ROUNDS);
+export function settle(points: Points, start: Float64Array, guess?: Int32Array): Clustering {
+  return lloyd(points, start, POLISH_ROUNDS, guess);
 }
 
 /**
@@ -39,17 +39,16 @@ export function sweep(
   for (let k = 1; k <= lastK; k++) {
     const starts = [
       addCentres(summary, rough, 1, 20, random),
-      addCentres(summary, rough, 1, 3, random),
       ...Array.from({ length: freshStarts(k) }, () => addCentres(summary, none, k, 4, random)),
     ];
     const tried = starts.map((start) => lloyd(summary, start, SEARCH_ROUNDS));
     rough = (least(tried, ({ wss }) => wss) ?? tried[0]).centres;
     let start = rough;
-    let clustering = settle(points, start);
+    let clustering = settle(points, start, settled?.labels);
     if (settled && clustering.wss > settled.wss) {
       // Adding a centre to the last solution can only lower its error: the curve never rises.
       start = addCentres(points, settled.centres, 1, 20, random);
-      clustering = settle(points, start);
+      clustering = settle(points, start, settled.labels);
     }
     settled = clustering;
     solutions.push({ k, wss: clustering.wss, start });
@@ -73,7 +72,7 @@ function addCentres(
     Math.min(cost[i], weights[i] * squaredDistance(coordinates, i, others, other, dimensions));
   for (let centre = 0; centre * dimensions < centres.length; centre++) {
     if (centre * dimensions >= existing.length) {
-      const chances = cumsum(centre === 0 ? weights : cost);
+      const chances = runningSum(centre === 0 ? weights : cost);
       let [chosen, lowest] = [0, Infinity];
       for (let draw = 0; draw < (centre === 0 ? 1 : draws); draw++) {
         const candidate = drawIndex(chances, random);

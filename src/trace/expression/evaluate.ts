@@ -124,7 +124,8 @@ function binary({ operator, left, right }: Node<"binary">, jobs: Jobs): Value {
   const formula = ARITHMETIC.get(operator);
   if (!formula)
     throw new UsageError(`There is no operator ${operator}. Conditions join with && and ||.`);
-  const unit = unitOf(a, b);
+  // The only text that can be calculated with is a date.
+  const unit = a.kind === "quoted" || b.kind === "quoted" ? "time" : unitOf(a, b);
   const values = calculate(formula, numbersOf(a, jobs, unit), numbersOf(b, jobs, unit));
   // Infinity, from a division by zero, is no more known than 0 / 0 is.
   return number(values.map(finiteOrUnknown), unit);

@@ -15,8 +15,9 @@ export const LONGEST_EXPRESSION = 10_000;
 
 const DURATION = /^(\d+\.?\d*|\.\d+)\s*(min|[wdhs])(?!\w)/;
 const COMPARISON_PRECEDENCE = 7;
+const CURLY_QUOTE = /[“”„‘’]/;
 const HINTS: [RegExp, string][] = [
-  [/[“”„‘’]/, 'Use straight quotes, as in "completed".'],
+  [CURLY_QUOTE, 'Use straight quotes, as in "completed".'],
   [/[^=!<>]=(?!=)/, "Write == to compare."],
   [/\b(and|or|not)\b/i, "Write &&, || and ! for and, or and not."],
   [/\d,\d/, "Write numbers with a decimal point and no commas."],
@@ -86,7 +87,7 @@ function simplify(tree: jsep.Expression | null): Expression {
 
 function nameOf(tree: jsep.Expression): string {
   const node = tree as jsep.CoreExpression;
-  if (node.type === "Identifier") return node.name;
+  if (node.type === "Identifier" && !CURLY_QUOTE.test(node.name)) return node.name;
   if (node.type !== "MemberExpression" || node.computed) throw new Error("expected a name");
   return `${nameOf(node.object)}.${nameOf(node.property)}`;
 }

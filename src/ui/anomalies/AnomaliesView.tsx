@@ -1,4 +1,5 @@
-import { useState } from "react";
+import { useEffect, useState } from "react";
+import { chartElement } from "../chart/Chart";
 import { TableCard } from "../components/DataTable";
 import { RunPanel } from "../components/RunPanel";
 import { View } from "../components/View";
@@ -10,9 +11,18 @@ const CAPTION =
   "Run times in submission order. Click an orange line to select the jobs after that shift.";
 
 export function AnomaliesView() {
-  const [page, setPage] = useState(0);
+  const [page, setPage] = useState<number | undefined>(0);
   const shown = usePresentation("anomalies", { page });
   const [shifts, flurries] = shown.tables;
+  // A pick from a list unsets the page, and the worker answers with the one that holds its plot.
+  useEffect(() => {
+    if (page !== undefined || shown.busy) return;
+    setPage(shown.pages?.page ?? 0);
+    chartElement(shown.pages?.focus ?? "")
+      ?.closest(".card")
+      ?.scrollIntoView({ block: "nearest" });
+  });
+  const follow = () => setPage(undefined);
   return (
     <View
       shown={shown}
@@ -22,8 +32,8 @@ export function AnomaliesView() {
     >
       <div className="anomalies">
         <div className="lists stack">
-          <TableCard table={shifts} showCount className="shifts" />
-          <TableCard table={flurries} showCount className="flurries" />
+          <TableCard table={shifts} onPick={follow} showCount className="shifts" />
+          <TableCard table={flurries} onPick={follow} showCount className="flurries" />
         </div>
         <Multiples shown={shown} caption={CAPTION} onPage={setPage} />
       </div>

@@ -8,6 +8,10 @@ import { type ChartHandlers, Overlay } from "./Overlay";
 import { toCanvas } from "./rasterise";
 import { useSize } from "./use-size";
 
+export function chartElement(figureId: string): Element | null {
+  return document.querySelector(`[data-figure="${CSS.escape(figureId)}"]`);
+}
+
 export function Chart({ figure, ...handlers }: { figure: Figure } & ChartHandlers) {
   const frame = useRef<HTMLDivElement>(null);
   const surface = useRef<HTMLDivElement>(null);

@@ -1,5 +1,5 @@
-import { useState } from "react";
-import type { Figure } from "../../result/figure";
+import { useContext, useState } from "react";
+import type { Figure, Size } from "../../result/figure";
 import { figureData } from "../../result/figure-data";
 import { counted, formatNumber } from "../../result/format";
 import type { Table } from "../../result/table";
@@ -10,7 +10,8 @@ import { csvBlob, download } from "../components/download";
 import { Sheet } from "../components/Sheet";
 import { useRoute } from "../state/route";
 import { type OpenTrace, useTrace } from "../state/traces";
-import { pngBlob, svgBlob } from "./export-files";
+import { PresentedContext } from "../state/use-presentation";
+import { exportSize, pngBlob, svgBlob } from "./export-files";
 
 const MOST_JOBS_LISTED = 500;
 
@@ -18,14 +19,22 @@ const MOST_JOBS_LISTED = 500;
 export function ExportMenu({ figures, parts = [] }: { figures: Figure[]; parts?: string[] }) {
   const trace = useTrace();
   const [table, setTable] = useState<Table>();
+  const presented = useContext(PresentedContext);
   const actions = figures.flatMap((figure, i): Action[] => {
-    const save = (extension: string, make: () => Blob | Promise<Blob>) => async () =>
-      download(await make(), trace.info.name, figure.id, extension);
+    const remade = async () => (await presented?.forExport(figure, exportSize(figure))) ?? figure;
+    const save =
+      (extension: string, make: (figure: Figure, size: Size) => Blob | Promise<Blob>) => async () =>
+        download(
+          await make(await remade(), exportSize(figure)),
+          trace.info.name,
+          figure.id,
+          extension,
+        );
     return [
-      { label: "SVG", run: save("svg", () => svgBlob(figure)) },
-      { label: "PNG", run: save("png", () => pngBlob(figure)) },
-      { label: "Data as CSV", run: save("csv", () => dataCsv(trace, figure)) },
-      { label: "Show data", run: async () => setTable(await dataTable(trace, figure)) },
+      { label: "SVG", run: save("svg", svgBlob) },
+      { label: "PNG", run: save("png", pngBlob) },
+      { label: "Data as CSV", run: save("csv", (full) => dataCsv(trace, full)) },
+      { label: "Show data", run: async () => setTable(await dataTable(trace, await remade())) },
     ].map((action) => (parts[i] ? { ...action, label: `${parts[i]}: ${action.label}` } : action));
   });
   return (

@@ -2,29 +2,32 @@ import { mountChart } from "../../render/echarts";
 import { exportCanvas, figureSvg } from "../../render/export";
 import { layOut } from "../../render/layout";
 import type { Figure, Size } from "../../result/figure";
+import { chartElement } from "./Chart";
 import { toCanvas } from "./rasterise";
 
-const LEAST_SIZE: Size = { width: 480, height: 300 };
+const LEAST_SIZE: Size = { width: 420, height: 220 };
 const TITLES_HEIGHT = 80;
 
-/** The shape that it has on screen, with room for its titles and legend. */
-function exportSize({ id }: Figure): Size {
-  const shown = document.querySelector(`[data-figure="${CSS.escape(id)}"]`);
+/** The shape that a figure has on screen. */
+export function exportSize({ id }: Figure): Size {
+  const shown = chartElement(id);
   return {
     width: Math.max(LEAST_SIZE.width, shown?.clientWidth ?? 0),
-    height: Math.max(LEAST_SIZE.height, (shown?.clientHeight ?? 0) + TITLES_HEIGHT),
+    height: Math.max(LEAST_SIZE.height, shown?.clientHeight ?? 0),
   };
 }
 
-export function svgBlob(figure: Figure): Blob {
-  return new Blob([figureSvg(figure, exportSize(figure))], { type: "image/svg+xml" });
+const withTitles = ({ width, height }: Size) => ({ width, height: height + TITLES_HEIGHT });
+
+export function svgBlob(figure: Figure, size: Size): Blob {
+  return new Blob([figureSvg(figure, withTitles(size))], { type: "image/svg+xml" });
 }
 
-export async function pngBlob(figure: Figure): Promise<Blob> {
+export async function pngBlob(figure: Figure, size: Size): Promise<Blob> {
   const canvas = exportCanvas(toCanvas);
   const holder = document.createElement("div");
   const chart = mountChart(holder, canvas.pixelRatio);
-  chart.draw(figure, layOut(figure, exportSize(figure), true), canvas);
+  chart.draw(figure, layOut(figure, withTitles(size), true), canvas);
   const drawn = holder.querySelector("canvas");
   const blob = drawn && (await new Promise<Blob | null>((resolve) => drawn.toBlob(resolve)));
   chart.dispose();

@@ -10,7 +10,12 @@ import { Swatch } from "./Swatch";
 
 const ROWS_AT_A_TIME = 100;
 
-export function DataTable({ table }: { table: Table }) {
+interface Props {
+  table: Table;
+  onPick?: () => void;
+}
+
+export function DataTable({ table, onPick }: Props) {
   const { title, columns, rows, clock, picks, colours } = table;
   const [limit, setLimit] = useState(ROWS_AT_A_TIME);
   const current = useClause(picks?.source ?? "");
@@ -46,9 +51,11 @@ export function DataTable({ table }: { table: Table }) {
               <tr
                 key={position}
                 className={pick && (isPicked ? "pickable picked" : "pickable")}
-                onClick={({ shiftKey }) =>
-                  picks && pick && setClause(picks.source, togglePick(current, pick, shiftKey))
-                }
+                onClick={({ shiftKey }) => {
+                  if (!picks || !pick) return;
+                  setClause(picks.source, togglePick(current, pick, shiftKey));
+                  onPick?.();
+                }}
               >
                 <th scope="row" className={columns[0].unit}>
                   {pick ? (
@@ -88,13 +95,10 @@ export function DataTable({ table }: { table: Table }) {
 
 export function TableCard({
   table,
+  onPick,
   showCount,
   className,
-}: {
-  table: Table;
-  showCount?: boolean;
-  className?: string;
-}) {
+}: Props & { showCount?: boolean; className?: string }) {
   const { info } = useTrace();
   const exporter = (
     <button
@@ -117,7 +121,7 @@ export function TableCard({
       tools={exporter}
       className={className}
     >
-      <DataTable table={table} />
+      <DataTable table={table} onPick={onPick} />
     </Card>
   );
 }

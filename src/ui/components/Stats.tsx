@@ -1,5 +1,5 @@
 import type { Stat } from "../../result/analysis";
-import { counted, formatValue } from "../../result/format";
+import { counted, formatNumber, formatValue } from "../../result/format";
 import { useTrace } from "../state/traces";
 
 export function Stats({ stats }: { stats: Stat[] }) {
@@ -8,14 +8,17 @@ export function Stats({ stats }: { stats: Stat[] }) {
     <dl className="stats">
       {stats.map(({ label, unit, value, all, jobs }) => (
         <div key={label} className="card">
-          <dt>{label}</dt>
+          <dt>
+            {label}
+            {jobs !== undefined && (
+              <span title={`Known for ${counted(jobs, "job")}`}>, n = {formatNumber(jobs)}</span>
+            )}
+          </dt>
           <dd>
             <strong>{formatValue(value, unit, clock)}</strong>{" "}
-            <span className="quiet">
-              {all !== undefined && `all: ${formatValue(all, unit, clock)}`}
-              {all !== undefined && jobs !== undefined && " · "}
-              {jobs !== undefined && `${counted(jobs, "job")} known`}
-            </span>
+            {all !== undefined && (
+              <span className="quiet">all: {formatValue(all, unit, clock)}</span>
+            )}
           </dd>
         </div>
       ))}

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Presented } from "../state/use-presentation";
+import { type Presented, PresentedContext } from "../state/use-presentation";
 
 /** A view's frame: its controls, and then its content or the reason why there is none. */
 export function View({
@@ -19,7 +19,9 @@ export function View({
           {shown.error}
         </p>
       )}
-      {shown.figures.length + shown.tables.length > 0 && children}
+      <PresentedContext value={shown}>
+        {shown.figures.length + shown.tables.length > 0 && children}
+      </PresentedContext>
     </div>
   );
 }

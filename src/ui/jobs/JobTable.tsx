@@ -8,7 +8,7 @@ import {
 import { useCallback, useMemo, useState } from "react";
 import { counted, formatNumber } from "../../result/format";
 import type { Row } from "../../result/table";
-import { traces } from "../../workers/client";
+import { type FieldState, traces } from "../../workers/client";
 import { Card } from "../components/Card";
 import { download } from "../components/download";
 import { notify } from "../state/notices";
@@ -23,6 +23,9 @@ const USUAL_COLUMNS =
   /^(id|submit|user|processors|wait|runtime|requestedTime|status)$|\.(simulatedWait|forecast|burstCluster)$/;
 const NO_ROWS: Row[] = [];
 const ARIA_SORT = { asc: "ascending", desc: "descending" } as const;
+
+const widthOf = ({ label, unit }: FieldState) =>
+  Math.max(unit === "time" ? 132 : unit === "text" ? 100 : 76, 6.4 * label.length + 26);
 
 const features = tableFeatures({ rowSortingFeature });
 const column = createColumnHelper<typeof features, Row>();
@@ -123,6 +126,7 @@ export function JobTable() {
                       key={header.id}
                       scope="col"
                       className={fields[i].unit}
+                      style={{ width: widthOf(fields[i]) }}
                       aria-sort={sorted ? ARIA_SORT[sorted] : undefined}
                     >
                       <button type="button" onClick={header.column.getToggleSortingHandler()}>

@@ -1,7 +1,7 @@
-import { useCallback } from "react";
+import { createContext, useCallback } from "react";
 import { create } from "zustand";
-import type { Parameters, Presentation, Viewport } from "../../result/analysis";
-import type { Size } from "../../result/figure";
+import type { Presentation, Viewport } from "../../result/analysis";
+import type { Figure, Size } from "../../result/figure";
 import { traces } from "../../workers/client";
 import { useRoute } from "./route";
 import { useTrace } from "./traces";
@@ -21,22 +21,36 @@ export function reportSize(id: string, size: Size): void {
 export interface Presented extends Presentation {
   error?: string;
   busy: boolean;
+  /** One of the figures again, made for this size and with its data. */
+  forExport(figure: Figure, size: Size): Promise<Figure>;
 }
+
+export const PresentedContext = createContext<Presented | undefined>(undefined);
 
 /** An analysis's figures and tables, kept in step with the rules, the runs and the selection. */
 export function usePresentation(
   analysisId: string,
-  { zoom, page, ...parameters }: Omit<Viewport, "sizes"> & { by?: string; tau?: number } = {},
+  { zoom, page, by }: Pick<Viewport, "zoom" | "page"> & { by?: string } = {},
 ): Presented {
   const trace = useTrace();
   const clauses = useRoute((route) => route.clauses);
   const sizes = useFigureSizes();
-  const given = JSON.stringify(parameters satisfies Parameters);
-  const { value, error, busy } = useLatest(
-    useCallback(
-      () => traces.present(trace.id, analysisId, JSON.parse(given), clauses, { sizes, zoom, page }),
-      [trace, analysisId, given, clauses, sizes, zoom, page],
-    ),
+  const present = useCallback(
+    (changes?: Viewport) =>
+      traces.present(trace.id, analysisId, by ? { by } : {}, clauses, {
+        sizes,
+        zoom,
+        page,
+        ...changes,
+      }),
+    [trace, analysisId, by, clauses, sizes, zoom, page],
   );
-  return { ...(value ?? NOTHING), error, busy };
+  const { value, error, busy } = useLatest(present);
+
+  async function forExport(figure: Figure, size: Size) {
+    const { figures } = await present({ sizes: { ...sizes, [figure.id]: size }, exporting: true });
+    return figures.find(({ id }) => id === figure.id) ?? figure;
+  }
+
+  return { ...(value ?? NOTHING), error, busy, forExport };
 }

@@ -1,0 +1,119 @@
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { test as base, expect } from "@playwright/test";
+import { serveBuild } from "../scripts/serve.js";
+
+/** What a user does on the page. */
+class Dashboard {
+  constructor(page) {
+    this.page = page;
+    this.selection = page.getByRole("region", { name: "Selection" });
+    this.count = this.selection.getByRole("status");
+  }
+
+  card(name) {
+    return this.page.getByRole("region", { name, exact: true });
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  /** The texts of a table's rows, without its head. */
+  async rows(name) {
+    await this.settled();
+    const rows = this.card(name).locator("tbody tr");
+    return rows.evaluateAll((all) =>
+      all.map((row) => [...row.children].map((cell) => cell.textContent)),
+    );
+  }
+
+  async drop(path) {
+    const file = { name: basename(path), content: readFileSync(path).toString("base64") };
+    const dataTransfer = await this.page.evaluateHandle(({ name, content }) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(
+        new File([Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0))], name),
+      );
+      return transfer;
+    }, file);
+    await this.page.locator("main").dispatchEvent("drop", { dataTransfer });
+  }
+
+  async open(path) {
+    await this.drop(path);
+    await expect(this.button(`Trace: ${basename(path)}`)).toBeVisible();
+    await this.settled();
+  }
+
+  /** Nothing has been busy for several frames on end. */
+  settled() {
+    return this.page.evaluate(async () => {
+      for (let quiet = 0; quiet < 8; quiet++) {
+        await new Promise(requestAnimationFrame);
+        if (document.querySelector('[aria-busy="true"], progress')) quiet = 0;
+      }
+    });
+  }
+
+  async view(name) {
+    await this.page.getByRole("link", { name }).click();
+    await this.settled();
+  }
+
+  async filter(expression) {
+    await this.page.getByRole("textbox", { name: "Filter" }).fill(expression);
+    await this.page.keyboard.press("Enter");
+    await this.settled();
+  }
+
+  async selected() {
+    await this.settled();
+    return Number((await this.count.textContent()).split(" ")[0].replaceAll(",", ""));
+  }
+
+  /** Drags between two spots, given as shares of the plot from its top left. One spot is a click. */
+  async point(card, from, to = from) {
+    const plot = this.card(card).getByRole("application").first();
+    await plot.evaluate((element) => element.scrollIntoView({ block: "center" }));
+    const { x, y, width, height } = await plot.boundingBox();
+    const { mouse } = this.page;
+    await mouse.move(x + from[0] * width, y + from[1] * height);
+    await mouse.down();
+    await mouse.move(x + to[0] * width, y + to[1] * height, { steps: 4 });
+    await mouse.up();
+    await this.settled();
+  }
+
+  async exported(card, item) {
+    await this.button(`Export ${card}`).click();
+    const download = this.page.waitForEvent("download");
+    await this.page.getByRole("menuitem", { name: item, exact: true }).click();
+    return readFileSync(await (await download).path());
+  }
+}
+
+export const test = base.extend({
+  url: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    async ({}, provide) => {
+      const { url, stop } = await serveBuild();
+      await provide(url);
+      stop();
+    },
+    { scope: "worker" },
+  ],
+
+  /** Fails the test on any uncaught error, and on any request that leaves the origin. */
+  app: async ({ page, url }, provide) => {
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on(
+      "requestfinished",
+      (request) => request.url().includes(url) || faults.push(request.url()),
+    );
+    await page.goto(url);
+    await provide(new Dashboard(page));
+    expect(faults).toEqual([]);
+  },
+});

@@ -1,0 +1,102 @@
+import { expect, test } from "vitest";
+import { cells, rule, run, workspaceOf } from "../testing/traces";
+import { jobPage, jobsCsv } from "./job-rows";
+import { sampleTrace } from "./sample";
+
+const job = (user, runtime, wait = 0) => ({
+  user,
+  runtime,
+  wait,
+  processors: 1,
+  requestedTime: 100,
+});
+const open = () => workspaceOf([job(10, 10), job(9, 20, -1), job(10, 30, 7)], "; MaxProcs: 1\n");
+const runsOf = ({ state }) =>
+  state.runs.map(({ label, outOfDate, pinned }) => [label, outOfDate, pinned]);
+
+test("summary figures cover the jobs whose value is known", async () => {
+  const { values } = (await run(await open(), "summary", { tau: 20 })).result;
+  expect(values).toMatchObject({
+    jobs: 3,
+    users: 2,
+    meanWait: 3.5,
+    jobsWithWait: 2,
+    medianRuntime: 20,
+  });
+  expect(values.meanBoundedSlowdown).toBeCloseTo((1 + 37 / 30) / 2);
+});
+
+test("a rule changes what is simulated, and a selection only what is shown", async () => {
+  const workspace = await open();
+  await run(workspace, "simulate");
+  const shown = await workspace.present(
+    "simulate",
+    {},
+    [{ source: "user", expression: "user == 10" }],
+    { sizes: {} },
+  );
+  expect(shown.tables[0].rows.at(-1)).toMatchObject({ jobs: 2, maxWait: 30 });
+  workspace.setRules([rule("user == 10")]);
+  expect(runsOf(workspace)).toEqual([["easy", true, false]]);
+  expect(cells(workspace.jobs, "simulatedWait")).toEqual([0, 30]);
+  await run(workspace, "simulate");
+  expect(cells(workspace.jobs, "simulatedWait")).toEqual([0, 10]);
+  workspace.setRules([{ ...rule("user == 10"), enabled: false }]);
+  expect(cells(workspace.jobs, "simulatedWait")).toEqual([0, null, 10]);
+});
+
+test("the bare name of a column means the latest run", async () => {
+  const workspace = await open();
+  await run(workspace, "simulate");
+  await run(workspace, "simulate", { processors: 3 });
+  expect(cells(workspace.jobs, "easy.simulatedWait")).toEqual([0, 10, 30]);
+  expect(cells(workspace.jobs, "simulatedWait")).toEqual([0, 0, 0]);
+  workspace.removeRun("easy2");
+  expect(cells(workspace.jobs, "simulatedWait")).toEqual([0, 10, 30]);
+});
+
+test("a rule that uses a run's column pins that run", async () => {
+  const workspace = await open();
+  await run(workspace, "simulate");
+  workspace.setRules([rule("simulatedWait > 0")]);
+  await run(workspace, "simulate");
+  expect(runsOf(workspace)).toEqual([
+    ["easy", true, true],
+    ["easy2", false, false],
+  ]);
+  expect(workspace.state.rules[0].expression).toBe("easy.simulatedWait > 0");
+  expect(() => workspace.removeRun("easy")).toThrow("A rule uses the run easy");
+});
+
+test("a bad rule changes nothing, and a bad clause is reported and ignored", async () => {
+  const workspace = await open();
+  expect(() => workspace.setRules([rule("nothing > 1")])).toThrow("no field called nothing");
+  expect(workspace.state.rules).toEqual([]);
+  const clauses = [{ source: "a", expression: "simulatedWait > 0" }];
+  expect(workspace.select(clauses).errors.a).toContain("no field called simulatedWait");
+  await run(workspace, "simulate");
+  expect(workspace.select(clauses).selection.count(3)).toBe(2);
+});
+
+test("job rows sort with unknown last, and numbers in text by their value", async () => {
+  const { jobs } = await open();
+  const ids = (field, descending, mask) =>
+    jobPage(jobs, mask, { fields: ["id"], sort: { field, descending } }, 0, 9).rows.map(
+      ({ id }) => id,
+    );
+  expect([ids("wait", false), ids("wait", true), ids("user", false)]).toEqual([
+    [1, 3, 2],
+    [3, 1, 2],
+    [2, 1, 3],
+  ]);
+  expect(ids("wait", true, Uint8Array.of(1, 1, 0))).toEqual([1, 2]);
+  expect([...jobsCsv(jobs, undefined, { fields: ["id", "wait"], where: "id > 1" })].join("")).toBe(
+    "id,wait\n2,\n3,7\n",
+  );
+});
+
+test("the sample is labelled synthetic, and its seed decides it", () => {
+  expect(sampleTrace(500, 1).info.synthetic).toBe(true);
+  expect(sampleTrace(500, 1)).toEqual(sampleTrace(500, 1));
+  expect(sampleTrace(500, 2).jobs).not.toEqual(sampleTrace(500, 1).jobs);
+});

@@ -1,0 +1,86 @@
+import { expect, test } from "vitest";
+import { tableCsv } from "../result/csv";
+import { figureData } from "../result/figure-data";
+import { formatDuration } from "../result/format";
+import { figureSvg } from "./export";
+import { layOut } from "./layout";
+import { probe, stationsOf } from "./probe";
+
+const SIZE = { width: 600, height: 300 };
+const clock = { origin: 0, zone: "UTC" };
+const HOSTILE = "=<b>&{a|b}";
+const bars = (name, values) => ({
+  kind: "bars",
+  along: "y",
+  name,
+  colour: "selected",
+  marks: values.map((value, i) => ({ from: i, to: i + 1, value, select: `pick ${i}` })),
+});
+const figure = {
+  id: "top",
+  title: HOSTILE,
+  clock,
+  x: { label: "Jobs", unit: "count", scale: "linear", from: 0, to: 10 },
+  y: { label: "User", unit: "number", scale: "linear", from: 2, to: 0, bands: [HOSTILE, "ann"] },
+  layers: [bars("All", [9, 4]), bars("Selected", [3, 0])],
+};
+const xLabels = (x, width = 600) =>
+  layOut({ ...figure, x }, { ...SIZE, width }, false).xTicks.map(({ label }) => label);
+const unix = (date) => Date.parse(date) / 1000;
+
+test("users' text stays text in an SVG and in a spreadsheet", () => {
+  const svg = figureSvg(figure, SIZE);
+  expect(svg.match(/>=&lt;b&gt;&amp;\{a\|b\}</g)).toHaveLength(2);
+  expect(svg).not.toContain("<b>");
+  expect(tableCsv(figureData(figure))).toBe(
+    `Series,User,Jobs\nAll,"'${HOSTILE}",9\nAll,ann,4\nSelected,"'${HOSTILE}",3\nSelected,ann,0\n`,
+  );
+});
+
+test("the same figure gives the same SVG every time", () => {
+  expect(figureSvg(figure, SIZE)).toBe(figureSvg(figure, SIZE));
+});
+
+test("a duration axis has round units, a place for zero, and fewer ticks when narrow", () => {
+  const x = { unit: "duration", scale: "log", from: 1, to: 200_000, zero: true };
+  expect(xLabels(x)).toEqual(["0 s", "1 s", "10 s", "1 min", "10 min", "1 h", "10 h", "1 d"]);
+  expect(xLabels(x, 260)).toEqual(["0 s", "1 min", "1 h", "1 d"]);
+});
+
+test("a time axis always says which year it shows", () => {
+  const between = (from, to) =>
+    xLabels({ unit: "time", scale: "linear", from: unix(from), to: unix(to) }, 380);
+  expect(between("1996-10-20", "1997-03-10")).toEqual(["Nov", "Dec", "1997", "Feb", "Mar"]);
+  expect(between("1997-03-01T20:00Z", "1997-03-02T07:00Z")).toEqual([
+    "1 Mar 1997 21:00",
+    "2 Mar",
+    "03:00",
+    "06:00",
+  ]);
+});
+
+test("durations are written in the unit that suits them", () => {
+  const written = [0, 0.25, 59, 90, 4320, 43_200, 86_400, 112_000, 216_000].map(formatDuration);
+  expect(written).toEqual([
+    "0 s",
+    "0.25 s",
+    "59 s",
+    "1.5 min",
+    "1.2 h",
+    "12 h",
+    "1 d",
+    "31.1 h",
+    "2.5 d",
+  ]);
+});
+
+test("the keyboard's stations each read one bar", () => {
+  const { plot } = layOut(figure, SIZE, false);
+  const readings = stationsOf(figure, plot).map((at) => probe(figure, plot, at));
+  expect(readings.map(({ select, values }) => [select, ...values.map(({ text }) => text)])).toEqual(
+    [
+      ["pick 0", "3", "9"],
+      ["pick 1", "0", "4"],
+    ],
+  );
+});

@@ -1,0 +1,113 @@
+import { createReadStream, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import Papa from "papaparse";
+import { describe, expect, test } from "vitest";
+import { findShifts } from "../analysis/anomalies/shifts";
+import { classesOf } from "../analysis/groups/classes";
+import { openTrace } from "../formats/open";
+import { gather } from "../math/order";
+import { Workspace } from "../project/workspace";
+import { cells, rule, run } from "./traces";
+
+const DATA = process.env.REFERENCE_DATA;
+const [KTH, CTC] = ["KTH-SP2-1996-2.1-cln", "CTC-SP2-1996-3.1-cln"];
+
+function expected(name) {
+  if (!DATA) return [];
+  const bytes = readFileSync(join(DATA, "expected", name));
+  const text = String(name.endsWith(".gz") ? gunzipSync(bytes) : bytes);
+  return Papa.parse(text, { header: true, dynamicTyping: true, skipEmptyLines: true }).data;
+}
+
+const open = async (file) =>
+  new Workspace(await openTrace(file, createReadStream(join(DATA, file))));
+
+function expectWithin(actual, wanted, share, name) {
+  expect(Math.abs(actual - wanted), `${name} is ${actual}, not ${wanted}`).toBeLessThanOrEqual(
+    share * wanted,
+  );
+}
+
+describe.skipIf(!DATA)("real logs, in $REFERENCE_DATA", () => {
+  const summaries = expected("summary.csv").filter(({ file }) => /\.swf(\.gz)?$/.test(file));
+
+  test("the expected figures are there", () => {
+    expect(summaries.length).toBeGreaterThan(0);
+  });
+
+  test.each(summaries)("summary of $file", async ({ file, jobs, users, ...statistics }) => {
+    const workspace = await open(file);
+    const { values } = (await run(workspace, "summary")).result;
+    expect(values).toMatchObject({ jobs, users });
+    for (const [name, wanted] of Object.entries(statistics)) {
+      if (wanted === null) expect(values[name], name).toBeNaN();
+      else expectWithin(values[name], wanted, 1e-6, name);
+    }
+    const { read, folded, leftOut } = workspace.info.rows;
+    expect([...folded, ...leftOut].reduce((sum, { count }) => sum + count, jobs)).toBe(read);
+  });
+
+  test.each(expected("forecast.csv"))(
+    "$predictor on $file",
+    async ({ file, predictor, ...wanted }) => {
+      const { values } = (await run(await open(file), "forecast", { predictor })).result;
+      expect(values.jobs).toBe(wanted.jobs);
+      expect(Math.abs(values.accuracy - wanted.accuracy)).toBeLessThanOrEqual(0.001);
+      expectWithin(values.meanAbsoluteError, wanted.meanAbsoluteError, 0.005, "the error");
+    },
+  );
+
+  describe.each([KTH, CTC])("%s", (log) => {
+    const file = `swf/${log}.swf.gz`;
+
+    test.each([
+      ["fcfs", { policy: "fcfs" }],
+      ["easy", { policy: "easy" }],
+      ["easy-exact", { policy: "easy", estimate: "exact" }],
+    ])("every job's wait under %s", async (column, parameters) => {
+      const workspace = await open(file);
+      const { values } = (await run(workspace, "simulate", parameters)).result;
+      const wanted = new Map(expected(`waits-${log}.csv.gz`).map((row) => [row.id, row[column]]));
+      const waits = cells(workspace.jobs, "simulatedWait");
+      const wrong = cells(workspace.jobs, "id").filter(
+        (id, job) => waits[job] !== (wanted.get(id) ?? null),
+      );
+      expect(wrong).toEqual([]);
+      const totals = expected("simulate.csv").find(
+        (row) => row.file === file && row.run === column,
+      );
+      expect(values.jobs).toBe(totals.jobs);
+      expectWithin(values.meanBoundedSlowdown, totals.meanBoundedSlowdown, 1e-5, "the slowdown");
+    });
+
+    test.each([1, 2])("bursts with seed %i", async (seed) => {
+      const workspace = await open(file);
+      workspace.setRules([rule('status == "completed"')]);
+      const { values, tables } = (await run(workspace, "bursts", { scale: "none", seed })).result;
+      const wanted = expected("bursts.csv").filter((row) => row.file === file);
+      expect(values).toMatchObject({ windows: wanted[0].windows, largest: wanted[0].largest });
+      for (const { k, wss } of wanted)
+        expect(tables[0].rows[k - 1].wss / wss, `k = ${k}`).toBeLessThanOrEqual(1.04);
+    });
+
+    test("three in four planted shifts are found, with at most 10 markers in 1,000 jobs", async () => {
+      const workspace = await open(file);
+      const { jobs } = workspace;
+      const found = classesOf(jobs, "user")
+        .members.map((rows) =>
+          gather(jobs.numbers("runtime"), rows).filter((seconds) => seconds > 0),
+        )
+        .filter((runtimes) => runtimes.length >= 100)
+        .map((runtimes) => {
+          const half = runtimes.length >> 1;
+          const planted = runtimes.map((seconds, i) => (i < half ? seconds : 20 * seconds));
+          return findShifts(planted).some(({ from }) => Math.abs(from - half) <= 10);
+        });
+      expect(found.filter(Boolean).length / found.length).toBeGreaterThanOrEqual(0.75);
+      expect(
+        (await run(workspace, "anomalies")).result.values.shifts / jobs.count,
+      ).toBeLessThanOrEqual(0.01);
+    });
+  });
+});

@@ -1,0 +1,68 @@
+import fc from "fast-check";
+import { openTrace } from "../formats/open";
+import { SWF_FIELDS } from "../formats/swf/layout";
+import { Workspace } from "../project/workspace";
+import { cellAt } from "../trace/columns";
+import { Jobs } from "../trace/jobs";
+
+export const STOCKHOLM = "; UnixStartTime: 852073200\n; TimeZoneString: Europe/Stockholm\n";
+
+/** Property tests are seeded, so that a failure can be repeated. */
+export const SEEDED = { seed: 20_261, numRuns: 150 };
+
+/** SWF text from partial jobs. They are numbered from 1, and submitted at 0 unless they say. */
+export function swf(jobs, header = "") {
+  const line = (job, i) =>
+    SWF_FIELDS.map((field) => ({ id: i + 1, submit: 0, ...job })[field] ?? -1).join(" ");
+  return `${header}${jobs.map(line).join("\n")}\n`;
+}
+
+export async function* inChunks(content, size = 2 ** 16) {
+  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+  for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
+}
+
+export const read = (content, limits) => openTrace("log.swf", inChunks(content), limits);
+
+export const workspaceOf = async (jobs, header) => new Workspace(await read(swf(jobs, header)));
+
+export function cells(jobs, name) {
+  const column = jobs.columns ? jobs.columns[name] : jobs.find(name);
+  return Array.from({ length: jobs.count }, (_, row) => cellAt(column, row));
+}
+
+export const rule = (expression) => ({ name: expression, expression, enabled: true });
+
+export async function run(workspace, analysisId, given = {}) {
+  const plan = workspace.plan(analysisId, given);
+  const implementation = await plan.analysis.load();
+  // Only the declared fields, as in a worker.
+  const jobs = new Jobs(workspace.jobs.pack(plan.analysis.reads(plan.parameters)));
+  return workspace.addRun(
+    plan,
+    implementation.run(jobs, plan.parameters, { earlier: workspace.earlierModel(plan) }),
+  );
+}
+
+const orUnknown = (arbitrary) =>
+  fc.oneof({ weight: 6, arbitrary }, { weight: 1, arbitrary: fc.constant(-1) });
+const seconds = fc.oneof(
+  fc.nat(3),
+  fc.nat(600),
+  fc.nat(400_000),
+  fc.nat(9999).map((hundredths) => hundredths / 100),
+);
+
+/** Untidy jobs: zeros, fractions, ties and unknowns, over a year in which clocks change twice. */
+export const anyJobs = fc.array(
+  fc.record({
+    submit: fc.oneof(fc.nat(100), fc.nat(30_000_000)),
+    wait: orUnknown(seconds),
+    runtime: orUnknown(seconds),
+    processors: orUnknown(fc.integer({ min: 1, max: 70 })),
+    requestedTime: orUnknown(seconds),
+    status: fc.constantFrom(0, 1, 5, -1),
+    user: orUnknown(fc.nat(4)),
+  }),
+  { minLength: 1, maxLength: 40 },
+);

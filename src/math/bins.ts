@@ -1,5 +1,5 @@
+import { chosenIn, type Mask } from "./mask";
 import { countAtMost } from "./order";
-import type { Mask } from "./statistics";
 
 /** Roughly even steps on a log scale that are also round to read. */
 const STEPS_IN_A_DECADE = [1, 1.5, 2.5, 4, 6];
@@ -65,11 +65,23 @@ export function tally(
   mask?: Mask,
   weights?: Float64Array,
 ): Float64Array {
-  const sums = new Float64Array(binCount);
-  for (let i = 0; i < bins.length; i++) {
-    if (bins[i] >= 0 && (!mask || mask[i])) sums[bins[i]] += weights ? weights[i] || 0 : 1;
+  const chosen = mask && chosenIn(mask);
+  // Bin −1 is summed too, in the first place, which is quicker than testing for it.
+  if (!weights) return new Float64Array(countInBins(bins, binCount, chosen).subarray(1));
+  const sums = new Float64Array(binCount + 1);
+  const { length } = chosen ?? bins;
+  for (let i = 0; i < length; i++) {
+    const item = chosen ? chosen[i] : i;
+    sums[bins[item] + 1] += weights[item] || 0;
   }
-  return sums;
+  return sums.subarray(1);
+}
+
+function countInBins(bins: Int32Array, binCount: number, chosen?: Uint32Array): Int32Array {
+  const counts = new Int32Array(binCount + 1);
+  if (chosen) for (let i = 0; i < chosen.length; i++) counts[bins[chosen[i]] + 1]++;
+  else for (let i = 0; i < bins.length; i++) counts[bins[i] + 1]++;
+  return counts;
 }
 
 /** The indices in each bin, ascending, as views of one array. */

@@ -34,7 +34,9 @@ export function gather<T extends Float64Array | Int32Array | Uint32Array | Uint8
 /** The indices that sort the values ascending. Ties keep their order and NaN comes last. */
 export function sortOrder(values: Float64Array): Uint32Array {
   let order = indicesWhere(values.length, () => true);
-  if (values.every((value, i) => i === 0 || values[i - 1] <= value)) return order;
+  let sorted = 1;
+  while (sorted < values.length && values[sorted - 1] <= values[sorted]) sorted++;
+  if (sorted >= values.length) return order;
   let spare: Uint32Array = new Uint32Array(values.length);
   for (const word of sortableWords(values)) {
     for (let shift = 0; shift < 32; shift += DIGIT_BITS) {

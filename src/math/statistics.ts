@@ -1,34 +1,32 @@
-/** Marks chosen positions with 1 and the others with 0. */
-export type Mask = Uint8Array;
+import { chosenIn, type Mask } from "./mask";
 
 /** A fresh array of the values that are known and, given a mask, chosen. */
 export function knownValues(values: Float64Array, mask?: Mask): Float64Array {
-  const known = new Float64Array(values.length);
+  const chosen = mask && chosenIn(mask);
+  const known = new Float64Array((chosen ?? values).length);
   let count = 0;
-  for (let i = 0; i < values.length; i++) {
-    if ((!mask || mask[i]) && !Number.isNaN(values[i])) known[count++] = values[i];
+  for (let i = 0; i < known.length; i++) {
+    const value = values[chosen ? chosen[i] : i];
+    if (!Number.isNaN(value)) known[count++] = value;
   }
   return known.subarray(0, count);
 }
 
 /** The count, sum, mean and maximum of the known, chosen values; NaN where there are none. */
 export function totals(values: Float64Array, mask?: Mask) {
+  const chosen = mask && chosenIn(mask);
+  const { length } = chosen ?? values;
   let count = 0;
   let sum = 0;
   let max = -Infinity;
-  for (let i = 0; i < values.length; i++) {
-    if ((mask && !mask[i]) || Number.isNaN(values[i])) continue;
+  for (let i = 0; i < length; i++) {
+    const value = values[chosen ? chosen[i] : i];
+    if (Number.isNaN(value)) continue;
     count++;
-    sum += values[i];
-    if (values[i] > max) max = values[i];
+    sum += value;
+    if (value > max) max = value;
   }
   return count ? { count, sum, mean: sum / count, max } : { count, sum: NaN, mean: NaN, max: NaN };
-}
-
-export function countChosen(mask: Mask): number {
-  let count = 0;
-  for (let i = 0; i < mask.length; i++) count += mask[i];
-  return count;
 }
 
 /** Interpolates as R's default (type 7) does. Reorders `values`, which must hold no NaN. */

@@ -1,12 +1,11 @@
 import { writeCsv } from "../formats/csv";
-import { indicesWhere, sortOrder } from "../math/order";
-import type { Mask } from "../math/statistics";
+import { chosenIn, intersection, type Mask } from "../math/mask";
+import { gather, indicesWhere, sortOrder } from "../math/order";
 import type { JobRows } from "../result/figure";
 import type { Row } from "../result/table";
 import { cellAt, sortKeys } from "../trace/columns";
 import { matching } from "../trace/expression/evaluate";
 import type { Jobs } from "../trace/jobs";
-import { intersection } from "../trace/selection";
 
 export interface JobQuery extends JobRows {
   sort?: { field: string; descending: boolean };
@@ -44,13 +43,11 @@ function orderedRows(
   selected: Mask | undefined,
   { where, sort }: JobQuery,
 ): Uint32Array {
-  const order = sortedRows(jobs, sort);
   const mask = intersection([selected, where ? matching(where, jobs) : undefined]);
-  if (!mask) return order;
-  const keep = () => {
-    const places = indicesWhere(order.length, (place) => mask[order[place]]);
-    return places.map((place) => order[place]);
-  };
+  if (!mask) return sortedRows(jobs, sort);
+  if (!sort) return chosenIn(mask);
+  const order = sortedRows(jobs, sort);
+  const keep = () => gather(order, chosenIn(gather(mask, order)));
   return jobs.memo(mask, "rows", keep, JSON.stringify(sort));
 }
 

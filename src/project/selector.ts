@@ -1,4 +1,4 @@
-import type { Mask } from "../math/statistics";
+import type { Mask } from "../math/mask";
 import { UsageError } from "../trace/errors";
 import { matching } from "../trace/expression/evaluate";
 import type { Jobs } from "../trace/jobs";

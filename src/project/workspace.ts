@@ -1,4 +1,5 @@
 import { analysisById } from "../analysis/catalogue";
+import { intersection } from "../math/mask";
 import { indicesWhere } from "../math/order";
 import type { Parameters, Presentation, Result, Shown, Viewport } from "../result/analysis";
 import { resolveParameters } from "../result/parameters";
@@ -6,7 +7,7 @@ import { UsageError } from "../trace/errors";
 import { matching } from "../trace/expression/evaluate";
 import { renameFields, usesRun } from "../trace/expression/parse";
 import { DERIVED, Jobs } from "../trace/jobs";
-import { type Clause, intersection, type Selection } from "../trace/selection";
+import type { Clause, Selection } from "../trace/selection";
 import type { Trace, TraceInfo } from "../trace/trace";
 import { type Plan, type Run, Runs, sameParameters, type Workload } from "./runs";
 import { Selector } from "./selector";

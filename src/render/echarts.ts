@@ -1,6 +1,6 @@
 import { CustomChart, LineChart } from "echarts/charts";
 import { GridComponent, LegendComponent, TitleComponent } from "echarts/components";
-import { type EChartsCoreOption, init, use } from "echarts/core";
+import { type ECharts, type EChartsCoreOption, init, use } from "echarts/core";
 import { CanvasRenderer, SVGRenderer } from "echarts/renderers";
 import type { Axis, Figure, Layer } from "../result/figure";
 import { placeOn } from "../result/scale";
@@ -20,24 +20,59 @@ use([
 ]);
 
 const MOST_POINTS_WITH_SYMBOLS = 70;
+const UNSEEN_AXIS = { type: "value", min: 0, max: 1, show: false };
 
 export interface LiveChart {
   draw(figure: Figure, layout: Layout, canvas: Canvas): void;
   dispose(): void;
 }
 
-/** Draws figures into an element, or straight onto a canvas. */
+/**
+ * Draws figures into an element. A brush changes the marks and seldom the axes, which are the
+ * slower half for ECharts, so each has a chart of its own.
+ */
 export function mountChart(element: HTMLElement, pixelRatio: number): LiveChart {
-  const chart = init(element, null, { width: 1, height: 1, devicePixelRatio: pixelRatio });
+  const [axes, marks] = [0, 1].map(() => {
+    const sheet = element.appendChild(element.ownerDocument.createElement("div"));
+    return init(sheet, null, { width: 1, height: 1, devicePixelRatio: pixelRatio });
+  });
+  let drawnAxes = "";
   return {
     draw(figure, layout, canvas) {
       const { width, height } = layout.size;
-      if (chart.getWidth() !== width || chart.getHeight() !== height)
-        chart.resize({ width, height });
-      chart.setOption(optionOf(figure, layout, canvas), { notMerge: true });
+      const show = (chart: ECharts, option: EChartsCoreOption) => {
+        if (chart.getWidth() !== width || chart.getHeight() !== height)
+          chart.resize({ width, height });
+        chart.setOption(option, { notMerge: true });
+      };
+      const { series, ...frame } = optionOf(figure, layout, canvas);
+      const wanted = JSON.stringify([frame, layout]);
+      if (wanted !== drawnAxes) show(axes, frame);
+      drawnAxes = wanted;
+      show(marks, {
+        animation: false,
+        grid: frame.grid,
+        xAxis: UNSEEN_AXIS,
+        yAxis: UNSEEN_AXIS,
+        series,
+      });
     },
-    dispose: () => chart.dispose(),
+    dispose() {
+      for (const chart of [axes, marks]) chart.dispose();
+      element.replaceChildren();
+    },
   };
+}
+
+export function drawOnCanvas(
+  target: HTMLCanvasElement,
+  figure: Figure,
+  layout: Layout,
+  canvas: Canvas,
+) {
+  const chart = init(target, null, { ...layout.size, devicePixelRatio: canvas.pixelRatio });
+  chart.setOption(optionOf(figure, layout, canvas));
+  return { dispose: () => chart.dispose() };
 }
 
 /** Needs no DOM. */

@@ -56,9 +56,11 @@ export function fieldColumn(name: FieldName, values: Float64Array): Column {
   const codeOf = new Map<number, number>();
   const codes = new Int32Array(values.length).fill(-1);
   for (let row = 0; row < values.length; row++) {
-    if (Number.isNaN(values[row])) continue;
-    codes[row] = codeOf.get(values[row]) ?? codeOf.size;
-    if (codes[row] === codeOf.size) codeOf.set(values[row], codes[row]);
+    if (row > 0 && values[row] === values[row - 1]) codes[row] = codes[row - 1];
+    else if (!Number.isNaN(values[row])) {
+      codes[row] = codeOf.get(values[row]) ?? codeOf.size;
+      if (codes[row] === codeOf.size) codeOf.set(values[row], codes[row]);
+    }
   }
   return { kind: "text", label, codes, texts: Array.from(codeOf.keys(), String) };
 }

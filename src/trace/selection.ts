@@ -1,5 +1,5 @@
+import { chosenIn, intersection, type Mask } from "../math/mask";
 import { gather } from "../math/order";
-import { countChosen, type Mask } from "../math/statistics";
 
 /** One condition of a selection. Its source is the chart, table or filter box that made it. */
 export interface Clause {
@@ -27,7 +27,7 @@ export class Selection {
   }
 
   count(total: number): number {
-    return this.mask ? countChosen(this.mask) : total;
+    return this.mask ? chosenIn(this.mask).length : total;
   }
 
   subset(rows: Uint32Array): Selection {
@@ -36,13 +36,4 @@ export class Selection {
       new Map(Array.from(this.#bySource, ([source, mask]) => [source, gather(mask, rows)])),
     );
   }
-}
-
-/** An absent mask stands for every job, in the arguments and in the result. */
-export function intersection(given: (Mask | undefined)[]): Mask | undefined {
-  const masks = given.filter((mask) => mask !== undefined);
-  if (masks.length < 2) return masks[0];
-  const all = masks[0].slice();
-  for (const mask of masks.slice(1)) for (let i = 0; i < all.length; i++) all[i] &= mask[i];
-  return all;
 }

@@ -1,4 +1,4 @@
-import type { Mask } from "../../math/statistics";
+import type { Mask } from "../../math/mask";
 import type { Colour } from "../../result/figure";
 import type { Selection } from "../../trace/selection";
 

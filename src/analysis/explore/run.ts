@@ -1,5 +1,6 @@
 import { tally } from "../../math/bins";
-import { countChosen, knownValues, type Mask, quantile, totals } from "../../math/statistics";
+import { chosenIn, type Mask } from "../../math/mask";
+import { knownValues, quantile, totals } from "../../math/statistics";
 import type { Result } from "../../result/analysis";
 import type { Jobs } from "../../trace/jobs";
 import { boundedSlowdowns, type Seconds } from "../../trace/metrics";
@@ -29,7 +30,7 @@ export function summarise(jobs: Jobs, tau: Seconds, mask?: Mask) {
   const runtimes = knownValues(jobs.numbers("runtime"), mask);
   const users = jobs.texts("user");
   return {
-    jobs: mask ? countChosen(mask) : jobs.count,
+    jobs: mask ? chosenIn(mask).length : jobs.count,
     users: tally(users.codes, users.texts.length, mask).filter(Boolean).length,
     coreHours: usage.sum,
     meanWait: totals(waits).mean,

@@ -1,5 +1,5 @@
 import { tally } from "../../math/bins";
-import type { Mask } from "../../math/statistics";
+import type { Mask } from "../../math/mask";
 import type { Figure } from "../../result/figure";
 import type { Jobs } from "../../trace/jobs";
 import type { Selection } from "../../trace/selection";
@@ -14,8 +14,10 @@ export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): 
   const column = jobs.texts(by);
   const weights = jobs.has("coreHours") ? jobs.numbers("coreHours") : undefined;
   const measure = weights ? "Core-hours" : "Jobs";
-  const sum = (mask?: Mask) => tally(column.codes, column.texts.length, mask, weights);
-  const usage = (mask?: Mask) => (mask ? sum(mask) : jobs.memo(column, "usage", sum));
+  const usage = (mask?: Mask) =>
+    jobs.memo(mask ?? jobs, `usage by ${by}`, () =>
+      tally(column.codes, column.texts.length, mask, weights),
+    );
   const top = largestFirst(usage(selection.ignoring(by))).slice(0, SHOWN);
   const names = top.map((code) => className(column, code));
   const bins = top.map((code, i) => ({

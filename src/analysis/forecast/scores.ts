@@ -1,4 +1,5 @@
-import { type Mask, quantile } from "../../math/statistics";
+import type { Mask } from "../../math/mask";
+import { quantile } from "../../math/statistics";
 import type { NumberColumn } from "../../trace/columns";
 import { forecastAccuracy } from "../../trace/metrics";
 

@@ -1,5 +1,5 @@
+import type { Mask } from "../../math/mask";
 import { gather } from "../../math/order";
-import type { Mask } from "../../math/statistics";
 import type { Shown } from "../../result/analysis";
 import type { Colour } from "../../result/figure";
 import type { Jobs } from "../../trace/jobs";

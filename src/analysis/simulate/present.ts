@@ -1,6 +1,6 @@
+import { intersection } from "../../math/mask";
 import { totals } from "../../math/statistics";
 import type { Presentation, Viewport } from "../../result/analysis";
-import { intersection } from "../../trace/selection";
 import { timeAxis } from "../charts/axes";
 import { comparedHistograms } from "../charts/histogram";
 import { type Compared, comparedSchedules, type ShownSimulation } from "./compared";

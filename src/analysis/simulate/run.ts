@@ -1,5 +1,5 @@
+import type { Mask } from "../../math/mask";
 import { gather } from "../../math/order";
-import type { Mask } from "../../math/statistics";
 import type { Result, RunContext } from "../../result/analysis";
 import { columnsOf, type Row, type Table } from "../../result/table";
 import { numberColumn, spreadRows } from "../../trace/columns";

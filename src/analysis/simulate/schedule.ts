@@ -1,5 +1,6 @@
+import type { Mask } from "../../math/mask";
 import { sortOrder } from "../../math/order";
-import { knownValues, type Mask, quantile, totals } from "../../math/statistics";
+import { knownValues, quantile, totals } from "../../math/statistics";
 import { boundedSlowdowns, type Seconds } from "../../trace/metrics";
 import { type Blocks, layOut } from "./occupancy";
 

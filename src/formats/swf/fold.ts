@@ -1,5 +1,5 @@
+import type { Mask } from "../../math/mask";
 import { sortOrder } from "../../math/order";
-import type { Mask } from "../../math/statistics";
 import type { RowLedger } from "../row-ledger";
 import { STATUS, SWF_FIELDS, type SwfRows, UNKNOWN } from "./layout";
 

@@ -22,7 +22,7 @@ const jobCount = (count: number) => `${count.toLocaleString("en-US")} job${count
 export function jobColumns(rows: SwfRows, order: Uint32Array, warnings: string[]) {
   const known = new Map<SwfField, Float64Array>();
   for (const field of SWF_FIELDS) {
-    if (field === "status" || rows[field].every((value) => value === UNKNOWN)) continue;
+    if (field === "status" || allUnknown(rows[field])) continue;
     const { values, negatives } = pickKnown(rows[field], order, ZERO_IS_UNKNOWN.includes(field));
     known.set(field, values);
     if (negatives)
@@ -46,6 +46,11 @@ export function jobColumns(rows: SwfRows, order: Uint32Array, warnings: string[]
     if (column && hasKnownValue(column)) columns[field] = column;
   }
   return columns;
+}
+
+function allUnknown(written: Float64Array): boolean {
+  for (let row = 0; row < written.length; row++) if (written[row] !== UNKNOWN) return false;
+  return true;
 }
 
 function pickKnown(written: Float64Array, order: Uint32Array, zeroIsUnknown: boolean) {

@@ -3,54 +3,54 @@ import { SWF_FIELDS, type SwfRows, UNKNOWN } from "./layout";
 const NAMES = [...SWF_FIELDS, "line"] as const;
 const BATCH_ROWS = 4096;
 
-export const ROW_WIDTH = NAMES.length;
+/** From one field of a row to the next. Not a power of two, or the fields would share cache lines. */
+export const FIELD_STRIDE = BATCH_ROWS + 8;
 
 /** Collects rows without knowing their number, and without arrays that keep doubling. */
 export class RowStore {
   count = 0;
-  /** The next row is written here, at `offset`, and then kept by `commit`. */
-  readonly batch = new Float64Array(BATCH_ROWS * ROW_WIDTH);
+  /** The next row is written here, from `offset` on, and then kept by `commit`. */
+  readonly batch = new Float64Array(FIELD_STRIDE * NAMES.length);
   offset = 0;
   /** For each field, its batches; one in which nothing is known costs no memory. */
   readonly #stored: (Int32Array | Float64Array | null)[][] = NAMES.map(() => []);
-  readonly #scratch = new Float64Array(BATCH_ROWS);
 
   commit(line: number): void {
-    this.batch[this.offset + ROW_WIDTH - 1] = line;
-    this.offset += ROW_WIDTH;
+    this.batch[this.offset + SWF_FIELDS.length * FIELD_STRIDE] = line;
     this.count++;
-    if (this.offset === this.batch.length) this.#flush();
+    if (++this.offset === BATCH_ROWS) this.#flush();
   }
 
+  /** The fields that no row knows share one array. */
   finish(): SwfRows {
     this.#flush();
     const unknown = new Float64Array(this.count).fill(UNKNOWN);
     const columns = NAMES.map((name, field) => {
       const batches = this.#stored[field].splice(0);
       if (batches.every((batch) => batch === null)) return [name, unknown];
-      const values = unknown.slice();
-      batches.forEach((batch, i) => {
+      const values = new Float64Array(this.count);
+      for (const [i, batch] of batches.entries()) {
         if (batch) values.set(batch, i * BATCH_ROWS);
-      });
+        else values.fill(UNKNOWN, i * BATCH_ROWS, (i + 1) * BATCH_ROWS);
+      }
       return [name, values];
     });
     return Object.fromEntries(columns);
   }
 
   #flush(): void {
-    const { batch } = this;
-    const values = this.#scratch.subarray(0, this.offset / ROW_WIDTH);
-    for (let field = 0; field < ROW_WIDTH; field++) {
-      let known = false;
-      let whole = true;
-      for (let row = 0; row < values.length; row++) {
-        const value = batch[row * ROW_WIDTH + field];
-        values[row] = value;
-        if (value !== UNKNOWN) known = true;
-        if ((value | 0) !== value) whole = false;
-      }
-      this.#stored[field].push(!known ? null : whole ? new Int32Array(values) : values.slice());
+    for (const [field, batches] of this.#stored.entries()) {
+      const first = field * FIELD_STRIDE;
+      batches.push(compact(this.batch.subarray(first, first + this.offset)));
     }
     this.offset = 0;
   }
+}
+
+function compact(values: Float64Array): Int32Array | Float64Array | null {
+  let row = 0;
+  while (row < values.length && values[row] === UNKNOWN) row++;
+  if (row === values.length) return null;
+  while (row < values.length && (values[row] | 0) === values[row]) row++;
+  return row === values.length ? new Int32Array(values) : values.slice();
 }

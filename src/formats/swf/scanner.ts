@@ -1,7 +1,7 @@
 import { CARRIAGE_RETURN, LINE_FEED } from "../lines";
 import { RowLedger } from "../row-ledger";
 import { SWF_FIELDS, UNKNOWN } from "./layout";
-import { RowStore } from "./row-store";
+import { FIELD_STRIDE, RowStore } from "./row-store";
 
 const [TAB, SPACE, HASH, MINUS, POINT, ZERO, SEMICOLON] = [9, 32, 35, 45, 46, 48, 59];
 const FIELD_COUNT = SWF_FIELDS.length;
@@ -91,7 +91,7 @@ export class SwfScanner {
           if (!Number.isFinite(value)) firstBadField = fields + 1;
         }
       }
-      if (fields < FIELD_COUNT) batch[offset + fields] = value;
+      if (fields < FIELD_COUNT) batch[offset + fields * FIELD_STRIDE] = value;
       fields++;
     }
     if (fields > 0) this.#endRow(fields, firstBadField);

@@ -1,4 +1,4 @@
-import type { Mask } from "../../math/statistics";
+import { both, either, type Mask } from "../../math/mask";
 import type { Column, Unit } from "../columns";
 import { UsageError } from "../errors";
 import { FIELDS, isField, STATUSES } from "../fields";
@@ -6,11 +6,9 @@ import { DERIVED, type Jobs } from "../jobs";
 import { readLiteral } from "./literals";
 import {
   ARITHMETIC,
-  both,
   COMPARISONS,
   calculate,
   compare,
-  either,
   FUNCTIONS_OF_MANY,
   FUNCTIONS_OF_ONE,
   type Numbers,

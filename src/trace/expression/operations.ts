@@ -1,4 +1,4 @@
-import type { Mask } from "../../math/statistics";
+import type { Mask } from "../../math/mask";
 
 /** One number for each job, or a single one that stands for them all. */
 export type Numbers = Float64Array;
@@ -51,16 +51,4 @@ export function compare(operator: string, a: Numbers, b: Numbers, count: number)
     }
   }
   return mask;
-}
-
-/** Overwrites `a`. */
-export function either(a: Mask, b: Mask): Mask {
-  for (let i = 0; i < a.length; i++) a[i] |= b[i];
-  return a;
-}
-
-/** Overwrites `a`. */
-export function both(a: Mask, b: Mask): Mask {
-  for (let i = 0; i < a.length; i++) a[i] &= b[i];
-  return a;
 }

@@ -1,4 +1,4 @@
-import { useContext, useState } from "react";
+import { memo, useContext, useState } from "react";
 import type { Figure, Size } from "../../result/figure";
 import { figureData } from "../../result/figure-data";
 import { counted, formatNumber } from "../../result/format";
@@ -10,36 +10,46 @@ import { csvBlob, download } from "../components/download";
 import { Sheet } from "../components/Sheet";
 import { useRoute } from "../state/route";
 import { type OpenTrace, useTrace } from "../state/traces";
-import { PresentedContext } from "../state/use-presentation";
+import { RemakeContext } from "../state/use-presentation";
 import { exportSize, pngBlob, svgBlob } from "./export-files";
 
 const MOST_JOBS_LISTED = 500;
 
-/** For a card's figure, or for each of its figures by the names in `parts`. */
-export function ExportMenu({ figures, parts = [] }: { figures: Figure[]; parts?: string[] }) {
+interface Props {
+  title: string;
+  figureId: string;
+  /** A histogram that stands beside the figure, in the same card. */
+  histogramId?: string;
+}
+
+export const ExportMenu = memo(({ title, figureId, histogramId }: Props) => {
   const trace = useTrace();
+  const remake = useContext(RemakeContext);
   const [table, setTable] = useState<Table>();
-  const presented = useContext(PresentedContext);
-  const actions = figures.flatMap((figure, i): Action[] => {
-    const remade = async () => (await presented?.forExport(figure, exportSize(figure))) ?? figure;
+
+  function actionsFor(id: string, prefix: string): Action[] {
+    const remade = () => remake(id, exportSize(id));
     const save =
       (extension: string, make: (figure: Figure, size: Size) => Blob | Promise<Blob>) => async () =>
-        download(
-          await make(await remade(), exportSize(figure)),
-          trace.info.name,
-          figure.id,
-          extension,
-        );
+        download(await make(await remade(), exportSize(id)), trace.info.name, id, extension);
     return [
-      { label: "SVG", run: save("svg", svgBlob) },
-      { label: "PNG", run: save("png", pngBlob) },
-      { label: "Data as CSV", run: save("csv", (full) => dataCsv(trace, full)) },
-      { label: "Show data", run: async () => setTable(await dataTable(trace, await remade())) },
-    ].map((action) => (parts[i] ? { ...action, label: `${parts[i]}: ${action.label}` } : action));
-  });
+      { label: `${prefix}SVG`, run: save("svg", svgBlob) },
+      { label: `${prefix}PNG`, run: save("png", pngBlob) },
+      { label: `${prefix}Data as CSV`, run: save("csv", (figure) => dataCsv(trace, figure)) },
+      {
+        label: `${prefix}Show data`,
+        run: async () => setTable(await dataTable(trace, await remade())),
+      },
+    ];
+  }
+
+  const actions = [
+    ...actionsFor(figureId, ""),
+    ...(histogramId ? actionsFor(histogramId, "Histogram: ") : []),
+  ];
   return (
     <>
-      <ActionMenu className="link" label={`Export ${figures[0].title}`} actions={actions}>
+      <ActionMenu className="link" label={`Export ${title}`} actions={actions}>
         Export
       </ActionMenu>
       {table && (
@@ -50,7 +60,7 @@ export function ExportMenu({ figures, parts = [] }: { figures: Figure[]; parts?:
       )}
     </>
   );
-}
+});
 
 async function dataCsv(trace: OpenTrace, figure: Figure): Promise<Blob> {
   if (!figure.jobRows) return csvBlob(figureData(figure));

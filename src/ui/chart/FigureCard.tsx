@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { legendOf } from "../../render/layout";
 import type { Figure } from "../../result/figure";
 import { Card } from "../components/Card";
@@ -13,7 +13,7 @@ interface Props extends ChartHandlers {
   className?: string;
 }
 
-export function FigureCard({ figure, heading, className, ...handlers }: Props) {
+export const FigureCard = memo(({ figure, heading, className, ...handlers }: Props) => {
   const { title, hint, missing, legend } = figure;
   const tools = (
     <>
@@ -23,7 +23,7 @@ export function FigureCard({ figure, heading, className, ...handlers }: Props) {
           {name}
         </span>
       ))}
-      <ExportMenu figures={[figure]} />
+      <ExportMenu title={title} figureId={figure.id} />
     </>
   );
   return (
@@ -41,7 +41,7 @@ export function FigureCard({ figure, heading, className, ...handlers }: Props) {
       )}
     </Card>
   );
-}
+});
 
 export function FigureCards({ figures, ...rest }: { figures: Figure[] } & Omit<Props, "figure">) {
   return figures.map((figure) => <FigureCard key={figure.id} figure={figure} {...rest} />);

@@ -1,4 +1,4 @@
-import { mountChart } from "../../render/echarts";
+import { drawOnCanvas } from "../../render/echarts";
 import { exportCanvas, figureSvg } from "../../render/export";
 import { layOut } from "../../render/layout";
 import type { Figure, Size } from "../../result/figure";
@@ -9,8 +9,8 @@ const LEAST_SIZE: Size = { width: 420, height: 220 };
 const TITLES_HEIGHT = 80;
 
 /** The shape that a figure has on screen. */
-export function exportSize({ id }: Figure): Size {
-  const shown = chartElement(id);
+export function exportSize(figureId: string): Size {
+  const shown = chartElement(figureId);
   return {
     width: Math.max(LEAST_SIZE.width, shown?.clientWidth ?? 0),
     height: Math.max(LEAST_SIZE.height, shown?.clientHeight ?? 0),
@@ -25,11 +25,9 @@ export function svgBlob(figure: Figure, size: Size): Blob {
 
 export async function pngBlob(figure: Figure, size: Size): Promise<Blob> {
   const canvas = exportCanvas(toCanvas);
-  const holder = document.createElement("div");
-  const chart = mountChart(holder, canvas.pixelRatio);
-  chart.draw(figure, layOut(figure, withTitles(size), true), canvas);
-  const drawn = holder.querySelector("canvas");
-  const blob = drawn && (await new Promise<Blob | null>((resolve) => drawn.toBlob(resolve)));
+  const target = document.createElement("canvas");
+  const chart = drawOnCanvas(target, figure, layOut(figure, withTitles(size), true), canvas);
+  const blob = await new Promise<Blob | null>((resolve) => target.toBlob(resolve));
   chart.dispose();
   if (!blob) throw new Error("The browser could not make a PNG. Export the figure as SVG.");
   return blob;

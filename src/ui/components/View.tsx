@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { type Presented, PresentedContext } from "../state/use-presentation";
+import { type Presented, RemakeContext } from "../state/use-presentation";
 
 /** A view's frame: its controls, and then its content or the reason why there is none. */
 export function View({
@@ -19,9 +19,9 @@ export function View({
           {shown.error}
         </p>
       )}
-      <PresentedContext value={shown}>
+      <RemakeContext value={shown.remake}>
         {shown.figures.length + shown.tables.length > 0 && children}
-      </PresentedContext>
+      </RemakeContext>
     </div>
   );
 }

@@ -73,7 +73,7 @@ function Multiple({ series, histogram }: { series: Figure; histogram: Figure }) 
     <Card
       title={title}
       heading={heading}
-      tools={<ExportMenu figures={[series, histogram]} parts={["Run times", "Histogram"]} />}
+      tools={<ExportMenu title={title} figureId={series.id} histogramId={histogram.id} />}
     >
       <div className="pair">
         <Chart figure={series} />

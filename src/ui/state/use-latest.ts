@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "react";
+import { useLayoutEffect, useRef, useState } from "react";
 import { messageOf } from "./notices";
 
 interface Answer<T> {
@@ -14,7 +14,8 @@ interface Answer<T> {
 export function useLatest<T>(ask: () => Promise<T>) {
   const [answer, setAnswer] = useState<Answer<T>>({});
   const line = useRef({ newest: ask, asking: false });
-  useEffect(() => {
+  // Before the browser paints, so that the worker need not wait for that.
+  useLayoutEffect(() => {
     const { current } = line;
     current.newest = ask;
     async function work() {

@@ -1,4 +1,4 @@
-import { createContext, useCallback } from "react";
+import { createContext, useCallback, useEffect, useRef } from "react";
 import { create } from "zustand";
 import type { Presentation, Viewport } from "../../result/analysis";
 import type { Figure, Size } from "../../result/figure";
@@ -18,14 +18,18 @@ export function reportSize(id: string, size: Size): void {
     useFigureSizes.setState({ [id]: size });
 }
 
+/** Makes one of a view's figures again, for this size and with its data. */
+export type Remake = (figureId: string, size: Size) => Promise<Figure>;
+
 export interface Presented extends Presentation {
   error?: string;
   busy: boolean;
-  /** One of the figures again, made for this size and with its data. */
-  forExport(figure: Figure, size: Size): Promise<Figure>;
+  remake: Remake;
 }
 
-export const PresentedContext = createContext<Presented | undefined>(undefined);
+export const RemakeContext = createContext<Remake>(() =>
+  Promise.reject(new Error("No view is open.")),
+);
 
 /** An analysis's figures and tables, kept in step with the rules, the runs and the selection. */
 export function usePresentation(
@@ -47,10 +51,17 @@ export function usePresentation(
   );
   const { value, error, busy } = useLatest(present);
 
-  async function forExport(figure: Figure, size: Size) {
-    const { figures } = await present({ sizes: { ...sizes, [figure.id]: size }, exporting: true });
-    return figures.find(({ id }) => id === figure.id) ?? figure;
-  }
+  // Through a ref, so that a brush does not render every export menu again.
+  const newest = useRef(present);
+  useEffect(() => {
+    newest.current = present;
+  });
+  const remake = useCallback<Remake>(async (figureId, size) => {
+    const { figures } = await newest.current({ sizes: { [figureId]: size }, exporting: true });
+    const figure = figures.find(({ id }) => id === figureId);
+    if (!figure) throw new Error("That figure is no longer shown.");
+    return figure;
+  }, []);
 
-  return { ...(value ?? NOTHING), error, busy, forExport };
+  return { ...(value ?? NOTHING), error, busy, remake };
 }

@@ -81,7 +81,8 @@ export function drawSvg(figure: Figure, layout: Layout, canvas: Canvas): string 
   chart.setOption(optionOf(figure, layout, canvas));
   const svg = chart.renderToSVGString();
   chart.dispose();
-  return renumbered(svg);
+  // Many programs other than browsers ignore dominant-baseline.
+  return renumbered(svg).replaceAll('<text dominant-baseline="central"', '<text dy="0.35em"');
 }
 
 /** ECharts' ids count up across charts, so the same figure would differ from one export to the next. */
@@ -123,7 +124,7 @@ function optionOf(figure: Figure, layout: Layout, canvas: Canvas): EChartsCoreOp
         ...text,
         customValues,
         formatter,
-        margin: LABEL_GAP,
+        margin: LABEL_GAP + (axis === figure.x ? 2 : 0),
         showMinLabel: true,
         showMaxLabel: true,
       },

@@ -28,10 +28,10 @@ export function textWidth(text: string): number {
   return FONT_SIZE * (0.63 * (text.length - narrow) + 0.38 * narrow);
 }
 
-/** The layers that a legend names: none unless there are several. */
+/** The layers that a legend names: none for a lone layer that the axes explain. */
 export function legendOf({ layers }: Figure): Layer[] {
   const named = layers.filter((layer) => !(layer.kind === "line" && layer.guide));
-  return named.length > 1 || named[0]?.kind === "line" ? named : [];
+  return named.length > 1 || named[0]?.kind === "line" || named[0]?.kind === "heat" ? named : [];
 }
 
 export function layOut(figure: Figure, size: Size, standalone: boolean): Layout {
@@ -40,7 +40,7 @@ export function layOut(figure: Figure, size: Size, standalone: boolean): Layout 
   const top = standalone ? 2 * LINE_HEIGHT + legendLines(figure, size) * (LINE_HEIGHT + 4) : 7;
   const height = Math.max(
     1,
-    size.height - top - LINE_HEIGHT - 2 - titleRoom - (standalone ? 6 : 0),
+    size.height - top - LINE_HEIGHT - 3 - titleRoom - (standalone ? 6 : 0),
   );
   const spacing = figure.y.bands ? 1 : figure.y.scale === "log" ? 1.2 : 1.9;
   const yTicks =

@@ -89,7 +89,7 @@ const heatCell: Probe = (figure, plot, at) => {
     mark && {
       ...mark,
       at,
-      values: [{ name: layer.name, text: formatValue(mark.value, "count", figure.clock) }],
+      values: [{ name: "Jobs", text: formatValue(mark.value, "count", figure.clock) }],
     }
   );
 };

@@ -59,12 +59,14 @@ export function shapesOf(
       return path(boxes, { fill: colour });
     }
     case "markers": {
-      const flag = (x: number) =>
-        `M${round(x - 0.5)} ${plot.top + plot.height}V${plot.top}l-3 -6h7l-3 6V${plot.top + plot.height}Z`;
-      return path(
-        layer.marks.map(({ x }) => flag(to.x(x))),
-        { fill: colour, opacity: 0.85 },
+      const places = layer.marks.map(({ x }) => to.x(x));
+      const lines = places.map((x) =>
+        rectanglePath([x - 0.5, x + 0.5], [plot.top, plot.top + plot.height]),
       );
+      const flags = places.map((x) => `M${x} ${plot.top}l-3 -6h6Z`);
+      // The more lines there are the fainter they get, or they would hide the data.
+      const opacity = round(Math.min(0.8, plot.width / 30 / places.length));
+      return [...path(lines, { fill: colour, opacity }), ...path(flags, { fill: colour })];
     }
     case "points": {
       const r = layer.radius;

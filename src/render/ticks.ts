@@ -50,7 +50,7 @@ export function ticksOf(axis: Axis, clock: Clock, room: Room): Tick[] {
       );
     return firstThatFits([5, 4, 3, 2, 1], (count) => round(count).map(tick), room);
   }
-  const kept: Tick[] = [];
+  const kept: Tick[] = axis.zero ? [{ place: place(0), label: "0" }] : [];
   for (const candidate of logValues(axis).map(tick)) {
     if (kept.every((other) => apart(candidate, other, room))) kept.push(candidate);
   }
@@ -74,7 +74,7 @@ function firstThatFits(
   return candidates;
 }
 
-function logValues({ unit, from, to, zero }: Axis): number[] {
+function logValues({ unit, from, to }: Axis): number[] {
   const inside = (value: number) => value >= from && value <= to;
   const exponents = range(Math.floor(Math.log10(from)), Math.log10(to) + 1);
   // Every other power of ten first, counted from 1, so that those that fit are evenly spaced.
@@ -85,7 +85,7 @@ function logValues({ unit, from, to, zero }: Axis): number[] {
     major.filter(inside).length < 3
       ? [2, 5].flatMap((step) => major.map((value) => value * step))
       : [];
-  return [...(zero ? [0] : []), ...[...major, ...minor].filter(inside)];
+  return [...major, ...minor].filter(inside);
 }
 
 function timeTicks(axis: Axis, clock: Clock, most: number): Tick[] {

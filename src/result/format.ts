@@ -5,6 +5,8 @@ import type { Cell } from "./table";
 export const UNKNOWN = "–";
 export const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 
+const UNDATED_WEEKDAYS = ["1st", "2nd", "3rd", "4th", "5th", "6th", "7th"];
+
 const whole = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 const oneDecimal = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1 });
 const threeDigits = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
@@ -72,7 +74,7 @@ export function formatValue(value: Cell | undefined, unit: Unit | "text", clock:
     case "share":
       return `${oneDecimal.format(100 * value)}%`;
     case "weekday":
-      return clock.origin === null ? `day ${value}` : (WEEKDAYS[value - 1] ?? String(value));
+      return (clock.origin === null ? UNDATED_WEEKDAYS : WEEKDAYS)[value - 1] ?? String(value);
     case "identifier":
     case "text":
       return String(value);

@@ -14,16 +14,17 @@ export interface Shade {
  * and what this chart's own brush leaves of that.
  */
 export function shadesOf(selection: Selection, source: string): Shade[] {
-  if (!selection.mask) return [{ name: "Jobs", colour: "selected" }];
+  const shades = shadesWithin(selection.mask);
   const others = selection.ignoring(source);
-  const unbrushed: Shade = {
-    name: "Ignoring this chart's brush",
-    colour: "unbrushed",
-    mask: others,
-  };
+  if (!others || others === selection.mask) return shades;
+  return shades.toSpliced(1, 0, { name: "Without this brush", colour: "unbrushed", mask: others });
+}
+
+/** For a chart with no brush of its own. */
+export function shadesWithin(mask: Mask | undefined): Shade[] {
+  if (!mask) return [{ name: "Jobs", colour: "selected" }];
   return [
     { name: "All jobs", colour: "all" },
-    ...(others && others !== selection.mask ? [unbrushed] : []),
-    { name: "Selected", colour: "selected", mask: selection.mask },
+    { name: "Selected", colour: "selected", mask },
   ];
 }

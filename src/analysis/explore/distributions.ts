@@ -13,6 +13,7 @@ const MOST_PERIODS = 240;
 
 export function submissionsFigure(jobs: Jobs, selection: Selection): Figure {
   const { axis, edges, brush, period } = submitAxis(jobs, MOST_PERIODS);
+  const { layers, y } = countedBars(jobs, selection, "submit", edges);
   return {
     id: "submissions",
     source: "submit",
@@ -20,7 +21,8 @@ export function submissionsFigure(jobs: Jobs, selection: Selection): Figure {
     hint: `Jobs per ${period}. Drag to select; the whole workload stays in grey`,
     clock: jobs.clock,
     x: axis,
-    ...countedBars(jobs, selection, "submit", edges),
+    y: { ...y, label: `Jobs per ${period}` },
+    layers,
     brush: { x: brush },
   };
 }

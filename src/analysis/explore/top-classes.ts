@@ -41,7 +41,7 @@ export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): 
       "number",
       layers[0].marks.map(({ value }) => value),
     ),
-    y: bandAxis(column.label, names, "down"),
+    y: { ...bandAxis(column.label, names, "down"), from: SHOWN },
     layers,
     missing: missingNote(jobs, by) ?? (top.length ? undefined : "The selection holds none."),
   };

@@ -1,7 +1,7 @@
 import { range } from "d3-array";
 import { tally } from "../../math/bins";
 import type { Figure } from "../../result/figure";
-import { formatValue } from "../../result/format";
+import { formatNumber, formatValue } from "../../result/format";
 import type { Jobs } from "../../trace/jobs";
 import type { Selection } from "../../trace/selection";
 import { bandAxis } from "../charts/axes";
@@ -40,7 +40,14 @@ export function weekFigure(jobs: Jobs, selection: Selection): Figure {
     clock,
     x: bandAxis("Hour", range(HOURS).map(String)),
     y: bandAxis("Weekday", days, "down"),
-    layers: [{ kind: "heat", name: "Jobs", colour: "selected", marks }],
+    layers: [
+      {
+        kind: "heat",
+        name: `Jobs; full colour is ${formatNumber(Math.max(...counts))}`,
+        colour: "selected",
+        marks,
+      },
+    ],
     brush: {
       x: { field: "hour", unit: "count", stops: range(HOURS + 1) },
       y: { field: "weekday", unit: "weekday", stops: range(DAYS + 1), values: range(1, DAYS + 2) },

@@ -1,12 +1,13 @@
 import { Coverage } from "../../math/coverage";
-import { indicesWhere } from "../../math/order";
+import { chosenIn } from "../../math/mask";
+import { gather, indicesWhere } from "../../math/order";
 import { totals } from "../../math/statistics";
 import type { Viewport } from "../../result/analysis";
 import type { Axis, Box, Figure, Layer } from "../../result/figure";
 import { counted, formatDuration, formatTime } from "../../result/format";
 import { linearAxis } from "../charts/axes";
 import { gridSize, jobMark } from "../charts/scatter";
-import type { Shade } from "../charts/shades";
+import { shadesWithin } from "../charts/shades";
 import type { Compared } from "./compared";
 import type { TimeFrame } from "./over-time";
 
@@ -20,19 +21,22 @@ export function ganttFigure(compared: Compared, frame: TimeFrame, viewport: View
     Math.max(schedule.processors, totals(blocks.top).max || 0),
   );
   const y = { ...linearAxis("Processors", "count", []), to: height };
-  const visible = indicesWhere(
-    blocks.job.length,
-    (block) => end[blocks.job[block]] > frame.x.from && start[blocks.job[block]] < frame.x.to,
+  const size = gridSize(viewport, id, 1);
+  const { visible, whole } = jobs.memo(
+    blocks,
+    "visible",
+    () => {
+      const inFrame = (job: number) => end[job] > frame.x.from && start[job] < frame.x.to;
+      const visible = indicesWhere(blocks.job.length, (block) => inFrame(blocks.job[block]));
+      return { visible, whole: covered(compared, visible, frame.x, y, size) };
+    },
+    JSON.stringify([frame.x, size]),
   );
-  const shades: Shade[] = selected
-    ? [
-        { name: "Other jobs", colour: "all", mask: selected.map((bit) => bit ^ 1) },
-        { name: "Selected", colour: "selected", mask: selected },
-      ]
-    : [{ name: "Jobs", colour: "selected" }];
   const few = visible.length <= MOST_SEPARATE_BOXES;
-  const layers = shades.map(({ name, colour, mask }): Layer => {
-    const shown = mask ? visible.filter((block) => mask[blocks.job[block]]) : visible;
+  const layers = shadesWithin(selected).map(({ name, colour, mask }): Layer => {
+    const shown = mask
+      ? gather(visible, chosenIn(gather(mask, gather(blocks.job, visible))))
+      : visible;
     if (few)
       return {
         kind: "boxes",
@@ -40,15 +44,8 @@ export function ganttFigure(compared: Compared, frame: TimeFrame, viewport: View
         colour,
         marks: Array.from(shown, (block) => boxOf(compared, block)),
       };
-    const size = gridSize(viewport, id, 1);
-    return {
-      kind: "grid",
-      holds: "shares",
-      name,
-      colour,
-      ...size,
-      values: covered(compared, shown, frame.x, y, size),
-    };
+    const values = mask ? covered(compared, shown, frame.x, y, size) : whole;
+    return { kind: "grid", holds: "shares", name, colour, ...size, values };
   });
   return {
     ...frame,

@@ -1,5 +1,6 @@
 import type { Mask } from "../../math/mask";
 import { gather } from "../../math/order";
+import { totals } from "../../math/statistics";
 import type { Result, RunContext } from "../../result/analysis";
 import { columnsOf, type Row, type Table } from "../../result/table";
 import { numberColumn, spreadRows } from "../../trace/columns";
@@ -39,6 +40,9 @@ export function run(
       ? "The recorded schedule is scored on the same jobs, with their recorded run times and sizes."
       : "The log has no waits, so there is no recorded schedule to compare with.",
   );
+  if (recorded && totals(recorded.blocks.top).max > recorded.processors) {
+    notes.push("At times the recorded jobs add up to more processors than the machine has.");
+  }
   if (scored)
     notes.push(
       "The first 1% of jobs to finish, and those that finish after the last submission, are not scored.",

@@ -12,7 +12,8 @@ import { SWF_FIELDS } from "./layout";
 import { SwfScanner } from "./scanner";
 
 export const swfReader: Reader = {
-  recognises: (head) => !head.includes(0),
+  // A stray zero byte further on spoils only its own row.
+  recognises: (head) => !head.subarray(0, 32).includes(0),
 
   async read(chunks, name, limits) {
     const scanner = new SwfScanner();

@@ -7,8 +7,7 @@ import { ClassChooser } from "../groups/ClassChooser";
 import { Multiples } from "../groups/Multiples";
 import { usePresentation } from "../state/use-presentation";
 
-const CAPTION =
-  "Run times in submission order. Click an orange line to select the jobs after that shift.";
+const CAPTION = "Run times in submission order. Orange lines mark shifts; click one.";
 
 export function AnomaliesView() {
   const [page, setPage] = useState<number | undefined>(0);

@@ -20,7 +20,7 @@ export function Multiples({ shown: { figures, pages }, caption, onPage }: Props)
       <div className="row">
         <p className="quiet">{caption}</p>
         {count > 1 && (
-          <nav className="row end" aria-label="Pages of classes">
+          <nav className="row end pager" aria-label="Pages of classes">
             <button
               type="button"
               className="button"

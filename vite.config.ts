@@ -6,6 +6,7 @@ const POLICY = [
   "default-src 'self'",
   "style-src 'self' 'unsafe-inline'",
   "img-src 'self' data: blob:",
+  "font-src 'self' data:",
   "worker-src 'self' blob:",
   "base-uri 'none'",
   "form-action 'none'",
@@ -34,7 +35,10 @@ export default defineConfig(({ isSsrBuild }) => ({
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1000,
   },
-  // The command line ships as a bundle, so that installing it pulls in no other package.
-  ssr: isSsrBuild ? { noExternal: true, external: ["@playwright/test"] } : {},
+  // The command line ships as a bundle, so that installing it pulls in no other package. It takes
+  // the libraries' portable builds, because their builds for Node read files beside themselves.
+  ssr: isSsrBuild
+    ? { noExternal: true, external: ["@playwright/test"], resolve: { conditions: ["module"] } }
+    : {},
   test: { include: ["src/**/*.test.ts"], testTimeout: 120_000 },
 }));

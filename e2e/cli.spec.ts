@@ -1,12 +1,9 @@
-import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import { CLI } from "../scripts/serve.js";
+import { queuelore } from "./command";
 import { LOG, ROWS, saved, scratch, TEXT } from "./log";
 
-const queuelore = (args, input) =>
-  spawnSync(process.execPath, [CLI, ...args], { input, encoding: "utf8", maxBuffer: 2 ** 28 });
 const json = (...args) => JSON.parse(queuelore(["run", ...args, "--json"]).stdout);
 
 test("list names the analyses, and one's parameters", () => {
@@ -51,6 +48,13 @@ test("run --out writes the figures, the tables and the jobs with their new colum
   expect(lines).toHaveLength(1 + ROWS.length);
 });
 
+test("run --format pdf writes PDF in place of SVG", () => {
+  const out = scratch();
+  queuelore(["run", "forecast", LOG, "--out", out, "--format", "pdf"]);
+  expect(readFileSync(join(out, "lastTwo.forecast.pdf"), "latin1")).toMatch(/^%PDF.*FontFile2/s);
+  expect(readdirSync(out).filter((name) => name.endsWith(".svg"))).toEqual([]);
+});
+
 test("convert writes CSV, and SWF that reads back the same", () => {
   const csv = queuelore(["convert", LOG, "--to", "csv"]).stdout;
   expect(csv.split("\n")[1]).toMatch(
@@ -81,6 +85,8 @@ test("bad input exits with 1, and a wrong call with 2", () => {
     [["run", "simulate", LOG, "--set", "load=0"], 2, "load cannot be 0"],
     [["run", "summary", LOG, "--where", "wait >"], 2, "Cannot read the expression"],
     [["convert", LOG, "--to", "pdf"], 2, "csv, swf"],
+    [["replay", LOG, "--out", scratch()], 1, "is not a Queuelore project"],
+    [["replay", "missing.json", "--out", scratch()], 1, "missing.json does not exist"],
     [["serve"], 2, "The commands are"],
   ]) {
     expect(queuelore(args)).toMatchObject({

@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { serveBuild } from "../scripts/serve.js";
+import { scratch } from "./log";
 
 /** What a user does on the page. */
-class Dashboard {
+export class Dashboard {
   constructor(page) {
     this.page = page;
     this.selection = page.getByRole("region", { name: "Selection" });
@@ -85,11 +86,25 @@ class Dashboard {
     await this.settled();
   }
 
-  async exported(card, item) {
-    await this.button(`Export ${card}`).click();
-    const download = this.page.waitForEvent("download");
+  async menu(button, item) {
+    await this.button(button).click();
     await this.page.getByRole("menuitem", { name: item, exact: true }).click();
-    return readFileSync(await (await download).path());
+  }
+
+  /** The path of the file that an action saves. */
+  async saving(action) {
+    const started = this.page.waitForEvent("download");
+    await action();
+    const download = await started;
+    const path = join(scratch(), download.suggestedFilename());
+    await download.saveAs(path);
+    return path;
+  }
+
+  /** From the export dialog. */
+  async exported(format) {
+    await this.settled();
+    return readFileSync(await this.saving(() => this.button(format).click()));
   }
 }
 

@@ -182,41 +182,6 @@ test("replays stand beside the recorded schedule, zoom, and give a column to bru
   await expect(page.getByLabel("Time shown")).toHaveText(whole);
 });
 
-test("charts export as SVG, PNG and CSV", async ({ app, page }) => {
-  const svg = String(await app.exported("Run time by submission", "SVG"));
-  const parsed = await page.evaluate((text) => {
-    const image = new DOMParser().parseFromString(text, "image/svg+xml");
-    return [...image.querySelectorAll("parsererror, image, text")].map(
-      (node) => node.textContent || node.tagName,
-    );
-  }, svg);
-  expect(parsed).toEqual(
-    expect.arrayContaining(["image", "Run time by submission", "Submitted", "1 h"]),
-  );
-
-  const png = await app.exported("Wait", "PNG");
-  const bluePixels = await page.evaluate(
-    async (bytes) => {
-      const image = await createImageBitmap(new Blob([Uint8Array.from(bytes)]));
-      const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
-      context.drawImage(image, 0, 0);
-      const { data } = context.getImageData(0, 0, image.width, image.height);
-      return data.filter((red, at) => at % 4 === 0 && data[at + 2] > red + 100).length;
-    },
-    [...png],
-  );
-  expect(bluePixels).toBeGreaterThan(10_000);
-
-  const bars = String(await app.exported("Wait", "Data as CSV")).split("\n");
-  expect(bars[0]).toBe("Series,Wait from,Wait to,Jobs");
-  expect(Number(bars[1].split(",")[3])).toBe(count(({ wait }) => wait === 0));
-  await app.filter("runtime > 1h");
-  const dots = String(await app.exported("Run time by submission", "Data as CSV"))
-    .trim()
-    .split("\n");
-  expect(dots).toHaveLength(1 + count(({ runtime }) => runtime > 3600));
-});
-
 for (const colorScheme of ["light", "dark"]) {
   test(`every view is accessible and fits the window, in the ${colorScheme} theme`, async ({
     app,

@@ -2,32 +2,19 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { sampleTrace } from "../project/sample";
 import { Workspace } from "../project/workspace";
-import { figureSvg } from "../render/export";
-import { figureData } from "../result/figure-data";
+import { drawingSvg } from "../render/print/svg";
 import { acceptedValues, parametersOf, resolveParameters } from "../result/parameters";
+import { pinned, proofOf } from "../testing/pins";
 import { anyJobs, run, SEEDED, STOCKHOLM, workspaceOf } from "../testing/traces";
 import { analysisById, CATALOGUE } from "./catalogue";
 
-const SIZE = { width: 500, height: 300 };
-
-test.each(CATALOGUE)(
-  "$id returns what it declares, and every figure has data",
-  async (analysis) => {
-    const workspace = new Workspace(sampleTrace(3000));
-    const { result } = await run(workspace, analysis.id);
-    expect(Object.keys(result.values)).toEqual(Object.keys(analysis.values));
-    expect(Object.keys(result.columns)).toEqual(Object.keys(analysis.columns));
-    expect(Object.values(result.values).filter(Number.isNaN)).toEqual([]);
-    const { figures } = await workspace.present(analysis.id, {}, [], {
-      sizes: {},
-      exporting: true,
-    });
-    expect(figures.length).toBeGreaterThan(0);
-    expect(
-      figures.filter((figure) => !figure.jobRows && figureData(figure).rows.length === 0),
-    ).toEqual([]);
-  },
-);
+test.each(CATALOGUE)("$id returns what it declares", async (analysis) => {
+  const workspace = new Workspace(sampleTrace(3000));
+  const { result } = await run(workspace, analysis.id);
+  expect(Object.keys(result.values)).toEqual(Object.keys(analysis.values));
+  expect(Object.keys(result.columns)).toEqual(Object.keys(analysis.columns));
+  expect(Object.values(result.values).filter(Number.isNaN)).toEqual([]);
+});
 
 test.each(CATALOGUE)("$id draws any small log, or says what it lacks", async ({ id }) => {
   const selections = fc.constantFrom(
@@ -49,7 +36,11 @@ test.each(CATALOGUE)("$id draws any small log, or says what it lacks", async ({ 
         if (failure) return void expect(failure.name).toBe("InputError");
         const { figures } = await workspace.present(id, {}, clauses, { sizes: {} });
         for (const figure of figures.filter(({ missing }) => !missing)) {
-          expect(figureSvg(figure, SIZE), figure.id).not.toMatch(/NaN|Infinity|undefined/);
+          const { drawing, typeface } = await proofOf(
+            workspace,
+            pinned(workspace, id, figure.id, { selection: clauses }),
+          );
+          expect(drawingSvg(drawing, typeface), figure.id).not.toMatch(/NaN|Infinity|undefined/);
         }
       },
     ),

@@ -1,5 +1,5 @@
-import { z } from "zod";
 import { parameter } from "../result/parameters";
+import { z } from "../result/zod";
 import { DEFAULT_TAU } from "../trace/metrics";
 
 export const JOB_TRACE = { jobs: "A job trace" };

@@ -41,7 +41,7 @@ export async function openWorkspace(files: string[], where: string[] = []) {
   return { workspace, warnings: all };
 }
 
-async function* contentOf(path: string): Chunks {
+export async function* contentOf(path: string): Chunks {
   try {
     yield* path === "-" ? process.stdin : createReadStream(path, { highWaterMark: 2 ** 20 });
   } catch (error) {

@@ -1,51 +1,77 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { writeCsv } from "../formats/csv";
-import { jobsCsv } from "../project/job-rows";
+import type { NamedContent } from "../formats/zip";
 import type { Run } from "../project/runs";
-import type { Workspace } from "../project/workspace";
-import { figureSvg } from "../render/export";
+import { computeHere, type Workspace } from "../project/workspace";
+import { filesOf } from "../publish/files";
+import { Press } from "../publish/press";
 import type { Presentation } from "../result/analysis";
 import { fileStem, tableCsv } from "../result/csv";
-import { figureData } from "../result/figure-data";
+import { DEFAULT_STYLE } from "../result/style";
 import { InputError } from "../trace/errors";
 import { FIELDS } from "../trace/fields";
 
-const FIGURE_SIZE = { width: 640, height: 360 };
+export async function save(directory: string, { name, content }: NamedContent): Promise<void> {
+  try {
+    await mkdir(directory, { recursive: true });
+    await writeFile(
+      join(directory, name),
+      content instanceof Blob ? Buffer.from(await content.arrayBuffer()) : content,
+    );
+  } catch (error) {
+    throw new InputError(
+      `Cannot write to ${directory}: ${(error as Error).message}. Choose another --out.`,
+    );
+  }
+}
 
-/** Every figure as SVG with its data beside it, every table as CSV, and the jobs with their new columns. */
+/** Every figure with its data, every table as CSV, and the jobs with their new columns. */
 export async function writeOutputs(
   directory: string,
+  format: "svg" | "pdf",
   workspace: Workspace,
   run: Run,
 ): Promise<void> {
   const { jobs } = workspace;
-  const save = async (name: string, content: string | Iterable<string>) => {
-    try {
-      await mkdir(directory, { recursive: true });
-      await writeFile(join(directory, name), content);
-    } catch (error) {
-      throw new InputError(
-        `Cannot write to ${directory}: ${(error as Error).message}. Choose another --out.`,
-      );
-    }
-  };
-
   const bareNames = jobs.names().filter((name) => !name.startsWith(`${run.label}.`));
-  await save("jobs.csv", writeCsv(jobs, [...new Set([...Object.keys(FIELDS), ...bareNames])]));
+  await save(directory, {
+    name: "jobs.csv",
+    content: writeCsv(jobs, [...new Set([...Object.keys(FIELDS), ...bareNames])]),
+  });
   const pages = jobs.count > 0 ? await allPages(workspace, run) : [];
   const tables = [...(pages[0]?.tables ?? []), ...run.result.tables];
   for (const table of new Map(tables.map((each) => [each.id, each])).values()) {
-    await save(`${table.id}.csv`, tableCsv(table));
+    await save(directory, { name: `${table.id}.csv`, content: tableCsv(table) });
   }
-  for (const figure of pages.flatMap(({ figures }) => figures).filter(({ missing }) => !missing)) {
-    const stem = fileStem(figure.id);
-    const { jobRows } = figure;
-    await save(`${stem}.svg`, figureSvg(figure, FIGURE_SIZE));
-    await save(
-      `${stem}.data.csv`,
-      jobRows ? jobsCsv(jobs, undefined, jobRows) : tableCsv(figureData(figure)),
+
+  const press = new Press(() => workspace);
+  const { analysis, parameters } = run;
+  for (const { id, title, uses } of pages
+    .flatMap(({ figures }) => figures)
+    .filter(({ missing }) => !missing)) {
+    const recipe = workspace.recipe({
+      source: "",
+      analysis: analysis.id,
+      parameters,
+      figure: id,
+      selection: [],
+      uses,
+    });
+    const proof = await press.proof(
+      { name: title, panels: [{ recipe, edits: {} }], style: DEFAULT_STYLE },
+      computeHere,
     );
+    const warn = (message: string) => console.error(`${id}: ${message}`);
+    for await (const file of filesOf(press, computeHere, {
+      proof,
+      stem: fileStem(id),
+      kinds: [format, "data"],
+      warn,
+    })) {
+      // A table may have the same name as a figure.
+      await save(directory, { ...file, name: file.name.replace(/\.csv$/, ".data.csv") });
+    }
   }
 }
 
@@ -56,11 +82,7 @@ async function allPages(
   const pages: Presentation[] = [];
   do
     pages.push(
-      await workspace.present(analysis.id, parameters, [], {
-        sizes: {},
-        page: pages.length,
-        exporting: true,
-      }),
+      await workspace.present(analysis.id, parameters, [], { sizes: {}, page: pages.length }),
     );
   while (pages.length < (pages[0].pages?.count ?? 1));
   return pages;

@@ -36,7 +36,7 @@ const program = new Command("queuelore")
   .exitOverride()
   .enablePositionalOptions()
   .helpCommand(true)
-  .showHelpAfterError("The commands are list, run and convert. See queuelore --help.")
+  .showHelpAfterError("The commands are list, run, convert and replay. See queuelore --help.")
   .option("--port <number>", "the port on 127.0.0.1 (default: 4747, or a free one)", port)
   .option("--no-open", "do not open a browser")
   .action(serve);
@@ -57,7 +57,9 @@ program
   .addOption(where())
   .option("--json", "print one JSON object")
   .option("--out <directory>", "write every figure and table, and jobs.csv")
-  .addOption(new Option("--format <format>", "of the figures").choices(["svg"]).default("svg"))
+  .addOption(
+    new Option("--format <format>", "of the figures").choices(["svg", "pdf"]).default("svg"),
+  )
   .action(run);
 
 program
@@ -67,6 +69,14 @@ program
   .addOption(new Option("--to <format>").choices(Object.keys(WRITERS)).makeOptionMandatory())
   .addOption(where())
   .action(convert);
+
+program
+  .command("replay")
+  .description("make the pinned figures of a saved project again")
+  .argument("<project>", "the project's JSON or zip file")
+  .requiredOption("--out <directory>", "where to write them")
+  .option("--input <name=file>", "the file of a source that is not beside the project", assignment)
+  .action(async (project, options) => (await import("./replay")).replay(project, options));
 
 // A reader such as `head` may stop early, which is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

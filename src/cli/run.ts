@@ -1,6 +1,6 @@
 import { analysisById } from "../analysis/catalogue";
 import type { Run } from "../project/runs";
-import type { Workspace } from "../project/workspace";
+import { computeHere, type Workspace } from "../project/workspace";
 import type { Analysis } from "../result/analysis";
 import { counted, formatValue } from "../result/format";
 import { resolveParameters } from "../result/parameters";
@@ -15,6 +15,7 @@ interface Options {
   where?: string[];
   json?: boolean;
   out?: string;
+  format: "svg" | "pdf";
 }
 
 export async function run(analysisId: string, files: string[], options: Options): Promise<void> {
@@ -23,15 +24,20 @@ export async function run(analysisId: string, files: string[], options: Options)
   const inputs = [...files, ...namedInputs(analysis, options.input ?? [])];
   const { workspace, warnings } = await openWorkspace(inputs, options.where);
   const { name, rows } = workspace.info;
-  const implementation = await analysis.load();
   let finished: Run;
   try {
-    const result = implementation.run(workspace.jobs, parameters, {});
-    finished = workspace.addRun(workspace.plan(analysisId, parameters), result);
+    const plan = workspace.plan(analysisId, parameters);
+    finished = workspace.addRun(plan, await computeHere(plan));
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${name}: ${error.message}`) : error;
   }
-  if (options.out) await (await import("./outputs")).writeOutputs(options.out, workspace, finished);
+  if (options.out)
+    await (await import("./outputs")).writeOutputs(
+      options.out,
+      options.format,
+      workspace,
+      finished,
+    );
 
   const kept = `--where keeps ${counted(workspace.jobs.count, "job")}: ${options.where?.join("; ")}`;
   const origin = [`${name}: ${describeAccount(rows)}.`, ...(options.where ? [kept] : [])];

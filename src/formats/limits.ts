@@ -6,6 +6,7 @@ export const LIMITS = {
   lineBytes: 16 * MEBIBYTE,
   bytesWithoutRecord: 64 * MEBIBYTE,
   nesting: 3,
+  projectBytes: 16 * MEBIBYTE,
 };
 
 export type Limits = typeof LIMITS;

@@ -40,8 +40,9 @@ export class Coverage {
   #step(atX: number, atY: number, weight: number): void {
     if (atY >= this.#rows) return;
     const x = Math.min(Math.max(atX, 0), this.#columns);
-    const [column, row] = [x | 0, atY | 0];
-    const [intoColumn, intoRow] = [x - column, atY - row];
+    const y = Math.max(atY, 0);
+    const [column, row] = [x | 0, y | 0];
+    const [intoColumn, intoRow] = [x - column, y - row];
     const stride = this.#columns + 2;
     const at = row * stride + column;
     this.#steps[at] += weight * (1 - intoColumn) * (1 - intoRow);

@@ -1,13 +1,12 @@
 import { writeCsv } from "../formats/csv";
-import { chosenIn, intersection, type Mask } from "../math/mask";
+import { chosenIn, type Mask } from "../math/mask";
 import { gather, indicesWhere, sortOrder } from "../math/order";
-import type { JobRows } from "../result/figure";
 import type { Row } from "../result/table";
 import { cellAt, sortKeys } from "../trace/columns";
-import { matching } from "../trace/expression/evaluate";
 import type { Jobs } from "../trace/jobs";
 
-export interface JobQuery extends JobRows {
+export interface JobQuery {
+  fields: string[];
   sort?: { field: string; descending: boolean };
 }
 
@@ -38,12 +37,7 @@ export function jobsCsv(jobs: Jobs, selected: Mask | undefined, query: JobQuery)
 }
 
 /** Scrolling asks again and again for the same order, so it is kept for as long as the selection. */
-function orderedRows(
-  jobs: Jobs,
-  selected: Mask | undefined,
-  { where, sort }: JobQuery,
-): Uint32Array {
-  const mask = intersection([selected, where ? matching(where, jobs) : undefined]);
+function orderedRows(jobs: Jobs, mask: Mask | undefined, { sort }: JobQuery): Uint32Array {
   if (!mask) return sortedRows(jobs, sort);
   if (!sort) return chosenIn(mask);
   const order = sortedRows(jobs, sort);

@@ -1,10 +1,15 @@
 import type { Analysis, Parameters, Result } from "../result/analysis";
 import { spreadRows } from "../trace/columns";
+import { usesRun } from "../trace/expression/parse";
 import type { Jobs } from "../trace/jobs";
+import type { Rule, RunRecipe } from "./saved";
 
 /** The jobs that some rules leave. */
 export interface Workload {
-  /** The rules' expressions, joined. */
+  /** Those that are switched on, and the runs whose columns they use. */
+  rules: Rule[];
+  needs: RunRecipe[];
+  /** Equal for workloads under the same rules. */
   key: string;
   /** Its rows in the whole trace. */
   rows: Uint32Array;
@@ -17,10 +22,24 @@ export interface Plan {
   workload: Workload;
 }
 
+/** Carries out a plan, here or in another thread. */
+export type Compute = (plan: Plan) => Promise<Result>;
+
 export interface Run extends Plan {
   label: string;
   colour: number;
   result: Result;
+}
+
+export function recipeOf({ label, analysis, parameters, colour, workload }: Run): RunRecipe {
+  return {
+    label,
+    analysis: analysis.id,
+    parameters,
+    colour,
+    rules: workload.rules,
+    needs: workload.needs,
+  };
 }
 
 export function sameParameters(a: Parameters, b: Parameters, except: string[] = []): boolean {
@@ -31,11 +50,9 @@ export function sameParameters(a: Parameters, b: Parameters, except: string[] = 
 export class Runs {
   #runs: Run[] = [];
   readonly #jobs: Jobs;
-  readonly #isPinned: (label: string) => boolean;
 
-  constructor(jobs: Jobs, isPinned: (label: string) => boolean) {
+  constructor(jobs: Jobs) {
     this.#jobs = jobs;
-    this.#isPinned = isPinned;
   }
 
   get all(): readonly Run[] {
@@ -46,21 +63,41 @@ export class Runs {
     return this.#runs.filter((run) => run.analysis.id === analysis.id);
   }
 
+  /** Those that a view of the analysis shows, in the order in which it shows them. */
+  shownFor(analysis: Analysis): Run[] {
+    const runs = this.of(analysis);
+    return analysis.keeps === "latest" ? runs.slice(-1) : runs.sort((a, b) => a.colour - b.colour);
+  }
+
+  usedBy(expressions: { expression: string }[]): Run[] {
+    return this.#runs.filter(({ label }) =>
+      expressions.some(({ expression }) => usesRun(expression, label)),
+    );
+  }
+
   /** The run that a bare column name refers to. */
   latestWith(column: string): Run | undefined {
     return this.#runs.findLast((run) => Object.hasOwn(run.result.columns, column));
   }
 
-  add(plan: Plan, result: Result): Run {
-    const { analysis, parameters, workload } = plan;
+  /** Gives a new result its label and colour: those of the run that it supersedes, unless that is pinned. */
+  add(plan: Plan, result: Result, pinned: Run[]): Run {
+    const { analysis, parameters } = plan;
     const replaced = this.of(analysis).find(
       (run) =>
-        !this.#isPinned(run.label) &&
+        !pinned.includes(run) &&
         (analysis.keeps === "latest" || sameParameters(run.parameters, parameters)),
     );
-    if (replaced) this.remove(replaced.label);
     const label = replaced?.label ?? this.#freeLabel(analysis.label?.(parameters) ?? analysis.id);
     const run = { ...plan, label, colour: replaced?.colour ?? this.#freeColour(analysis), result };
+    this.put(run);
+    return run;
+  }
+
+  /** In place of any run with the same label. */
+  put(run: Run): void {
+    const { label, analysis, workload, result } = run;
+    this.remove(label);
     this.#runs.push(run);
     for (const [name, column] of Object.entries(result.columns)) {
       const whole =
@@ -70,7 +107,6 @@ export class Runs {
       this.#jobs.attach(`${label}.${name}`, named);
       this.#jobs.attach(name, named);
     }
-    return run;
   }
 
   remove(label: string): void {

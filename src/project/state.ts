@@ -1,20 +1,13 @@
-import type { Parameters } from "../result/analysis";
 import type { Clock } from "../result/figure";
 import type { TableColumn } from "../result/table";
+import { DERIVED, type Jobs } from "../trace/jobs";
 import type { TraceInfo } from "../trace/trace";
+import type { Runs } from "./runs";
+import type { Rule, RunRecipe } from "./saved";
 
-/** Defines the workload that analyses run on. */
-export interface Rule {
-  name: string;
-  expression: string;
-  enabled: boolean;
-}
-
-export interface RunState {
-  label: string;
-  analysis: string;
-  parameters: Parameters;
-  colour: number;
+export interface RunState extends RunRecipe {
+  /** In the workload that it ran on. */
+  jobs: number;
   notes: string[];
   /** The rules have changed since it ran. */
   outOfDate: boolean;
@@ -36,4 +29,22 @@ export interface WorkspaceState {
   fields: FieldState[];
   rules: Rule[];
   runs: RunState[];
+}
+
+export function fieldsOf(jobs: Jobs, runs: Runs): FieldState[] {
+  const stored = jobs.names().map(
+    (key): FieldState => ({
+      key,
+      label: jobs.label(key),
+      unit: jobs.find(key)?.kind === "text" ? "text" : jobs.unit(key),
+      alias: runs.latestWith(key) !== undefined,
+    }),
+  );
+  const derived = Object.entries(DERIVED).map(([key, { label, unit }]) => ({
+    key,
+    label,
+    unit,
+    alias: false,
+  }));
+  return [...stored, ...derived];
 }

@@ -90,7 +90,7 @@ test("job rows sort with unknown last, and numbers in text by their value", asyn
     [2, 1, 3],
   ]);
   expect(ids("wait", true, Uint8Array.of(1, 1, 0))).toEqual([1, 2]);
-  expect([...jobsCsv(jobs, undefined, { fields: ["id", "wait"], where: "id > 1" })].join("")).toBe(
+  expect([...jobsCsv(jobs, Uint8Array.of(0, 1, 1), { fields: ["id", "wait"] })].join("")).toBe(
     "id,wait\n2,\n3,7\n",
   );
 });

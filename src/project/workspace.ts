@@ -5,29 +5,51 @@ import type { Parameters, Presentation, Result, Shown, Viewport } from "../resul
 import { resolveParameters } from "../result/parameters";
 import { UsageError } from "../trace/errors";
 import { matching } from "../trace/expression/evaluate";
-import { renameFields, usesRun } from "../trace/expression/parse";
-import { DERIVED, Jobs } from "../trace/jobs";
+import { renameFields } from "../trace/expression/parse";
+import { Jobs } from "../trace/jobs";
 import type { Clause, Selection } from "../trace/selection";
 import type { Trace, TraceInfo } from "../trace/trace";
-import { type Plan, type Run, Runs, sameParameters, type Workload } from "./runs";
+import { Results } from "./results";
+import {
+  type Compute,
+  type Plan,
+  type Run,
+  Runs,
+  recipeOf,
+  sameParameters,
+  type Workload,
+} from "./runs";
+import type { Recipe, Rule, RunRecipe } from "./saved";
 import { Selector } from "./selector";
-import type { FieldState, Rule, WorkspaceState } from "./state";
+import { fieldsOf, type WorkspaceState } from "./state";
+
+/** A figure as a view has it: what a recipe holds, less what the workspace knows. */
+export type Sighting = Omit<Recipe, "rules" | "runs"> & { uses?: string[] };
+
+export const computeHere: Compute = async ({ analysis, parameters, workload }) =>
+  (await analysis.load()).run(workload.jobs, parameters, {});
 
 /** One open trace, with its rules and its runs. */
 export class Workspace {
-  readonly info: TraceInfo;
+  readonly #trace: Trace;
+  readonly #results: Results;
   readonly #all: Jobs;
   readonly #runs: Runs;
   readonly #selector: Selector;
   #rules: Rule[] = [];
   #workload: Workload;
 
-  constructor({ info, jobs }: Trace) {
-    this.info = info;
-    this.#all = new Jobs(jobs);
-    this.#runs = new Runs(this.#all, (label) => this.#isPinned(label));
+  constructor(trace: Trace, results = new Results()) {
+    this.#trace = trace;
+    this.#results = results;
+    this.#all = new Jobs(trace.jobs);
+    this.#runs = new Runs(this.#all);
     this.#selector = new Selector(this.#all);
     this.#workload = this.#workloadUnder([]);
+  }
+
+  get info(): TraceInfo {
+    return this.#trace.info;
   }
 
   /** The jobs that the rules leave. */
@@ -37,14 +59,7 @@ export class Workspace {
 
   /** Changes nothing if a rule cannot be applied. */
   setRules(rules: Rule[]): void {
-    const qualify = (name: string) => {
-      const run = this.#runs.latestWith(name);
-      return run ? `${run.label}.${name}` : name;
-    };
-    const pinning = rules.map((rule) => ({
-      ...rule,
-      expression: renameFields(rule.expression, qualify),
-    }));
+    const pinning = rules.map((rule) => this.#qualified(rule));
     this.#workload = this.#workloadUnder(pinning);
     this.#rules = pinning;
   }
@@ -65,14 +80,50 @@ export class Workspace {
 
   addRun(plan: Plan, result: Result): Run {
     this.#selector.forget();
-    return this.#runs.add(plan, result);
+    const run = this.#runs.add(plan, result, this.#runs.usedBy(this.#rules));
+    this.#results.keep(recipeOf(run), result);
+    return run;
   }
 
   removeRun(label: string): void {
-    if (this.#isPinned(label))
+    if (this.#runs.usedBy(this.#rules).some((run) => run.label === label)) {
       throw new UsageError(`A rule uses the run ${label}. Remove the rule first.`);
+    }
     this.#selector.forget();
     this.#runs.remove(label);
+  }
+
+  /** Makes these runs again, in place of any with their labels, and then sets the rules. */
+  async restore(
+    { rules, runs }: { rules: Rule[]; runs: RunRecipe[] },
+    compute: Compute,
+  ): Promise<void> {
+    const finished: Run[] = [];
+    for (const recipe of runs) finished.push(await this.#rerun(recipe, compute));
+    this.#selector.forget();
+    for (const run of finished) this.#runs.put(run);
+    this.setRules(rules);
+  }
+
+  /** The same trace with other rules and runs. Results are shared, and this workspace is untouched. */
+  async fork(state: { rules: Rule[]; runs: RunRecipe[] }, compute: Compute): Promise<Workspace> {
+    const fork = new Workspace(this.#trace, this.#results);
+    await fork.restore(state, compute);
+    return fork;
+  }
+
+  /** Holds only the runs that the figure depends on, and only the clauses that apply. */
+  recipe({ uses = [], ...sighting }: Sighting): Recipe {
+    const { errors } = this.#selector.select(sighting.selection);
+    const applied = sighting.selection.filter(({ source }) => !Object.hasOwn(errors, source));
+    const selection = applied.map((clause) => this.#qualified(clause));
+    const { rules } = this.#workload;
+    const columns = uses.map((expression) => this.#qualified({ expression }));
+    const analysis = analysisById(sighting.analysis);
+    const shown = analysis.keeps === "live" ? [] : this.#runs.shownFor(analysis);
+    const used = [...shown, ...this.#runs.usedBy([...rules, ...selection, ...columns])];
+    const runs = this.#runs.all.filter((run) => used.includes(run)).map(recipeOf);
+    return { ...sighting, rules, runs, selection };
   }
 
   /** The selection within the workload. */
@@ -81,18 +132,12 @@ export class Workspace {
     return { selection: this.#within(this.#workload, selection), errors };
   }
 
-  /** A live analysis takes the given parameters; any other shows its finished runs. */
-  async present(
-    analysisId: string,
-    given: Parameters,
-    clauses: Clause[],
-    viewport: Viewport,
-  ): Promise<Presentation> {
-    const { run, present } = await analysisById(analysisId).load();
+  /** What a view of an analysis shows. A live one takes the given parameters; any other has its runs. */
+  async shown(analysisId: string, given: Parameters, clauses: Clause[]): Promise<Shown[]> {
+    const { run } = await analysisById(analysisId).load();
     const plan = this.plan(analysisId, given);
     const { analysis, parameters } = plan;
-    let runs = this.#runs.of(analysis).sort((a, b) => a.colour - b.colour);
-    if (analysis.keeps === "latest") runs = this.#runs.of(analysis).slice(-1);
+    let runs = this.#runs.shownFor(analysis);
     if (analysis.keeps === "live") {
       const { jobs } = this;
       jobs.requireAny();
@@ -104,66 +149,78 @@ export class Workspace {
       );
       runs = [{ ...plan, label: analysis.id, colour: 0, result }];
     }
-    if (runs.length === 0) return { figures: [], tables: [], stats: [] };
     const { selection } = this.#selector.select(clauses);
-    const shown = runs.map(
-      ({ workload, ...rest }): Shown => ({
-        ...rest,
-        jobs: workload.jobs,
-        selection: this.#within(workload, selection),
-      }),
-    );
-    return present(shown, viewport);
+    return runs.map(({ workload, ...rest }) => ({
+      ...rest,
+      jobs: workload.jobs,
+      selection: this.#within(workload, selection),
+    }));
+  }
+
+  async present(
+    analysisId: string,
+    given: Parameters,
+    clauses: Clause[],
+    viewport: Viewport,
+  ): Promise<Presentation> {
+    const { present } = await analysisById(analysisId).load();
+    const shown = await this.shown(analysisId, given, clauses);
+    return shown.length > 0 ? present(shown, viewport) : { figures: [], tables: [], stats: [] };
   }
 
   get state(): WorkspaceState {
+    const pinned = this.#runs.usedBy(this.#rules);
     return {
       info: this.info,
       clock: this.#all.clock,
       traceJobs: this.#all.count,
       workloadJobs: this.jobs.count,
-      fields: this.#fields(),
+      fields: fieldsOf(this.#all, this.#runs),
       rules: this.#rules,
-      runs: this.#runs.all.map(({ label, analysis, parameters, colour, result, workload }) => ({
-        label,
-        analysis: analysis.id,
-        parameters,
-        colour,
-        notes: result.notes,
-        outOfDate: workload.key !== this.#workload.key,
-        pinned: this.#isPinned(label),
+      runs: this.#runs.all.map((run) => ({
+        ...recipeOf(run),
+        jobs: run.workload.jobs.count,
+        notes: run.result.notes,
+        outOfDate: run.workload.key !== this.#workload.key,
+        pinned: pinned.includes(run),
       })),
     };
   }
 
-  #fields(): FieldState[] {
-    const stored = this.#all.names().flatMap((key): FieldState[] => {
-      const column = this.#all.find(key);
-      if (!column) return [];
-      const unit = column.kind === "text" ? "text" : column.unit;
-      return [{ key, label: column.label, unit, alias: this.#runs.latestWith(key) !== undefined }];
-    });
-    const derived = Object.entries(DERIVED).map(([key, { label, unit }]) => ({
-      key,
-      label,
-      unit,
-      alias: false,
-    }));
-    return [...stored, ...derived];
+  async #rerun(recipe: RunRecipe, compute: Compute): Promise<Run> {
+    const then = await this.fork({ rules: recipe.rules, runs: recipe.needs }, compute);
+    const plan = then.plan(recipe.analysis, recipe.parameters);
+    const result = this.#results.find(recipe) ?? (await compute(plan));
+    this.#results.keep(recipe, result);
+    const workload = { ...plan.workload, jobs: this.#all.subset(plan.workload.rows) };
+    return { ...plan, workload, label: recipe.label, colour: recipe.colour, result };
   }
 
-  #workloadUnder(rules: Rule[]): Workload {
-    const expressions = rules.filter((rule) => rule.enabled).map((rule) => rule.expression);
+  /** Ties each bare name of a run's column to the run that it means now. */
+  #qualified<T extends { expression: string }>(holder: T): T {
+    const qualify = (name: string) => {
+      const run = this.#runs.latestWith(name);
+      return run ? `${run.label}.${name}` : name;
+    };
+    return { ...holder, expression: renameFields(holder.expression, qualify) };
+  }
+
+  #workloadUnder(all: Rule[]): Workload {
+    const rules = all.filter(({ enabled }) => enabled);
+    const needs = this.#runs.usedBy(rules).map(recipeOf);
+    const expressions = rules.map(({ expression }) => expression);
     const mask = intersection(expressions.map((expression) => matching(expression, this.#all)));
     const rows = indicesWhere(this.#all.count, (row) => !mask || mask[row]);
-    return { key: expressions.toSorted().join("\n"), rows, jobs: this.#all.subset(rows) };
+    return {
+      rules,
+      needs,
+      key: expressions.toSorted().join("\n"),
+      rows,
+      jobs: this.#all.subset(rows),
+    };
   }
 
   #within({ jobs, rows }: Workload, selection: Selection): Selection {
     return jobs.memo(selection, "within", () => selection.subset(rows));
-  }
-
-  #isPinned(label: string): boolean {
-    return this.#rules.some((rule) => usesRun(rule.expression, label));
   }
 }

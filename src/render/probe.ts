@@ -2,8 +2,8 @@ import { greatest, least } from "d3-array";
 import type { Axis, Colour, Figure, Grid, Layer, LayerOf, Mark, Point } from "../result/figure";
 import { formatValue } from "../result/format";
 import { edgeOn, valueAt } from "../result/scale";
+import { projection } from "./geometry";
 import type { Plot } from "./layout";
-import { projection } from "./shapes";
 
 export interface Pixel {
   x: number;

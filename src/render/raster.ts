@@ -1,47 +1,51 @@
 import type { Grid } from "../result/figure";
 
-export interface Pixels {
+/** One colour at varying opacity, row by row from the top. */
+export interface Raster {
   width: number;
   height: number;
-  /** Red, green, blue and alpha, row by row from the top. */
-  data: Uint8ClampedArray<ArrayBuffer>;
+  rgb: number[];
+  opacity: Uint8ClampedArray;
 }
-
-/** Turns pixels into something that a chart can draw: a canvas on screen, a data URL in a file. */
-export type Rasteriser = (pixels: Pixels) => string | HTMLCanvasElement;
 
 /** A lone job must stay visible, and a crowd must look denser than it. */
 const LONE_DOT_OPACITY = 0.5;
+const SOLID_CROWD = 64;
 
-/** Paints each cell as `scale` × `scale` pixels, so that it stays sharp when drawn. */
-export function paintGrid(
-  { holds, columns, rows, values }: Grid,
-  hexColour: string,
-  scale: number,
-): Pixels {
-  const [width, height] = [columns * scale, rows * scale];
-  const data = new Uint8ClampedArray(4 * width * height);
-  const [red, green, blue] = [1, 3, 5].map((at) =>
-    Number.parseInt(hexColour.slice(at, at + 2), 16),
-  );
+/** With a `dotRadius`, in cells, each count is drawn as a round dot. */
+export function rasterOf(grid: Grid, hexColour: string, dotRadius = 0): Raster {
+  const { holds, columns, rows } = grid;
+  const values =
+    holds === "counts" && dotRadius >= 1 ? spreadIntoDots(grid, dotRadius) : grid.values;
   let greatest = 2;
   for (let cell = 0; cell < values.length; cell++)
     if (values[cell] > greatest) greatest = values[cell];
-  const perLog = (1 - LONE_DOT_OPACITY) / Math.log(Math.min(greatest, 64));
+  const perLog = (1 - LONE_DOT_OPACITY) / Math.log(Math.min(greatest, SOLID_CROWD));
+  const opacity = new Uint8ClampedArray(values.length);
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++) {
+      const value = values[row * columns + column];
+      if (value === 0) continue;
+      const share = holds === "counts" ? LONE_DOT_OPACITY + Math.log(value) * perLog : value;
+      opacity[(rows - 1 - row) * columns + column] = 255 * share;
+    }
+  }
+  const rgb = [1, 3, 5].map((at) => Number.parseInt(hexColour.slice(at, at + 2), 16));
+  return { width: columns, height: rows, rgb, opacity };
+}
+
+function spreadIntoDots({ columns, rows, values }: Grid, radius: number): Float64Array {
+  const spread = new Float64Array(values.length);
+  const reach = Math.floor(radius);
   for (let cell = 0; cell < values.length; cell++) {
     if (values[cell] === 0) continue;
-    const opacity =
-      holds === "counts" ? LONE_DOT_OPACITY + Math.log(values[cell]) * perLog : values[cell];
-    const left = (cell % columns) * scale;
-    const top = (rows - 1 - Math.floor(cell / columns)) * scale;
-    for (let y = top; y < top + scale; y++) {
-      for (let at = 4 * (y * width + left), end = at + 4 * scale; at < end; at += 4) {
-        data[at] = red;
-        data[at + 1] = green;
-        data[at + 2] = blue;
-        data[at + 3] = 255 * opacity;
+    const [column, row] = [cell % columns, Math.floor(cell / columns)];
+    for (let y = Math.max(0, row - reach); y <= Math.min(rows - 1, row + reach); y++) {
+      const half = Math.floor(Math.sqrt(radius ** 2 - (y - row) ** 2));
+      for (let x = Math.max(0, column - half); x <= Math.min(columns - 1, column + half); x++) {
+        spread[y * columns + x] += values[cell];
       }
     }
   }
-  return { width, height, data };
+  return spread;
 }

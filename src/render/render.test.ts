@@ -1,14 +1,10 @@
 import { expect, test } from "vitest";
-import { tableCsv } from "../result/csv";
-import { figureData } from "../result/figure-data";
 import { formatDuration } from "../result/format";
-import { figureSvg } from "./export";
 import { layOut } from "./layout";
 import { probe, stationsOf } from "./probe";
 
 const SIZE = { width: 600, height: 300 };
 const clock = { origin: 0, zone: "UTC" };
-const HOSTILE = "=<b>&{a|b}";
 const bars = (name, values) => ({
   kind: "bars",
   along: "y",
@@ -18,28 +14,15 @@ const bars = (name, values) => ({
 });
 const figure = {
   id: "top",
-  title: HOSTILE,
+  title: "bo",
   clock,
   x: { label: "Jobs", unit: "count", scale: "linear", from: 0, to: 10 },
-  y: { label: "User", unit: "number", scale: "linear", from: 2, to: 0, bands: [HOSTILE, "ann"] },
+  y: { label: "User", unit: "number", scale: "linear", from: 2, to: 0, bands: ["bo", "ann"] },
   layers: [bars("All", [9, 4]), bars("Selected", [3, 0])],
 };
 const xLabels = (x, width = 600) =>
-  layOut({ ...figure, x }, { ...SIZE, width }, false).xTicks.map(({ label }) => label);
+  layOut({ ...figure, x }, { ...SIZE, width }).xTicks.map(({ label }) => label);
 const unix = (date) => Date.parse(date) / 1000;
-
-test("users' text stays text in an SVG and in a spreadsheet", () => {
-  const svg = figureSvg(figure, SIZE);
-  expect(svg.match(/>=&lt;b&gt;&amp;\{a\|b\}</g)).toHaveLength(2);
-  expect(svg).not.toContain("<b>");
-  expect(tableCsv(figureData(figure))).toBe(
-    `Series,User,Jobs\nAll,"'${HOSTILE}",9\nAll,ann,4\nSelected,"'${HOSTILE}",3\nSelected,ann,0\n`,
-  );
-});
-
-test("the same figure gives the same SVG every time", () => {
-  expect(figureSvg(figure, SIZE)).toBe(figureSvg(figure, SIZE));
-});
 
 test("a duration axis has round units, a place for zero, and fewer ticks when narrow", () => {
   const x = { unit: "duration", scale: "log", from: 1, to: 200_000, zero: true };
@@ -75,7 +58,7 @@ test("durations are written in the unit that suits them", () => {
 });
 
 test("the keyboard's stations each read one bar", () => {
-  const { plot } = layOut(figure, SIZE, false);
+  const { plot } = layOut(figure, SIZE);
   const readings = stationsOf(figure, plot).map((at) => probe(figure, plot, at));
   expect(readings.map(({ select, values }) => [select, ...values.map(({ text }) => text)])).toEqual(
     [

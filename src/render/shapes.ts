@@ -1,155 +1,240 @@
-import type { Bar, Figure, Layer, LayerOf } from "../result/figure";
-import { edgeOn, placeOn, ZERO_PLACE } from "../result/scale";
-import { FONT_SIZE, type Plot, placeLabels } from "./layout";
-import { paintGrid, type Rasteriser } from "./raster";
-import { paint, type Theme } from "./theme";
+import type { Bar, Colour, Figure, Layer, LayerOf } from "../result/figure";
+import { edgeOn, ZERO_PLACE } from "../result/scale";
+import type { Look, Shape } from "./drawing";
+import { inset, polyline, projection, rectangle, round, type Span } from "./geometry";
+import { type Plot, SCREEN_TYPE } from "./layout";
+import { dashOf, hatching, isHatched, marker } from "./patterns";
+import { rasterOf } from "./raster";
+import { paint } from "./theme";
 
-export interface Canvas {
-  theme: Theme;
-  fontFamily: string;
-  pixelRatio: number;
-  rasterise: Rasteriser;
+const MOST_POINTS_WITH_DOTS = 70;
+const MARKERS_ON_A_LINE = 9;
+const PRINTED_DOT_RADIUS = 0.75;
+
+type Rectangle = [Span, Span];
+
+/** Marks are sized for the screen's text, and grow and shrink with any other. */
+export const scaleOf = ({ type }: Look) => type.size / SCREEN_TYPE.size;
+
+/** A layer's marks go into one path: a thousand elements would take longer than a brush allows. */
+export function shapesOf(layer: Layer, figure: Figure, plot: Plot, look: Look): Shape[] {
+  return drawLayer(layer, figure, plot, look).filter(
+    (shape) => shape.kind !== "path" || shape.d !== "",
+  );
 }
 
-/** A graphic element, in the form that a custom series returns. */
-export interface Shape {
-  type: "path" | "rect" | "image" | "text";
-  shape?: object;
-  style: object;
-}
-
-const round = (pixels: number) => Math.round(pixels * 100) / 100;
-
-/** From the figure's values to pixels. */
-export function projection({ x, y }: Figure, plot: Plot, scaleOf = placeOn) {
-  const [alongX, alongY] = [scaleOf(x), scaleOf(y)];
-  return {
-    x: (value: number) => round(plot.left + alongX(value) * plot.width),
-    y: (value: number) => round(plot.top + (1 - alongY(value)) * plot.height),
-  };
-}
-
-/** A layer's marks go into one path: a thousand elements would take longer than the brush allows. */
-export function shapesOf(
-  layer: Exclude<Layer, { kind: "line" }>,
-  figure: Figure,
-  plot: Plot,
-  canvas: Canvas,
-): Shape[] {
-  const { theme } = canvas;
-  const colour = paint(layer.colour, theme);
+function drawLayer(layer: Layer, figure: Figure, plot: Plot, look: Look): Shape[] {
+  const colour = paint(layer.colour, look.theme);
+  const scale = scaleOf(look);
   const to = projection(figure, plot);
-  const path = (parts: string[], style: object): Shape[] =>
-    parts.length > 0 ? [{ type: "path", shape: { pathData: parts.join("") }, style }] : [];
-
   switch (layer.kind) {
     case "bars": {
       const bars = layer.marks.filter(({ value }) => value > 0);
-      return path(
-        bars.map((bar) => barPath(bar, layer.along, figure, plot)),
-        { fill: colour },
+      return filled(
+        bars.map((bar) => barOf(bar, layer.along, figure, plot, scale)),
+        layer.colour,
+        look,
       );
     }
     case "boxes": {
       const across = (value: number) =>
         Math.min(Math.max(to.x(value), plot.left), plot.left + plot.width);
-      const boxes = layer.marks.map(({ left, right, bottom, top }) =>
-        rectanglePath(inset(across(left), across(right), 0.5), inset(to.y(top), to.y(bottom), 0.5)),
+      const boxes = layer.marks.map(
+        ({ left, right, bottom, top }): Rectangle => [
+          inset(across(left), across(right), scale / 2),
+          inset(to.y(top), to.y(bottom), scale / 2),
+        ],
       );
-      return path(boxes, { fill: colour });
+      return filled(boxes, layer.colour, look);
     }
-    case "markers": {
-      const places = layer.marks.map(({ x }) => to.x(x));
-      const lines = places.map((x) =>
-        rectanglePath([x - 0.5, x + 0.5], [plot.top, plot.top + plot.height]),
+    case "markers":
+      return flags(
+        layer.marks.map(({ x }) => to.x(x)),
+        [plot.top, plot.top + plot.height],
+        plot.width,
+        layer.colour,
+        look,
       );
-      const flags = places.map((x) => `M${x} ${plot.top}l-3 -6h6Z`);
-      // The more lines there are the fainter they get, or they would hide the data.
-      const opacity = round(Math.min(0.8, plot.width / 30 / places.length));
-      return [...path(lines, { fill: colour, opacity }), ...path(flags, { fill: colour })];
-    }
+    case "line":
+      return line(
+        layer.marks.map(({ x, y }) => [to.x(x), to.y(y)]),
+        layer,
+        look,
+      );
     case "points": {
-      const r = layer.radius;
-      const dot = (x: number, y: number) =>
-        `M${round(x - r)} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
-      const dots = layer.marks.map(({ x, y }) => dot(to.x(x), to.y(y)));
-      const named = layer.marks.flatMap(({ x, y, text }) =>
-        text ? [{ text, x: to.x(x), y: to.y(y) }] : [],
-      );
-      const texts = placeLabels(named, r + 2, plot).map(({ text, x, y }) =>
-        label(text, x, y, canvas),
-      );
-      return [...path(dots, { fill: colour, opacity: 0.9 }), ...texts];
+      const placed = layer.marks.map((mark) => ({ ...mark, x: to.x(mark.x), y: to.y(mark.y) }));
+      const radius = layer.radius * scale;
+      return [
+        dots(
+          placed.map(({ x, y }) => [x, y]),
+          radius,
+          layer.colour,
+          look,
+        ),
+        ...labels(placed, radius + 2 * scale, plot, look),
+      ];
     }
     case "heat":
-      return heatCells(layer, to, colour, theme);
+      return heatCells(layer, to, look);
     case "grid": {
-      const scale = Math.max(1, Math.round((canvas.pixelRatio * plot.width) / layer.columns));
-      const image = canvas.rasterise(
-        paintGrid(layer, colour, layer.holds === "counts" ? scale : 1),
-      );
-      return [
-        {
-          type: "image",
-          style: { image, x: plot.left, y: plot.top, width: plot.width, height: plot.height },
-        },
-      ];
+      const dotRadius = look.printed
+        ? (PRINTED_DOT_RADIUS * scale * layer.columns) / plot.width
+        : 0;
+      return [{ kind: "image", raster: rasterOf(layer, colour, dotRadius), box: plot }];
     }
   }
 }
 
-type Span = [number, number];
-
-/** Leaves a gap to the neighbours, but never shrinks a mark out of sight. */
-function inset(a: number, b: number, most: number): Span {
-  const [low, high] = a < b ? [a, b] : [b, a];
-  const gap = Math.min(most, (high - low) / 10);
-  return [low + gap, Math.max(high - gap, low + gap + 0.5)];
+export function filled(rectangles: Rectangle[], colour: Colour, look: Look): Shape[] {
+  const { theme, patterned } = look;
+  const d = rectangles.map((spans) => rectangle(...spans)).join("");
+  if (!patterned || !isHatched(colour)) return [{ kind: "path", d, fill: paint(colour, theme) }];
+  const lines = rectangles.map((spans) => hatching(...spans, colour, 3.5 * scaleOf(look))).join("");
+  return [
+    { kind: "path", d, fill: theme.background },
+    { kind: "path", d: d + lines, stroke: theme.ink, lineWidth: 0.3 },
+  ];
 }
 
-function rectanglePath([left, right]: Span, [top, bottom]: Span): string {
-  return `M${round(left)} ${round(top)}H${round(right)}V${round(bottom)}H${round(left)}Z`;
+export function dots(points: number[][], radius: number, colour: Colour, look: Look): Shape {
+  const d = points
+    .map(([x, y]) => marker(x, y, radius, look.patterned ? colour : undefined))
+    .join("");
+  return { kind: "path", d, fill: paint(colour, look.theme) };
 }
 
-function barPath({ from, to, value }: Bar, along: "x" | "y", figure: Figure, plot: Plot): string {
+/** An unknown value leaves a gap. */
+export function line(points: number[][], { colour, guide }: LayerOf<"line">, look: Look): Shape[] {
+  const scale = scaleOf(look);
+  const isKnown = (point?: number[]) => point !== undefined && !Number.isNaN(point[1]);
+  const d = points
+    .map((point, i) =>
+      isKnown(point) ? polyline([point]).replace("M", isKnown(points[i - 1]) ? "L" : "M") : "",
+    )
+    .join("");
+  const stroke = paint(colour, look.theme);
+  if (guide) return [{ kind: "path", d, stroke, lineWidth: round(scale), opacity: 0.6 }];
+  const dash = look.patterned ? dashOf(colour, 1.4 * scale) : undefined;
+  const stride = look.patterned ? Math.ceil(points.length / MARKERS_ON_A_LINE) : 1;
+  const hasDots = look.patterned || points.length <= MOST_POINTS_WITH_DOTS;
+  // A point between two gaps has no line to show it.
+  const isMarked = (i: number) =>
+    (hasDots && i % stride === stride >> 1) || !(isKnown(points[i - 1]) || isKnown(points[i + 1]));
+  const marked = points.filter((point, i) => isKnown(point) && isMarked(i));
+  return [
+    { kind: "path", d, stroke, dash, lineWidth: round(1.4 * scale) },
+    dots(marked, (look.patterned ? 2.4 : 1.75) * scale, colour, look),
+  ];
+}
+
+export function flags(
+  places: number[],
+  [top, bottom]: Span,
+  room: number,
+  colour: Colour,
+  look: Look,
+): Shape[] {
+  const scale = scaleOf(look);
+  const stroke = paint(colour, look.theme);
+  const lines = places
+    .map((x) =>
+      polyline([
+        [x, top],
+        [x, bottom],
+      ]),
+    )
+    .join("");
+  const heads = places.map(
+    (x) =>
+      `${polyline([
+        [x, top],
+        [x - 3 * scale, top - 6 * scale],
+        [x + 3 * scale, top - 6 * scale],
+      ])}Z`,
+  );
+  // The more lines there are the fainter they get, or they would hide the data.
+  const opacity = round(Math.min(0.8, room / scale / 30 / places.length));
+  const dash = look.patterned ? dashOf(colour, scale) : undefined;
+  return [
+    { kind: "path", d: lines, stroke, lineWidth: round(scale), dash, opacity },
+    { kind: "path", d: heads.join(""), fill: stroke },
+  ];
+}
+
+function barOf(
+  { from, to, value }: Bar,
+  along: "x" | "y",
+  figure: Figure,
+  plot: Plot,
+  scale: number,
+): Rectangle {
   const edge = projection(figure, plot, edgeOn);
   const axis = figure[along];
   const zeroBar = (along === "x" ? plot.width : -plot.height) * 2 * ZERO_PLACE;
-  const end = axis.zero && from === 0 ? edge[along](0) + zeroBar : edge[along](to);
-  const span = inset(edge[along](from), end, axis.bands ? 3 : 0.6);
-  // At least a pixel long, so that a single job can be seen.
+  // The bin of zeros has no width of its own, and without its place on a log axis is not drawn.
+  const isZeroBin = axis.scale === "log" && from === 0;
+  const end = isZeroBin ? edge[along](0) + zeroBar : edge[along](to);
+  const span = inset(edge[along](from), end, (axis.bands ? 3 : 0.6) * scale);
+  // Never too short to be seen, even for a single job.
   return along === "x"
-    ? rectanglePath(span, [Math.min(edge.y(value), edge.y(0) - 1), edge.y(0)])
-    : rectanglePath([edge.x(0), Math.max(edge.x(value), edge.x(0) + 1)], span);
+    ? [span, [Math.min(edge.y(value), edge.y(0) - scale), edge.y(0)]]
+    : [[edge.x(0), Math.max(edge.x(value), edge.x(0) + scale)], span];
 }
 
 function heatCells(
-  { marks }: LayerOf<"heat">,
+  { marks, colour }: LayerOf<"heat">,
   to: ReturnType<typeof projection>,
-  colour: string,
-  theme: Theme,
+  look: Look,
 ): Shape[] {
   const greatest = Math.max(1, ...marks.map(({ value }) => value));
-  return marks.map(({ column, row, value, faded }) => {
-    const [x, right] = inset(to.x(column), to.x(column + 1), 0.5);
-    const [y, bottom] = inset(to.y(row), to.y(row + 1), 0.5);
-    const strength = value > 0 ? 0.1 + (0.9 * value) / greatest : 0.04;
-    return {
-      type: "rect",
-      shape: { x, y, width: right - x, height: bottom - y },
-      style: {
-        fill: faded || value === 0 ? theme.quietText : colour,
-        opacity: round(strength * (faded ? 0.5 : 1)),
-      },
-    };
-  });
+  const gap = scaleOf(look) / 2;
+  return marks.map(({ column, row, value, faded }) => ({
+    kind: "path",
+    d: rectangle(inset(to.x(column), to.x(column + 1), gap), inset(to.y(row), to.y(row + 1), gap)),
+    fill: faded || value === 0 ? look.theme.quietText : paint(colour, look.theme),
+    opacity: round((value > 0 ? 0.1 + (0.9 * value) / greatest : 0.04) * (faded ? 0.4 : 1)),
+  }));
 }
 
-function label(text: string, x: number, y: number, { theme, fontFamily }: Canvas): Shape {
-  const font = { fontFamily, fontSize: FONT_SIZE, fontWeight: "bold" };
-  const halo = { stroke: theme.background, lineWidth: 3 };
-  return {
-    type: "text",
-    style: { text, x, y, verticalAlign: "middle", fill: theme.ink, ...font, ...halo },
-  };
+/** Puts each text, on a plate, at the first free corner of its point; drops it if there is none. */
+function labels(
+  points: { x: number; y: number; text?: string }[],
+  gap: number,
+  plot: Plot,
+  { type, theme }: Look,
+): Shape[] {
+  const taken: Rectangle[] = [];
+  const overlap = (a: Span, b: Span) => a[0] < b[1] && b[0] < a[1];
+  const isFree = ([across, up]: Rectangle) =>
+    across[0] >= plot.left &&
+    across[1] <= plot.left + plot.width &&
+    up[0] >= plot.top - gap &&
+    up[1] <= plot.top + plot.height &&
+    !taken.some((other) => overlap(across, other[0]) && overlap(up, other[1]));
+  return points.flatMap(({ x, y, text }): Shape[] => {
+    if (!text) return [];
+    const [width, half] = [type.width(text) + type.size / 5, type.size / 2];
+    const corners = [x + gap, x - gap - width].flatMap((left) =>
+      [y - gap, y + gap].map(
+        (middle): Rectangle => [
+          [left, left + width],
+          [middle - half, middle + half],
+        ],
+      ),
+    );
+    const free = corners.find(isFree);
+    if (!free) return [];
+    taken.push(free);
+    return [
+      { kind: "path", d: rectangle(...free), fill: theme.background, opacity: 0.8 },
+      {
+        kind: "text",
+        text,
+        x: round(free[0][0] + width / 2),
+        y: round(free[1][0] + half),
+        align: "center",
+        fill: theme.ink,
+      },
+    ];
+  });
 }

@@ -59,3 +59,19 @@ export function paint(colour: Colour, theme: Theme): string {
     ? theme.categories[colour % theme.categories.length]
     : theme[colour];
 }
+
+/** For print without colour. Dashes, markers and hatching then tell series apart. */
+export const GREYS: Theme = {
+  ...LIGHT,
+  ink: "#000000",
+  quietText: "#000000",
+  rule: "#e4e4e4",
+  all: "#cfcfcf",
+  unbrushed: "#9a9a9a",
+  selected: "#2b2b2b",
+  alert: "#000000",
+  categories: ["#8c8c8c", "#3a3a3a", "#b4b4b4", "#000000", "#636363"],
+};
+
+/** Small text must be black on paper. */
+export const PAPER: Theme = { ...LIGHT, ink: "#000000", quietText: "#000000" };

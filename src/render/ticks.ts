@@ -23,6 +23,8 @@ const DURATION_TICKS = [
   ...[10, 10 * MINUTE, 10 * HOUR, 10 * DAY, 100 * DAY, 1000 * DAY, 0.1, 0.01, 0.001],
 ];
 const MOST_TIME_TICKS = 16;
+/** A long label nearer to the start than this might not fit. */
+const CLEAR_OF_THE_EDGE = 0.04;
 const LONGEST_LABEL = 18;
 
 /** Round values in the axis's unit, as many as fit without their labels touching. */
@@ -40,7 +42,7 @@ export function ticksOf(axis: Axis, clock: Clock, room: Room): Tick[] {
     return firstThatFits([1, 2, 3, 6, 12], (step) => all.filter((_, i) => i % step === 0), room);
   }
   if (axis.unit === "time") {
-    const most = Math.min(Math.ceil(room.length / 50), MOST_TIME_TICKS);
+    const most = Math.min(Math.ceil(room.length / room.taken("00:00")), MOST_TIME_TICKS);
     return firstThatFits(range(most, 0, -1), (count) => timeTicks(axis, clock, count), room);
   }
   if (axis.scale === "linear") {
@@ -95,7 +97,14 @@ function timeTicks(axis: Axis, clock: Clock, most: number): Tick[] {
   const labels = inside.map((time) => timeLabel(time, period, clock));
   // Without this, a zoomed axis would not say which year or day it shows.
   if (inside.length > 0 && !labels.some((label) => /\d{4}|day/.test(label))) {
-    labels[0] = formatMoment(inside[0], clock).replace(period.unit === "month" ? /^1 / : "", "");
+    const named = Math.max(
+      0,
+      inside.findIndex((time) => place(time) > CLEAR_OF_THE_EDGE),
+    );
+    labels[named] = formatMoment(inside[named], clock).replace(
+      period.unit === "month" ? /^1 / : "",
+      "",
+    );
   }
   return inside.map((time, i) => ({ place: place(time), label: labels[i] }));
 }

@@ -2,7 +2,8 @@ import type { z } from "zod";
 import type { NumberColumn } from "../trace/columns";
 import type { Jobs } from "../trace/jobs";
 import type { Selection } from "../trace/selection";
-import type { Figure, Size, Unit } from "./figure";
+import type { Axis, Figure, Size, Unit } from "./figure";
+import type { Reference } from "./reference";
 import type { Table } from "./table";
 
 export type Parameters = Record<string, string | number | undefined>;
@@ -42,8 +43,18 @@ export interface Viewport {
   zoom?: [number, number];
   /** If unset, the page that shows the selected class. */
   page?: number;
-  /** Asks for `Figure.data`, which is too large to make on every brush. */
-  exporting?: boolean;
+  /** Asks for the page that holds this figure. */
+  seek?: string;
+  only?: Only;
+}
+
+/** Asks for one figure, as an export needs it. The others may then be left out. */
+export interface Only {
+  figure: string;
+  /** Asks for `Layer.items`, which are too many to make on every brush. */
+  items?: boolean;
+  /** The cells that a dense layer is to have, and the axes that it will be drawn on. */
+  dense?: { columns: number; rows: number; x: Axis; y: Axis };
 }
 
 export interface Stat {
@@ -60,6 +71,8 @@ export interface Presentation {
   figures: Figure[];
   tables: Table[];
   stats: Stat[];
+  /** Of a live analysis: what a methods paragraph must say of its figures. */
+  notes?: string[];
   /** `focus` is the figure that shows the selected class. */
   pages?: { page: number; count: number; focus?: string };
 }
@@ -94,6 +107,8 @@ export interface Analysis<
   refinements?: string[];
   /** The fields that `run` reads; only these are copied to its worker. */
   reads(parameters: P): string[];
+  /** The publications behind the methods that these parameters use. */
+  cites?(parameters: P): Reference[];
   /** A run's label, if not the id. */
   label?(parameters: P): string;
   load(): Promise<Implementation<P, Model>>;

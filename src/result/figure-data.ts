@@ -1,70 +1,110 @@
-import type { Axis, Figure, Layer } from "./figure";
-import type { Row, Table, TableColumn } from "./table";
+import { csvLines } from "../trace/csv-lines";
+import type { Axis, Figure, Items, Layer } from "./figure";
+import type { Cell, Table, TableColumn } from "./table";
 
-/** What a figure draws, a row for each mark, with its layer's name as the series. */
-export function figureData(figure: Figure): Table {
-  const { id, title, clock, data } = figure;
-  if (data) {
-    const rowAt = (i: number) =>
-      Object.fromEntries(data.map(({ label, values }) => [label, values[i]]));
-    const columns = data.map(({ label, unit }) => ({ key: label, label, unit }));
-    return { id, title, clock, columns, rows: Array.from(data[0].values.keys(), rowAt) };
-  }
-  const columns = new Map<string, TableColumn>();
-  const column = (label: string, unit: TableColumn["unit"]) => {
-    columns.set(label, { key: label, label, unit });
-    return label;
-  };
-  const series = column("Series", "text");
-  const rows = figure.layers.flatMap((layer) =>
-    rowsOf(layer, figure, column).map((row) => ({ [series]: layer.name, ...row })),
-  );
-  return { id, title, clock, columns: [...columns.values()], rows };
+const ROWS_A_PIECE = 10_000;
+
+export interface DataColumn extends TableColumn {
+  part: keyof Items;
+  bands?: string[];
 }
 
-type Declare = (label: string, unit: TableColumn["unit"]) => string;
+/** What a figure draws: a row for each mark, with its layer's name as the series. */
+export interface FigureData {
+  columns: DataColumn[];
+  series: { name: string; items: Items }[];
+}
 
-function rowsOf(layer: Layer, { x, y }: Figure, column: Declare): Row[] {
-  const at = (axis: Axis, value: number): Row =>
-    axis.bands
-      ? { [column(axis.label, "text")]: axis.bands[Math.floor(value)] }
-      : { [column(axis.label, axis.unit)]: value };
-  const between = (axis: Axis, from: number, to: number): Row =>
-    axis.bands
-      ? at(axis, from)
-      : {
-          [column(`${axis.label} from`, axis.unit)]: from,
-          [column(`${axis.label} to`, axis.unit)]: to,
-        };
+export function figureData({ x, y, layers }: Figure): FigureData {
+  // A curve and its points are one series.
+  const distinct = layers.filter(
+    (layer) => layer === layers.find(({ name }) => name === layer.name),
+  );
+  const series = distinct.map((layer) => ({
+    name: layer.name,
+    items: layer.items ?? itemsOf(layer),
+  }));
+  const has = (part: keyof Items) => series.some(({ items }) => items[part]);
+  const column = (
+    part: keyof Items,
+    label: string,
+    unit: TableColumn["unit"],
+    bands?: string[],
+  ): DataColumn[] => (has(part) ? [{ part, key: label, label, unit, bands }] : []);
+  const along = (part: "x" | "y", { label, unit, bands }: Axis) => {
+    if (bands) return column(part, label, "text", bands);
+    if (!has(`${part}To`)) return column(part, label, unit);
+    return [...column(part, `${label} from`, unit), ...column(`${part}To`, `${label} to`, unit)];
+  };
+  const columns = [
+    ...column("job", "Job", "identifier"),
+    ...along("x", x),
+    ...along("y", y),
+    ...column("count", "Jobs", "count"),
+  ];
+  return { columns, series };
+}
 
+function itemsOf(layer: Layer): Items {
+  const of = <M>(marks: M[], key: keyof M) => Float64Array.from(marks, (mark) => Number(mark[key]));
   switch (layer.kind) {
     case "bars": {
-      const [along, across] = layer.along === "x" ? [x, y] : [y, x];
-      return layer.marks.map((bar) => ({
-        ...between(along, bar.from, bar.to),
-        ...at(across, bar.value),
-      }));
+      const [from, to, value] = (["from", "to", "value"] as const).map((key) =>
+        of(layer.marks, key),
+      );
+      return layer.along === "x" ? { x: from, xTo: to, y: value } : { x: value, y: from, yTo: to };
     }
     case "line":
-      return layer.guide
-        ? []
-        : layer.marks.map((point) => ({ ...at(x, point.x), ...at(y, point.y) }));
     case "points":
-      return layer.marks.map((point) => ({ ...at(x, point.x), ...at(y, point.y) }));
+      return { x: of(layer.marks, "x"), y: of(layer.marks, "y") };
     case "markers":
-      return layer.marks.map((marker) => at(x, marker.x));
-    case "boxes":
-      return layer.marks.map((box) => ({
-        ...between(x, box.left, box.right),
-        ...between(y, box.bottom, box.top),
-      }));
+      return { x: of(layer.marks, "x") };
     case "heat":
-      return layer.marks.map((cell) => ({
-        ...at(x, cell.column),
-        ...at(y, cell.row),
-        [column("Jobs", "count")]: cell.value,
-      }));
-    case "grid":
-      return []; // A dense figure names its data, in `jobRows` or `data`.
+      return {
+        x: of(layer.marks, "column"),
+        y: of(layer.marks, "row"),
+        count: of(layer.marks, "value"),
+      };
+    default:
+      throw new Error(`The ${layer.kind} of ${layer.name} came without their items.`);
   }
+}
+
+function* rowsOf({ columns, series }: FigureData): Iterable<Cell[]> {
+  for (const { name, items } of series) {
+    for (let i = 0; i < items.x.length; i++) {
+      const cells = columns.map(({ part, bands }) => {
+        const value = items[part]?.[i] ?? NaN;
+        return Number.isNaN(value) ? null : (bands?.[value] ?? value);
+      });
+      yield [name, ...cells];
+    }
+  }
+}
+
+/** In pieces, since a scatter has a row for each job. */
+export function* dataCsv(data: FigureData): Iterable<string> {
+  let piece: Cell[][] = [["Series", ...data.columns.map(({ key }) => key)]];
+  for (const row of rowsOf(data)) {
+    if (piece.push(row) < ROWS_A_PIECE) continue;
+    yield csvLines(piece);
+    piece = [];
+  }
+  if (piece.length > 0) yield csvLines(piece);
+}
+
+/** The first rows, and how many there are in all. */
+export function dataTable(figure: Figure, mostRows: number): Table & { total: number } {
+  const data = figureData(figure);
+  const columns: TableColumn[] = [
+    { key: "Series", label: "Series", unit: "text" },
+    ...data.columns,
+  ];
+  const rows: Table["rows"] = [];
+  for (const cells of rowsOf(data)) {
+    if (rows.push(Object.fromEntries(columns.map(({ key }, i) => [key, cells[i]]))) === mostRows)
+      break;
+  }
+  const total = data.series.reduce((sum, { items }) => sum + items.x.length, 0);
+  return { id: figure.id, title: figure.title, clock: figure.clock, columns, rows, total };
 }

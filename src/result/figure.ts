@@ -1,5 +1,5 @@
 import type { Clock } from "../math/calendar";
-import type { NumberColumn, Unit } from "../trace/columns";
+import type { Unit } from "../trace/columns";
 
 export type { Clock, Unit };
 
@@ -78,7 +78,22 @@ export interface Grid {
   select?: string;
 }
 
-export type Layer = { name: string; colour: Colour } & (
+/** A layer's marks as columns. With `xTo` or `yTo`, each is a stretch and not a point. */
+export interface Items {
+  job?: Float64Array;
+  x: Float64Array;
+  xTo?: Float64Array;
+  y?: Float64Array;
+  yTo?: Float64Array;
+  count?: Float64Array;
+}
+
+export type Layer = {
+  name: string;
+  colour: Colour;
+  /** What is behind a layer that is dense or jittered. Made only for an export. */
+  items?: Items;
+} & (
   | { kind: "bars"; along: "x" | "y"; marks: Bar[] }
   | { kind: "points"; radius: number; marks: Point[] }
   | { kind: "line"; marks: Point[]; guide?: boolean }
@@ -106,18 +121,14 @@ export interface Brush {
   within?: string;
 }
 
-/** Names the data of a figure that draws jobs one by one, which are too many to carry in it. */
-export interface JobRows {
-  fields: string[];
-  where?: string;
-}
-
 /** A chart as plain data. The screen and every export draw from it. */
 export interface Figure {
   id: string;
   title: string;
-  /** One line on how to read it. */
+  /** One line on how to read it, fit for a caption. */
   hint: string;
+  /** What a drag or a click does. */
+  tip?: string;
   clock: Clock;
   x: Axis;
   y: Axis;
@@ -127,9 +138,8 @@ export interface Figure {
   brush?: Brush;
   /** Dragging zooms along x, within these bounds. */
   zoomBounds?: [number, number];
-  jobRows?: JobRows;
-  /** For other dense figures, the columns behind the dots. */
-  data?: NumberColumn[];
+  /** The columns of other analyses' runs that it draws. */
+  uses?: string[];
   /** Axis titles are always exported. On screen, only where the ticks do not say enough. */
   titledAxes?: boolean;
   /** Likewise: exports always have a legend for several layers. */

@@ -1,11 +1,8 @@
-import { z } from "zod";
 import { UsageError } from "../trace/errors";
 import { parseDuration } from "../trace/expression/parse";
 import type { Analysis, Parameters } from "./analysis";
 import type { Unit } from "./figure";
-
-// Otherwise zod tries `new Function`, which the page's security policy forbids.
-z.config({ jitless: true });
+import { z } from "./zod";
 
 interface About {
   label: string;

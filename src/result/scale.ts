@@ -1,7 +1,7 @@
 import type { Axis } from "./figure";
 
 /** The share of a log axis that is set aside for zero, and where in it zero stands. */
-export const ZERO_ROOM = 0.1;
+export const ZERO_ROOM = 0.12;
 export const ZERO_PLACE = 0.03;
 
 /** Maps a value to its place on the axis, from 0 to 1. */

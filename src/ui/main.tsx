@@ -2,9 +2,13 @@ import "@fontsource-variable/inter/wght.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./shell/App";
+import { startAutosave } from "./state/autosave";
 import "./styles/base.css";
 import "./styles/shell.css";
 import "./styles/views.css";
+import "./styles/figures.css";
+
+startAutosave();
 
 const root = document.getElementById("root");
 if (root) {

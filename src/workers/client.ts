@@ -1,17 +1,32 @@
 import type { Remote } from "comlink";
+import type { Papers } from "./papers";
 import { spawn } from "./spawn";
-import type { Traces } from "./traces.worker";
+import type { Traces } from "./traces";
+import type { Services } from "./traces.worker";
 import tracesUrl from "./traces.worker?worker&url";
 
 // The types of what crosses to the page.
-export type { JobPage, JobQuery } from "../project/job-rows";
-export type { FieldState, Rule, RunState, WorkspaceState } from "../project/state";
+export type { JobQuery } from "../project/job-rows";
+export type {
+  Pin,
+  Project,
+  ProjectContent,
+  Recipe,
+  Rule,
+  RunRecipe,
+  SavedSource,
+} from "../project/saved";
+export type { FieldState, RunState, WorkspaceState } from "../project/state";
+export type { Kind } from "../publish/files";
 export type { Clause } from "../trace/selection";
 export type { Source } from "./loader.worker";
 
-const { api, failure } = spawn<Traces>(tracesUrl);
+export type Preview = Awaited<ReturnType<Papers["preview"]>>;
+
+const { api, failure } = spawn<Services>(tracesUrl);
 
 /** The page's one way to the data. */
-export const traces: Remote<Traces> = api;
+export const traces: Remote<Traces> = api.traces;
+export const papers: Remote<Papers> = api.papers;
 
 export const tracesFailure: Promise<never> = failure;

@@ -1,3 +1,5 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
 import { expose, transfer } from "comlink";
 import type { Chunks } from "../formats/format";
 import { chunksOf, openTrace } from "../formats/open";
@@ -23,6 +25,13 @@ async function* contentOf(file: File, onProgress: OnProgress): Chunks {
 }
 
 const loader = {
+  /** SHA-256, piece by piece: the browser's own digest needs the whole file in memory. */
+  async hash(file: File): Promise<string> {
+    const hash = sha256.create();
+    for await (const chunk of contentOf(file, () => {})) hash.update(chunk);
+    return bytesToHex(hash.digest());
+  },
+
   async load(source: Source, onProgress: OnProgress): Promise<Trace> {
     const trace =
       source === "sample"

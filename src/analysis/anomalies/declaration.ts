@@ -1,6 +1,7 @@
-import { z } from "zod";
 import { declareAnalysis } from "../../result/analysis";
+import { z } from "../../result/zod";
 import { by, JOB_TRACE } from "../common-parameters";
+import { FLURRIES, PELT } from "../references";
 
 const parameters = z.object({ by });
 export type AnomaliesParameters = z.output<typeof parameters>;
@@ -22,5 +23,6 @@ export const anomalies = declareAnalysis({
   },
   keeps: "latest",
   reads: ({ by }) => ["id", "submit", "runtime", "user", by],
+  cites: () => [PELT, FLURRIES],
   load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),
 });

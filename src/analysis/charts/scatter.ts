@@ -1,7 +1,8 @@
 import { tally } from "../../math/bins";
-import { indicesWhere } from "../../math/order";
-import type { Viewport } from "../../result/analysis";
-import type { Axis, Layer, Mark, Size } from "../../result/figure";
+import type { Mask } from "../../math/mask";
+import { gather, indicesWhere } from "../../math/order";
+import type { Only, Viewport } from "../../result/analysis";
+import type { Axis, Items, Layer, Mark, Size } from "../../result/figure";
 import { placeOn } from "../../result/scale";
 import { cellAt } from "../../trace/columns";
 import { equals } from "../../trace/expression/compose";
@@ -22,33 +23,58 @@ export function gridSize(viewport: Viewport, id: string, cellPixels: number) {
   };
 }
 
+/** What an export asks of this figure, if it is the one wanted. */
+export function askedOf({ only }: Viewport, id: string): Partial<Only> {
+  return only?.figure === id ? only : {};
+}
+
 export interface Dots {
   id: string;
   x: Axis;
   y: Axis;
   xs: Float64Array;
   ys: Float64Array;
-  markOf?: (dot: number) => Mark;
+  /** Where the dots are jobs: their rows, or "all" if the i-th dot is the i-th job. */
+  rows?: Uint32Array | "all";
+  /** The true values, where the dots are jittered. */
+  exact?: { xs: Float64Array; ys: Float64Array };
 }
 
 /** A dot for each item while they are few, and a grid of counts when they are many. */
 export function scatterLayers(
   jobs: Jobs,
-  { id, x, y, xs, ys, markOf }: Dots,
+  dots: Dots,
   shades: (Shade & { select?: string })[],
   viewport: Viewport,
 ): Layer[] {
+  const { id, xs, ys, rows: jobRows, exact = dots } = dots;
+  const asked = askedOf(viewport, id);
+  const drawn = (mask?: Mask) =>
+    indicesWhere(xs.length, (i) => (!mask || mask[i]) && !Number.isNaN(xs[i] + ys[i]));
+  const rowOf = (dot: number) => (jobRows === "all" ? dot : (jobRows?.[dot] ?? 0));
+
+  function itemsOf(mask?: Mask): Items | undefined {
+    if (!asked.items) return undefined;
+    const chosen = drawn(mask);
+    const job = jobRows && gather(jobs.numbers("id"), chosen.map(rowOf));
+    return { job, x: gather(exact.xs, chosen), y: gather(exact.ys, chosen) };
+  }
+
   if (xs.length <= MOST_SEPARATE_DOTS) {
     return shades.map(({ name, colour, mask, select }) => {
-      const dots = indicesWhere(
-        xs.length,
-        (i) => (!mask || mask[i]) && !Number.isNaN(xs[i] + ys[i]),
-      );
-      const marks = Array.from(dots, (i) => ({ x: xs[i], y: ys[i], select, ...markOf?.(i) }));
-      return { kind: "points", name, colour, radius: 2, marks };
+      const marks = Array.from(drawn(mask), (i) => ({
+        x: xs[i],
+        y: ys[i],
+        select,
+        ...(jobRows && jobMark(jobs, rowOf(i))),
+      }));
+      return { kind: "points", name, colour, radius: 2, marks, items: itemsOf(mask) };
     });
   }
-  const { columns, rows } = gridSize(viewport, id, xs.length < 20_000 ? 2.5 : 2);
+  const { columns, rows, x, y } = asked.dense ?? {
+    ...dots,
+    ...gridSize(viewport, id, xs.length < 20_000 ? 2.5 : 2),
+  };
   const cells = jobs.memo(
     ys,
     id,
@@ -58,7 +84,17 @@ export function scatterLayers(
   return shades.map(({ name, colour, mask, select }) => {
     const count = () => tally(cells, columns * rows, mask);
     const values = mask ? count() : jobs.memo(cells, "all", count);
-    return { kind: "grid", holds: "counts", name, colour, columns, rows, values, select };
+    return {
+      kind: "grid",
+      holds: "counts",
+      name,
+      colour,
+      columns,
+      rows,
+      values,
+      select,
+      items: itemsOf(mask),
+    };
   });
 }
 
@@ -73,9 +109,10 @@ function cellsOf(
   const [placeX, placeY] = [placeOn(x), placeOn(y)];
   const cells = new Int32Array(xs.length);
   for (let i = 0; i < xs.length; i++) {
-    const column = Math.min(columns - 1, Math.floor(placeX(xs[i]) * columns));
-    const row = Math.min(rows - 1, Math.floor(placeY(ys[i]) * rows));
-    cells[i] = column >= 0 && row >= 0 ? row * columns + column : -1;
+    const [across, up] = [placeX(xs[i]), placeY(ys[i])];
+    const column = Math.min(columns - 1, Math.floor(across * columns));
+    const row = Math.min(rows - 1, Math.floor(up * rows));
+    cells[i] = across >= 0 && across <= 1 && up >= 0 && up <= 1 ? row * columns + column : -1;
   }
   return cells;
 }

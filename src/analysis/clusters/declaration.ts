@@ -1,7 +1,8 @@
-import { z } from "zod";
 import { declareAnalysis } from "../../result/analysis";
 import { parameter } from "../../result/parameters";
+import { z } from "../../result/zod";
 import { JOB_TRACE } from "../common-parameters";
+import { CAREFUL_SEEDING, SILHOUETTE } from "../references";
 
 const MOST_CLUSTERS = 500;
 
@@ -46,5 +47,6 @@ export const bursts = declareAnalysis({
   keeps: "latest",
   refinements: ["k"],
   reads: () => ["submit", "runtime", "processors"],
+  cites: ({ k }) => [CAREFUL_SEEDING, ...(k === undefined ? [SILHOUETTE] : [])],
   load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),
 });

@@ -1,12 +1,10 @@
 import { range } from "d3-array";
 import { tally } from "../../math/bins";
-import { gather, indicesWhere } from "../../math/order";
 import { seededRandom } from "../../math/random";
 import type { Presentation, Shown, Viewport } from "../../result/analysis";
 import type { Axis, Colour, Figure, Layer } from "../../result/figure";
 import { CATEGORY_COLOURS } from "../../result/figure";
 import { counted, inSentence } from "../../result/format";
-import { type NumberColumn, numberColumn } from "../../trace/columns";
 import { equals } from "../../trace/expression/compose";
 import { linearAxis, logAxis } from "../charts/axes";
 import { scatterLayers } from "../charts/scatter";
@@ -75,7 +73,8 @@ function elbowFigure({ jobs, result }: ShownBursts): Figure {
     id: "elbow",
     source: SOURCE,
     title: "Elbow curve",
-    hint: "The error left with k clusters. Click a point to use that k",
+    hint: "The error left with k clusters",
+    tip: "Click a point to use that k",
     clock: jobs.clock,
     x: linearAxis("Clusters, k", "count", [solutions.length]),
     y: logAxis(
@@ -152,18 +151,18 @@ function projection(
           spreadOut(windows[feature], feature.length),
         ),
   );
-  const dots = { id, x, y, xs, ys };
+  const dots = { id, x, y, xs, ys, exact: { xs: windows[across], ys: windows[up] } };
   return {
     id,
     source: SOURCE,
     title: `${y.label} by ${inSentence(x.label)}`,
-    hint: "One dot a window; counts are jittered. Click a cluster to select it",
+    hint: "One dot a window; counts are jittered",
+    tip: "Click a cluster to select it",
     clock: jobs.clock,
     x,
     y,
     titledAxes: true,
     layers: [...scatterLayers(jobs, dots, shades, viewport), centres],
-    data: viewport.exporting ? windowColumns(shown) : undefined,
   };
 }
 
@@ -171,21 +170,4 @@ function projection(
 function spreadOut(counts: Float64Array, seed: number): Float64Array {
   const random = seededRandom(seed);
   return counts.map((count) => count + (2 * random() - 1) * JITTER * Math.min(count, 1));
-}
-
-function windowColumns({ result, selection }: ShownBursts): NumberColumn[] {
-  const { windows, clusterOf } = result.model;
-  const selected = tally(windows.ofJob, clusterOf.length, selection.mask);
-  const rows = indicesWhere(selected.length, (window) => selected[window]);
-  const features = Object.entries(FEATURES).map(([feature, { label, unit }]) =>
-    numberColumn(label, unit, gather(windows[feature as Feature], rows)),
-  );
-  return [
-    ...features,
-    numberColumn(
-      "Cluster",
-      "identifier",
-      Float64Array.from(rows, (window) => clusterOf[window] + 1),
-    ),
-  ];
 }

@@ -1,5 +1,5 @@
-import { z } from "zod";
 import { declareAnalysis } from "../../result/analysis";
+import { z } from "../../result/zod";
 import { by, JOB_TRACE, tau } from "../common-parameters";
 
 const parameters = z.object({ tau, by });

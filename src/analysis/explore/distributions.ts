@@ -6,7 +6,7 @@ import type { Jobs } from "../../trace/jobs";
 import type { Selection } from "../../trace/selection";
 import { bandAxis, fieldAxis, submitAxis } from "../charts/axes";
 import { countedBars, missingNote, unknownNote } from "../charts/histogram";
-import { jobMark, scatterLayers } from "../charts/scatter";
+import { scatterLayers } from "../charts/scatter";
 import { shadesOf } from "../charts/shades";
 
 const MOST_PERIODS = 240;
@@ -18,7 +18,8 @@ export function submissionsFigure(jobs: Jobs, selection: Selection): Figure {
     id: "submissions",
     source: "submit",
     title: "Submissions",
-    hint: `Jobs per ${period}. Drag to select; the whole workload stays in grey`,
+    hint: `Jobs per ${period}`,
+    tip: "Drag to select; the whole workload stays in grey",
     clock: jobs.clock,
     x: axis,
     y: { ...y, label: `Jobs per ${period}` },
@@ -40,7 +41,7 @@ export function processorsFigure(jobs: Jobs, selection: Selection): Figure {
     id: "processors",
     source: "processors",
     title: "Processors",
-    hint: `Jobs, up to and including${unknownNote(jobs, "processors")}`,
+    hint: `Jobs by size, up to and including${unknownNote(jobs, "processors")}`,
     clock: jobs.clock,
     x: bandAxis("Processors, up to", bands),
     ...countedBars(jobs, selection, "processors", edges, (bin, i) => ({
@@ -62,19 +63,19 @@ export function runtimeBySubmission(jobs: Jobs, selection: Selection, viewport: 
     y: y.axis,
     xs: jobs.numbers("submit"),
     ys: jobs.numbers("runtime"),
-    markOf: (row: number) => jobMark(jobs, row),
+    rows: "all" as const,
   };
   return {
     id,
     source: id,
     title: "Run time by submission",
-    hint: "One dot a job, drawn as density when there are many. Drag a box to select",
+    hint: "One dot a job, drawn as density when there are many",
+    tip: "Drag a box to select",
     clock: jobs.clock,
     x: x.axis,
     y: y.axis,
     layers: scatterLayers(jobs, dots, shadesOf(selection, id), viewport),
     brush: { x: x.brush, y: y.brush },
-    jobRows: { fields: ["id", "submit", "runtime"] },
     missing: missingNote(jobs, "runtime"),
   };
 }

@@ -27,7 +27,10 @@ export function present(
       weekFigure(jobs, selection),
       runtimeBySubmission(jobs, selection, viewport),
       topClassesFigure(jobs, selection, parameters.by),
-      ...comparedHistograms(results.map((field) => ({ jobs, selection, field }))),
+      ...comparedHistograms(results.map((field) => ({ jobs, selection, field }))).map((figure) => ({
+        ...figure,
+        uses: results,
+      })),
     ],
   };
 }

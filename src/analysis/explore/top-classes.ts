@@ -34,7 +34,8 @@ export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): 
     id: "top",
     source: by,
     title: column.label,
-    hint: `${measure}; click to select`,
+    hint: `${measure} of the largest`,
+    tip: "Click to select",
     clock: jobs.clock,
     x: linearAxis(
       measure,

@@ -1,7 +1,8 @@
-import { z } from "zod";
 import { declareAnalysis } from "../../result/analysis";
 import { parameter } from "../../result/parameters";
+import { z } from "../../result/zod";
 import { JOB_TRACE } from "../common-parameters";
+import { LAST_TWO } from "../references";
 import { PREDICTORS, type PredictorId } from "./predictors/list";
 import { SCORES } from "./values";
 
@@ -29,5 +30,6 @@ export const forecast = declareAnalysis({
   keeps: "compared",
   reads: () => ["submit", "wait", "runtime", "requestedTime", "user"],
   label: ({ predictor }) => predictor,
+  cites: ({ predictor }) => (predictor === "last-two" ? [LAST_TWO] : []),
   load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),
 });

@@ -6,7 +6,7 @@ import { columnsOf, type Table } from "../../result/table";
 import { forecastAccuracy } from "../../trace/metrics";
 import { fieldAxis, linearAxis, submitAxis } from "../charts/axes";
 import { comparedHistograms } from "../charts/histogram";
-import { jobMark, scatterLayers } from "../charts/scatter";
+import { scatterLayers } from "../charts/scatter";
 import { shadesOf } from "../charts/shades";
 import type { ForecastParameters } from "./declaration";
 import { scoresOf } from "./scores";
@@ -72,7 +72,8 @@ function accuracyOverTime(runs: ShownForecast[]): Figure {
     id: "accuracy-over-time",
     source: "submit",
     title: "Accuracy over time",
-    hint: `Mean accuracy of the selected jobs, per ${period}. Drag to select`,
+    hint: `Mean accuracy${runs[0].selection.mask ? " on the selected jobs" : ""}, per ${period}`,
+    tip: "Drag to select",
     clock,
     x: axis,
     y: linearAxis("Accuracy", "number", [1]),
@@ -103,7 +104,7 @@ function againstActual(
     y: y.axis,
     xs: jobs.numbers("runtime"),
     ys: scored,
-    markOf: (row: number) => jobMark(jobs, row),
+    rows: "all" as const,
   };
   const diagonal = [x.axis.from, x.axis.to].map((end) => ({ x: end, y: end }));
   return {
@@ -120,7 +121,6 @@ function againstActual(
       { kind: "line", name: "Exact", colour: "ink", guide: true, marks: diagonal },
     ],
     brush: { x: x.brush, y: y.brush },
-    jobRows: { fields: ["id", "runtime", field], where: `known(${label}.forecastRatio)` },
   };
 }
 

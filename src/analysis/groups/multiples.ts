@@ -10,12 +10,13 @@ import type { Jobs } from "../../trace/jobs";
 import type { Selection } from "../../trace/selection";
 import { fieldAxis, linearAxis } from "../charts/axes";
 import { barLayers, binsBetween } from "../charts/histogram";
-import { jobMark, scatterLayers } from "../charts/scatter";
+import { scatterLayers } from "../charts/scatter";
 import { type Shade, shadesOf } from "../charts/shades";
 import { type Classes, className, classPick } from "./classes";
 
 /** All the small multiples share one clause, so that a brush on one does not empty the others. */
 export const CLASS_SOURCE = "class";
+const HISTOGRAM = "histogram-of-";
 const CLASSES_A_PAGE = 12;
 const MOST_STOPS = 150;
 
@@ -34,18 +35,22 @@ export function multiples(of: MultiplesOf, codes: number[], viewport: Viewport) 
   const count = Math.max(1, Math.ceil(codes.length / CLASSES_A_PAGE));
   const { mask } = of.selection;
   const picks = mask !== of.selection.ignoring(CLASS_SOURCE);
-  const picked = picks
-    ? codes.findIndex((code) => of.classes.members[code].some((row) => mask?.[row]))
-    : -1;
-  const focus = picked < 0 ? undefined : figureId(of.classes, codes[picked]);
+  const wanted = (viewport.only?.figure ?? viewport.seek)?.replace(HISTOGRAM, "");
+  const focused = codes.findIndex((code) =>
+    wanted
+      ? figureId(of.classes, code) === wanted
+      : picks && of.classes.members[code].some((row) => mask?.[row]),
+  );
+  const focus = focused < 0 ? undefined : figureId(of.classes, codes[focused]);
   const page = Math.min(
-    viewport.page ?? Math.floor(Math.max(picked, 0) / CLASSES_A_PAGE),
+    (wanted ? undefined : viewport.page) ?? Math.floor(Math.max(focused, 0) / CLASSES_A_PAGE),
     count - 1,
   );
   const shades = shadesOf(of.selection, CLASS_SOURCE);
-  const figures = codes
-    .slice(page * CLASSES_A_PAGE, (page + 1) * CLASSES_A_PAGE)
-    .flatMap((code) => classFigures(of, code, shades, viewport));
+  const shown = viewport.only
+    ? codes.slice(focused, focused + 1)
+    : codes.slice(page * CLASSES_A_PAGE, (page + 1) * CLASSES_A_PAGE);
+  const figures = shown.flatMap((code) => classFigures(of, code, shades, viewport));
   return { figures, pages: { page, count, focus } };
 }
 
@@ -75,7 +80,7 @@ function classFigures(
   const shared = { source: CLASS_SOURCE, clock: jobs.clock, y: y.axis };
 
   const x = { ...linearAxis("Job, in submission order", "count", []), to: rows.length };
-  const dots = { id, x, y: y.axis, xs, ys, markOf: (i: number) => jobMark(jobs, rows[i]) };
+  const dots = { id, x, y: y.axis, xs, ys, rows };
   const series: Figure = {
     ...shared,
     id,
@@ -84,10 +89,7 @@ function classFigures(
     x,
     layers: [...scatterLayers(jobs, dots, shades, viewport), ...shiftMarkers(of, rows)],
     brush: { x: submissionStops(jobs, rows), y: y.brush, within },
-    jobRows: {
-      fields: ["id", "submit", "runtime", ...(of.shifts ? ["shift"] : [])],
-      where: within,
-    },
+    uses: of.shifts && ["shift"],
   };
 
   const bins = binsBetween(jobs, "runtime", y.edges).map((bin) => ({
@@ -97,7 +99,7 @@ function classFigures(
   const layers = barLayers(shades, "y", bins, ({ mask }) => tally(binOf, bins.length, mask));
   const histogram: Figure = {
     ...shared,
-    id: `${id}-histogram`,
+    id: HISTOGRAM + id,
     title: `Run times of ${name}`,
     hint: "Jobs, log scale",
     x: linearAxis(

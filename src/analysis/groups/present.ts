@@ -17,6 +17,7 @@ export function present(
   return {
     stats: [],
     tables: [],
+    notes: shown.result.notes,
     ...multiples({ jobs, selection, classes, shifts }, order, viewport),
   };
 }

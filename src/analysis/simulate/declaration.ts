@@ -1,7 +1,8 @@
-import { z } from "zod";
 import { declareAnalysis } from "../../result/analysis";
 import { parameter } from "../../result/parameters";
+import { z } from "../../result/zod";
 import { JOB_TRACE, tau } from "../common-parameters";
+import { BOUNDED_SLOWDOWN, EASY } from "../references";
 import { POLICIES, type PolicyId } from "./policies/list";
 import { METRICS } from "./values";
 
@@ -49,5 +50,6 @@ export const simulate = declareAnalysis({
   keeps: "compared",
   reads: () => ["submit", "wait", "runtime", "processors", "requestedProcessors", "requestedTime"],
   label: ({ policy }) => policy,
+  cites: ({ policy }) => [...(policy === "easy" ? [EASY] : []), BOUNDED_SLOWDOWN],
   load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),
 });

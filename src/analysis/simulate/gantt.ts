@@ -2,72 +2,83 @@ import { Coverage } from "../../math/coverage";
 import { chosenIn } from "../../math/mask";
 import { gather, indicesWhere } from "../../math/order";
 import { totals } from "../../math/statistics";
-import type { Viewport } from "../../result/analysis";
-import type { Axis, Box, Figure, Layer } from "../../result/figure";
+import type { Only, Viewport } from "../../result/analysis";
+import type { Box, Figure, Items, Layer } from "../../result/figure";
 import { counted, formatDuration, formatTime } from "../../result/format";
 import { linearAxis } from "../charts/axes";
-import { gridSize, jobMark } from "../charts/scatter";
+import { askedOf, gridSize, jobMark } from "../charts/scatter";
 import { shadesWithin } from "../charts/shades";
 import type { Compared } from "./compared";
 import type { TimeFrame } from "./over-time";
 
 const MOST_SEPARATE_BOXES = 2000;
 
+export const ganttId = (schedule: string) => `gantt-${schedule}`;
+
 export function ganttFigure(compared: Compared, frame: TimeFrame, viewport: Viewport): Figure {
-  const { name, jobs, schedule, selected, waitField, run } = compared;
+  const { name, jobs, schedule, selected } = compared;
   const { blocks, start, end } = schedule;
-  const id = `gantt-${name}`;
+  const id = ganttId(name);
+  const asked = askedOf(viewport, id);
   const height = jobs.memo(blocks, "height", () =>
     Math.max(schedule.processors, totals(blocks.top).max || 0),
   );
   const y = { ...linearAxis("Processors", "count", []), to: height };
-  const size = gridSize(viewport, id, 1);
+  const dense = asked.dense ?? { ...gridSize(viewport, id, 1), x: frame.x, y };
   const { visible, whole } = jobs.memo(
     blocks,
     "visible",
     () => {
-      const inFrame = (job: number) => end[job] > frame.x.from && start[job] < frame.x.to;
+      const inFrame = (job: number) => end[job] > dense.x.from && start[job] < dense.x.to;
       const visible = indicesWhere(blocks.job.length, (block) => inFrame(blocks.job[block]));
-      return { visible, whole: covered(compared, visible, frame.x, y, size) };
+      return { visible, whole: covered(compared, visible, dense) };
     },
-    JSON.stringify([frame.x, size]),
+    JSON.stringify(dense),
   );
   const few = visible.length <= MOST_SEPARATE_BOXES;
   const layers = shadesWithin(selected).map(({ name, colour, mask }): Layer => {
     const shown = mask
       ? gather(visible, chosenIn(gather(mask, gather(blocks.job, visible))))
       : visible;
+    const common = { name, colour, items: asked.items ? itemsOf(compared, shown) : undefined };
     if (few)
       return {
+        ...common,
         kind: "boxes",
-        name,
-        colour,
         marks: Array.from(shown, (block) => boxOf(compared, block)),
       };
-    const values = mask ? covered(compared, shown, frame.x, y, size) : whole;
-    return { kind: "grid", holds: "shares", name, colour, ...size, values };
+    const values = mask ? covered(compared, shown, dense) : whole;
+    return {
+      ...common,
+      kind: "grid",
+      holds: "shares",
+      columns: dense.columns,
+      rows: dense.rows,
+      values,
+    };
   });
   return {
     ...frame,
     id,
     title: `Gantt chart (${name})`,
-    hint: few
-      ? "Processors over time; a job may be drawn in several parts. Click one to select it"
-      : "Processors in use over time. Drag to zoom in on single jobs",
+    hint: `Processors in use over time${few ? "; a job may be drawn in several parts" : ""}`,
+    tip: few ? "Click one to select it" : "Drag to zoom in on single jobs",
     y,
     layers,
-    jobRows: {
-      fields: [
-        "id",
-        "submit",
-        waitField,
-        "runtime",
-        "requestedTime",
-        "processors",
-        "requestedProcessors",
-      ],
-      where: `known(${run.label}.simulatedWait)`,
-    },
+  };
+}
+
+function itemsOf(
+  { jobs, rows, schedule: { blocks, start, end } }: Compared,
+  shown: Uint32Array,
+): Items {
+  const owners = gather(blocks.job, shown);
+  return {
+    job: gather(jobs.numbers("id"), gather(rows, owners)),
+    x: gather(start, owners),
+    xTo: gather(end, owners),
+    y: gather(blocks.bottom, shown),
+    yTo: gather(blocks.top, shown),
   };
 }
 
@@ -93,19 +104,17 @@ function boxOf({ jobs, rows, schedule }: Compared, block: number): Box {
 function covered(
   { schedule: { blocks, start, end } }: Compared,
   shown: Uint32Array,
-  x: Axis,
-  y: Axis,
-  { columns, rows }: { columns: number; rows: number },
+  { columns, rows, x, y }: NonNullable<Only["dense"]>,
 ): Float64Array {
   const coverage = new Coverage(columns, rows);
-  const [perSecond, perProcessor] = [columns / (x.to - x.from), rows / y.to];
+  const [perSecond, perProcessor] = [columns / (x.to - x.from), rows / (y.to - y.from)];
   for (const block of shown) {
     const job = blocks.job[block];
     coverage.add(
       (start[job] - x.from) * perSecond,
       (end[job] - x.from) * perSecond,
-      blocks.bottom[block] * perProcessor,
-      blocks.top[block] * perProcessor,
+      (blocks.bottom[block] - y.from) * perProcessor,
+      (blocks.top[block] - y.from) * perProcessor,
       1,
     );
   }

@@ -20,6 +20,8 @@ type Stay = (schedule: Schedule) => {
 
 const PIXELS_A_STEP = 4;
 
+const whichJobs = (all: Compared[]) => (all[0].selected ? "the selected jobs" : "the jobs");
+
 export function utilisationFigure(all: Compared[], frame: TimeFrame, viewport: Viewport): Figure {
   const running: Stay = ({ start, end, width, processors }) => ({
     from: start,
@@ -36,7 +38,8 @@ export function utilisationFigure(all: Compared[], frame: TimeFrame, viewport: V
     ...frame,
     id: "utilisation",
     title: "Utilisation",
-    hint: `Share of the processors that the selected jobs use, averaged over ${step}. Drag to zoom`,
+    hint: `Share of the processors that ${whichJobs(all)} use, averaged over ${step}`,
+    tip: "Drag to zoom",
     y: linearAxis("Utilisation", "share", [1, ...values.map((share) => share - 1e-6)]),
     layers,
     legend: true,
@@ -55,7 +58,8 @@ export function queueFigure(all: Compared[], frame: TimeFrame, viewport: Viewpor
     ...frame,
     id: "queue",
     title: "Queue",
-    hint: `Selected jobs that are waiting, averaged over ${step}. Drag to zoom`,
+    hint: `How many of ${whichJobs(all)} are waiting, averaged over ${step}`,
+    tip: "Drag to zoom",
     y: linearAxis("Jobs waiting", "number", values),
     layers,
     legend: true,

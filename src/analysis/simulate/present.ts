@@ -4,7 +4,7 @@ import type { Presentation, Viewport } from "../../result/analysis";
 import { timeAxis } from "../charts/axes";
 import { comparedHistograms } from "../charts/histogram";
 import { type Compared, comparedSchedules, type ShownSimulation } from "./compared";
-import { ganttFigure } from "./gantt";
+import { ganttFigure, ganttId } from "./gantt";
 import { queueFigure, utilisationFigure } from "./over-time";
 import { metricsTable } from "./run";
 import { metricsOf } from "./schedule";
@@ -31,7 +31,9 @@ export function present(runs: ShownSimulation[], viewport: Viewport): Presentati
     figures: [
       utilisationFigure(all, frame, viewport),
       queueFigure(all, frame, viewport),
-      ...all.map((each) => ganttFigure(each, frame, viewport)),
+      ...all
+        .filter(({ name }) => !viewport.only || viewport.only.figure === ganttId(name))
+        .map((each) => ganttFigure(each, frame, viewport)),
       ...comparedHistograms(
         all.map(({ jobs, run, waitField }) => ({
           jobs,

@@ -1,10 +1,10 @@
-import { useEffect, useState } from "react";
-import { chartElement } from "../chart/Chart";
+import { useState } from "react";
 import { TableCard } from "../components/DataTable";
 import { RunPanel } from "../components/RunPanel";
 import { View } from "../components/View";
 import { ClassChooser } from "../groups/ClassChooser";
 import { Multiples } from "../groups/Multiples";
+import { useFollowedPage } from "../groups/use-page";
 import { usePresentation } from "../state/use-presentation";
 
 const CAPTION = "Run times in submission order. Orange lines mark shifts; click one.";
@@ -13,14 +13,7 @@ export function AnomaliesView() {
   const [page, setPage] = useState<number | undefined>(0);
   const shown = usePresentation("anomalies", { page });
   const [shifts, flurries] = shown.tables;
-  // A pick from a list unsets the page, and the worker answers with the one that holds its plot.
-  useEffect(() => {
-    if (page !== undefined || shown.busy) return;
-    setPage(shown.pages?.page ?? 0);
-    chartElement(shown.pages?.focus ?? "")
-      ?.closest(".card")
-      ?.scrollIntoView({ block: "nearest" });
-  });
+  useFollowedPage(shown, page, setPage);
   const follow = () => setPage(undefined);
   return (
     <View

@@ -18,10 +18,10 @@ export function Chart({ figure, ...handlers }: { figure: Figure } & ChartHandler
   const chart = useRef<LiveChart>(undefined);
   const size = useSize(frame);
   const theme = useTheme();
-  const layout = useMemo(() => size && layOut(figure, size, false), [figure, size]);
+  const layout = useMemo(() => size && layOut(figure, size), [figure, size]);
 
   useLayoutEffect(() => {
-    const mounted = surface.current ? mountChart(surface.current, devicePixelRatio) : undefined;
+    const mounted = surface.current ? mountChart(surface.current) : undefined;
     chart.current = mounted;
     return () => mounted?.dispose();
   }, []);
@@ -32,7 +32,7 @@ export function Chart({ figure, ...handlers }: { figure: Figure } & ChartHandler
       chart.current?.draw(figure, layout, {
         theme,
         fontFamily,
-        pixelRatio: devicePixelRatio,
+
         rasterise: toCanvas,
       });
   }, [figure, layout, theme]);

@@ -4,7 +4,7 @@ import type { Figure } from "../../result/figure";
 import { Card } from "../components/Card";
 import { Swatch } from "../components/Swatch";
 import { Chart } from "./Chart";
-import { ExportMenu } from "./ExportMenu";
+import { FigureTools } from "./FigureTools";
 import type { ChartHandlers } from "./Overlay";
 
 interface Props extends ChartHandlers {
@@ -14,7 +14,7 @@ interface Props extends ChartHandlers {
 }
 
 export const FigureCard = memo(({ figure, heading, className, ...handlers }: Props) => {
-  const { title, hint, missing, legend } = figure;
+  const { title, hint, tip, missing, legend } = figure;
   const tools = (
     <>
       {(legend ? legendOf(figure) : []).map(({ name, colour }) => (
@@ -23,14 +23,14 @@ export const FigureCard = memo(({ figure, heading, className, ...handlers }: Pro
           {name}
         </span>
       ))}
-      <ExportMenu title={title} figureId={figure.id} />
+      <FigureTools title={title} figureId={figure.id} />
     </>
   );
   return (
     <Card
       title={title}
       heading={heading}
-      hint={missing ? undefined : hint}
+      hint={missing ? undefined : [hint, tip].filter(Boolean).join(". ")}
       tools={missing ? undefined : tools}
       className={className}
     >

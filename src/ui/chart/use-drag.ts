@@ -1,7 +1,7 @@
 import { type PointerEvent, useRef, useState } from "react";
+import { projection } from "../../render/geometry";
 import type { Plot } from "../../render/layout";
 import { type Pixel, valuesAt } from "../../render/probe";
-import { projection } from "../../render/shapes";
 import {
   brushedAxes,
   drawnExtent,

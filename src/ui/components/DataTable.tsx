@@ -3,10 +3,9 @@ import { counted, formatValue } from "../../result/format";
 import type { Table } from "../../result/table";
 import { picksOf, togglePick } from "../../trace/expression/compose";
 import { setClause, useClause } from "../state/route";
-import { useTrace } from "../state/traces";
 import { Card } from "./Card";
-import { csvBlob, download } from "./download";
 import { Swatch } from "./Swatch";
+import { TableExport } from "./TableExport";
 
 const ROWS_AT_A_TIME = 100;
 
@@ -99,16 +98,13 @@ export function TableCard({
   showCount,
   className,
 }: Props & { showCount?: boolean; className?: string }) {
-  const { info } = useTrace();
   const exporter = (
-    <button
-      type="button"
-      className="link"
-      aria-label={`Export ${table.title} as CSV`}
-      onClick={() => download(csvBlob(table), info.name, table.id, "csv")}
-    >
-      Export CSV
-    </button>
+    <TableExport
+      id={table.id}
+      title={table.title}
+      rowCount={table.rows.length}
+      table={() => table}
+    />
   );
   const heading = showCount
     ? `${table.title} (${formatValue(table.rows.length, "count", table.clock)})`

@@ -1,5 +1,7 @@
-import type { ReactNode } from "react";
-import { type Presented, RemakeContext } from "../state/use-presentation";
+import { type ReactNode, useEffect } from "react";
+import { chartElement } from "../chart/Chart";
+import { updateTrace, useTrace } from "../state/traces";
+import { type Presented, RecipeContext } from "../state/use-presentation";
 
 /** A view's frame: its controls, and then its content or the reason why there is none. */
 export function View({
@@ -11,6 +13,13 @@ export function View({
   controls?: ReactNode;
   children: ReactNode;
 }) {
+  const { id, sought } = useTrace();
+  useEffect(() => {
+    const chart = sought && !shown.busy && chartElement(sought);
+    if (!chart) return;
+    chart.closest(".card")?.scrollIntoView({ block: "nearest" });
+    updateTrace(id, () => ({ sought: undefined }));
+  });
   return (
     <div className="view stack" aria-busy={shown.busy}>
       {controls}
@@ -19,9 +28,9 @@ export function View({
           {shown.error}
         </p>
       )}
-      <RemakeContext value={shown.remake}>
+      <RecipeContext value={shown.recipeOf}>
         {shown.figures.length + shown.tables.length > 0 && children}
-      </RemakeContext>
+      </RecipeContext>
     </div>
   );
 }

@@ -1,22 +1,16 @@
-import { fileStem, tableCsv } from "../../result/csv";
-import type { Table } from "../../result/table";
+import { fileStem } from "../../result/csv";
 
 const KEPT_MILLISECONDS = 60_000;
 
-/** Saves as `trace-subject.extension`. */
-export function download(
-  content: Blob,
-  traceName: string,
-  subject: string,
-  extension: string,
-): void {
+export function download(content: Blob, name: string): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(content);
-  link.download = `${fileStem(traceName.replace(/(\.(swf|gz|txt))+$/i, ""))}-${fileStem(subject)}.${extension}`;
+  link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), KEPT_MILLISECONDS);
 }
 
-export function csvBlob(table: Table): Blob {
-  return new Blob([tableCsv(table)], { type: "text/csv" });
+/** As in `trace-subject.extension`. */
+export function nameAfter(traceName: string, subject: string, extension: string): string {
+  return `${fileStem(traceName.replace(/(\.(swf|gz|txt))+$/i, ""))}-${fileStem(subject)}.${extension}`;
 }

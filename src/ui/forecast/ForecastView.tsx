@@ -14,12 +14,15 @@ export function ForecastView() {
       <TableCard table={shown.tables[0]} />
       <div className="grid">
         <FigureCards
-          figures={ofEachRun.filter(({ jobRows }) => jobRows)}
+          figures={ofEachRun.filter(({ titledAxes }) => titledAxes)}
           className="span-2 square"
         />
       </div>
       <div className="grid">
-        <FigureCards figures={ofEachRun.filter(({ jobRows }) => !jobRows)} className="span-2" />
+        <FigureCards
+          figures={ofEachRun.filter(({ titledAxes }) => !titledAxes)}
+          className="span-2"
+        />
         <FigureCard figure={overTime} className="span-4" />
       </div>
     </View>

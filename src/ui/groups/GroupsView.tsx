@@ -6,6 +6,7 @@ import { useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
 import { ClassChooser } from "./ClassChooser";
 import { Multiples } from "./Multiples";
+import { useFollowedPage } from "./use-page";
 
 const CAPTION =
   "Run times in submission order beside their histogram, most selected jobs first. Orange lines mark shifts. Click a name or drag to select.";
@@ -14,6 +15,7 @@ export function GroupsView() {
   const { by } = useTrace();
   const [page, setPage] = useState(0);
   const shown = usePresentation("groups", { by, page });
+  useFollowedPage(shown, page, setPage);
   const controls = (
     <div className="card run-panel stack">
       <div className="row">

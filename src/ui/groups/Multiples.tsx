@@ -2,7 +2,7 @@ import type { Presentation } from "../../result/analysis";
 import type { Figure } from "../../result/figure";
 import { picksOf, togglePick } from "../../trace/expression/compose";
 import { Chart } from "../chart/Chart";
-import { ExportMenu } from "../chart/ExportMenu";
+import { FigureTools } from "../chart/FigureTools";
 import { Card } from "../components/Card";
 import { setClause, useClause } from "../state/route";
 
@@ -73,7 +73,14 @@ function Multiple({ series, histogram }: { series: Figure; histogram: Figure }) 
     <Card
       title={title}
       heading={heading}
-      tools={<ExportMenu title={title} figureId={series.id} histogramId={histogram.id} />}
+      tools={
+        <FigureTools
+          title={title}
+          figureId={series.id}
+          histogramTitle={histogram.title}
+          histogramId={histogram.id}
+        />
+      }
     >
       <div className="pair">
         <Chart figure={series} />

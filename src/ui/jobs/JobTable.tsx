@@ -10,8 +10,7 @@ import { counted, formatNumber } from "../../result/format";
 import type { Row } from "../../result/table";
 import { type FieldState, traces } from "../../workers/client";
 import { Card } from "../components/Card";
-import { download } from "../components/download";
-import { notify } from "../state/notices";
+import { TableExport } from "../components/TableExport";
 import { useRoute } from "../state/route";
 import { useTrace } from "../state/traces";
 import { useLatest } from "../state/use-latest";
@@ -89,8 +88,10 @@ export function JobTable() {
     enableMultiSort: false,
   });
 
-  const save = async () =>
-    download(await traces.csv(trace.id, clauses, query), trace.info.name, "jobs", "csv");
+  const wholeTable = async () => {
+    const all = await traces.page(trace.id, clauses, query, 0, total);
+    return { id: "jobs", title: "Jobs", clock: trace.clock, columns: fields, rows: all.rows };
+  };
   const tools = (
     <>
       <span className="quiet">
@@ -102,14 +103,13 @@ export function JobTable() {
         shown={query.fields}
         onToggle={(key) => setToggled({ ...toggled, [key]: !query.fields.includes(key) })}
       />
-      <button
-        type="button"
-        className="link"
-        aria-label="Export Jobs as CSV"
-        onClick={() => save().catch(notify)}
-      >
-        Export CSV
-      </button>
+      <TableExport
+        id="jobs"
+        title="Jobs"
+        rowCount={total}
+        table={wholeTable}
+        csv={() => traces.csv(trace.id, clauses, query)}
+      />
     </>
   );
   return (

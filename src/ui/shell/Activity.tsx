@@ -6,7 +6,7 @@ export function Activity() {
   const tasks = useTasks((state) => state.tasks);
   const messages = useNotices((state) => state.messages);
   return (
-    <aside className="activity" aria-label="Activity">
+    <aside className="activity" aria-label="Activity" data-react-aria-top-layer>
       {messages.map((message) => (
         <div key={message} className="toast problem" role="alert">
           <p>{message}</p>

@@ -1,26 +1,32 @@
 import { lazy, Suspense, useEffect } from "react";
 import { tracesFailure } from "../../workers/client";
 import { messageOf, notify } from "../state/notices";
-import { TraceContext, useTraces } from "../state/traces";
+import { TraceContext, useWork } from "../state/traces";
 import { Activity } from "./Activity";
+import { Banners } from "./Banners";
 import { Boundary } from "./Boundary";
 import { DropTarget } from "./DropTarget";
+import { FileInput } from "./FileInput";
+import { onHistoryKey } from "./HistoryButtons";
 import { Welcome } from "./Welcome";
 
 const loadWorkbench = () => import("./Workbench");
 const Workbench = lazy(loadWorkbench);
 
 export function App() {
-  const trace = useTraces(({ open, activeId }) => open.find(({ id }) => id === activeId));
+  const trace = useWork(({ open, activeId }) => open.find(({ id }) => id === activeId));
   useEffect(() => {
     tracesFailure.catch((error) =>
       notify(`${messageOf(error)} If the page no longer responds, reload it.`),
     );
     // The empty page does without the charts, but they should be there when a file is.
     loadWorkbench().catch(() => {});
+    addEventListener("keydown", onHistoryKey);
+    return () => removeEventListener("keydown", onHistoryKey);
   }, []);
   return (
     <>
+      <Banners />
       <Boundary key={trace?.id}>
         <Suspense fallback={<Welcome />}>
           <TraceContext value={trace}>{trace ? <Workbench /> : <Welcome />}</TraceContext>
@@ -28,6 +34,7 @@ export function App() {
       </Boundary>
       <Activity />
       <DropTarget />
+      <FileInput />
     </>
   );
 }

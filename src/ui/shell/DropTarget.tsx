@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { openSources } from "../state/traces";
+import { openSources } from "../state/opening";
 
 /** Takes files dropped anywhere on the page, at any time. */
 export function DropTarget() {

@@ -2,14 +2,17 @@ import { useState } from "react";
 import { counted } from "../../result/format";
 import { describeAccount } from "../../result/row-account";
 import { ActionMenu } from "../components/ActionMenu";
+import { closeTrace, openSources } from "../state/opening";
 import { linkTo, useRoute, VIEWS, type ViewId } from "../state/route";
-import { activate, closeTrace, openSources, useTrace, useTraces } from "../state/traces";
-import { OpenButton } from "./OpenButton";
+import { activate, useTrace, useWork } from "../state/traces";
+import { chooseFiles } from "./FileInput";
+import ProjectButtons from "./ProjectButtons";
 import { TraceDialog } from "./TraceDialog";
 
 export function Header() {
-  const { id, info } = useTrace();
-  const open = useTraces((state) => state.open);
+  const active = useTrace();
+  const { id, info } = active;
+  const open = useWork((state) => state.open);
   const route = useRoute();
   const [showsDetails, setShowsDetails] = useState(false);
   const others = open.filter((trace) => trace.id !== id);
@@ -19,8 +22,9 @@ export function Header() {
       run: () => activate(trace.id),
     })),
     { label: "About this trace", run: () => setShowsDetails(true) },
+    { label: "Open another trace", run: chooseFiles },
     { label: "Open the synthetic sample", run: () => openSources(["sample"]) },
-    { label: "Close this trace", run: () => closeTrace(id) },
+    { label: "Close this trace", run: () => closeTrace(active) },
   ];
   const needsALook = info.rows.leftOut.length > 0 || info.warnings.length > 0;
   return (
@@ -50,7 +54,7 @@ export function Header() {
         {info.warnings.length > 0 && `, ${counted(info.warnings.length, "warning")}`}
         {info.credit && <span> · Credit: {info.credit}</span>}
       </button>
-      <OpenButton />
+      <ProjectButtons />
       {showsDetails && <TraceDialog onClose={() => setShowsDetails(false)} />}
     </div>
   );

@@ -1,19 +1,18 @@
 import { counted, formatNumber } from "../../result/format";
 import type { Rule } from "../../workers/client";
+import { changeRules } from "../state/history";
 import { notify } from "../state/notices";
-import { changeRules, undoRules, useTrace } from "../state/traces";
+import { useTrace } from "../state/traces";
 
 export function RulesBar() {
   const trace = useTrace();
-  const { rules, earlierRules, workloadJobs, traceJobs } = trace;
-  if (rules.length === 0 && earlierRules.length === 0) return null;
+  const { rules, workloadJobs, traceJobs } = trace;
+  if (rules.length === 0) return null;
   const change = (next: Rule[]) => changeRules(trace, next).catch(notify);
   return (
     <section className="bar" aria-label="Rules">
       <span className="quiet">
-        {rules.length > 0
-          ? `Rules keep ${formatNumber(workloadJobs)} of ${counted(traceJobs, "job")}`
-          : "No rules"}
+        Rules keep {formatNumber(workloadJobs)} of {counted(traceJobs, "job")}
       </span>
       {[...rules.entries()].map(([position, rule]) => (
         <span key={position} className="chip rule" title={rule.expression}>
@@ -34,14 +33,6 @@ export function RulesBar() {
           </button>
         </span>
       ))}
-      <button
-        type="button"
-        className="link"
-        disabled={earlierRules.length === 0}
-        onClick={() => undoRules(trace).catch(notify)}
-      >
-        Undo
-      </button>
     </section>
   );
 }

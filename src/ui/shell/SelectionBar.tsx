@@ -3,11 +3,13 @@ import { describeExpression } from "../../result/describe";
 import { counted, formatNumber } from "../../result/format";
 import { allOf, not } from "../../trace/expression/compose";
 import { type Clause, traces } from "../../workers/client";
+import { changeRules } from "../state/history";
 import { notify } from "../state/notices";
 import { setClause, setClauses, useRoute } from "../state/route";
-import { changeRules, useTrace } from "../state/traces";
+import { useTrace } from "../state/traces";
 import { useLatest } from "../state/use-latest";
 import { FilterBox } from "./FilterBox";
+import { HistoryButtons } from "./HistoryButtons";
 
 export function SelectionBar() {
   const trace = useTrace();
@@ -61,6 +63,7 @@ export function SelectionBar() {
       ))}
       <FilterBox key={JSON.stringify(edited)} edited={edited} onDone={() => setEdited(undefined)} />
       <div className="row end">
+        <HistoryButtons />
         <button
           type="button"
           className="button"

@@ -1,4 +1,3 @@
-import { useState } from "react";
 import type { Figure } from "../../result/figure";
 import { formatTime } from "../../result/format";
 import { FigureCards } from "../chart/FigureCard";
@@ -7,6 +6,7 @@ import { TableCard } from "../components/DataTable";
 import { RunPanel } from "../components/RunPanel";
 import { View } from "../components/View";
 import { useFirstRuns } from "../state/runs";
+import { updateTrace, useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
 
 /** The factor and the shift of each button. */
@@ -14,7 +14,8 @@ const MOVES = { "Zoom in": [1 / 4, 0], "Zoom out": [4, 0], Earlier: [1, -0.5], L
 
 export function SimulateView() {
   useFirstRuns("simulate", [{ policy: "fcfs" }, { policy: "easy" }]);
-  const [zoom, setZoom] = useState<Span>();
+  const { id, zoom } = useTrace();
+  const setZoom = (span?: Span) => updateTrace(id, () => ({ zoom: span }));
   const shown = usePresentation("simulate", { zoom });
   const overTime = shown.figures.filter(({ zoomBounds }) => zoomBounds);
   return (

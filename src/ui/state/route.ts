@@ -12,6 +12,10 @@ export const VIEWS = {
 
 export type ViewId = keyof typeof VIEWS;
 
+const VIEWS_BY_ANALYSIS: Record<string, ViewId> = { summary: "explore", bursts: "clusters" };
+
+export const viewOf = (analysis: string) => VIEWS_BY_ANALYSIS[analysis] ?? (analysis as ViewId);
+
 export interface Route {
   view: ViewId;
   clauses: Clause[];

@@ -6,13 +6,13 @@ import { type RunState, traces } from "../../workers/client";
 import { messageOf } from "./notices";
 import { setClauses, useRoute } from "./route";
 import { asTask, useTasks } from "./tasks";
-import { type OpenTrace, updateTrace, useTrace, useTraces } from "./traces";
+import { type OpenTrace, traceById, updateTrace, useTrace, useWork } from "./traces";
 
-const topicOf = (trace: number, analysis: string) => `${trace} ${analysis}`;
+const topicOf = (trace: string, analysis: string) => `${trace} ${analysis}`;
 
 /** Runs an analysis once for each set of parameters, in turn, until one is cancelled. */
 export async function startRuns(
-  trace: number,
+  trace: string,
   analysisId: string,
   sets: Parameters[],
 ): Promise<void> {
@@ -36,14 +36,16 @@ export async function startRuns(
   }
 }
 
-export async function removeRun(trace: number, label: string): Promise<void> {
+export async function removeRun(trace: string, label: string): Promise<void> {
   const state = await traces.removeRun(trace, label);
   deselectRun(trace, label);
-  updateTrace(trace, () => state);
+  // Marked as attempted, or the view would start its first runs again.
+  const analysis = traceById(trace)?.runs.find((run) => run.label === label)?.analysis ?? "";
+  updateTrace(trace, ({ attempts }) => ({ ...state, attempts: { [analysis]: "", ...attempts } }));
 }
 
-function deselectRun(trace: number, label: string): void {
-  if (useTraces.getState().activeId !== trace) return;
+function deselectRun(trace: string, label: string): void {
+  if (useWork.getState().activeId !== trace) return;
   setClauses(useRoute.getState().clauses.filter(({ expression }) => !usesRun(expression, label)));
 }
 
@@ -64,7 +66,12 @@ export function useIsRunning(analysisId: string): boolean {
 export function useFirstRuns(analysisId: string, sets: Parameters[]): void {
   const { id } = useTrace();
   useEffect(() => {
-    const attempts = useTraces.getState().open.find((trace) => trace.id === id)?.attempts;
-    if (attempts && !(analysisId in attempts)) void startRuns(id, analysisId, sets);
+    const trace = traceById(id);
+    // Saved runs that are still on their way count too.
+    const saved = useWork.getState().missing.find(({ sha256 }) => sha256 === id)?.runs ?? [];
+    const hasRun = [...(trace?.runs ?? []), ...saved].some(
+      ({ analysis }) => analysis === analysisId,
+    );
+    if (trace && !hasRun && !(analysisId in trace.attempts)) void startRuns(id, analysisId, sets);
   });
 }

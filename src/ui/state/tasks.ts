@@ -20,14 +20,19 @@ const isRunning = (id: number) => useTasks.getState().tasks.some((task) => task.
 const end = (id: number) =>
   useTasks.setState(({ tasks }) => ({ tasks: tasks.filter((task) => task.id !== id) }));
 
+export function newTaskId(): number {
+  useTasks.setState(({ started }) => ({ started: started + 1 }));
+  return useTasks.getState().started;
+}
+
 /** Shows work with its progress and a Cancel button. Gives undefined if it is cancelled. */
 export async function asTask<T>(
   title: string,
   topic: string,
   work: (id: number, onProgress: (share: number) => void) => Promise<T>,
 ): Promise<T | undefined> {
-  const id = useTasks.getState().started + 1;
-  useTasks.setState(({ tasks }) => ({ tasks: [...tasks, { id, title, topic }], started: id }));
+  const id = newTaskId();
+  useTasks.setState(({ tasks }) => ({ tasks: [...tasks, { id, title, topic }] }));
   const onProgress = (progress: number) =>
     useTasks.setState(({ tasks }) => ({
       tasks: tasks.map((task) => (task.id === id ? { ...task, progress } : task)),

@@ -1,8 +1,8 @@
 import { createContext, useCallback, useEffect, useRef } from "react";
 import { create } from "zustand";
 import type { Presentation, Viewport } from "../../result/analysis";
-import type { Figure, Size } from "../../result/figure";
-import { traces } from "../../workers/client";
+import type { Size } from "../../result/figure";
+import { type Recipe, traces } from "../../workers/client";
 import { useRoute } from "./route";
 import { useTrace } from "./traces";
 import { useLatest } from "./use-latest";
@@ -18,50 +18,62 @@ export function reportSize(id: string, size: Size): void {
     useFigureSizes.setState({ [id]: size });
 }
 
-/** Makes one of a view's figures again, for this size and with its data. */
-export type Remake = (figureId: string, size: Size) => Promise<Figure>;
+/** What it takes to make one of a view's figures again, as it is now. */
+export type RecipeOf = (figureId: string) => Promise<Recipe>;
 
 export interface Presented extends Presentation {
   error?: string;
   busy: boolean;
-  remake: Remake;
+  recipeOf: RecipeOf;
 }
 
-export const RemakeContext = createContext<Remake>(() =>
+export const RecipeContext = createContext<RecipeOf>(() =>
   Promise.reject(new Error("No view is open.")),
 );
 
 /** An analysis's figures and tables, kept in step with the rules, the runs and the selection. */
 export function usePresentation(
-  analysisId: string,
+  analysis: string,
   { zoom, page, by }: Pick<Viewport, "zoom" | "page"> & { by?: string } = {},
 ): Presented {
   const trace = useTrace();
   const clauses = useRoute((route) => route.clauses);
   const sizes = useFigureSizes();
-  const present = useCallback(
-    (changes?: Viewport) =>
-      traces.present(trace.id, analysisId, by ? { by } : {}, clauses, {
-        sizes,
-        zoom,
-        page,
-        ...changes,
-      }),
-    [trace, analysisId, by, clauses, sizes, zoom, page],
+  const {
+    value = NOTHING,
+    error,
+    busy,
+  } = useLatest(
+    useCallback(
+      () =>
+        traces.present(trace.id, analysis, by ? { by } : {}, clauses, {
+          sizes,
+          zoom,
+          page,
+          seek: trace.sought,
+        }),
+      [trace, analysis, by, clauses, sizes, zoom, page],
+    ),
   );
-  const { value, error, busy } = useLatest(present);
 
-  // Through a ref, so that a brush does not render every export menu again.
-  const newest = useRef(present);
+  const describe: RecipeOf = (figure) => {
+    const uses = value.figures.find(({ id }) => id === figure)?.uses;
+    return traces.recipe({
+      source: trace.id,
+      analysis,
+      parameters: by ? { by } : {},
+      figure,
+      selection: clauses,
+      zoom,
+      uses,
+    });
+  };
+  // Through a ref, so that a brush does not render every chart's buttons again.
+  const newest = useRef(describe);
   useEffect(() => {
-    newest.current = present;
+    newest.current = describe;
   });
-  const remake = useCallback<Remake>(async (figureId, size) => {
-    const { figures } = await newest.current({ sizes: { [figureId]: size }, exporting: true });
-    const figure = figures.find(({ id }) => id === figureId);
-    if (!figure) throw new Error("That figure is no longer shown.");
-    return figure;
-  }, []);
+  const recipeOf = useCallback<RecipeOf>((figure) => newest.current(figure), []);
 
-  return { ...(value ?? NOTHING), error, busy, remake };
+  return { ...value, error, busy, recipeOf };
 }

@@ -1,0 +1,5 @@
+import { spawnSync } from "node:child_process";
+import { CLI } from "../scripts/serve.js";
+
+export const queuelore = (args, input) =>
+  spawnSync(process.execPath, [CLI, ...args], { input, encoding: "utf8", maxBuffer: 2 ** 28 });

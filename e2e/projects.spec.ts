@@ -1,0 +1,213 @@
+import { createHash } from "node:crypto";
+import { copyFileSync, readdirSync, readFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { expect } from "@playwright/test";
+import { queuelore } from "./command";
+import { Dashboard, test } from "./dashboard";
+import { LOG, ROWS, saved, scratch, TEXT, written } from "./log";
+
+const NAME = basename(LOG);
+const KEPT = `${written(ROWS.filter(({ runtime }) => runtime >= 60).length)} jobs`;
+const CHANGED = () => saved(NAME, gzipSync(`${TEXT}; one more comment\n`));
+
+/** A rule, two runs and two pins. */
+async function work(app) {
+  await app.open(LOG);
+  await app.filter("runtime < 1min");
+  await app.button("Exclude").click();
+  await app.settled();
+  await app.button("Pin Run time by submission").click();
+  await app.view("Simulate");
+  await app.button("Pin Queue").click();
+  await app.settled();
+}
+
+async function expectWork(app) {
+  await expect(app.count).toHaveText(KEPT);
+  await expect(app.button("Figures (2)")).toBeVisible();
+  await expect(app.card("Jobs")).toContainText("Simulated wait (easy)");
+  await app.settled();
+  await expect(app.page.getByRole("alert")).toHaveCount(0);
+}
+
+async function startAgain(app) {
+  await app.menu("Project", "New project");
+  await app.button("Discard it").click();
+  await expect(app.button("Try a synthetic sample")).toBeVisible();
+}
+
+/** In the page: reads, and given a text first writes, the stored project. */
+function stored(text) {
+  return new Promise((resolve) => {
+    indexedDB.open("queuelore").onsuccess = ({ target: { result } }) => {
+      const store = result.transaction("work", "readwrite").objectStore("work");
+      if (text) store.put({ revision: 7, text }, "project");
+      store.get("project").onsuccess = ({ target }) => resolve(target.result.text);
+    };
+  });
+}
+
+test("work survives a reload, traces included", async ({ app, page }) => {
+  await work(app);
+  await page.reload();
+  await expectWork(app);
+  await expect(page.getByRole("main", { name: "Simulate" })).toBeVisible();
+});
+
+test("a saved project asks for a missing source, and names a changed one", async ({
+  app,
+  page,
+}) => {
+  await work(app);
+  const project = await app.saving(() => app.menu("Project", "Save project"));
+  const bytes = readFileSync(LOG);
+  expect(JSON.parse(readFileSync(project)).sources).toMatchObject([
+    { name: NAME, size: bytes.length, sha256: createHash("sha256").update(bytes).digest("hex") },
+  ]);
+  const zip = await app.saving(() => app.menu("Project", "Save project with its traces"));
+
+  await startAgain(app);
+  await app.drop(project);
+  await expect(page.getByRole("alert")).toContainText(`The project needs ${NAME}`);
+  await app.settled();
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText(`The project needs ${NAME}`);
+  await app.drop(LOG);
+  await expectWork(app);
+
+  await startAgain(app);
+  await page.setInputFiles("input[type=file]", [CHANGED(), project]);
+  await expect(page.getByRole("alert")).toContainText("has changed since");
+  await app.button("Use the changed file").click();
+  await expectWork(app);
+
+  await startAgain(app);
+  await app.drop(zip);
+  await expectWork(app);
+});
+
+test("replay makes the same figures as the browser, byte for byte", async ({ app }) => {
+  await work(app);
+  const project = await app.saving(() => app.menu("Project", "Save project"));
+  const zip = await app.saving(() => app.menu("Project", "Save project with its traces"));
+  await app.button("Export Queue").click();
+  const inBrowser = String(await app.exported("SVG"));
+
+  const replay = (file, ...more) => {
+    const out = scratch();
+    const { status, stderr } = queuelore(["replay", file, "--out", out, ...more]);
+    const svgs = readdirSync(out).filter((name) => name.endsWith(".svg"));
+    return {
+      status,
+      stderr,
+      names: readdirSync(out),
+      svgs: svgs.map((name) => readFileSync(join(out, name), "utf8")),
+    };
+  };
+  const fromZip = replay(zip);
+  expect(fromZip).toMatchObject({
+    status: 0,
+    stderr: "",
+    svgs: [expect.stringContaining("<image"), inBrowser],
+  });
+  expect(fromZip.names).toEqual(
+    expect.arrayContaining([
+      "2-queue.pdf",
+      "2-queue.csv",
+      "2-queue-redraw.py",
+      "2-queue.tex",
+      "2-queue.bib",
+    ]),
+  );
+
+  expect(replay(project)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(`needs ${NAME}`),
+  });
+  copyFileSync(LOG, join(dirname(project), NAME));
+  expect(replay(project)).toEqual(fromZip);
+  copyFileSync(CHANGED(), join(dirname(project), NAME));
+  expect(replay(project)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("has changed"),
+    names: [],
+  });
+  expect(replay(project, "--input", `${NAME}=${CHANGED()}`)).toMatchObject({
+    status: 0,
+    svgs: fromZip.svgs,
+  });
+});
+
+test("a damaged or newer project is refused, and the open work is kept", async ({ app, page }) => {
+  await work(app);
+  const text = await page.evaluate(stored);
+  for (const [content, cause] of [
+    [text.slice(0, 500), "is a damaged project"],
+    [text.replace('"version": 1', '"version": 99'), "was saved by a newer Queuelore"],
+  ]) {
+    await app.drop(saved("p.json", content));
+    await expect(page.getByRole("alert")).toContainText(`p.json ${cause}`);
+    await app.button("Dismiss").click();
+    await expectWork(app);
+  }
+});
+
+test("work that a newer version stored is left untouched", async ({ app, page }) => {
+  await app.open(LOG);
+  const newer = (await page.evaluate(stored)).replace('"version": 1', '"version": 99');
+  await page.evaluate(stored, newer);
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText("newer Queuelore");
+  await app.open(LOG);
+  await app.button("Pin Wait").click();
+  await app.settled();
+  expect(await page.evaluate(stored)).toBe(newer);
+});
+
+test("two tabs never overwrite each other silently", async ({ app, page, context, url }) => {
+  await app.open(LOG);
+  const other = new Dashboard(await context.newPage());
+  await other.page.goto(url);
+  await expect(other.button("Figures (0)")).toBeVisible();
+  await other.settled();
+  await app.button("Pin Wait").click();
+  await app.settled();
+  await expect(page.getByRole("alert")).toHaveCount(0);
+
+  const figures = async () =>
+    JSON.parse(await page.evaluate(stored)).figures.map(({ name }) => name);
+  await other.button("Pin Processors").click();
+  await expect(other.page.getByRole("alert")).toContainText("Another tab has saved");
+  expect(await figures()).toEqual(["Wait"]);
+  await other.button("Store this tab's work").click();
+  await expect.poll(figures).toEqual(["Processors"]);
+  await app.button("Pin Run time").click();
+  await app.button("Load what is stored").click();
+  await expect(app.button("Figures (1)")).toBeVisible();
+});
+
+for (const [state, sabotage] of Object.entries({
+  unavailable() {
+    indexedDB.open = () => {
+      throw new DOMException("Access is denied.", "SecurityError");
+    };
+  },
+  full() {
+    const { put } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.put = function (value, key) {
+      if (value instanceof Blob) throw new DOMException("", "QuotaExceededError");
+      return put.call(this, value, key);
+    };
+  },
+})) {
+  test(`a store that is ${state} gives a warning, and the work goes on`, async ({ app, page }) => {
+    await page.addInitScript(sabotage);
+    await page.reload();
+    await app.open(LOG);
+    await app.button("Pin Wait").click();
+    await expect(app.button("Figures (1)")).toBeVisible();
+    await app.settled();
+    await expect(page.getByRole("alert")).toContainText("cannot store your work");
+  });
+}

@@ -1,0 +1,129 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { zipOf } from "../formats/zip";
+import { writeUp } from "../publish/write-up";
+import { proofOf } from "../testing/pins";
+import { openProject, readProject, writeProject, zipProject } from "./project-file";
+import { sampleTrace } from "./sample";
+import { FORMAT_VERSION } from "./saved";
+import { computeHere, Workspace } from "./workspace";
+
+const fixture = (version) =>
+  readFileSync(new URL(`fixtures/version-${version}.json`, import.meta.url), "utf8");
+const CURRENT = fixture(FORMAT_VERSION);
+
+function altered(change) {
+  const project = JSON.parse(CURRENT);
+  change(project);
+  return JSON.stringify(project);
+}
+
+test("a project of format version 1 opens whole, and gives the figures that it gave", async () => {
+  const { sources, figures } = readProject("old.json", fixture(1));
+  const workspace = new Workspace(sampleTrace());
+  await workspace.restore(
+    sources.find(({ sha256 }) => sha256 === "sample"),
+    computeHere,
+  );
+  const { workloadJobs, rules, runs } = workspace.state;
+  const captions = [];
+  for (const pin of figures) captions.push(writeUp(await proofOf(workspace, pin), "").caption);
+  expect({
+    workloadJobs,
+    rules: rules.length,
+    runs: runs.map(({ label, outOfDate }) => [label, outOfDate]),
+    captions,
+  }).toMatchInlineSnapshot(`
+    {
+      "captions": [
+        "Zoë's a_b & 50%: jobs, log scale. From the synthetic trace Sample (exclude status failed). Selected: run time ≥ 4 min, submitted 18 Jan 2025 12:00 – 14 Feb 2025 12:00 (6,219 of 18,505 jobs).",
+        "(a) Queue: how many of the jobs are waiting, averaged over 6 h. From the synthetic trace Sample (exclude status failed). (b) Accuracy over time: mean accuracy, per 2 days. From the synthetic trace Sample (exclude status failed; keep only simulated wait (easy) < 1 d).",
+      ],
+      "rules": 2,
+      "runs": [
+        [
+          "fcfs",
+          true,
+        ],
+        [
+          "easy",
+          true,
+        ],
+        [
+          "requested",
+          false,
+        ],
+        [
+          "lastTwo",
+          false,
+        ],
+      ],
+      "workloadJobs": 16727,
+    }
+  `);
+});
+
+test("reading and writing a project changes nothing but the version that made it", () => {
+  const { format, version, madeWith, ...content } = readProject("p.json", CURRENT);
+  expect({ ...JSON.parse(writeProject(content)), madeWith }).toEqual(JSON.parse(CURRENT));
+});
+
+test("a zip carries the traces, whatever they are called", async () => {
+  const project = readProject("p.json", CURRENT);
+  const source = project.sources.find(({ sha256 }) => sha256 !== "sample");
+  source.name = "../../Zoë's log.swf";
+  const opened = await openProject(
+    "p.zip",
+    await zipProject(project, new Map([[source.sha256, new Blob(["the log"])]])),
+  );
+  expect(opened.project.figures).toEqual(project.figures);
+  expect(await opened.traces.get(source.sha256).text()).toBe("the log");
+});
+
+test("a project opens with a byte order mark and Windows line ends; a trace is no project", async () => {
+  const opened = await openProject(
+    "p.txt",
+    new Blob([`\ufeff${CURRENT.replaceAll("\n", "\r\n")}`]),
+  );
+  expect(opened.project).toEqual(readProject("p.json", CURRENT));
+  expect(await openProject("log.json", new Blob(["; Version: 2.2\n"]))).toBeUndefined();
+  expect(
+    await openProject("log.zip", await zipOf([{ name: "log.swf", content: "1 2 3" }])),
+  ).toBeUndefined();
+});
+
+test.each([
+  ["cut short", CURRENT.slice(0, 900), "is a damaged project: it is not valid JSON"],
+  ["other JSON", '{"jobs": []}', "is not a Queuelore project"],
+  [
+    "newer",
+    altered((p) => Object.assign(p, { version: FORMAT_VERSION + 1, figures: "new" })),
+    "was saved by a newer Queuelore",
+  ],
+  [
+    "of a wrong type",
+    altered((p) => Object.assign(p.figures[0].style, { width: "wide" })),
+    "is a damaged project: figures.0.style.width",
+  ],
+  ["without its source", altered((p) => p.sources.pop()), "is a damaged project: the figure"],
+  [
+    "with an unknown analysis",
+    altered((p) => Object.assign(p.figures[0].panels[0].recipe, { analysis: "x" })),
+    "is a damaged project: There is no analysis called x",
+  ],
+  [
+    "with an unreadable rule",
+    altered((p) => Object.assign(p.sources.at(-1).rules[0], { expression: "a >" })),
+    "is a damaged project: Cannot read",
+  ],
+  ["too large", `{${" ".repeat(2 ** 24)}}`, "is over the limit of 16 MiB"],
+])("a project that is %s is refused by name and cause", async (_, text, cause) => {
+  await expect(openProject("p.json", new Blob([text]))).rejects.toThrow(`p.json ${cause}`);
+});
+
+test("a zip that is cut short is refused", async () => {
+  const zip = await zipProject(readProject("p.json", CURRENT), new Map());
+  await expect(openProject("p.zip", zip.slice(0, zip.size / 2))).rejects.toThrow(
+    "p.zip is a damaged project",
+  );
+});

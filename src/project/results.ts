@@ -1,0 +1,31 @@
+import type { Result } from "../result/analysis";
+import type { RunRecipe } from "./saved";
+
+const RECENT_KEPT = 4;
+
+/** A run's label and colour, and the names of its rules, make no difference to its result. */
+function keyOf({ analysis, parameters, rules, needs }: RunRecipe): string {
+  const given = Object.entries(parameters).filter(([, value]) => value !== undefined);
+  const used = needs.map((run) => [run.label, keyOf(run)]);
+  return JSON.stringify([
+    analysis,
+    given.sort(),
+    rules.map(({ expression }) => expression).sort(),
+    used,
+  ]);
+}
+
+/** The results computed on one trace, for as long as a run holds them or they are among the latest. */
+export class Results {
+  readonly #all = new Map<string, WeakRef<Result>>();
+  #recent: Result[] = [];
+
+  find(recipe: RunRecipe): Result | undefined {
+    return this.#all.get(keyOf(recipe))?.deref();
+  }
+
+  keep(recipe: RunRecipe, result: Result): void {
+    this.#all.set(keyOf(recipe), new WeakRef(result));
+    this.#recent = [...new Set([result, ...this.#recent])].slice(0, RECENT_KEPT);
+  }
+}

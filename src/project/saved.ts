@@ -1,0 +1,77 @@
+import { editsSchema, MOST_PANELS, styleSchema } from "../result/style";
+import { z } from "../result/zod";
+
+// What a project file holds. docs/project-format.md describes it; keep the two in step.
+
+export const FORMAT = "queuelore-project";
+export const FORMAT_VERSION = 1;
+/** Stands in for a hash, for the one source that is no file. */
+export const SAMPLE_ID = "sample";
+
+const parameters = z.record(z.string(), z.union([z.string(), z.number()]).optional());
+const sourceId = z.string().regex(/^([0-9a-f]{64}|sample)$/);
+
+const rule = z.object({ name: z.string(), expression: z.string(), enabled: z.boolean() });
+
+const run = z.object({
+  label: z.string().regex(/^[A-Za-z_]\w*$/),
+  analysis: z.string(),
+  parameters,
+  colour: z.int().min(0),
+  rules: z.array(rule),
+  get needs() {
+    return z.array(run);
+  },
+});
+
+const recipe = z.object({
+  source: sourceId,
+  rules: z.array(rule),
+  runs: z.array(run),
+  analysis: z.string(),
+  parameters,
+  figure: z.string(),
+  selection: z.array(z.object({ source: z.string(), expression: z.string() })),
+  zoom: z
+    .tuple([z.number(), z.number()])
+    .refine(([from, to]) => from < to)
+    .optional(),
+});
+
+const pin = z.object({
+  name: z.string(),
+  panels: z
+    .array(z.object({ recipe, edits: editsSchema.default({}) }))
+    .min(1)
+    .max(MOST_PANELS),
+  style: styleSchema.prefault({}),
+});
+
+const source = z.object({
+  name: z.string(),
+  size: z.int().min(0),
+  sha256: sourceId,
+  rules: z.array(rule),
+  runs: z.array(run),
+});
+
+export const projectSchema = z.object({
+  format: z.literal(FORMAT),
+  version: z.literal(FORMAT_VERSION),
+  madeWith: z.string(),
+  sources: z.array(source),
+  active: sourceId.optional(),
+  figures: z.array(pin),
+});
+
+/** Defines the workload that analyses run on. */
+export type Rule = z.output<typeof rule>;
+/** All that it takes to make a run again: `needs` are the runs whose columns its rules use. */
+export type RunRecipe = z.output<typeof run>;
+/** All that it takes to make a figure again. */
+export type Recipe = z.output<typeof recipe>;
+/** A pinned figure, of one panel or several. */
+export type Pin = z.output<typeof pin>;
+export type SavedSource = z.output<typeof source>;
+export type Project = z.output<typeof projectSchema>;
+export type ProjectContent = Pick<Project, "sources" | "active" | "figures">;

@@ -1,0 +1,172 @@
+import { legendOf, ticksAcross, ticksUp } from "../render/layout";
+import { dashOf } from "../render/patterns";
+import { printable } from "../render/print/text";
+import { GREYS, PAPER, paint } from "../render/theme";
+import type { Tick } from "../render/ticks";
+import type { Axis, Items, Layer } from "../result/figure";
+import type { FigureData } from "../result/figure-data";
+import { valueAt, ZERO_PLACE, ZERO_ROOM } from "../result/scale";
+import { POINTS_PER_INCH } from "../result/style";
+import { csvText } from "../trace/csv-lines";
+import type { Proof, SetPanel } from "./press";
+
+/** JSON's strings, numbers and lists are Python's too. */
+const python = (value: unknown): string =>
+  Array.isArray(value) ? `[${value.map(python).join(", ")}]` : JSON.stringify(value);
+const rounded = (value: number) => Number(value.toPrecision(12));
+
+/** A script that redraws one panel from its CSV file, as a start for changes of one's own. */
+export function matplotlibScript(
+  { pin, typeface }: Proof,
+  panel: SetPanel,
+  data: FigureData,
+  fileStem: string,
+): string {
+  const { figure, original, plot } = panel;
+  const { style, panels } = pin;
+  const type = typeface.typeAt(style.textSize);
+  const columns = Math.min(style.columns, panels.length);
+  const inches = [style.width / columns, style.height / Math.ceil(panels.length / columns)].map(
+    (points) => rounded(points / POINTS_PER_INCH),
+  );
+  const named = legendOf(figure);
+
+  function read(part: keyof Items): string {
+    const axis = part === "count" ? undefined : figure[part.startsWith("x") ? "x" : "y"];
+    // A band has one column, its name, for both of its ends.
+    const wanted = axis?.bands ? part[0] : part;
+    const { key, bands } = data.columns.find((column) => column.part === wanted) ?? data.columns[0];
+    const name = python(csvText(key));
+    if (bands)
+      return `[${python(bands.map(csvText))}.index(row[${name}]) + ${part.endsWith("To") ? 1 : 0} for row in rows]`;
+    const zero = axis?.scale === "log" ? `, zero=${rounded(zeroAt(axis))}` : "";
+    return `numbers(rows, ${name}${zero})`;
+  }
+
+  const layers = figure.layers.flatMap((layer, i) => {
+    const colour = `color=${python(paint(layer.colour, style.greyscale ? GREYS : PAPER))}`;
+    // matplotlib leaves a label that starts with an underscore out of the legend.
+    const label = named.includes(layer)
+      ? `, label=${python(printable(layer.name).replace(/^_/, " _"))}`
+      : "";
+    return [
+      `rows = series[${python(csvText(original.layers[i].name))}]`,
+      ...drawing(layer, read, colour + label, style.greyscale),
+      "",
+    ];
+  });
+  const legend = {
+    top: '"best"',
+    bottom: '"best"',
+    right: '"center left", bbox_to_anchor=(1, 0.5)',
+    none: "",
+  }[style.legend];
+
+  return `"""Redraws a Queuelore figure from its data. Needs matplotlib 3.6 or later."""
+
+import csv
+from collections import defaultdict
+from pathlib import Path
+
+import matplotlib.collections
+import matplotlib.pyplot as plt
+
+here = Path(__file__).parent
+series = defaultdict(list)
+with open(here / ${python(`${fileStem}.csv`)}, encoding="utf-8", newline="") as file:
+    for row in csv.DictReader(file):
+        series[row["Series"]].append(row)
+
+
+def numbers(rows, column, zero=0):
+    """An empty cell is unknown. A log axis has no zero, so zeros are drawn at \`zero\`."""
+    return [float(row[column] or "nan") or zero for row in rows]
+
+
+plt.rcParams.update({"font.size": ${style.textSize}, "font.family": "${style.font === "sans" ? "sans-serif" : "serif"}", "pdf.fonttype": 42, "text.parse_math": False})
+figure, axes = plt.subplots(figsize=${python(inches)}, layout="constrained")
+
+${[
+  ...layers,
+  ...axisLines("x", figure.x, ticksAcross(figure, 0.85 * plot.width, type)),
+  ...axisLines("y", figure.y, ticksUp(figure, 0.85 * plot.height, type)),
+  `axes.set_title(${python(printable(figure.title))}, fontsize=${style.textSize})`,
+  "axes.minorticks_off()",
+  'axes.spines[["top", "right"]].set_visible(False)',
+  ...(named.length > 0 && legend ? [`axes.legend(loc=${legend}, fontsize=${style.textSize})`] : []),
+].join("\n")}
+figure.savefig(here / ${python(`${fileStem}-redrawn.pdf`)}, dpi=300)
+`;
+}
+
+/** The value that lies where our axis has a place, when the log scale is carried on to the left. */
+function onLogScale({ from, to, zero }: Axis, place: number): number {
+  const start = zero ? ZERO_ROOM : 0;
+  return from * (to / from) ** ((place - start) / (1 - start));
+}
+
+const zeroAt = (axis: Axis) => onLogScale({ ...axis, zero: true }, ZERO_PLACE);
+
+function axisLines(name: "x" | "y", axis: Axis, ticks: Tick[]): string[] {
+  const at = (place: number) =>
+    rounded(axis.scale === "log" ? onLogScale(axis, place) : valueAt(axis, place));
+  return [
+    ...(axis.scale === "log" ? [`axes.set_${name}scale("log")`] : []),
+    `axes.set_${name}ticks(${python(ticks.map(({ place }) => at(place)))}, ${python(ticks.map(({ label }) => printable(label)))})`,
+    `axes.set_${name}lim(${at(0)}, ${at(1)})`,
+    `axes.set_${name}label(${python(printable(axis.label))})`,
+  ];
+}
+
+function drawing(
+  layer: Layer,
+  read: (part: keyof Items) => string,
+  look: string,
+  greyscale: boolean,
+): string[] {
+  const parts = (...names: (keyof Items)[]) =>
+    names.map((part) => `${part.replace("To", "_to")} = ${read(part)}`);
+  switch (layer.kind) {
+    case "bars": {
+      const [along, across, bar] =
+        layer.along === "x" ? (["x", "y", "bar"] as const) : (["y", "x", "barh"] as const);
+      const widths = `[b - a for a, b in zip(${along}, ${along}_to)]`;
+      return [
+        ...parts(along, `${along}To`, across),
+        `axes.${bar}(${along}, ${across}, ${widths}, align="edge", edgecolor="white", linewidth=0.2, ${look})`,
+      ];
+    }
+    case "line": {
+      const dash = greyscale && dashOf(layer.colour, 1);
+      return [
+        ...parts("x", "y"),
+        `axes.plot(x, y, linewidth=1, ${dash ? `dashes=${python(dash)}, ` : ""}${look})`,
+      ];
+    }
+    case "markers":
+      return [
+        ...parts("x"),
+        `axes.vlines(x, 0, 1, transform=axes.get_xaxis_transform(), linewidth=0.6, ${look})`,
+      ];
+    case "heat":
+      return [
+        ...parts("x", "y", "count"),
+        "for left, bottom, jobs in zip(x, y, count):",
+        `    axes.bar(left, 1, 1, bottom, align="edge", alpha=0.05 + 0.95 * jobs / max(*count, 1), ${look.replace(/, label=.*/, "")})`,
+      ];
+    default: {
+      if (layer.kind === "points" || (layer.kind === "grid" && layer.holds === "counts")) {
+        const size =
+          layer.kind === "points"
+            ? `s=${2 * layer.radius ** 2}`
+            : "s=1.5, alpha=0.6, rasterized=True";
+        return [...parts("x", "y"), `axes.scatter(x, y, linewidths=0, ${size}, ${look})`];
+      }
+      return [
+        ...parts("x", "xTo", "y", "yTo"),
+        "boxes = [[(a, c), (b, c), (b, d), (a, d)] for a, b, c, d in zip(x, x_to, y, y_to)]",
+        `axes.add_collection(matplotlib.collections.PolyCollection(boxes, linewidth=0, rasterized=True, ${look}))`,
+      ];
+    }
+  }
+}

@@ -1,0 +1,168 @@
+import type { Compute } from "../project/runs";
+import type { Pin, Recipe } from "../project/saved";
+import type { Workspace } from "../project/workspace";
+import type { Drawing } from "../render/drawing";
+import type { Plot } from "../render/layout";
+import { type Typeface, typefaceOf } from "../render/print/fonts";
+import { layOutPage } from "../render/print/page";
+import { withSharedRanges } from "../render/print/sharing";
+import type { Only } from "../result/analysis";
+import { applyEdits } from "../result/edits";
+import type { Figure, Size } from "../result/figure";
+import { POINTS_PER_INCH } from "../result/style";
+import { InputError } from "../trace/errors";
+
+const DENSE_DPI = 300;
+/** A slide at that resolution would have more cells than anyone can see. */
+const MOST_DENSE_CELLS = 1_600_000;
+const FORKS_KEPT = 4;
+/** Lines over time take their steps from a size in pixels. */
+const PIXELS_A_TEXT_SIZE = 13;
+
+/** One panel, with what it was made from. */
+export interface SetPanel {
+  recipe: Recipe;
+  workspace: Workspace;
+  /** As the analysis gives it. */
+  original: Figure;
+  /** With the user's edits, and the ranges that it shares. */
+  figure: Figure;
+  plot: Plot;
+  notes: string[];
+}
+
+/** A pinned figure, set for print. */
+export interface Proof {
+  pin: Pin;
+  panels: SetPanel[];
+  drawing: Drawing;
+  typeface: Typeface;
+  warnings: string[];
+}
+
+/** Makes figures again from their recipes. The browser and the command line both go through here. */
+export class Press {
+  readonly #workspaceOf: (source: string) => Workspace;
+  readonly #forks = new WeakMap<Workspace, Map<string, Workspace>>();
+
+  constructor(workspaceOf: (source: string) => Workspace) {
+    this.#workspaceOf = workspaceOf;
+  }
+
+  async proof(pin: Pin, compute: Compute): Promise<Proof> {
+    const { style, panels } = pin;
+    const warnings = new Set<string>();
+    const warn = (message: string) => warnings.add(message);
+    const typeface = await typefaceOf(style.font);
+    const drafts = [];
+    for (const { recipe, edits } of panels) {
+      const draft = await this.#make(recipe, sizeOf(pin), {}, compute);
+      const { x, zoomBounds } = applyEdits(draft.original, edits, warn);
+      // Along time an edited range is a zoom, which the y axis then follows.
+      const zooms = zoomBounds && (edits.xFrom || edits.xTo);
+      drafts.push(
+        zooms
+          ? await this.#make({ ...recipe, zoom: [x.from, x.to] }, sizeOf(pin), {}, compute)
+          : draft,
+      );
+    }
+
+    const isFixed = (i: number, axis: "x" | "y") =>
+      Boolean(panels[i].edits[`${axis}From`] || panels[i].edits[`${axis}To`]);
+    const edited = drafts.map(({ original }, i) => applyEdits(original, panels[i].edits, warn));
+    const figures = withSharedRanges(edited, isFixed);
+    const page = layOutPage(figures, style, typeface);
+    if (page.cramped)
+      warn(
+        "The text leaves little room for the plot. Make the figure larger, or its text smaller.",
+      );
+
+    const set: SetPanel[] = [];
+    for (const [i, draft] of drafts.entries()) {
+      let [figure, { original }] = [figures[i], draft];
+      if (original.layers.some(({ kind }) => kind === "grid")) {
+        const dense = { ...cellsFor(page.plots[i], panels.length), x: figure.x, y: figure.y };
+        ({ original } = await this.#make(draft.recipe, sizeOf(pin), { dense }, compute));
+        figure = { ...figure, layers: applyEdits(original, panels[i].edits, warn).layers };
+      }
+      set.push({ ...draft, original, figure, plot: page.plots[i] });
+    }
+    const clipped = panels.map((_, i) => isFixed(i, "x") || isFixed(i, "y"));
+    const drawing = page.draw(
+      set.map(({ figure }) => figure),
+      clipped,
+    );
+    const lacking = new Set(textsOf(drawing).flatMap(typeface.lacking));
+    if (lacking.size > 0) {
+      warn(
+        `The font ${typeface.name} lacks ${[...lacking].join(" ")}. A PDF shows a box there, and an SVG depends on the reader's fonts.`,
+      );
+    }
+    return { pin, panels: set, drawing, typeface, warnings: [...warnings] };
+  }
+
+  /** A panel's figure with all the data behind it, over the ranges that it is printed with. */
+  async withItems(
+    { recipe, figure: { x, y } }: SetPanel,
+    pin: Pin,
+    compute: Compute,
+  ): Promise<Figure> {
+    const dense = { columns: 1, rows: 1, x, y };
+    return (await this.#make(recipe, sizeOf(pin), { items: true, dense }, compute)).original;
+  }
+
+  async #make(recipe: Recipe, size: Size, asked: Omit<Only, "figure">, compute: Compute) {
+    const { analysis, parameters, selection, zoom, figure: id } = recipe;
+    const workspace = await this.#forkFor(recipe, compute);
+    const [problem] = Object.values(workspace.select(selection).errors);
+    if (problem)
+      throw new InputError(`The selection of the figure ${id} cannot be applied. ${problem}`);
+    const viewport = { sizes: { [id]: size }, zoom, only: { ...asked, figure: id } };
+    const { figures, notes = [] } = await workspace.present(
+      analysis,
+      parameters,
+      selection,
+      viewport,
+    );
+    const original = figures.find((figure) => figure.id === id);
+    if (!original || original.missing) {
+      throw new InputError(
+        `${workspace.info.name} does not give the figure ${id}. ${original?.missing ?? "Pin it again."}`,
+      );
+    }
+    return { recipe, workspace, original, notes };
+  }
+
+  async #forkFor(recipe: Recipe, compute: Compute): Promise<Workspace> {
+    const workspace = this.#workspaceOf(recipe.source);
+    const forks = this.#forks.get(workspace) ?? new Map<string, Workspace>();
+    const key = JSON.stringify([recipe.rules, recipe.runs]);
+    const fork = forks.get(key) ?? (await workspace.fork(recipe, compute));
+    forks.delete(key);
+    this.#forks.set(workspace, new Map([...forks, [key, fork] as const].slice(-FORKS_KEPT)));
+    return fork;
+  }
+}
+
+function sizeOf({ style, panels }: Pin): Size {
+  const columns = Math.min(style.columns, panels.length);
+  const scale = PIXELS_A_TEXT_SIZE / style.textSize;
+  return {
+    width: (scale * style.width) / columns,
+    height: (scale * style.height) / Math.ceil(panels.length / columns),
+  };
+}
+
+function cellsFor({ width, height }: Plot, panels: number) {
+  const perPoint = Math.min(
+    DENSE_DPI / POINTS_PER_INCH,
+    Math.sqrt(MOST_DENSE_CELLS / panels / width / height),
+  );
+  return { columns: Math.ceil(width * perPoint), rows: Math.ceil(height * perPoint) };
+}
+
+function textsOf({ groups }: Drawing): string[] {
+  return groups.flatMap(({ shapes }) =>
+    shapes.flatMap((shape) => (shape.kind === "text" ? [shape.text] : [])),
+  );
+}

@@ -1,0 +1,193 @@
+import { group } from "d3-array";
+import { version } from "../../package.json";
+import { analysisById } from "../analysis/catalogue";
+import { ARCHIVE } from "../analysis/references";
+import type { Rule } from "../project/saved";
+import type { RunState } from "../project/state";
+import { latexText } from "../render/latex";
+import { panelLetter } from "../render/print/page";
+import { describeExpression } from "../result/describe";
+import { counted, formatNumber, inSentence } from "../result/format";
+import type { Reference } from "../result/reference";
+import { POINTS_PER_INCH } from "../result/style";
+import type { Proof, SetPanel } from "./press";
+
+/** Wider than this, a figure spans both columns of a page. */
+const WIDEST_COLUMN = 5 * POINTS_PER_INCH;
+
+export interface WriteUp {
+  caption: string;
+  methods: string;
+  latex: string;
+  bibtex: string;
+  warnings: string[];
+}
+
+const distinct = <T>(items: T[]) => [...new Set(items)];
+const sentence = (text: string) => (/[.!?]$/.test(text) ? text : `${text}.`);
+const listed = new Intl.ListFormat("en-GB");
+
+/** Says what a figure shows and how it was made, from its recipes and the runs' own notes. */
+export function writeUp({ pin, panels }: Proof, fileStem: string): WriteUp {
+  const caption = captionOf(panels);
+  const references = distinct(panels.flatMap(referencesOf));
+  const methodsCiting = (
+    cite: (reference: Reference) => string,
+    text: (plain: string) => string,
+  ) => {
+    const credits = references.map((reference) => text(reference.topic) + cite(reference));
+    return [
+      text(methodsOf(panels)),
+      ...(credits.length > 0 ? [`See the literature on ${listed.format(credits)}.`] : []),
+      `The figure was made with Queuelore ${version}.`,
+    ].join(" ");
+  };
+
+  const warnings = new Set<string>();
+  const escaped = (text: string) => latexText(text, (message) => warnings.add(message));
+  const environment = pin.style.width > WIDEST_COLUMN ? "figure*" : "figure";
+  const latex = [
+    `% Needs \\usepackage{graphicx}${references.length > 0 ? `, and the entries of ${fileStem}.bib` : ""}`,
+    `\\begin{${environment}}`,
+    "  \\centering",
+    `  \\includegraphics{${fileStem}.pdf}`,
+    `  \\caption{${escaped(caption)}}`,
+    `  \\label{fig:${fileStem}}`,
+    `\\end{${environment}}`,
+    "",
+    `${methodsCiting(({ key }) => `~\\cite{${key}}`, escaped)}\n`,
+  ].join("\n");
+  const methods = methodsCiting((reference) => ` (${authorAndYear(reference)})`, String);
+  return {
+    caption,
+    methods,
+    latex,
+    bibtex: references.map(bibtexOf).join("\n"),
+    warnings: [...warnings],
+  };
+}
+
+function captionOf(panels: SetPanel[]): string {
+  const scopes = panels.map(scopeOf);
+  const oneScope = distinct(scopes).length === 1;
+  const parts = panels.map(({ figure, original }, i) => {
+    const letter = panels.length > 1 ? `(${panelLetter(i)}) ` : "";
+    const shows = sentence(`${figure.title || original.title}: ${inSentence(original.hint)}`);
+    return `${letter}${shows}${oneScope ? "" : ` ${scopes[i]}`}`;
+  });
+  return [...parts, ...(oneScope ? [scopes[0]] : [])].join(" ");
+}
+
+/** Which jobs a panel is about. */
+function scopeOf({ recipe, workspace }: SetPanel): string {
+  const { info, fields, clock, workloadJobs, runs } = workspace.state;
+  const shown = runs.filter(({ analysis }) => analysis === recipe.analysis);
+  const rules = distinct(
+    (shown.length > 0 ? shown : [recipe]).map(({ rules }) =>
+      rules.map(({ name }) => inSentence(name)).join("; "),
+    ),
+  );
+  const ruled =
+    rules.length > 1 ? ", under rules that differ between the runs" : rules[0] && ` (${rules[0]})`;
+  const from = `From ${info.synthetic ? "the synthetic trace " : ""}${info.name}${ruled}.`;
+  if (recipe.selection.length === 0) return from;
+  const words = recipe.selection
+    .map(({ expression }) => describeExpression(expression, fields, clock))
+    .join(", ");
+  const selected = workspace.select(recipe.selection).selection.count(workloadJobs);
+  const count = shown.some(({ outOfDate }) => outOfDate)
+    ? ""
+    : ` (${formatNumber(selected)} of ${counted(workloadJobs, "job")})`;
+  return `${from} Selected: ${words}${count}.`;
+}
+
+/** What holds for all panels is said once. */
+function methodsOf(panels: SetPanel[]): string {
+  const topics = [traceSentences, runsSentences, viewSentences].map((sentences) =>
+    panels.map((panel) => sentences(panel).join(" ")),
+  );
+  const isCommon = (texts: string[]) => distinct(texts).length === 1;
+  const own = panels.map((_, i) => {
+    const text = topics
+      .flatMap((texts) => (isCommon(texts) || !texts[i] ? [] : texts[i]))
+      .join(" ");
+    return text && `Panel (${panelLetter(i)}): ${text}`;
+  });
+  return [...topics.filter(isCommon).map(([text]) => text), ...own].filter(Boolean).join(" ");
+}
+
+function traceSentences({ workspace }: SetPanel): string[] {
+  const { info, traceJobs, clock } = workspace.state;
+  const { read, folded, leftOut } = info.rows;
+  const credit = info.credit ? `, with thanks to ${info.credit.replace(/\s+/g, " ")}` : "";
+  const fates = [
+    ...folded.map(({ count, reason }) => `${formatNumber(count)} folded into a job (${reason})`),
+    ...leftOut.map(({ count, reason }) => `${formatNumber(count)} left out (${reason})`),
+  ];
+  return [
+    sentence(`We used the ${info.synthetic ? "synthetic " : ""}job trace ${info.name}${credit}`),
+    `Its ${counted(read, "row")} gave ${counted(traceJobs, "job")}, with ${fates.length > 0 ? listed.format(fates) : "none left out"}.`,
+    ...(clock.origin === null ? [] : [`Dates are in the time zone ${clock.zone}.`]),
+    ...info.warnings,
+  ];
+}
+
+function rulesPhrase(rules: Rule[], jobs: number): string {
+  return `the ${counted(jobs, "job")} for which ${listed.format(rules.map(({ expression }) => expression))}`;
+}
+
+/** The runs of each analysis, followed by their conventions. */
+function runsSentences({ workspace }: SetPanel): string[] {
+  return [...group(workspace.state.runs, ({ analysis }) => analysis).values()].flatMap((runs) => {
+    const notes = distinct(runs.flatMap((run) => run.notes)).map((note) => {
+      const holders = runs.filter((run) => run.notes.includes(note)).map(({ label }) => label);
+      return holders.length === runs.length ? note : `For ${listed.format(holders)}: ${note}`;
+    });
+    return [...runs.map(runSentence), ...notes];
+  });
+}
+
+function runSentence({ label, analysis, parameters, rules, jobs }: RunState): string {
+  const settings = Object.entries(parameters).flatMap(([name, value]) =>
+    value === undefined ? [] : `${name} = ${value}`,
+  );
+  const on = rules.length > 0 ? rulesPhrase(rules, jobs) : "all jobs";
+  const named = label === analysis ? "" : `, as ${label},`;
+  return `We ran the analysis ${analysis}${named} on ${on}, with ${listed.format(settings)}.`;
+}
+
+function viewSentences({ recipe, workspace, notes }: SetPanel): string[] {
+  const isLive = analysisById(recipe.analysis).keeps === "live";
+  const selection = listed.format(recipe.selection.map(({ expression }) => expression));
+  return [
+    ...(isLive && recipe.rules.length > 0
+      ? [`The workload is ${rulesPhrase(recipe.rules, workspace.jobs.count)}.`]
+      : []),
+    ...notes,
+    ...(selection
+      ? [`The selection, which narrows only what is shown, is the jobs for which ${selection}.`]
+      : []),
+  ];
+}
+
+function referencesOf({ workspace }: SetPanel): Reference[] {
+  const { info, runs } = workspace.state;
+  // The archive's logs give its address in their header.
+  const isFromArchive = info.facts.some(({ value }) =>
+    value.includes("huji.ac.il/labs/parallel/workload"),
+  );
+  return [
+    ...(isFromArchive ? [ARCHIVE] : []),
+    ...runs.flatMap((run) => analysisById(run.analysis).cites?.(run.parameters) ?? []),
+  ];
+}
+
+function authorAndYear({ fields }: Reference): string {
+  const names = fields.author.split(" and ").map((name) => name.split(",")[0]);
+  return `${names.length > 2 ? `${names[0]} et al.` : names.join(" and ")}, ${fields.year}`;
+}
+
+function bibtexOf({ type, key, fields }: Reference): string {
+  const lines = Object.entries(fields).map(([name, value]) => `  ${name} = {${value}},\n`);
+  return `@${type}{${key},\n${lines.join("")}}\n`;
+}

@@ -1,0 +1,99 @@
+import type { Layer, Size } from "../../result/figure";
+import type { Style } from "../../result/style";
+import type { Look, Shape } from "../drawing";
+import type { Plot } from "../layout";
+import { dots, filled, flags, line, scaleOf } from "../shapes";
+import { LEADING, paragraph, wrap } from "./text";
+
+/** In text sizes. */
+const [KEY_GAP, ENTRY_GAP] = [0.35, 1];
+const MOST_OF_THE_WIDTH = 0.35;
+
+/** Puts a legend at one side of an area, and gives what is left of the area. */
+export function placeLegend(layers: Layer[], place: Style["legend"], area: Plot, look: Look) {
+  if (layers.length === 0 || place === "none") return { shapes: [], rest: area };
+  const gap = look.type.size / 3;
+  const inAColumn = place === "right";
+  const { width, height, draw } = measure(
+    layers,
+    area.width * (inAColumn ? MOST_OF_THE_WIDTH : 1),
+    inAColumn,
+    look,
+  );
+  if (inAColumn) {
+    const shapes = draw(
+      area.left + area.width - width,
+      area.top + Math.max(0, (area.height - height) / 2),
+    );
+    return { shapes, rest: { ...area, width: area.width - width - 2 * gap } };
+  }
+  const shapes = draw(
+    area.left + (area.width - width) / 2,
+    place === "top" ? area.top : area.top + area.height - height,
+  );
+  const top = area.top + (place === "top" ? height + gap : 0);
+  return { shapes, rest: { ...area, top, height: area.height - height - gap } };
+}
+
+function measure(layers: Layer[], room: number, inAColumn: boolean, look: Look) {
+  const { type, theme } = look;
+  const size: Size = { width: 0, height: 0 };
+  let [x, y] = [0, 0];
+  const entries = layers.map((layer) => {
+    const keyWidth = (layer.kind === "line" ? 2.4 : 1) * type.size;
+    const textAt = keyWidth + KEY_GAP * type.size;
+    const lines = wrap(layer.name, room - textAt, type);
+    const width = textAt + Math.max(0, ...lines.map((text) => type.width(text)));
+    if (x > 0 && (inAColumn || x + width > room)) [x, y] = [0, size.height];
+    const entry = { layer, lines, keyWidth, textAt, x, y };
+    size.width = Math.max(size.width, x + width);
+    size.height = Math.max(size.height, y + Math.max(1, lines.length) * LEADING * type.size);
+    x += width + ENTRY_GAP * type.size;
+    return entry;
+  });
+  const draw = (left: number, top: number) =>
+    entries.flatMap(({ layer, lines, keyWidth, textAt, x, y }) => [
+      ...keyOf(layer, left + x, top + y + (LEADING * type.size) / 2, keyWidth, look),
+      ...paragraph(
+        lines,
+        { x: left + x + textAt, y: top + y, align: "left", fill: theme.ink },
+        type,
+      ),
+    ]);
+  return { ...size, draw };
+}
+
+function keyOf(layer: Layer, left: number, middle: number, width: number, look: Look): Shape[] {
+  const [centre, half] = [left + width / 2, 0.35 * look.type.size];
+  if (layer.kind === "line") {
+    const [stroke] = line(
+      [
+        [left, middle],
+        [left + width, middle],
+      ],
+      layer,
+      look,
+    );
+    return [
+      stroke,
+      ...(look.patterned
+        ? [dots([[centre, middle]], 2.4 * scaleOf(look), layer.colour, look)]
+        : []),
+    ];
+  }
+  if (layer.kind === "markers")
+    return flags([centre], [middle, middle + 1.5 * half], Infinity, layer.colour, look);
+  if (layer.kind === "points") return [dots([[centre, middle]], 0.75 * half, layer.colour, look)];
+  // A dense layer has no pattern, only its shade.
+  const plain = layer.kind === "grid" ? { ...look, patterned: false } : look;
+  return filled(
+    [
+      [
+        [left, left + width],
+        [middle - half, middle + half],
+      ],
+    ],
+    layer.colour,
+    plain,
+  );
+}

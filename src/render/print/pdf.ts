@@ -1,0 +1,61 @@
+import PDFDocument from "pdfkit";
+import { BASELINE, type Drawing, type Path, type Text } from "../drawing";
+import type { Typeface } from "./fonts";
+import { rasterPng } from "./png";
+
+type Document = InstanceType<typeof PDFDocument>;
+
+const SHARE_BEFORE = { left: 0, center: 0.5, right: 1 };
+
+/** One page of vectors and real text, with the used letters of the font embedded. */
+export function drawingPdf(
+  { width, height, textSize, groups }: Drawing,
+  typeface: Typeface,
+): Promise<Blob> {
+  // Without a font of its own from the start, pdfkit loads Helvetica, which it does not embed.
+  const font = typeface.bytes as unknown as string;
+  const pdf = new PDFDocument({
+    size: [width, height],
+    margin: 0,
+    font,
+    pdfVersion: "1.4",
+    info: { Creator: "Queuelore" },
+  });
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  const written = new Promise<Blob>((resolve, reject) => {
+    pdf.on("data", (chunk) => chunks.push(chunk));
+    pdf.on("end", () => resolve(new Blob(chunks, { type: "application/pdf" })));
+    pdf.on("error", reject);
+  });
+  pdf.fontSize(textSize).lineJoin("round").rect(0, 0, width, height).fill("#ffffff");
+  for (const { shapes, clip } of groups) {
+    pdf.save();
+    if (clip) pdf.rect(clip.left, clip.top, clip.width, clip.height).clip();
+    for (const shape of shapes) {
+      pdf.save();
+      if (shape.kind === "path") drawPath(pdf, shape);
+      else if (shape.kind === "text") drawText(pdf, shape, textSize);
+      else pdf.image(rasterPng(shape.raster) as Buffer, shape.box.left, shape.box.top, shape.box);
+      pdf.restore();
+    }
+    pdf.restore();
+  }
+  pdf.end();
+  return written;
+}
+
+function drawPath(pdf: Document, { d, fill, stroke, lineWidth = 1, dash, opacity }: Path): void {
+  if (d === "") return;
+  if (opacity !== undefined) pdf.opacity(opacity);
+  if (dash) pdf.dash(dash as unknown as number, {});
+  if (fill) pdf.fillColor(fill).path(d).fill();
+  if (stroke) pdf.strokeColor(stroke).lineWidth(lineWidth).path(d).stroke();
+}
+
+function drawText(pdf: Document, { text, x, y, align, fill, rotated }: Text, size: number): void {
+  if (rotated) pdf.rotate(-90, { origin: [x, y] });
+  const left = x - SHARE_BEFORE[align] * pdf.widthOfString(text);
+  pdf
+    .fillColor(fill)
+    .text(text, left, y + BASELINE * size, { lineBreak: false, baseline: "alphabetic" });
+}

@@ -1,0 +1,105 @@
+import { tableCsv } from "../result/csv";
+import { formatTime, formatValue } from "../result/format";
+import type { Cell, Table, TableColumn } from "../result/table";
+import { latexText } from "./latex";
+
+type Warn = (message: string) => void;
+
+interface TableFormat {
+  name: string;
+  mostRows: number;
+  write(table: Table, warn: Warn): string | Promise<Blob>;
+}
+
+/** By file extension. CSV and xlsx hold unrounded numbers; the others are for reading. */
+export const TABLE_FORMATS = {
+  csv: { name: "CSV", mostRows: Infinity, write: tableCsv },
+  xlsx: { name: "Excel", mostRows: 100_000, write: tableXlsx },
+  md: { name: "Markdown", mostRows: 10_000, write: tableMarkdown },
+  tex: { name: "LaTeX", mostRows: 10_000, write: tableLatex },
+} satisfies Record<string, TableFormat>;
+
+export type TableExtension = keyof typeof TABLE_FORMATS;
+
+/** Durations keep their own units; other numbers of a column get the same decimals, so that they line up. */
+function readable({ columns, rows, clock }: Table): string[][] {
+  const writers = columns.map(({ key, unit }) => {
+    const usual = (cell: Cell) => formatValue(cell, unit, clock);
+    if (unit !== "number" && unit !== "share") return usual;
+    const decimals = rows.reduce(
+      (most, row) => Math.max(most, /\.(\d+)/.exec(usual(row[key]))?.[1].length ?? 0),
+      0,
+    );
+    const digits = {
+      minimumFractionDigits: Math.min(decimals, 6),
+      maximumFractionDigits: Math.min(decimals, 6),
+    };
+    const fixed = new Intl.NumberFormat("en-US", {
+      ...digits,
+      style: unit === "share" ? "percent" : "decimal",
+    });
+    return (cell: Cell) =>
+      typeof cell === "number" && Math.abs(cell) < 1e12 ? fixed.format(cell) : usual(cell);
+  });
+  return [
+    columns.map(({ label }) => label),
+    ...rows.map((row) => columns.map(({ key }, i) => writers[i](row[key]))),
+  ];
+}
+
+function tableMarkdown(table: Table): string {
+  const escaped = (text: string) => text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|&~$]/g, "\\$&");
+  const [head, ...body] = readable(table).map((cells) => cells.map(escaped));
+  const rule = table.columns.map(({ unit }) => (unit === "text" ? ":--" : "--:"));
+  return [head, rule, ...body].map((cells) => `| ${cells.join(" | ")} |\n`).join("");
+}
+
+function tableLatex(table: Table, warn: Warn): string {
+  const [head, ...body] = readable(table).map(
+    (cells) => `    ${cells.map((cell) => latexText(cell, warn)).join(" & ")} \\\\`,
+  );
+  return [
+    "% Needs \\usepackage{booktabs}",
+    "\\begin{table*}",
+    "  \\centering\\footnotesize",
+    `  \\caption{${latexText(table.title, warn)}}`,
+    `  \\begin{tabular}{${table.columns.map(({ unit }) => (unit === "text" ? "l" : "r")).join("")}}`,
+    "    \\toprule",
+    head,
+    "    \\midrule",
+    ...body,
+    "    \\bottomrule",
+    "  \\end{tabular}",
+    "\\end{table*}\n",
+  ].join("\n");
+}
+
+const XLSX_UNITS: Partial<Record<TableColumn["unit"], { suffix?: string; format: string }>> = {
+  count: { format: "#,##0" },
+  duration: { suffix: " (s)", format: "#,##0.0" },
+  mebibytes: { suffix: " (MiB)", format: "#,##0.0" },
+  number: { format: "#,##0.000" },
+  ratio: { format: "#,##0.000" },
+  share: { format: "0.0%" },
+};
+
+/** Text is written as strings, never as formulas. */
+async function tableXlsx({ columns, rows, clock }: Table): Promise<Blob> {
+  const { default: writeXlsx } = await import("write-excel-file/universal");
+  const head = columns.map(({ label, unit }) => ({
+    value: label + (XLSX_UNITS[unit]?.suffix ?? ""),
+    fontWeight: "bold" as const,
+  }));
+  const cellOf = (cell: Cell, { unit }: TableColumn) => {
+    if (typeof cell === "string") return { value: cell, type: String };
+    if (cell === null || !Number.isFinite(cell)) return null;
+    if (unit === "time" && clock.origin !== null)
+      return { value: formatTime(cell, clock, true), type: String };
+    return { value: cell, type: Number, format: XLSX_UNITS[unit]?.format };
+  };
+  const body = rows.map((row) => columns.map((column) => cellOf(row[column.key], column)));
+  const widths = head.map(({ value }, i) => ({
+    width: Math.max(value.length + 2, columns[i].unit === "time" ? 20 : 12),
+  }));
+  return writeXlsx([head, ...body], { columns: widths, stickyRowsCount: 1 }).toBlob();
+}

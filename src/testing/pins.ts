@@ -1,0 +1,61 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { save } from "../cli/outputs";
+import { computeHere } from "../project/workspace";
+import { filesOf } from "../publish/files";
+import { Press } from "../publish/press";
+import { DEFAULT_STYLE } from "../result/style";
+
+/** A pin of one figure as the workspace has it now. */
+export function pinned(workspace, analysis, figure, { edits = {}, style = {}, ...more } = {}) {
+  const recipe = workspace.recipe({
+    source: "sample",
+    analysis,
+    parameters: {},
+    figure,
+    selection: [],
+    ...more,
+  });
+  return { name: figure, panels: [{ recipe, edits }], style: { ...DEFAULT_STYLE, ...style } };
+}
+
+export const together = (pins, style) => ({
+  name: "panels",
+  panels: pins.flatMap((pin) => pin.panels),
+  style: { ...DEFAULT_STYLE, ...style },
+});
+
+const presses = new WeakMap();
+
+function pressOf(workspace) {
+  if (!presses.has(workspace)) presses.set(workspace, new Press(() => workspace));
+  return presses.get(workspace);
+}
+
+export const proofOf = (workspace, pin) => pressOf(workspace).proof(pin, computeHere);
+
+/** Writes a pin's files, named `figure.*`, into a new folder. */
+export async function written(workspace, pin, kinds) {
+  const folder = mkdtempSync(join(tmpdir(), "queuelore-"));
+  const warnings = [];
+  const order = {
+    proof: await proofOf(workspace, pin),
+    stem: "figure",
+    kinds,
+    warn: (message) => warnings.push(message),
+  };
+  for await (const file of filesOf(pressOf(workspace), computeHere, order))
+    await save(folder, file);
+  return { folder, warnings };
+}
+
+export const works = (program, ...args) => spawnSync(program, args).status === 0;
+
+/** A tool's output. It throws, with that output, if the tool fails. */
+export function tool(folder, program, ...args) {
+  const { status, stdout, stderr } = spawnSync(program, args, { cwd: folder, encoding: "utf8" });
+  if (status !== 0) throw new Error(`${program} failed:\n${stdout.slice(-1500)}${stderr}`);
+  return stdout + stderr;
+}

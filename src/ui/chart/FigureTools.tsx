@@ -1,0 +1,88 @@
+import { memo, useContext, useEffect, useState } from "react";
+import { counted, formatNumber } from "../../result/format";
+import type { Table } from "../../result/table";
+import { papers } from "../../workers/client";
+import { ActionMenu } from "../components/ActionMenu";
+import { DataTable } from "../components/DataTable";
+import { Sheet } from "../components/Sheet";
+import { changePins } from "../state/history";
+import { notify } from "../state/notices";
+import { pinOf, useExporting } from "../state/pins";
+import { asTask } from "../state/tasks";
+import { RecipeContext } from "../state/use-presentation";
+
+const CONFIRMATION_MILLISECONDS = 1500;
+
+interface Props {
+  title: string;
+  figureId: string;
+  /** A histogram that stands beside the figure, in the same card. */
+  histogramTitle?: string;
+  histogramId?: string;
+}
+
+export const FigureTools = memo(({ title, figureId, histogramTitle = "", histogramId }: Props) => {
+  const recipeOf = useContext(RecipeContext);
+  const [data, setData] = useState<Table & { total: number }>();
+  const [justPinned, setJustPinned] = useState(false);
+  useEffect(() => {
+    const timer = justPinned && setTimeout(() => setJustPinned(false), CONFIRMATION_MILLISECONDS);
+    return () => void (timer && clearTimeout(timer));
+  }, [justPinned]);
+
+  function actionsFor(name: string, id: string) {
+    const made = async () => pinOf(name, await recipeOf(id));
+    return Object.entries({
+      async Pin() {
+        const pin = await made();
+        changePins((pins) => [...pins, pin]);
+        setJustPinned(true);
+      },
+      Export: async () => useExporting.setState({ editing: { pin: await made() } }),
+      Data: async () =>
+        setData(
+          await asTask(`Listing ${name}`, "data", async (task) => papers.data(task, await made())),
+        ),
+    }).map(([label, run]) => ({ label, run }));
+  }
+
+  const own = actionsFor(title, figureId);
+  const others = histogramId
+    ? actionsFor(histogramTitle, histogramId).map(({ label, run }) => ({
+        label: `${label} (histogram)`,
+        run,
+      }))
+    : [];
+  return (
+    <>
+      {histogramId ? (
+        <ActionMenu className="link" label={`Pin or export ${title}`} actions={[...own, ...others]}>
+          {justPinned ? "Pinned" : "Export"}
+        </ActionMenu>
+      ) : (
+        own.map(({ label, run }) => (
+          <button
+            key={label}
+            type="button"
+            className="link"
+            aria-label={`${label} ${label === "Data" ? "of " : ""}${title}`}
+            onClick={() => run().catch(notify)}
+          >
+            {justPinned && label === "Pin" ? "Pinned" : label}
+          </button>
+        ))
+      )}
+      {data && (
+        <Sheet title={data.title} onClose={() => setData(undefined)}>
+          {data.total > data.rows.length && (
+            <p className="quiet">
+              The first {formatNumber(data.rows.length)} of {counted(data.total, "row")}. Export
+              gives them all as CSV.
+            </p>
+          )}
+          <DataTable table={data} />
+        </Sheet>
+      )}
+    </>
+  );
+});

@@ -1,0 +1,46 @@
+import { TABLE_FORMATS, type TableExtension } from "../../render/table-files";
+import { counted, formatNumber } from "../../result/format";
+import type { Table } from "../../result/table";
+import { papers } from "../../workers/client";
+import { notify } from "../state/notices";
+import { useTrace } from "../state/traces";
+import { ActionMenu } from "./ActionMenu";
+import { download, nameAfter } from "./download";
+
+interface Props {
+  id: string;
+  title: string;
+  rowCount: number;
+  table: () => Table | Promise<Table>;
+  /** For a table that may be too long to hold as rows. */
+  csv?: () => Promise<Blob>;
+}
+
+export function TableExport({ id, title, rowCount, table, csv }: Props) {
+  const { info } = useTrace();
+
+  async function save(extension: TableExtension) {
+    const { name, mostRows } = TABLE_FORMATS[extension];
+    if (rowCount > mostRows) {
+      throw new Error(
+        `${title} has ${counted(rowCount, "row")}, and the limit for ${name} is ${formatNumber(mostRows)}. Select fewer, or export CSV.`,
+      );
+    }
+    const { content, warnings } =
+      csv && extension === "csv"
+        ? { content: await csv(), warnings: [] }
+        : await papers.table(await table(), extension);
+    download(content, nameAfter(info.name, id, extension));
+    warnings.forEach(notify);
+  }
+
+  const actions = Object.entries(TABLE_FORMATS).map(([extension, { name }]) => ({
+    label: name,
+    run: () => save(extension as TableExtension),
+  }));
+  return (
+    <ActionMenu className="link" label={`Export ${title}`} actions={actions}>
+      Export
+    </ActionMenu>
+  );
+}

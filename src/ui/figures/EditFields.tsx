@@ -1,0 +1,62 @@
+import { formatValue } from "../../result/format";
+import type { Edits } from "../../result/style";
+import type { Preview } from "../../workers/client";
+import { TextBox } from "./controls";
+
+interface Props {
+  heading: string;
+  original: Preview["originals"][number];
+  edits: Edits;
+  onChange: (edits: Edits) => void;
+}
+
+/** The texts and ranges of one panel. */
+export function EditFields({ heading, original, edits, onChange }: Props) {
+  const bind = (key: Exclude<keyof Edits, "series">, usual = "") => ({
+    value: edits[key] ?? usual,
+    onChange: (text: string) => onChange({ ...edits, [key]: text === usual ? undefined : text }),
+  });
+  const names = new Map(edits.series);
+  const rename = (name: string, text: string) =>
+    onChange({
+      ...edits,
+      series: [...new Map([...names, [name, text]])].filter(([old, now]) => old !== now),
+    });
+  return (
+    <fieldset>
+      <legend>{heading}</legend>
+      <TextBox label="Title" wide {...bind("title", original.title)} />
+      {(["x", "y"] as const).map((name) => {
+        const { label, from, to, unit, bands } = original[name];
+        const shown = (value: number) => formatValue(value, unit, original.clock);
+        return [
+          <TextBox
+            key="label"
+            label={`${name} label`}
+            wide={Boolean(bands)}
+            {...bind(`${name}Label`, label)}
+          />,
+          !bands && (
+            <TextBox
+              key="from"
+              label={`${name} from`}
+              placeholder={shown(from)}
+              {...bind(`${name}From`)}
+            />
+          ),
+          !bands && (
+            <TextBox key="to" label={`${name} to`} placeholder={shown(to)} {...bind(`${name}To`)} />
+          ),
+        ];
+      })}
+      {original.series.map((name) => (
+        <TextBox
+          key={name}
+          label={`Series: ${name}`}
+          value={names.get(name) ?? name}
+          onChange={(text) => rename(name, text)}
+        />
+      ))}
+    </fieldset>
+  );
+}

@@ -1,0 +1,116 @@
+import { useState } from "react";
+import type { Edits } from "../../result/style";
+import type { Kind, Pin } from "../../workers/client";
+import { download } from "../components/download";
+import { Sheet } from "../components/Sheet";
+import { changePins } from "../state/history";
+import { notify } from "../state/notices";
+import { useExporting } from "../state/pins";
+import { TextBox } from "./controls";
+import { EditFields } from "./EditFields";
+import { pngOf } from "./png";
+import { StyleFields } from "./StyleFields";
+import { EVERYTHING, saveFiles } from "./save-files";
+import { Texts } from "./Texts";
+import { usePreview } from "./use-preview";
+
+export default function ExportDialog({ pin: given, place }: { pin: Pin; place?: number }) {
+  const [pin, setPin] = useState(given);
+  const [copied, setCopied] = useState<Pin>();
+  const { preview, url, error, busy } = usePreview(pin);
+  // The fields must not vanish under the user's hands when a preview fails.
+  const [originals, setOriginals] = useState(preview?.originals);
+  if (preview && preview.originals !== originals) setOriginals(preview.originals);
+  const { style, panels } = pin;
+
+  function close() {
+    useExporting.setState({ editing: undefined, ...(panels.length === 1 && { style }) });
+  }
+
+  function keep() {
+    changePins((pins) => (place === undefined ? [...pins, pin] : pins.with(place, pin)));
+    close();
+  }
+
+  const edit = (i: number) => (edits: Edits) =>
+    setPin({ ...pin, panels: panels.with(i, { ...panels[i], edits }) });
+  const save =
+    (...kinds: Kind[]) =>
+    () =>
+      saveFiles([pin], kinds, preview?.warnings);
+  const exports = preview && {
+    PDF: save("pdf"),
+    SVG: save("svg"),
+    PNG: async () => download(await pngOf(preview.picture, style), `${preview.stem}.png`),
+    // Safari wants the item made during the click, so it gets the promise.
+    [copied === pin ? "Copied" : "Copy"]: async () => {
+      await navigator.clipboard.write([
+        new ClipboardItem({ "image/png": pngOf(preview.picture, style) }),
+      ]);
+      setCopied(pin);
+    },
+    CSV: save("data"),
+    "CSV and script": save("data", "script"),
+    Everything: save(...EVERYTHING),
+  };
+
+  return (
+    <Sheet title="Export" wide onClose={close}>
+      <div className="export" aria-busy={busy}>
+        <div className="settings stack">
+          <TextBox
+            label="Name"
+            wide
+            value={pin.name}
+            onChange={(name) => setPin({ ...pin, name })}
+          />
+          <StyleFields
+            style={style}
+            panels={panels.length}
+            onChange={(changed) => setPin({ ...pin, style: changed })}
+          />
+          {[...(originals ?? []).entries()].map(([i, original]) => (
+            <EditFields
+              key={i}
+              heading={panels.length > 1 ? `Panel ${i + 1}` : "Text and ranges"}
+              original={original}
+              edits={panels[i].edits}
+              onChange={edit(i)}
+            />
+          ))}
+        </div>
+        <div className="stack">
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+          <section className="paper" tabIndex={0} aria-label="Preview at true size">
+            {url && (
+              <img src={url} alt={preview?.texts.caption} style={{ width: `${style.width}pt` }} />
+            )}
+            {!url && !error && <p>Making the figure…</p>}
+          </section>
+          {[...(error ? [error] : []), ...(preview?.warnings ?? [])].map((warning) => (
+            <p key={warning} className="warning" role="alert">
+              {warning}
+            </p>
+          ))}
+          <div className="row">
+            {Object.entries(exports ?? {}).map(([name, run]) => (
+              <button
+                key={name}
+                type="button"
+                className="button"
+                disabled={busy}
+                onClick={() => run().catch(notify)}
+              >
+                {name}
+              </button>
+            ))}
+            <button type="button" className="button primary end" onClick={keep}>
+              {place === undefined ? "Pin" : "Save changes"}
+            </button>
+          </div>
+          {preview && <Texts texts={preview.texts} />}
+        </div>
+      </div>
+    </Sheet>
+  );
+}

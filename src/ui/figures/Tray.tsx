@@ -1,0 +1,134 @@
+import { useMemo, useState } from "react";
+import { MOST_PANELS } from "../../result/style";
+import type { Pin } from "../../workers/client";
+import { Sheet } from "../components/Sheet";
+import { HistoryButtons } from "../shell/HistoryButtons";
+import { changePins } from "../state/history";
+import { notify } from "../state/notices";
+import { panelsOf, reopen, useExporting } from "../state/pins";
+import { useWork } from "../state/traces";
+import { EVERYTHING, saveFiles } from "./save-files";
+import { usePreview } from "./use-preview";
+
+/** Renaming and moving keep a pin's panels, so these tell which row is which. */
+const rowKeys = new WeakMap<Pin["panels"], string>();
+
+function keyOf({ panels }: Pin): string {
+  const key = rowKeys.get(panels) ?? String(Math.random());
+  rowKeys.set(panels, key);
+  return key;
+}
+
+export default function Tray({ onClose }: { onClose: () => void }) {
+  const pins = useWork((work) => work.pins);
+  const [ticked, setTicked] = useState<string[]>([]);
+  const chosen = pins.filter((pin) => ticked.includes(keyOf(pin)));
+  const panelCount = chosen.flatMap(({ panels }) => panels).length;
+  const tick = (key: string) =>
+    setTicked(ticked.includes(key) ? ticked.filter((each) => each !== key) : [...ticked, key]);
+  return (
+    <Sheet title="Pinned figures" onClose={onClose}>
+      <div className="row">
+        <button
+          type="button"
+          className="button"
+          title={`Tick the figures first; a grid holds up to ${MOST_PANELS}`}
+          disabled={chosen.length < 2 || panelCount > MOST_PANELS}
+          onClick={() => useExporting.setState({ editing: { pin: panelsOf(chosen) } })}
+        >
+          Combine as panels
+        </button>
+        <button
+          type="button"
+          className="button"
+          disabled={pins.length === 0}
+          onClick={() => saveFiles(pins, EVERYTHING).catch(notify)}
+        >
+          Export all
+        </button>
+        <div className="row end">
+          <HistoryButtons />
+        </div>
+      </div>
+      {pins.length === 0 && (
+        <p className="message quiet">
+          Pin keeps a chart here, with its own rules, selection and parameters.
+        </p>
+      )}
+      <ol className="tray">
+        {pins.map((pin, place) => (
+          <PinRow
+            key={keyOf(pin)}
+            pin={pin}
+            place={place}
+            isLast={place === pins.length - 1}
+            ticked={chosen.includes(pin)}
+            onTick={() => tick(keyOf(pin))}
+            onLeave={onClose}
+          />
+        ))}
+      </ol>
+    </Sheet>
+  );
+}
+
+interface RowProps {
+  pin: Pin;
+  place: number;
+  isLast: boolean;
+  ticked: boolean;
+  onTick: () => void;
+  onLeave: () => void;
+}
+
+function PinRow({ pin, place, isLast, ticked, onTick, onLeave }: RowProps) {
+  const { name, panels, style } = pin;
+  const { preview, url, error, busy } = usePreview(
+    useMemo(() => ({ name: "", panels, style }), [panels, style]),
+  );
+  const move = (by: number) =>
+    changePins((pins) => pins.toSpliced(place, 1).toSpliced(place + by, 0, pin));
+  const rename = (text: string) =>
+    text !== name && changePins((pins) => pins.with(place, { ...pin, name: text }));
+  const action = (label: string, run: () => void, disabled = false) => (
+    <button
+      type="button"
+      className="link"
+      aria-label={`${label}: ${name}`}
+      disabled={disabled}
+      onClick={run}
+    >
+      {label}
+    </button>
+  );
+  return (
+    <li aria-busy={busy}>
+      <input
+        type="checkbox"
+        aria-label={`Use ${name} as a panel`}
+        checked={ticked}
+        onChange={onTick}
+      />
+      <div className="thumbnail">{url && <img src={url} alt="" />}</div>
+      <div className="stack">
+        <input
+          key={name}
+          aria-label={`Name of figure ${place + 1}`}
+          defaultValue={name}
+          onBlur={({ target }) => rename(target.value)}
+          onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.blur()}
+        />
+        <p className={error ? "warning" : "quiet caption"}>
+          {error ?? preview?.texts.caption ?? "Making the figure…"}
+        </p>
+        <div className="row actions">
+          {action("Edit and export", () => useExporting.setState({ editing: { pin, place } }))}
+          {action("Reopen", () => reopen(panels[0].recipe).then(onLeave, notify))}
+          {action("Move up", () => move(-1), place === 0)}
+          {action("Move down", () => move(1), isLast)}
+          {action("Remove", () => changePins((pins) => pins.toSpliced(place, 1)))}
+        </div>
+      </div>
+    </li>
+  );
+}

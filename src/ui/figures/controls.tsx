@@ -1,0 +1,102 @@
+import { type ReactNode, useId, useState } from "react";
+
+function Labelled({
+  label,
+  wide,
+  children,
+}: {
+  label: string;
+  wide?: boolean;
+  children: (id: string) => ReactNode;
+}) {
+  const id = useId();
+  return (
+    <div className={wide ? "field wide" : "field"}>
+      <label htmlFor={id}>{label}</label>
+      {children(id)}
+    </div>
+  );
+}
+
+interface Control<T> {
+  label: string;
+  value: T;
+  onChange: (value: T) => void;
+  wide?: boolean;
+}
+
+export function Choice<T extends string>({
+  label,
+  value,
+  onChange,
+  wide,
+  options,
+}: Control<T> & { options: readonly T[] }) {
+  return (
+    <Labelled label={label} wide={wide}>
+      {(id) => (
+        <select id={id} value={value} onChange={({ target }) => onChange(target.value as T)}>
+          {options.map((option) => (
+            <option key={option}>{option}</option>
+          ))}
+        </select>
+      )}
+    </Labelled>
+  );
+}
+
+export function TextBox({
+  label,
+  value,
+  onChange,
+  wide,
+  placeholder,
+}: Control<string> & { placeholder?: string }) {
+  return (
+    <Labelled label={label} wide={wide}>
+      {(id) => (
+        <input
+          id={id}
+          value={value}
+          placeholder={placeholder}
+          maxLength={1000}
+          autoComplete="off"
+          onChange={({ target }) => onChange(target.value)}
+        />
+      )}
+    </Labelled>
+  );
+}
+
+/** Passes on only what is in range, and lets the user type through what is not. */
+export function NumberBox({
+  label,
+  value,
+  onChange,
+  least,
+  most,
+  whole,
+}: Control<number> & { least: number; most: number; whole?: boolean }) {
+  const [typed, setTyped] = useState<string>();
+  const isValid = (number: number) =>
+    number >= least && number <= most && (!whole || Number.isInteger(number));
+  const isWrong = typed !== undefined && !isValid(Number(typed));
+  return (
+    <Labelled label={isWrong ? `${label}: ${least} to ${most}` : label}>
+      {(id) => (
+        <input
+          id={id}
+          type="number"
+          step={whole ? 1 : "any"}
+          aria-invalid={isWrong}
+          value={typed ?? Number(value.toFixed(2))}
+          onBlur={() => setTyped(undefined)}
+          onChange={({ target }) => {
+            setTyped(target.value);
+            if (isValid(target.valueAsNumber)) onChange(target.valueAsNumber);
+          }}
+        />
+      )}
+    </Labelled>
+  );
+}

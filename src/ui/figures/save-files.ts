@@ -1,0 +1,14 @@
+import { type Kind, type Pin, papers } from "../../workers/client";
+import { download } from "../components/download";
+import { notify } from "../state/notices";
+import { asTask } from "../state/tasks";
+
+export const EVERYTHING: Kind[] = ["pdf", "svg", "data", "script", "text"];
+
+/** Warnings that the user has `seen` beside a preview are not repeated. */
+export async function saveFiles(pins: Pin[], kinds: Kind[], seen: string[] = []): Promise<void> {
+  const made = await asTask("Exporting", "export", (task) => papers.files(task, pins, kinds));
+  if (!made) return;
+  download(made.content, made.name);
+  for (const warning of made.warnings) if (!seen.includes(warning)) notify(warning);
+}

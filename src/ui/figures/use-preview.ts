@@ -1,0 +1,29 @@
+import { useCallback, useEffect, useRef, useState } from "react";
+import { type Pin, papers, traces } from "../../workers/client";
+import { newTaskId } from "../state/tasks";
+import { useWork } from "../state/traces";
+import { useLatest } from "../state/use-latest";
+
+/** A figure as it will be exported. Runs that it has to repeat are cancelled when it leaves the page. */
+export function usePreview(pin: Pin) {
+  const task = useRef(0);
+  // A figure that lacked its trace is tried again when one is opened.
+  const openCount = useWork(({ open }) => open.length);
+  const { value, error, busy } = useLatest(
+    useCallback(() => {
+      task.current = newTaskId();
+      return openCount > 0
+        ? papers.preview(task.current, pin)
+        : Promise.reject(new Error("Its trace is not open."));
+    }, [pin, openCount]),
+  );
+  useEffect(() => () => void traces.cancel(task.current), []);
+
+  const [url, setUrl] = useState<string>();
+  useEffect(() => {
+    const made = value && URL.createObjectURL(value.picture);
+    setUrl(made);
+    return () => URL.revokeObjectURL(made ?? "");
+  }, [value]);
+  return { preview: value, url, error, busy };
+}

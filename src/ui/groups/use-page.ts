@@ -1,0 +1,20 @@
+import { useEffect } from "react";
+import { chartElement } from "../chart/Chart";
+import { useTrace } from "../state/traces";
+import type { Presented } from "../state/use-presentation";
+
+/** When the page is unset or a figure is sought, the worker answers with the page that holds it. */
+export function useFollowedPage(
+  { busy, pages }: Presented,
+  page: number | undefined,
+  setPage: (page: number) => void,
+): void {
+  const { sought } = useTrace();
+  useEffect(() => {
+    if (busy || (page !== undefined && !sought)) return;
+    setPage(pages?.page ?? 0);
+    chartElement(pages?.focus ?? "")
+      ?.closest(".card")
+      ?.scrollIntoView({ block: "nearest" });
+  });
+}

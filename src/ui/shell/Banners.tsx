@@ -1,0 +1,82 @@
+import { counted } from "../../result/format";
+import type { SavedSource } from "../../workers/client";
+import { overwriteStored, useAutosave } from "../state/autosave";
+import { notify } from "../state/notices";
+import { adopt, dropSource, openSources } from "../state/opening";
+import { useTasks } from "../state/tasks";
+import { usesSource, useWork } from "../state/traces";
+import { chooseFiles } from "./FileInput";
+
+/** What the project needs from the user: a source, or a decision about storage. */
+export function Banners() {
+  const { warning, halted } = useAutosave();
+  const missing = useWork((work) => work.missing);
+  const isOpening = useTasks(({ tasks }) =>
+    tasks.some(({ topic }) => /^open$| restore$/.test(topic)),
+  );
+  return (
+    <>
+      {warning && (
+        <Banner
+          text={warning}
+          actions={
+            halted
+              ? {
+                  "Load what is stored": () => location.reload(),
+                  "Store this tab's work": overwriteStored,
+                }
+              : {}
+          }
+        />
+      )}
+      {!isOpening && missing.map((source) => <MissingSource key={source.sha256} source={source} />)}
+    </>
+  );
+}
+
+function MissingSource({ source }: { source: SavedSource }) {
+  const { open, pins } = useWork();
+  const { name, size, sha256 } = source;
+  const itself = open.find(({ id }) => id === sha256);
+  const changed = open.findLast(({ info }) => info.name === name);
+  const figures = pins.filter(usesSource(sha256)).length;
+  const drop = {
+    [figures > 0 && !itself ? `Remove it and ${counted(figures, "figure")}` : "Forget it"]: () =>
+      dropSource(source),
+  };
+  if (itself) {
+    return (
+      <Banner
+        text={`The saved rules and runs of ${name} have not been restored.`}
+        actions={{ "Restore them": () => adopt(sha256, source).catch(notify), ...drop }}
+      />
+    );
+  }
+  const needed = `The project needs ${name} (${counted(size, "byte")}).`;
+  const find = { "Open it": sha256 === "sample" ? () => openSources(["sample"]) : chooseFiles };
+  if (!changed)
+    return <Banner text={`${needed} Drop it on the page.`} actions={{ ...find, ...drop }} />;
+  return (
+    <Banner
+      text={`${needed} The open file of that name has changed since: its SHA-256 differs.`}
+      actions={{
+        "Open the original": chooseFiles,
+        "Use the changed file": () => adopt(changed.id, source).catch(notify),
+        ...drop,
+      }}
+    />
+  );
+}
+
+function Banner({ text, actions }: { text: string; actions: Record<string, () => unknown> }) {
+  return (
+    <div className="banner row" role="alert">
+      <p>{text}</p>
+      {Object.entries(actions).map(([label, run]) => (
+        <button key={label} type="button" className="button" onClick={run}>
+          {label}
+        </button>
+      ))}
+    </div>
+  );
+}

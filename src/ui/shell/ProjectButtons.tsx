@@ -1,0 +1,83 @@
+import { lazy, Suspense, useState } from "react";
+import { papers } from "../../workers/client";
+import { ActionMenu } from "../components/ActionMenu";
+import { download } from "../components/download";
+import { Sheet } from "../components/Sheet";
+import { useAutosave } from "../state/autosave";
+import { notify } from "../state/notices";
+import { closeEverything } from "../state/opening";
+import { useExporting } from "../state/pins";
+import { asTask } from "../state/tasks";
+import { projectContent, useWork } from "../state/traces";
+import { chooseFiles } from "./FileInput";
+
+const Tray = lazy(() => import("../figures/Tray"));
+const ExportDialog = lazy(() => import("../figures/ExportDialog"));
+
+async function saveProject() {
+  const text = await papers.writeProject(projectContent(useWork.getState()));
+  download(new Blob([text], { type: "application/json" }), "project.queuelore.json");
+}
+
+async function saveWithTraces() {
+  const work = useWork.getState();
+  const files = new Map(work.open.flatMap(({ id, file }) => (file ? [[id, file] as const] : [])));
+  const zip = await asTask("Zipping the project", "export", () =>
+    papers.zipProject(projectContent(work), files),
+  );
+  if (zip) download(zip, "project.queuelore.zip");
+}
+
+/** The tray of figures, and the project's menu. */
+export default function ProjectButtons() {
+  const pinCount = useWork(({ pins }) => pins.length);
+  const editing = useExporting((state) => state.editing);
+  const saving = useAutosave(({ busy }) => busy);
+  const [shown, setShown] = useState<"tray" | "question">();
+  const hide = () => setShown(undefined);
+  const actions = [
+    { label: "Open a trace or project", run: chooseFiles },
+    { label: "Save project", run: saveProject },
+    { label: "Save project with its traces", run: saveWithTraces },
+    { label: "New project", run: () => setShown("question") },
+  ];
+  return (
+    <div className="row" aria-busy={saving}>
+      <button type="button" className="button" onClick={() => setShown("tray")}>
+        Figures ({pinCount})
+      </button>
+      <ActionMenu className="button" label="Project" actions={actions}>
+        Project
+      </ActionMenu>
+      <Suspense>{shown === "tray" && <Tray onClose={hide} />}</Suspense>
+      <Suspense>{editing && <ExportDialog {...editing} />}</Suspense>
+      {shown === "question" && (
+        <Sheet title="Start a new project?" onClose={hide}>
+          <p>
+            This closes every trace, and removes the rules and pinned figures from this browser. It
+            cannot be undone.
+          </p>
+          <div className="row">
+            <button
+              type="button"
+              className="button primary"
+              onClick={() => saveProject().then(closeEverything).then(hide, notify)}
+            >
+              Save the project first
+            </button>
+            <button
+              type="button"
+              className="button"
+              onClick={() => {
+                hide();
+                closeEverything();
+              }}
+            >
+              Discard it
+            </button>
+          </div>
+        </Sheet>
+      )}
+    </div>
+  );
+}

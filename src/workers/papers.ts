@@ -1,0 +1,108 @@
+import { blobOf, type NamedContent, zipOf } from "../formats/zip";
+import { openProject, readProject, writeProject, zipProject } from "../project/project-file";
+import type { Compute } from "../project/runs";
+import type { Pin } from "../project/saved";
+import type { Kind } from "../publish/files";
+import type { Press } from "../publish/press";
+import { TABLE_FORMATS, type TableExtension } from "../render/table-files";
+import { dataTable } from "../result/figure-data";
+import type { Table } from "../result/table";
+import type { Tasks } from "./tasks";
+import type { Traces } from "./traces";
+
+const MOST_ROWS_LISTED = 500;
+
+/** Makes the files that leave the page: figures, tables and projects. Fonts and PDF load on first use. */
+export class Papers {
+  readonly #tasks: Tasks;
+  readonly #traces: Traces;
+  #press?: Press;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  readonly openProject = openProject;
+  readonly readProject = readProject;
+  readonly writeProject = writeProject;
+  readonly zipProject = zipProject;
+
+  constructor(tasks: Tasks, traces: Traces) {
+    this.#tasks = tasks;
+    this.#traces = traces;
+  }
+
+  /** The picture with its font inside, the texts, and what the figures are called before any edit. */
+  preview(task: number, pin: Pin) {
+    return this.#inTurn(task, async (press, compute) => {
+      const [{ stemOf }, { writeUp }, { drawingSvg, withFont }] = await Promise.all([
+        import("../publish/files"),
+        import("../publish/write-up"),
+        import("../render/print/svg"),
+      ]);
+      const proof = await press.proof(pin, compute);
+      const texts = writeUp(proof, stemOf(pin.name));
+      return {
+        picture: new Blob([withFont(drawingSvg(proof.drawing, proof.typeface), proof.typeface)], {
+          type: "image/svg+xml",
+        }),
+        stem: stemOf(pin.name),
+        texts,
+        warnings: [...proof.warnings, ...texts.warnings],
+        originals: proof.panels.map(({ original: { title, x, y, clock, layers } }) => ({
+          ...{ title, x, y, clock },
+          series: [...new Set(layers.map(({ name }) => name))],
+        })),
+      };
+    });
+  }
+
+  /** One file as it is, and several as a zip. */
+  files(task: number, pins: Pin[], kinds: readonly Kind[]) {
+    return this.#inTurn(task, async (press, compute) => {
+      const { filesOf, numberedStems, stemOf } = await import("../publish/files");
+      const stems = pins.length === 1 ? [stemOf(pins[0].name)] : numberedStems(pins);
+      const warnings = new Set<string>();
+      const made: NamedContent[] = [];
+      for (const [i, pin] of pins.entries()) {
+        const order = {
+          proof: await press.proof(pin, compute),
+          stem: stems[i],
+          kinds,
+          warn: (message: string) => warnings.add(message),
+        };
+        for await (const { name, content } of filesOf(press, compute, order))
+          made.push({ name, content: blobOf(content) });
+      }
+      const zipName = `${pins.length === 1 ? stems[0] : "figures"}.zip`;
+      const { name, content } =
+        made.length === 1 ? made[0] : { name: zipName, content: await zipOf(made) };
+      return { name, content: blobOf(content), warnings: [...warnings] };
+    });
+  }
+
+  /** The start of the data of a figure's first panel. */
+  data(task: number, pin: Pin) {
+    return this.#inTurn(task, async (press, compute) => {
+      const { panels } = await press.proof(pin, compute);
+      return dataTable(await press.withItems(panels[0], pin, compute), MOST_ROWS_LISTED);
+    });
+  }
+
+  async table(table: Table, extension: TableExtension) {
+    const warnings = new Set<string>();
+    const content = await TABLE_FORMATS[extension].write(table, (message) => warnings.add(message));
+    return { content: blobOf(content), warnings: [...warnings] };
+  }
+
+  /** One at a time, so that two figures never compute the same run side by side. */
+  #inTurn<T>(task: number, work: (press: Press, compute: Compute) => Promise<T>): Promise<T> {
+    return this.#tasks.run(task, undefined, ({ compute }) => {
+      const done = this.#turn.then(async () => {
+        this.#press ??= new (await import("../publish/press")).Press((source) =>
+          this.#traces.workspace(source),
+        );
+        return work(this.#press, compute);
+      });
+      this.#turn = done.catch(() => {});
+      return done;
+    });
+  }
+}

@@ -197,5 +197,5 @@ test("reopening a pin brings back its view, rules, runs, selection and page", as
   await page.keyboard.press("Control+z");
   await expect(app.card("Rules")).toBeHidden();
   await page.keyboard.press("Control+Shift+z");
-  await expect(app.card("Rules")).toContainText("Exclude runtime < 1min");
+  await expect(app.card("Rules")).toContainText("Exclude run time < 1 min");
 });

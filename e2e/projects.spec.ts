@@ -188,12 +188,12 @@ test("two tabs never overwrite each other silently", async ({ app, page, context
 });
 
 for (const [state, sabotage] of Object.entries({
-  unavailable() {
+  unavailable: () => {
     indexedDB.open = () => {
       throw new DOMException("Access is denied.", "SecurityError");
     };
   },
-  full() {
+  full: () => {
     const { put } = IDBObjectStore.prototype;
     IDBObjectStore.prototype.put = function (value, key) {
       if (value instanceof Blob) throw new DOMException("", "QuotaExceededError");

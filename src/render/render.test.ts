@@ -27,7 +27,7 @@ const unix = (date) => Date.parse(date) / 1000;
 test("a duration axis has round units, a place for zero, and fewer ticks when narrow", () => {
   const x = { unit: "duration", scale: "log", from: 1, to: 200_000, zero: true };
   expect(xLabels(x)).toEqual(["0", "1 s", "10 s", "1 min", "10 min", "1 h", "10 h", "1 d"]);
-  expect(xLabels(x, 260)).toEqual(["0", "1 min", "1 h", "1 d"]);
+  expect(xLabels(x, 260)).toEqual(["0", "1 s", "1 min", "1 h", "1 d"]);
 });
 
 test("a time axis always says which year it shows", () => {

@@ -10,6 +10,7 @@ import { writeSwf } from "../src/formats/swf/write";
 import { sampleTrace } from "../src/project/sample";
 import { Workspace } from "../src/project/workspace";
 import { Jobs } from "../src/trace/jobs";
+import { elapsed, withLog } from "./browser";
 import { timeBrushes } from "./brush";
 
 const REPEATS = 5;
@@ -37,11 +38,7 @@ async function* chunks(bytes) {
 async function timed(...tasks) {
   const times = tasks.map(() => []);
   for (let repeat = 0; repeat < REPEATS; repeat++) {
-    for (const [i, task] of tasks.entries()) {
-      const started = performance.now();
-      await task();
-      times[i].push(performance.now() - started);
-    }
+    for (const [i, task] of tasks.entries()) times[i].push(await elapsed(task));
   }
   return times.map((each) => median(each));
 }
@@ -78,19 +75,43 @@ async function replaying() {
   );
 }
 
-async function brushing() {
+function brushing() {
   const path = logFile("RICC-2010-2.swf.gz", 447_794);
-  const { opening, brushes } = await timeBrushes(path);
-  console.log(`Opening ${basename(path)} to its first charts: ${ms(opening)}`);
-  for (const [chart, times] of Object.entries(brushes)) {
+  return withLog(path, async (page, opening) => {
+    console.log(`Opening ${basename(path)} to its first charts: ${ms(opening)}`);
+    for (const [chart, times] of Object.entries(await timeBrushes(page))) {
+      console.log(
+        `  Brush on ${chart} to redrawn page: median ${ms(median(times))}, 95th percentile ${ms(quantile(times, 0.95))}`,
+      );
+    }
+  });
+}
+
+function exporting() {
+  const path = logFile("KTH-SP2-1996-2.1-cln.swf.gz", 28_476);
+  return withLog(path, async (page) => {
+    const click = (name) => page.getByRole("button", { name, exact: true }).dispatchEvent("click");
     console.log(
-      `  Brush on ${chart} to redrawn page: median ${ms(median(times))}, 95th percentile ${ms(quantile(times, 0.95))}`,
+      `Exporting from ${basename(path)}; the first figure also loads the font and the PDF writer`,
     );
-  }
+    for (const chart of ["Wait", "Run time by submission"]) {
+      const previewed = () => page.waitForFunction(() => document.querySelector(".paper img"));
+      const times = [
+        `preview ${ms(await elapsed(() => click(`Export ${chart}`).then(previewed)))}`,
+      ];
+      for (const format of ["PDF", "SVG", "PNG"]) {
+        times.push(
+          `${format} ${ms(await elapsed(() => Promise.all([page.waitForEvent("download"), click(format)])))}`,
+        );
+      }
+      console.log(`  ${chart}: ${times.join(", ")}`);
+      await page.keyboard.press("Escape");
+    }
+  });
 }
 
 console.log(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0].model}`);
-const parts = { brushing, replaying, reading };
+const parts = { brushing, exporting, replaying, reading };
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts))
   await parts[name]();
 rmSync(scratch, { recursive: true });

@@ -1,7 +1,3 @@
-import { chromium } from "@playwright/test";
-import { launchOptions } from "../scripts/browser.js";
-import { serveBuild } from "../scripts/serve.js";
-
 const STEPS = 20;
 
 /** In the page: from the next pointer move until nothing is busy and that frame has been painted. */
@@ -20,40 +16,25 @@ function startStopwatch() {
   });
 }
 
-/** Opens a log in the production build, and drags a growing brush across two of Explore's charts. */
-export async function timeBrushes(path) {
-  const server = await serveBuild();
-  const browser = await chromium.launch(launchOptions());
-  try {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-    await page.goto(server.url, { waitUntil: "networkidle" });
-    const started = performance.now();
-    await page.setInputFiles("input[type=file]", path);
-    await page.waitForSelector(".overlay");
-    const opening = performance.now() - started;
-    await page.waitForTimeout(1000);
-
-    const brushes = {};
-    // The first brush stays, so the second is timed with two clauses to combine.
-    for (const chart of ["Submissions", "Run time"]) {
-      const box = await page
-        .getByRole("region", { name: chart, exact: true })
-        .getByRole("application")
-        .boundingBox();
-      const moveTo = (share) => page.mouse.move(box.x + share * box.width, box.y + box.height / 2);
-      await moveTo(0.11);
-      await page.mouse.down();
-      brushes[chart] = [];
-      for (let step = 1; step <= STEPS; step++) {
-        await page.evaluate(startStopwatch);
-        await moveTo(0.11 + (0.86 * step) / STEPS);
-        brushes[chart].push(await page.evaluate(() => window.stopwatch));
-      }
-      await page.mouse.up();
+/** Drags a growing brush across two of Explore's charts. */
+export async function timeBrushes(page) {
+  const brushes = {};
+  // The first brush stays, so the second is timed with two clauses to combine.
+  for (const chart of ["Submissions", "Run time"]) {
+    const box = await page
+      .getByRole("region", { name: chart, exact: true })
+      .getByRole("application")
+      .boundingBox();
+    const moveTo = (share) => page.mouse.move(box.x + share * box.width, box.y + box.height / 2);
+    await moveTo(0.11);
+    await page.mouse.down();
+    brushes[chart] = [];
+    for (let step = 1; step <= STEPS; step++) {
+      await page.evaluate(startStopwatch);
+      await moveTo(0.11 + (0.86 * step) / STEPS);
+      brushes[chart].push(await page.evaluate(() => window.stopwatch));
     }
-    return { opening, brushes };
-  } finally {
-    await browser.close();
-    server.stop();
+    await page.mouse.up();
   }
+  return brushes;
 }

@@ -55,12 +55,16 @@ test("filters, Keep only, Exclude and Undo", async ({ app, page }) => {
   await app.button("Keep only").click();
   await expect(app.count).toHaveText(`${written(count(kept))} jobs`);
 
+  await page.getByTitle("Rename").click();
+  await page.getByLabel("Name of the rule").fill("Starved jobs");
+  await page.keyboard.press("Enter");
+
   await app.filter("runtime < 1min");
   await app.button("Exclude").click();
   await expect(app.count).toHaveText(
     `${written(count((row) => kept(row) && row.runtime >= 60))} jobs`,
   );
-  await page.getByRole("checkbox", { name: "Keep only" }).click();
+  await page.getByRole("checkbox", { name: "Starved jobs" }).click();
   await expect(app.count).toHaveText(`${written(count(({ runtime }) => runtime >= 60))} jobs`);
   await app.button("Undo").click();
   await app.settled();

@@ -214,7 +214,7 @@ export class Workspace {
     return {
       rules,
       needs,
-      key: expressions.toSorted().join("\n"),
+      key: JSON.stringify([expressions.toSorted(), needs]),
       rows,
       jobs: this.#all.subset(rows),
     };

@@ -1,3 +1,4 @@
+import { useState } from "react";
 import { counted, formatNumber } from "../../result/format";
 import type { Rule } from "../../workers/client";
 import { changeRules } from "../state/history";
@@ -15,24 +16,60 @@ export function RulesBar() {
         Rules keep {formatNumber(workloadJobs)} of {counted(traceJobs, "job")}
       </span>
       {[...rules.entries()].map(([position, rule]) => (
-        <span key={position} className="chip rule" title={rule.expression}>
-          <label>
-            <input
-              type="checkbox"
-              checked={rule.enabled}
-              onChange={() => change(rules.with(position, { ...rule, enabled: !rule.enabled }))}
-            />
-            {rule.name}
-          </label>
-          <button
-            type="button"
-            aria-label={`Remove the rule ${rule.name}`}
-            onClick={() => change(rules.toSpliced(position, 1))}
-          >
-            ×
-          </button>
-        </span>
+        <RuleChip
+          key={position}
+          rule={rule}
+          onChange={(changed) =>
+            change(rules.toSpliced(position, 1, ...(changed ? [changed] : [])))
+          }
+        />
       ))}
     </section>
+  );
+}
+
+/** Calls `onChange` with nothing to remove the rule. */
+function RuleChip({ rule, onChange }: { rule: Rule; onChange: (rule?: Rule) => void }) {
+  const [renaming, setRenaming] = useState(false);
+
+  function rename(text: string) {
+    setRenaming(false);
+    const name = text.trim();
+    if (name !== "" && name !== rule.name) onChange({ ...rule, name });
+  }
+
+  if (renaming) {
+    return (
+      <input
+        ref={(input) => input?.focus()}
+        aria-label="Name of the rule"
+        size={40}
+        defaultValue={rule.name}
+        onBlur={({ target }) => rename(target.value)}
+        onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.blur()}
+      />
+    );
+  }
+  return (
+    <span className="chip rule" title={rule.expression}>
+      <span>
+        <input
+          type="checkbox"
+          aria-label={rule.name}
+          checked={rule.enabled}
+          onChange={() => onChange({ ...rule, enabled: !rule.enabled })}
+        />
+        <button
+          type="button"
+          title={`Rename: ${rule.expression}`}
+          onClick={() => setRenaming(true)}
+        >
+          {rule.name}
+        </button>
+      </span>
+      <button type="button" aria-label={`Remove the rule ${rule.name}`} onClick={() => onChange()}>
+        ×
+      </button>
+    </span>
   );
 }

@@ -77,7 +77,9 @@ test("the dialog previews at true size, and exports what was set", async ({
   const lines = String(await app.exported("CSV"))
     .trim()
     .split("\n");
-  expect(lines[0]).toBe("Series,Job,Submitted,Run time");
+  expect(lines[0]).toMatch(
+    /^Series,Job,Submitted \(s\),Run time \(s\),Submitted \((UTC|Europe\/Stockholm)\)$/,
+  );
   expect(lines.filter((line) => line.startsWith("Selected"))).toHaveLength(
     count(({ runtime }) => runtime > 3600),
   );
@@ -198,4 +200,19 @@ test("reopening a pin brings back its view, rules, runs, selection and page", as
   await expect(app.card("Rules")).toBeHidden();
   await page.keyboard.press("Control+Shift+z");
   await expect(app.card("Rules")).toContainText("Exclude run time < 1 min");
+});
+
+test("closing the dialog loses no edit", async ({ app, page }) => {
+  const retitle = async (from, to) => {
+    await expect(page.getByLabel("Title")).toHaveValue(from);
+    await page.getByLabel("Title").fill(to);
+    await page.keyboard.press("Escape");
+  };
+  await app.button("Export Wait").click();
+  await retitle("Wait", "A draft");
+  await app.button("Pin Wait").click();
+  await app.button("Figures (1)").click();
+  await app.button("Edit and export: Wait").click();
+  await retitle("A draft", "Pinned");
+  await expect(page.getByRole("listitem")).toContainText("Pinned: jobs in");
 });

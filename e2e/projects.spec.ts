@@ -3,6 +3,7 @@ import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
+import { unzipSync } from "fflate";
 import { queuelore } from "./command";
 import { Dashboard, test } from "./dashboard";
 import { LOG, ROWS, saved, scratch, TEXT, written } from "./log";
@@ -211,3 +212,45 @@ for (const [state, sabotage] of Object.entries({
     await expect(page.getByRole("alert")).toContainText("cannot store your work");
   });
 }
+
+test("a closed trace's figures are named when left out, and their removal can be undone", async ({
+  app,
+  page,
+}) => {
+  await app.button("Try a synthetic sample").click();
+  await app.button("Pin Processors").click();
+  await app.open(LOG);
+  await app.button("Pin Wait").click();
+  await app.menu(`Trace: ${NAME}`, "Close this trace");
+  await app.button("Figures (2)").click();
+  const zip = await app.exported("Export all");
+  expect(Object.keys(unzipSync(zip)).filter((name) => name.endsWith(".pdf"))).toEqual([
+    "1-processors.pdf",
+  ]);
+  await expect(page.getByText('"Wait" is left out')).toBeVisible();
+  await app.button("Close").click();
+  await app.button("Remove it and 1 figure").click();
+  await expect(app.button("Figures (1)")).toBeVisible();
+  await app.button("Undo").click();
+  await expect(app.button("Figures (2)")).toBeVisible();
+  await expect(page.getByText(`The project needs ${NAME}`)).toBeVisible();
+});
+
+test("a project opened over other work says so, and one Undo takes it back", async ({
+  app,
+  page,
+}) => {
+  await work(app);
+  const project = await app.saving(() => app.menu("Project", "Save project"));
+  await startAgain(app);
+  await app.open(LOG);
+  await app.filter("processors > 16");
+  await app.button("Keep only").click();
+  await app.drop(project);
+  await expect(page.getByRole("alert")).toContainText("was added to the open work");
+  await app.button("Dismiss").click();
+  await expectWork(app);
+  await app.button("Undo").click();
+  await expect(app.card("Rules")).toContainText("Keep only processors > 16");
+  await expect(app.button("Figures (0)")).toBeVisible();
+});

@@ -3,7 +3,7 @@ import type { Run } from "../project/runs";
 import { computeHere, type Workspace } from "../project/workspace";
 import type { Analysis } from "../result/analysis";
 import { counted, formatValue } from "../result/format";
-import { resolveParameters } from "../result/parameters";
+import { describeParameters, resolveParameters } from "../result/parameters";
 import { describeAccount } from "../result/row-account";
 import { InputError, UsageError } from "../trace/errors";
 import { openWorkspace } from "./open";
@@ -69,7 +69,7 @@ function asText(
   { analysis, parameters, result }: Run,
   origin: string[],
 ): string {
-  const settings = Object.entries(parameters).map(([name, value]) => `${name}=${value}`);
+  const settings = describeParameters(analysis, parameters);
   const credit = info.credit ? [`Credit for the log: ${info.credit.replaceAll("\n", " ")}`] : [];
   const values = Object.entries(analysis.values).map(([name, { label, unit }]) => [
     label,

@@ -13,6 +13,12 @@ import type { Proof, SetPanel } from "./press";
 /** JSON's strings, numbers and lists are Python's too. */
 const python = (value: unknown): string =>
   Array.isArray(value) ? `[${value.map(python).join(", ")}]` : JSON.stringify(value);
+const LEGEND_PLACES = {
+  top: 'loc="lower center", bbox_to_anchor=(0.5, 1)',
+  bottom: 'loc="upper center", bbox_to_anchor=(0.5, -0.3)',
+  right: 'loc="center left", bbox_to_anchor=(1, 0.5)',
+  none: "",
+};
 const rounded = (value: number) => Number(value.toPrecision(12));
 
 /** A script that redraws one panel from its CSV file, as a start for changes of one's own. */
@@ -55,12 +61,14 @@ export function matplotlibScript(
       "",
     ];
   });
-  const legend = {
-    top: '"best"',
-    bottom: '"best"',
-    right: '"center left", bbox_to_anchor=(1, 0.5)',
-    none: "",
-  }[style.legend];
+  const hasLegend = style.legend !== "none" && named.some(({ kind }) => kind !== "heat");
+  const legendColumns =
+    style.legend === "right" ? 1 : Math.max(1, Math.floor(plot.width / (7 * style.textSize)));
+  const legend = [
+    `legend = axes.legend(${LEGEND_PLACES[style.legend]}, ncol=${legendColumns}, frameon=False, columnspacing=1, handletextpad=0.4)`,
+    "for key in legend.findobj(matplotlib.collections.PathCollection):",
+    "    key.set(sizes=[16], alpha=1)",
+  ];
 
   return `"""Redraws a Queuelore figure from its data. Needs matplotlib 3.6 or later."""
 
@@ -90,10 +98,10 @@ ${[
   ...layers,
   ...axisLines("x", figure.x, ticksAcross(figure, 0.85 * plot.width, type)),
   ...axisLines("y", figure.y, ticksUp(figure, 0.85 * plot.height, type)),
-  `axes.set_title(${python(printable(figure.title))}, fontsize=${style.textSize})`,
+  `figure.suptitle(${python(printable(figure.title))}, fontsize=${style.textSize})`,
   "axes.minorticks_off()",
   'axes.spines[["top", "right"]].set_visible(False)',
-  ...(named.length > 0 && legend ? [`axes.legend(loc=${legend}, fontsize=${style.textSize})`] : []),
+  ...(hasLegend ? legend : []),
 ].join("\n")}
 figure.savefig(here / ${python(`${fileStem}-redrawn.pdf`)}, dpi=300)
 `;
@@ -151,8 +159,9 @@ function drawing(
     case "heat":
       return [
         ...parts("x", "y", "count"),
-        "for left, bottom, jobs in zip(x, y, count):",
-        `    axes.bar(left, 1, 1, bottom, align="edge", alpha=0.05 + 0.95 * jobs / max(*count, 1), ${look.replace(/, label=.*/, "")})`,
+        "cells = dict(zip(zip(x, y), count))",
+        "grid = [[cells[column, row] for column in range(max(x) + 1)] for row in range(max(y) + 1)]",
+        `figure.colorbar(axes.pcolormesh(grid, vmin=0, cmap="${greyscale ? "Greys" : "Blues"}"), label="Jobs")`,
       ];
     default: {
       if (layer.kind === "points" || (layer.kind === "grid" && layer.holds === "counts")) {
@@ -160,7 +169,12 @@ function drawing(
           layer.kind === "points"
             ? `s=${2 * layer.radius ** 2}`
             : "s=1.5, alpha=0.6, rasterized=True";
-        return [...parts("x", "y"), `axes.scatter(x, y, linewidths=0, ${size}, ${look})`];
+        const notes = (layer.kind === "points" ? layer.marks : []).flatMap(({ text, x, y }) =>
+          text
+            ? `axes.annotate(${python(text)}, (${rounded(x)}, ${rounded(y)}), (3, 3), textcoords="offset points")`
+            : [],
+        );
+        return [...parts("x", "y"), `axes.scatter(x, y, linewidths=0, ${size}, ${look})`, ...notes];
       }
       return [
         ...parts("x", "xTo", "y", "yTo"),

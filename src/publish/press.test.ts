@@ -132,13 +132,42 @@ test("edits change texts and ranges; a dense layer is made again for its range, 
 
 test.each([
   [{ xFrom: "soon" }, '"soon" is not a number'],
-  [{ xFrom: "0" }, "must start above zero"],
+  [{ xFrom: "-1" }, "must start above zero"],
   [{ yFrom: "9", yTo: "3" }, "must end after it starts"],
   [{ title: "作業 Zoë" }, "lacks 作 業."],
 ])("%j gives a warning", async (edits, words) => {
   expect((await proofOf(workspace, summary("wait", { edits }))).warnings).toEqual([
     expect.stringContaining(words),
   ]);
+});
+
+test("ranges are read as the axis writes them, and a bare number is not taken for a date or a share", async () => {
+  const proof = (analysis, figure, edits) =>
+    proofOf(workspace, pinned(workspace, analysis, figure, { edits }));
+  const year = await proof("summary", "submissions", { xFrom: "2025", xTo: "2026" });
+  expect(year.panels[0].figure.x.to - year.panels[0].figure.x.from).toBe(365 * 86_400);
+  expect(
+    (await proof("summary", "wait", { xFrom: "0", xTo: "1 d" })).panels[0].figure.x,
+  ).toMatchObject({ zero: true, to: 86_400 });
+  expect((await proof("summary", "submissions", { xTo: "500" })).warnings).toEqual([
+    expect.stringContaining("not a date"),
+  ]);
+  expect((await proof("simulate", "utilisation", { yTo: "60" })).warnings).toEqual([
+    expect.stringContaining("percentage"),
+  ]);
+  expect((await proof("simulate", "utilisation", { yTo: "60%" })).panels[0].figure.y.to).toBe(0.6);
+});
+
+test("runs under different rules get a warning, and a caption that tells them apart", async () => {
+  const live = new Workspace(sampleTrace(500));
+  await run(live, "simulate");
+  live.setRules([rule("processors > 2")]);
+  await run(live, "simulate", { load: 1.2 });
+  const proof = await proofOf(live, pinned(live, "simulate", "queue"));
+  expect(proof.warnings).toEqual(["Out of date: easy ran under other rules."]);
+  expect(writeUp(proof, "").caption).toContain(
+    'The run easy has no rules. The run easy2 has load = 1.2 and the rules "processors > 2".',
+  );
 });
 
 test("greyscale has no colour, and tells series apart by dash and hatch", async () => {
@@ -214,13 +243,13 @@ test("the caption and the methods say what was done", async () => {
   });
   const { caption, methods, bibtex } = writeUp(await proofOf(log, pin), "wait");
   expect(caption).toBe(
-    "Simulated wait (easy): jobs, log scale with zero apart; 1 unknown. From log.swf (exclude the longest). Selected: run time ≥ 15 s (1 of 3 jobs).",
+    "Simulated wait (easy): jobs in logarithmic bins, zero apart; 1 unknown. The run easy has load = 2. From log.swf (exclude the longest). Selected: run time ≥ 15 s (1 of 3 jobs).",
   );
   for (const fact of [
     "log.swf, with thanks to The operators",
     "5 rows gave 4 jobs, with 1 left out (no submission time)",
     "load = 2",
-    "the 3 jobs for which runtime < 99,",
+    "the 3 jobs for which runtime < 99 under EASY",
     "Left out 1 job with no positive run time",
     "EASY backfilling (Lifka, 1995)",
   ]) {

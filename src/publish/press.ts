@@ -67,6 +67,13 @@ export class Press {
       );
     }
 
+    for (const { recipe, workspace } of drafts) {
+      const stale = workspace.state.runs.filter(
+        (run) => run.outOfDate && run.analysis === recipe.analysis,
+      );
+      if (stale.length > 0)
+        warn(`Out of date: ${stale.map(({ label }) => label).join(", ")} ran under other rules.`);
+    }
     const isFixed = (i: number, axis: "x" | "y") =>
       Boolean(panels[i].edits[`${axis}From`] || panels[i].edits[`${axis}To`]);
     const edited = drafts.map(({ original }, i) => applyEdits(original, panels[i].edits, warn));

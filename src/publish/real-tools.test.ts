@@ -81,7 +81,13 @@ test.skipIf(!hasPoppler || !works("pdflatex", "--version"))(
       join(folder, "table.tex"),
       TABLE_FORMATS.tex.write({ ...table, rows }, () => {}),
     );
-    const body = "\\input{figure}\\input{table}\\bibliographystyle{plain}\\bibliography{figure}";
+    const metrics = (await workspace.present("simulate", {}, [], { sizes: {} })).tables[0];
+    writeFileSync(
+      join(folder, "metrics.tex"),
+      TABLE_FORMATS.tex.write(metrics, () => {}),
+    );
+    const body =
+      "\\input{figure}\\input{table}\\input{metrics}\\bibliographystyle{plain}\\bibliography{figure}";
     writeFileSync(
       join(folder, "paper.tex"),
       `\\documentclass{article}\\usepackage{graphicx,booktabs}\\begin{document}${body}\\end{document}`,
@@ -92,6 +98,8 @@ test.skipIf(!hasPoppler || !works("pdflatex", "--version"))(
     expect(tool(folder, "bibtex", "paper")).not.toMatch(/warning|error/i);
     compile();
     expect(compile()).not.toMatch(/undefined|Missing character/i);
+    // The widest table fits the text of a plain article.
+    expect(compile()).not.toMatch(/metrics\.tex\s*Overfull/);
     expect(tool(folder, "pdffonts", "paper.pdf")).not.toContain("Type 3");
     const text = tool(folder, "pdftotext", "-layout", "paper.pdf", "-").normalize("NFC");
     for (const words of ["b & 50%", "<b>x</b>", "=1+1", "Zoë", "Killick", "Lifka"])

@@ -6,8 +6,9 @@ import type { Rule } from "../project/saved";
 import type { RunState } from "../project/state";
 import { latexText } from "../render/latex";
 import { panelLetter } from "../render/print/page";
-import { describeExpression } from "../result/describe";
+import { describeRules, describeScope } from "../result/describe";
 import { counted, formatNumber, inSentence } from "../result/format";
+import { describeParameters } from "../result/parameters";
 import type { Reference } from "../result/reference";
 import { POINTS_PER_INCH } from "../result/style";
 import type { Proof, SetPanel } from "./press";
@@ -78,27 +79,30 @@ function captionOf(panels: SetPanel[]): string {
   return [...parts, ...(oneScope ? [scopes[0]] : [])].join(" ");
 }
 
-/** Which jobs a panel is about. */
+/** What sets a panel's runs apart, and which jobs it is about. */
 function scopeOf({ recipe, workspace }: SetPanel): string {
-  const { info, fields, clock, workloadJobs, runs } = workspace.state;
-  const shown = runs.filter(({ analysis }) => analysis === recipe.analysis);
+  const { state } = workspace;
+  const analysis = analysisById(recipe.analysis);
+  const shown = state.runs.filter((run) => run.analysis === analysis.id);
   const rules = distinct(
-    (shown.length > 0 ? shown : [recipe]).map(({ rules }) =>
-      rules.map(({ name }) => inSentence(name)).join("; "),
-    ),
+    (shown.length > 0 ? shown : [recipe]).map(({ rules }) => describeRules(rules)),
   );
-  const ruled =
-    rules.length > 1 ? ", under rules that differ between the runs" : rules[0] && ` (${rules[0]})`;
-  const from = `From ${info.synthetic ? "the synthetic trace " : ""}${info.name}${ruled}.`;
-  if (recipe.selection.length === 0) return from;
-  const words = recipe.selection
-    .map(({ expression }) => describeExpression(expression, fields, clock))
-    .join(", ");
-  const selected = workspace.select(recipe.selection).selection.count(workloadJobs);
+  const peculiarities = (analysis.keeps === "compared" ? shown : []).flatMap((run) => {
+    const ownRules = run.rules.length > 0 ? `the rules "${describeRules(run.rules)}"` : "no rules";
+    const traits = [
+      ...describeParameters(analysis, run.parameters, true),
+      ...(rules.length > 1 ? [ownRules] : []),
+    ];
+    return traits.length > 0 ? `The run ${run.label} has ${listed.format(traits)}.` : [];
+  });
+  const selected = workspace.select(recipe.selection).selection.count(state.workloadJobs);
   const count = shown.some(({ outOfDate }) => outOfDate)
     ? ""
-    : ` (${formatNumber(selected)} of ${counted(workloadJobs, "job")})`;
-  return `${from} Selected: ${words}${count}.`;
+    : ` (${formatNumber(selected)} of ${counted(state.workloadJobs, "job")})`;
+  return [
+    ...peculiarities,
+    describeScope(state, rules.length > 1 ? "" : rules[0], recipe.selection, count),
+  ].join(" ");
 }
 
 /** What holds for all panels is said once. */
@@ -147,13 +151,11 @@ function runsSentences({ workspace }: SetPanel): string[] {
   });
 }
 
-function runSentence({ label, analysis, parameters, rules, jobs }: RunState): string {
-  const settings = Object.entries(parameters).flatMap(([name, value]) =>
-    value === undefined ? [] : `${name} = ${value}`,
-  );
-  const on = rules.length > 0 ? rulesPhrase(rules, jobs) : "all jobs";
-  const named = label === analysis ? "" : `, as ${label},`;
-  return `We ran the analysis ${analysis}${named} on ${on}, with ${listed.format(settings)}.`;
+function runSentence({ label, analysis: id, parameters, rules, jobs }: RunState): string {
+  const analysis = analysisById(id);
+  const on = rules.length > 0 ? rulesPhrase(rules, jobs) : "the jobs";
+  const done = analysis.method?.(parameters, on) ?? `ran the analysis ${id} on ${on}`;
+  return `We ${done} (run ${label}: ${describeParameters(analysis, parameters).join(", ")}).`;
 }
 
 function viewSentences({ recipe, workspace, notes }: SetPanel): string[] {

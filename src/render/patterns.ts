@@ -34,6 +34,11 @@ export function marker(x: number, y: number, radius: number, colour?: Colour): s
   return `${polyline(angles.map((angle) => [x + 1.3 * r * Math.cos(angle), y + 1.3 * r * Math.sin(angle)]))}Z`;
 }
 
+/** Once the markers have all been used, they come again, filled. */
+export function isHollow(colour: Colour): boolean {
+  return patternOf(colour) <= MARKERS.length;
+}
+
 export function isHatched(colour: Colour): boolean {
   return patternOf(colour) % HATCHES.length > 0;
 }

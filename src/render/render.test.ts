@@ -35,9 +35,11 @@ test("a time axis always says which year it shows", () => {
     xLabels({ unit: "time", scale: "linear", from: unix(from), to: unix(to) }, 380);
   expect(between("1996-10-20", "1997-03-10")).toEqual(["Nov", "Dec", "1997", "Feb", "Mar"]);
   expect(between("1997-03-01T20:00Z", "1997-03-02T07:00Z")).toEqual([
-    "1 Mar 1997 21:00",
-    "2 Mar",
-    "03:00",
+    "20:00",
+    "22:00",
+    "2 Mar 1997",
+    "02:00",
+    "04:00",
     "06:00",
   ]);
 });

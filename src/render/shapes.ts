@@ -1,14 +1,15 @@
-import type { Bar, Colour, Figure, Layer, LayerOf } from "../result/figure";
+import type { Bar, Colour, Figure, Grid, Layer, LayerOf } from "../result/figure";
 import { edgeOn, ZERO_PLACE } from "../result/scale";
 import type { Look, Shape } from "./drawing";
 import { inset, polyline, projection, rectangle, round, type Span } from "./geometry";
 import { type Plot, SCREEN_TYPE } from "./layout";
-import { dashOf, hatching, isHatched, marker } from "./patterns";
+import { dashOf, hatching, isHatched, isHollow, marker } from "./patterns";
 import { rasterOf } from "./raster";
 import { paint } from "./theme";
 
 const MOST_POINTS_WITH_DOTS = 70;
 const MARKERS_ON_A_LINE = 9;
+const MARKERS_IN_A_CLOUD = 24;
 const PRINTED_DOT_RADIUS = 0.75;
 
 type Rectangle = [Span, Span];
@@ -80,9 +81,45 @@ function drawLayer(layer: Layer, figure: Figure, plot: Plot, look: Look): Shape[
       const dotRadius = look.printed
         ? (PRINTED_DOT_RADIUS * scale * layer.columns) / plot.width
         : 0;
-      return [{ kind: "image", raster: rasterOf(layer, colour, dotRadius), box: plot }];
+      if (!needsMarkers(layer, look))
+        return [{ kind: "image", raster: rasterOf(layer, colour, dotRadius), box: plot }];
+      const cloud: Shape = {
+        kind: "image",
+        raster: rasterOf(layer, look.theme.all, dotRadius),
+        box: plot,
+      };
+      return [cloud, ...outlinedMarkers(spotsIn(layer, plot, 9 * scale), layer.colour, look)];
     }
   }
+}
+
+/** Shades of grey cannot tell many clouds of dots apart, so each gets some markers on top. */
+export function needsMarkers(layer: Layer, { patterned }: Look): boolean {
+  return Boolean(patterned) && layer.kind === "grid" && typeof layer.colour === "number";
+}
+
+/** Spots spread evenly through a grid's counts, no two closer than `gap`. */
+function spotsIn({ columns, rows, values }: Grid, plot: Plot, gap: number): number[][] {
+  const step = values.reduce((sum, count) => sum + count, 0) / MARKERS_IN_A_CLOUD;
+  const spots: number[][] = [];
+  for (let cell = 0, due = step / 2; cell < values.length; cell++) {
+    due -= values[cell];
+    if (values[cell] === 0 || due > 0) continue;
+    due += step;
+    const x = plot.left + (((cell % columns) + 0.5) / columns) * plot.width;
+    const y = plot.top + (1 - (Math.floor(cell / columns) + 0.5) / rows) * plot.height;
+    if (spots.every((spot) => Math.hypot(spot[0] - x, spot[1] - y) >= gap)) spots.push([x, y]);
+  }
+  return spots;
+}
+
+export function outlinedMarkers(spots: number[][], colour: Colour, look: Look): Shape[] {
+  const { theme } = look;
+  const d = spots.map(([x, y]) => marker(x, y, 2.2 * scaleOf(look), colour)).join("");
+  return [
+    { kind: "path", d, fill: isHollow(colour) ? theme.background : theme.unbrushed },
+    { kind: "path", d, stroke: theme.ink, lineWidth: 0.35 },
+  ];
 }
 
 export function filled(rectangles: Rectangle[], colour: Colour, look: Look): Shape[] {

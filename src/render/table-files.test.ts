@@ -5,6 +5,7 @@ import { TABLE_FORMATS } from "./table-files";
 
 const table = {
   title: "50% of it",
+  scope: "From log.swf.",
   clock: { origin: 0, zone: "Europe/Stockholm" },
   columns: columnsOf({
     user: ["User", "text"],
@@ -38,7 +39,7 @@ test("Markdown is rounded for reading, and no cell is markup", () => {
 
 test("LaTeX uses booktabs, and no cell is a command", () => {
   const latex = write("tex");
-  expect(latex).toContain("\\caption{50\\% of it}");
+  expect(latex).toContain("\\caption{50\\% of it. From log.swf.}");
   expect(latex).toContain("\\midrule\n    a\\_b \\& 50\\% & 1.2 h & 92.6 & 1970-01-01 01:00 \\\\");
   expect(latex).toContain('Zo\\"{e} & 1.5 min & -- &');
 });

@@ -3,6 +3,9 @@ import { formatTime, formatValue } from "../result/format";
 import type { Cell, Table, TableColumn } from "../result/table";
 import { latexText } from "./latex";
 
+const MOST_ROOMY_COLUMNS = 7;
+const HEADING_LINE = /\S.{0,9}(?=\s|$)|\S+/g;
+
 type Warn = (message: string) => void;
 
 interface TableFormat {
@@ -47,23 +50,35 @@ function readable({ columns, rows, clock }: Table): string[][] {
   ];
 }
 
+function captionOf({ title, hint, scope }: Table): string {
+  return [`${title}.`, hint && `${hint}.`, scope].filter(Boolean).join(" ");
+}
+
 function tableMarkdown(table: Table): string {
   const escaped = (text: string) => text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|&~$]/g, "\\$&");
   const [head, ...body] = readable(table).map((cells) => cells.map(escaped));
   const rule = table.columns.map(({ unit }) => (unit === "text" ? ":--" : "--:"));
-  return [head, rule, ...body].map((cells) => `| ${cells.join(" | ")} |\n`).join("");
+  const lines = [head, rule, ...body].map((cells) => `| ${cells.join(" | ")} |\n`);
+  return `${lines.join("")}\n${escaped(captionOf(table))}\n`;
 }
 
 function tableLatex(table: Table, warn: Warn): string {
-  const [head, ...body] = readable(table).map(
-    (cells) => `    ${cells.map((cell) => latexText(cell, warn)).join(" & ")} \\\\`,
-  );
+  const sides = table.columns.map(({ unit }) => (unit === "text" ? "l" : "r"));
+  const line = (cells: string[]) => `    ${cells.join(" & ")} \\\\`;
+  const [labels, ...rows] = readable(table);
+  // Long headings are stacked, or the table would be wider than a page.
+  const stacked = (label: string, i: number) => {
+    const parts = (label.match(HEADING_LINE) ?? []).map((part) => latexText(part, warn));
+    return parts.length > 1 ? `\\shortstack[${sides[i]}]{${parts.join("\\\\")}}` : parts.join("");
+  };
+  const head = line(labels.map(stacked));
+  const body = rows.map((cells) => line(cells.map((cell) => latexText(cell, warn))));
   return [
     "% Needs \\usepackage{booktabs}",
     "\\begin{table*}",
-    "  \\centering\\footnotesize",
-    `  \\caption{${latexText(table.title, warn)}}`,
-    `  \\begin{tabular}{${table.columns.map(({ unit }) => (unit === "text" ? "l" : "r")).join("")}}`,
+    `  \\centering\\${sides.length > MOST_ROOMY_COLUMNS ? "scriptsize" : "footnotesize"}\\setlength{\\tabcolsep}{3.5pt}`,
+    `  \\caption{${latexText(captionOf(table), warn)}}`,
+    `  \\begin{tabular}{${sides.join("")}}`,
     "    \\toprule",
     head,
     "    \\midrule",

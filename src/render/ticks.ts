@@ -97,10 +97,8 @@ function timeTicks(axis: Axis, clock: Clock, most: number): Tick[] {
   const labels = inside.map((time) => timeLabel(time, period, clock));
   // Without this, a zoomed axis would not say which year or day it shows.
   if (inside.length > 0 && !labels.some((label) => /\d{4}|day/.test(label))) {
-    const named = Math.max(
-      0,
-      inside.findIndex((time) => place(time) > CLEAR_OF_THE_EDGE),
-    );
+    const clear = [...inside.keys()].filter((i) => place(inside[i]) > CLEAR_OF_THE_EDGE);
+    const named = clear.find((i) => !labels[i].includes(":")) ?? clear[0] ?? 0;
     labels[named] = formatMoment(inside[named], clock).replace(
       period.unit === "month" ? /^1 / : "",
       "",

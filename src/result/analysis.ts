@@ -107,6 +107,8 @@ export interface Analysis<
   refinements?: string[];
   /** The fields that `run` reads; only these are copied to its worker. */
   reads(parameters: P): string[];
+  /** What was done to these jobs, to follow "We" in a methods paragraph. */
+  method?(parameters: P, jobs: string): string;
   /** The publications behind the methods that these parameters use. */
   cites?(parameters: P): Reference[];
   /** A run's label, if not the id. */

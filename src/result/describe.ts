@@ -2,6 +2,8 @@ import { picksOf } from "../trace/expression/compose";
 import { readLiteral } from "../trace/expression/literals";
 import { parseExpression } from "../trace/expression/parse";
 import { type SimpleTest, simpleTests } from "../trace/expression/ranges";
+import type { Clause } from "../trace/selection";
+import type { TraceInfo } from "../trace/trace";
 import type { Clock } from "./figure";
 import { formatRange, formatValue, inSentence } from "./format";
 import type { TableColumn } from "./table";
@@ -43,4 +45,26 @@ function describeValues(tests: SimpleTest[], { unit }: TableColumn, clock: Clock
   if (operators === ">=") return formatRange(first, Infinity, unit, clock);
   if (operators === "<") return formatRange(-Infinity, first, unit, clock);
   return operators === ">= <" ? formatRange(first, second, unit, clock) : undefined;
+}
+
+export function describeRules(rules: { name: string }[]): string {
+  return rules.map(({ name }) => inSentence(name)).join("; ");
+}
+
+interface Scope {
+  info: TraceInfo;
+  fields: TableColumn[];
+  clock: Clock;
+}
+
+/** The sentences of a caption that say which jobs it is about. `count` follows the selection. */
+export function describeScope(
+  { info, fields, clock }: Scope,
+  rules: string,
+  selection: Clause[],
+  count = "",
+): string {
+  const from = `From ${info.synthetic ? "the synthetic trace " : ""}${info.name}${rules && ` (${rules})`}.`;
+  const words = selection.map(({ expression }) => describeExpression(expression, fields, clock));
+  return words.length > 0 ? `${from} Selected: ${words.join(", ")}${count}.` : from;
 }

@@ -36,24 +36,27 @@ function withRange(
   clock: Clock,
 ): Axis {
   if (axis.bands || !(fromText || toText)) return axis;
-  const from = fromText ? readBound(fromText, axis, clock) : axis.from;
+  const typed = fromText ? readBound(fromText, axis, clock) : undefined;
+  const keepsStart = typed === undefined || (typed === 0 && axis.zero);
+  const from = keepsStart ? axis.from : typed;
   const to = toText ? readBound(toText, axis, clock) : axis.to;
   if (axis.scale === "log" && from <= 0) throw new Error("A log axis must start above zero.");
   if (!(to - from > 1e-9 * Math.abs(to))) throw new Error("It must end after it starts.");
-  return { ...axis, from, to, zero: axis.zero && !fromText };
+  return { ...axis, from, to, zero: axis.zero && keepsStart };
 }
 
-const LARGEST_BOUND = { time: 1e11, other: 1e18 };
+const LARGEST_BOUND = 1e18;
+const LATEST_TIME = 1e11;
 
 /** Takes a value as the axis writes it, or as an expression does. */
 function readBound(text: string, { unit }: Axis, clock: Clock): number {
-  if (unit === "time" && /^\d{4}-/.test(text)) return readLiteral(text, unit, clock);
-  const plain = text.replace(/(?<=\d),(?=\d{3}\b)|×$/g, "");
-  const value =
-    parseDuration(plain) ||
-    (plain.endsWith("%") ? Number(plain.slice(0, -1)) / 100 : Number(plain));
-  if (Math.abs(value) <= LARGEST_BOUND[unit === "time" ? "time" : "other"]) return value;
-  throw new Error(
-    `"${text}" is not ${unit === "time" ? "a date such as 1997-03-01" : "a number, or a duration such as 10min"}.`,
-  );
+  if (unit === "time" && clock.origin !== null)
+    return readLiteral(text.replace(/^\d{4}$/, "$&-01"), unit, clock);
+  const plain = text.replace(/(?<=\d),(?=\d{3}\b)|×$/g, "").replace(/^day (\S+)$/, "$1d");
+  if (unit === "share" && plain !== "0" && !plain.endsWith("%"))
+    throw new Error(`Write "${text}" as a percentage, such as 50%.`);
+  const amount = plain.endsWith("%") ? Number(plain.slice(0, -1)) / 100 : Number(plain);
+  const value = Number.isNaN(amount) ? parseDuration(plain) : amount;
+  if (Math.abs(value) <= (unit === "time" ? LATEST_TIME : LARGEST_BOUND)) return value;
+  throw new Error(`"${text}" is not a number, or a duration such as 10min.`);
 }

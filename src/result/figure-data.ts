@@ -1,8 +1,14 @@
 import { csvLines } from "../trace/csv-lines";
-import type { Axis, Figure, Items, Layer } from "./figure";
+import type { Axis, Clock, Figure, Items, Layer } from "./figure";
+import { formatTime } from "./format";
 import type { Cell, Table, TableColumn } from "./table";
 
 const ROWS_A_PIECE = 10_000;
+const UNIT_SUFFIXES: Partial<Record<TableColumn["unit"], string>> = {
+  time: " (s)",
+  duration: " (s)",
+  mebibytes: " (MiB)",
+};
 
 export interface DataColumn extends TableColumn {
   part: keyof Items;
@@ -11,11 +17,12 @@ export interface DataColumn extends TableColumn {
 
 /** What a figure draws: a row for each mark, with its layer's name as the series. */
 export interface FigureData {
+  clock: Clock;
   columns: DataColumn[];
   series: { name: string; items: Items }[];
 }
 
-export function figureData({ x, y, layers }: Figure): FigureData {
+export function figureData({ x, y, layers, clock }: Figure): FigureData {
   // A curve and its points are one series.
   const distinct = layers.filter(
     (layer) => layer === layers.find(({ name }) => name === layer.name),
@@ -30,7 +37,8 @@ export function figureData({ x, y, layers }: Figure): FigureData {
     label: string,
     unit: TableColumn["unit"],
     bands?: string[],
-  ): DataColumn[] => (has(part) ? [{ part, key: label, label, unit, bands }] : []);
+  ): DataColumn[] =>
+    has(part) ? [{ part, key: label + (UNIT_SUFFIXES[unit] ?? ""), label, unit, bands }] : [];
   const along = (part: "x" | "y", { label, unit, bands }: Axis) => {
     if (bands) return column(part, label, "text", bands);
     if (!has(`${part}To`)) return column(part, label, unit);
@@ -42,7 +50,7 @@ export function figureData({ x, y, layers }: Figure): FigureData {
     ...along("y", y),
     ...column("count", "Jobs", "count"),
   ];
-  return { columns, series };
+  return { clock, columns, series };
 }
 
 function itemsOf(layer: Layer): Items {
@@ -82,10 +90,14 @@ function* rowsOf({ columns, series }: FigureData): Iterable<Cell[]> {
   }
 }
 
-/** In pieces, since a scatter has a row for each job. */
+/** In pieces, since a scatter has a row for each job. Where the first time has a date, a last column gives it. */
 export function* dataCsv(data: FigureData): Iterable<string> {
-  let piece: Cell[][] = [["Series", ...data.columns.map(({ key }) => key)]];
+  const { columns, clock } = data;
+  const dated = clock.origin === null ? -1 : columns.findIndex(({ unit }) => unit === "time");
+  const dateHeading = dated < 0 ? [] : [`${columns[dated].label} (${clock.zone})`];
+  let piece: Cell[][] = [["Series", ...columns.map(({ key }) => key), ...dateHeading]];
   for (const row of rowsOf(data)) {
+    if (dated >= 0) row.push(formatTime(Number(row[dated + 1]), clock, true));
     if (piece.push(row) < ROWS_A_PIECE) continue;
     yield csvLines(piece);
     piece = [];

@@ -62,3 +62,18 @@ export function acceptedValues({ type, unit, enum: choices, namesTextField }: Pa
   if (unit === "duration") return "seconds, or a duration such as 5min";
   return type === "integer" ? "a whole number" : "a number";
 }
+
+/** As in "load = 1.2" and "tau = 10 s". With `changedOnly`, what is not in a run's label or a default. */
+export function describeParameters(
+  analysis: Analysis,
+  given: Parameters,
+  changedOnly = false,
+): string[] {
+  const declared = parametersOf(analysis).filter(({ name }) => given[name] !== undefined);
+  const shown = changedOnly
+    ? declared.slice(1).filter((each) => given[each.name] !== each.default)
+    : declared;
+  return shown.map(
+    ({ name, unit }) => `${name} = ${given[name]}${unit === "duration" ? " s" : ""}`,
+  );
+}

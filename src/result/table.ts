@@ -14,7 +14,12 @@ export type Row = Record<string, Cell>;
 export interface Table {
   id: string;
   title: string;
+  /** One line on how to read it, fit for a caption. */
   hint?: string;
+  /** What a click does. */
+  tip?: string;
+  /** For an export: which jobs it is about. */
+  scope?: string;
   clock: Clock;
   columns: TableColumn[];
   rows: Row[];

@@ -7,6 +7,7 @@ import type { Press } from "../publish/press";
 import { TABLE_FORMATS, type TableExtension } from "../render/table-files";
 import { dataTable } from "../result/figure-data";
 import type { Table } from "../result/table";
+import { InputError } from "../trace/errors";
 import type { Tasks } from "./tasks";
 import type { Traces } from "./traces";
 
@@ -46,8 +47,11 @@ export class Papers {
         stem: stemOf(pin.name),
         texts,
         warnings: [...proof.warnings, ...texts.warnings],
-        originals: proof.panels.map(({ original: { title, x, y, clock, layers } }) => ({
-          ...{ title, x, y, clock },
+        originals: proof.panels.map(({ original: { title, x, y, clock, layers }, figure }) => ({
+          title,
+          clock,
+          x: { ...figure.x, label: x.label },
+          y: { ...figure.y, label: y.label },
           series: [...new Set(layers.map(({ name }) => name))],
         })),
       };
@@ -61,16 +65,19 @@ export class Papers {
       const stems = pins.length === 1 ? [stemOf(pins[0].name)] : numberedStems(pins);
       const warnings = new Set<string>();
       const made: NamedContent[] = [];
+      const warn = (message: string) => warnings.add(message);
       for (const [i, pin] of pins.entries()) {
-        const order = {
-          proof: await press.proof(pin, compute),
-          stem: stems[i],
-          kinds,
-          warn: (message: string) => warnings.add(message),
-        };
-        for await (const { name, content } of filesOf(press, compute, order))
+        const proof = await press.proof(pin, compute).catch((error) => {
+          if (pins.length === 1 || !(error instanceof InputError)) throw error;
+          warn(`"${pin.name}" is left out. ${error.message}`);
+        });
+        for await (const { name, content } of proof
+          ? filesOf(press, compute, { proof, stem: stems[i], kinds, warn })
+          : []) {
           made.push({ name, content: blobOf(content) });
+        }
       }
+      if (made.length === 0) throw new InputError([...warnings].join(" "));
       const zipName = `${pins.length === 1 ? stems[0] : "figures"}.zip`;
       const { name, content } =
         made.length === 1 ? made[0] : { name: zipName, content: await zipOf(made) };

@@ -4,6 +4,7 @@ import { type Recipe, type Rule, type RunRecipe, SAMPLE_ID } from "../project/sa
 import type { WorkspaceState } from "../project/state";
 import { type Sighting, Workspace } from "../project/workspace";
 import type { Parameters, Viewport } from "../result/analysis";
+import { InputError } from "../trace/errors";
 import { matching } from "../trace/expression/evaluate";
 import type { Clause } from "../trace/selection";
 import type { Source } from "./loader.worker";
@@ -21,7 +22,7 @@ export class Traces {
 
   workspace(trace: string): Workspace {
     const workspace = this.#workspaces.get(trace);
-    if (!workspace) throw new Error("The trace behind this figure is not open. Open it first.");
+    if (!workspace) throw new InputError("Its trace is not open.");
     return workspace;
   }
 

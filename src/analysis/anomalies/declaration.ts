@@ -23,6 +23,8 @@ export const anomalies = declareAnalysis({
   },
   keeps: "latest",
   reads: ({ by }) => ["id", "submit", "runtime", "user", by],
+  method: ({ by }, jobs) =>
+    `searched ${jobs} for shifts in the run times of each ${by}, and for flurries`,
   cites: () => [PELT, FLURRIES],
   load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),
 });

@@ -82,7 +82,8 @@ function shiftsTable(
   return {
     id: "shifts",
     title: "Shifts",
-    hint: "Median run time before and after, strongest first. Click to select the jobs after",
+    hint: "Median run time before and after, strongest first",
+    tip: "Click to select the jobs after",
     clock: jobs.clock,
     columns: columnsOf({
       rank: ["Rank", "identifier"],
@@ -112,7 +113,8 @@ function flurriesTable(jobs: Jobs, flurries: ReturnType<typeof rankedFlurries>):
   return {
     id: "flurries",
     title: "Flurries",
-    hint: "Surges of jobs from one user, largest first. Click to select them",
+    hint: "Surges of jobs from one user, largest first",
+    tip: "Click to select them",
     clock: jobs.clock,
     columns: columnsOf({
       rank: ["Rank", "identifier"],

@@ -87,7 +87,7 @@ export function histogram(
     id: field,
     source: field,
     title: axis.label,
-    hint: `Jobs, log scale${axis.zero ? " with zero apart" : ""}${unknownNote(jobs, field)}`,
+    hint: `Jobs in logarithmic bins${axis.zero ? ", zero apart" : ""}${unknownNote(jobs, field)}`,
     clock: jobs.clock,
     x: axis,
     ...countedBars(jobs, selection, field, edges),

@@ -47,6 +47,7 @@ export const bursts = declareAnalysis({
   keeps: "latest",
   refinements: ["k"],
   reads: () => ["submit", "runtime", "processors"],
+  method: (_, jobs) => `clustered the submission windows of ${jobs} with k-means`,
   cites: ({ k }) => [CAREFUL_SEEDING, ...(k === undefined ? [SILHOUETTE] : [])],
   load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),
 });

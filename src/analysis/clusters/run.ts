@@ -99,7 +99,8 @@ function centresTable({ clock }: Jobs, windows: Windows, clusterOf: Int32Array, 
   return {
     id: "centres",
     title: "Centres",
-    hint: "The mean of each cluster's windows, in real units. Click to select its jobs",
+    hint: "The mean of each cluster's windows, in real units",
+    tip: "Click to select its jobs",
     clock,
     columns: columnsOf({
       cluster: ["Cluster", "identifier"],

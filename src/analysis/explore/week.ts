@@ -1,7 +1,7 @@
 import { range } from "d3-array";
 import { tally } from "../../math/bins";
 import type { Figure } from "../../result/figure";
-import { formatNumber, formatValue } from "../../result/format";
+import { counted, formatValue } from "../../result/format";
 import type { Jobs } from "../../trace/jobs";
 import type { Selection } from "../../trace/selection";
 import { bandAxis } from "../charts/axes";
@@ -43,7 +43,7 @@ export function weekFigure(jobs: Jobs, selection: Selection): Figure {
     layers: [
       {
         kind: "heat",
-        name: `Jobs; full colour is ${formatNumber(Math.max(...counts))}`,
+        name: `0 to ${counted(Math.max(...counts), "job")}`,
         colour: "selected",
         marks,
       },

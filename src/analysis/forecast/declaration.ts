@@ -30,6 +30,8 @@ export const forecast = declareAnalysis({
   keeps: "compared",
   reads: () => ["submit", "wait", "runtime", "requestedTime", "user"],
   label: ({ predictor }) => predictor,
+  method: ({ predictor }, jobs) =>
+    `forecast the run times of ${jobs} with the predictor ${predictor}`,
   cites: ({ predictor }) => (predictor === "last-two" ? [LAST_TWO] : []),
   load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),
 });

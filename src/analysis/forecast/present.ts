@@ -125,7 +125,7 @@ function againstActual(
 }
 
 function errors(runs: ShownForecast[]): Figure[] {
-  const hint = "Jobs, log scale; 1× is exact and 10× is ten times too long";
+  const hint = "Jobs in logarithmic bins; 1× is exact and 10× is ten times too long";
   const fields = runs.map((run) => ({ ...run, field: `${run.label}.forecastRatio` }));
   return comparedHistograms(fields).map((figure) => ({ ...figure, hint }));
 }

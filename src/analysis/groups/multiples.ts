@@ -101,7 +101,7 @@ function classFigures(
     ...shared,
     id: HISTOGRAM + id,
     title: `Run times of ${name}`,
-    hint: "Jobs, log scale",
+    hint: "Jobs in logarithmic bins",
     x: linearAxis(
       "Jobs",
       "count",

@@ -50,6 +50,8 @@ export const simulate = declareAnalysis({
   keeps: "compared",
   reads: () => ["submit", "wait", "runtime", "processors", "requestedProcessors", "requestedTime"],
   label: ({ policy }) => policy,
+  method: ({ policy, estimate }, jobs) =>
+    `replayed ${jobs} under ${policy.toUpperCase()}, planning with ${estimate} run times`,
   cites: ({ policy }) => [...(policy === "easy" ? [EASY] : []), BOUNDED_SLOWDOWN],
   load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),
 });

@@ -1,12 +1,15 @@
 import type { Layer, Size } from "../../result/figure";
 import type { Style } from "../../result/style";
 import type { Look, Shape } from "../drawing";
+import { rectangle } from "../geometry";
 import type { Plot } from "../layout";
-import { dots, filled, flags, line, scaleOf } from "../shapes";
+import { dots, filled, flags, line, needsMarkers, outlinedMarkers, scaleOf } from "../shapes";
+import { paint } from "../theme";
 import { LEADING, paragraph, wrap } from "./text";
 
 /** In text sizes. */
 const [KEY_GAP, ENTRY_GAP] = [0.35, 1];
+const RAMP = [0.1, 0.32, 0.55, 0.78, 1];
 const MOST_OF_THE_WIDTH = 0.35;
 
 /** Puts a legend at one side of an area, and gives what is left of the area. */
@@ -40,7 +43,7 @@ function measure(layers: Layer[], room: number, inAColumn: boolean, look: Look) 
   const size: Size = { width: 0, height: 0 };
   let [x, y] = [0, 0];
   const entries = layers.map((layer) => {
-    const keyWidth = (layer.kind === "line" ? 2.4 : 1) * type.size;
+    const keyWidth = (layer.kind === "line" || layer.kind === "heat" ? 2.4 : 1) * type.size;
     const textAt = keyWidth + KEY_GAP * type.size;
     const lines = wrap(layer.name, room - textAt, type);
     const width = textAt + Math.max(0, ...lines.map((text) => type.width(text)));
@@ -84,7 +87,15 @@ function keyOf(layer: Layer, left: number, middle: number, width: number, look: 
   if (layer.kind === "markers")
     return flags([centre], [middle, middle + 1.5 * half], Infinity, layer.colour, look);
   if (layer.kind === "points") return [dots([[centre, middle]], 0.75 * half, layer.colour, look)];
-  // A dense layer has no pattern, only its shade.
+  if (needsMarkers(layer, look)) return outlinedMarkers([[centre, middle]], layer.colour, look);
+  if (layer.kind === "heat") {
+    const step = width / RAMP.length;
+    return RAMP.map((opacity, i) => {
+      const d = rectangle([left + i * step, left + (i + 1) * step], [middle - half, middle + half]);
+      return { kind: "path", d, fill: paint(layer.colour, look.theme), opacity };
+    });
+  }
+  // Any other dense layer has no pattern, only its shade.
   const plain = layer.kind === "grid" ? { ...look, patterned: false } : look;
   return filled(
     [

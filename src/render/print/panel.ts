@@ -56,7 +56,10 @@ export function drawPanel(
   const { rules, frame } = linesOf(figure, plot, xTicks, yTicks, look);
   return [
     { shapes: [rules] },
-    { shapes: marks, clip: clipped ? plot : undefined },
+    {
+      shapes: marks.toSorted((a, b) => +(b.kind === "image") - +(a.kind === "image")),
+      clip: clipped ? plot : undefined,
+    },
     { shapes: [frame, ...textsOf(panel, plot, xTicks, yTicks, look)] },
   ];
 }

@@ -30,7 +30,7 @@ export const FigureCard = memo(({ figure, heading, className, ...handlers }: Pro
     <Card
       title={title}
       heading={heading}
-      hint={missing ? undefined : [hint, tip].filter(Boolean).join(". ")}
+      {...(missing ? {} : { hint, tip })}
       tools={missing ? undefined : tools}
       className={className}
     >

@@ -5,21 +5,23 @@ interface Props {
   title: string;
   heading?: ReactNode;
   hint?: string;
+  tip?: string;
   tools?: ReactNode;
   className?: string;
   children: ReactNode;
 }
 
-export function Card({ title, heading, hint, tools, className = "", children }: Props) {
+export function Card({ title, heading, hint, tip, tools, className = "", children }: Props) {
+  const line = [hint, tip].filter(Boolean).join(". ");
   return (
     <section className={`card ${className}`} aria-label={title}>
       <div className="card-head">
         <h2>{heading ?? title}</h2>
         <div className="row end">{tools}</div>
       </div>
-      {hint && (
-        <p className="hint" title={hint}>
-          {hint}
+      {line && (
+        <p className="hint" title={line}>
+          {line}
         </p>
       )}
       {children}

@@ -114,6 +114,7 @@ export function TableCard({
       title={table.title}
       heading={heading}
       hint={table.hint}
+      tip={table.tip}
       tools={exporter}
       className={className}
     >

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { analysisById } from "../../analysis/catalogue";
 import type { Analysis } from "../../result/analysis";
-import { parametersOf } from "../../result/parameters";
+import { describeParameters } from "../../result/parameters";
 import type { RunState } from "../../workers/client";
 import { notify } from "../state/notices";
 import { removeRun, shownRuns, startRuns, useIsRunning } from "../state/runs";
@@ -85,11 +85,7 @@ export function OutOfDate({ analysisId }: { analysisId: string }) {
 function RunChip({ analysis, run }: { analysis: Analysis; run: RunState }) {
   const { id } = useTrace();
   const { label, parameters, colour, pinned } = run;
-  // The first parameter is in the label already.
-  const changes = parametersOf(analysis)
-    .slice(1)
-    .filter((each) => parameters[each.name] !== each.default)
-    .map(({ name }) => `${name}=${parameters[name]}`);
+  const changes = describeParameters(analysis, parameters, true);
   return (
     <span className="chip run">
       <span>

@@ -1,9 +1,11 @@
 import { TABLE_FORMATS, type TableExtension } from "../../render/table-files";
+import { describeRules, describeScope } from "../../result/describe";
 import { counted, formatNumber } from "../../result/format";
 import type { Table } from "../../result/table";
 import { papers } from "../../workers/client";
 import { notify } from "../state/notices";
-import { useTrace } from "../state/traces";
+import { useRoute, viewOf } from "../state/route";
+import { type OpenTrace, useTrace } from "../state/traces";
 import { ActionMenu } from "./ActionMenu";
 import { download, nameAfter } from "./download";
 
@@ -17,7 +19,7 @@ interface Props {
 }
 
 export function TableExport({ id, title, rowCount, table, csv }: Props) {
-  const { info } = useTrace();
+  const trace = useTrace();
 
   async function save(extension: TableExtension) {
     const { name, mostRows } = TABLE_FORMATS[extension];
@@ -29,8 +31,11 @@ export function TableExport({ id, title, rowCount, table, csv }: Props) {
     const { content, warnings } =
       csv && extension === "csv"
         ? { content: await csv(), warnings: [] }
-        : await papers.table(await table(), extension);
-    download(content, nameAfter(info.name, id, extension));
+        : await papers.table(
+            { ...(await table()), scope: scopeOf(trace, id === "jobs") },
+            extension,
+          );
+    download(content, nameAfter(trace.info.name, id, extension));
     warnings.forEach(notify);
   }
 
@@ -43,4 +48,21 @@ export function TableExport({ id, title, rowCount, table, csv }: Props) {
       Export
     </ActionMenu>
   );
+}
+
+/** A view's table is of its runs, and so under the rules that they ran under. */
+function scopeOf(trace: OpenTrace, isOfJobs: boolean): string {
+  const { view, clauses } = useRoute.getState();
+  const stale = isOfJobs
+    ? []
+    : trace.runs.filter((run) => run.outOfDate && viewOf(run.analysis) === view);
+  const scope = describeScope(
+    trace,
+    describeRules(trace.rules.filter(({ enabled }) => enabled)),
+    clauses,
+  );
+  const others = stale.map(
+    ({ label, rules }) => `The run ${label} had other rules: ${describeRules(rules) || "none"}.`,
+  );
+  return [scope, ...others].join(" ");
 }

@@ -23,12 +23,18 @@ export default function ExportDialog({ pin: given, place }: { pin: Pin; place?: 
   if (preview && preview.originals !== originals) setOriginals(preview.originals);
   const { style, panels } = pin;
 
+  /** No edit is lost: a pinned figure keeps it, and any other is remembered as a draft. */
   function close() {
-    useExporting.setState({ editing: undefined, ...(panels.length === 1 && { style }) });
+    if (place !== undefined && pin !== given) changePins((pins) => pins.with(place, pin));
+    useExporting.setState({
+      editing: undefined,
+      draft: pin,
+      ...(panels.length === 1 && { style }),
+    });
   }
 
   function keep() {
-    changePins((pins) => (place === undefined ? [...pins, pin] : pins.with(place, pin)));
+    if (place === undefined) changePins((pins) => [...pins, pin]);
     close();
   }
 
@@ -105,7 +111,7 @@ export default function ExportDialog({ pin: given, place }: { pin: Pin; place?: 
               </button>
             ))}
             <button type="button" className="button primary end" onClick={keep}>
-              {place === undefined ? "Pin" : "Save changes"}
+              {place === undefined ? "Pin" : "Done"}
             </button>
           </div>
           {preview && <Texts texts={preview.texts} />}

@@ -34,6 +34,15 @@ export function StyleFields({
     onChange({ ...style, ...chosen, height: rows * chosen.height });
   }
 
+  /** Each row keeps its height. */
+  function chooseColumns(columns: number) {
+    const height = (style.height * Math.ceil(panels / columns)) / Math.ceil(panels / style.columns);
+    const [least, most] = [MILLIMETRES.least, MILLIMETRES.most].map(
+      (length) => length * POINTS_PER_MILLIMETRE,
+    );
+    onChange({ ...style, columns, height: Math.min(Math.max(height, least), most) });
+  }
+
   const length = (key: "width" | "height") => ({
     ...MILLIMETRES,
     value: style[key] / POINTS_PER_MILLIMETRE,
@@ -85,7 +94,7 @@ export function StyleFields({
           least={1}
           most={6}
           whole
-          onChange={set("columns")}
+          onChange={chooseColumns}
         />
       )}
     </fieldset>

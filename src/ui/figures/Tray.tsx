@@ -22,7 +22,7 @@ function keyOf({ panels }: Pin): string {
 export default function Tray({ onClose }: { onClose: () => void }) {
   const pins = useWork((work) => work.pins);
   const [ticked, setTicked] = useState<string[]>([]);
-  const chosen = pins.filter((pin) => ticked.includes(keyOf(pin)));
+  const chosen = ticked.flatMap((key) => pins.filter((pin) => keyOf(pin) === key));
   const panelCount = chosen.flatMap(({ panels }) => panels).length;
   const tick = (key: string) =>
     setTicked(ticked.includes(key) ? ticked.filter((each) => each !== key) : [...ticked, key]);
@@ -32,7 +32,7 @@ export default function Tray({ onClose }: { onClose: () => void }) {
         <button
           type="button"
           className="button"
-          title={`Tick the figures first; a grid holds up to ${MOST_PANELS}`}
+          title={`Tick the figures in the order that you want; a grid holds up to ${MOST_PANELS}`}
           disabled={chosen.length < 2 || panelCount > MOST_PANELS}
           onClick={() => useExporting.setState({ editing: { pin: panelsOf(chosen) } })}
         >

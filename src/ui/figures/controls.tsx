@@ -82,20 +82,27 @@ export function NumberBox({
     number >= least && number <= most && (!whole || Number.isInteger(number));
   const isWrong = typed !== undefined && !isValid(Number(typed));
   return (
-    <Labelled label={isWrong ? `${label}: ${least} to ${most}` : label}>
+    <Labelled label={label}>
       {(id) => (
-        <input
-          id={id}
-          type="number"
-          step={whole ? 1 : "any"}
-          aria-invalid={isWrong}
-          value={typed ?? Number(value.toFixed(2))}
-          onBlur={() => setTyped(undefined)}
-          onChange={({ target }) => {
-            setTyped(target.value);
-            if (isValid(target.valueAsNumber)) onChange(target.valueAsNumber);
-          }}
-        />
+        <>
+          <input
+            id={id}
+            type="number"
+            step={whole ? 1 : "any"}
+            aria-invalid={isWrong}
+            value={typed ?? Number(value.toFixed(2))}
+            onBlur={() => isWrong || setTyped(undefined)}
+            onChange={({ target }) => {
+              setTyped(target.value);
+              if (isValid(target.valueAsNumber)) onChange(target.valueAsNumber);
+            }}
+          />
+          {isWrong && (
+            <small className="warning">
+              From {least} to {most}; still {Number(value.toFixed(2))}
+            </small>
+          )}
+        </>
       )}
     </Labelled>
   );

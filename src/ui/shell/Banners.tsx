@@ -1,6 +1,7 @@
 import { counted } from "../../result/format";
 import type { SavedSource } from "../../workers/client";
 import { overwriteStored, useAutosave } from "../state/autosave";
+import { record } from "../state/history";
 import { notify } from "../state/notices";
 import { adopt, dropSource, openSources } from "../state/opening";
 import { useTasks } from "../state/tasks";
@@ -38,7 +39,7 @@ function MissingSource({ source }: { source: SavedSource }) {
   const { open, pins } = useWork();
   const { name, size, sha256 } = source;
   const itself = open.find(({ id }) => id === sha256);
-  const changed = open.findLast(({ info }) => info.name === name);
+  const changed = open.findLast(({ info, adopted }) => info.name === name && !adopted);
   const figures = pins.filter(usesSource(sha256)).length;
   const drop = {
     [figures > 0 && !itself ? `Remove it and ${counted(figures, "figure")}` : "Forget it"]: () =>
@@ -61,7 +62,10 @@ function MissingSource({ source }: { source: SavedSource }) {
       text={`${needed} The open file of that name has changed since: its SHA-256 differs.`}
       actions={{
         "Open the original": chooseFiles,
-        "Use the changed file": () => adopt(changed.id, source).catch(notify),
+        "Use the changed file": () => {
+          record({ pins: true, rulesOf: [changed] });
+          return adopt(changed.id, source).catch(notify);
+        },
         ...drop,
       }}
     />

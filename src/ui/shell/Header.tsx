@@ -18,7 +18,7 @@ export function Header() {
   const others = open.filter((trace) => trace.id !== id);
   const actions = [
     ...others.map((trace) => ({
-      label: `Switch to ${trace.info.name}`,
+      label: `Switch to ${trace.info.name} (${counted(trace.traceJobs, "job")})`,
       run: () => activate(trace.id),
     })),
     { label: "About this trace", run: () => setShowsDetails(true) },

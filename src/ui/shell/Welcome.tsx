@@ -1,7 +1,9 @@
 import { lazy, Suspense } from "react";
+import { useHistory } from "../state/history";
 import { openSources } from "../state/opening";
 import { useWork } from "../state/traces";
 import { chooseFiles } from "./FileInput";
+import { HistoryButtons } from "./HistoryButtons";
 
 const ProjectButtons = lazy(() => import("./ProjectButtons"));
 
@@ -14,10 +16,12 @@ const USES = {
 
 export function Welcome() {
   const hasWork = useWork(({ missing }) => missing.length > 0);
+  const hasHistory = useHistory(({ undo, redo }) => undo.length + redo.length > 0);
   return (
     <>
-      {hasWork && (
-        <div className="corner">
+      {(hasWork || hasHistory) && (
+        <div className="corner row">
+          <HistoryButtons />
           <Suspense>
             <ProjectButtons />
           </Suspense>

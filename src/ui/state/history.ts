@@ -1,13 +1,32 @@
 import { create } from "zustand";
-import { type Pin, type Rule, type RunRecipe, traces } from "../../workers/client";
+import {
+  type Pin,
+  type Rule,
+  type RunRecipe,
+  type SavedSource,
+  traces,
+} from "../../workers/client";
 import { asTask } from "./tasks";
-import { type OpenTrace, traceById, updateTrace, useWork } from "./traces";
+import {
+  type OpenTrace,
+  projectContent,
+  traceById,
+  updateTrace,
+  usesSource,
+  useWork,
+} from "./traces";
 
 /** What one step changed, as it was on the step's other side. */
 interface Step {
-  pins?: Pin[];
-  /** With the runs that the rules use, which may be gone by the time that the step is taken again. */
-  trace?: { id: string; rules: Rule[]; runs: RunRecipe[] };
+  /** With the sources that they need, which may have been closed by the time of an undo. */
+  figures?: { pins: Pin[]; sources: SavedSource[] };
+  /** Likewise with the runs that the rules use. */
+  traces: { id: string; rules: Rule[]; runs: RunRecipe[] }[];
+}
+
+interface Scope {
+  pins?: boolean;
+  rulesOf?: (OpenTrace | undefined)[];
 }
 
 export const useHistory = create<{ undo: Step[]; redo: Step[]; moving: boolean }>(() => ({
@@ -16,28 +35,46 @@ export const useHistory = create<{ undo: Step[]; redo: Step[]; moving: boolean }
   moving: false,
 }));
 
-export function rulesStep({ id, rules, runs }: OpenTrace): Step {
-  return { trace: { id, rules, runs: runs.filter(({ pinned }) => pinned) } };
+function snapshot({ pins: withPins, rulesOf = [] }: Scope): Step {
+  const { figures: pins, sources } = projectContent(useWork.getState());
+  return {
+    figures: withPins
+      ? { pins, sources: sources.filter(({ sha256 }) => pins.some(usesSource(sha256))) }
+      : undefined,
+    traces: rulesOf.flatMap((trace) =>
+      trace
+        ? { id: trace.id, rules: trace.rules, runs: trace.runs.filter(({ pinned }) => pinned) }
+        : [],
+    ),
+  };
 }
 
-export function record(before: Step): void {
-  useHistory.setState(({ undo }) => ({ undo: [...undo, before], redo: [] }));
+/** Makes an undo step of the pins as they are now, and of the rules that the given traces have. */
+export function record(scope: Scope): void {
+  useHistory.setState(({ undo }) => ({ undo: [...undo, snapshot(scope)], redo: [] }));
 }
 
-/** Steps may refer to a trace, so they end when one goes. */
 export function forgetHistory(): void {
   useHistory.setState({ undo: [], redo: [] });
 }
 
+/** When a trace is closed, steps that changed only its rules have nothing left to act on. */
+export function forgetRulesOf(closed: string): void {
+  const without = (steps: Step[]) =>
+    steps
+      .map((step) => ({ ...step, traces: step.traces.filter(({ id }) => id !== closed) }))
+      .filter((step) => step.figures || step.traces.length > 0);
+  useHistory.setState(({ undo, redo }) => ({ undo: without(undo), redo: without(redo) }));
+}
+
 export function changePins(change: (pins: Pin[]) => Pin[]): void {
-  const { pins } = useWork.getState();
-  record({ pins });
-  useWork.setState({ pins: change(pins) });
+  record({ pins: true });
+  useWork.setState(({ pins }) => ({ pins: change(pins) }));
 }
 
 export async function changeRules(trace: OpenTrace, rules: Rule[]): Promise<void> {
   const state = await traces.setRules(trace.id, rules);
-  record(rulesStep(trace));
+  record({ rulesOf: [trace] });
   updateTrace(trace.id, () => state);
 }
 
@@ -53,16 +90,24 @@ export async function restoreTrace(
   return state !== undefined;
 }
 
+function restorePins({ pins, sources }: NonNullable<Step["figures"]>): void {
+  const present = projectContent(useWork.getState()).sources.map(({ sha256 }) => sha256);
+  const gone = sources.filter(({ sha256 }) => !present.includes(sha256));
+  useWork.setState(({ missing }) => ({ pins, missing: [...missing, ...gone] }));
+}
+
 export async function move(direction: "undo" | "redo"): Promise<void> {
   const { [direction]: steps, moving } = useHistory.getState();
   const step = steps.at(-1);
   if (!step || moving) return;
-  const trace = step.trace && traceById(step.trace.id);
-  const back: Step = { pins: step.pins && useWork.getState().pins, ...(trace && rulesStep(trace)) };
+  const back = snapshot({
+    pins: Boolean(step.figures),
+    rulesOf: step.traces.map(({ id }) => traceById(id)),
+  });
   useHistory.setState({ moving: true });
   try {
-    if (step.trace && !(await restoreTrace(step.trace.id, step.trace))) return;
-    if (step.pins) useWork.setState({ pins: step.pins });
+    for (const wanted of step.traces) if (!(await restoreTrace(wanted.id, wanted))) return;
+    if (step.figures) restorePins(step.figures);
     const other = direction === "undo" ? "redo" : "undo";
     useHistory.setState((history) => ({
       [direction]: history[direction].filter((each) => each !== step),

@@ -7,7 +7,7 @@ import {
   traces,
   type WorkspaceState,
 } from "../../workers/client";
-import { changePins, forgetHistory, record, restoreTrace, rulesStep } from "./history";
+import { forgetHistory, forgetRulesOf, record, restoreTrace } from "./history";
 import { dismiss, messageOf, notify } from "./notices";
 import { asTask, cancelTask, useTasks } from "./tasks";
 import { activate, type OpenTrace, savedSource, traceById, usesSource, useWork } from "./traces";
@@ -18,9 +18,20 @@ export async function openSources(sources: Source[]): Promise<void> {
   const left: Source[] = [];
   for (const source of sources) {
     await reporting(source, async () => {
-      const opened = source !== "sample" && (await papers.openProject(source.name, source));
-      if (opened) await addProject(opened.project, opened.traces);
-      else left.push(source);
+      if (source === "sample") return void left.push(source);
+      const opened = await papers.openProject(source.name, source);
+      if (!opened) return void left.push(source);
+      const { open, pins } = useWork.getState();
+      const affected = open.filter(({ id }) =>
+        opened.project.sources.some(({ sha256 }) => sha256 === id),
+      );
+      record({ pins: true, rulesOf: affected });
+      await addProject(opened.project, opened.traces);
+      if (pins.length > 0 || affected.some(({ rules }) => rules.length > 0)) {
+        notify(
+          `${source.name} was added to the open work: its figures follow yours, and its rules replace those of a trace that was open. Undo takes that back.`,
+        );
+      }
     });
   }
   for (const source of left)
@@ -65,10 +76,7 @@ function fresh(id: string, file: Blob | undefined, state: WorkspaceState): OpenT
 
 /** Lets an open trace be a missing source, even if its file has changed. */
 export async function adopt(id: string, saved: SavedSource): Promise<void> {
-  const before = traceById(id);
-  if (!before || !(await restoreTrace(id, saved))) return;
-  if (before.rules.length > 0) record(rulesStep(before));
-  if (id !== saved.sha256) forgetHistory();
+  if (!(await restoreTrace(id, saved))) return;
   const rebound = (pin: Pin): Pin => ({
     ...pin,
     panels: pin.panels.map((panel) =>
@@ -79,7 +87,9 @@ export async function adopt(id: string, saved: SavedSource): Promise<void> {
   });
   const by = saved.runs.findLast(({ analysis }) => analysis === "anomalies")?.parameters.by;
   useWork.setState(({ open, missing, pins }) => ({
-    open: open.map((trace) => (trace.id === id && by ? { ...trace, by: String(by) } : trace)),
+    open: open.map((trace) =>
+      trace.id === id ? { ...trace, by: String(by ?? trace.by), adopted: true } : trace,
+    ),
     missing: missing.filter((source) => source !== saved),
     pins: pins.map(rebound),
   }));
@@ -96,7 +106,7 @@ export async function addProject(
   }));
   const pinned = useWork.getState().pins.map(keyOf);
   const added = figures.filter((pin) => !pinned.includes(keyOf(pin)));
-  if (added.length > 0) changePins((pins) => [...pins, ...added]);
+  useWork.setState(({ pins }) => ({ pins: [...pins, ...added] }));
   for (const saved of sources) {
     const file = files.get(saved.sha256);
     const source: Source | undefined =
@@ -131,16 +141,16 @@ export function closeTrace(trace: OpenTrace): void {
     open: others,
     missing: isNeeded ? [...missing, savedSource(trace)] : missing,
   });
-  forgetHistory();
+  forgetRulesOf(trace.id);
   traces.close(trace.id).catch(notify);
 }
 
 export function dropSource(saved: SavedSource): void {
+  record({ pins: true });
   useWork.setState(({ missing, pins }) => ({
     missing: missing.filter((source) => source !== saved),
     pins: traceById(saved.sha256) ? pins : pins.filter((pin) => !usesSource(saved.sha256)(pin)),
   }));
-  forgetHistory();
 }
 
 export function closeEverything(): void {

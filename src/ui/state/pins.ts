@@ -1,13 +1,15 @@
 import { create } from "zustand";
 import { DEFAULT_STYLE, PRESETS, type Style } from "../../result/style";
 import type { Pin, Recipe } from "../../workers/client";
-import { record, restoreTrace, rulesStep } from "./history";
+import { record, restoreTrace } from "./history";
 import { commitRoute, useRoute, viewOf } from "./route";
 import { activate, traceById, updateTrace } from "./traces";
 
 interface Exporting {
   /** The figure in the export dialog, and its place in the tray if it is pinned. */
   editing?: { pin: Pin; place?: number };
+  /** The last figure that was edited and left unpinned. Exporting it again finds it as it was. */
+  draft?: Pin;
   /** A new figure starts as the last one was set. */
   style: Style;
 }
@@ -15,7 +17,10 @@ interface Exporting {
 export const useExporting = create<Exporting>(() => ({ style: DEFAULT_STYLE }));
 
 export function pinOf(name: string, recipe: Recipe): Pin {
-  return { name, panels: [{ recipe, edits: {} }], style: useExporting.getState().style };
+  const { draft, style } = useExporting.getState();
+  const isDrafted =
+    draft?.panels.length === 1 && JSON.stringify(draft.panels[0].recipe) === JSON.stringify(recipe);
+  return isDrafted ? structuredClone(draft) : { name, panels: [{ recipe, edits: {} }], style };
 }
 
 /** Two to a row across a page, in the style of the first. */
@@ -45,7 +50,7 @@ export async function reopen({
   const before = traceById(source);
   if (!before) throw new Error("The trace behind this figure is not open. Open it first.");
   if (!(await restoreTrace(source, { rules, runs, analysis }))) return;
-  if (JSON.stringify(before.rules) !== JSON.stringify(rules)) record(rulesStep(before));
+  if (JSON.stringify(before.rules) !== JSON.stringify(rules)) record({ rulesOf: [before] });
   const by =
     parameters.by ?? runs.findLast((run) => run.analysis === analysis)?.parameters.by ?? before.by;
   updateTrace(source, () => ({ by: String(by), zoom, sought: figure }));

@@ -8,6 +8,8 @@ export interface OpenTrace extends WorkspaceState {
   id: string;
   /** Absent for the sample. */
   file?: Blob;
+  /** A project has taken it as one of its sources. */
+  adopted?: boolean;
   /** The text field that classes are made by, in every view. */
   by: string;
   /** For each analysis that has been started, why its last attempt failed, or "". */

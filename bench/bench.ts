@@ -6,7 +6,7 @@ import { median, quantile } from "d3-array";
 import Papa from "papaparse";
 import { run as simulate } from "../src/analysis/simulate/run";
 import { openTrace } from "../src/formats/open";
-import { writeSwf } from "../src/formats/swf/write";
+import { writeSwf } from "../src/formats/write/swf";
 import { sampleTrace } from "../src/project/sample";
 import { Workspace } from "../src/project/workspace";
 import { Jobs } from "../src/trace/jobs";

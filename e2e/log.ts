@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { writeSwf } from "../src/formats/swf/write";
+import { writeSwf } from "../src/formats/write/swf";
 import { sampleTrace } from "../src/project/sample";
 import { Jobs } from "../src/trace/jobs";
 

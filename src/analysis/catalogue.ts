@@ -2,12 +2,23 @@ import type { Analysis } from "../result/analysis";
 import { UsageError } from "../trace/errors";
 import { anomalies } from "./anomalies/declaration";
 import { bursts } from "./clusters/declaration";
+import { columns } from "./columns/declaration";
 import { summary } from "./explore/declaration";
 import { forecast } from "./forecast/declaration";
 import { groups } from "./groups/declaration";
+import { series } from "./series/declaration";
 import { simulate } from "./simulate/declaration";
 
-export const CATALOGUE: Analysis[] = [summary, groups, anomalies, bursts, forecast, simulate];
+export const CATALOGUE: Analysis[] = [
+  summary,
+  groups,
+  anomalies,
+  bursts,
+  forecast,
+  simulate,
+  series,
+  columns,
+];
 
 export function analysisById(id: string): Analysis {
   const analysis = CATALOGUE.find((each) => each.id === id);

@@ -1,51 +1,68 @@
-import { createReadStream } from "node:fs";
-import type { Chunks } from "../formats/format";
-import { openTrace } from "../formats/open";
+import { importFiles, type Problem } from "../formats/import";
 import { Workspace } from "../project/workspace";
 import { counted } from "../result/format";
 import { describeLines } from "../result/row-account";
 import { InputError, UsageError } from "../trace/errors";
 import { parseExpression } from "../trace/expression/parse";
+import type { DatasetKind, RowTally } from "../trace/trace";
+import { filesAt } from "./files";
+import { type OpenOptions, remedyFor, settingsOf } from "./import-options";
 
-const UNREADABLE: Record<string, string> = {
-  ENOENT: "does not exist. Check the path.",
-  EISDIR: "is a folder. Name a file in it.",
-  EACCES: "may not be read. Check its permissions.",
-};
+const NAMES_LISTED = 4;
 
-/** Opens the trace with a rule for each `--where`, and prints its warnings. */
-export async function openWorkspace(files: string[], where: string[] = []) {
-  if (files.length !== 1) throw new UsageError(`Name one trace file, not ${files.length}.`);
-  // A mistyped expression should not have to wait for a large file.
+export const describeProblem = ({ message, doubt }: Problem) =>
+  doubt ? `${message} ${remedyFor(doubt)}` : message;
+
+/** Opens the files as one dataset, with a rule for each `--where`, and prints its warnings. */
+export async function openWorkspace(
+  paths: string[],
+  options: OpenOptions,
+  wanted: DatasetKind[] = ["jobs"],
+) {
+  const { where = [], merge } = options;
+  if (paths.length === 0) throw new UsageError("Name a file or a folder, or - for standard input.");
+  // A mistyped option should not have to wait for a large file.
   for (const expression of where) parseExpression(expression);
-  const [path] = files;
-  const workspace = new Workspace(
-    await openTrace(path === "-" ? "Standard input" : path, contentOf(path)),
-  );
+  const settings = settingsOf(options);
+  const files = (await Promise.all([...new Set(paths)].map(filesAt))).flat();
+  const { datasets, problems } = await importFiles(files, { settings, merge });
+  // A stray file in a folder or an archive is no reason to stop. One that was asked for by name is,
+  // and so is a log that lacks only an answer.
+  const isFatal = ({ members, doubt }: Problem) =>
+    (doubt && doubt.about !== "columns") ||
+    members.some(({ file, entry }) => !entry && !files[file].isInFolder);
+  if (datasets.length === 0 || problems.some(isFatal))
+    throw new InputError(problems.map(describeProblem).join("\n"));
+
+  const traces = datasets.map(({ trace }) => trace);
+  const fitting = traces.filter(({ info }) => wanted.includes(info.kind));
+  const [trace, ...others] = fitting.length > 0 ? fitting : traces;
+  if (others.length > 0) {
+    const names = [trace, ...others].slice(0, NAMES_LISTED).map(({ info }) => info.name);
+    const remedy = trace.info.kind === "jobs" && !merge ? ", or add --merge" : "";
+    throw new InputError(
+      `The files hold ${others.length + 1} different logs or series, not parts of one: ${names.join("; ")}. Name one of them${remedy}.`,
+    );
+  }
+  const workspace = new Workspace(trace);
   workspace.setRules(where.map((expression) => ({ name: expression, expression, enabled: true })));
 
   const { name, rows, warnings } = workspace.info;
-  const all = [
-    ...rows.leftOut.map(
-      (tally) =>
-        `Left out ${counted(tally.count, "row")} (${tally.reason}): ${describeLines(tally)}.`,
-    ),
-    ...rows.folded.map(
-      (tally) =>
-        `Folded ${counted(tally.count, "row")} (${tally.reason}): ${describeLines(tally)}.`,
-    ),
+  const fate = (verb: string) => (tally: RowTally) =>
+    `${verb} ${counted(tally.count, "row")} (${tally.reason}): ${describeLines(tally, rows)}.`;
+  const own = [
+    ...rows.leftOut.map(fate("Left out")),
+    ...rows.folded.map(fate("Folded")),
     ...warnings,
     ...(workspace.jobs.count === 0 ? ["No job matches --where."] : []),
   ];
-  for (const warning of all) console.error(`${name}: ${warning}`);
-  return { workspace, warnings: all };
-}
-
-export async function* contentOf(path: string): Chunks {
-  try {
-    yield* path === "-" ? process.stdin : createReadStream(path, { highWaterMark: 2 ** 20 });
-  } catch (error) {
-    const { code = "", message } = error as NodeJS.ErrnoException;
-    throw new InputError(UNREADABLE[code] ?? `cannot be read: ${message}`);
-  }
+  const passedOver = [
+    ...problems.map(describeProblem),
+    ...traces
+      .filter((each) => each !== trace)
+      .map(({ info }) => `${info.name} is of another kind, and is not used.`),
+  ];
+  for (const warning of [...passedOver, ...own.map((each) => `${name}: ${each}`)])
+    console.error(warning);
+  return { workspace, warnings: [...passedOver, ...own] };
 }

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { writeCsv } from "../formats/csv";
-import type { NamedContent } from "../formats/zip";
+import { withAllFields, writeCsv } from "../formats/write/csv";
+import type { NamedContent } from "../formats/write/zip";
 import type { Run } from "../project/runs";
 import { computeHere, type Workspace } from "../project/workspace";
 import { filesOf } from "../publish/files";
@@ -10,7 +10,6 @@ import type { Presentation } from "../result/analysis";
 import { fileStem, tableCsv } from "../result/csv";
 import { DEFAULT_STYLE } from "../result/style";
 import { InputError } from "../trace/errors";
-import { FIELDS } from "../trace/fields";
 
 export async function save(directory: string, { name, content }: NamedContent): Promise<void> {
   try {
@@ -34,10 +33,11 @@ export async function writeOutputs(
   run: Run,
 ): Promise<void> {
   const { jobs } = workspace;
+  const hasJobs = workspace.info.kind === "jobs";
   const bareNames = jobs.names().filter((name) => !name.startsWith(`${run.label}.`));
   await save(directory, {
-    name: "jobs.csv",
-    content: writeCsv(jobs, [...new Set([...Object.keys(FIELDS), ...bareNames])]),
+    name: hasJobs ? "jobs.csv" : "rows.csv",
+    content: writeCsv(jobs, hasJobs ? withAllFields(bareNames) : bareNames),
   });
   const pages = jobs.count > 0 ? await allPages(workspace, run) : [];
   const tables = [...(pages[0]?.tables ?? []), ...run.result.tables];

@@ -1,32 +1,20 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { version } from "../../package.json";
-import { WRITERS } from "../formats/formats";
+import { WRITERS } from "../formats/write/writers";
 import { InputError, UsageError } from "../trace/errors";
 import { convert } from "./convert";
+import { assignment, openOptions } from "./import-options";
 import { list } from "./list";
 import { run } from "./run";
 import { serve } from "./serve";
 
 const [BAD_INPUT, WRONG_CALL] = [1, 2];
 
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
-
-function assignment(text: string, earlier: [string, string][] = []): [string, string][] {
-  const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
-  if (name === undefined) throw new InvalidArgumentError("Write it as NAME=VALUE.");
-  return [...earlier, [name.trim(), value]];
-}
-
 function port(text: string): number {
   if (/^\d+$/.test(text) && Number(text) < 65_536) return Number(text);
   throw new InvalidArgumentError("A port is a number from 0 to 65535.");
 }
-
-const where = () =>
-  new Option("--where <expression>", "keep only the jobs that match; may be repeated").argParser(
-    collect,
-  );
 
 const program = new Command("queuelore")
   .description(
@@ -47,14 +35,13 @@ program
   .argument("[analysis]")
   .action(list);
 
-program
+const running = program
   .command("run")
   .description("run an analysis on a trace")
   .argument("<analysis>")
-  .argument("[file...]", "the trace; - is standard input")
+  .argument("[file...]", "files or folders of one log; - is standard input")
   .option("--input <name=file>", "give an input by its name", assignment)
   .option("--set <name=value>", "set a parameter; may be repeated", assignment)
-  .addOption(where())
   .option("--json", "print one JSON object")
   .option("--out <directory>", "write every figure and table, and jobs.csv")
   .addOption(
@@ -62,13 +49,17 @@ program
   )
   .action(run);
 
-program
+const converting = program
   .command("convert")
   .description("write a trace to standard output in another format")
-  .argument("<file...>", "the trace; - is standard input")
+  .argument("<file...>", "files or folders of one log; - is standard input")
   .addOption(new Option("--to <format>").choices(Object.keys(WRITERS)).makeOptionMandatory())
-  .addOption(where())
+  .option("--anonymise", "replace names and ids with numbers")
   .action(convert);
+
+for (const command of [running, converting]) {
+  for (const option of openOptions()) command.addOption(option);
+}
 
 program
   .command("replay")

@@ -2,17 +2,19 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import type { Chunks } from "../formats/format";
-import { chunksOf, openTrace } from "../formats/open";
+import { importFiles } from "../formats/import";
+import { type Chunks, chunksOf } from "../formats/streams";
 import { type OpenedProject, openProject } from "../project/project-file";
 import { sampleTrace } from "../project/sample";
-import { SAMPLE_ID, type SavedSource } from "../project/saved";
+import { SAMPLE_ID, type SavedFile, type SavedSource } from "../project/saved";
 import { computeHere, Workspace } from "../project/workspace";
 import { filesOf, KINDS, numberedStems } from "../publish/files";
 import { Press } from "../publish/press";
 import { counted } from "../result/format";
+import { filesOfSource } from "../result/saved-files";
 import { InputError, UsageError } from "../trace/errors";
-import { contentOf } from "./open";
+import { contentOf } from "./files";
+import { describeProblem } from "./open";
 import { save } from "./outputs";
 
 interface Options {
@@ -31,20 +33,18 @@ export async function replay(path: string, { out, input = [] }: Options): Promis
       `${path} is not a Queuelore project. Name a file that Save project wrote.`,
     );
   const { sources, figures } = opened.project;
-  const stray = input.find(([name]) => !sources.some((source) => source.name === name));
+  const names = [...new Set(sources.flatMap(filesOfSource).map(({ name }) => name))];
+  const stray = input.find(([name]) => !names.includes(name));
   if (stray)
     throw new UsageError(
-      `The project has no source ${stray[0]}. Its sources are: ${sources.map(({ name }) => name).join(", ")}.`,
+      `The project has no source ${stray[0]}. Its sources are: ${names.join(", ")}.`,
     );
 
   const workspaces = new Map<string, Workspace>();
   for (const source of sources) {
     if (!figures.some(({ panels }) => panels.some(({ recipe }) => recipe.source === source.sha256)))
       continue;
-    workspaces.set(
-      source.sha256,
-      await openSource(source, opened, dirname(path), new Map(input).get(source.name)),
-    );
+    workspaces.set(source.sha256, await openSource(source, opened, dirname(path), new Map(input)));
   }
   const press = new Press((source) => workspaces.get(source) as Workspace);
   for (const [i, stem] of numberedStems(figures).entries()) {
@@ -67,31 +67,64 @@ export async function replay(path: string, { out, input = [] }: Options): Promis
   );
 }
 
-/** From `--input`, else from the project's zip, else from beside the project. */
 async function openSource(
-  { name, sha256 }: SavedSource,
+  source: SavedSource,
   { traces }: OpenedProject,
+  folder: string,
+  given: Map<string, string>,
+) {
+  if (source.sha256 === SAMPLE_ID) return new Workspace(sampleTrace());
+  const files = [];
+  for (const file of filesOfSource(source)) {
+    files.push({
+      ...file,
+      content: await find(file, traces.get(file.sha256), folder, given.get(file.name)),
+    });
+  }
+  const { datasets, problems } = await importFiles(files, {
+    settings: source.settings,
+    merge: true,
+  });
+  if (problems.length > 0 || datasets.length !== 1) {
+    throw new InputError(
+      problems.map(describeProblem).join("\n") ||
+        `${source.name} is no longer one log. Give the files that the project was saved with.`,
+    );
+  }
+  const [{ trace }] = datasets;
+  return new Workspace({ ...trace, info: { ...trace.info, name: source.name } });
+}
+
+/** From `--input`, else from the project's zip, else from beside the project. */
+async function find(
+  { name, sha256 }: SavedFile,
+  zipped: Blob | undefined,
   folder: string,
   given?: string,
 ) {
-  if (sha256 === SAMPLE_ID) return new Workspace(sampleTrace());
-  const zipped = given ? undefined : traces.get(sha256);
-  const path = given ?? join(folder, basename(name));
-  const remedy = `Give the right file with --input '${name}=FILE'.`;
-  if (!zipped && !existsSync(path))
-    throw new InputError(`The project needs ${name}, and ${path} does not exist. ${remedy}`);
-  const hash = createHash("sha256");
-  async function* hashed(): Chunks {
-    for await (const chunk of zipped ? chunksOf(zipped.stream()) : contentOf(path)) {
-      hash.update(chunk);
-      yield chunk;
+  if (zipped && !given) return checked(() => chunksOf(zipped.stream()), name);
+  // A file that was opened with its folder has that in its name.
+  const inFolder = name.split("/").includes("..") ? [] : [join(folder, name)];
+  const path = given ?? inFolder.find(existsSync) ?? join(folder, basename(name));
+  if (!existsSync(path))
+    throw new InputError(`The project needs ${name}, and ${path} does not exist. ${remedy()}`);
+  return checked(() => contentOf(path), path);
+
+  function remedy() {
+    return `Give the right file with --input '${name}=FILE'.`;
+  }
+
+  async function checked(content: () => Chunks, place: string) {
+    const hash = createHash("sha256");
+    try {
+      for await (const chunk of content()) hash.update(chunk);
+    } catch (error) {
+      throw new InputError(`${place} ${(error as Error).message}`);
     }
-  }
-  const trace = await openTrace(name, hashed());
-  if (hash.digest("hex") !== sha256) {
-    const changed = `${zipped ? name : path} has changed since the project was saved: its SHA-256 differs.`;
-    if (!given) throw new InputError(`${changed} ${remedy} That also accepts a changed file.`);
+    if (hash.digest("hex") === sha256) return content;
+    const changed = `${place} has changed since the project was saved: its SHA-256 differs.`;
+    if (!given) throw new InputError(`${changed} ${remedy()} That also accepts a changed file.`);
     console.error(`${changed} The figures are made from it all the same.`);
+    return content;
   }
-  return new Workspace(trace);
 }

@@ -6,13 +6,13 @@ import { counted, formatValue } from "../result/format";
 import { describeParameters, resolveParameters } from "../result/parameters";
 import { describeAccount } from "../result/row-account";
 import { InputError, UsageError } from "../trace/errors";
+import type { OpenOptions } from "./import-options";
 import { openWorkspace } from "./open";
 import { aligned, tableText } from "./text";
 
-interface Options {
+interface Options extends OpenOptions {
   input?: [string, string][];
   set?: [string, string][];
-  where?: string[];
   json?: boolean;
   out?: string;
   format: "svg" | "pdf";
@@ -22,7 +22,7 @@ export async function run(analysisId: string, files: string[], options: Options)
   const analysis = analysisById(analysisId);
   const parameters = resolveParameters(analysis, Object.fromEntries(options.set ?? []));
   const inputs = [...files, ...namedInputs(analysis, options.input ?? [])];
-  const { workspace, warnings } = await openWorkspace(inputs, options.where);
+  const { workspace, warnings } = await openWorkspace(inputs, options, analysis.takes);
   const { name, rows } = workspace.info;
   let finished: Run;
   try {
@@ -76,7 +76,11 @@ function asText(
     formatValue(result.values[name], unit, jobs.clock),
   ]);
   return [
-    [`${analysis.title} (${settings.join(", ")})`, ...origin, ...credit].join("\n"),
+    [
+      analysis.title + (settings.length > 0 ? ` (${settings.join(", ")})` : ""),
+      ...origin,
+      ...credit,
+    ].join("\n"),
     aligned(values, (column) => column > 0),
     ...result.tables.map(tableText),
     result.notes.join("\n"),

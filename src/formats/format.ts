@@ -1,24 +1,76 @@
-import type { Jobs } from "../trace/jobs";
-import type { Trace, TraceInfo } from "../trace/trace";
+import type { Column } from "../trace/columns";
+import type { DatasetKind, TablePreview } from "../trace/trace";
 import type { Limits } from "./limits";
+import type { Report } from "./report";
+import type { ImportSettings } from "./settings";
+import type { Chunks } from "./streams";
+import type { RawTable } from "./table/raw-table";
 
-export type Chunks = AsyncIterable<Uint8Array>;
-
-export interface Reader {
-  /** Judges by the first bytes of the content, never by the file's name. */
-  recognises(head: Uint8Array): boolean;
-  /** An InputError from here continues a sentence that starts with the file's name. */
-  read(chunks: Chunks, name: string, limits: Limits): Promise<Trace>;
+/** One file, out of any containers. An InputError about it continues a sentence that starts with its name. */
+export interface Input {
+  chunks: Chunks;
+  /** Its start, as text. */
+  head: string;
+  limits: Limits;
+  settings: ImportSettings;
+  report: Report;
 }
 
-/** Gives the text in pieces, so that a large trace is never one string. */
-export type Writer = (jobs: Jobs, info: TraceInfo) => Iterable<string>;
+/** What it takes to tell whether two files are of one log, and to merge them. */
+export interface Log {
+  /** Only parts of one family merge. */
+  family: string;
+  /** The clusters or servers that the file names. */
+  machines: string[];
+  /** Its columns, in any form that is equal for equal ones. */
+  layout: string;
+  /** For a family whose parts are not jobs until they are joined. */
+  join?(parts: Part[]): Part;
+  /** Of rows with one cluster, id and submission time, the most advanced stands for all. */
+  exportsOverlap?: boolean;
+}
 
-const ROWS_A_PIECE = 10_000;
+/** What one file holds. Jobs need not be in order yet, and may repeat. */
+export interface Part {
+  kind: DatasetKind;
+  format: string;
+  columns: Record<string, Column>;
+  /** Where each row came from. */
+  lines: Float64Array;
+  /** The Unix time of the clock's zero, or null if it has no date. */
+  origin: number | null;
+  /** If the file states them. */
+  zone?: string;
+  machineSize?: number;
+  /** Jobs submitted before this were there already, and are no arrivals. */
+  opensAt?: number;
+  /** Its dates named no zone, so another zone makes them other moments. */
+  localDates?: boolean;
+  /** Its jobs are in order and free of repeats. */
+  settled?: boolean;
+  log?: Log;
+  /** For a file that stands alone, but says more as a part of another's jobs. */
+  supplement?: { fits(own: Part, other: Part): boolean; foldInto(own: Part, other: Part): void };
+  preview?: TablePreview;
+  report: Report;
+}
 
-/** The row numbers below `count`, a piece at a time. */
-export function* rowsInPieces(count: number): Iterable<number[]> {
-  for (let first = 0; first < count; first += ROWS_A_PIECE) {
-    yield Array.from({ length: Math.min(ROWS_A_PIECE, count - first) }, (_, i) => first + i);
-  }
+interface Format {
+  id: string;
+  title: string;
+}
+
+/** A way in which bytes hold records. */
+export interface Reader extends Format {
+  /** Judges by the start of the content, never by the file's name. */
+  recognises(head: string): boolean;
+  /** It gives a table, whose meaning a layout then decides. */
+  tabular?: boolean;
+  load(): Promise<(input: Input) => Promise<Part>>;
+}
+
+/** A meaning of a table's columns. */
+export interface Layout extends Format {
+  recognises(table: RawTable): boolean;
+  load(): Promise<(table: RawTable) => Part>;
 }

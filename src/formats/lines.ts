@@ -1,6 +1,6 @@
-import { InputError } from "../trace/errors";
-import type { Chunks } from "./format";
-import { inMebibytes, type Limits } from "./limits";
+import type { Input } from "./format";
+import { type Limits, tooBarren, tooLong } from "./limits";
+import { type Chunks, inPieces, joined } from "./streams";
 
 export const LINE_FEED = 10;
 export const CARRIAGE_RETURN = 13;
@@ -10,36 +10,50 @@ const PIECE_BYTES = 2 ** 18;
 const endsLine = (byte: number) => byte === LINE_FEED || byte === CARRIAGE_RETURN;
 
 /** Cuts a stream into blocks that each end with a line end, which a scanner can rely on. */
-export async function* wholeLines(chunks: Chunks, limits: Limits): Chunks {
+async function* wholeLines(chunks: Chunks, limits: Limits): Chunks {
   let open: Uint8Array[] = [];
   let openBytes = 0;
-  for await (const chunk of chunks) {
-    for (let at = 0; at < chunk.length; at += PIECE_BYTES) {
-      const piece = chunk.subarray(at, at + PIECE_BYTES);
-      const first = piece.findIndex(endsLine);
-      if (openBytes + (first < 0 ? piece.length : first) > limits.lineBytes) {
-        throw new InputError(
-          `has a line longer than the limit of ${inMebibytes(limits.lineBytes)}. Check that it is a log with one job a line.`,
-        );
-      }
-      const end = first < 0 ? 0 : piece.findLastIndex(endsLine) + 1;
-      if (end > 0) {
-        yield join([...open, piece.subarray(0, end)], openBytes + end);
-        [open, openBytes] = [[], 0];
-      }
-      open.push(piece.subarray(end));
-      openBytes += piece.length - end;
+  for await (const piece of inPieces(chunks, PIECE_BYTES)) {
+    const first = piece.findIndex(endsLine);
+    if (openBytes + (first < 0 ? piece.length : first) > limits.lineBytes) {
+      throw tooLong("line", limits);
     }
+    const end = first < 0 ? 0 : piece.findLastIndex(endsLine) + 1;
+    if (end > 0) {
+      yield joined([...open, piece.subarray(0, end)]);
+      [open, openBytes] = [[], 0];
+    }
+    open.push(piece.subarray(end));
+    openBytes += piece.length - end;
   }
-  if (openBytes > 0) yield join([...open, Uint8Array.of(LINE_FEED)], openBytes + 1);
+  if (openBytes > 0) yield joined([...open, Uint8Array.of(LINE_FEED)]);
 }
 
-function join(parts: Uint8Array[], length: number): Uint8Array {
-  const joined = new Uint8Array(length);
-  let at = 0;
-  for (const part of parts) {
-    joined.set(part, at);
-    at += part.length;
+/** Blocks of whole lines, for as long as the reader's count of good `records` keeps growing. */
+export async function* lineBlocks({ chunks, limits }: Input, records: () => number): Chunks {
+  let barrenBytes = 0;
+  for await (const block of wholeLines(chunks, limits)) {
+    const before = records();
+    yield block;
+    barrenBytes = records() > before ? 0 : barrenBytes + block.length;
+    if (barrenBytes >= limits.bytesWithoutRecord) throw tooBarren(limits);
   }
-  return joined;
+}
+
+/** Hands over every line, without its end and with its number. */
+export async function eachLine(
+  input: Input,
+  records: () => number,
+  take: (text: string, line: number) => void,
+): Promise<void> {
+  const decoder = new TextDecoder();
+  let line = 0;
+  let lastByte = 0;
+  for await (const block of lineBlocks(input, records)) {
+    const finishesLineEnd = lastByte === CARRIAGE_RETURN && block[0] === LINE_FEED;
+    lastByte = block[block.length - 1];
+    const text = decoder.decode(block.subarray(+finishesLineEnd));
+    const lines = text.split(text.includes("\r") ? /\r\n?|\n/ : "\n");
+    for (let i = 0; i < lines.length - 1; i++) take(lines[i], ++line);
+  }
 }

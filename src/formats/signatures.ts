@@ -1,31 +1,30 @@
-const notATrace = (kind: string) =>
-  `is ${kind}, not a job trace. Open an SWF log, plain or gzipped.`;
+const notData = (kind: string) => `is ${kind}, not a job trace. Open a log or a table.`;
 const packed = (kind: string) => `is a ${kind}, which Queuelore cannot open. Unpack it first.`;
 
 /** Files that get dropped by mistake, by their first bytes written as hex. */
 const UNREADABLE: [RegExp, string][] = [
-  [/^89504e47/, notATrace("a picture (PNG)")],
-  [/^ffd8ff/, notATrace("a picture (JPEG)")],
-  [/^47494638/, notATrace("a picture (GIF)")],
-  [/^52494646.{8}57454250/, notATrace("a picture (WebP)")],
-  [/^25504446/, notATrace("a PDF document")],
-  [/^504b0304/, packed("zip archive or an Office document")],
-  [/^425a68/, packed("bzip2 file")],
-  [/^fd377a58/, packed("file compressed with xz")],
-  [/^28b52ffd/, packed("zstd file")],
-  [/^.{514}7573746172/, packed("tar archive")],
+  [/^89504e47/, notData("a picture (PNG)")],
+  [/^ffd8ff/, notData("a picture (JPEG)")],
+  [/^47494638/, notData("a picture (GIF)")],
+  [/^52494646.{8}57454250/, notData("a picture (WebP)")],
+  [/^25504446/, notData("a PDF document")],
+  [/^377abcaf/, packed("7z archive")],
+  [/^526172211a/, packed("RAR archive")],
+  [/^d0cf11e0/, "is an Office file of the old kind, or an encrypted one. Save it as xlsx or CSV."],
+  [/^53514c69746520/, "is an SQLite database. Export its table of jobs as CSV."],
+  [/^(efbbbf)?3c(3f786d6c|21444f43|21646f63|68746d6c)/, notData("XML or a web page")],
+  [/^(50415231|504b0304)/, ""],
+  [/^(00){8}/, notData("binary data")],
   [/^(fffe|feff|(..00){4}|(00..){4})/, "is UTF-16 text or binary data. Save the log as UTF-8."],
+  // A stray zero byte further on spoils only its own row.
+  [/^(..){0,31}00/, notData("binary data")],
 ];
 
-const hexOf = (head: Uint8Array) =>
+export const hexOf = (head: Uint8Array) =>
   Array.from(head.subarray(0, 512), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
-export function isGzip(head: Uint8Array): boolean {
-  return head[0] === 0x1f && head[1] === 0x8b;
-}
-
 export function whyUnreadable(head: Uint8Array): string | undefined {
+  if (head.length === 0) return "is empty. Copy or export the log again.";
   const hex = hexOf(head);
-  if (/^0+$/.test(hex)) return undefined;
-  return UNREADABLE.find(([signature]) => signature.test(hex))?.[1];
+  return UNREADABLE.find(([signature]) => signature.test(hex))?.[1] || undefined;
 }

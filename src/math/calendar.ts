@@ -55,6 +55,13 @@ export class Calendar {
     return wall - offset - this.#origin;
   }
 
+  /** Where clocks go back, the second moment with the same local time. Otherwise `time` itself. */
+  secondTurn(time: number): number {
+    const unix = time + (this.#origin ?? 0);
+    const setBack = this.#offset(unix) - this.#offset(unix + DAY);
+    return setBack > 0 && this.toWall(time + setBack) === this.toWall(time) ? time + setBack : time;
+  }
+
   hour(time: number): number {
     return Math.floor(modulo(this.toWall(time), DAY) / HOUR);
   }
@@ -89,6 +96,7 @@ export class Calendar {
 
   /** Asking Intl is slow, so it is asked once a day, and for each time only when clocks change. */
   #offset(unix: number): number {
+    if (Number.isNaN(unix)) return 0;
     const day = Math.floor(unix / DAY);
     const atStart = this.#offsetAtStartOf(day);
     return atStart === this.#offsetAtStartOf(day + 1) ? atStart : this.#lookUpOffset(unix);

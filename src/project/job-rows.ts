@@ -1,4 +1,4 @@
-import { writeCsv } from "../formats/csv";
+import { writeCsv } from "../formats/write/csv";
 import { chosenIn, type Mask } from "../math/mask";
 import { gather, indicesWhere, sortOrder } from "../math/order";
 import type { Row } from "../result/table";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { zipOf } from "../formats/zip";
+import { zipOf } from "../formats/write/zip";
 import { writeUp } from "../publish/write-up";
 import { proofOf } from "../testing/pins";
 import { openProject, readProject, writeProject, zipProject } from "./project-file";

@@ -1,9 +1,10 @@
 import { version } from "../../package.json";
 import { analysisById } from "../analysis/catalogue";
 import { inMebibytes, LIMITS } from "../formats/limits";
-import { unzipOne, zipOf } from "../formats/zip";
+import { unzipOne, zipOf } from "../formats/write/zip";
 import { fileStem } from "../result/csv";
 import { resolveParameters } from "../result/parameters";
+import { filesOfSource } from "../result/saved-files";
 import { InputError } from "../trace/errors";
 import { parseExpression } from "../trace/expression/parse";
 import {
@@ -18,6 +19,8 @@ import {
 } from "./saved";
 
 const PROJECT_ENTRY = /(^|\/)project\.json$/;
+/** Tells a project from a trace in JSON, even if some tool has sorted its keys. */
+const PROJECT_MARK = /"queuelore-project"|"(madeWith|panels)"\s*:/;
 const HEAD_BYTES = 4096;
 
 /** The same content always gives the same text. */
@@ -78,7 +81,7 @@ function checkReferences({ sources, figures }: Project): void {
 
 export interface OpenedProject {
   project: Project;
-  /** By hash, the traces that were zipped with it. */
+  /** By hash, the files that were zipped with it. */
   traces: Map<string, Blob>;
 }
 
@@ -87,7 +90,7 @@ export async function openProject(name: string, file: Blob): Promise<OpenedProje
   const head = await file.slice(0, HEAD_BYTES).text();
   if (head.startsWith("PK\x03\x04"))
     return /project\.json|traces\//.test(head) ? openZipped(name, file) : undefined;
-  if (!head.trimStart().startsWith("{")) return undefined;
+  if (!head.trimStart().startsWith("{") || !PROJECT_MARK.test(head)) return undefined;
   checkSize(name, file.size);
   return { project: readProject(name, await file.text()), traces: new Map() };
 }
@@ -105,7 +108,7 @@ async function openZipped(name: string, file: Blob): Promise<OpenedProject | und
     const json = unzipOne(zip, (entry, size) => PROJECT_ENTRY.test(entry) && checkSize(name, size));
     if (!json) return undefined;
     const project = readProject(name, new TextDecoder().decode(json));
-    const traces = project.sources.flatMap(({ sha256 }) => {
+    const traces = filesIn(project).flatMap(({ sha256 }) => {
       const bytes = unzipOne(zip, (entry, size) => entry.includes(`traces/${sha256}/`) && size > 0);
       return bytes ? [[sha256, new Blob([bytes])] as const] : [];
     });
@@ -118,8 +121,13 @@ async function openZipped(name: string, file: Blob): Promise<OpenedProject | und
   }
 }
 
+/** Each once, though several sources may be in one archive. */
+function filesIn({ sources }: ProjectContent) {
+  return [...new Map(sources.flatMap(filesOfSource).map((file) => [file.sha256, file])).values()];
+}
+
 export function zipProject(content: ProjectContent, traces: Map<string, Blob>): Promise<Blob> {
-  const packed = content.sources.flatMap(({ name, sha256 }) => {
+  const packed = filesIn(content).flatMap(({ name, sha256 }) => {
     const trace = traces.get(sha256);
     return trace ? [{ name: `traces/${sha256}/${fileStem(name)}`, content: trace }] : [];
   });

@@ -60,9 +60,12 @@ export function sampleTrace(count = 20_000, seed = 1): Trace {
     },
     info: {
       name: "Sample",
+      kind: "jobs",
       format: "generated",
+      parts: [],
+      known: Object.fromEntries([...Object.keys(numbers), "status"].map((name) => [name, count])),
       synthetic: true,
-      rows: { read: count, folded: [], leftOut: [] },
+      rows: { read: count, numbered: "record", folded: [], leftOut: [] },
       facts: Object.entries(facts).map(([key, value]) => ({ key, value })),
       credit: null,
       warnings: [],

@@ -1,3 +1,5 @@
+import type { ImportSettings } from "../formats/settings";
+import { importSettingsSchema } from "../result/import-settings";
 import { editsSchema, MOST_PANELS, styleSchema } from "../result/style";
 import { z } from "../result/zod";
 
@@ -47,10 +49,14 @@ const pin = z.object({
   style: styleSchema.prefault({}),
 });
 
+const whole = { name: z.string(), size: z.int().min(0), sha256: sourceId };
+
+const file = z.object({ ...whole, entries: z.array(z.string()).optional() });
+
 const source = z.object({
-  name: z.string(),
-  size: z.int().min(0),
-  sha256: sourceId,
+  ...whole,
+  files: z.array(file).min(1).optional(),
+  settings: (importSettingsSchema as z.ZodType<ImportSettings>).optional(),
   rules: z.array(rule),
   runs: z.array(run),
 });
@@ -72,6 +78,8 @@ export type RunRecipe = z.output<typeof run>;
 export type Recipe = z.output<typeof recipe>;
 /** A pinned figure, of one panel or several. */
 export type Pin = z.output<typeof pin>;
+export type SavedFile = z.output<typeof file>;
+/** One whole file, or else those in `files`, and how they are read. */
 export type SavedSource = z.output<typeof source>;
 export type Project = z.output<typeof projectSchema>;
 export type ProjectContent = Pick<Project, "sources" | "active" | "figures">;

@@ -24,6 +24,7 @@ export interface FieldState extends TableColumn {
 export interface WorkspaceState {
   info: TraceInfo;
   clock: Clock;
+  machineSize: number | null;
   traceJobs: number;
   workloadJobs: number;
   fields: FieldState[];
@@ -31,12 +32,12 @@ export interface WorkspaceState {
   runs: RunState[];
 }
 
-export function fieldsOf(jobs: Jobs, runs: Runs): FieldState[] {
+export function fieldsOf(jobs: Jobs, runs: Runs, { kind }: TraceInfo): FieldState[] {
   const stored = jobs.names().map(
     (key): FieldState => ({
       key,
       label: jobs.label(key),
-      unit: jobs.find(key)?.kind === "text" ? "text" : jobs.unit(key),
+      unit: key === "id" ? "identifier" : jobs.find(key)?.kind === "text" ? "text" : jobs.unit(key),
       alias: runs.latestWith(key) !== undefined,
     }),
   );
@@ -46,5 +47,5 @@ export function fieldsOf(jobs: Jobs, runs: Runs): FieldState[] {
     unit,
     alias: false,
   }));
-  return [...stored, ...derived];
+  return kind === "jobs" ? [...stored, ...derived] : stored;
 }

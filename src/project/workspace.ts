@@ -3,12 +3,13 @@ import { intersection } from "../math/mask";
 import { indicesWhere } from "../math/order";
 import type { Parameters, Presentation, Result, Shown, Viewport } from "../result/analysis";
 import { resolveParameters } from "../result/parameters";
-import { UsageError } from "../trace/errors";
+import { InputError, UsageError } from "../trace/errors";
 import { matching } from "../trace/expression/evaluate";
 import { renameFields } from "../trace/expression/parse";
 import { Jobs } from "../trace/jobs";
 import type { Clause, Selection } from "../trace/selection";
 import type { Trace, TraceInfo } from "../trace/trace";
+import { NOUNS } from "../trace/words";
 import { Results } from "./results";
 import {
   type Compute,
@@ -67,6 +68,12 @@ export class Workspace {
   /** Fixes what a run will work on, so that it can be computed elsewhere and handed to `addRun`. */
   plan(analysisId: string, given: Parameters): Plan {
     const analysis = analysisById(analysisId);
+    const { takes = ["jobs"] } = analysis;
+    if (!takes.includes(this.info.kind)) {
+      throw new InputError(
+        `It is a ${NOUNS[this.info.kind].whole}, and ${analysis.id} needs a ${NOUNS[takes[0]].whole}. The analysis columns describes any file.`,
+      );
+    }
     return { analysis, parameters: resolveParameters(analysis, given), workload: this.#workload };
   }
 
@@ -173,9 +180,10 @@ export class Workspace {
     return {
       info: this.info,
       clock: this.#all.clock,
+      machineSize: this.#all.machineSize,
       traceJobs: this.#all.count,
       workloadJobs: this.jobs.count,
-      fields: fieldsOf(this.#all, this.#runs),
+      fields: fieldsOf(this.#all, this.#runs, this.info),
       rules: this.#rules,
       runs: this.#runs.all.map((run) => ({
         ...recipeOf(run),

@@ -1,4 +1,4 @@
-import type { NamedContent } from "../formats/zip";
+import type { NamedContent } from "../formats/write/zip";
 import type { Compute } from "../project/runs";
 import type { Pin } from "../project/saved";
 import { panelLetter } from "../render/print/page";

@@ -7,7 +7,7 @@ import type { RunState } from "../project/state";
 import { latexText } from "../render/latex";
 import { panelLetter } from "../render/print/page";
 import { describeRules, describeScope } from "../result/describe";
-import { counted, formatNumber, inSentence } from "../result/format";
+import { counted, formatNumber, inSentence, NOUNS } from "../result/format";
 import { describeParameters } from "../result/parameters";
 import type { Reference } from "../result/reference";
 import { POINTS_PER_INCH } from "../result/style";
@@ -98,7 +98,7 @@ function scopeOf({ recipe, workspace }: SetPanel): string {
   const selected = workspace.select(recipe.selection).selection.count(state.workloadJobs);
   const count = shown.some(({ outOfDate }) => outOfDate)
     ? ""
-    : ` (${formatNumber(selected)} of ${counted(state.workloadJobs, "job")})`;
+    : ` (${formatNumber(selected)} of ${counted(state.workloadJobs, NOUNS[state.info.kind].row)})`;
   return [
     ...peculiarities,
     describeScope(state, rules.length > 1 ? "" : rules[0], recipe.selection, count),
@@ -122,15 +122,20 @@ function methodsOf(panels: SetPanel[]): string {
 
 function traceSentences({ workspace }: SetPanel): string[] {
   const { info, traceJobs, clock } = workspace.state;
+  const nouns = NOUNS[info.kind];
   const { read, folded, leftOut } = info.rows;
   const credit = info.credit ? `, with thanks to ${info.credit.replace(/\s+/g, " ")}` : "";
   const fates = [
-    ...folded.map(({ count, reason }) => `${formatNumber(count)} folded into a job (${reason})`),
+    ...folded.map(
+      ({ count, reason }) => `${formatNumber(count)} folded into a ${nouns.row} (${reason})`,
+    ),
     ...leftOut.map(({ count, reason }) => `${formatNumber(count)} left out (${reason})`),
   ];
   return [
-    sentence(`We used the ${info.synthetic ? "synthetic " : ""}job trace ${info.name}${credit}`),
-    `Its ${counted(read, "row")} gave ${counted(traceJobs, "job")}, with ${fates.length > 0 ? listed.format(fates) : "none left out"}.`,
+    sentence(
+      `We used the ${info.synthetic ? "synthetic " : ""}${nouns.whole} ${info.name}${credit}`,
+    ),
+    `Its ${counted(read, "row")} gave ${counted(traceJobs, nouns.row)}, with ${fates.length > 0 ? listed.format(fates) : "none left out"}.`,
     ...(clock.origin === null ? [] : [`Dates are in the time zone ${clock.zone}.`]),
     ...info.warnings,
   ];

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { NumberColumn } from "../trace/columns";
 import type { Jobs } from "../trace/jobs";
 import type { Selection } from "../trace/selection";
+import type { DatasetKind } from "../trace/trace";
 import type { Axis, Figure, Size, Unit } from "./figure";
 import type { Reference } from "./reference";
 import type { Table } from "./table";
@@ -92,6 +93,8 @@ export interface Analysis<
   id: string;
   title: string;
   question: string;
+  /** The kinds of dataset that it runs on, if not job traces. */
+  takes?: DatasetKind[];
   /** What each named input is. The first takes the command line's files. */
   inputs: Record<string, string>;
   parameters: Schema;

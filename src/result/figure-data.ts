@@ -10,8 +10,10 @@ const UNIT_SUFFIXES: Partial<Record<TableColumn["unit"], string>> = {
   mebibytes: " (MiB)",
 };
 
+type Part = Exclude<keyof Items, "jobTexts">;
+
 export interface DataColumn extends TableColumn {
-  part: keyof Items;
+  part: Part;
   bands?: string[];
 }
 
@@ -31,9 +33,9 @@ export function figureData({ x, y, layers, clock }: Figure): FigureData {
     name: layer.name,
     items: layer.items ?? itemsOf(layer),
   }));
-  const has = (part: keyof Items) => series.some(({ items }) => items[part]);
+  const has = (part: Part) => series.some(({ items }) => items[part]);
   const column = (
-    part: keyof Items,
+    part: Part,
     label: string,
     unit: TableColumn["unit"],
     bands?: string[],
@@ -45,7 +47,12 @@ export function figureData({ x, y, layers, clock }: Figure): FigureData {
     return [...column(part, `${label} from`, unit), ...column(`${part}To`, `${label} to`, unit)];
   };
   const columns = [
-    ...column("job", "Job", "identifier"),
+    ...column(
+      "job",
+      "Job",
+      "identifier",
+      series.find(({ items }) => items.jobTexts)?.items.jobTexts,
+    ),
     ...along("x", x),
     ...along("y", y),
     ...column("count", "Jobs", "count"),

@@ -80,7 +80,9 @@ export interface Grid {
 
 /** A layer's marks as columns. With `xTo` or `yTo`, each is a stretch and not a point. */
 export interface Items {
+  /** The jobs' ids or, where those are text, indices into `jobTexts`. */
   job?: Float64Array;
+  jobTexts?: string[];
   x: Float64Array;
   xTo?: Float64Array;
   y?: Float64Array;

@@ -1,15 +1,23 @@
-import { calendarOf, DAY, HOUR, MINUTE, WEEKDAYS } from "../math/calendar";
+import { calendarOf, DAY, WEEKDAYS } from "../math/calendar";
+import {
+  counted,
+  formatDuration,
+  formatTime,
+  NOUNS,
+  oneDecimal,
+  threeDigits,
+  whole,
+} from "../trace/words";
 import type { Clock, Unit } from "./figure";
 import type { Cell } from "./table";
+
+export { counted, formatDuration, formatTime, NOUNS };
 
 export const UNKNOWN = "–";
 export const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 
 const UNDATED_WEEKDAYS = ["1st", "2nd", "3rd", "4th", "5th", "6th", "7th"];
 
-const whole = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
-const oneDecimal = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1 });
-const threeDigits = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
 const compact = new Intl.NumberFormat("en-US", {
   notation: "compact",
   maximumSignificantDigits: 3,
@@ -25,30 +33,6 @@ export function formatNumber(value: number): string {
 /** Short enough for a tick: 2.5M for 2,500,000. */
 export function formatCompact(value: number): string {
   return Math.abs(value) >= 1e6 ? compact.format(value) : formatNumber(value);
-}
-
-/** As in "1 job" and "28,476 jobs". */
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${whole.format(count)} ${count === 1 ? noun : plural}`;
-}
-
-export function formatDuration(seconds: number): string {
-  if (seconds < 1) return `${threeDigits.format(seconds)} s`;
-  if (seconds < MINUTE) return `${oneDecimal.format(seconds)} s`;
-  if (seconds < HOUR) return `${oneDecimal.format(seconds / MINUTE)} min`;
-  if (seconds < 2 * DAY && seconds % (DAY / 2) !== 0)
-    return `${oneDecimal.format(seconds / HOUR)} h`;
-  return seconds < DAY ? "12 h" : `${oneDecimal.format(seconds / DAY)} d`;
-}
-
-/** `1997-03-01 14:05`, or `day 12 14:05` on a clock with no date. */
-export function formatTime(time: number, clock: Clock, withSeconds = false): string {
-  const written = calendarOf(clock)
-    .write(time)
-    .slice(0, withSeconds ? 19 : 16);
-  return clock.origin === null
-    ? `day ${whole.format(Math.floor(time / DAY))}${written.slice(10)}`
-    : written;
 }
 
 /** `1 Mar 1997`, with as much of the time of day as is not zero. */

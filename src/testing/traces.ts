@@ -1,8 +1,9 @@
 import fc from "fast-check";
-import { openTrace } from "../formats/open";
+import { importFiles } from "../formats/import";
 import { SWF_FIELDS } from "../formats/swf/layout";
 import { Workspace } from "../project/workspace";
 import { cellAt } from "../trace/columns";
+import { InputError } from "../trace/errors";
 import { Jobs } from "../trace/jobs";
 
 export const STOCKHOLM = "; UnixStartTime: 852073200\n; TimeZoneString: Europe/Stockholm\n";
@@ -22,7 +23,24 @@ export async function* inChunks(content, size = 2 ** 16) {
   for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
 }
 
-export const read = (content, limits) => openTrace("log.swf", inChunks(content), limits);
+/** `contents` maps names to text, bytes or chunks. */
+export function importAll(contents, options) {
+  const files = Object.entries(contents).map(([name, content]) => ({
+    name,
+    content: () => (content[Symbol.asyncIterator] ? content : inChunks(content)),
+  }));
+  return importFiles(files, options);
+}
+
+/** The one trace in some files. The first problem with them is thrown. */
+export async function openTrace(contents, options) {
+  const { datasets, problems } = await importAll(contents, options);
+  if (problems.length > 0) throw Object.assign(new InputError(problems[0].message), problems[0]);
+  if (datasets.length !== 1) throw new Error(`The files gave ${datasets.length} datasets.`);
+  return datasets[0].trace;
+}
+
+export const read = (content, options) => openTrace({ "log.swf": content }, options);
 
 export const workspaceOf = async (jobs, header) => new Workspace(await read(swf(jobs, header)));
 

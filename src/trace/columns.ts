@@ -22,7 +22,7 @@ export interface NumberColumn {
   within?: string;
 }
 
-/** Each job has an index into `texts`, or −1 for unknown. */
+/** Each job has an index into `texts`, or −1 for unknown. Only the texts of ids may repeat. */
 export interface TextColumn {
   kind: "text";
   label: string;
@@ -48,6 +48,17 @@ export function hasKnownValue(column: Column): boolean {
   return column.kind === "text"
     ? column.codes.some((code) => code >= 0)
     : column.values.some((value) => !Number.isNaN(value));
+}
+
+export function countKnown(column: Column): number {
+  let known = 0;
+  if (column.kind === "text") {
+    for (let row = 0; row < column.codes.length; row++) known += +(column.codes[row] >= 0);
+  } else {
+    const { values } = column;
+    for (let row = 0; row < values.length; row++) known += +!Number.isNaN(values[row]);
+  }
+  return known;
 }
 
 export function pickRows(column: Column, rows: Uint32Array): Column {

@@ -15,6 +15,12 @@ export const STATUSES = [
   "pending",
 ];
 
+export type Status =
+  "completed" | "failed" | "cancelled" | "timeout" | "preempted" | "running" | "pending";
+
+/** The column in which a job that is still running has its time, while its `runtime` is unknown. */
+export const SO_FAR = "runtimeSoFar";
+
 /** The fields of a job in every format, in the order in which CSV files have them. */
 export const FIELDS = {
   id: { label: "Job", unit: "identifier" },

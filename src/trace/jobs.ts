@@ -8,7 +8,7 @@ import {
   type Unit,
 } from "./columns";
 import { InputError } from "./errors";
-import { FIELDS, isField } from "./fields";
+import { FIELDS, isField, SO_FAR } from "./fields";
 import { boundedSlowdowns, coreHours, DEFAULT_TAU } from "./metrics";
 import type { JobData } from "./trace";
 
@@ -43,13 +43,30 @@ export const DERIVED: Record<string, DerivedField> = {
   coreHours: {
     label: "Core-hours",
     unit: "number",
-    make: (jobs) => combine(jobs, "runtime", "processors", coreHours),
+    make: (jobs) => {
+      const processors = jobs.numbers("processors");
+      return elapsedTimes(jobs).map((seconds, job) => coreHours(seconds, processors[job]));
+    },
   },
 };
 
+/** Run times, with the time so far of the jobs that are still running. */
+export function elapsedTimes(jobs: Jobs): Float64Array {
+  if (!jobs.find(SO_FAR)) return jobs.numbers("runtime");
+  return combine(jobs, "runtime", SO_FAR, (whole, soFar) => (Number.isNaN(whole) ? soFar : whole));
+}
+
+/** Submission times, but NaN for the jobs that were there before the log began. */
+export function arrivalTimes(jobs: Jobs): Float64Array {
+  const { opensAt } = jobs;
+  const submit = jobs.numbers("submit");
+  if (opensAt === undefined) return submit;
+  return jobs.memo(submit, "arrivals", () => submit.map((time) => (time < opensAt ? NaN : time)));
+}
+
 function onCalendar(jobs: Jobs, part: "hour" | "weekday"): Float64Array {
   const calendar = calendarOf(jobs.clock);
-  return jobs.numbers("submit").map((time) => calendar[part](time));
+  return arrivalTimes(jobs).map((time) => calendar[part](time));
 }
 
 /** A set of jobs in submission order, with their stored, derived and attached columns. */
@@ -57,14 +74,16 @@ export class Jobs {
   readonly count: number;
   readonly clock: Clock;
   readonly machineSize: number | null;
+  readonly opensAt?: number;
   readonly #columns: Map<string, Column>;
   readonly #memos = new WeakMap<object, Map<string, Memo>>();
   #parent?: { jobs: Jobs; rows: Uint32Array };
 
-  constructor({ count, columns, clock, machineSize }: JobData) {
+  constructor({ count, columns, clock, machineSize, opensAt }: JobData) {
     this.count = count;
     this.clock = clock;
     this.machineSize = machineSize;
+    this.opensAt = opensAt;
     this.#columns = new Map(Object.entries(columns));
   }
 
@@ -95,7 +114,10 @@ export class Jobs {
       const whole = jobs.find(name);
       return whole && this.memo(whole, "subset", () => pickRows(whole, rows));
     }
-    if (!Object.hasOwn(DERIVED, name)) return this.#columns.get(name);
+    // A job's name stands in for its executable.
+    const stored =
+      this.#columns.get(name) ?? (name === "executable" ? this.#columns.get("name") : undefined);
+    if (stored || !Object.hasOwn(DERIVED, name)) return stored;
     const { label, unit, make } = DERIVED[name];
     return this.memo(this, name, () => numberColumn(label, unit, make(this)));
   }
@@ -157,7 +179,7 @@ export class Jobs {
       const column = this.find(name);
       return column ? [[name, column] as const] : [];
     });
-    const { count, clock, machineSize } = this;
-    return { count, clock, machineSize, columns: Object.fromEntries(columns) };
+    const { count, clock, machineSize, opensAt } = this;
+    return { count, clock, machineSize, opensAt, columns: Object.fromEntries(columns) };
   }
 }

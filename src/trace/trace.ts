@@ -1,7 +1,10 @@
 import type { Clock } from "../math/calendar";
 import type { Column } from "./columns";
 
-/** Jobs in submission order, as plain data that can cross between threads. */
+/** A series, a matrix and a side table are columns too, so rules, projects and exports serve all. */
+export type DatasetKind = "jobs" | "series" | "matrix" | "table";
+
+/** Jobs in submission order, or another kind's rows, as plain data that can cross between threads. */
 export interface JobData {
   count: number;
   /** A field that no job has is absent. */
@@ -9,6 +12,8 @@ export interface JobData {
   clock: Clock;
   /** The number of processors that the log says its machine has. */
   machineSize: number | null;
+  /** Jobs submitted before this were there when the log began, and are no arrivals. */
+  opensAt?: number;
 }
 
 /** Rows that did not become a job of their own, for one reason. */
@@ -17,11 +22,17 @@ export interface RowTally {
   count: number;
   /** The line numbers of the first few. */
   lines: number[];
+  /** The start of the first one. */
+  example?: string;
+  /** Where several files were merged, the one that `lines` are in. */
+  file?: string;
 }
 
 /** Rows read = jobs + rows folded into a job + rows left out. */
 export interface RowAccount {
   read: number;
+  /** What `lines` count: a JSON document and a Parquet file have no lines. */
+  numbered: "line" | "record";
   folded: RowTally[];
   leftOut: RowTally[];
 }
@@ -31,9 +42,24 @@ export interface Fact {
   value: string;
 }
 
+/** The first rows of a table, with the column and the unit that each job field was read from. */
+export interface TablePreview {
+  names: string[];
+  rows: string[][];
+  columns: Record<string, string>;
+  units: Record<string, string>;
+}
+
 export interface TraceInfo {
   name: string;
+  kind: DatasetKind;
   format: string;
+  /** The files that it was read from, with their paths inside archives. */
+  parts: string[];
+  /** How many rows have a value in each column. */
+  known: Record<string, number>;
+  /** Of a table whose columns the user may choose. */
+  preview?: TablePreview;
   synthetic: boolean;
   rows: RowAccount;
   /** What the file's header says, in its order. */

@@ -7,6 +7,7 @@ import "./styles/base.css";
 import "./styles/shell.css";
 import "./styles/views.css";
 import "./styles/figures.css";
+import "./styles/import.css";
 
 startAutosave();
 

@@ -5,6 +5,8 @@ import type { Traces } from "./traces";
 import type { Services } from "./traces.worker";
 import tracesUrl from "./traces.worker?worker&url";
 
+export type { Doubt, ImportSettings } from "../formats/settings";
+export type { Writing } from "../formats/write/writers";
 // The types of what crosses to the page.
 export type { JobQuery } from "../project/job-rows";
 export type {
@@ -14,12 +16,15 @@ export type {
   Recipe,
   Rule,
   RunRecipe,
+  SavedFile,
   SavedSource,
 } from "../project/saved";
 export type { FieldState, RunState, WorkspaceState } from "../project/state";
 export type { Kind } from "../publish/files";
 export type { Clause } from "../trace/selection";
-export type { Source } from "./loader.worker";
+export type { DatasetKind, TablePreview } from "../trace/trace";
+export type { GivenFile } from "./loader.worker";
+export type { Opening } from "./traces";
 
 export type Preview = Awaited<ReturnType<Papers["preview"]>>;
 

@@ -1,43 +1,75 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { expose, transfer } from "comlink";
-import type { Chunks } from "../formats/format";
-import { chunksOf, openTrace } from "../formats/open";
+import { type Imported, type ImportOptions, importFiles } from "../formats/import";
+import { type Chunks, chunksOf } from "../formats/streams";
 import { sampleTrace } from "../project/sample";
 import { buffersOf } from "../trace/columns";
 import { InputError } from "../trace/errors";
 import type { Trace } from "../trace/trace";
 import { inPercents, type OnProgress } from "./progress";
 
-export type Source = File | "sample";
+/** A file that the user has given. Its name may be a path in a folder. */
+export interface GivenFile {
+  name: string;
+  content: Blob;
+  /** The paths to read inside it, if it is an archive and not all are wanted. */
+  entries?: string[];
+}
 
-async function* contentOf(file: File, onProgress: OnProgress): Chunks {
-  let bytes = 0;
+async function* contentOf(file: Blob, onBytes?: (count: number) => void): Chunks {
   try {
     for await (const chunk of chunksOf(file.stream())) {
-      bytes += chunk.length;
       yield chunk;
-      onProgress(bytes / file.size);
+      onBytes?.(chunk.length);
     }
   } catch {
-    throw new InputError("cannot be read. If it is a folder, open a file in it.");
+    throw new InputError("cannot be read. If it has changed or moved, open it again.");
   }
 }
 
+const memoryOf = (traces: Trace[]) =>
+  traces.flatMap(({ jobs }) => buffersOf(jobs.columns) as ArrayBuffer[]);
+
 const loader = {
   /** SHA-256, piece by piece: the browser's own digest needs the whole file in memory. */
-  async hash(file: File): Promise<string> {
-    const hash = sha256.create();
-    for await (const chunk of contentOf(file, () => {})) hash.update(chunk);
-    return bytesToHex(hash.digest());
+  async hash(files: Blob[]): Promise<string[]> {
+    const hashes = [];
+    for (const file of files) {
+      const hash = sha256.create();
+      try {
+        for await (const chunk of contentOf(file)) hash.update(chunk);
+      } catch {
+        // Reading it fails in the same way, and reports that.
+      }
+      hashes.push(bytesToHex(hash.digest()));
+    }
+    return hashes;
   },
 
-  async load(source: Source, onProgress: OnProgress): Promise<Trace> {
-    const trace =
-      source === "sample"
-        ? sampleTrace()
-        : await openTrace(source.name, contentOf(source, inPercents(onProgress)));
-    return transfer(trace, buffersOf(trace.jobs.columns) as ArrayBuffer[]);
+  async load(
+    files: GivenFile[],
+    options: ImportOptions,
+    onProgress: OnProgress,
+  ): Promise<Imported> {
+    const report = inPercents(onProgress);
+    const total = files.reduce((sum, { content }) => sum + content.size, 0);
+    let bytes = 0;
+    const onBytes = (count: number) => {
+      bytes += count;
+      report(bytes / total);
+    };
+    const inputs = files.map((file) => ({
+      ...file,
+      content: () => contentOf(file.content, onBytes),
+    }));
+    const imported = await importFiles(inputs, options);
+    return transfer(imported, memoryOf(imported.datasets.map(({ trace }) => trace)));
+  },
+
+  sample(): Trace {
+    const trace = sampleTrace();
+    return transfer(trace, memoryOf([trace]));
   },
 };
 

@@ -1,4 +1,4 @@
-import { blobOf, type NamedContent, zipOf } from "../formats/zip";
+import { blobOf, type NamedContent, zipOf } from "../formats/write/zip";
 import { openProject, readProject, writeProject, zipProject } from "../project/project-file";
 import type { Compute } from "../project/runs";
 import type { Pin } from "../project/saved";

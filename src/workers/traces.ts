@@ -1,15 +1,27 @@
-import { blobOf } from "../formats/zip";
+import type { ImportOptions } from "../formats/import";
+import { type Writing, writeTrace } from "../formats/write/writers";
+import { blobOf } from "../formats/write/zip";
+import { chosenIn } from "../math/mask";
 import { type JobQuery, jobPage, jobsCsv } from "../project/job-rows";
 import { type Recipe, type Rule, type RunRecipe, SAMPLE_ID } from "../project/saved";
+import { filesUsed, sourceId } from "../project/sources";
 import type { WorkspaceState } from "../project/state";
 import { type Sighting, Workspace } from "../project/workspace";
 import type { Parameters, Viewport } from "../result/analysis";
 import { InputError } from "../trace/errors";
 import { matching } from "../trace/expression/evaluate";
 import type { Clause } from "../trace/selection";
-import type { Source } from "./loader.worker";
+import type { Trace } from "../trace/trace";
+import type { GivenFile } from "./loader.worker";
 import type { OnProgress } from "./progress";
 import type { Tasks } from "./tasks";
+
+export interface Opening extends Omit<ImportOptions, "limits"> {
+  /** What is open already is read anew, and loses its rules and runs. */
+  afresh?: boolean;
+  /** In place of the label that the files' names give. */
+  name?: string;
+}
 
 /** Owns every open trace, by its hash. Slow work goes to other workers, so that a brush is always answered. */
 export class Traces {
@@ -27,15 +39,46 @@ export class Traces {
   }
 
   /** A file that is open already keeps its rules and runs. */
-  open(task: number, source: Source, onProgress: OnProgress) {
+  open(
+    task: number,
+    given: GivenFile[],
+    { afresh, name, ...options }: Opening,
+    onProgress: OnProgress,
+  ) {
     return this.#tasks.run(task, onProgress, async ({ withLoader }) => {
-      const [trace, id] = await Promise.all([
-        withLoader((loader, report) => loader.load(source, report)),
-        source === "sample" ? SAMPLE_ID : withLoader((loader) => loader.hash(source)),
+      const [{ datasets, problems }, hashes] = await Promise.all([
+        withLoader((loader, report) => loader.load(given, options, report)),
+        withLoader((loader) => loader.hash(given.map(({ content }) => content))),
       ]);
-      if (!this.#workspaces.has(id)) this.#workspaces.set(id, new Workspace(trace));
-      return { id, state: this.workspace(id).state };
+      const all = given.map((file, i) => ({ ...file, size: file.content.size, sha256: hashes[i] }));
+      return {
+        opened: datasets.map(({ trace, members }) => {
+          const files = filesUsed(all, members);
+          const info = { ...trace.info, name: name ?? trace.info.name };
+          return { ...this.#keep(sourceId(files), { ...trace, info }, afresh), files };
+        }),
+        problems: problems.map(({ members, ...rest }) => ({
+          ...rest,
+          files: filesUsed(all, members),
+        })),
+      };
     });
+  }
+
+  openSample(task: number) {
+    return this.#tasks.run(task, undefined, async ({ withLoader }) =>
+      this.#keep(SAMPLE_ID, await withLoader((loader) => loader.sample())),
+    );
+  }
+
+  hash(task: number, files: Blob[]) {
+    return this.#tasks.run(task, undefined, ({ withLoader }) =>
+      withLoader((loader) => loader.hash(files)),
+    );
+  }
+
+  async formats() {
+    return (await import("../formats/choices")).FORMAT_CHOICES;
   }
 
   run(task: number, trace: string, analysisId: string, given: Parameters, onProgress: OnProgress) {
@@ -122,5 +165,22 @@ export class Traces {
   csv(trace: string, clauses: Clause[], query: JobQuery): Blob {
     const workspace = this.workspace(trace);
     return blobOf(jobsCsv(workspace.jobs, workspace.select(clauses).selection.mask, query));
+  }
+
+  /** The selected jobs as a file for another tool. */
+  write(trace: string, clauses: Clause[], writing: Writing) {
+    const workspace = this.workspace(trace);
+    const { mask } = workspace.select(clauses).selection;
+    const jobs = mask ? workspace.jobs.subset(chosenIn(mask)) : workspace.jobs;
+    const warnings: string[] = [];
+    const content = blobOf(
+      writeTrace(jobs, workspace.info, writing, (message) => warnings.push(message)),
+    );
+    return { content, warnings };
+  }
+
+  #keep(id: string, trace: Trace, afresh = false) {
+    if (afresh || !this.#workspaces.has(id)) this.#workspaces.set(id, new Workspace(trace));
+    return { id, state: this.workspace(id).state };
   }
 }

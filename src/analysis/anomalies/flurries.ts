@@ -33,6 +33,7 @@ export function findFlurries(submit: Float64Array, rowsByUser: Uint32Array[]): F
 function daysOf(times: Float64Array) {
   const days: { day: number; from: number; to: number }[] = [];
   times.forEach((time, i) => {
+    if (Number.isNaN(time)) return;
     const day = Math.floor(time / DAY);
     if (days.at(-1)?.day !== day) days.push({ day, from: i, to: i });
     days[days.length - 1].to++;

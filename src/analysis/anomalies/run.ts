@@ -3,7 +3,7 @@ import type { Result, RunContext } from "../../result/analysis";
 import { inSentence } from "../../result/format";
 import { columnsOf, type Table } from "../../result/table";
 import { cellAt, numberColumn } from "../../trace/columns";
-import type { Jobs } from "../../trace/jobs";
+import { arrivalTimes, type Jobs } from "../../trace/jobs";
 import { type Classes, classesOf } from "../groups/classes";
 import type { AnomaliesParameters } from "./declaration";
 import { findFlurries } from "./flurries";
@@ -62,7 +62,7 @@ function rankedShifts(jobs: Jobs, { members }: Classes, onProgress?: (share: num
 
 function rankedFlurries(jobs: Jobs) {
   if (!jobs.has("user")) return [];
-  const flurries = findFlurries(jobs.numbers("submit"), classesOf(jobs, "user").members);
+  const flurries = findFlurries(arrivalTimes(jobs), classesOf(jobs, "user").members);
   return flurries.sort((a, b) => b.rows.length - a.rows.length);
 }
 

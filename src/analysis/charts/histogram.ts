@@ -3,7 +3,7 @@ import { totals } from "../../math/statistics";
 import type { Bar, Figure, LayerOf } from "../../result/figure";
 import { formatNumber, formatRange, inSentence } from "../../result/format";
 import { writeRange } from "../../trace/expression/ranges";
-import type { Jobs } from "../../trace/jobs";
+import { arrivalTimes, type Jobs } from "../../trace/jobs";
 import type { Selection } from "../../trace/selection";
 import { fieldAxis, linearAxis } from "./axes";
 import { type Shade, shadesOf } from "./shades";
@@ -46,11 +46,12 @@ export function countedBars(
   edges: number[],
   place: (bin: Bin, index: number) => Bin = (bin) => bin,
 ) {
+  const values = field === "submit" ? arrivalTimes(jobs) : jobs.numbers(field);
   const { bins, binOf, all } = jobs.memo(
-    jobs.numbers(field),
+    values,
     `bins ${edges.length}`,
     () => {
-      const binOf = binsOf(jobs.numbers(field), edges);
+      const binOf = binsOf(values, edges);
       const bins = binsBetween(jobs, field, edges).map(place);
       return { bins, binOf, all: tally(binOf, bins.length) };
     },

@@ -56,8 +56,11 @@ export function scatterLayers(
   function itemsOf(mask?: Mask): Items | undefined {
     if (!asked.items) return undefined;
     const chosen = drawn(mask);
-    const job = jobRows && gather(jobs.numbers("id"), chosen.map(rowOf));
-    return { job, x: gather(exact.xs, chosen), y: gather(exact.ys, chosen) };
+    return {
+      ...(jobRows && jobItems(jobs, chosen.map(rowOf))),
+      x: gather(exact.xs, chosen),
+      y: gather(exact.ys, chosen),
+    };
   }
 
   if (xs.length <= MOST_SEPARATE_DOTS) {
@@ -123,4 +126,14 @@ export function jobMark(jobs: Jobs, row: number): Mark {
   const user = cellAt(jobs.find("user"), row);
   const note = [`Job ${id ?? "with no number"}${user === null ? "" : `, user ${user}`}`];
   return id === null ? { note } : { note, select: equals("id", id) };
+}
+
+/** The ids of some jobs, for a figure's data. */
+export function jobItems(jobs: Jobs, rows: Uint32Array): Pick<Items, "job" | "jobTexts"> {
+  const id = jobs.find("id");
+  if (id?.kind !== "text") return { job: gather(jobs.numbers("id"), rows) };
+  return {
+    job: new Float64Array(gather(id.codes, rows)).map((code) => (code < 0 ? NaN : code)),
+    jobTexts: id.texts,
+  };
 }

@@ -9,7 +9,7 @@ import { CATEGORY_COLOURS } from "../../result/figure";
 import { counted, formatDuration } from "../../result/format";
 import { columnsOf, type Table } from "../../result/table";
 import { numberColumn } from "../../trace/columns";
-import type { Jobs } from "../../trace/jobs";
+import { arrivalTimes, type Jobs } from "../../trace/jobs";
 import { largestFirst } from "../groups/classes";
 import { screenJobs } from "../screening";
 import type { BurstsParameters } from "./declaration";
@@ -36,10 +36,14 @@ export function run(
   const { window, maxK, scale, seed } = parameters;
   for (const field of ["runtime", "processors"]) jobs.require(field, "clustering");
   const [runtime, processors] = [jobs.numbers("runtime"), jobs.numbers("processors")];
+  const arrivals = arrivalTimes(jobs);
   const unknown = (job: number) => Number.isNaN(runtime[job] + processors[job]);
   const { rows, notes } = screenJobs(
     jobs.count,
-    { "with an unknown run time or size": unknown },
+    {
+      "from before the log began": (job) => Number.isNaN(arrivals[job]),
+      "with an unknown run time or size": unknown,
+    },
     "cluster",
   );
   const windows = windowsOf(jobs, rows, window);

@@ -13,8 +13,8 @@ export function weekFigure(jobs: Jobs, selection: Selection): Figure {
   const { clock } = jobs;
   const cells = jobs.memo(jobs, ID, () => {
     const weekday = jobs.numbers("weekday");
-    return new Int32Array(jobs.numbers("hour")).map(
-      (hour, job) => (weekday[job] - 1) * HOURS + hour,
+    return new Int32Array(
+      jobs.numbers("hour").map((hour, job) => (hour >= 0 ? (weekday[job] - 1) * HOURS + hour : -1)),
     );
   });
   const others = selection.ignoring(ID);

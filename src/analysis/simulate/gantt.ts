@@ -6,7 +6,7 @@ import type { Only, Viewport } from "../../result/analysis";
 import type { Box, Figure, Items, Layer } from "../../result/figure";
 import { counted, formatDuration, formatTime } from "../../result/format";
 import { linearAxis } from "../charts/axes";
-import { askedOf, gridSize, jobMark } from "../charts/scatter";
+import { askedOf, gridSize, jobItems, jobMark } from "../charts/scatter";
 import { shadesWithin } from "../charts/shades";
 import type { Compared } from "./compared";
 import type { TimeFrame } from "./over-time";
@@ -74,7 +74,7 @@ function itemsOf(
 ): Items {
   const owners = gather(blocks.job, shown);
   return {
-    job: gather(jobs.numbers("id"), gather(rows, owners)),
+    ...jobItems(jobs, gather(rows, owners)),
     x: gather(start, owners),
     xTo: gather(end, owners),
     y: gather(blocks.bottom, shown),

@@ -1,7 +1,7 @@
 import type { Mask } from "../../math/mask";
 import { sortOrder } from "../../math/order";
-import type { RowLedger } from "../row-ledger";
-import { STATUS, SWF_FIELDS, type SwfRows, UNKNOWN } from "./layout";
+import type { RowLedger } from "../report";
+import { rowText, STATUS, SWF_FIELDS, type SwfRows, UNKNOWN } from "./layout";
 
 const PIECES = [STATUS.piece, STATUS.lastPieceCompleted, STATUS.lastPieceFailed];
 
@@ -10,7 +10,7 @@ export function foldRows(rows: SwfRows, ledger: RowLedger): Mask {
   const folded = new Uint8Array(rows.id.length);
   const fold = (row: number, reason: string) => {
     folded[row] = 1;
-    ledger.add(reason, rows.line[row]);
+    ledger.add(reason, rows.line[row], () => rowText(rows, row));
   };
   for (const sharing of rowsSharingAnId(rows.id)) {
     const byContent = (a: number, b: number) => {

@@ -1,12 +1,10 @@
-import { type Clock, isTimeZone } from "../../math/calendar";
+import { isTimeZone } from "../../math/calendar";
 import type { Fact } from "../../trace/trace";
+import type { Part } from "../format";
+import { EARLIEST_UNIX_TIME, LATEST_TIME } from "../values/times";
 
 /** A key starts within a few spaces of the semicolon; `http://…` is no key. */
 const ENTRY = /^\s{0,3}([A-Za-z]\w*)\s*:(?!\/\/)(.*)$/;
-/** 1985. No log runs for fifteen years before its first job, so these are Unix times. */
-const EARLIEST_UNIX_TIME = 473_385_600;
-
-export const LATEST_TIME = 1e11;
 
 /** `; Key: value` lines. A value runs on over the following comments, up to a blank one. */
 export function readFacts(comments: string[]): Fact[] {
@@ -35,11 +33,15 @@ function numberOf(facts: Fact[], key: string): number {
   return Number(digits?.replaceAll(",", ""));
 }
 
-export function machineSizeOf(facts: Fact[]): number | null {
-  return numberOf(facts, "MaxProcs") || numberOf(facts, "MaxNodes") || null;
+export function machineSizeOf(facts: Fact[]): number | undefined {
+  return numberOf(facts, "MaxProcs") || numberOf(facts, "MaxNodes") || undefined;
 }
 
-export function clockOf(facts: Fact[], firstSubmit: number, warnings: string[]): Clock {
+export function clockOf(
+  facts: Fact[],
+  firstSubmit: number,
+  warnings: string[],
+): Pick<Part, "origin" | "zone"> {
   const stated = numberOf(facts, "UnixStartTime");
   let origin = stated <= LATEST_TIME ? stated : null;
   if (firstSubmit >= EARLIEST_UNIX_TIME && origin !== 0) {
@@ -48,8 +50,5 @@ export function clockOf(facts: Fact[], firstSubmit: number, warnings: string[]):
   }
   // The format retired the numeric TimeZone as faulty, so only the name is trusted.
   const zone = factOf(facts, "TimeZoneString")?.split(/\s/)[0];
-  if (zone && isTimeZone(zone)) return { origin, zone };
-  if (origin !== null)
-    warnings.push("The header names no known TimeZoneString, so dates are in UTC.");
-  return { origin, zone: "UTC" };
+  return { origin, zone: zone && isTimeZone(zone) ? zone : undefined };
 }

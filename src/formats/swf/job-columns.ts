@@ -1,5 +1,6 @@
 import { type Column, hasKnownValue, numberColumn } from "../../trace/columns";
 import { fieldColumn, isField, STATUSES, statusColumn } from "../../trace/fields";
+import { counted } from "../../trace/words";
 import {
   KILOBYTES_IN_A_MEBIBYTE,
   STATUS,
@@ -16,8 +17,6 @@ const ZERO_IS_UNKNOWN: SwfField[] = [
   "requestedMemory",
 ];
 
-const jobCount = (count: number) => `${count.toLocaleString("en-US")} job${count === 1 ? "" : "s"}`;
-
 /** Turns the chosen rows into job fields in their own units. */
 export function jobColumns(rows: SwfRows, order: Uint32Array, warnings: string[]) {
   const known = new Map<SwfField, Float64Array>();
@@ -26,7 +25,7 @@ export function jobColumns(rows: SwfRows, order: Uint32Array, warnings: string[]
     const { values, negatives } = pickKnown(rows[field], order, ZERO_IS_UNKNOWN.includes(field));
     known.set(field, values);
     if (negatives)
-      warnings.push(`A negative ${field} is read as unknown for ${jobCount(negatives)}.`);
+      warnings.push(`A negative ${field} is read as unknown for ${counted(negatives, "job")}.`);
   }
 
   const processors = orElse(known.get("processors"), known.get("requestedProcessors"));
@@ -101,7 +100,7 @@ function statusOf(written: Float64Array, order: Uint32Array, warnings: string[])
   }
   if (unlisted) {
     warnings.push(
-      `The status of ${jobCount(unlisted)} is not 0, 1 or 5, and is read as unknown. If the column holds exit codes, the jobs shown as failed (0) are the ones that succeeded.`,
+      `The status of ${counted(unlisted, "job")} is not 0, 1 or 5, and is read as unknown. If the column holds exit codes, the jobs shown as failed (0) are the ones that succeeded.`,
     );
   }
   return statusColumn(codes);

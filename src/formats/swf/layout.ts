@@ -36,3 +36,7 @@ export const STATUS = {
   lastPieceFailed: 4,
   cancelled: 5,
 };
+
+export function rowText(rows: SwfRows, row: number): string {
+  return SWF_FIELDS.map((field) => rows[field][row]).join(" ");
+}

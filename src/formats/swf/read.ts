@@ -1,89 +1,71 @@
 import { gather, indicesWhere, sortOrder } from "../../math/order";
 import { InputError } from "../../trace/errors";
-import type { Trace } from "../../trace/trace";
-import type { Reader } from "../format";
-import { inMebibytes } from "../limits";
-import { wholeLines } from "../lines";
-import { RowLedger } from "../row-ledger";
+import type { Input, Part } from "../format";
+import { checkCount } from "../limits";
+import { lineBlocks } from "../lines";
+import type { Report } from "../report";
+import { LATEST_TIME } from "../values/times";
 import { foldRows } from "./fold";
-import { clockOf, factOf, LATEST_TIME, machineSizeOf, readFacts } from "./header";
+import { clockOf, factOf, machineSizeOf, readFacts } from "./header";
 import { jobColumns } from "./job-columns";
-import { SWF_FIELDS } from "./layout";
+import { rowText, SWF_FIELDS, type SwfRows } from "./layout";
 import { SwfScanner } from "./scanner";
 
-export const swfReader: Reader = {
-  // A stray zero byte further on spoils only its own row.
-  recognises: (head) => !head.subarray(0, 32).includes(0),
-
-  async read(chunks, name, limits) {
-    const scanner = new SwfScanner();
-    let bytesWithoutRecord = 0;
-    for await (const lines of wholeLines(chunks, limits)) {
-      const before = scanner.rows.count;
-      scanner.scan(lines);
-      bytesWithoutRecord = scanner.rows.count > before ? 0 : bytesWithoutRecord + lines.length;
-      if (bytesWithoutRecord >= limits.bytesWithoutRecord) {
-        throw new InputError(
-          `has ${inMebibytes(limits.bytesWithoutRecord)} without a single job record, which is the limit. Check that it is an SWF log.`,
-        );
-      }
-      if (scanner.rows.count > limits.jobs) {
-        throw new InputError(
-          `has more than the limit of ${limits.jobs.toLocaleString("en-US")} jobs. Split it by period, and open one part.`,
-        );
-      }
-    }
-    return traceOf(scanner, name);
-  },
-};
-
-function traceOf(scanner: SwfScanner, name: string): Trace {
-  const { leftOut } = scanner;
-  const rows = scanner.rows.finish();
-  const foldLedger = new RowLedger();
-  const folded = foldRows(rows, foldLedger);
-  const kept = indicesWhere(folded.length, (row) => {
-    if (folded[row]) return false;
-    if (rows.submit[row] < 0) leftOut.add("no submission time", rows.line[row]);
-    else if (rows.submit[row] <= LATEST_TIME) return true;
-    else leftOut.add("a submission time too large to be in seconds", rows.line[row]);
-    return false;
-  });
-  if (kept.length === 0) throw new InputError(whyNoJobs(scanner));
-
-  const order = gather(kept, sortOrder(gather(rows.submit, kept)));
-  const facts = readFacts(scanner.comments);
-  const warnings: string[] = [];
+export async function readSwf(input: Input): Promise<Part> {
+  const { report, limits } = input;
+  const scanner = new SwfScanner(report);
+  for await (const block of lineBlocks(input, () => scanner.rows.count)) {
+    scanner.scan(block);
+    checkCount(scanner.rows.count, limits);
+  }
   if (scanner.width > SWF_FIELDS.length) {
-    warnings.push(
+    report.warnings.push(
       `Rows have ${scanner.width} fields. Those after SWF's ${SWF_FIELDS.length} are not read.`,
     );
   }
+  return swfPart(scanner.rows.finish(), scanner.comments, report);
+}
+
+export function swfPart(
+  rows: SwfRows,
+  comments: string[],
+  report: Report,
+  usualClock?: "unix",
+): Part {
+  const folded = foldRows(rows, report.folded);
+  const kept = indicesWhere(folded.length, (row) => {
+    if (folded[row]) return false;
+    if (rows.submit[row] >= 0 && rows.submit[row] <= LATEST_TIME) return true;
+    const reason =
+      rows.submit[row] < 0 ? "no submission time" : "a submission time too large to be in seconds";
+    report.leftOut.add(reason, rows.line[row], () => rowText(rows, row));
+    return false;
+  });
+  if (kept.length === 0) throw new InputError(whyNoJobs(report));
+
+  const order = gather(kept, sortOrder(gather(rows.submit, kept)));
+  const facts = readFacts(comments);
+  report.facts = facts;
+  report.credit = factOf(facts, "Acknowledge") ?? null;
+  report.synthetic = factOf(facts, "Synthetic") !== undefined;
+  const machine = ["Computer", "Installation"]
+    .flatMap((key) => factOf(facts, key) ?? [])
+    .join(", ");
   return {
-    jobs: {
-      count: order.length,
-      columns: jobColumns(rows, order, warnings),
-      clock: clockOf(facts, rows.submit[order[0]], warnings),
-      machineSize: machineSizeOf(facts),
-    },
-    info: {
-      name,
-      format: "SWF",
-      synthetic: factOf(facts, "Synthetic") !== undefined,
-      rows: { read: scanner.rowsRead, folded: foldLedger.tallies, leftOut: leftOut.tallies },
-      facts,
-      credit: factOf(facts, "Acknowledge") ?? null,
-      warnings,
-    },
+    kind: "jobs",
+    format: "SWF",
+    columns: jobColumns(rows, order, report.warnings),
+    lines: gather(rows.line, order),
+    ...clockOf(facts, rows.submit[order[0]], usualClock ? [] : report.warnings),
+    machineSize: machineSizeOf(facts),
+    settled: true,
+    log: { family: "swf", machines: machine ? [machine] : [], layout: "" },
+    report,
   };
 }
 
-function whyNoJobs({ leftOut, comments }: SwfScanner): string {
-  const [first] = leftOut.tallies;
-  if (first) {
-    return `has no job that can be read as SWF (line ${first.lines[0]}: ${first.reason}). Each row must be ${SWF_FIELDS.length} numbers separated by spaces or tabs, with a submission time in seconds.`;
-  }
-  return comments.length > 0
-    ? "has only comments and no jobs. Check that the whole log was copied."
-    : "is empty but for blank lines. Copy or export the log again.";
+function whyNoJobs({ firstLoss }: Report): string {
+  return firstLoss
+    ? `has no job that can be read as SWF (${firstLoss}). Each row must be ${SWF_FIELDS.length} numbers separated by spaces or tabs, with a submission time in seconds.`
+    : "has only comments and no jobs. Check that the whole log was copied.";
 }

@@ -1,5 +1,5 @@
 import { CARRIAGE_RETURN, LINE_FEED } from "../lines";
-import { RowLedger } from "../row-ledger";
+import type { Report } from "../report";
 import { SWF_FIELDS, UNKNOWN } from "./layout";
 import { FIELD_STRIDE, RowStore } from "./row-store";
 
@@ -15,16 +15,18 @@ const LONGEST_NUMBER = 400;
 /** Turns blocks of whole lines into rows of numbers, straight from the bytes. */
 export class SwfScanner {
   readonly rows = new RowStore();
-  readonly leftOut = new RowLedger();
   readonly comments: string[] = [];
-  /** Lines that are neither blank nor comments. */
-  rowsRead = 0;
   /** Some logs add fields of their own. The first row says how many, and they are skipped. */
   width = 0;
   #line = 0;
   #lastByte = 0;
   #headerBytes = 0;
   readonly #decoder = new TextDecoder();
+  readonly #report: Report;
+
+  constructor(report: Report) {
+    this.#report = report;
+  }
 
   scan(bytes: Uint8Array): void {
     let at = 0;
@@ -94,7 +96,8 @@ export class SwfScanner {
       if (fields < FIELD_COUNT) batch[offset + fields * FIELD_STRIDE] = value;
       fields++;
     }
-    if (fields > 0) this.#endRow(fields, firstBadField);
+    const fault = fields > 0 && this.#endRow(fields, firstBadField);
+    if (fault) this.#leaveOut(fault, bytes.subarray(from, at));
     return at;
   }
 
@@ -106,18 +109,20 @@ export class SwfScanner {
     return NUMBER.test(text) ? Number(text) : NaN;
   }
 
-  #endRow(fields: number, firstBadField: number): void {
-    this.rowsRead++;
-    if (fields < FIELD_COUNT) {
-      this.leftOut.add(`malformed: fewer than ${FIELD_COUNT} fields`, this.#line);
-    } else if (firstBadField) {
-      const name = SWF_FIELDS[firstBadField - 1];
-      this.leftOut.add(`malformed: field ${firstBadField} (${name}) is not a number`, this.#line);
-    } else {
-      this.width ||= fields < 2 * FIELD_COUNT - 1 ? fields : FIELD_COUNT;
-      if (fields === FIELD_COUNT || fields === this.width) this.rows.commit(this.#line);
-      else this.leftOut.add(`malformed: more than ${FIELD_COUNT} fields`, this.#line);
-    }
+  /** Keeps the row, or says what is wrong with it. */
+  #endRow(fields: number, firstBadField: number): string | undefined {
+    this.#report.read++;
+    if (fields < FIELD_COUNT) return `fewer than ${FIELD_COUNT} fields`;
+    if (firstBadField)
+      return `field ${firstBadField} (${SWF_FIELDS[firstBadField - 1]}) is not a number`;
+    this.width ||= fields < 2 * FIELD_COUNT - 1 ? fields : FIELD_COUNT;
+    if (fields !== FIELD_COUNT && fields !== this.width) return `more than ${FIELD_COUNT} fields`;
+    this.rows.commit(this.#line);
+    return undefined;
+  }
+
+  #leaveOut(fault: string, row: Uint8Array): void {
+    this.#report.leftOut.add(`malformed: ${fault}`, this.#line, () => this.#decoder.decode(row));
   }
 }
 

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { anyJobs, cells, inChunks, read, SEEDED, STOCKHOLM, swf } from "../../testing/traces";
 import { Jobs } from "../../trace/jobs";
 import { openTrace } from "../open";
-import { writeSwf } from "./write";
+import { writeSwf } from "../write/swf";
 
 const CLEAN = `${STOCKHOLM}1 0 5 100000 4 50 2048 8 600 512 1 3 2 9 1 1 -1 -1\n2 9 0 0.25 -1 -1 -1 2 0 -1 5 4 2 -1 1 1 1 30\n`;
 const firstJob = ({ jobs }) =>

@@ -3,16 +3,21 @@ import { Button, Dialog, Heading, Modal, ModalOverlay } from "react-aria-compone
 
 interface Props {
   title: string;
-  /** A workplace, which a stray click beside it must not close. */
-  wide?: boolean;
+  /** A `wide` one is a workplace, which a stray click beside it must not close. */
+  size?: "broad" | "wide";
   onClose: () => void;
   children: ReactNode;
 }
 
-export function Sheet({ title, wide, onClose, children }: Props) {
+export function Sheet({ title, size, onClose, children }: Props) {
   return (
-    <ModalOverlay className="backdrop" isOpen isDismissable={!wide} onOpenChange={onClose}>
-      <Modal className={wide ? "sheet wide" : "sheet"}>
+    <ModalOverlay
+      className="backdrop"
+      isOpen
+      isDismissable={size !== "wide"}
+      onOpenChange={onClose}
+    >
+      <Modal className={`sheet ${size ?? ""}`}>
         <Dialog className="stack">
           <div className="row">
             <Heading slot="title">{title}</Heading>

@@ -1,7 +1,7 @@
 import { formatValue } from "../../result/format";
 import type { Edits } from "../../result/style";
 import type { Preview } from "../../workers/client";
-import { TextBox } from "./controls";
+import { TextBox } from "../components/controls";
 
 interface Props {
   heading: string;

@@ -1,12 +1,12 @@
 import { useState } from "react";
 import type { Edits } from "../../result/style";
 import type { Kind, Pin } from "../../workers/client";
+import { TextBox } from "../components/controls";
 import { download } from "../components/download";
 import { Sheet } from "../components/Sheet";
 import { changePins } from "../state/history";
 import { notify } from "../state/notices";
 import { useExporting } from "../state/pins";
-import { TextBox } from "./controls";
 import { EditFields } from "./EditFields";
 import { pngOf } from "./png";
 import { StyleFields } from "./StyleFields";
@@ -61,7 +61,7 @@ export default function ExportDialog({ pin: given, place }: { pin: Pin; place?: 
   };
 
   return (
-    <Sheet title="Export" wide onClose={close}>
+    <Sheet title="Export" size="wide" onClose={close}>
       <div className="export" aria-busy={busy}>
         <div className="settings stack">
           <TextBox

@@ -5,7 +5,7 @@ import {
   PRESETS,
   type Style,
 } from "../../result/style";
-import { Choice, NumberBox } from "./controls";
+import { Choice, NumberBox } from "../components/controls";
 
 const CUSTOM = "Custom";
 const MILLIMETRES = { least: 26, most: 1000 };

@@ -6,7 +6,7 @@ import {
   useTable,
 } from "@tanstack/react-table";
 import { useCallback, useMemo, useState } from "react";
-import { counted, formatNumber } from "../../result/format";
+import { counted, formatNumber, NOUNS } from "../../result/format";
 import type { Row } from "../../result/table";
 import { type FieldState, traces } from "../../workers/client";
 import { Card } from "../components/Card";
@@ -20,6 +20,7 @@ import { useRowWindow, VISIBLE_ROWS } from "./use-row-window";
 
 const USUAL_COLUMNS =
   /^(id|submit|user|processors|wait|runtime|requestedTime|status)$|\.(simulatedWait|forecast|burstCluster)$/;
+const MOST_COLUMNS = 20;
 const NO_ROWS: Row[] = [];
 const ARIA_SORT = { asc: "ascending", desc: "descending" } as const;
 
@@ -32,6 +33,9 @@ const column = createColumnHelper<typeof features, Row>();
 /** Shows a window onto the selected jobs. The worker sorts them and hands over only that window. */
 export function JobTable() {
   const trace = useTrace();
+  const { kind } = trace.info;
+  const noun = NOUNS[kind].row;
+  const title = `${noun[0].toUpperCase()}${noun.slice(1)}s`;
   const allClauses = useRoute((route) => route.clauses);
   const clauses = useMemo(
     () => allClauses.filter(({ source }) => source !== JOB_SOURCE),
@@ -41,8 +45,12 @@ export function JobTable() {
   const [sorting, setSorting] = useState<SortingState>([]);
   const available = useMemo(() => trace.fields.filter(({ alias }) => !alias), [trace.fields]);
   const fields = useMemo(
-    () => available.filter(({ key }) => toggled[key] ?? USUAL_COLUMNS.test(key)),
-    [available, toggled],
+    () =>
+      available.filter(
+        ({ key }, i) =>
+          toggled[key] ?? (kind !== "jobs" ? i < MOST_COLUMNS : USUAL_COLUMNS.test(key)),
+      ),
+    [available, toggled, kind],
   );
   const query = useMemo(
     () => ({
@@ -90,13 +98,13 @@ export function JobTable() {
 
   const wholeTable = async () => {
     const all = await traces.page(trace.id, clauses, query, 0, total);
-    return { id: "jobs", title: "Jobs", clock: trace.clock, columns: fields, rows: all.rows };
+    return { id: "jobs", title, clock: trace.clock, columns: fields, rows: all.rows };
   };
   const tools = (
     <>
       <span className="quiet">
         {total > 0 &&
-          `${formatNumber(first + 1)}–${formatNumber(first + rows.length)} of ${counted(total, "job")}`}
+          `${formatNumber(first + 1)}–${formatNumber(first + rows.length)} of ${counted(total, noun)}`}
       </span>
       <ColumnMenu
         fields={available}
@@ -105,7 +113,7 @@ export function JobTable() {
       />
       <TableExport
         id="jobs"
-        title="Jobs"
+        title={title}
         rowCount={total}
         table={wholeTable}
         csv={() => traces.csv(trace.id, clauses, query)}
@@ -113,8 +121,13 @@ export function JobTable() {
     </>
   );
   return (
-    <Card title="Jobs" tools={tools}>
-      <section className="job-rows" aria-label="Rows of Jobs" aria-busy={busy} {...scroller(total)}>
+    <Card title={title} tools={tools}>
+      <section
+        className="job-rows"
+        aria-label={`Rows of ${title}`}
+        aria-busy={busy}
+        {...scroller(total)}
+      >
         <div style={spacer(total)}>
           <table className="data" aria-rowcount={total + 1}>
             <thead>
@@ -149,7 +162,7 @@ export function JobTable() {
               ))}
             </tbody>
           </table>
-          {page?.total === 0 && <p className="message quiet">No job matches.</p>}
+          {page?.total === 0 && <p className="message quiet">No {noun} matches.</p>}
         </div>
       </section>
     </Card>

@@ -4,12 +4,24 @@ import { cancelTask, useTasks } from "../state/tasks";
 /** Work in progress, and what went wrong. */
 export function Activity() {
   const tasks = useTasks((state) => state.tasks);
-  const messages = useNotices((state) => state.messages);
+  const notices = useNotices((state) => state.notices);
   return (
     <aside className="activity" aria-label="Activity" data-react-aria-top-layer>
-      {messages.map((message) => (
+      {notices.map(({ message, remedy }) => (
         <div key={message} className="toast problem" role="alert">
           <p>{message}</p>
+          {remedy && (
+            <button
+              type="button"
+              className="link"
+              onClick={() => {
+                dismiss(message);
+                remedy.run();
+              }}
+            >
+              {remedy.label}
+            </button>
+          )}
           <button type="button" className="button" onClick={() => dismiss(message)}>
             Dismiss
           </button>

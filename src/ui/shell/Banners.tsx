@@ -1,12 +1,15 @@
 import { counted } from "../../result/format";
+import { filesOfSource } from "../../result/saved-files";
 import type { SavedSource } from "../../workers/client";
 import { overwriteStored, useAutosave } from "../state/autosave";
 import { record } from "../state/history";
 import { notify } from "../state/notices";
-import { adopt, dropSource, openSources } from "../state/opening";
+import { adopt, dropSource, openSample } from "../state/opening";
 import { useTasks } from "../state/tasks";
-import { usesSource, useWork } from "../state/traces";
+import { heldFiles, usesSource, useWork } from "../state/traces";
 import { chooseFiles } from "./FileInput";
+
+const FILES_NAMED = 4;
 
 /** What the project needs from the user: a source, or a decision about storage. */
 export function Banners() {
@@ -36,8 +39,9 @@ export function Banners() {
 }
 
 function MissingSource({ source }: { source: SavedSource }) {
-  const { open, pins } = useWork();
-  const { name, size, sha256 } = source;
+  const work = useWork();
+  const { open, pins } = work;
+  const { name, sha256 } = source;
   const itself = open.find(({ id }) => id === sha256);
   const changed = open.findLast(({ info, adopted }) => info.name === name && !adopted);
   const figures = pins.filter(usesSource(sha256)).length;
@@ -53,8 +57,14 @@ function MissingSource({ source }: { source: SavedSource }) {
       />
     );
   }
-  const needed = `The project needs ${name} (${counted(size, "byte")}).`;
-  const find = { "Open it": sha256 === "sample" ? () => openSources(["sample"]) : chooseFiles };
+  const held = heldFiles(work);
+  const absent = filesOfSource(source).filter((file) => !held.has(file.sha256));
+  const listed = absent
+    .slice(0, FILES_NAMED)
+    .map((file) => `${file.name} (${counted(file.size, "byte")})`);
+  const more = absent.length > FILES_NAMED ? ` and ${absent.length - FILES_NAMED} more` : "";
+  const needed = `The project needs ${listed.join(", ") || name}${more}.`;
+  const find = { "Open it": sha256 === "sample" ? openSample : chooseFiles };
   if (!changed)
     return <Banner text={`${needed} Drop it on the page.`} actions={{ ...find, ...drop }} />;
   return (

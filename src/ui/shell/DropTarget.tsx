@@ -1,26 +1,47 @@
 import { useEffect, useState } from "react";
-import { openSources } from "../state/opening";
+import { droppedFiles } from "../import/dropped-files";
+import { notify } from "../state/notices";
+import { openFiles } from "../state/opening";
 
-/** Takes files dropped anywhere on the page, at any time. */
+/** Takes files and folders dropped anywhere on the page, and text pasted outside a box, at any time. */
 export function DropTarget() {
   const [hovering, setHovering] = useState(false);
   useEffect(() => {
     const listening = new AbortController();
-    const on = (type: "dragover" | "dragleave" | "drop", handle: (event: DragEvent) => void) => {
+    const { signal } = listening;
+    const on = (
+      type: "dragover" | "dragleave" | "drop",
+      handle: (event: DragEvent, data: DataTransfer) => void,
+    ) => {
       const listener = (event: DragEvent) => {
         if (!event.dataTransfer?.types.includes("Files")) return;
         event.preventDefault();
-        handle(event);
+        handle(event, event.dataTransfer);
       };
-      addEventListener(type, listener, { signal: listening.signal });
+      addEventListener(type, listener, { signal });
     };
     on("dragover", () => setHovering(true));
     on("dragleave", (event) => setHovering(event.relatedTarget !== null));
-    on("drop", (event) => {
+    on("drop", (_, data) => {
       setHovering(false);
-      void openSources([...(event.dataTransfer?.files ?? [])]);
+      droppedFiles(data).then(openFiles).catch(notify);
     });
+    addEventListener("paste", onPaste, { signal });
     return () => listening.abort();
   }, []);
   return hovering ? <div className="drop-target">Drop to open</div> : null;
+}
+
+function onPaste({ target, clipboardData }: ClipboardEvent): void {
+  if (
+    !clipboardData ||
+    (target instanceof Element && target.closest("input, textarea, [role=dialog]"))
+  )
+    return;
+  // A spreadsheet copies its cells as text and as a picture, and a file manager a file and its name.
+  const text = clipboardData.getData("text/plain");
+  const isText = /\n/.test(text.trim()) || clipboardData.files.length === 0;
+  if (!isText) droppedFiles(clipboardData).then(openFiles).catch(notify);
+  else if (text.trim() !== "")
+    openFiles([{ name: "Pasted text", content: new Blob([text]) }]).catch(notify);
 }

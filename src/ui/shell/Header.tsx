@@ -1,30 +1,46 @@
-import { useState } from "react";
-import { counted } from "../../result/format";
+import { lazy, Suspense, useState } from "react";
+import { counted, NOUNS } from "../../result/format";
 import { describeAccount } from "../../result/row-account";
 import { ActionMenu } from "../components/ActionMenu";
-import { closeTrace, openSources } from "../state/opening";
+import { closeTrace, openSample } from "../state/opening";
+import { merge, openApart } from "../state/rereading";
 import { linkTo, useRoute, VIEWS, type ViewId } from "../state/route";
 import { activate, useTrace, useWork } from "../state/traces";
-import { chooseFiles } from "./FileInput";
+import { chooseFiles, chooseFolder } from "./FileInput";
 import ProjectButtons from "./ProjectButtons";
-import { TraceDialog } from "./TraceDialog";
+
+const ImportReport = lazy(() => import("../import/ImportReport"));
+const SaveJobs = lazy(() => import("../import/SaveJobs"));
 
 export function Header() {
   const active = useTrace();
   const { id, info } = active;
   const open = useWork((state) => state.open);
   const route = useRoute();
-  const [showsDetails, setShowsDetails] = useState(false);
+  const [shown, setShown] = useState<"report" | "save">();
+  const hasJobs = info.kind === "jobs";
   const others = open.filter((trace) => trace.id !== id);
+  const mergeable = others.filter(
+    (trace) => trace.files.length > 0 && trace.info.format === info.format,
+  );
   const actions = [
+    { label: "About this trace", run: () => setShown("report") },
+    ...(hasJobs ? [{ label: "Save the selected jobs…", run: () => setShown("save") }] : []),
+    ...(hasJobs ? mergeable : []).map((trace) => ({
+      label: `Merge with ${trace.info.name}`,
+      run: () => merge(active, trace),
+    })),
+    ...(active.files.flatMap(({ entries }) => entries ?? "").length > 1
+      ? [{ label: "Open its files apart", run: () => openApart(active) }]
+      : []),
+    { label: "Open another trace", run: chooseFiles },
+    { label: "Open a folder", run: chooseFolder },
+    { label: "Open the synthetic sample", run: openSample },
+    { label: "Close this trace", run: () => closeTrace(active) },
     ...others.map((trace) => ({
-      label: `Switch to ${trace.info.name} (${counted(trace.traceJobs, "job")})`,
+      label: `Switch to ${trace.info.name} (${counted(trace.traceJobs, NOUNS[trace.info.kind].row)})`,
       run: () => activate(trace.id),
     })),
-    { label: "About this trace", run: () => setShowsDetails(true) },
-    { label: "Open another trace", run: chooseFiles },
-    { label: "Open the synthetic sample", run: () => openSources(["sample"]) },
-    { label: "Close this trace", run: () => closeTrace(active) },
   ];
   const needsALook = info.rows.leftOut.length > 0 || info.warnings.length > 0;
   return (
@@ -34,7 +50,8 @@ export function Header() {
         <span>{info.name}</span>
       </ActionMenu>
       {info.synthetic && <span className="badge">Synthetic</span>}
-      <nav aria-label="Views">
+      {others.length > 0 && <span className="quiet open-count">{open.length} open</span>}
+      <nav aria-label="Views" hidden={!hasJobs}>
         {Object.entries(VIEWS).map(([view, title]) => (
           <a
             key={view}
@@ -48,14 +65,18 @@ export function Header() {
       <button
         type="button"
         className={`link account ${needsALook ? "warning" : ""}`}
-        onClick={() => setShowsDetails(true)}
+        onClick={() => setShown("report")}
       >
+        {!info.synthetic && `${info.format}: `}
         {describeAccount(info.rows)}
         {info.warnings.length > 0 && `, ${counted(info.warnings.length, "warning")}`}
         {info.credit && <span> · Credit: {info.credit}</span>}
       </button>
       <ProjectButtons />
-      {showsDetails && <TraceDialog onClose={() => setShowsDetails(false)} />}
+      <Suspense>
+        {shown === "report" && <ImportReport onClose={() => setShown(undefined)} />}
+        {shown === "save" && <SaveJobs onClose={() => setShown(undefined)} />}
+      </Suspense>
     </div>
   );
 }

@@ -8,7 +8,7 @@ import { notify } from "../state/notices";
 import { closeEverything } from "../state/opening";
 import { useExporting } from "../state/pins";
 import { asTask } from "../state/tasks";
-import { projectContent, useWork } from "../state/traces";
+import { heldFiles, projectContent, useWork } from "../state/traces";
 import { chooseFiles } from "./FileInput";
 
 const Tray = lazy(() => import("../figures/Tray"));
@@ -21,9 +21,8 @@ async function saveProject() {
 
 async function saveWithTraces() {
   const work = useWork.getState();
-  const files = new Map(work.open.flatMap(({ id, file }) => (file ? [[id, file] as const] : [])));
   const zip = await asTask("Zipping the project", "export", () =>
-    papers.zipProject(projectContent(work), files),
+    papers.zipProject(projectContent(work), heldFiles(work)),
   );
   if (zip) download(zip, "project.queuelore.zip");
 }

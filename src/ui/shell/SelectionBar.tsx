@@ -1,6 +1,6 @@
 import { useCallback, useState } from "react";
 import { describeExpression } from "../../result/describe";
-import { counted, formatNumber } from "../../result/format";
+import { counted, formatNumber, NOUNS } from "../../result/format";
 import { allOf, not } from "../../trace/expression/compose";
 import { type Clause, traces } from "../../workers/client";
 import { changeRules } from "../state/history";
@@ -40,7 +40,7 @@ export function SelectionBar() {
             <strong>{formatNumber(selected)}</strong> of{" "}
           </>
         )}
-        {counted(trace.workloadJobs, "job")}
+        {counted(trace.workloadJobs, NOUNS[trace.info.kind].row)}
       </output>
       {clauses.map((clause) => (
         <span key={clause.source} className={errorOf(clause.source) ? "chip broken" : "chip"}>

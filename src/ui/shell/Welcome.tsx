@@ -1,8 +1,9 @@
 import { lazy, Suspense } from "react";
+import { ExportCommands } from "../import/ExportCommands";
 import { useHistory } from "../state/history";
-import { openSources } from "../state/opening";
+import { openSample } from "../state/opening";
 import { useWork } from "../state/traces";
-import { chooseFiles } from "./FileInput";
+import { chooseFiles, chooseFolder } from "./FileInput";
 import { HistoryButtons } from "./HistoryButtons";
 
 const ProjectButtons = lazy(() => import("./ProjectButtons"));
@@ -33,20 +34,25 @@ export function Welcome() {
           See what is in a cluster's job trace, and what another scheduler would have made of it.
         </p>
         <div className="drop-hint">
-          <h2>Drop a trace anywhere on this page</h2>
+          <h2>Drop a trace or a folder anywhere on this page, or paste a table</h2>
           <p>
-            It reads the Standard Workload Format (SWF), plain or gzipped, as the Parallel Workloads
-            Archive publishes it. Your files stay on this machine: nothing is uploaded.
+            It reads the logs of Slurm, Grid Engine, PBS, LSF and HTCondor; SWF, GWF, Batsim, Google
+            and Alibaba traces; and any table or series in CSV, JSON, xlsx or Parquet, packed or
+            not. Your files stay on this machine: nothing is uploaded.
           </p>
           <div className="row">
             <button type="button" className="button primary" onClick={chooseFiles}>
               Open a trace or project
             </button>
-            <button type="button" className="button" onClick={() => openSources(["sample"])}>
+            <button type="button" className="button" onClick={chooseFolder}>
+              Open a folder
+            </button>
+            <button type="button" className="button" onClick={openSample}>
               Try a synthetic sample
             </button>
           </div>
         </div>
+        <ExportCommands />
         <dl className="uses">
           {Object.entries(USES).map(([name, text]) => (
             <div key={name}>

@@ -1,12 +1,16 @@
 import type { ComponentType } from "react";
+import { NOUNS } from "../../result/format";
 import { AnomaliesView } from "../anomalies/AnomaliesView";
 import { ClustersView } from "../clusters/ClustersView";
 import { ExploreView } from "../explore/ExploreView";
 import { ForecastView } from "../forecast/ForecastView";
 import { GroupsView } from "../groups/GroupsView";
 import { JobTable } from "../jobs/JobTable";
+import { ColumnsView } from "../series/ColumnsView";
+import { SeriesView } from "../series/SeriesView";
 import { SimulateView } from "../simulate/SimulateView";
 import { useRoute, VIEWS, type ViewId } from "../state/route";
+import { useTrace } from "../state/traces";
 import { Boundary } from "./Boundary";
 import { Header } from "./Header";
 import { RulesBar } from "./RulesBar";
@@ -24,7 +28,8 @@ const COMPONENTS: Record<ViewId, ComponentType> = {
 /** The page with a trace open. The selection bar and the job table serve every view. */
 export default function Workbench() {
   const view = useRoute((route) => route.view);
-  const View = COMPONENTS[view];
+  const { kind } = useTrace().info;
+  const View = kind === "jobs" ? COMPONENTS[view] : kind === "series" ? SeriesView : ColumnsView;
   return (
     <>
       <header className="top">
@@ -32,7 +37,10 @@ export default function Workbench() {
         <SelectionBar />
         <RulesBar />
       </header>
-      <main className="workbench stack" aria-label={VIEWS[view]}>
+      <main
+        className="workbench stack"
+        aria-label={kind === "jobs" ? VIEWS[view] : NOUNS[kind].whole}
+      >
         <Boundary key={view}>
           <View />
         </Boundary>

@@ -1,10 +1,11 @@
 import { createStore, del, get, keys, set, update } from "idb-keyval";
 import { create } from "zustand";
+import { filesOfSource } from "../../result/saved-files";
 import { papers } from "../../workers/client";
 import { forgetHistory } from "./history";
 import { messageOf } from "./notices";
 import { addProject } from "./opening";
-import { projectContent, useWork, type Work } from "./traces";
+import { heldFiles, projectContent, useWork, type Work } from "./traces";
 
 // docs/project-format.md describes what is stored.
 
@@ -51,9 +52,9 @@ export function startAutosave(): void {
       });
     if (!project) return;
     const files = await Promise.all(
-      project.sources.map(
-        async ({ sha256 }) => [sha256, await get<Blob>(TRACE + sha256, store)] as const,
-      ),
+      project.sources
+        .flatMap(filesOfSource)
+        .map(async ({ sha256 }) => [sha256, await get<Blob>(TRACE + sha256, store)] as const),
     );
     await addProject(
       project,
@@ -109,13 +110,14 @@ async function save(): Promise<void> {
   }
 }
 
-async function saveTraces({ open, missing }: Work): Promise<void> {
+async function saveTraces(work: Work): Promise<void> {
   const stored = await keys<string>(store);
-  const wanted = [...open.map(({ id }) => id), ...missing.map(({ sha256 }) => sha256)].map(
-    (id) => TRACE + id,
-  );
+  const wanted = projectContent(work)
+    .sources.flatMap(filesOfSource)
+    .map(({ sha256 }) => TRACE + sha256);
   for (const key of stored)
     if (key.startsWith(TRACE) && !wanted.includes(key)) await del(key, store);
-  for (const { id, file } of open)
-    if (file && !stored.includes(TRACE + id)) await set(TRACE + id, file, store);
+  for (const [hash, file] of heldFiles(work))
+    if (wanted.includes(TRACE + hash) && !stored.includes(TRACE + hash))
+      await set(TRACE + hash, file, store);
 }

@@ -1,19 +1,28 @@
 import { create } from "zustand";
 
-export const useNotices = create<{ messages: string[] }>(() => ({ messages: [] }));
+export interface Notice {
+  message: string;
+  /** What the user can do about it. */
+  remedy?: { label: string; run: () => void };
+}
+
+export const useNotices = create<{ notices: Notice[] }>(() => ({ notices: [] }));
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export function offer(message: string, remedy?: Notice["remedy"]): void {
+  dismiss(message);
+  useNotices.setState(({ notices }) => ({ notices: [...notices, { message, remedy }] }));
+}
+
 export function notify(error: unknown): void {
-  useNotices.setState(({ messages }) => ({
-    messages: [...new Set([...messages, messageOf(error)])],
-  }));
+  offer(messageOf(error));
 }
 
 export function dismiss(message?: string): void {
-  useNotices.setState(({ messages }) => ({
-    messages: messages.filter((each) => each !== (message ?? each)),
+  useNotices.setState(({ notices }) => ({
+    notices: notices.filter((each) => each.message !== (message ?? each.message)),
   }));
 }

@@ -1,77 +1,122 @@
+import { filesOfSource } from "../../result/saved-files";
 import {
+  type GivenFile,
   type Pin,
   type Project,
   papers,
   type SavedSource,
-  type Source,
   traces,
-  type WorkspaceState,
 } from "../../workers/client";
 import { forgetHistory, forgetRulesOf, record, restoreTrace } from "./history";
-import { dismiss, messageOf, notify } from "./notices";
+import { dismiss, notify } from "./notices";
+import { readFiles, readSample } from "./reading";
 import { asTask, cancelTask, useTasks } from "./tasks";
-import { activate, type OpenTrace, savedSource, traceById, usesSource, useWork } from "./traces";
+import {
+  activate,
+  heldFiles,
+  type OpenTrace,
+  savedSource,
+  traceById,
+  usesSource,
+  useWork,
+} from "./traces";
 
 /** Opens traces and projects. Projects go first, so that the traces dropped with them are recognised. */
-export async function openSources(sources: Source[]): Promise<void> {
+export async function openFiles(files: GivenFile[]): Promise<void> {
   dismiss();
-  const left: Source[] = [];
-  for (const source of sources) {
-    await reporting(source, async () => {
-      if (source === "sample") return void left.push(source);
-      const opened = await papers.openProject(source.name, source);
-      if (!opened) return void left.push(source);
-      const { open, pins } = useWork.getState();
-      const affected = open.filter(({ id }) =>
-        opened.project.sources.some(({ sha256 }) => sha256 === id),
-      );
-      record({ pins: true, rulesOf: affected });
-      await addProject(opened.project, opened.traces);
-      if (pins.length > 0 || affected.some(({ rules }) => rules.length > 0)) {
-        notify(
-          `${source.name} was added to the open work: its figures follow yours, and its rules replace those of a trace that was open. Undo takes that back.`,
-        );
-      }
-    });
-  }
-  for (const source of left)
-    await reporting(source, async () => activateIfOpen(await openTrace(source)));
+  if (files.length === 0) return notify("There is no file in what was opened.");
+  const others: GivenFile[] = [];
+  for (const file of files) if (!(await openIfProject(file))) others.push(file);
+  const left = await giveToMissing(others);
+  if (left.length === 0) return;
+  // A file that has changed since the project was saved is still to be read as it was.
+  const namesake = useWork
+    .getState()
+    .missing.find((saved) => filesOfSource(saved).some(({ name }) => name === left[0].name));
+  showFirst(await readFiles(left, { settings: namesake?.settings }));
 }
 
-const nameOf = (source: Source) => (source === "sample" ? "the sample" : source.name);
+export async function openSample(): Promise<void> {
+  dismiss();
+  const [id] = await readSample();
+  const saved = useWork.getState().missing.find(({ sha256 }) => sha256 === id);
+  if (saved) await adopt(id, saved).catch(notify);
+  showFirst([id]);
+}
 
-function reporting(source: Source, work: () => Promise<void>): Promise<void> {
-  return work().catch((error) => {
-    const message = messageOf(error);
-    notify(
-      message.startsWith(nameOf(source)) ? message : `Could not read ${nameOf(source)}. ${message}`,
+/** A job trace before any other kind. */
+export function showFirst(ids: (string | undefined)[]): void {
+  const open = ids.flatMap((id) => (id && traceById(id)) || []);
+  const first = open.find(({ info }) => info.kind === "jobs") ?? open[0];
+  if (first) activate(first.id);
+}
+
+async function openIfProject({ name, content }: GivenFile): Promise<boolean> {
+  try {
+    const opened = await papers.openProject(name, content);
+    if (!opened) return false;
+    const { open, pins } = useWork.getState();
+    const affected = open.filter(({ id }) =>
+      opened.project.sources.some(({ sha256 }) => sha256 === id),
     );
+    record({ pins: true, rulesOf: affected });
+    await addProject(opened.project, opened.traces);
+    if (pins.length > 0 || affected.some(({ rules }) => rules.length > 0)) {
+      notify(
+        `${name} was added to the open work: its figures follow yours, and its rules replace those of a trace that was open. Undo takes that back.`,
+      );
+    }
+  } catch (error) {
+    const { message } = error as Error;
+    notify(message.startsWith(name) ? message : `Could not read ${name}. ${message}`);
+  }
+  return true;
+}
+
+/** Opens the missing sources that these files complete, and gives back the files that none of them needs. */
+async function giveToMissing(files: GivenFile[]): Promise<GivenFile[]> {
+  const { missing } = useWork.getState();
+  if (missing.length === 0 || files.length === 0) return files;
+  const hashes = await asTask("Comparing files with the project", "open", (task) =>
+    traces.hash(
+      task,
+      files.map(({ content }) => content),
+    ),
+  );
+  if (!hashes) return [];
+  const needs = (saved: SavedSource, hash: string) =>
+    filesOfSource(saved).some(({ sha256 }) => sha256 === hash);
+  const isNeeded = hashes.map((hash) => missing.some((saved) => needs(saved, hash)));
+  hold(files.flatMap(({ content }, i) => (isNeeded[i] ? [[hashes[i], content] as const] : [])));
+  const served = missing.filter((saved) => hashes.some((hash) => needs(saved, hash)));
+  for (const saved of served) await openSaved(saved);
+  showFirst(served.map(({ sha256 }) => sha256));
+  return files.filter((_, i) => !isNeeded[i]);
+}
+
+/** Keeps, of these and of the files kept before, those that a missing source needs. */
+function hold(files: Iterable<readonly [string, Blob]>): void {
+  useWork.setState(({ atHand, missing }) => {
+    const needed = new Set(missing.flatMap(filesOfSource).map(({ sha256 }) => sha256));
+    return { atHand: new Map([...atHand, ...files].filter(([hash]) => needed.has(hash))) };
   });
 }
 
-function activateIfOpen(id: string | undefined): void {
-  if (id !== undefined && traceById(id)) activate(id);
-}
-
-/** Gives its id, unless it is cancelled. A source that the project waits for gets its rules and runs back. */
-async function openTrace(source: Source): Promise<string | undefined> {
-  const opened = await asTask(`Reading ${nameOf(source)}`, "open", (task, onProgress) =>
-    traces.open(task, source, onProgress),
-  );
-  if (!opened) return undefined;
-  const { id, state } = opened;
-  if (!traceById(id)) {
-    const trace = fresh(id, source === "sample" ? undefined : source, state);
-    useWork.setState(({ open }) => ({ open: [...open, trace] }));
+/** Reads a source as the project says, if all its files are at hand, and gives it its rules and runs back. */
+async function openSaved(saved: SavedSource): Promise<void> {
+  const { name, sha256: id, settings = {} } = saved;
+  const open = traceById(id);
+  if (id === "sample" && !open) await readSample();
+  else if (!open || keyOf(open.settings) !== keyOf(settings)) {
+    const held = heldFiles(useWork.getState());
+    const files = filesOfSource(saved).map((file) => ({
+      ...file,
+      content: held.get(file.sha256) as Blob,
+    }));
+    if (files.every(({ content }) => content))
+      await readFiles(files, { settings, name, merge: true, afresh: true });
   }
-  const saved = useWork.getState().missing.find(({ sha256 }) => sha256 === id);
-  if (saved) await adopt(id, saved).catch(notify);
-  return id;
-}
-
-function fresh(id: string, file: Blob | undefined, state: WorkspaceState): OpenTrace {
-  const texts = state.fields.filter(({ unit }) => unit === "text").map(({ key }) => key);
-  return { ...state, id, file, by: texts.find((key) => key !== "status") ?? "user", attempts: {} };
+  if (traceById(id)) await adopt(id, saved).catch(notify);
 }
 
 /** Lets an open trace be a missing source, even if its file has changed. */
@@ -93,6 +138,7 @@ export async function adopt(id: string, saved: SavedSource): Promise<void> {
     missing: missing.filter((source) => source !== saved),
     pins: pins.map(rebound),
   }));
+  hold([]);
 }
 
 /** Adds a project to the open work, and opens those of its sources that are at hand. */
@@ -107,25 +153,19 @@ export async function addProject(
   const pinned = useWork.getState().pins.map(keyOf);
   const added = figures.filter((pin) => !pinned.includes(keyOf(pin)));
   useWork.setState(({ pins }) => ({ pins: [...pins, ...added] }));
-  for (const saved of sources) {
-    const file = files.get(saved.sha256);
-    const source: Source | undefined =
-      saved.sha256 === "sample" ? "sample" : file && new File([file], saved.name);
-    if (traceById(saved.sha256)) await adopt(saved.sha256, saved).catch(notify);
-    else if (source) await reporting(source, async () => void (await openTrace(source)));
-  }
-  activateIfOpen(
-    [active, ...sources.map(({ sha256 }) => sha256)].find((id) => id && traceById(id)),
-  );
+  hold(files);
+  for (const saved of sources) await openSaved(saved);
+  const shown = [active, ...sources.map(({ sha256 }) => sha256)].find((id) => id && traceById(id));
+  if (shown) activate(shown);
 }
 
 /** The same whatever the order of the keys. */
-function keyOf(pin: Pin): string {
+function keyOf(data: object): string {
   const sorted = (_: string, value: unknown) =>
     value && typeof value === "object" && !Array.isArray(value)
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value;
-  return JSON.stringify(pin, sorted);
+  return JSON.stringify(data, sorted);
 }
 
 /** The project goes on asking for it while pinned figures need it. */
@@ -154,7 +194,7 @@ export function dropSource(saved: SavedSource): void {
 }
 
 export function closeEverything(): void {
-  useWork.setState({ missing: [], pins: [] });
+  useWork.setState({ missing: [], atHand: new Map(), pins: [] });
   for (const trace of useWork.getState().open) closeTrace(trace);
   forgetHistory();
 }

@@ -12,7 +12,11 @@ export const VIEWS = {
 
 export type ViewId = keyof typeof VIEWS;
 
-const VIEWS_BY_ANALYSIS: Record<string, ViewId> = { summary: "explore", bursts: "clusters" };
+const VIEWS_BY_ANALYSIS: Record<string, ViewId> = {
+  summary: "explore",
+  bursts: "clusters",
+  series: "explore",
+};
 
 export const viewOf = (analysis: string) => VIEWS_BY_ANALYSIS[analysis] ?? (analysis as ViewId);
 

@@ -1,20 +1,31 @@
 import { createContext, useContext } from "react";
 import { create } from "zustand";
-import type { Pin, ProjectContent, SavedSource, WorkspaceState } from "../../workers/client";
+import type {
+  GivenFile,
+  ImportSettings,
+  Pin,
+  ProjectContent,
+  SavedFile,
+  SavedSource,
+  WorkspaceState,
+} from "../../workers/client";
 import { setClauses } from "./route";
 
+export type HeldFile = GivenFile & SavedFile;
+
 export interface OpenTrace extends WorkspaceState {
-  /** Its file's SHA-256. */
+  /** Its file's SHA-256, or one made from those of its files. */
   id: string;
-  /** Absent for the sample. */
-  file?: Blob;
+  /** None for the sample. */
+  files: HeldFile[];
+  settings: ImportSettings;
   /** A project has taken it as one of its sources. */
   adopted?: boolean;
   /** The text field that classes are made by, in every view. */
   by: string;
   /** For each analysis that has been started, why its last attempt failed, or "". */
   attempts: Record<string, string>;
-  /** The stretch of time that Simulate shows. */
+  /** The stretch of time that is zoomed to. */
   zoom?: [number, number];
   /** The figure of a reopened pin, until its view has shown it. */
   sought?: string;
@@ -25,10 +36,12 @@ export interface Work {
   activeId?: string;
   /** Sources of the project whose files are not open. */
   missing: SavedSource[];
+  /** By hash, the files that have come for missing sources which need more. */
+  atHand: Map<string, Blob>;
   pins: Pin[];
 }
 
-export const useWork = create<Work>(() => ({ open: [], missing: [], pins: [] }));
+export const useWork = create<Work>(() => ({ open: [], missing: [], atHand: new Map(), pins: [] }));
 
 export const TraceContext = createContext<OpenTrace | undefined>(undefined);
 
@@ -55,8 +68,25 @@ export function activate(id: string | undefined): void {
   useWork.setState({ activeId: id });
 }
 
-export function savedSource({ id, file, info, rules, runs }: OpenTrace): SavedSource {
-  return { name: info.name, size: file?.size ?? 0, sha256: id, rules, runs };
+export function savedSource({ id, files, settings, info, rules, runs }: OpenTrace): SavedSource {
+  const isOneWholeFile = files.every(({ sha256 }) => sha256 === id);
+  return {
+    name: info.name,
+    size: files.reduce((sum, { size }) => sum + size, 0),
+    sha256: id,
+    files: isOneWholeFile ? undefined : files.map(({ content, ...file }) => file),
+    settings: JSON.stringify(settings) === "{}" ? undefined : settings,
+    rules,
+    runs,
+  };
+}
+
+/** By hash, every file that the work holds. */
+export function heldFiles({ open, atHand }: Work): Map<string, Blob> {
+  const own = open.flatMap(({ files }) =>
+    files.map(({ sha256, content }) => [sha256, content] as const),
+  );
+  return new Map([...atHand, ...own]);
 }
 
 export function projectContent({ open, missing, activeId, pins }: Work): ProjectContent {

@@ -1,5 +1,5 @@
 import { unzipSync, Zip, ZipDeflate } from "fflate";
-import { chunksOf } from "./open";
+import { chunksOf } from "../streams";
 
 export interface NamedContent {
   name: string;

@@ -31,13 +31,16 @@ export function Choice<T extends string>({
   onChange,
   wide,
   options,
-}: Control<T> & { options: readonly T[] }) {
+  labels,
+}: Control<T> & { options: readonly T[]; labels?: Record<string, string> }) {
   return (
     <Labelled label={label} wide={wide}>
       {(id) => (
         <select id={id} value={value} onChange={({ target }) => onChange(target.value as T)}>
           {options.map((option) => (
-            <option key={option}>{option}</option>
+            <option key={option} value={option}>
+              {labels?.[option] ?? option}
+            </option>
           ))}
         </select>
       )}
@@ -51,18 +54,29 @@ export function TextBox({
   onChange,
   wide,
   placeholder,
-}: Control<string> & { placeholder?: string }) {
+  suggestions,
+}: Control<string> & { placeholder?: string; suggestions?: string[] }) {
   return (
     <Labelled label={label} wide={wide}>
       {(id) => (
-        <input
-          id={id}
-          value={value}
-          placeholder={placeholder}
-          maxLength={1000}
-          autoComplete="off"
-          onChange={({ target }) => onChange(target.value)}
-        />
+        <>
+          <input
+            id={id}
+            list={suggestions && `${id}-suggestions`}
+            value={value}
+            placeholder={placeholder}
+            maxLength={1000}
+            autoComplete="off"
+            onChange={({ target }) => onChange(target.value)}
+          />
+          {suggestions && (
+            <datalist id={`${id}-suggestions`}>
+              {suggestions.map((each) => (
+                <option key={each} value={each} />
+              ))}
+            </datalist>
+          )}
+        </>
       )}
     </Labelled>
   );

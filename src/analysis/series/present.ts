@@ -1,0 +1,138 @@
+import { extent, nice } from "d3-array";
+import type { Mask } from "../../math/mask";
+import { countAtMost, gather, indicesWhere } from "../../math/order";
+import type { Parameters, Presentation, Shown, Viewport } from "../../result/analysis";
+import type { Figure, LayerOf, Point } from "../../result/figure";
+import { counted } from "../../result/format";
+import { equals } from "../../trace/expression/compose";
+import { measuresOf, type Stretch } from "../../trace/series";
+import { timeAxis } from "../charts/axes";
+import { gridSize } from "../charts/scatter";
+import type { SeriesModel } from "./run";
+
+const MOST_LINES = 6;
+const PIXELS_A_STEP = 2;
+
+export function present(
+  [shown]: Shown<Parameters, SeriesModel>[],
+  viewport: Viewport,
+): Presentation {
+  const { jobs: samples, selection, result } = shown;
+  const { stretches, longestStep } = result.model;
+  const { mask } = selection;
+  const time = samples.numbers("time");
+  const { texts } = samples.texts("series");
+  const selected = stretches.filter(
+    ({ first, end }) => !mask || mask.subarray(first, end).includes(1),
+  );
+  const drawn = selected.slice(0, MOST_LINES);
+  const [earliest = 0, latest = 0] = extent(
+    drawn.flatMap(({ first, end }) => [time[first], time[end - 1]]),
+  );
+  const zoomBounds: [number, number] = [earliest, latest > earliest ? latest : earliest + 1];
+  const [from, to] = viewport.zoom ?? zoomBounds;
+  const rows = drawn.map((stretch) => rowsShown(time, stretch, mask, from, to));
+  const which =
+    selected.length > drawn.length
+      ? `, for the first ${drawn.length} of ${counted(selected.length, "series", "series")}`
+      : "";
+
+  const figures = measuresOf(samples).map((name): Figure => {
+    const id = `measure-${name}`;
+    const values = samples.numbers(name);
+    const step = (to - from) / gridSize(viewport, id, PIXELS_A_STEP).columns;
+    const layers = drawn.map(({ code }, i): LayerOf<"line"> => {
+      const [x, y] = [gather(time, rows[i]), gather(values, rows[i])];
+      return {
+        kind: "line",
+        name: texts[code] ?? samples.label(name),
+        colour: stretches.length > 1 ? i : "selected",
+        marks: outline(x, y, step, longestStep),
+        items: viewport.only?.items ? { x, y } : undefined,
+      };
+    });
+    const [least = 0, most = 0] = extent(layers.flatMap(({ marks }) => marks.map(({ y }) => y)));
+    const [bottom, top] = nice(
+      Math.min(0, least),
+      most > 0 || least < 0 ? Math.max(0, most) : 1,
+      4,
+    );
+    return {
+      id,
+      source: id,
+      title: samples.label(name),
+      hint: `Samples over time, with gaps left empty${which}`,
+      tip: "Drag to zoom",
+      clock: samples.clock,
+      x: timeAxis("Time", from, to),
+      y: {
+        label: samples.label(name),
+        unit: samples.unit(name),
+        scale: "linear",
+        from: bottom,
+        to: top,
+      },
+      layers,
+      zoomBounds,
+      legend: stretches.length > 1,
+      missing: drawn.length > 0 ? undefined : "No sample is selected.",
+    };
+  });
+
+  const [measures, series] = result.tables;
+  const pickable = series && {
+    ...series,
+    tip: "Click a row to draw it, and shift-click to add another",
+    picks: {
+      source: "series",
+      expressions: stretches.map(({ code }) =>
+        code < 0 ? "!known(series)" : equals("series", texts[code]),
+      ),
+    },
+  };
+  const { values } = result;
+  return {
+    figures,
+    tables: pickable ? [measures, pickable] : [measures],
+    stats: [
+      { label: "Samples", unit: "count", value: values.samples },
+      { label: "Series", unit: "count", value: values.series },
+      { label: "Median step", unit: "duration", value: values.step },
+      { label: "Gaps", unit: "count", value: values.gaps },
+    ],
+    notes: [
+      "Where samples are denser than the figure, the line joins the least and the greatest of each short stretch.",
+    ],
+  };
+}
+
+function rowsShown(
+  time: Float64Array,
+  { first, end }: Stretch,
+  mask: Mask | undefined,
+  from: number,
+  to: number,
+) {
+  const own = time.subarray(first, end);
+  const start = first + Math.max(0, countAtMost(own, from) - 1);
+  const isShown = (row: number) => time[row] >= from && (!mask || mask[row]);
+  return indicesWhere(first + countAtMost(own, to) - start, (i) => isShown(start + i)).map(
+    (i) => start + i,
+  );
+}
+
+/** The least and the greatest sample of each step, so that no spike is lost, with NaN in each gap. */
+function outline(x: Float64Array, y: Float64Array, step: number, longestStep: number): Point[] {
+  const marks: Point[] = [];
+  for (let first = 0, end = 1; first < x.length; first = end++) {
+    let [least, most] = [first, first];
+    for (; end < x.length && x[end] - x[first] < step; end++) {
+      if (y[end] < y[least] || Number.isNaN(y[least])) least = end;
+      if (y[end] > y[most] || Number.isNaN(y[most])) most = end;
+    }
+    for (const i of new Set([Math.min(least, most), Math.max(least, most)]))
+      marks.push({ x: x[i], y: y[i] });
+    if (x[end] - x[end - 1] > Math.max(longestStep, step)) marks.push({ x: x[end - 1], y: NaN });
+  }
+  return marks;
+}

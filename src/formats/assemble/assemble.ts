@@ -1,0 +1,141 @@
+import { countAtMost, gather, indicesWhere, sortOrder } from "../../math/order";
+import { runningSum } from "../../math/random";
+import { type Column, cellAt, countKnown, type NumberColumn, pickRows } from "../../trace/columns";
+import type { JobData, RowTally, Trace, TraceInfo } from "../../trace/trace";
+import type { Part } from "../format";
+import { checkCount, type Limits } from "../limits";
+import type { Report, RowLedger } from "../report";
+import type { ImportSettings } from "../settings";
+import { cautionsFor } from "./cautions";
+import { concatenate, rowCount } from "./concatenate";
+import { foldRepeats } from "./repeats";
+
+type Naming = Pick<TraceInfo, "name" | "parts">;
+
+const distinct = <T>(items: T[]) => [...new Set(items)];
+
+/** Makes one dataset of the parts of a log, with its report. */
+export function assemble(
+  files: Part[],
+  naming: Naming,
+  settings: ImportSettings,
+  limits: Limits,
+): Trace {
+  const parts = joined(files);
+  const [{ kind, preview }] = parts;
+  const origins = parts.flatMap(({ origin }) => origin ?? []);
+  const origin = origins.length > 0 ? Math.min(...origins) : null;
+  const statedZone = settings.zone ?? parts.find(({ zone }) => zone)?.zone;
+  const jobs: JobData = {
+    ...(kind === "jobs" ? inOrderOnce(parts, origin) : asItIs(parts[0])),
+    opensAt: parts[0].opensAt,
+    clock: { origin, zone: statedZone ?? "UTC" },
+    machineSize:
+      settings.capacity ?? parts.find(({ machineSize }) => machineSize)?.machineSize ?? null,
+  };
+  checkCount(jobs.count, limits);
+
+  const reports = files.map(({ report }) => report);
+  const inFile = (i: number) => (files.length > 1 ? naming.parts[i] : undefined);
+  const tallies = (ledger: (report: Report) => RowLedger) =>
+    byReason(
+      reports.flatMap((each, i) => ledger(each).tallies.map((t) => ({ ...t, file: inFile(i) }))),
+    );
+  const warnings = [
+    ...distinct(reports.flatMap((report) => report.warnings)).map((warning) => {
+      const holders = reports.filter((report) => report.warnings.includes(warning));
+      const file = holders.length === 1 && inFile(reports.indexOf(holders[0]));
+      return file ? `In ${file}: ${warning}` : warning;
+    }),
+    ...(hasBrokenText(jobs)
+      ? ["Some text is not UTF-8, and shows \ufffd. Save the file as UTF-8."]
+      : []),
+    ...(kind === "jobs" ? cautionsFor(jobs) : []),
+    ...(origin === null || statedZone ? [] : [zoneWarning(parts)]),
+  ];
+  const info: TraceInfo = {
+    ...naming,
+    kind,
+    format: distinct(parts.map(({ format }) => format)).join(", "),
+    known: Object.fromEntries(Object.entries(jobs.columns).map(([n, c]) => [n, countKnown(c)])),
+    preview,
+    synthetic: reports.some(({ synthetic }) => synthetic),
+    rows: {
+      read: reports.reduce((sum, { read }) => sum + read, 0),
+      numbered: reports[0].numbered,
+      folded: tallies(({ folded }) => folded),
+      leftOut: tallies(({ leftOut }) => leftOut),
+    },
+    facts: reports.find(({ facts }) => facts.length > 0)?.facts ?? [],
+    credit: reports.find(({ credit }) => credit)?.credit ?? null,
+    warnings,
+  };
+  return { jobs, info };
+}
+
+/** Events become jobs, and what supplements jobs folds into them. */
+function joined(files: Part[]): Part[] {
+  const join = files[0].log?.join;
+  if (join) return [join(files)];
+  const mains = files.filter(({ supplement }) => !supplement);
+  for (const part of files) {
+    const main = mains.find((other) => part.supplement?.fits(part, other));
+    if (main) part.supplement?.foldInto(part, main);
+  }
+  return mains.length > 0 ? mains : files;
+}
+
+const asItIs = ({ lines, columns }: Part) => ({ count: lines.length, columns });
+
+/** In submission order, with ties in file order, and each job once. */
+function inOrderOnce(parts: Part[], origin: number | null) {
+  if (parts.length === 1 && parts[0].settled) return asItIs(parts[0]);
+  const columns = concatenate(parts, origin);
+  const submit = (columns.submit as NumberColumn).values;
+  const sorted = sortOrder(submit);
+  const ends = runningSum(Float64Array.from(parts, ({ lines }) => lines.length));
+  const partOf = (row: number) => countAtMost(ends, row);
+  const folded = new Uint8Array(rowCount(parts));
+  const fold = (row: number, reason: string) => {
+    const { report, lines } = parts[partOf(row)];
+    const id = cellAt(columns.id, row);
+    folded[row] = 1;
+    report.folded.add(reason, lines[row - (ends[partOf(row) - 1] ?? 0)], () =>
+      id === null ? "" : `job ${id}`,
+    );
+  };
+  const exportsOverlap = parts.every(({ log }) => log?.exportsOverlap);
+  foldRepeats({ columns, partOf, exportsOverlap, fold }, submit, sorted);
+  const order = gather(
+    sorted,
+    indicesWhere(sorted.length, (i) => !folded[sorted[i]]),
+  );
+  const isUntouched = order.length === sorted.length && order.every((row, i) => row === i);
+  const picked = Object.entries(columns).map(([name, column]): [string, Column] => [
+    name,
+    isUntouched ? column : pickRows(column, order),
+  ]);
+  return { count: order.length, columns: Object.fromEntries(picked) };
+}
+
+/** Several files' tallies add up, and the lines shown are the first file's. */
+function byReason(tallies: RowTally[]): RowTally[] {
+  const merged = new Map<string, RowTally>();
+  for (const tally of tallies) {
+    const first = merged.get(tally.reason);
+    merged.set(tally.reason, first ? { ...first, count: first.count + tally.count } : tally);
+  }
+  return [...merged.values()];
+}
+
+function hasBrokenText({ columns }: JobData): boolean {
+  return Object.values(columns).some(
+    (column) => column.kind === "text" && column.texts.some((text) => text.includes("\ufffd")),
+  );
+}
+
+function zoneWarning(parts: Part[]): string {
+  return parts.some(({ localDates }) => localDates)
+    ? "The dates name no time zone, and are read as UTC. Until one is set, a stretch across a change of the clocks is an hour off."
+    : "The file names no time zone, so dates, hours and weekdays are in UTC until one is set.";
+}

@@ -1,0 +1,67 @@
+import { max } from "d3-array";
+import { DAY, MINUTE } from "../../math/calendar";
+import { Coverage } from "../../math/coverage";
+import { quantile } from "../../math/statistics";
+import { SO_FAR } from "../../trace/fields";
+import { Jobs } from "../../trace/jobs";
+import type { JobData } from "../../trace/trace";
+import { counted, formatDuration, formatTime, whole } from "../../trace/words";
+
+/** A scheduler gives a job a little while to end. */
+const GRACE = MINUTE;
+const MOST_STEPS = 100_000;
+
+/** What in these jobs would change a conclusion drawn from them. */
+export function cautionsFor(data: JobData): string[] {
+  const jobs = new Jobs(data);
+  return [gaps, overCapacity, overLimits, stillRunning].flatMap((caution) => caution(jobs) ?? []);
+}
+
+/** Longer than a day, and than ten times the 99th percentile of the times between submissions. */
+function gaps(jobs: Jobs): string | undefined {
+  const submit = jobs.numbers("submit");
+  const pauses = submit.subarray(1).map((time, i) => time - submit[i]);
+  if (!pauses.some((pause) => pause > DAY)) return undefined;
+  // The rank is rounded down, or in a short log a gap would set its own threshold.
+  const rank = Math.floor(0.99 * (pauses.length - 1)) / Math.max(1, pauses.length - 1);
+  const threshold = Math.max(DAY, 10 * quantile(pauses.slice(), rank));
+  const found = pauses.filter((pause) => pause > threshold);
+  if (found.length === 0) return undefined;
+  const longest = found.reduce((a, b) => Math.max(a, b));
+  const from = formatTime(submit[pauses.indexOf(longest)], jobs.clock);
+  return `The log has ${counted(found.length, "gap")} with no submission, the longest of ${formatDuration(longest)} from ${from}. Rates and utilisation over a gap come out low.`;
+}
+
+/** Use is averaged over steps of a minute or more, so that rounded times raise no alarm. */
+function overCapacity(jobs: Jobs): string | undefined {
+  const { machineSize } = jobs;
+  if (!machineSize || !jobs.has("wait")) return undefined;
+  const [start, end, processors] = ["start", "end", "processors"].map((name) => jobs.numbers(name));
+  const from = jobs.numbers("submit")[0];
+  const span = (max(end) ?? from) - from;
+  const step = Math.max(MINUTE, span / MOST_STEPS);
+  const use = new Coverage(Math.ceil(span / step) + 1, 1);
+  for (let job = 0; job < jobs.count; job++) {
+    if (Number.isNaN(end[job] + processors[job])) continue;
+    use.add((start[job] - from) / step, (end[job] - from) / step, 0, 1, processors[job]);
+  }
+  const over = use.cells().filter((used) => Math.round(used) > machineSize);
+  if (over.length === 0) return undefined;
+  const peak = whole.format(over.reduce((a, b) => Math.max(a, b)));
+  return `For ${formatDuration(over.length * step)} in all, jobs use more than the machine's ${counted(machineSize, "processor")}, and up to ${peak}. Either the capacity is wrong, or jobs shared processors or were suspended.`;
+}
+
+function overLimits(jobs: Jobs): string | undefined {
+  const limit = jobs.numbers("requestedTime");
+  const { length } = jobs.numbers("runtime").filter((time, job) => time > limit[job] + GRACE);
+  return length > 0
+    ? `${counted(length, "job")} ran over the requested time by more than a minute, so the request is no upper bound here.`
+    : undefined;
+}
+
+function stillRunning(jobs: Jobs): string | undefined {
+  const { length } = jobs.numbers(SO_FAR).filter((time) => time >= 0);
+  return length > 0
+    ? `${counted(length, "job")} had not ended. The time so far counts towards core-hours, and not in run-time statistics.`
+    : undefined;
+}

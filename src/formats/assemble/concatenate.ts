@@ -1,0 +1,56 @@
+import { type Column, cellAt, type NumberColumn, type TextColumn } from "../../trace/columns";
+import { Dictionary } from "../../trace/dictionary";
+import type { Part } from "../format";
+
+/** The parts' rows one after another, with their times on the clock that starts at `origin`. */
+export function concatenate(parts: Part[], origin: number | null): Record<string, Column> {
+  if (parts.length === 1) return parts[0].columns;
+  const names = new Set(parts.flatMap(({ columns }) => Object.keys(columns)));
+  const entries = [...names].map((name) => {
+    const present = parts.flatMap(({ columns }) =>
+      Object.hasOwn(columns, name) ? columns[name] : [],
+    );
+    const text = present.find((column) => column.kind === "text");
+    return [
+      name,
+      text
+        ? joinTexts(parts, name, text)
+        : joinNumbers(parts, name, present[0] as NumberColumn, origin),
+    ];
+  });
+  return Object.fromEntries(entries);
+}
+
+export const rowCount = (parts: Part[]) => parts.reduce((sum, { lines }) => sum + lines.length, 0);
+
+function joinNumbers(parts: Part[], name: string, model: NumberColumn, origin: number | null) {
+  const values = new Float64Array(rowCount(parts)).fill(NaN);
+  let at = 0;
+  for (const part of parts) {
+    const column = part.columns[name];
+    const shift = model.unit === "time" && part.origin !== null ? part.origin - (origin ?? 0) : 0;
+    if (column?.kind === "number") {
+      values.set(shift ? column.values.map((time) => time + shift) : column.values, at);
+    }
+    at += part.lines.length;
+  }
+  return { ...model, values };
+}
+
+function joinTexts(parts: Part[], name: string, model: TextColumn): TextColumn {
+  const dictionary = new Dictionary();
+  const codes = new Int32Array(rowCount(parts)).fill(-1);
+  let at = 0;
+  for (const { columns, lines } of parts) {
+    const column = Object.hasOwn(columns, name) ? columns[name] : undefined;
+    const recoded =
+      column?.kind === "text" ? column.texts.map((text) => dictionary.codeOf(text)) : [];
+    for (let row = 0; column && row < lines.length; row++) {
+      if (column.kind === "text") codes[at + row] = recoded[column.codes[row]] ?? -1;
+      else if (cellAt(column, row) !== null)
+        codes[at + row] = dictionary.codeOf(`${column.values[row]}`);
+    }
+    at += lines.length;
+  }
+  return { ...model, codes, texts: dictionary.texts };
+}

@@ -1,0 +1,56 @@
+import type { Chunks } from "../streams";
+
+export interface Entry {
+  /** Inside its archive; empty for the one content of a compressed file. */
+  path: string;
+  chunks: Chunks;
+  /** It is no container, whatever its first bytes say. */
+  isDocument?: boolean;
+}
+
+export type Unpacker = (packed: Chunks) => AsyncIterable<Entry>;
+
+export interface Container {
+  /** Follows "is a". */
+  name: string;
+  /** Of its first bytes, written as hex. */
+  signature: RegExp;
+  /** Its decoder serves one stream at a time, so a second inside the first would wait for ever. */
+  exclusive?: boolean;
+  load(): Promise<Unpacker>;
+}
+
+const compressed = (decompress: (packed: Chunks) => Chunks): Unpacker =>
+  async function* (packed) {
+    yield { path: "", chunks: decompress(packed) };
+  };
+
+export const CONTAINERS: Container[] = [
+  {
+    name: "gzip file",
+    signature: /^1f8b/,
+    load: async () => compressed((await import("./gzip")).gunzip),
+  },
+  {
+    name: "bzip2 file",
+    signature: /^425a683[1-9](314159|177245)/,
+    load: async () => compressed((await import("./bzip2")).bunzip),
+  },
+  {
+    name: "file compressed with xz",
+    signature: /^fd377a58/,
+    exclusive: true,
+    load: async () => compressed((await import("./xz")).unxz),
+  },
+  {
+    name: "zstd file",
+    signature: /^(28b52ffd|5.2a4d18)/,
+    load: async () => compressed((await import("./zstd")).unzstd),
+  },
+  { name: "zip archive", signature: /^504b0[35]/, load: async () => (await import("./zip")).unzip },
+  {
+    name: "tar archive",
+    signature: /^.{514}7573746172(00|20)/,
+    load: async () => (await import("./tar")).untar,
+  },
+];

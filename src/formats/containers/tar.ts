@@ -1,0 +1,14 @@
+import { createTarDecoder } from "modern-tar";
+import { type Chunks, chunksOf, streamOf } from "../streams";
+import type { Entry } from "./container";
+
+export async function* untar(packed: Chunks): AsyncIterable<Entry> {
+  const entries = streamOf(packed).pipeThrough(createTarDecoder({ strict: true }));
+  for await (const { header, body } of chunksOf(entries)) {
+    if (header.type === "file") {
+      yield { path: header.name.replace(/^\.\//, ""), chunks: chunksOf(body) };
+    }
+    // The decoder waits until an entry has been read or given up.
+    if (!body.locked) await body.cancel();
+  }
+}

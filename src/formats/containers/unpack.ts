@@ -1,0 +1,68 @@
+import { InputError } from "../../trace/errors";
+import type { Limits } from "../limits";
+import { hexOf } from "../signatures";
+import { type Chunks, peek } from "../streams";
+import { CONTAINERS, type Container, type Entry } from "./container";
+
+const HEAD_BYTES = 2 ** 16;
+/** What operating systems and tools leave in folders and archives. */
+export const CLUTTER = /(^|\/)(\.[^/.][^/]*|__MACOSX|Thumbs\.db|desktop\.ini|_SUCCESS)(\/|$)/;
+
+export interface Visitor {
+  limits: Limits;
+  /** Whether to look at what is at this path inside the file. */
+  wants(path: string): boolean;
+  read(path: string, head: Uint8Array, chunks: Chunks): Promise<void>;
+  fail(path: string, error: InputError): void;
+}
+
+/** Takes a file out of its containers. A bad entry is reported, and the others are still visited. */
+export async function unpack(
+  entry: Entry,
+  visitor: Visitor,
+  within: Container[] = [],
+): Promise<void> {
+  const iterator = entry.chunks[Symbol.asyncIterator]();
+  try {
+    const { head, whole } = await peek(iterator, HEAD_BYTES);
+    const hex = hexOf(head);
+    const container = CONTAINERS.find(({ signature }) => signature.test(hex));
+    if (!container || entry.isDocument) return await visitor.read(entry.path, head, whole);
+
+    if (container.exclusive && within.includes(container)) {
+      throw new InputError(`is a ${container.name} inside another. Unpack the outer one first.`);
+    }
+    const { nesting } = visitor.limits;
+    let visited = 0;
+    for await (const inner of blaming(container.name, (await container.load())(whole))) {
+      if (CLUTTER.test(inner.path)) continue;
+      if (within.length >= nesting && !inner.isDocument) {
+        throw new InputError(`has archives nested more than ${nesting} deep. Unpack it first.`);
+      }
+      visited++;
+      const path = [entry.path, inner.path].filter(Boolean).join("/");
+      const chunks = blaming(container.name, inner.chunks);
+      if (visitor.wants(path))
+        await unpack({ ...inner, path, chunks }, visitor, [...within, container]);
+    }
+    if (visited === 0) throw new InputError(`is a ${container.name} with no file in it.`);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    visitor.fail(entry.path, error);
+  } finally {
+    await iterator.return?.();
+  }
+}
+
+/** Whatever a decoder throws is the file's fault. */
+async function* blaming<T>(container: string, items: AsyncIterable<T>): AsyncIterable<T> {
+  try {
+    yield* items;
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const cause = String((error as Error)?.message).replace(/\.$/, "");
+    throw new InputError(
+      `is a ${container} that is cut short or damaged (${cause}). Download or copy it again.`,
+    );
+  }
+}

@@ -1,0 +1,119 @@
+import { InputError } from "../trace/errors";
+import type { Trace } from "../trace/trace";
+import { assemble } from "./assemble/assemble";
+import { groupByLog } from "./assemble/kinship";
+import { unpack } from "./containers/unpack";
+import type { Part } from "./format";
+import { readerFor } from "./formats";
+import { LIMITS, type Limits } from "./limits";
+import { Report } from "./report";
+import { type Doubt, type ImportSettings, Question } from "./settings";
+import { whyUnreadable } from "./signatures";
+import type { Chunks } from "./streams";
+
+export interface InputFile {
+  /** Only a label. */
+  name: string;
+  /** Called once. */
+  content(): Chunks;
+  /** The paths to read inside it, if it is an archive and not all are wanted. */
+  entries?: string[];
+}
+
+/** A file, by its place in the list, or an entry in it. */
+export interface Member {
+  file: number;
+  /** Empty for the whole file. */
+  entry: string;
+}
+
+export interface Problem {
+  /** Names the file, the cause and, unless there is a doubt to settle, the remedy. */
+  message: string;
+  members: Member[];
+  doubt?: Doubt;
+}
+
+export interface Imported {
+  datasets: { trace: Trace; members: Member[] }[];
+  problems: Problem[];
+}
+
+export interface ImportOptions {
+  settings?: ImportSettings;
+  /** Merges job traces even where they do not look like parts of one log. */
+  merge?: boolean;
+  limits?: Limits;
+}
+
+/** Reads files of any known format. Parts of one log become one dataset, and the rest stay apart. */
+export async function importFiles(
+  files: InputFile[],
+  { settings = {}, merge = false, limits = LIMITS }: ImportOptions = {},
+): Promise<Imported> {
+  const sources = new Map<Part, Member>();
+  const failures: { members: Member[]; error: InputError }[] = [];
+  for (const [file, { content, entries }] of files.entries()) {
+    await unpack(
+      { path: "", chunks: content() },
+      {
+        limits,
+        wants: (path) => !path || !entries || entries.some((e) => `${e}/`.startsWith(`${path}/`)),
+        read: async (entry, head, chunks) => {
+          sources.set(await readPart(head, chunks, settings, limits), { file, entry });
+        },
+        fail: (entry, error) => failures.push({ members: [{ file, entry }], error }),
+      },
+    );
+  }
+
+  const all = [...sources.values(), ...failures.flatMap(({ members }) => members)];
+  const pathOf = ({ file, entry }: Member) => files[file].name + (entry && `/${entry}`);
+  const datasets: Imported["datasets"] = [];
+  for (const parts of groupByLog([...sources.keys()], merge)) {
+    const members = parts.map((part) => sources.get(part) as Member);
+    const naming = { name: labelOf(members), parts: members.map(pathOf) };
+    try {
+      datasets.push({
+        members: members.map(simplified(members)),
+        trace: assemble(parts, naming, settings, limits),
+      });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      failures.push({ members, error });
+    }
+  }
+  const problems = failures.map(({ members, error }) => ({
+    message: `${labelOf(members)} ${error.message}`,
+    members: members.map(simplified(members)),
+    doubt: error instanceof Question ? error.doubt : undefined,
+  }));
+  return { datasets, problems };
+
+  /** An archive that holds nothing but these members stands for them. */
+  function simplified(members: Member[]) {
+    const countIn = (some: Member[], file: number) => some.filter((m) => m.file === file).length;
+    return ({ file, entry }: Member): Member =>
+      !files[file].entries && countIn(members, file) === countIn(all, file)
+        ? { file, entry: "" }
+        : { file, entry };
+  }
+
+  function labelOf(members: Member[]): string {
+    const names = [...new Set(members.map(simplified(members)).map(pathOf))];
+    return names.length > 2 ? `${names[0]} + ${names.length - 1} more` : names.join(" + ");
+  }
+}
+
+async function readPart(
+  start: Uint8Array,
+  chunks: Chunks,
+  settings: ImportSettings,
+  limits: Limits,
+): Promise<Part> {
+  const refusal = whyUnreadable(start);
+  if (refusal) throw new InputError(refusal);
+  const head = new TextDecoder().decode(start);
+  const read = await readerFor(head, settings.format).load();
+  return read({ chunks, head, limits, settings, report: new Report() });
+}

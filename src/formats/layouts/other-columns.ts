@@ -1,0 +1,34 @@
+import { type Column, numberColumn, type TextColumn } from "../../trace/columns";
+import { FIELDS } from "../../trace/fields";
+import { DERIVED } from "../../trace/jobs";
+import { freeKey } from "../table/names";
+import type { RawColumn } from "../table/raw-column";
+import type { RawTable } from "../table/raw-table";
+import { isClearlyNumeric, numbersOf } from "../values/numbers";
+
+/** A column with no name of its own goes by its number. */
+export const labelOf = ({ name }: RawColumn) => (/^\d+$/.test(name) ? `Column ${name}` : name);
+
+export function textColumn(label: string, column: RawColumn): TextColumn {
+  return { kind: "text", label, ...column.coded() };
+}
+
+/** Adds columns that mean nothing to us, as numbers or as text, under names that filters can use. */
+export function addOtherColumns(
+  table: RawTable,
+  others: RawColumn[],
+  columns: Record<string, Column>,
+  { keepFieldNames = false } = {},
+) {
+  for (const column of others.filter(({ isEmpty }) => !isEmpty)) {
+    // An id too long for a double is text, and must stay so.
+    const isNumeric =
+      !column.texts.some((text) => /^\d{16,}$/.test(text)) && isClearlyNumeric(table, column);
+    columns[
+      freeKey(column.name, keepFieldNames ? columns : { ...FIELDS, ...DERIVED, ...columns })
+    ] = isNumeric
+      ? numberColumn(labelOf(column), "number", numbersOf(table, column))
+      : textColumn(labelOf(column), column);
+  }
+  return columns;
+}

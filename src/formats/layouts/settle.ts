@@ -1,0 +1,158 @@
+import { calendarOf, HOUR } from "../../math/calendar";
+import { gather, indicesWhere } from "../../math/order";
+import { type Column, hasKnownValue, numberColumn, pickRows } from "../../trace/columns";
+import { InputError } from "../../trace/errors";
+import { SO_FAR } from "../../trace/fields";
+import { counted } from "../../trace/words";
+import { statusCode } from "../values/statuses";
+import type { JobDraft } from "./job-draft";
+
+const AMOUNTS = ["wait", "runtime", "cpuTime", "memory", "gpus"];
+const ZERO_IS_UNKNOWN = [
+  "processors",
+  "requestedProcessors",
+  "nodes",
+  "requestedTime",
+  "requestedMemory",
+];
+/** Many formats write this for unknown, so it is not worth a warning. */
+const UNKNOWN = -1;
+
+/** Applies the conventions that hold for the jobs of every table, and drops the rows that are none. */
+export function settle(
+  draft: JobDraft,
+  localDates: boolean,
+  columnsOf: () => Record<string, Column>,
+) {
+  const { table, dropped, status } = draft;
+  const { zone } = table.settings;
+  if (localDates && zone) crossClockChanges(draft, zone);
+  const negatives = new Map<string, number>();
+  const dropNegatives = (field: string, unwarned: number) => {
+    const values = draft.numbers(field);
+    const least = ZERO_IS_UNKNOWN.includes(field) ? Number.MIN_VALUE : 0;
+    for (let row = 0; row < values.length; row++) {
+      if (!(values[row] < least)) continue;
+      if (values[row] < 0 && values[row] !== unwarned && !dropped[row])
+        negatives.set(field, (negatives.get(field) ?? 0) + 1);
+      values[row] = NaN;
+    }
+  };
+  const [wait, runtime] = [draft.numbers("wait"), draft.numbers("runtime")];
+  for (const values of [wait, runtime]) {
+    for (let row = 0; row < values.length; row++) if (values[row] === UNKNOWN) values[row] = NaN;
+  }
+  fillInTimes(draft);
+  for (const field of [...AMOUNTS, ...ZERO_IS_UNKNOWN]) {
+    if (draft.has(field))
+      dropNegatives(field, field === "wait" || field === "runtime" ? NaN : UNKNOWN);
+  }
+  for (const [field, count] of negatives) {
+    table.report.warnings.push(
+      `A negative ${field} is read as unknown for ${counted(count, "job")}.`,
+    );
+  }
+  if (draft.has("requestedProcessors")) {
+    const [allocated, requested] = [
+      draft.numbers("processors"),
+      draft.numbers("requestedProcessors"),
+    ];
+    for (let row = 0; row < allocated.length; row++) allocated[row] ||= requested[row];
+  }
+
+  const running = statusCode("running");
+  const soFar = status.includes(running) ? new Float64Array(table.count).fill(NaN) : undefined;
+  for (let row = 0; soFar && row < soFar.length; row++) {
+    if (status[row] === running) [soFar[row], runtime[row]] = [runtime[row], NaN];
+  }
+
+  const kept = indicesWhere(table.count, (row) => !dropped[row]);
+  if (kept.length === 0) {
+    const cause = table.report.firstLoss;
+    throw new InputError(
+      cause
+        ? `has no job that can be read (${cause}). Check that it is a log of jobs that were submitted.`
+        : "has no rows of jobs. Check that the whole log was copied, and the period that it was exported for.",
+    );
+  }
+  const all = {
+    ...columnsOf(),
+    ...(soFar && { [SO_FAR]: numberColumn("Run time so far", "duration", soFar) }),
+  };
+  const columns = Object.entries(all)
+    .map(
+      ([name, column]) =>
+        [
+          name,
+          kept.length < table.count ? withoutUnused(pickRows(column, kept), name) : column,
+        ] as const,
+    )
+    .filter(([, column]) => hasKnownValue(column));
+  return { columns: Object.fromEntries(columns), lines: gather(table.lines, kept) };
+}
+
+/** A log's own wait and run time win over differences of its timestamps. */
+function fillInTimes(draft: JobDraft): void {
+  const hasStarts = draft.has("start");
+  const [submit, start, end, wait, runtime] = ["submit", "start", "end", "wait", "runtime"].map(
+    (field) => draft.numbers(field),
+  );
+  const pending = statusCode("pending");
+  for (let row = 0; row < submit.length; row++) {
+    if (draft.dropped[row]) continue;
+    const lacksStart =
+      hasStarts && Number.isNaN(start[row]) && !(runtime[row] > 0 || wait[row] >= 0);
+    if (draft.neverStarted[row] || draft.status[row] === pending || lacksStart) {
+      start[row] = end[row] = wait[row] = runtime[row] = NaN;
+    }
+    if (Number.isNaN(start[row]))
+      start[row] = wait[row] >= 0 ? submit[row] + wait[row] : end[row] - runtime[row];
+    if (Number.isNaN(wait[row])) wait[row] = difference(start[row], submit[row]);
+    if (Number.isNaN(runtime[row])) runtime[row] = difference(end[row], start[row]);
+    if (Number.isNaN(submit[row]))
+      submit[row] = wait[row] >= 0 ? start[row] - wait[row] : start[row];
+    if (!(submit[row] >= 0)) draft.drop(row, "leftOut", "no submission or start time");
+  }
+}
+
+/** To the microsecond: a Unix time in a double holds little more, and the rest is noise. */
+const difference = (later: number, earlier: number) => Math.round((later - earlier) * 1e6) / 1e6;
+
+/** The hour before clocks go back comes twice. A time in it is the second if the job's other times need that. */
+function crossClockChanges(draft: JobDraft, zone: string): void {
+  const calendar = calendarOf({ origin: 0, zone });
+  const [submit, start, end, runtime] = ["submit", "start", "end", "runtime"].map((field) =>
+    draft.has(field) ? draft.numbers(field) : new Float64Array(0),
+  );
+  let doubtful = 0;
+  for (let row = 0; row < submit.length; row++) {
+    const endsLate = end[row] - start[row] - runtime[row] > HOUR / 4;
+    if (start[row] < submit[row] || endsLate) start[row] = calendar.secondTurn(start[row]);
+    if (end[row] < start[row]) end[row] = calendar.secondTurn(end[row]);
+    const second = calendar.secondTurn(submit[row]);
+    if (second > submit[row] && !(start[row] < second) && !draft.dropped[row]) doubtful++;
+  }
+  if (doubtful > 0) {
+    draft.table.report.warnings.push(
+      `For ${counted(doubtful, "job")}, the submission falls in the hour that came twice as clocks went back. The first is taken.`,
+    );
+  }
+}
+
+/** The texts of dropped rows, such as the names of steps, would otherwise be classes with no job. */
+function withoutUnused(column: Column, name: string): Column {
+  if (column.kind === "number" || name === "status") return column;
+  const recoded = new Int32Array(column.texts.length).fill(-1);
+  const texts: string[] = [];
+  const codes = column.codes.map((code) => {
+    if (code >= 0 && recoded[code] < 0) recoded[code] = texts.push(column.texts[code]) - 1;
+    return code < 0 ? -1 : recoded[code];
+  });
+  const isWhole = (text: string) => /^(0|[1-9]\d{0,14})$/.test(text);
+  if (name !== "id" || !texts.every(isWhole)) return { ...column, codes, texts };
+  return numberColumn(
+    column.label,
+    "identifier",
+    new Float64Array(codes).map((code) => Number(texts[code])),
+  );
+}

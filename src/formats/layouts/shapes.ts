@@ -1,0 +1,109 @@
+import type { RawColumn } from "../table/raw-column";
+import type { RawTable } from "../table/raw-table";
+import { holdsNumbers } from "../values/numbers";
+import { EARLIEST_UNIX_TIME, holdsDates } from "../values/times";
+import { chooseColumns } from "./choose-columns";
+
+// What a table of no known format is, by its names and the look of its columns.
+
+/** Tasks and machines in the benchmark of Braun et al., whose files may state neither. */
+export const BRAUN_SHAPE = [512, 16];
+const ROWS_JUDGED = 200;
+
+const filled = (table: RawTable) => table.columns.filter(({ isEmpty }) => !isEmpty);
+
+export function startOf(column: RawColumn): string[] {
+  return Array.from({ length: Math.min(ROWS_JUDGED, column.length) }, (_, row) =>
+    column.textAt(row),
+  );
+}
+
+const numbersAtStart = (column: RawColumn) => startOf(column).filter(Boolean).map(Number);
+const rises = (numbers: number[]) =>
+  numbers.every((value, i) => i === 0 || value >= numbers[i - 1]);
+
+/** Dates, or numbers the size of Unix times in the first column. */
+function timeColumns(table: RawTable): RawColumn[] {
+  return filled(table).filter((column, i) => {
+    const numbers = numbersAtStart(column);
+    const areUnix = numbers.length > 0 && numbers.every((n) => n >= EARLIEST_UNIX_TIME);
+    return holdsDates(column) || (i === 0 && areUnix && rises(numbers) && filled(table).length > 1);
+  });
+}
+
+export function isJobTable(table: RawTable): boolean {
+  const chosen = chooseColumns(table);
+  const any = (...fields: string[]) => fields.some((field) => chosen.has(field));
+  if (chosen.get("time")?.certain) return false;
+  const isPlaced = any("submit", "start") || (any("runtime") && any("time", "end"));
+  if (table.settings.columns) return isPlaced;
+  const used = [...chosen].filter(([field]) => field !== "time" || !any("submit", "start"));
+  const hasOtherDates = filled(table).some(
+    (column) => holdsDates(column) && !used.some(([, each]) => each.column === column),
+  );
+  const lacksATime = !any("submit") || !any("start", "wait") || !any("end", "runtime");
+  const hasJobFields =
+    any("runtime", "wait", "end", "user", "id", "status", "processors") ||
+    (any("submit") && any("start"));
+  return isPlaced && hasJobFields && !(hasOtherDates && lacksATime);
+}
+
+/** The columns of times and of the series' names. Neither, for bare numbers. */
+export function seriesColumns(table: RawTable): {
+  time?: RawColumn;
+  key?: RawColumn;
+  fits: boolean;
+} {
+  const chosen = chooseColumns(table);
+  const [named, dated] = [chosen.get("time"), timeColumns(table)];
+  const time = table.settings.columns?.time === "" ? undefined : (named?.column ?? dated[0]);
+  const others = filled(table).filter((column) => column !== time);
+  const texts = others.filter(
+    (column) => !holdsNumbers(column) && (column.texts.length > 1 || column.hasDates),
+  );
+  const isOfJobs = ["runtime", "wait", "status", "user", "id", "submit"].some((field) =>
+    chosen.has(field),
+  );
+  const isPlain = time
+    ? dated.every((column) => column === time) && texts.length <= (named ? 1 : 0)
+    : others.length <= 2 && others.every(holdsNumbers);
+  const fits = named?.certain || (isPlain && !isOfJobs && others.some(holdsNumbers));
+  return { time, key: time && texts.find((column) => !holdsDates(column)), fits };
+}
+
+/** From a line such as `512 16 0` above the values. */
+export function statedShape(table: RawTable): number[] | undefined {
+  const line = /^\s*([1-9]\d*)\s+([1-9]\d*)(\s+0)?\s*$/.exec(table.preamble.at(-1) ?? "");
+  return line ? [Number(line[1]), Number(line[2])] : undefined;
+}
+
+export function isMatrix(table: RawTable): boolean {
+  const { headless, columns, count, delimiter } = table;
+  if (!headless || !columns.every(holdsNumbers)) return false;
+  if (statedShape(table)) return true;
+  const starts = columns.map(numbersAtStart);
+  if (!starts.flat().every((value) => value > 0)) return false;
+  if (columns.length === 1) return count === BRAUN_SHAPE[0] * BRAUN_SHAPE[1];
+  return columns.length > 2 && delimiter === undefined && !starts.some(rises);
+}
+
+/** Keys in its first column, and nothing of time. */
+export function isSideTable(table: RawTable): boolean {
+  const chosen = chooseColumns(table);
+  const columns = filled(table);
+  const keys = startOf(columns[0]);
+  const isTimed = ["submit", "start", "end", "time", "runtime", "wait"].some((field) =>
+    chosen.has(field),
+  );
+  const hasUnixTimes = columns.some((column) =>
+    numbersAtStart(column).some((n) => n > 1e9 && n < 2.5e9),
+  );
+  const hasNames = !columns.every(holdsNumbers) || chosen.has("user") || chosen.has("account");
+  return (
+    hasNames &&
+    !isTimed &&
+    !hasUnixTimes &&
+    !columns.some(holdsDates) &&
+    new Set(keys).size > 0.9 * keys.length
+  );
+}

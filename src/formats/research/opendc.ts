@@ -1,0 +1,113 @@
+import { type Cell, cellAt, type NumberColumn, numberColumn } from "../../trace/columns";
+import { InputError } from "../../trace/errors";
+import { FIELDS } from "../../trace/fields";
+import { stretchesOf } from "../../trace/series";
+import type { Part } from "../format";
+import { JobDraft } from "../layouts/job-draft";
+import { textColumn } from "../layouts/other-columns";
+import { inTimeOrder } from "../layouts/series";
+import type { RawTable } from "../table/raw-table";
+import { numbersNamed } from "../values/numbers";
+
+const MILLISECONDS = 1000;
+
+export function tasks(table: RawTable): Part {
+  const isOld = table.has("maxCores");
+  const draft = new JobDraft(table, {
+    format: "OpenDC tasks",
+    columns: { processors: "cpu_count maxCores", requestedMemory: "mem_capacity requiredMemory" },
+    units: { time: "ms", duration: "ms", mebibytes: "KiB" },
+  });
+  // The older layout has an end but no start: a task runs from its submission.
+  const [submit, end] = [draft.numbers("submit"), draft.numbers("end")];
+  if (isOld) draft.fill("runtime", (row) => end[row] - submit[row]);
+  end.fill(NaN);
+  return draft.finish();
+}
+
+/** By themselves, a series for each task, timed from the task's start. */
+export function fragments(table: RawTable): Part {
+  const id = table.find("id");
+  if (!id)
+    throw new InputError("has no id column, which OpenDC's fragments have. Choose another format.");
+  const series = textColumn("Task", id);
+  const duration = numbersNamed(table, "duration").map((ms) => ms / MILLISECONDS);
+  const elapsed = new Float64Array(series.texts.length);
+  const time = duration.map((seconds, row) => {
+    const start = elapsed[series.codes[row]];
+    elapsed[series.codes[row]] += seconds;
+    return start;
+  });
+  const columns = {
+    time: numberColumn("Time", "time", time),
+    series,
+    cpu_usage: numberColumn("CPU usage [MHz]", "number", numbersNamed(table, "cpu_usage")),
+    ...(table.has("gpu_usage") && {
+      gpu_usage: numberColumn("GPU usage [MHz]", "number", numbersNamed(table, "gpu_usage")),
+    }),
+    duration: numberColumn("Duration", "duration", duration),
+  };
+  const ordered = inTimeOrder(table, columns, { hasGaps: false });
+  return {
+    ...ordered,
+    kind: "series",
+    format: "OpenDC fragments",
+    origin: null,
+    report: table.report,
+    supplement,
+  };
+}
+
+const supplement: Part["supplement"] = {
+  fits(own, other) {
+    if (other.format !== "OpenDC tasks" || own.columns.series.kind !== "text") return false;
+    const rows = rowsById(other);
+    return (
+      own.columns.series.texts.filter((id) => rows.has(id)).length >
+      own.columns.series.texts.length / 2
+    );
+  },
+
+  /** Gives each task its mean and peak use, and the CPU time that comes to. */
+  foldInto(own, other) {
+    const { series } = own.columns;
+    if (series.kind !== "text") return;
+    const [usage, duration] = [own.columns.cpu_usage, own.columns.duration].map(
+      (each) => (each as NumberColumn).values,
+    );
+    const rows = rowsById(other);
+    const [mean, peak, cpuTime] = [0, 1, 2].map(() =>
+      new Float64Array(other.lines.length).fill(NaN),
+    );
+    for (const { code, first, end } of stretchesOf(series.codes)) {
+      const task = rows.get(series.texts[code]);
+      const [ledger, reason] =
+        task === undefined
+          ? [own.report.leftOut, "a fragment of no task"]
+          : [own.report.folded, "a fragment of a task"];
+      let [work, seconds, most] = [0, 0, 0];
+      for (let row = first; row < end; row++) {
+        ledger.add(reason, own.lines[row]);
+        work += usage[row] * duration[row];
+        seconds += duration[row];
+        most = Math.max(most, usage[row]);
+      }
+      if (task === undefined) continue;
+      const [cores, capacity] = ["processors", "cpu_capacity"].map((name) =>
+        Number(cellAt(other.columns[name], task) ?? NaN),
+      );
+      [mean[task], peak[task], cpuTime[task]] = [
+        work / seconds,
+        most,
+        capacity > 0 ? (work * cores) / capacity : NaN,
+      ];
+    }
+    other.columns.cpuTime = numberColumn(FIELDS.cpuTime.label, "duration", cpuTime);
+    other.columns.meanCpuUsage = numberColumn("Mean CPU usage [MHz]", "number", mean);
+    other.columns.peakCpuUsage = numberColumn("Peak CPU usage [MHz]", "number", peak);
+  },
+};
+
+function rowsById({ columns, lines }: Part): Map<Cell, number> {
+  return new Map(Array.from(lines, (_, row) => [String(cellAt(columns.id, row)), row]));
+}

@@ -1,0 +1,188 @@
+import type { Status } from "../../trace/fields";
+import type { Input, Part } from "../format";
+import { eachLine } from "../lines";
+import { flattened, type JsonReading } from "../table/json-values";
+import type { RawCell } from "../table/raw-column";
+import { RawTable } from "../table/raw-table";
+import { readDuration, readSize } from "../values/amounts";
+import { type JobRecord, numberIn, recordedJobs } from "./job-records";
+
+/** Under the names of accounting(5). */
+type Entry = Record<string, RawCell>;
+
+const FAILURES = new Map<number, Status>([
+  [24, "preempted"],
+  [25, "preempted"],
+  [37, "timeout"],
+]);
+/** From `job_number` to `category`, and to `maxvmem`. */
+const [TO_CATEGORY, FEWEST_FROM_NUMBER] = [34, 38];
+const NAME = 4;
+const NUMBER = /^-?\d+(\.\d+)?$/;
+
+const given = (value: RawCell) =>
+  /^(NONE|undefined|UNKNOWN|-\/-|0|)$/.test(String(value ?? "")) ? null : String(value);
+
+/** The three forms in which Grid Engine gives out the same entries. */
+class Entries {
+  readonly #table: RawTable;
+  /** The CPU time of the parts of parallel jobs, whose own entry comes after theirs. */
+  readonly #cpuOfParts = new Map<string, number>();
+
+  constructor(table: RawTable) {
+    this.#table = table;
+  }
+
+  add(entry: Entry, line: number): void {
+    const table = this.#table;
+    if (!given(entry.job_number)) {
+      table.skip("leftOut", "malformed: no job number", line, "");
+      return;
+    }
+    const id = [entry.job_number, given(entry.task_number)].filter(Boolean).join(".");
+    const cpuTime = Number.parseFloat(String(entry.cpu)) + (this.#cpuOfParts.get(id) ?? 0);
+    if (given(entry.pe_taskid)) {
+      this.#cpuOfParts.set(id, cpuTime);
+      table.skip("folded", "a part of a parallel job", line, `job ${id}, part ${entry.pe_taskid}`);
+      return;
+    }
+    this.#cpuOfParts.delete(id);
+    const record: JobRecord = {
+      id,
+      name: entry.job_name,
+      user: entry.owner,
+      group: entry.group,
+      account: entry.account,
+      project: given(entry.project),
+      queue: entry.qname,
+      submit: given(entry.submission_time),
+      start: given(entry.start_time),
+      end: given(entry.end_time),
+      processors: entry.slots,
+      requestedTime: readDuration(/\bh_rt=([\d:.]+)/.exec(String(entry.category))?.[1]),
+      cpuTime,
+      memory: readSize(String(entry.maxvmem)) || null,
+      status: statusOf(entry),
+      exitStatus: Number.parseInt(String(entry.exit_status), 10),
+      host: given(entry.hostname),
+    };
+    table.addRecord(record, line);
+  }
+
+  finish(form: string): Part {
+    return recordedJobs(this.#table, `Grid Engine ${form}`, { family: "grid-engine" });
+  }
+}
+
+/** `failed` is the system's verdict, and `exit_status` the script's. */
+function statusOf(entry: Entry): Status | undefined {
+  const [failed, exit] = [entry.failed, entry.exit_status].map((code) =>
+    Number.parseInt(String(code), 10),
+  );
+  if (Number.isNaN(failed) && Number.isNaN(exit)) return undefined;
+  if (!failed && !exit) return "completed";
+  return FAILURES.get(failed) ?? (given(entry.deleted_by) ? "cancelled" : "failed");
+}
+
+export async function readAccounting(input: Input): Promise<Part> {
+  const table = new RawTable(input);
+  const entries = new Entries(table);
+  await eachLine(
+    input,
+    () => table.count,
+    (text, line) => {
+      if (text.trim().length <= 1 || text.startsWith("#")) return;
+      const entry = entryOf(text.split(":"));
+      if (entry) entries.add(entry, line);
+      else table.skip("leftOut", "malformed: not the fields of an accounting entry", line, text);
+    },
+  );
+  return entries.finish("accounting");
+}
+
+/** Colons in the name or the category move all that follows, so those fields are found by their look. */
+function entryOf(fields: string[]): Entry | undefined {
+  const areNumbers = (...places: number[]) => places.every((place) => NUMBER.test(fields[place]));
+  const isTime = (place: number) => /^(0|\d{9,})$/.test(fields[place]);
+  let at = NAME + 1;
+  const fits = () =>
+    areNumbers(at, at + 2, at + 6, at + 7, at + 29) && [3, 4, 5].every((i) => isTime(at + i));
+  while (at + FEWEST_FROM_NUMBER <= fields.length && !fits()) at++;
+  let wait = at + TO_CATEGORY + 1;
+  while (
+    wait < fields.length &&
+    !(areNumbers(wait, wait + 2) && /^(NONE|\d+\.\S*[a-z]\S*|)$/i.test(fields[wait + 1]))
+  )
+    wait++;
+  if (wait >= fields.length) return undefined;
+  return {
+    qname: fields[0],
+    hostname: fields[1],
+    group: fields[2],
+    owner: fields[3],
+    job_name: fields.slice(NAME, at).join(":"),
+    job_number: fields[at],
+    account: fields[at + 1],
+    submission_time: fields[at + 3],
+    start_time: fields[at + 4],
+    end_time: fields[at + 5],
+    failed: fields[at + 6],
+    exit_status: fields[at + 7],
+    project: fields[at + 26],
+    slots: numberIn(fields[at + 29]),
+    task_number: fields[at + 30],
+    cpu: fields[at + 31],
+    category: fields.slice(at + TO_CATEGORY, wait).join(":"),
+    pe_taskid: fields[wait + 1],
+    maxvmem: fields[wait + 2],
+    // Only Univa's entries go this far.
+    deleted_by: fields[wait + 6],
+  };
+}
+
+const QACCT_NAMES = new Map([
+  ["jobname", "job_name"],
+  ["jobnumber", "job_number"],
+  ["taskid", "task_number"],
+  ["qsub_time", "submission_time"],
+]);
+
+export async function readQacct(input: Input): Promise<Part> {
+  const table = new RawTable(input);
+  const entries = new Entries(table);
+  let [entry, first]: [Entry, number] = [Object.create(null), 1];
+  const close = () => {
+    // The table of totals at the end has a rule too.
+    if (entry.job_number || entry.owner) entries.add(entry, first);
+    entry = Object.create(null);
+  };
+  await eachLine(
+    input,
+    () => table.count,
+    (text, line) => {
+      const [, key, value] = /^(\w+)\s+(.*)$/.exec(text) ?? [];
+      if (key) entry[QACCT_NAMES.get(key) ?? key] = value.trim();
+      else if (text.startsWith("====")) {
+        close();
+        first = line;
+      }
+    },
+  );
+  close();
+  return entries.finish("qacct");
+}
+
+export function gridEngineJson(table: RawTable): JsonReading {
+  const entries = new Entries(table);
+  return {
+    take(record, line) {
+      const entry = flattened(record);
+      // Up to 9.0.5, `eusage` is called `usage`.
+      for (const key of ["cpu", "maxvmem"])
+        entry[key] = entry[`usage.eusage.${key}`] ?? entry[`usage.usage.${key}`];
+      entry.pe_taskid ??= entry.pe_task_id;
+      entries.add(entry, line);
+    },
+    finish: () => entries.finish("JSON lines"),
+  };
+}

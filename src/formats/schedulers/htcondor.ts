@@ -1,0 +1,116 @@
+import type { Status } from "../../trace/fields";
+import type { Input, Part } from "../format";
+import { eachLine } from "../lines";
+import type { JsonReading } from "../table/json-values";
+import { RawTable } from "../table/raw-table";
+import { type JobRecord, numberIn, recordedJobs } from "./job-records";
+
+/** By names in lower case, since ClassAds ignore case. */
+type Ad = Map<string, unknown>;
+
+const STATES: (Status | undefined)[] = [
+  undefined,
+  "pending",
+  "running",
+  "cancelled",
+  "completed",
+  "pending",
+  "running",
+  "running",
+];
+const END_OF_AD = /^(\*\*\*|\s*$)/;
+const ATTRIBUTE = /^\s*(\w+) = (.*)$/;
+
+class Ads {
+  readonly #table: RawTable;
+  readonly #schedulers = new Set<string>();
+
+  constructor(table: RawTable) {
+    this.#table = table;
+  }
+
+  add(ad: Ad, line: number): void {
+    if (ad.has("clusterid")) this.#table.addRecord(jobOf(ad), line);
+    else this.#table.skip("leftOut", "malformed: no ClusterId", line, "");
+    if (ad.has("globaljobid")) this.#schedulers.add(String(ad.get("globaljobid")).split("#")[0]);
+  }
+
+  finish(): Part {
+    return recordedJobs(this.#table, "HTCondor history", {
+      family: "htcondor",
+      machines: [...this.#schedulers],
+    });
+  }
+}
+
+/** A history file, or what `condor_history -long` prints. Of a repeated name, the later value holds. */
+export async function readHistory(input: Input): Promise<Part> {
+  const table = new RawTable(input);
+  const ads = new Ads(table);
+  const ad: Ad = new Map();
+  let first = 1;
+  const close = () => {
+    if (ad.size > 0) ads.add(ad, first);
+    ad.clear();
+  };
+  await eachLine(
+    input,
+    () => table.count,
+    (text, line) => {
+      const [, name, value] = ATTRIBUTE.exec(text) ?? [];
+      if (ad.size === 0) first = line;
+      if (name) ad.set(name.toLowerCase(), unquoted(value.trim()));
+      else if (END_OF_AD.test(text)) close();
+    },
+  );
+  close();
+  return ads.finish();
+}
+
+export function condorJson(table: RawTable): JsonReading {
+  const ads = new Ads(table);
+  return {
+    take: (record, line) =>
+      ads.add(
+        new Map(Object.entries(record).map(([name, value]) => [name.toLowerCase(), value])),
+        line,
+      ),
+    finish: () => ads.finish(),
+  };
+}
+
+function unquoted(value: string): string | null {
+  if (value.startsWith('"')) return value.slice(1, -1).replace(/\\(["\\])/g, "$1");
+  return /^undefined$/i.test(value) ? null : value;
+}
+
+/** A value that is an expression is unknown. */
+function jobOf(ad: Ad): JobRecord {
+  const number = (name: string) => numberIn(ad.get(name.toLowerCase()));
+  const text = (name: string) => String(ad.get(name.toLowerCase()) ?? "");
+  const state = STATES[number("JobStatus")];
+  const hasFailed = number("ExitCode") > 0 || /^true$/i.test(text("ExitBySignal"));
+  const hasEnded = state !== "running" && state !== "pending";
+  return {
+    id: `${text("ClusterId")}.${number("ProcId") || 0}`,
+    name: text("JobBatchName"),
+    executable: text("Cmd"),
+    user: text("Owner") || text("User"),
+    group: text("AcctGroup") || text("AccountingGroup"),
+    project: text("ProjectName"),
+    submit: number("QDate"),
+    start: number("JobCurrentStartDate") || number("JobStartDate") || null,
+    end: hasEnded
+      ? number("CompletionDate") || number("EnteredCurrentStatus")
+      : number("ServerTime"),
+    processors: number("CpusProvisioned"),
+    requestedProcessors: number("RequestCpus"),
+    gpus: number("RequestGpus"),
+    cpuTime: number("RemoteUserCpu") + (number("RemoteSysCpu") || 0),
+    memory: number("MemoryUsage") || (number("ResidentSetSize") || number("ImageSize")) / 1024,
+    requestedMemory: number("RequestMemory"),
+    status: state === "completed" && hasFailed ? "failed" : state,
+    exitStatus: number("ExitCode"),
+    host: text("LastRemoteHost").split("@").at(-1),
+  };
+}

@@ -1,0 +1,24 @@
+import type { FieldName, Status } from "../../trace/fields";
+import type { Part } from "../format";
+import { JobDraft, OWN_UNITS } from "../layouts/job-draft";
+import type { RawCell } from "../table/raw-column";
+import type { RawTable } from "../table/raw-table";
+
+/** A job as a reader hands it over: times as Unix times or dates, the rest in the fields' own units. */
+export type JobRecord = Partial<
+  Record<Exclude<FieldName, "status"> | "start" | "end" | "exitStatus" | "host", RawCell>
+> & {
+  status?: Status;
+};
+
+/** Makes jobs of a table of such records. */
+export function recordedJobs(
+  table: RawTable,
+  format: string,
+  log: { family: string; machines?: string[] },
+): Part {
+  return new JobDraft(table, { format, units: OWN_UNITS, internal: true, log }).finish();
+}
+
+/** NaN for what is absent or empty, where `Number` gives zero. */
+export const numberIn = (value: unknown) => (value === "" || value === null ? NaN : Number(value));

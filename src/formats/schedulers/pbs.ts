@@ -1,0 +1,122 @@
+import type { Status } from "../../trace/fields";
+import type { Input, Part } from "../format";
+import { eachLine } from "../lines";
+import { RawTable } from "../table/raw-table";
+import { readDuration, readSize } from "../values/amounts";
+import { type JobRecord, numberIn, recordedJobs } from "./job-records";
+
+const RECORD = /^\d\d\/\d\d\/\d{4} [\d:.]+;([A-Za-z]);([^;]*);(.*)$/;
+const PAIR = /(?<=^| )([\w.]+)=(?:"([^"]*)"|'([^']*)'|(\S*))/g;
+/** Deleted, aborted, queued, rerun, started and the like: each is about a job that an E record ends. */
+const JOB_EVENTS = "ACDMQRSTacemprsu";
+/** 256 and SIGTERM or SIGKILL: what the server sends on qdel, and when the time is up. */
+const KILLED = [271, 265];
+/** Torque's and OpenPBS's codes for a job that ran out of wall time. */
+const OUT_OF_TIME = [-11, -29];
+
+/** Each E record is a job. The others fold into it, or are left out if it never comes. */
+export async function readPbs(input: Input): Promise<Part> {
+  const table = new RawTable(input);
+  const servers = new Set<string>();
+  const awaiting = new Map<string, number[]>();
+  let events = 0;
+  await eachLine(
+    input,
+    () => table.count + events,
+    (text, line) => {
+      if (text.trim() === "") return;
+      const [, type, id, pairs] = RECORD.exec(text) ?? [];
+      if (!type) {
+        table.skip("leftOut", "malformed: not a record of the accounting log", line, text);
+      } else if (type === "E") {
+        table.addRecord(jobOf(id, pairs), line);
+        servers.add(id.slice(id.indexOf(".") + 1 || id.length));
+        for (const each of awaiting.get(id) ?? [])
+          table.skip("folded", "an earlier event of a job", each, id);
+        awaiting.delete(id);
+      } else if (JOB_EVENTS.includes(type)) {
+        events++;
+        const lines = awaiting.get(id) ?? [];
+        // A copy, since a slice of the line would keep its whole block alive.
+        if (lines.push(line) === 1) awaiting.set(` ${id}`.slice(1), lines);
+      } else table.skip("leftOut", "not about a job", line, text);
+    },
+  );
+  for (const [id, lines] of awaiting) {
+    for (const line of lines)
+      table.skip("leftOut", "an event of a job that does not end in this file", line, id);
+  }
+  return recordedJobs(table, "PBS accounting", {
+    family: "pbs",
+    machines: [...servers].filter(Boolean),
+  });
+}
+
+function jobOf(id: string, pairs: string): JobRecord {
+  const values = new Map<string, string>();
+  for (const [, key, double, single, bare] of pairs.matchAll(PAIR))
+    values.set(key, double ?? single ?? bare);
+  const asked = (resource: string) => values.get(`Resource_List.${resource}`);
+  const used = (resource: string) => values.get(`resources_used.${resource}`);
+  const slots = values.get("exec_host")?.split("+") ?? [];
+  const nodes = nodeRequest(asked("nodes"));
+  const requested = numberIn(asked("ncpus")) || nodes.processors || numberIn(asked("procs"));
+  const processors = slots.reduce((sum, slot) => sum + slotCount(slot), 0);
+  const [runtime, requestedTime] = [
+    readDuration(used("walltime")),
+    readDuration(asked("walltime")),
+  ];
+  const exitStatus = numberIn(values.get("Exit_status"));
+  return {
+    id,
+    name: values.get("jobname"),
+    user: values.get("user"),
+    group: values.get("group"),
+    account: values.get("account"),
+    project: values.get("project"),
+    queue: values.get("queue"),
+    submit: values.get("qtime") ?? values.get("ctime"),
+    eligible: values.get("etime"),
+    start: values.get("start"),
+    end: values.get("end"),
+    runtime,
+    requestedTime,
+    processors,
+    requestedProcessors: requested,
+    nodes: new Set(slots.map((slot) => slot.split("/")[0])).size || numberIn(asked("nodect")),
+    gpus: numberIn(asked("ngpus") ?? (nodes.gpus || null)),
+    cpuTime: readDuration(used("cput")),
+    memory: readSize(used("mem")),
+    requestedMemory: readSize(asked("mem")) || readSize(asked("pmem")) * (requested || processors),
+    status: statusOf(exitStatus, runtime >= requestedTime),
+    exitStatus,
+  };
+}
+
+/** From `n/0`, `n/0*8` or `n/0-3,6`. */
+function slotCount(slot: string): number {
+  const [indices, times] = (slot.split("/")[1] ?? "0").split("*");
+  if (times !== undefined) return Number(times);
+  return indices.split(",").reduce((sum, range) => {
+    const [from, to = from] = range.split("-").map(Number);
+    return sum + to - from + 1;
+  }, 0);
+}
+
+/** From `4:ppn=8:gpus=1+bignode:ppn=2`. */
+function nodeRequest(request?: string) {
+  const total = { processors: 0, gpus: 0 };
+  for (const chunk of request?.split("+") ?? []) {
+    const count = Number(/^\d+(?=:|$)/.exec(chunk)?.[0] ?? 1);
+    total.processors += count * Number(/ppn=(\d+)/.exec(chunk)?.[1] ?? 1);
+    total.gpus += count * Number(/gpus=(\d+)/.exec(chunk)?.[1] ?? 0);
+  }
+  return total;
+}
+
+function statusOf(exitStatus: number, isOutOfTime: boolean): Status | undefined {
+  if (Number.isNaN(exitStatus)) return undefined;
+  if (exitStatus === 0) return "completed";
+  if (isOutOfTime && [...KILLED, ...OUT_OF_TIME].includes(exitStatus)) return "timeout";
+  return exitStatus === KILLED[0] ? "cancelled" : "failed";
+}

@@ -1,0 +1,34 @@
+import { InputError } from "../trace/errors";
+import type { TablePreview } from "../trace/trace";
+
+/** What the user says about some files. Whatever is unset is worked out from their content. */
+export interface ImportSettings {
+  format?: string;
+  zone?: string;
+  /** The machine's processors. */
+  capacity?: number;
+  /** Seconds between the samples of a series with no times. */
+  step?: number;
+  dateOrder?: "dmy" | "mdy";
+  decimal?: "point" | "comma";
+  /** For a field, its column's name or number, or "" for none. */
+  columns?: Record<string, string>;
+  /** For a field, the unit of its bare numbers. */
+  units?: Record<string, string>;
+}
+
+export interface Doubt {
+  about: "columns" | "units" | "dateOrder" | "decimal";
+  field?: string;
+  preview: TablePreview;
+}
+
+/** The file can be read once the user has said what it leaves open. */
+export class Question extends InputError {
+  readonly doubt: Doubt;
+
+  constructor(cause: string, doubt: Doubt) {
+    super(cause);
+    this.doubt = doubt;
+  }
+}

@@ -1,0 +1,136 @@
+import type { Grid } from "../table/grid";
+import { isEmptyRow } from "../table/header";
+import { plainName } from "../table/names";
+import { FREE_TEXT, mayLackLast, patternOf } from "./columns";
+
+const MOST_SURPLUS = 200;
+const MOST_LINES_IN_A_ROW = 1000;
+
+interface Line {
+  cells: string[];
+  line: number;
+}
+
+/** sacct escapes nothing, so a job's name or command can hold delimiters and line ends. This mends such rows. */
+export class SacctRows {
+  readonly #grid: Grid;
+  readonly #delimiter: string;
+  readonly #width: number;
+  readonly #narrowest: number;
+  readonly #patterns: (RegExp | undefined)[];
+  /** The columns of free text, the likeliest to hold a delimiter first. */
+  readonly #free: number[];
+  /** The last whole row, whose last cell may still go on. */
+  #held?: Line;
+  /** Lines that are too short to be a row by themselves. */
+  #fragments: Line[] = [];
+
+  constructor(grid: Grid, names: string[], delimiter: string) {
+    const plain = names.map(plainName);
+    this.#grid = grid;
+    this.#delimiter = delimiter;
+    this.#width = names.length;
+    this.#narrowest = names.length - +mayLackLast(names);
+    this.#patterns = names.map(patternOf);
+    this.#free = FREE_TEXT.map((name) => plain.indexOf(name)).filter((column) => column >= 0);
+  }
+
+  add(cells: string[], line: number): void {
+    const isPlain = cells.length === this.#width && this.#fragments.length === 0;
+    const whole = isPlain ? cells : this.#fitted(cells);
+    if (whole || this.#grid.isHeader(cells)) {
+      if (!isPlain) this.#giveUpFragments();
+      this.#hold(whole ?? cells, line);
+    } else this.#addPiece(cells, line);
+  }
+
+  #addPiece(cells: string[], line: number): void {
+    const pieces = [...this.#fragments, { cells, line }];
+    const count = pieces.reduce((sum, piece) => sum + piece.cells.length - 1, 1);
+    if (count < this.#narrowest && pieces.length < MOST_LINES_IN_A_ROW) {
+      this.#fragments = pieces;
+      return;
+    }
+    // The row starts with some line that has a delimiter; those before it end the row above.
+    for (const [first, piece] of pieces.slice(0, -1).entries()) {
+      const mended = piece.cells.length > 1 && this.#fitted(joinLines(pieces.slice(first)));
+      if (!mended) continue;
+      this.#fragments = pieces.slice(0, first);
+      this.#giveUpFragments();
+      this.#hold(mended, piece.line);
+      return;
+    }
+    this.#giveUpFragments();
+    if (cells.length < this.#narrowest) this.#fragments = [{ cells, line }];
+    else this.#hold(cells, line);
+  }
+
+  end(): void {
+    this.#giveUpFragments();
+    this.#release();
+  }
+
+  #hold(cells: string[], line: number): void {
+    this.#release();
+    this.#held = { cells, line };
+  }
+
+  #release(): void {
+    if (this.#held) this.#grid.add(this.#held.cells, this.#held.line);
+    this.#held = undefined;
+  }
+
+  /** A fragment with no delimiter goes on with free text in the last column. Any other is malformed. */
+  #giveUpFragments(): void {
+    const last = this.#width - 1;
+    for (const { cells, line } of this.#fragments.splice(0)) {
+      if (isEmptyRow(cells)) continue;
+      if (this.#held && cells.length === 1 && this.#free.includes(last))
+        this.#held.cells[last] += `\n${cells[0]}`;
+      else this.#hold(cells, line);
+    }
+  }
+
+  /** The cells with any surplus given back to the free text, if the other columns then look right. */
+  #fitted(given: string[]): string[] | undefined {
+    const cells =
+      given.length === this.#narrowest && this.#narrowest < this.#width ? [...given, ""] : given;
+    const surplus = cells.length - this.#width;
+    if (surplus < 0 || surplus > MOST_SURPLUS) return undefined;
+    const hopeless = new Set<number>();
+    const restFrom = (column: number, taken: number): string[] | undefined => {
+      if (column === this.#width) return taken === surplus ? [] : undefined;
+      if (hopeless.has(column * (surplus + 1) + taken)) return undefined;
+      for (const extra of this.#sharesOf(column, surplus - taken)) {
+        const cell = cells.slice(column + taken, column + taken + extra + 1).join(this.#delimiter);
+        const rest =
+          this.#patterns[column]?.test(cell.trim()) === false
+            ? undefined
+            : restFrom(column + 1, taken + extra);
+        if (rest) return [extra > 0 ? cell.replace(/^"(.*)"$/s, "$1") : cell, ...rest];
+      }
+      hopeless.add(column * (surplus + 1) + taken);
+      return undefined;
+    };
+    return restFrom(0, 0);
+  }
+
+  /** How much of the surplus a column may take, in the order in which to try. */
+  #sharesOf(column: number, left: number): number[] {
+    const rank = this.#free.indexOf(column);
+    const shares = Array.from({ length: rank < 0 ? 1 : left + 1 }, (_, extra) => extra);
+    const hasLikelierAfter = this.#free.slice(0, rank).some((other) => other > column);
+    return hasLikelierAfter ? shares : shares.reverse();
+  }
+}
+
+function joinLines([first, ...rest]: Line[]): string[] {
+  const cells = [...first.cells];
+  for (const {
+    cells: [continued, ...more],
+  } of rest) {
+    cells[cells.length - 1] += `\n${continued}`;
+    cells.push(...more);
+  }
+  return cells;
+}

@@ -1,0 +1,92 @@
+import { InputError } from "../../trace/errors";
+import type { Input, Part } from "../format";
+import { interpret } from "../layouts/layouts";
+import { tooLong } from "../limits";
+import { eachLine } from "../lines";
+import { headlessSacctNames, isSacctHeader } from "../slurm/columns";
+import { SacctRows } from "../slurm/rows";
+import { type Dialect, dialectOf } from "./dialect";
+import { emptyFile, Grid } from "./grid";
+import { findHeader, ROWS_SEARCHED } from "./header";
+
+/** Text with a row a line: delimited, in fixed widths, or with blanks between the cells. */
+export async function readDelimited(input: Input): Promise<Part> {
+  const sample: string[] = [];
+  let filled = 0;
+  let rows: TextRows | undefined;
+  await eachLine(
+    input,
+    () => filled + (rows?.grid.table.count ?? 0),
+    (text, line) => {
+      if (rows) return rows.add(text, line);
+      sample.push(text);
+      if (text.trim() !== "" && ++filled === ROWS_SEARCHED) rows = new TextRows(input, sample);
+    },
+  );
+  if (filled === 0) throw emptyFile();
+  rows ??= new TextRows(input, sample);
+  rows.end();
+  return interpret(rows.grid.table);
+}
+
+class TextRows {
+  readonly grid: Grid;
+  readonly #input: Input;
+  readonly #dialect: Dialect;
+  readonly #sacct?: SacctRows;
+  /** The lines of a row whose quote is still open. */
+  #open?: { text: string; line: number };
+
+  constructor(input: Input, sample: string[]) {
+    const filled = [...sample.entries()].filter(([, text]) => text.trim() !== "");
+    const lines = filled.map(([, text]) => text);
+    this.#input = input;
+    this.#dialect = dialectOf(lines);
+    const { delimiter, split } = this.#dialect;
+    const rows = lines.map(split);
+    const sacctNames = headlessSacctNames(rows);
+    const header = sacctNames
+      ? { names: sacctNames, headless: false, titles: 0, skipped: 0 }
+      : findHeader(rows);
+    this.grid = new Grid(input, header, lines.slice(0, header.titles));
+    Object.assign(this.grid.table, { delimiter, isSpaced: this.#dialect.isSpaced });
+    if (delimiter && isSacctHeader(header.names)) {
+      this.#sacct = new SacctRows(this.grid, header.names, delimiter);
+    }
+    const firstLine = filled[header.skipped]?.[0] ?? sample.length;
+    for (let i = firstLine; i < sample.length; i++) this.add(sample[i], i + 1);
+  }
+
+  add(text: string, line: number): void {
+    if (this.#open) {
+      this.#open.text += `\n${text}`;
+      if (this.#open.text.length > this.#input.limits.lineBytes) throw this.#unclosed();
+      if (!text.includes('"') || this.#leavesQuoteOpen(`"${text}`)) return;
+      ({ text, line } = this.#open);
+      this.#open = undefined;
+    } else if (this.#dialect.quoted && text.includes('"') && this.#leavesQuoteOpen(text)) {
+      this.#open = { text, line };
+      return;
+    }
+    (this.#sacct ?? this.grid).add(this.#dialect.split(text), line);
+  }
+
+  end(): void {
+    if (this.#open) throw this.#unclosed();
+    this.#sacct?.end();
+  }
+
+  /** If it does, a delimiter put after it falls inside the last cell. */
+  #leavesQuoteOpen(text: string): boolean {
+    const { split, delimiter } = this.#dialect;
+    return split(text + delimiter).at(-1) !== "";
+  }
+
+  #unclosed(): InputError {
+    const { text = "", line } = this.#open ?? {};
+    if (text.length > this.#input.limits.lineBytes) return tooLong("record", this.#input.limits);
+    return new InputError(
+      `has a quote on line ${line} that is never closed. Close or remove it, or copy the file again if it was cut short.`,
+    );
+  }
+}

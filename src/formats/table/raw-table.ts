@@ -1,0 +1,144 @@
+import { InputError } from "../../trace/errors";
+import type { TablePreview } from "../../trace/trace";
+import { counted } from "../../trace/words";
+import type { Input } from "../format";
+import { checkCount, type Limits } from "../limits";
+import type { Report } from "../report";
+import { type Doubt, type ImportSettings, Question } from "../settings";
+import { plainName } from "./names";
+import { NumberStore } from "./number-store";
+import { type CellReader, type RawCell, RawColumn } from "./raw-column";
+
+const ROWS_PREVIEWED = 6;
+const LONGEST_PREVIEWED = 60;
+
+export type RawRecord = Record<string, RawCell>;
+
+/** A file's records as columns of cells. Every format but SWF is read through one. */
+export class RawTable {
+  readonly columns: RawColumn[] = [];
+  readonly report: Report;
+  settings: ImportSettings;
+  /** The file has no names, so its columns are called 1, 2, … */
+  headless = false;
+  /** The lines above its header. */
+  preamble: string[] = [];
+  delimiter?: string;
+  /** Only blanks part its cells, so it may be no table at all. */
+  isSpaced = false;
+  /** For each field, the column and the unit that it has been read with so far. */
+  readonly reading: Pick<TablePreview, "columns" | "units"> = { columns: {}, units: {} };
+  readonly #limits: Limits;
+  readonly #lines = new NumberStore();
+  readonly #byName = new Map<string, RawColumn>();
+
+  constructor({ report, settings, limits }: Input, names: string[] = []) {
+    this.report = report;
+    this.settings = settings;
+    this.#limits = limits;
+    for (const name of names) this.#addColumn(name);
+  }
+
+  get count(): number {
+    return this.#lines.length;
+  }
+
+  get names(): string[] {
+    return this.columns.map(({ name }) => name);
+  }
+
+  get lines(): Float64Array {
+    return this.#lines.into(new Float64Array(this.count));
+  }
+
+  /** A cell for each column, in order. */
+  addRow(cells: ArrayLike<RawCell>, line: number): void {
+    const { columns } = this;
+    for (let i = 0; i < columns.length; i++) columns[i].add(cells[i]);
+    this.#endRow(line);
+  }
+
+  /** A new key makes a new column. */
+  addRecord(record: RawRecord, line: number): void {
+    for (const name in record) (this.#byName.get(name) ?? this.#addColumn(name)).add(record[name]);
+    for (const column of this.columns) if (column.length === this.count) column.add(null);
+    this.#endRow(line);
+  }
+
+  /** Accounts for a record that does not become a row. */
+  skip(fate: "folded" | "leftOut", reason: string, line: number, text: string): void {
+    this.report.read++;
+    this.report[fate].add(reason, line, () => text);
+  }
+
+  /** The first that is there and has a value. Case, blanks and punctuation make no difference. */
+  find(...names: string[]): RawColumn | undefined {
+    const matches = names.flatMap((name) =>
+      this.columns.filter((column) => plainName(column.name) === plainName(name)),
+    );
+    return matches.find(({ isEmpty }) => !isEmpty) ?? matches[0];
+  }
+
+  has(...names: string[]): boolean {
+    return names.every((name) => this.find(name));
+  }
+
+  /** The same cells under other names, for a format whose files have no header. */
+  rename(names: string[]): void {
+    for (const [i, column] of this.columns.entries()) column.name = names[i] ?? column.name;
+  }
+
+  lineAt(row: number): number {
+    return this.#lines.at(row);
+  }
+
+  rowText(row: number): string {
+    return this.columns.map((column) => column.textAt(row)).join(this.delimiter ?? ", ");
+  }
+
+  /** Warns of the cells that are not what the reader `expects`, as in "a date". */
+  read(column: RawColumn, expects: string, reader: CellReader): Float64Array {
+    const { values, unreadable } = column.read(reader);
+    if (unreadable.count > 0) {
+      const { count, first } = unreadable;
+      const example = `${this.report.numbered} ${this.#lines.at(first)}: ${shortened(column.textAt(first))}`;
+      this.report.warnings.push(
+        `${counted(count, "cell")} of ${column.name} cannot be read as ${expects}, and ${count === 1 ? "is" : "are"} unknown (${example}).`,
+      );
+    }
+    return values;
+  }
+
+  get preview(): TablePreview {
+    const rows = Array.from({ length: Math.min(ROWS_PREVIEWED, this.count) }, (_, row) =>
+      this.columns.map((column) => shortened(column.textAt(row))),
+    );
+    return { names: this.names, rows, ...this.reading };
+  }
+
+  ask(about: Doubt["about"], cause: string, field?: string): Question {
+    return new Question(cause, { about, field, preview: this.preview });
+  }
+
+  #endRow(line: number): void {
+    this.#lines.push(line);
+    this.report.read++;
+    checkCount(this.count, this.#limits, "row");
+  }
+
+  #addColumn(name: string): RawColumn {
+    if (this.columns.length === this.#limits.columns) {
+      throw new InputError(
+        `has more than the limit of ${counted(this.#limits.columns, "column")}. Check that it has one job a row.`,
+      );
+    }
+    const column = new RawColumn(name);
+    while (column.length < this.count) column.add(null);
+    this.columns.push(column);
+    this.#byName.set(name, column);
+    return column;
+  }
+}
+
+const shortened = (text: string) =>
+  text.length > LONGEST_PREVIEWED ? `${text.slice(0, LONGEST_PREVIEWED)}…` : text;

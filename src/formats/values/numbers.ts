@@ -1,0 +1,133 @@
+import type { CellReader, RawColumn } from "../table/raw-column";
+import type { RawTable } from "../table/raw-table";
+
+type Mark = "point" | "comma";
+
+const NO_VALUE =
+  /^(-+|–|\?|n\/?a|nan|nat|none|null|unknown|undefined|invalid|unlimited|infinite|[+-]?inf(inity)?|partition_limit|-\/-)$/i;
+const GROUPED = /^[+-]?[1-9]\d{0,2}([ '’]\d{3})+([.,]\d*)?$/;
+const WITH_POINT = /^[+-]?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+const WITH_COMMA = /^[+-]?((\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?|,\d+)(e[+-]?\d+)?$/i;
+const LONGEST_NUMBER = 60;
+const ROWS_JUDGED = 200;
+
+/** The words that tools write for a value that is not there. */
+export const meansUnknown = (text: string) => NO_VALUE.test(text);
+
+/** NaN if it means unknown, and undefined if it is no number. */
+export function readNumber(written: string, mark: Mark): number | undefined {
+  if (written.length > LONGEST_NUMBER) return undefined;
+  if (meansUnknown(written)) return NaN;
+  const typed = written.normalize("NFKC").replace("−", "-").replace(/ ?%$/, "");
+  const text = GROUPED.test(typed) ? typed.replace(/[ '’]/g, "") : typed;
+  if (!(mark === "point" ? WITH_POINT : WITH_COMMA).test(text)) return undefined;
+  const value = Number(
+    mark === "point" ? text.replaceAll(",", "") : text.replaceAll(".", "").replace(",", "."),
+  );
+  return Number.isFinite(value) ? value : undefined;
+}
+
+const isNumber = (text: string) =>
+  (readNumber(text, "point") ?? readNumber(text, "comma")) !== undefined;
+
+/** Whether it holds numbers, and nothing else but unknowns. */
+function isNumeric(column: RawColumn): boolean {
+  return (
+    !column.hasDates &&
+    column.texts.every(isNumber) &&
+    (column.hasNumbers || !column.texts.every(meansUnknown))
+  );
+}
+
+/** Whether it is a column of numbers, even if a few cells are spoilt. */
+export function holdsNumbers(column: RawColumn): boolean {
+  const rows = Math.min(column.length, ROWS_JUDGED);
+  const cells = Array.from({ length: rows }, (_, row) => column.textAt(row));
+  const known = cells.filter((cell) => cell !== "" && !meansUnknown(cell));
+  return known.length > 0 ? known.filter(isNumber).length > 0.8 * known.length : isNumeric(column);
+}
+
+/** As 1.234 may be a thousand and more. */
+const mayBeGrouped = (value: number, decimals: number) =>
+  decimals === 3 && Math.abs(value) >= 1 && Math.abs(value) < 1000;
+
+interface Evidence {
+  point: boolean;
+  comma: boolean;
+  /** A cell that is another number under each mark. */
+  doubtful?: string;
+}
+
+/** The number in a cell such as `1,5 h`. */
+const amountIn = (text: string) => text.replace(/(?<=\d) ?[a-z]+$/i, "");
+
+function evidenceIn(column: RawColumn, commasMayBeMarks: boolean): Evidence {
+  const evidence: Evidence = { point: false, comma: false };
+  for (const text of column.texts) {
+    if (!/[.,]/.test(text)) continue;
+    const [asPoint, asComma] = [
+      readNumber(amountIn(text), "point"),
+      readNumber(amountIn(text), "comma"),
+    ];
+    if (asPoint !== undefined && asComma !== undefined) {
+      if (text.includes(",")) evidence.doubtful ??= text;
+    } else if (asPoint !== undefined) evidence.point = true;
+    else if (asComma !== undefined) evidence.comma = true;
+  }
+  if (!column.hasNumbers || !(commasMayBeMarks || evidence.doubtful)) return evidence;
+  column.read({
+    date: () => NaN,
+    text: () => NaN,
+    number(value, decimals) {
+      if (!mayBeGrouped(value, decimals)) evidence.point ||= decimals > 0;
+      else if (commasMayBeMarks) evidence.doubtful ??= value.toFixed(decimals);
+      return value;
+    },
+  });
+  return evidence;
+}
+
+/** From the column's own cells, else from the table's other numbers. Undefined if it matters and is open. */
+function decimalMark(table: RawTable, column: RawColumn): { mark?: Mark; doubtful?: string } {
+  if (table.settings.decimal) return { mark: table.settings.decimal };
+  // A spreadsheet that writes decimal commas separates with semicolons or tabs.
+  const commasMayBeMarks = table.delimiter === ";" || table.delimiter === "\t";
+  const own = evidenceIn(column, commasMayBeMarks);
+  if (own.comma !== own.point) return { mark: own.comma ? "comma" : "point" };
+  if (!own.doubtful) return { mark: "point" };
+  const all = table.columns.filter(isNumeric).map((each) => evidenceIn(each, true));
+  const [point, comma] = [all.some((each) => each.point), all.some((each) => each.comma)];
+  if (point !== comma) return { mark: comma ? "comma" : "point" };
+  return table.delimiter === ";" || own.doubtful.includes(",") ? own : { mark: "point" };
+}
+
+export const isClearlyNumeric = (table: RawTable, column: RawColumn) =>
+  isNumeric(column) && decimalMark(table, column).mark !== undefined;
+
+/** Reads a column's numbers with its decimal mark. Where that is open, it asks, unless they are `whole`. */
+export function numberReader(table: RawTable, column: RawColumn, whole = false): CellReader {
+  const { doubtful = "", mark = whole ? (doubtful.includes(",") ? "point" : "comma") : undefined } =
+    decimalMark(table, column);
+  if (!mark) {
+    throw table.ask(
+      "decimal",
+      `has ${doubtful} in ${column.name}, which is ambiguous: its decimal mark may be a point or a comma.`,
+    );
+  }
+  return {
+    number: (value, decimals) =>
+      mark === "comma" && mayBeGrouped(value, decimals) ? Math.round(1000 * value) : value,
+    date: () => undefined,
+    text: (text) => readNumber(text, mark),
+  };
+}
+
+export function numbersOf(table: RawTable, column: RawColumn, whole = false): Float64Array {
+  return table.read(column, "a number", numberReader(table, column, whole));
+}
+
+/** All NaN if the table has no such column. */
+export function numbersNamed(table: RawTable, name: string): Float64Array {
+  const column = table.find(name);
+  return column ? numbersOf(table, column) : new Float64Array(table.count).fill(NaN);
+}

@@ -1,0 +1,10 @@
+/** The files of a project's source, which is one itself unless it lists others. */
+export function filesOfSource<File extends { name: string; size: number; sha256: string }>(source: {
+  name: string;
+  size: number;
+  sha256: string;
+  files?: File[];
+}) {
+  const { name, size, sha256, files } = source;
+  return files ?? ([{ name, size, sha256 }] as File[]);
+}

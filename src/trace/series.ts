@@ -1,0 +1,42 @@
+import type { Jobs } from "./jobs";
+
+// A series has the column `time` and a column for each measure. Where one file holds several, such
+// as one for each machine, the text column `series` names them. Rows are by series, then by time.
+
+/** Longer than this many usual intervals, and a sample is missing. */
+const GAP_FACTOR = 1.5;
+
+export interface Stretch {
+  /** Into the texts of `series`, or −1. */
+  code: number;
+  first: number;
+  end: number;
+}
+
+export function measuresOf(samples: Jobs): string[] {
+  return samples.names().filter((name) => name !== "time" && samples.find(name)?.kind === "number");
+}
+
+/** The rows of each series. */
+export function stretchesOf(codes: Int32Array): Stretch[] {
+  const stretches: Stretch[] = [];
+  for (let first = 0, end = 1; first < codes.length; first = end++) {
+    while (end < codes.length && codes[end] === codes[first]) end++;
+    stretches.push({ code: codes[first], first, end });
+  }
+  return stretches;
+}
+
+/** The median step, and the gaps. They are judged by the ninth decile, since some series mix two steps. */
+export function cadenceOf(time: Float64Array, stretches: Stretch[]) {
+  const intervals = new Float64Array(time.length - stretches.length);
+  let count = 0;
+  for (const { first, end } of stretches) {
+    for (let row = first + 1; row < end; row++) intervals[count++] = time[row] - time[row - 1];
+  }
+  intervals.sort();
+  const at = (share: number) => intervals[Math.floor(share * (count - 1))] ?? NaN;
+  const longestStep = GAP_FACTOR * at(0.9);
+  const gaps = intervals.filter((interval) => interval > longestStep);
+  return { step: at(0.5), longestStep, gaps: gaps.length, longestGap: gaps.at(-1) ?? NaN };
+}

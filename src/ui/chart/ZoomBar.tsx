@@ -1,0 +1,41 @@
+import type { Figure } from "../../result/figure";
+import { formatTime } from "../../result/format";
+import { type Span, zoomed } from "./zoom";
+
+/** The factor and the shift of each button. */
+const MOVES = { "Zoom in": [1 / 4, 0], "Zoom out": [4, 0], Earlier: [1, -0.5], Later: [1, 0.5] };
+
+export function ZoomBar({
+  figure,
+  zoom,
+  onZoom,
+}: {
+  figure: Figure;
+  zoom?: Span;
+  onZoom: (span?: Span) => void;
+}) {
+  const { x, clock, zoomBounds = [x.from, x.to] } = figure;
+  return (
+    <div className="row">
+      <output className="quiet" aria-label="Time shown">
+        {formatTime(x.from, clock)} to {formatTime(x.to, clock)}
+      </output>
+      <div className="row end">
+        {Object.entries(MOVES).map(([name, [factor, shift]]) => (
+          <button
+            key={name}
+            type="button"
+            className="button"
+            disabled={!zoom && factor >= 1}
+            onClick={() => onZoom(zoomed(zoom ?? zoomBounds, zoomBounds, factor, 0.5, shift))}
+          >
+            {name}
+          </button>
+        ))}
+        <button type="button" className="button" disabled={!zoom} onClick={() => onZoom()}>
+          Show all
+        </button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import { counted } from "../../result/format";
+import { Sheet } from "../components/Sheet";
+import { notify } from "../state/notices";
+import { type Question, settle } from "../state/questions";
+import { answer } from "../state/rereading";
+import { SettingsForm } from "./SettingsForm";
+
+const PROMPTS = {
+  columns:
+    "Say which column is which. Jobs need one that is Submitted or Started; for anything else, choose a format.",
+  units: "Choose the unit above that column.",
+  dateOrder: "Choose the date order.",
+  decimal: "Choose the decimal mark.",
+};
+
+export default function QuestionDialog({ question }: { question: Question }) {
+  const { message, doubt, files, settings } = question;
+  return (
+    <Sheet title="How is this to be read?" size="broad" onClose={() => settle(question)}>
+      <p>
+        {message}{" "}
+        <strong>{doubt ? PROMPTS[doubt.about] : "If you know its format, choose it."}</strong>
+        {files.length > 1 &&
+          ` The answer holds for ${counted(files.length, "file")} with these columns.`}
+      </p>
+      <SettingsForm
+        key={message}
+        settings={settings}
+        preview={doubt?.preview}
+        doubt={doubt}
+        action="Open"
+        onSubmit={(given) => answer(question, given).catch(notify)}
+      />
+    </Sheet>
+  );
+}

@@ -1,0 +1,60 @@
+import { useState } from "react";
+import { traces, type Writing } from "../../workers/client";
+import { download, nameAfter } from "../components/download";
+import { Sheet } from "../components/Sheet";
+import { notify } from "../state/notices";
+import { useRoute } from "../state/route";
+import { useTrace } from "../state/traces";
+
+const FORMATS: Record<Writing["to"], { label: string; extension: string }> = {
+  csv: { label: "CSV", extension: "csv" },
+  swf: { label: "SWF", extension: "swf" },
+  batsim: { label: "Batsim workload", extension: "json" },
+};
+
+/** Writes the selected jobs for another tool. */
+export default function SaveJobs({ onClose }: { onClose: () => void }) {
+  const { id, info } = useTrace();
+  const [anonymise, setAnonymise] = useState(false);
+
+  async function save(to: Writing["to"]) {
+    const { content, warnings } = await traces.write(id, useRoute.getState().clauses, {
+      to,
+      anonymise,
+    });
+    download(
+      content,
+      nameAfter(anonymise ? "anonymous" : info.name, "jobs", FORMATS[to].extension),
+    );
+    for (const warning of warnings) notify(warning);
+  }
+
+  return (
+    <Sheet title="Save the selected jobs" onClose={onClose}>
+      <p>
+        The file has the jobs that the rules and the selection leave. SWF and Batsim workloads have
+        numbers for names in any case.
+      </p>
+      <label className="row">
+        <input
+          type="checkbox"
+          checked={anonymise}
+          onChange={({ target }) => setAnonymise(target.checked)}
+        />
+        Replace names and ids with numbers, and leave out the log's other columns
+      </label>
+      <div className="row">
+        {Object.entries(FORMATS).map(([to, { label }]) => (
+          <button
+            key={to}
+            type="button"
+            className="button"
+            onClick={() => save(to as Writing["to"]).catch(notify)}
+          >
+            {label}
+          </button>
+        ))}
+      </div>
+    </Sheet>
+  );
+}

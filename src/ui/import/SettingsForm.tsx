@@ -1,0 +1,135 @@
+import { type FormEvent, useCallback, useState } from "react";
+import { DEFAULT_STEP, importSettingsSchema } from "../../result/import-settings";
+import {
+  type DatasetKind,
+  type Doubt,
+  type ImportSettings,
+  type TablePreview,
+  traces,
+} from "../../workers/client";
+import { Choice, TextBox } from "../components/controls";
+import { useLatest } from "../state/use-latest";
+import { ColumnChooser } from "./ColumnChooser";
+
+const DATE_ORDERS = {
+  "": "From the dates",
+  dmy: "Day first: 25/03/2024",
+  mdy: "Month first: 03/25/2024",
+};
+const DECIMALS = { "": "From the numbers", point: "Point: 1,234.5", comma: "Comma: 1.234,5" };
+const ZONES = ["UTC", ...Intl.supportedValuesOf("timeZone")];
+
+interface Props {
+  settings: ImportSettings;
+  preview?: TablePreview;
+  /** What must be answered. The settings that nothing is in doubt about are then left out. */
+  doubt?: Doubt;
+  /** Of a dataset that is open: what it is, and what holds while a setting is empty. */
+  current?: { kind: DatasetKind; format: string; zone?: string; capacity: number | null };
+  action: string;
+  onSubmit: (settings: ImportSettings) => void;
+}
+
+/** How some files are to be read. */
+export function SettingsForm({ settings, preview, doubt, current, action, onSubmit }: Props) {
+  const [draft, setDraft] = useState(settings);
+  const [typed, setTyped] = useState({
+    capacity: `${settings.capacity ?? ""}`,
+    step: `${settings.step ?? ""}`,
+  });
+  const [error, setError] = useState<string>();
+  const { value: formats = [] } = useLatest(useCallback(() => traces.formats(), []));
+  const bind = <Key extends "format" | "zone" | "dateOrder" | "decimal">(key: Key) => ({
+    value: draft[key] ?? "",
+    onChange: (value: string) => setDraft({ ...draft, [key]: value || undefined }),
+  });
+  const bindNumber = (key: keyof typeof typed) => ({
+    value: typed[key],
+    onChange: (value: string) => setTyped({ ...typed, [key]: value }),
+  });
+  const isOpen = (about: Doubt["about"] & keyof ImportSettings) =>
+    doubt ? doubt.about === about || about in settings : preview !== undefined;
+  const hasNoTimes =
+    (current?.kind === "series" && !preview?.columns.time) || (doubt && draft.format === "series");
+
+  function submit(event: FormEvent) {
+    event.preventDefault();
+    const numberIn = (text: string) =>
+      text.trim() === "" ? undefined : Number(text.replace(/(?<=\d)[ ,](?=\d{3}\b)/g, ""));
+    const { data, error } = importSettingsSchema.safeParse({
+      ...draft,
+      zone: draft.zone?.trim() || undefined,
+      capacity: numberIn(typed.capacity),
+      step: numberIn(typed.step),
+    });
+    if (data) return onSubmit(data as ImportSettings);
+    const [{ path, message }] = error.issues;
+    setError(`The ${String(path[0])} cannot be used. ${message}.`);
+  }
+
+  const formatLabels = Object.fromEntries([
+    ["", current?.format ?? "From the content"],
+    ...formats.map(({ id, title }) => [id, title]),
+  ]);
+  return (
+    <form className="stack import" onSubmit={submit}>
+      {preview && (
+        <ColumnChooser preview={preview} doubt={doubt} settings={draft} onChange={setDraft} />
+      )}
+      <div className="fields">
+        <Choice
+          label="Format"
+          {...bind("format")}
+          options={Object.keys(formatLabels)}
+          labels={formatLabels}
+        />
+        {isOpen("dateOrder") && (
+          <Choice
+            label="Date order"
+            {...bind("dateOrder")}
+            options={Object.keys(DATE_ORDERS)}
+            labels={DATE_ORDERS}
+          />
+        )}
+        {isOpen("decimal") && (
+          <Choice
+            label="Decimal mark"
+            {...bind("decimal")}
+            options={Object.keys(DECIMALS)}
+            labels={DECIMALS}
+          />
+        )}
+        {(!current || current.zone) && (
+          <TextBox
+            label="Time zone"
+            {...bind("zone")}
+            placeholder={current?.zone ?? "UTC"}
+            suggestions={ZONES}
+          />
+        )}
+        {current?.kind === "jobs" && (
+          <TextBox
+            label="Capacity, in processors"
+            {...bindNumber("capacity")}
+            placeholder={`${current.capacity ?? "Unknown"}`}
+          />
+        )}
+        {hasNoTimes && (
+          <TextBox
+            label="Step, in seconds"
+            {...bindNumber("step")}
+            placeholder={`${DEFAULT_STEP}`}
+          />
+        )}
+        <button type="submit" className="button primary">
+          {action}
+        </button>
+      </div>
+      {error && (
+        <p className="warning" role="alert">
+          {error}
+        </p>
+      )}
+    </form>
+  );
+}

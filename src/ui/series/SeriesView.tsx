@@ -1,0 +1,38 @@
+import { FigureCards } from "../chart/FigureCard";
+import { ZoomBar } from "../chart/ZoomBar";
+import type { Span } from "../chart/zoom";
+import { TableCard } from "../components/DataTable";
+import { Stats } from "../components/Stats";
+import { View } from "../components/View";
+import { updateTrace, useTrace } from "../state/traces";
+import { usePresentation } from "../state/use-presentation";
+
+export function SeriesView() {
+  const { id, zoom } = useTrace();
+  const setZoom = (span?: Span) => updateTrace(id, () => ({ zoom: span }));
+  const shown = usePresentation("series", { zoom });
+  const [measures, series] = shown.tables;
+  return (
+    <View shown={shown}>
+      <Stats stats={shown.stats} />
+      {series && <TableCard table={series} showCount className="few-rows" />}
+      {shown.figures.length > 0 && (
+        <ZoomBar figure={shown.figures[0]} zoom={zoom} onZoom={setZoom} />
+      )}
+      <div className="grid">
+        <FigureCards
+          figures={shown.figures}
+          className={
+            shown.figures.length > 3
+              ? "span-2"
+              : shown.figures.length > 1
+                ? "span-4"
+                : "span-4 tall"
+          }
+          onZoom={setZoom}
+        />
+      </div>
+      <TableCard table={measures} />
+    </View>
+  );
+}

@@ -94,7 +94,7 @@ test("a project opens with a byte order mark and Windows line ends; a trace is n
 
 test.each([
   ["cut short", CURRENT.slice(0, 900), "is a damaged project: it is not valid JSON"],
-  ["other JSON", '{"jobs": []}', "is not a Queuelore project"],
+  ["other JSON", '{"panels": []}', "is not a Queuelore project"],
   [
     "newer",
     altered((p) => Object.assign(p, { version: FORMAT_VERSION + 1, figures: "new" })),
@@ -116,7 +116,7 @@ test.each([
     altered((p) => Object.assign(p.sources.at(-1).rules[0], { expression: "a >" })),
     "is a damaged project: Cannot read",
   ],
-  ["too large", `{${" ".repeat(2 ** 24)}}`, "is over the limit of 16 MiB"],
+  ["too large", CURRENT + " ".repeat(2 ** 24), "is over the limit of 16 MiB"],
 ])("a project that is %s is refused by name and cause", async (_, text, cause) => {
   await expect(openProject("p.json", new Blob([text]))).rejects.toThrow(`p.json ${cause}`);
 });

@@ -1,53 +1,13 @@
-import { createReadStream, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
-import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
 import { findShifts } from "../analysis/anomalies/shifts";
 import { classesOf } from "../analysis/groups/classes";
-import { openTrace } from "../formats/open";
 import { gather } from "../math/order";
-import { Workspace } from "../project/workspace";
+import { DATA, expected, expectWithin, open } from "./reference";
 import { cells, rule, run } from "./traces";
 
-const DATA = process.env.REFERENCE_DATA;
 const [KTH, CTC] = ["KTH-SP2-1996-2.1-cln", "CTC-SP2-1996-3.1-cln"];
 
-function expected(name) {
-  if (!DATA) return [];
-  const bytes = readFileSync(join(DATA, "expected", name));
-  const text = String(name.endsWith(".gz") ? gunzipSync(bytes) : bytes);
-  return Papa.parse(text, { header: true, dynamicTyping: true, skipEmptyLines: true }).data;
-}
-
-const open = async (file) =>
-  new Workspace(await openTrace(file, createReadStream(join(DATA, file))));
-
-function expectWithin(actual, wanted, share, name) {
-  expect(Math.abs(actual - wanted), `${name} is ${actual}, not ${wanted}`).toBeLessThanOrEqual(
-    share * wanted,
-  );
-}
-
-describe.skipIf(!DATA)("real logs, in $REFERENCE_DATA", () => {
-  const summaries = expected("summary.csv").filter(({ file }) => /\.swf(\.gz)?$/.test(file));
-
-  test("the expected figures are there", () => {
-    expect(summaries.length).toBeGreaterThan(0);
-  });
-
-  test.each(summaries)("summary of $file", async ({ file, jobs, users, ...statistics }) => {
-    const workspace = await open(file);
-    const { values } = (await run(workspace, "summary")).result;
-    expect(values).toMatchObject({ jobs, users });
-    for (const [name, wanted] of Object.entries(statistics)) {
-      if (wanted === null) expect(values[name], name).toBeNaN();
-      else expectWithin(values[name], wanted, 1e-6, name);
-    }
-    const { read, folded, leftOut } = workspace.info.rows;
-    expect([...folded, ...leftOut].reduce((sum, { count }) => sum + count, jobs)).toBe(read);
-  });
-
+describe.skipIf(!DATA)("analyses of the real logs in $REFERENCE_DATA", () => {
   test.each(expected("forecast.csv"))(
     "$predictor on $file",
     async ({ file, predictor, ...wanted }) => {

@@ -54,8 +54,10 @@ export const rule = (expression) => ({ name: expression, expression, enabled: tr
 export async function run(workspace, analysisId, given = {}) {
   const plan = workspace.plan(analysisId, given);
   const implementation = await plan.analysis.load();
-  // Only the declared fields, as in a worker.
-  const jobs = new Jobs(workspace.jobs.pack(plan.analysis.reads(plan.parameters)));
+  const { keeps, reads } = plan.analysis;
+  // Only the declared fields go to another worker.
+  const jobs =
+    keeps === "live" ? workspace.jobs : new Jobs(workspace.jobs.pack(reads(plan.parameters)));
   return workspace.addRun(
     plan,
     implementation.run(jobs, plan.parameters, { earlier: workspace.earlierModel(plan) }),
@@ -84,3 +86,24 @@ export const anyJobs = fc.array(
   }),
   { minLength: 1, maxLength: 40 },
 );
+
+/** Each row as an object, without its unknown fields. */
+export function records({ jobs }) {
+  const columns = Object.keys(jobs.columns).map((name) => [name, cells(jobs, name)]);
+  return Array.from({ length: jobs.count }, (_, row) =>
+    Object.fromEntries(
+      columns.map(([name, values]) => [name, values[row]]).filter(([, cell]) => cell !== null),
+    ),
+  );
+}
+
+export const recordsIn = async (content, settings) =>
+  records(await openTrace({ file: content }, { settings }));
+
+/** The rows that are neither in the dataset nor counted under a reason. */
+export function rowsLost({ jobs, info: { rows } }) {
+  return [...rows.folded, ...rows.leftOut].reduce(
+    (left, { count }) => left - count,
+    rows.read - jobs.count,
+  );
+}

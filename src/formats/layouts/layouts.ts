@@ -3,7 +3,7 @@ import type { Layout, Part } from "../format";
 import { isSacctHeader } from "../slurm/columns";
 import type { RawTable } from "../table/raw-table";
 import { holdsNumbers } from "../values/numbers";
-import { isJobTable, isMatrix, isSideTable, seriesColumns, startOf } from "./shapes";
+import { isJobTable, isMatrix, isProse, isSideTable, seriesColumns, startOf } from "./shapes";
 
 const WHOLE = /^\d+$/;
 const NUMBER = /^-?[\d.]+(e[+-]?\d+)?$/i;
@@ -205,29 +205,31 @@ export const LAYOUTS: Layout[] = [
   },
 ];
 
+export function notATable({ report }: RawTable): InputError {
+  const cause = report.firstLoss ? ` (${report.firstLoss})` : "";
+  return new InputError(
+    `is not a log or a table that Queuelore can read${cause}. Check that it is the right file.`,
+  );
+}
+
 export async function interpret(table: RawTable): Promise<Part> {
   const { count, report, settings } = table;
-  const hasValues = table.columns.some(({ isEmpty }) => !isEmpty);
-  const layout =
-    LAYOUTS.find(({ id }) => id === settings.format) ??
-    (hasValues ? LAYOUTS.find(({ recognises }) => recognises(table)) : undefined);
-  const isGeneral = !layout || ["series", "side-table"].includes(layout.id);
-  const isProse = table.isSpaced && table.columns.every((column) => !holdsNumbers(column));
-  if (!hasValues && !report.firstLoss && table.columns.length > 1 && !table.isSpaced) {
+  if (table.columns.every(({ isEmpty }) => isEmpty)) {
+    if (report.firstLoss || table.columns.length < 2 || table.isSpaced) throw notATable(table);
     throw new InputError(
       "has a header and no rows. Check that the whole log was copied, and the period that it was exported for.",
     );
   }
-  if (!hasValues || (isGeneral && !settings.format && (isProse || report.read > 1.5 * count))) {
-    const cause = report.firstLoss ? ` (${report.firstLoss})` : "";
-    throw new InputError(
-      `is not a log or a table that Queuelore can read${cause}. Check that it is the right file.`,
-    );
-  }
-  if (!layout)
+  const layout =
+    LAYOUTS.find(({ id }) => id === settings.format) ??
+    LAYOUTS.find(({ recognises }) => recognises(table));
+  const isGuess = !settings.format && (!layout || ["series", "side-table"].includes(layout.id));
+  if (isGuess && (isProse(table) || report.read > 1.5 * count)) throw notATable(table);
+  if (!layout) {
     throw table.ask(
       "columns",
       "has columns whose names do not say which holds the submission or start time.",
     );
+  }
   return (await layout.load())(table);
 }

@@ -8,7 +8,7 @@ import { chooseColumns } from "./choose-columns";
 
 /** Tasks and machines in the benchmark of Braun et al., whose files may state neither. */
 export const BRAUN_SHAPE = [512, 16];
-const ROWS_JUDGED = 200;
+export const ROWS_JUDGED = 200;
 
 const filled = (table: RawTable) => table.columns.filter(({ isEmpty }) => !isEmpty);
 
@@ -29,6 +29,15 @@ function timeColumns(table: RawTable): RawColumn[] {
     const areUnix = numbers.length > 0 && numbers.every((n) => n >= EARLIEST_UNIX_TIME);
     return holdsDates(column) || (i === 0 && areUnix && rises(numbers) && filled(table).length > 1);
   });
+}
+
+/** Words with nothing but blanks between them. */
+export function isProse(table: RawTable): boolean {
+  const columns = filled(table);
+  return (
+    (table.isSpaced || columns.length === 1) &&
+    !columns.some((column) => holdsNumbers(column) || holdsDates(column))
+  );
 }
 
 export function isJobTable(table: RawTable): boolean {

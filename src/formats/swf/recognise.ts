@@ -1,5 +1,5 @@
 /** A job number and then 17 more fields, or a few more, but fewer than GWF has. */
-const ROW = /^-?\d+([ \t]+([-+\d.e]+|NA)){17,27}\s*(;.*)?$/;
+const ROW = /^-?\d+([ \t]+([-+\d.e]+|NA)){17}([ \t]+[^\s;]+){0,10}\s*(;.*)?$/;
 const NAME = /^"?[a-z]/i;
 
 /** A file of comments alone is taken for SWF too, whose reader says what is wrong with it. */

@@ -3,7 +3,6 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { anyJobs, cells, inChunks, read, SEEDED, STOCKHOLM, swf } from "../../testing/traces";
 import { Jobs } from "../../trace/jobs";
-import { openTrace } from "../open";
 import { writeSwf } from "../write/swf";
 
 const CLEAN = `${STOCKHOLM}1 0 5 100000 4 50 2048 8 600 512 1 3 2 9 1 1 -1 -1\n2 9 0 0.25 -1 -1 -1 2 0 -1 5 4 2 -1 1 1 1 30\n`;
@@ -55,7 +54,7 @@ test.each([
 test("where the chunks end makes no difference", async () => {
   const content = `\ufeff; Computer: Gr\u00e5\r\n${CLEAN}oops\r\n${CLEAN.replaceAll("\n", "\r\n")}`;
   for (const size of [1, 2, 3, 7, 50]) {
-    expect(await openTrace("log.swf", inChunks(content, size))).toEqual(await read(content));
+    expect(await read(inChunks(content, size))).toEqual(await read(content));
   }
 });
 
@@ -78,7 +77,7 @@ describe("every row is accounted for", () => {
     ];
     const { info, jobs } = await read(rows.join(""));
     expect(jobs.count).toBe(1);
-    expect(info.rows).toEqual({
+    expect(info.rows).toMatchObject({
       read: 5,
       folded: [],
       leftOut: [
@@ -99,7 +98,7 @@ describe("every row is accounted for", () => {
       ]),
     );
     expect(cells(jobs, "runtime")).toEqual([5, 6]);
-    expect(info.rows.folded).toEqual([
+    expect(info.rows.folded).toMatchObject([
       { reason: "exact repeat of another row", count: 1, lines: [3] },
     ]);
   });

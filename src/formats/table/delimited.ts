@@ -1,6 +1,7 @@
 import { InputError } from "../../trace/errors";
 import type { Input, Part } from "../format";
-import { interpret } from "../layouts/layouts";
+import { interpret, notATable } from "../layouts/layouts";
+import { isProse, ROWS_JUDGED } from "../layouts/shapes";
 import { tooLong } from "../limits";
 import { eachLine } from "../lines";
 import { headlessSacctNames, isSacctHeader } from "../slurm/columns";
@@ -68,7 +69,11 @@ class TextRows {
       this.#open = { text, line };
       return;
     }
+    const { table } = this.grid;
+    const wasJudged = table.count >= ROWS_JUDGED;
     (this.#sacct ?? this.grid).add(this.#dialect.split(text), line);
+    const isJudged = !wasJudged && table.count >= ROWS_JUDGED && !table.settings.format;
+    if (isJudged && table.isSpaced && isProse(table)) throw notATable(table);
   }
 
   end(): void {

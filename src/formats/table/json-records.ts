@@ -45,9 +45,11 @@ function parsed(text: string): unknown {
 }
 
 function hasOneRecordALine(head: string): boolean {
+  // A list may be laid out with a record a line too, but then the first line leaves it open.
+  if (/^\s*(\[|\{(.*[[{,])?[ \t]*[\r\n])/.test(head)) return false;
   const lines = head.split(/[\r\n]+/).filter((line) => /^\{.*\}\s*$/.test(line));
   const first = parsed(lines[0] ?? "");
-  if (!isObject(first) || /^\s*\[/.test(head) || Array.isArray(first.jobs)) return false;
+  if (!isObject(first) || Array.isArray(first.jobs)) return false;
   const values = Object.values(first);
   const isDocument =
     values.every(isObject) || values.some((value) => Array.isArray(value) && isObject(value[0]));

@@ -35,7 +35,9 @@ export async function readParquet(input: Input): Promise<Part> {
 async function tableOf(blob: Blob, input: Input): Promise<RawTable> {
   const file = {
     byteLength: blob.size,
-    slice: (from: number, to?: number) => blob.slice(from, to).arrayBuffer(),
+    // A damaged index can give NaN, on which Node aborts.
+    slice: (from: number, to = blob.size) =>
+      blob.slice(Math.trunc(from) || 0, Math.trunc(to) || 0).arrayBuffer(),
   };
   const metadata = await parquetMetadataAsync(file);
   checkCount(Number(metadata.num_rows), input.limits, "row");

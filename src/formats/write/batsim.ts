@@ -46,7 +46,7 @@ function* pieces(jobs: Jobs, { credit }: TraceInfo): Iterable<string> {
     });
   const delays = [...new Set(runtime)];
   const profileAt = (i: number) =>
-    `"${delays[i]}": ${JSON.stringify({ type: "delay", delay: delays[i] })}`;
+    `"${delays[i]}": ${JSON.stringify({ type: "DelayProfile", delay: delays[i] })}`;
   yield `${JSON.stringify(head).slice(0, -1)},\n"jobs": [\n`;
   yield* listed(jobs.count, jobAt);
   yield '\n],\n"profiles": {\n';

@@ -1,12 +1,7 @@
 import { chromium } from "@playwright/test";
 import { launchOptions } from "../scripts/browser.js";
 import { serveBuild } from "../scripts/serve.js";
-
-export async function elapsed(task) {
-  const started = performance.now();
-  await task();
-  return performance.now() - started;
-}
+import { elapsed } from "./timing";
 
 /** Opens a log in the production build, and hands over the page with the time that this took. */
 export async function withLog(path, work) {

@@ -7,6 +7,9 @@ export const CARRIAGE_RETURN = 13;
 /** Far below the limit on a line, so that a line over it always spans pieces. */
 const PIECE_BYTES = 2 ** 18;
 
+/** Where skimming stops, this much is read line by line before it is tried again. */
+const UNSKIMMED_BYTES = 1024;
+
 const endsLine = (byte: number) => byte === LINE_FEED || byte === CARRIAGE_RETURN;
 
 /** Cuts a stream into blocks that each end with a line end, which a scanner can rely on. */
@@ -40,20 +43,33 @@ export async function* lineBlocks({ chunks, limits }: Input, records: () => numb
   }
 }
 
-/** Hands over every line, without its end and with its number. */
+/** A byte of a block that starts a line, and the number of the line before it. */
+export interface Place {
+  at: number;
+  line: number;
+}
+
+/** Hands over every line, without its end and with its number, but for those that `skim` moves past. */
 export async function eachLine(
   input: Input,
   records: () => number,
   take: (text: string, line: number) => void,
+  skim?: (block: Uint8Array, place: Place) => void,
 ): Promise<void> {
   const decoder = new TextDecoder();
-  let line = 0;
+  const place = { at: 0, line: 0 };
   let lastByte = 0;
   for await (const block of lineBlocks(input, records)) {
     const finishesLineEnd = lastByte === CARRIAGE_RETURN && block[0] === LINE_FEED;
     lastByte = block[block.length - 1];
-    const text = decoder.decode(block.subarray(+finishesLineEnd));
-    const lines = text.split(text.includes("\r") ? /\r\n?|\n/ : "\n");
-    for (let i = 0; i < lines.length - 1; i++) take(lines[i], ++line);
+    for (place.at = +finishesLineEnd; place.at < block.length; ) {
+      skim?.(block, place);
+      const end =
+        (skim && block.indexOf(LINE_FEED, place.at + UNSKIMMED_BYTES) + 1) || block.length;
+      const text = decoder.decode(block.subarray(place.at, end));
+      const lines = text.split(text.includes("\r") ? /\r\n?|\n/ : "\n");
+      for (let i = 0; i < lines.length - 1; i++) take(lines[i], ++place.line);
+      place.at = end;
+    }
   }
 }

@@ -35,8 +35,12 @@ export class SacctRows {
     this.#free = FREE_TEXT.map((name) => plain.indexOf(name)).filter((column) => column >= 0);
   }
 
+  get isMending(): boolean {
+    return this.#fragments.length > 0;
+  }
+
   add(cells: string[], line: number): void {
-    const isPlain = cells.length === this.#width && this.#fragments.length === 0;
+    const isPlain = cells.length === this.#width && !this.isMending;
     const whole = isPlain ? cells : this.#fitted(cells);
     if (whole || this.#grid.isHeader(cells)) {
       if (!isPlain) this.#giveUpFragments();

@@ -48,9 +48,8 @@ function byRow(
   names: string[],
   read: (text: string) => number,
 ): Float64Array | undefined {
-  return table
-    .find(...names)
-    ?.read({ number: (value) => read(`${value}`), date: () => NaN, text: read }).values;
+  const number = read === readCount ? Number : (value: number) => read(`${value}`);
+  return table.find(...names)?.read({ number, date: () => NaN, text: read }).values;
 }
 
 /** A count may be shortened, as in `1.50K`. */

@@ -5,6 +5,11 @@ export function foldSteps(draft: JobDraft): void {
   const { count } = draft.table;
   const ids = draft.source("id");
   const idAt = (row: number) => ids?.textAt(row) ?? "";
+  /** Undefined if sacct has cut the step's id before its point. */
+  const jobOf = (step: number) => {
+    const id = idAt(step);
+    return id.includes(".") ? id.slice(0, id.indexOf(".")) : undefined;
+  };
   const isStep = stepTest(draft);
   const memory = draft.has("memory") ? draft.numbers("memory") : undefined;
   const fold = (step: number, job: number | undefined) => {
@@ -18,15 +23,16 @@ export function foldSteps(draft: JobDraft): void {
   let above: number | undefined;
   for (let row = 0; row < count; row++) {
     if (!isStep(row)) above = row;
-    else if (!idAt(row).includes(".")) fold(row, above);
-    else if (above !== undefined && idAt(row).startsWith(`${idAt(above)}.`)) fold(row, above);
+    else if (jobOf(row) === undefined || (above !== undefined && jobOf(row) === idAt(above)))
+      fold(row, above);
     else strays.push(row);
   }
   if (strays.length === 0) return;
 
   // Sorting in a spreadsheet parts steps from their jobs.
-  const jobOf = (step: number) => idAt(step).split(".")[0];
-  const jobs = new Map<string, number | undefined>(strays.map((step) => [jobOf(step), undefined]));
+  const jobs = new Map<string | undefined, number | undefined>(
+    strays.map((step) => [jobOf(step), undefined]),
+  );
   for (let row = 0; row < count; row++) if (jobs.has(idAt(row))) jobs.set(idAt(row), row);
   for (const step of strays) fold(step, jobs.get(jobOf(step)));
 }

@@ -3,12 +3,13 @@ import type { Input, Part } from "../format";
 import { interpret, notATable } from "../layouts/layouts";
 import { isProse, ROWS_JUDGED } from "../layouts/shapes";
 import { tooLong } from "../limits";
-import { eachLine } from "../lines";
+import { eachLine, type Place } from "../lines";
 import { headlessSacctNames, isSacctHeader } from "../slurm/columns";
 import { SacctRows } from "../slurm/rows";
 import { type Dialect, dialectOf } from "./dialect";
 import { emptyFile, Grid } from "./grid";
 import { findHeader, ROWS_SEARCHED } from "./header";
+import { PlainRows } from "./plain-rows";
 
 /** Text with a row a line: delimited, in fixed widths, or with blanks between the cells. */
 export async function readDelimited(input: Input): Promise<Part> {
@@ -23,6 +24,7 @@ export async function readDelimited(input: Input): Promise<Part> {
       sample.push(text);
       if (text.trim() !== "" && ++filled === ROWS_SEARCHED) rows = new TextRows(input, sample);
     },
+    (block, place) => rows?.skim(block, place),
   );
   if (filled === 0) throw emptyFile();
   rows ??= new TextRows(input, sample);
@@ -35,6 +37,7 @@ class TextRows {
   readonly #input: Input;
   readonly #dialect: Dialect;
   readonly #sacct?: SacctRows;
+  readonly #plain?: PlainRows;
   /** The lines of a row whose quote is still open. */
   #open?: { text: string; line: number };
 
@@ -53,6 +56,9 @@ class TextRows {
     Object.assign(this.grid.table, { delimiter, isSpaced: this.#dialect.isSpaced });
     if (delimiter && isSacctHeader(header.names)) {
       this.#sacct = new SacctRows(this.grid, header.names, delimiter);
+    }
+    if (delimiter && /^[\t -~]$/.test(delimiter)) {
+      this.#plain = new PlainRows(this.grid.table, delimiter, this.#dialect.quoted);
     }
     const firstLine = filled[header.skipped]?.[0] ?? sample.length;
     for (let i = firstLine; i < sample.length; i++) this.add(sample[i], i + 1);
@@ -74,6 +80,11 @@ class TextRows {
     (this.#sacct ?? this.grid).add(this.#dialect.split(text), line);
     const isJudged = !wasJudged && table.count >= ROWS_JUDGED && !table.settings.format;
     if (isJudged && table.isSpaced && isProse(table)) throw notATable(table);
+  }
+
+  skim(block: Uint8Array, place: Place): void {
+    if (!this.#open && !this.#sacct?.isMending)
+      this.#plain?.take(block, place, () => this.#sacct?.end());
   }
 
   end(): void {

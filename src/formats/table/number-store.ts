@@ -27,7 +27,7 @@ export class NumberStore {
   }
 
   /** Copies all of them into an array that is as long. */
-  into<Values extends Float64Array | Int8Array>(values: Values): Values {
+  into<Values extends Float64Array | Int32Array | Int8Array>(values: Values): Values {
     for (const [i, batch] of [...this.#stored, this.#open.subarray(0, this.#filled)].entries()) {
       if (typeof batch === "number") values.fill(batch, i * BATCH_ROWS, (i + 1) * BATCH_ROWS);
       else values.set(batch, i * BATCH_ROWS);

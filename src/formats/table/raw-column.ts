@@ -1,6 +1,7 @@
 import { Dictionary } from "../../trace/dictionary";
 import { plainDate } from "../values/dates";
 import { NumberStore } from "./number-store";
+import { TextStore } from "./text-store";
 
 /** A Date is a local time, written as if it were UTC. */
 export type RawCell = string | number | Date | null | undefined;
@@ -8,12 +9,16 @@ export type RawCell = string | number | Date | null | undefined;
 // A cell's kind. That of a number is how many decimals it was written with.
 const [EMPTY, TEXT, DATE, TYPED_NUMBER] = [-1, -2, -3, -4];
 
-const [PLUS, MINUS, POINT, ZERO, NINE, SPACE, LAST_ASCII] = [43, 45, 46, 48, 57, 32, 126];
+const [TAB, SPACE, MINUS, POINT, ZERO, NINE, LAST_ASCII] = [9, 32, 45, 46, 48, 57, 126];
 /** Up to this many digits, dividing by a power of ten rounds as parsing the text would. */
 const EXACT_DIGITS = 15;
 const POWERS_OF_TEN = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
-const PLAIN_DATE_LENGTH = 19;
-const NO_TEXT = /^(NA|#?N\/A|NULL|null)$/;
+const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
+const MOST_REMEMBERED = 2 ** 16;
+const scratch = new Uint8Array(4096);
+const NO_TEXT = ["NA", "N/A", "#N/A", "NULL", "null"];
+
+const isVisible = (byte: number) => byte > SPACE && byte <= LAST_ASCII;
 
 /** What to make of each kind of cell. Undefined means that it cannot be read; an empty one is NaN. */
 export interface CellReader {
@@ -33,13 +38,10 @@ export class RawColumn {
   unknowns: number[] = [];
   hasNumbers = false;
   hasDates = false;
-  readonly #dictionary = new Dictionary();
+  readonly #dictionary = new TextStore(NO_TEXT);
   readonly #kinds = new NumberStore();
-  /** A number, a date's seconds, or a text's code. */
+  /** A number, a date's seconds, a text's code, or −1. */
   readonly #values = new NumberStore();
-  #lastText = "";
-  #lastKind = EMPTY;
-  #lastValue = 0;
 
   constructor(name: string) {
     this.name = name;
@@ -60,15 +62,35 @@ export class RawColumn {
 
   add(cell: RawCell): void {
     if (typeof cell === "string") {
-      if (cell !== this.#lastText) this.#classify(cell);
-      this.#push(this.#lastKind, this.#lastValue);
+      const text = cell.trim();
+      // A UTF-16 unit takes at most three bytes.
+      const bytes = 3 * text.length <= scratch.length ? scratch : new Uint8Array(3 * text.length);
+      this.#addTrimmed(bytes, 0, encoder.encodeInto(text, bytes).written);
     } else if (cell instanceof Date) {
       this.hasDates = true;
       this.#push(DATE, cell.getTime() / 1000);
     } else if (typeof cell === "number" && Number.isFinite(cell)) {
       this.hasNumbers = true;
       this.#push(TYPED_NUMBER, cell);
-    } else this.#push(EMPTY, 0);
+    } else this.#push(EMPTY, -1);
+  }
+
+  /** A cell in UTF-8. */
+  addBytes(bytes: Uint8Array, start: number, end: number): void {
+    let from = start;
+    let to = end;
+    while (from < to && (bytes[from] === SPACE || bytes[from] === TAB)) from++;
+    while (from < to && bytes[to - 1] === SPACE) to--;
+    const isTrimmed = from === to || (isVisible(bytes[from]) && isVisible(bytes[to - 1]));
+    if (isTrimmed) this.#addTrimmed(bytes, from, to);
+    else this.add(decoder.decode(bytes.subarray(from, to)));
+  }
+
+  #addTrimmed(bytes: Uint8Array, from: number, to: number): void {
+    const mayBeValue = from < to && bytes[from] >= MINUS && bytes[from] <= NINE;
+    if (mayBeValue && (this.#tryDate(bytes, from, to) || this.#tryNumber(bytes, from, to))) return;
+    const code = from < to ? this.#dictionary.codeOf(bytes, from, to) : -1;
+    this.#push(code < 0 ? EMPTY : TEXT, code);
   }
 
   /** As it was written. */
@@ -98,19 +120,21 @@ export class RawColumn {
 
   /** Every cell as text, with −1 for an empty one. */
   coded(): { codes: Int32Array; texts: string[] } {
+    const codes = this.#values.into(new Int32Array(this.length));
+    if (!this.hasNumbers && !this.hasDates) return { codes, texts: [...this.texts] };
     const { kinds, values } = this.#cells();
-    const texts = [...this.texts];
     const others = new Dictionary();
-    const codes = new Int32Array(this.length);
+    // Names that are numbers repeat, and writing each out again would be slow.
+    const ofWhole = new Map<number, number>();
+    const codeAt = (row: number) => this.texts.length + others.codeOf(this.textAt(row));
     for (let row = 0; row < codes.length; row++) {
-      const isAsBefore =
-        row > 0 && values[row] === values[row - 1] && kinds[row] === kinds[row - 1];
-      if (kinds[row] === TEXT) codes[row] = values[row];
-      else if (kinds[row] === EMPTY) codes[row] = -1;
-      else
-        codes[row] = isAsBefore ? codes[row - 1] : texts.length + others.codeOf(this.textAt(row));
+      if (kinds[row] === EMPTY) codes[row] = -1;
+      else if (kinds[row] === 0 && ofWhole.size < MOST_REMEMBERED) {
+        codes[row] = ofWhole.get(values[row]) ?? codeAt(row);
+        ofWhole.set(values[row], codes[row]);
+      } else if (kinds[row] !== TEXT) codes[row] = codeAt(row);
     }
-    return { codes, texts: texts.concat(others.texts) };
+    return { codes, texts: this.texts.concat(others.texts) };
   }
 
   #cells() {
@@ -128,46 +152,34 @@ export class RawColumn {
     this.#values.push(value);
   }
 
-  #classify(cell: string): void {
-    this.#lastText = cell;
-    const [first, last] = [cell.charCodeAt(0), cell.charCodeAt(cell.length - 1)];
-    const isBare = first > SPACE && last > SPACE && first <= LAST_ASCII && last <= LAST_ASCII;
-    const text = isBare ? cell : cell.trim();
-    const start = text.charCodeAt(0);
-    if (start >= PLUS && start <= NINE && (this.#tryDate(text) || this.#tryNumber(text))) return;
-    const isEmpty = text === "" || (text.length <= 4 && NO_TEXT.test(text));
-    this.#lastKind = isEmpty ? EMPTY : TEXT;
-    this.#lastValue = isEmpty ? 0 : this.#dictionary.codeOf(text);
-  }
-
-  #tryDate(text: string): boolean {
-    this.#lastValue = text.length === PLAIN_DATE_LENGTH ? plainDate(text) : NaN;
-    if (Number.isNaN(this.#lastValue)) return false;
-    this.#lastKind = DATE;
+  #tryDate(bytes: Uint8Array, from: number, to: number): boolean {
+    const seconds = plainDate(bytes, from, to);
+    if (Number.isNaN(seconds)) return false;
+    this.#push(DATE, seconds);
     this.hasDates = true;
     return true;
   }
 
   /** Only what can be written back: 007 and an id too long for a double stay text. */
-  #tryNumber(text: string): boolean {
-    const from = text.charCodeAt(0) === MINUS ? 1 : 0;
-    let value = 0;
+  #tryNumber(bytes: Uint8Array, from: number, to: number): boolean {
+    const first = bytes[from] === MINUS ? from + 1 : from;
+    let digits = 0;
     let point = -1;
-    for (let at = from; at < text.length; at++) {
-      const code = text.charCodeAt(at);
-      if (code >= ZERO && code <= NINE) value = value * 10 + (code - ZERO);
-      else if (code === POINT && point < 0) point = at;
+    for (let at = first; at < to; at++) {
+      const byte = bytes[at];
+      if (byte >= ZERO && byte <= NINE) digits = digits * 10 + (byte - ZERO);
+      else if (byte === POINT && point < 0) point = at;
       else return false;
     }
-    const wholeDigits = (point < 0 ? text.length : point) - from;
-    const decimals = point < 0 ? 0 : text.length - point - 1;
-    const hasLeadingZero = wholeDigits > 1 && text.charCodeAt(from) === ZERO;
-    if (wholeDigits === 0 || hasLeadingZero || (point < 0 && !Number.isSafeInteger(value)))
-      return false;
-    const isExact = point < 0 || wholeDigits + decimals <= EXACT_DIGITS;
-    this.#lastValue = isExact ? (from ? 0 - value : value) / POWERS_OF_TEN[decimals] : Number(text);
-    this.#lastKind = isExact ? decimals : TYPED_NUMBER;
+    const wholeDigits = (point < 0 ? to : point) - first;
+    const decimals = point < 0 ? 0 : to - point - 1;
+    const hasLeadingZero = wholeDigits > 1 && bytes[first] === ZERO;
+    if (wholeDigits === 0 || hasLeadingZero) return false;
+    if (point < 0 ? digits > Number.MAX_SAFE_INTEGER : digits === Infinity) return false;
+    if (point < 0 || wholeDigits + decimals <= EXACT_DIGITS) {
+      this.#push(decimals, (first > from ? 0 - digits : digits) / POWERS_OF_TEN[decimals]);
+    } else this.#push(TYPED_NUMBER, Number(decoder.decode(bytes.subarray(from, to))));
     this.hasNumbers = true;
-    return Number.isFinite(this.#lastValue);
+    return true;
   }
 }

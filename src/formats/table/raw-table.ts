@@ -58,6 +58,14 @@ export class RawTable {
     this.#endRow(line);
   }
 
+  /** Likewise, from where each cell starts and ends in some bytes. */
+  addSpans(bytes: Uint8Array, spans: Uint32Array, line: number): void {
+    const { columns } = this;
+    for (let i = 0; i < columns.length; i++)
+      columns[i].addBytes(bytes, spans[2 * i], spans[2 * i + 1]);
+    this.#endRow(line);
+  }
+
   /** A new key makes a new column. */
   addRecord(record: RawRecord, line: number): void {
     for (const name in record) (this.#byName.get(name) ?? this.#addColumn(name)).add(record[name]);

@@ -1,5 +1,6 @@
 import { DAY, HOUR, MINUTE } from "../../math/calendar";
 
+const [SPACE, DASH, ZERO, COLON, LETTER_T] = [32, 45, 48, 58, 84];
 const MONTH_NAMES = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 const DAYS_IN_MONTH = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 /** As in POSIX, 69 is 1969 and 68 is 2068. */
@@ -50,9 +51,9 @@ function midnight(year: number, month: number, day: number): number {
   return (365 * years + leapDays + inYear - 719_468) * DAY;
 }
 
-function twoDigits(text: string, at: number): number {
-  const tens = text.charCodeAt(at) - 48;
-  const ones = text.charCodeAt(at + 1) - 48;
+function twoDigits(bytes: Uint8Array, at: number): number {
+  const tens = bytes[at] - ZERO;
+  const ones = bytes[at + 1] - ZERO;
   return tens >= 0 && tens <= 9 && ones >= 0 && ones <= 9 ? tens * 10 + ones : NaN;
 }
 
@@ -61,18 +62,19 @@ function timeOfDay(hour: number, minute: number, second: number): number {
 }
 
 /** The quick way for `2024-03-25T08:00:00`, with a T or a blank. NaN for anything else. */
-export function plainDate(text: string): number {
+export function plainDate(bytes: Uint8Array, from: number, to: number): number {
   const isShaped =
-    text[4] === "-" &&
-    text[7] === "-" &&
-    (text[10] === "T" || text[10] === " ") &&
-    text[13] === ":" &&
-    text[16] === ":";
+    to - from === 19 &&
+    bytes[from + 4] === DASH &&
+    bytes[from + 7] === DASH &&
+    (bytes[from + 10] === LETTER_T || bytes[from + 10] === SPACE) &&
+    bytes[from + 13] === COLON &&
+    bytes[from + 16] === COLON;
   if (!isShaped) return NaN;
-  const year = twoDigits(text, 0) * 100 + twoDigits(text, 2);
+  const year = twoDigits(bytes, from) * 100 + twoDigits(bytes, from + 2);
   return (
-    midnight(year, twoDigits(text, 5), twoDigits(text, 8)) +
-    timeOfDay(twoDigits(text, 11), twoDigits(text, 14), twoDigits(text, 17))
+    midnight(year, twoDigits(bytes, from + 5), twoDigits(bytes, from + 8)) +
+    timeOfDay(twoDigits(bytes, from + 11), twoDigits(bytes, from + 14), twoDigits(bytes, from + 17))
   );
 }
 

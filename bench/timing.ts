@@ -1,0 +1,20 @@
+import { median } from "d3-array";
+
+export const REPEATS = 5;
+
+export const ms = (value) => `${Math.round(value).toLocaleString("en-US")} ms`;
+
+export async function elapsed(task) {
+  const started = performance.now();
+  await task();
+  return performance.now() - started;
+}
+
+/** The median time of each task. They take turns, so that a busy machine slows them alike. */
+export async function timed(...tasks) {
+  const times = tasks.map(() => []);
+  for (let repeat = 0; repeat < REPEATS; repeat++) {
+    for (const [i, task] of tasks.entries()) times[i].push(await elapsed(task));
+  }
+  return times.map((each) => median(each));
+}

@@ -1,9 +1,8 @@
+import { CARRIAGE_RETURN, LINE_FEED } from "./ascii";
 import type { Input } from "./format";
 import { type Limits, tooBarren, tooLong } from "./limits";
 import { type Chunks, inPieces, joined } from "./streams";
 
-export const LINE_FEED = 10;
-export const CARRIAGE_RETURN = 13;
 /** Far below the limit on a line, so that a line over it always spans pieces. */
 const PIECE_BYTES = 2 ** 18;
 

@@ -1,9 +1,18 @@
-import { CARRIAGE_RETURN, LINE_FEED } from "../lines";
+import {
+  CARRIAGE_RETURN,
+  HASH,
+  LINE_FEED,
+  MINUS,
+  POINT,
+  SEMICOLON,
+  SPACE,
+  TAB,
+  ZERO,
+} from "../ascii";
 import type { Report } from "../report";
 import { SWF_FIELDS, UNKNOWN } from "./layout";
 import { FIELD_STRIDE, RowStore } from "./row-store";
 
-const [TAB, SPACE, HASH, MINUS, POINT, ZERO, SEMICOLON] = [9, 32, 35, 45, 46, 48, 59];
 const FIELD_COUNT = SWF_FIELDS.length;
 /** Up to this many digits, dividing by a power of ten rounds as parsing the text would. */
 const EXACT_DIGITS = 15;

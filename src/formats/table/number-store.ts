@@ -1,5 +1,4 @@
-const BATCH_BITS = 11;
-const BATCH_ROWS = 1 << BATCH_BITS;
+const BATCH_ROWS = 2048;
 
 /** One number if all of the batch's are the same. */
 type Batch = number | Int8Array | Int32Array | Float64Array;
@@ -22,7 +21,7 @@ export class NumberStore {
   }
 
   at(index: number): number {
-    const batch = this.#stored[index >> BATCH_BITS] ?? this.#open;
+    const batch = this.#stored[Math.floor(index / BATCH_ROWS)] ?? this.#open;
     return typeof batch === "number" ? batch : batch[index & (BATCH_ROWS - 1)];
   }
 

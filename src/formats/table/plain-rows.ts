@@ -1,7 +1,9 @@
-import { CARRIAGE_RETURN, LINE_FEED, type Place } from "../lines";
+import { CARRIAGE_RETURN, LINE_FEED, NINE, QUOTE, ZERO } from "../ascii";
+import type { Place } from "../lines";
 import type { RawTable } from "./raw-table";
 
-const [QUOTE, ZERO, NINE] = [34, 48, 57];
+/** Rows go to the table a column at a time, since a column's cells are alike and so quicker to read. */
+const BATCH_ROWS = 512;
 
 /**
  * The quick way through delimited text, for the rows with nothing odd about them: the right number
@@ -13,61 +15,63 @@ export class PlainRows {
   /** No byte, where quotes mean nothing. */
   readonly #quote: number;
   readonly #hasWordForName: boolean[];
+  readonly #spans: Uint32Array;
 
   constructor(table: RawTable, delimiter: string, quoted: boolean) {
     this.#table = table;
     this.#delimiter = delimiter.charCodeAt(0);
     this.#quote = quoted ? QUOTE : -1;
     this.#hasWordForName = table.names.map((name) => table.headless || !/^\d/.test(name));
+    this.#spans = new Uint32Array(2 * table.names.length * BATCH_ROWS);
   }
 
   /** Takes plain rows from `place` on. It leaves the last of a run, which the next line may continue. */
   take(block: Uint8Array, place: Place, beforeFirst: () => void): void {
-    let spans = new Uint32Array(2 * this.#hasWordForName.length);
-    let next = new Uint32Array(spans.length);
-    let end = this.#cut(block, place.at, spans);
-    if (end > 0) beforeFirst();
-    while (end > 0) {
-      const nextEnd = this.#cut(block, end, next);
-      if (nextEnd < 0) return;
-      this.#table.addSpans(block, spans, ++place.line);
-      place.at = end;
-      end = nextEnd;
-      const used = spans;
-      spans = next;
-      next = used;
+    const stride = 2 * this.#hasWordForName.length;
+    for (let rows = BATCH_ROWS; rows === BATCH_ROWS; ) {
+      let next = place.at;
+      for (rows = 0; rows < BATCH_ROWS && next < block.length; rows++) {
+        const end = this.#cut(block, next, rows * stride);
+        if (end < 0) break;
+        place.at = next;
+        next = end;
+      }
+      if (rows < 2) return;
+      beforeFirst();
+      this.#table.addSpans(block, this.#spans.subarray(0, (rows - 1) * stride), place.line + 1);
+      place.line += rows - 1;
     }
   }
 
   /** Notes where each cell starts and ends. Returns where the next line starts, or −1 if this one is odd. */
-  #cut(block: Uint8Array, from: number, spans: Uint32Array): number {
-    if (from >= block.length) return -1;
+  #cut(block: Uint8Array, from: number, firstSpan: number): number {
+    const spans = this.#spans;
     const delimiter = this.#delimiter;
     const quote = this.#quote;
+    const width = this.#hasWordForName.length;
     let hasDigit = false;
     let at = from;
-    for (let i = 0; i < spans.length; i += 2) {
+    for (let cell = 0; cell < width; cell++) {
       const isQuoted = block[at] === quote;
       const closing = isQuoted ? quote : delimiter;
       if (isQuoted) at++;
-      spans[i] = at;
+      spans[firstSpan + 2 * cell] = at;
       let byte = block[at];
-      hasDigit ||= byte >= ZERO && byte <= NINE && this.#hasWordForName[i >> 1];
-      while (byte > CARRIAGE_RETURN ? byte !== closing && byte !== quote : goesOn(byte, closing)) {
+      hasDigit ||= byte >= ZERO && byte <= NINE && this.#hasWordForName[cell];
+      while (byte !== closing) {
+        if (byte <= QUOTE && (byte === quote || byte === LINE_FEED || byte === CARRIAGE_RETURN))
+          break;
         byte = block[++at];
       }
-      spans[i + 1] = at;
+      spans[firstSpan + 2 * cell + 1] = at;
       if (isQuoted) {
         if (byte !== quote) return -1;
         byte = block[++at];
       }
-      if (i + 2 < spans.length && byte !== delimiter) return -1;
+      if (cell < width - 1 && byte !== delimiter) return -1;
       at++;
     }
     if (block[at - 1] === CARRIAGE_RETURN && at < block.length) at++;
     return hasDigit && block[at - 1] === LINE_FEED ? at : -1;
   }
 }
-
-const goesOn = (control: number, closing: number) =>
-  control !== closing && control !== LINE_FEED && control !== CARRIAGE_RETURN;

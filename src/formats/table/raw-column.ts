@@ -1,4 +1,5 @@
 import { Dictionary } from "../../trace/dictionary";
+import { LAST_VISIBLE, MINUS, NINE, POINT, SPACE, TAB, ZERO } from "../ascii";
 import { plainDate } from "../values/dates";
 import { NumberStore } from "./number-store";
 import { TextStore } from "./text-store";
@@ -7,9 +8,11 @@ import { TextStore } from "./text-store";
 export type RawCell = string | number | Date | null | undefined;
 
 // A cell's kind. That of a number is how many decimals it was written with.
-const [EMPTY, TEXT, DATE, TYPED_NUMBER] = [-1, -2, -3, -4];
+const EMPTY = -1;
+const TEXT = -2;
+const DATE = -3;
+const TYPED_NUMBER = -4;
 
-const [TAB, SPACE, MINUS, POINT, ZERO, NINE, LAST_ASCII] = [9, 32, 45, 46, 48, 57, 126];
 /** Up to this many digits, dividing by a power of ten rounds as parsing the text would. */
 const EXACT_DIGITS = 15;
 const POWERS_OF_TEN = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
@@ -18,7 +21,7 @@ const MOST_REMEMBERED = 2 ** 16;
 const scratch = new Uint8Array(4096);
 const NO_TEXT = ["NA", "N/A", "#N/A", "NULL", "null"];
 
-const isVisible = (byte: number) => byte > SPACE && byte <= LAST_ASCII;
+const isVisible = (byte: number) => byte > SPACE && byte <= LAST_VISIBLE;
 
 /** What to make of each kind of cell. Undefined means that it cannot be read; an empty one is NaN. */
 export interface CellReader {

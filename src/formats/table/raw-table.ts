@@ -58,12 +58,14 @@ export class RawTable {
     this.#endRow(line);
   }
 
-  /** Likewise, from where each cell starts and ends in some bytes. */
-  addSpans(bytes: Uint8Array, spans: Uint32Array, line: number): void {
-    const { columns } = this;
-    for (let i = 0; i < columns.length; i++)
-      columns[i].addBytes(bytes, spans[2 * i], spans[2 * i + 1]);
-    this.#endRow(line);
+  /** Rows on consecutive lines, from where each of their cells starts and ends in some bytes. */
+  addSpans(bytes: Uint8Array, spans: Uint32Array, firstLine: number): void {
+    const stride = 2 * this.columns.length;
+    for (const [i, column] of this.columns.entries()) {
+      for (let at = 2 * i; at < spans.length; at += stride)
+        column.addBytes(bytes, spans[at], spans[at + 1]);
+    }
+    for (let row = 0; row < spans.length / stride; row++) this.#endRow(firstLine + row);
   }
 
   /** A new key makes a new column. */

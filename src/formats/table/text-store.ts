@@ -1,4 +1,6 @@
-const [FNV_OFFSET, FNV_PRIME] = [0x811c9dc5 | 0, 0x01000193];
+/** FNV-1a, but from a start that stays a small integer. */
+const HASH_START = 5381;
+const FNV_PRIME = 0x01000193;
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder("utf-8", { ignoreBOM: true })];
 
 function grown<T extends Uint8Array | Uint32Array>(values: T, length: number): T {
@@ -33,7 +35,7 @@ export class TextStore {
   }
 
   #entryOf(source: Uint8Array, from: number, to: number): number {
-    let hash = FNV_OFFSET;
+    let hash = HASH_START;
     for (let at = from; at < to; at++) hash = Math.imul(hash ^ source[at], FNV_PRIME);
     hash ^= hash >>> 15;
     const slots = this.#slots;

@@ -1,6 +1,6 @@
 import { DAY, HOUR, MINUTE } from "../../math/calendar";
+import { CAPITAL_T, COLON, MINUS, SPACE, ZERO } from "../ascii";
 
-const [SPACE, DASH, ZERO, COLON, LETTER_T] = [32, 45, 48, 58, 84];
 const MONTH_NAMES = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 const DAYS_IN_MONTH = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 /** As in POSIX, 69 is 1969 and 68 is 2068. */
@@ -65,9 +65,9 @@ function timeOfDay(hour: number, minute: number, second: number): number {
 export function plainDate(bytes: Uint8Array, from: number, to: number): number {
   const isShaped =
     to - from === 19 &&
-    bytes[from + 4] === DASH &&
-    bytes[from + 7] === DASH &&
-    (bytes[from + 10] === LETTER_T || bytes[from + 10] === SPACE) &&
+    bytes[from + 4] === MINUS &&
+    bytes[from + 7] === MINUS &&
+    (bytes[from + 10] === CAPITAL_T || bytes[from + 10] === SPACE) &&
     bytes[from + 13] === COLON &&
     bytes[from + 16] === COLON;
   if (!isShaped) return NaN;

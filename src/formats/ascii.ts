@@ -1,0 +1,15 @@
+// One constant a line, so that the bundler writes their values into the scanners' loops.
+export const TAB = 9;
+export const LINE_FEED = 10;
+export const CARRIAGE_RETURN = 13;
+export const SPACE = 32;
+export const QUOTE = 34;
+export const HASH = 35;
+export const MINUS = 45;
+export const POINT = 46;
+export const ZERO = 48;
+export const NINE = 57;
+export const COLON = 58;
+export const SEMICOLON = 59;
+export const CAPITAL_T = 84;
+export const LAST_VISIBLE = 126;

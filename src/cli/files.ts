@@ -1,9 +1,9 @@
 import { createReadStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
-import { CLUTTER } from "../formats/containers/unpack";
 import type { InputFile } from "../formats/import";
 import type { Chunks } from "../formats/streams";
+import { CLUTTER } from "../trace/clutter";
 import { InputError } from "../trace/errors";
 
 const UNREADABLE: Record<string, string> = {

@@ -1,3 +1,5 @@
+export { CLUTTER } from "../trace/clutter";
+
 /** The files of a project's source, which is one itself unless it lists others. */
 export function filesOfSource<File extends { name: string; size: number; sha256: string }>(source: {
   name: string;

@@ -1,8 +1,8 @@
+import { ok } from "node:assert";
 import { createReadStream, readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { gunzipSync } from "node:zlib";
 import Papa from "papaparse";
-import { expect } from "vitest";
 import { Workspace } from "../project/workspace";
 import { openTrace } from "./traces";
 
@@ -28,7 +28,5 @@ export const contentsOf = (files) =>
 export const open = async (...files) => new Workspace(await openTrace(contentsOf(files)));
 
 export function expectWithin(actual, wanted, share, name) {
-  expect(Math.abs(actual - wanted), `${name} is ${actual}, not ${wanted}`).toBeLessThanOrEqual(
-    share * wanted,
-  );
+  ok(Math.abs(actual - wanted) <= share * wanted, `${name} is ${actual}, not ${wanted}`);
 }

@@ -1,3 +1,4 @@
+import { CLUTTER } from "../../trace/clutter";
 import { InputError } from "../../trace/errors";
 import type { Limits } from "../limits";
 import { hexOf } from "../signatures";
@@ -5,8 +6,6 @@ import { type Chunks, peek } from "../streams";
 import { CONTAINERS, type Container, type Entry } from "./container";
 
 const HEAD_BYTES = 2 ** 16;
-/** What operating systems and tools leave in folders and archives. */
-export const CLUTTER = /(^|\/)(\.[^/.][^/]*|__MACOSX|Thumbs\.db|desktop\.ini|_SUCCESS)(\/|$)/;
 
 export interface Visitor {
   limits: Limits;

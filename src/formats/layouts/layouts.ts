@@ -228,7 +228,7 @@ export async function interpret(table: RawTable): Promise<Part> {
   if (!layout) {
     throw table.ask(
       "columns",
-      "has columns whose names do not say which holds the submission or start time.",
+      "has columns whose names do not show whether it holds jobs or a series.",
     );
   }
   return (await layout.load())(table);

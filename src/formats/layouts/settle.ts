@@ -17,6 +17,7 @@ const ZERO_IS_UNKNOWN = [
 ];
 /** Many formats write this for unknown, so it is not worth a warning. */
 const UNKNOWN = -1;
+const TOTAL = /^((grand|sub) ?)?(totals?|sum):?$/i;
 
 /** Applies the conventions that hold for the jobs of every table, and drops the rows that are none. */
 export function settle(
@@ -26,6 +27,7 @@ export function settle(
 ) {
   const { table, dropped, status } = draft;
   const { zone } = table.settings;
+  dropTotals(draft);
   if (localDates && zone) crossClockChanges(draft, zone);
   const negatives = new Map<string, number>();
   const dropNegatives = (field: string, unwarned: number) => {
@@ -89,6 +91,17 @@ export function settle(
     )
     .filter(([, column]) => hasKnownValue(column));
   return { columns: Object.fromEntries(columns), lines: gather(table.lines, kept) };
+}
+
+/** A spreadsheet's row of totals has that word in a first column that otherwise has none. */
+function dropTotals(draft: JobDraft): void {
+  const [first] = draft.table.columns;
+  if (!first?.texts.length || !first.texts.every((text) => TOTAL.test(text))) return;
+  if (!first.hasNumbers && !first.hasDates) return;
+  for (let row = 0; row < first.length; row++) {
+    if (!draft.dropped[row] && TOTAL.test(first.textAt(row)))
+      draft.drop(row, "leftOut", "a row of totals");
+  }
 }
 
 /** A log's own wait and run time win over differences of its timestamps. */

@@ -36,6 +36,7 @@ test.each([
   ["tabs", delimited(TABLE, "\t")],
   ["pipes", lines(...TABLE.map((cells) => cells.join("|")))],
   ["semicolons and decimal commas", delimited(TABLE, ";").replace(/(\d)\.(\d)/g, "$1,$2")],
+  ["whole numbers with a point", CLEAN.replace(/^\d+/gm, "$&.0").replace("1024", "1024.0")],
   ["grouped thousands", CLEAN.replace("1024", '"1,024"')],
   ["names in capitals", CLEAN.replace(/.*/, (names) => names.toUpperCase())],
   ["names in snake case", CLEAN.replace("Job ID", "job_id").replace("Run time (h)", "run_time_h")],
@@ -115,6 +116,12 @@ test("a spoilt cell is unknown, a spoilt row is left out, and both are reported"
     { reason: "malformed: fewer than 3 fields", lines: [3], example: "2,6" },
     { reason: "no submission or start time", lines: [4] },
   ]);
+});
+
+test("a row of totals is no job", async () => {
+  const trace = await read(lines("id,submit,runtime_s", "1,5,2", "2,6,3", "Total,11,5"));
+  expect(records(trace).map(({ id }) => id)).toEqual([1, 2]);
+  expect(trace.info.rows.leftOut).toMatchObject([{ reason: "a row of totals", lines: [4] }]);
 });
 
 test("a column may be called anything", async () => {

@@ -1,7 +1,5 @@
+import { CLUTTER } from "../../result/saved-files";
 import type { GivenFile } from "../../workers/client";
-
-/** What operating systems and tools leave in folders. */
-const CLUTTER = /(^|\/)(\.[^/]+|__MACOSX|Thumbs\.db|desktop\.ini|_SUCCESS)(\/|$)/;
 
 const inOrder = (files: GivenFile[]) =>
   files

@@ -48,7 +48,7 @@ export function FilterBox({ edited, onDone }: { edited?: Clause; onDone: () => v
         aria-label="Filter"
         aria-invalid={problem !== ""}
         aria-describedby={helpId}
-        placeholder="Filter, e.g. wait > runtime"
+        placeholder={trace.info.kind === "jobs" ? "Filter, e.g. wait > runtime" : "Filter"}
         spellCheck={false}
         autoComplete="off"
         value={text}

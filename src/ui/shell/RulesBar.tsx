@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { counted, formatNumber } from "../../result/format";
+import { counted, formatNumber, NOUNS } from "../../result/format";
 import type { Rule } from "../../workers/client";
 import { changeRules } from "../state/history";
 import { notify } from "../state/notices";
@@ -13,7 +13,7 @@ export function RulesBar() {
   return (
     <section className="bar" aria-label="Rules">
       <span className="quiet">
-        Rules keep {formatNumber(workloadJobs)} of {counted(traceJobs, "job")}
+        Rules keep {formatNumber(workloadJobs)} of {counted(traceJobs, NOUNS[trace.info.kind].row)}
       </span>
       {[...rules.entries()].map(([position, rule]) => (
         <RuleChip

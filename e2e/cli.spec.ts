@@ -80,7 +80,7 @@ test("bad input exits with 1, and a wrong call with 2", () => {
     [["run", "summary", "missing.swf"], 1, "missing.swf does not exist"],
     [["convert", saved("empty.swf", ""), "--to", "csv"], 1, "empty.swf is empty"],
     [["run", "groups", LOG, "--set", "by=qos"], 1, ".swf.gz: No job has a value for qos"],
-    [["run", "summary"], 2, "Name one trace file"],
+    [["run", "summary"], 2, "Name a file or a folder"],
     [["run", "astrology", LOG], 2, "no analysis called astrology"],
     [["run", "simulate", LOG, "--set", "load=0"], 2, "load cannot be 0"],
     [["run", "summary", LOG, "--where", "wait >"], 2, "Cannot read the expression"],

@@ -65,7 +65,7 @@ test("the report accounts for the rows, and takes a zone and a capacity", async 
   await app.button("Exclude").click();
   await openReport(page);
   const dialog = page.getByRole("dialog");
-  await expect(dialog).toContainText("2 a step of a job (lines 3, 4)");
+  await expect(dialog).toContainText("2 rows: a step of a job (lines 3, 4)");
   await expect(dialog).toContainText("The dates name no time zone");
   await expectAccessible(page);
   await dialog.getByLabel("Time zone").fill("Europe/Berlin");
@@ -99,7 +99,7 @@ test("answers about a table are kept through a reload, a project and a replay", 
   await app.settled();
   await page.reload();
   await expect(app.count).toContainText("1 of 2");
-  const project = await app.saving(() => app.menu("Project", "Save with the traces, as a zip"));
+  const project = await app.saving(() => app.menu("Project", "Save project with its traces"));
   const out = scratch();
   expect(queuelore(["replay", project, "--out", out]).status).toBe(0);
   expect(readdirSync(out, { recursive: true }).join()).toMatch(/\.pdf/);

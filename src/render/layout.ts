@@ -34,9 +34,11 @@ const [TOP, RIGHT] = [7, 6];
 const ZOOMABLE_LEFT = 52;
 
 /** The layers that a legend names: none for a lone layer that the axes explain. */
-export function legendOf({ layers }: Figure): Layer[] {
+export function legendOf({ layers, y }: Figure): Layer[] {
   const named = layers.filter((layer) => !(layer.kind === "line" && layer.guide));
-  return named.length > 1 || named[0]?.kind === "line" || named[0]?.kind === "heat" ? named : [];
+  const [first] = named;
+  const needsName = first?.kind === "heat" || (first?.kind === "line" && first.name !== y.label);
+  return named.length > 1 || needsName ? named : [];
 }
 
 export function ticksUp({ y, clock }: Figure, height: number, type: Type): Tick[] {

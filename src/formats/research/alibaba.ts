@@ -1,9 +1,12 @@
+import { max } from "d3-array";
 import { FIELDS } from "../../trace/fields";
 import type { Part } from "../format";
 import { JobDraft } from "../layouts/job-draft";
+import { textColumn } from "../layouts/other-columns";
 import { seriesPart } from "../layouts/series";
 import type { RawTable } from "../table/raw-table";
 import { numbersNamed } from "../values/numbers";
+import { statusCode } from "../values/statuses";
 
 const TASK_NAMES =
   "task_name instance_num job_name task_type status start_time end_time plan_cpu plan_mem";
@@ -52,7 +55,14 @@ export function gpuPods(table: RawTable): Part {
   );
   draft.fill("processors", (row) => cpu[row] / MILLI);
   draft.fill("gpus", (row) => (gpus[row] === 1 && share[row] > 0 ? share[row] / MILLI : gpus[row]));
-  return draft.finish();
+  // Most pods that are listed as running were deleted within the trace, with no word on how they ended.
+  const end = draft.numbers("end");
+  const last = max(end) ?? NaN;
+  for (let row = 0; row < end.length; row++) {
+    if (draft.status[row] === statusCode("running") && end[row] < last) draft.status[row] = NaN;
+  }
+  const phase = table.find("pod_phase");
+  return draft.finish(phase && { pod_phase: textColumn("Pod phase", phase) });
 }
 
 export function machineUsage(table: RawTable): Part {

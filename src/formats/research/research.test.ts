@@ -64,15 +64,19 @@ describe("Alibaba", () => {
     expect(task).not.toHaveProperty("wait");
   });
 
-  test("a pod may have part of a GPU, or never be scheduled", async () => {
+  test("a pod may have part of a GPU, never be scheduled, or run on to the end", async () => {
     const pods = lines(
       "name,cpu_milli,memory_mib,num_gpu,gpu_milli,gpu_spec,qos,pod_phase,creation_time,deletion_time,scheduled_time",
       "p0,1500,64,1,250,A|B,LS,Succeeded,0,100,40",
       "p1,1000,64,2,1000,,BE,Pending,5,50,",
+      "p2,1000,64,0,0,,BE,Running,6,90,10",
+      "p3,1000,64,0,0,,BE,Running,7,100,10",
     );
     expect((await recordsIn(pods)).map((pod) => [pod.processors, pod.gpus, pod.runtime])).toEqual([
       [1.5, 0.25, 60],
       [1, 2, undefined],
+      [1, 0, 80],
+      [1, 0, undefined],
     ]);
   });
 

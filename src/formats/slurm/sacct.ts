@@ -89,9 +89,17 @@ function readSizes(draft: JobDraft): void {
     const isKnown = (value: number) => value > 0 || (field === "gpus" && value === 0);
     const known = draft.has(field) ? draft.numbers(field) : undefined;
     const values = known?.every(isKnown) ? undefined : byRow(draft.table, names.split(" "), read);
-    if (values)
-      draft.fill(field, (row) => (known && isKnown(known[row]) ? known[row] : values[row]));
+    if (!values) continue;
+    draft.fill(field, (row) => (known && isKnown(known[row]) ? known[row] : values[row]));
+    if (read === readCount) noteColumn(draft, field, names.split(" "));
   }
+}
+
+/** So that the report shows what the field was read from. */
+function noteColumn({ table }: JobDraft, field: string, names: string[]): void {
+  const column = table.find(...names);
+  if (column && table.settings.columns?.[field] === undefined)
+    table.reading.columns[field] ??= column.name;
 }
 
 function readRequestedMemory(draft: JobDraft): void {
@@ -105,6 +113,7 @@ function readRequestedMemory(draft: JobDraft): void {
     const [allocated, requested, nodes] = ["processors", "requestedProcessors", "nodes"].map(
       (field) => draft.numbers(field),
     );
+    noteColumn(draft, "requestedMemory", ["ReqMem"]);
     draft.fill("requestedMemory", (row) => {
       const cpus = allocated[row] || requested[row];
       if (amounts[row] >= PER_CPU_FLAG) return (amounts[row] - PER_CPU_FLAG) * cpus;

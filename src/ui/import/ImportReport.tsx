@@ -102,7 +102,7 @@ function Rows({ trace: { info, traceJobs } }: { trace: OpenTrace }) {
           <tr key={tally.reason}>
             <th scope="row">{tally.fate}</th>
             <td>
-              {formatNumber(tally.count)}{" "}
+              {counted(tally.count, "row")}:{" "}
               <span className="quiet">
                 {tally.reason} ({describeLines(tally, info.rows)})
               </span>

@@ -71,11 +71,12 @@ export function SettingsForm({ settings, preview, doubt, current, action, onSubm
     ["", current?.format ?? "From the content"],
     ...formats.map(({ id, title }) => [id, title]),
   ]);
+  const chooser = preview && (
+    <ColumnChooser preview={preview} doubt={doubt} settings={draft} onChange={setDraft} />
+  );
   return (
     <form className="stack import" onSubmit={submit}>
-      {preview && (
-        <ColumnChooser preview={preview} doubt={doubt} settings={draft} onChange={setDraft} />
-      )}
+      {!current && chooser}
       <div className="fields">
         <Choice
           label="Format"
@@ -130,6 +131,7 @@ export function SettingsForm({ settings, preview, doubt, current, action, onSubm
           {error}
         </p>
       )}
+      {current && chooser}
     </form>
   );
 }

@@ -12,6 +12,7 @@ export function SeriesView() {
   const setZoom = (span?: Span) => updateTrace(id, () => ({ zoom: span }));
   const shown = usePresentation("series", { zoom });
   const [measures, series] = shown.tables;
+  const count = shown.figures.length;
   return (
     <View shown={shown}>
       <Stats stats={shown.stats} />
@@ -22,13 +23,7 @@ export function SeriesView() {
       <div className="grid">
         <FigureCards
           figures={shown.figures}
-          className={
-            shown.figures.length > 3
-              ? "span-2"
-              : shown.figures.length > 1
-                ? "span-4"
-                : "span-4 tall"
-          }
+          className={count === 1 ? "span-4 tall" : count > 3 && !series ? "span-2" : "span-4"}
           onZoom={setZoom}
         />
       </div>

@@ -2,6 +2,7 @@ import { InputError } from "../../trace/errors";
 import type { Layout, Part } from "../format";
 import { isSacctHeader } from "../slurm/columns";
 import type { RawTable } from "../table/raw-table";
+import { joinSplitDates } from "../table/split-dates";
 import { holdsNumbers } from "../values/numbers";
 import { isJobTable, isMatrix, isProse, isSideTable, seriesColumns, startOf } from "./shapes";
 
@@ -194,7 +195,8 @@ export const LAYOUTS: Layout[] = [
     recognises: (table) => seriesColumns(table).fits,
     async load() {
       const { seriesPart } = await import("./series");
-      return (table) => seriesPart(table, { format: "Series", ...seriesColumns(table) });
+      return (table) =>
+        seriesPart(table, { format: "Series", ...seriesColumns(table), isKeyGuessed: true });
     },
   },
   {
@@ -220,6 +222,7 @@ export async function interpret(table: RawTable): Promise<Part> {
       "has a header and no rows. Check that the whole log was copied, and the period that it was exported for.",
     );
   }
+  joinSplitDates(table);
   const layout =
     LAYOUTS.find(({ id }) => id === settings.format) ??
     LAYOUTS.find(({ recognises }) => recognises(table));

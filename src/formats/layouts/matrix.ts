@@ -5,15 +5,13 @@ import { counted } from "../../trace/words";
 import type { Part } from "../format";
 import { LIMITS } from "../limits";
 import type { RawTable } from "../table/raw-table";
-import { numbersOf } from "../values/numbers";
+import { holdsNumbers, numbersOf } from "../values/numbers";
 import { BRAUN_SHAPE, statedShape } from "./shapes";
 
 /** Execution times: a row for each task and a column for each machine, or those rows as one long column. */
 export function matrixPart(table: RawTable): Part {
   const { report, count, lines } = table;
-  const columns = table.columns
-    .filter(({ isEmpty }) => !isEmpty)
-    .map((column) => numbersOf(table, column));
+  const columns = table.columns.filter(holdsNumbers).map((column) => numbersOf(table, column));
   const stated = statedShape(table);
   const [tasks, machines] =
     stated ?? (columns.length === 1 ? BRAUN_SHAPE : [count, columns.length]);

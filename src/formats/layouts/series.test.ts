@@ -15,6 +15,21 @@ test("bare numbers are 300 s apart, until the user says otherwise", async () => 
   expect((await recordsIn("4\n7\n", { step: 60 }))[1]).toEqual({ time: 60, value: 7 });
 });
 
+test.each([
+  ["cpu\n1,5\n2,25\n", {}],
+  ["1,5\n2,25\n3\n", {}],
+  ["1,5\n2,25\n", { decimal: "comma" }],
+])("%j is one column with decimal commas", async (content, settings) => {
+  expect(Object.values((await recordsIn(content, settings))[1])).toEqual([300, 2.25]);
+});
+
+test("a column of text names several series only if their times overlap", async () => {
+  const seriesIn = async (...rows) =>
+    (await recordsIn(lines("time,host,load", ...rows))).map(({ series }) => series);
+  expect(await seriesIn("0,a,1", "0,b,2", "5,a,3")).toEqual(["a", "a", "b"]);
+  expect(await seriesIn("0,a,1", "5,b,2")).toEqual([undefined, undefined]);
+});
+
 test("repeated times are averaged, disorder is sorted, and gaps are reported", async () => {
   const samples = ["0,1", "10,2", "10,4", "30,5", "20,6", "40,7", "900,8"];
   const { jobs, info } = await read(lines("time,load", ...samples));

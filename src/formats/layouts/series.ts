@@ -26,11 +26,15 @@ export interface SeriesShape {
   unit?: string;
   /** Names the series, where a file holds several. */
   key?: RawColumn;
+  /** Then it is no key if the times run one way throughout, as a single series' do. */
+  isKeyGuessed?: boolean;
 }
 
 /** Every other column of numbers becomes a measure. */
-export function seriesPart(table: RawTable, { format, time, unit, key }: SeriesShape): Part {
+export function seriesPart(table: RawTable, shape: SeriesShape): Part {
+  const { format, time, unit, isKeyGuessed } = shape;
   const times = time ? timesIn(table, time, unit) : evenTimes(table);
+  const key = isKeyGuessed && runOneWay(times.values) ? undefined : shape.key;
   const columns: Record<string, Column> = { time: numberColumn("Time", "time", times.values) };
   if (key) columns.series = textColumn(labelOf(key), key);
   const others = table.columns.filter(
@@ -61,6 +65,11 @@ export function seriesPart(table: RawTable, { format, time, unit, key }: SeriesS
     preview: table.preview,
     report: table.report,
   };
+}
+
+function runOneWay(times: Float64Array): boolean {
+  const way = Math.sign(times[1] - times[0]);
+  return times.every((time, row) => row === 0 || way * (time - times[row - 1]) > 0);
 }
 
 function timesIn(table: RawTable, column: RawColumn, stated?: string): Times {

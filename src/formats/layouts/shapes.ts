@@ -9,6 +9,8 @@ import { chooseColumns } from "./choose-columns";
 /** Tasks and machines in the benchmark of Braun et al., whose files may state neither. */
 export const BRAUN_SHAPE = [512, 16];
 export const ROWS_JUDGED = 200;
+const MOST_UNNAMED_MEASURES = 4;
+const MEASURE = /util|usage|percent|%/i;
 
 const filled = (table: RawTable) => table.columns.filter(({ isEmpty }) => !isEmpty);
 
@@ -74,8 +76,11 @@ export function seriesColumns(table: RawTable): {
     chosen.has(field),
   );
   const isPlain = time
-    ? dated.every((column) => column === time) && texts.length <= (named ? 1 : 0)
-    : others.length <= 2 && others.every(holdsNumbers);
+    ? dated.every((column) => column === time) &&
+      texts.length <= (named ? 1 : 0) &&
+      (!table.headless || others.length <= MOST_UNNAMED_MEASURES)
+    : others.every(holdsNumbers) &&
+      (others.length <= 2 || others.some(({ name }) => MEASURE.test(name)));
   const fits = named?.certain || (isPlain && !isOfJobs && others.some(holdsNumbers));
   return { time, key: time && texts.find((column) => !holdsDates(column)), fits };
 }
@@ -110,6 +115,7 @@ export function isSideTable(table: RawTable): boolean {
   const hasNames = !columns.every(holdsNumbers) || chosen.has("user") || chosen.has("account");
   return (
     hasNames &&
+    (!table.headless || columns.length <= 3) &&
     !isTimed &&
     !hasUnixTimes &&
     !columns.some(holdsDates) &&

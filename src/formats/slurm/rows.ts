@@ -89,7 +89,8 @@ export class SacctRows {
     const last = this.#width - 1;
     for (const { cells, line } of this.#fragments.splice(0)) {
       if (isEmptyRow(cells)) continue;
-      if (this.#held && cells.length === 1 && this.#free.includes(last))
+      const isText = cells.length === 1 && !cells[0].startsWith("sacct: ");
+      if (this.#held && isText && this.#free.includes(last))
         this.#held.cells[last] += `\n${cells[0]}`;
       else this.#hold(cells, line);
     }

@@ -36,7 +36,7 @@ export function sacctJobs(table: RawTable, format = "Slurm sacct"): Part {
   });
   readSizes(draft);
   readRequestedMemory(draft);
-  markNeverStarted(draft);
+  markUnfinished(draft);
   foldSteps(draft);
   warnOfShortenings(draft);
   return draft.finish();
@@ -128,7 +128,7 @@ function readRequestedMemory(draft: JobDraft): void {
 }
 
 /** Before 22.05, a job cancelled while it waited shows the moment of that as its start. */
-function markNeverStarted(draft: JobDraft): void {
+function markUnfinished(draft: JobDraft): void {
   const { table, status, neverStarted } = draft;
   const hasNodes =
     byRow(table, ["NodeList"], (list) => +!/^(none( ass.*)?|\(null\))$/i.test(list)) ??
@@ -144,6 +144,8 @@ function markNeverStarted(draft: JobDraft): void {
         ? status[row] !== statusCode("completed")
         : hasNodes?.[row] !== 1 && status[row] === cancelled;
     if (elapsed === 0 && looksUnplaced) neverStarted[row] = 1;
+    const lacksOnlyEnd = start && end && start[row] > 0 && Number.isNaN(end[row]);
+    if (lacksOnlyEnd && !draft.source("status")) status[row] = statusCode("running");
   }
 }
 

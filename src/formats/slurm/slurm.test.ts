@@ -56,6 +56,16 @@ test.each([
   }
 });
 
+test("NA is a name, a job with no end is running, and sacct's own errors are left out", async () => {
+  const trace = await read(
+    lines("JobID|Start|End|Elapsed|JobName", `1|${T}|Unknown|00:10:00|NA`, "sacct: error: timeout"),
+  );
+  expect(records(trace)).toEqual([
+    { id: 1, name: "NA", submit: T, status: "running", runtimeSoFar: 600 },
+  ]);
+  expect(trace.info.rows.leftOut).toMatchObject([{ lines: [3] }]);
+});
+
 test("a memory request may be for each CPU or for each node", async () => {
   const rows = ["500Mc", "2Gn", "2147486648Mn", "0n", "16?"].map(
     (request, i) => `${i + 1}|2024-03-25T08:00:00|8|2|${request}`,

@@ -45,7 +45,7 @@ class TextRows {
     const filled = [...sample.entries()].filter(([, text]) => text.trim() !== "");
     const lines = filled.map(([, text]) => text);
     this.#input = input;
-    this.#dialect = dialectOf(lines);
+    this.#dialect = dialectOf(lines, input.settings.decimal);
     const { delimiter, split } = this.#dialect;
     const rows = lines.map(split);
     const sacctNames = headlessSacctNames(rows);

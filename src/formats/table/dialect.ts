@@ -7,6 +7,7 @@ const DELIMITERS = ["|", ";", "\t", ","];
 /** A word, something in quotes, or a date with its time. */
 const WORD = /"([^"]*)"|(\S+(?:(?<=\d[-/.]\d+) \d\d?:\d\d\S*)?)/g;
 const RULE = /^-{2,}( -{2,})+ *$/;
+const DECIMAL_COMMA = /^\s*-?\d+(,\d+)?\s*$/;
 const COMMENT = /^(#|; )/;
 
 /** How a text file's lines are cut into cells. */
@@ -18,12 +19,18 @@ export interface Dialect {
   split(text: string): string[];
 }
 
-export function dialectOf(sample: string[]): Dialect {
+export function dialectOf(sample: string[], decimal?: string): Dialect {
   const rule = sample.find((line) => RULE.test(line));
   if (rule) return fixedWidth(rule);
   const uncommented = sample.filter((line) => line.trim() !== "" && !COMMENT.test(line));
   const lines = uncommented.length > 0 ? uncommented : sample;
-  const trials = [...DELIMITERS, ...ownDelimiter(lines)].map((delimiter) => {
+  const isOneColumn =
+    lines.length > 1 &&
+    !/\D,\D/.test(lines[0]) &&
+    lines.slice(1).every((line) => DECIMAL_COMMA.test(line)) &&
+    (decimal === "comma" || lines.some((line) => !line.includes(",")));
+  const delimiters = isOneColumn ? [] : [...DELIMITERS, ...ownDelimiter(lines)];
+  const trials = delimiters.map((delimiter) => {
     // sacct quotes nothing, so there a quote is part of a job's name.
     const quoted = delimiter !== "|" || lines.some((line) => /^".*"\|"/.test(line));
     const dialect = delimited(delimiter, quoted);

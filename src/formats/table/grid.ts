@@ -1,8 +1,16 @@
 import { InputError } from "../../trace/errors";
 import type { Input } from "../format";
+import { isSacctHeader } from "../slurm/columns";
 import { type Header, isEmptyRow, textOf } from "./header";
 import type { RawCell } from "./raw-column";
 import { RawTable } from "./raw-table";
+
+/** What R, spreadsheets and databases write for no value. */
+const BLANKS = ["NA", "N/A", "#N/A", "NULL", "null"];
+
+/** sacct and Queuelore write nothing for no value, so there NA is somebody's name. */
+const isLiteral = (names: string[]) =>
+  isSacctHeader(names) || names.includes("requestedProcessors");
 
 export function emptyFile(): InputError {
   return new InputError("is empty but for blank lines. Copy or export the log again.");
@@ -21,6 +29,7 @@ export class Grid {
     this.table = new RawTable(
       input,
       names.map((name, i) => name || `${i + 1}`),
+      isLiteral(names) ? [] : BLANKS,
     );
     Object.assign(this.table, { headless, preamble });
     this.#names = headless ? [] : names;

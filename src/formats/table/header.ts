@@ -23,7 +23,7 @@ export const textOf = (cell: RawCell) => String(cell ?? "").trim();
 
 /** Blank, or a rule of dashes. */
 export function isEmptyRow(cells: RawCell[]): boolean {
-  for (const cell of cells) if (!/^(:?[-=]{3,}:?)?$/.test(textOf(cell))) return false;
+  for (const cell of cells) if (!/^(:?[-=+]{3,}:?)?$/.test(textOf(cell))) return false;
   return true;
 }
 

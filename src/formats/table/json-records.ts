@@ -52,7 +52,8 @@ function hasOneRecordALine(head: string): boolean {
   if (!isObject(first) || Array.isArray(first.jobs)) return false;
   const values = Object.values(first);
   const isDocument =
-    values.every(isObject) || values.some((value) => Array.isArray(value) && isObject(value[0]));
+    values.every(isObject) ||
+    values.some((value) => Array.isArray(value) && typeof value[0] === "object");
   return lines.length > 1 || !isDocument;
 }
 

@@ -2,7 +2,7 @@ import { SPREADSHEET_DAYS, unitsFor } from "../../trace/source-fields";
 
 /** For each field, the usual names of its column, the surest first. */
 const USUAL_NAMES: Record<string, string> = {
-  id: "id jobid jobidraw jobnumber jobno jobnum jid taskid job",
+  id: "id jobid jobidraw jobnumber jobno jobnum jid idjob taskid job",
   name: "name jobname jnam taskname",
   submit: `submit submittime submissiontime submitted submittedtime submittedat submission submitdate
     submissiondate timesubmit tssubmit subtime arrival arrivaltime arrived arrivedat queuedat queued
@@ -29,7 +29,7 @@ const USUAL_NAMES: Record<string, string> = {
   requestedMemory:
     "requestedmemory reqmem reqmemory memreq memoryreq memoryrequested memoryrequest",
   status: "status state jobstate jobstatus finalstate exitstate outcome",
-  user: "user username owner usr userid uid submitter",
+  user: "user username owner usr userid iduser uid submitter",
   group: "group groupname groupid gid",
   account: "account accountname",
   project: "project projectname projectid",

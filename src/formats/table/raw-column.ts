@@ -19,7 +19,6 @@ const POWERS_OF_TEN = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Num
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 const MOST_REMEMBERED = 2 ** 16;
 const scratch = new Uint8Array(4096);
-const NO_TEXT = ["NA", "N/A", "#N/A", "NULL", "null"];
 
 const isVisible = (byte: number) => byte > SPACE && byte <= LAST_VISIBLE;
 
@@ -41,12 +40,14 @@ export class RawColumn {
   unknowns: number[] = [];
   hasNumbers = false;
   hasDates = false;
-  readonly #dictionary = new TextStore(NO_TEXT);
+  readonly #dictionary: TextStore;
   readonly #kinds = new NumberStore();
   /** A number, a date's seconds, a text's code, or −1. */
   readonly #values = new NumberStore();
 
-  constructor(name: string) {
+  /** A cell that is one of the `blanks` is empty. */
+  constructor(name: string, blanks: string[] = []) {
+    this.#dictionary = new TextStore(blanks);
     this.name = name;
   }
 

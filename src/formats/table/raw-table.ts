@@ -32,11 +32,11 @@ export class RawTable {
   readonly #lines = new NumberStore();
   readonly #byName = new Map<string, RawColumn>();
 
-  constructor({ report, settings, limits }: Input, names: string[] = []) {
+  constructor({ report, settings, limits }: Input, names: string[] = [], blanks: string[] = []) {
     this.report = report;
     this.settings = settings;
     this.#limits = limits;
-    for (const name of names) this.#addColumn(name);
+    for (const name of names) this.#addColumn(name, blanks);
   }
 
   get count(): number {
@@ -136,13 +136,13 @@ export class RawTable {
     checkCount(this.count, this.#limits, "row");
   }
 
-  #addColumn(name: string): RawColumn {
+  #addColumn(name: string, blanks?: string[]): RawColumn {
     if (this.columns.length === this.#limits.columns) {
       throw new InputError(
         `has more than the limit of ${counted(this.#limits.columns, "column")}. Check that it has one job a row.`,
       );
     }
-    const column = new RawColumn(name);
+    const column = new RawColumn(name, blanks);
     while (column.length < this.count) column.add(null);
     this.columns.push(column);
     this.#byName.set(name, column);

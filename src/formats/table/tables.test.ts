@@ -48,6 +48,13 @@ test.each([
   ["a delimiter closing each row", CLEAN.replaceAll("\n", ",\n")],
   ["blanks after the commas", CLEAN.replace(/,(?! b)/g, ", ")],
   ["days first", CLEAN.replace(DATE, "$3/$2/$1 $4:$5")],
+  [
+    "dates and times apart",
+    CLEAN.replace("Submitted,Started", "Submit date,Submit time,Start date,Start time").replace(
+      DATE,
+      "$1-$2-$3,$4:$5",
+    ),
+  ],
   ["dotted dates", CLEAN.replace(DATE, "$3.$2.$1 $4:$5:00")],
   ["months first and a 12-hour clock", spelt({})],
   ["named months", spelt({ dateStyle: "medium", timeStyle: "short" })],

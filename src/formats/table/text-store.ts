@@ -30,7 +30,8 @@ export class TextStore {
   }
 
   codeOf(source: Uint8Array, from: number, to: number): number {
-    if (!this.#holds(this.#last, source, from, to)) this.#last = this.#entryOf(source, from, to);
+    if (this.#entries === 0 || !this.#holds(this.#last, source, from, to))
+      this.#last = this.#entryOf(source, from, to);
     return this.#last < this.#ignored ? -1 : this.#last - this.#ignored;
   }
 

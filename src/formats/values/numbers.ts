@@ -4,7 +4,7 @@ import type { RawTable } from "../table/raw-table";
 type Mark = "point" | "comma";
 
 const NO_VALUE =
-  /^(-+|–|\?|n\/?a|nan|nat|none|null|unknown|undefined|invalid|unlimited|infinite|[+-]?inf(inity)?|partition_limit|-\/-)$/i;
+  /^(-+|–|\?|#?n\/?a|nan|nat|none|null|unknown|undefined|invalid|unlimited|infinite|[+-]?inf(inity)?|partition_limit|-\/-)$/i;
 const GROUPED = /^[+-]?[1-9]\d{0,2}([ '’]\d{3})+([.,]\d*)?$/;
 const WITH_POINT = /^[+-]?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const WITH_COMMA = /^[+-]?((\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?|,\d+)(e[+-]?\d+)?$/i;

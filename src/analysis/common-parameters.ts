@@ -12,6 +12,6 @@ export const tau = parameter(z.number().positive().default(DEFAULT_TAU), {
 
 export const by = parameter(z.string().default("user"), {
   label: "Group by",
-  namesTextField: true,
+  takes: "a text field",
   help: "The text field whose values are the classes, such as user, group or executable.",
 });

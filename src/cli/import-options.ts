@@ -8,6 +8,7 @@ import { unitsFor } from "../trace/source-fields";
 
 export interface OpenOptions extends Pick<ImportSettings, "zone" | "dateOrder" | "decimal"> {
   where?: string[];
+  define?: [string, string][];
   from?: string;
   capacity?: string;
   step?: string;
@@ -26,6 +27,9 @@ export function assignment(text: string, earlier: [string, string][] = []): [str
 
 /** The options of every command that reads files. */
 export const openOptions = () => [
+  new Option("--define <name=expression>", "add a computed column; may be repeated").argParser(
+    assignment,
+  ),
   new Option("--where <expression>", "keep only the jobs that match; may be repeated").argParser(
     collect,
   ),

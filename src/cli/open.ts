@@ -19,10 +19,11 @@ export async function openWorkspace(
   options: OpenOptions,
   wanted: DatasetKind[] = ["jobs"],
 ) {
-  const { where = [], merge } = options;
+  const { where = [], define = [], merge } = options;
   if (paths.length === 0) throw new UsageError("Name a file or a folder, or - for standard input.");
   // A mistyped option should not have to wait for a large file.
-  for (const expression of where) parseExpression(expression);
+  for (const expression of [...where, ...define.map(([, formula]) => formula)])
+    parseExpression(expression);
   const settings = settingsOf(options);
   const files = (await Promise.all([...new Set(paths)].map(filesAt))).flat();
   const { datasets, problems } = await importFiles(files, { settings, merge });
@@ -45,7 +46,10 @@ export async function openWorkspace(
     );
   }
   const workspace = new Workspace(trace);
-  workspace.setRules(where.map((expression) => ({ name: expression, expression, enabled: true })));
+  workspace.setComputed(
+    define.map(([name, expression]) => ({ name, expression })),
+    where.map((expression) => ({ name: expression, expression, enabled: true })),
+  );
 
   const { name, rows, warnings } = workspace.info;
   const fate = (verb: string) => (tally: RowTally) =>
@@ -65,4 +69,16 @@ export async function openWorkspace(
   for (const warning of [...passedOver, ...own.map((each) => `${name}: ${each}`)])
     console.error(warning);
   return { workspace, warnings: [...passedOver, ...own] };
+}
+
+/** Opens a further input. A dataset of the first one's kind gets its rules and computed columns. */
+export async function openBeside(
+  path: string,
+  { zone, dateOrder, decimal }: OpenOptions,
+  first: Workspace,
+) {
+  const opened = await openWorkspace([path], { zone, dateOrder, decimal });
+  const { computed, rules, info } = first.state;
+  if (opened.workspace.info.kind === info.kind) opened.workspace.setComputed(computed, rules);
+  return opened;
 }

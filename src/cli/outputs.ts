@@ -31,6 +31,7 @@ export async function writeOutputs(
   format: "svg" | "pdf",
   workspace: Workspace,
   run: Run,
+  others: [string, Workspace][],
 ): Promise<void> {
   const { jobs } = workspace;
   const hasJobs = workspace.info.kind === "jobs";
@@ -45,7 +46,8 @@ export async function writeOutputs(
     await save(directory, { name: `${table.id}.csv`, content: tableCsv(table) });
   }
 
-  const press = new Press(() => workspace);
+  const press = new Press((source) => (source ? others[Number(source)][1] : workspace));
+  const inputs = others.map(([name, other], i) => ({ name, source: `${i}`, ...other.setting() }));
   const { analysis, parameters } = run;
   for (const { id, title, uses } of pages
     .flatMap(({ figures }) => figures)
@@ -57,6 +59,7 @@ export async function writeOutputs(
       figure: id,
       selection: [],
       uses,
+      inputs,
     });
     const proof = await press.proof(
       { name: title, panels: [{ recipe, edits: {} }], style: DEFAULT_STYLE },
@@ -77,12 +80,18 @@ export async function writeOutputs(
 
 async function allPages(
   workspace: Workspace,
-  { analysis, parameters }: Run,
+  { analysis, parameters, inputs }: Run,
 ): Promise<Presentation[]> {
   const pages: Presentation[] = [];
   do
     pages.push(
-      await workspace.present(analysis.id, parameters, [], { sizes: {}, page: pages.length }),
+      await workspace.present(
+        analysis.id,
+        parameters,
+        [],
+        { sizes: {}, page: pages.length },
+        inputs,
+      ),
     );
   while (pages.length < (pages[0].pages?.count ?? 1));
   return pages;

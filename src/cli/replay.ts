@@ -11,7 +11,7 @@ import { computeHere, Workspace } from "../project/workspace";
 import { filesOf, KINDS, numberedStems } from "../publish/files";
 import { Press } from "../publish/press";
 import { counted } from "../result/format";
-import { filesOfSource } from "../result/saved-files";
+import { filesOfSource, sourcesOfPin } from "../result/saved-files";
 import { InputError, UsageError } from "../trace/errors";
 import { contentOf } from "./files";
 import { describeProblem } from "./open";
@@ -42,8 +42,7 @@ export async function replay(path: string, { out, input = [] }: Options): Promis
 
   const workspaces = new Map<string, Workspace>();
   for (const source of sources) {
-    if (!figures.some(({ panels }) => panels.some(({ recipe }) => recipe.source === source.sha256)))
-      continue;
+    if (!figures.flatMap(sourcesOfPin).includes(source.sha256)) continue;
     workspaces.set(source.sha256, await openSource(source, opened, dirname(path), new Map(input)));
   }
   const press = new Press((source) => workspaces.get(source) as Workspace);

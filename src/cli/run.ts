@@ -7,7 +7,7 @@ import { describeParameters, resolveParameters } from "../result/parameters";
 import { describeAccount } from "../result/row-account";
 import { InputError, UsageError } from "../trace/errors";
 import type { OpenOptions } from "./import-options";
-import { openWorkspace } from "./open";
+import { openBeside, openWorkspace } from "./open";
 import { aligned, tableText } from "./text";
 
 interface Options extends OpenOptions {
@@ -21,12 +21,26 @@ interface Options extends OpenOptions {
 export async function run(analysisId: string, files: string[], options: Options): Promise<void> {
   const analysis = analysisById(analysisId);
   const parameters = resolveParameters(analysis, Object.fromEntries(options.set ?? []));
-  const inputs = [...files, ...namedInputs(analysis, options.input ?? [])];
-  const { workspace, warnings } = await openWorkspace(inputs, options, analysis.takes);
+  const { first, others } = sortedInputs(analysis, options.input ?? []);
+  const { workspace, warnings } = await openWorkspace(
+    [...files, ...first],
+    options,
+    analysis.takes,
+  );
+  const inputs: [string, Workspace][] = [];
+  for (const [name, file] of others) {
+    const opened = await openBeside(file, options, workspace);
+    inputs.push([name, opened.workspace]);
+    warnings.push(...opened.warnings.map((warning) => `${file}: ${warning}`));
+  }
   const { name, rows } = workspace.info;
   let finished: Run;
   try {
-    const plan = workspace.plan(analysisId, parameters);
+    const plan = workspace.plan(
+      analysisId,
+      parameters,
+      inputs.map(([name, other]) => other.asInput(name)),
+    );
     finished = workspace.addRun(plan, await computeHere(plan));
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${name}: ${error.message}`) : error;
@@ -37,6 +51,7 @@ export async function run(analysisId: string, files: string[], options: Options)
       options.format,
       workspace,
       finished,
+      inputs,
     );
 
   const kept = `--where keeps ${counted(workspace.jobs.count, "job")}: ${options.where?.join("; ")}`;
@@ -46,12 +61,18 @@ export async function run(analysisId: string, files: string[], options: Options)
   );
 }
 
-function namedInputs(analysis: Analysis, inputs: [string, string][]): string[] {
-  return inputs.map(([name, file]) => {
-    if (Object.hasOwn(analysis.inputs, name)) return file;
-    const names = Object.keys(analysis.inputs).join(", ");
-    throw new UsageError(`${analysis.id} has no input ${name}. Its inputs are: ${names}.`);
-  });
+/** The files of the analysis's first input, and each other input's name and file. */
+function sortedInputs(analysis: Analysis, inputs: [string, string][]) {
+  const names = Object.keys(analysis.inputs);
+  const stray = inputs.find(([name]) => !names.includes(name));
+  if (stray)
+    throw new UsageError(
+      `${analysis.id} has no input ${stray[0]}. Its inputs are: ${names.join(", ")}.`,
+    );
+  return {
+    first: inputs.flatMap(([name, file]) => (name === names[0] ? file : [])),
+    others: inputs.filter(([name]) => name !== names[0]),
+  };
 }
 
 function asJson({ analysis, parameters, result }: Run, origin: string[]): string {

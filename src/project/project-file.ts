@@ -4,7 +4,7 @@ import { inMebibytes, LIMITS } from "../formats/limits";
 import { unzipOne, zipOf } from "../formats/write/zip";
 import { fileStem } from "../result/csv";
 import { resolveParameters } from "../result/parameters";
-import { filesOfSource } from "../result/saved-files";
+import { filesOfSource, sourcesOfPin } from "../result/saved-files";
 import { InputError } from "../trace/errors";
 import { parseExpression } from "../trace/expression/parse";
 import {
@@ -71,12 +71,14 @@ function checkReferences({ sources, figures }: Project): void {
   const recipes = figures.flatMap(({ panels }) => panels.map(({ recipe }) => recipe));
   const check = (part: SavedSource | Recipe | RunRecipe) => {
     if ("analysis" in part) resolveParameters(analysisById(part.analysis), part.parameters);
-    for (const { expression } of part.rules) parseExpression(expression);
+    for (const { expression } of [...part.rules, ...(part.computed ?? [])])
+      parseExpression(expression);
     for (const run of "runs" in part ? part.runs : part.needs) check(run);
   };
   for (const part of [...sources, ...recipes]) check(part);
-  const orphan = recipes.find(({ source }) => !sources.some(({ sha256 }) => sha256 === source));
-  if (orphan) throw new Error(`the figure ${orphan.figure} has a source that is not listed`);
+  const isListed = (source: string) => sources.some(({ sha256 }) => sha256 === source);
+  const orphan = figures.find((pin) => !sourcesOfPin(pin).every(isListed));
+  if (orphan) throw new Error(`the figure ${orphan.name} has a source that is not listed`);
 }
 
 export interface OpenedProject {

@@ -1,13 +1,14 @@
-import type { Analysis, Parameters, Result } from "../result/analysis";
+import type { Analysis, Parameters, Result, Surroundings } from "../result/analysis";
 import { spreadRows } from "../trace/columns";
 import { usesRun } from "../trace/expression/parse";
 import type { Jobs } from "../trace/jobs";
-import type { Rule, RunRecipe } from "./saved";
+import type { Computed, Rule, RunRecipe } from "./saved";
 
 /** The jobs that some rules leave. */
 export interface Workload {
-  /** Those that are switched on, and the runs whose columns they use. */
+  /** Those that are switched on, and the computed columns and runs that they use. */
   rules: Rule[];
+  computed?: Computed[];
   needs: RunRecipe[];
   /** Equal for workloads under the same rules. */
   key: string;
@@ -16,7 +17,7 @@ export interface Workload {
   jobs: Jobs;
 }
 
-export interface Plan {
+export interface Plan extends Surroundings {
   analysis: Analysis;
   parameters: Parameters;
   workload: Workload;
@@ -37,6 +38,7 @@ export function recipeOf({ label, analysis, parameters, colour, workload }: Run)
     analysis: analysis.id,
     parameters,
     colour,
+    computed: workload.computed,
     rules: workload.rules,
     needs: workload.needs,
   };

@@ -15,21 +15,34 @@ const sourceId = z.string().regex(/^([0-9a-f]{64}|sample)$/);
 
 const rule = z.object({ name: z.string(), expression: z.string(), enabled: z.boolean() });
 
+const computed = z.object({ name: z.string(), expression: z.string() });
+
 const run = z.object({
   label: z.string().regex(/^[A-Za-z_]\w*$/),
   analysis: z.string(),
   parameters,
   colour: z.int().min(0),
+  computed: z.array(computed).optional(),
   rules: z.array(rule),
   get needs() {
     return z.array(run);
   },
 });
 
-const recipe = z.object({
-  source: sourceId,
+const setting = z.object({
+  computed: z.array(computed).optional(),
   rules: z.array(rule),
   runs: z.array(run),
+});
+
+const input = { name: z.string(), source: sourceId };
+
+const view = z.object({ parameters, inputs: z.array(z.object(input)) });
+
+const recipe = z.object({
+  source: sourceId,
+  ...setting.shape,
+  inputs: z.array(z.object({ ...input, ...setting.shape })).optional(),
   analysis: z.string(),
   parameters,
   figure: z.string(),
@@ -38,6 +51,7 @@ const recipe = z.object({
     .tuple([z.number(), z.number()])
     .refine(([from, to]) => from < to)
     .optional(),
+  camera: z.tuple([z.number(), z.number()]).optional(),
 });
 
 const pin = z.object({
@@ -57,8 +71,8 @@ const source = z.object({
   ...whole,
   files: z.array(file).min(1).optional(),
   settings: (importSettingsSchema as z.ZodType<ImportSettings>).optional(),
-  rules: z.array(rule),
-  runs: z.array(run),
+  ...setting.shape,
+  views: z.record(z.string(), view).optional(),
 });
 
 export const projectSchema = z.object({
@@ -72,6 +86,12 @@ export const projectSchema = z.object({
 
 /** Defines the workload that analyses run on. */
 export type Rule = z.output<typeof rule>;
+/** A column that the user has defined. */
+export type Computed = z.output<typeof computed>;
+/** The rules, with the runs and computed columns that go with them. */
+export type Setting = z.output<typeof setting>;
+/** What a live analysis is shown with. */
+export type SavedView = z.output<typeof view>;
 /** All that it takes to make a run again: `needs` are the runs whose columns its rules use. */
 export type RunRecipe = z.output<typeof run>;
 /** All that it takes to make a figure again. */

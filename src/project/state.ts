@@ -3,7 +3,7 @@ import type { TableColumn } from "../result/table";
 import { DERIVED, type Jobs } from "../trace/jobs";
 import type { TraceInfo } from "../trace/trace";
 import type { Runs } from "./runs";
-import type { Rule, RunRecipe } from "./saved";
+import type { Computed, Rule, RunRecipe } from "./saved";
 
 export interface RunState extends RunRecipe {
   /** In the workload that it ran on. */
@@ -11,7 +11,7 @@ export interface RunState extends RunRecipe {
   notes: string[];
   /** The rules have changed since it ran. */
   outOfDate: boolean;
-  /** A rule uses one of its columns, so it can be neither replaced nor removed. */
+  /** A rule or a computed column uses it, so it can be neither replaced nor removed. */
   pinned: boolean;
 }
 
@@ -28,6 +28,7 @@ export interface WorkspaceState {
   traceJobs: number;
   workloadJobs: number;
   fields: FieldState[];
+  computed: Computed[];
   rules: Rule[];
   runs: RunState[];
 }

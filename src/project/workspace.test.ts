@@ -65,7 +65,7 @@ test("a rule that uses a run's column pins that run", async () => {
     ["easy2", false, false],
   ]);
   expect(workspace.state.rules[0].expression).toBe("easy.simulatedWait > 0");
-  expect(() => workspace.removeRun("easy")).toThrow("A rule uses the run easy");
+  expect(() => workspace.removeRun("easy")).toThrow("uses the run easy");
 });
 
 test("a bad rule changes nothing, and a bad clause is reported and ignored", async () => {

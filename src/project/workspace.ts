@@ -1,7 +1,7 @@
 import { analysisById } from "../analysis/catalogue";
 import { intersection } from "../math/mask";
 import { indicesWhere } from "../math/order";
-import type { Parameters, Presentation, Result, Shown, Viewport } from "../result/analysis";
+import type { Input, Parameters, Presentation, Result, Shown, Viewport } from "../result/analysis";
 import { resolveParameters } from "../result/parameters";
 import { InputError, UsageError } from "../trace/errors";
 import { matching } from "../trace/expression/evaluate";
@@ -10,6 +10,7 @@ import { Jobs } from "../trace/jobs";
 import type { Clause, Selection } from "../trace/selection";
 import type { Trace, TraceInfo } from "../trace/trace";
 import { NOUNS } from "../trace/words";
+import { ComputedColumns } from "./computed";
 import { Results } from "./results";
 import {
   type Compute,
@@ -20,15 +21,18 @@ import {
   sameParameters,
   type Workload,
 } from "./runs";
-import type { Recipe, Rule, RunRecipe } from "./saved";
+import type { Computed, Recipe, Rule, RunRecipe, Setting } from "./saved";
 import { Selector } from "./selector";
 import { fieldsOf, type WorkspaceState } from "./state";
 
 /** A figure as a view has it: what a recipe holds, less what the workspace knows. */
-export type Sighting = Omit<Recipe, "rules" | "runs"> & { uses?: string[] };
+export type Sighting = Omit<Recipe, keyof Setting> & { uses?: string[] };
 
-export const computeHere: Compute = async ({ analysis, parameters, workload }) =>
-  (await analysis.load()).run(workload.jobs, parameters, {});
+export const computeHere: Compute = async ({ analysis, parameters, workload, whole, inputs }) =>
+  (await analysis.load()).run(workload.jobs, parameters, { whole, inputs });
+
+const expressionsOf = (holders: { expression: string }[]) =>
+  holders.map(({ expression }) => expression);
 
 /** One open trace, with its rules and its runs. */
 export class Workspace {
@@ -36,6 +40,7 @@ export class Workspace {
   readonly #results: Results;
   readonly #all: Jobs;
   readonly #runs: Runs;
+  readonly #computed: ComputedColumns;
   readonly #selector: Selector;
   #rules: Rule[] = [];
   #workload: Workload;
@@ -45,6 +50,7 @@ export class Workspace {
     this.#results = results;
     this.#all = new Jobs(trace.jobs);
     this.#runs = new Runs(this.#all);
+    this.#computed = new ComputedColumns(this.#all);
     this.#selector = new Selector(this.#all);
     this.#workload = this.#workloadUnder([]);
   }
@@ -65,8 +71,21 @@ export class Workspace {
     this.#rules = pinning;
   }
 
+  /** Changes nothing if a column cannot be computed, or a rule misses one. */
+  setComputed(computed: Computed[], rules = this.#rules): void {
+    const before = this.#computed.list;
+    this.#selector.forget();
+    try {
+      this.#computed.set(computed.map((column) => this.#qualified(column)));
+      this.setRules(rules);
+    } catch (error) {
+      this.#computed.set(before);
+      throw error;
+    }
+  }
+
   /** Fixes what a run will work on, so that it can be computed elsewhere and handed to `addRun`. */
-  plan(analysisId: string, given: Parameters): Plan {
+  plan(analysisId: string, given: Parameters, inputs: Input[] = []): Plan {
     const analysis = analysisById(analysisId);
     const { takes = ["jobs"] } = analysis;
     if (!takes.includes(this.info.kind)) {
@@ -74,7 +93,14 @@ export class Workspace {
         `It is a ${NOUNS[this.info.kind].whole}, and ${analysis.id} needs a ${NOUNS[takes[0]].whole}. The analysis columns describes any file.`,
       );
     }
-    return { analysis, parameters: resolveParameters(analysis, given), workload: this.#workload };
+    const parameters = resolveParameters(analysis, given);
+    const { rules } = this.#workload;
+    const { computed, runs } = this.#behind([
+      ...expressionsOf(rules),
+      ...analysis.reads(parameters),
+    ]);
+    const workload = { ...this.#workload, computed, needs: runs };
+    return { analysis, parameters, workload, whole: this.#all, inputs };
   }
 
   /** The model of an earlier run that this plan only refines. */
@@ -87,35 +113,31 @@ export class Workspace {
 
   addRun(plan: Plan, result: Result): Run {
     this.#selector.forget();
-    const run = this.#runs.add(plan, result, this.#runs.usedBy(this.#rules));
+    const run = this.#runs.add(plan, result, this.#pinned);
     this.#results.keep(recipeOf(run), result);
     return run;
   }
 
   removeRun(label: string): void {
-    if (this.#runs.usedBy(this.#rules).some((run) => run.label === label)) {
-      throw new UsageError(`A rule uses the run ${label}. Remove the rule first.`);
+    if (this.#pinned.some((run) => run.label === label)) {
+      throw new UsageError(`A rule or a computed column uses the run ${label}. Remove that first.`);
     }
     this.#selector.forget();
     this.#runs.remove(label);
   }
 
-  /** Makes these runs again, in place of any with their labels, and then sets the rules. */
-  async restore(
-    { rules, runs }: { rules: Rule[]; runs: RunRecipe[] },
-    compute: Compute,
-  ): Promise<void> {
+  /** Makes these runs again, in place of any with their labels, and then sets the rest. */
+  async restore({ computed = [], rules, runs }: Setting, compute: Compute): Promise<void> {
     const finished: Run[] = [];
     for (const recipe of runs) finished.push(await this.#rerun(recipe, compute));
-    this.#selector.forget();
     for (const run of finished) this.#runs.put(run);
-    this.setRules(rules);
+    this.setComputed(computed, rules);
   }
 
   /** The same trace with other rules and runs. Results are shared, and this workspace is untouched. */
-  async fork(state: { rules: Rule[]; runs: RunRecipe[] }, compute: Compute): Promise<Workspace> {
+  async fork(setting: Setting, compute: Compute): Promise<Workspace> {
     const fork = new Workspace(this.#trace, this.#results);
-    await fork.restore(state, compute);
+    await fork.restore(setting, compute);
     return fork;
   }
 
@@ -124,13 +146,21 @@ export class Workspace {
     const { errors } = this.#selector.select(sighting.selection);
     const applied = sighting.selection.filter(({ source }) => !Object.hasOwn(errors, source));
     const selection = applied.map((clause) => this.#qualified(clause));
-    const { rules } = this.#workload;
-    const columns = uses.map((expression) => this.#qualified({ expression }));
     const analysis = analysisById(sighting.analysis);
     const shown = analysis.keeps === "live" ? [] : this.#runs.shownFor(analysis);
-    const used = [...shown, ...this.#runs.usedBy([...rules, ...selection, ...columns])];
-    const runs = this.#runs.all.filter((run) => used.includes(run)).map(recipeOf);
-    return { ...sighting, rules, runs, selection };
+    const typed = Object.values(sighting.parameters).filter((value) => typeof value === "string");
+    const mentioned = [...expressionsOf(selection), ...uses, ...typed];
+    return { ...sighting, ...this.setting(mentioned, shown), selection };
+  }
+
+  /** The rules in force, and all that they and some other expressions need. */
+  setting(expressions: string[] = [], runs: Run[] = []): Setting {
+    const { rules } = this.#workload;
+    return { rules, ...this.#behind([...expressionsOf(rules), ...expressions], runs) };
+  }
+
+  asInput(name: string): Input {
+    return { name, title: this.info.name, jobs: this.jobs };
   }
 
   /** The selection within the workload. */
@@ -140,19 +170,25 @@ export class Workspace {
   }
 
   /** What a view of an analysis shows. A live one takes the given parameters; any other has its runs. */
-  async shown(analysisId: string, given: Parameters, clauses: Clause[]): Promise<Shown[]> {
+  async shown(
+    analysisId: string,
+    given: Parameters,
+    clauses: Clause[],
+    inputs: Input[] = [],
+  ): Promise<Shown[]> {
     const { run } = await analysisById(analysisId).load();
-    const plan = this.plan(analysisId, given);
-    const { analysis, parameters } = plan;
+    const plan = this.plan(analysisId, given, inputs);
+    const { analysis, parameters, whole } = plan;
     let runs = this.#runs.shownFor(analysis);
     if (analysis.keeps === "live") {
       const { jobs } = this;
       jobs.requireAny();
+      const sources = inputs.map((input) => [input.name, input.jobs.identity]);
       const result = jobs.memo(
         analysis,
         "result",
-        () => run(jobs, parameters, {}),
-        JSON.stringify(parameters),
+        () => run(jobs, parameters, { whole, inputs }),
+        JSON.stringify([parameters, sources, plan.workload.needs]),
       );
       runs = [{ ...plan, label: analysis.id, colour: 0, result }];
     }
@@ -169,14 +205,14 @@ export class Workspace {
     given: Parameters,
     clauses: Clause[],
     viewport: Viewport,
+    inputs: Input[] = [],
   ): Promise<Presentation> {
     const { present } = await analysisById(analysisId).load();
-    const shown = await this.shown(analysisId, given, clauses);
+    const shown = await this.shown(analysisId, given, clauses, inputs);
     return shown.length > 0 ? present(shown, viewport) : { figures: [], tables: [], stats: [] };
   }
 
   get state(): WorkspaceState {
-    const pinned = this.#runs.usedBy(this.#rules);
     return {
       info: this.info,
       clock: this.#all.clock,
@@ -184,24 +220,47 @@ export class Workspace {
       traceJobs: this.#all.count,
       workloadJobs: this.jobs.count,
       fields: fieldsOf(this.#all, this.#runs, this.info),
+      computed: this.#computed.list,
       rules: this.#rules,
       runs: this.#runs.all.map((run) => ({
         ...recipeOf(run),
         jobs: run.workload.jobs.count,
         notes: run.result.notes,
         outOfDate: run.workload.key !== this.#workload.key,
-        pinned: pinned.includes(run),
+        pinned: this.#pinned.includes(run),
       })),
     };
   }
 
+  get #pinned(): Run[] {
+    return this.#runs.usedBy([...this.#rules, ...this.#computed.list]);
+  }
+
+  /** The computed columns and the runs that some expressions use. */
+  #behind(expressions: string[], also: Run[] = []): Omit<Setting, "rules"> {
+    const computed = this.#computed.behind(expressions);
+    const named = expressions.map((expression) => this.#qualified({ expression }));
+    const used = [...also, ...this.#runs.usedBy([...named, ...computed])];
+    return {
+      computed: computed.length > 0 ? computed : undefined,
+      runs: this.#runs.all.filter((run) => used.includes(run)).map(recipeOf),
+    };
+  }
+
   async #rerun(recipe: RunRecipe, compute: Compute): Promise<Run> {
-    const then = await this.fork({ rules: recipe.rules, runs: recipe.needs }, compute);
+    const then = await this.fork({ ...recipe, runs: recipe.needs }, compute);
     const plan = then.plan(recipe.analysis, recipe.parameters);
     const result = this.#results.find(recipe) ?? (await compute(plan));
     this.#results.keep(recipe, result);
     const workload = { ...plan.workload, jobs: this.#all.subset(plan.workload.rows) };
-    return { ...plan, workload, label: recipe.label, colour: recipe.colour, result };
+    return {
+      ...plan,
+      workload,
+      whole: this.#all,
+      label: recipe.label,
+      colour: recipe.colour,
+      result,
+    };
   }
 
   /** Ties each bare name of a run's column to the run that it means now. */
@@ -215,14 +274,15 @@ export class Workspace {
 
   #workloadUnder(all: Rule[]): Workload {
     const rules = all.filter(({ enabled }) => enabled);
-    const needs = this.#runs.usedBy(rules).map(recipeOf);
-    const expressions = rules.map(({ expression }) => expression);
+    const expressions = expressionsOf(rules);
+    const { computed, runs: needs } = this.#behind(expressions);
     const mask = intersection(expressions.map((expression) => matching(expression, this.#all)));
     const rows = indicesWhere(this.#all.count, (row) => !mask || mask[row]);
     return {
       rules,
+      computed,
       needs,
-      key: JSON.stringify([expressions.toSorted(), needs]),
+      key: JSON.stringify([expressions.toSorted(), computed, needs]),
       rows,
       jobs: this.#all.subset(rows),
     };

@@ -1,5 +1,5 @@
 import type { Compute } from "../project/runs";
-import type { Pin, Recipe } from "../project/saved";
+import type { Pin, Recipe, Setting } from "../project/saved";
 import type { Workspace } from "../project/workspace";
 import type { Drawing } from "../render/drawing";
 import type { Plot } from "../render/layout";
@@ -23,6 +23,8 @@ const PIXELS_A_TEXT_SIZE = 13;
 export interface SetPanel {
   recipe: Recipe;
   workspace: Workspace;
+  /** Those of the recipe's inputs. */
+  others: Workspace[];
   /** As the analysis gives it. */
   original: Figure;
   /** With the user's edits, and the ranges that it shares. */
@@ -119,17 +121,20 @@ export class Press {
   }
 
   async #make(recipe: Recipe, size: Size, asked: Omit<Only, "figure">, compute: Compute) {
-    const { analysis, parameters, selection, zoom, figure: id } = recipe;
+    const { analysis, parameters, selection, zoom, camera, inputs = [], figure: id } = recipe;
     const workspace = await this.#forkFor(recipe, compute);
+    const others: Workspace[] = [];
+    for (const input of inputs) others.push(await this.#forkFor(input, compute));
     const [problem] = Object.values(workspace.select(selection).errors);
     if (problem)
       throw new InputError(`The selection of the figure ${id} cannot be applied. ${problem}`);
-    const viewport = { sizes: { [id]: size }, zoom, only: { ...asked, figure: id } };
+    const viewport = { sizes: { [id]: size }, zoom, camera, only: { ...asked, figure: id } };
     const { figures, notes = [] } = await workspace.present(
       analysis,
       parameters,
       selection,
       viewport,
+      others.map((other, i) => other.asInput(inputs[i].name)),
     );
     const original = figures.find((figure) => figure.id === id);
     if (!original || original.missing) {
@@ -137,13 +142,13 @@ export class Press {
         `${workspace.info.name} does not give the figure ${id}. ${original?.missing ?? "Pin it again."}`,
       );
     }
-    return { recipe, workspace, original, notes };
+    return { recipe, workspace, others, original, notes };
   }
 
-  async #forkFor(recipe: Recipe, compute: Compute): Promise<Workspace> {
+  async #forkFor(recipe: Setting & { source: string }, compute: Compute): Promise<Workspace> {
     const workspace = this.#workspaceOf(recipe.source);
     const forks = this.#forks.get(workspace) ?? new Map<string, Workspace>();
-    const key = JSON.stringify([recipe.rules, recipe.runs]);
+    const key = JSON.stringify([recipe.computed, recipe.rules, recipe.runs]);
     const fork = forks.get(key) ?? (await workspace.fork(recipe, compute));
     forks.delete(key);
     this.#forks.set(workspace, new Map([...forks, [key, fork] as const].slice(-FORKS_KEPT)));

@@ -4,6 +4,7 @@ import { analysisById } from "../analysis/catalogue";
 import { ARCHIVE } from "../analysis/references";
 import type { Rule } from "../project/saved";
 import type { RunState } from "../project/state";
+import type { Workspace } from "../project/workspace";
 import { latexText } from "../render/latex";
 import { panelLetter } from "../render/print/page";
 import { describeRules, describeScope } from "../result/describe";
@@ -120,7 +121,16 @@ function methodsOf(panels: SetPanel[]): string {
   return [...topics.filter(isCommon).map(([text]) => text), ...own].filter(Boolean).join(" ");
 }
 
-function traceSentences({ workspace }: SetPanel): string[] {
+function traceSentences({ workspace, others }: SetPanel): string[] {
+  const ofOther = (other: Workspace) => {
+    const { rules } = other.state;
+    const kept = rules.length > 0 ? [`We kept ${rulesPhrase(rules, other.jobs.count)}.`] : [];
+    return [...datasetSentences(other), ...kept];
+  };
+  return [...datasetSentences(workspace), ...others.flatMap(ofOther)];
+}
+
+function datasetSentences(workspace: Workspace): string[] {
   const { info, traceJobs, clock } = workspace.state;
   const nouns = NOUNS[info.kind];
   const { read, folded, leftOut } = info.rows;
@@ -167,6 +177,9 @@ function viewSentences({ recipe, workspace, notes }: SetPanel): string[] {
   const isLive = analysisById(recipe.analysis).keeps === "live";
   const selection = listed.format(recipe.selection.map(({ expression }) => expression));
   return [
+    ...(recipe.computed ?? []).map(
+      ({ name, expression }) => `The column ${name} is ${expression}.`,
+    ),
     ...(isLive && recipe.rules.length > 0
       ? [`The workload is ${rulesPhrase(recipe.rules, workspace.jobs.count)}.`]
       : []),

@@ -21,14 +21,29 @@ export interface Result<Model = unknown> {
   model: Model;
 }
 
-export interface RunContext<Model> {
+/** Another dataset that a live analysis reads, under its own rules. */
+export interface Input {
+  /** One of the declaration's `inputs`. Several may have the same. */
+  name: string;
+  title: string;
+  jobs: Jobs;
+}
+
+/** What a live analysis sees beside its workload. */
+export interface Surroundings {
+  /** The trace before the rules. */
+  whole: Jobs;
+  inputs: Input[];
+}
+
+export interface RunContext<Model> extends Partial<Surroundings> {
   onProgress?: (share: number) => void;
   /** The model of an earlier run that differs only in the declaration's `refinements`. */
   earlier?: Model;
 }
 
 /** A finished run, with the workload that it ran on and the selection within that. */
-export interface Shown<P = Parameters, Model = unknown> {
+export interface Shown<P = Parameters, Model = unknown> extends Surroundings {
   label: string;
   /** Its place in the palette, which it keeps for as long as it exists. */
   colour: number;
@@ -42,6 +57,7 @@ export interface Viewport {
   /** The size of each figure on screen, by its id. */
   sizes: Record<string, Size>;
   zoom?: [number, number];
+  camera?: Figure["camera"];
   /** If unset, the page that shows the selected class. */
   page?: number;
   /** Asks for the page that holds this figure. */

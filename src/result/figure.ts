@@ -24,6 +24,8 @@ export interface Axis {
   zero?: boolean;
   /** Names the stretches [0, 1), [1, 2), … of a linear scale. */
   bands?: string[];
+  /** It only places the marks, and has no line, ticks or title. */
+  hidden?: boolean;
 }
 
 export interface Mark {
@@ -140,6 +142,8 @@ export interface Figure {
   brush?: Brush;
   /** Dragging zooms along x, within these bounds. */
   zoomBounds?: [number, number];
+  /** Dragging turns it. The yaw and pitch that it is seen from, in degrees. */
+  camera?: [number, number];
   /** The columns of other analyses' runs that it draws. */
   uses?: string[];
   /** Axis titles are always exported. On screen, only where the ticks do not say enough. */

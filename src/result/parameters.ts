@@ -8,8 +8,8 @@ interface About {
   label: string;
   help: string;
   unit?: Unit;
-  /** The value names a text field of the trace. */
-  namesTextField?: boolean;
+  /** What it takes, in words, where its type does not say. */
+  takes?: string;
 }
 
 export interface Parameter extends About {
@@ -56,9 +56,9 @@ function fromText(text: string, { type, unit }: Parameter): string | number | un
 }
 
 /** In words, for help texts. */
-export function acceptedValues({ type, unit, enum: choices, namesTextField }: Parameter): string {
+export function acceptedValues({ type, unit, enum: choices, takes }: Parameter): string {
   if (choices) return choices.join(", ");
-  if (namesTextField) return "a text field";
+  if (takes || type === "string") return takes ?? "text";
   if (unit === "duration") return "seconds, or a duration such as 5min";
   return type === "integer" ? "a whole number" : "a number";
 }

@@ -23,6 +23,8 @@ export interface Table {
   clock: Clock;
   columns: TableColumn[];
   rows: Row[];
+  /** A click on a heading sorts it. */
+  sortable?: boolean;
   /** For each row, the colour that it has in the figures. */
   colours?: Colour[];
   /** For each row, the expression that a click selects, and the clause that it replaces. */

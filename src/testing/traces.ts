@@ -51,8 +51,8 @@ export function cells(jobs, name) {
 
 export const rule = (expression) => ({ name: expression, expression, enabled: true });
 
-export async function run(workspace, analysisId, given = {}) {
-  const plan = workspace.plan(analysisId, given);
+export async function run(workspace, analysisId, given = {}, inputs = []) {
+  const plan = workspace.plan(analysisId, given, inputs);
   const implementation = await plan.analysis.load();
   const { keeps, reads } = plan.analysis;
   // Only the declared fields go to another worker.
@@ -60,7 +60,10 @@ export async function run(workspace, analysisId, given = {}) {
     keeps === "live" ? workspace.jobs : new Jobs(workspace.jobs.pack(reads(plan.parameters)));
   return workspace.addRun(
     plan,
-    implementation.run(jobs, plan.parameters, { earlier: workspace.earlierModel(plan) }),
+    implementation.run(jobs, plan.parameters, {
+      earlier: workspace.earlierModel(plan),
+      ...(keeps === "live" && { whole: plan.whole, inputs }),
+    }),
   );
 }
 

@@ -71,12 +71,15 @@ function onCalendar(jobs: Jobs, part: "hour" | "weekday"): Float64Array {
 
 /** A set of jobs in submission order, with their stored, derived and attached columns. */
 export class Jobs {
+  static #made = 0;
+  /** Tells these jobs from all others, in a memo's version. */
+  readonly identity = Jobs.#made++;
   readonly count: number;
   readonly clock: Clock;
   readonly machineSize: number | null;
   readonly opensAt?: number;
   readonly #columns: Map<string, Column>;
-  readonly #memos = new WeakMap<object, Map<string, Memo>>();
+  #memos = new WeakMap<object, Map<string, Memo>>();
   #parent?: { jobs: Jobs; rows: Uint32Array };
 
   constructor({ count, columns, clock, machineSize, opensAt }: JobData) {
@@ -171,6 +174,11 @@ export class Jobs {
     this.#memos.set(owner, memos);
     if (memos.get(key)?.version !== version) memos.set(key, { version, value: make() });
     return memos.get(key)?.value as T;
+  }
+
+  /** Drops every memo, for when a name has come to mean another column. */
+  forget(): void {
+    this.#memos = new WeakMap();
   }
 
   /** The named columns alone, ready to be copied to another thread. */

@@ -10,6 +10,7 @@ export type { Writing } from "../formats/write/writers";
 // The types of what crosses to the page.
 export type { JobQuery } from "../project/job-rows";
 export type {
+  Computed,
   Pin,
   Project,
   ProjectContent,
@@ -18,6 +19,8 @@ export type {
   RunRecipe,
   SavedFile,
   SavedSource,
+  SavedView,
+  Setting,
 } from "../project/saved";
 export type { FieldState, RunState, WorkspaceState } from "../project/state";
 export type { Kind } from "../publish/files";

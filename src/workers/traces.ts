@@ -3,7 +3,14 @@ import { type Writing, writeTrace } from "../formats/write/writers";
 import { blobOf } from "../formats/write/zip";
 import { chosenIn } from "../math/mask";
 import { type JobQuery, jobPage, jobsCsv } from "../project/job-rows";
-import { type Recipe, type Rule, type RunRecipe, SAMPLE_ID } from "../project/saved";
+import {
+  type Computed,
+  type Recipe,
+  type Rule,
+  SAMPLE_ID,
+  type SavedView,
+  type Setting,
+} from "../project/saved";
 import { filesUsed, sourceId } from "../project/sources";
 import type { WorkspaceState } from "../project/state";
 import { type Sighting, Workspace } from "../project/workspace";
@@ -96,7 +103,7 @@ export class Traces {
   restore(
     task: number,
     trace: string,
-    wanted: { rules: Rule[]; runs: RunRecipe[]; analysis?: string },
+    wanted: Setting & { analysis?: string },
     onProgress: OnProgress,
   ) {
     return this.#tasks.run(task, onProgress, async ({ compute }) => {
@@ -127,6 +134,11 @@ export class Traces {
     return this.workspace(trace).state;
   }
 
+  setComputed(trace: string, computed: Computed[]): WorkspaceState {
+    this.workspace(trace).setComputed(computed);
+    return this.workspace(trace).state;
+  }
+
   removeRun(trace: string, label: string): WorkspaceState {
     this.workspace(trace).removeRun(label);
     return this.workspace(trace).state;
@@ -146,15 +158,20 @@ export class Traces {
   present(
     trace: string,
     analysisId: string,
-    parameters: Parameters,
+    { parameters, inputs }: SavedView,
     clauses: Clause[],
     viewport: Viewport,
   ) {
-    return this.workspace(trace).present(analysisId, parameters, clauses, viewport);
+    const others = inputs.map(({ name, source }) => this.workspace(source).asInput(name));
+    return this.workspace(trace).present(analysisId, parameters, clauses, viewport, others);
   }
 
-  recipe(sighting: Sighting): Recipe {
-    return this.workspace(sighting.source).recipe(sighting);
+  recipe(sighting: Sighting, inputs: SavedView["inputs"]): Recipe {
+    const others = inputs.map((input) => ({ ...input, ...this.workspace(input.source).setting() }));
+    return this.workspace(sighting.source).recipe({
+      ...sighting,
+      inputs: others.length > 0 ? others : undefined,
+    });
   }
 
   page(trace: string, clauses: Clause[], query: JobQuery, offset: number, count: number) {

@@ -14,6 +14,7 @@ import {
   type Numbers,
 } from "./operations";
 import { type Expression, parseExpression } from "./parse";
+import { unitOfResult } from "./units";
 
 type Value =
   | { kind: "number"; values: Numbers; unit: Unit }
@@ -33,6 +34,19 @@ const condition = (mask: Mask): Value => ({ kind: "condition", mask });
 /** The jobs for which the expression is true. */
 export function matching(expression: string, jobs: Jobs): Mask {
   return conditionOf(parseExpression(expression), jobs);
+}
+
+/** An expression's value for each job. A condition becomes the texts "no" and "yes". */
+export function computedColumn(label: string, expression: string, jobs: Jobs): Column {
+  const tree = parseExpression(expression);
+  const value = evaluate(tree, jobs);
+  if (value.kind === "quoted")
+    throw new UsageError("A column needs a field, as in wait / runtime. Leave out the quotes.");
+  if (value.kind === "text") return { ...value, label };
+  if (value.kind === "condition")
+    return { kind: "text", label, codes: new Int32Array(value.mask), texts: ["no", "yes"] };
+  const values = calculate((_, each) => each, new Float64Array(jobs.count), value.values);
+  return { kind: "number", label, unit: unitOfResult(tree, jobs) ?? "number", values };
 }
 
 function conditionOf(node: Expression, jobs: Jobs): Mask {

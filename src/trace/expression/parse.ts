@@ -106,7 +106,11 @@ export function renameFields(text: string, rename: (name: string) => string): st
   return text.replace(TOKEN, (token) => (/^["']/.test(token) ? token : rename(token)));
 }
 
+export function namesIn(text: string): string[] {
+  return (text.match(TOKEN) ?? []).filter((token) => !/^["']/.test(token));
+}
+
 /** Whether the expression reads a column of the run with this label, as `label.column`. */
 export function usesRun(text: string, label: string): boolean {
-  return (text.match(TOKEN) ?? []).some((token) => token.startsWith(`${label}.`));
+  return namesIn(text).some((name) => name.startsWith(`${label}.`));
 }

@@ -5,6 +5,7 @@ import { picksOf, togglePick } from "../../trace/expression/compose";
 import { setClause, useClause } from "../state/route";
 import { Card } from "./Card";
 import { Swatch } from "./Swatch";
+import { nextSort, type Sort, sortedRows } from "./sorting";
 import { TableExport } from "./TableExport";
 
 const ROWS_AT_A_TIME = 100;
@@ -17,6 +18,7 @@ interface Props {
 export function DataTable({ table, onPick }: Props) {
   const { title, columns, rows, clock, picks, colours } = table;
   const [limit, setLimit] = useState(ROWS_AT_A_TIME);
+  const [sort, setSort] = useState<Sort>();
   const current = useClause(picks?.source ?? "");
   const picked = picksOf(current);
   if (rows.length === 0) return <p className="message quiet">None.</p>;
@@ -27,56 +29,69 @@ export function DataTable({ table, onPick }: Props) {
         <thead>
           <tr>
             {columns.map(({ key, label, unit }) => (
-              <th key={key} scope="col" className={unit}>
-                {label}
+              <th
+                key={key}
+                scope="col"
+                className={unit}
+                aria-sort={sort?.key === key ? sort.order : undefined}
+              >
+                {table.sortable ? (
+                  <button type="button" onClick={() => setSort(nextSort(sort, key, unit))}>
+                    {label}
+                  </button>
+                ) : (
+                  label
+                )}
               </th>
             ))}
           </tr>
         </thead>
         <tbody>
-          {[...rows.slice(0, limit).entries()].map(([position, row]) => {
-            const pick = picks?.expressions[position];
-            const isPicked = pick !== undefined && picked.includes(pick);
-            const [first, ...rest] = columns.map(({ key, unit }) =>
-              formatValue(row[key], unit, clock),
-            );
-            const name = (
-              <>
-                <Swatch colour={colours?.[position]} />
-                {first}
-              </>
-            );
-            return (
-              <tr
-                key={position}
-                className={pick && (isPicked ? "pickable picked" : "pickable")}
-                onClick={({ shiftKey }) => {
-                  if (!picks || !pick) return;
-                  setClause(picks.source, togglePick(current, pick, shiftKey));
-                  onPick?.();
-                }}
-              >
-                <th scope="row" className={columns[0].unit}>
-                  {pick ? (
-                    <button
-                      type="button"
-                      aria-pressed={isPicked}
-                      aria-label={`Select ${columns[0].label} ${first}`}
-                    >
-                      {name}
-                    </button>
-                  ) : (
-                    name
-                  )}
-                </th>
-                {columns.slice(1).map(({ key, unit }, i) => (
-                  <td key={key} className={unit}>
-                    {rest[i]}
-                  </td>
-                ))}
-              </tr>
-            );
-          })}
+          {sortedRows(rows, sort)
+            .slice(0, limit)
+            .map(([position, row]) => {
+              const pick = picks?.expressions[position];
+              const isPicked = pick !== undefined && picked.includes(pick);
+              const [first, ...rest] = columns.map(({ key, unit }) =>
+                formatValue(row[key], unit, clock),
+              );
+              const name = (
+                <>
+                  <Swatch colour={colours?.[position]} />
+                  {first}
+                </>
+              );
+              return (
+                <tr
+                  key={position}
+                  className={pick && (isPicked ? "pickable picked" : "pickable")}
+                  onClick={({ shiftKey }) => {
+                    if (!picks || !pick) return;
+                    setClause(picks.source, togglePick(current, pick, shiftKey));
+                    onPick?.();
+                  }}
+                >
+                  <th scope="row" className={columns[0].unit}>
+                    {pick ? (
+                      <button
+                        type="button"
+                        aria-pressed={isPicked}
+                        aria-label={`Select ${columns[0].label} ${first}`}
+                      >
+                        {name}
+                      </button>
+                    ) : (
+                      name
+                    )}
+                  </th>
+                  {columns.slice(1).map(({ key, unit }, i) => (
+                    <td key={key} className={unit}>
+                      {rest[i]}
+                    </td>
+                  ))}
+                </tr>
+              );
+            })}
         </tbody>
       </table>
       {rows.length > limit && (

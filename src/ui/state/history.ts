@@ -1,9 +1,10 @@
 import { create } from "zustand";
 import {
+  type Computed,
   type Pin,
   type Rule,
-  type RunRecipe,
   type SavedSource,
+  type Setting,
   traces,
 } from "../../workers/client";
 import { asTask } from "./tasks";
@@ -21,7 +22,7 @@ interface Step {
   /** With the sources that they need, which may have been closed by the time of an undo. */
   figures?: { pins: Pin[]; sources: SavedSource[] };
   /** Likewise with the runs that the rules use. */
-  traces: { id: string; rules: Rule[]; runs: RunRecipe[] }[];
+  traces: (Setting & { id: string })[];
 }
 
 interface Scope {
@@ -43,7 +44,12 @@ function snapshot({ pins: withPins, rulesOf = [] }: Scope): Step {
       : undefined,
     traces: rulesOf.flatMap((trace) =>
       trace
-        ? { id: trace.id, rules: trace.rules, runs: trace.runs.filter(({ pinned }) => pinned) }
+        ? {
+            id: trace.id,
+            computed: trace.computed,
+            rules: trace.rules,
+            runs: trace.runs.filter(({ pinned }) => pinned),
+          }
         : [],
     ),
   };
@@ -78,10 +84,16 @@ export async function changeRules(trace: OpenTrace, rules: Rule[]): Promise<void
   updateTrace(trace.id, () => state);
 }
 
+export async function changeComputed(trace: OpenTrace, computed: Computed[]): Promise<void> {
+  const state = await traces.setComputed(trace.id, computed);
+  record({ rulesOf: [trace] });
+  updateTrace(trace.id, () => state);
+}
+
 /** False if it was cancelled. */
 export async function restoreTrace(
   id: string,
-  wanted: { rules: Rule[]; runs: RunRecipe[]; analysis?: string },
+  wanted: Setting & { analysis?: string },
 ): Promise<boolean> {
   const state = await asTask("Restoring rules and runs", `${id} restore`, (task, onProgress) =>
     traces.restore(task, id, wanted, onProgress),

@@ -122,18 +122,21 @@ async function openSaved(saved: SavedSource): Promise<void> {
 /** Lets an open trace be a missing source, even if its file has changed. */
 export async function adopt(id: string, saved: SavedSource): Promise<void> {
   if (!(await restoreTrace(id, saved))) return;
+  const moved = <T extends { source: string }>(user: T): T =>
+    user.source === saved.sha256 ? { ...user, source: id } : user;
   const rebound = (pin: Pin): Pin => ({
     ...pin,
-    panels: pin.panels.map((panel) =>
-      panel.recipe.source === saved.sha256
-        ? { ...panel, recipe: { ...panel.recipe, source: id } }
-        : panel,
-    ),
+    panels: pin.panels.map(({ recipe, edits }) => ({
+      recipe: { ...moved(recipe), inputs: recipe.inputs?.map(moved) },
+      edits,
+    })),
   });
   const by = saved.runs.findLast(({ analysis }) => analysis === "anomalies")?.parameters.by;
   useWork.setState(({ open, missing, pins }) => ({
     open: open.map((trace) =>
-      trace.id === id ? { ...trace, by: String(by ?? trace.by), adopted: true } : trace,
+      trace.id === id
+        ? { ...trace, by: String(by ?? trace.by), views: saved.views ?? {}, adopted: true }
+        : trace,
     ),
     missing: missing.filter((source) => source !== saved),
     pins: pins.map(rebound),

@@ -1,9 +1,10 @@
 import { create } from "zustand";
 import { DEFAULT_STYLE, PRESETS, type Style } from "../../result/style";
-import type { Pin, Recipe } from "../../workers/client";
+import type { Pin, Recipe, Setting } from "../../workers/client";
 import { record, restoreTrace } from "./history";
 import { commitRoute, useRoute, viewOf } from "./route";
 import { activate, traceById, updateTrace } from "./traces";
+import { changeView } from "./views";
 
 interface Exporting {
   /** The figure in the export dialog, and its place in the tray if it is pinned. */
@@ -37,24 +38,42 @@ export function panelsOf(pins: Pin[]): Pin {
 }
 
 /** Brings back the view, rules, runs and selection that a figure was pinned with. */
-export async function reopen({
-  source,
-  rules,
-  runs,
-  analysis,
-  parameters,
-  selection,
-  zoom,
-  figure,
-}: Recipe): Promise<void> {
+export async function reopen(recipe: Recipe): Promise<void> {
+  const {
+    source,
+    runs,
+    analysis,
+    parameters,
+    selection,
+    zoom,
+    camera,
+    inputs = [],
+    figure,
+  } = recipe;
   const before = traceById(source);
-  if (!before) throw new Error("The trace behind this figure is not open. Open it first.");
-  if (!(await restoreTrace(source, { rules, runs, analysis }))) return;
-  if (JSON.stringify(before.rules) !== JSON.stringify(rules)) record({ rulesOf: [before] });
+  if (!before || !inputs.every((input) => traceById(input.source)))
+    throw new Error("A trace behind this figure is not open. Open it first.");
+  for (const setting of [...inputs, recipe]) if (!(await bringBack(setting))) return;
   const by =
     parameters.by ?? runs.findLast((run) => run.analysis === analysis)?.parameters.by ?? before.by;
-  updateTrace(source, () => ({ by: String(by), zoom, sought: figure }));
+  updateTrace(source, () => ({ by: String(by), zoom, camera, sought: figure }));
+  changeView(source, analysis, {
+    parameters,
+    inputs: inputs.map(({ name, source }) => ({ name, source })),
+  });
   activate(source);
   useRoute.setState({ view: viewOf(analysis), clauses: selection });
   commitRoute();
+}
+
+/** Computed columns that the figure does not use are kept. False if it was cancelled. */
+async function bringBack(wanted: Setting & { source: string; analysis?: string }) {
+  const { source, analysis, rules, runs, computed: used = [] } = wanted;
+  const before = traceById(source);
+  const others = before?.computed.filter(({ name }) => !used.some((each) => each.name === name));
+  const computed = [...used, ...(others ?? [])];
+  if (!(await restoreTrace(source, { computed, rules, runs, analysis }))) return false;
+  if (JSON.stringify([before?.computed, before?.rules]) !== JSON.stringify([computed, rules]))
+    record({ rulesOf: [before] });
+  return true;
 }

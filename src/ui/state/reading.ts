@@ -63,7 +63,7 @@ function keep(
   const by = texts.includes("user")
     ? "user"
     : (texts.find((key) => key !== "name") ?? texts[0] ?? "user");
-  const trace: OpenTrace = { ...state, id, files, settings, by, attempts: {} };
+  const trace: OpenTrace = { ...state, id, files, settings, by, attempts: {}, views: {} };
   useWork.setState(({ open }) => ({
     open: before ? open.map((each) => (each === before ? trace : each)) : [...open, trace],
   }));

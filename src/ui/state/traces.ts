@@ -1,5 +1,6 @@
 import { createContext, useContext } from "react";
 import { create } from "zustand";
+import { sourcesOfPin } from "../../result/saved-files";
 import type {
   GivenFile,
   ImportSettings,
@@ -7,6 +8,7 @@ import type {
   ProjectContent,
   SavedFile,
   SavedSource,
+  SavedView,
   WorkspaceState,
 } from "../../workers/client";
 import { setClauses } from "./route";
@@ -25,6 +27,10 @@ export interface OpenTrace extends WorkspaceState {
   by: string;
   /** For each analysis that has been started, why its last attempt failed, or "". */
   attempts: Record<string, string>;
+  /** By analysis, what the live ones are shown with. */
+  views: Record<string, SavedView>;
+  /** Where the 3-D scatter is seen from. */
+  camera?: [number, number];
   /** The stretch of time that is zoomed to. */
   zoom?: [number, number];
   /** The figure of a reopened pin, until its view has shown it. */
@@ -68,7 +74,8 @@ export function activate(id: string | undefined): void {
   useWork.setState({ activeId: id });
 }
 
-export function savedSource({ id, files, settings, info, rules, runs }: OpenTrace): SavedSource {
+export function savedSource(trace: OpenTrace): SavedSource {
+  const { id, files, settings, info, computed, rules, runs, views } = trace;
   const isOneWholeFile = files.every(({ sha256 }) => sha256 === id);
   return {
     name: info.name,
@@ -76,8 +83,10 @@ export function savedSource({ id, files, settings, info, rules, runs }: OpenTrac
     sha256: id,
     files: isOneWholeFile ? undefined : files.map(({ content, ...file }) => file),
     settings: JSON.stringify(settings) === "{}" ? undefined : settings,
+    computed: computed.length > 0 ? computed : undefined,
     rules,
     runs,
+    views: Object.keys(views).length > 0 ? views : undefined,
   };
 }
 
@@ -94,5 +103,4 @@ export function projectContent({ open, missing, activeId, pins }: Work): Project
   return { sources: [...settled.map(savedSource), ...missing], active: activeId, figures: pins };
 }
 
-export const usesSource = (id: string) => (pin: Pin) =>
-  pin.panels.some(({ recipe }) => recipe.source === id);
+export const usesSource = (id: string) => (pin: Pin) => sourcesOfPin(pin).includes(id);

@@ -1,11 +1,12 @@
-import { createContext, useCallback, useEffect, useRef } from "react";
+import { createContext, useCallback, useEffect, useMemo, useRef } from "react";
 import { create } from "zustand";
 import type { Presentation, Viewport } from "../../result/analysis";
 import type { Size } from "../../result/figure";
 import { type Recipe, traces } from "../../workers/client";
 import { useRoute } from "./route";
-import { useTrace } from "./traces";
+import { useTrace, useWork } from "./traces";
 import { useLatest } from "./use-latest";
+import { useView } from "./views";
 
 const NOTHING: Presentation = { figures: [], tables: [], stats: [] };
 
@@ -34,11 +35,20 @@ export const RecipeContext = createContext<RecipeOf>(() =>
 /** An analysis's figures and tables, kept in step with the rules, the runs and the selection. */
 export function usePresentation(
   analysis: string,
-  { zoom, page, by }: Pick<Viewport, "zoom" | "page"> & { by?: string } = {},
+  { zoom, page, camera, by }: Pick<Viewport, "zoom" | "page" | "camera"> & { by?: string } = {},
 ): Presented {
   const trace = useTrace();
   const clauses = useRoute((route) => route.clauses);
   const sizes = useFigureSizes();
+  const open = useWork((work) => work.open);
+  const { parameters, inputs } = useView(analysis);
+  const view = useMemo(
+    () => ({
+      parameters: by ? { ...parameters, by } : parameters,
+      inputs: inputs.filter(({ source }) => open.some(({ id }) => id === source)),
+    }),
+    [parameters, inputs, by, open],
+  );
   const {
     value = NOTHING,
     error,
@@ -46,27 +56,32 @@ export function usePresentation(
   } = useLatest(
     useCallback(
       () =>
-        traces.present(trace.id, analysis, by ? { by } : {}, clauses, {
+        traces.present(trace.id, analysis, view, clauses, {
           sizes,
           zoom,
           page,
+          camera,
           seek: trace.sought,
         }),
-      [trace, analysis, by, clauses, sizes, zoom, page],
+      [trace, analysis, view, clauses, sizes, zoom, page, camera],
     ),
   );
 
   const describe: RecipeOf = (figure) => {
-    const uses = value.figures.find(({ id }) => id === figure)?.uses;
-    return traces.recipe({
-      source: trace.id,
-      analysis,
-      parameters: by ? { by } : {},
-      figure,
-      selection: clauses,
-      zoom,
-      uses,
-    });
+    const { uses, camera } = value.figures.find(({ id }) => id === figure) ?? {};
+    return traces.recipe(
+      {
+        source: trace.id,
+        analysis,
+        parameters: view.parameters,
+        figure,
+        selection: clauses,
+        zoom,
+        camera,
+        uses,
+      },
+      view.inputs,
+    );
   };
   // Through a ref, so that a brush does not render every chart's buttons again.
   const newest = useRef(describe);

@@ -12,6 +12,6 @@ export const tau = parameter(z.number().positive().default(DEFAULT_TAU), {
 
 export const by = parameter(z.string().default("user"), {
   label: "Group by",
-  takes: "a text field",
-  help: "The text field whose values are the classes, such as user, group or executable.",
+  takes: "a grouping",
+  help: "What makes the classes: a text field, a count such as processors, hour, timeOfDay or weekday, or several joined by +.",
 });

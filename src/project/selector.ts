@@ -45,7 +45,10 @@ export class Selector {
     }
     this.#last = {
       key,
-      evaluated: { selection: new Selection(bySource), errors: Object.fromEntries(errors) },
+      evaluated: {
+        selection: new Selection(bySource, clauses),
+        errors: Object.fromEntries(errors),
+      },
     };
     return this.#last.evaluated;
   }

@@ -1,10 +1,11 @@
 import { legendOf, ticksAcross, ticksUp } from "../render/layout";
 import { dashOf } from "../render/patterns";
 import { printable } from "../render/print/text";
+import { shareOfBand } from "../render/spreads";
 import { GREYS, PAPER, paint } from "../render/theme";
 import type { Tick } from "../render/ticks";
-import type { Axis, Items, Layer } from "../result/figure";
-import type { FigureData } from "../result/figure-data";
+import type { Axis, Figure, Layer } from "../result/figure";
+import { type FigureData, isTextOnly, type Part } from "../result/figure-data";
 import { valueAt, ZERO_PLACE, ZERO_ROOM } from "../result/scale";
 import { POINTS_PER_INCH } from "../result/style";
 import { csvText } from "../trace/csv-lines";
@@ -37,19 +38,20 @@ export function matplotlibScript(
   );
   const named = legendOf(figure);
 
-  function read(part: keyof Items): string {
-    const axis = part === "count" ? undefined : figure[part.startsWith("x") ? "x" : "y"];
+  function read(part: Part, along = String(part)[0]): string {
+    const axis = along === "x" || along === "y" ? figure[along] : undefined;
     // A band has one column, its name, for both of its ends.
-    const wanted = axis?.bands ? part[0] : part;
+    const wanted = axis?.bands ? along : part;
     const { key, bands } = data.columns.find((column) => column.part === wanted) ?? data.columns[0];
     const name = python(csvText(key));
     if (bands)
-      return `[${python(bands.map(csvText))}.index(row[${name}]) + ${part.endsWith("To") ? 1 : 0} for row in rows]`;
+      return `[${python(bands.map(csvText))}.index(row[${name}]) + ${String(part).endsWith("To") ? 1 : 0} for row in rows]`;
     const zero = axis?.scale === "log" ? `, zero=${rounded(zeroAt(axis))}` : "";
     return `numbers(rows, ${name}${zero})`;
   }
 
   const layers = figure.layers.flatMap((layer, i) => {
+    if (isTextOnly(layer)) return annotations(layer);
     const colour = `color=${python(paint(layer.colour, style.greyscale ? GREYS : PAPER))}`;
     // matplotlib leaves a label that starts with an underscore out of the legend.
     const label = named.includes(layer)
@@ -57,7 +59,7 @@ export function matplotlibScript(
       : "";
     return [
       `rows = series[${python(csvText(original.layers[i].name))}]`,
-      ...drawing(layer, read, colour + label, style.greyscale),
+      ...drawing(layer, figure, read, colour + label, style.greyscale),
       "",
     ];
   });
@@ -123,25 +125,40 @@ function axisLines(name: "x" | "y", axis: Axis, ticks: Tick[]): string[] {
     `axes.set_${name}ticks(${python(ticks.map(({ place }) => at(place)))}, ${python(ticks.map(({ label }) => printable(label)))})`,
     `axes.set_${name}lim(${at(0)}, ${at(1)})`,
     `axes.set_${name}label(${python(printable(axis.label))})`,
+    ...(axis.hidden ? ["axes.set_axis_off()"] : []),
   ];
+}
+
+function annotations(layer: Layer): string[] {
+  const place = isTextOnly(layer)
+    ? 'ha="center", va="center"'
+    : '(3, 3), textcoords="offset points"';
+  return (layer.kind === "points" ? layer.marks : []).flatMap(({ text, x, y }) =>
+    text ? `axes.annotate(${python(text)}, (${rounded(x)}, ${rounded(y)}), ${place})` : [],
+  );
 }
 
 function drawing(
   layer: Layer,
-  read: (part: keyof Items) => string,
+  figure: Figure,
+  read: (part: Part, along?: string) => string,
   look: string,
   greyscale: boolean,
 ): string[] {
-  const parts = (...names: (keyof Items)[]) =>
+  const parts = (...names: Exclude<Part, number>[]) =>
     names.map((part) => `${part.replace("To", "_to")} = ${read(part)}`);
   switch (layer.kind) {
     case "bars": {
       const [along, across, bar] =
         layer.along === "x" ? (["x", "y", "bar"] as const) : (["y", "x", "barh"] as const);
       const widths = `[b - a for a, b in zip(${along}, ${along}_to)]`;
+      const isFirst = layer === figure.layers.find(({ kind }) => kind === "bars");
+      const stacks = layer.stacked && !isFirst;
       return [
+        ...(stacks ? [`base = [a + b for a, b in zip(base, ${across})]`] : []),
         ...parts(along, `${along}To`, across),
-        `axes.${bar}(${along}, ${across}, ${widths}, align="edge", edgecolor="white", linewidth=0.2, ${look})`,
+        ...(layer.stacked && isFirst ? ["base = [0] * len(rows)"] : []),
+        `axes.${bar}(${along}, ${across}, ${widths}, ${layer.stacked ? "base, " : ""}align="edge", edgecolor="white", linewidth=0.2, ${look})`,
       ];
     }
     case "line": {
@@ -158,23 +175,32 @@ function drawing(
       ];
     case "heat":
       return [
-        ...parts("x", "y", "count"),
-        "cells = dict(zip(zip(x, y), count))",
+        ...parts("x", "y"),
+        `cells = dict(zip(zip(x, y), ${read(0)}))`,
         "grid = [[cells[column, row] for column in range(max(x) + 1)] for row in range(max(y) + 1)]",
-        `figure.colorbar(axes.pcolormesh(grid, vmin=0, cmap="${greyscale ? "Greys" : "Blues"}"), label="Jobs")`,
+        `figure.colorbar(axes.pcolormesh(grid, ${layer.logarithmic ? 'norm="symlog"' : "vmin=0"}, cmap="${greyscale ? "Greys" : "Blues"}"), label=${python(printable(layer.measure.label))})`,
       ];
+    case "spreads": {
+      const [top, bottom] = shareOfBand(layer, figure);
+      return [
+        `y = [band + ${rounded((top + bottom) / 2)} for band in ${read("y")}]`,
+        `low, lower, median, upper, high = ${[0, 1, 2, 3, 4].map((part) => read(part, "x")).join(", ")}`,
+        'axes.hlines(y, low, high, color="black", linewidth=0.6, zorder=0)',
+        `axes.barh(y, [b - a for a, b in zip(lower, upper)], ${rounded(bottom - top)}, lower, ${look})`,
+        'axes.plot(median, y, "k|")',
+      ];
+    }
     default: {
       if (layer.kind === "points" || (layer.kind === "grid" && layer.holds === "counts")) {
         const size =
           layer.kind === "points"
             ? `s=${2 * layer.radius ** 2}`
             : "s=1.5, alpha=0.6, rasterized=True";
-        const notes = (layer.kind === "points" ? layer.marks : []).flatMap(({ text, x, y }) =>
-          text
-            ? `axes.annotate(${python(text)}, (${rounded(x)}, ${rounded(y)}), (3, 3), textcoords="offset points")`
-            : [],
-        );
-        return [...parts("x", "y"), `axes.scatter(x, y, linewidths=0, ${size}, ${look})`, ...notes];
+        return [
+          ...parts("x", "y"),
+          `axes.scatter(x, y, linewidths=0, ${size}, ${look})`,
+          ...annotations(layer),
+        ];
       }
       return [
         ...parts("x", "xTo", "y", "yTo"),

@@ -1,9 +1,20 @@
 import { greatest, least } from "d3-array";
-import type { Axis, Colour, Figure, Grid, Layer, LayerOf, Mark, Point } from "../result/figure";
-import { formatValue } from "../result/format";
+import {
+  type Axis,
+  type Colour,
+  type Figure,
+  type Grid,
+  type Layer,
+  type LayerOf,
+  type Mark,
+  type Point,
+  SPREAD_PARTS,
+} from "../result/figure";
+import { formatNumber, formatValue } from "../result/format";
 import { edgeOn, valueAt } from "../result/scale";
 import { projection } from "./geometry";
 import type { Plot } from "./layout";
+import { basesOf } from "./shapes";
 
 export interface Pixel {
   x: number;
@@ -29,7 +40,7 @@ type Probe = (figure: Figure, plot: Plot, at: Pixel) => Reading | undefined;
 
 /** Small marks come first, or they could never be reached. */
 export const probe: Probe = (figure, plot, at) =>
-  [marker, point, box, heatCell, bar, lines, grids].reduce<Reading | undefined>(
+  [marker, point, box, heatCell, spread, bar, grids, lines].reduce<Reading | undefined>(
     (found, next) => found ?? next(figure, plot, at),
     undefined,
   );
@@ -55,7 +66,7 @@ const marker: Probe = (figure, plot, at) => {
 
 const point: Probe = (figure, plot, at) => {
   const to = projection(figure, plot);
-  const marks = ofKind(figure, "points").flatMap((layer) => layer.marks);
+  const marks = ofKind(figure, "points").flatMap(({ radius, marks }) => (radius > 0 ? marks : []));
   // On a curve, the pointer need only be above or below the point.
   const onACurve = marks.some(({ set }) => set);
   const distance = ({ x, y }: Point) => Math.hypot(to.x(x) - at.x, onACurve ? 0 : to.y(y) - at.y);
@@ -85,13 +96,26 @@ const heatCell: Probe = (figure, plot, at) => {
   const { x, y } = valuesAt(figure, plot, at);
   const [column, row] = [Math.floor(x), Math.floor(y)];
   const mark = layer?.marks.find((each) => each.column === column && each.row === row);
-  return (
-    mark && {
-      ...mark,
-      at,
-      values: [{ name: "Jobs", text: formatValue(mark.value, "count", figure.clock) }],
-    }
-  );
+  if (!mark) return undefined;
+  const { label, unit } = layer.measure;
+  const jobs = mark.jobs === undefined ? [] : [{ name: "Jobs", text: formatNumber(mark.jobs) }];
+  return {
+    ...mark,
+    at,
+    values: [{ name: label, text: formatValue(mark.value, unit, figure.clock) }, ...jobs],
+  };
+};
+
+const spread: Probe = (figure, plot, at) => {
+  const row = Math.floor(valuesAt(figure, plot, at).y);
+  const mark = ofKind(figure, "spreads")
+    .flatMap(({ marks }) => marks)
+    .findLast((each) => each.row === row);
+  const reading = (name: string, i: number) => ({
+    name,
+    text: written(figure, figure.x, mark?.quantiles[i] ?? NaN),
+  });
+  return mark && { ...mark, at, values: Object.keys(SPREAD_PARTS).map(reading) };
 };
 
 const bar: Probe = (figure, plot, at) => {
@@ -107,7 +131,12 @@ const bar: Probe = (figure, plot, at) => {
     colour,
     text: written(figure, measure, marks[index].value),
   }));
-  return { ...marks[index], at, values: values.reverse() };
+  const height = valuesAt(figure, plot, at)[along === "x" ? "y" : "x"];
+  const under = layers.find((layer) => {
+    const base = basesOf(layer, figure)?.[index];
+    return base !== undefined && between(height, base, base + layer.marks[index].value);
+  });
+  return { ...(under ?? layers[0]).marks[index], at, values: values.reverse() };
 };
 
 const lines: Probe = (figure, plot, at) => {
@@ -117,13 +146,14 @@ const lines: Probe = (figure, plot, at) => {
     return mark && !guide ? [{ name, colour, mark }] : [];
   });
   if (nearest.length === 0) return undefined;
-  const { x, note = [written(figure, figure.x, x)] } = nearest[0].mark;
+  const { mark } = nearest.findLast(({ mark }) => mark.note) ?? nearest[0];
+  const { x, select, note = [written(figure, figure.x, x)] } = mark;
   const values = nearest.map(({ name, colour, mark }) => ({
     name,
     colour,
     text: written(figure, figure.y, mark.y),
   }));
-  return { note, at: { ...at, x: to.x(x) }, values };
+  return { note, select, at: { ...at, x: to.x(x) }, values };
 };
 
 const grids: Probe = (figure, plot, at) => {
@@ -191,15 +221,20 @@ export function stationsOf(figure: Figure, plot: Plot): Pixel[] {
           x: (to.x(Math.max(left, figure.x.from)) + to.x(Math.min(right, figure.x.to))) / 2,
           y: to.y((bottom + top) / 2),
         }));
+      case "spreads":
+        return layer.marks.map(({ row, quantiles }) => ({
+          x: to.x(quantiles[2]),
+          y: to.y(row + 0.5),
+        }));
       case "markers":
         return layer.marks.map(({ x }) => ({ ...middle, x: to.x(x) }));
       case "line":
         return layer.guide ? [] : layer.marks.map(({ x }) => ({ ...middle, x: to.x(x) }));
       case "points":
-        return layer.marks.map(({ x, y }) => ({ x: to.x(x), y: to.y(y) }));
+        return layer.radius > 0 ? layer.marks.map(({ x, y }) => ({ x: to.x(x), y: to.y(y) })) : [];
       default:
         return [];
     }
   });
-  return spots.findLast((each) => each.length > 1) ?? spots.flat();
+  return spots.findLast((each, i) => each.length > 1 && !figure.layers[i].uses) ?? spots.flat();
 }

@@ -1,10 +1,13 @@
+import { sum } from "d3-array";
 import type { Bar, Colour, Figure, Grid, Layer, LayerOf } from "../result/figure";
 import { edgeOn, ZERO_PLACE } from "../result/scale";
 import type { Look, Shape } from "./drawing";
 import { inset, polyline, projection, rectangle, round, type Span } from "./geometry";
+import { heatCells } from "./heat";
 import { type Plot, SCREEN_TYPE } from "./layout";
 import { dashOf, hatching, isHatched, isHollow, marker } from "./patterns";
 import { rasterOf } from "./raster";
+import { spreadParts } from "./spreads";
 import { paint } from "./theme";
 
 const MOST_POINTS_WITH_DOTS = 70;
@@ -30,9 +33,11 @@ function drawLayer(layer: Layer, figure: Figure, plot: Plot, look: Look): Shape[
   const to = projection(figure, plot);
   switch (layer.kind) {
     case "bars": {
-      const bars = layer.marks.filter(({ value }) => value > 0);
+      const bases = basesOf(layer, figure);
       return filled(
-        bars.map((bar) => barOf(bar, layer.along, figure, plot, scale)),
+        layer.marks.flatMap((bar, i) =>
+          bar.value > 0 ? [barOf(bar, bases?.[i], layer.along, figure, plot, scale)] : [],
+        ),
         layer.colour,
         look,
       );
@@ -65,6 +70,21 @@ function drawLayer(layer: Layer, figure: Figure, plot: Plot, look: Look): Shape[
     case "points": {
       const placed = layer.marks.map((mark) => ({ ...mark, x: to.x(mark.x), y: to.y(mark.y) }));
       const radius = layer.radius * scale;
+      if (radius === 0)
+        return placed.flatMap(
+          ({ x, y, text = "" }): Shape => ({
+            kind: "text",
+            text,
+            x,
+            y,
+            align: "center",
+            fill: colour,
+          }),
+        );
+      if (layer.ringed) {
+        const d = placed.map(({ x, y }) => marker(x, y, radius)).join("");
+        return [{ kind: "path", d, stroke: colour, lineWidth: round(1.2 * scale) }];
+      }
       return [
         dots(
           placed.map(({ x, y }) => [x, y]),
@@ -76,7 +96,14 @@ function drawLayer(layer: Layer, figure: Figure, plot: Plot, look: Look): Shape[
       ];
     }
     case "heat":
-      return heatCells(layer, to, look);
+      return heatCells(layer, to, scale / 2, look);
+    case "spreads": {
+      const { boxes, whiskers } = spreadParts(layer, figure, to);
+      return [
+        ...filled(boxes, layer.colour, look),
+        { kind: "path", d: whiskers, stroke: look.theme.ink, lineWidth: round(scale) },
+      ];
+    }
     case "grid": {
       const dotRadius = look.printed
         ? (PRINTED_DOT_RADIUS * scale * layer.columns) / plot.width
@@ -141,7 +168,11 @@ export function dots(points: number[][], radius: number, colour: Colour, look: L
 }
 
 /** An unknown value leaves a gap. */
-export function line(points: number[][], { colour, guide }: LayerOf<"line">, look: Look): Shape[] {
+export function line(
+  points: number[][],
+  { colour, guide, plain }: LayerOf<"line">,
+  look: Look,
+): Shape[] {
   const scale = scaleOf(look);
   const isKnown = (point?: number[]) => point !== undefined && !Number.isNaN(point[1]);
   const d = points
@@ -153,7 +184,7 @@ export function line(points: number[][], { colour, guide }: LayerOf<"line">, loo
   if (guide) return [{ kind: "path", d, stroke, lineWidth: round(scale), opacity: 0.6 }];
   const dash = look.patterned ? dashOf(colour, 1.4 * scale) : undefined;
   const stride = look.patterned ? Math.ceil(points.length / MARKERS_ON_A_LINE) : 1;
-  const hasDots = look.patterned || points.length <= MOST_POINTS_WITH_DOTS;
+  const hasDots = look.patterned || (!plain && points.length <= MOST_POINTS_WITH_DOTS);
   // A point between two gaps has no line to show it.
   const isMarked = (i: number) =>
     (hasDots && i % stride === stride >> 1) || !(isKnown(points[i - 1]) || isKnown(points[i + 1]));
@@ -198,8 +229,16 @@ export function flags(
   ];
 }
 
+/** Where each bar of a stacked layer starts. */
+export function basesOf(layer: LayerOf<"bars">, { layers }: Figure): number[] | undefined {
+  if (!layer.stacked) return undefined;
+  const below = layers.slice(0, layers.indexOf(layer)).filter((each) => each.kind === "bars");
+  return layer.marks.map((_, i) => sum(below, ({ marks }) => marks[i].value));
+}
+
 function barOf(
   { from, to, value }: Bar,
+  base: number | undefined,
   along: "x" | "y",
   figure: Figure,
   plot: Plot,
@@ -212,25 +251,15 @@ function barOf(
   const isZeroBin = axis.scale === "log" && from === 0;
   const end = isZeroBin ? edge[along](0) + zeroBar : edge[along](to);
   const span = inset(edge[along](from), end, (axis.bands ? 3 : 0.6) * scale);
+  if (base !== undefined) {
+    return along === "x"
+      ? [span, [edge.y(base + value), edge.y(base)]]
+      : [[edge.x(base), edge.x(base + value)], span];
+  }
   // Never too short to be seen, even for a single job.
   return along === "x"
     ? [span, [Math.min(edge.y(value), edge.y(0) - scale), edge.y(0)]]
     : [[edge.x(0), Math.max(edge.x(value), edge.x(0) + scale)], span];
-}
-
-function heatCells(
-  { marks, colour }: LayerOf<"heat">,
-  to: ReturnType<typeof projection>,
-  look: Look,
-): Shape[] {
-  const greatest = Math.max(1, ...marks.map(({ value }) => value));
-  const gap = scaleOf(look) / 2;
-  return marks.map(({ column, row, value, faded }) => ({
-    kind: "path",
-    d: rectangle(inset(to.x(column), to.x(column + 1), gap), inset(to.y(row), to.y(row + 1), gap)),
-    fill: faded || value === 0 ? look.theme.quietText : paint(colour, look.theme),
-    opacity: round((value > 0 ? 0.1 + (0.9 * value) / greatest : 0.04) * (faded ? 0.4 : 1)),
-  }));
 }
 
 /** Puts each text, on a plate, at the first free corner of its point; drops it if there is none. */

@@ -1,6 +1,6 @@
 import { range, ticks } from "d3-array";
 import { calendarOf, DAY, HOUR, MINUTE } from "../math/calendar";
-import { cutIntoPeriods, type Period } from "../math/periods";
+import { cutIntoPeriods, type Period, roundLength } from "../math/periods";
 import type { Axis, Clock } from "../result/figure";
 import { formatCompact, formatMoment, formatValue, MONTHS } from "../result/format";
 import { placeOn } from "../result/scale";
@@ -45,13 +45,8 @@ export function ticksOf(axis: Axis, clock: Clock, room: Room): Tick[] {
     const most = Math.min(Math.ceil(room.length / room.taken("00:00")), MOST_TIME_TICKS);
     return firstThatFits(range(most, 0, -1), (count) => timeTicks(axis, clock, count), room);
   }
-  if (axis.scale === "linear") {
-    const round = (count: number) =>
-      ticks(axis.from, axis.to, count).filter(
-        (value) => axis.unit !== "count" || Number.isInteger(value),
-      );
-    return firstThatFits([5, 4, 3, 2, 1], (count) => round(count).map(tick), room);
-  }
+  if (axis.scale === "linear")
+    return firstThatFits([5, 4, 3, 2, 1], (count) => linearValues(axis, count).map(tick), room);
   const kept: Tick[] = axis.zero ? [{ place: place(0), label: "0" }] : [];
   for (const candidate of logValues(axis).map(tick)) {
     if (kept.every((other) => apart(candidate, other, room))) kept.push(candidate);
@@ -74,6 +69,14 @@ function firstThatFits(
     if (candidates.slice(1).every((tick, i) => apart(tick, candidates[i], room))) break;
   }
   return candidates;
+}
+
+function linearValues({ unit, from, to }: Axis, count: number): number[] {
+  if (unit !== "duration" || to - from < count) {
+    return ticks(from, to, count).filter((value) => unit !== "count" || Number.isInteger(value));
+  }
+  const step = roundLength((to - from) / (count + 1));
+  return range(Math.ceil(from / step), Math.floor(to / step) + 1).map((i) => i * step);
 }
 
 function logValues({ unit, from, to }: Axis): number[] {

@@ -1,5 +1,5 @@
 import { csvLines } from "../trace/csv-lines";
-import type { Axis, Clock, Figure, Items, Layer } from "./figure";
+import { type Axis, type Clock, type Figure, type Items, type Layer, SPREAD_PARTS } from "./figure";
 import { formatTime } from "./format";
 import type { Cell, Table, TableColumn } from "./table";
 
@@ -10,7 +10,11 @@ const UNIT_SUFFIXES: Partial<Record<TableColumn["unit"], string>> = {
   mebibytes: " (MiB)",
 };
 
-type Part = Exclude<keyof Items, "jobTexts">;
+/** A number is a place in `Items.more`. */
+export type Part = Exclude<keyof Items, "jobTexts" | "more"> | number;
+
+const valuesOf = (items: Items, part: Part) =>
+  typeof part === "number" ? items.more?.[part].values : items[part];
 
 export interface DataColumn extends TableColumn {
   part: Part;
@@ -26,14 +30,14 @@ export interface FigureData {
 
 export function figureData({ x, y, layers, clock }: Figure): FigureData {
   // A curve and its points are one series.
-  const distinct = layers.filter(
-    (layer) => layer === layers.find(({ name }) => name === layer.name),
-  );
+  const distinct = layers
+    .filter((layer) => !isTextOnly(layer))
+    .filter((layer, _, all) => layer === all.find(({ name }) => name === layer.name));
   const series = distinct.map((layer) => ({
     name: layer.name,
-    items: layer.items ?? itemsOf(layer),
+    items: layer.items ?? itemsOf(layer, x),
   }));
-  const has = (part: Part) => series.some(({ items }) => items[part]);
+  const has = (part: Part) => series.some(({ items }) => valuesOf(items, part));
   const column = (
     part: Part,
     label: string,
@@ -46,6 +50,7 @@ export function figureData({ x, y, layers, clock }: Figure): FigureData {
     if (!has(`${part}To`)) return column(part, label, unit);
     return [...column(part, `${label} from`, unit), ...column(`${part}To`, `${label} to`, unit)];
   };
+  const more = series.find(({ items }) => items.more)?.items.more ?? [];
   const columns = [
     ...column(
       "job",
@@ -55,12 +60,18 @@ export function figureData({ x, y, layers, clock }: Figure): FigureData {
     ),
     ...along("x", x),
     ...along("y", y),
-    ...column("count", "Jobs", "count"),
+    ...more.flatMap(({ label, unit }, i) => column(i, label, unit)),
   ];
+  // Both axes may show the same field.
+  const keys = columns.map(({ key }) => key);
+  for (const [i, each] of columns.entries())
+    if (keys.indexOf(each.key) < i) each.key += ` (${each.part})`;
   return { clock, columns, series };
 }
 
-function itemsOf(layer: Layer): Items {
+export const isTextOnly = (layer: Layer) => layer.kind === "points" && layer.radius === 0;
+
+function itemsOf(layer: Layer, { unit }: Axis): Items {
   const of = <M>(marks: M[], key: keyof M) => Float64Array.from(marks, (mark) => Number(mark[key]));
   switch (layer.kind) {
     case "bars": {
@@ -74,12 +85,22 @@ function itemsOf(layer: Layer): Items {
       return { x: of(layer.marks, "x"), y: of(layer.marks, "y") };
     case "markers":
       return { x: of(layer.marks, "x") };
-    case "heat":
+    case "spreads": {
+      const at = (i: number) => Float64Array.from(layer.marks, ({ quantiles }) => quantiles[i]);
+      const more = Object.keys(SPREAD_PARTS).map((label, i) => ({ label, unit, values: at(i) }));
+      return { x: at(2), y: of(layer.marks, "row"), more };
+    }
+    case "heat": {
+      const counts = { label: "Jobs", unit: "count" as const, values: of(layer.marks, "jobs") };
       return {
         x: of(layer.marks, "column"),
         y: of(layer.marks, "row"),
-        count: of(layer.marks, "value"),
+        more: [
+          { ...layer.measure, values: of(layer.marks, "value") },
+          ...(layer.marks[0]?.jobs === undefined ? [] : [counts]),
+        ],
       };
+    }
     default:
       throw new Error(`The ${layer.kind} of ${layer.name} came without their items.`);
   }
@@ -89,7 +110,7 @@ function* rowsOf({ columns, series }: FigureData): Iterable<Cell[]> {
   for (const { name, items } of series) {
     for (let i = 0; i < items.x.length; i++) {
       const cells = columns.map(({ part, bands }) => {
-        const value = items[part]?.[i] ?? NaN;
+        const value = valuesOf(items, part)?.[i] ?? NaN;
         return Number.isNaN(value) ? null : (bands?.[value] ?? value);
       });
       yield [name, ...cells];

@@ -65,8 +65,33 @@ export interface Marker extends Mark {
 export interface HeatCell extends Mark {
   column: number;
   row: number;
+  /** NaN where there is none. */
   value: number;
+  /** How many jobs it holds, where `value` is something else. */
+  jobs?: number;
+  /** Written in the cell, as far as it fits. */
+  text?: string[];
   faded: boolean;
+}
+
+/** One box of a box plot, on a band of the y axis. */
+export interface Spread extends Mark {
+  row: number;
+  /** At `SPREAD_PARTS`. */
+  quantiles: number[];
+}
+
+export const SPREAD_PARTS = {
+  "5th percentile": 0.05,
+  "Lower quartile": 0.25,
+  Median: 0.5,
+  "Upper quartile": 0.75,
+  "95th percentile": 0.95,
+};
+
+export interface Measure {
+  label: string;
+  unit: Unit;
 }
 
 /** A dense layer: one value a cell over the whole plot, row by row from the bottom. */
@@ -89,7 +114,8 @@ export interface Items {
   xTo?: Float64Array;
   y?: Float64Array;
   yTo?: Float64Array;
-  count?: Float64Array;
+  /** What the axes do not show. */
+  more?: (Measure & { values: Float64Array })[];
 }
 
 export type Layer = {
@@ -97,13 +123,18 @@ export type Layer = {
   colour: Colour;
   /** What is behind a layer that is dense or jittered. Made only for an export. */
   items?: Items;
+  /** As for a figure. */
+  uses?: string[];
 } & (
-  | { kind: "bars"; along: "x" | "y"; marks: Bar[] }
-  | { kind: "points"; radius: number; marks: Point[] }
-  | { kind: "line"; marks: Point[]; guide?: boolean }
+  | { kind: "bars"; along: "x" | "y"; marks: Bar[]; stacked?: boolean }
+  /** With no radius, they only place their texts. */
+  | { kind: "points"; radius: number; marks: Point[]; ringed?: boolean }
+  /** A `guide` is thin and has no legend. A `plain` one has no dots, however few its points. */
+  | { kind: "line"; marks: Point[]; guide?: boolean; plain?: boolean }
   | { kind: "boxes"; marks: Box[] }
   | { kind: "markers"; marks: Marker[] }
-  | { kind: "heat"; marks: HeatCell[] }
+  | { kind: "heat"; marks: HeatCell[]; measure: Measure; logarithmic?: boolean }
+  | { kind: "spreads"; marks: Spread[] }
   | Grid
 );
 
@@ -154,4 +185,9 @@ export interface Figure {
   sharesY?: boolean;
   /** Why there is nothing to draw. */
   missing?: string;
+}
+
+/** The columns of other analyses' runs that a figure or any of its layers draws. */
+export function columnsUsed({ uses = [], layers }: Figure): string[] {
+  return [...uses, ...layers.flatMap((layer) => layer.uses ?? [])];
 }

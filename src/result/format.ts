@@ -18,6 +18,7 @@ export const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" 
 
 const UNDATED_WEEKDAYS = ["1st", "2nd", "3rd", "4th", "5th", "6th", "7th"];
 
+const oneDigit = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 1 });
 const compact = new Intl.NumberFormat("en-US", {
   notation: "compact",
   maximumSignificantDigits: 3,
@@ -56,7 +57,7 @@ export function formatValue(value: Cell | undefined, unit: Unit | "text", clock:
     case "ratio":
       return `${threeDigits.format(value)}×`;
     case "share":
-      return `${oneDecimal.format(100 * value)}%`;
+      return `${(Math.abs(value) < 0.001 ? oneDigit : oneDecimal).format(100 * value)}%`;
     case "weekday":
       return (clock.origin === null ? UNDATED_WEEKDAYS : WEEKDAYS)[value - 1] ?? String(value);
     case "identifier":

@@ -20,6 +20,8 @@ export interface NumberColumn {
   values: Float64Array;
   /** The text field within whose classes the values were worked out, if any. */
   within?: string;
+  /** Where the values are ranks from 1: what each stands for. Its jobs have `rank` in `column`. */
+  findings?: { kind: string; sentence: string; column: string; rank: number }[];
 }
 
 /** Each job has an index into `texts`, or −1 for unknown. Only the texts of ids may repeat. */

@@ -13,7 +13,10 @@ export class Selection {
   readonly mask: Mask | undefined;
   readonly #bySource: ReadonlyMap<string, Mask>;
 
-  constructor(bySource: ReadonlyMap<string, Mask> = new Map()) {
+  readonly clauses: Clause[];
+
+  constructor(bySource: ReadonlyMap<string, Mask> = new Map(), clauses: Clause[] = []) {
+    this.clauses = clauses;
     this.#bySource = bySource;
     this.mask = intersection([...bySource.values()]);
   }
@@ -26,6 +29,10 @@ export class Selection {
     );
   }
 
+  expressionOf(source: string): string | undefined {
+    return this.clauses.find((clause) => clause.source === source)?.expression;
+  }
+
   count(total: number): number {
     return this.mask ? chosenIn(this.mask).length : total;
   }
@@ -34,6 +41,7 @@ export class Selection {
     if (!this.mask || rows.length === this.mask.length) return this;
     return new Selection(
       new Map(Array.from(this.#bySource, ([source, mask]) => [source, gather(mask, rows)])),
+      this.clauses,
     );
   }
 }

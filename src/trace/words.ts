@@ -19,6 +19,7 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 }
 
 export function formatDuration(seconds: number): string {
+  if (seconds < 0) return `-${formatDuration(-seconds)}`;
   if (seconds < 1) return `${threeDigits.format(seconds)} s`;
   if (seconds < MINUTE) return `${oneDecimal.format(seconds)} s`;
   if (seconds < HOUR) return `${oneDecimal.format(seconds / MINUTE)} min`;

@@ -1,6 +1,7 @@
-import { nice } from "d3-array";
+import { max, min, nice, range } from "d3-array";
 import { coveringEdges, roundSteps, spreadOf } from "../../math/bins";
 import { calendarOf, DAY, HOUR, MINUTE } from "../../math/calendar";
+import { gather } from "../../math/order";
 import { cutIntoPeriods, type Period } from "../../math/periods";
 import type { Axis, BrushAxis, Unit } from "../../result/figure";
 import type { Jobs } from "../../trace/jobs";
@@ -76,6 +77,34 @@ export function submitAxis(jobs: Jobs, most: number) {
   });
 }
 
-function periodName({ unit, count }: Period): string {
+export function periodName({ unit, count }: Period): string {
   return count === 1 ? unit : `${count} ${unit}s`;
+}
+
+const MOST_STOPS = 150;
+
+/** Some jobs by their number in submission order. A brush on it selects by submission time. */
+export function orderAxis(jobs: Jobs, rows?: Uint32Array) {
+  return jobs.memo(rows ?? jobs, "order", () => {
+    const submit = rows ? gather(jobs.numbers("submit"), rows) : jobs.numbers("submit");
+    const { length } = submit;
+    const firstOfItsSecond = (i: number) => {
+      let first = i;
+      while (first > 0 && submit[first - 1] === submit[i]) first--;
+      return first;
+    };
+    const stops = [
+      ...new Set(range(0, length, Math.ceil(length / MOST_STOPS)).map(firstOfItsSecond)),
+    ];
+    const values = [...stops.map((i) => submit[i]), submit[length - 1] + 1];
+    const brush: BrushAxis = { field: "submit", unit: "time", stops: [...stops, length], values };
+    const axis = { ...linearAxis("Job, in submission order", "count", []), to: length };
+    return { axis, brush, values: submit.map((_, i) => i + 0.5) };
+  });
+}
+
+/** From a round number at or below the least value, and zero, to one at or above the greatest. */
+export function signedAxis(label: string, unit: Unit, values: number[]): Axis {
+  const [from, to] = nice(Math.min(0, min(values) ?? 0), Math.max(0, max(values) ?? 0) || 1, 4);
+  return { label, unit, scale: "linear", from, to };
 }

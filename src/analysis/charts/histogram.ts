@@ -1,29 +1,14 @@
 import { binsOf, tally } from "../../math/bins";
+import type { Mask } from "../../math/mask";
 import { totals } from "../../math/statistics";
-import type { Bar, Figure, LayerOf } from "../../result/figure";
-import { formatNumber, formatRange, inSentence } from "../../result/format";
-import { writeRange } from "../../trace/expression/ranges";
-import { arrivalTimes, type Jobs } from "../../trace/jobs";
+import type { Figure, LayerOf } from "../../result/figure";
+import { formatNumber, inSentence } from "../../result/format";
+import type { Jobs } from "../../trace/jobs";
 import type { Selection } from "../../trace/selection";
 import { fieldAxis, linearAxis } from "./axes";
+import { type Bin, type Binned, binned, binsBetween } from "./binning";
+import { type ChartOptions, type Weight, weighting } from "./options";
 import { type Shade, shadesOf } from "./shades";
-
-export type Bin = Omit<Bar, "value">;
-
-/** The bins between a field's edges, each of which a click selects. */
-export function binsBetween(jobs: Jobs, field: string, edges: number[]): Bin[] {
-  const unit = jobs.unit(field);
-  return edges.slice(1).map((to, i) => {
-    const from = edges[i];
-    const onlyZero = from === 0 && unit !== "time";
-    return {
-      from,
-      to,
-      note: [onlyZero ? "0" : formatRange(from, to, unit, jobs.clock)],
-      select: onlyZero ? `${field} == 0` : writeRange({ field, unit, from, to }, jobs.clock),
-    };
-  });
-}
 
 export function barLayers(
   shades: Shade[],
@@ -38,29 +23,21 @@ export function barLayers(
   });
 }
 
-/** Counts the jobs between a field's edges in each shade. The binning is done once. */
+/** The jobs, or their weight, in each bin and each shade. */
 export function countedBars(
   jobs: Jobs,
   selection: Selection,
-  field: string,
-  edges: number[],
-  place: (bin: Bin, index: number) => Bin = (bin) => bin,
+  source: string,
+  { bins, binOf }: Pick<Binned, "bins" | "binOf">,
+  weight?: Weight,
 ) {
-  const values = field === "submit" ? arrivalTimes(jobs) : jobs.numbers(field);
-  const { bins, binOf, all } = jobs.memo(
-    values,
-    `bins ${edges.length}`,
-    () => {
-      const binOf = binsOf(values, edges);
-      const bins = binsBetween(jobs, field, edges).map(place);
-      return { bins, binOf, all: tally(binOf, bins.length) };
-    },
-    edges.join(),
+  const { label, unit, weights } = weighting(jobs, weight);
+  const count = (mask?: Mask) => tally(binOf, bins.length, mask, weights);
+  const all = jobs.memo(binOf, label, count);
+  const layers = barLayers(shadesOf(selection, source), "x", bins, ({ mask }) =>
+    mask ? count(mask) : all,
   );
-  const layers = barLayers(shadesOf(selection, field), "x", bins, ({ mask }) =>
-    mask ? tally(binOf, bins.length, mask) : all,
-  );
-  return { layers, y: linearAxis("Jobs", "count", all) };
+  return { layers, y: linearAxis(label, unit, all) };
 }
 
 /** Says how many jobs a chart of this field cannot show. */
@@ -76,33 +53,57 @@ export function missingNote(jobs: Jobs, field: string): string | undefined {
   return `No job has a value for ${inSentence(jobs.label(field))}. Load a log that records it.`;
 }
 
-/** A brushable histogram of a numeric field, on a log scale. */
+/** A brushable histogram of a numeric field. */
 export function histogram(
   jobs: Jobs,
   selection: Selection,
   field: string,
-  peers?: Float64Array[],
+  options: ChartOptions = {},
 ): Figure {
-  const { axis, edges, brush } = fieldAxis(jobs, field, peers);
+  return histogramOf(jobs, selection, field, binned(jobs, field, options), options.weight);
+}
+
+function histogramOf(
+  jobs: Jobs,
+  selection: Selection,
+  field: string,
+  cut: Binned,
+  weight?: Weight,
+): Figure {
+  const { axis, brush } = cut;
+  const bars = countedBars(jobs, selection, field, cut, weight);
+  const kind = axis.scale === "log" ? "logarithmic" : "equal";
   return {
     id: field,
     source: field,
     title: axis.label,
-    hint: `Jobs in logarithmic bins${axis.zero ? ", zero apart" : ""}${unknownNote(jobs, field)}`,
+    hint: `${bars.y.label} in ${kind} bins${axis.zero ? ", zero apart" : ""}${unknownNote(jobs, field)}`,
     clock: jobs.clock,
     x: axis,
-    ...countedBars(jobs, selection, field, edges),
+    ...bars,
     brush: { x: brush },
     missing: missingNote(jobs, field),
   };
 }
 
-/** Histograms of fields that are to be compared, on the same axes. */
+/** Histograms of fields that are to be compared, on the same logarithmic axes. */
 export function comparedHistograms(
   all: { jobs: Jobs; selection: Selection; field: string }[],
 ): Figure[] {
   const peers = all.map(({ jobs, field }) => jobs.numbers(field));
-  const figures = all.map(({ jobs, selection, field }) => histogram(jobs, selection, field, peers));
+  const figures = all.map(({ jobs, selection, field }, i) => {
+    const cut = fieldAxis(jobs, field, peers);
+    const values = peers[i];
+    const make = () => ({
+      values,
+      bins: binsBetween(jobs, field, cut.edges),
+      binOf: binsOf(values, cut.edges),
+    });
+    return histogramOf(jobs, selection, field, {
+      ...cut,
+      ...jobs.memo(values, "compared", make, cut.edges.join()),
+    });
+  });
   const to = Math.max(...figures.map(({ y }) => y.to));
   return figures.map((figure) => ({ ...figure, y: { ...figure.y, to } }));
 }

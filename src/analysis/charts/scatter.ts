@@ -1,12 +1,13 @@
 import { tally } from "../../math/bins";
 import type { Mask } from "../../math/mask";
-import { gather, indicesWhere } from "../../math/order";
+import { countAtMost, gather, indicesWhere } from "../../math/order";
 import type { Only, Viewport } from "../../result/analysis";
 import type { Axis, Items, Layer, Mark, Size } from "../../result/figure";
 import { placeOn } from "../../result/scale";
 import { cellAt } from "../../trace/columns";
 import { equals } from "../../trace/expression/compose";
 import type { Jobs } from "../../trace/jobs";
+import { anomalyRings } from "./anomaly-marks";
 import type { Shade } from "./shades";
 
 const MOST_SEPARATE_DOTS = 500;
@@ -34,14 +35,38 @@ export interface Dots {
   y: Axis;
   xs: Float64Array;
   ys: Float64Array;
-  /** Where the dots are jobs: their rows, or "all" if the i-th dot is the i-th job. */
+  /** Where the dots are jobs: their ascending rows, or "all" if the i-th dot is the i-th job. */
   rows?: Uint32Array | "all";
+  /** A kind of anomaly that the figure marks in its own way. */
+  unringed?: string;
   /** The true values, where the dots are jittered. */
   exact?: { xs: Float64Array; ys: Float64Array };
 }
 
 /** A dot for each item while they are few, and a grid of counts when they are many. */
 export function scatterLayers(
+  jobs: Jobs,
+  dots: Dots,
+  shades: (Shade & { select?: string })[],
+  viewport: Viewport,
+): Layer[] {
+  return [...dotLayers(jobs, dots, shades, viewport), ...ringLayers(jobs, dots)];
+}
+
+function ringLayers(jobs: Jobs, { x, y, xs, ys, rows, unringed }: Dots): Layer[] {
+  if (!rows) return [];
+  const [across, up] = [placeOn(x), placeOn(y)];
+  const isInside = (place: number) => place >= 0 && place <= 1;
+  return anomalyRings(jobs, ({ row, kind }) => {
+    const dot = rows === "all" ? row : countAtMost(rows, row) - 1;
+    const isDrawn = kind !== unringed && (rows === "all" || rows[dot] === row);
+    return isDrawn && isInside(across(xs[dot])) && isInside(up(ys[dot]))
+      ? { x: xs[dot], y: ys[dot] }
+      : undefined;
+  });
+}
+
+function dotLayers(
   jobs: Jobs,
   dots: Dots,
   shades: (Shade & { select?: string })[],

@@ -1,8 +1,16 @@
 import { declareAnalysis } from "../../result/analysis";
 import { z } from "../../result/zod";
+import { along, bins, scaleOf, weight } from "../charts/options";
 import { by, JOB_TRACE, tau } from "../common-parameters";
 
-const parameters = z.object({ tau, by });
+const parameters = z.object({
+  tau,
+  by,
+  scale: scaleOf("Scale"),
+  bins,
+  weight,
+  along: along("time"),
+});
 export type SummaryParameters = z.output<typeof parameters>;
 
 export const summary = declareAnalysis({

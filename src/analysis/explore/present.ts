@@ -2,7 +2,7 @@ import type { Presentation, Shown, Stat, Viewport } from "../../result/analysis"
 import { formatDuration } from "../../result/format";
 import { comparedHistograms, histogram } from "../charts/histogram";
 import type { SummaryParameters } from "./declaration";
-import { processorsFigure, runtimeBySubmission, submissionsFigure } from "./distributions";
+import { processorsFigure, runtimeBySubmission, submissionsFigure } from "./overview";
 import { type Summary, summarise } from "./run";
 import { topClassesFigure } from "./top-classes";
 import { weekFigure } from "./week";
@@ -15,17 +15,20 @@ export function present(
   viewport: Viewport,
 ): Presentation {
   const { jobs, selection, parameters } = shown;
+  const { scale, weight } = parameters;
   const results = jobs.names().filter((name) => RESULT_COLUMNS.test(name));
   return {
     stats: statsOf(shown),
     tables: [],
     figures: [
-      submissionsFigure(jobs, selection),
-      histogram(jobs, selection, "runtime"),
-      histogram(jobs, selection, "wait"),
-      processorsFigure(jobs, selection),
-      weekFigure(jobs, selection),
-      runtimeBySubmission(jobs, selection, viewport),
+      submissionsFigure(jobs, selection, weight),
+      histogram(jobs, selection, "runtime", parameters),
+      histogram(jobs, selection, "wait", parameters),
+      scale === "linear"
+        ? histogram(jobs, selection, "processors", parameters)
+        : processorsFigure(jobs, selection, weight),
+      weekFigure(jobs, selection, weight),
+      runtimeBySubmission(jobs, selection, parameters, viewport),
       topClassesFigure(jobs, selection, parameters.by),
       ...comparedHistograms(results.map((field) => ({ jobs, selection, field }))).map((figure) => ({
         ...figure,

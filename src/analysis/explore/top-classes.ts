@@ -6,25 +6,30 @@ import type { Selection } from "../../trace/selection";
 import { bandAxis, linearAxis } from "../charts/axes";
 import { barLayers, missingNote } from "../charts/histogram";
 import { shadesOf } from "../charts/shades";
-import { className, classPick, largestFirst } from "../groups/classes";
+import { fieldsBehind, groupingOf, largestFirst } from "../groups/classes";
 
 const SHOWN = 8;
 
 export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): Figure {
-  const column = jobs.texts(by);
+  const missing = fieldsBehind(by)
+    .map((field) => missingNote(jobs, field))
+    .find(Boolean);
+  const { column, name, pick } = missing
+    ? { column: jobs.texts(by), name: String, pick: String }
+    : groupingOf(jobs, by);
   const weights = jobs.has("coreHours") ? jobs.numbers("coreHours") : undefined;
   const measure = weights ? "Core-hours" : "Jobs";
   const usage = (mask?: Mask) =>
-    jobs.memo(mask ?? jobs, `usage by ${by}`, () =>
+    jobs.memo(mask ?? column, `usage by ${by}`, () =>
       tally(column.codes, column.texts.length, mask, weights),
     );
   const top = largestFirst(usage(selection.ignoring(by))).slice(0, SHOWN);
-  const names = top.map((code) => className(column, code));
+  const names = top.map((code) => name(code));
   const bins = top.map((code, i) => ({
     from: i,
     to: i + 1,
     note: [names[i]],
-    select: classPick(by, column, code),
+    select: pick(code),
   }));
   const layers = barLayers(shadesOf(selection, by), "y", bins, ({ mask }) => {
     const sums = usage(mask);
@@ -44,6 +49,6 @@ export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): 
     ),
     y: { ...bandAxis(column.label, names, "down"), from: SHOWN },
     layers,
-    missing: missingNote(jobs, by) ?? (top.length ? undefined : "The selection holds none."),
+    missing: missing ?? (top.length ? undefined : "The selection holds none."),
   };
 }

@@ -5,11 +5,13 @@ import { counted, formatValue } from "../../result/format";
 import type { Jobs } from "../../trace/jobs";
 import type { Selection } from "../../trace/selection";
 import { bandAxis } from "../charts/axes";
+import { type Weight, weighting } from "../charts/options";
 
 const ID = "week";
 const [HOURS, DAYS] = [24, 7];
 
-export function weekFigure(jobs: Jobs, selection: Selection): Figure {
+export function weekFigure(jobs: Jobs, selection: Selection, weight: Weight): Figure {
+  const { weights, ...measure } = weighting(jobs, weight);
   const { clock } = jobs;
   const cells = jobs.memo(jobs, ID, () => {
     const weekday = jobs.numbers("weekday");
@@ -18,8 +20,9 @@ export function weekFigure(jobs: Jobs, selection: Selection): Figure {
     );
   });
   const others = selection.ignoring(ID);
-  const counts = tally(cells, HOURS * DAYS, others);
-  const selected = others === selection.mask ? counts : tally(cells, HOURS * DAYS, selection.mask);
+  const counts = tally(cells, HOURS * DAYS, others, weights);
+  const selected =
+    others === selection.mask ? counts : tally(cells, HOURS * DAYS, selection.mask, weights);
   const days = range(DAYS).map((day) => formatValue(day + 1, "weekday", clock));
   const marks = Array.from(counts, (value, cell) => {
     const [column, row] = [cell % HOURS, Math.floor(cell / HOURS)];
@@ -36,15 +39,16 @@ export function weekFigure(jobs: Jobs, selection: Selection): Figure {
     id: ID,
     source: ID,
     title: "Hour and weekday",
-    hint: `Submissions, ${clock.origin === null ? "counted from the log's zero" : clock.zone}`,
+    hint: `${weights ? "Core-hours submitted" : "Submissions"}, ${clock.origin === null ? "counted from the log's zero" : clock.zone}`,
     clock,
     x: bandAxis("Hour", range(HOURS).map(String)),
     y: bandAxis("Weekday", days, "down"),
     layers: [
       {
         kind: "heat",
-        name: `0 to ${counted(Math.max(...counts), "job")}`,
+        name: `0 to ${counted(Math.max(...counts), weights ? "core-hour" : "job")}`,
         colour: "selected",
+        measure,
         marks,
       },
     ],

@@ -1,30 +1,140 @@
 import { membersOf } from "../../math/bins";
-import { inSentence } from "../../result/format";
+import { formatValue, inSentence } from "../../result/format";
 import type { TextColumn } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
-import { equals } from "../../trace/expression/compose";
+import { allOf, equals } from "../../trace/expression/compose";
 import type { Jobs } from "../../trace/jobs";
 
-export interface Classes {
-  by: string;
+export const TIME_OF_DAY = "timeOfDay";
+const PARTS_OF_DAY = ["Night, 0–6 h", "Morning, 6–12 h", "Afternoon, 12–18 h", "Evening, 18–24 h"];
+const HOURS_A_PART = 24 / PARTS_OF_DAY.length;
+
+export interface Grouping {
+  /** Each job's class, and the classes' values as a table shows them. */
   column: TextColumn;
-  /** For each of the column's texts, its jobs in submission order. */
+  /** The classes have an order of their own, which their codes follow. */
+  ordered?: boolean;
+  /** As a sentence has it. */
+  name(code: number): string;
+  /** The expression that selects a class. */
+  pick(code: number): string;
+}
+
+export interface Classes extends Grouping {
+  by: string;
+  /** For each class, its jobs in submission order. */
   members: Uint32Array[];
 }
 
+/** `user+weekday` combines two groupings. */
+export const partsOf = (by: string) => by.split("+").map((part) => part.trim());
+
+export const fieldsBehind = (by: string) =>
+  partsOf(by).map((part) => (part === TIME_OF_DAY ? "hour" : part));
+
+/** Text, and numbers that are labels or counts. */
+export function isGrouping(jobs: Jobs, by: string): boolean {
+  return fieldsBehind(by).every(
+    (field) =>
+      jobs.find(field)?.kind !== "number" ||
+      ["count", "weekday", "identifier"].includes(jobs.unit(field)),
+  );
+}
+
 export function classesOf(jobs: Jobs, by: string): Classes {
-  if (jobs.find(by)?.kind === "number") {
-    throw new InputError(`${by} holds numbers. Group by a text field, such as user.`);
+  const grouping = groupingOf(jobs, by);
+  const { codes, texts } = grouping.column;
+  return {
+    ...grouping,
+    by,
+    members: jobs.memo(codes, "members", () => membersOf(codes, texts.length)),
+  };
+}
+
+export function groupingOf(jobs: Jobs, by: string): Grouping {
+  if (!isGrouping(jobs, by)) {
+    throw new InputError(
+      `${by} holds measurements. Group by a text field such as user, or by a count.`,
+    );
   }
-  jobs.require(by, "this grouping");
+  for (const field of fieldsBehind(by)) jobs.require(field, "this grouping");
+  return partsOf(by)
+    .map((part) => singleGrouping(jobs, part))
+    .reduce((a, b) => jobs.memo(a.column.codes, `with ${b.column.label}`, () => combined(a, b)));
+}
+
+function singleGrouping(jobs: Jobs, by: string): Grouping {
+  if (by === TIME_OF_DAY) return jobs.memo(jobs, by, () => partsOfDay(jobs));
+  const found = jobs.find(by);
+  if (found?.kind === "number") return jobs.memo(found, "grouping", () => byValue(jobs, by));
   const column = jobs.texts(by);
-  const members = jobs.memo(column, "members", () => membersOf(column.codes, column.texts.length));
-  return { by, column, members };
+  return {
+    column,
+    name: (code) => className(column, code),
+    pick: (code) => classPick(by, column, code),
+  };
+}
+
+function partsOfDay(jobs: Jobs): Grouping {
+  const codes = Int32Array.from(jobs.numbers("hour"), (hour) =>
+    hour >= 0 ? hour / HOURS_A_PART : -1,
+  );
+  return {
+    column: { kind: "text", label: "Time of day", codes, texts: PARTS_OF_DAY },
+    ordered: true,
+    name: (code) => PARTS_OF_DAY[code],
+    pick: (code) => `hour >= ${code * HOURS_A_PART} && hour < ${(code + 1) * HOURS_A_PART}`,
+  };
+}
+
+function byValue(jobs: Jobs, field: string): Grouping {
+  const numbers = jobs.numbers(field);
+  const values = [...new Set(numbers)]
+    .filter((value) => !Number.isNaN(value))
+    .sort((a, b) => a - b);
+  const codeOf = new Map(values.map((value, code) => [value, code]));
+  const codes = new Int32Array(numbers.length).map((_, job) => codeOf.get(numbers[job]) ?? -1);
+  const texts = values.map((value) =>
+    field === "weekday" ? formatValue(value, "weekday", jobs.clock) : String(value),
+  );
+  const column: TextColumn = { kind: "text", label: jobs.label(field), codes, texts };
+  return {
+    column,
+    ordered: true,
+    name: (code) => className(column, code),
+    pick: (code) => equals(field, values[code]),
+  };
+}
+
+function combined(a: Grouping, b: Grouping): Grouping {
+  const pairs: [number, number][] = [];
+  const codeOf = new Map<number, number>();
+  const codes = a.column.codes.map((first, job) => {
+    const second = b.column.codes[job];
+    if (first < 0 || second < 0) return -1;
+    const key = first * b.column.texts.length + second;
+    const code = codeOf.get(key) ?? pairs.push([first, second]) - 1;
+    if (code === codeOf.size) codeOf.set(key, code);
+    return code;
+  });
+  const texts = pairs.map(([first, second]) => `${a.name(first)}, ${b.name(second)}`);
+  return {
+    column: {
+      kind: "text",
+      label: `${a.column.label} and ${inSentence(b.column.label)}`,
+      codes,
+      texts,
+    },
+    name: (code) => texts[code],
+    pick: (code) => allOf([a.pick(pairs[code][0]), b.pick(pairs[code][1])]),
+  };
 }
 
 /** "user 84" where the log has only numbers, else the name itself. */
 export function className({ label, texts }: TextColumn, code: number): string {
-  return /^[\d.]+$/.test(texts[code]) ? `${inSentence(label)} ${texts[code]}` : texts[code];
+  return /^([\d.]+|yes|no)$/.test(texts[code])
+    ? `${inSentence(label)} ${texts[code]}`
+    : texts[code];
 }
 
 export function classPick(by: string, column: TextColumn, code: number): string {

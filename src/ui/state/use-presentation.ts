@@ -1,7 +1,7 @@
 import { createContext, useCallback, useEffect, useMemo, useRef } from "react";
 import { create } from "zustand";
 import type { Presentation, Viewport } from "../../result/analysis";
-import type { Size } from "../../result/figure";
+import { columnsUsed, type Size } from "../../result/figure";
 import { type Recipe, traces } from "../../workers/client";
 import { useRoute } from "./route";
 import { useTrace, useWork } from "./traces";
@@ -68,7 +68,7 @@ export function usePresentation(
   );
 
   const describe: RecipeOf = (figure) => {
-    const { uses, camera } = value.figures.find(({ id }) => id === figure) ?? {};
+    const shown = value.figures.find(({ id }) => id === figure);
     return traces.recipe(
       {
         source: trace.id,
@@ -77,8 +77,8 @@ export function usePresentation(
         figure,
         selection: clauses,
         zoom,
-        camera,
-        uses,
+        camera: shown?.camera,
+        uses: shown && columnsUsed(shown),
       },
       view.inputs,
     );

@@ -1,0 +1,153 @@
+import { range, tickStep } from "d3-array";
+import { binsOf, spreadOf } from "../../math/bins";
+import { calendarOf } from "../../math/calendar";
+import { cutIntoPeriods, roundLength } from "../../math/periods";
+import type { Axis, Bar, BrushAxis, Unit } from "../../result/figure";
+import { formatRange } from "../../result/format";
+import { writeRange } from "../../trace/expression/ranges";
+import { arrivalTimes, type Jobs } from "../../trace/jobs";
+import { type BinnedAxis, logAxis, periodName, timeAxis } from "./axes";
+import type { ChartOptions, Scale } from "./options";
+
+export type Bin = Omit<Bar, "value">;
+
+const USUAL_BINS = 40;
+const USUAL_PERIODS = 120;
+const WIDE_SPAN = 100;
+
+/** A numeric field cut into bins, each of which a click or a brush selects. */
+export interface Binned extends BinnedAxis {
+  values: Float64Array;
+  brush: BrushAxis;
+  bins: Bin[];
+  /** Each job's bin, or −1. */
+  binOf: Int32Array;
+  /** Of times, as in "2 weeks". */
+  period?: string;
+}
+
+/** `purpose` keeps several binnings of one field in memory side by side. */
+export function binned(
+  jobs: Jobs,
+  field: string,
+  { scale, bins }: ChartOptions = {},
+  purpose = "bars",
+): Binned {
+  const values = field === "submit" ? arrivalTimes(jobs) : jobs.numbers(field);
+  const make = () => {
+    const unit = jobs.unit(field);
+    const cut = cutAxis(jobs, jobs.label(field), unit, [jobs.numbers(field)], { scale, bins });
+    const { edges, axis } = cut;
+    const brush = { field, unit, stops: edges };
+    return {
+      ...cut,
+      values,
+      brush,
+      bins: binsBetween(jobs, field, edges, axis.zero),
+      binOf: binsOf(values, edges),
+    };
+  };
+  return jobs.memo(values, `${purpose} of ${field}`, make, `${scale} ${bins}`);
+}
+
+export function binsBetween(jobs: Jobs, field: string, edges: number[], zeroApart = true): Bin[] {
+  const unit = jobs.unit(field);
+  return edges.slice(1).map((to, i) => {
+    const from = edges[i];
+    const onlyZero = from === 0 && zeroApart && unit !== "time";
+    return {
+      from,
+      to,
+      note: [onlyZero ? "0" : formatRange(from, to, unit, jobs.clock)],
+      select: onlyZero ? `${field} == 0` : writeRange({ field, unit, from, to }, jobs.clock),
+    };
+  });
+}
+
+/** An axis that covers some sets of values. Times, and values below zero, are always on a linear one. */
+export function cutAxis(
+  { clock }: Jobs,
+  label: string,
+  unit: Unit,
+  sets: Float64Array[],
+  { scale = "auto", bins }: ChartOptions,
+): BinnedAxis & { period?: string } {
+  const [least, most] = extremes(sets);
+  if (unit === "time") {
+    const { period, edges } = cutIntoPeriods(calendarOf(clock), least, most, bins ?? USUAL_PERIODS);
+    return {
+      axis: timeAxis(label, edges[0], edges[edges.length - 1]),
+      edges,
+      period: periodName(period),
+    };
+  }
+  const spread = spreadOf(...sets);
+  if (least >= 0 && isLogarithmic(scale, unit, spread.max / spread.leastPositive)) {
+    const usual = logAxis(label, unit, ...sets);
+    const edges = bins ? logEdges(usual.axis, bins, spread.allWhole) : usual.edges;
+    return { axis: { ...usual.axis, zero: Boolean(usual.axis.zero) }, edges };
+  }
+  const edges = linearEdges(least, most, unit, bins ?? USUAL_BINS, spread.allWhole);
+  return {
+    axis: {
+      label,
+      unit,
+      scale: "linear",
+      from: edges[0],
+      to: edges[edges.length - 1],
+      zero: false,
+    },
+    edges,
+  };
+}
+
+function isLogarithmic(scale: Scale, unit: Unit, span: number): boolean {
+  return scale === "auto"
+    ? span >= WIDE_SPAN && unit !== "identifier" && unit !== "share"
+    : scale === "log";
+}
+
+function extremes(sets: Float64Array[]): [number, number] {
+  let [least, most] = [Infinity, -Infinity];
+  for (const values of sets) {
+    for (let i = 0; i < values.length; i++) {
+      if (values[i] < least) least = values[i];
+      if (values[i] > most) most = values[i];
+    }
+  }
+  return least <= most ? [least, most] : [0, 1];
+}
+
+function logEdges({ from, to, zero }: Axis, count: number, whole: boolean): number[] {
+  const digits = count > 25 * Math.log10(to / from) ? 3 : 2;
+  const inner = range(1, count).map((i) => {
+    const edge = Number((from * (to / from) ** (i / count)).toPrecision(digits));
+    return whole ? Math.round(edge) : edge;
+  });
+  return [
+    ...new Set([
+      ...(zero ? [0] : []),
+      from,
+      ...inner.filter((edge) => edge > from && edge < to),
+      to,
+    ]),
+  ];
+}
+
+function linearEdges(
+  least: number,
+  most: number,
+  unit: Unit,
+  count: number,
+  whole: boolean,
+): number[] {
+  const span = Math.max(most - least, 1e-9 * Math.abs(most)) || 1;
+  const round =
+    unit === "duration" && span > count ? roundLength(span / count) : tickStep(0, span, count);
+  const step = whole ? Math.max(1, round) : round;
+  // One more at each end, in case rounding has put a value outside.
+  const edges = range(Math.floor(least / step) - 1, Math.floor(most / step) + 3).map((i) =>
+    Number((i * step).toPrecision(15)),
+  );
+  return edges.filter((_, i) => !(edges[i + 1] <= least || edges[i - 1] > most));
+}

@@ -1,0 +1,72 @@
+import { tally } from "../../math/bins";
+import type { Mask } from "../../math/mask";
+import type { Colour, LayerOf } from "../../result/figure";
+import type { Jobs } from "../../trace/jobs";
+import { classesOf, largestFirst } from "../groups/classes";
+import type { Bin } from "./binning";
+
+const MOST_COLOURED = 8;
+/** Green, vermilion, orange and so on, in the order of `STATUSES`. */
+const STATUS_COLOURS = [2, 5, 0, 3, 6, 4, 7];
+
+export interface Category {
+  name: string;
+  colour: Colour;
+  select?: string;
+}
+
+export interface Split {
+  categories: Category[];
+  /** Each job's place in `categories`. */
+  categoryOf: Int32Array;
+}
+
+/** The largest classes of the whole workload, so that a selection changes no colour, and then the rest. */
+export function splitBy(jobs: Jobs, by: string): Split {
+  const { column, name, pick, ordered } = classesOf(jobs, by);
+  const { codes, texts } = column;
+  return jobs.memo(codes, "split", () => {
+    const top = largestFirst(tally(codes, texts.length)).slice(0, MOST_COLOURED);
+    if (ordered) top.sort((a, b) => a - b);
+    const placeOf = new Int32Array(texts.length + 1).fill(top.length);
+    const categories = top.map((code, place): Category => {
+      placeOf[code + 1] = place;
+      return {
+        name: name(code),
+        colour: by === "status" ? STATUS_COLOURS[code] : place,
+        select: pick(code),
+      };
+    });
+    const categoryOf = codes.map((code) => placeOf[code + 1]);
+    const rest = texts.length > MOST_COLOURED ? "All others" : "Not known";
+    if (categoryOf.includes(top.length)) categories.push({ name: rest, colour: "all" });
+    return { categories, categoryOf };
+  });
+}
+
+/** Each category with its jobs among those of `mask`. */
+export function categoryShades({ categories, categoryOf }: Split, mask?: Mask) {
+  const shades = categories.map((category) => ({
+    ...category,
+    mask: new Uint8Array(categoryOf.length),
+  }));
+  for (let job = 0; job < categoryOf.length; job++)
+    shades[categoryOf[job]].mask[job] = mask ? mask[job] : 1;
+  return shades;
+}
+
+/** A click selects a bar's category. */
+export function stackedBars(
+  { categories, categoryOf }: Split,
+  { bins, binOf }: { bins: Bin[]; binOf: Int32Array },
+  mask?: Mask,
+  weights?: Float64Array,
+) {
+  const cellOf = binOf.map((bin, job) => (bin < 0 ? -1 : categoryOf[job] * bins.length + bin));
+  const sums = tally(cellOf, categories.length * bins.length, mask, weights);
+  const layers = categories.map(({ name, colour, select }, place): LayerOf<"bars"> => {
+    const marks = bins.map((bin, i) => ({ ...bin, select, value: sums[place * bins.length + i] }));
+    return { kind: "bars", along: "x", stacked: true, name, colour, marks };
+  });
+  return { layers, heights: tally(binOf, bins.length, mask, weights) };
+}

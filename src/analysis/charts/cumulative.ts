@@ -1,0 +1,160 @@
+import { range } from "d3-array";
+import { binsOf, spreadOf, tally } from "../../math/bins";
+import { DAY, HOUR, MINUTE } from "../../math/calendar";
+import type { Mask } from "../../math/mask";
+import { runningSum } from "../../math/random";
+import type { Axis, Colour, LayerOf, Point } from "../../result/figure";
+import { formatValue, inSentence } from "../../result/format";
+import type { Jobs } from "../../trace/jobs";
+import { cutAxis } from "./binning";
+import type { Scale } from "./options";
+
+const LINEAR_STEPS = 200;
+/** Below this, the step from one whole number to the next can be seen. */
+const VISIBLE_STEP = 130;
+const tenths = (from: number, to: number, step: number) => range(from, to, step).map((n) => n / 10);
+const FINE_STEPS = [...tenths(10, 20, 1), ...tenths(20, 50, 2), ...tenths(50, 100, 5)];
+const fineSteps = (from: number, to: number) =>
+  range(from, to).flatMap((power) => FINE_STEPS.map((step) => Number(`${step}e${power}`)));
+const inUnit = (seconds: number, most: number) =>
+  fineSteps(0, 5).flatMap((step) => (step < most ? Math.round(step * seconds) : []));
+const DURATIONS = [
+  ...fineSteps(-3, 2).filter((seconds) => seconds < MINUTE),
+  ...inUnit(MINUTE, 60),
+  ...inUnit(HOUR, 24),
+  ...inUnit(DAY, Infinity),
+];
+const NUMBERS = fineSteps(-9, 18);
+const AROUND_POWERS_OF_TWO = range(40).flatMap((power) => [2 ** power, 2 ** power + 1]);
+
+export interface Sample {
+  name: string;
+  colour: Colour;
+  values: Float64Array;
+  mask?: Mask;
+  weights?: Float64Array;
+}
+
+/** The places at which cumulative shares are worked out, exactly. */
+export interface Steps {
+  axis: Axis;
+  edges: number[];
+  whole: boolean;
+}
+
+export function stepsOf(
+  jobs: Jobs,
+  label: string,
+  unit: Axis["unit"],
+  sets: Float64Array[],
+  scale?: Scale,
+): Steps {
+  const cut = cutAxis(jobs, label, unit, sets, { scale, bins: LINEAR_STEPS });
+  const { axis } = cut;
+  const whole = spreadOf(...sets).allWhole;
+  if (axis.scale === "linear") return { ...cut, whole };
+  const round =
+    unit === "duration"
+      ? DURATIONS
+      : unit === "count"
+        ? [...NUMBERS, ...AROUND_POWERS_OF_TWO]
+        : NUMBERS;
+  const inner = (whole ? round.map(Math.ceil) : round).filter(
+    (edge) => edge > axis.from && edge < axis.to,
+  );
+  const edges = [...new Set([...(axis.zero ? [0] : []), axis.from, ...inner, axis.to])];
+  return { axis, edges: edges.sort((a, b) => a - b), whole };
+}
+
+export function fieldSteps(jobs: Jobs, field: string, scale?: Scale): Steps {
+  const values = jobs.numbers(field);
+  const make = () => stepsOf(jobs, jobs.label(field), jobs.unit(field), [values], scale);
+  return jobs.memo(values, `steps of ${field}`, make, scale);
+}
+
+/** The share of a sample that lies below each edge. All NaN for an empty one. */
+export function sharesBelow(
+  jobs: Jobs,
+  { edges }: Steps,
+  { values, mask, weights }: Omit<Sample, "name" | "colour">,
+): number[] {
+  const binOf = jobs.memo(values, "step", () => binsOf(values, edges), edges.join());
+  const sums = runningSum(tally(binOf, edges.length - 1, mask, weights));
+  return [0, ...sums].map((sum) => sum / sums[sums.length - 1]);
+}
+
+/** Finishes "70% …", given a comparison and a value, such as "less than 10 s". */
+export type Predicate = (bound: string) => string;
+
+const PREDICATES: Record<string, Predicate> = {
+  wait: (bound) => `wait ${bound}`,
+  runtime: (bound) => `run for ${bound}`,
+  requestedTime: (bound) => `ask for ${bound}`,
+  processors: (bound) =>
+    `use ${bound.replace("less", "fewer")} processor${bound.endsWith(" 1") ? "" : "s"}`,
+};
+
+export function predicateOf(field: string, label: string): Predicate {
+  return Object.hasOwn(PREDICATES, field)
+    ? PREDICATES[field]
+    : (bound) => `have ${inSentence(label)} of ${bound}`;
+}
+
+interface Wording {
+  /** The share at or above each value, in place of the share below it. */
+  tail?: boolean;
+  predicate: Predicate;
+}
+
+/** A curve for each sample. Its points read as "70% wait less than 10 s". */
+export function cumulativeLayers(
+  jobs: Jobs,
+  steps: Steps,
+  samples: Sample[],
+  { tail, predicate }: Wording,
+): LayerOf<"line">[] {
+  const { axis, edges, whole } = steps;
+  const bounds = jobs.memo(edges, "texts", () =>
+    edges.map((edge) => formatValue(edge, axis.unit, jobs.clock)),
+  );
+  return samples.map((sample) => {
+    const { name, colour, weights } = sample;
+    const subject = `${weights ? " of core-hours go to jobs that" : ""} `;
+    const marks = sharesBelow(jobs, steps, sample).flatMap((below, i): Point[] => {
+      const y = tail ? 1 - below : below;
+      if (Number.isNaN(y) || (tail && y < 1e-12)) return [];
+      const percent = formatValue(y, "share", jobs.clock);
+      const at = (x: number, bound: string) => ({
+        x,
+        y,
+        note: [percent + subject + predicate(bound), ...(samples.length > 1 ? [name] : [])],
+      });
+      const edge = at(edges[i], `${tail ? "at least" : "less than"} ${bounds[i]}`);
+      const last = edges[i] - 1;
+      if (axis.zero && i === 0) return [];
+      if (
+        !(
+          i > 0 &&
+          ((whole && last < VISIBLE_STEP && last >= edges[i - 1]) || (axis.zero && i === 1))
+        )
+      )
+        return [edge];
+      const reached = axis.zero && i === 1 ? 0 : last;
+      return [
+        at(
+          reached,
+          `${tail ? "more than" : "at most"} ${formatValue(reached, axis.unit, jobs.clock)}`,
+        ),
+        edge,
+      ];
+    });
+    return { kind: "line", name, colour, marks, plain: true };
+  });
+}
+
+/** From 0 to 100%, or for tails a log axis down to the least share. */
+export function shareAxis(label: string, layers: LayerOf<"line">[], logarithmic = false): Axis {
+  if (!logarithmic) return { label, unit: "share", scale: "linear", from: 0, to: 1 };
+  const least = Math.min(0.1, ...layers.flatMap(({ marks }) => marks.map(({ y }) => y)));
+  return { label, unit: "share", scale: "log", from: 10 ** Math.floor(Math.log10(least)), to: 1 };
+}

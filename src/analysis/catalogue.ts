@@ -1,16 +1,26 @@
 import type { Analysis } from "../result/analysis";
 import { UsageError } from "../trace/errors";
 import { anomalies } from "./anomalies/declaration";
+import { chart } from "./builder/declaration";
 import { bursts } from "./clusters/declaration";
 import { columns } from "./columns/declaration";
+import { cycles } from "./cycles/declaration";
+import { distributions } from "./distributions/declaration";
 import { summary } from "./explore/declaration";
 import { forecast } from "./forecast/declaration";
 import { groups } from "./groups/declaration";
+import { relations } from "./relations/declaration";
 import { series } from "./series/declaration";
 import { simulate } from "./simulate/declaration";
+import { timeline } from "./timeline/declaration";
 
 export const CATALOGUE: Analysis[] = [
   summary,
+  distributions,
+  timeline,
+  cycles,
+  relations,
+  chart,
   groups,
   anomalies,
   bursts,

@@ -44,6 +44,11 @@ export function formatMoment(time: number, clock: Clock): string {
   return `${date.getUTCDate()} ${MONTHS[date.getUTCMonth()]} ${date.getUTCFullYear()}${timeOfDay}`;
 }
 
+/** `1 Mar 1997`, or `day 12` on a clock with no date. */
+export function formatDay(time: number, clock: Clock): string {
+  return formatMoment(time, clock).replace(/ \d\d:.*/, "");
+}
+
 export function formatValue(value: Cell | undefined, unit: Unit | "text", clock: Clock): string {
   if (typeof value === "string") return value;
   if (value === null || value === undefined || Number.isNaN(value)) return UNKNOWN;

@@ -25,6 +25,8 @@ export interface Table {
   rows: Row[];
   /** A click on a heading sorts it. */
   sortable?: boolean;
+  /** On screen, a last column with a small histogram in each row. */
+  sparks?: { label: string; counts: number[][] };
   /** For each row, the colour that it has in the figures. */
   colours?: Colour[];
   /** For each row, the expression that a click selects, and the clause that it replaces. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { findShifts } from "../analysis/anomalies/shifts";
+import { findShifts, segmentsOf } from "../analysis/anomalies/shifts";
 import { classesOf } from "../analysis/groups/classes";
 import { gather } from "../math/order";
 import { DATA, expected, expectWithin, open } from "./reference";
@@ -62,12 +62,11 @@ describe.skipIf(!DATA)("analyses of the real logs in $REFERENCE_DATA", () => {
         .map((runtimes) => {
           const half = runtimes.length >> 1;
           const planted = runtimes.map((seconds, i) => (i < half ? seconds : 20 * seconds));
-          return findShifts(planted).some(({ from }) => Math.abs(from - half) <= 10);
+          return findShifts(segmentsOf(planted)).some(({ from }) => Math.abs(from - half) <= 10);
         });
       expect(found.filter(Boolean).length / found.length).toBeGreaterThanOrEqual(0.75);
-      expect(
-        (await run(workspace, "anomalies")).result.values.shifts / jobs.count,
-      ).toBeLessThanOrEqual(0.01);
+      const markers = (await run(workspace, "anomalies")).result.model;
+      expect(markers.length / jobs.count).toBeLessThanOrEqual(0.01);
     });
   });
 });

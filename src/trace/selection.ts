@@ -13,6 +13,7 @@ export class Selection {
   readonly mask: Mask | undefined;
   readonly #bySource: ReadonlyMap<string, Mask>;
 
+  readonly #without = new Map<string, Mask | undefined>();
   readonly clauses: Clause[];
 
   constructor(bySource: ReadonlyMap<string, Mask> = new Map(), clauses: Clause[] = []) {
@@ -22,11 +23,14 @@ export class Selection {
   }
 
   /** What the other charts select; a chart is never narrowed by its own brush. */
-  ignoring(source: string): Mask | undefined {
-    if (!this.#bySource.has(source)) return this.mask;
-    return intersection(
-      [...this.#bySource].flatMap(([each, mask]) => (each === source ? [] : [mask])),
-    );
+  ignoring(...sources: string[]): Mask | undefined {
+    const others = [...this.#bySource].filter(([source]) => !sources.includes(source));
+    if (others.length === this.#bySource.size) return this.mask;
+    // The same mask each time, so that what is remembered about it is found again.
+    const key = JSON.stringify(others.map(([source]) => source));
+    if (!this.#without.has(key))
+      this.#without.set(key, intersection(others.map(([, mask]) => mask)));
+    return this.#without.get(key);
   }
 
   expressionOf(source: string): string | undefined {

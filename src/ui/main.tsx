@@ -6,6 +6,7 @@ import { startAutosave } from "./state/autosave";
 import "./styles/base.css";
 import "./styles/shell.css";
 import "./styles/views.css";
+import "./styles/explore.css";
 import "./styles/figures.css";
 import "./styles/import.css";
 

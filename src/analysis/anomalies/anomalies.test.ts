@@ -3,7 +3,7 @@ import { randomLogNormal } from "d3-random";
 import { expect, test } from "vitest";
 import { seededRandom } from "../../math/random";
 import { cells, run, workspaceOf } from "../../testing/traces";
-import { findShifts } from "./shifts";
+import { findShifts, segmentsOf } from "./shifts";
 
 const DAY = 86_400;
 
@@ -66,7 +66,7 @@ test.each([
     [],
   ],
 ])("%s", (_, stretches, shifts) => {
-  expect(findShifts(runtimes(...stretches)).map(({ from }) => from)).toEqual(shifts);
+  expect(findShifts(segmentsOf(runtimes(...stretches))).map(({ from }) => from)).toEqual(shifts);
 });
 
 test("shifts are ranked, marked on their first job, and a pick selects the jobs after", async () => {
@@ -74,7 +74,7 @@ test("shifts are ranked, marked on their first job, and a pick selects the jobs 
     range(40).map((i) => ({ user, submit: i, runtime: i < 20 ? before : after }));
   const workspace = await workspaceOf([...user(1, 100, 300), ...user(2, 6000, 60)]);
   const { values, tables } = (await run(workspace, "anomalies")).result;
-  expect(values).toEqual({ shifts: 2, flurries: 0 });
+  expect(values).toEqual({ shifts: 2, flurries: 0, outliers: 0, gaps: 0 });
   expect(tables[0].rows).toMatchObject([
     { class: "2", id: 61, factor: 0.01, jobs: 20 },
     { class: "1", id: 21, factor: 3, jobs: 20 },
@@ -87,7 +87,7 @@ test("shifts are ranked, marked on their first job, and a pick selects the jobs 
   ]).selection;
   expect(cells(workspace.jobs, "id").filter((_, job) => mask[job])).toEqual(range(61, 81));
   const groups = await workspace.present("groups", {}, [], { sizes: {} });
-  expect(groups.figures[0].layers.at(-1)).toMatchObject({ kind: "markers", marks: [{ x: 20 }] });
+  expect(groups.figures[3].layers.at(-1)).toMatchObject({ kind: "markers", marks: [{ x: 20.5 }] });
 });
 
 test("a user's consecutive hot days are one flurry", async () => {

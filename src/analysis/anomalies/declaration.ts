@@ -1,30 +1,43 @@
 import { declareAnalysis } from "../../result/analysis";
+import { fieldsBehind } from "../../result/grouping-names";
+import { parameter } from "../../result/parameters";
 import { z } from "../../result/zod";
 import { by, JOB_TRACE } from "../common-parameters";
 import { FLURRIES, PELT } from "../references";
 
-const parameters = z.object({ by });
+const parameters = z.object({
+  by,
+  sensitivity: parameter(z.int().min(1).max(5).default(3), {
+    label: "Sensitivity",
+    help: "From 1, which doubles every threshold, to 5, which halves it.",
+  }),
+});
 export type AnomaliesParameters = z.output<typeof parameters>;
 
 export const anomalies = declareAnalysis({
   id: "anomalies",
   title: "Anomalies",
-  question: "Whose run times changed suddenly and for good, and who flooded the queue?",
+  question: "What in this log is out of the ordinary, and does it matter?",
   inputs: JOB_TRACE,
   parameters,
   values: {
     shifts: { label: "Shifts", unit: "count" },
     flurries: { label: "Flurries", unit: "count" },
+    outliers: { label: "Outliers", unit: "count" },
+    gaps: { label: "Gaps", unit: "count" },
   },
   columns: {
     shift: "On the first job after a shift, the median run time after it over the one before",
     afterShift: "On the jobs from a shift to their class's next change, that shift's rank",
     flurry: "On the jobs of a flurry, its rank",
+    outlier: "On an outlier, its rank",
+    gap: "On the first job after a gap, its rank",
+    anomaly: "On the first job of an anomaly of any kind, its rank among them all",
   },
   keeps: "latest",
-  reads: ({ by }) => ["id", "submit", "runtime", "user", by],
+  reads: ({ by }) => ["id", "submit", "runtime", "user", ...fieldsBehind(by)],
   method: ({ by }, jobs) =>
-    `searched ${jobs} for shifts in the run times of each ${by}, and for flurries`,
+    `searched ${jobs} for shifts and outliers in the run times of each ${by}, and for flurries and gaps`,
   cites: () => [PELT, FLURRIES],
   load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),
 });

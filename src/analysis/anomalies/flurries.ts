@@ -8,24 +8,37 @@ const TIMES_THE_MEDIAN_DAY = 5;
 export interface Flurry {
   user: number;
   rows: Uint32Array;
+  days: number;
+  /** Its jobs a day over the workload's median day. */
+  factor: number;
 }
 
 /** Runs of days on which one user alone submits far more than everyone does on a usual day. */
-export function findFlurries(submit: Float64Array, rowsByUser: Uint32Array[]): Flurry[] {
+export function findFlurries(
+  submit: Float64Array,
+  rowsByUser: Uint32Array[],
+  strictness = 1,
+): Flurry[] {
   const usual = quantile(
     Float64Array.from(daysOf(submit), ({ from, to }) => to - from),
     0.5,
   );
-  const least = Math.max(LEAST_JOBS, TIMES_THE_MEDIAN_DAY * usual);
+  const least = strictness * Math.max(LEAST_JOBS, TIMES_THE_MEDIAN_DAY * usual);
   return rowsByUser.flatMap((rows, user) => {
     const hot = daysOf(gather(submit, rows)).filter(({ from, to }) => to - from >= least);
-    const merged: typeof hot = [];
+    const merged: ((typeof hot)[number] & { days: number })[] = [];
     for (const today of hot) {
       const last = merged.at(-1);
-      if (last?.day === today.day - 1) Object.assign(last, { day: today.day, to: today.to });
-      else merged.push(today);
+      if (last?.day === today.day - 1)
+        Object.assign(last, { day: today.day, to: today.to, days: last.days + 1 });
+      else merged.push({ ...today, days: 1 });
     }
-    return merged.map(({ from, to }) => ({ user, rows: rows.subarray(from, to) }));
+    return merged.map(({ from, to, days }) => ({
+      user,
+      rows: rows.subarray(from, to),
+      days,
+      factor: (to - from) / days / usual,
+    }));
   });
 }
 

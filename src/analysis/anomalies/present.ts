@@ -1,9 +1,8 @@
-import { tally } from "../../math/bins";
 import type { Presentation, Shown, Viewport } from "../../result/analysis";
-import type { Table } from "../../result/table";
-import { equals } from "../../trace/expression/compose";
+import { equals, picksOf } from "../../trace/expression/compose";
 import { classesOf } from "../groups/classes";
 import { CLASS_SOURCE, multiples } from "../groups/multiples";
+import { closeUp, effectTable } from "./close-up";
 import type { AnomaliesParameters } from "./declaration";
 import type { Anomalies } from "./run";
 
@@ -12,32 +11,36 @@ export function present(
   viewport: Viewport,
 ): Presentation {
   const { label, jobs, selection, parameters, result } = shown;
-  const pick = (column: string, rank: number) => equals(`${label}.${column}`, rank);
-
-  /** Keeps the rows with a job that the other charts select. */
-  function narrowed(table: Table, column: string): Table {
-    const { values } = result.columns[column];
-    const ranks = jobs.memo(
-      values,
-      "ranks",
-      () => new Int32Array(values.map((rank) => (rank || 0) - 1)),
-    );
-    const counts = tally(ranks, table.rows.length, selection.ignoring(CLASS_SOURCE));
-    const rows = table.rows.filter((_, i) => counts[i] > 0);
-    const expressions = rows.map(({ rank }) => pick(column, Number(rank)));
-    const columns = table.columns.filter(({ key }) => key !== "id");
-    return { ...table, columns, rows, picks: { source: CLASS_SOURCE, expressions } };
-  }
-
-  const shifts = narrowed(result.tables[0], "afterShift");
-  const flurries = narrowed(result.tables[1], "flurry");
-  const codes = new Set(shifts.rows.map(({ rank }) => result.model.shiftClasses[Number(rank) - 1]));
+  const ranked = result.tables[result.tables.length - 1];
+  const others = selection.ignoring(CLASS_SOURCE);
+  const listed = result.model
+    .map((finding, i) => ({
+      finding,
+      row: ranked.rows[i],
+      pick: equals(`${label}.${finding.column}`, finding.rank),
+    }))
+    .filter(({ finding }) => !others || finding.rows.some((row) => others[row]));
+  const picked = picksOf(selection.expressionOf(CLASS_SOURCE)).at(-1);
+  const focus = listed.find(({ pick }) => pick === picked) ?? listed.at(0);
+  const codes = new Set(listed.flatMap(({ finding }) => finding.code ?? []));
   const of = {
     jobs,
     selection,
     classes: classesOf(jobs, parameters.by),
     shifts: result.columns.shift.values,
-    shiftPick: (row: number) => pick("afterShift", result.columns.afterShift.values[row]),
   };
-  return { stats: [], tables: [shifts, flurries], ...multiples(of, [...codes], viewport) };
+  const { figures, pages } = multiples(of, [...codes], viewport);
+  const list = {
+    ...ranked,
+    tip: "Click one to zoom to it",
+    rows: listed.map(({ row }) => row),
+    picks: { source: CLASS_SOURCE, expressions: listed.map(({ pick }) => pick) },
+  };
+  const holdsJobs = focus && focus.finding.kind !== "gap";
+  return {
+    stats: [],
+    tables: [list, ...(holdsJobs ? [effectTable(shown, focus.finding, focus.pick)] : [])],
+    figures: [...(focus ? [closeUp(shown, focus.finding, viewport)] : []), ...figures],
+    pages,
+  };
 }

@@ -1,3 +1,4 @@
+import { pairs } from "d3-array";
 import { changepoints, stretchVariance } from "../../math/changepoints";
 import { quantile } from "../../math/statistics";
 import type { Seconds } from "../../trace/metrics";
@@ -14,22 +15,37 @@ export interface Shift {
   strength: number;
 }
 
-/** Sudden, large and sustained changes in one class's positive run times, in submission order. */
-export function findShifts(runtimes: Float64Array): Shift[] {
+/** A stretch [from, to) of a class's jobs in which run times stay alike. */
+export interface Segment {
+  from: number;
+  to: number;
+  median: Seconds;
+}
+
+/** Cuts one class's positive run times, in submission order. A class too short to cut has no segments. */
+export function segmentsOf(runtimes: Float64Array, strictness = 1): Segment[] {
   if (runtimes.length < 2 * SHORTEST_SEGMENT) return [];
   const variance = stretchVariance(runtimes.map(Math.log));
   const cuts = changepoints(runtimes.length, {
     // The floors keep a stretch of identical run times from looking infinitely good.
     cost: (from, to) => (to - from) * Math.log(Math.max(variance(from, to), 0.01) + 0.05),
-    penalty: 6 * Math.log(runtimes.length),
+    penalty: strictness * 6 * Math.log(runtimes.length),
     shortest: SHORTEST_SEGMENT,
   });
-  const bounds = [0, ...cuts, runtimes.length];
-  const medians = bounds.slice(1).map((to, i) => quantile(runtimes.slice(bounds[i], to), 0.5));
-  return cuts.flatMap((from, i) => {
-    const [medianBefore, medianAfter, to] = [medians[i], medians[i + 1], bounds[i + 2]];
-    const factor = Math.max(medianAfter / medianBefore, medianBefore / medianAfter);
-    const strength = Math.log(factor) * Math.sqrt(Math.min(from - bounds[i], to - from));
-    return factor >= LEAST_FACTOR ? [{ from, to, medianBefore, medianAfter, strength }] : [];
+  return pairs([0, ...cuts, runtimes.length]).map(([from, to]) => ({
+    from,
+    to,
+    median: quantile(runtimes.slice(from, to), 0.5),
+  }));
+}
+
+/** The sudden, large and sustained changes. */
+export function findShifts(segments: Segment[], strictness = 1): Shift[] {
+  return pairs(segments).flatMap(([before, { from, to, median }]) => {
+    const factor = Math.max(median / before.median, before.median / median);
+    const strength = Math.log(factor) * Math.sqrt(Math.min(from - before.from, to - from));
+    return factor >= LEAST_FACTOR ** strictness
+      ? { from, to, medianBefore: before.median, medianAfter: median, strength }
+      : [];
   });
 }

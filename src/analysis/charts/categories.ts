@@ -2,7 +2,7 @@ import { tally } from "../../math/bins";
 import type { Mask } from "../../math/mask";
 import type { Colour, LayerOf } from "../../result/figure";
 import type { Jobs } from "../../trace/jobs";
-import { classesOf, largestFirst } from "../groups/classes";
+import { groupingOf, largestFirst } from "../groups/classes";
 import type { Bin } from "./binning";
 
 const MOST_COLOURED = 8;
@@ -16,6 +16,7 @@ export interface Category {
 }
 
 export interface Split {
+  label: string;
   categories: Category[];
   /** Each job's place in `categories`. */
   categoryOf: Int32Array;
@@ -23,7 +24,7 @@ export interface Split {
 
 /** The largest classes of the whole workload, so that a selection changes no colour, and then the rest. */
 export function splitBy(jobs: Jobs, by: string): Split {
-  const { column, name, pick, ordered } = classesOf(jobs, by);
+  const { column, name, pick, ordered } = groupingOf(jobs, by);
   const { codes, texts } = column;
   return jobs.memo(codes, "split", () => {
     const top = largestFirst(tally(codes, texts.length)).slice(0, MOST_COLOURED);
@@ -40,7 +41,7 @@ export function splitBy(jobs: Jobs, by: string): Split {
     const categoryOf = codes.map((code) => placeOf[code + 1]);
     const rest = texts.length > MOST_COLOURED ? "All others" : "Not known";
     if (categoryOf.includes(top.length)) categories.push({ name: rest, colour: "all" });
-    return { categories, categoryOf };
+    return { label: column.label, categories, categoryOf };
   });
 }
 

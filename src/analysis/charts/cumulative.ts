@@ -1,13 +1,16 @@
-import { range } from "d3-array";
+import { least, range } from "d3-array";
 import { binsOf, spreadOf, tally } from "../../math/bins";
 import { DAY, HOUR, MINUTE } from "../../math/calendar";
 import type { Mask } from "../../math/mask";
 import { runningSum } from "../../math/random";
-import type { Axis, Colour, LayerOf, Point } from "../../result/figure";
+import type { Axis, Colour, Figure, LayerOf, Point } from "../../result/figure";
 import { formatValue, inSentence } from "../../result/format";
 import type { Jobs } from "../../trace/jobs";
+import type { Selection } from "../../trace/selection";
 import { cutAxis } from "./binning";
-import type { Scale } from "./options";
+import { missingNote } from "./histogram";
+import { type ChartOptions, type Scale, weighting } from "./options";
+import { type Shade, shadesWithin } from "./shades";
 
 const LINEAR_STEPS = 200;
 /** Below this, the step from one whole number to the next can be seen. */
@@ -155,6 +158,60 @@ export function cumulativeLayers(
 /** From 0 to 100%, or for tails a log axis down to the least share. */
 export function shareAxis(label: string, layers: LayerOf<"line">[], logarithmic = false): Axis {
   if (!logarithmic) return { label, unit: "share", scale: "linear", from: 0, to: 1 };
-  const least = Math.min(0.1, ...layers.flatMap(({ marks }) => marks.map(({ y }) => y)));
-  return { label, unit: "share", scale: "log", from: 10 ** Math.floor(Math.log10(least)), to: 1 };
+  const smallest = Math.min(0.1, ...layers.flatMap(({ marks }) => marks.map(({ y }) => y)));
+  return {
+    label,
+    unit: "share",
+    scale: "log",
+    from: 10 ** Math.floor(Math.log10(smallest)),
+    to: 1,
+  };
+}
+
+/** Curves with their y axis, and as a hint the top one's reading near the median or, in a tail, the top tenth. */
+export function readOut(
+  layers: LayerOf<"line">[],
+  measure: string,
+  tail?: boolean,
+): Pick<Figure, "layers" | "y" | "hint"> {
+  const { marks = [] } = layers.at(-1) ?? {};
+  const aim = tail ? 0.1 : 0.5;
+  const telling = marks.filter(({ y }) => y > 0 && y < 1);
+  const sentence = least(telling.length > 0 ? telling : marks, ({ y }) => Math.abs(y - aim))
+    ?.note?.[0];
+  return {
+    layers,
+    y: shareAxis(`${measure} ${tail ? "at or above" : "below"}`, layers, tail),
+    hint: sentence ?? "No job has a value",
+  };
+}
+
+/** The brushable distribution of a field, with a curve for each shade. */
+export function cumulativeFigure(
+  jobs: Jobs,
+  selection: Selection,
+  field: string,
+  { scale, weight, tail }: ChartOptions & { tail?: boolean },
+  shades: Shade[] = shadesWithin(selection.ignoring(field)),
+): Figure {
+  const steps = fieldSteps(jobs, field, scale);
+  const { axis, edges } = steps;
+  const { label, weights } = weighting(jobs, weight);
+  const samples = shades.map((shade) => ({ ...shade, weights, values: jobs.numbers(field) }));
+  const layers = cumulativeLayers(jobs, steps, samples, {
+    tail,
+    predicate: predicateOf(field, axis.label),
+  });
+  return {
+    id: field,
+    source: field,
+    title: axis.label,
+    tip: "Point to read; drag to select",
+    clock: jobs.clock,
+    x: axis,
+    ...readOut(layers, label, tail),
+    brush: { x: { field, unit: axis.unit, stops: edges } },
+    titledAxes: true,
+    missing: missingNote(jobs, field),
+  };
 }

@@ -2,13 +2,14 @@ import { binsOf, spreadOf, tally } from "../../math/bins";
 import type { Axis, BrushAxis } from "../../result/figure";
 import { formatNumber, formatValue } from "../../result/format";
 import type { Jobs } from "../../trace/jobs";
-import { classesOf, isGrouping, largestFirst } from "../groups/classes";
+import { groupingOf, isGrouping, largestFirst } from "../groups/classes";
 import { bandAxis } from "./axes";
 import { type Bin, binned, binsBetween } from "./binning";
 import type { ChartOptions } from "./options";
 
 const MOST_CLASSES = 16;
 const USUAL_BANDS = 20;
+const MOST_BANDS = 60;
 
 /** A field as a row of bands, for a chart whose cells are all the same size. */
 export interface Dimension {
@@ -54,7 +55,7 @@ export function sizeClasses(jobs: Jobs, most = Infinity): Dimension {
 
 /** The largest classes of a grouping. Those of numbers, such as hours, are in their own order. */
 export function classBands(jobs: Jobs, by: string, most = MOST_CLASSES): Dimension {
-  const classes = classesOf(jobs, by);
+  const classes = groupingOf(jobs, by);
   const { codes, texts, label } = classes.column;
   return jobs.memo(codes, `bands ${most}`, () => {
     const all = largestFirst(tally(codes, texts.length));
@@ -88,9 +89,15 @@ export function dimensionOf(
   jobs: Jobs,
   field: string,
   { scale, bins = USUAL_BANDS }: ChartOptions,
+  purpose: string,
 ): Dimension {
   if (isCategory(jobs, field)) return classBands(jobs, field);
-  const { axis, edges, binOf } = binned(jobs, field, { scale, bins }, "bands");
+  const { axis, edges, binOf } = binned(
+    jobs,
+    field,
+    { scale, bins: Math.min(bins, MOST_BANDS) },
+    purpose,
+  );
   return jobs.memo(binOf, "bands", () => {
     const written = edges.slice(0, -1).map((edge) => formatValue(edge, axis.unit, jobs.clock));
     const names =

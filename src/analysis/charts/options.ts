@@ -3,7 +3,7 @@ import { parameter } from "../../result/parameters";
 import { z } from "../../result/zod";
 import type { Jobs } from "../../trace/jobs";
 
-export const MOST_BINS = 400;
+const MOST_BINS = 400;
 
 const scales = z.enum(["auto", "log", "linear"]).default("auto");
 export type Scale = z.output<typeof scales>;

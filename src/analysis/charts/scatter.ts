@@ -37,7 +37,7 @@ export interface Dots {
   ys: Float64Array;
   /** Where the dots are jobs: their ascending rows, or "all" if the i-th dot is the i-th job. */
   rows?: Uint32Array | "all";
-  /** A kind of anomaly that the figure marks in its own way. */
+  /** A kind of anomaly that the figure marks in its own way, or "all". */
   unringed?: string;
   /** The true values, where the dots are jittered. */
   exact?: { xs: Float64Array; ys: Float64Array };
@@ -54,7 +54,7 @@ export function scatterLayers(
 }
 
 function ringLayers(jobs: Jobs, { x, y, xs, ys, rows, unringed }: Dots): Layer[] {
-  if (!rows) return [];
+  if (!rows || unringed === "all") return [];
   const [across, up] = [placeOn(x), placeOn(y)];
   const isInside = (place: number) => place >= 0 && place <= 1;
   return anomalyRings(jobs, ({ row, kind }) => {

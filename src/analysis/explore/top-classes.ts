@@ -1,12 +1,13 @@
 import { tally } from "../../math/bins";
 import type { Mask } from "../../math/mask";
 import type { Figure } from "../../result/figure";
+import { fieldsBehind } from "../../result/grouping-names";
 import type { Jobs } from "../../trace/jobs";
 import type { Selection } from "../../trace/selection";
 import { bandAxis, linearAxis } from "../charts/axes";
 import { barLayers, missingNote } from "../charts/histogram";
 import { shadesOf } from "../charts/shades";
-import { fieldsBehind, groupingOf, largestFirst } from "../groups/classes";
+import { groupingOf, largestFirst } from "../groups/classes";
 
 const SHOWN = 8;
 

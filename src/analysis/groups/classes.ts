@@ -1,11 +1,11 @@
 import { membersOf } from "../../math/bins";
 import { formatValue, inSentence } from "../../result/format";
+import { fieldsBehind, partsOf, TIME_OF_DAY } from "../../result/grouping-names";
 import type { TextColumn } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
 import { allOf, equals } from "../../trace/expression/compose";
 import type { Jobs } from "../../trace/jobs";
 
-export const TIME_OF_DAY = "timeOfDay";
 const PARTS_OF_DAY = ["Night, 0–6 h", "Morning, 6–12 h", "Afternoon, 12–18 h", "Evening, 18–24 h"];
 const HOURS_A_PART = 24 / PARTS_OF_DAY.length;
 
@@ -25,12 +25,6 @@ export interface Classes extends Grouping {
   /** For each class, its jobs in submission order. */
   members: Uint32Array[];
 }
-
-/** `user+weekday` combines two groupings. */
-export const partsOf = (by: string) => by.split("+").map((part) => part.trim());
-
-export const fieldsBehind = (by: string) =>
-  partsOf(by).map((part) => (part === TIME_OF_DAY ? "hour" : part));
 
 /** Text, and numbers that are labels or counts. */
 export function isGrouping(jobs: Jobs, by: string): boolean {

@@ -1,8 +1,17 @@
 import { declareAnalysis } from "../../result/analysis";
+import { parameter } from "../../result/parameters";
 import { z } from "../../result/zod";
+import { along } from "../charts/options";
 import { by, JOB_TRACE } from "../common-parameters";
 
-const parameters = z.object({ by });
+const parameters = z.object({
+  by,
+  axes: parameter(z.enum(["shared", "free"]).default("shared"), {
+    label: "Axes",
+    help: "Whether the small multiples have the same axes, or each its own.",
+  }),
+  along: along("job"),
+});
 export type GroupsParameters = z.output<typeof parameters>;
 
 export const groups = declareAnalysis({

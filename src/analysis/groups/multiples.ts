@@ -1,34 +1,32 @@
-import { range } from "d3-array";
 import { binsOf, tally } from "../../math/bins";
 import { gather, indicesWhere } from "../../math/order";
 import { knownValues, quantile } from "../../math/statistics";
 import type { Viewport } from "../../result/analysis";
 import type { BrushAxis, Figure, Layer } from "../../result/figure";
-import { counted, formatTime, formatValue } from "../../result/format";
+import { counted, formatValue } from "../../result/format";
 import { allOf } from "../../trace/expression/compose";
 import type { Jobs } from "../../trace/jobs";
 import type { Selection } from "../../trace/selection";
-import { fieldAxis, linearAxis } from "../charts/axes";
-import { binsBetween } from "../charts/binning";
+import { markedJobs } from "../charts/anomaly-marks";
+import { fieldAxis, linearAxis, logAxis, orderAxis } from "../charts/axes";
+import { binsBetween, cutAxis } from "../charts/binning";
 import { barLayers } from "../charts/histogram";
 import { scatterLayers } from "../charts/scatter";
 import { type Shade, shadesOf } from "../charts/shades";
-import { type Classes, className, classPick } from "./classes";
+import type { Classes } from "./classes";
+import type { GroupsParameters } from "./declaration";
 
 /** All the small multiples share one clause, so that a brush on one does not empty the others. */
 export const CLASS_SOURCE = "class";
 const HISTOGRAM = "histogram-of-";
 const CLASSES_A_PAGE = 12;
-const MOST_STOPS = 150;
 
-export interface MultiplesOf {
+export interface MultiplesOf extends Partial<Pick<GroupsParameters, "axes" | "along">> {
   jobs: Jobs;
   selection: Selection;
   classes: Classes;
   /** The `shift` column, where it was found within these classes. */
   shifts?: Float64Array;
-  /** What a click on the shift at a job selects. */
-  shiftPick?: (row: number) => string;
 }
 
 /** One page of classes: for each, its run times in submission order and then their histogram. */
@@ -65,31 +63,30 @@ function classFigures(
 ): Figure[] {
   const { jobs, classes } = of;
   const rows = classes.members[code];
-  const y = fieldAxis(jobs, "runtime");
-  const { xs, ys, binOf, median } = jobs.memo(rows, "run times", () => {
-    const ys = gather(jobs.numbers("runtime"), rows);
-    const median = quantile(knownValues(ys), 0.5);
-    return { xs: ys.map((_, i) => i + 0.5), ys, binOf: binsOf(ys, y.edges), median };
-  });
+  const { x, y, ys, binOf, median } = jobs.memo(
+    rows,
+    "run times",
+    () => placed(of, rows),
+    `${of.axes} ${of.along}`,
+  );
   const shades = allShades.map((shade) => ({
     ...shade,
     mask: shade.mask && gather(shade.mask, rows),
   }));
-  const within = classPick(classes.by, classes.column, code);
-  const name = className(classes.column, code);
+  const within = classes.pick(code);
+  const name = classes.name(code);
   const id = figureId(classes, code);
   const shared = { source: CLASS_SOURCE, clock: jobs.clock, y: y.axis };
 
-  const x = { ...linearAxis("Job, in submission order", "count", []), to: rows.length };
-  const dots = { id, x, y: y.axis, xs, ys, rows };
+  const dots = { id, x: x.axis, y: y.axis, xs: x.values, ys, rows, unringed: of.shifts && "shift" };
   const series: Figure = {
     ...shared,
     id,
     title: name,
     hint: `${counted(rows.length, "job")}, median ${formatValue(median, "duration", jobs.clock)}`,
-    x,
-    layers: [...scatterLayers(jobs, dots, shades, viewport), ...shiftMarkers(of, rows)],
-    brush: { x: submissionStops(jobs, rows), y: y.brush, within },
+    x: x.axis,
+    layers: [...scatterLayers(jobs, dots, shades, viewport), ...shiftMarkers(of, rows, x.values)],
+    brush: { x: x.brush, y: y.brush, within },
     uses: of.shifts && ["shift"],
   };
 
@@ -115,34 +112,45 @@ function classFigures(
   return [series, histogram];
 }
 
-/** The axis counts jobs, but a brush on it selects by their submission times. */
-function submissionStops(jobs: Jobs, rows: Uint32Array): BrushAxis {
-  const submit = jobs.numbers("submit");
-  const startsASecond = (i: number) => i === 0 || submit[rows[i]] > submit[rows[i - 1]];
-  const firstOfItsSecond = (i: number) => {
-    let first = i;
-    while (!startsASecond(first)) first--;
-    return first;
+/** Where a class's jobs go, on the axes of all classes or on their own. */
+function placed({ jobs, axes, along }: MultiplesOf, rows: Uint32Array) {
+  const [submit, ys] = ["submit", "runtime"].map((field) => gather(jobs.numbers(field), rows));
+  const isFree = axes === "free";
+  const time = cutAxis(
+    jobs,
+    "Submitted",
+    "time",
+    [isFree ? submit : gather(jobs.numbers("submit"), [0, jobs.count - 1])],
+    {},
+  );
+  const { axis, edges } = isFree ? logAxis("Run time", "duration", ys) : fieldAxis(jobs, "runtime");
+  const brushOn = (field: string, stops: number[]): BrushAxis => ({
+    field,
+    unit: jobs.unit(field),
+    stops,
+  });
+  return {
+    x:
+      along === "time"
+        ? { axis: time.axis, brush: brushOn("submit", time.edges), values: submit }
+        : orderAxis(jobs, rows),
+    y: { axis, edges, brush: brushOn("runtime", edges) },
+    ys,
+    binOf: binsOf(ys, edges),
+    median: quantile(knownValues(ys), 0.5),
   };
-  const stops = [
-    ...new Set(range(0, rows.length, Math.ceil(rows.length / MOST_STOPS)).map(firstOfItsSecond)),
-  ];
-  const values = [...stops.map((i) => submit[rows[i]]), submit[rows[rows.length - 1]] + 1];
-  return { field: "submit", unit: "time", stops: [...stops, rows.length], values };
 }
 
-function shiftMarkers({ jobs, shifts, shiftPick }: MultiplesOf, rows: Uint32Array): Layer[] {
+function shiftMarkers({ jobs, shifts }: MultiplesOf, rows: Uint32Array, xs: Float64Array): Layer[] {
   if (!shifts) return [];
+  const marked = markedJobs(jobs);
+  const byRow = jobs.memo(marked, "shifts", () => new Map(marked.map((each) => [each.row, each])));
   const marks = Array.from(
     indicesWhere(rows.length, (i) => shifts[rows[i]]),
-    (i) => ({
-      x: i,
-      note: [
-        `Shift on ${formatTime(jobs.numbers("submit")[rows[i]], jobs.clock)}`,
-        `Median run time changes ${formatValue(shifts[rows[i]], "ratio", jobs.clock)}`,
-      ],
-      select: shiftPick?.(rows[i]),
-    }),
+    (i) => {
+      const { note, select } = byRow.get(rows[i]) ?? {};
+      return { x: xs[i], note, select };
+    },
   );
   return marks.length > 0 ? [{ kind: "markers", name: "Shift", colour: "alert", marks }] : [];
 }

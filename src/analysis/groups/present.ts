@@ -1,23 +1,48 @@
 import { tally } from "../../math/bins";
 import type { Presentation, Shown, Viewport } from "../../result/analysis";
+import { counted } from "../../result/format";
+import { againstTheRest } from "./against";
+import { classTable, runtimeSparks } from "./class-table";
 import { classesOf, largestFirst } from "./classes";
 import type { GroupsParameters } from "./declaration";
 import { CLASS_SOURCE, multiples } from "./multiples";
+
+const MOST_ROWS = 2000;
 
 export function present(
   [shown]: Shown<GroupsParameters, null>[],
   viewport: Viewport,
 ): Presentation {
-  const { jobs, selection, parameters } = shown;
+  const { jobs, selection, parameters, result } = shown;
   const classes = classesOf(jobs, parameters.by);
-  const { codes, texts } = classes.column;
-  const order = largestFirst(tally(codes, texts.length, selection.ignoring(CLASS_SOURCE)));
+  const others = selection.ignoring(CLASS_SOURCE);
+  const order = largestFirst(tally(classes.column.codes, classes.column.texts.length, others));
+  const listed = order.slice(0, MOST_ROWS);
+  if (classes.ordered) for (const codes of [order, listed]) codes.sort((a, b) => a - b);
   const shift = jobs.find("shift");
   const shifts = shift?.kind === "number" && shift.within === classes.by ? shift.values : undefined;
+  const of = { jobs, selection, classes, shifts, ...parameters };
+  const { figures, pages } = multiples(of, order, viewport);
+  const table = jobs.memo(
+    others ?? jobs,
+    "class table",
+    () => ({
+      ...classTable(jobs, classes, listed, others),
+      hint:
+        listed.length < order.length
+          ? `The largest ${MOST_ROWS} of ${counted(order.length, "class", "classes")}`
+          : counted(order.length, "class", "classes"),
+      tip: "Click a heading to sort, or a row to set it against the rest",
+      sparks: runtimeSparks(jobs, classes, listed, others),
+      picks: { source: CLASS_SOURCE, expressions: listed.map(classes.pick) },
+    }),
+    classes.by,
+  );
   return {
     stats: [],
-    tables: [],
-    notes: shown.result.notes,
-    ...multiples({ jobs, selection, classes, shifts }, order, viewport),
+    tables: [table, result.tables[1]],
+    notes: result.notes,
+    figures: [...againstTheRest(of, order), ...figures],
+    pages,
   };
 }

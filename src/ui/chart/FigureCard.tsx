@@ -7,6 +7,8 @@ import { Chart } from "./Chart";
 import { FigureTools } from "./FigureTools";
 import type { ChartHandlers } from "./Overlay";
 
+const MOST_KEYS_IN_THE_HEAD = 3;
+
 interface Props extends ChartHandlers {
   figure: Figure;
   heading?: ReactNode;
@@ -15,14 +17,16 @@ interface Props extends ChartHandlers {
 
 export const FigureCard = memo(({ figure, heading, className, ...handlers }: Props) => {
   const { title, hint, tip, missing, legend } = figure;
+  const keys = (legend ? legendOf(figure) : []).map(({ name, colour }) => (
+    <span key={name} className="legend">
+      <Swatch colour={colour} />
+      {name}
+    </span>
+  ));
+  const fitsInTheHead = keys.length <= MOST_KEYS_IN_THE_HEAD;
   const tools = (
     <>
-      {(legend ? legendOf(figure) : []).map(({ name, colour }) => (
-        <span key={name} className="legend">
-          <Swatch colour={colour} />
-          {name}
-        </span>
-      ))}
+      {fitsInTheHead && keys}
       <FigureTools title={title} figureId={figure.id} />
     </>
   );
@@ -37,7 +41,10 @@ export const FigureCard = memo(({ figure, heading, className, ...handlers }: Pro
       {missing ? (
         <p className="message quiet">{missing}</p>
       ) : (
-        <Chart figure={figure} {...handlers} />
+        <>
+          {!fitsInTheHead && <div className="legends">{keys}</div>}
+          <Chart figure={figure} {...handlers} />
+        </>
       )}
     </Card>
   );

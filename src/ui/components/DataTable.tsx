@@ -1,9 +1,10 @@
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { counted, formatValue } from "../../result/format";
-import type { Table } from "../../result/table";
+import type { Row, Table } from "../../result/table";
 import { picksOf, togglePick } from "../../trace/expression/compose";
 import { setClause, useClause } from "../state/route";
 import { Card } from "./Card";
+import { Spark } from "./Spark";
 import { Swatch } from "./Swatch";
 import { nextSort, type Sort, sortedRows } from "./sorting";
 import { TableExport } from "./TableExport";
@@ -13,10 +14,14 @@ const ROWS_AT_A_TIME = 100;
 interface Props {
   table: Table;
   onPick?: () => void;
+  /** Where a row stands for something other than jobs to select. */
+  choice?: { isChosen(row: Row): boolean; choose(row: Row): void };
+  /** Beside Export. */
+  tools?: ReactNode;
 }
 
-export function DataTable({ table, onPick }: Props) {
-  const { title, columns, rows, clock, picks, colours } = table;
+export function DataTable({ table, onPick, choice }: Props) {
+  const { title, columns, rows, clock, picks, colours, sparks } = table;
   const [limit, setLimit] = useState(ROWS_AT_A_TIME);
   const [sort, setSort] = useState<Sort>();
   const current = useClause(picks?.source ?? "");
@@ -44,6 +49,11 @@ export function DataTable({ table, onPick }: Props) {
                 )}
               </th>
             ))}
+            {sparks && (
+              <th scope="col" className="text">
+                {sparks.label}
+              </th>
+            )}
           </tr>
         </thead>
         <tbody>
@@ -51,7 +61,8 @@ export function DataTable({ table, onPick }: Props) {
             .slice(0, limit)
             .map(([position, row]) => {
               const pick = picks?.expressions[position];
-              const isPicked = pick !== undefined && picked.includes(pick);
+              const isPicked =
+                choice?.isChosen(row) ?? (pick !== undefined && picked.includes(pick));
               const [first, ...rest] = columns.map(({ key, unit }) =>
                 formatValue(row[key], unit, clock),
               );
@@ -64,15 +75,15 @@ export function DataTable({ table, onPick }: Props) {
               return (
                 <tr
                   key={position}
-                  className={pick && (isPicked ? "pickable picked" : "pickable")}
+                  className={(pick || choice) && (isPicked ? "pickable picked" : "pickable")}
                   onClick={({ shiftKey }) => {
-                    if (!picks || !pick) return;
+                    if (!picks || !pick) return choice?.choose(row);
                     setClause(picks.source, togglePick(current, pick, shiftKey));
                     onPick?.();
                   }}
                 >
                   <th scope="row" className={columns[0].unit}>
-                    {pick ? (
+                    {pick || choice ? (
                       <button
                         type="button"
                         aria-pressed={isPicked}
@@ -89,6 +100,11 @@ export function DataTable({ table, onPick }: Props) {
                       {rest[i]}
                     </td>
                   ))}
+                  {sparks && (
+                    <td className="text">
+                      <Spark counts={sparks.counts[position]} />
+                    </td>
+                  )}
                 </tr>
               );
             })}
@@ -110,6 +126,8 @@ export function DataTable({ table, onPick }: Props) {
 export function TableCard({
   table,
   onPick,
+  choice,
+  tools,
   showCount,
   className,
 }: Props & { showCount?: boolean; className?: string }) {
@@ -130,10 +148,15 @@ export function TableCard({
       heading={heading}
       hint={table.hint}
       tip={table.tip}
-      tools={exporter}
+      tools={
+        <>
+          {tools}
+          {exporter}
+        </>
+      }
       className={className}
     >
-      <DataTable table={table} onPick={onPick} />
+      <DataTable table={table} onPick={onPick} choice={choice} />
     </Card>
   );
 }

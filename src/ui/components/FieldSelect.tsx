@@ -1,23 +1,53 @@
-import { useTrace } from "../state/traces";
+import { TIME_OF_DAY } from "../../result/grouping-names";
+import type { FieldState } from "../../workers/client";
+import { type OpenTrace, useTrace } from "../state/traces";
+
+type Field = Pick<FieldState, "key" | "label">;
+
+/** What can make classes: text, counts, the times of day, and the labels that runs give. */
+export function groupingsOf({ fields, info }: OpenTrace): Field[] {
+  const isLabel = ({ key, unit }: FieldState) =>
+    unit === "identifier" && key.includes(".") && !key.startsWith("anomalies");
+  const counts = fields.filter(
+    (field) => field.unit === "count" || field.unit === "weekday" || isLabel(field),
+  );
+  return [
+    ...fields.filter(({ unit }) => unit === "text"),
+    ...(info.kind === "jobs" ? [{ key: TIME_OF_DAY, label: "Time of day" }] : []),
+    ...counts,
+  ];
+}
 
 interface Props {
   value: string;
   onChange: (field: string) => void;
+  label?: string;
+  /** By default, the groupings. */
+  fields?: Field[];
+  /** What the choice of no field is called, if there is one. */
+  none?: string;
   className?: string;
 }
 
-/** Chooses one of the trace's text fields. */
-export function FieldSelect({ value, onChange, className }: Props) {
-  const fields = useTrace().fields.filter(({ unit }) => unit === "text");
+export function FieldSelect({
+  value,
+  onChange,
+  label = "Group by",
+  fields,
+  none,
+  className,
+}: Props) {
+  const trace = useTrace();
+  const choices = [...(none ? [{ key: "", label: none }] : []), ...(fields ?? groupingsOf(trace))];
   return (
     <select
-      aria-label="Group by"
+      aria-label={label}
       className={className}
       value={value}
       onChange={({ target }) => onChange(target.value)}
     >
-      {!fields.some(({ key }) => key === value) && <option value={value}>{value}</option>}
-      {fields.map(({ key, label }) => (
+      {!choices.some(({ key }) => key === value) && <option value={value}>{value}</option>}
+      {choices.map(({ key, label }) => (
         <option key={key} value={key}>
           {label}
         </option>

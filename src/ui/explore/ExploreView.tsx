@@ -1,9 +1,11 @@
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { FieldSelect } from "../components/FieldSelect";
+import { Options } from "../components/Options";
 import { Stats } from "../components/Stats";
 import { View } from "../components/View";
 import { updateTrace, useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
+import { PageBar } from "./PageBar";
 
 export function ExploreView() {
   const { id, by } = useTrace();
@@ -17,10 +19,17 @@ export function ExploreView() {
     />
   );
   return (
-    <View shown={shown}>
+    <View
+      shown={shown}
+      controls={
+        <PageBar>
+          <Options analysis="summary" names={["scale", "bins", "weight", "along"]} />
+        </PageBar>
+      }
+    >
       <Stats stats={shown.stats} />
       <div className="grid">
-        <FigureCard figure={submissions} className="span-4 short" />
+        <FigureCard figure={submissions} className="whole short" />
         {submissions && <FigureCards figures={[runtime, wait, processors, week]} />}
         <FigureCard figure={scatter} className="span-3 tall" />
         <FigureCard figure={top} heading={chooser} className="tall" />

@@ -1,28 +1,47 @@
+import type { Parameters } from "../../result/analysis";
+import { partsOf } from "../../result/grouping-names";
 import { FieldSelect } from "../components/FieldSelect";
 import { shownRuns, startRuns, useFirstRuns, useIsRunning } from "../state/runs";
-import { updateTrace, useTrace } from "../state/traces";
+import { type OpenTrace, updateTrace, useTrace } from "../state/traces";
 
-/** Chooses the classes of Groups and Anomalies, and keeps the search for shifts on the same ones. */
+/** Searches again, with the parameters of the last search where they do not change. */
+export function searchForAnomalies(trace: OpenTrace, changes: Parameters): void {
+  const parameters = { ...shownRuns(trace, "anomalies")[0]?.parameters, by: trace.by, ...changes };
+  void startRuns(trace.id, "anomalies", [parameters]);
+}
+
+/** Sets the classes of every view, and keeps the search for anomalies on the same ones. */
+export function groupBy(trace: OpenTrace, by: string): void {
+  updateTrace(trace.id, () => ({ by }));
+  searchForAnomalies(trace, { by });
+}
+
 export function ClassChooser({ onChange }: { onChange: () => void }) {
   const trace = useTrace();
-  const { id, by } = trace;
+  const { by } = trace;
   useFirstRuns("anomalies", [{ by }]);
   const running = useIsRunning("anomalies");
   const searched = shownRuns(trace, "anomalies")[0]?.parameters.by;
-  const search = (field: string) => startRuns(id, "anomalies", [{ by: field }]);
+  const [first, ...rest] = partsOf(by);
 
-  function choose(field: string) {
-    updateTrace(id, () => ({ by: field }));
+  function choose(...parts: string[]) {
+    groupBy(trace, [...new Set(parts.filter(Boolean))].join("+"));
     onChange();
-    void search(field);
   }
 
   return (
     <div className="row">
       <span className="quiet">Group by</span>
-      <FieldSelect value={by} onChange={choose} />
+      <FieldSelect value={first} onChange={(field) => choose(field, ...rest)} />
+      <span className="quiet">and</span>
+      <FieldSelect
+        label="And by"
+        none="nothing"
+        value={rest.join("+")}
+        onChange={(field) => choose(first, field)}
+      />
       {searched !== by && !running && (
-        <button type="button" className="button" onClick={() => search(by)}>
+        <button type="button" className="button" onClick={() => searchForAnomalies(trace, {})}>
           Find shifts by {by}
         </button>
       )}

@@ -1,21 +1,35 @@
 import { useState } from "react";
 import { analysisById } from "../../analysis/catalogue";
+import type { Row } from "../../result/table";
+import { FigureCards } from "../chart/FigureCard";
+import { TableCard } from "../components/DataTable";
+import { Options } from "../components/Options";
 import { OutOfDate } from "../components/RunPanel";
 import { View } from "../components/View";
 import { useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
-import { ClassChooser } from "./ClassChooser";
+import { ClassChooser, groupBy } from "./ClassChooser";
 import { Multiples } from "./Multiples";
 import { useFollowedPage } from "./use-page";
 
+const AGAINST_THE_REST = 3;
 const CAPTION =
-  "Run times in submission order beside their histogram, most selected jobs first. Orange lines mark shifts. Click a name or drag to select.";
+  "Run times beside their histogram. Orange marks anomalies. Click a name or drag to select.";
 
 export function GroupsView() {
-  const { by } = useTrace();
+  const trace = useTrace();
+  const { by } = trace;
   const [page, setPage] = useState(0);
   const shown = usePresentation("groups", { by, page });
   useFollowedPage(shown, page, setPage);
+  const [classes, groupings] = shown.tables;
+  const choice = {
+    isChosen: (row: Row) => row.by === by,
+    choose(row: Row) {
+      groupBy(trace, String(row.by));
+      setPage(0);
+    },
+  };
   const controls = (
     <div className="card run-panel stack">
       <div className="row">
@@ -29,7 +43,19 @@ export function GroupsView() {
   );
   return (
     <View shown={shown} controls={controls}>
-      <Multiples shown={shown} caption={CAPTION} onPage={setPage} />
+      <div className="grid sixths">
+        <TableCard table={classes} className="span-4 roomy" />
+        <TableCard table={groupings} choice={choice} className="span-2 roomy groupings" />
+        <FigureCards figures={shown.figures.slice(0, AGAINST_THE_REST)} className="span-2 tall" />
+      </div>
+      <Multiples
+        figures={shown.figures.slice(AGAINST_THE_REST)}
+        pages={shown.pages}
+        caption={CAPTION}
+        onPage={setPage}
+      >
+        <Options analysis="groups" names={["axes", "along"]} />
+      </Multiples>
     </View>
   );
 }

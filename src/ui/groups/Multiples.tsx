@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import type { Presentation } from "../../result/analysis";
 import type { Figure } from "../../result/figure";
 import { picksOf, togglePick } from "../../trace/expression/compose";
@@ -7,20 +8,23 @@ import { Card } from "../components/Card";
 import { setClause, useClause } from "../state/route";
 
 interface Props {
-  /** Its figures come in pairs: a class's run times in order, and their histogram. */
-  shown: Presentation;
+  /** In pairs: a class's run times in order, and their histogram. */
+  figures: Figure[];
+  pages: Presentation["pages"];
+  children?: ReactNode;
   caption: string;
   onPage: (page: number) => void;
 }
 
-export function Multiples({ shown: { figures, pages }, caption, onPage }: Props) {
+export function Multiples({ figures, pages, caption, onPage, children }: Props) {
   const { page = 0, count = 1 } = pages ?? {};
   return (
     <div className="stack">
       <div className="row">
         <p className="quiet">{caption}</p>
+        <div className="row end options">{children}</div>
         {count > 1 && (
-          <nav className="row end pager" aria-label="Pages of classes">
+          <nav className="row pager" aria-label="Pages of classes">
             <button
               type="button"
               className="button"

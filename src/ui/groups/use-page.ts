@@ -1,5 +1,4 @@
 import { useEffect } from "react";
-import { chartElement } from "../chart/Chart";
 import { useTrace } from "../state/traces";
 import type { Presented } from "../state/use-presentation";
 
@@ -13,8 +12,5 @@ export function useFollowedPage(
   useEffect(() => {
     if (busy || (page !== undefined && !sought)) return;
     setPage(pages?.page ?? 0);
-    chartElement(pages?.focus ?? "")
-      ?.closest(".card")
-      ?.scrollIntoView({ block: "nearest" });
   });
 }

@@ -11,11 +11,14 @@ import type { Row } from "../../result/table";
 import { type FieldState, traces } from "../../workers/client";
 import { Card } from "../components/Card";
 import { TableExport } from "../components/TableExport";
+import { notify } from "../state/notices";
 import { useRoute } from "../state/route";
 import { useTrace } from "../state/traces";
 import { useLatest } from "../state/use-latest";
 import { ColumnMenu } from "./ColumnMenu";
+import { ComputedColumns } from "./ComputedColumns";
 import { JOB_SOURCE, JobCell } from "./JobCell";
+import { JobDetails } from "./JobDetails";
 import { useRowWindow, VISIBLE_ROWS } from "./use-row-window";
 
 const USUAL_COLUMNS =
@@ -48,9 +51,12 @@ export function JobTable() {
     () =>
       available.filter(
         ({ key }, i) =>
-          toggled[key] ?? (kind !== "jobs" ? i < MOST_COLUMNS : USUAL_COLUMNS.test(key)),
+          toggled[key] ??
+          (kind !== "jobs"
+            ? i < MOST_COLUMNS
+            : USUAL_COLUMNS.test(key) || trace.computed.some(({ name }) => name === key)),
       ),
-    [available, toggled, kind],
+    [available, toggled, kind, trace.computed],
   );
   const query = useMemo(
     () => ({
@@ -100,12 +106,18 @@ export function JobTable() {
     const all = await traces.page(trace.id, clauses, query, 0, total);
     return { id: "jobs", title, clock: trace.clock, columns: fields, rows: all.rows };
   };
+  const [detailed, setDetailed] = useState<Row>();
+  const showDetails = async (place: number) => {
+    const everything = { ...query, fields: available.map(({ key }) => key) };
+    setDetailed((await traces.page(trace.id, clauses, everything, place, 1)).rows[0]);
+  };
   const tools = (
     <>
       <span className="quiet">
         {total > 0 &&
           `${formatNumber(first + 1)}–${formatNumber(first + rows.length)} of ${counted(total, noun)}`}
       </span>
+      <ComputedColumns className="link" />
       <ColumnMenu
         fields={available}
         shown={query.fields}
@@ -148,6 +160,7 @@ export function JobTable() {
                     </th>
                   );
                 })}
+                <td className="opener" />
               </tr>
             </thead>
             <tbody>
@@ -158,6 +171,15 @@ export function JobTable() {
                       <table.FlexRender cell={cell} />
                     </td>
                   ))}
+                  <td>
+                    <button
+                      type="button"
+                      className="link"
+                      onClick={() => showDetails(first + row.index).catch(notify)}
+                    >
+                      Details
+                    </button>
+                  </td>
                 </tr>
               ))}
             </tbody>
@@ -165,6 +187,13 @@ export function JobTable() {
           {page?.total === 0 && <p className="message quiet">No {noun} matches.</p>}
         </div>
       </section>
+      {detailed && (
+        <JobDetails
+          job={detailed}
+          title={`${title.slice(0, -1)} ${detailed.id ?? ""}`}
+          onClose={() => setDetailed(undefined)}
+        />
+      )}
     </Card>
   );
 }

@@ -4,7 +4,7 @@ import { describeAccount } from "../../result/row-account";
 import { ActionMenu } from "../components/ActionMenu";
 import { closeTrace, openSample } from "../state/opening";
 import { merge, openApart } from "../state/rereading";
-import { linkTo, useRoute, VIEWS, type ViewId } from "../state/route";
+import { EXPLORE_PAGES, linkTo, useRoute, VIEWS, type ViewId } from "../state/route";
 import { activate, useTrace, useWork } from "../state/traces";
 import { chooseFiles, chooseFolder } from "./FileInput";
 import ProjectButtons from "./ProjectButtons";
@@ -56,7 +56,7 @@ export function Header() {
           <a
             key={view}
             href={linkTo({ ...route, view: view as ViewId })}
-            aria-current={view === route.view && "page"}
+            aria-current={view === (route.view in EXPLORE_PAGES ? "explore" : route.view) && "page"}
           >
             {title}
           </a>

@@ -2,14 +2,16 @@ import type { ComponentType } from "react";
 import { NOUNS } from "../../result/format";
 import { AnomaliesView } from "../anomalies/AnomaliesView";
 import { ClustersView } from "../clusters/ClustersView";
+import { ChartBuilder } from "../explore/ChartBuilder";
 import { ExploreView } from "../explore/ExploreView";
+import { CyclesPage, DistributionsPage, RelationsPage, TimelinePage } from "../explore/Pages";
 import { ForecastView } from "../forecast/ForecastView";
 import { GroupsView } from "../groups/GroupsView";
 import { JobTable } from "../jobs/JobTable";
 import { ColumnsView } from "../series/ColumnsView";
 import { SeriesView } from "../series/SeriesView";
 import { SimulateView } from "../simulate/SimulateView";
-import { useRoute, VIEWS, type ViewId } from "../state/route";
+import { TITLES, useRoute, type ViewId } from "../state/route";
 import { useTrace } from "../state/traces";
 import { Boundary } from "./Boundary";
 import { Header } from "./Header";
@@ -18,6 +20,11 @@ import { SelectionBar } from "./SelectionBar";
 
 const COMPONENTS: Record<ViewId, ComponentType> = {
   explore: ExploreView,
+  distributions: DistributionsPage,
+  timeline: TimelinePage,
+  cycles: CyclesPage,
+  relations: RelationsPage,
+  chart: ChartBuilder,
   groups: GroupsView,
   anomalies: AnomaliesView,
   clusters: ClustersView,
@@ -39,7 +46,7 @@ export default function Workbench() {
       </header>
       <main
         className="workbench stack"
-        aria-label={kind === "jobs" ? VIEWS[view] : NOUNS[kind].whole}
+        aria-label={kind === "jobs" ? TITLES[view] : NOUNS[kind].whole}
       >
         <Boundary key={view}>
           <View />

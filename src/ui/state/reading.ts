@@ -60,9 +60,10 @@ function keep(
   const texts = state.fields
     .filter(({ key, unit }) => unit === "text" && key !== "status")
     .map(({ key }) => key);
+  const withoutTexts = state.info.known.processors ? "processors" : "weekday";
   const by = texts.includes("user")
     ? "user"
-    : (texts.find((key) => key !== "name") ?? texts[0] ?? "user");
+    : (texts.find((key) => key !== "name") ?? texts[0] ?? withoutTexts);
   const trace: OpenTrace = { ...state, id, files, settings, by, attempts: {}, views: {} };
   useWork.setState(({ open }) => ({
     open: before ? open.map((each) => (each === before ? trace : each)) : [...open, trace],

@@ -10,7 +10,19 @@ export const VIEWS = {
   simulate: "Simulate",
 };
 
-export type ViewId = keyof typeof VIEWS;
+/** The pages of Explore, each of which is a view to the address. */
+export const EXPLORE_PAGES = {
+  explore: "Overview",
+  distributions: "Distributions",
+  timeline: "Over time",
+  cycles: "Cycles",
+  relations: "Use and waste",
+  chart: "Chart builder",
+};
+
+export const TITLES = { ...EXPLORE_PAGES, ...VIEWS };
+
+export type ViewId = keyof typeof TITLES;
 
 const VIEWS_BY_ANALYSIS: Record<string, ViewId> = {
   summary: "explore",
@@ -39,7 +51,7 @@ function currentRoute(): Route {
   const clauses = [...entries]
     .filter(([key]) => key.startsWith(CLAUSE_PREFIX))
     .map(([key, expression]) => ({ source: key.slice(CLAUSE_PREFIX.length), expression }));
-  return { view: Object.hasOwn(VIEWS, view) ? (view as ViewId) : "explore", clauses };
+  return { view: Object.hasOwn(TITLES, view) ? (view as ViewId) : "explore", clauses };
 }
 
 /** The view and the selection. They live in the URL's fragment, so that Back works. */

@@ -1,0 +1,127 @@
+import { gather } from "../../math/order";
+import type { Shown, Viewport } from "../../result/analysis";
+import type { Figure } from "../../result/figure";
+import { inSentence } from "../../result/format";
+import { columnsOf, type Table } from "../../result/table";
+import { DEFAULT_TAU } from "../../trace/metrics";
+import { logAxis, timeAxis } from "../charts/axes";
+import { scatterLayers } from "../charts/scatter";
+import { summarise } from "../explore/run";
+import { classesOf } from "../groups/classes";
+import type { AnomaliesParameters } from "./declaration";
+import type { Finding } from "./findings";
+import type { Anomalies } from "./run";
+
+type ShownAnomalies = Shown<AnomaliesParameters, Anomalies>;
+
+const LEAST_NEIGHBOURS = 40;
+const MARGIN = 0.02;
+const HEADLINES = {
+  jobs: ["Jobs", "count"],
+  coreHours: ["Core-hours", "number"],
+  medianRuntime: ["Median run time", "duration"],
+  meanRuntime: ["Mean run time", "duration"],
+  meanWait: ["Mean wait", "duration"],
+  meanBoundedSlowdown: ["Slowdown", "number"],
+} satisfies Parameters<typeof columnsOf>[0];
+
+function maskOf(count: number, rows: Uint32Array, inside: 0 | 1): Uint8Array {
+  const mask = new Uint8Array(count).fill(1 - inside);
+  for (const row of rows) mask[row] = inside;
+  return mask;
+}
+
+/** An anomaly's jobs between their neighbours: those of their class, or else everyone's. */
+export function closeUp(
+  { jobs, parameters }: ShownAnomalies,
+  finding: Finding,
+  viewport: Viewport,
+): Figure {
+  const id = "anomaly";
+  const { kind, code, sentence } = finding;
+  const classes = classesOf(jobs, parameters.by);
+  const { rows, xs, ys, mask } = jobs.memo(
+    jobs,
+    id,
+    () => {
+      const peers =
+        code === undefined
+          ? new Uint32Array(jobs.count).map((_, job) => job)
+          : classes.members[code];
+      const [first, last] = [finding.rows[0], finding.rows[finding.rows.length - 1]].map((row) =>
+        peers.indexOf(row),
+      );
+      const reach = Math.max(
+        kind === "gap" ? Math.ceil(jobs.count / 100) : 0,
+        LEAST_NEIGHBOURS,
+        finding.rows.length,
+      );
+      const rows = peers.subarray(
+        Math.max(0, first - reach),
+        last + 1 + (kind === "shift" ? reach >> 2 : reach),
+      );
+      const [xs, ys] = ["submit", "runtime"].map((field) => gather(jobs.numbers(field), rows));
+      return { rows, xs, ys, mask: gather(maskOf(jobs.count, finding.rows, 1), rows) };
+    },
+    `${sentence} ${finding.rows[0]} ${finding.rows.length}`,
+  );
+  const margin = MARGIN * (xs[xs.length - 1] - xs[0]) + 1;
+  const x = timeAxis("Submitted", xs[0] - margin, xs[xs.length - 1] + margin);
+  const y = logAxis("Run time", "duration", ys).axis;
+  const others =
+    code === undefined ? "Other jobs" : `Other jobs of ${inSentence(classes.name(code))}`;
+  const shades = [
+    { name: others, colour: "unbrushed" as const, mask: mask.map((bit) => 1 - bit) },
+    { name: kind === "gap" ? "First job after" : `The ${kind}`, colour: "alert" as const, mask },
+  ];
+  return {
+    id,
+    source: "jobs",
+    title: `Close-up of the ${kind}`,
+    hint: sentence,
+    clock: jobs.clock,
+    x,
+    y,
+    layers: scatterLayers(jobs, { id, x, y, xs, ys, rows, unringed: "all" }, shades, viewport),
+    legend: true,
+  };
+}
+
+/** The headline statistics with an anomaly's jobs and without them. */
+export function effectTable(
+  { jobs }: ShownAnomalies,
+  { rows, sentence }: Finding,
+  pick: string,
+): Table {
+  const all = jobs.memo(jobs, "headlines", () => summarise(jobs, DEFAULT_TAU));
+  const rest = jobs.memo(
+    jobs,
+    "without",
+    () => summarise(jobs, DEFAULT_TAU, maskOf(jobs.count, rows, 0)),
+    `${sentence} ${pick}`,
+  );
+  const row = (workload: string, cell: (key: keyof typeof HEADLINES) => number | string) => ({
+    workload,
+    ...Object.fromEntries(
+      Object.keys(HEADLINES).map((key) => [key, cell(key as keyof typeof HEADLINES)]),
+    ),
+  });
+  const change = new Intl.NumberFormat("en-US", {
+    style: "percent",
+    maximumFractionDigits: 1,
+    signDisplay: "exceptZero",
+  });
+  return {
+    id: "effect",
+    title: "Effect of excluding it",
+    clock: jobs.clock,
+    columns: columnsOf({ workload: ["Workload", "text"], ...HEADLINES }),
+    rows: [
+      row("With it", (key) => all[key]),
+      row("Without it", (key) => rest[key]),
+      row("Change", (key) =>
+        all[key] > 0 && rest[key] >= 0 ? change.format(rest[key] / all[key] - 1) : NaN,
+      ),
+    ],
+  };
+}

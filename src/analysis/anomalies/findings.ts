@@ -1,0 +1,112 @@
+import { gather } from "../../math/order";
+import { counted, formatDay, formatDuration, formatNumber } from "../../result/format";
+import type { Row } from "../../result/table";
+import { cellAt } from "../../trace/columns";
+import { arrivalTimes, type Jobs } from "../../trace/jobs";
+import { type Classes, classesOf } from "../groups/classes";
+import { findFlurries } from "./flurries";
+import { findGaps } from "./gaps";
+import { findOutliers } from "./outliers";
+import { findShifts, segmentsOf } from "./shifts";
+
+export type Kind = "shift" | "flurry" | "outlier" | "gap";
+
+/** An anomaly of any kind. */
+export interface Finding {
+  kind: Kind;
+  sentence: string;
+  /** ln(how many times the usual) × √(jobs concerned). */
+  strength: number;
+  /** Its jobs. A gap has the one that ends it. */
+  rows: Uint32Array;
+  /** Its row in the table of its kind. */
+  facts: Row;
+  /** The class in whose run times it lies, if any. */
+  code?: number;
+}
+
+const dayOf = (jobs: Jobs, row: number) => formatDay(jobs.numbers("submit")[row], jobs.clock);
+
+/** Shifts and outliers. */
+export function inRuntimes(
+  jobs: Jobs,
+  classes: Classes,
+  strictness: number,
+  onProgress?: (share: number) => void,
+): Finding[] {
+  const [runtime, submit] = [jobs.numbers("runtime"), jobs.numbers("submit")];
+  let done = 0;
+  return classes.members.flatMap((all, code) => {
+    onProgress?.(done / jobs.count);
+    done += all.length;
+    const rows = all.filter((row) => runtime[row] > 0);
+    const runtimes = gather(runtime, rows);
+    const segments = segmentsOf(runtimes, strictness);
+    const name = classes.name(code);
+    const whose = classes.by === "user" ? `${name}'s jobs` : `The jobs of ${name}`;
+    const first = (row: number) => ({
+      class: classes.column.texts[code],
+      submit: submit[row],
+      id: cellAt(jobs.find("id"), row),
+    });
+    const shifts = findShifts(segments, strictness).map(
+      ({ from, to, medianBefore, medianAfter, strength }): Finding => ({
+        kind: "shift",
+        sentence: `${whose} went from ${formatDuration(medianBefore)} to ${formatDuration(medianAfter)} on ${dayOf(jobs, rows[from])}`,
+        strength,
+        rows: rows.slice(from, to),
+        facts: {
+          ...first(rows[from]),
+          medianBefore,
+          medianAfter,
+          factor: medianAfter / medianBefore,
+          jobs: to - from,
+        },
+        code,
+      }),
+    );
+    const outliers = findOutliers(runtimes, segments, strictness).map(
+      ({ at, median, strength }): Finding => ({
+        kind: "outlier",
+        sentence: `A job of ${name} ran for ${formatDuration(runtimes[at])} on ${dayOf(jobs, rows[at])}, when ${formatDuration(median)} was usual`,
+        strength,
+        rows: rows.slice(at, at + 1),
+        facts: { ...first(rows[at]), runtime: runtimes[at], median },
+        code,
+      }),
+    );
+    return [...shifts, ...outliers];
+  });
+}
+
+/** Flurries and gaps. */
+export function inArrivals(jobs: Jobs, strictness: number): Finding[] {
+  const submit = arrivalTimes(jobs);
+  const gaps = findGaps(submit, strictness).map(
+    ({ row, length, strength }): Finding => ({
+      kind: "gap",
+      sentence: `No job was submitted for ${formatDuration(length)} from ${dayOf(jobs, row - 1)}`,
+      strength,
+      rows: Uint32Array.of(row),
+      facts: { from: submit[row - 1], to: submit[row], length },
+    }),
+  );
+  if (!jobs.has("user")) return gaps;
+  const users = classesOf(jobs, "user");
+  const flurries = findFlurries(submit, users.members, strictness).map(
+    ({ user, rows, days, factor }): Finding => ({
+      kind: "flurry",
+      sentence: `${users.name(user)} submitted ${counted(rows.length, "job")} in ${counted(days, "day")} from ${dayOf(jobs, rows[0])}, ${formatNumber(Math.round(factor))} times everyone's usual rate`,
+      strength: Math.log(factor) * Math.sqrt(rows.length),
+      rows: rows.slice(),
+      facts: {
+        user: users.column.texts[user],
+        from: submit[rows[0]],
+        to: submit[rows[rows.length - 1]],
+        jobs: rows.length,
+        share: rows.length / jobs.count,
+      },
+    }),
+  );
+  return [...flurries, ...gaps];
+}

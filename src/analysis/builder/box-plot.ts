@@ -1,0 +1,50 @@
+import { membersOf } from "../../math/bins";
+import { gather } from "../../math/order";
+import { knownValues, quantile } from "../../math/statistics";
+import { type Figure, type LayerOf, SPREAD_PARTS } from "../../result/figure";
+import { counted } from "../../result/format";
+import type { Jobs } from "../../trace/jobs";
+import type { Selection } from "../../trace/selection";
+import { bandAxis } from "../charts/axes";
+import { binned } from "../charts/binning";
+import { classBands } from "../charts/dimensions";
+import { shadesWithin } from "../charts/shades";
+import type { Design } from "./run";
+
+export function boxPlot(jobs: Jobs, selection: Selection, { x, split, xScale }: Design): Figure {
+  const source = split ?? x;
+  const { axis, values } = binned(jobs, x, { scale: xScale }, "across");
+  const bands = split ? classBands(jobs, split) : undefined;
+  const members = bands
+    ? jobs.memo(bands.binOf, "members", () => membersOf(bands.binOf, bands.bins.length))
+    : [undefined];
+  const layers = shadesWithin(selection.ignoring(source)).map(
+    ({ name, colour, mask }): LayerOf<"spreads"> => {
+      const marks = members.flatMap((rows, row) => {
+        const known = rows
+          ? knownValues(gather(values, rows), mask && gather(mask, rows))
+          : knownValues(values, mask);
+        const { note = [], select } = bands?.bins[row] ?? {};
+        const quantiles = Object.values(SPREAD_PARTS).map((share) => quantile(known, share));
+        return known.length > 0
+          ? { row, quantiles, select, note: [...note, counted(known.length, "job")] }
+          : [];
+      });
+      // The median is drawn in ink, which a dark box would hide.
+      return { kind: "spreads", name, colour: colour === "selected" ? "unbrushed" : colour, marks };
+    },
+  );
+  const omitted = bands?.omitted
+    ? `; ${counted(bands.omitted, "smaller class", "smaller classes")} left out`
+    : "";
+  return {
+    id: source,
+    source,
+    title: axis.label,
+    hint: `Median and quartiles, with whiskers at the 5th and 95th percentiles${omitted}`,
+    clock: jobs.clock,
+    x: axis,
+    y: bandAxis(bands?.axis.label ?? "Class", bands?.axis.bands ?? ["All"], "down"),
+    layers,
+  };
+}

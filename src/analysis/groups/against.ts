@@ -1,0 +1,38 @@
+import type { Figure } from "../../result/figure";
+import { inSentence } from "../../result/format";
+import { picksOf } from "../../trace/expression/compose";
+import { cumulativeFigure } from "../charts/cumulative";
+import { CLASS_SOURCE, type MultiplesOf } from "./multiples";
+
+const FIELDS = ["runtime", "wait", "processors"];
+
+/** The chosen classes, or else the first of `codes`, against all the other jobs. */
+export function againstTheRest(
+  { jobs, selection, classes }: MultiplesOf,
+  codes: number[],
+): Figure[] {
+  const picks = picksOf(selection.expressionOf(CLASS_SOURCE));
+  const isChosen = (code: number) =>
+    picks.some((pick) => `${pick} && `.startsWith(`${classes.pick(code)} && `));
+  const picked = picks.length > 0 ? codes.filter(isChosen) : [];
+  const chosen = picked.length > 0 ? picked : codes.slice(0, 1);
+  const name = chosen.length === 1 ? classes.name(chosen[0]) : `${chosen.length} classes`;
+  const inside = new Uint8Array(jobs.count);
+  for (const code of chosen) for (const row of classes.members[code]) inside[row] = 1;
+  return FIELDS.map((field) => {
+    const others = selection.ignoring(CLASS_SOURCE, field);
+    const side = (wanted: number) =>
+      inside.map((bit, job) => +(bit === wanted) & (others?.[job] ?? 1));
+    const figure = cumulativeFigure(jobs, selection, field, {}, [
+      { name: "The rest", colour: 0, mask: side(0) },
+      { name, colour: "selected", mask: side(1) },
+    ]);
+    return {
+      ...figure,
+      id: `against-${field}`,
+      hint: chosen.length > 0 ? `Of ${inSentence(name)}, ${figure.hint}` : figure.hint,
+      tip: undefined,
+      legend: true,
+    };
+  });
+}

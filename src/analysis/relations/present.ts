@@ -1,0 +1,152 @@
+import { range } from "d3-array";
+import { binsOf, tally } from "../../math/bins";
+import type { Presentation, Shown, Viewport } from "../../result/analysis";
+import type { Axis, Figure, Layer, LayerOf } from "../../result/figure";
+import { counted, formatValue } from "../../result/format";
+import { linearAxis } from "../charts/axes";
+import { binned } from "../charts/binning";
+import { splitBy, stackedBars } from "../charts/categories";
+import { barLayers, missingNote } from "../charts/histogram";
+import { jobScatter } from "../charts/job-scatter";
+import { shadesWithin } from "../charts/shades";
+import { statsOf } from "../charts/stats";
+import { topClassesFigure } from "../explore/top-classes";
+import type { RelationsParameters } from "./declaration";
+import { accuracies, concentration, valuesOf } from "./run";
+import { VALUES } from "./values";
+import { waitsFigure } from "./waits";
+
+type ShownRelations = Shown<RelationsParameters, null>;
+
+const ACCURACY_BINS = 20;
+const MOST_POINTS = 300;
+
+export function present([shown]: ShownRelations[], viewport: Viewport): Presentation {
+  const { jobs, selection, result } = shown;
+  const outcomes = topClassesFigure(jobs, selection, "status");
+  return {
+    stats: statsOf(VALUES, result.values, selection.mask && valuesOf(jobs, selection.mask)),
+    figures: [
+      againstRuntime(shown, "processors", viewport),
+      againstRuntime(shown, "requestedTime", viewport),
+      accuracyFigure(shown),
+      waitsFigure(jobs, selection),
+      {
+        ...outcomes,
+        id: "outcomes",
+        title: "Use by outcome",
+        hint: `${outcomes.x.label} by the jobs' status`,
+        y: { ...outcomes.y, from: outcomes.y.bands?.length || 1 },
+        titledAxes: true,
+      },
+      concentrationFigure(shown),
+    ],
+    tables: [],
+  };
+}
+
+const diagonal = (name: string, from: number, to: number): Layer => ({
+  kind: "line",
+  name,
+  colour: "ink",
+  guide: true,
+  marks: [from, to].map((end) => ({ x: end, y: end })),
+});
+
+function againstRuntime(
+  { jobs, selection, parameters }: ShownRelations,
+  field: string,
+  viewport: Viewport,
+): Figure {
+  const [x, y] = [field, "runtime"].map((name) => binned(jobs, name, parameters, "dots"));
+  const figure = {
+    ...jobScatter(jobs, selection, { id: `runtime-by-${field}`, x, y }, viewport),
+    titledAxes: true,
+    missing: missingNote(jobs, field) ?? missingNote(jobs, "runtime"),
+  };
+  const [from, to] = [Math.max(x.axis.from, y.axis.from), Math.min(x.axis.to, y.axis.to)];
+  if (field !== "requestedTime" || x.axis.scale !== y.axis.scale || from >= to) return figure;
+  return {
+    ...figure,
+    hint: "One dot a job; those on the line used all that they asked for",
+    layers: [...figure.layers, diagonal("Whole request", from, to)],
+  };
+}
+
+function accuracyFigure({ jobs, selection }: ShownRelations): Figure {
+  const id = "accuracy";
+  const edges = range(ACCURACY_BINS + 2).map((i) => i / ACCURACY_BINS);
+  const percent = (share: number) => formatValue(share, "share", jobs.clock);
+  const bins = edges.slice(1).map((to, i) => ({
+    from: edges[i],
+    to,
+    note: [to > 1 ? "100% or more" : `${percent(edges[i])} – ${percent(to)}`],
+  }));
+  const binOf = jobs.memo(jobs, id, () => binsOf(accuracies(jobs), edges.with(-1, Infinity)));
+  const mask = selection.ignoring(id);
+  const heights = tally(binOf, bins.length, mask);
+  const hasStatus = jobs.has("status");
+  return {
+    id,
+    source: id,
+    title: "Accuracy of requests",
+    hint: `Jobs${hasStatus ? ", by status" : ""}; the last bar is 100% or more`,
+    clock: jobs.clock,
+    x: {
+      label: "Run time over requested time",
+      unit: "share",
+      scale: "linear",
+      from: 0,
+      to: edges[edges.length - 1],
+    },
+    y: linearAxis("Jobs", "count", heights),
+    layers: hasStatus
+      ? stackedBars(splitBy(jobs, "status"), { bins, binOf }, mask).layers
+      : barLayers(shadesWithin(undefined), "x", bins, () => heights),
+    titledAxes: true,
+    legend: true,
+    missing: missingNote(jobs, "requestedTime") ?? missingNote(jobs, "runtime"),
+  };
+}
+
+function concentrationFigure({ jobs, selection }: ShownRelations): Figure {
+  const { clock } = jobs;
+  const curves = shadesWithin(selection.mask).map(({ name, colour, mask }): LayerOf<"line"> => {
+    const shares = concentration(jobs, mask);
+    const { length } = shares;
+    const counts = length > 0 ? [...range(1, length, Math.ceil(length / MOST_POINTS)), length] : [];
+    const marks = counts.map((count) => ({
+      x: count / length,
+      y: shares[count - 1],
+      note: [
+        `${formatValue(shares[count - 1], "share", clock)} goes to ${count} of ${counted(length, "user")}`,
+      ],
+    }));
+    return {
+      kind: "line",
+      name: selection.mask ? name : "Core-hours",
+      colour,
+      plain: true,
+      marks: [{ x: 0, y: 0 }, ...marks],
+    };
+  });
+  const shareOf = (label: string): Axis => ({
+    label,
+    unit: "share",
+    scale: "linear",
+    from: 0,
+    to: 1,
+  });
+  return {
+    id: "concentration",
+    source: "concentration",
+    title: "Concentration of use",
+    hint: "If all users used as much, the curve would be the diagonal",
+    clock,
+    x: shareOf("Users, heaviest first"),
+    y: shareOf("Core-hours"),
+    layers: [diagonal("Equal use", 0, 1), ...curves],
+    titledAxes: true,
+    missing: missingNote(jobs, "user") ?? missingNote(jobs, "coreHours"),
+  };
+}

@@ -1,0 +1,74 @@
+import { tally } from "../../math/bins";
+import { HOUR } from "../../math/calendar";
+import { Coverage } from "../../math/coverage";
+import { chosenIn, type Mask } from "../../math/mask";
+import { countAtMost } from "../../math/order";
+import { elapsedTimes, type Jobs } from "../../trace/jobs";
+import { binned } from "../charts/binning";
+
+export type Loads = ReturnType<typeof loadsOf>;
+
+/** What the jobs amount to in each period from the first submission to the last. */
+export function loadsOf(jobs: Jobs, most?: number) {
+  const periods = binned(jobs, "submit", { bins: most }, "periods");
+  return jobs.memo(periods, "loads", () => {
+    const { binOf } = periods;
+    const submit = jobs.numbers("submit");
+    const edges = [submit[0], ...periods.edges.slice(1, -1), submit[jobs.count - 1] + 1];
+    const lengths = edges.slice(1).map((to, i) => to - edges[i]);
+    const inPeriods = (time: number) => {
+      const period = Math.min(countAtMost(edges, time), lengths.length) - 1;
+      return period + (time - edges[period]) / lengths[period];
+    };
+    const [wait, elapsed] = [jobs.numbers("wait"), elapsedTimes(jobs)];
+    const start = submit.map((time, job) => time + (wait[job] || 0));
+    const [submitted, started, ended] = [
+      submit,
+      start,
+      start.map((time, job) => time + elapsed[job]),
+    ].map((times) => times.map(inPeriods));
+    const status = jobs.texts("status");
+    const pending = status.texts.indexOf("pending");
+    const leftQueue = started.map((place, job) =>
+      pending >= 0 && status.codes[job] === pending ? lengths.length : place,
+    );
+
+    /** The mean, over each period, of the weights of the jobs that are between two places. */
+    const meanBetween =
+      (from: Float64Array, to: Float64Array, weights?: Float64Array) => (mask?: Mask) => {
+        const coverage = new Coverage(lengths.length, 1);
+        const chosen = mask && chosenIn(mask);
+        for (let i = 0; i < (chosen ?? from).length; i++) {
+          const job = chosen ? chosen[i] : i;
+          if (to[job] > from[job])
+            coverage.add(from[job], to[job], 0, 1, weights ? weights[job] || 0 : 1);
+        }
+        return coverage.cells();
+      };
+
+    return {
+      periods,
+      edges,
+      lengths,
+      busy: meanBetween(started, ended, jobs.numbers("processors")),
+      waiting: meanBetween(submitted, leftQueue),
+      offered: (mask?: Mask) =>
+        tally(binOf, lengths.length, mask, jobs.numbers("coreHours")).map(
+          (hours, i) => (hours * HOUR) / lengths[i],
+        ),
+      users: (mask?: Mask) => activeUsers(jobs, binOf, lengths.length, mask),
+    };
+  });
+}
+
+function activeUsers(jobs: Jobs, periodOf: Int32Array, periods: number, mask?: Mask): Float64Array {
+  const { codes, texts } = jobs.texts("user");
+  const lastSeen = new Int32Array(texts.length).fill(-1);
+  const counts = new Float64Array(periods);
+  for (let job = 0; job < codes.length; job++) {
+    if ((mask && !mask[job]) || codes[job] < 0 || periodOf[job] <= lastSeen[codes[job]]) continue;
+    lastSeen[codes[job]] = periodOf[job];
+    counts[periodOf[job]]++;
+  }
+  return counts;
+}

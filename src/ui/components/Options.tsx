@@ -1,0 +1,59 @@
+import { analysisById } from "../../analysis/catalogue";
+import type { Parameters } from "../../result/analysis";
+import { type Parameter, parametersOf } from "../../result/parameters";
+import { useView } from "../state/views";
+
+const WORDS: Record<string, string> = {
+  coreHours: "core-hours",
+  job: "job number",
+  tail: "complementary",
+  runtime: "run time",
+  interarrival: "inter-arrival time",
+  scatter: "scatter or density",
+  box: "box plot",
+  heat: "heat map",
+};
+const BIN_COUNTS = [5, 10, 20, 30, 50, 100, 200, 400];
+
+interface Props {
+  analysis: string;
+  names: string[];
+  /** Gives the other parameters that change with a choice. */
+  onChange?: (choice: string) => Parameters;
+}
+
+/** Menus for some parameters of a live analysis, made from its declaration. */
+export function Options({ analysis, names, onChange }: Props) {
+  const { parameters, set } = useView(analysis);
+  const declared = parametersOf(analysisById(analysis));
+  return names
+    .flatMap((name) => declared.find((each) => each.name === name) ?? [])
+    .map((parameter) => {
+      const { name, label, help } = parameter;
+      const value = parameters[name] ?? parameter.default ?? "";
+      return (
+        <label key={name} className="option" title={help}>
+          <span className="quiet">{label}</span>
+          <select
+            aria-label={label}
+            value={value}
+            onChange={({ target }) =>
+              set({ ...onChange?.(target.value), [name]: target.value || undefined })
+            }
+          >
+            {choicesOf(parameter, value).map((choice) => (
+              <option key={choice} value={choice}>
+                {name === "kind" && choice === "time"
+                  ? "time series"
+                  : (WORDS[choice] ?? (choice || "auto"))}
+              </option>
+            ))}
+          </select>
+        </label>
+      );
+    });
+}
+
+function choicesOf(parameter: Parameter, value: string | number): string[] {
+  return parameter.enum ?? [...new Set(["", ...BIN_COUNTS, value].map(String))];
+}

@@ -1,0 +1,100 @@
+import { type SyntheticEvent, useState } from "react";
+import { namesIn } from "../../trace/expression/parse";
+import type { Computed } from "../../workers/client";
+import { TextBox } from "../components/controls";
+import { Sheet } from "../components/Sheet";
+import { changeComputed } from "../state/history";
+import { messageOf } from "../state/notices";
+import { useTrace } from "../state/traces";
+
+const BLANK: Computed = { name: "", expression: "" };
+
+/** A button, and the dialog in which columns are defined and removed. */
+export function ComputedColumns({ className }: { className: string }) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" className={className} onClick={() => setOpen(true)}>
+        Compute a column
+      </button>
+      {isOpen && (
+        <Sheet title="Computed columns" onClose={() => setOpen(false)}>
+          <Definitions />
+        </Sheet>
+      )}
+    </>
+  );
+}
+
+function Definitions() {
+  const trace = useTrace();
+  const { computed, rules, fields } = trace;
+  const [draft, setDraft] = useState(BLANK);
+  const [problem, setProblem] = useState("");
+  const change = (next: Computed[], done?: () => void) => {
+    setProblem("");
+    changeComputed(trace, next).then(done, (error) => setProblem(messageOf(error)));
+  };
+  const isUsed = (name: string) =>
+    [...rules, ...computed].some(({ expression }) => namesIn(expression).includes(name));
+
+  function add(event: SyntheticEvent) {
+    event.preventDefault();
+    change([...computed, { name: draft.name.trim(), expression: draft.expression.trim() }], () =>
+      setDraft(BLANK),
+    );
+  }
+
+  return (
+    <>
+      {computed.map((column) => (
+        <div key={column.name} className="row">
+          <code>
+            {column.name} = {column.expression}
+          </code>
+          <button
+            type="button"
+            className="button end"
+            aria-label={`Remove the column ${column.name}`}
+            title={isUsed(column.name) ? "A rule or another column uses it" : undefined}
+            disabled={isUsed(column.name)}
+            onClick={() =>
+              change(
+                computed.filter((each) => each !== column),
+                () => setDraft(column),
+              )
+            }
+          >
+            Remove
+          </button>
+        </div>
+      ))}
+      <form className="fields definition" onSubmit={add}>
+        <TextBox
+          label="Name"
+          placeholder="used"
+          value={draft.name}
+          onChange={(name) => setDraft({ ...draft, name })}
+        />
+        <TextBox
+          label="Expression"
+          placeholder="runtime / requestedTime"
+          value={draft.expression}
+          onChange={(expression) => setDraft({ ...draft, expression })}
+        />
+        <button type="submit" className="button primary">
+          Add
+        </button>
+      </form>
+      {problem && (
+        <p className="warning" role="alert">
+          {problem}
+        </p>
+      )}
+      <p className="quiet">
+        A condition such as <code>wait &gt; 1h</code> gives a column of yes and no, to group or
+        split by. The fields are {fields.map(({ key }) => key).join(", ")}.
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import { formatNumber, formatTime, formatValue } from "../../result/format";
+import type { Row } from "../../result/table";
+import { Sheet } from "../components/Sheet";
+import { useTrace } from "../state/traces";
+
+/** Everything that is known of one job: its fields, its row's other columns, and what runs say of it. */
+export function JobDetails({
+  job,
+  title,
+  onClose,
+}: {
+  job: Row;
+  title: string;
+  onClose: () => void;
+}) {
+  const { fields, clock } = useTrace();
+  const known = fields.filter(({ key, alias }) => !alias && (job[key] ?? null) !== null);
+  return (
+    <Sheet title={title} onClose={onClose}>
+      <table className="facts details">
+        <tbody>
+          {known.map(({ key, label, unit }) => {
+            const value = job[key];
+            return (
+              <tr key={key}>
+                <th scope="row">{label}</th>
+                <td>
+                  {unit === "time"
+                    ? formatTime(Number(value), clock, true)
+                    : formatValue(value, unit, clock)}
+                  {unit === "duration" && Number(value) >= 60 && (
+                    <span className="quiet"> ({formatNumber(Number(value))} s)</span>
+                  )}
+                </td>
+                <td>
+                  <code className="quiet">{key}</code>
+                </td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+    </Sheet>
+  );
+}

@@ -116,10 +116,10 @@ test("groups, and their shifts", async ({ app, page }) => {
   await app.button("Clear").click();
 
   await app.view("Anomalies");
-  const shift = (await app.rows("Shifts"))[40];
-  await app.button("Select Rank 41").click();
-  expect(await app.selected()).toBe(number(shift.at(-1)));
-  await expect(app.card(`user ${shift[1]}`)).toBeInViewport();
+  const [, , sentence, jobs] = (await app.rows("Anomalies"))[4];
+  await app.button("Select Rank 5").click();
+  expect(await app.selected()).toBe(number(jobs));
+  await expect(page.getByRole("region", { name: /^Close-up/ })).toContainText(sentence);
 
   await page.getByRole("combobox", { name: "Group by" }).selectOption("group");
   await expect(page.getByRole("region", { name: /^group \d+$/ }).first()).toBeVisible();

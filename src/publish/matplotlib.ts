@@ -4,6 +4,7 @@ import { printable } from "../render/print/text";
 import { shareOfBand } from "../render/spreads";
 import { GREYS, PAPER, paint } from "../render/theme";
 import type { Tick } from "../render/ticks";
+import { shownLayers } from "../result/edits";
 import type { Axis, Figure, Layer } from "../result/figure";
 import { type FigureData, isTextOnly, type Part } from "../result/figure-data";
 import { valueAt, ZERO_PLACE, ZERO_ROOM } from "../result/scale";
@@ -24,7 +25,7 @@ const rounded = (value: number) => Number(value.toPrecision(12));
 
 /** A script that redraws one panel from its CSV file, as a start for changes of one's own. */
 export function matplotlibScript(
-  { pin, typeface }: Proof,
+  { pin, typeface, panels: set }: Proof,
   panel: SetPanel,
   data: FigureData,
   fileStem: string,
@@ -37,6 +38,7 @@ export function matplotlibScript(
     (points) => rounded(points / POINTS_PER_INCH),
   );
   const named = legendOf(figure);
+  const unedited = shownLayers(original, panels[set.indexOf(panel)].edits);
 
   function read(part: Part, along = String(part)[0]): string {
     const axis = along === "x" || along === "y" ? figure[along] : undefined;
@@ -58,7 +60,7 @@ export function matplotlibScript(
       ? `, label=${python(printable(layer.name).replace(/^_/, " _"))}`
       : "";
     return [
-      `rows = series[${python(csvText(original.layers[i].name))}]`,
+      `rows = series[${python(csvText(unedited[i].name))}]`,
       ...drawing(layer, figure, read, colour + label, style.greyscale),
       "",
     ];
@@ -178,7 +180,7 @@ function drawing(
         ...parts("x", "y"),
         `cells = dict(zip(zip(x, y), ${read(0)}))`,
         "grid = [[cells[column, row] for column in range(max(x) + 1)] for row in range(max(y) + 1)]",
-        `figure.colorbar(axes.pcolormesh(grid, ${layer.logarithmic ? 'norm="symlog"' : "vmin=0"}, cmap="${greyscale ? "Greys" : "Blues"}"), label=${python(printable(layer.measure.label))})`,
+        `figure.colorbar(axes.pcolormesh(grid, ${layer.logarithmic ? 'norm="symlog"' : "vmin=0"}, cmap="${greyscale ? "Greys" : "Blues"}"), format="%g", label=${python(printable(layer.measure.label))})`,
       ];
     case "spreads": {
       const [top, bottom] = shareOfBand(layer, figure);
@@ -198,7 +200,7 @@ function drawing(
             : "s=1.5, alpha=0.6, rasterized=True";
         return [
           ...parts("x", "y"),
-          `axes.scatter(x, y, linewidths=0, ${size}, ${look})`,
+          `axes.scatter(x, y, ${"ringed" in layer ? 'facecolors="none"' : "linewidths=0"}, ${size}, ${look})`,
           ...annotations(layer),
         ];
       }

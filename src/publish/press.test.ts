@@ -171,7 +171,8 @@ test("runs under different rules get a warning, and a caption that tells them ap
 });
 
 test("greyscale has no colour, and tells series apart by dash and hatch", async () => {
-  const [, bars, , , , , , , , , , , , lines] = gallery(workspace, { greyscale: true });
+  const pins = gallery(workspace, { greyscale: true });
+  const [bars, lines] = ["runtime", "queue"].map((id) => pins.find(({ name }) => name === id));
   const [hatched, dashed] = [await proofOf(workspace, bars), await proofOf(workspace, lines)];
   const colours = [hatched, dashed].flatMap(shapesOf).flatMap(({ fill, stroke }) => fill ?? stroke);
   expect(colours.filter((colour) => !/^#(..)\1\1$/.test(colour))).toEqual([]);

@@ -19,8 +19,10 @@ export function heatCells(
     const across = inset(to.x(column), to.x(column + 1), gap);
     const up = inset(to.y(row), to.y(row + 1), gap);
     const shade = jobs > 0 ? 0.1 + ((darkest - 0.1) * (strength(value) || 0)) / greatest : 0.04;
-    const lines = text.slice(0, Math.floor((up[1] - up[0]) / type.size));
-    const fits = lines.every((line) => type.width(line) <= across[1] - across[0]);
+    const fits = (line: string) => type.width(line) <= across[1] - across[0];
+    const lines = text
+      .slice(0, Math.floor((up[1] - up[0]) / type.size))
+      .map((line) => (fits(line) ? line : line.replaceAll(" ", "")));
     return [
       {
         kind: "path",
@@ -28,7 +30,7 @@ export function heatCells(
         fill: faded || !(jobs > 0) ? theme.quietText : paint(colour, theme),
         opacity: round(shade * (faded ? 0.4 : 1)),
       },
-      ...(fits ? lines : []).map(
+      ...(lines.every(fits) ? lines : []).map(
         (line, i): Shape => ({
           kind: "text",
           text: line,

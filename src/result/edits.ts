@@ -1,6 +1,6 @@
 import { readLiteral } from "../trace/expression/literals";
 import { parseDuration } from "../trace/expression/parse";
-import type { Axis, Clock, Figure } from "./figure";
+import type { Axis, Clock, Figure, Layer } from "./figure";
 import type { Edits } from "./style";
 
 /** The figure as the user wants it. A range that cannot be used is left as it was, with a warning. */
@@ -25,8 +25,15 @@ export function applyEdits(figure: Figure, edits: Edits, warn: (message: string)
     title: edits.title ?? figure.title,
     x: axisOf("x"),
     y: axisOf("y"),
-    layers: figure.layers.map((layer) => ({ ...layer, name: names.get(layer.name) ?? layer.name })),
+    layers: shownLayers(figure, edits).map((layer) => ({
+      ...layer,
+      name: names.get(layer.name) ?? layer.name,
+    })),
   };
+}
+
+export function shownLayers({ layers }: Figure, { hidden = [] }: Edits): Layer[] {
+  return layers.filter(({ name }) => !hidden.includes(name));
 }
 
 function withRange(

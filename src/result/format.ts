@@ -86,5 +86,5 @@ export function formatRange(from: number, to: number, unit: Unit, clock: Clock):
 
 /** A label inside a sentence: "Run time" becomes "run time", and "CPU time" stays. */
 export function inSentence(label: string): string {
-  return label.replace(/^[A-Z](?=[a-z]{2})/, (letter) => letter.toLowerCase());
+  return label.replace(/^[A-Z](?=[a-z][a-z ])/, (letter) => letter.toLowerCase());
 }

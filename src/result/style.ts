@@ -51,6 +51,8 @@ export const editsSchema = z.object({
   yTo: text,
   /** New names for series, as pairs of the old and the new. */
   series: z.array(z.tuple([z.string(), z.string().max(1000)])).optional(),
+  /** The series that are not drawn, by their own names. */
+  hidden: z.array(z.string()).optional(),
 });
 
 export type Edits = z.output<typeof editsSchema>;

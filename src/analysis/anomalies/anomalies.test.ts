@@ -2,7 +2,9 @@ import { range } from "d3-array";
 import { randomLogNormal } from "d3-random";
 import { expect, test } from "vitest";
 import { seededRandom } from "../../math/random";
-import { cells, run, workspaceOf } from "../../testing/traces";
+import { columnsUsed } from "../../result/figure";
+import { pinned, proofOf } from "../../testing/pins";
+import { cells, rule, run, STOCKHOLM, workspaceOf } from "../../testing/traces";
 import { findShifts, segmentsOf } from "./shifts";
 
 const DAY = 86_400;
@@ -106,4 +108,65 @@ test("a user's consecutive hot days are one flurry", async () => {
     { user: "2", from: 3 * DAY, jobs: 250 },
     { user: "2", from: 9 * DAY, jobs: 120 },
   ]);
+});
+
+/** A steady user with one outlier and a shift, a flurry from another, and then a long silence. */
+const EVENTFUL = [
+  ...range(400).map((i) => ({
+    submit: 3600 * i + (i >= 390 ? 9 * DAY : 0),
+    user: 1,
+    runtime: i === 50 ? 90_000 : i < 200 ? 240 : 10_800,
+  })),
+  ...range(900).map((i) => ({ submit: 3 * DAY + 1 + i, user: 2, runtime: 5 })),
+];
+
+test("all four kinds stand in one ranked list, each in a sentence", async () => {
+  const { tables } = (await run(await workspaceOf(EVENTFUL, STOCKHOLM), "anomalies")).result;
+  expect(tables.at(-1).rows.map(({ sentence }) => sentence)).toEqual([
+    "No job was submitted for 9 d from 17 Jan 1997",
+    "user 2 submitted 900 jobs in 1 day from 4 Jan 1997, 38 times everyone's usual rate",
+    "user 1's jobs went from 4 min to 3 h on 9 Jan 1997",
+    "A job of user 1 ran for 25 h on 3 Jan 1997, when 4 min was usual",
+  ]);
+});
+
+test("a lower sensitivity finds less, and a higher one more", async () => {
+  const workspace = await workspaceOf(
+    range(90).map((i) => ({ submit: i, user: 1, runtime: [100, 170, 500][Math.floor(i / 30)] })),
+  );
+  const found = [];
+  for (const sensitivity of [1, 3, 5])
+    found.push((await run(workspace, "anomalies", { sensitivity })).result.values.shifts);
+  expect(found).toEqual([0, 1, 2]);
+});
+
+test("a picked anomaly gets a close-up, and the effect shown is that of excluding it", async () => {
+  const workspace = await workspaceOf(EVENTFUL, STOCKHOLM);
+  await run(workspace, "anomalies");
+  const expression = "anomalies.outlier == 1";
+  const { figures, tables } = await workspace.present(
+    "anomalies",
+    {},
+    [{ source: "class", expression }],
+    { sizes: {} },
+  );
+  expect(figures[0].layers[1].marks).toMatchObject([{ x: 50 * 3600, y: 90_000 }]);
+  expect(figures[0].x.to).toBeLessThan(100 * 3600);
+  workspace.setRules([rule(`!(${expression})`)]);
+  const { jobs, meanRuntime } = (await run(workspace, "summary")).result.values;
+  expect(tables[1].rows[1]).toMatchObject({ jobs, meanRuntime });
+});
+
+test("other views mark the anomalies, and so do their exports", async () => {
+  const workspace = await workspaceOf(EVENTFUL, STOCKHOLM);
+  await run(workspace, "anomalies");
+  const { figures } = await workspace.present("summary", {}, [], { sizes: {} });
+  const marksOf = (figure) =>
+    figure.layers.at(-1).marks.map(({ select }) => select.replace(/^anomalies\.| == 1$/g, ""));
+  expect(marksOf(figures[0])).toEqual(["gap", "flurry"]);
+  const { panels } = await proofOf(
+    workspace,
+    pinned(workspace, "summary", figures[5].id, { uses: columnsUsed(figures[5]) }),
+  );
+  expect(marksOf(panels[0].figure)).toEqual(["gap", "flurry", "afterShift", "outlier"]);
 });

@@ -3,7 +3,7 @@ import type { Segment } from "./shifts";
 
 const DEVIATIONS = 5;
 /** Where run times are nearly equal, their deviation would make an outlier of any other. */
-const LEAST_FACTOR = 100;
+const LEAST_FACTOR = 10;
 /** Jobs that depart in numbers are a habit, such as failing at once, and no outliers. */
 const MOST_IN_A_SEGMENT = 2;
 

@@ -11,10 +11,12 @@ import { classBands } from "../charts/dimensions";
 import { shadesWithin } from "../charts/shades";
 import type { Design } from "./run";
 
+const MOST_BOXES = 12;
+
 export function boxPlot(jobs: Jobs, selection: Selection, { x, split, xScale }: Design): Figure {
   const source = split ?? x;
   const { axis, values } = binned(jobs, x, { scale: xScale }, "across");
-  const bands = split ? classBands(jobs, split) : undefined;
+  const bands = split ? classBands(jobs, split, MOST_BOXES) : undefined;
   const members = bands
     ? jobs.memo(bands.binOf, "members", () => membersOf(bands.binOf, bands.bins.length))
     : [undefined];

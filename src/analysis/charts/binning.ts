@@ -1,4 +1,4 @@
-import { range, tickStep } from "d3-array";
+import { least, range, tickStep } from "d3-array";
 import { binsOf, spreadOf } from "../../math/bins";
 import { calendarOf } from "../../math/calendar";
 import { cutIntoPeriods, roundLength } from "../../math/periods";
@@ -7,6 +7,7 @@ import { formatRange } from "../../result/format";
 import { writeRange } from "../../trace/expression/ranges";
 import { arrivalTimes, type Jobs } from "../../trace/jobs";
 import { type BinnedAxis, logAxis, periodName, timeAxis } from "./axes";
+import { fineSteps } from "./fine-steps";
 import type { ChartOptions, Scale } from "./options";
 
 export type Bin = Omit<Bar, "value">;
@@ -72,9 +73,14 @@ export function cutAxis(
   sets: Float64Array[],
   { scale = "auto", bins }: ChartOptions,
 ): BinnedAxis & { period?: string } {
-  const [least, most] = extremes(sets);
+  const [lowest, most] = extremes(sets);
   if (unit === "time") {
-    const { period, edges } = cutIntoPeriods(calendarOf(clock), least, most, bins ?? USUAL_PERIODS);
+    const { period, edges } = cutIntoPeriods(
+      calendarOf(clock),
+      lowest,
+      most,
+      bins ?? USUAL_PERIODS,
+    );
     return {
       axis: timeAxis(label, edges[0], edges[edges.length - 1]),
       edges,
@@ -82,12 +88,12 @@ export function cutAxis(
     };
   }
   const spread = spreadOf(...sets);
-  if (least >= 0 && isLogarithmic(scale, unit, spread.max / spread.leastPositive)) {
+  if (lowest >= 0 && isLogarithmic(scale, unit, spread.max / spread.leastPositive)) {
     const usual = logAxis(label, unit, ...sets);
     const edges = bins ? logEdges(usual.axis, bins, spread.allWhole) : usual.edges;
     return { axis: { ...usual.axis, zero: Boolean(usual.axis.zero) }, edges };
   }
-  const edges = linearEdges(least, most, unit, bins ?? USUAL_BINS, spread.allWhole);
+  const edges = linearEdges(lowest, most, unit, bins ?? USUAL_BINS, spread.allWhole);
   return {
     axis: {
       label,
@@ -108,21 +114,27 @@ function isLogarithmic(scale: Scale, unit: Unit, span: number): boolean {
 }
 
 function extremes(sets: Float64Array[]): [number, number] {
-  let [least, most] = [Infinity, -Infinity];
+  let [lowest, most] = [Infinity, -Infinity];
   for (const values of sets) {
     for (let i = 0; i < values.length; i++) {
-      if (values[i] < least) least = values[i];
+      if (values[i] < lowest) lowest = values[i];
       if (values[i] > most) most = values[i];
     }
   }
-  return least <= most ? [least, most] : [0, 1];
+  return lowest <= most ? [lowest, most] : [0, 1];
 }
 
-function logEdges({ from, to, zero }: Axis, count: number, whole: boolean): number[] {
-  const digits = count > 25 * Math.log10(to / from) ? 3 : 2;
+/** Even steps on a log axis, each moved to a round value if there is one nearer than the next step. */
+function logEdges(axis: Axis, count: number, whole: boolean): number[] {
+  const { from, to, zero } = axis;
+  const round = fineSteps(axis, whole);
+  const factor = (to / from) ** (1 / count);
   const inner = range(1, count).map((i) => {
-    const edge = Number((from * (to / from) ** (i / count)).toPrecision(digits));
-    return whole ? Math.round(edge) : edge;
+    const edge = from * factor ** i;
+    const distance = (step: number) => Math.abs(Math.log(step / edge));
+    const nearest = least(round, distance) ?? edge;
+    if (distance(nearest) <= Math.log(factor) / 2) return nearest;
+    return whole ? Math.round(edge) : Number(edge.toPrecision(4));
   });
   return [
     ...new Set([
@@ -135,19 +147,19 @@ function logEdges({ from, to, zero }: Axis, count: number, whole: boolean): numb
 }
 
 function linearEdges(
-  least: number,
+  lowest: number,
   most: number,
   unit: Unit,
   count: number,
   whole: boolean,
 ): number[] {
-  const span = Math.max(most - least, 1e-9 * Math.abs(most)) || 1;
+  const span = Math.max(most - lowest, 1e-9 * Math.abs(most)) || 1;
   const round =
     unit === "duration" && span > count ? roundLength(span / count) : tickStep(0, span, count);
   const step = whole ? Math.max(1, round) : round;
   // One more at each end, in case rounding has put a value outside.
-  const edges = range(Math.floor(least / step) - 1, Math.floor(most / step) + 3).map((i) =>
+  const edges = range(Math.floor(lowest / step) - 1, Math.floor(most / step) + 3).map((i) =>
     Number((i * step).toPrecision(15)),
   );
-  return edges.filter((_, i) => !(edges[i + 1] <= least || edges[i - 1] > most));
+  return edges.filter((_, i) => !(edges[i + 1] <= lowest || edges[i - 1] > most));
 }

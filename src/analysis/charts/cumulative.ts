@@ -1,6 +1,5 @@
 import { least, range } from "d3-array";
 import { binsOf, spreadOf, tally } from "../../math/bins";
-import { DAY, HOUR, MINUTE } from "../../math/calendar";
 import type { Mask } from "../../math/mask";
 import { runningSum } from "../../math/random";
 import type { Axis, Colour, Figure, LayerOf, Point } from "../../result/figure";
@@ -8,6 +7,7 @@ import { formatValue, inSentence } from "../../result/format";
 import type { Jobs } from "../../trace/jobs";
 import type { Selection } from "../../trace/selection";
 import { cutAxis } from "./binning";
+import { fineSteps } from "./fine-steps";
 import { missingNote } from "./histogram";
 import { type ChartOptions, type Scale, weighting } from "./options";
 import { type Shade, shadesWithin } from "./shades";
@@ -15,19 +15,6 @@ import { type Shade, shadesWithin } from "./shades";
 const LINEAR_STEPS = 200;
 /** Below this, the step from one whole number to the next can be seen. */
 const VISIBLE_STEP = 130;
-const tenths = (from: number, to: number, step: number) => range(from, to, step).map((n) => n / 10);
-const FINE_STEPS = [...tenths(10, 20, 1), ...tenths(20, 50, 2), ...tenths(50, 100, 5)];
-const fineSteps = (from: number, to: number) =>
-  range(from, to).flatMap((power) => FINE_STEPS.map((step) => Number(`${step}e${power}`)));
-const inUnit = (seconds: number, most: number) =>
-  fineSteps(0, 5).flatMap((step) => (step < most ? Math.round(step * seconds) : []));
-const DURATIONS = [
-  ...fineSteps(-3, 2).filter((seconds) => seconds < MINUTE),
-  ...inUnit(MINUTE, 60),
-  ...inUnit(HOUR, 24),
-  ...inUnit(DAY, Infinity),
-];
-const NUMBERS = fineSteps(-9, 18);
 const AROUND_POWERS_OF_TWO = range(40).flatMap((power) => [2 ** power, 2 ** power + 1]);
 
 export interface Sample {
@@ -56,15 +43,11 @@ export function stepsOf(
   const { axis } = cut;
   const whole = spreadOf(...sets).allWhole;
   if (axis.scale === "linear") return { ...cut, whole };
-  const round =
-    unit === "duration"
-      ? DURATIONS
-      : unit === "count"
-        ? [...NUMBERS, ...AROUND_POWERS_OF_TWO]
-        : NUMBERS;
-  const inner = (whole ? round.map(Math.ceil) : round).filter(
-    (edge) => edge > axis.from && edge < axis.to,
-  );
+  const sizes =
+    unit === "count"
+      ? AROUND_POWERS_OF_TWO.filter((edge) => edge > axis.from && edge < axis.to)
+      : [];
+  const inner = [...fineSteps(axis, whole), ...sizes];
   const edges = [...new Set([...(axis.zero ? [0] : []), axis.from, ...inner, axis.to])];
   return { axis, edges: edges.sort((a, b) => a - b), whole };
 }
@@ -174,7 +157,7 @@ export function readOut(
   measure: string,
   tail?: boolean,
 ): Pick<Figure, "layers" | "y" | "hint"> {
-  const { marks = [] } = layers.at(-1) ?? {};
+  const { name, marks = [] } = layers.at(-1) ?? {};
   const aim = tail ? 0.1 : 0.5;
   const telling = marks.filter(({ y }) => y > 0 && y < 1);
   const sentence = least(telling.length > 0 ? telling : marks, ({ y }) => Math.abs(y - aim))
@@ -182,7 +165,7 @@ export function readOut(
   return {
     layers,
     y: shareAxis(`${measure} ${tail ? "at or above" : "below"}`, layers, tail),
-    hint: sentence ?? "No job has a value",
+    hint: `${layers.length > 1 ? `Of ${name === "Selected" ? "the selected jobs" : name}, ` : ""}${sentence ?? "No job has a value"}`,
   };
 }
 

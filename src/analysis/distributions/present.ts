@@ -1,5 +1,5 @@
 import { binsOf, tally } from "../../math/bins";
-import type { Presentation, Shown } from "../../result/analysis";
+import type { Presentation, Shown, Viewport } from "../../result/analysis";
 import type { Figure, LayerOf } from "../../result/figure";
 import { formatRange, inSentence } from "../../result/format";
 import { linearAxis } from "../charts/axes";
@@ -17,7 +17,7 @@ import { weighting } from "../charts/options";
 import { shadesWithin } from "../charts/shades";
 import type { DistributionsParameters } from "./declaration";
 import { measureOf, QUANTITIES, valuesOf } from "./quantities";
-import { fitsTable, fitted, quantilesTable } from "./run";
+import { fitsTable, fitted, NOTES, quantilesTable } from "./run";
 
 type ShownDistributions = Shown<DistributionsParameters, null>;
 
@@ -29,7 +29,7 @@ const FIT_COLOURS: Record<string, number> = {
 };
 const arrive = (bound: string) => `arrive ${bound} after the last`;
 
-export function present([shown]: ShownDistributions[]): Presentation {
+export function present([shown]: ShownDistributions[], { only }: Viewport): Presentation {
   const { jobs, selection, parameters, result } = shown;
   const { form, fit } = parameters;
   const figures = QUANTITIES.map((field) => {
@@ -42,7 +42,9 @@ export function present([shown]: ShownDistributions[]): Presentation {
     stats: [],
     figures: [...figures, fitsFigure(shown)],
     tables: mask ? [quantilesTable(jobs, mask), fitsTable(jobs, fit, mask)] : result.tables,
-    notes: result.notes,
+    notes: Object.entries(NOTES).flatMap(([figure, note]) =>
+      (only?.figure ?? figure) === figure ? note : [],
+    ),
   };
 }
 

@@ -8,16 +8,19 @@ import type { Jobs } from "../../trace/jobs";
 import type { DistributionsParameters } from "./declaration";
 import { measureOf, QUANTITIES, type Quantity, valuesOf } from "./quantities";
 
+/** By the figure that each is about. */
+export const NOTES = {
+  interarrival: "Inter-arrival times are between consecutive jobs of those shown.",
+  fitted: "Fits are by maximum likelihood, to the positive values, and count each job once.",
+};
+
 export function run(jobs: Jobs, { fit }: DistributionsParameters): Result<null> {
   const { positive, fits } = fitted(jobs, fit);
   return {
     values: { fitted: positive.length, distance: fits[0]?.distance ?? NaN },
     tables: [quantilesTable(jobs), fitsTable(jobs, fit)],
     columns: {},
-    notes: [
-      "Inter-arrival times are between consecutive jobs of those shown.",
-      "Fits are by maximum likelihood, to the positive values, and count each job once.",
-    ],
+    notes: Object.values(NOTES),
     model: null,
   };
 }

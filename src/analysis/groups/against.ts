@@ -1,5 +1,4 @@
 import type { Figure } from "../../result/figure";
-import { inSentence } from "../../result/format";
 import { picksOf } from "../../trace/expression/compose";
 import { cumulativeFigure } from "../charts/cumulative";
 import { CLASS_SOURCE, type MultiplesOf } from "./multiples";
@@ -30,7 +29,6 @@ export function againstTheRest(
     return {
       ...figure,
       id: `against-${field}`,
-      hint: chosen.length > 0 ? `Of ${inSentence(name)}, ${figure.hint}` : figure.hint,
       tip: undefined,
       legend: true,
     };

@@ -23,7 +23,7 @@ export function rankingTable(jobs: Jobs): Table {
   return {
     id: "groupings",
     title: "Groupings",
-    hint: "How much of the variance of the last third's log run times the classes of earlier jobs explain",
+    hint: "By how well classes learnt from earlier jobs explain the run times of the last third",
     clock: jobs.clock,
     columns: columnsOf({
       grouping: ["Grouping", "text"],

@@ -42,7 +42,15 @@ export function waitsFigure(jobs: Jobs, selection: Selection): Figure {
     const rows = members[cell];
     const waits = knownValues(gather(jobs.numbers("wait"), rows), mask && gather(mask, rows));
     const value = quantile(waits, 0.5);
-    const text = waits.length > 0 ? [formatDuration(value), formatNumber(waits.length)] : undefined;
+    const text =
+      waits.length > 0
+        ? [
+            formatDuration(
+              value > MINUTE && value < HOUR ? MINUTE * Math.round(value / MINUTE) : value,
+            ),
+            formatNumber(waits.length),
+          ]
+        : undefined;
     return { ...mark, value, jobs: waits.length, text };
   });
   const longest = totals(Float64Array.from(cells, ({ value }) => value)).max || 0;

@@ -17,12 +17,14 @@ interface Props extends ChartHandlers {
 
 export const FigureCard = memo(({ figure, heading, className, ...handlers }: Props) => {
   const { title, hint, tip, missing, legend } = figure;
-  const keys = (legend ? legendOf(figure) : []).map(({ name, colour }) => (
-    <span key={name} className="legend">
-      <Swatch colour={colour} />
-      {name}
-    </span>
-  ));
+  const keys = (legend ? legendOf(figure) : figure.layers.filter(({ uses }) => uses)).map(
+    (layer) => (
+      <span key={layer.name} className="legend">
+        <Swatch colour={layer.colour} shape={"ringed" in layer ? "ring" : layer.kind} />
+        {layer.name}
+      </span>
+    ),
+  );
   const fitsInTheHead = keys.length <= MOST_KEYS_IN_THE_HEAD;
   const tools = (
     <>

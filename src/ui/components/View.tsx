@@ -20,6 +20,7 @@ export function View({
     chart.closest(".card")?.scrollIntoView({ block: "nearest" });
     updateTrace(id, () => ({ sought: undefined }));
   });
+  const isEmpty = shown.figures.length + shown.tables.length === 0;
   return (
     <div className="view stack" aria-busy={shown.busy}>
       {controls}
@@ -28,9 +29,8 @@ export function View({
           {shown.error}
         </p>
       )}
-      <RecipeContext value={shown.recipeOf}>
-        {shown.figures.length + shown.tables.length > 0 && children}
-      </RecipeContext>
+      {shown.busy && isEmpty && !shown.error && <p className="card message quiet late">Working…</p>}
+      <RecipeContext value={shown.recipeOf}>{!isEmpty && children}</RecipeContext>
     </div>
   );
 }

@@ -12,7 +12,7 @@ interface Props {
 
 /** The texts and ranges of one panel. */
 export function EditFields({ heading, original, edits, onChange }: Props) {
-  const bind = (key: Exclude<keyof Edits, "series">, usual = "") => ({
+  const bind = (key: Exclude<keyof Edits, "series" | "hidden">, usual = "") => ({
     value: edits[key] ?? usual,
     onChange: (text: string) => onChange({ ...edits, [key]: text === usual ? undefined : text }),
   });
@@ -22,6 +22,11 @@ export function EditFields({ heading, original, edits, onChange }: Props) {
       ...edits,
       series: [...new Map([...names, [name, text]])].filter(([old, now]) => old !== now),
     });
+  const { hidden = [] } = edits;
+  const toggle = (name: string) => {
+    const next = hidden.includes(name) ? hidden.filter((each) => each !== name) : [...hidden, name];
+    onChange({ ...edits, hidden: next.length > 0 ? next : undefined });
+  };
   return (
     <fieldset>
       <legend>{heading}</legend>
@@ -57,6 +62,20 @@ export function EditFields({ heading, original, edits, onChange }: Props) {
           onChange={(text) => rename(name, text)}
         />
       ))}
+      {original.series.length > 1 && (
+        <div className="drawn-series">
+          {original.series.map((name) => (
+            <label key={name}>
+              <input
+                type="checkbox"
+                checked={!hidden.includes(name)}
+                onChange={() => toggle(name)}
+              />{" "}
+              Draw {name}
+            </label>
+          ))}
+        </div>
+      )}
     </fieldset>
   );
 }

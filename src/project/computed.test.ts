@@ -1,0 +1,67 @@
+import { expect, test } from "vitest";
+import { cells, rule, run, workspaceOf } from "../testing/traces";
+import { computeHere } from "./workspace";
+
+const JOBS = [
+  { wait: 30, runtime: 10, processors: 2 },
+  { wait: 5, runtime: 0, processors: 1 },
+  { wait: 0, runtime: 50, processors: 1 },
+];
+const defined = (columns) =>
+  Object.entries(columns).map(([name, expression]) => ({ name, expression }));
+
+test.each([
+  ["wait / runtime", "number", [3, null, 0]],
+  ["wait + runtime", "duration", [40, 5, 50]],
+  ["runtime * processors", "duration", [20, 0, 50]],
+  ["runtime / 10s", "number", [1, 0, 5]],
+  ["end - submit", "duration", [40, 5, 50]],
+  ["submit + wait", "time", [30, 5, 0]],
+  ["7", "number", [7, 7, 7]],
+  ["wait > runtime", "text", ["yes", "yes", "no"]],
+])("%s is a column of %s", async (expression, unit, values) => {
+  const workspace = await workspaceOf(JOBS);
+  workspace.setComputed(defined({ own: expression }));
+  expect(cells(workspace.jobs, "own")).toEqual(values);
+  expect(workspace.state.fields.find(({ key }) => key === "own").unit).toBe(unit);
+});
+
+test.each([
+  [{ wait: "1" }, "called wait already"],
+  [{ "run time": "1" }, "cannot name a column"],
+  [{ true: "1" }, "cannot name a column"],
+  [{ a: "b", b: "1" }, "no field called b"],
+  [{ other: "1" }, "no field called stay"],
+])("%j is refused, and nothing changes", async (columns, message) => {
+  const workspace = await workspaceOf(JOBS);
+  workspace.setComputed(defined({ stay: "wait + runtime" }), [rule("stay > 10")]);
+  expect(() => workspace.setComputed(defined(columns))).toThrow(message);
+  expect(cells(workspace.jobs, "stay")).toEqual([40, 50]);
+});
+
+test("a recipe holds the columns and runs behind its figure, and no others", async () => {
+  const workspace = await workspaceOf(JOBS, "; MaxProcs: 2\n");
+  await run(workspace, "simulate", { policy: "fcfs" });
+  workspace.setComputed(defined({ gain: "wait - simulatedWait", unused: "1", gained: "gain > 0" }));
+  expect(workspace.state.runs).toMatchObject([{ pinned: true, outOfDate: false }]);
+  const recipe = workspace.recipe({
+    source: "",
+    analysis: "chart",
+    parameters: { x: "gained" },
+    figure: "chart",
+    selection: [],
+  });
+  expect(recipe.computed).toEqual(
+    defined({ gain: "wait - fcfs.simulatedWait", gained: "gain > 0" }),
+  );
+  expect(cells((await workspace.fork(recipe, computeHere)).jobs, "gain")).toEqual([30, null, -10]);
+});
+
+test("a run by a computed column can be made again", async () => {
+  const workspace = await workspaceOf(JOBS);
+  workspace.setComputed(defined({ wide: "processors > 1" }));
+  await run(workspace, "anomalies", { by: "wide" });
+  const fresh = await workspaceOf(JOBS);
+  await fresh.restore({ rules: [], runs: workspace.state.runs }, computeHere);
+  expect(fresh.state.runs).toMatchObject([{ label: "anomalies", outOfDate: false }]);
+});

@@ -76,7 +76,7 @@ test("a view says which field the log lacks", async ({ app, page }) => {
   await app.open(saved("bare.swf", ROW));
   await expect(app.card("Wait")).toContainText("No job has a value for wait");
   await app.view("Groups");
-  await expect(page.getByRole("alert")).toContainText("No job has a value for user");
+  await expect(page.getByRole("combobox", { name: "Group by" })).toHaveValue("processors");
   await app.view("Forecast");
   await expect(page.getByRole("alert")).toContainText("No job has a value for requestedTime");
   expect((await app.rows("Scores")).map(([name]) => name)).toEqual(["lastTwo"]);

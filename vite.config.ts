@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
 import type { Plugin } from "vite";
 import { defineConfig } from "vitest/config";
@@ -26,9 +27,16 @@ const contentSecurityPolicy: Plugin = {
   ],
 };
 
+/** Its own entry is a bundle with TensorFlow, Plotly and SheetJS inside. See scripts/stand-in. */
+const DANFO_CORE = fileURLToPath(
+  new URL("node_modules/danfojs/dist/danfojs-base/index.js", import.meta.url),
+);
+
 export default defineConfig(({ isSsrBuild }) => ({
   base: "./",
   plugins: [react(), contentSecurityPolicy],
+  resolve: { alias: { danfojs: DANFO_CORE } },
+  optimizeDeps: { include: ["danfojs"] },
   worker: { format: "es" },
   build: {
     outDir: "dist/web",

@@ -1,0 +1,106 @@
+import { calendarOf, DAY } from "../../math/calendar";
+import { countAtMost } from "../../math/order";
+import { cutIntoPeriods } from "../../math/periods";
+import type { Surroundings } from "../../result/analysis";
+import { InputError } from "../../trace/errors";
+import type { Jobs } from "../../trace/jobs";
+import type { ReportParameters } from "./declaration";
+import { type Coverage, coverageOf, type Extent, extentOf, lengthOf, type Stretch } from "./extent";
+import { named, type Period, periodBefore, readPeriod, WHOLE_LOG } from "./period";
+import { type Join, joinTable, USUAL_FIELDS } from "./side-table";
+import { type Slice, sliceOf } from "./usage";
+
+/** A period, with how well the log covers it and the workload's jobs in it. */
+export interface Term extends Period {
+  coverage: Coverage;
+  slice: Slice;
+}
+
+/** All that a report settles before any selection: its periods, its classes and its machine. */
+export interface Outline extends Surroundings {
+  jobs: Jobs;
+  parameters: ReportParameters;
+  extent: Extent;
+  term: Term;
+  /** Absent if the log does not reach it. */
+  before?: Term;
+  /** The period's months, or longer parts of a long one. None if it has no more than one. */
+  parts: Term[];
+  by?: string;
+  join?: Join;
+  capacity?: number;
+}
+
+const MOST_PARTS = 18;
+const SHORTEST_MONTH = 28 * DAY;
+/** A log with less of a quarter is better shown by a month, or whole. */
+const DEFAULT_NEEDS = { coverage: 0.9, jobs: 10 };
+
+export function outlineOf(jobs: Jobs, parameters: ReportParameters, around: Surroundings): Outline {
+  const { whole, inputs } = around;
+  const { clock } = jobs;
+  // The rules must not move the period.
+  const extent = whole.memo(whole, "extent", () => extentOf(whole));
+  const { period: given, asOf } = parameters;
+  const period = readPeriod(given ?? defaultPeriod(whole, extent, asOf), clock, extent, asOf);
+  const termOf = (each: Period): Term => ({
+    ...each,
+    coverage: {
+      ...coverageOf(whole, extent, each),
+      ...(each.name === WHOLE_LOG && { share: 1, inUse: each }),
+    },
+    slice: sliceOf(jobs, each),
+  });
+  const before = periodBefore(period, clock);
+  if (inputs.length > 1) throw new InputError("A report takes one side table. Name only one.");
+  const join = inputs[0] && joinTable(jobs, inputs[0], parameters);
+  return {
+    ...around,
+    jobs,
+    parameters,
+    extent,
+    term: termOf(period),
+    before: before.to > extent.opens && before.from <= extent.closes ? termOf(before) : undefined,
+    parts: partsOf(period, jobs).map(termOf),
+    by: breakdownField(whole, parameters.by ?? join?.on),
+    join,
+    capacity: parameters.capacity ?? jobs.machineSize ?? undefined,
+  };
+}
+
+function defaultPeriod(whole: Jobs, extent: Extent, asOf?: string): string {
+  if (whole.clock.origin === null) return "all";
+  if (asOf !== undefined) return "last quarter";
+  const submit = whole.numbers("submit");
+  const isCovered = (text: string) => {
+    const period = readPeriod(text, whole.clock, extent);
+    const submitted = countAtMost(submit, period.to) - countAtMost(submit, period.from);
+    return (
+      submitted >= DEFAULT_NEEDS.jobs &&
+      coverageOf(whole, extent, period).share >= DEFAULT_NEEDS.coverage
+    );
+  };
+  return ["last quarter", "this quarter", "last month", "this month"].find(isCovered) ?? "all";
+}
+
+function breakdownField(whole: Jobs, given: string | undefined): string | undefined {
+  if (given === undefined) return USUAL_FIELDS.find((field) => whole.has(field));
+  if (whole.find(given)?.kind === "text") return given;
+  const fields = whole.names().filter((name) => whole.find(name)?.kind === "text");
+  const remedy = fields.length > 0 ? `Choose one of: ${fields.join(", ")}.` : "Leave it unset.";
+  throw new InputError(`This log has no text field ${given} to break usage down by. ${remedy}`);
+}
+
+/** The edges of round steps through a stretch, the first and last of which may be cut short. */
+export function stepsThrough({ from, to }: Stretch, { clock }: Jobs, most: number) {
+  const { period, edges } = cutIntoPeriods(calendarOf(clock), from, to, most);
+  return { step: period, edges: [from, ...edges.filter((edge) => edge > from && edge < to), to] };
+}
+
+function partsOf(period: Period, jobs: Jobs): Period[] {
+  if (jobs.clock.origin === null) return [];
+  const most = Math.min(MOST_PARTS, lengthOf(period) / SHORTEST_MONTH);
+  const { edges } = stepsThrough(period, jobs, most);
+  if (edges.length < 3) return [];
+  return edges.slice(1).map((to, i) => named({ from: edges[i], to }, jobs.clock));
+}

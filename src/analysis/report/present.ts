@@ -1,0 +1,49 @@
+import type { Mask } from "../../math/mask";
+import type { Presentation, Shown } from "../../result/analysis";
+import { counted, formatNumber, formatValue } from "../../result/format";
+import { type ReportFront, summaryTable } from "../../result/report";
+import { type Account, accountOf } from "./account";
+import type { ReportParameters } from "./declaration";
+import { figuresOf } from "./figures";
+import { ratio } from "./measures";
+import { compared, type Report } from "./run";
+import { tablesOf } from "./tables";
+import { narrowed } from "./usage";
+
+export function present([{ jobs, selection, result }]: Shown<
+  ReportParameters,
+  Report
+>[]): Presentation {
+  const { outline, account: whole, front, notes } = result.model;
+  const accounts = jobs.memo(outline, "accounts", () => new WeakMap<Mask, Account>());
+  const accountFor = (mask?: Mask) => {
+    if (!mask) return whole;
+    const account = accounts.get(mask) ?? accountOf(outline, mask);
+    accounts.set(mask, account);
+    return account;
+  };
+  const { mask } = selection;
+  const account = accountFor(mask);
+  const report: ReportFront = mask
+    ? {
+        ...front,
+        measures: compared(account),
+        narrowing: describeNarrowing(result.model, mask, account),
+      }
+    : front;
+  return {
+    figures: figuresOf({ outline, selection, accountFor }),
+    tables: [summaryTable(report, "written"), ...tablesOf(outline, account)],
+    stats: [],
+    notes,
+    report,
+  };
+}
+
+function describeNarrowing({ outline, account }: Report, mask: Mask, selected: Account): string {
+  const { slice } = outline.term;
+  const share = ratio(selected.now.coreHours, account.now.coreHours);
+  const usage =
+    share >= 0 ? `, with ${formatValue(share, "share", outline.jobs.clock)} of its core-hours` : "";
+  return `A selection narrows this report to ${formatNumber(narrowed(slice, mask).rows.length)} of the ${counted(slice.rows.length, "job")} that were submitted or ran in the period${usage}.`;
+}

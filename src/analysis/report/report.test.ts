@@ -1,0 +1,305 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { computeHere, Workspace } from "../../project/workspace";
+import { CAPACITY, DEPARTMENTS, EXPORTS, Q1, Q2, truth, ZONE } from "../../testing/quarters";
+import { filesIn, open } from "../../testing/reference";
+import { anyJobs, openTrace, rule, SEEDED, STOCKHOLM, workspaceOf } from "../../testing/traces";
+
+const [HOUR, DAY] = [3600, 86_400];
+
+const opened = async (files) => new Workspace(await openTrace(files, { settings: { zone: ZONE } }));
+
+async function report(workspace, given = {}, table = undefined) {
+  const inputs = table ? [(await opened({ "people.csv": table })).asInput("table")] : [];
+  const { values, tables, notes, model } = await computeHere(
+    workspace.plan("report", given, inputs),
+  );
+  const rows = Object.fromEntries(tables.map(({ id, rows }) => [id, rows]));
+  return { values, rows, text: notes.join("\n"), ...model.front };
+}
+
+const near = (values) =>
+  Object.fromEntries(
+    Object.entries(values).map(([name, value]) => [name, expect.closeTo(value, 6)]),
+  );
+const total = (rows, key) => rows.reduce((sum, row) => sum + row[key], 0);
+
+describe("two quarters of overlapping sacct exports", () => {
+  test("hold requeues, and jobs that were running or waiting at each export", () => {
+    for (const text of Object.values(EXPORTS))
+      for (const word of ["REQUEUED", "RUNNING", "PENDING", "gres/gpu"])
+        expect(text).toContain(word);
+  });
+
+  // The first quarter lost an hour to the clocks.
+  test.each([
+    ["2024-Q1", Q1, 91 * 24 - 1],
+    ["last quarter", Q2, 91 * 24],
+  ])("give the generator's totals for %s", async (period, quarter, hours) => {
+    const { values, rows } = await report(await opened(EXPORTS), {
+      period,
+      by: "account",
+      capacity: CAPACITY,
+    });
+    const known = truth(quarter);
+    const utilisation = known.coreHours / CAPACITY / hours;
+    expect(values).toMatchObject(near({ ...known, ...quarter, utilisation, coverage: 1 }));
+    expect(rows.breakdown).toHaveLength(3);
+    for (const row of rows.breakdown)
+      expect(row).toMatchObject(near(truth(quarter, ({ account }) => account === row.name)));
+    for (const table of ["parts", "outcomes"])
+      for (const key of ["jobs", "coreHours", "gpuHours"])
+        expect(total(rows[table], key)).toBeCloseTo(known[key], 6);
+    const requeued = truth(quarter, ({ state }) => state === "REQUEUED");
+    if (quarter === Q1)
+      expect(rows.outcomes.find(({ name }) => name === "preempted")).toMatchObject(
+        near({ jobs: requeued.jobs, coreHours: requeued.coreHours }),
+      );
+  });
+
+  test("open on the last quarter, with its change, and ask for the capacity", async () => {
+    const { values, period, before, warnings, text } = await report(await opened(EXPORTS));
+    expect([period, before, warnings]).toEqual(["2024-Q2", "2024-Q1", []]);
+    expect(values.coreHoursChange).toBeCloseTo(truth(Q2).coreHours / truth(Q1).coreHours - 1, 9);
+    expect(values.utilisation).toBeNaN();
+    expect(text).toContain("Utilisation needs the machine's capacity");
+  });
+
+  test("the older jobs in one export do not pass for the quarter before", async () => {
+    const { values, before } = await report(await opened({ "q2.txt": EXPORTS["q2.txt"] }));
+    expect(values.coreHours).toBeCloseTo(truth(Q2).coreHours, 6);
+    expect([before, values.previousCoreHours]).toEqual([undefined, NaN]);
+  });
+
+  test("say when a period is covered partly, or not at all", async () => {
+    const workspace = await opened(EXPORTS);
+    const year = await report(workspace, { period: "2024", capacity: CAPACITY });
+    expect(year.period).toBe("2024 (part)");
+    expect(year.warnings[0]).toContain("covers 2024 only partly (50%)");
+    expect(year.values.utilisation).toBeCloseTo(
+      year.values.coreHours / CAPACITY / (182 * 24 + 8),
+      3,
+    );
+    expect((await report(workspace, { period: "2022" })).warnings[0]).toContain(
+      "does not cover 2022",
+    );
+  });
+
+  test("regroup by a side table as people type it", async () => {
+    const table =
+      "Full name;Login;Department\nAda L; ADA ;Physics\nBo B;bo;physics \nCy C;Cy;Biology\nJ B;7;Chemistry\nZed Z;zed;Biology\n";
+    const { rows, form, warnings } = await report(await opened(EXPORTS), {}, table);
+    expect(form.by).toBe("user");
+    expect(rows.groups.map(({ name }) => name).sort()).toEqual([
+      "(unmatched)",
+      "Biology",
+      "Chemistry",
+      "Physics",
+    ]);
+    for (const row of rows.groups) {
+      const isIn = ({ user }) => (DEPARTMENTS[user] ?? "(unmatched)") === row.name;
+      expect(row).toMatchObject(
+        near({ ...truth(Q2, isIn), previousCoreHours: truth(Q1, isIn).coreHours }),
+      );
+    }
+    expect(rows.unmatched.map(({ key, side }) => [key, side])).toEqual([
+      ["eve", "log"],
+      ["zed", "side table"],
+    ]);
+    expect(warnings).toEqual([expect.stringContaining("(eve)")]);
+  });
+
+  test("count a repeated key once, and name one that is in two groups", async () => {
+    const table =
+      "user,department\nada,Physics\nada,Physics\nbo,Physics\nBO ,Law\ncy,Law\ncy,Biology\neve,\n";
+    const { rows, values, warnings } = await report(
+      await opened(EXPORTS),
+      { by: "account" },
+      table,
+    );
+    expect(rows.groups.find(({ name }) => name === "Physics")).toMatchObject(
+      near(truth(Q2, ({ user }) => user === "ada" || user === "bo")),
+    );
+    expect(total(rows.groups, "coreHours")).toBeCloseTo(values.coreHours, 6);
+    expect(warnings[0]).toContain("more than one department for the user cy");
+    expect(Object.fromEntries(rows.unmatched.map(({ key, reason }) => [key, reason]))).toEqual({
+      cy: "Listed under Law and Biology",
+      eve: "Listed with no department",
+      "007": "Not in the side table",
+    });
+  });
+
+  test.each([
+    ["no heading", "Physics", "ada,Physics\nbo,Physics\ncy,Law\n"],
+    [
+      "codes and dates",
+      "0042",
+      "grant,user,joined\n0042,ada,2020-01-01\n0042,bo,2021-01-01\n7,cy,2019-01-01\n",
+    ],
+  ])("regroup by a side table with %s", async (_, group, table) => {
+    const { rows } = await report(await opened(EXPORTS), {}, table);
+    const known = truth(Q2, ({ user }) => user === "ada" || user === "bo");
+    expect(rows.groups.find(({ name }) => name === group)).toMatchObject(near(known));
+  });
+
+  test("name a side table's columns when asked for another, and say when no key matches", async () => {
+    const [workspace, table] = [await opened(EXPORTS), "account,grant\nx,1\ny,2\n"];
+    await expect(report(workspace, { regroup: "dept" }, table)).rejects.toThrow(
+      "Its columns are account, grant",
+    );
+    expect((await report(workspace, {}, table)).warnings[0]).toContain(
+      "No key of people.csv matches any account",
+    );
+  });
+
+  test("state the share of core-hours that the rules remove", async () => {
+    const workspace = await opened(EXPORTS);
+    workspace.setRules([rule('user != "ada"')]);
+    const { values, removal } = await report(workspace);
+    const share = truth(Q2, ({ user }) => user === "ada").coreHours / truth(Q2).coreHours;
+    expect(values.removedShare).toBeCloseTo(share, 9);
+    expect(removal).toContain(
+      `remove ${Number((100 * share).toFixed(1))}% of the period's core-hours`,
+    );
+  });
+
+  test.each([
+    ['!(user == "ada" && submit >= "2024-03-01" && submit < "2024-04-01")', true],
+    ['submit < "2024-04-01"', true],
+    ['end - "2024-02-01" > 1d || !known(end)', true],
+    [`submit > ${Q1.from}`, true],
+    ['submit < "2025-01-01"', true],
+    ['submit >= "2024-04-01"', false],
+    ['!(submit >= "2024-05-01" && submit < "2024-05-03")', false],
+    ['start - submit < 1d && account != "2024-01-01"', false],
+  ])("in the second, %s is flagged: %s", async (expression, isFlagged) => {
+    const workspace = await opened(EXPORTS);
+    await workspace.present("report", {}, [], { sizes: {} });
+    workspace.setRules([rule(expression)]);
+    const { report } = await workspace.present("report", {}, [], { sizes: {} });
+    expect(report.warnings.some((warning) => warning.includes("is tied to dates"))).toBe(isFlagged);
+  });
+
+  test("are narrowed by a selection, and say so", async () => {
+    const clauses = [{ source: "account", expression: 'account == "beta"' }];
+    const { report, figures } = await (await opened(EXPORTS)).present("report", {}, clauses, {
+      sizes: {},
+    });
+    const values = Object.fromEntries(
+      report.measures.map(({ measure, value }) => [measure, value]),
+    );
+    const known = truth(Q2, ({ account }) => account === "beta");
+    expect(values).toMatchObject(near(known));
+    expect(report.narrowing).toContain("A selection narrows this report");
+    for (const [id, key] of Object.entries({
+      "core-hours": "coreHours",
+      "gpu-hours": "gpuHours",
+      submitted: "jobs",
+      largest: "coreHours",
+      waits: "jobsStarted",
+    })) {
+      const [all, selected] = figures.find((figure) => figure.id === id).layers;
+      expect(total(all.marks, "value")).toBeCloseTo(truth(Q2)[key], 6);
+      expect(total(selected.marks, "value")).toBeCloseTo(known[key], 6);
+    }
+  });
+});
+
+describe("periods", () => {
+  const daily = (days, header = STOCKHOLM) =>
+    workspaceOf(
+      days.map((day) => ({ submit: day * DAY + HOUR, wait: 0, runtime: HOUR, processors: 1 })),
+      header,
+    );
+  const upTo = (count) => [...Array(count).keys()];
+
+  // The log runs from 1 January to 15 May 1997.
+  test.each([
+    [{}, "1 Jan 1997 – 31 Mar 1997", undefined],
+    [{ period: " Last  Month" }, "1 Apr 1997 – 30 Apr 1997", "Mar 1997"],
+    [{ period: "this quarter" }, "1 Apr 1997 – 30 Jun 1997", "1997-Q1"],
+    [{ period: "last week" }, "5 May 1997 – 11 May 1997", "28 Apr 1997 – 4 May 1997"],
+    [{ period: "last 2 months" }, "1 Mar 1997 – 30 Apr 1997", "1 Jan 1997 – 28 Feb 1997"],
+    [{ period: "last month", asOf: "1997-03-31" }, "1 Feb 1997 – 28 Feb 1997", "Jan 1997"],
+    [{ period: "Q2 1997" }, "1 Apr 1997 – 30 Jun 1997", "1997-Q1"],
+    [{ period: "March 1997" }, "1 Mar 1997 – 31 Mar 1997", "Feb 1997"],
+    [{ period: "1997-3" }, "1 Mar 1997 – 31 Mar 1997", "Feb 1997"],
+    [
+      { period: "1997-03-29..1997-03-31" },
+      "29 Mar 1997 – 31 Mar 1997",
+      "26 Mar 1997 – 28 Mar 1997",
+    ],
+    [
+      { period: "1997-02-02 06:00 to 1997-02-02 18:00" },
+      "2 Feb 1997 06:00 – 2 Feb 1997 18:00",
+      "1 Feb 1997 18:00 – 2 Feb 1997 06:00",
+    ],
+  ])("%o is %s", async (given, dates, before) => {
+    const made = await report(await daily(upTo(135)), given);
+    expect([made.dates.split(",")[0], made.before]).toEqual([dates, before]);
+  });
+
+  test.each([
+    "soon",
+    "1997-Q5",
+    "1997-13",
+    "1997-02-30",
+    "1997-05..1997-03",
+    "last 0 days",
+    "last 9999 years",
+    "01/03/1997",
+  ])("%s is refused by name", async (period) => {
+    await expect(report(await daily([0]), { period })).rejects.toMatchObject({
+      name: "UsageError",
+      message: expect.stringContaining(period),
+    });
+  });
+
+  test("a log with no dates has periods on its own clock", async () => {
+    const workspace = await daily(upTo(40), "");
+    expect((await report(workspace, { period: "10d..30d" })).values).toMatchObject({
+      jobs: 20,
+      previousJobs: 10,
+    });
+    await expect(report(workspace, { period: "last quarter" })).rejects.toThrow("has no dates");
+  });
+
+  test("the default is never a quarter with no jobs", async () => {
+    expect((await report(await daily([0, 1, 400]))).values.jobs).toBe(3);
+  });
+
+  test("a missing month is pointed out", async () => {
+    const times = upTo(900)
+      .map((tenth) => tenth / 10)
+      .filter((day) => day < 31 || day >= 59);
+    const { warnings } = await report(await daily(times), { period: "1997-Q1" });
+    expect(warnings).toEqual([expect.stringMatching(/No job was submitted in 31 Jan.* 1 Mar/)]);
+  });
+
+  test("the parts of any log add up to its core-hours and its jobs", async () => {
+    await fc.assert(
+      fc.asyncProperty(anyJobs, async (rows) => {
+        const workspace = await workspaceOf(rows, STOCKHOLM);
+        const parts = [];
+        for (const period of ["1997-01-01", "1997-01-02..1997-03", "1997-Q2", "1997-07..1998"])
+          parts.push((await report(workspace, { period })).values);
+        const used = rows.filter(({ runtime, processors }) => runtime > 0 && processors > 0);
+        const coreHours = used.reduce((sum, job) => sum + (job.runtime * job.processors) / HOUR, 0);
+        expect(total(parts, "coreHours") || 0).toBeCloseTo(coreHours, 6);
+        expect(total(parts, "jobs")).toBe(rows.length);
+      }),
+      { ...SEEDED, numRuns: 60 },
+    );
+  });
+});
+
+test.each(filesIn("swf"))("%s has a report with no parameter set", async (file) => {
+  const workspace = await open(file);
+  const { figures, report: front } = await workspace.present("report", {}, [], { sizes: {} });
+  expect(figures.filter(({ missing }) => !missing).length).toBeGreaterThanOrEqual(2);
+  expect(front.measures.find(({ measure }) => measure === "coreHours").value).toBeGreaterThan(0);
+  const summary = await computeHere(workspace.plan("summary", {}));
+  const { values } = await report(workspace, { period: "all" });
+  expect(values.jobs).toBe(summary.values.jobs);
+  expect(values.coreHours / summary.values.coreHours).toBeCloseTo(1, 9);
+});

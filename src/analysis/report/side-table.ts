@@ -1,0 +1,165 @@
+import { greatest, least } from "d3-array";
+import { counted, formatNumber, inSentence } from "../../result/format";
+import { cellAt } from "../../trace/columns";
+import { InputError } from "../../trace/errors";
+import type { Jobs } from "../../trace/jobs";
+import type { ReportParameters } from "./declaration";
+import { leftJoin } from "./frames";
+import { capitalised } from "./measures";
+
+const MOST_ROWS = 100_000;
+const MOST_GROUPS = 2000;
+/** The fields that a side table may be about, the likeliest first. */
+export const USUAL_FIELDS = "user account project group partition queue qos cluster".split(" ");
+
+/** A side table, joined to one of the log's fields. */
+export interface Join {
+  title: string;
+  columns: { key: string; label: string }[];
+  key: string;
+  on: string;
+  regroup: string;
+  /** Of the `regroup` column. */
+  label: string;
+  groups: string[];
+  /** For each text of `on`, and last for jobs with none: its group, or `groups.length` for no group. */
+  groupOf: number[];
+  /** For each text of `on` that has no group, why. */
+  faults: Map<number, string>;
+  /** The keys that the table gives more than one group. */
+  ambiguous: string[];
+  /** The table's keys that no job has. */
+  unused: string[];
+}
+
+/** The same for "Ada ", "ada" and "ADA", and for 007, 7 and 7.0. */
+const loose = (text: string) =>
+  text
+    .normalize("NFKC")
+    .replace(/\p{Cf}/gu, "")
+    .replace(/\s+/g, " ")
+    .trim()
+    .toLowerCase()
+    .replace(/^0*(\d+)(\.0+)?$/, "$1");
+
+function textsIn(table: Jobs, name: string): string[] {
+  const column = table.find(name);
+  return Array.from({ length: table.count }, (_, row) => String(cellAt(column, row) ?? "").trim());
+}
+
+export function joinTable(
+  jobs: Jobs,
+  { title, jobs: table }: { title: string; jobs: Jobs },
+  parameters: ReportParameters,
+): Join {
+  const columns = table.names().map((key) => ({ key, label: table.label(key) }));
+  if (table.count > MOST_ROWS || columns.length < 2) {
+    throw new InputError(
+      `The side table ${title} has ${counted(table.count, "row")} and ${counted(columns.length, "column")}. It needs a column of keys and one of groups, and at most ${formatNumber(MOST_ROWS)} rows.`,
+    );
+  }
+  const columnNamed = (name: string) => {
+    const found = columns.find(({ key, label }) => [key, label].map(loose).includes(loose(name)));
+    if (found) return found.key;
+    const labels = columns.map(({ label }) => label).join(", ");
+    throw new InputError(
+      `The side table ${title} has no column ${name}. Its columns are ${labels}.`,
+    );
+  };
+  const [givenKey, givenRegroup] = [parameters.key, parameters.regroup].map(
+    (name) => name && columnNamed(name),
+  );
+  const candidates = givenKey ? [givenKey] : table.names().filter((name) => name !== givenRegroup);
+  const { key, on } = bestMatch(jobs, table, candidates, parameters);
+  const regroup = givenRegroup || coarsestColumn(table, key);
+  const { texts } = jobs.texts(on);
+  // A table of names alone does not show that it lacks a heading, until its first key is in the log.
+  const heading = loose(table.label(key));
+  const isHeadless = heading !== on.toLowerCase() && texts.some((text) => loose(text) === heading);
+  const cellsIn = (name: string) =>
+    (isHeadless ? [table.label(name)] : []).concat(textsIn(table, name));
+  const label = isHeadless ? "Unit" : capitalised(table.label(regroup));
+  const matched = match(texts, cellsIn(key), cellsIn(regroup), label);
+  if (matched.groups.length > MOST_GROUPS) {
+    throw new InputError(
+      `${label} in ${title} makes ${counted(matched.groups.length, "group")}, and the limit is ${formatNumber(MOST_GROUPS)}. Regroup by another column.`,
+    );
+  }
+  return { title, columns, key, on, regroup, label, ...matched };
+}
+
+/** Where keys are small numbers they match any field, so names and the order of columns count too. */
+function bestMatch(jobs: Jobs, table: Jobs, columns: string[], { on, by }: ReportParameters) {
+  const fields = (on ? [on] : [...(by ? [by] : []), ...USUAL_FIELDS]).filter((name) =>
+    jobs.has(name),
+  );
+  const keysOf = columns.map((key) => new Set(textsIn(table, key).map(loose)));
+  const pairs = fields.flatMap((field, rank) => {
+    const texts = jobs.texts(field).texts.map(loose);
+    return columns.map((key, place) => {
+      const matches = texts.filter((text) => keysOf[place].has(text)).length;
+      const isNamed = loose(key).startsWith(field.toLowerCase());
+      const weight = (isNamed ? 4 : 1) * (rank === 0 ? 2 : 1) * (place === 0 ? 3 : 1);
+      return { key, on: field, score: (matches + 0.01) * weight };
+    });
+  });
+  const best = greatest(pairs, ({ score }) => score);
+  if (best) return best;
+  throw new InputError(
+    "No job has a user, an account or a like field for the side table to match. Remove the table, or say which field it matches.",
+  );
+}
+
+/** A department, and not a full name or a column that says the same in every row. */
+function coarsestColumn(table: Jobs, key: string): string {
+  const others = table.names().filter((name) => name !== key);
+  const rank = (name: string) => {
+    const { size } = new Set(textsIn(table, name).map(loose).filter(Boolean));
+    const isNumber = table.find(name)?.kind === "number";
+    return (size > 1 ? size : 3 * MOST_ROWS) + (isNumber ? MOST_ROWS : 0);
+  };
+  return least(others, rank) ?? others[0];
+}
+
+/** A key that is written just as in the log wins over those that only look like it. */
+function match(texts: string[], keys: string[], cells: string[], label: string) {
+  const ids = new Map<string, number>();
+  const idOf = (text: string) => {
+    const key = loose(text);
+    return ids.get(key) ?? ids.set(key, ids.size).size - 1;
+  };
+  const rows = [...keys.keys()].filter((row) => keys[row] !== "");
+  const found = leftJoin(
+    texts.map(idOf),
+    rows.map((row) => [idOf(keys[row]), row]),
+  );
+  const firstSpellings = new Map(cells.toReversed().map((name) => [loose(name), name]));
+  const groups = new Map<string, number>();
+  const faults = new Map<number, string>();
+  const ambiguous: string[] = [];
+  const codes = found.map((alike, code) => {
+    const exact = alike.filter((row) => keys[row] === texts[code]);
+    const names = (exact.length > 0 ? exact : alike).map((row) => cells[row]).filter(Boolean);
+    const distinct = [...new Set(names.map((name) => firstSpellings.get(loose(name)) ?? name))];
+    if (distinct.length === 1) {
+      if (!groups.has(distinct[0])) groups.set(distinct[0], groups.size);
+      return groups.get(distinct[0]);
+    }
+    if (distinct.length > 1) {
+      ambiguous.push(texts[code]);
+      faults.set(code, `Listed under ${distinct.join(" and ")}`);
+    } else {
+      const blank = `Listed with no ${inSentence(label)}`;
+      faults.set(code, alike.length > 0 ? blank : "Not in the side table");
+    }
+    return undefined;
+  });
+  const used = new Set(found.flat());
+  return {
+    groups: [...groups.keys()],
+    groupOf: [...codes, undefined].map((code) => code ?? groups.size),
+    faults,
+    ambiguous,
+    unused: [...new Set(rows.filter((row) => !used.has(row)).map((row) => keys[row]))],
+  };
+}

@@ -6,6 +6,7 @@ import type { Run } from "../project/runs";
 import { computeHere, type Workspace } from "../project/workspace";
 import { filesOf } from "../publish/files";
 import { Press } from "../publish/press";
+import { REPORT_FORMATS, reportFile } from "../publish/report";
 import type { Presentation } from "../result/analysis";
 import { fileStem, tableCsv } from "../result/csv";
 import { DEFAULT_STYLE } from "../result/style";
@@ -25,7 +26,7 @@ export async function save(directory: string, { name, content }: NamedContent): 
   }
 }
 
-/** Every figure with its data, every table as CSV, and the jobs with their new columns. */
+/** Every figure with its data, every table as CSV, the jobs with their new columns, and any report. */
 export async function writeOutputs(
   directory: string,
   format: "svg" | "pdf",
@@ -46,21 +47,24 @@ export async function writeOutputs(
     await save(directory, { name: `${table.id}.csv`, content: tableCsv(table) });
   }
 
-  const press = new Press((source) => (source ? others[Number(source)][1] : workspace));
+  const workspaceOf = (source: string) => (source ? others[Number(source)][1] : workspace);
+  const press = new Press(workspaceOf);
   const inputs = others.map(([name, other], i) => ({ name, source: `${i}`, ...other.setting() }));
   const { analysis, parameters } = run;
+  const sighting = { source: "", analysis: analysis.id, parameters, selection: [], inputs };
+  for (const format of pages[0]?.report ? REPORT_FORMATS : []) {
+    const recipe = workspace.recipe({ ...sighting, figure: "" });
+    const { content } = await reportFile(press, workspaceOf, {
+      recipe,
+      format,
+      warn: console.error,
+    });
+    await save(directory, { name: `report.${format}`, content });
+  }
   for (const { id, title, uses } of pages
     .flatMap(({ figures }) => figures)
     .filter(({ missing }) => !missing)) {
-    const recipe = workspace.recipe({
-      source: "",
-      analysis: analysis.id,
-      parameters,
-      figure: id,
-      selection: [],
-      uses,
-      inputs,
-    });
+    const recipe = workspace.recipe({ ...sighting, figure: id, uses });
     const proof = await press.proof(
       { name: title, panels: [{ recipe, edits: {} }], style: DEFAULT_STYLE },
       computeHere,

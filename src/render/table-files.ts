@@ -4,6 +4,7 @@ import type { Cell, Table, TableColumn } from "../result/table";
 import { latexText } from "./latex";
 
 const MOST_ROOMY_COLUMNS = 7;
+const WIDEST_COLUMN = 50;
 const HEADING_LINE = /\S.{0,9}(?=\s|$)|\S+/g;
 
 type Warn = (message: string) => void;
@@ -25,7 +26,7 @@ export const TABLE_FORMATS = {
 export type TableExtension = keyof typeof TABLE_FORMATS;
 
 /** Durations keep their own units; other numbers of a column get the same decimals, so that they line up. */
-function readable({ columns, rows, clock }: Table): string[][] {
+export function readable({ columns, rows, clock }: Table): string[][] {
   const writers = columns.map(({ key, unit }) => {
     const usual = (cell: Cell) => formatValue(cell, unit, clock);
     if (unit !== "number" && unit !== "share") return usual;
@@ -98,9 +99,13 @@ const XLSX_UNITS: Partial<Record<TableColumn["unit"], { suffix?: string; format:
   share: { format: "0.0%" },
 };
 
-/** Text is written as strings, never as formulas. */
-async function tableXlsx({ columns, rows, clock }: Table): Promise<Blob> {
+async function tableXlsx(table: Table): Promise<Blob> {
   const { default: writeXlsx } = await import("write-excel-file/universal");
+  return writeXlsx([{ ...sheetOf(table), sheet: "Sheet1" }]).toBlob();
+}
+
+/** Text is written as strings, never as formulas. */
+export function sheetOf({ columns, rows, clock }: Table) {
   const head = columns.map(({ label, unit }) => ({
     value: label + (XLSX_UNITS[unit]?.suffix ?? ""),
     fontWeight: "bold" as const,
@@ -113,8 +118,13 @@ async function tableXlsx({ columns, rows, clock }: Table): Promise<Blob> {
     return { value: cell, type: Number, format: XLSX_UNITS[unit]?.format };
   };
   const body = rows.map((row) => columns.map((column) => cellOf(row[column.key], column)));
-  const widths = head.map(({ value }, i) => ({
-    width: Math.max(value.length + 2, columns[i].unit === "time" ? 20 : 12),
-  }));
-  return writeXlsx([head, ...body], { columns: widths, stickyRowsCount: 1 }).toBlob();
+  const widths = columns.map(({ key, unit }, i) => {
+    const longest = rows.reduce(
+      (most, { [key]: cell }) => Math.max(most, typeof cell === "string" ? cell.length : 0),
+      0,
+    );
+    const ofCells = Math.max(Math.min(longest + 2, WIDEST_COLUMN), unit === "time" ? 20 : 16);
+    return { width: Math.max(head[i].value.length + 2, ofCells) };
+  });
+  return { data: [head, ...body], columns: widths, stickyRowsCount: 1 };
 }

@@ -1,9 +1,10 @@
 import { blobOf, type NamedContent, zipOf } from "../formats/write/zip";
 import { openProject, readProject, writeProject, zipProject } from "../project/project-file";
 import type { Compute } from "../project/runs";
-import type { Pin } from "../project/saved";
+import type { Pin, Recipe } from "../project/saved";
 import type { Kind } from "../publish/files";
 import type { Press } from "../publish/press";
+import type { ReportFormat } from "../publish/report";
 import { TABLE_FORMATS, type TableExtension } from "../render/table-files";
 import { dataTable } from "../result/figure-data";
 import type { Table } from "../result/table";
@@ -90,6 +91,23 @@ export class Papers {
     return this.#inTurn(task, async (press, compute) => {
       const { panels } = await press.proof(pin, compute);
       return dataTable(await press.withItems(panels[0], pin, compute), MOST_ROWS_LISTED);
+    });
+  }
+
+  report(task: number, recipe: Recipe, format: ReportFormat) {
+    return this.#inTurn(task, async (press) => {
+      const { reportFile } = await import("../publish/report");
+      const warnings: string[] = [];
+      const { name, content } = await reportFile(
+        press,
+        (source) => this.#traces.workspace(source),
+        {
+          recipe,
+          format,
+          warn: (message) => warnings.push(message),
+        },
+      );
+      return { name, content: blobOf(content), warnings };
     });
   }
 

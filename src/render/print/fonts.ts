@@ -14,6 +14,11 @@ const FAMILIES = {
   },
 };
 
+const BOLD_SANS = {
+  css: "Arimo Bold",
+  load: () => import("@expo-google-fonts/arimo/700Bold/Arimo_700Bold.ttf?inline"),
+};
+
 export interface Typeface {
   name: string;
   css: string;
@@ -27,13 +32,15 @@ export interface Typeface {
 const loaded = new Map<string, Typeface>();
 
 export async function typefaceOf(family: Style["font"]): Promise<Typeface> {
-  const typeface = loaded.get(family) ?? (await load(family));
+  const typeface = loaded.get(family) ?? (await load(FAMILIES[family]));
   loaded.set(family, typeface);
   return typeface;
 }
 
-async function load(family: Style["font"]): Promise<Typeface> {
-  const { css, load } = FAMILIES[family];
+/** For the headings of a report. */
+export const boldSans = () => load(BOLD_SANS);
+
+async function load({ css, load }: typeof BOLD_SANS): Promise<Typeface> {
   const dataUrl = (await load()).default;
   const binary = atob(dataUrl.slice(dataUrl.indexOf(",") + 1));
   const bytes = new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));

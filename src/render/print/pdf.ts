@@ -1,4 +1,5 @@
 import PDFDocument from "pdfkit";
+import type { Size } from "../../result/figure";
 import { BASELINE, type Drawing, type Path, type Text } from "../drawing";
 import type { Typeface } from "./fonts";
 import { rasterPng } from "./png";
@@ -7,19 +8,31 @@ type Document = InstanceType<typeof PDFDocument>;
 
 const SHARE_BEFORE = { left: 0, center: 0.5, right: 1 };
 
-/** One page of vectors and real text, with the used letters of the font embedded. */
-export function drawingPdf(
-  { width, height, textSize, groups }: Drawing,
+/** A drawing at its place on a page, in a typeface of its own if it has one. */
+export interface Placed extends Pick<Drawing, "textSize" | "groups"> {
+  left: number;
+  top: number;
+  typeface?: Typeface;
+}
+
+export function drawingPdf(drawing: Drawing, typeface: Typeface): Promise<Blob> {
+  return pagesPdf([[{ ...drawing, left: 0, top: 0 }]], drawing, typeface);
+}
+
+/** Pages of vectors and real text, with the used letters of the fonts embedded. */
+export function pagesPdf(
+  pages: Placed[][],
+  { width, height }: Size,
   typeface: Typeface,
+  title?: string,
 ): Promise<Blob> {
-  // Without a font of its own from the start, pdfkit loads Helvetica, which it does not embed.
-  const font = typeface.bytes as unknown as string;
+  const fontOf = ({ bytes }: Typeface) => bytes as unknown as string;
   const pdf = new PDFDocument({
-    size: [width, height],
-    margin: 0,
-    font,
+    autoFirstPage: false,
+    // Without a font of its own from the start, pdfkit loads Helvetica, which it does not embed.
+    font: fontOf(typeface),
     pdfVersion: "1.4",
-    info: { Creator: "Queuelore" },
+    info: { Creator: "Queuelore", ...(title && { Title: title }) },
   });
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   const written = new Promise<Blob>((resolve, reject) => {
@@ -27,9 +40,22 @@ export function drawingPdf(
     pdf.on("end", () => resolve(new Blob(chunks, { type: "application/pdf" })));
     pdf.on("error", reject);
   });
-  pdf.fontSize(textSize).lineJoin("round").rect(0, 0, width, height).fill("#ffffff");
+  for (const page of pages) {
+    pdf.addPage({ size: [width, height], margin: 0 });
+    pdf.lineJoin("round").rect(0, 0, width, height).fill("#ffffff");
+    for (const placed of page) {
+      const own = placed.typeface ?? typeface;
+      pdf.registerFont(own.name, fontOf(own)).font(own.name, placed.textSize);
+      draw(pdf, placed);
+    }
+  }
+  pdf.end();
+  return written;
+}
+
+function draw(pdf: Document, { left, top, textSize, groups }: Placed): void {
   for (const { shapes, clip } of groups) {
-    pdf.save();
+    pdf.save().translate(left, top);
     if (clip) pdf.rect(clip.left, clip.top, clip.width, clip.height).clip();
     for (const shape of shapes) {
       pdf.save();
@@ -40,8 +66,6 @@ export function drawingPdf(
     }
     pdf.restore();
   }
-  pdf.end();
-  return written;
 }
 
 function drawPath(pdf: Document, { d, fill, stroke, lineWidth = 1, dash, opacity }: Path): void {

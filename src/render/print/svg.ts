@@ -6,7 +6,8 @@ import { rasterPng } from "./png";
 
 const ANCHORS = { left: undefined, center: "middle", right: "end" };
 
-const escaped = (text: string) => text.replace(/[&<>"]/g, (letter) => `&#${letter.charCodeAt(0)};`);
+export const escaped = (text: string) =>
+  text.replace(/[&<>"]/g, (letter) => `&#${letter.charCodeAt(0)};`);
 
 function element(
   name: string,
@@ -26,7 +27,12 @@ function element(
 const boxOf = ({ left, top, width, height }: Plot) => ({ x: left, y: top, width, height });
 
 /** Plain SVG 1.1, sized in points, with no style sheet: what drawing programs read best. */
-export function drawingSvg(
+export function drawingSvg(drawing: Drawing, typeface: Typeface): string {
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${drawingElement(drawing, typeface)}\n`;
+}
+
+/** As it can stand in an HTML page. */
+export function drawingElement(
   { width, height, textSize, groups }: Drawing,
   typeface: Typeface,
 ): string {
@@ -47,15 +53,15 @@ export function drawingSvg(
     "stroke-linejoin": "round",
   };
   const paper = element("rect", { width, height, fill: "#ffffff" });
-  return `<?xml version="1.0" encoding="UTF-8"?>\n${element("svg", root, `\n${[paper, ...body].join("\n")}\n`)}\n`;
+  return element("svg", root, `\n${[paper, ...body].join("\n")}\n`);
 }
 
+export const fontFace = ({ name, dataUrl }: Typeface) =>
+  `@font-face{font-family:${name};src:url(${dataUrl})}`;
+
 /** For a browser to draw as a picture, which cannot fetch a font. */
-export function withFont(svg: string, { name, dataUrl }: Typeface): string {
-  return svg.replace(
-    "\n<rect",
-    `\n<style>@font-face{font-family:${name};src:url(${dataUrl})}</style>\n<rect`,
-  );
+export function withFont(svg: string, typeface: Typeface): string {
+  return svg.replace("\n<rect", `\n<style>${fontFace(typeface)}</style>\n<rect`);
 }
 
 function shapeSvg(shape: Shape, textSize: number): string {

@@ -1,0 +1,270 @@
+import { max, sum } from "d3-array";
+import { counted, formatValue } from "../../result/format";
+import { describeChange, headlinesOf, type ReportFront, summaryTable } from "../../result/report";
+import type { Table } from "../../result/table";
+import type { Text } from "../drawing";
+import { polyline, rectangle } from "../geometry";
+import type { Typeface } from "../print/fonts";
+import type { Placed } from "../print/pdf";
+import { LEADING, paragraph, wrap } from "../print/text";
+import { readable } from "../table-files";
+import { LIGHT } from "../theme";
+import { PAGE, type PrintedFigure, type ReportDocument, TEXT_WIDTH } from "./document";
+
+/** In points. */
+const SIZES = {
+  title: 20,
+  period: 11.5,
+  heading: 11,
+  figure: 14,
+  text: 8.5,
+  cell: 8,
+  wideCell: 7,
+  foot: 7,
+};
+const [SECTION_GAP, CELL_PADDING, ROW_PADDING] = [14, 4, 2];
+const MOST_ROOMY_COLUMNS = 8;
+const MOST_ROWS = 500;
+const MOST_LINES_IN_A_CELL = 8;
+const WARNING_WASH = "#fdeee3";
+
+/** Something that stays on one page, measured from its own top left. */
+interface Block {
+  height: number;
+  parts: Placed[];
+  /** Is repeated above it, should it open a page. */
+  head?: Block;
+}
+
+const gap = (height: number): Block => ({ height, parts: [] });
+
+const moved = ({ parts }: Block, left: number, top: number) =>
+  parts.map((part) => ({ ...part, left: part.left + left, top: part.top + top }));
+
+const stacked = (...blocks: Block[]): Block =>
+  blocks.reduce((above, block) => ({
+    height: above.height + block.height,
+    parts: [...above.parts, ...moved(block, 0, above.height)],
+  }));
+
+/** Each at its distance from the left, with their tops or their bottoms in line. */
+function beside(blocks: Block[], lefts: number[], line: "top" | "bottom" = "top"): Block {
+  const height = max(blocks, (block) => block.height) ?? 0;
+  const parts = blocks.flatMap((block, i) =>
+    moved(block, lefts[i], line === "top" ? 0 : height - block.height),
+  );
+  return { height, parts };
+}
+
+function drawn(shape: { d: string; fill?: string; stroke?: string }): Block {
+  const groups = [{ shapes: [{ kind: "path" as const, lineWidth: 0.5, ...shape }] }];
+  return { height: 0, parts: [{ left: 0, top: 0, textSize: SIZES.text, groups }] };
+}
+
+const rule = (stroke: string) =>
+  drawn({
+    d: polyline([
+      [0, 0],
+      [TEXT_WIDTH, 0],
+    ]),
+    stroke,
+  });
+
+interface Setting {
+  width?: number;
+  fill?: string;
+  align?: Text["align"];
+  bold?: boolean;
+  mostLines?: number;
+}
+
+/** Sets a report on A4 pages. */
+export class ReportPages {
+  readonly #regular: Typeface;
+  readonly #bold: Typeface;
+
+  constructor(regular: Typeface, bold: Typeface) {
+    this.#regular = regular;
+    this.#bold = bold;
+  }
+
+  layOut({ front, origin, figures, tables, notes }: ReportDocument): Placed[][] {
+    const [firstNote, ...otherNotes] = notes.map((note) =>
+      stacked(gap(3), this.#text(note, SIZES.text)),
+    );
+    const pages = paginate([
+      this.#text(front.title, SIZES.title, { bold: true }),
+      stacked(this.#text(`${front.period} · ${front.dates}`, SIZES.period), gap(4)),
+      this.#text(`${origin} ${front.removal}`, SIZES.text, { fill: LIGHT.quietText }),
+      ...front.warnings.map((warning) => this.#warning(warning)),
+      this.#headlines(front),
+      ...this.#table(summaryTable(front, "written")),
+      ...figures.map((row) => this.#figures(row)),
+      ...tables.flatMap((table) => this.#table(table)),
+      stacked(this.#heading("Notes"), firstNote),
+      ...otherNotes,
+    ]);
+    return pages.map((page, i) => {
+      const foot = { fill: LIGHT.quietText, mostLines: 1 };
+      const name = this.#text(`${front.title}, ${front.period}`, SIZES.foot, {
+        ...foot,
+        width: 0.8 * TEXT_WIDTH,
+      });
+      const number = this.#text(`Page ${i + 1} of ${pages.length}`, SIZES.foot, {
+        ...foot,
+        align: "right",
+      });
+      return [
+        ...page,
+        ...moved(beside([name, number], [0, 0]), PAGE.margin, PAGE.height - 0.75 * PAGE.margin),
+      ];
+    });
+  }
+
+  #text(text: string, size: number, setting: Setting = {}): Block {
+    const {
+      width = TEXT_WIDTH,
+      fill = LIGHT.ink,
+      align = "left",
+      bold,
+      mostLines = Infinity,
+    } = setting;
+    const typeface = bold ? this.#bold : this.#regular;
+    const type = typeface.typeAt(size);
+    const all = wrap(text, width, type);
+    const lines =
+      all.length > mostLines
+        ? all.slice(0, mostLines).with(-1, `${all[mostLines - 1].slice(0, -2)}…`)
+        : all;
+    const shapes = paragraph(lines, { x: align === "right" ? width : 0, y: 0, align, fill }, type);
+    const part = { left: 0, top: 0, textSize: size, groups: [{ shapes }], typeface };
+    return { height: lines.length * LEADING * size, parts: [part] };
+  }
+
+  #heading(title: string, hint = "", width = TEXT_WIDTH): Block {
+    return stacked(
+      gap(SECTION_GAP),
+      this.#text(title, SIZES.heading, { bold: true, width }),
+      this.#text(hint, SIZES.text, { fill: LIGHT.quietText, width }),
+      gap(2),
+    );
+  }
+
+  #warning(warning: string): Block {
+    const text = stacked(
+      gap(3),
+      this.#text(warning, SIZES.text, { width: TEXT_WIDTH - 14 }),
+      gap(3),
+    );
+    const plate = (width: number, fill: string) =>
+      drawn({ d: rectangle([0, width], [0, text.height]), fill });
+    return stacked(
+      gap(5),
+      beside([plate(TEXT_WIDTH, WARNING_WASH), plate(2, LIGHT.alert), text], [0, 0, 8]),
+    );
+  }
+
+  #headlines(front: ReportFront): Block {
+    const headlines = headlinesOf(front);
+    const width = TEXT_WIDTH / headlines.length;
+    const quiet = { width: width - CELL_PADDING, fill: LIGHT.quietText };
+    const tiles = headlines.map((each) =>
+      stacked(
+        this.#text(each.label, SIZES.text, quiet),
+        this.#text(formatValue(each.value, each.unit, front.clock), SIZES.figure, {
+          width,
+          bold: true,
+        }),
+        this.#text(describeChange(each, front), SIZES.foot, quiet),
+      ),
+    );
+    const row = beside(
+      tiles,
+      tiles.map((_, i) => i * width),
+    );
+    return stacked(gap(SECTION_GAP), rule(LIGHT.all), gap(7), row, gap(7), rule(LIGHT.all));
+  }
+
+  #figures(row: PrintedFigure[]): Block {
+    const blocks = row.map(({ title, hint, drawing }) =>
+      stacked(this.#heading(title, hint, drawing.width), {
+        height: drawing.height,
+        parts: [{ ...drawing, left: 0, top: 0 }],
+      }),
+    );
+    return beside(blocks, [0, row[0].drawing.width + PAGE.gutter]);
+  }
+
+  #table(table: Table): Block[] {
+    const heading = this.#heading(table.title, table.hint);
+    if (table.rows.length === 0) return [stacked(heading, this.#text("None.", SIZES.text))];
+    const [labels, ...rows] = readable({ ...table, rows: table.rows.slice(0, MOST_ROWS) });
+    const size = labels.length > MOST_ROOMY_COLUMNS ? SIZES.wideCell : SIZES.cell;
+    const isText = table.columns.map(({ unit }) => unit === "text");
+    const widths = columnWidths(labels, rows, isText, this.#regular.typeAt(size).width);
+    const lefts = widths.map((_, i) => sum(widths.slice(0, i)) + CELL_PADDING);
+    const line = (cells: string[], isHead: boolean) => {
+      const blocks = cells.map((cell, i) =>
+        this.#text(cell, size, {
+          width: widths[i] - 2 * CELL_PADDING + 0.01,
+          align: isText[i] ? "left" : "right",
+          fill: isHead ? LIGHT.quietText : LIGHT.ink,
+          mostLines: MOST_LINES_IN_A_CELL,
+        }),
+      );
+      const under = rule(isHead ? LIGHT.quietText : LIGHT.rule);
+      return stacked(
+        gap(ROW_PADDING),
+        beside(blocks, lefts, isHead ? "bottom" : "top"),
+        gap(ROW_PADDING),
+        under,
+      );
+    };
+    const head = line(labels, true);
+    const body = rows.map((cells) => ({ ...line(cells, false), head }));
+    const left = table.rows.length - rows.length;
+    const more = `${counted(left, "more row")} can be found in the HTML and Excel reports.`;
+    // A short table stays whole, and a long one never leaves its heading alone.
+    const kept = body.length <= 12 ? body.length : 3;
+    return [
+      stacked(heading, head, ...body.slice(0, kept)),
+      ...body.slice(kept),
+      ...(left > 0 ? [stacked(gap(3), this.#text(more, SIZES.text))] : []),
+    ];
+  }
+}
+
+/** Numbers never wrap. Headings do, and text does where the page is too narrow for it. */
+function columnWidths(
+  labels: string[],
+  rows: string[][],
+  isText: boolean[],
+  widthOf: (text: string) => number,
+) {
+  const wanted = labels.map((label, i) => {
+    const texts = [...label.split(" "), ...rows.map((cells) => cells[i])];
+    return Math.min(max(texts, widthOf) ?? 0, TEXT_WIDTH / 2) + 2 * CELL_PADDING;
+  });
+  const spare = TEXT_WIDTH - sum(wanted);
+  if (spare >= 0) return wanted.map((width) => width + spare / wanted.length);
+  const ofText = sum(wanted.filter((_, i) => isText[i]));
+  const room = Math.max(ofText + spare, Math.min(ofText, TEXT_WIDTH / 6));
+  const fitted = wanted.map((width, i) => (isText[i] ? (width * room) / ofText : width));
+  return fitted.map((width) => (width * TEXT_WIDTH) / sum(fitted));
+}
+
+function paginate(blocks: Block[]): Placed[][] {
+  const pages: Placed[][] = [[]];
+  let top = PAGE.margin;
+  for (const given of blocks) {
+    let block = given;
+    if (top + block.height > PAGE.height - PAGE.margin) {
+      pages.push([]);
+      top = PAGE.margin;
+      if (block.head) block = stacked(block.head, block);
+    }
+    pages[pages.length - 1].push(...moved(block, PAGE.margin, top));
+    top += block.height;
+  }
+  return pages;
+}

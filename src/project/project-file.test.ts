@@ -68,6 +68,22 @@ test("reading and writing a project changes nothing but the version that made it
   expect({ ...JSON.parse(writeProject(content)), madeWith }).toEqual(JSON.parse(CURRENT));
 });
 
+test("saved reports are kept, and one with a wrong parameter is named", () => {
+  const report = {
+    name: "Q",
+    parameters: { period: "last quarter" },
+    rules: [],
+    zone: "Asia/Tokyo",
+  };
+  const withReport = (each) => altered((project) => Object.assign(project, { reports: [each] }));
+  expect(JSON.parse(writeProject(readProject("p.json", withReport(report)))).reports).toEqual([
+    report,
+  ]);
+  expect(() =>
+    readProject("p.json", withReport({ ...report, parameters: { capacity: -1 } })),
+  ).toThrow("damaged project: capacity cannot be -1");
+});
+
 test("a zip carries the traces, whatever they are called", async () => {
   const project = readProject("p.json", CURRENT);
   const source = project.sources.find(({ sha256 }) => sha256 !== "sample");

@@ -67,7 +67,7 @@ export function readProject(name: string, text: string): Project {
 }
 
 /** What the schema cannot know: that analyses, parameters and sources exist, and that rules can be read. */
-function checkReferences({ sources, figures }: Project): void {
+function checkReferences({ sources, figures, reports = [] }: Project): void {
   const recipes = figures.flatMap(({ panels }) => panels.map(({ recipe }) => recipe));
   const check = (part: SavedSource | Recipe | RunRecipe) => {
     if ("analysis" in part) resolveParameters(analysisById(part.analysis), part.parameters);
@@ -76,6 +76,8 @@ function checkReferences({ sources, figures }: Project): void {
     for (const run of "runs" in part ? part.runs : part.needs) check(run);
   };
   for (const part of [...sources, ...recipes]) check(part);
+  for (const report of reports)
+    check({ ...report, analysis: "report", label: "", colour: 0, needs: [] });
   const isListed = (source: string) => sources.some(({ sha256 }) => sha256 === source);
   const orphan = figures.find((pin) => !sourcesOfPin(pin).every(isListed));
   if (orphan) throw new Error(`the figure ${orphan.name} has a source that is not listed`);

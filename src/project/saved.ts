@@ -75,6 +75,15 @@ const source = z.object({
   views: z.record(z.string(), view).optional(),
 });
 
+const report = z.object({
+  name: z.string(),
+  parameters,
+  computed: z.array(computed).optional(),
+  rules: z.array(rule),
+  table: sourceId.optional(),
+  zone: importSettingsSchema.shape.zone,
+});
+
 export const projectSchema = z.object({
   format: z.literal(FORMAT),
   version: z.literal(FORMAT_VERSION),
@@ -82,6 +91,7 @@ export const projectSchema = z.object({
   sources: z.array(source),
   active: sourceId.optional(),
   figures: z.array(pin),
+  reports: z.array(report).optional(),
 });
 
 /** Defines the workload that analyses run on. */
@@ -101,5 +111,7 @@ export type Pin = z.output<typeof pin>;
 export type SavedFile = z.output<typeof file>;
 /** One whole file, or else those in `files`, and how they are read. */
 export type SavedSource = z.output<typeof source>;
+/** A usage report that can be applied to any log. */
+export type SavedReport = z.output<typeof report>;
 export type Project = z.output<typeof projectSchema>;
-export type ProjectContent = Pick<Project, "sources" | "active" | "figures">;
+export type ProjectContent = Pick<Project, "sources" | "active" | "figures" | "reports">;

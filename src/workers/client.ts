@@ -18,12 +18,14 @@ export type {
   Rule,
   RunRecipe,
   SavedFile,
+  SavedReport,
   SavedSource,
   SavedView,
   Setting,
 } from "../project/saved";
 export type { FieldState, RunState, WorkspaceState } from "../project/state";
 export type { Kind } from "../publish/files";
+export type { ReportFormat } from "../publish/report";
 export type { Clause } from "../trace/selection";
 export type { DatasetKind, TablePreview } from "../trace/trace";
 export type { GivenFile } from "./loader.worker";

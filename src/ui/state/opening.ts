@@ -10,6 +10,8 @@ import {
 import { forgetHistory, forgetRulesOf, record, restoreTrace } from "./history";
 import { dismiss, notify } from "./notices";
 import { readFiles, readSample } from "./reading";
+import { joinTable } from "./report-table";
+import { useRoute } from "./route";
 import { asTask, cancelTask, useTasks } from "./tasks";
 import {
   activate,
@@ -33,7 +35,9 @@ export async function openFiles(files: GivenFile[]): Promise<void> {
   const namesake = useWork
     .getState()
     .missing.find((saved) => filesOfSource(saved).some(({ name }) => name === left[0].name));
-  showFirst(await readFiles(left, { settings: namesake?.settings }));
+  const ids = await readFiles(left, { settings: namesake?.settings });
+  showFirst(ids);
+  joinToReport(ids);
 }
 
 export async function openSample(): Promise<void> {
@@ -44,11 +48,23 @@ export async function openSample(): Promise<void> {
   showFirst([id]);
 }
 
-/** A job trace before any other kind. */
+/** The log whose report is on screen. */
+function reportedLog(): OpenTrace | undefined {
+  const active = traceById(useWork.getState().activeId ?? "");
+  return useRoute.getState().view === "report" && active?.info.kind === "jobs" ? active : undefined;
+}
+
+function joinToReport(ids: string[]): void {
+  const log = reportedLog();
+  const table = ids.find((id) => traceById(id)?.info.kind === "table");
+  if (log && table) joinTable(log, table);
+}
+
+/** A job trace before any other kind. A side table does not take the place of a report. */
 export function showFirst(ids: (string | undefined)[]): void {
   const open = ids.flatMap((id) => (id && traceById(id)) || []);
   const first = open.find(({ info }) => info.kind === "jobs") ?? open[0];
-  if (first) activate(first.id);
+  if (first && !(first.info.kind === "table" && reportedLog())) activate(first.id);
 }
 
 async function openIfProject({ name, content }: GivenFile): Promise<boolean> {
@@ -132,7 +148,7 @@ export async function adopt(id: string, saved: SavedSource): Promise<void> {
     })),
   });
   const by = saved.runs.findLast(({ analysis }) => analysis === "anomalies")?.parameters.by;
-  useWork.setState(({ open, missing, pins }) => ({
+  useWork.setState(({ open, missing, pins, reports }) => ({
     open: open.map((trace) =>
       trace.id === id
         ? { ...trace, by: String(by ?? trace.by), views: saved.views ?? {}, adopted: true }
@@ -140,13 +156,16 @@ export async function adopt(id: string, saved: SavedSource): Promise<void> {
     ),
     missing: missing.filter((source) => source !== saved),
     pins: pins.map(rebound),
+    reports: reports.map((report) =>
+      report.table === saved.sha256 ? { ...report, table: id } : report,
+    ),
   }));
   hold([]);
 }
 
 /** Adds a project to the open work, and opens those of its sources that are at hand. */
 export async function addProject(
-  { sources, figures, active }: Project,
+  { sources, figures, active, reports = [] }: Project,
   files: Map<string, Blob>,
 ): Promise<void> {
   const isListed = ({ sha256 }: SavedSource) => sources.some((source) => source.sha256 === sha256);
@@ -156,6 +175,12 @@ export async function addProject(
   const pinned = useWork.getState().pins.map(keyOf);
   const added = figures.filter((pin) => !pinned.includes(keyOf(pin)));
   useWork.setState(({ pins }) => ({ pins: [...pins, ...added] }));
+  useWork.setState((work) => ({
+    reports: [
+      ...work.reports.filter((own) => !reports.some(({ name }) => name === own.name)),
+      ...reports,
+    ],
+  }));
   hold(files);
   for (const saved of sources) await openSaved(saved);
   const shown = [active, ...sources.map(({ sha256 }) => sha256)].find((id) => id && traceById(id));
@@ -171,14 +196,14 @@ function keyOf(data: object): string {
   return JSON.stringify(data, sorted);
 }
 
-/** The project goes on asking for it while pinned figures need it. */
+/** The project goes on asking for it while pinned figures or saved reports need it. */
 export function closeTrace(trace: OpenTrace): void {
   for (const task of useTasks.getState().tasks)
     if (task.topic.startsWith(trace.id)) cancelTask(task.id);
-  const { open, missing, pins } = useWork.getState();
+  const { open, missing, pins, reports } = useWork.getState();
   const others = open.filter(({ id }) => id !== trace.id);
-  const isNeeded =
-    pins.some(usesSource(trace.id)) && !missing.some(({ sha256 }) => sha256 === trace.id);
+  const isUsed = pins.some(usesSource(trace.id)) || reports.some(({ table }) => table === trace.id);
+  const isNeeded = isUsed && !missing.some(({ sha256 }) => sha256 === trace.id);
   activate(others.at(-1)?.id);
   useWork.setState({
     open: others,
@@ -197,7 +222,7 @@ export function dropSource(saved: SavedSource): void {
 }
 
 export function closeEverything(): void {
-  useWork.setState({ missing: [], atHand: new Map(), pins: [] });
+  useWork.setState({ missing: [], atHand: new Map(), pins: [], reports: [] });
   for (const trace of useWork.getState().open) closeTrace(trace);
   forgetHistory();
 }

@@ -7,6 +7,7 @@ import type {
   Pin,
   ProjectContent,
   SavedFile,
+  SavedReport,
   SavedSource,
   SavedView,
   WorkspaceState,
@@ -45,9 +46,16 @@ export interface Work {
   /** By hash, the files that have come for missing sources which need more. */
   atHand: Map<string, Blob>;
   pins: Pin[];
+  reports: SavedReport[];
 }
 
-export const useWork = create<Work>(() => ({ open: [], missing: [], atHand: new Map(), pins: [] }));
+export const useWork = create<Work>(() => ({
+  open: [],
+  missing: [],
+  atHand: new Map(),
+  pins: [],
+  reports: [],
+}));
 
 export const TraceContext = createContext<OpenTrace | undefined>(undefined);
 
@@ -98,9 +106,14 @@ export function heldFiles({ open, atHand }: Work): Map<string, Blob> {
   return new Map([...atHand, ...own]);
 }
 
-export function projectContent({ open, missing, activeId, pins }: Work): ProjectContent {
+export function projectContent({ open, missing, activeId, pins, reports }: Work): ProjectContent {
   const settled = open.filter(({ id }) => !missing.some(({ sha256 }) => sha256 === id));
-  return { sources: [...settled.map(savedSource), ...missing], active: activeId, figures: pins };
+  return {
+    sources: [...settled.map(savedSource), ...missing],
+    active: activeId,
+    figures: pins,
+    reports: reports.length > 0 ? reports : undefined,
+  };
 }
 
 export const usesSource = (id: string) => (pin: Pin) => sourcesOfPin(pin).includes(id);

@@ -1,0 +1,74 @@
+import { papers, type ReportFormat } from "../../workers/client";
+import { ActionMenu } from "../components/ActionMenu";
+import { download } from "../components/download";
+import { notify } from "../state/notices";
+import { asTask } from "../state/tasks";
+import { useTrace, useWork } from "../state/traces";
+import type { Presented } from "../state/use-presentation";
+import { applyReport, removeReport, saveReport } from "./saved-reports";
+
+const FORMATS: [ReportFormat, string][] = [
+  ["html", "HTML page"],
+  ["pdf", "PDF"],
+  ["xlsx", "Excel"],
+];
+
+/** The project's saved reports, and the ways to keep this one. */
+export function ReportActions({ shown: { report, recipeOf } }: { shown: Presented }) {
+  const trace = useTrace();
+  const reports = useWork((work) => work.reports);
+
+  async function exportAs(format: ReportFormat) {
+    const recipe = await recipeOf("");
+    const made = await asTask("Exporting the report", "export", (task) =>
+      papers.report(task, recipe, format),
+    );
+    if (!made) return;
+    download(made.content, made.name);
+    made.warnings.forEach(notify);
+  }
+
+  return (
+    <div className="row end report-actions">
+      {reports.map((saved) => (
+        <span key={saved.name} className="chip run">
+          <button
+            type="button"
+            title="Apply its period, rules and side table to this log"
+            onClick={() => applyReport(trace, saved).catch(notify)}
+          >
+            Apply {saved.name}
+          </button>
+          <button
+            type="button"
+            aria-label={`Remove the saved report ${saved.name}`}
+            onClick={() => removeReport(saved)}
+          >
+            ×
+          </button>
+        </span>
+      ))}
+      {report && (
+        <>
+          <button
+            type="button"
+            className="button"
+            title="Keep it in the project under its title, to apply to another log"
+            onClick={() =>
+              saveReport(trace, String(trace.views.report?.parameters.title ?? report.title))
+            }
+          >
+            Save report
+          </button>
+          <ActionMenu
+            className="button primary"
+            label="Export the report"
+            actions={FORMATS.map(([format, label]) => ({ label, run: () => exportAs(format) }))}
+          >
+            Export
+          </ActionMenu>
+        </>
+      )}
+    </div>
+  );
+}

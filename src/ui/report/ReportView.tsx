@@ -1,0 +1,103 @@
+import { formatValue } from "../../result/format";
+import { describeChange, headlinesOf, type ReportFront } from "../../result/report";
+import { momentsIn } from "../../trace/expression/moments";
+import { FigureCard } from "../chart/FigureCard";
+import { Card } from "../components/Card";
+import { TableCard } from "../components/DataTable";
+import { View } from "../components/View";
+import { type OpenTrace, useTrace } from "../state/traces";
+import { usePresentation } from "../state/use-presentation";
+import { ReportActions } from "./ReportActions";
+import { ReportForm } from "./ReportForm";
+
+export function ReportView() {
+  const trace = useTrace();
+  const shown = usePresentation("report");
+  const { report, figures, tables, notes = [] } = shown;
+  const warnings = report?.warnings ?? emptyingRules(trace);
+  const controls = (
+    <section className="card run-panel stack report-head" aria-label="About the report">
+      <div className="row">
+        <h2>{report?.period ?? "Usage report"}</h2>
+        <span className="quiet">{report?.dates}</span>
+        <ReportActions shown={shown} />
+      </div>
+      <ReportForm form={report?.form} />
+      {report && (
+        <p className="quiet">
+          {report.removal} <strong className="warning">{report.narrowing}</strong>{" "}
+          {report.form.capacity === undefined && (
+            <span className="warning">For utilisation, enter the machine's processors.</span>
+          )}
+        </p>
+      )}
+      {warnings.map((warning) => (
+        <p key={warning} className="report-warning" role="note">
+          {warning}
+        </p>
+      ))}
+    </section>
+  );
+  const tableCards = (ids: string[], className?: string) =>
+    tables
+      .filter(({ id }) => ids.includes(id))
+      .map((table) => <TableCard key={table.id} table={table} className={className} />);
+  const figureRow = (overTime: boolean) => (
+    <div className="report-figures">
+      {figures
+        .filter(({ x }) => (x.unit === "time") === overTime)
+        .map((figure) => (
+          <FigureCard key={figure.id} figure={figure} />
+        ))}
+    </div>
+  );
+  return (
+    <View shown={shown} controls={controls}>
+      {report && <Headlines report={report} />}
+      {figureRow(true)}
+      {figureRow(false)}
+      {tableCards(["groups", "breakdown", "unmatched"], "report-rows")}
+      <div className="report-tables">
+        {tableCards(["summary"])}
+        <div className="stack">{tableCards(["parts", "outcomes"])}</div>
+      </div>
+      <Card title="Notes">
+        <ul className="report-notes quiet">
+          {notes.map((note) => (
+            <li key={note}>{note}</li>
+          ))}
+        </ul>
+      </Card>
+    </View>
+  );
+}
+
+function Headlines({ report }: { report: ReportFront }) {
+  return (
+    <dl className="stats">
+      {headlinesOf(report).map((each) => (
+        <div key={each.measure} className="card">
+          <dt>{each.label}</dt>
+          <dd>
+            <strong>{formatValue(each.value, each.unit, report.clock)}</strong>
+          </dd>
+          <dd className="quiet">{describeChange(each, report)}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+/** Where the rules leave no jobs there is no report to flag those with dates, which are the likely cause. */
+function emptyingRules({ rules, workloadJobs, fields, clock }: OpenTrace): string[] {
+  const isTime = (name: string) => fields.some(({ key, unit }) => key === name && unit === "time");
+  return rules
+    .filter(
+      ({ enabled, expression }) =>
+        workloadJobs === 0 && enabled && momentsIn(expression, isTime, clock).length > 0,
+    )
+    .map(
+      ({ name }) =>
+        `The rule "${name}" is tied to dates that may not fit this log. Change the rule, or switch it off.`,
+    );
+}

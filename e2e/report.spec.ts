@@ -87,7 +87,7 @@ test("a saved report survives a reload and a project file, and serves the next q
   await reader.goto(url);
   for (const text of ["A selection narrows", "is tied to dates", hours(Q2, inPhysics)])
     await expect(reader.locator("main")).toContainText(text);
-  expect(await reader.locator("svg").count()).toBe(7);
+  expect(await reader.locator("svg").count()).toBe(8);
   expect(fetched).toEqual([url]);
 });
 

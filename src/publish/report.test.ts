@@ -68,6 +68,12 @@ test("the page keeps users' text as text, and has every caveat", async () => {
     expect(content).toContain(text);
 });
 
+test("the page rounds a column to suit its largest number, but never to nothing", async () => {
+  const { content } = await exported("html");
+  expect(content).toContain("<td>150.0</td><td>1.3%</td>");
+  expect(content).toContain("<td>2.0</td><td>&#60; 0.1%</td>");
+});
+
 test("the workbook has a sheet a table, with numbers as numbers and no formula", async () => {
   const { content } = await exported("xlsx");
   const sheets = Object.fromEntries(

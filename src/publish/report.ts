@@ -42,12 +42,17 @@ export async function reportFile(
   const { report: front, tables, notes = [] } = shown;
   if (!front) throw new Error("The analysis gave no report.");
   const { credit, rows } = workspace.info;
+  // The command line names a log by its paths, which are nothing to the report's reader.
+  const info = {
+    ...workspace.info,
+    name: workspace.info.name.replace(/(^| \+ )[^+]*[\\/](?=[^ ])/g, "$1"),
+  };
   const document: ReportDocument = {
     front: {
       ...front,
       warnings: [...(front.narrowing ? [front.narrowing] : []), ...front.warnings],
     },
-    origin: describeScope(workspace.state, "", selection),
+    origin: describeScope({ ...workspace.state, info }, "", selection),
     figures: format === "xlsx" ? [] : await printed(press, recipe, shown.figures),
     tables: tables.filter(({ id }) => id !== "summary"),
     notes: [...notes, `The log: ${describeAccount(rows)}.${credit ? ` Credit: ${credit}` : ""}`],

@@ -26,7 +26,7 @@ export const TABLE_FORMATS = {
 export type TableExtension = keyof typeof TABLE_FORMATS;
 
 /** Durations keep their own units; other numbers of a column get the same decimals, so that they line up. */
-export function readable({ columns, rows, clock }: Table): string[][] {
+function readable({ columns, rows, clock }: Table): string[][] {
   const writers = columns.map(({ key, unit }) => {
     const usual = (cell: Cell) => formatValue(cell, unit, clock);
     if (unit !== "number" && unit !== "share") return usual;

@@ -196,6 +196,7 @@ describe("two quarters of overlapping sacct exports", () => {
       "gpu-hours": "gpuHours",
       submitted: "jobs",
       largest: "coreHours",
+      sizes: "coreHours",
       waits: "jobsStarted",
     })) {
       const [all, selected] = figures.find((figure) => figure.id === id).layers;

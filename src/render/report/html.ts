@@ -3,8 +3,8 @@ import { describeChange, headlinesOf, type ReportFront, summaryTable } from "../
 import type { Table } from "../../result/table";
 import type { Typeface } from "../print/fonts";
 import { drawingElement, escaped, fontFace } from "../print/svg";
-import { readable } from "../table-files";
 import { LIGHT } from "../theme";
+import { writtenCells } from "./cells";
 import type { PrintedFigure, ReportDocument } from "./document";
 
 const STYLE = `
@@ -76,7 +76,7 @@ function headlinesHtml(front: ReportFront): string {
 function tableHtml(table: Table): string {
   const heading = tag("h2", table.title) + (table.hint ? tag("p", table.hint, "quiet") : "");
   if (table.rows.length === 0) return heading + tag("p", "None.");
-  const [head, ...body] = readable(table).map((cells, row) => {
+  const [head, ...body] = writtenCells(table).map((cells, row) => {
     const written = cells.map((cell, i) =>
       tag(row === 0 ? "th" : "td", cell, table.columns[i].unit === "text" ? "text" : undefined),
     );

@@ -7,8 +7,8 @@ import { polyline, rectangle } from "../geometry";
 import type { Typeface } from "../print/fonts";
 import type { Placed } from "../print/pdf";
 import { LEADING, paragraph, wrap } from "../print/text";
-import { readable } from "../table-files";
 import { LIGHT } from "../theme";
+import { writtenCells } from "./cells";
 import { PAGE, type PrintedFigure, type ReportDocument, TEXT_WIDTH } from "./document";
 
 /** In points. */
@@ -168,10 +168,13 @@ export class ReportPages {
     const headlines = headlinesOf(front);
     const width = TEXT_WIDTH / headlines.length;
     const quiet = { width: width - CELL_PADDING, fill: LIGHT.quietText };
-    const tiles = headlines.map((each) =>
+    const values = headlines.map(({ value, unit }) => formatValue(value, unit, front.clock));
+    const widest = max(values, this.#bold.typeAt(1).width) ?? 1;
+    const size = Math.min(SIZES.figure, quiet.width / widest);
+    const tiles = headlines.map((each, i) =>
       stacked(
         this.#text(each.label, SIZES.text, quiet),
-        this.#text(formatValue(each.value, each.unit, front.clock), SIZES.figure, {
+        this.#text(values[i], size, {
           width,
           bold: true,
         }),
@@ -198,7 +201,7 @@ export class ReportPages {
   #table(table: Table): Block[] {
     const heading = this.#heading(table.title, table.hint);
     if (table.rows.length === 0) return [stacked(heading, this.#text("None.", SIZES.text))];
-    const [labels, ...rows] = readable({ ...table, rows: table.rows.slice(0, MOST_ROWS) });
+    const [labels, ...rows] = writtenCells({ ...table, rows: table.rows.slice(0, MOST_ROWS) });
     const size = labels.length > MOST_ROOMY_COLUMNS ? SIZES.wideCell : SIZES.cell;
     const isText = table.columns.map(({ unit }) => unit === "text");
     const widths = columnWidths(labels, rows, isText, this.#regular.typeAt(size).width);

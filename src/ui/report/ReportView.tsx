@@ -20,6 +20,7 @@ export function ReportView() {
       <div className="row">
         <h2>{report?.period ?? "Usage report"}</h2>
         <span className="quiet">{report?.dates}</span>
+        {shown.busy && !report && <progress aria-label="Making the report" />}
         <ReportActions shown={shown} />
       </div>
       <ReportForm form={report?.form} />

@@ -15,7 +15,9 @@ test.each(CATALOGUE)("$id returns what it declares", async (analysis) => {
   const { result } = await run(workspace, analysis.id);
   expect(Object.keys(result.values)).toEqual(Object.keys(analysis.values));
   expect(Object.keys(result.columns)).toEqual(Object.keys(analysis.columns));
-  expect(Object.values(result.values).filter(Number.isNaN)).toEqual([]);
+  // The sample has no GPUs, eligibility, CPU times or memory; report.test.ts covers those.
+  if (analysis.id !== "report")
+    expect(Object.values(result.values).filter(Number.isNaN)).toEqual([]);
 });
 
 test.each(CATALOGUE)("$id draws any small log, or says what it lacks", async ({ id }) => {

@@ -10,6 +10,7 @@ import { summary } from "./explore/declaration";
 import { forecast } from "./forecast/declaration";
 import { groups } from "./groups/declaration";
 import { relations } from "./relations/declaration";
+import { report } from "./report/declaration";
 import { series } from "./series/declaration";
 import { simulate } from "./simulate/declaration";
 import { timeline } from "./timeline/declaration";
@@ -26,6 +27,7 @@ export const CATALOGUE: Analysis[] = [
   bursts,
   forecast,
   simulate,
+  report,
   series,
   columns,
 ];

@@ -28,8 +28,8 @@ import { fieldsOf, type WorkspaceState } from "./state";
 /** A figure as a view has it: what a recipe holds, less what the workspace knows. */
 export type Sighting = Omit<Recipe, keyof Setting> & { uses?: string[] };
 
-export const computeHere: Compute = async ({ analysis, parameters, workload, whole, inputs }) =>
-  (await analysis.load()).run(workload.jobs, parameters, { whole, inputs });
+export const computeHere: Compute = async ({ analysis, parameters, workload, ...surroundings }) =>
+  (await analysis.load()).run(workload.jobs, parameters, surroundings);
 
 const expressionsOf = (holders: { expression: string }[]) =>
   holders.map(({ expression }) => expression);
@@ -100,7 +100,7 @@ export class Workspace {
       ...analysis.reads(parameters),
     ]);
     const workload = { ...this.#workload, computed, needs: runs };
-    return { analysis, parameters, workload, whole: this.#all, inputs };
+    return { analysis, parameters, workload, whole: this.#all, rules, inputs };
   }
 
   /** The model of an earlier run that this plan only refines. */
@@ -178,7 +178,7 @@ export class Workspace {
   ): Promise<Shown[]> {
     const { run } = await analysisById(analysisId).load();
     const plan = this.plan(analysisId, given, inputs);
-    const { analysis, parameters, whole } = plan;
+    const { analysis, parameters, whole, rules } = plan;
     let runs = this.#runs.shownFor(analysis);
     if (analysis.keeps === "live") {
       const { jobs } = this;
@@ -187,8 +187,8 @@ export class Workspace {
       const result = jobs.memo(
         analysis,
         "result",
-        () => run(jobs, parameters, { whole, inputs }),
-        JSON.stringify([parameters, sources, plan.workload.needs]),
+        () => run(jobs, parameters, { whole, rules, inputs }),
+        JSON.stringify([parameters, rules, sources, plan.workload.needs]),
       );
       runs = [{ ...plan, label: analysis.id, colour: 0, result }];
     }

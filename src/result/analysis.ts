@@ -5,6 +5,7 @@ import type { Selection } from "../trace/selection";
 import type { DatasetKind } from "../trace/trace";
 import type { Axis, Figure, Size, Unit } from "./figure";
 import type { Reference } from "./reference";
+import type { ReportFront } from "./report";
 import type { Table } from "./table";
 
 export type Parameters = Record<string, string | number | undefined>;
@@ -33,6 +34,8 @@ export interface Input {
 export interface Surroundings {
   /** The trace before the rules. */
   whole: Jobs;
+  /** Those in force. */
+  rules: { name: string; expression: string }[];
   inputs: Input[];
 }
 
@@ -92,6 +95,7 @@ export interface Presentation {
   notes?: string[];
   /** `focus` is the figure that shows the selected class. */
   pages?: { page: number; count: number; focus?: string };
+  report?: ReportFront;
 }
 
 export interface Implementation<P, Model> {

@@ -9,6 +9,7 @@ import "./styles/views.css";
 import "./styles/explore.css";
 import "./styles/figures.css";
 import "./styles/import.css";
+import "./styles/report.css";
 
 startAutosave();
 

@@ -21,9 +21,10 @@ export function addOtherColumns(
   { keepFieldNames = false } = {},
 ) {
   for (const column of others.filter(({ isEmpty }) => !isEmpty)) {
-    // An id too long for a double is text, and must stay so.
+    // An id too long for a double is text, and must stay so. So is a side table's code, such as 0042.
+    const code = keepFieldNames ? /^(\d{16,}|0\d+)$/ : /^\d{16,}$/;
     const isNumeric =
-      !column.texts.some((text) => /^\d{16,}$/.test(text)) && isClearlyNumeric(table, column);
+      !column.texts.some((text) => code.test(text)) && isClearlyNumeric(table, column);
     columns[
       freeKey(column.name, keepFieldNames ? columns : { ...FIELDS, ...DERIVED, ...columns })
     ] = isNumeric

@@ -113,6 +113,10 @@ export function isSideTable(table: RawTable): boolean {
     numbersAtStart(column).some((n) => n > 1e9 && n < 2.5e9),
   );
   const hasNames = !columns.every(holdsNumbers) || chosen.has("user") || chosen.has("account");
+  // A list of users or accounts may have its key anywhere, list one twice, and hold dates.
+  const listed = (chosen.get("user") ?? chosen.get("account"))?.column;
+  const areFew = (names: string[]) => names.length <= 2 * new Set(names).size;
+  if (listed && !isTimed && columns.length > 1 && areFew(startOf(listed))) return true;
   return (
     hasNames &&
     (!table.headless || columns.length <= 3) &&

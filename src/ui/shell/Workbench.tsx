@@ -8,6 +8,7 @@ import { CyclesPage, DistributionsPage, RelationsPage, TimelinePage } from "../e
 import { ForecastView } from "../forecast/ForecastView";
 import { GroupsView } from "../groups/GroupsView";
 import { JobTable } from "../jobs/JobTable";
+import { ReportView } from "../report/ReportView";
 import { ColumnsView } from "../series/ColumnsView";
 import { SeriesView } from "../series/SeriesView";
 import { SimulateView } from "../simulate/SimulateView";
@@ -30,6 +31,7 @@ const COMPONENTS: Record<ViewId, ComponentType> = {
   clusters: ClustersView,
   forecast: ForecastView,
   simulate: SimulateView,
+  report: ReportView,
 };
 
 /** The page with a trace open. The selection bar and the job table serve every view. */

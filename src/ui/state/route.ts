@@ -8,6 +8,7 @@ export const VIEWS = {
   clusters: "Clusters",
   forecast: "Forecast",
   simulate: "Simulate",
+  report: "Report",
 };
 
 /** The pages of Explore, each of which is a view to the address. */

@@ -14,6 +14,26 @@ interface Neighbours {
   gaps: Float64Array;
 }
 
+/** The weight in each cluster, and the weighted sum of its points. */
+interface Totals {
+  sizes: Float64Array;
+  sums: Float64Array;
+}
+
+interface State {
+  centres: Float64Array;
+  labels: Int32Array;
+  neighbours: Neighbours;
+  /** The sum, over the rounds so far, of the longest step that a centre took. */
+  drift: number;
+  /** For each point, the drift below which no other centre can have become its nearest. */
+  safeBelow: Float64Array;
+  totals?: Totals;
+}
+
+/** Keeps rounding from deciding which distances are skipped. */
+const CAUTION = 1.000001;
+
 /** Lloyd's iterations from the given centres. A good `guess` at the labels only makes it faster. */
 export function lloyd(
   points: Points,
@@ -21,7 +41,7 @@ export function lloyd(
   maxRounds: number,
   guess?: Int32Array,
 ): Clustering {
-  const { dimensions, coordinates, weights } = points;
+  const { dimensions, weights } = points;
   const k = start.length / dimensions;
   const centres = start.slice();
   const labels = guess?.slice() ?? new Int32Array(weights.length);
@@ -29,17 +49,26 @@ export function lloyd(
     order: new Int32Array(k * k).map((_, at) => at % k),
     gaps: new Float64Array(k * k),
   };
+  const safeBelow = new Float64Array(weights.length);
+  const state: State = { centres, labels, neighbours, drift: 0, safeBelow };
   for (let round = 0; round < maxRounds; round++) {
     sortNeighbours(neighbours, centres, dimensions);
-    const changes = assign(points, centres, neighbours, labels);
+    const changes = assign(points, state);
     if (changes === 0 && round > 0) break;
-    moveToMeans(points, labels, centres);
+    // Only after the first round, so that the sums' rounding does not depend on the guess.
+    state.totals ??= totalsOf(points, labels, k);
+    state.drift += CAUTION * moveToMeans(centres, state.totals, dimensions);
   }
+  return { centres, labels, wss: errorOf(points, centres, labels) };
+}
+
+function errorOf(points: Points, centres: Float64Array, labels: Int32Array): number {
+  const { dimensions, coordinates, weights } = points;
   let wss = 0;
   for (let i = 0; i < weights.length; i++) {
     wss += weights[i] * squaredDistance(coordinates, i, centres, labels[i], dimensions);
   }
-  return { centres, labels, wss };
+  return wss;
 }
 
 /** By insertion, since the order hardly changes from one round to the next. */
@@ -65,54 +94,77 @@ function sortNeighbours(
 }
 
 /**
- * Phillips's sort-means. By the triangle inequality, a centre more than twice as far from a point's
- * own centre as the point is cannot be nearer. Returns how many points changed cluster.
+ * Skips distances by the triangle inequality, in two ways. A point keeps its centre until the
+ * centres have drifted by half its lead over the second nearest (after Hamerly). And a centre more
+ * than twice as far from a point's own centre as the point is cannot be nearer (Phillips's
+ * sort-means). Returns how many points changed cluster.
  */
-function assign(
-  points: Points,
-  centres: Float64Array,
-  { order, gaps }: Neighbours,
-  labels: Int32Array,
-): number {
+function assign(points: Points, state: State): number {
   const { dimensions, coordinates } = points;
+  const { centres, labels, drift, safeBelow, totals } = state;
+  const { order, gaps } = state.neighbours;
   const k = centres.length / dimensions;
   let changes = 0;
   for (let i = 0; i < labels.length; i++) {
+    if (drift < safeBelow[i]) continue;
     const own = labels[i];
+    const toOwn = squaredDistance(coordinates, i, centres, own, dimensions);
+    const reach = 4 * CAUTION * toOwn;
+    const end = (own + 1) * k;
     let nearest = own;
-    let least = squaredDistance(coordinates, i, centres, own, dimensions);
-    const reach = 4.000001 * least;
-    for (let at = own * k; at < (own + 1) * k && gaps[at] <= reach; at++) {
+    let least = toOwn;
+    let second = Infinity;
+    let at = own * k;
+    for (; at < end && gaps[at] <= reach; at++) {
       const other = order[at];
       if (other === own) continue;
       const distance = squaredDistance(coordinates, i, centres, other, dimensions);
+      second = Math.min(second, Math.max(least, distance));
       if (distance < least || (distance === least && other < nearest)) {
         least = distance;
         nearest = other;
       }
     }
-    if (nearest !== own) changes++;
+    const toSkipped = at < end ? Math.sqrt(gaps[at]) - Math.sqrt(toOwn) : Infinity;
+    const lead = Math.min(Math.sqrt(second), toSkipped) - CAUTION * Math.sqrt(least);
+    safeBelow[i] = drift + lead / 2;
+    if (nearest === own) continue;
+    changes++;
     labels[i] = nearest;
+    if (!totals) continue;
+    addTo(totals, own, points, i, -1);
+    addTo(totals, nearest, points, i, 1);
   }
   return changes;
 }
 
-/** A centre with no points stays where it is. */
-function moveToMeans(
-  { dimensions, coordinates, weights }: Points,
-  labels: Int32Array,
-  centres: Float64Array,
-): void {
-  const sums = new Float64Array(centres.length);
-  const sizes = new Float64Array(centres.length / dimensions);
-  for (let i = 0; i < weights.length; i++) {
-    sizes[labels[i]] += weights[i];
-    for (let axis = 0; axis < dimensions; axis++) {
-      sums[labels[i] * dimensions + axis] += weights[i] * coordinates[i * dimensions + axis];
+function totalsOf(points: Points, labels: Int32Array, k: number): Totals {
+  const totals = { sizes: new Float64Array(k), sums: new Float64Array(k * points.dimensions) };
+  for (let i = 0; i < labels.length; i++) addTo(totals, labels[i], points, i, 1);
+  return totals;
+}
+
+function addTo(totals: Totals, cluster: number, points: Points, i: number, sign: number): void {
+  const { dimensions, coordinates } = points;
+  const weight = sign * points.weights[i];
+  totals.sizes[cluster] += weight;
+  for (let axis = 0; axis < dimensions; axis++) {
+    totals.sums[cluster * dimensions + axis] += weight * coordinates[i * dimensions + axis];
+  }
+}
+
+/** A centre with no points stays where it is. Returns the longest step. */
+function moveToMeans(centres: Float64Array, { sizes, sums }: Totals, dimensions: number): number {
+  let longest = 0;
+  for (let centre = 0; centre < sizes.length; centre++) {
+    if (sizes[centre] === 0) continue;
+    let squares = 0;
+    for (let at = centre * dimensions; at < (centre + 1) * dimensions; at++) {
+      const mean = sums[at] / sizes[centre];
+      squares += (mean - centres[at]) ** 2;
+      centres[at] = mean;
     }
+    longest = Math.max(longest, squares);
   }
-  for (let at = 0; at < centres.length; at++) {
-    const size = sizes[Math.floor(at / dimensions)];
-    if (size > 0) centres[at] = sums[at] / size;
-  }
+  return Math.sqrt(longest);
 }

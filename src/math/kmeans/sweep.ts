@@ -59,31 +59,47 @@ export function sweep(
 
 /** Greedy k-means++: each new centre is the best of a few points drawn by squared distance. */
 function addCentres(
-  { dimensions, coordinates, weights }: Points,
+  points: Points,
   existing: Float64Array,
   added: number,
   draws: number,
   random: Random,
 ): Float64Array {
+  const { dimensions, coordinates, weights } = points;
   const centres = new Float64Array(existing.length + added * dimensions);
   centres.set(existing);
   const cost = new Float64Array(weights.length).fill(Infinity);
-  const costWith = (i: number, others: Float64Array, other: number) =>
-    Math.min(cost[i], weights[i] * squaredDistance(coordinates, i, others, other, dimensions));
+  const spare = new Float64Array(weights.length);
   for (let centre = 0; centre * dimensions < centres.length; centre++) {
     if (centre * dimensions >= existing.length) {
       const chances = runningSum(centre === 0 ? weights : cost);
       let [chosen, lowest] = [0, Infinity];
       for (let draw = 0; draw < (centre === 0 ? 1 : draws); draw++) {
         const candidate = drawIndex(chances, random);
-        let total = 0;
-        for (let i = 0; i < weights.length; i++) total += costWith(i, coordinates, candidate);
+        const total = costWith(points, coordinates, candidate, cost, spare);
         if (total < lowest) [chosen, lowest] = [candidate, total];
       }
       const point = coordinates.subarray(chosen * dimensions, (chosen + 1) * dimensions);
       centres.set(point, centre * dimensions);
     }
-    for (let i = 0; i < weights.length; i++) cost[i] = costWith(i, centres, centre);
+    costWith(points, centres, centre, cost, cost);
   }
   return centres;
+}
+
+/** Writes each point's cost, once one of `others` is a centre too, and returns their sum. */
+function costWith(
+  { dimensions, coordinates, weights }: Points,
+  others: Float64Array,
+  other: number,
+  before: Float64Array,
+  after: Float64Array,
+): number {
+  let total = 0;
+  for (let i = 0; i < weights.length; i++) {
+    const cost = weights[i] * squaredDistance(coordinates, i, others, other, dimensions);
+    after[i] = Math.min(cost, before[i]);
+    total += after[i];
+  }
+  return total;
 }

@@ -3,8 +3,8 @@ import { GridComponent } from "echarts/components";
 import { type ECharts, type EChartsCoreOption, init, use } from "echarts/core";
 import { CanvasRenderer } from "echarts/renderers";
 import type { Axis, Figure } from "../result/figure";
-import type { Shape } from "./drawing";
-import { LABEL_GAP, type Layout, LINE_HEIGHT, SCREEN_TYPE } from "./layout";
+import type { Path, Shape, Text } from "./drawing";
+import { LABEL_GAP, type Layout, LINE_HEIGHT, ruledAxis, SCREEN_TYPE } from "./layout";
 import type { Raster } from "./raster";
 import { shapesOf } from "./shapes";
 import type { Theme } from "./theme";
@@ -15,7 +15,7 @@ use([CustomChart, GridComponent, CanvasRenderer]);
 export interface Screen {
   theme: Theme;
   fontFamily: string;
-  /** Gives a canvas about this many pixels wide. */
+  /** Gives a canvas about this many pixels wide, and with at least one for each cell. */
   rasterise(raster: Raster, width: number): HTMLCanvasElement;
 }
 
@@ -61,7 +61,6 @@ function axesOption(
   { theme, fontFamily }: Screen,
 ): EChartsCoreOption {
   const text = { fontFamily, fontSize: SCREEN_TYPE.size, color: theme.quietText };
-  const along = figure.layers.find((layer) => layer.kind === "bars")?.along;
 
   /** Both axes run from 0 to 1. Our own scales place the marks: ECharts' log axis has no zero. */
   const axisOf = (axis: Axis, ticks: Tick[], nameGap: number, ruled: boolean) => {
@@ -70,6 +69,7 @@ function axesOption(
     const margin = LABEL_GAP + (axis === figure.x ? 2 : 0);
     return {
       type: "value",
+      show: !axis.hidden,
       min: 0,
       max: 1,
       name: figure.titledAxes ? axis.label : "",
@@ -98,22 +98,42 @@ function axesOption(
 
   return {
     grid: { ...plot, outerBoundsMode: "none" },
-    xAxis: axisOf(figure.x, xTicks, LINE_HEIGHT + 5, along === "y"),
-    yAxis: axisOf(figure.y, yTicks, plot.left - LINE_HEIGHT + 4, along !== "y" && !figure.y.bands),
+    xAxis: axisOf(figure.x, xTicks, LINE_HEIGHT + 5, ruledAxis(figure) === "x"),
+    yAxis: axisOf(figure.y, yTicks, plot.left - LINE_HEIGHT + 4, ruledAxis(figure) === "y"),
   };
 }
 
 function marksOption(figure: Figure, { plot }: Layout, screen: Screen): EChartsCoreOption {
   const look = { theme: screen.theme, type: SCREEN_TYPE };
   const shapes = figure.layers.flatMap((layer) => shapesOf(layer, figure, plot, look));
-  const children = shapes.map((shape, z2) => ({ ...elementOf(shape, screen), z2 }));
+  const children = elementsOf(shapes, screen).map((element, z2) => ({ ...element, z2 }));
   const renderItem = () => ({ type: "group", children });
   return {
     series: { type: "custom", coordinateSystem: "none", silent: true, data: [0], renderItem },
   };
 }
 
-function elementOf(shape: Shape, { fontFamily, rasterise }: Screen) {
+/** Dense layers that follow each other share a canvas: one each is too slow for a cloud that turns. */
+function elementsOf(shapes: Shape[], { fontFamily, rasterise }: Screen) {
+  let shared: CanvasRenderingContext2D | null = null;
+  return shapes.flatMap((shape): object[] => {
+    if (shape.kind !== "image") {
+      shared = null;
+      return [elementOf(shape, fontFamily)];
+    }
+    if (shared) {
+      shared.imageSmoothingEnabled = false;
+      shared.drawImage(rasterise(shape.raster, 1), 0, 0, shared.canvas.width, shared.canvas.height);
+      return [];
+    }
+    const { left, top, width, height } = shape.box;
+    const image = rasterise(shape.raster, width);
+    shared = image.getContext("2d");
+    return [{ type: "image", style: { image, x: left, y: top, width, height } }];
+  });
+}
+
+function elementOf(shape: Path | Text, fontFamily: string) {
   if (shape.kind === "path") {
     const { d, fill = "none", stroke, lineWidth, dash, opacity = 1 } = shape;
     return {
@@ -122,25 +142,18 @@ function elementOf(shape: Shape, { fontFamily, rasterise }: Screen) {
       style: { fill, stroke, lineWidth, lineDash: dash, opacity, lineJoin: "round" },
     };
   }
-  if (shape.kind === "text") {
-    const { text, x, y, align, fill } = shape;
-    return {
-      type: "text",
-      style: {
-        text,
-        x,
-        y,
-        align,
-        fill,
-        verticalAlign: "middle",
-        fontFamily,
-        fontSize: SCREEN_TYPE.size,
-      },
-    };
-  }
-  const { left, top, width, height } = shape.box;
+  const { text, x, y, align, fill } = shape;
   return {
-    type: "image",
-    style: { image: rasterise(shape.raster, width), x: left, y: top, width, height },
+    type: "text",
+    style: {
+      text,
+      x,
+      y,
+      align,
+      fill,
+      verticalAlign: "middle",
+      fontFamily,
+      fontSize: SCREEN_TYPE.size,
+    },
   };
 }

@@ -1,4 +1,5 @@
 import type { Figure, Layer, Size } from "../result/figure";
+import { isTextOnly } from "../result/figure-data";
 import { type Tick, ticksOf } from "./ticks";
 
 /** Text of one size, and how wide it is. */
@@ -24,7 +25,8 @@ export const SCREEN_TYPE: Type = {
   size: 11,
   width(text) {
     const narrow = text.replace(/[^ .,:ilt1]/g, "").length;
-    return this.size * (0.63 * (text.length - narrow) + 0.38 * narrow);
+    const wide = text.split("%").length - 1;
+    return this.size * (0.63 * (text.length - narrow - wide) + 0.38 * narrow + wide);
   },
 };
 export const LINE_HEIGHT = 18;
@@ -33,20 +35,32 @@ const [TOP, RIGHT] = [7, 6];
 /** So that figures stacked on one time axis line up. */
 const ZOOMABLE_LEFT = 52;
 
+const isScenery = (layer: Layer) => (layer.kind === "line" && layer.guide) || isTextOnly(layer);
+
 /** The layers that a legend names: none for a lone layer that the axes explain. */
-export function legendOf({ layers, y }: Figure): Layer[] {
-  const named = layers.filter((layer) => !(layer.kind === "line" && layer.guide));
+export function legendOf({ layers, y, camera }: Figure): Layer[] {
+  const named = layers.filter((layer) => !isScenery(layer));
+  // Layers that can be turned are in order of depth.
+  if (camera) named.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
   const [first] = named;
   const needsName = first?.kind === "heat" || (first?.kind === "line" && first.name !== y.label);
   return named.length > 1 || needsName ? named : [];
 }
 
+/** The axis at whose ticks lines cross the plot: the measure of bars, and the rows of a dot plot. */
+export function ruledAxis({ layers, y }: Figure): "x" | "y" | undefined {
+  if (!y.bands || layers.some(({ kind }) => kind === "points")) return "y";
+  return layers.some(({ kind }) => kind === "heat") ? undefined : "x";
+}
+
 export function ticksUp({ y, clock }: Figure, height: number, type: Type): Tick[] {
+  if (y.hidden) return [];
   const spacing = y.bands ? 1 : y.scale === "log" ? 1.2 : 1.9;
   return ticksOf(y, clock, { length: height, taken: () => type.size * spacing });
 }
 
 export function ticksAcross({ x, clock }: Figure, width: number, type: Type): Tick[] {
+  if (x.hidden) return [];
   return ticksOf(x, clock, {
     length: width,
     taken: (label) => type.width(label) + 0.65 * type.size,
@@ -76,7 +90,8 @@ export function ticksWithin(
 export function layOut(figure: Figure, size: Size): Layout {
   const type = SCREEN_TYPE;
   const titleRoom = figure.titledAxes ? LINE_HEIGHT : 0;
-  const height = Math.max(1, size.height - TOP - LINE_HEIGHT - 3 - titleRoom);
+  const tickRoom = figure.x.hidden ? 0 : LINE_HEIGHT + 3;
+  const height = Math.max(1, size.height - TOP - tickRoom - titleRoom);
   const yTicks = figure.sharesY ? [] : ticksUp(figure, height, type);
   const labelRoom = Math.max(0, ...yTicks.map(({ label }) => type.width(label))) + LABEL_GAP + 2;
   const left = Math.ceil(Math.max(labelRoom, figure.zoomBounds ? ZOOMABLE_LEFT : 0) + titleRoom);

@@ -54,10 +54,10 @@ export function layOutPage(given: Figure[], style: Style, typeface: Typeface): P
     const own = placeLegend(common ? [] : legendOf(figures[i]), style.legend, title.rest, look);
     const [atLeft, atBottom] = [i % columns === 0, i + columns >= figures.length];
     const shows = {
-      xTicks: atBottom || !x.ticks,
-      xTitle: atBottom || !x.title,
+      xTicks: !figures[i].x.hidden && (atBottom || !x.ticks),
+      xTitle: !figures[i].x.hidden && (atBottom || !x.title),
       yTicks: atLeft || !y.ticks,
-      yTitle: atLeft || !y.title,
+      yTitle: !figures[i].y.hidden && (atLeft || !y.title),
     };
     const panel: Panel = { figure: figures[i], cell: own.rest, shows };
     return { panel, headings: [...title.shapes, ...own.shapes] };

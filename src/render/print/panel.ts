@@ -1,7 +1,7 @@
 import type { Figure } from "../../result/figure";
 import type { Drawing, Look, Shape } from "../drawing";
 import { polyline, round } from "../geometry";
-import { overhangOf, type Plot, ticksAcross, ticksUp, ticksWithin } from "../layout";
+import { overhangOf, type Plot, ruledAxis, ticksAcross, ticksUp, ticksWithin } from "../layout";
 import { shapesOf } from "../shapes";
 import type { Tick } from "../ticks";
 import { LEADING, paragraph, printable, wrap } from "./text";
@@ -57,7 +57,9 @@ export function drawPanel(
   return [
     { shapes: [rules] },
     {
-      shapes: marks.toSorted((a, b) => +(b.kind === "image") - +(a.kind === "image")),
+      shapes: figure.camera
+        ? marks
+        : marks.toSorted((a, b) => +(b.kind === "image") - +(a.kind === "image")),
       clip: clipped ? plot : undefined,
     },
     { shapes: [frame, ...textsOf(panel, plot, xTicks, yTicks, look)] },
@@ -86,13 +88,13 @@ function linesOf(
         [to, bottom - place * height],
       ]),
     );
-  const lying = figure.layers.some((layer) => layer.kind === "bars" && layer.along === "y");
-  const ruled = lying ? upright(top, bottom) : figure.y.bands ? [] : level(left, right);
+  const along = ruledAxis(figure);
+  const ruled = along ? { x: upright(top, bottom), y: level(left, right) }[along] : [];
   const axes = [
     polyline([
-      [left, top],
+      ...(figure.y.hidden ? [] : [[left, top]]),
       [left, bottom],
-      [right, bottom],
+      ...(figure.x.hidden ? [] : [[right, bottom]]),
     ]),
     ...upright(bottom, bottom + tick),
     ...level(left - tick, left),

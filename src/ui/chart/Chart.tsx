@@ -38,7 +38,8 @@ export function Chart({ figure, ...handlers }: { figure: Figure } & ChartHandler
   }, [figure, layout, theme]);
 
   const dependsOnSize =
-    figure.zoomBounds !== undefined || figure.layers.some(({ kind }) => kind === "grid");
+    Boolean(figure.zoomBounds || figure.camera) ||
+    figure.layers.some(({ kind }) => kind === "grid");
   useEffect(() => {
     if (size && dependsOnSize) reportSize(figure.id, size);
   }, [figure.id, size, dependsOnSize]);

@@ -5,16 +5,19 @@ import type { Figure } from "../../result/figure";
 import { togglePick } from "../../trace/expression/compose";
 import { setClause, useClause } from "../state/route";
 import { Tooltip } from "./Tooltip";
+import { type Turn, turnBy } from "./turn";
 import { useDrag } from "./use-drag";
 import { type Span, zoomed } from "./zoom";
 
 export interface ChartHandlers {
   onZoom?(span: Span): void;
+  onTurn?(turn: Turn): void;
   /** A mark was clicked that stands for parameters, such as a point of the elbow curve. */
   onSet?(parameters: Record<string, number>): void;
 }
 
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+const TURN_PIXELS = 10;
 const ZOOM_PER_WHEEL_PIXEL = 1.004;
 
 /** Lies over a chart's plot, and takes the pointer and the keyboard. */
@@ -22,6 +25,7 @@ export function Overlay({
   figure,
   plot,
   onZoom,
+  onTurn,
   onSet,
 }: { figure: Figure; plot: Plot } & ChartHandlers) {
   const element = useRef<HTMLDivElement>(null);
@@ -39,9 +43,13 @@ export function Overlay({
 
   function onKeyDown(event: KeyboardEvent) {
     const { key, shiftKey } = event;
-    if (key in STEPS) {
+    const isVertical = key === "ArrowUp" || key === "ArrowDown";
+    if (key in STEPS && figure.camera && !shiftKey) {
+      const pixels = STEPS[key] * TURN_PIXELS;
+      onTurn?.(isVertical ? turnBy(0, pixels) : turnBy(pixels, 0));
+      setSpot(undefined);
+    } else if (key in STEPS) {
       const stations = stationsOf(figure, plot);
-      const isVertical = key === "ArrowUp" || key === "ArrowDown";
       const stride = (isVertical && figure.y.bands && figure.x.bands?.length) || 1;
       station.current = Math.min(
         Math.max(station.current + STEPS[key] * stride, 0),
@@ -54,7 +62,7 @@ export function Overlay({
     event.preventDefault();
   }
 
-  const { handlers, area } = useDrag(figure, plot, { onHover: setSpot, onClick, onZoom });
+  const { handlers, area } = useDrag(figure, plot, { onHover: setSpot, onClick, onZoom, onTurn });
 
   // React's own wheel listener is passive, and could not keep the browser from zooming the page.
   useEffect(() => {
@@ -72,6 +80,8 @@ export function Overlay({
   }, [figure, onZoom]);
 
   const drags = figure.brush || figure.zoomBounds;
+  const resting = figure.camera ? "grab" : "default";
+  const arrows = figure.camera ? "Arrow keys turn it, and with Shift" : "Arrow keys";
   return (
     <>
       <div
@@ -79,11 +89,11 @@ export function Overlay({
         className="overlay"
         style={{
           ...plot,
-          cursor: drags ? "crosshair" : reading?.select || reading?.set ? "pointer" : "default",
+          cursor: drags ? "crosshair" : reading?.select || reading?.set ? "pointer" : resting,
         }}
         role="application"
         aria-roledescription="chart"
-        aria-label={`${figure.title}. Arrow keys move between marks, Enter selects one, and Escape clears.`}
+        aria-label={`${figure.title}. ${arrows} move between marks, Enter selects one, and Escape clears.`}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it handles the keys that its label lists
         tabIndex={0}
         onKeyDown={onKeyDown}

@@ -13,6 +13,7 @@ import {
 import type { Figure } from "../../result/figure";
 import { edgeOn } from "../../result/scale";
 import { commitRoute, previewClause, useClause } from "../state/route";
+import { type Turn, turnBy } from "./turn";
 import { type Span, zoomed } from "./zoom";
 
 const LEAST_DRAG_PIXELS = 4;
@@ -21,11 +22,14 @@ interface Outcomes {
   onHover(at: Pixel | undefined): void;
   onClick(at: Pixel, adding: boolean): void;
   onZoom?(span: Span): void;
+  onTurn?(turn: Turn): void;
 }
 
-/** Tells hovers, clicks and drags apart. A drag draws a brush, moves the one under it, or zooms. */
-export function useDrag(figure: Figure, plot: Plot, { onHover, onClick, onZoom }: Outcomes) {
+/** Tells hovers, clicks and drags apart. A drag draws a brush, moves the one under it, zooms or turns. */
+export function useDrag(figure: Figure, plot: Plot, outcomes: Outcomes) {
+  const { onHover, onClick, onZoom, onTurn } = outcomes;
   const press = useRef<{ from: Pixel; held?: Extent; moved: boolean }>(undefined);
+  const lastOnPage = useRef({ x: 0, y: 0 });
   const [band, setBand] = useState<Span>();
   const extent = readBrush(figure, useClause(figure.source));
   const brush = extent && areaOf(extent, figure, plot);
@@ -44,6 +48,7 @@ export function useDrag(figure: Figure, plot: Plot, { onHover, onClick, onZoom }
       if (event.button !== 0) return;
       event.currentTarget.setPointerCapture(event.pointerId);
       const from = pixelOf(event);
+      lastOnPage.current = { x: event.clientX, y: event.clientY };
       const onTheBrush = event.target !== event.currentTarget;
       press.current = { from, held: onTheBrush ? extent : undefined, moved: false };
     },
@@ -54,6 +59,12 @@ export function useDrag(figure: Figure, plot: Plot, { onHover, onClick, onZoom }
       press.current.moved ||= Math.hypot(at.x - from.x, at.y - from.y) >= LEAST_DRAG_PIXELS;
       if (!press.current.moved) return;
       onHover(undefined);
+      if (figure.camera) {
+        // Not `at`, which stops at the plot's edge.
+        const { clientX: x, clientY: y } = event;
+        onTurn?.(turnBy(x - lastOnPage.current.x, y - lastOnPage.current.y));
+        lastOnPage.current = { x, y };
+      }
       if (figure.zoomBounds) setBand([Math.min(from.x, at.x), Math.max(from.x, at.x)]);
       if (!figure.brush) return;
       const [start, end] = [valuesAt(figure, plot, from), valuesAt(figure, plot, at)];

@@ -1,34 +1,94 @@
+import { useEffect } from "react";
+import { create } from "zustand";
+import { analysisById } from "../../analysis/catalogue";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
+import { RunForm } from "../components/RunForm";
 import { RunPanel } from "../components/RunPanel";
 import { Stats } from "../components/Stats";
+import { Switch } from "../components/Switch";
 import { View } from "../components/View";
 import { shownRuns, startRuns, useFirstRuns, useIsRunning } from "../state/runs";
-import { useTrace } from "../state/traces";
+import { updateTrace, useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
+import { CompletedOnly } from "./CompletedOnly";
+import { ClassField, FeatureMenu } from "./fields";
+import { Space } from "./Space";
+
+const KINDS = { bursts: "Bursts", "job-clusters": "Jobs", "user-clusters": "Users" };
+type Kind = keyof typeof KINDS;
+
+/** Outlives the view, so that it is found as it was left. */
+const useKind = create<{ kind: Kind }>(() => ({ kind: "bursts" }));
+
+function kindOfFigure(id: string): Kind {
+  if (id.startsWith("jobs-")) return "job-clusters";
+  return id.startsWith("users-") ? "user-clusters" : "bursts";
+}
 
 export function ClustersView() {
-  const trace = useTrace();
-  useFirstRuns("bursts", [{}]);
-  const running = useIsRunning("bursts");
-  const shown = usePresentation("bursts");
-  const [elbow, ...projections] = shown.figures;
-  const refine = (changes: Record<string, number>) => {
-    if (!running)
-      void startRuns(trace.id, "bursts", [
-        { ...shownRuns(trace, "bursts")[0]?.parameters, ...changes },
-      ]);
-  };
+  const { id, sought } = useTrace();
+  const { kind: chosen } = useKind();
+  const kind = sought ? kindOfFigure(sought) : chosen;
+  useEffect(() => useKind.setState({ kind }), [kind]);
+
+  function choose(next: Kind) {
+    updateTrace(id, () => ({ sought: undefined }));
+    useKind.setState({ kind: next });
+  }
+
   return (
-    <View shown={shown} controls={<RunPanel analysisId="bursts" />}>
+    <>
+      <div className="row">
+        <Switch label="What to cluster" options={KINDS} value={kind} onChange={choose} />
+        <CompletedOnly analysisId={kind} />
+      </div>
+      <Clusters key={kind} kind={kind} />
+    </>
+  );
+}
+
+function Clusters({ kind }: { kind: Kind }) {
+  const trace = useTrace();
+  useFirstRuns(kind, [{}]);
+  const running = useIsRunning(kind);
+  const shown = usePresentation(kind);
+  const parameters = shownRuns(trace, kind)[0]?.parameters;
+  const [elbow, ...others] = shown.figures;
+  const space = others.find(({ camera }) => camera);
+  const brushed = others.filter(({ brush }) => brush);
+  const flat = others.filter((figure) => figure !== space && !figure.brush);
+  const [centres, members] = shown.tables;
+  const inUse = (members ?? centres)?.columns.map(({ key }) => key) ?? [];
+
+  const refine = (changes: Record<string, number>) => {
+    if (!running) void startRuns(trace.id, kind, [{ ...parameters, ...changes }]);
+  };
+  const form = (
+    <RunForm
+      analysis={analysisById(kind)}
+      initial={parameters}
+      controls={{
+        by: (value) => <ClassField initial={value} />,
+        features: (value) => (
+          <FeatureMenu initial={value} inUse={inUse} ofUsers={kind === "user-clusters"} />
+        ),
+      }}
+    />
+  );
+  return (
+    <View shown={shown} controls={<RunPanel analysisId={kind} form={form} />}>
+      <div className={space ? "grid clusters" : "grid clusters flat"}>
+        {space && <Space analysisId={kind} first={space} />}
+        <FigureCards figures={flat.slice(0, 3)} />
+        <FigureCard figure={elbow} onSet={refine} />
+      </div>
       <Stats stats={shown.stats} />
+      <TableCard table={centres} className="cluster-rows" />
       <div className="grid thirds">
-        <FigureCards figures={projections} className="square" />
+        <FigureCards figures={[...flat.slice(3), ...brushed]} className="tall" />
       </div>
-      <div className="grid">
-        <FigureCard figure={elbow} onSet={refine} className="span-2 square" />
-        <TableCard table={shown.tables[0]} className="span-2 square" />
-      </div>
+      {members && <TableCard table={members} showCount className="cluster-rows" />}
     </View>
   );
 }

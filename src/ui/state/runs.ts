@@ -5,7 +5,7 @@ import { usesRun } from "../../trace/expression/parse";
 import { type RunState, traces } from "../../workers/client";
 import { messageOf } from "./notices";
 import { setClauses, useRoute } from "./route";
-import { asTask, useTasks } from "./tasks";
+import { asTask, cancelTask, useTasks } from "./tasks";
 import { type OpenTrace, traceById, updateTrace, useTrace, useWork } from "./traces";
 
 const topicOf = (trace: string, analysis: string) => `${trace} ${analysis}`;
@@ -34,6 +34,13 @@ export async function startRuns(
       record(messageOf(error));
     }
   }
+}
+
+/** Repeats an analysis's latest run under the rules that hold now, in place of any run under way. */
+export function runAgain(trace: OpenTrace, analysisId: string): Promise<void> {
+  const topic = topicOf(trace.id, analysisId);
+  for (const task of useTasks.getState().tasks) if (task.topic === topic) cancelTask(task.id);
+  return startRuns(trace.id, analysisId, [shownRuns(trace, analysisId)[0]?.parameters ?? {}]);
 }
 
 export async function removeRun(trace: string, label: string): Promise<void> {

@@ -1,0 +1,64 @@
+import { range, ticks } from "d3-array";
+import { DAY, HOUR, MINUTE } from "../../math/calendar";
+import type { Axis, Clock, Layer } from "../../result/figure";
+import { formatCompact, formatMoment, formatValue } from "../../result/format";
+import { placeOn } from "../../result/scale";
+import type { Lens, Spot } from "./camera";
+
+const MOST_TICKS = 5;
+const ROUND_DURATIONS = [1, MINUTE, HOUR, DAY, 100 * DAY];
+/** Leaves a gap in a line. */
+const BREAK = { x: NaN, y: NaN };
+
+/** One of the cube's three directions. A tick is `at` a place from −½ to ½. */
+export interface Ruler {
+  title: string;
+  ticks: { at: number; text: string }[];
+}
+
+export function rulerOf(axis: Axis, clock: Clock): Ruler {
+  const { label, from, to, unit, scale, zero } = axis;
+  let values = ticks(from, to, unit === "time" ? 2 : 4);
+  if (scale === "log") {
+    const powers = range(Math.floor(Math.log10(from)), Math.log10(to) + 1).map((n) => 10 ** n);
+    const round = unit === "duration" ? ROUND_DURATIONS : powers;
+    const finer = round.flatMap((value) => [value, (unit === "duration" ? 10 : 3) * value]);
+    const inside = [round, finer].map((all) => all.filter((each) => each >= from && each <= to));
+    values = inside.find(({ length }) => length > 2) ?? values;
+  }
+  const stride = Math.ceil(values.length / MOST_TICKS);
+  const write = (value: number) => {
+    if (unit === "time") return formatMoment(value, clock).replace(/ \d\d:.*/, "");
+    return unit === "number" || value === 0
+      ? formatCompact(value)
+      : formatValue(value, unit, clock);
+  };
+  const kept = [...(zero ? [0] : []), ...values.filter((_, i) => i % stride === 0)];
+  return {
+    title: label,
+    ticks: kept.map((value) => ({ at: placeOn(axis)(value) - 0.5, text: write(value) })),
+  };
+}
+
+/** The floor and the two far walls, ruled at the ticks. */
+export function boxLayers(rulers: Ruler[], lens: Lens): Layer[] {
+  const back = lens.front.map((side) => -side);
+  const path = (spots: Spot[]) => [...spots.map(lens.seen), BREAK];
+  /** Across the two far faces that an axis runs along, at one place on it. */
+  const around = (axis: number, at: number) => {
+    const bend = back.with(axis, at);
+    const [one, other] = [(axis + 1) % 3, (axis + 2) % 3].map((next) =>
+      bend.with(next, -back[next]),
+    );
+    return path([one, bend, other]);
+  };
+  const edges = rulers.flatMap((_, axis) => [
+    ...path([back, back.with(axis, -back[axis])]),
+    ...around(axis, -back[axis]),
+  ]);
+  const rules = rulers.flatMap(({ ticks }, axis) => ticks.flatMap(({ at }) => around(axis, at)));
+  return [
+    { kind: "line", name: "Rules", colour: "all", guide: true, marks: rules },
+    { kind: "line", name: "Box", colour: "ink", guide: true, marks: edges },
+  ];
+}

@@ -1,0 +1,39 @@
+import type { Figure } from "../../result/figure";
+import { formatDuration } from "../../result/format";
+import { cumulativeLayers, shareAxis, stepsOf } from "../charts/cumulative";
+import { heldItems, type ShownClusters } from "./shades";
+
+const SOURCE = "burstSize";
+
+/** The cumulative distribution of submissions per window. */
+export function burstSizeFigure(shown: ShownClusters, window: number): Figure {
+  const { jobs, result, selection, label } = shown;
+  const { values } = result.model.items.features[0];
+  const steps = jobs.memo(values, "steps", () =>
+    stepsOf(jobs, "Submissions in a window", "count", [values], "log"),
+  );
+  const mask = heldItems(shown, selection.ignoring(SOURCE));
+  const samples = mask
+    ? [
+        { name: "All windows", colour: "all" as const, values },
+        { name: "With a selected job", colour: "selected" as const, values, mask },
+      ]
+    : [{ name: "Windows", colour: "selected" as const, values }];
+  const predicate = (bound: string) =>
+    `of windows have ${bound.replace("less", "fewer")} submission${bound.endsWith(" 1") ? "" : "s"}`;
+  const layers = cumulativeLayers(jobs, steps, samples, { predicate });
+  return {
+    id: "burst-sizes",
+    source: SOURCE,
+    title: "Submissions per window",
+    hint: `The share of the non-empty ${formatDuration(window)} windows with fewer submissions than this`,
+    tip: "Drag to select their jobs",
+    clock: jobs.clock,
+    x: steps.axis,
+    y: shareAxis("Windows", layers),
+    layers,
+    brush: { x: { field: `${label}.${SOURCE}`, unit: "count", stops: steps.edges } },
+    titledAxes: true,
+    legend: true,
+  };
+}

@@ -1,0 +1,38 @@
+import { useCallback } from "react";
+import { formatNumber } from "../../result/format";
+import { equals } from "../../trace/expression/compose";
+import { traces } from "../../workers/client";
+import { changeRules } from "../state/history";
+import { notify } from "../state/notices";
+import { runAgain } from "../state/runs";
+import { useTrace } from "../state/traces";
+import { useLatest } from "../state/use-latest";
+
+const expression = equals("status", "completed");
+const RULE = { name: "Keep only completed jobs", expression, enabled: true };
+
+/** Makes that rule and clusters again. It is offered only where it would keep some jobs and not all. */
+export function CompletedOnly({ analysisId }: { analysisId: string }) {
+  const trace = useTrace();
+  const { value } = useLatest(
+    useCallback(() => traces.count(trace.id, [{ source: "status", expression }]), [trace]),
+  );
+  if (!value || value.selected === 0 || value.selected >= trace.workloadJobs) return null;
+
+  async function keep() {
+    const others = trace.rules.filter((rule) => rule.expression !== expression);
+    await changeRules(trace, [...others, RULE]);
+    await runAgain(trace, analysisId);
+  }
+
+  return (
+    <button
+      type="button"
+      className="button end"
+      title={`Make a rule that keeps ${formatNumber(value.selected)} jobs, and cluster those`}
+      onClick={() => keep().catch(notify)}
+    >
+      {RULE.name}
+    </button>
+  );
+}

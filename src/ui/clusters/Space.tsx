@@ -1,0 +1,36 @@
+import { useEffect, useState } from "react";
+import type { Figure } from "../../result/figure";
+import { FigureCard } from "../chart/FigureCard";
+import type { Camera } from "../chart/turn";
+import { updateTrace, useTrace } from "../state/traces";
+import { RecipeContext, usePresentation } from "../state/use-presentation";
+
+/** The trace hears of a turn once it has come to rest, since every view redraws when it changes. */
+const REST_MILLISECONDS = 400;
+
+/** The 3-D scatter, which asks for itself alone while it turns. `first` is how it is seen at first. */
+export function Space({ analysisId, first }: { analysisId: string; first: Figure }) {
+  const { id, camera: kept } = useTrace();
+  const [firstCamera] = useState(first.camera);
+  const [turning, setTurning] = useState<Camera>();
+  const shown = usePresentation(analysisId, { camera: turning ?? kept ?? firstCamera });
+  useEffect(() => {
+    if (!turning) return undefined;
+    const timer = setTimeout(() => {
+      updateTrace(id, () => ({ camera: turning }));
+      setTurning(undefined);
+    }, REST_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, [id, turning]);
+  const [figure = first] = shown.figures;
+  return (
+    <div className="space" aria-busy={shown.busy}>
+      <RecipeContext value={shown.recipeOf}>
+        <FigureCard
+          figure={figure}
+          onTurn={(turn) => setTurning((now) => turn(now ?? kept ?? firstCamera ?? [0, 0]))}
+        />
+      </RecipeContext>
+    </div>
+  );
+}

@@ -1,0 +1,63 @@
+import { useState } from "react";
+import { Button, Menu, MenuItem, MenuTrigger, Popover } from "react-aria-components";
+import { namesIn, USER_TOTALS } from "../../result/cluster-features";
+import { FieldSelect } from "../components/FieldSelect";
+import { useTrace } from "../state/traces";
+
+interface Props {
+  /** The parameter as the last run had it. */
+  initial: string;
+  /** Holds the keys of the features that it ran on, among others. */
+  inUse: string[];
+  ofUsers: boolean;
+}
+
+/** Chooses numeric fields, in the order in which they are ticked. */
+export function FeatureMenu({ initial, inUse, ofUsers }: Props) {
+  const { fields } = useTrace();
+  const [ticked, setTicked] = useState(() => namesIn(initial));
+  const numeric = fields.filter(
+    ({ unit, alias }) => unit !== "text" && unit !== "identifier" && !alias,
+  );
+  const labels = new Map([
+    ...(ofUsers ? Object.entries(USER_TOTALS) : []),
+    ...numeric.map(({ key, label }) => [key, ofUsers ? `${label} (median)` : label] as const),
+  ]);
+  const chosen = ticked ?? inUse.filter((key) => labels.has(key));
+  const summary = chosen.map((key) => labels.get(key) ?? key).join(", ") || "auto";
+  const toggle = (key: string) =>
+    setTicked(chosen.includes(key) ? chosen.filter((each) => each !== key) : [...chosen, key]);
+  return (
+    <>
+      <input type="hidden" name="features" value={ticked?.join(",") ?? ""} />
+      <MenuTrigger>
+        <Button className="button opens features" aria-label={`Features: ${summary}`}>
+          <span>{summary}</span>
+        </Button>
+        <Popover className="popover" placement="bottom start">
+          <Menu
+            selectionMode="multiple"
+            selectedKeys={chosen}
+            onAction={(key) => toggle(String(key))}
+          >
+            {[...labels].map(([key, label]) => (
+              <MenuItem key={key} id={key}>
+                {label}
+              </MenuItem>
+            ))}
+          </Menu>
+        </Popover>
+      </MenuTrigger>
+    </>
+  );
+}
+
+export function ClassField({ initial }: { initial: string }) {
+  const [by, setBy] = useState(initial);
+  return (
+    <>
+      <input type="hidden" name="by" value={by} />
+      <FieldSelect value={by} onChange={setBy} />
+    </>
+  );
+}

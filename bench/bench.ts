@@ -8,6 +8,7 @@ import { Workspace } from "../src/project/workspace";
 import { read } from "../src/testing/traces";
 import { withLog } from "./browser";
 import { timeBrushes } from "./brush";
+import { clustering } from "./clustering";
 import { logFile, scratch } from "./logs";
 import { reading, sacct } from "./reading";
 import { elapsed, ms, timed } from "./timing";
@@ -59,7 +60,7 @@ function exporting() {
 }
 
 console.log(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0].model}`);
-const parts = { brushing, exporting, replaying, reading, sacct };
+const parts = { brushing, exporting, replaying, clustering, reading, sacct };
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts))
   await parts[name]();
 rmSync(scratch, { recursive: true });

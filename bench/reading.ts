@@ -1,12 +1,12 @@
-import { spawnSync } from "node:child_process";
 import { createReadStream, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { median } from "d3-array";
 import Papa from "papaparse";
 import { inChunks, openTrace } from "../src/testing/traces";
 import { generatedSwf, scratch } from "./logs";
+import { pythonWith } from "./python";
 import { generatedSacct } from "./sacct";
-import { elapsed, ms, REPEATS, timed } from "./timing";
+import { against, elapsed, ms, REPEATS, timed } from "./timing";
 
 const ROWS = 1_000_000;
 /** Prints the milliseconds of the call alone, without Python's start or the import. */
@@ -18,8 +18,6 @@ frame = pandas.read_csv(sys.argv[1], sep="|", parse_dates=dates)
 assert len(frame) == ${ROWS} and all(frame[name].dtype.kind == "M" for name in dates)
 print(1000 * (time.perf_counter() - began))
 `;
-
-const against = (ours, theirs) => `${ms(theirs)}, ${(theirs / ours).toFixed(2)} times as long`;
 
 function check(rows) {
   if (rows !== ROWS) throw new Error(`Read ${rows} rows of ${ROWS}.`);
@@ -43,19 +41,14 @@ export async function reading() {
 }
 
 export async function sacct() {
-  const python = ["python3", "/usr/bin/python3"].find(
-    (command) => spawnSync(command, ["-c", "import pandas"]).status === 0,
-  );
+  const python = pythonWith("pandas");
   const path = join(scratch, "sacct.txt");
   for (const hasSteps of [false, true]) {
     writeFileSync(path, generatedSacct(ROWS, hasSteps));
     const [ours, theirs] = [[], []];
     for (let repeat = 0; repeat < REPEATS; repeat++) {
       ours.push(await elapsed(() => readAll(createReadStream(path, { highWaterMark: 2 ** 20 }))));
-      if (!python) continue;
-      const { stdout, stderr, status } = spawnSync(python, ["-c", PANDAS, path]);
-      if (status !== 0) throw new Error(String(stderr));
-      theirs.push(Number(stdout));
+      if (python) theirs.push(python(PANDAS, path));
     }
     const kind = hasSteps ? "half of them steps" : "all jobs";
     console.log(`Reading a million generated sacct rows, ${kind}: ${ms(median(ours))}`);

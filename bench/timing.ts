@@ -4,6 +4,9 @@ export const REPEATS = 5;
 
 export const ms = (value) => `${Math.round(value).toLocaleString("en-US")} ms`;
 
+export const against = (ours, theirs) =>
+  `${ms(theirs)}, ${(theirs / ours).toFixed(2)} times as long`;
+
 export async function elapsed(task) {
   const started = performance.now();
   await task();

@@ -1,0 +1,124 @@
+import { tally } from "../../math/bins";
+import { WEEKDAYS } from "../../math/calendar";
+import { type Distribution, distributionOf, ranksOf } from "../../math/distribution";
+import type { Unit } from "../../result/figure";
+import { inSentence } from "../../result/format";
+import type { TextColumn } from "../../trace/columns";
+import { equals } from "../../trace/expression/compose";
+import type { Jobs } from "../../trace/jobs";
+import { isOfARun } from "./carried";
+import type { Side } from "./sides";
+
+/** These come first, in this order, and then whatever else the logs have. */
+const LEADING = ["runtime", "wait", "processors", "requestedTime", "slowdown", "coreHours"];
+const PARTS_OF_THE_DAY = ["00:00–06:00", "06:00–12:00", "12:00–18:00", "18:00–24:00"];
+const DAY_NAMES = ["Mon", "Tues", "Wednes", "Thurs", "Fri", "Satur", "Sun"];
+const NO_AMOUNTS: Unit[] = ["time", "identifier", "weekday"];
+
+export interface NumericField {
+  key: string;
+  label: string;
+  unit: Unit;
+  /** One for each side; with a count of zero where it has no values. */
+  distributions: Distribution[];
+}
+
+export interface CategoricalField {
+  key: string;
+  label: string;
+  names: string[];
+  /** For each side, its jobs under each name, and their sum. */
+  counts: { each: Float64Array; count: number }[];
+  /** Finishes "40% of jobs …". */
+  predicate(name: string): string;
+  pick(name: string): string;
+}
+
+const tracesOf = (sides: Side[]) => [...new Set(sides.map(({ jobs }) => jobs))];
+
+/** The fields that two sides' logs have, and notes on those that cannot be compared. */
+export function comparableFields(sides: Side[]) {
+  const traces = tracesOf(sides);
+  const own = traces.flatMap((jobs) => jobs.names().filter((key) => !isOfARun(jobs, key)));
+  const keys = [...new Set([...LEADING, ...own])].filter((key) => key !== "id");
+  const [numeric, categorical, notes]: string[][] = [[], [], []];
+  for (const key of keys) {
+    const holders = sides.filter(({ jobs }) => jobs.has(key));
+    if (holders.length === 0) continue;
+    const { jobs } = holders[0];
+    const isText = jobs.find(key)?.kind === "text";
+    if (!isText && NO_AMOUNTS.includes(jobs.unit(key))) continue;
+    if (isText && traces.length > 1 && holders.every(({ jobs }) => isNumbered(jobs.texts(key))))
+      notes.push(`${jobs.label(key)} is not compared: each log numbers its own.`);
+    else if (holders.length > 1) (isText ? categorical : numeric).push(key);
+    else notes.push(`Only ${holders[0].phrase} has a value for ${inSentence(jobs.label(key))}.`);
+  }
+  if (sides.filter(({ jobs }) => jobs.clock.origin !== null).length > 1)
+    categorical.push("hour", "weekday");
+  return { numeric, categorical, notes };
+}
+
+const isNumbered = ({ texts }: TextColumn) => texts.every((text) => /^-?[\d.]+$/.test(text));
+
+export const holderOf = (sides: Side[], key: string) =>
+  (sides.find(({ jobs }) => jobs.has(key)) ?? sides[0]).jobs;
+
+export function numericField(sides: Side[], key: string): NumericField {
+  const distributions = sides.map(({ jobs, mask }) => {
+    const values = jobs.numbers(key);
+    const { distinct, places } = jobs.memo(values, "ranks", () => ranksOf(values));
+    return distributionOf(distinct, tally(places, distinct.length, mask));
+  });
+  const holder = holderOf(sides, key);
+  return { key, label: holder.label(key), unit: holder.unit(key), distributions };
+}
+
+export function categoricalField(sides: Side[], key: string): CategoricalField {
+  const columns = sides.map(({ jobs }) => categoriesOf(jobs, key));
+  const isShared = columns.every(({ texts }) => texts === columns[0].texts);
+  const names = isShared ? columns[0].texts : [...new Set(columns.flatMap(({ texts }) => texts))];
+  const places = new Map(isShared ? [] : names.map((name, place) => [name, place]));
+  const counts = columns.map(({ codes, texts }, side) => {
+    const own = tally(codes, texts.length, sides[side].mask);
+    const each = isShared ? own : new Float64Array(names.length);
+    if (!isShared)
+      for (const [code, text] of texts.entries()) each[places.get(text) ?? 0] += own[code];
+    return { each, count: own.reduce((sum, jobs) => sum + jobs, 0) };
+  });
+  const { label } = categoriesOf(holderOf(sides, key), key);
+  return { key, label, names, counts, ...wordingOf(key, label) };
+}
+
+/** A log with no dates has no time of day and no weekday. */
+function categoriesOf(jobs: Jobs, key: string): TextColumn {
+  if (key !== "hour" && key !== "weekday") return jobs.texts(key);
+  const [label, texts, codeOf] =
+    key === "hour"
+      ? ["Time of day", PARTS_OF_THE_DAY, (hour: number) => Math.floor(hour / 6)]
+      : ["Weekday", WEEKDAYS, (day: number) => day - 1];
+  const codes = jobs.memo(jobs, `${key} as categories`, () =>
+    Int32Array.from(
+      jobs
+        .numbers(key)
+        .map((value) => (jobs.clock.origin !== null && value >= 0 ? codeOf(value) : -1)),
+    ),
+  );
+  return { kind: "text", label, texts, codes };
+}
+
+function wordingOf(key: string, label: string): Pick<CategoricalField, "predicate" | "pick"> {
+  const pick = (name: string) => equals(key, name);
+  if (key === "weekday")
+    return {
+      predicate: (name) => `are submitted on ${DAY_NAMES[WEEKDAYS.indexOf(name)]}days`,
+      pick,
+    };
+  if (key !== "hour") return { predicate: (name) => `have ${inSentence(label)} ${name}`, pick };
+  return {
+    predicate: (name) => `are submitted between ${name.replace("–", " and ")}`,
+    pick(name) {
+      const from = 6 * PARTS_OF_THE_DAY.indexOf(name);
+      return `hour >= ${from} && hour < ${from + 6}`;
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import { countAtMost, sortOrder } from "./order";
+import { runningSum } from "./random";
+
+/** A column as places among its distinct values, so that any part of it is sorted by counting. */
+export interface Ranks {
+  distinct: Float64Array;
+  /** −1 for unknown. */
+  places: Int32Array;
+}
+
+/** An empirical distribution: ascending values, and how many items are at most each. */
+export interface Distribution {
+  values: Float64Array;
+  atMost: Float64Array;
+  count: number;
+}
+
+export function ranksOf(values: Float64Array): Ranks {
+  const distinct = new Float64Array(values.length);
+  const places = new Int32Array(values.length).fill(-1);
+  const order = sortOrder(values);
+  let count = 0;
+  for (let i = 0; i < order.length && !Number.isNaN(values[order[i]]); i++) {
+    const value = values[order[i]];
+    if (count === 0 || value !== distinct[count - 1]) distinct[count++] = value;
+    places[order[i]] = count - 1;
+  }
+  return { distinct: distinct.slice(0, count), places };
+}
+
+/** From how often each of some ascending values occurs. */
+export function distributionOf(values: Float64Array, counts: Float64Array): Distribution {
+  const atMost = runningSum(counts);
+  return { values, atMost, count: atMost.at(-1) ?? 0 };
+}
+
+export function shareAtMost({ values, atMost, count }: Distribution, limit: number): number {
+  return (atMost[countAtMost(values, limit) - 1] ?? 0) / count;
+}
+
+/** Interpolates as R's default (type 7) does. */
+export function quantileOf({ values, atMost, count }: Distribution, share: number): number {
+  if (count === 0) return NaN;
+  const position = (count - 1) * share;
+  const [low, high] = [Math.floor(position), Math.ceil(position)].map(
+    (rank) => values[countAtMost(atMost, rank)],
+  );
+  return low + (high - low) * (position % 1);
+}
+
+/** The two-sample Kolmogorov–Smirnov distance, and the least value at which it is reached. */
+export function widestGap(a: Distribution, b: Distribution): { distance: number; at: number } {
+  let [widest, at] = [-1, NaN];
+  let [inA, inB] = [0, 0];
+  for (let i = 0, j = 0; i < a.values.length || j < b.values.length; ) {
+    const nextA = i < a.values.length ? a.values[i] : Infinity;
+    const nextB = j < b.values.length ? b.values[j] : Infinity;
+    if (nextA <= nextB) inA = a.atMost[i++];
+    if (nextB <= nextA) inB = b.atMost[j++];
+    // In whole numbers, so that equal gaps are equal.
+    const gap = Math.abs(inA * b.count - inB * a.count);
+    if (gap <= widest) continue;
+    widest = gap;
+    at = Math.min(nextA, nextB);
+  }
+  return { distance: widest / (a.count * b.count), at };
+}
+
+/** The distance that two independent samples of one distribution exceed about one time in twenty. */
+export function chanceDistance(countA: number, countB: number): number {
+  return 1.358 * Math.sqrt(1 / countA + 1 / countB);
+}

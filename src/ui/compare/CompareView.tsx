@@ -1,0 +1,100 @@
+import { useEffect } from "react";
+import { analysisById } from "../../analysis/catalogue";
+import { FigureCards } from "../chart/FigureCard";
+import { TableCard } from "../components/DataTable";
+import { Swatch } from "../components/Swatch";
+import { Switch } from "../components/Switch";
+import { View } from "../components/View";
+import { useRoute } from "../state/route";
+import { type OpenTrace, useTrace, useWork } from "../state/traces";
+import { usePresentation } from "../state/use-presentation";
+import { useView } from "../state/views";
+import { asInputs, PeriodFields, TraceChoices } from "./choices";
+
+const BETWEEN = { periods: "Two periods", selection: "Selection and the rest", traces: "Traces" };
+type Between = keyof typeof BETWEEN;
+
+/** Until the user has chosen among the other open traces, all of them are compared. */
+export function CompareView() {
+  const { id } = useTrace();
+  const { inputs, setInputs } = useView("compare");
+  const others = useWork(({ open }) => open).filter(
+    (trace) => trace.id !== id && trace.info.kind === "jobs",
+  );
+  const chosen = others.filter((trace) => inputs.some(({ source }) => source === trace.id));
+  const isUnchosen = others.length > 0 && chosen.length === 0;
+  useEffect(() => {
+    if (isUnchosen) setInputs(asInputs(others));
+  });
+  return isUnchosen ? null : <Comparison others={others} chosen={chosen} />;
+}
+
+function Comparison({ others, chosen }: Record<"others" | "chosen", OpenTrace[]>) {
+  const { parameters, set } = useView("compare");
+  const shown = usePresentation("compare");
+  const isSelecting = useRoute(({ clauses }) => clauses.length > 0);
+  const withinTheTrace =
+    isSelecting && !parameters.first && !parameters.second ? "selection" : "periods";
+  const between = (parameters.between ??
+    (others.length > 0 ? "traces" : withinTheTrace)) as Between;
+  const [differences, sideBySide] = shown.tables;
+  const sides = sideBySide?.columns.filter(({ key }) => key.startsWith("side")) ?? [];
+  const timeline = shown.figures.filter(({ source }) => source === "submit");
+  const charts = shown.figures.slice(timeline.length);
+  const beside = timeline.length > 0 ? 4 : 6;
+  const { title, question } = analysisById("compare");
+
+  const legend = sides.map(({ key, label }, colour) => (
+    <span key={key} className="legend">
+      <Swatch colour={colour} />
+      {label}
+    </span>
+  ));
+  const controls = (
+    <section className="card run-panel stack" aria-label={title}>
+      <div className="row">
+        <h2>{question}</h2>
+        <Switch
+          label="What to compare"
+          options={BETWEEN}
+          value={between}
+          onChange={(next) => set({ between: next })}
+        />
+        <div className="end">
+          {between === "periods" && <PeriodFields />}
+          {between === "traces" && <TraceChoices others={others} chosen={chosen} />}
+        </div>
+      </div>
+      {shown.busy && !shown.error && sides.length === 0 && <progress aria-label="Comparing" />}
+      {sides.length > 0 && (
+        <div className="row">
+          {legend}
+          <details>
+            <summary>Dates and conventions</summary>
+            <ul>
+              {shown.notes?.map((note) => (
+                <li key={note}>{note}</li>
+              ))}
+            </ul>
+          </details>
+        </div>
+      )}
+    </section>
+  );
+  return (
+    <View shown={shown} controls={controls}>
+      <TableCard table={differences} showCount className="differences" />
+      <div className="compared">
+        <div className="grid">
+          <FigureCards figures={timeline} className="span-4 short" />
+          <FigureCards figures={charts.slice(0, beside)} className="tall" />
+        </div>
+        <TableCard table={sideBySide} />
+      </div>
+      {charts.length > beside && <div className="row">{legend}</div>}
+      <div className="grid further">
+        <FigureCards figures={charts.slice(beside)} className="tall" />
+      </div>
+    </View>
+  );
+}

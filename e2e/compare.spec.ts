@@ -46,7 +46,9 @@ test("periods are typed, and a wrong one is explained", async ({ app, page }) =>
   expect(await jobsRow(app)).toEqual([written(ROWS.length), "0"]);
 });
 
-test("another open trace is compared at once, and both are in an export", async ({ app }) => {
+test("another open trace is compared at once, and both are in an export", async ({ app, page }) => {
+  const halves = await jobsRow(app);
+  await app.button("Pin Wait").click();
   await app.open(tiny());
   expect(await jobsRow(app)).toEqual(["50", written(ROWS.length)]);
   expect((await app.rows("Largest differences"))[0][2]).toMatch(
@@ -54,4 +56,10 @@ test("another open trace is compared at once, and both are in an export", async 
   );
   await app.button("Export Run time").click();
   expect(String(await app.exported("SVG"))).toMatch(/>tiny<.*>(KTH|generated)/s);
+  await page.keyboard.press("Escape");
+
+  await app.button("Figures (1)").click();
+  await app.button("Reopen: Wait").click();
+  await expect(page.getByRole("radio", { name: "Two periods" })).toBeChecked();
+  expect(await jobsRow(app)).toEqual(halves);
 });

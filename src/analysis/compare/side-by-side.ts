@@ -98,10 +98,14 @@ export function sideBySideTable(comparison: Comparison): Table {
   const { sides } = comparison;
   const { clock } = sides[0].jobs;
   const hasRatio = sides.length === 2;
+  const [over, under] = comparison.between === "selection" ? [0, 1] : [1, 0];
+  const ratioOf = (values: number[]) => values[over] / values[under];
   return {
     id: "side-by-side",
     title: "Side by side",
-    hint: `Over the jobs whose value is known${hasRatio ? "; the ratio is the second over the first" : ""}`,
+    hint: hasRatio
+      ? `The ratio is ${sides[over].phrase} over ${sides[under].phrase}`
+      : "Over the jobs whose value is known",
     clock,
     columns: [
       { key: "statistic", label: "Statistic", unit: "text" },
@@ -118,7 +122,7 @@ export function sideBySideTable(comparison: Comparison): Table {
         values.map((value, i) => [`side${i + 1}`, formatValue(value, unit, clock)]),
       ),
       ...(hasRatio && {
-        ratio: Number.isFinite(values[1] / values[0]) ? values[1] / values[0] : null,
+        ratio: Number.isFinite(ratioOf(values)) ? ratioOf(values) : null,
       }),
     })),
   };

@@ -6,37 +6,38 @@ import { Swatch } from "../components/Swatch";
 import { Switch } from "../components/Switch";
 import { View } from "../components/View";
 import { useRoute } from "../state/route";
-import { type OpenTrace, useTrace, useWork } from "../state/traces";
+import { useTrace, useWork } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
 import { useView } from "../state/views";
-import { asInputs, PeriodFields, TraceChoices } from "./choices";
+import { asInputs, PeriodFields, type TraceChoice, TraceChoices } from "./choices";
 
 const BETWEEN = { periods: "Two periods", selection: "Selection and the rest", traces: "Traces" };
 type Between = keyof typeof BETWEEN;
 
-/** Until the user has chosen among the other open traces, all of them are compared. */
+/** Keeps the inputs in step with what is compared, so that a pin needs only the traces that it shows. */
 export function CompareView() {
-  const { id } = useTrace();
-  const { inputs, setInputs } = useView("compare");
+  const { id, sought } = useTrace();
+  const { parameters, inputs, set, setInputs } = useView("compare");
   const others = useWork(({ open }) => open).filter(
     (trace) => trace.id !== id && trace.info.kind === "jobs",
   );
   const chosen = others.filter((trace) => inputs.some(({ source }) => source === trace.id));
-  const isUnchosen = others.length > 0 && chosen.length === 0;
+  const isSelecting = useRoute(({ clauses }) => clauses.length > 0);
+  const alone = isSelecting && !parameters.first && !parameters.second ? "selection" : "periods";
+  const between = (parameters.between ?? (others.length > 0 ? "traces" : alone)) as Between;
+  const lacksInputs = between === "traces" && others.length > 0 && chosen.length === 0;
   useEffect(() => {
-    if (isUnchosen) setInputs(asInputs(others));
+    if (between !== "traces" && inputs.length > 0) setInputs([]);
+    // A pin that is reopened with no inputs was made before the other traces were opened.
+    else if (lacksInputs && sought) set({ between: alone });
+    else if (lacksInputs) setInputs(asInputs(others));
   });
-  return isUnchosen ? null : <Comparison others={others} chosen={chosen} />;
+  return lacksInputs ? null : <Comparison between={between} others={others} chosen={chosen} />;
 }
 
-function Comparison({ others, chosen }: Record<"others" | "chosen", OpenTrace[]>) {
-  const { parameters, set } = useView("compare");
+function Comparison({ between, ...traces }: { between: Between } & TraceChoice) {
+  const { set } = useView("compare");
   const shown = usePresentation("compare");
-  const isSelecting = useRoute(({ clauses }) => clauses.length > 0);
-  const withinTheTrace =
-    isSelecting && !parameters.first && !parameters.second ? "selection" : "periods";
-  const between = (parameters.between ??
-    (others.length > 0 ? "traces" : withinTheTrace)) as Between;
   const [differences, sideBySide] = shown.tables;
   const sides = sideBySide?.columns.filter(({ key }) => key.startsWith("side")) ?? [];
   const timeline = shown.figures.filter(({ source }) => source === "submit");
@@ -62,7 +63,7 @@ function Comparison({ others, chosen }: Record<"others" | "chosen", OpenTrace[]>
         />
         <div className="end">
           {between === "periods" && <PeriodFields />}
-          {between === "traces" && <TraceChoices others={others} chosen={chosen} />}
+          {between === "traces" && <TraceChoices {...traces} />}
         </div>
       </div>
       {shown.busy && !shown.error && sides.length === 0 && <progress aria-label="Comparing" />}

@@ -52,7 +52,10 @@ export function PeriodFields() {
   );
 }
 
-export function TraceChoices({ others, chosen }: Record<"others" | "chosen", OpenTrace[]>) {
+/** The other open job traces, and those of them that are compared. */
+export type TraceChoice = Record<"others" | "chosen", OpenTrace[]>;
+
+export function TraceChoices({ others, chosen }: TraceChoice) {
   const { setInputs } = useView("compare");
   return (
     <div className="fields">

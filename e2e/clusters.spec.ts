@@ -110,4 +110,9 @@ test("jobs are clustered on chosen features, and users on their habits", async (
   await app.button(`Select User ${first[0]}`).click();
   const own = ROWS.filter(({ user }) => user === Number(first[0])).length;
   expect([await app.selected(), number(first[2])]).toEqual([own, own]);
+
+  await app.button("Figures (1)").click();
+  await app.button(`Reopen: ${SPACE}`).click();
+  await expect(page.getByRole("radio", { name: "Jobs" })).toBeChecked();
+  expect(await app.rows("Centres")).toEqual(rows);
 });

@@ -5,6 +5,7 @@ import { CanvasRenderer } from "echarts/renderers";
 import type { Axis, Figure } from "../result/figure";
 import type { Path, Shape, Text } from "./drawing";
 import { LABEL_GAP, type Layout, LINE_HEIGHT, ruledAxis, SCREEN_TYPE } from "./layout";
+import { legibleLayers } from "./legible";
 import type { Raster } from "./raster";
 import { shapesOf } from "./shapes";
 import type { Theme } from "./theme";
@@ -105,7 +106,9 @@ function axesOption(
 
 function marksOption(figure: Figure, { plot }: Layout, screen: Screen): EChartsCoreOption {
   const look = { theme: screen.theme, type: SCREEN_TYPE };
-  const shapes = figure.layers.flatMap((layer) => shapesOf(layer, figure, plot, look));
+  const shapes = legibleLayers(figure, plot, SCREEN_TYPE).flatMap((layer) =>
+    shapesOf(layer, figure, plot, look),
+  );
   const children = elementsOf(shapes, screen).map((element, z2) => ({ ...element, z2 }));
   const renderItem = () => ({ type: "group", children });
   return {

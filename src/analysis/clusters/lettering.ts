@@ -27,29 +27,15 @@ type Text = Point & { text: string };
 
 const halfOf = (text: string) => (text.length * LETTER.width) / 2;
 
-/** The titles and ticks, kept inside the plot. A text that would overlap an earlier one is dropped. */
+/** The titles and then the ticks, which give way to them, all inside the plot. */
 export function letteringLayer(rulers: Ruler[], lens: Lens, frame: Frame): Layer {
   const all = rulers.flatMap((ruler, axis) => textsAlong(axis, ruler, lens, frame) ?? []);
   const inside = (at: number, { axis, pixels }: Frame["x"], half: number) =>
-    Math.max(axis.from * pixels + half, Math.min(at, axis.to * pixels - half));
-  const kept: Text[] = [];
-  for (const { x, y, text } of [
-    ...all.map(({ title }) => title),
-    ...all.flatMap(({ ticks }) => ticks),
-  ]) {
-    const next = {
-      x: inside(x, frame.x, halfOf(text)),
-      y: inside(y, frame.y, LETTER.height / 2),
-      text,
-    };
-    const overlaps = (other: Text) =>
-      Math.abs(other.x - next.x) < halfOf(other.text) + halfOf(text) + 2 &&
-      Math.abs(other.y - next.y) < LETTER.height - 1;
-    if (!kept.some(overlaps)) kept.push(next);
-  }
-  const marks = kept.map(({ x, y, text }) => ({
-    x: x / frame.x.pixels,
-    y: y / frame.y.pixels,
+    Math.max(axis.from + half / pixels, Math.min(at / pixels, axis.to - half / pixels));
+  const texts = [...all.map(({ title }) => title), ...all.flatMap(({ ticks }) => ticks)];
+  const marks = texts.map(({ x, y, text }) => ({
+    x: inside(x, frame.x, halfOf(text)),
+    y: inside(y, frame.y, LETTER.height / 2),
     text,
   }));
   return { kind: "points", name: "Axes", colour: "ink", radius: 0, marks };

@@ -2,6 +2,7 @@ import type { Figure } from "../../result/figure";
 import type { Drawing, Look, Shape } from "../drawing";
 import { polyline, round } from "../geometry";
 import { overhangOf, type Plot, ruledAxis, ticksAcross, ticksUp, ticksWithin } from "../layout";
+import { legibleLayers } from "../legible";
 import { shapesOf } from "../shapes";
 import type { Tick } from "../ticks";
 import { LEADING, paragraph, printable, wrap } from "./text";
@@ -52,7 +53,9 @@ export function drawPanel(
   const across = ticksAcross(figure, plot.width, look.type);
   const xTicks = ticksWithin(across, plot, [cell.left, cell.left + cell.width], look.type);
   const yTicks = ticksUp(figure, plot.height, look.type);
-  const marks = figure.layers.flatMap((layer) => shapesOf(layer, figure, plot, look));
+  const marks = legibleLayers(figure, plot, look.type).flatMap((layer) =>
+    shapesOf(layer, figure, plot, look),
+  );
   const { rules, frame } = linesOf(figure, plot, xTicks, yTicks, look);
   return [
     { shapes: [rules] },

@@ -2,7 +2,7 @@ import { declareAnalysis } from "../../result/analysis";
 import { JOB_DEFAULTS, namesIn, USER_DEFAULTS, USER_TOTALS } from "../../result/cluster-features";
 import { parameter } from "../../result/parameters";
 import { z } from "../../result/zod";
-import { by, JOB_TRACE } from "../common-parameters";
+import { JOB_TRACE } from "../common-parameters";
 import { CAREFUL_SEEDING, SILHOUETTE } from "../references";
 
 const MOST_CLUSTERS = 500;
@@ -94,7 +94,11 @@ export const jobClusters = declareAnalysis({
 });
 
 const userParameters = z.object({
-  by,
+  by: parameter(z.string().default("user"), {
+    label: "Group by",
+    takes: "a text field",
+    help: "What stands for a user, such as user, account or executable.",
+  }),
   features: parameter(z.string().optional(), {
     label: "Features",
     help: `With commas between them: ${Object.keys(USER_TOTALS).join(", ")}, or a numeric field, which stands for its median. If unset, the first three of ${USER_DEFAULTS.join(", ")} that vary and that most users have.`,

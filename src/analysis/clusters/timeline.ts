@@ -1,7 +1,8 @@
 import { range, sum } from "d3-array";
 import { binsOf, tally } from "../../math/bins";
-import type { Figure } from "../../result/figure";
+import type { Figure, Layer } from "../../result/figure";
 import { arrivalTimes } from "../../trace/jobs";
+import { anomalyFlags } from "../charts/anomaly-marks";
 import { linearAxis, submitAxis } from "../charts/axes";
 import { binsBetween } from "../charts/binning";
 import { coloursOf, type ShownClusters } from "./shades";
@@ -37,7 +38,7 @@ export function timelineFigure(shown: ShownClusters): Figure {
       colour: "all" as const,
       values: jobsIn(all.filter((cluster) => colours[cluster] === "all")),
     },
-  ].filter(({ values }, i) => i === 0 || values.some(Boolean));
+  ].filter(({ values }) => values.some(Boolean));
   return {
     id: `${items.prefix}clusters-over-time`,
     source: "submit",
@@ -47,14 +48,19 @@ export function timelineFigure(shown: ShownClusters): Figure {
     clock: jobs.clock,
     x: axis,
     y: linearAxis(`Jobs per ${period}`, "count", jobsIn(all)),
-    layers: stacks.map(({ name, colour, values }) => ({
-      kind: "bars",
-      along: "x",
-      stacked: true,
-      name,
-      colour,
-      marks: bins.map((bin, i) => ({ ...bin, value: values[i] })),
-    })),
+    layers: [
+      ...stacks.map(
+        ({ name, colour, values }): Layer => ({
+          kind: "bars",
+          along: "x",
+          stacked: true,
+          name,
+          colour,
+          marks: bins.map((bin, i) => ({ ...bin, value: values[i] })),
+        }),
+      ),
+      ...anomalyFlags(jobs),
+    ],
     brush: { x: brush },
   };
 }

@@ -5,6 +5,7 @@ import type { Presentation, Result, RunContext, Shown, Viewport } from "../../re
 import { USER_DEFAULTS, USER_TOTALS } from "../../result/cluster-features";
 import { inSentence } from "../../result/format";
 import type { Table } from "../../result/table";
+import { InputError } from "../../trace/errors";
 import { equals } from "../../trace/expression/compose";
 import type { Jobs } from "../../trace/jobs";
 import { type Classes, classesOf } from "../groups/classes";
@@ -20,6 +21,9 @@ export function run(
   parameters: UserClustersParameters,
   context: RunContext<Clusters>,
 ): Result<Clusters> {
+  jobs.require(parameters.by, "this clustering");
+  if (jobs.find(parameters.by)?.kind !== "text")
+    throw new InputError(`${parameters.by} holds numbers. Group by a text field, such as user.`);
   const { column, members } = classesOf(jobs, parameters.by);
   const noun = inSentence(column.label);
   const present = indicesWhere(members.length, (code) => members[code].length);

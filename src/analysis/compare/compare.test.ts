@@ -45,6 +45,23 @@ test("a difference selects the jobs that its sentence counts", async () => {
   expect(counts.filter(Number.isNaN)).toEqual([]);
 });
 
+test("the time of day and the weekday are compared only on a log with dates", async () => {
+  const shifted = JOBS.map((job, day) => ({
+    ...job,
+    submit: job.submit + (day < 30 ? 0 : 8 * 3600),
+  }));
+  const [dated, undated] = await Promise.all([
+    workspaceOf(shifted, STOCKHOLM),
+    workspaceOf(shifted),
+  ]);
+  const { rows, picks } = (await shown(dated, [])).tables[0];
+  expect([rows[0].description, picks.expressions[0]]).toEqual([
+    "100% of jobs in the first half are submitted in the afternoon (12–18 h), against 0% in the second half",
+    "hour >= 12 && hour < 18",
+  ]);
+  expect((await shown(undated, [])).tables[0].rows[0].field).toBe("Run time");
+});
+
 test("periods are read in the log's zone, and one alone stands against the rest", async () => {
   expect(sizes(await result({ first: "1997-01", second: "1997-02" }))).toEqual([
     ["Jan 1997", 31],

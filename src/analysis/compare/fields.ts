@@ -3,15 +3,17 @@ import { WEEKDAYS } from "../../math/calendar";
 import { type Distribution, distributionOf, ranksOf } from "../../math/distribution";
 import type { Unit } from "../../result/figure";
 import { inSentence } from "../../result/format";
+import { TIME_OF_DAY } from "../../result/grouping-names";
 import type { TextColumn } from "../../trace/columns";
 import { equals } from "../../trace/expression/compose";
 import type { Jobs } from "../../trace/jobs";
+import { groupingOf } from "../groups/classes";
 import { isOfARun } from "./carried";
 import type { Side } from "./sides";
 
 /** These come first, in this order, and then whatever else the logs have. */
 const LEADING = ["runtime", "wait", "processors", "requestedTime", "slowdown", "coreHours"];
-const PARTS_OF_THE_DAY = ["00:00–06:00", "06:00–12:00", "12:00–18:00", "18:00–24:00"];
+const CYCLES = [TIME_OF_DAY, "weekday"];
 const DAY_NAMES = ["Mon", "Tues", "Wednes", "Thurs", "Fri", "Satur", "Sun"];
 const NO_AMOUNTS: Unit[] = ["time", "identifier", "weekday"];
 
@@ -34,6 +36,9 @@ export interface CategoricalField {
   pick(name: string): string;
 }
 
+/** A log with no dates has no time of day and no weekday. */
+const isDated = (jobs: Jobs) => jobs.clock.origin !== null && jobs.has("hour");
+
 const tracesOf = (sides: Side[]) => [...new Set(sides.map(({ jobs }) => jobs))];
 
 /** The fields that two sides' logs have, and notes on those that cannot be compared. */
@@ -53,8 +58,7 @@ export function comparableFields(sides: Side[]) {
     else if (holders.length > 1) (isText ? categorical : numeric).push(key);
     else notes.push(`Only ${holders[0].phrase} has a value for ${inSentence(jobs.label(key))}.`);
   }
-  if (sides.filter(({ jobs }) => jobs.clock.origin !== null).length > 1)
-    categorical.push("hour", "weekday");
+  if (sides.filter(({ jobs }) => isDated(jobs)).length > 1) categorical.push(...CYCLES);
   return { numeric, categorical, notes };
 }
 
@@ -85,40 +89,33 @@ export function categoricalField(sides: Side[], key: string): CategoricalField {
       for (const [code, text] of texts.entries()) each[places.get(text) ?? 0] += own[code];
     return { each, count: own.reduce((sum, jobs) => sum + jobs, 0) };
   });
-  const { label } = categoriesOf(holderOf(sides, key), key);
-  return { key, label, names, counts, ...wordingOf(key, label) };
-}
-
-/** A log with no dates has no time of day and no weekday. */
-function categoriesOf(jobs: Jobs, key: string): TextColumn {
-  if (key !== "hour" && key !== "weekday") return jobs.texts(key);
-  const [label, texts, codeOf] =
-    key === "hour"
-      ? ["Time of day", PARTS_OF_THE_DAY, (hour: number) => Math.floor(hour / 6)]
-      : ["Weekday", WEEKDAYS, (day: number) => day - 1];
-  const codes = jobs.memo(jobs, `${key} as categories`, () =>
-    Int32Array.from(
-      jobs
-        .numbers(key)
-        .map((value) => (jobs.clock.origin !== null && value >= 0 ? codeOf(value) : -1)),
-    ),
+  const holder = Math.max(
+    0,
+    columns.findIndex(({ texts }) => texts.length > 0),
   );
-  return { kind: "text", label, texts, codes };
+  const { label } = columns[holder];
+  return { key, label, names, counts, ...wordingOf(sides[holder].jobs, key, label) };
 }
 
-function wordingOf(key: string, label: string): Pick<CategoricalField, "predicate" | "pick"> {
-  const pick = (name: string) => equals(key, name);
-  if (key === "weekday")
+function categoriesOf(jobs: Jobs, key: string): TextColumn {
+  return CYCLES.includes(key) && isDated(jobs) ? groupingOf(jobs, key).column : jobs.texts(key);
+}
+
+function wordingOf(
+  jobs: Jobs,
+  key: string,
+  label: string,
+): Pick<CategoricalField, "predicate" | "pick"> {
+  if (key === TIME_OF_DAY) {
+    const { column, pick } = groupingOf(jobs, key);
     return {
-      predicate: (name) => `are submitted on ${DAY_NAMES[WEEKDAYS.indexOf(name)]}days`,
-      pick,
+      predicate: (name) => `are submitted in the ${name.toLowerCase().replace(/, (.*)/, " ($1)")}`,
+      pick: (name) => pick(column.texts.indexOf(name)),
     };
-  if (key !== "hour") return { predicate: (name) => `have ${inSentence(label)} ${name}`, pick };
-  return {
-    predicate: (name) => `are submitted between ${name.replace("–", " and ")}`,
-    pick(name) {
-      const from = 6 * PARTS_OF_THE_DAY.indexOf(name);
-      return `hour >= ${from} && hour < ${from + 6}`;
-    },
-  };
+  }
+  const predicate = (name: string) =>
+    key === "weekday"
+      ? `are submitted on ${DAY_NAMES[WEEKDAYS.indexOf(name)]}days`
+      : `have ${inSentence(label)} ${name}`;
+  return { predicate, pick: (name) => equals(key, name) };
 }

@@ -4,6 +4,7 @@ import { totals } from "../../math/statistics";
 import type { Figure, Layer } from "../../result/figure";
 import { formatValue, inSentence } from "../../result/format";
 import { arrivalTimes } from "../../trace/jobs";
+import { anomalyFlags } from "../charts/anomaly-marks";
 import { bandAxis, linearAxis, submitAxis } from "../charts/axes";
 import { binsBetween } from "../charts/binning";
 import { cumulativeLayers, predicateOf, shareAxis, stepsOf } from "../charts/cumulative";
@@ -37,10 +38,10 @@ export function curvesFigure(sides: Side[], field: string): Figure {
   return {
     ...linkedTo(field, sides),
     title: label,
-    hint: "The share of jobs below each value",
+    hint: "Cumulative share of jobs",
     tip: "Drag to select",
     x: steps.axis,
-    y: shareAxis("Jobs", layers),
+    y: shareAxis("Jobs below", layers),
     layers: layers.filter(({ marks }) => marks.length > 0),
     brush: { x: { field, unit, stops: steps.edges } },
   };
@@ -72,7 +73,7 @@ export function sharesFigure(sides: Side[], field: CategoricalField): Figure {
     const marks = shown.map((name, row) => ({
       x: shareOf(side, name),
       y: row + 0.5,
-      note: [`${label} ${names[name]}`],
+      note: [`${label}: ${names[name]}`],
       values: known.map((colour) => ({
         name: sides[colour].name,
         text: formatValue(shareOf(colour, name), "share", clock),
@@ -93,7 +94,7 @@ export function sharesFigure(sides: Side[], field: CategoricalField): Figure {
   return {
     ...linkedTo(key, sides),
     title: label,
-    hint: isCut ? "The shares of jobs that differ most" : "The share of jobs in each",
+    hint: isCut ? "Shares that differ most" : "The share of jobs in each",
     tip: "Click to select",
     // With room for a dot at zero.
     x: { ...x, from: -0.025 * x.to },
@@ -126,14 +127,19 @@ export function timelineFigure(sides: Side[]): Figure {
       "count",
       bins.map((_, i) => sum(counts, (each) => each[i])),
     ),
-    layers: sides.map(({ name }, colour) => ({
-      kind: "bars",
-      along: "x",
-      stacked: true,
-      name,
-      colour,
-      marks: bins.map((bin, i) => ({ ...bin, value: counts[colour][i] })),
-    })),
+    layers: [
+      ...sides.map(
+        ({ name }, colour): Layer => ({
+          kind: "bars",
+          along: "x",
+          stacked: true,
+          name,
+          colour,
+          marks: bins.map((bin, i) => ({ ...bin, value: counts[colour][i] })),
+        }),
+      ),
+      ...anomalyFlags(jobs),
+    ],
     brush: { x: brush },
   };
 }

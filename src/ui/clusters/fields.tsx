@@ -54,10 +54,11 @@ export function FeatureMenu({ initial, inUse, ofUsers }: Props) {
 
 export function ClassField({ initial }: { initial: string }) {
   const [by, setBy] = useState(initial);
+  const texts = useTrace().fields.filter(({ unit }) => unit === "text");
   return (
     <>
       <input type="hidden" name="by" value={by} />
-      <FieldSelect value={by} onChange={setBy} />
+      <FieldSelect value={by} fields={texts} onChange={setBy} />
     </>
   );
 }

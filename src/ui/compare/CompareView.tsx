@@ -87,7 +87,7 @@ function Comparison({ between, ...traces }: { between: Between } & TraceChoice) 
       <TableCard table={differences} showCount className="differences" />
       <div className="compared">
         <div className="grid">
-          <FigureCards figures={timeline} className="span-4 short" />
+          <FigureCards figures={timeline} className="short" />
           <FigureCards figures={charts.slice(0, beside)} className="tall" />
         </div>
         <TableCard table={sideBySide} />

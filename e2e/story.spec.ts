@@ -193,7 +193,15 @@ for (const colorScheme of ["light", "dark"]) {
   }) => {
     await page.emulateMedia({ colorScheme });
     await app.filter("runtime > 1min");
-    for (const view of ["Explore", "Groups", "Anomalies", "Clusters", "Forecast", "Simulate"]) {
+    for (const view of [
+      "Explore",
+      "Groups",
+      "Anomalies",
+      "Clusters",
+      "Compare",
+      "Forecast",
+      "Simulate",
+    ]) {
       await app.view(view);
       const { violations } = await new AxeBuilder({ page })
         .withTags(["wcag2a", "wcag2aa"])

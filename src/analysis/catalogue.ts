@@ -2,8 +2,9 @@ import type { Analysis } from "../result/analysis";
 import { UsageError } from "../trace/errors";
 import { anomalies } from "./anomalies/declaration";
 import { chart } from "./builder/declaration";
-import { bursts } from "./clusters/declaration";
+import { bursts, jobClusters, userClusters } from "./clusters/declaration";
 import { columns } from "./columns/declaration";
+import { compare } from "./compare/declaration";
 import { cycles } from "./cycles/declaration";
 import { distributions } from "./distributions/declaration";
 import { summary } from "./explore/declaration";
@@ -25,6 +26,9 @@ export const CATALOGUE: Analysis[] = [
   groups,
   anomalies,
   bursts,
+  jobClusters,
+  userClusters,
+  compare,
   forecast,
   simulate,
   report,

@@ -57,11 +57,14 @@ test("a recipe holds the columns and runs behind its figure, and no others", asy
   expect(cells((await workspace.fork(recipe, computeHere)).jobs, "gain")).toEqual([30, null, -10]);
 });
 
-test("a run by a computed column can be made again", async () => {
+test("a run by a computed column can be made again, and is out of date once that changes", async () => {
   const workspace = await workspaceOf(JOBS);
   workspace.setComputed(defined({ wide: "processors > 1" }));
   await run(workspace, "anomalies", { by: "wide" });
   const fresh = await workspaceOf(JOBS);
   await fresh.restore({ rules: [], runs: workspace.state.runs }, computeHere);
-  expect(fresh.state.runs).toMatchObject([{ label: "anomalies", outOfDate: false }]);
+  expect(cells(fresh.jobs, "shift")).toEqual([null, null, null]);
+  expect(workspace.state.runs[0].outOfDate).toBe(false);
+  workspace.setComputed(defined({ wide: "processors > 0" }));
+  expect(workspace.state.runs[0].outOfDate).toBe(true);
 });

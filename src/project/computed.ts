@@ -31,6 +31,12 @@ export class ComputedColumns {
     }
   }
 
+  includes(columns: Computed[] = []): boolean {
+    return columns.every(({ name, expression }) =>
+      this.#list.some((own) => own.name === name && own.expression === expression),
+    );
+  }
+
   /** Those that the expressions use, directly or through another. */
   behind(expressions: string[]): Computed[] {
     const wanted = new Set(expressions.flatMap(namesIn));

@@ -9,7 +9,7 @@ export interface RunState extends RunRecipe {
   /** In the workload that it ran on. */
   jobs: number;
   notes: string[];
-  /** The rules have changed since it ran. */
+  /** The rules, or a computed column that it reads, have changed since it ran. */
   outOfDate: boolean;
   /** A rule or a computed column uses it, so it can be neither replaced nor removed. */
   pinned: boolean;

@@ -28,8 +28,8 @@ import { fieldsOf, type WorkspaceState } from "./state";
 /** A figure as a view has it: what a recipe holds, less what the workspace knows. */
 export type Sighting = Omit<Recipe, keyof Setting> & { uses?: string[] };
 
-export const computeHere: Compute = async ({ analysis, parameters, workload, ...surroundings }) =>
-  (await analysis.load()).run(workload.jobs, parameters, surroundings);
+export const computeHere: Compute = async (plan) =>
+  (await plan.analysis.load()).run(plan.workload.jobs, plan.parameters, plan);
 
 const expressionsOf = (holders: { expression: string }[]) =>
   holders.map(({ expression }) => expression);
@@ -100,13 +100,15 @@ export class Workspace {
       ...analysis.reads(parameters),
     ]);
     const workload = { ...this.#workload, computed, needs: runs };
-    return { analysis, parameters, workload, whole: this.#all, rules, inputs };
+    const { name: title } = this.info;
+    return { analysis, parameters, workload, title, whole: this.#all, rules, inputs };
   }
 
   /** The model of an earlier run that this plan only refines. */
   earlierModel({ analysis, parameters, workload }: Plan): unknown {
     const refines = (run: Run) =>
       run.workload.key === workload.key &&
+      JSON.stringify(run.workload.computed) === JSON.stringify(workload.computed) &&
       sameParameters(run.parameters, parameters, analysis.refinements);
     return analysis.refinements && this.#runs.of(analysis).findLast(refines)?.result.model;
   }
@@ -178,7 +180,7 @@ export class Workspace {
   ): Promise<Shown[]> {
     const { run } = await analysisById(analysisId).load();
     const plan = this.plan(analysisId, given, inputs);
-    const { analysis, parameters, whole, rules } = plan;
+    const { analysis, parameters, rules } = plan;
     let runs = this.#runs.shownFor(analysis);
     if (analysis.keeps === "live") {
       const { jobs } = this;
@@ -187,7 +189,7 @@ export class Workspace {
       const result = jobs.memo(
         analysis,
         "result",
-        () => run(jobs, parameters, { whole, rules, inputs }),
+        () => run(jobs, parameters, plan),
         JSON.stringify([parameters, rules, sources, plan.workload.needs]),
       );
       runs = [{ ...plan, label: analysis.id, colour: 0, result }];
@@ -226,7 +228,9 @@ export class Workspace {
         ...recipeOf(run),
         jobs: run.workload.jobs.count,
         notes: run.result.notes,
-        outOfDate: run.workload.key !== this.#workload.key,
+        outOfDate:
+          run.workload.key !== this.#workload.key ||
+          !this.#computed.includes(run.workload.computed),
         pinned: this.#pinned.includes(run),
       })),
     };

@@ -200,6 +200,7 @@ function drawing(
             : "s=1.5, alpha=0.6, rasterized=True";
         return [
           ...parts("x", "y"),
+          ...(figure.y.bands ? ["y = [band + 0.5 for band in y]"] : []),
           `axes.scatter(x, y, ${"ringed" in layer ? 'facecolors="none"' : "linewidths=0"}, ${size}, ${look})`,
           ...annotations(layer),
         ];

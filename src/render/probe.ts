@@ -46,6 +46,7 @@ export const probe: Probe = (figure, plot, at) =>
   );
 
 function coordinates(figure: Figure, x: number, y: number) {
+  if (figure.x.hidden) return [];
   return [
     { name: figure.x.label, text: written(figure, figure.x, x) },
     { name: figure.y.label, text: written(figure, figure.y, y) },
@@ -75,7 +76,7 @@ const point: Probe = (figure, plot, at) => {
   return {
     ...mark,
     at: { x: to.x(mark.x), y: to.y(mark.y) },
-    values: coordinates(figure, mark.x, mark.y),
+    values: mark.values ?? coordinates(figure, mark.x, mark.y),
   };
 };
 
@@ -168,15 +169,17 @@ const grids: Probe = (figure, plot, at) => {
     colour,
     text: formatValue(count, "count", figure.clock),
   }));
-  const select = greatest(
-    near.filter(({ layer }) => layer.select),
-    ({ count }) => count,
-  )?.layer.select;
+  const { select, note } =
+    greatest(
+      near.filter(({ layer }) => layer.select),
+      ({ count }) => count,
+    )?.layer ?? {};
   const { x, y } = valuesAt(figure, plot, at);
   const whole = (axis: Axis, value: number) => (axis.unit === "count" ? Math.ceil(value) : value);
   return {
     at,
     select,
+    note,
     values: [...coordinates(figure, whole(figure.x, x), whole(figure.y, y)), ...counts.reverse()],
   };
 };

@@ -81,10 +81,15 @@ function drawLayer(layer: Layer, figure: Figure, plot: Plot, look: Look): Shape[
             fill: colour,
           }),
         );
-      if (layer.ringed) {
-        const d = placed.map(({ x, y }) => marker(x, y, radius)).join("");
-        return [{ kind: "path", d, stroke: colour, lineWidth: round(1.2 * scale) }];
-      }
+      if (layer.ringed)
+        return [
+          rings(
+            placed.map(({ x, y }) => [x, y]),
+            radius,
+            layer.colour,
+            look,
+          ),
+        ];
       return [
         dots(
           placed.map(({ x, y }) => [x, y]),
@@ -165,6 +170,16 @@ export function dots(points: number[][], radius: number, colour: Colour, look: L
     .map(([x, y]) => marker(x, y, radius, look.patterned ? colour : undefined))
     .join("");
   return { kind: "path", d, fill: paint(colour, look.theme) };
+}
+
+export function rings(points: number[][], radius: number, colour: Colour, look: Look): Shape {
+  const d = points.map(([x, y]) => marker(x, y, radius)).join("");
+  return {
+    kind: "path",
+    d,
+    stroke: paint(colour, look.theme),
+    lineWidth: round(1.2 * scaleOf(look)),
+  };
 }
 
 /** An unknown value leaves a gap. */

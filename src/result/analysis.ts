@@ -32,6 +32,8 @@ export interface Input {
 
 /** What a live analysis sees beside its workload. */
 export interface Surroundings {
+  /** The trace's name. */
+  title: string;
   /** The trace before the rules. */
   whole: Jobs;
   /** Those in force. */

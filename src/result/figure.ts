@@ -44,6 +44,8 @@ export interface Bar extends Mark {
 export interface Point extends Mark {
   x: number;
   y: number;
+  /** For the tooltip, in place of the coordinates. */
+  values?: { name: string; text: string; colour?: Colour }[];
   /** Written beside the point. */
   text?: string;
   /** The parameters that a click runs the analysis with. */
@@ -103,6 +105,7 @@ export interface Grid {
   rows: number;
   values: Float64Array;
   select?: string;
+  note?: string[];
 }
 
 /** A layer's marks as columns. With `xTo` or `yTo`, each is a stretch and not a point. */

@@ -48,5 +48,7 @@ export function gallery(workspace, style) {
     ...of("forecast", ["accuracy-over-time", "lastTwo.forecast", "lastTwo.forecastRatio"]),
     ...of("simulate", ["utilisation", "queue", "gantt-easy"]),
     ...of("simulate", ["gantt-fcfs"], { zoom: [200_000, 290_000] }),
+    ...of("bursts", ["space", "clusters-over-time"]),
+    ...of("compare", ["compared-runtime", "compared-user"]),
   ];
 }

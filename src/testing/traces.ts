@@ -62,7 +62,7 @@ export async function run(workspace, analysisId, given = {}, inputs = []) {
     plan,
     implementation.run(jobs, plan.parameters, {
       earlier: workspace.earlierModel(plan),
-      ...(keeps === "live" && { whole: plan.whole, inputs }),
+      ...(keeps === "live" && plan),
     }),
   );
 }

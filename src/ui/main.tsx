@@ -7,6 +7,7 @@ import "./styles/base.css";
 import "./styles/shell.css";
 import "./styles/views.css";
 import "./styles/explore.css";
+import "./styles/clusters.css";
 import "./styles/figures.css";
 import "./styles/import.css";
 import "./styles/report.css";

@@ -3,7 +3,16 @@ import type { Style } from "../../result/style";
 import type { Look, Shape } from "../drawing";
 import { rectangle } from "../geometry";
 import type { Plot } from "../layout";
-import { dots, filled, flags, line, needsMarkers, outlinedMarkers, scaleOf } from "../shapes";
+import {
+  dots,
+  filled,
+  flags,
+  line,
+  needsMarkers,
+  outlinedMarkers,
+  rings,
+  scaleOf,
+} from "../shapes";
 import { paint } from "../theme";
 import { LEADING, paragraph, wrap } from "./text";
 
@@ -86,6 +95,8 @@ function keyOf(layer: Layer, left: number, middle: number, width: number, look: 
   }
   if (layer.kind === "markers")
     return flags([centre], [middle, middle + 1.5 * half], Infinity, layer.colour, look);
+  if (layer.kind === "points" && layer.ringed)
+    return [rings([[centre, middle]], half, layer.colour, look)];
   if (layer.kind === "points") return [dots([[centre, middle]], 0.75 * half, layer.colour, look)];
   if (needsMarkers(layer, look)) return outlinedMarkers([[centre, middle]], layer.colour, look);
   if (layer.kind === "heat") {

@@ -22,7 +22,7 @@ import { JobDetails } from "./JobDetails";
 import { useRowWindow, VISIBLE_ROWS } from "./use-row-window";
 
 const USUAL_COLUMNS =
-  /^(id|submit|user|processors|wait|runtime|requestedTime|status)$|\.(simulatedWait|forecast|burstCluster)$/;
+  /^(id|submit|user|processors|wait|runtime|requestedTime|status)$|\.(simulatedWait|forecast|(burst|job|user)Cluster)$/;
 const MOST_COLUMNS = 20;
 const NO_ROWS: Row[] = [];
 const ARIA_SORT = { asc: "ascending", desc: "descending" } as const;

@@ -2,6 +2,7 @@ import type { ComponentType } from "react";
 import { NOUNS } from "../../result/format";
 import { AnomaliesView } from "../anomalies/AnomaliesView";
 import { ClustersView } from "../clusters/ClustersView";
+import { CompareView } from "../compare/CompareView";
 import { ChartBuilder } from "../explore/ChartBuilder";
 import { ExploreView } from "../explore/ExploreView";
 import { CyclesPage, DistributionsPage, RelationsPage, TimelinePage } from "../explore/Pages";
@@ -29,6 +30,7 @@ const COMPONENTS: Record<ViewId, ComponentType> = {
   groups: GroupsView,
   anomalies: AnomaliesView,
   clusters: ClustersView,
+  compare: CompareView,
   forecast: ForecastView,
   simulate: SimulateView,
   report: ReportView,

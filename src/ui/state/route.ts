@@ -6,6 +6,7 @@ export const VIEWS = {
   groups: "Groups",
   anomalies: "Anomalies",
   clusters: "Clusters",
+  compare: "Compare",
   forecast: "Forecast",
   simulate: "Simulate",
   report: "Report",
@@ -28,6 +29,8 @@ export type ViewId = keyof typeof TITLES;
 const VIEWS_BY_ANALYSIS: Record<string, ViewId> = {
   summary: "explore",
   bursts: "clusters",
+  "job-clusters": "clusters",
+  "user-clusters": "clusters",
   series: "explore",
 };
 

@@ -4,6 +4,21 @@ import { test as base, expect } from "@playwright/test";
 import { serveBuild } from "../scripts/serve.js";
 import { scratch } from "./log";
 
+/** In an order in which each one's link is on the page. */
+export const WORKLOAD_VIEWS = [
+  "Explore",
+  "Distributions",
+  "Over time",
+  "Cycles",
+  "Use and waste",
+  "Chart builder",
+  "Groups",
+  "Anomalies",
+  "Clusters",
+  "Compare",
+  "Report",
+];
+
 /** What a user does on the page. */
 export class Dashboard {
   constructor(page) {

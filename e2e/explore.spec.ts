@@ -2,10 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { queuelore } from "./command";
-import { test } from "./dashboard";
+import { test, WORKLOAD_VIEWS } from "./dashboard";
 import { LOG, ROWS, scratch, written } from "./log";
 
-const PAGES = ["Distributions", "Over time", "Cycles", "Use and waste", "Chart builder"];
 const count = (holds) => ROWS.filter(holds).length;
 
 async function choose(app, choices) {
@@ -97,26 +96,32 @@ test("excluding an anomaly makes a rule with the effect that was shown", async (
   await expect(app.card("Run time by submission")).toContainText("Anomaly");
 });
 
+async function visit(app, views, check) {
+  const main = app.page.getByRole("main");
+  for (const view of views) {
+    await app.view(view);
+    await expect(main.getByRole("alert"), view).toHaveCount(0);
+    await expect(main, view).not.toContainText(/NaN|undefined|Infinity|could not be shown/);
+    await check?.(main, view);
+  }
+}
+
+test("every view copes with one job selected, or none", async ({ app }) => {
+  await app.open(LOG);
+  for (const selection of [`id == ${ROWS[9].id}`, "false"]) {
+    await app.filter(selection);
+    await visit(app, WORKLOAD_VIEWS);
+  }
+});
+
 const logs = process.env.REFERENCE_DATA && join(process.env.REFERENCE_DATA, "swf");
 
-for (const name of logs ? readdirSync(logs).filter((file) => file.endsWith(".gz")) : []) {
-  test(`every page has charts of ${name}, and copes with one job or none`, async ({
-    app,
-    page,
-  }) => {
+for (const name of logs ? readdirSync(logs).filter((file) => file !== "README.md") : []) {
+  test(`every view has charts of ${name}`, async ({ app, page }) => {
     await page.locator("input[type=file]").first().setInputFiles(join(logs, name));
     await expect(app.button(`Trace: ${name}`)).toBeVisible();
-    const [[id]] = await app.rows("Jobs");
-    for (const selection of ["true", `id == ${id}`, "false"]) {
-      await app.filter(selection);
-      for (const view of ["Explore", ...PAGES, "Groups", "Anomalies"]) {
-        await app.view(view);
-        const main = page.getByRole("main");
-        await expect(main.getByRole("alert"), view).toHaveCount(0);
-        await expect(main, view).not.toContainText(/NaN|undefined|Infinity|could not be shown/);
-        if (selection === "true")
-          await expect(main.getByRole("application").first(), view).toBeVisible();
-      }
-    }
+    await visit(app, WORKLOAD_VIEWS, (main, view) =>
+      expect(main.getByRole("application").first(), view).toBeVisible(),
+    );
   });
 }

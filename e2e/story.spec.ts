@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
-import { test } from "./dashboard";
+import { test, WORKLOAD_VIEWS } from "./dashboard";
 import { LOG, ROWS, TEXT, written } from "./log";
 
 const count = (holds) => ROWS.filter(holds).length;
@@ -191,17 +191,10 @@ for (const colorScheme of ["light", "dark"]) {
     app,
     page,
   }) => {
+    test.slow();
     await page.emulateMedia({ colorScheme });
     await app.filter("runtime > 1min");
-    for (const view of [
-      "Explore",
-      "Groups",
-      "Anomalies",
-      "Clusters",
-      "Compare",
-      "Forecast",
-      "Simulate",
-    ]) {
+    for (const view of [...WORKLOAD_VIEWS, "Forecast", "Simulate"]) {
       await app.view(view);
       const { violations } = await new AxeBuilder({ page })
         .withTags(["wcag2a", "wcag2aa"])

@@ -17,7 +17,7 @@ export interface Term extends Period {
 }
 
 /** All that a report settles before any selection: its periods, its classes and its machine. */
-export interface Outline extends Surroundings {
+export interface Outline extends Omit<Surroundings, "title"> {
   jobs: Jobs;
   parameters: ReportParameters;
   extent: Extent;
@@ -36,7 +36,11 @@ const SHORTEST_MONTH = 28 * DAY;
 /** A log with less of a quarter is better shown by a month, or whole. */
 const DEFAULT_NEEDS = { coverage: 0.9, jobs: 10 };
 
-export function outlineOf(jobs: Jobs, parameters: ReportParameters, around: Surroundings): Outline {
+export function outlineOf(
+  jobs: Jobs,
+  parameters: ReportParameters,
+  around: Omit<Surroundings, "title">,
+): Outline {
   const { whole, inputs } = around;
   const { clock } = jobs;
   // The rules must not move the period.

@@ -59,7 +59,9 @@ export function findHeader(rows: RawCell[][]): Header {
   );
   const fullest = Math.max(...rows.filter(fits).map(filled));
   const full = rows.filter((cells) => fits(cells) && filled(cells) >= FULL_SHARE * fullest);
-  const wordy = full.slice(0, FULL_ROWS_SEARCHED).filter((cells) => !cells.some(isValue));
+  // The last of several rows would be a header of nothing.
+  const searched = Math.min(FULL_ROWS_SEARCHED, Math.max(1, full.length - 1));
+  const wordy = full.slice(0, searched).filter((cells) => !cells.some(isValue));
   const byShape =
     wordy.find(({ length }) => length === width) ?? (width > 2 ? wordy[0] : undefined);
   const mostKnown = Math.max(...known);

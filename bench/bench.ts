@@ -12,6 +12,7 @@ import { clustering } from "./clustering";
 import { logFile, scratch } from "./logs";
 import { reading, sacct } from "./reading";
 import { elapsed, ms, timed } from "./timing";
+import { viewing } from "./views";
 
 async function replaying() {
   const path = logFile("CTC-SP2-1996-3.1-cln.swf.gz", 77_222);
@@ -60,7 +61,7 @@ function exporting() {
 }
 
 console.log(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0].model}`);
-const parts = { brushing, exporting, replaying, clustering, reading, sacct };
+const parts = { brushing, viewing, exporting, replaying, clustering, reading, sacct };
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts))
   await parts[name]();
 rmSync(scratch, { recursive: true });

@@ -36,7 +36,7 @@ test("windows follow the trace's clock, and clusters are numbered by size", asyn
       submissions: 2,
       processors: 16,
       runtime: 1000,
-      description: "Many submissions (2), many processors (16), long run time (16.7 min)",
+      description: "2 submissions, 16 processors, long run time (16.7 min)",
     },
   ]);
   expect(cells(workspace.jobs, "burstCluster")).toEqual([1, 1, 1, 2, 2, null]);
@@ -96,7 +96,7 @@ test("jobs are clustered on the fields that the log has and that vary", async ()
     "Left out 1 job with no value for run time.",
     "Each job is a point: run time and processors.",
   ]);
-  expect(tables[1].rows[1].description).toBe("Very long run time (2 h), very many processors (64)");
+  expect(tables[1].rows[1].description).toBe("Very long run time (2 h), 64 processors");
 });
 
 test("features are named as people type lists, and a wrong one is refused", async () => {

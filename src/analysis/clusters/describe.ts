@@ -41,6 +41,7 @@ function phraseOf(feature: Feature, own: Float64Array, all: Float64Array, clock:
   if (!isOnAClock(feature) && low === high) {
     if (low === 0) return `no ${noun}`;
     if (low === 1 && unit === "count") return `one ${noun.replace(/s$/, "")}`;
+    if (unit === "count" && noun.endsWith("s")) return `${formatValue(low, unit, clock)} ${noun}`;
   }
   const rank = (bisectLeft(all, median) + bisectRight(all, median)) / 2 / all.length;
   const [from, to] = [low, high].map((value) => formatValue(value, unit, clock));

@@ -1,6 +1,5 @@
 import { lazy, Suspense, useState } from "react";
 import { counted, NOUNS } from "../../result/format";
-import { describeAccount } from "../../result/row-account";
 import { ActionMenu } from "../components/ActionMenu";
 import { closeTrace, openSample } from "../state/opening";
 import { merge, openApart } from "../state/rereading";
@@ -42,7 +41,6 @@ export function Header() {
       run: () => activate(trace.id),
     })),
   ];
-  const needsALook = info.rows.leftOut.length > 0 || info.warnings.length > 0;
   return (
     <div className="header">
       <h1>Queuelore</h1>
@@ -62,17 +60,9 @@ export function Header() {
           </a>
         ))}
       </nav>
-      <button
-        type="button"
-        className={`link account ${needsALook ? "warning" : ""}`}
-        onClick={() => setShown("report")}
-      >
-        {!info.synthetic && `${info.format}: `}
-        {describeAccount(info.rows)}
-        {info.warnings.length > 0 && `, ${counted(info.warnings.length, "warning")}`}
-        {info.credit && <span> · Credit: {info.credit}</span>}
-      </button>
-      <ProjectButtons />
+      <div className="row end">
+        <ProjectButtons />
+      </div>
       <Suspense>
         {shown === "report" && <ImportReport onClose={() => setShown(undefined)} />}
         {shown === "save" && <SaveJobs onClose={() => setShown(undefined)} />}

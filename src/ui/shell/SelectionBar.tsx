@@ -10,6 +10,7 @@ import { useTrace } from "../state/traces";
 import { useLatest } from "../state/use-latest";
 import { FilterBox } from "./FilterBox";
 import { HistoryButtons } from "./HistoryButtons";
+import { RowAccount } from "./RowAccount";
 
 export function SelectionBar() {
   const trace = useTrace();
@@ -62,6 +63,7 @@ export function SelectionBar() {
         </span>
       ))}
       <FilterBox key={JSON.stringify(edited)} edited={edited} onDone={() => setEdited(undefined)} />
+      <RowAccount />
       <div className="row end">
         <HistoryButtons />
         <button

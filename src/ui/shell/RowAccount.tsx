@@ -1,0 +1,28 @@
+import { lazy, Suspense, useState } from "react";
+import { counted } from "../../result/format";
+import { describeAccount } from "../../result/row-account";
+import { useTrace } from "../state/traces";
+
+const ImportReport = lazy(() => import("../import/ImportReport"));
+
+/** How many rows were read and left out. It opens the import report. */
+export function RowAccount() {
+  const { info } = useTrace();
+  const [isOpen, setOpen] = useState(false);
+  const needsALook = info.rows.leftOut.length > 0 || info.warnings.length > 0;
+  return (
+    <>
+      <button
+        type="button"
+        className={`link account ${needsALook ? "warning" : ""}`}
+        onClick={() => setOpen(true)}
+      >
+        {!info.synthetic && `${info.format}: `}
+        {describeAccount(info.rows)}
+        {info.warnings.length > 0 && `, ${counted(info.warnings.length, "warning")}`}
+        {info.credit && <span> · Credit: {info.credit}</span>}
+      </button>
+      <Suspense>{isOpen && <ImportReport onClose={() => setOpen(false)} />}</Suspense>
+    </>
+  );
+}

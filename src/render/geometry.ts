@@ -3,6 +3,7 @@ import { placeOn } from "../result/scale";
 import type { Plot } from "./layout";
 
 export type Span = [number, number];
+export type Rectangle = [across: Span, down: Span];
 
 export const round = (length: number) => Math.round(length * 100) / 100;
 

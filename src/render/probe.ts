@@ -12,9 +12,9 @@ import {
 } from "../result/figure";
 import { formatNumber, formatValue } from "../result/format";
 import { edgeOn, valueAt } from "../result/scale";
+import { basesOf } from "./bars";
 import { projection } from "./geometry";
 import type { Plot } from "./layout";
-import { basesOf } from "./shapes";
 
 export interface Pixel {
   x: number;

@@ -1,9 +1,17 @@
-import { sum } from "d3-array";
-import type { Bar, Colour, Figure, Grid, Layer, LayerOf } from "../result/figure";
-import { edgeOn, ZERO_PLACE } from "../result/scale";
+import type { Colour, Figure, Grid, Layer, LayerOf } from "../result/figure";
+import { barOf, basesOf } from "./bars";
 import type { Look, Shape } from "./drawing";
-import { inset, polyline, projection, rectangle, round, type Span } from "./geometry";
+import {
+  inset,
+  polyline,
+  projection,
+  type Rectangle,
+  rectangle,
+  round,
+  type Span,
+} from "./geometry";
 import { heatCells } from "./heat";
+import { labels } from "./labels";
 import { type Plot, SCREEN_TYPE } from "./layout";
 import { dashOf, hatching, isHatched, isHollow, marker } from "./patterns";
 import { rasterOf } from "./raster";
@@ -14,8 +22,6 @@ const MOST_POINTS_WITH_DOTS = 70;
 const MARKERS_ON_A_LINE = 9;
 const MARKERS_IN_A_CLOUD = 24;
 const PRINTED_DOT_RADIUS = 0.75;
-
-type Rectangle = [Span, Span];
 
 /** Marks are sized for the screen's text, and grow and shrink with any other. */
 export const scaleOf = ({ type }: Look) => type.size / SCREEN_TYPE.size;
@@ -242,80 +248,4 @@ export function flags(
     { kind: "path", d: lines, stroke, lineWidth: round(scale), dash, opacity },
     { kind: "path", d: heads.join(""), fill: stroke },
   ];
-}
-
-/** Where each bar of a stacked layer starts. */
-export function basesOf(layer: LayerOf<"bars">, { layers }: Figure): number[] | undefined {
-  if (!layer.stacked) return undefined;
-  const below = layers.slice(0, layers.indexOf(layer)).filter((each) => each.kind === "bars");
-  return layer.marks.map((_, i) => sum(below, ({ marks }) => marks[i].value));
-}
-
-function barOf(
-  { from, to, value }: Bar,
-  base: number | undefined,
-  along: "x" | "y",
-  figure: Figure,
-  plot: Plot,
-  scale: number,
-): Rectangle {
-  const edge = projection(figure, plot, edgeOn);
-  const axis = figure[along];
-  const zeroBar = (along === "x" ? plot.width : -plot.height) * 2 * ZERO_PLACE;
-  // The bin of zeros has no width of its own, and without its place on a log axis is not drawn.
-  const isZeroBin = axis.scale === "log" && from === 0;
-  const end = isZeroBin ? edge[along](0) + zeroBar : edge[along](to);
-  const span = inset(edge[along](from), end, (axis.bands ? 3 : 0.6) * scale);
-  if (base !== undefined) {
-    return along === "x"
-      ? [span, [edge.y(base + value), edge.y(base)]]
-      : [[edge.x(base), edge.x(base + value)], span];
-  }
-  // Never too short to be seen, even for a single job.
-  return along === "x"
-    ? [span, [Math.min(edge.y(value), edge.y(0) - scale), edge.y(0)]]
-    : [[edge.x(0), Math.max(edge.x(value), edge.x(0) + scale)], span];
-}
-
-/** Puts each text, on a plate, at the first free corner of its point; drops it if there is none. */
-function labels(
-  points: { x: number; y: number; text?: string }[],
-  gap: number,
-  plot: Plot,
-  { type, theme }: Look,
-): Shape[] {
-  const taken: Rectangle[] = [];
-  const overlap = (a: Span, b: Span) => a[0] < b[1] && b[0] < a[1];
-  const isFree = ([across, up]: Rectangle) =>
-    across[0] >= plot.left &&
-    across[1] <= plot.left + plot.width &&
-    up[0] >= plot.top - gap &&
-    up[1] <= plot.top + plot.height &&
-    !taken.some((other) => overlap(across, other[0]) && overlap(up, other[1]));
-  return points.flatMap(({ x, y, text }): Shape[] => {
-    if (!text) return [];
-    const [width, half] = [type.width(text) + type.size / 5, type.size / 2];
-    const corners = [x + gap, x - gap - width].flatMap((left) =>
-      [y - gap, y + gap].map(
-        (middle): Rectangle => [
-          [left, left + width],
-          [middle - half, middle + half],
-        ],
-      ),
-    );
-    const free = corners.find(isFree);
-    if (!free) return [];
-    taken.push(free);
-    return [
-      { kind: "path", d: rectangle(...free), fill: theme.background, opacity: 0.8 },
-      {
-        kind: "text",
-        text,
-        x: round(free[0][0] + width / 2),
-        y: round(free[1][0] + half),
-        align: "center",
-        fill: theme.ink,
-      },
-    ];
-  });
 }

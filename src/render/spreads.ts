@@ -1,5 +1,5 @@
 import type { Figure, LayerOf } from "../result/figure";
-import { inset, polyline, type projection, type Span } from "./geometry";
+import { inset, polyline, type projection, type Rectangle, type Span } from "./geometry";
 
 const MARGIN = 0.18;
 
@@ -17,7 +17,7 @@ export function spreadParts(
   to: ReturnType<typeof projection>,
 ) {
   const share = shareOfBand(layer, figure);
-  const boxes: [Span, Span][] = [];
+  const boxes: Rectangle[] = [];
   let whiskers = "";
   for (const { row, quantiles } of layer.marks) {
     const [low, lower, median, upper, high] = quantiles.map(to.x);

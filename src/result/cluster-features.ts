@@ -10,7 +10,7 @@ export const USER_TOTALS = {
 };
 
 /** The names in a `features` parameter, or undefined if it has none. */
-export function namesIn(features: string | undefined): string[] | undefined {
+export function featuresIn(features: string | undefined): string[] | undefined {
   const names = features?.match(/[^\s,;]+/g);
   return names ? [...new Set(names)] : undefined;
 }

@@ -1,7 +1,7 @@
 import { range, ticks } from "d3-array";
 import { DAY, HOUR, MINUTE } from "../../math/calendar";
 import type { Axis, Clock, Layer } from "../../result/figure";
-import { formatCompact, formatMoment, formatValue } from "../../result/format";
+import { formatCompact, formatDay, formatValue } from "../../result/format";
 import { placeOn } from "../../result/scale";
 import type { Lens, Spot } from "./camera";
 
@@ -28,7 +28,7 @@ export function rulerOf(axis: Axis, clock: Clock): Ruler {
   }
   const stride = Math.ceil(values.length / MOST_TICKS);
   const write = (value: number) => {
-    if (unit === "time") return formatMoment(value, clock).replace(/ \d\d:.*/, "");
+    if (unit === "time") return formatDay(value, clock);
     return unit === "number" || value === 0
       ? formatCompact(value)
       : formatValue(value, unit, clock);

@@ -1,5 +1,10 @@
 import { declareAnalysis } from "../../result/analysis";
-import { JOB_DEFAULTS, namesIn, USER_DEFAULTS, USER_TOTALS } from "../../result/cluster-features";
+import {
+  featuresIn,
+  JOB_DEFAULTS,
+  USER_DEFAULTS,
+  USER_TOTALS,
+} from "../../result/cluster-features";
 import { parameter } from "../../result/parameters";
 import { z } from "../../result/zod";
 import { JOB_TRACE } from "../common-parameters";
@@ -88,7 +93,7 @@ export const jobClusters = declareAnalysis({
   parameters: jobParameters,
   values: { jobs: { label: "Jobs clustered", unit: "count" }, ...SWEEP_VALUES },
   columns: { jobCluster: "The job's cluster; 1 has the most jobs" },
-  reads: ({ features }) => ["submit", ...(namesIn(features) ?? JOB_DEFAULTS)],
+  reads: ({ features }) => ["submit", ...(featuresIn(features) ?? JOB_DEFAULTS)],
   method: (_, jobs) => `clustered ${jobs} with k-means`,
   load: () => import("./jobs"),
 });
@@ -115,7 +120,12 @@ export const userClusters = declareAnalysis({
   parameters: userParameters,
   values: { users: { label: "Users clustered", unit: "count" }, ...SWEEP_VALUES },
   columns: { userCluster: "The cluster of the job's user; 1 has the most users" },
-  reads: ({ by, features }) => ["submit", "coreHours", by, ...(namesIn(features) ?? USER_DEFAULTS)],
+  reads: ({ by, features }) => [
+    "submit",
+    "coreHours",
+    by,
+    ...(featuresIn(features) ?? USER_DEFAULTS),
+  ],
   method: ({ by }, jobs) => `grouped ${jobs} by ${by}, and clustered the groups with k-means`,
   load: () => import("./users"),
 });

@@ -1,7 +1,7 @@
 import { deviation, extent, mean } from "d3-array";
 import { gather } from "../../math/order";
 import { totals } from "../../math/statistics";
-import { namesIn } from "../../result/cluster-features";
+import { featuresIn } from "../../result/cluster-features";
 import type { Unit } from "../../result/figure";
 import { inSentence } from "../../result/format";
 import { InputError, UsageError } from "../../trace/errors";
@@ -36,7 +36,7 @@ export function chosenFeatures(
   defaults: string[],
   featureOf: (name: string) => Feature,
 ): Feature[] {
-  const names = namesIn(given);
+  const names = featuresIn(given);
   if (names && names.length > MOST_FEATURES)
     throw new UsageError(`Choose at most ${MOST_FEATURES} features, and not ${names.length}.`);
   const features = (names ?? defaults).map(featureOf);

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { Button, Menu, MenuItem, MenuTrigger, Popover } from "react-aria-components";
-import { namesIn, USER_TOTALS } from "../../result/cluster-features";
+import { featuresIn, USER_TOTALS } from "../../result/cluster-features";
 import { FieldSelect } from "../components/FieldSelect";
 import { useTrace } from "../state/traces";
 
@@ -15,7 +15,7 @@ interface Props {
 /** Chooses numeric fields, in the order in which they are ticked. */
 export function FeatureMenu({ initial, inUse, ofUsers }: Props) {
   const { fields } = useTrace();
-  const [ticked, setTicked] = useState(() => namesIn(initial));
+  const [ticked, setTicked] = useState(() => featuresIn(initial));
   const numeric = fields.filter(
     ({ unit, alias }) => unit !== "text" && unit !== "identifier" && !alias,
   );

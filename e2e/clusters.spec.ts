@@ -77,7 +77,7 @@ test("beyond ten clusters, a chosen one gets a colour that no other has", async 
     app
       .card("Centres")
       .locator(".swatch")
-      .evaluateAll((all) => all.map(({ style }) => style.background));
+      .evaluateAll((all) => all.map(({ style }) => style.color));
   expect(new Set((await colours()).slice(10)).size).toBe(1);
   await app.button("Select Cluster 14").click();
   await app.settled();

@@ -18,6 +18,8 @@ test.each([
   ["end - submit", "duration", [40, 5, 50]],
   ["submit + wait", "time", [30, 5, 0]],
   ["7", "number", [7, 7, 7]],
+  ["processors in [2] || memory > 1", "text", [null, null, null]],
+  ["!known(memory)", "text", ["yes", "yes", "yes"]],
   ["wait > runtime", "text", ["yes", "yes", "no"]],
 ])("%s is a column of %s", async (expression, unit, values) => {
   const workspace = await workspaceOf(JOBS);

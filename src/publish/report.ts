@@ -38,7 +38,9 @@ export async function reportFile(
   const { source, parameters, selection, inputs = [] } = recipe;
   const workspace = workspaceOf(source);
   const others = inputs.map((input) => workspaceOf(input.source).asInput(input.name));
-  const shown = await workspace.present("report", parameters, selection, { sizes: {} }, others);
+  // On paper a selection narrows every table, the one that it was made in too.
+  const clauses = selection.map((clause, i) => ({ ...clause, source: `${i}` }));
+  const shown = await workspace.present("report", parameters, clauses, { sizes: {} }, others);
   const { report: front, tables, notes = [] } = shown;
   if (!front) throw new Error("The analysis gave no report.");
   const { credit, rows } = workspace.info;

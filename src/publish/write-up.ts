@@ -81,7 +81,7 @@ function captionOf(panels: SetPanel[]): string {
 }
 
 /** What sets a panel's runs apart, and which jobs it is about. */
-function scopeOf({ recipe, workspace }: SetPanel): string {
+function scopeOf({ recipe, workspace, others }: SetPanel): string {
   const { state } = workspace;
   const analysis = analysisById(recipe.analysis);
   const shown = state.runs.filter((run) => run.analysis === analysis.id);
@@ -103,6 +103,7 @@ function scopeOf({ recipe, workspace }: SetPanel): string {
   return [
     ...peculiarities,
     describeScope(state, rules.length > 1 ? "" : rules[0], recipe.selection, count),
+    ...(others.length > 0 ? [`With ${listed.format(others.map(({ info }) => info.name))}.`] : []),
   ].join(" ");
 }
 

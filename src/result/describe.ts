@@ -43,6 +43,9 @@ function describeValues(tests: SimpleTest[], { unit }: TableColumn, clock: Clock
   );
   if (operators === "==") return formatValue(first, unit, clock);
   if (operators === ">=") return formatRange(first, Infinity, unit, clock);
+  if (operators === ">") return `> ${formatValue(first, unit, clock)}`;
+  if (operators === ">= <=")
+    return [first, second].map((end) => formatValue(end, unit, clock)).join(" to ");
   if (operators === "<") return formatRange(-Infinity, first, unit, clock);
   return operators === ">= <" ? formatRange(first, second, unit, clock) : undefined;
 }

@@ -73,12 +73,15 @@ export function formatValue(value: Cell | undefined, unit: Unit | "text", clock:
   }
 }
 
-/** A half-open stretch of values, either end of which may be infinite. */
+/** A half-open stretch of values, either end of which may be infinite. Whole days are named by the first and last. */
 export function formatRange(from: number, to: number, unit: Unit, clock: Clock): string {
   const write = (value: number) =>
     unit === "time" ? formatMoment(value, clock) : formatValue(value, unit, clock);
   if (to === Infinity) return `${unit === "time" ? "from" : "≥"} ${write(from)}`;
   if (from === -Infinity) return `${unit === "time" ? "before" : "<"} ${write(to)}`;
+  const isMidnight = (time: number) => !write(time).includes(":");
+  if (unit === "time" && isMidnight(from) && isMidnight(to))
+    return [...new Set([from, to - 1].map((time) => formatDay(time, clock)))].join(" – ");
   const inWholeSteps = (unit === "count" || unit === "weekday") && Number.isInteger(to);
   if (!inWholeSteps) return `${write(from)} – ${write(to)}`;
   return to - 1 <= from ? write(from) : `${write(from)}–${write(to - 1)}`;

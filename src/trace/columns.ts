@@ -12,6 +12,16 @@ export type Unit =
   | "identifier"
   | "weekday";
 
+/** Some jobs that a run has found. */
+export interface Described {
+  kind: string;
+  sentence: string;
+  /** Selects them by their own fields, so that it means the same without the run. */
+  select: string;
+  /** Where other jobs meet that too: a test of a column of the run, which tells them apart. */
+  tieBreak?: string;
+}
+
 /** Unknown is NaN. */
 export interface NumberColumn {
   kind: "number";
@@ -20,8 +30,8 @@ export interface NumberColumn {
   values: Float64Array;
   /** The text field within whose classes the values were worked out, if any. */
   within?: string;
-  /** Where the values are ranks from 1: what each stands for. Its jobs have `rank` in `column`. */
-  findings?: { kind: string; sentence: string; column: string; rank: number }[];
+  /** Where the values are ranks from 1: what each stands for. */
+  findings?: Described[];
 }
 
 /** Each job has an index into `texts`, or −1 for unknown. Only the texts of ids may repeat. */

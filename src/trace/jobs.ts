@@ -163,6 +163,10 @@ export class Jobs {
   require(name: string, purpose: string): void {
     this.requireAny();
     if (this.has(name)) return;
+    if (!this.find(name) && !isField(name))
+      throw new InputError(
+        `There is no column called ${name}, which ${purpose} needs. Choose another.`,
+      );
     throw new InputError(
       `No job has a value for ${name}, which ${purpose} needs. Load a log that records it.`,
     );

@@ -93,9 +93,8 @@ export class Traces {
       const workspace = this.workspace(trace);
       const plan = workspace.plan(analysisId, given);
       const result = await compute(plan, workspace.earlierModel(plan));
-      const before = workspace.state.runs;
-      const { label } = workspace.addRun(plan, result);
-      return { label, replaced: before.some((run) => run.label === label), state: workspace.state };
+      workspace.addRun(plan, result);
+      return workspace.state;
     });
   }
 

@@ -143,7 +143,7 @@ test("a lower sensitivity finds less, and a higher one more", async () => {
 test("a picked anomaly gets a close-up, and the effect shown is that of excluding it", async () => {
   const workspace = await workspaceOf(EVENTFUL, STOCKHOLM);
   await run(workspace, "anomalies");
-  const expression = "anomalies.outlier == 1";
+  const expression = 'user == "1" && submit == "1997-01-03 02:00"';
   const { figures, tables } = await workspace.present(
     "anomalies",
     {},
@@ -161,12 +161,33 @@ test("other views mark the anomalies, and so do their exports", async () => {
   const workspace = await workspaceOf(EVENTFUL, STOCKHOLM);
   await run(workspace, "anomalies");
   const { figures } = await workspace.present("summary", {}, [], { sizes: {} });
-  const marksOf = (figure) =>
-    figure.layers.at(-1).marks.map(({ select }) => select.replace(/^anomalies\.| == 1$/g, ""));
-  expect(marksOf(figures[0])).toEqual(["gap", "flurry"]);
+  const marksOf = (figure) => figure.layers.at(-1).marks.map(({ note }) => note[0].slice(0, 6));
+  expect(marksOf(figures[0])).toEqual(["No job", "user 2"]);
   const { panels } = await proofOf(
     workspace,
     pinned(workspace, "summary", figures[5].id, { uses: columnsUsed(figures[5]) }),
   );
-  expect(marksOf(panels[0].figure)).toEqual(["gap", "flurry", "afterShift", "outlier"]);
+  expect(marksOf(panels[0].figure)).toEqual(["No job", "user 2", "user 1", "A job "]);
+});
+
+test("a pick selects just its jobs, and needs the run only among jobs of one second", async () => {
+  const picksAmong = async (submitOf) => {
+    const rows = range(80).map((i) => ({
+      user: 1,
+      submit: submitOf(i),
+      runtime: i === 60 ? 0 : i < 40 ? 10 : 900,
+    }));
+    const workspace = await workspaceOf(rows);
+    await run(workspace, "anomalies");
+    const [expression] = (await workspace.present("anomalies", {}, [], { sizes: {} })).tables[0]
+      .picks.expressions;
+    expect(workspace.select([{ source: "", expression }]).selection.count(0)).toBe(39);
+    return expression;
+  };
+  expect(await picksAmong((i) => i)).toBe(
+    'user == "1" && submit >= 40s && submit <= 79s && runtime > 0',
+  );
+  expect(await picksAmong(() => 5)).toBe(
+    'user == "1" && submit == 5s && anomalies.afterShift == 1',
+  );
 });

@@ -1,7 +1,9 @@
-import { gather } from "../../math/order";
+import { countAtMost, gather } from "../../math/order";
 import { counted, formatDay, formatDuration, formatNumber } from "../../result/format";
 import type { Row } from "../../result/table";
 import { cellAt } from "../../trace/columns";
+import { allOf } from "../../trace/expression/compose";
+import { writeLiteral } from "../../trace/expression/literals";
 import { arrivalTimes, type Jobs } from "../../trace/jobs";
 import { type Classes, classesOf } from "../groups/classes";
 import { findFlurries } from "./flurries";
@@ -19,6 +21,9 @@ export interface Finding {
   strength: number;
   /** Its jobs. A gap has the one that ends it. */
   rows: Uint32Array;
+  /** The class and the times of its jobs, and whether those select no others. */
+  select: string;
+  isExact: boolean;
   /** Its row in the table of its kind. */
   facts: Row;
   /** The class in whose run times it lies, if any. */
@@ -26,6 +31,27 @@ export interface Finding {
 }
 
 const dayOf = (jobs: Jobs, row: number) => formatDay(jobs.numbers("submit")[row], jobs.clock);
+
+function submitted(jobs: Jobs, first: number, last: number): string {
+  const [from, to] = [first, last].map((row) =>
+    writeLiteral(jobs.numbers("submit")[row], "time", jobs.clock),
+  );
+  return from === to ? `submit == ${from}` : `submit >= ${from} && submit <= ${to}`;
+}
+
+/** For a run of one class's jobs, from which those with no positive run time may be missing. */
+function located(jobs: Jobs, { members, pick }: Classes, code: number, rows: Uint32Array) {
+  const [submit, runtime] = [jobs.numbers("submit"), jobs.numbers("runtime")];
+  const [peers, first, last] = [members[code], rows[0], rows[rows.length - 1]];
+  let [from, to] = [countAtMost(peers, first) - 1, countAtMost(peers, last)];
+  while (submit[peers[from - 1]] === submit[first]) from--;
+  while (submit[peers[to]] === submit[last]) to++;
+  const select = allOf([pick(code), submitted(jobs, first, last)]);
+  if (to - from === rows.length) return { rows, select, isExact: true };
+  const ran = peers.subarray(from, to).filter((row) => runtime[row] > 0);
+  const isExact = ran.length === rows.length;
+  return { rows, select: isExact ? `${select} && runtime > 0` : select, isExact };
+}
 
 /** Shifts and outliers. */
 export function inRuntimes(
@@ -54,7 +80,7 @@ export function inRuntimes(
         kind: "shift",
         sentence: `${whose} went from ${formatDuration(medianBefore)} to ${formatDuration(medianAfter)} on ${dayOf(jobs, rows[from])}`,
         strength,
-        rows: rows.slice(from, to),
+        ...located(jobs, classes, code, rows.slice(from, to)),
         facts: {
           ...first(rows[from]),
           medianBefore,
@@ -70,7 +96,7 @@ export function inRuntimes(
         kind: "outlier",
         sentence: `A job of ${name} ran for ${formatDuration(runtimes[at])} on ${dayOf(jobs, rows[at])}, when ${formatDuration(median)} was usual`,
         strength,
-        rows: rows.slice(at, at + 1),
+        ...located(jobs, classes, code, rows.slice(at, at + 1)),
         facts: { ...first(rows[at]), runtime: runtimes[at], median },
         code,
       }),
@@ -88,6 +114,8 @@ export function inArrivals(jobs: Jobs, strictness: number): Finding[] {
       sentence: `No job was submitted for ${formatDuration(length)} from ${dayOf(jobs, row - 1)}`,
       strength,
       rows: Uint32Array.of(row),
+      select: submitted(jobs, row, row),
+      isExact: submit[row + 1] !== submit[row],
       facts: { from: submit[row - 1], to: submit[row], length },
     }),
   );
@@ -98,7 +126,7 @@ export function inArrivals(jobs: Jobs, strictness: number): Finding[] {
       kind: "flurry",
       sentence: `${users.name(user)} submitted ${counted(rows.length, "job")} in ${counted(days, "day")} from ${dayOf(jobs, rows[0])}, ${formatNumber(Math.round(factor))} times everyone's usual rate`,
       strength: Math.log(factor) * Math.sqrt(rows.length),
-      rows: rows.slice(),
+      ...located(jobs, users, user, rows.slice()),
       facts: {
         user: users.column.texts[user],
         from: submit[rows[0]],

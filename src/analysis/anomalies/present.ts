@@ -1,6 +1,8 @@
+import { tally } from "../../math/bins";
 import type { Presentation, Shown, Viewport } from "../../result/analysis";
-import { equals, picksOf } from "../../trace/expression/compose";
-import { classesOf } from "../groups/classes";
+import { picksOf } from "../../trace/expression/compose";
+import { anomalyPick } from "../charts/anomaly-marks";
+import { classesOf, largestFirst } from "../groups/classes";
 import { CLASS_SOURCE, multiples } from "../groups/multiples";
 import { closeUp, effectTable } from "./close-up";
 import type { AnomaliesParameters } from "./declaration";
@@ -17,7 +19,7 @@ export function present(
     .map((finding, i) => ({
       finding,
       row: ranked.rows[i],
-      pick: equals(`${label}.${finding.column}`, finding.rank),
+      pick: anomalyPick(label, finding),
     }))
     .filter(({ finding }) => !others || finding.rows.some((row) => others[row]));
   const picked = picksOf(selection.expressionOf(CLASS_SOURCE)).at(-1);
@@ -29,7 +31,9 @@ export function present(
     classes: classesOf(jobs, parameters.by),
     shifts: result.columns.shift.values,
   };
-  const { figures, pages } = multiples(of, [...codes], viewport);
+  const { column } = of.classes;
+  const largest = largestFirst(tally(column.codes, column.texts.length, others));
+  const { figures, pages } = multiples(of, codes.size > 0 ? [...codes] : largest, viewport);
   const list = {
     ...ranked,
     tip: "Click one to zoom to it",

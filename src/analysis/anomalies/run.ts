@@ -1,14 +1,14 @@
 import type { Result, RunContext } from "../../result/analysis";
 import { formatNumber, inSentence } from "../../result/format";
-import { numberColumn } from "../../trace/columns";
+import { type Described, numberColumn } from "../../trace/columns";
 import type { Jobs } from "../../trace/jobs";
 import { classesOf } from "../groups/classes";
 import type { AnomaliesParameters } from "./declaration";
 import { type Finding, inArrivals, inRuntimes, type Kind } from "./findings";
 import { kindTables, rankedTable } from "./tables";
 
-/** All of them, strongest first. Each one's jobs have `rank` in `column`. */
-export type Anomalies = (Finding & { column: string; rank: number })[];
+/** All of them, strongest first. */
+export type Anomalies = (Finding & Described)[];
 
 const COLUMNS = { shift: "afterShift", flurry: "flurry", outlier: "outlier", gap: "gap" };
 
@@ -20,12 +20,10 @@ export function run(
   const classes = classesOf(jobs, by);
   jobs.require("runtime", "the search for shifts");
   const strictness = 2 ** ((3 - sensitivity) / 2);
-  const found = [
+  const found: Anomalies = [
     ...inRuntimes(jobs, classes, strictness, context.onProgress),
     ...inArrivals(jobs, strictness),
-  ]
-    .sort((a, b) => b.strength - a.strength)
-    .map((finding) => ({ ...finding, column: COLUMNS[finding.kind], rank: 0 }));
+  ].sort((a, b) => b.strength - a.strength);
   const of = (kind: Kind) => found.filter((finding) => finding.kind === kind);
   const byKind = {
     shift: of("shift"),
@@ -36,7 +34,7 @@ export function run(
   const ranks = (label: string, kind: Kind) => {
     const values = new Float64Array(jobs.count).fill(NaN);
     for (const [i, finding] of byKind[kind].entries()) {
-      finding.rank = i + 1;
+      if (!finding.isExact) finding.tieBreak = `${COLUMNS[kind]} == ${i + 1}`;
       for (const row of finding.rows) values[row] = i + 1;
     }
     return numberColumn(label, "identifier", values);
@@ -59,11 +57,11 @@ export function run(
       gap: ranks("After gap", "gap"),
       anomaly: {
         ...numberColumn("Anomaly", "identifier", anomaly),
-        findings: found.map(({ kind, sentence, column, rank }) => ({
+        findings: found.map(({ kind, sentence, select, tieBreak }) => ({
           kind,
           sentence,
-          column,
-          rank,
+          select,
+          tieBreak,
         })),
       },
     },

@@ -1,6 +1,6 @@
 import { indicesWhere } from "../../math/order";
 import type { Layer, Mark } from "../../result/figure";
-import { equals } from "../../trace/expression/compose";
+import type { Described } from "../../trace/columns";
 import type { Jobs } from "../../trace/jobs";
 
 const COLUMN = "anomaly";
@@ -11,6 +11,10 @@ export interface Marked extends Mark {
   kind: string;
   /** Its first job. */
   row: number;
+}
+
+export function anomalyPick(label: string, { select, tieBreak }: Described): string {
+  return tieBreak ? `${select} && ${label}.${tieBreak}` : select;
 }
 
 /** What the latest search for anomalies found among these jobs, strongest first. */
@@ -26,13 +30,9 @@ export function markedJobs(jobs: Jobs): Marked[] {
     Array.from(indicesWhere(jobs.count, (row) => values[row]))
       .sort((a, b) => values[a] - values[b])
       .map((row) => {
-        const { kind, sentence, column, rank } = findings[values[row] - 1];
-        return {
-          kind,
-          row,
-          note: [sentence],
-          select: equals(qualified.replace(/\w+$/, column), rank),
-        };
+        const finding = findings[values[row] - 1];
+        const select = anomalyPick(qualified.split(".")[0], finding);
+        return { kind: finding.kind, row, note: [finding.sentence], select };
       }),
   );
 }

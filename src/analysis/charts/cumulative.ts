@@ -160,11 +160,12 @@ export function readOut(
   const { name, marks = [] } = layers.at(-1) ?? {};
   const aim = tail ? 0.1 : 0.5;
   const telling = marks.filter(({ y }) => y > 0 && y < 1);
-  const sentence = least(telling.length > 0 ? telling : marks, ({ y }) => Math.abs(y - aim))
-    ?.note?.[0];
+  const all = tail ? marks.findLast(({ y }) => y === 1) : marks.find(({ y }) => y === 1);
+  const sentence = (least(telling, ({ y }) => Math.abs(y - aim)) ?? all)?.note?.[0];
+  const y = shareAxis(`${measure} ${tail ? "at or above" : "below"}`, layers, tail);
   return {
-    layers,
-    y: shareAxis(`${measure} ${tail ? "at or above" : "below"}`, layers, tail),
+    layers: name === "Jobs" ? [{ ...layers[0], name: y.label }] : layers,
+    y,
     hint: `${layers.length > 1 ? `Of ${name === "Selected" ? "the selected jobs" : name}, ` : ""}${sentence ?? "No job has a value"}`,
   };
 }

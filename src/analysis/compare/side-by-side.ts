@@ -38,7 +38,8 @@ function statisticsOf({ sides, numeric }: Comparison): Statistic[] {
     tally(jobs.texts(field).codes, jobs.texts(field).texts.length, mask);
   const completed = (side: Side) => {
     const counts = countsOf(side, "status");
-    return (counts[side.jobs.texts("status").texts.indexOf("completed")] ?? 0) / totals(counts).sum;
+    const of = (status: string) => counts[side.jobs.texts("status").texts.indexOf(status)] ?? 0;
+    return of("completed") / (totals(counts).sum - of("running") - of("pending"));
   };
   const summaries = SUMMARISED.flatMap((key) => {
     const { label, unit, distributions } =
@@ -58,17 +59,14 @@ function statisticsOf({ sides, numeric }: Comparison): Statistic[] {
   return [
     each("jobs", "Jobs", "count", sizeOf),
     each("seconds", "Length", "duration", ({ seconds }) => seconds || NaN),
-    each(
-      "jobsPerDay",
-      "Jobs a day",
-      "number",
-      (side) => (DAY * sizeOf(side)) / (side.seconds || NaN),
+    each("jobsPerDay", "Jobs a day", "number", (side) =>
+      side.seconds && side.seconds > 1 ? (DAY * sizeOf(side)) / side.seconds : NaN,
     ),
     each("users", "Users", "count", (side) =>
       side.jobs.has("user") ? countsOf(side, "user").filter(Boolean).length : NaN,
     ),
     each("coreHours", "Core-hours", "number", (side) => totalsOf(side, "coreHours").sum),
-    each("completed", "Completed", "share", completed),
+    each("completed", "Completed, of those ended", "share", completed),
     ...summaries,
   ].filter(({ values }) => !values.every(Number.isNaN));
 }

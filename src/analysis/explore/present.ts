@@ -55,7 +55,10 @@ function statsOf({
   });
   const slowdown = `Bounded slowdown, τ = ${formatDuration(parameters.tau)}`;
   return [
-    stat("Users", "count", "users"),
+    {
+      ...stat("Users", "count", "users"),
+      ...(!jobs.has("user") && { value: NaN, all: undefined }),
+    },
     stat("Core-hours", "number", "coreHours", "jobsWithCoreHours"),
     stat("Median run time", "duration", "medianRuntime", "jobsWithRuntime"),
     stat("Median wait", "duration", "medianWait", "jobsWithWait"),

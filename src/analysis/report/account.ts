@@ -2,8 +2,8 @@ import { HOUR } from "../../math/calendar";
 import type { Mask } from "../../math/mask";
 import { lengthOf } from "./extent";
 import { sumByGroup } from "./frames";
-import { type Measures, ratio } from "./measures";
-import type { Outline, Term } from "./outline";
+import { MEASURES, type Measures, ratio } from "./measures";
+import { isBarelyCovered, type Outline, type Term } from "./outline";
 import type { Join } from "./side-table";
 import { asOne, byField, narrowed, type Slice, sumsOf, type Usage, usageOf } from "./usage";
 
@@ -25,9 +25,13 @@ export interface Account {
   groups?: Classed;
 }
 
+const UNKNOWN = Object.fromEntries(Object.keys(MEASURES).map((name) => [name, NaN])) as Measures;
+
 export function accountOf(outline: Outline, mask?: Mask): Account {
   const { term, before, parts, by, join } = outline;
-  const [now, earlier] = [narrowed(term.slice, mask), before && narrowed(before.slice, mask)];
+  const [now, then] = [narrowed(term.slice, mask), before && narrowed(before.slice, mask)];
+  // A selection of dates in this period says nothing of the one before.
+  const earlier = mask && then?.rows.length === 0 ? undefined : then;
   const inBoth = (usage: (slice: Slice) => Usage[]) => ({
     now: usage(now),
     before: earlier && usage(earlier),
@@ -47,6 +51,7 @@ export function accountOf(outline: Outline, mask?: Mask): Account {
 
 function measuresOf({ capacity = NaN, parameters }: Outline, term: Term, slice: Slice): Measures {
   const { jobs, rows } = slice;
+  if (term.slice.rows.length === 0 && isBarelyCovered(term)) return UNKNOWN;
   const [{ present, ...usage }] = usageOf(slice, asOne(slice));
   const { inUse } = term.coverage;
   const isCut = inUse.from > term.from || inUse.to < term.to;

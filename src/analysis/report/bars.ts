@@ -9,7 +9,7 @@ import { coreHours } from "../../trace/metrics";
 import { bandAxis, linearAxis } from "../charts/axes";
 import { barLayers, missingNote } from "../charts/histogram";
 import { shadesOf } from "../charts/shades";
-import { staysOf } from "./extent";
+import { staysOf } from "../stays";
 import { termName } from "./remarks";
 import { type Scene, tallest } from "./scene";
 import { type Breakdown, breakdownsOf, ranked } from "./tables";

@@ -1,6 +1,7 @@
 import { DAY, HOUR, WEEK } from "../../math/calendar";
 import { countAtMost } from "../../math/order";
-import { elapsedTimes, type Jobs } from "../../trace/jobs";
+import type { Jobs } from "../../trace/jobs";
+import { staysOf } from "../stays";
 
 /** From one moment up to, but not including, another. */
 export interface Stretch {
@@ -29,6 +30,7 @@ export interface Coverage {
 
 /** Of the log's mean rate of arrivals. */
 const THIN_ARRIVALS = 0.25;
+const MISSING_SHARE = 0.25;
 const GAP = { shareOfPeriod: 0.1, meanPauses: 50 };
 
 export const lengthOf = ({ from, to }: Stretch) => Math.max(0, to - from);
@@ -40,23 +42,6 @@ export const overlap = (a: Stretch, b: Stretch): Stretch => ({
 
 /** No log has a job at the very first and last second of a period. This much may be missing at each end. */
 export const leeway = (seconds: number) => Math.min(DAY, seconds / 100);
-
-/** When each job held its processors. One whose wait is unknown is placed at its submission. */
-export function staysOf(jobs: Jobs): { start: Float64Array; end: Float64Array } {
-  return jobs.memo(jobs, "stays", () => {
-    const [submit, wait, elapsed] = [
-      jobs.numbers("submit"),
-      jobs.numbers("wait"),
-      elapsedTimes(jobs),
-    ];
-    const [start, end] = [new Float64Array(jobs.count), new Float64Array(jobs.count)];
-    for (let job = 0; job < jobs.count; job++) {
-      start[job] = submit[job] + (Number.isNaN(wait[job]) && elapsed[job] >= 0 ? 0 : wait[job]);
-      end[job] = start[job] + elapsed[job];
-    }
-    return { start, end };
-  });
-}
 
 export function extentOf(jobs: Jobs): Extent {
   const submit = jobs.numbers("submit");
@@ -92,8 +77,10 @@ export function coverageOf(jobs: Jobs, extent: Extent, period: Stretch): Coverag
   const gap = longestPause(jobs.numbers("submit"), covered);
   const meanPause = (extent.lastSubmission - extent.opens) / jobs.count;
   const least = Math.max(DAY, GAP.shareOfPeriod * lengthOf(period), GAP.meanPauses * meanPause);
+  // So long a silence is a missing export rather than a holiday.
+  const isMissing = lengthOf(gap) > Math.max(least, MISSING_SHARE * lengthOf(period));
   return {
-    share: lengthOf(covered) / lengthOf(period),
+    share: (lengthOf(covered) - (isMissing ? lengthOf(gap) : 0)) / lengthOf(period),
     inUse: within(extent.opens, extent.closes),
     gap: lengthOf(gap) > least ? gap : undefined,
   };

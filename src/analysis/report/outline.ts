@@ -22,7 +22,7 @@ export interface Outline extends Omit<Surroundings, "title"> {
   parameters: ReportParameters;
   extent: Extent;
   term: Term;
-  /** Absent if the log does not reach it. */
+  /** Absent if the log has too little of either period to compare them. */
   before?: Term;
   /** The period's months, or longer parts of a long one. None if it has no more than one. */
   parts: Term[];
@@ -31,10 +31,13 @@ export interface Outline extends Omit<Surroundings, "title"> {
   capacity?: number;
 }
 
+const LEAST_COVERED = 0.1;
 const MOST_PARTS = 18;
 const SHORTEST_MONTH = 28 * DAY;
 /** A log with less of a quarter is better shown by a month, or whole. */
 const DEFAULT_NEEDS = { coverage: 0.9, jobs: 10 };
+
+export const isBarelyCovered = ({ coverage }: Term) => coverage.share < LEAST_COVERED;
 
 export function outlineOf(
   jobs: Jobs,
@@ -55,7 +58,7 @@ export function outlineOf(
     },
     slice: sliceOf(jobs, each),
   });
-  const before = periodBefore(period, clock);
+  const [term, before] = [period, periodBefore(period, clock)].map(termOf);
   if (inputs.length > 1) throw new InputError("A report takes one side table. Name only one.");
   const join = inputs[0] && joinTable(jobs, inputs[0], parameters);
   return {
@@ -63,8 +66,8 @@ export function outlineOf(
     jobs,
     parameters,
     extent,
-    term: termOf(period),
-    before: before.to > extent.opens && before.from <= extent.closes ? termOf(before) : undefined,
+    term,
+    before: [term, before].some(isBarelyCovered) ? undefined : before,
     parts: partsOf(period, jobs).map(termOf),
     by: breakdownField(whole, parameters.by ?? join?.on),
     join,

@@ -31,9 +31,10 @@ export function present([{ jobs, selection, result }]: Shown<
         narrowing: describeNarrowing(result.model, mask, account),
       }
     : front;
+  const scene = { outline, selection, accountFor };
   return {
-    figures: figuresOf({ outline, selection, accountFor }),
-    tables: [summaryTable(report, "written"), ...tablesOf(outline, account)],
+    figures: figuresOf(scene),
+    tables: [summaryTable(report, "written"), ...tablesOf(scene)],
     stats: [],
     notes,
     report,

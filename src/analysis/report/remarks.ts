@@ -1,7 +1,8 @@
 import { counted, formatDuration, formatNumber, inSentence } from "../../result/format";
 import { SO_FAR, STATUSES } from "../../trace/fields";
+import { staysOf } from "../stays";
 import type { Account } from "./account";
-import { endOf, lengthOf, staysOf } from "./extent";
+import { endOf, lengthOf } from "./extent";
 import { OVERFULL } from "./measures";
 import type { Outline, Term } from "./outline";
 import { datesOf, isRelative, toTheMinute } from "./period";
@@ -22,7 +23,10 @@ export function describeDates({
   const { clock } = jobs;
   const dates = datesOf(term, clock) + (clock.origin === null ? "" : `, ${clock.zone} time`);
   if (period === undefined || !isRelative(period)) return dates;
-  return `${dates}: "${period}" as of ${asOf ?? `the log's end, ${toTheMinute(endOf(extent), clock)}`}`;
+  const own = /^\s*this/i.test(period)
+    ? `the last submission, ${toTheMinute(extent.lastSubmission, clock)}`
+    : `the log's end, ${toTheMinute(endOf(extent), clock)}`;
+  return `${dates}: "${period}" as of ${asOf ?? own}`;
 }
 
 export function warningsOf(outline: Outline, account: Account): string[] {
@@ -51,20 +55,17 @@ function coverageWarnings({ extent, jobs: { clock } }: Outline, term: Term, upsh
   const [opens, last] = [extent.opens, extent.lastSubmission].map((time) =>
     toTheMinute(time, clock),
   );
-  const reach = `it runs from ${opens} to its last submission at ${last}`;
+  const silence = gap ? `, with none in ${datesOf(gap, clock)}` : "";
+  const reach = `it runs from ${opens} to its last submission at ${last}${silence}`;
   const percent = Math.min(99, Math.round(100 * share)) || "under 1";
   const partly =
     term.to <= extent.opens || term.from > extent.closes
       ? `The log does not cover ${term.name}: ${reach}.`
       : `The log covers ${term.name} only partly (${percent}%): ${reach}. ${upshot}`;
-  return [
-    ...(isPartial(term) ? [partly] : []),
-    ...(gap
-      ? [
-          `No job was submitted in ${datesOf(gap, clock)}, so the log may lack part of ${term.name}.`,
-        ]
-      : []),
-  ];
+  if (isPartial(term)) return [partly];
+  return gap
+    ? [`No job was submitted in ${datesOf(gap, clock)}, so the log may lack part of ${term.name}.`]
+    : [];
 }
 
 function joinWarnings({ join, jobs }: Outline, { keys = [] }: Account): string[] {
@@ -112,7 +113,7 @@ export function notesOf({ term, before, jobs, capacity, parameters }: Outline, {
     "times of eligibility": now.medianEligibleWait,
     outcomes: now.completedShare,
     "CPU times": now.cpuEfficiency,
-    "used and requested memory": now.memoryEfficiency,
+    "memory used beside memory requested": now.memoryEfficiency,
   }).flatMap(([name, value]) => (Number.isNaN(value) ? name : []));
   return [
     "A job and its outcome count in the period of its submission, and its wait in that of its start.",
@@ -132,7 +133,7 @@ export function notesOf({ term, before, jobs, capacity, parameters }: Outline, {
       "CPU efficiency is CPU time over core time, of the ended jobs that record it.",
     now.memoryEfficiency >= 0 &&
       "Memory efficiency is recorded over requested memory, weighted by run time. Slurm records the peak of a job's largest task, so jobs of many tasks come out low.",
-    lacking.length > 0 && `Not recorded for this period: ${lacking.join(", ")}.`,
-    !before && "The log does not reach the period before, so no change is given.",
+    lacking.length > 0 && now.jobs >= 0 && `Not recorded for this period: ${lacking.join(", ")}.`,
+    !before && "The log has too little of this period or the one before, so no change is given.",
   ].filter((note) => note !== false);
 }

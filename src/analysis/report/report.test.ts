@@ -22,7 +22,7 @@ const near = (values) =>
   Object.fromEntries(
     Object.entries(values).map(([name, value]) => [name, expect.closeTo(value, 6)]),
   );
-const total = (rows, key) => rows.reduce((sum, row) => sum + row[key], 0);
+const total = (rows, key) => rows.reduce((sum, row) => sum + (row[key] || 0), 0);
 
 describe("two quarters of overlapping sacct exports", () => {
   test("hold requeues, and jobs that were running or waiting at each export", () => {
@@ -274,7 +274,9 @@ describe("periods", () => {
       .map((tenth) => tenth / 10)
       .filter((day) => day < 31 || day >= 59);
     const { warnings } = await report(await daily(times), { period: "1997-Q1" });
-    expect(warnings).toEqual([expect.stringMatching(/No job was submitted in 31 Jan.* 1 Mar/)]);
+    expect(warnings).toEqual([
+      expect.stringMatching(/only partly \(69%\).*none in 31 Jan.* 1 Mar/),
+    ]);
   });
 
   test("the parts of any log add up to its core-hours and its jobs", async () => {
@@ -286,7 +288,7 @@ describe("periods", () => {
           parts.push((await report(workspace, { period })).values);
         const used = rows.filter(({ runtime, processors }) => runtime > 0 && processors > 0);
         const coreHours = used.reduce((sum, job) => sum + (job.runtime * job.processors) / HOUR, 0);
-        expect(total(parts, "coreHours") || 0).toBeCloseTo(coreHours, 6);
+        expect(total(parts, "coreHours")).toBeCloseTo(coreHours, 6);
         expect(total(parts, "jobs")).toBe(rows.length);
       }),
       { ...SEEDED, numRuns: 60 },
@@ -303,4 +305,44 @@ test.each(filesIn("swf"))("%s has a report with no parameter set", async (file) 
   const { values } = await report(workspace, { period: "all" });
   expect(values.jobs).toBe(summary.values.jobs);
   expect(values.coreHours / summary.values.coreHours).toBeCloseTo(1, 9);
+});
+
+describe("a log with January and March, and nothing of February", () => {
+  const daily = (from, to) =>
+    Array.from({ length: 4 * (to - from) }, (_, i) => ({
+      submit: (from + i / 4) * DAY,
+      wait: 0,
+      runtime: HOUR,
+      processors: 1,
+      user: i % 2,
+    }));
+  const gapped = () => workspaceOf([...daily(0, 31), ...daily(59, 90)], STOCKHOLM);
+
+  test("bases no change on February, and knows nothing of it or of May", async () => {
+    const workspace = await gapped();
+    expect((await report(workspace, { period: "1997-03" })).values).toMatchObject({
+      coverage: 1,
+      coreHoursChange: NaN,
+    });
+    for (const period of ["1997-05", "1997-02-02..1997-02-27"])
+      expect((await report(workspace, { period })).values).toMatchObject({
+        coverage: 0,
+        jobs: NaN,
+        coreHours: NaN,
+      });
+  });
+
+  test("keeps every row of the table that a click selects from", async () => {
+    const clauses = [{ source: "user", expression: 'user == "1"' }];
+    const { tables, report } = await (await gapped()).present(
+      "report",
+      { period: "1997-01" },
+      clauses,
+      { sizes: {} },
+    );
+    expect(tables.find(({ id }) => id === "breakdown").rows.map(({ share }) => share)).toEqual([
+      0.5, 0.5,
+    ]);
+    expect(report.measures[0]).toMatchObject({ measure: "jobs", value: 62 });
+  });
 });

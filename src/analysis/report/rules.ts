@@ -33,7 +33,7 @@ export function describeRemoval(outline: Outline, now: ReturnType<typeof removed
 }
 
 /** Flags each rule whose dates all lie to one side of the period. */
-export function staleRules({ rules, whole, term }: Outline): string[] {
+export function staleRules({ rules, whole, term, before }: Outline): string[] {
   const { clock } = whole;
   return rules.flatMap(({ name, expression }) => {
     const moments = momentsIn(expression, (field) => whole.unit(field) === "time", clock);
@@ -43,8 +43,12 @@ export function staleRules({ rules, whole, term }: Outline): string[] {
     // "From 1 April on" fits the quarter that begins then.
     const isOnAnEdge = first === last && (first === term.from || first === term.to);
     if (isOnAnEdge && removed === 0) return [];
+    const earlier = before && effectIn(before, expression, whole).removed;
+    const advice = earlier
+      ? `, and ${formatNumber(earlier)} from ${before.name}, on which the changes are based. Check that you still want it.`
+      : ". Change the rule, or switch it off.";
     const dates = [...new Set([first, last])].map((time) => toTheMinute(time, clock));
-    return `The rule "${name}" is tied to dates ${last <= term.from ? "before" : "after"} this period (${dates.join(" – ")}). It removes ${removed === 0 ? "none" : formatNumber(removed)} of the ${counted(submitted, "job")} submitted in it. Change the rule, or switch it off.`;
+    return `The rule "${name}" is tied to dates ${last <= term.from ? "before" : "after"} this period (${dates.join(" – ")}). It removes ${removed === 0 ? "none" : formatNumber(removed)} of the ${counted(submitted, "job")} submitted in it${advice}`;
   });
 }
 

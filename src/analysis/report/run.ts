@@ -1,6 +1,7 @@
 import type { Result, RunContext } from "../../result/analysis";
 import { type Compared, type ReportFront, summaryTable } from "../../result/report";
 import type { Jobs } from "../../trace/jobs";
+import { Selection } from "../../trace/selection";
 import { type Account, accountOf } from "./account";
 import type { ReportParameters } from "./declaration";
 import { capitalised, MEASURES, type Measure, relativeChange } from "./measures";
@@ -59,7 +60,10 @@ export function run(
       from: term.from,
       to: term.to,
     },
-    tables: [summaryTable(front, "numbers"), ...tablesOf(outline, account)],
+    tables: [
+      summaryTable(front, "numbers"),
+      ...tablesOf({ outline, selection: new Selection(), accountFor: () => account }),
+    ],
     columns: {},
     notes: [`${front.period}: ${front.dates}.`, ...front.warnings, front.removal, ...notes],
     model: { outline, account, front, notes },

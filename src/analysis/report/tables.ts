@@ -9,9 +9,11 @@ import type { Account, Classed } from "./account";
 import { MEASURES, type Measure, ratio, relativeChange } from "./measures";
 import type { Outline } from "./outline";
 import { termName } from "./remarks";
+import type { Scene } from "./scene";
 import type { Join } from "./side-table";
 import type { Usage } from "./usage";
 
+const GROUP_SOURCE = "side-table";
 const [UNKNOWN, UNMATCHED] = ["(unknown)", "(unmatched)"];
 
 /** Jobs in named classes, the last of which holds those that have no other. */
@@ -55,7 +57,7 @@ function groupBreakdown({ jobs }: Outline, join: Join, classed: Classed): Breakd
     ...classed,
     id: "groups",
     label,
-    source: "side-table",
+    source: GROUP_SOURCE,
     names: [...groups, UNMATCHED],
     pick,
   };
@@ -190,6 +192,7 @@ function unmatchedTable(
 ): Table {
   const { texts, label } = outline.jobs.texts(on);
   const ofLog = [...faults]
+    .filter(([code]) => keys[code].present > 0)
     .map(([code, reason]) => {
       const { jobs, coreHours } = keys[code];
       return { key: texts[code], side: "log", reason, jobs, coreHours };
@@ -205,7 +208,7 @@ function unmatchedTable(
   return tableOf(outline, {
     id: "unmatched",
     title: "Unmatched keys",
-    hint: `Between the log and ${title}, with their usage in ${termName(outline.term)}`,
+    hint: `Between the log and ${title}, with all their usage in ${termName(outline.term)}`,
     sortable: true,
     columns: [
       ...columnsOf({ key: [label, "text"], side: ["From the", "text"], reason: ["Why", "text"] }),
@@ -215,14 +218,18 @@ function unmatchedTable(
   });
 }
 
-export function tablesOf(outline: Outline, account: Account): Table[] {
-  const { join, jobs, parts } = outline;
-  const { groups, classes, outcomes } = breakdownsOf(outline, account);
+/** A table that a click selects from ignores that selection, as a chart does. */
+export function tablesOf({ outline, selection, accountFor }: Scene): Table[] {
+  const { join, jobs, parts, by = "" } = outline;
+  const ignoring = (source: string) =>
+    breakdownsOf(outline, accountFor(selection.ignoring(source)));
+  const [{ groups }, { classes }] = [ignoring(GROUP_SOURCE), ignoring(by)];
+  const { keys } = accountFor();
   return [
-    parts.length > 0 && partsTable(outline, account),
-    jobs.has("status") && outcomesTable(outline, outcomes),
+    parts.length > 0 && partsTable(outline, accountFor(selection.mask)),
+    jobs.has("status") && outcomesTable(outline, ignoring("status").outcomes),
     groups && usageTable(outline, groups),
     classes && usageTable(outline, classes),
-    join && account.keys && unmatchedTable(outline, join, account.keys),
+    join && keys && unmatchedTable(outline, join, keys),
   ].flatMap((table) => table || []);
 }

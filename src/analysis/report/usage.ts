@@ -4,7 +4,8 @@ import { countAtMost, gather, indicesWhere } from "../../math/order";
 import { quantile, totals } from "../../math/statistics";
 import { STATUSES } from "../../trace/fields";
 import { arrivalTimes, type Jobs } from "../../trace/jobs";
-import { type Stretch, staysOf } from "./extent";
+import { staysOf } from "../stays";
+import type { Stretch } from "./extent";
 import { ratio } from "./measures";
 
 /** The amounts that add up, over classes of jobs and over periods. */

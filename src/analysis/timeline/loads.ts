@@ -3,8 +3,9 @@ import { HOUR } from "../../math/calendar";
 import { Coverage } from "../../math/coverage";
 import { chosenIn, type Mask } from "../../math/mask";
 import { countAtMost } from "../../math/order";
-import { elapsedTimes, type Jobs } from "../../trace/jobs";
+import type { Jobs } from "../../trace/jobs";
 import { binned } from "../charts/binning";
+import { staysOf } from "../stays";
 
 export type Loads = ReturnType<typeof loadsOf>;
 
@@ -20,17 +21,9 @@ export function loadsOf(jobs: Jobs, most?: number) {
       const period = Math.min(countAtMost(edges, time), lengths.length) - 1;
       return period + (time - edges[period]) / lengths[period];
     };
-    const [wait, elapsed] = [jobs.numbers("wait"), elapsedTimes(jobs)];
-    const start = submit.map((time, job) => time + (wait[job] || 0));
-    const [submitted, started, ended] = [
-      submit,
-      start,
-      start.map((time, job) => time + elapsed[job]),
-    ].map((times) => times.map(inPeriods));
-    const status = jobs.texts("status");
-    const pending = status.texts.indexOf("pending");
-    const leftQueue = started.map((place, job) =>
-      pending >= 0 && status.codes[job] === pending ? lengths.length : place,
+    const { start, end, leftQueue } = staysOf(jobs);
+    const [submitted, started, ended, dequeued] = [submit, start, end, leftQueue].map((times) =>
+      times.map(inPeriods),
     );
 
     /** The mean, over each period, of the weights of the jobs that are between two places. */
@@ -51,7 +44,7 @@ export function loadsOf(jobs: Jobs, most?: number) {
       edges,
       lengths,
       busy: meanBetween(started, ended, jobs.numbers("processors")),
-      waiting: meanBetween(submitted, leftQueue),
+      waiting: meanBetween(submitted, dequeued),
       offered: (mask?: Mask) =>
         tally(binOf, lengths.length, mask, jobs.numbers("coreHours")).map(
           (hours, i) => (hours * HOUR) / lengths[i],

@@ -80,7 +80,7 @@ export function present([shown]: ShownTimeline[]): Presentation {
     },
   ];
   return {
-    stats: statsOf(VALUES, result.values, selection.mask && meansOf(jobs, loads, selection.mask)),
+    stats: statsOf(VALUES, result.values, selection.mask && meansOf(jobs, selection.mask)),
     figures: [
       stackedFigure(shown, loads),
       ...curves.map((curve) => curveFigure(shown, loads, curve)),

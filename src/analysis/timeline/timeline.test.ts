@@ -43,3 +43,10 @@ test("each period gets the part of each job that lies in it", async () => {
     { ...SEEDED, numRuns: 60 },
   );
 });
+
+test("a selection's means are over its own time", async () => {
+  const rows = [0, 1000, 1099].map((submit) => ({ submit, wait: 0, runtime: 100, processors: 4 }));
+  const clauses = [{ source: "submit", expression: "submit >= 1000" }];
+  const { stats } = await (await workspaceOf(rows)).present("timeline", {}, clauses, { sizes: {} });
+  expect(stats[0]).toMatchObject({ value: 4.04, all: 804 / 1100 });
+});

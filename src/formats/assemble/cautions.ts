@@ -62,6 +62,6 @@ function overLimits(jobs: Jobs): string | undefined {
 function stillRunning(jobs: Jobs): string | undefined {
   const { length } = jobs.numbers(SO_FAR).filter((time) => time >= 0);
   return length > 0
-    ? `${counted(length, "job")} had not ended. The time so far counts towards core-hours, and not in run-time statistics.`
+    ? `${counted(length, "job")} had started and not ended. The time so far counts towards core-hours, and not in run-time statistics.`
     : undefined;
 }

@@ -9,6 +9,7 @@ import type { Placed } from "../print/pdf";
 import { LEADING, paragraph, wrap } from "../print/text";
 import { LIGHT } from "../theme";
 import { writtenCells } from "./cells";
+import { CELL_PADDING, fitColumns } from "./columns";
 import { PAGE, type PrintedFigure, type ReportDocument, TEXT_WIDTH } from "./document";
 
 /** In points. */
@@ -18,12 +19,9 @@ const SIZES = {
   heading: 11,
   figure: 14,
   text: 8.5,
-  cell: 8,
-  wideCell: 7,
   foot: 7,
 };
-const [SECTION_GAP, CELL_PADDING, ROW_PADDING] = [14, 4, 2];
-const MOST_ROOMY_COLUMNS = 8;
+const [SECTION_GAP, ROW_PADDING] = [14, 2];
 const MOST_ROWS = 500;
 const MOST_LINES_IN_A_CELL = 8;
 const WARNING_WASH = "#fdeee3";
@@ -202,9 +200,8 @@ export class ReportPages {
     const heading = this.#heading(table.title, table.hint);
     if (table.rows.length === 0) return [stacked(heading, this.#text("None.", SIZES.text))];
     const [labels, ...rows] = writtenCells({ ...table, rows: table.rows.slice(0, MOST_ROWS) });
-    const size = labels.length > MOST_ROOMY_COLUMNS ? SIZES.wideCell : SIZES.cell;
     const isText = table.columns.map(({ unit }) => unit === "text");
-    const widths = columnWidths(labels, rows, isText, this.#regular.typeAt(size).width);
+    const { size, widths } = fitColumns(labels, rows, isText, this.#regular.typeAt(1).width);
     const lefts = widths.map((_, i) => sum(widths.slice(0, i)) + CELL_PADDING);
     const line = (cells: string[], isHead: boolean) => {
       const blocks = cells.map((cell, i) =>
@@ -235,25 +232,6 @@ export class ReportPages {
       ...(left > 0 ? [stacked(gap(3), this.#text(more, SIZES.text))] : []),
     ];
   }
-}
-
-/** Numbers never wrap. Headings do, and text does where the page is too narrow for it. */
-function columnWidths(
-  labels: string[],
-  rows: string[][],
-  isText: boolean[],
-  widthOf: (text: string) => number,
-) {
-  const wanted = labels.map((label, i) => {
-    const texts = [...label.split(" "), ...rows.map((cells) => cells[i])];
-    return Math.min(max(texts, widthOf) ?? 0, TEXT_WIDTH / 2) + 2 * CELL_PADDING;
-  });
-  const spare = TEXT_WIDTH - sum(wanted);
-  if (spare >= 0) return wanted.map((width) => width + spare / wanted.length);
-  const ofText = sum(wanted.filter((_, i) => isText[i]));
-  const room = Math.max(ofText + spare, Math.min(ofText, TEXT_WIDTH / 6));
-  const fitted = wanted.map((width, i) => (isText[i] ? (width * room) / ofText : width));
-  return fitted.map((width) => (width * TEXT_WIDTH) / sum(fitted));
 }
 
 function paginate(blocks: Block[]): Placed[][] {

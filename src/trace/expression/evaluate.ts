@@ -13,7 +13,7 @@ import {
   FUNCTIONS_OF_ONE,
   type Numbers,
 } from "./operations";
-import { type Expression, parseExpression } from "./parse";
+import { type Expression, namesIn, parseExpression } from "./parse";
 import { unitOfResult } from "./units";
 
 type Value =
@@ -36,15 +36,22 @@ export function matching(expression: string, jobs: Jobs): Mask {
   return conditionOf(parseExpression(expression), jobs);
 }
 
-/** An expression's value for each job. A condition becomes the texts "no" and "yes". */
+/** An expression's value for each job. A condition becomes "no" and "yes", or unknown where a field in it is. */
 export function computedColumn(label: string, expression: string, jobs: Jobs): Column {
   const tree = parseExpression(expression);
   const value = evaluate(tree, jobs);
   if (value.kind === "quoted")
     throw new UsageError("A column needs a field, as in wait / runtime. Leave out the quotes.");
   if (value.kind === "text") return { ...value, label };
-  if (value.kind === "condition")
-    return { kind: "text", label, codes: new Int32Array(value.mask), texts: ["no", "yes"] };
+  if (value.kind === "condition") {
+    const codes = new Int32Array(value.mask);
+    for (const name of /\bknown\s*\(/.test(expression) ? [] : namesIn(expression)) {
+      if (["true", "false", "in", "contains"].includes(name)) continue;
+      for (const [job, isKnown] of matching(`known(${name})`, jobs).entries())
+        if (!isKnown) codes[job] = -1;
+    }
+    return { kind: "text", label, codes, texts: ["no", "yes"] };
+  }
   const values = calculate((_, each) => each, new Float64Array(jobs.count), value.values);
   return { kind: "number", label, unit: unitOfResult(tree, jobs) ?? "number", values };
 }

@@ -7,7 +7,7 @@ import { Chart } from "./Chart";
 import { FigureTools } from "./FigureTools";
 import type { ChartHandlers } from "./Overlay";
 
-const MOST_KEYS_IN_THE_HEAD = 3;
+const MOST_LETTERS_IN_THE_HEAD = 24;
 
 interface Props extends ChartHandlers {
   figure: Figure;
@@ -17,15 +17,17 @@ interface Props extends ChartHandlers {
 
 export const FigureCard = memo(({ figure, heading, className, ...handlers }: Props) => {
   const { title, hint, tip, missing, legend } = figure;
-  const keys = (legend ? legendOf(figure) : figure.layers.filter(({ uses }) => uses)).map(
-    (layer) => (
-      <span key={layer.name} className="legend">
-        <Swatch colour={layer.colour} shape={"ringed" in layer ? "ring" : layer.kind} />
-        {layer.name}
-      </span>
-    ),
-  );
-  const fitsInTheHead = keys.length <= MOST_KEYS_IN_THE_HEAD;
+  const named = legend ? legendOf(figure) : figure.layers.filter(({ uses }) => uses);
+  const isWide = figure.x.unit === "time";
+  const keys = named.map((layer) => (
+    <span key={layer.name} className="legend">
+      <Swatch colour={layer.colour} shape={"ringed" in layer ? "ring" : layer.kind} />
+      {layer.name}
+    </span>
+  ));
+  const fitsInTheHead =
+    named.map(({ name }) => name).join("----").length <= MOST_LETTERS_IN_THE_HEAD ||
+    (isWide && named.length <= 3);
   const tools = (
     <>
       {fitsInTheHead && keys}

@@ -1,3 +1,4 @@
+import { namesIn } from "../../trace/expression/parse";
 import type { SavedReport } from "../../workers/client";
 import { record, restoreTrace } from "../state/history";
 import { dismiss, messageOf, notify, offer } from "../state/notices";
@@ -53,15 +54,24 @@ export async function applyReport(log: OpenTrace, report: SavedReport): Promise<
       notify(`The ${what} does not fit this log, and is left out. ${messageOf(error)}`);
     if (await restoreTrace(trace.id, wanted).catch(refuse)) setting = wanted;
   };
+  // Cluster 3 of one log is not cluster 3 of the next.
+  const fits = (what: string, { expression }: { expression: string }) => {
+    const isOwn = [...trace.rules, ...trace.computed].some((own) => own.expression === expression);
+    if (isOwn || !namesIn(expression).some((field) => field.includes("."))) return true;
+    notify(`The ${what} uses a run on another log, and is left out.`);
+    return false;
+  };
   if (trace.rules.length > 0)
     await add("log's own rule", {
       rules: trace.rules.map((rule) => ({ ...rule, enabled: false })),
     });
   for (const column of report.computed ?? []) {
     if (setting.computed.some((own) => own.name === column.name)) continue;
+    if (!fits(`column ${column.name}`, column)) continue;
     await add(`column ${column.name}`, { computed: [...setting.computed, column] });
   }
   for (const rule of report.rules) {
+    if (!fits(`rule "${rule.name}"`, rule)) continue;
     const others = setting.rules.filter(({ expression }) => expression !== rule.expression);
     await add(`rule "${rule.name}"`, { rules: [...others, rule] });
   }

@@ -12,6 +12,7 @@ import { asTask } from "./tasks";
 import { type HeldFile, type OpenTrace, traceById, useWork } from "./traces";
 
 const PROBLEMS_SHOWN = 4;
+const USUAL_GROUPINGS = ["user", "account", "project", "group", "executable", "processors"];
 
 /** Gives the ids of the datasets that open. What cannot be read is reported, or asked about. */
 export async function readFiles(files: GivenFile[], opening: Opening = {}): Promise<string[]> {
@@ -60,10 +61,7 @@ function keep(
   const texts = state.fields
     .filter(({ key, unit }) => unit === "text" && key !== "status")
     .map(({ key }) => key);
-  const withoutTexts = state.info.known.processors ? "processors" : "weekday";
-  const by = texts.includes("user")
-    ? "user"
-    : (texts.find((key) => key !== "name") ?? texts[0] ?? withoutTexts);
+  const by = USUAL_GROUPINGS.find((key) => state.info.known[key]) ?? texts[0] ?? "weekday";
   const trace: OpenTrace = { ...state, id, files, settings, by, attempts: {}, views: {} };
   useWork.setState(({ open }) => ({
     open: before ? open.map((each) => (each === before ? trace : each)) : [...open, trace],

@@ -23,13 +23,14 @@ export async function startRuns(
   for (const parameters of sets) {
     const title = [analysis.title, analysis.label?.(parameters)].filter(Boolean).join(": ");
     try {
+      const earlier = traceById(trace)?.runs.findLast((run) => run.analysis === analysisId);
       const done = await asTask(title, topicOf(trace, analysisId), (task, onProgress) =>
         traces.run(task, trace, analysisId, parameters, onProgress),
       );
       if (!done) return;
       // Cluster 3 of one run is not cluster 3 of the next.
-      if (analysis.keeps === "latest" && done.replaced) deselectRun(trace, done.label);
-      updateTrace(trace, () => done.state);
+      if (analysis.keeps === "latest" && earlier) deselectRun(trace, earlier.label);
+      updateTrace(trace, () => done);
     } catch (error) {
       record(messageOf(error));
     }

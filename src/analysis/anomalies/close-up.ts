@@ -15,6 +15,7 @@ import type { Anomalies } from "./run";
 type ShownAnomalies = Shown<AnomaliesParameters, Anomalies>;
 
 const LEAST_NEIGHBOURS = 40;
+const MOST_AFTER_A_SHIFT = 200;
 const MARGIN = 0.02;
 const HEADLINES = {
   jobs: ["Jobs", "count"],
@@ -48,17 +49,17 @@ export function closeUp(
         code === undefined
           ? new Uint32Array(jobs.count).map((_, job) => job)
           : classes.members[code];
-      const [first, last] = [finding.rows[0], finding.rows[finding.rows.length - 1]].map((row) =>
-        peers.indexOf(row),
-      );
+      // A shift is about its start, however long it lasts.
+      const shown = kind === "shift" ? finding.rows.subarray(0, MOST_AFTER_A_SHIFT) : finding.rows;
+      const [first, last] = [shown[0], shown[shown.length - 1]].map((row) => peers.indexOf(row));
       const reach = Math.max(
         kind === "gap" ? Math.ceil(jobs.count / 100) : 0,
         LEAST_NEIGHBOURS,
-        finding.rows.length,
+        shown.length,
       );
       const rows = peers.subarray(
         Math.max(0, first - reach),
-        last + 1 + (kind === "shift" ? reach >> 2 : reach),
+        last + 1 + (kind === "shift" ? 0 : reach),
       );
       const [xs, ys] = ["submit", "runtime"].map((field) => gather(jobs.numbers(field), rows));
       return { rows, xs, ys, mask: gather(maskOf(jobs.count, finding.rows, 1), rows) };

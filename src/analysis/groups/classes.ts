@@ -1,5 +1,5 @@
 import { membersOf } from "../../math/bins";
-import { formatValue, inSentence } from "../../result/format";
+import { counted, formatValue, inSentence } from "../../result/format";
 import { fieldsBehind, partsOf, TIME_OF_DAY } from "../../result/grouping-names";
 import type { TextColumn } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
@@ -95,7 +95,8 @@ function byValue(jobs: Jobs, field: string): Grouping {
   return {
     column,
     ordered: true,
-    name: (code) => className(column, code),
+    name: (code) =>
+      field === "processors" ? counted(values[code], "processor") : className(column, code),
     pick: (code) => equals(field, values[code]),
   };
 }

@@ -85,7 +85,7 @@ export function joinTable(
       `${label} in ${title} makes ${counted(matched.groups.length, "group")}, and the limit is ${formatNumber(MOST_GROUPS)}. Regroup by another column.`,
     );
   }
-  return { title, columns, key, on, regroup, label, ...matched };
+  return { title: title.replace(/^.*[/\\]/, ""), columns, key, on, regroup, label, ...matched };
 }
 
 /** Where keys are small numbers they match any field, so names and the order of columns count too. */

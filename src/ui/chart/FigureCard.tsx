@@ -21,7 +21,10 @@ export const FigureCard = memo(({ figure, heading, className, ...handlers }: Pro
   const isWide = figure.x.unit === "time";
   const keys = named.map((layer) => (
     <span key={layer.name} className="legend">
-      <Swatch colour={layer.colour} shape={"ringed" in layer ? "ring" : layer.kind} />
+      <Swatch
+        colour={layer.colour}
+        shape={"ringed" in layer ? "ring" : layer.kind === "markers" ? "flag" : undefined}
+      />
       {layer.name}
     </span>
   ));

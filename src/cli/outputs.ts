@@ -9,6 +9,7 @@ import { Press } from "../publish/press";
 import { REPORT_FORMATS, reportFile } from "../publish/report";
 import type { Presentation } from "../result/analysis";
 import { fileStem, tableCsv } from "../result/csv";
+import { columnsUsed } from "../result/figure";
 import { DEFAULT_STYLE } from "../result/style";
 import { InputError } from "../trace/errors";
 
@@ -61,12 +62,11 @@ export async function writeOutputs(
     });
     await save(directory, { name: `report.${format}`, content });
   }
-  for (const { id, title, uses } of pages
-    .flatMap(({ figures }) => figures)
-    .filter(({ missing }) => !missing)) {
-    const recipe = workspace.recipe({ ...sighting, figure: id, uses });
+  const figures = pages.flatMap((page) => page.figures).filter(({ missing }) => !missing);
+  for (const [id, figure] of new Map(figures.map((each) => [each.id, each]))) {
+    const recipe = workspace.recipe({ ...sighting, figure: id, uses: columnsUsed(figure) });
     const proof = await press.proof(
-      { name: title, panels: [{ recipe, edits: {} }], style: DEFAULT_STYLE },
+      { name: figure.title, panels: [{ recipe, edits: {} }], style: DEFAULT_STYLE },
       computeHere,
     );
     const warn = (message: string) => console.error(`${id}: ${message}`);

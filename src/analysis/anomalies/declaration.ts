@@ -1,5 +1,5 @@
 import { declareAnalysis } from "../../result/analysis";
-import { fieldsBehind } from "../../result/grouping-names";
+import { fieldsBehind, USUAL_GROUPINGS } from "../../result/grouping-names";
 import { parameter } from "../../result/parameters";
 import { z } from "../../result/zod";
 import { by, JOB_TRACE } from "../common-parameters";
@@ -35,7 +35,7 @@ export const anomalies = declareAnalysis({
     anomaly: "On the first job of an anomaly of any kind, its rank among them all",
   },
   keeps: "latest",
-  reads: ({ by }) => ["id", "submit", "runtime", "user", ...fieldsBehind(by)],
+  reads: ({ by }) => ["id", "submit", "runtime", ...USUAL_GROUPINGS, ...fieldsBehind(by)],
   method: ({ by }, jobs) =>
     `searched ${jobs} for shifts and outliers in the run times of each ${by}, and for flurries and gaps`,
   cites: () => [PELT, FLURRIES],

@@ -2,7 +2,7 @@ import type { Result, RunContext } from "../../result/analysis";
 import { formatNumber, inSentence } from "../../result/format";
 import { type Described, numberColumn } from "../../trace/columns";
 import type { Jobs } from "../../trace/jobs";
-import { classesOf } from "../groups/classes";
+import { classesOf, standInNotes } from "../groups/classes";
 import type { AnomaliesParameters } from "./declaration";
 import { type Finding, inArrivals, inRuntimes, type Kind } from "./findings";
 import { kindTables, rankedTable } from "./tables";
@@ -50,7 +50,7 @@ export function run(
       gaps: byKind.gap.length,
     },
     columns: {
-      shift: { ...numberColumn("Shift", "ratio", shift), within: by },
+      shift: { ...numberColumn("Shift", "ratio", shift), within: classes.by },
       afterShift: ranks("After shift", "shift"),
       flurry: ranks("Flurry", "flurry"),
       outlier: ranks("Outlier", "outlier"),
@@ -66,7 +66,10 @@ export function run(
       },
     },
     tables: [...kindTables(jobs, classes.column.label, byKind), rankedTable(jobs, found)],
-    notes: conventions(inSentence(classes.column.label), strictness),
+    notes: [
+      ...standInNotes(classes, by),
+      ...conventions(inSentence(classes.column.label), strictness),
+    ],
     model: found,
   };
 }

@@ -1,6 +1,6 @@
 import { membersOf } from "../../math/bins";
 import { counted, formatValue, inSentence } from "../../result/format";
-import { fieldsBehind, partsOf, TIME_OF_DAY } from "../../result/grouping-names";
+import { fieldsBehind, partsOf, TIME_OF_DAY, USUAL_GROUPINGS } from "../../result/grouping-names";
 import type { TextColumn } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
 import { allOf, equals } from "../../trace/expression/compose";
@@ -35,7 +35,9 @@ export function isGrouping(jobs: Jobs, by: string): boolean {
   );
 }
 
-export function classesOf(jobs: Jobs, by: string): Classes {
+/** In a log without users, the next of the usual groupings stands in for them. */
+export function classesOf(jobs: Jobs, wanted: string): Classes {
+  const by = (wanted === "user" && USUAL_GROUPINGS.find((field) => jobs.has(field))) || wanted;
   const grouping = groupingOf(jobs, by);
   const { codes, texts } = grouping.column;
   return {
@@ -43,6 +45,10 @@ export function classesOf(jobs: Jobs, by: string): Classes {
     by,
     members: jobs.memo(codes, "members", () => membersOf(codes, texts.length)),
   };
+}
+
+export function standInNotes({ by }: Classes, wanted: string): string[] {
+  return by === wanted ? [] : [`No job has a value for ${wanted}, so the classes are by ${by}.`];
 }
 
 export function groupingOf(jobs: Jobs, by: string): Grouping {

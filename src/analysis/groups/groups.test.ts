@@ -68,3 +68,11 @@ test("the picked class stands against the rest, and free axes fit each class", a
   ]);
   expect(figures.find(({ id }) => id === "user-1").y.to).toBeLessThan(60);
 });
+
+test.each(["groups", "anomalies"])(
+  "%s of a log without users is by size, and says so",
+  async (id) => {
+    const { notes } = (await run(await workspaceOf([{ processors: 4, runtime: 9 }]), id)).result;
+    expect(notes[0]).toBe("No job has a value for user, so the classes are by processors.");
+  },
+);

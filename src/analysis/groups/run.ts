@@ -4,7 +4,7 @@ import type { Result } from "../../result/analysis";
 import { counted, inSentence } from "../../result/format";
 import type { Jobs } from "../../trace/jobs";
 import { classTable } from "./class-table";
-import { classesOf, largestFirst } from "./classes";
+import { classesOf, largestFirst, standInNotes } from "./classes";
 import type { GroupsParameters } from "./declaration";
 import { rankingTable } from "./ranking";
 
@@ -20,7 +20,7 @@ export function run(jobs: Jobs, { by }: GroupsParameters): Result<null> {
     values: { classes: table.rows.length, jobs: classed },
     tables: [table, rankingTable(jobs)],
     columns: {},
-    notes: classed < jobs.count ? [unclassed] : [],
+    notes: [...standInNotes(classes, by), ...(classed < jobs.count ? [unclassed] : [])],
     model: null,
   };
 }

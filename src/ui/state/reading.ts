@@ -1,4 +1,5 @@
 import { counted } from "../../result/format";
+import { USUAL_GROUPINGS } from "../../result/grouping-names";
 import {
   type GivenFile,
   type ImportSettings,
@@ -12,7 +13,6 @@ import { asTask } from "./tasks";
 import { type HeldFile, type OpenTrace, traceById, useWork } from "./traces";
 
 const PROBLEMS_SHOWN = 4;
-const USUAL_GROUPINGS = ["user", "account", "project", "group", "executable", "processors"];
 
 /** Gives the ids of the datasets that open. What cannot be read is reported, or asked about. */
 export async function readFiles(files: GivenFile[], opening: Opening = {}): Promise<string[]> {

@@ -44,7 +44,7 @@ test("the dialog previews at true size, and exports what was set", async ({
     0,
   );
   await expect(page.getByRole("textbox", { name: "Caption" })).toHaveValue(
-    /^a_b & 50% <b>x<\/b> Zoë: .*Selected: runtime > 1h/,
+    /^a_b & 50% <b>x<\/b> Zoë: .*Selected: run time > 1 h/,
   );
   expect(
     (await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa"]).analyze()).violations,

@@ -25,7 +25,7 @@ test("the sample is labelled synthetic, and a second trace does not replace it",
   await app.open(saved("tiny.swf", ROW));
   await app.button("Trace: tiny.swf").click();
   await page.getByRole("menuitem", { name: "Close this trace" }).click();
-  await expect(app.card("Rules")).toContainText("Exclude runtime > 1h");
+  await expect(app.card("Rules")).toContainText("Exclude run time > 1 h");
 });
 
 test("bad files are refused by name and cause, and what was open stays open", async ({

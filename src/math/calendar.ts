@@ -5,7 +5,7 @@ export const WEEK = 7 * DAY;
 export const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 /** 5 January 1970. A clock with no date starts here, so that its first day is weekday 1. */
-const FIRST_MONDAY = 4 * DAY;
+export const FIRST_MONDAY = 4 * DAY;
 const DATE =
   /^(\d{4}-\d\d)(?:-(\d\d)(?:[T ](\d\d?:\d\d)(:\d\d(?:\.\d+)?)?\s*(Z|[+-]\d\d:\d\d)?)?)?$/;
 

@@ -1,5 +1,5 @@
 import { tickStep } from "d3-array";
-import { type Calendar, DAY, HOUR, MINUTE, WEEK } from "./calendar";
+import { type Calendar, DAY, FIRST_MONDAY, HOUR, MINUTE, WEEK } from "./calendar";
 
 const MONTH = 30.4375 * DAY;
 const SECONDS = { second: 1, minute: MINUTE, hour: HOUR, day: DAY, week: WEEK, month: MONTH };
@@ -63,7 +63,6 @@ function wallEdges(calendar: Calendar, from: number, { unit, count }: Period) {
     return (i: number) => Date.UTC(1970, (first + i) * count - 1970 * 12) / 1000;
   }
   const length = SECONDS[unit] * count;
-  const monday = 4 * DAY;
-  const first = Math.floor((calendar.toWall(from) - monday) / length);
-  return (i: number) => monday + (first + i) * length;
+  const first = Math.floor((calendar.toWall(from) - FIRST_MONDAY) / length);
+  return (i: number) => FIRST_MONDAY + (first + i) * length;
 }

@@ -1,4 +1,5 @@
 import { chosenIn, type Mask } from "./mask";
+import { gather } from "./order";
 
 /** A fresh array of the values that are known and, given a mask, chosen. */
 export function knownValues(values: Float64Array, mask?: Mask): Float64Array {
@@ -10,6 +11,11 @@ export function knownValues(values: Float64Array, mask?: Mask): Float64Array {
     if (!Number.isNaN(value)) known[count++] = value;
   }
   return known.subarray(0, count);
+}
+
+/** Likewise, of these rows alone. The mask is over all rows. */
+export function knownAt(values: Float64Array, rows: Uint32Array, mask?: Mask): Float64Array {
+  return knownValues(gather(values, rows), mask && gather(mask, rows));
 }
 
 /** The count, sum, mean and maximum of the known, chosen values; NaN where there are none. */

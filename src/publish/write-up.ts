@@ -8,7 +8,7 @@ import type { Workspace } from "../project/workspace";
 import { latexText } from "../render/latex";
 import { panelLetter } from "../render/print/page";
 import { describeRules, describeScope } from "../result/describe";
-import { counted, formatNumber, inSentence, NOUNS } from "../result/format";
+import { counted, formatNumber, inSentence, listed, NOUNS } from "../result/format";
 import { describeParameters } from "../result/parameters";
 import type { Reference } from "../result/reference";
 import { POINTS_PER_INCH } from "../result/style";
@@ -27,7 +27,6 @@ export interface WriteUp {
 
 const distinct = <T>(items: T[]) => [...new Set(items)];
 const sentence = (text: string) => (/[.!?]$/.test(text) ? text : `${text}.`);
-const listed = new Intl.ListFormat("en-GB");
 
 /** Says what a figure shows and how it was made, from its recipes and the runs' own notes. */
 export function writeUp({ pin, panels }: Proof, fileStem: string): WriteUp {

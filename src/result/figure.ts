@@ -91,6 +91,9 @@ export const SPREAD_PARTS = {
   "95th percentile": 0.95,
 };
 
+/** The yaw and pitch that a figure is seen from, in degrees. */
+export type Camera = [number, number];
+
 export interface Measure {
   label: string;
   unit: Unit;
@@ -176,8 +179,8 @@ export interface Figure {
   brush?: Brush;
   /** Dragging zooms along x, within these bounds. */
   zoomBounds?: [number, number];
-  /** Dragging turns it. The yaw and pitch that it is seen from, in degrees. */
-  camera?: [number, number];
+  /** Dragging turns it. */
+  camera?: Camera;
   /** The columns of other analyses' runs that it draws. */
   uses?: string[];
   /** Axis titles are always exported. On screen, only where the ticks do not say enough. */

@@ -91,3 +91,8 @@ export function formatRange(from: number, to: number, unit: Unit, clock: Clock):
 export function inSentence(label: string): string {
   return label.replace(/^[A-Z](?=[a-z][a-z ])/, (letter) => letter.toLowerCase());
 }
+
+export const capitalised = (text: string) => text.replace(/^./u, (letter) => letter.toUpperCase());
+
+/** As in "a, b and c". */
+export const listed = new Intl.ListFormat("en-GB");

@@ -1,6 +1,5 @@
 import { membersOf } from "../../math/bins";
-import { gather } from "../../math/order";
-import { knownValues, quantile } from "../../math/statistics";
+import { knownAt, knownValues, quantile } from "../../math/statistics";
 import { type Figure, type LayerOf, SPREAD_PARTS } from "../../result/figure";
 import { counted } from "../../result/format";
 import type { Jobs } from "../../trace/jobs";
@@ -23,9 +22,7 @@ export function boxPlot(jobs: Jobs, selection: Selection, { x, split, xScale }: 
   const layers = shadesWithin(selection.ignoring(source)).map(
     ({ name, colour, mask }): LayerOf<"spreads"> => {
       const marks = members.flatMap((rows, row) => {
-        const known = rows
-          ? knownValues(gather(values, rows), mask && gather(mask, rows))
-          : knownValues(values, mask);
+        const known = rows ? knownAt(values, rows, mask) : knownValues(values, mask);
         const { note = [], select } = bands?.bins[row] ?? {};
         const quantiles = Object.values(SPREAD_PARTS).map((share) => quantile(known, share));
         return known.length > 0

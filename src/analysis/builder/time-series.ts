@@ -1,7 +1,6 @@
 import { membersOf, tally } from "../../math/bins";
 import type { Mask } from "../../math/mask";
-import { gather } from "../../math/order";
-import { knownValues, quantile, totals } from "../../math/statistics";
+import { knownAt, quantile, totals } from "../../math/statistics";
 import type { Figure, LayerOf } from "../../result/figure";
 import { inSentence } from "../../result/format";
 import { InputError } from "../../trace/errors";
@@ -41,9 +40,7 @@ export function timeSeries(
   const valuesOf = (mask?: Mask) => {
     if (!y) return [...tally(binOf, length, mask, amount.weights)];
     const members = jobs.memo(binOf, "members", () => membersOf(binOf, length));
-    return members.map((rows) =>
-      of(knownValues(gather(jobs.numbers(y), rows), mask && gather(mask, rows))),
-    );
+    return members.map((rows) => of(knownAt(jobs.numbers(y), rows, mask)));
   };
   const others = selection.ignoring(x);
   const shades = split ? categoryShades(splitBy(jobs, split), others) : shadesWithin(others);

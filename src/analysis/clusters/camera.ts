@@ -1,6 +1,4 @@
-import type { Figure } from "../../result/figure";
-
-export type Camera = NonNullable<Figure["camera"]>;
+import type { Camera } from "../../result/figure";
 
 /** A place in a cube that runs from −½ to ½: two directions along its floor, and then up. */
 export type Spot = number[];

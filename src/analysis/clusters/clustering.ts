@@ -5,7 +5,7 @@ import { type Solution, settle, sweep } from "../../math/kmeans/sweep";
 import { seededRandom } from "../../math/random";
 import type { Result, RunContext } from "../../result/analysis";
 import { CATEGORY_COLOURS, type Clock } from "../../result/figure";
-import { counted, inSentence } from "../../result/format";
+import { capitalised, counted, inSentence, listed } from "../../result/format";
 import { columnsOf, type Table } from "../../result/table";
 import { numberColumn } from "../../trace/columns";
 import { largestFirst } from "../groups/classes";
@@ -39,8 +39,6 @@ const SCALING = {
   standard: "Features are standardised.",
   none: "Features are not scaled, so the one with the largest numbers outweighs the others.",
 };
-
-const listed = new Intl.ListFormat("en-GB");
 
 export const featureList = ({ features }: Items) =>
   listed.format(features.map(({ label }) => inSentence(label)));
@@ -118,7 +116,7 @@ function centresTable(model: Clusters, clock: Clock): Table {
   const plural = `${noun}s`;
   // Where the items are jobs, these two are one column.
   const counts = columnsOf({
-    [plural]: [plural[0].toUpperCase() + plural.slice(1), "count"],
+    [plural]: [capitalised(plural), "count"],
     jobs: ["Jobs", "count"],
   });
   const taken = ["cluster", "description", "selected", ...counts.map(({ key }) => key)];

@@ -1,7 +1,7 @@
 import { bisectLeft, bisectRight } from "d3-array";
 import { gather } from "../../math/order";
 import type { Clock } from "../../result/figure";
-import { formatValue } from "../../result/format";
+import { capitalised, formatValue } from "../../result/format";
 import { type Feature, isOnAClock } from "./features";
 
 /** The shares of all items that part the five grades. */
@@ -27,10 +27,7 @@ export function describeClusters(features: Feature[], members: Uint32Array[], cl
       phraseOf(feature, gather(feature.values, items).sort(), all, clock),
     );
   });
-  return members.map((_, cluster) => {
-    const text = phrases.map((each) => each[cluster]).join(", ");
-    return text[0].toUpperCase() + text.slice(1);
-  });
+  return members.map((_, cluster) => capitalised(phrases.map((each) => each[cluster]).join(", ")));
 }
 
 /** Grades a cluster's median by its rank among all items. Both arrays ascend. */

@@ -1,10 +1,10 @@
 import { chosenIn, type Mask } from "../../math/mask";
 import { gather } from "../../math/order";
 import type { Viewport } from "../../result/analysis";
-import type { Axis, Figure, Layer, Size } from "../../result/figure";
+import type { Axis, Camera, Figure, Layer, Size } from "../../result/figure";
 import { placeOn } from "../../result/scale";
 import { boxLayers, rulerOf } from "./box";
-import { type Camera, type Lens, lensOf } from "./camera";
+import { type Lens, lensOf } from "./camera";
 import { type Cloud, centresLayer, dotLayers, hintOf } from "./cloud";
 import { frameOf, letteringLayer } from "./lettering";
 import { sourceOf } from "./shades";

@@ -1,10 +1,8 @@
 import { range, sum } from "d3-array";
-import { binsOf, tally } from "../../math/bins";
-import type { Figure, Layer } from "../../result/figure";
-import { arrivalTimes } from "../../trace/jobs";
-import { anomalyFlags } from "../charts/anomaly-marks";
-import { linearAxis, submitAxis } from "../charts/axes";
-import { binsBetween } from "../charts/binning";
+import { tally } from "../../math/bins";
+import type { Figure } from "../../result/figure";
+import { binned } from "../charts/binning";
+import { stackedSubmissions } from "../charts/stacked-submissions";
 import { coloursOf, type ShownClusters } from "./shades";
 
 const MOST_PERIODS = 80;
@@ -13,14 +11,14 @@ const MOST_PERIODS = 80;
 export function timelineFigure(shown: ShownClusters): Figure {
   const { jobs, result, selection } = shown;
   const { items, clusterOf } = result.model;
-  const { axis, edges, brush, period } = submitAxis(jobs, MOST_PERIODS);
+  const periods = binned(jobs, "submit", { bins: MOST_PERIODS }, "cluster periods");
+  const { bins, binOf, period } = periods;
   const colours = coloursOf(shown);
-  const { bins, cellOf } = jobs.memo(clusterOf, "timeline", () => ({
-    bins: binsBetween(jobs, "submit", edges),
-    cellOf: binsOf(arrivalTimes(jobs), edges).map((bin, job) =>
+  const cellOf = jobs.memo(clusterOf, "timeline", () =>
+    binOf.map((bin, job) =>
       bin < 0 || items.ofJob[job] < 0 ? -1 : bin * colours.length + clusterOf[items.ofJob[job]],
     ),
-  }));
+  );
   const counts = tally(cellOf, bins.length * colours.length, selection.ignoring("submit"));
   const jobsIn = (clusters: number[]) =>
     bins.map((_, bin) => sum(clusters, (cluster) => counts[bin * colours.length + cluster]));
@@ -44,23 +42,7 @@ export function timelineFigure(shown: ShownClusters): Figure {
     source: "submit",
     title: "Clusters over time",
     hint: `Jobs per ${period}, stacked by cluster`,
-    tip: "Drag to select",
     clock: jobs.clock,
-    x: axis,
-    y: linearAxis(`Jobs per ${period}`, "count", jobsIn(all)),
-    layers: [
-      ...stacks.map(
-        ({ name, colour, values }): Layer => ({
-          kind: "bars",
-          along: "x",
-          stacked: true,
-          name,
-          colour,
-          marks: bins.map((bin, i) => ({ ...bin, value: values[i] })),
-        }),
-      ),
-      ...anomalyFlags(jobs),
-    ],
-    brush: { x: brush },
+    ...stackedSubmissions(jobs, periods, stacks),
   };
 }

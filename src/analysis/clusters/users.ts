@@ -3,7 +3,7 @@ import { gather, indicesWhere } from "../../math/order";
 import { knownValues, quantile, totals } from "../../math/statistics";
 import type { Presentation, Result, RunContext, Shown, Viewport } from "../../result/analysis";
 import { USER_DEFAULTS, USER_TOTALS } from "../../result/cluster-features";
-import { inSentence } from "../../result/format";
+import { capitalised, inSentence } from "../../result/format";
 import type { Table } from "../../result/table";
 import { InputError } from "../../trace/errors";
 import { equals } from "../../trace/expression/compose";
@@ -139,7 +139,7 @@ export function present(
     };
   }
 
-  const label = `${items.noun[0].toUpperCase()}${items.noun.slice(1)}s clustered`;
+  const label = `${capitalised(items.noun)}s clustered`;
   return presentClusters(shown, viewport, {
     stats: [{ label, unit: "count", value: result.values.users }],
     nameOf: (item) => `${jobs.label(parameters.by)} ${nameOf(item)}`,

@@ -1,13 +1,12 @@
-import { range, sum } from "d3-array";
-import { binsOf, tally } from "../../math/bins";
+import { range } from "d3-array";
+import { tally } from "../../math/bins";
 import { totals } from "../../math/statistics";
 import type { Figure, Layer } from "../../result/figure";
 import { formatValue, inSentence } from "../../result/format";
-import { arrivalTimes } from "../../trace/jobs";
-import { anomalyFlags } from "../charts/anomaly-marks";
-import { bandAxis, linearAxis, submitAxis } from "../charts/axes";
-import { binsBetween } from "../charts/binning";
+import { bandAxis, linearAxis } from "../charts/axes";
+import { binned } from "../charts/binning";
 import { cumulativeLayers, predicateOf, shareAxis, stepsOf } from "../charts/cumulative";
+import { stackedSubmissions } from "../charts/stacked-submissions";
 import { type CategoricalField, holderOf } from "./fields";
 import type { Side } from "./sides";
 
@@ -112,34 +111,16 @@ export function sharesFigure(sides: Side[], field: CategoricalField): Figure {
 /** Where in one trace the sides lie. */
 export function timelineFigure(sides: Side[]): Figure {
   const { jobs } = sides[0];
-  const { axis, edges, brush, period } = submitAxis(jobs, MOST_PERIODS);
-  const binOf = jobs.memo(edges, "bins", () => binsOf(arrivalTimes(jobs), edges));
-  const counts = sides.map(({ mask }) => tally(binOf, edges.length - 1, mask));
-  const bins = jobs.memo(edges, "marks", () => binsBetween(jobs, "submit", edges));
+  const periods = binned(jobs, "submit", { bins: MOST_PERIODS }, "compared periods");
+  const stacks = sides.map(({ name, mask }, colour) => ({
+    name,
+    colour,
+    values: tally(periods.binOf, periods.bins.length, mask),
+  }));
   return {
     ...linkedTo("submit", sides),
     title: "Submissions",
-    hint: `Jobs per ${period}, stacked`,
-    tip: "Drag to select",
-    x: axis,
-    y: linearAxis(
-      `Jobs per ${period}`,
-      "count",
-      bins.map((_, i) => sum(counts, (each) => each[i])),
-    ),
-    layers: [
-      ...sides.map(
-        ({ name }, colour): Layer => ({
-          kind: "bars",
-          along: "x",
-          stacked: true,
-          name,
-          colour,
-          marks: bins.map((bin, i) => ({ ...bin, value: counts[colour][i] })),
-        }),
-      ),
-      ...anomalyFlags(jobs),
-    ],
-    brush: { x: brush },
+    hint: `Jobs per ${periods.period}, stacked`,
+    ...stackedSubmissions(jobs, periods, stacks),
   };
 }

@@ -3,7 +3,7 @@ import { DAY } from "../../math/calendar";
 import { quantileOf } from "../../math/distribution";
 import { totals } from "../../math/statistics";
 import type { Unit } from "../../result/figure";
-import { formatValue, inSentence } from "../../result/format";
+import { capitalised, formatValue, inSentence } from "../../result/format";
 import type { Table } from "../../result/table";
 import { type Comparison, sizeOf } from "./comparison";
 import { numericField } from "./fields";
@@ -44,7 +44,7 @@ function statisticsOf({ sides, numeric }: Comparison): Statistic[] {
   const summaries = SUMMARISED.flatMap((key) => {
     const { label, unit, distributions } =
       numeric.find((field) => field.key === key) ?? numericField(sides, key);
-    const [name, words] = [key[0].toUpperCase() + key.slice(1), inSentence(label)];
+    const [name, words] = [capitalised(key), inSentence(label)];
     const measured = unit === "count" ? "number" : unit;
     return [
       each(`median${name}`, `Median ${words}`, measured, (_, i) =>

@@ -1,6 +1,6 @@
 import { variance } from "d3-array";
 import { tally } from "../../math/bins";
-import { calendarOf, DAY, HOUR, WEEK } from "../../math/calendar";
+import { calendarOf, DAY, FIRST_MONDAY, HOUR, WEEK } from "../../math/calendar";
 import type { Mask } from "../../math/mask";
 import { roundLength } from "../../math/periods";
 import { knownValues } from "../../math/statistics";
@@ -9,7 +9,6 @@ import type { Result } from "../../result/analysis";
 import { formatDuration } from "../../result/format";
 import { arrivalTimes, type Jobs } from "../../trace/jobs";
 
-const MONDAY = 4 * DAY;
 const LEAST_CYCLES = 3;
 const SHORT_LOG_STEPS = 300;
 const MOST_HOURS = 200_000;
@@ -59,7 +58,7 @@ export function rhythmOf(jobs: Jobs, mask?: Mask) {
     const { first, counts } = countsPer(step, knownValues(walls, mask));
     const fineStep = roundLength(span / FINE_STEPS);
     const period = (season ?? NaN) / step;
-    const phase = (((first - MONDAY / step) % period) + period) % period;
+    const phase = (((first - FIRST_MONDAY / step) % period) + period) % period;
     const logs = jobs.memo(jobs, "log run times", () => jobs.numbers("runtime").map(Math.log1p));
     return {
       step,

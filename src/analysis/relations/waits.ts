@@ -1,7 +1,6 @@
 import { membersOf, spreadOf } from "../../math/bins";
 import { DAY, HOUR, MINUTE } from "../../math/calendar";
-import { gather } from "../../math/order";
-import { knownValues, quantile, totals } from "../../math/statistics";
+import { knownAt, quantile, totals } from "../../math/statistics";
 import type { Figure } from "../../result/figure";
 import { formatDuration, formatNumber, inSentence } from "../../result/format";
 import type { Jobs } from "../../trace/jobs";
@@ -40,7 +39,7 @@ export function waitsFigure(jobs: Jobs, selection: Selection): Figure {
   const members = jobs.memo(cellOf, "members", () => membersOf(cellOf, marks.length));
   const cells = marks.map((mark, cell) => {
     const rows = members[cell];
-    const waits = knownValues(gather(jobs.numbers("wait"), rows), mask && gather(mask, rows));
+    const waits = knownAt(jobs.numbers("wait"), rows, mask);
     const value = quantile(waits, 0.5);
     const text =
       waits.length > 0

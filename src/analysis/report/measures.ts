@@ -30,7 +30,5 @@ export const ratio = (part: number, whole: number) => (whole > 0 ? part / whole 
 
 export const relativeChange = (now: number, before: number) => ratio(now - before, before);
 
-export const capitalised = (text: string) => text.replace(/^./u, (letter) => letter.toUpperCase());
-
 /** A utilisation that rounded times cannot explain. */
 export const OVERFULL = 1.001;

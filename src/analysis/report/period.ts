@@ -1,4 +1,11 @@
-import { type Calendar, type Clock, calendarOf, DAY, WEEK } from "../../math/calendar";
+import {
+  type Calendar,
+  type Clock,
+  calendarOf,
+  DAY,
+  FIRST_MONDAY,
+  WEEK,
+} from "../../math/calendar";
 import { formatMoment, MONTHS } from "../../result/format";
 import { InputError, UsageError } from "../../trace/errors";
 import { parseDuration } from "../../trace/expression/parse";
@@ -13,7 +20,6 @@ export const WHOLE_LOG = "the whole log";
 
 const MONTHS_IN = { month: 1, quarter: 3, year: 12 };
 const SECONDS_IN = { day: DAY, week: WEEK };
-const FIRST_MONDAY = 4 * DAY;
 const MOST_YEARS = 200;
 
 type Step = keyof typeof MONTHS_IN | keyof typeof SECONDS_IN;

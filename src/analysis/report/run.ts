@@ -1,10 +1,11 @@
 import type { Result, RunContext } from "../../result/analysis";
+import { capitalised } from "../../result/format";
 import { type Compared, type ReportFront, summaryTable } from "../../result/report";
 import type { Jobs } from "../../trace/jobs";
 import { Selection } from "../../trace/selection";
 import { type Account, accountOf } from "./account";
 import type { ReportParameters } from "./declaration";
-import { capitalised, MEASURES, type Measure, relativeChange } from "./measures";
+import { MEASURES, type Measure, relativeChange } from "./measures";
 import { type Outline, outlineOf } from "./outline";
 import { quartersOf } from "./period";
 import { describeDates, notesOf, termName, warningsOf } from "./remarks";

@@ -1,11 +1,10 @@
 import { greatest, least } from "d3-array";
-import { counted, formatNumber, inSentence } from "../../result/format";
+import { capitalised, counted, formatNumber, inSentence } from "../../result/format";
 import { cellAt } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
 import type { Jobs } from "../../trace/jobs";
 import type { ReportParameters } from "./declaration";
 import { leftJoin } from "./frames";
-import { capitalised } from "./measures";
 
 const MOST_ROWS = 100_000;
 const MOST_GROUPS = 2000;

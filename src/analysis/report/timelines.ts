@@ -5,7 +5,7 @@ import { gather } from "../../math/order";
 import type { Figure, Layer } from "../../result/figure";
 import { writeRange } from "../../trace/expression/ranges";
 import { arrivalTimes } from "../../trace/jobs";
-import { linearAxis, timeAxis } from "../charts/axes";
+import { linearAxis, periodName, timeAxis } from "../charts/axes";
 import { barLayers, missingNote } from "../charts/histogram";
 import { shadesOf } from "../charts/shades";
 import { lengthOf } from "./extent";
@@ -46,7 +46,7 @@ function timeline(
   const layers: Layer[] = barLayers(shadesOf(selection, field), "x", bins, ({ mask }) =>
     mask ? valuesOf(edges, mask) : jobs.memo(outline, id, () => valuesOf(edges)),
   );
-  const label = `${title} per ${step.count === 1 ? step.unit : `${step.count} ${step.unit}s`}`;
+  const label = `${title} per ${periodName(step)}`;
   const figure: Figure = {
     id,
     source: field,

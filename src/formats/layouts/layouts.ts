@@ -1,10 +1,11 @@
 import { InputError } from "../../trace/errors";
 import type { Layout, Part } from "../format";
 import { isSacctHeader } from "../slurm/columns";
+import { startOf } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 import { joinSplitDates } from "../table/split-dates";
 import { holdsNumbers } from "../values/numbers";
-import { isJobTable, isMatrix, isProse, isSideTable, seriesColumns, startOf } from "./shapes";
+import { isJobTable, isMatrix, isProse, isSideTable, seriesColumns } from "./shapes";
 
 const WHOLE = /^\d+$/;
 const NUMBER = /^-?[\d.]+(e[+-]?\d+)?$/i;

@@ -1,4 +1,5 @@
 import type { RawColumn } from "../table/raw-column";
+import { startOf } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 import { holdsNumbers } from "../values/numbers";
 import { EARLIEST_UNIX_TIME, holdsDates } from "../values/times";
@@ -8,17 +9,10 @@ import { chooseColumns } from "./choose-columns";
 
 /** Tasks and machines in the benchmark of Braun et al., whose files may state neither. */
 export const BRAUN_SHAPE = [512, 16];
-export const ROWS_JUDGED = 200;
 const MOST_UNNAMED_MEASURES = 4;
 const MEASURE = /util|usage|percent|%/i;
 
 const filled = (table: RawTable) => table.columns.filter(({ isEmpty }) => !isEmpty);
-
-export function startOf(column: RawColumn): string[] {
-  return Array.from({ length: Math.min(ROWS_JUDGED, column.length) }, (_, row) =>
-    column.textAt(row),
-  );
-}
 
 const numbersAtStart = (column: RawColumn) => startOf(column).filter(Boolean).map(Number);
 const rises = (numbers: number[]) =>

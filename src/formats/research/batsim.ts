@@ -5,6 +5,7 @@ import { numberIn } from "../schedulers/job-records";
 import { isObject, type JsonObject, type JsonReading } from "../table/json-values";
 import type { RawTable } from "../table/raw-table";
 import { numbersNamed } from "../values/numbers";
+import { countInRanges } from "../values/ranges";
 import { statusCode } from "../values/statuses";
 
 const UNITS = { ...OWN_UNITS, time: "s" };
@@ -24,21 +25,17 @@ export function batsimResults(table: RawTable): Part {
     log: false,
   });
   const allocation = table.find("allocated_resources", "allocated_processors");
-  const sizes = allocation?.read({ number: () => 1, date: () => NaN, text: countResources }).values;
+  const sizes = allocation?.read({
+    number: () => 1,
+    date: () => NaN,
+    text: (ranges) => countInRanges(ranges.split(/\s+/)),
+  }).values;
   if (sizes) draft.fill("processors", (row) => sizes[row]);
   for (const [row, success] of numbersNamed(table, "success").entries()) {
     if (Number.isNaN(draft.status[row]) && success >= 0)
       draft.status[row] = statusCode(success ? "completed" : "failed");
   }
   return draft.finish();
-}
-
-/** From inclusive ranges, as in `0-3 7`. */
-function countResources(ranges: string): number {
-  return ranges.split(/\s+/).reduce((sum, range) => {
-    const [from, to = from] = range.split("-").map(Number);
-    return sum + to - from + 1;
-  }, 0);
 }
 
 /** A simulation's input. Only a delay profile states a run time. */

@@ -3,6 +3,7 @@ import type { Input, Part } from "../format";
 import { eachLine } from "../lines";
 import { RawTable } from "../table/raw-table";
 import { readDuration, readSize } from "../values/amounts";
+import { countInRanges } from "../values/ranges";
 import { type JobRecord, numberIn, recordedJobs } from "./job-records";
 
 const RECORD = /^\d\d\/\d\d\/\d{4} [\d:.]+;([A-Za-z]);([^;]*);(.*)$/;
@@ -96,11 +97,7 @@ function jobOf(id: string, pairs: string): JobRecord {
 /** From `n/0`, `n/0*8` or `n/0-3,6`. */
 function slotCount(slot: string): number {
   const [indices, times] = (slot.split("/")[1] ?? "0").split("*");
-  if (times !== undefined) return Number(times);
-  return indices.split(",").reduce((sum, range) => {
-    const [from, to = from] = range.split("-").map(Number);
-    return sum + to - from + 1;
-  }, 0);
+  return times === undefined ? countInRanges(indices.split(",")) : Number(times);
 }
 
 /** From `4:ppn=8:gpus=1+bignode:ppn=2`. */

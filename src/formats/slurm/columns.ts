@@ -1,6 +1,4 @@
-import { plainName } from "../table/names";
-
-const wordsOf = (text: string) => text.split(/\s+/);
+import { plainName, wordsOf } from "../table/names";
 
 /** Names that hardly any other table has. */
 const TELLING = new Set(

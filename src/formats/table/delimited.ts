@@ -1,7 +1,7 @@
 import { InputError } from "../../trace/errors";
 import type { Input, Part } from "../format";
 import { interpret, notATable } from "../layouts/layouts";
-import { isProse, ROWS_JUDGED } from "../layouts/shapes";
+import { isProse } from "../layouts/shapes";
 import { tooLong } from "../limits";
 import { eachLine, type Place } from "../lines";
 import { headlessSacctNames, isSacctHeader } from "../slurm/columns";
@@ -10,6 +10,7 @@ import { type Dialect, dialectOf } from "./dialect";
 import { emptyFile, Grid } from "./grid";
 import { findHeader, ROWS_SEARCHED } from "./header";
 import { PlainRows } from "./plain-rows";
+import { ROWS_JUDGED } from "./raw-column";
 
 /** Text with a row a line: delimited, in fixed widths, or with blanks between the cells. */
 export async function readDelimited(input: Input): Promise<Part> {

@@ -57,7 +57,7 @@ const UNIT_WORDS: Record<string, string> = {
   TiB: "tb tib",
 };
 
-const wordsOf = (text: string) => text.split(/\s+/);
+export const wordsOf = (text: string) => text.split(/\s+/);
 const UNIT_OF_WORD = new Map(
   Object.entries(UNIT_WORDS).flatMap(([unit, words]) => wordsOf(words).map((word) => [word, unit])),
 );

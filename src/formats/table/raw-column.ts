@@ -187,3 +187,12 @@ export class RawColumn {
     return true;
   }
 }
+
+/** What a column holds is judged by this many of its first rows. */
+export const ROWS_JUDGED = 200;
+
+export function startOf(column: RawColumn): string[] {
+  return Array.from({ length: Math.min(ROWS_JUDGED, column.length) }, (_, row) =>
+    column.textAt(row),
+  );
+}

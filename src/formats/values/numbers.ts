@@ -1,4 +1,5 @@
 import type { CellReader, RawColumn } from "../table/raw-column";
+import { startOf } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 
 type Mark = "point" | "comma";
@@ -9,7 +10,6 @@ const GROUPED = /^[+-]?[1-9]\d{0,2}([ '’]\d{3})+([.,]\d*)?$/;
 const WITH_POINT = /^[+-]?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const WITH_COMMA = /^[+-]?((\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?|,\d+)(e[+-]?\d+)?$/i;
 const LONGEST_NUMBER = 60;
-const ROWS_JUDGED = 200;
 
 /** The words that tools write for a value that is not there. */
 export const meansUnknown = (text: string) => NO_VALUE.test(text);
@@ -41,9 +41,7 @@ function isNumeric(column: RawColumn): boolean {
 
 /** Whether it is a column of numbers, even if a few cells are spoilt. */
 export function holdsNumbers(column: RawColumn): boolean {
-  const rows = Math.min(column.length, ROWS_JUDGED);
-  const cells = Array.from({ length: rows }, (_, row) => column.textAt(row));
-  const known = cells.filter((cell) => cell !== "" && !meansUnknown(cell));
+  const known = startOf(column).filter((cell) => cell !== "" && !meansUnknown(cell));
   return known.length > 0 ? known.filter(isNumber).length > 0.8 * known.length : isNumeric(column);
 }
 

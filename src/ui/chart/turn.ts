@@ -1,6 +1,4 @@
-import type { Figure } from "../../result/figure";
-
-export type Camera = NonNullable<Figure["camera"]>;
+import type { Camera } from "../../result/figure";
 
 /** From where the camera is by now, which a figure that is still being drawn does not tell. */
 export type Turn = (camera: Camera) => Camera;

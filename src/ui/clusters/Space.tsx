@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
-import type { Figure } from "../../result/figure";
+import type { Camera, Figure } from "../../result/figure";
 import { FigureCard } from "../chart/FigureCard";
-import type { Camera } from "../chart/turn";
+
 import { updateTrace, useTrace } from "../state/traces";
 import { RecipeContext, usePresentation } from "../state/use-presentation";
 

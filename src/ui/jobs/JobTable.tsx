@@ -6,7 +6,7 @@ import {
   useTable,
 } from "@tanstack/react-table";
 import { useCallback, useMemo, useState } from "react";
-import { counted, formatNumber, NOUNS } from "../../result/format";
+import { capitalised, counted, formatNumber, NOUNS } from "../../result/format";
 import type { Row } from "../../result/table";
 import { type FieldState, traces } from "../../workers/client";
 import { Card } from "../components/Card";
@@ -38,7 +38,7 @@ export function JobTable() {
   const trace = useTrace();
   const { kind } = trace.info;
   const noun = NOUNS[kind].row;
-  const title = `${noun[0].toUpperCase()}${noun.slice(1)}s`;
+  const title = `${capitalised(noun)}s`;
   const allClauses = useRoute((route) => route.clauses);
   const clauses = useMemo(
     () => allClauses.filter(({ source }) => source !== JOB_SOURCE),

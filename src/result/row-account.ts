@@ -12,5 +12,5 @@ export function describeAccount({ read, folded, leftOut }: RowAccount): string {
 /** As in "lines 7, 9 and 30 more". */
 export function describeLines({ count, lines, file }: RowTally, { numbered }: RowAccount): string {
   const more = count > lines.length ? ` and ${formatNumber(count - lines.length)} more` : "";
-  return `${numbered}${count === 1 ? "" : "s"} ${lines.join(", ")}${file ? ` of ${file}` : ""}${more}`;
+  return `${numbered}${lines.length === 1 ? "" : "s"} ${lines.join(", ")}${file ? ` of ${file}` : ""}${more}`;
 }

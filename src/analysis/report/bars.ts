@@ -71,7 +71,7 @@ export function waitsFigure(scene: Scene): Figure {
   return rangesFigure(scene, {
     id: "waits",
     title: "Waits",
-    hint: `Jobs started in ${termName(term)}, by their wait from submission`,
+    hint: `Of the jobs started in ${termName(term)}`,
     field: "wait",
     edges: WAIT_EDGES,
     measure: { label: "Jobs", unit: "count" },

@@ -1,6 +1,13 @@
 import { countAtMost, gather, indicesWhere, sortOrder } from "../../math/order";
 import { runningSum } from "../../math/random";
-import { type Column, cellAt, countKnown, type NumberColumn, pickRows } from "../../trace/columns";
+import {
+  type Column,
+  cellAt,
+  countKnown,
+  hasKnownValue,
+  type NumberColumn,
+  pickRows,
+} from "../../trace/columns";
 import type { JobData, RowTally, Trace, TraceInfo } from "../../trace/trace";
 import type { Part } from "../format";
 import { checkCount, type Limits } from "../limits";
@@ -115,7 +122,8 @@ function inOrderOnce(parts: Part[], origin: number | null) {
     name,
     isUntouched ? column : pickRows(column, order),
   ]);
-  return { count: order.length, columns: Object.fromEntries(picked) };
+  const known = picked.filter(([, column]) => hasKnownValue(column));
+  return { count: order.length, columns: Object.fromEntries(known) };
 }
 
 /** Several files' tallies add up, and the lines shown are the first file's. */

@@ -142,6 +142,13 @@ describe("overlapping exports", () => {
       expect(rowsLost(trace)).toBe(0);
     },
   );
+
+  test("lose a field that only the folded rows had", async () => {
+    const running = exported(`1|ida|RUNNING|${at(0)}|${at(1)}|00:01:00|2`);
+    const ended = exported(`1|ida|COMPLETED|${at(0)}|${at(1)}|00:05:00|2`);
+    expect((await openTrace({ running })).info.known).toHaveProperty("runtimeSoFar", 1);
+    expect((await openTrace({ running, ended })).info.known).not.toHaveProperty("runtimeSoFar");
+  });
 });
 
 describe("when clocks change", () => {

@@ -2,7 +2,14 @@ declare module "jstat" {
   const jStat: {
     gammaln(x: number): number;
     lowRegGamma(shape: number, x: number): number;
-    normal: { cdf(x: number, mean: number, deviation: number): number };
+    normal: {
+      cdf(x: number, mean: number, deviation: number): number;
+      inv(share: number, mean: number, deviation: number): number;
+    };
+    studentt: {
+      cdf(x: number, freedom: number): number;
+      inv(share: number, freedom: number): number;
+    };
   };
   export default jStat;
 }

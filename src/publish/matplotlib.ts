@@ -1,6 +1,7 @@
 import { legendOf, ticksAcross, ticksUp } from "../render/layout";
 import { dashOf } from "../render/patterns";
 import { printable } from "../render/print/text";
+import { opacityOf } from "../render/shapes";
 import { shareOfBand } from "../render/spreads";
 import { GREYS, PAPER, paint } from "../render/theme";
 import type { Tick } from "../render/ticks";
@@ -170,6 +171,11 @@ function drawing(
         `axes.plot(x, y, linewidth=1, ${dash ? `dashes=${python(dash)}, ` : ""}${look})`,
       ];
     }
+    case "band":
+      return [
+        ...parts("x", "y", "yTo"),
+        `axes.fill_between(x, y, y_to, linewidth=0, alpha=${opacityOf(layer)}, ${look})`,
+      ];
     case "markers":
       return [
         ...parts("x"),

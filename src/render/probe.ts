@@ -154,7 +154,12 @@ const lines: Probe = (figure, plot, at) => {
     colour,
     text: written(figure, figure.y, mark.y),
   }));
-  return { note, select, at: { ...at, x: to.x(x) }, values };
+  const intervals = ofKind(figure, "band").flatMap(({ name, marks }) => {
+    const { low = NaN, high = NaN } = marks.find((each) => each.x === x) ?? {};
+    const text = [low, high].map((end) => written(figure, figure.y, end)).join(" to ");
+    return Number.isNaN(low) ? [] : [{ name, text }];
+  });
+  return { note, select, at: { ...at, x: to.x(x) }, values: [...values, ...intervals] };
 };
 
 const grids: Probe = (figure, plot, at) => {

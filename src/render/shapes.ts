@@ -73,6 +73,14 @@ function drawLayer(layer: Layer, figure: Figure, plot: Plot, look: Look): Shape[
         layer,
         look,
       );
+    case "band":
+      return [
+        band(
+          layer.marks.map(({ x, low, high }) => [to.x(x), to.y(low), to.y(high)]),
+          layer,
+          look,
+        ),
+      ];
     case "points": {
       const placed = layer.marks.map((mark) => ({ ...mark, x: to.x(mark.x), y: to.y(mark.y) }));
       const radius = layer.radius * scale;
@@ -214,6 +222,24 @@ export function line(
     { kind: "path", d, stroke, dash, lineWidth: round(1.4 * scale) },
     dots(marked, (look.patterned ? 2.4 : 1.75) * scale, colour, look),
   ];
+}
+
+export const opacityOf = ({ inner }: LayerOf<"band">) => (inner ? 0.32 : 0.18);
+
+/** Each place is an x and two ys. */
+export function band(places: number[][], layer: LayerOf<"band">, look: Look): Shape {
+  const stretches: number[][][] = [[]];
+  for (const place of places) {
+    if (place.some(Number.isNaN)) stretches.push([]);
+    else stretches[stretches.length - 1].push(place);
+  }
+  const outline = (stretch: number[][]) =>
+    polyline([
+      ...stretch.map(([x, low]) => [x, low]),
+      ...stretch.map(([x, , high]) => [x, high]).reverse(),
+    ]);
+  const d = stretches.map((stretch) => (stretch.length > 1 ? `${outline(stretch)}Z` : "")).join("");
+  return { kind: "path", d, fill: paint(layer.colour, look.theme), opacity: opacityOf(layer) };
 }
 
 export function flags(

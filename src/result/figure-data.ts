@@ -83,6 +83,8 @@ function itemsOf(layer: Layer, { unit }: Axis): Items {
     case "line":
     case "points":
       return { x: of(layer.marks, "x"), y: of(layer.marks, "y") };
+    case "band":
+      return { x: of(layer.marks, "x"), y: of(layer.marks, "low"), yTo: of(layer.marks, "high") };
     case "markers":
       return { x: of(layer.marks, "x") };
     case "spreads": {

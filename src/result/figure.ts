@@ -59,6 +59,13 @@ export interface Box extends Mark {
   top: number;
 }
 
+/** A band's ends at one place. Where they are unknown, it has a gap. */
+export interface Interval {
+  x: number;
+  low: number;
+  high: number;
+}
+
 export interface Marker extends Mark {
   x: number;
 }
@@ -137,6 +144,8 @@ export type Layer = {
   | { kind: "points"; radius: number; marks: Point[]; ringed?: boolean }
   /** A `guide` is thin and has no legend. A `plain` one has no dots, however few its points. */
   | { kind: "line"; marks: Point[]; guide?: boolean; plain?: boolean }
+  /** It is pale, so that lines show through. An `inner` one is darker. */
+  | { kind: "band"; marks: Interval[]; inner?: boolean }
   | { kind: "boxes"; marks: Box[] }
   | { kind: "markers"; marks: Marker[] }
   | { kind: "heat"; marks: HeatCell[]; measure: Measure; logarithmic?: boolean }

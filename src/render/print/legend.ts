@@ -4,6 +4,7 @@ import type { Look, Shape } from "../drawing";
 import { rectangle } from "../geometry";
 import type { Plot } from "../layout";
 import {
+  band,
   dots,
   filled,
   flags,
@@ -93,6 +94,14 @@ function keyOf(layer: Layer, left: number, middle: number, width: number, look: 
         : []),
     ];
   }
+  if (layer.kind === "band")
+    return [
+      band(
+        [left, left + width].map((x) => [x, middle - half, middle + half]),
+        layer,
+        look,
+      ),
+    ];
   if (layer.kind === "markers")
     return flags([centre], [middle, middle + 1.5 * half], Infinity, layer.colour, look);
   if (layer.kind === "points" && layer.ringed)

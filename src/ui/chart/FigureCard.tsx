@@ -2,7 +2,7 @@ import { memo, type ReactNode } from "react";
 import { legendOf } from "../../render/layout";
 import type { Figure } from "../../result/figure";
 import { Card } from "../components/Card";
-import { Swatch } from "../components/Swatch";
+import { Swatch, shapeOf } from "../components/Swatch";
 import { Chart } from "./Chart";
 import { FigureTools } from "./FigureTools";
 import type { ChartHandlers } from "./Overlay";
@@ -21,10 +21,7 @@ export const FigureCard = memo(({ figure, heading, className, ...handlers }: Pro
   const isWide = figure.x.unit === "time";
   const keys = named.map((layer) => (
     <span key={layer.name} className="legend">
-      <Swatch
-        colour={layer.colour}
-        shape={"ringed" in layer ? "ring" : layer.kind === "markers" ? "flag" : undefined}
-      />
+      <Swatch colour={layer.colour} shape={shapeOf(layer)} />
       {layer.name}
     </span>
   ));

@@ -1,8 +1,16 @@
 import { paint } from "../../render/theme";
-import type { Colour } from "../../result/figure";
+import type { Colour, Layer } from "../../result/figure";
 import { useTheme } from "../state/use-theme";
 
-export function Swatch({ colour, shape }: { colour: Colour | undefined; shape?: "ring" | "flag" }) {
+type Shape = "ring" | "flag" | "pale" | "paler";
+
+export function shapeOf(layer: Layer): Shape | undefined {
+  if (layer.kind === "band") return layer.inner ? "pale" : "paler";
+  if (layer.kind === "markers") return "flag";
+  return "ringed" in layer ? "ring" : undefined;
+}
+
+export function Swatch({ colour, shape }: { colour: Colour | undefined; shape?: Shape }) {
   const theme = useTheme();
   return colour === undefined ? null : (
     <span className={`swatch ${shape ?? ""}`} style={{ color: paint(colour, theme) }} />

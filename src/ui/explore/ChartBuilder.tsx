@@ -1,12 +1,12 @@
 import { FigureCards } from "../chart/FigureCard";
 import { FieldSelect, groupingsOf } from "../components/FieldSelect";
 import { Options } from "../components/Options";
+import { PageBar } from "../components/PageBar";
 import { View } from "../components/View";
 import { ComputedColumns } from "../jobs/ComputedColumns";
 import { useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
 import { useView } from "../state/views";
-import { PageBar } from "./PageBar";
 
 /** The parameters that each kind of chart heeds. */
 const HEEDED: Record<string, string[]> = {

@@ -1,11 +1,11 @@
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { FieldSelect } from "../components/FieldSelect";
 import { Options } from "../components/Options";
+import { PageBar } from "../components/PageBar";
 import { Stats } from "../components/Stats";
 import { View } from "../components/View";
 import { updateTrace, useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
-import { PageBar } from "./PageBar";
 
 export function ExploreView() {
   const { id, by } = useTrace();

@@ -3,12 +3,12 @@ import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
 import { FieldSelect } from "../components/FieldSelect";
 import { Options } from "../components/Options";
+import { PageBar } from "../components/PageBar";
 import { Stats } from "../components/Stats";
 import { View } from "../components/View";
 import { updateTrace, useTrace } from "../state/traces";
 import { type Presented, usePresentation } from "../state/use-presentation";
 import { useView } from "../state/views";
-import { PageBar } from "./PageBar";
 
 function Page({
   shown,

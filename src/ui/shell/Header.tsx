@@ -3,7 +3,7 @@ import { counted, NOUNS } from "../../result/format";
 import { ActionMenu } from "../components/ActionMenu";
 import { closeTrace, openSample } from "../state/opening";
 import { merge, openApart } from "../state/rereading";
-import { EXPLORE_PAGES, linkTo, useRoute, VIEWS, type ViewId } from "../state/route";
+import { linkTo, pagesAround, useRoute, VIEWS, type ViewId } from "../state/route";
 import { activate, useTrace, useWork } from "../state/traces";
 import { chooseFiles, chooseFolder } from "./FileInput";
 import ProjectButtons from "./ProjectButtons";
@@ -54,7 +54,7 @@ export function Header() {
           <a
             key={view}
             href={linkTo({ ...route, view: view as ViewId })}
-            aria-current={view === (route.view in EXPLORE_PAGES ? "explore" : route.view) && "page"}
+            aria-current={view in pagesAround(route.view) && "page"}
           >
             {title}
           </a>

@@ -32,6 +32,7 @@ const COMPONENTS: Record<ViewId, ComponentType> = {
   clusters: ClustersView,
   compare: CompareView,
   forecast: ForecastView,
+  "series-forecast": ForecastView,
   simulate: SimulateView,
   report: ReportView,
 };

@@ -12,8 +12,7 @@ export const VIEWS = {
   report: "Report",
 };
 
-/** The pages of Explore, each of which is a view to the address. */
-export const EXPLORE_PAGES = {
+const EXPLORE_PAGES = {
   explore: "Overview",
   distributions: "Distributions",
   timeline: "Over time",
@@ -22,9 +21,19 @@ export const EXPLORE_PAGES = {
   chart: "Chart builder",
 };
 
-export const TITLES = { ...EXPLORE_PAGES, ...VIEWS };
+const FORECAST_PAGES = {
+  forecast: "Predictors",
+  "series-forecast": "Load",
+};
+
+export const TITLES = { ...EXPLORE_PAGES, ...FORECAST_PAGES, ...VIEWS };
 
 export type ViewId = keyof typeof TITLES;
+
+/** The pages beside this one, the first of which the header links to. Each is a view to the address. */
+export function pagesAround(view: ViewId): Record<string, string> {
+  return [EXPLORE_PAGES, FORECAST_PAGES].find((pages) => view in pages) ?? { [view]: TITLES[view] };
+}
 
 const VIEWS_BY_ANALYSIS: Record<string, ViewId> = {
   summary: "explore",

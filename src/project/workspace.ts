@@ -97,7 +97,7 @@ export class Workspace {
     const { rules } = this.#workload;
     const { computed, runs } = this.#behind([
       ...expressionsOf(rules),
-      ...analysis.reads(parameters),
+      ...analysis.reads(parameters, this.#all),
     ]);
     const workload = { ...this.#workload, computed, needs: runs };
     const { name: title } = this.info;

@@ -131,7 +131,7 @@ export interface Analysis<
   /** Parameters that can change without repeating the slow part. */
   refinements?: string[];
   /** The fields that `run` reads; only these are copied to its worker. */
-  reads(parameters: P): string[];
+  reads(parameters: P, jobs: Jobs): string[];
   /** What was done to these jobs, to follow "We" in a methods paragraph. */
   method?(parameters: P, jobs: string): string;
   /** The publications behind the methods that these parameters use. */

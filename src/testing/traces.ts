@@ -57,7 +57,9 @@ export async function run(workspace, analysisId, given = {}, inputs = []) {
   const { keeps, reads } = plan.analysis;
   // Only the declared fields go to another worker.
   const jobs =
-    keeps === "live" ? workspace.jobs : new Jobs(workspace.jobs.pack(reads(plan.parameters)));
+    keeps === "live"
+      ? workspace.jobs
+      : new Jobs(workspace.jobs.pack(reads(plan.parameters, workspace.jobs)));
   return workspace.addRun(
     plan,
     implementation.run(jobs, plan.parameters, {

@@ -37,7 +37,7 @@ export class Tasks {
         withLoader: (use) =>
           inWorker(loaderUrl, signal, (loader: Remote<Loader>) => use(loader, report)),
         compute: ({ analysis, parameters, workload }, earlier) => {
-          const jobs = workload.jobs.pack(analysis.reads(parameters));
+          const jobs = workload.jobs.pack(analysis.reads(parameters, workload.jobs));
           const bytes = buffersOf(jobs.columns).reduce((sum, buffer) => sum + buffer.byteLength, 0);
           const order = { analysisId: analysis.id, parameters, jobs, earlier };
           return this.#pool.run(bytes, () =>

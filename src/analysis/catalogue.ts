@@ -10,9 +10,11 @@ import { distributions } from "./distributions/declaration";
 import { summary } from "./explore/declaration";
 import { forecast } from "./forecast/declaration";
 import { groups } from "./groups/declaration";
+import { hostTask } from "./host-task/declaration";
 import { relations } from "./relations/declaration";
 import { report } from "./report/declaration";
 import { series } from "./series/declaration";
+import { seriesForecast } from "./series-forecast/declaration";
 import { simulate } from "./simulate/declaration";
 import { timeline } from "./timeline/declaration";
 
@@ -33,6 +35,8 @@ export const CATALOGUE: Analysis[] = [
   simulate,
   report,
   series,
+  seriesForecast,
+  hostTask,
   columns,
 ];
 

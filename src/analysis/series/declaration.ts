@@ -13,6 +13,7 @@ export const series = declareAnalysis({
     series: { label: "Series", unit: "count" },
     step: { label: "Median step", unit: "duration" },
     gaps: { label: "Gaps", unit: "count" },
+    anomalies: { label: "Anomalies", unit: "count" },
   },
   columns: {},
   keeps: "live",

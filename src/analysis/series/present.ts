@@ -1,24 +1,25 @@
-import { extent, nice } from "d3-array";
+import { extent } from "d3-array";
 import type { Mask } from "../../math/mask";
 import { countAtMost, gather, indicesWhere } from "../../math/order";
 import type { Parameters, Presentation, Shown, Viewport } from "../../result/analysis";
-import type { Figure, LayerOf, Point } from "../../result/figure";
+import type { Figure, LayerOf } from "../../result/figure";
 import { counted } from "../../result/format";
 import { equals } from "../../trace/expression/compose";
 import { measuresOf, type Stretch } from "../../trace/series";
 import { timeAxis } from "../charts/axes";
 import { gridSize } from "../charts/scatter";
+import { MARKER_RULE, markerLayers } from "./markers";
+import { coveringAxis, outline, PIXELS_A_STEP } from "./outline";
 import type { SeriesModel } from "./run";
 
 const MOST_LINES = 6;
-const PIXELS_A_STEP = 2;
 
 export function present(
   [shown]: Shown<Parameters, SeriesModel>[],
   viewport: Viewport,
 ): Presentation {
   const { jobs: samples, selection, result } = shown;
-  const { stretches, longestStep } = result.model;
+  const { stretches, longestStep, markers } = result.model;
   const { mask } = selection;
   const time = samples.numbers("time");
   const { texts } = samples.texts("series");
@@ -51,11 +52,16 @@ export function present(
         items: viewport.only?.items ? { x, y } : undefined,
       };
     });
-    const [least = 0, most = 0] = extent(layers.flatMap(({ marks }) => marks.map(({ y }) => y)));
-    const [bottom, top] = nice(
-      Math.min(0, least),
-      most > 0 || least < 0 ? Math.max(0, most) : 1,
-      4,
+    const rings = markerLayers(
+      markers.filter(
+        ({ measure, code, peak }) =>
+          measure === name &&
+          time[peak.row] >= from &&
+          time[peak.row] <= to &&
+          drawn.some((stretch) => stretch.code === code) &&
+          (!mask || mask[peak.row]),
+      ),
+      samples,
     );
     return {
       id,
@@ -65,21 +71,15 @@ export function present(
       tip: "Drag to zoom",
       clock: samples.clock,
       x: timeAxis("Time", from, to),
-      y: {
-        label: samples.label(name),
-        unit: samples.unit(name),
-        scale: "linear",
-        from: bottom,
-        to: top,
-      },
-      layers,
+      y: coveringAxis({ label: samples.label(name), unit: samples.unit(name) }, layers),
+      layers: [...layers, ...rings],
       zoomBounds,
-      legend: stretches.length > 1,
+      legend: stretches.length > 1 || rings.length > 0,
       missing: drawn.length > 0 ? undefined : "No sample is selected.",
     };
   });
 
-  const [measures, series] = result.tables;
+  const [measures, anomalies, series] = result.tables;
   const pickable = series && {
     ...series,
     tip: "Click a row to draw it, and shift-click to add another",
@@ -93,15 +93,17 @@ export function present(
   const { values } = result;
   return {
     figures,
-    tables: pickable ? [measures, pickable] : [measures],
+    tables: [measures, anomalies, ...(pickable ? [pickable] : [])],
     stats: [
       { label: "Samples", unit: "count", value: values.samples },
       { label: "Series", unit: "count", value: values.series },
       { label: "Median step", unit: "duration", value: values.step },
       { label: "Gaps", unit: "count", value: values.gaps },
+      { label: "Anomalies", unit: "count", value: values.anomalies },
     ],
     notes: [
       "Where samples are denser than the figure, the line joins the least and the greatest of each short stretch.",
+      MARKER_RULE,
     ],
   };
 }
@@ -119,20 +121,4 @@ function rowsShown(
   return indicesWhere(first + countAtMost(own, to) - start, (i) => isShown(start + i)).map(
     (i) => start + i,
   );
-}
-
-/** The least and the greatest sample of each step, so that no spike is lost, with NaN in each gap. */
-function outline(x: Float64Array, y: Float64Array, step: number, longestStep: number): Point[] {
-  const marks: Point[] = [];
-  for (let first = 0, end = 1; first < x.length; first = end++) {
-    let [least, most] = [first, first];
-    for (; end < x.length && x[end] - x[first] < step; end++) {
-      if (y[end] < y[least] || Number.isNaN(y[least])) least = end;
-      if (y[end] > y[most] || Number.isNaN(y[most])) most = end;
-    }
-    for (const i of new Set([Math.min(least, most), Math.max(least, most)]))
-      marks.push({ x: x[i], y: y[i] });
-    if (x[end] - x[end - 1] > Math.max(longestStep, step)) marks.push({ x: x[end - 1], y: NaN });
-  }
-  return marks;
 }

@@ -3,26 +3,36 @@ import { columnsOf, type Table } from "../../result/table";
 import type { Jobs } from "../../trace/jobs";
 import { cadenceOf, measuresOf, type Stretch, stretchesOf } from "../../trace/series";
 import { columnsTable } from "../columns/run";
+import { MARKER_RULE, markersOf, markersTable, type SeriesMarker } from "./markers";
 
 export interface SeriesModel {
   stretches: Stretch[];
   /** A longer interval is a gap. */
   longestStep: number;
+  markers: SeriesMarker[];
 }
 
 export function run(samples: Jobs): Result<SeriesModel> {
   const time = samples.numbers("time");
   const stretches = stretchesOf(samples.texts("series").codes);
   const { step, gaps, longestStep } = cadenceOf(time, stretches);
+  const markers = markersOf(samples, stretches);
   return {
-    values: { samples: samples.count, series: stretches.length, step, gaps },
+    values: {
+      samples: samples.count,
+      series: stretches.length,
+      step,
+      gaps,
+      anomalies: markers.length,
+    },
     tables: [
       { ...columnsTable(samples, measuresOf(samples)), id: "measures", title: "Measures" },
+      markersTable(markers, samples),
       ...(stretches.length > 1 ? [seriesTable(samples, stretches)] : []),
     ],
     columns: {},
-    notes: ["A gap is an interval over 1.5 times the ninth decile of all intervals."],
-    model: { stretches, longestStep },
+    notes: ["A gap is an interval over 1.5 times the ninth decile of all intervals.", MARKER_RULE],
+    model: { stretches, longestStep, markers },
   };
 }
 

@@ -1,3 +1,4 @@
+import type { Row } from "../../result/table";
 import { FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
 import type { Span } from "../chart/zoom";
@@ -7,12 +8,19 @@ import { View } from "../components/View";
 import { updateTrace, useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
 
+/** The day that an anomaly is judged against, in seconds. */
+const BEFORE = 86_400;
+
 export function SeriesView() {
   const { id, zoom } = useTrace();
   const setZoom = (span?: Span) => updateTrace(id, () => ({ zoom: span }));
   const shown = usePresentation("series", { zoom });
-  const [measures, series] = shown.tables;
+  const [measures, anomalies, series] = shown.tables;
   const count = shown.figures.length;
+  const around = ({ from, to }: Row): Span => {
+    const [first, last] = shown.figures[0].zoomBounds ?? [-Infinity, Infinity];
+    return [Math.max(first, Number(from) - BEFORE), Math.min(last, Number(to) + BEFORE / 4)];
+  };
   return (
     <View shown={shown}>
       <Stats stats={shown.stats} />
@@ -27,6 +35,15 @@ export function SeriesView() {
           onZoom={setZoom}
         />
       </div>
+      <TableCard
+        table={anomalies}
+        showCount
+        className="few-rows"
+        choice={{
+          isChosen: (row) => `${zoom}` === `${around(row)}`,
+          choose: (row) => setZoom(around(row)),
+        }}
+      />
       <TableCard table={measures} />
     </View>
   );

@@ -11,9 +11,11 @@ import { GroupsView } from "../groups/GroupsView";
 import { JobTable } from "../jobs/JobTable";
 import { ReportView } from "../report/ReportView";
 import { ColumnsView } from "../series/ColumnsView";
+import { HostTaskView } from "../series/HostTaskView";
+import { SeriesForecastView } from "../series/SeriesForecastView";
 import { SeriesView } from "../series/SeriesView";
 import { SimulateView } from "../simulate/SimulateView";
-import { TITLES, useRoute, type ViewId } from "../state/route";
+import { TITLES, useRoute, type ViewId, viewFor } from "../state/route";
 import { useTrace } from "../state/traces";
 import { Boundary } from "./Boundary";
 import { Header } from "./Header";
@@ -32,16 +34,18 @@ const COMPONENTS: Record<ViewId, ComponentType> = {
   clusters: ClustersView,
   compare: CompareView,
   forecast: ForecastView,
-  "series-forecast": ForecastView,
+  "series-forecast": SeriesForecastView,
+  "host-task": HostTaskView,
   simulate: SimulateView,
   report: ReportView,
 };
 
 /** The page with a trace open. The selection bar and the job table serve every view. */
 export default function Workbench() {
-  const view = useRoute((route) => route.view);
   const { kind } = useTrace().info;
-  const View = kind === "jobs" ? COMPONENTS[view] : kind === "series" ? SeriesView : ColumnsView;
+  const view = useRoute((route) => viewFor(kind, route.view));
+  const components = kind === "series" ? { ...COMPONENTS, explore: SeriesView } : COMPONENTS;
+  const View = kind === "jobs" || kind === "series" ? components[view] : ColumnsView;
   return (
     <>
       <header className="top">

@@ -26,13 +26,25 @@ const FORECAST_PAGES = {
   "series-forecast": "Load",
 };
 
-export const TITLES = { ...EXPLORE_PAGES, ...FORECAST_PAGES, ...VIEWS };
+/** What a series has in place of `VIEWS`. */
+export const SERIES_VIEWS = {
+  explore: "Series",
+  "series-forecast": "Forecast",
+  "host-task": "Task on this host",
+};
+
+export const TITLES = { ...SERIES_VIEWS, ...EXPLORE_PAGES, ...FORECAST_PAGES, ...VIEWS };
 
 export type ViewId = keyof typeof TITLES;
 
 /** The pages beside this one, the first of which the header links to. Each is a view to the address. */
 export function pagesAround(view: ViewId): Record<string, string> {
   return [EXPLORE_PAGES, FORECAST_PAGES].find((pages) => view in pages) ?? { [view]: TITLES[view] };
+}
+
+/** The view that a dataset shows for an address, which may name a view of another kind of dataset. */
+export function viewFor(kind: string, view: ViewId): ViewId {
+  return (kind === "series" ? view in SERIES_VIEWS : view !== "host-task") ? view : "explore";
 }
 
 const VIEWS_BY_ANALYSIS: Record<string, ViewId> = {

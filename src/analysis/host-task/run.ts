@@ -1,0 +1,91 @@
+import { mean } from "d3-array";
+import type { Result, RunContext } from "../../result/analysis";
+import { counted, formatDuration } from "../../result/format";
+import { InputError } from "../../trace/errors";
+import type { Jobs } from "../../trace/jobs";
+import type { HostTaskParameters } from "./declaration";
+import { type Host, hostOf } from "./host";
+import { tablesOf } from "./tables";
+import { PREDICTORS, type Prediction, predict, startsOf, type Trials, trialsOf } from "./trials";
+
+const USUAL_STEPS = 10;
+/** The load is forecast for this many times as long as the replayed tasks took. */
+const HORIZONS = 4;
+const MOST_LEADS = 200;
+
+export interface Outcome extends Trials {
+  name: string;
+  colour: number;
+  /** For a task that starts at the end of the series. */
+  now: Prediction;
+}
+
+export interface HostTaskModel {
+  host: Host;
+  /** The autoregression's, and then the baselines'. */
+  outcomes: Outcome[];
+  runtime: number;
+  /** NaN without a memory measure or a capacity. */
+  headroom: number;
+}
+
+export function run(
+  samples: Jobs,
+  parameters: HostTaskParameters,
+  { onProgress }: RunContext<HostTaskModel>,
+): Result<HostTaskModel> {
+  const host = hostOf(samples, parameters);
+  const { step, length } = host.load;
+  const { runtime = step * Math.min(USUAL_STEPS, Math.floor(length / 30)) } = parameters;
+  const work = runtime / step;
+  const starts = startsOf(host.load, work);
+  if (starts.length === 0) {
+    throw new InputError(
+      `Under this load, a task of ${formatDuration(runtime)} never ends within an unbroken stretch of the last 30% of the series, so its forecast cannot be tested. Choose a shorter task, or check the full load. ${host.reading}`,
+    );
+  }
+  const usual = Math.ceil(mean(starts, ({ actual }) => actual) ?? 1);
+  const leads = Math.min(MOST_LEADS, Math.max(USUAL_STEPS, usual));
+  const task = {
+    ...parameters,
+    work,
+    discount: parameters.discount / step,
+    horizon: HORIZONS * Math.max(leads, usual),
+  };
+  const outcomes = PREDICTORS.map((predictor, i): Outcome => {
+    onProgress?.(i / PREDICTORS.length);
+    const { name, colour } = predictor;
+    return {
+      name,
+      colour,
+      now: predict(host, predictor, task, length),
+      ...trialsOf(host, predictor, task, starts, leads),
+    };
+  });
+
+  const [{ now, coverage, span }] = outcomes;
+  const headroom = (host.capacity ?? NaN) - now.peak - parameters.demand;
+  const model = { host, outcomes, runtime, headroom };
+  return {
+    values: {
+      runtime,
+      expected: now.expected * step,
+      low: now.low * step,
+      high: now.high * step,
+      tasks: starts.length,
+      coverage,
+      span: span * step,
+      peak: now.peak,
+      headroom,
+    },
+    tables: tablesOf(model, parameters, samples.clock),
+    columns: {},
+    notes: [
+      ...host.load.notes,
+      host.reading,
+      `Under a load z, a task gets 1 / (1 + z) of a core. In the last 30% of the series, ${counted(starts.length, "task")} were replayed against the recorded load, leaving out those that met a gap or the end.`,
+      `Each forecast was fitted to at most the latest ${counted(parameters.window, "step")}, with at most one coefficient for every ten of them.`,
+    ],
+    model,
+  };
+}

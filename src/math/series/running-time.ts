@@ -1,0 +1,75 @@
+import jStat from "jstat";
+import type { Autoregression } from "../autoregression";
+import { iterate } from "./forecaster";
+
+// After Dinda. Times are in steps, and a load is the competing runnable tasks for each core.
+
+/** A forecast, with the errors that its model implies. */
+export interface Outlook {
+  path: Float64Array;
+  /** Of each step's error. */
+  deviations: Float64Array;
+  /** Of the error in the mean up to each step. The errors are correlated, so it sums all covariances. */
+  meanVariances: Float64Array;
+}
+
+export function outlookOf(model: Autoregression, past: Float64Array, steps: number): Outlook {
+  const response = iterate({ ...model, mean: 0 }, Float64Array.of(1), steps);
+  const [deviations, meanVariances] = [0, 1].map(() => new Float64Array(steps));
+  let [squares, sum, squaredSums] = [0, 0, 0];
+  for (let i = 0; i < steps; i++) {
+    const psi = i === 0 ? 1 : response[i - 1];
+    squares += psi ** 2;
+    sum += psi;
+    squaredSums += sum ** 2;
+    deviations[i] = Math.sqrt(model.variance * squares);
+    meanVariances[i] = (model.variance * squaredSums) / (i + 1) ** 2;
+  }
+  const path = iterate(model, past, steps).map((value) => Math.max(0, value));
+  return { path, deviations, meanVariances };
+}
+
+/** How many deviations each way hold this share of a normal distribution. */
+export const reachOf = (confidence: number) => jStat.normal.inv((1 + confidence) / 2, 0, 1);
+
+/**
+ * When a task that takes `work` alone will end, with an interval. Past the outlook, the mean load
+ * holds. `discount` is the time in which a newly woken process loses its priority.
+ */
+export function runningTime(
+  { path, meanVariances }: Outlook,
+  work: number,
+  confidence: number,
+  discount = 0,
+) {
+  const endAt = (reach: number) => {
+    let [sum, load, before] = [0, 0, 0];
+    for (let i = 1; i <= path.length; i++) {
+      sum += path[i - 1] * (1 - Math.exp(-i / discount));
+      load = Math.max(0, sum / i + reach * Math.sqrt(meanVariances[i - 1]));
+      const available = i / (1 + load);
+      if (available >= work) return i - (available - work) / (available - before);
+      before = available;
+    }
+    return work * (1 + load);
+  };
+  const reach = reachOf(confidence);
+  return { expected: endAt(0), low: endAt(-reach), high: endAt(reach) };
+}
+
+/** How long the task takes under these loads; NaN if they end first. */
+export function replay(loads: Float64Array, work: number): number {
+  let left = work;
+  for (let i = 0; i < loads.length; i++) {
+    const supplied = 1 / (1 + loads[i]);
+    if (supplied >= left) return i + left / supplied;
+    left -= supplied;
+  }
+  return NaN;
+}
+
+/** A level that no step of the outlook passes, with this confidence, by Bonferroni's inequality. */
+export function peakBound({ path, deviations }: Outlook, confidence: number): number {
+  const reach = jStat.normal.inv(1 - (1 - confidence) / path.length, 0, 1);
+  return path.reduce((peak, value, i) => Math.max(peak, value + reach * deviations[i]), 0);
+}

@@ -1,0 +1,29 @@
+import { FigureCards } from "../chart/FigureCard";
+import { TableCard } from "../components/DataTable";
+import { RunPanel } from "../components/RunPanel";
+import { View } from "../components/View";
+import { useFirstRuns } from "../state/runs";
+import { usePresentation } from "../state/use-presentation";
+import { Findings } from "./Findings";
+import { SeriesForm } from "./SeriesForm";
+
+const ID = "host-task";
+
+export function HostTaskView() {
+  useFirstRuns(ID, [{}]);
+  const shown = usePresentation(ID);
+  const [findings, scores] = shown.tables;
+  return (
+    <View
+      shown={shown}
+      controls={<RunPanel analysisId={ID} form={<SeriesForm analysisId={ID} />} />}
+    >
+      <Findings table={findings} />
+      <TableCard table={scores} />
+      <div className="grid">
+        <FigureCards figures={shown.figures.slice(0, 2)} className="span-2 roomy" />
+        <FigureCards figures={shown.figures.slice(2)} className="span-4 tall" />
+      </div>
+    </View>
+  );
+}

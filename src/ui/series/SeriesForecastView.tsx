@@ -1,0 +1,54 @@
+import { useState } from "react";
+import { FigureCard, FigureCards } from "../chart/FigureCard";
+import { ZoomBar } from "../chart/ZoomBar";
+import type { Span } from "../chart/zoom";
+import { TableCard } from "../components/DataTable";
+import { PageBar } from "../components/PageBar";
+import { RunPanel } from "../components/RunPanel";
+import { View } from "../components/View";
+import { useFollowedPage } from "../groups/use-page";
+import { useFirstRuns } from "../state/runs";
+import { updateTrace, useTrace } from "../state/traces";
+import { usePresentation } from "../state/use-presentation";
+import { Findings } from "./Findings";
+import { SeriesForm } from "./SeriesForm";
+
+const ID = "series-forecast";
+
+export function SeriesForecastView() {
+  // The quick methods are shown while the network trains.
+  useFirstRuns(ID, [{ epochs: 0 }, {}]);
+  const { id, zoom, info } = useTrace();
+  const setZoom = (span?: Span) => updateTrace(id, () => ({ zoom: span }));
+  const [page, setPage] = useState(0);
+  const shown = usePresentation(ID, { page, zoom });
+  useFollowedPage(shown, page, setPage);
+  const [findings, scores] = shown.tables;
+  const [fan, error, coverage, ...tests] = shown.figures;
+  const controls = (
+    <>
+      {info.kind === "jobs" && <PageBar />}
+      <RunPanel analysisId={ID} form={<SeriesForm analysisId={ID} />} />
+    </>
+  );
+  return (
+    <View shown={shown} controls={controls}>
+      <Findings table={findings} />
+      <TableCard
+        table={scores}
+        choice={{
+          isChosen: (row) => scores.rows.indexOf(row) === shown.pages?.page,
+          choose: (row) => setPage(scores.rows.indexOf(row)),
+        }}
+      />
+      <div className="grid">
+        <FigureCard figure={fan} className="span-4 roomy" />
+        <FigureCards figures={[error, coverage]} className="span-2 roomy" />
+      </div>
+      <ZoomBar figure={tests[0]} zoom={zoom} onZoom={setZoom} />
+      <div className="grid">
+        <FigureCards figures={tests} className="span-4 tall" onZoom={setZoom} />
+      </div>
+    </View>
+  );
+}

@@ -48,7 +48,10 @@ export const openOptions = () => [
   new Option("--zone <zone>", "the log's time zone, such as Europe/Berlin"),
   new Option("--capacity <processors>", "the size of the machine"),
   new Option("--step <duration>", "between the samples of a series with no times"),
-  new Option("--merge", "merge job traces even if they look like different logs"),
+  new Option(
+    "--merge",
+    "merge job traces even if they look like different logs, or several series",
+  ),
 ];
 
 export function settingsOf({

@@ -40,7 +40,7 @@ export async function openWorkspace(
   const [trace, ...others] = fitting.length > 0 ? fitting : traces;
   if (others.length > 0) {
     const names = [trace, ...others].slice(0, NAMES_LISTED).map(({ info }) => info.name);
-    const remedy = trace.info.kind === "jobs" && !merge ? ", or add --merge" : "";
+    const remedy = ["jobs", "series"].includes(trace.info.kind) && !merge ? ", or add --merge" : "";
     throw new InputError(
       `The files hold ${others.length + 1} different logs or series, not parts of one: ${names.join("; ")}. Name one of them${remedy}.`,
     );

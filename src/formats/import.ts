@@ -41,7 +41,7 @@ export interface Imported {
 
 export interface ImportOptions {
   settings?: ImportSettings;
-  /** Merges job traces even where they do not look like parts of one log. */
+  /** Merges job traces, or series, even where they do not look like parts of one log. */
   merge?: boolean;
   limits?: Limits;
 }

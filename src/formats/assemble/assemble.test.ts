@@ -49,6 +49,23 @@ test("other clusters, other formats and series stay apart", async () => {
   ]);
 });
 
+test("series that are told to merge lie side by side, named after their files", async () => {
+  const files = {
+    "vms/a": lines("time,load", "0,1", "5,2"),
+    "vms/b": lines("time,host,load,memory", "0,x,3,8", "0,y,4,9", "5,x,5,7"),
+  };
+  const trace = await openTrace(files, { merge: true });
+  expect(records(trace)).toEqual([
+    { series: "a", time: 0, load: 1 },
+    { series: "a", time: 5, load: 2 },
+    { series: "b: x", time: 0, load: 3, memory: 8 },
+    { series: "b: x", time: 5, load: 5, memory: 7 },
+    { series: "b: y", time: 0, load: 4, memory: 9 },
+  ]);
+  expect(rowsLost(trace)).toBe(0);
+  expect(await namesOf({ dated: SERIES, bare: "1\n2\n" }, { merge: true })).toHaveLength(2);
+});
+
 test("one bad file is reported, and the rest load", async () => {
   const { datasets, problems } = await importAll({ notes: "Ask Ida about these.\n", log: SACCT });
   expect(datasets).toHaveLength(1);

@@ -16,6 +16,7 @@ import type { ImportSettings } from "../settings";
 import { cautionsFor } from "./cautions";
 import { concatenate, rowCount } from "./concatenate";
 import { foldRepeats } from "./repeats";
+import { sideBySide } from "./side-by-side";
 
 type Naming = Pick<TraceInfo, "name" | "parts">;
 
@@ -34,7 +35,11 @@ export function assemble(
   const origin = origins.length > 0 ? Math.min(...origins) : null;
   const statedZone = settings.zone ?? parts.find(({ zone }) => zone)?.zone;
   const jobs: JobData = {
-    ...(kind === "jobs" ? inOrderOnce(parts, origin) : asItIs(parts[0])),
+    ...(kind === "jobs"
+      ? inOrderOnce(parts, origin)
+      : parts.length > 1
+        ? sideBySide(parts, naming.parts, origin)
+        : asItIs(parts[0])),
     opensAt: parts[0].opensAt,
     clock: { origin, zone: statedZone ?? "UTC" },
     machineSize:

@@ -13,15 +13,18 @@ const YEAR = 365 * DAY;
 export function groupByLog(parts: Part[], merge: boolean): Part[][] {
   let groups: Part[][] = [];
   for (const part of parts) {
-    const belongs = (other: Part) =>
-      merge && other.kind === "jobs" && part.kind === "jobs" && !(other.log?.join || part.log?.join)
-        ? true
-        : areOneLog(other, part);
+    const belongs = (other: Part) => (merge && canMerge(other, part)) || areOneLog(other, part);
     const kin = groups.filter((group) => group.some(belongs));
     const joined = [...kin.flat(), part].sort((a, b) => parts.indexOf(a) - parts.indexOf(b));
     groups = [...groups.filter((group) => !kin.includes(group)), joined];
   }
   return groups.sort((a, b) => parts.indexOf(a[0]) - parts.indexOf(b[0]));
+}
+
+function canMerge(a: Part, b: Part): boolean {
+  if (a.kind !== b.kind) return false;
+  if (a.kind === "jobs") return !(a.log?.join || b.log?.join);
+  return a.kind === "series" && a.origin === b.origin && !(a.supplement || b.supplement);
 }
 
 /** docs/formats.md gives these rules in words. */

@@ -39,13 +39,13 @@ export async function answer(question: Question, settings: ImportSettings): Prom
 }
 
 /** The merged trace takes the rules and runs of the first. */
-export async function merge(first: OpenTrace, second: OpenTrace): Promise<void> {
+export async function merge(first: OpenTrace, ...others: OpenTrace[]): Promise<void> {
   await readAgain(
     first,
-    { ...second.settings, ...first.settings },
-    combined([...first.files, ...second.files]),
+    Object.assign({}, ...others.map(({ settings }) => settings), first.settings),
+    combined([first, ...others].flatMap(({ files }) => files)),
   );
-  if (!useWork.getState().open.some(({ id }) => id === first.id)) closeTrace(second);
+  if (!useWork.getState().open.some(({ id }) => id === first.id)) others.forEach(closeTrace);
 }
 
 /** Opens each file of a merged trace as a trace of its own, beside it. */

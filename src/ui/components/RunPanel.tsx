@@ -45,7 +45,7 @@ export function RunPanel({ analysisId, form }: { analysisId: string; form?: Reac
         <div className="row runs">
           {compared && runs.map((run) => <RunChip key={run.label} analysis={analysis} run={run} />)}
           <details>
-            <summary>Conventions and jobs left out</summary>
+            <summary>Conventions{trace.info.kind === "jobs" && " and jobs left out"}</summary>
             <ul>
               {notes.map((note) => (
                 <li key={note}>

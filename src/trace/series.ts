@@ -4,7 +4,7 @@ import type { Jobs } from "./jobs";
 // as one for each machine, the text column `series` names them. Rows are by series, then by time.
 
 /** Longer than this many usual intervals, and a sample is missing. */
-const GAP_FACTOR = 1.5;
+export const GAP_FACTOR = 1.5;
 
 export interface Stretch {
   /** Into the texts of `series`, or −1. */

@@ -1,7 +1,8 @@
 import { declareAnalysis } from "../../result/analysis";
 import { parameter } from "../../result/parameters";
 import { z } from "../../result/zod";
-import { sampleColumns, series } from "../series/parameters";
+import { sampleColumns, seriesParameter, stepParameter } from "../series/parameters";
+import { RUNNING_TIME } from "../series/references";
 
 const parameters = z.object({
   runtime: parameter(z.number().positive().optional(), {
@@ -14,7 +15,7 @@ const parameters = z.object({
     takes: "a measure",
     help: "A load average, or CPU use in its place. If unset, the measure that looks most like one.",
   }),
-  series,
+  series: seriesParameter("the first"),
   full: parameter(z.number().positive().optional(), {
     label: "Full load",
     help: "The value that means one competing task for each core: the cores for a load average, or 100 for a percentage. If unset, it is judged from the measure.",
@@ -36,6 +37,7 @@ const parameters = z.object({
     label: "Confidence",
     help: "Of the interval, and of the bound on memory.",
   }),
+  step: stepParameter("the load's own interval"),
   order: parameter(z.int().min(1).max(64).default(16), {
     label: "Order",
     help: "Of the autoregression. It is lowered to a tenth of the history.",
@@ -74,5 +76,6 @@ export const hostTask = declareAnalysis({
   keeps: "latest",
   reads: (_, samples) => sampleColumns(samples),
   method: () => "forecast a task's running time from the host's load, after Dinda",
+  cites: () => [RUNNING_TIME],
   load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),
 });

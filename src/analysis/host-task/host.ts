@@ -1,61 +1,54 @@
 import { max } from "d3-array";
-import { formatNumber } from "../../result/format";
+import { counted, formatNumber } from "../../result/format";
 import { InputError } from "../../trace/errors";
 import type { Jobs } from "../../trace/jobs";
 import { measuresOf } from "../../trace/series";
-import {
-  type EvenSeries,
-  LOAD_AVERAGE,
-  measureCalled,
-  onGrid,
-  sourceOf,
-  trainingOf,
-} from "../series/grid";
+import { type EvenSeries, evenSeries, lackOf, onGrid, trainingOf } from "../series/grid";
+import { LOAD_AVERAGE, measureCalled, seriesNames, sourceOf } from "../series/source";
 import type { HostTaskParameters } from "./declaration";
 
-const MEMORY = /mem/i;
+const MEMORY = /mem|(^|[^a-z])ram([^a-z]|$)/i;
 const CAPACITY = /capacity|total|provisioned|limit/i;
-const UNUSED = /free|avail/i;
-const PERCENT = /%|percent/i;
+const NOT_USE = /free|avail|gps|bandwidth/i;
+const PERCENT = /%|percent|pct/i;
 
-export interface Host {
+interface Memory {
+  memory?: EvenSeries;
+  capacity?: number;
+  /** Why there is no `memory`. */
+  lack?: string;
+}
+
+export interface Host extends Memory {
   /** In competing tasks for each core. */
   load: EvenSeries;
   /** How the measure was made into that. */
   reading: string;
-  memory?: EvenSeries;
-  capacity?: number;
 }
 
-/** A host's load and memory, at the series' own interval. */
+/** One host's load and memory, on the same steps. */
 export function hostOf(samples: Jobs, parameters: HostTaskParameters): Host {
-  const source = sourceOf(samples, parameters.series);
-  const evenly = (measure: string) => onGrid(source, measure, source.interval);
-  const raw = evenly(measureCalled(samples, parameters.load));
+  const names = seriesNames(samples);
+  const { series = names[0] } = parameters;
+  const measure = measureCalled(samples, parameters.load);
+  const source = sourceOf(samples, measure, series);
+  const raw = evenSeries(source, parameters.step ?? source.interval);
   if (raw.values.some((value) => value < 0))
     throw new InputError(
       `${raw.label} has negative values, so it is no load. Choose another measure.`,
     );
-  const hosts = source.stretches.length;
-  const full = parameters.full ?? fullLoadOf(raw, hosts);
-  const proxy = LOAD_AVERAGE.test(raw.label)
-    ? ""
-    : " Use is only a proxy for load: it stops rising when the host is full.";
-
-  const named = measuresOf(samples).filter((name) => MEMORY.test(samples.label(name)));
-  const [used, total] = [false, true].map((isCapacity) =>
-    named.find(
-      (name) =>
-        CAPACITY.test(samples.label(name)) === isCapacity && !UNUSED.test(samples.label(name)),
-    ),
-  );
-  const measure =
-    parameters.memory === undefined ? used : measureCalled(samples, parameters.memory);
-  const memory = measure === undefined ? undefined : evenly(measure);
-  const stated = () => {
-    if (memory && PERCENT.test(memory.label)) return 100 * hosts;
-    return total && measure === used ? evenly(total).values.at(-1) : undefined;
-  };
+  const label = samples.label(measure);
+  const isAverage = LOAD_AVERAGE.test(label) && !PERCENT.test(label);
+  const full = parameters.full ?? (isAverage ? 1 : fullUseOf(raw, label));
+  const reading = [
+    names.length > 1 &&
+      `The host is ${series}, one of ${counted(names.length, "series", "series")}.`,
+    `The load is ${label}, with ${formatNumber(full)} as one competing task for each core.`,
+    isAverage &&
+      !parameters.full &&
+      "If it counts the tasks of several cores, give their number as the full load.",
+    !isAverage && "Use is only a proxy for load: it stops rising when the host is full.",
+  ];
   return {
     load: {
       ...raw,
@@ -63,16 +56,39 @@ export function hostOf(samples: Jobs, parameters: HostTaskParameters): Host {
       unit: "number",
       values: raw.values.map((value) => value / full),
     },
-    reading: `The load is ${raw.label}, with ${formatNumber(full)} as one competing task for each core.${proxy}`,
-    memory,
-    capacity: parameters.capacity ?? stated(),
+    reading: reading.filter(Boolean).join(" "),
+    ...memoryOf(samples, { ...parameters, series }, raw),
   };
 }
 
-/** A load average or a share as it is, a percentage over 100, and anything else over its peak in training. */
-function fullLoadOf(raw: EvenSeries, hosts: number): number {
-  const peak = max(raw.values.subarray(0, trainingOf(raw))) ?? 0;
-  if (PERCENT.test(raw.label)) return 100 * hosts;
-  if (LOAD_AVERAGE.test(raw.label) || peak <= hosts) return hosts;
-  return Math.max(100 * hosts, peak);
+/** A percentage is full at 100, a share at 1, and anything larger at its peak in training. */
+function fullUseOf(use: EvenSeries, label: string): number {
+  const peak = max(use.values.subarray(0, trainingOf(use))) ?? 0;
+  if (PERCENT.test(label)) return 100;
+  return peak <= 1 ? 1 : Math.max(100, peak);
+}
+
+function memoryOf(samples: Jobs, parameters: HostTaskParameters, load: EvenSeries): Memory {
+  const named = (isCapacity: boolean) =>
+    measuresOf(samples).find((name) => {
+      const label = samples.label(name);
+      return MEMORY.test(label) && CAPACITY.test(label) === isCapacity && !NOT_USE.test(label);
+    });
+  const [used, total] = [named(false), named(true)];
+  const measure =
+    parameters.memory === undefined ? used : measureCalled(samples, parameters.memory);
+  if (measure === undefined)
+    return {
+      lack: "No measure is named as memory in use. Choose one to learn whether the task fits.",
+    };
+  const memory = onGrid(sourceOf(samples, measure, parameters.series), load);
+  const lack = lackOf(memory);
+  if (lack) return { lack: `${lack} Choose a longer step to learn whether the task fits.` };
+  const stated = () => {
+    if (PERCENT.test(samples.label(measure))) return 100;
+    if (!total || measure !== used) return undefined;
+    // A machine that is switched off may report a capacity of 0.
+    return sourceOf(samples, total, parameters.series).values.findLast((value) => value > 0);
+  };
+  return { memory, capacity: parameters.capacity ?? stated() };
 }

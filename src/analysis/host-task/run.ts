@@ -3,13 +3,14 @@ import type { Result, RunContext } from "../../result/analysis";
 import { counted, formatDuration } from "../../result/format";
 import { InputError } from "../../trace/errors";
 import type { Jobs } from "../../trace/jobs";
+import { MOST_STEPS, trainingOf } from "../series/grid";
 import type { HostTaskParameters } from "./declaration";
 import { type Host, hostOf } from "./host";
 import { tablesOf } from "./tables";
 import { PREDICTORS, type Prediction, predict, startsOf, type Trials, trialsOf } from "./trials";
 
 const USUAL_STEPS = 10;
-/** The load is forecast for this many times as long as the replayed tasks took. */
+/** The load is forecast for this many times as long as the task takes under the usual load. */
 const HORIZONS = 4;
 const MOST_LEADS = 200;
 
@@ -44,13 +45,14 @@ export function run(
       `Under this load, a task of ${formatDuration(runtime)} never ends within an unbroken stretch of the last 30% of the series, so its forecast cannot be tested. Choose a shorter task, or check the full load. ${host.reading}`,
     );
   }
-  const usual = Math.ceil(mean(starts, ({ actual }) => actual) ?? 1);
+  const usualLoad = mean(host.load.values.subarray(0, trainingOf(host.load))) ?? 0;
+  const usual = Math.ceil(work * (1 + usualLoad));
   const leads = Math.min(MOST_LEADS, Math.max(USUAL_STEPS, usual));
   const task = {
     ...parameters,
     work,
     discount: parameters.discount / step,
-    horizon: HORIZONS * Math.max(leads, usual),
+    horizon: Math.min(MOST_STEPS, HORIZONS * Math.max(leads, usual)),
   };
   const outcomes = PREDICTORS.map((predictor, i): Outcome => {
     onProgress?.(i / PREDICTORS.length);
@@ -83,7 +85,7 @@ export function run(
     notes: [
       ...host.load.notes,
       host.reading,
-      `Under a load z, a task gets 1 / (1 + z) of a core. In the last 30% of the series, ${counted(starts.length, "task")} were replayed against the recorded load, leaving out those that met a gap or the end.`,
+      `Under a load z, a task gets 1 / (1 + z) of a core. In the last 30% of the series, ${counted(starts.length, "task was", "tasks were")} replayed against the recorded load, leaving out those that met a gap or the end.`,
       `Each forecast was fitted to at most the latest ${counted(parameters.window, "step")}, with at most one coefficient for every ten of them.`,
     ],
     model,

@@ -1,4 +1,5 @@
 import { least } from "d3-array";
+import { DAY, HOUR, MINUTE } from "../../math/calendar";
 import type { Clock } from "../../result/figure";
 import {
   counted,
@@ -8,12 +9,13 @@ import {
   inSentence,
 } from "../../result/format";
 import { columnsOf, type Table } from "../../result/table";
-import { findingsTable, percent } from "../series/forecast-figures";
+import { findingsTable, percent, warningOn } from "../series/findings";
 import type { HostTaskParameters } from "./declaration";
 import type { HostTaskModel } from "./run";
 
-/** Coverage this far below the confidence is worth a warning. */
-const SHORTFALL = 0.05;
+const UNITS = { d: DAY, h: HOUR, min: MINUTE, s: 1 };
+/** In steps. Errors closer than this differ only by rounding. */
+const TIE = 1e-6;
 
 export function tablesOf(
   model: HostTaskModel,
@@ -53,7 +55,11 @@ export function tablesOf(
     })),
     colours: outcomes.map(({ colour }) => colour),
   };
-  const findings = [...onTime(model, parameters, clock), onMemory(model, parameters), host.reading];
+  const findings = [
+    ...onTime(model, parameters, clock),
+    ...onMemory(model, parameters, clock),
+    host.reading,
+  ];
   return [findingsTable(clock, findings), scores];
 }
 
@@ -63,15 +69,20 @@ function onTime(
   clock: Clock,
 ) {
   const [own] = outcomes;
+  const { step } = host.load;
+  // In a unit that tells the interval's ends apart.
+  const unit = Object.entries(UNITS).find(
+    ([, size]) => (own.now.high - own.now.low) * step >= size / 2,
+  );
   const [expected, low, high] = [own.now.expected, own.now.low, own.now.high].map((steps) =>
-    formatDuration(steps * host.load.step),
+    unit ? `${formatNumber((steps * step) / unit[1])} ${unit[0]}` : formatDuration(steps * step),
   );
   const best = least(outcomes, ({ error }) => error) ?? own;
-  const trust = own.coverage < confidence - SHORTFALL ? ", so this one is too narrow to trust" : "";
+  const trust = warningOn(own.coverage, confidence);
   return [
     `A task that takes ${formatDuration(runtime)} alone should take ${expected} if it starts now, and with ${percent(confidence)} confidence between ${low} and ${high}.`,
     `Such intervals held ${formatValue(own.coverage, "share", clock)} of the replayed tasks${trust}.`,
-    ...(best === own
+    ...(own.error - best.error < TIE
       ? []
       : [
           `The simple method wins: the ${inSentence(best.name)} has a smaller error than the autoregression.`,
@@ -80,16 +91,21 @@ function onTime(
 }
 
 function onMemory(
-  { host: { memory, capacity }, outcomes, headroom }: HostTaskModel,
-  { demand }: HostTaskParameters,
-): string {
-  if (!memory)
-    return "No measure is named as memory in use. Choose one to learn whether the task fits.";
-  const bound = `${memory.label} should stay below ${formatNumber(outcomes[0].now.peak)} while it runs`;
-  if (capacity === undefined) return `${bound}. Give the capacity to learn whether the task fits.`;
-  const room = `${bound}, of a capacity of ${formatNumber(capacity)}`;
-  if (headroom < 0) return `The task may not fit, by ${formatNumber(-headroom)}: ${room}.`;
-  return demand > 0
-    ? `The task fits, with ${formatNumber(headroom)} to spare: ${room}.`
-    : `A task fits if it needs at most ${formatNumber(headroom)}: ${room}.`;
+  { host: { memory, capacity, lack = "" }, outcomes, headroom }: HostTaskModel,
+  { demand, confidence }: HostTaskParameters,
+  clock: Clock,
+): string[] {
+  if (!memory) return [lack];
+  const [{ now, held }] = outcomes;
+  const bound = `${memory.label} should not pass ${formatNumber(now.peak)} while it runs`;
+  const record = `Such bounds held for ${formatValue(held, "share", clock)} of the replayed tasks${warningOn(held, confidence)}.`;
+  if (capacity === undefined)
+    return [`${bound}.`, record, "Give the capacity to learn whether the task fits."];
+  const verdict =
+    headroom < 0
+      ? `The task may not fit, by ${formatNumber(-headroom)}`
+      : demand > 0
+        ? `The task fits, with ${formatNumber(headroom)} to spare`
+        : `A task fits if it needs at most ${formatNumber(headroom)}`;
+  return [`${verdict}: ${bound}, of a capacity of ${formatNumber(capacity)}.`, record];
 }

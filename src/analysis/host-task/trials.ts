@@ -8,6 +8,8 @@ import type { HostTaskParameters } from "./declaration";
 import type { Host } from "./host";
 
 const MOST_TRIALS = 400;
+/** Staggers the starts, which at even intervals could all meet one phase of a periodic load. */
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 export interface Predictor {
   name: string;
@@ -64,7 +66,9 @@ export function predict({ load, memory }: Host, predictor: Predictor, task: Task
 export function startsOf(load: EvenSeries, work: number) {
   const { length, values, measured } = load;
   const training = trainingOf(load);
-  return range(training, length, Math.ceil((length - training) / MOST_TRIALS))
+  const stride = Math.ceil((length - training) / MOST_TRIALS);
+  return range(training, length, stride)
+    .map((first, i) => first + Math.floor(((i * GOLDEN_RATIO) % 1) * stride))
     .map((known) => ({ known, actual: replay(values.subarray(known), work) }))
     .filter(
       ({ known, actual }) =>

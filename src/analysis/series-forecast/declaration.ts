@@ -2,7 +2,8 @@ import { declareAnalysis } from "../../result/analysis";
 import { parameter } from "../../result/parameters";
 import { z } from "../../result/zod";
 import { SO_FAR } from "../../trace/fields";
-import { isJobTrace, sampleColumns, series } from "../series/parameters";
+import { isJobTrace, sampleColumns, seriesParameter, stepParameter } from "../series/parameters";
+import { MULTISCALE } from "../series/references";
 
 const parameters = z.object({
   measure: parameter(z.string().optional(), {
@@ -10,12 +11,8 @@ const parameters = z.object({
     takes: "a series' measure, or for a job trace arrivals, load or queue",
     help: "What to forecast. If unset, a trace's arrivals, or the measure that looks most like a load.",
   }),
-  series,
-  step: parameter(z.number().positive().optional(), {
-    label: "Step",
-    unit: "duration",
-    help: "The time between values. If unset, a series' own interval, or for most traces an hour.",
-  }),
+  series: seriesParameter("their sum"),
+  step: stepParameter("a series' own interval, or for most traces an hour"),
   horizon: parameter(z.number().positive().optional(), {
     label: "Horizon",
     unit: "duration",
@@ -32,9 +29,9 @@ export type SeriesForecastParameters = z.output<typeof parameters>;
 export const seriesForecast = declareAnalysis({
   id: "series-forecast",
   title: "Series forecast",
-  question: "How far ahead can this load be told, and by which method?",
+  question: "What will the load be next, and which method forecasts it best?",
   takes: ["series", "jobs"],
-  inputs: { series: "A series, a file of several, or a job trace" },
+  inputs: { series: "A series, several to sum, or a job trace" },
   parameters,
   values: {
     steps: { label: "Steps", unit: "count" },
@@ -51,5 +48,6 @@ export const seriesForecast = declareAnalysis({
       ? ["submit", "wait", "runtime", "processors", "status", SO_FAR]
       : sampleColumns(dataset),
   method: () => "compared forecasts of a series in a rolling-origin back-test",
+  cites: () => [MULTISCALE],
   load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),
 });

@@ -5,7 +5,8 @@ import { formatDuration } from "../../result/format";
 import { timeAxis } from "../charts/axes";
 import { gridSize } from "../charts/scatter";
 import { byLead, errorByLead, fanChart } from "../series/forecast-figures";
-import { type EvenSeries, timeAt, trainingOf } from "../series/grid";
+import { type EvenSeries, measuredValues, timeAt, trainingOf } from "../series/grid";
+import { markerLayers } from "../series/markers";
 import { coveringAxis, outline, PIXELS_A_STEP } from "../series/outline";
 import type { SeriesForecastParameters } from "./declaration";
 import type { SeriesForecastModel } from "./run";
@@ -63,6 +64,7 @@ export function present(
         lines((lead) => Math.sqrt(lead.squared)),
       ),
       coverage,
+      historyOf(result.model, clock, viewport),
       ...method.tracks.map((track, i) =>
         againstActual(
           `${method.id}-test-${i ? "far" : "next"}`,
@@ -73,6 +75,48 @@ export function present(
           viewport,
         ),
       ),
+    ],
+  };
+}
+
+function historyOf(
+  { series, markers }: SeriesForecastModel,
+  clock: Clock,
+  viewport: Viewport,
+): Figure {
+  const id = "history";
+  const y = measuredValues(series);
+  const x = y.map((_, i) => timeAt(series, i));
+  const [from, split, to] = [x[0], x[trainingOf(series)], x[x.length - 1]];
+  const marks = outline(
+    x,
+    y,
+    (to - from) / gridSize(viewport, id, PIXELS_A_STEP).columns,
+    Infinity,
+  );
+  const items = viewport.only?.items ? { x, y } : undefined;
+  const line: Layer = {
+    kind: "line",
+    name: "Actual",
+    colour: "selected",
+    plain: true,
+    marks,
+    items,
+  };
+  const axis = coveringAxis(series, [line], 0);
+  const divide = [axis.from, axis.to].map((end) => ({ x: split, y: end }));
+  return {
+    id,
+    source: id,
+    title: `${series.label}: the whole series`,
+    hint: "The methods learn before the upright line, and are tested after it; rings mark anomalies",
+    clock,
+    x: timeAxis("Time", from, to),
+    y: axis,
+    layers: [
+      line,
+      { kind: "line", name: "Start of the test", colour: "ink", guide: true, marks: divide },
+      ...markerLayers(markers, clock),
     ],
   };
 }
@@ -113,7 +157,7 @@ function againstActual(
     low: min(low.subarray(i, i + stride)) ?? NaN,
     high: max(high.subarray(i, i + stride)) ?? NaN,
   }));
-  const actual = series.values.map((each, i) => (series.measured[i] ? each : NaN));
+  const actual = measuredValues(series);
   const layers: Layer[] = [
     { kind: "band", name: "90% interval", colour, marks: band },
     { name: "Actual", colour: "ink", ...line(actual.subarray(training)) },

@@ -1,26 +1,28 @@
 import { sort } from "d3-array";
 import { DAY } from "../../math/calendar";
 import { roundLength } from "../../math/periods";
-import { backTest } from "../../math/series/back-test";
+import { backTest, ERRORS_KEPT } from "../../math/series/back-test";
+import { type Excursion, excursionsOf, LONGEST_STEP } from "../../math/series/excursions";
 import type { Setting } from "../../math/series/forecaster";
-import { METHODS } from "../../math/series/methods";
+import { METHODS, type Method } from "../../math/series/methods";
 import type { Result, RunContext } from "../../result/analysis";
 import type { Clock } from "../../result/figure";
 import { counted, formatDuration, formatNumber, formatTime } from "../../result/format";
 import { columnsOf, type Table } from "../../result/table";
 import { InputError } from "../../trace/errors";
 import type { Jobs } from "../../trace/jobs";
-import { findingsTable } from "../series/forecast-figures";
+import { findingsTable } from "../series/findings";
 import {
   type EvenSeries,
+  evenSeries,
   MOST_STEPS,
-  measureCalled,
-  onGrid,
-  sourceOf,
+  measuredValues,
   timeAt,
   trainingOf,
 } from "../series/grid";
+import { MARKER_RULE, markersTable, strongestFirst } from "../series/markers";
 import { isJobTrace } from "../series/parameters";
+import { measureCalled, sourceOf } from "../series/source";
 import type { SeriesForecastParameters } from "./declaration";
 import { rmseOf, scoresOf, scoresTable, type Tried, verdictOn } from "./scores";
 import { traceSeries } from "./trace-series";
@@ -29,6 +31,8 @@ const USUAL_HORIZON = 24;
 const MOST_HORIZON = 400;
 /** The series is at least this many horizons long, so that the warm-up has errors at every lead. */
 const LEAST_HORIZONS = 12;
+/** Whole steps may miss a day by this share of it. */
+const DAY_MISMATCH = 0.01;
 /** Of the progress shown, the part that the network's training takes. */
 const TRAINING_PROGRESS = 0.9;
 
@@ -36,6 +40,7 @@ export interface SeriesForecastModel {
   series: EvenSeries;
   /** Best first. */
   ranked: Tried[];
+  markers: Excursion[];
 }
 
 export function run(
@@ -44,30 +49,30 @@ export function run(
   { onProgress }: RunContext<SeriesForecastModel>,
 ): Result<SeriesForecastModel> {
   const { clock } = dataset;
+  const { epochs, seed } = parameters;
   const series = seriesOf(dataset, parameters);
   const { values, step, length } = series;
   const training = trainingOf(series);
   const horizon = horizonOf(series, parameters.horizon);
   const setting: Setting = { values, training, horizon, stepsADay: DAY / step };
+  const obstacles: string[] = [];
+  const methods = Object.entries(METHODS).filter(([id]) => id !== "network" || epochs > 0);
+  const quickShare = epochs > 0 ? 1 - TRAINING_PROGRESS : 1;
   const schooling = {
-    ...parameters,
-    onProgress: (share: number) => onProgress?.(1 - TRAINING_PROGRESS * (1 - share)),
+    epochs,
+    seed,
+    onProgress: (share: number) => onProgress?.(quickShare + TRAINING_PROGRESS * share),
   };
-
-  const leftOut: string[] = [];
-  const tried = Object.entries(METHODS).flatMap(([id, method], colour) => {
-    const { name, isSimple, needs } = method;
-    if ((id === "network" && parameters.epochs === 0) || (id === "yesterday" && step >= DAY))
-      return [];
-    const needed = needs?.(setting) ?? 0;
-    if (needed > training) {
-      leftOut.push(
-        `${name} is left out: it needs ${counted(needed, "step")} to learn from, and has ${formatNumber(training)}.`,
-      );
+  const tried = methods.flatMap(([id, method], i) => {
+    const { name, isSimple } = method;
+    onProgress?.((quickShare * i) / methods.length);
+    const obstacle = obstacleTo(method, setting);
+    if (obstacle) {
+      obstacles.push(`${name} is left out: it needs ${obstacle}.`);
       return [];
     }
     const { forecast, form } = method.fit(setting, schooling);
-    return { id, name, isSimple, colour, form, ...backTest(forecast, setting, series.measured) };
+    return { id, name, isSimple, colour: i, form, ...backTest(forecast, setting, series.measured) };
   });
   if (tried[0].leads.some(({ forecasts }) => forecasts === 0)) {
     throw new InputError(
@@ -76,30 +81,51 @@ export function run(
   }
 
   const ranked = sort(tried, rmseOf);
+  const times = values.map((_, i) => timeAt(series, i));
+  const markers = excursionsOf(times, measuredValues(series)).sort(strongestFirst);
   const { rmse, skill, coverage90 } = scoresOf(ranked[0], ranked);
   return {
     values: { steps: length, step, horizon: horizon * step, rmse, skill: skill ?? 0, coverage90 },
     tables: [
-      findingsTable(clock, [...verdictOn(ranked, step, clock), ...leftOut]),
+      findingsTable(clock, [...verdictOn(ranked, step, clock), ...obstacles]),
       scoresTable(ranked, clock),
       aheadTable(series, ranked[0], clock),
+      markersTable(markers, clock),
     ],
     columns: {},
     notes: [
       ...series.notes,
       `Each method was fitted once, to the first ${formatNumber(training)} of ${counted(length, "step")}. From ${formatTime(timeAt(series, training), clock)} on, it forecast the next ${counted(horizon, "step")} at every step, from the past alone.`,
-      "An interval comes from the method's latest 500 errors at that lead that were known at the time.",
+      `An interval comes from the method's latest ${ERRORS_KEPT} errors at that lead that were known at the time.`,
+      step > LONGEST_STEP
+        ? `Anomalies are not sought in steps of over ${formatDuration(LONGEST_STEP)}.`
+        : MARKER_RULE,
     ],
-    model: { series, ranked },
+    model: { series, ranked, markers },
   };
 }
 
 function seriesOf(dataset: Jobs, { measure, series, step }: SeriesForecastParameters): EvenSeries {
-  if (isJobTrace(dataset)) return traceSeries(dataset, measure, step);
-  const source = sourceOf(dataset, series);
+  if (isJobTrace(dataset)) {
+    if (series === undefined) return traceSeries(dataset, measure, step);
+    throw new InputError(
+      "A job trace has no named series. Choose a measure, and narrow its jobs with a rule.",
+    );
+  }
+  const source = sourceOf(dataset, measureCalled(dataset, measure), series);
   const least = (source.to - source.from) / (MOST_STEPS - 1);
   const fitting = least > source.interval ? roundLength(least) : source.interval;
-  return onGrid(source, measureCalled(dataset, measure), step ?? fitting);
+  return evenSeries(source, step ?? fitting);
+}
+
+/** What a method needs and does not have. */
+function obstacleTo({ isDaily, needs }: Method, setting: Setting): string | undefined {
+  const { stepsADay, training } = setting;
+  if (isDaily && Math.abs(Math.round(stepsADay) / stepsADay - 1) > DAY_MISMATCH)
+    return "a step that divides a day";
+  const needed = needs?.(setting) ?? 0;
+  if (needed <= training) return undefined;
+  return `${counted(needed, "step")} to learn from, and has ${formatNumber(training)}`;
 }
 
 /** In steps. */

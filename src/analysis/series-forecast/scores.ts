@@ -3,6 +3,7 @@ import type { BackTest } from "../../math/series/back-test";
 import type { Clock } from "../../result/figure";
 import { formatDuration, formatValue, inSentence } from "../../result/format";
 import { columnsOf, type Table } from "../../result/table";
+import { warningOn } from "../series/findings";
 
 /** A method that is better in fewer stretches of the test than this share may only be lucky. */
 const STEADY = 0.8;
@@ -29,6 +30,7 @@ export function scoresOf(tried: Tried, all: Tried[]) {
     rmse: own,
     rmseNext: Math.sqrt(tried.leads[0].squared),
     mae: over(tried, "absolute"),
+    // Where the last value is exact, there is no error to remove.
     skill: last > 0 ? 1 - (own / last) ** 2 : own > 0 ? null : 0,
     coverage90: over(tried, "coverage"),
     width: over(tried, "width"),
@@ -71,6 +73,7 @@ export function verdictOn(ranked: Tried[], step: number, clock: Clock): string[]
   const gain = 1 - rmseOf(best) / rmseOf(simple);
   const { length } = best.stretches;
   const wins = best.stretches.filter((error, i) => error < simple.stretches[i]).length;
+  const coverage = over(best, "coverage");
   const baseline = `“${inSentence(simple.name)}”`;
   const margin = `${share(gain)} below that of ${baseline}, and lower in ${wins} of ${length} stretches of the test`;
   const verdict = [
@@ -79,7 +82,7 @@ export function verdictOn(ranked: Tried[], step: number, clock: Clock): string[]
       : gain < LEAST_GAIN || wins < STEADY * length
         ? `No model clearly beats the simple method. ${best.name} comes first, with an error ${margin}.`
         : `${best.name} forecasts best. Its error is ${margin}.`,
-    `Its 90% interval held ${share(over(best, "coverage"))} of the actual values.`,
+    `Its 90% interval held ${share(coverage)} of the actual values${warningOn(coverage, 0.9)}.`,
   ];
   const [ar, network] = ["ar", "network"].map((wanted) =>
     ranked.findIndex(({ id }) => id === wanted),

@@ -2,11 +2,11 @@ import { extent } from "d3-array";
 import { calendarOf, HOUR } from "../../math/calendar";
 import { Coverage } from "../../math/coverage";
 import { roundLength } from "../../math/periods";
-import { formatDuration, listed } from "../../result/format";
+import { counted, formatDuration, listed } from "../../result/format";
 import { TRACE_MEASURES } from "../../result/trace-measures";
 import { InputError } from "../../trace/errors";
 import { arrivalTimes, type Jobs } from "../../trace/jobs";
-import { type EvenSeries, type Grid, latestOf, MOST_STEPS } from "../series/grid";
+import { type EvenSeries, type Grid, gridOf, MOST_STEPS } from "../series/grid";
 import { staysOf } from "../stays";
 
 /** A trace that is too short for this many hours gets shorter steps. */
@@ -25,9 +25,13 @@ export function traceSeries(jobs: Jobs, measure = "arrivals", chosenStep?: numbe
   const wall = calendarOf(jobs.clock).toWall(first);
   const start = first + Math.ceil(wall / step) * step - wall;
   const length = Math.max(0, Math.floor((last - start) / step));
-  const { notes, ...grid } = latestOf({ start, step, length });
-  const { label, values, meaning } = measured(jobs, measure.toLowerCase(), grid);
-  notes.push(`Each step of ${formatDuration(step)} holds ${meaning}, and is drawn at its start.`);
+  const grid = gridOf(start, step, length);
+  const { label, values, meaning, unknown } = measured(jobs, measure.toLowerCase(), grid);
+  const notes = [
+    ...grid.notes,
+    `Each step of ${formatDuration(step)} holds ${meaning}, and is drawn at its start.`,
+    ...(unknown ? [`It leaves out ${counted(unknown, "job")} for which that is unknown.`] : []),
+  ];
   return {
     ...grid,
     label,
@@ -42,11 +46,13 @@ function measured(jobs: Jobs, measure: string, { start, step, length }: Grid) {
   const inSteps = (time: number) => (time - start) / step;
   const meanBetween = (from: Float64Array, to: Float64Array, weights?: Float64Array) => {
     const coverage = new Coverage(length, 1);
+    let unknown = 0;
     for (let job = 0; job < jobs.count; job++) {
-      if (to[job] > from[job])
-        coverage.add(inSteps(from[job]), inSteps(to[job]), 0, 1, weights ? weights[job] || 0 : 1);
+      const weight = weights?.[job] ?? 1;
+      if (Number.isNaN(to[job] + weight)) unknown++;
+      else coverage.add(inSteps(from[job]), inSteps(to[job]), 0, 1, weight);
     }
-    return coverage.cells();
+    return { values: coverage.cells(), unknown };
   };
   if (measure === "arrivals") {
     const values = new Float64Array(length);
@@ -54,6 +60,7 @@ function measured(jobs: Jobs, measure: string, { start, step, length }: Grid) {
     return {
       label: `Jobs per ${formatDuration(step)}`,
       values,
+      unknown: 0,
       meaning: "the jobs submitted in it",
     };
   }
@@ -62,14 +69,21 @@ function measured(jobs: Jobs, measure: string, { start, step, length }: Grid) {
     const stays = staysOf(jobs);
     return {
       label: "Busy processors",
-      values: meanBetween(stays.start, stays.end, jobs.numbers("processors")),
+      ...meanBetween(stays.start, stays.end, jobs.numbers("processors")),
       meaning: "the mean number of busy processors (a job with no wait starts on submission)",
     };
   }
   if (measure === "queue") {
     jobs.require("wait", "a forecast of the queue");
-    const values = meanBetween(jobs.numbers("submit"), staysOf(jobs).leftQueue);
-    return { label: "Waiting jobs", values, meaning: "the mean number of waiting jobs" };
+    const [submit, wait] = [jobs.numbers("submit"), jobs.numbers("wait")];
+    const left = staysOf(jobs).leftQueue.map((time, job) =>
+      Number.isNaN(wait[job]) && time < Infinity ? NaN : time,
+    );
+    return {
+      label: "Waiting jobs",
+      ...meanBetween(submit, left),
+      meaning: "the mean number of waiting jobs",
+    };
   }
   throw new InputError(
     `A job trace has no measure called ${measure}. It has ${listed.format(Object.keys(TRACE_MEASURES))}.`,

@@ -2,8 +2,8 @@ import { range } from "d3-array";
 import type { Fan } from "../../math/series/back-test";
 import type { Clock, Colour, Figure, Layer, Measure } from "../../result/figure";
 import { formatDuration } from "../../result/format";
-import { columnsOf, type Table } from "../../result/table";
 import { linearAxis, timeAxis } from "../charts/axes";
+import { percent } from "./findings";
 import { type EvenSeries, timeAt } from "./grid";
 import { coveringAxis } from "./outline";
 
@@ -16,8 +16,6 @@ export interface Named {
   name: string;
   colour: Colour;
 }
-
-export const percent = (share: number) => `${Number((100 * share).toPrecision(6))}%`;
 
 /** The latest values and the forecast beyond them. */
 export function fanChart(
@@ -100,15 +98,4 @@ export function errorByLead(
   const hint = "Root mean squared error over the test part; lower is better";
   const heading = { id: "error-by-lead", title: "Error by lead time", hint, clock };
   return byLead(heading, { label: "RMSE", unit: series.unit }, series.step, lines);
-}
-
-/** What a run comes to, in sentences. */
-export function findingsTable(clock: Clock, findings: string[]): Table {
-  return {
-    id: "findings",
-    title: "Findings",
-    clock,
-    columns: columnsOf({ finding: ["Finding", "text"] }),
-    rows: findings.map((finding) => ({ finding })),
-  };
 }

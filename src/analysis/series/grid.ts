@@ -1,146 +1,108 @@
-import { extent } from "d3-array";
-import { roundLength } from "../../math/periods";
+import { mean, sum } from "d3-array";
 import { TRAINING_SHARE } from "../../math/series/back-test";
 import type { Measure } from "../../result/figure";
-import { counted, formatDuration, formatNumber, listed } from "../../result/format";
+import { counted, formatDuration, formatNumber } from "../../result/format";
 import { InputError } from "../../trace/errors";
-import type { Jobs } from "../../trace/jobs";
-import { cadenceOf, measuresOf, type Stretch, stretchesOf } from "../../trace/series";
+import type { Source } from "./source";
 
 export const MOST_STEPS = 20_000;
 const LEAST_STEPS = 30;
-/** A median interval this near to a round length is taken to mean that length. */
-const JITTER = 0.02;
-export const LOAD_AVERAGE = /(^|[^a-z])load/i;
-const CPU_SHARE = /cpu.*(%|percent|util)/i;
 
 export interface Grid {
   /** The time of the first step. */
   start: number;
   step: number;
   length: number;
+  notes: string[];
 }
 
 /** A value for every step. One that was not measured repeats the one before. */
 export interface EvenSeries extends Grid, Measure {
   values: Float64Array;
   measured: Uint8Array;
-  notes: string[];
 }
 
 export const timeAt = ({ start, step }: Grid, index: number) => start + index * step;
 
 export const trainingOf = ({ length }: Grid) => Math.floor(TRAINING_SHARE * length);
 
-/** The latest steps of these, if there are too many. */
-export function latestOf(whole: Grid): Grid & { notes: string[] } {
-  const { step, length } = whole;
+/** With NaN in the gaps. */
+export const measuredValues = ({ values, measured }: EvenSeries) =>
+  values.map((value, i) => (measured[i] ? value : NaN));
+
+/** If there are too many steps, the latest of them. */
+export function gridOf(start: number, step: number, length: number): Grid {
   if (!(length >= LEAST_STEPS)) {
+    const history =
+      length > 0 ? `${counted(length, "step")} of ${formatDuration(step)}` : "no step";
     throw new InputError(
-      `There is too little history: ${counted(length || 0, "step")}${step ? ` of ${formatDuration(step)}` : ""}, and a forecast needs ${LEAST_STEPS}. Load a longer stretch, or choose a shorter step.`,
+      `There is too little history: ${history}, and a forecast needs ${LEAST_STEPS}. Load a longer stretch, or choose a shorter step.`,
     );
   }
-  if (length <= MOST_STEPS) return { ...whole, notes: [] };
+  if (length <= MOST_STEPS) return { start, step, length, notes: [] };
   return {
-    start: timeAt(whole, length - MOST_STEPS),
+    start: start + (length - MOST_STEPS) * step,
     step,
     length: MOST_STEPS,
     notes: [`Only the latest ${formatNumber(MOST_STEPS)} of ${counted(length, "step")} are used.`],
   };
 }
 
-/** The measure with this name or label. Unasked, the one that varies and looks most like a load. */
-export function measureCalled(samples: Jobs, wanted?: string): string {
-  const measures = measuresOf(samples);
-  if (wanted === undefined) {
-    const varying = measures.filter((name) => {
-      const [least = 0, most = 0] = extent(samples.numbers(name));
-      return most > least;
-    });
-    const like = (pattern: RegExp) => varying.find((name) => pattern.test(samples.label(name)));
-    return like(LOAD_AVERAGE) ?? like(CPU_SHARE) ?? varying[0] ?? measures[0];
-  }
-  const found = measures.find((name) =>
-    [name, samples.label(name)].some((each) => each.toLowerCase() === wanted.toLowerCase()),
-  );
-  if (found) return found;
-  throw new InputError(
-    `There is no measure called ${wanted}. There are ${listed.format(measures)}.`,
-  );
+/** Steps begin half an interval early, so that a sample that is a little off time stays in its own. */
+const stepAt = (time: number, start: number, step: number, { interval }: Source) =>
+  Math.floor((time - start + Math.min(interval || step, step) / 2) / step);
+
+/** From a source's first sample to its last. It is refused if most steps have none. */
+export function evenSeries(source: Source, step: number): EvenSeries {
+  const { label, from, to, time } = source;
+  if (time.length === 0) throw new InputError(`${label} has no samples. Choose another measure.`);
+  const series = onGrid(source, gridOf(from, step, stepAt(to, from, step, source) + 1));
+  const lack = lackOf(series);
+  if (!lack) return series;
+  throw new InputError(`${lack} Choose a longer step, or keep one stretch of time with a rule.`);
 }
 
-/** The series that were asked for, with their usual interval and their first and last times. */
-export function sourceOf(samples: Jobs, name?: string) {
-  if (samples.count === 0)
-    throw new InputError("The rules leave no samples. Loosen or remove one.");
-  const { codes, texts } = samples.texts("series");
-  const time = samples.numbers("time");
-  const all = stretchesOf(codes);
-  const stretches = all.filter(({ code }) => name === undefined || texts[code] === name);
-  if (stretches.length === 0)
-    throw new InputError(
-      `There is no series called ${name}. Leave it out to use all that there are.`,
-    );
-  const [from = 0, to = 0] = extent(
-    stretches.flatMap(({ first, end }) => [time[first], time[end - 1]]),
-  );
-  const rows = time.subarray(stretches[0].first, stretches[stretches.length - 1].end);
-  const median = cadenceOf(
-    rows,
-    name === undefined ? all : [{ code: 0, first: 0, end: rows.length }],
-  ).step;
-  const round = median > 0 ? roundLength(median * (1 - JITTER)) : NaN;
-  const interval = Math.abs(round - median) <= JITTER * median ? round : median;
-  return { samples, name, stretches, interval, from, to };
+/** Why a series is too sparse to forecast, if it is. */
+export function lackOf({ label, length, step, measured }: EvenSeries): string | undefined {
+  const empty = length - sum(measured);
+  if (2 * empty <= length) return undefined;
+  return `${label} has no sample in ${formatNumber(empty)} of ${counted(length, "step")} of ${formatDuration(step)}.`;
 }
 
-/** One measure, as the mean of each step's samples, summed over the series. */
-export function onGrid(
-  { samples, name, stretches, interval, from, to }: ReturnType<typeof sourceOf>,
-  measure: string,
-  step: number,
-): EvenSeries {
-  // Steps begin half an interval early, so that a sample that is a little off time stays in its own.
-  const early = Math.min(interval, step) / 2;
-  const whole = { start: from, step, length: Math.floor((to - from + early) / step) + 1 };
-  const { notes, ...grid } = latestOf(whole);
-  const values = new Float64Array(grid.length);
-  const measured = new Uint8Array(grid.length);
-  const [time, column] = [samples.numbers("time"), samples.numbers(measure)];
-  const stepOf = (row: number) => Math.floor((time[row] - grid.start + early) / step);
-  const add = ({ first, end }: Stretch) => {
-    let held = 0;
-    for (let row = first; row < end; ) {
-      const at = stepOf(row);
-      let [sum, count] = [0, 0];
-      for (; row < end && stepOf(row) === at; row++) {
-        if (Number.isNaN(column[row])) continue;
-        sum += column[row];
-        count++;
-      }
-      if (count > 0) held = sum / count;
-      if (count > 0 && at >= 0) measured[at] = 1;
-      const next = row < end ? stepOf(row) : at + 1;
-      for (let i = Math.max(0, at); i < next; i++) values[i] += held;
-    }
-  };
-  stretches.forEach(add);
-
-  const empty = grid.length - measured.reduce((sum, each) => sum + each, 0);
-  if (2 * empty > grid.length) {
-    throw new InputError(
-      `${samples.label(measure)} has no sample in ${formatNumber(empty)} of ${counted(grid.length, "step")} of ${formatDuration(step)}. Choose a longer step, or keep one stretch of time with a rule.`,
-    );
-  }
+/** The mean of each step's samples, summed over the series. */
+export function onGrid(source: Source, grid: Grid): EvenSeries {
+  const { label, unit, time, stretches } = source;
+  const { length, start, step } = grid;
+  const values = new Float64Array(length);
+  const measured = new Uint8Array(length);
+  const stepOf = (row: number) => stepAt(time[row], start, step, source);
   const several = stretches.length > 1;
-  const whose = several ? `, sum of ${formatNumber(stretches.length)}` : name ? `, ${name}` : "";
-  notes.push(
+  for (const { first, end } of stretches) {
+    // Hosts do not report at the same moment, and the sum must not fall away at the end for that.
+    const lastsToEnd = !several || source.to - time[end - 1] <= source.longestStep;
+    for (let row = first, next = row; row < end; row = next) {
+      const at = stepOf(row);
+      while (next < end && stepOf(next) === at) next++;
+      const value = mean(source.values.subarray(row, next)) ?? 0;
+      const since = row === first && !several ? 0 : Math.max(0, at);
+      const until = next < end ? stepOf(next) : lastsToEnd ? length : at + 1;
+      for (let i = since; i < Math.min(until, length); i++) values[i] += value;
+      measured[at] = 1;
+    }
+  }
+
+  const empty = length - sum(measured);
+  const notes = [
+    ...grid.notes,
     `Each step of ${formatDuration(step)} holds the mean of its samples.`,
-    ...(several ? ["A series adds to the sum from its first sample to its last."] : []),
+    ...(several
+      ? [
+          "A series adds to the sum from its first sample to its last, and keeps its value in a gap.",
+        ]
+      : []),
     ...(empty > 0
       ? [`With no sample, ${counted(empty, "step")} kept the value before, and went unscored.`]
       : []),
-  );
-  const label = samples.label(measure) + whose;
-  return { ...grid, label, unit: samples.unit(measure), values, measured, notes };
+  ];
+  return { ...grid, label, unit, values, measured, notes };
 }

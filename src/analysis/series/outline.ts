@@ -24,14 +24,15 @@ export function outline(
   return marks;
 }
 
-/** Covers zero, and every line and band. */
-export function coveringAxis({ label, unit }: Measure, layers: Layer[]): Axis {
-  const [least = 0, most = 0] = extent(
-    layers.flatMap((layer) => {
-      if (layer.kind === "band") return layer.marks.flatMap(({ low, high }) => [low, high]);
-      return layer.kind === "line" ? layer.marks.map(({ y }) => y) : [];
-    }),
-  );
-  const [from, to] = nice(Math.min(0, least), most > 0 || least < 0 ? Math.max(0, most) : 1, 4);
+/** Covers every line and band, and `base` if there is one. */
+export function coveringAxis({ label, unit }: Measure, layers: Layer[], base = NaN): Axis {
+  const values = layers.flatMap((layer) => {
+    if (layer.kind === "band") return layer.marks.flatMap(({ low, high }) => [low, high]);
+    return layer.kind === "line" ? layer.marks.map(({ y }) => y) : [];
+  });
+  const [least = 0, most = 0] = extent([...values, base]);
+  // Ticks are written with three digits, and could not tell the ends of a narrower axis apart.
+  const lack = Math.max(0, Math.abs(most) / 20 - (most - least));
+  const [from, to] = nice(least, most + lack === least ? 1 : most + lack, 4);
   return { label, unit, scale: "linear", from, to };
 }

@@ -3,11 +3,19 @@ import { z } from "../../result/zod";
 import type { Jobs } from "../../trace/jobs";
 import { measuresOf } from "../../trace/series";
 
-export const series = parameter(z.string().optional(), {
-  label: "Series",
-  takes: "a series' name",
-  help: "One of a file's several series. If unset, their sum.",
-});
+export const seriesParameter = (unset: string) =>
+  parameter(z.string().optional(), {
+    label: "Series",
+    takes: "a series' name",
+    help: `One of several series. If unset, ${unset}.`,
+  });
+
+export const stepParameter = (unset: string) =>
+  parameter(z.number().positive().optional(), {
+    label: "Step",
+    unit: "duration",
+    help: `The time between values. If unset, ${unset}.`,
+  });
 
 export const isJobTrace = (dataset: Jobs) => dataset.unit("submit") === "time";
 

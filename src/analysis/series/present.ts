@@ -54,32 +54,34 @@ export function present(
     });
     const rings = markerLayers(
       markers.filter(
-        ({ measure, code, peak }) =>
+        ({ measure, code, row }) =>
           measure === name &&
-          time[peak.row] >= from &&
-          time[peak.row] <= to &&
+          time[row] >= from &&
+          time[row] <= to &&
           drawn.some((stretch) => stretch.code === code) &&
-          (!mask || mask[peak.row]),
+          (!mask || mask[row]),
       ),
-      samples,
+      samples.clock,
     );
     return {
       id,
       source: id,
       title: samples.label(name),
-      hint: `Samples over time, with gaps left empty${which}`,
+      hint: `Samples over time, with gaps left empty${rings.length > 0 ? " and anomalies ringed" : ""}${which}`,
       tip: "Drag to zoom",
       clock: samples.clock,
       x: timeAxis("Time", from, to),
-      y: coveringAxis({ label: samples.label(name), unit: samples.unit(name) }, layers),
+      y: coveringAxis({ label: samples.label(name), unit: samples.unit(name) }, layers, 0),
       layers: [...layers, ...rings],
       zoomBounds,
-      legend: stretches.length > 1 || rings.length > 0,
+      legend: stretches.length > 1,
       missing: drawn.length > 0 ? undefined : "No sample is selected.",
     };
   });
 
-  const [measures, anomalies, series] = result.tables;
+  const [measures, anomalies, series] = ["measures", "anomalies", "series"].map(
+    (id) => result.tables.filter((table) => table.id === id)[0],
+  );
   const pickable = series && {
     ...series,
     tip: "Click a row to draw it, and shift-click to add another",
@@ -93,7 +95,11 @@ export function present(
   const { values } = result;
   return {
     figures,
-    tables: [measures, anomalies, ...(pickable ? [pickable] : [])],
+    tables: [
+      measures,
+      { ...anomalies, tip: "Click a row to zoom to it" },
+      ...(pickable ? [pickable] : []),
+    ],
     stats: [
       { label: "Samples", unit: "count", value: values.samples },
       { label: "Series", unit: "count", value: values.series },

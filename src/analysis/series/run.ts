@@ -14,7 +14,8 @@ export interface SeriesModel {
 
 export function run(samples: Jobs): Result<SeriesModel> {
   const time = samples.numbers("time");
-  const stretches = stretchesOf(samples.texts("series").codes);
+  const { codes, texts } = samples.texts("series");
+  const stretches = stretchesOf(codes);
   const { step, gaps, longestStep } = cadenceOf(time, stretches);
   const markers = markersOf(samples, stretches);
   return {
@@ -27,8 +28,11 @@ export function run(samples: Jobs): Result<SeriesModel> {
     },
     tables: [
       { ...columnsTable(samples, measuresOf(samples)), id: "measures", title: "Measures" },
-      markersTable(markers, samples),
       ...(stretches.length > 1 ? [seriesTable(samples, stretches)] : []),
+      markersTable(markers, samples.clock, {
+        ...(stretches.length > 1 && { series: ["Series", ({ code }) => texts[code] ?? null] }),
+        measure: ["Measure", ({ measure }) => samples.label(measure)],
+      }),
     ],
     columns: {},
     notes: ["A gap is an interval over 1.5 times the ninth decile of all intervals.", MARKER_RULE],

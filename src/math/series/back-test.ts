@@ -5,7 +5,7 @@ import type { Forecaster, Setting } from "./forecaster";
 export const TRAINING_SHARE = 0.7;
 /** Errors are gathered from this share of the training part on, so that the test starts with intervals. */
 const WARM_UP_FROM = 0.85;
-const ERRORS_KEPT = 500;
+export const ERRORS_KEPT = 500;
 const STRETCHES = 10;
 
 /** A forecast, and the ends of its 90% and 50% intervals. */

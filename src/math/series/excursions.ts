@@ -3,13 +3,14 @@ import { DAY, HOUR } from "../calendar";
 const MARGIN = 0.25;
 /** A day with fewer samples has no range to speak of. */
 const LEAST_SAMPLES = 12;
+export const LONGEST_STEP = DAY / LEAST_SAMPLES;
 
 export interface Excursion {
   from: number;
   to: number;
   samples: number;
   /** The sample that lay furthest out, the range of the day before it, and the share of their joint range that is new. */
-  peak: { row: number; low: number; high: number; strength: number };
+  peak: Record<"index" | "time" | "value" | "low" | "high" | "strength", number>;
 }
 
 /** Samples outside the previous day's range by over a quarter of it, merged when within an hour. */
@@ -26,7 +27,7 @@ export function excursionsOf(times: Float64Array, values: Float64Array): Excursi
     const high = highest.since(oldest);
     const beyond = Math.max(low - value, value - high);
     if (time - times[0] >= DAY && known >= LEAST_SAMPLES && beyond > MARGIN * (high - low)) {
-      const peak = { row: i, low, high, strength: beyond / (beyond + high - low) };
+      const peak = { index: i, time, value, low, high, strength: beyond / (beyond + high - low) };
       const open = found.at(-1);
       if (open && time - open.to <= HOUR) {
         open.to = time;

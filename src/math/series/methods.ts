@@ -8,11 +8,13 @@ import { wavelet } from "./wavelet";
 const ORDER = 16;
 export const STEPS_A_COEFFICIENT = 10;
 
-interface Method {
+export interface Method {
   name: string;
   isSimple?: boolean;
   /** The fewest steps of training that it can do with. */
   needs?(setting: Setting): number;
+  /** It needs steps that make up a day. */
+  isDaily?: boolean;
   fit(setting: Setting, schooling: Schooling): Fitted;
 }
 
@@ -31,6 +33,8 @@ export const METHODS: Record<string, Method> = {
   yesterday: {
     name: "Same time yesterday",
     isSimple: true,
+    isDaily: true,
+    // The back-test's warm-up begins before the training part ends.
     needs: ({ stepsADay }) => Math.ceil(1.25 * stepsADay),
     fit: sameTimeYesterday,
   },

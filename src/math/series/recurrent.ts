@@ -31,7 +31,12 @@ export function recurrent(
 
   const random = seededRandom(seed);
   const network = new Gru({ window: WINDOW, units: UNITS, outputs: horizon }, random);
-  const outputsAt = (known: number) => network.forward(scaled.subarray(known - WINDOW, known));
+  // Each window is read from its own mean, so that a level never seen in training does not mislead.
+  const outputsAt = (known: number) => {
+    const window = scaled.subarray(known - WINDOW, known);
+    const level = mean(window) ?? 0;
+    return network.forward(window.map((value) => value - level));
+  };
   const loss = (example: number, gradient?: Float64Array) => {
     const known = origins[example];
     const errors = outputsAt(known).map((output, lead) => output - change(known, lead));

@@ -16,7 +16,9 @@ export function HostTaskView() {
   return (
     <View
       shown={shown}
-      controls={<RunPanel analysisId={ID} form={<SeriesForm analysisId={ID} />} />}
+      controls={
+        <RunPanel analysisId={ID} form={<SeriesForm analysisId={ID} unsetSeries="the first" />} />
+      }
     >
       <Findings table={findings} />
       <TableCard table={scores} />

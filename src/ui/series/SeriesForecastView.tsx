@@ -11,6 +11,7 @@ import { useFirstRuns } from "../state/runs";
 import { updateTrace, useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
 import { Findings } from "./Findings";
+import { MergeOffer } from "./MergeOffer";
 import { SeriesForm } from "./SeriesForm";
 
 const ID = "series-forecast";
@@ -23,17 +24,21 @@ export function SeriesForecastView() {
   const [page, setPage] = useState(0);
   const shown = usePresentation(ID, { page, zoom });
   useFollowedPage(shown, page, setPage);
-  const [findings, scores] = shown.tables;
-  const [fan, error, coverage, ...tests] = shown.figures;
+  const [findings, scores, ahead, anomalies] = shown.tables;
+  const [fan, error, coverage, history, ...tests] = shown.figures;
   const controls = (
     <>
       {info.kind === "jobs" && <PageBar />}
-      <RunPanel analysisId={ID} form={<SeriesForm analysisId={ID} />} />
+      <MergeOffer />
+      <RunPanel analysisId={ID} form={<SeriesForm analysisId={ID} unsetSeries="sum of all" />} />
     </>
   );
   return (
     <View shown={shown} controls={controls}>
       <Findings table={findings} />
+      <div className="grid">
+        <FigureCard figure={fan} className="span-4 tall" />
+      </div>
       <TableCard
         table={scores}
         choice={{
@@ -42,13 +47,15 @@ export function SeriesForecastView() {
         }}
       />
       <div className="grid">
-        <FigureCard figure={fan} className="span-4 roomy" />
         <FigureCards figures={[error, coverage]} className="span-2 roomy" />
       </div>
       <ZoomBar figure={tests[0]} zoom={zoom} onZoom={setZoom} />
       <div className="grid">
         <FigureCards figures={tests} className="span-4 tall" onZoom={setZoom} />
+        <FigureCard figure={history} className="span-4 tall" />
       </div>
+      <TableCard table={anomalies} showCount className="few-rows" />
+      <TableCard table={ahead} className="few-rows" />
     </View>
   );
 }

@@ -3,34 +3,33 @@ import { TRACE_MEASURES } from "../../result/trace-measures";
 import { RunForm } from "../components/RunForm";
 import { shownRuns } from "../state/runs";
 import { useTrace } from "../state/traces";
+import { usePresentation } from "../state/use-presentation";
+
+interface Props {
+  analysisId: string;
+  /** What the analysis takes if no series is chosen. */
+  unsetSeries: string;
+}
 
 /** A run's form, with menus of the dataset's measures. It asks for a series only if there are several. */
-export function SeriesForm({ analysisId }: { analysisId: string }) {
+export function SeriesForm({ analysisId, unsetSeries }: Props) {
   const trace = useTrace();
-  const measures =
-    trace.info.kind === "jobs"
-      ? Object.entries(TRACE_MEASURES).map(([key, label]) => ({ key, label }))
-      : [
-          { key: "", label: "auto" },
-          ...trace.fields.filter(({ unit }) => unit !== "time" && unit !== "text"),
-        ];
+  const isSeries = trace.info.kind === "series";
+  const own = trace.fields.filter(({ unit }) => unit !== "time" && unit !== "text");
+  const measures = isSeries
+    ? [["", "auto"], ...own.map(({ key, label }) => [key, label])]
+    : Object.entries(TRACE_MEASURES);
   const menu = (name: string, label: string) => (value: string) => (
-    <select name={name} defaultValue={value} aria-label={label}>
-      {measures.map(({ key, label }) => (
-        <option key={key} value={key}>
-          {label}
-        </option>
-      ))}
-    </select>
+    <Menu name={name} label={label} value={value} choices={measures} />
   );
   const controls = {
     measure: menu("measure", "Measure"),
     load: menu("load", "Load"),
     memory: menu("memory", "Memory"),
+    series: (value: string) => <SeriesMenu value={value} unset={unsetSeries} />,
   };
   const analysis = analysisById(analysisId);
-  const hasSeveral =
-    trace.info.kind === "series" && trace.fields.some(({ key }) => key === "series");
+  const hasSeveral = isSeries && trace.fields.some(({ key }) => key === "series");
   const parameters = hasSeveral ? analysis.parameters : analysis.parameters.omit({ series: true });
   return (
     <RunForm
@@ -38,5 +37,26 @@ export function SeriesForm({ analysisId }: { analysisId: string }) {
       initial={shownRuns(trace, analysisId)[0]?.parameters}
       controls={controls}
     />
+  );
+}
+
+function SeriesMenu({ value, unset }: { value: string; unset: string }) {
+  const listed = usePresentation("series").tables.find(({ id }) => id === "series")?.rows ?? [];
+  // The chosen one is there from the start, before the list has come.
+  const names = new Set(["", value, ...listed.map(({ series }) => String(series ?? ""))]);
+  const choices = [...names].map((name) => [name, name || unset]);
+  return <Menu name="series" label="Series" value={value} choices={choices} />;
+}
+
+function Menu(props: { name: string; label: string; value: string; choices: string[][] }) {
+  const { name, label, value, choices } = props;
+  return (
+    <select className="narrow-menu" name={name} defaultValue={value} aria-label={label}>
+      {choices.map(([key, text]) => (
+        <option key={key} value={key}>
+          {text}
+        </option>
+      ))}
+    </select>
   );
 }

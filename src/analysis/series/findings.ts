@@ -1,0 +1,22 @@
+import type { Clock } from "../../result/figure";
+import { columnsOf, type Table } from "../../result/table";
+
+/** Coverage this far below what was promised is worth a warning. */
+const SHORTFALL = 0.05;
+
+export const percent = (share: number) => `${Number((100 * share).toPrecision(6))}%`;
+
+/** The end of a sentence on how often an interval or a bound held. */
+export const warningOn = (coverage: number, promised: number) =>
+  coverage < promised - SHORTFALL ? `, well short of the ${percent(promised)} promised` : "";
+
+/** What a run comes to, in sentences. */
+export function findingsTable(clock: Clock, findings: string[]): Table {
+  return {
+    id: "findings",
+    title: "Findings",
+    clock,
+    columns: columnsOf({ finding: ["Finding", "text"] }),
+    rows: findings.map((finding) => ({ finding })),
+  };
+}

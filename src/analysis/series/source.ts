@@ -1,0 +1,90 @@
+import { extent } from "d3-array";
+import { gather, indicesWhere } from "../../math/order";
+import { roundLength } from "../../math/periods";
+import type { Measure } from "../../result/figure";
+import { formatNumber, listed } from "../../result/format";
+import { InputError } from "../../trace/errors";
+import type { Jobs } from "../../trace/jobs";
+import { cadenceOf, GAP_FACTOR, measuresOf, type Stretch, stretchesOf } from "../../trace/series";
+
+/** An interval this near to a round length is taken to mean that length. */
+const JITTER = 0.02;
+export const LOAD_AVERAGE = /(^|[^a-z])load/i;
+const CPU_SHARE = /cpu.*(%|percent|util)/i;
+
+/** The known samples of one measure, in one series or several. */
+export interface Source extends Measure {
+  time: Float64Array;
+  values: Float64Array;
+  stretches: Stretch[];
+  /** The usual time between samples, and the longest that is no gap. NaN if no series has two. */
+  interval: number;
+  longestStep: number;
+  from: number;
+  to: number;
+}
+
+/** The measure with this name or label. Unasked, the one that varies and looks most like a load. */
+export function measureCalled(samples: Jobs, wanted?: string): string {
+  const measures = measuresOf(samples);
+  if (wanted === undefined) {
+    const varying = measures.filter((name) => {
+      const [least = 0, most = 0] = extent(samples.numbers(name));
+      return most > least;
+    });
+    const like = (pattern: RegExp) => varying.find((name) => pattern.test(samples.label(name)));
+    return like(LOAD_AVERAGE) ?? like(CPU_SHARE) ?? varying[0] ?? measures[0];
+  }
+  const found = measures.find((name) =>
+    [name, samples.label(name)].some((each) => each.toLowerCase() === wanted.toLowerCase()),
+  );
+  if (found) return found;
+  throw new InputError(
+    `There is no measure called ${wanted}. There ${measures.length > 1 ? "are" : "is"} ${listed.format(measures)}.`,
+  );
+}
+
+/** The names of the series that have samples. */
+export function seriesNames(samples: Jobs): string[] {
+  const { codes, texts } = samples.texts("series");
+  return stretchesOf(codes).flatMap(({ code }) => texts[code] ?? []);
+}
+
+/** Of the series with this name, or else of all. */
+export function sourceOf(samples: Jobs, measure: string, name?: string): Source {
+  if (samples.count === 0)
+    throw new InputError("The rules leave no samples. Loosen or remove one.");
+  const names = seriesNames(samples);
+  if (name !== undefined && !names.includes(name)) {
+    const remedy = names.length > 0 ? `The first is called ${names[0]}.` : "Leave it unset.";
+    throw new InputError(`There is no series called ${name}. ${remedy}`);
+  }
+  const { codes, texts } = samples.texts("series");
+  const column = samples.numbers(measure);
+  const rows = indicesWhere(
+    samples.count,
+    (row) => Number.isFinite(column[row]) && (name === undefined || texts[codes[row]] === name),
+  );
+  const time = gather(samples.numbers("time"), rows);
+  const stretches = stretchesOf(gather(codes, rows));
+  const [from = NaN, to = NaN] = extent(time);
+  const { step, longestStep } = cadenceOf(time, stretches);
+  const whose = stretches.length > 1 ? `sum of ${formatNumber(stretches.length)}` : name;
+  return {
+    label: samples.label(measure) + (whose ? `, ${whose}` : ""),
+    unit: samples.unit(measure),
+    time,
+    values: gather(column, rows),
+    stretches,
+    // Where extra samples fall between the regular ones, only the longer intervals are round.
+    interval: nearlyRound(step) ?? nearlyRound(longestStep / GAP_FACTOR) ?? step,
+    longestStep,
+    from,
+    to,
+  };
+}
+
+function nearlyRound(interval: number): number | undefined {
+  const round = interval > 0 ? roundLength(interval * (1 - JITTER)) : NaN;
+  return Math.abs(round - interval) <= JITTER * interval ? round : undefined;
+}

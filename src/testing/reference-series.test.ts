@@ -1,0 +1,45 @@
+import { groups } from "d3-array";
+import { describe, expect, test } from "vitest";
+import { DATA, expected, open } from "./reference";
+import { run } from "./traces";
+
+const secondsOf = (text) => Date.parse(`${text}Z`) / 1000;
+const overlap = (a, b) => a.from <= b.to && b.from <= a.to;
+
+describe.skipIf(!DATA)("the real series in $REFERENCE_DATA", () => {
+  test("markers hit every window of the Numenta Anomaly Benchmark, with few false alarms", async () => {
+    const counts = [];
+    for (const [file, rows] of groups(expected("anomaly-windows.csv"), ({ file }) => file)) {
+      const windows = rows.map(({ from, to }) => ({ from: secondsOf(from), to: secondsOf(to) }));
+      const { markers } = (await run(await open(file), "series")).result.model;
+      counts.push({
+        series: /(\w{6})\.csv$/.exec(file)[1],
+        windows: windows.length,
+        hits: windows.filter((each) => markers.some((marker) => overlap(marker, each))).length,
+        markers: markers.length,
+        falseAlarms: markers.filter((marker) => !windows.some((each) => overlap(marker, each)))
+          .length,
+      });
+    }
+    // docs/series.md gives these.
+    expect(counts).toEqual([
+      { series: "5f5533", windows: 2, hits: 2, markers: 3, falseAlarms: 0 },
+      { series: "825cc2", windows: 1, hits: 1, markers: 4, falseAlarms: 1 },
+      { series: "ac20cd", windows: 1, hits: 1, markers: 4, falseAlarms: 2 },
+      { series: "cc0c53", windows: 2, hits: 2, markers: 3, falseAlarms: 1 },
+    ]);
+  });
+
+  test.each([
+    ["series/azure-aggregate.csv", {}],
+    ["series/bitbrains/1.csv.gz", {}],
+    ["alibaba/machine_usage-excerpt.csv.gz", {}],
+    ["swf/KTH-SP2-1996-2.1-cln.swf.gz", { measure: "arrivals" }],
+    ["swf/KTH-SP2-1996-2.1-cln.swf.gz", { measure: "load" }],
+    ["swf/KTH-SP2-1996-2.1-cln.swf.gz", { measure: "queue" }],
+  ])("on %s %j a model beats the last value, and its intervals hold", async (file, parameters) => {
+    const { result } = await run(await open(file), "series-forecast", { ...parameters, epochs: 0 });
+    expect(result.values.skill).toBeGreaterThan(0.1);
+    expect(Math.abs(result.values.coverage90 - 0.9)).toBeLessThan(0.05);
+  });
+});

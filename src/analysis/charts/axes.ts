@@ -108,3 +108,5 @@ export function signedAxis(label: string, unit: Unit, values: number[]): Axis {
   const [from, to] = nice(Math.min(0, min(values) ?? 0), Math.max(0, max(values) ?? 0) || 1, 4);
   return { label, unit, scale: "linear", from, to };
 }
+
+export const shareAxis = (label: string) => linearAxis(label, "share", [1]);

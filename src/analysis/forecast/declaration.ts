@@ -1,17 +1,12 @@
 import { declareAnalysis } from "../../result/analysis";
-import { parameter } from "../../result/parameters";
 import { z } from "../../result/zod";
 import { JOB_TRACE } from "../common-parameters";
 import { LAST_TWO } from "../references";
-import { PREDICTORS, type PredictorId } from "./predictors/list";
+import { classes, forecastFields, predictor, seed } from "./parameters";
+import { PREDICTOR_NAMES } from "./predictors/ids";
 import { SCORES } from "./values";
 
-const parameters = z.object({
-  predictor: parameter(z.enum(Object.keys(PREDICTORS) as PredictorId[]).default("last-two"), {
-    label: "Predictor",
-    help: "requested is the user's own estimate. last-two is the mean of the user's two latest finished jobs.",
-  }),
-});
+const parameters = z.object({ predictor, classes, seed });
 export type ForecastParameters = z.output<typeof parameters>;
 
 export const forecast = declareAnalysis({
@@ -26,12 +21,14 @@ export const forecast = declareAnalysis({
     forecastLow: "The lower end of its 90% interval",
     forecastHigh: "The upper end of its 90% interval",
     forecastRatio: "The forecast over the actual run time, on the jobs that are scored",
+    forecastError: "Likewise, the forecast less the actual run time, as a share of the actual",
+    forecastPercentile: "Likewise, the chance that the forecast gave to a run time no longer than the actual",
   },
   keeps: "compared",
-  reads: () => ["submit", "wait", "runtime", "requestedTime", "user"],
+  reads: ({ classes }) => forecastFields(classes),
   label: ({ predictor }) => predictor,
   method: ({ predictor }, jobs) =>
-    `forecast the run times of ${jobs} with the predictor ${predictor}`,
+    `forecast the run times of ${jobs} with the predictor ${predictor}, which is ${PREDICTOR_NAMES[predictor]}`,
   cites: ({ predictor }) => (predictor === "last-two" ? [LAST_TWO] : []),
   load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),
 });

@@ -1,34 +1,80 @@
-import { gather, sortOrder } from "../../math/order";
-import { RunningMedian } from "../../math/running-median";
+import { counted } from "../../result/format";
 import type { Jobs } from "../../trace/jobs";
-import { PastErrors } from "./past-errors";
-import type { Predictor } from "./predictors/predictor";
+import type { Forecast, Predictor } from "./predictors/predictor";
+import { scoredJobs } from "./scored";
 
-/** For a job with no request, before any job at all has finished. */
-export const FIRST_GUESS = 600;
+const JOBS_A_REPORT = 1024;
 
-/** Walks through the submissions. Each forecast knows only the `teaching` jobs finished by then. */
-export function issueForecasts(jobs: Jobs, teaching: Uint32Array, predictor: Predictor) {
-  const [submit, wait, runtime, request] = ["submit", "wait", "runtime", "requestedTime"].map(
-    (field) => jobs.numbers(field),
-  );
-  const finish = submit.map((time, job) => time + (wait[job] || 0) + runtime[job]);
-  const byFinish = gather(teaching, sortOrder(gather(finish, teaching)));
-  const [forecast, low, high] = [0, 1, 2].map(() => new Float64Array(jobs.count));
-  const errors = new PastErrors();
-  const median = request.includes(NaN) ? new RunningMedian() : undefined;
-  let finished = 0;
-  for (let job = 0; job < jobs.count; job++) {
-    while (finished < byFinish.length && finish[byFinish[finished]] <= submit[job]) {
-      const done = byFinish[finished++];
-      predictor.learn(done, runtime[done]);
-      errors.add(runtime[done] / forecast[done]);
-      median?.add(runtime[done]);
+export type OnProgress = (share: number) => void;
+
+/** The progress of one of several equal parts, as that of the whole. */
+export const partOf =
+  (onProgress: OnProgress | undefined, part: number, parts: number): OnProgress =>
+  (share) =>
+    onProgress?.((part + share) / parts);
+
+/** Tells a predictor what happens, in order. Each forecast knows only what had happened by its submission. */
+export function* replay(jobs: Jobs, predictor: Predictor, onProgress?: OnProgress) {
+  const [submit, runtime] = [jobs.numbers("submit"), jobs.numbers("runtime")];
+  const { isScored, start, end, byStart, byEnd } = scoredJobs(jobs);
+  let [started, ended] = [0, 0];
+  for (let job = 0; job <= jobs.count; job++) {
+    // After the last submission, the remaining jobs finish.
+    const now = submit[job] ?? Infinity;
+    for (; byStart[started] < job && start[byStart[started]] <= now; started++)
+      predictor.start?.(byStart[started], start[byStart[started]]);
+    for (; byEnd[ended] < job && end[byEnd[ended]] <= now; ended++) {
+      const done = byEnd[ended];
+      if (isScored[done]) predictor.learn(done, runtime[done], end[done]);
+      else predictor.forget(done);
     }
-    const guess = predictor.forecast(job) || median?.value || FIRST_GUESS;
-    forecast[job] = Math.min(guess, request[job] || Infinity);
-    low[job] = forecast[job] * errors.low;
-    high[job] = forecast[job] * errors.high;
+    if (job % JOBS_A_REPORT === 0) onProgress?.(job / jobs.count);
+    if (job < jobs.count) yield predictor.forecast(job, now);
   }
-  return { forecast, low, high };
+}
+
+/** A forecast's point lies within its 90% interval, however it was chosen or capped. */
+export function intervalOf({ point, quantile }: Forecast) {
+  return { low: Math.min(quantile(0.05), point), high: Math.max(quantile(0.95), point) };
+}
+
+/** One value a job. The last two are unknown for jobs that are not scored. */
+export interface Issued {
+  forecast: Float64Array;
+  low: Float64Array;
+  high: Float64Array;
+  /** Where the actual run time fell in the forecast's distribution. */
+  percentile: Float64Array;
+  /** The negative logarithm of its density, if any forecast has one. */
+  surprise?: Float64Array;
+}
+
+export function issueForecasts(jobs: Jobs, predictor: Predictor, onProgress?: OnProgress) {
+  const runtime = jobs.numbers("runtime");
+  const { isScored } = scoredJobs(jobs);
+  const column = () => new Float64Array(jobs.count).fill(NaN);
+  const issued: Issued = { forecast: column(), low: column(), high: column(), percentile: column() };
+  const fallbacks = new Map<string, number>();
+  let job = -1;
+  for (const forecast of replay(jobs, predictor, onProgress)) {
+    const { low, high } = intervalOf(forecast);
+    issued.forecast[++job] = forecast.point;
+    issued.low[job] = low;
+    issued.high[job] = high;
+    const { fallback, logDensity } = forecast;
+    if (fallback) fallbacks.set(fallback, (fallbacks.get(fallback) ?? 0) + 1);
+    if (!isScored[job]) continue;
+    issued.percentile[job] = percentileOf(forecast, runtime[job]);
+    if (!logDensity) continue;
+    issued.surprise ??= column();
+    issued.surprise[job] = -logDensity(runtime[job]);
+  }
+  const notes = Array.from(fallbacks, ([why, count]) => `The forecasts of ${counted(count, "job")} ${why}.`);
+  return { issued, notes };
+}
+
+/** A run time that the forecast names exactly spans several percentiles. This is the most central of them. */
+export function percentileOf({ cdf }: Forecast, runtime: number): number {
+  const atMost = cdf(runtime * (1 + 1e-9));
+  return atMost <= 0.5 ? atMost : Math.max(0.5, cdf(runtime * (1 - 1e-9)));
 }

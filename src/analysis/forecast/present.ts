@@ -1,49 +1,58 @@
 import { binsOf, tally } from "../../math/bins";
-import type { Presentation, Shown, Viewport } from "../../result/analysis";
+import type { Presentation, Viewport } from "../../result/analysis";
 import type { Figure, Layer } from "../../result/figure";
 import { formatRange } from "../../result/format";
-import { columnsOf, type Table } from "../../result/table";
-import { forecastAccuracy } from "../../trace/metrics";
+import type { Table } from "../../result/table";
 import { fieldAxis, linearAxis, submitAxis } from "../charts/axes";
-import { comparedHistograms } from "../charts/histogram";
 import { scatterLayers } from "../charts/scatter";
 import { shadesOf } from "../charts/shades";
-import type { ForecastParameters } from "./declaration";
-import { scoresOf } from "./scores";
-import { SCORES } from "./values";
-
-type ShownForecast = Shown<ForecastParameters, null>;
+import { coverage, percentiles } from "./calibration";
+import { accuracyByClass } from "./class-table";
+import { ratioHistograms, residualAutocorrelation, signedErrors } from "./errors";
+import type { ShownForecast } from "./run";
+import { ACCURACY_HINT, scoreColumns } from "./score-table";
+import { accuraciesOf, scoresOf } from "./scores";
 
 const MOST_PERIODS = 60;
 
 export function present(runs: ShownForecast[], viewport: Viewport): Presentation {
   return {
     stats: [],
-    tables: [scoresTable(runs)],
+    tables: [scoresTable(runs), classTable(runs)],
     figures: [
       accuracyOverTime(runs),
+      coverage(runs),
+      percentiles(runs),
+      residualAutocorrelation(runs),
       ...runs.map((run) => againstActual(run, runs, viewport)),
-      ...errors(runs),
+      ...ratioHistograms(runs),
+      ...signedErrors(runs),
     ],
   };
 }
 
 function scoresTable(runs: ShownForecast[]): Table {
+  const rows = runs.map(({ label, jobs, result, selection }) => ({
+    run: label,
+    ...scoresOf(jobs, result.model, selection.mask),
+  }));
   return {
     id: "scores",
     title: "Scores",
-    hint: "Over the selected jobs. Accuracy is 1 for a perfect forecast, and 0.5 for half or double",
+    hint: `Over the selected jobs. ${ACCURACY_HINT}`,
     clock: runs[0].jobs.clock,
-    columns: [
-      ...columnsOf({ run: ["Predictor", "text"] }),
-      ...Object.entries(SCORES).map(([key, about]) => ({ key, ...about })),
-    ],
-    rows: runs.map(({ label, jobs, result, selection }) => ({
-      run: label,
-      ...scoresOf(jobs.numbers("runtime"), result.columns, selection.mask),
-    })),
+    columns: scoreColumns({ run: ["Predictor", "text"] }, rows),
+    rows,
     colours: runs.map(({ colour }) => colour),
   };
+}
+
+/** Runs under other rules than the last one's are of other jobs, and so have no column. */
+function classTable(runs: ShownForecast[]): Table {
+  const { jobs, selection, rules } = runs[runs.length - 1];
+  const alike = runs.filter((run) => JSON.stringify(run.rules) === JSON.stringify(rules));
+  const accuracies = alike.map(({ label, result }) => [label, accuraciesOf(jobs, result.model)]);
+  return accuracyByClass(jobs, selection, "user", Object.fromEntries(accuracies));
 }
 
 function accuracyOverTime(runs: ShownForecast[]): Figure {
@@ -51,9 +60,7 @@ function accuracyOverTime(runs: ShownForecast[]): Figure {
   const { clock } = runs[0].jobs;
   const layers = runs.map(({ label, colour, jobs, result, selection }): Layer => {
     const ratio = result.columns.forecastRatio.values;
-    const accuracy = jobs.memo(ratio, "accuracy", () =>
-      ratio.map((each) => forecastAccuracy(each, 1)),
-    );
+    const accuracy = accuraciesOf(jobs, result.model);
     const periodsOfScored = () =>
       binsOf(jobs.numbers("submit"), edges).map((bin, job) =>
         Number.isNaN(ratio[job]) ? -1 : bin,
@@ -124,8 +131,3 @@ function againstActual(
   };
 }
 
-function errors(runs: ShownForecast[]): Figure[] {
-  const hint = "Jobs in logarithmic bins; 1× is exact and 10× is ten times too long";
-  const fields = runs.map((run) => ({ ...run, field: `${run.label}.forecastRatio` }));
-  return comparedHistograms(fields).map((figure) => ({ ...figure, hint }));
-}

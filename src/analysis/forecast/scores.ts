@@ -1,38 +1,51 @@
-import type { Mask } from "../../math/mask";
+import { chosenIn, type Mask } from "../../math/mask";
 import { quantile } from "../../math/statistics";
-import type { NumberColumn } from "../../trace/columns";
+import type { Jobs } from "../../trace/jobs";
 import { forecastAccuracy } from "../../trace/metrics";
+import type { Issued } from "./issue";
+import { scoredJobs } from "./scored";
 
-/** Over the scored jobs, which are those with a `forecastRatio`. */
-export function scoresOf(
-  runtime: Float64Array,
-  columns: Record<string, NumberColumn>,
-  mask?: Mask,
-) {
-  const [forecast, low, high, ratio] = [
-    "forecast",
-    "forecastLow",
-    "forecastHigh",
-    "forecastRatio",
-  ].map((name) => columns[name].values);
-  const widths = new Float64Array(runtime.length);
-  let [jobs, accuracy, error, under, intervals, covered] = [0, 0, 0, 0, 0, 0];
-  for (let job = 0; job < runtime.length; job++) {
-    if ((mask && !mask[job]) || Number.isNaN(ratio[job])) continue;
-    jobs++;
+/** Over the scored jobs among some rows, or in a mask, or among all. */
+export function scoresOf(all: Jobs, issued: Issued, among?: Uint32Array | Mask) {
+  const { forecast, low, high, percentile, surprise } = issued;
+  const runtime = all.numbers("runtime");
+  const rows = among instanceof Uint8Array ? chosenIn(among) : (among ?? scoredJobs(all).rows);
+  const widths = new Float64Array(rows.length);
+  let [jobs, accuracy, error, logError, under, covered, dense, surprises] = [0, 0, 0, 0, 0, 0, 0, 0];
+  for (const job of rows) {
+    if (Number.isNaN(percentile[job])) continue;
+    widths[jobs++] = high[job] / low[job];
     accuracy += forecastAccuracy(forecast[job], runtime[job]);
     error += Math.abs(forecast[job] - runtime[job]);
+    logError += Math.abs(Math.log(Math.max(forecast[job], 1) / Math.max(runtime[job], 1)));
     if (forecast[job] < runtime[job]) under++;
-    if (Number.isNaN(low[job])) continue;
-    widths[intervals++] = high[job] / low[job];
-    if (low[job] <= runtime[job] && runtime[job] <= high[job]) covered++;
+    // Logarithms and back would put a run time that equals an end just outside it.
+    if (low[job] <= runtime[job] * (1 + 1e-9) && runtime[job] * (1 - 1e-9) <= high[job]) covered++;
+    if (!surprise || Number.isNaN(surprise[job])) continue;
+    dense++;
+    surprises += surprise[job];
   }
   return {
     jobs,
     accuracy: accuracy / jobs,
     meanAbsoluteError: error / jobs,
+    meanLogError: logError / jobs,
     underestimated: under / jobs,
-    coverage90: covered / intervals,
-    intervalWidth: quantile(widths.subarray(0, intervals), 0.5),
+    coverage90: covered / jobs,
+    intervalWidth: quantile(widths.subarray(0, jobs), 0.5),
+    /** The mean negative log-likelihood of the forecasts that have a density. */
+    surprise: surprises / dense,
   };
+}
+
+export type Scores = ReturnType<typeof scoresOf>;
+
+/** Each job's accuracy; NaN where it is not scored. */
+export function accuraciesOf(jobs: Jobs, { forecast, percentile }: Issued): Float64Array {
+  const runtime = jobs.numbers("runtime");
+  return jobs.memo(forecast, "accuracy", () =>
+    forecast.map((point, job) =>
+      Number.isNaN(percentile[job]) ? NaN : forecastAccuracy(point, runtime[job]),
+    ),
+  );
 }

@@ -1,10 +1,34 @@
-import { lastTwo } from "./last-two";
+import { lastTwo, median, requested } from "./baselines";
+import { bayes } from "./bayes";
+import type { PredictorId } from "./ids";
+import { kalman } from "./kalman";
+import { network } from "./network";
+import { ALL_MODELS, type ModelId } from "./per-class/models";
+import { perClass } from "./per-class/per-class";
 import type { MakePredictor } from "./predictor";
-import { requested } from "./requested";
+import { similar, similarFixed } from "./similar/similar";
 
-export const PREDICTORS = { requested, "last-two": lastTwo } satisfies Record<
-  string,
-  MakePredictor
->;
+const ofModels =
+  (...models: ModelId[]): MakePredictor =>
+  (jobs, { classes }) =>
+    perClass(jobs, classes, models);
 
-export type PredictorId = keyof typeof PREDICTORS;
+export const PREDICTORS: Record<PredictorId, MakePredictor> = {
+  similar,
+  "similar-fixed": similarFixed,
+  requested,
+  "last-two": lastTwo,
+  median,
+  auto: ofModels(...ALL_MODELS),
+  last: ofModels("last"),
+  "median-of-ten": ofModels("median-of-ten"),
+  smoothing: ofModels("smoothing"),
+  holt: ofModels("holt"),
+  polynomial: ofModels("polynomial"),
+  autoregression: ofModels("autoregression"),
+  kalman: (jobs, { classes }) => kalman(jobs, classes),
+  "kalman-single": (jobs, { classes }) => kalman(jobs, classes, 1),
+  "mixture-network": (jobs, settings) => network(jobs, settings),
+  "single-network": (jobs, settings) => network(jobs, settings, 1),
+  bayes,
+};

@@ -1,0 +1,71 @@
+import type { Result, RunContext } from "../../../result/analysis";
+import { numberColumn } from "../../../trace/columns";
+import { UsageError } from "../../../trace/errors";
+import type { Jobs } from "../../../trace/jobs";
+import { chosenClass, forecastClasses } from "../class-table";
+import { conventions } from "../conventions";
+import { type Issued, issueForecasts, type OnProgress, partOf } from "../issue";
+import type { Watch } from "../predictors/per-class/class-state";
+import { ALL_MODELS } from "../predictors/per-class/models";
+import { perClass } from "../predictors/per-class/per-class";
+import { threeSigmaWatch, twoSmootherWatch } from "../predictors/per-class/watches";
+import type { AlarmsParameters } from "./declaration";
+import { responseTable } from "./responses";
+
+/** The forecasts under one detector. */
+export interface Response {
+  name: string;
+  issued: Issued;
+  /** 1 on a job whose end raised an alarm in its narrowest class. */
+  alarms: Float64Array;
+}
+
+export function run(
+  jobs: Jobs,
+  parameters: AlarmsParameters,
+  { earlier, onProgress }: RunContext<Response[]>,
+): Result<Response[]> {
+  if (parameters.slow >= parameters.fast)
+    throw new UsageError(`slow cannot be ${parameters.slow}. It must be less than fast, which is ${parameters.fast}.`);
+  const classes = forecastClasses(jobs, parameters.by);
+  chosenClass(jobs, classes, parameters.class);
+  const watches = Object.entries({
+    "Two smoothers": () => twoSmootherWatch(parameters),
+    None: undefined,
+    "Three sigma": () => threeSigmaWatch(parameters),
+  });
+  const model =
+    earlier ??
+    watches.map(([name, watch], i) => ({
+      name,
+      ...respond(jobs, classes.by, watch, partOf(onProgress, i, watches.length)),
+    }));
+  const table = responseTable(jobs, model, "all jobs");
+  const [responding, without] = table.rows;
+  return {
+    values: {
+      alarms: responding.alarms,
+      accuracy: responding.accuracy,
+      accuracyWithout: without.accuracy,
+      meanAbsoluteError: responding.meanAbsoluteError,
+      meanAbsoluteErrorWithout: without.meanAbsoluteError,
+    },
+    tables: [table],
+    columns: { alarm: numberColumn("Alarm", "count", model[0].alarms) },
+    notes: [
+      ...conventions(jobs, classes.by),
+      "The forecasts are those of the predictor auto. An alarm restarts the class's models, widens its intervals, and lets only its first few unfinished jobs use its forecast; the others use the broader class's.",
+    ],
+    model,
+  };
+}
+
+function respond(jobs: Jobs, by: string, makeWatch: (() => Watch) | undefined, onProgress: OnProgress) {
+  const predictor = perClass(jobs, by, ALL_MODELS, makeWatch);
+  const alarms = new Float64Array(jobs.count);
+  const learn: typeof predictor.learn = (job, runtime, now) => {
+    predictor.learn(job, runtime, now);
+    if (predictor.ladderOf(job).at(-1)?.sinceAlarm === 0) alarms[job] = 1;
+  };
+  return { issued: issueForecasts(jobs, { ...predictor, learn }, onProgress).issued, alarms };
+}

@@ -1,0 +1,28 @@
+import { declareAnalysis } from "../../../result/analysis";
+import { z } from "../../../result/zod";
+import { by, JOB_TRACE } from "../../common-parameters";
+import { LAST_TWO } from "../../references";
+import { classes, forecastFields, predictors, predictorsIn, seed } from "../parameters";
+
+const parameters = z.object({ predictors: predictors("all"), by, classes, seed });
+export type LeaderboardParameters = z.output<typeof parameters>;
+
+export const leaderboard = declareAnalysis({
+  id: "leaderboard",
+  title: "Leaderboard",
+  question: "Which predictor is best, and for whom?",
+  inputs: JOB_TRACE,
+  parameters,
+  values: {
+    jobs: { label: "Jobs scored", unit: "count" },
+    bestAccuracy: { label: "Best accuracy", unit: "number" },
+    leastError: { label: "Least mean absolute error", unit: "duration" },
+  },
+  columns: {},
+  keeps: "latest",
+  reads: ({ by, classes }) => forecastFields(by, classes),
+  method: ({ predictors }, jobs) =>
+    `scored the run-time predictors ${predictorsIn(predictors).join(", ")} on ${jobs}`,
+  cites: ({ predictors }) => (predictorsIn(predictors).includes("last-two") ? [LAST_TWO] : []),
+  load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),
+});

@@ -1,0 +1,86 @@
+import { greatest, max, min } from "d3-array";
+import type { Result, RunContext } from "../../../result/analysis";
+import { columnsOf, type Table } from "../../../result/table";
+import type { Jobs } from "../../../trace/jobs";
+import { CLASS_SOURCE } from "../../groups/multiples";
+import { largestFirst } from "../../groups/classes";
+import { classSizes, forecastClasses } from "../class-table";
+import { conventions } from "../conventions";
+import { issueForecasts, partOf } from "../issue";
+import { predictorsIn } from "../parameters";
+import { PREDICTORS } from "../predictors/list";
+import { ACCURACY_HINT, scoreColumns } from "../score-table";
+import { type Scores, scoresOf } from "../scores";
+import type { LeaderboardParameters } from "./declaration";
+import { rankFieldSets } from "./field-sets";
+
+/** Only the scores are kept: every predictor's forecast of every job would be too much to hold. */
+export function run(
+  jobs: Jobs,
+  parameters: LeaderboardParameters,
+  { onProgress }: RunContext<null>,
+): Result<null> {
+  const notes = conventions(jobs, parameters.classes);
+  const skipsRequests = parameters.predictors === "all" && !jobs.has("requestedTime");
+  const ids = predictorsIn(parameters.predictors).filter((id) => !skipsRequests || id !== "requested");
+  const classes = forecastClasses(jobs, parameters.by);
+  const codes = largestFirst(classSizes(jobs, classes));
+  const entries = ids.map((predictor, i) => {
+    const made = PREDICTORS[predictor](jobs, parameters);
+    const { issued, notes: fallbacks } = issueForecasts(jobs, made, partOf(onProgress, i, ids.length + 1));
+    notes.push(...fallbacks.map((note) => `${predictor}: ${note}`));
+    const byClass = codes.map((code) => scoresOf(jobs, issued, classes.members[code]));
+    return { overall: { predictor, ...scoresOf(jobs, issued) }, byClass };
+  });
+  entries.sort((a, b) => b.overall.accuracy - a.overall.accuracy);
+  const rows = entries.map(({ overall }) => overall);
+
+  function classTable(score: "accuracy" | "meanAbsoluteError", title: string): Table {
+    const [unit, sign] = score === "accuracy" ? (["number", 1] as const) : (["duration", -1] as const);
+    return {
+      id: score === "accuracy" ? "accuracy-by-class" : "error-by-class",
+      title,
+      hint: "The largest classes first",
+      tip: "Click one to select it",
+      clock: jobs.clock,
+      columns: [
+        ...columnsOf({ class: [classes.column.label, "text"], jobs: ["Jobs", "count"], best: ["Best", "text"] }),
+        ...rows.map(({ predictor }) => ({ key: predictor, label: predictor, unit })),
+      ],
+      rows: codes.map((code, i) => ({
+        class: classes.column.texts[code],
+        jobs: entries[0].byClass[i].jobs,
+        best: greatest(entries, ({ byClass }) => sign * byClass[i][score])?.overall.predictor ?? null,
+        ...Object.fromEntries(entries.map(({ overall, byClass }) => [overall.predictor, byClass[i][score]])),
+      })),
+      sortable: true,
+      picks: { source: CLASS_SOURCE, expressions: codes.map(classes.pick) },
+    };
+  }
+
+  const board: Table = {
+    id: "leaderboard",
+    title: "Predictors",
+    hint: `On the same jobs, whatever is selected. ${ACCURACY_HINT}`,
+    clock: jobs.clock,
+    columns: scoreColumns({ predictor: ["Predictor", "text"] }, rows),
+    rows,
+    sortable: true,
+  };
+  return {
+    values: {
+      jobs: rows[0].jobs,
+      bestAccuracy: rows[0].accuracy,
+      leastError: Math.min(...rows.map((row) => row.meanAbsoluteError)),
+    },
+    tables: [
+      board,
+      rankFieldSets(jobs, partOf(onProgress, ids.length, ids.length + 1)),
+      classTable("accuracy", "Accuracy by class"),
+      classTable("meanAbsoluteError", "Mean absolute error by class"),
+    ],
+    columns: {},
+    notes,
+    model: null,
+  };
+}

@@ -1,0 +1,52 @@
+import { HOUR } from "../../../math/calendar";
+import { declareAnalysis } from "../../../result/analysis";
+import { parameter } from "../../../result/parameters";
+import { z } from "../../../result/zod";
+import { by, JOB_TRACE } from "../../common-parameters";
+import { LAST_TWO } from "../../references";
+import { forecastFields, oneClass, predictor, seed } from "../parameters";
+import { SCORES } from "../values";
+
+export const MOST_DEGREE = 10;
+
+const parameters = z.object({
+  predictor,
+  by,
+  class: oneClass,
+  seed,
+  within: parameter(z.number().positive().default(HOUR), {
+    label: "Arrives within",
+    unit: "duration",
+    help: "The time within which the class's next job may arrive.",
+  }),
+  degree: parameter(z.int().min(0).max(MOST_DEGREE).default(3), {
+    label: "Degree",
+    help: `Of the polynomial that is fitted to the class's run times, up to ${MOST_DEGREE}.`,
+  }),
+  fitTo: parameter(z.enum(["logarithms", "seconds"]).default("logarithms"), {
+    label: "Fit to",
+    help: "What the polynomial's squared errors are taken of.",
+  }),
+});
+export type ClassParameters = z.output<typeof parameters>;
+
+export const classForecast = declareAnalysis({
+  id: "class-forecast",
+  title: "One class",
+  question: "How well is one class forecast, and what will its next job be?",
+  inputs: JOB_TRACE,
+  parameters,
+  values: {
+    ...SCORES,
+    nextRuntime: { label: "Next job's run time", unit: "duration" },
+    arrivalChance: { label: "Chance that it arrives in time", unit: "share" },
+  },
+  columns: {},
+  keeps: "latest",
+  refinements: ["class", "within", "degree", "fitTo"],
+  reads: ({ by }) => [...forecastFields(by), "cpuTime", "memory"],
+  method: ({ predictor, by }, jobs) =>
+    `forecast the run times of ${jobs}, in classes by ${by}, with the predictor ${predictor}`,
+  cites: ({ predictor }) => (predictor === "last-two" ? [LAST_TWO] : []),
+  load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),
+});

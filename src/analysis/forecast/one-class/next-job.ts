@@ -1,0 +1,57 @@
+import { gather } from "../../../math/order";
+import { columnsOf, type Table } from "../../../result/table";
+import type { Jobs } from "../../../trace/jobs";
+import type { Classes } from "../../groups/classes";
+import { intervalOf } from "../issue";
+import { vagueForecast } from "../predictors/log-normal";
+import { ClassState, LEAST_RESIDUALS } from "../predictors/per-class/class-state";
+import { ALL_MODELS } from "../predictors/per-class/models";
+import type { Forecast } from "../predictors/predictor";
+import { inOrderOfEnd } from "../scored";
+
+const MOST_VALUES = 500;
+const USES = ["cpuTime", "memory"];
+const ROWS = { point: "Forecast", low: "90% interval, from", high: "90% interval, to" };
+
+export type Estimate = Record<keyof typeof ROWS, number>;
+
+export const estimateOf = (forecast: Forecast): Estimate => ({
+  point: forecast.point,
+  ...intervalOf(forecast),
+});
+
+/** From the class's latest positive values of a field, if it has any. */
+export function nextUse(jobs: Jobs, members: Uint32Array, field: string): Estimate | undefined {
+  const values = gather(jobs.numbers(field), inOrderOfEnd(jobs, members)).filter((value) => value > 0);
+  if (values.length === 0) return undefined;
+  const state = new ClassState(ALL_MODELS);
+  for (const value of values.subarray(-MOST_VALUES)) state.add(Math.log(value), state.next);
+  const point = Math.exp(state.next);
+  return estimateOf(values.length > LEAST_RESIDUALS ? state.around(point) : vagueForecast(point));
+}
+
+export function nextJobTable(jobs: Jobs, classes: Classes, code: number, runtime: Estimate): Table {
+  const members = classes.members[code];
+  const [cpuTime, memory] = jobs.memo(members, "next", () =>
+    USES.map((field) => nextUse(jobs, members, field)),
+  );
+  const lacking = [cpuTime ? [] : "CPU time", memory ? [] : "memory"].flat();
+  return {
+    id: "next-job",
+    title: `The next job of ${classes.name(code)}`,
+    hint: lacking.length > 0 ? `The log has no ${lacking.join(" or ")} for this class` : "If it is like the last one",
+    clock: jobs.clock,
+    columns: columnsOf({
+      part: ["Estimate", "text"],
+      runtime: ["Run time", "duration"],
+      ...(cpuTime && { cpuTime: ["CPU time", "duration"] }),
+      ...(memory && { memory: ["Memory", "mebibytes"] }),
+    }),
+    rows: (Object.keys(ROWS) as (keyof Estimate)[]).map((key) => ({
+      part: ROWS[key],
+      runtime: runtime[key],
+      ...(cpuTime && { cpuTime: cpuTime[key] }),
+      ...(memory && { memory: memory[key] }),
+    })),
+  };
+}

@@ -1,0 +1,79 @@
+import type { Result, RunContext } from "../../../result/analysis";
+import type { Point } from "../../../result/figure";
+import { formatValue } from "../../../result/format";
+import { columnsOf } from "../../../result/table";
+import { cellAt } from "../../../trace/columns";
+import { InputError } from "../../../trace/errors";
+import type { Jobs } from "../../../trace/jobs";
+import { jobMark } from "../../charts/scatter";
+import { conventions } from "../conventions";
+import { chancesOf } from "../density";
+import { intervalOf, type OnProgress, partOf, percentileOf, replay } from "../issue";
+import { predictorsIn } from "../parameters";
+import { PREDICTORS } from "../predictors/list";
+import type { Forecast, Predictor } from "../predictors/predictor";
+import { scoredJobs } from "../scored";
+import type { JobParameters } from "./declaration";
+
+export interface Densities {
+  row: number;
+  name: string;
+  curves: { predictor: string; marks: Point[] }[];
+}
+
+export function run(jobs: Jobs, parameters: JobParameters, { onProgress }: RunContext<Densities>): Result<Densities> {
+  const notes = conventions(jobs, parameters.classes);
+  const row = rowOf(jobs, parameters.job);
+  const ids = predictorsIn(parameters.predictors);
+  const forecasts = ids.map((id, i) =>
+    forecastAt(jobs, PREDICTORS[id](jobs, parameters), row, partOf(onProgress, i, ids.length)),
+  );
+  const [runtime, request] = ["runtime", "requestedTime"].map((field) => jobs.numbers(field)[row]);
+  const rows = forecasts.map((forecast, i) => ({
+    predictor: ids[i],
+    forecast: forecast.point,
+    ...intervalOf(forecast),
+    percentile: runtime > 0 ? percentileOf(forecast, runtime) : NaN,
+  }));
+  for (const [i, { fallback }] of forecasts.entries())
+    if (fallback) notes.push(`${ids[i]}: the forecasts of jobs such as this ${fallback}.`);
+  const name = jobMark(jobs, row).note?.[0] ?? "";
+  const [ran, asked] = [runtime, request].map((time) => (time >= 0 ? formatValue(time, "duration", jobs.clock) : "unknown"));
+  const table = {
+    id: "forecasts",
+    title: name,
+    hint: `Its run time was ${ran}, and its request ${asked}`,
+    clock: jobs.clock,
+    columns: columnsOf({
+      predictor: ["Predictor", "text"],
+      forecast: ["Forecast", "duration"],
+      low: ["90% interval, from", "duration"],
+      high: ["To", "duration"],
+      percentile: ["Percentile of the actual", "share"],
+    }),
+    rows,
+    colours: ids.map((_, i) => i),
+  };
+  const curves = forecasts.map((forecast, i) => ({ predictor: ids[i], marks: chancesOf(forecast) }));
+  return {
+    values: { forecast: rows[0].forecast, forecastLow: rows[0].low, forecastHigh: rows[0].high },
+    tables: [table],
+    columns: {},
+    notes,
+    model: { row, name, curves },
+  };
+}
+
+function rowOf(jobs: Jobs, id?: string): number {
+  const { rows } = scoredJobs(jobs);
+  if (id === undefined) return rows[rows.length - 1];
+  const ids = jobs.find("id");
+  for (let row = 0; row < jobs.count; row++) if (String(cellAt(ids, row)) === id) return row;
+  throw new InputError(`No job of the workload has the id ${id}.`);
+}
+
+function forecastAt(jobs: Jobs, predictor: Predictor, row: number, onProgress: OnProgress): Forecast {
+  const forecasts = replay(jobs, predictor, (share) => onProgress((share * jobs.count) / (row + 1)));
+  for (let job = 0; job < row; job++) forecasts.next();
+  return forecasts.next().value as Forecast;
+}

@@ -1,0 +1,49 @@
+import { fieldsBehind, USUAL_GROUPINGS } from "../../result/grouping-names";
+import { parameter } from "../../result/parameters";
+import { z } from "../../result/zod";
+import { UsageError } from "../../trace/errors";
+import { PREDICTOR_IDS, type PredictorId } from "./predictors/ids";
+
+export const predictor = parameter(z.enum(PREDICTOR_IDS).default("similar"), {
+  label: "Predictor",
+  help: "What makes the forecasts. The default, similar, goes by the user's similar jobs.",
+});
+
+export const predictors = (usual: string) =>
+  parameter(z.string().default(usual), {
+    label: "Predictors",
+    takes: "predictors joined by commas, or all",
+    help: "Those to compare.",
+  });
+
+export function predictorsIn(list: string): PredictorId[] {
+  if (list === "all") return PREDICTOR_IDS;
+  const names = [...new Set(list.match(/[^\s,]+/g) ?? [list])] as PredictorId[];
+  const stray = names.find((name) => !PREDICTOR_IDS.includes(name));
+  if (stray === undefined) return names;
+  throw new UsageError(`There is no predictor ${stray}. There are ${PREDICTOR_IDS.join(", ")}.`);
+}
+
+export const classes = parameter(z.string().default("user+executable"), {
+  label: "Classes",
+  takes: "a grouping",
+  help: "For the predictors that model each class: its fields, the broadest first, joined by +. Those that the log lacks are dropped.",
+});
+
+export const seed = parameter(z.int().default(1), {
+  label: "Seed",
+  help: "For the training of a network.",
+});
+
+export const oneClass = parameter(z.string().optional(), {
+  label: "Class",
+  help: "The class to show, as the table of classes names it. If unset, the one with the most selected jobs.",
+});
+
+/** What the predictors read, with the fields behind some groupings. */
+export const forecastFields = (...groupings: string[]) => [
+  ...["id", "submit", "wait", "runtime", "requestedTime", "hour", "weekday"],
+  ...["name", "queue", "partition", "requestedProcessors", "requestedMemory"],
+  ...USUAL_GROUPINGS,
+  ...groupings.flatMap(fieldsBehind),
+];

@@ -1,0 +1,67 @@
+import { RunningMedian } from "../../../math/running-median";
+import type { Jobs } from "../../../trace/jobs";
+import type { Seconds } from "../../../trace/metrics";
+import { PastErrors } from "./past-errors";
+import { capped, type Predictor, take } from "./predictor";
+
+/** For a job with no request, before any job at all has finished. */
+export const FIRST_GUESS = 600;
+
+interface Guesser {
+  /** NaN leaves it to the median so far. */
+  guess(job: number): Seconds;
+  learn?(job: number, runtime: Seconds): void;
+}
+
+function baseline(jobs: Jobs, { guess, learn }: Guesser, needsMedian = false): Predictor {
+  const request = jobs.numbers("requestedTime");
+  const median =
+    needsMedian || request.some((each) => !(each > 0)) ? new RunningMedian() : undefined;
+  const errors = new PastErrors();
+  const issued = new Map<number, Seconds>();
+  return {
+    forecast(job) {
+      const point = capped(guess(job) || median?.value || FIRST_GUESS, request[job]);
+      issued.set(job, point);
+      return errors.around(point);
+    },
+    learn(job, runtime) {
+      const point = take(issued, job);
+      if (point) errors.add(runtime / point);
+      median?.add(runtime);
+      learn?.(job, runtime);
+    },
+    forget: (job) => issued.delete(job),
+  };
+}
+
+export function requestOrMedian(jobs: Jobs): Predictor {
+  const request = jobs.numbers("requestedTime");
+  return baseline(jobs, { guess: (job) => request[job] });
+}
+
+export function requested(jobs: Jobs): Predictor {
+  jobs.require("requestedTime", "the requested predictor");
+  return requestOrMedian(jobs);
+}
+
+export const median = (jobs: Jobs) => baseline(jobs, { guess: () => NaN }, true);
+
+/** After Tsafrir, Etsion and Feitelson. Jobs with no user share one history. */
+export function lastTwo(jobs: Jobs): Predictor {
+  const { codes, texts } = jobs.texts("user");
+  const request = jobs.numbers("requestedTime");
+  const latest = new Float64Array(texts.length + 1).fill(NaN);
+  const previous = latest.slice();
+  return baseline(jobs, {
+    guess(job) {
+      const mean = (latest[codes[job] + 1] + previous[codes[job] + 1]) / 2;
+      // Rounding a mean of under a second down would forecast no time at all.
+      return Math.floor(mean) || mean || request[job];
+    },
+    learn(job, runtime) {
+      previous[codes[job] + 1] = latest[codes[job] + 1];
+      latest[codes[job] + 1] = runtime;
+    },
+  });
+}

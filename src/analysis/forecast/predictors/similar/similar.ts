@@ -1,0 +1,98 @@
+import { HOUR } from "../../../../math/calendar";
+import type { Jobs } from "../../../../trace/jobs";
+import type { Seconds } from "../../../../trace/metrics";
+import { requestOrMedian } from "../baselines";
+import { type Predictor, take } from "../predictor";
+import { bestOffer, distributionOf } from "./choice";
+import { type Lengths, observer, type Seen } from "./history";
+import { Coefficients } from "./learning";
+import { ALL_TRAITS, coefficientsOf, KNOWN_TRAITS, type Offers, OfferTable, PLAIN_TRAITS, room, weigh } from "./offers";
+
+const WIDENING = { step: 0.002, least: -0.5, most: 3 };
+/** An error of this many mean errors counts as much as all of a job's accuracy. */
+const WORTH_OF_ACCURACY = 2;
+/** A burst of one user's jobs is one lesson many times over, and would drown the others. */
+const MOST_LESSONS_A_USER = 4;
+/** Once the weights have settled, a sample of the jobs keeps them up to date. */
+const FIRST_LESSONS = 5000;
+const LATER_JOBS_A_LESSON = 4;
+
+interface Issued {
+  seen: Seen;
+  point: Seconds;
+  low: Seconds;
+  high: Seconds;
+  lesson?: Offers;
+}
+
+export const similar = (jobs: Jobs) => fromPrecedents(jobs, { latest: 48, ofAKind: 32 }, true);
+export const similarFixed = (jobs: Jobs) => fromPrecedents(jobs, { latest: 64, ofAKind: 0 }, false);
+
+function fromPrecedents(jobs: Jobs, lengths: Lengths, learns: boolean): Predictor {
+  const observe = observer(jobs, lengths);
+  const forNewcomers = requestOrMedian(jobs);
+  const fixed = coefficientsOf(learns ? KNOWN_TRAITS : PLAIN_TRAITS);
+  const learned = new Coefficients(coefficientsOf(ALL_TRAITS));
+  const [offers, plain, weights] = [new OfferTable(), room(), room()];
+  const pending = new Map<number, Issued>();
+  let [widening, totalError, finished] = [0, HOUR, 1];
+
+  function fromOffers(seen: Seen, precedents: Seen[], now: Seconds) {
+    offers.fill(seen, precedents, now);
+    weigh(offers, fixed, plain);
+    if (!learns) return distributionOf(offers, plain, widening, seen.request);
+    weigh(offers, learned.values, weights);
+    const forecast = distributionOf(offers, weights, widening, seen.request);
+    forecast.point = bestOffer(offers, weights, plain, (WORTH_OF_ACCURACY * totalError) / finished);
+    return forecast;
+  }
+
+  function close(job: number): Issued | undefined {
+    const issued = take(pending, job);
+    issued?.seen.history.leave(issued.seen);
+    if (issued?.lesson) issued.seen.history.lessons--;
+    return issued;
+  }
+
+  return {
+    forecast(job, now) {
+      const seen = observe(job, now);
+      const { history } = seen;
+      const precedents = history.precedents(seen);
+      const isKnown = precedents.length > 0;
+      const forecast = isKnown
+        ? fromOffers(seen, precedents, now)
+        : {
+            ...forNewcomers.forecast(job, now),
+            fallback: "are the request, or the median so far, since none of the user's jobs had finished",
+          };
+      const isDue = finished < FIRST_LESSONS || job % LATER_JOBS_A_LESSON === 0;
+      const teaches = learns && isKnown && isDue && history.lessons < MOST_LESSONS_A_USER;
+      const lesson = teaches ? offers.copy() : undefined;
+      if (lesson) history.lessons++;
+      const [low, high] = [forecast.quantile(0.05), forecast.quantile(0.95)];
+      pending.set(job, { seen, point: forecast.point, low, high, lesson });
+      return forecast;
+    },
+    start(job, now) {
+      const seen = pending.get(job)?.seen;
+      seen?.history.start(seen, now);
+    },
+    learn(job, runtime, now) {
+      forNewcomers.learn(job, runtime, now);
+      const issued = close(job);
+      if (!issued) return;
+      const { seen, point, low, high, lesson } = issued;
+      seen.history.add(seen, runtime, now);
+      if (lesson) learned.learn(lesson, seen.logRuntime);
+      totalError += Math.abs(point - runtime);
+      finished++;
+      widening += WIDENING.step * (0.9 - Number(low <= runtime && runtime <= high));
+      widening = Math.min(Math.max(widening, WIDENING.least), WIDENING.most);
+    },
+    forget(job) {
+      forNewcomers.forget(job);
+      close(job);
+    },
+  };
+}

@@ -8,7 +8,12 @@ import { compare } from "./compare/declaration";
 import { cycles } from "./cycles/declaration";
 import { distributions } from "./distributions/declaration";
 import { summary } from "./explore/declaration";
+import { forecastAlarms } from "./forecast/alarms/declaration";
 import { forecast } from "./forecast/declaration";
+import { leaderboard } from "./forecast/leaderboard/declaration";
+import { classForecast } from "./forecast/one-class/declaration";
+import { jobForecast } from "./forecast/one-job/declaration";
+import { reliability } from "./forecast/reliability/declaration";
 import { groups } from "./groups/declaration";
 import { hostTask } from "./host-task/declaration";
 import { relations } from "./relations/declaration";
@@ -32,6 +37,11 @@ export const CATALOGUE: Analysis[] = [
   userClusters,
   compare,
   forecast,
+  leaderboard,
+  classForecast,
+  jobForecast,
+  forecastAlarms,
+  reliability,
   simulate,
   report,
   series,

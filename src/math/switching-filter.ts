@@ -63,7 +63,8 @@ export class SwitchingFilter {
       const correction = gain * (y - regime.level);
       regime.chance = chance;
       regime.level += chance * correction;
-      regime.uncertainty = uncertainty * (1 - chance * gain) + chance * (1 - chance) * correction ** 2;
+      regime.uncertainty =
+        uncertainty * (1 - chance * gain) + chance * (1 - chance) * correction ** 2;
     }
   }
 }

@@ -19,9 +19,17 @@ export function stepped(values: Float64Array, first = 0) {
 }
 
 /** Some jobs' 90% intervals, cut to an axis, and their forecasts. */
-export function forecastLayers(issued: Issued, rows: Uint32Array, { from, to }: Axis, first = 0): Layer[] {
+export function forecastLayers(
+  issued: Issued,
+  rows: Uint32Array,
+  { from, to }: Axis,
+  first = 0,
+): Layer[] {
   const [forecast, low, high] = [issued.forecast, issued.low, issued.high].map((values) =>
-    stepped(gather(values, rows).map((value) => Math.min(Math.max(value, from), to)), first),
+    stepped(
+      gather(values, rows).map((value) => Math.min(Math.max(value, from), to)),
+      first,
+    ),
   );
   const intervals = low.map(({ x, y }, i) => ({ x, low: y, high: high[i].y }));
   return [

@@ -55,7 +55,10 @@ export function percentiles(runs: ShownForecast[]): Figure {
     hint: "In their forecasts, by tenths; flat when calibrated",
     clock: runs[0].jobs.clock,
     x: shareAxis("Percentile"),
-    y: linearAxis("Jobs", "share", [0.15, ...layers.flatMap(({ marks }) => marks.map(({ y }) => y))]),
+    y: linearAxis("Jobs", "share", [
+      0.15,
+      ...layers.flatMap(({ marks }) => marks.map(({ y }) => y)),
+    ]),
     titledAxes: true,
     legend: true,
     layers: [guide("Calibrated", { x: 0, y: 0.1 }, { x: 1, y: 0.1 }), ...layers],

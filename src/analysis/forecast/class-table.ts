@@ -14,7 +14,12 @@ export function forecastClasses(jobs: Jobs, by: string): Classes {
   if (by !== "user" || USUAL_GROUPINGS.some((field) => jobs.has(field))) return classesOf(jobs, by);
   return jobs.memo(jobs, "one class", () => ({
     by: "",
-    column: { kind: "text", label: "Class", codes: new Int32Array(jobs.count), texts: ["all jobs"] },
+    column: {
+      kind: "text",
+      label: "Class",
+      codes: new Int32Array(jobs.count),
+      texts: ["all jobs"],
+    },
     members: [new Uint32Array(jobs.count).map((_, job) => job)],
     name: () => "all jobs",
     pick: () => "true",

@@ -22,7 +22,8 @@ export const forecast = declareAnalysis({
     forecastHigh: "The upper end of its 90% interval",
     forecastRatio: "The forecast over the actual run time, on the jobs that are scored",
     forecastError: "Likewise, the forecast less the actual run time, as a share of the actual",
-    forecastPercentile: "Likewise, the chance that the forecast gave to a run time no longer than the actual",
+    forecastPercentile:
+      "Likewise, the chance that the forecast gave to a run time no longer than the actual",
   },
   keeps: "compared",
   reads: ({ classes }) => forecastFields(classes),

@@ -19,7 +19,11 @@ export function onDensityAxes(densities: Point[][], runtimes: Seconds[]) {
   const { axis } = logAxis("Run time", "duration", Float64Array.from([...reach, ...runtimes]));
   return {
     x: axis,
-    y: linearAxis("Chance", "share", likely.map(({ y }) => y)),
+    y: linearAxis(
+      "Chance",
+      "share",
+      likely.map(({ y }) => y),
+    ),
     curves: densities.map((marks) => marks.filter(({ x }) => x >= axis.from && x <= axis.to)),
   };
 }

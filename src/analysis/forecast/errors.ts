@@ -38,7 +38,9 @@ export function signedErrors(runs: ShownForecast[]): Figure[] {
       to: Math.min(bin.to, SIGNED_END),
     }));
     const { mean, deviation } = meanAndDeviation(knownValues(values, selection.mask));
-    const [centre, spread] = [mean, deviation].map((each) => formatValue(each, "share", jobs.clock));
+    const [centre, spread] = [mean, deviation].map((each) =>
+      formatValue(each, "share", jobs.clock),
+    );
     const stops = SIGNED_EDGES.with(-1, SIGNED_END);
     return {
       id: field,
@@ -46,7 +48,13 @@ export function signedErrors(runs: ShownForecast[]): Figure[] {
       title: `Signed error (${label})`,
       hint: `Mean ${centre}, deviation ${spread}; last bar: 200% and more`,
       clock: jobs.clock,
-      x: { label: "Forecast less actual, over actual", unit: "share", scale: "linear", from: -1, to: SIGNED_END },
+      x: {
+        label: "Forecast less actual, over actual",
+        unit: "share",
+        scale: "linear",
+        from: -1,
+        to: SIGNED_END,
+      },
       ...countedBars(jobs, selection, field, { bins, binOf }),
       brush: { x: { field, unit: "share", stops, values: SIGNED_EDGES } },
     };
@@ -74,7 +82,11 @@ export function residualAutocorrelation(runs: ShownForecast[]): Figure {
     hint: `Autocorrelation of ln(forecast / actual)${among}`,
     clock: runs[0].jobs.clock,
     x: linearAxis("Jobs apart, in submission order", "count", [LAGS]),
-    y: signedAxis("Correlation", "number", layers.flatMap(({ marks }) => marks.map(({ y }) => y))),
+    y: signedAxis(
+      "Correlation",
+      "number",
+      layers.flatMap(({ marks }) => marks.map(({ y }) => y)),
+    ),
     titledAxes: true,
     legend: true,
     layers,

@@ -53,7 +53,12 @@ export function issueForecasts(jobs: Jobs, predictor: Predictor, onProgress?: On
   const runtime = jobs.numbers("runtime");
   const { isScored } = scoredJobs(jobs);
   const column = () => new Float64Array(jobs.count).fill(NaN);
-  const issued: Issued = { forecast: column(), low: column(), high: column(), percentile: column() };
+  const issued: Issued = {
+    forecast: column(),
+    low: column(),
+    high: column(),
+    percentile: column(),
+  };
   const fallbacks = new Map<string, number>();
   let job = -1;
   for (const forecast of replay(jobs, predictor, onProgress)) {
@@ -69,7 +74,10 @@ export function issueForecasts(jobs: Jobs, predictor: Predictor, onProgress?: On
     issued.surprise ??= column();
     issued.surprise[job] = -logDensity(runtime[job]);
   }
-  const notes = Array.from(fallbacks, ([why, count]) => `The forecasts of ${counted(count, "job")} ${why}.`);
+  const notes = Array.from(
+    fallbacks,
+    ([why, count]) => `The forecasts of ${counted(count, "job")} ${why}.`,
+  );
   return { issued, notes };
 }
 

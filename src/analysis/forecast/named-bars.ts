@@ -9,8 +9,16 @@ export function namedBars(
 ): Pick<Figure, "x" | "y" | "layers"> {
   const marks = bars.map(([name, value], i) => ({ from: i, to: i + 1, value, note: [name] }));
   return {
-    x: linearAxis(label, unit, marks.map(({ value }) => value)),
-    y: bandAxis(of, bars.map(([name]) => name), "down"),
+    x: linearAxis(
+      label,
+      unit,
+      marks.map(({ value }) => value),
+    ),
+    y: bandAxis(
+      of,
+      bars.map(([name]) => name),
+      "down",
+    ),
     layers: [{ kind: "bars", along: "y", name: label, colour: "selected", marks }],
   };
 }

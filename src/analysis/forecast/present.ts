@@ -130,4 +130,3 @@ function againstActual(
     brush: { x: x.brush, y: y.brush },
   };
 }
-

@@ -3,7 +3,10 @@ import type { Scores } from "./scores";
 import { SCORES } from "./values";
 
 /** The headings of some rows of scores, after the heading of what they are of. */
-export function scoreColumns(first: Parameters<typeof columnsOf>[0], rows: Scores[]): TableColumn[] {
+export function scoreColumns(
+  first: Parameters<typeof columnsOf>[0],
+  rows: Scores[],
+): TableColumn[] {
   const hasDensity = rows.some(({ surprise }) => !Number.isNaN(surprise));
   return columnsOf({
     ...first,

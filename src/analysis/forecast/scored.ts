@@ -9,7 +9,9 @@ import { FIRST_GUESS } from "./predictors/baselines";
 export function scoredJobs(jobs: Jobs) {
   jobs.require("runtime", "a forecast");
   return jobs.memo(jobs, "scored", () => {
-    const [submit, wait, runtime] = ["submit", "wait", "runtime"].map((field) => jobs.numbers(field));
+    const [submit, wait, runtime] = ["submit", "wait", "runtime"].map((field) =>
+      jobs.numbers(field),
+    );
     const { rows, notes } = screened(jobs);
     const isScored = new Uint8Array(jobs.count);
     for (const job of rows) isScored[job] = 1;
@@ -63,7 +65,6 @@ function screened(jobs: Jobs) {
       `For ${counted(noRequest.count, "job")} with no requested time, a predictor that would use it takes the median run time so far, or ${formatDuration(FIRST_GUESS)} before any job has finished.`,
     );
   }
-  if (!jobs.has("user"))
-    found.notes.push("The log names no users, so all jobs share one history.");
+  if (!jobs.has("user")) found.notes.push("The log names no users, so all jobs share one history.");
   return found;
 }

@@ -11,7 +11,9 @@ export function scoresOf(all: Jobs, issued: Issued, among?: Uint32Array | Mask) 
   const runtime = all.numbers("runtime");
   const rows = among instanceof Uint8Array ? chosenIn(among) : (among ?? scoredJobs(all).rows);
   const widths = new Float64Array(rows.length);
-  let [jobs, accuracy, error, logError, under, covered, dense, surprises] = [0, 0, 0, 0, 0, 0, 0, 0];
+  let [jobs, accuracy, error, logError, under, covered, dense, surprises] = [
+    0, 0, 0, 0, 0, 0, 0, 0,
+  ];
   for (const job of rows) {
     if (Number.isNaN(percentile[job])) continue;
     widths[jobs++] = high[job] / low[job];

@@ -29,7 +29,12 @@ export function mixtureNetwork(
   for (const unit of range(HIDDEN))
     initialise(weights.subarray(unit * (width + 1)).subarray(0, width), width, HIDDEN, random);
   for (const unit of outputs.keys())
-    initialise(weights.subarray(outputAt(unit)).subarray(0, HIDDEN), HIDDEN, outputs.length, random);
+    initialise(
+      weights.subarray(outputAt(unit)).subarray(0, HIDDEN),
+      HIDDEN,
+      outputs.length,
+      random,
+    );
   for (const [k, mean] of spreadMeans(targets, components).entries())
     weights[outputAt(components + k) + HIDDEN] = mean;
 
@@ -53,7 +58,12 @@ export function mixtureNetwork(
     }));
   }
 
-  function addSlopes(gradient: Float64Array, first: number, inputs: ArrayLike<number>, slope: number) {
+  function addSlopes(
+    gradient: Float64Array,
+    first: number,
+    inputs: ArrayLike<number>,
+    slope: number,
+  ) {
     for (let i = 0; i < inputs.length; i++) gradient[first + i] += slope * inputs[i];
     gradient[first + inputs.length] += slope;
   }

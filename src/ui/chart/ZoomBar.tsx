@@ -1,5 +1,5 @@
 import type { Figure } from "../../result/figure";
-import { formatTime } from "../../result/format";
+import { formatNumber, formatTime } from "../../result/format";
 import { type Span, zoomed } from "./zoom";
 
 /** The factor and the shift of each button. */
@@ -15,10 +15,13 @@ export function ZoomBar({
   onZoom: (span?: Span) => void;
 }) {
   const { x, clock, zoomBounds = [x.from, x.to] } = figure;
+  const isTime = x.unit === "time";
   return (
     <div className="row">
-      <output className="quiet" aria-label="Time shown">
-        {formatTime(x.from, clock)} to {formatTime(x.to, clock)}
+      <output className="quiet" aria-label={isTime ? "Time shown" : "Jobs shown"}>
+        {isTime
+          ? `${formatTime(x.from, clock)} to ${formatTime(x.to, clock)}`
+          : `Jobs ${formatNumber(x.from + 1)} to ${formatNumber(x.to)} of ${formatNumber(zoomBounds[1])}`}
       </output>
       <div className="row end">
         {Object.entries(MOVES).map(([name, [factor, shift]]) => (

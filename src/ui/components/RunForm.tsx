@@ -54,6 +54,11 @@ function Input({ parameter, value }: { parameter: Parameter; value: string | num
       ))}
     </select>
   ) : (
-    <input {...control} placeholder={String(parameter.default ?? "auto")} autoComplete="off" />
+    <input
+      {...control}
+      className={parameter.type}
+      placeholder={String(parameter.default ?? "auto")}
+      autoComplete="off"
+    />
   );
 }

@@ -1,30 +1,33 @@
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
-import { RunPanel } from "../components/RunPanel";
-import { View } from "../components/View";
 import { useFirstRuns } from "../state/runs";
 import { usePresentation } from "../state/use-presentation";
+import { Page } from "./Page";
+
+const FIRST_RUNS = ["requested", "last-two", "similar"].map((predictor) => ({ predictor }));
 
 export function ForecastView() {
-  useFirstRuns("forecast", [{ predictor: "requested" }, { predictor: "last-two" }]);
+  useFirstRuns("forecast", FIRST_RUNS);
   const shown = usePresentation("forecast");
-  const [overTime, ...ofEachRun] = shown.figures;
+  const [scores, classes] = shown.tables;
+  const [overTime, coverage, percentiles, correlation, ...ofEachRun] = shown.figures;
+  const ofColumn = (name: string) => ofEachRun.filter(({ id }) => id.endsWith(`.${name}`));
   return (
-    <View shown={shown} controls={<RunPanel analysisId="forecast" />}>
-      <TableCard table={shown.tables[0]} />
-      <div className="grid">
-        <FigureCards
-          figures={ofEachRun.filter(({ titledAxes }) => titledAxes)}
-          className="span-2 square"
-        />
+    <Page analysisId="forecast" shown={shown}>
+      <TableCard table={scores} />
+      <div className="grid thirds">
+        <FigureCards figures={ofColumn("forecast")} className="square" />
       </div>
-      <div className="grid">
-        <FigureCards
-          figures={ofEachRun.filter(({ titledAxes }) => !titledAxes)}
-          className="span-2"
-        />
-        <FigureCard figure={overTime} className="span-4" />
+      {["forecastRatio", "forecastError"].map((name) => (
+        <div key={name} className="grid thirds">
+          <FigureCards figures={ofColumn(name)} />
+        </div>
+      ))}
+      <div className="grid sixths">
+        <FigureCards figures={[coverage, percentiles, correlation]} className="span-2 roomy" />
+        <FigureCard figure={overTime} className="span-3 roomy" />
+        <TableCard table={classes} className="span-3 roomy" />
       </div>
-    </View>
+    </Page>
   );
 }

@@ -6,7 +6,12 @@ import { CompareView } from "../compare/CompareView";
 import { ChartBuilder } from "../explore/ChartBuilder";
 import { ExploreView } from "../explore/ExploreView";
 import { CyclesPage, DistributionsPage, RelationsPage, TimelinePage } from "../explore/Pages";
+import { AlarmsView } from "../forecast/AlarmsView";
+import { ClassView } from "../forecast/ClassView";
 import { ForecastView } from "../forecast/ForecastView";
+import { JobView } from "../forecast/JobView";
+import { LeaderboardView } from "../forecast/LeaderboardView";
+import { ReliabilityView } from "../forecast/ReliabilityView";
 import { GroupsView } from "../groups/GroupsView";
 import { JobTable } from "../jobs/JobTable";
 import { ReportView } from "../report/ReportView";
@@ -34,6 +39,11 @@ const COMPONENTS: Record<ViewId, ComponentType> = {
   clusters: ClustersView,
   compare: CompareView,
   forecast: ForecastView,
+  leaderboard: LeaderboardView,
+  "class-forecast": ClassView,
+  "job-forecast": JobView,
+  "forecast-alarms": AlarmsView,
+  reliability: ReliabilityView,
   "series-forecast": SeriesForecastView,
   "host-task": HostTaskView,
   simulate: SimulateView,

@@ -23,6 +23,11 @@ const EXPLORE_PAGES = {
 
 const FORECAST_PAGES = {
   forecast: "Predictors",
+  leaderboard: "Leaderboard",
+  "class-forecast": "One class",
+  "job-forecast": "One job",
+  "forecast-alarms": "Alarms",
+  reliability: "Reliability",
   "series-forecast": "Load",
 };
 

@@ -5,8 +5,7 @@ import type { Axis, Colour, Figure, Layer } from "../../../result/figure";
 import type { Jobs } from "../../../trace/jobs";
 import { linearAxis, logAxis, signedAxis } from "../../charts/axes";
 import { jobMark, scatterLayers } from "../../charts/scatter";
-import { shadesWithin } from "../../charts/shades";
-import { forecastLayers, jobsAStep, stepNote, stepped } from "../band";
+import { forecastLayers, stepNote, stepped } from "../band";
 import { accuracyByClass, chosenClass, forecastClasses } from "../class-table";
 import { lineOf } from "../lines";
 import { horizonAfter, wideningAfter } from "../predictors/per-class/class-state";
@@ -21,7 +20,10 @@ import type { Response } from "./run";
 const FIRST_SHOWN = 300;
 const MOST_MARKERS = 500;
 
-export function present([shown]: Shown<AlarmsParameters, Response[]>[], viewport: Viewport): Presentation {
+export function present(
+  [shown]: Shown<AlarmsParameters, Response[]>[],
+  viewport: Viewport,
+): Presentation {
   const { jobs, selection, parameters, result } = shown;
   const classes = forecastClasses(jobs, parameters.by);
   const code = chosenClass(jobs, classes, parameters.class, selection.ignoring("alarms"));
@@ -43,7 +45,13 @@ function watched(jobs: Jobs, rows: Uint32Array, constants: AlarmsParameters) {
   const runtime = jobs.numbers("runtime");
   const detector = new TwoSmoothers(constants);
   const column = () => new Float64Array(rows.length);
-  const states = { fast: column(), slow: column(), difference: column(), limit: column(), since: column() };
+  const states = {
+    fast: column(),
+    slow: column(),
+    difference: column(),
+    limit: column(),
+    since: column(),
+  };
   let since = Infinity;
   for (const [i, job] of rows.entries()) {
     since = detector.add(logOf(runtime[job])) ? 0 : since + 1;
@@ -62,7 +70,12 @@ function figures(
   name: string,
   viewport: Viewport,
 ): Figure[] {
-  const states = jobs.memo(all, "watched", () => watched(jobs, all, parameters), JSON.stringify(parameters));
+  const states = jobs.memo(
+    all,
+    "watched",
+    () => watched(jobs, all, parameters),
+    JSON.stringify(parameters),
+  );
   const [from, to] = viewport.zoom ?? [0, FIRST_SHOWN];
   const end = Math.min(Math.ceil(to), all.length);
   const first = Math.max(0, Math.min(Math.floor(from), end - 1));
@@ -72,7 +85,13 @@ function figures(
     lineOf({ label, colour }, stepped(values, first));
   const shown = (key: keyof typeof states) => states[key].subarray(first, end);
 
-  const x: Axis = { label: "Job, in order of ending", unit: "count", scale: "linear", from: first, to: end };
+  const x: Axis = {
+    label: "Job, in order of ending",
+    unit: "count",
+    scale: "linear",
+    from: first,
+    to: end,
+  };
   const ys = gather(jobs.numbers("runtime"), rows);
   const y = logAxis("Run time", "duration", ys, shown("slow"), shown("fast")).axis;
   const dots = (id: string) => {
@@ -80,8 +99,12 @@ function figures(
     return scatterLayers(jobs, { id, x, y, xs, ys }, [{ name: "Jobs", colour: "ink" }], viewport);
   };
   const raised = indicesWhere(rows.length, (i) => since[i] === 0);
-  const marks = Array.from(raised, (i) => ({ x: first + i + 0.5, note: ["Alarm", ...(jobMark(jobs, rows[i]).note ?? [])] }));
-  const alarms: Layer[] = marks.length > MOST_MARKERS ? [] : [{ kind: "markers", name: "Alarm", colour: "alert", marks }];
+  const marks = Array.from(raised, (i) => ({
+    x: first + i + 0.5,
+    note: ["Alarm", ...(jobMark(jobs, rows[i]).note ?? [])],
+  }));
+  const alarms: Layer[] =
+    marks.length > MOST_MARKERS ? [] : [{ kind: "markers", name: "Alarm", colour: "alert", marks }];
   const difference = line("Fast less slow", 2, shown("difference"));
   const limits = stepped(shown("limit"), first).map(({ x, y }) => ({ x, low: -y, high: y }));
   const frame = (id: string, title: string, hint: string) => ({
@@ -98,22 +121,50 @@ function figures(
   const horizon = since.map(horizonAfter);
   return [
     {
-      ...frame("smoothers", `Smoothers and alarms of ${name}`, alarms.length > 0 ? "In order of ending" : "Zoom in to see the alarms"),
+      ...frame(
+        "smoothers",
+        `Smoothers and alarms of ${name}`,
+        alarms.length > 0 ? "In order of ending" : "Zoom in to see the alarms",
+      ),
       y,
-      layers: [...alarms, line("Fast", 0, shown("fast")), line("Slow", 1, shown("slow")), ...dots("smoothers")],
+      layers: [
+        ...alarms,
+        line("Fast", 0, shown("fast")),
+        line("Slow", 1, shown("slow")),
+        ...dots("smoothers"),
+      ],
     },
     {
-      ...frame("difference", "The smoothers' difference", `In logarithms; ${parameters.runLength} on end beyond the threshold raise an alarm`),
-      y: signedAxis("Difference", "number", [...difference.marks.map(({ y }) => y), ...limits.flatMap(({ low, high }) => [low, high])]),
-      layers: [{ kind: "band", name: "Threshold", colour: "unbrushed", marks: limits }, ...alarms, difference],
+      ...frame(
+        "difference",
+        "The smoothers' difference",
+        `In logarithms; ${parameters.runLength} on end beyond the threshold raise an alarm`,
+      ),
+      y: signedAxis("Difference", "number", [
+        ...difference.marks.map(({ y }) => y),
+        ...limits.flatMap(({ low, high }) => [low, high]),
+      ]),
+      layers: [
+        { kind: "band", name: "Threshold", colour: "unbrushed", marks: limits },
+        ...alarms,
+        difference,
+      ],
     },
     {
       ...frame("response", "Forecasts with the response", "As issued at each job's submission"),
       y,
-      layers: [...forecastLayers(result.model[0].issued, rows, y, first), ...alarms, ...dots("response")],
+      layers: [
+        ...forecastLayers(result.model[0].issued, rows, y, first),
+        ...alarms,
+        ...dots("response"),
+      ],
     },
     {
-      ...frame("horizon", "Horizon", "How many unfinished jobs use the class's forecast; at 32, all do"),
+      ...frame(
+        "horizon",
+        "Horizon",
+        "How many unfinished jobs use the class's forecast; at 32, all do",
+      ),
       y: linearAxis("Jobs", "count", horizon),
       legend: false,
       layers: [line("Horizon", "selected", horizon)],

@@ -7,7 +7,12 @@ import { scoresOf } from "../scores";
 import type { Response } from "./run";
 
 /** Over one class's jobs, or all. */
-export function responseTable(jobs: Jobs, responses: Response[], of: string, members?: Uint32Array) {
+export function responseTable(
+  jobs: Jobs,
+  responses: Response[],
+  of: string,
+  members?: Uint32Array,
+) {
   const rows = responses.map(({ name, issued, alarms }) => ({
     detector: name,
     alarms: sum(members ? gather(alarms, members) : alarms),

@@ -26,7 +26,9 @@ export function run(
   { earlier, onProgress }: RunContext<Response[]>,
 ): Result<Response[]> {
   if (parameters.slow >= parameters.fast)
-    throw new UsageError(`slow cannot be ${parameters.slow}. It must be less than fast, which is ${parameters.fast}.`);
+    throw new UsageError(
+      `slow cannot be ${parameters.slow}. It must be less than fast, which is ${parameters.fast}.`,
+    );
   const classes = forecastClasses(jobs, parameters.by);
   chosenClass(jobs, classes, parameters.class);
   const watches = Object.entries({
@@ -60,7 +62,12 @@ export function run(
   };
 }
 
-function respond(jobs: Jobs, by: string, makeWatch: (() => Watch) | undefined, onProgress: OnProgress) {
+function respond(
+  jobs: Jobs,
+  by: string,
+  makeWatch: (() => Watch) | undefined,
+  onProgress: OnProgress,
+) {
   const predictor = perClass(jobs, by, ALL_MODELS, makeWatch);
   const alarms = new Float64Array(jobs.count);
   const learn: typeof predictor.learn = (job, runtime, now) => {

@@ -9,9 +9,24 @@ import { PREDICTORS } from "../predictors/list";
 import { scoredJobs } from "../scored";
 import { scoresOf } from "../scores";
 
-const BROAD = ["user", "group", "account", "executable", "name", "queue", "partition", "processors"];
+const BROAD = [
+  "user",
+  "group",
+  "account",
+  "executable",
+  "name",
+  "queue",
+  "partition",
+  "processors",
+];
 const NARROWING = ["executable", "name", "queue", "processors", TIME_OF_DAY, "weekday"];
-const CANDIDATES = ["", ...BROAD, TIME_OF_DAY, "weekday", ...NARROWING.map((field) => `user+${field}`)];
+const CANDIDATES = [
+  "",
+  ...BROAD,
+  TIME_OF_DAY,
+  "weekday",
+  ...NARROWING.map((field) => `user+${field}`),
+];
 
 /** The rest of the log is left to test whatever is chosen here. */
 const TRAINING_SHARE = 0.7;
@@ -20,7 +35,9 @@ const MOST_JOBS = 30_000;
 /** Which metadata make run times predictable. The variance within classes would reward classes of one job. */
 export function rankFieldSets(all: Jobs, onProgress: OnProgress): Table {
   const { rows: scored } = scoredJobs(all);
-  const jobs = all.subset(scored.subarray(0, Math.ceil(TRAINING_SHARE * scored.length)).subarray(-MOST_JOBS));
+  const jobs = all.subset(
+    scored.subarray(0, Math.ceil(TRAINING_SHARE * scored.length)).subarray(-MOST_JOBS),
+  );
   const judged = indicesWhere(jobs.count, (job) => job + 1 > 0.8 * jobs.count);
   const sets = CANDIDATES.filter((set) => usableParts(jobs, set).join("+") === set);
   const rows = sets.map((classes, i) => {

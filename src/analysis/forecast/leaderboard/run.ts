@@ -1,16 +1,16 @@
-import { greatest, max, min } from "d3-array";
+import { greatest } from "d3-array";
 import type { Result, RunContext } from "../../../result/analysis";
 import { columnsOf, type Table } from "../../../result/table";
 import type { Jobs } from "../../../trace/jobs";
-import { CLASS_SOURCE } from "../../groups/multiples";
 import { largestFirst } from "../../groups/classes";
+import { CLASS_SOURCE } from "../../groups/multiples";
 import { classSizes, forecastClasses } from "../class-table";
 import { conventions } from "../conventions";
 import { issueForecasts, partOf } from "../issue";
 import { predictorsIn } from "../parameters";
 import { PREDICTORS } from "../predictors/list";
 import { ACCURACY_HINT, scoreColumns } from "../score-table";
-import { type Scores, scoresOf } from "../scores";
+import { scoresOf } from "../scores";
 import type { LeaderboardParameters } from "./declaration";
 import { rankFieldSets } from "./field-sets";
 
@@ -21,13 +21,21 @@ export function run(
   { onProgress }: RunContext<null>,
 ): Result<null> {
   const notes = conventions(jobs, parameters.classes);
-  const skipsRequests = parameters.predictors === "all" && !jobs.has("requestedTime");
-  const ids = predictorsIn(parameters.predictors).filter((id) => !skipsRequests || id !== "requested");
+  const listed = predictorsIn(parameters.predictors);
+  const ids = listed.filter(
+    (id) => id !== "requested" || jobs.has("requestedTime") || listed.length === 1,
+  );
+  if (ids.length < listed.length)
+    notes.push("No job has a requested time, so the predictor requested is left out.");
   const classes = forecastClasses(jobs, parameters.by);
   const codes = largestFirst(classSizes(jobs, classes));
   const entries = ids.map((predictor, i) => {
     const made = PREDICTORS[predictor](jobs, parameters);
-    const { issued, notes: fallbacks } = issueForecasts(jobs, made, partOf(onProgress, i, ids.length + 1));
+    const { issued, notes: fallbacks } = issueForecasts(
+      jobs,
+      made,
+      partOf(onProgress, i, ids.length + 1),
+    );
     notes.push(...fallbacks.map((note) => `${predictor}: ${note}`));
     const byClass = codes.map((code) => scoresOf(jobs, issued, classes.members[code]));
     return { overall: { predictor, ...scoresOf(jobs, issued) }, byClass };
@@ -36,7 +44,8 @@ export function run(
   const rows = entries.map(({ overall }) => overall);
 
   function classTable(score: "accuracy" | "meanAbsoluteError", title: string): Table {
-    const [unit, sign] = score === "accuracy" ? (["number", 1] as const) : (["duration", -1] as const);
+    const [unit, sign] =
+      score === "accuracy" ? (["number", 1] as const) : (["duration", -1] as const);
     return {
       id: score === "accuracy" ? "accuracy-by-class" : "error-by-class",
       title,
@@ -44,14 +53,21 @@ export function run(
       tip: "Click one to select it",
       clock: jobs.clock,
       columns: [
-        ...columnsOf({ class: [classes.column.label, "text"], jobs: ["Jobs", "count"], best: ["Best", "text"] }),
+        ...columnsOf({
+          class: [classes.column.label, "text"],
+          jobs: ["Jobs", "count"],
+          best: ["Best", "text"],
+        }),
         ...rows.map(({ predictor }) => ({ key: predictor, label: predictor, unit })),
       ],
       rows: codes.map((code, i) => ({
         class: classes.column.texts[code],
         jobs: entries[0].byClass[i].jobs,
-        best: greatest(entries, ({ byClass }) => sign * byClass[i][score])?.overall.predictor ?? null,
-        ...Object.fromEntries(entries.map(({ overall, byClass }) => [overall.predictor, byClass[i][score]])),
+        best:
+          greatest(entries, ({ byClass }) => sign * byClass[i][score])?.overall.predictor ?? null,
+        ...Object.fromEntries(
+          entries.map(({ overall, byClass }) => [overall.predictor, byClass[i][score]]),
+        ),
       })),
       sortable: true,
       picks: { source: CLASS_SOURCE, expressions: codes.map(classes.pick) },

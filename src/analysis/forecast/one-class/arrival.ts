@@ -11,7 +11,10 @@ export function arrivalChances(jobs: Jobs, members: Uint32Array) {
   return jobs.memo(members, "arrivals", () => {
     const submit = jobs.numbers("submit");
     const times = gather(submit, members);
-    const gaps = times.subarray(1).map((time, i) => time - times[i]).sort();
+    const gaps = times
+      .subarray(1)
+      .map((time, i) => time - times[i])
+      .sort();
     const silence = submit[jobs.count - 1] - times[times.length - 1];
     // The log's last job may well be followed within the same second.
     const passed = silence > 0 ? countAtMost(gaps, silence) : 0;
@@ -30,7 +33,10 @@ export function arrivalFigure(jobs: Jobs, members: Uint32Array, within: Seconds)
   const { axis, edges } = logAxis("Within", "duration", Float64Array.of(1, within, longest || 1));
   const times = [...new Set([...edges, within])].sort((a, b) => a - b);
   const curve = (label: string, colour: number, chance: (time: Seconds) => number) =>
-    lineOf({ label, colour }, times.map((x) => ({ x, y: chance(x) })));
+    lineOf(
+      { label, colour },
+      times.map((x) => ({ x, y: chance(x) })),
+    );
   return {
     id: "arrival",
     source: "arrival",

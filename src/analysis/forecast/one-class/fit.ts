@@ -30,7 +30,9 @@ export function fitStretch(jobs: Jobs, rows: Uint32Array, { degree, fitTo }: Cho
     absolute: meanOf(errors.map(Math.abs)),
     rootMeanSquare: Math.sqrt(meanOf(errors.map((error) => error ** 2))),
     signed: meanAndDeviation(errors.map((error, i) => error / runtimes[i])),
-    explained: isConstant ? NaN : 1 - meanOf(values.map((value, i) => (at(i) - value) ** 2)) / variance,
+    explained: isConstant
+      ? NaN
+      : 1 - meanOf(values.map((value, i) => (at(i) - value) ** 2)) / variance,
   };
 }
 
@@ -54,6 +56,10 @@ export function fitTable({ clock }: Jobs, fit: Fit, { degree, fitTo }: Choice): 
     hint: fit ? "On the very jobs that it was fitted to" : tooFewFor(degree),
     clock,
     columns: columnsOf({ measure: ["Measure", "text"], shown: ["Value", "text"] }),
-    rows: measures.map(([measure, value, unit]) => ({ measure, shown: formatValue(value, unit, clock), value })),
+    rows: measures.map(([measure, value, unit]) => ({
+      measure,
+      shown: formatValue(value, unit, clock),
+      value,
+    })),
   };
 }

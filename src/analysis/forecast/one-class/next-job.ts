@@ -22,7 +22,9 @@ export const estimateOf = (forecast: Forecast): Estimate => ({
 
 /** From the class's latest positive values of a field, if it has any. */
 export function nextUse(jobs: Jobs, members: Uint32Array, field: string): Estimate | undefined {
-  const values = gather(jobs.numbers(field), inOrderOfEnd(jobs, members)).filter((value) => value > 0);
+  const values = gather(jobs.numbers(field), inOrderOfEnd(jobs, members)).filter(
+    (value) => value > 0,
+  );
   if (values.length === 0) return undefined;
   const state = new ClassState(ALL_MODELS);
   for (const value of values.subarray(-MOST_VALUES)) state.add(Math.log(value), state.next);
@@ -39,7 +41,10 @@ export function nextJobTable(jobs: Jobs, classes: Classes, code: number, runtime
   return {
     id: "next-job",
     title: `The next job of ${classes.name(code)}`,
-    hint: lacking.length > 0 ? `The log has no ${lacking.join(" or ")} for this class` : "If it is like the last one",
+    hint:
+      lacking.length > 0
+        ? `The log has no ${lacking.join(" or ")} for this class`
+        : "If it is like the last one",
     clock: jobs.clock,
     columns: columnsOf({
       part: ["Estimate", "text"],

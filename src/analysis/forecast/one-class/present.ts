@@ -52,11 +52,17 @@ export function present([shown]: ShownClass[], viewport: Viewport): Presentation
   };
 }
 
-function stats({ jobs, result, parameters }: ShownClass, members: Uint32Array, stretch: Uint32Array): Stat[] {
+function stats(
+  { jobs, result, parameters }: ShownClass,
+  members: Uint32Array,
+  stretch: Uint32Array,
+): Stat[] {
   const { issued } = result.model;
   const runtime = jobs.numbers("runtime");
   const scores = scoresOf(jobs, issued, stretch);
-  const signed = meanAndDeviation(Float64Array.from(stretch, (job) => issued.forecast[job] / runtime[job] - 1));
+  const signed = meanAndDeviation(
+    Float64Array.from(stretch, (job) => issued.forecast[job] / runtime[job] - 1),
+  );
   const { within } = parameters;
   return [
     ...(["jobs", "accuracy", "meanAbsoluteError", "coverage90"] as const).map((key) => ({
@@ -74,7 +80,12 @@ function stats({ jobs, result, parameters }: ShownClass, members: Uint32Array, s
   ];
 }
 
-function runTimes({ jobs, result, selection }: ShownClass, rows: Uint32Array, name: string, viewport: Viewport): Figure {
+function runTimes(
+  { jobs, result, selection }: ShownClass,
+  rows: Uint32Array,
+  name: string,
+  viewport: Viewport,
+): Figure {
   const { issued } = result.model;
   const x = orderAxis(jobs, rows);
   const { ys, y, band, line } = jobs.memo(
@@ -106,18 +117,32 @@ function runTimes({ jobs, result, selection }: ShownClass, rows: Uint32Array, na
   };
 }
 
-function fitFigure({ jobs, parameters }: ShownClass, rows: Uint32Array, name: string, fit: Fit, viewport: Viewport): Figure {
+function fitFigure(
+  { jobs, parameters }: ShownClass,
+  rows: Uint32Array,
+  name: string,
+  fit: Fit,
+  viewport: Viewport,
+): Figure {
   const { degree, fitTo } = parameters;
   const ys = gather(jobs.numbers("runtime"), rows);
   const curve = range(fit ? CURVE_POINTS + 1 : 0).map((step) => {
     const i = (step / CURVE_POINTS) * (rows.length - 1);
     return { x: i + 0.5, y: fit?.secondsAt(i) ?? NaN };
   });
-  const x = { ...linearAxis("Job of the stretch, in submission order", "count", []), to: rows.length || 1 };
-  const y = fitTo === "seconds" ? linearAxis("Run time", "duration", ys) : logAxis("Run time", "duration", ys).axis;
+  const x = {
+    ...linearAxis("Job of the stretch, in submission order", "count", []),
+    to: rows.length || 1,
+  };
+  const y =
+    fitTo === "seconds"
+      ? linearAxis("Run time", "duration", ys)
+      : logAxis("Run time", "duration", ys).axis;
   const id = "fit";
   const dots = { id, x, y, xs: ys.map((_, i) => i + 0.5), ys, rows };
-  const inside = curve.map((mark) => (mark.y >= y.from && mark.y <= y.to ? mark : { ...mark, y: NaN }));
+  const inside = curve.map((mark) =>
+    mark.y >= y.from && mark.y <= y.to ? mark : { ...mark, y: NaN },
+  );
   return {
     id,
     source: id,

@@ -25,17 +25,24 @@ export function regimeFigures(jobs: Jobs, members: Uint32Array): Figure[] {
     filter.add(value);
     const likeliest = maxIndex(filter.regimes, ({ chance }) => chance);
     dots[likeliest].push({ x: i + 0.5, y: runtimes[i], ...jobMark(jobs, rows[i]) });
-    for (const [k, { level }] of filter.regimes.entries()) levels[k].push({ x: i + 0.5, y: Math.exp(level) });
+    for (const [k, { level }] of filter.regimes.entries())
+      levels[k].push({ x: i + 0.5, y: Math.exp(level) });
   }
   const layers = dots.flatMap((marks, k): Layer[] => [
     { kind: "points", name: `Regime ${k + 1}`, colour: k, radius: 2, marks },
     { ...guide(`Level ${k + 1}`), colour: k, marks: levels[k] },
   ]);
-  const { curves, ...axes } = onDensityAxes([chancesOf(logNormalForecast(filter.forecast(), NaN))], []);
+  const { curves, ...axes } = onDensityAxes(
+    [chancesOf(logNormalForecast(filter.forecast(), NaN))],
+    [],
+  );
   const shared = {
     clock: jobs.clock,
     titledAxes: true,
-    missing: rows.length < LEAST_FITTED ? `Regimes need a class of at least ${counted(LEAST_FITTED, "job")}.` : undefined,
+    missing:
+      rows.length < LEAST_FITTED
+        ? `Regimes need a class of at least ${counted(LEAST_FITTED, "job")}.`
+        : undefined,
   };
   return [
     {
@@ -45,7 +52,12 @@ export function regimeFigures(jobs: Jobs, members: Uint32Array): Figure[] {
       title: "Regimes",
       hint: `A switching Kalman filter, fitted to these last ${counted(rows.length, "job")}; lines are its levels`,
       x: { ...linearAxis("Job, in order of ending", "count", []), to: rows.length },
-      y: logAxis("Run time", "duration", runtimes, runtimes.map((each) => Math.max(each, 1))).axis,
+      y: logAxis(
+        "Run time",
+        "duration",
+        runtimes,
+        runtimes.map((each) => Math.max(each, 1)),
+      ).axis,
       legend: true,
       layers,
     },

@@ -30,6 +30,7 @@ export const jobForecast = declareAnalysis({
   columns: {},
   keeps: "latest",
   reads: ({ classes }) => forecastFields(classes),
-  method: (_, jobs) => `forecast the distribution of one job's run time from the earlier of ${jobs}`,
+  method: (_, jobs) =>
+    `forecast the distribution of one job's run time from the earlier of ${jobs}`,
   load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),
 });

@@ -12,8 +12,15 @@ const MARKED = [
 
 export function present([{ jobs, result }]: Shown<JobParameters, Densities>[]): Presentation {
   const { row, name, curves } = result.model;
-  const marked = MARKED.map(([field, name, colour]) => ({ name, colour, x: jobs.numbers(field)[row] })).filter(({ x }) => x > 0);
-  const { curves: cut, ...axes } = onDensityAxes(curves.map(({ marks }) => marks), marked.map(({ x }) => x));
+  const marked = MARKED.map(([field, name, colour]) => ({
+    name,
+    colour,
+    x: jobs.numbers(field)[row],
+  })).filter(({ x }) => x > 0);
+  const { curves: cut, ...axes } = onDensityAxes(
+    curves.map(({ marks }) => marks),
+    marked.map(({ x }) => x),
+  );
   const figure: Figure = {
     id: "density",
     source: "density",
@@ -25,7 +32,13 @@ export function present([{ jobs, result }]: Shown<JobParameters, Densities>[]): 
     legend: true,
     layers: [
       ...curves.map(({ predictor }, i) => lineOf({ label: predictor, colour: i }, cut[i])),
-      ...marked.map(({ x, ...look }): Layer => ({ kind: "markers", ...look, marks: [{ x, note: [look.name] }] })),
+      ...marked.map(
+        ({ x, ...look }): Layer => ({
+          kind: "markers",
+          ...look,
+          marks: [{ x, note: [look.name] }],
+        }),
+      ),
     ],
   };
   return { stats: [], tables: result.tables, figures: [figure] };

@@ -21,7 +21,11 @@ export interface Densities {
   curves: { predictor: string; marks: Point[] }[];
 }
 
-export function run(jobs: Jobs, parameters: JobParameters, { onProgress }: RunContext<Densities>): Result<Densities> {
+export function run(
+  jobs: Jobs,
+  parameters: JobParameters,
+  { onProgress }: RunContext<Densities>,
+): Result<Densities> {
   const notes = conventions(jobs, parameters.classes);
   const row = rowOf(jobs, parameters.job);
   const ids = predictorsIn(parameters.predictors);
@@ -38,7 +42,9 @@ export function run(jobs: Jobs, parameters: JobParameters, { onProgress }: RunCo
   for (const [i, { fallback }] of forecasts.entries())
     if (fallback) notes.push(`${ids[i]}: the forecasts of jobs such as this ${fallback}.`);
   const name = jobMark(jobs, row).note?.[0] ?? "";
-  const [ran, asked] = [runtime, request].map((time) => (time >= 0 ? formatValue(time, "duration", jobs.clock) : "unknown"));
+  const [ran, asked] = [runtime, request].map((time) =>
+    time >= 0 ? formatValue(time, "duration", jobs.clock) : "unknown",
+  );
   const table = {
     id: "forecasts",
     title: name,
@@ -54,7 +60,10 @@ export function run(jobs: Jobs, parameters: JobParameters, { onProgress }: RunCo
     rows,
     colours: ids.map((_, i) => i),
   };
-  const curves = forecasts.map((forecast, i) => ({ predictor: ids[i], marks: chancesOf(forecast) }));
+  const curves = forecasts.map((forecast, i) => ({
+    predictor: ids[i],
+    marks: chancesOf(forecast),
+  }));
   return {
     values: { forecast: rows[0].forecast, forecastLow: rows[0].low, forecastHigh: rows[0].high },
     tables: [table],
@@ -72,8 +81,15 @@ function rowOf(jobs: Jobs, id?: string): number {
   throw new InputError(`No job of the workload has the id ${id}.`);
 }
 
-function forecastAt(jobs: Jobs, predictor: Predictor, row: number, onProgress: OnProgress): Forecast {
-  const forecasts = replay(jobs, predictor, (share) => onProgress((share * jobs.count) / (row + 1)));
+function forecastAt(
+  jobs: Jobs,
+  predictor: Predictor,
+  row: number,
+  onProgress: OnProgress,
+): Forecast {
+  const forecasts = replay(jobs, predictor, (share) =>
+    onProgress((share * jobs.count) / (row + 1)),
+  );
   for (let job = 0; job < row; job++) forecasts.next();
   return forecasts.next().value as Forecast;
 }

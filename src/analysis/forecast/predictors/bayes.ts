@@ -19,7 +19,10 @@ interface Predictive {
 }
 
 /** The conjugate update of a normal distribution with unknown mean and variance. */
-export function posterior(prior: Omit<Predictive, "freedom">, { count, sum, squares }: Sums): Predictive {
+export function posterior(
+  prior: Omit<Predictive, "freedom">,
+  { count, sum, squares }: Sums,
+): Predictive {
   const weight = PRIOR.mean + count;
   const freedom = PRIOR.variance + count;
   const centre = (PRIOR.mean * prior.centre + sum) / weight;
@@ -51,7 +54,8 @@ export const bayes: MakePredictor = (jobs, { classes }) => {
         point: capped(Math.exp(centre), request[job]),
         quantile: (share) => Math.exp(centre + scale * jStat.studentt.inv(share, freedom)),
         cdf: (runtime) => jStat.studentt.cdf((Math.log(runtime) - centre) / scale, freedom),
-        logDensity: (runtime) => logOfStudent((logOf(runtime) - centre) / scale, freedom) - Math.log(scale),
+        logDensity: (runtime) =>
+          logOfStudent((logOf(runtime) - centre) / scale, freedom) - Math.log(scale),
       };
     },
     learn(job, runtime) {
@@ -68,6 +72,7 @@ export const bayes: MakePredictor = (jobs, { classes }) => {
 
 function logOfStudent(t: number, freedom: number): number {
   const half = (freedom + 1) / 2;
-  const constant = jStat.gammaln(half) - jStat.gammaln(freedom / 2) - Math.log(freedom * Math.PI) / 2;
+  const constant =
+    jStat.gammaln(half) - jStat.gammaln(freedom / 2) - Math.log(freedom * Math.PI) / 2;
   return constant - half * Math.log1p((t * t) / freedom);
 }

@@ -19,5 +19,10 @@ export function logNormalForecast(mixture: Mixture, request: Seconds): Forecast 
 export function vagueForecast(point: Seconds): Forecast {
   const around = [{ weight: 1, mean: Math.log(point), variance: VAGUE_VARIANCE }];
   const { quantile, cdf } = logNormalForecast(around, NaN);
-  return { point, quantile, cdf, fallback: "had too few errors to go by, and have a wide interval" };
+  return {
+    point,
+    quantile,
+    cdf,
+    fallback: "had too few errors to go by, and have a wide interval",
+  };
 }

@@ -34,7 +34,8 @@ export type MakePredictor = (jobs: Jobs, settings: Settings) => Predictor;
 export const logOf = (runtime: Seconds) => Math.log(Math.max(runtime, 1));
 
 /** A request may be unknown. */
-export const capped = (runtime: Seconds, request: Seconds) => Math.min(runtime, request || Infinity);
+export const capped = (runtime: Seconds, request: Seconds) =>
+  Math.min(runtime, request || Infinity);
 
 /** Removes an entry and gives it. */
 export function take<T>(pending: Map<number, T>, job: number): T | undefined {

@@ -3,6 +3,7 @@ import { parameter } from "../../../result/parameters";
 import { z } from "../../../result/zod";
 import { JOB_TRACE } from "../../common-parameters";
 import { classes, forecastFields, predictor, seed } from "../parameters";
+import { VALUES } from "./values";
 
 const parameters = z.object({
   predictor,
@@ -21,13 +22,7 @@ export const reliability = declareAnalysis({
   question: "Which forecasts can be trusted?",
   inputs: JOB_TRACE,
   parameters,
-  values: {
-    jobs: { label: "Jobs scored", unit: "count" },
-    reliable: { label: "Reliable", unit: "share" },
-    reliableAccuracy: { label: "Their accuracy", unit: "number" },
-    otherAccuracy: { label: "Accuracy of the others", unit: "number" },
-    explained: { label: "Variance of accuracy explained", unit: "share" },
-  },
+  values: VALUES,
   columns: {
     expectedAccuracy: "The accuracy expected of the job's forecast, at submission",
     reliable: "1 if that reaches the threshold, and otherwise 0",

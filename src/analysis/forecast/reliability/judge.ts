@@ -36,7 +36,12 @@ export function judged(jobs: Jobs, base: Predictor, classes: string) {
   const examples = new Examples(MOST_EXAMPLES);
   const points = new Map<number, number>();
   const column = () => new Float64Array(jobs.count).fill(NaN);
-  const expected: Expectations = { trees: column(), constant: column(), recent: column(), gains: new Map() };
+  const expected: Expectations = {
+    trees: column(),
+    constant: column(),
+    recent: column(),
+    gains: new Map(),
+  };
   let [due, total] = [LEAST_EXAMPLES, 0];
   let estimate: ((features: number[]) => number) | undefined;
 

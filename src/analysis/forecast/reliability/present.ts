@@ -8,9 +8,10 @@ import { histogram } from "../../charts/histogram";
 import { guide, lineOf } from "../lines";
 import { namedBars } from "../named-bars";
 import { scoredJobs } from "../scored";
-import { reliability, type ReliabilityParameters } from "./declaration";
+import type { ReliabilityParameters } from "./declaration";
 import type { Judgement } from "./run";
 import { estimatorTable, splitAt } from "./scores";
+import { VALUES } from "./values";
 
 type ShownJudgement = Shown<ReliabilityParameters, Judgement>;
 
@@ -27,9 +28,12 @@ export function present([shown]: ShownJudgement[]): Presentation {
     gather(scored, sortOrder(gather(model.trees, scored))).filter((job) => model.trees[job] >= 0),
   );
   const table = estimatorTable(jobs, model, rows);
-  const values = { ...splitAt(model, rows, parameters.threshold), explained: table.rows[0].explained };
+  const values = {
+    ...splitAt(model, rows, parameters.threshold),
+    explained: table.rows[0].explained,
+  };
   return {
-    stats: Object.entries(values).map(([key, value]) => ({ ...reliability.values[key], value })),
+    stats: Object.entries(values).map(([key, value]) => ({ ...VALUES[key], value })),
     tables: [table],
     figures: [
       deciles(shown, ascending.filter(isSelected)),
@@ -69,7 +73,10 @@ function deciles({ jobs, result }: ShownJudgement, ascending: Uint32Array): Figu
 function byThreshold({ jobs, result, parameters }: ShownJudgement, rows: Uint32Array): Figure {
   const splits = THRESHOLDS.map((x) => ({ x, ...splitAt(result.model, rows, x) }));
   const curve = (label: string, colour: number, key: "reliable" | "reliableAccuracy") =>
-    lineOf({ label, colour }, splits.map((split) => ({ x: split.x, y: split[key] })));
+    lineOf(
+      { label, colour },
+      splits.map((split) => ({ x: split.x, y: split[key] })),
+    );
   const { threshold } = parameters;
   return {
     id: "thresholds",
@@ -98,7 +105,11 @@ function gains({ jobs, result }: ShownJudgement): Figure {
     title: "What the estimate goes by",
     hint: "Each feature's share of the squared error that the trees removed",
     clock: jobs.clock,
-    ...namedBars("Feature", { label: "Error removed", unit: "share" }, used.map(([name, gain]) => [name, gain / total])),
+    ...namedBars(
+      "Feature",
+      { label: "Error removed", unit: "share" },
+      used.map(([name, gain]) => [name, gain / total]),
+    ),
     missing: used.length > 0 ? undefined : "No feature tells good forecasts from bad here.",
   };
 }

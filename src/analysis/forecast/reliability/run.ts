@@ -28,7 +28,9 @@ export function run(
   const unjudged = rows.filter((job) => Number.isNaN(model.trees[job])).length;
   const wait = `${counted(LEAST_EXAMPLES, "job")} have finished`;
   if (unjudged === rows.length)
-    throw new InputError(`Reliability cannot be learned until ${wait}, and no job is submitted after that.`);
+    throw new InputError(
+      `Reliability cannot be learned until ${wait}, and no job is submitted after that.`,
+    );
   const table = estimatorTable(jobs, model, rows);
   const reliable = model.trees.map((expected) => Number(expected >= parameters.threshold));
   return {

@@ -54,7 +54,8 @@ export class ClassState {
   around(point: number, widening = 1): Forecast {
     const residuals = this.residuals.ascending.slice();
     const { length } = residuals;
-    const ranked = (share: number) => residuals[Math.min(Math.ceil(share * (length + 1)), length) - 1];
+    const ranked = (share: number) =>
+      residuals[Math.min(Math.ceil(share * (length + 1)), length) - 1];
     return {
       point,
       quantile: (share) => point * Math.exp(widening * ranked(share)),

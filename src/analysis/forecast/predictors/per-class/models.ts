@@ -74,7 +74,9 @@ export function bestOf(ids: ModelId[]): Model {
     most = Math.max(most, y + Math.LN2);
     for (let i = 0; i < models.length; i++) {
       const error = Math.abs(y - forecasts[i]);
-      errors[i] = Number.isNaN(errors[i]) ? error : errors[i] + ERROR_SMOOTHING * (error - errors[i]);
+      errors[i] = Number.isNaN(errors[i])
+        ? error
+        : errors[i] + ERROR_SMOOTHING * (error - errors[i]);
       forecasts[i] = Math.min(Math.max(models[i](y), least), most);
     }
     const [plain, best] = [standIn(y), forecasts[Math.max(0, minIndex(errors))]];

@@ -44,7 +44,8 @@ export function perClass(
       );
       if (!errors) return vagueForecast(point);
       const forecast = errors.around(point, wideningAfter(sinceAlarm));
-      if (rung < ladder.length - 1) forecast.fallback = "come from a broader class than the job's own";
+      if (rung < ladder.length - 1)
+        forecast.fallback = "come from a broader class than the job's own";
       return forecast;
     },
     learn(job, runtime) {

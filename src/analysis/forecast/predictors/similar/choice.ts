@@ -52,7 +52,8 @@ export function distributionOf(
     sum += weights[order[place]];
     shares[place] = sum;
   }
-  const offerAt = (share: number) => sorted[Math.min(countAtMost(shares, share), sorted.length - 1)];
+  const offerAt = (share: number) =>
+    sorted[Math.min(countAtMost(shares, share), sorted.length - 1)];
   const median = offerAt(0.5);
   function quantile(share: number): Seconds {
     // Narrowing by degrees would make quantiles cross.

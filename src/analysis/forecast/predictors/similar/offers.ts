@@ -121,7 +121,11 @@ function shareOver(descending: number[], limit: number): number {
 }
 
 /** Writes the offers' weights, which sum to 1. It takes six traits at a time, which is three times as quick. */
-export function weigh({ count, traits }: Offers, coefficients: Float64Array, weights: Float64Array): void {
+export function weigh(
+  { count, traits }: Offers,
+  coefficients: Float64Array,
+  weights: Float64Array,
+): void {
   weights.fill(0, 0, count);
   for (let first = 0; first < coefficients.length; first += 6) {
     const a = coefficients[first];

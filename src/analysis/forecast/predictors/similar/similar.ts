@@ -6,7 +6,16 @@ import { type Predictor, take } from "../predictor";
 import { bestOffer, distributionOf } from "./choice";
 import { type Lengths, observer, type Seen } from "./history";
 import { Coefficients } from "./learning";
-import { ALL_TRAITS, coefficientsOf, KNOWN_TRAITS, type Offers, OfferTable, PLAIN_TRAITS, room, weigh } from "./offers";
+import {
+  ALL_TRAITS,
+  coefficientsOf,
+  KNOWN_TRAITS,
+  type Offers,
+  OfferTable,
+  PLAIN_TRAITS,
+  room,
+  weigh,
+} from "./offers";
 
 const WIDENING = { step: 0.002, least: -0.5, most: 3 };
 /** An error of this many mean errors counts as much as all of a job's accuracy. */
@@ -64,7 +73,8 @@ function fromPrecedents(jobs: Jobs, lengths: Lengths, learns: boolean): Predicto
         ? fromOffers(seen, precedents, now)
         : {
             ...forNewcomers.forecast(job, now),
-            fallback: "are the request, or the median so far, since none of the user's jobs had finished",
+            fallback:
+              "are the request, or the median so far, since none of the user's jobs had finished",
           };
       const isDue = finished < FIRST_LESSONS || job % LATER_JOBS_A_LESSON === 0;
       const teaches = learns && isKnown && isDue && history.lessons < MOST_LESSONS_A_USER;

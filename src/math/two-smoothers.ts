@@ -29,6 +29,7 @@ export function differenceVariance({ fast: a, slow: b }: DetectorConstants): num
 
 /** Raises an alarm when a fast and a slow smoother part for several values on end. After Lazarević and Sacks. */
 export class TwoSmoothers {
+  latest = NaN;
   fast = NaN;
   slow = NaN;
   /** Fast less slow, before any alarm resets them. */
@@ -37,7 +38,6 @@ export class TwoSmoothers {
   limit = NaN;
   readonly #constants: DetectorConstants;
   readonly #steps = new Recent(DIFFERENCES);
-  #previous = NaN;
   #seen = 0;
   #run?: { sign: number; length: number; sum: number; fast: number; slow: number };
 
@@ -49,8 +49,8 @@ export class TwoSmoothers {
   add(y: number): boolean {
     const { threshold, runLength, warmUp } = this.#constants;
     if (this.#seen === 0) this.fast = this.slow = y;
-    else this.#steps.add(Math.abs(y - this.#previous));
-    this.#previous = y;
+    else this.#steps.add(Math.abs(y - this.latest));
+    this.latest = y;
     const noise = Math.max(LEAST_NOISE, this.#steps.median / MEDIAN_DIFFERENCE);
     if (++this.#seen > warmUp)
       this.limit = threshold * noise * Math.sqrt(differenceVariance(this.#constants));

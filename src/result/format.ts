@@ -62,7 +62,7 @@ export function formatValue(value: Cell | undefined, unit: Unit | "text", clock:
     case "ratio":
       return `${threeDigits.format(value)}×`;
     case "share":
-      return `${(Math.abs(value) < 0.001 ? oneDigit : oneDecimal).format(100 * value)}%`;
+      return `${(Math.abs(value) < 0.001 ? oneDigit : Math.abs(value) < 10 ? oneDecimal : whole).format(100 * value)}%`;
     case "weekday":
       return (clock.origin === null ? UNDATED_WEEKDAYS : WEEKDAYS)[value - 1] ?? String(value);
     case "identifier":

@@ -18,6 +18,27 @@ describe.skipIf(!DATA)("analyses of the real logs in $REFERENCE_DATA", () => {
     },
   );
 
+  test.each([
+    [KTH, 0.618, 3482],
+    [CTC, 0.613, 6280],
+    ["CEA-Curie-2011-2.1-cln", 0.562, 4317],
+    ["RICC-2010-2", 0.574, 10_579],
+  ])("similar jobs on %s", async (log, accuracy, error) => {
+    const workspace = await open(`swf/${log}.swf.gz`);
+    const scores = async (predictor) =>
+      (await run(workspace, "forecast", { predictor })).result.values;
+    const [lastTwo, fixed, usual] = [
+      await scores("last-two"),
+      await scores("similar-fixed"),
+      await scores(),
+    ];
+    expect(Math.abs(fixed.accuracy - accuracy)).toBeLessThanOrEqual(0.001);
+    expectWithin(fixed.meanAbsoluteError, error, 0.005, "the error with fixed weights");
+    expect(usual.accuracy).toBeGreaterThanOrEqual(lastTwo.accuracy + 0.04);
+    expect(usual.meanAbsoluteError).toBeLessThanOrEqual(lastTwo.meanAbsoluteError * 0.88);
+    expect(Math.abs(usual.coverage90 - 0.9)).toBeLessThanOrEqual(0.03);
+  });
+
   describe.each([KTH, CTC])("%s", (log) => {
     const file = `swf/${log}.swf.gz`;
 

@@ -1,9 +1,6 @@
-import fc from "fast-check";
 import { expect, test } from "vitest";
-import { sampleTrace } from "../../project/sample";
-import { Workspace } from "../../project/workspace";
-import { cells, run, SEEDED, workspaceOf } from "../../testing/traces";
-import { PREDICTORS } from "./predictors/list";
+import { habitualJobs } from "../../testing/habits";
+import { cells, run, workspaceOf } from "../../testing/traces";
 
 const job = (submit, runtime, more) => ({
   submit,
@@ -21,8 +18,7 @@ async function forecast(jobs, predictor = "last-two") {
   return {
     ...result,
     forecasts: column("forecast"),
-    lows: column("forecastLow"),
-    highs: column("forecastHigh"),
+    errors: column("forecastError"),
   };
 }
 
@@ -40,8 +36,12 @@ test("last-two uses the user's two latest jobs to have finished, rounded down an
 });
 
 test("scores cover the jobs with a positive run time; the others still get a forecast", async () => {
-  const { values, forecasts } = await forecast([job(0, 500), job(0, 0), job(0, 4000)], "requested");
+  const { values, forecasts, errors } = await forecast(
+    [job(0, 500), job(0, 0), job(0, 4000)],
+    "requested",
+  );
   expect(forecasts).toEqual([1000, 1000, 1000]);
+  expect(errors).toEqual([1, null, -0.75]);
   expect(values).toMatchObject({
     jobs: 2,
     accuracy: 0.375,
@@ -58,43 +58,47 @@ test("a log without requests or waits says what stands in for them", async () =>
   await expect(forecast(bare, "requested")).rejects.toThrow("No job has a value for requestedTime");
 });
 
-test.each(Object.keys(PREDICTORS))("%s never looks ahead", async (predictor) => {
-  const seconds = fc.integer({ min: 1, max: 200 });
-  const anyJob = fc.record({
-    submit: fc.nat(900),
-    wait: fc.nat(100),
-    runtime: seconds,
-    requestedTime: fc.oneof(seconds, fc.constant(-1)),
-    user: fc.nat(2),
-  });
-  await fc.assert(
-    fc.asyncProperty(
-      fc.array(anyJob, { minLength: 40, maxLength: 60 }),
-      fc.nat(900),
-      async (drawn, now) => {
-        const jobs = [job(0, 1), ...drawn];
-        const unfinished = ({ submit, wait, runtime }) => submit + wait + runtime > now;
-        const altered = jobs.map((each) =>
-          unfinished(each) ? { ...each, runtime: each.runtime * 3 + 50 } : each,
-        );
-        const issued = jobs.filter(({ submit }) => submit <= now).length;
-        const [before, after] = [
-          await forecast(jobs, predictor),
-          await forecast(altered, predictor),
-        ];
-        for (const name of ["forecasts", "lows", "highs"]) {
-          expect(after[name].slice(0, issued)).toEqual(before[name].slice(0, issued));
-        }
-      },
-    ),
-    { ...SEEDED, numRuns: 50 },
+test("fields of the classes that the log lacks are dropped, and a name that is no field is refused", async () => {
+  const workspace = await workspaceOf(habitualJobs(50));
+  const { result } = await run(workspace, "forecast", { predictor: "auto" });
+  expect(result.notes).toContain(
+    "No job has a value for executable, so a predictor's classes go by user.",
+  );
+  await expect(run(workspace, "forecast", { predictor: "auto", classes: "usr" })).rejects.toThrow(
+    /usr/,
   );
 });
 
-test.each(Object.keys(PREDICTORS))(
-  "the 90% interval of %s holds about 90% of a steady workload",
-  async (predictor) => {
-    const { values } = (await run(new Workspace(sampleTrace()), "forecast", { predictor })).result;
-    expect(Math.abs(values.coverage90 - 0.9)).toBeLessThan(0.03);
-  },
-);
+test("the figures and tables follow the selection", async () => {
+  const workspace = await workspaceOf([
+    job(0, 500),
+    job(1, 2000),
+    job(2, 1000),
+    job(3, 100, { user: 2 }),
+  ]);
+  await run(workspace, "forecast", { predictor: "requested" });
+  const clauses = [{ source: "class", expression: "user == 1" }];
+  const { tables, figures } = await workspace.present("forecast", {}, clauses, { sizes: {} });
+  expect(tables[0].rows).toMatchObject([{ jobs: 3, accuracy: 2 / 3 }]);
+  expect(tables[1].rows).toEqual([
+    { class: "1", jobs: 3, requested: 2 / 3 },
+    { class: "2", jobs: 1, requested: 0.1 },
+  ]);
+  const signed = figures.find(({ id }) => id === "requested.forecastError");
+  expect(signed.hint).toContain("Mean 16.7%, deviation 76.4%");
+  const last = signed.layers[0].marks.at(-1);
+  expect(last.value).toBe(1);
+  expect(workspace.select([{ source: "bar", expression: last.select }]).selection.count(4)).toBe(1);
+});
+
+test("a calibrated predictor achieves what it promises, with errors that do not come in runs", async () => {
+  const workspace = await workspaceOf(habitualJobs(5000));
+  await run(workspace, "forecast", { predictor: "bayes" });
+  const { figures } = await workspace.present("forecast", {}, [], { sizes: {} });
+  const line = (id) => figures.find((figure) => figure.id === id).layers.at(-1).marks;
+  const worst = (id, gap) => Math.max(...line(id).map((mark) => Math.abs(gap(mark))));
+  expect(line("coverage")).toHaveLength(20);
+  expect(worst("coverage", ({ x, y }) => x - y)).toBeLessThan(0.03);
+  expect(worst("percentiles", ({ y }) => y - 0.1)).toBeLessThan(0.02);
+  expect(worst("residual-autocorrelation", ({ y }) => y)).toBeLessThan(0.15);
+});

@@ -11,29 +11,30 @@ export function AlarmsView() {
   useFirstRuns("forecast-alarms", [{}]);
   const [zoom, setZoom] = useState<Span>();
   const shown = usePresentation("forecast-alarms", { zoom });
-  const [classes, ...responses] = shown.tables;
+  const [classes, overall, ofClass] = shown.tables;
   const [smoothers, difference, response, ...rest] = shown.figures;
   const { x, zoomBounds } = smoothers ?? {};
   const isWhole = x?.from === 0 && x.to === zoomBounds?.[1];
   return (
     <Page analysisId="forecast-alarms" shown={shown}>
-      <ZoomBar
-        figure={smoothers}
-        zoom={x && !isWhole ? [x.from, x.to] : undefined}
-        onZoom={(span) => setZoom(span ?? zoomBounds)}
-      />
-      <div className="grid">
-        <FigureCard figure={smoothers} className="whole roomy" onZoom={setZoom} />
-        <FigureCard figure={difference} className="whole" onZoom={setZoom} />
-        <FigureCard figure={response} className="whole roomy" onZoom={setZoom} />
-        <FigureCards figures={rest} className="whole short" onZoom={setZoom} />
+      <TableCard table={overall} />
+      <div className="beside">
+        <TableCard table={classes} className="list" onPick={() => setZoom(undefined)} />
+        <div className="stack">
+          <ZoomBar
+            figure={smoothers}
+            zoom={x && !isWhole ? [x.from, x.to] : undefined}
+            onZoom={(span) => setZoom(span ?? zoomBounds)}
+          />
+          <div className="grid">
+            <FigureCard figure={smoothers} className="whole roomy" onZoom={setZoom} />
+            <FigureCard figure={difference} className="whole tall" onZoom={setZoom} />
+            <FigureCard figure={response} className="whole roomy" onZoom={setZoom} />
+            <FigureCards figures={rest} className="whole short" onZoom={setZoom} />
+          </div>
+        </div>
       </div>
-      {responses.map((table) => (
-        <TableCard key={table.id} table={table} />
-      ))}
-      <div className="grid">
-        <TableCard table={classes} className="whole roomy" onPick={() => setZoom(undefined)} />
-      </div>
+      <TableCard table={ofClass} />
     </Page>
   );
 }

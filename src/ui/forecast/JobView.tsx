@@ -1,9 +1,9 @@
 import { FigureCard } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
 import { useRoute } from "../state/route";
-import { useFirstRuns } from "../state/runs";
 import { usePresentation } from "../state/use-presentation";
 import { Page } from "./Page";
+import { useQuickFirst } from "./use-quick-first";
 
 /** What a click on a job's dot selects. */
 const ONE_JOB = /^id == "?([^"\s]+)"?$/;
@@ -12,8 +12,7 @@ export function JobView() {
   const job = useRoute(({ clauses }) =>
     clauses.map(({ expression }) => ONE_JOB.exec(expression)?.[1]).findLast(Boolean),
   );
-  // The quick predictors are shown while the others train.
-  useFirstRuns("job-forecast", [{ job, predictors: "similar, bayes" }, { job }]);
+  useQuickFirst("job-forecast", "similar, bayes", { job });
   const shown = usePresentation("job-forecast");
   return (
     <Page analysisId="job-forecast" shown={shown} prefilled={job ? { job } : undefined}>

@@ -1,14 +1,11 @@
 import { FigureCards } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
-import { useFirstRuns } from "../state/runs";
 import { usePresentation } from "../state/use-presentation";
 import { Page } from "./Page";
-
-/** The quick predictors are shown while the others train. */
-const FIRST_RUNS = [{ predictors: "similar, requested, last-two, median, auto, bayes" }, {}];
+import { useQuickFirst } from "./use-quick-first";
 
 export function LeaderboardView() {
-  useFirstRuns("leaderboard", FIRST_RUNS);
+  useQuickFirst("leaderboard", "similar, requested, last-two, median, auto, bayes");
   const shown = usePresentation("leaderboard");
   const [board, fieldSets, ...byClass] = shown.tables;
   return (

@@ -10,6 +10,10 @@ const weight = z.number().positive().max(1);
 const parameters = z.object({
   by,
   class: oneClass,
+  watch: parameter(z.enum(["runtimes", "errors"]).default("runtimes"), {
+    label: "Watch",
+    help: "The class's run times, or the absolute errors of its forecasts.",
+  }),
   fast: parameter(weight.default(USUAL_CONSTANTS.fast), {
     label: "Fast",
     help: "The weight of a new value in the fast smoother, up to 1.",
@@ -50,7 +54,7 @@ export const forecastAlarms = declareAnalysis({
   keeps: "latest",
   refinements: ["class"],
   reads: ({ by }) => forecastFields(by),
-  method: ({ by }, jobs) =>
-    `watched the run times of each ${by} in ${jobs} with a fast and a slow smoother, after Lazarević and Sacks, and restarted its forecasts at each alarm`,
+  method: ({ by, watch }, jobs) =>
+    `watched the ${watch === "errors" ? "forecast errors" : "run times"} of each ${by} in ${jobs} with a fast and a slow smoother, after Lazarević and Sacks, and restarted its forecasts at each alarm`,
   load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),
 });

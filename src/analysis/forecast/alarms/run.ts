@@ -1,13 +1,12 @@
-import type { Result, RunContext } from "../../../result/analysis";
+import type { Result, RunContext, Shown } from "../../../result/analysis";
 import { numberColumn } from "../../../trace/columns";
 import { UsageError } from "../../../trace/errors";
 import type { Jobs } from "../../../trace/jobs";
 import { chosenClass, forecastClasses } from "../class-table";
 import { conventions } from "../conventions";
 import { type Issued, issueForecasts, type OnProgress, partOf } from "../issue";
-import type { Watch } from "../predictors/per-class/class-state";
 import { ALL_MODELS } from "../predictors/per-class/models";
-import { perClass } from "../predictors/per-class/per-class";
+import { perClass, type Reaction } from "../predictors/per-class/per-class";
 import { threeSigmaWatch, twoSmootherWatch } from "../predictors/per-class/watches";
 import type { AlarmsParameters } from "./declaration";
 import { responseTable } from "./responses";
@@ -20,6 +19,8 @@ export interface Response {
   alarms: Float64Array;
 }
 
+export type ShownAlarms = Shown<AlarmsParameters, Response[]>;
+
 export function run(
   jobs: Jobs,
   parameters: AlarmsParameters,
@@ -31,16 +32,18 @@ export function run(
     );
   const classes = forecastClasses(jobs, parameters.by);
   chosenClass(jobs, classes, parameters.class);
-  const watches = Object.entries({
-    "Two smoothers": () => twoSmootherWatch(parameters),
-    None: undefined,
-    "Three sigma": () => threeSigmaWatch(parameters),
+  const makeWatch = () => twoSmootherWatch(parameters);
+  const reactions = Object.entries<Reaction>({
+    "Two smoothers": { makeWatch },
+    None: {},
+    "Two smoothers, keeping the horizon": { makeWatch, ignoresHorizon: true },
+    "Three sigma": { makeWatch: () => threeSigmaWatch(parameters) },
   });
   const model =
     earlier ??
-    watches.map(([name, watch], i) => ({
+    reactions.map(([name, reaction], i) => ({
       name,
-      ...respond(jobs, classes.by, watch, partOf(onProgress, i, watches.length)),
+      ...respond(jobs, classes.by, reaction, partOf(onProgress, i, reactions.length)),
     }));
   const table = responseTable(jobs, model, "all jobs");
   const [responding, without] = table.rows;
@@ -62,13 +65,8 @@ export function run(
   };
 }
 
-function respond(
-  jobs: Jobs,
-  by: string,
-  makeWatch: (() => Watch) | undefined,
-  onProgress: OnProgress,
-) {
-  const predictor = perClass(jobs, by, ALL_MODELS, makeWatch);
+function respond(jobs: Jobs, by: string, reaction: Reaction, onProgress: OnProgress) {
+  const predictor = perClass(jobs, by, ALL_MODELS, reaction);
   const alarms = new Float64Array(jobs.count);
   const learn: typeof predictor.learn = (job, runtime, now) => {
     predictor.learn(job, runtime, now);

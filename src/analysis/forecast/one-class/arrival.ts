@@ -1,6 +1,6 @@
 import { countAtMost, gather } from "../../../math/order";
 import type { Figure } from "../../../result/figure";
-import { formatDuration } from "../../../result/format";
+import { formatDuration, formatValue } from "../../../result/format";
 import type { Jobs } from "../../../trace/jobs";
 import type { Seconds } from "../../../trace/metrics";
 import { logAxis, shareAxis } from "../../charts/axes";
@@ -32,6 +32,9 @@ export function arrivalFigure(jobs: Jobs, members: Uint32Array, within: Seconds)
   const { silence, longest, afterAJob, afterTheLog } = arrivalChances(jobs, members);
   const { axis, edges } = logAxis("Within", "duration", Float64Array.of(1, within, longest || 1));
   const times = [...new Set([...edges, within])].sort((a, b) => a - b);
+  const [usual, now] = [afterAJob, afterTheLog].map((chance) =>
+    formatValue(chance(within), "share", jobs.clock),
+  );
   const curve = (label: string, colour: number, chance: (time: Seconds) => number) =>
     lineOf(
       { label, colour },
@@ -41,7 +44,7 @@ export function arrivalFigure(jobs: Jobs, members: Uint32Array, within: Seconds)
     id: "arrival",
     source: "arrival",
     title: "Chance that the next job arrives",
-    hint: `From the class's gaps between submissions. When the log ends, it has been silent for ${formatDuration(silence)}`,
+    hint: `Within ${formatDuration(within)}: ${usual} after one of its jobs, and ${now} after the ${formatDuration(silence)} of silence in which the log ends`,
     clock: jobs.clock,
     x: axis,
     y: shareAxis("Chance"),
@@ -49,8 +52,8 @@ export function arrivalFigure(jobs: Jobs, members: Uint32Array, within: Seconds)
     legend: true,
     layers: [
       guide("The chosen time", { x: within, y: 0 }, { x: within, y: 1 }),
-      curve("From the log's end", 1, afterTheLog),
-      curve("From one of its jobs", 0, afterAJob),
+      curve("After the log's end", 1, afterTheLog),
+      curve("After one of its jobs", 0, afterAJob),
     ],
   };
 }

@@ -39,7 +39,11 @@ export const classForecast = declareAnalysis({
   values: {
     ...SCORES,
     nextRuntime: { label: "Next job's run time", unit: "duration" },
-    arrivalChance: { label: "Chance that it arrives in time", unit: "share" },
+    arrivalChance: {
+      label: "Chance that it arrives in time, after one of the class's jobs",
+      unit: "share",
+    },
+    arrivalChanceNow: { label: "Likewise, after the log's end", unit: "share" },
   },
   columns: {},
   keeps: "latest",

@@ -2,7 +2,7 @@ import { range } from "d3-array";
 import { gather, indicesWhere } from "../../../math/order";
 import type { Presentation, Shown, Stat, Viewport } from "../../../result/analysis";
 import type { Figure } from "../../../result/figure";
-import { counted, formatDuration } from "../../../result/format";
+import { counted } from "../../../result/format";
 import { linearAxis, logAxis, orderAxis } from "../../charts/axes";
 import { scatterLayers } from "../../charts/scatter";
 import { shadesWithin } from "../../charts/shades";
@@ -13,7 +13,7 @@ import { lineOf } from "../lines";
 import { scoredAmong } from "../scored";
 import { accuraciesOf, scoresOf } from "../scores";
 import { SCORES } from "../values";
-import { arrivalChances, arrivalFigure } from "./arrival";
+import { arrivalFigure } from "./arrival";
 import type { ClassParameters } from "./declaration";
 import { type Fit, fitStretch, fitTable, tooFewFor } from "./fit";
 import { nextJobTable } from "./next-job";
@@ -37,7 +37,7 @@ export function present([shown]: ShownClass[], viewport: Viewport): Presentation
   const fit = fitStretch(jobs, stretch, parameters);
   const accuracy = accuraciesOf(jobs, result.model.issued);
   return {
-    stats: stats(shown, members, stretch),
+    stats: stats(shown, stretch),
     tables: [
       accuracyByClass(jobs, selection, parameters.by, { Accuracy: accuracy }),
       nextJobTable(jobs, classes, code, result.model.next[code]),
@@ -52,18 +52,13 @@ export function present([shown]: ShownClass[], viewport: Viewport): Presentation
   };
 }
 
-function stats(
-  { jobs, result, parameters }: ShownClass,
-  members: Uint32Array,
-  stretch: Uint32Array,
-): Stat[] {
+function stats({ jobs, result }: ShownClass, stretch: Uint32Array): Stat[] {
   const { issued } = result.model;
   const runtime = jobs.numbers("runtime");
   const scores = scoresOf(jobs, issued, stretch);
   const signed = meanAndDeviation(
     Float64Array.from(stretch, (job) => issued.forecast[job] / runtime[job] - 1),
   );
-  const { within } = parameters;
   return [
     ...(["jobs", "accuracy", "meanAbsoluteError", "coverage90"] as const).map((key) => ({
       ...SCORES[key],
@@ -72,11 +67,6 @@ function stats(
     { label: "Its median width", unit: "ratio", value: scores.intervalWidth },
     { label: "Mean signed error", unit: "share", value: signed.mean },
     { label: "Its deviation", unit: "share", value: signed.deviation },
-    {
-      label: `Next job within ${formatDuration(within)}`,
-      unit: "share",
-      value: arrivalChances(jobs, members).afterTheLog(within),
-    },
   ];
 }
 
@@ -111,6 +101,7 @@ function runTimes(
     clock: jobs.clock,
     x: x.axis,
     y,
+    titledAxes: true,
     legend: true,
     layers: [band, line, ...dots],
     brush: { x: x.brush },
@@ -155,6 +146,7 @@ function fitFigure(
       ...scatterLayers(jobs, dots, shadesWithin(undefined), viewport),
       lineOf({ label: "Fit", colour: "alert" }, inside),
     ],
+    titledAxes: true,
     legend: true,
     missing: fit ? undefined : tooFewFor(degree),
   };

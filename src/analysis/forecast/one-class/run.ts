@@ -29,12 +29,14 @@ export function run(
   const model = earlier ?? forecastAll(jobs, classes, parameters, onProgress);
   const members = classes.members[code];
   const { surprise: _, ...scores } = scoresOf(jobs, model.issued, members);
+  const { afterAJob, afterTheLog } = arrivalChances(jobs, members);
   const fit = fitStretch(jobs, scoredAmong(jobs, members), parameters);
   return {
     values: {
       ...scores,
       nextRuntime: model.next[code].point,
-      arrivalChance: arrivalChances(jobs, members).afterTheLog(parameters.within),
+      arrivalChance: afterAJob(parameters.within),
+      arrivalChanceNow: afterTheLog(parameters.within),
     },
     tables: [nextJobTable(jobs, classes, code, model.next[code]), fitTable(jobs, fit, parameters)],
     columns: {},

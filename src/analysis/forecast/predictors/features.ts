@@ -5,15 +5,15 @@ import { ALL_MODELS } from "./per-class/models";
 import { perClass } from "./per-class/per-class";
 import { logOf } from "./predictor";
 
-/** The two of a cycle have one name. */
+/** The run times are the user's. The two of a cycle have one name. */
 export const FEATURES = [
   "Requested time",
   "Processors",
-  "Requested memory",
-  "User's last run time",
-  "User's run time before that",
-  "User's mean run time",
-  "Forecast of the predictor auto",
+  "Memory",
+  "Last run time",
+  "The one before",
+  "Mean run time",
+  "Class forecast",
   "Hour",
   "Hour",
   "Weekday",

@@ -16,6 +16,7 @@ export const PREDICTOR_NAMES = {
   "kalman-single": "a Kalman filter of the class's run times, with one regime",
   "mixture-network": "a mixture density network",
   "single-network": "a density network with one component",
+  "plain-mixture": "a mixture of three log-normal distributions that knows nothing of the job",
   bayes: "a Bayesian log-normal model whose prior is the parent class",
 };
 

@@ -29,6 +29,7 @@ export const PREDICTORS: Record<PredictorId, MakePredictor> = {
   kalman: (jobs, { classes }) => kalman(jobs, classes),
   "kalman-single": (jobs, { classes }) => kalman(jobs, classes, 1),
   "mixture-network": (jobs, settings) => network(jobs, settings),
-  "single-network": (jobs, settings) => network(jobs, settings, 1),
+  "single-network": (jobs, settings) => network(jobs, settings, { components: 1 }),
+  "plain-mixture": (jobs, settings) => network(jobs, settings, { isBlind: true }),
   bayes,
 };

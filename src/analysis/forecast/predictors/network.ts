@@ -13,7 +13,11 @@ const FIRST_TRAINING = 500;
 const MOST_EXAMPLES = 20_000;
 
 /** A mixture density network, after Naghshnejad. It is trained afresh as the finished jobs mount up. */
-export function network(jobs: Jobs, { classes, seed }: Settings, components = 3): Predictor {
+export function network(
+  jobs: Jobs,
+  { classes, seed }: Settings,
+  { components = 3, isBlind = false } = {},
+): Predictor {
   const request = jobs.numbers("requestedTime");
   const source = featureSource(jobs, classes);
   const examples = new Examples(MOST_EXAMPLES);
@@ -27,7 +31,8 @@ export function network(jobs: Jobs, { classes, seed }: Settings, components = 3)
         model = trained(...examples.latest(), components, random);
         due = count + Math.min(count, Math.max(MOST_EXAMPLES, count / 8));
       }
-      const features = source.of(job, now);
+      const known = source.of(job, now);
+      const features = isBlind ? [] : known;
       examples.pending.set(job, features);
       return model && logNormalForecast(model(features), request[job]);
     },

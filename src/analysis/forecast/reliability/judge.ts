@@ -14,10 +14,10 @@ const MOST_EXAMPLES = 10_000;
 const JUDGED_BY = [
   ...FEATURES,
   "The forecast",
-  "Its interval's width",
-  "Finished jobs of the class",
-  "Class's last accuracy",
-  "Class's last ten accuracies",
+  "Interval width",
+  "Class size",
+  "Last accuracy",
+  "Recent accuracy",
 ];
 
 /** The accuracy expected of each job's forecast, by the trees and by their baselines. NaN before the first fit. */

@@ -8,6 +8,12 @@ import type { ModelId } from "./models";
 
 const LEAST_HISTORY = 5;
 
+/** What raises a class's alarms, and whether they shorten its horizon. */
+export interface Reaction {
+  makeWatch?: () => Watch;
+  ignoresHorizon?: boolean;
+}
+
 export interface PerClass extends Predictor {
   ladderOf(job: number): ClassState[];
 }
@@ -17,7 +23,7 @@ export function perClass(
   jobs: Jobs,
   classes: string,
   models: ModelId[],
-  makeWatch?: () => Watch,
+  { makeWatch, ignoresHorizon }: Reaction = {},
 ): PerClass {
   const request = jobs.numbers("requestedTime");
   const ladderOf = classLadder(jobs, classes, () => new ClassState(models, makeWatch?.()));
@@ -33,7 +39,8 @@ export function perClass(
     ladderOf,
     forecast(job) {
       const ladder = ladderOf(job);
-      const isReady = (state: ClassState) => state.count >= LEAST_HISTORY && state.isWithinHorizon;
+      const isReady = (state: ClassState) =>
+        state.count >= LEAST_HISTORY && (ignoresHorizon || state.isWithinHorizon);
       const rung = Math.max(0, ladder.findLastIndex(isReady));
       const { next, sinceAlarm } = ladder[rung];
       const point = capped(Math.exp(next) || request[job] || HOUR, request[job]);

@@ -5,12 +5,15 @@ import type { Watch } from "./class-state";
 /** The median absolute value of a standard normal one. */
 const MEDIAN_ERROR = 0.6745;
 
-export function twoSmootherWatch(constants: DetectorConstants): Watch {
-  const detector = new TwoSmoothers(constants);
+export function twoSmootherWatch(
+  constants: DetectorConstants & { watch: "runtimes" | "errors" },
+  detector = new TwoSmoothers(constants),
+): Watch {
   const latest: number[] = [];
-  return (y) => {
+  return (y, error) => {
     if (latest.push(y) > constants.runLength) latest.shift();
-    return detector.add(y) ? latest : undefined;
+    const value = constants.watch === "errors" ? Math.abs(error) || 0 : y;
+    return detector.add(value) ? latest : undefined;
   };
 }
 

@@ -56,9 +56,10 @@ export function distributionOf(
     sorted[Math.min(countAtMost(shares, share), sorted.length - 1)];
   const median = offerAt(0.5);
   function quantile(share: number): Seconds {
-    // Narrowing by degrees would make quantiles cross.
-    const reach = widening > 0 ? (share - 0.5) / 0.45 : Math.sign(share - 0.5);
-    const moved = offerAt(share) * Math.exp(widening * reach);
+    const outwards = Math.sign(share - 0.5);
+    // Only the tails widen. Narrowing them alone would make quantiles cross.
+    const reach = widening > 0 ? Math.max(0, Math.abs(share - 0.5) - 0.35) / 0.1 : 1;
+    const moved = offerAt(share) * Math.exp(widening * reach * outwards);
     if (share <= 0.5) return Math.min(moved, median);
     return moved >= request ? request + OVERRUN : Math.max(moved, median);
   }

@@ -3,6 +3,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { cpus } from "node:os";
 import { basename } from "node:path";
 import { median, quantile } from "d3-array";
+import { run as forecast } from "../src/analysis/forecast/run";
 import { run as simulate } from "../src/analysis/simulate/run";
 import { Workspace } from "../src/project/workspace";
 import { read } from "../src/testing/traces";
@@ -22,6 +23,18 @@ async function replaying() {
   const [easy, fcfs] = await timed(under("easy"), under("fcfs"));
   console.log(
     `EASY on ${basename(path)}, with metrics and Gantt layout: ${ms(easy)}, ${(easy / fcfs).toFixed(1)} times FCFS`,
+  );
+}
+
+async function forecasting() {
+  const path = logFile("RICC-2010-2.swf.gz", 447_794);
+  const workspace = new Workspace(await read(readFileSync(path)));
+  const by = (predictor) => () =>
+    forecast(workspace.jobs, workspace.plan("forecast", { predictor }).parameters, {});
+  const [similar, lastTwo] = await timed(by("similar"), by("last-two"));
+  const rate = Math.round(workspace.jobs.count / similar);
+  console.log(
+    `similar on ${basename(path)}, with intervals and scores: ${ms(similar)}, ${rate},000 jobs a second, ${(similar / lastTwo).toFixed(1)} times last-two`,
   );
 }
 
@@ -61,7 +74,7 @@ function exporting() {
 }
 
 console.log(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0].model}`);
-const parts = { brushing, viewing, exporting, replaying, clustering, reading, sacct };
+const parts = { brushing, viewing, exporting, forecasting, replaying, clustering, reading, sacct };
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts))
   await parts[name]();
 rmSync(scratch, { recursive: true });

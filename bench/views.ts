@@ -14,6 +14,7 @@ const VIEWS = [
   "Groups",
   "Anomalies",
   "Clusters",
+  "Forecast",
 ];
 
 /** From a click on each view's link to its first chart, and to the end of any run that it starts. */

@@ -51,7 +51,7 @@ test("run --out writes the figures, the tables and the jobs with their new colum
 test("run --format pdf writes PDF in place of SVG", () => {
   const out = scratch();
   queuelore(["run", "forecast", LOG, "--out", out, "--format", "pdf"]);
-  expect(readFileSync(join(out, "lastTwo.forecast.pdf"), "latin1")).toMatch(/^%PDF.*FontFile2/s);
+  expect(readFileSync(join(out, "similar.forecast.pdf"), "latin1")).toMatch(/^%PDF.*FontFile2/s);
   expect(readdirSync(out).filter((name) => name.endsWith(".svg"))).toEqual([]);
 });
 

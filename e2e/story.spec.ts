@@ -144,6 +144,7 @@ test("forecasts are scored, and marked out of date by a new rule", async ({ app,
   expect((await app.rows("Scores")).map((row) => row.slice(0, 2))).toEqual([
     ["requested", jobs],
     ["lastTwo", jobs],
+    ["similar", jobs],
   ]);
   await expect(app.card("Forecast against actual (lastTwo)")).toBeVisible();
   await app.filter("runtime >= 1h");

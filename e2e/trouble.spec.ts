@@ -78,8 +78,10 @@ test("a view says which field the log lacks", async ({ app, page }) => {
   await app.view("Groups");
   await expect(page.getByRole("combobox", { name: "Group by" })).toHaveValue("processors");
   await app.view("Forecast");
+  expect((await app.rows("Scores")).map(([name]) => name)).toEqual(["lastTwo", "similar"]);
+  await page.getByRole("combobox", { name: "Predictor" }).selectOption("requested");
+  await app.button("Run").click();
   await expect(page.getByRole("alert")).toContainText("No job has a value for requestedTime");
-  expect((await app.rows("Scores")).map(([name]) => name)).toEqual(["lastTwo"]);
 });
 
 test("loading and analyses can be cancelled, and brushing stays live meanwhile", async ({

@@ -15,6 +15,7 @@ export async function studied() {
   await run(workspace, "bursts", { maxK: 12, k: 12 });
   for (const predictor of ["requested", "last-two"])
     await run(workspace, "forecast", { predictor });
+  await run(workspace, "class-forecast");
   for (const policy of ["fcfs", "easy"]) await run(workspace, "simulate", { policy });
   return workspace;
 }
@@ -46,6 +47,7 @@ export function gallery(workspace, style) {
     ...of("anomalies", ["anomaly"]),
     ...of("bursts", ["elbow", "runtime-by-processors"]),
     ...of("forecast", ["accuracy-over-time", "lastTwo.forecast", "lastTwo.forecastRatio"]),
+    ...of("class-forecast", ["class-run-times"]),
     ...of("simulate", ["utilisation", "queue", "gantt-easy"]),
     ...of("simulate", ["gantt-fcfs"], { zoom: [200_000, 290_000] }),
     ...of("bursts", ["space", "clusters-over-time"]),

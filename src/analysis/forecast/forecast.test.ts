@@ -93,7 +93,7 @@ test("the figures and tables follow the selection", async () => {
 
 test("a calibrated predictor achieves what it promises, with errors that do not come in runs", async () => {
   const workspace = await workspaceOf(habitualJobs(5000));
-  await run(workspace, "forecast", { predictor: "bayes" });
+  await run(workspace, "forecast", { predictor: "smoothing" });
   const { figures } = await workspace.present("forecast", {}, [], { sizes: {} });
   const line = (id) => figures.find((figure) => figure.id === id).layers.at(-1).marks;
   const worst = (id, gap) => Math.max(...line(id).map((mark) => Math.abs(gap(mark))));

@@ -33,9 +33,10 @@ export function* replay(jobs: Jobs, predictor: Predictor, onProgress?: OnProgres
   }
 }
 
-/** A forecast's point lies within its 90% interval, however it was chosen or capped. */
-export function intervalOf({ point, quantile }: Forecast) {
-  return { low: Math.min(quantile(0.05), point), high: Math.max(quantile(0.95), point) };
+/** The 90% interval, which holds the point however that was chosen or capped, unless it is a bare guess. */
+export function intervalOf({ point, quantile, isGuess }: Forecast) {
+  const [low, high] = [quantile(0.05), quantile(0.95)];
+  return isGuess ? { low, high } : { low: Math.min(low, point), high: Math.max(high, point) };
 }
 
 /** One value a job. The last two are unknown for jobs that are not scored. */

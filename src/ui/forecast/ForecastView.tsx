@@ -1,13 +1,17 @@
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
 import { useFirstRuns } from "../state/runs";
+import { useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
 import { Page } from "./Page";
 
-const FIRST_RUNS = ["requested", "last-two", "similar"].map((predictor) => ({ predictor }));
-
 export function ForecastView() {
-  useFirstRuns("forecast", FIRST_RUNS);
+  const hasRequests = useTrace().fields.some(({ key }) => key === "requestedTime");
+  const first = [...(hasRequests ? ["requested"] : []), "last-two", "similar"];
+  useFirstRuns(
+    "forecast",
+    first.map((predictor) => ({ predictor })),
+  );
   const shown = usePresentation("forecast");
   const [scores, classes] = shown.tables;
   const [overTime, coverage, percentiles, correlation, ...ofEachRun] = shown.figures;

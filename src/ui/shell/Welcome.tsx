@@ -11,7 +11,7 @@ const ProjectButtons = lazy(() => import("./ProjectButtons"));
 const USES = {
   Explore: "Brush any chart and all the others follow, down to single jobs.",
   "Find patterns": "Compare users, spot shifts in run time, and cluster bursts of submissions.",
-  "Forecast and replay": "Score run-time predictors, and replay the jobs under FCFS or EASY.",
+  "Forecast and replay": "Forecast run times and load, and replay the jobs under FCFS or EASY.",
   Export: "Set any chart for a paper, with its caption and data, and make it again later.",
 };
 

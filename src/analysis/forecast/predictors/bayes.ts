@@ -5,7 +5,7 @@ import { VAGUE_VARIANCE } from "./log-normal";
 import { capped, logOf, type MakePredictor } from "./predictor";
 
 /** How many jobs a prior's mean and its variance count for. */
-const PRIOR = { mean: 2, variance: 4 };
+const PRIOR = { mean: 1, variance: 3 };
 const NO_JOBS = { count: 0, sum: 0, squares: 0 };
 
 type Sums = typeof NO_JOBS;

@@ -32,6 +32,7 @@ export class PastErrors {
     if (!shares) return vagueForecast(point);
     return {
       point,
+      isGuess: true,
       quantile(share) {
         const bin = countAtMost(shares, share);
         const within = (share - shares[bin - 1]) / (shares[bin] - shares[bin - 1]);

@@ -4,6 +4,8 @@ import type { Seconds } from "../../../trace/metrics";
 /** A distribution of run times. It does not change when its predictor learns more. */
 export interface Forecast {
   point: Seconds;
+  /** The point is a baseline's, and may be so biased as to lie outside its own interval. */
+  isGuess?: boolean;
   quantile(share: number): Seconds;
   /** The chance of a run time no longer than this. */
   cdf(runtime: Seconds): number;

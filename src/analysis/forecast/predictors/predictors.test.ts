@@ -144,11 +144,11 @@ test("shuffling the classes removes their advantage", async () => {
 });
 
 test("the Bayesian update is the conjugate one", () => {
-  // The values 1 and 3, against a prior at 0 that counts for two values, with a variance that counts for four.
+  // The values 1 and 3, against a prior at 0 that counts for one value, with a variance that counts for three.
   expect(posterior({ centre: 0, variance: 1 }, { count: 2, sum: 4, squares: 10 })).toEqual({
-    centre: 1,
-    variance: expect.closeTo(((4 + 2 + 4) / 6) * 1.25),
-    freedom: 6,
+    centre: 4 / 3,
+    variance: expect.closeTo(((3 + 2 + (2 / 3) * 4) / 5) * (4 / 3)),
+    freedom: 5,
   });
 });
 
@@ -159,7 +159,7 @@ test("a new class starts from its parent, and comes to go by its own jobs", asyn
     rows.map((job, i) => ({ ...job, user: Number(i >= 200) })),
   );
   expect(forecasts[200].point / 100).toBeCloseTo(1, 1);
-  expect(forecasts[202].point / 1000).toBeCloseTo(1, 1);
+  expect(forecasts[201].point / 1000).toBeCloseTo(1, 1);
   expect(forecasts[399].point / 10_000).toBeCloseTo(1, 1);
 });
 

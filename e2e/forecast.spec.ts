@@ -1,0 +1,91 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect } from "@playwright/test";
+import { test } from "./dashboard";
+import { LOG, ROWS, saved, TEXT, written } from "./log";
+
+const FEW = 3000;
+const SCORED = ROWS.slice(0, FEW).filter(({ runtime }) => runtime > 0);
+const SHORT_LOG = saved(
+  "short.swf",
+  TEXT.split("\n")
+    .filter((line) => /^\s*\d/.test(line))
+    .slice(0, FEW)
+    .join("\n"),
+);
+
+async function visit(app, name) {
+  await app.view("Forecast");
+  await app.view(name);
+}
+
+test("a class is chosen, a stretch of it is fitted, and one of its jobs is looked into", async ({
+  app,
+  page,
+}) => {
+  await app.open(SHORT_LOG);
+  await visit(app, "One class");
+  const [, [user, jobs]] = await app.rows("Accuracy by class");
+  const theirs = SCORED.filter((row) => String(row.user) === user);
+  expect(jobs).toBe(written(theirs.length));
+  await app.button(`Select User ${user}`).click();
+  await app.point(`Run times of user ${user}`, [0.2, 0.5], [0.7, 0.5]);
+  const fitted = Number((await app.rows("Errors of the fit"))[0][1]);
+  expect(fitted / theirs.length).toBeCloseTo(0.5, 0.5);
+  await page.getByRole("textbox", { name: "Degree" }).fill("1");
+  await app.button("Run").click();
+  await expect(app.card("A fit, not a forecast")).toContainText(
+    `degree 1 through the logarithms of ${fitted} jobs`,
+  );
+
+  const { id } = theirs.at(-1);
+  await app.filter(`id == ${id}`);
+  await app.view("One job");
+  expect((await app.rows(`Job ${id}, user ${user}`)).map(([name]) => name)).toEqual([
+    "similar",
+    "kalman",
+    "mixture-network",
+    "bayes",
+  ]);
+});
+
+test("the detector's constants change its alarms", async ({ app, page }) => {
+  await app.open(SHORT_LOG);
+  await visit(app, "Alarms");
+  const alarms = async () =>
+    Number((await app.rows("With and without the response: all jobs"))[0][1]);
+  const usual = await alarms();
+  await page.getByRole("textbox", { name: "Run length" }).fill("6");
+  await app.button("Run").click();
+  await expect.poll(alarms).toBeLessThan(usual / 2);
+  await app.filter("alarm == 1");
+  expect(await app.selected()).toBe(await alarms());
+});
+
+test("training shows its progress and can be cancelled", async ({ app, page }) => {
+  await app.open(LOG);
+  await app.view("Forecast");
+  await page.getByRole("combobox", { name: "Predictor" }).selectOption("mixture-network");
+  await app.button("Run").click();
+  await page.waitForFunction(() => document.querySelector("progress")?.value > 0);
+  await app.button("Cancel").click();
+  expect((await app.rows("Scores")).map(([name]) => name)).toEqual([
+    "requested",
+    "lastTwo",
+    "similar",
+  ]);
+});
+
+test("every page is accessible and fits the window", async ({ app, page }) => {
+  await app.open(SHORT_LOG);
+  await app.view("Forecast");
+  for (const name of ["Leaderboard", "One class", "One job", "Alarms", "Reliability"]) {
+    await app.view(name);
+    await expect(page.getByRole("application").first()).toBeVisible();
+    const { violations } = await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa"]).analyze();
+    expect(violations.map(({ id, nodes }) => `${name}: ${id} at ${nodes[0].target}`)).toEqual([]);
+    expect(
+      await page.evaluate(() => document.documentElement.scrollWidth - innerWidth),
+    ).toBeLessThanOrEqual(0);
+    await expect(page.getByRole("main")).not.toContainText(/NaN|undefined|could not be shown/);
+  }
+});

@@ -115,7 +115,7 @@ describe.skipIf(!python || !hasPoppler)("matplotlib", () => {
       "script",
     ]);
     const marks =
-      "sum(len(c.get_offsets()) + len(c.get_paths()) for c in axes.collections) + len(axes.patches) + sum(len(l.get_xdata()) for l in axes.lines)";
+      "sum(len(c.get_offsets()) + sum(len(p) // 2 if 'Poly' in type(c).__name__ else 1 for p in c.get_paths()) for c in axes.collections) + len(axes.patches) + sum(len(l.get_xdata()) for l in axes.lines)";
     const output = tool(
       folder,
       python,

@@ -1,3 +1,4 @@
+import { extent } from "d3-array";
 import { gather } from "../../../math/order";
 import { columnsOf, type Table } from "../../../result/table";
 import type { Jobs } from "../../../trace/jobs";
@@ -29,7 +30,11 @@ export function nextUse(jobs: Jobs, members: Uint32Array, field: string): Estima
   const state = new ClassState(ALL_MODELS);
   for (const value of values.subarray(-MOST_VALUES)) state.add(Math.log(value), state.next);
   const point = Math.exp(state.next);
-  return estimateOf(values.length > LEAST_RESIDUALS ? state.around(point) : vagueForecast(point));
+  if (values.length <= LEAST_RESIDUALS) return estimateOf(vagueForecast(point));
+  const { low, high } = intervalOf(state.around(point));
+  // The errors made on short jobs would otherwise put a long one's upper end years away.
+  const [least = 0, most = 0] = extent(values);
+  return { point, low: Math.max(low, least / 2), high: Math.min(high, most * 2) };
 }
 
 export function nextJobTable(jobs: Jobs, classes: Classes, code: number, runtime: Estimate): Table {

@@ -56,10 +56,10 @@ export function distributionOf(
     sorted[Math.min(countAtMost(shares, share), sorted.length - 1)];
   const median = offerAt(0.5);
   function quantile(share: number): Seconds {
-    const outwards = Math.sign(share - 0.5);
-    // Only the tails widen. Narrowing them alone would make quantiles cross.
-    const reach = widening > 0 ? Math.max(0, Math.abs(share - 0.5) - 0.35) / 0.1 : 1;
-    const moved = offerAt(share) * Math.exp(widening * reach * outwards);
+    const outwards = (share - 0.5) / 0.45;
+    // The tails widen most. Narrowing them most would make quantiles cross.
+    const reach = widening > 0 ? outwards ** 5 : Math.sign(outwards);
+    const moved = offerAt(share) * Math.exp(widening * reach);
     if (share <= 0.5) return Math.min(moved, median);
     return moved >= request ? request + OVERRUN : Math.max(moved, median);
   }

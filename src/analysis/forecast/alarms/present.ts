@@ -1,0 +1,28 @@
+import type { Presentation, Viewport } from "../../../result/analysis";
+import { accuracyByClass, chosenClass, forecastClasses } from "../class-table";
+import { inOrderOfEnd } from "../scored";
+import { accuraciesOf } from "../scores";
+import { alarmFigures } from "./figures";
+import { responseTable } from "./responses";
+import type { ShownAlarms } from "./run";
+
+export function present([shown]: ShownAlarms[], viewport: Viewport): Presentation {
+  const { jobs, selection, parameters, result } = shown;
+  const classes = forecastClasses(jobs, parameters.by);
+  const code = chosenClass(jobs, classes, parameters.class, selection.mask);
+  const [members, name] = [classes.members[code], classes.name(code)];
+  const [reacting, plain] = result.model.map(({ issued }) => accuraciesOf(jobs, issued));
+  const byClass = accuracyByClass(jobs, selection, parameters.by, {
+    With: reacting,
+    Without: plain,
+  });
+  return {
+    stats: [],
+    tables: [
+      { ...byClass, hint: "With the response, and without" },
+      ...result.tables,
+      responseTable(jobs, result.model, name, members),
+    ],
+    figures: alarmFigures(shown, inOrderOfEnd(jobs, members), name, viewport),
+  };
+}

@@ -1,3 +1,4 @@
+import { HOUR } from "../../math/calendar";
 import { type Outlook, reachOf } from "../../math/series/running-time";
 import type { Presentation, Shown } from "../../result/analysis";
 import type { Figure, Layer } from "../../result/figure";
@@ -14,10 +15,11 @@ type ShownTask = Shown<HostTaskParameters, HostTaskModel>;
 export function present([shown]: ShownTask[]): Presentation {
   const { result, jobs, parameters } = shown;
   const { host, outcomes } = result.model;
-  const [{ now, colour, rmseByLead }] = outcomes;
+  const [{ name, now, colour, rmseByLead }] = outcomes;
   const { confidence } = parameters;
   const fanOf = (id: string, series: EvenSeries, outlook: Outlook, hint: string) =>
     fanChart({ id, title: series.label, hint, clock: jobs.clock }, series, {
+      name,
       colour,
       confidence,
       ahead: fansOf(outlook, confidence).slice(0, Math.max(rmseByLead.length, Math.ceil(now.high))),
@@ -86,6 +88,8 @@ function timesFigure({ result, jobs, parameters }: ShownTask): Figure {
     { kind: "line", name: "Actual", colour: "ink", marks: line("actual") },
     { kind: "line", name: "Expected", colour, marks: line("expected") },
   ];
+  // Hours are written with one decimal, so their axis needs some room for its ticks to differ.
+  const longest = Math.max(...band.map(({ high }) => high));
   return {
     id: "running-times",
     source: "running-times",
@@ -93,7 +97,11 @@ function timesFigure({ result, jobs, parameters }: ShownTask): Figure {
     hint: "Tasks started over the test part, as the autoregression forecast them and as the recorded load let them run",
     clock: jobs.clock,
     x: timeAxis("Started", band[0].x, startOf(times[times.length - 1].known + 1)),
-    y: coveringAxis({ label: "Running time", unit: "duration" }, layers),
+    y: coveringAxis(
+      { label: "Running time", unit: "duration" },
+      layers,
+      longest < HOUR ? longest : 0.8 * longest,
+    ),
     layers,
     legend: true,
   };

@@ -13,7 +13,7 @@ import { findingsTable, percent, warningOn } from "../series/findings";
 import type { HostTaskParameters } from "./declaration";
 import type { HostTaskModel } from "./run";
 
-const UNITS = { d: DAY, h: HOUR, min: MINUTE, s: 1 };
+const UNITS = { d: DAY, h: HOUR, min: MINUTE };
 /** In steps. Errors closer than this differ only by rounding. */
 const TIE = 1e-6;
 
@@ -55,11 +55,10 @@ export function tablesOf(
     })),
     colours: outcomes.map(({ colour }) => colour),
   };
-  const findings = [
-    ...onTime(model, parameters, clock),
-    ...onMemory(model, parameters, clock),
-    host.reading,
-  ];
+  const findings = {
+    Time: [...onTime(model, parameters, clock), host.reading],
+    Memory: onMemory(model, parameters, clock),
+  };
   return [findingsTable(clock, findings), scores];
 }
 
@@ -72,7 +71,7 @@ function onTime(
   const { step } = host.load;
   // In a unit that tells the interval's ends apart.
   const unit = Object.entries(UNITS).find(
-    ([, size]) => (own.now.high - own.now.low) * step >= size / 2,
+    ([, size]) => (own.now.high - own.now.low) * step >= size / 5,
   );
   const [expected, low, high] = [own.now.expected, own.now.low, own.now.high].map((steps) =>
     unit ? `${formatNumber((steps * step) / unit[1])} ${unit[0]}` : formatDuration(steps * step),

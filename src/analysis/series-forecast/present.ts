@@ -1,16 +1,12 @@
-import { max, min, range, sort } from "d3-array";
+import { sort } from "d3-array";
 import type { Presentation, Shown, Viewport } from "../../result/analysis";
-import type { Clock, Figure, Layer } from "../../result/figure";
 import { formatDuration } from "../../result/format";
-import { timeAxis } from "../charts/axes";
-import { gridSize } from "../charts/scatter";
 import { byLead, errorByLead, fanChart } from "../series/forecast-figures";
-import { type EvenSeries, measuredValues, timeAt, trainingOf } from "../series/grid";
-import { markerLayers } from "../series/markers";
-import { coveringAxis, outline, PIXELS_A_STEP } from "../series/outline";
+import { coveringAxis } from "../series/outline";
 import type { SeriesForecastParameters } from "./declaration";
 import type { SeriesForecastModel } from "./run";
 import type { Tried } from "./scores";
+import { backTestsOf, historyOf } from "./timelines";
 
 /** A page for each method, best first. */
 export function present(
@@ -32,7 +28,7 @@ export function present(
   const fan = fanChart(
     {
       id: `${method.id}-ahead`,
-      title: `${series.label}: the next ${formatDuration(result.values.horizon)}`,
+      title: `${series.label}, ${formatDuration(result.values.horizon)} ahead`,
       hint: `${method.name}, from the end of the data, with intervals from its latest errors`,
       clock,
     },
@@ -63,117 +59,9 @@ export function present(
         series,
         lines((lead) => Math.sqrt(lead.squared)),
       ),
-      coverage,
+      { ...coverage, y: coveringAxis(coverage.y, coverage.layers, 1) },
       historyOf(result.model, clock, viewport),
-      ...method.tracks.map((track, i) =>
-        againstActual(
-          `${method.id}-test-${i ? "far" : "next"}`,
-          series,
-          method,
-          track,
-          clock,
-          viewport,
-        ),
-      ),
+      ...backTestsOf(series, method, clock, viewport),
     ],
-  };
-}
-
-function historyOf(
-  { series, markers }: SeriesForecastModel,
-  clock: Clock,
-  viewport: Viewport,
-): Figure {
-  const id = "history";
-  const y = measuredValues(series);
-  const x = y.map((_, i) => timeAt(series, i));
-  const [from, split, to] = [x[0], x[trainingOf(series)], x[x.length - 1]];
-  const marks = outline(
-    x,
-    y,
-    (to - from) / gridSize(viewport, id, PIXELS_A_STEP).columns,
-    Infinity,
-  );
-  const items = viewport.only?.items ? { x, y } : undefined;
-  const line: Layer = {
-    kind: "line",
-    name: "Actual",
-    colour: "selected",
-    plain: true,
-    marks,
-    items,
-  };
-  const axis = coveringAxis(series, [line], 0);
-  const divide = [axis.from, axis.to].map((end) => ({ x: split, y: end }));
-  return {
-    id,
-    source: id,
-    title: `${series.label}: the whole series`,
-    hint: "The methods learn before the upright line, and are tested after it; rings mark anomalies",
-    clock,
-    x: timeAxis("Time", from, to),
-    y: axis,
-    layers: [
-      line,
-      { kind: "line", name: "Start of the test", colour: "ink", guide: true, marks: divide },
-      ...markerLayers(markers, clock),
-    ],
-  };
-}
-
-function againstActual(
-  id: string,
-  series: EvenSeries,
-  { name, colour }: Tried,
-  { lead, value, low, high }: Tried["tracks"][0],
-  clock: Clock,
-  viewport: Viewport,
-): Figure {
-  const training = trainingOf(series);
-  const times = value.map((_, i) => timeAt(series, training + i));
-  const zoomBounds: [number, number] = [times[0], times[times.length - 1]];
-  const [left, right] = viewport.zoom ?? zoomBounds;
-  // Other views set the same zoom, and theirs may lie outside the test.
-  const [from, to] =
-    right > zoomBounds[0] && left < zoomBounds[1]
-      ? [Math.max(left, zoomBounds[0]), Math.min(right, zoomBounds[1])]
-      : zoomBounds;
-  const first = Math.ceil((from - times[0]) / series.step);
-  const end = Math.floor((to - times[0]) / series.step) + 1;
-  const x = times.subarray(first, end);
-  const stride = Math.ceil(x.length / gridSize(viewport, id, PIXELS_A_STEP).columns) || 1;
-  const line = (values: Float64Array) => {
-    const y = values.subarray(first, end);
-    const marks = outline(x, y, (stride - 0.5) * series.step, Infinity);
-    return {
-      kind: "line" as const,
-      plain: true,
-      marks,
-      items: viewport.only?.items ? { x, y } : undefined,
-    };
-  };
-  const band = range(first, end, stride).map((i) => ({
-    x: times[i],
-    low: min(low.subarray(i, i + stride)) ?? NaN,
-    high: max(high.subarray(i, i + stride)) ?? NaN,
-  }));
-  const actual = measuredValues(series);
-  const layers: Layer[] = [
-    { kind: "band", name: "90% interval", colour, marks: band },
-    { name: "Actual", colour: "ink", ...line(actual.subarray(training)) },
-    { name: "Forecast", colour, ...line(value) },
-  ];
-  return {
-    id,
-    source: id,
-    title: `Back-test, ${formatDuration(lead * series.step)} ahead`,
-    hint: `${name}: each value as it was forecast ${formatDuration(lead * series.step)} before`,
-    tip: "Drag to zoom",
-    clock,
-    x: timeAxis("Time", from, to),
-    y: coveringAxis(series, layers),
-    layers,
-    zoomBounds,
-    legend: true,
   };
 }

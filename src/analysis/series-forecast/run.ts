@@ -87,7 +87,7 @@ export function run(
   return {
     values: { steps: length, step, horizon: horizon * step, rmse, skill: skill ?? 0, coverage90 },
     tables: [
-      findingsTable(clock, [...verdictOn(ranked, step, clock), ...obstacles]),
+      findingsTable(clock, { Methods: [...verdictOn(ranked, step, clock), ...obstacles] }),
       scoresTable(ranked, clock),
       aheadTable(series, ranked[0], clock),
       markersTable(markers, clock),

@@ -72,7 +72,7 @@ test("a figure is found on its method's page, and the whole series has its anoma
   expect(layersOf("wavelet-test-far").map(({ name }) => name)).toEqual([
     "90% interval",
     "Actual",
-    "Forecast",
+    "Wavelet",
   ]);
   expect(anomalies).toHaveLength(1);
   expect(layersOf("history").at(-1).marks).toMatchObject([{ x: anomalies[0].from, y: 30 }]);

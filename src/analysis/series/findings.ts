@@ -10,13 +10,15 @@ export const percent = (share: number) => `${Number((100 * share).toPrecision(6)
 export const warningOn = (coverage: number, promised: number) =>
   coverage < promised - SHORTFALL ? `, well short of the ${percent(promised)} promised` : "";
 
-/** What a run comes to, in sentences. */
-export function findingsTable(clock: Clock, findings: string[]): Table {
+/** What a run comes to, in sentences by topic. The first of each is its answer. */
+export function findingsTable(clock: Clock, topics: Record<string, string[]>): Table {
   return {
     id: "findings",
     title: "Findings",
     clock,
-    columns: columnsOf({ finding: ["Finding", "text"] }),
-    rows: findings.map((finding) => ({ finding })),
+    columns: columnsOf({ topic: ["Topic", "text"], finding: ["Finding", "text"] }),
+    rows: Object.entries(topics).flatMap(([topic, findings]) =>
+      findings.map((finding) => ({ topic, finding })),
+    ),
   };
 }

@@ -21,7 +21,7 @@ export interface Named {
 export function fanChart(
   heading: Heading,
   series: EvenSeries,
-  { colour, ahead, confidence }: { colour: Colour; ahead: Fan[]; confidence: number },
+  { name, colour, ahead, confidence }: Named & { ahead: Fan[]; confidence: number },
 ): Figure {
   const { length, values, measured } = series;
   const past = range(Math.max(0, length - HISTORY * Math.max(ahead.length, 16)), length).map(
@@ -38,7 +38,7 @@ export function fanChart(
     { kind: "band", name: `${percent(confidence)} interval`, colour, marks: outer },
     { kind: "band", name: "50% interval", colour, marks: inner, inner: true },
     { kind: "line", name: "Actual", colour: "ink", marks: past, plain: true },
-    { kind: "line", name: "Forecast", colour, marks: path, plain: true },
+    { kind: "line", name, colour, marks: path, plain: true },
   ];
   return {
     ...heading,

@@ -40,11 +40,12 @@ export function markersTable<Found extends Excursion>(
   origins: Record<string, [string, (marker: Found) => string | null]> = {},
 ): Table {
   const further = Object.entries(origins);
-  const some = markers.length > MOST_LISTED ? `; the strongest ${formatNumber(MOST_LISTED)}` : "";
+  const some = markers.length > MOST_LISTED ? `, up to ${formatNumber(MOST_LISTED)}` : "";
   return {
     id: "anomalies",
     title: "Anomalies",
-    hint: `Values well outside the previous day's range, strongest first${some}`,
+    hint: `Values well outside the previous day's range, from the second day on; strongest first${some}`,
+    tip: "Click a row to zoom to it",
     clock,
     sortable: true,
     columns: columnsOf({

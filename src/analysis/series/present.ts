@@ -95,11 +95,7 @@ export function present(
   const { values } = result;
   return {
     figures,
-    tables: [
-      measures,
-      { ...anomalies, tip: "Click a row to zoom to it" },
-      ...(pickable ? [pickable] : []),
-    ],
+    tables: [measures, anomalies, ...(pickable ? [pickable] : [])],
     stats: [
       { label: "Samples", unit: "count", value: values.samples },
       { label: "Series", unit: "count", value: values.series },

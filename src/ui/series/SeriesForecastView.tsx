@@ -10,6 +10,7 @@ import { useFollowedPage } from "../groups/use-page";
 import { useFirstRuns } from "../state/runs";
 import { updateTrace, useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
+import { AnomalyTable } from "./AnomalyTable";
 import { Findings } from "./Findings";
 import { MergeOffer } from "./MergeOffer";
 import { SeriesForm } from "./SeriesForm";
@@ -49,12 +50,11 @@ export function SeriesForecastView() {
       <div className="grid">
         <FigureCards figures={[error, coverage]} className="span-2 roomy" />
       </div>
-      <ZoomBar figure={tests[0]} zoom={zoom} onZoom={setZoom} />
+      <ZoomBar figure={zoom ? history : tests[0]} zoom={zoom} onZoom={setZoom} />
       <div className="grid">
-        <FigureCards figures={tests} className="span-4 tall" onZoom={setZoom} />
-        <FigureCard figure={history} className="span-4 tall" />
+        <FigureCards figures={[...tests, history]} className="span-4 tall" onZoom={setZoom} />
       </div>
-      <TableCard table={anomalies} showCount className="few-rows" />
+      <AnomalyTable table={anomalies} figure={history} zoom={zoom} onZoom={setZoom} />
       <TableCard table={ahead} className="few-rows" />
     </View>
   );

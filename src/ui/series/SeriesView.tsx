@@ -1,4 +1,3 @@
-import type { Row } from "../../result/table";
 import { FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
 import type { Span } from "../chart/zoom";
@@ -7,9 +6,7 @@ import { Stats } from "../components/Stats";
 import { View } from "../components/View";
 import { updateTrace, useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
-
-/** The day that an anomaly is judged against, in seconds. */
-const BEFORE = 86_400;
+import { AnomalyTable } from "./AnomalyTable";
 
 export function SeriesView() {
   const { id, zoom } = useTrace();
@@ -17,10 +14,6 @@ export function SeriesView() {
   const shown = usePresentation("series", { zoom });
   const [measures, anomalies, series] = shown.tables;
   const count = shown.figures.length;
-  const around = ({ from, to }: Row): Span => {
-    const [first, last] = shown.figures[0].zoomBounds ?? [-Infinity, Infinity];
-    return [Math.max(first, Number(from) - BEFORE), Math.min(last, Number(to) + BEFORE / 4)];
-  };
   return (
     <View shown={shown}>
       <Stats stats={shown.stats} />
@@ -35,15 +28,7 @@ export function SeriesView() {
           onZoom={setZoom}
         />
       </div>
-      <TableCard
-        table={anomalies}
-        showCount
-        className="few-rows"
-        choice={{
-          isChosen: (row) => `${zoom}` === `${around(row)}`,
-          choose: (row) => setZoom(around(row)),
-        }}
-      />
+      <AnomalyTable table={anomalies} figure={shown.figures[0]} zoom={zoom} onZoom={setZoom} />
       <TableCard table={measures} />
     </View>
   );

@@ -1,0 +1,80 @@
+import { readdirSync } from "node:fs";
+import AxeBuilder from "@axe-core/playwright";
+import { expect } from "@playwright/test";
+import { busyHost, seriesCsv, simulated } from "../src/testing/series";
+import { queuelore } from "./command";
+import { test } from "./dashboard";
+import { LOG, saved, scratch } from "./log";
+
+const cpu = (length, seed) =>
+  simulated(length, (_, i, noise) => 40 + 20 * Math.sin((2 * Math.PI * i) / 288) + noise, seed);
+const SHORT = [1, 2].map((seed) => saved(`vm${seed}.csv`, seriesCsv({ cpu: cpu(250, seed) })));
+const methodsOf = async (app) => (await app.rows("Methods")).map(([name]) => name);
+
+test("the quick methods are shown while the network trains, and training can be cancelled", async ({
+  app,
+  page,
+}) => {
+  await app.open(saved("long.csv", seriesCsv({ cpu: cpu(8000, 1).with(7000, 99) })));
+  expect(await app.rows("Anomalies")).toHaveLength(1);
+  await page.getByRole("link", { name: "Forecast" }).click();
+  await expect(app.card("Findings")).toContainText("forecasts best");
+  await expect
+    .poll(() => page.locator("progress").evaluate(({ position }) => position))
+    .toBeGreaterThan(0.1);
+  await app.button("Cancel").click();
+  expect(await methodsOf(app)).toHaveLength(6);
+
+  await app.card("Methods").getByText("Last value", { exact: true }).click();
+  await expect(app.card("cpu, 2 h ahead")).toContainText("Last value, from the end");
+  await app.card("Anomalies").getByText("99", { exact: true }).click();
+  await expect(page.getByLabel("Time shown")).toHaveText("2023-12-08 07:20 to 2023-12-09 13:20");
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+});
+
+test("two series are summed, and the page and the command agree", async ({ app, page }) => {
+  for (const path of SHORT) await app.open(path);
+  await app.view("Forecast");
+  await app.button("Merge, and forecast the sum").click();
+  await expect(app.card("cpu, sum of 2, 50 min ahead")).toBeVisible();
+  const out = scratch();
+  const { stdout } = queuelore([
+    "run",
+    "series-forecast",
+    ...SHORT,
+    "--merge",
+    "--json",
+    "--out",
+    out,
+  ]);
+  const ranked = JSON.parse(stdout).tables.scores.map(({ method }) => method);
+  expect(ranked).toContain("Recurrent network");
+  expect(await methodsOf(app)).toEqual(ranked);
+  expect(readdirSync(out)).toContain("network-ahead.svg");
+
+  await page.getByRole("combobox", { name: "Series" }).selectOption("vm1.csv");
+  await app.button("Run").click();
+  await app.button("Export cpu, vm1.csv, 50 min ahead").click();
+  expect(String(await app.exported("SVG"))).toContain("90% interval");
+});
+
+test("a task's time and memory are told for a host", async ({ app, page }) => {
+  await app.open(saved("host.csv", seriesCsv(busyHost(600))));
+  await app.view("Task on this host");
+  await page.getByRole("textbox", { name: "Time when alone" }).fill("20min");
+  await page.getByRole("textbox", { name: "Task's memory" }).fill("30");
+  await app.button("Run").click();
+  await expect(app.card("Findings")).toContainText(/takes 20 min alone.*The task may not fit/);
+  expect(await methodsOf(app)).toEqual(["Autoregression", "Window mean", "Last value"]);
+});
+
+test("a trace's queue is forecast", async ({ app, page }) => {
+  await app.open(LOG);
+  await app.view("Forecast");
+  await page.getByRole("link", { name: "Load", exact: true }).click();
+  await expect(app.card("Findings")).toBeVisible();
+  await app.button("Cancel").click();
+  await page.getByRole("combobox", { name: "Measure" }).selectOption("Waiting jobs");
+  await app.button("Run").click();
+  await expect(app.card("Waiting jobs, 1 d ahead")).toBeVisible();
+});

@@ -20,7 +20,11 @@ import { relations } from "./relations/declaration";
 import { report } from "./report/declaration";
 import { series } from "./series/declaration";
 import { seriesForecast } from "./series-forecast/declaration";
+import { batch } from "./simulate/batch/declaration";
 import { simulate } from "./simulate/declaration";
+import { repeats } from "./simulate/experiments/repeats/declaration";
+import { sizing } from "./simulate/experiments/sizing/declaration";
+import { sweep } from "./simulate/experiments/sweep/declaration";
 import { timeline } from "./timeline/declaration";
 
 export const CATALOGUE: Analysis[] = [
@@ -43,6 +47,10 @@ export const CATALOGUE: Analysis[] = [
   forecastAlarms,
   reliability,
   simulate,
+  sweep,
+  sizing,
+  repeats,
+  batch,
   report,
   series,
   seriesForecast,

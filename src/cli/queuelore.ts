@@ -16,6 +16,11 @@ function port(text: string): number {
   throw new InvalidArgumentError("A port is a number from 0 to 65535.");
 }
 
+function seed(text: string): number {
+  if (/^-?\d{1,9}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("A seed is a whole number.");
+}
+
 const program = new Command("queuelore")
   .description(
     "Explore, forecast and replay cluster job traces. With no command, serves the dashboard.",
@@ -55,6 +60,7 @@ const converting = program
   .argument("<file...>", "files or folders of one log; - is standard input")
   .addOption(new Option("--to <format>").choices(Object.keys(WRITERS)).makeOptionMandatory())
   .option("--anonymise", "replace names and ids with numbers")
+  .option("--resample <seed>", "write a workload in which each user's weeks are redrawn", seed)
   .action(convert);
 
 for (const command of [running, converting]) {

@@ -1,7 +1,6 @@
 import { range } from "d3-array";
 import { randomLogNormal } from "d3-random";
-import { easy } from "../analysis/simulate/policies/easy";
-import { replay } from "../analysis/simulate/simulator";
+import { replayUnderEasy } from "../analysis/simulate/policies/backfilling";
 import { DAY, HOUR, MINUTE, WEEK } from "../math/calendar";
 import { drawIndex, type Random, runningSum, seededRandom } from "../math/random";
 import { totals } from "../math/statistics";
@@ -29,10 +28,13 @@ export function sampleTrace(count = 20_000, seed = 1): Trace {
   const { runtime, processors } = fields;
   const work = totals(runtime.map((seconds, job) => seconds * processors[job])).sum;
   const submit = drawArrivals(startsSession, work / PROCESSORS / OFFERED_LOAD, random);
-  const start = replay(
-    { processors: PROCESSORS, submit, runtime, width: processors, estimate: runtime },
-    easy,
-  );
+  const start = replayUnderEasy({
+    processors: PROCESSORS,
+    submit,
+    runtime,
+    width: processors,
+    limit: runtime,
+  });
   const numbers = {
     id: submit.map((_, job) => job + 1),
     submit,

@@ -52,6 +52,7 @@ const recipe = z.object({
     .refine(([from, to]) => from < to)
     .optional(),
   camera: z.tuple([z.number(), z.number()]).optional(),
+  options: z.record(z.string(), z.string()).optional(),
 });
 
 const pin = z.object({

@@ -9,6 +9,7 @@ import { renameFields } from "../trace/expression/parse";
 import { Jobs } from "../trace/jobs";
 import type { Clause, Selection } from "../trace/selection";
 import type { Trace, TraceInfo } from "../trace/trace";
+import { versionOf } from "../trace/version";
 import { NOUNS } from "../trace/words";
 import { ComputedColumns } from "./computed";
 import { Results } from "./results";
@@ -185,7 +186,7 @@ export class Workspace {
     if (analysis.keeps === "live") {
       const { jobs } = this;
       jobs.requireAny();
-      const sources = inputs.map((input) => [input.name, input.jobs.identity]);
+      const sources = inputs.map((input) => [input.name, versionOf(input.jobs)]);
       const result = jobs.memo(
         analysis,
         "result",
@@ -197,6 +198,7 @@ export class Workspace {
     const { selection } = this.#selector.select(clauses);
     return runs.map(({ workload, ...rest }) => ({
       ...rest,
+      inputs,
       jobs: workload.jobs,
       selection: this.#within(workload, selection),
     }));

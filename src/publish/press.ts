@@ -121,14 +121,29 @@ export class Press {
   }
 
   async #make(recipe: Recipe, size: Size, asked: Omit<Only, "figure">, compute: Compute) {
-    const { analysis, parameters, selection, zoom, camera, inputs = [], figure: id } = recipe;
+    const {
+      analysis,
+      parameters,
+      selection,
+      zoom,
+      camera,
+      options,
+      inputs = [],
+      figure: id,
+    } = recipe;
     const workspace = await this.#forkFor(recipe, compute);
     const others: Workspace[] = [];
     for (const input of inputs) others.push(await this.#forkFor(input, compute));
     const [problem] = Object.values(workspace.select(selection).errors);
     if (problem)
       throw new InputError(`The selection of the figure ${id} cannot be applied. ${problem}`);
-    const viewport = { sizes: { [id]: size }, zoom, camera, only: { ...asked, figure: id } };
+    const viewport = {
+      sizes: { [id]: size },
+      zoom,
+      camera,
+      options,
+      only: { ...asked, figure: id },
+    };
     const { figures, notes = [] } = await workspace.present(
       analysis,
       parameters,

@@ -22,7 +22,7 @@ export interface Result<Model = unknown> {
   model: Model;
 }
 
-/** Another dataset that a live analysis reads, under its own rules. */
+/** Another dataset that is shown with an analysis, under its own rules. */
 export interface Input {
   /** One of the declaration's `inputs`. Several may have the same. */
   name: string;
@@ -63,6 +63,8 @@ export interface Viewport {
   sizes: Record<string, Size>;
   zoom?: [number, number];
   camera?: Figure["camera"];
+  /** Choices that need no new run, such as the column that colours a chart. */
+  options?: Record<string, string>;
   /** If unset, the page that shows the selected class. */
   page?: number;
   /** Asks for the page that holds this figure. */
@@ -97,12 +99,19 @@ export interface Presentation {
   notes?: string[];
   /** `focus` is the figure that shows the selected class. */
   pages?: { page: number; count: number; focus?: string };
+  /** The stretch of time that holds what the selection asks about. */
+  span?: [number, number];
   report?: ReportFront;
 }
 
 export interface Implementation<P, Model> {
   /** Pure and seeded; may be slow. */
   run(jobs: Jobs, parameters: P, context: RunContext<Model>): Result<Model>;
+  /**
+   * Of an analysis that is a list of independent runs, the numbers of those that are asked for. Its
+   * parameter `only` picks some, and its model holds each under its number.
+   */
+  parts?(jobs: Jobs, parameters: P): number[];
   /** Cheap: brushing and zooming call only this. Gets at least one run. */
   present(runs: Shown<P, Model>[], viewport: Viewport): Presentation;
 }

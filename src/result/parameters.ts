@@ -10,6 +10,12 @@ interface About {
   unit?: Unit;
   /** What it takes, in words, where its type does not say. */
   takes?: string;
+  /** What a form calls each choice. */
+  names?: Record<string, string>;
+  /** What a form offers beside anything typed. */
+  suggestions?: string[];
+  /** A form shows it when asked for more, or never. */
+  shown?: "on request" | "never";
 }
 
 export interface Parameter extends About {
@@ -22,6 +28,11 @@ export interface Parameter extends About {
 /** Attaches what forms, the command line and the manual say about a parameter. */
 export function parameter<Schema extends z.ZodType>(schema: Schema, about: About): Schema {
   return schema.meta({ ...about });
+}
+
+/** A parameter that other forms show at once. */
+export function onRequest<Schema extends z.ZodType>(schema: Schema): Schema {
+  return schema.meta({ ...schema.meta(), shown: "on request" });
 }
 
 export function parametersOf(analysis: Analysis): Parameter[] {
@@ -63,6 +74,12 @@ export function acceptedValues({ type, unit, enum: choices, takes }: Parameter):
   return type === "integer" ? "a whole number" : "a number";
 }
 
+/** The defaults that go with a choice of the first parameter, such as a policy's own. */
+export function usualParameters(analysis: Analysis, given: Parameters): Parameters {
+  const [first] = Object.keys(analysis.parameters.shape);
+  return (analysis.parameters.safeParse({ [first]: given[first] }).data as Parameters) ?? {};
+}
+
 /** As in "load = 1.2" and "tau = 10 s". With `changedOnly`, what is not in a run's label or a default. */
 export function describeParameters(
   analysis: Analysis,
@@ -70,8 +87,9 @@ export function describeParameters(
   changedOnly = false,
 ): string[] {
   const declared = parametersOf(analysis).filter(({ name }) => given[name] !== undefined);
+  const usual = usualParameters(analysis, given);
   const shown = changedOnly
-    ? declared.slice(1).filter((each) => given[each.name] !== each.default)
+    ? declared.slice(1).filter(({ name }) => name !== "name" && given[name] !== usual[name])
     : declared;
   return shown.map(
     ({ name, unit }) => `${name} = ${given[name]}${unit === "duration" ? " s" : ""}`,

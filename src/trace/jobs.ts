@@ -71,9 +71,6 @@ function onCalendar(jobs: Jobs, part: "hour" | "weekday"): Float64Array {
 
 /** A set of jobs in submission order, with their stored, derived and attached columns. */
 export class Jobs {
-  static #made = 0;
-  /** Tells these jobs from all others, in a memo's version. */
-  readonly identity = Jobs.#made++;
   readonly count: number;
   readonly clock: Clock;
   readonly machineSize: number | null;

@@ -15,7 +15,7 @@ const COPIES_BUDGET_BYTES = 2 ** 29;
 
 /** How one task hands work to other workers. Cancelling the task ends them. */
 export interface Crew {
-  compute(plan: Plan, earlier?: unknown): Promise<Result>;
+  compute(plan: Plan, earlier?: unknown, onProgress?: OnProgress): Promise<Result>;
   withLoader<T>(work: (loader: Remote<Loader>, report: OnProgress) => Promise<T>): Promise<T>;
 }
 
@@ -30,18 +30,20 @@ export class Tasks {
   ): Promise<T> {
     const controller = new AbortController();
     const { signal } = controller;
-    const report = proxy((share: number) => onProgress?.(share));
+    const report: OnProgress = proxy((share: number) => onProgress?.(share));
     this.#running.set(task, controller);
     try {
       return await work({
         withLoader: (use) =>
           inWorker(loaderUrl, signal, (loader: Remote<Loader>) => use(loader, report)),
-        compute: ({ analysis, parameters, workload }, earlier) => {
+        compute: ({ analysis, parameters, workload }, earlier, listener = report) => {
           const jobs = workload.jobs.pack(analysis.reads(parameters, workload.jobs));
           const bytes = buffersOf(jobs.columns).reduce((sum, buffer) => sum + buffer.byteLength, 0);
           const order = { analysisId: analysis.id, parameters, jobs, earlier };
           return this.#pool.run(bytes, () =>
-            inWorker<Analyst, Result>(analysisUrl, signal, (analyst) => analyst.run(order, report)),
+            inWorker<Analyst, Result>(analysisUrl, signal, (analyst) =>
+              analyst.run(order, proxy(listener)),
+            ),
           );
         },
       });

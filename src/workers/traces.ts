@@ -3,6 +3,7 @@ import { type Writing, writeTrace } from "../formats/write/writers";
 import { blobOf } from "../formats/write/zip";
 import { chosenIn } from "../math/mask";
 import { type JobQuery, jobPage, jobsCsv } from "../project/job-rows";
+import { carryOut } from "../project/parts";
 import {
   type Computed,
   type Recipe,
@@ -20,7 +21,7 @@ import { matching } from "../trace/expression/evaluate";
 import type { Clause } from "../trace/selection";
 import type { Trace } from "../trace/trace";
 import type { GivenFile } from "./loader.worker";
-import type { OnProgress } from "./progress";
+import { inPercents, type OnProgress } from "./progress";
 import type { Tasks } from "./tasks";
 
 export interface Opening extends Omit<ImportOptions, "limits"> {
@@ -88,12 +89,21 @@ export class Traces {
     return (await import("../formats/choices")).FORMAT_CHOICES;
   }
 
-  run(task: number, trace: string, analysisId: string, given: Parameters, onProgress: OnProgress) {
+  /** `onPartial` hears of each result on the way, of which the last stays if the task is cancelled. */
+  run(
+    task: number,
+    trace: string,
+    analysisId: string,
+    given: Parameters,
+    onProgress: OnProgress,
+    onPartial: (state: WorkspaceState) => void,
+  ) {
     return this.#tasks.run(task, onProgress, async ({ compute }) => {
       const workspace = this.workspace(trace);
-      const plan = workspace.plan(analysisId, given);
-      const result = await compute(plan, workspace.earlierModel(plan));
-      workspace.addRun(plan, result);
+      await carryOut(workspace, workspace.plan(analysisId, given), compute, {
+        onProgress: inPercents(onProgress),
+        onPartial: () => onPartial(workspace.state),
+      });
       return workspace.state;
     });
   }

@@ -3,7 +3,7 @@ import { type Outlook, reachOf } from "../../math/series/running-time";
 import type { Presentation, Shown } from "../../result/analysis";
 import type { Figure, Layer } from "../../result/figure";
 import { timeAxis } from "../charts/axes";
-import { percent } from "../series/findings";
+import { percent } from "../findings";
 import { errorByLead, fanChart } from "../series/forecast-figures";
 import { type EvenSeries, timeAt } from "../series/grid";
 import { coveringAxis } from "../series/outline";

@@ -9,7 +9,7 @@ import {
   inSentence,
 } from "../../result/format";
 import { columnsOf, type Table } from "../../result/table";
-import { findingsTable, percent, warningOn } from "../series/findings";
+import { findingsTable, percent, warningOn } from "../findings";
 import type { HostTaskParameters } from "./declaration";
 import type { HostTaskModel } from "./run";
 

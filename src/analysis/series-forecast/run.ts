@@ -11,7 +11,7 @@ import { counted, formatDuration, formatNumber, formatTime } from "../../result/
 import { columnsOf, type Table } from "../../result/table";
 import { InputError } from "../../trace/errors";
 import type { Jobs } from "../../trace/jobs";
-import { findingsTable } from "../series/findings";
+import { findingsTable } from "../findings";
 import {
   type EvenSeries,
   evenSeries,

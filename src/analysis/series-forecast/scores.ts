@@ -3,7 +3,7 @@ import type { BackTest } from "../../math/series/back-test";
 import type { Clock } from "../../result/figure";
 import { formatDuration, formatValue, inSentence } from "../../result/format";
 import { columnsOf, type Table } from "../../result/table";
-import { warningOn } from "../series/findings";
+import { warningOn } from "../findings";
 
 /** A method that is better in fewer stretches of the test than this share may only be lucky. */
 const STEADY = 0.8;

@@ -3,7 +3,7 @@ import type { Fan } from "../../math/series/back-test";
 import type { Clock, Colour, Figure, Layer, Measure } from "../../result/figure";
 import { formatDuration } from "../../result/format";
 import { linearAxis, timeAxis } from "../charts/axes";
-import { percent } from "./findings";
+import { percent } from "../findings";
 import { type EvenSeries, timeAt } from "./grid";
 import { coveringAxis } from "./outline";
 

@@ -1,4 +1,5 @@
 import { countAtMost, gather, indicesWhere, sortOrder } from "../../math/order";
+import type { Schedule } from "./schedule";
 
 interface Listener {
   onStart(job: number): void;
@@ -87,4 +88,14 @@ export function layOut(
     bottom: Float64Array.from(bottoms),
     top: Float64Array.from(tops),
   };
+}
+
+/** A schedule with its Gantt chart. */
+export interface Drawn extends Schedule {
+  blocks: Blocks;
+}
+
+export function drawn(schedule: Schedule): Drawn {
+  const { start, end, width, processors } = schedule;
+  return { ...schedule, blocks: layOut(start, end, width, processors) };
 }

@@ -1,15 +1,15 @@
 import { gather } from "../../math/order";
 import { totals } from "../../math/statistics";
-import { counted } from "../../result/format";
+import { counted, formatValue } from "../../result/format";
 import type { Jobs } from "../../trace/jobs";
 import { lacking } from "../lacking";
 import { screenJobs } from "../screening";
-import type { SimulateParameters } from "./declaration";
-import type { Replay } from "./machine";
+import type { Replay } from "./engine/simulator";
 import { startsAndEnds } from "./occupancy";
+import type { WorkloadParameters } from "./parameters";
 
 /** Applies the replay conventions: which jobs are replayed, how wide and long, and on what machine. */
-export function prepareReplay(jobs: Jobs, parameters: SimulateParameters) {
+export function prepareReplay(jobs: Jobs, parameters: WorkloadParameters) {
   for (const field of ["runtime", "processors"]) jobs.require(field, "a replay");
   const [runtime, request, allocated] = ["runtime", "requestedTime", "processors"].map((field) =>
     jobs.numbers(field),
@@ -18,7 +18,7 @@ export function prepareReplay(jobs: Jobs, parameters: SimulateParameters) {
     .numbers("requestedProcessors")
     .map((asked, job) => Math.ceil(asked || allocated[job]));
   const { processors, origin } = machineOf(jobs, width, parameters.processors);
-  const { missingRequest, load } = parameters;
+  const { missingRequest, load, widest = processors } = parameters;
   const needsRequest =
     missingRequest === "auto" ? lacking(jobs, "requestedTime").few : missingRequest === "leave-out";
   const { rows, notes } = screenJobs(
@@ -27,11 +27,13 @@ export function prepareReplay(jobs: Jobs, parameters: SimulateParameters) {
       "with no positive run time": (job) => !(runtime[job] > 0),
       "with no size": (job) => !(width[job] > 0),
       "wider than the machine": (job) => width[job] > processors || allocated[job] > processors,
+      [`wider than ${counted(widest, "processor")}`]: (job) =>
+        Math.max(width[job], allocated[job] || 0) > widest,
       "with no requested time": (job) => needsRequest && Number.isNaN(request[job]),
     },
     "replay",
   );
-  notes.unshift(`The machine has ${counted(processors, "processor")}: ${origin}.`);
+  const machineNote = `The machine has ${counted(processors, "processor")}: ${origin}.`;
 
   const recordedRuntime = gather(runtime, rows);
   const asked = gather(request, rows);
@@ -52,14 +54,25 @@ export function prepareReplay(jobs: Jobs, parameters: SimulateParameters) {
   const replayed = cuts
     ? recordedRuntime.map((seconds, job) => Math.min(seconds, limit[job]))
     : recordedRuntime;
-  const replay: Replay = {
+  const input: Omit<Replay, "correction"> = {
     processors,
     submit: load === 1 ? submit : submit.map((time) => submit[0] + (time - submit[0]) / load),
     runtime: replayed,
     width: gather(width, rows),
-    estimate: parameters.estimate === "exact" ? replayed : limit,
+    limit,
   };
-  return { replay, rows, notes };
+  const coreHours = jobs.numbers("coreHours");
+  const coreHoursLeftOut =
+    Math.max(0, 1 - totals(gather(coreHours, rows)).sum / totals(coreHours).sum) || 0;
+  if (coreHoursLeftOut > 0)
+    notes.push(
+      `The jobs left out hold ${formatValue(coreHoursLeftOut, "share", jobs.clock)} of the workload's core-hours.`,
+    );
+  if (parameters.trim === "ends")
+    notes.push(
+      "The first 1% of jobs to finish, and those that finish after the last submission, are not scored.",
+    );
+  return { input, rows, machineNote, notes, coreHoursLeftOut };
 }
 
 function machineOf(jobs: Jobs, width: Float64Array, chosen: number | undefined) {

@@ -1,47 +1,70 @@
-import { intersection } from "../../math/mask";
+import { chosenIn } from "../../math/mask";
+import { gather } from "../../math/order";
 import { totals } from "../../math/statistics";
 import type { Presentation, Viewport } from "../../result/analysis";
+import { counted, formatValue } from "../../result/format";
+import type { Table } from "../../result/table";
 import { timeAxis } from "../charts/axes";
-import { comparedHistograms } from "../charts/histogram";
-import { type Compared, comparedSchedules, type ShownSimulation } from "./compared";
-import { ganttFigure, ganttId } from "./gantt";
-import { queueFigure, utilisationFigure } from "./over-time";
-import { metricsTable } from "./run";
+import { coreHoursOf, metricsTable, removedByRules } from "./comparison";
+import {
+  type Compared,
+  comparedSchedules,
+  countedIn,
+  type ShownSimulation,
+} from "./pages/compared";
+import { deadlinesPage } from "./pages/deadlines";
+import { gainsPage } from "./pages/gains";
+import { schedulesPage } from "./pages/schedules";
 import { metricsOf } from "./schedule";
+
+/** Each with what its figures' ids start with. */
+const PAGES = [
+  { prefix: "", make: schedulesPage },
+  { prefix: "gains-", make: gainsPage },
+  { prefix: "deadlines-", make: deadlinesPage },
+];
 
 export function present(runs: ShownSimulation[], viewport: Viewport): Presentation {
   const all = comparedSchedules(runs);
+  const sought = viewport.only?.figure ?? viewport.seek;
+  const page = sought
+    ? PAGES.findLastIndex(({ prefix }) => sought.startsWith(prefix))
+    : (viewport.page ?? 0);
   const zoomBounds = spanOf(all);
-  const { jobs } = runs[0];
   const x = timeAxis("Time", ...(viewport.zoom ?? zoomBounds));
-  const frame = { source: "schedule", clock: jobs.clock, x, zoomBounds };
-  const metrics = all.map(({ name, schedule, scored, selected }) => ({
-    schedule: name,
-    ...metricsOf(schedule, intersection([scored, selected])),
-  }));
+  const frame = { source: "schedule", clock: runs[0].jobs.clock, x, zoomBounds };
+  const { tables, ...rest } = PAGES[page].make(all, frame, viewport);
   return {
+    ...rest,
     stats: [],
-    tables: [
-      {
-        ...metricsTable(jobs, metrics),
-        hint: "Waits and slowdown of the selected jobs; utilisation of the whole schedule",
-        colours: all.map(({ colour }) => colour),
-      },
-    ],
-    figures: [
-      utilisationFigure(all, frame, viewport),
-      queueFigure(all, frame, viewport),
-      ...all
-        .filter(({ name }) => !viewport.only || viewport.only.figure === ganttId(name))
-        .map((each) => ganttFigure(each, frame, viewport)),
-      ...comparedHistograms(
-        all.map(({ jobs, run, waitField }) => ({
-          jobs,
-          selection: run.selection,
-          field: waitField,
-        })),
-      ),
-    ],
+    tables: [scores(all), ...tables],
+    pages: { page, count: PAGES.length },
+  };
+}
+
+function scores(all: Compared[]): Table {
+  const [{ jobs, rows, shared, run, selected }] = all;
+  const metrics = all.map((each) => {
+    const mask = countedIn(each);
+    return {
+      schedule: each.name,
+      ...jobs.memo(mask, `metrics of ${each.name}`, () => metricsOf(each.schedule, mask)),
+    };
+  });
+  const scope = jobs.memo(shared, "scope", () => {
+    const scored = gather(rows, chosenIn(shared));
+    const lost = Math.max(
+      0,
+      coreHoursOf(jobs) - (totals(gather(jobs.numbers("coreHours"), scored)).sum || 0),
+    );
+    return `All are scored on the same ${counted(scored.length, "job")}. ${removedByRules(run.whole, jobs)} Exclusions removed ${formatValue(lost / coreHoursOf(run.whole), "share", jobs.clock)}`;
+  });
+  return {
+    ...metricsTable(jobs.clock, metrics),
+    hint: selected
+      ? `${scope}. Utilisation is of the whole schedule, and the rest of the selected jobs`
+      : scope,
+    colours: all.map(({ colour }) => colour),
   };
 }
 

@@ -1,77 +1,79 @@
 import type { Mask } from "../../math/mask";
-import { gather } from "../../math/order";
 import { totals } from "../../math/statistics";
 import type { Result, RunContext } from "../../result/analysis";
-import { columnsOf, type Row, type Table } from "../../result/table";
-import { numberColumn, spreadRows } from "../../trace/columns";
+import { numberColumn, spreadRows, type Unit } from "../../trace/columns";
 import type { Jobs } from "../../trace/jobs";
-import type { SimulateParameters } from "./declaration";
-import { POLICIES } from "./policies/list";
-import { prepareReplay } from "./prepare";
-import { metricsOf, type Schedule, scheduleOf, steadyState } from "./schedule";
-import { replay } from "./simulator";
-import { METRICS } from "./values";
+import { besideOf, comparable, metricsTable, recordedOf, removedByRules } from "./comparison";
+import { type Drawn, drawn } from "./occupancy";
+import type { SimulateParameters } from "./parameters";
+import { metricsOf } from "./schedule";
+import { type Records, simulation } from "./simulation";
 
 export interface Simulation {
   /** The workload's row for each replayed job. */
   rows: Uint32Array;
   /** The replayed jobs that are scored, if not all. */
   scored?: Mask;
-  simulated: Schedule;
+  simulated: Drawn;
   /** Of the same jobs, if the log has waits. */
-  recorded?: Schedule;
+  recorded?: Drawn;
+  records: Records;
 }
 
 export function run(
   jobs: Jobs,
   parameters: SimulateParameters,
-  { onProgress }: RunContext<Simulation>,
+  { onProgress, whole, inputs = [] }: RunContext<Simulation>,
 ): Result<Simulation> {
-  const { policy, tau, trim } = parameters;
-  const { replay: input, rows, notes } = prepareReplay(jobs, parameters);
-  const { processors, submit, runtime, width } = input;
-  const start = replay(input, POLICIES[policy], onProgress);
-  const wait = start.map((time, job) => time - submit[job]);
-  const simulated = scheduleOf({ submit, wait, runtime, width }, processors, tau, start);
-  const recorded = recordedSchedule(jobs, rows, jobs.machineSize ?? processors, tau);
-  const scored = trim === "ends" ? steadyState(simulated) : undefined;
-  notes.push(
+  const { rows, schedule, scored, records, machineNote, coreHoursLeftOut, ...rest } = simulation(
+    jobs,
+    parameters,
+    onProgress,
+  );
+  const [simulated, recorded] = [drawn(schedule), recordedOf(jobs, rows, schedule, parameters.tau)];
+  const notes = [
+    machineNote,
+    ...rest.notes,
+    whole && whole.count > jobs.count && removedByRules(whole, jobs),
     recorded
       ? "The recorded schedule is scored on the same jobs, with their recorded run times and sizes."
-      : "The log has no waits, so there is no recorded schedule to compare with.",
-  );
-  if (recorded && totals(recorded.blocks.top).max > recorded.processors) {
-    notes.push("At times the recorded jobs add up to more processors than the machine has.");
-  }
-  if (scored)
-    notes.push(
-      "The first 1% of jobs to finish, and those that finish after the last submission, are not scored.",
-    );
-  const values = metricsOf(simulated, scored);
-  const compared = recorded ? [{ schedule: "recorded", ...metricsOf(recorded, scored) }] : [];
-  return {
-    values,
-    tables: [metricsTable(jobs, [...compared, { schedule: policy, ...values }])],
-    columns: {
-      simulatedWait: spreadRows(numberColumn("Simulated wait", "duration", wait), rows, jobs.count),
-    },
-    notes,
-    model: { rows, scored, simulated, recorded },
-  };
-}
-
-function recordedSchedule(jobs: Jobs, rows: Uint32Array, processors: number, tau: number) {
-  if (!jobs.has("wait")) return undefined;
-  const [submit, wait, runtime, width] = ["submit", "wait", "runtime", "processors"].map((field) =>
-    gather(jobs.numbers(field), rows),
-  );
-  return scheduleOf({ submit, wait, runtime, width: width.map(Math.ceil) }, processors, tau);
-}
-
-export function metricsTable({ clock }: Jobs, rows: Row[]): Table {
-  const columns = [
-    ...columnsOf({ schedule: ["Schedule", "text"] }),
-    ...Object.entries(METRICS).map(([key, about]) => ({ key, ...about })),
+      : "Most jobs have no wait in the log, so there is no recorded schedule to compare with.",
+    recorded &&
+      totals(recorded.blocks.top).max > recorded.processors &&
+      "At times the recorded jobs add up to more processors than the machine has.",
   ];
-  return { id: "metrics", title: "Metrics", clock, columns, rows };
+
+  const all = [
+    ...(recorded ? [{ name: "recorded", schedule: recorded }] : []),
+    { name: parameters.name ?? parameters.policy, schedule },
+    ...inputs.map((input) => ({
+      name: input.title,
+      schedule: besideOf(input, jobs, rows, schedule, parameters.tau),
+    })),
+  ];
+  const shared = comparable(
+    all.map((each) => each.schedule.wait),
+    scored,
+  );
+  const column = (label: string, unit: Unit, values: Float64Array) =>
+    spreadRows(numberColumn(label, unit, values), rows, jobs.count);
+  const slowdown = schedule.slowdown.map((value, job) => (scored?.[job] === 0 ? NaN : value));
+  return {
+    values: { ...metricsOf(schedule, scored), coreHoursLeftOut },
+    tables: [
+      metricsTable(
+        jobs.clock,
+        all.map((each) => ({ schedule: each.name, ...metricsOf(each.schedule, shared) })),
+      ),
+    ],
+    columns: {
+      simulatedWait: column("Simulated wait", "duration", schedule.wait),
+      simulatedSlowdown: column("Simulated slowdown", "number", slowdown),
+      tardiness: column("Tardiness", "duration", schedule.tardiness),
+      passedOthers: column("Backfilled", "identifier", schedule.passed),
+      inPlan: column("Planned", "identifier", records.planned ?? new Float64Array(rows.length)),
+    },
+    notes: notes.filter((note) => typeof note === "string"),
+    model: { rows, scored, simulated, recorded, records },
+  };
 }

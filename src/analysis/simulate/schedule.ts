@@ -1,14 +1,19 @@
+import { tally } from "../../math/bins";
 import type { Mask } from "../../math/mask";
 import { sortOrder } from "../../math/order";
 import { knownValues, quantile, totals } from "../../math/statistics";
 import { boundedSlowdowns, type Seconds } from "../../trace/metrics";
-import { type Blocks, layOut } from "./occupancy";
 
 interface Timing {
   submit: Float64Array;
   wait: Float64Array;
   runtime: Float64Array;
   width: Float64Array;
+  /** From submission to deadline. */
+  allowed: Float64Array;
+  /** Codes, of which there are `users`. */
+  user: Int32Array;
+  users: number;
 }
 
 /** When the replayed jobs ran, in a simulation or as recorded. */
@@ -17,8 +22,11 @@ export interface Schedule extends Timing {
   start: Float64Array;
   end: Float64Array;
   slowdown: Float64Array;
+  /** How long after its deadline a job ended, or 0. */
+  tardiness: Float64Array;
+  /** 1 on a job that started before an earlier one did. */
+  passed: Float64Array;
   utilisation: number;
-  blocks: Blocks;
 }
 
 export function scheduleOf(
@@ -27,20 +35,26 @@ export function scheduleOf(
   tau: Seconds,
   known?: Float64Array,
 ): Schedule {
-  const { submit, wait, runtime, width } = timing;
+  const { submit, wait, runtime, width, allowed } = timing;
   const start = known ?? submit.map((time, job) => time + wait[job]);
   const end = start.map((time, job) => time + runtime[job]);
   const work = totals(
     runtime.map((seconds, job) => (Number.isNaN(wait[job]) ? NaN : seconds * width[job])),
   );
+  let latest = -Infinity;
+  const passed = start.map((time) => {
+    if (time > latest) latest = time;
+    return Number.isNaN(time) ? NaN : Number(time < latest);
+  });
   return {
     ...timing,
     processors,
     start,
     end,
     slowdown: boundedSlowdowns(wait, runtime, tau),
+    tardiness: wait.map((waited, job) => Math.max(0, waited + runtime[job] - allowed[job])),
+    passed,
     utilisation: work.sum / (processors * (totals(end).max - submit[0])),
-    blocks: layOut(start, end, width, processors),
   };
 }
 
@@ -51,8 +65,11 @@ export function steadyState({ submit, end }: Schedule): Mask {
   return steady;
 }
 
-export function metricsOf({ wait, slowdown, utilisation, processors }: Schedule, mask?: Mask) {
-  const waits = knownValues(wait, mask);
+export function metricsOf(schedule: Schedule, mask?: Mask) {
+  const { wait, slowdown, tardiness, passed, utilisation, processors } = schedule;
+  const [waits, slowdowns, lateness] = [wait, slowdown, tardiness].map((values) =>
+    knownValues(values, mask),
+  );
   const { count, mean, max } = totals(waits);
   return {
     jobs: count,
@@ -60,8 +77,24 @@ export function metricsOf({ wait, slowdown, utilisation, processors }: Schedule,
     medianWait: quantile(waits, 0.5),
     p95Wait: quantile(waits, 0.95),
     maxWait: max,
-    meanBoundedSlowdown: totals(slowdown, mask).mean,
+    meanBoundedSlowdown: totals(slowdowns).mean,
+    p95BoundedSlowdown: quantile(slowdowns, 0.95),
     utilisation,
+    backfilled: totals(passed, mask).mean,
+    fairness: fairnessOf(schedule, mask),
+    deadlinesMet: lateness.reduce((met, late) => met + Number(late === 0), 0) / count,
     processors,
   };
+}
+
+export type Metrics = ReturnType<typeof metricsOf>;
+
+/** Jain's index of the users' mean bounded slowdowns: 1 when all are equal. */
+function fairnessOf({ user, users, slowdown }: Schedule, mask?: Mask): number {
+  const known = slowdown.some(Number.isNaN) ? slowdown.map((each) => Number(each > 0)) : undefined;
+  const counts = tally(user, users, mask, known);
+  const means = knownValues(
+    tally(user, users, mask, slowdown).map((sum, code) => sum / counts[code]),
+  );
+  return totals(means).mean ** 2 / totals(means.map((mean) => mean ** 2)).mean;
 }

@@ -1,6 +1,7 @@
 import { InputError } from "../../trace/errors";
 import type { Jobs } from "../../trace/jobs";
 import type { TraceInfo } from "../../trace/trace";
+import { resampled } from "../../trace/variations";
 import { NOUNS } from "../../trace/words";
 import { anonymised } from "./anonymise";
 import { writeBatsim } from "./batsim";
@@ -19,19 +20,32 @@ export const WRITERS = {
 export interface Writing {
   to: keyof typeof WRITERS;
   anonymise?: boolean;
+  /** The seed of a resampled workload, which is written in place of the jobs. */
+  resample?: number;
 }
 
 export function writeTrace(
   jobs: Jobs,
   info: TraceInfo,
-  { to, anonymise }: Writing,
+  { to, anonymise, resample }: Writing,
   warn: (message: string) => void,
 ) {
-  if (info.kind !== "jobs" && (to !== "csv" || anonymise)) {
+  if (info.kind !== "jobs" && (to !== "csv" || anonymise || resample !== undefined)) {
     throw new InputError(
       `${info.name} is a ${NOUNS[info.kind].whole}, which can only be written as it is, as CSV.`,
     );
   }
   const write: Writer = WRITERS[to];
-  return write(anonymise ? anonymised(jobs) : jobs, info, warn);
+  const written = resample === undefined ? jobs : resampled(jobs, resample);
+  const text = write(anonymise ? anonymised(written) : written, info, warn);
+  if (resample === undefined || to !== "swf") return text;
+  return after(
+    `; Note: Not as recorded. Each user's weeks were resampled, with the seed ${resample}.\n`,
+    text,
+  );
+}
+
+function* after(first: string, rest: Iterable<string>): Iterable<string> {
+  yield first;
+  yield* rest;
 }

@@ -56,6 +56,12 @@ export function computedColumn(label: string, expression: string, jobs: Jobs): C
   return { kind: "number", label, unit: unitOfResult(tree, jobs) ?? "number", values };
 }
 
+/** Part of an expression as a number for each job, or one for all. A condition counts as 1 or 0. */
+export function partAsNumbers(node: Expression, jobs: Jobs): Numbers {
+  const value = evaluate(node, jobs);
+  return value.kind === "condition" ? Float64Array.from(value.mask) : numbersOf(value, jobs);
+}
+
 function conditionOf(node: Expression, jobs: Jobs): Mask {
   const value = evaluate(node, jobs);
   if (value.kind === "condition") return value.mask;

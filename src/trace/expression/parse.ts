@@ -59,6 +59,19 @@ export function parseExpression(text: string): Expression {
   }
 }
 
+/** Where text that cannot be read goes wrong, from 0: at a stray character, or else after its first whole part. */
+export function faultIn(text: string): number {
+  try {
+    const reader = new (jsep as unknown as { Jsep: new (text: string) => jsep.HookScope }).Jsep(
+      text,
+    );
+    reader.gobbleExpression();
+    return reader.index < text.trimEnd().length ? reader.index : 0;
+  } catch (error) {
+    return (error as { index?: number }).index ?? 0;
+  }
+}
+
 function simplify(tree: jsep.Expression | null): Expression {
   const node = tree as jsep.CoreExpression | null;
   switch (node?.type) {

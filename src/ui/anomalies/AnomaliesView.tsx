@@ -6,7 +6,7 @@ import { RunPanel } from "../components/RunPanel";
 import { View } from "../components/View";
 import { ClassChooser } from "../groups/ClassChooser";
 import { Multiples } from "../groups/Multiples";
-import { useFollowedPage } from "../groups/use-page";
+import { useFollowedPage } from "../state/use-page";
 import { usePresentation } from "../state/use-presentation";
 import { ExcludeButton } from "./ExcludeButton";
 import { Sensitivity } from "./Sensitivity";

@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import type { Figure } from "../../result/figure";
 import { formatNumber, formatTime } from "../../result/format";
 import { type Span, zoomed } from "./zoom";
@@ -9,10 +10,12 @@ export function ZoomBar({
   figure,
   zoom,
   onZoom,
+  children,
 }: {
   figure: Figure;
   zoom?: Span;
   onZoom: (span?: Span) => void;
+  children?: ReactNode;
 }) {
   const { x, clock, zoomBounds = [x.from, x.to] } = figure;
   const isTime = x.unit === "time";
@@ -24,6 +27,7 @@ export function ZoomBar({
           : `Jobs ${formatNumber(x.from + 1)} to ${formatNumber(x.to)} of ${formatNumber(zoomBounds[1])}`}
       </output>
       <div className="row end">
+        {children}
         {Object.entries(MOVES).map(([name, [factor, shift]]) => (
           <button
             key={name}

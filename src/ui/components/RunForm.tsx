@@ -1,6 +1,6 @@
-import type { ReactNode, SyntheticEvent } from "react";
+import { type ReactNode, type SyntheticEvent, useId, useState } from "react";
 import type { Analysis, Parameters } from "../../result/analysis";
-import { type Parameter, parametersOf } from "../../result/parameters";
+import { type Parameter, parametersOf, usualParameters } from "../../result/parameters";
 import { startRuns, useIsRunning } from "../state/runs";
 import { useTrace } from "../state/traces";
 
@@ -14,29 +14,60 @@ interface Props {
   controls?: Record<string, Control>;
 }
 
+const typedIn = (form: HTMLFormElement) => Object.fromEntries(new FormData(form)) as Parameters;
+
 /** A form made from an analysis's declaration. The worker checks what is typed. */
-export function RunForm({ analysis, initial, controls }: Props) {
+export function RunForm({ analysis, initial = {}, controls }: Props) {
   const { id } = useTrace();
   const running = useIsRunning(analysis.id);
+  const parameters = parametersOf(analysis).filter(({ shown }) => shown !== "never");
+  const usualAtFirst = usualParameters(analysis, initial);
+  const [usual, setUsual] = useState(usualAtFirst);
+  const isChanged = ({ name }: Parameter) =>
+    name in initial && initial[name] !== usualAtFirst[name];
+  const [showsAll, setShowsAll] = useState(
+    parameters.some((each) => each.shown && isChanged(each)),
+  );
 
   function submit(event: SyntheticEvent<HTMLFormElement>) {
     event.preventDefault();
-    const typed = Object.fromEntries(new FormData(event.currentTarget)) as Parameters;
-    void startRuns(id, analysis.id, [typed]);
+    void startRuns(id, analysis.id, [typedIn(event.currentTarget)]);
   }
 
+  function fieldOf(parameter: Parameter) {
+    const { name, label, help, unit, shown } = parameter;
+    // What a policy brings with it is left empty, so that another policy brings its own.
+    const isOwn = parameter.default !== undefined || isChanged(parameter);
+    const value = (isOwn ? initial[name] : undefined) ?? parameter.default ?? "";
+    return (
+      <div key={`${name} ${value}`} className="field" title={help} hidden={shown && !showsAll}>
+        <span>{unit === "duration" ? `${label} (s)` : label}</span>
+        {controls?.[name]?.(String(value)) ?? (
+          <Input parameter={parameter} value={value} unset={String(usual[name] ?? "auto")} />
+        )}
+      </div>
+    );
+  }
+
+  const further = parameters.filter(({ shown }) => shown);
   return (
-    <form className="fields" aria-label={`${analysis.title} parameters`} onSubmit={submit}>
-      {parametersOf(analysis).map((parameter) => {
-        const value = initial?.[parameter.name] ?? parameter.default ?? "";
-        const { name, label, help, unit } = parameter;
-        return (
-          <div key={`${name} ${value}`} className="field" title={help}>
-            <span>{unit === "duration" ? `${label} (s)` : label}</span>
-            {controls?.[name]?.(String(value)) ?? <Input parameter={parameter} value={value} />}
-          </div>
-        );
-      })}
+    <form
+      className="fields"
+      aria-label={`${analysis.title} parameters`}
+      onSubmit={submit}
+      onChange={({ currentTarget }) => setUsual(usualParameters(analysis, typedIn(currentTarget)))}
+    >
+      {[...parameters.filter(({ shown }) => !shown), ...further].map(fieldOf)}
+      {further.length > 0 && (
+        <button
+          type="button"
+          className="button"
+          aria-expanded={showsAll}
+          onClick={() => setShowsAll(!showsAll)}
+        >
+          {showsAll ? "Fewer" : "More"}
+        </button>
+      )}
       <button type="submit" className="button primary" disabled={running}>
         Run
       </button>
@@ -44,21 +75,44 @@ export function RunForm({ analysis, initial, controls }: Props) {
   );
 }
 
-function Input({ parameter, value }: { parameter: Parameter; value: string | number }) {
-  const { name, label, enum: choices } = parameter;
+/** `unset` is what an empty one comes to. */
+function Input({
+  parameter,
+  value,
+  unset,
+}: {
+  parameter: Parameter;
+  value: string | number;
+  unset: string;
+}) {
+  const { name, label, enum: choices, names, suggestions } = parameter;
+  const list = useId();
   const control = { name, defaultValue: value, "aria-label": label };
   return choices ? (
     <select {...control}>
+      {parameter.default === undefined && <option value="">({unset})</option>}
       {choices.map((choice) => (
-        <option key={choice}>{choice}</option>
+        <option key={choice} value={choice}>
+          {names?.[choice] ?? choice}
+        </option>
       ))}
     </select>
   ) : (
-    <input
-      {...control}
-      className={parameter.type}
-      placeholder={String(parameter.default ?? "auto")}
-      autoComplete="off"
-    />
+    <>
+      <input
+        {...control}
+        className={parameter.type}
+        list={suggestions && list}
+        placeholder={String(parameter.default ?? unset)}
+        autoComplete="off"
+      />
+      {suggestions && (
+        <datalist id={list}>
+          {suggestions.map((each) => (
+            <option key={each} value={each} />
+          ))}
+        </datalist>
+      )}
+    </>
   );
 }

@@ -1,6 +1,6 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { analysisById } from "../../analysis/catalogue";
-import type { Analysis } from "../../result/analysis";
+import type { Analysis, Parameters } from "../../result/analysis";
 import { describeParameters } from "../../result/parameters";
 import type { RunState } from "../../workers/client";
 import { notify } from "../state/notices";
@@ -17,6 +17,7 @@ export function RunPanel({ analysisId, form }: { analysisId: string; form?: Reac
   const running = useIsRunning(analysisId);
   const failure = trace.attempts[analysisId];
   const compared = analysis.keeps === "compared";
+  const [copied, setCopied] = useState<Parameters>();
   const notes = [...new Set(runs.flatMap((run) => run.notes))];
   const holdersOf = (note: string) => {
     const holders = runs.filter((run) => run.notes.includes(note));
@@ -28,7 +29,11 @@ export function RunPanel({ analysisId, form }: { analysisId: string; form?: Reac
         <h2>{analysis.question}</h2>
         <div className="end">
           {form ?? (
-            <RunForm analysis={analysis} initial={compared ? undefined : runs[0]?.parameters} />
+            <RunForm
+              key={JSON.stringify(copied)}
+              analysis={analysis}
+              initial={compared ? copied : runs[0]?.parameters}
+            />
           )}
         </div>
       </div>
@@ -43,7 +48,15 @@ export function RunPanel({ analysisId, form }: { analysisId: string; form?: Reac
       )}
       {runs.length > 0 && (
         <div className="row runs">
-          {compared && runs.map((run) => <RunChip key={run.label} analysis={analysis} run={run} />)}
+          {compared &&
+            runs.map((run) => (
+              <RunChip
+                key={run.label}
+                analysis={analysis}
+                run={run}
+                onCopy={form ? undefined : () => setCopied(run.parameters)}
+              />
+            ))}
           <details>
             <summary>Conventions{trace.info.kind === "jobs" && " and jobs left out"}</summary>
             <ul>
@@ -82,16 +95,39 @@ export function OutOfDate({ analysisId }: { analysisId: string }) {
   );
 }
 
-function RunChip({ analysis, run }: { analysis: Analysis; run: RunState }) {
+function RunChip({
+  analysis,
+  run,
+  onCopy,
+}: {
+  analysis: Analysis;
+  run: RunState;
+  onCopy?: () => void;
+}) {
   const { id } = useTrace();
   const { label, parameters, colour, pinned } = run;
   const changes = describeParameters(analysis, parameters, true);
+  const text = [label, ...changes].join(", ");
+  const name = (
+    <>
+      <Swatch colour={colour} />
+      {text}
+    </>
+  );
   return (
     <span className="chip run">
-      <span>
-        <Swatch colour={colour} />
-        {[label, ...changes].join(", ")}
-      </span>
+      {onCopy ? (
+        <button
+          type="button"
+          className="copy"
+          title={`${text}. Click to copy it to the form`}
+          onClick={onCopy}
+        >
+          {name}
+        </button>
+      ) : (
+        <span>{name}</span>
+      )}
       <button
         type="button"
         aria-label={`Remove the run ${label}`}

@@ -7,10 +7,10 @@ import { Options } from "../components/Options";
 import { OutOfDate } from "../components/RunPanel";
 import { View } from "../components/View";
 import { useTrace } from "../state/traces";
+import { useFollowedPage } from "../state/use-page";
 import { usePresentation } from "../state/use-presentation";
 import { ClassChooser, groupBy } from "./ClassChooser";
 import { Multiples } from "./Multiples";
-import { useFollowedPage } from "./use-page";
 
 const AGAINST_THE_REST = 3;
 const CAPTION =

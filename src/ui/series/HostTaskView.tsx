@@ -1,10 +1,10 @@
 import { FigureCards } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
+import { Findings } from "../components/Findings";
 import { RunPanel } from "../components/RunPanel";
 import { View } from "../components/View";
 import { useFirstRuns } from "../state/runs";
 import { usePresentation } from "../state/use-presentation";
-import { Findings } from "./Findings";
 import { SeriesForm } from "./SeriesForm";
 
 const ID = "host-task";

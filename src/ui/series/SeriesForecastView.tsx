@@ -3,15 +3,15 @@ import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
 import type { Span } from "../chart/zoom";
 import { TableCard } from "../components/DataTable";
+import { Findings } from "../components/Findings";
 import { PageBar } from "../components/PageBar";
 import { RunPanel } from "../components/RunPanel";
 import { View } from "../components/View";
-import { useFollowedPage } from "../groups/use-page";
 import { useFirstRuns } from "../state/runs";
 import { updateTrace, useTrace } from "../state/traces";
+import { useFollowedPage } from "../state/use-page";
 import { usePresentation } from "../state/use-presentation";
 import { AnomalyTable } from "./AnomalyTable";
-import { Findings } from "./Findings";
 import { MergeOffer } from "./MergeOffer";
 import { SeriesForm } from "./SeriesForm";
 

@@ -19,6 +19,7 @@ import { ColumnsView } from "../series/ColumnsView";
 import { HostTaskView } from "../series/HostTaskView";
 import { SeriesForecastView } from "../series/SeriesForecastView";
 import { SeriesView } from "../series/SeriesView";
+import { BatchView, RepeatsView, SizingView, SweepView } from "../simulate/Experiments";
 import { SimulateView } from "../simulate/SimulateView";
 import { TITLES, useRoute, type ViewId, viewFor } from "../state/route";
 import { useTrace } from "../state/traces";
@@ -47,6 +48,10 @@ const COMPONENTS: Record<ViewId, ComponentType> = {
   "series-forecast": SeriesForecastView,
   "host-task": HostTaskView,
   simulate: SimulateView,
+  sweep: SweepView,
+  sizing: SizingView,
+  repeats: RepeatsView,
+  batch: BatchView,
   report: ReportView,
 };
 

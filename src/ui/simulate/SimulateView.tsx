@@ -1,32 +1,118 @@
+import { useState } from "react";
+import type { Figure } from "../../result/figure";
 import { FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
 import type { Span } from "../chart/zoom";
 import { TableCard } from "../components/DataTable";
+import { Findings } from "../components/Findings";
+import { PageBar } from "../components/PageBar";
 import { RunPanel } from "../components/RunPanel";
+import { Switch } from "../components/Switch";
 import { View } from "../components/View";
 import { useFirstRuns } from "../state/runs";
 import { updateTrace, useTrace } from "../state/traces";
-import { usePresentation } from "../state/use-presentation";
+import { useFollowedPage } from "../state/use-page";
+import { type Presented, usePresentation } from "../state/use-presentation";
+import { AgainstChoice, BesideChoices, ColourChoice } from "./choices";
+
+const PAGES = { 0: "Schedules", 1: "Who gains", 2: "Deadlines" };
 
 export function SimulateView() {
   useFirstRuns("simulate", [{ policy: "fcfs" }, { policy: "easy" }]);
-  const { id, zoom } = useTrace();
-  const setZoom = (span?: Span) => updateTrace(id, () => ({ zoom: span }));
-  const shown = usePresentation("simulate", { zoom });
-  const overTime = shown.figures.filter(({ zoomBounds }) => zoomBounds);
+  const { zoom, options } = useTrace();
+  const [page, setPage] = useState(0);
+  const shown = usePresentation("simulate", { zoom, page, options });
+  useFollowedPage(shown, page, setPage);
+  const Page = [Schedules, Gains, Deadlines][shown.pages?.page ?? 0];
+  const controls = (
+    <>
+      <PageBar>
+        <BesideChoices />
+      </PageBar>
+      <RunPanel analysisId="simulate" />
+    </>
+  );
   return (
-    <View shown={shown} controls={<RunPanel analysisId="simulate" />}>
+    <View shown={shown} controls={controls}>
       <TableCard table={shown.tables[0]} />
+      <div className="row">
+        <Switch
+          label="What to show"
+          options={PAGES as Record<string, string>}
+          value={`${page}`}
+          onChange={(next) => setPage(Number(next))}
+        />
+        <div className="row end options">
+          {Page === Schedules && <ColourChoice />}
+          {Page === Gains && <AgainstChoice schedules={shown.tables[0]} gains={shown.tables[1]} />}
+        </div>
+      </div>
+      <Page {...shown} />
+    </View>
+  );
+}
+
+const isOverTime = ({ zoomBounds }: Figure) => zoomBounds !== undefined;
+
+function Schedules({ figures, tables: [, why, cast], span }: Presented) {
+  return (
+    <>
       <div className="grid thirds">
+        <FigureCards figures={figures.filter((figure) => !isOverTime(figure))} className="short" />
+      </div>
+      <OverTime figures={figures} span={span} />
+      {why && <Findings table={why} />}
+      {cast && (
+        <div className="grid">
+          <TableCard table={cast} className="whole roomy" />
+        </div>
+      )}
+    </>
+  );
+}
+
+function Gains({ figures, tables: [, summary, users] }: Presented) {
+  return (
+    <>
+      <TableCard table={summary} />
+      <div className="grid sixths">
+        <FigureCards figures={figures} className="span-2 roomy" />
+        {users && <TableCard table={users} className="whole square" />}
+      </div>
+    </>
+  );
+}
+
+function Deadlines({ figures }: Presented) {
+  return (
+    <>
+      <div className="grid">
         <FigureCards
-          figures={shown.figures.filter(({ zoomBounds }) => !zoomBounds)}
-          className="short"
+          figures={figures.filter((figure) => !isOverTime(figure))}
+          className="span-2 roomy"
         />
       </div>
-      <ZoomBar figure={overTime[0]} zoom={zoom} onZoom={setZoom} />
+      <OverTime figures={figures} />
+    </>
+  );
+}
+
+function OverTime({ figures, span }: Pick<Presented, "figures" | "span">) {
+  const { id, zoom } = useTrace();
+  const setZoom = (next?: Span) => updateTrace(id, () => ({ zoom: next }));
+  const overTime = figures.filter(isOverTime);
+  return (
+    <>
+      <ZoomBar figure={overTime[0]} zoom={zoom} onZoom={setZoom}>
+        {span && (
+          <button type="button" className="button" onClick={() => setZoom(span)}>
+            Zoom to its wait
+          </button>
+        )}
+      </ZoomBar>
       <div className="grid">
         <FigureCards figures={overTime} className="span-4" onZoom={setZoom} />
       </div>
-    </View>
+    </>
   );
 }

@@ -47,6 +47,7 @@ export async function reopen(recipe: Recipe): Promise<void> {
     selection,
     zoom,
     camera,
+    options,
     inputs = [],
     figure,
   } = recipe;
@@ -56,7 +57,7 @@ export async function reopen(recipe: Recipe): Promise<void> {
   for (const setting of [...inputs, recipe]) if (!(await bringBack(setting))) return;
   const by =
     parameters.by ?? runs.findLast((run) => run.analysis === analysis)?.parameters.by ?? before.by;
-  updateTrace(source, () => ({ by: String(by), zoom, camera, sought: figure }));
+  updateTrace(source, () => ({ by: String(by), zoom, camera, options, sought: figure }));
   changeView(source, analysis, {
     parameters,
     inputs: inputs.map(({ name, source }) => ({ name, source })),

@@ -31,6 +31,14 @@ const FORECAST_PAGES = {
   "series-forecast": "Load",
 };
 
+const SIMULATE_PAGES = {
+  simulate: "Policies",
+  sweep: "What if",
+  sizing: "Machine size",
+  repeats: "Is it real?",
+  batch: "Batch",
+};
+
 /** What a series has in place of `VIEWS`. */
 export const SERIES_VIEWS = {
   explore: "Series",
@@ -38,13 +46,23 @@ export const SERIES_VIEWS = {
   "host-task": "Task on this host",
 };
 
-export const TITLES = { ...SERIES_VIEWS, ...EXPLORE_PAGES, ...FORECAST_PAGES, ...VIEWS };
+export const TITLES = {
+  ...SERIES_VIEWS,
+  ...EXPLORE_PAGES,
+  ...FORECAST_PAGES,
+  ...SIMULATE_PAGES,
+  ...VIEWS,
+};
 
 export type ViewId = keyof typeof TITLES;
 
 /** The pages beside this one, the first of which the header links to. Each is a view to the address. */
 export function pagesAround(view: ViewId): Record<string, string> {
-  return [EXPLORE_PAGES, FORECAST_PAGES].find((pages) => view in pages) ?? { [view]: TITLES[view] };
+  return (
+    [EXPLORE_PAGES, FORECAST_PAGES, SIMULATE_PAGES].find((pages) => view in pages) ?? {
+      [view]: TITLES[view],
+    }
+  );
 }
 
 /** The view that a dataset shows for an address, which may name a view of another kind of dataset. */

@@ -1,3 +1,4 @@
+import { proxy } from "comlink";
 import { useEffect } from "react";
 import { analysisById } from "../../analysis/catalogue";
 import type { Parameters } from "../../result/analysis";
@@ -25,7 +26,14 @@ export async function startRuns(
     try {
       const earlier = traceById(trace)?.runs.findLast((run) => run.analysis === analysisId);
       const done = await asTask(title, topicOf(trace, analysisId), (task, onProgress) =>
-        traces.run(task, trace, analysisId, parameters, onProgress),
+        traces.run(
+          task,
+          trace,
+          analysisId,
+          parameters,
+          onProgress,
+          proxy((state) => updateTrace(trace, () => state)),
+        ),
       );
       if (!done) return;
       // Cluster 3 of one run is not cluster 3 of the next.

@@ -35,7 +35,13 @@ export const RecipeContext = createContext<RecipeOf>(() =>
 /** An analysis's figures and tables, kept in step with the rules, the runs and the selection. */
 export function usePresentation(
   analysis: string,
-  { zoom, page, camera, by }: Pick<Viewport, "zoom" | "page" | "camera"> & { by?: string } = {},
+  {
+    zoom,
+    page,
+    camera,
+    options,
+    by,
+  }: Pick<Viewport, "zoom" | "page" | "camera" | "options"> & { by?: string } = {},
 ): Presented {
   const trace = useTrace();
   const clauses = useRoute((route) => route.clauses);
@@ -61,9 +67,10 @@ export function usePresentation(
           zoom,
           page,
           camera,
+          options,
           seek: trace.sought,
         }),
-      [trace, analysis, view, clauses, sizes, zoom, page, camera],
+      [trace, analysis, view, clauses, sizes, zoom, page, camera, options],
     ),
   );
 
@@ -78,6 +85,7 @@ export function usePresentation(
         selection: clauses,
         zoom,
         camera: shown?.camera,
+        options,
         uses: shown && columnsUsed(shown),
       },
       view.inputs,

@@ -1,13 +1,21 @@
-import type { Seconds } from "../../trace/metrics";
+import type { Seconds } from "../../../trace/metrics";
+import { Profile } from "./profile";
 
-/** Jobs to replay, in submission order. */
-export interface Replay {
+/** What a scheduler is told of the machine, and of the jobs in submission order. */
+export interface Arrivals {
   processors: number;
   submit: Float64Array;
-  runtime: Float64Array;
   width: Float64Array;
-  /** How long the scheduler expects each job to run. */
-  estimate: Float64Array;
+  /** The request, or what stands in for it. */
+  limit: Float64Array;
+}
+
+/** One value a job. */
+export interface Outcome {
+  start: Float64Array;
+  /** The first start that the scheduler reserved for it, and when it did so. NaN if it never did. */
+  reservation: Float64Array;
+  reservedAt: Float64Array;
 }
 
 /**
@@ -17,24 +25,49 @@ export interface Replay {
 export class Machine {
   now: Seconds = 0;
   free: number;
+  readonly processors: number;
+  readonly submit: Float64Array;
   readonly width: Float64Array;
-  readonly estimate: Float64Array;
+  readonly limit: Float64Array;
+  /** How long the scheduler first planned each job to run. */
+  readonly length: Float64Array;
+  readonly outcome: Outcome;
   readonly #onStart: (job: number) => void;
   readonly #plannedEnd: Float64Array;
   /** Latest planned end first, so that the next to go is taken from the end. */
   readonly #holding: number[] = [];
 
-  constructor({ processors, width, estimate }: Replay, onStart: (job: number) => void) {
-    this.free = processors;
+  constructor({ processors, submit, width, limit }: Arrivals, onStart: (job: number) => void) {
+    const unknown = () => new Float64Array(width.length).fill(NaN);
+    this.free = this.processors = processors;
+    this.submit = submit;
     this.width = width;
-    this.estimate = estimate;
+    this.limit = limit;
+    this.length = unknown();
+    this.outcome = { start: unknown(), reservation: unknown(), reservedAt: unknown() };
     this.#onStart = onStart;
-    this.#plannedEnd = new Float64Array(width.length);
+    this.#plannedEnd = unknown();
+  }
+
+  /** Of a job that has been submitted. */
+  isWaiting(job: number): boolean {
+    return Number.isNaN(this.outcome.start[job]);
   }
 
   start(job: number): void {
-    this.hold(job, this.now + this.estimate[job]);
+    this.outcome.start[job] = this.now;
+    this.hold(job, this.now + this.length[job]);
     this.#onStart(job);
+  }
+
+  plannedEnd(job: number): Seconds {
+    return this.#plannedEnd[job];
+  }
+
+  noteReservation(job: number, time: Seconds): void {
+    if (!Number.isNaN(this.outcome.reservation[job]) || time <= this.now) return;
+    this.outcome.reservation[job] = time;
+    this.outcome.reservedAt[job] = this.now;
   }
 
   hold(job: number, plannedEnd: Seconds): void {
@@ -70,6 +103,21 @@ export class Machine {
       free += this.width[job];
     }
     return { shadowTime, extra: free - width };
+  }
+
+  /** What the running jobs leave free, or those of them that count. */
+  profile(counts: (job: number) => unknown = () => true): Profile {
+    const [times, free] = [[] as Seconds[], [] as number[]];
+    let left = this.processors;
+    for (const job of this.#holding) {
+      if (!counts(job)) continue;
+      if (times.at(-1) !== this.#plannedEnd[job]) {
+        times.push(this.#plannedEnd[job]);
+        free.push(left);
+      }
+      left -= this.width[job];
+    }
+    return new Profile([this.now, ...times.reverse()], [left, ...free.reverse()]);
   }
 
   /** The first place in `holding` whose job is planned to end at or before this time. */

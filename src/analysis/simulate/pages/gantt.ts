@@ -1,53 +1,63 @@
-import { Coverage } from "../../math/coverage";
-import { chosenIn } from "../../math/mask";
-import { gather, indicesWhere } from "../../math/order";
-import { totals } from "../../math/statistics";
-import type { Only, Viewport } from "../../result/analysis";
-import type { Box, Figure, Items, Layer } from "../../result/figure";
-import { counted, formatDuration, formatTime } from "../../result/format";
-import { linearAxis } from "../charts/axes";
-import { askedOf, gridSize, jobItems, jobMark } from "../charts/scatter";
-import { shadesWithin } from "../charts/shades";
-import type { Compared } from "./compared";
+import { Coverage } from "../../../math/coverage";
+import { gather, indicesWhere } from "../../../math/order";
+import { totals } from "../../../math/statistics";
+import type { Only, Viewport } from "../../../result/analysis";
+import type { Box, Figure, Items, Layer } from "../../../result/figure";
+import { counted, formatDuration, formatTime } from "../../../result/format";
+import { linearAxis } from "../../charts/axes";
+import { askedOf, gridSize, jobItems, jobMark } from "../../charts/scatter";
+import type { Shade } from "../../charts/shades";
+import type { Charted } from "./compared";
 import type { TimeFrame } from "./over-time";
 
 const MOST_SEPARATE_BOXES = 2000;
+/** With more layers than this, a dense chart has larger cells, so that it is as quick to draw. */
+const MOST_FINE_LAYERS = 2;
 
-export const ganttId = (schedule: string) => `gantt-${schedule}`;
-
-export function ganttFigure(compared: Compared, frame: TimeFrame, viewport: Viewport): Figure {
-  const { name, jobs, schedule, selected } = compared;
+export function ganttFigure(
+  charted: Charted,
+  frame: TimeFrame & Pick<Figure, "id">,
+  shades: Shade[],
+  viewport: Viewport,
+): Figure {
+  const { name, jobs, schedule } = charted;
   const { blocks, start, end } = schedule;
-  const id = ganttId(name);
-  const asked = askedOf(viewport, id);
+  const asked = askedOf(viewport, frame.id);
   const height = jobs.memo(blocks, "height", () =>
     Math.max(schedule.processors, totals(blocks.top).max || 0),
   );
   const y = { ...linearAxis("Processors", "count", []), to: height };
-  const dense = asked.dense ?? { ...gridSize(viewport, id, 1), x: frame.x, y };
+  const cellPixels = shades.length > MOST_FINE_LAYERS ? 2 : 1;
+  const dense = asked.dense ?? { ...gridSize(viewport, frame.id, cellPixels), x: frame.x, y };
   const { visible, whole } = jobs.memo(
     blocks,
     "visible",
     () => {
       const inFrame = (job: number) => end[job] > dense.x.from && start[job] < dense.x.to;
       const visible = indicesWhere(blocks.job.length, (block) => inFrame(blocks.job[block]));
-      return { visible, whole: covered(compared, visible, dense) };
+      return {
+        visible,
+        whole: () => jobs.memo(visible, "covered", () => covered(charted, visible, dense)),
+      };
     },
     JSON.stringify(dense),
   );
   const few = visible.length <= MOST_SEPARATE_BOXES;
-  const layers = shadesWithin(selected).map(({ name, colour, mask }): Layer => {
+  const layers = shades.map(({ name, colour, mask }): Layer => {
     const shown = mask
-      ? gather(visible, chosenIn(gather(mask, gather(blocks.job, visible))))
+      ? gather(
+          visible,
+          indicesWhere(visible.length, (i) => mask[blocks.job[visible[i]]]),
+        )
       : visible;
-    const common = { name, colour, items: asked.items ? itemsOf(compared, shown) : undefined };
+    const common = { name, colour, items: asked.items ? itemsOf(charted, shown) : undefined };
     if (few)
       return {
         ...common,
         kind: "boxes",
-        marks: Array.from(shown, (block) => boxOf(compared, block)),
+        marks: Array.from(shown, (block) => boxOf(charted, frame, block)),
       };
-    const values = mask ? covered(compared, shown, dense) : whole;
+    const values = mask ? covered(charted, shown, dense) : whole();
     return {
       ...common,
       kind: "grid",
@@ -59,17 +69,17 @@ export function ganttFigure(compared: Compared, frame: TimeFrame, viewport: View
   });
   return {
     ...frame,
-    id,
     title: `Gantt chart (${name})`,
     hint: `Processors in use over time${few ? "; a job may be drawn in several parts" : ""}`,
     tip: few ? "Click one to select it" : "Drag to zoom in on single jobs",
     y,
     layers,
+    legend: shades.length > MOST_FINE_LAYERS || shades[0].mask !== undefined,
   };
 }
 
 function itemsOf(
-  { jobs, rows, schedule: { blocks, start, end } }: Compared,
+  { jobs, rows, schedule: { blocks, start, end } }: Charted,
   shown: Uint32Array,
 ): Items {
   const owners = gather(blocks.job, shown);
@@ -82,7 +92,7 @@ function itemsOf(
   };
 }
 
-function boxOf({ jobs, rows, schedule }: Compared, block: number): Box {
+function boxOf({ jobs, rows, schedule }: Charted, { x }: TimeFrame, block: number): Box {
   const { blocks, start, end, wait, runtime, width } = schedule;
   const job = blocks.job[block];
   const { note = [], select } = jobMark(jobs, rows[job]);
@@ -94,7 +104,7 @@ function boxOf({ jobs, rows, schedule }: Compared, block: number): Box {
     select,
     note: [
       ...note,
-      `Started ${formatTime(start[job], jobs.clock, true)}`,
+      ...(x.unit === "time" ? [`Started ${formatTime(start[job], jobs.clock, true)}`] : []),
       `Waited ${formatDuration(wait[job])}`,
       `Ran ${formatDuration(runtime[job])} on ${counted(width[job], "processor")}`,
     ],
@@ -102,7 +112,7 @@ function boxOf({ jobs, rows, schedule }: Compared, block: number): Box {
 }
 
 function covered(
-  { schedule: { blocks, start, end } }: Compared,
+  { schedule: { blocks, start, end } }: Charted,
   shown: Uint32Array,
   { columns, rows, x, y }: NonNullable<Only["dense"]>,
 ): Float64Array {

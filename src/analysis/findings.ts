@@ -1,5 +1,5 @@
-import type { Clock } from "../../result/figure";
-import { columnsOf, type Table } from "../../result/table";
+import type { Clock } from "../result/figure";
+import { columnsOf, type Table } from "../result/table";
 
 /** Coverage this far below what was promised is worth a warning. */
 const SHORTFALL = 0.05;

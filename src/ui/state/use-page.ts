@@ -1,6 +1,6 @@
 import { useEffect } from "react";
-import { useTrace } from "../state/traces";
-import type { Presented } from "../state/use-presentation";
+import { useTrace } from "./traces";
+import type { Presented } from "./use-presentation";
 
 /** When the page is unset or a figure is sought, the worker answers with the page that holds it. */
 export function useFollowedPage(

@@ -1,18 +1,17 @@
-import { Coverage } from "../../math/coverage";
-import { roundLength } from "../../math/periods";
-import type { Viewport } from "../../result/analysis";
-import type { Figure, LayerOf } from "../../result/figure";
-import { formatDuration } from "../../result/format";
-import { linearAxis } from "../charts/axes";
-import { gridSize } from "../charts/scatter";
+import { Coverage } from "../../../math/coverage";
+import { roundLength } from "../../../math/periods";
+import type { Viewport } from "../../../result/analysis";
+import type { Figure, LayerOf } from "../../../result/figure";
+import { formatDuration } from "../../../result/format";
+import { linearAxis } from "../../charts/axes";
+import { gridSize } from "../../charts/scatter";
 import type { Compared } from "./compared";
-import type { Schedule } from "./schedule";
 
 /** What the figures of one zoomable stretch of time share. */
 export type TimeFrame = Pick<Figure, "source" | "clock" | "x" | "zoomBounds">;
 
 /** Each job counts with some weight between two of its times. */
-type Stay = (schedule: Schedule) => {
+type Stay = (compared: Compared) => {
   from: Float64Array;
   to: Float64Array;
   weight: (job: number) => number;
@@ -23,7 +22,7 @@ const PIXELS_A_STEP = 4;
 const whichJobs = (all: Compared[]) => (all[0].selected ? "the selected jobs" : "the jobs");
 
 export function utilisationFigure(all: Compared[], frame: TimeFrame, viewport: Viewport): Figure {
-  const running: Stay = ({ start, end, width, processors }) => ({
+  const running: Stay = ({ schedule: { start, end, width, processors } }) => ({
     from: start,
     to: end,
     weight: (job) => width[job] / processors,
@@ -47,7 +46,11 @@ export function utilisationFigure(all: Compared[], frame: TimeFrame, viewport: V
 }
 
 export function queueFigure(all: Compared[], frame: TimeFrame, viewport: Viewport): Figure {
-  const waiting: Stay = ({ submit, start }) => ({ from: submit, to: start, weight: () => 1 });
+  const waiting: Stay = ({ schedule: { submit, start } }) => ({
+    from: submit,
+    to: start,
+    weight: () => 1,
+  });
   const { layers, values, step } = meansOverTime(
     all,
     frame,
@@ -70,11 +73,12 @@ function meansOverTime(all: Compared[], { x }: TimeFrame, mostSteps: number, sta
   // A step that does not fit the daily cycle would show a beat that is not in the data.
   const step = roundLength((x.to - x.from) / mostSteps);
   const steps = Math.max(1, Math.floor((x.to - x.from) / step));
-  const layers = all.map(({ name, colour, schedule, selected }): LayerOf<"line"> => {
-    const { from, to, weight } = stay(schedule);
+  const layers = all.map((compared): LayerOf<"line"> => {
+    const { name, colour, selected } = compared;
+    const { from, to, weight } = stay(compared);
     const coverage = new Coverage(steps, 1);
     for (let job = 0; job < from.length; job++) {
-      if (selected && !selected[job]) continue;
+      if (to[job] <= x.from || from[job] >= x.to || selected?.[job] === 0) continue;
       coverage.add((from[job] - x.from) / step, (to[job] - x.from) / step, 0, 1, weight(job));
     }
     const marks = Array.from(coverage.cells(), (y, i) => ({ x: x.from + (i + 0.5) * step, y }));
@@ -82,4 +86,33 @@ function meansOverTime(all: Compared[], { x }: TimeFrame, mostSteps: number, sta
   });
   const values = layers.flatMap(({ marks }) => marks.map(({ y }) => y));
   return { layers, values, step: formatDuration(step) };
+}
+
+/** Of the runs of the hybrid policy, if there are any. */
+export function keptFigures(all: Compared[], frame: TimeFrame, viewport: Viewport): Figure[] {
+  const hybrids = all.filter(({ run, records }) => records && run.parameters.policy === "hybrid");
+  if (hybrids.length === 0) return [];
+  const untilNext: Stay = ({ schedule: { submit }, records }) => ({
+    from: submit,
+    to: submit.map((time, job) => submit[job + 1] ?? time),
+    weight: (job) => records?.kept?.[job] ?? 0,
+  });
+  const { layers, values, step } = meansOverTime(
+    hybrids.map((each) => ({ ...each, selected: undefined })),
+    frame,
+    gridSize(viewport, "kept", PIXELS_A_STEP).columns,
+    untilNext,
+  );
+  return [
+    {
+      ...frame,
+      id: "kept",
+      title: "Processors kept for backfilling",
+      hint: `What the hybrid's plan had to leave free at the latest submission, averaged over ${step}`,
+      tip: "Drag to zoom",
+      y: linearAxis("Processors", "number", values),
+      layers,
+      legend: true,
+    },
+  ];
 }

@@ -1,0 +1,87 @@
+import { HOUR } from "../../../math/calendar";
+import { gather } from "../../../math/order";
+import { totals } from "../../../math/statistics";
+import type { Presentation, Shown, Viewport } from "../../../result/analysis";
+import type { Figure } from "../../../result/figure";
+import { inSentence } from "../../../result/format";
+import { bandAxis, linearAxis, logAxis } from "../../charts/axes";
+import { scatterLayers } from "../../charts/scatter";
+import { shadesWithin } from "../../charts/shades";
+import { ganttFigure } from "../pages/gantt";
+import type { BatchParameters } from "./declaration";
+import type { BatchModel } from "./run";
+
+export function present(
+  [{ jobs, selection, result }]: Shown<BatchParameters, BatchModel>[],
+  viewport: Viewport,
+): Presentation {
+  const { clock } = jobs;
+  const { rows, schedules } = result.model;
+  const selected = selection.mask && gather(selection.mask, rows);
+  const shades = shadesWithin(selected);
+  const bound = [0, schedules.length].map((y) => ({ x: result.values.lowerBound, y }));
+  const completion: Figure = {
+    id: "completion",
+    source: "completion",
+    title: "Mean completion time",
+    hint: "No schedule can get to the left of the line",
+    clock,
+    x: linearAxis(
+      "Mean completion time",
+      "duration",
+      schedules.map(({ mean }) => mean),
+    ),
+    y: bandAxis(
+      "Rule",
+      schedules.map(({ name }) => name),
+      "down",
+    ),
+    layers: [
+      ...schedules.map(({ name, colour, mean }, row) => ({
+        kind: "bars" as const,
+        along: "y" as const,
+        name,
+        colour,
+        marks: [{ from: row, to: row + 1, value: mean, note: [name] }],
+      })),
+      { kind: "line", name: "Lower bound", colour: "ink", guide: true, marks: bound },
+    ],
+  };
+
+  const { width, runtime, wait } = schedules[0].schedule;
+  const xs = runtime.map((seconds, job) => (seconds * width[job]) / HOUR);
+  const dots = {
+    id: "wait-by-volume",
+    x: logAxis("Core-hours", "number", xs).axis,
+    y: logAxis("Wait", "duration", wait).axis,
+    xs,
+    ys: wait,
+    rows,
+  };
+  const starvation: Figure = {
+    id: dots.id,
+    source: "schedule",
+    title: "Wait by volume",
+    hint: "Under smallest volume first, the large jobs pay",
+    clock,
+    x: dots.x,
+    y: dots.y,
+    layers: scatterLayers(jobs, dots, shades, viewport),
+    titledAxes: true,
+  };
+
+  const x = {
+    ...linearAxis("Time", "duration", []),
+    to: Math.max(...schedules.map(({ schedule }) => totals(schedule.end).max)),
+  };
+  const gantts = schedules.map(({ id, name, colour, schedule }) => ({
+    ...ganttFigure(
+      { name: inSentence(name), colour, jobs, rows, schedule, selected },
+      { id: `batch-${id}`, source: "schedule", clock, x },
+      shades,
+      viewport,
+    ),
+    tip: undefined,
+  }));
+  return { stats: [], tables: result.tables, figures: [completion, starvation, ...gantts] };
+}

@@ -1,0 +1,56 @@
+import type { Parameters } from "../../../result/analysis";
+import { CATEGORY_COLOURS } from "../../../result/figure";
+import { resolveParameters } from "../../../result/parameters";
+import { UsageError } from "../../../trace/errors";
+import { simulate } from "../declaration";
+import { type SimulateParameters, WORKLOAD } from "../parameters";
+
+/** A policy with its settings, as one of several. */
+export interface Contender {
+  name: string;
+  colour: number;
+  /** Its parameters, with these changes. */
+  with(changes?: Parameters): SimulateParameters;
+}
+
+const SETTING = /^(\w+)\s*=(?!=)(.*)$/s;
+
+/** Reads `fcfs; easy, order=shortest`. Each gets the workload's parameters from `shared`. */
+export function contendersIn(text: string, shared: Parameters): Contender[] {
+  const entries: Parameters[] = [];
+  for (const piece of piecesOf(text)) {
+    const [, name, value] = SETTING.exec(piece) ?? [];
+    if (!name) entries.push({ policy: piece });
+    else if (entries.length > 0) entries[entries.length - 1][name] = value.trim();
+    else throw new UsageError(`policies must start with a policy, as in easy, ${piece}.`);
+  }
+  if (entries.length === 0 || entries.length > CATEGORY_COLOURS)
+    throw new UsageError(`policies must hold from 1 to ${CATEGORY_COLOURS} policies.`);
+  const names = entries.map(({ policy, name, ...rest }) =>
+    String(
+      name ?? [policy, ...Object.entries(rest).map((setting) => setting.join("="))].join(", "),
+    ),
+  );
+  const twice = names.find((name, i) => names.indexOf(name) < i);
+  if (twice)
+    throw new UsageError(`policies holds ${twice} twice. Remove one, or give it another name.`);
+  const workload = Object.fromEntries(Object.keys(WORKLOAD).map((name) => [name, shared[name]]));
+  return entries.map((entry, colour) => {
+    const resolved = (changes?: Parameters) =>
+      resolveParameters(simulate, { ...workload, ...entry, ...changes }) as SimulateParameters;
+    resolved();
+    return { name: names[colour], colour, with: resolved };
+  });
+}
+
+/** Cuts at the commas and semicolons that are outside quotes and brackets. */
+function piecesOf(text: string): string[] {
+  const pieces = [""];
+  let depth = 0;
+  for (const [token] of text.matchAll(/"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|./gs)) {
+    depth += Number("([".includes(token)) - Number(")]".includes(token));
+    if (token === ";" || (token === "," && depth <= 0)) pieces.push("");
+    else pieces[pieces.length - 1] += token;
+  }
+  return pieces.map((piece) => piece.trim()).filter(Boolean);
+}

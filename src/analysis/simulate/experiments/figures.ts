@@ -1,0 +1,47 @@
+import type { Axis, Figure, LayerOf } from "../../../result/figure";
+import { linearAxis, logAxis } from "../../charts/axes";
+import { METRICS, type MetricId } from "../values";
+
+/** Values that span more than this factor get a logarithmic axis. */
+const MOST_LINEAR_SPAN = 30;
+
+type Curve = Pick<LayerOf<"line">, "name" | "colour" | "marks" | "guide">;
+
+/** A metric against something, with a line for each policy. */
+export function metricFigure(
+  frame: Pick<Figure, "id" | "hint" | "clock" | "x">,
+  metric: MetricId,
+  curves: Curve[],
+): Figure {
+  const { label, unit } = METRICS[metric];
+  const drawn = curves.map(({ name, colour, guide, marks }) => ({
+    name,
+    colour,
+    guide,
+    marks: marks.filter(({ y }) => Number.isFinite(y)),
+  }));
+  const values = drawn.flatMap(({ marks }) => marks.map(({ y }) => y));
+  const isWide =
+    unit !== "share" &&
+    Math.max(...values) > MOST_LINEAR_SPAN * Math.min(...values.filter((value) => value > 0));
+  const y: Axis = isWide
+    ? logAxis(label, unit, Float64Array.from(values)).axis
+    : linearAxis(label, unit, values);
+  return {
+    ...frame,
+    source: frame.id,
+    title: label,
+    y,
+    layers: drawn.map((curve) => ({ kind: "line", ...curve })),
+    legend: true,
+    titledAxes: true,
+    missing: values.length > 0 ? undefined : "No run has a value for it.",
+  };
+}
+
+/** Just covers some values, with room for the dots at its ends. */
+export function snugAxis({ label, unit }: Pick<Axis, "label" | "unit">, values: number[]): Axis {
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const margin = (most - least || most || 1) / 25;
+  return { label, unit, scale: "linear", from: Math.max(0, least - margin), to: most + margin };
+}

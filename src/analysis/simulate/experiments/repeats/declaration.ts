@@ -1,0 +1,57 @@
+import { declareAnalysis } from "../../../../result/analysis";
+import { parameter } from "../../../../result/parameters";
+import { z } from "../../../../result/zod";
+import { JOB_TRACE } from "../../../common-parameters";
+import { BOUNDED_SLOWDOWN, EASY } from "../../../references";
+import { REPLAY_FIELDS } from "../../known";
+import { WORKLOAD } from "../../parameters";
+import { RESAMPLING, SHAKING } from "../../references";
+import { GAINS, metric, only, policies, USUAL_POLICIES } from "../parameters";
+
+const parameters = z.object({
+  variation: parameter(z.enum(["shake", "resample"]).default("shake"), {
+    label: "Variation",
+    help: "shake moves each submission a little. resample redraws each user's weeks.",
+  }),
+  repeats: parameter(z.int().min(2).max(200).default(10), {
+    label: "Repeats",
+    help: "How many workloads are made. The first has the seed, the second the seed plus 1, and so on.",
+  }),
+  policies: policies(z.string().default(USUAL_POLICIES), "Each is compared with those before it."),
+  metric: metric(
+    Object.keys(GAINS) as (keyof typeof GAINS)[],
+    "meanBoundedSlowdown",
+    "What the differences are of.",
+  ),
+  shift: parameter(z.number().min(1).default(300), {
+    label: "Shake by",
+    unit: "duration",
+    help: "The furthest that shaking moves a submission, either way.",
+    shown: "on request",
+  }),
+  ...WORKLOAD,
+  only,
+});
+export type RepeatsParameters = z.output<typeof parameters>;
+
+export const repeats = declareAnalysis({
+  id: "repeats",
+  title: "Is it real?",
+  question: "Is the difference between these policies more than chance?",
+  inputs: JOB_TRACE,
+  parameters,
+  values: {
+    runs: { label: "Runs", unit: "count" },
+    difference: { label: "The second policy's metric less the first's", unit: "number" },
+    low: { label: "Its 95% interval, from", unit: "number" },
+    high: { label: "Its 95% interval, to", unit: "number" },
+  },
+  columns: {},
+  keeps: "latest",
+  refinements: ["metric", "repeats", "only"],
+  reads: () => REPLAY_FIELDS,
+  method: ({ variation, repeats }, jobs) =>
+    `replayed ${repeats} ${variation === "shake" ? "shaken" : "resampled"} variants of ${jobs} under each policy, and took paired differences with Student's 95% intervals`,
+  cites: ({ variation }) => [variation === "shake" ? SHAKING : RESAMPLING, EASY, BOUNDED_SLOWDOWN],
+  load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),
+});

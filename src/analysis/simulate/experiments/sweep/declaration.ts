@@ -1,0 +1,47 @@
+import { declareAnalysis } from "../../../../result/analysis";
+import { parameter, parametersOf } from "../../../../result/parameters";
+import { z } from "../../../../result/zod";
+import { JOB_TRACE } from "../../../common-parameters";
+import { BOUNDED_SLOWDOWN, EASY } from "../../../references";
+import { simulate } from "../../declaration";
+import { REPLAY_FIELDS } from "../../known";
+import { WORKLOAD } from "../../parameters";
+import { only, policies } from "../parameters";
+
+const NUMERIC = parametersOf(simulate).filter(({ type }) => type !== "string");
+
+const parameters = z.object({
+  parameter: parameter(z.enum(NUMERIC.map(({ name }) => name)).default("load"), {
+    label: "Vary",
+    help: "The parameter of simulate that changes from run to run.",
+    names: Object.fromEntries(NUMERIC.map(({ name, label }) => [name, label])),
+  }),
+  values: parameter(z.string().optional(), {
+    label: "Values",
+    takes: "values joined by commas, or a range such as 0.8..1.4",
+    help: "A range has seven even steps. If unset, some that suit the parameter.",
+  }),
+  policies: policies(
+    z.string().optional(),
+    "If unset, some that the parameter affects, with their baselines.",
+  ),
+  ...WORKLOAD,
+  only,
+});
+export type SweepParameters = z.output<typeof parameters>;
+
+export const sweep = declareAnalysis({
+  id: "sweep",
+  title: "What if",
+  question: "What if the load, the machine or a setting were different?",
+  inputs: JOB_TRACE,
+  parameters,
+  values: { runs: { label: "Runs", unit: "count" } },
+  columns: {},
+  keeps: "latest",
+  refinements: ["only"],
+  reads: () => REPLAY_FIELDS,
+  method: ({ parameter }, jobs) => `replayed ${jobs} under several policies, varying ${parameter}`,
+  cites: () => [EASY, BOUNDED_SLOWDOWN],
+  load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),
+});

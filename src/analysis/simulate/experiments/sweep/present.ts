@@ -1,0 +1,39 @@
+import type { Presentation, Shown } from "../../../../result/analysis";
+import { inSentence } from "../../../../result/format";
+import { metricFigure, snugAxis } from "../figures";
+import { GAINS } from "../parameters";
+import type { Trials } from "../trials";
+import type { SweepParameters } from "./declaration";
+import { gridOf } from "./grid";
+import { FOR_DEADLINES, finishedIn } from "./run";
+
+const DRAWN = ["meanBoundedSlowdown", "meanWait", "p95Wait", "maxWait", "utilisation"] as const;
+
+export function present([{ jobs, parameters, result }]: Shown<
+  SweepParameters,
+  Trials
+>[]): Presentation {
+  const grid = gridOf(jobs, parameters);
+  const finished = finishedIn(grid, result.model);
+  const metrics = FOR_DEADLINES.includes(parameters.parameter)
+    ? (["deadlinesMet", ...DRAWN] as const)
+    : ([...DRAWN, "deadlinesMet"] as const);
+  const figures = metrics.map((metric) =>
+    metricFigure(
+      {
+        id: `sweep-${metric}`,
+        hint: `Each policy's, by ${inSentence(grid.measure.label)}; ${GAINS[metric] < 0 ? "lower" : "higher"} is better`,
+        clock: jobs.clock,
+        x: snugAxis(grid.measure, grid.values),
+      },
+      metric,
+      grid.contenders.map((each) => ({
+        ...each,
+        marks: finished
+          .filter(({ contender }) => contender === each)
+          .map(({ value, metrics }) => ({ x: value, y: metrics[metric] })),
+      })),
+    ),
+  );
+  return { stats: [], tables: result.tables, figures };
+}

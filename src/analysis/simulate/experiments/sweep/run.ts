@@ -1,0 +1,112 @@
+import { groups, least } from "d3-array";
+import type { Result, RunContext } from "../../../../result/analysis";
+import type { Clock } from "../../../../result/figure";
+import { formatValue, inSentence, listed } from "../../../../result/format";
+import { columnsOf } from "../../../../result/table";
+import type { Jobs } from "../../../../trace/jobs";
+import { findingsTable } from "../../../findings";
+import { METRIC_COLUMNS, METRICS } from "../../values";
+import { GAINS } from "../parameters";
+import { groundOf, scoredReplay, shortfallOf, type Trials, trialsOf, wantedOf } from "../trials";
+import type { SweepParameters } from "./declaration";
+import { gridOf } from "./grid";
+
+/** The parameters that are there for the sake of deadlines. */
+export const FOR_DEADLINES = ["confidence", "giveUp", "slack"];
+
+export const parts = (jobs: Jobs, parameters: SweepParameters) =>
+  wantedOf(gridOf(jobs, parameters).runs.length, parameters.only);
+
+export function run(
+  jobs: Jobs,
+  parameters: SweepParameters,
+  context: RunContext<Trials>,
+): Result<Trials> {
+  const { clock } = jobs;
+  const { parameter } = parameters;
+  const grid = gridOf(jobs, parameters);
+  const trials = trialsOf(parts(jobs, parameters), context, (part, onProgress) => {
+    const { contender, value } = grid.runs[part];
+    return scoredReplay(jobs, contender.with({ [parameter]: value }), onProgress);
+  });
+  const finished = finishedIn(grid, trials);
+  const { machineNote, notes } = groundOf(jobs, grid.workload);
+  return {
+    values: { runs: finished.length },
+    tables: [
+      findingsTable(clock, {
+        Sweep: [
+          ...findingsOn(grid, trials, parameter, clock),
+          ...shortfallOf(trials, grid.runs.length),
+        ],
+      }),
+      {
+        id: "runs",
+        title: "Runs",
+        clock,
+        sortable: true,
+        columns: [
+          ...columnsOf({ policy: ["Policy", "text"] }),
+          { key: "value", ...grid.measure },
+          ...METRIC_COLUMNS.filter(({ key }) => key !== "processors"),
+        ],
+        rows: finished.map(({ contender, value, metrics }) => ({
+          policy: contender.name,
+          value,
+          ...metrics,
+        })),
+        colours: finished.map(({ contender }) => contender.colour),
+      },
+    ],
+    columns: {},
+    notes: [
+      parameter === "processors"
+        ? "Every machine gets the jobs that fit the smallest."
+        : machineNote,
+      ...notes,
+    ],
+    model: trials,
+  };
+}
+
+type Grid = ReturnType<typeof gridOf>;
+
+export const finishedIn = ({ runs }: Grid, trials: Trials) =>
+  runs.flatMap((each, part) => {
+    const metrics = trials[part];
+    return metrics ? { ...each, metrics } : [];
+  });
+
+function findingsOn(grid: Grid, trials: Trials, parameter: string, clock: Clock): string[] {
+  const metric = FOR_DEADLINES.includes(parameter) ? "deadlinesMet" : "meanBoundedSlowdown";
+  const finished = finishedIn(grid, trials);
+  const byValue = groups(finished, ({ value }) => value);
+  const winners = byValue.map(([value, runs]) => {
+    const loss = ({ metrics }: (typeof runs)[0]) => -GAINS[metric] * metrics[metric];
+    const best = loss(least(runs, loss) ?? runs[0]);
+    const names = runs
+      .filter((each) => !(loss(each) > best))
+      .map(({ contender }) => contender.name);
+    return {
+      at: formatValue(value, grid.measure.unit, clock),
+      who: names.length > 1 ? `a tie of ${names.join(" and ")}` : names[0],
+    };
+  });
+  const spells = groups(winners, ({ who }) => who);
+  const where = (all: typeof winners) =>
+    spells.length === 1 && all.length > 1 ? "every value" : listed.format(all.map(({ at }) => at));
+  const unmoved = groups(finished, ({ contender }) => contender.name)
+    .filter(
+      ([, runs]) =>
+        runs.length > 1 &&
+        new Set(runs.map(({ metrics }) => JSON.stringify({ ...metrics, processors: 0 }))).size ===
+          1,
+    )
+    .map(([name]) => name);
+  const varied = inSentence(grid.measure.label);
+  return [
+    `${METRICS[metric].label} by ${varied}: the best is ${spells.map(([who, all]) => `${who} at ${where(all)}`).join("; ")}.`,
+    ...(unmoved.length > 0 ? [`These values make no difference to ${unmoved.join("; ")}.`] : []),
+    "Each point is one run, so small differences may be chance.",
+  ];
+}

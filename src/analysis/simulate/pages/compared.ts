@@ -1,0 +1,114 @@
+import { both, chosenIn, type Mask } from "../../../math/mask";
+import { gather } from "../../../math/order";
+import type { Shown } from "../../../result/analysis";
+import type { Colour } from "../../../result/figure";
+import type { Jobs } from "../../../trace/jobs";
+import { versionOf } from "../../../trace/version";
+import { besideOf, comparable } from "../comparison";
+import type { Drawn } from "../occupancy";
+import type { SimulateParameters } from "../parameters";
+import type { Simulation } from "../run";
+import type { Records } from "../simulation";
+
+export type ShownSimulation = Shown<SimulateParameters, Simulation>;
+
+/** A schedule to draw. Masks run over the replayed jobs. */
+export interface Charted {
+  name: string;
+  colour: Colour;
+  jobs: Jobs;
+  /** The workload's row for each replayed job. */
+  rows: Uint32Array;
+  schedule: Drawn;
+  selected?: Mask;
+}
+
+/** One of the schedules that stand side by side. */
+export interface Compared extends Charted {
+  /** The jobs that all the schedules have and score. */
+  shared: Mask;
+  /** Of a simulation of ours. */
+  records?: Records;
+  waitField?: string;
+  run: ShownSimulation;
+}
+
+/** The recorded schedule, each run's, and then any other simulator's. */
+export function comparedSchedules(runs: ShownSimulation[]): Compared[] {
+  const [first] = runs;
+  const { rows, recorded, simulated } = first.result.model;
+  const beside = first.inputs.map((input, i) => ({
+    name: input.title,
+    colour: runs[runs.length - 1].colour + 1 + i,
+    schedule: input.jobs.memo(simulated, "beside", () =>
+      besideOf(input, first.jobs, rows, simulated, first.parameters.tau),
+    ),
+  }));
+  const others = [...(recorded ? [recorded] : []), ...beside.map(({ schedule }) => schedule)];
+  const shared = sharedJobs(
+    runs,
+    others.map(({ wait }) => wait),
+  );
+  const own = runs.map((run, i): Compared => {
+    const { label, colour, jobs, selection, result } = run;
+    const { rows, simulated, records } = result.model;
+    return {
+      name: label,
+      colour,
+      waitField: `${label}.simulatedWait`,
+      jobs,
+      rows,
+      shared: shared[i],
+      selected: jobs.memo(
+        selection,
+        `selected in ${label}`,
+        () => selection.mask && gather(selection.mask, rows),
+        versionOf(rows),
+      ),
+      schedule: simulated,
+      records,
+      run,
+    };
+  });
+  const alike = { ...own[0], records: undefined, waitField: undefined };
+  return [
+    ...(recorded
+      ? [
+          {
+            ...alike,
+            name: "recorded",
+            colour: "ink" as const,
+            waitField: "wait",
+            schedule: recorded,
+          },
+        ]
+      : []),
+    ...own,
+    ...beside.map((each) => ({ ...alike, ...each })),
+  ];
+}
+
+/** For each run, those of its jobs that every run scores, and that have `waits`, which follow the first run's jobs. */
+function sharedJobs(runs: ShownSimulation[], waits: Float64Array[]): Mask[] {
+  const [{ jobs: owner, result }] = runs;
+  function make(): Mask[] {
+    const masks = runs.map(({ jobs, result: { model } }) =>
+      comparable(
+        runs.map(({ label }) => gather(jobs.numbers(`${label}.simulatedSlowdown`), model.rows)),
+      ),
+    );
+    // The same jobs are chosen in each mask, and in the same order.
+    const chosen = masks.map(chosenIn);
+    const hasWaits = comparable(waits, masks[0]);
+    for (const [i, job] of chosen[0].entries())
+      if (!hasWaits[job]) for (const [run, mask] of masks.entries()) mask[chosen[run][i]] = 0;
+    return masks;
+  }
+  return owner.memo(result, "shared", make, versionOf(...runs.map((run) => run.result), ...waits));
+}
+
+/** The jobs that are scored and selected. They are the same jobs, in the same order, in every schedule. */
+export function countedIn({ jobs, shared, selected }: Compared): Mask {
+  if (!selected) return shared;
+  return jobs.memo(selected, "counted", () => both(shared, selected), versionOf(shared));
+}

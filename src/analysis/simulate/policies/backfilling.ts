@@ -1,0 +1,120 @@
+import type { Seconds } from "../../../trace/metrics";
+import type { Machine } from "../engine/machine";
+import { type Order, Queue, Widths } from "../engine/queue";
+import { NONE } from "../engine/ranking";
+import { type Learner, type Replay, replay } from "../engine/simulator";
+import { orderReader, withAgeing } from "./orders";
+import type { Policy } from "./policy";
+
+interface Rules {
+  order: Order;
+  /** The order in which the other jobs are tried, if any are. */
+  backfill?: Order;
+  /** The least time between two sorts by keys that drift. */
+  refresh?: Seconds;
+  /** The job to go first, if not always the queue's first. */
+  headOf?(queue: Queue): number;
+}
+
+/** Starts the head of the queue while it fits. Then, after Lifka's EASY, other jobs that cannot delay it. */
+export function backfiller(machine: Machine, { order, backfill, refresh = 0, headOf }: Rules) {
+  const { width, length } = machine;
+  const queue = new Queue(machine, order);
+  const candidates = backfill && backfill !== order ? new Queue(machine, backfill) : queue;
+  const queues = [...new Set([queue, candidates])];
+  const widths = new Widths(machine);
+  const fits = (job: number) => width[job] <= machine.free;
+  let sortedAt = -Infinity;
+
+  function start(job: number): void {
+    widths.remove(job);
+    machine.start(job);
+  }
+
+  function fillAround(head: number): void {
+    let { shadowTime, extra } = machine.shadowOf(width[head]);
+    machine.noteReservation(head, shadowTime);
+    const outlasts = (job: number) => machine.now + length[job] > shadowTime;
+    const mayStart = (job: number) => fits(job) && (!outlasts(job) || width[job] <= extra);
+    if (!backfill || !widths.some(mayStart)) return;
+    const started: number[] = [];
+    candidates.scan((job) => {
+      if (!mayStart(job)) return true;
+      if (outlasts(job)) extra -= width[job];
+      start(job);
+      started.push(job);
+      return widths.some(mayStart);
+    });
+    for (const job of started) for (const each of queues) each.remove(job);
+  }
+
+  function pass(): void {
+    const anyFits = widths.some(fits);
+    if (!anyFits && (order.drifts || headOf)) return;
+    const isDue = anyFits && machine.now >= sortedAt + refresh;
+    if (isDue) sortedAt = machine.now;
+    for (const each of queues) each.update(isDue);
+    while (queue.first !== NONE) {
+      const head = headOf?.(queue) ?? queue.first;
+      if (!fits(head)) {
+        if (anyFits || Number.isNaN(machine.outcome.reservation[head])) fillAround(head);
+        return;
+      }
+      for (const each of queues) each.remove(head);
+      start(head);
+    }
+  }
+
+  return {
+    ended: pass,
+    /** The job's planning length must have been set. */
+    enqueue(job: number): void {
+      for (const each of queues) each.add(job);
+      widths.add(job);
+      pass();
+    },
+  };
+}
+
+/** A queue in the order that the parameters give. */
+const ordered =
+  (backfills: boolean): Policy =>
+  (machine, lab) => {
+    const { parameters, planner, orderer } = lab;
+    const estimate = orderer ? new Float64Array(machine.width.length) : machine.length;
+    const learners: Learner[] = orderer ? [planner, orderer] : [planner];
+    const read = orderReader(machine, lab, estimate, learners);
+    const order = withAgeing(
+      read("order", parameters.order ?? "arrival"),
+      machine,
+      parameters.ageing,
+    );
+    const backfill = parameters.backfill ? read("backfill", parameters.backfill) : order;
+    const { ended, enqueue } = backfiller(machine, {
+      order,
+      backfill: backfills ? backfill : undefined,
+      refresh: parameters.refresh,
+    });
+    return {
+      learners,
+      ended,
+      submitted(job) {
+        machine.length[job] = planner.forecast(job, machine.now).point;
+        if (orderer) estimate[job] = orderer.forecast(job, machine.now).point;
+        enqueue(job);
+      },
+    };
+  };
+
+export const fcfs = ordered(false);
+export const easy = ordered(true);
+
+/** Each job's start under plain EASY, which needs no parameters. */
+export function replayUnderEasy(jobs: Omit<Replay, "correction">): Float64Array {
+  const order = { keyOf: () => 0 };
+  return replay({ ...jobs, correction: "steps" }, (machine) => {
+    machine.length.set(jobs.limit);
+    const { ended, enqueue } = backfiller(machine, { order, backfill: order });
+    return { learners: [], ended, submitted: enqueue };
+  }).start;
+}

@@ -1,0 +1,105 @@
+import { seededRandom } from "../../../math/random";
+import { judged } from "../../forecast/reliability/judge";
+import { Widths } from "../engine/queue";
+import { NONE, Ranking } from "../engine/ranking";
+import { gapFor, improved, place, type Room } from "./planner";
+import type { Lab, Policy } from "./policy";
+
+/** The latest submissions, whose mix decides how many processors are kept for backfilling. */
+const WINDOW = 100;
+
+/** Says of each job, after its forecast, whether that is to be trusted. */
+function labeller({ parameters: { labels, threshold, seed, classes }, jobs, planner }: Lab) {
+  if (labels === "all" || labels === "none")
+    return { predictor: planner, isReliable: () => labels === "all" };
+  const { predictor, expected } = judged(jobs, planner, classes);
+  const random = seededRandom(seed);
+  let reliable = 0;
+  function isReliable(job: number): boolean {
+    const isTrusted = expected.trees[job] >= threshold;
+    reliable += Number(isTrusted);
+    return labels === "random" ? random() < reliable / (job + 1) : isTrusted;
+  }
+  return { predictor, isReliable };
+}
+
+/** Plans the jobs whose forecasts are reliable, and backfills the others around them. After Naghshnejad and Singhal. */
+export const hybrid: Policy = (machine, lab) => {
+  const { processors, submit, width, length, limit } = machine;
+  const { ageing, depth, swaps, seed } = lab.parameters;
+  const { predictor, isReliable } = labeller(lab);
+  const random = seededRandom(seed + 1);
+  const [planned, kept, volume] = [0, 1, 2].map(() => new Float64Array(submit.length));
+  Object.assign(lab.records, { planned, kept });
+  const [byArrival, toPlan, toBackfill] = [submit, volume, submit].map((keys) => new Ranking(keys));
+  const widths = new Widths(machine);
+  const fits = (job: number) => width[job] <= machine.free;
+  let [recentWidth, unreliableWidth] = [0, 0];
+
+  const keptNow = () =>
+    toBackfill.first === NONE ? 0 : Math.floor((unreliableWidth / recentWidth) * processors);
+
+  function count(job: number, sign: number): void {
+    recentWidth += sign * width[job];
+    if (!planned[job]) unreliableWidth += sign * width[job];
+  }
+
+  function pass(): void {
+    if (!widths.some(fits)) return;
+    const { now } = machine;
+    const room: Room = { all: machine.profile(), planned: machine.profile((job) => planned[job]) };
+    const shapes = { processors, width, length, kept: keptNow() };
+    const started: number[] = [];
+
+    function book(job: number, time: number): void {
+      machine.noteReservation(job, time);
+      if (time > now) return;
+      machine.start(job);
+      started.push(job);
+    }
+    function reserve(job: number): void {
+      const time = place(room, job, { ...shapes, kept: 0 });
+      if (planned[job]) room.planned.take(width[job], time, time + length[job]);
+      book(job, time);
+    }
+
+    const aged = ageing ? byArrival.take(depth).filter((job) => now > submit[job] + ageing) : [];
+    for (const job of aged) reserve(job);
+    const isLeft = (job: number) => aged.length === 0 || job > aged[aged.length - 1];
+    const smallest = toPlan
+      .take(depth + aged.length)
+      .filter(isLeft)
+      .slice(0, depth);
+    // A better plan is worth the search only if it could start a job now.
+    const matters = smallest.some((job) => fits(job) && gapFor(room, job, shapes) === now);
+    const order = matters ? improved(room, smallest, shapes, swaps, random) : smallest;
+    for (const job of order) book(job, place(room, job, shapes));
+
+    let hasReserved = false;
+    toBackfill.scan((job) => {
+      if (!isLeft(job)) return true;
+      const startsNow = fits(job) && room.all.fitsNow(width[job], length[job]);
+      if (startsNow || !hasReserved) reserve(job);
+      hasReserved ||= !startsNow;
+      return machine.free > 0;
+    });
+    for (const job of started)
+      for (const each of [byArrival, widths, planned[job] ? toPlan : toBackfill]) each.remove(job);
+  }
+
+  return {
+    learners: [predictor],
+    ended: pass,
+    submitted(job) {
+      const { point, quantile } = predictor.forecast(job, machine.now);
+      planned[job] = Number(isReliable(job));
+      length[job] = planned[job] ? point : lab.hasRequest(job) ? limit[job] : quantile(0.95);
+      volume[job] = length[job] * width[job];
+      count(job, 1);
+      if (job >= WINDOW) count(job - WINDOW, -1);
+      for (const each of [byArrival, widths, planned[job] ? toPlan : toBackfill]) each.add(job);
+      kept[job] = keptNow();
+      pass();
+    },
+  };
+};

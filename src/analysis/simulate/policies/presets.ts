@@ -1,0 +1,59 @@
+/** Queue orders by name, as the expressions that they stand for. Lowest goes first. */
+export const ORDERS: Record<string, string> = {
+  arrival: "0",
+  shortest: "estimate",
+  narrowest: "width",
+  "smallest-area": "estimate * width",
+  wfp3: "-((wait / estimate) ** 3) * width",
+  unicep: "-wait / (log2(width + 1) * estimate)",
+  f1: "log10(estimate) * width + 870 * log10(submit + 1)",
+  "fair-share": "usage",
+  "earliest-deadline": "deadline",
+};
+
+interface Preset {
+  about: string;
+  /** What its unset parameters are. */
+  usual?: {
+    estimate?: "last-two" | "similar";
+    orderEstimate?: "similar";
+    order?: string;
+    backfill?: string;
+    ageing?: number;
+    refresh?: number;
+    labels?: "all";
+  };
+}
+
+const DAY = 86_400;
+
+/** What each policy goes by. Declarations need this, and should not load the policies themselves. */
+export const PRESETS = {
+  fcfs: { about: "FCFS" },
+  easy: { about: "EASY backfilling" },
+  sjbf: { about: "EASY that backfills the shortest job first", usual: { backfill: "length" } },
+  "easy++": { about: "EASY++", usual: { estimate: "last-two", backfill: "length" } },
+  conservative: { about: "conservative backfilling" },
+  tuned: {
+    about: "EASY with a queue ordered by forecast area and wait",
+    usual: {
+      orderEstimate: "similar",
+      order: "(estimate + 10) * width / (wait + 10min)",
+      backfill: "estimate * width",
+      ageing: 3 * DAY,
+      refresh: 300,
+    },
+  },
+  svf: { about: "EASY with the smallest volume first", usual: { order: "smallest-area" } },
+  edf: { about: "EASY with the earliest deadline first", usual: { order: "earliest-deadline" } },
+  deadline: { about: "deadline scheduling with confidence", usual: { estimate: "similar" } },
+  hybrid: {
+    about: "a hybrid of planning and backfilling",
+    usual: { estimate: "similar", ageing: DAY },
+  },
+  planning: { about: "pure planning", usual: { estimate: "similar", ageing: DAY, labels: "all" } },
+} satisfies Record<string, Preset>;
+
+export type PolicyId = keyof typeof PRESETS;
+
+export const usualFor = (policy: PolicyId) => (PRESETS[policy] as Preset).usual;

@@ -1,0 +1,56 @@
+import { sum } from "d3-array";
+import type { Result } from "../result/analysis";
+import type { Plan } from "./runs";
+import type { Workspace } from "./workspace";
+
+type OnProgress = (share: number) => void;
+type Compute = (plan: Plan, earlier: unknown, onProgress: OnProgress) => Promise<Result>;
+
+/**
+ * Carries out a plan and adds its run. Independent parts are computed side by side, and as each
+ * ends the run so far is added and announced. It names its parts, so it can be made again as it is.
+ */
+export async function carryOut(
+  workspace: Workspace,
+  plan: Plan,
+  compute: Compute,
+  { onProgress, onPartial }: { onProgress: OnProgress; onPartial: () => void },
+): Promise<void> {
+  const { run, parts } = await plan.analysis.load();
+  const { jobs } = plan.workload;
+  const earlier = workspace.earlierModel(plan);
+  if (!parts) {
+    workspace.addRun(plan, await compute(plan, earlier, onProgress));
+    return;
+  }
+  const wanted = parts(jobs, plan.parameters);
+  const model: Record<number, unknown> = { ...(earlier as object) };
+  const shares = wanted.map((part) => Number(part in model));
+  const limitedTo = (some: number[]) => ({
+    ...plan,
+    parameters: { ...plan.parameters, only: some.join() },
+  });
+  const add = (each: Plan) =>
+    workspace.addRun(each, run(jobs, each.parameters, { earlier: model }));
+
+  let hasFailed = false;
+  async function finish(part: number, place: number): Promise<void> {
+    if (part in model) return;
+    const report = (share: number) => {
+      shares[place] = share;
+      onProgress(sum(shares) / wanted.length);
+    };
+    const result = await compute(limitedTo([part]), undefined, report);
+    Object.assign(model, result.model);
+    report(1);
+    const done = wanted.filter((each) => each in model);
+    if (hasFailed || done.length === wanted.length) return;
+    add(limitedTo(done));
+    onPartial();
+  }
+  await Promise.all(wanted.map(finish)).catch((error) => {
+    hasFailed = true;
+    throw error;
+  });
+  add(plan);
+}

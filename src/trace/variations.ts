@@ -1,0 +1,74 @@
+import { groups, range } from "d3-array";
+import { calendarOf, WEEK } from "../math/calendar";
+import { gather, sortOrder } from "../math/order";
+import { seededRandom } from "../math/random";
+import { numberColumn, pickRows } from "./columns";
+import { InputError } from "./errors";
+import { Jobs } from "./jobs";
+import type { Seconds } from "./metrics";
+
+/** What the log says of one schedule, and so not of another workload. */
+const OF_THE_SCHEDULE = ["wait", "eligible", "precedingJob", "thinkTime"];
+const LEAST_WEEKS = 2;
+
+/** Moves each submission by whole seconds, up to `most` either way. After Tsafrir, Ouaknine and Feitelson. */
+export function shaken(jobs: Jobs, most: Seconds, seed: number): Jobs {
+  const random = seededRandom(seed);
+  const submit = jobs.numbers("submit").map((time) => time + Math.round(most * (2 * random() - 1)));
+  return submittedAt(jobs, Uint32Array.from(submit.keys()), submit);
+}
+
+/**
+ * Redraws each user's weeks from those between their first job and their last, keeping weekday and
+ * hour. The days after the log's last whole week stay as they are. After Zakay and Feitelson.
+ */
+export function resampled(jobs: Jobs, seed: number): Jobs {
+  jobs.requireAny();
+  const calendar = calendarOf(jobs.clock);
+  const wall = jobs.numbers("submit").map((time) => calendar.toWall(time));
+  const week = wall.map((time) => Math.max(0, Math.floor((time - wall[0]) / WEEK)));
+  const wholeWeeks = week[jobs.count - 1];
+  if (wholeWeeks < LEAST_WEEKS)
+    throw new InputError(
+      `Resampling redraws whole weeks, and needs ${LEAST_WEEKS}. Shake so short a log instead.`,
+    );
+
+  const random = seededRandom(seed);
+  const { codes } = jobs.texts("user");
+  const all = range(jobs.count);
+  const rows = all.filter((job) => week[job] >= wholeWeeks);
+  const submit = rows.map((job) => jobs.numbers("submit")[job]);
+  for (const [, own] of groups(
+    all.filter((job) => week[job] < wholeWeeks),
+    (job) => codes[job],
+  )) {
+    const byWeek = new Map(groups(own, (job) => week[job]));
+    const [first, last] = [week[own[0]], week[own[own.length - 1]]];
+    for (let target = first; target <= last; target++) {
+      const source = first + Math.floor(random() * (last - first + 1));
+      for (const job of byWeek.get(source) ?? []) {
+        rows.push(job);
+        submit.push(calendar.fromWall(wall[job] + (target - source) * WEEK));
+      }
+    }
+  }
+  return submittedAt(jobs, Uint32Array.from(rows), Float64Array.from(submit));
+}
+
+function submittedAt(jobs: Jobs, rows: Uint32Array, submit: Float64Array): Jobs {
+  const order = sortOrder(submit);
+  const sources = gather(rows, order);
+  const data = jobs.pack(jobs.names().filter((name) => !OF_THE_SCHEDULE.includes(name)));
+  const columns = {
+    ...Object.fromEntries(
+      Object.entries(data.columns).map(([name, column]) => [name, pickRows(column, sources)]),
+    ),
+    id: numberColumn(
+      jobs.label("id"),
+      "identifier",
+      submit.map((_, job) => job + 1),
+    ),
+    submit: numberColumn(jobs.label("submit"), "time", gather(submit, order)),
+  };
+  return new Jobs({ ...data, count: rows.length, columns });
+}

@@ -1,0 +1,80 @@
+import type { ReactNode } from "react";
+import { useState } from "react";
+import { analysisById } from "../../analysis/catalogue";
+import { traces } from "../../workers/client";
+import { FigureCards } from "../chart/FigureCard";
+import { NumberBox } from "../components/controls";
+import { TableCard } from "../components/DataTable";
+import { download, nameAfter } from "../components/download";
+import { Findings } from "../components/Findings";
+import { PageBar } from "../components/PageBar";
+import { RunForm } from "../components/RunForm";
+import { RunPanel } from "../components/RunPanel";
+import { View } from "../components/View";
+import { notify } from "../state/notices";
+import { shownRuns, useFirstRuns } from "../state/runs";
+import { useTrace } from "../state/traces";
+import { usePresentation } from "../state/use-presentation";
+import { PoliciesField } from "./PoliciesField";
+
+interface Props {
+  analysisId: string;
+  /** How many figures stand in a row. */
+  across: 2 | 3;
+  options?: ReactNode;
+}
+
+/** Its findings, its figures and then its tables. */
+function Experiment({ analysisId, across, options }: Props) {
+  useFirstRuns(analysisId, [{}]);
+  const shown = usePresentation(analysisId);
+  const [findings, ...tables] = shown.tables;
+  const form = (
+    <RunForm
+      analysis={analysisById(analysisId)}
+      initial={shownRuns(useTrace(), analysisId)[0]?.parameters}
+      controls={{ policies: (value) => <PoliciesField analysisId={analysisId} initial={value} /> }}
+    />
+  );
+  const controls = (
+    <>
+      <PageBar>{options}</PageBar>
+      <RunPanel analysisId={analysisId} form={form} />
+    </>
+  );
+  return (
+    <View shown={shown} controls={controls}>
+      <Findings table={findings} />
+      <div className="grid sixths">
+        <FigureCards figures={shown.figures} className={`span-${6 / across} roomy`} />
+      </div>
+      {tables.map((table) => (
+        <TableCard key={table.id} table={table} />
+      ))}
+    </View>
+  );
+}
+
+export const SweepView = () => <Experiment analysisId="sweep" across={3} />;
+export const SizingView = () => <Experiment analysisId="sizing" across={2} />;
+export const RepeatsView = () => (
+  <Experiment analysisId="repeats" across={2} options={<SaveResampled />} />
+);
+export const BatchView = () => <Experiment analysisId="batch" across={2} />;
+
+function SaveResampled() {
+  const { id, info } = useTrace();
+  const [seed, setSeed] = useState(1);
+  async function save() {
+    const { content } = await traces.write(id, [], { to: "swf", resample: seed });
+    download(content, nameAfter(info.name, `resampled-${seed}`, "swf"));
+  }
+  return (
+    <>
+      <NumberBox label="Its seed" value={seed} onChange={setSeed} least={0} most={1e9} whole />
+      <button type="button" className="button" onClick={() => save().catch(notify)}>
+        Save a resampled workload
+      </button>
+    </>
+  );
+}

@@ -57,8 +57,9 @@ export function distributionOf(
   const median = offerAt(0.5);
   function quantile(share: number): Seconds {
     const outwards = (share - 0.5) / 0.45;
+    const squared = outwards * outwards;
     // The tails widen most. Narrowing them most would make quantiles cross.
-    const reach = widening > 0 ? outwards ** 5 : Math.sign(outwards);
+    const reach = widening > 0 ? squared * squared * outwards : Math.sign(outwards);
     const moved = offerAt(share) * Math.exp(widening * reach);
     if (share <= 0.5) return Math.min(moved, median);
     return moved >= request ? request + OVERRUN : Math.max(moved, median);

@@ -3,7 +3,7 @@ import type { Machine } from "../engine/machine";
 import { type Order, Queue, Widths } from "../engine/queue";
 import { NONE } from "../engine/ranking";
 import { type Learner, type Replay, replay } from "../engine/simulator";
-import { orderReader, withAgeing } from "./orders";
+import { orderReader, patientAgeing, withAgeing } from "./orders";
 import type { Policy } from "./policy";
 
 interface Rules {
@@ -84,11 +84,10 @@ const ordered =
     const estimate = orderer ? new Float64Array(machine.width.length) : machine.length;
     const learners: Learner[] = orderer ? [planner, orderer] : [planner];
     const read = orderReader(machine, lab, estimate, learners);
-    const order = withAgeing(
-      read("order", parameters.order ?? "arrival"),
-      machine,
-      parameters.ageing,
-    );
+    const most = parameters.ageing || Infinity;
+const patient = parameters.patience ? patientAgeing(machine, estimate, parameters.patience, most) : undefined;
+if (patient) learners.push(patient);
+const order = withAgeing(read("order", parameters.order ?? "arrival"), machine, patient?.limitOf ?? (() => most));
     const backfill = parameters.backfill ? read("backfill", parameters.backfill) : order;
     const { ended, enqueue } = backfiller(machine, {
       order,
@@ -101,10 +100,8 @@ const ordered =
       submitted(job) {
         machine.length[job] = planner.forecast(job, machine.now).point;
         if (orderer) estimate[job] = orderer.forecast(job, machine.now).point;
-        enqueue(job);
-      },
-    };
-  };
+        patient?.submitted(job);
+enqueue(job); }, }; };
 
 export const fcfs = ordered(false);
 export const easy = ordered(true);

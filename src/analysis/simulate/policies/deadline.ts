@@ -49,7 +49,7 @@ export const deadline: Policy = (machine, { parameters, jobs, deadline, planner,
     return head;
   }
 
-  const aged = withAgeing(order, machine, parameters.ageing);
+  const aged = withAgeing(order, machine, () => parameters.ageing || Infinity);
   const { ended, enqueue } = backfiller(machine, {
     order: aged,
     backfill: aged,

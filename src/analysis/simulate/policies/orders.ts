@@ -55,17 +55,37 @@ export function orderReader(
   };
 }
 
-/** Jobs that have waited longer than the limit go first, oldest first. */
-export function withAgeing(order: Order, machine: Machine, limit: Seconds | undefined): Order {
-  if (!limit) return order;
-  const agesAt = (job: number) => machine.submit[job] + limit;
+/** Jobs that have waited longer than their limit go first, oldest first. A job's limit must not change. */
+export function withAgeing(order: Order, machine: Machine, limitOf: (job: number) => Seconds): Order {
+  const agesAt = (job: number) => machine.submit[job] + limitOf(job);
   return {
     drifts: order.drifts,
-    keyOf: (job) =>
-      machine.now > agesAt(job) ? -Infinity : Math.max(order.keyOf(job), -Number.MAX_VALUE),
+    keyOf: (job) => (machine.now > agesAt(job) ? -Infinity : Math.max(order.keyOf(job), -Number.MAX_VALUE)),
     changesAt: (job) =>
-      machine.now > agesAt(job)
-        ? Infinity
-        : Math.min(agesAt(job), order.changesAt?.(job) ?? Infinity),
+      machine.now > agesAt(job) ? Infinity : Math.min(agesAt(job), order.changesAt?.(job) ?? Infinity),
+  };
+}
+
+/**
+ * Ageing that suits any machine. A job's limit is `patience` times the longest wait that a plain queue
+ * would have had so far, judged by the greatest backlog and by the longest wait on a reservation.
+ */
+export function patientAgeing(machine: Machine, estimate: Float64Array, patience: number, most: Seconds) {
+  const { processors, width, outcome } = machine;
+  const limits = new Float64Array(width.length);
+  let [backlog, longest] = [0, 0];
+  return {
+    limitOf: (job: number) => limits[job],
+    submitted(job: number) {
+      backlog += (estimate[job] * width[job]) / processors;
+      longest = Math.max(longest, backlog);
+      limits[job] = Math.min(most, patience * longest);
+    },
+    start(job: number, now: Seconds) {
+      backlog -= (estimate[job] * width[job]) / processors;
+      const blocked = now - Math.max(outcome.reservedAt[job], machine.submit[job] + limits[job]);
+      longest = Math.max(longest, (globalThis as any).K * blocked || 0);
+    },
+    learn() {},
   };
 }

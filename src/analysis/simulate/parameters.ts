@@ -95,11 +95,11 @@ const SCHEDULER = {
     help: "Jobs that have waited longer go to the front, oldest first. 0 turns it off.",
   }),
   patience: parameter(z.number().min(0).optional(), {
-label: "Patience",
-shown: "on request",
-help: "Lowers the ageing limit to this many times the longest backlog so far, so that it suits any machine. 0 turns it off.",
-}),
-refresh: parameter(z.number().min(0).optional(), {
+    label: "Patience",
+    shown: "on request",
+    help: "Lowers the ageing limit to this many times the longest backlog so far, so that it suits any machine. 0 turns it off.",
+  }),
+  refresh: parameter(z.number().min(0).optional(), {
     label: "Sort every",
     shown: "on request",
     unit: "duration",

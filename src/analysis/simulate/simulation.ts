@@ -68,7 +68,9 @@ export function simulation(
 function checkOrders({ policy, classes, ...given }: SimulateParameters): void {
   const takesOrders = POLICIES[policy] === easy || POLICIES[policy] === fcfs;
   const ignored = [
-    ...(takesOrders ? [] : (["order", "backfill", "orderEstimate", "refresh"] as const)),
+    ...(takesOrders
+      ? []
+      : (["order", "backfill", "orderEstimate", "patience", "refresh"] as const)),
     ...(policy === "fcfs" ? (["backfill"] as const) : []),
     ...(policy === "conservative" ? (["ageing"] as const) : []),
   ].find((name) => given[name] !== undefined);

@@ -2,8 +2,9 @@ import type { Seconds } from "../../../trace/metrics";
 import type { Machine } from "../engine/machine";
 import { type Order, Queue, Widths } from "../engine/queue";
 import { NONE } from "../engine/ranking";
-import { type Learner, type Replay, replay } from "../engine/simulator";
-import { orderReader, patientAgeing, withAgeing } from "./orders";
+import { type Replay, replay } from "../engine/simulator";
+import { ageingLimits, withAgeing } from "./ageing";
+import { orderReader } from "./orders";
 import type { Policy } from "./policy";
 
 interface Rules {
@@ -81,27 +82,31 @@ const ordered =
   (backfills: boolean): Policy =>
   (machine, lab) => {
     const { parameters, planner, orderer } = lab;
-    const estimate = orderer ? new Float64Array(machine.width.length) : machine.length;
-    const learners: Learner[] = orderer ? [planner, orderer] : [planner];
-    const read = orderReader(machine, lab, estimate, learners);
-    const most = parameters.ageing || Infinity;
-const patient = parameters.patience ? patientAgeing(machine, estimate, parameters.patience, most) : undefined;
-if (patient) learners.push(patient);
-const order = withAgeing(read("order", parameters.order ?? "arrival"), machine, patient?.limitOf ?? (() => most));
-    const backfill = parameters.backfill ? read("backfill", parameters.backfill) : order;
+    const orders = orderReader(machine, lab);
+    const limits = ageingLimits(machine, orders.estimate, parameters);
+    const order = withAgeing(
+      orders.read("order", parameters.order ?? "arrival"),
+      machine,
+      limits.of,
+    );
+    const backfill = parameters.backfill ? orders.read("backfill", parameters.backfill) : order;
     const { ended, enqueue } = backfiller(machine, {
       order,
       backfill: backfills ? backfill : undefined,
       refresh: parameters.refresh,
     });
     return {
-      learners,
+      learners: [planner, orders, limits, ...(orderer ? [orderer] : [])],
       ended,
       submitted(job) {
-        machine.length[job] = planner.forecast(job, machine.now).point;
-        if (orderer) estimate[job] = orderer.forecast(job, machine.now).point;
-        patient?.submitted(job);
-enqueue(job); }, }; };
+        const forecast = planner.forecast(job, machine.now);
+        machine.length[job] = forecast.point;
+        orders.submitted(job, orderer?.forecast(job, machine.now) ?? forecast);
+        limits.submitted(job);
+        enqueue(job);
+      },
+    };
+  };
 
 export const fcfs = ordered(false);
 export const easy = ordered(true);

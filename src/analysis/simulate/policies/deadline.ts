@@ -2,9 +2,9 @@ import { DAY } from "../../../math/calendar";
 import { UsageError } from "../../../trace/errors";
 import { type Forecast, take } from "../../forecast/predictors/predictor";
 import type { Order, Queue } from "../engine/queue";
+import { withAgeing } from "./ageing";
 import { backfiller } from "./backfilling";
 import { compile } from "./formula";
-import { withAgeing } from "./orders";
 import type { Policy } from "./policy";
 
 /** How long a job that has been given up waits before it goes to the front after all. */

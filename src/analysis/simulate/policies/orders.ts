@@ -1,5 +1,7 @@
+import { range } from "d3-array";
 import { WEEK } from "../../../math/calendar";
-import type { Seconds } from "../../../trace/metrics";
+import { DEFAULT_TAU } from "../../../trace/metrics";
+import type { Forecast } from "../../forecast/predictors/predictor";
 import type { Machine } from "../engine/machine";
 import type { Order } from "../engine/queue";
 import type { Learner } from "../engine/simulator";
@@ -8,6 +10,8 @@ import type { Lab } from "./policy";
 import { ORDERS } from "./presets";
 
 const USAGE_HALF_LIFE = WEEK;
+/** The quantiles that stand for a forecast's distribution. */
+const SHARES = range(0.025, 1, 0.05);
 const DRIFTING = ["wait", "usage"];
 
 /** Each user's processor-seconds, charged when a job ends and then decaying. Jobs with no user share one account. */
@@ -29,17 +33,15 @@ function usageAccounts(machine: Machine, { jobs }: Lab): Learner & { of: Formula
   };
 }
 
-/** Gives a function that makes an order from its name or expression. */
-export function orderReader(
-  machine: Machine,
-  lab: Lab,
-  estimate: Float64Array,
-  learners: Learner[],
-) {
+/** Reads orders by name or expression, and keeps up what they know of each job. */
+export function orderReader(machine: Machine, lab: Lab) {
   const { submit, width, length } = machine;
   const usage = usageAccounts(machine, lab);
+  const [estimate, mean, harmonic] = [0, 1, 2].map(() => new Float64Array(submit.length));
   const variables: Record<string, Formula> = {
     estimate: (job) => estimate[job],
+    mean: (job) => mean[job],
+    harmonic: (job) => harmonic[job],
     length: (job) => length[job],
     width: (job) => width[job],
     wait: (job) => machine.now - submit[job],
@@ -47,45 +49,26 @@ export function orderReader(
     deadline: (job) => lab.deadline[job] - submit[0],
     usage: usage.of,
   };
-  return (parameter: string, text: string): Order => {
-    const expression = Object.hasOwn(ORDERS, text) ? ORDERS[text] : text;
-    const { formula, names } = compile(parameter, expression, lab.jobs, variables);
-    if (names.includes("usage") && !learners.includes(usage)) learners.push(usage);
-    return { keyOf: formula, drifts: names.some((name) => DRIFTING.includes(name)) };
-  };
-}
-
-/** Jobs that have waited longer than their limit go first, oldest first. A job's limit must not change. */
-export function withAgeing(order: Order, machine: Machine, limitOf: (job: number) => Seconds): Order {
-  const agesAt = (job: number) => machine.submit[job] + limitOf(job);
+  const used = new Set<string>();
   return {
-    drifts: order.drifts,
-    keyOf: (job) => (machine.now > agesAt(job) ? -Infinity : Math.max(order.keyOf(job), -Number.MAX_VALUE)),
-    changesAt: (job) =>
-      machine.now > agesAt(job) ? Infinity : Math.min(agesAt(job), order.changesAt?.(job) ?? Infinity),
-  };
-}
-
-/**
- * Ageing that suits any machine. A job's limit is `patience` times the longest wait that a plain queue
- * would have had so far, judged by the greatest backlog and by the longest wait on a reservation.
- */
-export function patientAgeing(machine: Machine, estimate: Float64Array, patience: number, most: Seconds) {
-  const { processors, width, outcome } = machine;
-  const limits = new Float64Array(width.length);
-  let [backlog, longest] = [0, 0];
-  return {
-    limitOf: (job: number) => limits[job],
-    submitted(job: number) {
-      backlog += (estimate[job] * width[job]) / processors;
-      longest = Math.max(longest, backlog);
-      limits[job] = Math.min(most, patience * longest);
+    estimate,
+    learn: usage.learn,
+    read(parameter: string, text: string): Order {
+      const expression = Object.hasOwn(ORDERS, text) ? ORDERS[text] : text;
+      const { formula, names } = compile(parameter, expression, lab.jobs, variables);
+      for (const name of names) used.add(name);
+      return { keyOf: formula, drifts: names.some((name) => DRIFTING.includes(name)) };
     },
-    start(job: number, now: Seconds) {
-      backlog -= (estimate[job] * width[job]) / processors;
-      const blocked = now - Math.max(outcome.reservedAt[job], machine.submit[job] + limits[job]);
-      longest = Math.max(longest, (globalThis as any).K * blocked || 0);
+    submitted(job: number, { point, quantile }: Forecast): void {
+      estimate[job] = point;
+      if (!used.has("mean") && !used.has("harmonic")) return;
+      let inverse = 0;
+      for (const share of SHARES) {
+        const runtime = quantile(share);
+        mean[job] += runtime / SHARES.length;
+        inverse += 1 / Math.max(runtime, DEFAULT_TAU);
+      }
+      harmonic[job] = SHARES.length / inverse;
     },
-    learn() {},
   };
 }

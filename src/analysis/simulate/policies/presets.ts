@@ -20,6 +20,7 @@ interface Preset {
     order?: string;
     backfill?: string;
     ageing?: number;
+    patience?: number;
     refresh?: number;
     labels?: "all";
   };
@@ -35,12 +36,12 @@ export const PRESETS = {
   "easy++": { about: "EASY++", usual: { estimate: "last-two", backfill: "length" } },
   conservative: { about: "conservative backfilling" },
   tuned: {
-    about: "EASY with a queue ordered by forecast area and wait",
+    about: "EASY with a queue ordered by forecast size, shortness and wait",
     usual: {
       orderEstimate: "similar",
-      order: "(estimate + 10) * width / (wait + 10min)",
-      backfill: "estimate * width",
-      ageing: 3 * DAY,
+      order: "harmonic * sqrt(mean) * width / (wait + 1h)",
+      backfill: "harmonic * sqrt(mean) * width / (wait + 1h)",
+      patience: 0.6,
       refresh: 300,
     },
   },

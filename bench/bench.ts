@@ -4,7 +4,6 @@ import { cpus } from "node:os";
 import { basename } from "node:path";
 import { median, quantile } from "d3-array";
 import { run as forecast } from "../src/analysis/forecast/run";
-import { run as simulate } from "../src/analysis/simulate/run";
 import { Workspace } from "../src/project/workspace";
 import { read } from "../src/testing/traces";
 import { withLog } from "./browser";
@@ -12,19 +11,9 @@ import { timeBrushes } from "./brush";
 import { clustering } from "./clustering";
 import { logFile, scratch } from "./logs";
 import { reading, sacct } from "./reading";
+import { panning, replaying } from "./replaying";
 import { elapsed, ms, timed } from "./timing";
 import { viewing } from "./views";
-
-async function replaying() {
-  const path = logFile("CTC-SP2-1996-3.1-cln.swf.gz", 77_222);
-  const workspace = new Workspace(await read(readFileSync(path)));
-  const under = (policy) => () =>
-    simulate(workspace.jobs, workspace.plan("simulate", { policy }).parameters, {});
-  const [easy, fcfs] = await timed(under("easy"), under("fcfs"));
-  console.log(
-    `EASY on ${basename(path)}, with metrics and Gantt layout: ${ms(easy)}, ${(easy / fcfs).toFixed(1)} times FCFS`,
-  );
-}
 
 async function forecasting() {
   const path = logFile("RICC-2010-2.swf.gz", 447_794);
@@ -74,7 +63,17 @@ function exporting() {
 }
 
 console.log(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0].model}`);
-const parts = { brushing, viewing, exporting, forecasting, replaying, clustering, reading, sacct };
+const parts = {
+  brushing,
+  viewing,
+  exporting,
+  forecasting,
+  replaying,
+  panning,
+  clustering,
+  reading,
+  sacct,
+};
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts))
   await parts[name]();
 rmSync(scratch, { recursive: true });

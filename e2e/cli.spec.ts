@@ -8,7 +8,7 @@ const json = (...args) => JSON.parse(queuelore(["run", ...args, "--json"]).stdou
 
 test("list names the analyses, and one's parameters", () => {
   expect(queuelore(["list"]).stdout).toMatch(/summary.*anomalies.*bursts.*forecast.*simulate/s);
-  expect(queuelore(["list", "simulate"]).stdout).toContain("policy (fcfs, easy; default easy)");
+  expect(queuelore(["list", "simulate"]).stdout).toMatch(/policy \(fcfs, easy, .*; default easy\)/);
 });
 
 test("run prints one JSON object, under --where and --set", () => {
@@ -44,7 +44,7 @@ test("run --out writes the figures, the tables and the jobs with their new colum
     expect.arrayContaining(["gantt-fcfs.svg", "queue.svg", "queue.data.csv", "metrics.csv"]),
   );
   const lines = readFileSync(join(out, "jobs.csv"), "utf8").trim().split("\n");
-  expect(lines[0]).toMatch(/^id,name,submit,.*,eligible,simulatedWait$/);
+  expect(lines[0]).toMatch(/^id,name,submit,.*,eligible,simulatedWait,/);
   expect(lines).toHaveLength(1 + ROWS.length);
 });
 

@@ -1,17 +1,10 @@
-import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { test } from "./dashboard";
-import { LOG, ROWS, saved, TEXT, written } from "./log";
+import { firstRows, LOG, ROWS, written } from "./log";
 
 const FEW = 3000;
 const SCORED = ROWS.slice(0, FEW).filter(({ runtime }) => runtime > 0);
-const SHORT_LOG = saved(
-  "short.swf",
-  TEXT.split("\n")
-    .filter((line) => /^\s*\d/.test(line))
-    .slice(0, FEW)
-    .join("\n"),
-);
+const SHORT_LOG = firstRows(FEW);
 
 async function visit(app, name) {
   await app.view("Forecast");
@@ -81,11 +74,6 @@ test("every page is accessible and fits the window", async ({ app, page }) => {
   for (const name of ["Leaderboard", "One class", "One job", "Alarms", "Reliability"]) {
     await app.view(name);
     await expect(page.getByRole("application").first()).toBeVisible();
-    const { violations } = await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa"]).analyze();
-    expect(violations.map(({ id, nodes }) => `${name}: ${id} at ${nodes[0].target}`)).toEqual([]);
-    expect(
-      await page.evaluate(() => document.documentElement.scrollWidth - innerWidth),
-    ).toBeLessThanOrEqual(0);
-    await expect(page.getByRole("main")).not.toContainText(/NaN|undefined|could not be shown/);
+    await app.expectSound(name);
   }
 });

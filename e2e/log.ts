@@ -43,3 +43,16 @@ export const ROWS = TEXT.split("\n")
   }));
 
 export const written = (count) => count.toLocaleString("en-US");
+
+/** A log of the first jobs, with the header. */
+export function firstRows(count) {
+  const lines = TEXT.split("\n");
+  const first = lines.findIndex((line) => /^\s*\d/.test(line));
+  return saved(
+    "short.swf",
+    lines
+      .slice(0, first + count)
+      .filter((line) => !/Max(Jobs|Records)/.test(line))
+      .join("\n"),
+  );
+}

@@ -1,4 +1,3 @@
-import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { test, WORKLOAD_VIEWS } from "./dashboard";
 import { LOG, ROWS, TEXT, written } from "./log";
@@ -183,6 +182,9 @@ test("replays stand beside the recorded schedule, zoom, and give a column to bru
   await app.card("Gantt chart (easy)").getByRole("application").focus();
   for (const key of ["ArrowRight", "Enter"]) await page.keyboard.press(key);
   expect(await app.selected()).toBe(1);
+  await expect(app.card("Why it waited (easy)")).toContainText(
+    /easy: Job \d+.* (waited|started at once)/,
+  );
   await app.button("Show all").click();
   await expect(page.getByLabel("Time shown")).toHaveText(whole);
 });
@@ -197,14 +199,7 @@ for (const colorScheme of ["light", "dark"]) {
     await app.filter("runtime > 1min");
     for (const view of [...WORKLOAD_VIEWS, "Forecast", "Simulate"]) {
       await app.view(view);
-      const { violations } = await new AxeBuilder({ page })
-        .withTags(["wcag2a", "wcag2aa"])
-        .analyze();
-      expect(violations.map(({ id, nodes }) => `${view}: ${id} at ${nodes[0].target}`)).toEqual([]);
-      expect(
-        await page.evaluate(() => document.documentElement.scrollWidth - innerWidth),
-      ).toBeLessThanOrEqual(0);
-      await expect(page.getByRole("main")).not.toContainText(/NaN|undefined|could not be shown/);
+      await app.expectSound(view);
     }
   });
 }

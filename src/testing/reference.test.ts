@@ -51,7 +51,12 @@ describe.skipIf(!DATA)("analyses of the real logs in $REFERENCE_DATA", () => {
     test.each([
       ["fcfs", { policy: "fcfs" }],
       ["easy", { policy: "easy" }],
+      ["sjbf", { policy: "sjbf" }],
+      ["conservative", { policy: "conservative" }],
       ["easy-exact", { policy: "easy", estimate: "exact" }],
+      ["sjbf-exact", { policy: "sjbf", estimate: "exact" }],
+      ["easy++", { policy: "sjbf", estimate: "last-two" }],
+      ["easy++-request", { policy: "easy++", correction: "request" }],
     ])("every job's wait under %s", async (column, parameters) => {
       const workspace = await open(file);
       const { values } = (await run(workspace, "simulate", parameters)).result;
@@ -66,6 +71,17 @@ describe.skipIf(!DATA)("analyses of the real logs in $REFERENCE_DATA", () => {
       );
       expect(values.jobs).toBe(totals.jobs);
       expectWithin(values.meanBoundedSlowdown, totals.meanBoundedSlowdown, 1e-5, "the slowdown");
+    });
+
+    test("tuned beats the published learned predictor, within twice EASY's longest wait", async () => {
+      const workspace = await open(file);
+      const [easy, tuned] = await Promise.all(
+        ["easy", "tuned"].map(
+          async (policy) => (await run(workspace, "simulate", { policy })).result.values,
+        ),
+      );
+      expect(tuned.meanBoundedSlowdown).toBeLessThan(log === KTH ? 51.4 : 20.6);
+      expect(tuned.maxWait).toBeLessThanOrEqual(2 * easy.maxWait);
     });
 
     test.each([1, 2])("bursts with seed %i", async (seed) => {

@@ -1,235 +1,210 @@
 import { range, sum } from "d3-array";
-import fc from "fast-check";
-import { describe, expect, test } from "vitest";
-import { cells, run, SEEDED, workspaceOf } from "../../testing/traces";
-import { layOut } from "./occupancy";
-import { POLICIES } from "./policies/list";
-import { replay } from "./simulator";
+import { expect, test } from "vitest";
+import { writeBatsim } from "../../formats/write/batsim";
+import { Workspace } from "../../project/workspace";
+import { FOUR, job, simulate } from "../../testing/replays";
+import { openTrace, rule, run, workspaceOf } from "../../testing/traces";
 
-const { fcfs, easy } = POLICIES;
+const shown = (workspace, viewport = {}, filter = "", inputs = []) =>
+  workspace.present(
+    "simulate",
+    {},
+    filter ? [{ source: "filter", expression: filter }] : [],
+    { sizes: {}, ...viewport },
+    inputs,
+  );
+const withId = (all, wanted) => all.find(({ id }) => id === wanted);
+const boxed = ({ layers }) =>
+  Object.fromEntries(
+    layers
+      .filter(({ kind }) => kind === "boxes")
+      .map(({ name, marks }) => [
+        name,
+        [...new Set(marks.map(({ select }) => Number(select.slice(6))))].sort(),
+      ]),
+  );
 
-function replayOf(processors, jobs) {
-  const column = (name) => Float64Array.from(jobs, (job) => job[name]);
-  return {
-    processors,
-    submit: column("submit"),
-    width: column("width"),
-    runtime: column("runtime"),
-    estimate: column("estimate"),
+test("waits and metrics of a worked example", async () => {
+  expect((await simulate(FOUR, { policy: "fcfs" })).waits).toEqual([0, 10, 15, 15]);
+  const { waits, values } = await simulate(FOUR, { policy: "easy" });
+  expect(waits).toEqual([0, 10, 15, 0]);
+  expect(values).toMatchObject({
+    meanWait: 6.25,
+    maxWait: 15,
+    meanBoundedSlowdown: 5.25 / 4,
+    utilisation: 96 / 140,
+  });
+});
+
+test("the integral of the plotted queue length is the sum of the waits", async () => {
+  const { workspace } = await simulate(FOUR, { policy: "fcfs" });
+  const { figures } = await workspace.present("simulate", {}, [], { sizes: {} });
+  const { marks } = figures.find(({ id }) => id === "queue").layers.at(-1);
+  expect(sum(marks, ({ y }) => y) * (marks[1].x - marks[0].x)).toBeCloseTo(40);
+});
+
+test("jobs that cannot be replayed are counted by reason, and have no simulated wait", async () => {
+  const { waits, notes, tables } = await simulate(
+    [job(1, 0), job(-1, 5), job(5, 5, { wait: 99 }), job(1, 5, { wait: 7 })],
+    { missingRequest: "runtime" },
+  );
+  expect(waits).toEqual([null, null, null, 0]);
+  expect(notes.join()).toMatch(
+    /1 job with no positive run time.*1 job with no size.*1 job wider than/,
+  );
+  expect(tables[0].rows[0]).toMatchObject({ schedule: "recorded", jobs: 1, meanWait: 7 });
+});
+
+test("jobs with no request are left out only while they are under 5%", async () => {
+  const log = (count) => [job(1, 5, { requestedTime: -1 }), ...Array(count - 1).fill(job(1, 5))];
+  expect((await simulate(log(21), {})).values.jobs).toBe(20);
+  expect((await simulate(log(20), {})).values.jobs).toBe(20);
+  expect((await simulate(log(20), { missingRequest: "leave-out" })).values.jobs).toBe(19);
+});
+
+test.each([
+  [{}, 30],
+  [{ overrun: "run-on" }, 80],
+  [{ load: 2 }, 40],
+  [{ processors: 8 }, 0],
+])("with %j the second job waits %i s", async (parameters, wait) => {
+  const { waits } = await simulate(
+    [job(4, 100, { requestedTime: 50 }), job(4, 5, { submit: 20 })],
+    parameters,
+  );
+  expect(waits[1]).toBe(wait);
+});
+
+test("trimming leaves out the first 1% to finish, and the jobs still there at the end", async () => {
+  const steady = range(200).map((i) => job(1, 5, { submit: 10 * i }));
+  expect((await simulate(steady, { trim: "ends" })).values.jobs).toBe(197);
+});
+
+test("with no header the machine is the peak use, where an end and a start do not overlap", async () => {
+  const { values } = await simulate([job(3, 10), job(2, 10), job(4, 10, { wait: 10 })], {}, "");
+  expect(values.processors).toBe(5);
+});
+
+test("backfilled share, fairness and deadlines of a worked example", async () => {
+  const jobs = FOUR.map((each, i) => ({ ...each, user: i % 2 }));
+  const { values } = await simulate([...jobs, job(4, 40, { user: 1 }), job(4, 1, { user: 0 })], {
+    slack: 2,
+  });
+  // They wait 0, 10, 15, 0, 35 and 75 s, and the last ends past its deadline of a minute.
+  const [even, odd] = [(1 + 35 / 20 + 7.6) / 3, (1.5 + 1 + 75 / 40) / 3];
+  expect(values).toMatchObject({ backfilled: 1 / 6, deadlinesMet: 5 / 6 });
+  expect(values.fairness).toBeCloseTo((even + odd) ** 2 / (2 * (even ** 2 + odd ** 2)));
+});
+
+test("runs are scored on the jobs that they all have, and what was removed is stated", async () => {
+  const workspace = await workspaceOf(
+    [job(1, 100), job(4, 50), job(1, 100), job(2, 300)],
+    "; MaxProcs: 4\n",
+  );
+  workspace.setRules([rule("runtime < 300")]);
+  await run(workspace, "simulate");
+  await run(workspace, "simulate", { processors: 2 });
+  const [metrics] = (await shown(workspace)).tables;
+  expect(metrics.rows.map(({ jobs }) => jobs)).toEqual([2, 2, 2]);
+  expect(metrics.hint).toMatch(/same 2 jobs.*Rules removed 60%.*Exclusions removed 20%/);
+});
+
+test("a selection narrows the metrics, and clearing it brings them back", async () => {
+  const { workspace } = await simulate(FOUR, {});
+  const waits = [];
+  for (const filter of ["id == 2", "id == 3", ""])
+    waits.push((await shown(workspace, {}, filter)).tables[0].rows[1].meanWait);
+  expect(waits).toEqual([10, 15, 6.25]);
+});
+
+test("a selected job's wait is explained", async () => {
+  const { workspace } = await simulate(
+    [job(2, 10), job(4, 5, { submit: 1 }), job(3, 20, { submit: 2 }), job(2, 6, { submit: 3 })],
+    {},
+  );
+  const { tables, figures } = await shown(workspace, {}, "id == 3");
+  expect(boxed(withId(figures, "gantt-easy"))).toMatchObject({
+    "Running when it came": [1],
+    "Ahead of it": [2],
+    "Passed it": [4],
+    "This job": [3],
+  });
+  const told = withId(tables, "why")
+    .rows.map(({ finding }) => finding)
+    .join(" ");
+  expect(told).toMatch(
+    /easy: Job 3 waited 13 s. It needed 3 processors, and 1 running job left 2 free.*00:10 it got a reservation for .*00:15, and it started then/,
+  );
+});
+
+test("a Gantt chart is coloured by classes, by ranges, or by its own run's column", async () => {
+  const { workspace } = await simulate(
+    FOUR.map((each, i) => ({ ...each, user: i % 2 })),
+    {},
+  );
+  await run(workspace, "simulate", { policy: "fcfs" });
+  const coloured = async (colour) =>
+    boxed(withId((await shown(workspace, { options: { colour } })).figures, "gantt-easy"));
+  expect(await coloured("user")).toEqual({ "user 0": [1, 3], "user 1": [2, 4] });
+  expect(await coloured("processors")).toEqual({ "< 4": [1, 3, 4], "≥ 4": [2] });
+  expect(await coloured("passedOthers")).toEqual({ No: [1, 2, 3], Yes: [4] });
+});
+
+test("gains and losses are counted against the chosen schedule, by job and by user", async () => {
+  const { workspace } = await simulate(
+    FOUR.map((each, i) => ({ ...each, user: i % 2 })),
+    {},
+  );
+  await run(workspace, "simulate", { policy: "fcfs" });
+  const { tables, figures } = await shown(workspace, { page: 1, options: { against: "fcfs" } });
+  expect(withId(tables, "gains").rows[1]).toMatchObject({
+    schedule: "easy",
+    gain: 0.25,
+    lose: 0,
+    bestGain: 15,
+    usersGain: 1,
+  });
+  expect(withId(tables, "gains-by-user").rows.map((row) => row["easy change"])).toEqual([0, -7.5]);
+  expect(withId(figures, "gains-by-size").layers[1].marks.map(({ y }) => y)).toEqual([0.5, 1]);
+});
+
+test("a Batsim result stands beside the runs, though its jobs are renumbered and in order of ending", async () => {
+  const jobs = [job(1, 0), job(2, 10), job(2, 30), job(4, 5, { submit: 3 })].map((each, i) => ({
+    ...each,
+    id: 70 - i,
+    submit: 500 + (each.submit ?? 0),
+  }));
+  const { workspace } = await simulate(jobs, {});
+  const given = JSON.parse(
+    [...writeBatsim(workspace.jobs, workspace.info, () => {})].join(""),
+  ).jobs;
+  const resultOf = async (shift) => {
+    const lines = given.map(
+      ({ id, subtime, res, profile }, i) =>
+        `${id},${subtime * shift},${res + shift - 1},${profile},${[7, 0, 40][i]},0-${res - 1}`,
+    );
+    const head =
+      "job_id,submission_time,requested_number_of_resources,execution_time,waiting_time,allocated_resources";
+    return new Workspace(
+      await openTrace({ "jobs.csv": [head, ...lines.reverse()].join("\n") }),
+    ).asInput("beside");
   };
-}
-
-/** Jobs are written name:WIDTHxRUNTIME, then /ESTIMATE and @SUBMIT if not exact and 0. A row is a processor. */
-function timeline(policy, processors, text) {
-  const jobs = text.split(" ").map((each) => {
-    const [, name, width, runtime, estimate = runtime, submit = 0] =
-      /(\w):(\d+)x(\d+)(?:\/(\d+))?(?:@(\d+))?/.exec(each);
-    return { name, width, runtime, estimate, submit };
+  const input = await resultOf(1);
+  expect((await shown(workspace, {}, "", [input])).tables[0].rows.at(-1)).toMatchObject({
+    schedule: "jobs.csv",
+    jobs: 3,
+    maxWait: 40,
   });
-  const input = replayOf(processors, jobs);
-  const start = replay(input, policy);
-  const end = start.map((time, job) => time + input.runtime[job]);
-  const rows = range(processors).map(() => Array(Math.max(...end)).fill("."));
-  const { job, bottom, top } = layOut(start, end, input.width, processors);
-  job.forEach((j, block) => {
-    for (const row of rows.slice(bottom[block], top[block]))
-      row.fill(jobs[j].name, start[j], end[j]);
-  });
-  return rows.map((row) => row.join(""));
-}
-
-test("FCFS lets nothing pass", () => {
-  expect(timeline(fcfs, 2, "a:1x4 b:2x2 c:1x3")).toEqual(["aaaabbccc", "....bb..."]);
+  expect(
+    (await shown(workspace, {}, "runtime == 10", [input])).tables[0].rows.at(-1).meanWait,
+  ).toBe(7);
+  await expect(shown(workspace, {}, "", [await resultOf(2)])).rejects.toThrow(
+    "jobs.csv is no result for these jobs",
+  );
 });
 
-test("EASY lets a short job pass without delaying the head", () => {
-  expect(timeline(easy, 2, "a:1x4 b:2x2 c:1x3")).toEqual(["aaaabb", "ccc.bb"]);
-});
-
-test("EASY judges by the estimate, not by the run time", () => {
-  expect(timeline(easy, 2, "a:1x4 b:2x2 c:1x3/5")).toEqual(["aaaabbccc", "....bb..."]);
-});
-
-test("EASY gives the processors that the head will not need to one long job only", () => {
-  expect(timeline(easy, 4, "a:2x2 b:3x1 c:1x4 d:1x4")).toEqual([
-    "aabdddd",
-    "aab....",
-    "cccc...",
-    "..b....",
-  ]);
-});
-
-test("a second's submissions come before its terminations", () => {
-  // c still sees a running, with a shadow at 9, and so it backfills ahead of b.
-  expect(timeline(easy, 2, "a:1x2/9 b:2x1 c:1x3@2")).toEqual(["aacccb", ".....b"]);
-});
-
-test("a job that runs past its estimate keeps its processors", () => {
-  expect(timeline(easy, 1, "a:1x5/2 b:1x1@3")).toEqual(["aaaaab"]);
-});
-
-describe.each(Object.keys(POLICIES))("%s on any workload", (id) => {
-  const anyReplay = fc.integer({ min: 1, max: 12 }).chain((processors) => {
-    const seconds = fc.oneof(fc.integer({ min: 1, max: 12 }), fc.integer({ min: 1, max: 400 }));
-    const job = fc.record({
-      submit: fc.nat(40),
-      width: fc.integer({ min: 1, max: processors }),
-      runtime: seconds,
-      estimate: seconds,
-    });
-    return fc
-      .array(job, { minLength: 1, maxLength: 30, size: "max" })
-      .map((jobs) => ({ processors, jobs: jobs.sort((a, b) => a.submit - b.submit) }));
-  });
-  const holds = (check, adjust = (job) => job) =>
-    fc.assert(
-      fc.property(anyReplay, ({ processors, jobs }) => {
-        const adjusted = jobs.map(adjust);
-        const start = replay(replayOf(processors, adjusted), POLICIES[id]);
-        const placed = adjusted.map((job, i) => ({
-          ...job,
-          start: start[i],
-          end: start[i] + job.runtime,
-        }));
-        check(placed, processors);
-      }),
-      SEEDED,
-    );
-  const inUse = (jobs, time) =>
-    sum(jobs, (job) => (job.start <= time && time < job.end ? job.width : 0));
-
-  test("no job starts before its submission, and use never exceeds the machine", () => {
-    holds((jobs, processors) => {
-      for (const { start, submit } of jobs) {
-        expect(start).toBeGreaterThanOrEqual(submit);
-        expect(inUse(jobs, start)).toBeLessThanOrEqual(processors);
-      }
-    });
-  });
-
-  test("the head of the queue never waits while it fits", () => {
-    holds((jobs, processors) => {
-      for (const time of jobs.flatMap(({ submit, end }) => [submit, end])) {
-        const head = jobs.find(({ submit, start }) => submit <= time && time < start);
-        expect(head?.width ?? Infinity).toBeGreaterThan(processors - inUse(jobs, time));
-      }
-    });
-  });
-
-  test("with exact estimates, a job at the head starts as soon as those running by then allow", () => {
-    const exact = (job) => ({ ...job, estimate: job.runtime });
-    holds((jobs, processors) => {
-      for (const [i, job] of jobs.entries()) {
-        const headSince = Math.max(job.submit, ...jobs.slice(0, i).map(({ start }) => start));
-        const running = jobs.filter((other, j) => j < i || (j > i && other.start < headSince));
-        const moments = [
-          headSince,
-          ...running.map(({ end }) => end).filter((end) => end > headSince),
-        ];
-        const promised = Math.min(
-          ...moments.filter((time) => inUse(running, time) + job.width <= processors),
-        );
-        expect(job.start).toBeLessThanOrEqual(promised);
-      }
-    }, exact);
-  });
-
-  test("the Gantt chart gives each job its width once, and no processor to two jobs", () => {
-    holds((jobs, processors) => {
-      const column = (name) => Float64Array.from(jobs, (job) => job[name]);
-      const { job, bottom, top } = layOut(
-        column("start"),
-        column("end"),
-        column("width"),
-        processors,
-      );
-      const lanes = jobs.map((_, j) =>
-        [...job.keys()].flatMap((b) => (job[b] === j ? range(bottom[b], top[b]) : [])),
-      );
-      expect(lanes.map((each) => each.length)).toEqual([...column("width")]);
-      for (const { start: time } of jobs) {
-        const busy = jobs.flatMap(({ start, end }, j) =>
-          start <= time && time < end ? lanes[j] : [],
-        );
-        expect(new Set(busy.filter((lane) => lane < processors)).size).toBe(busy.length);
-      }
-    });
-  });
-});
-
-describe("conventions", () => {
-  const job = (processors, runtime, more) => ({
-    processors,
-    runtime,
-    requestedTime: runtime,
-    wait: 0,
-    ...more,
-  });
-  const FOUR = [job(2, 10), job(4, 5), job(2, 20), job(2, 8)];
-  async function simulate(jobs, parameters, header = "; MaxProcs: 4\n") {
-    const workspace = await workspaceOf(jobs, header);
-    const { result } = await run(workspace, "simulate", parameters);
-    return { ...result, waits: cells(workspace.jobs, "simulatedWait"), workspace };
-  }
-
-  test("waits and metrics of a worked example", async () => {
-    expect((await simulate(FOUR, { policy: "fcfs" })).waits).toEqual([0, 10, 15, 15]);
-    const { waits, values } = await simulate(FOUR, { policy: "easy" });
-    expect(waits).toEqual([0, 10, 15, 0]);
-    expect(values).toMatchObject({
-      meanWait: 6.25,
-      maxWait: 15,
-      meanBoundedSlowdown: 5.25 / 4,
-      utilisation: 96 / 140,
-    });
-  });
-
-  test("the integral of the plotted queue length is the sum of the waits", async () => {
-    const { workspace } = await simulate(FOUR, { policy: "fcfs" });
-    const { figures } = await workspace.present("simulate", {}, [], { sizes: {} });
-    const { marks } = figures.find(({ id }) => id === "queue").layers.at(-1);
-    expect(sum(marks, ({ y }) => y) * (marks[1].x - marks[0].x)).toBeCloseTo(40);
-  });
-
-  test("jobs that cannot be replayed are counted by reason, and have no simulated wait", async () => {
-    const { waits, notes, tables } = await simulate(
-      [job(1, 0), job(-1, 5), job(5, 5, { wait: 99 }), job(1, 5, { wait: 7 })],
-      { missingRequest: "runtime" },
-    );
-    expect(waits).toEqual([null, null, null, 0]);
-    expect(notes.join()).toMatch(
-      /1 job with no positive run time.*1 job with no size.*1 job wider than/,
-    );
-    expect(tables[0].rows[0]).toMatchObject({ schedule: "recorded", jobs: 1, meanWait: 7 });
-  });
-
-  test("jobs with no request are left out only while they are under 5%", async () => {
-    const log = (count) => [job(1, 5, { requestedTime: -1 }), ...Array(count - 1).fill(job(1, 5))];
-    expect((await simulate(log(21), {})).values.jobs).toBe(20);
-    expect((await simulate(log(20), {})).values.jobs).toBe(20);
-    expect((await simulate(log(20), { missingRequest: "leave-out" })).values.jobs).toBe(19);
-  });
-
-  test.each([
-    [{}, 30],
-    [{ overrun: "run-on" }, 80],
-    [{ load: 2 }, 40],
-    [{ processors: 8 }, 0],
-  ])("with %j the second job waits %i s", async (parameters, wait) => {
-    const { waits } = await simulate(
-      [job(4, 100, { requestedTime: 50 }), job(4, 5, { submit: 20 })],
-      parameters,
-    );
-    expect(waits[1]).toBe(wait);
-  });
-
-  test("trimming leaves out the first 1% to finish, and the jobs still there at the end", async () => {
-    const steady = range(200).map((i) => job(1, 5, { submit: 10 * i }));
-    expect((await simulate(steady, { trim: "ends" })).values.jobs).toBe(197);
-  });
-
-  test("with no header the machine is the peak use, where an end and a start do not overlap", async () => {
-    const { values } = await simulate([job(3, 10), job(2, 10), job(4, 10, { wait: 10 })], {}, "");
-    expect(values.processors).toBe(5);
-  });
+test("a log that cannot be replayed says what it lacks", async () => {
+  await expect(simulate([{ runtime: 5 }], {})).rejects.toThrow(
+    "No job has a value for processors, which a replay needs",
+  );
 });

@@ -7,7 +7,7 @@ import { Chart } from "./Chart";
 import { FigureTools } from "./FigureTools";
 import type { ChartHandlers } from "./Overlay";
 
-const MOST_LETTERS_IN_THE_HEAD = 24;
+const MOST_LETTERS_IN_THE_HEAD = 42;
 
 interface Props extends ChartHandlers {
   figure: Figure;
@@ -26,7 +26,7 @@ export const FigureCard = memo(({ figure, heading, className, ...handlers }: Pro
     </span>
   ));
   const fitsInTheHead =
-    named.map(({ name }) => name).join("----").length <= MOST_LETTERS_IN_THE_HEAD ||
+    [title, ...named.map(({ name }) => name)].join("----").length <= MOST_LETTERS_IN_THE_HEAD ||
     (isWide && named.length <= 3);
   const tools = (
     <>
@@ -46,7 +46,7 @@ export const FigureCard = memo(({ figure, heading, className, ...handlers }: Pro
         <p className="message quiet">{missing}</p>
       ) : (
         <>
-          {!fitsInTheHead && <div className="legends">{keys}</div>}
+          {!fitsInTheHead && keys.length > 0 && <div className="legends">{keys}</div>}
           <Chart figure={figure} {...handlers} />
         </>
       )}

@@ -1,9 +1,7 @@
 import type { ReactNode } from "react";
-import { useState } from "react";
 import { analysisById } from "../../analysis/catalogue";
 import { traces } from "../../workers/client";
 import { FigureCards } from "../chart/FigureCard";
-import { NumberBox } from "../components/controls";
 import { TableCard } from "../components/DataTable";
 import { download, nameAfter } from "../components/download";
 import { Findings } from "../components/Findings";
@@ -62,19 +60,17 @@ export const RepeatsView = () => (
 );
 export const BatchView = () => <Experiment analysisId="batch" across={2} />;
 
+/** The workload of the first repeat, were it resampled. */
 function SaveResampled() {
-  const { id, info } = useTrace();
-  const [seed, setSeed] = useState(1);
+  const trace = useTrace();
+  const seed = Number(shownRuns(trace, "repeats")[0]?.parameters.seed ?? 1);
   async function save() {
-    const { content } = await traces.write(id, [], { to: "swf", resample: seed });
-    download(content, nameAfter(info.name, `resampled-${seed}`, "swf"));
+    const { content } = await traces.write(trace.id, [], { to: "swf", resample: seed });
+    download(content, nameAfter(trace.info.name, `resampled-${seed}`, "swf"));
   }
   return (
-    <>
-      <NumberBox label="Its seed" value={seed} onChange={setSeed} least={0} most={1e9} whole />
-      <button type="button" className="button" onClick={() => save().catch(notify)}>
-        Save a resampled workload
-      </button>
-    </>
+    <button type="button" className="button" onClick={() => save().catch(notify)}>
+      Save a resampled workload (seed {seed})
+    </button>
   );
 }

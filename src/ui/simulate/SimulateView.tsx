@@ -1,6 +1,7 @@
-import { useState } from "react";
+import { Fragment, useState } from "react";
 import type { Figure } from "../../result/figure";
-import { FigureCards } from "../chart/FigureCard";
+import type { Table } from "../../result/table";
+import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
 import type { Span } from "../chart/zoom";
 import { TableCard } from "../components/DataTable";
@@ -42,7 +43,7 @@ export function SimulateView() {
           value={`${page}`}
           onChange={(next) => setPage(Number(next))}
         />
-        <div className="row end options">
+        <div className="row end">
           {Page === Schedules && <ColourChoice />}
           {Page === Gains && <AgainstChoice schedules={shown.tables[0]} gains={shown.tables[1]} />}
         </div>
@@ -60,8 +61,7 @@ function Schedules({ figures, tables: [, why, cast], span }: Presented) {
       <div className="grid thirds">
         <FigureCards figures={figures.filter((figure) => !isOverTime(figure))} className="short" />
       </div>
-      <OverTime figures={figures} span={span} />
-      {why && <Findings table={why} />}
+      <OverTime figures={figures} span={span} why={why} />
       {cast && (
         <div className="grid">
           <TableCard table={cast} className="whole roomy" />
@@ -97,7 +97,7 @@ function Deadlines({ figures }: Presented) {
   );
 }
 
-function OverTime({ figures, span }: Pick<Presented, "figures" | "span">) {
+function OverTime({ figures, span, why }: Pick<Presented, "figures" | "span"> & { why?: Table }) {
   const { id, zoom } = useTrace();
   const setZoom = (next?: Span) => updateTrace(id, () => ({ zoom: next }));
   const overTime = figures.filter(isOverTime);
@@ -111,7 +111,19 @@ function OverTime({ figures, span }: Pick<Presented, "figures" | "span">) {
         )}
       </ZoomBar>
       <div className="grid">
-        <FigureCards figures={overTime} className="span-4" onZoom={setZoom} />
+        {overTime.map((figure) => {
+          const rows = why?.rows.filter(({ topic }) => figure.id === `gantt-${topic}`) ?? [];
+          return (
+            <Fragment key={figure.id}>
+              <FigureCard figure={figure} className="span-4" onZoom={setZoom} />
+              {why && rows.length > 0 && (
+                <div className="whole">
+                  <Findings table={{ ...why, title: `${why.title} (${rows[0].topic})`, rows }} />
+                </div>
+              )}
+            </Fragment>
+          );
+        })}
       </div>
     </>
   );

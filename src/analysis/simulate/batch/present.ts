@@ -32,7 +32,7 @@ export function present(
       schedules.map(({ mean }) => mean),
     ),
     y: bandAxis(
-      "Rule",
+      "Goes first",
       schedules.map(({ name }) => name),
       "down",
     ),
@@ -76,7 +76,7 @@ export function present(
   };
   const gantts = schedules.map(({ id, name, colour, schedule }) => ({
     ...ganttFigure(
-      { name: inSentence(name), colour, jobs, rows, schedule, selected },
+      { name: `${inSentence(name)} first`, colour, jobs, rows, schedule, selected },
       { id: `batch-${id}`, source: "schedule", clock, x },
       shades,
       viewport,

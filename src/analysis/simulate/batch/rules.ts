@@ -15,10 +15,10 @@ const volumesOf = ({ processors, width, runtime }: Batch) =>
 
 /** Each rule's sort keys. */
 export const RULES = {
-  svf: { name: "Smallest volume first", keysOf: volumesOf },
-  fcfs: { name: "First come", keysOf: ({ width }: Batch) => width.map(() => 0) },
-  shortest: { name: "Shortest first", keysOf: ({ runtime }: Batch) => runtime },
-  narrowest: { name: "Narrowest first", keysOf: ({ width }: Batch) => width },
+  svf: { name: "Smallest volume", keysOf: volumesOf },
+  fcfs: { name: "Earliest", keysOf: ({ width }: Batch) => width.map(() => 0) },
+  shortest: { name: "Shortest", keysOf: ({ runtime }: Batch) => runtime },
+  narrowest: { name: "Narrowest", keysOf: ({ width }: Batch) => width },
 };
 
 /** Starts each job, in the order of the keys, as soon as it fits and no earlier than the one before. */

@@ -64,7 +64,7 @@ export function run(jobs: Jobs, parameters: BatchParameters): Result<BatchModel>
     `By smallest volume first, ${counted(rows.length, "job")} end after ${formatDuration(svf.mean)} on average: at most ${times(svf.mean / lowerBound)} the optimum.`,
     best === svf
       ? "No other rule here does better."
-      : `It loses to ${inSentence(best.name)}, with ${formatDuration(best.mean)}.`,
+      : `It loses to ${inSentence(best.name)} first, with ${formatDuration(best.mean)}.`,
     factor < Infinity
       ? `The widest job takes ${formatValue(widestShare, "share", clock)} of the machine, so ${times(factor)} was guaranteed.`
       : "A job takes the whole machine, so nothing was guaranteed.",
@@ -84,7 +84,7 @@ export function run(jobs: Jobs, parameters: BatchParameters): Result<BatchModel>
         title: "Rules",
         clock,
         columns: columnsOf({
-          rule: ["Rule", "text"],
+          rule: ["Goes first", "text"],
           mean: ["Mean completion", "duration"],
           ratio: ["Over the bound", "ratio"],
           makespan: ["Last completion", "duration"],

@@ -110,5 +110,5 @@ function sharedJobs(runs: ShownSimulation[], waits: Float64Array[]): Mask[] {
 /** The jobs that are scored and selected. They are the same jobs, in the same order, in every schedule. */
 export function countedIn({ jobs, shared, selected }: Compared): Mask {
   if (!selected) return shared;
-  return jobs.memo(selected, "counted", () => both(shared, selected), versionOf(shared));
+  return jobs.memo(selected, "counted", () => both(shared.slice(), selected), versionOf(shared));
 }

@@ -108,8 +108,8 @@ function deadlineGantt(compared: Compared, frame: TimeFrame, viewport: Viewport)
   );
   const shades = [
     ...(selected ? [{ name: "Not selected", colour: "all" as const }] : []),
-    { name: "In time", colour: 4, mask: selected ? both(met, selected) : met },
-    { name: "Late", colour: 5, mask: selected ? both(missed, selected) : missed },
+    { name: "In time", colour: 4, mask: selected ? both(met.slice(), selected) : met },
+    { name: "Late", colour: 5, mask: selected ? both(missed.slice(), selected) : missed },
   ];
   const figure = {
     ...ganttFigure(compared, { ...frame, id: `deadlines-gantt-${name}` }, shades, viewport),

@@ -2,7 +2,8 @@ import type { Presentation, Viewport } from "../../../result/analysis";
 import type { Figure } from "../../../result/figure";
 import { inSentence } from "../../../result/format";
 import { comparedHistograms } from "../../charts/histogram";
-import { shadesOf } from "./colouring";
+import { shadesWithin } from "../../charts/shades";
+import { columnIn, shadesBy } from "./colouring";
 import type { Compared } from "./compared";
 import { ganttFigure } from "./gantt";
 import { keptFigures, queueFigure, type TimeFrame, utilisationFigure } from "./over-time";
@@ -19,16 +20,22 @@ export const schedulesPage: Page = (all, frame, viewport) => {
   const stories = all.flatMap((each) => storyOf(each) ?? []);
   // One job's wait is understood against all the others.
   const plotted = stories.length > 0 ? all.map((each) => ({ ...each, selected: undefined })) : all;
-  const column = viewport.options?.colour;
+  const colour = viewport.options?.colour ?? "";
+  const peers = [...new Set(all.flatMap((each) => columnIn(each, colour) ?? []))];
 
   function ganttOf(compared: Compared): Figure[] {
     const id = `gantt-${compared.name}`;
     if (viewport.only && viewport.only.figure !== id) return [];
     const story = storyOf(compared);
-    const shades = story ? storyShades(story) : shadesOf(compared, column);
+    const column = columnIn(compared, colour);
+    const shades = story
+      ? storyShades(story)
+      : column
+        ? shadesBy(compared, column, peers)
+        : shadesWithin(compared.selected);
     const figure = ganttFigure(compared, { ...frame, id }, shades, viewport);
     if (story) return [{ ...figure, layers: [...figure.layers, ...storyMarkers(story, frame.x)] }];
-    if (!column || !compared.jobs.has(column)) return [figure];
+    if (!column) return [figure];
     const label = inSentence(compared.jobs.label(column).replace(/ \(\w+\)$/, ""));
     return [{ ...figure, hint: `${figure.hint}. Colours show ${label}`, uses: [column] }];
   }

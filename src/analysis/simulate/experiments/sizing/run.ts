@@ -55,11 +55,11 @@ export function run(
     const beside =
       change === 0
         ? "as today"
-        : `${formatValue(Math.abs(change), "share", clock)} ${change > 0 ? "more" : "fewer"}`;
-    return `${formatNumber(processors)} under ${name} (${beside})`;
+        : `${formatValue(Math.abs(change), "share", clock)} ${change > 0 ? "more" : "fewer"} than today`;
+    return `${counted(processors, "processor")} under ${name} (${beside})`;
   });
   const findings = [
-    `To keep the ${inSentence(METRICS[metric].label)} under ${formatDuration(target)}, the ${counted(today, "processor")} must become ${needs.join("; ")}.`,
+    `To keep the ${inSentence(METRICS[metric].label)} under ${formatDuration(target)}, it takes ${needs.join("; ")}.`,
     answers.some(({ enough }) => enough.processors === widest)
       ? `No machine smaller than the widest job, ${formatNumber(widest)}, was tried.`
       : "One processor fewer misses the target.",

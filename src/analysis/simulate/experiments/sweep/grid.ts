@@ -39,7 +39,7 @@ export function gridOf(jobs: Jobs, parameters: SweepParameters) {
   const { parameter: name, values: typed = USUAL[name]?.values } = parameters;
   const [about] = parametersOf(simulate).filter((each) => each.name === name);
   const numberIn = (text: string) => {
-    const value = text.trim() && resolveParameters(simulate, { [name]: text })[name];
+    const value = text.trim() && resolveParameters(simulate, { [name]: text.trim() })[name];
     if (typeof value === "number") return value;
     throw new UsageError(
       `values cannot be ${typed}. Join them by commas, or give a range such as 0.8..1.4.`,

@@ -1,0 +1,139 @@
+import { describe, expect, test } from "vitest";
+import { writeTrace } from "../../../formats/write/writers";
+import { carryOut } from "../../../project/parts";
+import { sampleTrace } from "../../../project/sample";
+import { computeHere, Workspace } from "../../../project/workspace";
+import { job } from "../../../testing/replays";
+import { read, run, workspaceOf } from "../../../testing/traces";
+import { contendersIn } from "./contenders";
+import { pairedDifference } from "./repeats/differences";
+
+const TRACE = sampleTrace(1500);
+const resultOf = async (id, parameters) => (await run(new Workspace(TRACE), id, parameters)).result;
+const findingsOf = ({ tables }) => tables[0].rows.map(({ finding }) => finding).join(" ");
+
+test("policies are read with their own parameters, whatever their expressions hold", () => {
+  const all = contendersIn(
+    'fcfs, sjbf; easy, name=mine, order=max(width, 2) + (user == "a;b"), ageing=2h',
+    { load: 2 },
+  );
+  expect(all.map(({ name }) => name)).toEqual(["fcfs", "sjbf", "mine"]);
+  expect(all[2].with()).toMatchObject({
+    order: 'max(width, 2) + (user == "a;b")',
+    ageing: 7200,
+    load: 2,
+  });
+});
+
+test.each([
+  [{ policies: "easy; eazy" }, "policy cannot be eazy"],
+  [{ policies: "easy; easy" }, "holds easy twice"],
+  [{ policies: "order=width" }, "must start with a policy"],
+  [{ values: "1, fast" }, "load cannot be fast"],
+  [{ values: "1,,2" }, "values cannot be 1,,2"],
+  [{ only: "99" }, "numbered from 0 to 17"],
+])("a sweep with %j is refused", (parameters, message) =>
+  expect(resultOf("sweep", parameters)).rejects.toThrow(message),
+);
+
+describe("a sweep", () => {
+  const SWEEP = { policies: "fcfs; easy", values: "0.5, 1" };
+
+  test("gives what single runs do", async () => {
+    const sweep = await resultOf("sweep", SWEEP);
+    const { coreHoursLeftOut, ...single } = (await resultOf("simulate", { load: 0.5 })).values;
+    expect(sweep.tables[1].rows[1]).toEqual({ policy: "easy", value: 0.5, ...single });
+    expect(findingsOf(sweep)).toContain("the best is easy at every value");
+  });
+
+  test("of sizes gives every machine the same jobs, and a range has seven steps", async () => {
+    const { rows } = (
+      await resultOf("sweep", { parameter: "processors", values: "40..160", policies: "easy" })
+    ).tables[1];
+    expect(rows.map(({ processors }) => processors)).toEqual([40, 60, 80, 100, 120, 140, 160]);
+    expect(new Set(rows.map(({ jobs }) => jobs)).size).toBe(1);
+  });
+
+  test("says which policy a parameter does not reach", async () => {
+    const sweep = await resultOf("sweep", {
+      parameter: "error",
+      values: "0, 2",
+      policies: "easy; easy, estimate=exact",
+    });
+    expect(findingsOf(sweep)).toContain("no difference to easy.");
+  });
+
+  test("that is cancelled keeps its finished runs, can be made again as it is, and goes on from there", async () => {
+    const workspace = new Workspace(TRACE);
+    const computed = [];
+    const attempt = (lost) =>
+      carryOut(
+        workspace,
+        workspace.plan("sweep", SWEEP),
+        async (plan) => {
+          if (lost.includes(plan.parameters.only))
+            return new Promise((_, reject) => setTimeout(reject, 0, new Error("Cancelled.")));
+          computed.push(plan.parameters.only);
+          return (await plan.analysis.load()).run(workspace.jobs, plan.parameters, {});
+        },
+        { onProgress() {}, onPartial() {} },
+      );
+    const shownIn = async (each) => (await each.shown("sweep", {}, []))[0].result;
+    await expect(attempt(["1", "3"])).rejects.toThrow("Cancelled");
+    expect(findingsOf(await shownIn(workspace))).toContain("from 2 of its 4 runs");
+    const reopened = new Workspace(TRACE);
+    await reopened.restore({ rules: [], runs: workspace.state.runs }, computeHere);
+    expect(await shownIn(reopened)).toEqual(await shownIn(workspace));
+
+    await attempt([]);
+    expect(computed).toEqual(["0", "2", "1", "3"]);
+    expect(await shownIn(workspace)).toEqual(await resultOf("sweep", SWEEP));
+  });
+});
+
+test.each([
+  [25, 9],
+  [45, 6],
+  [500, 3],
+])(
+  "to keep every wait under %i s, six jobs of 3 processors and 20 s need %i",
+  async (target, processors) => {
+    const workspace = await workspaceOf(Array(6).fill(job(3, 20)), "; MaxProcs: 4\n");
+    expect((await run(workspace, "sizing", { metric: "maxWait", target })).result.values).toEqual({
+      processors,
+      today: 4,
+    });
+  },
+);
+
+test("a paired interval is Student's, and skips the pairs that lack a run", () => {
+  const { pairs, difference, low, high } = pairedDifference(
+    [11, 22, 33, 44, NaN],
+    [10, 20, 30, 40, 50],
+  );
+  // t is 3.1824 on three degrees of freedom, and the standard error is √(5/12).
+  expect([pairs, difference]).toEqual([4, 2.5]);
+  expect([low, high]).toEqual([expect.closeTo(0.4457, 3), expect.closeTo(4.5543, 3)]);
+});
+
+test("repeats tell a real difference from none", async () => {
+  const result = await resultOf("repeats", { policies: "easy; fcfs; easy, name=twin", repeats: 5 });
+  expect(findingsOf(result)).toMatch(/fcfs is worse than easy.*twin and easy cannot be told apart/);
+  expect(result.values.low).toBeGreaterThan(0);
+  expect(result.values.high).toBeGreaterThan(result.values.low);
+});
+
+test("a saved resampled workload is the one that its repeat ran on", async () => {
+  const workspace = new Workspace(sampleTrace(10_000));
+  const { model } = (
+    await run(workspace, "repeats", { variation: "resample", policies: "easy", repeats: 2 })
+  ).result;
+  const text = [
+    ...writeTrace(workspace.jobs, workspace.info, { to: "swf", resample: 2 }, () => {}),
+  ].join("");
+  expect(text).toContain("resampled, with the seed 2");
+  expect(
+    (await run(new Workspace(await read(text)), "simulate", { seed: 2 })).result.values,
+  ).toMatchObject(model[1]);
+  expect(model[0].meanWait).not.toBe(model[1].meanWait);
+});

@@ -49,5 +49,5 @@ export default defineConfig(({ isSsrBuild }) => ({
   ssr: isSsrBuild
     ? { noExternal: true, external: ["@playwright/test"], resolve: { conditions: ["module"] } }
     : {},
-  test: { include: ["src/**/*.test.ts"], testTimeout: 120_000 },
+  test: { include: ["src/**/*.test.ts"], testTimeout: 120_000, maxWorkers: "100%" },
 }));

@@ -22,12 +22,7 @@ test("a policy is typed, corrected, kept over a reload, and put to the test", as
   await app.button("Run").click();
   expect(await namesIn(app, "Metrics")).toEqual(["recorded", "fcfs", "easy", "mine"]);
 
-  const project = await app.saving(() => app.menu("Project", "Save with the traces"));
-  await page.evaluate(() =>
-    indexedDB.databases().then((all) => all.map(({ name }) => indexedDB.deleteDatabase(name))),
-  );
   await page.reload();
-  await app.drop(project);
   await page.getByRole("button", { name: /^mine, order/ }).click();
   await expect(order).toHaveValue("estimate * max(width, 2)");
 

@@ -4,6 +4,7 @@ import type { Cell, Table, TableColumn } from "../result/table";
 import { latexText } from "./latex";
 
 const MOST_ROOMY_COLUMNS = 7;
+const SHRUNK_TO_FIT = String.raw`\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}`;
 const WIDEST_COLUMN = 50;
 const HEADING_LINE = /\S.{0,9}(?=\s|$)|\S+/g;
 
@@ -74,18 +75,20 @@ function tableLatex(table: Table, warn: Warn): string {
   };
   const head = line(labels.map(stacked));
   const body = rows.map((cells) => line(cells.map((cell) => latexText(cell, warn))));
+  const isWide = sides.length > MOST_ROOMY_COLUMNS;
   return [
-    "% Needs \\usepackage{booktabs}",
+    `% Needs \\usepackage{booktabs${isWide ? ",graphicx" : ""}}`,
     "\\begin{table*}",
-    `  \\centering\\${sides.length > MOST_ROOMY_COLUMNS ? "scriptsize" : "footnotesize"}\\setlength{\\tabcolsep}{3.5pt}`,
+    `  \\centering\\${isWide ? "scriptsize" : "footnotesize"}\\setlength{\\tabcolsep}{3.5pt}`,
     `  \\caption{${latexText(captionOf(table), warn)}}`,
+    ...(isWide ? [`  ${SHRUNK_TO_FIT}{%`] : []),
     `  \\begin{tabular}{${sides.join("")}}`,
     "    \\toprule",
     head,
     "    \\midrule",
     ...body,
     "    \\bottomrule",
-    "  \\end{tabular}",
+    `  \\end{tabular}${isWide ? "}" : ""}`,
     "\\end{table*}\n",
   ].join("\n");
 }

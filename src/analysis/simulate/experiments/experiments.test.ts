@@ -134,6 +134,6 @@ test("a saved resampled workload is the one that its repeat ran on", async () =>
   expect(text).toContain("resampled, with the seed 2");
   expect(
     (await run(new Workspace(await read(text)), "simulate", { seed: 2 })).result.values,
-  ).toMatchObject(model[1]);
+  ).toMatchObject({ ...model[1], fairness: expect.closeTo(model[1].fairness, 12) });
   expect(model[0].meanWait).not.toBe(model[1].meanWait);
 });

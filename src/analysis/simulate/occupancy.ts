@@ -23,6 +23,8 @@ export function startsAndEnds(
 
 /** The rectangles of a Gantt chart: a job is drawn as one or more runs of processors. */
 export interface Blocks {
+  /** For each job, the first of its blocks, which follow each other. */
+  first: Uint32Array;
   job: Uint32Array;
   bottom: Float64Array;
   top: Float64Array;
@@ -84,6 +86,7 @@ export function layOut(
 
   startsAndEnds(start, end, { onStart, onEnd });
   return {
+    first: firstBlock,
     job: Uint32Array.from(jobs),
     bottom: Float64Array.from(bottoms),
     top: Float64Array.from(tops),

@@ -8,6 +8,9 @@ import { type ChartHandlers, Overlay } from "./Overlay";
 import { toCanvas } from "./rasterise";
 import { useSize } from "./use-size";
 
+/** A chart that is out of sight waits for a brush or a pan to pause this long. */
+const OUT_OF_SIGHT_MS = 200;
+
 export function chartElement(figureId: string): Element | null {
   return document.querySelector(`[data-figure="${CSS.escape(figureId)}"]`);
 }
@@ -27,14 +30,14 @@ export function Chart({ figure, ...handlers }: { figure: Figure } & ChartHandler
   }, []);
 
   useLayoutEffect(() => {
+    if (!layout || !frame.current) return;
     const fontFamily = '"Inter Variable", system-ui, sans-serif';
-    if (layout)
-      chart.current?.draw(figure, layout, {
-        theme,
-        fontFamily,
-
-        rasterise: toCanvas,
-      });
+    const draw = () =>
+      chart.current?.draw(figure, layout, { theme, fontFamily, rasterise: toCanvas });
+    const { top, bottom } = frame.current.getBoundingClientRect();
+    if (bottom > 0 && top < innerHeight) return draw();
+    const timer = setTimeout(draw, OUT_OF_SIGHT_MS);
+    return () => clearTimeout(timer);
   }, [figure, layout, theme]);
 
   const dependsOnSize =

@@ -10,18 +10,13 @@ export function toCanvas(
 ): HTMLCanvasElement {
   const scale = Math.max(1, Math.round((devicePixelRatio * shownWidth) / width));
   const image = new ImageData(width * scale, height * scale);
-  const { data } = image;
-  for (let cell = 0; cell < opacity.length; cell++) {
-    if (opacity[cell] === 0) continue;
-    const [left, top] = [(cell % width) * scale, Math.floor(cell / width) * scale];
-    for (let y = top; y < top + scale; y++) {
-      for (let at = 4 * (y * image.width + left), end = at + 4 * scale; at < end; at += 4) {
-        data[at] = rgb[0];
-        data[at + 1] = rgb[1];
-        data[at + 2] = rgb[2];
-        data[at + 3] = opacity[cell];
-      }
-    }
+  const pixels = new Uint32Array(image.data.buffer);
+  const shades = Uint8Array.from({ length: 4 * 256 }, (_, at) => rgb[at % 4] ?? at >> 2);
+  const pixelOf = new Uint32Array(shades.buffer);
+  for (let y = 0, at = 0; y < image.height; y++) {
+    const first = Math.floor(y / scale) * width;
+    for (let cell = first; cell < first + width; cell++)
+      for (let copy = 0; copy < scale; copy++) pixels[at++] = pixelOf[opacity[cell]];
   }
   const canvas = Object.assign(document.createElement("canvas"), {
     width: image.width,

@@ -1,16 +1,16 @@
 import { useState } from "react";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
-import type { Span } from "../chart/zoom";
 import { TableCard } from "../components/DataTable";
 import { Findings } from "../components/Findings";
 import { PageBar } from "../components/PageBar";
 import { RunPanel } from "../components/RunPanel";
 import { View } from "../components/View";
 import { useFirstRuns } from "../state/runs";
-import { updateTrace, useTrace } from "../state/traces";
+import { useTrace } from "../state/traces";
 import { useFollowedPage } from "../state/use-page";
 import { usePresentation } from "../state/use-presentation";
+import { useZoom } from "../state/zooms";
 import { AnomalyTable } from "./AnomalyTable";
 import { MergeOffer } from "./MergeOffer";
 import { SeriesForm } from "./SeriesForm";
@@ -20,8 +20,8 @@ const ID = "series-forecast";
 export function SeriesForecastView() {
   // The quick methods are shown while the network trains.
   useFirstRuns(ID, [{ epochs: 0 }, {}]);
-  const { id, zoom, info } = useTrace();
-  const setZoom = (span?: Span) => updateTrace(id, () => ({ zoom: span }));
+  const { info } = useTrace();
+  const [zoom, setZoom] = useZoom();
   const [page, setPage] = useState(0);
   const shown = usePresentation(ID, { page, zoom });
   useFollowedPage(shown, page, setPage);

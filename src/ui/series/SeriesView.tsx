@@ -1,16 +1,14 @@
 import { FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
-import type { Span } from "../chart/zoom";
 import { TableCard } from "../components/DataTable";
 import { Stats } from "../components/Stats";
 import { View } from "../components/View";
-import { updateTrace, useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
+import { useZoom } from "../state/zooms";
 import { AnomalyTable } from "./AnomalyTable";
 
 export function SeriesView() {
-  const { id, zoom } = useTrace();
-  const setZoom = (span?: Span) => updateTrace(id, () => ({ zoom: span }));
+  const [zoom, setZoom] = useZoom();
   const shown = usePresentation("series", { zoom });
   const [measures, anomalies, series] = shown.tables;
   const count = shown.figures.length;

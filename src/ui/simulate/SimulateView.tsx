@@ -3,7 +3,6 @@ import type { Figure } from "../../result/figure";
 import type { Table } from "../../result/table";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
-import type { Span } from "../chart/zoom";
 import { TableCard } from "../components/DataTable";
 import { Findings } from "../components/Findings";
 import { PageBar } from "../components/PageBar";
@@ -11,30 +10,35 @@ import { RunPanel } from "../components/RunPanel";
 import { Switch } from "../components/Switch";
 import { View } from "../components/View";
 import { useFirstRuns } from "../state/runs";
-import { updateTrace, useTrace } from "../state/traces";
+import { useTrace } from "../state/traces";
 import { useFollowedPage } from "../state/use-page";
 import { type Presented, usePresentation } from "../state/use-presentation";
+import { useZoom } from "../state/zooms";
 import { AgainstChoice, BesideChoices, ColourChoice } from "./choices";
 
 const PAGES = { 0: "Schedules", 1: "Who gains", 2: "Deadlines" };
 
+/** Made once, so that a pan does not render the form again. */
+const CONTROLS = (
+  <>
+    <PageBar>
+      <BesideChoices />
+    </PageBar>
+    <RunPanel analysisId="simulate" />
+  </>
+);
+
 export function SimulateView() {
   useFirstRuns("simulate", [{ policy: "fcfs" }, { policy: "easy" }]);
-  const { zoom, options } = useTrace();
+  const { options } = useTrace();
+  const [zoom] = useZoom();
   const [page, setPage] = useState(0);
   const shown = usePresentation("simulate", { zoom, page, options });
   useFollowedPage(shown, page, setPage);
   const Page = [Schedules, Gains, Deadlines][shown.pages?.page ?? 0];
-  const controls = (
-    <>
-      <PageBar>
-        <BesideChoices />
-      </PageBar>
-      <RunPanel analysisId="simulate" />
-    </>
-  );
+
   return (
-    <View shown={shown} controls={controls}>
+    <View shown={shown} controls={CONTROLS}>
       <TableCard table={shown.tables[0]} />
       <div className="row">
         <Switch
@@ -98,8 +102,7 @@ function Deadlines({ figures }: Presented) {
 }
 
 function OverTime({ figures, span, why }: Pick<Presented, "figures" | "span"> & { why?: Table }) {
-  const { id, zoom } = useTrace();
-  const setZoom = (next?: Span) => updateTrace(id, () => ({ zoom: next }));
+  const [zoom, setZoom] = useZoom();
   const overTime = figures.filter(isOverTime);
   return (
     <>

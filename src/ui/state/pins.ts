@@ -5,6 +5,7 @@ import { record, restoreTrace } from "./history";
 import { commitRoute, useRoute, viewOf } from "./route";
 import { activate, traceById, updateTrace } from "./traces";
 import { changeView } from "./views";
+import { zoomTo } from "./zooms";
 
 interface Exporting {
   /** The figure in the export dialog, and its place in the tray if it is pinned. */
@@ -57,7 +58,8 @@ export async function reopen(recipe: Recipe): Promise<void> {
   for (const setting of [...inputs, recipe]) if (!(await bringBack(setting))) return;
   const by =
     parameters.by ?? runs.findLast((run) => run.analysis === analysis)?.parameters.by ?? before.by;
-  updateTrace(source, () => ({ by: String(by), zoom, camera, options, sought: figure }));
+  zoomTo(source, zoom);
+  updateTrace(source, () => ({ by: String(by), camera, options, sought: figure }));
   changeView(source, analysis, {
     parameters,
     inputs: inputs.map(({ name, source }) => ({ name, source })),

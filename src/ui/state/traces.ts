@@ -34,8 +34,7 @@ export interface OpenTrace extends WorkspaceState {
   camera?: [number, number];
   /** What has been chosen for the figures, such as the column that colours them. */
   options?: Record<string, string>;
-  /** The stretch of time that is zoomed to. */
-  zoom?: [number, number];
+
   /** The figure of a reopened pin, until its view has shown it. */
   sought?: string;
 }

@@ -1,5 +1,6 @@
 import { both, chosenIn, type Mask } from "../../../math/mask";
 import { gather } from "../../../math/order";
+import { Spans } from "../../../math/spans";
 import type { Shown } from "../../../result/analysis";
 import type { Colour } from "../../../result/figure";
 import type { Jobs } from "../../../trace/jobs";
@@ -111,4 +112,13 @@ function sharedJobs(runs: ShownSimulation[], waits: Float64Array[]): Mask[] {
 export function countedIn({ jobs, shared, selected }: Compared): Mask {
   if (!selected) return shared;
   return jobs.memo(selected, "counted", () => both(shared.slice(), selected), versionOf(shared));
+}
+
+/** The jobs that are between these two of their times at some moment of a window. */
+export function jobsBetween(
+  { jobs }: Charted,
+  [from, to]: Float64Array[],
+  window: { from: number; to: number },
+): Uint32Array {
+  return jobs.memo(to, "spans", () => new Spans(from, to)).within(window);
 }

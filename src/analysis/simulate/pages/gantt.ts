@@ -1,5 +1,5 @@
 import { Coverage } from "../../../math/coverage";
-import { gather, indicesWhere } from "../../../math/order";
+import { gather } from "../../../math/order";
 import { totals } from "../../../math/statistics";
 import type { Only, Viewport } from "../../../result/analysis";
 import type { Box, Figure, Items, Layer } from "../../../result/figure";
@@ -7,7 +7,8 @@ import { counted, formatDuration, formatTime } from "../../../result/format";
 import { linearAxis } from "../../charts/axes";
 import { askedOf, gridSize, jobItems, jobMark } from "../../charts/scatter";
 import type { Shade } from "../../charts/shades";
-import type { Charted } from "./compared";
+import type { Blocks } from "../occupancy";
+import { type Charted, jobsBetween } from "./compared";
 import type { TimeFrame } from "./over-time";
 
 const MOST_SEPARATE_BOXES = 2000;
@@ -33,8 +34,7 @@ export function ganttFigure(
     blocks,
     "visible",
     () => {
-      const inFrame = (job: number) => end[job] > dense.x.from && start[job] < dense.x.to;
-      const visible = indicesWhere(blocks.job.length, (block) => inFrame(blocks.job[block]));
+      const visible = jobsBetween(charted, [start, end], dense.x);
       return {
         visible,
         whole: () => jobs.memo(visible, "covered", () => covered(charted, visible, dense)),
@@ -42,20 +42,21 @@ export function ganttFigure(
     },
     JSON.stringify(dense),
   );
-  const few = visible.length <= MOST_SEPARATE_BOXES;
+  const few =
+    visible.length <= MOST_SEPARATE_BOXES &&
+    blocksOf(blocks, visible).length <= MOST_SEPARATE_BOXES;
   const layers = shades.map(({ name, colour, mask }): Layer => {
-    const shown = mask
-      ? gather(
-          visible,
-          indicesWhere(visible.length, (i) => mask[blocks.job[visible[i]]]),
-        )
-      : visible;
-    const common = { name, colour, items: asked.items ? itemsOf(charted, shown) : undefined };
+    const shown = mask ? visible.filter((job) => mask[job]) : visible;
+    const common = {
+      name,
+      colour,
+      items: asked.items ? itemsOf(charted, blocksOf(blocks, shown)) : undefined,
+    };
     if (few)
       return {
         ...common,
         kind: "boxes",
-        marks: Array.from(shown, (block) => boxOf(charted, frame, block)),
+        marks: blocksOf(blocks, shown).map((block) => boxOf(charted, frame, block)),
       };
     const values = mask ? covered(charted, shown, dense) : whole();
     return {
@@ -78,9 +79,16 @@ export function ganttFigure(
   };
 }
 
+function blocksOf(blocks: Blocks, shown: Uint32Array): number[] {
+  const all: number[] = [];
+  for (const job of shown)
+    for (let block = blocks.first[job]; blocks.job[block] === job; block++) all.push(block);
+  return all;
+}
+
 function itemsOf(
   { jobs, rows, schedule: { blocks, start, end } }: Charted,
-  shown: Uint32Array,
+  shown: number[],
 ): Items {
   const owners = gather(blocks.job, shown);
   return {
@@ -118,15 +126,13 @@ function covered(
 ): Float64Array {
   const coverage = new Coverage(columns, rows);
   const [perSecond, perProcessor] = [columns / (x.to - x.from), rows / (y.to - y.from)];
-  for (const block of shown) {
-    const job = blocks.job[block];
-    coverage.add(
-      (start[job] - x.from) * perSecond,
-      (end[job] - x.from) * perSecond,
-      (blocks.bottom[block] - y.from) * perProcessor,
-      (blocks.top[block] - y.from) * perProcessor,
-      1,
-    );
+  for (const job of shown) {
+    const left = (start[job] - x.from) * perSecond;
+    const right = (end[job] - x.from) * perSecond;
+    for (let block = blocks.first[job]; blocks.job[block] === job; block++) {
+      const bottom = (blocks.bottom[block] - y.from) * perProcessor;
+      coverage.add(left, right, bottom, (blocks.top[block] - y.from) * perProcessor, 1);
+    }
   }
   return coverage.cells();
 }

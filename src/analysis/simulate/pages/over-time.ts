@@ -5,7 +5,7 @@ import type { Figure, LayerOf } from "../../../result/figure";
 import { formatDuration } from "../../../result/format";
 import { linearAxis } from "../../charts/axes";
 import { gridSize } from "../../charts/scatter";
-import type { Compared } from "./compared";
+import { type Compared, jobsBetween } from "./compared";
 
 /** What the figures of one zoomable stretch of time share. */
 export type TimeFrame = Pick<Figure, "source" | "clock" | "x" | "zoomBounds">;
@@ -77,8 +77,8 @@ function meansOverTime(all: Compared[], { x }: TimeFrame, mostSteps: number, sta
     const { name, colour, selected } = compared;
     const { from, to, weight } = stay(compared);
     const coverage = new Coverage(steps, 1);
-    for (let job = 0; job < from.length; job++) {
-      if (to[job] <= x.from || from[job] >= x.to || selected?.[job] === 0) continue;
+    for (const job of jobsBetween(compared, [from, to], x)) {
+      if (selected?.[job] === 0) continue;
       coverage.add((from[job] - x.from) / step, (to[job] - x.from) / step, 0, 1, weight(job));
     }
     const marks = Array.from(coverage.cells(), (y, i) => ({ x: x.from + (i + 0.5) * step, y }));
@@ -92,9 +92,9 @@ function meansOverTime(all: Compared[], { x }: TimeFrame, mostSteps: number, sta
 export function keptFigures(all: Compared[], frame: TimeFrame, viewport: Viewport): Figure[] {
   const hybrids = all.filter(({ run, records }) => records && run.parameters.policy === "hybrid");
   if (hybrids.length === 0) return [];
-  const untilNext: Stay = ({ schedule: { submit }, records }) => ({
+  const untilNext: Stay = ({ jobs, schedule: { submit }, records }) => ({
     from: submit,
-    to: submit.map((time, job) => submit[job + 1] ?? time),
+    to: jobs.memo(submit, "next", () => submit.map((time, job) => submit[job + 1] ?? time)),
     weight: (job) => records?.kept?.[job] ?? 0,
   });
   const { layers, values, step } = meansOverTime(

@@ -1,0 +1,36 @@
+const CHUNK = 128;
+
+/** Finds the spans that reach into a window. It is quick when they are roughly in order of time. */
+export class Spans {
+  readonly #from: Float64Array;
+  readonly #to: Float64Array;
+  /** Of each chunk of spans. */
+  readonly #earliest: Float64Array;
+  readonly #latest: Float64Array;
+
+  constructor(from: Float64Array, to: Float64Array) {
+    this.#from = from;
+    this.#to = to;
+    const chunks = Math.ceil(from.length / CHUNK);
+    this.#earliest = new Float64Array(chunks).fill(Infinity);
+    this.#latest = new Float64Array(chunks).fill(-Infinity);
+    for (let i = 0; i < from.length; i++) {
+      const chunk = Math.floor(i / CHUNK);
+      if (from[i] < this.#earliest[chunk]) this.#earliest[chunk] = from[i];
+      if (to[i] > this.#latest[chunk]) this.#latest[chunk] = to[i];
+    }
+  }
+
+  /** Their indices, ascending. */
+  within({ from, to }: { from: number; to: number }): Uint32Array {
+    const [starts, ends] = [this.#from, this.#to];
+    const found = new Uint32Array(starts.length);
+    let count = 0;
+    for (let chunk = 0; chunk < this.#earliest.length; chunk++) {
+      if (this.#latest[chunk] <= from || this.#earliest[chunk] >= to) continue;
+      for (let i = chunk * CHUNK, end = Math.min(i + CHUNK, starts.length); i < end; i++)
+        if (ends[i] > from && starts[i] < to) found[count++] = i;
+    }
+    return found.subarray(0, count);
+  }
+}

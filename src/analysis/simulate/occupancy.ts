@@ -1,3 +1,4 @@
+import { insertAt, removeAt } from "../../math/lists";
 import { countAtMost, gather, indicesWhere, sortOrder } from "../../math/order";
 import type { Schedule } from "./schedule";
 
@@ -65,12 +66,12 @@ export function layOut(
   }
 
   function onEnd(job: number): void {
-    for (let block = firstBlock[job]; jobs[block] === job; block++) {
+    for (let block = firstBlock[job]; block < jobs.length && jobs[block] === job; block++) {
       const run = countAtMost(freeFrom, bottoms[block]);
       if (freeFrom[run] === tops[block]) freeFrom[run] = bottoms[block];
       else {
-        freeFrom.splice(run, 0, bottoms[block]);
-        freeTo.splice(run, 0, tops[block]);
+        insertAt(freeFrom, run, bottoms[block]);
+        insertAt(freeTo, run, tops[block]);
       }
       if (run > 0 && freeTo[run - 1] === bottoms[block]) {
         freeTo[run - 1] = freeTo[run];
@@ -80,8 +81,8 @@ export function layOut(
   }
 
   function dropRun(run: number): void {
-    freeFrom.splice(run, 1);
-    freeTo.splice(run, 1);
+    removeAt(freeFrom, run);
+    removeAt(freeTo, run);
   }
 
   startsAndEnds(start, end, { onStart, onEnd });

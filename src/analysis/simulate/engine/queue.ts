@@ -1,4 +1,5 @@
 import TinyQueue from "tinyqueue";
+import { countAtMost } from "../../../math/order";
 import type { Seconds } from "../../../trace/metrics";
 import type { Machine } from "./machine";
 import { NONE, Ranking } from "./ranking";
@@ -59,7 +60,9 @@ export class Queue extends Ranking {
 
 /** The waiting jobs by width, to tell at once whether a long queue holds any that could start. */
 export class Widths {
-  readonly #byWidth = new Map<number, Ranking>();
+  /** Those that some job has, ascending, and those jobs by length. */
+  readonly #widths: number[] = [];
+  readonly #jobs: Ranking[] = [];
   readonly #machine: Machine;
 
   constructor(machine: Machine) {
@@ -68,21 +71,30 @@ export class Widths {
 
   add(job: number): void {
     const { width, length } = this.#machine;
-    const alike = this.#byWidth.get(width[job]) ?? new Ranking(length);
-    this.#byWidth.set(width[job], alike);
-    alike.add(job);
+    let at = countAtMost(this.#widths, width[job]) - 1;
+    if (at < 0 || this.#widths[at] < width[job]) {
+      this.#widths.splice(++at, 0, width[job]);
+      this.#jobs.splice(at, 0, new Ranking(length));
+    }
+    this.#jobs[at].add(job);
   }
 
   remove(job: number): void {
-    const width = this.#machine.width[job];
-    const alike = this.#byWidth.get(width);
-    alike?.remove(job);
-    if (alike?.first === NONE) this.#byWidth.delete(width);
+    const at = countAtMost(this.#widths, this.#machine.width[job]) - 1;
+    this.#jobs[at].remove(job);
+    if (this.#jobs[at].first !== NONE) return;
+    this.#widths.splice(at, 1);
+    this.#jobs.splice(at, 1);
   }
 
-  /** Whether the shortest job of some width passes a test. */
+  get anyFits(): boolean {
+    return this.#widths.length > 0 && this.#widths[0] <= this.#machine.free;
+  }
+
+  /** Whether the shortest job of some width that fits now passes a test. */
   some(passes: (job: number) => boolean): boolean {
-    for (const alike of this.#byWidth.values()) if (passes(alike.first)) return true;
+    for (let i = 0; i < this.#widths.length && this.#widths[i] <= this.#machine.free; i++)
+      if (passes(this.#jobs[i].first)) return true;
     return false;
   }
 }

@@ -1,4 +1,5 @@
 import { range } from "d3-array";
+import { insertAt, removeAt } from "../../../math/lists";
 
 export const NONE = -1;
 const MOST_IN_A_BLOCK = 256;
@@ -22,7 +23,7 @@ export class Ranking {
     if (this.blocks.length === 0) this.blocks.push([]);
     const at = this.#blockOf(job);
     const block = this.blocks[at];
-    block.splice(this.#placeIn(block, job), 0, job);
+    insertAt(block, this.#placeIn(block, job), job);
     if (block.length > MOST_IN_A_BLOCK)
       this.blocks.splice(at + 1, 0, block.splice(MOST_IN_A_BLOCK / 2));
   }
@@ -30,7 +31,7 @@ export class Ranking {
   remove(job: number): void {
     const at = this.#blockOf(job);
     const block = this.blocks[at];
-    block.splice(this.#placeIn(block, job), 1);
+    removeAt(block, this.#placeIn(block, job));
     if (block.length === 0) this.blocks.splice(at, 1);
   }
 

@@ -50,7 +50,7 @@ export function backfiller(machine: Machine, { order, backfill, refresh = 0, hea
   }
 
   function pass(): void {
-    const anyFits = widths.some(fits);
+    const { anyFits } = widths;
     if (!anyFits && (order.drifts || headOf)) return;
     const isDue = anyFits && machine.now >= sortedAt + refresh;
     if (isDue) sortedAt = machine.now;

@@ -45,7 +45,7 @@ export const hybrid: Policy = (machine, lab) => {
   }
 
   function pass(): void {
-    if (!widths.some(fits)) return;
+    if (!widths.anyFits) return;
     const { now } = machine;
     const room: Room = { all: machine.profile(), planned: machine.profile((job) => planned[job]) };
     const shapes = { processors, width, length, kept: keptNow() };

@@ -52,7 +52,9 @@ export function orderReader(machine: Machine, lab: Lab) {
   const used = new Set<string>();
   return {
     estimate,
-    learn: usage.learn,
+    learn(job: number, runtime: number, now: number): void {
+      if (used.has("usage")) usage.learn(job, runtime, now);
+    },
     read(parameter: string, text: string): Order {
       const expression = Object.hasOwn(ORDERS, text) ? ORDERS[text] : text;
       const { formula, names } = compile(parameter, expression, lab.jobs, variables);

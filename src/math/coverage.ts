@@ -18,14 +18,14 @@ export class Coverage {
     const steps = this.#steps;
     const rows = this.#rows;
     if (!(right > 0 && left < this.#columns)) return;
-    const from = left > 0 ? left : 0;
-    const to = right < this.#columns ? right : this.#columns;
+    const from = Math.max(left, 0);
+    const to = Math.min(right, this.#columns);
     const rise = (from | 0) * rows;
     const fall = (to | 0) * rows;
     const lateRise = from - (from | 0);
     const lateFall = to - (to | 0);
     for (let row = bottom > 0 ? bottom | 0 : 0; row < top && row < rows; row++) {
-      const share = weight * ((top < row + 1 ? top : row + 1) - (bottom > row ? bottom : row));
+      const share = weight * (Math.min(top, row + 1) - Math.max(bottom, row));
       steps[rise + row] += share * (1 - lateRise);
       steps[rise + rows + row] += share * lateRise;
       steps[fall + row] -= share * (1 - lateFall);

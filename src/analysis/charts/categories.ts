@@ -23,11 +23,12 @@ export interface Split {
 }
 
 /** The largest classes of the whole workload, so that a selection changes no colour, and then the rest. */
-export function splitBy(jobs: Jobs, by: string): Split {
+export function splitBy(jobs: Jobs, by: string, weight?: "coreHours"): Split {
   const { column, name, pick, ordered } = groupingOf(jobs, by);
   const { codes, texts } = column;
-  return jobs.memo(codes, "split", () => {
-    const top = largestFirst(tally(codes, texts.length)).slice(0, MOST_COLOURED);
+  return jobs.memo(codes, `split ${weight}`, () => {
+    const sizes = tally(codes, texts.length, undefined, weight && jobs.numbers(weight));
+    const top = largestFirst(sizes).slice(0, MOST_COLOURED);
     if (ordered) top.sort((a, b) => a - b);
     const placeOf = new Int32Array(texts.length + 1).fill(top.length);
     const categories = top.map((code, place): Category => {

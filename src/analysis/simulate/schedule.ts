@@ -4,6 +4,9 @@ import { sortOrder } from "../../math/order";
 import { knownValues, quantile, totals } from "../../math/statistics";
 import { boundedSlowdowns, type Seconds } from "../../trace/metrics";
 
+/** Recorded starts that are this close differ by rounding alone. */
+const SAME_MOMENT: Seconds = 0.001;
+
 interface Timing {
   submit: Float64Array;
   wait: Float64Array;
@@ -44,7 +47,7 @@ export function scheduleOf(
   let latest = -Infinity;
   const passed = start.map((time) => {
     if (time > latest) latest = time;
-    return Number.isNaN(time) ? NaN : Number(time < latest);
+    return Number.isNaN(time) ? NaN : Number(time < latest - SAME_MOMENT);
   });
   return {
     ...timing,

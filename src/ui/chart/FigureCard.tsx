@@ -26,7 +26,8 @@ export const FigureCard = memo(({ figure, heading, className, ...handlers }: Pro
     </span>
   ));
   const fitsInTheHead =
-    [title, ...named.map(({ name }) => name)].join("----").length <= MOST_LETTERS_IN_THE_HEAD ||
+    [title, ...named.map(({ name }) => name)].join("----").length <=
+      MOST_LETTERS_IN_THE_HEAD * (figure.zoomBounds ? 2 : 1) ||
     (isWide && named.length <= 3);
   const tools = (
     <>

@@ -60,10 +60,11 @@ export function SimulateView() {
 const isOverTime = ({ zoomBounds }: Figure) => zoomBounds !== undefined;
 
 function Schedules({ figures, tables: [, why, cast], span }: Presented) {
+  const waits = figures.filter((figure) => !isOverTime(figure));
   return (
     <>
-      <div className="grid thirds">
-        <FigureCards figures={figures.filter((figure) => !isOverTime(figure))} className="short" />
+      <div className={waits.length % 3 === 0 ? "grid thirds" : "grid"}>
+        <FigureCards figures={waits} className="short" />
       </div>
       <OverTime figures={figures} span={span} why={why} />
       {cast && (

@@ -26,7 +26,7 @@ export function shadesBy(
   peers: string[],
 ): Shade[] {
   const split = isCategory(jobs, column)
-    ? splitBy(jobs, column)
+    ? splitBy(jobs, column, "coreHours")
     : inRanges(jobs, column, cutsOf(jobs, peers));
   const make = () =>
     categoryShades({ ...split, categoryOf: gather(split.categoryOf, rows) }).filter(({ mask }) =>

@@ -82,7 +82,7 @@ export async function writeOutputs(
   }
 }
 
-async function allPages(
+export async function allPages(
   workspace: Workspace,
   { analysis, parameters, inputs }: Run,
 ): Promise<Presentation[]> {

@@ -67,8 +67,11 @@ export function matplotlibScript(
     ];
   });
   const hasLegend = style.legend !== "none" && named.some(({ kind }) => kind !== "heat");
+  // A key, and letters that average 0.6 em in matplotlib's font.
+  const entryWidth =
+    style.textSize * (3.5 + 0.6 * Math.max(0, ...named.map(({ name }) => name.length)));
   const legendColumns =
-    style.legend === "right" ? 1 : Math.max(1, Math.floor(plot.width / (7 * style.textSize)));
+    style.legend === "right" ? 1 : Math.max(1, Math.floor(plot.width / entryWidth));
   const legend = [
     `legend = axes.legend(${LEGEND_PLACES[style.legend]}, ncol=${legendColumns}, frameon=False, columnspacing=1, handletextpad=0.4)`,
     "for key in legend.findobj(matplotlib.collections.PathCollection):",
@@ -150,6 +153,12 @@ function drawing(
 ): string[] {
   const parts = (...names: Exclude<Part, number>[]) =>
     names.map((part) => `${part.replace("To", "_to")} = ${read(part)}`);
+  const centres = () => [
+    ...parts("x", "y"),
+    ...(["x", "y"] as const)
+      .filter((along) => figure[along].bands)
+      .map((along) => `${along} = [band + 0.5 for band in ${along}]`),
+  ];
   switch (layer.kind) {
     case "bars": {
       const [along, across, bar] =
@@ -167,7 +176,7 @@ function drawing(
     case "line": {
       const dash = greyscale && dashOf(layer.colour, 1);
       return [
-        ...parts("x", "y"),
+        ...centres(),
         `axes.plot(x, y, linewidth=1, ${dash ? `dashes=${python(dash)}, ` : ""}${look})`,
       ];
     }
@@ -205,14 +214,16 @@ function drawing(
             ? `s=${2 * layer.radius ** 2}`
             : "s=1.5, alpha=0.6, rasterized=True";
         return [
-          ...parts("x", "y"),
-          ...(figure.y.bands ? ["y = [band + 0.5 for band in y]"] : []),
+          ...centres(),
           `axes.scatter(x, y, ${"ringed" in layer ? 'facecolors="none"' : "linewidths=0"}, ${size}, ${look})`,
           ...annotations(layer),
         ];
       }
       return [
         ...parts("x", "xTo", "y", "yTo"),
+        ...(figure.y.bands
+          ? ["y, y_to = [top + 1 / 3 for top in y], [bottom - 1 / 3 for bottom in y_to]"]
+          : []),
         "boxes = [[(a, c), (b, c), (b, d), (a, d)] for a, b, c, d in zip(x, x_to, y, y_to)]",
         `axes.add_collection(matplotlib.collections.PolyCollection(boxes, linewidth=0, rasterized=True, ${look}))`,
       ];

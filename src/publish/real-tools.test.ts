@@ -4,15 +4,13 @@ import { describe, expect, test } from "vitest";
 import { TABLE_FORMATS } from "../render/table-files";
 import { PRESETS } from "../result/style";
 import { AWKWARD_NAMES, gallery, studied } from "../testing/gallery";
-import { pinned, together, tool, works, written } from "../testing/pins";
+import { pinned, pythonWithMatplotlib, together, tool, works, written } from "../testing/pins";
 import { run } from "../testing/traces";
 
 const workspace = await studied();
 const hasPoppler = works("pdffonts", "-v");
-// Debian's matplotlib is for its own Python, which need not be the first on the path.
-const python = ["python3", "/usr/bin/python3"].find((program) =>
-  works(program, "-c", "import matplotlib"),
-);
+
+const python = pythonWithMatplotlib();
 const users = (more) => pinned(workspace, "summary", "top", more);
 
 describe.skipIf(!hasPoppler)("poppler", () => {

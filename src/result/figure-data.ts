@@ -113,7 +113,7 @@ function* rowsOf({ columns, series }: FigureData): Iterable<Cell[]> {
     for (let i = 0; i < items.x.length; i++) {
       const cells = columns.map(({ part, bands }) => {
         const value = valuesOf(items, part)?.[i] ?? NaN;
-        return Number.isNaN(value) ? null : (bands?.[value] ?? value);
+        return Number.isNaN(value) ? null : (bands?.[Math.floor(value)] ?? value);
       });
       yield [name, ...cells];
     }

@@ -53,6 +53,10 @@ export async function written(workspace, pin, kinds) {
 
 export const works = (program, ...args) => spawnSync(program, args).status === 0;
 
+/** Debian's matplotlib is for its own Python, which need not be the first on the path. */
+export const pythonWithMatplotlib = () =>
+  ["python3", "/usr/bin/python3"].find((program) => works(program, "-c", "import matplotlib"));
+
 /** A tool's output. It throws, with that output, if the tool fails. */
 export function tool(folder, program, ...args) {
   const { status, stdout, stderr } = spawnSync(program, args, { cwd: folder, encoding: "utf8" });

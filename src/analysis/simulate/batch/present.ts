@@ -19,7 +19,7 @@ export function present(
   const { rows, schedules } = result.model;
   const selected = selection.mask && gather(selection.mask, rows);
   const shades = shadesWithin(selected);
-  const bound = [0, schedules.length].map((y) => ({ x: result.values.lowerBound, y }));
+
   const completion: Figure = {
     id: "completion",
     source: "completion",
@@ -44,7 +44,12 @@ export function present(
         colour,
         marks: [{ from: row, to: row + 1, value: mean, note: [name] }],
       })),
-      { kind: "line", name: "Lower bound", colour: "ink", guide: true, marks: bound },
+      {
+        kind: "markers",
+        name: "Lower bound",
+        colour: "ink",
+        marks: [{ x: result.values.lowerBound }],
+      },
     ],
   };
 

@@ -49,6 +49,12 @@ function intervalsFigure(parameters: RepeatsParameters, trials: Trials, clock: C
       name,
       colour,
       marks: [{ left: low, right: high, bottom: row + 0.5 + BAR, top: row + 0.5 - BAR, note }],
+      items: {
+        x: Float64Array.of(low),
+        xTo: Float64Array.of(high),
+        y: Float64Array.of(row),
+        more: [{ label: "Mean difference", unit, values: Float64Array.of(difference) }],
+      },
     };
   });
   const dots = shown.flatMap(({ differences }, row) =>
@@ -71,13 +77,7 @@ function intervalsFigure(parameters: RepeatsParameters, trials: Trials, clock: C
     layers: [
       ...intervals,
       { kind: "points", name: "One workload", colour: "ink", radius: 1.5, marks: dots },
-      {
-        kind: "line",
-        name: "No difference",
-        colour: "ink",
-        guide: true,
-        marks: [0, shown.length].map((y) => ({ x: 0, y })),
-      },
+      { kind: "markers", name: "No difference", colour: "ink", marks: [{ x: 0 }] },
     ],
     titledAxes: true,
     missing: shown.length > 0 ? undefined : "It takes two runs each of two policies.",

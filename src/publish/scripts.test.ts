@@ -1,0 +1,47 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { CATALOGUE } from "../analysis/catalogue";
+import { allPages } from "../cli/outputs";
+import { sampleTrace } from "../project/sample";
+import { Workspace } from "../project/workspace";
+import { pinned, pythonWithMatplotlib, tool, written } from "../testing/pins";
+import { busyHost, seriesOf } from "../testing/series";
+import { run } from "../testing/traces";
+
+const python = pythonWithMatplotlib();
+
+/** Runs each script up to the point of painting, which the tests of the gallery cover. */
+const RUN_ALL = `
+import runpy, sys, matplotlib.pyplot as plt
+plt.Figure.savefig = lambda *args, **more: None
+for script in sys.argv[1:]:
+    print(runpy.run_path(script)["axes"].has_data())
+    plt.close("all")
+`;
+
+test("a line across classes names them in its data", async () => {
+  const workspace = new Workspace(sampleTrace(500));
+  await run(workspace, "simulate");
+  const pin = pinned(workspace, "simulate", "gains-by-size");
+  const { folder } = await written(workspace, pin, ["data"]);
+  expect(readFileSync(join(folder, "figure.csv"), "utf8")).toMatch(/^easy,1,1\r?\neasy,2,1\r?$/m);
+});
+
+test.skipIf(!python).each(CATALOGUE)(
+  "every figure of $id has data and a script that plots it",
+  async ({ id, takes = ["jobs"] }) => {
+    const workspace = takes.includes("jobs")
+      ? new Workspace(sampleTrace(3000))
+      : await seriesOf(busyHost(600));
+    const pages = await allPages(workspace, await run(workspace, id));
+    const figures = pages.flatMap((page) => page.figures).filter(({ missing }) => !missing);
+    const scripts = [];
+    for (const figure of new Set(figures.map((each) => each.id))) {
+      const pin = pinned(workspace, id, figure);
+      const { folder } = await written(workspace, pin, ["data", "script"]);
+      scripts.push(join(folder, "figure-redraw.py"));
+    }
+    expect(tool(".", python, "-c", RUN_ALL, ...scripts)).toBe("True\n".repeat(scripts.length));
+  },
+);

@@ -107,7 +107,7 @@ test("a chart shows its data, and tables export in four formats", async ({ app, 
     CSV: "id,submit",
     Excel: "PK",
     Markdown: "| Job | Submitted",
-    LaTeX: "% Needs \\usepackage{booktabs}",
+    LaTeX: "% Needs \\usepackage{booktabs,graphicx}",
   };
   for (const [format, start] of Object.entries(starts)) {
     expect(

@@ -67,11 +67,8 @@ export function matplotlibScript(
     ];
   });
   const hasLegend = style.legend !== "none" && named.some(({ kind }) => kind !== "heat");
-  // A key, and letters that average 0.6 em in matplotlib's font.
-  const entryWidth =
-    style.textSize * (3.5 + 0.6 * Math.max(0, ...named.map(({ name }) => name.length)));
   const legendColumns =
-    style.legend === "right" ? 1 : Math.max(1, Math.floor(plot.width / entryWidth));
+    style.legend === "right" ? 1 : Math.max(1, Math.floor(plot.width / (7 * style.textSize)));
   const legend = [
     `legend = axes.legend(${LEGEND_PLACES[style.legend]}, ncol=${legendColumns}, frameon=False, columnspacing=1, handletextpad=0.4)`,
     "for key in legend.findobj(matplotlib.collections.PathCollection):",

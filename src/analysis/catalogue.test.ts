@@ -1,17 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { sampleTrace } from "../project/sample";
-import { Workspace } from "../project/workspace";
 import { drawingSvg } from "../render/print/svg";
 import { acceptedValues, parametersOf, resolveParameters } from "../result/parameters";
+import { sampleFor } from "../testing/gallery";
 import { pinned, proofOf } from "../testing/pins";
-import { busyHost, seriesOf } from "../testing/series";
 import { anyJobs, run, SEEDED, STOCKHOLM, workspaceOf } from "../testing/traces";
 import { analysisById, CATALOGUE } from "./catalogue";
 
 test.each(CATALOGUE)("$id returns what it declares", async (analysis) => {
-  const takesJobs = analysis.takes?.includes("jobs") ?? true;
-  const workspace = takesJobs ? new Workspace(sampleTrace(3000)) : await seriesOf(busyHost(600));
+  const workspace = await sampleFor(analysis.takes);
   const { result } = await run(workspace, analysis.id);
   expect(Object.keys(result.values)).toEqual(Object.keys(analysis.values));
   expect(Object.keys(result.columns)).toEqual(Object.keys(analysis.columns));

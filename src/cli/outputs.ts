@@ -62,8 +62,7 @@ export async function writeOutputs(
     });
     await save(directory, { name: `report.${format}`, content });
   }
-  const figures = pages.flatMap((page) => page.figures).filter(({ missing }) => !missing);
-  for (const [id, figure] of new Map(figures.map((each) => [each.id, each]))) {
+  for (const [id, figure] of drawnFigures(pages)) {
     const recipe = workspace.recipe({ ...sighting, figure: id, uses: columnsUsed(figure) });
     const proof = await press.proof(
       { name: figure.title, panels: [{ recipe, edits: {} }], style: DEFAULT_STYLE },
@@ -80,6 +79,12 @@ export async function writeOutputs(
       await save(directory, { ...file, name: file.name.replace(/\.csv$/, ".data.csv") });
     }
   }
+}
+
+/** By id, since a figure may be on several pages. */
+export function drawnFigures(pages: Presentation[]) {
+  const figures = pages.flatMap((page) => page.figures).filter(({ missing }) => !missing);
+  return new Map(figures.map((each) => [each.id, each]));
 }
 
 export async function allPages(

@@ -2,11 +2,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CATALOGUE } from "../analysis/catalogue";
-import { allPages } from "../cli/outputs";
+import { allPages, drawnFigures } from "../cli/outputs";
 import { sampleTrace } from "../project/sample";
 import { Workspace } from "../project/workspace";
+import { sampleFor } from "../testing/gallery";
 import { pinned, pythonWithMatplotlib, tool, written } from "../testing/pins";
-import { busyHost, seriesOf } from "../testing/series";
 import { run } from "../testing/traces";
 
 const python = pythonWithMatplotlib();
@@ -30,14 +30,11 @@ test("a line across classes names them in its data", async () => {
 
 test.skipIf(!python).each(CATALOGUE)(
   "every figure of $id has data and a script that plots it",
-  async ({ id, takes = ["jobs"] }) => {
-    const workspace = takes.includes("jobs")
-      ? new Workspace(sampleTrace(3000))
-      : await seriesOf(busyHost(600));
+  async ({ id, takes }) => {
+    const workspace = await sampleFor(takes);
     const pages = await allPages(workspace, await run(workspace, id));
-    const figures = pages.flatMap((page) => page.figures).filter(({ missing }) => !missing);
     const scripts = [];
-    for (const figure of new Set(figures.map((each) => each.id))) {
+    for (const figure of drawnFigures(pages).keys()) {
       const pin = pinned(workspace, id, figure);
       const { folder } = await written(workspace, pin, ["data", "script"]);
       scripts.push(join(folder, "figure-redraw.py"));

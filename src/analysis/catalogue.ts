@@ -25,7 +25,27 @@ import { simulate } from "./simulate/declaration";
 import { repeats } from "./simulate/experiments/repeats/declaration";
 import { sizing } from "./simulate/experiments/sizing/declaration";
 import { sweep } from "./simulate/experiments/sweep/declaration";
+import { asymmetricCores } from "./studies/asymmetric-cores/declaration";
+import { consolidation } from "./studies/consolidation/declaration";
+import { fpga } from "./studies/fpga/declaration";
+import { gpuSessions } from "./studies/gpu-sessions/declaration";
+import { metaScheduler } from "./studies/meta-scheduler/declaration";
+import { multiResource } from "./studies/multi-resource/declaration";
+import { partitioning } from "./studies/partitioning/declaration";
+import { slaColocation } from "./studies/sla-colocation/declaration";
 import { timeline } from "./timeline/declaration";
+
+/** In the gallery's order. */
+export const STUDIES = [
+  multiResource,
+  metaScheduler,
+  consolidation,
+  slaColocation,
+  gpuSessions,
+  asymmetricCores,
+  partitioning,
+  fpga,
+];
 
 export const CATALOGUE: Analysis[] = [
   summary,
@@ -51,6 +71,7 @@ export const CATALOGUE: Analysis[] = [
   sizing,
   repeats,
   batch,
+  ...STUDIES,
   report,
   series,
   seriesForecast,

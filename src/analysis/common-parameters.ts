@@ -15,3 +15,22 @@ export const by = parameter(z.string().default("user"), {
   takes: "a grouping",
   help: "What makes the classes: a text field, a count such as processors, hour, timeOfDay or weekday, or several joined by +.",
 });
+
+export const only = parameter(
+  z
+    .string()
+    .regex(/^\d+(, *\d+)*$/, "Join whole numbers by commas")
+    .optional(),
+  {
+    label: "Only these runs",
+    takes: "numbers from 0, joined by commas",
+    help: "Makes just some of the runs. One that was cancelled names here those that it finished.",
+    shown: "never",
+  },
+);
+
+export const values = parameter(z.string().optional(), {
+  label: "Values",
+  takes: "values joined by commas, or a range such as 0.8..1.4",
+  help: "A range has seven even steps. If unset, some that suit the parameter.",
+});

@@ -10,15 +10,20 @@ import { type OpenOptions, remedyFor, settingsOf } from "./import-options";
 
 const NAMES_LISTED = 4;
 
+interface Opening extends OpenOptions {
+  /** Several series become one dataset without being asked to. */
+  mergesSeries?: boolean;
+}
+
 export const describeProblem = ({ message, doubt }: Problem) =>
   doubt ? `${message} ${remedyFor(doubt)}` : message;
 
 /** Opens the files as one dataset, with a rule for each `--where`, and prints its warnings. */
 export async function openWorkspace(
   paths: string[],
-  options: OpenOptions,
+  options: Opening,
   wanted: DatasetKind[] = ["jobs"],
-) {
+): Promise<{ workspace: Workspace; warnings: string[] }> {
   const { where = [], define = [], merge } = options;
   if (paths.length === 0) throw new UsageError("Name a file or a folder, or - for standard input.");
   // A mistyped option should not have to wait for a large file.
@@ -38,6 +43,8 @@ export async function openWorkspace(
   const traces = datasets.map(({ trace }) => trace);
   const fitting = traces.filter(({ info }) => wanted.includes(info.kind));
   const [trace, ...others] = fitting.length > 0 ? fitting : traces;
+  if (others.length > 0 && trace.info.kind === "series" && options.mergesSeries && !merge)
+    return openWorkspace(paths, { ...options, merge: true }, wanted);
   if (others.length > 0) {
     const names = [trace, ...others].slice(0, NAMES_LISTED).map(({ info }) => info.name);
     const remedy = ["jobs", "series"].includes(trace.info.kind) && !merge ? ", or add --merge" : "";
@@ -74,10 +81,10 @@ export async function openWorkspace(
 /** Opens a further input. A dataset of the first one's kind gets its rules and computed columns. */
 export async function openBeside(
   path: string,
-  { zone, dateOrder, decimal }: OpenOptions,
+  { zone, dateOrder, decimal, mergesSeries }: Opening,
   first: Workspace,
 ) {
-  const opened = await openWorkspace([path], { zone, dateOrder, decimal });
+  const opened = await openWorkspace([path], { zone, dateOrder, decimal, mergesSeries });
   const { computed, rules, info } = first.state;
   if (opened.workspace.info.kind === info.kind) opened.workspace.setComputed(computed, rules);
   return opened;

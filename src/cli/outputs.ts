@@ -33,7 +33,7 @@ export async function writeOutputs(
   format: "svg" | "pdf",
   workspace: Workspace,
   run: Run,
-  others: [string, Workspace][],
+  others: Workspace[],
 ): Promise<void> {
   const { jobs } = workspace;
   const hasJobs = workspace.info.kind === "jobs";
@@ -48,9 +48,9 @@ export async function writeOutputs(
     await save(directory, { name: `${table.id}.csv`, content: tableCsv(table) });
   }
 
-  const workspaceOf = (source: string) => (source ? others[Number(source)][1] : workspace);
+  const workspaceOf = (source: string) => (source ? others[Number(source)] : workspace);
   const press = new Press(workspaceOf);
-  const inputs = others.map(([name, other], i) => ({ name, source: `${i}`, ...other.setting() }));
+  const inputs = run.inputs.map(({ recipe }) => recipe);
   const { analysis, parameters } = run;
   const sighting = { source: "", analysis: analysis.id, parameters, selection: [], inputs };
   for (const format of pages[0]?.report ? REPORT_FORMATS : []) {

@@ -22,14 +22,15 @@ export async function run(analysisId: string, files: string[], options: Options)
   const analysis = analysisById(analysisId);
   const parameters = resolveParameters(analysis, Object.fromEntries(options.set ?? []));
   const { first, others } = sortedInputs(analysis, options.input ?? []);
+  const opening = { ...options, mergesSeries: analysis.study !== undefined };
   const { workspace, warnings } = await openWorkspace(
     [...files, ...first],
-    options,
+    opening,
     analysis.takes,
   );
   const inputs: [string, Workspace][] = [];
   for (const [name, file] of others) {
-    const opened = await openBeside(file, options, workspace);
+    const opened = await openBeside(file, opening, workspace);
     inputs.push([name, opened.workspace]);
     warnings.push(...opened.warnings.map((warning) => `${file}: ${warning}`));
   }
@@ -39,7 +40,7 @@ export async function run(analysisId: string, files: string[], options: Options)
     const plan = workspace.plan(
       analysisId,
       parameters,
-      inputs.map(([name, other]) => other.asInput(name)),
+      inputs.map(([name, other], i) => other.asInput(name, `${i}`)),
     );
     finished = workspace.addRun(plan, await computeHere(plan));
   } catch (error) {
@@ -51,7 +52,7 @@ export async function run(analysisId: string, files: string[], options: Options)
       options.format,
       workspace,
       finished,
-      inputs,
+      inputs.map(([, other]) => other),
     );
 
   const kept = `--where keeps ${counted(workspace.jobs.count, "job")}: ${options.where?.join("; ")}`;

@@ -35,6 +35,17 @@ export function totals(values: Float64Array, mask?: Mask) {
   return count ? { count, sum, mean: sum / count, max } : { count, sum: NaN, mean: NaN, max: NaN };
 }
 
+/** Jain's index: 1 when all are equal, 1/n when one has everything, and NaN when none has anything. */
+export function jainIndex(values: Iterable<number>): number {
+  let [count, sum, squares] = [0, 0, 0];
+  for (const value of values) {
+    count++;
+    sum += value;
+    squares += value ** 2;
+  }
+  return sum ** 2 / (count * squares);
+}
+
 /** Interpolates as R's default (type 7) does. Reorders `values`, which must hold no NaN. */
 export function quantile(values: Float64Array, share: number): number {
   if (values.length === 0) return NaN;

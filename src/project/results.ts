@@ -4,7 +4,7 @@ import type { RunRecipe } from "./saved";
 const RECENT_KEPT = 4;
 
 /** A run's label and colour, and the names of its rules, make no difference to its result. */
-function keyOf({ analysis, parameters, rules, computed, needs }: RunRecipe): string {
+function keyOf({ analysis, parameters, rules, computed, needs, inputs }: RunRecipe): string {
   const given = Object.entries(parameters).filter(([, value]) => value !== undefined);
   const used = needs.map((run) => [run.label, keyOf(run)]);
   return JSON.stringify([
@@ -13,6 +13,7 @@ function keyOf({ analysis, parameters, rules, computed, needs }: RunRecipe): str
     rules.map(({ expression }) => expression).sort(),
     computed,
     used,
+    inputs,
   ]);
 }
 

@@ -1,8 +1,8 @@
-import type { Analysis, Parameters, Result, Surroundings } from "../result/analysis";
+import type { Analysis, Input, Parameters, Result, Surroundings } from "../result/analysis";
 import { spreadRows } from "../trace/columns";
 import { usesRun } from "../trace/expression/parse";
 import type { Jobs } from "../trace/jobs";
-import type { Computed, Rule, RunRecipe } from "./saved";
+import type { Computed, InputRecipe, Rule, RunRecipe } from "./saved";
 
 /** The jobs that some rules leave. */
 export interface Workload {
@@ -17,7 +17,12 @@ export interface Workload {
   jobs: Jobs;
 }
 
+export interface GivenInput extends Input {
+  recipe: InputRecipe;
+}
+
 export interface Plan extends Surroundings {
+  inputs: GivenInput[];
   analysis: Analysis;
   parameters: Parameters;
   workload: Workload;
@@ -32,7 +37,12 @@ export interface Run extends Plan {
   result: Result;
 }
 
-export function recipeOf({ label, analysis, parameters, colour, workload }: Run): RunRecipe {
+/** Those that the result depends on. Others are only shown beside it. */
+export const inputsRead = ({ analysis, inputs }: Plan) => (analysis.readsOfInput ? inputs : []);
+
+export function recipeOf(run: Run): RunRecipe {
+  const { label, analysis, parameters, colour, workload } = run;
+  const inputs = inputsRead(run).map(({ recipe }) => recipe);
   return {
     label,
     analysis: analysis.id,
@@ -41,6 +51,7 @@ export function recipeOf({ label, analysis, parameters, colour, workload }: Run)
     computed: workload.computed,
     rules: workload.rules,
     needs: workload.needs,
+    inputs: inputs.length > 0 ? inputs : undefined,
   };
 }
 

@@ -17,6 +17,8 @@ const rule = z.object({ name: z.string(), expression: z.string(), enabled: z.boo
 
 const computed = z.object({ name: z.string(), expression: z.string() });
 
+const input = { name: z.string(), source: sourceId };
+
 const run = z.object({
   label: z.string().regex(/^[A-Za-z_]\w*$/),
   analysis: z.string(),
@@ -27,6 +29,9 @@ const run = z.object({
   get needs() {
     return z.array(run);
   },
+  get inputs() {
+    return z.array(inputRecipe).optional();
+  },
 });
 
 const setting = z.object({
@@ -35,14 +40,21 @@ const setting = z.object({
   runs: z.array(run),
 });
 
-const input = { name: z.string(), source: sourceId };
+const inputRecipe = z.object({
+  ...input,
+  computed: z.array(computed).optional(),
+  rules: z.array(rule),
+  get runs() {
+    return z.array(run);
+  },
+});
 
 const view = z.object({ parameters, inputs: z.array(z.object(input)) });
 
 const recipe = z.object({
   source: sourceId,
   ...setting.shape,
-  inputs: z.array(z.object({ ...input, ...setting.shape })).optional(),
+  inputs: z.array(inputRecipe).optional(),
   analysis: z.string(),
   parameters,
   figure: z.string(),
@@ -105,6 +117,8 @@ export type Setting = z.output<typeof setting>;
 export type SavedView = z.output<typeof view>;
 /** All that it takes to make a run again: `needs` are the runs whose columns its rules use. */
 export type RunRecipe = z.output<typeof run>;
+/** A further input, with the rules that it is under. */
+export type InputRecipe = z.output<typeof inputRecipe>;
 /** All that it takes to make a figure again. */
 export type Recipe = z.output<typeof recipe>;
 /** A pinned figure, of one panel or several. */

@@ -1,7 +1,7 @@
 import { analysisById } from "../analysis/catalogue";
 import { intersection } from "../math/mask";
 import { indicesWhere } from "../math/order";
-import type { Input, Parameters, Presentation, Result, Shown, Viewport } from "../result/analysis";
+import type { Parameters, Presentation, Result, Shown, Viewport } from "../result/analysis";
 import { resolveParameters } from "../result/parameters";
 import { InputError, UsageError } from "../trace/errors";
 import { matching } from "../trace/expression/evaluate";
@@ -15,6 +15,8 @@ import { ComputedColumns } from "./computed";
 import { Results } from "./results";
 import {
   type Compute,
+  type GivenInput,
+  inputsRead,
   type Plan,
   type Run,
   Runs,
@@ -28,6 +30,9 @@ import { fieldsOf, type WorkspaceState } from "./state";
 
 /** A figure as a view has it: what a recipe holds, less what the workspace knows. */
 export type Sighting = Omit<Recipe, keyof Setting> & { uses?: string[] };
+
+/** Finds an open dataset by its hash. */
+export type WorkspaceOf = (source: string) => Workspace;
 
 export const computeHere: Compute = async (plan) =>
   (await plan.analysis.load()).run(plan.workload.jobs, plan.parameters, plan);
@@ -49,7 +54,7 @@ export class Workspace {
   constructor(trace: Trace, results = new Results()) {
     this.#trace = trace;
     this.#results = results;
-    this.#all = new Jobs(trace.jobs);
+    this.#all = new Jobs({ ...trace.jobs, synthetic: trace.info.synthetic });
     this.#runs = new Runs(this.#all);
     this.#computed = new ComputedColumns(this.#all);
     this.#selector = new Selector(this.#all);
@@ -86,7 +91,7 @@ export class Workspace {
   }
 
   /** Fixes what a run will work on, so that it can be computed elsewhere and handed to `addRun`. */
-  plan(analysisId: string, given: Parameters, inputs: Input[] = []): Plan {
+  plan(analysisId: string, given: Parameters, inputs: GivenInput[] = []): Plan {
     const analysis = analysisById(analysisId);
     const { takes = ["jobs"] } = analysis;
     if (!takes.includes(this.info.kind)) {
@@ -106,8 +111,12 @@ export class Workspace {
   }
 
   /** The model of an earlier run that this plan only refines. */
-  earlierModel({ analysis, parameters, workload }: Plan): unknown {
+  earlierModel(plan: Plan): unknown {
+    const { analysis, parameters, workload } = plan;
+    const inputsOf = (each: Plan) =>
+      JSON.stringify(inputsRead(each).map(({ jobs }) => versionOf(jobs)));
     const refines = (run: Run) =>
+      inputsOf(run) === inputsOf(plan) &&
       run.workload.key === workload.key &&
       JSON.stringify(run.workload.computed) === JSON.stringify(workload.computed) &&
       sameParameters(run.parameters, parameters, analysis.refinements);
@@ -130,17 +139,21 @@ export class Workspace {
   }
 
   /** Makes these runs again, in place of any with their labels, and then sets the rest. */
-  async restore({ computed = [], rules, runs }: Setting, compute: Compute): Promise<void> {
+  async restore(
+    { computed = [], rules, runs }: Setting,
+    compute: Compute,
+    workspaceOf: WorkspaceOf,
+  ): Promise<void> {
     const finished: Run[] = [];
-    for (const recipe of runs) finished.push(await this.#rerun(recipe, compute));
+    for (const recipe of runs) finished.push(await this.#rerun(recipe, compute, workspaceOf));
     for (const run of finished) this.#runs.put(run);
     this.setComputed(computed, rules);
   }
 
   /** The same trace with other rules and runs. Results are shared, and this workspace is untouched. */
-  async fork(setting: Setting, compute: Compute): Promise<Workspace> {
+  async fork(setting: Setting, compute: Compute, workspaceOf: WorkspaceOf): Promise<Workspace> {
     const fork = new Workspace(this.#trace, this.#results);
-    await fork.restore(setting, compute);
+    await fork.restore(setting, compute, workspaceOf);
     return fork;
   }
 
@@ -153,7 +166,8 @@ export class Workspace {
     const shown = analysis.keeps === "live" ? [] : this.#runs.shownFor(analysis);
     const typed = Object.values(sighting.parameters).filter((value) => typeof value === "string");
     const mentioned = [...expressionsOf(selection), ...uses, ...typed];
-    return { ...sighting, ...this.setting(mentioned, shown), selection };
+    const inputs = analysis.readsOfInput ? shown.map(recipeOf)[0]?.inputs : sighting.inputs;
+    return { ...sighting, ...this.setting(mentioned, shown), inputs, selection };
   }
 
   /** The rules in force, and all that they and some other expressions need. */
@@ -162,8 +176,10 @@ export class Workspace {
     return { rules, ...this.#behind([...expressionsOf(rules), ...expressions], runs) };
   }
 
-  asInput(name: string): Input {
-    return { name, title: this.info.name, jobs: this.jobs };
+  /** `source` is what a recipe calls this dataset. */
+  asInput(name: string, source: string): GivenInput {
+    const recipe = { name, source, ...this.setting() };
+    return { name, title: this.info.name, jobs: this.jobs, recipe };
   }
 
   /** The selection within the workload. */
@@ -177,7 +193,7 @@ export class Workspace {
     analysisId: string,
     given: Parameters,
     clauses: Clause[],
-    inputs: Input[] = [],
+    inputs: GivenInput[] = [],
   ): Promise<Shown[]> {
     const { run } = await analysisById(analysisId).load();
     const plan = this.plan(analysisId, given, inputs);
@@ -209,7 +225,7 @@ export class Workspace {
     given: Parameters,
     clauses: Clause[],
     viewport: Viewport,
-    inputs: Input[] = [],
+    inputs: GivenInput[] = [],
   ): Promise<Presentation> {
     const { present } = await analysisById(analysisId).load();
     const shown = await this.shown(analysisId, given, clauses, inputs);
@@ -253,9 +269,14 @@ export class Workspace {
     };
   }
 
-  async #rerun(recipe: RunRecipe, compute: Compute): Promise<Run> {
-    const then = await this.fork({ ...recipe, runs: recipe.needs }, compute);
-    const plan = then.plan(recipe.analysis, recipe.parameters);
+  async #rerun(recipe: RunRecipe, compute: Compute, workspaceOf: WorkspaceOf): Promise<Run> {
+    const then = await this.fork({ ...recipe, runs: recipe.needs }, compute, workspaceOf);
+    const inputs: GivenInput[] = [];
+    for (const input of recipe.inputs ?? []) {
+      const other = await workspaceOf(input.source).fork(input, compute, workspaceOf);
+      inputs.push(other.asInput(input.name, input.source));
+    }
+    const plan = then.plan(recipe.analysis, recipe.parameters, inputs);
     const result = this.#results.find(recipe) ?? (await compute(plan));
     this.#results.keep(recipe, result);
     const workload = { ...plan.workload, jobs: this.#all.subset(plan.workload.rows) };

@@ -194,6 +194,11 @@ function drawing(
         "grid = [[cells[column, row] for column in range(max(x) + 1)] for row in range(max(y) + 1)]",
         `figure.colorbar(axes.pcolormesh(grid, ${layer.logarithmic ? 'norm="symlog"' : "vmin=0"}, cmap="${greyscale ? "Greys" : "Blues"}"), format="%g", label=${python(printable(layer.measure.label))})`,
       ];
+    case "whiskers":
+      return [
+        ...centres(),
+        `axes.hlines(y, ${read(0, "x")}, ${read(1, "x")}, linewidth=0.8, ${look})`,
+      ];
     case "spreads": {
       const [top, bottom] = shareOfBand(layer, figure);
       return [
@@ -219,7 +224,7 @@ function drawing(
       return [
         ...parts("x", "xTo", "y", "yTo"),
         ...(figure.y.bands
-          ? ["y, y_to = [top + 1 / 3 for top in y], [bottom - 1 / 3 for bottom in y_to]"]
+          ? ["y, y_to = [top + 0.15 for top in y], [bottom - 0.15 for bottom in y_to]"]
           : []),
         "boxes = [[(a, c), (b, c), (b, d), (a, d)] for a, b, c, d in zip(x, x_to, y, y_to)]",
         `axes.add_collection(matplotlib.collections.PolyCollection(boxes, linewidth=0, rasterized=True, ${look}))`,

@@ -1,6 +1,6 @@
 import type { Compute } from "../project/runs";
 import type { Pin, Recipe, Setting } from "../project/saved";
-import type { Workspace } from "../project/workspace";
+import type { Workspace, WorkspaceOf } from "../project/workspace";
 import type { Drawing } from "../render/drawing";
 import type { Plot } from "../render/layout";
 import { type Typeface, typefaceOf } from "../render/print/fonts";
@@ -44,10 +44,10 @@ export interface Proof {
 
 /** Makes figures again from their recipes. The browser and the command line both go through here. */
 export class Press {
-  readonly #workspaceOf: (source: string) => Workspace;
+  readonly #workspaceOf: WorkspaceOf;
   readonly #forks = new WeakMap<Workspace, Map<string, Workspace>>();
 
-  constructor(workspaceOf: (source: string) => Workspace) {
+  constructor(workspaceOf: WorkspaceOf) {
     this.#workspaceOf = workspaceOf;
   }
 
@@ -149,7 +149,7 @@ export class Press {
       parameters,
       selection,
       viewport,
-      others.map((other, i) => other.asInput(inputs[i].name)),
+      others.map((other, i) => other.asInput(inputs[i].name, inputs[i].source)),
     );
     const original = figures.find((figure) => figure.id === id);
     if (!original || original.missing) {
@@ -164,7 +164,7 @@ export class Press {
     const workspace = this.#workspaceOf(recipe.source);
     const forks = this.#forks.get(workspace) ?? new Map<string, Workspace>();
     const key = JSON.stringify([recipe.computed, recipe.rules, recipe.runs]);
-    const fork = forks.get(key) ?? (await workspace.fork(recipe, compute));
+    const fork = forks.get(key) ?? (await workspace.fork(recipe, compute, this.#workspaceOf));
     forks.delete(key);
     this.#forks.set(workspace, new Map([...forks, [key, fork] as const].slice(-FORKS_KEPT)));
     return fork;

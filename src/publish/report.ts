@@ -37,7 +37,7 @@ export async function reportFile(
 ): Promise<NamedContent> {
   const { source, parameters, selection, inputs = [] } = recipe;
   const workspace = workspaceOf(source);
-  const others = inputs.map((input) => workspaceOf(input.source).asInput(input.name));
+  const others = inputs.map((input) => workspaceOf(input.source).asInput(input.name, input.source));
   // On paper a selection narrows every table, the one that it was made in too.
   const clauses = selection.map((clause, i) => ({ ...clause, source: `${i}` }));
   const shown = await workspace.present("report", parameters, clauses, { sizes: {} }, others);

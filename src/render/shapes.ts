@@ -117,11 +117,19 @@ function drawLayer(layer: Layer, figure: Figure, plot: Plot, look: Look): Shape[
     case "heat":
       return heatCells(layer, to, scale / 2, look);
     case "spreads": {
-      const { boxes, whiskers } = spreadParts(layer, figure, to);
+      const { boxes, whiskers: d } = spreadParts(layer, figure, to);
       return [
         ...filled(boxes, layer.colour, look),
-        { kind: "path", d: whiskers, stroke: look.theme.ink, lineWidth: round(scale) },
+        { kind: "path", d, stroke: look.theme.ink, lineWidth: round(scale) },
       ];
+    }
+    case "whiskers": {
+      const places = layer.marks.map(({ low, high, row }) => [
+        to.x(Math.max(low, figure.x.from)),
+        to.x(high),
+        to.y(row + 0.5),
+      ]);
+      return [whiskers(places, layer.colour, look)];
     }
     case "grid": {
       const dotRadius = look.printed
@@ -274,4 +282,15 @@ export function flags(
     { kind: "path", d: lines, stroke, lineWidth: round(scale), dash, opacity },
     { kind: "path", d: heads.join(""), fill: stroke },
   ];
+}
+
+/** Each place is two xs and a y. */
+export function whiskers(places: number[][], colour: Colour, look: Look): Shape {
+  const scale = scaleOf(look);
+  const strokes = places.flatMap(([left, right, y]) => {
+    const cap = (x: number) => [-2.5, 2.5].map((reach) => [x, y + reach * scale]);
+    return [[left, right].map((x) => [x, y]), cap(left), cap(right)].map(polyline);
+  });
+  const stroke = paint(colour, look.theme);
+  return { kind: "path", d: strokes.join(""), stroke, lineWidth: round(scale) };
 }

@@ -91,6 +91,14 @@ export interface Stat {
   jobs?: number;
 }
 
+/** A menu for one of `Viewport.options`. */
+export interface Menu {
+  name: string;
+  label: string;
+  value: string;
+  choices: [value: string, text: string][];
+}
+
 export interface Presentation {
   figures: Figure[];
   tables: Table[];
@@ -102,6 +110,7 @@ export interface Presentation {
   /** The stretch of time that holds what the selection asks about. */
   span?: [number, number];
   report?: ReportFront;
+  menus?: Menu[];
 }
 
 export interface Implementation<P, Model> {
@@ -116,6 +125,17 @@ export interface Implementation<P, Model> {
   present(runs: Shown<P, Model>[], viewport: Viewport): Presentation;
 }
 
+/** What the gallery of studies says of one. */
+export interface StudyCard {
+  heading: string;
+  /** Whom the method is after. */
+  after: string;
+  /** Sentences on that, and on what is our own. */
+  credit: string;
+  /** Whether a series with columns of these labels can be its further input. */
+  suits?(labels: string[]): boolean;
+}
+
 export interface Analysis<
   Schema extends z.ZodObject = z.ZodObject,
   P = Parameters,
@@ -124,6 +144,7 @@ export interface Analysis<
   id: string;
   title: string;
   question: string;
+  study?: StudyCard;
   /** The kinds of dataset that it runs on, if not job traces. */
   takes?: DatasetKind[];
   /** What each named input is. The first takes the command line's files. */
@@ -141,6 +162,8 @@ export interface Analysis<
   refinements?: string[];
   /** The fields that `run` reads; only these are copied to its worker. */
   reads(parameters: P, jobs: Jobs): string[];
+  /** Where `run` works on the further inputs too, the columns that it reads from each. */
+  readsOfInput?(input: Jobs): string[];
   /** What was done to these jobs, to follow "We" in a methods paragraph. */
   method?(parameters: P, jobs: string): string;
   /** The publications behind the methods that these parameters use. */

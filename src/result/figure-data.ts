@@ -92,6 +92,14 @@ function itemsOf(layer: Layer, { unit }: Axis): Items {
       const more = Object.keys(SPREAD_PARTS).map((label, i) => ({ label, unit, values: at(i) }));
       return { x: at(2), y: of(layer.marks, "row"), more };
     }
+    case "whiskers": {
+      const more = (["low", "high"] as const).map((end) => ({
+        label: `Interval ${end === "low" ? "from" : "to"}`,
+        unit,
+        values: of(layer.marks, end),
+      }));
+      return { x: of(layer.marks, "x"), y: of(layer.marks, "row"), more };
+    }
     case "heat": {
       const counts = { label: "Jobs", unit: "count" as const, values: of(layer.marks, "jobs") };
       return {

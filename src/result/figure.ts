@@ -90,6 +90,11 @@ export interface Spread extends Mark {
   quantiles: number[];
 }
 
+/** The interval of an estimate, on a band of the y axis. */
+export interface Whisker extends Interval {
+  row: number;
+}
+
 export const SPREAD_PARTS = {
   "5th percentile": 0.05,
   "Lower quartile": 0.25,
@@ -150,6 +155,7 @@ export type Layer = {
   | { kind: "markers"; marks: Marker[] }
   | { kind: "heat"; marks: HeatCell[]; measure: Measure; logarithmic?: boolean }
   | { kind: "spreads"; marks: Spread[] }
+  | { kind: "whiskers"; marks: Whisker[] }
   | Grid
 );
 

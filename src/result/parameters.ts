@@ -12,8 +12,12 @@ interface About {
   takes?: string;
   /** What a form calls each choice. */
   names?: Record<string, string>;
+  /** What a form shows while it is unset, if not "auto". */
+  unset?: string;
   /** What a form offers beside anything typed. */
   suggestions?: string[];
+  /** The values that a study sweeps it over, if not some around its own. */
+  sweep?: string;
   /** A form shows it when asked for more, or never. */
   shown?: "on request" | "never";
 }
@@ -68,8 +72,7 @@ function fromText(text: string, { type, unit }: Parameter): string | number | un
 
 /** In words, for help texts. */
 export function acceptedValues({ type, unit, enum: choices, takes }: Parameter): string {
-  if (choices) return choices.join(", ");
-  if (takes || type === "string") return takes ?? "text";
+  if (takes || type === "string") return takes ?? choices?.join(", ") ?? "text";
   if (unit === "duration") return "seconds, or a duration such as 5min";
   return type === "integer" ? "a whole number" : "a number";
 }

@@ -64,7 +64,7 @@ export async function run(workspace, analysisId, given = {}, inputs = []) {
     plan,
     implementation.run(jobs, plan.parameters, {
       earlier: workspace.earlierModel(plan),
-      ...(keeps === "live" && plan),
+      ...(keeps === "live" ? plan : { title: plan.title, inputs }),
     }),
   );
 }

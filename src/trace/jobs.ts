@@ -75,15 +75,17 @@ export class Jobs {
   readonly clock: Clock;
   readonly machineSize: number | null;
   readonly opensAt?: number;
+  readonly synthetic?: boolean;
   readonly #columns: Map<string, Column>;
   #memos = new WeakMap<object, Map<string, Memo>>();
   #parent?: { jobs: Jobs; rows: Uint32Array };
 
-  constructor({ count, columns, clock, machineSize, opensAt }: JobData) {
+  constructor({ count, columns, clock, machineSize, opensAt, synthetic }: JobData) {
     this.count = count;
     this.clock = clock;
     this.machineSize = machineSize;
     this.opensAt = opensAt;
+    this.synthetic = synthetic;
     this.#columns = new Map(Object.entries(columns));
   }
 
@@ -188,7 +190,7 @@ export class Jobs {
       const column = this.find(name);
       return column ? [[name, column] as const] : [];
     });
-    const { count, clock, machineSize, opensAt } = this;
-    return { count, clock, machineSize, opensAt, columns: Object.fromEntries(columns) };
+    const { count, clock, machineSize, opensAt, synthetic } = this;
+    return { count, clock, machineSize, opensAt, synthetic, columns: Object.fromEntries(columns) };
   }
 }

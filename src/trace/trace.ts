@@ -14,6 +14,8 @@ export interface JobData {
   machineSize: number | null;
   /** Jobs submitted before this were there when the log began, and are no arrivals. */
   opensAt?: number;
+  /** No real machine gave these rows. */
+  synthetic?: boolean;
 }
 
 /** Rows that did not become a job of their own, for one reason. */

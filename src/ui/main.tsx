@@ -11,6 +11,7 @@ import "./styles/clusters.css";
 import "./styles/figures.css";
 import "./styles/import.css";
 import "./styles/report.css";
+import "./styles/studies.css";
 
 startAutosave();
 

@@ -8,17 +8,24 @@ import { inPercents, type OnProgress } from "./progress";
 interface Order {
   analysisId: string;
   parameters: Parameters;
+  title: string;
   jobs: JobData;
+  inputs: { name: string; title: string; jobs: JobData }[];
   earlier: unknown;
 }
 
 const analyst = {
   async run(
-    { analysisId, parameters, jobs, earlier }: Order,
+    { analysisId, parameters, title, jobs, inputs, earlier }: Order,
     onProgress: OnProgress,
   ): Promise<Result> {
     const { run } = await analysisById(analysisId).load();
-    return run(new Jobs(jobs), parameters, { earlier, onProgress: inPercents(onProgress) });
+    return run(new Jobs(jobs), parameters, {
+      title,
+      inputs: inputs.map((input) => ({ ...input, jobs: new Jobs(input.jobs) })),
+      earlier,
+      onProgress: inPercents(onProgress),
+    });
   },
 };
 

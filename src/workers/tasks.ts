@@ -1,6 +1,6 @@
 import type { Remote } from "comlink";
 import { proxy } from "comlink";
-import type { Plan } from "../project/runs";
+import { inputsRead, type Plan } from "../project/runs";
 import type { Result } from "../result/analysis";
 import { buffersOf } from "../trace/columns";
 import type { Analyst } from "./analysis.worker";
@@ -36,10 +36,25 @@ export class Tasks {
       return await work({
         withLoader: (use) =>
           inWorker(loaderUrl, signal, (loader: Remote<Loader>) => use(loader, report)),
-        compute: ({ analysis, parameters, workload }, earlier, listener = report) => {
+        compute: (plan, earlier, listener = report) => {
+          const { analysis, parameters, workload } = plan;
           const jobs = workload.jobs.pack(analysis.reads(parameters, workload.jobs));
-          const bytes = buffersOf(jobs.columns).reduce((sum, buffer) => sum + buffer.byteLength, 0);
-          const order = { analysisId: analysis.id, parameters, jobs, earlier };
+          const inputs = inputsRead(plan).map(({ name, title, jobs }) => ({
+            name,
+            title,
+            jobs: jobs.pack(analysis.readsOfInput?.(jobs) ?? []),
+          }));
+          const bytes = [{ jobs }, ...inputs]
+            .flatMap((each) => buffersOf(each.jobs.columns))
+            .reduce((sum, buffer) => sum + buffer.byteLength, 0);
+          const order = {
+            analysisId: analysis.id,
+            parameters,
+            title: plan.title,
+            jobs,
+            inputs,
+            earlier,
+          };
           return this.#pool.run(bytes, () =>
             inWorker<Analyst, Result>(analysisUrl, signal, (analyst) =>
               analyst.run(order, proxy(listener)),

@@ -15,7 +15,7 @@ import {
 import { filesUsed, sourceId } from "../project/sources";
 import type { WorkspaceState } from "../project/state";
 import { type Sighting, Workspace } from "../project/workspace";
-import type { Parameters, Viewport } from "../result/analysis";
+import type { Viewport } from "../result/analysis";
 import { InputError } from "../trace/errors";
 import { matching } from "../trace/expression/evaluate";
 import type { Clause } from "../trace/selection";
@@ -94,13 +94,14 @@ export class Traces {
     task: number,
     trace: string,
     analysisId: string,
-    given: Parameters,
+    { parameters, inputs }: SavedView,
     onProgress: OnProgress,
     onPartial: (state: WorkspaceState) => void,
   ) {
     return this.#tasks.run(task, onProgress, async ({ compute }) => {
       const workspace = this.workspace(trace);
-      await carryOut(workspace, workspace.plan(analysisId, given), compute, {
+      const plan = workspace.plan(analysisId, parameters, this.#given(inputs));
+      await carryOut(workspace, plan, compute, {
         onProgress: inPercents(onProgress),
         onPartial: () => onPartial(workspace.state),
       });
@@ -117,7 +118,7 @@ export class Traces {
   ) {
     return this.#tasks.run(task, onProgress, async ({ compute }) => {
       const workspace = this.workspace(trace);
-      await workspace.restore(wanted, compute);
+      await workspace.restore(wanted, compute, (source) => this.workspace(source));
       for (const { label, analysis, pinned } of workspace.state.runs) {
         if (
           analysis === wanted.analysis &&
@@ -171,12 +172,12 @@ export class Traces {
     clauses: Clause[],
     viewport: Viewport,
   ) {
-    const others = inputs.map(({ name, source }) => this.workspace(source).asInput(name));
+    const others = this.#given(inputs);
     return this.workspace(trace).present(analysisId, parameters, clauses, viewport, others);
   }
 
   recipe(sighting: Sighting, inputs: SavedView["inputs"]): Recipe {
-    const others = inputs.map((input) => ({ ...input, ...this.workspace(input.source).setting() }));
+    const others = this.#given(inputs).map(({ recipe }) => recipe);
     return this.workspace(sighting.source).recipe({
       ...sighting,
       inputs: others.length > 0 ? others : undefined,
@@ -203,6 +204,10 @@ export class Traces {
       writeTrace(jobs, workspace.info, writing, (message) => warnings.push(message)),
     );
     return { content, warnings };
+  }
+
+  #given(inputs: SavedView["inputs"]) {
+    return inputs.map(({ name, source }) => this.workspace(source).asInput(name, source));
   }
 
   #keep(id: string, trace: Trace, afresh = false) {

@@ -110,3 +110,10 @@ export function signedAxis(label: string, unit: Unit, values: number[]): Axis {
 }
 
 export const shareAxis = (label: string) => linearAxis(label, "share", [1]);
+
+/** Just covers some values, with room for the dots at its ends. */
+export function snugAxis({ label, unit }: Pick<Axis, "label" | "unit">, values: number[]): Axis {
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const margin = (most - least || most || 1) / 25;
+  return { label, unit, scale: "linear", from: Math.max(0, least - margin), to: most + margin };
+}

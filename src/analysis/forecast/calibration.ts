@@ -2,7 +2,7 @@ import { range, sum } from "d3-array";
 import { tally } from "../../math/bins";
 import type { Figure, Point } from "../../result/figure";
 import { linearAxis, shareAxis } from "../charts/axes";
-import { guide, lineOf } from "./lines";
+import { guide, lineOf } from "../charts/lines";
 import type { ShownForecast } from "./run";
 
 const STEPS = 40;

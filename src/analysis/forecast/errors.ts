@@ -7,7 +7,7 @@ import { counted, formatValue } from "../../result/format";
 import { linearAxis, signedAxis } from "../charts/axes";
 import { binsBetween } from "../charts/binning";
 import { comparedHistograms, countedBars } from "../charts/histogram";
-import { lineOf } from "./lines";
+import { lineOf } from "../charts/lines";
 import type { ShownForecast } from "./run";
 
 const LAGS = 30;

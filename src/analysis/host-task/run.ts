@@ -4,8 +4,8 @@ import { counted, formatDuration } from "../../result/format";
 import { InputError } from "../../trace/errors";
 import type { Jobs } from "../../trace/jobs";
 import { MOST_STEPS, trainingOf } from "../series/grid";
+import { type Host, hostOf } from "../series/host";
 import type { HostTaskParameters } from "./declaration";
-import { type Host, hostOf } from "./host";
 import { tablesOf } from "./tables";
 import { PREDICTORS, type Prediction, predict, startsOf, type Trials, trialsOf } from "./trials";
 

@@ -4,8 +4,8 @@ import { sumOfSquares } from "../../math/series/least-squares";
 import { STEPS_A_COEFFICIENT } from "../../math/series/methods";
 import { outlookOf, peakBound, replay, runningTime } from "../../math/series/running-time";
 import { type EvenSeries, trainingOf } from "../series/grid";
+import type { Host } from "../series/host";
 import type { HostTaskParameters } from "./declaration";
-import type { Host } from "./host";
 
 const MOST_TRIALS = 400;
 /** Staggers the starts, which at even intervals could all meet one phase of a periodic load. */

@@ -1,7 +1,7 @@
 import { tally } from "../../math/bins";
 import type { Mask } from "../../math/mask";
 import { sortOrder } from "../../math/order";
-import { knownValues, quantile, totals } from "../../math/statistics";
+import { jainIndex, knownValues, quantile, totals } from "../../math/statistics";
 import { boundedSlowdowns, type Seconds } from "../../trace/metrics";
 
 /** Recorded starts that are this close differ by rounding alone. */
@@ -99,5 +99,5 @@ function fairnessOf({ user, users, slowdown }: Schedule, mask?: Mask): number {
   const means = knownValues(
     tally(user, users, mask, slowdown).map((sum, code) => sum / counts[code]),
   );
-  return totals(means).mean ** 2 / totals(means.map((mean) => mean ** 2)).mean;
+  return jainIndex(means);
 }

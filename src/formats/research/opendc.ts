@@ -1,6 +1,7 @@
 import { type Cell, cellAt, type NumberColumn, numberColumn } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
 import { FIELDS } from "../../trace/fields";
+import { profileText, resampled } from "../../trace/profiles";
 import { stretchesOf } from "../../trace/series";
 import type { Part } from "../format";
 import { JobDraft } from "../layouts/job-draft";
@@ -68,7 +69,7 @@ const supplement: Part["supplement"] = {
     );
   },
 
-  /** Gives each task its mean and peak use, and the CPU time that comes to. */
+  /** Gives each task its mean and peak use, the CPU time that comes to, and its use as it went. */
   foldInto(own, other) {
     const { series } = own.columns;
     if (series.kind !== "text") return;
@@ -79,6 +80,9 @@ const supplement: Part["supplement"] = {
     const [mean, peak, cpuTime] = [0, 1, 2].map(() =>
       new Float64Array(other.lines.length).fill(NaN),
     );
+    const profiles: string[] = [];
+    const codes = new Int32Array(other.lines.length).fill(-1);
+    const codeOf = new Map<string, number>();
     for (const { code, first, end } of stretchesOf(series.codes)) {
       const task = rows.get(series.texts[code]);
       const [ledger, reason] =
@@ -101,10 +105,16 @@ const supplement: Part["supplement"] = {
         most,
         capacity > 0 ? (work * cores) / capacity : NaN,
       ];
+      if (!(capacity > 0 && seconds > 0)) continue;
+      const shares = resampled(usage.subarray(first, end), duration.subarray(first, end));
+      const text = profileText(shares.map((megahertz) => megahertz / capacity));
+      codes[task] = codeOf.get(text) ?? profiles.push(text) - 1;
+      codeOf.set(text, codes[task]);
     }
     other.columns.cpuTime = numberColumn(FIELDS.cpuTime.label, "duration", cpuTime);
     other.columns.meanCpuUsage = numberColumn("Mean CPU usage [MHz]", "number", mean);
     other.columns.peakCpuUsage = numberColumn("Peak CPU usage [MHz]", "number", peak);
+    other.columns.cpuProfile = { kind: "text", label: "CPU profile [%]", codes, texts: profiles };
   },
 };
 

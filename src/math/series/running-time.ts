@@ -1,3 +1,4 @@
+import { bisectLeft } from "d3-array";
 import jStat from "jstat";
 import type { Autoregression } from "../autoregression";
 import { iterate } from "./forecaster";
@@ -33,26 +34,29 @@ export function outlookOf(model: Autoregression, past: Float64Array, steps: numb
 export const reachOf = (confidence: number) => jStat.normal.inv((1 + confidence) / 2, 0, 1);
 
 /**
- * When a task that takes `work` alone will end, with an interval. Past the outlook, the mean load
- * holds. `discount` is the time in which a newly woken process loses its priority.
+ * Gives the time that any amount of work takes, with the load `reach` deviations above its forecast.
+ * Past the outlook, the mean load holds. `discount` is the time in which a newly woken process
+ * loses its priority.
  */
-export function runningTime(
-  { path, meanVariances }: Outlook,
-  work: number,
-  confidence: number,
-  discount = 0,
-) {
-  const endAt = (reach: number) => {
-    let [sum, load, before] = [0, 0, 0];
-    for (let i = 1; i <= path.length; i++) {
-      sum += path[i - 1] * (1 - Math.exp(-i / discount));
-      load = Math.max(0, sum / i + reach * Math.sqrt(meanVariances[i - 1]));
-      const available = i / (1 + load);
-      if (available >= work) return i - (available - work) / (available - before);
-      before = available;
-    }
-    return work * (1 + load);
+export function paceOf({ path, meanVariances }: Outlook, reach = 0, discount = 0) {
+  const [available, most] = [0, 1].map(() => new Float64Array(path.length + 1));
+  let [sum, load] = [0, 0];
+  for (let i = 1; i <= path.length; i++) {
+    sum += discount > 0 ? path[i - 1] * (1 - Math.exp(-i / discount)) : path[i - 1];
+    load = Math.max(0, sum / i + reach * Math.sqrt(meanVariances[i - 1]));
+    available[i] = i / (1 + load);
+    most[i] = Math.max(most[i - 1], available[i]);
+  }
+  return (work: number) => {
+    const i = Math.max(1, bisectLeft(most, work));
+    if (i > path.length) return work * (1 + load);
+    return i - (available[i] - work) / (available[i] - available[i - 1]);
   };
+}
+
+/** When a task that takes `work` alone will end, with an interval. */
+export function runningTime(outlook: Outlook, work: number, confidence: number, discount = 0) {
+  const endAt = (reach: number) => paceOf(outlook, reach, discount)(work);
   const reach = reachOf(confidence);
   return { expected: endAt(0), low: endAt(-reach), high: endAt(reach) };
 }

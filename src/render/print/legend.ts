@@ -13,6 +13,7 @@ import {
   outlinedMarkers,
   rings,
   scaleOf,
+  whiskers,
 } from "../shapes";
 import { paint } from "../theme";
 import { LEADING, paragraph, wrap } from "./text";
@@ -102,6 +103,8 @@ function keyOf(layer: Layer, left: number, middle: number, width: number, look: 
         look,
       ),
     ];
+  if (layer.kind === "whiskers")
+    return [whiskers([[left, left + width, middle]], layer.colour, look)];
   if (layer.kind === "markers")
     return flags([centre], [middle, middle + 1.5 * half], Infinity, layer.colour, look);
   if (layer.kind === "points" && layer.ringed)

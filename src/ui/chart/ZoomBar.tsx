@@ -1,10 +1,22 @@
 import type { ReactNode } from "react";
 import type { Figure } from "../../result/figure";
-import { formatNumber, formatTime } from "../../result/format";
+import { formatNumber, formatValue } from "../../result/format";
 import { type Span, zoomed } from "./zoom";
 
 /** The factor and the shift of each button. */
 const MOVES = { "Zoom in": [1 / 4, 0], "Zoom out": [4, 0], Earlier: [1, -0.5], Later: [1, 0.5] };
+
+function stretchOf({ x, clock, zoomBounds = [x.from, x.to] }: Figure) {
+  if (x.label.startsWith("Job")) {
+    const [first, last, all] = [x.from + 1, x.to, zoomBounds[1]].map(formatNumber);
+    return { label: "Jobs shown", text: `Jobs ${first} to ${last} of ${all}` };
+  }
+  const [from, to] = [x.from, x.to].map((end) => formatValue(end, x.unit, clock));
+  return {
+    label: "Time shown",
+    text: `${x.unit === "time" ? "" : `${x.label}: `}${from} to ${to}`,
+  };
+}
 
 export function ZoomBar({
   figure,
@@ -17,14 +29,12 @@ export function ZoomBar({
   onZoom: (span?: Span) => void;
   children?: ReactNode;
 }) {
-  const { x, clock, zoomBounds = [x.from, x.to] } = figure;
-  const isTime = x.unit === "time";
+  const { x, zoomBounds = [x.from, x.to] } = figure;
+  const shown = stretchOf(figure);
   return (
     <div className="row">
-      <output className="quiet" aria-label={isTime ? "Time shown" : "Jobs shown"}>
-        {isTime
-          ? `${formatTime(x.from, clock)} to ${formatTime(x.to, clock)}`
-          : `Jobs ${formatNumber(x.from + 1)} to ${formatNumber(x.to)} of ${formatNumber(zoomBounds[1])}`}
+      <output className="quiet" aria-label={shown.label}>
+        {shown.text}
       </output>
       <div className="row end">
         {children}

@@ -1,8 +1,9 @@
-import { type ReactNode, type SyntheticEvent, useId, useState } from "react";
+import { type ReactNode, type SyntheticEvent, useState } from "react";
 import type { Analysis, Parameters } from "../../result/analysis";
 import { type Parameter, parametersOf, usualParameters } from "../../result/parameters";
 import { startRuns, useIsRunning } from "../state/runs";
 import { useTrace } from "../state/traces";
+import { Field } from "./Field";
 
 /** Takes a parameter's first value, and must hold an input with the parameter's name. */
 type Control = (value: string) => ReactNode;
@@ -14,7 +15,8 @@ interface Props {
   controls?: Record<string, Control>;
 }
 
-const typedIn = (form: HTMLFormElement) => Object.fromEntries(new FormData(form)) as Parameters;
+export const typedIn = (form: HTMLFormElement) =>
+  Object.fromEntries(new FormData(form)) as Parameters;
 
 /** A form made from an analysis's declaration. The worker checks what is typed. */
 export function RunForm({ analysis, initial = {}, controls }: Props) {
@@ -35,17 +37,20 @@ export function RunForm({ analysis, initial = {}, controls }: Props) {
   }
 
   function fieldOf(parameter: Parameter) {
-    const { name, label, help, unit, shown } = parameter;
+    const { name, shown } = parameter;
     // What a policy brings with it is left empty, so that another policy brings its own.
     const isOwn = parameter.default !== undefined || isChanged(parameter);
     const value = (isOwn ? initial[name] : undefined) ?? parameter.default ?? "";
     return (
-      <div key={`${name} ${value}`} className="field" title={help} hidden={shown && !showsAll}>
-        <span>{unit === "duration" ? `${label} (s)` : label}</span>
-        {controls?.[name]?.(String(value)) ?? (
-          <Input parameter={parameter} value={value} unset={String(usual[name] ?? "auto")} />
-        )}
-      </div>
+      <Field
+        key={`${name} ${value}`}
+        parameter={parameter}
+        value={value}
+        usual={usual[name]}
+        hidden={shown && !showsAll}
+      >
+        {controls?.[name]?.(String(value))}
+      </Field>
     );
   }
 
@@ -72,47 +77,5 @@ export function RunForm({ analysis, initial = {}, controls }: Props) {
         Run
       </button>
     </form>
-  );
-}
-
-/** `unset` is what an empty one comes to. */
-function Input({
-  parameter,
-  value,
-  unset,
-}: {
-  parameter: Parameter;
-  value: string | number;
-  unset: string;
-}) {
-  const { name, label, enum: choices, names, suggestions } = parameter;
-  const list = useId();
-  const control = { name, defaultValue: value, "aria-label": label };
-  return choices ? (
-    <select {...control}>
-      {parameter.default === undefined && <option value="">({unset})</option>}
-      {choices.map((choice) => (
-        <option key={choice} value={choice}>
-          {names?.[choice] ?? choice}
-        </option>
-      ))}
-    </select>
-  ) : (
-    <>
-      <input
-        {...control}
-        className={parameter.type}
-        list={suggestions && list}
-        placeholder={String(parameter.default ?? unset)}
-        autoComplete="off"
-      />
-      {suggestions && (
-        <datalist id={list}>
-          {suggestions.map((each) => (
-            <option key={each} value={each} />
-          ))}
-        </datalist>
-      )}
-    </>
   );
 }

@@ -4,8 +4,9 @@ import type { Analysis, Parameters } from "../../result/analysis";
 import { describeParameters } from "../../result/parameters";
 import type { RunState } from "../../workers/client";
 import { notify } from "../state/notices";
+import { hasStaleInput } from "../state/run-inputs";
 import { removeRun, shownRuns, startRuns, useIsRunning } from "../state/runs";
-import { useTrace } from "../state/traces";
+import { useTrace, useWork } from "../state/traces";
 import { RunForm } from "./RunForm";
 import { Swatch } from "./Swatch";
 
@@ -77,7 +78,10 @@ export function RunPanel({ analysisId, form }: { analysisId: string; form?: Reac
 export function OutOfDate({ analysisId }: { analysisId: string }) {
   const trace = useTrace();
   const running = useIsRunning(analysisId);
-  const stale = shownRuns(trace, analysisId).filter((run) => run.outOfDate);
+  const open = useWork((work) => work.open);
+  const stale = shownRuns(trace, analysisId).filter(
+    (run) => run.outOfDate || hasStaleInput(run, open),
+  );
   if (stale.length === 0) return null;
   const again = () =>
     startRuns(

@@ -2,11 +2,12 @@ import { paint } from "../../render/theme";
 import type { Colour, Layer } from "../../result/figure";
 import { useTheme } from "../state/use-theme";
 
-type Shape = "ring" | "flag" | "pale" | "paler";
+type Shape = "ring" | "flag" | "whisker" | "pale" | "paler";
 
 export function shapeOf(layer: Layer): Shape | undefined {
   if (layer.kind === "band") return layer.inner ? "pale" : "paler";
   if (layer.kind === "markers") return "flag";
+  if (layer.kind === "whiskers") return "whisker";
   return "ringed" in layer ? "ring" : undefined;
 }
 

@@ -21,8 +21,10 @@ import { SeriesForecastView } from "../series/SeriesForecastView";
 import { SeriesView } from "../series/SeriesView";
 import { BatchView, RepeatsView, SizingView, SweepView } from "../simulate/Experiments";
 import { SimulateView } from "../simulate/SimulateView";
-import { TITLES, useRoute, type ViewId, viewFor } from "../state/route";
+import { studyAt, TITLES, useRoute, type ViewId, viewFor } from "../state/route";
 import { useTrace } from "../state/traces";
+import { Gallery } from "../studies/Gallery";
+import { StudyView } from "../studies/StudyView";
 import { Boundary } from "./Boundary";
 import { Header } from "./Header";
 import { RulesBar } from "./RulesBar";
@@ -52,6 +54,7 @@ const COMPONENTS: Record<ViewId, ComponentType> = {
   sizing: SizingView,
   repeats: RepeatsView,
   batch: BatchView,
+  studies: Gallery,
   report: ReportView,
 };
 
@@ -61,6 +64,7 @@ export default function Workbench() {
   const view = useRoute((route) => viewFor(kind, route.view));
   const components = kind === "series" ? { ...COMPONENTS, explore: SeriesView } : COMPONENTS;
   const View = kind === "jobs" || kind === "series" ? components[view] : ColumnsView;
+  const study = studyAt(view);
   return (
     <>
       <header className="top">
@@ -72,9 +76,7 @@ export default function Workbench() {
         className="workbench stack"
         aria-label={kind === "jobs" ? TITLES[view] : NOUNS[kind].whole}
       >
-        <Boundary key={view}>
-          <View />
-        </Boundary>
+        <Boundary key={view}>{study ? <StudyView study={study} /> : <View />}</Boundary>
         <JobTable />
       </main>
     </>

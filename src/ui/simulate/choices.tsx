@@ -1,14 +1,7 @@
 import type { Table } from "../../result/table";
 import { FieldSelect } from "../components/FieldSelect";
-import { updateTrace, useTrace, useWork } from "../state/traces";
-import { useView } from "../state/views";
-
-function useOption(name: string) {
-  const { id, options } = useTrace();
-  const set = (value: string) =>
-    updateTrace(id, () => ({ options: { ...options, [name]: value } }));
-  return [options?.[name] ?? "", set] as const;
-}
+import { useTrace, useWork } from "../state/traces";
+import { useOption, useView } from "../state/views";
 
 export function ColourChoice() {
   const [colour, setColour] = useOption("colour");

@@ -1,7 +1,6 @@
 import { filesOfSource } from "../../result/saved-files";
 import {
   type GivenFile,
-  type Pin,
   type Project,
   papers,
   type SavedSource,
@@ -12,6 +11,8 @@ import { dismiss, notify } from "./notices";
 import { readFiles, readSample } from "./reading";
 import { joinTable } from "./report-table";
 import { useRoute } from "./route";
+import { inputsFirst, lacksInput, viewsFor } from "./run-inputs";
+import { joinToStudy, shelveRunsOn } from "./studies";
 import { asTask, cancelTask, useTasks } from "./tasks";
 import {
   activate,
@@ -36,7 +37,7 @@ export async function openFiles(files: GivenFile[]): Promise<void> {
     .getState()
     .missing.find((saved) => filesOfSource(saved).some(({ name }) => name === left[0].name));
   const ids = await readFiles(left, { settings: namesake?.settings });
-  showFirst(ids);
+  if (!joinToStudy(ids)) showFirst(ids);
   joinToReport(ids);
 }
 
@@ -105,7 +106,7 @@ async function giveToMissing(files: GivenFile[]): Promise<GivenFile[]> {
   const isNeeded = hashes.map((hash) => missing.some((saved) => needs(saved, hash)));
   hold(files.flatMap(({ content }, i) => (isNeeded[i] ? [[hashes[i], content] as const] : [])));
   const served = missing.filter((saved) => hashes.some((hash) => needs(saved, hash)));
-  for (const saved of served) await openSaved(saved);
+  for (const saved of inputsFirst(served)) await openSaved(saved);
   showFirst(served.map(({ sha256 }) => sha256));
   return files.filter((_, i) => !isNeeded[i]);
 }
@@ -137,25 +138,25 @@ async function openSaved(saved: SavedSource): Promise<void> {
 
 /** Lets an open trace be a missing source, even if its file has changed. */
 export async function adopt(id: string, saved: SavedSource): Promise<void> {
-  if (!(await restoreTrace(id, saved))) return;
-  const moved = <T extends { source: string }>(user: T): T =>
-    user.source === saved.sha256 ? { ...user, source: id } : user;
-  const rebound = (pin: Pin): Pin => ({
-    ...pin,
-    panels: pin.panels.map(({ recipe, edits }) => ({
-      recipe: { ...moved(recipe), inputs: recipe.inputs?.map(moved) },
-      edits,
-    })),
-  });
+  const waiting = saved.runs.filter(lacksInput);
+  const runs = saved.runs.filter((run) => !waiting.includes(run));
+  if (!(await restoreTrace(id, { ...saved, runs }))) return;
+  const views = { ...saved.views, ...viewsFor(waiting) };
+  const rebound = <T>(user: T): T =>
+    id === saved.sha256
+      ? user
+      : JSON.parse(JSON.stringify(user), (key, value) =>
+          key === "source" && value === saved.sha256 ? id : value,
+        );
   const by = saved.runs.findLast(({ analysis }) => analysis === "anomalies")?.parameters.by;
   useWork.setState(({ open, missing, pins, reports }) => ({
     open: open.map((trace) =>
       trace.id === id
-        ? { ...trace, by: String(by ?? trace.by), views: saved.views ?? {}, adopted: true }
-        : trace,
+        ? { ...trace, by: String(by ?? trace.by), views, adopted: true }
+        : { ...trace, views: rebound(trace.views) },
     ),
     missing: missing.filter((source) => source !== saved),
-    pins: pins.map(rebound),
+    pins: rebound(pins),
     reports: reports.map((report) =>
       report.table === saved.sha256 ? { ...report, table: id } : report,
     ),
@@ -182,7 +183,7 @@ export async function addProject(
     ],
   }));
   hold(files);
-  for (const saved of sources) await openSaved(saved);
+  for (const saved of inputsFirst(sources)) await openSaved(saved);
   const shown = [active, ...sources.map(({ sha256 }) => sha256)].find((id) => id && traceById(id));
   if (shown) activate(shown);
 }
@@ -210,6 +211,7 @@ export function closeTrace(trace: OpenTrace): void {
     missing: isNeeded ? [...missing, savedSource(trace)] : missing,
   });
   forgetRulesOf(trace.id);
+  shelveRunsOn(trace.id);
   traces.close(trace.id).catch(notify);
 }
 

@@ -2,7 +2,7 @@ import { create } from "zustand";
 import { DEFAULT_STYLE, PRESETS, type Style } from "../../result/style";
 import type { Pin, Recipe, Setting } from "../../workers/client";
 import { record, restoreTrace } from "./history";
-import { commitRoute, useRoute, viewOf } from "./route";
+import { commitRoute, studyAt, useRoute, viewOf } from "./route";
 import { activate, traceById, updateTrace } from "./traces";
 import { changeView } from "./views";
 import { zoomTo } from "./zooms";
@@ -58,7 +58,7 @@ export async function reopen(recipe: Recipe): Promise<void> {
   for (const setting of [...inputs, recipe]) if (!(await bringBack(setting))) return;
   const by =
     parameters.by ?? runs.findLast((run) => run.analysis === analysis)?.parameters.by ?? before.by;
-  zoomTo(source, zoom);
+  zoomTo(source, zoom, studyAt(viewOf(analysis))?.id);
   updateTrace(source, () => ({ by: String(by), camera, options, sought: figure }));
   changeView(source, analysis, {
     parameters,

@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { STUDIES } from "../../analysis/catalogue";
 import type { Clause } from "../../workers/client";
 
 export const VIEWS = {
@@ -9,6 +10,7 @@ export const VIEWS = {
   compare: "Compare",
   forecast: "Forecast",
   simulate: "Simulate",
+  studies: "Studies",
   report: "Report",
 };
 
@@ -39,11 +41,17 @@ const SIMULATE_PAGES = {
   batch: "Batch",
 };
 
+const STUDY_PAGES = {
+  studies: "Studies",
+  ...Object.fromEntries(STUDIES.map(({ id, title }) => [id, title])),
+};
+
 /** What a series has in place of `VIEWS`. */
 export const SERIES_VIEWS = {
   explore: "Series",
   "series-forecast": "Forecast",
   "host-task": "Task on this host",
+  studies: "Studies",
 };
 
 export const TITLES = {
@@ -51,6 +59,7 @@ export const TITLES = {
   ...EXPLORE_PAGES,
   ...FORECAST_PAGES,
   ...SIMULATE_PAGES,
+  ...STUDY_PAGES,
   ...VIEWS,
 };
 
@@ -59,7 +68,7 @@ export type ViewId = keyof typeof TITLES;
 /** The pages beside this one, the first of which the header links to. Each is a view to the address. */
 export function pagesAround(view: ViewId): Record<string, string> {
   return (
-    [EXPLORE_PAGES, FORECAST_PAGES, SIMULATE_PAGES].find((pages) => view in pages) ?? {
+    [EXPLORE_PAGES, FORECAST_PAGES, SIMULATE_PAGES, STUDY_PAGES].find((pages) => view in pages) ?? {
       [view]: TITLES[view],
     }
   );
@@ -67,8 +76,12 @@ export function pagesAround(view: ViewId): Record<string, string> {
 
 /** The view that a dataset shows for an address, which may name a view of another kind of dataset. */
 export function viewFor(kind: string, view: ViewId): ViewId {
+  const study = studyAt(view);
+  if (study) return (study.takes ?? ["jobs"]).some((each) => each === kind) ? view : "studies";
   return (kind === "series" ? view in SERIES_VIEWS : view !== "host-task") ? view : "explore";
 }
+
+export const studyAt = (view: ViewId) => STUDIES.find(({ id }) => id === view);
 
 const VIEWS_BY_ANALYSIS: Record<string, ViewId> = {
   summary: "explore",

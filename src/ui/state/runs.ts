@@ -6,6 +6,7 @@ import { usesRun } from "../../trace/expression/parse";
 import { type RunState, traces } from "../../workers/client";
 import { messageOf } from "./notices";
 import { setClauses, useRoute } from "./route";
+import { inputsFor } from "./run-inputs";
 import { asTask, cancelTask, useTasks } from "./tasks";
 import { type OpenTrace, traceById, updateTrace, useTrace, useWork } from "./traces";
 
@@ -30,7 +31,7 @@ export async function startRuns(
           task,
           trace,
           analysisId,
-          parameters,
+          { parameters, inputs: inputsFor(trace, analysisId) },
           onProgress,
           proxy((state) => updateTrace(trace, () => state)),
         ),
@@ -49,7 +50,8 @@ export async function startRuns(
 export function runAgain(trace: OpenTrace, analysisId: string): Promise<void> {
   const topic = topicOf(trace.id, analysisId);
   for (const task of useTasks.getState().tasks) if (task.topic === topic) cancelTask(task.id);
-  return startRuns(trace.id, analysisId, [shownRuns(trace, analysisId)[0]?.parameters ?? {}]);
+  const { parameters = {} } = shownRuns(trace, analysisId)[0] ?? trace.views[analysisId] ?? {};
+  return startRuns(trace.id, analysisId, [parameters]);
 }
 
 export async function removeRun(trace: string, label: string): Promise<void> {

@@ -21,3 +21,11 @@ export function useView(analysis: string) {
     setInputs: (inputs: SavedView["inputs"]) => changeView(id, analysis, { inputs }),
   };
 }
+
+/** A choice that needs no new run. */
+export function useOption(name: string) {
+  const { id, options } = useTrace();
+  const set = (value: string) =>
+    updateTrace(id, () => ({ options: { ...options, [name]: value } }));
+  return [options?.[name] ?? "", set] as const;
+}

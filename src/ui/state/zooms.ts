@@ -6,10 +6,12 @@ import { useTrace } from "./traces";
 /** Each trace's stretch of time. It is kept apart, so that a pan renders only the view. */
 const useZooms = create<Record<string, Span | undefined>>(() => ({}));
 
-export const zoomTo = (traceId: string, span?: Span) => useZooms.setState({ [traceId]: span });
+/** A study has a time of its own. */
+export const zoomTo = (traceId: string, span?: Span, study = "") =>
+  useZooms.setState({ [traceId + study]: span });
 
-export function useZoom() {
+export function useZoom(study = "") {
   const { id } = useTrace();
-  const setZoom = useCallback((span?: Span) => zoomTo(id, span), [id]);
-  return [useZooms((zooms) => zooms[id]), setZoom] as const;
+  const setZoom = useCallback((span?: Span) => zoomTo(id, span, study), [id, study]);
+  return [useZooms((zooms) => zooms[id + study]), setZoom] as const;
 }

@@ -4,7 +4,7 @@ import { formatDuration, formatValue } from "../../../result/format";
 import type { Jobs } from "../../../trace/jobs";
 import type { Seconds } from "../../../trace/metrics";
 import { logAxis, shareAxis } from "../../charts/axes";
-import { guide, lineOf } from "../lines";
+import { guide, lineOf } from "../../charts/lines";
 
 /** From the class's gaps between submissions. The gap that the log ends in counts as one that never closed. */
 export function arrivalChances(jobs: Jobs, members: Uint32Array) {

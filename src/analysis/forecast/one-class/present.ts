@@ -4,12 +4,12 @@ import type { Presentation, Shown, Stat, Viewport } from "../../../result/analys
 import type { Figure } from "../../../result/figure";
 import { counted } from "../../../result/format";
 import { linearAxis, logAxis, orderAxis } from "../../charts/axes";
+import { lineOf } from "../../charts/lines";
 import { scatterLayers } from "../../charts/scatter";
 import { shadesWithin } from "../../charts/shades";
 import { forecastLayers, stepNote } from "../band";
 import { accuracyByClass, chosenClass, forecastClasses } from "../class-table";
 import { meanAndDeviation } from "../errors";
-import { lineOf } from "../lines";
 import { scoredAmong } from "../scored";
 import { accuraciesOf, scoresOf } from "../scores";
 import { SCORES } from "../values";

@@ -1,7 +1,7 @@
 import type { Presentation, Shown } from "../../../result/analysis";
 import type { Figure, Layer } from "../../../result/figure";
+import { lineOf } from "../../charts/lines";
 import { DENSITY_HINT, onDensityAxes } from "../density";
-import { lineOf } from "../lines";
 import type { JobParameters } from "./declaration";
 import type { Densities } from "./run";
 

@@ -5,7 +5,7 @@ import type { Figure } from "../../../result/figure";
 import { counted } from "../../../result/format";
 import { linearAxis } from "../../charts/axes";
 import { histogram } from "../../charts/histogram";
-import { guide, lineOf } from "../lines";
+import { guide, lineOf } from "../../charts/lines";
 import { namedBars } from "../named-bars";
 import { scoredJobs } from "../scored";
 import type { ReliabilityParameters } from "./declaration";

@@ -1,5 +1,5 @@
-import TinyQueue from "tinyqueue";
 import { HOUR, MINUTE } from "../../../math/calendar";
+import { type Event, EventQueue } from "../../../math/events";
 import type { Seconds } from "../../../trace/metrics";
 import { type Arrivals, Machine, type Outcome } from "./machine";
 
@@ -38,32 +38,19 @@ export interface Scheduler {
   wake?(): void;
 }
 
-interface Event {
-  time: Seconds;
-  kind: number;
-  created: number;
-  job: number;
-}
-
 export function replay(
   jobs: Replay,
   schedulerOf: (machine: Machine) => Scheduler,
   onProgress?: (share: number) => void,
 ): Outcome {
   const { submit, runtime, limit, correction } = jobs;
-  const events = new TinyQueue<Event>(
-    [],
-    (a, b) => a.time - b.time || a.kind - b.kind || a.created - b.created,
-  );
-  let created = 0;
-  const expect = (kind: number, job: number, time: Seconds) =>
-    events.push({ time, kind, created: created++, job });
+  const events = new EventQueue();
 
   const machine = new Machine(jobs, (job) => {
     const { now, length } = machine;
     for (const learner of scheduler.learners) learner.start?.(job, now);
-    expect(TERMINATION, job, now + runtime[job]);
-    if (length[job] < runtime[job]) expect(LENGTH_EXPIRED, job, now + length[job]);
+    events.expect(TERMINATION, job, now + runtime[job]);
+    if (length[job] < runtime[job]) events.expect(LENGTH_EXPIRED, job, now + length[job]);
   });
   const scheduler = schedulerOf(machine);
   const corrections = new Map<number, Iterator<Seconds>>();
@@ -76,11 +63,11 @@ export function replay(
     machine.hold(job, end);
     scheduler.extended?.();
     corrections.set(job, lengths);
-    if (length < runtime[job]) expect(LENGTH_EXPIRED, job, end);
+    if (length < runtime[job]) events.expect(LENGTH_EXPIRED, job, end);
     else corrections.delete(job);
   }
 
-  function handle({ time, kind, job }: Event): void {
+  function handle({ time, kind, subject: job }: Event): void {
     machine.advanceTo(time);
     if (kind === LENGTH_EXPIRED) extend(job);
     else if (kind === TERMINATION) {
@@ -88,19 +75,19 @@ export function replay(
       for (const learner of scheduler.learners) learner.learn(job, runtime[job], time);
       scheduler.ended(job);
     } else {
-      if (job + 1 < submit.length) expect(SUBMISSION, job + 1, submit[job + 1]);
+      if (job + 1 < submit.length) events.expect(SUBMISSION, job + 1, submit[job + 1]);
       if (job % JOBS_BETWEEN_REPORTS === 0) onProgress?.(job / submit.length);
       scheduler.submitted(job);
     }
   }
 
-  if (submit.length > 0) expect(SUBMISSION, 0, submit[0]);
+  if (submit.length > 0) events.expect(SUBMISSION, 0, submit[0]);
   for (;;) {
     const wakesAt = scheduler.wakesAt?.() ?? Infinity;
-    if (wakesAt < (events.peek()?.time ?? Infinity)) {
+    if (wakesAt < events.nextTime) {
       machine.advanceTo(wakesAt);
       scheduler.wake?.();
-    } else if (events.length > 0) handle(events.pop() as Event);
+    } else if (events.nextTime < Infinity) handle(events.take());
     else return machine.outcome;
   }
 }

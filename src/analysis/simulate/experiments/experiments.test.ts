@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { writeTrace } from "../../../formats/write/writers";
+import { pairedDifference } from "../../../math/intervals";
 import { carryOut } from "../../../project/parts";
 import { sampleTrace } from "../../../project/sample";
 import { computeHere, Workspace } from "../../../project/workspace";
 import { job } from "../../../testing/replays";
 import { read, run, workspaceOf } from "../../../testing/traces";
 import { contendersIn } from "./contenders";
-import { pairedDifference } from "./repeats/differences";
 
 const TRACE = sampleTrace(1500);
 const resultOf = async (id, parameters) => (await run(new Workspace(TRACE), id, parameters)).result;

@@ -11,19 +11,6 @@ export const policies = <Schema extends z.ZodType>(schema: Schema, help: string)
     help: `As in fcfs; easy, name=mine, order=estimate * width. ${help}`,
   });
 
-export const only = parameter(
-  z
-    .string()
-    .regex(/^\d+(, *\d+)*$/, "Join whole numbers by commas")
-    .optional(),
-  {
-    label: "Only these runs",
-    takes: "numbers from 0, joined by commas",
-    help: "Makes just some of the runs. One that was cancelled names here those that it finished.",
-    shown: "never",
-  },
-);
-
 /** The metrics by which one schedule is better than another, and the sign of a gain. */
 export const GAINS = {
   meanBoundedSlowdown: -1,

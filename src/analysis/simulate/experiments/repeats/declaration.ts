@@ -1,12 +1,12 @@
 import { declareAnalysis } from "../../../../result/analysis";
 import { parameter } from "../../../../result/parameters";
 import { z } from "../../../../result/zod";
-import { JOB_TRACE } from "../../../common-parameters";
+import { JOB_TRACE, only } from "../../../common-parameters";
 import { BOUNDED_SLOWDOWN, EASY } from "../../../references";
 import { REPLAY_FIELDS } from "../../known";
 import { WORKLOAD } from "../../parameters";
 import { RESAMPLING, SHAKING } from "../../references";
-import { GAINS, metric, only, policies, USUAL_POLICIES } from "../parameters";
+import { GAINS, metric, policies, USUAL_POLICIES } from "../parameters";
 
 const parameters = z.object({
   variation: parameter(z.enum(["shake", "resample"]).default("shake"), {

@@ -1,5 +1,5 @@
-import { deviation, mean, range } from "d3-array";
-import jStat from "jstat";
+import { range } from "d3-array";
+import { pairedDifference } from "../../../../math/intervals";
 import type { MetricId } from "../../values";
 import { type Contender, contendersIn } from "../contenders";
 import type { Trials } from "../trials";
@@ -17,18 +17,6 @@ export function outcomesOf(
       (repeat) => trials[repeat * length + place]?.[metric] ?? NaN,
     ),
   }));
-}
-
-/** The mean of paired differences, with Student's 95% interval. */
-export function pairedDifference(values: number[], baseline: number[]) {
-  const differences = values.map((value, i) => value - baseline[i]).filter(Number.isFinite);
-  const pairs = differences.length;
-  const difference = mean(differences) ?? NaN;
-  const reach =
-    pairs < 2
-      ? NaN
-      : (jStat.studentt.inv(0.975, pairs - 1) * (deviation(differences) ?? NaN)) / Math.sqrt(pairs);
-  return { pairs, differences, difference, low: difference - reach, high: difference + reach };
 }
 
 export interface Difference extends ReturnType<typeof pairedDifference> {

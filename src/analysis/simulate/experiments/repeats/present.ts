@@ -1,9 +1,9 @@
 import type { Presentation, Shown } from "../../../../result/analysis";
 import type { Clock, Figure, Layer } from "../../../../result/figure";
 import { formatValue, inSentence } from "../../../../result/format";
-import { bandAxis, signedAxis } from "../../../charts/axes";
+import { bandAxis, signedAxis, snugAxis } from "../../../charts/axes";
+import { metricFigure } from "../../../experiments/curves";
 import { METRICS } from "../../values";
-import { metricFigure, snugAxis } from "../figures";
 import type { Trials } from "../trials";
 import type { RepeatsParameters } from "./declaration";
 import { differencesOf, outcomesOf } from "./differences";
@@ -23,7 +23,7 @@ export function present([{ jobs, parameters, result }]: Shown<
       clock,
       x: snugAxis({ label: "Repeat", unit: "count" }, [1, parameters.repeats]),
     },
-    parameters.metric,
+    METRICS[parameters.metric],
     outcomesOf(parameters, result.model).map((each) => ({
       ...each,
       marks: each.values.map((y, i) => ({ x: i + 1, y })),

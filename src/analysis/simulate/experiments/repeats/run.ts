@@ -5,11 +5,12 @@ import { formatDuration, formatValue, inSentence } from "../../../../result/form
 import { columnsOf, type Table } from "../../../../result/table";
 import type { Jobs } from "../../../../trace/jobs";
 import { resampled, shaken } from "../../../../trace/variations";
+import { partsOf, shortfallOf, wantedOf } from "../../../experiments/parts";
 import { findingsTable } from "../../../findings";
 import { METRIC_COLUMNS, METRICS, type MetricId } from "../../values";
 import { contendersIn } from "../contenders";
 import { GAINS } from "../parameters";
-import { groundOf, scoredReplay, shortfallOf, type Trials, trialsOf, wantedOf } from "../trials";
+import { groundOf, scoredReplay, type Trials } from "../trials";
 import type { RepeatsParameters } from "./declaration";
 import { type Difference, differencesOf, outcomesOf } from "./differences";
 
@@ -29,7 +30,7 @@ export function run(
   const { processors, machineNote, notes } = groundOf(jobs, parameters);
   // A variant has no waits, from which to tell the machine's size.
   const contenders = contendersIn(parameters.policies, { ...parameters, processors });
-  const trials = trialsOf(parts(jobs, parameters), context, (part, onProgress) => {
+  const trials = partsOf(parts(jobs, parameters), context, (part, onProgress) => {
     const seed = parameters.seed + Math.floor(part / contenders.length);
     const variant = variation === "shake" ? shaken(jobs, shift, seed) : resampled(jobs, seed);
     return scoredReplay(variant, contenders[part % contenders.length].with({ seed }), onProgress);

@@ -1,11 +1,11 @@
 import { declareAnalysis } from "../../../../result/analysis";
 import { parameter } from "../../../../result/parameters";
 import { z } from "../../../../result/zod";
-import { JOB_TRACE } from "../../../common-parameters";
+import { JOB_TRACE, only } from "../../../common-parameters";
 import { EASY } from "../../../references";
 import { REPLAY_FIELDS } from "../../known";
 import { WORKLOAD } from "../../parameters";
-import { metric, only, policies } from "../parameters";
+import { metric, policies } from "../parameters";
 
 const parameters = z.object({
   metric: metric(

@@ -1,8 +1,9 @@
 import type { Presentation, Shown } from "../../../../result/analysis";
 import { formatDuration } from "../../../../result/format";
+import { snugAxis } from "../../../charts/axes";
+import { metricFigure } from "../../../experiments/curves";
 import { METRICS } from "../../values";
 import { contendersIn } from "../contenders";
-import { metricFigure, snugAxis } from "../figures";
 import type { Trials } from "../trials";
 import type { SizingParameters } from "./declaration";
 import type { Search } from "./run";
@@ -41,12 +42,12 @@ export function present([{ jobs, parameters, result }]: Shown<
           "sizing-wait",
           `On each machine that was tried; the level line is the target, ${formatDuration(target)}`,
         ),
-        metric,
+        METRICS[metric],
         [line, ...curves(metric)],
       ),
       metricFigure(
         frame("sizing-utilisation", "What shorter waits cost in idle processors"),
-        "utilisation",
+        METRICS.utilisation,
         curves("utilisation"),
       ),
     ],

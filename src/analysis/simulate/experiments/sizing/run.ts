@@ -9,11 +9,12 @@ import {
 } from "../../../../result/format";
 import { columnsOf } from "../../../../result/table";
 import type { Jobs } from "../../../../trace/jobs";
+import { partsOf, shortfallOf, wantedOf } from "../../../experiments/parts";
 import { findingsTable } from "../../../findings";
 import type { Metrics } from "../../schedule";
 import { METRIC_COLUMNS, METRICS } from "../../values";
 import { contendersIn } from "../contenders";
-import { groundOf, scoredReplay, shortfallOf, type Trials, trialsOf, wantedOf } from "../trials";
+import { groundOf, scoredReplay, type Trials } from "../trials";
 import type { SizingParameters } from "./declaration";
 
 /** One policy's answer, and all the machines that were tried, from the smallest. */
@@ -34,7 +35,7 @@ export function run(
   const { metric, target } = parameters;
   const { processors: today, widest, machineNote, notes } = groundOf(jobs, parameters);
   const contenders = contendersIn(parameters.policies, { ...parameters, widest });
-  const trials = trialsOf(parts(jobs, parameters), context, (part, onProgress): Search => {
+  const trials = partsOf(parts(jobs, parameters), context, (part, onProgress): Search => {
     const tried: Metrics[] = [];
     const expected = 3 + Math.log2(today);
     const processors = leastThat(widest, today, (size) => {

@@ -1,12 +1,12 @@
 import { declareAnalysis } from "../../../../result/analysis";
 import { parameter, parametersOf } from "../../../../result/parameters";
 import { z } from "../../../../result/zod";
-import { JOB_TRACE } from "../../../common-parameters";
+import { JOB_TRACE, only, values } from "../../../common-parameters";
 import { BOUNDED_SLOWDOWN, EASY } from "../../../references";
 import { simulate } from "../../declaration";
 import { REPLAY_FIELDS } from "../../known";
 import { WORKLOAD } from "../../parameters";
-import { only, policies } from "../parameters";
+import { policies } from "../parameters";
 
 const NUMERIC = parametersOf(simulate).filter(({ type }) => type !== "string");
 
@@ -16,11 +16,7 @@ const parameters = z.object({
     help: "The parameter of simulate that changes from run to run.",
     names: Object.fromEntries(NUMERIC.map(({ name, label }) => [name, label])),
   }),
-  values: parameter(z.string().optional(), {
-    label: "Values",
-    takes: "values joined by commas, or a range such as 0.8..1.4",
-    help: "A range has seven even steps. If unset, some that suit the parameter.",
-  }),
+  values,
   policies: policies(
     z.string().optional(),
     "If unset, some that the parameter affects, with their baselines.",

@@ -1,14 +1,12 @@
-import { range } from "d3-array";
-import { parametersOf, resolveParameters } from "../../../../result/parameters";
-import { UsageError } from "../../../../trace/errors";
+import { parametersOf } from "../../../../result/parameters";
 import type { Jobs } from "../../../../trace/jobs";
+import { sweptValues } from "../../../experiments/values";
 import { simulate } from "../../declaration";
 import { contendersIn } from "../contenders";
 import { USUAL_POLICIES } from "../parameters";
 import { groundOf } from "../trials";
 import type { SweepParameters } from "./declaration";
 
-const STEPS_IN_A_RANGE = 7;
 const MACHINE_FACTORS = [1, 1.1, 1.25, 1.5, 2];
 const DEADLINE_POLICIES =
   "easy; edf; deadline; deadline, estimate=requested; deadline, estimate=exact";
@@ -38,30 +36,15 @@ const USUAL: Record<string, { values: string; policies?: string } | undefined> =
 export function gridOf(jobs: Jobs, parameters: SweepParameters) {
   const { parameter: name, values: typed = USUAL[name]?.values } = parameters;
   const [about] = parametersOf(simulate).filter((each) => each.name === name);
-  const numberIn = (text: string) => {
-    const value = text.trim() && resolveParameters(simulate, { [name]: text.trim() })[name];
-    if (typeof value === "number") return value;
-    throw new UsageError(
-      `values cannot be ${typed}. Join them by commas, or give a range such as 0.8..1.4.`,
-    );
-  };
-  const rounded = (value: number) =>
-    about.type === "integer" ? Math.round(value) : Number(value.toPrecision(6));
-  function valuesIn(text: string): number[] {
-    const [from, to = from] = text.split(/\.\.(.*)/, 2).map(numberIn);
-    return range(STEPS_IN_A_RANGE).map((step) =>
-      from === to ? from : rounded(from + ((to - from) * step) / (STEPS_IN_A_RANGE - 1)),
-    );
-  }
   const sizes = () =>
     MACHINE_FACTORS.map((factor) =>
-      rounded(
+      Math.round(
         name === "widest"
           ? groundOf(jobs, parameters).widest / factor
           : groundOf(jobs, parameters).processors * factor,
       ),
     );
-  const values = [...new Set(typed?.split(",").flatMap(valuesIn) ?? sizes())].sort((a, b) => a - b);
+  const values = sweptValues(simulate, about, typed ?? sizes().join());
 
   // Machines of several sizes get the same jobs: those that fit the smallest.
   const smallest = Math.min(values[0], parameters.widest ?? Infinity);

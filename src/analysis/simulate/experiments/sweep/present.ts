@@ -1,6 +1,8 @@
 import type { Presentation, Shown } from "../../../../result/analysis";
 import { inSentence } from "../../../../result/format";
-import { metricFigure, snugAxis } from "../figures";
+import { snugAxis } from "../../../charts/axes";
+import { metricFigure } from "../../../experiments/curves";
+import { METRICS } from "../../values";
 import { GAINS } from "../parameters";
 import type { Trials } from "../trials";
 import type { SweepParameters } from "./declaration";
@@ -26,7 +28,7 @@ export function present([{ jobs, parameters, result }]: Shown<
         clock: jobs.clock,
         x: snugAxis(grid.measure, grid.values),
       },
-      metric,
+      METRICS[metric],
       grid.contenders.map((each) => ({
         ...each,
         marks: finished

@@ -4,10 +4,11 @@ import type { Clock } from "../../../../result/figure";
 import { formatValue, inSentence, listed } from "../../../../result/format";
 import { columnsOf } from "../../../../result/table";
 import type { Jobs } from "../../../../trace/jobs";
+import { partsOf, shortfallOf, wantedOf } from "../../../experiments/parts";
 import { findingsTable } from "../../../findings";
 import { METRIC_COLUMNS, METRICS } from "../../values";
 import { GAINS } from "../parameters";
-import { groundOf, scoredReplay, shortfallOf, type Trials, trialsOf, wantedOf } from "../trials";
+import { groundOf, scoredReplay, type Trials } from "../trials";
 import type { SweepParameters } from "./declaration";
 import { gridOf } from "./grid";
 
@@ -25,7 +26,7 @@ export function run(
   const { clock } = jobs;
   const { parameter } = parameters;
   const grid = gridOf(jobs, parameters);
-  const trials = trialsOf(parts(jobs, parameters), context, (part, onProgress) => {
+  const trials = partsOf(parts(jobs, parameters), context, (part, onProgress) => {
     const { contender, value } = grid.runs[part];
     return scoredReplay(jobs, contender.with({ [parameter]: value }), onProgress);
   });

@@ -1,6 +1,5 @@
-import type { Axis, Figure, LayerOf } from "../../../result/figure";
-import { linearAxis, logAxis } from "../../charts/axes";
-import { METRICS, type MetricId } from "../values";
+import type { Axis, Figure, LayerOf, Measure } from "../../result/figure";
+import { linearAxis, logAxis } from "../charts/axes";
 
 /** Values that span more than this factor get a logarithmic axis. */
 const MOST_LINEAR_SPAN = 30;
@@ -10,10 +9,9 @@ type Curve = Pick<LayerOf<"line">, "name" | "colour" | "marks" | "guide">;
 /** A metric against something, with a line for each policy. */
 export function metricFigure(
   frame: Pick<Figure, "id" | "hint" | "clock" | "x">,
-  metric: MetricId,
+  { label, unit }: Measure,
   curves: Curve[],
 ): Figure {
-  const { label, unit } = METRICS[metric];
   const drawn = curves.map(({ name, colour, guide, marks }) => ({
     name,
     colour,
@@ -37,11 +35,4 @@ export function metricFigure(
     titledAxes: true,
     missing: values.length > 0 ? undefined : "No run has a value for it.",
   };
-}
-
-/** Just covers some values, with room for the dots at its ends. */
-export function snugAxis({ label, unit }: Pick<Axis, "label" | "unit">, values: number[]): Axis {
-  const [least, most] = [Math.min(...values), Math.max(...values)];
-  const margin = (most - least || most || 1) / 25;
-  return { label, unit, scale: "linear", from: Math.max(0, least - margin), to: most + margin };
 }

@@ -3,14 +3,18 @@ import { counted, formatNumber } from "../../result/format";
 import { InputError } from "../../trace/errors";
 import type { Jobs } from "../../trace/jobs";
 import { measuresOf } from "../../trace/series";
-import { type EvenSeries, evenSeries, lackOf, onGrid, trainingOf } from "../series/grid";
-import { LOAD_AVERAGE, measureCalled, seriesNames, sourceOf } from "../series/source";
-import type { HostTaskParameters } from "./declaration";
+import { type EvenSeries, evenSeries, lackOf, onGrid, trainingOf } from "./grid";
+import { LOAD_AVERAGE, measureCalled, seriesNames, sourceOf } from "./source";
 
 const MEMORY = /mem|(^|[^a-z])ram([^a-z]|$)/i;
 const CAPACITY = /capacity|total|provisioned|limit/i;
 const NOT_USE = /free|avail|gps|bandwidth/i;
 const PERCENT = /%|percent|pct/i;
+
+/** What is left unset is judged from the samples. */
+type Reading = Partial<
+  Record<"series" | "load" | "memory", string> & Record<"step" | "full" | "capacity", number>
+>;
 
 interface Memory {
   memory?: EvenSeries;
@@ -27,7 +31,7 @@ export interface Host extends Memory {
 }
 
 /** One host's load and memory, on the same steps. */
-export function hostOf(samples: Jobs, parameters: HostTaskParameters): Host {
+export function hostOf(samples: Jobs, parameters: Reading): Host {
   const names = seriesNames(samples);
   const { series = names[0] } = parameters;
   const measure = measureCalled(samples, parameters.load);
@@ -68,7 +72,7 @@ function fullUseOf(use: EvenSeries, label: string): number {
   return peak <= 1 ? 1 : Math.max(100, peak);
 }
 
-function memoryOf(samples: Jobs, parameters: HostTaskParameters, load: EvenSeries): Memory {
+function memoryOf(samples: Jobs, parameters: Reading, load: EvenSeries): Memory {
   const named = (isCapacity: boolean) =>
     measuresOf(samples).find((name) => {
       const label = samples.label(name);

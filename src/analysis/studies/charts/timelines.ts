@@ -1,0 +1,89 @@
+import { range } from "d3-array";
+import { Coverage } from "../../../math/coverage";
+import type { Axis, Clock, Colour, Figure, Measure } from "../../../result/figure";
+import { linearAxis } from "../../charts/axes";
+import { lineOf } from "../../charts/lines";
+
+const BINS = 200;
+
+/** Quantities that change in steps, averaged over even bins from time 0 to `end`. */
+export class Timelines {
+  readonly #coverage: Coverage;
+  readonly #perSecond: number;
+  readonly #count: number;
+  readonly #bins: number;
+
+  constructor(count: number, end: number, bins = BINS) {
+    this.#coverage = new Coverage(bins, count);
+    this.#perSecond = bins / end;
+    this.#count = count;
+    this.#bins = bins;
+  }
+
+  add(line: number, from: number, to: number, level: number): void {
+    this.#coverage.add(from * this.#perSecond, to * this.#perSecond, line, line + 1, level);
+  }
+
+  get lines(): Float64Array[] {
+    const cells = this.#coverage.cells();
+    return range(this.#count).map((line) =>
+      cells.slice(line * this.#bins, (line + 1) * this.#bins),
+    );
+  }
+}
+
+export interface Caption {
+  id: string;
+  title: string;
+  hint: string;
+}
+
+/** What every figure of a study has. */
+export const framed = (caption: Caption, clock: Clock) => ({
+  ...caption,
+  source: caption.id,
+  clock,
+  titledAxes: true,
+  legend: true,
+});
+
+export const elapsedAxis = (to: number, from = 0): Axis => ({
+  label: "Time",
+  unit: "duration",
+  scale: "linear",
+  from,
+  to,
+});
+
+export interface Timeline {
+  label: string;
+  colour: Colour;
+  /** At even steps, with NaN in any gap. */
+  values: ArrayLike<number> & Iterable<number>;
+}
+
+export function timelineFigure(
+  caption: Caption,
+  clock: Clock,
+  { x, y: { label, unit } }: { x: Axis; y: Measure },
+  lines: Timeline[],
+): Figure {
+  return {
+    ...framed(caption, clock),
+    x,
+    y: linearAxis(
+      label,
+      unit,
+      lines.flatMap(({ values }) => [...values]),
+    ),
+    layers: lines.map((line) =>
+      lineOf(
+        line,
+        Array.from(line.values, (y, i) => ({
+          x: x.from + ((i + 0.5) / line.values.length) * (x.to - x.from),
+          y,
+        })),
+      ),
+    ),
+  };
+}

@@ -1,0 +1,146 @@
+import { greatest, least, range, sort, sum } from "d3-array";
+import { type Coefficients, Crowd, FactorFilter } from "./interference";
+import type { Machine } from "./machines";
+
+export interface Guest {
+  machine: Machine;
+  /** Its place among the machines. */
+  index: number;
+  /** In steps of useful work, or of life. */
+  age: number;
+  demand: number;
+  filter: FactorFilter;
+  /** It moved in this step. */
+  isPaused: boolean;
+}
+
+export const guestOf = (machine: Machine, index: number): Guest => ({
+  machine,
+  index,
+  age: 0,
+  demand: machine.demandAt(0),
+  filter: new FactorFilter(),
+  isPaused: false,
+});
+
+/** It is on while it has guests. */
+export class Host {
+  guests: Guest[] = [];
+  readonly crowd = new Crowd();
+  memory = 0;
+  /** How many steps on end it has seemed overloaded. */
+  overloads = 0;
+
+  get isOn(): boolean {
+    return this.guests.length > 0;
+  }
+
+  /** Books a guest's demand and memory, or with −1 takes them off, without moving it. */
+  book({ machine, demand }: Guest, sign = 1): void {
+    this.crowd.add(machine.kind, demand, sign);
+    this.memory += sign * machine.memory;
+  }
+
+  setGuests(guests: Guest[]): void {
+    this.guests = guests;
+    for (const { filter } of guests) filter.doubt();
+    this.refresh();
+  }
+
+  /** Takes up the guests' present demands. */
+  refresh(): void {
+    this.crowd.clear();
+    this.memory = 0;
+    for (const guest of this.guests) {
+      guest.demand = guest.machine.demandAt(guest.age);
+      this.book(guest);
+    }
+  }
+}
+
+export interface Placing {
+  /** What the placer takes the interference to be. */
+  coefficients: Coefficients;
+  fill: number;
+  /** The feasible host with the least is chosen. */
+  cost(host: Host, increase: number): number;
+}
+
+export const byFallingDemand = (guests: Guest[]) => sort(guests, ({ demand }) => -demand);
+
+export class Fleet {
+  readonly hosts: Host[];
+  migrations = 0;
+  readonly #placing: Placing;
+
+  constructor(size: number, placing: Placing) {
+    this.hosts = range(size).map(() => new Host());
+    this.#placing = placing;
+  }
+
+  /** If no host is feasible, the least loaded that has the memory. False if none has. */
+  admit(guest: Guest): boolean {
+    const host =
+      this.#bestFor(guest, this.hosts) ??
+      least(
+        this.hosts.filter((each) => hasMemory(each, guest)),
+        (each) => this.#needOf(each),
+      );
+    host?.setGuests([...host.guests, guest]);
+    return host !== undefined;
+  }
+
+  /** Moves the guest that suffers most, of those that are large enough to bring relief. */
+  relieve(host: Host, factorOf: (guest: Guest) => number): void {
+    const usual = sum(host.guests, ({ demand }) => demand) / host.guests.length;
+    const large = byFallingDemand(host.guests).filter(
+      ({ demand }, i) => i === 0 || demand >= usual,
+    );
+    const guest = greatest(large, factorOf);
+    const others = this.hosts.filter((each) => each !== host);
+    const target = guest && host.guests.length > 1 && this.#bestFor(guest, others);
+    if (target) this.#move(guest, host, target);
+  }
+
+  /** Switches off the least loaded host, if the others that are on can take all its guests. */
+  consolidate(): void {
+    const on = this.hosts.filter(({ isOn }) => isOn);
+    const host = least(on, (each) => this.#needOf(each));
+    if (!host) return;
+    const others = on.filter((each) => each !== host);
+    const moves: [Guest, Host][] = [];
+    for (const guest of byFallingDemand(host.guests)) {
+      const target = this.#bestFor(guest, others);
+      if (!target) break;
+      target.book(guest);
+      moves.push([guest, target]);
+    }
+    for (const [guest, target] of moves) target.book(guest, -1);
+    if (moves.length === host.guests.length)
+      for (const [guest, target] of moves) this.#move(guest, host, target);
+  }
+
+  #needOf(host: Host): number {
+    return host.crowd.need(this.#placing.coefficients);
+  }
+
+  #bestFor(guest: Guest, hosts: Host[]): Host | undefined {
+    const { coefficients, fill, cost } = this.#placing;
+    const increaseOn = ({ crowd }: Host) =>
+      crowd.increase(guest.machine.kind, guest.demand, coefficients);
+    const feasible = hosts.filter(
+      (host) =>
+        hasMemory(host, guest) && (!host.isOn || this.#needOf(host) + increaseOn(host) <= fill),
+    );
+    return least(feasible, (host) => cost(host, increaseOn(host)));
+  }
+
+  #move(guest: Guest, from: Host, to: Host): void {
+    from.setGuests(from.guests.filter((each) => each !== guest));
+    to.setGuests([...to.guests, guest]);
+    guest.isPaused = true;
+    this.migrations++;
+  }
+}
+
+const hasMemory = ({ memory }: Host, { machine }: Guest) => memory + machine.memory <= 1 + 1e-9;

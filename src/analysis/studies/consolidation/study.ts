@@ -1,0 +1,117 @@
+import { max, maxIndex } from "d3-array";
+import { counted } from "../../../result/format";
+import { columnsOf } from "../../../result/table";
+import { Timelines } from "../charts/timelines";
+import { byPolicy, playEach, type Study } from "../frame/study";
+import { changeText, shareText } from "../frame/words";
+import type { Assumptions, MetricId } from "./declaration";
+import { type Detail, explain, HEAT_COLUMNS } from "./figures";
+import { type Machine, machinesOf } from "./machines";
+import { type Observer, type Placer, simulate, trueCoefficients } from "./simulation";
+
+const MOST_STEPS_FOLLOWED = 240;
+
+export const PLACERS: Placer[] = [
+  { id: "aware", name: "Interference-aware", role: "method", knows: "measurements" },
+  { id: "best-fit", name: "Blind best fit", role: "baseline", knows: "nothing" },
+  { id: "spread", name: "Spread evenly", role: "baseline", knows: "nothing", spreads: true },
+  { id: "true", name: "True interference", role: "ideal", knows: "truth" },
+];
+
+/** Enough for the peak of CPU demand or of memory, and a share more. */
+function fleetSize(machines: Machine[], steps: number, spare: number): number {
+  const [cpu, memory] = [0, 1].map(() => new Float64Array(steps));
+  for (const machine of machines) {
+    for (let age = 0; age < machine.duration; age++) {
+      cpu[machine.arrival + age] += machine.demandAt(age);
+      memory[machine.arrival + age] += machine.memory;
+    }
+  }
+  return Math.max(1, Math.ceil((1 + spare) * Math.max(max(cpu) ?? 0, max(memory) ?? 0)));
+}
+
+/** Keeps what the figures need of one run. */
+function recorder(hosts: number, steps: number, followed: number) {
+  const utilisation = new Timelines(hosts, steps, HEAT_COLUMNS);
+  const counts = new Timelines(2, steps);
+  const factors: Detail["runs"][string]["factors"] = [];
+  const observer: Observer = {
+    host(step, index, used) {
+      utilisation.add(index, step, step + 1, used);
+      counts.add(0, step, step + 1, 1);
+    },
+    guest(step, { index, filter }, factor) {
+      if (index === followed && factors.length < MOST_STEPS_FOLLOWED)
+        factors.push({ step, factor, estimate: filter.estimate });
+    },
+    fleet: (step, { migrations }) => counts.add(1, step, step + 1, migrations),
+  };
+  function record() {
+    const [hostsOn, migrations] = counts.lines;
+    return { utilisation: utilisation.lines, hostsOn, migrations, factors };
+  }
+  return { observer, record };
+}
+
+export const study: Study<Assumptions, MetricId, Detail> = {
+  trial(ground, parameters) {
+    const { machines, steps, sources } = machinesOf(ground, parameters);
+    const hosts = fleetSize(machines, steps, parameters.spare);
+    const followed = maxIndex(
+      machines,
+      (each) => each.duration * (1 + each.kind) + each.demandAt(0),
+    );
+    const outcomes = playEach(PLACERS, ground, (placer, onProgress) => {
+      const { observer, record } = recorder(hosts, steps, followed);
+      const surroundings = { random: ground.random, observer, onProgress };
+      return { ...simulate({ machines, hosts, steps }, placer, parameters, surroundings), record };
+    });
+    return {
+      outcomes,
+      sources: [
+        ...sources,
+        {
+          input: "Fleet",
+          standing: "assumed",
+          detail: `${counted(hosts, "host")} for ${counted(machines.length, "machine")}: the peak demand and ${shareText(parameters.spare)} more`,
+        },
+      ],
+      detail: () => ({
+        steps,
+        followed: machines[followed].name,
+        fitted: outcomes[0].fitted,
+        runs: byPolicy(outcomes, ({ record }) => record()),
+      }),
+    };
+  },
+
+  answer({ scores }) {
+    const energy = (id: string) =>
+      changeText("energy", scores.mean("energy"), scores.mean("energy", id));
+    return [
+      `Against spreading evenly, interference-aware placement ${energy("spread")}, and violates service levels in ${scores.text("violations")} of the machines' steps.`,
+      `Against packing that ignores interference, which violates them in ${scores.text("violations", "best-fit")}, it ${energy("best-fit")}.`,
+    ];
+  },
+
+  tables: ({ detail, parameters, clock }) => [
+    {
+      id: "interference",
+      title: "Interference, as fitted",
+      hint: "At the end of the first repeat; a pairing that never met stays at 0",
+      clock,
+      columns: columnsOf({
+        between: ["Between", "text"],
+        assumed: ["Assumed truth", "number"],
+        fitted: ["Fitted", "number"],
+      }),
+      rows: ["CPU-bound machines", "The two kinds", "Network-bound machines"].map((between, i) => ({
+        between,
+        assumed: trueCoefficients(parameters)[i],
+        fitted: detail.fitted[i],
+      })),
+    },
+  ],
+
+  explain,
+};

@@ -1,0 +1,104 @@
+import type { Clock, Figure, Layer } from "../../../result/figure";
+import { counted, inSentence } from "../../../result/format";
+import { bandAxis, linearAxis, snugAxis } from "../../charts/axes";
+import { metricFigure } from "../../experiments/curves";
+import type { Scores } from "./scores";
+import type { Metric, Policy } from "./study";
+import type { Swept } from "./verdict";
+
+const BARS: Record<Policy["role"], Pick<Layer, "name" | "colour">> = {
+  method: { name: "Method", colour: "selected" },
+  variant: { name: "Variant", colour: "unbrushed" },
+  baseline: { name: "Baseline", colour: "all" },
+  ideal: { name: "Ideal", colour: 2 },
+};
+
+const directionOf = ({ better = "lower" }: Metric) => `${better} is better`;
+
+/** A bar for each policy, with the interval of its mean. */
+export function comparisonFigure(scores: Scores, metric: string, clock: Clock): Figure {
+  const { label, unit } = scores.metrics[metric];
+  const rows = scores.policies.map((policy, row) => ({
+    ...policy,
+    ...scores.interval(metric, policy.id),
+    row,
+  }));
+  const uncertain = rows.filter(({ low, high }) => low < high);
+  const bars = Object.entries(BARS).flatMap(([role, look]): Layer[] => {
+    const marks = rows
+      .filter((each) => each.role === role && Number.isFinite(each.mean))
+      .map(({ name, mean, low, high, row }) => ({
+        from: row,
+        to: row + 1,
+        value: mean,
+        note: [
+          name,
+          ...(low < high
+            ? [`95% interval: ${scores.format(metric, low)} to ${scores.format(metric, high)}`]
+            : []),
+        ],
+      }));
+    return marks.length > 0 ? [{ kind: "bars", along: "y", ...look, marks }] : [];
+  });
+  const whiskers: Layer = {
+    kind: "whiskers",
+    name: "95% interval",
+    colour: "ink",
+    marks: uncertain.map(({ mean, low, high, row }) => ({ x: mean, low, high, row })),
+  };
+  const id = `compare-${metric}`;
+  return {
+    id,
+    source: id,
+    title: label,
+    hint:
+      uncertain.length > 0
+        ? `Mean of ${counted(scores.repeats, "repeat")}, with its 95% interval; ${directionOf(scores.metrics[metric])}`
+        : `By policy; ${directionOf(scores.metrics[metric])}`,
+    clock,
+    x: linearAxis(
+      label,
+      unit,
+      rows.flatMap(({ mean, high }) => [mean, high]),
+    ),
+    y: bandAxis(
+      "Policy",
+      rows.map(({ name }) => name),
+      "down",
+    ),
+    layers: [...bars, ...(uncertain.length > 0 ? [whiskers] : [])],
+    missing: bars.length > 0 ? undefined : "No policy has a value for it.",
+  };
+}
+
+/** A line for each policy along a sweep, and the interval of the method's mean. */
+export function sweepFigure({ parameter, points }: Swept, metric: string, clock: Clock): Figure {
+  const [{ scores: first }] = points;
+  const figure = metricFigure(
+    {
+      id: `sweep-${metric}`,
+      hint: `By ${inSentence(parameter.label)}; ${directionOf(first.metrics[metric])}`,
+      clock,
+      x: snugAxis(
+        { label: parameter.label, unit: parameter.unit ?? "number" },
+        points.map(({ value }) => value),
+      ),
+    },
+    first.metrics[metric],
+    first.policies.map(({ id, name, colour }) => ({
+      name,
+      colour,
+      marks: points.map(({ value, scores }) => ({ x: value, y: scores.mean(metric, id) })),
+    })),
+  );
+  const { from, to } = figure.y;
+  const marks = points.map(({ value, scores }) => {
+    const { low, high } = scores.interval(metric);
+    return { x: value, low: Math.max(low, from), high: Math.min(high, to) };
+  });
+  const band: Layer[] = marks.some(({ low, high }) => low < high)
+    ? [{ kind: "band", name: "95% interval", colour: first.method.colour, marks }]
+    : [];
+  const title = `${figure.title} by ${inSentence(parameter.label)}`;
+  return { ...figure, title, layers: [...band, ...figure.layers] };
+}

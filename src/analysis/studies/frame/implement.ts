@@ -1,0 +1,113 @@
+import type { Implementation } from "../../../result/analysis";
+import type { Jobs } from "../../../trace/jobs";
+import { partsOf, shortfallOf, wantedOf } from "../../experiments/parts";
+import { findingsTable } from "../../findings";
+import { comparisonFigure, sweepFigure } from "./comparison";
+import type { Frame, FrameParameters } from "./declare";
+import { Scores } from "./scores";
+import { type AnyStudy, playSetting, type Setting, type Settings, sweepIn } from "./settings";
+import { inputsTable, intervalsTable, policiesTable, sweepTable } from "./tables";
+import { verdictOn, verdictOnSweep } from "./verdict";
+
+/** Runs and presents a study. Each value of a sweep is a part of its own. */
+export function implement(
+  frame: Frame,
+  study: AnyStudy,
+): Implementation<FrameParameters, Settings> {
+  const { metrics, judgedBy } = frame;
+
+  function planOf(jobs: Jobs, parameters: FrameParameters) {
+    const sweep = sweepIn(frame, study, jobs, parameters);
+    const count = 1 + (sweep?.values.length ?? 0);
+    return { sweep, count, wanted: wantedOf(count, parameters.only) };
+  }
+
+  /** A cancelled run may lack any of its parts. */
+  function read(jobs: Jobs, parameters: FrameParameters, settings: Settings) {
+    const { clock } = jobs;
+    const { sweep } = planOf(jobs, parameters);
+    const scoresOf = ({ repeats }: Setting) => new Scores(repeats, metrics, clock);
+    const points = (sweep?.values ?? []).flatMap((value, i) => {
+      const setting = settings[i + 1];
+      return setting ? [{ value, scores: scoresOf(setting) }] : [];
+    });
+    const given = settings[0];
+    return {
+      scene: given && {
+        ...given,
+        parameters,
+        clock,
+        detail: given.detail,
+        scores: scoresOf(given),
+      },
+      swept: sweep && points.length > 0 ? { ...sweep, points } : undefined,
+    };
+  }
+
+  return {
+    parts: (jobs, parameters) => planOf(jobs, parameters).wanted,
+
+    run(jobs, parameters, context) {
+      const { clock } = jobs;
+      const { sweep, count, wanted } = planOf(jobs, parameters);
+      const model = partsOf(wanted, context, (part, onProgress) =>
+        playSetting(study, jobs, parameters, context, {
+          change: sweep && part > 0 ? [sweep.parameter.name, sweep.values[part - 1]] : undefined,
+          onProgress,
+        }),
+      );
+      const { scene, swept } = read(jobs, parameters, model);
+      const sources = model[wanted[0]]?.sources ?? [];
+      const findings = {
+        ...(scene && {
+          Answer: study.answer(scene),
+          Verdict: verdictOn(scene.scores, judgedBy, scene.isRandom),
+          ...study.asides?.(scene),
+        }),
+        Sweep: [
+          ...(swept ? verdictOnSweep(swept, judgedBy[0], clock) : []),
+          ...shortfallOf(model, count),
+        ],
+      };
+      return {
+        values: Object.fromEntries(
+          Object.keys(metrics).map((metric) => [metric, scene?.scores.mean(metric) ?? NaN]),
+        ),
+        tables: [
+          findingsTable(clock, findings),
+          ...(scene ? [policiesTable(scene.scores, clock), ...(study.tables?.(scene) ?? [])] : []),
+          ...(swept ? [sweepTable(swept, clock)] : []),
+          ...(scene && scene.scores.repeats > 1 ? [intervalsTable(scene.scores, clock)] : []),
+          inputsTable(frame, sources, parameters, clock),
+        ],
+        columns: {},
+        notes: [
+          ...sources.map(({ input, standing, detail }) => `${input} (${standing}): ${detail}.`),
+          frame.credit,
+        ],
+        model,
+      };
+    },
+
+    present([{ jobs, parameters, result }], viewport) {
+      const { clock } = jobs;
+      const { scene, swept } = read(jobs, parameters, result.model);
+      const { figures = [], tables = [], menus } = scene ? study.explain(scene, viewport) : {};
+      const directed = Object.keys(metrics).filter((metric) => metrics[metric].better);
+      return {
+        stats: [],
+        tables: [...result.tables, ...tables],
+        menus,
+        figures: [
+          ...(scene ? judgedBy.map((metric) => comparisonFigure(scene.scores, metric, clock)) : []),
+          ...(swept
+            ? [...new Set([...judgedBy, ...directed])].map((each) =>
+                sweepFigure(swept, each, clock),
+              )
+            : []),
+          ...figures,
+        ],
+      };
+    },
+  };
+}

@@ -1,0 +1,109 @@
+import { least } from "d3-array";
+import { meanInterval, pairedDifference } from "../../../math/intervals";
+import { CATEGORY_COLOURS, type Clock } from "../../../result/figure";
+import { formatValue, inSentence } from "../../../result/format";
+import type { TableColumn } from "../../../result/table";
+import type { ColouredPolicy, Metric, Outcome, Policy } from "./study";
+
+/** The method's place in the palette, which is blue like its bars. */
+const METHOD_COLOUR = 1;
+/** Means that differ by less than this share are equal but for rounding. */
+const ROUNDING = 1e-9;
+/** A label may end in a unit, as "Energy (kWh)" does. */
+const OWN_UNIT = / \((.+)\)$/;
+
+/** Every policy's metrics over the repeats of one setting. */
+export class Scores<M extends string = string> {
+  readonly policies: ColouredPolicy[];
+  readonly method: ColouredPolicy;
+  readonly metrics: Record<M, Metric>;
+  readonly #repeats: Outcome<M>[][];
+  readonly #clock: Clock;
+
+  constructor(repeats: Outcome<M>[][], metrics: Record<M, Metric>, clock: Clock) {
+    this.#repeats = repeats;
+    this.#clock = clock;
+    this.metrics = metrics;
+    this.policies = coloured(repeats[0].map(({ policy }) => policy));
+    [this.method] = this.policies.filter(({ role }) => role === "method");
+  }
+
+  get repeats(): number {
+    return this.#repeats.length;
+  }
+
+  /** For a table with a column for each metric. */
+  get columns(): TableColumn[] {
+    return Object.entries<Metric>(this.metrics).map(([key, { label, unit }]) => ({
+      key,
+      label,
+      unit,
+    }));
+  }
+
+  policy(id: string): ColouredPolicy {
+    return this.policies.find((policy) => policy.id === id) ?? this.method;
+  }
+
+  interval(metric: M, id = this.method.id) {
+    return meanInterval(this.#values(metric, id));
+  }
+
+  mean(metric: M, id = this.method.id): number {
+    return this.interval(metric, id).mean;
+  }
+
+  text(metric: M, id = this.method.id): string {
+    return this.format(metric, this.mean(metric, id));
+  }
+
+  format(metric: M, value: number): string {
+    const { label, unit } = this.metrics[metric];
+    return (
+      formatValue(value, unit, this.#clock) + (OWN_UNIT.exec(label)?.[1].replace(/^/, " ") ?? "")
+    );
+  }
+
+  /** For the middle of a sentence. */
+  name(metric: M): string {
+    return inSentence(this.metrics[metric].label.replace(OWN_UNIT, ""));
+  }
+
+  /** Of those with these roles. The first wins a tie. */
+  best(metric: M, ...roles: Policy["role"][]): ColouredPolicy | undefined {
+    const rivals = this.policies.filter(({ role }) => roles.includes(role));
+    return least(rivals, ({ id }) => this.#sign(metric) * this.mean(metric, id));
+  }
+
+  /** How the method fares against another policy, repeat by repeat. */
+  against(metric: M, id: string) {
+    const paired = pairedDifference(this.#values(metric, this.method.id), this.#values(metric, id));
+    const { difference, low, high } = paired;
+    const isTie = !(Math.abs(difference) > ROUNDING * Math.abs(this.mean(metric)));
+    const clear = this.#sign(metric) * difference < 0 ? "beats" : "loses";
+    return {
+      ...paired,
+      verdict: isTie ? "ties" : low <= 0 && high >= 0 ? "level" : clear,
+    } as const;
+  }
+
+  #sign(metric: M): number {
+    return this.metrics[metric].better === "higher" ? -1 : 1;
+  }
+
+  #values(metric: M, id: string): number[] {
+    return this.#repeats.map(
+      (outcomes) => outcomes.find(({ policy }) => policy.id === id)?.metrics[metric] ?? NaN,
+    );
+  }
+}
+
+function coloured(policies: Policy[]): ColouredPolicy[] {
+  const others = policies.filter(({ role }) => role === "baseline" || role === "variant");
+  return policies.map((policy) => {
+    const place = others.indexOf(policy);
+    const colour = (place < METHOD_COLOUR ? place : place + 1) % CATEGORY_COLOURS;
+    const own = policy.role === "method" ? METHOD_COLOUR : "ink";
+    return { ...policy, colour: place < 0 ? own : colour };
+  });
+}

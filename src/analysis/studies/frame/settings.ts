@@ -1,0 +1,92 @@
+import { seededRandom } from "../../../math/random";
+import type { Parameters, RunContext } from "../../../result/analysis";
+import { type Parameter, parametersOf } from "../../../result/parameters";
+import { InputError, UsageError } from "../../../trace/errors";
+import type { Jobs } from "../../../trace/jobs";
+import type { OnProgress, Parts } from "../../experiments/parts";
+import { roundedFor, sweptValues } from "../../experiments/values";
+import type { Frame, FrameParameters } from "./declare";
+import type { Outcome, Source, Study } from "./study";
+
+const AROUND = [0.5, 0.75, 1, 1.5, 2];
+/** A size that was chosen from the data is about the least that works. */
+const UPWARDS = [1, 1.25, 1.5, 2, 3];
+
+export type AnyStudy = Study<Parameters, string, unknown>;
+
+/** The repeats under one set of assumptions. */
+export interface Setting {
+  repeats: Outcome<string>[][];
+  isRandom: boolean;
+  sources: Source[];
+  /** Kept only for the assumptions as they were given. */
+  detail?: unknown;
+}
+
+/** Part 0 is the assumptions as given. The values of a sweep follow. */
+export type Settings = Parts<Setting>;
+
+export interface Sweep {
+  parameter: Parameter;
+  values: number[];
+}
+
+export function sweepIn(
+  { analysis }: Frame,
+  study: AnyStudy,
+  jobs: Jobs,
+  parameters: FrameParameters,
+): Sweep | undefined {
+  const parameter = parametersOf(analysis).find(({ name }) => name === parameters.sweep);
+  if (!parameter) {
+    if (parameters.values === undefined) return undefined;
+    throw new UsageError("There are values, but no parameter to sweep. Set sweep, or clear them.");
+  }
+  const { name } = parameter;
+  function near(about: Parameter): string {
+    const own = Number(parameters[name] ?? study.chosen?.(jobs, parameters)[name]);
+    if (Number.isNaN(own))
+      throw new InputError(`This log gives ${name} nothing to act on. Sweep another parameter.`);
+    return (parameters[name] === undefined ? UPWARDS : AROUND)
+      .map((factor) => roundedFor(about, factor * own))
+      .filter((value) => analysis.parameters.safeParse({ [name]: value }).success)
+      .join();
+  }
+  const typed = parameters.values ?? parameter.sweep ?? near(parameter);
+  return { parameter, values: sweptValues(analysis, parameter, typed) };
+}
+
+export function playSetting(
+  study: AnyStudy,
+  jobs: Jobs,
+  parameters: FrameParameters,
+  { title = "the trace", inputs = [] }: RunContext<Settings>,
+  { change, onProgress }: { change?: [name: string, value: number]; onProgress: OnProgress },
+): Setting {
+  const { seed = 1, repeats = 1 } = parameters;
+  const assumed = change ? { ...parameters, [change[0]]: change[1] } : parameters;
+  let isRandom = false;
+  function trial(repeat: number) {
+    const draw = seededRandom(seed + repeat);
+    const random = () => {
+      isRandom = true;
+      return draw();
+    };
+    const report = (share: number) => onProgress((repeat + share) / repeats);
+    try {
+      return study.trial({ jobs, title, inputs, random, onProgress: report }, assumed);
+    } catch (error) {
+      if (!change || !(error instanceof InputError)) throw error;
+      throw new InputError(`The sweep cannot have ${change.join(" = ")}. ${error.message}`);
+    }
+  }
+  const { outcomes, sources, detail } = trial(0);
+  const all = [outcomes];
+  while (isRandom && all.length < repeats) all.push(trial(all.length).outcomes);
+  return {
+    repeats: all.map((each) => each.map(({ policy, metrics }) => ({ policy, metrics }))),
+    isRandom,
+    sources,
+    detail: change ? undefined : detail(),
+  };
+}

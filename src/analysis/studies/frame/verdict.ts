@@ -1,0 +1,61 @@
+import { groups } from "d3-array";
+import type { Clock } from "../../../result/figure";
+import { counted, formatValue, inSentence, listed } from "../../../result/format";
+import type { Scores } from "./scores";
+import type { Sweep } from "./settings";
+
+/** The scores at each value of a sweep that has been run. */
+export type Swept = Sweep & { points: { value: number; scores: Scores }[] };
+
+/** The method against the best baseline, on each metric that it is judged by. */
+export function verdictOn(scores: Scores, judgedBy: string[], isRandom: boolean): string[] {
+  const sentences = judgedBy.flatMap((metric, place) => {
+    const rival = scores.best(metric, "baseline");
+    if (!rival || Number.isNaN(scores.mean(metric))) return [];
+    const { verdict, difference, low, high } = scores.against(metric, rival.id);
+    const [own, other] = [scores.text(metric), scores.text(metric, rival.id)];
+    const figures =
+      own === other
+        ? `about ${own}, and ${scores.format(metric, Math.abs(difference))} apart`
+        : `${own} against ${other}`;
+    const outcome = {
+      beats: `beats the best baseline, ${rival.name}: ${figures}`,
+      loses: `loses to ${rival.name}: ${figures}`,
+      level: `cannot be told from the best baseline, ${rival.name}: ${figures}`,
+      ties: `ties with ${rival.name}, at ${scores.text(metric)}`,
+    }[verdict];
+    const who = place === 0 ? `the method (${scores.method.name})` : "it";
+    const interval =
+      place === 0 && low < high
+        ? [
+            `Over ${counted(scores.repeats, "repeat")}, the 95% interval of that difference is ${scores.format(metric, low)} to ${scores.format(metric, high)}.`,
+          ]
+        : [];
+    return [`On ${scores.name(metric)}, ${who} ${outcome}.`, ...interval];
+  });
+  const isAlone = isRandom && scores.repeats === 1;
+  return [...sentences, ...(isAlone ? ["This is one random run, so it may be chance."] : [])];
+}
+
+const SWEPT_VERDICTS = {
+  beats: "beats every baseline",
+  loses: "loses",
+  level: "cannot be told from the best baseline",
+  ties: "ties with the best baseline",
+};
+
+export function verdictOnSweep({ parameter, points }: Swept, metric: string, clock: Clock) {
+  const at = ({ value }: Swept["points"][0]) =>
+    formatValue(value, parameter.unit ?? "number", clock);
+  const [first, last] = [points[0], points[points.length - 1]];
+  const spells = groups(points, ({ scores }) => {
+    const rival = scores.best(metric, "baseline");
+    return rival ? scores.against(metric, rival.id).verdict : "ties";
+  });
+  const where = (some: Swept["points"]) =>
+    some.length > 1 && spells.length === 1 ? "every value" : listed.format(some.map(at));
+  return [
+    `As ${inSentence(parameter.label)} goes from ${at(first)} to ${at(last)}, the method's ${first.scores.name(metric)} goes from ${first.scores.text(metric)} to ${last.scores.text(metric)}.`,
+    `It ${spells.map(([verdict, some]) => `${SWEPT_VERDICTS[verdict]} at ${where(some)}`).join("; it ")}.`,
+  ];
+}

@@ -1,0 +1,52 @@
+// Amounts are vectors of CPU, memory and perhaps GPUs, each as a share of one server.
+
+export const [CPU, MEMORY] = [0, 1];
+/** What sums of shares may be off by. */
+export const SLACK = 1e-9;
+
+export type Amounts = number[];
+
+/** Amounts that change in steps. Each holds until its end, in seconds of progress at full speed. */
+export interface Steps {
+  ends: number[];
+  levels: Amounts[];
+}
+
+export interface Task {
+  /** Its place in the order of arrival. */
+  order: number;
+  submit: number;
+  runtime: number;
+  request: Amounts;
+  /** What it really uses of each resource, over even parts of its run. */
+  profile: Float64Array[];
+  /** The same, as steps. */
+  usage: Steps;
+  user: number;
+  queue: number;
+  /** Its class of similar tasks, all of which have the same request. */
+  kind: number;
+  /** The job that it is a task of, or −1 if it is one itself. */
+  parent: number;
+}
+
+/** For as long as the task runs. */
+export const held = (amounts: Amounts): Steps => ({ ends: [Infinity], levels: [amounts] });
+
+/** Equal neighbouring bins become one step. */
+export function stepsOf(profile: ArrayLike<number>[], duration: number): Steps {
+  const steps: Steps = { ends: [], levels: [] };
+  const bins = profile[0].length;
+  for (let bin = 0; bin < bins; bin++) {
+    let isLast = bin + 1 === bins;
+    for (const use of profile) isLast ||= use[bin] !== use[bin + 1];
+    if (!isLast) continue;
+    steps.ends.push((duration * (bin + 1)) / bins);
+    steps.levels.push(profile.map((use) => use[bin]));
+  }
+  return steps;
+}
+
+export function addTo(total: Amounts, amounts: Amounts, times = 1): void {
+  for (let r = 0; r < total.length; r++) total[r] += times * amounts[r];
+}

@@ -1,0 +1,91 @@
+import { greatest, groups, sum } from "d3-array";
+import { byPolicy, playEach, type Study } from "../frame/study";
+import { changeText } from "../frame/words";
+import { sliceOf } from "../inputs/slice";
+import type { Assumptions, MetricId } from "./declaration";
+import { type Detail, explain } from "./figures";
+import { CPU, type Task } from "./model";
+import { baselines, stageWise } from "./policies";
+import { simulate } from "./simulation";
+import { resourcesOf } from "./sizes";
+import type { ClassHistory } from "./stages";
+import { tasksOf } from "./tasks";
+
+const schedulersFor = (parameters: Assumptions) => [
+  stageWise({ id: "stage-wise", name: "Stage-wise", role: "method" }, parameters),
+  stageWise({ id: "one-stage", name: "One stage", role: "variant" }, { ...parameters, stages: 1 }),
+  stageWise(
+    { id: "no-over-allocation", name: "No over-allocation", role: "variant" },
+    { ...parameters, overAllocation: 1 },
+  ),
+  ...baselines(parameters.knob),
+];
+
+export const study: Study<Assumptions, MetricId, Detail> = {
+  chosen(jobs, parameters) {
+    const { cpu, memory, gpus } = resourcesOf(sliceOf(jobs, parameters), parameters);
+    return {
+      serverCpu: cpu.capacity,
+      serverMemory: memory?.capacity,
+      serverGpus: gpus?.capacity,
+    };
+  },
+
+  trial(ground, parameters) {
+    const { tasks, sources, users } = tasksOf(ground, parameters);
+    const outcomes = playEach(schedulersFor(parameters), ground, (scheduler, onProgress) => {
+      const played = simulate(tasks, parameters.servers, scheduler, onProgress);
+      return { ...played, metrics: played.ledger.metrics };
+    });
+    const [{ ledger, histories }] = outcomes;
+    return {
+      outcomes,
+      sources,
+      detail: () => ({
+        window: ledger.window,
+        tasks: tasks.length,
+        users: ledger.chartedUsers.map((user) => `${users.field ?? "user"} ${users.names[user]}`),
+        example: exampleOf(tasks, histories, parameters),
+        runs: byPolicy(outcomes, ({ ledger: { serverLines, shareLines, schedulerSeconds } }) => ({
+          serverLines,
+          shareLines,
+          schedulerSeconds,
+        })),
+      }),
+    };
+  },
+
+  answer({ scores }) {
+    const { id, name } = scores.best("meanResponse", "baseline") ?? scores.method;
+    const response = changeText(
+      "the mean response",
+      scores.mean("meanResponse"),
+      scores.mean("meanResponse", id),
+    );
+    return [
+      `Fixed allocations leave ${scores.text("cpuWaste", id)} of the reserved CPU and ${scores.text("memoryWaste", id)} of the reserved memory idle, and stage-wise allocation ${response}.`,
+      `That is against ${name}. Stage-wise, ${scores.text("cpuWaste")} and ${scores.text("memoryWaste")} stay idle, and contention makes tasks run ${scores.text("contention")} as long.`,
+    ];
+  },
+
+  explain,
+};
+
+/** The stages of the class with the most work among those that have any, as shares of its request. */
+function exampleOf(tasks: Task[], histories: ClassHistory[], { stages, margin }: Assumptions) {
+  const classes = groups(tasks, ({ kind }) => kind).flatMap(([kind, all]) =>
+    histories[kind].estimate ? [all] : [],
+  );
+  const own = greatest(classes, (all) =>
+    sum(all, ({ runtime, request }) => runtime * request[CPU]),
+  );
+  if (!own) return undefined;
+  const [{ kind, request }] = own;
+  const { ends, levels } = histories[kind].plan(stages, margin);
+  return {
+    tasks: own.length,
+    estimate: (histories[kind].estimate?.[CPU] ?? []).map((use) => use / request[CPU]),
+    ends: ends.map((end) => end / ends[ends.length - 1]),
+    levels: levels.map((level) => level[CPU] / request[CPU]),
+  };
+}

@@ -1,0 +1,161 @@
+import { range } from "d3-array";
+import type { Viewport } from "../../../result/analysis";
+import type { Clock, Figure } from "../../../result/figure";
+import { counted } from "../../../result/format";
+import { bandAxis } from "../../charts/axes";
+import { lanesFigure, type Stay } from "../charts/lanes";
+import { framed } from "../charts/timelines";
+import type { Assumptions } from "./declaration";
+import { hard, rewritesOf, slaIn, slaText, starvingSlots, verdictOn } from "./safety";
+
+const GRID_PERIODS = 16;
+
+export function checkOf(parameters: Assumptions) {
+  const original = slaIn("original", parameters.original);
+  const replacement = slaIn("replacement", parameters.replacement);
+  const isAligned = parameters.alignment === "aligned";
+  return { original, replacement, isAligned, verdict: verdictOn(original, replacement, isAligned) };
+}
+
+type Check = ReturnType<typeof checkOf>;
+
+export const slotAxis = (from: number, to: number) =>
+  ({ label: "Slot", unit: "count", scale: "linear", from, to }) as const;
+
+export function checkSentences({ original, replacement, isAligned, verdict }: Check): string[] {
+  const [was, now] = [original, replacement].map(slaText);
+  if (verdict.kind === "safe")
+    return [
+      `${now} safely replaces ${was}.`,
+      "Every schedule that meets it meets the original too.",
+    ];
+  if (verdict.kind === "missed")
+    return [
+      `${now} does not safely replace ${was}.`,
+      `It may miss ${verdict.misses} of ${counted(original.window, "period")} on end, where the original allows ${original.misses}.`,
+    ];
+  const [cheapest] = isAligned ? rewritesOf(original) : [];
+  const hint = cheapest
+    ? [`The cheapest safe rewrite with another period is ${slaText(cheapest)}.`]
+    : [];
+  if (verdict.kind === "starved")
+    return [
+      `${now} does not safely replace ${was}.`,
+      `A schedule can meet it and still give the original only ${verdict.supply} of its ${counted(original.slots, "slot")} in the period from slot ${verdict.from}.`,
+      ...hint,
+    ];
+  return [
+    `${now} is not proved to replace ${was} safely.`,
+    "With tolerated misses the rules can prove safety, but in such a case cannot disprove it.",
+    ...hint,
+  ];
+}
+
+/** A schedule that meets the replacement and breaks the original. */
+export function counterExample(check: Check, clock: Clock, viewport: Viewport): Figure {
+  const { original, replacement, verdict } = check;
+  const { slots, period } = replacement;
+  const broken =
+    verdict.kind === "starved"
+      ? [verdict.from]
+      : range(verdict.kind === "missed" ? original.window : 0)
+          .filter((i) => i % replacement.window < replacement.misses)
+          .map((i) => i * period);
+  const served: [from: number, length: number][] =
+    verdict.kind === "starved"
+      ? starvingSlots(replacement, verdict.from, original.period).map((slot) => [slot, 1])
+      : range(0, original.window * period, period)
+          .filter((start) => !broken.includes(start))
+          .map((start) => [start, slots]);
+  const [from, to] =
+    verdict.kind === "starved"
+      ? [
+          verdict.from - (verdict.from % period),
+          Math.ceil((verdict.from + original.period) / period) * period,
+        ]
+      : [0, original.window * period];
+  const stay = (lane: number, start: number, length: number, name: string): Stay => ({
+    lane,
+    kind: lane,
+    from: start,
+    to: start + length,
+    name,
+  });
+  const figure = lanesFigure(
+    {
+      id: "counter-example",
+      title: "Counter-example",
+      hint: `These slots meet ${slaText(replacement)}, and break ${slaText(original)}`,
+    },
+    clock,
+    {
+      x: slotAxis(from, to),
+      y: { label: "SLA", lanes: ["Replacement", "Served", "Original"] },
+      kinds: [
+        { name: "Period of the replacement", colour: "all" },
+        { name: "Slot served", colour: "selected" },
+        { name: "Starved period", colour: "alert" },
+      ],
+      stays: [
+        ...range(from, to, period).map((start) =>
+          stay(0, start, period, `A period of ${slaText(replacement)}`),
+        ),
+        ...served.map(([start, length]) => stay(1, start, length, "Served")),
+        ...broken.map((start) =>
+          stay(2, start, original.period, `A period of ${slaText(original)}`),
+        ),
+      ],
+    },
+    { ...viewport, zoom: undefined },
+  );
+  const reason = verdict.kind === "safe" ? "the replacement is safe" : "safety is only unproved";
+  return {
+    ...figure,
+    tip: undefined,
+    zoomBounds: undefined,
+    missing: broken.length > 0 ? undefined : `There is none: ${reason}. Try another pair of SLAs.`,
+  };
+}
+
+/** Every hard replacement with a period near that of the one that is checked. */
+export function safetyGrid({ original, replacement, isAligned }: Check, clock: Clock): Figure {
+  const first = Math.max(1, replacement.period - GRID_PERIODS / 2);
+  const periods = range(first, first + GRID_PERIODS);
+  const fewest = Math.max(1, replacement.slots - GRID_PERIODS / 2);
+  const counts = range(fewest, fewest + GRID_PERIODS);
+  const marks = counts.flatMap((slots, row) =>
+    periods.map((period, column) => {
+      const kind = slots <= period && verdictOn(original, hard({ slots, period }), isAligned).kind;
+      const word = kind === "starved" ? "unsafe" : kind || "more slots than its period";
+      const isChecked = slots === replacement.slots && period === replacement.period;
+      return {
+        column,
+        row,
+        value: kind === "safe" ? 1 : 0,
+        faded: !kind,
+        text: isChecked ? ["×"] : undefined,
+        note: [`${slaText({ slots, period })}: ${word}`],
+      };
+    }),
+  );
+  const caption = {
+    id: "safe-rewrites",
+    title: `Safe replacements of ${slaText(original)}`,
+    hint: "Blue is proved safe; × is the one that is checked",
+  };
+  return {
+    ...framed(caption, clock),
+    legend: false,
+    x: bandAxis("Period", periods.map(String)),
+    y: bandAxis("Slots", counts.map(String)),
+    layers: [
+      {
+        kind: "heat",
+        name: "Safe",
+        colour: "selected",
+        measure: { label: "Safe", unit: "count" },
+        marks,
+      },
+    ],
+  };
+}

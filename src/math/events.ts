@@ -1,0 +1,41 @@
+import TinyQueue from "tinyqueue";
+
+export interface Event {
+  time: number;
+  kind: number;
+  /** The job, task or machine that it happens to. */
+  subject: number;
+  created: number;
+}
+
+/** What a simulation has yet to handle: by time, then by kind, then in order of creation. */
+export class EventQueue {
+  readonly #heap = new TinyQueue<Event>(
+    [],
+    (a, b) => a.time - b.time || a.kind - b.kind || a.created - b.created,
+  );
+  #created = 0;
+
+  expect(kind: number, subject: number, time: number): Event {
+    const event = { time, kind, subject, created: this.#created++ };
+    this.#heap.push(event);
+    return event;
+  }
+
+  /** Infinity when there is none. */
+  get nextTime(): number {
+    return this.#heap.peek()?.time ?? Infinity;
+  }
+
+  take(): Event {
+    return this.#heap.pop() as Event;
+  }
+
+  /** Handles each moment's events and then calls `settle`, until none is left. */
+  run(handle: (event: Event) => void, settle?: (now: number) => void): void {
+    for (let now = this.nextTime; now < Infinity; now = this.nextTime) {
+      while (this.nextTime === now) handle(this.take());
+      settle?.(now);
+    }
+  }
+}

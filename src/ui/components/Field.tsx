@@ -1,0 +1,65 @@
+import { type ReactNode, useId } from "react";
+import type { Parameter } from "../../result/parameters";
+
+interface Props {
+  parameter: Parameter;
+  value: string | number;
+  /** What it comes to when it is left empty, where another parameter decides that. */
+  usual?: string | number;
+  hidden?: boolean;
+  /** In place of its plain input. */
+  children?: ReactNode;
+}
+
+/** A parameter's label and input. */
+export function Field({ parameter, value, usual, hidden, children }: Props) {
+  const { label, help, unit, unset = "auto" } = parameter;
+  return (
+    <div className="field" title={help} hidden={hidden}>
+      <span>{unit === "duration" ? `${label} (s)` : label}</span>
+      {children ?? <Input parameter={parameter} value={value} unset={String(usual ?? unset)} />}
+    </div>
+  );
+}
+
+/** `unset` is what an empty one comes to. */
+function Input({
+  parameter,
+  value,
+  unset,
+}: {
+  parameter: Parameter;
+  value: string | number;
+  unset: string;
+}) {
+  const { name, label, enum: choices, names, suggestions } = parameter;
+  const list = useId();
+  const control = { name, defaultValue: value, "aria-label": label };
+  return choices ? (
+    <select {...control}>
+      {parameter.default === undefined && <option value="">({unset})</option>}
+      {choices.map((choice) => (
+        <option key={choice} value={choice}>
+          {names?.[choice] ?? choice}
+        </option>
+      ))}
+    </select>
+  ) : (
+    <>
+      <input
+        {...control}
+        className={parameter.type}
+        list={suggestions && list}
+        placeholder={String(parameter.default ?? unset)}
+        autoComplete="off"
+      />
+      {suggestions && (
+        <datalist id={list}>
+          {suggestions.map((each) => (
+            <option key={each} value={each} />
+          ))}
+        </datalist>
+      )}
+    </>
+  );
+}

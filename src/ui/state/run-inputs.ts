@@ -1,0 +1,56 @@
+import { analysisById } from "../../analysis/catalogue";
+import type { Analysis } from "../../result/analysis";
+import type { RunState, SavedSource, SavedView } from "../../workers/client";
+import { type OpenTrace, traceById, useWork } from "./traces";
+
+// A study's run may work on other open datasets too.
+
+type Run = Pick<RunState, "analysis" | "parameters" | "inputs">;
+
+/** The open series that a study of this trace could use. */
+export function candidatesFor({ study }: Analysis, id: string, open: OpenTrace[]): OpenTrace[] {
+  return open.filter(
+    ({ id: other, info, fields }) =>
+      other !== id && info.kind === "series" && study?.suits?.(fields.map(({ label }) => label)),
+  );
+}
+
+export const asInputs = ({ inputs }: Analysis, traces: OpenTrace[]) =>
+  traces.map(({ id }) => ({ name: Object.keys(inputs)[1], source: id }));
+
+/** Those that the user has chosen or, until they choose, all that suit. */
+export function inputsFor(id: string, analysisId: string): SavedView["inputs"] {
+  const analysis = analysisById(analysisId);
+  const chosen = traceById(id)?.views[analysisId]?.inputs;
+  const candidates = candidatesFor(analysis, id, useWork.getState().open);
+  return asInputs(
+    analysis,
+    candidates.filter((trace) => chosen?.some(({ source }) => source === trace.id) ?? true),
+  );
+}
+
+export const lacksInput = ({ inputs = [] }: Run) => inputs.some(({ source }) => !traceById(source));
+
+export function hasStaleInput({ inputs = [] }: Run, open: OpenTrace[]): boolean {
+  const inForce = (rules: OpenTrace["rules"] = []) =>
+    JSON.stringify(rules.flatMap(({ enabled, expression }) => (enabled ? expression : [])));
+  return inputs.some(
+    ({ source, rules }) => inForce(rules) !== inForce(open.find(({ id }) => id === source)?.rules),
+  );
+}
+
+/** What is kept of runs that cannot be made for now, so that their studies open as they were set. */
+export function viewsFor(runs: Run[]): Record<string, SavedView> {
+  return Object.fromEntries(
+    runs.map(({ analysis, parameters, inputs = [] }) => [
+      analysis,
+      { parameters, inputs: inputs.map(({ name, source }) => ({ name, source })) },
+    ]),
+  );
+}
+
+/** So that what a run needs is open before it is made again. */
+export function inputsFirst(sources: SavedSource[]): SavedSource[] {
+  const needs = ({ runs }: SavedSource) => Number(runs.some(({ inputs }) => inputs));
+  return sources.toSorted((a, b) => needs(a) - needs(b));
+}

@@ -1,0 +1,48 @@
+import { groups } from "d3-array";
+import { STUDIES } from "../../analysis/catalogue";
+import type { Analysis } from "../../result/analysis";
+import { linkTo, useRoute, viewFor, viewOf } from "../state/route";
+import { useTrace } from "../state/traces";
+
+const REMARKS: Record<string, string> = {
+  "Illustrative models":
+    "Traces hold few of their inputs, so these show a trade-off and predict nothing.",
+};
+
+/** The questions that can be asked of the open trace. */
+export function Gallery() {
+  return (
+    <div className="view stack">
+      {groups(STUDIES, ({ study }) => study?.heading ?? "").map(([heading, studies]) => (
+        <section key={heading} className="gallery stack" aria-label={heading}>
+          <div className="row">
+            <h2>{heading}</h2>
+            <span className="quiet">{REMARKS[heading]}</span>
+          </div>
+          <ul className="grid">
+            {studies.map((study) => (
+              <Entry key={study.id} study={study} />
+            ))}
+          </ul>
+        </section>
+      ))}
+    </div>
+  );
+}
+
+function Entry({ study: { id, title, question, study } }: { study: Analysis }) {
+  const route = useRoute();
+  const view = viewOf(id);
+  const isOffered = viewFor(useTrace().info.kind, view) === view;
+  return (
+    <li className="card">
+      <span className="quiet">{title}</span>
+      <h3>{isOffered ? <a href={linkTo({ ...route, view })}>{question}</a> : question}</h3>
+      <p className="quiet">
+        {isOffered
+          ? `After ${study?.after}.`
+          : `It needs a job trace. Open one${study?.suits ? ", and it can use this series too" : ""}.`}
+      </p>
+    </li>
+  );
+}

@@ -1,0 +1,140 @@
+import type { Analysis, Menu } from "../../result/analysis";
+import type { Figure } from "../../result/figure";
+import type { Table } from "../../result/table";
+import { FigureCard, FigureCards } from "../chart/FigureCard";
+import { ZoomBar } from "../chart/ZoomBar";
+import { TableCard } from "../components/DataTable";
+import { FieldSelect } from "../components/FieldSelect";
+import { Findings } from "../components/Findings";
+import { OutOfDate } from "../components/RunPanel";
+import { View } from "../components/View";
+import { linkTo, useRoute } from "../state/route";
+import { useFirstRuns, useIsRunning } from "../state/runs";
+import { useTrace } from "../state/traces";
+import { type Presented, usePresentation } from "../state/use-presentation";
+import { useOption, useView } from "../state/views";
+import { useZoom } from "../state/zooms";
+import { Assumptions } from "./Assumptions";
+import { Sources } from "./Sources";
+
+/** These have places of their own. The intervals are in the charts and their data. */
+const PLACED_TABLES = ["findings", "policies", "sweep", "intervals", "inputs"];
+
+/** The layout of every study: its answer, the comparison and the explanation, beside what it assumes. */
+export function StudyView({ study }: { study: Analysis }) {
+  const { id, question } = study;
+  const route = useRoute();
+  const { options, attempts } = useTrace();
+  useFirstRuns(id, [useView(id).parameters]);
+  const [zoom] = useZoom(id);
+  const shown = usePresentation(id, { zoom, options });
+  const running = useIsRunning(id);
+  const hasResult = shown.tables.length > 0;
+  const controls = (
+    <>
+      <div className="row study-head">
+        <a href={linkTo({ ...route, view: "studies" })}>← All studies</a>
+        <h2>{question}</h2>
+      </div>
+      {attempts[id] && (
+        <p className="card warning" role="alert">
+          {attempts[id]} {hasResult && "The result below is the one from before."}
+        </p>
+      )}
+      <OutOfDate analysisId={id} />
+      {!hasResult && !attempts[id] && (
+        <p className="card message quiet">
+          {running || shown.busy ? "Working…" : "There is no result yet."}
+        </p>
+      )}
+    </>
+  );
+  return (
+    <div className="study">
+      <View shown={shown} controls={controls}>
+        <Results {...shown} study={study} />
+      </View>
+      <aside className="stack" aria-label="Inputs and assumptions">
+        <Sources study={study} table={shown.tables.find((table) => table.id === "inputs")} />
+        <Assumptions study={study} />
+      </aside>
+    </div>
+  );
+}
+
+function Results({ study, figures, tables, menus = [] }: Presented & { study: Analysis }) {
+  const [zoom, setZoom] = useZoom(study.id);
+  const [findings, policies, sweep] = PLACED_TABLES.map((id) =>
+    tables.find((each) => each.id === id),
+  );
+  const [compared, swept] = ["compare-", "sweep-"].map((prefix) =>
+    figures.filter(({ id }) => id.startsWith(prefix)),
+  );
+  const explaining = figures.filter((figure) => ![...compared, ...swept].includes(figure));
+  const wide = explaining.filter(({ zoomBounds }) => zoomBounds);
+  return (
+    <>
+      {findings && <Findings table={findings} />}
+      <Figures figures={swept} className="roomy" />
+      <Figures figures={compared} className={(policies?.rows.length ?? 0) > 5 ? "roomy" : "low"} />
+      <Tables tables={[policies]} />
+      {explaining.length > 0 && (
+        <div className="row study-head">
+          <h2>What explains it</h2>
+          <div className="row end">
+            {menus.map((menu) => (
+              <MenuChoice key={menu.name} menu={menu} />
+            ))}
+          </div>
+        </div>
+      )}
+      <Figures figures={explaining.filter((figure) => !wide.includes(figure))} className="roomy" />
+      {wide.length > 0 && (
+        <>
+          <ZoomBar figure={wide[0]} zoom={zoom} onZoom={setZoom} />
+          <div className="grid">
+            <FigureCards figures={wide} className="whole roomy" onZoom={setZoom} />
+          </div>
+        </>
+      )}
+      <Tables tables={[...tables.filter(({ id }) => !PLACED_TABLES.includes(id)), sweep]} />
+      <p className="quiet">{study.study?.credit}</p>
+    </>
+  );
+}
+
+/** Two in a row, with three in the last where their number is odd. */
+function Figures({ figures, className }: { figures: Figure[]; className: string }) {
+  const spanOf = (i: number) => {
+    if (figures.length % 2 === 0) return "span-3";
+    if (figures.length === 1) return "whole";
+    return i < figures.length - 3 ? "span-3" : "span-2";
+  };
+  if (figures.length === 0) return null;
+  return (
+    <div className="grid sixths">
+      {figures.map((figure, i) => (
+        <FigureCard key={figure.id} figure={figure} className={`${spanOf(i)} ${className}`} />
+      ))}
+    </div>
+  );
+}
+
+function Tables({ tables }: { tables: (Table | undefined)[] }) {
+  return tables.map((table) => table && <TableCard key={table.id} table={table} />);
+}
+
+function MenuChoice({ menu: { name, label, value, choices } }: { menu: Menu }) {
+  const [, choose] = useOption(name);
+  return (
+    <>
+      <span className="quiet">{label}</span>
+      <FieldSelect
+        label={label}
+        fields={choices.map(([key, text]) => ({ key, label: text }))}
+        value={value}
+        onChange={choose}
+      />
+    </>
+  );
+}

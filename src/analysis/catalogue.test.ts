@@ -96,7 +96,7 @@ test("the manual's reference page is what the declarations say", async () => {
     ),
   ]);
   const intro =
-    "The names that scripts can rely on. Times are in seconds and shares run from 0 to 1. [Methods](methods.md), [Forecast](forecast.md), [Series](series.md) and [Simulate](simulate.md) say how each result is computed. This page is made from the analyses' declarations by `npx vitest run --update`.";
+    "The names that scripts can rely on. Times are in seconds and shares run from 0 to 1. [Methods](methods.md), [Forecast](forecast.md), [Series](series.md), [Simulate](simulate.md) and [Studies](studies.md) say how each result is computed. This page is made from the analyses' declarations by `npx vitest run --update`.";
   await expect(`${["# Analyses", intro, ...sections].join("\n\n")}\n`).toMatchFileSnapshot(
     "../../docs/analyses.md",
   );

@@ -1,6 +1,7 @@
 import { type SyntheticEvent, useState } from "react";
 import type { Analysis } from "../../result/analysis";
 import { type Parameter, parametersOf } from "../../result/parameters";
+import type { Table } from "../../result/table";
 import { Card } from "../components/Card";
 import { Field } from "../components/Field";
 import { typedIn } from "../components/RunForm";
@@ -8,11 +9,10 @@ import { shownRuns, startRuns, useIsRunning } from "../state/runs";
 import { useTrace } from "../state/traces";
 import { useView } from "../state/views";
 
-/** These say how the study is run, and not what it assumes. */
-const RUNNING = ["sweep", "values", "repeats", "seed"];
+const SWEEPING = ["sweep", "values"];
 
-/** A study's form. */
-export function Assumptions({ study }: { study: Analysis }) {
+/** A study's form. It hides what the table of inputs says is unused. */
+export function Assumptions({ study, inputs }: { study: Analysis; inputs?: Table }) {
   const trace = useTrace();
   const running = useIsRunning(study.id);
   const { parameters: shelved } = useView(study.id);
@@ -30,26 +30,44 @@ export function Assumptions({ study }: { study: Analysis }) {
     setResets(resets + 1);
   }
 
+  /** The values of one sweep are no use to the next. */
+  function clearValues({ target, currentTarget }: SyntheticEvent<HTMLFormElement>) {
+    if (target === currentTarget.elements.namedItem("sweep"))
+      (currentTarget.elements.namedItem("values") as HTMLInputElement).value = "";
+  }
+
+  const isUnused = (name: string) =>
+    inputs?.rows.some(({ parameter, standing }) => parameter === name && standing === "unused");
+
   function fieldOf(parameter: Parameter) {
-    const value = given[parameter.name] ?? parameter.default ?? "";
+    const { name, enum: choices } = parameter;
+    const value = given[name] ?? parameter.default ?? "";
+    const offered =
+      name === "sweep" ? choices?.filter((each) => each === value || !isUnused(each)) : choices;
     return (
-      <Field key={`${parameter.name} ${value} ${resets}`} parameter={parameter} value={value} />
+      <Field
+        key={`${name} ${value} ${resets}`}
+        parameter={{ ...parameter, enum: offered }}
+        value={value}
+        hidden={isUnused(name)}
+      />
     );
   }
 
   return (
     <Card title="Assumptions" className="assumptions">
-      <form aria-label={`${study.title} parameters`} onSubmit={submit}>
-        {parameters.filter(({ name }) => !RUNNING.includes(name)).map(fieldOf)}
-        <hr />
-        {RUNNING.flatMap((name) => parameters.filter((each) => each.name === name)).map(fieldOf)}
-        <div className="row actions">
-          <button type="submit" className="button primary" disabled={running}>
-            Run
-          </button>
-          <button type="button" className="button" disabled={running} onClick={reset}>
-            Back to defaults
-          </button>
+      <form aria-label={`${study.title} parameters`} onSubmit={submit} onChange={clearValues}>
+        {parameters.filter(({ name }) => !SWEEPING.includes(name)).map(fieldOf)}
+        <div className="actions">
+          {parameters.filter(({ name }) => SWEEPING.includes(name)).map(fieldOf)}
+          <div className="row">
+            <button type="submit" className="button primary" disabled={running}>
+              Run
+            </button>
+            <button type="button" className="button" disabled={running} onClick={reset}>
+              Back to defaults
+            </button>
+          </div>
         </div>
       </form>
     </Card>

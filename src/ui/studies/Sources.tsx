@@ -49,7 +49,7 @@ function SeriesChoice({ study }: { study: Analysis }) {
   if (candidates.length === 0)
     return (
       <p className="quiet">
-        <button type="button" className="link" onClick={chooseFiles}>
+        <button type="button" className="button" onClick={chooseFiles}>
           Open series
         </button>{" "}
         or drop them here. It takes {inSentence(Object.values(study.inputs)[1])}.

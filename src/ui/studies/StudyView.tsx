@@ -3,6 +3,7 @@ import type { Figure } from "../../result/figure";
 import type { Table } from "../../result/table";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
+import { Card } from "../components/Card";
 import { TableCard } from "../components/DataTable";
 import { FieldSelect } from "../components/FieldSelect";
 import { Findings } from "../components/Findings";
@@ -30,6 +31,7 @@ export function StudyView({ study }: { study: Analysis }) {
   const shown = usePresentation(id, { zoom, options });
   const running = useIsRunning(id);
   const hasResult = shown.tables.length > 0;
+  const inputs = shown.tables.find((table) => table.id === "inputs");
   const controls = (
     <>
       <div className="row study-head">
@@ -42,6 +44,12 @@ export function StudyView({ study }: { study: Analysis }) {
         </p>
       )}
       <OutOfDate analysisId={id} />
+      {route.clauses.length > 0 && (
+        <p className="quiet">
+          A study does not follow the selection. Keep only or Exclude makes a rule of it, which it
+          does follow.
+        </p>
+      )}
       {!hasResult && !attempts[id] && (
         <p className="card message quiet">
           {running || shown.busy ? "Working…" : "There is no result yet."}
@@ -55,8 +63,11 @@ export function StudyView({ study }: { study: Analysis }) {
         <Results {...shown} study={study} />
       </View>
       <aside className="stack" aria-label="Inputs and assumptions">
-        <Sources study={study} table={shown.tables.find((table) => table.id === "inputs")} />
-        <Assumptions study={study} />
+        <Sources study={study} table={inputs} />
+        <Assumptions study={study} inputs={inputs} />
+        <Card title="Method">
+          <p className="quiet credit">{study.study?.credit}</p>
+        </Card>
       </aside>
     </div>
   );
@@ -98,23 +109,23 @@ function Results({ study, figures, tables, menus = [] }: Presented & { study: An
         </>
       )}
       <Tables tables={[...tables.filter(({ id }) => !PLACED_TABLES.includes(id)), sweep]} />
-      <p className="quiet">{study.study?.credit}</p>
     </>
   );
 }
 
-/** Two in a row, with three in the last where their number is odd. */
+/** Two in a row, and an odd one across the page. Just three bar charts stand side by side. */
 function Figures({ figures, className }: { figures: Figure[]; className: string }) {
-  const spanOf = (i: number) => {
-    if (figures.length % 2 === 0) return "span-3";
-    if (figures.length === 1) return "whole";
-    return i < figures.length - 3 ? "span-3" : "span-2";
-  };
+  const areThreeBars = figures.length === 3 && figures.every(({ id }) => id.startsWith("compare-"));
+  const spanOf = (i: number) => (i === figures.length - 1 && i % 2 === 0 ? "whole" : "span-3");
   if (figures.length === 0) return null;
   return (
     <div className="grid sixths">
       {figures.map((figure, i) => (
-        <FigureCard key={figure.id} figure={figure} className={`${spanOf(i)} ${className}`} />
+        <FigureCard
+          key={figure.id}
+          figure={figure}
+          className={`${areThreeBars ? "span-2" : spanOf(i)} ${className}`}
+        />
       ))}
     </div>
   );

@@ -11,7 +11,6 @@ import {
   type Source,
   type Study,
 } from "../frame/study";
-import { changeText } from "../frame/words";
 import { arrivalsOf, jobName, sliceOf } from "../inputs/slice";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain } from "./figures";
@@ -136,7 +135,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   },
 
   answer: ({ scores }) => [
-    `Giving big cores to the threads that gain most or hold up others ${changeText("the normalised turnaround", scores.mean("turnaround"), scores.mean("turnaround", "least-run"))}, against a scheduler that takes all cores alike.`,
+    `Giving big cores to the threads that gain most or hold up others ${scores.effect("turnaround", "least-run")}, against a scheduler that takes all cores alike.`,
     `Its big cores run at ${scores.text("bigSpeedUp")} a little one's speed, against ${scores.text("bigSpeedUp", "least-run")}.`,
   ],
 

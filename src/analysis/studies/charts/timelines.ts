@@ -74,7 +74,8 @@ export function timelineFigure(
     y: linearAxis(
       label,
       unit,
-      lines.flatMap(({ values }) => [...values]),
+      // Rounding dust must not carry 100% to the next round number.
+      lines.flatMap(({ values }) => Array.from(values, (value) => value * (1 - 1e-9))),
     ),
     layers: lines.map((line) =>
       lineOf(
@@ -86,4 +87,9 @@ export function timelineFigure(
       ),
     ),
   };
+}
+
+export function sharingY(figures: Figure[]): Figure[] {
+  const to = Math.max(...figures.map(({ y }) => y.to));
+  return figures.map((figure) => ({ ...figure, y: { ...figure.y, to } }));
 }

@@ -1,5 +1,5 @@
 import type { Clock, Figure } from "../../../result/figure";
-import { inSentence } from "../../../result/format";
+import { capitalised } from "../../../result/format";
 import { snugAxis } from "../../charts/axes";
 import type { Scores } from "../frame/scores";
 import { framed } from "./timelines";
@@ -16,7 +16,7 @@ export function tradeOffFigure<M extends string>(
     .filter((point) => Number.isFinite(point.x + point.y));
   const caption = {
     id: "trade-off",
-    title: `${y.label} against ${inSentence(x.label)}`,
+    title: `${capitalised(scores.name(up))} against ${scores.name(across)}`,
     hint: `A point for each policy; the ${y.better === "higher" ? "top" : "bottom"} ${x.better === "higher" ? "right" : "left"} is best`,
   };
   return {
@@ -29,9 +29,10 @@ export function tradeOffFigure<M extends string>(
       y,
       points.map((point) => point.y),
     ),
-    layers: points.map(({ policy: { name, colour }, ...place }) => ({
+    layers: points.map(({ policy: { name, colour, role }, ...place }) => ({
       kind: "points",
-      radius: 4.5,
+      // The method comes first, and must show behind any policy that does as it does.
+      radius: role === "method" ? 7 : 4,
       name,
       colour,
       marks: [{ ...place, note: [name] }],

@@ -21,10 +21,10 @@ const interference = (usual: number, between: string) =>
   );
 
 const assumptions = {
-  ...slice(600),
+  ...slice(800),
   length: length(7200),
   machines: assumption(
-    count(100, 5000),
+    count(80, 5000),
     "Virtual machines",
     "How many jobs run at once on average, or the most stretches that are cut from series.",
   ),

@@ -3,6 +3,7 @@ import { counted, formatNumber } from "../../../result/format";
 import { InputError } from "../../../trace/errors";
 import type { Ground, Source } from "../frame/study";
 import { shareText } from "../frame/words";
+import { SLICING } from "../inputs/parameters";
 import { arrivalsOf, jobName, relativeSizes, runtimesOf, sliceOf } from "../inputs/slice";
 import { stretchesIn, type Usages, usagesOf } from "../inputs/usage";
 import type { Assumptions } from "./declaration";
@@ -54,6 +55,10 @@ export function machinesOf(ground: Ground, parameters: Assumptions) {
   return {
     machines,
     steps,
+    unused: [
+      ...(usages ? [...SLICING, "length"] : ["period"]),
+      ...(largest < Infinity ? [] : ["memory"]),
+    ],
     sources: [...sources, ...(largest < Infinity ? [] : [noMemory]), kinds],
   };
 }

@@ -3,7 +3,7 @@ import { counted } from "../../../result/format";
 import { columnsOf } from "../../../result/table";
 import { Timelines } from "../charts/timelines";
 import { byPolicy, playEach, type Study } from "../frame/study";
-import { changeText, shareText } from "../frame/words";
+import { shareText } from "../frame/words";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain, HEAT_COLUMNS } from "./figures";
 import { type Machine, machinesOf } from "./machines";
@@ -55,7 +55,7 @@ function recorder(hosts: number, steps: number, followed: number) {
 
 export const study: Study<Assumptions, MetricId, Detail> = {
   trial(ground, parameters) {
-    const { machines, steps, sources } = machinesOf(ground, parameters);
+    const { machines, steps, sources, unused } = machinesOf(ground, parameters);
     const hosts = fleetSize(machines, steps, parameters.spare);
     const followed = maxIndex(
       machines,
@@ -68,6 +68,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     });
     return {
       outcomes,
+      unused,
       sources: [
         ...sources,
         {
@@ -86,8 +87,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   },
 
   answer({ scores }) {
-    const energy = (id: string) =>
-      changeText("energy", scores.mean("energy"), scores.mean("energy", id));
+    const energy = (id: string) => scores.effect("energy", id, { what: "energy" });
     return [
       `Against spreading evenly, interference-aware placement ${energy("spread")}, and violates service levels in ${scores.text("violations")} of the machines' steps.`,
       `Against packing that ignores interference, which violates them in ${scores.text("violations", "best-fit")}, it ${energy("best-fit")}.`,

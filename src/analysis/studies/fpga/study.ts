@@ -1,7 +1,7 @@
 import { bisectLeft, bisectRight, mean, rollups, sort, sum } from "d3-array";
 import { InputError } from "../../../trace/errors";
 import { byPolicy, playEach, type Source, type Study } from "../frame/study";
-import { changeText, REPLIES } from "../frame/words";
+import { REPLIES } from "../frame/words";
 import { arrivalsOf, classesBy, jobName, runtimesOf, sliceOf } from "../inputs/slice";
 import type { Assumptions, MetricId } from "./declaration";
 import { CONFIGURATIONS } from "./fields";
@@ -102,7 +102,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const reply = REPLIES[scores.against("fragmentation", "fifo").verdict];
     return [
       `${reply}: with demanding tasks first, ${scores.text("fragmentation")} of the free devices lie outside their ring's longest arc, against ${scores.text("fragmentation", "fifo")} under FIFO.`,
-      `It ${changeText("the mean wait", scores.mean("meanWait"), scores.mean("meanWait", "fifo"))}. That is ${scores.text("meanWait")}, and if devices need not be adjacent it is ${scores.text("meanWait", "no-adjacency")}.`,
+      `It ${scores.effect("meanWait", "fifo")}. That is ${scores.text("meanWait")}, and if devices need not be adjacent it is ${scores.text("meanWait", "no-adjacency")}.`,
     ];
   },
 

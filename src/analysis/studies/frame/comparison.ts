@@ -1,17 +1,16 @@
 import type { Clock, Figure, Layer } from "../../../result/figure";
-import { counted, inSentence } from "../../../result/format";
+import { capitalised, inSentence } from "../../../result/format";
 import { bandAxis, linearAxis, snugAxis } from "../../charts/axes";
 import { metricFigure } from "../../experiments/curves";
 import type { Scores } from "./scores";
 import type { Metric, Policy } from "./study";
 import type { Swept } from "./verdict";
 
-const BARS: Record<Policy["role"], Pick<Layer, "name" | "colour">> = {
-  method: { name: "Method", colour: "selected" },
-  variant: { name: "Variant", colour: "unbrushed" },
-  baseline: { name: "Baseline", colour: "all" },
-  ideal: { name: "Ideal", colour: 2 },
-};
+const BARS: (Pick<Layer, "name" | "colour"> & { roles: Policy["role"][] })[] = [
+  { name: "Method", colour: "selected", roles: ["method"] },
+  { name: "Variant", colour: "unbrushed", roles: ["variant", "ideal"] },
+  { name: "Baseline", colour: "all", roles: ["baseline"] },
+];
 
 const directionOf = ({ better = "lower" }: Metric) => `${better} is better`;
 
@@ -24,9 +23,9 @@ export function comparisonFigure(scores: Scores, metric: string, clock: Clock): 
     row,
   }));
   const uncertain = rows.filter(({ low, high }) => low < high);
-  const bars = Object.entries(BARS).flatMap(([role, look]): Layer[] => {
+  const bars = BARS.flatMap(({ roles, ...look }): Layer[] => {
     const marks = rows
-      .filter((each) => each.role === role && Number.isFinite(each.mean))
+      .filter((each) => roles.includes(each.role) && Number.isFinite(each.mean))
       .map(({ name, mean, low, high, row }) => ({
         from: row,
         to: row + 1,
@@ -51,10 +50,7 @@ export function comparisonFigure(scores: Scores, metric: string, clock: Clock): 
     id,
     source: id,
     title: label,
-    hint:
-      uncertain.length > 0
-        ? `Mean of ${counted(scores.repeats, "repeat")}, with its 95% interval; ${directionOf(scores.metrics[metric])}`
-        : `By policy; ${directionOf(scores.metrics[metric])}`,
+    hint: `${capitalised(directionOf(scores.metrics[metric]))}${uncertain.length > 0 ? "; with 95% intervals" : ""}`,
     clock,
     x: linearAxis(
       label,
@@ -67,7 +63,7 @@ export function comparisonFigure(scores: Scores, metric: string, clock: Clock): 
       "down",
     ),
     layers: [...bars, ...(uncertain.length > 0 ? [whiskers] : [])],
-    missing: bars.length > 0 ? undefined : "No policy has a value for it.",
+    missing: rows.some(({ mean }) => mean > 0) ? undefined : "No policy has any.",
   };
 }
 

@@ -57,7 +57,7 @@ export function implement(
         }),
       );
       const { scene, swept } = read(jobs, parameters, model);
-      const sources = model[wanted[0]]?.sources ?? [];
+      const { sources = [], unused = [] } = model[wanted[0]] ?? {};
       const findings = {
         ...(scene && {
           Answer: study.answer(scene),
@@ -78,7 +78,7 @@ export function implement(
           ...(scene ? [policiesTable(scene.scores, clock), ...(study.tables?.(scene) ?? [])] : []),
           ...(swept ? [sweepTable(swept, clock)] : []),
           ...(scene && scene.scores.repeats > 1 ? [intervalsTable(scene.scores, clock)] : []),
-          inputsTable(frame, sources, parameters, clock),
+          inputsTable(frame, { sources, unused }, parameters, clock),
         ],
         columns: {},
         notes: [

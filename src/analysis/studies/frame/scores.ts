@@ -4,6 +4,7 @@ import { CATEGORY_COLOURS, type Clock } from "../../../result/figure";
 import { formatValue, inSentence } from "../../../result/format";
 import type { TableColumn } from "../../../result/table";
 import type { ColouredPolicy, Metric, Outcome, Policy } from "./study";
+import { shareText } from "./words";
 
 /** The method's place in the palette, which is blue like its bars. */
 const METHOD_COLOUR = 1;
@@ -76,15 +77,24 @@ export class Scores<M extends string = string> {
   }
 
   /** How the method fares against another policy, repeat by repeat. */
-  against(metric: M, id: string) {
-    const paired = pairedDifference(this.#values(metric, this.method.id), this.#values(metric, id));
+  against(metric: M, id: string, own = this.method.id) {
+    const paired = pairedDifference(this.#values(metric, own), this.#values(metric, id));
     const { difference, low, high } = paired;
-    const isTie = !(Math.abs(difference) > ROUNDING * Math.abs(this.mean(metric)));
+    const isTie = !(Math.abs(difference) > ROUNDING * Math.abs(this.mean(metric, own)));
     const clear = this.#sign(metric) * difference < 0 ? "beats" : "loses";
     return {
       ...paired,
       verdict: isTie ? "ties" : low <= 0 && high >= 0 ? "level" : clear,
     } as const;
+  }
+
+  /** As in "cuts the mean wait by 12%" or "raises it by 3% (within chance)". */
+  effect(metric: M, id: string, { what = `the ${this.name(metric)}`, own = this.method.id } = {}) {
+    const { verdict, difference } = this.against(metric, id, own);
+    if (verdict === "ties") return `does not change ${what}`;
+    const share = Math.abs(difference / this.mean(metric, id));
+    const size = share < Infinity ? shareText(share) : this.format(metric, Math.abs(difference));
+    return `${difference < 0 ? "cuts" : "raises"} ${what} by ${size}${verdict === "level" ? " (within chance)" : ""}`;
   }
 
   #sign(metric: M): number {

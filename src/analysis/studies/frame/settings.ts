@@ -19,6 +19,7 @@ export interface Setting {
   repeats: Outcome<string>[][];
   isRandom: boolean;
   sources: Source[];
+  unused: string[];
   /** Kept only for the assumptions as they were given. */
   detail?: unknown;
 }
@@ -80,13 +81,14 @@ export function playSetting(
       throw new InputError(`The sweep cannot have ${change.join(" = ")}. ${error.message}`);
     }
   }
-  const { outcomes, sources, detail } = trial(0);
+  const { outcomes, sources, unused = [], detail } = trial(0);
   const all = [outcomes];
   while (isRandom && all.length < repeats) all.push(trial(all.length).outcomes);
   return {
     repeats: all.map((each) => each.map(({ policy, metrics }) => ({ policy, metrics }))),
     isRandom,
     sources,
+    unused,
     detail: change ? undefined : detail(),
   };
 }

@@ -48,6 +48,8 @@ export interface Outcome<M extends string> {
 export interface Trial<M extends string, Detail> {
   outcomes: Outcome<M>[];
   sources: Source[];
+  /** Assumptions that play no part with these data. */
+  unused?: string[];
   /** Plain data for the figures. Only the first repeat is asked for it. */
   detail(): Detail;
 }

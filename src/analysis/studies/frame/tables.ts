@@ -5,7 +5,7 @@ import { parametersOf } from "../../../result/parameters";
 import { columnsOf, type Row, type Table } from "../../../result/table";
 import type { Frame } from "./declare";
 import type { Scores } from "./scores";
-import type { Source } from "./study";
+import type { Setting } from "./settings";
 import type { Swept } from "./verdict";
 
 const meansOf = (scores: Scores, id: string): Row =>
@@ -80,15 +80,18 @@ export function sweepTable({ parameter, points }: Swept, clock: Clock): Table {
 /** Where the data come from, and then every assumption that is set. */
 export function inputsTable(
   { analysis, assumptions }: Frame,
-  sources: Source[],
+  { sources, unused }: Pick<Setting, "sources" | "unused">,
   parameters: Parameters,
   clock: Clock,
 ): Table {
   const assumed = parametersOf(analysis)
-    .filter(({ name }) => assumptions.includes(name) && parameters[name] !== undefined)
+    .filter(
+      ({ name }) =>
+        assumptions.includes(name) && (parameters[name] !== undefined || unused.includes(name)),
+    )
     .map(({ name, label, unit = "number", names }) => ({
       input: label,
-      standing: "assumed",
+      standing: unused.includes(name) ? "unused" : "assumed",
       detail: names?.[String(parameters[name])] ?? formatValue(parameters[name], unit, clock),
       parameter: name,
     }));

@@ -34,7 +34,19 @@ export function verdictOn(scores: Scores, judgedBy: string[], isRandom: boolean)
     return [`On ${scores.name(metric)}, ${who} ${outcome}.`, ...interval];
   });
   const isAlone = isRandom && scores.repeats === 1;
-  return [...sentences, ...(isAlone ? ["This is one random run, so it may be chance."] : [])];
+  const verdictsAgainst = (id: string) =>
+    judgedBy.map((metric) => scores.against(metric, id).verdict);
+  const rivals = scores.policies
+    .filter(({ role }) => role === "baseline")
+    .map(({ id }) => verdictsAgainst(id));
+  const isCompromise =
+    rivals.flat().includes("loses") && rivals.every((each) => each.includes("beats"));
+  const compromise = "It is a compromise: it beats each baseline on at least one of these.";
+  return [
+    ...sentences,
+    ...(isCompromise ? [compromise] : []),
+    ...(isAlone ? ["This is one random run, so it may be chance."] : []),
+  ];
 }
 
 const SWEPT_VERDICTS = {
@@ -48,6 +60,13 @@ export function verdictOnSweep({ parameter, points }: Swept, metric: string, clo
   const at = ({ value }: Swept["points"][0]) =>
     formatValue(value, parameter.unit ?? "number", clock);
   const [first, last] = [points[0], points[points.length - 1]];
+  const isUnmoved = points.every(({ scores }) =>
+    scores.columns.every(({ key }) => Object.is(scores.mean(key), first.scores.mean(key))),
+  );
+  if (isUnmoved && points.length > 1)
+    return [
+      `From ${at(first)} to ${at(last)}, ${inSentence(parameter.label)} makes no difference to the method.`,
+    ];
   const spells = groups(points, ({ scores }) => {
     const rival = scores.best(metric, "baseline");
     return rival ? scores.against(metric, rival.id).verdict : "ties";

@@ -76,7 +76,8 @@ const metrics = {
   poorTime: { label: "Time at poor quality", unit: "share", better: "lower" },
   quality: { label: "Mean quality", unit: "share", better: "higher" },
   acceptable: { label: "Acceptable, of those admitted", unit: "share" },
-  gpuHours: { label: "GPU-hours", unit: "number", better: "lower" },
+  gpuHours: { label: "GPU-hours", unit: "number" },
+  gpuShare: { label: "GPU-hours an hour served", unit: "number", better: "lower" },
   gpusNeeded: { label: "GPUs needed", unit: "number", better: "lower" },
 } satisfies Record<string, Metric>;
 export type MetricId = keyof typeof metrics;

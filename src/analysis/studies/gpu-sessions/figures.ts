@@ -45,7 +45,7 @@ export function explain(scene: Shown, viewport: Viewport) {
   return {
     menus: [menu],
     figures: [
-      tradeOffFigure(scores, ["gpuHours", "quality"], clock),
+      tradeOffFigure(scores, ["gpuShare", "quality"], clock),
       { ...rejection, title: "Rejections by number of GPUs" },
       ...pair.map((each) => framesFigure(scene, each)),
     ],

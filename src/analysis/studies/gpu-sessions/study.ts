@@ -87,6 +87,8 @@ export function play(sessions: Session[], admitter: Admitter, parameters: Assump
     acceptable:
       mean(qualities, (quality) => Number(quality >= parameters.acceptable - 1e-9)) ?? NaN,
     gpuHours: sum(played, ({ busy }) => busy) / HOUR,
+    gpuShare:
+      sum(played, ({ busy }) => busy) / sum(all, ({ session }) => session.end - session.start),
     gpusNeeded: gpusNeeded(sessions, admitter),
   };
   function worstSession(): Frames | undefined {

@@ -47,6 +47,8 @@ export const slice = (jobs: number) => ({
   ),
 });
 
+export const SLICING = Object.keys(slice(1));
+
 export const load = (usual: number, meaning: string) =>
   assumption(
     amount(usual, 1000),

@@ -193,7 +193,7 @@ export function arrivalsOf(
   return {
     submit: submit.map((time) => (time * long) / span),
     source: assumed(
-      `the log's pattern, fitted from ${formatDuration(span)} into ${formatDuration(long)} to give the offered load`,
+      `the log's pattern, fitted from ${formatDuration(span)} into ${formatDuration(long)} to give the load that is set`,
     ),
   };
 }

@@ -63,7 +63,7 @@ const assumptions = {
     "The loads are scaled by one factor to this mean, in competing tasks; 0 keeps them as they are.",
   ),
   backgroundMemory: assumption(
-    share(0.4),
+    share(0.5),
     "Background memory",
     "Each host's memory in use is scaled to this mean share of its own.",
     { unit: "share" },
@@ -106,6 +106,6 @@ export const metaScheduler = declareStudy({
   assumptions,
   repeats: 6,
   metrics,
-  judgedBy: ["meanResponse", "violations", "makespan"],
+  judgedBy: ["meanResponse", "violations"],
   load: () => import("./study"),
 });

@@ -8,7 +8,7 @@ import {
   type Source,
   type Study,
 } from "../frame/study";
-import { changeText, REPLIES } from "../frame/words";
+import { REPLIES } from "../frame/words";
 import { sharesOf } from "../inputs/resources";
 import { arrivalsOf, jobName, runtimesOf, type Slice, sliceOf } from "../inputs/slice";
 import { backgroundsOf } from "./backgrounds";
@@ -45,7 +45,7 @@ function dispatchersFor(parameters: Assumptions, { random }: Ground): (Policy & 
     })),
     {
       id: "load-only",
-      name: "MCT load forecast",
+      name: "MCT, load only",
       role: "variant",
       rule: "mct",
       believe: (host, now) => ({
@@ -138,12 +138,12 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   },
 
   answer({ scores }) {
-    const change = (id?: string, what = "the mean response") =>
-      changeText(what, scores.mean("meanResponse", id), scores.mean("meanResponse", READING));
+    const effect = (own?: string, what?: string) =>
+      scores.effect("meanResponse", READING, { own, what });
     const reply = REPLIES[scores.against("meanResponse", READING).verdict];
     return [
-      `${reply}: against the last reading, choosing by forecast ${change()}, and memory violations go from ${scores.text("violations", READING)} to ${scores.text("violations")}.`,
-      `Forecasting the load and not the memory ${change("load-only")}, and knowing the future ${change("true-load", "it")}.`,
+      `${reply}: against the last reading, choosing by forecast ${effect()}, and ${scores.effect("violations", READING, { what: "memory violations" })}.`,
+      `Forecasting the load and not the memory ${effect("load-only")}, and knowing the future ${effect("true-load", "it")}.`,
     ];
   },
 

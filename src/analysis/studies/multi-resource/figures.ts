@@ -6,7 +6,7 @@ import { columnsOf, type Table } from "../../../result/table";
 import { shareAxis } from "../../charts/axes";
 import { lineOf } from "../../charts/lines";
 import { menuOf, policyMenu } from "../charts/menus";
-import { elapsedAxis, framed, timelineFigure } from "../charts/timelines";
+import { elapsedAxis, framed, sharingY, timelineFigure } from "../charts/timelines";
 import { tradeOffFigure } from "../charts/trade-off";
 import type { Scene } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
@@ -42,25 +42,27 @@ export function explain(scene: Shown, viewport: Viewport) {
   ]);
   const x = elapsedAxis(detail.window);
   const uses = ["CPU", "Memory"].flatMap((resource, r) =>
-    pair.map(({ id, name }) => {
-      const { serverLines } = detail.runs[id];
-      const shown = serverLines.filter((_, i) => ["all", `${i}`].includes(servers.value));
-      const meanOf = (part: "reserved" | "used") =>
-        shown[0][r][part].map((_, bin) => mean(shown, (lines) => lines[r][part][bin]) ?? NaN);
-      return timelineFigure(
-        {
-          id: `${resource.toLowerCase()}-${id}`,
-          title: `${resource} (${name})`,
-          hint: `On ${shown.length > 1 ? "all servers" : `server ${serverLines.indexOf(shown[0]) + 1}`}, up to the last arrival; the gap is idle`,
-        },
-        clock,
-        { x, y: { label: "Share of capacity", unit: "share" } },
-        [
-          { label: "Reserved", colour: 0, values: meanOf("reserved") },
-          { label: "Used", colour: "selected", values: meanOf("used") },
-        ],
-      );
-    }),
+    sharingY(
+      pair.map(({ id, name }) => {
+        const { serverLines } = detail.runs[id];
+        const shown = serverLines.filter((_, i) => ["all", `${i}`].includes(servers.value));
+        const meanOf = (part: "reserved" | "used") =>
+          shown[0][r][part].map((_, bin) => mean(shown, (lines) => lines[r][part][bin]) ?? NaN);
+        return timelineFigure(
+          {
+            id: `${resource.toLowerCase()}-${id}`,
+            title: `${resource} (${name})`,
+            hint: `On ${shown.length > 1 ? "all servers" : `server ${serverLines.indexOf(shown[0]) + 1}`}, up to the last arrival; the gap is idle`,
+          },
+          clock,
+          { x, y: { label: "Share of capacity", unit: "share" } },
+          [
+            { label: "Reserved", colour: 0, values: meanOf("reserved") },
+            { label: "Used", colour: "selected", values: meanOf("used") },
+          ],
+        );
+      }),
+    ),
   );
   const shares = timelineFigure(
     {
@@ -95,7 +97,7 @@ function stagesFigure(example: Example | undefined, clock: Clock): Figure {
   const caption = {
     id: "stages",
     title: "Stages of one class",
-    hint: `What is reserved for the busiest class, of ${counted(tasks, "task")}; a fixed allocation holds 100%`,
+    hint: `What is reserved for a class of ${counted(tasks, "task")}; a fixed allocation holds 100%`,
   };
   const binEnds = estimate.map((_, bin) => (bin + 1) / estimate.length);
   return {

@@ -1,6 +1,5 @@
-import { greatest, groups, sum } from "d3-array";
+import { greatest, groups, mean, sum } from "d3-array";
 import { byPolicy, playEach, type Study } from "../frame/study";
-import { changeText } from "../frame/words";
 import { sliceOf } from "../inputs/slice";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain } from "./figures";
@@ -32,7 +31,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   },
 
   trial(ground, parameters) {
-    const { tasks, sources, users } = tasksOf(ground, parameters);
+    const { tasks, users, ...account } = tasksOf(ground, parameters);
     const outcomes = playEach(schedulersFor(parameters), ground, (scheduler, onProgress) => {
       const played = simulate(tasks, parameters.servers, scheduler, onProgress);
       return { ...played, metrics: played.ledger.metrics };
@@ -40,7 +39,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const [{ ledger, histories }] = outcomes;
     return {
       outcomes,
-      sources,
+      ...account,
       detail: () => ({
         window: ledger.window,
         tasks: tasks.length,
@@ -57,11 +56,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
 
   answer({ scores }) {
     const { id, name } = scores.best("meanResponse", "baseline") ?? scores.method;
-    const response = changeText(
-      "the mean response",
-      scores.mean("meanResponse"),
-      scores.mean("meanResponse", id),
-    );
+    const response = scores.effect("meanResponse", id);
     return [
       `Fixed allocations leave ${scores.text("cpuWaste", id)} of the reserved CPU and ${scores.text("memoryWaste", id)} of the reserved memory idle, and stage-wise allocation ${response}.`,
       `That is against ${name}. Stage-wise, ${scores.text("cpuWaste")} and ${scores.text("memoryWaste")} stay idle, and contention makes tasks run ${scores.text("contention")} as long.`,
@@ -71,14 +66,14 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   explain,
 };
 
-/** The stages of the class with the most work among those that have any, as shares of its request. */
+/** The stages of the class that leaves the most CPU idle, as shares of its request. */
 function exampleOf(tasks: Task[], histories: ClassHistory[], { stages, margin }: Assumptions) {
   const classes = groups(tasks, ({ kind }) => kind).flatMap(([kind, all]) =>
     histories[kind].estimate ? [all] : [],
   );
-  const own = greatest(classes, (all) =>
-    sum(all, ({ runtime, request }) => runtime * request[CPU]),
-  );
+  const saving = ([{ kind, request }]: Task[]) =>
+    request[CPU] - (mean(histories[kind].estimate?.[CPU] ?? []) ?? 0);
+  const own = greatest(classes, (all) => saving(all) * sum(all, ({ runtime }) => runtime));
   if (!own) return undefined;
   const [{ kind, request }] = own;
   const { ends, levels } = histories[kind].plan(stages, margin);

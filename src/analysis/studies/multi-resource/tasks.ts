@@ -83,7 +83,8 @@ export function tasksOf(ground: Ground, parameters: Assumptions) {
       detail: `${counted(parameters.servers, "server")} with ${listed.format(sizes)}, shared by ${by("user", users)} in ${by("queue", queues)} of equal guarantees`,
     },
   ];
-  return { tasks, sources, users };
+  const unused = [...(memory ? [] : ["serverMemory"]), ...(gpus ? [] : ["serverGpus"])];
+  return { tasks, sources, unused, users };
 }
 
 function madeUpMemory(cpu: Float64Array, kinds: number[], random: Random): Float64Array {

@@ -7,7 +7,6 @@ import { cellAt } from "../../../trace/columns";
 import { InputError } from "../../../trace/errors";
 import type { Jobs } from "../../../trace/jobs";
 import { byPolicy, type Policy, playEach, type Study } from "../frame/study";
-import { changeText } from "../frame/words";
 import { numbersIn } from "../inputs/lists";
 import { fromTrace, jobName, sliceOf } from "../inputs/slice";
 import type { Assumptions, MetricId } from "./declaration";
@@ -103,8 +102,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
 
   answer({ scores, detail }) {
     const { held } = detail.runs[scores.method.id];
-    const change = (id: string) =>
-      changeText("the makespan", scores.mean("makespan"), scores.mean("makespan", id));
+    const change = (id: string) => scores.effect("makespan", id);
     const shares =
       held.length > 6
         ? `${Math.min(...held)} to ${Math.max(...held)}`

@@ -41,7 +41,7 @@ export function checkSentences({ original, replacement, isAligned, verdict }: Ch
   if (verdict.kind === "starved")
     return [
       `${now} does not safely replace ${was}.`,
-      `A schedule can meet it and still give the original only ${verdict.supply} of its ${counted(original.slots, "slot")} in the period from slot ${verdict.from}.`,
+      `A schedule can meet it and still give the original ${verdict.supply > 0 ? `only ${verdict.supply}` : "none"} of its ${counted(original.slots, "slot")} in the period from slot ${verdict.from}.`,
       ...hint,
     ];
   return [

@@ -5,6 +5,7 @@ import { InputError } from "../../../trace/errors";
 import type { Ground, Source } from "../frame/study";
 import { shareText } from "../frame/words";
 import { numbersIn } from "../inputs/lists";
+import { SLICING } from "../inputs/parameters";
 import { classesBy, fromTrace, jobName, relativeSizes, type Slice, sliceOf } from "../inputs/slice";
 import { stretchesIn, usagesOf } from "../inputs/usage";
 import type { Assumptions } from "./declaration";
@@ -20,7 +21,8 @@ export function customersOf(ground: Ground, parameters: Assumptions) {
     `whole numbers from 2 to ${LONGEST_PERIOD}, joined by commas`,
     (all) => all.every((each) => Number.isInteger(each) && each >= 2 && each <= LONGEST_PERIOD),
   );
-  const { names, uses, sources } = fromSeries(ground, parameters) ?? fromJobs(ground, parameters);
+  const ofSeries = fromSeries(ground, parameters);
+  const { names, uses, sources } = ofSeries ?? fromJobs(ground, parameters);
   const { smallest, size } = parameters;
   if (smallest > size)
     throw new InputError(
@@ -40,7 +42,7 @@ export function customersOf(ground: Ground, parameters: Assumptions) {
     standing: "synthetic",
     detail: `hard ones with periods drawn at random, from ${shareText(smallest)} to ${shareText(size)} of a host by the customer's use`,
   };
-  return { customers, sources: [...sources, drawn] };
+  return { customers, sources: [...sources, drawn], unused: ofSeries ? SLICING : ["period"] };
 }
 
 function fromSeries(ground: Ground, { period, customers, percentile }: Assumptions) {

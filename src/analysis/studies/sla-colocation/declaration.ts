@@ -19,7 +19,7 @@ const assumptions = {
     "It is safe if whatever meets it also meets the original.",
   ),
   alignment: choice(
-    { aligned: "Start together", unknown: "Start anywhere" },
+    { aligned: "Aligned", unknown: "Not aligned" },
     "aligned",
     "Their periods",
     "Whether the periods of the two that are checked both start at slot 0.",

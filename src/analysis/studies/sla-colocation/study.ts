@@ -22,7 +22,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   trial(ground, parameters) {
     // A mistyped SLA should not have to wait for the packing.
     checkOf(parameters);
-    const { customers, sources } = customersOf(ground, parameters);
+    const { customers, ...account } = customersOf(ground, parameters);
     const demand = sum(customers, ({ original }) => shareOf(original));
     const outcomes = playEach(policies(), ground, ({ packer }) => {
       const { hosts, isSettled } = settle(pack(customers, packer), packer);
@@ -37,7 +37,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       return { hosts, isSettled, payments, metrics };
     });
     const [{ hosts, isSettled, payments: after }, { payments: before }] = outcomes;
-    return { outcomes, sources, detail: () => ({ hosts, isSettled, before, after }) };
+    return { outcomes, ...account, detail: () => ({ hosts, isSettled, before, after }) };
   },
 
   answer({ scores, detail: { before, after, isSettled } }) {

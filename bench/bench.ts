@@ -12,6 +12,7 @@ import { clustering } from "./clustering";
 import { logFile, scratch } from "./logs";
 import { reading, sacct } from "./reading";
 import { panning, replaying } from "./replaying";
+import { studies } from "./studies";
 import { elapsed, ms, timed } from "./timing";
 import { viewing } from "./views";
 
@@ -70,6 +71,7 @@ const parts = {
   forecasting,
   replaying,
   panning,
+  studies,
   clustering,
   reading,
   sacct,

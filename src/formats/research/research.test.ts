@@ -102,6 +102,7 @@ test("OpenDC's fragments fold into their tasks", async () => {
   expect(records(trace)).toMatchObject([
     { submit: T, runtime: 90, requestedMemory: 2, cpuTime: 180, meanCpuUsage: 4000 },
   ]);
+  expect(records(trace)[0].cpuProfile).toMatch(/^(100 ){16}75( 25){33}$/);
   expect(rowsLost(trace)).toBe(0);
 });
 

@@ -1,0 +1,132 @@
+import { copyFileSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect } from "@playwright/test";
+import { STUDIES } from "../src/analysis/catalogue";
+import { busyHost, seriesCsv } from "../src/testing/series";
+import { queuelore } from "./command";
+import { test } from "./dashboard";
+import { firstRows, saved, scratch } from "./log";
+
+const SHORT_LOG = firstRows(1500);
+const SERIES = [600, 900].map((length) => saved(`host${length}.csv`, seriesCsv(busyHost(length))));
+const field = (page, name) => page.getByRole("textbox", { name, exact: true });
+
+async function openStudy(app, question) {
+  await app.open(SHORT_LOG);
+  await app.view("Studies");
+  await app.view(question);
+}
+
+test("every study opens from the gallery with an answer, its inputs and its figures", async ({
+  app,
+  page,
+}) => {
+  test.slow();
+  await app.open(SHORT_LOG);
+  await app.view("Studies");
+  await app.expectSound("Gallery");
+  for (const { id, question } of STUDIES) {
+    await app.view(question);
+    await expect(app.card("Findings"), id).toContainText("the method (");
+    await expect(app.card("Inputs")).toContainText("measured");
+    expect(await page.getByRole("application").count(), id).toBeGreaterThan(2);
+    await app.expectSound(id);
+    await app.view("All studies");
+  }
+});
+
+test("an impossible setting is named, and a sweep keeps what it finished when cancelled", async ({
+  app,
+  page,
+}) => {
+  await openStudy(app, "fixed allocations");
+  await field(page, "CPU of a server").fill("2");
+  await app.button("Run").click();
+  await expect(page.getByRole("alert")).toContainText(
+    /Job \d+ asks for \d+ of CPU, and a server has 2/,
+  );
+  await expect(app.card("Findings")).toBeVisible();
+
+  await field(page, "CPU of a server").fill("");
+  await page.getByRole("combobox", { name: "Sweep" }).selectOption("Over-allocation");
+  await app.button("Run").click();
+  await expect(app.card("Kills by over-allocation")).toBeVisible({ timeout: 60_000 });
+  await app.button("Cancel").click();
+  await expect(app.card("Findings")).toContainText(/from \d of its 8 runs/);
+  await app.button("Export Mean response by over-allocation").click();
+  expect(String(await app.exported("SVG"))).toContain("Over-allocation");
+});
+
+test("the checker judges a typed pair of SLAs", async ({ app, page }) => {
+  await openStudy(app, "SLA rewrites");
+  await expect(app.card("Counter-example").getByRole("application")).toBeVisible();
+  await field(page, "Its replacement").fill("(1, 3)");
+  await page.keyboard.press("Enter");
+  await expect(app.card("Findings")).toContainText("(1, 3) safely replaces (2, 6).");
+  await expect(app.card("Counter-example")).toContainText("There is none");
+});
+
+test("series dropped on a study join it, outlast a reload, replay from the project, and can be closed", async ({
+  app,
+  page,
+}) => {
+  await openStudy(app, "choose better hosts");
+  await field(page, "Hosts").fill("4");
+  await app.button("Run").click();
+  await app.settled();
+  for (const path of SERIES) await app.drop(path);
+  await expect(app.card("Inputs")).toContainText(
+    "2 series of host600.csv and host900.csv, cut into 4 hosts",
+  );
+  await app.settled();
+  const rows = await app.rows("Method and baselines");
+  await app.button("Pin Mean response").click();
+  await app.settled();
+
+  await page.reload();
+  await expect(app.card("Inputs")).toContainText("Uses 2 of 2");
+  expect(await app.rows("Method and baselines")).toEqual(rows);
+  await app.button("Export Mean response").click();
+  const svg = String(await app.exported("SVG"));
+  await page.keyboard.press("Escape");
+  const project = await app.saving(() => app.menu("Project", "Save project"));
+  for (const path of [SHORT_LOG, ...SERIES])
+    copyFileSync(path, join(dirname(project), path.split("/").at(-1)));
+  const out = scratch();
+  expect(queuelore(["replay", project, "--out", out]).status).toBe(0);
+  expect(
+    readFileSync(
+      join(
+        out,
+        readdirSync(out).find((name) => name.endsWith(".svg")),
+      ),
+      "utf8",
+    ),
+  ).toBe(svg);
+
+  await app.menu("Trace: short.swf", "Switch to host900.csv (900 samples)");
+  await app.view("How much energy");
+  await expect(app.card("Inputs")).toContainText("cut into 5 stretches");
+  await app.menu("Trace: host900.csv", "Close this trace");
+  await expect(app.button("Trace: short.swf")).toBeVisible();
+  await app.view("All studies");
+  await app.view("choose better hosts");
+  await expect(app.card("Inputs")).toContainText("1 series of host600.csv, cut into 4 hosts");
+});
+
+test("the command takes a study's series unmerged, first or beside a log", () => {
+  const inputsOf = (...args) =>
+    JSON.parse(queuelore(["run", ...args, "--set", "repeats=1", "--json"]).stdout).tables.inputs;
+  expect(inputsOf("consolidation", ...SERIES)[0].detail).toMatch(/^2 series/);
+  expect(inputsOf("sla-colocation", SHORT_LOG, "--input", `usage=${SERIES[0]}`)[0].detail).toMatch(
+    /^1 series/,
+  );
+  const { status, stderr } = queuelore([
+    "run",
+    "consolidation",
+    SHORT_LOG,
+    "--input",
+    `usage=${SHORT_LOG}`,
+  ]);
+  expect([status, stderr]).toEqual([1, expect.stringContaining("short.swf is not a series")]);
+});

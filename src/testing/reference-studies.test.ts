@@ -1,0 +1,48 @@
+import { describe, expect, test } from "vitest";
+import { STUDIES } from "../analysis/catalogue";
+import { Workspace } from "../project/workspace";
+import { contentsOf, DATA, filesIn, open } from "./reference";
+import { openTrace, run } from "./traces";
+
+const merged = async (folder) =>
+  new Workspace(await openTrace(contentsOf(filesIn(folder)), { merge: true }));
+const tableOf = ({ result }, id) => result.tables.find((table) => table.id === id).rows;
+const standingOf = (made, name) =>
+  tableOf(made, "inputs").find(({ input }) => input === name).standing;
+const policyIn = (made, name) => tableOf(made, "policies").find(({ policy }) => policy === name);
+
+describe.skipIf(!DATA)("studies of real data", () => {
+  test("on CTC, each has values, and its policies differ", async () => {
+    const workspace = await open("swf/CTC-SP2-1996-3.1-cln.swf.gz");
+    for (const { id, parameters } of STUDIES) {
+      const made = await run(workspace, id, "repeats" in parameters.shape ? { repeats: 1 } : {});
+      const rows = tableOf(made, "policies").map(({ policy, role, ...metrics }) =>
+        JSON.stringify(metrics),
+      );
+      expect(Object.values(made.result.values).filter(Number.isNaN), id).toEqual([]);
+      expect(new Set(rows).size, id).toBeGreaterThan(2);
+    }
+  });
+
+  test.each([
+    ["google/task_events", "measured", "synthetic"],
+    ["parquet/opendc-surf-week", "measured", "measured"],
+    ["alibaba/batch_task-selected-head.csv", "measured", "synthetic"],
+  ])("stages leave less idle than fixed allocations on %s", async (path, memory, use) => {
+    const workspace = await (path.endsWith(".csv") ? open(path) : merged(path));
+    const made = await run(workspace, "multi-resource", { repeats: 1 });
+    expect(["Memory", "CPU use"].map((name) => standingOf(made, name))).toEqual([memory, use]);
+    expect(made.result.values.cpuWaste).toBeLessThan(policyIn(made, "DRF").cpuWaste);
+  });
+
+  test.each(["series/bitbrains", "series/planetlab"])(
+    "consolidating %s lies between packing and spreading",
+    async (folder) => {
+      const made = await run(await merged(folder), "consolidation", { repeats: 2 });
+      expect(made.result.values.energy).toBeLessThan(policyIn(made, "Spread evenly").energy);
+      expect(made.result.values.violations).toBeLessThan(
+        policyIn(made, "Blind best fit").violations,
+      );
+    },
+  );
+});

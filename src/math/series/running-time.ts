@@ -26,9 +26,11 @@ export function outlookOf(model: Autoregression, past: Float64Array, steps: numb
     deviations[i] = Math.sqrt(model.variance * squares);
     meanVariances[i] = (model.variance * squaredSums) / (i + 1) ** 2;
   }
-  const path = iterate(model, past, steps).map((value) => Math.max(0, value));
-  return { path, deviations, meanVariances };
+  return { path: pathOf(model, past, steps), deviations, meanVariances };
 }
+
+export const pathOf = (model: Autoregression, past: Float64Array, steps: number) =>
+  iterate(model, past, steps).map((value) => Math.max(0, value));
 
 /** How many deviations each way hold this share of a normal distribution. */
 export const reachOf = (confidence: number) => jStat.normal.inv((1 + confidence) / 2, 0, 1);

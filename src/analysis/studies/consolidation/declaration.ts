@@ -21,10 +21,10 @@ const interference = (usual: number, between: string) =>
   );
 
 const assumptions = {
-  ...slice(800),
+  ...slice(600),
   length: length(7200),
   machines: assumption(
-    count(80, 5000),
+    count(60, 5000),
     "Virtual machines",
     "How many jobs run at once on average, or the most stretches that are cut from series.",
   ),

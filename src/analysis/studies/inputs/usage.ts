@@ -35,6 +35,8 @@ export interface Usages {
 export function usagesOf({ jobs, title, inputs }: Ground): Usages | undefined {
   const datasets = [...(isJobTrace(jobs) ? [] : [{ jobs, title }]), ...inputs];
   if (datasets.length === 0) return undefined;
+  // The order in which files were opened must not change the result.
+  datasets.sort((a, b) => a.title.localeCompare(b.title, "en", { numeric: true }));
   const read = datasets.flatMap((each) =>
     each.jobs.memo(each.jobs, "usages", () => machinesIn(each.jobs, each.title)),
   );

@@ -104,7 +104,7 @@ export const metaScheduler = declareStudy({
   beside: usageSeries("Series of load or CPU use, and perhaps memory, for the hosts' background"),
   reads: SLICE_FIELDS,
   assumptions,
-  repeats: 6,
+  repeats: 5,
   metrics,
   judgedBy: ["meanResponse", "violations"],
   load: () => import("./study"),

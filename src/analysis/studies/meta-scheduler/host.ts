@@ -2,12 +2,18 @@ import { max } from "d3-array";
 import type { Autoregression } from "../../../math/autoregression";
 import { countAtMost } from "../../../math/order";
 import { runningSum } from "../../../math/random";
-import { outlookOf, paceOf, peakBound } from "../../../math/series/running-time";
+import {
+  type Outlook,
+  outlookOf,
+  paceOf,
+  pathOf,
+  peakBound,
+} from "../../../math/series/running-time";
 import { PREDICTORS } from "../../host-task/trials";
 import type { Assumptions } from "./declaration";
 
 const HISTORY = 1 / 3;
-const [ORDER, WINDOW, HORIZON, STEPS_BETWEEN_FITS] = [16, 2000, 72, 48];
+const [ORDER, WINDOW, HORIZON, STEPS_BETWEEN_FITS] = [16, 2000, 48, 48];
 const FITS = { autoregression: PREDICTORS[0].fit, mean: PREDICTORS[1].fit };
 
 /** Competing tasks, and the share of the memory in use, at even steps. */
@@ -35,7 +41,11 @@ export class Host {
   /** The work that it has had time for by the end of each step. */
   readonly #supply: Float64Array;
   readonly #beliefs = new Map<string, Belief>();
-  readonly #models = new Map<string, Autoregression[]>();
+  /** A model's errors are the same from every step. */
+  readonly #fits = new Map<
+    string,
+    { model: Autoregression; values: Float64Array; errors: Outlook }[]
+  >();
 
   constructor(background: Background, speed: number) {
     const { load, step } = background;
@@ -116,15 +126,18 @@ export class Host {
       };
     const fitted = known - ((known - this.first) % STEPS_BETWEEN_FITS);
     const key = `${forecaster} ${fitted}`;
-    const models =
-      this.#models.get(key) ??
-      [load, memory].map((values) =>
-        FITS[forecaster](values.subarray(Math.max(0, fitted - WINDOW), fitted), ORDER),
-      );
-    this.#models.set(key, models);
-    const [loads, memories] = [load, memory].map((values, i) =>
-      outlookOf(models[i], values.subarray(0, known), HORIZON),
-    );
+    const fits =
+      this.#fits.get(key) ??
+      [load, memory].map((values) => {
+        const past = values.subarray(Math.max(0, fitted - WINDOW), fitted);
+        const model = FITS[forecaster](past, ORDER);
+        return { model, values, errors: outlookOf(model, past, HORIZON) };
+      });
+    this.#fits.set(key, fits);
+    const [loads, memories] = fits.map(({ model, values, errors }) => ({
+      ...errors,
+      path: pathOf(model, values.subarray(0, known), HORIZON),
+    }));
     const pace = paceOf(loads, caution);
     const bounds: number[] = [];
     return {

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
 import type { Plugin } from "vite";
@@ -32,15 +33,26 @@ const DANFO_CORE = fileURLToPath(
   new URL("node_modules/danfojs/dist/danfojs-base/index.js", import.meta.url),
 );
 
+/** HiGHS looks for this file beside its code. Vite sees to that only in the page's build. */
+const solverBinary: Plugin = {
+  name: "solver-binary",
+  apply: (_, { isSsrBuild }) => isSsrBuild === true,
+  generateBundle() {
+    const source = readFileSync(new URL("node_modules/highs/build/highs.wasm", import.meta.url));
+    this.emitFile({ type: "asset", fileName: "assets/highs.wasm", source });
+  },
+};
+
 export default defineConfig(({ isSsrBuild }) => ({
   base: "./",
-  plugins: [react(), contentSecurityPolicy],
+  plugins: [react(), contentSecurityPolicy, solverBinary],
   resolve: { alias: { danfojs: DANFO_CORE } },
-  optimizeDeps: { include: ["danfojs"] },
+  optimizeDeps: { include: ["danfojs"], exclude: ["highs"] },
   worker: { format: "es" },
   build: {
     outDir: "dist/web",
     copyPublicDir: !isSsrBuild,
+    ssrEmitAssets: true,
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1000,
   },

@@ -26,12 +26,18 @@ import { repeats } from "./simulate/experiments/repeats/declaration";
 import { sizing } from "./simulate/experiments/sizing/declaration";
 import { sweep } from "./simulate/experiments/sweep/declaration";
 import { asymmetricCores } from "./studies/asymmetric-cores/declaration";
+import { bagOfTasks } from "./studies/bag-of-tasks/declaration";
+import { carbon } from "./studies/carbon/declaration";
+import { cloudBurst } from "./studies/cloud-burst/declaration";
 import { consolidation } from "./studies/consolidation/declaration";
+import { energyProfit } from "./studies/energy-profit/declaration";
 import { fpga } from "./studies/fpga/declaration";
 import { gpuSessions } from "./studies/gpu-sessions/declaration";
+import { makespan } from "./studies/makespan/declaration";
 import { metaScheduler } from "./studies/meta-scheduler/declaration";
 import { multiResource } from "./studies/multi-resource/declaration";
 import { partitioning } from "./studies/partitioning/declaration";
+import { provisioning } from "./studies/provisioning/declaration";
 import { slaColocation } from "./studies/sla-colocation/declaration";
 import { timeline } from "./timeline/declaration";
 
@@ -41,6 +47,12 @@ export const STUDIES = [
   metaScheduler,
   consolidation,
   slaColocation,
+  carbon,
+  cloudBurst,
+  makespan,
+  energyProfit,
+  provisioning,
+  bagOfTasks,
   gpuSessions,
   asymmetricCores,
   partitioning,

@@ -105,6 +105,7 @@ export const projectSchema = z.object({
   active: sourceId.optional(),
   figures: z.array(pin),
   reports: z.array(report).optional(),
+  tables: z.record(z.string(), z.string()).optional(),
 });
 
 /** Defines the workload that analyses run on. */
@@ -129,4 +130,4 @@ export type SavedSource = z.output<typeof source>;
 /** A usage report that can be applied to any log. */
 export type SavedReport = z.output<typeof report>;
 export type Project = z.output<typeof projectSchema>;
-export type ProjectContent = Pick<Project, "sources" | "active" | "figures" | "reports">;
+export type ProjectContent = Pick<Project, "sources" | "active" | "figures" | "reports" | "tables">;

@@ -1,4 +1,5 @@
 import { analysisById } from "../analysis/catalogue";
+import { perform } from "../analysis/perform";
 import { intersection } from "../math/mask";
 import { indicesWhere } from "../math/order";
 import type { Parameters, Presentation, Result, Shown, Viewport } from "../result/analysis";
@@ -34,8 +35,8 @@ export type Sighting = Omit<Recipe, keyof Setting> & { uses?: string[] };
 /** Finds an open dataset by its hash. */
 export type WorkspaceOf = (source: string) => Workspace;
 
-export const computeHere: Compute = async (plan) =>
-  (await plan.analysis.load()).run(plan.workload.jobs, plan.parameters, plan);
+export const computeHere: Compute = (plan) =>
+  perform(plan.analysis, plan.workload.jobs, plan.parameters, plan);
 
 const expressionsOf = (holders: { expression: string }[]) =>
   holders.map(({ expression }) => expression);

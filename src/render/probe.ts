@@ -68,11 +68,12 @@ const marker: Probe = (figure, plot, at) => {
 const point: Probe = (figure, plot, at) => {
   const to = projection(figure, plot);
   const marks = ofKind(figure, "points").flatMap(({ radius, marks }) => (radius > 0 ? marks : []));
-  // On a curve, the pointer need only be above or below the point.
-  const onACurve = marks.some(({ set }) => set);
+  // Of points to choose among, the nearest will do. Along a count, the pointer need only be above or below it.
+  const isChoice = marks.some(({ set }) => set);
+  const onACurve = isChoice && figure.x.unit === "count";
   const distance = ({ x, y }: Point) => Math.hypot(to.x(x) - at.x, onACurve ? 0 : to.y(y) - at.y);
   const mark = least(marks, distance);
-  if (!mark || (!onACurve && distance(mark) > REACH)) return undefined;
+  if (!mark || (!isChoice && distance(mark) > REACH)) return undefined;
   return {
     ...mark,
     at: { x: to.x(mark.x), y: to.y(mark.y) },

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { Solve } from "../math/linear-program";
 import type { NumberColumn } from "../trace/columns";
 import type { Jobs } from "../trace/jobs";
 import type { Selection } from "../trace/selection";
@@ -6,6 +7,7 @@ import type { DatasetKind } from "../trace/trace";
 import type { Axis, Figure, Size, Unit } from "./figure";
 import type { Reference } from "./reference";
 import type { ReportFront } from "./report";
+import type { StudyTable } from "./study-tables";
 import type { Table } from "./table";
 
 export type Parameters = Record<string, string | number | undefined>;
@@ -45,6 +47,8 @@ export interface RunContext<Model> extends Partial<Surroundings> {
   onProgress?: (share: number) => void;
   /** The model of an earlier run that differs only in the declaration's `refinements`. */
   earlier?: Model;
+  /** For an analysis that `solves`. */
+  solve?: Solve;
 }
 
 /** A finished run, with the workload that it ran on and the selection within that. */
@@ -132,6 +136,8 @@ export interface StudyCard {
   after: string;
   /** Sentences on that, and on what is our own. */
   credit: string;
+  /** Each is a parameter and an input of the same name. */
+  tables: StudyTable[];
   /** Whether a series with columns of these labels can be its further input. */
   suits?(labels: string[]): boolean;
 }
@@ -158,6 +164,8 @@ export interface Analysis<
    * `compared`: runs with different parameters stand side by side.
    */
   keeps: "live" | "latest" | "compared";
+  /** It needs a solver of linear programs. */
+  solves?: true;
   /** Parameters that can change without repeating the slow part. */
   refinements?: string[];
   /** The fields that `run` reads; only these are copied to its worker. */

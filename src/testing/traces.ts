@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { perform } from "../analysis/perform";
 import { importFiles } from "../formats/import";
 import { SWF_FIELDS } from "../formats/swf/layout";
 import { Workspace } from "../project/workspace";
@@ -53,7 +54,6 @@ export const rule = (expression) => ({ name: expression, expression, enabled: tr
 
 export async function run(workspace, analysisId, given = {}, inputs = []) {
   const plan = workspace.plan(analysisId, given, inputs);
-  const implementation = await plan.analysis.load();
   const { keeps, reads } = plan.analysis;
   // Only the declared fields go to another worker.
   const jobs =
@@ -62,7 +62,7 @@ export async function run(workspace, analysisId, given = {}, inputs = []) {
       : new Jobs(workspace.jobs.pack(reads(plan.parameters, workspace.jobs)));
   return workspace.addRun(
     plan,
-    implementation.run(jobs, plan.parameters, {
+    await perform(plan.analysis, jobs, plan.parameters, {
       earlier: workspace.earlierModel(plan),
       ...(keeps === "live" ? plan : { title: plan.title, inputs }),
     }),

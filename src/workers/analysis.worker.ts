@@ -1,5 +1,6 @@
 import { expose } from "comlink";
 import { analysisById } from "../analysis/catalogue";
+import { perform } from "../analysis/perform";
 import type { Parameters, Result } from "../result/analysis";
 import { Jobs } from "../trace/jobs";
 import type { JobData } from "../trace/trace";
@@ -15,12 +16,11 @@ interface Order {
 }
 
 const analyst = {
-  async run(
+  run(
     { analysisId, parameters, title, jobs, inputs, earlier }: Order,
     onProgress: OnProgress,
   ): Promise<Result> {
-    const { run } = await analysisById(analysisId).load();
-    return run(new Jobs(jobs), parameters, {
+    return perform(analysisById(analysisId), new Jobs(jobs), parameters, {
       title,
       inputs: inputs.map((input) => ({ ...input, jobs: new Jobs(input.jobs) })),
       earlier,

@@ -115,5 +115,11 @@ export const shareAxis = (label: string) => linearAxis(label, "share", [1]);
 export function snugAxis({ label, unit }: Pick<Axis, "label" | "unit">, values: number[]): Axis {
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const margin = (most - least || most || 1) / 25;
-  return { label, unit, scale: "linear", from: Math.max(0, least - margin), to: most + margin };
+  return {
+    label,
+    unit,
+    scale: "linear",
+    from: least < 0 ? least - margin : Math.max(0, least - margin),
+    to: most + margin,
+  };
 }

@@ -1,10 +1,10 @@
 import type { Axis, Figure, LayerOf, Measure } from "../../result/figure";
-import { linearAxis, logAxis } from "../charts/axes";
+import { linearAxis, logAxis, signedAxis } from "../charts/axes";
 
 /** Values that span more than this factor get a logarithmic axis. */
 const MOST_LINEAR_SPAN = 30;
 
-type Curve = Pick<LayerOf<"line">, "name" | "colour" | "marks" | "guide">;
+type Curve = Pick<LayerOf<"line">, "name" | "colour" | "marks" | "guide" | "plain">;
 
 /** A metric against something, with a line for each policy. */
 export function metricFigure(
@@ -12,19 +12,22 @@ export function metricFigure(
   { label, unit }: Measure,
   curves: Curve[],
 ): Figure {
-  const drawn = curves.map(({ name, colour, guide, marks }) => ({
+  const drawn = curves.map(({ name, colour, guide, plain, marks }) => ({
     name,
     colour,
     guide,
+    plain,
     marks: marks.filter(({ y }) => Number.isFinite(y)),
   }));
   const values = drawn.flatMap(({ marks }) => marks.map(({ y }) => y));
+  const isSigned = values.some((value) => value < 0);
   const isWide =
+    !isSigned &&
     unit !== "share" &&
     Math.max(...values) > MOST_LINEAR_SPAN * Math.min(...values.filter((value) => value > 0));
   const y: Axis = isWide
     ? logAxis(label, unit, Float64Array.from(values)).axis
-    : linearAxis(label, unit, values);
+    : (isSigned ? signedAxis : linearAxis)(label, unit, values);
   return {
     ...frame,
     source: frame.id,

@@ -78,9 +78,9 @@ export function RunPanel({ analysisId, form }: { analysisId: string; form?: Reac
 export function OutOfDate({ analysisId }: { analysisId: string }) {
   const trace = useTrace();
   const running = useIsRunning(analysisId);
-  const open = useWork((work) => work.open);
+  const work = useWork();
   const stale = shownRuns(trace, analysisId).filter(
-    (run) => run.outOfDate || hasStaleInput(run, open),
+    (run) => run.outOfDate || hasStaleInput(run, work),
   );
   if (stale.length === 0) return null;
   const again = () =>
@@ -91,7 +91,8 @@ export function OutOfDate({ analysisId }: { analysisId: string }) {
     );
   return (
     <p className="warning" role="status">
-      Out of date: {stale.map(({ label }) => label).join(", ")} ran under other rules.{" "}
+      Out of date: {stale.map(({ label }) => label).join(", ")} ran under other{" "}
+      {stale.some(({ outOfDate }) => outOfDate) ? "rules" : "inputs"}.{" "}
       <button type="button" className="button" disabled={running} onClick={again}>
         Run again
       </button>

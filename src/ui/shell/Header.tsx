@@ -3,15 +3,7 @@ import { counted, NOUNS } from "../../result/format";
 import { ActionMenu } from "../components/ActionMenu";
 import { closeTrace, openSample } from "../state/opening";
 import { merge, openApart } from "../state/rereading";
-import {
-  linkTo,
-  pagesAround,
-  SERIES_VIEWS,
-  useRoute,
-  VIEWS,
-  type ViewId,
-  viewFor,
-} from "../state/route";
+import { linkTo, pagesAround, useRoute, VIEWS_BY_KIND, type ViewId, viewFor } from "../state/route";
 import { activate, useTrace, useWork } from "../state/traces";
 import { chooseFiles, chooseFolder } from "./FileInput";
 import ProjectButtons from "./ProjectButtons";
@@ -57,8 +49,8 @@ export function Header() {
       </ActionMenu>
       {info.synthetic && <span className="badge">Synthetic</span>}
       {others.length > 0 && <span className="quiet open-count">{open.length} open</span>}
-      <nav aria-label="Views" hidden={!hasJobs && info.kind !== "series"}>
-        {Object.entries(hasJobs ? VIEWS : SERIES_VIEWS).map(([view, title]) => (
+      <nav aria-label="Views" hidden={!VIEWS_BY_KIND[info.kind]}>
+        {Object.entries(VIEWS_BY_KIND[info.kind] ?? {}).map(([view, title]) => (
           <a
             key={view}
             href={linkTo({ ...route, view: view as ViewId })}

@@ -62,8 +62,8 @@ const COMPONENTS: Record<ViewId, ComponentType> = {
 export default function Workbench() {
   const { kind } = useTrace().info;
   const view = useRoute((route) => viewFor(kind, route.view));
-  const components = kind === "series" ? { ...COMPONENTS, explore: SeriesView } : COMPONENTS;
-  const View = kind === "jobs" || kind === "series" ? components[view] : ColumnsView;
+  const isFirstView = view === "explore" && kind !== "jobs";
+  const View = isFirstView ? (kind === "series" ? SeriesView : ColumnsView) : COMPONENTS[view];
   const study = studyAt(view);
   return (
     <>

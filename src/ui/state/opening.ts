@@ -12,7 +12,7 @@ import { readFiles, readSample } from "./reading";
 import { joinTable } from "./report-table";
 import { useRoute } from "./route";
 import { inputsFirst, lacksInput, viewsFor } from "./run-inputs";
-import { joinToStudy, shelveRunsOn } from "./studies";
+import { joinToStudy, shelveRunsOn, takeTables } from "./studies";
 import { asTask, cancelTask, useTasks } from "./tasks";
 import {
   activate,
@@ -37,8 +37,11 @@ export async function openFiles(files: GivenFile[]): Promise<void> {
     .getState()
     .missing.find((saved) => filesOfSource(saved).some(({ name }) => name === left[0].name));
   const ids = await readFiles(left, { settings: namesake?.settings });
-  if (!joinToStudy(ids)) showFirst(ids);
-  joinToReport(ids);
+  const tables = await takeTables(ids);
+  for (const table of tables) closeTrace(table);
+  const kept = ids.filter(traceById);
+  if (!joinToStudy(kept, tables.length > 0)) showFirst(kept);
+  joinToReport(kept);
 }
 
 export async function openSample(): Promise<void> {
@@ -166,7 +169,7 @@ export async function adopt(id: string, saved: SavedSource): Promise<void> {
 
 /** Adds a project to the open work, and opens those of its sources that are at hand. */
 export async function addProject(
-  { sources, figures, active, reports = [] }: Project,
+  { sources, figures, active, reports = [], tables }: Project,
   files: Map<string, Blob>,
 ): Promise<void> {
   const isListed = ({ sha256 }: SavedSource) => sources.some((source) => source.sha256 === sha256);
@@ -181,6 +184,7 @@ export async function addProject(
       ...work.reports.filter((own) => !reports.some(({ name }) => name === own.name)),
       ...reports,
     ],
+    tables: { ...work.tables, ...tables },
   }));
   hold(files);
   for (const saved of inputsFirst(sources)) await openSaved(saved);
@@ -205,7 +209,7 @@ export function closeTrace(trace: OpenTrace): void {
   const others = open.filter(({ id }) => id !== trace.id);
   const isUsed = pins.some(usesSource(trace.id)) || reports.some(({ table }) => table === trace.id);
   const isNeeded = isUsed && !missing.some(({ sha256 }) => sha256 === trace.id);
-  activate(others.at(-1)?.id);
+  if (useWork.getState().activeId === trace.id) activate(others.at(-1)?.id);
   useWork.setState({
     open: others,
     missing: isNeeded ? [...missing, savedSource(trace)] : missing,
@@ -224,7 +228,7 @@ export function dropSource(saved: SavedSource): void {
 }
 
 export function closeEverything(): void {
-  useWork.setState({ missing: [], atHand: new Map(), pins: [], reports: [] });
+  useWork.setState({ missing: [], atHand: new Map(), pins: [], reports: [], tables: {} });
   for (const trace of useWork.getState().open) closeTrace(trace);
   forgetHistory();
 }

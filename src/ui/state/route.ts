@@ -2,7 +2,7 @@ import { create } from "zustand";
 import { STUDIES } from "../../analysis/catalogue";
 import type { Clause } from "../../workers/client";
 
-export const VIEWS = {
+const VIEWS = {
   explore: "Explore",
   groups: "Groups",
   anomalies: "Anomalies",
@@ -47,11 +47,20 @@ const STUDY_PAGES = {
 };
 
 /** What a series has in place of `VIEWS`. */
-export const SERIES_VIEWS = {
+const SERIES_VIEWS = {
   explore: "Series",
   "series-forecast": "Forecast",
   "host-task": "Task on this host",
   studies: "Studies",
+};
+
+const MATRIX_VIEWS = { explore: "Matrix", studies: "Studies" };
+
+/** The header's links, for each kind of dataset that has any. */
+export const VIEWS_BY_KIND: Record<string, Record<string, string> | undefined> = {
+  jobs: VIEWS,
+  series: SERIES_VIEWS,
+  matrix: MATRIX_VIEWS,
 };
 
 export const TITLES = {
@@ -76,9 +85,11 @@ export function pagesAround(view: ViewId): Record<string, string> {
 
 /** The view that a dataset shows for an address, which may name a view of another kind of dataset. */
 export function viewFor(kind: string, view: ViewId): ViewId {
-  const study = studyAt(view);
-  if (study) return (study.takes ?? ["jobs"]).some((each) => each === kind) ? view : "studies";
-  return (kind === "series" ? view in SERIES_VIEWS : view !== "host-task") ? view : "explore";
+  const { takes = ["jobs"] } = studyAt(view) ?? {};
+  if (studyAt(view) && kind in VIEWS_BY_KIND)
+    return takes.some((each) => each === kind) ? view : "studies";
+  const isOffered = kind === "jobs" ? view !== "host-task" : view in (VIEWS_BY_KIND[kind] ?? {});
+  return isOffered ? view : "explore";
 }
 
 export const studyAt = (view: ViewId) => STUDIES.find(({ id }) => id === view);

@@ -1,7 +1,7 @@
 import { analysisById } from "../../analysis/catalogue";
 import type { Analysis } from "../../result/analysis";
 import type { RunState, SavedSource, SavedView } from "../../workers/client";
-import { type OpenTrace, traceById, useWork } from "./traces";
+import { type OpenTrace, traceById, useWork, type Work } from "./traces";
 
 // A study's run may work on other open datasets too.
 
@@ -29,9 +29,19 @@ export function inputsFor(id: string, analysisId: string): SavedView["inputs"] {
   );
 }
 
+/** The shared tables that an analysis takes, as its parameters. */
+export const tablesFor = ({ study }: Analysis, tables = useWork.getState().tables) =>
+  Object.fromEntries((study?.tables ?? []).map(({ id }) => [id, tables[id]]));
+
 export const lacksInput = ({ inputs = [] }: Run) => inputs.some(({ source }) => !traceById(source));
 
-export function hasStaleInput({ inputs = [] }: Run, open: OpenTrace[]): boolean {
+/** A series has other rules, or a table other rows, than when the run was made. */
+export function hasStaleInput(
+  { analysis, parameters, inputs = [] }: Run,
+  { open, tables }: Work,
+): boolean {
+  const shared = Object.entries(tablesFor(analysisById(analysis), tables));
+  if (shared.some(([id, rows]) => parameters[id] !== rows)) return true;
   const inForce = (rules: OpenTrace["rules"] = []) =>
     JSON.stringify(rules.flatMap(({ enabled, expression }) => (enabled ? expression : [])));
   return inputs.some(

@@ -6,7 +6,7 @@ import { usesRun } from "../../trace/expression/parse";
 import { type RunState, traces } from "../../workers/client";
 import { messageOf } from "./notices";
 import { setClauses, useRoute } from "./route";
-import { inputsFor } from "./run-inputs";
+import { inputsFor, tablesFor } from "./run-inputs";
 import { asTask, cancelTask, useTasks } from "./tasks";
 import { type OpenTrace, traceById, updateTrace, useTrace, useWork } from "./traces";
 
@@ -31,7 +31,10 @@ export async function startRuns(
           task,
           trace,
           analysisId,
-          { parameters, inputs: inputsFor(trace, analysisId) },
+          {
+            parameters: { ...parameters, ...tablesFor(analysis) },
+            inputs: inputsFor(trace, analysisId),
+          },
           onProgress,
           proxy((state) => updateTrace(trace, () => state)),
         ),

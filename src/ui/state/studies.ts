@@ -1,4 +1,5 @@
 import type { Analysis } from "../../result/analysis";
+import { MOST_ROWS, rowsFrom, type StudyTable, type TableRow } from "../../result/study-tables";
 import { traces } from "../../workers/client";
 import { notify } from "./notices";
 import { studyAt, useRoute, viewFor } from "./route";
@@ -13,22 +14,56 @@ export function runOnSeries(trace: OpenTrace, study: Analysis, series: OpenTrace
   void runAgain(trace, study.id);
 }
 
-/** Series that are opened over a study join it, and do not take its place. False if these cannot. */
-export function joinToStudy(ids: string[]): boolean {
-  const { open, activeId } = useWork.getState();
-  const trace = traceById(activeId ?? "");
+function studyShown() {
+  const trace = traceById(useWork.getState().activeId ?? "");
   const study = trace && studyAt(viewFor(trace.info.kind, useRoute.getState().view));
-  if (!study) return false;
-  const candidates = candidatesFor(study, trace.id, open);
-  if (ids.length === 0 || !ids.every((id) => candidates.some((each) => each.id === id)))
-    return false;
-  const wanted = [...inputsFor(trace.id, study.id).map(({ source }) => source), ...ids];
-  runOnSeries(
-    trace,
-    study,
-    candidates.filter(({ id }) => wanted.includes(id)),
-  );
+  return study && { trace, study };
+}
+
+/** Series that are opened over a study join it, and do not take its place. False if these cannot. */
+export function joinToStudy(ids: string[], hasNewTable: boolean): boolean {
+  const { trace, study } = studyShown() ?? {};
+  if (!trace || !study) return false;
+  const candidates = candidatesFor(study, trace.id, useWork.getState().open);
+  const joining = candidates.filter(({ id }) => ids.includes(id));
+  if (joining.length < ids.length || (ids.length === 0 && !hasNewTable)) return false;
+  const used = inputsFor(trace.id, study.id).map(({ source }) => source);
+  const series = candidates.filter(({ id }) => used.includes(id) || ids.includes(id));
+  if (ids.length > 0) runOnSeries(trace, study, series);
+  else void runAgain(trace, study.id);
   return true;
+}
+
+/** With no rows, the table goes back to its usual ones. */
+export function setTable({ id }: StudyTable, rows?: TableRow[]): void {
+  useWork.setState(({ tables: { [id]: _, ...others } }) => ({
+    tables: rows ? { ...others, [id]: JSON.stringify(rows) } : others,
+  }));
+}
+
+/** Side tables that are opened over a study become its table, if it has one. Gives those that were taken or refused. */
+export async function takeTables(ids: string[]): Promise<OpenTrace[]> {
+  const [table] = studyShown()?.study.study?.tables ?? [];
+  const files = table
+    ? ids.flatMap((id) => traceById(id) ?? []).filter(({ info }) => info.kind === "table")
+    : [];
+  for (const { id, info, fields } of files) {
+    const query = { fields: fields.map(({ key }) => key) };
+    const page = await traces.page(id, [], query, 0, MOST_ROWS + 1);
+    const columns = fields.map(({ key, label }) => ({
+      label,
+      cells: page.rows.map((row) => row[key]),
+    }));
+    try {
+      const { rows, remarks } = rowsFrom(table, columns, info.name);
+      setTable(table, rows);
+      if (remarks.length > 0)
+        notify(`${table.title} now come from ${info.name}, where ${remarks.join(", and ")}.`);
+    } catch (error) {
+      notify(error);
+    }
+  }
+  return files;
 }
 
 /** A run cannot outlast a series that it used. Its study runs again, as it was set, when it is next shown. */

@@ -48,6 +48,8 @@ export interface Work {
   atHand: Map<string, Blob>;
   pins: Pin[];
   reports: SavedReport[];
+  /** By id, the tables of the studies that the user has changed, as their parameters hold them. */
+  tables: Record<string, string>;
 }
 
 export const useWork = create<Work>(() => ({
@@ -56,6 +58,7 @@ export const useWork = create<Work>(() => ({
   atHand: new Map(),
   pins: [],
   reports: [],
+  tables: {},
 }));
 
 export const TraceContext = createContext<OpenTrace | undefined>(undefined);
@@ -107,13 +110,15 @@ export function heldFiles({ open, atHand }: Work): Map<string, Blob> {
   return new Map([...atHand, ...own]);
 }
 
-export function projectContent({ open, missing, activeId, pins, reports }: Work): ProjectContent {
+export function projectContent(work: Work): ProjectContent {
+  const { open, missing, activeId, pins, reports, tables } = work;
   const settled = open.filter(({ id }) => !missing.some(({ sha256 }) => sha256 === id));
   return {
     sources: [...settled.map(savedSource), ...missing],
     active: activeId,
     figures: pins,
     reports: reports.length > 0 ? reports : undefined,
+    tables: Object.keys(tables).length > 0 ? tables : undefined,
   };
 }
 

@@ -8,6 +8,7 @@ import { typedIn } from "../components/RunForm";
 import { shownRuns, startRuns, useIsRunning } from "../state/runs";
 import { useTrace } from "../state/traces";
 import { useView } from "../state/views";
+import { TableEditor } from "./TableEditor";
 
 const SWEEPING = ["sweep", "values"];
 
@@ -56,6 +57,10 @@ export function Assumptions({ study, inputs }: { study: Analysis; inputs?: Table
 
   return (
     <Card title="Assumptions" className="assumptions">
+      {study.study?.tables.map(
+        (table) =>
+          !isUnused(table.id) && <TableEditor key={table.id} study={study} table={table} />,
+      )}
       <form aria-label={`${study.title} parameters`} onSubmit={submit} onChange={clearValues}>
         {parameters.filter(({ name }) => !SWEEPING.includes(name)).map(fieldOf)}
         <div className="actions">

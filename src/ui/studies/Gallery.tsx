@@ -33,7 +33,12 @@ export function Gallery() {
 function Entry({ study: { id, title, question, study } }: { study: Analysis }) {
   const route = useRoute();
   const view = viewOf(id);
-  const isOffered = viewFor(useTrace().info.kind, view) === view;
+  const {
+    info: { kind },
+    fields,
+  } = useTrace();
+  const labels = fields.map(({ label }) => label);
+  const isOffered = viewFor(kind, view) === view;
   return (
     <li className="card">
       <span className="quiet">{title}</span>
@@ -41,7 +46,7 @@ function Entry({ study: { id, title, question, study } }: { study: Analysis }) {
       <p className="quiet">
         {isOffered
           ? `After ${study?.after}.`
-          : `It needs a job trace. Open one${study?.suits ? ", and it can use this series too" : ""}.`}
+          : `It needs a job trace. Open one${kind === "series" && study?.suits?.(labels) ? ", and it can use this series too" : ""}.`}
       </p>
     </li>
   );

@@ -115,6 +115,7 @@ function Results({ study, figures, tables, menus = [] }: Presented & { study: An
 
 /** Two in a row, and an odd one across the page. Just three bar charts stand side by side. */
 function Figures({ figures, className }: { figures: Figure[]; className: string }) {
+  const [, choosePoint] = useOption("point");
   const areThreeBars = figures.length === 3 && figures.every(({ id }) => id.startsWith("compare-"));
   const spanOf = (i: number) => (i === figures.length - 1 && i % 2 === 0 ? "whole" : "span-3");
   if (figures.length === 0) return null;
@@ -124,6 +125,7 @@ function Figures({ figures, className }: { figures: Figure[]; className: string 
         <FigureCard
           key={figure.id}
           figure={figure}
+          onSet={({ point }) => choosePoint(String(point))}
           className={`${areThreeBars ? "span-2" : spanOf(i)} ${className}`}
         />
       ))}

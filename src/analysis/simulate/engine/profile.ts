@@ -48,6 +48,19 @@ export class Profile {
     return Math.min(start, held);
   }
 
+  /** The stretches from now until `end` in which so many are free. */
+  gaps(width: number, end: Seconds): [from: Seconds, to: Seconds][] {
+    const times = this.#times;
+    const gaps: [Seconds, Seconds][] = [];
+    for (let i = 0; i < times.length && times[i] < end; i++) {
+      if (this.#free[i] < width) continue;
+      const from = times[i];
+      while (i + 1 < times.length && times[i + 1] < end && this.#free[i + 1] >= width) i++;
+      gaps.push([from, Math.min(end, times[i + 1] ?? end)]);
+    }
+    return gaps;
+  }
+
   fitsNow(width: number, length: Seconds): boolean {
     const end = this.#times[0] + length;
     for (let i = 0; this.#times[i] < end; i++) if (this.#free[i] < width) return false;

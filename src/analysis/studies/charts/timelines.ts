@@ -89,7 +89,8 @@ export function timelineFigure(
   };
 }
 
-export function sharingY(figures: Figure[]): Figure[] {
-  const to = Math.max(...figures.map(({ y }) => y.to));
-  return figures.map((figure) => ({ ...figure, y: { ...figure.y, to } }));
+/** Gives all the same end of one axis. */
+export function sharing(axis: "x" | "y", figures: Figure[]): Figure[] {
+  const to = Math.max(...figures.map((figure) => figure[axis].to));
+  return figures.map((figure) => ({ ...figure, [axis]: { ...figure[axis], to } }));
 }

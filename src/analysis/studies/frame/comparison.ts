@@ -1,6 +1,6 @@
 import type { Clock, Figure, Layer } from "../../../result/figure";
 import { capitalised, inSentence } from "../../../result/format";
-import { bandAxis, linearAxis, snugAxis } from "../../charts/axes";
+import { bandAxis, linearAxis, signedAxis, snugAxis } from "../../charts/axes";
 import { metricFigure } from "../../experiments/curves";
 import type { Scores } from "./scores";
 import type { Metric, Policy } from "./study";
@@ -23,6 +23,8 @@ export function comparisonFigure(scores: Scores, metric: string, clock: Clock): 
     row,
   }));
   const uncertain = rows.filter(({ low, high }) => low < high);
+  // Bars cannot go below zero.
+  const isSigned = rows.some(({ mean }) => mean < 0);
   const bars = BARS.flatMap(({ roles, ...look }): Layer[] => {
     const marks = rows
       .filter((each) => roles.includes(each.role) && Number.isFinite(each.mean))
@@ -37,7 +39,15 @@ export function comparisonFigure(scores: Scores, metric: string, clock: Clock): 
             : []),
         ],
       }));
-    return marks.length > 0 ? [{ kind: "bars", along: "y", ...look, marks }] : [];
+    if (marks.length === 0) return [];
+    if (!isSigned) return [{ kind: "bars", along: "y", ...look, marks }];
+    const dots = marks.map(({ from, value, note }) => ({
+      x: value,
+      y: from + 0.5,
+      note,
+      values: [{ name: label, text: scores.format(metric, value) }],
+    }));
+    return [{ kind: "points", radius: 5, ...look, marks: dots }];
   });
   const whiskers: Layer = {
     kind: "whiskers",
@@ -52,10 +62,10 @@ export function comparisonFigure(scores: Scores, metric: string, clock: Clock): 
     title: label,
     hint: `${capitalised(directionOf(scores.metrics[metric]))}${uncertain.length > 0 ? "; with 95% intervals" : ""}`,
     clock,
-    x: linearAxis(
+    x: (isSigned ? signedAxis : linearAxis)(
       label,
       unit,
-      rows.flatMap(({ mean, high }) => [mean, high]),
+      rows.flatMap(({ mean, low, high }) => [mean, low, high]),
     ),
     y: bandAxis(
       "Policy",
@@ -63,7 +73,7 @@ export function comparisonFigure(scores: Scores, metric: string, clock: Clock): 
       "down",
     ),
     layers: [...bars, ...(uncertain.length > 0 ? [whiskers] : [])],
-    missing: rows.some(({ mean }) => mean > 0) ? undefined : "No policy has any.",
+    missing: rows.some(({ mean }) => Math.abs(mean) > 0) ? undefined : "No policy has any.",
   };
 }
 

@@ -70,9 +70,13 @@ export function implement(
         ],
       };
       return {
-        values: Object.fromEntries(
-          Object.keys(metrics).map((metric) => [metric, scene?.scores.mean(metric) ?? NaN]),
-        ),
+        values: Object.fromEntries([
+          ...Object.keys(metrics).map((metric) => [metric, scene?.scores.mean(metric) ?? NaN]),
+          ...Object.entries(frame.rivals).map(([name, [policy, metric]]) => [
+            name,
+            scene?.scores.mean(metric, policy) ?? NaN,
+          ]),
+        ]),
         tables: [
           findingsTable(clock, findings),
           ...(scene ? [policiesTable(scene.scores, clock), ...(study.tables?.(scene) ?? [])] : []),

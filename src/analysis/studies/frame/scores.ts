@@ -91,6 +91,7 @@ export class Scores<M extends string = string> {
   /** As in "cuts the mean wait by 12%" or "raises it by 3% (within chance)". */
   effect(metric: M, id: string, { what = `the ${this.name(metric)}`, own = this.method.id } = {}) {
     const { verdict, difference } = this.against(metric, id, own);
+    if (Number.isNaN(difference)) return `leaves ${what} unknown`;
     if (verdict === "ties") return `does not change ${what}`;
     const share = Math.abs(difference / this.mean(metric, id));
     const size = share < Infinity ? shareText(share) : this.format(metric, Math.abs(difference));

@@ -47,7 +47,9 @@ export function sweepIn(
   function near(about: Parameter): string {
     const own = Number(parameters[name] ?? study.chosen?.(jobs, parameters)[name]);
     if (Number.isNaN(own))
-      throw new InputError(`This log gives ${name} nothing to act on. Sweep another parameter.`);
+      throw new InputError(
+        `${name} has no value here to sweep around. Give it one, or list the values.`,
+      );
     return (parameters[name] === undefined ? UPWARDS : AROUND)
       .map((factor) => roundedFor(about, factor * own))
       .filter((value) => analysis.parameters.safeParse({ [name]: value }).success)
@@ -57,11 +59,15 @@ export function sweepIn(
   return { parameter, values: sweptValues(analysis, parameter, typed) };
 }
 
+function undeclared(): never {
+  throw new Error("A study that solves linear programs must declare it.");
+}
+
 export function playSetting(
   study: AnyStudy,
   jobs: Jobs,
   parameters: FrameParameters,
-  { title = "the trace", inputs = [] }: RunContext<Settings>,
+  { title = "the trace", inputs = [], solve = undeclared }: RunContext<Settings>,
   { change, onProgress }: { change?: [name: string, value: number]; onProgress: OnProgress },
 ): Setting {
   const { seed = 1, repeats = 1 } = parameters;
@@ -75,7 +81,10 @@ export function playSetting(
     };
     const report = (share: number) => onProgress((repeat + share) / repeats);
     try {
-      return study.trial({ jobs, title, inputs, random, onProgress: report }, assumed);
+      return study.trial(
+        { jobs, title, inputs, random, seed, repeats, solve, onProgress: report },
+        assumed,
+      );
     } catch (error) {
       if (!change || !(error instanceof InputError)) throw error;
       throw new InputError(`The sweep cannot have ${change.join(" = ")}. ${error.message}`);

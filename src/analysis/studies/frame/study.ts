@@ -1,3 +1,4 @@
+import type { Solve } from "../../../math/linear-program";
 import type { Random } from "../../../math/random";
 import type { Input, Presentation, Viewport } from "../../../result/analysis";
 import type { Clock, Colour, Measure } from "../../../result/figure";
@@ -36,6 +37,10 @@ export interface Ground {
   inputs: Input[];
   /** All chance comes from here. A trial that never draws is not repeated. */
   random: Random;
+  /** For the draws of a search, which are no part of the model. */
+  seed: number;
+  repeats: number;
+  solve: Solve;
   onProgress: OnProgress;
 }
 

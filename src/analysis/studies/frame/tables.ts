@@ -87,7 +87,7 @@ export function inputsTable(
   const assumed = parametersOf(analysis)
     .filter(
       ({ name }) =>
-        assumptions.includes(name) && (parameters[name] !== undefined || unused.includes(name)),
+        unused.includes(name) || (assumptions.includes(name) && parameters[name] !== undefined),
     )
     .map(({ name, label, unit = "number", names }) => ({
       input: label,

@@ -3,13 +3,20 @@ import { parameter } from "../../../result/parameters";
 import { z } from "../../../result/zod";
 
 const MOST_JOBS = 100_000;
+export const CARBON = /carbon|intensity|co2|co₂/i;
 
 /** A parameter with a label and a line of help. */
 export const assumption = <Schema extends z.ZodType>(
   schema: Schema,
   label: string,
   help: string,
-  more: { unit?: Unit; sweep?: string; takes?: string; names?: Record<string, string> } = {},
+  more: {
+    unit?: Unit;
+    sweep?: string;
+    unset?: string;
+    takes?: string;
+    names?: Record<string, string>;
+  } = {},
 ) => parameter(schema, { label, help, ...more });
 
 /** One of some named ids. */
@@ -27,12 +34,8 @@ export const positive = (usual: number, most = 1e9) =>
 export const share = (usual: number) => amount(usual, 1);
 
 /** The stretch of the trace that a study takes. */
-export const slice = (jobs: number) => ({
-  jobs: assumption(
-    count(jobs, MOST_JOBS),
-    "Jobs",
-    "How many are taken, in order, of those that ran.",
-  ),
+export const slice = (jobs: number, most = MOST_JOBS) => ({
+  jobs: assumption(count(jobs, most), "Jobs", "How many are taken, in order, of those that ran."),
   every: assumption(
     z.int().min(1).optional(),
     "Take one in",
@@ -74,5 +77,22 @@ export const SLICE_FIELDS = [
 export const usageSeries = (about: string) => ({
   name: "usage",
   about,
-  suits: (labels: string[]) => !labels.some((label) => /carbon/i.test(label)),
+  suits: (labels: string[]) => !labels.some((label) => CARBON.test(label)),
 });
+
+/** An optional limit. It has no value to sweep around until it is given one. */
+export const cap = (label: string, help: string, unset = "none") =>
+  assumption(z.number().min(0).optional(), label, help, { unset });
+
+export const prices = assumption(
+  positive(1, 1000),
+  "Prices",
+  "Multiplies every price in the table.",
+  { unit: "ratio" },
+);
+
+export const electricity = assumption(
+  amount(0.15),
+  "Electricity a kWh",
+  "In the currency of the other prices.",
+);

@@ -26,7 +26,7 @@ const REQUESTS: Requests[] = [
     cpu: "cpuRequest",
     memory: ["memoryRequest"],
     memoryUnit: "number",
-    about: "as shares of the largest machine",
+    about: "as shares of the largest machine, which counts as one processor",
   },
   {
     cpu: "plan_cpu",
@@ -211,3 +211,7 @@ export function numbered(keys: string[]) {
   const codeOf = new Map(names.map((name, code) => [name, code]));
   return { names, codes: keys.map((key) => codeOf.get(key) ?? 0) };
 }
+
+/** Every job that ran. */
+export const wholeOf = (jobs: Jobs) =>
+  jobs.memo(jobs, "whole slice", () => sliceOf(jobs, { jobs: jobs.count, position: 0 }));

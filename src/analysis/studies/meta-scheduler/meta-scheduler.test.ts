@@ -8,8 +8,8 @@ import { Workspace } from "../../../project/workspace";
 import { choices } from "../../../testing/enumeration";
 import { firstOrder, seriesOf } from "../../../testing/series";
 import { run, SEEDED } from "../../../testing/traces";
+import { mapTasks } from "../mapping";
 import { Host } from "./host";
-import { mapTasks } from "./rules";
 import { dispatch, simplePicks } from "./simulation";
 
 const RULES = ["mct", "min-min", "max-min", "sufferage"];

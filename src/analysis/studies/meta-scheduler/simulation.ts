@@ -1,9 +1,9 @@
 import { max, mean, minIndex, quantile } from "d3-array";
 import { EventQueue } from "../../../math/events";
 import type { Random } from "../../../math/random";
+import { mapTasks, type Rule } from "../mapping";
 import type { Assumptions, MetricId } from "./declaration";
 import type { Belief, Host } from "./host";
-import { mapTasks, type Rule } from "./rules";
 
 const [ARRIVAL, BATCH] = [0, 1];
 

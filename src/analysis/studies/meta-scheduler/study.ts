@@ -11,12 +11,12 @@ import {
 import { REPLIES } from "../frame/words";
 import { sharesOf } from "../inputs/resources";
 import { arrivalsOf, jobName, runtimesOf, type Slice, sliceOf } from "../inputs/slice";
+import type { Rule } from "../mapping";
 import { backgroundsOf } from "./backgrounds";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain } from "./figures";
 import { Host, type Sight } from "./host";
 import { FORECASTERS, RULES } from "./names";
-import type { Rule } from "./rules";
 import { type Dispatcher, dispatch, metricsOf, simplePicks, type Task } from "./simulation";
 
 /** Where the log has no memory, tasks ask for up to this many MiB. */

@@ -6,7 +6,7 @@ import { columnsOf, type Table } from "../../../result/table";
 import { shareAxis } from "../../charts/axes";
 import { lineOf } from "../../charts/lines";
 import { menuOf, policyMenu } from "../charts/menus";
-import { elapsedAxis, framed, sharingY, timelineFigure } from "../charts/timelines";
+import { elapsedAxis, framed, sharing, timelineFigure } from "../charts/timelines";
 import { tradeOffFigure } from "../charts/trade-off";
 import type { Scene } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
@@ -42,7 +42,8 @@ export function explain(scene: Shown, viewport: Viewport) {
   ]);
   const x = elapsedAxis(detail.window);
   const uses = ["CPU", "Memory"].flatMap((resource, r) =>
-    sharingY(
+    sharing(
+      "y",
       pair.map(({ id, name }) => {
         const { serverLines } = detail.runs[id];
         const shown = serverLines.filter((_, i) => ["all", `${i}`].includes(servers.value));

@@ -1,9 +1,9 @@
-import { max } from "d3-array";
 import type { Colour, Figure, Point } from "../../../result/figure";
 import { counted } from "../../../result/format";
-import { bandAxis, linearAxis } from "../../charts/axes";
+import { linearAxis } from "../../charts/axes";
 import { metricFigure } from "../../experiments/curves";
-import { framed } from "../charts/timelines";
+import { stackedFigure } from "../charts/bars";
+import { sharing } from "../charts/timelines";
 import type { Policy, Scene } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 import { finishOf, type Worker } from "./split";
@@ -38,7 +38,10 @@ export function explain(scene: Shown) {
   );
   return {
     figures: [
-      ...scores.policies.map((policy) => workersFigure(scene, policy)),
+      ...sharing(
+        "x",
+        scores.policies.map((policy) => workersFigure(scene, policy)),
+      ),
       { ...scaling, title: "Makespan by number of workers" },
     ],
   };
@@ -61,30 +64,15 @@ function workersFigure(
     title: `Workers (${name})`,
     hint: "The job ends when its last worker does",
   };
-  return {
-    ...framed(caption, clock),
-    x: linearAxis("Time", "duration", [
-      max(scores.policies, (each) => scores.mean("makespan", each.id)) ?? 0,
-    ]),
-    y: bandAxis(
-      "Worker",
-      workers.map(({ speed }, i) => `${i + 1}, speed ${speed}`),
-      "down",
-    ),
-    layers: parts
-      .map(([part, colour, timeOf]) => ({
-        kind: "bars" as const,
-        along: "y" as const,
-        stacked: true,
-        name: part,
-        colour,
-        marks: workers.map((worker, i) => ({
-          from: i,
-          to: i + 1,
-          value: timeOf(worker, held[i]),
-          note: [`Worker ${i + 1}: ${counted(held[i], "block")}`],
-        })),
-      }))
-      .filter(({ marks }) => marks.some(({ value }) => value > 0)),
-  };
+  const rows = workers.map((_, i) => `${i + 1}: ${counted(held[i], "block")}`);
+  return stackedFigure(
+    caption,
+    clock,
+    { x: { label: "Time", unit: "duration" }, y: { label: "Worker", rows } },
+    parts.map(([part, colour, timeOf]) => ({
+      name: part,
+      colour,
+      values: workers.map((worker, i) => timeOf(worker, held[i])),
+    })),
+  );
 }

@@ -8,7 +8,7 @@ import { InputError } from "../../../trace/errors";
 import type { Jobs } from "../../../trace/jobs";
 import { byPolicy, type Policy, playEach, type Study } from "../frame/study";
 import { numbersIn } from "../inputs/lists";
-import { fromTrace, jobName, sliceOf } from "../inputs/slice";
+import { fromTrace, jobName, wholeOf } from "../inputs/slice";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain } from "./figures";
 import { BELIEFS, finishOf, makespanOf, split, type Worker } from "./split";
@@ -23,7 +23,7 @@ const SPLITS: (Policy & { id: keyof typeof BELIEFS })[] = [
 ];
 
 function chosenJob(jobs: Jobs, id?: string) {
-  const slice = sliceOf(jobs, { jobs: jobs.count, position: 0 });
+  const slice = wholeOf(jobs);
   const works = slice.runtime.map((seconds, task) => seconds * slice.cpu[task]);
   const task =
     id === undefined

@@ -1,0 +1,55 @@
+import { greatest } from "d3-array";
+import type { Assumptions } from "./declaration";
+import {
+  deadlinesFor,
+  firstFit,
+  frontIn,
+  type Job,
+  longestFirst,
+  type Packing,
+  packingsOf,
+  subsetSum,
+} from "./packing";
+
+export type Place = Pick<Packing, "makespan" | "cost">;
+
+/** The fronts with run times known: of both fillers together, of each alone, and with fewer types on offer. */
+export function frontsOf(job: Job) {
+  const { machines } = job;
+  const own = machines.filter(({ type }) => type === 0);
+  const rented = machines.filter(({ type }) => type > 0);
+  const slowest = longestFirst(job, own.length > 0 ? own : rented.slice(0, 1));
+  const deadlines = deadlinesFor(job, slowest.makespan);
+  const packingsOn = (offered: Job) =>
+    [firstFit, subsetSum].map((fill) => [slowest, ...packingsOf(offered, deadlines, fill)]);
+  const withOnly = (only = 0) => {
+    const offered = machines.filter(({ type }) => type === 0 || type === only);
+    const all = packingsOn({ ...job, machines: offered }).flat();
+    return frontIn(
+      [longestFirst(job, offered.slice(-1)), ...all].filter((each) =>
+        each.machines.every(({ machine }) => offered.includes(machine)),
+      ),
+    );
+  };
+  const [byFirstFit, bySubsetSum] = packingsOn(job);
+  const [cheapest, fastest] = [rented[0], greatest(rented, ({ speed }) => speed)].map((machine) =>
+    withOnly(machine?.type),
+  );
+  return {
+    whole: frontIn([...byFirstFit, ...bySubsetSum]),
+    firstFit: frontIn(byFirstFit),
+    subsetSum: frontIn(bySubsetSum),
+    cheapest,
+    fastest,
+    own: own.length > 0 ? [slowest] : [],
+  };
+}
+
+/** Scores a place by the preference, or by its makespan alone under a budget. */
+export function scorerFor(front: Place[], { preference, budget }: Assumptions) {
+  const [first, last] = [front[0], front[front.length - 1]];
+  const weight = budget === undefined ? preference : 1;
+  return ({ makespan, cost }: Place) =>
+    (weight * (makespan - first.makespan)) / (last.makespan - first.makespan || first.makespan) +
+    ((1 - weight) * (cost - last.cost)) / (first.cost - last.cost || 1);
+}

@@ -1,0 +1,53 @@
+import { formatNumber, inSentence } from "../../../result/format";
+import { rowsFrom, rowsIn, type StudyTable } from "../../../result/study-tables";
+import { cellAt } from "../../../trace/columns";
+import { InputError } from "../../../trace/errors";
+import type { Jobs } from "../../../trace/jobs";
+import type { Ground, Source } from "../frame/study";
+
+const MOST_READ = 10_000;
+
+export function fileColumns(file: Jobs, title: string) {
+  if (file.count > MOST_READ || file.has("submit") || file.has("time"))
+    throw new InputError(
+      `${title} is not a small table with a name in each row. Give another file.`,
+    );
+  return file.names().map((name) => ({
+    label: file.label(name),
+    cells: Array.from({ length: file.count }, (_, row) => cellAt(file.find(name), row)),
+  }));
+}
+
+/** From the input of the table's name, else from its parameter, else the usual rows. `used` are the fields to report. */
+export function tableOf<Key extends string>(
+  table: StudyTable<Key>,
+  { inputs }: Pick<Ground, "inputs">,
+  parameters: object,
+  used: NoInfer<Key>[],
+) {
+  const file = inputs.findLast(({ name }) => name === table.id);
+  const { rows, remarks } = file
+    ? rowsFrom(table, fileColumns(file.jobs, file.title), file.title)
+    : {
+        rows: rowsIn(table, (parameters as Record<string, string | undefined>)[table.id]),
+        remarks: [],
+      };
+  const figures = table.fields
+    .filter(({ key }) => used.includes(key))
+    .map(({ key, label }) =>
+      `${inSentence(label)} ${rows.map((row) => formatNumber(row[key])).join(", ")}`.replaceAll(
+        "NaN",
+        "as set",
+      ),
+    );
+  const source: Source = {
+    input: table.title,
+    standing: "assumed",
+    detail: [
+      rows.map(({ name }) => name).join(", ") + (file ? `, from ${file.title}` : ""),
+      ...figures,
+      ...remarks,
+    ].join("; "),
+  };
+  return { rows, source };
+}

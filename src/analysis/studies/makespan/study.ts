@@ -1,0 +1,124 @@
+import { sum } from "d3-array";
+import type { Solve } from "../../../math/linear-program";
+import { seededRandom } from "../../../math/random";
+import { counted, formatNumber } from "../../../result/format";
+import { columnsOf } from "../../../result/table";
+import { byPolicy, type Policy, playEach, type Study } from "../frame/study";
+import type { Rule } from "../mapping";
+import { type Bag, bagOfMatrix, bagOfTrace, isMatrix } from "./bag";
+import type { Assumptions, MetricId } from "./declaration";
+import { type Detail, explain } from "./figures";
+import { BAG } from "./parameters";
+import { bestSchedule } from "./polish";
+import { relax } from "./relaxation";
+import { byRule, scheduleOf } from "./schedule";
+import { timetableOf } from "./timetable";
+
+const MOST_TASKS_BY_RULE = 5000;
+/** In exchanges weighed. Rounding leaves most to gain where every task is a type of its own. */
+const EFFORT = { matrix: 4e7, types: 3e6 };
+const SIZES = [100, 300, 1000, 3000, 10_000, 30_000, 100_000];
+
+const POLICIES: (Policy & { rule?: Rule })[] = [
+  { id: "polished", name: "Rounded, polished", role: "method" },
+  { id: "rounded", name: "Rounded only", role: "variant" },
+  { id: "min-min", name: "Min-min", role: "baseline", rule: "min-min" },
+  { id: "max-min", name: "Max-min", role: "baseline", rule: "max-min" },
+  { id: "mct", name: "MCT", role: "baseline", rule: "mct" },
+];
+
+const gapOf = (makespan: number, bound: number) => Math.max(0, makespan / bound - 1) || 0;
+
+/** Bags of the same mix, unpolished. */
+function growthOf(bag: Bag, solve: Solve): Detail["growth"] {
+  return SIZES.map((size) => {
+    const tasks = bag.tasks.map((count) => Math.ceil((count * size) / sum(bag.tasks)));
+    const started = performance.now();
+    const { bound, amounts } = relax({ ...bag, tasks }, solve);
+    const { makespan } = scheduleOf({ ...bag, tasks }, amounts);
+    return {
+      tasks: sum(tasks),
+      gap: gapOf(makespan, bound),
+      milliseconds: performance.now() - started,
+    };
+  });
+}
+
+export const study: Study<Assumptions, MetricId, Detail> = {
+  trial(ground, parameters) {
+    const ofMatrix = isMatrix(ground.jobs);
+    const { bag, sources } = ofMatrix ? bagOfMatrix(ground) : bagOfTrace(ground, parameters);
+    const { bound, amounts, weights } = relax(bag, ground.solve);
+    const cells = bag.tasks.length * bag.machines.length;
+    // The search has its own draws: they make no random model of a matrix.
+    const guide = {
+      bound,
+      weights,
+      effort:
+        parameters.effort * (ofMatrix ? EFFORT.matrix * Math.min(1, cells / 2000) : EFFORT.types),
+      random: seededRandom(ground.seed),
+    };
+    const policies = POLICIES.filter(({ rule }) => !rule || bag.order.length <= MOST_TASKS_BY_RULE);
+    const outcomes = playEach(policies, ground, ({ rule, role }) => {
+      const byProgram = () =>
+        role === "method" ? bestSchedule(bag, amounts, guide) : scheduleOf(bag, amounts);
+      const schedule = rule ? byRule(rule, bag, bag.order) : byProgram();
+      const { makespan } = schedule;
+      return { schedule, metrics: { makespan, gap: gapOf(makespan, bound), lowerBound: bound } };
+    });
+    const [{ schedule }] = outcomes;
+    const ids = ground.jobs.numbers("task");
+    const assignment = () =>
+      schedule.held
+        .flatMap((own, machine) => Array.from(own.keys(), (task) => ({ task: ids[task], machine })))
+        .sort((a, b) => a.task - b.task);
+    return {
+      outcomes,
+      sources,
+      unused: ofMatrix ? [...Object.keys(BAG), "machines", "repeats"] : [],
+      detail: () => ({
+        bound,
+        tasks: bag.order.length,
+        timetables: byPolicy(outcomes, (each) => timetableOf(each.schedule, bag)),
+        growth: ofMatrix ? [] : growthOf(bag, ground.solve),
+        assignment: ofMatrix ? assignment() : undefined,
+      }),
+    };
+  },
+
+  answer({ scores, detail: { tasks, assignment } }) {
+    const exactly = (metric: MetricId) =>
+      assignment
+        ? `${formatNumber(scores.mean(metric))} (${scores.text(metric)})`
+        : scores.text(metric);
+    return [
+      `The ${counted(tasks, "task")} can finish in ${exactly("makespan")}, at most ${scores.text("gap")} above the optimum.`,
+      `No schedule ends before ${exactly("lowerBound")}.`,
+      ...(tasks > MOST_TASKS_BY_RULE
+        ? [
+            `The baselines are left out, as they take at most ${counted(MOST_TASKS_BY_RULE, "task")}.`,
+          ]
+        : []),
+    ];
+  },
+
+  tables: ({ detail: { assignment }, clock }) =>
+    assignment
+      ? [
+          {
+            id: "assignment",
+            title: "Assignment",
+            hint: "Both are counted from 0",
+            clock,
+            sortable: true,
+            columns: columnsOf({
+              task: ["Task", "identifier"],
+              machine: ["Machine", "identifier"],
+            }),
+            rows: assignment,
+          },
+        ]
+      : [],
+
+  explain,
+};

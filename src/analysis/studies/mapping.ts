@@ -1,0 +1,81 @@
+import { range } from "d3-array";
+
+/** Where tasks can go. A host's completions may only grow as it is given more. */
+export interface Market<Task> {
+  hosts: number;
+  /** When the task would end there, or Infinity if it may not go there. */
+  completion(task: Task, host: number): number;
+  assign(task: Task, host: number): void;
+}
+
+/** The task with the greatest goes first. Each takes its best and second-best completion. */
+const URGENCY = {
+  "min-min": (best: number) => -best,
+  "max-min": (best: number) => best,
+  sufferage: (best: number, second: number) => second - best,
+};
+
+export type Rule = "mct" | keyof typeof URGENCY;
+
+/** A task's completions, and how many times it is still to be placed. */
+class Offer<Task> {
+  readonly task: Task;
+  readonly times: number[];
+  copies = 0;
+  host = 0;
+  second = Infinity;
+
+  constructor(task: Task, { hosts, completion }: Market<Task>) {
+    this.task = task;
+    this.times = range(hosts).map((host) => completion(task, host));
+    this.rank();
+  }
+
+  get best(): number {
+    return this.times[this.host];
+  }
+
+  rank(): void {
+    const { times } = this;
+    [this.host, this.second] = [0, Infinity];
+    for (let host = 1; host < times.length; host++) {
+      this.second = Math.min(this.second, Math.max(times[host], this.best));
+      if (times[host] < this.best) this.host = host;
+    }
+  }
+}
+
+/**
+ * Gives each task to the host where it would end soonest, in the rule's order, and returns those that
+ * none can take. Ties go to the lowest index. A task that is listed many times costs little more.
+ */
+export function mapTasks<Task>(rule: Rule, tasks: Task[], market: Market<Task>): Task[] {
+  if (rule === "mct")
+    return tasks.filter((task) => {
+      const { host, best } = new Offer(task, market);
+      if (best < Infinity) market.assign(task, host);
+      return best === Infinity;
+    });
+
+  const open = new Map<Task, Offer<Task>>();
+  for (const task of tasks) {
+    const offer = open.get(task) ?? new Offer(task, market);
+    offer.copies++;
+    open.set(task, offer);
+  }
+  const urgencyOf = ({ best, second }: Offer<Task>) => URGENCY[rule](best, second);
+  for (;;) {
+    let next: Offer<Task> | undefined;
+    for (const offer of open.values())
+      if (offer.best < Infinity && (!next || urgencyOf(offer) > urgencyOf(next))) next = offer;
+    if (!next) return tasks.filter((task) => open.has(task));
+    const { host } = next;
+    market.assign(next.task, host);
+    if (--next.copies === 0) open.delete(next.task);
+    for (const offer of open.values()) {
+      const mattered = offer.times[host] <= offer.second;
+      offer.times[host] = market.completion(offer.task, host);
+      if (mattered) offer.rank();
+    }
+  }
+}

@@ -1,0 +1,153 @@
+import { type SyntheticEvent, useState } from "react";
+import { STUDIES } from "../../analysis/catalogue";
+import type { Analysis } from "../../result/analysis";
+import { listed } from "../../result/format";
+import { rowsIn, rowsOf, type StudyTable, type TableRow } from "../../result/study-tables";
+import { Sheet } from "../components/Sheet";
+import { chooseFiles } from "../shell/FileInput";
+import { messageOf } from "../state/notices";
+import { runAgain } from "../state/runs";
+import { setTable } from "../state/studies";
+import { useTrace, useWork } from "../state/traces";
+
+interface Props {
+  study: Analysis;
+  table: StudyTable;
+}
+
+/** A table that studies share, with the button that opens it. */
+export function TableEditor({ study, table }: Props) {
+  const [isOpen, setIsOpen] = useState(false);
+  const text = useWork(({ tables }) => tables[table.id]);
+  return (
+    <div className="row shared-table">
+      <span className="quiet">
+        {table.title}: {text === undefined ? "the usual" : "your own"}
+      </span>
+      <button
+        type="button"
+        className="button"
+        aria-label={`Edit ${table.title}`}
+        onClick={() => setIsOpen(true)}
+      >
+        Edit
+      </button>
+      {isOpen && (
+        <Editor study={study} table={table} text={text} onClose={() => setIsOpen(false)} />
+      )}
+    </div>
+  );
+}
+
+/** As typed. A saved table that cannot be read starts from the usual rows. */
+function draftOf(table: StudyTable, text?: string): Record<string, string>[] {
+  try {
+    return rowsIn(table, text).map((row) =>
+      Object.fromEntries(
+        Object.entries(row).map(([key, cell]) => [key, Number.isNaN(cell) ? "" : `${cell}`]),
+      ),
+    );
+  } catch {
+    return draftOf(table);
+  }
+}
+
+function Editor({ study, table, text, onClose }: Props & { text?: string; onClose: () => void }) {
+  const trace = useTrace();
+  const [draft, setDraft] = useState(() => draftOf(table, text));
+  const [fault, setFault] = useState("");
+  const columns = [{ key: "name", label: "Name" }, ...table.fields];
+  const users = STUDIES.filter((each) => each.study?.tables.includes(table)).map(
+    ({ title }) => `"${title}"`,
+  );
+
+  function keep(rows?: TableRow[]): void {
+    setTable(table, rows);
+    void runAgain(trace, study.id);
+    onClose();
+  }
+
+  function submit(event: SyntheticEvent) {
+    event.preventDefault();
+    try {
+      keep(rowsOf(table, draft, "the table"));
+    } catch (error) {
+      setFault(messageOf(error));
+    }
+  }
+
+  return (
+    <Sheet title={table.title} size="broad" onClose={onClose}>
+      <p className="quiet">
+        Saved with the project, for {listed.format(users)}. An empty cell takes a usual value. A
+        file with such headings can also be dropped on the study.
+      </p>
+      <form className="stack table-editor" onSubmit={submit}>
+        <table>
+          <thead>
+            <tr>
+              {columns.map(({ key, label }) => (
+                <th key={key} scope="col">
+                  {label}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {Array.from(draft.entries(), ([place, row]) => (
+              <tr key={place}>
+                {columns.map(({ key, label }) => (
+                  <td key={key}>
+                    <input
+                      aria-label={`${label}, row ${place + 1}`}
+                      value={row[key] ?? ""}
+                      onChange={({ target }) =>
+                        setDraft(draft.with(place, { ...row, [key]: target.value }))
+                      }
+                    />
+                  </td>
+                ))}
+                <td>
+                  <button
+                    type="button"
+                    className="button"
+                    aria-label={`Remove row ${place + 1}`}
+                    onClick={() => setDraft(draft.toSpliced(place, 1))}
+                  >
+                    ×
+                  </button>
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+        {fault && (
+          <p className="warning" role="alert">
+            {fault}
+          </p>
+        )}
+        <div className="row">
+          <button type="button" className="button" onClick={() => setDraft([...draft, {}])}>
+            Add a row
+          </button>
+          <button
+            type="button"
+            className="button"
+            onClick={() => {
+              onClose();
+              chooseFiles();
+            }}
+          >
+            Open a file
+          </button>
+          <button type="button" className="button" onClick={() => keep()}>
+            Back to the usual
+          </button>
+          <button type="submit" className="button primary end">
+            Save and run
+          </button>
+        </div>
+      </form>
+    </Sheet>
+  );
+}

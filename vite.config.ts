@@ -48,7 +48,8 @@ export default defineConfig(({ isSsrBuild }) => ({
   plugins: [react(), contentSecurityPolicy, solverBinary],
   resolve: { alias: { danfojs: DANFO_CORE } },
   optimizeDeps: { include: ["danfojs"], exclude: ["highs"] },
-  worker: { format: "es" },
+  // HiGHS imports that module only under Node.
+  worker: { format: "es", rolldownOptions: { external: ["node:module"] } },
   build: {
     outDir: "dist/web",
     copyPublicDir: !isSsrBuild,

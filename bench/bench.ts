@@ -12,7 +12,7 @@ import { clustering } from "./clustering";
 import { logFile, scratch } from "./logs";
 import { reading, sacct } from "./reading";
 import { panning, replaying } from "./replaying";
-import { studies } from "./studies";
+import { millionTasks, studies } from "./studies";
 import { elapsed, ms, timed } from "./timing";
 import { viewing } from "./views";
 
@@ -72,6 +72,7 @@ const parts = {
   replaying,
   panning,
   studies,
+  millionTasks,
   clustering,
   reading,
   sacct,

@@ -60,13 +60,14 @@ export function resolveParameters(analysis: Analysis, given: Parameters): Parame
   const [{ path, message }] = error.issues;
   const name = String(path[0]);
   throw new UsageError(
-    `${name} cannot be ${given[name]}. ${message.replace(", received NaN", "")}.`,
+    `${name} cannot be ${given[name]}. ${message.replace(/^.*received NaN$/, "Give a number, with a point for any decimals")}.`,
   );
 }
 
 function fromText(text: string, { type, unit }: Parameter): string | number | undefined {
   if (text === "") return undefined;
   if (type === "string") return text;
+  if (/\d\s*%$/.test(text)) return Number(text.slice(0, -1)) / 100;
   return (unit === "duration" && parseDuration(text)) || Number(text);
 }
 

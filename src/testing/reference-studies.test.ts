@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { STUDIES } from "../analysis/catalogue";
 import { Workspace } from "../project/workspace";
-import { contentsOf, DATA, filesIn, open } from "./reference";
+import { contentsOf, DATA, expected, expectWithin, filesIn, open } from "./reference";
 import { openTrace, run } from "./traces";
 
 const merged = async (folder) =>
@@ -45,4 +45,26 @@ describe.skipIf(!DATA)("studies of real data", () => {
       );
     },
   );
+
+  test.each(expected("etc-matrices.csv"))(
+    "$file has the published heuristics and bound",
+    async ({ file, bestKnown, ...wanted }) => {
+      const { values } = (await run(await open(file), "makespan")).result;
+      for (const [name, value] of Object.entries(wanted))
+        expectWithin(values[name], value, 1e-4, name);
+      expectWithin(values.makespan, values.lowerBound, 0.02, "makespan");
+    },
+  );
+
+  test("the real grids are matched to a log of another decade, and the cleanest is where to build", async () => {
+    const inputs = [(await merged("carbon")).asInput("intensity")];
+    const made = await run(
+      await open("swf/KTH-SP2-1996-2.1-cln.swf.gz"),
+      "carbon",
+      { repeats: 1 },
+      inputs,
+    );
+    expect(tableOf(made, "inputs")[2].detail.match(/is moved by whole weeks/g)).toHaveLength(4);
+    expect(tableOf(made, "sites")[1].sites).toBe("fr_ci");
+  });
 });

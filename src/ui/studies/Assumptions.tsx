@@ -1,6 +1,6 @@
 import { type SyntheticEvent, useState } from "react";
-import type { Analysis } from "../../result/analysis";
-import { type Parameter, parametersOf } from "../../result/parameters";
+import type { Analysis, Parameters } from "../../result/analysis";
+import { type Parameter, parametersOf, resolveParameters } from "../../result/parameters";
 import type { Table } from "../../result/table";
 import { Card } from "../components/Card";
 import { Field } from "../components/Field";
@@ -12,6 +12,15 @@ import { TableEditor } from "./TableEditor";
 
 const SWEEPING = ["sweep", "values"];
 
+function isShown(study: Analysis, typed: Parameters, shown: Parameters): boolean {
+  try {
+    const resolved = resolveParameters(study, typed);
+    return Object.keys(typed).every((name) => resolved[name] === shown[name]);
+  } catch {
+    return false;
+  }
+}
+
 /** A study's form. It hides what the table of inputs says is unused. */
 export function Assumptions({ study, inputs }: { study: Analysis; inputs?: Table }) {
   const trace = useTrace();
@@ -19,6 +28,7 @@ export function Assumptions({ study, inputs }: { study: Analysis; inputs?: Table
   const { parameters: shelved } = useView(study.id);
   const given = shownRuns(trace, study.id)[0]?.parameters ?? shelved;
   const [resets, setResets] = useState(0);
+  const [typed, setTyped] = useState<Parameters>();
   const parameters = parametersOf(study).filter(({ shown }) => shown !== "never");
 
   function submit(event: SyntheticEvent<HTMLFormElement>) {
@@ -29,12 +39,14 @@ export function Assumptions({ study, inputs }: { study: Analysis; inputs?: Table
   async function reset() {
     await startRuns(trace.id, study.id, [{}]);
     setResets(resets + 1);
+    setTyped(undefined);
   }
 
-  /** The values of one sweep are no use to the next. */
-  function clearValues({ target, currentTarget }: SyntheticEvent<HTMLFormElement>) {
+  function noteChange({ target, currentTarget }: SyntheticEvent<HTMLFormElement>) {
+    // The values of one sweep are no use to the next.
     if (target === currentTarget.elements.namedItem("sweep"))
       (currentTarget.elements.namedItem("values") as HTMLInputElement).value = "";
+    setTyped(typedIn(currentTarget));
   }
 
   const isUnused = (name: string) =>
@@ -61,10 +73,16 @@ export function Assumptions({ study, inputs }: { study: Analysis; inputs?: Table
         (table) =>
           !isUnused(table.id) && <TableEditor key={table.id} study={study} table={table} />,
       )}
-      <form aria-label={`${study.title} parameters`} onSubmit={submit} onChange={clearValues}>
+      <form aria-label={`${study.title} parameters`} onSubmit={submit} onChange={noteChange}>
+        {parameters.filter(({ name }) => SWEEPING.includes(name)).map(fieldOf)}
+        <hr />
         {parameters.filter(({ name }) => !SWEEPING.includes(name)).map(fieldOf)}
         <div className="actions">
-          {parameters.filter(({ name }) => SWEEPING.includes(name)).map(fieldOf)}
+          {typed && !running && !isShown(study, typed, given) && (
+            <p className="warning" role="status">
+              The result is not of these settings.
+            </p>
+          )}
           <div className="row">
             <button type="submit" className="button primary" disabled={running}>
               Run

@@ -4,6 +4,7 @@ import type { Table } from "../../result/table";
 import { Card } from "../components/Card";
 import { TableExport } from "../components/TableExport";
 import { chooseFiles } from "../shell/FileInput";
+import { closeTrace } from "../state/opening";
 import { candidatesFor } from "../state/run-inputs";
 import { shownRuns } from "../state/runs";
 import { runOnSeries } from "../state/studies";
@@ -66,6 +67,9 @@ function SeriesChoice({ study }: { study: Analysis }) {
         </button>
         <button type="button" className="button" onClick={() => choose([])}>
           Use none
+        </button>
+        <button type="button" className="button" onClick={() => candidates.forEach(closeTrace)}>
+          Close all
         </button>
       </div>
       {candidates.map((each) => (

@@ -1,5 +1,6 @@
 import type { Analysis, Menu } from "../../result/analysis";
 import type { Figure } from "../../result/figure";
+import { parametersOf } from "../../result/parameters";
 import type { Table } from "../../result/table";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
@@ -40,7 +41,8 @@ export function StudyView({ study }: { study: Analysis }) {
       </div>
       {attempts[id] && (
         <p className="card warning" role="alert">
-          {attempts[id]} {hasResult && "The result below is the one from before."}
+          {withLabels(attempts[id], study)}{" "}
+          {hasResult && "The result below is the one from before."}
         </p>
       )}
       <OutOfDate analysisId={id} />
@@ -73,6 +75,15 @@ export function StudyView({ study }: { study: Analysis }) {
   );
 }
 
+/** A message names a parameter in backticks, or as its first word. The form shows only labels. */
+function withLabels(message: string, study: Analysis): string {
+  const labels = new Map(parametersOf(study).map(({ name, label }) => [name, `“${label}”`]));
+  return message.replace(
+    /`(\w+)`|^(\w+)(?= cannot be )/g,
+    (whole, quoted, first) => labels.get(quoted ?? first) ?? whole,
+  );
+}
+
 function Results({ study, figures, tables, menus = [] }: Presented & { study: Analysis }) {
   const [zoom, setZoom] = useZoom(study.id);
   const [findings, policies, sweep] = PLACED_TABLES.map((id) =>
@@ -92,6 +103,9 @@ function Results({ study, figures, tables, menus = [] }: Presented & { study: An
       {explaining.length > 0 && (
         <div className="row study-head">
           <h2>What explains it</h2>
+          {policies?.hint && (
+            <span className="quiet">The first repeat, unless a chart says otherwise</span>
+          )}
           <div className="row end">
             {menus.map((menu) => (
               <MenuChoice key={menu.name} menu={menu} />

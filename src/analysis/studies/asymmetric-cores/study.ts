@@ -1,5 +1,6 @@
 import { max, mean, median, range, sum } from "d3-array";
-import { randomLogNormal, randomNormal, randomUniform } from "d3-random";
+import { randomUniform } from "d3-random";
+import { logNormalDraws, normalDraws } from "../../../math/draws";
 import { formatNumber } from "../../../result/format";
 import { InputError } from "../../../trace/errors";
 import type { Stay } from "../charts/lanes";
@@ -40,9 +41,9 @@ function workloadOf({ jobs, random }: Ground, parameters: Assumptions) {
     { runtime: work.map((each) => each / capacity), size: work.map(() => 1) },
     parameters.load,
   );
-  const unevenness = randomLogNormal.source(random)(-(imbalance ** 2) / 2, imbalance);
+  const unevenness = logNormalDraws(random, -(imbalance ** 2) / 2, imbalance);
   const drawSpeedUp = randomUniform.source(random)(1, speedUp);
-  const error = randomNormal.source(random)(1, parameters.noise);
+  const error = normalDraws(random, 1, parameters.noise);
   const plans = Array.from(widths, (width, job): JobPlan => {
     const threads = range(width).map(() => {
       const own = drawSpeedUp();
@@ -79,6 +80,7 @@ function selectorsFor(
   return [
     { id: "coordinated", name: "Coordinated", role: "method", select: heeding(true, true) },
     { id: "least-run", name: "Least run", role: "baseline", select: leastRun(parameters, random) },
+    { id: "fair", name: "Fair by job", role: "baseline", select: heeding(false, false) },
     { id: "speed-up", name: "Speed-up only", role: "baseline", select: heeding(true, false) },
     { id: "criticality", name: "Criticality only", role: "baseline", select: heeding(false, true) },
   ];
@@ -135,8 +137,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   },
 
   answer: ({ scores }) => [
-    `Giving big cores to the threads that gain most or hold up others ${scores.effect("turnaround", "least-run")}, against a scheduler that takes all cores alike.`,
-    `Its big cores run at ${scores.text("bigSpeedUp")} a little one's speed, against ${scores.text("bigSpeedUp", "least-run")}.`,
+    `Favouring the threads that gain most from a big core or hold up others ${scores.effect("turnaround", "fair")}, against the same scheduler without that.`,
+    `Against running whichever thread has run least, which also shares the cores less fairly among jobs, it ${scores.effect("turnaround", "least-run", { what: "that" })}.`,
   ],
 
   explain,

@@ -145,7 +145,7 @@ export function deadlinesFor({ works, machines, billing }: Job, slowest: number)
   const speeds = machines.map(({ speed }) => speed);
   const soonest = Math.max(sum(works) / sum(speeds), (max(works) ?? 0) / (max(speeds) ?? 1));
   const even = range(DEADLINES).map(
-    (i) => soonest * (Math.max(slowest, soonest) / soonest) ** (i / (DEADLINES - 1)),
+    (i) => soonest * Math.fround((Math.max(slowest, soonest) / soonest) ** (i / (DEADLINES - 1))),
   );
   return [
     ...new Set([...even, ...even.map((deadline) => Math.ceil(deadline / billing) * billing)]),

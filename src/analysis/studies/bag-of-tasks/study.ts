@@ -40,7 +40,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const pick = pickFrom(fronts.whole);
     if (!pick)
       throw new InputError(
-        `No schedule was found within a budget of ${formatNumber(budget)}: the cheapest costs ${formatNumber(fronts.whole.at(-1)?.cost ?? NaN)}. Raise budget, or add private machines.`,
+        `No schedule was found within a budget of ${formatNumber(budget)}: the cheapest costs ${formatNumber(fronts.whole.at(-1)?.cost ?? NaN)}. Raise \`budget\`, or add private machines.`,
       );
 
     const sample = sampleBag(works, limit, parameters, parameters.sample, random);

@@ -81,14 +81,18 @@ export function explain(scene: Shown, viewport: Viewport) {
         {
           id: "intensity-by-hour",
           title: "Intensity by region and hour",
-          hint: "The mean over these days; darker is dirtier",
+          hint: "The mean over these days; the stronger the blue, the dirtier",
         },
         INTENSITY,
         meansByHour,
       ),
       hoursFigure(
         scene,
-        { id: "load-by-hour", title: `Placed load (${policy.name})`, hint: "Darker is more work" },
+        {
+          id: "load-by-hour",
+          title: `Placed load (${policy.name})`,
+          hint: "The stronger the blue, the more work",
+        },
         { label: "Core-hours", unit: "number" },
         runs[policy.id].load,
       ),

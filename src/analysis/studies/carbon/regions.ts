@@ -1,10 +1,11 @@
 import { greatest, max, maxIndex, sort } from "d3-array";
-import { randomNormal } from "d3-random";
 import { calendarOf, DAY, HOUR } from "../../../math/calendar";
+import { normalDraws, portableExp } from "../../../math/draws";
 import type { Random } from "../../../math/random";
 import { counted, formatNumber, listed } from "../../../result/format";
 import { InputError } from "../../../trace/errors";
 import type { Ground, Source } from "../frame/study";
+import { peakOf } from "../inputs/overlaps";
 import { jobName, type Slice, sliceOf } from "../inputs/slice";
 import { tableOf } from "../inputs/table-rows";
 import { REGIONS } from "../inputs/tables";
@@ -31,8 +32,8 @@ function madeUpCurve(
   hours: number,
   random: Random,
 ) {
-  const normal = randomNormal.source(random)();
-  const around = (hour: number, centre: number) => Math.exp(-(((hour - centre) / 3.5) ** 2));
+  const normal = normalDraws(random);
+  const around = (hour: number, centre: number) => portableExp(-(((hour - centre) / 3.5) ** 2));
   let deviation = normal();
   return new Float64Array(hours).map((_, i) => {
     const hour = (firstHour + i) % 24;
@@ -40,7 +41,7 @@ function madeUpCurve(
     return (
       mean *
       (1 - noon * around(hour, 12.5) + evening * around(hour, 19)) *
-      Math.exp(weather * deviation)
+      portableExp(weather * deviation)
     );
   });
 }
@@ -70,24 +71,6 @@ function curvesFor({ jobs, inputs, random }: Ground, from: number, hours: number
     detail: `each hour's mean, taken as g/kWh; ${curves.map(({ how }) => how).join("; ")}`,
   };
   return { curves, source };
-}
-
-/** The most processors that are held at once if every task starts on submission. */
-function peakOf(tasks: Task[]): number {
-  const changes = tasks.flatMap(({ submit, runtime, width }) => [
-    [submit, width],
-    [submit + runtime, -width],
-  ]);
-  let [level, peak] = [0, 0];
-  for (const [, by] of sort(
-    changes,
-    ([time]) => time,
-    ([, change]) => change,
-  )) {
-    level += by;
-    peak = Math.max(peak, level);
-  }
-  return peak;
 }
 
 function checkFit(slice: Slice, { name, processors }: Region): void {
@@ -129,8 +112,8 @@ export function worldOf(ground: Ground, parameters: Assumptions, longestSlack: n
   const home =
     truths.find(({ name }) => isNamed(parameters.home ?? "")(name)) ??
     greatest(truths, ({ truth }) => truth.mean);
-  const peak = peakOf(tasks);
-  const normal = randomNormal.source(random)();
+  const peak = peakOf(tasks.map(({ submit, runtime, width }) => [submit, submit + runtime, width]));
+  const normal = normalDraws(random);
   const regions = sort(truths, (each) => each !== home).map(({ name, truth }, place): Region => {
     const own = table.rows.find((row) => isNamed(row.name)(name));
     const deviation = parameters.error * truth.mean;

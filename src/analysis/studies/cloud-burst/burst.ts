@@ -48,10 +48,10 @@ export function burstOf(ground: Pick<Ground, "jobs" | "inputs">, parameters: Ass
     ({ runtime, width, instances }) => runtime * (instances > 1 ? instances : width / type.cores),
   );
   const enough = Math.min(MOST_USUAL_INSTANCES, Math.ceil(work / longest / ROUNDS_OF_THE_LONGEST));
-  const { fleet = Math.max(widest.instances, enough) } = parameters;
+  const { fleet = widest.instances + enough } = parameters;
   if (fleet < widest.instances)
     throw new InputError(
-      `${widest.name} needs ${counted(widest.instances, "instance")} of ${counted(type.cores, "core")}, and the fleet has at most ${fleet}. Raise fleet, or leave such jobs out with a rule.`,
+      `${widest.name} needs ${counted(widest.instances, "instance")} of ${counted(type.cores, "core")}, and the fleet has at most ${fleet}. Raise \`fleet\`, or leave such jobs out with a rule.`,
     );
   const cloud: Cloud = {
     ...parameters,

@@ -39,7 +39,7 @@ const assumptions = {
   fleet: assumption(
     z.int().min(1).max(100_000).optional(),
     "Most instances",
-    "If unset, enough for the widest job, and to do all the work in twice the time of the longest.",
+    "If unset, enough for the widest job, and as many more as would do all the work in twice the time of the longest.",
   ),
   prices,
   spotShare: assumption(share(1), "Spot share", "Of the method's instances.", {

@@ -1,6 +1,6 @@
 import { shuffler, sum } from "d3-array";
-import { randomExponential } from "d3-random";
 import { HOUR, MINUTE } from "../../../math/calendar";
+import { exponentialDraws } from "../../../math/draws";
 import { type Event, EventQueue } from "../../../math/events";
 import type { Random } from "../../../math/random";
 import { InputError } from "../../../trace/errors";
@@ -49,7 +49,7 @@ export function simulate(jobs: Job[], cloud: Cloud, random: Random, observer?: O
   const { cores, idleTimeout, alwaysOnUntil } = cloud;
   const events = new EventQueue();
   const fleet = new Fleet(cores, observer?.onSpell);
-  const lifetime = randomExponential.source(random)(cloud.interruptions / HOUR);
+  const lifetime = exponentialDraws(random, cloud.interruptions / HOUR);
   const left = jobs.map(({ runtime }) => runtime);
   const restarts = jobs.map(() => 0);
   const ends = jobs.map(() => NaN);
@@ -107,7 +107,7 @@ export function simulate(jobs: Job[], cloud: Cloud, random: Random, observer?: O
     else if (++restarts[job] <= MOST_RESTARTS) queue = [...queue, job].sort((a, b) => a - b);
     else
       throw new InputError(
-        `${name} is interrupted over ${MOST_RESTARTS} times, and may never end. Lower interruptions or spotShare, or shorten checkpoint or boot.`,
+        `${name} is interrupted over ${MOST_RESTARTS} times, and may never end. Lower \`interruptions\` or \`spotShare\`, or shorten \`checkpoint\` or \`boot\`.`,
       );
   }
 
@@ -120,7 +120,7 @@ export function simulate(jobs: Job[], cloud: Cloud, random: Random, observer?: O
   function launch(now: number): void {
     if (fleet.all.length >= MOST_LAUNCHES)
       throw new InputError(
-        "Instances are lost faster than the widest jobs can gather them. Lower interruptions or spotShare, or shorten boot.",
+        "Instances are lost faster than the widest jobs can gather them. Lower `interruptions` or `spotShare`, or shorten `boot`.",
       );
     const spot = fleet.alive.filter(({ isSpot }) => isSpot).length;
     const isSpot = cloud.spotShare > 0 && spot + 0.5 <= cloud.spotShare * (fleet.alive.length + 1);

@@ -80,14 +80,20 @@ test("packing that ignores interference breaks service levels, and slows jobs", 
 });
 
 test("a host is emptied once its guests fit elsewhere, at the cost of a pause", () => {
-  const { metrics } = play(
-    [{ demand: 0.6, duration: 5 }, { demand: 0.6 }, { demand: 0.5, duration: 5 }, { demand: 0.3 }],
-    "best-fit",
-    { hosts: 3 },
-  );
+  const drafts = [
+    { demand: 0.6, duration: 5 },
+    { demand: 0.6 },
+    { demand: 0.5, duration: 5 },
+    { demand: 0.3 },
+  ];
+  const { metrics } = play(drafts, "best-fit", { hosts: 3 });
   expect(metrics.migrations).toBe(1);
   expect(metrics.hostsOn).toBeCloseTo((5 * 3 + 5 * 2 + 50) / 60);
   expect(metrics.violations).toBeCloseTo(1 / 130);
+  expect(play(drafts, "best-fit", { hosts: 3, pause: 150 }).metrics.performance).toBeCloseTo(
+    1 - 2.5 / 130,
+    6,
+  );
 });
 
 const anyMachines = fc.array(

@@ -41,7 +41,7 @@ const assumptions = {
   size: assumption(
     z.number().min(0.01).max(0.95).default(0.6),
     "Full size",
-    "The share of a host that a series at full use takes, as do the widest tenth of the jobs.",
+    "The share of a host that a series at full use takes, as do the widest tenth of the jobs, unless the mean job would then take over 40% of it.",
     { unit: "share", sweep: "0.2, 0.4, 0.6, 0.8, 0.95" },
   ),
   memory: assumption(

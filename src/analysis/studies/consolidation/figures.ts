@@ -1,4 +1,3 @@
-import { range } from "d3-array";
 import type { Viewport } from "../../../result/analysis";
 import type { Figure } from "../../../result/figure";
 import { formatDuration } from "../../../result/format";
@@ -9,10 +8,11 @@ import { tradeOffFigure } from "../charts/trade-off";
 import type { Scene } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 
-export const HEAT_COLUMNS = 48;
-
 export interface Detail {
   steps: number;
+  hosts: number;
+  /** The seconds of a cell of the heat map. */
+  cell: number;
   followed: string;
   fitted: number[];
   runs: Record<
@@ -55,19 +55,15 @@ export function explain(scene: Shown, viewport: Viewport) {
   };
 }
 
-function heatFigure(
-  { detail, parameters, clock }: Shown,
-  { id, name }: Record<"id" | "name", string>,
-): Figure {
+function heatFigure({ detail, clock }: Shown, { id, name }: Record<"id" | "name", string>): Figure {
   const hosts = detail.runs[id].utilisation.filter((line, i) => i === 0 || line.some(Boolean));
-  const seconds = (detail.steps * parameters.step) / HEAT_COLUMNS;
-  const times = range(HEAT_COLUMNS).map((column) => formatDuration(column * seconds));
+  const times = Array.from(hosts[0], (_, column) => formatDuration(column * detail.cell));
   // Rounded times may repeat, and a band's name must be its own.
   const columns = times.map((time, i) => (times.indexOf(time) < i ? `${time} (${i + 1})` : time));
   const caption = {
     id: "utilisation",
     title: `Utilisation of each host (${name})`,
-    hint: "Darker is busier, and grey is switched off",
+    hint: "The stronger the blue, the busier; a host with none is switched off",
   };
   return {
     ...framed(caption, clock),

@@ -10,8 +10,8 @@ export interface Guest {
   age: number;
   demand: number;
   filter: FactorFilter;
-  /** It moved in this step. */
-  isPaused: boolean;
+  /** The steps for which a move still stops it. */
+  paused: number;
 }
 
 export const guestOf = (machine: Machine, index: number): Guest => ({
@@ -20,7 +20,7 @@ export const guestOf = (machine: Machine, index: number): Guest => ({
   age: 0,
   demand: machine.demandAt(0),
   filter: new FactorFilter(),
-  isPaused: false,
+  paused: 0,
 });
 
 /** It is on while it has guests. */
@@ -62,6 +62,8 @@ export interface Placing {
   /** What the placer takes the interference to be. */
   coefficients: Coefficients;
   fill: number;
+  /** Of a move, in steps. */
+  pause: number;
   /** The feasible host with the least is chosen. */
   cost(host: Host, increase: number): number;
 }
@@ -96,7 +98,10 @@ export class Fleet {
     const large = byFallingDemand(host.guests).filter(
       ({ demand }, i) => i === 0 || demand >= usual,
     );
-    const guest = greatest(large, factorOf);
+    const guest = greatest(
+      large.filter(({ paused }) => paused === 0),
+      factorOf,
+    );
     const others = this.hosts.filter((each) => each !== host);
     const target = guest && host.guests.length > 1 && this.#bestFor(guest, others);
     if (target) this.#move(guest, host, target);
@@ -106,7 +111,7 @@ export class Fleet {
   consolidate(): void {
     const on = this.hosts.filter(({ isOn }) => isOn);
     const host = least(on, (each) => this.#needOf(each));
-    if (!host) return;
+    if (!host || host.guests.some(({ paused }) => paused > 0)) return;
     const others = on.filter((each) => each !== host);
     const moves: [Guest, Host][] = [];
     for (const guest of byFallingDemand(host.guests)) {
@@ -138,7 +143,7 @@ export class Fleet {
   #move(guest: Guest, from: Host, to: Host): void {
     from.setGuests(from.guests.filter((each) => each !== guest));
     to.setGuests([...to.guests, guest]);
-    guest.isPaused = true;
+    guest.paused += this.#placing.pause;
     this.migrations++;
   }
 }

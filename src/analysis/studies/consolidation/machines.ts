@@ -1,4 +1,4 @@
-import { max } from "d3-array";
+import { max, mean } from "d3-array";
 import { counted, formatNumber } from "../../../result/format";
 import { InputError } from "../../../trace/errors";
 import type { Ground, Source } from "../frame/study";
@@ -10,6 +10,8 @@ import type { Assumptions } from "./declaration";
 import { CPU_BOUND, NETWORK_BOUND } from "./interference";
 
 const MOST_STEPS = 500_000;
+/** Of the full size. Jobs that are all alike would otherwise each fill most of a host. */
+const MOST_MEAN_SIZE = 0.4;
 
 /** A virtual machine. Times are in control steps, and amounts are shares of a host. */
 export interface Machine {
@@ -80,7 +82,7 @@ function fromSeries(
         size * Math.min(1, cpu[Math.min(cpu.length - 1, Math.floor((age * step) / interval))]),
     }),
   );
-  const detail = `${treatment} that run side by side, with full use as ${shareText(size)} of a host`;
+  const detail = `${treatment}, side by side, with full use as ${shareText(size)} of a host`;
   return { drafts, sources: [usages.source("Virtual machines", detail)] };
 }
 
@@ -93,21 +95,23 @@ function fromJobs({ jobs }: Ground, parameters: Assumptions) {
     { runtime, size: runtime.map(() => 1) },
     parameters.machines,
   );
+  const relatives = relativeSizes(slice.cpu);
+  const full = size * Math.min(1, MOST_MEAN_SIZE / (mean(relatives) ?? 1));
   const drafts = Array.from(
-    relativeSizes(slice.cpu),
+    relatives,
     (relative, job): Draft => ({
       name: jobName(slice, job),
       arrival: Math.floor(submit[job] / step),
       duration: Math.ceil(runtime[job] / step),
       isJob: true,
       memory: slice.memory?.[job] ?? 0,
-      demandAt: () => size * relative,
+      demandAt: () => full * relative,
     }),
   );
   const demands: Source = {
     input: "Demands",
     standing: "assumed",
-    detail: `steady, and in proportion to each job's size up to ${shareText(size)} of a host`,
+    detail: `steady, and in proportion to each job's size up to ${shareText(full)} of a host`,
   };
   const { jobs: taken, memory } = slice.sources;
   return { drafts, sources: [taken, demands, ...(memory ? [memory] : []), runtimes, arrivals] };

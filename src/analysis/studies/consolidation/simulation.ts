@@ -1,6 +1,7 @@
-import { randomNormal } from "d3-random";
 import { HOUR } from "../../../math/calendar";
+import { normalDraws } from "../../../math/draws";
 import type { Random } from "../../../math/random";
+import { InputError } from "../../../trace/errors";
 import type { OnProgress } from "../../experiments/parts";
 import type { Policy } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
@@ -10,6 +11,7 @@ import type { Machine } from "./machines";
 
 const OVERLOADS_BEFORE_RELIEF = 3;
 const STEPS_BETWEEN_CONSOLIDATIONS = 10;
+const MOST_OVERRUN = 100;
 const NONE: Coefficients = [0, 0, 0];
 
 export interface Placer extends Policy {
@@ -44,11 +46,11 @@ export function simulate(
   const { idlePower, busyPower, fill, tolerance } = parameters;
   const truth = trueCoefficients(parameters);
   const fit = new CoefficientFit();
-  const noise = randomNormal.source(random)(0, parameters.noise);
-  const awake = Math.max(0, 1 - parameters.pause / parameters.step);
+  const noise = normalDraws(random, 0, parameters.noise);
   const fleet = new Fleet(hosts, {
     coefficients: { nothing: NONE, measurements: fit.coefficients, truth }[knows],
     fill,
+    pause: parameters.pause / parameters.step,
     cost(host, increase) {
       if (spreads) return host.crowd.need(NONE);
       if (knows === "nothing") return host.isOn ? -host.crowd.need(NONE) : 1;
@@ -85,7 +87,7 @@ export function simulate(
       const factor = factorOn(guest, host);
       const used = Math.min(demand * factor, requestOf(guest, host) / requested || 0);
       const performance =
-        demand > 0 ? (used / (demand * factor)) * (guest.isPaused ? awake : 1) : 1;
+        demand > 0 ? (used / (demand * factor)) * Math.max(0, 1 - guest.paused) : 1;
       utilisation += used;
       if (demand > 0) score(performance);
       if (demand > 0 && knows === "measurements") {
@@ -96,7 +98,7 @@ export function simulate(
       }
       observer?.guest?.(step, guest, factor, performance);
       guest.age += machine.isJob ? performance : 1;
-      guest.isPaused = false;
+      guest.paused = Math.max(0, guest.paused - 1);
     }
     return utilisation;
   }
@@ -115,6 +117,10 @@ export function simulate(
     next < machines.length || waiting.length > 0 || fleet.hosts.some(({ isOn }) => isOn);
     step++
   ) {
+    if (step > MOST_OVERRUN * (steps + STEPS_BETWEEN_CONSOLIDATIONS))
+      throw new InputError(
+        "The jobs spend so long paused or slowed that they may never end. Shorten `pause`, or lower the interference.",
+      );
     for (const host of fleet.hosts) host.refresh();
     for (; machines[next]?.arrival <= step; next++) waiting.push(guestOf(machines[next], next));
     if (waiting.length > 0)

@@ -1,15 +1,18 @@
 import { max, maxIndex } from "d3-array";
+import { roundLength } from "../../../math/periods";
 import { counted } from "../../../result/format";
 import { columnsOf } from "../../../result/table";
 import { Timelines } from "../charts/timelines";
 import { byPolicy, playEach, type Study } from "../frame/study";
 import { shareText } from "../frame/words";
 import type { Assumptions, MetricId } from "./declaration";
-import { type Detail, explain, HEAT_COLUMNS } from "./figures";
+import { type Detail, explain } from "./figures";
 import { type Machine, machinesOf } from "./machines";
 import { type Observer, type Placer, simulate, trueCoefficients } from "./simulation";
 
 const MOST_STEPS_FOLLOWED = 240;
+const MOST_CELLS = 60;
+const FEWEST_HOSTS = 3;
 
 export const PLACERS: Placer[] = [
   { id: "aware", name: "Interference-aware", role: "method", knows: "measurements" },
@@ -31,8 +34,9 @@ function fleetSize(machines: Machine[], steps: number, spare: number): number {
 }
 
 /** Keeps what the figures need of one run. */
-function recorder(hosts: number, steps: number, followed: number) {
-  const utilisation = new Timelines(hosts, steps, HEAT_COLUMNS);
+function recorder(hosts: number, steps: number, stepsACell: number, followed: number) {
+  const cells = Math.ceil(steps / stepsACell);
+  const utilisation = new Timelines(hosts, cells * stepsACell, cells);
   const counts = new Timelines(2, steps);
   const factors: Detail["runs"][string]["factors"] = [];
   const observer: Observer = {
@@ -57,12 +61,15 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   trial(ground, parameters) {
     const { machines, steps, sources, unused } = machinesOf(ground, parameters);
     const hosts = fleetSize(machines, steps, parameters.spare);
+    // A small, long-lived, network-bound machine has the most to suffer.
     const followed = maxIndex(
       machines,
-      (each) => each.duration * (1 + each.kind) + each.demandAt(0),
+      (each) =>
+        Math.min(each.duration, MOST_STEPS_FOLLOWED) * (1 + each.kind) * (1 - each.demandAt(0)),
     );
+    const cell = roundLength(Math.max(1, steps / MOST_CELLS) * parameters.step);
     const outcomes = playEach(PLACERS, ground, (placer, onProgress) => {
-      const { observer, record } = recorder(hosts, steps, followed);
+      const { observer, record } = recorder(hosts, steps, cell / parameters.step, followed);
       const surroundings = { random: ground.random, observer, onProgress };
       return { ...simulate({ machines, hosts, steps }, placer, parameters, surroundings), record };
     });
@@ -79,6 +86,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       ],
       detail: () => ({
         steps,
+        hosts,
+        cell,
         followed: machines[followed].name,
         fitted: outcomes[0].fitted,
         runs: byPolicy(outcomes, ({ record }) => record()),
@@ -86,11 +95,16 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     };
   },
 
-  answer({ scores }) {
+  answer({ scores, detail }) {
     const energy = (id: string) => scores.effect("energy", id, { what: "energy" });
     return [
       `Against spreading evenly, interference-aware placement ${energy("spread")}, and violates service levels in ${scores.text("violations")} of the machines' steps.`,
       `Against packing that ignores interference, which violates them in ${scores.text("violations", "best-fit")}, it ${energy("best-fit")}.`,
+      ...(detail.hosts < FEWEST_HOSTS
+        ? [
+            `With ${counted(detail.hosts, "host")} there is little to choose; it takes more or busier machines.`,
+          ]
+        : []),
     ];
   },
 

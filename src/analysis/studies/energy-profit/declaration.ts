@@ -2,10 +2,12 @@ import { declareStudy, type ParametersOf } from "../frame/declare";
 import type { Metric } from "../frame/study";
 import { amount, assumption, cap, electricity, SLICE_FIELDS } from "../inputs/parameters";
 import { MACHINES } from "../inputs/tables";
-import { BAG } from "../makespan/parameters";
+import { affinity, BAG } from "../makespan/parameters";
 
 const assumptions = {
   ...BAG,
+  // With affinities every repeat has a front of its own, and the answer is no longer of the one that is drawn.
+  affinity: affinity(0),
   electricity,
   markUp: assumption(
     amount(1.5, 1000),
@@ -47,7 +49,7 @@ export const energyProfit = declareStudy({
   solves: true,
   reads: SLICE_FIELDS,
   assumptions,
-  repeats: 8,
+  repeats: 5,
   metrics,
   judgedBy: ["profit", "makespan", "energy"],
   rivals: {

@@ -62,7 +62,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const best = cap > idle ? programs.mostProfitable(revenue, price, cap) : undefined;
     if (!best)
       throw new InputError(
-        `The machines draw ${formatNumber(idle * HOUR)} kW when idle, which leaves nothing for work under a cap of ${formatNumber(powerCap)} kW. Raise powerCap, or use fewer machines.`,
+        `The machines draw ${formatNumber(idle * HOUR)} kW when idle, which leaves nothing for work under a cap of ${formatNumber(powerCap)} kW. Raise \`powerCap\`, or use fewer machines.`,
       );
 
     const blends = range(1, BLENDS + 1).map((i) =>
@@ -87,7 +87,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const withinBudget = front.find(({ energy }) => energy <= budget);
     if (!withinBudget)
       throw new InputError(
-        `No schedule was found within ${formatNumber(budget)} kWh. The thriftiest takes ${formatNumber(front[front.length - 1].energy)} kWh, and none can take under ${formatNumber(thriftiest.energy)}. Raise budget.`,
+        `No schedule was found within ${formatNumber(budget)} kWh. The thriftiest takes ${formatNumber(front[front.length - 1].energy)} kWh, and none can take under ${formatNumber(thriftiest.energy)}. Raise \`budget\`.`,
       );
 
     function metricsOf(point?: Operating): Record<MetricId, number> {

@@ -23,6 +23,8 @@ export interface Placer extends Policy {
   order(waiting: Task[]): Task[];
   /** No task may pass one that does not fit. */
   isStrict?: boolean;
+  /** Fragmentation means nothing to it. */
+  ignoresArcs?: boolean;
   /** The rings all have the bandwidth. */
   place(width: number, rings: Ring[]): Place | undefined;
 }
@@ -89,5 +91,12 @@ export const PLACERS: Placer[] = [
     order: (waiting) => sort(waiting, ({ width }) => -width),
     place: shortestArc,
   },
-  { id: "no-adjacency", name: "No adjacency", role: "ideal", order: byRank, place: anyDevices },
+  {
+    id: "no-adjacency",
+    name: "No adjacency",
+    role: "ideal",
+    order: byRank,
+    place: anyDevices,
+    ignoresArcs: true,
+  },
 ];

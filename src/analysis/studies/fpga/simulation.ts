@@ -95,7 +95,7 @@ export function simulate(tasks: Task[], machine: Machine, placer: Placer, onProg
   const metrics: Record<MetricId, number> = {
     meanWait: mean(waits) ?? NaN,
     maxWait: max(waits) ?? NaN,
-    fragmentation: fragmentation.sum / fragmentation.seconds || 0,
+    fragmentation: placer.ignoresArcs ? NaN : fragmentation.sum / fragmentation.seconds || 0,
     makespan: max(placements, ({ end }) => end) ?? NaN,
     reconfigurations: placements.filter(({ isReconfigured }) => isReconfigured).length,
   };

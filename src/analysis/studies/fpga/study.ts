@@ -20,11 +20,11 @@ function placesBySize(sizes: Float64Array): Float64Array {
 function checkSizes({ widest, devices, bandwidth, budget }: Assumptions): void {
   if (widest > devices)
     throw new InputError(
-      `The widest task needs ${widest} adjacent devices, and a ring has ${devices}. Lower widest, or raise devices.`,
+      `The widest task needs ${widest} adjacent devices, and a ring has ${devices}. Lower \`widest\`, or raise \`devices\`.`,
     );
   if (bandwidth > budget)
     throw new InputError(
-      `A task may need a bandwidth of ${bandwidth}, and a ring has ${budget}. Lower bandwidth, or raise budget.`,
+      `A task may need a bandwidth of ${bandwidth}, and a ring has ${budget}. Lower \`bandwidth\`, or raise \`budget\`.`,
     );
 }
 
@@ -102,7 +102,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const reply = REPLIES[scores.against("fragmentation", "fifo").verdict];
     return [
       `${reply}: with demanding tasks first, ${scores.text("fragmentation")} of the free devices lie outside their ring's longest arc, against ${scores.text("fragmentation", "fifo")} under FIFO.`,
-      `It ${scores.effect("meanWait", "fifo")}. That is ${scores.text("meanWait")}, and if devices need not be adjacent it is ${scores.text("meanWait", "no-adjacency")}.`,
+      `It ${scores.effect("meanWait", "fifo")}. That wait is ${scores.text("meanWait")}; if devices need not be adjacent, it is ${scores.text("meanWait", "no-adjacency")}.`,
     ];
   },
 

@@ -1,4 +1,4 @@
-import type { Clock, Figure, Layer } from "../../../result/figure";
+import type { Clock, Colour, Figure, Layer } from "../../../result/figure";
 import { capitalised, inSentence } from "../../../result/format";
 import { bandAxis, linearAxis, signedAxis, snugAxis } from "../../charts/axes";
 import { metricFigure } from "../../experiments/curves";
@@ -6,10 +6,10 @@ import type { Scores } from "./scores";
 import type { Metric, Policy } from "./study";
 import type { Swept } from "./verdict";
 
-const BARS: (Pick<Layer, "name" | "colour"> & { roles: Policy["role"][] })[] = [
-  { name: "Method", colour: "selected", roles: ["method"] },
-  { name: "Variant", colour: "unbrushed", roles: ["variant", "ideal"] },
-  { name: "Baseline", colour: "all", roles: ["baseline"] },
+const BARS: { roles: Policy["role"][]; colour: Colour }[] = [
+  { roles: ["method"], colour: "selected" },
+  { roles: ["variant", "ideal"], colour: "unbrushed" },
+  { roles: ["baseline"], colour: "all" },
 ];
 
 const directionOf = ({ better = "lower" }: Metric) => `${better} is better`;
@@ -25,7 +25,9 @@ export function comparisonFigure(scores: Scores, metric: string, clock: Clock): 
   const uncertain = rows.filter(({ low, high }) => low < high);
   // Bars cannot go below zero.
   const isSigned = rows.some(({ mean }) => mean < 0);
-  const bars = BARS.flatMap(({ roles, ...look }): Layer[] => {
+  const bars = BARS.flatMap(({ roles, colour }): Layer[] => {
+    const present = roles.filter((role) => rows.some((each) => each.role === role));
+    const look = { name: capitalised(present.join(" or ")), colour };
     const marks = rows
       .filter((each) => roles.includes(each.role) && Number.isFinite(each.mean))
       .map(({ name, mean, low, high, row }) => ({

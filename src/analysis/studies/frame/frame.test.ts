@@ -25,10 +25,11 @@ describe.each(STUDIES)("$id", (study) => {
     expect(one.result.tables).toEqual(other.result.tables);
     expect(JSON.stringify(tableOf(one, "findings"))).not.toMatch(/NaN|undefined|Infinity/);
     expect(tableOf(one, "inputs").map(({ standing }) => standing)).not.toContain("measured");
-    expect(tableOf(one, "intervals") !== undefined).toBe(names.includes("repeats"));
+    const isRandom = !["partitioning", "energy-profit"].includes(study.id);
+    expect(tableOf(one, "intervals") !== undefined).toBe(isRandom);
   });
 
-  test("can sweep every numeric assumption that it uses, with no values given", async () => {
+  test("can sweep every numeric assumption, and all but the caps with no values given", async () => {
     const { parts } = await study.load();
     const unused = tableOf(await runWith(), "inputs").filter(
       ({ standing }) => standing === "unused",
@@ -39,9 +40,10 @@ describe.each(STUDIES)("$id", (study) => {
       ({ name, type }) => type !== "string" && !["seed", "repeats"].includes(name),
     );
     expect(swept).toEqual(numeric.map(({ name }) => name));
-    for (const sweep of swept.filter(
-      (name) => !unused.some(({ parameter }) => parameter === name),
-    )) {
+    const offered = numeric.filter(
+      ({ name, unset }) => !unset && !unused.some(({ parameter }) => parameter === name),
+    );
+    for (const { name: sweep } of offered) {
       const { length } = parts(jobs, resolveParameters(study, { ...small, sweep }));
       expect(length, sweep).toBeGreaterThan(3);
       const ends = await runWith({
@@ -74,7 +76,7 @@ test("a sweep's point is the study run with that value, however its parts are sh
 test("a sweep names the value that is impossible, and values need a sweep", async () => {
   const attempt = (given) => run(new Workspace(TRACE), "fpga", { ...SMALL, ...given });
   await expect(attempt({ sweep: "devices", values: "4, 8" })).rejects.toThrow(
-    "The sweep cannot have devices = 4. The widest",
+    "The sweep cannot have `devices` = 4. The widest",
   );
   await expect(attempt({ values: "4" })).rejects.toThrow("no parameter to sweep");
 });

@@ -8,8 +8,8 @@ import { shareText } from "./words";
 
 /** The method's place in the palette, which is blue like its bars. */
 const METHOD_COLOUR = 1;
-/** Means that differ by less than this share are equal but for rounding. */
-const ROUNDING = 1e-9;
+/** Means that differ by less than this share are a tie. */
+const NEGLIGIBLE = 1e-5;
 /** A label may end in a unit, as "Energy (kWh)" does. */
 const OWN_UNIT = / \((.+)\)$/;
 
@@ -65,6 +65,11 @@ export class Scores<M extends string = string> {
     );
   }
 
+  /** Shares differ by points. */
+  formatDifference(metric: M, value: number): string {
+    return this.format(metric, value).replace(/%$/, " points");
+  }
+
   /** For the middle of a sentence. */
   name(metric: M): string {
     return inSentence(this.metrics[metric].label.replace(OWN_UNIT, ""));
@@ -80,7 +85,8 @@ export class Scores<M extends string = string> {
   against(metric: M, id: string, own = this.method.id) {
     const paired = pairedDifference(this.#values(metric, own), this.#values(metric, id));
     const { difference, low, high } = paired;
-    const isTie = !(Math.abs(difference) > ROUNDING * Math.abs(this.mean(metric, own)));
+    const whole = this.metrics[metric].unit === "share" ? 1 : Math.abs(this.mean(metric, own));
+    const isTie = !(Math.abs(difference) > NEGLIGIBLE * whole);
     const clear = this.#sign(metric) * difference < 0 ? "beats" : "loses";
     return {
       ...paired,

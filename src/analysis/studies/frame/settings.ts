@@ -41,14 +41,16 @@ export function sweepIn(
   const parameter = parametersOf(analysis).find(({ name }) => name === parameters.sweep);
   if (!parameter) {
     if (parameters.values === undefined) return undefined;
-    throw new UsageError("There are values, but no parameter to sweep. Set sweep, or clear them.");
+    throw new UsageError(
+      "There are values, but no parameter to sweep. Set `sweep`, or clear them.",
+    );
   }
   const { name } = parameter;
   function near(about: Parameter): string {
     const own = Number(parameters[name] ?? study.chosen?.(jobs, parameters)[name]);
     if (Number.isNaN(own))
       throw new InputError(
-        `${name} has no value here to sweep around. Give it one, or list the values.`,
+        `\`${name}\` has no value here to sweep around. Give it one, or list the values.`,
       );
     return (parameters[name] === undefined ? UPWARDS : AROUND)
       .map((factor) => roundedFor(about, factor * own))
@@ -87,7 +89,9 @@ export function playSetting(
       );
     } catch (error) {
       if (!change || !(error instanceof InputError)) throw error;
-      throw new InputError(`The sweep cannot have ${change.join(" = ")}. ${error.message}`);
+      throw new InputError(
+        `The sweep cannot have \`${change[0]}\` = ${change[1]}. ${error.message}`,
+      );
     }
   }
   const { outcomes, sources, unused = [], detail } = trial(0);

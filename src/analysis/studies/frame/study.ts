@@ -62,6 +62,7 @@ export interface Trial<M extends string, Detail> {
 export interface Scene<P, M extends string, Detail> {
   parameters: P;
   scores: Scores<M>;
+  sources: Source[];
   detail: Detail;
   clock: Clock;
 }

@@ -1,4 +1,4 @@
-import { groups } from "d3-array";
+import { extent, groups } from "d3-array";
 import type { Clock } from "../../../result/figure";
 import { counted, formatValue, inSentence, listed } from "../../../result/format";
 import type { Scores } from "./scores";
@@ -16,7 +16,7 @@ export function verdictOn(scores: Scores, judgedBy: string[], isRandom: boolean)
     const [own, other] = [scores.text(metric), scores.text(metric, rival.id)];
     const figures =
       own === other
-        ? `about ${own}, and ${scores.format(metric, Math.abs(difference))} apart`
+        ? `about ${own}, and ${scores.formatDifference(metric, Math.abs(difference))} apart`
         : `${own} against ${other}`;
     const outcome = {
       beats: `beats the best baseline, ${rival.name}: ${figures}`,
@@ -28,7 +28,7 @@ export function verdictOn(scores: Scores, judgedBy: string[], isRandom: boolean)
     const interval =
       place === 0 && low < high
         ? [
-            `Over ${counted(scores.repeats, "repeat")}, the 95% interval of that difference is ${scores.format(metric, low)} to ${scores.format(metric, high)}.`,
+            `Over ${counted(scores.repeats, "repeat")}, the 95% interval of that difference is ${scores.formatDifference(metric, low)} to ${scores.formatDifference(metric, high)}.`,
           ]
         : [];
     return [`On ${scores.name(metric)}, ${who} ${outcome}.`, ...interval];
@@ -39,11 +39,17 @@ export function verdictOn(scores: Scores, judgedBy: string[], isRandom: boolean)
   const rivals = scores.policies
     .filter(({ role }) => role === "baseline")
     .map(({ id }) => verdictsAgainst(id));
+  const baselines = scores.policies
+    .filter(({ role }) => role === "baseline")
+    .map(({ id }) => judgedBy.map((metric) => scores.text(metric, id)).join());
   const isCompromise =
     rivals.flat().includes("loses") && rivals.every((each) => each.includes("beats"));
   const compromise = "It is a compromise: it beats each baseline on at least one of these.";
   return [
     ...sentences,
+    ...(baselines.length > 1 && new Set(baselines).size === 1
+      ? ["On these data the baselines all give the same result."]
+      : []),
     ...(isCompromise ? [compromise] : []),
     ...(isAlone ? ["This is one random run, so it may be chance."] : []),
   ];
@@ -55,6 +61,15 @@ const SWEPT_VERDICTS = {
   level: "cannot be told from the best baseline",
   ties: "ties with the best baseline",
 };
+
+function courseOf(all: Scores[], metric: string): string {
+  const [least = NaN, most = NaN] = extent(all, (scores) => scores.mean(metric));
+  const [low, high] = [least, most].map((value) => all[0].format(metric, value));
+  const [first, last] = [all[0].text(metric), all[all.length - 1].text(metric)];
+  if (low === high) return `stays at about ${low}`;
+  const isWithinEnds = [low, high].every((end) => end === first || end === last);
+  return isWithinEnds ? `goes from ${first} to ${last}` : `varies between ${low} and ${high}`;
+}
 
 export function verdictOnSweep({ parameter, points }: Swept, metric: string, clock: Clock) {
   const at = ({ value }: Swept["points"][0]) =>
@@ -72,9 +87,16 @@ export function verdictOnSweep({ parameter, points }: Swept, metric: string, clo
     return rival ? scores.against(metric, rival.id).verdict : "ties";
   });
   const where = (some: Swept["points"]) =>
-    some.length > 1 && spells.length === 1 ? "every value" : listed.format(some.map(at));
+    some.length > 1 && spells.length === 1
+      ? spells[0][0] === "level"
+        ? "any value"
+        : "every value"
+      : listed.format(some.map(at));
   return [
-    `As ${inSentence(parameter.label)} goes from ${at(first)} to ${at(last)}, the method's ${first.scores.name(metric)} goes from ${first.scores.text(metric)} to ${last.scores.text(metric)}.`,
+    `As ${inSentence(parameter.label)} goes from ${at(first)} to ${at(last)}, the method's ${first.scores.name(metric)} ${courseOf(
+      points.map(({ scores }) => scores),
+      metric,
+    )}.`,
     `It ${spells.map(([verdict, some]) => `${SWEPT_VERDICTS[verdict]} at ${where(some)}`).join("; it ")}.`,
   ];
 }

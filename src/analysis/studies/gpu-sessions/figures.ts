@@ -19,6 +19,8 @@ export interface Frames {
 }
 
 export interface Detail {
+  /** The most sessions at once, were none rejected. */
+  peak: number;
   sizes: number[];
   runs: Record<string, { rejected: number[]; worst?: Frames }>;
 }

@@ -1,5 +1,5 @@
 import { sum } from "d3-array";
-import { randomExponential } from "d3-random";
+import { exponentialDraws } from "../../../math/draws";
 import { EventQueue } from "../../../math/events";
 import { seededRandom } from "../../../math/random";
 import type { Kind, Session } from "./admission";
@@ -34,7 +34,7 @@ export function render(
 ): number {
   const events = new EventQueue();
   const randoms = sessions.map(({ seed }) => seededRandom(seed));
-  const draws = randoms.map((random) => randomExponential.source(random)(1));
+  const draws = randoms.map((random) => exponentialDraws(random));
   let interacting: number[] = [];
   let [open, before, busy] = [0, 0, 0];
   for (const [i, { start, end }] of sessions.entries()) {

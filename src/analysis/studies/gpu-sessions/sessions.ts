@@ -1,5 +1,5 @@
 import { mean, sum } from "d3-array";
-import { randomExponential } from "d3-random";
+import { exponentialDraws } from "../../../math/draws";
 import { counted, formatNumber } from "../../../result/format";
 import { InputError } from "../../../trace/errors";
 import type { Ground, Source } from "../frame/study";
@@ -14,7 +14,7 @@ function kindsOf(given: Assumptions): Kind[] {
     const memory = given[`${name}Memory`];
     if (memory > given.gpuMemory)
       throw new InputError(
-        `A ${name} session needs ${memory} GB, and a GPU has ${given.gpuMemory} GB. Lower ${name}Memory, or raise gpuMemory.`,
+        `A ${name} session needs ${memory} GB, and a GPU has ${given.gpuMemory} GB. Lower \`${name}Memory\`, or raise \`gpuMemory\`.`,
       );
     return { name, cost: given[`${name}Cost`], rate: given[`${name}Rate`], memory };
   });
@@ -34,7 +34,7 @@ export function sessionsOf({ jobs, random }: Ground, parameters: Assumptions) {
   const isPoisson = parameters.arrivals === "poisson";
   const meanGap =
     demand > 0 ? (mean(runtime) ?? 0) / demand : (slice.submit.at(-1) ?? 0) / runtime.length;
-  const gap = randomExponential.source(random)(1);
+  const gap = exponentialDraws(random);
   let start = 0;
   const sessions = Array.from(runtime, (seconds, i): Session => {
     start = isPoisson ? start + meanGap * gap() : recorded.submit[i];

@@ -1,6 +1,8 @@
 import { greatest, groups, mean, range, sum } from "d3-array";
 import { HOUR } from "../../../math/calendar";
+import { counted } from "../../../result/format";
 import { byPolicy, type Policy, playEach, type Study } from "../frame/study";
+import { peakOf } from "../inputs/overlaps";
 import {
   type Admits,
   admissionRules,
@@ -121,16 +123,17 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         rejected: sizes.map((gpus) => rejectedWith(sessions, admitter, gpus)),
         worst: worstSession(),
       }));
-      return { sizes, runs };
+      return { sizes, runs, peak: peakOf(sessions.map(({ start, end }) => [start, end, 1])) };
     }
     return { outcomes, sources, detail };
   },
 
-  answer: ({ scores, parameters }) => [
+  answer: ({ scores, parameters, detail }) => [
     Number.isNaN(scores.mean("gpusNeeded"))
       ? "No number of GPUs is enough for statistical admission, since one kind of session overloads a GPU by itself."
-      : `Statistical admission needs ${scores.text("gpusNeeded")} GPUs to reject under 5% of the sessions, against ${scores.text("gpusNeeded", "dedicated")} dedicated ones.`,
+      : `To reject under 5% of the sessions, statistical admission needs ${counted(Math.ceil(scores.mean("gpusNeeded")), "GPU")}, against ${Math.ceil(scores.mean("gpusNeeded", "dedicated"))} dedicated ones and ${Math.ceil(scores.mean("gpusNeeded", "best-effort"))} under best effort.`,
     `With ${parameters.gpus}, it rejects ${scores.text("rejected")}, and quality is poor for ${scores.text("poorTime")} of the time spent interacting. Best effort rejects ${scores.text("rejected", "best-effort")}, with ${scores.text("poorTime", "best-effort")} poor.`,
+    `What is needed follows the bursts: at the peak, ${counted(detail.peak, "session")} would be open.`,
   ],
 
   explain,

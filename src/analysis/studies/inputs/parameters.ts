@@ -5,7 +5,7 @@ import { z } from "../../../result/zod";
 const MOST_JOBS = 100_000;
 export const CARBON = /carbon|intensity|co2|co₂/i;
 
-/** A parameter with a label and a line of help. */
+/** Its help follows on from its label. */
 export const assumption = <Schema extends z.ZodType>(
   schema: Schema,
   label: string,
@@ -17,7 +17,12 @@ export const assumption = <Schema extends z.ZodType>(
     takes?: string;
     names?: Record<string, string>;
   } = {},
-) => parameter(schema, { label, help, ...more });
+) =>
+  parameter(schema, {
+    label,
+    help: `${label}: ${help.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase())}`,
+    ...more,
+  });
 
 /** One of some named ids. */
 export const choice = <Id extends string>(

@@ -29,6 +29,6 @@ export function sharesOf(
       ? ` ${counted(tooLarge - 1, "other task is", "other tasks are")} too large as well.`
       : "";
   throw new InputError(
-    `${jobName(slice, task)} asks for ${write(requests[task])} of ${name}, and a ${holder} has ${write(capacity)}.${others} Raise ${parameter} to ${requests[task]}, or leave such jobs out with a rule.`,
+    `${jobName(slice, task)} asks for ${write(requests[task])} of ${name}, and a ${holder} has ${write(capacity)}.${others} Raise \`${parameter}\` to ${requests[task]}, or leave such jobs out with a rule.`,
   );
 }

@@ -9,6 +9,7 @@ import { hostOf } from "../../series/host";
 import { isJobTrace } from "../../series/parameters";
 import { measureCalled } from "../../series/source";
 import type { Ground, Source } from "../frame/study";
+import { CARBON } from "./parameters";
 
 const MOST_SERIES = 500;
 const TITLES_NAMED = 2;
@@ -18,6 +19,8 @@ const STEPS = [undefined, 5 * MINUTE, HOUR];
 /** One machine's use at even steps, with its gaps closed up. */
 export interface Usage {
   name: string;
+  /** The label of the column that `cpu` is from. */
+  measure: string;
   step: number;
   /** 1 is full use, or one competing task for each core. */
   cpu: Float64Array;
@@ -55,7 +58,7 @@ export function usagesOf({ jobs, title, inputs }: Ground): Usages | undefined {
     source: (input, treatment) => ({
       input,
       standing: "measured",
-      detail: `${counted(machines.length, "series", "series")} of ${listed.format(named)}, ${treatment}${leftOut}`,
+      detail: `${counted(machines.length, "series", "series")} of ${listed.format(named)}, ${treatment}${leftOut}; CPU use is ${listed.format(new Set(machines.map(({ measure }) => `"${measure}"`)))}`,
     }),
   };
 }
@@ -67,6 +70,10 @@ function machinesIn(samples: Jobs, title: string): (Usage | string)[] {
   if (samples.count === 0) return [`The rules leave no samples of ${title}.`];
   const { codes, texts } = samples.texts("series");
   const measure = measureCalled(samples);
+  if (CARBON.test(samples.label(measure)))
+    throw new InputError(
+      `${title} is a carbon intensity. Give the CPU use of some machines instead.`,
+    );
   return stretchesOf(codes)
     .slice(0, MOST_SERIES)
     .map(({ code, first, end }) => {
@@ -83,6 +90,7 @@ function usageOf(samples: Jobs, name: string, measure?: string): Usage | string 
       const measured = (values: Float64Array) => values.filter((_, i) => load.measured[i]);
       return {
         name,
+        measure: samples.label(measure ?? measureCalled(samples)),
         step: load.step,
         cpu: measured(load.values),
         memory: memory && measured(memory.values),

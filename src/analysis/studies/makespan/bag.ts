@@ -1,5 +1,5 @@
 import { range, sum } from "d3-array";
-import { randomLogNormal } from "d3-random";
+import { logNormalDraws } from "../../../math/draws";
 import { sortOrder } from "../../../math/order";
 import type { Random } from "../../../math/random";
 import { counted, formatDuration, formatNumber } from "../../../result/format";
@@ -47,7 +47,7 @@ export function workTypes({ runtime, cpu }: Slice, most: number) {
 
 /** Each type of machine suits each type of task a little better or worse than its speed says. */
 export function timesOf(works: number[], speeds: number[], spread: number, random: Random) {
-  const affinity = spread > 0 ? randomLogNormal.source(random)(0, spread) : () => 1;
+  const affinity = spread > 0 ? logNormalDraws(random, 0, spread) : () => 1;
   return works.map((work) => speeds.map((speed) => (work * affinity()) / speed));
 }
 
@@ -80,7 +80,7 @@ export function bagOfTrace(
   const machines = types.map(({ count }) => count);
   if (types.length === 0 || sum(machines) > MOST_MACHINES)
     throw new InputError(
-      `There are ${counted(sum(machines), "machine")}, and there must be from 1 to ${formatNumber(MOST_MACHINES)}. Change the machine types or fleet.`,
+      `There are ${counted(sum(machines), "machine")}, and there must be from 1 to ${formatNumber(MOST_MACHINES)}. Change the machine types or \`fleet\`.`,
     );
   const slice = sliceOf(ground.jobs, parameters);
   const { typeOf, tasks, works } = workTypes(slice, parameters.types);

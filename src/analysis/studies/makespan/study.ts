@@ -16,8 +16,8 @@ import { timetableOf } from "./timetable";
 
 const MOST_TASKS_BY_RULE = 5000;
 /** In exchanges weighed. Rounding leaves most to gain where every task is a type of its own. */
-const EFFORT = { matrix: 4e7, types: 3e6 };
-const SIZES = [100, 300, 1000, 3000, 10_000, 30_000, 100_000];
+const EFFORT = { matrix: 4e7, types: 1e6 };
+const SIZES = [1000, 3000, 10_000, 30_000, 100_000];
 
 const POLICIES: (Policy & { rule?: Rule })[] = [
   { id: "polished", name: "Rounded, polished", role: "method" },

@@ -1,6 +1,6 @@
 import { mean, range, shuffler } from "d3-array";
-import { randomNormal } from "d3-random";
 import { DAY, MINUTE, WEEK } from "../../../math/calendar";
+import { normalDraws, portableExp } from "../../../math/draws";
 import type { Random } from "../../../math/random";
 import { counted, formatNumber } from "../../../result/format";
 import { InputError } from "../../../trace/errors";
@@ -27,7 +27,12 @@ export function backgroundsOf(ground: Ground, parameters: Assumptions) {
   const machines = usages
     ? shareOut(usages, hosts, random)
     : range(hosts).map(
-        (): Usage => ({ name: "", step: STEP, cpu: madeUp(LOAD_SPREADS, WEEK / STEP, STEP) }),
+        (): Usage => ({
+          name: "",
+          measure: "",
+          step: STEP,
+          cpu: madeUp(LOAD_SPREADS, WEEK / STEP, STEP),
+        }),
       );
   const meanLoad = mean(machines, ({ cpu }) => mean(cpu)) ?? 0;
   const factor = background > 0 && meanLoad > 0 ? background / meanLoad : 1;
@@ -51,16 +56,21 @@ export function backgroundsOf(ground: Ground, parameters: Assumptions) {
   const sources = [
     usages?.source(
       "Host load",
-      `${shared} ${counted(hosts, "host")} and multiplied by ${formatNumber(factor)}; the first third is history, and the rest repeats`,
+      `${shared} ${counted(hosts, "host")}; the first third is history, and the rest repeats`,
     ) ?? synthetic("Host load"),
-    ...(usages && lacking < hosts
-      ? [usages.source("Host memory", "scaled to the background memory")]
+    ...(lacking < hosts
+      ? [{ input: "Host memory", standing: "measured", detail: "from the same series" } as const]
       : []),
     ...(lacking > 0
       ? [synthetic("Host memory", lacking < hosts ? `, for ${counted(lacking, "host")}` : "")]
       : []),
   ];
-  return { backgrounds, sources };
+  const levels: Source = {
+    input: "Their levels",
+    standing: "assumed",
+    detail: `the loads are multiplied by ${formatNumber(factor)}, and each memory is scaled to the background memory`,
+  };
+  return { backgrounds, sources: usages ? [...sources, levels] : sources };
 }
 
 /** Too few series are cut into stretches that do not overlap. */
@@ -84,13 +94,13 @@ function wandering(
   { steps, step, persistence }: Record<"steps" | "step" | "persistence", number>,
   random: Random,
 ): Float64Array {
-  const normal = randomNormal.source(random)();
+  const normal = normalDraws(random);
   const [level, phase] = [between * normal(), random()];
-  const kept = persistence ** (step / STEP);
+  const kept = Math.fround(persistence ** (step / STEP));
   let deviation = normal();
   return new Float64Array(steps).map((_, i) => {
     deviation = kept * deviation + Math.sqrt(1 - kept ** 2) * normal();
-    const cycle = Math.sin(2 * Math.PI * ((i * step) / DAY + phase));
-    return Math.exp(level + daily * cycle + noise * deviation);
+    const cycle = Math.fround(Math.sin(2 * Math.PI * ((i * step) / DAY + phase)));
+    return portableExp(level + daily * cycle + noise * deviation);
   });
 }

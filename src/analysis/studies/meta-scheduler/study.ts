@@ -8,7 +8,7 @@ import {
   type Source,
   type Study,
 } from "../frame/study";
-import { REPLIES } from "../frame/words";
+import { isMadeUp, REPLIES } from "../frame/words";
 import { sharesOf } from "../inputs/resources";
 import { arrivalsOf, jobName, runtimesOf, type Slice, sliceOf } from "../inputs/slice";
 import type { Rule } from "../mapping";
@@ -137,13 +137,17 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     };
   },
 
-  answer({ scores }) {
-    const effect = (own?: string, what?: string) =>
-      scores.effect("meanResponse", READING, { own, what });
-    const reply = REPLIES[scores.against("meanResponse", READING).verdict];
+  answer({ scores, sources }) {
+    const effect = (own?: string) => scores.effect("meanResponse", READING, { own });
+    const [time, memory] = (["meanResponse", "violations"] as const).map(
+      (metric) => scores.against(metric, READING).verdict,
+    );
+    const reply = time === "loses" && memory === "beats" ? "It is a trade" : REPLIES[time];
+    const loads = isMadeUp(sources, "Host load") ? ", on made-up loads" : "";
     return [
-      `${reply}: against the last reading, choosing by forecast ${effect()}, and ${scores.effect("violations", READING, { what: "memory violations" })}.`,
-      `Forecasting the load and not the memory ${effect("load-only")}, and knowing the future ${effect("true-load", "it")}.`,
+      `${reply}${loads}: against the last reading, choosing by forecast ${effect()}, and ${scores.effect("violations", READING, { what: "memory violations" })}.`,
+      `Forecasting the load and not the memory ${effect("load-only")}.`,
+      `Knowing the future leaves ${scores.text("violations", "true-load")} violations and ${effect("true-load")}; shunning a host for its memory costs time, while a violation here costs none.`,
     ];
   },
 

@@ -251,6 +251,6 @@ test("a log's own profiles are used, and called measured", async () => {
 
 test("a task larger than every server is named", async () => {
   await expect(run(await logOf("50 50"), "multi-resource", { serverCpu: 8 })).rejects.toThrow(
-    "Job 8 asks for 16 of CPU, and a server has 8. Raise serverCpu to 16",
+    "Job 8 asks for 16 of CPU, and a server has 8. Raise `serverCpu` to 16",
   );
 });

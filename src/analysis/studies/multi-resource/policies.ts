@@ -1,6 +1,6 @@
 import { greatest, least, mean, rollup, sum } from "d3-array";
 import type { Policy } from "../frame/study";
-import { type Amounts, MEMORY, type Steps, type Task } from "./model";
+import { type Amounts, MEMORY, SLACK, type Steps, type Task } from "./model";
 import { alignment, type Server } from "./server";
 import type { ClassHistory } from "./stages";
 import type { Line } from "./waiting";
@@ -35,6 +35,9 @@ const byAge = (a: Line, b: Line) => headOf(a).order - headOf(b).order;
 export const dominant = (amounts: Amounts) =>
   Math.max(amounts[0], amounts[1], amounts[amounts.length - 1]);
 
+/** Sums that differ only by rounding must tie. */
+const lessHeld = (a: number, b: number) => Math.round(a / SLACK) - Math.round(b / SLACK);
+
 /** Serves whoever holds the least and has a task that fits, with their oldest such task. */
 function neediest(cluster: Cluster, lines: Line[], holding: (task: Task) => number) {
   const fitting: Offer[][] = [];
@@ -44,7 +47,8 @@ function neediest(cluster: Cluster, lines: Line[], holding: (task: Task) => numb
   }
   const offers = least(
     fitting,
-    ([{ line: a }], [{ line: b }]) => holding(headOf(a)) - holding(headOf(b)) || byAge(a, b),
+    ([{ line: a }], [{ line: b }]) =>
+      lessHeld(holding(headOf(a)), holding(headOf(b))) || byAge(a, b),
   );
   return offers && greatest(offers, ({ suitability }) => suitability);
 }
@@ -65,7 +69,7 @@ export function tetrisScores(candidates: { alignment: number; work: number }[]):
 function tetris(cluster: Cluster, knob: number): Offer | undefined {
   const { lines, users } = cluster;
   const waiting = [...new Set(lines.map((line) => headOf(line).user))];
-  waiting.sort((a, b) => dominant(users[a]) - dominant(users[b]));
+  waiting.sort((a, b) => lessHeld(dominant(users[a]), dominant(users[b])));
   const competing = new Set(waiting.slice(0, Math.max(1, Math.ceil((1 - knob) * waiting.length))));
   const offers = lines
     .filter((line) => competing.has(headOf(line).user))

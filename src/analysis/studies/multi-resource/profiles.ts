@@ -1,8 +1,9 @@
 import { max, mean } from "d3-array";
-import { randomLogNormal, randomUniform } from "d3-random";
+import { randomUniform } from "d3-random";
+import { logNormalDraws } from "../../../math/draws";
 import { gather } from "../../../math/order";
 import type { Random } from "../../../math/random";
-import { counted } from "../../../result/format";
+import { counted, inSentence } from "../../../result/format";
 import { cellAt } from "../../../trace/columns";
 import { InputError } from "../../../trace/errors";
 import { PROFILE_BINS, profileIn, resampled } from "../../../trace/profiles";
@@ -80,7 +81,7 @@ export function profilesOf(slice: Slice, use: Use, { kinds, usages, noise, rando
   const shapes: Float64Array[] = [];
   const shapeOf = (kind: number) =>
     (shapes[kind] ??= series.length > 0 ? cutFrom(series, random) : threePhases(use.floor, random));
-  const scatter = randomLogNormal.source(random)(0, noise);
+  const scatter = logNormalDraws(random, 0, noise);
   const levels = use.measured.share(slice).map((level) => (level >= 0 ? Math.min(1, level) : NaN));
   const profiles = Array.from(rows, (_, task) => {
     const own = recorded[task];
@@ -97,21 +98,22 @@ export function profilesOf(slice: Slice, use: Use, { kinds, usages, noise, rando
       ? `, and fitted for ${counted(levelled, "task")} to its measured ${use.measured.about}`
       : "";
   const rest = `${known > 0 ? "for the others, " : ""}`;
-  const madeUp: Source =
+  const synthetic = (input: string, detail: string): Source => ({
+    input,
+    standing: "synthetic",
+    detail: rest + detail + fitted,
+  });
+  const madeUp =
     usages && series.length > 0
-      ? usages.source(
-          use.input,
-          `from which ${rest}each class gets a random stretch, with the series' peak as its request${fitted}`,
-        )
-      : {
-          input: use.input,
-          standing: "synthetic",
-          detail: `${rest}three phases drawn for each class of similar tasks${fitted}`,
-        };
+      ? [
+          usages.source(use.input, "with each one's peak as the request"),
+          synthetic(`Whose ${inSentence(use.input)}`, "each class gets a random stretch of those"),
+        ]
+      : [synthetic(use.input, "three phases drawn for each class of similar tasks")];
   const own = fromTrace(jobs, use.input, `the log's own profiles of ${counted(known, "task")}`);
   return {
     profiles,
-    sources: [...(known > 0 ? [own] : []), ...(known < rows.length ? [madeUp] : [])],
+    sources: [...(known > 0 ? [own] : []), ...(known < rows.length ? madeUp : [])],
   };
 }
 

@@ -1,5 +1,7 @@
 import { greatest, groups, mean, sum } from "d3-array";
+import { listed } from "../../../result/format";
 import { byPolicy, playEach, type Study } from "../frame/study";
+import { isMadeUp, shareText } from "../frame/words";
 import { sliceOf } from "../inputs/slice";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain } from "./figures";
@@ -9,6 +11,8 @@ import { simulate } from "./simulation";
 import { resourcesOf } from "./sizes";
 import type { ClassHistory } from "./stages";
 import { tasksOf } from "./tasks";
+
+const NEGLIGIBLE = 0.0005;
 
 const schedulersFor = (parameters: Assumptions) => [
   stageWise({ id: "stage-wise", name: "Stage-wise", role: "method" }, parameters),
@@ -54,12 +58,14 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     };
   },
 
-  answer({ scores }) {
+  answer({ scores, sources }) {
     const { id, name } = scores.best("meanResponse", "baseline") ?? scores.method;
-    const response = scores.effect("meanResponse", id);
+    const [cpu, memory] = ["CPU use", "Memory use"].map((input) => isMadeUp(sources, input));
+    const madeUp = listed.format([...(cpu ? ["CPU"] : []), ...(memory ? ["memory"] : [])]);
+    const slowing = scores.mean("contention") - 1;
     return [
-      `Fixed allocations leave ${scores.text("cpuWaste", id)} of the reserved CPU and ${scores.text("memoryWaste", id)} of the reserved memory idle, and stage-wise allocation ${response}.`,
-      `That is against ${name}. Stage-wise, ${scores.text("cpuWaste")} and ${scores.text("memoryWaste")} stay idle, and contention makes tasks run ${scores.text("contention")} as long.`,
+      `${madeUp ? `With made-up profiles of ${madeUp} use, fixed` : "Fixed"} allocations leave ${scores.text("cpuWaste", id)} of the reserved CPU and ${scores.text("memoryWaste", id)} of the reserved memory idle, and stage-wise allocation ${scores.effect("meanResponse", id)}.`,
+      `That is against ${name}. Stage-wise, ${scores.text("cpuWaste")} and ${scores.text("memoryWaste")} stay idle, and contention ${slowing > NEGLIGIBLE ? `adds ${shareText(slowing)} to run times` : "slows no task to speak of"}.`,
     ];
   },
 

@@ -1,5 +1,5 @@
 import { greatest, sum } from "d3-array";
-import { randomLogNormal } from "d3-random";
+import { logNormalDraws } from "../../../math/draws";
 import type { Random } from "../../../math/random";
 import { counted, formatValue, listed } from "../../../result/format";
 import type { Ground, Source } from "../frame/study";
@@ -88,7 +88,7 @@ export function tasksOf(ground: Ground, parameters: Assumptions) {
 }
 
 function madeUpMemory(cpu: Float64Array, kinds: number[], random: Random): Float64Array {
-  const draw = randomLogNormal.source(random)(-(MEMORY_SPREAD ** 2) / 2, MEMORY_SPREAD);
+  const draw = logNormalDraws(random, -(MEMORY_SPREAD ** 2) / 2, MEMORY_SPREAD);
   const factors: number[] = [];
   return cpu.map((share, task) => {
     factors[kinds[task]] ??= draw();

@@ -22,6 +22,12 @@ const assumptions = {
     sweep: "1, 2, 3, 6, 9, 12",
   }),
   speeds: list("1, 2, 4", "Speeds", "Against one of the log's processors."),
+  inequality: assumption(
+    amount(1, 5),
+    "Inequality",
+    "The power that the speeds are raised to; 0 makes them equal.",
+    { sweep: "0, 0.5, 1, 1.5, 2" },
+  ),
   bandwidths: list("1", "Bandwidths", "Of each worker's link, against one another."),
   transfer: assumption(
     amount(0.5, 1000),

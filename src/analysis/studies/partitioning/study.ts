@@ -48,7 +48,8 @@ function workersFor(blockWork: number, parameters: Assumptions) {
     );
     return (i: number) => all[i % all.length];
   };
-  const speed = listOf("speeds", "numbers above 0", (value) => value > 0);
+  const listedSpeed = listOf("speeds", "numbers above 0", (value) => value > 0);
+  const speed = (i: number) => listedSpeed(i) ** parameters.inequality;
   const bandwidth = listOf("bandwidths", "numbers above 0", (value) => value > 0);
   const delay = listOf("delays", "seconds", (value) => value >= 0);
   const limit = listOf("limits", "whole numbers", (value) => Number.isInteger(value) && value >= 0);
@@ -74,7 +75,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const workers = first(parameters.workers);
     if (roomOf(workers) < blocks)
       throw new InputError(
-        `The job does not fit: it has ${counted(blocks, "block")}, and the workers' memory holds ${formatNumber(roomOf(workers))}. Raise limits, or add workers.`,
+        `The job does not fit: it has ${counted(blocks, "block")}, and the workers' memory holds ${formatNumber(roomOf(workers))}. Raise \`limits\`, or add workers.`,
       );
     const outcomes = playEach(SPLITS, ground, ({ id }) => {
       const held = split(blocks, workers, BELIEFS[id]);
@@ -109,7 +110,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         : listed.format(held.map(formatNumber));
     return [
       `With ${shares} blocks the workers finish in ${scores.text("makespan")}, which ${change("by-speed")} against a split by speed alone.`,
-      `Against an equal split it ${change("equal")}. No split of these blocks is quicker.`,
+      `Against an equal split it ${change("equal")}. No split of these blocks is quicker. The trace sets only how long a block takes.`,
     ];
   },
 

@@ -1,6 +1,6 @@
 import { min, range, shuffler } from "d3-array";
-import { randomLogNormal } from "d3-random";
 import { DAY, HOUR } from "../../../math/calendar";
+import { logNormalDraws } from "../../../math/draws";
 import { seededRandom } from "../../../math/random";
 import { counted, formatDuration, formatNumber } from "../../../result/format";
 import { InputError } from "../../../trace/errors";
@@ -29,7 +29,7 @@ function ratesOf(jobs: Jobs, types: number, period: number) {
   const periods = Math.floor(span / period);
   if (periods < 2 || periods > MOST_PERIODS)
     throw new InputError(
-      `The submissions span ${formatDuration(span)}, or ${counted(periods, "period")} of ${formatDuration(period)}. It takes from 2 to ${formatNumber(MOST_PERIODS)}, to plan on some and score on others. Change period, or load a longer log.`,
+      `The submissions span ${formatDuration(span)}, or ${counted(periods, "period")} of ${formatDuration(period)}. It takes from 2 to ${formatNumber(MOST_PERIODS)}, to plan on some and score on others. Change \`period\`, or load a longer log.`,
     );
   const { typeOf, works } = workTypes(slice, types);
   const rates = range(periods).map(() => works.map(() => 0));
@@ -85,7 +85,7 @@ export function scenariosOf(ground: Ground, parameters: Assumptions) {
     throw new InputError(
       `Days times task types times machine types come to ${formatNumber(variables)}, and the limit is ${formatNumber(MOST_VARIABLES)}. Take fewer of one.`,
     );
-  const noise = randomLogNormal.source(random)(0, parameters.noise);
+  const noise = logNormalDraws(random, 0, parameters.noise);
   const scenarioOf = (day: number): Scenario => ({
     rates: log.rates[day],
     hours: hours.map((row) => row.map((time) => time * noise())),

@@ -1,6 +1,6 @@
 import { greatest, mean, sum } from "d3-array";
 import type { Solve } from "../../../math/linear-program";
-import { formatNumber, listed } from "../../../result/format";
+import { counted, formatNumber, listed } from "../../../result/format";
 import { byPolicy, type Policy, playEach, type Study } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain, fleetsTable } from "./figures";
@@ -97,7 +97,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const profitOf = (id: string) => scores.text("profit", id);
     return [
       scores.mean("machines") > 0
-        ? `Rent about ${scores.text("machines")} machines: on days not used for planning they earn ${scores.text("profit")} an hour, and leave ${scores.text("unserved")} of the work unserved.`
+        ? `Rent about ${counted(Math.ceil(scores.mean("machines")), "machine")}: on days not used for planning they earn ${scores.text("profit")} an hour, and leave ${scores.text("unserved")} of the work unserved.`
         : "Rent nothing: within these rewards and caps, no whole machine earns its rent and power.",
       ...(rented.length > 0
         ? [`The ${scores.repeats > 1 ? "first repeat's " : ""}fleet is ${listed.format(rented)}.`]

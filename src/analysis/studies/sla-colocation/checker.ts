@@ -1,14 +1,14 @@
-import { range } from "d3-array";
+import { cross, range } from "d3-array";
 import type { Viewport } from "../../../result/analysis";
-import type { Clock, Figure } from "../../../result/figure";
+import type { Clock, Figure, Layer } from "../../../result/figure";
 import { counted } from "../../../result/format";
-import { bandAxis } from "../../charts/axes";
+import { snugAxis } from "../../charts/axes";
 import { lanesFigure, type Stay } from "../charts/lanes";
 import { framed } from "../charts/timelines";
 import type { Assumptions } from "./declaration";
-import { hard, rewritesOf, slaIn, slaText, starvingSlots, verdictOn } from "./safety";
+import { hard, rewritesOf, type Sla, slaIn, slaText, starvingSlots, verdictOn } from "./safety";
 
-const GRID_PERIODS = 16;
+const GRID_SIDE = 14;
 
 export function checkOf(parameters: Assumptions) {
   const original = slaIn("original", parameters.original);
@@ -117,44 +117,44 @@ export function counterExample(check: Check, clock: Clock, viewport: Viewport): 
   };
 }
 
-/** Every hard replacement with a period near that of the one that is checked. */
+const VERDICTS = [
+  { kind: "safe", name: "Safe", colour: "selected" },
+  { kind: "starved", name: "Unsafe", colour: "all" },
+  { kind: "not proved", name: "Not proved", colour: 0 },
+] as const;
+
+/** Every hard replacement near the one that is checked. */
 export function safetyGrid({ original, replacement, isAligned }: Check, clock: Clock): Figure {
-  const first = Math.max(1, replacement.period - GRID_PERIODS / 2);
-  const periods = range(first, first + GRID_PERIODS);
-  const fewest = Math.max(1, replacement.slots - GRID_PERIODS / 2);
-  const counts = range(fewest, fewest + GRID_PERIODS);
-  const marks = counts.flatMap((slots, row) =>
-    periods.map((period, column) => {
-      const kind = slots <= period && verdictOn(original, hard({ slots, period }), isAligned).kind;
-      const word = kind === "starved" ? "unsafe" : kind || "more slots than its period";
-      const isChecked = slots === replacement.slots && period === replacement.period;
-      return {
-        column,
-        row,
-        value: kind === "safe" ? 1 : 0,
-        faded: !kind,
-        text: isChecked ? ["×"] : undefined,
-        note: [`${slaText({ slots, period })}: ${word}`],
-      };
-    }),
+  const around = (centre: number) =>
+    range(GRID_SIDE).map((i) => i + Math.max(1, centre - GRID_SIDE / 2));
+  const [periods, counts] = [around(replacement.period), around(replacement.slots)];
+  const slas = cross(counts, periods, (slots, period) => hard({ slots, period })).filter(
+    ({ slots, period }) => slots <= period,
   );
+  const markOf = (sla: Sla) => ({ x: sla.period, y: sla.slots, note: [slaText(sla)] });
+  const kinds = slas.map((sla) => verdictOn(original, sla, isAligned).kind);
+  const dots = VERDICTS.flatMap(({ kind, ...look }): Layer[] => {
+    const marks = slas.filter((_, i) => kinds[i] === kind).map(markOf);
+    return marks.length > 0 ? [{ kind: "points", radius: 3.5, ...look, marks }] : [];
+  });
   const caption = {
     id: "safe-rewrites",
-    title: `Safe replacements of ${slaText(original)}`,
-    hint: "Blue is proved safe; × is the one that is checked",
+    title: `Replacements of ${slaText(original)}`,
+    hint: "Periods that divide its own need the smallest share",
   };
   return {
     ...framed(caption, clock),
-    legend: false,
-    x: bandAxis("Period", periods.map(String)),
-    y: bandAxis("Slots", counts.map(String)),
+    x: snugAxis({ label: "Period", unit: "count" }, periods),
+    y: snugAxis({ label: "Slots", unit: "count" }, counts),
     layers: [
+      ...dots,
       {
-        kind: "heat",
-        name: "Safe",
-        colour: "selected",
-        measure: { label: "Safe", unit: "count" },
-        marks,
+        kind: "points",
+        radius: 6,
+        ringed: true,
+        name: "Checked",
+        colour: "alert",
+        marks: [markOf(replacement)],
       },
     ],
   };

@@ -5,6 +5,7 @@ import { InputError } from "../../../trace/errors";
 import type { Ground, Source } from "../frame/study";
 import { shareText } from "../frame/words";
 import { numbersIn } from "../inputs/lists";
+import { type Holding, spellsOf } from "../inputs/overlaps";
 import { SLICING } from "../inputs/parameters";
 import { classesBy, fromTrace, jobName, relativeSizes, type Slice, sliceOf } from "../inputs/slice";
 import { stretchesIn, usagesOf } from "../inputs/usage";
@@ -26,7 +27,7 @@ export function customersOf(ground: Ground, parameters: Assumptions) {
   const { smallest, size } = parameters;
   if (smallest > size)
     throw new InputError(
-      `The smallest SLA, ${shareText(smallest)} of a host, is above the largest, ${shareText(size)}. Lower smallest, or raise size.`,
+      `The smallest SLA, ${shareText(smallest)} of a host, is above the largest, ${shareText(size)}. Lower \`smallest\`, or raise \`size\`.`,
     );
   const relative = relativeSizes(uses);
   const customers = names.map((name, id): Customer => {
@@ -93,22 +94,11 @@ function useOf(
   own: readonly number[],
   share: number,
 ) {
-  const changes = own.flatMap((task) => {
+  const holdings = own.map((task): Holding => {
     const start = submit[task] + (waits[task] || 0);
-    return [
-      { time: start, by: cpu[task] },
-      { time: start + runtime[task], by: -cpu[task] },
-    ];
+    return [start, start + runtime[task], cpu[task]];
   });
-  let level = 0;
-  const spells = sort(changes, ({ time }) => time).map(({ time, by }, i, all) => {
-    level += by;
-    return { level, seconds: (all[i + 1]?.time ?? time) - time };
-  });
-  const busy = sort(
-    spells.filter((spell) => spell.level > 1e-9 && spell.seconds > 0),
-    (spell) => spell.level,
-  );
+  const busy = sort(spellsOf(holdings), ({ level }) => level);
   let left = share * sum(busy, ({ seconds }) => seconds);
   for (const spell of busy) {
     left -= spell.seconds;

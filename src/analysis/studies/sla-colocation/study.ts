@@ -45,12 +45,12 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const effect =
       Math.abs(saved) < SLACK
         ? "saves no host"
-        : `${saved > 0 ? "saves" : "costs"} ${formatNumber(Math.abs(saved))} hosts`;
+        : `${saved > 0 ? "saves" : "costs"} ${formatNumber(Math.abs(saved))} ${Math.abs(saved) === 1 ? "host" : "hosts"}`;
     const whoPay = (sign: number) =>
       after.filter((each, id) => sign * (each - before[id]) > SLACK).length;
     return [
-      `Safe rewriting ${effect}: ${counted(after.length, "customer")} need ${scores.text("hosts")}, against ${scores.text("hosts", "unchanged")} with their SLAs unchanged and ${scores.text("hosts", "fixed")} in fixed sizes.`,
-      `No packing can do with fewer than ${scores.text("lowerBound")}. In the first repeat ${whoPay(-1)} pay less for it, and ${whoPay(1)} more.`,
+      `Safe rewriting ${effect}: it takes ${scores.text("hosts")} for ${counted(after.length, "customer")}, against ${scores.text("hosts", "unchanged")} with their SLAs unchanged and ${scores.text("hosts", "fixed")} in fixed sizes.`,
+      `No packing can do with fewer than ${scores.text("lowerBound")}. In the first repeat it lowers the payments of ${whoPay(-1)}, and raises those of ${whoPay(1)}.`,
       ...(isSettled ? [] : ["Their moves between hosts had not settled after 100 rounds."]),
     ];
   },

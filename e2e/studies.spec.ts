@@ -17,17 +17,19 @@ async function openStudy(app, question) {
   await app.view(question);
 }
 
-test("every study opens from the gallery with an answer, its inputs and its figures", async ({
+test("every study opens from the gallery with the command line's answer, its inputs and its figures", async ({
   app,
   page,
 }) => {
-  test.slow();
+  test.setTimeout(900_000);
   await app.open(SHORT_LOG);
   await app.view("Studies");
   await app.expectSound("Gallery");
   for (const { id, question } of STUDIES) {
     await app.view(question);
-    await expect(app.card("Findings"), id).toContainText("the method (");
+    const { findings } = JSON.parse(queuelore(["run", id, SHORT_LOG, "--json"]).stdout).tables;
+    for (const { finding } of findings)
+      await expect(app.card("Findings"), id).toContainText(finding);
     await expect(app.card("Inputs")).toContainText("measured");
     expect(await page.getByRole("application").count(), id).toBeGreaterThan(2);
     await app.expectSound(id);
@@ -43,9 +45,10 @@ test("an impossible setting is named, and a sweep keeps what it finished when ca
   await field(page, "CPU of a server").fill("2");
   await app.button("Run").click();
   await expect(page.getByRole("alert")).toContainText(
-    /Job \d+ asks for \d+ of CPU, and a server has 2/,
+    /Job \d+ asks for \d+ of CPU, and a server has 2.* Raise “CPU of a server”/,
   );
   await expect(app.card("Findings")).toBeVisible();
+  await expect(app.card("Assumptions")).toContainText("The result is not of these settings.");
 
   await field(page, "CPU of a server").fill("");
   await page.getByRole("combobox", { name: "Sweep" }).selectOption("Over-allocation");
@@ -129,4 +132,58 @@ test("the command takes a study's series unmerged, first or beside a log", () =>
     `usage=${SHORT_LOG}`,
   ]);
   expect([status, stderr]).toEqual([1, expect.stringContaining("short.swf is not a series")]);
+});
+
+test("a table is edited or dropped in, shared among studies, and kept over a reload", async ({
+  app,
+  page,
+}) => {
+  await openStudy(app, "How soon can a bag");
+  await app.view("All studies");
+  await app.view("What does speed cost");
+  await app.button("Edit Machine types").click();
+  await field(page, "Name, row 1").fill("<b>Old</b>");
+  await field(page, "Speed, row 1").fill("slow");
+  await app.button("Save and run").click();
+  await expect(page.getByRole("dialog")).toContainText('<b>Old</b> has "slow" for Speed');
+  await app.expectSound("Table editor");
+  await field(page, "Speed, row 1").fill("0.5");
+  await app.button("Save and run").click();
+  await expect(app.card("Inputs")).toContainText("<b>Old</b>, Standard");
+
+  await app.drop(saved("fleet.csv", "Type;Count;Speed\nsmall;6;1\nlarge;2;2,5\n"));
+  await expect(app.card("Inputs")).toContainText("small, large; machines 6, 2; speed 1, 2.5");
+  await app.settled();
+  await page.reload();
+  await app.view("All studies");
+  await app.view("How soon can a bag");
+  await app.button("Run again").click();
+  await expect(app.card("Inputs")).toContainText("small, large; machines 6, 2");
+});
+
+test("a click on a point of a front shows its schedule", async ({ app, page }) => {
+  await openStudy(app, "each hour saved");
+  const front = await app.rows("The front");
+  for (const [spot, [makespan, cost]] of [
+    [[0.01, 0.01], front[0]],
+    [[0.99, 0.99], front.at(-1)],
+  ]) {
+    await app.point("Cost against makespan", spot);
+    await expect(app.card(`Schedule (${makespan} at ${cost})`)).toBeVisible();
+  }
+  await page.getByRole("button", { name: /^Export Schedule/ }).click();
+  expect(String(await app.exported("SVG"))).toContain(`Schedule (${front.at(-1)[0]} at 0)`);
+});
+
+test("a matrix has the study of its makespan", async ({ app }) => {
+  await app.open(saved("times.txt", "4 2 0\n9\n9\n5\n7\n2\n9\n2\n4\n"));
+  await app.view("Studies");
+  await app.view("How soon can a bag");
+  await expect(app.card("Findings")).toContainText("The 4 tasks can finish in 9 ");
+  expect(await app.rows("Assignment")).toEqual([
+    ["0", "1"],
+    ["1", "0"],
+    ["2", "0"],
+    ["3", "0"],
+  ]);
 });

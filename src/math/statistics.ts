@@ -36,14 +36,13 @@ export function totals(values: Float64Array, mask?: Mask) {
 }
 
 /** Jain's index: 1 when all are equal, 1/n when one has everything, and NaN when none has anything. */
-export function jainIndex(values: Iterable<number>): number {
-  let [count, sum, squares] = [0, 0, 0];
-  for (const value of values) {
-    count++;
-    sum += value;
-    squares += value ** 2;
+export function jainIndex(values: ArrayLike<number>): number {
+  let [sum, squares] = [0, 0];
+  for (let i = 0; i < values.length; i++) {
+    sum += values[i];
+    squares += values[i] ** 2;
   }
-  return sum ** 2 / (count * squares);
+  return sum ** 2 / (values.length * squares);
 }
 
 /** Interpolates as R's default (type 7) does. Reorders `values`, which must hold no NaN. */

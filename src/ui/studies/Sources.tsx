@@ -1,5 +1,5 @@
 import type { Analysis } from "../../result/analysis";
-import { capitalised, counted, inSentence } from "../../result/format";
+import { counted, inSentence } from "../../result/format";
 import type { Table } from "../../result/table";
 import { Card } from "../components/Card";
 import { TableExport } from "../components/TableExport";
@@ -27,8 +27,8 @@ export function Sources({ study, table }: { study: Analysis; table?: Table }) {
           .filter(({ parameter }) => parameter === null)
           .map(({ input, standing, detail }) => (
             <li key={`${input} ${standing}`}>
-              <span className={`badge ${standing}`}>{standing}</span> <strong>{input}</strong>{" "}
-              <span className="quiet">{capitalised(String(detail))}.</span>
+              <span className={`badge ${standing}`}>{standing}</span> <strong>{input}:</strong>{" "}
+              <span className="quiet">{detail}.</span>
             </li>
           ))}
       </ul>

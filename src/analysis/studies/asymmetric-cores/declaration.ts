@@ -5,7 +5,7 @@ import { amount, assumption, count, load, SLICE_FIELDS, slice } from "../inputs/
 import { COLAB } from "../references";
 
 const assumptions = {
-  ...slice(30),
+  ...slice(20),
   load: load(0.8, "The jobs' work, as a share of what the cores can do."),
   big: assumption(count(2, 64), "Big cores", "A thread runs faster on these.", {
     sweep: "1, 2, 3, 4",

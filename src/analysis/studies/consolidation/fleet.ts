@@ -43,6 +43,7 @@ export class Host {
 
   setGuests(guests: Guest[]): void {
     this.guests = guests;
+    if (!this.isOn) this.overloads = 0;
     for (const { filter } of guests) filter.doubt();
     this.refresh();
   }

@@ -121,7 +121,7 @@ export function simulate(
       throw new InputError(
         "The jobs spend so long paused or slowed that they may never end. Shorten `pause`, or lower the interference.",
       );
-    for (const host of fleet.hosts) host.refresh();
+    for (const host of fleet.hosts) if (host.isOn) host.refresh();
     for (; machines[next]?.arrival <= step; next++) waiting.push(guestOf(machines[next], next));
     if (waiting.length > 0)
       waiting = byFallingDemand(waiting).filter((guest) => !fleet.admit(guest));
@@ -131,9 +131,10 @@ export function simulate(
         fleet.relieve(host, (guest) => believed(guest, host));
     if (step % STEPS_BETWEEN_CONSOLIDATIONS === 0) onProgress?.(Math.min(1, step / steps));
     if (!spreads && step > 0 && step % STEPS_BETWEEN_CONSOLIDATIONS === 0) fleet.consolidate();
-    for (const [index, host] of fleet.hosts.entries()) {
-      const utilisation = serve(host, step);
+    for (let index = 0; index < hosts; index++) {
+      const host = fleet.hosts[index];
       if (!host.isOn) continue;
+      const utilisation = serve(host, step);
       totals.watts += idlePower + busyPower * utilisation;
       totals.hostsOn++;
       observer?.host?.(step, index, utilisation, host);

@@ -4,7 +4,7 @@ import { amount, assumption, count, length, load, SLICE_FIELDS, slice } from "..
 import { CONFIGURATIONS } from "./fields";
 
 const assumptions = {
-  ...slice(800),
+  ...slice(600),
   load: load(
     0.7,
     "What the tasks ask for, as a share of the devices or of the bandwidth, whichever is scarcer.",

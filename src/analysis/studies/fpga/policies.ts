@@ -1,4 +1,4 @@
-import { least, max, sort, sum } from "d3-array";
+import { least, max, sum } from "d3-array";
 import type { Policy } from "../frame/study";
 import type { Ring } from "./ring";
 
@@ -38,7 +38,7 @@ export const dominates = (a: Demand, b: Demand) =>
 export function ranksOf(demands: Demand[]) {
   const distinct = new Map(demands.map((demand) => [keyOf(demand), demand]));
   const ranked: (Demand & { rank: number })[] = [];
-  for (const { width, bandwidth } of sort(distinct.values(), keyOf)) {
+  for (const { width, bandwidth } of [...distinct.values()].sort((a, b) => keyOf(a) - keyOf(b))) {
     const below = max(ranked, (other) =>
       dominates({ width, bandwidth }, other) ? other.rank : -1,
     );
@@ -49,7 +49,8 @@ export function ranksOf(demands: Demand[]) {
 
 function byRank(waiting: Task[]): Task[] {
   const ranks = ranksOf(waiting);
-  return sort(waiting, (task) => -(ranks.get(keyOf(task))?.rank ?? 0));
+  const rankOf = (task: Task) => ranks.get(keyOf(task))?.rank ?? 0;
+  return waiting.toSorted((a, b) => rankOf(b) - rankOf(a));
 }
 
 /** At the start of an arc that is long enough: the first with the least cost. */
@@ -88,7 +89,7 @@ export const PLACERS: Placer[] = [
     id: "widest-first",
     name: "Widest first",
     role: "baseline",
-    order: (waiting) => sort(waiting, ({ width }) => -width),
+    order: (waiting) => waiting.toSorted((a, b) => b.width - a.width),
     place: shortestArc,
   },
   {

@@ -25,7 +25,7 @@ const spell = (usual: number, label: string) =>
   });
 
 const assumptions = {
-  ...slice(300),
+  ...slice(240),
   load: load(3, "The sessions that would be open at once, for each GPU."),
   length: length(1200),
   arrivals: choice(

@@ -84,7 +84,7 @@ export function sliceOf(
   const reach = (wanted.jobs - 1) * every + 1;
   const first = Math.round(wanted.position * Math.max(0, ran.length - reach));
   const stretch = ran.subarray(first, first + reach);
-  const rows = stretch.filter((_, i) => i % every === 0);
+  const rows = every > 1 ? stretch.filter((_, i) => i % every === 0) : stretch;
   const [from, to] = [rows[0], rows[rows.length - 1]].map((row) => submit[row]);
   const which =
     stretch.length < ran.length

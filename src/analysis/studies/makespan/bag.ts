@@ -28,7 +28,7 @@ export interface NamedBag extends Bag {
   taskNames: string[];
   machineNames: string[];
   /** Each task's type, in the order of the data. */
-  order: number[];
+  order: Int32Array;
 }
 
 /** Equal shares of the jobs, by rising work. */
@@ -37,7 +37,9 @@ export function workTypes({ runtime, cpu }: Slice, most: number) {
   const count = Math.min(most, works.length);
   const typeOf = new Int32Array(works.length);
   const [tasks, totals] = [0, 1].map(() => new Array<number>(count).fill(0));
-  for (const [rank, job] of sortOrder(works).entries()) {
+  const order = sortOrder(works);
+  for (let rank = 0; rank < order.length; rank++) {
+    const job = order[rank];
     typeOf[job] = Math.floor((rank * count) / works.length);
     tasks[typeOf[job]]++;
     totals[typeOf[job]] += works[job];
@@ -95,7 +97,7 @@ export function bagOfTrace(
     ),
     taskNames: works.map((work, type) => `${type + 1}: ${formatDuration(work)}`),
     machineNames: types.map(({ name }) => name),
-    order: [...typeOf],
+    order: typeOf,
   };
   const sources = [
     slice.sources.jobs,
@@ -132,7 +134,7 @@ export function bagOfMatrix({ jobs: matrix }: Ground) {
     times,
     taskNames: order.map((task) => `Task ${ids[task]}`),
     machineNames: columns.map((_, machine) => `Machine ${machine}`),
-    order,
+    order: Int32Array.from(order),
   };
   const detail = `the matrix's, of ${counted(order.length, "task")} on ${counted(columns.length, "machine")}, taken as seconds; an empty or negative one forbids the pair`;
   return { bag, sources: [fromTrace(matrix, "Execution times", detail)] };

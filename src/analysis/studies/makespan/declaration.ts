@@ -40,7 +40,7 @@ export const makespan = declareStudy({
   solves: true,
   reads: SLICE_FIELDS,
   assumptions,
-  repeats: 5,
+  repeats: 4,
   metrics,
   judgedBy: ["makespan", "gap"],
   rivals: {

@@ -1,4 +1,4 @@
-import { max, minIndex, range, sort, sum } from "d3-array";
+import { extent, max, minIndex, range, sort, sum } from "d3-array";
 import TinyQueue from "tinyqueue";
 import { type Market, mapTasks, type Rule } from "../mapping";
 import type { Bag } from "./bag";
@@ -75,11 +75,23 @@ export function scheduleOf(bag: Bag, amounts: number[][], ceiling = Infinity): S
   });
   const endOn = (task: number, type: number) =>
     loads[idlest[type].peek() as number] + times[task][type];
+  /** Once the machines are within one task of each other, they only take turns. Gives how many it placed. */
+  function dealRounds(task: number, type: number, left: number): number {
+    const own = idlest[type].data;
+    const [least = 0, most = 0] = extent(own, (machine) => loads[machine]);
+    const time = times[task][type];
+    const rounds = Math.min(left / own.length, Math.floor((ceiling - most) / time));
+    if (most - least > time || !(rounds > 0)) return 0;
+    for (const machine of own) schedule.add(task, machine, rounds);
+    return rounds * own.length;
+  }
   const batches = rounded(bag, amounts).flatMap((row, task) =>
     row.flatMap((count, type) => (count > 0 ? [{ task, type, count }] : [])),
   );
   for (const { task, type, count } of sort(batches, (batch) => -times[batch.task][batch.type])) {
     for (let left = count; left > 0; left--) {
+      if (left % machines[type] === 0) left -= dealRounds(task, type, left);
+      if (left === 0) break;
       const queue =
         idlest[
           endOn(task, type) > ceiling ? minIndex(machines, (_, other) => endOn(task, other)) : type
@@ -93,13 +105,13 @@ export function scheduleOf(bag: Bag, amounts: number[][], ceiling = Infinity): S
 }
 
 /** `order` has each task's type. */
-export function byRule(rule: Rule, bag: Bag, order: number[]): Schedule {
+export function byRule(rule: Rule, bag: Bag, order: Iterable<number>): Schedule {
   const schedule = new Schedule(bag);
   const market: Market<number> = {
     hosts: schedule.loads.length,
     completion: (task, machine) => schedule.loads[machine] + schedule.timeOf(task, machine),
     assign: (task, machine) => schedule.add(task, machine),
   };
-  mapTasks(rule, order, market);
+  mapTasks(rule, [...order], market);
   return schedule;
 }

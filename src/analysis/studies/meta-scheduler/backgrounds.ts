@@ -56,7 +56,7 @@ export function backgroundsOf(ground: Ground, parameters: Assumptions) {
   const sources = [
     usages?.source(
       "Host load",
-      `${shared} ${counted(hosts, "host")}; the first third is history, and the rest repeats`,
+      `${shared} ${counted(hosts, "host")}; one to two thirds of each are history, and the rest repeats`,
     ) ?? synthetic("Host load"),
     ...(lacking < hosts
       ? [{ input: "Host memory", standing: "measured", detail: "from the same series" } as const]

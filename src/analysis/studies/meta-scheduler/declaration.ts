@@ -18,7 +18,7 @@ import { MAPPING_HEURISTICS } from "../references";
 import { FORECASTERS, RULES } from "./names";
 
 const assumptions = {
-  ...slice(400),
+  ...slice(300),
   load: load(0.3, "The tasks' work, as a share of what the hosts have to spare."),
   length: length(600),
   hosts: assumption(count(8, 200), "Hosts", "Each runs its tasks one at a time."),

@@ -12,7 +12,6 @@ import {
 import { PREDICTORS } from "../../host-task/trials";
 import type { Assumptions } from "./declaration";
 
-const HISTORY = 1 / 3;
 const [ORDER, WINDOW, HORIZON, STEPS_BETWEEN_FITS] = [16, 2000, 48, 48];
 const FITS = { autoregression: PREDICTORS[0].fit, mean: PREDICTORS[1].fit };
 
@@ -32,7 +31,7 @@ export interface Belief {
 
 export type Sight = Pick<Assumptions, "forecaster" | "caution" | "confidence">;
 
-/** A host whose background is replayed from a series. Its first third is history, and the rest repeats. */
+/** A host whose background is replayed from a series. A share of it is history, and the rest repeats. */
 export class Host {
   readonly background: Background;
   readonly #speed: number;
@@ -40,18 +39,19 @@ export class Host {
   readonly first: number;
   /** The work that it has had time for by the end of each step. */
   readonly #supply: Float64Array;
-  readonly #beliefs = new Map<string, Belief>();
+  /** By forecaster and step. */
+  readonly #beliefs: Record<string, Map<number, Belief>> = {};
   /** A model's errors are the same from every step. */
   readonly #fits = new Map<
     string,
     { model: Autoregression; values: Float64Array; errors: Outlook }[]
   >();
 
-  constructor(background: Background, speed: number) {
+  constructor(background: Background, speed: number, history: number) {
     const { load, step } = background;
     this.background = background;
     this.#speed = speed;
-    this.first = Math.ceil(HISTORY * load.length);
+    this.first = Math.ceil(history * load.length);
     this.#supply = runningSum(load.subarray(this.first).map((z) => (speed * step) / (1 + z)));
   }
 
@@ -107,10 +107,10 @@ export class Host {
   /** From the steps before the present one alone. */
   beliefAt(now: number, sight: Sight): Belief {
     const known = this.indexAt(now);
-    const key = `${sight.forecaster} ${known}`;
-    const belief = this.#beliefs.get(key) ?? this.#believe(known, sight);
-    this.#beliefs.set(key, belief);
-    return belief;
+    this.#beliefs[sight.forecaster] ??= new Map();
+    const beliefs = this.#beliefs[sight.forecaster];
+    if (!beliefs.has(known)) beliefs.set(known, this.#believe(known, sight));
+    return beliefs.get(known) as Belief;
   }
 
   get #workALap(): number {

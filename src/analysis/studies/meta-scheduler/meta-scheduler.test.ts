@@ -14,7 +14,11 @@ import { dispatch, simplePicks } from "./simulation";
 
 const RULES = ["mct", "min-min", "max-min", "sufferage"];
 const hostOf = (load, memory = load.map(() => 0), speed = 1) =>
-  new Host({ step: 10, load: Float64Array.from(load), memory: Float64Array.from(memory) }, speed);
+  new Host(
+    { step: 10, load: Float64Array.from(load), memory: Float64Array.from(memory) },
+    speed,
+    1 / 3,
+  );
 const seeing = (forecaster) => (host, now) =>
   host.beliefAt(now, { forecaster, caution: 0, confidence: 0.95 });
 
@@ -162,7 +166,12 @@ test("forecasts win where the last reading is only noise, and too short a series
     ).asInput("usage");
   const inputs = await Promise.all([0.2, 1, 2, 4].map((mean, seed) => noisy(900, mean, seed)));
   const { tables } = (
-    await run(workspace, "meta-scheduler", { hosts: 4, backgroundMemory: 0 }, inputs)
+    await run(
+      workspace,
+      "meta-scheduler",
+      { hosts: 4, backgroundMemory: 0, load: 0.1, repeats: 8 },
+      inputs,
+    )
   ).result;
   expect(tables[0].rows[0].finding).toMatch(/^Yes: .* cuts the mean response/);
   await expect(run(workspace, "meta-scheduler", {}, [await noisy(40, 1, 1)])).rejects.toThrow(

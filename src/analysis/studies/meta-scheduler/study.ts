@@ -86,9 +86,14 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       capacity: parameters.hostMemory ?? usualMemory(slice),
     });
     const { backgrounds, sources } = backgroundsOf(ground, parameters);
+    // Each repeat meets another part of every series.
     const hosts = backgrounds.map(
       (background, i, { length }) =>
-        new Host(background, 1 + ((parameters.speeds - 1) * i) / Math.max(1, length - 1)),
+        new Host(
+          background,
+          1 + ((parameters.speeds - 1) * i) / Math.max(1, length - 1),
+          (1 + ground.random()) / 3,
+        ),
     );
     const { runtime, source: runtimes } = runtimesOf(slice, parameters.length);
     const { submit, source: arrivals } = arrivalsOf(

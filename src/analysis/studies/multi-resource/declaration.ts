@@ -19,7 +19,7 @@ const size = (label: string, help: string) =>
   assumption(z.number().positive().optional(), label, help);
 
 const assumptions = {
-  ...slice(600),
+  ...slice(500),
   load: load(1.1, "The requests, as a share of the scarcest resource."),
   length: length(0),
   servers: assumption(count(4, 1000), "Servers", "All of one size."),

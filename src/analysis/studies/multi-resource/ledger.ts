@@ -26,6 +26,8 @@ export class Ledger {
   readonly #tasks: Task[];
   readonly #servers: number;
   readonly #held: Amounts[];
+  /** Dominant, by user. */
+  readonly #shares: Float64Array;
   readonly #serverLines: Timelines;
   readonly #shareLines: Timelines;
   /** For the users with work queued or running, how many tasks that is. */
@@ -37,6 +39,7 @@ export class Ledger {
     this.#tasks = tasks;
     this.#servers = servers;
     this.#held = held;
+    this.#shares = new Float64Array(held.length);
     this.ends = new Float64Array(tasks.length).fill(NaN);
     this.window = tasks[tasks.length - 1].submit || (max(tasks, ({ runtime }) => runtime) ?? 1);
     const work = rollup(
@@ -60,19 +63,21 @@ export class Ledger {
     }
   };
 
-  /** Must be called before what any user holds changes. */
-  noteShares(now: number): void {
-    const from = this.#sharesNoted;
-    if (now === from) return;
+  /** What a user holds has just changed. */
+  noteHolding(user: number, now: number): void {
+    this.#noteShares(now);
+    const share = dominant(this.#held[user]);
+    this.#shares[user] = share > SLACK ? share / this.#servers : 0;
+  }
+
+  #noteShares(now: number): void {
+    const [from, shares] = [this.#sharesNoted, this.#shares];
     this.#sharesNoted = now;
-    const shareOf = (user: number) => {
-      const share = dominant(this.#held[user]);
-      return share > SLACK ? share / this.#servers : 0;
-    };
-    if (from >= this.window) return;
-    for (const [line, user] of this.chartedUsers.entries())
-      this.#shareLines.add(line, from, now, shareOf(user));
-    const fairness = jainIndex([...this.#active.keys()].map(shareOf));
+    if (now === from || from >= this.window) return;
+    for (let line = 0; line < this.chartedUsers.length; line++)
+      this.#shareLines.add(line, from, now, shares[this.chartedUsers[line]]);
+    // Users with no work hold nothing, and only add to the count.
+    const fairness = (jainIndex(shares) * shares.length) / this.#active.size;
     if (Number.isNaN(fairness)) return;
     const seconds = Math.min(now, this.window) - from;
     this.#totals.fairness += seconds * fairness;
@@ -80,7 +85,7 @@ export class Ledger {
   }
 
   noteArrival({ user }: Task, now: number): void {
-    this.noteShares(now);
+    this.#noteShares(now);
     this.#active.set(user, (this.#active.get(user) ?? 0) + 1);
   }
 
@@ -129,7 +134,7 @@ export class Ledger {
       contention: stretch / sum(tasks, ({ runtime }) => runtime),
       kills: this.kills,
       fairness: fairness / shared,
-      slowdownFairness: jainIndex(slowdowns.values()),
+      slowdownFairness: jainIndex([...slowdowns.values()]),
       fitTests: this.fitTests / tasks.length,
     };
   }

@@ -68,9 +68,9 @@ export function simulate(
   };
 
   function charge({ task, plan, stage }: Running, sign: number, amounts = plan.levels[stage]) {
-    ledger.noteShares(now);
     addTo(users[task.user], amounts, sign);
     addTo(queues[task.queue], amounts, sign);
+    ledger.noteHolding(task.user, now);
   }
 
   function release(server: Server, running: Running, amounts?: Amounts): void {

@@ -24,7 +24,7 @@ const assumptions = {
     },
   ),
   testDays: assumption(
-    count(60, 2000),
+    count(50, 2000),
     "Days to score on",
     "The most that are taken, of those not planned on.",
   ),
@@ -96,7 +96,7 @@ export const provisioning = declareStudy({
   solves: true,
   reads: SLICE_FIELDS,
   assumptions,
-  repeats: 4,
+  repeats: 3,
   metrics,
   judgedBy: ["profit", "unserved", "rent"],
   load: () => import("./study"),

@@ -64,7 +64,9 @@ describe.skipIf(!DATA)("studies of real data", () => {
       { repeats: 1 },
       inputs,
     );
-    expect(tableOf(made, "inputs")[2].detail.match(/is moved by whole weeks/g)).toHaveLength(4);
+    expect(tableOf(made, "inputs")[2].detail).toMatch(
+      /each of fr_ci, gb_ci and ger_ci is moved by whole weeks.*; NL\S+ is moved by whole weeks/,
+    );
     expect(tableOf(made, "sites")[1].sites).toBe("fr_ci");
   });
 });

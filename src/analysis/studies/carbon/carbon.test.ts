@@ -176,11 +176,11 @@ test("a series is used on the trace's own dates, or else moved by whole weeks to
   const matchOf = (series, iso, zone, hours = 48) =>
     aligned(series, { origin: Date.parse(iso) / 1000, zone }, 0, hours);
   expect(matchOf(year, "2020-01-02T00:00Z", "Asia/Tokyo")).toMatchObject({
-    how: "de covers the trace's own dates",
+    how: "covers the trace's own dates",
     hourly: { 0: 25, 47: 72 },
   });
   expect(matchOf(year, "1996-07-01T13:00Z", "America/New_York").how).toBe(
-    "de is moved by whole weeks, so that the trace's 1996-07-01 09:00 is its 2020-06-29 09:00",
+    "is moved by whole weeks, so that the trace's 1996-07-01 09:00 is its 2020-06-29 09:00",
   );
   const { how, hourly } = matchOf(fortnight, "1996-07-01T09:00Z", "UTC", 400);
   expect(how).toMatch(

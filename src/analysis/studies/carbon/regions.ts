@@ -1,4 +1,4 @@
-import { greatest, max, maxIndex, sort } from "d3-array";
+import { greatest, groups, max, maxIndex, sort } from "d3-array";
 import { calendarOf, DAY, HOUR } from "../../../math/calendar";
 import { normalDraws, portableExp } from "../../../math/draws";
 import type { Random } from "../../../math/random";
@@ -65,10 +65,14 @@ function curvesFor({ jobs, inputs, random }: Ground, from: number, hours: number
     name: each.name,
     ...aligned(each, jobs.clock, from, hours),
   }));
+  const alignments = groups(curves, ({ how }) => how).map(
+    ([how, alike]) =>
+      `${alike.length > 1 ? "each of " : ""}${listed.format(alike.map(({ name }) => name))} ${how}`,
+  );
   const source: Source = {
     input: "Carbon intensity",
     standing: "measured",
-    detail: `each hour's mean, taken as g/kWh; ${curves.map(({ how }) => how).join("; ")}`,
+    detail: `each hour's mean, taken as g/kWh; ${alignments.join("; ")}`,
   };
   return { curves, source };
 }

@@ -90,7 +90,7 @@ function hourlyIn(samples: Jobs, title: string): Hourly[] {
  * year, so that weekdays and the hours of the local day still agree.
  */
 export function aligned(series: Hourly, clock: Clock, from: number, hours: number) {
-  const { name, start, values, filled } = series;
+  const { start, values, filled } = series;
   const [own, span, needed] = [calendarOf(series.clock), values.length * HOUR, hours * HOUR];
   const covers = (offset: number) => offset >= 0 && offset + needed <= span;
   const actual = from + (clock.origin ?? NaN) - start - (series.clock.origin ?? NaN);
@@ -117,5 +117,5 @@ export function aligned(series: Hourly, clock: Clock, from: number, hours: numbe
       : `is moved by whole weeks, so that ${matched}`;
   const gaps =
     filled > 0 ? `, and ${counted(filled, "hour")} with no sample repeat the one before` : "";
-  return { hourly, how: `${name} ${how}${gaps}` };
+  return { hourly, how: how + gaps };
 }

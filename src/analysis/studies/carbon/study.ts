@@ -124,9 +124,11 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         `${start}; running later saves ${saving()}.`,
         "It takes a second region's series to run or build elsewhere.",
       ];
+    const single = sites[1];
+    const alone = wanted > 1 ? `, and in ${single.names[0]} alone ${shareText(single.saving)}` : "";
     return [
       `${start}; running later saves ${saving("later")}, running elsewhere ${saving("elsewhere")}, and both ${saving()}.`,
-      `Building in ${listed.format(built.names)}, with room for every job, would save ${shareText(built.saving)}${scores.repeats > 1 ? " in the first repeat" : ""}.`,
+      `With room for every job${scores.repeats > 1 ? ", in the first repeat" : ""}, building in ${listed.format(built.names)} would save ${shareText(built.saving)}${alone}.`,
     ];
   },
 

@@ -93,7 +93,7 @@ export function verdictOnSweep({ parameter, points }: Swept, metric: string, clo
         : "every value"
       : listed.format(some.map(at));
   return [
-    `As ${inSentence(parameter.label)} goes from ${at(first)} to ${at(last)}, the method's ${first.scores.name(metric)} ${courseOf(
+    `As ${inSentence(parameter.label)} goes from ${at(first)} to ${at(last)}, the method's score on ${first.scores.name(metric)} ${courseOf(
       points.map(({ scores }) => scores),
       metric,
     )}.`,

@@ -1,4 +1,4 @@
-import { groups, max, pairs, sum } from "d3-array";
+import { groups, max, pairs, range, sum } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { seededRandom } from "../../../math/random";
@@ -10,7 +10,7 @@ import { firstOrder, seriesOf } from "../../../testing/series";
 import { run, SEEDED } from "../../../testing/traces";
 import { mapTasks } from "../mapping";
 import { Host } from "./host";
-import { dispatch, simplePicks } from "./simulation";
+import { dispatch, metricsOf, simplePicks } from "./simulation";
 
 const RULES = ["mct", "min-min", "max-min", "sufferage"];
 const hostOf = (load, memory = load.map(() => 0), speed = 1) =>
@@ -156,25 +156,25 @@ test("every task runs once, after it comes, alone on its host and for all its wo
   );
 });
 
-test("forecasts win where the last reading is only noise, and too short a series is named", async () => {
-  const workspace = new Workspace(sampleTrace(500));
-  const noisy = async (length, mean, seed) =>
-    (
-      await seriesOf({
-        load: firstOrder(length, { phi: 0, seed }).map((noise) => mean * Math.exp(noise)),
-      })
-    ).asInput("usage");
-  const inputs = await Promise.all([0.2, 1, 2, 4].map((mean, seed) => noisy(900, mean, seed)));
-  const { tables } = (
-    await run(
-      workspace,
-      "meta-scheduler",
-      { hosts: 4, backgroundMemory: 0, load: 0.1, repeats: 8 },
-      inputs,
-    )
-  ).result;
-  expect(tables[0].rows[0].finding).toMatch(/^Yes: .* cuts the mean response/);
-  await expect(run(workspace, "meta-scheduler", {}, [await noisy(40, 1, 1)])).rejects.toThrow(
-    "40 samples, too few for 8 hosts",
+test("where the last reading is only noise, a forecast finds the host that is usually idler", () => {
+  const hosts = [1, 2].map((level) =>
+    hostOf(
+      firstOrder(9000, { phi: 0, sigma: 1, seed: level }).map((noise) => level * Math.exp(noise)),
+    ),
   );
+  const tasks = range(50).map((i) => ({ submit: 1000 * i, work: 100, memory: 0 }));
+  const [forecast, reading] = ["autoregression", "last"].map((forecaster) =>
+    dispatch(tasks, hosts, { rule: "mct", believe: seeing(forecaster) }, { batch: 1, patience: 0 }),
+  );
+  const onBusier = (placements) => sum(placements, ({ host }) => host);
+  expect(onBusier(forecast)).toBeLessThan(3);
+  expect(onBusier(reading)).toBeGreaterThan(9);
+  expect(metricsOf(forecast).meanResponse).toBeLessThan(metricsOf(reading).meanResponse);
+});
+
+test("a series too short for the hosts is named", async () => {
+  const series = await seriesOf({ load: range(40) });
+  await expect(
+    run(new Workspace(sampleTrace(500)), "meta-scheduler", {}, [series.asInput("usage")]),
+  ).rejects.toThrow("40 samples, too few for 8 hosts");
 });

@@ -1,4 +1,5 @@
 import { InputError, UsageError } from "../trace/errors";
+import { TOTAL } from "../trace/words";
 import { counted, listed } from "./format";
 import type { Cell } from "./table";
 
@@ -109,9 +110,17 @@ export function rowsFrom<Key extends string>(
     throw new InputError(
       `${file} is no table of ${table.noun}s. Head its columns with some of ${labelsOf(table.fields)}.`,
     );
-  const inWatts = ({ label }: FileColumn, cell: Cell) =>
-    /\bkW\b/i.test(label) && typeof cell === "number" ? 1000 * cell : cell;
-  const cells = columns[0].cells.map((_, row) => ({
+  // Neither a row of totals nor one of units is a row of the table.
+  const isEntry = (row: number) =>
+    !TOTAL.test(`${names?.cells[row]}`) &&
+    columns.some((column) => (column === names ? /\S/ : /\d/).test(`${column.cells[row] ?? ""}`));
+  const entries = [...columns[0].cells.keys()].filter(isEntry);
+  // The unit is in the heading, or in a row under it.
+  const inWatts = ({ label, cells }: FileColumn, cell: Cell) =>
+    /\bkW\b/i.test(`${label} ${entries.includes(0) ? "" : cells[0]}`) && Number(cell)
+      ? 1000 * Number(cell)
+      : cell;
+  const cells = entries.map((row) => ({
     name: names?.cells[row],
     ...Object.fromEntries(
       Array.from(found, ([key, column]) => [key, inWatts(column, column.cells[row])]),

@@ -37,3 +37,6 @@ export function formatTime(time: number, clock: Clock, withSeconds = false): str
     ? `day ${whole.format(Math.floor(time / DAY))}${written.slice(10)}`
     : written;
 }
+
+/** What a spreadsheet calls its row of totals. */
+export const TOTAL = /^((grand|sub) ?)?(totals?|sum):?$/i;

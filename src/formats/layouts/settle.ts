@@ -3,7 +3,7 @@ import { gather, indicesWhere } from "../../math/order";
 import { type Column, hasKnownValue, numberColumn, pickRows } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
 import { SO_FAR } from "../../trace/fields";
-import { counted } from "../../trace/words";
+import { counted, TOTAL } from "../../trace/words";
 import { statusCode } from "../values/statuses";
 import type { JobDraft } from "./job-draft";
 
@@ -17,7 +17,6 @@ const ZERO_IS_UNKNOWN = [
 ];
 /** Many formats write this for unknown, so it is not worth a warning. */
 const UNKNOWN = -1;
-const TOTAL = /^((grand|sub) ?)?(totals?|sum):?$/i;
 
 /** Applies the conventions that hold for the jobs of every table, and drops the rows that are none. */
 export function settle(

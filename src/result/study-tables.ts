@@ -1,6 +1,6 @@
 import { InputError, UsageError } from "../trace/errors";
 import { TOTAL } from "../trace/words";
-import { counted, listed } from "./format";
+import { counted, formatNumber, listed } from "./format";
 import type { Cell } from "./table";
 
 export const MOST_ROWS = 50;
@@ -10,6 +10,8 @@ export interface NumberField<Key extends string> {
   label: string;
   /** Finds its column among a file's headings. The first field that matches a heading takes it. */
   heading: RegExp;
+  /** Other units that a heading may name, and how many of the field's own each is. */
+  units?: [unit: RegExp, factor: number][];
   least: number;
   most: number;
   isWhole?: boolean;
@@ -31,6 +33,11 @@ export interface StudyTable<Key extends string = string> {
 
 type Cells = Record<string, Cell | undefined>;
 
+const amountIn = (cell?: Cell) =>
+  String(cell ?? "")
+    .replace(/\p{Sc}/gu, "")
+    .trim();
+
 /** Checks cells, which may be text as typed, and fills in the empty ones. `where` names the table in an error. */
 export function rowsOf<Key extends string>(table: StudyTable<Key>, cells: Cells[], where: string) {
   const { noun, fields, usual } = table;
@@ -40,16 +47,14 @@ export function rowsOf<Key extends string>(table: StudyTable<Key>, cells: Cells[
     const name = String(given.name ?? "").trim() || `${noun} ${i + 1}`;
     const numbers: Record<string, number> = {};
     for (const { key, label, least, most, isWhole, usual: standIn } of fields) {
-      const text = String(given[key] ?? "")
-        .replace(/\p{Sc}/gu, "")
-        .trim();
+      const text = amountIn(given[key]);
       const value = text === "" ? standIn(numbers) : Number(text);
       if (
         text !== "" &&
         !(value >= least && value <= most && (!isWhole || Number.isInteger(value)))
       )
         throw new InputError(
-          `In ${where}, ${name} has "${given[key]}" for ${label}. Give a ${isWhole ? "whole " : ""}number from ${least} to ${most.toLocaleString("en-US")}.`,
+          `In ${where}, ${name} has "${given[key]}" for ${label}. Give a ${isWhole ? "whole " : ""}number from ${least} to ${most}, with no unit or comma.`,
         );
       numbers[key] = value;
     }
@@ -96,7 +101,9 @@ export function rowsFrom<Key extends string>(
   const found = new Map<Key, FileColumn>();
   const ignored: string[] = [];
   for (const column of columns.filter((each) => each !== names)) {
-    const field = table.fields.find(({ heading }) => heading.test(column.label));
+    const field = table.fields.find(({ heading }) =>
+      heading.test(column.label.replaceAll("_", " ")),
+    );
     const other = field && found.get(field.key);
     if (field && other)
       throw new InputError(
@@ -115,20 +122,34 @@ export function rowsFrom<Key extends string>(
     !TOTAL.test(`${names?.cells[row]}`) &&
     columns.some((column) => (column === names ? /\S/ : /\d/).test(`${column.cells[row] ?? ""}`));
   const entries = [...columns[0].cells.keys()].filter(isEntry);
-  // The unit is in the heading, or in a row under it.
-  const inWatts = ({ label, cells }: FileColumn, cell: Cell) =>
-    /\bkW\b/i.test(`${label} ${entries.includes(0) ? "" : cells[0]}`) && Number(cell)
-      ? 1000 * Number(cell)
-      : cell;
+  const converted = Array.from(found, ([key, { label, cells }]) => {
+    // The unit is in the heading, or in a row under it.
+    const heading = `${label} ${entries.includes(0) ? "" : cells[0]}`.replaceAll("_", " ");
+    const factor = (table.fields.find((field) => field.key === key)?.units ?? [])
+      .filter(([unit]) => unit.test(heading))
+      .reduce((product, [, each]) => product * each, 1);
+    const cellAt = (row: number) => {
+      const value = Number(amountIn(cells[row]));
+      return value && factor !== 1 ? Number((factor * value).toPrecision(12)) : cells[row];
+    };
+    return { key, label, factor, cellAt };
+  });
   const cells = entries.map((row) => ({
     name: names?.cells[row],
-    ...Object.fromEntries(
-      Array.from(found, ([key, column]) => [key, inWatts(column, column.cells[row])]),
-    ),
+    ...Object.fromEntries(converted.map(({ key, cellAt }) => [key, cellAt(row)])),
   }));
+  const blanks = converted.flatMap(({ cellAt }) =>
+    entries.filter((row) => amountIn(cellAt(row)) === ""),
+  );
   const lacking = table.fields.filter(({ key }) => !found.has(key));
   const remarks = [
     ...(lacking.length > 0 ? [`usual values stand in for ${labelsOf(lacking)}`] : []),
+    ...(blanks.length > 0
+      ? [`usual values stand in for ${counted(blanks.length, "empty cell")}`]
+      : []),
+    ...converted.flatMap(({ label, factor }) =>
+      factor === 1 ? [] : `"${label}" is multiplied by ${formatNumber(factor)}`,
+    ),
     ...(ignored.length > 0
       ? [`${listed.format(ignored)} ${ignored.length > 1 ? "are" : "is"} not used`]
       : []),

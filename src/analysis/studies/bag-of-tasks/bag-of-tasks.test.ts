@@ -170,6 +170,8 @@ test("the pick follows the preference or the budget, and an impossible budget is
     capped.makespan < thrifty.makespan,
     capped.cost <= 3,
   ]).toEqual([true, true, true]);
+  const { tables } = (await run(workspace, "bag-of-tasks", { repeats: 1, budget: 0 })).result;
+  expect(tables[0].rows[1].finding).toMatch(/sampling achieves [^,]* \(over the budget\)/);
   await expect(valuesWith({ own: 0, budget: 1 })).rejects.toThrow(
     "No schedule was found within a budget of 1",
   );

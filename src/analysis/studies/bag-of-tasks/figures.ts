@@ -97,7 +97,7 @@ export function explain(scene: Shown, viewport: Viewport) {
     },
     viewport,
   );
-  return { menus: [menu], figures: [...samplingFigures(scene), frontFigure, schedule] };
+  return { menus: [menu], figures: [frontFigure, schedule, ...samplingFigures(scene)] };
 }
 
 function samplingFigures({ detail: { sampling, tasks }, clock }: Shown): Figure[] {
@@ -114,8 +114,8 @@ function samplingFigures({ detail: { sampling, tasks }, clock }: Shown): Figure[
       ...framed(
         {
           id: "estimate",
-          title: "The AA estimator at work",
-          hint: "The flags end its three steps; the level line is the true mean",
+          title: "Learning the mean run time by sampling",
+          hint: "The flags end the three steps of the AA estimator; the level line is the true mean",
         },
         clock,
       ),
@@ -136,7 +136,7 @@ function samplingFigures({ detail: { sampling, tasks }, clock }: Shown): Figure[
       ...framed(
         {
           id: "draws",
-          title: "Draws that its guarantee takes",
+          title: "Draws that a guaranteed error takes",
           hint: "The level line is the whole bag; beyond it, running every task is cheaper",
         },
         clock,

@@ -4,6 +4,7 @@ import { seededRandom } from "../../../math/random";
 import { counted, formatNumber } from "../../../result/format";
 import { InputError } from "../../../trace/errors";
 import type { Policy, Study } from "../frame/study";
+import { agreeing } from "../frame/words";
 import { jobOf } from "./bag";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain, type Plan, tablesOf } from "./figures";
@@ -63,16 +64,23 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       ["sampled", "Unknown, sampled", "variant", sampled],
       ["monitored", "Unknown, monitored", "variant", monitored],
       ["private", "Private only", "baseline", fronts.own[0]],
-      ["cheapest", "Cheapest type only", "baseline", pickFrom(fronts.cheapest)],
-      ["fastest", "Fastest type only", "baseline", pickFrom(fronts.fastest)],
+      ["cheapest", "Private or cheapest", "baseline", pickFrom(fronts.cheapest)],
+      ["fastest", "Private or fastest", "baseline", pickFrom(fronts.fastest)],
     ];
     const boundAt = (makespan: number) => leastCost(sum(works), machines, makespan);
     const outcomes = entries.flatMap(([id, name, role, place]) => {
       if (!place) return [];
       const { makespan, cost } = place;
+      // Those that do not know the run times cannot keep to a budget, so it does not score them.
+      const isScored = budget === Infinity || (place !== sampled && place !== monitored);
       return {
         policy: { id, name, role },
-        metrics: { score: scoreOf(place), makespan, cost, lowerBound: boundAt(makespan) },
+        metrics: {
+          score: isScored ? scoreOf(place) : NaN,
+          makespan,
+          cost,
+          lowerBound: boundAt(makespan),
+        },
       };
     });
 
@@ -130,10 +138,15 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       saved > 0
         ? `${formatNumber((chosen.cost - slowest.cost) / saved)} for each hour saved against the cheapest schedule's ${scores.format("makespan", slowest.makespan)}`
         : "the cheapest schedule of all";
-    const achieved = (id: string) => `${scores.text("makespan", id)} at ${scores.text("cost", id)}`;
+    const isOver = (id: string) => scores.mean("cost", id) > (parameters.budget ?? Infinity);
+    const achieved = (id: string) =>
+      `${scores.text("makespan", id)} at ${scores.text("cost", id)}${isOver(id) ? " (over the budget)" : ""}`;
     return [
-      `For ${aim}, the ${counted(tasks, "task")} take ${scores.text("makespan")} at a cost of ${scores.text("cost")}, which is ${price}.`,
-      `Nothing that fast can cost under ${scores.text("lowerBound")}. With the run times unknown and that makespan as the aim, sampling achieves ${achieved("sampled")}, and monitoring ${achieved("monitored")}.`,
+      `For ${aim}, the ${counted(tasks, "task")} ${agreeing(tasks, "takes", "take")} ${scores.text("makespan")} at a cost of ${scores.text("cost")}, which is ${price}.`,
+      ...(scores.mean("lowerBound") > 0
+        ? [`Nothing that fast can cost under ${scores.text("lowerBound")}.`]
+        : []),
+      `With the run times unknown and that makespan as the aim, sampling achieves ${achieved("sampled")}, and monitoring ${achieved("monitored")}.`,
     ];
   },
 

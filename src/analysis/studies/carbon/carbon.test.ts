@@ -157,15 +157,15 @@ test("sites chosen in turn save at least 1 − 1/e of what the best do", () => {
 });
 
 /** Half-hourly from 1 January 2020, with each hour's mean its own number. */
-async function seriesOf(days) {
+async function seriesOf(days, { heading = "Carbon Intensity", gap = 0 } = {}) {
   const rows = range(48 * days).map(
     (i) =>
       `${new Date(1_577_836_800_000 + i * 1_800_000).toISOString()},${(i >> 1) + (i % 2 ? 0.5 : -0.5) + 1}`,
   );
   return {
-    ...new Workspace(await read(`Time,Carbon Intensity\n${rows.join("\n")}\n`)).asInput(
-      "intensity",
-    ),
+    ...new Workspace(
+      await read(`Time,${heading}\n${rows.toSpliced(4, 48 * gap).join("\n")}\n`),
+    ).asInput("intensity"),
     title: "de.csv.gz",
   };
 }
@@ -208,4 +208,21 @@ test("emissions are power × PUE × intensity, and an unknown home is named", as
   await expect(emissionsWith({ capacity: 0.5 })).rejects.toThrow(
     "Job 1 needs 100 processors, and the home region, de, has 50",
   );
+});
+
+test.each([
+  ["Carbon Intensity gCO₂eq/kWh (LCA)", 1],
+  ["Intensity (kg/kWh)", 1000],
+  ["Intensity (kg CO2e/MWh)", 1],
+  ["tco2_per_mwh", 1000],
+  ["MOER (lbs/MWh)", 0.4536],
+])("the unit in %s is converted", async (heading, first) => {
+  expect(regionSeries([await seriesOf(2, { heading })])[0].values[0]).toBeCloseTo(first, 3);
+});
+
+test("jobs that fall into a gap of the series are refused, and a short gap is counted", async () => {
+  const [series] = regionSeries([await seriesOf(30, { gap: 2 })]);
+  const matchOf = (hours) => aligned(series, { origin: 1_577_836_800, zone: "UTC" }, 0, hours);
+  expect(() => matchOf(60)).toThrow("de has no sample for 48 of the 60 hours");
+  expect(matchOf(200).how).toContain("48 hours with no sample");
 });

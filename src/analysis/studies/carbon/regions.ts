@@ -72,7 +72,7 @@ function curvesFor({ jobs, inputs, random }: Ground, from: number, hours: number
   const source: Source = {
     input: "Carbon intensity",
     standing: "measured",
-    detail: `each hour's mean, taken as g/kWh; ${alignments.join("; ")}`,
+    detail: `each hour's mean, in g/kWh unless its heading has another unit; ${alignments.join("; ")}`,
   };
   return { curves, source };
 }

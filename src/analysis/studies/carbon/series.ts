@@ -1,7 +1,7 @@
 import { range } from "d3-array";
 import { type Clock, calendarOf, DAY, HOUR, WEEK } from "../../../math/calendar";
 import type { Input } from "../../../result/analysis";
-import { counted, formatDuration, formatTime } from "../../../result/format";
+import { counted, formatDuration, formatNumber, formatTime } from "../../../result/format";
 import { InputError } from "../../../trace/errors";
 import type { Jobs } from "../../../trace/jobs";
 import { measuresOf, stretchesOf } from "../../../trace/series";
@@ -11,6 +11,9 @@ const YEAR = 365.2425 * DAY;
 const MOST_REGIONS = 50;
 const MOST_HOURS = 1_000_000;
 
+const GRAMS: Record<string, number> = { g: 1, kg: 1000, lb: 453.59237, t: 1e6, tonne: 1e6 };
+const UNIT = /(?<![a-z])(k?g|lb|t|tonne)s?[ _]?(?:co[2₂][a-z]*)?[ _]?(?:\/|per)?[ _]?([km])wh/;
+
 /** A region's hourly means. */
 export interface Hourly {
   name: string;
@@ -18,8 +21,14 @@ export interface Hourly {
   /** The start of its first hour, on its clock. */
   start: number;
   values: Float64Array;
-  /** Hours with no sample, which repeat the one before. */
-  filled: number;
+  /** By hour. One with no samples repeats the one before. */
+  samples: Float64Array;
+}
+
+/** A heading may give a unit other than g/kWh, as in `MOER (lbs/MWh)` or `kgco2_per_kwh`. */
+function gramsPerKilowattHour(label: string): number {
+  const [, mass = "g", per = "k"] = UNIT.exec(label.toLowerCase()) ?? [];
+  return GRAMS[mass] / (per === "m" ? 1000 : 1);
 }
 
 /** Each series of each input is a region. */
@@ -64,10 +73,11 @@ function hourlyIn(samples: Jobs, title: string): Hourly[] {
           throw new InputError(
             `${name} covers ${counted(hours, "hour")}. It takes from a day to ${counted(MOST_HOURS, "hour")}.`,
           );
+        const factor = gramsPerKilowattHour(label);
         const [sums, counts] = [0, 1].map(() => new Float64Array(hours));
         for (const row of rows) {
           const hour = Math.floor((time[row] - start) / HOUR);
-          sums[hour] += values[row];
+          sums[hour] += values[row] * factor;
           counts[hour]++;
         }
         for (const hour of sums.keys())
@@ -77,7 +87,7 @@ function hourlyIn(samples: Jobs, title: string): Hourly[] {
           clock: samples.clock,
           start,
           values: sums,
-          filled: counts.filter((count) => count === 0).length,
+          samples: counts,
         };
       },
     );
@@ -90,7 +100,7 @@ function hourlyIn(samples: Jobs, title: string): Hourly[] {
  * year, so that weekdays and the hours of the local day still agree.
  */
 export function aligned(series: Hourly, clock: Clock, from: number, hours: number) {
-  const { start, values, filled } = series;
+  const { name, start, values, samples } = series;
   const [own, span, needed] = [calendarOf(series.clock), values.length * HOUR, hours * HOUR];
   const covers = (offset: number) => offset >= 0 && offset + needed <= span;
   const actual = from + (clock.origin ?? NaN) - start - (series.clock.origin ?? NaN);
@@ -104,9 +114,15 @@ export function aligned(series: Hourly, clock: Clock, from: number, hours: numbe
   const inSeason = covers(actual) ? actual : offsets.find(covers);
   const offset = inSeason ?? ((offsets[0] % lap) + lap) % lap;
   const first = Math.round(offset / HOUR);
-  const hourly = new Float64Array(hours).map(
-    (_, i) => values[inSeason === undefined ? (first + i) % (lap / HOUR) : first + i],
+  const used = range(first, first + hours).map((hour) =>
+    inSeason === undefined ? hour % (lap / HOUR) : hour,
   );
+  const hourly = Float64Array.from(used, (hour) => values[hour]);
+  const filled = used.filter((hour) => samples[hour] === 0).length;
+  if (filled > hours / 2)
+    throw new InputError(
+      `${name} has no sample for ${formatNumber(filled)} of the ${counted(hours, "hour")} from ${formatTime(start + first * HOUR, series.clock)}, which these jobs need. Change \`position\`, or give a series with a sample each hour.`,
+    );
 
   const matched = `the trace's ${formatTime(from, clock)} is its ${formatTime(start + first * HOUR, series.clock)}`;
   const repeating = offset + needed > lap ? `, and it repeats every ${formatDuration(lap)}` : "";

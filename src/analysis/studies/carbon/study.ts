@@ -2,7 +2,7 @@ import { mean, range, sum } from "d3-array";
 import { HOUR } from "../../../math/calendar";
 import { listed } from "../../../result/format";
 import { byPolicy, type Policy, playEach, type Study } from "../frame/study";
-import { shareText } from "../frame/words";
+import { shareText, withoutDust } from "../frame/words";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain, tablesOf } from "./figures";
 import { worldOf } from "./regions";
@@ -11,6 +11,8 @@ import { bestSites, leastGrams } from "./sites";
 
 const SLACKS = [0, 3, 6, 12, 24, 48].map((hours) => hours * HOUR);
 const MOST_SITES_CHARTED = 8;
+/** A site that adds less than this to the saving is not advised. */
+const WORTH_A_SITE = 0.001;
 
 const policiesWith = (slack: number): (Policy & Freedom)[] => [
   { id: "both", name: "Later or elsewhere", role: "method", slack, roams: true },
@@ -60,7 +62,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const gramsIn = (placements: Placement[]) =>
       sum(placements, ({ region, pieces }, i) => gramsOf(tasks[i], regions[region], pieces));
     const atOnce = gramsIn(shift(tasks, regions, { slack: 0 }));
-    const savingOf = (grams: number) => 1 - grams / atOnce || 0;
+    const savingOf = (grams: number) => withoutDust(1 - grams / atOnce);
     const outcomes = playEach(policiesWith(slack), ground, (freedom, onProgress) => {
       const placements = shift(tasks, regions, freedom, onProgress);
       const delays = placements.map(({ pieces }, i) =>
@@ -124,11 +126,14 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         `${start}; running later saves ${saving()}.`,
         "It takes a second region's series to run or build elsewhere.",
       ];
-    const single = sites[1];
-    const alone = wanted > 1 ? `, and in ${single.names[0]} alone ${shareText(single.saving)}` : "";
+    const fewest = sites.find((each) => each.saving > built.saving - WORTH_A_SITE) ?? built;
+    const building =
+      fewest.count > 0
+        ? `building in ${listed.format(fewest.names)} would raise that to ${shareText(fewest.saving)}`
+        : "no new site would add to that";
     return [
       `${start}; running later saves ${saving("later")}, running elsewhere ${saving("elsewhere")}, and both ${saving()}.`,
-      `With room for every job${scores.repeats > 1 ? ", in the first repeat" : ""}, building in ${listed.format(built.names)} would save ${shareText(built.saving)}${alone}.`,
+      `With room for every job${scores.repeats > 1 ? ", in the first repeat" : ""}, home alone would save ${shareText(sites[0].saving)}, and ${building}.`,
     ];
   },
 

@@ -40,7 +40,7 @@ export function pointChoice(
     kind: "points",
     radius: 7,
     ringed: true,
-    name: "Shown below",
+    name: "Chosen",
     colour: "ink",
     marks: [marks[chosen]],
   };

@@ -67,6 +67,7 @@ export function burstOf(ground: Pick<Ground, "jobs" | "inputs">, parameters: Ass
   const { deadline = usualDeadline() } = parameters;
 
   const waits = gather(ground.jobs.numbers("wait"), slice.rows);
+  const unknownWaits = waits.filter(Number.isNaN).length;
   const sources: Source[] = [
     slice.sources.jobs,
     slice.sources.cpu,
@@ -78,6 +79,13 @@ export function burstOf(ground: Pick<Ground, "jobs" | "inputs">, parameters: Ass
             "all at once; the recorded schedule keeps its own, and the always-on fleet is paid for as long as that lasted",
         }
       : fromTrace(ground.jobs, "Arrivals", "as recorded"),
+    unknownWaits > 0
+      ? {
+          input: "Waits at home",
+          standing: "assumed",
+          detail: `none, for the ${counted(unknownWaits, "job")} whose wait is unknown`,
+        }
+      : fromTrace(ground.jobs, "Waits at home", "as recorded"),
     table.source,
     {
       input: "Cluster",

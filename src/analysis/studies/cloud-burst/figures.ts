@@ -204,7 +204,7 @@ export function tablesOf({ detail, clock }: Shown): Table[] {
     {
       id: "clusters",
       title: "Other clusters",
-      hint: `Means of ${counted(detail.repeats, "repeat")}, with the 95th percentile`,
+      hint: `Means of ${counted(detail.repeats, "repeat")}, or all of them for the chosen cluster, with the 95th percentile`,
       clock,
       sortable: true,
       columns: columnsOf({

@@ -1,10 +1,11 @@
-import { max, mean, quantile, range } from "d3-array";
+import { least, max, mean, quantile, range } from "d3-array";
 import { seededRandom } from "../../../math/random";
-import { counted, formatDuration } from "../../../result/format";
+import { counted, formatDuration, formatNumber } from "../../../result/format";
 import { versionOf } from "../../../trace/version";
 import type { Stay } from "../charts/lanes";
 import { Timelines } from "../charts/timelines";
 import { type Outcome, type Policy, playEach, type Study } from "../frame/study";
+import { agreeing, shareText } from "../frame/words";
 import { type Burst, burstOf } from "./burst";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Choice, type Detail, explain, PHASES, tablesOf } from "./figures";
@@ -68,6 +69,23 @@ function choiceOf({ jobs, deadline }: Burst, cloud: Cloud, seed: number, repeats
   };
 }
 
+const marketOf = ({ spotShare }: Choice) =>
+  spotShare === 1 ? "on spot" : `with ${spotShare > 0 ? shareText(spotShare) : "none"} on spot`;
+
+/** The cheapest of the other clusters that costs no more than the chosen one, and is more often on time. */
+function adviceOf({ choices, own }: Detail): string[] {
+  const { cost, onTime } = choices[own];
+  const better = least(
+    choices.filter((each) => each.cost.mean <= cost.mean && each.onTime > onTime),
+    (each) => each.cost.mean,
+  );
+  return better
+    ? [
+        `Up to ${counted(better.fleet, "instance")} ${marketOf(better)} would do better: they cost ${formatNumber(better.cost.mean)}, and meet it in ${shareText(better.onTime)}.`,
+      ]
+    : [];
+}
+
 export const study: Study<Assumptions, MetricId, Detail> = {
   chosen(jobs, parameters) {
     const { cloud, deadline } = burstOf({ jobs, inputs: [] }, parameters);
@@ -114,12 +132,15 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       );
       const shares = [...new Set([...SPOT_SHARES, cloud.spotShare])].sort((a, b) => a - b);
       const each = Math.min(repeats, MOST_REPEATS_A_POINT);
+      const isOwn = ({ fleet, spotShare }: Pick<Cloud, "fleet" | "spotShare">) =>
+        fleet === cloud.fleet && spotShare === cloud.spotShare;
       const choices = shares.flatMap((spotShare) =>
-        Array.from(fleets, (fleet) => choiceOf(burst, { ...cloud, fleet, spotShare }, seed, each)),
+        Array.from(fleets, (fleet) => {
+          const other = { ...cloud, fleet, spotShare };
+          return choiceOf(burst, other, seed, isOwn(other) ? repeats : each);
+        }),
       );
-      const own = choices.findIndex(
-        ({ fleet, spotShare }) => fleet === cloud.fleet && spotShare === cloud.spotShare,
-      );
+      const own = choices.findIndex(isOwn);
       return { deadline, choices, own, repeats: each, suitability: suitabilityOf(burst) };
     }
     return {
@@ -129,14 +150,19 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     };
   },
 
-  answer({ scores, detail: { deadline, suitability, choices, own } }) {
+  answer({ scores, detail }) {
+    const { deadline, suitability, choices, own } = detail;
+    const unknown = suitability.some(({ wait }) => Number.isNaN(wait))
+      ? ", if an unknown wait there is none"
+      : "";
     const [spot, onDemand, home] = HOMES.map(
       (name) => suitability.filter(({ verdict }) => verdict === name).length,
     );
     const meets = scores.mean("onTime", "on-demand") > 0 ? "meet" : "miss";
     return [
-      `On up to ${counted(choices[own].fleet, "instance")}, these jobs cost ${scores.text("cost")} on spot and meet a deadline of ${formatDuration(deadline)} in ${scores.text("onTime")} of the repeats; on demand they cost ${scores.text("cost", "on-demand")} and ${meets} it.`,
-      `Taken one by one, ${spot} of the ${counted(suitability.length, "job")} suit spot instances, ${onDemand} suit only those on demand, and ${home} are better at home.`,
+      `On up to ${counted(choices[own].fleet, "instance")}, these jobs cost ${scores.text("cost")} ${marketOf(choices[own])} and meet a deadline of ${formatDuration(deadline)} in ${scores.text("onTime")} of the repeats; on demand they cost ${scores.text("cost", "on-demand")} and ${meets} it.`,
+      ...adviceOf(detail),
+      `Of the ${counted(suitability.length, "job")} taken one by one, ${spot} ${agreeing(spot, "suits", "suit")} spot instances, ${onDemand} only those on demand, and ${home} ${agreeing(home, "is", "are")} better at home${unknown}.`,
     ];
   },
 

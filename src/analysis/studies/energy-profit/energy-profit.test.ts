@@ -101,3 +101,25 @@ test("a budget and a power cap are kept, and one that cannot be is explained", a
     "leaving the machines idle",
   );
 });
+
+test("under a power cap the front has its pauses, so the budget and the ends still hold", async () => {
+  const powerCap = 0.5 * (await studied()).values.power;
+  const { tables, values } = await studied({ powerCap });
+  const front = tables.find(({ id }) => id === "front").rows;
+  for (const { energy, makespan } of front)
+    expect((3600 * energy) / makespan).toBeLessThan(powerCap + 1e-9);
+  expect(front).toContainEqual(
+    expect.objectContaining({ makespan: values.makespan, energy: values.energy }),
+  );
+  await expect(studied({ powerCap, budget: 0.999 * front.at(-1).energy })).rejects.toThrow(
+    "No schedule was found",
+  );
+});
+
+test("dearer electricity lowers the profit in a sweep", async () => {
+  const { tables } = await studied({ sweep: "electricity", values: "0.1, 0.2" });
+  const [cheap, dear] = tables
+    .find(({ id }) => id === "sweep")
+    .rows.filter(({ policy }) => policy === "Most profitable");
+  expect(dear.profit).toBeLessThan(cheap.profit);
+});

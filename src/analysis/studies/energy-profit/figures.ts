@@ -18,13 +18,14 @@ const REVENUES_CHARTED = 25;
 type Place = Record<"makespan" | "energy", number>;
 
 export interface Detail {
+  longestJob: number;
   leastEnergy: number;
   bound: Place[];
   front: (Timetable & Place)[];
   /** Places in the front. The first is −1 where idling earns most. */
   profitable: number;
   withinBudget: number;
-  minMin?: Place;
+  minMin?: Timetable & Place;
 }
 
 type Shown = Scene<Assumptions, MetricId, Detail>;
@@ -35,24 +36,28 @@ const nameOf = ({ makespan, energy }: Place) =>
 
 export function explain(scene: Shown, viewport: Viewport) {
   const { detail, clock } = scene;
-  const points = detail.front.map((point) => ({ ...pointOf(point), name: nameOf(point) }));
+  const schedules = [...detail.front, ...(detail.minMin ? [detail.minMin] : [])];
+  const points = schedules.map((point) => ({
+    ...pointOf(point),
+    name: `${point === detail.minMin ? "Min-min: " : ""}${nameOf(point)}`,
+  }));
   const choice = pointChoice(
     viewport,
     "Schedule",
     points,
     detail.profitable < 0 ? detail.withinBudget : detail.profitable,
   );
-  const shown = detail.front[choice.chosen];
+  const [shown, { name }] = [schedules[choice.chosen], points[choice.chosen]];
   const caption = {
     id: "schedule",
-    title: `Schedule (${nameOf(shown)})`,
+    title: `Schedule (${name})`,
     hint: "A machine that ends early idles until the last one does",
   };
   return {
     menus: [choice.menu],
     figures: [
       frontFigure(scene, choice),
-      allocationFigure(`Allocation (${nameOf(shown)})`, shown, clock),
+      allocationFigure(`Allocation (${name})`, shown, clock),
       profitFigure(scene),
       timetableFigure(caption, shown, { end: shown.makespan, clock, viewport }),
     ],
@@ -103,9 +108,15 @@ function frontFigure(
         })),
       },
       lineOf({ label: "Lower bound", colour: "ink" }, bound.map(pointOf)),
-      { kind: "points", radius: 2.5, name: "Schedules", colour: "selected", marks },
+      {
+        kind: "points",
+        radius: 2.5,
+        name: "Schedules",
+        colour: "selected",
+        marks: marks.slice(0, front.length),
+      },
       ...marked("Most profitable", "alert", marks[detail.profitable]),
-      ...marked("Min-min", 2, minMin && { ...pointOf(minMin), note: ["Min-min"] }),
+      ...marked("Min-min", 2, marks[front.length]),
       ring,
     ],
   };
@@ -132,7 +143,7 @@ function profitFigure({ detail, parameters, scores, clock }: Shown): Figure {
   const figure = metricFigure(
     {
       id: "profit-by-revenue",
-      hint: "With no power cap; the more a bag earns, the more speed pays",
+      hint: "The more a bag earns, the more speed pays",
       clock,
       x: snugAxis({ label: "Revenue, against the least cost", unit: "ratio" }, markUps),
     },

@@ -5,7 +5,7 @@ import { InputError } from "../../../trace/errors";
 import { frontOf } from "../charts/fronts";
 import type { Ground, Outcome, Policy, Study } from "../frame/study";
 import { shareText } from "../frame/words";
-import { bagOfTrace } from "../makespan/bag";
+import { bagOfTrace, longestJobCaveat } from "../makespan/bag";
 import { byRule, type Schedule, scheduleOf } from "../makespan/schedule";
 import { timetableOf } from "../makespan/timetable";
 import type { Assumptions, MetricId } from "./declaration";
@@ -17,7 +17,7 @@ const BLENDS = 20;
 const MARGINS = [0, 0.002, 0.005, 0.01, 0.02];
 const MOST_TASKS_BY_RULE = 100_000;
 
-/** Seconds and kilowatt-hours. */
+/** Seconds and kilowatt-hours, with any pause that the power cap needs. */
 interface Operating {
   schedule: Schedule;
   makespan: number;
@@ -25,7 +25,7 @@ interface Operating {
 }
 
 function plantOf(ground: Ground, parameters: Assumptions) {
-  const { bag, types, sources } = bagOfTrace(ground, parameters, ["idle", "busy"]);
+  const { bag, types, sources, longestJob } = bagOfTrace(ground, parameters, ["idle", "busy"]);
   const odd = types.find(({ idle, busy }) => idle > busy);
   if (odd)
     throw new InputError(
@@ -36,29 +36,37 @@ function plantOf(ground: Ground, parameters: Assumptions) {
     idle: types.map(({ idle }) => perSecond(idle)),
     busy: bag.tasks.map(() => types.map(({ busy }) => perSecond(busy))),
   };
+  const idle = idlePowerOf(bag, powers);
+  const cap = (parameters.powerCap ?? Infinity) / HOUR;
   function operating(schedule: Schedule): Operating {
     const { makespan, amounts } = schedule;
-    return { schedule, makespan, energy: energyOf(bag, powers, amounts, makespan) };
+    const energy = energyOf(bag, powers, amounts, makespan);
+    const pause = Math.max(0, (energy - cap * makespan) / (cap - idle) || 0);
+    return { schedule, makespan: makespan + pause, energy: energy + pause * idle };
   }
   return {
     bag,
     sources,
+    longestJob,
     operating,
-    idle: idlePowerOf(bag, powers),
+    idle,
+    cap,
     programs: new Programs(bag, powers, ground.solve),
   };
 }
 
 export const study: Study<Assumptions, MetricId, Detail> = {
-  trial(ground, parameters) {
+  trial(ground, parameters, given) {
     const { electricity: price, powerCap = Infinity } = parameters;
-    const { bag, sources, operating, idle, programs } = plantOf(ground, parameters);
+    const { bag, sources, longestJob, operating, idle, cap, programs } = plantOf(
+      ground,
+      parameters,
+    );
     const real = ({ amounts, makespan }: Omit<Vertex, "energy">) =>
       [Infinity, makespan].map((ceiling) => operating(scheduleOf(bag, amounts, ceiling)));
     const bound = programs.front;
     const [fastest, thriftiest] = [bound[0], bound[bound.length - 1]];
-    const revenue = parameters.markUp * price * thriftiest.energy;
-    const cap = powerCap / HOUR;
+    const revenue = parameters.markUp * given.electricity * thriftiest.energy;
     const best = cap > idle ? programs.mostProfitable(revenue, price, cap) : undefined;
     if (!best)
       throw new InputError(
@@ -100,8 +108,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
           power: idle * HOUR,
           profitBound,
         };
-      const pause = Math.max(0, (point.energy - cap * point.makespan) / (cap - idle) || 0);
-      const [makespan, energy] = [point.makespan + pause, point.energy + pause * idle];
+      const { makespan, energy } = point;
       return {
         profit: (HOUR * (revenue - price * energy)) / makespan,
         makespan,
@@ -124,6 +131,10 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       bag.order.length <= MOST_TASKS_BY_RULE
         ? operating(byRule("min-min", bag, bag.order))
         : undefined;
+    const drawn = ({ schedule, ...place }: Operating) => ({
+      ...timetableOf(schedule, bag),
+      ...place,
+    });
     return {
       outcomes: [
         outcome("profit", "Most profitable", "method", profitable),
@@ -132,25 +143,33 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         outcome("thriftiest", "Least energy", "baseline", front[front.length - 1]),
         ...(minMin ? [outcome("min-min", "Min-min", "baseline", minMin)] : []),
       ],
-      sources,
+      sources: [
+        ...sources,
+        {
+          input: "Revenue of a bag",
+          standing: "assumed",
+          detail: `${formatNumber(revenue)}, which a sweep of the electricity price leaves as it is`,
+        },
+      ],
       detail: () => ({
+        longestJob,
         leastEnergy: thriftiest.energy,
         bound: bound.map(({ makespan, energy }) => ({ makespan, energy })),
-        front: front.map(({ schedule, energy }) => ({ ...timetableOf(schedule, bag), energy })),
+        front: front.map(drawn),
         profitable: profitable ? front.indexOf(profitable) : -1,
         withinBudget: front.indexOf(withinBudget),
-        minMin: minMin && { makespan: minMin.makespan, energy: minMin.energy },
+        minMin: minMin && drawn(minMin),
       }),
     };
   },
 
-  answer({ scores, parameters }) {
+  answer({ scores, parameters, detail }) {
     const ratioOf = (metric: MetricId) =>
       scores.mean(metric, "fastest") / scores.mean(metric, "thriftiest");
-    const speed =
-      ratioOf("makespan") < 1
-        ? `The fastest schedule takes ${shareText(1 - ratioOf("makespan"))} less time than the thriftiest, and ${shareText(ratioOf("energy") - 1)} more energy`
-        : "The fastest schedule is also the thriftiest";
+    const hasChoice = ratioOf("makespan") < 1;
+    const speed = hasChoice
+      ? `The fastest schedule takes ${shareText(1 - ratioOf("makespan"))} less time than the thriftiest, and ${shareText(ratioOf("energy") - 1)} more energy`
+      : "The fastest schedule is also the thriftiest";
     const earning = Number.isNaN(scores.mean("makespan"))
       ? "at this revenue no schedule earns more than leaving the machines idle"
       : `the most profitable takes ${scores.text("makespan")} and ${scores.text("energy")}`;
@@ -160,8 +179,11 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         : `${formatNumber(parameters.budget)} kWh`;
     return [
       `${speed}; ${earning}.`,
+      ...longestJobCaveat(detail.longestJob, scores.mean("makespan", "fastest")),
       `The profit is ${scores.text("profit")} an hour, and cannot be above ${scores.text("profitBound")}.`,
-      `Within ${within}, the shortest makespan is ${scores.text("makespan", "budget")}.`,
+      ...(hasChoice || parameters.budget !== undefined
+        ? [`Within ${within}, the shortest makespan is ${scores.text("makespan", "budget")}.`]
+        : []),
     ];
   },
 

@@ -73,11 +73,15 @@ test("a sweep's point is the study run with that value, however its parts are sh
   expect(tableOf(pooled, "sweep")[0]).toMatchObject({ value: 0, ...alone.result.values });
 });
 
-test("a sweep names the value that is impossible, and values need a sweep", async () => {
+test("a sweep goes on past a value that is impossible, and values need a sweep", async () => {
   const attempt = (given) => run(new Workspace(TRACE), "fpga", { ...SMALL, ...given });
-  await expect(attempt({ sweep: "devices", values: "4, 8" })).rejects.toThrow(
-    "The sweep cannot have `devices` = 4. The widest",
-  );
+  const partly = await attempt({ sweep: "devices", values: "4, 16" });
+  expect(tableOf(partly, "findings").slice(-2)).toMatchObject([
+    { finding: "There is no result at 4." },
+    { finding: "The widest task needs 8 adjacent devices, and a ring has 4." },
+  ]);
+  expect(new Set(tableOf(partly, "sweep").map(({ value }) => value))).toEqual(new Set([16]));
+  await expect(attempt({ devices: 4 })).rejects.toThrow("The widest");
   await expect(attempt({ values: "4" })).rejects.toThrow("no parameter to sweep");
 });
 

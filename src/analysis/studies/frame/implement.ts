@@ -1,4 +1,5 @@
 import type { Implementation } from "../../../result/analysis";
+import { InputError } from "../../../trace/errors";
 import type { Jobs } from "../../../trace/jobs";
 import { partsOf, shortfallOf, wantedOf } from "../../experiments/parts";
 import { findingsTable } from "../../findings";
@@ -7,7 +8,9 @@ import type { Frame, FrameParameters } from "./declare";
 import { Scores } from "./scores";
 import { type AnyStudy, playSetting, type Setting, type Settings, sweepIn } from "./settings";
 import { inputsTable, intervalsTable, policiesTable, sweepTable } from "./tables";
-import { verdictOn, verdictOnSweep } from "./verdict";
+import { refusalsIn, verdictOn, verdictOnSweep } from "./verdict";
+
+const played = (setting: Settings[0]) => (typeof setting === "string" ? undefined : setting);
 
 /** Runs and presents a study. Each value of a sweep is a part of its own. */
 export function implement(
@@ -28,10 +31,10 @@ export function implement(
     const { sweep } = planOf(jobs, parameters);
     const scoresOf = ({ repeats }: Setting) => new Scores(repeats, metrics, clock);
     const points = (sweep?.values ?? []).flatMap((value, i) => {
-      const setting = settings[i + 1];
+      const setting = played(settings[i + 1]);
       return setting ? [{ value, scores: scoresOf(setting) }] : [];
     });
-    const given = settings[0];
+    const given = played(settings[0]);
     return {
       scene: given && {
         ...given,
@@ -50,14 +53,19 @@ export function implement(
     run(jobs, parameters, context) {
       const { clock } = jobs;
       const { sweep, count, wanted } = planOf(jobs, parameters);
-      const model = partsOf(wanted, context, (part, onProgress) =>
-        playSetting(study, jobs, parameters, context, {
-          change: sweep && part > 0 ? [sweep.parameter.name, sweep.values[part - 1]] : undefined,
-          onProgress,
-        }),
-      );
+      const model = partsOf(wanted, context, (part, onProgress) => {
+        try {
+          return playSetting(study, jobs, parameters, context, {
+            change: sweep && part > 0 ? [sweep.parameter.name, sweep.values[part - 1]] : undefined,
+            onProgress,
+          });
+        } catch (error) {
+          if (part > 0 && error instanceof InputError) return error.message;
+          throw error;
+        }
+      });
       const { scene, swept } = read(jobs, parameters, model);
-      const { sources = [], unused = [] } = model[wanted[0]] ?? {};
+      const { sources = [], unused = [] } = played(model[wanted[0]]) ?? {};
       const findings = {
         ...(scene && {
           Answer: study.answer(scene),
@@ -66,6 +74,7 @@ export function implement(
         }),
         Sweep: [
           ...(swept ? verdictOnSweep(swept, judgedBy[0], clock) : []),
+          ...(sweep ? refusalsIn(sweep, model, clock) : []),
           ...shortfallOf(model, count),
         ],
       };

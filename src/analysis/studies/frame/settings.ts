@@ -24,8 +24,8 @@ export interface Setting {
   detail?: unknown;
 }
 
-/** Part 0 is the assumptions as given. The values of a sweep follow. */
-export type Settings = Parts<Setting>;
+/** Part 0 is the assumptions as given. The values of a sweep follow; one that is impossible has only the reason. */
+export type Settings = Parts<Setting | string>;
 
 export interface Sweep {
   parameter: Parameter;
@@ -82,17 +82,11 @@ export function playSetting(
       return draw();
     };
     const report = (share: number) => onProgress((repeat + share) / repeats);
-    try {
-      return study.trial(
-        { jobs, title, inputs, random, seed, repeats, solve, onProgress: report },
-        assumed,
-      );
-    } catch (error) {
-      if (!change || !(error instanceof InputError)) throw error;
-      throw new InputError(
-        `The sweep cannot have \`${change[0]}\` = ${change[1]}. ${error.message}`,
-      );
-    }
+    return study.trial(
+      { jobs, title, inputs, random, seed, repeats, solve, onProgress: report },
+      assumed,
+      parameters,
+    );
   }
   const { outcomes, sources, unused = [], detail } = trial(0);
   const all = [outcomes];

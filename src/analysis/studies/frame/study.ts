@@ -71,7 +71,8 @@ export interface Scene<P, M extends string, Detail> {
 export interface Study<P, M extends string, Detail> {
   /** What the numeric parameters that are unset come to. */
   chosen?(jobs: Jobs, parameters: P): Partial<P>;
-  trial(ground: Ground, parameters: P): Trial<M, Detail>;
+  /** `given` are the parameters before a sweep changed one. */
+  trial(ground: Ground, parameters: P, given: P): Trial<M, Detail>;
   /** The first sentence answers the study's question. */
   answer(scene: Scene<P, M, Detail>): string[];
   /** By topic, what it has to say after the verdict. */

@@ -2,7 +2,7 @@ import { extent, groups } from "d3-array";
 import type { Clock } from "../../../result/figure";
 import { counted, formatValue, inSentence, listed } from "../../../result/format";
 import type { Scores } from "./scores";
-import type { Sweep } from "./settings";
+import type { Settings, Sweep } from "./settings";
 
 /** The scores at each value of a sweep that has been run. */
 export type Swept = Sweep & { points: { value: number; scores: Scores }[] };
@@ -55,6 +55,9 @@ export function verdictOn(scores: Scores, judgedBy: string[], isRandom: boolean)
   ];
 }
 
+/** The last sentence of an error says what to change. */
+const ADVICE = /(?<=\.) [^.]*\.$/;
+
 const SWEPT_VERDICTS = {
   beats: "beats every baseline",
   loses: "loses",
@@ -92,11 +95,31 @@ export function verdictOnSweep({ parameter, points }: Swept, metric: string, clo
         ? "any value"
         : "every value"
       : listed.format(some.map(at));
+  const stretch = points.length > 1 ? `from ${at(first)} to ${at(last)}` : `at ${at(first)}`;
+  const course =
+    points.length > 1
+      ? courseOf(
+          points.map(({ scores }) => scores),
+          metric,
+        )
+      : `is ${first.scores.text(metric)}`;
   return [
-    `As ${inSentence(parameter.label)} goes from ${at(first)} to ${at(last)}, the method's score on ${first.scores.name(metric)} ${courseOf(
-      points.map(({ scores }) => scores),
-      metric,
-    )}.`,
+    `With ${inSentence(parameter.label)} ${stretch}, the method's score on ${first.scores.name(metric)} ${course}.`,
     `It ${spells.map(([verdict, some]) => `${SWEPT_VERDICTS[verdict]} at ${where(some)}`).join("; it ")}.`,
+  ];
+}
+
+/** The values of a sweep that have no result, and why the first has none. */
+export function refusalsIn({ parameter, values }: Sweep, settings: Settings, clock: Clock) {
+  const refused = values.flatMap((value, i) => {
+    const reason = settings[i + 1];
+    const at = formatValue(value, parameter.unit ?? "number", clock);
+    return typeof reason === "string" ? { at, cause: reason.replace(ADVICE, "") } : [];
+  });
+  if (refused.length === 0) return [];
+  const [{ at, cause }] = refused;
+  return [
+    `There is no result at ${listed.format(refused.map((each) => each.at))}.`,
+    refused.length > 1 ? `At ${at}: ${cause}` : cause,
   ];
 }

@@ -3,7 +3,13 @@ import type { Source } from "./study";
 
 const UNDATED = { origin: null, zone: "UTC" };
 
+/** Shares and differences this small are left by rounding. */
+export const withoutDust = (share: number) => (Math.abs(share) > 1e-9 ? share : 0);
+
 export const shareText = (share: number) => formatValue(share, "share", UNDATED);
+
+/** As in "1 is" and "2 are". */
+export const agreeing = (count: number, one: string, many: string) => (count === 1 ? one : many);
 
 /** To a study's question, by how the method fares. */
 export const REPLIES = { beats: "Yes", loses: "No", level: "Not clearly", ties: "No" };

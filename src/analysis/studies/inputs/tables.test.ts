@@ -19,6 +19,8 @@ test.each([
   "Model\tCost\tQty\tPerformance\tIdle (kW)\tPeak power (kW)\nOld\t$0.05\t10\t1\t0.07\t0.15\nNew\t$0.20\t4\t2.5\t0.09\t0.4\n",
   "name,count,speed,idle,busy,price\n,-,-,-,-,$\nOld,10,1,70,150,0.05\nNew,4,2.5,90,400,0.2\nTotal,14,3.5,160,550,0.25\n",
   "name,count,speed,idle,busy,price\n,,,kW,kW,\nOld,10,1,0.07,0.15,0.05\nNew,4,2.5,0.09,0.4,0.2\n",
+  "name,Node count,speed,Idle_kW,Load W,Price per month,MTBF failure hours\nOld,10,1,0.07,150,$36.5,50000\nNew,4,2.5,0.09,400,$146,50000\n",
+  "name,count,speed,idle,busy,Price (cents/h)\nOld,10,1,70,150,5\nNew,4,2.5,90,400,20\n",
 ])("a table of machines is read as people save it: %#", async (text) => {
   expect((await fromFile(text)).rows).toEqual(ROWS);
 });

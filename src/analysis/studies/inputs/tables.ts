@@ -13,12 +13,25 @@ const price = (usual: NumberField<"price">["usual"]): NumberField<"price"> => ({
   key: "price",
   label: "Price an hour",
   heading: /price|cost|rent/i,
+  units: [
+    [/\bcents?\b|\bct\b|¢/i, 0.01],
+    [/\bsec(ond)?\b|\/ ?s\b/i, 3600],
+    [/\bminute\b|\/ ?min\b/i, 60],
+    [/\b(day|daily)\b|\/ ?d\b/i, 1 / 24],
+    [/\bweek(ly)?\b/i, 1 / 168],
+    [/\b(mo|month|monthly)\b/i, 1 / 730],
+    [/\b(yr|year|yearly|annual)\b/i, 1 / 8760],
+  ],
   least: 0,
   most: 1e6,
   usual,
 });
 
-const watts = { least: 0, most: 1e6 };
+const watts: Pick<NumberField<string>, "units" | "least" | "most"> = {
+  units: [[/\bkW\b/i, 1000]],
+  least: 0,
+  most: 1e6,
+};
 
 export const MACHINES: StudyTable<"count" | "speed" | "idle" | "busy" | "price" | "failures"> = {
   id: "machines",
@@ -28,7 +41,7 @@ export const MACHINES: StudyTable<"count" | "speed" | "idle" | "busy" | "price" 
     {
       key: "count",
       label: "Machines",
-      heading: /^(count|machines|nodes|number|quantity|qty|n)\b/i,
+      heading: /^((machine|node|server) )?(count|machines|nodes|servers|number|quantity|qty|n)\b/i,
       least: 0,
       most: 100_000,
       isWhole: true,
@@ -39,7 +52,7 @@ export const MACHINES: StudyTable<"count" | "speed" | "idle" | "busy" | "price" 
     {
       key: "busy",
       label: "Busy power (W)",
-      heading: /busy|power|watt/i,
+      heading: /busy|power|watt|\bk?W\b/i,
       ...watts,
       usual: (row) => Math.max(row.idle, 100 + 50 * row.speed ** 2),
     },
@@ -47,7 +60,9 @@ export const MACHINES: StudyTable<"count" | "speed" | "idle" | "busy" | "price" 
     {
       key: "failures",
       label: "Failures a year",
-      heading: /fail/i,
+      // A time between failures is no rate.
+      heading: /^(?!.*(mt[bt]f|time|between|hours|days)).*fail/i,
+      units: [[/\bmonth(ly)?\b/i, 12]],
       least: 0,
       most: 1e6,
       usual: () => 0,

@@ -1,4 +1,4 @@
-import { range, sum } from "d3-array";
+import { max, range, sum } from "d3-array";
 import { logNormalDraws } from "../../../math/draws";
 import { sortOrder } from "../../../math/order";
 import type { Random } from "../../../math/random";
@@ -32,9 +32,9 @@ export interface NamedBag extends Bag {
 }
 
 /** Equal shares of the jobs, by rising work. */
-export function workTypes({ runtime, cpu }: Slice, most: number) {
+export function workTypes({ runtime, cpu }: Slice, types: number) {
   const works = runtime.map((seconds, job) => seconds * cpu[job]);
-  const count = Math.min(most, works.length);
+  const count = Math.min(types, works.length);
   const typeOf = new Int32Array(works.length);
   const [tasks, totals] = [0, 1].map(() => new Array<number>(count).fill(0));
   const order = sortOrder(works);
@@ -44,7 +44,8 @@ export function workTypes({ runtime, cpu }: Slice, most: number) {
     tasks[typeOf[job]]++;
     totals[typeOf[job]] += works[job];
   }
-  return { typeOf, tasks, works: totals.map((total, type) => total / tasks[type]) };
+  const most = works[order[order.length - 1]];
+  return { typeOf, tasks, most, works: totals.map((total, type) => total / tasks[type]) };
 }
 
 /** Each type of machine suits each type of task a little better or worse than its speed says. */
@@ -85,7 +86,7 @@ export function bagOfTrace(
       `There are ${counted(sum(machines), "machine")}, and there must be from 1 to ${formatNumber(MOST_MACHINES)}. Change the machine types or \`fleet\`.`,
     );
   const slice = sliceOf(ground.jobs, parameters);
-  const { typeOf, tasks, works } = workTypes(slice, parameters.types);
+  const { typeOf, tasks, works, most } = workTypes(slice, parameters.types);
   const bag: NamedBag = {
     tasks,
     machines,
@@ -105,8 +106,16 @@ export function bagOfTrace(
     ...timeSources(tasks.length, parameters.affinity),
     table.source,
   ];
-  return { bag, types, sources };
+  return { bag, types, sources, longestJob: most / (max(types, ({ speed }) => speed) ?? 1) };
 }
+
+/** For an answer whose makespan only the averaging of jobs makes possible. */
+export const longestJobCaveat = (longestJob: number, makespan: number) =>
+  longestJob > 1.001 * makespan
+    ? [
+        `That is with each job given the mean work of its type: the largest by itself would take ${formatDuration(longestJob)} on the fastest machine.`,
+      ]
+    : [];
 
 export const isMatrix = (dataset: Jobs) => !isJobTrace(dataset);
 
@@ -137,5 +146,5 @@ export function bagOfMatrix({ jobs: matrix }: Ground) {
     order: Int32Array.from(order),
   };
   const detail = `the matrix's, of ${counted(order.length, "task")} on ${counted(columns.length, "machine")}, taken as seconds; an empty or negative one forbids the pair`;
-  return { bag, sources: [fromTrace(matrix, "Execution times", detail)] };
+  return { bag, longestJob: 0, sources: [fromTrace(matrix, "Execution times", detail)] };
 }

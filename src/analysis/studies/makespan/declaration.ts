@@ -20,6 +20,7 @@ const metrics = {
   makespan: { label: "Makespan", unit: "duration", better: "lower" },
   gap: { label: "Gap above the bound", unit: "share", better: "lower" },
   lowerBound: { label: "Lower bound", unit: "duration" },
+  longestTask: { label: "Longest task", unit: "duration" },
 } satisfies Record<string, Metric>;
 export type MetricId = keyof typeof metrics;
 

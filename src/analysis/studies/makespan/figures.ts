@@ -10,6 +10,7 @@ import { allocationFigure, type Timetable, timetableFigure } from "./timetable";
 
 export interface Detail {
   bound: number;
+  longestJob: number;
   tasks: number;
   timetables: Record<string, Timetable>;
   growth: Record<"tasks" | "gap" | "milliseconds", number>[];

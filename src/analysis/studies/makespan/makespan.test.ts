@@ -133,3 +133,19 @@ test("machine types come from a file before the parameter", async () => {
     (await run(workspace, "makespan", given, inputs)).result.values.makespan;
   expect([await makespanWith([]), await makespanWith([file])]).toEqual([240, 80]);
 });
+
+test("a long task bounds the gap, and a job that its type's mean hides is owned up to", async () => {
+  const workspace = await workspaceOf(
+    [10, 10, 10, 970].map((runtime) => ({ runtime, processors: 1 })),
+  );
+  const given = { affinity: 0, types: 1, machines: '[{"count": 10, "speed": 1}]' };
+  const { values, tables } = (await run(workspace, "makespan", given)).result;
+  expect(values).toMatchObject({
+    makespan: 250,
+    lowerBound: expect.closeTo(100),
+    longestTask: 250,
+    gap: 0,
+  });
+  expect(tables[0].rows[0].finding).toContain("which is the optimum");
+  expect(tables[0].rows[1].finding).toContain("by itself would take 16.2 min");
+});

@@ -1,6 +1,7 @@
-import { max, maxIndex, min, range } from "d3-array";
+import { max, maxIndex, range } from "d3-array";
 import type { Random } from "../../../math/random";
 import type { Bag } from "./bag";
+import { longestTaskOf } from "./relaxation";
 import { type Schedule, scheduleOf } from "./schedule";
 
 /** A schedule this near to its bound is left as it is. */
@@ -84,7 +85,7 @@ function polish(schedule: Schedule, { bound, weights, effort, random }: Guide): 
     move(task, from, typeOf.indexOf(type) + Math.floor(random() * bag.machines[type]));
   }
 
-  const floor = Math.max(bound, max(times, (row) => min(row)) ?? 0);
+  const floor = Math.max(bound, longestTaskOf(bag));
   let shortest = max(loads) ?? 0;
   for (let round = 0; weighed < effort && shortest > NEAR_ENOUGH * floor; round++) {
     for (let i = 0; round > 0 && i < KICKS; i++) kick();

@@ -1,4 +1,4 @@
-import { min, sum } from "d3-array";
+import { max, min, sum } from "d3-array";
 import type { Constraint, Program, Solve } from "../../../math/linear-program";
 import { InputError } from "../../../trace/errors";
 import type { Bag } from "./bag";
@@ -77,3 +77,6 @@ export function relax(bag: Bag, solve: Solve) {
     weights: bag.machines.map((count, type) => Math.abs(prices[type]) / count),
   };
 }
+
+/** A second bound, which the program misses as it cuts tasks up. */
+export const longestTaskOf = ({ times }: Bag) => max(times, (row) => min(row)) ?? 0;

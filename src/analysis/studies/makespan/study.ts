@@ -4,13 +4,14 @@ import { seededRandom } from "../../../math/random";
 import { counted, formatNumber } from "../../../result/format";
 import { columnsOf } from "../../../result/table";
 import { byPolicy, type Policy, playEach, type Study } from "../frame/study";
+import { withoutDust } from "../frame/words";
 import type { Rule } from "../mapping";
-import { type Bag, bagOfMatrix, bagOfTrace, isMatrix } from "./bag";
+import { type Bag, bagOfMatrix, bagOfTrace, isMatrix, longestJobCaveat } from "./bag";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain } from "./figures";
 import { BAG } from "./parameters";
 import { bestSchedule } from "./polish";
-import { relax } from "./relaxation";
+import { longestTaskOf, relax } from "./relaxation";
 import { byRule, scheduleOf } from "./schedule";
 import { timetableOf } from "./timetable";
 
@@ -27,7 +28,7 @@ const POLICIES: (Policy & { rule?: Rule })[] = [
   { id: "mct", name: "MCT", role: "baseline", rule: "mct" },
 ];
 
-const gapOf = (makespan: number, bound: number) => Math.max(0, makespan / bound - 1) || 0;
+const gapOf = (makespan: number, bound: number) => withoutDust(Math.max(0, makespan / bound - 1));
 
 /** Bags of the same mix, unpolished. */
 function growthOf(bag: Bag, solve: Solve): Detail["growth"] {
@@ -47,8 +48,12 @@ function growthOf(bag: Bag, solve: Solve): Detail["growth"] {
 export const study: Study<Assumptions, MetricId, Detail> = {
   trial(ground, parameters) {
     const ofMatrix = isMatrix(ground.jobs);
-    const { bag, sources } = ofMatrix ? bagOfMatrix(ground) : bagOfTrace(ground, parameters);
+    const { bag, sources, longestJob } = ofMatrix
+      ? bagOfMatrix(ground)
+      : bagOfTrace(ground, parameters);
     const { bound, amounts, weights } = relax(bag, ground.solve);
+    const longestTask = longestTaskOf(bag);
+    const floor = Math.max(bound, longestTask);
     const cells = bag.tasks.length * bag.machines.length;
     // The search has its own draws: they make no random model of a matrix.
     const guide = {
@@ -64,7 +69,10 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         role === "method" ? bestSchedule(bag, amounts, guide) : scheduleOf(bag, amounts);
       const schedule = rule ? byRule(rule, bag, bag.order) : byProgram();
       const { makespan } = schedule;
-      return { schedule, metrics: { makespan, gap: gapOf(makespan, bound), lowerBound: bound } };
+      return {
+        schedule,
+        metrics: { makespan, gap: gapOf(makespan, floor), lowerBound: bound, longestTask },
+      };
     });
     const [{ schedule }] = outcomes;
     const ids = ground.jobs.numbers("task");
@@ -77,7 +85,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       sources,
       unused: ofMatrix ? [...Object.keys(BAG), "machines", "repeats"] : [],
       detail: () => ({
-        bound,
+        bound: floor,
+        longestJob,
         tasks: bag.order.length,
         timetables: byPolicy(outcomes, (each) => timetableOf(each.schedule, bag)),
         growth: ofMatrix ? [] : growthOf(bag, ground.solve),
@@ -86,14 +95,21 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     };
   },
 
-  answer({ scores, detail: { tasks, assignment } }) {
+  answer({ scores, detail: { tasks, assignment, longestJob } }) {
     const exactly = (metric: MetricId) =>
       assignment
         ? `${formatNumber(scores.mean(metric))} (${scores.text(metric)})`
         : scores.text(metric);
+    const quality =
+      scores.mean("gap") > 0
+        ? `at most ${scores.text("gap")} above the optimum`
+        : "which is the optimum";
     return [
-      `The ${counted(tasks, "task")} can finish in ${exactly("makespan")}, at most ${scores.text("gap")} above the optimum.`,
-      `No schedule ends before ${exactly("lowerBound")}.`,
+      `The ${counted(tasks, "task")} can finish in ${exactly("makespan")}, ${quality}.`,
+      ...longestJobCaveat(longestJob, scores.mean("makespan")),
+      scores.mean("longestTask") > scores.mean("lowerBound")
+        ? `No schedule ends before its longest task does, which takes ${exactly("longestTask")}.`
+        : `No schedule ends before ${exactly("lowerBound")}.`,
       ...(tasks > MOST_TASKS_BY_RULE
         ? [
             `The baselines are left out, as they take at most ${counted(MOST_TASKS_BY_RULE, "task")}.`,

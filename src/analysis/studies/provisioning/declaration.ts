@@ -52,7 +52,7 @@ const assumptions = {
   reward: assumption(
     amount(3, 1000),
     "Reward",
-    "What a task earns, as a multiple of its cheapest rent.",
+    "What a task earns, as a multiple of its cheapest rent above 0 at the table's own prices.",
     {
       unit: "ratio",
       sweep: "1.5, 2, 3, 5, 10",

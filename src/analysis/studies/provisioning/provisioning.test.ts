@@ -131,3 +131,17 @@ test("a log with no days to spare is explained", async () => {
     "to plan on some and score on others",
   );
 });
+
+test("dearer rent lowers the profit, and a free machine type is used", async () => {
+  const workspace = await workspaceOf(
+    Array.from({ length: 600 }, (_, i) => ({ submit: i * 1800, runtime: 7200, processors: 1 })),
+  );
+  const valuesWith = async (given) =>
+    (await run(workspace, "provisioning", { repeats: 1, ...given })).result.values;
+  expect((await valuesWith({ prices: 2 })).profit).toBeLessThan((await valuesWith({})).profit);
+  const machines = '[{"name": "Own", "price": 0, "count": 2}, {"price": 0.1, "count": 100}]';
+  expect((await valuesWith({ machines, limits: "table" })).machines).toBeGreaterThan(2);
+  await expect(valuesWith({ machines: '[{"price": 0}]' })).rejects.toThrow(
+    "every machine type is free",
+  );
+});

@@ -60,12 +60,16 @@ export function scenariosOf(ground: Ground, parameters: Assumptions) {
     failures,
     limit: parameters.limits === "table" ? count : Infinity,
   }));
+  if (rows.every(({ price }) => price === 0))
+    throw new InputError(
+      "Rewards are set against rents, and every machine type is free. Give one a price.",
+    );
+  const cheapestRent = (times: number[]) =>
+    min(times, (time, j) => time * rows[j].price || NaN) ?? 0;
   const market: Market = {
     machines,
     works: log.works,
-    rewards: hours.map(
-      (row) => parameters.reward * (min(row, (time, j) => time * machines[j].rent) ?? 0),
-    ),
+    rewards: hours.map((times) => parameters.reward * cheapestRent(times)),
     electricity: parameters.electricity,
     caps: { rent: parameters.budget, power: parameters.powerCap, failures: parameters.failureCap },
   };

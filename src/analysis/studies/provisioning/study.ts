@@ -41,7 +41,7 @@ const fleetOf = (days: Day[]) =>
 function metricsOf(days: Day[]): Record<MetricId, number> {
   return {
     profit: meanOf(days, "profit"),
-    unserved: Math.max(0, 1 - meanOf(days, "served") / meanOf(days, "demand")) || 0,
+    unserved: Math.max(0, 1 - meanOf(days, "served") / meanOf(days, "demand")),
     machines: sum(fleetOf(days)),
     reward: meanOf(days, "reward"),
     rent: meanOf(days, "rent"),
@@ -95,13 +95,20 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       fleet[j] > 0 ? `${formatNumber(fleet[j])} ${name}` : [],
     );
     const profitOf = (id: string) => scores.text("profit", id);
+    const size = `about ${counted(Math.ceil(scores.mean("machines")), "machine")}`;
+    const outcome =
+      scores.mean("profit") < 0
+        ? `The plan rents ${size}, but on days not used for planning it loses ${formatNumber(-scores.mean("profit"))} an hour`
+        : `Rent ${size}: on days not used for planning that earns ${scores.text("profit")} an hour`;
+    const whose =
+      scores.repeats > 1
+        ? `That is the mean of ${scores.repeats} draws of the days to plan on. The first draw's fleet has ${formatNumber(sum(fleet))}:`
+        : "The fleet is";
     return [
       scores.mean("machines") > 0
-        ? `Rent about ${counted(Math.ceil(scores.mean("machines")), "machine")}: on days not used for planning they earn ${scores.text("profit")} an hour, and leave ${scores.text("unserved")} of the work unserved.`
+        ? `${outcome}, and leaves ${scores.text("unserved")} of the work unserved.`
         : "Rent nothing: within these rewards and caps, no whole machine earns its rent and power.",
-      ...(rented.length > 0
-        ? [`The ${scores.repeats > 1 ? "first repeat's " : ""}fleet is ${listed.format(rented)}.`]
-        : []),
+      ...(rented.length > 0 ? [`${whose} ${listed.format(rented)}.`] : []),
       `Planning for the mean day earns ${profitOf("mean")}, for the peak ${profitOf("peak")}, and knowing each day in advance ${profitOf("foresight")}.`,
     ];
   },

@@ -97,7 +97,8 @@ export function explain(scene: Shown, viewport: Viewport) {
     },
     viewport,
   );
-  return { menus: [menu], figures: [frontFigure, schedule, ...samplingFigures(scene)] };
+  // The front comes last, so that the schedule of a clicked point is right under it.
+  return { menus: [menu], figures: [...samplingFigures(scene), frontFigure, schedule] };
 }
 
 function samplingFigures({ detail: { sampling, tasks }, clock }: Shown): Figure[] {

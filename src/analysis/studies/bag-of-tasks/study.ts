@@ -64,8 +64,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       ["sampled", "Unknown, sampled", "variant", sampled],
       ["monitored", "Unknown, monitored", "variant", monitored],
       ["private", "Private only", "baseline", fronts.own[0]],
-      ["cheapest", "Private or cheapest", "baseline", pickFrom(fronts.cheapest)],
-      ["fastest", "Private or fastest", "baseline", pickFrom(fronts.fastest)],
+      ["cheapest", "Plus cheapest type", "baseline", pickFrom(fronts.cheapest)],
+      ["fastest", "Plus fastest type", "baseline", pickFrom(fronts.fastest)],
     ];
     const boundAt = (makespan: number) => leastCost(sum(works), machines, makespan);
     const outcomes = entries.flatMap(([id, name, role, place]) => {

@@ -1,7 +1,8 @@
-import { mean, range, sum } from "d3-array";
+import { max, mean, range, sum } from "d3-array";
 import { HOUR } from "../../../math/calendar";
 import type { Viewport } from "../../../result/analysis";
 import type { Figure, Measure, Point } from "../../../result/figure";
+import { formatNumber } from "../../../result/format";
 import { columnsOf, type Table } from "../../../result/table";
 import { bandAxis, linearAxis, snugAxis } from "../../charts/axes";
 import { metricFigure } from "../../experiments/curves";
@@ -155,7 +156,15 @@ function hoursFigure(
       regions.map(({ name }) => name),
       "down",
     ),
-    layers: [{ kind: "heat", name: measure.label, colour: "selected", measure, marks }],
+    layers: [
+      {
+        kind: "heat",
+        name: `${measure.label}, 0 to ${formatNumber(max(marks, ({ value }) => value) ?? 0)}`,
+        colour: "selected",
+        measure,
+        marks,
+      },
+    ],
   };
 }
 

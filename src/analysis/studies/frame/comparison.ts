@@ -17,7 +17,11 @@ const directionOf = ({ better = "lower" }: Metric) => `${better} is better`;
 /** A bar for each policy, with the interval of its mean. */
 export function comparisonFigure(scores: Scores, metric: string, clock: Clock): Figure {
   const { label, unit } = scores.metrics[metric];
-  const rows = scores.policies.map((policy, row) => ({
+  // An empty row would read as 0.
+  const known = scores.policies.filter(
+    ({ id, role }) => role === "method" || !Number.isNaN(scores.mean(metric, id)),
+  );
+  const rows = known.map((policy, row) => ({
     ...policy,
     ...scores.interval(metric, policy.id),
     row,

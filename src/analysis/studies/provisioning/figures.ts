@@ -56,7 +56,7 @@ export function explain(scene: Shown, viewport: Viewport) {
       points.map(({ y }) => 1.05 * y),
     ),
     layers: [
-      lineOf({ label: "Best fleet", colour: "selected" }, marks),
+      { ...lineOf({ label: "Trade-off", colour: "selected" }, marks), guide: true },
       { kind: "points", radius: 3.5, name: "Best fleet", colour: "selected", marks },
       ring,
     ],

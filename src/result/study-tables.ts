@@ -1,6 +1,5 @@
 import { InputError, UsageError } from "../trace/errors";
-import { TOTAL } from "../trace/words";
-import { counted, formatNumber, listed } from "./format";
+import { counted, listed } from "./format";
 import type { Cell } from "./table";
 
 export const MOST_ROWS = 50;
@@ -33,7 +32,7 @@ export interface StudyTable<Key extends string = string> {
 
 type Cells = Record<string, Cell | undefined>;
 
-const amountIn = (cell?: Cell) =>
+export const amountIn = (cell?: Cell) =>
   String(cell ?? "")
     .replace(/\p{Sc}/gu, "")
     .trim();
@@ -84,75 +83,4 @@ export function rowsIn<Key extends string>(table: StudyTable<Key>, text?: string
   throw new UsageError(
     `${table.id} must be a JSON list of rows with the keys ${listed.format(keys)}. To use a file, give it with --input ${table.id}=FILE.`,
   );
-}
-
-export interface FileColumn {
-  label: string;
-  cells: Cell[];
-}
-
-/** From a file's columns, by their headings. The first column of text has the names. */
-export function rowsFrom<Key extends string>(
-  table: StudyTable<Key>,
-  columns: FileColumn[],
-  file: string,
-) {
-  const names = columns.find(({ cells }) => cells.some((cell) => /\p{L}/u.test(`${cell ?? ""}`)));
-  const found = new Map<Key, FileColumn>();
-  const ignored: string[] = [];
-  for (const column of columns.filter((each) => each !== names)) {
-    const field = table.fields.find(({ heading }) =>
-      heading.test(column.label.replaceAll("_", " ")),
-    );
-    const other = field && found.get(field.key);
-    if (field && other)
-      throw new InputError(
-        `In ${file}, both "${other.label}" and "${column.label}" could be ${field.label}. Remove or rename one.`,
-      );
-    if (field) found.set(field.key, column);
-    else ignored.push(`"${column.label}"`);
-  }
-  const labelsOf = (fields: NumberField<Key>[]) => listed.format(fields.map(({ label }) => label));
-  if (found.size === 0)
-    throw new InputError(
-      `${file} is no table of ${table.noun}s. Head its columns with some of ${labelsOf(table.fields)}.`,
-    );
-  // Neither a row of totals nor one of units is a row of the table.
-  const isEntry = (row: number) =>
-    !TOTAL.test(`${names?.cells[row]}`) &&
-    columns.some((column) => (column === names ? /\S/ : /\d/).test(`${column.cells[row] ?? ""}`));
-  const entries = [...columns[0].cells.keys()].filter(isEntry);
-  const converted = Array.from(found, ([key, { label, cells }]) => {
-    // The unit is in the heading, or in a row under it.
-    const heading = `${label} ${entries.includes(0) ? "" : cells[0]}`.replaceAll("_", " ");
-    const factor = (table.fields.find((field) => field.key === key)?.units ?? [])
-      .filter(([unit]) => unit.test(heading))
-      .reduce((product, [, each]) => product * each, 1);
-    const cellAt = (row: number) => {
-      const value = Number(amountIn(cells[row]));
-      return value && factor !== 1 ? Number((factor * value).toPrecision(12)) : cells[row];
-    };
-    return { key, label, factor, cellAt };
-  });
-  const cells = entries.map((row) => ({
-    name: names?.cells[row],
-    ...Object.fromEntries(converted.map(({ key, cellAt }) => [key, cellAt(row)])),
-  }));
-  const blanks = converted.flatMap(({ cellAt }) =>
-    entries.filter((row) => amountIn(cellAt(row)) === ""),
-  );
-  const lacking = table.fields.filter(({ key }) => !found.has(key));
-  const remarks = [
-    ...(lacking.length > 0 ? [`usual values stand in for ${labelsOf(lacking)}`] : []),
-    ...(blanks.length > 0
-      ? [`usual values stand in for ${counted(blanks.length, "empty cell")}`]
-      : []),
-    ...converted.flatMap(({ label, factor }) =>
-      factor === 1 ? [] : `"${label}" is multiplied by ${formatNumber(factor)}`,
-    ),
-    ...(ignored.length > 0
-      ? [`${listed.format(ignored)} ${ignored.length > 1 ? "are" : "is"} not used`]
-      : []),
-  ];
-  return { rows: rowsOf(table, cells, file), remarks };
 }

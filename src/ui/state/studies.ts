@@ -1,5 +1,6 @@
 import type { Analysis } from "../../result/analysis";
-import { MOST_ROWS, rowsFrom, type StudyTable, type TableRow } from "../../result/study-tables";
+import { rowsFrom } from "../../result/study-table-files";
+import { MOST_ROWS, type StudyTable, type TableRow } from "../../result/study-tables";
 import { traces } from "../../workers/client";
 import { notify } from "./notices";
 import { studyAt, useRoute, viewFor } from "./route";

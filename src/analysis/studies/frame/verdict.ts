@@ -104,7 +104,7 @@ export function verdictOnSweep({ parameter, points }: Swept, metric: string, clo
         )
       : `is ${first.scores.text(metric)}`;
   return [
-    `With ${inSentence(parameter.label)} ${stretch}, the method's score on ${first.scores.name(metric)} ${course}.`,
+    `With ${inSentence(parameter.label)} ${stretch}, the method's result for ${first.scores.name(metric)} ${course}.`,
     `It ${spells.map(([verdict, some]) => `${SWEPT_VERDICTS[verdict]} at ${where(some)}`).join("; it ")}.`,
   ];
 }

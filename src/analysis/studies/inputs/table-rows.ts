@@ -1,5 +1,6 @@
 import { formatNumber, inSentence } from "../../../result/format";
-import { rowsFrom, rowsIn, type StudyTable } from "../../../result/study-tables";
+import { rowsFrom } from "../../../result/study-table-files";
+import { rowsIn, type StudyTable } from "../../../result/study-tables";
 import { cellAt } from "../../../trace/columns";
 import { InputError } from "../../../trace/errors";
 import type { Jobs } from "../../../trace/jobs";

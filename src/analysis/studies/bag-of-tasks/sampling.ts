@@ -1,4 +1,4 @@
-import { mean, range, shuffler } from "d3-array";
+import { cumsum, mean, shuffler, sum } from "d3-array";
 import { meanInterval } from "../../../math/intervals";
 import type { Random } from "../../../math/random";
 import { sampledMean } from "../../../math/sampled-mean";
@@ -34,7 +34,7 @@ export function sampleBag(
   return {
     tasks: [...run],
     mean: isGuaranteed && !isExact ? share * limit : (mean(run, (task) => works[task]) ?? NaN),
-    draws: draws.reduce((all, some) => all + some, 0),
+    draws: sum(draws),
     standing: isExact ? "exact" : isGuaranteed ? "guaranteed" : "no guarantee",
   };
 }
@@ -87,9 +87,7 @@ export function samplingOf(
   return {
     exact,
     course: free.course,
-    steps: range(free.draws.length).map((step) =>
-      free.draws.slice(0, step + 1).reduce((all, some) => all + some),
-    ),
+    steps: Array.from(cumsum(free.draws)),
     byError: ERRORS.flatMap((error) => {
       const { isGuaranteed, count } =
         error === aim.error ? free : unhindered(works, limit, { ...aim, error }, random);

@@ -4,7 +4,6 @@ import { seededRandom } from "../../../math/random";
 import { counted, formatNumber } from "../../../result/format";
 import { InputError } from "../../../trace/errors";
 import type { Policy, Study } from "../frame/study";
-import { agreeing } from "../frame/words";
 import { jobOf } from "./bag";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain, type Plan, tablesOf } from "./figures";
@@ -142,7 +141,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const achieved = (id: string) =>
       `${scores.text("makespan", id)} at ${scores.text("cost", id)}${isOver(id) ? " (over the budget)" : ""}`;
     return [
-      `For ${aim}, the ${counted(tasks, "task")} ${agreeing(tasks, "takes", "take")} ${scores.text("makespan")} at a cost of ${scores.text("cost")}, which is ${price}.`,
+      `For ${aim}, the ${counted(tasks, "task takes", "tasks take")} ${scores.text("makespan")} at a cost of ${scores.text("cost")}, which is ${price}.`,
       ...(scores.mean("lowerBound") > 0
         ? [`Nothing that fast can cost under ${scores.text("lowerBound")}.`]
         : []),

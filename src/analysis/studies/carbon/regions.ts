@@ -4,7 +4,7 @@ import { normalDraws, portableExp } from "../../../math/draws";
 import type { Random } from "../../../math/random";
 import { counted, formatNumber, listed } from "../../../result/format";
 import { InputError } from "../../../trace/errors";
-import type { Ground, Source } from "../frame/study";
+import { type Ground, type Source, synthetic } from "../frame/study";
 import { peakOf } from "../inputs/overlaps";
 import { jobName, type Slice, sliceOf } from "../inputs/slice";
 import { tableOf } from "../inputs/table-rows";
@@ -160,15 +160,7 @@ export function worldOf(ground: Ground, parameters: Assumptions, longestSlack: n
           },
         ]
       : []),
-    ...(parameters.error > 0
-      ? [
-          {
-            input: "Forecast",
-            standing: "synthetic",
-            detail: "the truth with Gaussian noise",
-          } as const,
-        ]
-      : []),
+    ...(parameters.error > 0 ? [synthetic("Forecast", "the truth with Gaussian noise")] : []),
   ];
   return { tasks, regions, sources, firstHour: calendarOf(jobs.clock).hour(first) };
 }

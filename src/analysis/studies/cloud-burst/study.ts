@@ -5,7 +5,7 @@ import { versionOf } from "../../../trace/version";
 import type { Stay } from "../charts/lanes";
 import { Timelines } from "../charts/timelines";
 import { type Outcome, type Policy, playEach, type Study } from "../frame/study";
-import { agreeing, shareText } from "../frame/words";
+import { shareText } from "../frame/words";
 import { type Burst, burstOf } from "./burst";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Choice, type Detail, explain, PHASES, tablesOf } from "./figures";
@@ -162,7 +162,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     return [
       `On up to ${counted(choices[own].fleet, "instance")}, these jobs cost ${scores.text("cost")} ${marketOf(choices[own])} and meet a deadline of ${formatDuration(deadline)} in ${scores.text("onTime")} of the repeats; on demand they cost ${scores.text("cost", "on-demand")} and ${meets} it.`,
       ...adviceOf(detail),
-      `Of the ${counted(suitability.length, "job")} taken one by one, ${spot} ${agreeing(spot, "suits", "suit")} spot instances, ${onDemand} only those on demand, and ${home} ${agreeing(home, "is", "are")} better at home${unknown}.`,
+      `Of the ${counted(suitability.length, "job")} taken one by one, ${counted(spot, "suits", "suit")} spot instances, ${formatNumber(onDemand)} only those on demand, and ${counted(home, "is", "are")} better at home${unknown}.`,
     ];
   },
 

@@ -30,6 +30,12 @@ export interface Source {
   detail: string;
 }
 
+export const synthetic = (input: string, detail: string): Source => ({
+  input,
+  standing: "synthetic",
+  detail,
+});
+
 /** What a trial works on. */
 export interface Ground {
   jobs: Jobs;

@@ -34,20 +34,19 @@ export function verdictOn(scores: Scores, judgedBy: string[], isRandom: boolean)
     return [`On ${scores.name(metric)}, ${who} ${outcome}.`, ...interval];
   });
   const isAlone = isRandom && scores.repeats === 1;
-  const verdictsAgainst = (id: string) =>
-    judgedBy.map((metric) => scores.against(metric, id).verdict);
-  const rivals = scores.policies
-    .filter(({ role }) => role === "baseline")
-    .map(({ id }) => verdictsAgainst(id));
-  const baselines = scores.policies
-    .filter(({ role }) => role === "baseline")
-    .map(({ id }) => judgedBy.map((metric) => scores.text(metric, id)).join());
+  const baselines = scores.policies.filter(({ role }) => role === "baseline");
+  const rivals = baselines.map(({ id }) =>
+    judgedBy.map((metric) => scores.against(metric, id).verdict),
+  );
+  const results = baselines.map(({ id }) =>
+    judgedBy.map((metric) => scores.text(metric, id)).join(),
+  );
   const isCompromise =
     rivals.flat().includes("loses") && rivals.every((each) => each.includes("beats"));
   const compromise = "It is a compromise: it beats each baseline on at least one of these.";
   return [
     ...sentences,
-    ...(baselines.length > 1 && new Set(baselines).size === 1
+    ...(baselines.length > 1 && new Set(results).size === 1
       ? ["On these data the baselines all give the same result."]
       : []),
     ...(isCompromise ? [compromise] : []),

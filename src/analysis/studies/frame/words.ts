@@ -8,9 +8,6 @@ export const withoutDust = (share: number) => (Math.abs(share) > 1e-9 ? share : 
 
 export const shareText = (share: number) => formatValue(share, "share", UNDATED);
 
-/** As in "1 is" and "2 are". */
-export const agreeing = (count: number, one: string, many: string) => (count === 1 ? one : many);
-
 /** To a study's question, by how the method fares. */
 export const REPLIES = { beats: "Yes", loses: "No", level: "Not clearly", ties: "No" };
 

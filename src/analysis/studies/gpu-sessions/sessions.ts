@@ -2,7 +2,7 @@ import { mean, sum } from "d3-array";
 import { exponentialDraws } from "../../../math/draws";
 import { counted, formatNumber } from "../../../result/format";
 import { InputError } from "../../../trace/errors";
-import type { Ground, Source } from "../frame/study";
+import { type Ground, synthetic } from "../frame/study";
 import { arrivalsOf, runtimesOf, sliceOf } from "../inputs/slice";
 import type { Kind, Session } from "./admission";
 import type { Assumptions } from "./declaration";
@@ -40,11 +40,6 @@ export function sessionsOf({ jobs, random }: Ground, parameters: Assumptions) {
     start = isPoisson ? start + meanGap * gap() : recorded.submit[i];
     const kind = kinds[Math.floor(random() * kinds.length)];
     return { start, end: start + seconds, kind, seed: Math.floor(random() * 2 ** 31) };
-  });
-  const synthetic = (input: string, detail: string): Source => ({
-    input,
-    standing: "synthetic",
-    detail,
   });
   const sources = [
     slice.sources.jobs,

@@ -8,7 +8,7 @@ import type { Ground, Source } from "../frame/study";
 
 const MOST_READ = 10_000;
 
-export function fileColumns(file: Jobs, title: string) {
+function fileColumns(file: Jobs, title: string) {
   if (file.count > MOST_READ || file.has("submit") || file.has("time"))
     throw new InputError(
       `${title} is not a small table with a name in each row. Give another file.`,

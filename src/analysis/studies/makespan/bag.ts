@@ -6,7 +6,7 @@ import { counted, formatDuration, formatNumber } from "../../../result/format";
 import { InputError } from "../../../trace/errors";
 import type { Jobs } from "../../../trace/jobs";
 import { isJobTrace } from "../../series/parameters";
-import type { Ground, Source } from "../frame/study";
+import { type Ground, type Source, synthetic } from "../frame/study";
 import { fromTrace, type Slice, sliceOf } from "../inputs/slice";
 import { tableOf } from "../inputs/table-rows";
 import { MACHINES } from "../inputs/tables";
@@ -61,13 +61,7 @@ export const timeSources = (types: number, affinity: number): Source[] => [
     detail: `each job is one task for one machine, with the mean run time × size of its type, of which there are ${types} by quantile`,
   },
   ...(affinity > 0
-    ? [
-        {
-          input: "Affinities",
-          standing: "synthetic",
-          detail: "how well each machine type suits each task type",
-        } as const,
-      ]
+    ? [synthetic("Affinities", "how well each machine type suits each task type")]
     : []),
 ];
 

@@ -4,13 +4,14 @@ import { normalDraws, portableExp } from "../../../math/draws";
 import type { Random } from "../../../math/random";
 import { counted, formatNumber } from "../../../result/format";
 import { InputError } from "../../../trace/errors";
-import type { Ground, Source } from "../frame/study";
+import { type Ground, type Source, synthetic } from "../frame/study";
 import { stretchOf, type Usage, type Usages, usagesOf } from "../inputs/usage";
 import type { Assumptions } from "./declaration";
 import type { Background } from "./host";
 
 const STEP = 5 * MINUTE;
 const FEWEST_STEPS = 15;
+const MADE_UP = "a daily cycle with autoregressive noise";
 /** Deviations of the logarithm: between hosts, over the day, and from step to step. */
 const [LOAD_SPREADS, MEMORY_SPREADS] = [
   [0.5, 0.4, 0.7],
@@ -46,23 +47,23 @@ export function backgroundsOf(ground: Ground, parameters: Assumptions) {
     };
   });
 
-  const synthetic = (input: string, whose = ""): Source => ({
-    input,
-    standing: "synthetic",
-    detail: `a daily cycle with autoregressive noise${whose}`,
-  });
   const lacking = machines.filter(({ memory }) => !memory).length;
   const shared = usages && usages.machines.length < hosts ? "cut into" : "drawn at random for";
   const sources = [
     usages?.source(
       "Host load",
       `${shared} ${counted(hosts, "host")}; one to two thirds of each are history, and the rest repeats`,
-    ) ?? synthetic("Host load"),
+    ) ?? synthetic("Host load", MADE_UP),
     ...(lacking < hosts
       ? [{ input: "Host memory", standing: "measured", detail: "from the same series" } as const]
       : []),
     ...(lacking > 0
-      ? [synthetic("Host memory", lacking < hosts ? `, for ${counted(lacking, "host")}` : "")]
+      ? [
+          synthetic(
+            "Host memory",
+            lacking < hosts ? `${MADE_UP}, for ${counted(lacking, "host")}` : MADE_UP,
+          ),
+        ]
       : []),
   ];
   const levels: Source = {

@@ -7,7 +7,7 @@ import { counted, inSentence } from "../../../result/format";
 import { cellAt } from "../../../trace/columns";
 import { InputError } from "../../../trace/errors";
 import { PROFILE_BINS, profileIn, resampled } from "../../../trace/profiles";
-import type { Source } from "../frame/study";
+import { synthetic } from "../frame/study";
 import { fromTrace, jobName, type Slice } from "../inputs/slice";
 import type { Usages } from "../inputs/usage";
 
@@ -97,19 +97,22 @@ export function profilesOf(slice: Slice, use: Use, { kinds, usages, noise, rando
     levelled > 0
       ? `, and fitted for ${counted(levelled, "task")} to its measured ${use.measured.about}`
       : "";
-  const rest = `${known > 0 ? "for the others, " : ""}`;
-  const synthetic = (input: string, detail: string): Source => ({
-    input,
-    standing: "synthetic",
-    detail: rest + detail + fitted,
-  });
+  const rest = known > 0 ? "for the others, " : "";
   const madeUp =
     usages && series.length > 0
       ? [
           usages.source(use.input, "with each one's peak as the request"),
-          synthetic(`Whose ${inSentence(use.input)}`, "each class gets a random stretch of those"),
+          synthetic(
+            `Whose ${inSentence(use.input)}`,
+            `${rest}each class gets a random stretch of those${fitted}`,
+          ),
         ]
-      : [synthetic(use.input, "three phases drawn for each class of similar tasks")];
+      : [
+          synthetic(
+            use.input,
+            `${rest}three phases drawn for each class of similar tasks${fitted}`,
+          ),
+        ];
   const own = fromTrace(jobs, use.input, `the log's own profiles of ${counted(known, "task")}`);
   return {
     profiles,

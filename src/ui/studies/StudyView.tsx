@@ -98,7 +98,10 @@ function Results({ study, figures, tables, menus = [] }: Presented & { study: An
     <>
       {findings && <Findings table={findings} />}
       <Figures figures={swept} className="roomy" />
-      <Figures figures={compared} className={(policies?.rows.length ?? 0) > 5 ? "roomy" : "low"} />
+      <Figures
+        figures={compared.filter(({ missing }) => !missing)}
+        className={(policies?.rows.length ?? 0) > 5 ? "roomy" : "low"}
+      />
       <Tables tables={[policies]} />
       {explaining.length > 0 && (
         <div className="row study-head">

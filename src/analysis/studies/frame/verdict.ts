@@ -55,7 +55,7 @@ export function verdictOn(scores: Scores, judgedBy: string[], isRandom: boolean)
 }
 
 /** The last sentence of an error says what to change. */
-const ADVICE = /(?<=\.) [^.]*\.$/;
+const ADVICE = /(?<=\.) ([^.]|\.\d)*\.$/;
 
 const SWEPT_VERDICTS = {
   beats: "beats every baseline",

@@ -2,16 +2,16 @@
 import { readFileSync, rmSync } from "node:fs";
 import { cpus } from "node:os";
 import { basename } from "node:path";
-import { median, quantile } from "d3-array";
 import { run as forecast } from "../src/analysis/forecast/run";
 import { Workspace } from "../src/project/workspace";
 import { read } from "../src/testing/traces";
 import { withLog } from "./browser";
-import { timeBrushes } from "./brush";
+import { brushTimes, timeBrush } from "./brush";
 import { clustering } from "./clustering";
 import { logFile, scratch } from "./logs";
 import { reading, sacct } from "./reading";
 import { panning, replaying } from "./replaying";
+import { scale } from "./scale";
 import { millionTasks, studies } from "./studies";
 import { elapsed, ms, timed } from "./timing";
 import { viewing } from "./views";
@@ -32,11 +32,8 @@ function brushing() {
   const path = logFile("RICC-2010-2.swf.gz", 447_794);
   return withLog(path, async (page, opening) => {
     console.log(`Opening ${basename(path)} to its first charts: ${ms(opening)}`);
-    for (const [chart, times] of Object.entries(await timeBrushes(page))) {
-      console.log(
-        `  Brush on ${chart} to redrawn page: median ${ms(median(times))}, 95th percentile ${ms(quantile(times, 0.95))}`,
-      );
-    }
+    for (const chart of ["Submissions", "Run time"])
+      console.log(`  Brush on ${chart}: ${brushTimes(await timeBrush(page, chart))}`);
   });
 }
 
@@ -65,6 +62,7 @@ function exporting() {
 
 console.log(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0].model}`);
 const parts = {
+  scale,
   brushing,
   viewing,
   exporting,

@@ -3,6 +3,14 @@ import { launchOptions } from "../scripts/browser.js";
 import { serveBuild } from "../scripts/serve.js";
 import { elapsed } from "./timing";
 
+/** In the page. The browser reports the tasks of 50 ms and more. */
+function recordLongTasks() {
+  window.longTasks = [];
+  new PerformanceObserver((list) =>
+    window.longTasks.push(...list.getEntries().map(({ duration }) => duration)),
+  ).observe({ type: "longtask" });
+}
+
 /** Opens a log in the production build, and hands over the page with the time that this took. */
 export async function withLog(path, work) {
   const server = await serveBuild();
@@ -10,12 +18,13 @@ export async function withLog(path, work) {
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     await page.goto(server.url, { waitUntil: "networkidle" });
+    await page.evaluate(recordLongTasks);
     const opening = await elapsed(async () => {
       await page.setInputFiles("input[type=file]", path);
-      await page.waitForSelector(".overlay");
+      await page.waitForSelector(".overlay", { timeout: 0 });
     });
     await page.waitForTimeout(1000);
-    await work(page, opening);
+    return await work(page, opening);
   } finally {
     await browser.close();
     server.stop();

@@ -1,4 +1,9 @@
+import { median, quantile } from "d3-array";
+import { ms } from "./timing";
+
 const STEPS = 20;
+/** A hand takes about this long between reaching a chart and pressing the button. */
+const AIMING_MS = 500;
 
 /** In the page: from the next pointer move until nothing is busy and that frame has been painted. */
 function startStopwatch() {
@@ -16,25 +21,24 @@ function startStopwatch() {
   });
 }
 
-/** Drags a growing brush across two of Explore's charts. */
-export async function timeBrushes(page) {
-  const brushes = {};
-  // The first brush stays, so the second is timed with two clauses to combine.
-  for (const chart of ["Submissions", "Run time"]) {
-    const box = await page
-      .getByRole("region", { name: chart, exact: true })
-      .getByRole("application")
-      .boundingBox();
-    const moveTo = (share) => page.mouse.move(box.x + share * box.width, box.y + box.height / 2);
-    await moveTo(0.11);
-    await page.mouse.down();
-    brushes[chart] = [];
-    for (let step = 1; step <= STEPS; step++) {
-      await page.evaluate(startStopwatch);
-      await moveTo(0.11 + (0.86 * step) / STEPS);
-      brushes[chart].push(await page.evaluate(() => window.stopwatch));
-    }
-    await page.mouse.up();
+/** Drags a growing brush, or on a chart of two fields a box, and gives the time of each move. */
+export async function timeBrush(page, chart) {
+  const plot = page.getByRole("region", { name: chart, exact: true }).getByRole("application");
+  await plot.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await plot.boundingBox();
+  const moveTo = (share) => page.mouse.move(x + share * width, y + (1 - share) * height);
+  await moveTo(0.11);
+  await page.waitForTimeout(AIMING_MS);
+  await page.mouse.down();
+  const times = [];
+  for (let step = 1; step <= STEPS; step++) {
+    await page.evaluate(startStopwatch);
+    await moveTo(0.11 + (0.86 * step) / STEPS);
+    times.push(await page.evaluate(() => window.stopwatch));
   }
-  return brushes;
+  await page.mouse.up();
+  return times;
 }
+
+export const brushTimes = (times) =>
+  `median ${ms(median(times))}, 95th percentile ${ms(quantile(times, 0.95))}, first move ${ms(times[0])}`;

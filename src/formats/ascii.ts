@@ -13,3 +13,5 @@ export const COLON = 58;
 export const SEMICOLON = 59;
 export const CAPITAL_T = 84;
 export const LAST_VISIBLE = 126;
+
+export const endsLine = (byte: number) => byte === LINE_FEED || byte === CARRIAGE_RETURN;

@@ -1,4 +1,4 @@
-import { CARRIAGE_RETURN, LINE_FEED } from "./ascii";
+import { CARRIAGE_RETURN, endsLine, LINE_FEED } from "./ascii";
 import type { Input } from "./format";
 import { type Limits, tooBarren, tooLong } from "./limits";
 import { type Chunks, inPieces, joined } from "./streams";
@@ -8,8 +8,6 @@ const PIECE_BYTES = 2 ** 18;
 
 /** Where skimming stops, this much is read line by line before it is tried again. */
 const UNSKIMMED_BYTES = 1024;
-
-const endsLine = (byte: number) => byte === LINE_FEED || byte === CARRIAGE_RETURN;
 
 /** Cuts a stream into blocks that each end with a line end, which a scanner can rely on. */
 async function* wholeLines(chunks: Chunks, limits: Limits): Chunks {

@@ -52,8 +52,12 @@ export function binsOf(values: Float64Array, edges: number[]): Int32Array {
   const bins = new Int32Array(values.length);
   const sorted = Float64Array.from(edges);
   for (let i = 0; i < values.length; i++) {
-    const passed = countAtMost(sorted, values[i]);
-    bins[i] = passed === sorted.length ? -1 : passed - 1;
+    const value = values[i];
+    // A binary search without a branch, which random values would mispredict at every step.
+    let bin = 0;
+    for (let left = sorted.length; left > 1; left -= left >> 1)
+      bin += (left >> 1) & -(sorted[bin + (left >> 1)] <= value);
+    bins[i] = value >= sorted[0] && bin < sorted.length - 1 ? bin : -1;
   }
   return bins;
 }
@@ -84,16 +88,23 @@ function countInBins(bins: Int32Array, binCount: number, chosen?: Uint32Array): 
   return counts;
 }
 
+/** Indices in order of their bins. Those of a bin ascend, from its start up to the next bin's. */
+export interface Groups {
+  items: Uint32Array;
+  starts: Uint32Array;
+}
+
+export function grouped(bins: Int32Array, binCount: number, sizes = tally(bins, binCount)): Groups {
+  const starts = new Uint32Array(binCount + 1);
+  for (let bin = 0; bin < binCount; bin++) starts[bin + 1] = starts[bin] + sizes[bin];
+  const items = new Uint32Array(starts[binCount]);
+  const next = starts.slice();
+  for (let i = 0; i < bins.length; i++) if (bins[i] >= 0) items[next[bins[i]]++] = i;
+  return { items, starts };
+}
+
 /** The indices in each bin, ascending, as views of one array. */
 export function membersOf(bins: Int32Array, binCount: number): Uint32Array[] {
-  const all = new Uint32Array(bins.length);
-  const next = new Uint32Array(binCount);
-  let start = 0;
-  const members = Array.from(tally(bins, binCount), (size, bin) => {
-    next[bin] = start;
-    start += size;
-    return all.subarray(start - size, start);
-  });
-  for (let i = 0; i < bins.length; i++) if (bins[i] >= 0) all[next[bins[i]]++] = i;
-  return members;
+  const { items, starts } = grouped(bins, binCount);
+  return Array.from({ length: binCount }, (_, bin) => items.subarray(starts[bin], starts[bin + 1]));
 }

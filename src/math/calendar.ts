@@ -28,7 +28,9 @@ export function isTimeZone(zone: string): boolean {
 export class Calendar {
   readonly #origin: number | null;
   readonly #offsetName: Intl.DateTimeFormat;
-  readonly #offsetOnDay = new Map<number, number>();
+  readonly #offsets = new Map<number, number>();
+  /** The last day asked about on which the clocks did not change. */
+  #steady = { day: NaN, offset: 0 };
 
   constructor({ origin, zone }: Clock) {
     this.#origin = origin;
@@ -71,6 +73,11 @@ export class Calendar {
     return Math.floor(modulo(this.toWall(time) - FIRST_MONDAY, WEEK) / DAY) + 1;
   }
 
+  /** From 0 on Monday at midnight. */
+  hourOfWeek(time: number): number {
+    return Math.floor(modulo(this.toWall(time) - FIRST_MONDAY, WEEK) / HOUR);
+  }
+
   /** A Date whose UTC fields are the local ones. */
   wallDate(time: number): Date {
     return new Date(this.toWall(time) * 1000);
@@ -94,20 +101,21 @@ export class Calendar {
     return offset ? seconds - this.#origin : this.fromWall(seconds);
   }
 
-  /** Asking Intl is slow, so it is asked once a day, and for each time only when clocks change. */
+  /** Asking Intl is slow, so it is asked once a day, and for each minute only when clocks change. */
   #offset(unix: number): number {
     if (Number.isNaN(unix)) return 0;
     const day = Math.floor(unix / DAY);
-    const atStart = this.#offsetAtStartOf(day);
-    return atStart === this.#offsetAtStartOf(day + 1) ? atStart : this.#lookUpOffset(unix);
+    if (day === this.#steady.day) return this.#steady.offset;
+    const offset = this.#offsetAt(day * DAY);
+    if (offset !== this.#offsetAt((day + 1) * DAY))
+      return this.#offsetAt(Math.floor(unix / MINUTE) * MINUTE);
+    this.#steady = { day, offset };
+    return offset;
   }
 
-  #offsetAtStartOf(day: number): number {
-    let offset = this.#offsetOnDay.get(day);
-    if (offset === undefined) {
-      offset = this.#lookUpOffset(day * DAY);
-      this.#offsetOnDay.set(day, offset);
-    }
+  #offsetAt(unix: number): number {
+    const offset = this.#offsets.get(unix) ?? this.#lookUpOffset(unix);
+    this.#offsets.set(unix, offset);
     return offset;
   }
 

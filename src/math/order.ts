@@ -13,6 +13,12 @@ export function countAtMost(ascending: ArrayLike<number>, limit: number): number
   return low;
 }
 
+export function allIndices(count: number): Uint32Array {
+  const indices = new Uint32Array(count);
+  for (let i = 0; i < count; i++) indices[i] = i;
+  return indices;
+}
+
 /** The indices below `count` that pass a test, ascending. */
 export function indicesWhere(count: number, passes: (index: number) => unknown): Uint32Array {
   const indices = new Uint32Array(count);
@@ -31,12 +37,15 @@ export function gather<T extends Float64Array | Int32Array | Uint32Array | Uint8
   return picked;
 }
 
+export function isAscending(values: Float64Array | Uint32Array): boolean {
+  for (let i = 1; i < values.length; i++) if (!(values[i - 1] <= values[i])) return false;
+  return true;
+}
+
 /** The indices that sort the values ascending. Ties keep their order and NaN comes last. */
 export function sortOrder(values: Float64Array): Uint32Array {
-  let order = indicesWhere(values.length, () => true);
-  let sorted = 1;
-  while (sorted < values.length && values[sorted - 1] <= values[sorted]) sorted++;
-  if (sorted >= values.length) return order;
+  let order = allIndices(values.length);
+  if (isAscending(values)) return order;
   let spare: Uint32Array = new Uint32Array(values.length);
   for (const word of sortableWords(values)) {
     for (let shift = 0; shift < 32; shift += DIGIT_BITS) {

@@ -57,6 +57,11 @@ export function quantile(values: Float64Array, share: number): number {
   return values[rank] + (next - values[rank]) * (position - rank);
 }
 
+export function knownQuantiles(values: Float64Array, shares: number[], mask?: Mask): number[] {
+  const known = knownValues(values, mask);
+  return shares.map((share) => quantile(known, share));
+}
+
 /** Hoare's selection. It runs on every brush, where a library's comparator calls cost too much. */
 function placeRank(values: Float64Array, rank: number): void {
   let left = 0;

@@ -1,9 +1,12 @@
 import { writeCsv } from "../formats/write/csv";
-import { chosenIn, type Mask } from "../math/mask";
-import { gather, indicesWhere, sortOrder } from "../math/order";
+import type { Chosen } from "../math/chosen";
+import { allIndices, sortOrder } from "../math/order";
 import type { Row } from "../result/table";
 import { cellAt, sortKeys } from "../trace/columns";
 import type { Jobs } from "../trace/jobs";
+import { versionOf } from "../trace/version";
+
+const FEW_ROWS = 100;
 
 export interface JobQuery {
   fields: string[];
@@ -18,37 +21,48 @@ export interface JobPage {
 
 export function jobPage(
   jobs: Jobs,
-  selected: Mask | undefined,
+  selected: Chosen | undefined,
   query: JobQuery,
   offset: number,
   count: number,
 ): JobPage {
-  const order = orderedRows(jobs, selected, query);
-  const first = Math.max(0, Math.min(offset, order.length - count));
+  const total = selected?.count ?? jobs.count;
+  const first = Math.max(0, Math.min(offset, total - count));
+  const order = leadingRows(jobs, selected, query, Math.min(total, first + count));
   const columns = query.fields.map((field) => [field, jobs.find(field)] as const);
   const rows = Array.from(order.subarray(first, first + count), (row) =>
     Object.fromEntries(columns.map(([field, column]) => [field, cellAt(column, row)])),
   );
-  return { total: order.length, offset: first, rows };
+  return { total, offset: first, rows };
 }
 
-export function jobsCsv(jobs: Jobs, selected: Mask | undefined, query: JobQuery): Iterable<string> {
-  return writeCsv(jobs, query.fields, orderedRows(jobs, selected, query));
+export function jobsCsv(
+  jobs: Jobs,
+  selected: Chosen | undefined,
+  query: JobQuery,
+): Iterable<string> {
+  const rows = leadingRows(jobs, selected, query, selected?.count ?? jobs.count);
+  return writeCsv(jobs, query.fields, rows);
 }
 
-/** Scrolling asks again and again for the same order, so it is kept for as long as the selection. */
-function orderedRows(jobs: Jobs, mask: Mask | undefined, { sort }: JobQuery): Uint32Array {
-  if (!mask) return sortedRows(jobs, sort);
-  if (!sort) return chosenIn(mask);
+/** At least the first so many. A brush wants a few, and scrolling wants the same order again and again. */
+function leadingRows(
+  jobs: Jobs,
+  selected: Chosen | undefined,
+  { sort }: JobQuery,
+  count: number,
+): Uint32Array {
   const order = sortedRows(jobs, sort);
-  const keep = () => gather(order, chosenIn(gather(mask, order)));
-  return jobs.memo(mask, "rows", keep, JSON.stringify(sort));
+  const leading = (most: number) => selected?.first(most, order) ?? order ?? allIndices(most);
+  if (count <= FEW_ROWS) return leading(count);
+  const all = () => leading(selected?.count ?? jobs.count);
+  return jobs.memo(selected ?? jobs, "rows", all, versionOf(order ?? jobs));
 }
 
 /** Unknown comes last in either direction. */
-function sortedRows(jobs: Jobs, sort: JobQuery["sort"]): Uint32Array {
+function sortedRows(jobs: Jobs, sort: JobQuery["sort"]): Uint32Array | undefined {
   const column = sort && jobs.find(sort.field);
-  if (!column) return jobs.memo(jobs, "rows", () => indicesWhere(jobs.count, () => true));
+  if (!column) return undefined;
   const order = () =>
     sortOrder(sort.descending ? sortKeys(column).map((key) => -key) : sortKeys(column));
   return jobs.memo(column, "order", order, String(sort.descending));

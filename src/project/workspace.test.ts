@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { chosenBy } from "../math/chosen";
 import { cells, rule, run, workspaceOf } from "../testing/traces";
 import { jobPage, jobsCsv } from "./job-rows";
 import { sampleTrace } from "./sample";
@@ -81,7 +82,7 @@ test("a bad rule changes nothing, and a bad clause is reported and ignored", asy
 test("job rows sort with unknown last, and numbers in text by their value", async () => {
   const { jobs } = await open();
   const ids = (field, descending, mask) =>
-    jobPage(jobs, mask, { fields: ["id"], sort: { field, descending } }, 0, 9).rows.map(
+    jobPage(jobs, chosenBy(mask), { fields: ["id"], sort: { field, descending } }, 0, 9).rows.map(
       ({ id }) => id,
     );
   expect([ids("wait", false), ids("wait", true), ids("user", false)]).toEqual([
@@ -90,9 +91,9 @@ test("job rows sort with unknown last, and numbers in text by their value", asyn
     [2, 1, 3],
   ]);
   expect(ids("wait", true, Uint8Array.of(1, 1, 0))).toEqual([1, 2]);
-  expect([...jobsCsv(jobs, Uint8Array.of(0, 1, 1), { fields: ["id", "wait"] })].join("")).toBe(
-    "id,wait\n2,\n3,7\n",
-  );
+  expect(
+    [...jobsCsv(jobs, chosenBy(Uint8Array.of(0, 1, 1)), { fields: ["id", "wait"] })].join(""),
+  ).toBe("id,wait\n2,\n3,7\n");
 });
 
 test("the sample is labelled synthetic, and its seed decides it", () => {

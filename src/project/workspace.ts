@@ -1,14 +1,17 @@
 import { analysisById } from "../analysis/catalogue";
 import { perform } from "../analysis/perform";
-import { intersection } from "../math/mask";
-import { indicesWhere } from "../math/order";
+import { chosenIn, intersection } from "../math/mask";
+import { allIndices } from "../math/order";
 import type { Parameters, Presentation, Result, Shown, Viewport } from "../result/analysis";
+import { cutsOf } from "../result/brush";
 import { resolveParameters } from "../result/parameters";
+import type { Cut } from "../trace/brushed";
 import { InputError, UsageError } from "../trace/errors";
 import { matching } from "../trace/expression/evaluate";
 import { renameFields } from "../trace/expression/parse";
 import { Jobs } from "../trace/jobs";
-import type { Clause, Selection } from "../trace/selection";
+import type { Clause } from "../trace/selection";
+import { Selector } from "../trace/selector";
 import type { Trace, TraceInfo } from "../trace/trace";
 import { versionOf } from "../trace/version";
 import { NOUNS } from "../trace/words";
@@ -26,7 +29,6 @@ import {
   type Workload,
 } from "./runs";
 import type { Computed, Recipe, Rule, RunRecipe, Setting } from "./saved";
-import { Selector } from "./selector";
 import { fieldsOf, type WorkspaceState } from "./state";
 
 /** A figure as a view has it: what a recipe holds, less what the workspace knows. */
@@ -48,7 +50,10 @@ export class Workspace {
   readonly #all: Jobs;
   readonly #runs: Runs;
   readonly #computed: ComputedColumns;
-  readonly #selector: Selector;
+  /** By source, where the brushes of the figures shown so far snap to. */
+  readonly #cuts = new Map<string, Cut[]>();
+  /** One for each workload, and new ones whenever a column changes. */
+  #selectors = new WeakMap<Jobs, Selector>();
   #rules: Rule[] = [];
   #workload: Workload;
 
@@ -58,7 +63,6 @@ export class Workspace {
     this.#all = new Jobs({ ...trace.jobs, synthetic: trace.info.synthetic });
     this.#runs = new Runs(this.#all);
     this.#computed = new ComputedColumns(this.#all);
-    this.#selector = new Selector(this.#all);
     this.#workload = this.#workloadUnder([]);
   }
 
@@ -81,7 +85,7 @@ export class Workspace {
   /** Changes nothing if a column cannot be computed, or a rule misses one. */
   setComputed(computed: Computed[], rules = this.#rules): void {
     const before = this.#computed.list;
-    this.#selector.forget();
+    this.#selectors = new WeakMap();
     try {
       this.#computed.set(computed.map((column) => this.#qualified(column)));
       this.setRules(rules);
@@ -125,7 +129,7 @@ export class Workspace {
   }
 
   addRun(plan: Plan, result: Result): Run {
-    this.#selector.forget();
+    this.#selectors = new WeakMap();
     const run = this.#runs.add(plan, result, this.#pinned);
     this.#results.keep(recipeOf(run), result);
     return run;
@@ -135,7 +139,7 @@ export class Workspace {
     if (this.#pinned.some((run) => run.label === label)) {
       throw new UsageError(`A rule or a computed column uses the run ${label}. Remove that first.`);
     }
-    this.#selector.forget();
+    this.#selectors = new WeakMap();
     this.#runs.remove(label);
   }
 
@@ -160,8 +164,7 @@ export class Workspace {
 
   /** Holds only the runs that the figure depends on, and only the clauses that apply. */
   recipe({ uses = [], ...sighting }: Sighting): Recipe {
-    const { errors } = this.#selector.select(sighting.selection);
-    const applied = sighting.selection.filter(({ source }) => !Object.hasOwn(errors, source));
+    const applied = this.select(sighting.selection).selection.clauses;
     const selection = applied.map((clause) => this.#qualified(clause));
     const analysis = analysisById(sighting.analysis);
     const shown = analysis.keeps === "live" ? [] : this.#runs.shownFor(analysis);
@@ -183,10 +186,11 @@ export class Workspace {
     return { name, title: this.info.name, jobs: this.jobs, recipe };
   }
 
-  /** The selection within the workload. */
-  select(clauses: Clause[]) {
-    const { selection, errors } = this.#selector.select(clauses);
-    return { selection: this.#within(this.#workload, selection), errors };
+  /** The selection within the workload, or within that of a run. */
+  select(clauses: Clause[], jobs = this.jobs) {
+    const selector = this.#selectors.get(jobs) ?? new Selector(jobs, this.#cuts);
+    this.#selectors.set(jobs, selector);
+    return selector.select(clauses);
   }
 
   /** What a view of an analysis shows. A live one takes the given parameters; any other has its runs. */
@@ -212,12 +216,11 @@ export class Workspace {
       );
       runs = [{ ...plan, label: analysis.id, colour: 0, result }];
     }
-    const { selection } = this.#selector.select(clauses);
     return runs.map(({ workload, ...rest }) => ({
       ...rest,
       inputs,
       jobs: workload.jobs,
-      selection: this.#within(workload, selection),
+      selection: this.select(clauses, workload.jobs).selection,
     }));
   }
 
@@ -230,7 +233,11 @@ export class Workspace {
   ): Promise<Presentation> {
     const { present } = await analysisById(analysisId).load();
     const shown = await this.shown(analysisId, given, clauses, inputs);
-    return shown.length > 0 ? present(shown, viewport) : { figures: [], tables: [], stats: [] };
+    if (shown.length === 0) return { figures: [], tables: [], stats: [] };
+    const presentation = present(shown, viewport);
+    for (const figure of presentation.figures)
+      if (figure.brush) this.#cuts.set(figure.source, cutsOf(figure));
+    return presentation;
   }
 
   get state(): WorkspaceState {
@@ -305,7 +312,7 @@ export class Workspace {
     const expressions = expressionsOf(rules);
     const { computed, runs: needs } = this.#behind(expressions);
     const mask = intersection(expressions.map((expression) => matching(expression, this.#all)));
-    const rows = indicesWhere(this.#all.count, (row) => !mask || mask[row]);
+    const rows = mask ? chosenIn(mask).slice() : allIndices(this.#all.count);
     return {
       rules,
       computed,
@@ -314,9 +321,5 @@ export class Workspace {
       rows,
       jobs: this.#all.subset(rows),
     };
-  }
-
-  #within({ jobs, rows }: Workload, selection: Selection): Selection {
-    return jobs.memo(selection, "within", () => selection.subset(rows));
   }
 }

@@ -1,4 +1,5 @@
 import { countAtMost } from "../math/order";
+import type { Cut } from "../trace/brushed";
 import { readRange, writeRange } from "../trace/expression/ranges";
 import type { BrushAxis, Figure } from "./figure";
 
@@ -7,6 +8,13 @@ export type Extent = Partial<Record<"x" | "y", [number, number]>>;
 
 export function brushedAxes({ brush }: Figure): ["x" | "y", BrushAxis][] {
   return (["x", "y"] as const).flatMap((name) => (brush?.[name] ? [[name, brush[name]]] : []));
+}
+
+export function cutsOf(figure: Figure): Cut[] {
+  return brushedAxes(figure).map(([, { field, stops, values = stops }]) => ({
+    field,
+    edges: values.filter(Number.isFinite).sort((a, b) => a - b),
+  }));
 }
 
 const binAt = ({ stops }: BrushAxis, value: number) =>

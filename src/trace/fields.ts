@@ -55,18 +55,25 @@ export function isField(name: string): name is FieldName {
   return Object.hasOwn(FIELDS, name);
 }
 
+const RECENT = 2 ** 13;
+
 /** A field's column, from numbers with NaN for unknown. In a text field they become its texts. */
 export function fieldColumn(name: FieldName, values: Float64Array): Column {
   const { label, unit } = FIELDS[name];
   if (unit !== "text") return numberColumn(label, unit, values);
   const codeOf = new Map<number, number>();
-  const codes = new Int32Array(values.length).fill(-1);
+  // The values last seen, by their low bits, which spares most rows the look-up.
+  const [recent, recentCodes] = [new Float64Array(RECENT).fill(NaN), new Int32Array(RECENT)];
+  const codes = new Int32Array(values.length);
   for (let row = 0; row < values.length; row++) {
-    if (row > 0 && values[row] === values[row - 1]) codes[row] = codes[row - 1];
-    else if (!Number.isNaN(values[row])) {
-      codes[row] = codeOf.get(values[row]) ?? codeOf.size;
-      if (codes[row] === codeOf.size) codeOf.set(values[row], codes[row]);
+    const value = values[row];
+    const slot = value & (RECENT - 1);
+    if (recent[slot] !== value && !Number.isNaN(value)) {
+      if (!codeOf.has(value)) codeOf.set(value, codeOf.size);
+      recent[slot] = value;
+      recentCodes[slot] = codeOf.get(value) ?? -1;
     }
+    codes[row] = recent[slot] === value ? recentCodes[slot] : -1;
   }
   return { kind: "text", label, codes, texts: Array.from(codeOf.keys(), String) };
 }

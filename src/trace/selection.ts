@@ -1,5 +1,5 @@
-import { chosenIn, intersection, type Mask } from "../math/mask";
-import { gather } from "../math/order";
+import type { Chosen } from "../math/chosen";
+import type { Mask } from "../math/mask";
 
 /** One condition of a selection. Its source is the chart, table or filter box that made it. */
 export interface Clause {
@@ -7,30 +7,37 @@ export interface Clause {
   expression: string;
 }
 
+/** The jobs that meet some clauses. It gives the same object for the same clauses. */
+type Meeting = (clauses: Clause[]) => Chosen | undefined;
+
 /** The jobs that meet every clause. It narrows what is shown, and never what is computed. */
 export class Selection {
-  /** Absent while nothing is selected, which shows every job. */
-  readonly mask: Mask | undefined;
-  readonly #bySource: ReadonlyMap<string, Mask>;
-
-  readonly #without = new Map<string, Mask | undefined>();
+  /** Those that can be applied. */
   readonly clauses: Clause[];
+  readonly #meeting: Meeting;
+  readonly #found = new Map<string, Chosen | undefined>();
 
-  constructor(bySource: ReadonlyMap<string, Mask> = new Map(), clauses: Clause[] = []) {
+  constructor(clauses: Clause[] = [], meeting: Meeting = () => undefined) {
     this.clauses = clauses;
-    this.#bySource = bySource;
-    this.mask = intersection([...bySource.values()]);
+    this.#meeting = meeting;
+  }
+
+  /** Absent while nothing is selected, which shows every job. */
+  get mask(): Mask | undefined {
+    return this.ignoring();
   }
 
   /** What the other charts select; a chart is never narrowed by its own brush. */
   ignoring(...sources: string[]): Mask | undefined {
-    const others = [...this.#bySource].filter(([source]) => !sources.includes(source));
-    if (others.length === this.#bySource.size) return this.mask;
-    // The same mask each time, so that what is remembered about it is found again.
-    const key = JSON.stringify(others.map(([source]) => source));
-    if (!this.#without.has(key))
-      this.#without.set(key, intersection(others.map(([, mask]) => mask)));
-    return this.#without.get(key);
+    return this.chosen(...sources)?.mask;
+  }
+
+  /** Likewise, for those who only count: that is quick while a brush moves, and a mask is not. */
+  chosen(...ignored: string[]): Chosen | undefined {
+    const others = this.clauses.filter(({ source }) => !ignored.includes(source));
+    const key = JSON.stringify(others.map(({ source }) => source));
+    if (!this.#found.has(key)) this.#found.set(key, this.#meeting(others));
+    return this.#found.get(key);
   }
 
   expressionOf(source: string): string | undefined {
@@ -38,14 +45,6 @@ export class Selection {
   }
 
   count(total: number): number {
-    return this.mask ? chosenIn(this.mask).length : total;
-  }
-
-  subset(rows: Uint32Array): Selection {
-    if (!this.mask || rows.length === this.mask.length) return this;
-    return new Selection(
-      new Map(Array.from(this.#bySource, ([source, mask]) => [source, gather(mask, rows)])),
-      this.clauses,
-    );
+    return this.chosen()?.count ?? total;
   }
 }

@@ -186,12 +186,18 @@ export class Traces {
 
   page(trace: string, clauses: Clause[], query: JobQuery, offset: number, count: number) {
     const workspace = this.workspace(trace);
-    return jobPage(workspace.jobs, workspace.select(clauses).selection.mask, query, offset, count);
+    return jobPage(
+      workspace.jobs,
+      workspace.select(clauses).selection.chosen(),
+      query,
+      offset,
+      count,
+    );
   }
 
   csv(trace: string, clauses: Clause[], query: JobQuery): Blob {
     const workspace = this.workspace(trace);
-    return blobOf(jobsCsv(workspace.jobs, workspace.select(clauses).selection.mask, query));
+    return blobOf(jobsCsv(workspace.jobs, workspace.select(clauses).selection.chosen(), query));
   }
 
   /** The selected jobs as a file for another tool. */

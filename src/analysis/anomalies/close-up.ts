@@ -1,3 +1,4 @@
+import { chosenBy } from "../../math/chosen";
 import { gather } from "../../math/order";
 import type { Shown, Viewport } from "../../result/analysis";
 import type { Figure } from "../../result/figure";
@@ -72,8 +73,12 @@ export function closeUp(
   const others =
     code === undefined ? "Other jobs" : `Other jobs of ${inSentence(classes.name(code))}`;
   const shades = [
-    { name: others, colour: "unbrushed" as const, mask: mask.map((bit) => 1 - bit) },
-    { name: kind === "gap" ? "First job after" : `The ${kind}`, colour: "alert" as const, mask },
+    { name: others, colour: "unbrushed" as const, chosen: chosenBy(mask.map((bit) => 1 - bit)) },
+    {
+      name: kind === "gap" ? "First job after" : `The ${kind}`,
+      colour: "alert" as const,
+      chosen: chosenBy(mask),
+    },
   ];
   return {
     id,
@@ -98,7 +103,7 @@ export function effectTable(
   const rest = jobs.memo(
     jobs,
     "without",
-    () => summarise(jobs, DEFAULT_TAU, maskOf(jobs.count, rows, 0)),
+    () => summarise(jobs, DEFAULT_TAU, chosenBy(maskOf(jobs.count, rows, 0))),
     `${sentence} ${pick}`,
   );
   const row = (workload: string, cell: (key: keyof typeof HEADLINES) => number | string) => ({

@@ -19,8 +19,9 @@ export function boxPlot(jobs: Jobs, selection: Selection, { x, split, xScale }: 
   const members = bands
     ? jobs.memo(bands.binOf, "members", () => membersOf(bands.binOf, bands.bins.length))
     : [undefined];
-  const layers = shadesWithin(selection.ignoring(source)).map(
-    ({ name, colour, mask }): LayerOf<"spreads"> => {
+  const layers = shadesWithin(selection.chosen(source)).map(
+    ({ name, colour, chosen }): LayerOf<"spreads"> => {
+      const mask = chosen?.mask;
       const marks = members.flatMap((rows, row) => {
         const known = rows ? knownAt(values, rows, mask) : knownValues(values, mask);
         const { note = [], select } = bands?.bins[row] ?? {};

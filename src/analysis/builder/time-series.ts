@@ -42,10 +42,10 @@ export function timeSeries(
     const members = jobs.memo(binOf, "members", () => membersOf(binOf, length));
     return members.map((rows) => of(knownAt(jobs.numbers(y), rows, mask)));
   };
-  const others = selection.ignoring(x);
-  const shades = split ? categoryShades(splitBy(jobs, split), others) : shadesWithin(others);
-  const layers = shades.map(({ name, colour, mask }): LayerOf<"line"> => {
-    const values = valuesOf(mask);
+  const others = selection.chosen(x);
+  const shades = split ? categoryShades(splitBy(jobs, split), others?.mask) : shadesWithin(others);
+  const layers = shades.map(({ name, colour, chosen }): LayerOf<"line"> => {
+    const values = valuesOf(chosen?.mask);
     const marks = periods.bins.map(({ from, to, note }, i) => ({
       x: (from + to) / 2,
       y: values[i],

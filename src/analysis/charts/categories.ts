@@ -1,4 +1,5 @@
 import { tally } from "../../math/bins";
+import { chosenBy } from "../../math/chosen";
 import type { Mask } from "../../math/mask";
 import type { Colour, LayerOf } from "../../result/figure";
 import type { Jobs } from "../../trace/jobs";
@@ -48,13 +49,10 @@ export function splitBy(jobs: Jobs, by: string, weight?: "coreHours"): Split {
 
 /** Each category with its jobs among those of `mask`. */
 export function categoryShades({ categories, categoryOf }: Split, mask?: Mask) {
-  const shades = categories.map((category) => ({
-    ...category,
-    mask: new Uint8Array(categoryOf.length),
-  }));
+  const masks = categories.map(() => new Uint8Array(categoryOf.length));
   for (let job = 0; job < categoryOf.length; job++)
-    shades[categoryOf[job]].mask[job] = mask ? mask[job] : 1;
-  return shades;
+    masks[categoryOf[job]][job] = mask ? mask[job] : 1;
+  return categories.map((category, i) => ({ ...category, chosen: chosenBy(masks[i]) }));
 }
 
 /** A click selects a bar's category. */

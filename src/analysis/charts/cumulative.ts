@@ -1,6 +1,6 @@
 import { least, range } from "d3-array";
 import { binsOf, spreadOf, tally } from "../../math/bins";
-import type { Mask } from "../../math/mask";
+import type { Chosen } from "../../math/chosen";
 import { runningSum } from "../../math/random";
 import type { Axis, Colour, Figure, LayerOf, Point } from "../../result/figure";
 import { formatValue, inSentence } from "../../result/format";
@@ -21,7 +21,7 @@ export interface Sample {
   name: string;
   colour: Colour;
   values: Float64Array;
-  mask?: Mask;
+  chosen?: Chosen;
   weights?: Float64Array;
 }
 
@@ -62,10 +62,10 @@ export function fieldSteps(jobs: Jobs, field: string, scale?: Scale): Steps {
 export function sharesBelow(
   jobs: Jobs,
   { edges }: Steps,
-  { values, mask, weights }: Omit<Sample, "name" | "colour">,
+  { values, chosen, weights }: Omit<Sample, "name" | "colour">,
 ): number[] {
   const binOf = jobs.memo(values, "step", () => binsOf(values, edges), edges.join());
-  const sums = runningSum(tally(binOf, edges.length - 1, mask, weights));
+  const sums = runningSum(tally(binOf, edges.length - 1, chosen?.mask, weights));
   return [0, ...sums].map((sum) => sum / sums[sums.length - 1]);
 }
 
@@ -176,7 +176,7 @@ export function cumulativeFigure(
   selection: Selection,
   field: string,
   { scale, weight, tail }: ChartOptions & { tail?: boolean },
-  shades: Shade[] = shadesWithin(selection.ignoring(field)),
+  shades: Shade[] = shadesWithin(selection.chosen(field)),
 ): Figure {
   const steps = fieldSteps(jobs, field, scale);
   const { axis, edges } = steps;

@@ -1,5 +1,5 @@
-import { binsOf, tally } from "../../math/bins";
-import type { Mask } from "../../math/mask";
+import { binsOf } from "../../math/bins";
+import type { Chosen } from "../../math/chosen";
 import { totals } from "../../math/statistics";
 import type { Figure, LayerOf } from "../../result/figure";
 import { formatNumber, inSentence } from "../../result/format";
@@ -8,7 +8,7 @@ import type { Selection } from "../../trace/selection";
 import { fieldAxis, linearAxis } from "./axes";
 import { type Bin, type Binned, binned, binsBetween } from "./binning";
 import { type ChartOptions, type Weight, weighting } from "./options";
-import { type Shade, shadesOf } from "./shades";
+import { type Shade, shadesOf, tallyOf } from "./shades";
 
 export function barLayers(
   shades: Shade[],
@@ -32,12 +32,9 @@ export function countedBars(
   weight?: Weight,
 ) {
   const { label, unit, weights } = weighting(jobs, weight);
-  const count = (mask?: Mask) => tally(binOf, bins.length, mask, weights);
-  const all = jobs.memo(binOf, label, count);
-  const layers = barLayers(shadesOf(selection, source), "x", bins, ({ mask }) =>
-    mask ? count(mask) : all,
-  );
-  return { layers, y: linearAxis(label, unit, all) };
+  const count = (chosen?: Chosen) => tallyOf(jobs, chosen, binOf, bins.length, weights);
+  const layers = barLayers(shadesOf(selection, source), "x", bins, ({ chosen }) => count(chosen));
+  return { layers, y: linearAxis(label, unit, count()) };
 }
 
 /** Says how many jobs a chart of this field cannot show. */

@@ -1,5 +1,4 @@
-import { tally } from "../../math/bins";
-import type { Mask } from "../../math/mask";
+import type { Chosen } from "../../math/chosen";
 import { countAtMost, gather, indicesWhere } from "../../math/order";
 import type { Only, Viewport } from "../../result/analysis";
 import type { Axis, Items, Layer, Mark, Size } from "../../result/figure";
@@ -8,7 +7,7 @@ import { cellAt } from "../../trace/columns";
 import { equals } from "../../trace/expression/compose";
 import type { Jobs } from "../../trace/jobs";
 import { anomalyRings } from "./anomaly-marks";
-import type { Shade } from "./shades";
+import { type Shade, tallyOf } from "./shades";
 
 const MOST_SEPARATE_DOTS = 500;
 const UNMEASURED: Size = { width: 640, height: 320 };
@@ -74,29 +73,31 @@ function dotLayers(
 ): Layer[] {
   const { id, xs, ys, rows: jobRows, exact = dots } = dots;
   const asked = askedOf(viewport, id);
-  const drawn = (mask?: Mask) =>
-    indicesWhere(xs.length, (i) => (!mask || mask[i]) && !Number.isNaN(xs[i] + ys[i]));
+  const drawn = (chosen?: Chosen) => {
+    const mask = chosen?.mask;
+    return indicesWhere(xs.length, (i) => (!mask || mask[i]) && !Number.isNaN(xs[i] + ys[i]));
+  };
   const rowOf = (dot: number) => (jobRows === "all" ? dot : (jobRows?.[dot] ?? 0));
 
-  function itemsOf(mask?: Mask): Items | undefined {
+  function itemsOf(chosen?: Chosen): Items | undefined {
     if (!asked.items) return undefined;
-    const chosen = drawn(mask);
+    const shown = drawn(chosen);
     return {
-      ...(jobRows && jobItems(jobs, chosen.map(rowOf))),
-      x: gather(exact.xs, chosen),
-      y: gather(exact.ys, chosen),
+      ...(jobRows && jobItems(jobs, shown.map(rowOf))),
+      x: gather(exact.xs, shown),
+      y: gather(exact.ys, shown),
     };
   }
 
   if (xs.length <= MOST_SEPARATE_DOTS) {
-    return shades.map(({ name, colour, mask, select }) => {
-      const marks = Array.from(drawn(mask), (i) => ({
+    return shades.map(({ name, colour, chosen, select }) => {
+      const marks = Array.from(drawn(chosen), (i) => ({
         x: xs[i],
         y: ys[i],
         select,
         ...(jobRows && jobMark(jobs, rowOf(i))),
       }));
-      return { kind: "points", name, colour, radius: 2, marks, items: itemsOf(mask) };
+      return { kind: "points", name, colour, radius: 2, marks, items: itemsOf(chosen) };
     });
   }
   const { columns, rows, x, y } = asked.dense ?? {
@@ -109,9 +110,8 @@ function dotLayers(
     () => cellsOf(xs, ys, x, y, columns, rows),
     JSON.stringify([columns, rows, x, y]),
   );
-  return shades.map(({ name, colour, mask, select }) => {
-    const count = () => tally(cells, columns * rows, mask);
-    const values = mask ? count() : jobs.memo(cells, "all", count);
+  return shades.map(({ name, colour, chosen, select }) => {
+    const values = tallyOf(jobs, chosen, cells, columns * rows);
     return {
       kind: "grid",
       holds: "counts",
@@ -121,7 +121,7 @@ function dotLayers(
       rows,
       values,
       select,
-      items: itemsOf(mask),
+      items: itemsOf(chosen),
     };
   });
 }

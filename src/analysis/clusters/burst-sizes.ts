@@ -1,3 +1,4 @@
+import { chosenBy } from "../../math/chosen";
 import type { Figure } from "../../result/figure";
 import { formatDuration } from "../../result/format";
 import { cumulativeLayers, shareAxis, stepsOf } from "../charts/cumulative";
@@ -12,11 +13,11 @@ export function burstSizeFigure(shown: ShownClusters, window: number): Figure {
   const steps = jobs.memo(values, "steps", () =>
     stepsOf(jobs, "Submissions in a window", "count", [values], "log"),
   );
-  const mask = heldItems(shown, selection.ignoring(SOURCE));
-  const samples = mask
+  const chosen = chosenBy(heldItems(shown, selection.ignoring(SOURCE)));
+  const samples = chosen
     ? [
         { name: "All windows", colour: "all" as const, values },
-        { name: "With a selected job", colour: "selected" as const, values, mask },
+        { name: "With a selected job", colour: "selected" as const, values, chosen },
       ]
     : [{ name: "Windows", colour: "selected" as const, values }];
   const predicate = (bound: string) =>

@@ -85,11 +85,11 @@ export function dotLayers(cloud: Cloud, dots: Dots, viewport: Viewport): Layer[]
   const { descriptions } = result.model;
   return scatterLayers(jobs, { ...dots, rows }, shades, viewport).map((layer, i): Layer => {
     if (i >= shades.length) return layer;
-    const { mask, cluster, name, colour } = shades[i];
+    const { chosen, cluster, name, colour } = shades[i];
     if (layer.kind === "grid" && dots.xs.length > MOST_NAMED_DOTS)
       return { ...layer, note: cluster === undefined ? undefined : [name, descriptions[cluster]] };
     const about = jobs.memo(result.model, "marks", () => itemMarks(cloud), shown.label);
-    const marks = Array.from(mask ? chosenIn(mask) : about.keys(), (item) => ({
+    const marks = Array.from(chosen ? chosenIn(chosen.mask) : about.keys(), (item) => ({
       ...about[item],
       x: dots.xs[item],
       y: dots.ys[item],

@@ -1,5 +1,6 @@
 import { range } from "d3-array";
 import { tally } from "../../math/bins";
+import { chosenBy } from "../../math/chosen";
 import type { Mask } from "../../math/mask";
 import type { Shown } from "../../result/analysis";
 import { CATEGORY_COLOURS, type Colour } from "../../result/figure";
@@ -82,7 +83,9 @@ export function clusterShades(shown: ShownClusters): ClusterShade[] {
   }
   return [
     ...(held ? [{ name: `All ${items.noun}s`, colour: "all" as const }] : []),
-    ...(own.length < drawn.length ? [rest] : []),
-    ...own,
+    ...[...(own.length < drawn.length ? [rest] : []), ...own].map(({ mask, ...shade }) => ({
+      ...shade,
+      chosen: chosenBy(mask),
+    })),
   ];
 }

@@ -58,7 +58,7 @@ export function spaceFigure(cloud: Cloud, viewport: Viewport): Figure {
     camera,
     layers: [
       ...boxLayers(rulers, lens),
-      ...inDepth.map((shade) => withFeatures(dots[shade], cloud, shades[shade].mask)),
+      ...inDepth.map((shade) => withFeatures(dots[shade], cloud, shades[shade].chosen?.mask)),
       ...dots.slice(shades.length),
       centresLayer(cloud, seenCentres.xs, seenCentres.ys),
       letteringLayer(rulers, lens, frame),

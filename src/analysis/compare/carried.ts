@@ -1,9 +1,7 @@
-import type { Mask } from "../../math/mask";
-import { UsageError } from "../../trace/errors";
-import { matching } from "../../trace/expression/evaluate";
 import { namesIn } from "../../trace/expression/parse";
 import type { Jobs } from "../../trace/jobs";
-import { Selection } from "../../trace/selection";
+import type { Selection } from "../../trace/selection";
+import { Selector } from "../../trace/selector";
 
 /** A run's columns go by `label.column` and by `column`. */
 export function isOfARun(jobs: Jobs, key: string): boolean {
@@ -11,24 +9,11 @@ export function isOfARun(jobs: Jobs, key: string): boolean {
 }
 
 /** One trace's selection in another, without the clauses that mean nothing there. */
-export function carriedOver(selection: Selection, to: Jobs) {
-  const applied = selection.clauses.filter(
-    ({ source }) => selection.ignoring(source) !== selection.mask,
-  );
-  const masks = applied.flatMap(({ source, expression }): [string, Mask][] => {
-    const mask = to.memo(to, `carried ${source}`, () => maskIn(to, expression), expression);
-    return mask ? [[source, mask]] : [];
-  });
-  return { selection: new Selection(new Map(masks)), isWhole: masks.length === applied.length };
-}
-
-function maskIn(jobs: Jobs, expression: string): Mask | undefined {
+export function carriedOver({ clauses }: Selection, to: Jobs) {
   // Cluster 3 of one trace is not cluster 3 of another.
-  if (namesIn(expression).some((name) => isOfARun(jobs, name))) return undefined;
-  try {
-    return matching(expression, jobs);
-  } catch (error) {
-    if (error instanceof UsageError) return undefined;
-    throw error;
-  }
+  const portable = clauses.filter(
+    ({ expression }) => !namesIn(expression).some((name) => isOfARun(to, name)),
+  );
+  const { selection } = to.memo(to, "carried", () => new Selector(to)).select(portable);
+  return { selection, isWhole: selection.clauses.length === clauses.length };
 }

@@ -1,5 +1,6 @@
 import { range } from "d3-array";
 import { tally } from "../../math/bins";
+import { chosenBy } from "../../math/chosen";
 import { totals } from "../../math/statistics";
 import type { Figure, Layer } from "../../result/figure";
 import { formatValue, inSentence } from "../../result/format";
@@ -30,7 +31,7 @@ export function curvesFigure(sides: Side[], field: string): Figure {
   const samples = sides.map(({ name, jobs, mask }, colour) => ({
     name,
     colour,
-    mask,
+    chosen: chosenBy(mask),
     values: jobs.numbers(field),
   }));
   const layers = cumulativeLayers(jobs, steps, samples, { predicate: predicateOf(field, label) });

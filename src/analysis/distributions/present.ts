@@ -53,10 +53,10 @@ function interarrivalFigure({ jobs, selection, parameters }: ShownDistributions)
   const id = "interarrival";
   const { label, unit } = measureOf(jobs, id);
   const { weights, ...measure } = weighting(jobs, parameters.weight);
-  const samples = shadesWithin(selection.mask).map((shade) => ({
+  const samples = shadesWithin(selection.chosen()).map((shade) => ({
     ...shade,
     weights,
-    values: valuesOf(jobs, id, shade.mask),
+    values: valuesOf(jobs, id, shade.chosen?.mask),
   }));
   const sets = samples.map(({ values }) => values);
   const frame = { id, source: id, title: label, clock: jobs.clock, titledAxes: true };
@@ -90,7 +90,7 @@ function interarrivalFigure({ jobs, selection, parameters }: ShownDistributions)
       measure.unit,
       counts.flatMap((each) => [...each]),
     ),
-    layers: barLayers(samples, "x", bins, ({ mask }) => counts[mask ? 1 : 0]),
+    layers: barLayers(samples, "x", bins, ({ chosen }) => counts[chosen ? 1 : 0]),
   };
 }
 

@@ -1,9 +1,10 @@
 import { sum } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { brushedAxes, readBrush, writeBrush } from "../../result/brush";
+import { brushedAxes, cutsOf, readBrush, writeBrush } from "../../result/brush";
 import { describeExpression } from "../../result/describe";
 import { anyJobs, SEEDED, STOCKHOLM, workspaceOf } from "../../testing/traces";
+import { brushedSlices } from "../../trace/brushed";
 
 const VIEWPORT = { sizes: {} };
 const local = new Intl.DateTimeFormat("en-GB", {
@@ -78,6 +79,43 @@ test("brushes select what a plain filter would, and each chart ignores its own",
       );
     }),
     SEEDED,
+  );
+});
+
+test("brushes that move give what the same clauses give where no chart has been seen", async () => {
+  const moves = fc.array(
+    fc.tuple(fc.nat(5), fc.array(fc.nat(999), { minLength: 4, maxLength: 4 })),
+    {
+      minLength: 1,
+      maxLength: 5,
+    },
+  );
+  const rounded = (shown) =>
+    JSON.stringify(shown, (_, value) =>
+      typeof value === "number" ? value.toPrecision(10) : value,
+    );
+  await fc.assert(
+    fc.asyncProperty(anyJobs, moves, fc.boolean(), async (rows, drags, hasRule) => {
+      const open = async () => {
+        const workspace = await workspaceOf([{ submit: 7, runtime: 1 }, ...rows], STOCKHOLM);
+        workspace.setRules([{ name: "", expression: "!(wait > 60)", enabled: hasRule }]);
+        return workspace;
+      };
+      const brushed = await open();
+      const { figures } = await brushed.present("summary", {}, [], VIEWPORT);
+      const bySource = new Map();
+      for (const [chart, shares] of drags) {
+        const figure = figures[chart];
+        const expression = writeBrush(figure, extentFrom(figure, shares));
+        if (!figure.missing)
+          expect(brushedSlices(expression, brushed.jobs, cutsOf(figure))).toBeDefined();
+        bySource.set(figure.source, { source: figure.source, expression });
+        const show = (workspace) =>
+          workspace.present("summary", {}, [...bySource.values()], VIEWPORT);
+        expect(rounded(await show(brushed))).toBe(rounded(await show(await open())));
+      }
+    }),
+    { ...SEEDED, numRuns: 60 },
   );
 });
 

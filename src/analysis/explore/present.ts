@@ -45,12 +45,13 @@ function statsOf({
   result,
 }: Shown<SummaryParameters, Summary>): Stat[] {
   const all = result.model;
-  const chosen = selection.mask ? summarise(jobs, parameters.tau, selection.mask) : all;
+  const selected = selection.chosen();
+  const chosen = selected ? summarise(jobs, parameters.tau, selected) : all;
   const stat = (label: string, unit: Stat["unit"], name: keyof Summary, count?: keyof Summary) => ({
     label,
     unit,
     value: chosen[name],
-    all: selection.mask && all[name],
+    all: selected && all[name],
     jobs: count && chosen[count] < chosen.jobs ? chosen[count] : undefined,
   });
   const slowdown = `Bounded slowdown, τ = ${formatDuration(parameters.tau)}`;

@@ -1,9 +1,9 @@
-import { tally } from "../../math/bins";
-import { chosenIn, type Mask } from "../../math/mask";
-import { knownValues, quantile, totals } from "../../math/statistics";
+import type { Chosen } from "../../math/chosen";
+import { knownQuantiles, totals } from "../../math/statistics";
 import type { Result } from "../../result/analysis";
 import type { Jobs } from "../../trace/jobs";
 import { boundedSlowdowns, type Seconds } from "../../trace/metrics";
+import { tallyOf } from "../charts/shades";
 import type { SummaryParameters } from "./declaration";
 
 export type Summary = ReturnType<typeof summarise>;
@@ -17,30 +17,36 @@ export function run(jobs: Jobs, { tau }: SummaryParameters): Result<Summary> {
   return { values: summary, tables: [], columns: {}, notes, model: summary };
 }
 
-export function summarise(jobs: Jobs, tau: Seconds, mask?: Mask) {
+export function summarise(jobs: Jobs, tau: Seconds, chosen?: Chosen) {
   const slowdowns = jobs.memo(
     jobs,
     "slowdowns",
     () => boundedSlowdowns(jobs.numbers("wait"), jobs.numbers("runtime"), tau),
     String(tau),
   );
-  const slowdown = totals(slowdowns, mask);
-  const usage = totals(jobs.numbers("coreHours"), mask);
-  const waits = knownValues(jobs.numbers("wait"), mask);
-  const runtimes = knownValues(jobs.numbers("runtime"), mask);
-  const users = jobs.texts("user");
+  const [waits, runtimes] = [jobs.numbers("wait"), jobs.numbers("runtime")];
+  const [wait, runtime, usage, slowdown] = [
+    waits,
+    runtimes,
+    jobs.numbers("coreHours"),
+    slowdowns,
+  ].map((values) => chosen?.sum(values) ?? totals(values));
+  const quantiles = (values: Float64Array, ...shares: number[]) =>
+    chosen?.quantiles(values, shares) ?? knownQuantiles(values, shares);
+  const [medianWait, p95Wait] = quantiles(waits, 0.5, 0.95);
+  const { codes, texts } = jobs.texts("user");
   return {
-    jobs: mask ? chosenIn(mask).length : jobs.count,
-    users: tally(users.codes, users.texts.length, mask).filter(Boolean).length,
+    jobs: chosen?.count ?? jobs.count,
+    users: tallyOf(jobs, chosen, codes, texts.length).filter(Boolean).length,
     coreHours: usage.sum,
-    meanWait: totals(waits).mean,
-    medianWait: quantile(waits, 0.5),
-    p95Wait: quantile(waits, 0.95),
-    meanRuntime: totals(runtimes).mean,
-    medianRuntime: quantile(runtimes, 0.5),
-    meanBoundedSlowdown: slowdown.mean,
-    jobsWithWait: waits.length,
-    jobsWithRuntime: runtimes.length,
+    meanWait: wait.sum / wait.count,
+    medianWait,
+    p95Wait,
+    meanRuntime: runtime.sum / runtime.count,
+    medianRuntime: quantiles(runtimes, 0.5)[0],
+    meanBoundedSlowdown: slowdown.sum / slowdown.count,
+    jobsWithWait: wait.count,
+    jobsWithRuntime: runtime.count,
     jobsWithCoreHours: usage.count,
     jobsWithSlowdown: slowdown.count,
   };

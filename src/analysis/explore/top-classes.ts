@@ -1,12 +1,11 @@
-import { tally } from "../../math/bins";
-import type { Mask } from "../../math/mask";
+import type { Chosen } from "../../math/chosen";
 import type { Figure } from "../../result/figure";
 import { fieldsBehind } from "../../result/grouping-names";
 import type { Jobs } from "../../trace/jobs";
 import type { Selection } from "../../trace/selection";
 import { bandAxis, linearAxis } from "../charts/axes";
 import { barLayers, missingNote } from "../charts/histogram";
-import { shadesOf } from "../charts/shades";
+import { shadesOf, tallyOf } from "../charts/shades";
 import { groupingOf, largestFirst } from "../groups/classes";
 
 const SHOWN = 8;
@@ -20,11 +19,9 @@ export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): 
     : groupingOf(jobs, by);
   const weights = jobs.has("coreHours") ? jobs.numbers("coreHours") : undefined;
   const measure = weights ? "Core-hours" : "Jobs";
-  const usage = (mask?: Mask) =>
-    jobs.memo(mask ?? column, `usage by ${by}`, () =>
-      tally(column.codes, column.texts.length, mask, weights),
-    );
-  const top = largestFirst(usage(selection.ignoring(by))).slice(0, SHOWN);
+  const usage = (chosen?: Chosen) =>
+    tallyOf(jobs, chosen, column.codes, column.texts.length, weights);
+  const top = largestFirst(usage(selection.chosen(by))).slice(0, SHOWN);
   const names = top.map((code) => name(code));
   const bins = top.map((code, i) => ({
     from: i,
@@ -32,8 +29,8 @@ export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): 
     note: [names[i]],
     select: pick(code),
   }));
-  const layers = barLayers(shadesOf(selection, by), "y", bins, ({ mask }) => {
-    const sums = usage(mask);
+  const layers = barLayers(shadesOf(selection, by), "y", bins, ({ chosen }) => {
+    const sums = usage(chosen);
     return top.map((code) => sums[code]);
   });
   return {

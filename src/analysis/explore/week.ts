@@ -1,11 +1,12 @@
 import { range } from "d3-array";
-import { tally } from "../../math/bins";
+import { calendarOf } from "../../math/calendar";
 import type { Figure } from "../../result/figure";
 import { counted, formatValue } from "../../result/format";
-import type { Jobs } from "../../trace/jobs";
+import { arrivalTimes, type Jobs } from "../../trace/jobs";
 import type { Selection } from "../../trace/selection";
 import { bandAxis } from "../charts/axes";
 import { type Weight, weighting } from "../charts/options";
+import { tallyOf } from "../charts/shades";
 
 const ID = "week";
 const [HOURS, DAYS] = [24, 7];
@@ -14,15 +15,15 @@ export function weekFigure(jobs: Jobs, selection: Selection, weight: Weight): Fi
   const { weights, ...measure } = weighting(jobs, weight);
   const { clock } = jobs;
   const cells = jobs.memo(jobs, ID, () => {
-    const weekday = jobs.numbers("weekday");
-    return new Int32Array(
-      jobs.numbers("hour").map((hour, job) => (hour >= 0 ? (weekday[job] - 1) * HOURS + hour : -1)),
-    );
+    const [times, calendar] = [arrivalTimes(jobs), calendarOf(clock)];
+    const hours = new Int32Array(jobs.count);
+    for (let job = 0; job < hours.length; job++)
+      hours[job] = Number.isNaN(times[job]) ? -1 : calendar.hourOfWeek(times[job]);
+    return hours;
   });
-  const others = selection.ignoring(ID);
-  const counts = tally(cells, HOURS * DAYS, others, weights);
-  const selected =
-    others === selection.mask ? counts : tally(cells, HOURS * DAYS, selection.mask, weights);
+  const [counts, selected] = [selection.chosen(ID), selection.chosen()].map((chosen) =>
+    tallyOf(jobs, chosen, cells, HOURS * DAYS, weights),
+  );
   const days = range(DAYS).map((day) => formatValue(day + 1, "weekday", clock));
   const marks = Array.from(counts, (value, cell) => {
     const [column, row] = [cell % HOURS, Math.floor(cell / HOURS)];

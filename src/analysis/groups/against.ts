@@ -1,3 +1,4 @@
+import { chosenBy } from "../../math/chosen";
 import type { Figure } from "../../result/figure";
 import { picksOf } from "../../trace/expression/compose";
 import { cumulativeFigure } from "../charts/cumulative";
@@ -23,8 +24,8 @@ export function againstTheRest(
     const side = (wanted: number) =>
       inside.map((bit, job) => +(bit === wanted) & (others?.[job] ?? 1));
     const figure = cumulativeFigure(jobs, selection, field, {}, [
-      { name: "The rest", colour: 0, mask: side(0) },
-      { name, colour: "selected", mask: side(1) },
+      { name: "The rest", colour: 0, chosen: chosenBy(side(0)) },
+      { name, colour: "selected", chosen: chosenBy(side(1)) },
     ]);
     return {
       ...figure,

@@ -1,4 +1,5 @@
 import { binsOf, tally } from "../../math/bins";
+import { chosenBy } from "../../math/chosen";
 import { gather, indicesWhere } from "../../math/order";
 import { knownValues, quantile } from "../../math/statistics";
 import type { Viewport } from "../../result/analysis";
@@ -71,7 +72,7 @@ function classFigures(
   );
   const shades = allShades.map((shade) => ({
     ...shade,
-    mask: shade.mask && gather(shade.mask, rows),
+    chosen: shade.chosen && chosenBy(gather(shade.chosen.mask, rows)),
   }));
   const within = classes.pick(code);
   const name = classes.name(code);
@@ -94,7 +95,9 @@ function classFigures(
     ...bin,
     select: allOf([within, bin.select ?? "true"]),
   }));
-  const layers = barLayers(shades, "y", bins, ({ mask }) => tally(binOf, bins.length, mask));
+  const layers = barLayers(shades, "y", bins, ({ chosen }) =>
+    tally(binOf, bins.length, chosen?.mask),
+  );
   const histogram: Figure = {
     ...shared,
     id: HISTOGRAM + id,

@@ -111,25 +111,28 @@ function accuracyFigure({ jobs, selection }: ShownRelations): Figure {
 
 function concentrationFigure({ jobs, selection }: ShownRelations): Figure {
   const { clock } = jobs;
-  const curves = shadesWithin(selection.mask).map(({ name, colour, mask }): LayerOf<"line"> => {
-    const shares = concentration(jobs, mask);
-    const { length } = shares;
-    const counts = length > 0 ? [...range(1, length, Math.ceil(length / MOST_POINTS)), length] : [];
-    const marks = counts.map((count) => ({
-      x: count / length,
-      y: shares[count - 1],
-      note: [
-        `${formatValue(shares[count - 1], "share", clock)} goes to ${count} of ${counted(length, "user")}`,
-      ],
-    }));
-    return {
-      kind: "line",
-      name: selection.mask ? name : "Core-hours",
-      colour,
-      plain: true,
-      marks: [{ x: 0, y: 0 }, ...marks],
-    };
-  });
+  const curves = shadesWithin(selection.chosen()).map(
+    ({ name, colour, chosen }): LayerOf<"line"> => {
+      const shares = concentration(jobs, chosen?.mask);
+      const { length } = shares;
+      const counts =
+        length > 0 ? [...range(1, length, Math.ceil(length / MOST_POINTS)), length] : [];
+      const marks = counts.map((count) => ({
+        x: count / length,
+        y: shares[count - 1],
+        note: [
+          `${formatValue(shares[count - 1], "share", clock)} goes to ${count} of ${counted(length, "user")}`,
+        ],
+      }));
+      return {
+        kind: "line",
+        name: selection.mask ? name : "Core-hours",
+        colour,
+        plain: true,
+        marks: [{ x: 0, y: 0 }, ...marks],
+      };
+    },
+  );
   const shareOf = (label: string): Axis => ({
     label,
     unit: "share",

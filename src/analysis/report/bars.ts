@@ -45,8 +45,8 @@ function rangesFigure({ outline: { jobs, term }, selection }: Scene, ranges: Ran
     `bars of ${id}`,
     () => [binsOf(ranges.values(), edges), ranges.weights?.()] as const,
   );
-  const layers = barLayers(shadesOf(selection, field), "y", bins, ({ mask }) =>
-    tally(binOf, bins.length, mask && gather(mask, term.slice.rows), weights),
+  const layers = barLayers(shadesOf(selection, field), "y", bins, ({ chosen }) =>
+    tally(binOf, bins.length, chosen && gather(chosen.mask, term.slice.rows), weights),
   );
   return {
     id,
@@ -129,8 +129,8 @@ export function largestFigure(
     note: [names[code]],
     select: pick(code) || undefined,
   }));
-  const layers = barLayers(shadesOf(selection, source), "y", bins, ({ mask }) => {
-    const { now } = under(mask) ?? whole;
+  const layers = barLayers(shadesOf(selection, source), "y", bins, ({ chosen }) => {
+    const { now } = under(chosen?.mask) ?? whole;
     return top.map((code) => now[code][measure]);
   });
   const bands = top.map((code) =>

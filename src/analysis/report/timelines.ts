@@ -43,8 +43,8 @@ function timeline(
       select: writeRange(range, jobs.clock),
     };
   });
-  const layers: Layer[] = barLayers(shadesOf(selection, field), "x", bins, ({ mask }) =>
-    mask ? valuesOf(edges, mask) : jobs.memo(outline, id, () => valuesOf(edges)),
+  const layers: Layer[] = barLayers(shadesOf(selection, field), "x", bins, ({ chosen }) =>
+    chosen ? valuesOf(edges, chosen.mask) : jobs.memo(outline, id, () => valuesOf(edges)),
   );
   const label = `${title} per ${periodName(step)}`;
   const figure: Figure = {

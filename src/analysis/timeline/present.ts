@@ -132,8 +132,9 @@ function curveFigure(
   curve: Curve,
 ): Figure {
   const { id, title, hint, label, unit, needs, capacity } = curve;
-  const layers = shadesWithin(selection.ignoring(SOURCE)).map(
-    ({ name, colour, mask }): LayerOf<"line"> => {
+  const layers = shadesWithin(selection.chosen(SOURCE)).map(
+    ({ name, colour, chosen }): LayerOf<"line"> => {
+      const mask = chosen?.mask;
       const values = jobs.memo(mask ?? edges, id, () => curve.of(mask), periods.period);
       const marks = Array.from(values, (value, i) => ({
         x: (edges[i] + edges[i + 1]) / 2,

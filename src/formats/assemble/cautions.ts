@@ -1,4 +1,3 @@
-import { max } from "d3-array";
 import { DAY, MINUTE } from "../../math/calendar";
 import { Coverage } from "../../math/coverage";
 import { quantile } from "../../math/statistics";
@@ -17,11 +16,18 @@ export function cautionsFor(data: JobData): string[] {
   return [gaps, overCapacity, overLimits, stillRunning].flatMap((caution) => caution(jobs) ?? []);
 }
 
+function countWhere(count: number, passes: (job: number) => boolean): number {
+  let found = 0;
+  for (let job = 0; job < count; job++) if (passes(job)) found++;
+  return found;
+}
+
 /** Longer than a day, and than ten times the 99th percentile of the times between submissions. */
 function gaps(jobs: Jobs): string | undefined {
   const submit = jobs.numbers("submit");
+  if (countWhere(submit.length, (job) => job > 0 && submit[job] - submit[job - 1] > DAY) === 0)
+    return undefined;
   const pauses = submit.subarray(1).map((time, i) => time - submit[i]);
-  if (!pauses.some((pause) => pause > DAY)) return undefined;
   // The rank is rounded down, or in a short log a gap would set its own threshold.
   const rank = Math.floor(0.99 * (pauses.length - 1)) / Math.max(1, pauses.length - 1);
   const threshold = Math.max(DAY, 10 * quantile(pauses.slice(), rank));
@@ -36,14 +42,22 @@ function gaps(jobs: Jobs): string | undefined {
 function overCapacity(jobs: Jobs): string | undefined {
   const { machineSize } = jobs;
   if (!machineSize || !jobs.has("wait")) return undefined;
-  const [start, end, processors] = ["start", "end", "processors"].map((name) => jobs.numbers(name));
-  const from = jobs.numbers("submit")[0];
-  const span = (max(end) ?? from) - from;
+  const [submit, wait, runtime, processors] = ["submit", "wait", "runtime", "processors"].map(
+    (name) => jobs.numbers(name),
+  );
+  const from = submit[0];
+  let span = 0;
+  for (let job = 0; job < jobs.count; job++) {
+    const end = submit[job] + wait[job] + runtime[job] - from;
+    if (end > span) span = end;
+  }
   const step = Math.max(MINUTE, span / MOST_STEPS);
   const use = new Coverage(Math.ceil(span / step) + 1, 1);
   for (let job = 0; job < jobs.count; job++) {
-    if (Number.isNaN(end[job] + processors[job])) continue;
-    use.add((start[job] - from) / step, (end[job] - from) / step, 0, 1, processors[job]);
+    const start = submit[job] + wait[job];
+    const end = start + runtime[job];
+    if (Number.isNaN(end + processors[job])) continue;
+    use.add((start - from) / step, (end - from) / step, 0, 1, processors[job]);
   }
   const over = use.cells().filter((used) => Math.round(used) > machineSize);
   if (over.length === 0) return undefined;
@@ -52,14 +66,16 @@ function overCapacity(jobs: Jobs): string | undefined {
 }
 
 function overLimits(jobs: Jobs): string | undefined {
-  const limit = jobs.numbers("requestedTime");
-  const { length } = jobs.numbers("runtime").filter((time, job) => time > limit[job] + GRACE);
+  if (!jobs.has("requestedTime")) return undefined;
+  const [runtime, limit] = [jobs.numbers("runtime"), jobs.numbers("requestedTime")];
+  const length = countWhere(jobs.count, (job) => runtime[job] > limit[job] + GRACE);
   return length > 0
     ? `${counted(length, "job")} ran over the requested time by more than a minute, so the request is no upper bound here.`
     : undefined;
 }
 
 function stillRunning(jobs: Jobs): string | undefined {
+  if (!jobs.has(SO_FAR)) return undefined;
   const { length } = jobs.numbers(SO_FAR).filter((time) => time >= 0);
   return length > 0
     ? `${counted(length, "job")} had started and not ended. The time so far counts towards core-hours, and not in run-time statistics.`

@@ -1,3 +1,4 @@
+import { gather, isAscending } from "../../math/order";
 import { type Column, hasKnownValue, numberColumn } from "../../trace/columns";
 import { fieldColumn, isField, STATUSES, statusColumn } from "../../trace/fields";
 import { counted } from "../../trace/words";
@@ -17,12 +18,14 @@ const ZERO_IS_UNKNOWN: SwfField[] = [
   "requestedMemory",
 ];
 
-/** Turns the chosen rows into job fields in their own units. */
+/** Turns the chosen rows into job fields in their own units. It takes over their memory. */
 export function jobColumns(rows: SwfRows, order: Uint32Array, warnings: string[]) {
   const known = new Map<SwfField, Float64Array>();
+  const isInOrder = order.length === rows.id.length && isAscending(order);
   for (const field of SWF_FIELDS) {
     if (field === "status" || allUnknown(rows[field])) continue;
-    const { values, negatives } = pickKnown(rows[field], order, ZERO_IS_UNKNOWN.includes(field));
+    const values = isInOrder ? rows[field] : gather(rows[field], order);
+    const negatives = markUnknown(values, ZERO_IS_UNKNOWN.includes(field));
     known.set(field, values);
     if (negatives)
       warnings.push(`A negative ${field} is read as unknown for ${counted(negatives, "job")}.`);
@@ -52,15 +55,17 @@ function allUnknown(written: Float64Array): boolean {
   return true;
 }
 
-function pickKnown(written: Float64Array, order: Uint32Array, zeroIsUnknown: boolean) {
-  const values = new Float64Array(order.length);
+/** Returns how many were negative in some other way than SWF's own. */
+function markUnknown(values: Float64Array, zeroIsUnknown: boolean): number {
+  const most = zeroIsUnknown ? 0 : -Number.MIN_VALUE;
   let negatives = 0;
-  for (let job = 0; job < order.length; job++) {
-    const value = written[order[job]];
+  for (let job = 0; job < values.length; job++) {
+    const value = values[job];
+    if (value > most) continue;
     if (value < 0 && value !== UNKNOWN) negatives++;
-    values[job] = value < 0 || (zeroIsUnknown && value === 0) ? NaN : value;
+    values[job] = NaN;
   }
-  return { values, negatives };
+  return negatives;
 }
 
 function orElse(first: Float64Array | undefined, second: Float64Array | undefined) {
@@ -73,9 +78,10 @@ function toWholeJob(
   processors: Float64Array | undefined,
   divisor: number,
 ): void {
-  for (let job = 0; perProcessor && job < perProcessor.length; job++) {
-    perProcessor[job] = processors ? (perProcessor[job] * processors[job]) / divisor : NaN;
-  }
+  if (!processors) perProcessor?.fill(NaN);
+  if (!processors || !perProcessor) return;
+  for (let job = 0; job < perProcessor.length; job++)
+    perProcessor[job] = (perProcessor[job] * processors[job]) / divisor;
 }
 
 function columnOf(field: SwfField, values: Float64Array): Column {
@@ -86,16 +92,13 @@ function columnOf(field: SwfField, values: Float64Array): Column {
 }
 
 function statusOf(written: Float64Array, order: Uint32Array, warnings: string[]): Column {
-  const codeOf = new Map(
-    (["completed", "failed", "cancelled"] as const).map((name) => [
-      STATUS[name],
-      STATUSES.indexOf(name),
-    ]),
-  );
+  const codeOf = new Int32Array(STATUS.cancelled + 1).fill(-1);
+  for (const name of ["completed", "failed", "cancelled"] as const)
+    codeOf[STATUS[name]] = STATUSES.indexOf(name);
   const codes = new Int32Array(order.length);
   let unlisted = 0;
   for (let job = 0; job < order.length; job++) {
-    codes[job] = codeOf.get(written[order[job]]) ?? -1;
+    codes[job] = codeOf[written[order[job]]] ?? -1;
     if (codes[job] < 0 && written[order[job]] !== UNKNOWN) unlisted++;
   }
   if (unlisted) {

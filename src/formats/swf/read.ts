@@ -1,4 +1,4 @@
-import { gather, indicesWhere, sortOrder } from "../../math/order";
+import { gather, indicesWhere, isAscending, sortOrder } from "../../math/order";
 import { InputError } from "../../trace/errors";
 import type { Input, Part } from "../format";
 import { checkCount } from "../limits";
@@ -43,7 +43,10 @@ export function swfPart(
   });
   if (kept.length === 0) throw new InputError(whyNoJobs(report));
 
-  const order = gather(kept, sortOrder(gather(rows.submit, kept)));
+  const order = isAscending(rows.submit)
+    ? kept
+    : gather(kept, sortOrder(gather(rows.submit, kept)));
+  const firstSubmit = rows.submit[order[0]];
   const facts = readFacts(comments);
   report.facts = facts;
   report.credit = factOf(facts, "Acknowledge") ?? null;
@@ -55,8 +58,9 @@ export function swfPart(
     kind: "jobs",
     format: "SWF",
     columns: jobColumns(rows, order, report.warnings),
-    lines: gather(rows.line, order),
-    ...clockOf(facts, rows.submit[order[0]], usualClock ? [] : report.warnings),
+    lines:
+      order === kept && kept.length === rows.line.length ? rows.line : gather(rows.line, order),
+    ...clockOf(facts, firstSubmit, usualClock ? [] : report.warnings),
     machineSize: machineSizeOf(facts),
     settled: true,
     log: { family: "swf", machines: machine ? [machine] : [], layout: "" },

@@ -2,55 +2,75 @@ import { SWF_FIELDS, type SwfRows, UNKNOWN } from "./layout";
 
 const NAMES = [...SWF_FIELDS, "line"] as const;
 const BATCH_ROWS = 4096;
+/** In place of a value that is no small whole number, and is kept apart. */
+const APART = -(2 ** 31);
 
 /** From one field of a row to the next. Not a power of two, or the fields would share cache lines. */
 export const FIELD_STRIDE = BATCH_ROWS + 8;
 
+interface Batch {
+  whole: Int32Array;
+  /** By field. */
+  apart: (Float64Array | undefined)[];
+}
+
 /** Collects rows without knowing their number, and without arrays that keep doubling. */
 export class RowStore {
   count = 0;
-  /** The next row is written here, from `offset` on, and then kept by `commit`. */
-  readonly batch = new Float64Array(FIELD_STRIDE * NAMES.length);
+  /** The next row's small whole numbers are written here, from `offset` on, and then kept by `commit`. */
+  whole = new Int32Array(FIELD_STRIDE * NAMES.length);
   offset = 0;
-  /** For each field, its batches; one in which nothing is known costs no memory. */
-  readonly #stored: (Int32Array | Float64Array | null)[][] = NAMES.map(() => []);
+  readonly #batches: Batch[] = [{ whole: this.whole, apart: [] }];
+
+  /** Writes any number into the next row. */
+  set(field: number, value: number): void {
+    const isWhole = (value | 0) === value && value !== APART;
+    this.whole[this.offset + field * FIELD_STRIDE] = isWhole ? value : APART;
+    if (isWhole) return;
+    const { apart } = this.#batches[this.#batches.length - 1];
+    apart[field] ??= new Float64Array(BATCH_ROWS);
+    apart[field][this.offset] = value;
+  }
 
   commit(line: number): void {
-    this.batch[this.offset + SWF_FIELDS.length * FIELD_STRIDE] = line;
+    this.set(SWF_FIELDS.length, line);
     this.count++;
-    if (++this.offset === BATCH_ROWS) this.#flush();
+    if (++this.offset < BATCH_ROWS) return;
+    this.offset = 0;
+    this.whole = new Int32Array(this.whole.length);
+    this.#batches.push({ whole: this.whole, apart: [] });
   }
 
   /** The fields that no row knows share one array. */
   finish(): SwfRows {
-    this.#flush();
-    const unknown = new Float64Array(this.count).fill(UNKNOWN);
+    const batches = this.#batches.splice(0);
+    let unknown: Float64Array | undefined;
     const columns = NAMES.map((name, field) => {
-      const batches = this.#stored[field].splice(0);
-      if (batches.every((batch) => batch === null)) return [name, unknown];
-      const values = new Float64Array(this.count);
-      for (const [i, batch] of batches.entries()) {
-        if (batch) values.set(batch, i * BATCH_ROWS);
-        else values.fill(UNKNOWN, i * BATCH_ROWS, (i + 1) * BATCH_ROWS);
+      const pieces = batches.map(({ whole }, i) =>
+        whole
+          .subarray(field * FIELD_STRIDE)
+          .subarray(0, Math.min(BATCH_ROWS, this.count - i * BATCH_ROWS)),
+      );
+      if (pieces.every(allUnknown)) {
+        unknown ??= new Float64Array(this.count).fill(UNKNOWN);
+        return [name, unknown];
       }
+      const values = new Float64Array(this.count);
+      for (const [i, piece] of pieces.entries())
+        copy(piece, batches[i].apart[field], values.subarray(i * BATCH_ROWS));
       return [name, values];
     });
     return Object.fromEntries(columns);
   }
-
-  #flush(): void {
-    for (const [field, batches] of this.#stored.entries()) {
-      const first = field * FIELD_STRIDE;
-      batches.push(compact(this.batch.subarray(first, first + this.offset)));
-    }
-    this.offset = 0;
-  }
 }
 
-function compact(values: Float64Array): Int32Array | Float64Array | null {
-  let row = 0;
-  while (row < values.length && values[row] === UNKNOWN) row++;
-  if (row === values.length) return null;
-  while (row < values.length && (values[row] | 0) === values[row]) row++;
-  return row === values.length ? new Int32Array(values) : values.slice();
+function allUnknown(whole: Int32Array): boolean {
+  for (let row = 0; row < whole.length; row++) if (whole[row] !== UNKNOWN) return false;
+  return true;
+}
+
+function copy(whole: Int32Array, apart: Float64Array | undefined, into: Float64Array): void {
+  into.set(whole);
+  if (!apart) return;
+  for (let row = 0; row < whole.length; row++) if (whole[row] === APART) into[row] = apart[row];
 }

@@ -1,5 +1,6 @@
 import {
   CARRIAGE_RETURN,
+  endsLine,
   HASH,
   LINE_FEED,
   MINUS,
@@ -14,6 +15,8 @@ import { SWF_FIELDS, UNKNOWN } from "./layout";
 import { FIELD_STRIDE, RowStore } from "./row-store";
 
 const FIELD_COUNT = SWF_FIELDS.length;
+/** So many always fit in 32 bits. */
+const WHOLE_DIGITS = 9;
 /** Up to this many digits, dividing by a power of ten rounds as parsing the text would. */
 const EXACT_DIGITS = 15;
 const POWERS_OF_TEN = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
@@ -29,6 +32,8 @@ export class SwfScanner {
   width = 0;
   #line = 0;
   #lastByte = 0;
+  /** Of the row being read, from 1. */
+  #firstBadField = 0;
   #headerBytes = 0;
   readonly #decoder = new TextDecoder();
   readonly #report: Report;
@@ -66,48 +71,41 @@ export class SwfScanner {
 
   /** Returns the position of the line's end. */
   #scanRow(bytes: Uint8Array, from: number): number {
-    const { batch, offset } = this.rows;
+    const { whole, offset } = this.rows;
     let at = from;
     let fields = 0;
-    let firstBadField = 0;
-    for (let byte = bytes[at]; byte !== LINE_FEED && byte !== CARRIAGE_RETURN; byte = bytes[at]) {
-      if (byte <= SPACE) {
-        at++;
-        continue;
-      }
-      if (byte === SEMICOLON) {
-        at = endOfLine(bytes, at);
-        break;
-      }
+    this.#firstBadField = 0;
+    for (let byte = bytes[at]; ; fields++) {
+      while (byte === SPACE) byte = bytes[++at];
+      while (byte <= SPACE && !endsLine(byte)) byte = bytes[++at];
+      if (byte < SPACE || byte === SEMICOLON) break;
       const start = at;
       const negative = byte === MINUS;
       if (negative) byte = bytes[++at];
+      const first = at;
       let value = 0;
-      let digits = 0;
-      for (; byte >= ZERO && byte <= ZERO + 9; byte = bytes[++at], digits++) {
-        value = value * 10 + (byte - ZERO);
-      }
-      if (byte === POINT) {
-        const wholeDigits = digits;
-        for (byte = bytes[++at]; byte >= ZERO && byte <= ZERO + 9; byte = bytes[++at], digits++) {
-          value = value * 10 + (byte - ZERO);
-        }
-        value /= POWERS_OF_TEN[Math.min(digits - wholeDigits, EXACT_DIGITS)];
-      }
-      if (negative) value = 0 - value;
-      if (byte > SPACE || digits === 0 || digits > EXACT_DIGITS) {
-        while (bytes[at] > SPACE && bytes[at] !== SEMICOLON) at++;
-        if (fields < FIELD_COUNT && !firstBadField) {
-          value = this.#unusualNumber(bytes.subarray(start, at));
-          if (!Number.isFinite(value)) firstBadField = fields + 1;
-        }
-      }
-      if (fields < FIELD_COUNT) batch[offset + fields * FIELD_STRIDE] = value;
-      fields++;
+      for (; (byte - ZERO) >>> 0 < 10; byte = bytes[++at]) value = (value * 10 + byte - ZERO) | 0;
+      if (byte > SPACE || at === first || at - first > WHOLE_DIGITS || fields >= FIELD_COUNT) {
+        at = this.#scanField(bytes, start, fields);
+        byte = bytes[at];
+      } else whole[offset + fields * FIELD_STRIDE] = negative ? (0 - value) | 0 : value;
     }
-    const fault = fields > 0 && this.#endRow(fields, firstBadField);
+    at = endOfLine(bytes, at);
+    const fault = fields > 0 && this.#endRow(fields);
     if (fault) this.#leaveOut(fault, bytes.subarray(from, at));
     return at;
+  }
+
+  /** Reads a field that is no small whole number, and returns the position after it. */
+  #scanField(bytes: Uint8Array, from: number, field: number): number {
+    let end = from;
+    while (bytes[end] > SPACE && bytes[end] !== SEMICOLON) end++;
+    if (field >= FIELD_COUNT || this.#firstBadField) return end;
+    let value = decimalAt(bytes, from, end);
+    if (Number.isNaN(value)) value = this.#unusualNumber(bytes.subarray(from, end));
+    if (Number.isFinite(value)) this.rows.set(field, value);
+    else this.#firstBadField = field + 1;
+    return end;
   }
 
   /** R writes 100000 as 1e+05, and unknown as NA. */
@@ -119,7 +117,8 @@ export class SwfScanner {
   }
 
   /** Keeps the row, or says what is wrong with it. */
-  #endRow(fields: number, firstBadField: number): string | undefined {
+  #endRow(fields: number): string | undefined {
+    const firstBadField = this.#firstBadField;
     this.#report.read++;
     if (fields < FIELD_COUNT) return `fewer than ${FIELD_COUNT} fields`;
     if (firstBadField)
@@ -137,6 +136,20 @@ export class SwfScanner {
 
 function endOfLine(bytes: Uint8Array, from: number): number {
   let at = from;
-  while (bytes[at] !== LINE_FEED && bytes[at] !== CARRIAGE_RETURN) at++;
+  while (!endsLine(bytes[at])) at++;
   return at;
+}
+
+/** NaN unless the bytes are a plain decimal number that is short enough to be read exactly. */
+function decimalAt(bytes: Uint8Array, from: number, end: number): number {
+  const negative = bytes[from] === MINUS;
+  let [value, digits, wholeDigits] = [0, 0, -1];
+  for (let at = negative ? from + 1 : from; at < end; at++) {
+    if (bytes[at] === POINT && wholeDigits < 0) wholeDigits = digits;
+    else if ((bytes[at] - ZERO) >>> 0 < 10 && ++digits <= EXACT_DIGITS)
+      value = value * 10 + (bytes[at] - ZERO);
+    else return NaN;
+  }
+  if (wholeDigits >= 0) value /= POWERS_OF_TEN[digits - wholeDigits];
+  return digits === 0 ? NaN : negative ? 0 - value : value;
 }

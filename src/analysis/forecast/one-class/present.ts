@@ -1,4 +1,5 @@
 import { range } from "d3-array";
+import { chosenBy } from "../../../math/chosen";
 import { gather, indicesWhere } from "../../../math/order";
 import type { Presentation, Shown, Stat, Viewport } from "../../../result/analysis";
 import type { Figure } from "../../../result/figure";
@@ -32,7 +33,8 @@ export function present([shown]: ShownClass[], viewport: Viewport): Presentation
   const code = chosenClass(jobs, classes, parameters.class, selection.ignoring(STRETCH));
   const [members, name] = [classes.members[code], classes.name(code)];
   const rows = scoredAmong(jobs, members);
-  const places = indicesWhere(rows.length, (i) => !selection.mask || selection.mask[rows[i]]);
+  const { mask } = selection;
+  const places = indicesWhere(rows.length, (i) => !mask || mask[rows[i]]);
   const stretch = gather(rows, places);
   const fit = fitStretch(jobs, stretch, parameters);
   const accuracy = accuraciesOf(jobs, result.model.issued);
@@ -90,7 +92,7 @@ function runTimes(
     String(rows[0]),
   );
   const id = "class-run-times";
-  const shades = shadesWithin(selection.mask && gather(selection.mask, rows));
+  const shades = shadesWithin(chosenBy(selection.mask && gather(selection.mask, rows)));
   const dots = scatterLayers(jobs, { id, x: x.axis, y, xs: x.values, ys, rows }, shades, viewport);
   return {
     id,

@@ -21,7 +21,8 @@ const accuracyAxis = (label: string) => linearAxis(label, "number", [1]);
 export function present([shown]: ShownJudgement[]): Presentation {
   const { label, jobs, selection, parameters, result } = shown;
   const { model } = result;
-  const isSelected = (job: number) => !selection.mask || selection.mask[job];
+  const { mask } = selection;
+  const isSelected = (job: number) => !mask || mask[job];
   const scored = scoredJobs(jobs).rows;
   const rows = scored.filter(isSelected);
   const ascending = jobs.memo(model.trees, "ascending", () =>

@@ -1,4 +1,5 @@
 import { HOUR } from "../../../math/calendar";
+import { chosenBy } from "../../../math/chosen";
 import { gather } from "../../../math/order";
 import { totals } from "../../../math/statistics";
 import type { Presentation, Shown, Viewport } from "../../../result/analysis";
@@ -18,7 +19,7 @@ export function present(
   const { clock } = jobs;
   const { rows, schedules } = result.model;
   const selected = selection.mask && gather(selection.mask, rows);
-  const shades = shadesWithin(selected);
+  const shades = shadesWithin(chosenBy(selected));
 
   const completion: Figure = {
     id: "completion",

@@ -1,4 +1,5 @@
 import { binsOf } from "../../../math/bins";
+import { chosenBy } from "../../../math/chosen";
 import { both } from "../../../math/mask";
 import { gather } from "../../../math/order";
 import { knownValues, quantile } from "../../../math/statistics";
@@ -29,14 +30,17 @@ export function shadesBy(
     ? splitBy(jobs, column, "coreHours")
     : inRanges(jobs, column, cutsOf(jobs, peers));
   const make = () =>
-    categoryShades({ ...split, categoryOf: gather(split.categoryOf, rows) }).filter(({ mask }) =>
-      mask.includes(1),
+    categoryShades({ ...split, categoryOf: gather(split.categoryOf, rows) }).filter(({ chosen }) =>
+      chosen.mask.includes(1),
     );
   const shades = jobs.memo(rows, `shades of ${name}`, make, versionOf(split));
   if (!selected) return shades;
   return [
     { name: "Not selected", colour: "all" },
-    ...shades.map((shade) => ({ ...shade, mask: both(shade.mask.slice(), selected) })),
+    ...shades.map((shade) => ({
+      ...shade,
+      chosen: chosenBy(both(shade.chosen.mask.slice(), selected)),
+    })),
   ];
 }
 

@@ -1,4 +1,5 @@
 import { binsOf, tally } from "../../../math/bins";
+import { chosenBy } from "../../../math/chosen";
 import { both } from "../../../math/mask";
 import { totals } from "../../../math/statistics";
 import type { Viewport } from "../../../result/analysis";
@@ -108,8 +109,12 @@ function deadlineGantt(compared: Compared, frame: TimeFrame, viewport: Viewport)
   );
   const shades = [
     ...(selected ? [{ name: "Not selected", colour: "all" as const }] : []),
-    { name: "In time", colour: 4, mask: selected ? both(met.slice(), selected) : met },
-    { name: "Late", colour: 5, mask: selected ? both(missed.slice(), selected) : missed },
+    { name: "In time", colour: 4, chosen: chosenBy(selected ? both(met.slice(), selected) : met) },
+    {
+      name: "Late",
+      colour: 5,
+      chosen: chosenBy(selected ? both(missed.slice(), selected) : missed),
+    },
   ];
   const figure = {
     ...ganttFigure(compared, { ...frame, id: `deadlines-gantt-${name}` }, shades, viewport),

@@ -45,7 +45,8 @@ export function ganttFigure(
   const few =
     visible.length <= MOST_SEPARATE_BOXES &&
     blocksOf(blocks, visible).length <= MOST_SEPARATE_BOXES;
-  const layers = shades.map(({ name, colour, mask }): Layer => {
+  const layers = shades.map(({ name, colour, chosen }): Layer => {
+    const mask = chosen?.mask;
     const shown = mask ? visible.filter((job) => mask[job]) : visible;
     const common = {
       name,
@@ -75,7 +76,7 @@ export function ganttFigure(
     tip: few ? "Click one to select it" : "Drag to zoom in on single jobs",
     y,
     layers,
-    legend: shades.length > MOST_FINE_LAYERS || shades[0].mask !== undefined,
+    legend: shades.length > MOST_FINE_LAYERS || shades[0].chosen !== undefined,
   };
 }
 

@@ -1,3 +1,4 @@
+import { chosenBy } from "../../../math/chosen";
 import type { Presentation, Viewport } from "../../../result/analysis";
 import type { Figure } from "../../../result/figure";
 import { inSentence } from "../../../result/format";
@@ -32,7 +33,7 @@ export const schedulesPage: Page = (all, frame, viewport) => {
       ? storyShades(story)
       : column
         ? shadesBy(compared, column, peers)
-        : shadesWithin(compared.selected);
+        : shadesWithin(chosenBy(compared.selected));
     const figure = ganttFigure(compared, { ...frame, id }, shades, viewport);
     if (story) return [{ ...figure, layers: [...figure.layers, ...storyMarkers(story, frame.x)] }];
     if (!column) return [figure];

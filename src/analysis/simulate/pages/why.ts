@@ -1,3 +1,4 @@
+import { chosenBy } from "../../../math/chosen";
 import { chosenIn, type Mask } from "../../../math/mask";
 import { totals } from "../../../math/statistics";
 import type { Axis, Colour, Layer } from "../../../result/figure";
@@ -50,8 +51,8 @@ export function storyOf(compared: Compared): Story | undefined {
 export function storyShades({ compared, cast }: Story): Shade[] {
   return [
     { name: "Others", colour: "all" },
-    ...ROLE_IDS.map((role) => ({ ...ROLES[role], mask: cast[role] })),
-    { name: "This job", colour: "alert", mask: compared.selected },
+    ...ROLE_IDS.map((role) => ({ ...ROLES[role], chosen: chosenBy(cast[role]) })),
+    { name: "This job", colour: "alert", chosen: chosenBy(compared.selected) },
   ];
 }
 

@@ -1,0 +1,70 @@
+import { execFileSync } from "node:child_process";
+import { max, quantile } from "d3-array";
+import { withLog } from "./browser";
+import { brushTimes, timeBrush } from "./brush";
+import { largeLog } from "./large-log";
+import { scratch } from "./logs";
+import { elapsed, ms } from "./timing";
+
+const SETTLING_MS = 3000;
+
+const megabytes = (count) => `${Math.round(count).toLocaleString("en-US")} MB`;
+const idle = (page) => page.waitForFunction(() => !document.querySelector('[aria-busy="true"]'));
+
+/** The resident memory of the tab's process, with its workers and the browser's own code. */
+async function tabMemory(page) {
+  await page.waitForTimeout(SETTLING_MS);
+  const session = await page.context().browser().newBrowserCDPSession();
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  const renderers = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
+  const kibibytes = String(execFileSync("ps", ["-o", "rss=", "-p", renderers.join()]));
+  return (max(kibibytes.trim().split(/\s+/), Number) * 1024) / 1e6;
+}
+
+async function timeTable(page, count) {
+  const rows = page.getByRole("region", { name: "Rows of Jobs" });
+  const sorting = await elapsed(async () => {
+    await rows.getByRole("button", { name: "Wait" }).click();
+    await idle(page);
+  });
+  const scrolling = await elapsed(async () => {
+    await rows.press("End");
+    await rows.locator(`[aria-rowindex="${count + 1}"]`).waitFor();
+  });
+  return { sorting, scrolling };
+}
+
+function measure(count) {
+  return withLog(largeLog(process.env.LOGS ?? scratch, count), async (page, opening) => {
+    const say = (line) => console.log(`  ${line}`);
+    console.log(`${count.toLocaleString("en-US")} generated jobs`);
+    say(`Drop to first linked charts: ${ms(opening)}`);
+    const memory = await tabMemory(page);
+    say(`Memory of the tab: ${megabytes(memory)}`);
+    const moves = [];
+    // The first brush stays, so the second is timed with two clauses to combine.
+    for (const chart of ["Submissions", "Run time"]) {
+      const times = await timeBrush(page, chart);
+      say(`Brush on ${chart}: ${brushTimes(times)}`);
+      moves.push(...times);
+    }
+    await page.evaluate(() => (location.hash = ""));
+    say(`Box on the scatter: ${brushTimes(await timeBrush(page, "Run time by submission"))}`);
+    await page.evaluate(() => (location.hash = ""));
+    const { sorting, scrolling } = await timeTable(page, count);
+    say(`Table: sorted in ${ms(sorting)}, and scrolled to the last job in ${ms(scrolling)}`);
+    const longest = max(await page.evaluate(() => window.longTasks));
+    say(`Longest task of the main thread: ${longest ? ms(longest) : "under 50 ms"}`);
+    say(`Memory after all that: ${megabytes(await tabMemory(page))}`);
+    await page.getByRole("button", { name: /^Trace:/ }).click();
+    await page.getByRole("menuitem", { name: "Close this trace" }).click();
+    say(`Memory after closing the trace: ${megabytes(await tabMemory(page))}`);
+    return { opening, brushing: quantile(moves, 0.95), memory };
+  });
+}
+
+export async function scale() {
+  const [small, large] = [await measure(1e6), await measure(1e7)];
+  const growth = Object.keys(small).map((key) => `${key} ×${(large[key] / small[key]).toFixed(1)}`);
+  console.log(`Ten times the jobs: ${growth.join(", ")}`);
+}

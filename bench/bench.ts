@@ -8,6 +8,7 @@ import { read } from "../src/testing/traces";
 import { withLog } from "./browser";
 import { brushTimes, timeBrush } from "./brush";
 import { clustering } from "./clustering";
+import { crossfiltering } from "./crossfilter";
 import { logFile, scratch } from "./logs";
 import { reading, sacct } from "./reading";
 import { panning, replaying } from "./replaying";
@@ -64,6 +65,7 @@ console.log(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0].mo
 const parts = {
   scale,
   brushing,
+  crossfiltering,
   viewing,
   exporting,
   forecasting,

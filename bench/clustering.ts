@@ -7,7 +7,7 @@ import { pointsOf } from "../src/math/kmeans/points";
 import { Workspace } from "../src/project/workspace";
 import { read, rule } from "../src/testing/traces";
 import { logFile, scratch } from "./logs";
-import { pythonWith } from "./python";
+import { pythonWith } from "./peers";
 import { against, elapsed, ms } from "./timing";
 
 const [LAST_K, TURNS] = [100, 3];

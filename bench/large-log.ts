@@ -1,14 +1,16 @@
 import { appendFileSync, existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { range } from "d3-array";
 import { randomExponential, randomLogNormal } from "d3-random";
 import { DAY, HOUR, WEEK } from "../src/math/calendar";
 import { drawIndex, runningSum, seededRandom } from "../src/math/random";
+import { scratch } from "./logs";
 
 const USERS = 2000;
 const SPAN = 3 * 365 * DAY;
 const LIMITS = [0.5, 1, 2, 4, 8, 12, 24, 48, 72].map((hours) => hours * HOUR);
 const ROWS_A_WRITE = 50_000;
-const HEADER = [
+export const HEADER = [
   "Synthetic: Generated for the benchmark. No real machine ran these jobs.",
   "UnixStartTime: 1672617600",
   "TimeZoneString: Europe/Paris",
@@ -57,8 +59,8 @@ function* rows(count) {
 }
 
 /** Writes the log unless it is there, and gives its path. */
-export function largeLog(folder, count) {
-  const path = `${folder}/large-${count}.swf`;
+export function largeLog(count) {
+  const path = join(process.env.LOGS ?? scratch, `large-${count}.swf`);
   if (existsSync(path)) return path;
   writeFileSync(path, HEADER.map((fact) => `; ${fact}\n`).join(""));
   const pending = [];

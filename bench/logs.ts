@@ -7,7 +7,7 @@ import { Jobs } from "../src/trace/jobs";
 
 export const scratch = mkdtempSync(join(tmpdir(), "queuelore-"));
 
-export function generatedSwf(count) {
+function generatedSwf(count) {
   const { jobs, info } = sampleTrace(count);
   return Buffer.from([...writeSwf(new Jobs(jobs), info)].join(""));
 }

@@ -1,58 +1,70 @@
 import { createReadStream, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { median } from "d3-array";
-import Papa from "papaparse";
-import { inChunks, openTrace } from "../src/testing/traces";
-import { generatedSwf, scratch } from "./logs";
-import { pythonWith } from "./python";
+import { openTrace } from "../src/testing/traces";
+import { HEADER, largeLog } from "./large-log";
+import { scratch } from "./logs";
+import { pythonWith, rWith } from "./peers";
 import { generatedSacct } from "./sacct";
-import { against, elapsed, ms, REPEATS, timed } from "./timing";
+import { against, elapsed, ms, REPEATS } from "./timing";
 
 const ROWS = 1_000_000;
-/** Prints the milliseconds of the call alone, without Python's start or the import. */
-const PANDAS = `
+
+// Each prints the milliseconds of the call alone, without the interpreter's start or the import.
+const pandas = (options, check = "True") => `
 import sys, time, pandas
 dates = ["Submit", "Eligible", "Start", "End"]
 began = time.perf_counter()
-frame = pandas.read_csv(sys.argv[1], sep="|", parse_dates=dates)
-assert len(frame) == ${ROWS} and all(frame[name].dtype.kind == "M" for name in dates)
+frame = pandas.read_csv(sys.argv[1], ${options})
+assert len(frame) == ${ROWS} and ${check}
 print(1000 * (time.perf_counter() - began))
 `;
+const fread = (options) =>
+  [
+    "library(data.table)",
+    `seconds <- system.time(frame <- fread(commandArgs(TRUE)[1], ${options}))[["elapsed"]]`,
+    `stopifnot(nrow(frame) == ${ROWS})`,
+    "cat(1000 * seconds)",
+  ].join("; ");
 
-function check(rows) {
-  if (rows !== ROWS) throw new Error(`Read ${rows} rows of ${ROWS}.`);
+/** The readers take turns on the same file. */
+async function race(title, path, pandasScript, freadScript) {
+  const [python, r] = [pythonWith("pandas"), rWith("data.table")];
+  const times = { ours: [], pandas: [], fread: [] };
+  const read = async () => {
+    const { info } = await openTrace({ log: createReadStream(path, { highWaterMark: 2 ** 20 }) });
+    if (info.rows.read !== ROWS) throw new Error(`Read ${info.rows.read} rows of ${ROWS}.`);
+  };
+  for (let repeat = 0; repeat < REPEATS; repeat++) {
+    times.ours.push(await elapsed(read));
+    times.pandas.push(python?.(pandasScript, path));
+    times.fread.push(r?.(freadScript, path));
+  }
+  const ours = median(times.ours);
+  console.log(`Reading a million generated ${title}: ${ms(ours)}`);
+  for (const peer of ["pandas", "fread"]) {
+    const theirs = median(times[peer]);
+    console.log(`  ${peer}: ${theirs === undefined ? "not installed" : against(ours, theirs)}`);
+  }
 }
 
-const readAll = async (chunks) => check((await openTrace({ chunks })).info.rows.read);
-
-export async function reading() {
-  const bytes = generatedSwf(ROWS);
-  const options = { delimiter: " ", comments: ";", skipEmptyLines: true };
-  const papa = (dynamicTyping) => () =>
-    check(Papa.parse(String(bytes), { ...options, dynamicTyping }).data.length);
-  const [ours, asNumbers, asText] = await timed(
-    () => readAll(inChunks(bytes, 2 ** 20)),
-    papa(true),
-    papa(false),
+export const reading = () =>
+  race(
+    "SWF jobs",
+    largeLog(ROWS),
+    pandas(String.raw`sep=r"\s+", comment=";", header=None`),
+    fread(`skip = ${HEADER.length}, header = FALSE`),
   );
-  console.log(`Reading a million generated SWF jobs: ${ms(ours)}`);
-  console.log(`  PapaParse, to numbers: ${against(ours, asNumbers)}`);
-  console.log(`  PapaParse, to strings only: ${against(ours, asText)}`);
-}
 
 export async function sacct() {
-  const python = pythonWith("pandas");
   const path = join(scratch, "sacct.txt");
   for (const hasSteps of [false, true]) {
     writeFileSync(path, generatedSacct(ROWS, hasSteps));
-    const [ours, theirs] = [[], []];
-    for (let repeat = 0; repeat < REPEATS; repeat++) {
-      ours.push(await elapsed(() => readAll(createReadStream(path, { highWaterMark: 2 ** 20 }))));
-      if (python) theirs.push(python(PANDAS, path));
-    }
-    const kind = hasSteps ? "half of them steps" : "all jobs";
-    console.log(`Reading a million generated sacct rows, ${kind}: ${ms(median(ours))}`);
-    const peer = python ? against(median(ours), median(theirs)) : "not installed";
-    console.log(`  pandas, with dates parsed: ${peer}`);
+    await race(
+      `sacct rows, ${hasSteps ? "half of them steps" : "all jobs"}`,
+      path,
+      pandas('sep="|", parse_dates=dates', 'all(frame[name].dtype.kind == "M" for name in dates)'),
+      fread('sep = "|"'),
+    );
   }
 }

@@ -3,7 +3,6 @@ import { max, quantile } from "d3-array";
 import { withLog } from "./browser";
 import { brushTimes, timeBrush } from "./brush";
 import { largeLog } from "./large-log";
-import { scratch } from "./logs";
 import { elapsed, ms } from "./timing";
 
 const SETTLING_MS = 3000;
@@ -35,7 +34,7 @@ async function timeTable(page, count) {
 }
 
 function measure(count) {
-  return withLog(largeLog(process.env.LOGS ?? scratch, count), async (page, opening) => {
+  return withLog(largeLog(count), async (page, opening) => {
     const say = (line) => console.log(`  ${line}`);
     console.log(`${count.toLocaleString("en-US")} generated jobs`);
     say(`Drop to first linked charts: ${ms(opening)}`);

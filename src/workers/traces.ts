@@ -137,6 +137,8 @@ export class Traces {
 
   close(trace: string): void {
     this.#workspaces.delete(trace);
+    // An idle worker collects no garbage until it is asked for much memory. This is never touched.
+    setTimeout(() => new ArrayBuffer(2 ** 30));
   }
 
   setRules(trace: string, rules: Rule[]): WorkspaceState {

@@ -4,12 +4,14 @@ import { type Pixel, probe, stationsOf } from "../../render/probe";
 import type { Figure } from "../../result/figure";
 import { togglePick } from "../../trace/expression/compose";
 import { setClause, useClause } from "../state/route";
+import type { OnAim } from "../state/use-aim";
 import { Tooltip } from "./Tooltip";
 import { type Turn, turnBy } from "./turn";
 import { useDrag } from "./use-drag";
 import { type Span, zoomed } from "./zoom";
 
 export interface ChartHandlers {
+  onAim?: OnAim;
   onZoom?(span: Span): void;
   onTurn?(turn: Turn): void;
   /** A mark was clicked that stands for parameters, such as a point of the elbow curve. */
@@ -24,6 +26,7 @@ const ZOOM_PER_WHEEL_PIXEL = 1.004;
 export function Overlay({
   figure,
   plot,
+  onAim,
   onZoom,
   onTurn,
   onSet,
@@ -62,7 +65,13 @@ export function Overlay({
     event.preventDefault();
   }
 
-  const { handlers, area } = useDrag(figure, plot, { onHover: setSpot, onClick, onZoom, onTurn });
+  const { handlers, area } = useDrag(figure, plot, {
+    onAim,
+    onHover: setSpot,
+    onClick,
+    onZoom,
+    onTurn,
+  });
 
   // React's own wheel listener is passive, and could not keep the browser from zooming the page.
   useEffect(() => {

@@ -13,12 +13,14 @@ import {
 import type { Figure } from "../../result/figure";
 import { edgeOn } from "../../result/scale";
 import { commitRoute, previewClause, useClause } from "../state/route";
+import type { OnAim } from "../state/use-aim";
 import { type Turn, turnBy } from "./turn";
 import { type Span, zoomed } from "./zoom";
 
 const LEAST_DRAG_PIXELS = 4;
 
 interface Outcomes {
+  onAim?: OnAim;
   onHover(at: Pixel | undefined): void;
   onClick(at: Pixel, adding: boolean): void;
   onZoom?(span: Span): void;
@@ -27,7 +29,7 @@ interface Outcomes {
 
 /** Tells hovers, clicks and drags apart. A drag draws a brush, moves the one under it, zooms or turns. */
 export function useDrag(figure: Figure, plot: Plot, outcomes: Outcomes) {
-  const { onHover, onClick, onZoom, onTurn } = outcomes;
+  const { onAim, onHover, onClick, onZoom, onTurn } = outcomes;
   const press = useRef<{ from: Pixel; held?: Extent; moved: boolean }>(undefined);
   const lastOnPage = useRef({ x: 0, y: 0 });
   const [band, setBand] = useState<Span>();
@@ -46,6 +48,7 @@ export function useDrag(figure: Figure, plot: Plot, outcomes: Outcomes) {
   const handlers = {
     onPointerDown(event: PointerEvent) {
       if (event.button !== 0) return;
+      onAim?.();
       event.currentTarget.setPointerCapture(event.pointerId);
       const from = pixelOf(event);
       lastOnPage.current = { x: event.clientX, y: event.clientY };
@@ -83,7 +86,11 @@ export function useDrag(figure: Figure, plot: Plot, outcomes: Outcomes) {
       setBand(undefined);
       commitRoute();
     },
-    onPointerLeave: () => onHover(undefined),
+    onPointerEnter: () => onAim?.(figure),
+    onPointerLeave() {
+      onAim?.();
+      onHover(undefined);
+    },
   };
 
   const zoomArea = band && {

@@ -11,6 +11,7 @@ export function ExploreView() {
   const { id, by } = useTrace();
   const shown = usePresentation("summary", { by });
   const [submissions, runtime, wait, processors, week, scatter, top, ...results] = shown.figures;
+  const { onAim } = shown;
   const chooser = (
     <FieldSelect
       className="as-heading"
@@ -29,11 +30,11 @@ export function ExploreView() {
     >
       <Stats stats={shown.stats} />
       <div className="grid">
-        <FigureCard figure={submissions} className="whole short" />
-        {submissions && <FigureCards figures={[runtime, wait, processors, week]} />}
-        <FigureCard figure={scatter} className="span-3 tall" />
+        <FigureCard figure={submissions} className="whole short" onAim={onAim} />
+        {submissions && <FigureCards figures={[runtime, wait, processors, week]} onAim={onAim} />}
+        <FigureCard figure={scatter} className="span-3 tall" onAim={onAim} />
         <FigureCard figure={top} heading={chooser} className="tall" />
-        <FigureCards figures={results} className="span-2" />
+        <FigureCards figures={results} className="span-2" onAim={onAim} />
       </div>
     </View>
   );

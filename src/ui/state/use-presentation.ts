@@ -2,9 +2,10 @@ import { createContext, useCallback, useEffect, useMemo, useRef } from "react";
 import { create } from "zustand";
 import type { Presentation, Viewport } from "../../result/analysis";
 import { columnsUsed, type Size } from "../../result/figure";
-import { type Recipe, traces } from "../../workers/client";
+import { type Clause, type Recipe, traces } from "../../workers/client";
 import { useRoute } from "./route";
 import { useTrace, useWork } from "./traces";
+import { type OnAim, useAim } from "./use-aim";
 import { useLatest } from "./use-latest";
 import { useView } from "./views";
 
@@ -26,6 +27,7 @@ export interface Presented extends Presentation {
   error?: string;
   busy: boolean;
   recipeOf: RecipeOf;
+  onAim: OnAim;
 }
 
 export const RecipeContext = createContext<RecipeOf>(() =>
@@ -55,24 +57,20 @@ export function usePresentation(
     }),
     [parameters, inputs, by, open],
   );
+  const viewport = useMemo(
+    () => ({ sizes, zoom, page, camera, options, seek: trace.sought }),
+    [sizes, zoom, page, camera, options, trace],
+  );
+  const present = useCallback(
+    (selection: Clause[]) => traces.present(trace.id, analysis, view, selection, viewport),
+    [trace, analysis, view, viewport],
+  );
+  const onAim = useAim(present);
   const {
     value = NOTHING,
     error,
     busy,
-  } = useLatest(
-    useCallback(
-      () =>
-        traces.present(trace.id, analysis, view, clauses, {
-          sizes,
-          zoom,
-          page,
-          camera,
-          options,
-          seek: trace.sought,
-        }),
-      [trace, analysis, view, clauses, sizes, zoom, page, camera, options],
-    ),
-  );
+  } = useLatest(useCallback(() => present(clauses), [present, clauses]));
 
   const describe: RecipeOf = (figure) => {
     const shown = value.figures.find(({ id }) => id === figure);
@@ -98,5 +96,5 @@ export function usePresentation(
   });
   const recipeOf = useCallback<RecipeOf>((figure) => newest.current(figure), []);
 
-  return { ...value, error, busy, recipeOf };
+  return { ...value, error, busy, recipeOf, onAim };
 }

@@ -1,0 +1,39 @@
+import { useCallback, useEffect, useRef } from "react";
+import { writeBrush } from "../../result/brush";
+import type { Figure } from "../../result/figure";
+import type { Clause } from "../../workers/client";
+import { useRoute } from "./route";
+
+/** A pointer that is only passing over a chart has left by then. */
+const DWELL_MS = 120;
+
+/** Called with the figure that the pointer has come to, and with none when it leaves or presses. */
+export type OnAim = (figure?: Figure) => void;
+
+/**
+ * A brush's first move is its slow one, since the worker then counts the jobs in each bin. So while
+ * the pointer rests on a chart, `rehearse` is given the selection with a brush over all of it.
+ */
+export function useAim(rehearse: (clauses: Clause[]) => Promise<unknown>): OnAim {
+  const state = useRef({ rehearse, timer: 0, underWay: Promise.resolve() as Promise<unknown> });
+  useEffect(() => {
+    state.current.rehearse = rehearse;
+  });
+  useEffect(() => () => clearTimeout(state.current.timer), []);
+  return useCallback((figure) => {
+    const { current } = state;
+    clearTimeout(current.timer);
+    current.timer = 0;
+    if (!figure?.brush) return;
+    const timer = window.setTimeout(async () => {
+      await current.underWay;
+      if (current.timer !== timer) return;
+      const { source } = figure;
+      const others = useRoute.getState().clauses.filter((clause) => clause.source !== source);
+      const clauses = [...others, { source, expression: writeBrush(figure, {}) }];
+      // The brush itself would meet the same error, and show it.
+      current.underWay = current.rehearse(clauses).catch(() => {});
+    }, DWELL_MS);
+    current.timer = timer;
+  }, []);
+}

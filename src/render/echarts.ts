@@ -1,6 +1,5 @@
-import { CustomChart } from "echarts/charts";
 import { GridComponent } from "echarts/components";
-import { type ECharts, type EChartsCoreOption, init, use } from "echarts/core";
+import { type ECharts, type EChartsCoreOption, graphic, init, use } from "echarts/core";
 import { CanvasRenderer } from "echarts/renderers";
 import type { Axis, Figure } from "../result/figure";
 import type { Path, Shape, Text } from "./drawing";
@@ -11,7 +10,7 @@ import { shapesOf } from "./shapes";
 import type { Theme } from "./theme";
 import type { Tick } from "./ticks";
 
-use([CustomChart, GridComponent, CanvasRenderer]);
+use([GridComponent, CanvasRenderer]);
 
 export interface Screen {
   theme: Theme;
@@ -26,34 +25,45 @@ export interface LiveChart {
 }
 
 /**
- * Draws figures into an element. A brush changes the marks and seldom the axes, which are the
- * slower half for ECharts, so each has a chart of its own.
+ * Draws figures into an element. A brush changes the marks and seldom the axes. So only the axes go
+ * through an option, which is slow to take in, and the marks are elements on a canvas above them.
  */
 export function mountChart(element: HTMLElement): LiveChart {
-  const [axes, marks] = [0, 1].map(() => {
-    const sheet = element.appendChild(element.ownerDocument.createElement("div"));
-    return init(sheet, null, { width: 1, height: 1 });
-  });
+  const marks = new graphic.Group({ silent: true });
+  let chart: ECharts | undefined;
   let drawnAxes = "";
   return {
     draw(figure, layout, screen) {
       const { width, height } = layout.size;
-      const show = (chart: ECharts, option: EChartsCoreOption) => {
+      chart ??= init(element, null, { width, height });
+      marks.removeAll();
+      const axes = axesOption(figure, layout, screen);
+      const wanted = JSON.stringify([axes, layout]);
+      if (wanted !== drawnAxes) {
         if (chart.getWidth() !== width || chart.getHeight() !== height)
           chart.resize({ width, height });
-        chart.setOption({ animation: false, ...option }, { notMerge: true });
-      };
-      const frame = axesOption(figure, layout, screen);
-      const wanted = JSON.stringify([frame, layout]);
-      if (wanted !== drawnAxes) show(axes, frame);
+        chart.setOption({ animation: false, ...axes }, { notMerge: true });
+      }
       drawnAxes = wanted;
-      show(marks, marksOption(figure, layout, screen));
+      const look = { theme: screen.theme, type: SCREEN_TYPE };
+      const shapes = legibleLayers(figure, layout.plot, SCREEN_TYPE).flatMap((layer) =>
+        shapesOf(layer, figure, layout.plot, look),
+      );
+      for (const [z2, mark] of elementsOf(shapes, screen).entries())
+        marks.add(Object.assign(mark, { zlevel: 1, z2 }));
+      chart.getZr().add(marks);
+      chart.getZr().flush();
     },
-    dispose() {
-      for (const chart of [axes, marks]) chart.dispose();
-      element.replaceChildren();
-    },
+    dispose: () => chart?.dispose(),
   };
+}
+
+/** ECharts takes several times as long over its first chart, so that one is never shown. */
+export function warmUp(element: HTMLElement): void {
+  const chart = init(element, null, { width: 200, height: 100 });
+  const axis = { type: "value", min: 0, max: 1 };
+  chart.setOption({ animation: false, xAxis: axis, yAxis: axis });
+  chart.dispose();
 }
 
 function axesOption(
@@ -104,22 +114,10 @@ function axesOption(
   };
 }
 
-function marksOption(figure: Figure, { plot }: Layout, screen: Screen): EChartsCoreOption {
-  const look = { theme: screen.theme, type: SCREEN_TYPE };
-  const shapes = legibleLayers(figure, plot, SCREEN_TYPE).flatMap((layer) =>
-    shapesOf(layer, figure, plot, look),
-  );
-  const children = elementsOf(shapes, screen).map((element, z2) => ({ ...element, z2 }));
-  const renderItem = () => ({ type: "group", children });
-  return {
-    series: { type: "custom", coordinateSystem: "none", silent: true, data: [0], renderItem },
-  };
-}
-
 /** Dense layers that follow each other share a canvas: one each is too slow for a cloud that turns. */
 function elementsOf(shapes: Shape[], { fontFamily, rasterise }: Screen) {
   let shared: CanvasRenderingContext2D | null = null;
-  return shapes.flatMap((shape): object[] => {
+  return shapes.flatMap((shape): (ReturnType<typeof elementOf> | graphic.Image)[] => {
     if (shape.kind !== "image") {
       shared = null;
       return [elementOf(shape, fontFamily)];
@@ -132,22 +130,20 @@ function elementsOf(shapes: Shape[], { fontFamily, rasterise }: Screen) {
     const { left, top, width, height } = shape.box;
     const image = rasterise(shape.raster, width);
     shared = image.getContext("2d");
-    return [{ type: "image", style: { image, x: left, y: top, width, height } }];
+    return [new graphic.Image({ style: { image, x: left, y: top, width, height } })];
   });
 }
 
 function elementOf(shape: Path | Text, fontFamily: string) {
   if (shape.kind === "path") {
     const { d, fill = "none", stroke, lineWidth, dash, opacity = 1 } = shape;
-    return {
-      type: "path",
-      shape: { pathData: d },
+    // @ts-expect-error Its types ask for a box to fit the path into, which its code does without.
+    return graphic.makePath(d, {
       style: { fill, stroke, lineWidth, lineDash: dash, opacity, lineJoin: "round" },
-    };
+    });
   }
   const { text, x, y, align, fill } = shape;
-  return {
-    type: "text",
+  return new graphic.Text({
     style: {
       text,
       x,
@@ -158,5 +154,5 @@ function elementOf(shape: Path | Text, fontFamily: string) {
       fontFamily,
       fontSize: SCREEN_TYPE.size,
     },
-  };
+  });
 }

@@ -1,15 +1,18 @@
 import { useEffect, useLayoutEffect, useMemo, useRef } from "react";
-import { type LiveChart, mountChart } from "../../render/echarts";
+import { type LiveChart, mountChart, warmUp } from "../../render/echarts";
 import { layOut } from "../../render/layout";
 import type { Figure } from "../../result/figure";
 import { reportSize } from "../state/use-presentation";
 import { useTheme } from "../state/use-theme";
+import { drawInTurn } from "./draw-in-turn";
 import { type ChartHandlers, Overlay } from "./Overlay";
 import { toCanvas } from "./rasterise";
 import { useSize } from "./use-size";
 
 /** A chart that is out of sight waits for a brush or a pan to pause this long. */
 const OUT_OF_SIGHT_MS = 200;
+
+setTimeout(() => warmUp(document.createElement("div")));
 
 export function chartElement(figureId: string): Element | null {
   return document.querySelector(`[data-figure="${CSS.escape(figureId)}"]`);
@@ -21,7 +24,17 @@ export function Chart({ figure, ...handlers }: { figure: Figure } & ChartHandler
   const chart = useRef<LiveChart>(undefined);
   const size = useSize(frame);
   const theme = useTheme();
-  const layout = useMemo(() => size && layOut(figure, size), [figure, size]);
+  // A brush seldom changes an axis, and ticks are slow to choose.
+  const axes = JSON.stringify([
+    figure.x,
+    figure.y,
+    figure.clock,
+    figure.titledAxes,
+    figure.sharesY,
+    figure.zoomBounds,
+  ]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `axes` is all that it reads of the figure
+  const layout = useMemo(() => size && layOut(figure, size), [axes, size]);
 
   useLayoutEffect(() => {
     const mounted = surface.current ? mountChart(surface.current) : undefined;
@@ -30,14 +43,22 @@ export function Chart({ figure, ...handlers }: { figure: Figure } & ChartHandler
   }, []);
 
   useLayoutEffect(() => {
-    if (!layout || !frame.current) return;
+    const element = frame.current;
+    if (!layout || !element) return;
     const fontFamily = '"Inter Variable", system-ui, sans-serif';
     const draw = () =>
-      chart.current?.draw(figure, layout, { theme, fontFamily, rasterise: toCanvas });
-    const { top, bottom } = frame.current.getBoundingClientRect();
-    if (bottom > 0 && top < innerHeight) return draw();
-    const timer = setTimeout(draw, OUT_OF_SIGHT_MS);
-    return () => clearTimeout(timer);
+      drawInTurn(() => {
+        element.ariaBusy = null;
+        chart.current?.draw(figure, layout, { theme, fontFamily, rasterise: toCanvas });
+      });
+    const { top, bottom } = element.getBoundingClientRect();
+    if (bottom > 0 && top < innerHeight) {
+      element.ariaBusy = "true";
+      return draw();
+    }
+    let cancel = () => clearTimeout(timer);
+    const timer = setTimeout(() => (cancel = draw()), OUT_OF_SIGHT_MS);
+    return () => cancel();
   }, [figure, layout, theme]);
 
   const dependsOnSize =

@@ -13,10 +13,11 @@ export function toCanvas(
   const pixels = new Uint32Array(image.data.buffer);
   const shades = Uint8Array.from({ length: 4 * 256 }, (_, at) => rgb[at % 4] ?? at >> 2);
   const pixelOf = new Uint32Array(shades.buffer);
-  for (let y = 0, at = 0; y < image.height; y++) {
-    const first = Math.floor(y / scale) * width;
-    for (let cell = first; cell < first + width; cell++)
+  const line = image.width;
+  for (let cell = 0, at = 0; cell < height * width; ) {
+    for (const end = cell + width; cell < end; cell++)
       for (let copy = 0; copy < scale; copy++) pixels[at++] = pixelOf[opacity[cell]];
+    for (let copy = 1; copy < scale; copy++, at += line) pixels.copyWithin(at, at - line, at);
   }
   const canvas = Object.assign(document.createElement("canvas"), {
     width: image.width,

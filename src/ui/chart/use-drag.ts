@@ -1,4 +1,4 @@
-import { type PointerEvent, useRef, useState } from "react";
+import { type PointerEvent, useMemo, useRef, useState } from "react";
 import { projection } from "../../render/geometry";
 import type { Plot } from "../../render/layout";
 import { type Pixel, valuesAt } from "../../render/probe";
@@ -33,7 +33,8 @@ export function useDrag(figure: Figure, plot: Plot, outcomes: Outcomes) {
   const press = useRef<{ from: Pixel; held?: Extent; moved: boolean }>(undefined);
   const lastOnPage = useRef({ x: 0, y: 0 });
   const [band, setBand] = useState<Span>();
-  const extent = readBrush(figure, useClause(figure.source));
+  const expression = useClause(figure.source);
+  const extent = useMemo(() => readBrush(figure, expression), [figure, expression]);
   const brush = extent && areaOf(extent, figure, plot);
 
   function pixelOf({ clientX, clientY, currentTarget }: PointerEvent): Pixel {

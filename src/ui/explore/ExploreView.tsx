@@ -1,3 +1,4 @@
+import { useMemo } from "react";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { FieldSelect } from "../components/FieldSelect";
 import { Options } from "../components/Options";
@@ -7,27 +8,29 @@ import { View } from "../components/View";
 import { updateTrace, useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
 
+const CONTROLS = (
+  <PageBar>
+    <Options analysis="summary" names={["scale", "bins", "weight", "along"]} />
+  </PageBar>
+);
+
 export function ExploreView() {
   const { id, by } = useTrace();
   const shown = usePresentation("summary", { by });
   const [submissions, runtime, wait, processors, week, scatter, top, ...results] = shown.figures;
   const { onAim } = shown;
-  const chooser = (
-    <FieldSelect
-      className="as-heading"
-      value={by}
-      onChange={(field) => updateTrace(id, () => ({ by: field }))}
-    />
+  const chooser = useMemo(
+    () => (
+      <FieldSelect
+        className="as-heading"
+        value={by}
+        onChange={(field) => updateTrace(id, () => ({ by: field }))}
+      />
+    ),
+    [id, by],
   );
   return (
-    <View
-      shown={shown}
-      controls={
-        <PageBar>
-          <Options analysis="summary" names={["scale", "bins", "weight", "along"]} />
-        </PageBar>
-      }
-    >
+    <View shown={shown} controls={CONTROLS}>
       <Stats stats={shown.stats} />
       <div className="grid">
         <FigureCard figure={submissions} className="whole short" onAim={onAim} />

@@ -1,3 +1,4 @@
+import { memo } from "react";
 import { formatValue } from "../../result/format";
 import type { Cell } from "../../result/table";
 import { equals, picksOf, togglePick } from "../../trace/expression/compose";
@@ -9,26 +10,28 @@ import { useTrace } from "../state/traces";
 export const JOB_SOURCE = "jobs";
 
 /** A job's number and its text values select on a click. */
-export function JobCell({ field: { key, unit }, value }: { field: FieldState; value: Cell }) {
-  const { clock } = useTrace();
-  const source = key === "id" ? JOB_SOURCE : key;
-  const current = useClause(source);
-  const text = formatValue(value, unit, clock);
-  if (value === null || (key !== "id" && unit !== "text")) {
+export const JobCell = memo(
+  ({ field: { key, unit }, value }: { field: FieldState; value: Cell }) => {
+    const { clock } = useTrace();
+    const source = key === "id" ? JOB_SOURCE : key;
+    const current = useClause(source);
+    const text = formatValue(value, unit, clock);
+    if (value === null || (key !== "id" && unit !== "text")) {
+      return (
+        <span title={unit === "duration" && value !== null ? `${value} s` : undefined}>{text}</span>
+      );
+    }
+    const pick = equals(key, value);
     return (
-      <span title={unit === "duration" && value !== null ? `${value} s` : undefined}>{text}</span>
+      <button
+        type="button"
+        className="link pick"
+        title={`Select ${pick}`}
+        aria-pressed={picksOf(current).includes(pick)}
+        onClick={({ shiftKey }) => setClause(source, togglePick(current, pick, shiftKey))}
+      >
+        {text}
+      </button>
     );
-  }
-  const pick = equals(key, value);
-  return (
-    <button
-      type="button"
-      className="link pick"
-      title={`Select ${pick}`}
-      aria-pressed={picksOf(current).includes(pick)}
-      onClick={({ shiftKey }) => setClause(source, togglePick(current, pick, shiftKey))}
-    >
-      {text}
-    </button>
-  );
-}
+  },
+);

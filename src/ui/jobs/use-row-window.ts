@@ -1,4 +1,4 @@
-import { type UIEvent, useState } from "react";
+import { type KeyboardEvent, type UIEvent, useState } from "react";
 
 export const VISIBLE_ROWS = 10;
 /** As in the style sheet. */
@@ -7,13 +7,30 @@ const WINDOW_PIXELS = (VISIBLE_ROWS + 1) * ROW_PIXELS;
 /** Browsers cap an element's height. Past this, a pixel of scrolling stands for more of a row. */
 const TALLEST_PIXELS = 15_000_000;
 
+const STEPS: Record<string, number> = {
+  ArrowUp: -1,
+  ArrowDown: 1,
+  PageUp: -VISIBLE_ROWS,
+  PageDown: VISIBLE_ROWS,
+};
+
+interface Scrolled {
+  listKey: string;
+  offset: number;
+  /** Where a key has put the scroll bar, which is too coarse to give the row back. */
+  top?: number;
+}
+
+const travelOf = ({ scrollHeight, clientHeight }: Element) => scrollHeight - clientHeight - 1;
+
 /** Maps a scroll bar to the first visible row. It goes back to the top when `listKey` changes. */
 export function useRowWindow(listKey: string) {
-  const [scrolled, setScrolled] = useState({ listKey, offset: 0 });
+  const [scrolled, setScrolled] = useState<Scrolled>({ listKey, offset: 0 });
   const hidden = (total: number) => Math.max(0, total - VISIBLE_ROWS);
   const isNewList = scrolled.listKey !== listKey;
+  const offset = isNewList ? 0 : scrolled.offset;
   return {
-    offset: isNewList ? 0 : scrolled.offset,
+    offset,
     spacer: (total: number) => ({
       height: WINDOW_PIXELS + Math.min(hidden(total) * ROW_PIXELS, TALLEST_PIXELS),
     }),
@@ -23,9 +40,21 @@ export function useRowWindow(listKey: string) {
       ref(element: HTMLElement | null) {
         if (element && isNewList && scrolled.offset > 0) element.scrollTop = 0;
       },
-      onScroll({ currentTarget: { scrollTop, scrollHeight, clientHeight } }: UIEvent) {
-        const share = Math.min(1, scrollTop / (scrollHeight - clientHeight - 1)) || 0;
+      onScroll({ currentTarget }: UIEvent) {
+        const { scrollTop } = currentTarget;
+        if (!isNewList && scrollTop === scrolled.top) return;
+        const share = Math.min(1, scrollTop / travelOf(currentTarget)) || 0;
         setScrolled({ listKey, offset: Math.max(0, Math.round(share * hidden(total))) });
+      },
+      // On millions of rows, the browser's own step would pass over some.
+      onKeyDown(event: KeyboardEvent) {
+        const step = STEPS[event.key];
+        if (!step) return;
+        event.preventDefault();
+        const element = event.currentTarget;
+        const next = Math.min(Math.max(offset + step, 0), hidden(total));
+        element.scrollTop = (next / hidden(total)) * travelOf(element);
+        setScrolled({ listKey, offset: next, top: element.scrollTop });
       },
     }),
   };

@@ -1,4 +1,4 @@
-import { lazy, Suspense, useEffect } from "react";
+import { type ComponentType, lazy, Suspense, useEffect, useState } from "react";
 import { tracesFailure } from "../../workers/client";
 import { messageOf, notify } from "../state/notices";
 import { useQuestions } from "../state/questions";
@@ -12,18 +12,22 @@ import { onHistoryKey } from "./HistoryButtons";
 import { Welcome } from "./Welcome";
 
 const loadWorkbench = () => import("./Workbench");
-const Workbench = lazy(loadWorkbench);
+const LazyWorkbench = lazy(loadWorkbench);
 const QuestionDialog = lazy(() => import("../import/QuestionDialog"));
 
 export function App() {
   const trace = useWork(({ open, activeId }) => open.find(({ id }) => id === activeId));
   const question = useQuestions(({ questions }) => questions.at(0));
+  // React holds a lazy component back for 300 ms, even if its code is there.
+  const [{ default: Workbench }, setLoaded] = useState<{ default: ComponentType }>({
+    default: LazyWorkbench,
+  });
   useEffect(() => {
     tracesFailure.catch((error) =>
       notify(`${messageOf(error)} If the page no longer responds, reload it.`),
     );
     // The empty page does without the charts, but they should be there when a file is.
-    loadWorkbench().catch(() => {});
+    loadWorkbench().then(setLoaded, () => {});
     addEventListener("keydown", onHistoryKey);
     return () => removeEventListener("keydown", onHistoryKey);
   }, []);

@@ -1,0 +1,88 @@
+#!/usr/bin/env bash
+# A one-node Slurm on loopback for the tests, with all its files in one folder. Needs root.
+set -euo pipefail
+
+if [ $# != 2 ] || [[ ! $1 =~ ^(start|stop)$ ]]; then
+  echo "Usage: $0 start|stop FOLDER" >&2
+  exit 2
+fi
+folder=$(realpath "$2")
+export SLURM_CONF="$folder/slurm.conf"
+
+# So that it never meets another Slurm on this machine.
+two_free_ports() {
+  node --input-type=module -e '
+    import { once } from "node:events";
+    import { createServer } from "node:net";
+    const servers = [0, 0].map((port) => createServer().listen(port, "127.0.0.1"));
+    await Promise.all(servers.map((server) => once(server, "listening")));
+    console.log(servers.map((server) => server.address().port).join(" "));
+    for (const server of servers) server.close();'
+}
+
+configure() {
+  local host address controller_port node_port
+  host=$(hostname -s)
+  # The daemons listen on whatever the host's name resolves to.
+  read -r address _ < <(getent ahostsv4 "$(hostname)")
+  if [[ $address != 127.* ]]; then
+    echo "$host resolves to $address. Give it a loopback address in /etc/hosts." >&2
+    exit 1
+  fi
+  read -r controller_port node_port < <(two_free_ports)
+  cat >"$SLURM_CONF" <<CONF
+ClusterName=queuelore-test
+SlurmctldHost=$host($address)
+SlurmctldPort=$controller_port
+SlurmdPort=$node_port
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+AuthInfo=socket=$folder/munge.socket
+SlurmUser=root
+StateSaveLocation=$folder/state
+SlurmdSpoolDir=$folder/spool
+SlurmctldPidFile=$folder/slurmctld.pid
+SlurmdPidFile=$folder/slurmd.pid
+SlurmctldLogFile=$folder/slurmctld.log
+SlurmdLogFile=$folder/slurmd.log
+MailProg=/bin/true
+MpiDefault=none
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SchedulerParameters=batch_sched_delay=0,sched_interval=1
+SlurmdParameters=config_overrides
+NodeName=$host NodeAddr=$address CPUs=2
+PartitionName=test Nodes=ALL Default=YES
+CONF
+}
+
+start() {
+  trap 'echo "Slurm did not start." >&2; tail -n 20 "$folder"/*.log >&2 || true; stop' EXIT
+  mkdir -p "$folder/state" "$folder/spool"
+  configure
+  mungekey --create --keyfile="$folder/munge.key"
+  munged --force --key-file="$folder/munge.key" --socket="$folder/munge.socket" \
+    --pid-file="$folder/munged.pid" --log-file="$folder/munged.log" --seed-file="$folder/munged.seed"
+  slurmctld
+  slurmd
+  local deadline=$((SECONDS + 60))
+  until [ "$(sinfo --noheader --format=%t)" = idle ]; do
+    ((SECONDS < deadline))
+    sleep 0.5
+  done
+  trap - EXIT
+}
+
+stop() {
+  local daemon pid
+  for daemon in slurmd slurmctld munged; do
+    [ -s "$folder/$daemon.pid" ] || continue
+    pid=$(<"$folder/$daemon.pid")
+    kill "$pid" || continue
+    timeout 20 tail --pid="$pid" --sleep-interval=0.2 -f /dev/null || kill -KILL "$pid"
+    rm -f "$folder/$daemon.pid"
+  done
+}
+
+"$1"

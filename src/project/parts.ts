@@ -1,6 +1,7 @@
 import { sum } from "d3-array";
 import type { Result } from "../result/analysis";
 import type { Plan } from "./runs";
+import { resultFromStored } from "./stored-parts";
 import type { Workspace } from "./workspace";
 
 type OnProgress = (share: number) => void;
@@ -21,6 +22,13 @@ export async function carryOut(
   const earlier = workspace.earlierModel(plan);
   if (!parts) {
     workspace.addRun(plan, await compute(plan, earlier, onProgress));
+    return;
+  }
+  // Run again as it was, an experiment stays stored.
+  const latest = workspace.state.runs.findLast(({ analysis }) => analysis === plan.analysis.id);
+  const stored = await resultFromStored(plan, latest);
+  if (stored) {
+    workspace.addRun(plan, stored);
     return;
   }
   const wanted = parts(jobs, plan.parameters);

@@ -10,6 +10,7 @@ import { parseExpression } from "../trace/expression/parse";
 import {
   FORMAT,
   FORMAT_VERSION,
+  type Pin,
   type Project,
   type ProjectContent,
   projectSchema,
@@ -26,15 +27,26 @@ const HEAD_BYTES = 4096;
 /** The same content always gives the same text. */
 export function writeProject({ sources, ...rest }: ProjectContent): string {
   const sorted = sources.toSorted((a, b) => (a.sha256 < b.sha256 ? -1 : 1));
-  const project = {
+  const project = projectSchema.parse({
     format: FORMAT,
     version: FORMAT_VERSION,
     madeWith: version,
     sources: sorted,
     ...rest,
-  };
-  return `${JSON.stringify(projectSchema.parse(project), null, 2)}\n`;
+  });
+  for (const run of runsIn(project)) {
+    if (run.digest && run.parts) project.results = { ...project.results, [run.digest]: run.parts };
+    delete run.parts;
+  }
+  return `${JSON.stringify(project, null, 2)}\n`;
 }
+
+/** Those that may have a stored result. An experiment makes no columns, so no other run needs it. */
+const runsIn = ({ sources, figures }: Project) =>
+  [...sources, ...recipesIn(figures)].flatMap(({ runs }) => runs);
+
+const recipesIn = (figures: Pin[]) =>
+  figures.flatMap(({ panels }) => panels.map(({ recipe }) => recipe));
 
 export function readProject(name: string, text: string): Project {
   const damaged = (cause: string) =>
@@ -60,7 +72,9 @@ export function readProject(name: string, text: string): Project {
     const { data, error } = projectSchema.safeParse(json);
     if (error) throw new Error(`${error.issues[0].path.join(".")}: ${error.issues[0].message}`);
     checkReferences(data);
-    return data;
+    const { results, ...project } = data;
+    for (const run of runsIn(project)) if (run.digest) run.parts = results?.[run.digest];
+    return project;
   } catch (error) {
     throw damaged((error as Error).message);
   }
@@ -68,14 +82,13 @@ export function readProject(name: string, text: string): Project {
 
 /** What the schema cannot know: that analyses, parameters and sources exist, and that rules can be read. */
 function checkReferences({ sources, figures, reports = [] }: Project): void {
-  const recipes = figures.flatMap(({ panels }) => panels.map(({ recipe }) => recipe));
   const check = (part: SavedSource | Recipe | RunRecipe) => {
     if ("analysis" in part) resolveParameters(analysisById(part.analysis), part.parameters);
     for (const { expression } of [...part.rules, ...(part.computed ?? [])])
       parseExpression(expression);
     for (const run of "runs" in part ? part.runs : part.needs) check(run);
   };
-  for (const part of [...sources, ...recipes]) check(part);
+  for (const part of [...sources, ...recipesIn(figures)]) check(part);
   for (const report of reports)
     check({ ...report, analysis: "report", label: "", colour: 0, needs: [] });
   const isListed = (source: string) => sources.some(({ sha256 }) => sha256 === source);

@@ -1,5 +1,6 @@
-import type { Result } from "../result/analysis";
+import type { Compute, Plan, RunResult } from "./runs";
 import type { RunRecipe } from "./saved";
+import { resultFromStored } from "./stored-parts";
 
 const RECENT_KEPT = 4;
 
@@ -19,14 +20,17 @@ function keyOf({ analysis, parameters, rules, computed, needs, inputs }: RunReci
 
 /** The results computed on one trace, for as long as a run holds them or they are among the latest. */
 export class Results {
-  readonly #all = new Map<string, WeakRef<Result>>();
-  #recent: Result[] = [];
+  readonly #all = new Map<string, WeakRef<RunResult>>();
+  #recent: RunResult[] = [];
 
-  find(recipe: RunRecipe): Result | undefined {
-    return this.#all.get(keyOf(recipe))?.deref();
+  /** From memory, else from the parts that the recipe has stored, else computed. */
+  async obtain(recipe: RunRecipe, plan: Plan, compute: Compute): Promise<RunResult> {
+    const held = this.#all.get(keyOf(recipe))?.deref();
+    if (held?.stored) return held;
+    return (await resultFromStored(plan, recipe)) ?? held ?? compute(plan);
   }
 
-  keep(recipe: RunRecipe, result: Result): void {
+  keep(recipe: RunRecipe, result: RunResult): void {
     this.#all.set(keyOf(recipe), new WeakRef(result));
     this.#recent = [...new Set([result, ...this.#recent])].slice(0, RECENT_KEPT);
   }

@@ -31,10 +31,15 @@ export interface Plan extends Surroundings {
 /** Carries out a plan, here or in another thread. */
 export type Compute = (plan: Plan) => Promise<Result>;
 
+/** An experiment's parts as a project keeps them. */
+export type Stored = Required<Pick<RunRecipe, "digest" | "parts">>;
+
+export type RunResult = Result & { stored?: Stored };
+
 export interface Run extends Plan {
   label: string;
   colour: number;
-  result: Result;
+  result: RunResult;
 }
 
 /** Those that the result depends on. Others are only shown beside it. */
@@ -52,6 +57,7 @@ export function recipeOf(run: Run): RunRecipe {
     rules: workload.rules,
     needs: workload.needs,
     inputs: inputs.length > 0 ? inputs : undefined,
+    ...run.result.stored,
   };
 }
 

@@ -12,6 +12,7 @@ export const SAMPLE_ID = "sample";
 
 const parameters = z.record(z.string(), z.union([z.string(), z.number()]).optional());
 const sourceId = z.string().regex(/^([0-9a-f]{64}|sample)$/);
+const digest = z.string().regex(/^[0-9a-f]{64}$/);
 
 const rule = z.object({ name: z.string(), expression: z.string(), enabled: z.boolean() });
 
@@ -32,6 +33,9 @@ const run = z.object({
   get inputs() {
     return z.array(inputRecipe).optional();
   },
+  digest: digest.optional(),
+  /** A file has these in `results`, once for all the runs with that digest. */
+  parts: z.string().optional(),
 });
 
 const setting = z.object({
@@ -49,7 +53,7 @@ const inputRecipe = z.object({
   },
 });
 
-const view = z.object({ parameters, inputs: z.array(z.object(input)) });
+export const viewSchema = z.object({ parameters, inputs: z.array(z.object(input)) });
 
 const recipe = z.object({
   source: sourceId,
@@ -85,7 +89,7 @@ const source = z.object({
   files: z.array(file).min(1).optional(),
   settings: (importSettingsSchema as z.ZodType<ImportSettings>).optional(),
   ...setting.shape,
-  views: z.record(z.string(), view).optional(),
+  views: z.record(z.string(), viewSchema).optional(),
 });
 
 const report = z.object({
@@ -106,6 +110,7 @@ export const projectSchema = z.object({
   figures: z.array(pin),
   reports: z.array(report).optional(),
   tables: z.record(z.string(), z.string()).optional(),
+  results: z.record(digest, z.string()).optional(),
 });
 
 /** Defines the workload that analyses run on. */
@@ -115,7 +120,7 @@ export type Computed = z.output<typeof computed>;
 /** The rules, with the runs and computed columns that go with them. */
 export type Setting = z.output<typeof setting>;
 /** What a live analysis is shown with. */
-export type SavedView = z.output<typeof view>;
+export type SavedView = z.output<typeof viewSchema>;
 /** All that it takes to make a run again: `needs` are the runs whose columns its rules use. */
 export type RunRecipe = z.output<typeof run>;
 /** A further input, with the rules that it is under. */

@@ -278,7 +278,7 @@ export class Workspace {
       inputs.push(other.asInput(input.name, input.source));
     }
     const plan = then.plan(recipe.analysis, recipe.parameters, inputs);
-    const result = this.#results.find(recipe) ?? (await compute(plan));
+    const result = await this.#results.obtain(recipe, plan, compute);
     this.#results.keep(recipe, result);
     const workload = { ...plan.workload, jobs: this.#all.subset(plan.workload.rows) };
     return {

@@ -1,0 +1,88 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import CRC32 from "crc-32";
+import { gzipSync, strFromU8, strToU8 } from "fflate";
+import type { Parts } from "../analysis/experiments/parts";
+import { inMebibytes } from "../formats/limits";
+import { chunksOf, joined } from "../formats/streams";
+import type { Column } from "../trace/columns";
+import { InputError } from "../trace/errors";
+import type { Jobs } from "../trace/jobs";
+import { fromExactJson, toExactJson } from "./exact-json";
+import { inputsRead, type Plan, type RunResult, type Stored } from "./runs";
+
+// An experiment's finished parts as text, so that what a cluster computed is not computed again.
+
+const MOST_UNPACKED_BYTES = 2 ** 28;
+
+/** Names an experiment by its parameters and the very values that it reads, however they came about. */
+export function digestOf(plan: Plan): string {
+  const { analysis, parameters, workload } = plan;
+  const identity = [
+    analysis.id,
+    Object.entries(parameters)
+      .filter(([, value]) => value !== undefined)
+      .sort(),
+    outlineOf(workload.jobs, analysis.reads(parameters, workload.jobs)),
+    inputsRead(plan).map(({ name, jobs }) => [
+      name,
+      outlineOf(jobs, analysis.readsOfInput?.(jobs) ?? []),
+    ]),
+  ];
+  return bytesToHex(sha256(utf8ToBytes(JSON.stringify(identity))));
+}
+
+function outlineOf(jobs: Jobs, names: string[]) {
+  const { count, clock, machineSize, opensAt, columns } = jobs.pack(names);
+  const sums = Object.keys(columns)
+    .sort()
+    .map((name) => [name, checksumOf(columns[name])]);
+  return [count, Object.entries(clock).sort(), machineSize, opensAt, sums];
+}
+
+function checksumOf(column: Column): number {
+  if (column.kind === "text")
+    return CRC32.str(JSON.stringify(column.texts), CRC32.buf(bytesOf(column.codes)));
+  // The bits of a NaN differ between processors.
+  return CRC32.buf(bytesOf(column.values.map((each) => (Number.isNaN(each) ? -Infinity : each))));
+}
+
+const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView) =>
+  new Uint8Array(buffer, byteOffset, byteLength);
+
+export const packParts = (parts: Parts<unknown>): string =>
+  btoa(strFromU8(gzipSync(strToU8(toExactJson(parts)), { mtime: 0 }), true));
+
+/** Throws if the text is cut short or altered. */
+export async function unpackParts(packed: string): Promise<Parts<unknown>> {
+  const gzip = new Blob([strToU8(atob(packed), true) as Uint8Array<ArrayBuffer>]);
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of chunksOf(gzip.stream().pipeThrough(new DecompressionStream("gzip")))) {
+    bytes += chunk.length;
+    if (bytes > MOST_UNPACKED_BYTES)
+      throw new Error(`it unpacks to more than the limit of ${inMebibytes(MOST_UNPACKED_BYTES)}`);
+    chunks.push(chunk);
+  }
+  return fromExactJson(strFromU8(joined(chunks))) as Parts<unknown>;
+}
+
+/** The plan's result with no part computed, or undefined if what is stored is of other data or parameters. */
+export async function resultFromStored(
+  plan: Plan,
+  { digest, parts: packed }: Partial<Stored> = {},
+): Promise<RunResult | undefined> {
+  if (packed === undefined || digest !== digestOf(plan)) return undefined;
+  const { analysis, parameters, workload } = plan;
+  const { run, parts } = await analysis.load();
+  try {
+    const earlier = await unpackParts(packed);
+    if (!parts?.(workload.jobs, parameters).every((part) => earlier[part]))
+      throw new Error("it lacks some runs");
+    return { ...run(workload.jobs, parameters, { earlier }), stored: { digest, parts: packed } };
+  } catch (error) {
+    throw new InputError(
+      `The project's stored result of ${analysis.id} is damaged (${(error as Error).message}). Open another copy of it, or merge the shares again.`,
+    );
+  }
+}

@@ -58,24 +58,30 @@ export async function openWorkspace(
     where.map((expression) => ({ name: expression, expression, enabled: true })),
   );
 
-  const { name, rows, warnings } = workspace.info;
-  const fate = (verb: string) => (tally: RowTally) =>
-    `${verb} ${counted(tally.count, "row")} (${tally.reason}): ${describeLines(tally, rows)}.`;
-  const own = [
-    ...rows.leftOut.map(fate("Left out")),
-    ...rows.folded.map(fate("Folded")),
-    ...warnings,
-    ...(workspace.jobs.count === 0 ? ["No job matches --where."] : []),
-  ];
   const passedOver = [
     ...problems.map(describeProblem),
     ...traces
       .filter((each) => each !== trace)
       .map(({ info }) => `${info.name} is of another kind, and is not used.`),
   ];
-  for (const warning of [...passedOver, ...own.map((each) => `${name}: ${each}`)])
-    console.error(warning);
-  return { workspace, warnings: [...passedOver, ...own] };
+  for (const warning of passedOver) console.error(warning);
+  printWarnings(workspace);
+  return { workspace, warnings: [...passedOver, ...warningsOf(workspace)] };
+}
+
+export function warningsOf({ info: { rows, warnings }, jobs }: Workspace): string[] {
+  const fate = (verb: string) => (tally: RowTally) =>
+    `${verb} ${counted(tally.count, "row")} (${tally.reason}): ${describeLines(tally, rows)}.`;
+  return [
+    ...rows.leftOut.map(fate("Left out")),
+    ...rows.folded.map(fate("Folded")),
+    ...warnings,
+    ...(jobs.count === 0 ? ["No job matches --where."] : []),
+  ];
+}
+
+export function printWarnings(workspace: Workspace): void {
+  for (const warning of warningsOf(workspace)) console.error(`${workspace.info.name}: ${warning}`);
 }
 
 /** Opens a further input. A dataset of the first one's kind gets its rules and computed columns. */

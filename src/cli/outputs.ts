@@ -48,9 +48,10 @@ export async function writeOutputs(
     await save(directory, { name: `${table.id}.csv`, content: tableCsv(table) });
   }
 
-  const workspaceOf = (source: string) => (source ? others[Number(source)] : workspace);
-  const press = new Press(workspaceOf);
   const inputs = run.inputs.map(({ recipe }) => recipe);
+  const workspaceOf = (source: string) =>
+    source ? others[inputs.findIndex((input) => input.source === source)] : workspace;
+  const press = new Press(workspaceOf);
   const { analysis, parameters } = run;
   const sighting = { source: "", analysis: analysis.id, parameters, selection: [], inputs };
   for (const format of pages[0]?.report ? REPORT_FORMATS : []) {

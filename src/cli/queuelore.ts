@@ -21,6 +21,11 @@ function seed(text: string): number {
   throw new InvalidArgumentError("A seed is a whole number.");
 }
 
+function count(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number from 1.");
+}
+
 const program = new Command("queuelore")
   .description(
     "Explore, forecast and replay cluster job traces. With no command, serves the dashboard.",
@@ -29,7 +34,9 @@ const program = new Command("queuelore")
   .exitOverride()
   .enablePositionalOptions()
   .helpCommand(true)
-  .showHelpAfterError("The commands are list, run, convert and replay. See queuelore --help.")
+  .showHelpAfterError(
+    "The commands are list, run, convert, replay and slurm. See queuelore --help.",
+  )
   .option("--port <number>", "the port on 127.0.0.1 (default: 4747, or a free one)", port)
   .option("--no-open", "do not open a browser")
   .action(serve);
@@ -47,11 +54,6 @@ const running = program
   .argument("[file...]", "files or folders of one log; - is standard input")
   .option("--input <name=file>", "give an input by its name", assignment)
   .option("--set <name=value>", "set a parameter; may be repeated", assignment)
-  .option("--json", "print one JSON object")
-  .option("--out <directory>", "write every figure and table, and jobs.csv")
-  .addOption(
-    new Option("--format <format>", "of the figures").choices(["svg", "pdf"]).default("svg"),
-  )
   .action(run);
 
 const converting = program
@@ -74,6 +76,47 @@ program
   .requiredOption("--out <directory>", "where to write them")
   .option("--input <name=file>", "the file of a source that is not beside the project", assignment)
   .action(async (project, options) => (await import("./replay")).replay(project, options));
+
+const slurm = program
+  .command("slurm")
+  .description("share the runs of an experiment among the tasks of a Slurm job array");
+
+slurm
+  .command("plan")
+  .description("write a job-array script for an experiment on a saved project")
+  .argument("<analysis>", "sweep, sizing, repeats or a study")
+  .argument("<project>", "the project's JSON or zip file")
+  .requiredOption("--dir <directory>", "a new folder that every node can reach")
+  .option("--set <name=value>", "set a parameter; may be repeated", assignment)
+  .option("--shares <number>", "the most tasks in the array; at most MaxArraySize", count, 100)
+  .option("--source <name>", "the trace to run on, of several in the project")
+  .option("--input <name=file>", "the file of a source that is not beside the project", assignment)
+  .action(async (id, project, options) =>
+    (await import("./slurm/plan")).plan(id, project, options),
+  );
+
+slurm
+  .command("share")
+  .description("make the runs of one share, as each task does")
+  .argument("<directory>")
+  .argument("<number>")
+  .action(async (directory, number) => (await import("./slurm/share")).runShare(directory, number));
+
+const merging = slurm
+  .command("merge")
+  .description("give the result as run does, and a project that holds it")
+  .argument("<directory>")
+  .option("--project <file>", "JSON, or a .zip with the traces (default: merged.zip in the folder)")
+  .action(async (directory, options) => (await import("./slurm/merge")).merge(directory, options));
+
+for (const command of [running, merging]) {
+  command
+    .option("--json", "print one JSON object")
+    .option("--out <directory>", "write every figure and table, and jobs.csv")
+    .addOption(
+      new Option("--format <format>", "of the figures").choices(["svg", "pdf"]).default("svg"),
+    );
+}
 
 // A reader such as `head` may stop early, which is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

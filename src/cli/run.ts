@@ -10,12 +10,23 @@ import type { OpenOptions } from "./import-options";
 import { openBeside, openWorkspace } from "./open";
 import { aligned, tableText } from "./text";
 
-interface Options extends OpenOptions {
-  input?: [string, string][];
-  set?: [string, string][];
+export interface Reporting {
   json?: boolean;
   out?: string;
   format: "svg" | "pdf";
+}
+
+interface Options extends OpenOptions, Reporting {
+  input?: [string, string][];
+  set?: [string, string][];
+}
+
+interface Finished {
+  workspace: Workspace;
+  run: Run;
+  /** Those of the run's further inputs, in order. */
+  others: Workspace[];
+  warnings: string[];
 }
 
 export async function run(analysisId: string, files: string[], options: Options): Promise<void> {
@@ -34,7 +45,7 @@ export async function run(analysisId: string, files: string[], options: Options)
     inputs.push([name, opened.workspace]);
     warnings.push(...opened.warnings.map((warning) => `${file}: ${warning}`));
   }
-  const { name, rows } = workspace.info;
+  const { name } = workspace.info;
   let finished: Run;
   try {
     const plan = workspace.plan(
@@ -46,20 +57,23 @@ export async function run(analysisId: string, files: string[], options: Options)
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${name}: ${error.message}`) : error;
   }
-  if (options.out)
-    await (await import("./outputs")).writeOutputs(
-      options.out,
-      options.format,
-      workspace,
-      finished,
-      inputs.map(([, other]) => other),
-    );
-
-  const kept = `--where keeps ${counted(workspace.jobs.count, "job")}: ${options.where?.join("; ")}`;
-  const origin = [`${name}: ${describeAccount(rows)}.`, ...(options.where ? [kept] : [])];
-  console.log(
-    options.json ? asJson(finished, [...origin, ...warnings]) : asText(workspace, finished, origin),
+  await reportRun(
+    { workspace, run: finished, others: inputs.map(([, other]) => other), warnings },
+    options,
   );
+}
+
+/** Prints a run, and writes its files. */
+export async function reportRun(
+  { workspace, run, others, warnings }: Finished,
+  { json, out, format }: Reporting,
+): Promise<void> {
+  if (out) await (await import("./outputs")).writeOutputs(out, format, workspace, run, others);
+  const { name, rows } = workspace.info;
+  const where = run.workload.rules.map(({ expression }) => expression);
+  const kept = `--where keeps ${counted(workspace.jobs.count, "job")}: ${where.join("; ")}`;
+  const origin = [`${name}: ${describeAccount(rows)}.`, ...(where.length > 0 ? [kept] : [])];
+  console.log(json ? asJson(run, [...origin, ...warnings]) : asText(workspace, run, origin));
 }
 
 /** The files of the analysis's first input, and each other input's name and file. */

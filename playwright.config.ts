@@ -8,5 +8,10 @@ export default defineConfig({
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
-  use: { viewport: { width: 1280, height: 720 }, launchOptions: launchOptions() },
+  use: {
+    viewport: { width: 1280, height: 720 },
+    launchOptions: launchOptions(),
+    // It would store the whole build in each test, and answer the requests that tests intercept.
+    serviceWorkers: "block",
+  },
 });

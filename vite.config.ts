@@ -3,6 +3,8 @@ import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
 import type { Plugin } from "vite";
 import { defineConfig } from "vitest/config";
+import { licences } from "./scripts/licences.js";
+import { serviceWorker } from "./scripts/service-worker.js";
 
 const POLICY = [
   "default-src 'self'",
@@ -43,13 +45,25 @@ const solverBinary: Plugin = {
   },
 };
 
+const bundledLicences = licences();
+
 export default defineConfig(({ isSsrBuild }) => ({
   base: "./",
-  plugins: [react(), contentSecurityPolicy, solverBinary],
+  plugins: [
+    react(),
+    contentSecurityPolicy,
+    solverBinary,
+    bundledLicences,
+    serviceWorker("src/workers/offline.worker.ts", [bundledLicences]),
+  ],
   resolve: { alias: { danfojs: DANFO_CORE } },
   optimizeDeps: { include: ["danfojs"], exclude: ["highs"] },
-  // HiGHS imports that module only under Node.
-  worker: { format: "es", rolldownOptions: { external: ["node:module"] } },
+  worker: {
+    format: "es",
+    plugins: () => [bundledLicences],
+    // HiGHS imports that module only under Node.
+    rolldownOptions: { external: ["node:module"] },
+  },
   build: {
     outDir: "dist/web",
     copyPublicDir: !isSsrBuild,

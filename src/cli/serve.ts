@@ -23,7 +23,8 @@ export async function serve(options: { port?: number; open: boolean }): Promise<
       `Cannot serve on port ${options.port}: ${error.message}. Choose another with --port.`,
     );
   });
-  const url = `http://${HOST}:${(server.address() as AddressInfo).port}/`;
+  const { address, port } = server.address() as AddressInfo;
+  const url = `http://${address}:${port}/`;
   console.log(`Queuelore is at ${url} (Ctrl+C stops it)`);
   // Without a desktop there is no browser to open, and the address above is enough.
   if (options.open)

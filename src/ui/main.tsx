@@ -3,6 +3,7 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./shell/App";
 import { startAutosave } from "./state/autosave";
+import { workOffline } from "./state/updates";
 import "./styles/base.css";
 import "./styles/shell.css";
 import "./styles/views.css";
@@ -14,6 +15,8 @@ import "./styles/report.css";
 import "./styles/studies.css";
 
 startAutosave();
+// A browser may refuse, as over plain HTTP from another machine. The page then needs its host.
+if (import.meta.env.PROD) workOffline().catch(console.warn);
 
 const root = document.getElementById("root");
 if (root) {

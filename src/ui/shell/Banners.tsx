@@ -7,11 +7,12 @@ import { notify } from "../state/notices";
 import { adopt, dropSource, openSample } from "../state/opening";
 import { useTasks } from "../state/tasks";
 import { heldFiles, usesSource, useWork } from "../state/traces";
+import { postponeUpdate, takeUpdate, useUpdate } from "../state/updates";
 import { chooseFiles } from "./FileInput";
 
 const FILES_NAMED = 4;
 
-/** What the project needs from the user: a source, or a decision about storage. */
+/** What the project needs from the user: a source, or a decision about storage or a version. */
 export function Banners() {
   const { warning, halted } = useAutosave();
   const missing = useWork((work) => work.missing);
@@ -33,8 +34,31 @@ export function Banners() {
           }
         />
       )}
+      <NewVersion />
       {!isOpening && missing.map((source) => <MissingSource key={source.sha256} source={source} />)}
     </>
+  );
+}
+
+function NewVersion() {
+  const { offer } = useUpdate();
+  if (!offer) return null;
+  if (offer === "held") {
+    return (
+      <Banner
+        text="This tab's work is not stored, so updating would lose it. Use Save project first."
+        actions={{
+          "Update anyway": () => takeUpdate({ evenIfUnsaved: true }),
+          Later: postponeUpdate,
+        }}
+      />
+    );
+  }
+  return (
+    <Banner
+      text="A new version of Queuelore is ready. Updating reloads this tab, and keeps your work."
+      actions={{ Update: () => takeUpdate(), Later: postponeUpdate }}
+    />
   );
 }
 

@@ -77,6 +77,18 @@ export function overwriteStored(): void {
   });
 }
 
+/** Saves what is still unsaved, and tells whether a reload would bring this tab's work back. */
+export async function storeNow(): Promise<boolean> {
+  inTurn(async () => {
+    await save();
+    if (useAutosave.getState().halted) return;
+    const stored = await get<Stored>(PROJECT, store);
+    if (stored?.revision !== known.revision) throw new OtherTabSaved();
+  });
+  while (waiting > 0) await turn;
+  return useAutosave.getState().warning === undefined;
+}
+
 function inTurn(work: () => Promise<void>): void {
   waiting++;
   useAutosave.setState({ busy: true });

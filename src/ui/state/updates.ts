@@ -1,0 +1,42 @@
+import { create } from "zustand";
+import { storeNow } from "./autosave";
+
+/** A new version is `held` when the user chose it, but their work could not be stored first. */
+export const useUpdate = create<{ offer?: "ready" | "held" }>(() => ({}));
+
+/** Stores the build for use offline, and watches for a new version of it. */
+export async function workOffline(): Promise<void> {
+  const { serviceWorker } = navigator;
+  serviceWorker.controller?.postMessage({ type: "TAB_OPENED" });
+  const registration = await serviceWorker.register("sw.js");
+  const look = () => {
+    if (registration.waiting && registration.active) useUpdate.setState({ offer: "ready" });
+    registration.installing?.addEventListener("statechange", look);
+  };
+  registration.addEventListener("updatefound", look);
+  look();
+  // A browser looks only when a page loads, and this one may stay open for weeks.
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden) registration.update().catch(() => {});
+  });
+}
+
+export function postponeUpdate(): void {
+  useUpdate.setState({ offer: undefined });
+}
+
+export async function takeUpdate({ evenIfUnsaved = false } = {}): Promise<void> {
+  await activateWaiting();
+  if (evenIfUnsaved || (await storeNow())) location.reload();
+  else useUpdate.setState({ offer: "held" });
+}
+
+/** None is waiting if another tab has taken the new version already. */
+async function activateWaiting(): Promise<void> {
+  const { waiting } = await navigator.serviceWorker.ready;
+  if (!waiting) return;
+  await new Promise((resolve) => {
+    waiting.addEventListener("statechange", resolve);
+    waiting.postMessage({ type: "SKIP_WAITING" });
+  });
+}

@@ -25,3 +25,8 @@ export function launchOptions() {
     ],
   };
 }
+
+/** $FIREFOX, or a Firefox on PATH. */
+export function findFirefox() {
+  return process.env.FIREFOX || ["firefox-esr", "firefox"].map(onPath).find(Boolean);
+}

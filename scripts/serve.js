@@ -4,8 +4,9 @@ import { once } from "node:events";
 export const CLI = "dist/cli/queuelore.js";
 
 /** Serves the production build on a free port, as the `queuelore` command does for users. */
-export async function serveBuild() {
-  const server = spawn(process.execPath, [CLI, "--port", "0", "--no-open"], {
+export async function serveBuild(command = CLI, cwd = ".") {
+  const server = spawn(process.execPath, [command, "--port", "0", "--no-open"], {
+    cwd,
     stdio: ["ignore", "pipe", "inherit"],
   });
   const [greeting] = await once(server.stdout, "data");

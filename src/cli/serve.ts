@@ -9,13 +9,22 @@ import { InputError } from "../trace/errors";
 const HOST = "127.0.0.1";
 const USUAL_PORT = 4747;
 const ANY_FREE_PORT = 0;
+const FOR_A_YEAR = "max-age=31536000, immutable";
 
 export async function serve(options: { port?: number; open: boolean }): Promise<void> {
   const files = sirv(fileURLToPath(new URL(/* @vite-ignore */ "../web", import.meta.url)), {
     dev: true,
     etag: true,
+    // Their names change with their content. On a first visit, Firefox's workers have only this cache.
+    setHeaders(response, path) {
+      if (path.startsWith("/assets/")) response.setHeader("Cache-Control", FOR_A_YEAR);
+    },
   });
-  const server = createServer((request, response) => files(request, response));
+  const server = createServer((request, response) => {
+    // sirv throws on a range that ends before it starts, and the page asks for none.
+    delete request.headers.range;
+    files(request, response);
+  });
   const listen = (port: number) => once(server.listen(port, HOST), "listening");
   await listen(options.port ?? USUAL_PORT).catch((error: Error) => {
     if (options.port === undefined) return listen(ANY_FREE_PORT);

@@ -7,9 +7,26 @@ export interface Spawned<Api> {
   stop(): void;
 }
 
+/**
+ * Firefox sends a worker's static imports past the service worker, so they fail offline. A dynamic
+ * import does not hold messages back until the module listens, so this script does.
+ */
+const starter = (moduleUrl: string) => `
+  const early = [];
+  const hold = (event) => {
+    event.stopImmediatePropagation();
+    early.push(event.data);
+  };
+  addEventListener("message", hold);
+  import(${JSON.stringify(moduleUrl)}).then(() => {
+    removeEventListener("message", hold);
+    for (const data of early.splice(0)) dispatchEvent(new MessageEvent("message", { data }));
+  }, reportError);
+`;
+
 /** A page's `<meta>` security policy binds only the workers that start from a blob. */
 export function spawn<Api>(moduleUrl: string): Spawned<Api> {
-  const source = `import ${JSON.stringify(new URL(moduleUrl, import.meta.url).href)};`;
+  const source = starter(new URL(moduleUrl, import.meta.url).href);
   const blobUrl = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
   const worker = new Worker(blobUrl, { type: "module" });
   const failure = new Promise<never>((_, reject) => {

@@ -49,7 +49,7 @@ function NewVersion() {
         text="This tab's work is not stored, so updating would lose it. Use Save project first."
         actions={{
           "Update anyway": () => takeUpdate({ evenIfUnsaved: true }),
-          Later: postponeUpdate,
+          "Not now": postponeUpdate,
         }}
       />
     );
@@ -57,7 +57,7 @@ function NewVersion() {
   return (
     <Banner
       text="A new version of Queuelore is ready. Updating reloads this tab, and keeps your work."
-      actions={{ Update: () => takeUpdate(), Later: postponeUpdate }}
+      actions={{ Update: () => takeUpdate(), "Not now": postponeUpdate }}
     />
   );
 }

@@ -1,0 +1,121 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "@playwright/test";
+import { findFirefox } from "../scripts/browser.js";
+import { serveBuild } from "../scripts/serve.js";
+import { queuelore } from "./command";
+import { test as base } from "./dashboard";
+import { FirefoxDashboard, launchFirefox } from "./firefox";
+import { firstRows, LOG, ROWS, saved, scratch, written } from "./log";
+import { BUILD, recordingProxy, staticHost } from "./servers";
+import { storedOffline } from "./visit";
+
+const count = (holds) => ROWS.filter(holds).length;
+const number = (text) => Number(text.replaceAll(",", ""));
+
+const test = base.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  app: async ({}, provide) => {
+    const [downloads, proxy] = [scratch(), await recordingProxy()];
+    const browser = await launchFirefox(downloads, proxy.origin);
+    const page = await browser.newPage();
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    await provide(new FirefoxDashboard(page, downloads));
+    await browser.close();
+    proxy.stop();
+    expect(faults).toEqual([]);
+  },
+});
+
+test.skip(!findFirefox(), "Firefox is not installed.");
+
+test("in Firefox: open, brush, find patterns, forecast, replay, export and reload", async ({
+  app,
+  url,
+}) => {
+  test.slow();
+  await app.page.goto(url);
+  await app.open(LOG);
+  expect(await app.selected()).toBe(ROWS.length);
+  await app.brush("Run time", 0.6, 1.02);
+  const [selection] = await app.texts('[aria-label="Selection"]');
+  const [, amount, unit] = /run time ≥ ([\d.]+) (min|h)/.exec(selection);
+  const least = amount * (unit === "h" ? 3600 : 60);
+  expect(await app.selected()).toBe(count(({ runtime }) => runtime >= least));
+  await app.click("Clear");
+  await app.filter("runtime < 1min");
+  await app.click("Exclude");
+  const kept = count(({ runtime }) => runtime >= 60);
+  expect(await app.selected()).toBe(kept);
+
+  await app.view("Groups");
+  await app.page.waitForSelector('[aria-label^="user "] [role="application"]');
+  for (const [view, table, button, row, column] of [
+    ["Anomalies", "Anomalies", "Select Rank 5", 4, 3],
+    ["Clusters", "Centres", "Select Cluster 2", 1, 2],
+  ]) {
+    await app.view(view);
+    const jobs = (await app.rows(table))[row][column];
+    await app.click(button);
+    expect(await app.selected(), view).toBe(number(jobs));
+    await app.click("Clear");
+  }
+
+  await app.view("Forecast");
+  expect((await app.rows("Scores")).map(([, jobs]) => jobs)).toEqual(Array(3).fill(written(kept)));
+  await app.view("Simulate");
+  const metrics = await app.rows("Metrics");
+  expect(metrics.map(([policy]) => policy)).toEqual(["recorded", "fcfs", "easy"]);
+
+  await app.click("Pin Queue");
+  await app.click("Export Queue");
+  const svg = String(await app.saved("SVG"));
+  expect((await app.saved("PDF")).toString("latin1")).toMatch(/^%PDF.*FontFile2/s);
+  expect((await app.saved("PNG")).toString("latin1")).toMatch(/^.PNG.*pHYs/s);
+  await app.click("Close");
+  await app.click("Project");
+  const project = saved(
+    "project.zip",
+    await app.saved("Save project with its traces", '*[@role="menuitem"]'),
+  );
+  const out = scratch();
+  expect(queuelore(["replay", project, "--out", out]).stderr).toBe("");
+  expect(readFileSync(join(out, "1-queue.svg"), "utf8")).toBe(svg);
+
+  await app.page.reload();
+  expect(await app.rows("Metrics")).toEqual(metrics);
+  expect(await app.texts('[role="alert"]')).toEqual([]);
+});
+
+/** Uses every worker, a font and the solver. */
+async function expectWorking(app) {
+  await app.open(firstRows(1500));
+  await app.click("Export Wait");
+  expect((await app.saved("PDF")).toString("latin1")).toMatch(/^%PDF.*FontFile2/s);
+  await app.click("Close");
+  await app.view("Studies");
+  await app.page.locator("a ::-p-text(Which machines should be rented)").click();
+  expect(await app.rows("Method and baselines")).not.toEqual([]);
+  expect(await app.texts('[role="alert"]')).toEqual([]);
+}
+
+test("in Firefox, a second visit works offline under a sub-path", async ({ app }) => {
+  const host = await staticHost(BUILD);
+  await app.page
+    .goto(host.url)
+    .then(() => storedOffline(app.page))
+    .finally(host.stop);
+  await app.page.goto("about:blank");
+  await app.page.goto(host.url);
+  await expectWorking(app);
+});
+
+test("in Firefox, the first visit goes on when queuelore is stopped", async ({ app }) => {
+  const server = await serveBuild();
+  await app.page
+    .goto(server.url)
+    .then(() => storedOffline(app.page))
+    .finally(server.stop);
+  await expectWorking(app);
+});

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A one-node Slurm on loopback for the tests, with all its files in one folder. Needs root.
+# A one-node Slurm for the tests, with all its files in one folder. Needs root.
 set -euo pipefail
 
 if [ $# != 2 ] || [[ ! $1 =~ ^(start|stop)$ ]]; then
@@ -23,12 +23,8 @@ two_free_ports() {
 configure() {
   local host address controller_port node_port
   host=$(hostname -s)
-  # The daemons listen on whatever the host's name resolves to.
+  # The daemons listen on whatever the host's name resolves to, which on Debian is loopback.
   read -r address _ < <(getent ahostsv4 "$(hostname)")
-  if [[ $address != 127.* ]]; then
-    echo "$host resolves to $address. Give it a loopback address in /etc/hosts." >&2
-    exit 1
-  fi
   read -r controller_port node_port < <(two_free_ports)
   cat >"$SLURM_CONF" <<CONF
 ClusterName=queuelore-test

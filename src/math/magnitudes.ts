@@ -8,7 +8,7 @@ export const MAGNITUDES = 2 ** 15;
  * A column's values, sorted at first only by magnitude. Given how many chosen values have each
  * magnitude, the value at any rank is found among the members of one.
  */
-export class Magnitudes {
+class Magnitudes {
   /** Each item's magnitude, or −1 if its value is unknown. Negative values count as zero's. */
   readonly bins: Int32Array;
   readonly #values: Float64Array;

@@ -1,6 +1,7 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import CRC32 from "crc-32";
+import { parse, stringify } from "devalue";
 import { gzipSync, strFromU8, strToU8 } from "fflate";
 import type { Parts } from "../analysis/experiments/parts";
 import { inMebibytes } from "../formats/limits";
@@ -8,7 +9,6 @@ import { chunksOf, joined } from "../formats/streams";
 import type { Column } from "../trace/columns";
 import { InputError } from "../trace/errors";
 import type { Jobs } from "../trace/jobs";
-import { fromExactJson, toExactJson } from "./exact-json";
 import { inputsRead, type Plan, type RunResult, type Stored } from "./runs";
 
 // An experiment's finished parts as text, so that what a cluster computed is not computed again.
@@ -51,7 +51,7 @@ const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView) =>
   new Uint8Array(buffer, byteOffset, byteLength);
 
 export const packParts = (parts: Parts<unknown>): string =>
-  btoa(strFromU8(gzipSync(strToU8(toExactJson(parts)), { mtime: 0 }), true));
+  btoa(strFromU8(gzipSync(strToU8(stringify(parts)), { mtime: 0 }), true));
 
 /** Throws if the text is cut short or altered. */
 export async function unpackParts(packed: string): Promise<Parts<unknown>> {
@@ -64,7 +64,7 @@ export async function unpackParts(packed: string): Promise<Parts<unknown>> {
       throw new Error(`it unpacks to more than the limit of ${inMebibytes(MOST_UNPACKED_BYTES)}`);
     chunks.push(chunk);
   }
-  return fromExactJson(strFromU8(joined(chunks))) as Parts<unknown>;
+  return parse(strFromU8(joined(chunks)));
 }
 
 /** The plan's result with no part computed, or undefined if what is stored is of other data or parameters. */

@@ -52,14 +52,14 @@ export function stepsOf(
   return { axis, edges: edges.sort((a, b) => a - b), whole };
 }
 
-export function fieldSteps(jobs: Jobs, field: string, scale?: Scale): Steps {
+function fieldSteps(jobs: Jobs, field: string, scale?: Scale): Steps {
   const values = jobs.numbers(field);
   const make = () => stepsOf(jobs, jobs.label(field), jobs.unit(field), [values], scale);
   return jobs.memo(values, `steps of ${field}`, make, scale);
 }
 
 /** The share of a sample that lies below each edge. All NaN for an empty one. */
-export function sharesBelow(
+function sharesBelow(
   jobs: Jobs,
   { edges }: Steps,
   { values, chosen, weights }: Omit<Sample, "name" | "colour">,

@@ -7,7 +7,7 @@ import type { Issued } from "./issue";
 const MOST_STEPS = 400;
 
 /** How many of this many jobs make one step of a line. */
-export const jobsAStep = (jobs: number) => Math.ceil(jobs / MOST_STEPS);
+const jobsAStep = (jobs: number) => Math.ceil(jobs / MOST_STEPS);
 
 /** A value for each job, the first of which is at `first`, as a line's points. A step has its jobs' median. */
 export function stepped(values: Float64Array, first = 0) {

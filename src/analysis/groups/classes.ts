@@ -138,7 +138,7 @@ export function className({ label, texts }: TextColumn, code: number): string {
     : texts[code];
 }
 
-export function classPick(by: string, column: TextColumn, code: number): string {
+function classPick(by: string, column: TextColumn, code: number): string {
   return equals(by, column.texts[code]);
 }
 

@@ -13,7 +13,7 @@ const LONGEST_SPREADSHEET_DURATION = 366 * DAY;
 export const isShortClock = (text: string) => /^\d+:\d\d$/.test(text);
 
 /** `[D-]H:MM:SS`, or `MM:SS` unless the `unit` is hours. Undefined for anything else. */
-export function readClock(text: string, unit = "s"): number | undefined {
+function readClock(text: string, unit = "s"): number | undefined {
   const [, days, first, second, third, fraction] = CLOCK.exec(text) ?? [];
   if (first === undefined) return undefined;
   const inHours = third !== undefined || days !== undefined || (unit === "h" && !fraction);

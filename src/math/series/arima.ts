@@ -71,7 +71,7 @@ function shocksOf({ ar, ma }: Arma, offsets: Float64Array): Float64Array {
 }
 
 /** The statistic of Kwiatkowski, Phillips, Schmidt and Shin. It is large when the level wanders. */
-export function kpss(values: Float64Array): number {
+function kpss(values: Float64Array): number {
   const { mean, count } = totals(values);
   const offsets = values.map((value) => value - mean);
   const lags = Math.floor(12 * (count / 100) ** 0.25);

@@ -7,7 +7,7 @@ import { LAST_TWO } from "../../references";
 import { forecastFields, oneClass, predictor, seed } from "../parameters";
 import { SCORES } from "../values";
 
-export const MOST_DEGREE = 10;
+const MOST_DEGREE = 10;
 
 const parameters = z.object({
   predictor,

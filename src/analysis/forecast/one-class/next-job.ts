@@ -22,7 +22,7 @@ export const estimateOf = (forecast: Forecast): Estimate => ({
 });
 
 /** From the class's latest positive values of a field, if it has any. */
-export function nextUse(jobs: Jobs, members: Uint32Array, field: string): Estimate | undefined {
+function nextUse(jobs: Jobs, members: Uint32Array, field: string): Estimate | undefined {
   const values = gather(jobs.numbers(field), inOrderOfEnd(jobs, members)).filter(
     (value) => value > 0,
   );

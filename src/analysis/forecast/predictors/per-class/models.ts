@@ -38,7 +38,7 @@ function overLatest(least: number, most: number, forecast: (values: number[]) =>
   };
 }
 
-export const MODELS = {
+const MODELS = {
   last: (): Model => (y) => y,
   "median-of-ten": (): Model => {
     const recent = new Recent(10);

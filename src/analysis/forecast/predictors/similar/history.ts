@@ -49,7 +49,7 @@ function insert(list: Seen[], seen: Seen, most: number): void {
 }
 
 /** One user's jobs. */
-export class History {
+class History {
   submitted = -Infinity;
   previous = 0;
   unfinished = 0;

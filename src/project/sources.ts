@@ -4,7 +4,10 @@ import type { Member } from "../formats/import";
 import type { SavedFile } from "./saved";
 
 /** The files that a dataset's members are in, each with the entries used if it is an archive. */
-export function filesUsed<File extends SavedFile>(files: File[], members: Member[]): File[] {
+export function filesUsed<File extends Pick<SavedFile, "entries">>(
+  files: File[],
+  members: Member[],
+): File[] {
   return files.flatMap((file, i) => {
     const entries = members.filter((member) => member.file === i).map(({ entry }) => entry);
     return entries.length > 0 ? { ...file, entries: entries[0] ? entries : undefined } : [];

@@ -54,10 +54,13 @@ export class Traces {
     onProgress: OnProgress,
   ) {
     return this.#tasks.run(task, onProgress, async ({ withLoader }) => {
-      const [{ datasets, problems }, hashes] = await Promise.all([
-        withLoader((loader, report) => loader.load(given, options, report)),
-        withLoader((loader) => loader.hash(given.map(({ content }) => content))),
-      ]);
+      const hashing = withLoader((loader) => loader.hash(given.map(({ content }) => content)));
+      // A refusal does not wait for the rest of a large file to be hashed, and so cancels that.
+      hashing.catch(() => {});
+      const { datasets, problems } = await withLoader((loader, report) =>
+        loader.load(given, options, report),
+      );
+      const hashes = datasets.length > 0 ? await hashing : [];
       const all = given.map((file, i) => ({ ...file, size: file.content.size, sha256: hashes[i] }));
       return {
         opened: datasets.map(({ trace, members }) => {
@@ -67,7 +70,7 @@ export class Traces {
         }),
         problems: problems.map(({ members, ...rest }) => ({
           ...rest,
-          files: filesUsed(all, members),
+          files: filesUsed(given, members),
         })),
       };
     });

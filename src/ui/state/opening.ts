@@ -8,12 +8,12 @@ import {
 } from "../../workers/client";
 import { forgetHistory, forgetRulesOf, record, restoreTrace } from "./history";
 import { dismiss, notify } from "./notices";
-import { readFiles, readSample } from "./reading";
+import { hashed, readFiles, readSample } from "./reading";
 import { joinTable } from "./report-table";
 import { useRoute } from "./route";
 import { inputsFirst, lacksInput, viewsFor } from "./run-inputs";
 import { joinToStudy, shelveRunsOn, takeTables } from "./studies";
-import { asTask, cancelTask, useTasks } from "./tasks";
+import { cancelTask, useTasks } from "./tasks";
 import {
   activate,
   heldFiles,
@@ -97,12 +97,8 @@ async function openIfProject({ name, content }: GivenFile): Promise<boolean> {
 async function giveToMissing(files: GivenFile[]): Promise<GivenFile[]> {
   const { missing } = useWork.getState();
   if (missing.length === 0 || files.length === 0) return files;
-  const hashes = await asTask("Comparing files with the project", "open", (task) =>
-    traces.hash(
-      task,
-      files.map(({ content }) => content),
-    ),
-  );
+  const held = await hashed(files, "Comparing files with the project");
+  const hashes = held?.map(({ sha256 }) => sha256);
   if (!hashes) return [];
   const needs = (saved: SavedSource, hash: string) =>
     filesOfSource(saved).some(({ sha256 }) => sha256 === hash);

@@ -1,13 +1,12 @@
 import { create } from "zustand";
-import type { Doubt, ImportSettings } from "../../workers/client";
-import type { HeldFile } from "./traces";
+import type { Doubt, GivenFile, ImportSettings } from "../../workers/client";
 
 /** Files that wait for the user to say how they are to be read. */
 export interface Question {
   message: string;
   /** Absent where the file was refused, and the user wants to name its format. */
   doubt?: Doubt;
-  files: HeldFile[];
+  files: GivenFile[];
   settings: ImportSettings;
 }
 

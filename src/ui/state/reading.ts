@@ -41,6 +41,15 @@ export async function readFiles(files: GivenFile[], opening: Opening = {}): Prom
   return read.opened.map(({ id }) => id);
 }
 
+/** Undefined if the user cancels it. */
+export async function hashed(files: GivenFile[], title: string): Promise<HeldFile[] | undefined> {
+  const contents = files.map(({ content }) => content);
+  const hashes = await asTask(title, "open", (task) => traces.hash(task, contents));
+  return (
+    hashes && files.map((file, i) => ({ ...file, size: file.content.size, sha256: hashes[i] }))
+  );
+}
+
 export async function readSample(): Promise<string[]> {
   const opened = await asTask("Making the sample", "open", (task) => traces.openSample(task)).catch(
     notify,

@@ -2,7 +2,7 @@ import type { ImportSettings } from "../../workers/client";
 import { notify } from "./notices";
 import { adopt, closeTrace, showFirst } from "./opening";
 import { type Question, settle } from "./questions";
-import { readFiles } from "./reading";
+import { hashed, readFiles } from "./reading";
 import { type HeldFile, type OpenTrace, savedSource, useWork } from "./traces";
 
 /** Lets a trace take over the rules, runs and figures of another. If that fails, a banner keeps them. */
@@ -30,7 +30,9 @@ export async function readAgain(
 
 export async function answer(question: Question, settings: ImportSettings): Promise<void> {
   settle(question);
-  const files = combined(question.files);
+  const held = await hashed(question.files, "Comparing files with those that are open");
+  if (!held) return;
+  const files = combined(held);
   const isAsked = ({ sha256, entries }: HeldFile) =>
     files.some((file) => file.sha256 === sha256 && `${file.entries}` === `${entries}`);
   const trace = useWork.getState().open.find((each) => each.files.some(isAsked));

@@ -1,5 +1,6 @@
+import { bisectLeft } from "d3-array";
 import { chosenIn, type Mask } from "./mask";
-import { countAtMost } from "./order";
+import { countAtMost, isAscending } from "./order";
 
 /** Roughly even steps on a log scale that are also round to read. */
 const STEPS_IN_A_DECADE = [1, 1.5, 2.5, 4, 6];
@@ -50,6 +51,12 @@ export function coveringEdges(steps: number[], spread: Spread): number[] {
 /** Each value's half-open bin, or −1 if it is unknown or outside the edges. */
 export function binsOf(values: Float64Array, edges: number[]): Int32Array {
   const bins = new Int32Array(values.length);
+  if (isAscending(values)) {
+    bins.fill(-1);
+    for (const [bin, edge] of edges.slice(1).entries())
+      bins.fill(bin, bisectLeft(values, edges[bin]), bisectLeft(values, edge));
+    return bins;
+  }
   const sorted = Float64Array.from(edges);
   for (let i = 0; i < values.length; i++) {
     const value = values[i];

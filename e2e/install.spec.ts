@@ -69,7 +69,7 @@ for (const [source, specifierOf] of Object.entries(SOURCES)) {
       await app.open(LOG);
       await expect(app.count).toHaveText(`${written(ROWS.length)} jobs`);
       await app.view("Forecast");
-      expect(await app.rows("Scores")).toHaveLength(3);
+      await expect.poll(() => app.rows("Scores")).toHaveLength(3);
     } finally {
       server.stop();
     }

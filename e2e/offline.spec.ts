@@ -77,6 +77,7 @@ test.describe("a new version", () => {
     await app.filter("runtime < 1min");
     await app.button("Exclude").click();
     await app.view("Simulate");
+    await expect.poll(() => app.rows("Metrics")).toHaveLength(3);
     const metrics = await app.rows("Metrics");
 
     host.folder = next;
@@ -95,11 +96,11 @@ test.describe("a new version", () => {
     await update(other);
     await expect(other.button("Figures (1)")).toBeVisible();
     expect(await isNew(other)).toBe(true);
-    expect(await other.rows("Metrics")).toEqual(metrics);
+    await expect.poll(() => other.rows("Metrics")).toEqual(metrics);
     await expect(other.page.getByRole("alert")).toHaveCount(0);
 
     await app.view("Forecast");
-    expect(await app.rows("Scores")).toHaveLength(3);
+    await expect.poll(() => app.rows("Scores")).toHaveLength(3);
     await app.button("Export Forecast against actual (lastTwo)").click();
     expect(String(await app.exported("PDF"))).toMatch(/^%PDF/);
     expect(await isNew(app)).toBe(false);
@@ -132,7 +133,7 @@ test.describe("a new version", () => {
     expect(await isNew(app)).toBe(false);
     await update(app);
     await app.view("Forecast");
-    expect(await app.rows("Scores")).toHaveLength(3);
+    await expect.poll(() => app.rows("Scores")).toHaveLength(3);
     expect(await isNew(app)).toBe(true);
   });
 

@@ -119,3 +119,29 @@ test("in Firefox, the first visit goes on when queuelore is stopped", async ({ a
     .finally(server.stop);
   await expectWorking(app);
 });
+
+test("in Firefox, a worker that cannot start is reported, and many can follow it", async ({
+  app,
+}) => {
+  const host = await staticHost(BUILD);
+  host.refuses = (path) => /analysis\.worker|sw\.js/.test(path);
+  try {
+    await app.page.goto(host.url);
+    await app.open(firstRows(300));
+    await app.view("Forecast");
+    await expect
+      .poll(() => app.texts('[role="alert"]'))
+      .toEqual([expect.stringContaining("A background worker stopped")]);
+    host.refuses = (path) => path.endsWith("sw.js");
+    const predictors = await app.page.$$eval("form select option", (all) =>
+      all.slice(0, 8).map(({ value }) => value),
+    );
+    for (const predictor of predictors) {
+      await app.page.select("form select", predictor);
+      await app.click("Run");
+    }
+    expect(await app.rows("Scores")).toHaveLength(8);
+  } finally {
+    host.stop();
+  }
+});

@@ -1,4 +1,6 @@
 import { type Remote, wrap } from "comlink";
+import { type OnError, type Started, startScript } from "./start";
+import { startInFirefox } from "./start-in-firefox";
 
 export interface Spawned<Api> {
   api: Remote<Api>;
@@ -7,46 +9,21 @@ export interface Spawned<Api> {
   stop(): void;
 }
 
-/**
- * Firefox sends a worker's static imports past the service worker, so they fail offline. A dynamic
- * import does not hold messages back until the module listens, so this script does.
- */
-const starter = (moduleUrl: string) => `
-  const early = [];
-  const hold = (event) => {
-    event.stopImmediatePropagation();
-    early.push(event.data);
-  };
-  addEventListener("message", hold);
-  import(${JSON.stringify(moduleUrl)}).then(() => {
-    removeEventListener("message", hold);
-    for (const data of early.splice(0)) dispatchEvent(new MessageEvent("message", { data }));
-  }, reportError);
-`;
+function start(moduleUrl: string, onError: OnError): Started {
+  if (navigator.userAgent.includes("Firefox/")) return startInFirefox(moduleUrl, onError);
+  return startScript(`import ${JSON.stringify(moduleUrl)};`, onError);
+}
 
-/** A page's `<meta>` security policy binds only the workers that start from a blob. */
 export function spawn<Api>(moduleUrl: string): Spawned<Api> {
-  const source = starter(new URL(moduleUrl, import.meta.url).href);
-  const blobUrl = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  const worker = new Worker(blobUrl, { type: "module" });
+  let fail: (error: Error) => void;
   const failure = new Promise<never>((_, reject) => {
-    worker.addEventListener("error", (event) => {
-      // Unhandled, it would travel on to whoever owns this thread.
-      event.preventDefault();
-      reject(
-        new Error(`A background worker stopped: ${event.message ?? "it could not be started"}.`),
-      );
-    });
+    fail = reject;
   });
   failure.catch(() => {});
-  return {
-    api: wrap<Api>(worker),
-    failure,
-    stop() {
-      worker.terminate();
-      URL.revokeObjectURL(blobUrl);
-    },
-  };
+  const { endpoint, stop } = start(new URL(moduleUrl, import.meta.url).href, (message) =>
+    fail(new Error(`A background worker stopped: ${message ?? "it could not be started"}.`)),
+  );
+  return { api: wrap<Api>(endpoint), failure, stop };
 }
 
 /** Gives a task a worker of its own, and ends that worker however the task ends. */

@@ -16,7 +16,10 @@ export async function withLog(path, work) {
   const server = await serveBuild();
   const browser = await chromium.launch(launchOptions());
   try {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    const page = await browser.newPage({
+      viewport: { width: 1440, height: 900 },
+      serviceWorkers: "block",
+    });
     await page.goto(server.url, { waitUntil: "networkidle" });
     await page.evaluate(recordLongTasks);
     const opening = await elapsed(async () => {

@@ -36,13 +36,11 @@ test("a senseless range does not stop the server", async ({ url }) => {
   expect(await statusOf(url, "/", { range: "bytes=5-2" })).toBe(200);
 });
 
-test("the empty page needs under 300 kB of gzipped script", async ({ page, url }) => {
-  const needed = readFileSync(join(BUILD, "index.html"), "utf8").match(/assets\/[^"]+\.js/g);
-  const sizes = needed.map((path) => gzipSync(readFileSync(join(BUILD, path))).length);
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(300_000);
-
-  const isOther = ({ pathname }) => pathname.endsWith(".js") && !needed.includes(pathname.slice(1));
-  await page.route(isOther, () => {});
-  await page.goto(url, { waitUntil: "commit" });
+test("the empty page loads under 300 kB of gzipped script", async ({ page, url }) => {
+  const scripts = [];
+  page.on("request", (request) => scripts.push(...(request.url().match(/assets\/.+\.js$/) ?? [])));
+  await page.goto(url, { waitUntil: "networkidle" });
   await expect(page.getByRole("button", { name: "Try a synthetic sample" })).toBeVisible();
+  const sizes = scripts.map((path) => gzipSync(readFileSync(join(BUILD, path))).length);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(300_000);
 });

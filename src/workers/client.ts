@@ -1,6 +1,6 @@
 import type { Remote } from "comlink";
 import type { Papers } from "./papers";
-import { spawn } from "./spawn";
+import { type Spawned, spawn } from "./spawn";
 import type { Traces } from "./traces";
 import type { Services } from "./traces.worker";
 import tracesUrl from "./traces.worker?worker&url";
@@ -33,10 +33,25 @@ export type { Opening } from "./traces";
 
 export type Preview = Awaited<ReturnType<Papers["preview"]>>;
 
-const { api, failure } = spawn<Services>(tracesUrl);
+let spawned: Spawned<Services> | undefined;
+let fail: (error: unknown) => void;
+
+export const tracesFailure = new Promise<never>((_, reject) => {
+  fail = reject;
+});
+
+/** The first call to the worker starts it too, but later. */
+export function startTraces(): Remote<Services> {
+  if (!spawned) {
+    spawned = spawn<Services>(tracesUrl);
+    spawned.failure.catch(fail);
+  }
+  return spawned.api;
+}
+
+const onDemand = <T extends object>(service: () => T) =>
+  new Proxy({} as T, { get: (_, method) => Reflect.get(service(), method) });
 
 /** The page's one way to the data. */
-export const traces: Remote<Traces> = api.traces;
-export const papers: Remote<Papers> = api.papers;
-
-export const tracesFailure: Promise<never> = failure;
+export const traces: Remote<Traces> = onDemand(() => startTraces().traces);
+export const papers: Remote<Papers> = onDemand(() => startTraces().papers);

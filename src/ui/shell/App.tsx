@@ -1,7 +1,8 @@
 import { type ComponentType, lazy, Suspense, useEffect, useState } from "react";
-import { tracesFailure } from "../../workers/client";
+import { startTraces, tracesFailure } from "../../workers/client";
 import { messageOf, notify } from "../state/notices";
 import { useQuestions } from "../state/questions";
+import { useTasks } from "../state/tasks";
 import { TraceContext, useWork } from "../state/traces";
 import { Activity } from "./Activity";
 import { Banners } from "./Banners";
@@ -15,6 +16,8 @@ const loadWorkbench = () => import("./Workbench");
 const LazyWorkbench = lazy(loadWorkbench);
 const QuestionDialog = lazy(() => import("../import/QuestionDialog"));
 
+const SIGNS_OF_A_FILE = ["dragenter", "pointerdown", "keydown"];
+
 export function App() {
   const trace = useWork(({ open, activeId }) => open.find(({ id }) => id === activeId));
   const question = useQuestions(({ questions }) => questions.at(0));
@@ -26,10 +29,17 @@ export function App() {
     tracesFailure.catch((error) =>
       notify(`${messageOf(error)} If the page no longer responds, reload it.`),
     );
-    // The empty page does without the charts, but they should be there when a file is.
-    loadWorkbench().then(setLoaded, () => {});
-    addEventListener("keydown", onHistoryKey);
-    return () => removeEventListener("keydown", onHistoryKey);
+    // The empty page does without the worker and the charts, but they should be there when a file is.
+    function prepare() {
+      startTraces();
+      loadWorkbench().then(setLoaded, () => {});
+    }
+    const listening = new AbortController();
+    const { signal } = listening;
+    for (const sign of SIGNS_OF_A_FILE) addEventListener(sign, prepare, { once: true, signal });
+    signal.addEventListener("abort", useTasks.subscribe(prepare));
+    addEventListener("keydown", onHistoryKey, { signal });
+    return () => listening.abort();
   }, []);
   return (
     <>

@@ -34,7 +34,7 @@ export function ticksOf(axis: Axis, clock: Clock, room: Room): Tick[] {
     place: place(value),
     label:
       axis.unit === "count" || axis.unit === "number"
-        ? formatCompact(value)
+        ? formatCompact(value, axis.scale === "linear" ? Math.max(Math.abs(value), axis.to) : value)
         : formatValue(value, axis.unit, clock),
   });
   if (axis.bands) {

@@ -31,9 +31,9 @@ export function formatNumber(value: number): string {
   ).format(value);
 }
 
-/** Short enough for a tick: 2.5M for 2,500,000. */
-export function formatCompact(value: number): string {
-  return Math.abs(value) >= 1e6 ? compact.format(value) : formatNumber(value);
+/** Short enough for a tick: 2.5M for 2,500,000, and 500K on an axis that reaches a million. */
+export function formatCompact(value: number, reach = value): string {
+  return Math.abs(reach) >= 1e6 ? compact.format(value) : formatNumber(value);
 }
 
 /** `1 Mar 1997`, with as much of the time of day as is not zero. */

@@ -2,6 +2,7 @@ import { UsageError } from "../trace/errors";
 import { parseDuration } from "../trace/expression/parse";
 import type { Analysis, Parameters } from "./analysis";
 import type { Unit } from "./figure";
+import { formatDuration } from "./format";
 import { z } from "./zod";
 
 interface About {
@@ -68,7 +69,14 @@ function fromText(text: string, { type, unit }: Parameter): string | number | un
   if (text === "") return undefined;
   if (type === "string") return text;
   if (/\d\s*%$/.test(text)) return Number(text.slice(0, -1)) / 100;
-  return (unit === "duration" && parseDuration(text)) || Number(text);
+  const seconds = unit === "duration" ? parseDuration(text) : NaN;
+  return Number.isNaN(seconds) ? Number(text) : seconds;
+}
+
+/** A duration has its unit, and reads back as exactly the same. */
+export function toText(value: string | number, { unit }: Parameter): string {
+  if (unit !== "duration" || typeof value !== "number") return String(value);
+  return parseDuration(formatDuration(value)) === value ? formatDuration(value) : `${value} s`;
 }
 
 /** In words, for help texts. */
@@ -95,7 +103,5 @@ export function describeParameters(
   const shown = changedOnly
     ? declared.slice(1).filter(({ name }) => name !== "name" && given[name] !== usual[name])
     : declared;
-  return shown.map(
-    ({ name, unit }) => `${name} = ${given[name]}${unit === "duration" ? " s" : ""}`,
-  );
+  return shown.map((each) => `${each.name} = ${toText(given[each.name] ?? "", each)}`);
 }

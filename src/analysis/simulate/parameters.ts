@@ -53,6 +53,9 @@ export const WORKLOAD = {
 const SCHEDULER = {
   policy: parameter(z.enum(Object.keys(PRESETS) as PolicyId[]).default("easy"), {
     label: "Policy",
+    names: Object.fromEntries(
+      Object.entries(PRESETS).map(([id, { about }]) => [id, `${id}: ${about}`]),
+    ),
     help: "The scheduler. It gives the parameters that are left unset their usual values.",
   }),
   estimate: parameter(estimates, {

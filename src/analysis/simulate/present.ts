@@ -57,7 +57,7 @@ function scores(all: Compared[]): Table {
       0,
       coreHoursOf(jobs) - (totals(gather(jobs.numbers("coreHours"), scored)).sum || 0),
     );
-    return `All are scored on the same ${counted(scored.length, "job")}. ${removedByRules(run.whole, jobs)} Exclusions removed ${formatValue(lost / coreHoursOf(run.whole), "share", jobs.clock)}`;
+    return `All are scored on the same ${counted(scored.length, "job")}. ${removedByRules(run.whole, jobs)} The replay left out ${formatValue(lost / coreHoursOf(run.whole), "share", jobs.clock)}`;
   });
   return {
     ...metricsTable(jobs.clock, metrics),

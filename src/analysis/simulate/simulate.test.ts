@@ -106,7 +106,7 @@ test("runs are scored on the jobs that they all have, and what was removed is st
   await run(workspace, "simulate", { processors: 2 });
   const [metrics] = (await shown(workspace)).tables;
   expect(metrics.rows.map(({ jobs }) => jobs)).toEqual([2, 2, 2]);
-  expect(metrics.hint).toMatch(/same 2 jobs.*Rules removed 60%.*Exclusions removed 20%/);
+  expect(metrics.hint).toMatch(/same 2 jobs.*Rules removed 60%.*The replay left out 20%/);
 });
 
 test("a selection narrows the metrics, and clearing it brings them back", async () => {

@@ -17,7 +17,7 @@ p { margin: 2px 0 }
 .warning { margin: 8px 0; padding: 6px 10px; border-left: 3px solid ${LIGHT.alert}; background: #fdeee3 }
 dl { display: flex; flex-wrap: wrap; gap: 8px; margin: 20px 0 0 }
 dl div { flex: 1; padding: 8px 10px; border: 1px solid ${LIGHT.all}; border-radius: 6px }
-dd { margin: 0; font-size: 12px }
+dd { margin: 0; font-size: 12px; text-wrap: balance }
 dd strong { display: block; white-space: nowrap; font-size: 20px }
 .figures { display: grid; grid-template-columns: 1fr 1fr; gap: 0 28px }
 figure { margin: 0; min-width: 0; break-inside: avoid }

@@ -168,7 +168,7 @@ export class ReportPages {
     const quiet = { width: width - CELL_PADDING, fill: LIGHT.quietText };
     const values = headlines.map(({ value, unit }) => formatValue(value, unit, front.clock));
     const widest = max(values, this.#bold.typeAt(1).width) ?? 1;
-    const size = Math.min(SIZES.figure, quiet.width / widest);
+    const size = Math.min(SIZES.figure, (width - SIZES.figure) / widest);
     const tiles = headlines.map((each, i) =>
       stacked(
         this.#text(each.label, SIZES.text, quiet),

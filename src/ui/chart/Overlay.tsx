@@ -1,13 +1,14 @@
-import { type KeyboardEvent, useEffect, useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import type { Plot } from "../../render/layout";
-import { type Pixel, probe, stationsOf } from "../../render/probe";
+import { type Pixel, probe } from "../../render/probe";
 import type { Figure } from "../../result/figure";
 import { togglePick } from "../../trace/expression/compose";
 import { setClause, useClause } from "../state/route";
 import type { OnAim } from "../state/use-aim";
 import { Tooltip } from "./Tooltip";
-import { type Turn, turnBy } from "./turn";
+import type { Turn } from "./turn";
 import { useDrag } from "./use-drag";
+import { describeKeys, useKeys } from "./use-keys";
 import { type Span, zoomed } from "./zoom";
 
 export interface ChartHandlers {
@@ -18,8 +19,6 @@ export interface ChartHandlers {
   onSet?(parameters: Record<string, number>): void;
 }
 
-const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
-const TURN_PIXELS = 10;
 const ZOOM_PER_WHEEL_PIXEL = 1.004;
 
 /** Lies over a chart's plot, and takes the pointer and the keyboard. */
@@ -32,7 +31,6 @@ export function Overlay({
   onSet,
 }: { figure: Figure; plot: Plot } & ChartHandlers) {
   const element = useRef<HTMLDivElement>(null);
-  const station = useRef(-1);
   const [spot, setSpot] = useState<Pixel>();
   const current = useClause(figure.source);
   const reading = spot && probe(figure, plot, spot);
@@ -44,27 +42,7 @@ export function Overlay({
     else if (figure.brush) setClause(figure.source, "");
   }
 
-  function onKeyDown(event: KeyboardEvent) {
-    const { key, shiftKey } = event;
-    const isVertical = key === "ArrowUp" || key === "ArrowDown";
-    if (key in STEPS && figure.camera && !shiftKey) {
-      const pixels = STEPS[key] * TURN_PIXELS;
-      onTurn?.(isVertical ? turnBy(0, pixels) : turnBy(pixels, 0));
-      setSpot(undefined);
-    } else if (key in STEPS) {
-      const stations = stationsOf(figure, plot);
-      const stride = (isVertical && figure.y.bands && figure.x.bands?.length) || 1;
-      station.current = Math.min(
-        Math.max(station.current + STEPS[key] * stride, 0),
-        stations.length - 1,
-      );
-      setSpot(stations[station.current]);
-    } else if (spot && (key === "Enter" || key === " ")) onClick(spot, shiftKey);
-    else if (key === "Escape") setClause(figure.source, "");
-    else return;
-    event.preventDefault();
-  }
-
+  const keys = useKeys(figure, plot, spot, { onMove: setSpot, onClick, onZoom, onTurn });
   const { handlers, area } = useDrag(figure, plot, {
     onAim,
     onHover: setSpot,
@@ -90,7 +68,6 @@ export function Overlay({
 
   const drags = figure.brush || figure.zoomBounds;
   const resting = figure.camera ? "grab" : "default";
-  const arrows = figure.camera ? "Arrow keys turn it, and with Shift" : "Arrow keys";
   return (
     <>
       <div
@@ -102,11 +79,11 @@ export function Overlay({
         }}
         role="application"
         aria-roledescription="chart"
-        aria-label={`${figure.title}. ${arrows} move between marks, Enter selects one, and Escape clears.`}
+        aria-label={`${figure.title}. ${describeKeys(figure)}`}
+        data-keys={describeKeys(figure)}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it handles the keys that its label lists
         tabIndex={0}
-        onKeyDown={onKeyDown}
-        onBlur={() => setSpot(undefined)}
+        {...keys}
         {...handlers}
       >
         {area && <div className="brush" style={area} />}

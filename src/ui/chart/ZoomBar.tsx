@@ -6,8 +6,10 @@ import { type Span, zoomed } from "./zoom";
 /** The factor and the shift of each button. */
 const MOVES = { "Zoom in": [1 / 4, 0], "Zoom out": [4, 0], Earlier: [1, -0.5], Later: [1, 0.5] };
 
-function stretchOf({ x, clock, zoomBounds = [x.from, x.to] }: Figure) {
-  if (x.label.startsWith("Job")) {
+type Along = "time" | "jobs";
+
+function stretchOf({ x, clock, zoomBounds = [x.from, x.to] }: Figure, along: Along) {
+  if (along === "jobs") {
     const [first, last, all] = [x.from + 1, x.to, zoomBounds[1]].map(formatNumber);
     return { label: "Jobs shown", text: `Jobs ${first} to ${last} of ${all}` };
   }
@@ -20,17 +22,19 @@ function stretchOf({ x, clock, zoomBounds = [x.from, x.to] }: Figure) {
 
 export function ZoomBar({
   figure,
+  along = "time",
   zoom,
   onZoom,
   children,
 }: {
   figure: Figure;
+  along?: Along;
   zoom?: Span;
   onZoom: (span?: Span) => void;
   children?: ReactNode;
 }) {
   const { x, zoomBounds = [x.from, x.to] } = figure;
-  const shown = stretchOf(figure);
+  const shown = stretchOf(figure, along);
   return (
     <div className="row">
       <output className="quiet" aria-label={shown.label}>

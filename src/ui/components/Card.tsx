@@ -21,7 +21,8 @@ export function Card({ title, heading, hint, tip, tools, className = "", childre
       </div>
       {line && (
         <p className="hint" title={line}>
-          {line}
+          <span>{hint || tip}</span>
+          {hint && tip && <span>. {tip}</span>}
         </p>
       )}
       {children}

@@ -1,5 +1,5 @@
 import { type ReactNode, useId } from "react";
-import type { Parameter } from "../../result/parameters";
+import { type Parameter, toText } from "../../result/parameters";
 
 interface Props {
   parameter: Parameter;
@@ -13,11 +13,13 @@ interface Props {
 
 /** A parameter's label and input. */
 export function Field({ parameter, value, usual, hidden, children }: Props) {
-  const { label, help, unit, unset = "auto" } = parameter;
+  const { label, help, unset = "auto" } = parameter;
   return (
     <div className="field" title={help} hidden={hidden}>
-      <span>{unit === "duration" ? `${label} (s)` : label}</span>
-      {children ?? <Input parameter={parameter} value={value} unset={String(usual ?? unset)} />}
+      <span>{label}</span>
+      {children ?? (
+        <Input parameter={parameter} value={value} unset={toText(usual ?? unset, parameter)} />
+      )}
     </div>
   );
 }
@@ -34,7 +36,7 @@ function Input({
 }) {
   const { name, label, enum: choices, names, suggestions } = parameter;
   const list = useId();
-  const control = { name, defaultValue: value, "aria-label": label };
+  const control = { name, defaultValue: toText(value, parameter), "aria-label": label };
   return choices ? (
     <select {...control}>
       {parameter.default === undefined && <option value="">({unset})</option>}
@@ -50,7 +52,7 @@ function Input({
         {...control}
         className={parameter.type}
         list={suggestions && list}
-        placeholder={String(parameter.default ?? unset)}
+        placeholder={toText(parameter.default ?? unset, parameter)}
         autoComplete="off"
       />
       {suggestions && (

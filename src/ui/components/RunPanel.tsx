@@ -26,9 +26,9 @@ export function RunPanel({ analysisId, form }: { analysisId: string; form?: Reac
   };
   return (
     <section className="card run-panel stack" aria-label={analysis.title}>
-      <div className="row">
+      <div className="row question">
         <h2>{analysis.question}</h2>
-        <div className="end">
+        <div>
           {form ?? (
             <RunForm
               key={JSON.stringify(copied)}

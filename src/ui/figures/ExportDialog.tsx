@@ -14,7 +14,7 @@ import { EVERYTHING, saveFiles } from "./save-files";
 import { Texts } from "./Texts";
 import { usePreview } from "./use-preview";
 
-export default function ExportDialog({ pin: given, place }: { pin: Pin; place?: number }) {
+export function ExportDialog({ pin: given, place }: { pin: Pin; place?: number }) {
   const [pin, setPin] = useState(given);
   const [copied, setCopied] = useState<Pin>();
   const { preview, url, error, busy } = usePreview(pin);

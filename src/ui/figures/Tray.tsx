@@ -19,7 +19,7 @@ function keyOf({ panels }: Pin): string {
   return key;
 }
 
-export default function Tray({ onClose }: { onClose: () => void }) {
+export function Tray({ onClose }: { onClose: () => void }) {
   const pins = useWork((work) => work.pins);
   const [ticked, setTicked] = useState<string[]>([]);
   const chosen = ticked.flatMap((key) => pins.filter((pin) => keyOf(pin) === key));
@@ -32,7 +32,6 @@ export default function Tray({ onClose }: { onClose: () => void }) {
         <button
           type="button"
           className="button"
-          title={`Tick the figures in the order that you want; a grid holds up to ${MOST_PANELS}`}
           disabled={chosen.length < 2 || panelCount > MOST_PANELS}
           onClick={() => useExporting.setState({ editing: { pin: panelsOf(chosen) } })}
         >
@@ -46,6 +45,11 @@ export default function Tray({ onClose }: { onClose: () => void }) {
         >
           Export all
         </button>
+        {pins.length > 1 && (
+          <span className={panelCount > MOST_PANELS ? "warning" : "quiet"}>
+            Tick up to {MOST_PANELS} panels, in the order that you want.
+          </span>
+        )}
         <div className="row end">
           <HistoryButtons />
         </div>
@@ -62,7 +66,7 @@ export default function Tray({ onClose }: { onClose: () => void }) {
             pin={pin}
             place={place}
             isLast={place === pins.length - 1}
-            ticked={chosen.includes(pin)}
+            turn={chosen.indexOf(pin) + 1}
             onTick={() => tick(keyOf(pin))}
             onLeave={onClose}
           />
@@ -76,12 +80,13 @@ interface RowProps {
   pin: Pin;
   place: number;
   isLast: boolean;
-  ticked: boolean;
+  /** Its place among the ticked ones, from 1; 0 if it is not ticked. */
+  turn: number;
   onTick: () => void;
   onLeave: () => void;
 }
 
-function PinRow({ pin, place, isLast, ticked, onTick, onLeave }: RowProps) {
+function PinRow({ pin, place, isLast, turn, onTick, onLeave }: RowProps) {
   const { name, panels, style } = pin;
   const { preview, url, error, busy } = usePreview(
     useMemo(() => ({ name: "", panels, style }), [panels, style]),
@@ -103,12 +108,15 @@ function PinRow({ pin, place, isLast, ticked, onTick, onLeave }: RowProps) {
   );
   return (
     <li aria-busy={busy}>
-      <input
-        type="checkbox"
-        aria-label={`Use ${name} as a panel`}
-        checked={ticked}
-        onChange={onTick}
-      />
+      <div className="place">
+        <input
+          type="checkbox"
+          aria-label={`Use ${name} as a panel`}
+          checked={turn > 0}
+          onChange={onTick}
+        />
+        {turn > 0 && <strong>{turn}</strong>}
+      </div>
       <div className="thumbnail">{url && <img src={url} alt="" />}</div>
       <div className="stack">
         <input

@@ -22,6 +22,7 @@ export function AlarmsView() {
         <TableCard table={classes} className="list" onPick={() => setZoom(undefined)} />
         <div className="stack">
           <ZoomBar
+            along="jobs"
             figure={smoothers}
             zoom={x && !isWhole ? [x.from, x.to] : undefined}
             onZoom={(span) => setZoom(span ?? zoomBounds)}

@@ -18,7 +18,7 @@ const EXPECTED = {
 };
 
 /** What a file was read as, where every row went, and how to read it differently. */
-export default function ImportReport({ onClose }: { onClose: () => void }) {
+export function ImportReport({ onClose }: { onClose: () => void }) {
   const trace = useTrace();
   const { info, clock, files, settings, machineSize } = trace;
   const { kind, format, parts, preview } = info;

@@ -13,7 +13,7 @@ const FORMATS: Record<Writing["to"], { label: string; extension: string }> = {
 };
 
 /** Writes the selected jobs for another tool. */
-export default function SaveJobs({ onClose }: { onClose: () => void }) {
+export function SaveJobs({ onClose }: { onClose: () => void }) {
   const { id, info } = useTrace();
   const [anonymise, setAnonymise] = useState(false);
 

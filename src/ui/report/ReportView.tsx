@@ -9,6 +9,7 @@ import { type OpenTrace, useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
 import { ReportActions } from "./ReportActions";
 import { ReportForm } from "./ReportForm";
+import { ZonePrompt } from "./ZonePrompt";
 
 export function ReportView() {
   const trace = useTrace();
@@ -20,6 +21,7 @@ export function ReportView() {
       <div className="row">
         <h2>{report?.period ?? "Usage report"}</h2>
         <span className="quiet">{report?.dates}</span>
+        <ZonePrompt />
         {shown.busy && !report && <progress aria-label="Making the report" />}
         <ReportActions shown={shown} />
       </div>

@@ -1,15 +1,14 @@
-import { lazy, Suspense, useState } from "react";
+import { useState } from "react";
 import { counted, NOUNS } from "../../result/format";
 import { ActionMenu } from "../components/ActionMenu";
+import { ImportReport } from "../import/ImportReport";
+import { SaveJobs } from "../import/SaveJobs";
 import { closeTrace, openSample } from "../state/opening";
 import { merge, openApart } from "../state/rereading";
 import { linkTo, pagesAround, useRoute, VIEWS_BY_KIND, type ViewId, viewFor } from "../state/route";
 import { activate, useTrace, useWork } from "../state/traces";
 import { chooseFiles, chooseFolder } from "./FileInput";
 import ProjectButtons from "./ProjectButtons";
-
-const ImportReport = lazy(() => import("../import/ImportReport"));
-const SaveJobs = lazy(() => import("../import/SaveJobs"));
 
 export function Header() {
   const active = useTrace();
@@ -63,10 +62,9 @@ export function Header() {
       <div className="row end">
         <ProjectButtons />
       </div>
-      <Suspense>
-        {shown === "report" && <ImportReport onClose={() => setShown(undefined)} />}
-        {shown === "save" && <SaveJobs onClose={() => setShown(undefined)} />}
-      </Suspense>
+
+      {shown === "report" && <ImportReport onClose={() => setShown(undefined)} />}
+      {shown === "save" && <SaveJobs onClose={() => setShown(undefined)} />}
     </div>
   );
 }

@@ -1,8 +1,10 @@
-import { lazy, Suspense, useState } from "react";
+import { useState } from "react";
 import { papers } from "../../workers/client";
 import { ActionMenu } from "../components/ActionMenu";
 import { download } from "../components/download";
 import { Sheet } from "../components/Sheet";
+import { ExportDialog } from "../figures/ExportDialog";
+import { Tray } from "../figures/Tray";
 import { useAutosave } from "../state/autosave";
 import { notify } from "../state/notices";
 import { closeEverything } from "../state/opening";
@@ -10,9 +12,6 @@ import { useExporting } from "../state/pins";
 import { asTask } from "../state/tasks";
 import { heldFiles, projectContent, useWork } from "../state/traces";
 import { chooseFiles } from "./FileInput";
-
-const Tray = lazy(() => import("../figures/Tray"));
-const ExportDialog = lazy(() => import("../figures/ExportDialog"));
 
 async function saveProject() {
   const text = await papers.writeProject(projectContent(useWork.getState()));
@@ -48,8 +47,8 @@ export default function ProjectButtons() {
       <ActionMenu className="button" label="Project" actions={actions}>
         Project
       </ActionMenu>
-      <Suspense>{shown === "tray" && <Tray onClose={hide} />}</Suspense>
-      <Suspense>{editing && <ExportDialog {...editing} />}</Suspense>
+      {shown === "tray" && <Tray onClose={hide} />}
+      {editing && <ExportDialog {...editing} />}
       {shown === "question" && (
         <Sheet title="Start a new project?" onClose={hide}>
           <p>

@@ -1,9 +1,8 @@
-import { lazy, Suspense, useState } from "react";
+import { useState } from "react";
 import { counted } from "../../result/format";
 import { describeAccount } from "../../result/row-account";
+import { ImportReport } from "../import/ImportReport";
 import { useTrace } from "../state/traces";
-
-const ImportReport = lazy(() => import("../import/ImportReport"));
 
 /** How many rows were read and left out. It opens the import report. */
 export function RowAccount() {
@@ -22,7 +21,7 @@ export function RowAccount() {
         {info.warnings.length > 0 && `, ${counted(info.warnings.length, "warning")}`}
         {info.credit && <span> · Credit: {info.credit}</span>}
       </button>
-      <Suspense>{isOpen && <ImportReport onClose={() => setOpen(false)} />}</Suspense>
+      {isOpen && <ImportReport onClose={() => setOpen(false)} />}
     </>
   );
 }

@@ -1,9 +1,7 @@
 import { type SyntheticEvent, useState } from "react";
 import type { Analysis, Parameters } from "../../result/analysis";
-import { formatDuration } from "../../result/format";
 import { type Parameter, parametersOf, resolveParameters } from "../../result/parameters";
 import type { Table } from "../../result/table";
-import { parseDuration } from "../../trace/expression/parse";
 import { Card } from "../components/Card";
 import { Field } from "../components/Field";
 import { typedIn } from "../components/RunForm";
@@ -21,12 +19,6 @@ function isShown(study: Analysis, typed: Parameters, shown: Parameters): boolean
   } catch {
     return false;
   }
-}
-
-/** A duration has its unit, and reads back as exactly the same. */
-function written(value: string | number, { unit }: Parameter): string | number {
-  if (unit !== "duration" || typeof value !== "number" || value === 0) return value;
-  return parseDuration(formatDuration(value)) === value ? formatDuration(value) : `${value} s`;
 }
 
 /** A study's form. It hides what the table of inputs says is unused. */
@@ -62,13 +54,13 @@ export function Assumptions({ study, inputs }: { study: Analysis; inputs?: Table
 
   function fieldOf(parameter: Parameter) {
     const { name, enum: choices } = parameter;
-    const value = written(given[name] ?? parameter.default ?? "", parameter);
+    const value = given[name] ?? parameter.default ?? "";
     const offered =
       name === "sweep" ? choices?.filter((each) => each === value || !isUnused(each)) : choices;
     return (
       <Field
         key={`${name} ${value} ${resets}`}
-        parameter={{ ...parameter, enum: offered, unit: undefined }}
+        parameter={{ ...parameter, enum: offered }}
         value={value}
         hidden={isUnused(name)}
       />

@@ -1,0 +1,101 @@
+import { type KeyboardEvent, useRef } from "react";
+import type { Plot } from "../../render/layout";
+import { type Pixel, stationsOf, valuesAt } from "../../render/probe";
+import { drawnExtent, writeBrush } from "../../result/brush";
+import type { Figure } from "../../result/figure";
+import { commitRoute, previewClause, setClause } from "../state/route";
+import { type Turn, turnBy } from "./turn";
+import { type Span, zoomed } from "./zoom";
+
+const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+/** As shares of the whole chart. */
+const LEAPS: Record<string, number> = { PageUp: -0.1, PageDown: 0.1, Home: -1, End: 1 };
+/** "=" is "+" without Shift on many keyboards. */
+const ZOOMS: Record<string, number> = { "+": 1 / 2, "=": 1 / 2, "-": 2 };
+const FREE_STEP = 1 / 25;
+const TURN_PIXELS = 10;
+
+interface Outcomes {
+  onMove(at: Pixel | undefined): void;
+  onClick(at: Pixel, adding: boolean): void;
+  onZoom?(span: Span): void;
+  onTurn?(turn: Turn): void;
+}
+
+const clamp = (value: number, least: number, most: number) =>
+  Math.min(Math.max(value, least), most);
+const isVertical = (key: string) => key === "ArrowUp" || key === "ArrowDown";
+
+export function describeKeys({ camera, brush, zoomBounds }: Figure): string {
+  const arrows = camera ? "Arrows turn, or with Shift move" : "Arrows move";
+  const range = brush ? ", with Shift over a range" : "";
+  return `${arrows}${range}. ${zoomBounds ? "+ and − zoom. " : ""}Enter selects. Esc clears.`;
+}
+
+/** Does by keys what the pointer does: `spot` is the cursor, and Shift drags it. */
+export function useKeys(figure: Figure, plot: Plot, spot: Pixel | undefined, outcomes: Outcomes) {
+  const { onMove, onClick, onZoom, onTurn } = outcomes;
+  const station = useRef(-1);
+  const anchor = useRef<Pixel>(undefined);
+  const middle = { x: plot.left + plot.width / 2, y: plot.top + plot.height / 2 };
+
+  function nextStation(key: string, stations: Pixel[]): Pixel {
+    const stride = (isVertical(key) && figure.y.bands && figure.x.bands?.length) || 1;
+    const leap = Math.sign(LEAPS[key]) * Math.ceil(Math.abs(LEAPS[key]) * stations.length);
+    const step = key in ARROWS ? ARROWS[key] * stride : leap;
+    station.current = clamp(station.current + step, 0, stations.length - 1);
+    return stations[station.current];
+  }
+
+  function nextFreeSpot(key: string): Pixel {
+    const { x, y } = spot ?? middle;
+    const share = LEAPS[key] ?? ARROWS[key] * FREE_STEP;
+    return isVertical(key)
+      ? { x, y: clamp(y + share * plot.height, plot.top, plot.top + plot.height - 0.01) }
+      : { y, x: clamp(x + share * plot.width, plot.left, plot.left + plot.width - 0.01) };
+  }
+
+  function move(key: string, isDragging: boolean) {
+    const stations = stationsOf(figure, plot);
+    const isBox = isDragging && figure.brush?.x && figure.brush.y;
+    const next = isBox || stations.length === 0 ? nextFreeSpot(key) : nextStation(key, stations);
+    onMove(next);
+    anchor.current = isDragging ? (anchor.current ?? spot ?? stations[0] ?? middle) : undefined;
+    if (!anchor.current) return;
+    const [from, to] = [anchor.current, next].map((at) => valuesAt(figure, plot, at));
+    previewClause(figure.source, writeBrush(figure, drawnExtent(figure, from, to)));
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    const { key, shiftKey } = event;
+    const { x, camera, brush, zoomBounds } = figure;
+    // These are the browser's, such as Back and its own zoom.
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (key in ARROWS && camera && !shiftKey) {
+      const pixels = ARROWS[key] * TURN_PIXELS;
+      onTurn?.(isVertical(key) ? turnBy(0, pixels) : turnBy(pixels, 0));
+      onMove(undefined);
+    } else if (key in ARROWS || key in LEAPS) move(key, shiftKey && brush !== undefined);
+    else if (key in ZOOMS && zoomBounds) {
+      const about = ((spot ?? middle).x - plot.left) / plot.width;
+      onZoom?.(zoomed([x.from, x.to], zoomBounds, ZOOMS[key], about));
+    } else if (key === "Enter" || key === " ") {
+      // After a range, Enter is taken to confirm it.
+      if (spot && !anchor.current) onClick(spot, shiftKey);
+    } else if (key === "Escape") {
+      anchor.current = undefined;
+      setClause(figure.source, "");
+    } else return;
+    event.preventDefault();
+  }
+
+  return {
+    onKeyDown,
+    onKeyUp: ({ key }: KeyboardEvent) => key === "Shift" && commitRoute(),
+    onBlur() {
+      if (anchor.current) commitRoute();
+      anchor.current = undefined;
+      onMove(undefined);
+    },
+  };
+}

@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { unzipSync } from "fflate";
 import { test } from "./dashboard";
@@ -46,9 +45,6 @@ test("the dialog previews at true size, and exports what was set", async ({
   await expect(page.getByRole("textbox", { name: "Caption" })).toHaveValue(
     /^a_b & 50% <b>x<\/b> Zoë: .*Selected: run time > 1 h/,
   );
-  expect(
-    (await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa"]).analyze()).violations,
-  ).toEqual([]);
 
   const parsed = await page.evaluate(
     (text) => {
@@ -143,9 +139,6 @@ test("pins are renamed, reordered, combined, exported and undone", async ({ app,
   expect(String(await app.exported("SVG"))).toMatch(/\(a\) Run time.*\(b\) Processors/s);
   await app.button("Pin").click();
   await app.settled();
-  expect(
-    (await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa"]).analyze()).violations,
-  ).toEqual([]);
   expect(namesIn(await app.exported("Export all"))).toEqual(
     expect.arrayContaining([
       "1-run-time.pdf",

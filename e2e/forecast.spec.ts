@@ -67,13 +67,3 @@ test("training shows its progress and can be cancelled", async ({ app, page }) =
     "similar",
   ]);
 });
-
-test("every page is accessible and fits the window", async ({ app, page }) => {
-  await app.open(SHORT_LOG);
-  await app.view("Forecast");
-  for (const name of ["Leaderboard", "One class", "One job", "Alarms", "Reliability"]) {
-    await app.view(name);
-    await expect(page.getByRole("application").first()).toBeVisible();
-    await app.expectSound(name);
-  }
-});

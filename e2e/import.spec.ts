@@ -1,6 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { lines, SACCT, SERIES } from "../src/testing/logs";
 import { DATA, filesIn } from "../src/testing/reference";
@@ -30,10 +29,6 @@ async function openFolder(app, folder) {
 }
 
 const openReport = (page) => page.getByRole("button", { name: /rows? read/ }).click();
-
-async function expectAccessible(page) {
-  expect((await new AxeBuilder({ page }).analyze()).violations.map(({ id }) => id)).toEqual([]);
-}
 
 test("the empty page copies the sacct command, and opens what is pasted", async ({
   app,
@@ -67,7 +62,6 @@ test("the report accounts for the rows, and takes a zone and a capacity", async 
   const dialog = page.getByRole("dialog");
   await expect(dialog).toContainText("2 rows: a step of a job (lines 3, 4)");
   await expect(dialog).toContainText("The dates name no time zone");
-  await expectAccessible(page);
   await dialog.getByLabel("Time zone").fill("Europe/Berlin");
   await dialog.getByLabel("Capacity").fill("4");
   await app.button("Read again").click();
@@ -84,7 +78,6 @@ test("answers about a table are kept through a reload, a project and a replay", 
 }) => {
   await app.drop(saved("auftraege.csv", UNNAMED));
   await expect(page.getByRole("cell", { name: "<b>Zoë</b>" })).toBeVisible();
-  await expectAccessible(page);
   await page.getByLabel("Field in Wer").selectOption("user");
   await page.getByLabel("Field in Eingang").selectOption("submit");
   await page.getByLabel("Field in Dauer").selectOption("runtime");
@@ -129,7 +122,6 @@ test("an export dropped later can be merged with the first", async ({ app }) => 
 
 test("a series zooms, takes another step, and exports", async ({ app, page }) => {
   await app.open(saved("vm", lines(...Array.from({ length: 288 }, (_, i) => i % 50))));
-  await expectAccessible(page);
   await openReport(page);
   await page.getByLabel("Step, in seconds").fill("60");
   await app.button("Read again").click();

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
+import { SACCT } from "../src/testing/logs";
 import { CAPACITY, DEPARTMENTS, EXPORTS, Q1, Q2, truth, ZONE } from "../src/testing/quarters";
 import { queuelore } from "./command";
 import { test } from "./dashboard";
@@ -139,4 +140,17 @@ test("the command line gives the same totals, and writes the three reports", () 
     expect.arrayContaining(["report.pdf", "report.xlsx", "groups.csv"]),
   );
   expect(readFileSync(join(out, "report.html"), "utf8")).toContain(hours(Q2, inPhysics));
+});
+
+test("the report asks for a time zone that the log lacks, until it has one", async ({
+  app,
+  page,
+}) => {
+  await app.open(saved("jobs.txt", SACCT));
+  await app.view("Report");
+  await app.button("Set the time zone").click();
+  await page.getByLabel("Time zone").fill("Europe/Berlin");
+  await app.button("Read again").click();
+  await expect(app.card("About the report")).toContainText("Europe/Berlin time");
+  await expect(app.button("Set the time zone")).toBeHidden();
 });

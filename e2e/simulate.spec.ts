@@ -88,19 +88,3 @@ test("a Batsim result stands beside the runs, on the page and on the command lin
   ]);
   expect(JSON.parse(stdout).tables.metrics.at(-1).meanWait).toBe(120);
 });
-
-test("every page is accessible and fits the window", async ({ app, page }) => {
-  test.slow();
-  await app.open(SHORT_LOG);
-  await app.view("Simulate");
-  for (const name of ["Who gains", "Deadlines"]) {
-    await page.getByRole("radio", { name }).click();
-    await app.settled();
-    await app.expectSound(name);
-  }
-  for (const name of ["What if", "Machine size", "Is it real?", "Batch"]) {
-    await app.view(name);
-    await expect(page.getByRole("application").first()).toBeVisible();
-    await app.expectSound(name);
-  }
-});

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { expect } from "@playwright/test";
 import { STUDIES } from "../src/analysis/catalogue";
 import { busyHost, seriesCsv } from "../src/testing/series";
+import { audit } from "./audit";
 import { queuelore } from "./command";
 import { test } from "./dashboard";
 import { firstRows, saved, scratch } from "./log";
@@ -24,7 +25,6 @@ test("every study opens from the gallery with the command line's answer, its inp
   test.setTimeout(900_000);
   await app.open(SHORT_LOG);
   await app.view("Studies");
-  await app.expectSound("Gallery");
   for (const { id, question } of STUDIES) {
     await app.view(question);
     const { findings } = JSON.parse(queuelore(["run", id, SHORT_LOG, "--json"]).stdout).tables;
@@ -32,7 +32,6 @@ test("every study opens from the gallery with the command line's answer, its inp
       await expect(app.card("Findings"), id).toContainText(finding);
     await expect(app.card("Inputs")).toContainText("measured");
     expect(await page.getByRole("application").count(), id).toBeGreaterThan(2);
-    await app.expectSound(id);
     await app.view("All studies");
   }
 });
@@ -146,7 +145,7 @@ test("a table is edited or dropped in, shared among studies, and kept over a rel
   await field(page, "Speed, row 1").fill("slow");
   await app.button("Save and run").click();
   await expect(page.getByRole("dialog")).toContainText('<b>Old</b> has "slow" for Speed');
-  await app.expectSound("Table editor");
+  await audit(app, "Table editor");
   await field(page, "Speed, row 1").fill("0.5");
   await app.button("Save and run").click();
   await expect(app.card("Inputs")).toContainText("<b>Old</b>, Standard");

@@ -24,6 +24,11 @@ const xLabels = (x, width = 600) =>
   layOut({ ...figure, x }, { ...SIZE, width }).xTicks.map(({ label }) => label);
 const unix = (date) => Date.parse(date) / 1000;
 
+test("an axis that reaches millions shortens its thousands too", () => {
+  const x = { unit: "number", scale: "linear", from: 0, to: 2e6 };
+  expect(xLabels(x)).toEqual(["0", "500K", "1M", "1.5M", "2M"]);
+});
+
 test("a duration axis has round units, a place for zero, and fewer ticks when narrow", () => {
   const x = { unit: "duration", scale: "log", from: 1, to: 200_000, zero: true };
   expect(xLabels(x)).toEqual(["0", "1 s", "10 s", "1 min", "10 min", "1 h", "10 h", "1 d"]);

@@ -27,8 +27,10 @@ const clamp = (value: number, least: number, most: number) =>
 const isVertical = (key: string) => key === "ArrowUp" || key === "ArrowDown";
 
 export function describeKeys({ camera, brush, zoomBounds }: Figure): string {
-  const arrows = camera ? "Arrows turn, or with Shift move" : "Arrows move";
-  const range = brush ? ", with Shift over a range" : "";
+  const arrows = camera
+    ? "Arrows turn it, and with Shift move between marks"
+    : "Arrows move between marks";
+  const range = brush ? ", and with Shift select a range" : "";
   return `${arrows}${range}. ${zoomBounds ? "+ and − zoom. " : ""}Enter selects. Esc clears.`;
 }
 

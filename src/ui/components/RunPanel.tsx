@@ -25,7 +25,7 @@ export function RunPanel({ analysisId, form }: { analysisId: string; form?: Reac
     return holders.length < runs.length ? `${holders.map(({ label }) => label).join(", ")}: ` : "";
   };
   return (
-    <section className="card run-panel stack" aria-label={analysis.title}>
+    <section className="card run-panel stack" aria-label={`${analysis.title} settings`}>
       <div className="row question">
         <h2>{analysis.question}</h2>
         <div>

@@ -81,7 +81,7 @@ export function run(jobs: Jobs, parameters: BatchParameters): Result<BatchModel>
       findingsTable(clock, { Batch: findings }),
       {
         id: "rules",
-        title: "Rules",
+        title: "Ordering rules",
         clock,
         columns: columnsOf({
           rule: ["Goes first", "text"],

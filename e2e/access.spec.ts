@@ -1,0 +1,168 @@
+import { readFileSync } from "node:fs";
+import { expect } from "@playwright/test";
+import { STUDIES } from "../src/analysis/catalogue";
+import { lines } from "../src/testing/logs";
+import { busyHost, seriesCsv } from "../src/testing/series";
+import { parseDuration } from "../src/trace/expression/parse";
+import { audit } from "./audit";
+import { test } from "./dashboard";
+import { firstRows, ROWS, saved } from "./log";
+
+const JOBS = 1500;
+const DATASETS = {
+  jobs: firstRows(JOBS),
+  series: saved("host.csv", seriesCsv(busyHost(600))),
+  matrix: saved("times.txt", "4 2 0\n9\n9\n5\n7\n2\n9\n2\n4\n"),
+};
+
+/** Follows every link, and on each page every switch. Gives the views that it came to. */
+async function auditEveryPage(app) {
+  const { page } = app;
+  const links = new Map();
+  async function noteLinks() {
+    for (const link of await page
+      .locator("a[href^='#']")
+      .evaluateAll((all) => all.map(({ hash }) => hash)))
+      links.set(new URLSearchParams(link.slice(1)).get("view"), link);
+  }
+
+  await noteLinks();
+  for (const [view, link] of links) {
+    await page.evaluate((hash) => location.assign(hash), link);
+    await audit(app, view);
+    await expect
+      .soft(page.getByRole("main").getByRole("alert"), view)
+      .toHaveCount(0, { timeout: 1 });
+    await noteLinks();
+    for (const name of await page.getByRole("radio", { checked: false }).allTextContents()) {
+      await page.getByRole("radio", { name, exact: true }).click();
+      await audit(app, `${view}, ${name}`);
+    }
+  }
+  return [...links.keys()];
+}
+
+for (const [kind, file] of Object.entries(DATASETS)) {
+  test(`every page for ${kind} is accessible and fits the window`, async ({ app }) => {
+    test.setTimeout(1_200_000);
+    await app.open(file);
+    if (kind === "jobs") {
+      await app.filter("runtime < 5s");
+      await app.button("Exclude").click();
+      await app.filter("runtime > 1min");
+    }
+    const studies = STUDIES.filter(({ takes = ["jobs"] }) => takes.includes(kind));
+    expect(await auditEveryPage(app)).toEqual(
+      expect.arrayContaining(["explore", ...studies.map(({ id }) => id)]),
+    );
+  });
+}
+
+test("so are the welcome page, the dialogs and the tray", async ({ app, page }) => {
+  test.setTimeout(600_000);
+  const dialogs = page.getByRole("dialog");
+  const click = (name) => () => page.getByRole("button", { name }).first().click();
+  async function auditDialog(name, open) {
+    await open();
+    await page.getByRole("dialog", { name }).waitFor();
+    await audit(app, name);
+    await page.keyboard.press("Escape");
+    await expect(page.getByRole("dialog", { name })).toBeHidden();
+  }
+
+  await audit(app, "Welcome");
+  await auditDialog("How is this to be read?", () =>
+    app.drop(saved("auftraege.csv", lines("Wer,Eingang,Dauer", "a,1.2.2024,3", "b,2.2.2024,4"))),
+  );
+  await app.open(DATASETS.jobs);
+  await auditDialog("short.swf", click("rows read"));
+  await auditDialog("Save the selected jobs", () =>
+    app.menu("Trace: short.swf", "Save the selected jobs…"),
+  );
+  await auditDialog("Start a new project?", () => app.menu("Project", "New project"));
+  await auditDialog("Computed columns", click("Compute a column"));
+  await auditDialog("Job", click("Details"));
+  await auditDialog("Wait", click("Data of Wait"));
+  await auditDialog("Export", click("Export Wait"));
+
+  for (const name of ["Pin Wait", "Pin Processors"]) await app.button(name).click();
+  await auditDialog("Pinned figures", click("Figures (2)"));
+  await click("Figures (2)")();
+  for (const name of ["Wait", "Processors"]) await dialogs.getByLabel(`Use ${name}`).check();
+  await auditDialog("Export", click("Combine as panels"));
+  await app.button("Close").click();
+
+  await app.view("Simulate");
+  await app.button("More").click();
+  await audit(app, "Simulate, with all its parameters");
+  await app.drop(saved("people.csv", lines("user,department", "12,Physics", "13,Biology")));
+  await expect(app.button("Trace: people.csv")).toBeVisible();
+  await audit(app, "A side table");
+});
+
+test.describe("by keyboard alone", () => {
+  test.beforeEach(({ app }) => app.open(DATASETS.jobs));
+
+  async function press(page, ...keys) {
+    for (const key of keys) await page.keyboard.press(key);
+  }
+
+  async function tabTo(target) {
+    await target.waitFor();
+    const hasFocus = () => target.evaluate((element) => element === document.activeElement);
+    while (!(await hasFocus())) await press(target.page(), "Tab");
+  }
+
+  const chart = (app, name) => app.card(name).getByRole("application");
+
+  test("a range is selected, as one step of the history", async ({ app, page }) => {
+    await tabTo(chart(app, "Wait"));
+    await press(page, "End", "PageUp", "PageUp", "PageUp");
+    await page.keyboard.down("Shift");
+    await press(page, "ArrowRight", "End");
+    await page.keyboard.up("Shift");
+    const clause = new URLSearchParams(new URL(page.url()).hash.slice(1)).get("select.wait");
+    const least = parseDuration(/^wait >= (\S+)$/.exec(clause)[1]);
+    const expected = ROWS.slice(0, JOBS).filter(({ wait }) => wait >= least).length;
+    expect(expected).toBeGreaterThan(0);
+    expect(await app.selected()).toBe(expected);
+    await page.goBack();
+    expect(await app.selected()).toBe(JOBS);
+  });
+
+  test("a box is selected in a scatter", async ({ app, page }) => {
+    await tabTo(chart(app, "Run time by submission"));
+    await press(page, "ArrowRight", "Shift+PageDown", "Shift+ArrowUp", "Shift+ArrowUp");
+    expect(decodeURIComponent(page.url())).toMatch(/submit.*&&.*runtime/);
+    expect(await app.selected()).toBeGreaterThan(0);
+    await press(page, "Escape");
+    expect(await app.selected()).toBe(JOBS);
+  });
+
+  test("a chart is zoomed about the cursor, and by its buttons", async ({ app, page }) => {
+    await tabTo(page.getByRole("link", { name: "Simulate" }));
+    await press(page, "Enter");
+    await app.settled();
+    const shown = page.getByLabel("Time shown");
+    const whole = await shown.textContent();
+    await tabTo(chart(app, "Queue"));
+    await press(page, "Home", "+");
+    await expect(shown).not.toHaveText(whole);
+    await expect(shown).toContainText(whole.slice(0, "1996-09-30".length));
+    await press(page, "-", "-");
+    await expect(shown).toHaveText(whole);
+    await tabTo(app.button("Zoom in"));
+    await press(page, "Enter");
+    await expect(shown).not.toHaveText(whole);
+  });
+
+  test("a figure is exported, and the focus comes back", async ({ app, page }) => {
+    await tabTo(app.button("Export Wait"));
+    await press(page, "Enter");
+    await tabTo(app.button("PDF"));
+    const file = await app.saving(() => press(page, "Enter"));
+    expect(readFileSync(file, "latin1")).toMatch(/^%PDF/);
+    await press(page, "Escape");
+    await expect(app.button("Export Wait")).toBeFocused();
+  });
+});

@@ -116,14 +116,14 @@ test.describe("by keyboard alone", () => {
   const chart = (app, name) => app.card(name).getByRole("application");
 
   test("a range is selected, as one step of the history", async ({ app, page }) => {
-    await tabTo(chart(app, "Wait"));
+    await tabTo(chart(app, "Run time"));
     await press(page, "End", "PageUp", "PageUp", "PageUp");
     await page.keyboard.down("Shift");
     await press(page, "ArrowRight", "End");
     await page.keyboard.up("Shift");
-    const clause = new URLSearchParams(new URL(page.url()).hash.slice(1)).get("select.wait");
-    const least = parseDuration(/^wait >= (\S+)$/.exec(clause)[1]);
-    const expected = ROWS.slice(0, JOBS).filter(({ wait }) => wait >= least).length;
+    const clause = new URLSearchParams(new URL(page.url()).hash.slice(1)).get("select.runtime");
+    const least = parseDuration(/^runtime >= (\S+)$/.exec(clause)[1]);
+    const expected = ROWS.slice(0, JOBS).filter(({ runtime }) => runtime >= least).length;
     expect(expected).toBeGreaterThan(0);
     expect(await app.selected()).toBe(expected);
     await page.goBack();

@@ -16,7 +16,7 @@ function startInspection([CONTROLS, GROUPS]) {
   const faults = new Set();
   const fault = (element, what) =>
     faults.add(
-      `${element.localName} "${(element.ariaLabel ?? element.innerText).slice(0, 40)}" ${what}`,
+      `${element.localName} "${(element.ariaLabel ?? element.textContent).slice(0, 40)}" ${what}`,
     );
 
   function isClipped(control) {

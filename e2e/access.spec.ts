@@ -121,6 +121,7 @@ test.describe("by keyboard alone", () => {
     await page.keyboard.down("Shift");
     await press(page, "ArrowRight", "End");
     await page.keyboard.up("Shift");
+    await expect(page).toHaveURL(/select.runtime/);
     const clause = new URLSearchParams(new URL(page.url()).hash.slice(1)).get("select.runtime");
     const least = parseDuration(/^runtime >= (\S+)$/.exec(clause)[1]);
     const expected = ROWS.slice(0, JOBS).filter(({ runtime }) => runtime >= least).length;
@@ -133,7 +134,7 @@ test.describe("by keyboard alone", () => {
   test("a box is selected in a scatter", async ({ app, page }) => {
     await tabTo(chart(app, "Run time by submission"));
     await press(page, "ArrowRight", "Shift+PageDown", "Shift+ArrowUp", "Shift+ArrowUp");
-    expect(decodeURIComponent(page.url())).toMatch(/submit.*&&.*runtime/);
+    await expect(page).toHaveURL(/=submit.*%26%26.*runtime/);
     expect(await app.selected()).toBeGreaterThan(0);
     await press(page, "Escape");
     expect(await app.selected()).toBe(JOBS);

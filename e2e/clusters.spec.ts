@@ -66,7 +66,7 @@ test("one click keeps the completed jobs and clusters them again", async ({ app,
   await expect(app.card("Rules")).toContainText(`Rules keep ${written(completed)} of`);
   const rows = await app.rows("Centres");
   const [, leftOut = 0] =
-    /Left out (\d+) job/.exec(await app.card("Submission bursts").textContent()) ?? [];
+    /Left out (\d+) job/.exec(await app.card("Submission bursts settings").textContent()) ?? [];
   expect(rows.reduce((sum, row) => sum + number(row[2]), 0)).toBe(completed - leftOut);
   await expect(page.getByText("Out of date")).toBeHidden();
 });

@@ -1,8 +1,9 @@
 import { type Groups, grouped } from "./bins";
+import type { Chosen } from "./chosen";
 import { gather, sortOrder } from "./order";
 
 /** A positive float's first 16 bits rise with its value, in 16 steps to a doubling. */
-export const MAGNITUDES = 2 ** 15;
+const MAGNITUDES = 2 ** 15;
 
 /**
  * A column's values, sorted at first only by magnitude. Given how many chosen values have each
@@ -27,13 +28,23 @@ class Magnitudes {
     this.#groups = grouped(bins, MAGNITUDES);
   }
 
-  /** `nth` gives the chosen item at a rank, from 0, among some items. */
-  valueAt(rank: number, counts: Float64Array, nth: (rank: number, items: Uint32Array) => number) {
+  /** The chosen values at a rank, from 0, and at the next; the last rank stands for its own next. */
+  around(rank: number, chosen: Chosen): [number, number] {
+    const counts = chosen.tally(this.bins, MAGNITUDES);
     let [magnitude, within] = [0, rank];
     while (within >= counts[magnitude]) within -= counts[magnitude++];
+    const hasBoth = within + 1 < counts[magnitude];
+    const [value, next] = this.#valuesAt(magnitude, within, within + Number(hasBoth), chosen);
+    const further = hasBoth ? -1 : counts.findIndex((count, i) => i > magnitude && count > 0);
+    return [value, further < 0 ? next : this.#valuesAt(further, 0, 0, chosen)[0]];
+  }
+
+  #valuesAt(magnitude: number, rank: number, later: number, chosen: Chosen): number[] {
     const members = this.#ascending(magnitude);
     const [least, most] = [this.#values[members[0]], this.#values[members[members.length - 1]]];
-    return least === most ? least : this.#values[nth(within, members)];
+    if (least === most) return [least, least];
+    const items = chosen.first(later + 1, members);
+    return [this.#values[items[rank]], this.#values[items[later]]];
   }
 
   #ascending(magnitude: number): Uint32Array {

@@ -1,14 +1,8 @@
 import { type Groups, grouped, tally } from "./bins";
 import { Chosen, type Sum } from "./chosen";
-import { MAGNITUDES, magnitudesOf } from "./magnitudes";
+import { type Binning, type Cube, cubeInOnePass, cubeSliceBySlice } from "./cube";
+import { magnitudesOf } from "./magnitudes";
 import type { Mask } from "./mask";
-
-/** For each slice, from its start on, the bins that its items are in and their sum in each. */
-interface Cube {
-  starts: Uint32Array;
-  bins: Int32Array;
-  sums: Float64Array;
-}
 
 /**
  * Items cut into slices, such as the bins of the chart being brushed. Each slice is counted once
@@ -42,7 +36,7 @@ export class Slices {
   cube(bins: Int32Array, binCount: number, weights?: Float64Array): Cube {
     const cubes = this.#cubes.get(bins) ?? new Map();
     this.#cubes.set(bins, cubes);
-    if (!cubes.has(weights)) cubes.set(weights, cubeOf(this.#groups, bins, binCount, weights));
+    if (!cubes.has(weights)) cubes.set(weights, this.#makeCube({ bins, binCount, weights }));
     return cubes.get(weights);
   }
 
@@ -52,65 +46,24 @@ export class Slices {
     return sums;
   }
 
-  get #groups(): Groups {
-    this.#members ??= grouped(this.sliceOf, this.sizes.length, this.sizes);
-    return this.#members;
+  #makeCube(binning: Binning): Cube {
+    const { sliceOf, sizes } = this;
+    if (sizes.length * binning.binCount <= sliceOf.length)
+      return cubeInOnePass(sliceOf, sizes.length, binning);
+    this.#members ??= grouped(sliceOf, sizes.length, sizes);
+    return cubeSliceBySlice(this.#members, binning);
   }
 }
 
 function sumsOf(sliceOf: Int32Array, sizes: Float64Array, values: Float64Array): Sum[] {
-  const [sums, unknown] = [0, 1].map(() => new Float64Array(sizes.length));
+  // Slice −1 is summed too, in the first place, which is quicker than testing for it.
+  const sums = new Float64Array(sizes.length + 1);
+  const unknown = new Int32Array(sizes.length + 1);
   for (let i = 0; i < values.length; i++) {
-    if (sliceOf[i] < 0) continue;
-    if (Number.isNaN(values[i])) unknown[sliceOf[i]]++;
-    else sums[sliceOf[i]] += values[i];
+    if (Number.isNaN(values[i])) unknown[sliceOf[i] + 1]++;
+    else sums[sliceOf[i] + 1] += values[i];
   }
-  return Array.from(sizes, (size, slice) => ({ count: size - unknown[slice], sum: sums[slice] }));
-}
-
-function cubeOf(
-  { items, starts }: Groups,
-  bins: Int32Array,
-  binCount: number,
-  weights?: Float64Array,
-): Cube {
-  // Room that is never written to takes no memory.
-  const room = Math.min(items.length, (starts.length - 1) * binCount);
-  const cube = {
-    starts: new Uint32Array(starts.length),
-    bins: new Int32Array(room),
-    sums: new Float64Array(room),
-  };
-  // Bin −1 is summed too, in the first place, which is quicker than testing for it.
-  const open = new Float64Array(binCount + 1);
-  let used = 0;
-  for (let slice = 0; slice < starts.length - 1; slice++) {
-    const [from, to] = [starts[slice], starts[slice + 1]];
-    addUp(open, bins, items, from, to, weights);
-    // The bins in use are found from the items or by trying them all, whichever are fewer.
-    const isSparse = to - from < binCount;
-    for (let i = 0; i < (isSparse ? to - from : binCount); i++) {
-      const bin = isSparse ? bins[items[from + i]] : i;
-      if (bin < 0 || open[bin + 1] === 0) continue;
-      cube.bins[used] = bin;
-      cube.sums[used++] = open[bin + 1];
-      open[bin + 1] = 0;
-    }
-    cube.starts[slice + 1] = used;
-  }
-  return { ...cube, bins: cube.bins.subarray(0, used), sums: cube.sums.subarray(0, used) };
-}
-
-function addUp(
-  sums: Float64Array,
-  bins: Int32Array,
-  items: Uint32Array,
-  from: number,
-  to: number,
-  weights?: Float64Array,
-): void {
-  if (weights) for (let i = from; i < to; i++) sums[bins[items[i]] + 1] += weights[items[i]] || 0;
-  else for (let i = from; i < to; i++) sums[bins[items[i]] + 1]++;
+  return Array.from(sizes, (size, i) => ({ count: size - unknown[i + 1], sum: sums[i + 1] }));
 }
 
 class Sliced extends Chosen {
@@ -161,18 +114,12 @@ class Sliced extends Chosen {
   }
 
   quantiles(values: Float64Array, shares: number[]) {
-    const magnitudes = magnitudesOf(values);
-    const counts = this.tally(magnitudes.bins, MAGNITUDES);
     const last = this.sum(values).count - 1;
-    const valueAt = (rank: number) =>
-      magnitudes.valueAt(rank, counts, (nth, items) => this.first(nth + 1, items)[nth]);
     return shares.map((share) => {
       if (last < 0) return NaN;
       const rank = Math.floor(last * share);
-      const value = valueAt(rank);
-      return rank < last * share
-        ? value + (valueAt(rank + 1) - value) * (last * share - rank)
-        : value;
+      const [value, next] = magnitudesOf(values).around(rank, this);
+      return value + (next - value) * (last * share - rank);
     });
   }
 

@@ -62,8 +62,10 @@ export function mountChart(element: HTMLElement): LiveChart {
 export function warmUp(element: HTMLElement): void {
   const chart = init(element, null, { width: 200, height: 100 });
   const axis = { type: "value", min: 0, max: 1 };
-  chart.setOption({ animation: false, xAxis: axis, yAxis: axis });
-  chart.dispose();
+  setTimeout(() => {
+    chart.setOption({ animation: false, xAxis: axis, yAxis: axis });
+    chart.dispose();
+  });
 }
 
 function axesOption(

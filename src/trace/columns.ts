@@ -65,10 +65,11 @@ export function hasKnownValue(column: Column): boolean {
 export function countKnown(column: Column): number {
   let known = 0;
   if (column.kind === "text") {
-    for (let row = 0; row < column.codes.length; row++) known += +(column.codes[row] >= 0);
+    const { codes } = column;
+    for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) known++;
   } else {
     const { values } = column;
-    for (let row = 0; row < values.length; row++) known += +!Number.isNaN(values[row]);
+    for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) known++;
   }
   return known;
 }

@@ -60,15 +60,21 @@ const RECENT = 2 ** 13;
 /** A field's column, from numbers with NaN for unknown. In a text field they become its texts. */
 export function fieldColumn(name: FieldName, values: Float64Array): Column {
   const { label, unit } = FIELDS[name];
-  if (unit !== "text") return numberColumn(label, unit, values);
+  return unit === "text" ? numbersAsTexts(label, values) : numberColumn(label, unit, values);
+}
+
+/** Unknown is NaN among floats, and −1 among integers, whose array is then taken over for the codes. */
+export function numbersAsTexts(label: string, values: Float64Array | Int32Array): Column {
+  const isWhole = values instanceof Int32Array;
+  const unknown = isWhole ? -1 : NaN;
   const codeOf = new Map<number, number>();
   // The values last seen, by their low bits, which spares most rows the look-up.
   const [recent, recentCodes] = [new Float64Array(RECENT).fill(NaN), new Int32Array(RECENT)];
-  const codes = new Int32Array(values.length);
+  const codes = isWhole ? values : new Int32Array(values.length);
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
     const slot = value & (RECENT - 1);
-    if (recent[slot] !== value && !Number.isNaN(value)) {
+    if (recent[slot] !== value && value !== unknown && !Number.isNaN(value)) {
       if (!codeOf.has(value)) codeOf.set(value, codeOf.size);
       recent[slot] = value;
       recentCodes[slot] = codeOf.get(value) ?? -1;

@@ -1,8 +1,16 @@
 import { gather, isAscending } from "../../math/order";
 import { type Column, hasKnownValue, numberColumn } from "../../trace/columns";
-import { fieldColumn, isField, STATUSES, statusColumn } from "../../trace/fields";
+import {
+  FIELDS,
+  fieldColumn,
+  isField,
+  numbersAsTexts,
+  STATUSES,
+  statusColumn,
+} from "../../trace/fields";
 import { counted } from "../../trace/words";
 import {
+  isCoded,
   KILOBYTES_IN_A_MEBIBYTE,
   STATUS,
   SWF_FIELDS,
@@ -21,12 +29,14 @@ const ZERO_IS_UNKNOWN: SwfField[] = [
 /** Turns the chosen rows into job fields in their own units. It takes over their memory. */
 export function jobColumns(rows: SwfRows, order: Uint32Array, warnings: string[]) {
   const known = new Map<SwfField, Float64Array>();
+  const named = new Map<SwfField, Column>();
   const isInOrder = order.length === rows.id.length && isAscending(order);
   for (const field of SWF_FIELDS) {
     if (field === "status" || allUnknown(rows[field])) continue;
     const values = isInOrder ? rows[field] : gather(rows[field], order);
     const negatives = markUnknown(values, ZERO_IS_UNKNOWN.includes(field));
-    known.set(field, values);
+    if (isCoded(field)) named.set(field, numbersAsTexts(FIELDS[field].label, values));
+    else known.set(field, values as Float64Array);
     if (negatives)
       warnings.push(`A negative ${field} is read as unknown for ${counted(negatives, "job")}.`);
   }
@@ -44,26 +54,27 @@ export function jobColumns(rows: SwfRows, order: Uint32Array, warnings: string[]
     const column =
       field === "status"
         ? statusOf(rows.status, order, warnings)
-        : values && columnOf(field, values);
+        : (named.get(field) ?? (values && columnOf(field, values)));
     if (column && hasKnownValue(column)) columns[field] = column;
   }
   return columns;
 }
 
-function allUnknown(written: Float64Array): boolean {
+function allUnknown(written: Float64Array | Int32Array): boolean {
   for (let row = 0; row < written.length; row++) if (written[row] !== UNKNOWN) return false;
   return true;
 }
 
 /** Returns how many were negative in some other way than SWF's own. */
-function markUnknown(values: Float64Array, zeroIsUnknown: boolean): number {
+function markUnknown(values: Float64Array | Int32Array, zeroIsUnknown: boolean): number {
+  const unknown = values instanceof Int32Array ? UNKNOWN : NaN;
   const most = zeroIsUnknown ? 0 : -Number.MIN_VALUE;
   let negatives = 0;
   for (let job = 0; job < values.length; job++) {
     const value = values[job];
     if (value > most) continue;
     if (value < 0 && value !== UNKNOWN) negatives++;
-    values[job] = NaN;
+    values[job] = unknown;
   }
   return negatives;
 }
@@ -91,7 +102,11 @@ function columnOf(field: SwfField, values: Float64Array): Column {
     : numberColumn("Preceding job", "identifier", values);
 }
 
-function statusOf(written: Float64Array, order: Uint32Array, warnings: string[]): Column {
+function statusOf(
+  written: Float64Array | Int32Array,
+  order: Uint32Array,
+  warnings: string[],
+): Column {
   const codeOf = new Int32Array(STATUS.cancelled + 1).fill(-1);
   for (const name of ["completed", "failed", "cancelled"] as const)
     codeOf[STATUS[name]] = STATUSES.indexOf(name);

@@ -22,8 +22,14 @@ export const SWF_FIELDS = [
 
 export type SwfField = (typeof SWF_FIELDS)[number];
 
+/** The fields whose numbers stand for names. */
+export const CODED = ["status", "user", "group", "executable", "queue", "partition"] as const;
+export type Coded = (typeof CODED)[number];
+export const isCoded = (field: string): field is Coded => CODED.includes(field as Coded);
+
 /** The numbers as the file has them, and the line that each row came from. */
-export type SwfRows = Record<SwfField | "line", Float64Array>;
+export type SwfRows = Record<Exclude<SwfField, Coded> | "line", Float64Array> &
+  Record<Coded, Float64Array | Int32Array>;
 
 export const UNKNOWN = -1;
 export const KILOBYTES_IN_A_MEBIBYTE = 1024;

@@ -1,4 +1,4 @@
-import { SWF_FIELDS, type SwfRows, UNKNOWN } from "./layout";
+import { isCoded, SWF_FIELDS, type SwfRows, UNKNOWN } from "./layout";
 
 const NAMES = [...SWF_FIELDS, "line"] as const;
 const BATCH_ROWS = 4096;
@@ -55,7 +55,9 @@ export class RowStore {
         unknown ??= new Float64Array(this.count).fill(UNKNOWN);
         return [name, unknown];
       }
-      const values = new Float64Array(this.count);
+      // Fresh memory is the dearest part of reading, so codes get no more than they need.
+      const isNarrow = isCoded(name) && batches.every(({ apart }) => !apart[field]);
+      const values = new (isNarrow ? Int32Array : Float64Array)(this.count);
       for (const [i, piece] of pieces.entries())
         copy(piece, batches[i].apart[field], values.subarray(i * BATCH_ROWS));
       return [name, values];
@@ -69,7 +71,11 @@ function allUnknown(whole: Int32Array): boolean {
   return true;
 }
 
-function copy(whole: Int32Array, apart: Float64Array | undefined, into: Float64Array): void {
+function copy(
+  whole: Int32Array,
+  apart: Float64Array | undefined,
+  into: Float64Array | Int32Array,
+): void {
   into.set(whole);
   if (!apart) return;
   for (let row = 0; row < whole.length; row++) if (whole[row] === APART) into[row] = apart[row];

@@ -77,16 +77,18 @@ export class SwfScanner {
     this.#firstBadField = 0;
     for (let byte = bytes[at]; ; fields++) {
       while (byte === SPACE) byte = bytes[++at];
-      while (byte <= SPACE && !endsLine(byte)) byte = bytes[++at];
-      if (byte < SPACE || byte === SEMICOLON) break;
-      const start = at;
-      const negative = byte === MINUS;
-      if (negative) byte = bytes[++at];
+      let negative = false;
+      if ((byte - ZERO) >>> 0 >= 10) {
+        while (byte <= SPACE && !endsLine(byte)) byte = bytes[++at];
+        if (byte < SPACE || byte === SEMICOLON) break;
+        negative = byte === MINUS;
+        if (negative) byte = bytes[++at];
+      }
       const first = at;
       let value = 0;
       for (; (byte - ZERO) >>> 0 < 10; byte = bytes[++at]) value = (value * 10 + byte - ZERO) | 0;
       if (byte > SPACE || at === first || at - first > WHOLE_DIGITS || fields >= FIELD_COUNT) {
-        at = this.#scanField(bytes, start, fields);
+        at = this.#scanField(bytes, negative ? first - 1 : first, fields);
         byte = bytes[at];
       } else whole[offset + fields * FIELD_STRIDE] = negative ? (0 - value) | 0 : value;
     }

@@ -1,7 +1,8 @@
+import { resolve } from "node:path";
 import { chromium } from "@playwright/test";
 import { launchOptions } from "../scripts/browser.js";
 import { serveBuild } from "../scripts/serve.js";
-import { elapsed } from "./timing";
+import { AIMING_MS, elapsed } from "./timing";
 
 /** In the page. The browser reports the tasks of 50 ms and more. */
 function recordLongTasks() {
@@ -11,7 +12,10 @@ function recordLongTasks() {
   ).observe({ type: "longtask" });
 }
 
-/** Opens a log in the production build, and hands over the page with the time that this took. */
+const isCharted = () =>
+  document.querySelector(".overlay") && !document.querySelector('.chart[aria-busy="true"]');
+
+/** Drops a log on the production build, and hands over the page with the time that this took. */
 export async function withLog(path, work) {
   const server = await serveBuild();
   const browser = await chromium.launch(launchOptions());
@@ -22,9 +26,15 @@ export async function withLog(path, work) {
     });
     await page.goto(server.url, { waitUntil: "networkidle" });
     await page.evaluate(recordLongTasks);
+    const session = await page.context().newCDPSession(page);
+    const data = { items: [], files: [resolve(path)], dragOperationsMask: 1 };
+    const drag = (type) => session.send("Input.dispatchDragEvent", { type, x: 700, y: 400, data });
+    await drag("dragEnter");
+    await drag("dragOver");
+    await page.waitForTimeout(AIMING_MS);
     const opening = await elapsed(async () => {
-      await page.setInputFiles("input[type=file]", path);
-      await page.waitForSelector(".overlay", { timeout: 0 });
+      await drag("drop");
+      await page.waitForFunction(isCharted, undefined, { timeout: 0 });
     });
     await page.waitForTimeout(1000);
     return await work(page, opening);

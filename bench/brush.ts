@@ -1,9 +1,7 @@
 import { median, quantile } from "d3-array";
-import { ms } from "./timing";
+import { AIMING_MS, ms } from "./timing";
 
 const STEPS = 20;
-/** A hand takes about this long between reaching a chart and pressing the button. */
-const AIMING_MS = 500;
 
 /** In the page: from the next pointer move until nothing is busy and that frame has been painted. */
 function startStopwatch() {

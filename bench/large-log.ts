@@ -60,7 +60,7 @@ function* rows(count) {
 
 /** Writes the log unless it is there, and gives its path. */
 export function largeLog(count) {
-  const path = join(process.env.LOGS ?? scratch, `large-${count}.swf`);
+  const path = join(scratch, `large-${count}.swf`);
   if (existsSync(path)) return path;
   writeFileSync(path, HEADER.map((fact) => `; ${fact}\n`).join(""));
   const pending = [];

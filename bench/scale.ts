@@ -1,5 +1,5 @@
-import { execFileSync } from "node:child_process";
-import { max, quantile } from "d3-array";
+import { readFileSync } from "node:fs";
+import { greatest, max, quantile } from "d3-array";
 import { withLog } from "./browser";
 import { brushTimes, timeBrush } from "./brush";
 import { largeLog } from "./large-log";
@@ -10,14 +10,22 @@ const SETTLING_MS = 3000;
 const megabytes = (count) => `${Math.round(count).toLocaleString("en-US")} MB`;
 const idle = (page) => page.waitForFunction(() => !document.querySelector('[aria-busy="true"]'));
 
-/** The resident memory of the tab's process, with its workers and the browser's own code. */
+/** Of the tab's process, with its workers. The rest of what is resident is the browser's shared code. */
 async function tabMemory(page) {
   await page.waitForTimeout(SETTLING_MS);
+  if (process.platform !== "linux") return { own: NaN, text: "measured only on Linux" };
   const session = await page.context().browser().newBrowserCDPSession();
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-  const renderers = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
-  const kibibytes = String(execFileSync("ps", ["-o", "rss=", "-p", renderers.join()]));
-  return (max(kibibytes.trim().split(/\s+/), Number) * 1024) / 1e6;
+  const renderers = processInfo.filter(({ type }) => type === "renderer");
+  const sizes = renderers.map(({ id }) => {
+    const status = readFileSync(`/proc/${id}/status`, "utf8");
+    const [resident, shared] = ["VmRSS", "RssFile"].map(
+      (key) => (1024 * Number.parseInt(status.split(`${key}:`)[1], 10)) / 1e6,
+    );
+    return { own: resident - shared, resident };
+  });
+  const { own, resident } = greatest(sizes, (size) => size.own);
+  return { own, text: `${megabytes(own)} of its own, ${megabytes(resident)} resident` };
 }
 
 async function timeTable(page, count) {
@@ -39,7 +47,7 @@ function measure(count) {
     console.log(`${count.toLocaleString("en-US")} generated jobs`);
     say(`Drop to first linked charts: ${ms(opening)}`);
     const memory = await tabMemory(page);
-    say(`Memory of the tab: ${megabytes(memory)}`);
+    say(`Memory of the tab: ${memory.text}`);
     const moves = [];
     // The first brush stays, so the second is timed with two clauses to combine.
     for (const chart of ["Submissions", "Run time"]) {
@@ -54,11 +62,11 @@ function measure(count) {
     say(`Table: sorted in ${ms(sorting)}, and scrolled to the last job in ${ms(scrolling)}`);
     const longest = max(await page.evaluate(() => window.longTasks));
     say(`Longest task of the main thread: ${longest ? ms(longest) : "under 50 ms"}`);
-    say(`Memory after all that: ${megabytes(await tabMemory(page))}`);
+    say(`Memory after all that: ${(await tabMemory(page)).text}`);
     await page.getByRole("button", { name: /^Trace:/ }).click();
     await page.getByRole("menuitem", { name: "Close this trace" }).click();
-    say(`Memory after closing the trace: ${megabytes(await tabMemory(page))}`);
-    return { opening, brushing: quantile(moves, 0.95), memory };
+    say(`Memory after closing the trace: ${(await tabMemory(page)).text}`);
+    return { opening, brushing: quantile(moves, 0.95), memory: memory.own };
   });
 }
 

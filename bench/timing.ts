@@ -2,6 +2,9 @@ import { median } from "d3-array";
 
 export const REPEATS = 5;
 
+/** How long the pointer rests before it presses, or lets go of a file. */
+export const AIMING_MS = 500;
+
 export const ms = (value) => `${Math.round(value).toLocaleString("en-US")} ms`;
 
 export const against = (ours, theirs) =>

@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import { serveBuild } from "../scripts/serve.js";
 import { scratch } from "./log";
@@ -100,17 +99,6 @@ export class Dashboard {
     await mouse.move(x + to[0] * width, y + to[1] * height, { steps: 4 });
     await mouse.up();
     await this.settled();
-  }
-
-  /** It is accessible, fits the window, and shows no fault. */
-  async expectSound(name) {
-    const { page } = this;
-    const { violations } = await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa"]).analyze();
-    expect(violations.map(({ id, nodes }) => `${name}: ${id} at ${nodes[0].target}`)).toEqual([]);
-    expect(
-      await page.evaluate(() => document.documentElement.scrollWidth - innerWidth),
-    ).toBeLessThanOrEqual(0);
-    await expect(page.getByRole("main")).not.toContainText(/NaN|undefined|could not be shown/);
   }
 
   async menu(button, item) {

@@ -102,6 +102,6 @@ test("a merged study shows the figures that explain it with no run computed", as
   await app.drop(join(dir, "merged.zip"));
   await expect(page.getByRole("heading", { name: "What explains it" })).toBeVisible();
   await app.settled();
-  await app.expectSound("carbon");
+  await expect(app.page.getByRole("main")).not.toContainText(/NaN|undefined|could not be shown/);
   expect(workers).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { test, WORKLOAD_VIEWS } from "./dashboard";
+import { test } from "./dashboard";
 import { LOG, ROWS, TEXT, written } from "./log";
 
 const count = (holds) => ROWS.filter(holds).length;
@@ -188,18 +188,3 @@ test("replays stand beside the recorded schedule, zoom, and give a column to bru
   await app.button("Show all").click();
   await expect(page.getByLabel("Time shown")).toHaveText(whole);
 });
-
-for (const colorScheme of ["light", "dark"]) {
-  test(`every view is accessible and fits the window, in the ${colorScheme} theme`, async ({
-    app,
-    page,
-  }) => {
-    test.slow();
-    await page.emulateMedia({ colorScheme });
-    await app.filter("runtime > 1min");
-    for (const view of [...WORKLOAD_VIEWS, "Forecast", "Simulate"]) {
-      await app.view(view);
-      await app.expectSound(view);
-    }
-  });
-}

@@ -21,6 +21,7 @@ export async function crossfiltering() {
   const records = range(workspace.jobs.count);
   let [figures, dimensions, groups] = [];
   const ours = await elapsed(async () => ({ figures } = await present([])));
+  workspace.expectBrushes(figures);
   const theirs = await elapsed(() => {
     const filter = crossfilter(records);
     dimensions = FIELDS.map((field) => {

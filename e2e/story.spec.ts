@@ -88,6 +88,15 @@ test("the job table sorts, scrolls to the last job, and selects", async ({ app, 
   await app.card("Rows of Jobs").evaluate((rows) => rows.scrollTo(0, rows.scrollHeight));
   const last = byWait.at(-1);
   expect((await app.rows("Jobs")).at(-1)[0]).toBe(String(last.id));
+  for (const [key, fromEnd] of [
+    ["ArrowUp", 2],
+    ["PageUp", 12],
+    ["PageDown", 2],
+    ["PageDown", 1],
+  ]) {
+    await app.card("Rows of Jobs").press(key);
+    expect((await app.rows("Jobs")).at(-1)[0]).toBe(String(byWait.at(-fromEnd).id));
+  }
   await page.getByTitle(`Select user == "${last.user}"`).last().click();
   expect(await app.selected()).toBe(count(({ user }) => user === last.user));
   await expect(app.card("Jobs")).toContainText("1–");

@@ -4,6 +4,7 @@ import { chosenIn, intersection } from "../math/mask";
 import { allIndices } from "../math/order";
 import type { Parameters, Presentation, Result, Shown, Viewport } from "../result/analysis";
 import { cutsOf } from "../result/brush";
+import type { Figure } from "../result/figure";
 import { resolveParameters } from "../result/parameters";
 import type { Cut } from "../trace/brushed";
 import { InputError, UsageError } from "../trace/errors";
@@ -50,7 +51,7 @@ export class Workspace {
   readonly #all: Jobs;
   readonly #runs: Runs;
   readonly #computed: ComputedColumns;
-  /** By source, where the brushes of the figures shown so far snap to. */
+  /** By source, where the brushes of the figures on screen snap to. */
   readonly #cuts = new Map<string, Cut[]>();
   /** One for each workload, and new ones whenever a column changes. */
   #selectors = new WeakMap<Jobs, Selector>();
@@ -233,11 +234,12 @@ export class Workspace {
   ): Promise<Presentation> {
     const { present } = await analysisById(analysisId).load();
     const shown = await this.shown(analysisId, given, clauses, inputs);
-    if (shown.length === 0) return { figures: [], tables: [], stats: [] };
-    const presentation = present(shown, viewport);
-    for (const figure of presentation.figures)
-      if (figure.brush) this.#cuts.set(figure.source, cutsOf(figure));
-    return presentation;
+    return shown.length > 0 ? present(shown, viewport) : { figures: [], tables: [], stats: [] };
+  }
+
+  /** Makes brushes on these figures quick. It is not for exports, whose sums must always round alike. */
+  expectBrushes(figures: Figure[]): void {
+    for (const figure of figures) if (figure.brush) this.#cuts.set(figure.source, cutsOf(figure));
   }
 
   get state(): WorkspaceState {

@@ -71,7 +71,8 @@ export class Selector {
   #follow(clauses: Clause[]): void {
     const before = this.#last?.evaluated.selection;
     const moved = clauses.findLast(
-      ({ source, expression }) => before?.expressionOf(source) !== expression,
+      ({ source, expression }) =>
+        this.#cuts.has(source) && before?.expressionOf(source) !== expression,
     );
     const cuts = moved && this.#cuts.get(moved.source);
     const isSame =

@@ -170,7 +170,7 @@ export class Traces {
     return { selected: selection.count(workspace.jobs.count), errors };
   }
 
-  present(
+  async present(
     trace: string,
     analysisId: string,
     { parameters, inputs }: SavedView,
@@ -178,7 +178,10 @@ export class Traces {
     viewport: Viewport,
   ) {
     const others = this.#given(inputs);
-    return this.workspace(trace).present(analysisId, parameters, clauses, viewport, others);
+    const workspace = this.workspace(trace);
+    const shown = await workspace.present(analysisId, parameters, clauses, viewport, others);
+    workspace.expectBrushes(shown.figures);
+    return shown;
   }
 
   recipe(sighting: Sighting, inputs: SavedView["inputs"]): Recipe {

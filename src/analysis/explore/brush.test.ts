@@ -55,6 +55,7 @@ test("brushes select what a plain filter would, and each chart ignores its own",
     fc.asyncProperty(anyJobs, gestures, async (rows, drags) => {
       const workspace = await workspaceOf(rows, STOCKHOLM);
       const { figures } = await workspace.present("summary", {}, [], VIEWPORT);
+      workspace.expectBrushes(figures);
       const brushes = drags.map(([chart, shares]) => {
         const [figure, extent] = [figures[chart], extentFrom(figures[chart], shares)];
         const expression = writeBrush(figure, extent);
@@ -82,7 +83,7 @@ test("brushes select what a plain filter would, and each chart ignores its own",
   );
 });
 
-test("brushes that move give what the same clauses give where no chart has been seen", async () => {
+test("brushes that move give what the same clauses give where no brush is expected", async () => {
   const moves = fc.array(
     fc.tuple(fc.nat(5), fc.array(fc.nat(999), { minLength: 4, maxLength: 4 })),
     {
@@ -103,6 +104,7 @@ test("brushes that move give what the same clauses give where no chart has been 
       };
       const brushed = await open();
       const { figures } = await brushed.present("summary", {}, [], VIEWPORT);
+      brushed.expectBrushes(figures);
       const bySource = new Map();
       for (const [chart, shares] of drags) {
         const figure = figures[chart];

@@ -6,8 +6,8 @@ import type { Mask } from "./mask";
 
 /**
  * Items cut into slices, such as the bins of the chart being brushed. Each slice is counted once
- * for each other chart, as in Falcon, and any choice of slices is
- * then answered by adding those counts up.
+ * for each other chart, as in Falcon, and any choice of slices is then answered by adding those
+ * counts up.
  */
 export class Slices {
   /** Each item's slice, or −1. */

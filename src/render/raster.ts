@@ -26,12 +26,7 @@ export function rasterOf(grid: Grid, hexColour: string, dotRadius = 0): Raster {
     for (let column = 0; column < columns; column++) {
       const value = values[row * columns + column];
       if (value === 0) continue;
-      const share =
-        holds === "counts"
-          ? value >= SOLID_CROWD
-            ? 1
-            : LONE_DOT_OPACITY + Math.log(value) * perLog
-          : value;
+      const share = holds === "counts" ? LONE_DOT_OPACITY + Math.log(value) * perLog : value;
       opacity[(rows - 1 - row) * columns + column] = 255 * share;
     }
   }

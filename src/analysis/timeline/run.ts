@@ -1,6 +1,6 @@
 import { HOUR } from "../../math/calendar";
 import { chosenIn, type Mask } from "../../math/mask";
-import { indicesWhere } from "../../math/order";
+import { allIndices } from "../../math/order";
 import { totals } from "../../math/statistics";
 import type { Result } from "../../result/analysis";
 import { counted } from "../../result/format";
@@ -28,7 +28,7 @@ export function run(jobs: Jobs): Result<null> {
 
 /** From the first of the chosen jobs' submissions to the last. */
 export function meansOf(jobs: Jobs, mask?: Mask) {
-  const rows = mask ? chosenIn(mask) : indicesWhere(jobs.count, () => true);
+  const rows = mask ? chosenIn(mask) : allIndices(jobs.count);
   const [submit, processors] = [jobs.numbers("submit"), jobs.numbers("processors")];
   const { start, end, leftQueue } = staysOf(jobs);
   const last = submit[rows[rows.length - 1]] + 1;

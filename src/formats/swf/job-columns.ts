@@ -10,6 +10,7 @@ import {
 } from "../../trace/fields";
 import { counted } from "../../trace/words";
 import {
+  allUnknown,
   isCoded,
   KILOBYTES_IN_A_MEBIBYTE,
   STATUS,
@@ -58,11 +59,6 @@ export function jobColumns(rows: SwfRows, order: Uint32Array, warnings: string[]
     if (column && hasKnownValue(column)) columns[field] = column;
   }
   return columns;
-}
-
-function allUnknown(written: Float64Array | Int32Array): boolean {
-  for (let row = 0; row < written.length; row++) if (written[row] !== UNKNOWN) return false;
-  return true;
 }
 
 /** Returns how many were negative in some other way than SWF's own. */

@@ -23,8 +23,8 @@ export const SWF_FIELDS = [
 export type SwfField = (typeof SWF_FIELDS)[number];
 
 /** The fields whose numbers stand for names. */
-export const CODED = ["status", "user", "group", "executable", "queue", "partition"] as const;
-export type Coded = (typeof CODED)[number];
+const CODED = ["status", "user", "group", "executable", "queue", "partition"] as const;
+type Coded = (typeof CODED)[number];
 export const isCoded = (field: string): field is Coded => CODED.includes(field as Coded);
 
 /** The numbers as the file has them, and the line that each row came from. */
@@ -42,6 +42,11 @@ export const STATUS = {
   lastPieceFailed: 4,
   cancelled: 5,
 };
+
+export function allUnknown(written: Float64Array | Int32Array): boolean {
+  for (let row = 0; row < written.length; row++) if (written[row] !== UNKNOWN) return false;
+  return true;
+}
 
 export function rowText(rows: SwfRows, row: number): string {
   return SWF_FIELDS.map((field) => rows[field][row]).join(" ");

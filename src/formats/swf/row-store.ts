@@ -1,4 +1,4 @@
-import { isCoded, SWF_FIELDS, type SwfRows, UNKNOWN } from "./layout";
+import { allUnknown, isCoded, SWF_FIELDS, type SwfRows, UNKNOWN } from "./layout";
 
 const NAMES = [...SWF_FIELDS, "line"] as const;
 const BATCH_ROWS = 4096;
@@ -64,11 +64,6 @@ export class RowStore {
     });
     return Object.fromEntries(columns);
   }
-}
-
-function allUnknown(whole: Int32Array): boolean {
-  for (let row = 0; row < whole.length; row++) if (whole[row] !== UNKNOWN) return false;
-  return true;
 }
 
 function copy(

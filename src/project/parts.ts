@@ -31,7 +31,7 @@ export async function carryOut(
     workspace.addRun(plan, stored);
     return;
   }
-  const wanted = parts(jobs, plan.parameters);
+  const wanted = parts(jobs, plan.parameters, plan.inputs);
   const model: Record<number, unknown> = { ...(earlier as object) };
   const shares = wanted.map((part) => Number(part in model));
   const limitedTo = (some: number[]) => ({
@@ -39,7 +39,7 @@ export async function carryOut(
     parameters: { ...plan.parameters, only: some.join() },
   });
   const add = (each: Plan) =>
-    workspace.addRun(each, run(jobs, each.parameters, { earlier: model }));
+    workspace.addRun(each, run(jobs, each.parameters, { earlier: model, inputs: plan.inputs }));
 
   let hasFailed = false;
   async function finish(part: number, place: number): Promise<void> {

@@ -73,13 +73,16 @@ export async function resultFromStored(
   { digest, parts: packed }: Partial<Stored> = {},
 ): Promise<RunResult | undefined> {
   if (packed === undefined || digest !== digestOf(plan)) return undefined;
-  const { analysis, parameters, workload } = plan;
+  const { analysis, parameters, workload, inputs } = plan;
   const { run, parts } = await analysis.load();
   try {
     const earlier = await unpackParts(packed);
-    if (!parts?.(workload.jobs, parameters).every((part) => earlier[part]))
+    if (!parts?.(workload.jobs, parameters, inputs).every((part) => earlier[part]))
       throw new Error("it lacks some runs");
-    return { ...run(workload.jobs, parameters, { earlier }), stored: { digest, parts: packed } };
+    return {
+      ...run(workload.jobs, parameters, { earlier, inputs }),
+      stored: { digest, parts: packed },
+    };
   } catch (error) {
     throw new InputError(
       `The project's stored result of ${analysis.id} is damaged (${(error as Error).message}). Open another copy of it, or merge the shares again.`,

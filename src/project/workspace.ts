@@ -219,7 +219,7 @@ export class Workspace {
     }
     return runs.map(({ workload, ...rest }) => ({
       ...rest,
-      inputs,
+      inputs: analysis.readsOfInput ? rest.inputs : inputs,
       jobs: workload.jobs,
       selection: this.select(clauses, workload.jobs).selection,
     }));

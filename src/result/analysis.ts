@@ -124,7 +124,7 @@ export interface Implementation<P, Model> {
    * Of an analysis that is a list of independent runs, the numbers of those that are asked for. Its
    * parameter `only` picks some, and its model holds each under its number.
    */
-  parts?(jobs: Jobs, parameters: P): number[];
+  parts?(jobs: Jobs, parameters: P, inputs?: Input[]): number[];
   /** Cheap: brushing and zooming call only this. Gets at least one run. */
   present(runs: Shown<P, Model>[], viewport: Viewport): Presentation;
 }

@@ -46,7 +46,8 @@ export async function plan(analysisId: string, path: string, options: Options): 
   const { plan, workspace, others } = await openExperiment(project, order, find);
   for (const each of [workspace, ...others]) printWarnings(each);
   workspace.jobs.requireAny();
-  const runs = (await analysis.load()).parts?.(workspace.jobs, plan.parameters).length ?? 0;
+  const runs =
+    (await analysis.load()).parts?.(workspace.jobs, plan.parameters, plan.inputs).length ?? 0;
   const shares = Math.min(runs, options.shares);
   const manifest: Manifest = { madeWith: version, ...order, digest: digestOf(plan), runs, shares };
 

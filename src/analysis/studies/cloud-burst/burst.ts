@@ -4,7 +4,7 @@ import { gather } from "../../../math/order";
 import { seededRandom } from "../../../math/random";
 import { counted, formatDuration, listed } from "../../../result/format";
 import { InputError } from "../../../trace/errors";
-import type { Ground, Source } from "../frame/study";
+import type { Data, Source } from "../frame/study";
 import { fromTrace, jobName, sliceOf } from "../inputs/slice";
 import { tableOf } from "../inputs/table-rows";
 import { INSTANCES } from "../inputs/tables";
@@ -17,7 +17,7 @@ const DEADLINE_OVER_ON_DEMAND = 1.05;
 const MOST_USUAL_INSTANCES = 2000;
 
 /** The jobs as they would run in the cloud, and the cloud with all that was unset filled in. */
-export function burstOf(ground: Pick<Ground, "jobs" | "inputs">, parameters: Assumptions) {
+export function burstOf(ground: Data, parameters: Assumptions) {
   const table = tableOf(INSTANCES, ground, parameters, ["cores", "speed", "price"]);
   const { instance = table.rows[0].name, communication, network } = parameters;
   const type = table.rows.find(({ name }) => name.toLowerCase() === instance.toLowerCase());

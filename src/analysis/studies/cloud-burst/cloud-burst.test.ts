@@ -2,8 +2,10 @@ import { mean, range, sum } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { seededRandom } from "../../../math/random";
+import { carryOut } from "../../../project/parts";
+import { computeHere, Workspace } from "../../../project/workspace";
 import { resolveParameters } from "../../../result/parameters";
-import { run, SEEDED, workspaceOf } from "../../../testing/traces";
+import { read, run, SEEDED, workspaceOf } from "../../../testing/traces";
 import { interruptedAfter, lengthOf, youngInterval } from "./attempt";
 import { cloudBurst } from "./declaration";
 import { simulate } from "./simulation";
@@ -149,4 +151,25 @@ test("each job gets a verdict, and what can never finish is named", async () => 
   await expect(attempt({ interruptions: 100, boot: 0 })).rejects.toThrow(
     /may never end|lost faster/,
   );
+});
+
+test("a sweep starts from the fleet that suits the table of instances in use", async () => {
+  const workspace = await workspaceOf([{ runtime: HOUR, processors: 256, wait: 0 }]);
+  const table = new Workspace(await read("name,cores\nHuge,256\n")).asInput("instances");
+  const given = { repeats: 1, sweep: "fleet", instance: "Huge" };
+  await carryOut(
+    workspace,
+    workspace.plan("cloud-burst", given, [table]),
+    (plan) => computeHere(plan),
+    { onProgress() {}, onPartial() {} },
+  );
+  const { tables, figures } = await workspace.present("cloud-burst", {}, [], { sizes: {} });
+  // One instance for the widest job, and one more for the work.
+  const fleets = [2, 3, 4, 6];
+  const { rows } = tables.find(({ id }) => id === "sweep");
+  expect([...new Set(rows.map(({ value }) => value))]).toEqual(fleets);
+  const [line] = figures
+    .find(({ id }) => id === "sweep-cost")
+    .layers.filter(({ kind }) => kind === "line");
+  expect(line.marks.map(({ x }) => x)).toEqual(fleets);
 });

@@ -87,8 +87,8 @@ function adviceOf({ choices, own }: Detail): string[] {
 }
 
 export const study: Study<Assumptions, MetricId, Detail> = {
-  chosen(jobs, parameters) {
-    const { cloud, deadline } = burstOf({ jobs, inputs: [] }, parameters);
+  chosen(data, parameters) {
+    const { cloud, deadline } = burstOf(data, parameters);
     return { fleet: cloud.fleet, deadline };
   },
 

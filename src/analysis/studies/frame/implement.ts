@@ -1,12 +1,12 @@
 import type { Implementation } from "../../../result/analysis";
 import { InputError } from "../../../trace/errors";
-import type { Jobs } from "../../../trace/jobs";
 import { partsOf, shortfallOf, wantedOf } from "../../experiments/parts";
 import { findingsTable } from "../../findings";
 import { comparisonFigure, sweepFigure } from "./comparison";
 import type { Frame, FrameParameters } from "./declare";
 import { Scores } from "./scores";
 import { type AnyStudy, playSetting, type Setting, type Settings, sweepIn } from "./settings";
+import type { Data } from "./study";
 import { inputsTable, intervalsTable, policiesTable, sweepTable } from "./tables";
 import { refusalsIn, verdictOn, verdictOnSweep } from "./verdict";
 
@@ -19,16 +19,16 @@ export function implement(
 ): Implementation<FrameParameters, Settings> {
   const { metrics, judgedBy } = frame;
 
-  function planOf(jobs: Jobs, parameters: FrameParameters) {
-    const sweep = sweepIn(frame, study, jobs, parameters);
+  function planOf(data: Data, parameters: FrameParameters) {
+    const sweep = sweepIn(frame, study, data, parameters);
     const count = 1 + (sweep?.values.length ?? 0);
     return { sweep, count, wanted: wantedOf(count, parameters.only) };
   }
 
   /** A cancelled run may lack any of its parts. */
-  function read(jobs: Jobs, parameters: FrameParameters, settings: Settings) {
-    const { clock } = jobs;
-    const { sweep } = planOf(jobs, parameters);
+  function read(data: Data, parameters: FrameParameters, settings: Settings) {
+    const { clock } = data.jobs;
+    const { sweep } = planOf(data, parameters);
     const scoresOf = ({ repeats }: Setting) => new Scores(repeats, metrics, clock);
     const points = (sweep?.values ?? []).flatMap((value, i) => {
       const setting = played(settings[i + 1]);
@@ -48,11 +48,12 @@ export function implement(
   }
 
   return {
-    parts: (jobs, parameters) => planOf(jobs, parameters).wanted,
+    parts: (jobs, parameters, inputs = []) => planOf({ jobs, inputs }, parameters).wanted,
 
     run(jobs, parameters, context) {
       const { clock } = jobs;
-      const { sweep, count, wanted } = planOf(jobs, parameters);
+      const data = { jobs, inputs: context.inputs ?? [] };
+      const { sweep, count, wanted } = planOf(data, parameters);
       const model = partsOf(wanted, context, (part, onProgress) => {
         try {
           return playSetting(study, jobs, parameters, context, {
@@ -64,7 +65,7 @@ export function implement(
           throw error;
         }
       });
-      const { scene, swept } = read(jobs, parameters, model);
+      const { scene, swept } = read(data, parameters, model);
       const { sources = [], unused = [] } = played(model[wanted[0]]) ?? {};
       const findings = {
         ...(scene && {
@@ -102,9 +103,9 @@ export function implement(
       };
     },
 
-    present([{ jobs, parameters, result }], viewport) {
+    present([{ jobs, inputs, parameters, result }], viewport) {
       const { clock } = jobs;
-      const { scene, swept } = read(jobs, parameters, result.model);
+      const { scene, swept } = read({ jobs, inputs }, parameters, result.model);
       const { figures = [], tables = [], menus } = scene ? study.explain(scene, viewport) : {};
       const directed = Object.keys(metrics).filter((metric) => metrics[metric].better);
       return {

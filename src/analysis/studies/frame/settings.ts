@@ -6,7 +6,7 @@ import type { Jobs } from "../../../trace/jobs";
 import type { OnProgress, Parts } from "../../experiments/parts";
 import { roundedFor, sweptValues } from "../../experiments/values";
 import type { Frame, FrameParameters } from "./declare";
-import type { Outcome, Source, Study } from "./study";
+import type { Data, Outcome, Source, Study } from "./study";
 
 const AROUND = [0.5, 0.75, 1, 1.5, 2];
 /** A size that was chosen from the data is about the least that works. */
@@ -35,7 +35,7 @@ export interface Sweep {
 export function sweepIn(
   { analysis }: Frame,
   study: AnyStudy,
-  jobs: Jobs,
+  data: Data,
   parameters: FrameParameters,
 ): Sweep | undefined {
   const parameter = parametersOf(analysis).find(({ name }) => name === parameters.sweep);
@@ -47,7 +47,7 @@ export function sweepIn(
   }
   const { name } = parameter;
   function near(about: Parameter): string {
-    const own = Number(parameters[name] ?? study.chosen?.(jobs, parameters)[name]);
+    const own = Number(parameters[name] ?? study.chosen?.(data, parameters)[name]);
     if (Number.isNaN(own))
       throw new InputError(
         `\`${name}\` has no value here to sweep around. Give it one, or list the values.`,

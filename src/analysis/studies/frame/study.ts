@@ -50,6 +50,9 @@ export interface Ground {
   onProgress: OnProgress;
 }
 
+/** The trace, and the further datasets that were given with it. */
+export type Data = Pick<Ground, "jobs" | "inputs">;
+
 export interface Outcome<M extends string> {
   policy: Policy;
   metrics: Record<M, number>;
@@ -76,7 +79,7 @@ export interface Scene<P, M extends string, Detail> {
 /** What is particular to one study. Repeats, sweeps, the verdict and the comparison are shared. */
 export interface Study<P, M extends string, Detail> {
   /** What the numeric parameters that are unset come to. */
-  chosen?(jobs: Jobs, parameters: P): Partial<P>;
+  chosen?(data: Data, parameters: P): Partial<P>;
   /** `given` are the parameters before a sweep changed one. */
   trial(ground: Ground, parameters: P, given: P): Trial<M, Detail>;
   /** The first sentence answers the study's question. */

@@ -72,7 +72,7 @@ const usualMemory = ({ memory }: Slice) =>
   HOST_OVER_LARGEST_TASK * (memory ? (max(memory) ?? 0) : MOST_MADE_UP_MEMORY);
 
 export const study: Study<Assumptions, MetricId, Detail> = {
-  chosen: (jobs, parameters) => ({ hostMemory: usualMemory(sliceOf(jobs, parameters)) }),
+  chosen: ({ jobs }, parameters) => ({ hostMemory: usualMemory(sliceOf(jobs, parameters)) }),
 
   trial(ground, parameters) {
     const slice = sliceOf(ground.jobs, parameters);

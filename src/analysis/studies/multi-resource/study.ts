@@ -25,7 +25,7 @@ const schedulersFor = (parameters: Assumptions) => [
 ];
 
 export const study: Study<Assumptions, MetricId, Detail> = {
-  chosen(jobs, parameters) {
+  chosen({ jobs }, parameters) {
     const { cpu, memory, gpus } = resourcesOf(sliceOf(jobs, parameters), parameters);
     return {
       serverCpu: cpu.capacity,

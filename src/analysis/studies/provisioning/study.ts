@@ -68,7 +68,7 @@ function tradeOffsOf(planning: Scenario[], market: Market, solve: Solve): Detail
 }
 
 export const study: Study<Assumptions, MetricId, Detail> = {
-  chosen: (jobs) => ({ period: usualPeriod(jobs) }),
+  chosen: ({ jobs }) => ({ period: usualPeriod(jobs) }),
 
   trial(ground, parameters) {
     const { solve } = ground;

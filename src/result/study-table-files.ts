@@ -1,5 +1,5 @@
 import { InputError } from "../trace/errors";
-import { TOTAL } from "../trace/words";
+import { NAMES_HEADING, TOTAL } from "../trace/words";
 import { counted, formatNumber, listed } from "./format";
 import { amountIn, type NumberField, rowsOf, type StudyTable } from "./study-tables";
 import type { Cell } from "./table";
@@ -42,13 +42,28 @@ function convert({ key, units = [] }: NumberField<string>, column: FileColumn, r
   return { key, label, factor, cells };
 }
 
-/** From a file's columns, by their headings. The first column of text has the names. */
+/** The first column of text, unless one of numbers is headed as the names. Else a first column that is no field. */
+function namesAmong({ fields }: StudyTable, columns: FileColumn[]): FileColumn | undefined {
+  const [first] = columns;
+  const isField = ({ label }: FileColumn) =>
+    fields.some(({ heading }) => heading.test(spaced(label)));
+  const hasNumbers = ({ cells }: FileColumn) => cells.some((cell) => Number(amountIn(cell)) > 0);
+  const holdsText = (column: FileColumn) =>
+    column.cells.some((cell) => /\p{L}/u.test(`${cell ?? ""}`)) &&
+    !(column !== first && isField(column) && hasNumbers(column));
+  return (
+    columns.find((column) => NAMES_HEADING.test(column.label) || holdsText(column)) ??
+    (isField(first) ? undefined : first)
+  );
+}
+
+/** From a file's columns, by their headings. */
 export function rowsFrom<Key extends string>(
   table: StudyTable<Key>,
   columns: FileColumn[],
   file: string,
 ) {
-  const names = columns.find(({ cells }) => cells.some((cell) => /\p{L}/u.test(`${cell ?? ""}`)));
+  const names = namesAmong(table, columns);
   const others = columns.filter((column) => column !== names);
   const found = columnsByField(table, others, file);
   // Neither a row of totals nor one of units is a row of the table.
@@ -68,6 +83,7 @@ export function rowsFrom<Key extends string>(
     .filter((column) => ![...found.values()].includes(column))
     .map(({ label }) => `"${label}"`);
   const remarks = [
+    ...(names ? [] : ["the rows are numbered, as no column has their names"]),
     ...(lacking.length > 0 ? [`usual values stand in for ${labelsOf(lacking)}`] : []),
     ...(blanks.length > 0
       ? [`usual values stand in for ${counted(blanks.length, "empty cell")}`]

@@ -40,3 +40,7 @@ export function formatTime(time: number, clock: Clock, withSeconds = false): str
 
 /** What a spreadsheet calls its row of totals. */
 export const TOTAL = /^((grand|sub) ?)?(totals?|sum):?$/i;
+
+/** Heads the names in a list of machines or the like, even where those are numbers. */
+export const NAMES_HEADING =
+  /^((machine|node|server|instance)[ _]?)?(name|type|model)$|^(machine|instance|region)$/i;

@@ -5,7 +5,7 @@ import { startOf } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 import { joinSplitDates } from "../table/split-dates";
 import { holdsNumbers } from "../values/numbers";
-import { isJobTable, isMatrix, isProse, isSideTable, seriesColumns } from "./shapes";
+import { isJobTable, isListOfTypes, isMatrix, isProse, isSideTable, seriesColumns } from "./shapes";
 
 const WHOLE = /^\d+$/;
 const NUMBER = /^-?[\d.]+(e[+-]?\d+)?$/i;
@@ -193,7 +193,7 @@ export const LAYOUTS: Layout[] = [
   {
     id: "series",
     title: "Any series",
-    recognises: (table) => seriesColumns(table).fits,
+    recognises: (table) => seriesColumns(table).fits && !isListOfTypes(table),
     async load() {
       const { seriesPart } = await import("./series");
       return (table) =>
@@ -203,7 +203,7 @@ export const LAYOUTS: Layout[] = [
   {
     id: "side-table",
     title: "Side table",
-    recognises: isSideTable,
+    recognises: (table) => isSideTable(table) || isListOfTypes(table),
     load: async () => (await import("./side-table")).sideTable,
   },
 ];

@@ -1,3 +1,4 @@
+import { NAMES_HEADING } from "../../trace/words";
 import type { RawColumn } from "../table/raw-column";
 import { startOf } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
@@ -11,6 +12,10 @@ import { chooseColumns } from "./choose-columns";
 export const BRAUN_SHAPE = [512, 16];
 const MOST_UNNAMED_MEASURES = 4;
 const MEASURE = /util|usage|percent|%/i;
+
+const MOST_TYPES_LISTED = 50;
+const TYPE_FACT =
+  /\b(count|quantity|qty|machines|nodes|servers|cores|vcpus|speed|busy|price|cost|pue)\b/i;
 
 const filled = (table: RawTable) => table.columns.filter(({ isEmpty }) => !isEmpty);
 
@@ -95,14 +100,31 @@ export function isMatrix(table: RawTable): boolean {
   return columns.length > 2 && delimiter === undefined && !starts.some(rises);
 }
 
+/** A short list of machines or the like, which only its headings tell from a series when it is all numbers. */
+export function isListOfTypes(table: RawTable): boolean {
+  const names = filled(table).map(({ name }) => name);
+  const facts = names.filter((name) => TYPE_FACT.test(name.replaceAll("_", " ")));
+  const isHeaded =
+    facts.length > 1 || (names.length > 1 && names.some((name) => NAMES_HEADING.test(name)));
+  return (
+    table.count <= MOST_TYPES_LISTED &&
+    isHeaded &&
+    filled(table).every(holdsNumbers) &&
+    !seriesColumns(table).time &&
+    !isTimed(table)
+  );
+}
+
+function isTimed(table: RawTable): boolean {
+  const chosen = chooseColumns(table);
+  return ["submit", "start", "end", "time", "runtime", "wait"].some((field) => chosen.has(field));
+}
+
 /** Keys in its first column, and nothing of time. */
 export function isSideTable(table: RawTable): boolean {
   const chosen = chooseColumns(table);
   const columns = filled(table);
   const keys = startOf(columns[0]);
-  const isTimed = ["submit", "start", "end", "time", "runtime", "wait"].some((field) =>
-    chosen.has(field),
-  );
   const hasUnixTimes = columns.some((column) =>
     numbersAtStart(column).some((n) => n > 1e9 && n < 2.5e9),
   );
@@ -110,11 +132,11 @@ export function isSideTable(table: RawTable): boolean {
   // A list of users or accounts may have its key anywhere, list one twice, and hold dates.
   const listed = (chosen.get("user") ?? chosen.get("account"))?.column;
   const areFew = (names: string[]) => names.length <= 2 * new Set(names).size;
-  if (listed && !isTimed && columns.length > 1 && areFew(startOf(listed))) return true;
+  if (listed && !isTimed(table) && columns.length > 1 && areFew(startOf(listed))) return true;
   return (
     hasNames &&
     (!table.headless || columns.length <= 3) &&
-    !isTimed &&
+    !isTimed(table) &&
     !hasUnixTimes &&
     !columns.some(holdsDates) &&
     new Set(keys).size > 0.9 * keys.length

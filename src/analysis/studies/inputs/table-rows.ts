@@ -9,9 +9,13 @@ import type { Ground, Source } from "../frame/study";
 const MOST_READ = 10_000;
 
 function fileColumns(file: Jobs, title: string) {
-  if (file.count > MOST_READ || file.has("submit") || file.has("time"))
+  if (file.count > MOST_READ || file.has("submit"))
     throw new InputError(
       `${title} is not a small table with a name in each row. Give another file.`,
+    );
+  if (file.has("time"))
+    throw new InputError(
+      `${title} is read as a series, since it has times or no names. Give it a first column headed Name, and none of times.`,
     );
   return file.names().map((name) => ({
     label: file.label(name),

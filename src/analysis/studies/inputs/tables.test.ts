@@ -25,6 +25,39 @@ test.each([
   expect((await fromFile(text)).rows).toEqual(ROWS);
 });
 
+test.each([
+  ["name,count,speed\n1,10,1\n2,4,2.5\n", ["1", "2"]],
+  ["Model;Count;Speed\r\n6148;10;1\r\n8380;4;2,5\r\nTotal;14;3,5\r\n", ["6148", "8380"]],
+  ["count,speed,type\n10,1,6148\n4,2.5,8380\n", ["6148", "8380"]],
+  ["name,count,speed,notes\n1,10,1,old\n2,4,2.5,new\n", ["1", "2"]],
+  ["generation,count,speed\n9,10,1\n10,4,2.5\n", ["9", "10"]],
+  ["count,speed\n10,1\n4,2.5\n", ["machine type 1", "machine type 2"]],
+  ["count,speed,idle,busy\n10,1,70,150\n4,2.5,90,400\n", ["machine type 1", "machine type 2"]],
+])("names may be numbers, or missing: %#", async (text, [first, second]) => {
+  const { rows, source } = await fromFile(text);
+  expect(rows).toMatchObject([
+    { name: first, count: 10, speed: 1 },
+    { name: second, count: 4, speed: 2.5 },
+  ]);
+  expect(source.detail.includes("the rows are numbered")).toBe(first.startsWith("machine"));
+});
+
+test("a total under many numbered machines is no machine", async () => {
+  const names = Array.from({ length: 40 }, (_, i) => `${i + 1}`);
+  const { rows } = await fromFile(
+    `name,count\n${names.map((name) => `${name},2\n`).join("")}Total,80\n`,
+  );
+  expect(rows.map(({ name }) => name)).toEqual(names);
+});
+
+test.each(["time,count,price\n0,10,1\n300,4,2\n600,5,2\n", "idle,busy\n10,90\n20,80\n"])(
+  "a short series with such headings stays a series: %#",
+  async (text) => {
+    expect((await read(text)).info.kind).toBe("series");
+    await expect(fromFile(text)).rejects.toThrow("Give it a first column headed Name");
+  },
+);
+
 test("what a file lacks or has too much is said", async () => {
   const { rows, source } = await fromFile(
     "type,vCPUs,notes\nsmall,2,old\nlarge,8,new\n",
@@ -38,6 +71,7 @@ test("what a file lacks or has too much is said", async () => {
 
 test.each([
   ["type,speed\na,1\nb,fast\n", 'b has "fast" for Speed'],
+  ["count,speed\n1,1\n2,fast\n", 'machine type 2 has "fast" for Speed'],
   ["type,count\na,1.5\nb,2\n", "Give a whole number"],
   ["type,price,spot price\na,1,2\nb,1,2\n", 'both "price" and "spot price" could be Price an hour'],
   ["user,department\nada,physics\nbob,law\n", "is no table of machine types"],

@@ -1,9 +1,11 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { maxIndex } from "d3-array";
 import { describe, expect, test } from "vitest";
 import { sampleTrace } from "../project/sample";
 import { Workspace } from "../project/workspace";
 import { drawingSvg } from "../render/print/svg";
+import { formatValue } from "../result/format";
 import { LEGEND_PLACES, PRESETS } from "../result/style";
 import { gallery, studied } from "../testing/gallery";
 import { pinned, proofOf, together, written } from "../testing/pins";
@@ -105,6 +107,42 @@ test("panels get one range where they measure the same thing, and keep their own
   const clashing = shapesOf(await proofOf(workspace, together(lines, { height: 300 })));
   const heightOf = (name) => clashing.find(({ text }) => text === name).y;
   expect(heightOf("requested") - heightOf("fcfs")).toBeGreaterThan(100);
+});
+
+test.each([
+  ["summary", "week", "IEEE column"],
+  ["relations", "waits", "IEEE column"],
+  ["relations", "waits", "Slide"],
+])(
+  "the ramp of %s's %s as %s has values, in the shades of their cells",
+  async (id, figure, preset) => {
+    const proof = await proofOf(
+      workspace,
+      pinned(workspace, id, figure, { style: PRESETS[preset] }),
+    );
+    const { layers, clock } = proof.panels[0].figure;
+    const [{ marks, measure }] = layers;
+    const [, { shapes: cells }, , { shapes: headings }] = proof.drawing.groups;
+    const swatches = headings.filter(({ kind }) => kind === "path");
+    const labels = swatches.map((swatch) => headings[headings.indexOf(swatch) + 1].text);
+    const greatest = maxIndex(marks, ({ value }) => value);
+    expect(new Set(labels).size).toBeGreaterThan(3);
+    expect([labels[0], labels.at(-1)]).toEqual(
+      [0, marks[greatest].value].map((value) => formatValue(value, measure.unit, clock)),
+    );
+    const { fill, opacity } = cells.filter(({ kind }) => kind === "path")[greatest];
+    expect(swatches.at(-1)).toMatchObject({ fill, opacity });
+  },
+);
+
+test("heat maps side by side each keep their ramp, even under one name", async () => {
+  const pins = [summary("week"), pinned(workspace, "relations", "waits")];
+  for (const pin of pins) {
+    const [{ name }] = (await proofOf(workspace, pin)).panels[0].figure.layers;
+    pin.panels[0].edits = { series: [[name, "Shades"]] };
+  }
+  const proof = await proofOf(workspace, together(pins, { height: 400 }));
+  expect(textsOf(proof).filter((text) => text === "Shades")).toHaveLength(2);
 });
 
 test("edits change texts and ranges; a dense layer is made again for its range, at 300 dpi", async () => {

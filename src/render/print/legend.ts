@@ -1,7 +1,6 @@
-import type { Layer, Size } from "../../result/figure";
+import type { Figure, Layer, Size } from "../../result/figure";
 import type { Style } from "../../result/style";
 import type { Look, Shape } from "../drawing";
-import { rectangle } from "../geometry";
 import type { Plot } from "../layout";
 import {
   band,
@@ -15,21 +14,22 @@ import {
   scaleOf,
   whiskers,
 } from "../shapes";
-import { paint } from "../theme";
+import { rampOf } from "./ramp";
 import { LEADING, paragraph, wrap } from "./text";
 
 /** In text sizes. */
 const [KEY_GAP, ENTRY_GAP] = [0.35, 1];
-const RAMP = [0.1, 0.32, 0.55, 0.78, 1];
 const MOST_OF_THE_WIDTH = 0.35;
 
+type Keyed = Pick<Figure, "layers" | "clock">;
+
 /** Puts a legend at one side of an area, and gives what is left of the area. */
-export function placeLegend(layers: Layer[], place: Style["legend"], area: Plot, look: Look) {
-  if (layers.length === 0 || place === "none") return { shapes: [], rest: area };
+export function placeLegend(keyed: Keyed, place: Style["legend"], area: Plot, look: Look) {
+  if (keyed.layers.length === 0 || place === "none") return { shapes: [], rest: area };
   const gap = look.type.size / 3;
   const inAColumn = place === "right";
   const { width, height, draw } = measure(
-    layers,
+    keyed,
     area.width * (inAColumn ? MOST_OF_THE_WIDTH : 1),
     inAColumn,
     look,
@@ -49,32 +49,37 @@ export function placeLegend(layers: Layer[], place: Style["legend"], area: Plot,
   return { shapes, rest: { ...area, top, height: area.height - height - gap } };
 }
 
-function measure(layers: Layer[], room: number, inAColumn: boolean, look: Look) {
-  const { type, theme } = look;
+function measure({ layers, clock }: Keyed, room: number, inAColumn: boolean, look: Look) {
   const size: Size = { width: 0, height: 0 };
   let [x, y] = [0, 0];
   const entries = layers.map((layer) => {
-    const keyWidth = (layer.kind === "line" || layer.kind === "heat" ? 2.4 : 1) * type.size;
-    const textAt = keyWidth + KEY_GAP * type.size;
-    const lines = wrap(layer.name, room - textAt, type);
-    const width = textAt + Math.max(0, ...lines.map((text) => type.width(text)));
+    const { width, height, draw } =
+      layer.kind === "heat" ? rampOf(layer, clock, room, look) : entryOf(layer, room, look);
     if (x > 0 && (inAColumn || x + width > room)) [x, y] = [0, size.height];
-    const entry = { layer, lines, keyWidth, textAt, x, y };
+    const entry = { draw, x, y };
     size.width = Math.max(size.width, x + width);
-    size.height = Math.max(size.height, y + Math.max(1, lines.length) * LEADING * type.size);
-    x += width + ENTRY_GAP * type.size;
+    size.height = Math.max(size.height, y + height);
+    x += width + ENTRY_GAP * look.type.size;
     return entry;
   });
   const draw = (left: number, top: number) =>
-    entries.flatMap(({ layer, lines, keyWidth, textAt, x, y }) => [
-      ...keyOf(layer, left + x, top + y + (LEADING * type.size) / 2, keyWidth, look),
-      ...paragraph(
-        lines,
-        { x: left + x + textAt, y: top + y, align: "left", fill: theme.ink },
-        type,
-      ),
-    ]);
+    entries.flatMap((entry) => entry.draw(left + entry.x, top + entry.y));
   return { ...size, draw };
+}
+
+function entryOf(layer: Layer, room: number, look: Look) {
+  const { type, theme } = look;
+  const keyWidth = (layer.kind === "line" ? 2.4 : 1) * type.size;
+  const textAt = keyWidth + KEY_GAP * type.size;
+  const lines = wrap(layer.name, room - textAt, type);
+  return {
+    width: textAt + Math.max(0, ...lines.map((text) => type.width(text))),
+    height: Math.max(1, lines.length) * LEADING * type.size,
+    draw: (left: number, top: number) => [
+      ...keyOf(layer, left, top + (LEADING * type.size) / 2, keyWidth, look),
+      ...paragraph(lines, { x: left + textAt, y: top, align: "left", fill: theme.ink }, type),
+    ],
+  };
 }
 
 function keyOf(layer: Layer, left: number, middle: number, width: number, look: Look): Shape[] {
@@ -111,13 +116,6 @@ function keyOf(layer: Layer, left: number, middle: number, width: number, look: 
     return [rings([[centre, middle]], half, layer.colour, look)];
   if (layer.kind === "points") return [dots([[centre, middle]], 0.75 * half, layer.colour, look)];
   if (needsMarkers(layer, look)) return outlinedMarkers([[centre, middle]], layer.colour, look);
-  if (layer.kind === "heat") {
-    const step = width / RAMP.length;
-    return RAMP.map((opacity, i) => {
-      const d = rectangle([left + i * step, left + (i + 1) * step], [middle - half, middle + half]);
-      return { kind: "path", d, fill: paint(layer.colour, look.theme), opacity };
-    });
-  }
   // Any other dense layer has no pattern, only its shade.
   const plain = layer.kind === "grid" ? { ...look, patterned: false } : look;
   return filled(

@@ -44,14 +44,15 @@ export function layOutPage(given: Figure[], style: Style, typeface: Typeface): P
     height: style.height - 2 * EDGE,
   };
   const common = figures.length > 1 ? commonLegend(figures) : undefined;
-  const legend = placeLegend(common ?? [], style.legend, whole, look);
+  const legend = placeLegend({ ...figures[0], layers: common ?? [] }, style.legend, whole, look);
   const columns = Math.min(style.columns, figures.length);
   const [x, y] = [sharingOf(figures, "x"), sharingOf(figures, "y")];
 
   /** A panel in its cell, with its title and any legend of its own. */
   function panelIn(cell: Plot, plot: Plot, i: number) {
     const title = placeTitle(figures[i].title, cell, plot, look);
-    const own = placeLegend(common ? [] : legendOf(figures[i]), style.legend, title.rest, look);
+    const layers = common ? [] : legendOf(figures[i]);
+    const own = placeLegend({ ...figures[i], layers }, style.legend, title.rest, look);
     const [atLeft, atBottom] = [i % columns === 0, i + columns >= figures.length];
     const shows = {
       xTicks: !figures[i].x.hidden && (atBottom || !x.ticks),

@@ -53,6 +53,8 @@ export function sharingOf(figures: Figure[], name: "x" | "y") {
 /** One legend for all panels, unless a name or a colour means different things in two of them. */
 export function commonLegend(figures: Figure[]): Layer[] | undefined {
   const layers = figures.flatMap(legendOf);
+  // Each heat map has a scale of its own.
+  if (layers.some(({ kind }) => kind === "heat")) return undefined;
   const clash = (a: Layer, b: Layer) => (a.name === b.name) !== (a.colour === b.colour);
   const inOneFigure = (a: Layer, b: Layer) =>
     figures.some((figure) => figure.layers.includes(a) && figure.layers.includes(b));

@@ -1,4 +1,5 @@
 import type { Analysis, Input, Parameters, Result, Surroundings } from "../result/analysis";
+import { freeColour } from "../result/colours";
 import { spreadRows } from "../trace/columns";
 import { usesRun } from "../trace/expression/parse";
 import type { Jobs } from "../trace/jobs";
@@ -108,7 +109,7 @@ export class Runs {
         (analysis.keeps === "latest" || sameParameters(run.parameters, parameters)),
     );
     const label = replaced?.label ?? this.#freeLabel(analysis.label?.(parameters) ?? analysis.id);
-    const run = { ...plan, label, colour: replaced?.colour ?? this.#freeColour(analysis), result };
+    const run = { ...plan, label, colour: replaced?.colour ?? this.#freeColour(plan), result };
     this.put(run);
     return run;
   }
@@ -147,9 +148,8 @@ export class Runs {
     return label;
   }
 
-  #freeColour(analysis: Analysis): number {
-    let colour = 0;
-    while (this.of(analysis).some((run) => run.colour === colour)) colour++;
-    return colour;
+  #freeColour({ analysis, parameters }: Plan): number {
+    const taken = this.of(analysis).map(({ colour }) => colour);
+    return freeColour(taken, analysis.colour?.(parameters));
   }
 }

@@ -178,6 +178,8 @@ export interface Analysis<
   cites?(parameters: P): Reference[];
   /** A run's label, if not the id. */
   label?(parameters: P): string;
+  /** The place in the palette that a run takes, if no other has it. */
+  colour?(parameters: P): number;
   load(): Promise<Implementation<P, Model>>;
 }
 

@@ -3,7 +3,7 @@ import { JOB_TRACE } from "../common-parameters";
 import { BOUNDED_SLOWDOWN, EASY, LAST_TWO } from "../references";
 import { REPLAY_FIELDS } from "./known";
 import { type SimulateParameters, simulateParameters } from "./parameters";
-import { PRESETS } from "./policies/presets";
+import { colourOf, PRESETS } from "./policies/presets";
 import { METRICS } from "./values";
 
 export const simulate = declareAnalysis({
@@ -23,6 +23,7 @@ export const simulate = declareAnalysis({
   keeps: "compared",
   reads: () => REPLAY_FIELDS,
   label: ({ name, policy }) => name ?? policy.replace("++", " plus plus"),
+  colour: ({ policy }) => colourOf(policy),
   method: (parameters, jobs) => `replayed ${jobs} under ${described(parameters)}`,
   cites: ({ policy, estimate }) => [
     ...(["fcfs", "conservative", "hybrid", "planning"].includes(policy) ? [] : [EASY]),

@@ -165,7 +165,8 @@ test("gains and losses are counted against the chosen schedule, by job and by us
     usersGain: 1,
   });
   expect(withId(tables, "gains-by-user").rows.map((row) => row["easy change"])).toEqual([0, -7.5]);
-  expect(withId(figures, "gains-by-size").layers[1].marks.map(({ y }) => y)).toEqual([0.5, 1]);
+  const easy = withId(figures, "gains-by-size").layers.find(({ name }) => name === "easy");
+  expect(easy.marks.map(({ y }) => y)).toEqual([0.5, 1]);
 });
 
 test("a Batsim result stands beside the runs, though its jobs are renumbered and in order of ending", async () => {

@@ -1,9 +1,11 @@
 import type { Parameters } from "../../../result/analysis";
+import { freeColour } from "../../../result/colours";
 import { CATEGORY_COLOURS } from "../../../result/figure";
 import { resolveParameters } from "../../../result/parameters";
 import { UsageError } from "../../../trace/errors";
 import { simulate } from "../declaration";
 import { type SimulateParameters, WORKLOAD } from "../parameters";
+import { colourOf } from "../policies/presets";
 
 /** A policy with its settings, as one of several. */
 export interface Contender {
@@ -35,11 +37,12 @@ export function contendersIn(text: string, shared: Parameters): Contender[] {
   if (twice)
     throw new UsageError(`policies holds ${twice} twice. Remove one, or give it another name.`);
   const workload = Object.fromEntries(Object.keys(WORKLOAD).map((name) => [name, shared[name]]));
-  return entries.map((entry, colour) => {
+  const colours: number[] = [];
+  return entries.map((entry, i) => {
     const resolved = (changes?: Parameters) =>
       resolveParameters(simulate, { ...workload, ...entry, ...changes }) as SimulateParameters;
-    resolved();
-    return { name: names[colour], colour, with: resolved };
+    colours.push(freeColour(colours, colourOf(resolved().policy)));
+    return { name: names[i], colour: colours[i], with: resolved };
   });
 }
 

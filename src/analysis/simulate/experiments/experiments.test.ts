@@ -137,3 +137,16 @@ test("a saved resampled workload is the one that its repeat ran on", async () =>
   ).toMatchObject({ ...model[1], fairness: expect.closeTo(model[1].fairness, 12) });
   expect(model[0].meanWait).not.toBe(model[1].meanWait);
 });
+
+test("a policy has one colour among the runs and in an experiment, and a second of its kind another", async () => {
+  const workspace = await workspaceOf([job(1, 10), job(2, 10)]);
+  const colours = {};
+  for (const policy of ["fcfs", "easy", "tuned", "sjbf"])
+    colours[policy] = (await run(workspace, "simulate", { policy })).colour;
+  await run(workspace, "repeats", { repeats: 2, policies: "easy; sjbf; tuned; easy, name=mine" });
+  const { figures } = await workspace.present("repeats", {}, [], { sizes: {} });
+  const { layers } = figures.find(({ id }) => id === "by-repeat");
+  const { mine, ...others } = Object.fromEntries(layers.map(({ name, colour }) => [name, colour]));
+  expect({ ...others, fcfs: colours.fcfs }).toEqual(colours);
+  expect(new Set([mine, ...Object.values(others)]).size).toBe(4);
+});

@@ -2,6 +2,7 @@ import { both, chosenIn, type Mask } from "../../../math/mask";
 import { gather } from "../../../math/order";
 import { Spans } from "../../../math/spans";
 import type { Shown } from "../../../result/analysis";
+import { freeColour } from "../../../result/colours";
 import type { Colour } from "../../../result/figure";
 import type { Jobs } from "../../../trace/jobs";
 import { versionOf } from "../../../trace/version";
@@ -38,9 +39,11 @@ export interface Compared extends Charted {
 export function comparedSchedules(runs: ShownSimulation[]): Compared[] {
   const [first] = runs;
   const { rows, recorded, simulated } = first.result.model;
+  const colours = runs.map(({ colour }) => colour);
+  for (const _ of first.inputs) colours.push(freeColour(colours, colours.at(-1)));
   const beside = first.inputs.map((input, i) => ({
     name: input.title,
-    colour: runs[runs.length - 1].colour + 1 + i,
+    colour: colours[runs.length + i],
     schedule: input.jobs.memo(simulated, "beside", () =>
       besideOf(input, first.jobs, rows, simulated, first.parameters.tau),
     ),

@@ -58,3 +58,6 @@ export const PRESETS = {
 export type PolicyId = keyof typeof PRESETS;
 
 export const usualFor = (policy: PolicyId) => (PRESETS[policy] as Preset).usual;
+
+/** So that a policy looks the same on every page. */
+export const colourOf = (policy: PolicyId) => Object.keys(PRESETS).indexOf(policy);

@@ -209,3 +209,17 @@ test("a log that cannot be replayed says what it lacks", async () => {
     "No job has a value for processors, which a replay needs",
   );
 });
+
+test("jobs of no length are not replayed, and get no band among the gains", async () => {
+  const chartsOf = async (jobs) => {
+    const workspace = await workspaceOf(jobs);
+    await run(workspace, "simulate");
+    const { figures } = await shown(workspace, { page: 1 });
+    return ["length", "volume"].map((by) => {
+      const { x, layers } = withId(figures, `gains-slowdown-by-${by}`);
+      return { bands: x.bands, layers };
+    });
+  };
+  const jobs = [job(1, 10), job(2, 500), job(2, 40_000)];
+  expect(await chartsOf([...jobs, job(1, 0)])).toEqual(await chartsOf(jobs));
+});

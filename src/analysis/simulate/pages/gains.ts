@@ -1,8 +1,9 @@
 import { chosenIn } from "../../../math/mask";
 import { gather } from "../../../math/order";
 import type { Figure, LayerOf, Measure } from "../../../result/figure";
+import { versionOf } from "../../../trace/version";
 import { logAxis } from "../../charts/axes";
-import { type Dimension, dimensionOf, sizeClasses } from "../../charts/dimensions";
+import { bandsBetween, type Dimension, dimensionOf, sizeClasses } from "../../charts/dimensions";
 import { METRICS } from "../values";
 import { type Compared, countedIn } from "./compared";
 import { type Aligned, gainTables, meansBy } from "./gain-tables";
@@ -29,8 +30,8 @@ export const gainsPage: Page = (all, { clock }, { options }) => {
   const rows = gather(baseline.rows, chosenIn(countedIn(baseline)));
   const dimensions = Object.entries({
     size: sizeClasses(jobs, BANDS),
-    length: dimensionOf(jobs, "runtime", { scale: "log", bins: BANDS }, "gains"),
-    volume: dimensionOf(jobs, "coreHours", { scale: "log", bins: BANDS }, "gains"),
+    length: bandsOf(baseline, "runtime"),
+    volume: bandsOf(baseline, "coreHours"),
   });
 
   const figures = dimensions.map(([by, dimension]) =>
@@ -43,6 +44,18 @@ export const gainsPage: Page = (all, { clock }, { options }) => {
 
   return { figures: ordered, tables: gainTables(jobs, rows, aligned, baseline.name) };
 };
+
+/** On a log scale, with a band for zero only if a replayed job is in it. */
+function bandsOf({ jobs, rows }: Compared, field: string): Dimension {
+  const all = dimensionOf(jobs, field, { scale: "log", bins: BANDS }, "gains");
+  const { axis, binOf, brush } = all;
+  const [first, ...edges] = brush?.values ?? [];
+  const make = () =>
+    first === 0 && !rows.some((row) => binOf[row] === 0)
+      ? bandsBetween(jobs, field, edges, axis.label, axis.bands?.slice(1) ?? [])
+      : all;
+  return jobs.memo(binOf, "replayed bands", make, versionOf(rows));
+}
 
 interface Cut extends Pick<Figure, "clock"> {
   by: string;

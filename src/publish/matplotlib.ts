@@ -1,6 +1,6 @@
 import { legendOf, ticksAcross, ticksUp } from "../render/layout";
 import { dashOf } from "../render/patterns";
-import { printable } from "../render/print/text";
+import { printable, wrap } from "../render/print/text";
 import { opacityOf } from "../render/shapes";
 import { shareOfBand } from "../render/spreads";
 import { GREYS, PAPER, paint } from "../render/theme";
@@ -16,9 +16,13 @@ import type { Proof, SetPanel } from "./press";
 /** JSON's strings, numbers and lists are Python's too. */
 const python = (value: unknown): string =>
   Array.isArray(value) ? `[${value.map(python).join(", ")}]` : JSON.stringify(value);
+const ACROSS_THE_FIGURE =
+  "bbox_transform=matplotlib.transforms.blended_transform_factory(figure.transFigure, axes.transAxes)";
+/** The share of the width that a name in the legend may take in our font. matplotlib's is wider. */
+const NAME_SHARE = { beside: 0.25, across: 0.55 };
 const LEGEND_PLACES = {
-  top: 'loc="lower center", bbox_to_anchor=(0.5, 1)',
-  bottom: 'loc="upper center", bbox_to_anchor=(0.5, -0.3)',
+  top: `loc="lower center", bbox_to_anchor=(0.5, 1), ${ACROSS_THE_FIGURE}`,
+  bottom: `loc="upper center", bbox_to_anchor=(0.5, 0), borderaxespad=3.5, ${ACROSS_THE_FIGURE}`,
   right: 'loc="center left", bbox_to_anchor=(1, 0.5)',
   none: "",
 };
@@ -39,6 +43,8 @@ export function matplotlibScript(
     (points) => rounded(points / POINTS_PER_INCH),
   );
   const named = legendOf(figure);
+  const nameRoom =
+    (style.width / columns) * NAME_SHARE[style.legend === "right" ? "beside" : "across"];
   const unedited = shownLayers(original, panels[set.indexOf(panel)].edits);
 
   function read(part: Part, along = String(part)[0]): string {
@@ -58,7 +64,7 @@ export function matplotlibScript(
     const colour = `color=${python(paint(layer.colour, style.greyscale ? GREYS : PAPER))}`;
     // matplotlib leaves a label that starts with an underscore out of the legend.
     const label = named.includes(layer)
-      ? `, label=${python(printable(layer.name).replace(/^_/, " _"))}`
+      ? `, label=${python(wrap(layer.name, nameRoom, type).join("\n").replace(/^_/, " _"))}`
       : "";
     return [
       `rows = series[${python(csvText(unedited[i].name))}]`,
@@ -67,10 +73,11 @@ export function matplotlibScript(
     ];
   });
   const hasLegend = style.legend !== "none" && named.some(({ kind }) => kind !== "heat");
-  const legendColumns =
-    style.legend === "right" ? 1 : Math.max(1, Math.floor(plot.width / (7 * style.textSize)));
   const legend = [
-    `legend = axes.legend(${LEGEND_PLACES[style.legend]}, ncol=${legendColumns}, frameon=False, columnspacing=1, handletextpad=0.4)`,
+    `for columns in range(${style.legend === "right" ? 1 : named.length}, 0, -1):`,
+    `    legend = axes.legend(${LEGEND_PLACES[style.legend]}, ncol=columns, frameon=False, columnspacing=1, handletextpad=0.4)`,
+    "    if legend.get_window_extent().width < 0.95 * figure.bbox.width:",
+    "        break",
     "for key in legend.findobj(matplotlib.collections.PathCollection):",
     "    key.set(sizes=[16], alpha=1)",
   ];
@@ -83,6 +90,7 @@ from pathlib import Path
 
 import matplotlib.collections
 import matplotlib.pyplot as plt
+import matplotlib.transforms
 
 here = Path(__file__).parent
 series = defaultdict(list)

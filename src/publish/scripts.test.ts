@@ -42,3 +42,31 @@ test.skipIf(!python).each(CATALOGUE)(
     expect(tool(".", python, "-c", RUN_ALL, ...scripts)).toBe("True\n".repeat(scripts.length));
   },
 );
+
+/** Prints whether the whole of each script's legend is on the page. */
+const LEGENDS_FIT = `
+import runpy, sys
+for script in sys.argv[1:]:
+    made = runpy.run_path(script)
+    made["figure"].draw_without_rendering()
+    print(all(made["figure"].bbox.contains(*corner) for corner in made["legend"].get_window_extent().corners()))
+`;
+
+test.skipIf(!python)("a script's legend of long names fits a column", async () => {
+  const workspace = new Workspace(sampleTrace(500));
+  await run(workspace, "batch");
+  const renamed = [
+    ["Earliest", "In the order in which their users happened to submit them that day"],
+  ];
+  const scripts = [];
+  for (const series of [[], renamed])
+    for (const legend of ["top", "bottom", "right"]) {
+      const pin = pinned(workspace, "batch", "completion", {
+        style: { legend },
+        edits: { series },
+      });
+      const { folder } = await written(workspace, pin, ["data", "script"]);
+      scripts.push(join(folder, "figure-redraw.py"));
+    }
+  expect(tool(".", python, "-c", LEGENDS_FIT, ...scripts)).toBe("True\n".repeat(scripts.length));
+});

@@ -150,6 +150,10 @@ test("a table is edited or dropped in, shared among studies, and kept over a rel
   await app.button("Save and run").click();
   await expect(app.card("Inputs")).toContainText("<b>Old</b>, Standard");
 
+  await app.drop(saved("models.csv", "Model,Count,Speed\n6148,3,1\n8380,5,2\n"));
+  await expect(app.card("Inputs")).toContainText("6148, 8380; machines 3, 5");
+  await app.drop(saved("nameless.csv", "Count,Speed\n7,1\n9,2\n"));
+  await expect(app.card("Inputs")).toContainText("machine type 1, machine type 2; machines 7, 9");
   await app.drop(saved("fleet.csv", "Type;Count;Speed\nsmall;6;1\nlarge;2;2,5\n"));
   await expect(app.card("Inputs")).toContainText("small, large; machines 6, 2; speed 1, 2.5");
   await app.settled();

@@ -27,6 +27,7 @@ test("a policy is typed, corrected, kept over a reload, and put to the test", as
   await expect(order).toHaveValue("estimate * max(width, 2)");
 
   await app.view("Machine size");
+  await expect(page.getByRole("textbox", { name: "Under", exact: true })).toHaveValue("1 h");
   await app.button("Use my runs").click();
   await app.button("Run").click();
   expect(await namesIn(app, "On those machines")).toEqual(["fcfs", "easy", "mine"]);

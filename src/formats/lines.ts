@@ -20,7 +20,9 @@ async function* wholeLines(chunks: Chunks, limits: Limits): Chunks {
     }
     const end = first < 0 ? 0 : piece.findLastIndex(endsLine) + 1;
     if (end > 0) {
-      yield joined([...open, piece.subarray(0, end)]);
+      // Only the line that spans pieces is copied.
+      yield joined([...open, piece.subarray(0, first + 1)]);
+      if (end > first + 1) yield piece.subarray(first + 1, end);
       [open, openBytes] = [[], 0];
     }
     open.push(piece.subarray(end));

@@ -21,8 +21,10 @@ export function streamOf(chunks: Chunks): ReadableStream<Uint8Array> {
   });
 }
 
+/** They are plain arrays even where Node gives Buffers, since a loop that sees both is slower. */
 export async function* inPieces(chunks: Chunks, bytes: number): Chunks {
-  for await (const chunk of chunks) {
+  for await (const { buffer, byteOffset, length } of chunks) {
+    const chunk = new Uint8Array(buffer, byteOffset, length);
     for (let at = 0; at < chunk.length; at += bytes) yield chunk.subarray(at, at + bytes);
   }
 }

@@ -12,27 +12,50 @@ export function roundSteps(from: number, to: number): number[] {
   ).flat();
 }
 
+/** What an axis needs to know about some values. Where there are none, it spans 0 to 1. */
 export interface Spread {
+  lowest: number;
+  highest: number;
+  /** Of the positive values, or 1. */
   leastPositive: number;
   max: number;
   hasZero: boolean;
   allWhole: boolean;
 }
 
-/** What a log scale needs to know about sets of non-negative values. */
+const spreads = new WeakMap<Float64Array, ReturnType<typeof scanned>>();
+
+/** A set must not change afterwards, since its spread is kept for the next chart that asks. */
 export function spreadOf(...sets: Float64Array[]): Spread {
-  const spread = { leastPositive: Infinity, max: 0, hasZero: false, allWhole: true };
-  for (const values of sets) {
-    for (let i = 0; i < values.length; i++) {
-      const value = values[i];
-      if (value === 0) spread.hasZero = true;
-      if (!(value > 0)) continue;
-      if (value < spread.leastPositive) spread.leastPositive = value;
-      if (value > spread.max) spread.max = value;
-      if (!Number.isInteger(value)) spread.allWhole = false;
-    }
+  const each = sets.map((values) => {
+    const spread = spreads.get(values) ?? scanned(values);
+    spreads.set(values, spread);
+    return spread;
+  });
+  const lowest = Math.min(...each.map((spread) => spread.lowest));
+  const highest = Math.max(...each.map((spread) => spread.highest));
+  return {
+    ...(lowest <= highest ? { lowest, highest } : { lowest: 0, highest: 1 }),
+    leastPositive: highest > 0 ? Math.min(...each.map((spread) => spread.leastPositive)) : 1,
+    max: highest > 0 ? highest : 1,
+    hasZero: each.some((spread) => spread.hasZero),
+    allWhole: each.every((spread) => spread.allWhole),
+  };
+}
+
+function scanned(values: Float64Array): Omit<Spread, "max"> {
+  let [lowest, highest, leastPositive] = [Infinity, -Infinity, Infinity];
+  let [hasZero, allWhole] = [false, true];
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (value < lowest) lowest = value;
+    if (value > highest) highest = value;
+    if (value === 0) hasZero = true;
+    if (!(value > 0)) continue;
+    if (value < leastPositive) leastPositive = value;
+    allWhole &&= Number.isInteger(value);
   }
-  return spread.max > 0 ? spread : { ...spread, leastPositive: 1, max: 1 };
+  return { lowest, highest, leastPositive, hasZero, allWhole };
 }
 
 /** The stretch of ascending `steps` whose half-open bins cover the values; zero gets its own bin. */
@@ -58,13 +81,20 @@ export function binsOf(values: Float64Array, edges: number[]): Int32Array {
     return bins;
   }
   const sorted = Float64Array.from(edges);
+  // Values whose first 16 bits agree are close, and so the last one's bin is a good guess.
+  const guesses = new Int32Array(2 ** 16);
+  const rounded = new Float32Array(1);
+  const bits = new Uint32Array(rounded.buffer);
+  const [first, last] = [sorted[0], sorted[sorted.length - 1]];
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
-    // A binary search without a branch, which random values would mispredict at every step.
-    let bin = 0;
-    for (let left = sorted.length; left > 1; left -= left >> 1)
-      bin += (left >> 1) & -(sorted[bin + (left >> 1)] <= value);
-    bins[i] = value >= sorted[0] && bin < sorted.length - 1 ? bin : -1;
+    rounded[0] = value;
+    const key = bits[0] >>> 16;
+    const guess = guesses[key];
+    if (sorted[guess] <= value && value < sorted[guess + 1]) bins[i] = guess;
+    else if (first <= value && value < last)
+      bins[i] = guesses[key] = countAtMost(sorted, value) - 1;
+    else bins[i] = -1;
   }
   return bins;
 }

@@ -1,4 +1,5 @@
-import { countAtMost, sortOrder } from "./order";
+import { spreadOf } from "./bins";
+import { countAtMost, gather, indicesWhere, sortOrder } from "./order";
 import { runningSum } from "./random";
 
 /** A column as places among its distinct values, so that any part of it is sorted by counting. */
@@ -16,16 +17,37 @@ export interface Distribution {
 }
 
 export function ranksOf(values: Float64Array): Ranks {
-  const distinct = new Float64Array(values.length);
+  const { lowest, highest, allWhole } = spreadOf(values);
+  const fitsATable = allWhole && lowest >= 0 && highest < 4 * values.length;
+  return fitsATable ? ranksByTable(values, highest) : ranksBySorting(values);
+}
+
+function ranksByTable(values: Float64Array, highest: number): Ranks {
+  const places = new Int32Array(values.length);
+  // From its second place on, so that unknown values have the first.
+  const table = new Int32Array(highest + 2);
+  for (let i = 0; i < values.length; i++) {
+    places[i] = values[i] + 1;
+    table[places[i]] = 1;
+  }
+  const present = indicesWhere(highest + 1, (value) => table[value + 1]);
+  table[0] = -1;
+  for (let place = 0; place < present.length; place++) table[present[place] + 1] = place;
+  for (let i = 0; i < places.length; i++) places[i] = table[places[i]];
+  return { distinct: new Float64Array(present), places };
+}
+
+function ranksBySorting(values: Float64Array): Ranks {
   const places = new Int32Array(values.length).fill(-1);
   const order = sortOrder(values);
+  const sorted = gather(values, order);
   let count = 0;
-  for (let i = 0; i < order.length && !Number.isNaN(values[order[i]]); i++) {
-    const value = values[order[i]];
-    if (count === 0 || value !== distinct[count - 1]) distinct[count++] = value;
+  for (let i = 0; i < order.length && !Number.isNaN(sorted[i]); i++) {
+    const value = sorted[i];
+    if (count === 0 || value !== sorted[count - 1]) sorted[count++] = value;
     places[order[i]] = count - 1;
   }
-  return { distinct: distinct.slice(0, count), places };
+  return { distinct: sorted.slice(0, count), places };
 }
 
 /** From how often each of some ascending values occurs. */

@@ -36,3 +36,9 @@ export function either(a: Mask, b: Mask): Mask {
   for (let i = 0; i < a.length; i++) a[i] |= b[i];
   return a;
 }
+
+export function complement(mask: Mask): Mask {
+  const others = new Uint8Array(mask.length);
+  for (let i = 0; i < mask.length; i++) others[i] = mask[i] ^ 1;
+  return others;
+}

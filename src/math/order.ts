@@ -42,17 +42,40 @@ export function isAscending(values: Float64Array | Uint32Array): boolean {
   return true;
 }
 
+/** Indices, each with a key that moves with it, since looking keys up would miss the cache. */
+interface Keyed {
+  order: Uint32Array;
+  keys: Uint32Array;
+}
+
 /** The indices that sort the values ascending. Ties keep their order and NaN comes last. */
 export function sortOrder(values: Float64Array): Uint32Array {
-  let order = allIndices(values.length);
-  if (isAscending(values)) return order;
-  let spare: Uint32Array = new Uint32Array(values.length);
-  for (const word of sortableWords(values)) {
-    for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
-      if (sortByDigit(word, shift, order, spare)) [order, spare] = [spare, order];
-    }
+  const { length } = values;
+  if (isAscending(values)) return allIndices(length);
+  const [first, second] = wholeWords(values) ?? sortableWords(values);
+  let from: Keyed = { order: allIndices(length), keys: first };
+  let to: Keyed = { order: new Uint32Array(length), keys: new Uint32Array(length) };
+  const sortByKeys = () => {
+    for (let shift = 0; shift < 32; shift += DIGIT_BITS)
+      if (sortByDigit(shift, from, to)) [from, to] = [to, from];
+  };
+  sortByKeys();
+  if (!second) return from.order;
+  for (let i = 0; i < length; i++) from.keys[i] = second[from.order[i]];
+  sortByKeys();
+  return from.order;
+}
+
+/** Most columns hold small whole numbers, which are their own keys. */
+function wholeWords(values: Float64Array): [Uint32Array] | undefined {
+  const words = new Uint32Array(values.length);
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (value === (value | 0) && value >= 0) words[i] = value;
+    else if (Number.isNaN(value)) words[i] = -1;
+    else return undefined;
   }
-  return order;
+  return [words];
 }
 
 /** The low and high halves of each float, altered so that unsigned order is numeric order. */
@@ -71,18 +94,16 @@ function sortableWords(values: Float64Array): [Uint32Array, Uint32Array] {
 }
 
 /** One pass of a radix sort. Returns false, having written nothing, if all digits are equal. */
-function sortByDigit(
-  word: Uint32Array,
-  shift: number,
-  from: Uint32Array,
-  to: Uint32Array,
-): boolean {
+function sortByDigit(shift: number, { order, keys }: Keyed, to: Keyed): boolean {
   const starts = new Uint32Array(DIGIT_VALUES + 1);
-  for (let i = 0; i < word.length; i++) starts[((word[i] >>> shift) & (DIGIT_VALUES - 1)) + 1]++;
-  if (starts.includes(word.length)) return false;
+  for (let i = 0; i < keys.length; i++) starts[((keys[i] >>> shift) & (DIGIT_VALUES - 1)) + 1]++;
+  if (starts.includes(keys.length)) return false;
   for (let digit = 1; digit < DIGIT_VALUES; digit++) starts[digit] += starts[digit - 1];
-  for (let i = 0; i < from.length; i++) {
-    to[starts[(word[from[i]] >>> shift) & (DIGIT_VALUES - 1)]++] = from[i];
+  const { order: nextOrder, keys: nextKeys } = to;
+  for (let i = 0; i < keys.length; i++) {
+    const place = starts[(keys[i] >>> shift) & (DIGIT_VALUES - 1)]++;
+    nextOrder[place] = order[i];
+    nextKeys[place] = keys[i];
   }
   return true;
 }

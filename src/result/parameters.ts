@@ -40,8 +40,13 @@ export function onRequest<Schema extends z.ZodType>(schema: Schema): Schema {
   return schema.meta({ ...schema.meta(), shown: "on request" });
 }
 
+/** Making them takes a millisecond, and they are asked for at every move of a brush. */
+const schemas = new WeakMap<Analysis, z.core.JSONSchema.BaseSchema>();
+
 export function parametersOf(analysis: Analysis): Parameter[] {
-  const { properties = {} } = z.toJSONSchema(analysis.parameters);
+  const schema = schemas.get(analysis) ?? z.toJSONSchema(analysis.parameters);
+  schemas.set(analysis, schema);
+  const { properties = {} } = schema;
   return Object.entries(properties).map(
     ([name, about]) => ({ name, ...(about as object) }) as Parameter,
   );

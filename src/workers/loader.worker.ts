@@ -1,6 +1,5 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex } from "@noble/hashes/utils.js";
 import { expose, transfer } from "comlink";
+import { createSHA256 } from "hash-wasm";
 import { type Imported, type ImportOptions, importFiles } from "../formats/import";
 import { type Chunks, chunksOf } from "../formats/streams";
 import { sampleTrace } from "../project/sample";
@@ -32,17 +31,17 @@ const memoryOf = (traces: Trace[]) =>
   traces.flatMap(({ jobs }) => buffersOf(jobs.columns) as ArrayBuffer[]);
 
 const loader = {
-  /** SHA-256, piece by piece: the browser's own digest needs the whole file in memory. */
+  /** The browser's own SHA-256 needs the whole file in memory, and one in script is as slow as reading. */
   async hash(files: Blob[]): Promise<string[]> {
     const hashes = [];
     for (const file of files) {
-      const hash = sha256.create();
+      const hash = await createSHA256();
       try {
         for await (const chunk of contentOf(file)) hash.update(chunk);
       } catch {
         // Reading it fails in the same way, and reports that.
       }
-      hashes.push(bytesToHex(hash.digest()));
+      hashes.push(hash.digest("hex"));
     }
     return hashes;
   },

@@ -1,4 +1,5 @@
 import { chosenBy } from "../../math/chosen";
+import { complement } from "../../math/mask";
 import { gather } from "../../math/order";
 import type { Shown, Viewport } from "../../result/analysis";
 import type { Figure } from "../../result/figure";
@@ -73,7 +74,7 @@ export function closeUp(
   const others =
     code === undefined ? "Other jobs" : `Other jobs of ${inSentence(classes.name(code))}`;
   const shades = [
-    { name: others, colour: "unbrushed" as const, chosen: chosenBy(mask.map((bit) => 1 - bit)) },
+    { name: others, colour: "unbrushed" as const, chosen: chosenBy(complement(mask)) },
     {
       name: kind === "gap" ? "First job after" : `The ${kind}`,
       colour: "alert" as const,

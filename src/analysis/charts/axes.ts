@@ -35,15 +35,12 @@ export function logAxis(label: string, unit: Unit, ...values: Float64Array[]): B
 /** Given `peers`, it covers their values too, so that charts side by side can be compared. */
 export function fieldAxis(jobs: Jobs, field: string, peers: Float64Array[] = []) {
   const unit = jobs.unit(field);
-  const extremes = [jobs.numbers(field), ...peers].map((values) =>
-    jobs.memo(values, "spread", () => spreadOf(values)),
-  );
-  const make = () => logAxis(jobs.label(field), unit, jobs.numbers(field), ...peers);
+  const sets = [jobs.numbers(field), ...peers];
   const { axis, edges } = jobs.memo(
     jobs,
     `axis ${field} ${peers.length}`,
-    make,
-    JSON.stringify(extremes),
+    () => logAxis(jobs.label(field), unit, ...sets),
+    JSON.stringify(sets.map((values) => spreadOf(values))),
   );
   const brush: BrushAxis = { field, unit, stops: edges };
   return { axis, edges, brush };

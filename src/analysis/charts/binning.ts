@@ -73,7 +73,8 @@ export function cutAxis(
   sets: Float64Array[],
   { scale = "auto", bins }: ChartOptions,
 ): BinnedAxis & { period?: string } {
-  const [lowest, most] = extremes(sets);
+  const spread = spreadOf(...sets);
+  const { lowest, highest: most } = spread;
   if (unit === "time") {
     const { period, edges } = cutIntoPeriods(
       calendarOf(clock),
@@ -87,7 +88,6 @@ export function cutAxis(
       period: periodName(period),
     };
   }
-  const spread = spreadOf(...sets);
   if (lowest >= 0 && isLogarithmic(scale, unit, spread.max / spread.leastPositive)) {
     const usual = logAxis(label, unit, ...sets);
     const edges = bins ? logEdges(usual.axis, bins, spread.allWhole) : usual.edges;
@@ -111,17 +111,6 @@ function isLogarithmic(scale: Scale, unit: Unit, span: number): boolean {
   return scale === "auto"
     ? span >= WIDE_SPAN && unit !== "identifier" && unit !== "share"
     : scale === "log";
-}
-
-function extremes(sets: Float64Array[]): [number, number] {
-  let [lowest, most] = [Infinity, -Infinity];
-  for (const values of sets) {
-    for (let i = 0; i < values.length; i++) {
-      if (values[i] < lowest) lowest = values[i];
-      if (values[i] > most) most = values[i];
-    }
-  }
-  return lowest <= most ? [lowest, most] : [0, 1];
 }
 
 /** Even steps on a log axis, each moved to a round value if there is one nearer than the next step. */

@@ -1,5 +1,5 @@
 import { calendarOf, DAY } from "../../math/calendar";
-import { intersection, type Mask } from "../../math/mask";
+import { complement, intersection, type Mask } from "../../math/mask";
 import type { Input } from "../../result/analysis";
 import { CATEGORY_COLOURS } from "../../result/figure";
 import { InputError, UsageError } from "../../trace/errors";
@@ -82,8 +82,6 @@ export function sidesOf(question: Question, between: Between, ignored = ""): Sid
 function narrowed(side: Side, within?: Mask): Side {
   return within ? { ...side, mask: intersection([side.mask, within]), seconds: undefined } : side;
 }
-
-const complement = (mask: Mask) => mask.map((chosen) => 1 - chosen);
 
 function selectionAndRest(jobs: Jobs, mask: Mask): Side[] {
   return [

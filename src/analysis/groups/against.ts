@@ -1,4 +1,5 @@
 import { chosenBy } from "../../math/chosen";
+import { complement, intersection, type Mask } from "../../math/mask";
 import type { Figure } from "../../result/figure";
 import { picksOf } from "../../trace/expression/compose";
 import { cumulativeFigure } from "../charts/cumulative";
@@ -19,13 +20,13 @@ export function againstTheRest(
   const name = chosen.length === 1 ? classes.name(chosen[0]) : `${chosen.length} classes`;
   const inside = new Uint8Array(jobs.count);
   for (const code of chosen) for (const row of classes.members[code]) inside[row] = 1;
+  const outside = complement(inside);
   return FIELDS.map((field) => {
     const others = selection.ignoring(CLASS_SOURCE, field);
-    const side = (wanted: number) =>
-      inside.map((bit, job) => +(bit === wanted) & (others?.[job] ?? 1));
+    const among = (side: Mask) => chosenBy(intersection([side, others]));
     const figure = cumulativeFigure(jobs, selection, field, {}, [
-      { name: "The rest", colour: 0, chosen: chosenBy(side(0)) },
-      { name, colour: "selected", chosen: chosenBy(side(1)) },
+      { name: "The rest", colour: 0, chosen: among(outside) },
+      { name, colour: "selected", chosen: among(inside) },
     ]);
     return {
       ...figure,

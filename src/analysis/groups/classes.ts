@@ -1,4 +1,6 @@
-import { membersOf } from "../../math/bins";
+import { range } from "d3-array";
+import { binsOf, membersOf } from "../../math/bins";
+import { ranksOf } from "../../math/distribution";
 import { counted, formatValue, inSentence } from "../../result/format";
 import { fieldsBehind, partsOf, TIME_OF_DAY, USUAL_GROUPINGS } from "../../result/grouping-names";
 import type { TextColumn } from "../../trace/columns";
@@ -76,9 +78,7 @@ function singleGrouping(jobs: Jobs, by: string): Grouping {
 }
 
 function partsOfDay(jobs: Jobs): Grouping {
-  const codes = Int32Array.from(jobs.numbers("hour"), (hour) =>
-    hour >= 0 ? hour / HOURS_A_PART : -1,
-  );
+  const codes = binsOf(jobs.numbers("hour"), range(0, 25, HOURS_A_PART));
   return {
     column: { kind: "text", label: "Time of day", codes, texts: PARTS_OF_DAY },
     ordered: true,
@@ -88,13 +88,8 @@ function partsOfDay(jobs: Jobs): Grouping {
 }
 
 function byValue(jobs: Jobs, field: string): Grouping {
-  const numbers = jobs.numbers(field);
-  const values = [...new Set(numbers)]
-    .filter((value) => !Number.isNaN(value))
-    .sort((a, b) => a - b);
-  const codeOf = new Map(values.map((value, code) => [value, code]));
-  const codes = new Int32Array(numbers.length).map((_, job) => codeOf.get(numbers[job]) ?? -1);
-  const texts = values.map((value) =>
+  const { distinct: values, places: codes } = ranksOf(jobs.numbers(field));
+  const texts = Array.from(values, (value) =>
     field === "weekday" ? formatValue(value, "weekday", jobs.clock) : String(value),
   );
   const column: TextColumn = { kind: "text", label: jobs.label(field), codes, texts };

@@ -83,7 +83,7 @@ export function sizesFigure(scene: Scene): Figure {
   const { jobs, term } = scene.outline;
   const { slice } = term;
   const processors = jobs.numbers("processors");
-  const { leastPositive, max } = jobs.memo(processors, "spread", () => spreadOf(processors));
+  const { leastPositive, max } = spreadOf(processors);
   const edges = [
     leastPositive < 1 ? 0 : 1,
     ...SIZES.filter((size, i) => i === 0 || size < max).map((size) => size + 1),

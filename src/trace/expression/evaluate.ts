@@ -1,4 +1,4 @@
-import { both, either, type Mask } from "../../math/mask";
+import { both, complement, either, type Mask } from "../../math/mask";
 import type { Column, Unit } from "../columns";
 import { UsageError } from "../errors";
 import { FIELDS, isField, STATUSES } from "../fields";
@@ -118,7 +118,7 @@ function columnOf(name: string, jobs: Jobs): Value {
 }
 
 function unary({ operator, operand }: Node<"unary">, jobs: Jobs): Value {
-  if (operator === "!") return condition(conditionOf(operand, jobs).map((bit) => bit ^ 1));
+  if (operator === "!") return condition(complement(conditionOf(operand, jobs)));
   if (operator === "+") return evaluate(operand, jobs);
   if (operator !== "-") throw new UsageError(`There is no operator ${operator}.`);
   return number(numbersOf(evaluate(operand, jobs), jobs).map((value) => -value));

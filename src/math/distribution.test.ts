@@ -14,6 +14,19 @@ function of(values) {
   return distributionOf(distinct, tally(places, distinct.length, mask));
 }
 
+test("ranks give back the values, whether they are small whole numbers or not", () => {
+  const small = fc.array(fc.oneof(fc.nat(9), fc.constant(NaN)), { maxLength: 30 });
+  fc.assert(
+    fc.property(fc.oneof(small, sample), (values) => {
+      const { distinct, places } = ranksOf(Float64Array.from(values));
+      const known = values.filter((value) => !Number.isNaN(value));
+      expect([...distinct]).toEqual([...new Set(known)].sort((a, b) => a - b));
+      expect(Array.from(places, (place) => (place === -1 ? NaN : distinct[place]))).toEqual(values);
+    }),
+    SEEDED,
+  );
+});
+
 test("quantiles are d3's", () => {
   fc.assert(
     fc.property(sample, fc.constantFrom(0, 0.25, 0.5, 0.95, 1), (values, share) => {

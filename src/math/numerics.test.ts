@@ -2,6 +2,7 @@ import { quantile as d3Quantile, median, range } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SEEDED } from "../testing/traces";
+import { binsOf } from "./bins";
 import { changepoints, stretchVariance } from "./changepoints";
 import { Coverage } from "./coverage";
 import { sortOrder } from "./order";
@@ -10,12 +11,29 @@ import { quantile } from "./statistics";
 
 const numbers = fc.array(fc.oneof(fc.nat(5), fc.integer()), { minLength: 1, maxLength: 60 });
 
+test("binsOf finds each value's bin, also among values too close for a guess to tell apart", () => {
+  const close = fc.integer({ min: -20, max: 20 }).map((step) => 1e9 + step);
+  const value = fc.oneof(close, fc.integer({ min: -3, max: 3 }), fc.double());
+  const edges = fc.uniqueArray(fc.oneof(close, fc.integer({ min: -3, max: 3 })), { minLength: 2 });
+  fc.assert(
+    fc.property(fc.array(value, { maxLength: 60 }), edges, (values, edges) => {
+      edges.sort((a, b) => a - b);
+      const binOf = (value) => edges.findIndex((edge, i) => edge <= value && value < edges[i + 1]);
+      expect([...binsOf(Float64Array.from(values), edges)]).toEqual(values.map(binOf));
+    }),
+    SEEDED,
+  );
+});
+
 test("sortOrder is a stable sort with NaN last", () => {
   const anyFloats = fc.array(
     fc.oneof(fc.double(), fc.integer({ min: -2, max: 2 }), fc.constant(NaN)),
   );
+  const wholeNumbers = fc.array(
+    fc.oneof(fc.nat(), fc.nat(3), fc.constantFrom(NaN, -0, 2 ** 31 - 1)),
+  );
   fc.assert(
-    fc.property(anyFloats, (values) => {
+    fc.property(fc.oneof(anyFloats, wholeNumbers), (values) => {
       const compare = (a, b) => Number.isNaN(a) - Number.isNaN(b) || (a > b) - (a < b);
       const wanted = [...values.keys()].sort((a, b) => compare(values[a], values[b]));
       expect([...sortOrder(Float64Array.from(values))]).toEqual(wanted);

@@ -31,6 +31,15 @@ export interface Opening extends Omit<ImportOptions, "limits"> {
   name?: string;
 }
 
+/** An idle worker collects no garbage until it is asked for much memory, which is never touched. */
+function provokeCollection(): void {
+  try {
+    new ArrayBuffer(2 ** 30);
+  } catch {
+    // A browser collects before it refuses.
+  }
+}
+
 /** Owns every open trace, by its hash. Slow work goes to other workers, so that a brush is always answered. */
 export class Traces {
   readonly #workspaces = new Map<string, Workspace>();
@@ -140,8 +149,7 @@ export class Traces {
 
   close(trace: string): void {
     this.#workspaces.delete(trace);
-    // An idle worker collects no garbage until it is asked for much memory. This is never touched.
-    setTimeout(() => new ArrayBuffer(2 ** 30));
+    setTimeout(provokeCollection);
   }
 
   setRules(trace: string, rules: Rule[]): WorkspaceState {

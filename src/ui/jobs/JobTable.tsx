@@ -1,37 +1,29 @@
-import {
-  createColumnHelper,
-  rowSortingFeature,
-  type SortingState,
-  tableFeatures,
-  useTable,
-} from "@tanstack/react-table";
 import { useCallback, useMemo, useState } from "react";
 import { capitalised, counted, formatNumber, NOUNS } from "../../result/format";
 import type { Row } from "../../result/table";
 import { type FieldState, traces } from "../../workers/client";
 import { Card } from "../components/Card";
+import { nextSort, type Sort } from "../components/sorting";
 import { TableExport } from "../components/TableExport";
 import { notify } from "../state/notices";
 import { useRoute } from "../state/route";
 import { useTrace } from "../state/traces";
 import { useLatest } from "../state/use-latest";
+import { useSteady } from "../state/use-steady";
 import { ColumnMenu } from "./ColumnMenu";
 import { ComputedColumns } from "./ComputedColumns";
-import { JOB_SOURCE, JobCell } from "./JobCell";
+import { JOB_SOURCE } from "./JobCell";
 import { JobDetails } from "./JobDetails";
+import { JobRows } from "./JobRows";
 import { useRowWindow, VISIBLE_ROWS } from "./use-row-window";
 
 const USUAL_COLUMNS =
   /^(id|submit|user|processors|wait|runtime|requestedTime|status)$|\.(simulatedWait|forecast|(burst|job|user)Cluster)$/;
 const MOST_COLUMNS = 20;
 const NO_ROWS: Row[] = [];
-const ARIA_SORT = { asc: "ascending", desc: "descending" } as const;
 
 const widthOf = ({ label, unit }: FieldState) =>
   Math.max(unit === "time" ? 132 : unit === "text" ? 100 : 76, 6.4 * label.length + 26);
-
-const features = tableFeatures({ rowSortingFeature });
-const column = createColumnHelper<typeof features, Row>();
 
 /** Shows a window onto the selected jobs. The worker sorts them and hands over only that window. */
 export function JobTable() {
@@ -45,7 +37,7 @@ export function JobTable() {
     [allClauses],
   );
   const [toggled, setToggled] = useState<Record<string, boolean>>({});
-  const [sorting, setSorting] = useState<SortingState>([]);
+  const [sort, setSort] = useState<Sort>();
   const available = useMemo(() => trace.fields.filter(({ alias }) => !alias), [trace.fields]);
   const fields = useMemo(
     () =>
@@ -61,14 +53,12 @@ export function JobTable() {
   const query = useMemo(
     () => ({
       fields: fields.map(({ key }) => key),
-      sort: sorting[0] && { field: sorting[0].id, descending: sorting[0].desc },
+      sort: sort && { field: sort.key, descending: sort.order === "descending" },
     }),
-    [fields, sorting],
+    [fields, sort],
   );
 
-  const { offset, scroller, spacer } = useRowWindow(
-    JSON.stringify([clauses, sorting, trace.rules]),
-  );
+  const { offset, scroller, spacer } = useRowWindow(JSON.stringify([clauses, sort, trace.rules]));
   const { value: page, busy } = useLatest(
     useCallback(
       () => traces.page(trace.id, clauses, query, offset, VISIBLE_ROWS),
@@ -77,40 +67,17 @@ export function JobTable() {
   );
   const { total = 0, offset: first = 0, rows = NO_ROWS } = page ?? {};
 
-  const columns = useMemo(
-    () =>
-      column.columns(
-        fields.map((field) =>
-          column.accessor((row) => row[field.key] ?? null, {
-            id: field.key,
-            header: field.label,
-            sortDescFirst:
-              field.unit === "duration" || field.unit === "count" || field.unit === "number",
-            cell: ({ getValue }) => <JobCell field={field} value={getValue()} />,
-          }),
-        ),
-      ),
-    [fields],
-  );
-  const table = useTable({
-    features,
-    columns,
-    data: rows,
-    state: { sorting },
-    onSortingChange: setSorting,
-    manualSorting: true,
-    enableMultiSort: false,
-  });
-
   const wholeTable = async () => {
     const all = await traces.page(trace.id, clauses, query, 0, total);
     return { id: "jobs", title, clock: trace.clock, columns: fields, rows: all.rows };
   };
   const [detailed, setDetailed] = useState<Row>();
-  const showDetails = async (place: number) => {
+  const onDetails = useSteady((place: number) => {
     const everything = { ...query, fields: available.map(({ key }) => key) };
-    setDetailed((await traces.page(trace.id, clauses, everything, place, 1)).rows[0]);
-  };
+    traces
+      .page(trace.id, clauses, everything, place, 1)
+      .then(({ rows }) => setDetailed(rows[0]), notify);
+  });
   const tools = (
     <>
       <span className="quiet">
@@ -144,45 +111,26 @@ export function JobTable() {
           <table className="data" aria-rowcount={total + 1}>
             <thead>
               <tr aria-rowindex={1}>
-                {table.getFlatHeaders().map((header, i) => {
-                  const sorted = header.column.getIsSorted();
-                  return (
-                    <th
-                      key={header.id}
-                      scope="col"
-                      className={fields[i].unit}
-                      style={{ width: widthOf(fields[i]) }}
-                      aria-sort={sorted ? ARIA_SORT[sorted] : undefined}
+                {fields.map((field) => (
+                  <th
+                    key={field.key}
+                    scope="col"
+                    className={field.unit}
+                    style={{ width: widthOf(field) }}
+                    aria-sort={sort?.key === field.key ? sort.order : undefined}
+                  >
+                    <button
+                      type="button"
+                      onClick={() => setSort(nextSort(sort, field.key, field.unit))}
                     >
-                      <button type="button" onClick={header.column.getToggleSortingHandler()}>
-                        <table.FlexRender header={header} />
-                      </button>
-                    </th>
-                  );
-                })}
+                      {field.label}
+                    </button>
+                  </th>
+                ))}
                 <td className="opener" />
               </tr>
             </thead>
-            <tbody>
-              {table.getRowModel().rows.map((row) => (
-                <tr key={row.id} aria-rowindex={first + row.index + 2}>
-                  {row.getAllCells().map((cell, i) => (
-                    <td key={cell.id} className={fields[i].unit}>
-                      <table.FlexRender cell={cell} />
-                    </td>
-                  ))}
-                  <td>
-                    <button
-                      type="button"
-                      className="link"
-                      onClick={() => showDetails(first + row.index).catch(notify)}
-                    >
-                      Details
-                    </button>
-                  </td>
-                </tr>
-              ))}
-            </tbody>
+            <JobRows fields={fields} rows={rows} first={first} onDetails={onDetails} />
           </table>
           {page?.total === 0 && <p className="message quiet">No {noun} matches.</p>}
         </div>

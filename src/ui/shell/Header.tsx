@@ -1,11 +1,12 @@
 import { useState } from "react";
 import { counted, NOUNS } from "../../result/format";
 import { ActionMenu } from "../components/ActionMenu";
+import { ViewLinks } from "../components/ViewLinks";
 import { ImportReport } from "../import/ImportReport";
 import { SaveJobs } from "../import/SaveJobs";
 import { closeTrace, openSample } from "../state/opening";
 import { merge, openApart } from "../state/rereading";
-import { linkTo, pagesAround, useRoute, VIEWS_BY_KIND, type ViewId, viewFor } from "../state/route";
+import { pagesAround, useRoute, VIEWS_BY_KIND, viewFor } from "../state/route";
 import { activate, useTrace, useWork } from "../state/traces";
 import { chooseFiles, chooseFolder } from "./FileInput";
 import ProjectButtons from "./ProjectButtons";
@@ -14,7 +15,7 @@ export function Header() {
   const active = useTrace();
   const { id, info } = active;
   const open = useWork((state) => state.open);
-  const route = useRoute();
+  const view = useRoute((route) => viewFor(info.kind, route.view));
   const [shown, setShown] = useState<"report" | "save">();
   const hasJobs = info.kind === "jobs";
   const others = open.filter((trace) => trace.id !== id);
@@ -49,15 +50,10 @@ export function Header() {
       {info.synthetic && <span className="badge">Synthetic</span>}
       {others.length > 0 && <span className="quiet open-count">{open.length} open</span>}
       <nav aria-label="Views" hidden={!VIEWS_BY_KIND[info.kind]}>
-        {Object.entries(VIEWS_BY_KIND[info.kind] ?? {}).map(([view, title]) => (
-          <a
-            key={view}
-            href={linkTo({ ...route, view: view as ViewId })}
-            aria-current={view in pagesAround(viewFor(info.kind, route.view)) && "page"}
-          >
-            {title}
-          </a>
-        ))}
+        <ViewLinks
+          titles={VIEWS_BY_KIND[info.kind] ?? {}}
+          current={Object.keys(pagesAround(view))}
+        />
       </nav>
       <div className="row end">
         <ProjectButtons />

@@ -1,8 +1,9 @@
-import { useCallback, useEffect, useRef } from "react";
+import { useEffect, useRef } from "react";
 import { writeBrush } from "../../result/brush";
 import type { Figure } from "../../result/figure";
 import type { Clause } from "../../workers/client";
 import { useRoute } from "./route";
+import { useSteady } from "./use-steady";
 
 /** A pointer that is only passing over a chart has left by then. */
 const DWELL_MS = 120;
@@ -15,12 +16,10 @@ export type OnAim = (figure?: Figure) => void;
  * the pointer rests on a chart, `rehearse` is given the selection with a brush over all of it.
  */
 export function useAim(rehearse: (clauses: Clause[]) => Promise<unknown>): OnAim {
-  const state = useRef({ rehearse, timer: 0, underWay: Promise.resolve() as Promise<unknown> });
-  useEffect(() => {
-    state.current.rehearse = rehearse;
-  });
+  const rehearseNow = useSteady(rehearse);
+  const state = useRef({ timer: 0, underWay: Promise.resolve() as Promise<unknown> });
   useEffect(() => () => clearTimeout(state.current.timer), []);
-  return useCallback((figure) => {
+  return useSteady((figure) => {
     const { current } = state;
     clearTimeout(current.timer);
     current.timer = 0;
@@ -32,8 +31,8 @@ export function useAim(rehearse: (clauses: Clause[]) => Promise<unknown>): OnAim
       const others = useRoute.getState().clauses.filter((clause) => clause.source !== source);
       const clauses = [...others, { source, expression: writeBrush(figure, {}) }];
       // The brush itself would meet the same error, and show it.
-      current.underWay = current.rehearse(clauses).catch(() => {});
+      current.underWay = rehearseNow(clauses).catch(() => {});
     }, DWELL_MS);
     current.timer = timer;
-  }, []);
+  });
 }

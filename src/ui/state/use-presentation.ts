@@ -1,4 +1,4 @@
-import { createContext, useCallback, useEffect, useMemo, useRef } from "react";
+import { createContext, useCallback, useMemo } from "react";
 import { create } from "zustand";
 import type { Presentation, Viewport } from "../../result/analysis";
 import { columnsUsed, type Size } from "../../result/figure";
@@ -7,6 +7,7 @@ import { useRoute } from "./route";
 import { useTrace, useWork } from "./traces";
 import { type OnAim, useAim } from "./use-aim";
 import { useLatest } from "./use-latest";
+import { useSteady } from "./use-steady";
 import { useView } from "./views";
 
 const NOTHING: Presentation = { figures: [], tables: [], stats: [] };
@@ -72,7 +73,7 @@ export function usePresentation(
     busy,
   } = useLatest(useCallback(() => present(clauses), [present, clauses]));
 
-  const describe: RecipeOf = (figure) => {
+  const recipeOf: RecipeOf = useSteady((figure) => {
     const shown = value.figures.find(({ id }) => id === figure);
     return traces.recipe(
       {
@@ -88,13 +89,7 @@ export function usePresentation(
       },
       view.inputs,
     );
-  };
-  // Through a ref, so that a brush does not render every chart's buttons again.
-  const newest = useRef(describe);
-  useEffect(() => {
-    newest.current = describe;
   });
-  const recipeOf = useCallback<RecipeOf>((figure) => newest.current(figure), []);
 
   return { ...value, error, busy, recipeOf, onAim };
 }

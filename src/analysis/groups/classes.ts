@@ -127,7 +127,7 @@ function combined(a: Grouping, b: Grouping): Grouping {
 }
 
 /** "user 84" where the log has only numbers, else the name itself. */
-export function className({ label, texts }: TextColumn, code: number): string {
+function className({ label, texts }: TextColumn, code: number): string {
   return /^([\d.]+|yes|no)$/.test(texts[code])
     ? `${inSentence(label)} ${texts[code]}`
     : texts[code];

@@ -35,7 +35,7 @@ export interface Blocks {
  * Logs do not say which processors a job had, so this chooses some: the lowest run that is long
  * enough, or else the lowest free ones. A recorded schedule may overflow the machine.
  */
-export function layOut(
+function layOut(
   start: Float64Array,
   end: Float64Array,
   width: Float64Array,

@@ -12,6 +12,7 @@ import {
   countedIn,
   type ShownSimulation,
 } from "./pages/compared";
+import { curvesPage } from "./pages/curves";
 import { deadlinesPage } from "./pages/deadlines";
 import { gainsPage } from "./pages/gains";
 import { schedulesPage } from "./pages/schedules";
@@ -22,6 +23,7 @@ const PAGES = [
   { prefix: "", make: schedulesPage },
   { prefix: "gains-", make: gainsPage },
   { prefix: "deadlines-", make: deadlinesPage },
+  { prefix: "curves-", make: curvesPage },
 ];
 
 export function present(runs: ShownSimulation[], viewport: Viewport): Presentation {

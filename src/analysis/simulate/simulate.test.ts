@@ -117,6 +117,21 @@ test("a selection narrows the metrics, and clearing it brings them back", async 
   expect(waits).toEqual([10, 15, 6.25]);
 });
 
+test("the curves give each schedule's share of the selected jobs below a wait, and above it", async () => {
+  const { workspace } = await simulate(FOUR, {});
+  await run(workspace, "simulate", { policy: "fcfs" });
+  const sharesAt = async (id, wait, filter) => {
+    const { layers } = withId((await shown(workspace, { page: 3 }, filter)).figures, id);
+    return layers.slice(-2).map(({ name, marks }) => [name, marks.find(({ x }) => x === wait).y]);
+  };
+  // The waits are 0, 10, 15 and 0 under EASY, and 0, 10, 15 and 15 under FCFS.
+  expect(Object.fromEntries(await sharesAt("curves-wait", 15))).toEqual({ easy: 0.75, fcfs: 0.5 });
+  expect(Object.fromEntries(await sharesAt("curves-wait-tail", 15, "id > 2"))).toEqual({
+    easy: 0.5,
+    fcfs: 1,
+  });
+});
+
 test("a selected job's wait is explained", async () => {
   const { workspace } = await simulate(
     [job(2, 10), job(4, 5, { submit: 1 }), job(3, 20, { submit: 2 }), job(2, 6, { submit: 3 })],

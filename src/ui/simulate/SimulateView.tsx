@@ -16,7 +16,7 @@ import { type Presented, usePresentation } from "../state/use-presentation";
 import { useZoom } from "../state/zooms";
 import { AgainstChoice, BesideChoices, ColourChoice } from "./choices";
 
-const PAGES = { 0: "Schedules", 1: "Who gains", 2: "Deadlines" };
+const PAGES = { 0: "Schedules", 1: "Who gains", 2: "Deadlines", 3: "Curves" };
 
 /** Made once, so that a pan does not render the form again. */
 const CONTROLS = (
@@ -35,7 +35,7 @@ export function SimulateView() {
   const [page, setPage] = useState(0);
   const shown = usePresentation("simulate", { zoom, page, options });
   useFollowedPage(shown, page, setPage);
-  const Page = [Schedules, Gains, Deadlines][shown.pages?.page ?? 0];
+  const Page = [Schedules, Gains, Deadlines, Curves][shown.pages?.page ?? 0];
 
   return (
     <View shown={shown} controls={CONTROLS}>
@@ -99,6 +99,14 @@ function Deadlines({ figures }: Presented) {
       </div>
       <OverTime figures={figures} />
     </>
+  );
+}
+
+function Curves({ figures }: Presented) {
+  return (
+    <div className="grid">
+      <FigureCards figures={figures} className="span-2 roomy" />
+    </div>
   );
 }
 

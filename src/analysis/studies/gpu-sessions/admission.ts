@@ -20,7 +20,7 @@ export interface Session {
   seed: number;
 }
 
-export const loadOf = ({ cost, rate }: Kind) => (cost * rate) / 1000;
+const loadOf = ({ cost, rate }: Kind) => (cost * rate) / 1000;
 
 /** The chance that those who interact at one moment want more than the GPU, each doing so with this chance. */
 export function overloadChance(kinds: Kind[], active: number): number {

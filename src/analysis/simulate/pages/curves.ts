@@ -1,0 +1,53 @@
+import { chosenBy } from "../../../math/chosen";
+import type { Figure } from "../../../result/figure";
+import { inSentence } from "../../../result/format";
+import { cumulativeLayers, predicateOf, shareAxis, stepsOf } from "../../charts/cumulative";
+import { type Compared, countedIn } from "./compared";
+import type { Page } from "./schedules";
+
+const MEASURES = [
+  { key: "wait", label: "Wait", unit: "duration" },
+  { key: "slowdown", label: "Bounded slowdown", unit: "number" },
+] as const;
+
+/** The distributions behind the means, with every schedule on the same axes and the same jobs. */
+export const curvesPage: Page = (all) => ({
+  tables: [],
+  figures: [false, true].flatMap((tail) => MEASURES.map((measure) => curves(all, measure, tail))),
+});
+
+function curves(
+  all: Compared[],
+  { key, label, unit }: (typeof MEASURES)[number],
+  tail: boolean,
+): Figure {
+  const [{ jobs, selected }] = all;
+  const samples = all.map((each) => ({
+    name: each.name,
+    colour: each.colour,
+    values: each.schedule[key],
+    chosen: chosenBy(countedIn(each)),
+  }));
+  const sets = samples.map(({ values }) => values);
+  const steps = stepsOf(jobs, label, unit, sets, "log");
+  const layers = cumulativeLayers(jobs, steps, samples, {
+    tail,
+    predicate: predicateOf(key, label),
+  });
+  const id = `curves-${key}${tail ? "-tail" : ""}`;
+  const side = tail ? "at or above" : "below";
+  return {
+    id,
+    source: id,
+    title: tail ? `Tail of the ${inSentence(label)}` : label,
+    hint: `Share of the ${selected ? "selected " : ""}jobs ${side} each value`,
+    tip: "Point to read",
+    clock: jobs.clock,
+    x: steps.axis,
+    y: shareAxis(`Jobs ${side}`, layers, tail),
+    layers,
+    legend: true,
+    titledAxes: true,
+    missing: samples[0].chosen.count > 0 ? undefined : "None of the selected jobs was replayed.",
+  };
+}

@@ -1,5 +1,6 @@
-import { mean, median, quantile, sum } from "d3-array";
+import { mean, sum } from "d3-array";
 import { gather, indicesWhere } from "../../../math/order";
+import { knownValues, quantile } from "../../../math/statistics";
 import type { Unit } from "../../../result/figure";
 import { counted, formatDuration, formatNumber, formatTime } from "../../../result/format";
 import { cellAt } from "../../../trace/columns";
@@ -121,14 +122,14 @@ export function sliceOf(
 
 function memoryOf(jobs: Jobs, rows: Uint32Array, fields: string[]) {
   for (const field of fields) {
-    const values = gather(jobs.numbers(field), rows);
-    const known = values.filter((value) => value > 0);
-    const usual = median(known);
-    if (usual === undefined) continue;
+    const values = gather(jobs.numbers(field), rows).map((value) => (value > 0 ? value : NaN));
+    const known = knownValues(values);
+    if (known.length === 0) continue;
+    const usual = quantile(known, 0.5);
     const lacking = rows.length - known.length;
     const detail = `the log's column ${field}${lacking > 0 ? `, with the median for ${counted(lacking, "job")} without it` : ""}`;
     return {
-      memory: values.map((value) => (value > 0 ? value : usual)),
+      memory: values.map((value) => value || usual),
       source: fromTrace(jobs, "Memory", detail),
     };
   }
@@ -141,14 +142,14 @@ export function jobName({ jobs, rows }: Slice, task: number): string {
 
 /** From 0 to 1, where the largest tenth are all of full size. */
 export function relativeSizes(sizes: Float64Array): Float64Array {
-  const full = quantile(sizes, FULL_SIZE) || 1;
+  const full = quantile(knownValues(sizes), FULL_SIZE) || 1;
   return sizes.map((size) => Math.min(1, size / full));
 }
 
 /** The run times with this mean, or as they are for 0. */
 export function runtimesOf({ jobs, runtime }: Slice, length: number) {
   if (length === 0) return { runtime, source: fromTrace(jobs, "Run times", "as recorded") };
-  const longest = quantile(runtime, LONGEST_KEPT) ?? 0;
+  const longest = quantile(knownValues(runtime), LONGEST_KEPT);
   const cut = runtime.map((seconds) => Math.min(seconds, longest));
   const factor = length / (mean(cut) ?? 1);
   const source: Source = {

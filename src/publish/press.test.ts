@@ -126,6 +126,7 @@ test.each([
     const swatches = headings.filter(({ kind }) => kind === "path");
     const labels = swatches.map((swatch) => headings[headings.indexOf(swatch) + 1].text);
     const greatest = maxIndex(marks, ({ value }) => value);
+    expect(headings.map(({ text }) => text)).toContain(measure.label);
     expect(new Set(labels).size).toBeGreaterThan(3);
     expect([labels[0], labels.at(-1)]).toEqual(
       [0, marks[greatest].value].map((value) => formatValue(value, measure.unit, clock)),
@@ -138,7 +139,7 @@ test.each([
 test("heat maps side by side each keep their ramp, even under one name", async () => {
   const pins = [summary("week"), pinned(workspace, "relations", "waits")];
   for (const pin of pins) {
-    const [{ name }] = (await proofOf(workspace, pin)).panels[0].figure.layers;
+    const [{ name }] = (await proofOf(workspace, pin)).panels[0].original.layers;
     pin.panels[0].edits = { series: [[name, "Shades"]] };
   }
   const proof = await proofOf(workspace, together(pins, { height: 400 }));

@@ -27,9 +27,14 @@ export function applyEdits(figure: Figure, edits: Edits, warn: (message: string)
     y: axisOf("y"),
     layers: shownLayers(figure, edits).map((layer) => ({
       ...layer,
-      name: names.get(layer.name) ?? layer.name,
+      name: names.get(layer.name) ?? printedName(layer),
     })),
   };
+}
+
+/** On screen a heat map's name gives its range, which in print its ramp does. */
+export function printedName(layer: Layer): string {
+  return layer.kind === "heat" ? layer.measure.label : layer.name;
 }
 
 export function shownLayers({ layers }: Figure, { hidden = [] }: Edits): Layer[] {

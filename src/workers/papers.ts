@@ -6,6 +6,7 @@ import type { Kind } from "../publish/files";
 import type { Press } from "../publish/press";
 import type { ReportFormat } from "../publish/report";
 import { TABLE_FORMATS, type TableExtension } from "../render/table-files";
+import { printedName } from "../result/edits";
 import { dataTable } from "../result/figure-data";
 import type { Table } from "../result/table";
 import { InputError } from "../trace/errors";
@@ -53,7 +54,7 @@ export class Papers {
           clock,
           x: { ...figure.x, label: x.label },
           y: { ...figure.y, label: y.label },
-          series: [...new Set(layers.map(({ name }) => name))],
+          series: new Map(layers.map((layer) => [layer.name, printedName(layer)])),
         })),
       };
     });

@@ -20,7 +20,9 @@ export function EditFields({ heading, original, edits, onChange }: Props) {
   const rename = (name: string, text: string) =>
     onChange({
       ...edits,
-      series: [...new Map([...names, [name, text]])].filter(([old, now]) => old !== now),
+      series: [...new Map([...names, [name, text]])].filter(
+        ([old, now]) => now !== original.series.get(old),
+      ),
     });
   const { hidden = [] } = edits;
   const toggle = (name: string) => {
@@ -54,24 +56,24 @@ export function EditFields({ heading, original, edits, onChange }: Props) {
           ),
         ];
       })}
-      {original.series.map((name) => (
+      {[...original.series].map(([name, printed]) => (
         <TextBox
           key={name}
-          label={`Series: ${name}`}
-          value={names.get(name) ?? name}
+          label={`Series: ${printed}`}
+          value={names.get(name) ?? printed}
           onChange={(text) => rename(name, text)}
         />
       ))}
-      {original.series.length > 1 && (
+      {original.series.size > 1 && (
         <div className="drawn-series">
-          {original.series.map((name) => (
+          {[...original.series].map(([name, printed]) => (
             <label key={name}>
               <input
                 type="checkbox"
                 checked={!hidden.includes(name)}
                 onChange={() => toggle(name)}
               />{" "}
-              Draw {name}
+              Draw {printed}
             </label>
           ))}
         </div>

@@ -59,5 +59,8 @@ export type PolicyId = keyof typeof PRESETS;
 
 export const usualFor = (policy: PolicyId) => (PRESETS[policy] as Preset).usual;
 
+/** The three that are most often compared get the colours that differ most. */
+const BY_COLOUR = [...new Set(["fcfs", "easy", "tuned", ...Object.keys(PRESETS)])];
+
 /** So that a policy looks the same on every page. */
-export const colourOf = (policy: PolicyId) => Object.keys(PRESETS).indexOf(policy);
+export const colourOf = (policy: PolicyId) => BY_COLOUR.indexOf(policy);

@@ -11,16 +11,16 @@ const MEASURES = [
 ] as const;
 
 /** The distributions behind the means, with every schedule on the same axes and the same jobs. */
-export const curvesPage: Page = (all) => ({
-  tables: [],
-  figures: [false, true].flatMap((tail) => MEASURES.map((measure) => curves(all, measure, tail))),
-});
+export const curvesPage: Page = (all) => {
+  const pairs = MEASURES.map((measure) => curvesOf(all, measure));
+  return {
+    tables: [],
+    figures: [...pairs.map(([shares]) => shares), ...pairs.map(([, tail]) => tail)],
+  };
+};
 
-function curves(
-  all: Compared[],
-  { key, label, unit }: (typeof MEASURES)[number],
-  tail: boolean,
-): Figure {
+/** The cumulative shares, and then the tail. */
+function curvesOf(all: Compared[], { key, label, unit }: (typeof MEASURES)[number]): Figure[] {
   const [{ jobs, selected }] = all;
   const samples = all.map((each) => ({
     name: each.name,
@@ -30,24 +30,26 @@ function curves(
   }));
   const sets = samples.map(({ values }) => values);
   const steps = stepsOf(jobs, label, unit, sets, "log");
-  const layers = cumulativeLayers(jobs, steps, samples, {
-    tail,
-    predicate: predicateOf(key, label),
+  return [false, true].map((tail) => {
+    const layers = cumulativeLayers(jobs, steps, samples, {
+      tail,
+      predicate: predicateOf(key, label),
+    });
+    const id = `curves-${key}${tail ? "-tail" : ""}`;
+    const side = tail ? "at or above" : "below";
+    return {
+      id,
+      source: id,
+      title: tail ? `Tail of the ${inSentence(label)}` : label,
+      hint: `Share of the ${selected ? "selected " : ""}jobs ${side} each value`,
+      tip: "Point to read",
+      clock: jobs.clock,
+      x: steps.axis,
+      y: shareAxis(`Jobs ${side}`, layers, tail),
+      layers,
+      legend: true,
+      titledAxes: true,
+      missing: samples[0].chosen.count > 0 ? undefined : "None of the selected jobs was replayed.",
+    };
   });
-  const id = `curves-${key}${tail ? "-tail" : ""}`;
-  const side = tail ? "at or above" : "below";
-  return {
-    id,
-    source: id,
-    title: tail ? `Tail of the ${inSentence(label)}` : label,
-    hint: `Share of the ${selected ? "selected " : ""}jobs ${side} each value`,
-    tip: "Point to read",
-    clock: jobs.clock,
-    x: steps.axis,
-    y: shareAxis(`Jobs ${side}`, layers, tail),
-    layers,
-    legend: true,
-    titledAxes: true,
-    missing: samples[0].chosen.count > 0 ? undefined : "None of the selected jobs was replayed.",
-  };
 }

@@ -3,6 +3,7 @@ import { launchOptions } from "./scripts/browser.js";
 
 export default defineConfig({
   testDir: "e2e",
+  globalSetup: "./scripts/temporary-folder.js",
   timeout: 120_000,
   expect: { timeout: 30_000 },
   workers: 1,

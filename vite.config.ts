@@ -76,5 +76,10 @@ export default defineConfig(({ isSsrBuild }) => ({
   ssr: isSsrBuild
     ? { noExternal: true, external: ["@playwright/test"], resolve: { conditions: ["module"] } }
     : {},
-  test: { include: ["src/**/*.test.ts"], testTimeout: 120_000, maxWorkers: "100%" },
+  test: {
+    include: ["src/**/*.test.ts"],
+    globalSetup: "scripts/temporary-folder.js",
+    testTimeout: 120_000,
+    maxWorkers: "100%",
+  },
 }));

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from "commander";
 import { FORMAT_CHOICES } from "../formats/choices";
 import type { Doubt, ImportSettings } from "../formats/settings";
-import { importSettingsSchema } from "../result/import-settings";
+import { importSettingsSchema, STATUS_MEANINGS } from "../result/import-settings";
 import { UsageError } from "../trace/errors";
 import { parseDuration } from "../trace/expression/parse";
 import { unitsFor } from "../trace/source-fields";
@@ -14,6 +14,7 @@ export interface OpenOptions extends Pick<ImportSettings, "zone" | "dateOrder" |
   step?: string;
   column?: [string, string][];
   unit?: [string, string][];
+  status?: [string, string][];
   merge?: boolean;
 }
 
@@ -43,6 +44,10 @@ export const openOptions = () => [
     "--unit <field=unit>",
     "the unit of a field's bare numbers; may be repeated",
   ).argParser(assignment),
+  new Option(
+    "--status <word=status>",
+    "what a status word of the log means; may be repeated",
+  ).argParser(assignment),
   new Option("--date-order <order>", "of dates such as 03/04/2024").choices(["dmy", "mdy"]),
   new Option("--decimal <mark>", "of numbers such as 1,234").choices(["point", "comma"]),
   new Option("--zone <zone>", "the log's time zone, such as Europe/Berlin"),
@@ -63,6 +68,7 @@ export function settingsOf({
   step,
   column,
   unit,
+  status,
 }: OpenOptions): ImportSettings {
   const { data, error } = importSettingsSchema.safeParse({
     format: from,
@@ -73,11 +79,12 @@ export function settingsOf({
     step: step && (parseDuration(step) || Number(step)),
     columns: column && Object.fromEntries(column),
     units: unit && Object.fromEntries(unit),
+    statuses: status && Object.fromEntries(status),
   });
   if (data) return data as ImportSettings;
   const [{ path, message }] = error.issues;
   throw new UsageError(
-    `--${path.join(" ").replace(/^(column|unit)s/, "$1")} is wrong. ${message}.`,
+    `--${path.join(" ").replace(/^(column|unit|status)e?s/, "$1")} is wrong. ${message}.`,
   );
 }
 
@@ -85,6 +92,8 @@ export function settingsOf({
 export function remedyFor({ about, field = "", preview }: Doubt): string {
   if (about === "dateOrder") return "Say which with --date-order dmy or --date-order mdy.";
   if (about === "decimal") return "Say which with --decimal point or --decimal comma.";
+  if (about === "statuses")
+    return `Say what each means with --status WORD=STATUS, where STATUS is one of ${STATUS_MEANINGS.join(", ")}.`;
   if (about === "units")
     return `Say which with --unit ${field}=UNIT, where UNIT is one of ${unitsFor(field).join(", ")}.`;
   return `Its columns are ${preview.names.join(", ")}. Name them with --column submit=COLUMN, --column runtime=COLUMN and so on, or use --from series, matrix or side-table.`;

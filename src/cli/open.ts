@@ -87,10 +87,10 @@ export function printWarnings(workspace: Workspace): void {
 /** Opens a further input. A dataset of the first one's kind gets its rules and computed columns. */
 export async function openBeside(
   path: string,
-  { zone, dateOrder, decimal, mergesSeries }: Opening,
+  { zone, dateOrder, decimal, status, mergesSeries }: Opening,
   first: Workspace,
 ) {
-  const opened = await openWorkspace([path], { zone, dateOrder, decimal, mergesSeries });
+  const opened = await openWorkspace([path], { zone, dateOrder, decimal, status, mergesSeries });
   const { computed, rules, info } = first.state;
   if (opened.workspace.info.kind === info.kind) opened.workspace.setComputed(computed, rules);
   return opened;

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { withAllFields, writeCsv } from "../formats/write/csv";
+import { writeCsv, writeJobsCsv } from "../formats/write/csv";
 import type { NamedContent } from "../formats/write/zip";
 import type { Run } from "../project/runs";
 import { computeHere, type Workspace } from "../project/workspace";
@@ -40,7 +40,7 @@ export async function writeOutputs(
   const bareNames = jobs.names().filter((name) => !name.startsWith(`${run.label}.`));
   await save(directory, {
     name: hasJobs ? "jobs.csv" : "rows.csv",
-    content: writeCsv(jobs, hasJobs ? withAllFields(bareNames) : bareNames),
+    content: (hasJobs ? writeJobsCsv : writeCsv)(jobs, bareNames),
   });
   const pages = jobs.count > 0 ? await allPages(workspace, run) : [];
   const tables = [...(pages[0]?.tables ?? []), ...run.result.tables];

@@ -32,6 +32,7 @@ export async function openSource(source: SavedSource, find: Finder): Promise<Wor
   const { datasets, problems } = await importFiles(files, {
     settings: source.settings,
     merge: true,
+    reopening: true,
   });
   if (problems.length > 0 || datasets.length !== 1) {
     throw new InputError(

@@ -13,6 +13,7 @@ export interface Input {
   head: string;
   limits: Limits;
   settings: ImportSettings;
+  reopening: boolean;
   report: Report;
 }
 

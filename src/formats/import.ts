@@ -3,7 +3,7 @@ import type { Trace } from "../trace/trace";
 import { assemble } from "./assemble/assemble";
 import { groupByLog } from "./assemble/kinship";
 import { unpack } from "./containers/unpack";
-import type { Part } from "./format";
+import type { Input, Part } from "./format";
 import { readerFor } from "./formats";
 import { LIMITS, type Limits } from "./limits";
 import { Report } from "./report";
@@ -43,13 +43,15 @@ export interface ImportOptions {
   settings?: ImportSettings;
   /** Merges job traces, or series, even where they do not look like parts of one log. */
   merge?: boolean;
+  /** The files are those of stored work, which must open: a doubt that can be left open is not asked about. */
+  reopening?: boolean;
   limits?: Limits;
 }
 
 /** Reads files of any known format. Parts of one log become one dataset, and the rest stay apart. */
 export async function importFiles(
   files: InputFile[],
-  { settings = {}, merge = false, limits = LIMITS }: ImportOptions = {},
+  { settings = {}, merge = false, reopening = false, limits = LIMITS }: ImportOptions = {},
 ): Promise<Imported> {
   const sources = new Map<Part, Member>();
   const failures: { members: Member[]; error: InputError }[] = [];
@@ -60,7 +62,10 @@ export async function importFiles(
         limits,
         wants: (path) => !path || !entries || entries.some((e) => `${e}/`.startsWith(`${path}/`)),
         read: async (entry, head, chunks) => {
-          sources.set(await readPart(head, chunks, settings, limits), { file, entry });
+          sources.set(await readPart(head, { chunks, settings, reopening, limits }), {
+            file,
+            entry,
+          });
         },
         fail: (entry, error) => failures.push({ members: [{ file, entry }], error }),
       },
@@ -68,6 +73,15 @@ export async function importFiles(
   }
 
   const all = [...sources.values(), ...failures.flatMap(({ members }) => members)];
+  // The other parts of a log wait for the same answer, or they would open as a log of their own.
+  for (const { members, error } of failures) {
+    if (!(error instanceof Question) || error.doubt.about === "columns") continue;
+    for (const [part, member] of sources) {
+      if (!part.log || `${part.preview?.names}` !== `${error.doubt.preview.names}`) continue;
+      members.push(member);
+      sources.delete(part);
+    }
+  }
   const pathOf = ({ file, entry }: Member) => files[file].name + (entry && `/${entry}`);
   const datasets: Imported["datasets"] = [];
   for (const parts of groupByLog([...sources.keys()], merge)) {
@@ -105,15 +119,10 @@ export async function importFiles(
   }
 }
 
-async function readPart(
-  start: Uint8Array,
-  chunks: Chunks,
-  settings: ImportSettings,
-  limits: Limits,
-): Promise<Part> {
+async function readPart(start: Uint8Array, input: Omit<Input, "head" | "report">): Promise<Part> {
   const refusal = whyUnreadable(start);
   if (refusal) throw new InputError(refusal);
   const head = new TextDecoder().decode(start);
-  const read = await readerFor(head, settings.format).load();
-  return read({ chunks, head, limits, settings, report: new Report() });
+  const read = await readerFor(head, input.settings.format).load();
+  return read({ ...input, head, report: new Report() });
 }

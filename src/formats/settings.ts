@@ -1,4 +1,5 @@
 import { InputError } from "../trace/errors";
+import type { Status } from "../trace/fields";
 import type { TablePreview } from "../trace/trace";
 
 /** What the user says about some files. Whatever is unset is worked out from their content. */
@@ -15,10 +16,12 @@ export interface ImportSettings {
   columns?: Record<string, string>;
   /** For a field, the unit of its bare numbers. */
   units?: Record<string, string>;
+  /** For a word or a code in the column of statuses, what it means. */
+  statuses?: Record<string, Status | "unknown">;
 }
 
 export interface Doubt {
-  about: "columns" | "units" | "dateOrder" | "decimal";
+  about: "columns" | "units" | "dateOrder" | "decimal" | "statuses";
   field?: string;
   preview: TablePreview;
 }

@@ -1,6 +1,9 @@
 import { isTimeZone } from "../math/calendar";
+import { STATUSES } from "../trace/fields";
 import { SOURCE_FIELDS, unitsFor } from "../trace/source-fields";
 import { z } from "./zod";
+
+export const STATUS_MEANINGS = [...STATUSES, "unknown"];
 
 const field = z.enum(Object.keys(SOURCE_FIELDS));
 
@@ -25,6 +28,9 @@ export const importSettingsSchema = z.object({
         });
       }
     })
+    .optional(),
+  statuses: z
+    .record(z.string(), z.enum(STATUS_MEANINGS, `Expected one of: ${STATUS_MEANINGS.join(", ")}`))
     .optional(),
 });
 

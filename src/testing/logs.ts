@@ -30,7 +30,12 @@ export const slurmJson = (number, list) =>
           state: { current: list("COMPLETED") },
           time: { submission: T, start: T + 30, end: T + 90, elapsed: 60, limit: number(2) },
           tres: { allocated: [{ type: "cpu", name: "", count: 4 }] },
-          steps: [{ tres: { requested: { max: [{ type: "mem", count: 2 ** 21 }] } } }],
+          steps: [
+            {
+              tasks: { count: 2 },
+              tres: { requested: { max: [{ type: "mem", count: 2 ** 20 }] } },
+            },
+          ],
         },
       ],
     },

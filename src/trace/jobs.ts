@@ -43,12 +43,17 @@ export const DERIVED: Record<string, DerivedField> = {
   coreHours: {
     label: "Core-hours",
     unit: "number",
-    make: (jobs) => {
-      const processors = jobs.numbers("processors");
-      return elapsedTimes(jobs).map((seconds, job) => coreHours(seconds, processors[job]));
-    },
+    make: (jobs) => hoursHeld(jobs, "processors"),
   },
 };
+
+function hoursHeld(jobs: Jobs, resource: "processors" | "gpus"): Float64Array {
+  const amounts = jobs.numbers(resource);
+  return elapsedTimes(jobs).map((seconds, job) => coreHours(seconds, amounts[job]));
+}
+
+export const gpuHoursOf = (jobs: Jobs) =>
+  jobs.memo(jobs, "gpuHours", () => hoursHeld(jobs, "gpus"));
 
 /** Run times, with the time so far of the jobs that are still running. */
 export function elapsedTimes(jobs: Jobs): Float64Array {

@@ -50,6 +50,8 @@ export interface TablePreview {
   rows: string[][];
   columns: Record<string, string>;
   units: Record<string, string>;
+  /** The words in its column of statuses, each with the meaning that it usually has, if any. */
+  statuses?: { word: string; rows: number; usual?: string }[];
 }
 
 export interface TraceInfo {

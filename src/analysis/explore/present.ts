@@ -61,6 +61,7 @@ function statsOf({
       ...(!jobs.has("user") && { value: NaN, all: undefined }),
     },
     stat("Core-hours", "number", "coreHours", "jobsWithCoreHours"),
+    ...(all.gpuHours > 0 ? [stat("GPU-hours", "number", "gpuHours", "jobsWithGpuHours")] : []),
     stat("Median run time", "duration", "medianRuntime", "jobsWithRuntime"),
     stat("Median wait", "duration", "medianWait", "jobsWithWait"),
     stat("95th percentile wait", "duration", "p95Wait", "jobsWithWait"),

@@ -1,7 +1,7 @@
 import type { Chosen } from "../../math/chosen";
 import { knownQuantiles, totals } from "../../math/statistics";
 import type { Result } from "../../result/analysis";
-import type { Jobs } from "../../trace/jobs";
+import { gpuHoursOf, type Jobs } from "../../trace/jobs";
 import { boundedSlowdowns, type Seconds } from "../../trace/metrics";
 import { tallyOf } from "../charts/shades";
 import type { SummaryParameters } from "./declaration";
@@ -31,6 +31,9 @@ export function summarise(jobs: Jobs, tau: Seconds, chosen?: Chosen) {
     jobs.numbers("coreHours"),
     slowdowns,
   ].map((values) => chosen?.sum(values) ?? totals(values));
+  const gpuTime = jobs.has("gpus")
+    ? (chosen?.sum(gpuHoursOf(jobs)) ?? totals(gpuHoursOf(jobs)))
+    : { sum: NaN, count: 0 };
   const quantiles = (values: Float64Array, ...shares: number[]) =>
     chosen?.quantiles(values, shares) ?? knownQuantiles(values, shares);
   const [medianWait, p95Wait] = quantiles(waits, 0.5, 0.95);
@@ -39,6 +42,7 @@ export function summarise(jobs: Jobs, tau: Seconds, chosen?: Chosen) {
     jobs: chosen?.count ?? jobs.count,
     users: tallyOf(jobs, chosen, codes, texts.length).filter(Boolean).length,
     coreHours: usage.sum,
+    gpuHours: gpuTime.sum,
     meanWait: wait.sum / wait.count,
     medianWait,
     p95Wait,
@@ -48,6 +52,7 @@ export function summarise(jobs: Jobs, tau: Seconds, chosen?: Chosen) {
     jobsWithWait: wait.count,
     jobsWithRuntime: runtime.count,
     jobsWithCoreHours: usage.count,
+    jobsWithGpuHours: gpuTime.count,
     jobsWithSlowdown: slowdown.count,
   };
 }

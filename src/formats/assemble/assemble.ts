@@ -1,3 +1,4 @@
+import { rollup, sum } from "d3-array";
 import { countAtMost, gather, indicesWhere, sortOrder } from "../../math/order";
 import { runningSum } from "../../math/random";
 import {
@@ -8,7 +9,7 @@ import {
   type NumberColumn,
   pickRows,
 } from "../../trace/columns";
-import type { JobData, RowTally, Trace, TraceInfo } from "../../trace/trace";
+import type { JobData, RowTally, TablePreview, Trace, TraceInfo } from "../../trace/trace";
 import type { Part } from "../format";
 import { checkCount, type Limits } from "../limits";
 import type { Report, RowLedger } from "../report";
@@ -30,7 +31,8 @@ export function assemble(
   limits: Limits,
 ): Trace {
   const parts = joined(files);
-  const [{ kind, preview }] = parts;
+  const [{ kind }] = parts;
+  if (kind === "jobs") parts.forEach(forgetUnmeasuredCpuTime);
   const origins = parts.flatMap(({ origin }) => origin ?? []);
   const origin = origins.length > 0 ? Math.min(...origins) : null;
   const statedZone = settings.zone ?? parts.find(({ zone }) => zone)?.zone;
@@ -70,7 +72,7 @@ export function assemble(
     kind,
     format: distinct(parts.map(({ format }) => format)).join(", "),
     known: Object.fromEntries(Object.entries(jobs.columns).map(([n, c]) => [n, countKnown(c)])),
-    preview,
+    preview: previewOf(parts),
     synthetic: reports.some(({ synthetic }) => synthetic),
     rows: {
       read: reports.reduce((sum, { read }) => sum + read, 0),
@@ -97,6 +99,25 @@ function joined(files: Part[]): Part[] {
   return mains.length > 0 ? mains : files;
 }
 
+/** A site that does not measure it writes zero for every job. */
+function forgetUnmeasuredCpuTime({ columns }: Part): void {
+  const { cpuTime } = columns;
+  if (cpuTime?.kind === "number" && !cpuTime.values.some((seconds) => seconds > 0))
+    delete columns.cpuTime;
+}
+
+/** The first file's rows, with the statuses of all. */
+function previewOf(parts: Part[]): TablePreview | undefined {
+  const [{ preview }] = parts;
+  if (!preview?.statuses) return preview;
+  const statuses = rollup(
+    parts.flatMap((part) => part.preview?.statuses ?? []),
+    (all) => ({ ...all[0], rows: sum(all, ({ rows }) => rows) }),
+    ({ word }) => word,
+  );
+  return { ...preview, statuses: [...statuses.values()] };
+}
+
 const asItIs = ({ lines, columns }: Part) => ({ count: lines.length, columns });
 
 /** In submission order, with ties in file order, and each job once. */
@@ -104,7 +125,7 @@ function inOrderOnce(parts: Part[], origin: number | null) {
   if (parts.length === 1 && parts[0].settled) return asItIs(parts[0]);
   const columns = concatenate(parts, origin);
   const submit = (columns.submit as NumberColumn).values;
-  const sorted = sortOrder(submit);
+  let sorted = sortOrder(submit);
   const ends = runningSum(Float64Array.from(parts, ({ lines }) => lines.length));
   const partOf = (row: number) => countAtMost(ends, row);
   const folded = new Uint8Array(rowCount(parts));
@@ -117,7 +138,8 @@ function inOrderOnce(parts: Part[], origin: number | null) {
     );
   };
   const exportsOverlap = parts.every(({ log }) => log?.exportsOverlap);
-  foldRepeats({ columns, partOf, exportsOverlap, fold }, submit, sorted);
+  if (foldRepeats({ columns, partOf, exportsOverlap, fold }, submit, sorted))
+    sorted = sortOrder(submit);
   const order = gather(
     sorted,
     indicesWhere(sorted.length, (i) => !folded[sorted[i]]),

@@ -1,10 +1,13 @@
 import { type Cell, type Column, cellAt } from "../../trace/columns";
 import { SO_FAR } from "../../trace/fields";
 
+// Rows that share an id and a submission time may be one job again, its pieces, its attempts, or
+// the tasks of an array.
+
 /** From the least to the most advanced. Every other state is final. */
 const PASSING_STATES: Cell[] = ["pending", "running", null, "preempted"];
-/** As in `12_[3-6%2]`: the tasks of an array that have not started, in one row. */
-const WAITING_TASKS = /^(\d+_)\[(\d+)/;
+/** So many equal rows, one below the other, are no accident of joining exports. */
+const EQUAL_ROWS_THAT_TELL = 3;
 
 export interface Rows {
   columns: Record<string, Column>;
@@ -13,40 +16,79 @@ export interface Rows {
   fold(row: number, reason: string): void;
 }
 
-/** Folds the rows that are another row's job again. A repeat has the same submission time. */
-export function foldRepeats(rows: Rows, submit: Float64Array, order: Uint32Array): void {
+/** Folds the rows that are another row's job again. Tells whether any submission time has moved. */
+export function foldRepeats(rows: Rows, submit: Float64Array, order: Uint32Array): boolean {
+  const { columns, exportsOverlap } = rows;
+  const groups = sharingIds(columns.id, submit, order);
+  const idsAreShared = !exportsOverlap && groups.some((group) => areTasks(rows, group));
+  let hasMoved = false;
+  for (const group of groups) {
+    const id = cellAt(columns.id, group[0]);
+    // sacct marks an id that it has cut with a plus.
+    const isUnique = id !== null && !(typeof id === "string" && id.endsWith("+")) && !idsAreShared;
+    const kept =
+      exportsOverlap && isUnique
+        ? byCluster(columns, group).flatMap((own) => keepMostAdvanced(rows, own))
+        : foldExact(rows, group, isUnique);
+    if (isUnique && kept.length > 1 && resubmitAttempts(columns, kept)) hasMoved = true;
+  }
+  return hasMoved;
+}
+
+function sharingIds(ids: Column | undefined, submit: Float64Array, order: Uint32Array): number[][] {
+  const groups: number[][] = [];
   for (let first = 0, end = 1; first < order.length; first = end++) {
     while (end < order.length && submit[order[end]] === submit[order[first]]) end++;
-    if (end - first > 1) foldAmong(rows, order.subarray(first, end));
+    if (end - first === 1) continue;
+    const byId = new Map<Cell, number[]>();
+    for (const row of order.subarray(first, end)) {
+      const id = cellAt(ids, row);
+      const sharing = byId.get(id);
+      if (!sharing) byId.set(id, [row]);
+      else if (sharing.push(row) === 2) groups.push(sharing);
+    }
   }
+  return groups;
 }
 
-function foldAmong(rows: Rows, tied: Uint32Array): void {
-  const byId = new Map<Cell, number[]>();
-  for (const row of tied) {
-    const id = cellAt(rows.columns.id, row);
-    const sharing = byId.get(id);
-    if (sharing) sharing.push(row);
-    else byId.set(id, [row]);
-  }
-  for (const [id, sharing] of byId) {
-    // sacct marks an id that it has cut with a plus.
-    const isUnique = id !== null && !(typeof id === "string" && id.endsWith("+"));
-    if (rows.exportsOverlap && hasMovedOn(rows, id, sharing[0], byId)) {
-      for (const row of sharing) rows.fold(row, "waiting array tasks that another export lists");
-    } else if (sharing.length === 1) continue;
-    else if (rows.exportsOverlap && isUnique) keepMostAdvanced(rows, sharing);
-    else foldExact(rows, sharing, isUnique);
-  }
+/** When a row's job ran, in seconds from its submission. NaN if it never did. */
+function runOf(columns: Record<string, Column>, row: number) {
+  const from = Number(cellAt(columns.wait, row) ?? NaN);
+  const elapsed = cellAt(columns.runtime, row) ?? cellAt(columns[SO_FAR], row) ?? NaN;
+  return { row, from, to: from + Number(elapsed), status: cellAt(columns.status, row) };
 }
 
-function hasMovedOn({ columns }: Rows, id: Cell, row: number, ids: Map<Cell, unknown>): boolean {
-  if (typeof id !== "string" || cellAt(columns.status, row) !== "pending") return false;
-  const [, array, firstTask] = WAITING_TASKS.exec(id) ?? [];
-  return array !== undefined && ids.has(array + firstTask);
+const contentOf = (columns: Record<string, Column>, row: number) =>
+  JSON.stringify(Object.values(columns).map((column) => cellAt(column, row)));
+
+/** Whether one file has them as different jobs that ran at once, which shows that its ids are arrays'. */
+function areTasks({ columns, partOf }: Rows, group: number[]): boolean {
+  if (cellAt(columns.id, group[0]) === null) return false;
+  let equalRows = 1;
+  return group.slice(1).some((row, i) => {
+    const above = group[i];
+    const isEqual = contentOf(columns, row) === contentOf(columns, above);
+    const isSameFile = partOf(row) === partOf(above);
+    equalRows = isEqual && isSameFile && row === above + 1 ? equalRows + 1 : 1;
+    if (isEqual || !isSameFile) return equalRows >= EQUAL_ROWS_THAT_TELL;
+    const [a, b] = [runOf(columns, above), runOf(columns, row)];
+    const haveEnded = [a, b].every(({ status }) => status !== "pending" && status !== "running");
+    return haveEnded && !(a.to <= b.from || b.to <= a.from);
+  });
 }
 
-function keepMostAdvanced({ columns, fold }: Rows, sharing: number[]): void {
+/** A row that names no cluster goes with the first that does. */
+function byCluster(columns: Record<string, Column>, group: number[]): number[][] {
+  const clusters = group.map((row) => cellAt(columns.cluster, row));
+  const names = [...new Set(clusters)].filter((name) => name !== null);
+  if (names.length < 2) return [group];
+  return names.map((name) => group.filter((_, i) => (clusters[i] ?? names[0]) === name));
+}
+
+/** Gives the rows that stay: the most advanced, and any attempt that ended otherwise at another time. */
+function keepMostAdvanced(rows: Rows, group: number[]): number[] {
+  if (group.length < 2) return group;
+  const { columns, fold } = rows;
   const progress = (row: number) => {
     const state = PASSING_STATES.indexOf(cellAt(columns.status, row));
     return [
@@ -55,28 +97,84 @@ function keepMostAdvanced({ columns, fold }: Rows, sharing: number[]): void {
       Object.values(columns).filter((column) => cellAt(column, row) !== null).length,
     ];
   };
-  const ranked = sharing
-    .map((row) => ({ row, cluster: cellAt(columns.cluster, row), progress: progress(row) }))
+  const [best, ...others] = group
+    .map((row) => ({ ...runOf(columns, row), progress: progress(row) }))
     .sort((a, b) => b.progress.map((step, i) => step - a.progress[i]).find(Boolean) ?? 0);
-  const clusters = new Set<Cell>();
-  for (const { row, cluster } of ranked) {
-    const isMet =
-      clusters.has(cluster) || clusters.has(null) || (cluster === null && clusters.size > 0);
-    if (isMet) fold(row, "the same job again, or an earlier state of it");
-    else clusters.add(cluster);
+  const attempts = others.filter(({ status, from, to }) => {
+    if (status === best.status || !(to > from)) return false;
+    return status === "running" ? from > best.to : to <= best.from || from >= best.to;
+  });
+  const same = others.filter((other) => !attempts.includes(other));
+  const pieces = same.filter(({ from, to }) => to > from && from !== best.from);
+  if (pieces.length > 0) joinPieces(columns, best.row, [best, ...same]);
+  for (const other of same) {
+    const isPiece = pieces.includes(other);
+    fold(
+      other.row,
+      isPiece
+        ? "a piece of a job that sacct -T has cut"
+        : "the same job again, or an earlier state of it",
+    );
   }
+  return [
+    best.row,
+    ...keepMostAdvanced(
+      rows,
+      attempts.map(({ row }) => row),
+    ),
+  ];
+}
+
+/** The job starts with its first piece, and runs for as long as any covers. Its usage is not cut. */
+function joinPieces(
+  columns: Record<string, Column>,
+  row: number,
+  all: { from: number; to: number }[],
+): void {
+  const pieces = all.filter(({ from, to }) => to > from).sort((a, b) => a.from - b.from);
+  let [elapsed, reached] = [0, -Infinity];
+  for (const { from, to } of pieces) {
+    elapsed += Math.max(0, to - Math.max(from, reached));
+    reached = Math.max(reached, to);
+  }
+  setCell(columns.wait, row, pieces[0].from);
+  setCell(columns[cellAt(columns.status, row) === "running" ? SO_FAR : "runtime"], row, elapsed);
 }
 
 /** With no id to go by, equal rows of one file are different jobs, and only another file repeats them. */
-function foldExact({ columns, partOf, fold }: Rows, sharing: number[], haveId: boolean): void {
+function foldExact({ columns, partOf, fold }: Rows, group: number[], haveId: boolean): number[] {
   const kept = new Map<string, number>();
   const metInPart = new Map<string, number>();
-  for (const row of sharing) {
-    const content = JSON.stringify(Object.values(columns).map((column) => cellAt(column, row)));
+  return group.filter((row) => {
+    const content = contentOf(columns, row);
     const key = `${partOf(row)}${content}`;
     const turn = haveId ? 1 : (metInPart.get(key) ?? 0) + 1;
     metInPart.set(key, turn);
-    if (turn <= (kept.get(content) ?? 0)) fold(row, "exact repeat of another row");
+    const isRepeat = turn <= (kept.get(content) ?? 0);
+    if (isRepeat) fold(row, "exact repeat of another row");
     else kept.set(content, turn);
+    return !isRepeat;
+  });
+}
+
+/** As in Slurm, an attempt is submitted when the one before is preempted, so no run counts as a wait. */
+function resubmitAttempts(columns: Record<string, Column>, group: number[]): boolean {
+  const runs = group.map((row) => runOf(columns, row));
+  const ends = runs.flatMap(({ status, to, row }) => (status === "preempted" ? { to, row } : []));
+  let hasMoved = false;
+  for (const { row, from } of ends.length > 0 ? runs : []) {
+    const before = ends.filter((end) => end.row !== row && end.to <= from);
+    const delay = before.reduce((latest, { to }) => Math.max(latest, to), 0);
+    if (delay === 0) continue;
+    const submit = Number(cellAt(columns.submit, row)) + delay;
+    setCell(columns.submit, row, submit);
+    setCell(columns.wait, row, from - delay);
+    setCell(columns.eligible, row, Math.max(submit, Number(cellAt(columns.eligible, row) ?? NaN)));
+    hasMoved = true;
   }
+  return hasMoved;
+}
+
+function setCell(column: Column | undefined, row: number, value: number): void {
+  if (column?.kind === "number") column.values[row] = value;
 }

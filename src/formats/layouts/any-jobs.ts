@@ -1,13 +1,22 @@
+import { isTimeZone } from "../../math/calendar";
 import { csvText } from "../../trace/csv-lines";
+import { FIELDS } from "../../trace/fields";
 import type { Part } from "../format";
+import { addSiteResources, readListedCounts, readListedMemoryAndGpus } from "../slurm/resources";
+import { plainName } from "../table/names";
 import type { RawTable } from "../table/raw-table";
+import { TRACE_COLUMNS } from "../trace-columns";
 import { JobDraft, OWN_UNITS } from "./job-draft";
 
 export function anyJobs(table: RawTable): Part {
-  const draft = new JobDraft(table, { format: "Table of jobs" });
+  addSiteResources(table);
+  const draft = new JobDraft(table, { format: "Table of jobs", guessesNames: true });
   if (!draft.has("submit") && !draft.has("start") && !(draft.has("end") && draft.has("runtime"))) {
     throw table.ask("columns", "has no column that is known to hold submission or start times.");
   }
+  readListedCounts(draft);
+  readListedMemoryAndGpus(draft);
+  draft.leaveOutSuspension();
   return draft.finish();
 }
 
@@ -17,8 +26,19 @@ export function ownJobs(table: RawTable): Part {
     for (const [code, text] of texts.entries())
       if (csvText(text.slice(1)) === text) texts[code] = text.slice(1);
   }
-  return new JobDraft(table, {
+  const stated = (name: keyof typeof TRACE_COLUMNS) => table.find(name)?.textAt(0) ?? "";
+  const part = new JobDraft(table, {
     format: "Queuelore CSV",
+    columns: Object.fromEntries(Object.keys(FIELDS).map((field) => [field, field])),
     units: { ...OWN_UNITS, time: "s" },
+    redundant: Object.keys(TRACE_COLUMNS).map(plainName).join(" "),
   }).finish();
+  const zone = stated("traceTimeZone");
+  return {
+    ...part,
+    origin: part.origin ?? (Number(stated("traceStartTime")) || null),
+    zone: zone && isTimeZone(zone) ? zone : undefined,
+    machineSize: Number(stated("traceMachineSize")) || undefined,
+    opensAt: Number(stated("traceOpensAt")) || undefined,
+  };
 }

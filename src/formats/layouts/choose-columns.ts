@@ -1,9 +1,10 @@
 import { least } from "d3-array";
 import { InputError } from "../../trace/errors";
 import { SOURCE_FIELDS } from "../../trace/source-fields";
-import { meaningsOf, plainName } from "../table/names";
+import { guessedMeanings, meaningsOf, plainName } from "../table/names";
 import type { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
+import { usualStatus } from "../values/statuses";
 
 export interface Chosen {
   column: RawColumn;
@@ -11,23 +12,32 @@ export interface Chosen {
   unit?: string;
   /** The user or the format named it, so it is no guess. */
   certain: boolean;
+  /** Its name is no usual one, so the column is also kept as it is. */
+  isGuess?: boolean;
 }
 
 /** For each field, its column's possible names, with blanks between. "" is none. */
 export type ColumnNames = Record<string, string>;
 
 /** The user's choice comes first, then the format's, and then the usual names. */
-export function chooseColumns(table: RawTable, named: ColumnNames = {}): Map<string, Chosen> {
+export function chooseColumns(
+  table: RawTable,
+  named: ColumnNames = {},
+  guessesNames = false,
+): Map<string, Chosen> {
   const given = table.settings.columns ?? {};
   const meanings = table.columns.flatMap((column) =>
-    meaningsOf(column.name).map((meaning) => ({ ...meaning, column })),
+    [...meaningsOf(column.name), ...(guessesNames ? guessedMeanings(column.name) : [])]
+      .filter(({ field, isGuess }) => !isGuess || fits(column, field))
+      .map((meaning) => ({ ...meaning, column })),
   );
   const chosen = new Map<string, Chosen>();
   const isFree = (column: RawColumn) =>
     ![...chosen.values()].some((each) => each.column === column);
   const choose = (field: string, column: RawColumn | undefined, certain: boolean) => {
-    const unit = meanings.find((each) => each.column === column && each.field === field)?.unit;
-    if (column) chosen.set(field, { column, unit, certain });
+    const meaning = meanings.find((each) => each.column === column && each.field === field);
+    const isGuess = !certain && meaning?.isGuess;
+    if (column) chosen.set(field, { column, unit: meaning?.unit, certain, isGuess });
   };
 
   for (const [field, name] of Object.entries(given))
@@ -41,7 +51,10 @@ export function chooseColumns(table: RawTable, named: ColumnNames = {}): Map<str
     const candidates = meanings.filter((each) => each.field === field && isFree(each.column));
     choose(
       field,
-      least(candidates, ({ rank, column }) => rank + (column.isEmpty ? 1000 : 0))?.column,
+      least(
+        candidates,
+        ({ rank, column }) => rank + (fits(column, field) ? 0 : column.isEmpty ? 2000 : 1000),
+      )?.column,
       false,
     );
   }
@@ -49,6 +62,12 @@ export function chooseColumns(table: RawTable, named: ColumnNames = {}): Map<str
     [...chosen].map(([field, { column }]) => [field, column.name]),
   );
   return chosen;
+}
+
+/** Of two columns of statuses, one that has words says more than one of codes. */
+function fits(column: RawColumn, field: string): boolean {
+  if (field === "status") return column.texts.some((text) => (usualStatus(text) ?? -1) >= 0);
+  return !column.isEmpty;
 }
 
 function columnCalled(table: RawTable, name: string): RawColumn {

@@ -1,3 +1,5 @@
+import { greatest } from "d3-array";
+import { MINUTE } from "../../math/calendar";
 import { quantile } from "../../math/statistics";
 import { SECONDS_IN } from "../../trace/source-fields";
 import type { RawColumn } from "../table/raw-column";
@@ -15,8 +17,10 @@ export interface Clues {
   timeUnit?: string;
 }
 
-/** A limit that most jobs overrun is in a larger unit. */
-const OVERRUN_SHARE = 0.3;
+/** Shares of jobs far past their limit: more than the first is in doubt, and than the second impossible. */
+const OVERRUNS = { usual: 0.02, most: 0.3 };
+/** How long after its limit a scheduler may take to end a job. */
+const GRACE = 5 * MINUTE;
 
 /** The unit of a column of durations whose name has none. It asks where seconds are no safe guess. */
 export function guessUnit(table: RawTable, column: RawColumn, field: string, clues: Clues): string {
@@ -36,7 +40,14 @@ export function guessUnit(table: RawTable, column: RawColumn, field: string, clu
       : `has numbers in ${column.name} whose unit is ambiguous.`;
     throw table.ask("units", cause, field);
   }
-  const unit = (within && ["s", "min", "h"].find((each) => keepWithin(within, read(each)))) ?? "s";
+  const { unit, isInDoubt } = within ? unitOfLimits(within, read) : { unit: "s", isInDoubt: false };
+  if (isInDoubt && !table.reopening) {
+    throw table.ask(
+      "units",
+      `has numbers in ${column.name} whose unit is ambiguous: many jobs ran far past their limit, unless it is in a larger unit.`,
+      field,
+    );
+  }
   const name = { s: "seconds", min: "minutes", h: "hours" }[unit];
   table.report.warnings.push(`${column.name} names no unit, and is read as ${name}.`);
   return unit;
@@ -48,9 +59,25 @@ export function agree(values: Float64Array, span: Float64Array): boolean {
   return Math.abs(Math.log2(quantile(ratios, 0.5))) < 1;
 }
 
-function keepWithin(runtimes: Float64Array, limits: Float64Array): boolean {
-  const shares = runtimes
-    .map((time, row) => time / limits[row])
-    .filter((r) => r > 0 && r < Infinity);
-  return shares.filter((share) => share > 1.5).length <= OVERRUN_SHARE * shares.length;
+/** The smallest unit in which jobs keep to their limits, unless more of them end right at it in another. */
+function unitOfLimits(runtimes: Float64Array, read: (unit: string) => Float64Array) {
+  const trials = ["s", "min", "h"].map((unit) => {
+    let [jobs, over, far, atLimit] = [0, 0, 0, 0];
+    for (const [row, limit] of read(unit).entries()) {
+      const runtime = runtimes[row];
+      if (!(limit > 0 && runtime > 0)) continue;
+      jobs++;
+      if (runtime > 1.5 * limit) over++;
+      if (runtime > 3 * limit + GRACE) far++;
+      if (runtime >= 0.99 * limit && runtime <= limit + Math.min(GRACE, limit / 10)) atLimit++;
+    }
+    const isPossible = over <= OVERRUNS.most * jobs;
+    return { unit, isPossible, isSnug: far <= OVERRUNS.usual * jobs, far, atLimit };
+  });
+  const possible = trials.filter(({ isPossible }) => isPossible);
+  const [smallest] = possible;
+  if (!smallest) return { unit: "s", isInDoubt: false };
+  const { unit, isSnug, atLimit } =
+    smallest.far === 0 ? smallest : (greatest(possible, (each) => each.atLimit) ?? smallest);
+  return { unit, isInDoubt: !isSnug && atLimit === 0 };
 }

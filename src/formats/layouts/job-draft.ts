@@ -1,10 +1,11 @@
 import { type Column, numberColumn } from "../../trace/columns";
-import { FIELDS, isField, statusColumn } from "../../trace/fields";
+import { FIELDS, isField, type Status, statusColumn } from "../../trace/fields";
 import type { Log, Part } from "../format";
 import { plainName } from "../table/names";
 import type { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
-import { statusReader } from "../values/statuses";
+import { readDuration } from "../values/amounts";
+import { readStatuses } from "../values/statuses";
 import type { Times } from "../values/times";
 import { type Chosen, type ColumnNames, chooseColumns } from "./choose-columns";
 import { addOtherColumns, textColumn } from "./other-columns";
@@ -15,6 +16,9 @@ import { readValues } from "./source-values";
 export interface Preset {
   format: string;
   columns?: ColumnNames;
+  /** Also takes columns by names that are no usual ones, such as `gpus_req`. */
+  guessesNames?: boolean;
+  statusOfCode?(code: number): Status | undefined;
   /** Of bare numbers: for a field, or for each `time`, `duration` or `mebibytes`. */
   units?: Record<string, string>;
   /** Columns that say nothing more than the fields do. */
@@ -47,7 +51,7 @@ export class JobDraft {
     this.neverStarted = new Uint8Array(table.count);
     this.dropped = new Uint8Array(table.count);
     if (preset.internal) table.settings = { zone: table.settings.zone, dateOrder: "mdy" };
-    this.#chosen = chooseColumns(table, preset.columns);
+    this.#chosen = chooseColumns(table, preset.columns, preset.guessesNames);
     const { numbers, times } = readValues({
       table,
       chosen: this.#chosen,
@@ -56,7 +60,7 @@ export class JobDraft {
     this.#numbers = numbers;
     this.#times = times;
     const status = this.source("status");
-    this.status = status ? table.read(status, "a status", statusReader) : this.#unknown();
+    this.status = status ? readStatuses(table, status, preset.statusOfCode) : this.#unknown();
   }
 
   source(field: string): RawColumn | undefined {
@@ -82,6 +86,19 @@ export class JobDraft {
       if (!(values[row] > 0)) values[row] = valueAt(row);
   }
 
+  /** Where the run time comes from the start and the end, takes off the time that a job was suspended. */
+  leaveOutSuspension(): void {
+    const suspended = this.table
+      .find("Suspended", "time_suspended", "suspended_time")
+      ?.read({ number: (seconds) => seconds, date: () => NaN, text: readDuration }).values;
+    if (!suspended || !this.has("start") || !this.has("end")) return;
+    const [start, end, runtime] = ["start", "end", "runtime"].map((field) => this.numbers(field));
+    for (let row = 0; row < runtime.length; row++) {
+      if (Number.isNaN(runtime[row]) && suspended[row] > 0)
+        runtime[row] = Math.max(0, end[row] - start[row] - suspended[row]);
+    }
+  }
+
   drop(row: number, fate: "folded" | "leftOut", reason: string): void {
     const { table } = this;
     this.dropped[row] = 1;
@@ -97,7 +114,9 @@ export class JobDraft {
         const column = more[name] ?? this.#fieldColumn(name);
         return column ? [[name, column] as const] : [];
       });
-      const used = [...this.#chosen.values()].map(({ column }) => column);
+      const used = [...this.#chosen.values()].flatMap(({ column, isGuess }) =>
+        isGuess ? [] : column,
+      );
       const isRedundant = ({ name }: RawColumn) => redundant.split(" ").includes(plainName(name));
       const others = table.columns.filter(
         (column) => !used.includes(column) && !isRedundant(column),

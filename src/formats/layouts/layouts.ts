@@ -71,6 +71,12 @@ export const LAYOUTS: Layout[] = [
     recognises: (table) => isSacctHeader(table.names),
     load: async () => (await import("../slurm/sacct")).sacctJobs,
   },
+  named(
+    "slurmdbd",
+    "Slurm's job table (slurmdbd)",
+    "id_job time_submit",
+    async () => (await import("../slurm/database")).databaseJobs,
+  ),
   {
     id: "batsim",
     title: "Batsim results",

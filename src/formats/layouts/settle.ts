@@ -1,4 +1,4 @@
-import { calendarOf, HOUR } from "../../math/calendar";
+import { calendarOf, DAY, HOUR } from "../../math/calendar";
 import { gather, indicesWhere } from "../../math/order";
 import { type Column, hasKnownValue, numberColumn, pickRows } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
@@ -7,16 +7,19 @@ import { counted, TOTAL } from "../../trace/words";
 import { statusCode } from "../values/statuses";
 import type { JobDraft } from "./job-draft";
 
-const AMOUNTS = ["wait", "runtime", "cpuTime", "memory", "gpus"];
+const AMOUNTS = ["wait", "runtime", "cpuTime", "gpus"];
 const ZERO_IS_UNKNOWN = [
   "processors",
   "requestedProcessors",
   "nodes",
   "requestedTime",
+  "memory",
   "requestedMemory",
 ];
 /** Many formats write this for unknown, so it is not worth a warning. */
 const UNKNOWN = -1;
+/** Slurm's "no value" and "infinite" are the largest numbers of 32 bits. As times they fall in 2106. */
+const NEVER = 2 ** 32 - 2;
 
 /** Applies the conventions that hold for the jobs of every table, and drops the rows that are none. */
 export function settle(
@@ -27,6 +30,7 @@ export function settle(
   const { table, dropped, status } = draft;
   const { zone } = table.settings;
   dropTotals(draft);
+  forgetEndlessValues(draft);
   if (localDates && zone) crossClockChanges(draft, zone);
   const negatives = new Map<string, number>();
   const dropNegatives = (field: string, unwarned: number) => {
@@ -60,6 +64,8 @@ export function settle(
     ];
     for (let row = 0; row < allocated.length; row++) allocated[row] ||= requested[row];
   }
+
+  limitRunaways(draft);
 
   const running = statusCode("running");
   const soFar = status.includes(running) ? new Float64Array(table.count).fill(NaN) : undefined;
@@ -101,6 +107,44 @@ function dropTotals(draft: JobDraft): void {
     if (!draft.dropped[row] && TOTAL.test(first.textAt(row)))
       draft.drop(row, "leftOut", "a row of totals");
   }
+}
+
+/** A job with no other time keeps its submission, or it would be lost. */
+function forgetEndlessValues(draft: JobDraft): void {
+  const none = new Float64Array(0);
+  const [submit, start, end, eligible, wait, runtime, limit] =
+    "submit start end eligible wait runtime requestedTime"
+      .split(" ")
+      .map((field) => (draft.has(field) ? draft.numbers(field) : none));
+  const isNever = (time: number) => Math.abs(time - NEVER) < DAY;
+  for (let row = 0; row < draft.table.count; row++) {
+    if (limit[row] >= NEVER) limit[row] = NaN;
+    if (isNever(submit[row])) {
+      if (!(start[row] < NEVER - DAY)) continue;
+      submit[row] = NaN;
+    }
+    if (isNever(eligible[row])) eligible[row] = NaN;
+    if (isNever(start[row])) start[row] = wait[row] = runtime[row] = NaN;
+    if (isNever(end[row])) end[row] = runtime[row] = NaN;
+  }
+}
+
+/** Slurm's database can miss a job's end, and then has it running for years. */
+function limitRunaways(draft: JobDraft): void {
+  if (!draft.has("requestedTime")) return;
+  const [runtime, limit] = [draft.numbers("runtime"), draft.numbers("requestedTime")];
+  const running = statusCode("running");
+  let count = 0;
+  for (let row = 0; row < runtime.length; row++) {
+    if (draft.status[row] !== running || draft.dropped[row]) continue;
+    if (!(runtime[row] - limit[row] > Math.max(HOUR, Math.min(limit[row], DAY)))) continue;
+    runtime[row] = limit[row];
+    count++;
+  }
+  if (count === 0) return;
+  draft.table.report.warnings.push(
+    `The log has ${counted(count, "job")} still running far past the time limit, so the end was probably never recorded (a runaway job). Only the time up to the limit counts.`,
+  );
 }
 
 /** A log's own wait and run time win over differences of its timestamps. */

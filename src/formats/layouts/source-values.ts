@@ -44,6 +44,7 @@ function statedUnit({ table, units }: Source, field: string, { column, unit }: C
     units[field] ??
     unit ??
     unitInName(column.name, field) ??
+    (plainName(column.name) === "timelimitraw" ? "min" : undefined) ??
     units[SOURCE_FIELDS[field].unit]
   );
 }

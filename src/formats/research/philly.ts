@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { type JobRecord, recordedJobs } from "../schedulers/job-records";
 import { type JsonReading, objectsIn } from "../table/json-values";
 import type { RawTable } from "../table/raw-table";
@@ -9,16 +10,16 @@ const STATUSES = new Map<unknown, JobRecord["status"]>([
 ]);
 
 const textOf = (value: unknown) => String(value ?? "");
+const timeOf = (value: unknown) => textOf(value).replace(/^None$/, "");
 
-/** Microsoft's `cluster_job_log`. A record is a job, which ran as its last attempt did. */
+/** Microsoft's `cluster_job_log`. As its authors have it, a job runs from its first start to its last end. */
 export function phillyLog(table: RawTable): JsonReading {
   return {
     take(job, line) {
-      const last = objectsIn(job.attempts).at(-1);
-      const hosts = objectsIn(last?.detail);
-      const [start, end] = [last?.start_time, last?.end_time].map((time) =>
-        textOf(time).replace(/^None$/, ""),
-      );
+      const attempts = objectsIn(job.attempts).filter(({ start_time }) => timeOf(start_time));
+      const [start, end] = [attempts[0]?.start_time, attempts.at(-1)?.end_time].map(timeOf);
+      const hosts =
+        attempts.map(({ detail }) => objectsIn(detail)).find(({ length }) => length) ?? [];
       const record: JobRecord = {
         id: textOf(job.jobid),
         user: textOf(job.user),
@@ -27,8 +28,7 @@ export function phillyLog(table: RawTable): JsonReading {
         start,
         end,
         nodes: hosts.length,
-        gpus:
-          hosts.reduce((sum, { gpus }) => sum + (Array.isArray(gpus) ? gpus.length : 0), 0) || null,
+        gpus: sum(hosts, ({ gpus }) => (Array.isArray(gpus) ? gpus.length : 0)) || null,
         status: start && !end ? "running" : STATUSES.get(job.status),
       };
       table.addRecord(record, line);

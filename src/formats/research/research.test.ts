@@ -152,13 +152,21 @@ test.each([
   expect(records(trace)).toMatchObject([{ ...job, status: "completed", ...particular }]);
 });
 
-test("a Philly job ran as its last attempt did", async () => {
-  const [submitted_time, start_time, end_time] = TIMES.split(",");
+test("a Philly job runs from its first start to its last end", async () => {
+  const at = (minute) => `2024-03-25 08:${minute}:00`;
   const detail = [{ gpus: ["0", "1"] }, { gpus: ["0"] }];
-  const attempts = [{ start_time: submitted_time }, { start_time, end_time, detail }];
-  expect(
-    await recordsIn(JSON.stringify([{ status: "Pass", jobid: "a", submitted_time, attempts }])),
-  ).toMatchObject([{ wait: 30, runtime: 60, gpus: 3, nodes: 2, status: "completed" }]);
+  const job = (jobid, ...attempts) => ({ status: "Pass", jobid, submitted_time: at(10), attempts });
+  const attempt = (from, to) => ({ start_time: at(from), end_time: to ? at(to) : "None", detail });
+  const log = [
+    job("a", attempt(11, 21), { start_time: null, end_time: null }, attempt(30, 32)),
+    job("b", attempt(12, 15), attempt(40)),
+    { ...job("c"), status: "Killed" },
+  ];
+  expect(await recordsIn(JSON.stringify(log))).toEqual([
+    expect.objectContaining({ wait: 60, runtime: 1260, gpus: 3, nodes: 2, status: "completed" }),
+    expect.objectContaining({ wait: 120, status: "running" }),
+    { id: "c", submit: T + 600, status: "cancelled" },
+  ]);
 });
 
 test("Azure's VMs are jobs, and their readings series", async () => {

@@ -5,16 +5,17 @@ import { flattened, type JsonReading } from "../table/json-values";
 import type { RawCell } from "../table/raw-column";
 import { RawTable } from "../table/raw-table";
 import { readDuration, readSize } from "../values/amounts";
+import { readDate } from "../values/dates";
+import { unixSeconds } from "../values/times";
 import { type JobRecord, numberIn, recordedJobs } from "./job-records";
 
 /** Under the names of accounting(5). */
 type Entry = Record<string, RawCell>;
 
-const FAILURES = new Map<number, Status>([
-  [24, "preempted"],
-  [25, "preempted"],
-  [37, "timeout"],
-]);
+/** Values of `failed`: migrated or rescheduled, and killed for passing a limit of time or memory. */
+const [RESTARTED, LIMIT_ENFORCED] = [[24, 25], 37];
+/** An exit status above this is a signal. */
+const SIGNALLED = 128;
 /** From `job_number` to `category`, and to `maxvmem`. */
 const [TO_CATEGORY, FEWEST_FROM_NUMBER] = [34, 38];
 const NAME = 4;
@@ -26,8 +27,8 @@ const given = (value: RawCell) =>
 /** The three forms in which Grid Engine gives out the same entries. */
 class Entries {
   readonly #table: RawTable;
-  /** The CPU time of the parts of parallel jobs, whose own entry comes after theirs. */
-  readonly #cpuOfParts = new Map<string, number>();
+  /** What the parts of parallel jobs used. A job's own entry comes after theirs. */
+  readonly #parts = new Map<string, Usage[]>();
 
   constructor(table: RawTable) {
     this.#table = table;
@@ -40,13 +41,15 @@ class Entries {
       return;
     }
     const id = [entry.job_number, given(entry.task_number)].filter(Boolean).join(".");
-    const cpuTime = Number.parseFloat(String(entry.cpu)) + (this.#cpuOfParts.get(id) ?? 0);
+    const own = usageOf(entry);
+    const parts = this.#parts.get(id) ?? [];
+    parts.push(own);
     if (given(entry.pe_taskid)) {
-      this.#cpuOfParts.set(id, cpuTime);
+      this.#parts.set(id, parts);
       table.skip("folded", "a part of a parallel job", line, `job ${id}, part ${entry.pe_taskid}`);
       return;
     }
-    this.#cpuOfParts.delete(id);
+    this.#parts.delete(id);
     const record: JobRecord = {
       id,
       name: entry.job_name,
@@ -59,10 +62,10 @@ class Entries {
       start: given(entry.start_time),
       end: given(entry.end_time),
       processors: entry.slots,
-      requestedTime: readDuration(/\bh_rt=([\d:.]+)/.exec(String(entry.category))?.[1]),
-      cpuTime,
-      memory: readSize(String(entry.maxvmem)) || null,
-      status: statusOf(entry),
+      requestedTime: limitOf(entry, "h_rt"),
+      cpuTime: parts.reduce((sum, { cpuTime }) => sum + cpuTime, 0),
+      memory: peakMemory(parts),
+      status: statusOf(entry, own.end - own.start),
       exitStatus: Number.parseInt(String(entry.exit_status), 10),
       host: given(entry.hostname),
     };
@@ -75,13 +78,50 @@ class Entries {
 }
 
 /** `failed` is the system's verdict, and `exit_status` the script's. */
-function statusOf(entry: Entry): Status | undefined {
+function statusOf(entry: Entry, runtime: number): Status | undefined {
   const [failed, exit] = [entry.failed, entry.exit_status].map((code) =>
     Number.parseInt(String(code), 10),
   );
   if (Number.isNaN(failed) && Number.isNaN(exit)) return undefined;
   if (!failed && !exit) return "completed";
-  return FAILURES.get(failed) ?? (given(entry.deleted_by) ? "cancelled" : "failed");
+  if (RESTARTED.includes(failed)) return "preempted";
+  const deleter = given(entry.deleted_by);
+  const isEnforced = failed === LIMIT_ENFORCED || deleter?.startsWith("execd@");
+  if (deleter && !isEnforced) return "cancelled";
+  const limits = ["h_rt", "s_rt"].map((name) => limitOf(entry, name)).filter((each) => each > 0);
+  // Times are rounded to the second.
+  const isOutOfTime = limits.some((limit) => runtime >= limit - 1);
+  if (isOutOfTime && (isEnforced || failed > 0 || exit > SIGNALLED)) return "timeout";
+  // Killed well within its time, it passed a limit of memory.
+  return isEnforced && limits.length === 0 ? "timeout" : "failed";
+}
+
+const limitOf = (entry: Entry, name: string) =>
+  readDuration(new RegExp(`\\b${name}=([\\d:.]+)`).exec(String(entry.category))?.[1]);
+
+type Usage = Record<"start" | "end" | "cpuTime" | "memory", number>;
+
+function usageOf(entry: Entry): Usage {
+  const [start, end] = [entry.start_time, entry.end_time].map((time) => {
+    const number = Number(time);
+    return number > 0 ? unixSeconds(number) : (readDate(String(time))?.mdy ?? NaN);
+  });
+  const cpuTime = Number.parseFloat(String(entry.cpu));
+  return { start, end, cpuTime, memory: readSize(String(entry.maxvmem)) || 0 };
+}
+
+/** Parts that run at once add up, and those that follow each other do not. */
+function peakMemory(parts: Usage[]): number {
+  const changes = parts.flatMap(({ start, end, memory }) => [
+    { time: start || 0, memory },
+    { time: end > start ? end : (start || Number.MAX_VALUE) + 0.5, memory: -memory },
+  ]);
+  let [held, peak] = [0, 0];
+  for (const { memory } of changes.sort((a, b) => a.time - b.time || a.memory - b.memory)) {
+    held += memory;
+    peak = Math.max(peak, held);
+  }
+  return peak;
 }
 
 export async function readAccounting(input: Input): Promise<Part> {

@@ -18,6 +18,9 @@ const STATES: (Status | undefined)[] = [
   "running",
   "running",
 ];
+const WAS_RUNNING = 2;
+/** MPI and parallel. Their requests are for each of their hosts. */
+const PARALLEL_UNIVERSES = [8, 11];
 const END_OF_AD = /^(\*\*\*|\s*$)/;
 const ATTRIBUTE = /^\s*(\w+) = (.*)$/;
 
@@ -91,6 +94,14 @@ function jobOf(ad: Ad): JobRecord {
   const state = STATES[number("JobStatus")];
   const hasFailed = number("ExitCode") > 0 || /^true$/i.test(text("ExitBySignal"));
   const hasEnded = state !== "running" && state !== "pending";
+  const start = number("JobCurrentStartDate") || number("JobStartDate") || NaN;
+  const end = hasEnded
+    ? number("CompletionDate") || number("EnteredCurrentStatus")
+    : number("ServerTime");
+  const hosts = PARALLEL_UNIVERSES.includes(number("JobUniverse"))
+    ? number("CurrentHosts") || number("MinHosts") || number("MaxHosts")
+    : 1;
+  const memory = number("MemoryUsage") || (number("ResidentSetSize") || number("ImageSize")) / 1024;
   return {
     id: `${text("ClusterId")}.${number("ProcId") || 0}`,
     name: text("JobBatchName"),
@@ -99,18 +110,39 @@ function jobOf(ad: Ad): JobRecord {
     group: text("AcctGroup") || text("AccountingGroup"),
     project: text("ProjectName"),
     submit: number("QDate"),
-    start: number("JobCurrentStartDate") || number("JobStartDate") || null,
-    end: hasEnded
-      ? number("CompletionDate") || number("EnteredCurrentStatus")
-      : number("ServerTime"),
-    processors: number("CpusProvisioned"),
-    requestedProcessors: number("RequestCpus"),
-    gpus: number("RequestGpus"),
+    start,
+    runtime: runtimeOf(number, start, end, hasEnded),
+    processors: hosts * number("CpusProvisioned"),
+    requestedProcessors: hosts * number("RequestCpus"),
+    gpus: hosts * number("RequestGpus"),
     cpuTime: number("RemoteUserCpu") + (number("RemoteSysCpu") || 0),
-    memory: number("MemoryUsage") || (number("ResidentSetSize") || number("ImageSize")) / 1024,
-    requestedMemory: number("RequestMemory"),
+    // Only one host's is recorded.
+    memory: hosts === 1 ? memory : null,
+    requestedMemory: hosts * number("RequestMemory"),
     status: state === "completed" && hasFailed ? "failed" : state,
     exitStatus: number("ExitCode"),
     host: text("LastRemoteHost").split("@").at(-1),
   };
+}
+
+/** Of the last attempt. A job may be removed long after it was held or evicted, and may be suspended. */
+function runtimeOf(
+  number: (name: string) => number,
+  start: number,
+  end: number,
+  hasEnded: boolean,
+) {
+  let elapsed = end - start;
+  if (hasEnded) {
+    const wasStopped = !number("CompletionDate") && number("LastJobStatus") !== WAS_RUNNING;
+    const [last, all] = [number("LastRemoteWallClockTime"), number("RemoteWallClockTime")];
+    const bounds = [last, number("LastVacateTime") - start].filter((seconds) => seconds > 0);
+    // Until a run is over, the attributes of the last one are those of the one before.
+    if (wasStopped) elapsed = Math.min(elapsed, ...bounds);
+    if (all > 0 || (all === 0 && wasStopped && number("LastJobStatus") > 0))
+      elapsed = Math.min(elapsed, all);
+  }
+  const ranOnce = !(number("JobStartDate") < start);
+  const suspended = number(ranOnce ? "CumulativeSuspensionTime" : "CommittedSuspensionTime");
+  return suspended > 0 ? Math.max(0, elapsed - suspended) : elapsed;
 }

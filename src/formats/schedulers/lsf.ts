@@ -30,11 +30,18 @@ const TAIL = {
   exit: 25,
   index: 29,
   memory: 30,
+  exitReason: 38,
 };
-const STATUSES = new Map<number, Status>([
-  [64, "completed"],
-  [32, "failed"],
-]);
+const [DONE, EXITED] = [64, 32];
+/** By `exitInfo`. A job that exited for any other reason has failed. */
+const EXIT_REASONS: [Status, number[]][] = [
+  // TERM_RUNLIMIT, TERM_DEADLINE and TERM_CPULIMIT.
+  ["timeout", [5, 6, 12]],
+  // Killed by the owner or an administrator, by force or not, or with bkill -b.
+  ["cancelled", [8, 9, 14, 15, 23]],
+  // TERM_PREEMPT, TERM_WINDOW, TERM_LOAD, the two of requeuing, and TERM_CHKPNT.
+  ["preempted", [1, 2, 3, 10, 11, 13]],
+];
 
 export async function readLsf(input: Input): Promise<Part> {
   const table = new RawTable(input);
@@ -116,8 +123,13 @@ function jobOf(text: string): JobRecord | undefined {
     nodes: new Set(hosts.map(([, , host]) => host)).size,
     cpuTime: userTime >= 0 ? Number((userTime + Math.max(0, systemTime)).toFixed(6)) : null,
     memory: Math.max(0, numberIn(tail("memory"))) / 1024 || null,
-    status: STATUSES.get(Number(tail("status"))),
+    status: statusOf(Number(tail("status")), Number(tail("exitReason"))),
     // A wait status has the exit code in its second byte.
     exitStatus: exit > 255 ? exit >> 8 : exit,
   };
+}
+
+function statusOf(status: number, reason: number): Status | undefined {
+  if (status !== EXITED) return status === DONE ? "completed" : undefined;
+  return EXIT_REASONS.find(([, reasons]) => reasons.includes(reason))?.[0] ?? "failed";
 }

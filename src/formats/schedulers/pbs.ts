@@ -10,12 +10,19 @@ const RECORD = /^\d\d\/\d\d\/\d{4} [\d:.]+;([A-Za-z]);([^;]*);(.*)$/;
 const PAIR = /(?<=^| )([\w.]+)=(?:"([^"]*)"|'([^']*)'|(\S*))/g;
 /** Deleted, aborted, queued, rerun, started and the like: each is about a job that an E record ends. */
 const JOB_EVENTS = "ACDMQRSTacemprsu";
-/** 256 and SIGTERM or SIGKILL: what the server sends on qdel, and when the time is up. */
-const KILLED = [271, 265];
-/** Torque's and OpenPBS's codes for a job that ran out of wall time. */
-const OUT_OF_TIME = [-11, -29];
+/** 256 and SIGTERM: what the server sends on qdel, and when the time is up. */
+const TERMINATED = 271;
+/** That, SIGKILL, the two as a shell reports them, and Torque's code for a job out of wall time. */
+const KILLED = [TERMINATED, 265, 143, 137, -11];
+/** OpenPBS's codes for a job out of CPU time or wall time. */
+const OUT_OF_TIME = [-28, -29];
+/** As in `12[].server`. It spans its tasks, which have records of their own. */
+const ARRAY_PARENT = /^\d+\[\]/;
 
-/** Each E record is a job. The others fold into it, or are left out if it never comes. */
+/**
+ * Each E record is a job, and so is an R record with usage: an attempt before a rerun. The others
+ * fold into these, or are left out if none comes.
+ */
 export async function readPbs(input: Input): Promise<Part> {
   const table = new RawTable(input);
   const servers = new Set<string>();
@@ -29,8 +36,9 @@ export async function readPbs(input: Input): Promise<Part> {
       const [, type, id, pairs] = RECORD.exec(text) ?? [];
       if (!type) {
         table.skip("leftOut", "malformed: not a record of the accounting log", line, text);
-      } else if (type === "E") {
-        table.addRecord(jobOf(id, pairs), line);
+      } else if (type === "E" || (type === "R" && pairs.includes("resources_used."))) {
+        if (ARRAY_PARENT.test(id)) table.skip("folded", "the parent of an array's tasks", line, id);
+        else table.addRecord(jobOf(id, pairs, type === "R"), line);
         servers.add(id.slice(id.indexOf(".") + 1 || id.length));
         for (const each of awaiting.get(id) ?? [])
           table.skip("folded", "an earlier event of a job", each, id);
@@ -53,7 +61,7 @@ export async function readPbs(input: Input): Promise<Part> {
   });
 }
 
-function jobOf(id: string, pairs: string): JobRecord {
+function jobOf(id: string, pairs: string, isRerun: boolean): JobRecord {
   const values = new Map<string, string>();
   for (const [, key, double, single, bare] of pairs.matchAll(PAIR))
     values.set(key, double ?? single ?? bare);
@@ -61,7 +69,12 @@ function jobOf(id: string, pairs: string): JobRecord {
   const used = (resource: string) => values.get(`resources_used.${resource}`);
   const slots = values.get("exec_host")?.split("+") ?? [];
   const nodes = nodeRequest(asked("nodes"));
-  const requested = numberIn(asked("ncpus")) || nodes.processors || numberIn(asked("procs"));
+  const selected = (resource: string, read: (amount: string) => number = Number) =>
+    sumOfChunks(asked("select"), resource, read) ||
+    sumOfChunks(values.get("exec_vnode"), resource, read);
+  const requested =
+    numberIn(asked("ncpus")) || nodes.processors || numberIn(asked("procs")) || selected("ncpus");
+  const gpus = selected("ngpus") || nodes.gpus || values.get("exec_gpus")?.split("+").length;
   const processors = slots.reduce((sum, slot) => sum + slotCount(slot), 0);
   const [runtime, requestedTime] = [
     readDuration(used("walltime")),
@@ -85,11 +98,14 @@ function jobOf(id: string, pairs: string): JobRecord {
     processors,
     requestedProcessors: requested,
     nodes: new Set(slots.map((slot) => slot.split("/")[0])).size || numberIn(asked("nodect")),
-    gpus: numberIn(asked("ngpus") ?? (nodes.gpus || null)),
+    gpus: numberIn(asked("ngpus") ?? gpus ?? asked("gpus")),
     cpuTime: readDuration(used("cput")),
     memory: readSize(used("mem")),
-    requestedMemory: readSize(asked("mem")) || readSize(asked("pmem")) * (requested || processors),
-    status: statusOf(exitStatus, runtime >= requestedTime),
+    requestedMemory:
+      readSize(asked("mem")) ||
+      selected("mem", readSize) ||
+      readSize(asked("pmem")) * (requested || processors),
+    status: isRerun ? "preempted" : statusOf(exitStatus, runtime >= requestedTime),
     exitStatus,
   };
 }
@@ -98,6 +114,15 @@ function jobOf(id: string, pairs: string): JobRecord {
 function slotCount(slot: string): number {
   const [indices, times] = (slot.split("/")[1] ?? "0").split("*");
   return times === undefined ? countInRanges(indices.split(",")) : Number(times);
+}
+
+/** From `2:ncpus=8:ngpus=2+mem=4gb`, where a chunk may start with how many there are of it. */
+function sumOfChunks(chunks = "", resource: string, read: (amount: string) => number): number {
+  return chunks.split("+").reduce((sum, chunk) => {
+    const items = chunk.replace(/[()]/g, "").split(":");
+    const amount = items.find((item) => item.startsWith(`${resource}=`))?.split("=")[1];
+    return sum + (amount ? (Number(items[0]) || 1) * read(amount) : 0);
+  }, 0);
 }
 
 /** From `4:ppn=8:gpus=1+bignode:ppn=2`. */
@@ -114,6 +139,7 @@ function nodeRequest(request?: string) {
 function statusOf(exitStatus: number, isOutOfTime: boolean): Status | undefined {
   if (Number.isNaN(exitStatus)) return undefined;
   if (exitStatus === 0) return "completed";
-  if (isOutOfTime && [...KILLED, ...OUT_OF_TIME].includes(exitStatus)) return "timeout";
-  return exitStatus === KILLED[0] ? "cancelled" : "failed";
+  if (OUT_OF_TIME.includes(exitStatus) || (isOutOfTime && KILLED.includes(exitStatus)))
+    return "timeout";
+  return exitStatus === TERMINATED ? "cancelled" : "failed";
 }

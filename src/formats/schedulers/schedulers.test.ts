@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { CONDOR, gridEngine, LSF, lines, PBS, QACCT, T } from "../../testing/logs";
-import { read, records, recordsIn } from "../../testing/traces";
+import { openTrace, read, records, recordsIn, rowsLost } from "../../testing/traces";
 
 const RAN = { submit: T, wait: 30, runtime: 60, user: "ida" };
 
@@ -91,5 +91,114 @@ describe("HTCondor", () => {
     const ad = { ClusterId: 6, ProcId: 1, Owner: "ida", QDate: T, JobStatus: 4, RequestCpus: 4 };
     const ads = [{ ...ad, JobCurrentStartDate: T + 30, CompletionDate: T + 90 }];
     expect(await recordsIn(JSON.stringify(ads, null, 2))).toMatchObject([finished]);
+  });
+});
+
+describe("Grid Engine's parallel jobs and limits", () => {
+  const entry = ({ from = 0, to = 600, bytes = 2 ** 20, ...more }) =>
+    JSON.stringify({
+      ...{ job_number: 5, owner: "ida", submission_time: T, category: "-l h_rt=600" },
+      ...{ start_time: T + from, end_time: T + to, usage: { eusage: { cpu: 1, maxvmem: bytes } } },
+      ...more,
+    });
+
+  test("memory is that of the parts that run at once", async () => {
+    const part = (from, to, pe_taskid) => entry({ from, to, pe_taskid, bytes: 2 ** 22 });
+    const log = lines(part(1, 300, "1.a"), part(1, 300, "1.b"), part(300, 600, "2.a"), entry({}));
+    expect(await recordsIn(log)).toMatchObject([{ memory: 9, cpuTime: 4 }]);
+  });
+
+  test.each([
+    [{ failed: 100, exit_status: 137, to: 601 }, "timeout"],
+    [{ failed: 100, exit_status: 137, to: 601, deleted_by: "execd@n1" }, "timeout"],
+    [{ failed: 100, exit_status: 137, to: 50, deleted_by: "execd@n1" }, "failed"],
+    [{ failed: 37, exit_status: 137, to: 50 }, "failed"],
+    [{ failed: 100, exit_status: 137, to: 50, deleted_by: "ida@login" }, "cancelled"],
+    [{ failed: 0, exit_status: 1, to: 600 }, "failed"],
+  ])("%j is %s", async (ending, status) => {
+    expect(await recordsIn(entry(ending))).toMatchObject([{ status }]);
+  });
+
+  test("a rescheduled job does not wait while it runs", async () => {
+    const log = lines(entry({ failed: 25, from: 5, to: 100 }), entry({ failed: 0, from: 130 }));
+    expect((await recordsIn(log)).map(({ wait }) => wait)).toEqual([5, 30]);
+  });
+});
+
+describe("PBS", () => {
+  const record = (type, id, from, to, more = "") =>
+    `03/25/2024 09:00:00;${type};${id}.head;user=ida qtime=${T} etime=${T} start=${T + from} end=${T + to} Exit_status=0 ${more}`;
+
+  test("an array's parent is no job", async () => {
+    const trace = await read(lines(record("E", "4[1]", 1, 5), record("E", "4[]", 1, 9000)));
+    expect(records(trace)).toMatchObject([{ id: "4[1].head", runtime: 4 }]);
+    expect(rowsLost(trace)).toBe(0);
+  });
+
+  test("an R record with usage is an attempt, even in the file of the day before", async () => {
+    const trace = await openTrace({
+      25: lines(record("R", 4, 2, 3), record("R", 4, 10, 70, "resources_used.walltime=00:01:00")),
+      26: lines(record("E", 4, 100, 130)),
+    });
+    expect(records(trace)).toMatchObject([
+      { status: "preempted", submit: T, wait: 10, runtime: 60 },
+      { status: "completed", submit: T + 70, eligible: T + 70, wait: 30, runtime: 30 },
+    ]);
+    expect(rowsLost(trace)).toBe(0);
+  });
+
+  test.each([
+    [
+      "Resource_List.select=2:ncpus=4:ngpus=2:mem=1gb+ncpus=1:ngpus=1",
+      { gpus: 5, processors: 9, requestedMemory: 2048 },
+    ],
+    ["exec_vnode=(a:ncpus=4:ngpus=2)+(b:ncpus=4:ngpus=1)", { gpus: 3, processors: 8 }],
+    ["exec_gpus=a-gpu/0+a-gpu/1", { gpus: 2 }],
+    ["Exit_status=-29", { status: "timeout" }],
+  ])("%s", async (pairs, job) => {
+    expect(await recordsIn(record("E", 4, 1, 5, pairs))).toMatchObject([job]);
+  });
+});
+
+test.each([
+  [5, "timeout"],
+  [15, "cancelled"],
+  [10, "preempted"],
+  [16, "failed"],
+])("LSF: a job that exited for reason %i is %s", async (reason, status) => {
+  const log = LSF.replace(" 64 1.0", " 32 1.0").replace(/\n$/, ` "" "" "" "" 0 "" ${reason}\n`);
+  expect(await recordsIn(log)).toMatchObject([{ status }]);
+});
+
+describe("HTCondor's run time", () => {
+  const jobOf = async (more) => {
+    const ad = { ClusterId: 6, QDate: T, JobStartDate: T + 10, JobCurrentStartDate: T + 10 };
+    return (
+      await recordsIn(JSON.stringify([{ ...ad, EnteredCurrentStatus: T + 9010, ...more }]))
+    )[0];
+  };
+
+  test.each([
+    ["ends when it was held", { JobStatus: 3, LastJobStatus: 5, RemoteWallClockTime: 50 }, 50],
+    [
+      "is the last attempt's",
+      { JobStatus: 3, LastJobStatus: 1, RemoteWallClockTime: 500, LastRemoteWallClockTime: 70 },
+      70,
+    ],
+    [
+      "is whole if it was removed as it ran",
+      { JobStatus: 3, LastJobStatus: 2, RemoteWallClockTime: 9070, LastRemoteWallClockTime: 70 },
+      9000,
+    ],
+    ["leaves out suspensions", { JobStatus: 4, CumulativeSuspensionTime: 1000 }, 8000],
+  ])("%s", async (_, ad, runtime) => {
+    expect(await jobOf(ad)).toMatchObject({ wait: 10, runtime });
+  });
+
+  test("is spent on every host of a parallel job", async () => {
+    const requests = { RequestCpus: 2, RequestGpus: 1, RequestMemory: 100, MemoryUsage: 50 };
+    const job = await jobOf({ JobStatus: 4, JobUniverse: 11, MinHosts: 3, ...requests });
+    expect(job).toMatchObject({ processors: 6, gpus: 3, requestedMemory: 300 });
+    expect(job.memory).toBeUndefined();
   });
 });

@@ -19,8 +19,8 @@ const KEYS: Record<string, string> = {
   ProcCnt: "NCPUS",
   WorkDir: "WorkDir",
   ReservationName: "Reservation",
-  Tres: "AllocTRES",
-  Gres: "AllocGRES",
+  Tres: "ReqTRES",
+  Gres: "ReqGRES",
   Account: "Account",
   QOS: "QOS",
   WcKey: "WCKey",
@@ -54,6 +54,8 @@ export async function readJobcomp(input: Input): Promise<Part> {
       }
       if (values.ArrayJobId) values.JobId = `${values.ArrayJobId}_${values.ArrayTaskId}`;
       else if (values.HetJobId) values.JobId = `${values.HetJobId}+${values.HetJobOffset}`;
+      // A line is written when an attempt ends, and a requeued job is pending again by then.
+      if (values.JobState === "PENDING") values.JobState = "REQUEUED";
       const record: RawRecord = {};
       for (const key in values) {
         if (KEYS[key])

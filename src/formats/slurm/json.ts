@@ -1,9 +1,10 @@
+import { sum } from "d3-array";
 import { isObject, type JsonObject, type JsonReading, objectsIn } from "../table/json-values";
 import type { RawRecord, RawTable } from "../table/raw-table";
-import { sacctJobs } from "./sacct";
+import { jobId, NO_VALUE, sacctJobs } from "./sacct";
 
-/** Slurm's marks for "no value" and "infinite" in 32 bits. */
-const NO_VALUE = 0xfffffffe;
+/** These flags say how an attempt ended, while the state before them is what the job went on to. */
+const ENDING_FLAG = /^(REQUEUE|RESIZING|REVOKED|SPECIAL_EXIT)/;
 
 /** What `sacct --json` prints. */
 export function sacctJson(table: RawTable): JsonReading {
@@ -28,10 +29,16 @@ function numberAt(holder: unknown, path: string): number {
     : NaN;
 }
 
-/** From 23.11 on, a state is a list whose first entry is the state itself. */
 function textAt(holder: unknown, path: string): string {
-  const [value] = [at(holder, path)].flat();
+  const value = at(holder, path);
   return typeof value === "string" ? value : "";
+}
+
+/** From 23.11 on, it is a list: the state, and then its flags. */
+function stateOf(job: JsonObject): string {
+  const words = [at(job, "state.current") ?? ""].flat().map(String);
+  const hasEnded = numberAt(job, "time.end") > 0;
+  return words.find((word) => hasEnded && ENDING_FLAG.test(word)) ?? words[0];
 }
 
 function resourceList(list: unknown): string {
@@ -43,22 +50,35 @@ function resourceList(list: unknown): string {
     .join();
 }
 
-function idOf(job: JsonObject): string | number {
-  const [array, het] = [numberAt(job, "array.job_id"), numberAt(job, "het.job_id")];
-  const [task, tasks] = [numberAt(job, "array.task_id"), textAt(job, "array.task")];
-  if (array > 0 && (task >= 0 || tasks)) return `${array}_${task >= 0 ? task : `[${tasks}]`}`;
-  return het > 0 ? `${het}+${numberAt(job, "het.job_offset")}` : numberAt(job, "job_id");
+/** Slurm files what a step used under `requested`: bytes of memory, and milliseconds of CPU. */
+function used(step: JsonObject, statistic: "max" | "total", resource: string): number {
+  const amounts = objectsIn(at(step, `tres.requested.${statistic}`));
+  return numberAt(
+    amounts.find(({ type }) => type === resource),
+    "count",
+  );
 }
 
+const cpuTimeOf = (holder: JsonObject) =>
+  numberAt(holder, "time.total.seconds") + numberAt(holder, "time.total.microseconds") / 1e6;
+
+const stepCpuTime = (step: JsonObject) => cpuTimeOf(step) || used(step, "total", "cpu") / 1000;
+
+const stepMemory = (step: JsonObject) =>
+  used(step, "total", "mem") || (used(step, "max", "mem") || 0) * numberAt(step, "tasks.count");
+
 function rowOf(job: JsonObject): RawRecord {
-  const peaks = objectsIn(job.steps)
-    .flatMap((step) => objectsIn(at(step, "tres.requested.max")))
-    .filter(({ type }) => type === "mem")
-    .map((peak) => numberAt(peak, "count"));
-  const cpuTime =
-    numberAt(job, "time.total.seconds") + numberAt(job, "time.total.microseconds") / 1e6;
+  const steps = objectsIn(job.steps);
+  const memory = steps.reduce((most, step) => Math.max(most, stepMemory(step)), 0);
   return {
-    JobID: idOf(job),
+    JobID: jobId({
+      job: numberAt(job, "job_id"),
+      array: numberAt(job, "array.job_id"),
+      task: numberAt(job, "array.task_id"),
+      tasks: textAt(job, "array.task"),
+      het: numberAt(job, "het.job_id"),
+      offset: numberAt(job, "het.job_offset"),
+    }),
     JobName: textAt(job, "name"),
     Cluster: textAt(job, "cluster"),
     User: textAt(job, "user") || textAt(job, "association.user"),
@@ -66,7 +86,7 @@ function rowOf(job: JsonObject): RawRecord {
     Account: textAt(job, "account"),
     Partition: textAt(job, "partition"),
     QOS: textAt(job, "qos"),
-    State: textAt(job, "state.current"),
+    State: stateOf(job),
     Submit: numberAt(job, "time.submission") || null,
     Eligible: numberAt(job, "time.eligible") || null,
     Start: numberAt(job, "time.start") || null,
@@ -77,9 +97,8 @@ function rowOf(job: JsonObject): RawRecord {
     NNodes: numberAt(job, "allocation_nodes"),
     AllocTRES: resourceList(at(job, "tres.allocated")),
     ReqTRES: resourceList(at(job, "tres.requested")),
-    // Without its steps, a job shows zero here.
-    TotalCPU: cpuTime || null,
-    MaxRSS: peaks.length > 0 ? peaks.reduce((a, b) => Math.max(a, b)) : null,
+    TotalCPU: cpuTimeOf(job) || sum(steps, stepCpuTime),
+    TRESUsageInTot: memory > 0 ? `mem=${memory}` : null,
     NodeList: textAt(job, "nodes"),
     Constraints: textAt(job, "constraints"),
   };

@@ -1,23 +1,33 @@
 import { InputError } from "../../trace/errors";
-import { counted } from "../../trace/words";
 import type { Part } from "../format";
 import { JobDraft } from "../layouts/job-draft";
 import type { RawTable } from "../table/raw-table";
 import { readSize } from "../values/amounts";
 import { statusCode } from "../values/statuses";
+import { expandArrays } from "./arrays";
+import { readColumn, readCount, readListedCounts, readListedMemoryAndGpus } from "./resources";
 import { foldSteps } from "./steps";
+import { readUsage } from "./usage";
 
+/** Slurm's mark for "no value" in 32 bits. The next number is "infinite". */
+export const NO_VALUE = 0xfffffffe;
 /** Slurm sets the top bit of a memory request that is for each CPU. */
-const PER_CPU_FLAG = 2 ** 31;
+export const PER_CPU_FLAG = 2 ** 31;
 const REQUEST = /^([\d.]+[KMGT]?)([cn]?)$/i;
+/** What `SLURM_TIME_FORMAT=relative` prints, as in `25 Apr 10:22`, `Ystday 10:22` and `10:22:33`. */
+const RELATIVE_TIME = /^((\d\d? )?[a-z]{3,6} )?\d\d:\d\d(:\d\d)?$/i;
 
-/** Any table with sacct's column names. The other forms of Slurm's accounting are turned into one. */
+type IdParts = Record<"job" | "array" | "task" | "het" | "offset", number> & { tasks: string };
+
+/** As sacct writes it. `tasks` lists those of an array that have not started. */
+export function jobId({ job, array, task, tasks, het, offset }: IdParts): string | number {
+  if (array > 0 && (task >= 0 || tasks)) return `${array}_${task >= 0 ? task : `[${tasks}]`}`;
+  return het > 0 ? `${het}+${offset}` : job;
+}
+
+/** Any table with sacct's column names. Its JSON and the job-completion log are turned into one. */
 export function sacctJobs(table: RawTable, format = "Slurm sacct"): Part {
-  if (!table.find("Submit", "Start") && !table.settings.columns) {
-    throw new InputError(
-      "has no Submit or Start column, so its jobs cannot be placed in time. Export again with: sacct -a -P -S 2025-01-01 -o JobID,User,State,Submit,Start,End,Elapsed,Timelimit,NCPUS",
-    );
-  }
+  requireTimes(table);
   const draft = new JobDraft(table, {
     format,
     columns: {
@@ -31,142 +41,115 @@ export function sacctJobs(table: RawTable, format = "Slurm sacct"): Part {
     },
     units: { duration: "s", requestedTime: "min", memory: "B" },
     redundant:
-      "reqmem alloctres reqtres elapsed elapsedraw timelimit timelimitraw ncpus alloccpus reqcpus nnodes allocnodes reqnodes cputime cputimeraw",
+      "reqmem alloctres reqtres elapsed elapsedraw timelimit timelimitraw ncpus alloccpus reqcpus nnodes allocnodes reqnodes cputime cputimeraw tresusageintot",
     log: { family: "slurm", exportsOverlap: true },
   });
-  readSizes(draft);
+  readCounts(draft, "processors", "NCPUS AllocCPUS CPUs Cores");
+  readCounts(draft, "requestedProcessors", "ReqCPUS");
+  readCounts(draft, "nodes", "NNodes AllocNodes Nodes");
+  readCounts(draft, "gpus", "GPUs");
+  readListedCounts(draft);
+  readCounts(draft, "nodes", "ReqNodes");
   readRequestedMemory(draft);
+  readListedMemoryAndGpus(draft);
+  draft.leaveOutSuspension();
   markUnfinished(draft);
-  foldSteps(draft);
-  warnOfShortenings(draft);
-  return draft.finish();
+  readUsage(draft, foldSteps(draft));
+  warnOfCutValues(draft);
+  return expandArrays(draft.finish(), table.limits);
 }
 
-/** Reads each distinct text of a column once. */
-function byRow(
-  table: RawTable,
-  names: string[],
-  read: (text: string) => number,
-): Float64Array | undefined {
-  const number = read === readCount ? Number : (value: number) => read(`${value}`);
-  return table.find(...names)?.read({ number, date: () => NaN, text: read }).values;
-}
-
-/** A count may be shortened, as in `1.50K`. */
-function readCount(text: string): number {
-  const [, digits, prefix] = /^([\d.]+)([KM]?)$/i.exec(text) ?? [];
-  return prefix
-    ? Math.round(Number(digits) * (/k/i.test(prefix) ? 1024 : 1024 ** 2))
-    : Number(digits);
-}
-
-function resourceIn(list: string, name: string): string | undefined {
-  return new RegExp(`(?:^|,)${name}=([^,]*)`, "i").exec(list)?.[1];
-}
-
-/** GPUs are listed by type, in total, or both. Older versions have them as `gpu:a100:2`. */
-function gpusIn(list: string): number {
-  const total = resourceIn(list, "gres/gpu");
-  if (total) return Number(total);
-  const counts = [...list.matchAll(/(?:^|,)(?:gres\/gpu:[^=,]*=|gpu:(?:[^:,]*:)?)(\d+)/gi)];
-  return counts.reduce((sum, [, count]) => sum + Number(count), 0);
-}
-
-function readSizes(draft: JobDraft): void {
-  const sources: [string, string, (text: string) => number][] = [
-    ["processors", "NCPUS AllocCPUS CPUs Cores", readCount],
-    ["processors", "AllocTRES", (list) => readCount(resourceIn(list, "cpu") ?? "")],
-    ["requestedProcessors", "ReqCPUS", readCount],
-    ["requestedProcessors", "ReqTRES", (list) => readCount(resourceIn(list, "cpu") ?? "")],
-    ["nodes", "NNodes AllocNodes Nodes", readCount],
-    ["nodes", "AllocTRES", (list) => readCount(resourceIn(list, "node") ?? "")],
-    ["nodes", "ReqNodes", readCount],
-    ["gpus", "GPUs", readCount],
-    ["gpus", "AllocTRES", gpusIn],
-    ["gpus", "AllocGRES ReqGRES ReqTRES", gpusIn],
-  ];
-  for (const [field, names, read] of sources) {
-    const isKnown = (value: number) => value > 0 || (field === "gpus" && value === 0);
-    const known = draft.has(field) ? draft.numbers(field) : undefined;
-    const values = known?.every(isKnown) ? undefined : byRow(draft.table, names.split(" "), read);
-    if (!values) continue;
-    draft.fill(field, (row) => (known && isKnown(known[row]) ? known[row] : values[row]));
-    if (read === readCount) noteColumn(draft, field, names.split(" "));
+function requireTimes(table: RawTable): void {
+  if (table.settings.columns) return;
+  if (!table.find("Submit", "Start")) {
+    throw new InputError(
+      "has no Submit or Start column, so its jobs cannot be placed in time. Export again with: sacct -a -P -S now-90days -o JobID,User,State,Submit,Start,End,Elapsed,Timelimit,NCPUS",
+    );
+  }
+  for (const name of ["Submit", "Start"]) {
+    const relative = table.find(name)?.texts.find((text) => RELATIVE_TIME.test(text));
+    if (!relative) continue;
+    throw new InputError(
+      `has times with no year, such as ${relative}, so its jobs cannot be placed in time. Export again with SLURM_TIME_FORMAT=standard before sacct.`,
+    );
   }
 }
 
+function readCounts(draft: JobDraft, field: string, names: string): void {
+  const counts = readColumn(draft.table, names, readCount);
+  if (!counts) return;
+  draft.fill(field, (row) => counts[row]);
+  noteColumn(draft, field, names);
+}
+
 /** So that the report shows what the field was read from. */
-function noteColumn({ table }: JobDraft, field: string, names: string[]): void {
-  const column = table.find(...names);
+function noteColumn({ table }: JobDraft, field: string, names: string): void {
+  const column = table.find(...names.split(" "));
   if (column && table.settings.columns?.[field] === undefined)
     table.reading.columns[field] ??= column.name;
 }
 
 function readRequestedMemory(draft: JobDraft): void {
   const { table } = draft;
-  const amounts = byRow(table, ["ReqMem"], (text) => {
+  const amounts = readColumn(table, "ReqMem", (text) => {
     const [, amount = ""] = REQUEST.exec(text) ?? [];
     return readSize(/\d$/.test(amount) ? `${amount}M` : amount);
   });
-  const scopes = byRow(table, ["ReqMem"], (text) => "cn".indexOf(text.slice(-1).toLowerCase()));
-  if (amounts && scopes) {
-    const [allocated, requested, nodes] = ["processors", "requestedProcessors", "nodes"].map(
-      (field) => draft.numbers(field),
-    );
-    noteColumn(draft, "requestedMemory", ["ReqMem"]);
-    draft.fill("requestedMemory", (row) => {
-      const cpus = allocated[row] || requested[row];
-      if (amounts[row] >= PER_CPU_FLAG) return (amounts[row] - PER_CPU_FLAG) * cpus;
-      return amounts[row] * (scopes[row] < 0 ? 1 : scopes[row] === 0 ? cpus : nodes[row]);
-    });
-  } else {
-    const listed = byRow(table, ["ReqTRES", "AllocTRES"], (list) =>
-      readSize(resourceIn(list, "mem")),
-    );
-    if (listed) draft.fill("requestedMemory", (row) => listed[row]);
-  }
+  const scopes = readColumn(table, "ReqMem", (text) => "cn".indexOf(text.slice(-1).toLowerCase()));
+  if (!amounts || !scopes) return;
+  const [allocated, requested, nodes] = ["processors", "requestedProcessors", "nodes"].map(
+    (field) => draft.numbers(field),
+  );
+  noteColumn(draft, "requestedMemory", "ReqMem");
+  draft.fill("requestedMemory", (row) => {
+    const cpus = allocated[row] || requested[row];
+    if (amounts[row] >= PER_CPU_FLAG) return (amounts[row] - PER_CPU_FLAG) * cpus;
+    return amounts[row] * (scopes[row] < 0 ? 1 : scopes[row] === 0 ? cpus : nodes[row]);
+  });
 }
 
-/** Before 22.05, a job cancelled while it waited shows the moment of that as its start. */
-function markUnfinished(draft: JobDraft): void {
+/**
+ * Before 22.05, a job cancelled while it waited shows the moment of that as its start. And the row
+ * of an attempt that was requeued may have the state that the job went back to.
+ */
+export function markUnfinished(draft: JobDraft): void {
   const { table, status, neverStarted } = draft;
   const hasNodes =
-    byRow(table, ["NodeList"], (list) => +!/^(none( ass.*)?|\(null\))$/i.test(list)) ??
-    byRow(table, ["AllocTRES"], () => 1)?.map((allocated) => allocated || 0);
+    readColumn(table, "NodeList", (list) => +!/^(none( ass.*)?|\(null\))$/i.test(list)) ??
+    readColumn(table, "AllocTRES tres_alloc", () => 1)?.map((allocated) => allocated || 0);
   const [start, end, runtime] = ["start", "end", "runtime"].map((field) =>
     draft.has(field) ? draft.numbers(field) : undefined,
   );
-  const cancelled = statusCode("cancelled");
+  const [completed, cancelled, pending] = (["completed", "cancelled", "pending"] as const).map(
+    statusCode,
+  );
   for (let row = 0; row < table.count; row++) {
-    const elapsed = runtime?.[row] ?? (end?.[row] ?? NaN) - (start?.[row] ?? NaN);
+    const span = (end?.[row] ?? NaN) - (start?.[row] ?? NaN);
+    const elapsed = runtime && runtime[row] >= 0 ? runtime[row] : span;
     const looksUnplaced =
       hasNodes?.[row] === 0
-        ? status[row] !== statusCode("completed")
+        ? status[row] !== completed
         : hasNodes?.[row] !== 1 && status[row] === cancelled;
     if (elapsed === 0 && looksUnplaced) neverStarted[row] = 1;
+    if (status[row] === pending && span > 0 && elapsed > 0 && hasNodes?.[row] !== 0)
+      status[row] = statusCode("preempted");
     const lacksOnlyEnd = start && end && start[row] > 0 && Number.isNaN(end[row]);
     if (lacksOnlyEnd && !draft.source("status")) status[row] = statusCode("running");
   }
 }
 
-function warnOfShortenings(draft: JobDraft): void {
-  const { report } = draft.table;
-  const cut = ["id", "name", "user", "group", "account", "partition", "qos"].flatMap((field) => {
-    const column = draft.source(field);
-    const isFixedWidth = draft.table.delimiter === undefined;
-    return isFixedWidth && column?.texts.some((text) => /^[^.]*[^+]\+$/.test(text))
-      ? column.name
-      : [];
-  });
+function warnOfCutValues(draft: JobDraft): void {
+  const { table } = draft;
+  if (table.delimiter !== undefined) return;
+  const columns = ["id", "name", "user", "group", "account", "partition", "qos"].map((field) =>
+    draft.source(field),
+  );
+  const cut = [...columns, table.find("AllocTRES", "ReqTRES")].flatMap((column) =>
+    column?.texts.some((text) => /^[^.]*[^+]\+$/.test(text)) ? column.name : [],
+  );
   if (cut.length > 0) {
-    report.warnings.push(
-      `sacct has cut values of ${cut.join(", ")} short, so different ones may look alike. Export with -P.`,
-    );
-  }
-  const arrays = draft.source("id")?.texts.filter((id) => id.includes("_[")).length;
-  if (arrays) {
-    report.warnings.push(
-      `Array tasks that share a row, as in 12_[1-3], count as one job: ${counted(arrays, "row")}.`,
+    table.report.warnings.push(
+      `sacct has cut values of ${cut.join(", ")} short, so different ones may look alike, and what was cut off is unknown. Export with -P.`,
     );
   }
 }

@@ -20,7 +20,7 @@ test("steps fold into their job, and fields arrive in the product's units", asyn
     ...{ id: "41", name: "fold", user: "ida", cluster: "oak", partition: "long" },
     ...{ submit: T, wait: 30, runtime: 90_000, requestedTime: 172_800, status: "completed" },
     ...{ processors: 8, requestedProcessors: 8, nodes: 2, gpus: 2 },
-    ...{ cpuTime: 300.5, memory: 3, requestedMemory: 4000 },
+    ...{ cpuTime: 300.5, requestedMemory: 4000 },
   });
   expect(task).toMatchObject({ id: "42_1", status: "timeout", requestedMemory: 2048 });
   expect(cancelled).toMatchObject({ status: "cancelled", processors: 4 });

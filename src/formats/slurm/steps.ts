@@ -1,61 +1,94 @@
 import type { JobDraft } from "../layouts/job-draft";
+import type { RawColumn } from "../table/raw-column";
 
-/** Folds each step into its job, whose memory becomes the largest of theirs. */
-export function foldSteps(draft: JobDraft): void {
+/** The steps that Slurm makes itself, each of one task. */
+export const OWN_STEP = /(^|\.)(batch|extern|interactive)$|\.(ba|ex|in)[a-z]*\+$/;
+
+const [JOB, STEP, CUT] = [0, 1, 2];
+
+/** Folds each step into its job. Gives each step's job, and −1 for any other row. */
+export function foldSteps(draft: JobDraft): Int32Array {
   const { count } = draft.table;
   const ids = draft.source("id");
   const idAt = (row: number) => ids?.textAt(row) ?? "";
-  /** Undefined if sacct has cut the step's id before its point. */
-  const jobOf = (step: number) => {
-    const id = idAt(step);
-    return id.includes(".") ? id.slice(0, id.indexOf(".")) : undefined;
-  };
-  const isStep = stepTest(draft);
-  const memory = draft.has("memory") ? draft.numbers("memory") : undefined;
+  const jobIdAt = (row: number) => idAt(row).split(".", 1)[0];
+  const kinds = ids ? kindsOf(ids) : new Float64Array(count).fill(CUT);
+  const looksLikeStep = stepTest(draft);
+  const jobs = new Int32Array(count).fill(-1);
   const fold = (step: number, job: number | undefined) => {
     if (job === undefined)
       return draft.drop(step, "leftOut", "a step whose job is not in the file");
-    if (memory && memory[step] >= 0 && !(memory[job] >= memory[step])) memory[job] = memory[step];
+    jobs[step] = job;
     draft.drop(step, "folded", "a step of a job");
   };
 
   const strays: number[] = [];
   let above: number | undefined;
   for (let row = 0; row < count; row++) {
-    if (!isStep(row)) above = row;
-    else if (jobOf(row) === undefined || (above !== undefined && jobOf(row) === idAt(above)))
+    // A spreadsheet saves step 12.0 as 12, so even a row with a job's id may be a step.
+    if (kinds[row] !== STEP && !looksLikeStep(row, above)) above = row;
+    else if (kinds[row] === CUT || (idAt(row).endsWith("+") && !idAt(row).includes(".")))
       fold(row, above);
-    else strays.push(row);
+    else if (above !== undefined && jobIdAt(row) === jobIdAt(above)) fold(row, above);
+    else if (kinds[row] === STEP || looksLikeStep(row)) {
+      strays.push(row);
+      if (kinds[row] !== STEP) above = row;
+    } else above = row;
   }
-  if (strays.length === 0) return;
+  if (strays.length === 0) return jobs;
 
   // Sorting in a spreadsheet parts steps from their jobs.
-  const jobs = new Map<string | undefined, number | undefined>(
-    strays.map((step) => [jobOf(step), undefined]),
+  const wanted = new Map<string, number | undefined>(
+    strays.map((step) => [jobIdAt(step), undefined]),
   );
-  for (let row = 0; row < count; row++) if (jobs.has(idAt(row))) jobs.set(idAt(row), row);
-  for (const step of strays) fold(step, jobs.get(jobOf(step)));
+  for (let row = 0; row < count; row++) {
+    if (kinds[row] !== STEP && wanted.has(jobIdAt(row)))
+      if (wanted.get(jobIdAt(row)) === undefined || !looksLikeStep(row))
+        wanted.set(jobIdAt(row), row);
+  }
+  for (const step of strays) {
+    const job = wanted.get(jobIdAt(step));
+    if (kinds[step] === STEP || (job !== undefined && !looksLikeStep(job))) fold(step, job);
+  }
+  return jobs;
 }
 
-function stepTest(draft: JobDraft): (row: number) => boolean {
-  const [id, user, name] = ["id", "user", "name"].map((field) => draft.source(field));
-  const lacksUser = (row: number) =>
-    user && !user.isEmpty
-      ? user.textAt(row) === ""
-      : /^(batch|extern|interactive)$/.test(name?.textAt(row) ?? "");
-  if (!id) return lacksUser;
-  const [JOB, STEP, CUT] = [0, 1, 2];
-  const { values } = id.read({
-    number: (value, decimals) => (decimals > 0 || !Number.isInteger(value) ? STEP : JOB),
-    date: () => JOB,
-    text: (text) =>
-      /^[\d_+]+\.(\d|batch|extern|interactive|[a-z]*\+$)/i.test(text)
-        ? STEP
-        : text.endsWith("+")
-          ? CUT
-          : JOB,
-  });
+function kindsOf(ids: RawColumn): Float64Array {
+  const read = (pointIsStep: boolean) =>
+    ids.read({
+      number: (value, decimals) =>
+        (pointIsStep && decimals > 0) || !Number.isInteger(value) ? STEP : JOB,
+      date: () => JOB,
+      text: (text) =>
+        /^[\d_+]+\.(\d|batch|extern|interactive|[a-z]*\+$)/i.test(text)
+          ? STEP
+          : text.endsWith("+")
+            ? CUT
+            : JOB,
+    }).values;
+  const kinds = read(true);
   // Where every id has a point, some tool has written whole numbers as 12.0.
-  if (id.texts.length === 0 && !values.includes(JOB)) return () => false;
-  return (row) => values[row] === STEP || (values[row] === CUT && lacksUser(row));
+  return ids.texts.length === 0 && !kinds.includes(JOB) ? read(false) : kinds;
+}
+
+/** Whether a row is a step by its cells alone, or beside the job with its id. */
+function stepTest(draft: JobDraft): (row: number, job?: number) => boolean {
+  const { table } = draft;
+  const [ids, name] = [draft.source("id"), draft.source("name")];
+  const filled = (columns: (RawColumn | undefined)[]) =>
+    columns.filter((column): column is RawColumn => column?.isEmpty === false);
+  const [user] = filled([draft.source("user")]);
+  const ofJobsOnly = filled([
+    ...["requestedTime", "partition", "qos", "group"].map((field) => draft.source(field)),
+    table.find("ReqMem"),
+  ]);
+  const ofStepsOnly = filled([table.find("NTasks"), table.find("MaxRSS")]);
+  return (row, job) => {
+    if (user) return user.textAt(row) === "";
+    if (OWN_STEP.test(name?.textAt(row) ?? "")) return true;
+    if (job === undefined || !ids || ids.textAt(row) !== ids.textAt(job)) return false;
+    const onlyIn = (one: number, other: number) => (column: RawColumn) =>
+      column.textAt(one) !== "" && column.textAt(other) === "";
+    return ofJobsOnly.some(onlyIn(job, row)) || ofStepsOnly.some(onlyIn(row, job));
+  };
 }

@@ -24,6 +24,7 @@ const ZERO_IS_UNKNOWN: SwfField[] = [
   "processors",
   "requestedProcessors",
   "requestedTime",
+  "memory",
   "requestedMemory",
 ];
 

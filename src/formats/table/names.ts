@@ -77,6 +77,7 @@ export interface Meaning {
   /** Lower is surer. */
   rank: number;
   unit?: string;
+  isGuess?: boolean;
 }
 
 /** What a column of this name may be. A unit may follow, as in `Run time (h)` and `runtime_ms`. */
@@ -94,6 +95,50 @@ export function meaningsOf(name: string): Meaning[] {
       return plain === usual || isQualified || isClock ? { field, rank } : [];
     }),
   );
+}
+
+const PROCESSORS = "(processors|procs|n?cpus|cores|slots)";
+const [NODES, GPUS] = ["n?nodes?", "n?gpus?"];
+const TIME = "(wall )?(time|walltime|wallclock|clock|runtime|run time)";
+const REQUESTED = "(req|requested|request|asked)";
+const ALLOCATED = "(alloc|allocated|used)";
+
+const qualified = (noun: string, qualifier: string) =>
+  new RegExp(`^((num|n) )?(${noun} ${qualifier}|${qualifier} ${noun})$`);
+
+/** Names that sites put together, the likelier first. pandas adds an x to a name that two tables share. */
+const COMPOSED_NAMES: [string, RegExp][] = [
+  ["processors", qualified(PROCESSORS, ALLOCATED)],
+  ["requestedProcessors", qualified(PROCESSORS, REQUESTED)],
+  ["processors", /^(cpu alloc|alloc cpu)$/],
+  ["requestedProcessors", /^(cpu req|req cpu)$/],
+  ["nodes", qualified(NODES, ALLOCATED)],
+  ["nodes", qualified(NODES, REQUESTED)],
+  ["gpus", qualified(GPUS, "(alloc|allocated)")],
+  ["gpus", qualified(GPUS, REQUESTED)],
+  ["runtime", qualified(TIME, "used")],
+  ["requestedTime", qualified(TIME, `(${REQUESTED}|limit)`)],
+  ["status", /^\w+ (status|state)$/],
+  ...wordsOf("user group account project queue partition qos cluster").map(
+    (field): [string, RegExp] => [
+      field,
+      new RegExp(`^(id ${field}|${field} (id|name|hash))( x)?$`),
+    ],
+  ),
+];
+const GUESSED_RANK = 100;
+
+/** What a name that is no usual one may still be, as `gpus_req` and `account_id` are. */
+export function guessedMeanings(name: string): Meaning[] {
+  const words = name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .match(/[a-z\d]+/g);
+  return COMPOSED_NAMES.flatMap(([field, pattern], i) => {
+    const unit = unitInName(name, field);
+    const stem = words?.slice(0, unit ? -1 : undefined).join(" ") ?? "";
+    return pattern.test(stem) ? { field, rank: GUESSED_RANK + i, unit, isGuess: true } : [];
+  });
 }
 
 /** The unit that ends any name, as in `elapsed_min` and `Span [h]`. */

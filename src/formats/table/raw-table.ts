@@ -27,16 +27,22 @@ export class RawTable {
   /** Only blanks part its cells, so it may be no table at all. */
   isSpaced = false;
   /** For each field, the column and the unit that it has been read with so far. */
-  readonly reading: Pick<TablePreview, "columns" | "units"> = { columns: {}, units: {} };
-  readonly #limits: Limits;
+  readonly reading: Omit<TablePreview, "names" | "rows"> = { columns: {}, units: {} };
+  readonly limits: Limits;
+  readonly reopening: boolean;
   readonly #lines = new NumberStore();
   readonly #byName = new Map<string, RawColumn>();
 
-  constructor({ report, settings, limits }: Input, names: string[] = [], blanks: string[] = []) {
+  constructor(
+    { report, settings, limits, reopening }: Input,
+    names: string[] = [],
+    blanks: string[] = [],
+  ) {
     this.report = report;
     this.settings = settings;
-    this.#limits = limits;
-    for (const name of names) this.#addColumn(name, blanks);
+    this.limits = limits;
+    this.reopening = reopening;
+    for (const name of names) this.#startColumn(name, blanks);
   }
 
   get count(): number {
@@ -70,9 +76,17 @@ export class RawTable {
 
   /** A new key makes a new column. */
   addRecord(record: RawRecord, line: number): void {
-    for (const name in record) (this.#byName.get(name) ?? this.#addColumn(name)).add(record[name]);
+    for (const name in record)
+      (this.#byName.get(name) ?? this.#startColumn(name)).add(record[name]);
     for (const column of this.columns) if (column.length === this.count) column.add(null);
     this.#endRow(line);
+  }
+
+  /** A column that is worked out from the others. */
+  addColumn(name: string, cellAt: (row: number) => RawCell): void {
+    const column = new RawColumn(name);
+    for (let row = 0; row < this.count; row++) column.add(cellAt(row));
+    this.columns.push(column);
   }
 
   /** Accounts for a record that does not become a row. */
@@ -133,13 +147,13 @@ export class RawTable {
   #endRow(line: number): void {
     this.#lines.push(line);
     this.report.read++;
-    checkCount(this.count, this.#limits, "row");
+    checkCount(this.count, this.limits, "row");
   }
 
-  #addColumn(name: string, blanks?: string[]): RawColumn {
-    if (this.columns.length === this.#limits.columns) {
+  #startColumn(name: string, blanks?: string[]): RawColumn {
+    if (this.columns.length === this.limits.columns) {
       throw new InputError(
-        `has more than the limit of ${counted(this.#limits.columns, "column")}. Check that it has one job a row.`,
+        `has more than the limit of ${counted(this.limits.columns, "column")}. Check that it has one job a row.`,
       );
     }
     const column = new RawColumn(name, blanks);

@@ -1,19 +1,22 @@
 import { STATUSES, type Status } from "../../trace/fields";
+import { counted } from "../../trace/words";
 import { plainName } from "../table/names";
-import type { CellReader } from "../table/raw-column";
+import type { RawColumn } from "../table/raw-column";
+import type { RawTable } from "../table/raw-table";
 import { meansUnknown } from "./numbers";
 
 const WORDS: Record<Status, string> = {
   completed:
     "completed complete completing cd done finished success succeeded successful ok pass passed terminated completedsuccessfully",
   failed:
-    "failed fail failure f error exit exited nodefail nf bootfail bf outofmemory oom lost completedfailed",
+    "failed fail failure f error exit exited nodefail nf bootfail bf outofmemory oom lost launchfailed completedfailed",
   cancelled:
     "cancelled canceled ca killed aborted deleted removed revoked rejected completedkilled",
   timeout: "timeout timedout to deadline dl completedwalltimereached",
-  preempted: "preempted pr requeued requeue rq evicted interrupted resizing",
-  running: "running run r suspended active",
-  pending: "pending pend pd queued waiting ready idle held",
+  preempted:
+    "preempted pr requeued requeue requeuehold requeuefed specialexit rq evicted interrupted resizing",
+  running: "running run r suspended stopped configuring signaling stageout active",
+  pending: "pending pend pd queued waiting ready idle held resvdelhold",
 };
 const CODE_OF_WORD = new Map(
   STATUSES.flatMap((status, code) =>
@@ -23,17 +26,79 @@ const CODE_OF_WORD = new Map(
 
 export const statusCode = (status: Status) => STATUSES.indexOf(status);
 
-/** Gives indices into `STATUSES`. A number is unreadable, since every tool has codes of its own. */
-export const statusReader: CellReader = {
-  number: () => undefined,
-  date: () => undefined,
-  text(text) {
-    if (meansUnknown(text)) return NaN;
-    const word = plainName(text.replace(/ by\b.*/i, ""));
-    if (!text.endsWith("+") || word.length < 3) return CODE_OF_WORD.get(word);
-    // sacct cuts what does not fit, as in OUT_OF_ME+.
-    return [...CODE_OF_WORD].find(
-      ([whole]) => whole.startsWith(word) || word.startsWith(`${whole}b`),
-    )?.[1];
-  },
-};
+/** A column with more words than this holds something other than statuses. */
+const MOST_WORDS = 40;
+
+/** Slurm adds who cancelled a job, as in `CANCELLED by 1007`. */
+const wordIn = (text: string) => text.replace(/ by\b.*/i, "");
+
+/** An index into `STATUSES`, NaN for a word that means unknown, or undefined. */
+export function usualStatus(text: string): number | undefined {
+  if (meansUnknown(text)) return NaN;
+  const word = plainName(wordIn(text));
+  if (!text.endsWith("+") || word.length < 3) return CODE_OF_WORD.get(word);
+  // sacct cuts what does not fit, as in OUT_OF_ME+.
+  return [...CODE_OF_WORD].find(
+    ([whole]) => whole.startsWith(word) || word.startsWith(`${whole}b`),
+  )?.[1];
+}
+
+/**
+ * Indices into `STATUSES`. It asks about words that it does not know, since leaving them out would
+ * bend every share. Numbers alone are some tool's own codes, and are unknown until the user says.
+ */
+export function readStatuses(
+  table: RawTable,
+  column: RawColumn,
+  statusOfCode?: (code: number) => Status | undefined,
+): Float64Array {
+  const given = Object.entries(table.settings.statuses ?? {});
+  const answers = new Map(given.map(([word, meaning]) => [word.toLowerCase(), meaning]));
+  const usual = (word: string) => {
+    const coded = statusOfCode && /^\d+$/.test(word) && statusOfCode(Number(word));
+    return coded ? statusCode(coded) : usualStatus(word);
+  };
+  const codeOf = (word: string) => {
+    const answer = answers.get(wordIn(word).toLowerCase());
+    return answer ? (answer === "unknown" ? NaN : statusCode(answer)) : usual(word);
+  };
+
+  const words = wordsIn(column);
+  if (words.length <= MOST_WORDS) {
+    table.reading.statuses = words.map((each) => ({
+      ...each,
+      usual: meansUnknown(each.word) ? "unknown" : STATUSES[usual(each.word) ?? -1],
+    }));
+    const strange = words.filter(({ word }) => codeOf(word) === undefined);
+    const areAllCodes = strange.length === words.length && column.texts.length === 0;
+    if (strange.length > 0 && !areAllCodes && !table.reopening) {
+      const list = strange.map(({ word, rows }) => `${word} (${counted(rows, "row")})`);
+      throw table.ask(
+        "statuses",
+        `has statuses in ${column.name} whose meaning is not known: ${list.join(", ")}.`,
+        "status",
+      );
+    }
+  }
+  const ofNumber = new Map(words.map(({ word }) => [Number(word), codeOf(word)]));
+  return table.read(column, "a status", {
+    number: (value) => ofNumber.get(value),
+    date: () => undefined,
+    text: codeOf,
+  });
+}
+
+/** Its distinct words and numbers, the commonest first. */
+function wordsIn(column: RawColumn): { word: string; rows: number }[] {
+  const places = new Map<string | number, number>();
+  const placeOf = (word: string | number) =>
+    places.get(word) ?? places.set(word, places.size).size - 1;
+  const { values } = column.read({
+    number: placeOf,
+    date: () => NaN,
+    text: (text) => placeOf(wordIn(text)),
+  });
+  const words = Array.from(places.keys(), (word) => ({ word: `${word}`, rows: 0 }));
+  for (const place of values) if (place >= 0) words[place].rows++;
+  return words.sort((a, b) => b.rows - a.rows);
+}

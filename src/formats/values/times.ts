@@ -86,10 +86,7 @@ export function timesOf(
   };
   const fromNumber = (value = NaN) => {
     if (unit === SPREADSHEET_DAYS) return fromWall(Math.round(value * DAY) + SPREADSHEET_ZERO);
-    if (!isUnix) return scaled(value, SECONDS_IN[unit ?? "s"]);
-    let divisor = 1;
-    while (value / divisor >= LATEST_TIME) divisor *= 1000;
-    return value / divisor;
+    return isUnix ? unixSeconds(value) : scaled(value, SECONDS_IN[unit ?? "s"]);
   };
   const values = table.read(column, "a time", {
     number: (value, decimals) => fromNumber(numbers.number(value, decimals)),
@@ -110,6 +107,13 @@ export function timesOf(
   }
   const unixUnit = ["s", "ms", "us", "ns"].find((each) => typical * SECONDS_IN[each] < LATEST_TIME);
   return { values, dated, local, unit: bare.length > 0 ? (unit ?? unixUnit) : undefined };
+}
+
+/** From a Unix time in seconds, milliseconds, microseconds or nanoseconds. */
+export function unixSeconds(time: number): number {
+  let divisor = 1;
+  while (time / divisor >= LATEST_TIME) divisor *= 1000;
+  return time / divisor;
 }
 
 /** Dividing by 1000 is exact where multiplying by 0.001 is not. */

@@ -7,12 +7,15 @@ import type { TraceInfo } from "../../trace/trace";
 import { counted } from "../../trace/words";
 import { rowsInPieces } from "./pieces";
 
+/** What Batsim 4 and Batsim 5 call a profile that only waits. */
+type ProfileType = "delay" | "DelayProfile";
+
 /** A workload with a delay profile for each run time. Jobs are numbered anew, and time starts with the first. */
-export function writeBatsim(
-  jobs: Jobs,
-  info: TraceInfo,
-  warn: (message: string) => void,
-): Iterable<string> {
+export const batsimWriter =
+  (type: ProfileType) => (jobs: Jobs, info: TraceInfo, warn: (message: string) => void) =>
+    pieces(runnable(jobs, info, warn), info, type);
+
+function runnable(jobs: Jobs, info: TraceInfo, warn: (message: string) => void): Jobs {
   const [runtime, processors] = [jobs.numbers("runtime"), jobs.numbers("processors")];
   const rows = indicesWhere(jobs.count, (job) => runtime[job] > 0 && processors[job] > 0);
   if (rows.length === 0) {
@@ -25,10 +28,16 @@ export function writeBatsim(
       `Left out ${counted(jobs.count - rows.length, "job")} with no positive run time or no size.`,
     );
   }
-  return pieces(jobs.subset(rows), info);
+  const limit = jobs.numbers("requestedTime");
+  const { length: over } = rows.filter((job) => runtime[job] > limit[job]);
+  if (over > 0)
+    warn(
+      `Batsim will stop ${counted(over, "job")} at the requested time, which the log has running longer.`,
+    );
+  return jobs.subset(rows);
 }
 
-function* pieces(jobs: Jobs, { credit }: TraceInfo): Iterable<string> {
+function* pieces(jobs: Jobs, { credit }: TraceInfo, type: ProfileType): Iterable<string> {
   const [submit, runtime, processors] = ["submit", "runtime", "processors"].map((name) =>
     jobs.numbers(name),
   );
@@ -45,8 +54,7 @@ function* pieces(jobs: Jobs, { credit }: TraceInfo): Iterable<string> {
       profile: `${runtime[row]}`,
     });
   const delays = [...new Set(runtime)];
-  const profileAt = (i: number) =>
-    `"${delays[i]}": ${JSON.stringify({ type: "DelayProfile", delay: delays[i] })}`;
+  const profileAt = (i: number) => `"${delays[i]}": ${JSON.stringify({ type, delay: delays[i] })}`;
   yield `${JSON.stringify(head).slice(0, -1)},\n"jobs": [\n`;
   yield* listed(jobs.count, jobAt);
   yield '\n],\n"profiles": {\n';

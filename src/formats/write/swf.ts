@@ -1,5 +1,8 @@
-import { elapsedTimes, type Jobs } from "../../trace/jobs";
+import { numberColumn } from "../../trace/columns";
+import { SO_FAR } from "../../trace/fields";
+import { elapsedTimes, Jobs } from "../../trace/jobs";
 import type { Fact, TraceInfo } from "../../trace/trace";
+import { counted } from "../../trace/words";
 import { KILOBYTES_IN_A_MEBIBYTE, STATUS, SWF_FIELDS, type SwfField, UNKNOWN } from "../swf/layout";
 import { numbered, rowNumbers } from "./anonymise";
 import { rowsInPieces } from "./pieces";
@@ -12,7 +15,50 @@ const STATUS_CODES = new Map([
   ["preempted", STATUS.cancelled],
 ]);
 
-export function* writeSwf(jobs: Jobs, info: TraceInfo): Iterable<string> {
+/** An SWF log keeps its own numbers. Any other is brought to the standard's. */
+export function writeSwf(jobs: Jobs, info: TraceInfo, warn: (message: string) => void) {
+  return pieces(info.format === "SWF" ? jobs : standardised(jobs, warn), info);
+}
+
+/** Time starts at zero, jobs and names count from 1, and processors are whole. */
+function standardised(jobs: Jobs, warn: (message: string) => void): Jobs {
+  const data = jobs.pack([...SWF_FIELDS, SO_FAR]);
+  const { columns, clock } = data;
+  const replace = (field: SwfField, values: Float64Array) => {
+    if (columns[field] || field === "id") columns[field] = numberColumn(field, "number", values);
+  };
+  const submit = jobs.numbers("submit");
+  // The header's start time is in whole seconds.
+  const zero = (clock.origin === null ? submit[0] : Math.floor(submit[0])) || 0;
+  replace(
+    "submit",
+    submit.map((time) => Number((time - zero).toFixed(6))),
+  );
+  replace("id", rowNumbers(jobs.count));
+  if (columns.precedingJob) {
+    const numberOf = new Map(Array.from(jobs.numbers("id"), (id, row) => [id, row + 1]));
+    numberOf.delete(NaN);
+    replace(
+      "precedingJob",
+      jobs.numbers("precedingJob").map((id) => numberOf.get(id) ?? NaN),
+    );
+  }
+  for (const field of SWF_FIELDS) {
+    const column = columns[field];
+    if (column?.kind === "text" && field !== "status") replace(field, numbered(column));
+  }
+  const { length: fractional } = jobs.numbers("processors").filter((count) => count % 1 > 0);
+  if (fractional > 0)
+    warn(
+      `SWF has whole processors only, so those of ${counted(fractional, "job")} are rounded up.`,
+    );
+  for (const field of ["processors", "requestedProcessors"] as const)
+    replace(field, jobs.numbers(field).map(Math.ceil));
+  const origin = clock.origin === null ? null : clock.origin + zero;
+  return new Jobs({ ...data, clock: { ...clock, origin } });
+}
+
+function* pieces(jobs: Jobs, info: TraceInfo): Iterable<string> {
   for (const { key, value } of headerOf(jobs, info)) {
     yield `; ${key}: ${value.replaceAll("\n", "\n;       ")}\n`;
   }
@@ -48,13 +94,8 @@ function headerOf(
 
 function written(jobs: Jobs, field: SwfField): Float64Array {
   const column = jobs.find(field);
-  if (field === "id" && column?.kind !== "number") return rowNumbers(jobs.count);
   if (field === "runtime") return elapsedTimes(jobs);
   if (column?.kind === "text") {
-    const areNumbers = column.texts.every(
-      (text) => Number(text) >= 0 && `${Number(text)}` === text,
-    );
-    if (field !== "status" && !areNumbers) return numbered(column);
     const numbers = column.texts.map((text) =>
       field === "status" ? (STATUS_CODES.get(text) ?? NaN) : Number(text),
     );

@@ -4,17 +4,18 @@ import type { TraceInfo } from "../../trace/trace";
 import { resampled } from "../../trace/variations";
 import { NOUNS } from "../../trace/words";
 import { anonymised } from "./anonymise";
-import { writeBatsim } from "./batsim";
-import { writeCsv } from "./csv";
+import { batsimWriter } from "./batsim";
+import { writeCsv, writeJobsCsv } from "./csv";
 import { writeSwf } from "./swf";
 
 /** Gives the text in pieces, so that a large trace is never one string. */
 type Writer = (jobs: Jobs, info: TraceInfo, warn: (message: string) => void) => Iterable<string>;
 
 export const WRITERS = {
-  csv: (jobs, { kind }) => writeCsv(jobs, kind === "jobs" ? undefined : jobs.names()),
+  csv: (jobs, { kind }) => (kind === "jobs" ? writeJobsCsv : writeCsv)(jobs, jobs.names()),
   swf: writeSwf,
-  batsim: writeBatsim,
+  batsim: batsimWriter("delay"),
+  batsim5: batsimWriter("DelayProfile"),
 } satisfies Record<string, Writer>;
 
 export interface Writing {

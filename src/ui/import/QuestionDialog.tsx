@@ -11,6 +11,7 @@ const PROMPTS = {
   units: "Choose the unit above that column.",
   dateOrder: "Choose the date order.",
   decimal: "Choose the decimal mark.",
+  statuses: "Choose what each means.",
 };
 
 export default function QuestionDialog({ question }: { question: Question }) {

@@ -9,7 +9,8 @@ import { useTrace } from "../state/traces";
 const FORMATS: Record<Writing["to"], { label: string; extension: string }> = {
   csv: { label: "CSV", extension: "csv" },
   swf: { label: "SWF", extension: "swf" },
-  batsim: { label: "Batsim workload", extension: "json" },
+  batsim: { label: "Batsim 4 workload", extension: "json" },
+  batsim5: { label: "Batsim 5 workload", extension: "json" },
 };
 
 /** Writes the selected jobs for another tool. */

@@ -10,6 +10,7 @@ import {
 import { Choice, TextBox } from "../components/controls";
 import { useLatest } from "../state/use-latest";
 import { ColumnChooser } from "./ColumnChooser";
+import { StatusMeanings } from "./StatusMeanings";
 
 const DATE_ORDERS = {
   "": "From the dates",
@@ -74,9 +75,20 @@ export function SettingsForm({ settings, preview, doubt, current, action, onSubm
   const chooser = preview && (
     <ColumnChooser preview={preview} doubt={doubt} settings={draft} onChange={setDraft} />
   );
+  const isAskedOfStatuses =
+    doubt?.about === "statuses" && draft.columns?.status === settings.columns?.status;
+  const meanings = preview?.statuses && (
+    <StatusMeanings
+      words={preview.statuses}
+      isAsked={isAskedOfStatuses}
+      settings={draft}
+      onChange={setDraft}
+    />
+  );
   return (
     <form className="stack import" onSubmit={submit}>
       {!current && chooser}
+      {!current && meanings}
       <div className="fields">
         <Choice
           label="Format"
@@ -132,6 +144,7 @@ export function SettingsForm({ settings, preview, doubt, current, action, onSubm
         </p>
       )}
       {current && chooser}
+      {current && meanings}
     </form>
   );
 }

@@ -1,7 +1,7 @@
 /** The manual has these too, and a test keeps the two alike. */
 export const EXPORT_COMMANDS = {
   Slurm:
-    "sacct -a -D -P --noconvert -S 2025-01-01 -E now -o Cluster,JobID,User,Group,Account,Partition,QOS,State,Submit,Eligible,Start,End,Elapsed,Timelimit,NNodes,NCPUS,ReqCPUS,ReqMem,AllocTRES,TotalCPU,MaxRSS,JobName > jobs.txt",
+    "SLURM_TIME_FORMAT=standard sacct -a -D -P --noconvert -S now-90days -E now -o Cluster,JobID,User,Group,Account,Partition,QOS,State,ExitCode,Submit,Eligible,Start,End,Elapsed,Timelimit,Priority,NNodes,NCPUS,NTasks,ReqCPUS,ReqMem,ReqTRES,AllocTRES,NodeList,TotalCPU,MaxRSS,TRESUsageInTot,ConsumedEnergyRaw,Constraints,JobName > jobs.txt",
   "Grid Engine": 'tar czf jobs.tar.gz "$SGE_ROOT/$SGE_CELL"/common/accounting*',
   "PBS, Torque": "tar czf jobs.tar.gz /var/spool/*/server_priv/accounting",
   LSF: 'tar czf jobs.tar.gz "$LSB_SHAREDIR"/*/logdir/lsb.acct*',

@@ -130,7 +130,7 @@ async function openSaved(saved: SavedSource): Promise<void> {
       content: held.get(file.sha256) as Blob,
     }));
     if (files.every(({ content }) => content))
-      await readFiles(files, { settings, name, merge: true, afresh: true });
+      await readFiles(files, { settings, name, merge: true, afresh: true, reopening: true });
   }
   if (traceById(id)) await adopt(id, saved).catch(notify);
 }

@@ -1,0 +1,45 @@
+import { counted } from "../../result/format";
+import { STATUS_MEANINGS } from "../../result/import-settings";
+import type { ImportSettings, TablePreview } from "../../workers/client";
+
+interface Props {
+  words: NonNullable<TablePreview["statuses"]>;
+  /** Each word with no usual meaning must be given one. */
+  isAsked: boolean;
+  settings: ImportSettings;
+  onChange: (settings: ImportSettings) => void;
+}
+
+/** A choice of what each word in a log's column of statuses means. */
+export function StatusMeanings({ words, isAsked, settings, onChange }: Props) {
+  const given = new Map(Object.entries(settings.statuses ?? {}));
+
+  function choose(word: string, meaning: string) {
+    const entries = [...given, [word, meaning]].filter(([each]) => meaning || each !== word);
+    onChange({ ...settings, statuses: Object.fromEntries(entries) });
+  }
+
+  return (
+    <fieldset className="fields statuses">
+      <legend>What the log's statuses mean</legend>
+      {words.map(({ word, rows, usual }) => (
+        <label key={word} className="field">
+          <span title={word}>
+            {word} <span className="quiet">({counted(rows, "row")})</span>
+          </span>
+          <select
+            aria-label={`Meaning of ${word}`}
+            required={isAsked && !usual}
+            value={given.get(word) ?? ""}
+            onChange={({ target }) => choose(word, target.value)}
+          >
+            <option value="">{usual ? `Read as ${usual}` : "Meaning?"}</option>
+            {STATUS_MEANINGS.map((meaning) => (
+              <option key={meaning}>{meaning}</option>
+            ))}
+          </select>
+        </label>
+      ))}
+    </fieldset>
+  );
+}

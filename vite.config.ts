@@ -35,6 +35,11 @@ const DANFO_CORE = fileURLToPath(
   new URL("node_modules/danfojs/dist/danfojs-base/index.js", import.meta.url),
 );
 
+/** Its portable build starts a Web Worker for any large workbook, and Node has none. */
+const FFLATE_FOR_NODE = fileURLToPath(
+  new URL("node_modules/fflate/esm/index.mjs", import.meta.url),
+);
+
 /** HiGHS looks for this file beside its code. Vite sees to that only in the page's build. */
 const solverBinary: Plugin = {
   name: "solver-binary",
@@ -56,7 +61,7 @@ export default defineConfig(({ isSsrBuild }) => ({
     bundledLicences,
     serviceWorker("src/workers/offline.worker.ts", [bundledLicences]),
   ],
-  resolve: { alias: { danfojs: DANFO_CORE } },
+  resolve: { alias: { danfojs: DANFO_CORE, ...(isSsrBuild && { fflate: FFLATE_FOR_NODE }) } },
   optimizeDeps: { include: ["danfojs"], exclude: ["highs"] },
   worker: {
     format: "es",

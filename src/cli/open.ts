@@ -1,3 +1,4 @@
+import { meansTheSame } from "../analysis/compare/carried";
 import { importFiles, type Problem } from "../formats/import";
 import { Workspace } from "../project/workspace";
 import { counted } from "../result/format";
@@ -89,9 +90,23 @@ export async function openBeside(
   path: string,
   { zone, dateOrder, decimal, status, mergesSeries }: Opening,
   first: Workspace,
+  isAnotherLog: boolean,
 ) {
   const opened = await openWorkspace([path], { zone, dateOrder, decimal, status, mergesSeries });
   const { computed, rules, info } = first.state;
-  if (opened.workspace.info.kind === info.kind) opened.workspace.setComputed(computed, rules);
+  const { workspace, warnings } = opened;
+  if (workspace.info.kind !== info.kind) return opened;
+  const foreign = rules.filter(
+    ({ expression }) => isAnotherLog && !meansTheSame(expression, first.jobs, workspace.jobs),
+  );
+  for (const { name } of foreign) {
+    const warning = `--where '${name}' is not applied to it, since each log has its own numbers for users, queues and jobs.`;
+    warnings.push(warning);
+    console.error(`${workspace.info.name}: ${warning}`);
+  }
+  workspace.setComputed(
+    computed,
+    rules.filter((rule) => !foreign.includes(rule)),
+  );
   return opened;
 }

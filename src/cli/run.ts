@@ -41,7 +41,7 @@ export async function run(analysisId: string, files: string[], options: Options)
   );
   const inputs: [string, Workspace][] = [];
   for (const [name, file] of others) {
-    const opened = await openBeside(file, opening, workspace);
+    const opened = await openBeside(file, opening, workspace, name === "other");
     inputs.push([name, opened.workspace]);
     warnings.push(...opened.warnings.map((warning) => `${file}: ${warning}`));
   }

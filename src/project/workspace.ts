@@ -9,6 +9,7 @@ import { resolveParameters } from "../result/parameters";
 import type { Cut } from "../trace/brushed";
 import { InputError, UsageError } from "../trace/errors";
 import { matching } from "../trace/expression/evaluate";
+import { timeKept } from "../trace/expression/kept-time";
 import { renameFields } from "../trace/expression/parse";
 import { Jobs } from "../trace/jobs";
 import type { Clause } from "../trace/selection";
@@ -289,7 +290,8 @@ export class Workspace {
     const plan = then.plan(recipe.analysis, recipe.parameters, inputs);
     const result = await this.#results.obtain(recipe, plan, compute);
     this.#results.keep(recipe, result);
-    const workload = { ...plan.workload, jobs: this.#all.subset(plan.workload.rows) };
+    const { rows, jobs } = plan.workload;
+    const workload = { ...plan.workload, jobs: this.#all.subset(rows, jobs.cover) };
     return {
       ...plan,
       workload,
@@ -321,7 +323,7 @@ export class Workspace {
       needs,
       key: JSON.stringify([expressions.toSorted(), computed, needs]),
       rows,
-      jobs: this.#all.subset(rows),
+      jobs: this.#all.subset(rows, timeKept(expressions, this.#all)),
     };
   }
 }

@@ -182,7 +182,7 @@ function drawing(
       const dash = greyscale && dashOf(layer.colour, 1);
       return [
         ...centres(),
-        `axes.plot(x, y, linewidth=1, ${dash ? `dashes=${python(dash)}, ` : ""}${look})`,
+        `axes.plot(x, y, linewidth=1, ${layer.steps ? `drawstyle="steps-${layer.steps}", ` : ""}${dash ? `dashes=${python(dash)}, ` : ""}${look})`,
       ];
     }
     case "band":

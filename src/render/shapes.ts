@@ -207,15 +207,19 @@ export function rings(points: number[][], radius: number, colour: Colour, look: 
 /** An unknown value leaves a gap. */
 export function line(
   points: number[][],
-  { colour, guide, plain }: LayerOf<"line">,
+  { colour, guide, plain, steps }: LayerOf<"line">,
   look: Look,
 ): Shape[] {
   const scale = scaleOf(look);
   const isKnown = (point?: number[]) => point !== undefined && !Number.isNaN(point[1]);
   const d = points
-    .map((point, i) =>
-      isKnown(point) ? polyline([point]).replace("M", isKnown(points[i - 1]) ? "L" : "M") : "",
-    )
+    .map((point, i) => {
+      const last = points[i - 1];
+      if (!isKnown(point)) return "";
+      if (!isKnown(last)) return polyline([point]);
+      const corner = steps === "post" ? [point[0], last[1]] : [last[0], point[1]];
+      return polyline(steps && last[1] !== point[1] ? [corner, point] : [point]).replace("M", "L");
+    })
     .join("");
   const stroke = paint(colour, look.theme);
   if (guide) return [{ kind: "path", d, stroke, lineWidth: round(scale), opacity: 0.6 }];

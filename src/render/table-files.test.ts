@@ -44,6 +44,15 @@ test("LaTeX uses booktabs, and no cell is a command", () => {
   expect(latex).toContain('Zo\\"{e} & 1.5 min & -- &');
 });
 
+test.each(["constructor", "__proto__", "toString"])(
+  "a job may be called %s in xlsx",
+  async (user) => {
+    const rows = [{ ...table.rows[0], user }, table.rows[3]];
+    const sheet = await readSheet(await TABLE_FORMATS.xlsx.write({ ...table, rows }));
+    expect(sheet.map(([name]) => name)).toEqual(["User", user, "Zoë"]);
+  },
+);
+
 test("xlsx holds numbers as numbers and names as text", async () => {
   expect(await readSheet(await write("xlsx"))).toEqual([
     ["User", "Wait (s)", "Slowdown", "From"],

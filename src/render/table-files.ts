@@ -107,14 +107,22 @@ async function tableXlsx(table: Table): Promise<Blob> {
   return writeXlsx([{ ...sheetOf(table), sheet: "Sheet1" }]).toBlob();
 }
 
-/** Text is written as strings, never as formulas. */
+/**
+ * Text is written as a string, never as a formula. The library looks strings up in a plain object, where
+ * it would find `constructor` and the like. A null character keeps those apart, and is not written.
+ */
+export const textCell = (text: string) => ({
+  value: text in Object.prototype ? `${text}\0` : text,
+  type: String,
+});
+
 export function sheetOf({ columns, rows, clock }: Table) {
   const head = columns.map(({ label, unit }) => ({
-    value: label + (XLSX_UNITS[unit]?.suffix ?? ""),
+    ...textCell(label + (XLSX_UNITS[unit]?.suffix ?? "")),
     fontWeight: "bold" as const,
   }));
   const cellOf = (cell: Cell, { unit }: TableColumn) => {
-    if (typeof cell === "string") return { value: cell, type: String };
+    if (typeof cell === "string") return textCell(cell);
     if (cell === null || !Number.isFinite(cell)) return null;
     if (unit === "time" && clock.origin !== null)
       return { value: formatTime(cell, clock, true), type: String };

@@ -147,8 +147,11 @@ export type Layer = {
   | { kind: "bars"; along: "x" | "y"; marks: Bar[]; stacked?: boolean }
   /** With no radius, they only place their texts. */
   | { kind: "points"; radius: number; marks: Point[]; ringed?: boolean }
-  /** A `guide` is thin and has no legend. A `plain` one has no dots, however few its points. */
-  | { kind: "line"; marks: Point[]; guide?: boolean; plain?: boolean }
+  /**
+   * A `guide` is thin and has no legend. A `plain` one has no dots, however few its points. With
+   * `steps`, a point's value holds up to the next (`post`), or from the one before (`pre`).
+   */
+  | { kind: "line"; marks: Point[]; guide?: boolean; plain?: boolean; steps?: "pre" | "post" }
   /** It is pale, so that lines show through. An `inner` one is darker. */
   | { kind: "band"; marks: Interval[]; inner?: boolean }
   | { kind: "boxes"; marks: Box[] }

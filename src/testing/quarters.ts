@@ -27,7 +27,16 @@ function generate() {
     const start = eligible + oneOf([0, below(600), below(DAY)]);
     const end = start + 1 + oneOf([below(HOUR), below(DAY), below(6 * DAY)]);
     const cpuSeconds = below((end - start) * job.cpus);
-    attempts.push({ ...job, submit, eligible, start, end, state, cpuSeconds, rss: below(4000) });
+    attempts.push({
+      ...job,
+      submit,
+      eligible,
+      start,
+      end,
+      state,
+      cpuSeconds,
+      rss: 1 + below(4000),
+    });
     return end;
   };
   for (let id = 1, submit = Q1.from - 5 * DAY; submit < EXPORTED[1]; id++) {

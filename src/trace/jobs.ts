@@ -1,4 +1,6 @@
+import { bisectLeft } from "d3-array";
 import { type Clock, calendarOf } from "../math/calendar";
+import { clipped, elapsedWithin, hullOf, type Stretch, totalLength } from "../math/stretches";
 import {
   type Column,
   hasKnownValue,
@@ -7,6 +9,7 @@ import {
   type TextColumn,
   type Unit,
 } from "./columns";
+import { findCover } from "./cover";
 import { InputError } from "./errors";
 import { FIELDS, isField, SO_FAR } from "./fields";
 import { boundedSlowdowns, coreHours, DEFAULT_TAU } from "./metrics";
@@ -69,6 +72,38 @@ export function arrivalTimes(jobs: Jobs): Float64Array {
   return jobs.memo(submit, "arrivals", () => submit.map((time) => (time < opensAt ? NaN : time)));
 }
 
+/**
+ * The time that all rates and default ranges are taken over: the log's cover, from the first of these
+ * jobs to the last. Where the rules leave only jobs outside the cover, it is their own.
+ */
+export function coveredTime(jobs: Jobs): Stretch[] {
+  return jobs.memo(jobs, "covered time", () => {
+    const submit = jobs.numbers("submit");
+    const own = { from: submit[0], to: submit[jobs.count - 1] + 1 };
+    const covered = clipped(jobs.cover, own);
+    const { from, to } = hullOf(covered);
+    return submit[bisectLeft(submit, from)] < to ? covered : clipped([own], own);
+  });
+}
+
+/** Submission times, but NaN for the jobs from before and after the covered time. */
+export function coveredArrivals(jobs: Jobs): Float64Array {
+  const submit = jobs.numbers("submit");
+  const { from, to } = hullOf(coveredTime(jobs));
+  if (submit[0] >= from && submit[jobs.count - 1] < to) return submit;
+  return jobs.memo(submit, "covered", () =>
+    submit.map((time) => (time >= from && time < to ? time : NaN)),
+  );
+}
+
+/** The same on a clock that stands still in the time that rules remove, so that this is no pause. */
+export function unbrokenArrivals(jobs: Jobs): Float64Array {
+  const [arrivals, covered] = [coveredArrivals(jobs), coveredTime(jobs)];
+  return covered.length < 2
+    ? arrivals
+    : jobs.memo(arrivals, "unbroken", () => arrivals.map(elapsedWithin(covered)));
+}
+
 function onCalendar(jobs: Jobs, part: "hour" | "weekday"): Float64Array {
   const calendar = calendarOf(jobs.clock);
   return arrivalTimes(jobs).map((time) => calendar[part](time));
@@ -82,22 +117,34 @@ export class Jobs {
   readonly opensAt?: number;
   readonly synthetic?: boolean;
   readonly #columns: Map<string, Column>;
+  #cover?: Stretch[];
   #memos = new WeakMap<object, Map<string, Memo>>();
   #parent?: { jobs: Jobs; rows: Uint32Array };
 
-  constructor({ count, columns, clock, machineSize, opensAt, synthetic }: JobData) {
+  constructor({ count, columns, clock, machineSize, opensAt, cover, synthetic }: JobData) {
     this.count = count;
     this.clock = clock;
     this.machineSize = machineSize;
     this.opensAt = opensAt;
+    this.#cover = cover;
     this.synthetic = synthetic;
     this.#columns = new Map(Object.entries(columns));
   }
 
+  /** The time in which the log holds every submission, less what rules remove. A series has none. */
+  get cover(): Stretch[] {
+    if (this.#cover) return this.#cover;
+    if (this.count === 0 || this.unit("submit") !== "time") return [];
+    const [submit, wait, runtime] = ["submit", "wait", "runtime"].map((name) => this.numbers(name));
+    const endOf = (job: number) => submit[job] + (wait[job] || 0) + runtime[job];
+    this.#cover = [findCover(submit, endOf, this)];
+    return this.#cover;
+  }
+
   /** Some of these jobs. It copies a column only when asked for it, and sees later attachments. */
-  subset(rows: Uint32Array): Jobs {
-    if (rows.length === this.count) return this;
-    const subset = new Jobs({ ...this.pack([]), count: rows.length });
+  subset(rows: Uint32Array, cover = this.cover): Jobs {
+    if (rows.length === this.count && totalLength(cover) === totalLength(this.cover)) return this;
+    const subset = new Jobs({ ...this.pack([]), count: rows.length, cover });
     subset.#parent = { jobs: this, rows };
     return subset;
   }
@@ -195,7 +242,15 @@ export class Jobs {
       const column = this.find(name);
       return column ? [[name, column] as const] : [];
     });
-    const { count, clock, machineSize, opensAt, synthetic } = this;
-    return { count, clock, machineSize, opensAt, synthetic, columns: Object.fromEntries(columns) };
+    const { count, clock, machineSize, opensAt, cover, synthetic } = this;
+    return {
+      count,
+      clock,
+      machineSize,
+      opensAt,
+      cover,
+      synthetic,
+      columns: Object.fromEntries(columns),
+    };
   }
 }

@@ -1,4 +1,5 @@
 import type { Clock } from "../math/calendar";
+import type { Stretch } from "../math/stretches";
 import type { Column } from "./columns";
 
 /** A series, a matrix and a side table are columns too, so rules, projects and exports serve all. */
@@ -14,6 +15,8 @@ export interface JobData {
   machineSize: number | null;
   /** Jobs submitted before this were there when the log began, and are no arrivals. */
   opensAt?: number;
+  /** The time that the log covers, less what rules remove. If unset, it is found from the jobs. */
+  cover?: Stretch[];
   /** No real machine gave these rows. */
   synthetic?: boolean;
 }

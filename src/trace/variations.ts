@@ -2,9 +2,10 @@ import { groups, range } from "d3-array";
 import { calendarOf, WEEK } from "../math/calendar";
 import { gather, sortOrder } from "../math/order";
 import { seededRandom } from "../math/random";
+import { hullOf } from "../math/stretches";
 import { numberColumn, pickRows } from "./columns";
 import { InputError } from "./errors";
-import { Jobs } from "./jobs";
+import { coveredArrivals, coveredTime, Jobs } from "./jobs";
 import type { Seconds } from "./metrics";
 
 /** What the log says of one schedule, and so not of another workload. */
@@ -20,14 +21,18 @@ export function shaken(jobs: Jobs, most: Seconds, seed: number): Jobs {
 
 /**
  * Redraws each user's weeks from those between their first job and their last, keeping weekday and
- * hour. The days after the log's last whole week stay as they are. After Zakay and Feitelson.
+ * hour. Jobs outside the whole weeks that the log covers stay as they are. After Zakay and Feitelson.
  */
 export function resampled(jobs: Jobs, seed: number): Jobs {
   jobs.requireAny();
   const calendar = calendarOf(jobs.clock);
   const wall = jobs.numbers("submit").map((time) => calendar.toWall(time));
-  const week = wall.map((time) => Math.max(0, Math.floor((time - wall[0]) / WEEK)));
-  const wholeWeeks = week[jobs.count - 1];
+  const { from, to } = hullOf(coveredTime(jobs));
+  const weekOf = (time: number) => Math.max(0, Math.floor((time - calendar.toWall(from)) / WEEK));
+  const wholeWeeks = weekOf(calendar.toWall(to - 1));
+  const week = coveredArrivals(jobs).map((time, job) =>
+    Number.isNaN(time) ? Infinity : weekOf(wall[job]),
+  );
   if (wholeWeeks < LEAST_WEEKS)
     throw new InputError(
       `Resampling redraws whole weeks, and needs ${LEAST_WEEKS}. Shake so short a log instead.`,

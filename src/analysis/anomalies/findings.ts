@@ -4,7 +4,7 @@ import type { Row } from "../../result/table";
 import { cellAt } from "../../trace/columns";
 import { allOf } from "../../trace/expression/compose";
 import { writeLiteral } from "../../trace/expression/literals";
-import { arrivalTimes, type Jobs } from "../../trace/jobs";
+import { coveredArrivals, type Jobs, unbrokenArrivals } from "../../trace/jobs";
 import { type Classes, classesOf } from "../groups/classes";
 import { findFlurries } from "./flurries";
 import { findGaps } from "./gaps";
@@ -107,8 +107,8 @@ export function inRuntimes(
 
 /** Flurries and gaps. */
 export function inArrivals(jobs: Jobs, strictness: number): Finding[] {
-  const submit = arrivalTimes(jobs);
-  const gaps = findGaps(submit, strictness).map(
+  const submit = coveredArrivals(jobs);
+  const gaps = findGaps(unbrokenArrivals(jobs), strictness).map(
     ({ row, length, strength }): Finding => ({
       kind: "gap",
       sentence: `No job was submitted for ${formatDuration(length)} from ${dayOf(jobs, row - 1)}`,

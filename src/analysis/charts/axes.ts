@@ -1,8 +1,8 @@
 import { max, min, nice, range } from "d3-array";
 import { coveringEdges, roundSteps, spreadOf } from "../../math/bins";
-import { calendarOf, DAY, HOUR, MINUTE } from "../../math/calendar";
+import { DAY, HOUR, MINUTE } from "../../math/calendar";
 import { gather } from "../../math/order";
-import { cutIntoPeriods, type Period } from "../../math/periods";
+import type { Period } from "../../math/periods";
 import type { Axis, BrushAxis, Unit } from "../../result/figure";
 import type { Jobs } from "../../trace/jobs";
 
@@ -60,18 +60,6 @@ export function bandAxis(label: string, bands: string[], direction: "up" | "down
 
 export function timeAxis(label: string, from: number, to: number): Axis {
   return { label, unit: "time", scale: "linear", from, to };
-}
-
-/** The span of the submissions, cut into at most about `most` round periods. */
-export function submitAxis(jobs: Jobs, most: number) {
-  return jobs.memo(jobs, `periods ${most}`, () => {
-    const submit = jobs.numbers("submit");
-    const [first, last] = [submit[0], submit[jobs.count - 1]];
-    const { period, edges } = cutIntoPeriods(calendarOf(jobs.clock), first, last, most);
-    const brush: BrushAxis = { field: "submit", unit: "time", stops: edges };
-    const axis = timeAxis("Submitted", edges[0], edges[edges.length - 1]);
-    return { axis, edges, brush, period: periodName(period) };
-  });
 }
 
 export function periodName({ unit, count }: Period): string {

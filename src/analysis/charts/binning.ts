@@ -2,10 +2,11 @@ import { least, range, tickStep } from "d3-array";
 import { binsOf, spreadOf } from "../../math/bins";
 import { calendarOf } from "../../math/calendar";
 import { cutIntoPeriods, roundLength } from "../../math/periods";
+import { totals } from "../../math/statistics";
 import type { Axis, Bar, BrushAxis, Unit } from "../../result/figure";
-import { formatRange } from "../../result/format";
+import { counted, formatRange } from "../../result/format";
 import { writeRange } from "../../trace/expression/ranges";
-import { arrivalTimes, type Jobs } from "../../trace/jobs";
+import { coveredArrivals, type Jobs } from "../../trace/jobs";
 import { type BinnedAxis, logAxis, periodName, timeAxis } from "./axes";
 import { fineSteps } from "./fine-steps";
 import type { ChartOptions, Scale } from "./options";
@@ -34,10 +35,10 @@ export function binned(
   { scale, bins }: ChartOptions = {},
   purpose = "bars",
 ): Binned {
-  const values = field === "submit" ? arrivalTimes(jobs) : jobs.numbers(field);
+  const values = plotted(jobs, field);
   const make = () => {
     const unit = jobs.unit(field);
-    const cut = cutAxis(jobs, jobs.label(field), unit, [jobs.numbers(field)], { scale, bins });
+    const cut = cutAxis(jobs, jobs.label(field), unit, [values], { scale, bins });
     const { edges, axis } = cut;
     const brush = { field, unit, stops: edges };
     return {
@@ -49,6 +50,27 @@ export function binned(
     };
   };
   return jobs.memo(values, `${purpose} of ${field}`, make, `${scale} ${bins}`);
+}
+
+/** A time axis keeps to the jobs of the time that the log covers. */
+function plotted(jobs: Jobs, field: string): Float64Array {
+  const values = jobs.numbers(field);
+  if (jobs.unit(field) !== "time" || !jobs.has("submit")) return values;
+  const arrivals = coveredArrivals(jobs);
+  if (field === "submit") return arrivals;
+  if (arrivals === jobs.numbers("submit")) return values;
+  return jobs.memo(values, "plotted", () =>
+    values.map((time, job) => (Number.isNaN(arrivals[job]) ? NaN : time)),
+  );
+}
+
+/** Ends the hint of a chart over time. */
+export function uncoveredNote(jobs: Jobs): string {
+  const arrivals = coveredArrivals(jobs);
+  const others = jobs.count - jobs.memo(arrivals, "known count", () => totals(arrivals).count);
+  return others > 0
+    ? `; without ${counted(others, "job")} from outside the time that the log covers`
+    : "";
 }
 
 export function binsBetween(jobs: Jobs, field: string, edges: number[], zeroApart = true): Bin[] {

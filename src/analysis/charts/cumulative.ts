@@ -1,4 +1,4 @@
-import { least, range } from "d3-array";
+import { least, range, rollup } from "d3-array";
 import { binsOf, spreadOf, tally } from "../../math/bins";
 import type { Chosen } from "../../math/chosen";
 import { runningSum } from "../../math/random";
@@ -13,8 +13,8 @@ import { type ChartOptions, type Scale, weighting } from "./options";
 import { type Shade, shadesWithin } from "./shades";
 
 const LINEAR_STEPS = 200;
-/** Below this, the step from one whole number to the next can be seen. */
-const VISIBLE_STEP = 130;
+/** Values are sampled to find those that many jobs share, such as a usual size or limit. */
+const SAMPLED = { values: 2000, leastRepeats: 4, mostDistinct: 300 };
 const AROUND_POWERS_OF_TWO = range(40).flatMap((power) => [2 ** power, 2 ** power + 1]);
 
 export interface Sample {
@@ -25,11 +25,12 @@ export interface Sample {
   weights?: Float64Array;
 }
 
-/** The places at which cumulative shares are worked out, exactly. */
 export interface Steps {
   axis: Axis;
+  /** Round values, which a brush snaps to. */
   edges: number[];
-  whole: boolean;
+  /** Where shares are worked out, exactly: at those, and wherever a curve jumps. */
+  places: number[];
 }
 
 export function stepsOf(
@@ -42,14 +43,36 @@ export function stepsOf(
   const cut = cutAxis(jobs, label, unit, sets, { scale, bins: LINEAR_STEPS });
   const { axis } = cut;
   const whole = spreadOf(...sets).allWhole;
-  if (axis.scale === "linear") return { ...cut, whole };
+  const withPlaces = (edges: number[]) => {
+    const jumps = sets
+      .flatMap(commonValues)
+      .filter((value) => value >= edges[0] && value <= axis.to);
+    return { axis, edges, places: [...new Set([...edges, ...jumps])].sort((a, b) => a - b) };
+  };
+  if (axis.scale === "linear") return withPlaces(cut.edges);
   const sizes =
     unit === "count"
       ? AROUND_POWERS_OF_TWO.filter((edge) => edge > axis.from && edge < axis.to)
       : [];
   const inner = [...fineSteps(axis, whole), ...sizes];
   const edges = [...new Set([...(axis.zero ? [0] : []), axis.from, ...inner, axis.to])];
-  return { axis, edges: edges.sort((a, b) => a - b), whole };
+  return withPlaces(edges.sort((a, b) => a - b));
+}
+
+/** All the sampled values, if they are few. */
+function commonValues(values: Float64Array): number[] {
+  const sample = range(0, values.length, Math.ceil(values.length / SAMPLED.values)).map(
+    (i) => values[i],
+  );
+  const counts = [
+    ...rollup(
+      sample.filter(Number.isFinite),
+      ({ length }) => length,
+      (value) => value,
+    ),
+  ];
+  const least = counts.length <= SAMPLED.mostDistinct ? 1 : SAMPLED.leastRepeats;
+  return counts.flatMap(([value, count]) => (count >= least ? value : []));
 }
 
 function fieldSteps(jobs: Jobs, field: string, scale?: Scale): Steps {
@@ -58,26 +81,33 @@ function fieldSteps(jobs: Jobs, field: string, scale?: Scale): Steps {
   return jobs.memo(values, `steps of ${field}`, make, scale);
 }
 
-/** The share of a sample that lies below each edge. All NaN for an empty one. */
-function sharesBelow(
+/** The share of a sample at or below each place or, for a `tail`, at or above it. All NaN for an empty one. */
+function sharesAt(
   jobs: Jobs,
-  { edges }: Steps,
+  { places }: Steps,
   { values, chosen, weights }: Omit<Sample, "name" | "colour">,
+  tail = false,
 ): number[] {
-  const binOf = jobs.memo(values, "step", () => binsOf(values, edges), edges.join());
+  // Bins hold their lower edge, so one that is to hold a place ends just above it.
+  const justAbove = (place: number) =>
+    place + (Math.abs(place) * Number.EPSILON || Number.MIN_VALUE);
+  const edges = [places[0], ...(tail ? places.slice(1) : places.map(justAbove)), Infinity];
+  const binOf = jobs.memo(values, `step ${tail}`, () => binsOf(values, edges), places.join());
   const sums = runningSum(tally(binOf, edges.length - 1, chosen?.mask, weights));
-  return [0, ...sums].map((sum) => sum / sums[sums.length - 1]);
+  const total = sums[sums.length - 1];
+  return places.map((_, i) => (tail ? total - (sums[i - 1] ?? 0) : sums[i]) / total);
 }
 
-/** Finishes "70% …", given a comparison and a value, such as "less than 10 s". */
+export const sideOf = (tail?: boolean) => (tail ? "at or above" : "at or below");
+
+/** Finishes "70% …", given a comparison and a value, such as "at most 10 s". */
 export type Predicate = (bound: string) => string;
 
 const PREDICATES: Record<string, Predicate> = {
   wait: (bound) => `wait ${bound}`,
   runtime: (bound) => `run for ${bound}`,
   requestedTime: (bound) => `ask for ${bound}`,
-  processors: (bound) =>
-    `use ${bound.replace("less", "fewer")} processor${bound.endsWith(" 1") ? "" : "s"}`,
+  processors: (bound) => `use ${bound} processor${bound.endsWith(" 1") ? "" : "s"}`,
 };
 
 export function predicateOf(field: string, label: string): Predicate {
@@ -87,54 +117,33 @@ export function predicateOf(field: string, label: string): Predicate {
 }
 
 interface Wording {
-  /** The share at or above each value, in place of the share below it. */
+  /** The share at or above each value, in place of the share at or below it. */
   tail?: boolean;
   predicate: Predicate;
 }
 
-/** A curve for each sample. Its points read as "70% wait less than 10 s". */
+/** A curve for each sample. Its points read as "70% wait at most 10 s". */
 export function cumulativeLayers(
   jobs: Jobs,
   steps: Steps,
   samples: Sample[],
   { tail, predicate }: Wording,
 ): LayerOf<"line">[] {
-  const { axis, edges, whole } = steps;
-  const bounds = jobs.memo(edges, "texts", () =>
-    edges.map((edge) => formatValue(edge, axis.unit, jobs.clock)),
+  const { axis, places } = steps;
+  const bounds = jobs.memo(places, "texts", () =>
+    places.map((place) => formatValue(place, axis.unit, jobs.clock)),
   );
   return samples.map((sample) => {
     const { name, colour, weights } = sample;
     const subject = `${weights ? " of core-hours go to jobs that" : ""} `;
-    const marks = sharesBelow(jobs, steps, sample).flatMap((below, i): Point[] => {
-      const y = tail ? 1 - below : below;
+    const marks = sharesAt(jobs, steps, sample, tail).flatMap((y, i): Point[] => {
       if (Number.isNaN(y) || (tail && y < 1e-12)) return [];
       const percent = formatValue(y, "share", jobs.clock);
-      const at = (x: number, bound: string) => ({
-        x,
-        y,
-        note: [percent + subject + predicate(bound), ...(samples.length > 1 ? [name] : [])],
-      });
-      const edge = at(edges[i], `${tail ? "at least" : "less than"} ${bounds[i]}`);
-      const last = edges[i] - 1;
-      if (axis.zero && i === 0) return [];
-      if (
-        !(
-          i > 0 &&
-          ((whole && last < VISIBLE_STEP && last >= edges[i - 1]) || (axis.zero && i === 1))
-        )
-      )
-        return [edge];
-      const reached = axis.zero && i === 1 ? 0 : last;
-      return [
-        at(
-          reached,
-          `${tail ? "more than" : "at most"} ${formatValue(reached, axis.unit, jobs.clock)}`,
-        ),
-        edge,
-      ];
+      const sentence =
+        percent + subject + predicate(`${tail ? "at least" : "at most"} ${bounds[i]}`);
+      return [{ x: places[i], y, note: [sentence, ...(samples.length > 1 ? [name] : [])] }];
     });
-    return { kind: "line", name, colour, marks, plain: true };
+    return { kind: "line", name, colour, marks, plain: true, steps: tail ? "pre" : "post" };
   });
 }
 
@@ -162,7 +171,7 @@ export function readOut(
   const telling = marks.filter(({ y }) => y > 0 && y < 1);
   const all = tail ? marks.findLast(({ y }) => y === 1) : marks.find(({ y }) => y === 1);
   const sentence = (least(telling, ({ y }) => Math.abs(y - aim)) ?? all)?.note?.[0];
-  const y = shareAxis(`${measure} ${tail ? "at or above" : "below"}`, layers, tail);
+  const y = shareAxis(`${measure} ${sideOf(tail)}`, layers, tail);
   return {
     layers: name === "Jobs" ? [{ ...layers[0], name: y.label }] : layers,
     y,

@@ -21,13 +21,13 @@ export function burstSizeFigure(shown: ShownClusters, window: number): Figure {
       ]
     : [{ name: "Windows", colour: "selected" as const, values }];
   const predicate = (bound: string) =>
-    `of windows have ${bound.replace("less", "fewer")} submission${bound.endsWith(" 1") ? "" : "s"}`;
+    `of windows have ${bound} submission${bound.endsWith(" 1") ? "" : "s"}`;
   const layers = cumulativeLayers(jobs, steps, samples, { predicate });
   return {
     id: "burst-sizes",
     source: SOURCE,
     title: "Submissions per window",
-    hint: `The share of the non-empty ${formatDuration(window)} windows with fewer submissions than this`,
+    hint: `The share of the non-empty ${formatDuration(window)} windows with at most this many submissions`,
     tip: "Drag to select their jobs",
     clock: jobs.clock,
     x: steps.axis,

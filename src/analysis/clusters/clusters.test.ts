@@ -75,7 +75,7 @@ test("the cumulative curve counts windows, not jobs", async () => {
     ({ id }) => id === "burst-sizes",
   ).layers;
   expect(curve.marks.map(({ note }) => note[0])).toContain(
-    "75% of windows have fewer than 2 submissions",
+    "75% of windows have at most 1 submission",
   );
 });
 

@@ -116,13 +116,24 @@ test("traces are compared on what they share, under one selection", async () => 
   expect(compared.notes).toContain("User is not compared: each log numbers its own.");
   expect(compared.notes).toContain("Only log.swf (2) has a value for wait.");
   const workspace = await log();
-  expect(jobsRow(await shown(workspace, filter("user == 1"), {}, inputs))).toMatchObject({
+  const narrowed = async (...asked) => jobsRow(await shown(workspace, ...asked, inputs));
+  expect(await narrowed(filter('status == "completed"'), {})).toMatchObject({
+    side1: "54",
+    side2: "0",
+  });
+  // The other log's user 1 is somebody else.
+  expect(await narrowed(filter("user == 1"), {})).toMatchObject({ side1: "30", side2: "10" });
+  expect(await narrowed([], { selection: "user == 1" })).toMatchObject({
     side1: "30",
-    side2: "1",
+    side2: "10",
+  });
+  const sameLog = [(await log()).asInput("other")];
+  expect(jobsRow(await shown(workspace, filter("user == 1"), {}, sameLog))).toMatchObject({
+    side2: "30",
   });
   const dated = await shown(workspace, filter('submit < "1997-02"'), {}, inputs);
   expect(jobsRow(dated)).toMatchObject({ side1: "31", side2: "10" });
-  expect(dated.tables[0].hint).toBe("Part of the selection does not apply to log.swf (2).");
+  expect(dated.tables[0].hint).toContain("Part of the selection does not apply to log.swf (2)");
 });
 
 test("names are matched between traces, in whatever order they come", async () => {

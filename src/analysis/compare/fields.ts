@@ -8,7 +8,7 @@ import type { TextColumn } from "../../trace/columns";
 import { equals } from "../../trace/expression/compose";
 import type { Jobs } from "../../trace/jobs";
 import { groupingOf } from "../groups/classes";
-import { isOfARun } from "./carried";
+import { isLocal, isOfARun } from "./carried";
 import type { Side } from "./sides";
 
 /** These come first, in this order, and then whatever else the logs have. */
@@ -53,7 +53,7 @@ export function comparableFields(sides: Side[]) {
     const { jobs } = holders[0];
     const isText = jobs.find(key)?.kind === "text";
     if (!isText && NO_AMOUNTS.includes(jobs.unit(key))) continue;
-    if (isText && traces.length > 1 && holders.every(({ jobs }) => isNumbered(jobs.texts(key))))
+    if (isText && holders.some((other) => isLocal(key, jobs, other.jobs)))
       notes.push(`${jobs.label(key)} is not compared: each log numbers its own.`);
     else if (holders.length > 1) (isText ? categorical : numeric).push(key);
     else notes.push(`Only ${holders[0].phrase} has a value for ${inSentence(jobs.label(key))}.`);
@@ -61,8 +61,6 @@ export function comparableFields(sides: Side[]) {
   if (sides.filter(({ jobs }) => isDated(jobs)).length > 1) categorical.push(...CYCLES);
   return { numeric, categorical, notes };
 }
-
-const isNumbered = ({ texts }: TextColumn) => texts.every((text) => /^-?[\d.]+$/.test(text));
 
 export const holderOf = (sides: Side[], key: string) =>
   (sides.find(({ jobs }) => jobs.has(key)) ?? sides[0]).jobs;

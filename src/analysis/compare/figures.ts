@@ -5,8 +5,8 @@ import { totals } from "../../math/statistics";
 import type { Figure, Layer } from "../../result/figure";
 import { formatValue, inSentence } from "../../result/format";
 import { bandAxis, linearAxis } from "../charts/axes";
-import { binned } from "../charts/binning";
-import { cumulativeLayers, predicateOf, shareAxis, stepsOf } from "../charts/cumulative";
+import { binned, uncoveredNote } from "../charts/binning";
+import { cumulativeLayers, predicateOf, shareAxis, sideOf, stepsOf } from "../charts/cumulative";
 import { stackedSubmissions } from "../charts/stacked-submissions";
 import { type CategoricalField, holderOf } from "./fields";
 import type { Side } from "./sides";
@@ -41,7 +41,7 @@ export function curvesFigure(sides: Side[], field: string): Figure {
     hint: "Cumulative share of jobs",
     tip: "Drag to select",
     x: steps.axis,
-    y: shareAxis("Jobs below", layers),
+    y: shareAxis(`Jobs ${sideOf(false)}`, layers),
     layers: layers.filter(({ marks }) => marks.length > 0),
     brush: { x: { field, unit, stops: steps.edges } },
   };
@@ -121,7 +121,7 @@ export function timelineFigure(sides: Side[]): Figure {
   return {
     ...linkedTo("submit", sides),
     title: "Submissions",
-    hint: `Jobs per ${periods.period}, stacked`,
+    hint: `Jobs per ${periods.period}, stacked${uncoveredNote(jobs)}`,
     ...stackedSubmissions(jobs, periods, stacks),
   };
 }

@@ -58,9 +58,9 @@ function statisticsOf({ sides, numeric }: Comparison): Statistic[] {
   });
   return [
     each("jobs", "Jobs", "count", sizeOf),
-    each("seconds", "Length", "duration", ({ seconds }) => seconds || NaN),
+    each("seconds", "Time covered", "duration", ({ seconds }) => seconds || NaN),
     each("jobsPerDay", "Jobs a day", "number", (side) =>
-      side.seconds && side.seconds > 1 ? (DAY * sizeOf(side)) / side.seconds : NaN,
+      side.seconds && side.seconds > 1 ? (DAY * (side.arrivals ?? NaN)) / side.seconds : NaN,
     ),
     each("users", "Users", "count", (side) =>
       side.jobs.has("user") ? countsOf(side, "user").filter(Boolean).length : NaN,

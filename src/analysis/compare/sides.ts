@@ -1,15 +1,16 @@
 import { calendarOf, DAY } from "../../math/calendar";
 import { complement, intersection, type Mask } from "../../math/mask";
+import { clipped, elapsedWithin, hullOf, type Stretch, totalLength } from "../../math/stretches";
 import type { Input } from "../../result/analysis";
 import { CATEGORY_COLOURS } from "../../result/figure";
 import { InputError, UsageError } from "../../trace/errors";
 import { matching } from "../../trace/expression/evaluate";
-import type { Jobs } from "../../trace/jobs";
+import { coveredArrivals, coveredTime, type Jobs } from "../../trace/jobs";
 import type { Seconds } from "../../trace/metrics";
 import type { Selection } from "../../trace/selection";
-import { extentOf, lengthOf, overlap, type Stretch } from "../report/extent";
+import { extentOf } from "../report/extent";
 import { datesOf, readPeriod } from "../report/period";
-import { carriedOver } from "./carried";
+import { carriedOver, meansTheSame } from "./carried";
 import type { CompareParameters } from "./declaration";
 
 /** One of the sets of jobs that are compared. */
@@ -20,8 +21,9 @@ export interface Side {
   jobs: Jobs;
   /** Absent for all of them. */
   mask?: Mask;
-  /** For a period or a trace: how long it is, and when. */
+  /** For a period or a trace: how much time the log covers of it, the jobs submitted in that, and when. */
   seconds?: Seconds;
+  arrivals?: number;
   dates?: string;
   caution?: string;
 }
@@ -65,12 +67,17 @@ export function sidesOf(question: Question, between: Between, ignored = ""): Sid
     return periods(question).map((side) => narrowed(side, within));
   }
   return traces(question).map((side, i) => {
-    const carried = i === 0 ? { selection, isWhole: true } : carriedOver(selection, side.jobs);
-    const caution = carried.isWhole
-      ? undefined
-      : `Part of the selection does not apply to ${side.phrase}.`;
+    const carried =
+      i === 0 ? { selection, isWhole: true } : carriedOver(selection, jobs, side.jobs);
+    const typedApplies =
+      !parameters.selection || meansTheSame(parameters.selection, jobs, side.jobs);
+    const caution =
+      carried.isWhole && typedApplies
+        ? undefined
+        : `Part of the selection does not apply to ${side.phrase}, which lacks that field or has its own numbers for it.`;
     try {
-      const within = intersection([typedIn(side.jobs), carried.selection.ignoring(ignored)]);
+      const typed = typedApplies ? typedIn(side.jobs) : undefined;
+      const within = intersection([typed, carried.selection.ignoring(ignored)]);
       return { ...narrowed(side, within), caution };
     } catch (error) {
       throw error instanceof UsageError ? new UsageError(`${side.name}: ${error.message}`) : error;
@@ -90,23 +97,27 @@ function selectionAndRest(jobs: Jobs, mask: Mask): Side[] {
   ];
 }
 
-/** From the first submission to just after the last. */
-function spanOf(jobs: Jobs): Stretch {
-  const submit = jobs.numbers("submit");
-  const last = submit[jobs.count - 1];
-  return { from: Math.min(Math.max(submit[0], jobs.opensAt ?? -Infinity), last), to: last + 1 };
+/** The covered time within a stretch, and the arrivals in it. */
+function timeIn(jobs: Jobs, stretch: Stretch) {
+  const covered = clipped(coveredTime(jobs), stretch);
+  const arrivals = coveredArrivals(jobs).reduce(
+    (sum, time) => sum + +(time >= stretch.from && time < stretch.to),
+    0,
+  );
+  const dates = covered.length > 0 ? datesOf(hullOf(covered), jobs.clock) : "";
+  return { seconds: totalLength(covered), arrivals, dates };
 }
+
+const ALL_TIME = { from: -Infinity, to: Infinity };
 
 function periods({ jobs, parameters: { first, second } }: Question): Side[] {
   const { clock } = jobs;
-  const span = spanOf(jobs);
   function during(name: string, phrase: string, stretch: Stretch): Side {
-    const [submit, covered] = [jobs.numbers("submit"), overlap(stretch, span)];
+    const submit = jobs.numbers("submit");
     const mask = new Uint8Array(jobs.count);
     for (let job = 0; job < jobs.count; job++)
       mask[job] = +(submit[job] >= stretch.from && submit[job] < stretch.to);
-    const seconds = lengthOf(covered);
-    return { name, phrase, jobs, mask, seconds, dates: seconds > 0 ? datesOf(covered, clock) : "" };
+    return { name, phrase, jobs, mask, ...timeIn(jobs, stretch) };
   }
   function make(): Side[] {
     const given = [first, second].map((text) => {
@@ -115,14 +126,18 @@ function periods({ jobs, parameters: { first, second } }: Question): Side[] {
     });
     const one = given.find(Boolean);
     if (one?.mask) {
-      const seconds = lengthOf(span) - (one.seconds ?? 0);
-      const rest = { ...selectionAndRest(jobs, one.mask)[1], seconds };
+      const { seconds, arrivals } = timeIn(jobs, ALL_TIME);
+      const rest = {
+        ...selectionAndRest(jobs, one.mask)[1],
+        seconds: seconds - (one.seconds ?? 0),
+        arrivals: arrivals - (one.arrivals ?? 0),
+      };
       return given.map((side) => side ?? rest);
     }
-    const middle = middleOf(span, jobs);
+    const [{ from, to }, middle] = [hullOf(coveredTime(jobs)), middleOf(jobs)];
     return [
-      during("First half", "the first half", { from: -Infinity, to: middle }),
-      during("Second half", "the second half", { from: middle, to: Infinity }),
+      during("First half", "the first half", { from, to: middle }),
+      during("Second half", "the second half", { from: middle, to }),
     ];
   }
   return jobs.memo(
@@ -133,10 +148,13 @@ function periods({ jobs, parameters: { first, second } }: Question): Side[] {
   );
 }
 
-function middleOf(span: Stretch, { clock }: Jobs): number {
-  const middle = (span.from + span.to) / 2;
-  if (lengthOf(span) < LEAST_FOR_WHOLE_DAYS) return Math.round(middle);
-  const calendar = calendarOf(clock);
+function middleOf(jobs: Jobs): number {
+  const covered = coveredTime(jobs);
+  const [elapsed, half] = [elapsedWithin(covered), totalLength(covered) / 2];
+  const { from } = covered.findLast((stretch) => elapsed(stretch.from) <= half) ?? covered[0];
+  const middle = from + half - elapsed(from);
+  if (2 * half < LEAST_FOR_WHOLE_DAYS) return Math.round(middle);
+  const calendar = calendarOf(jobs.clock);
   return calendar.fromWall(DAY * Math.round(calendar.toWall(middle) / DAY));
 }
 
@@ -154,8 +172,12 @@ function traces({ jobs, title, inputs }: Question): Side[] {
     if (!jobs.find("submit")) throw new InputError(`${title} is not a job trace.`);
     const name = stemsDiffer ? stems[i] : title;
     if (jobs.count === 0) return { name, phrase: name, jobs };
-    const span = spanOf(jobs);
-    return { name, phrase: name, jobs, seconds: lengthOf(span), dates: datesOf(span, jobs.clock) };
+    return {
+      name,
+      phrase: name,
+      jobs,
+      ...jobs.memo(jobs, "all time", () => timeIn(jobs, ALL_TIME)),
+    };
   });
   return toldApart(sides);
 }

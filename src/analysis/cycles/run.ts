@@ -1,13 +1,15 @@
-import { variance } from "d3-array";
+import { sum, variance } from "d3-array";
 import { tally } from "../../math/bins";
 import { calendarOf, DAY, FIRST_MONDAY, HOUR, WEEK } from "../../math/calendar";
 import type { Mask } from "../../math/mask";
+import { indicesWhere } from "../../math/order";
 import { roundLength } from "../../math/periods";
 import { knownValues } from "../../math/statistics";
+import { elapsedWithin, type Stretch } from "../../math/stretches";
 import { autocorrelation, decompose, varianceTime } from "../../math/time-series";
 import type { Result } from "../../result/analysis";
 import { formatDuration } from "../../result/format";
-import { arrivalTimes, type Jobs } from "../../trace/jobs";
+import { coveredArrivals, coveredTime, type Jobs, unbrokenArrivals } from "../../trace/jobs";
 
 const LEAST_CYCLES = 3;
 const SHORT_LOG_STEPS = 300;
@@ -45,7 +47,7 @@ export function valuesOf({ scaling, parts, counts, arrivalLags, runtimeLags }: R
 export function rhythmOf(jobs: Jobs, mask?: Mask) {
   return jobs.memo(mask ?? jobs, "rhythm", () => {
     const calendar = calendarOf(jobs.clock);
-    const times = knownValues(arrivalTimes(jobs), mask);
+    const times = knownValues(coveredArrivals(jobs), mask);
     const span = times[times.length - 1] - times[0] || 0;
     const season =
       span > MOST_HOURS * HOUR
@@ -53,9 +55,11 @@ export function rhythmOf(jobs: Jobs, mask?: Mask) {
         : [WEEK, DAY].find((length) => span >= LEAST_CYCLES * length);
     const step = season ? HOUR : roundLength(span / SHORT_LOG_STEPS);
     const walls = jobs.memo(jobs, "wall times", () =>
-      arrivalTimes(jobs).map((time) => calendar.toWall(time)),
+      coveredArrivals(jobs).map((time) => calendar.toWall(time)),
     );
     const { first, counts } = countsPer(step, knownValues(walls, mask));
+    const timeOf = (index: number) => calendar.fromWall((first + index) * step);
+    levelRemovedSteps(counts, timeOf, coveredTime(jobs));
     const fineStep = roundLength(span / FINE_STEPS);
     const period = (season ?? NaN) / step;
     const phase = (((first - FIRST_MONDAY / step) % period) + period) % period;
@@ -64,14 +68,28 @@ export function rhythmOf(jobs: Jobs, mask?: Mask) {
       step,
       season,
       counts,
-      timeOf: (index: number) => calendar.fromWall((first + index) * step),
+      timeOf,
       parts: season ? decompose(counts, period, phase) : undefined,
       arrivalLags: autocorrelation(counts, Math.min(ARRIVAL_LAGS, counts.length >> 1)),
       runtimeLags: autocorrelation(knownValues(logs, mask), RUNTIME_LAGS),
       fineStep,
-      scaling: varianceTime(countsPer(fineStep, times).counts),
+      scaling: varianceTime(countsPer(fineStep, knownValues(unbrokenArrivals(jobs), mask)).counts),
     };
   });
+}
+
+/** Time that rules remove is no lull. It gets the mean, which adds to no cycle and no correlation. */
+function levelRemovedSteps(
+  counts: Float64Array,
+  timeOf: (index: number) => number,
+  covered: Stretch[],
+): void {
+  if (covered.length < 2) return;
+  const elapsed = elapsedWithin(covered);
+  const isRemoved = (i: number) => elapsed(timeOf(i + 1)) === elapsed(timeOf(i)) && counts[i] === 0;
+  const removed = indicesWhere(counts.length, isRemoved);
+  const level = sum(counts) / (counts.length - removed.length);
+  for (const i of removed) counts[i] = level;
 }
 
 function countsPer(step: number, times: Float64Array) {

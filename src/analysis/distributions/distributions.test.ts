@@ -48,7 +48,23 @@ test("every point of a curve is the share that its sentence says", async () => {
 test("a curve reads out in words", async () => {
   const waits = [0, 1, 2, 3, 4, 5, 9, 10, 600, 7200];
   const [, { layers }] = await figuresOf(await workspaceOf(waits.map((wait) => ({ wait }))), {});
-  expect(layers[0].marks.map(({ note }) => note[0])).toContain("70% wait less than 10 s");
+  expect(layers[0].marks.map(({ note }) => note[0])).toContain("80% wait at most 10 s");
+});
+
+test("a curve has the share at or below each value, and steps up where jobs sit", async () => {
+  const sizes = [1, 1, 1, 1, 47, 47, 47, 1000, 1000, 3001];
+  const workspace = await workspaceOf(sizes.map((processors) => ({ processors })));
+  for (const [form, steps, holds] of [
+    ["cumulative", "post", (size, x) => size <= x],
+    ["tail", "pre", (size, x) => size >= x],
+  ]) {
+    const { figures } = await workspace.present("distributions", { form }, [], { sizes: {} });
+    const [curve] = figures.find(({ id }) => id === "processors").layers;
+    expect(curve.steps).toBe(steps);
+    expect(curve.marks.map(({ x }) => x)).toEqual(expect.arrayContaining(sizes));
+    for (const { x, y } of curve.marks)
+      expect(y).toBe(sizes.filter((size) => holds(size, x)).length / 10);
+  }
 });
 
 test("bins of any number and scale hold every known value once, and a click selects just those", async () => {

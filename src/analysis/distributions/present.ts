@@ -10,6 +10,7 @@ import {
   predicateOf,
   readOut,
   shareAxis,
+  sideOf,
   stepsOf,
 } from "../charts/cumulative";
 import { barLayers, histogram, missingNote } from "../charts/histogram";
@@ -110,7 +111,7 @@ function fitsFigure({
     [{ name: "Observed", colour: "ink", values: positive }],
     { tail, predicate },
   );
-  const y = shareAxis(`Jobs ${tail ? "at or above" : "below"}`, observed, tail);
+  const y = shareAxis(`Jobs ${sideOf(tail)}`, observed, tail);
   const curves = fits.map(({ name, cdf }): LayerOf<"line"> => {
     const marks = steps.edges.map((x) => ({ x, y: tail ? 1 - cdf(x) : cdf(x) }));
     return {

@@ -1,5 +1,5 @@
 import type { Mask } from "../../math/mask";
-import { arrivalTimes, type Jobs } from "../../trace/jobs";
+import { type Jobs, unbrokenArrivals } from "../../trace/jobs";
 
 export const QUANTITIES = ["runtime", "wait", "processors", "interarrival", "slowdown"] as const;
 export type Quantity = (typeof QUANTITIES)[number];
@@ -15,7 +15,7 @@ export function valuesOf(jobs: Jobs, quantity: Quantity, mask?: Mask): Float64Ar
   if (quantity !== "interarrival") return jobs.numbers(quantity);
   return jobs.memo(mask ?? jobs, quantity, () => {
     let last = NaN;
-    return arrivalTimes(jobs).map((time, job) => {
+    return unbrokenArrivals(jobs).map((time, job) => {
       if (mask && !mask[job]) return NaN;
       const gap = time - last;
       last = time;

@@ -4,7 +4,7 @@ import type { Jobs } from "../../trace/jobs";
 import type { Selection } from "../../trace/selection";
 import { anomalyFlags } from "../charts/anomaly-marks";
 import { orderAxis } from "../charts/axes";
-import { binned } from "../charts/binning";
+import { binned, uncoveredNote } from "../charts/binning";
 import { sizeClasses } from "../charts/dimensions";
 import { countedBars, missingNote, unknownNote } from "../charts/histogram";
 import { jobScatter } from "../charts/job-scatter";
@@ -21,7 +21,7 @@ export function submissionsFigure(jobs: Jobs, selection: Selection, weight: Weig
     id: "submissions",
     source: "submit",
     title: "Submissions",
-    hint: label,
+    hint: label + uncoveredNote(jobs),
     tip: "Drag to select; the whole workload stays in grey",
     clock: jobs.clock,
     x: cut.axis,
@@ -54,12 +54,7 @@ export function runtimeBySubmission(
   viewport: Viewport,
 ): Figure {
   const x =
-    along === "job"
-      ? orderAxis(jobs)
-      : {
-          ...binned(jobs, "submit", { bins: MOST_PERIODS }, "overview"),
-          values: jobs.numbers("submit"),
-        };
+    along === "job" ? orderAxis(jobs) : binned(jobs, "submit", { bins: MOST_PERIODS }, "overview");
   const y = binned(jobs, "runtime", { scale }, "dots");
   return {
     ...jobScatter(jobs, selection, { id: "runtime-by-submission", x, y }, viewport),

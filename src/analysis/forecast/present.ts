@@ -3,7 +3,8 @@ import type { Presentation, Viewport } from "../../result/analysis";
 import type { Figure, Layer } from "../../result/figure";
 import { formatRange } from "../../result/format";
 import type { Table } from "../../result/table";
-import { fieldAxis, linearAxis, submitAxis } from "../charts/axes";
+import { fieldAxis, linearAxis } from "../charts/axes";
+import { binned } from "../charts/binning";
 import { scatterLayers } from "../charts/scatter";
 import { shadesOf } from "../charts/shades";
 import { coverage, percentiles } from "./calibration";
@@ -56,7 +57,12 @@ function classTable(runs: ShownForecast[]): Table {
 }
 
 function accuracyOverTime(runs: ShownForecast[]): Figure {
-  const { axis, edges, brush, period } = submitAxis(runs[0].jobs, MOST_PERIODS);
+  const { axis, edges, brush, period } = binned(
+    runs[0].jobs,
+    "submit",
+    { bins: MOST_PERIODS },
+    "accuracy",
+  );
   const { clock } = runs[0].jobs;
   const layers = runs.map(({ label, colour, jobs, result, selection }): Layer => {
     const ratio = result.columns.forecastRatio.values;

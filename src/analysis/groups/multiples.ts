@@ -6,7 +6,7 @@ import type { Viewport } from "../../result/analysis";
 import type { BrushAxis, Figure, Layer } from "../../result/figure";
 import { counted, formatValue } from "../../result/format";
 import { allOf } from "../../trace/expression/compose";
-import type { Jobs } from "../../trace/jobs";
+import { coveredArrivals, type Jobs } from "../../trace/jobs";
 import type { Selection } from "../../trace/selection";
 import { markedJobs } from "../charts/anomaly-marks";
 import { fieldAxis, linearAxis, logAxis, orderAxis } from "../charts/axes";
@@ -117,13 +117,15 @@ function classFigures(
 
 /** Where a class's jobs go, on the axes of all classes or on their own. */
 function placed({ jobs, axes, along }: MultiplesOf, rows: Uint32Array) {
-  const [submit, ys] = ["submit", "runtime"].map((field) => gather(jobs.numbers(field), rows));
+  const [submit, ys] = [coveredArrivals(jobs), jobs.numbers("runtime")].map((all) =>
+    gather(all, rows),
+  );
   const isFree = axes === "free";
   const time = cutAxis(
     jobs,
     "Submitted",
     "time",
-    [isFree ? submit : gather(jobs.numbers("submit"), [0, jobs.count - 1])],
+    [isFree && submit.some(Number.isFinite) ? submit : coveredArrivals(jobs)],
     {},
   );
   const { axis, edges } = isFree ? logAxis("Run time", "duration", ys) : fieldAxis(jobs, "runtime");
@@ -149,7 +151,7 @@ function shiftMarkers({ jobs, shifts }: MultiplesOf, rows: Uint32Array, xs: Floa
   const marked = markedJobs(jobs);
   const byRow = jobs.memo(marked, "shifts", () => new Map(marked.map((each) => [each.row, each])));
   const marks = Array.from(
-    indicesWhere(rows.length, (i) => shifts[rows[i]]),
+    indicesWhere(rows.length, (i) => shifts[rows[i]] && !Number.isNaN(xs[i])),
     (i) => {
       const { note, select } = byRow.get(rows[i]) ?? {};
       return { x: xs[i], note, select };

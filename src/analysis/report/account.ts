@@ -1,6 +1,6 @@
-import { HOUR } from "../../math/calendar";
 import type { Mask } from "../../math/mask";
-import { lengthOf } from "./extent";
+import { elapsedWithin, totalLength } from "../../math/stretches";
+import { staysOf } from "../stays";
 import { sumByGroup } from "./frames";
 import { MEASURES, type Measures, ratio } from "./measures";
 import { isBarelyCovered, type Outline, type Term } from "./outline";
@@ -54,17 +54,22 @@ function measuresOf({ capacity = NaN, parameters }: Outline, term: Term, slice: 
   if (term.slice.rows.length === 0 && isBarelyCovered(term)) return UNKNOWN;
   const [{ present, ...usage }] = usageOf(slice, asOne(slice));
   const { inUse } = term.coverage;
-  const isCut = inUse.from > term.from || inUse.to < term.to;
-  const [used] = isCut ? usageOf({ ...slice, ...inUse }, asOne(slice)) : [usage];
-  const hours = lengthOf(inUse) / HOUR;
+  const [elapsed, { start, end }] = [elapsedWithin(inUse), staysOf(jobs)];
+  const utilisationOf = (field: string, capacity: number) => {
+    if (!(capacity > 0) || !jobs.has(field === "gpus" ? field : "coreHours")) return NaN;
+    const amounts = jobs.numbers(field);
+    let used = 0;
+    for (const job of rows) used += amounts[job] * (elapsed(end[job]) - elapsed(start[job])) || 0;
+    return ratio(used, capacity * totalLength(inUse));
+  };
   const { codes, texts } = jobs.texts("user");
   const isActive = new Uint8Array(texts.length + 1);
   for (let i = 0; i < rows.length; i++) isActive[codes[rows[i]] + 1] = 1;
   return {
     ...usage,
     users: jobs.has("user") ? isActive.subarray(1).filter(Boolean).length : NaN,
-    utilisation: ratio(used.coreHours, capacity * hours),
-    gpuUtilisation: ratio(used.gpuHours, (parameters.gpuCapacity ?? NaN) * hours),
+    utilisation: utilisationOf("processors", capacity),
+    gpuUtilisation: utilisationOf("gpus", parameters.gpuCapacity ?? NaN),
   };
 }
 

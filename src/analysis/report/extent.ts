@@ -1,72 +1,67 @@
-import { DAY, HOUR, WEEK } from "../../math/calendar";
+import { DAY, WEEK } from "../../math/calendar";
 import { countAtMost } from "../../math/order";
+import { clipped, hullOf, lengthOf, overlap, type Stretch } from "../../math/stretches";
+import { MANY_JOBS } from "../../trace/cover";
 import type { Jobs } from "../../trace/jobs";
 import { staysOf } from "../stays";
 
-/** From one moment up to, but not including, another. */
-export interface Stretch {
-  from: number;
-  to: number;
-}
-
 /** How far a log reaches. */
 export interface Extent {
+  /** Of the jobs that were still there when the log opens, and those after. */
   firstSubmission: number;
-  /** From here on it seems to hold every job. */
+  /** The ends of the log's cover. */
   opens: number;
   lastSubmission: number;
-  /** The last moment at which it has a job. */
+  /** The last moment at which it has a job that was submitted by then. */
   closes: number;
+  /** Up to here it has all the use of the machine. Later jobs are missing as it drains. */
+  fullUntil: number;
 }
 
 export interface Coverage {
   /** Of the period, the share over which the log has submissions. */
   share: number;
-  /** The part of the period in which it has jobs, which utilisation is taken over. */
-  inUse: Stretch;
+  /** The period from when the log opens, which totals are taken over. */
+  counted: Stretch;
+  /** The parts of the period that utilisation is taken over. */
+  inUse: Stretch[];
   /** The longest stretch inside the log with no submission, if that is long enough to matter. */
   gap?: Stretch;
 }
 
-/** Of the log's mean rate of arrivals. */
-const THIN_ARRIVALS = 0.25;
 const MISSING_SHARE = 0.25;
 const GAP = { shareOfPeriod: 0.1, meanPauses: 50 };
-
-export const lengthOf = ({ from, to }: Stretch) => Math.max(0, to - from);
-
-export const overlap = (a: Stretch, b: Stretch): Stretch => ({
-  from: Math.max(a.from, b.from),
-  to: Math.min(a.to, b.to),
-});
 
 /** No log has a job at the very first and last second of a period. This much may be missing at each end. */
 export const leeway = (seconds: number) => Math.min(DAY, seconds / 100);
 
 export function extentOf(jobs: Jobs): Extent {
-  const submit = jobs.numbers("submit");
-  const { start, end } = staysOf(jobs);
-  const [firstSubmission, lastSubmission] = [submit[0], submit[jobs.count - 1]];
-  let [firstEnd, closes] = [lastSubmission, lastSubmission];
-  for (let job = 0; job < jobs.count; job++) {
-    if (end[job] < firstEnd) firstEnd = end[job];
-    if (start[job] > closes) closes = start[job];
-    if (end[job] > closes) closes = end[job];
-  }
-  // An export from some date also holds the few older jobs that had not ended by then.
-  const earlyRate = countAtMost(submit, firstEnd) / (firstEnd - firstSubmission);
-  const isThin =
-    firstEnd > firstSubmission + HOUR &&
-    earlyRate < (THIN_ARRIVALS * jobs.count) / (lastSubmission - firstSubmission);
-  const opens = Math.max(isThin ? firstEnd : firstSubmission, jobs.opensAt ?? -Infinity);
-  return { firstSubmission, opens, lastSubmission, closes };
+  return jobs.memo(jobs, "extent", () => {
+    const submit = jobs.numbers("submit");
+    const { start, end } = staysOf(jobs);
+    const { from: opens, to } = hullOf(jobs.cover);
+    const lastSubmission = to - 1;
+    let [firstSubmission, closes, outlasting] = [Infinity, lastSubmission, 0];
+    for (let job = 0; job < jobs.count && submit[job] < to; job++) {
+      if (submit[job] >= opens || end[job] >= opens)
+        firstSubmission = Math.min(firstSubmission, submit[job]);
+      if (start[job] > closes) closes = start[job];
+      if (end[job] > closes) closes = end[job];
+      if (end[job] > to) outlasting++;
+    }
+    // A few jobs, or a batch that is submitted at once, are all that there was to run.
+    const drains = jobs.count >= MANY_JOBS && outlasting < jobs.count / 2;
+    return { firstSubmission, opens, lastSubmission, closes, fullUntil: drains ? to : closes };
+  });
 }
 
 /** The moment that relative periods count from. A job that runs on for long does not move it. */
 export const endOf = ({ lastSubmission, closes }: Extent) =>
   Math.min(closes, lastSubmission + WEEK);
 
-export function coverageOf(jobs: Jobs, extent: Extent, period: Stretch): Coverage {
+/** `kept` is what the rules leave of the log's cover. */
+export function coverageOf(jobs: Jobs, period: Stretch, kept = jobs.cover): Coverage {
+  const extent = extentOf(jobs);
   const slack = leeway(lengthOf(period));
   const within = (from: number, to: number) =>
     overlap(period, {
@@ -81,7 +76,15 @@ export function coverageOf(jobs: Jobs, extent: Extent, period: Stretch): Coverag
   const isMissing = lengthOf(gap) > Math.max(least, MISSING_SHARE * lengthOf(period));
   return {
     share: (lengthOf(covered) - (isMissing ? lengthOf(gap) : 0)) / lengthOf(period),
-    inUse: within(extent.opens, extent.closes),
+    counted: within(extent.opens, Infinity),
+    inUse: clipped(
+      // Where the rules cut nothing off, the ends are the log's own.
+      kept.map(({ from, to }) => ({
+        from: from > extent.opens ? from : -Infinity,
+        to: to <= extent.lastSubmission ? to : Infinity,
+      })),
+      within(extent.opens, extent.fullUntil),
+    ),
     gap: lengthOf(gap) > least ? gap : undefined,
   };
 }

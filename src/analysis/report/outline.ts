@@ -1,11 +1,12 @@
 import { calendarOf, DAY } from "../../math/calendar";
 import { countAtMost } from "../../math/order";
 import { cutIntoPeriods } from "../../math/periods";
+import { clipped, hullOf, lengthOf, type Stretch } from "../../math/stretches";
 import type { Surroundings } from "../../result/analysis";
 import { InputError } from "../../trace/errors";
 import type { Jobs } from "../../trace/jobs";
 import type { ReportParameters } from "./declaration";
-import { type Coverage, coverageOf, type Extent, extentOf, lengthOf, type Stretch } from "./extent";
+import { type Coverage, coverageOf, type Extent, extentOf } from "./extent";
 import { named, type Period, periodBefore, readPeriod, WHOLE_LOG } from "./period";
 import { type Join, joinTable, USUAL_FIELDS } from "./side-table";
 import { type Slice, sliceOf } from "./usage";
@@ -46,18 +47,24 @@ export function outlineOf(
 ): Outline {
   const { whole, inputs } = around;
   const { clock } = jobs;
-  // The rules must not move the period.
-  const extent = whole.memo(whole, "extent", () => extentOf(whole));
+  // The rules must not move a period that the user has asked for.
+  const extent = extentOf(whole);
   const { period: given, asOf } = parameters;
-  const period = readPeriod(given ?? defaultPeriod(whole, extent, asOf), clock, extent, asOf);
-  const termOf = (each: Period): Term => ({
-    ...each,
-    coverage: {
-      ...coverageOf(whole, extent, each),
-      ...(each.name === WHOLE_LOG && { share: 1, inUse: each }),
-    },
-    slice: sliceOf(jobs, each),
-  });
+  const period =
+    given === undefined && asOf === undefined
+      ? defaultPeriod(whole, jobs.cover)
+      : readPeriod(given ?? (clock.origin === null ? "all" : "last quarter"), clock, extent, asOf);
+  const isWhole = period.name === WHOLE_LOG;
+  const termOf = (each: Period): Term => {
+    const coverage = coverageOf(whole, each, jobs.cover);
+    // The whole log, and so each of its months, has the lead-in too.
+    const counted = isWhole && each.to > period.from ? each : coverage.counted;
+    return {
+      ...each,
+      coverage: { ...coverage, counted, ...(each === period && isWhole && { share: 1 }) },
+      slice: sliceOf(jobs, counted),
+    };
+  };
   const [term, before] = [period, periodBefore(period, clock)].map(termOf);
   if (inputs.length > 1) throw new InputError("A report takes one side table. Name only one.");
   const join = inputs[0] && joinTable(jobs, inputs[0], parameters);
@@ -75,19 +82,26 @@ export function outlineOf(
   };
 }
 
-function defaultPeriod(whole: Jobs, extent: Extent, asOf?: string): string {
-  if (whole.clock.origin === null) return "all";
-  if (asOf !== undefined) return "last quarter";
+/** The last whole quarter or month of the time that the rules keep, or else all that the log covers. */
+function defaultPeriod(whole: Jobs, kept: Stretch[]): Period {
+  const { clock } = whole;
+  const extent = extentOf(whole);
+  const { to } = hullOf(kept);
+  const isCutShort = kept.length > 0 && to <= extent.lastSubmission;
+  const ruled = isCutShort ? { ...extent, lastSubmission: to - 1, closes: to } : extent;
   const submit = whole.numbers("submit");
-  const isCovered = (text: string) => {
-    const period = readPeriod(text, whole.clock, extent);
+  const isCovered = (period: Period) => {
     const submitted = countAtMost(submit, period.to) - countAtMost(submit, period.from);
-    return (
-      submitted >= DEFAULT_NEEDS.jobs &&
-      coverageOf(whole, extent, period).share >= DEFAULT_NEEDS.coverage
-    );
+    const { share } = coverageOf(whole, period);
+    const own = clipped(kept, period);
+    const keptShare = lengthOf(hullOf(own)) / lengthOf(period);
+    return submitted >= DEFAULT_NEEDS.jobs && Math.min(share, keptShare) >= DEFAULT_NEEDS.coverage;
   };
-  return ["last quarter", "this quarter", "last month", "this month"].find(isCovered) ?? "all";
+  const texts =
+    clock.origin === null ? [] : ["last quarter", "this quarter", "last month", "this month"];
+  const found = texts.map((text) => readPeriod(text, clock, ruled)).find(isCovered);
+  const all = readPeriod("all", clock, extent);
+  return found ?? (all.from < extent.opens ? named({ ...all, from: extent.opens }, clock) : all);
 }
 
 function breakdownField(whole: Jobs, given: string | undefined): string | undefined {

@@ -6,10 +6,11 @@ import {
   FIRST_MONDAY,
   WEEK,
 } from "../../math/calendar";
+import type { Stretch } from "../../math/stretches";
 import { formatMoment, MONTHS } from "../../result/format";
 import { InputError, UsageError } from "../../trace/errors";
 import { parseDuration } from "../../trace/expression/parse";
-import { type Extent, endOf, leeway, type Stretch } from "./extent";
+import { type Extent, endOf, leeway } from "./extent";
 
 export interface Period extends Stretch {
   /** As in "2024-Q1" and "Mar 2024"; its dates, if it has no name. */

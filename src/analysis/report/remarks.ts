@@ -1,8 +1,10 @@
+import { WEEK } from "../../math/calendar";
+import { hullOf, lengthOf, totalLength } from "../../math/stretches";
 import { counted, formatDuration, formatNumber, inSentence } from "../../result/format";
 import { SO_FAR, STATUSES } from "../../trace/fields";
 import { staysOf } from "../stays";
 import type { Account } from "./account";
-import { endOf, lengthOf } from "./extent";
+import { endOf, leeway } from "./extent";
 import { OVERFULL } from "./measures";
 import type { Outline, Term } from "./outline";
 import { datesOf, isRelative, toTheMinute } from "./period";
@@ -34,13 +36,27 @@ export function warningsOf(outline: Outline, account: Account): string[] {
   const otherCause = jobs.has("wait")
     ? "jobs shared processors"
     : "they waited, which the log does not record";
+  const { lastSubmission, closes } = outline.extent;
+  const runsOn = term.to > lastSubmission + leeway(lengthOf(term)) && closes > lastSubmission;
+  const keptUntil = hullOf(jobs.cover).to;
+  const isEarlier =
+    !outline.parameters.period && jobs.cover.length > 0 && keptUntil < lastSubmission - WEEK;
   const isOverFull = account.now.utilisation > OVERFULL;
   return [
-    ...coverageWarnings(outline, term, "Its totals are of that part alone."),
+    ...coverageWarnings(
+      outline,
+      term,
+      `Its totals are of that part alone${runsOn ? ", and of the jobs that ran on after it" : ""}.`,
+    ),
     ...(before
       ? coverageWarnings(outline, before, "Changes in totals are not like for like.")
       : []),
     ...staleRules(outline),
+    ...(isEarlier
+      ? [
+          `The rules keep nothing after ${toTheMinute(keptUntil, jobs.clock)}, so this may not be the log's latest period.`,
+        ]
+      : []),
     ...joinWarnings(outline, account),
     ...(isOverFull
       ? [
@@ -90,21 +106,25 @@ function joinWarnings({ join, jobs }: Outline, { keys = [] }: Account): string[]
 }
 
 /** How the numbers are defined, and what the log lacks. */
-export function notesOf({ term, before, jobs, capacity, parameters }: Outline, { now }: Account) {
+export function notesOf(
+  { term, before, jobs, capacity, parameters, rules }: Outline,
+  { now }: Account,
+) {
   const { start, end } = staysOf(jobs);
   const [wait, soFar, coreHours] = ["wait", SO_FAR, "coreHours"].map((name) => jobs.numbers(name));
   const status = jobs.texts("status").codes;
   const counting = (test: (job: number) => boolean) => term.slice.rows.filter(test).length;
   const crossing = counting(
-    (job) => start[job] < term.from || (start[job] < term.to && end[job] > term.to),
+    (job) => start[job] < term.slice.from || (start[job] < term.to && end[job] > term.to),
   );
   const unplaced = counting((job) => Number.isNaN(wait[job]) && end[job] >= 0);
   const running = counting((job) => soFar[job] >= 0);
+  const unjudged = counting((job) => status[job] < 0);
   const unsized = counting((job) => Number.isNaN(coreHours[job]));
   const { inUse } = term.coverage;
   const over =
-    lengthOf(inUse) < lengthOf(term)
-      ? `the ${formatDuration(lengthOf(inUse))} of the period in which the log has jobs`
+    totalLength(inUse) < lengthOf(term)
+      ? `the ${formatDuration(totalLength(inUse))} of the period that the log covers${rules.length > 0 ? " and the rules keep" : ""}`
       : "the period";
   const lacking = Object.entries({
     "run times or sizes": now.coreHours,
@@ -128,11 +148,12 @@ export function notesOf({ term, before, jobs, capacity, parameters }: Outline, {
     capacity === undefined
       ? "Utilisation needs the machine's capacity, which the log does not state. Give its number of processors."
       : `Utilisation is core-hours over those that ${formatNumber(capacity)} processors (${parameters.capacity ? "as given" : "as the log states"}) offer in ${over}, with no allowance for downtime.`,
-    now.completedShare >= 0 && "Completed is a share of the jobs that have ended.",
+    now.completedShare >= 0 &&
+      `Completed is a share of the jobs that have ended${unjudged > 0 ? `, less ${counted(unjudged, "job")} with no known status` : ""}.`,
     now.cpuEfficiency >= 0 &&
       "CPU efficiency is CPU time over core time, of the ended jobs that record it.",
     now.memoryEfficiency >= 0 &&
-      "Memory efficiency is recorded over requested memory, weighted by run time. Slurm records the peak of a job's largest task, so jobs of many tasks come out low.",
+      "Memory efficiency is the peak over the requested memory, weighted by run time, of the ended jobs that record both.",
     lacking.length > 0 && now.jobs >= 0 && `Not recorded for this period: ${lacking.join(", ")}.`,
     !before && "The log has too little of this period or the one before, so no change is given.",
   ].filter((note) => note !== false);

@@ -176,7 +176,9 @@ describe("two quarters of overlapping sacct exports", () => {
     const workspace = await opened(EXPORTS);
     await workspace.present("report", {}, [], { sizes: {} });
     workspace.setRules([rule(expression)]);
-    const { report } = await workspace.present("report", {}, [], { sizes: {} });
+    const { report } = await workspace.present("report", { period: "last quarter" }, [], {
+      sizes: {},
+    });
     expect(report.warnings.some((warning) => warning.includes("is tied to dates"))).toBe(isFlagged);
   });
 

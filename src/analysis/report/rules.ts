@@ -1,8 +1,8 @@
+import type { Stretch } from "../../math/stretches";
 import { counted, formatNumber, formatValue } from "../../result/format";
 import { matching } from "../../trace/expression/evaluate";
 import { momentsIn } from "../../trace/expression/moments";
 import type { Jobs } from "../../trace/jobs";
-import type { Stretch } from "./extent";
 import { ratio } from "./measures";
 import type { Outline, Term } from "./outline";
 import { toTheMinute } from "./period";
@@ -13,7 +13,7 @@ const coreHoursIn = (slice: Slice) => sumsOf(slice, asOne(slice)).coreHours[0];
 /** The core-hours of a period that the rules remove, and their share of all in it. */
 export function removedIn({ whole, jobs }: Outline, term: Term) {
   const kept = coreHoursIn(term.slice);
-  const all = whole === jobs ? kept : coreHoursIn(sliceOf(whole, term));
+  const all = whole === jobs ? kept : coreHoursIn(sliceOf(whole, term.slice));
   const share = whole.has("coreHours") ? ratio(all - kept, all) || 0 : NaN;
   return { coreHours: all - kept, all, share };
 }

@@ -2,13 +2,13 @@ import { binsOf, tally } from "../../math/bins";
 import { DAY, HOUR } from "../../math/calendar";
 import type { Mask } from "../../math/mask";
 import { gather } from "../../math/order";
+import { lengthOf } from "../../math/stretches";
 import type { Figure, Layer } from "../../result/figure";
 import { writeRange } from "../../trace/expression/ranges";
 import { arrivalTimes } from "../../trace/jobs";
 import { linearAxis, periodName, timeAxis } from "../charts/axes";
 import { barLayers, missingNote } from "../charts/histogram";
 import { shadesOf } from "../charts/shades";
-import { lengthOf } from "./extent";
 import { OVERFULL } from "./measures";
 import { stepsThrough } from "./outline";
 import { datesOf } from "./period";
@@ -107,9 +107,12 @@ export function submissionsFigure(scene: Scene): Figure {
     unit: "count",
   } as const;
   return timeline(scene, about, (edges, mask) => {
-    const { rows } = term.slice;
+    const { rows, from } = term.slice;
     const binOf = jobs.memo(term.slice, "submit bins", () =>
-      binsOf(gather(arrivalTimes(jobs), rows), edges),
+      binsOf(
+        gather(arrivalTimes(jobs), rows).map((time) => (time < from ? NaN : time)),
+        edges,
+      ),
     );
     return tally(binOf, edges.length - 1, mask && gather(mask, rows));
   }).figure;

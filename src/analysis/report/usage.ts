@@ -2,10 +2,10 @@ import { HOUR } from "../../math/calendar";
 import type { Mask } from "../../math/mask";
 import { countAtMost, gather, indicesWhere } from "../../math/order";
 import { quantile, totals } from "../../math/statistics";
+import type { Stretch } from "../../math/stretches";
 import { STATUSES } from "../../trace/fields";
 import { arrivalTimes, type Jobs } from "../../trace/jobs";
 import { staysOf } from "../stays";
-import type { Stretch } from "./extent";
 import { ratio } from "./measures";
 
 /** The amounts that add up, over classes of jobs and over periods. */
@@ -176,7 +176,11 @@ export function usageOf(slice: Slice, classing: Classing, sums = sumsOf(slice, c
 }
 
 /** Hours times a job's amount of `field`, between each pair of edges. */
-export function hoursBetween({ jobs, rows }: Slice, field: string, edges: number[]): Float64Array {
+export function hoursBetween(
+  { jobs, rows, from }: Slice,
+  field: string,
+  edges: number[],
+): Float64Array {
   const { start, end } = staysOf(jobs);
   const amounts = jobs.numbers(field);
   const hours = new Float64Array(edges.length - 1);
@@ -185,8 +189,8 @@ export function hoursBetween({ jobs, rows }: Slice, field: string, edges: number
     if (!(amounts[job] > 0)) continue;
     let bin = Math.max(0, countAtMost(edges, start[job]) - 1);
     for (; bin < hours.length && edges[bin] < end[job]; bin++) {
-      const seconds = Math.min(end[job], edges[bin + 1]) - Math.max(start[job], edges[bin]);
-      hours[bin] += (amounts[job] * seconds) / HOUR;
+      const seconds = Math.min(end[job], edges[bin + 1]) - Math.max(start[job], edges[bin], from);
+      hours[bin] += (amounts[job] * Math.max(0, seconds)) / HOUR;
     }
   }
   return hours;

@@ -1,21 +1,24 @@
-import { extent } from "d3-array";
+import { sum } from "d3-array";
 import { calendarOf, HOUR } from "../../math/calendar";
 import { Coverage } from "../../math/coverage";
 import { roundLength } from "../../math/periods";
+import { elapsedWithin, hullOf } from "../../math/stretches";
 import { counted, formatDuration, listed } from "../../result/format";
 import { TRACE_MEASURES } from "../../result/trace-measures";
 import { InputError } from "../../trace/errors";
-import { arrivalTimes, type Jobs } from "../../trace/jobs";
-import { type EvenSeries, type Grid, gridOf, MOST_STEPS } from "../series/grid";
+import { coveredArrivals, coveredTime, type Jobs } from "../../trace/jobs";
+import { type EvenSeries, type Grid, gridOf, MOST_STEPS, timeAt } from "../series/grid";
 import { staysOf } from "../stays";
 
 /** A trace that is too short for this many hours gets shorter steps. */
 const WANTED_STEPS = 500;
 
-/** A trace's arrivals, load or queue, in the whole steps between its first submission and its last. */
+/** A trace's arrivals, load or queue, in the whole steps of the time that it covers. */
 export function traceSeries(jobs: Jobs, measure = "arrivals", chosenStep?: number): EvenSeries {
   jobs.requireAny();
-  const [first = 0, last = 0] = extent(arrivalTimes(jobs));
+  const covered = coveredTime(jobs);
+  const { from: first, to } = hullOf(covered);
+  const last = to - 1;
   const span = last - first;
   const step =
     chosenStep ??
@@ -27,17 +30,28 @@ export function traceSeries(jobs: Jobs, measure = "arrivals", chosenStep?: numbe
   const length = Math.max(0, Math.floor((last - start) / step));
   const grid = gridOf(start, step, length);
   const { label, values, meaning, unknown } = measured(jobs, measure.toLowerCase(), grid);
+  const elapsed = elapsedWithin(covered);
+  const isCovered = new Uint8Array(grid.length).map(
+    (_, i) => +(elapsed(timeAt(grid, i + 1)) - elapsed(timeAt(grid, i)) > 0.99 * step),
+  );
+  for (let i = 1; i < values.length; i++) if (!isCovered[i]) values[i] = values[i - 1];
+  const removed = grid.length - sum(isCovered);
   const notes = [
     ...grid.notes,
     `Each step of ${formatDuration(step)} holds ${meaning}, and is drawn at its start.`,
     ...(unknown ? [`It leaves out ${counted(unknown, "job")} for which that is unknown.`] : []),
+    ...(removed
+      ? [
+          `In time that the rules remove, ${counted(removed, "step")} kept the value before, and went unscored.`,
+        ]
+      : []),
   ];
   return {
     ...grid,
     label,
     unit: "number",
     values,
-    measured: new Uint8Array(grid.length).fill(1),
+    measured: isCovered,
     notes,
   };
 }
@@ -56,7 +70,7 @@ function measured(jobs: Jobs, measure: string, { start, step, length }: Grid) {
   };
   if (measure === "arrivals") {
     const values = new Float64Array(length);
-    for (const time of arrivalTimes(jobs)) values[Math.floor(inSteps(time))]++;
+    for (const time of coveredArrivals(jobs)) values[Math.floor(inSteps(time))]++;
     return {
       label: `Jobs per ${formatDuration(step)}`,
       values,

@@ -3,24 +3,37 @@ import { HOUR } from "../../math/calendar";
 import { Coverage } from "../../math/coverage";
 import { chosenIn, type Mask } from "../../math/mask";
 import { countAtMost } from "../../math/order";
-import type { Jobs } from "../../trace/jobs";
+import { elapsedWithin, hullOf } from "../../math/stretches";
+import { coveredTime, type Jobs } from "../../trace/jobs";
 import { binned } from "../charts/binning";
 import { staysOf } from "../stays";
 
 export type Loads = ReturnType<typeof loadsOf>;
 
-/** What the jobs amount to in each period from the first submission to the last. */
+/** What the jobs amount to in each period of the time that they cover. */
 export function loadsOf(jobs: Jobs, most?: number) {
   const periods = binned(jobs, "submit", { bins: most }, "periods");
   return jobs.memo(periods, "loads", () => {
     const { binOf } = periods;
     const submit = jobs.numbers("submit");
-    const edges = [submit[0], ...periods.edges.slice(1, -1), submit[jobs.count - 1] + 1];
-    const lengths = edges.slice(1).map((to, i) => to - edges[i]);
+    const covered = coveredTime(jobs);
+    const { from, to } = hullOf(covered);
+    const edges = [
+      Math.max(from, periods.edges[0]),
+      ...periods.edges.slice(1, -1),
+      Math.min(to, periods.axis.to),
+    ];
+    const elapsed = elapsedWithin(covered);
+    const places = edges.map(elapsed);
+    const lengths = places.slice(1).map((place, i) => place - places[i]);
     const inPeriods = (time: number) => {
-      const period = Math.min(countAtMost(edges, time), lengths.length) - 1;
-      return period + (time - edges[period]) / lengths[period];
+      const place = elapsed(time);
+      const period = Math.min(Math.max(1, countAtMost(places, place)), lengths.length) - 1;
+      return period + (place - places[period]) / (lengths[period] || 1);
     };
+    /** A period that the rules remove has no value. */
+    const ifCovered = (values: Float64Array) =>
+      values.map((value, i) => (lengths[i] > 0 ? value : NaN));
     const { start, end, leftQueue } = staysOf(jobs);
     const [submitted, started, ended, dequeued] = [submit, start, end, leftQueue].map((times) =>
       times.map(inPeriods),
@@ -36,7 +49,7 @@ export function loadsOf(jobs: Jobs, most?: number) {
           if (to[job] > from[job])
             coverage.add(from[job], to[job], 0, 1, weights ? weights[job] || 0 : 1);
         }
-        return coverage.cells();
+        return ifCovered(coverage.cells());
       };
 
     return {
@@ -46,10 +59,12 @@ export function loadsOf(jobs: Jobs, most?: number) {
       busy: meanBetween(started, ended, jobs.numbers("processors")),
       waiting: meanBetween(submitted, dequeued),
       offered: (mask?: Mask) =>
-        tally(binOf, lengths.length, mask, jobs.numbers("coreHours")).map(
-          (hours, i) => (hours * HOUR) / lengths[i],
+        ifCovered(
+          tally(binOf, lengths.length, mask, jobs.numbers("coreHours")).map(
+            (hours, i) => (hours * HOUR) / lengths[i],
+          ),
         ),
-      users: (mask?: Mask) => activeUsers(jobs, binOf, lengths.length, mask),
+      users: (mask?: Mask) => ifCovered(activeUsers(jobs, binOf, lengths.length, mask)),
     };
   });
 }

@@ -5,6 +5,7 @@ import { counted, inSentence } from "../../result/format";
 import { fieldsBehind } from "../../result/grouping-names";
 import { anomalyFlags } from "../charts/anomaly-marks";
 import { linearAxis } from "../charts/axes";
+import { uncoveredNote } from "../charts/binning";
 import { splitBy, stackedBars } from "../charts/categories";
 import { countedBars, missingNote } from "../charts/histogram";
 import { weighting } from "../charts/options";
@@ -108,7 +109,7 @@ function stackedFigure(
     return {
       ...frame,
       title: "Submissions",
-      hint: perPeriod,
+      hint: perPeriod + uncoveredNote(jobs),
       y,
       layers: [...layers, ...anomalyFlags(jobs)],
     };
@@ -118,7 +119,7 @@ function stackedFigure(
   return {
     ...frame,
     title: `Submissions by ${inSentence(split.label)}`,
-    hint: `${perPeriod}, stacked`,
+    hint: `${perPeriod}, stacked${uncoveredNote(jobs)}`,
     tip: "Click a colour or drag to select",
     y: linearAxis(perPeriod, unit, heights),
     layers: [...layers, ...anomalyFlags(jobs)],

@@ -1,10 +1,10 @@
 import { HOUR } from "../../math/calendar";
 import { chosenIn, type Mask } from "../../math/mask";
 import { allIndices } from "../../math/order";
-import { totals } from "../../math/statistics";
+import { clipped, elapsedWithin, totalLength } from "../../math/stretches";
 import type { Result } from "../../result/analysis";
 import { counted } from "../../result/format";
-import type { Jobs } from "../../trace/jobs";
+import { coveredArrivals, coveredTime, type Jobs } from "../../trace/jobs";
 import { lacking } from "../lacking";
 import { staysOf } from "../stays";
 
@@ -15,7 +15,7 @@ export function run(jobs: Jobs): Result<null> {
     tables: [],
     columns: {},
     notes: [
-      "Means are over the time from the first submission to the last, of the selected jobs if there are any. A job that crosses a period's edge is split.",
+      "Means are over the time that the log covers, less what the rules remove; with a selection, from its first submission to its last. A job that crosses a period's edge is split.",
       ...(unplaced > 0
         ? [
             `Those that ran, of the ${counted(unplaced, "job")} with no known wait, count as starting when submitted.`,
@@ -26,24 +26,31 @@ export function run(jobs: Jobs): Result<null> {
   };
 }
 
-/** From the first of the chosen jobs' submissions to the last. */
+/** Over the covered time, from the first of the chosen jobs' submissions to the last. */
 export function meansOf(jobs: Jobs, mask?: Mask) {
   const rows = mask ? chosenIn(mask) : allIndices(jobs.count);
-  const [submit, processors] = [jobs.numbers("submit"), jobs.numbers("processors")];
+  const [submit, processors, coreHours] = ["submit", "processors", "coreHours"].map((name) =>
+    jobs.numbers(name),
+  );
   const { start, end, leftQueue } = staysOf(jobs);
-  const last = submit[rows[rows.length - 1]] + 1;
-  let [used, waited] = [0, 0];
+  const covered = clipped(coveredTime(jobs), {
+    from: submit[rows[0]],
+    to: submit[rows[rows.length - 1]] + 1,
+  });
+  const [elapsed, arrivals] = [elapsedWithin(covered), coveredArrivals(jobs)];
+  let [used, waited, offered] = [0, 0, 0];
   for (const job of rows) {
-    used += processors[job] * Math.max(0, Math.min(end[job], last) - start[job]) || 0;
-    waited += Math.min(leftQueue[job], last) - submit[job];
+    used += processors[job] * (elapsed(end[job]) - elapsed(start[job])) || 0;
+    waited += elapsed(leftQueue[job]) - elapsed(submit[job]);
+    if (!Number.isNaN(arrivals[job])) offered += coreHours[job] || 0;
   }
   const mean = (seconds: number, field: string) =>
-    jobs.has(field) ? seconds / (last - submit[rows[0]]) : NaN;
+    jobs.has(field) ? seconds / totalLength(covered) : NaN;
   const capacity = jobs.machineSize ?? NaN;
   return {
     busyProcessors: mean(used, "coreHours"),
     utilisation: mean(used, "coreHours") / capacity,
-    offeredLoad: mean(HOUR * totals(jobs.numbers("coreHours"), mask).sum, "coreHours") / capacity,
+    offeredLoad: mean(HOUR * offered, "coreHours") / capacity,
     queueLength: mean(waited, "wait"),
   };
 }

@@ -1,6 +1,8 @@
+import { bisectLeft } from "d3-array";
 import { DAY, MINUTE } from "../../math/calendar";
 import { Coverage } from "../../math/coverage";
 import { quantile } from "../../math/statistics";
+import { hullOf } from "../../math/stretches";
 import { SO_FAR } from "../../trace/fields";
 import { Jobs } from "../../trace/jobs";
 import type { JobData } from "../../trace/trace";
@@ -13,7 +15,9 @@ const MOST_STEPS = 100_000;
 /** What in these jobs would change a conclusion drawn from them. */
 export function cautionsFor(data: JobData): string[] {
   const jobs = new Jobs(data);
-  return [gaps, overCapacity, overLimits, stillRunning].flatMap((caution) => caution(jobs) ?? []);
+  return [uncovered, gaps, overCapacity, overLimits, stillRunning].flatMap(
+    (caution) => caution(jobs) ?? [],
+  );
 }
 
 function countWhere(count: number, passes: (job: number) => boolean): number {
@@ -22,9 +26,26 @@ function countWhere(count: number, passes: (job: number) => boolean): number {
   return found;
 }
 
+function uncovered(jobs: Jobs): string | undefined {
+  const { from, to } = hullOf(jobs.cover);
+  const submit = jobs.numbers("submit");
+  const [before, after] = [bisectLeft(submit, from), jobs.count - bisectLeft(submit, to)];
+  if (before + after === 0) return undefined;
+  const [first, last] = [from, to - 1].map((time) => formatTime(time, jobs.clock));
+  const others = [
+    before > 0 &&
+      `${counted(before, "job")} submitted before, from ${formatTime(submit[0], jobs.clock)}`,
+    after > 0 &&
+      `${counted(after, "job")} submitted after, up to ${formatTime(submit[jobs.count - 1], jobs.clock)}`,
+  ].filter(Boolean);
+  return `The log covers ${first} to ${last}, and rates and charts over time keep to that. Totals also have ${others.join(", and ")}.`;
+}
+
 /** Longer than a day, and than ten times the 99th percentile of the times between submissions. */
 function gaps(jobs: Jobs): string | undefined {
-  const submit = jobs.numbers("submit");
+  const { from: opens, to } = hullOf(jobs.cover);
+  const all = jobs.numbers("submit");
+  const submit = all.subarray(bisectLeft(all, opens), bisectLeft(all, to));
   if (countWhere(submit.length, (job) => job > 0 && submit[job] - submit[job - 1] > DAY) === 0)
     return undefined;
   const pauses = submit.subarray(1).map((time, i) => time - submit[i]);
@@ -45,9 +66,9 @@ function overCapacity(jobs: Jobs): string | undefined {
   const [submit, wait, runtime, processors] = ["submit", "wait", "runtime", "processors"].map(
     (name) => jobs.numbers(name),
   );
-  const from = submit[0];
+  const { from, to } = hullOf(jobs.cover);
   let span = 0;
-  for (let job = 0; job < jobs.count; job++) {
+  for (let job = 0; job < jobs.count && submit[job] < to; job++) {
     const end = submit[job] + wait[job] + runtime[job] - from;
     if (end > span) span = end;
   }

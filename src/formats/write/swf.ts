@@ -55,7 +55,7 @@ function standardised(jobs: Jobs, warn: (message: string) => void): Jobs {
   for (const field of ["processors", "requestedProcessors"] as const)
     replace(field, jobs.numbers(field).map(Math.ceil));
   const origin = clock.origin === null ? null : clock.origin + zero;
-  return new Jobs({ ...data, clock: { ...clock, origin } });
+  return new Jobs({ ...data, clock: { ...clock, origin }, cover: undefined });
 }
 
 function* pieces(jobs: Jobs, info: TraceInfo): Iterable<string> {

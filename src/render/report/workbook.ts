@@ -1,5 +1,5 @@
 import { summaryTable } from "../../result/report";
-import { sheetOf } from "../table-files";
+import { sheetOf, textCell } from "../table-files";
 import type { ReportDocument } from "./document";
 
 const LONGEST_SHEET_NAME = 31;
@@ -20,8 +20,8 @@ export async function reportXlsx({ front, origin, tables, notes }: ReportDocumen
     sheet: "About",
     columns: [{ width: ABOUT_WIDTH }],
     data: [
-      [{ value: front.title, type: String, fontWeight: "bold" as const }],
-      ...lines.map((value) => [{ value, type: String, wrap: true }]),
+      [{ ...textCell(front.title), fontWeight: "bold" as const }],
+      ...lines.map((text) => [{ ...textCell(text), wrap: true }]),
     ],
   };
   const names = new Set(["about"]);

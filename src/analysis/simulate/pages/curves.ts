@@ -1,7 +1,7 @@
 import { chosenBy } from "../../../math/chosen";
 import type { Figure } from "../../../result/figure";
 import { inSentence } from "../../../result/format";
-import { cumulativeLayers, predicateOf, shareAxis, stepsOf } from "../../charts/cumulative";
+import { cumulativeLayers, predicateOf, shareAxis, sideOf, stepsOf } from "../../charts/cumulative";
 import { type Compared, countedIn } from "./compared";
 import type { Page } from "./schedules";
 
@@ -36,7 +36,7 @@ function curvesOf(all: Compared[], { key, label, unit }: (typeof MEASURES)[numbe
       predicate: predicateOf(key, label),
     });
     const id = `curves-${key}${tail ? "-tail" : ""}`;
-    const side = tail ? "at or above" : "below";
+    const side = sideOf(tail);
     return {
       id,
       source: id,

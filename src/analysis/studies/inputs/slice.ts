@@ -5,7 +5,7 @@ import type { Unit } from "../../../result/figure";
 import { counted, formatDuration, formatNumber, formatTime } from "../../../result/format";
 import { cellAt } from "../../../trace/columns";
 import { InputError } from "../../../trace/errors";
-import type { Jobs } from "../../../trace/jobs";
+import { coveredArrivals, type Jobs } from "../../../trace/jobs";
 import type { Source } from "../frame/study";
 
 const LONGEST_KEPT = 0.95;
@@ -73,9 +73,13 @@ export function sliceOf(
   const requests = REQUESTS.find(({ cpu }) => jobs.has(cpu));
   const [submit, runtime] = [jobs.numbers("submit"), jobs.numbers("runtime")];
   const cpu = requests && jobs.numbers(requests.cpu);
-  const ran = jobs.memo(runtime, "ran", () =>
-    indicesWhere(jobs.count, (row) => runtime[row] > 0 && (!cpu || cpu[row] > 0)),
-  );
+  const ran = jobs.memo(runtime, "ran", () => {
+    const all = indicesWhere(jobs.count, (row) => runtime[row] > 0 && (!cpu || cpu[row] > 0));
+    // The few that came long before or after would stretch the study over empty time.
+    const arrivals = coveredArrivals(jobs);
+    const covered = all.filter((row) => !Number.isNaN(arrivals[row]));
+    return covered.length > 0 ? covered : all;
+  });
   if (ran.length === 0)
     throw new InputError(
       "No job has both a run time above zero and a size, which this study needs. Load a log of jobs that ran.",

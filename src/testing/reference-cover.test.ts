@@ -1,0 +1,49 @@
+import { describe, expect, test } from "vitest";
+import { DATA, open } from "./reference";
+import { rule, run } from "./traces";
+
+const sidesOf = async (workspace, parameters, inputs) =>
+  (await run(workspace, "compare", parameters, inputs)).result.tables.find(
+    ({ id }) => id === "sides",
+  ).rows;
+
+describe.skipIf(!DATA)("the time that real logs cover", () => {
+  test("one day of Torque's records has no gap, and two halves of that day", async () => {
+    const workspace = await open("pbs/torque-20110908.bz2");
+    expect((await run(workspace, "anomalies")).result.values.gaps).toBe(0);
+    for (const { seconds, jobs } of await sidesOf(workspace)) {
+      expect(seconds / 3600).toBeCloseTo(12, 0);
+      expect(jobs).toBeGreaterThan(500);
+    }
+  });
+
+  test("the Alibaba pods come at 237 a day", async () => {
+    const pods = await open("alibaba/openb_pod_list_default.csv");
+    const [{ jobsPerDay }] = await sidesOf(pods, {}, [pods.asInput("other", "1")]);
+    expect(Math.round(jobsPerDay)).toBe(237);
+  });
+
+  test("a rule that removes six weeks of NASA does not dilute its rate", async () => {
+    const nasa = await open("swf/NASA-iPSC-1993-3.1-cln.swf.gz");
+    nasa.setRules([rule('!(submit >= "1993-10-15" && submit < "1993-11-26")')]);
+    const [{ jobs, jobsPerDay }] = await sidesOf(nasa, {}, [nasa.asInput("other", "1")]);
+    expect(jobs / jobsPerDay).toBeCloseTo(92 - 42, 0);
+  });
+
+  test("the report on phillips for December totals the two days that it covers", async () => {
+    const phillips = await open("slurm/xdmod-phillips.log");
+    const hoursIn = async (period) =>
+      (await run(phillips, "report", { period })).result.values.coreHours;
+    expect(Math.round(await hoursIn("2016-12"))).toBe(4463);
+    expect(Math.round(await hoursIn("all"))).toBe(11_768);
+  });
+
+  test("42% of CTC's jobs have at most one processor", async () => {
+    const ctc = await open("swf/CTC-SP2-1996-3.1-cln.swf.gz");
+    const { figures } = await ctc.present("compare", {}, [], { sizes: {} }, [
+      ctc.asInput("other", "1"),
+    ]);
+    const [{ marks }] = figures.find(({ id }) => id === "compared-processors").layers;
+    expect(marks[0]).toMatchObject({ x: 1, y: expect.closeTo(0.42, 2) });
+  });
+});

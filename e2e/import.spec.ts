@@ -37,7 +37,9 @@ test("the empty page copies the sacct command, and opens what is pasted", async 
 }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await app.button("Copy").click();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^sacct -a -D -P /);
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
+    /^SLURM_TIME_FORMAT=standard sacct -a -D -P /,
+  );
   await page.evaluate((text) => navigator.clipboard.writeText(text), SACCT);
   await page.keyboard.press("ControlOrMeta+V");
   await expect(app.button("Trace: Pasted text")).toBeVisible();
@@ -98,6 +100,34 @@ test("answers about a table are kept through a reload, a project and a replay", 
   expect(readdirSync(out, { recursive: true }).join()).toMatch(/\.pdf/);
 });
 
+test("unknown statuses are asked about, and the answer is kept and can be changed", async ({
+  app,
+  page,
+}) => {
+  const rows = ["DONE", "Abbruch", "Abbruch", "Zeitlimit"].map((word, i) => `${i},${i},5,${word}`);
+  const log = saved("jobs.csv", lines("id,submit,runtime_s,status", ...rows));
+  await app.drop(log);
+  await page.getByLabel("Meaning of Abbruch").selectOption("failed");
+  await page.getByLabel("Meaning of Zeitlimit").selectOption("timeout");
+  await app.button("Open").click();
+  await app.filter('status == "failed"');
+  await page.reload();
+  await expect(app.count).toContainText("2 of 4");
+  await openReport(page);
+  await page.getByLabel("Meaning of Zeitlimit").selectOption("failed");
+  await app.button("Read again").click();
+  await expect(app.count).toContainText("3 of 4");
+
+  expect(queuelore(["run", "summary", log])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("--status WORD=STATUS"),
+  });
+  const answers = ["--status", "Abbruch=cancelled", "--status", "zeitlimit=timeout"];
+  expect(
+    queuelore(["convert", log, "--to", "csv", ...answers]).stdout.match(/cancelled|timeout/g),
+  ).toEqual(["cancelled", "cancelled", "timeout"]);
+});
+
 test("in a folder, parts merge, a series stays apart and a bad file is reported", async ({
   app,
   page,
@@ -144,7 +174,7 @@ test("the selection is saved for other tools, without names if asked", async ({ 
     return readFileSync(await app.saving(() => button.click()), "utf8");
   };
   expect((await save("SWF")).match(/^\d/gm)).toHaveLength(2);
-  expect(JSON.parse(await save("Batsim")).jobs).toHaveLength(1);
+  expect(JSON.parse(await save("Batsim 4")).jobs).toHaveLength(1);
   expect(await save("CSV")).toContain("ida");
   await page.getByRole("checkbox", { name: /Replace names/ }).check();
   expect(await save("CSV")).not.toContain("ida");

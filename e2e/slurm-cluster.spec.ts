@@ -4,6 +4,9 @@ import { join, resolve } from "node:path";
 import { expect, test } from "@playwright/test";
 import { CLI } from "../scripts/serve.js";
 import { hashOf, projectWith, sampleSwf } from "../src/testing/projects";
+import { recordsIn } from "../src/testing/traces";
+import { EXPORT_COMMANDS } from "../src/ui/import/export-commands";
+import { scratch } from "./log";
 
 const { TEST_SLURM_CONF, PATH } = process.env;
 test.skip(!TEST_SLURM_CONF, "Needs the one-node Slurm that .ci/run starts");
@@ -90,4 +93,61 @@ test("a task that Slurm stops is named, and leaves no share", async () => {
   runIn(home, "scancel", job);
   await ended(job);
   expect(queuelore("merge", "shares").stderr).toContain("Share 0: failed (it was cancelled");
+});
+
+test("the recommended sacct command gives a real Slurm's jobs, as its other exports do", async () => {
+  const home = scratch();
+  const shell = (command) => {
+    const { status, stdout, stderr } = runIn(home, "bash", "--norc", "-c", command);
+    expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+    return stdout.trim();
+  };
+  const sbatch = (options) => shell(`sbatch --parsable --mem=300 --time=5 ${options}`);
+  const stateOf = (job) => () => shell(`squeue --noheader --format=%T --jobs=${job}`);
+
+  const holds = "const held = Buffer.alloc(2 ** 26, 1); setTimeout(() => held, 4000);";
+  writeFileSync(join(home, "hold.js"), holds);
+  const tasks = sbatch(`-J tasks --ntasks=2 --gres=gpu:2 --wrap 'srun node hold.js'`);
+  const again = sbatch("-J again --ntasks=2 --requeue --wrap 'sleep 100'");
+  await ended(tasks);
+  await expect.poll(stateOf(again)).toBe("RUNNING");
+  const array = sbatch("-J array --array=1-5:2 --wrap true");
+  shell(`sleep 2; scancel ${array}; scontrol requeue ${again}`);
+  await expect.poll(stateOf(again)).toBe("PENDING");
+
+  const ours = async (text) =>
+    (await recordsIn(text)).filter(({ name }) => /^(tasks|again|array)$/.test(name));
+  const exported = () => ours(shell(`${EXPORT_COMMANDS.Slurm}; cat jobs.txt`));
+  const outcomes = async () => (await exported()).map(({ name, status }) => `${name} ${status}`);
+  await expect
+    .poll(outcomes)
+    .toEqual(["tasks completed", "again preempted", ...Array(3).fill("array cancelled")]);
+  shell(`scancel ${again}`);
+
+  const [first, attempt, task] = await exported();
+  expect(first).toMatchObject({ processors: 2, gpus: 2, requestedMemory: 300, requestedTime: 300 });
+  expect(first.memory).toBeGreaterThan(2 * 64);
+  expect(first.cpuTime).toBeGreaterThan(0);
+  expect(attempt.runtime).toBeGreaterThan(1);
+  expect([task.id, task.runtime]).toEqual([`${array}_1`, undefined]);
+
+  const folder = join(TEST_SLURM_CONF, "..");
+  const database = `mariadb --no-defaults --socket=${folder}/mariadb.socket slurm_acct_db`;
+  for (const command of [
+    "sacct -a -D -S now-1hour --json",
+    `cat ${folder}/jobcomp.txt`,
+    `${database} -e 'select * from queuelore_job_table where id_job >= ${tasks}'`,
+  ]) {
+    const { wait, runtime, processors, status } = first;
+    expect((await ours(shell(command)))[0], command).toMatchObject({
+      wait,
+      runtime,
+      processors,
+      status,
+    });
+  }
+  expect(
+    (await ours(shell("sacct -a -X -P -S now-1hour -o JobID,JobName,Start,End,TotalCPU")))[0]
+      .cpuTime,
+  ).toBeUndefined();
 });

@@ -59,10 +59,11 @@ function used(step: JsonObject, statistic: "max" | "total", resource: string): n
   );
 }
 
-const cpuTimeOf = (holder: JsonObject) =>
-  numberAt(holder, "time.total.seconds") + numberAt(holder, "time.total.microseconds") / 1e6;
+const microsecondsOf = (holder: JsonObject) =>
+  1e6 * numberAt(holder, "time.total.seconds") + numberAt(holder, "time.total.microseconds");
 
-const stepCpuTime = (step: JsonObject) => cpuTimeOf(step) || used(step, "total", "cpu") / 1000;
+const stepMicroseconds = (step: JsonObject) =>
+  microsecondsOf(step) || 1000 * used(step, "total", "cpu");
 
 const stepMemory = (step: JsonObject) =>
   used(step, "total", "mem") || (used(step, "max", "mem") || 0) * numberAt(step, "tasks.count");
@@ -97,7 +98,7 @@ function rowOf(job: JsonObject): RawRecord {
     NNodes: numberAt(job, "allocation_nodes"),
     AllocTRES: resourceList(at(job, "tres.allocated")),
     ReqTRES: resourceList(at(job, "tres.requested")),
-    TotalCPU: cpuTimeOf(job) || sum(steps, stepCpuTime),
+    TotalCPU: (microsecondsOf(job) || sum(steps, stepMicroseconds)) / 1e6,
     TRESUsageInTot: memory > 0 ? `mem=${memory}` : null,
     NodeList: textAt(job, "nodes"),
     Constraints: textAt(job, "constraints"),

@@ -75,7 +75,7 @@ export function readStatuses(
       const list = strange.map(({ word, rows }) => `${word} (${counted(rows, "row")})`);
       throw table.ask(
         "statuses",
-        `has statuses in ${column.name} whose meaning is not known: ${list.join(", ")}.`,
+        `has words in its column ${column.name} whose meaning is not known: ${list.join(", ")}.`,
         "status",
       );
     }

@@ -107,10 +107,10 @@ function asText(
 ): string {
   const settings = describeParameters(analysis, parameters);
   const credit = info.credit ? [`Credit for the log: ${info.credit.replaceAll("\n", " ")}`] : [];
-  const values = Object.entries(analysis.values).map(([name, { label, unit }]) => [
-    label,
-    formatValue(result.values[name], unit, jobs.clock),
-  ]);
+  const hidden = analysis.hides?.(parameters) ?? [];
+  const values = Object.entries(analysis.values)
+    .filter(([name]) => !hidden.includes(name))
+    .map(([name, { label, unit }]) => [label, formatValue(result.values[name], unit, jobs.clock)]);
   return [
     [
       analysis.title + (settings.length > 0 ? ` (${settings.join(", ")})` : ""),

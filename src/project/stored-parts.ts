@@ -18,10 +18,11 @@ const MOST_UNPACKED_BYTES = 2 ** 28;
 /** Names an experiment by its parameters and the very values that it reads, however they came about. */
 export function digestOf(plan: Plan): string {
   const { analysis, parameters, workload } = plan;
+  const added = analysis.added?.(parameters, workload.jobs);
   const identity = [
     analysis.id,
     Object.entries(parameters)
-      .filter(([, value]) => value !== undefined)
+      .filter(([name, value]) => value !== undefined && value !== added?.[name])
       .sort(),
     outlineOf(workload.jobs, analysis.reads(parameters, workload.jobs)),
     inputsRead(plan).map(({ name, jobs }) => [

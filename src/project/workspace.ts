@@ -287,7 +287,10 @@ export class Workspace {
       const other = await workspaceOf(input.source).fork(input, compute, workspaceOf);
       inputs.push(other.asInput(input.name, input.source));
     }
-    const plan = then.plan(recipe.analysis, recipe.parameters, inputs);
+    const added = recipe.parts
+      ? analysisById(recipe.analysis).added?.(recipe.parameters, then.jobs)
+      : {};
+    const plan = then.plan(recipe.analysis, { ...added, ...recipe.parameters }, inputs);
     const result = await this.#results.obtain(recipe, plan, compute);
     this.#results.keep(recipe, result);
     const { rows, jobs } = plan.workload;

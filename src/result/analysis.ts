@@ -157,6 +157,8 @@ export interface Analysis<
   inputs: Record<string, string>;
   parameters: Schema;
   values: Record<string, { label: string; unit: Unit }>;
+  /** The values that mean nothing under these parameters. Only scripts get them. */
+  hides?(parameters: P): string[];
   /** What each new job column means. */
   columns: Record<string, string>;
   /**
@@ -168,6 +170,8 @@ export interface Analysis<
   solves?: true;
   /** Parameters that can change without repeating the slow part. */
   refinements?: string[];
+  /** Parameters that stored parts may be older than, with values under which those parts still hold. */
+  added?(parameters: Parameters, jobs: Jobs): Parameters;
   /** The fields that `run` reads; only these are copied to its worker. */
   reads(parameters: P, jobs: Jobs): string[];
   /** Where `run` works on the further inputs too, the columns that it reads from each. */

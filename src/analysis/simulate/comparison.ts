@@ -1,37 +1,74 @@
-import { group, range, sort } from "d3-array";
+import { greatest, group, range, sort } from "d3-array";
+import { tally } from "../../math/bins";
 import type { Mask } from "../../math/mask";
 import { gather } from "../../math/order";
 import { totals } from "../../math/statistics";
 import type { Input } from "../../result/analysis";
 import type { Clock } from "../../result/figure";
-import { counted, formatValue } from "../../result/format";
+import { counted, formatNumber, formatTime, formatValue } from "../../result/format";
 import { columnsOf, type Row, type Table } from "../../result/table";
 import { cellAt } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
 import type { Jobs } from "../../trace/jobs";
 import type { Seconds } from "../../trace/metrics";
-import { type Drawn, drawn } from "./occupancy";
+import { type Drawn, drawn, peakUse } from "./occupancy";
+import { type Pool, poolsOf } from "./pools";
+import { coreHoursOf } from "./prepare";
 import { type Schedule, scheduleOf } from "./schedule";
-import { METRIC_COLUMNS } from "./values";
+import { metricColumns } from "./values";
+
+/** Times in a file are rounded, so jobs that overlap by less than this did not. */
+const ROUNDING: Seconds = 0.01;
 
 const isMostlyKnown = (values: Float64Array) => totals(values).count > values.length / 2;
 
-/** What the log says of the replayed jobs, if it has most of their waits. */
+/** When and by how much a schedule most exceeds some pools, if it does. It follows "at". */
+function excessOf(schedule: Schedule, pools: Pool[], clock: Clock): string | undefined {
+  const end = schedule.end.map((time) => time - ROUNDING);
+  const excesses = peakUse({ ...schedule, end }, pools.length).map((peak, i) => ({
+    ...peak,
+    ...pools[i],
+    // Sums of fractions are not exact.
+    over: Number((peak.used - pools[i].processors).toFixed(6)),
+  }));
+  const { at, used, over, name, processors } =
+    greatest(excesses, (each) => each.over) ?? excesses[0];
+  if (!(over > 0)) return undefined;
+  const holder = pools.length > 1 ? `the pool ${name}` : "the machine";
+  return `${formatTime(at, clock, true)} it uses ${formatNumber(used)} processors where ${holder} has ${formatNumber(processors)}, which is ${formatNumber(over)} too many`;
+}
+
+/**
+ * What the log says of the replayed jobs, if it has most of their waits. It did run, so it is scored
+ * on the log's own machine where that is stated, or where the replay's could not have held it.
+ */
 export function recordedOf(
   jobs: Jobs,
   rows: Uint32Array,
   simulated: Schedule,
   tau: Seconds,
-): Drawn | undefined {
+): { recorded?: Drawn; cautions: string[] } {
   const [submit, wait, runtime, width] = ["submit", "wait", "runtime", "processors"].map((field) =>
     gather(jobs.numbers(field), rows),
   );
-  if (!isMostlyKnown(wait)) return undefined;
-  const timing = { ...simulated, submit, wait, runtime, width: width.map(Math.ceil) };
-  return drawn(scheduleOf(timing, jobs.machineSize ?? simulated.processors, tau));
+  if (!isMostlyKnown(wait)) return { cautions: [] };
+  const timing = { ...simulated, submit, wait, runtime, width };
+  const exact = scheduleOf(timing, simulated.pools, tau);
+  const machine = simulated.pools.length > 1 ? "partitions" : "pool";
+  const isOwn =
+    (machine === "pool" && jobs.machineSize) || excessOf(exact, simulated.pools, jobs.clock);
+  const pools = isOwn ? poolsOf(jobs, { machine }).pools : simulated.pools;
+  const recorded = drawn(scheduleOf({ ...timing, width: width.map(Math.ceil) }, pools, tau));
+  const excess = isOwn && excessOf(exact, pools, jobs.clock);
+  const cautions = [
+    recorded.processors !== simulated.processors &&
+      `The recorded schedule is scored on the log's own ${counted(recorded.processors, "processor")}.`,
+    excess && `The recorded schedule does not always fit: at ${excess}.`,
+  ];
+  return { recorded, cautions: cautions.filter((each) => typeof each === "string") };
 }
 
-/** What another simulator made of the replayed jobs. */
+/** What another simulator made of the replayed jobs. It is refused unless it can have run on the replay's machine. */
 export function besideOf(
   { title, jobs: other }: Input,
   jobs: Jobs,
@@ -54,11 +91,20 @@ export function besideOf(
     submit: gather(jobs.numbers("submit"), rows),
     wait,
     runtime,
-    width,
+    width: width.map((size, job) => size || simulated.width[job]),
   };
-  return drawn(
-    scheduleOf(timing, other.machineSize ?? jobs.machineSize ?? simulated.processors, tau),
-  );
+  const { pools } = simulated;
+  const schedule = scheduleOf(timing, pools, tau);
+  const excess = excessOf(schedule, pools, jobs.clock);
+  if (excess)
+    throw new InputError(
+      `${title} cannot have run on this machine, so it is not scored: at ${excess}. Set processors to the size of the machine that it ran on.`,
+    );
+  // On a larger machine than the log's, the replay's size need not be the one that it ran on.
+  const own = other.machineSize ?? jobs.machineSize;
+  const stated = own && pools.length === 1 ? [{ ...pools[0], processors: own }] : undefined;
+  const fitsStated = stated && !excessOf(schedule, stated, jobs.clock);
+  return drawn(fitsStated ? scheduleOf(timing, stated, tau) : schedule);
 }
 
 /** Each job's row in a result, or −1. Ids are no guide, since a saved workload numbers its jobs anew. */
@@ -94,15 +140,49 @@ export function comparable(columns: Float64Array[], scored?: Mask): Mask {
   return mask;
 }
 
-export const coreHoursOf = (jobs: Jobs) =>
-  jobs.memo(jobs, "core-hours", () => totals(jobs.numbers("coreHours")).sum);
-
 export function removedByRules(whole: Jobs, jobs: Jobs): string {
   const share = 1 - coreHoursOf(jobs) / coreHoursOf(whole);
   return `Rules removed ${formatValue(share, "share", jobs.clock)} of the log's core-hours.`;
 }
 
-export function metricsTable(clock: Clock, rows: Row[]): Table {
-  const columns = [...columnsOf({ schedule: ["Schedule", "text"] }), ...METRIC_COLUMNS];
+export function metricsTable(clock: Clock, rows: Row[], withDeadlines: boolean): Table {
+  const columns = [
+    ...columnsOf({ schedule: ["Schedule", "text"] }),
+    ...metricColumns(withDeadlines),
+  ];
   return { id: "metrics", title: "Metrics", clock, columns, rows };
+}
+
+/** Each schedule's mean wait in each pool. `poolOf` and the waits run over the same jobs. */
+export function poolsTable(
+  clock: Clock,
+  { pools, poolOf }: Pick<Schedule, "pools" | "poolOf">,
+  all: { name: string; wait: Float64Array }[],
+): Table {
+  const counts = tally(poolOf, pools.length);
+  const waits = all.map(({ name, wait }) => ({
+    column: { key: `${name} wait`, label: `Mean wait (${name})`, unit: "duration" as const },
+    sums: tally(poolOf, pools.length, undefined, wait),
+  }));
+  return {
+    id: "pools",
+    title: "Pools",
+    hint: "A job waits only for the processors of its own pool",
+    clock,
+    sortable: true,
+    columns: [
+      ...columnsOf({
+        pool: ["Pool", "text"],
+        processors: ["Processors", "count"],
+        jobs: ["Jobs", "count"],
+      }),
+      ...waits.map(({ column }) => column),
+    ],
+    rows: pools.map(({ name, processors }, i) => ({
+      pool: name,
+      processors,
+      jobs: counts[i],
+      ...Object.fromEntries(waits.map(({ column, sums }) => [column.key, sums[i] / counts[i]])),
+    })),
+  };
 }

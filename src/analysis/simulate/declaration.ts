@@ -1,8 +1,8 @@
 import { declareAnalysis } from "../../result/analysis";
 import { JOB_TRACE } from "../common-parameters";
 import { BOUNDED_SLOWDOWN, EASY, LAST_TWO } from "../references";
-import { REPLAY_FIELDS } from "./known";
-import { type SimulateParameters, simulateParameters } from "./parameters";
+import { replayFields } from "./known";
+import { asksForDeadlines, type SimulateParameters, simulateParameters } from "./parameters";
 import { colourOf, PRESETS } from "./policies/presets";
 import { METRICS } from "./values";
 
@@ -12,16 +12,22 @@ export const simulate = declareAnalysis({
   question: "How long would these jobs have waited under another scheduler?",
   inputs: { ...JOB_TRACE, beside: "A Batsim result for the same jobs; may be given several times" },
   parameters: simulateParameters,
-  values: { ...METRICS, coreHoursLeftOut: { label: "Core-hours left out", unit: "share" } },
+  values: {
+    ...METRICS,
+    recordedMeanWait: { label: "Recorded mean wait", unit: "duration" },
+    coreHoursLeftOut: { label: "Core-hours left out", unit: "share" },
+  },
+  hides: (parameters) => (asksForDeadlines(parameters) ? [] : ["deadlinesMet"]),
   columns: {
     simulatedWait: "The job's wait in the simulation, in seconds",
     simulatedSlowdown: "Its bounded slowdown there, on the jobs that are scored",
     tardiness: "How long after its deadline it ended, or 0",
-    passedOthers: "1 if it was backfilled: it started before a job that was submitted earlier",
+    passedOthers:
+      "1 if it was backfilled: it started before a job that was submitted earlier to its pool",
     inPlan: "1 if its forecast was taken to be reliable, and a plan placed it",
   },
   keeps: "compared",
-  reads: () => REPLAY_FIELDS,
+  reads: replayFields,
   label: ({ name, policy }) => name ?? policy.replace("++", " plus plus"),
   colour: ({ policy }) => colourOf(policy),
   method: (parameters, jobs) => `replayed ${jobs} under ${described(parameters)}`,

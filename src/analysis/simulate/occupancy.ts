@@ -22,6 +22,28 @@ export function startsAndEnds(
   }
 }
 
+/** The most processors that each pool's jobs held at once, and when they first did. A job of pool −1 is passed over. */
+export function peakUse(
+  { start, end, width, poolOf }: Pick<Schedule, "start" | "end" | "width" | "poolOf">,
+  pools: number,
+): { used: number; at: number }[] {
+  const inUse = new Float64Array(pools);
+  const peaks = Array.from(inUse, () => ({ used: 0, at: NaN }));
+  const counts = (job: number) => poolOf[job] >= 0 && width[job] > 0;
+  startsAndEnds(start, end, {
+    onStart(job) {
+      if (!counts(job)) return;
+      const pool = poolOf[job];
+      inUse[pool] += width[job];
+      if (inUse[pool] > peaks[pool].used) peaks[pool] = { used: inUse[pool], at: start[job] };
+    },
+    onEnd(job) {
+      if (counts(job)) inUse[poolOf[job]] -= width[job];
+    },
+  });
+  return peaks;
+}
+
 /** The rectangles of a Gantt chart: a job is drawn as one or more runs of processors. */
 export interface Blocks {
   /** For each job, the first of its blocks, which follow each other. */
@@ -29,26 +51,29 @@ export interface Blocks {
   job: Uint32Array;
   bottom: Float64Array;
   top: Float64Array;
+  /** Pools lie one above another. The bottom of each, and then the top of the last. */
+  edges: number[];
 }
 
 /**
  * Logs do not say which processors a job had, so this chooses some: the lowest run that is long
- * enough, or else the lowest free ones. A recorded schedule may overflow the machine.
+ * enough, or else the lowest free ones. A recorded schedule may overflow its pool.
  */
-function layOut(
-  start: Float64Array,
-  end: Float64Array,
-  width: Float64Array,
-  processors: number,
-): Blocks {
+function layOut({ start, end, width, pools, poolOf }: Schedule): Blocks {
   const jobs: number[] = [];
   const bottoms: number[] = [];
   const tops: number[] = [];
   const firstBlock = new Uint32Array(start.length);
-  const freeFrom = [0];
-  const freeTo = [Infinity];
+  const spaces = pools.map(({ processors }) => ({
+    processors,
+    height: processors,
+    freeFrom: [0],
+    freeTo: [Infinity],
+  }));
 
   function onStart(job: number): void {
+    const space = spaces[poolOf[job]];
+    const { processors, freeFrom, freeTo } = space;
     firstBlock[job] = jobs.length;
     let needed = width[job];
     const fitting = freeFrom.findIndex(
@@ -60,12 +85,15 @@ function layOut(
       bottoms.push(freeFrom[run]);
       freeFrom[run] += taken;
       tops.push(freeFrom[run]);
+      space.height = Math.max(space.height, freeFrom[run]);
       needed -= taken;
-      if (freeFrom[run] === freeTo[run]) dropRun(run);
+      if (freeFrom[run] === freeTo[run]) dropRun(space, run);
     }
   }
 
   function onEnd(job: number): void {
+    const space = spaces[poolOf[job]];
+    const { freeFrom, freeTo } = space;
     for (let block = firstBlock[job]; block < jobs.length && jobs[block] === job; block++) {
       const run = countAtMost(freeFrom, bottoms[block]);
       if (freeFrom[run] === tops[block]) freeFrom[run] = bottoms[block];
@@ -75,22 +103,27 @@ function layOut(
       }
       if (run > 0 && freeTo[run - 1] === bottoms[block]) {
         freeTo[run - 1] = freeTo[run];
-        dropRun(run);
+        dropRun(space, run);
       }
     }
   }
 
-  function dropRun(run: number): void {
+  function dropRun({ freeFrom, freeTo }: (typeof spaces)[0], run: number): void {
     removeAt(freeFrom, run);
     removeAt(freeTo, run);
   }
 
   startsAndEnds(start, end, { onStart, onEnd });
+  const edges = [0];
+  for (const { height } of spaces) edges.push(edges[edges.length - 1] + height);
+  const raised = (heights: number[]) =>
+    Float64Array.from(heights).map((height, block) => height + edges[poolOf[jobs[block]]]);
   return {
     first: firstBlock,
     job: Uint32Array.from(jobs),
-    bottom: Float64Array.from(bottoms),
-    top: Float64Array.from(tops),
+    bottom: raised(bottoms),
+    top: raised(tops),
+    edges,
   };
 }
 
@@ -99,7 +132,4 @@ export interface Drawn extends Schedule {
   blocks: Blocks;
 }
 
-export function drawn(schedule: Schedule): Drawn {
-  const { start, end, width, processors } = schedule;
-  return { ...schedule, blocks: layOut(start, end, width, processors) };
-}
+export const drawn = (schedule: Schedule): Drawn => ({ ...schedule, blocks: layOut(schedule) });

@@ -6,13 +6,18 @@ import { PREDICTOR_IDS } from "../forecast/predictors/ids";
 import { ORDERS, type PolicyId, PRESETS, usualFor } from "./policies/presets";
 
 const estimates = z.enum(["exact", ...PREDICTOR_IDS]).optional();
+const USUAL_SLACK = 10;
 const AN_ORDER = `${Object.keys(ORDERS).join(", ")}, or an expression`;
 
 /** The machine and its jobs: what all the policies of an experiment share. */
 export const WORKLOAD = {
+  machine: parameter(z.enum(["auto", "pool", "partitions"]).default("auto"), {
+    label: "Machine",
+    help: "One pool of processors, or a pool for each partition. auto takes one pool only if processors or the log states the machine's size.",
+  }),
   processors: parameter(z.int().positive().optional(), {
     label: "Processors",
-    help: "The machine's size. If unset, the header's MaxProcs, else its MaxNodes, else the log's peak use.",
+    help: "The machine's size. If unset, the header's MaxProcs, else its MaxNodes, else the log's peak use. With machine=partitions, the total that the pools share.",
   }),
   load: parameter(z.number().min(0.001).max(1000).default(1), {
     label: "Load",
@@ -38,7 +43,7 @@ export const WORKLOAD = {
     help: "ends does not score the first 1% of jobs to finish, nor those that finish after the last submission.",
   }),
   tau: onRequest(tau),
-  slack: parameter(z.number().min(2).default(10), {
+  slack: parameter(z.number().min(2).default(USUAL_SLACK), {
     label: "Deadline slack",
     shown: "on request",
     help: "A job's deadline is its request times a random factor from 2 to this, and at least a minute, after its submission.",
@@ -171,6 +176,13 @@ export const simulateParameters = z.object({ ...SCHEDULER, ...WORKLOAD }).overwr
     ...Object.fromEntries(set),
   } as typeof given;
 });
+
+/** Logs hold no deadlines, so the made-up ones are scored only for a run that uses or sets them. */
+export function asksForDeadlines({ policy, order, backfill, slack }: SimulateParameters): boolean {
+  return (
+    policy === "deadline" || slack !== USUAL_SLACK || /\bdeadline\b/.test(`${order} ${backfill}`)
+  );
+}
 
 export type SimulateParameters = z.output<typeof simulateParameters>;
 export type WorkloadParameters = z.output<z.ZodObject<typeof WORKLOAD>>;

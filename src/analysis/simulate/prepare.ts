@@ -1,24 +1,24 @@
 import { gather } from "../../math/order";
 import { totals } from "../../math/statistics";
-import { counted, formatValue } from "../../result/format";
+import { counted, formatValue, listed } from "../../result/format";
 import type { Jobs } from "../../trace/jobs";
+import { coreHours } from "../../trace/metrics";
 import { lacking } from "../lacking";
 import { screenJobs } from "../screening";
 import type { Replay } from "./engine/simulator";
-import { startsAndEnds } from "./occupancy";
 import type { WorkloadParameters } from "./parameters";
+import { type Pools, poolsOf, processorsIn, widthsOf } from "./pools";
 
 /** Applies the replay conventions: which jobs are replayed, how wide and long, and on what machine. */
-export function prepareReplay(jobs: Jobs, parameters: WorkloadParameters) {
+export function prepareReplay(jobs: Jobs, parameters: WorkloadParameters, machine?: Pools) {
   for (const field of ["runtime", "processors"]) jobs.require(field, "a replay");
   const [runtime, request, allocated] = ["runtime", "requestedTime", "processors"].map((field) =>
     jobs.numbers(field),
   );
-  const width = jobs
-    .numbers("requestedProcessors")
-    .map((asked, job) => Math.ceil(asked || allocated[job]));
-  const { processors, origin } = machineOf(jobs, width, parameters.processors);
-  const { missingRequest, load, widest = processors } = parameters;
+  const width = widthsOf(jobs);
+  const { pools, assign, description } = machine ?? poolsOf(jobs, parameters);
+  const processors = processorsIn(pools);
+  const { missingRequest, load, widest = Infinity } = parameters;
   const needsRequest =
     missingRequest === "auto" ? lacking(jobs, "requestedTime").few : missingRequest === "leave-out";
   const { rows, notes } = screenJobs(
@@ -26,14 +26,14 @@ export function prepareReplay(jobs: Jobs, parameters: WorkloadParameters) {
     {
       "with no positive run time": (job) => !(runtime[job] > 0),
       "with no size": (job) => !(width[job] > 0),
-      "wider than the machine": (job) => width[job] > processors || allocated[job] > processors,
+      "wider than the machine": (job) =>
+        pools.length === 1 && (width[job] > processors || allocated[job] > processors),
       [`wider than ${counted(widest, "processor")}`]: (job) =>
         Math.max(width[job], allocated[job] || 0) > widest,
       "with no requested time": (job) => needsRequest && Number.isNaN(request[job]),
     },
     "replay",
   );
-  const machineNote = `The machine has ${counted(processors, "processor")}: ${origin}.`;
 
   const recordedRuntime = gather(runtime, rows);
   const asked = gather(request, rows);
@@ -54,41 +54,63 @@ export function prepareReplay(jobs: Jobs, parameters: WorkloadParameters) {
   const replayed = cuts
     ? recordedRuntime.map((seconds, job) => Math.min(seconds, limit[job]))
     : recordedRuntime;
-  const input: Omit<Replay, "correction"> = {
-    processors,
+  const input = {
+    pools,
+    poolOf: gather(assign(jobs), rows),
     submit: load === 1 ? submit : submit.map((time) => submit[0] + (time - submit[0]) / load),
     runtime: replayed,
     width: gather(width, rows),
     limit,
-  };
-  const coreHours = jobs.numbers("coreHours");
-  const coreHoursLeftOut =
-    Math.max(0, 1 - totals(gather(coreHours, rows)).sum / totals(coreHours).sum) || 0;
-  if (coreHoursLeftOut > 0)
+  } satisfies Omit<Replay, "correction">;
+  const whole = coreHoursOf(jobs);
+  const kept = totals(gather(jobs.numbers("coreHours"), rows)).sum;
+  const cut = totals(coreHoursCut(jobs, rows, input)).sum;
+  const [ofJobs, ofCuts] = [whole - kept, cut].map((lost) => Math.max(0, lost / whole) || 0);
+  const share = (value: number) => formatValue(value, "share", jobs.clock);
+  const narrowed = rows.filter((job) => width[job] < allocated[job]).length;
+  if (narrowed > 0)
     notes.push(
-      `The jobs left out hold ${formatValue(coreHoursLeftOut, "share", jobs.clock)} of the workload's core-hours.`,
+      `Given the processors requested, though the log records more: ${counted(narrowed, "job")}.`,
+    );
+  if (ofJobs > 0)
+    notes.push(`The jobs left out hold ${share(ofJobs)} of the workload's core-hours.`);
+  if (ofCuts > 0)
+    notes.push(
+      `Holding jobs to their requests cuts ${share(ofCuts)} of the workload's core-hours.`,
     );
   if (parameters.trim === "ends")
     notes.push(
       "The first 1% of jobs to finish, and those that finish after the last submission, are not scored.",
     );
-  return { input, rows, machineNote, notes, coreHoursLeftOut };
+  return { input, rows, description, notes, coreHoursLeftOut: ofJobs + ofCuts };
 }
 
-function machineOf(jobs: Jobs, width: Float64Array, chosen: number | undefined) {
-  if (chosen) return { processors: chosen, origin: "as set" };
-  if (jobs.machineSize) return { processors: jobs.machineSize, origin: "as the header says" };
-  const allocated = jobs.numbers("processors");
-  let inUse = 0;
-  let peak = Math.max(totals(width).max, totals(allocated).max);
-  startsAndEnds(jobs.numbers("start"), jobs.numbers("end"), {
-    onStart(job) {
-      inUse += allocated[job] || 0;
-      peak = Math.max(peak, inUse);
-    },
-    onEnd(job) {
-      inUse -= allocated[job] || 0;
-    },
+export const coreHoursOf = (jobs: Jobs) =>
+  jobs.memo(jobs, "core-hours", () => totals(jobs.numbers("coreHours")).sum || 0);
+
+/** What each replayed job loses by running shorter, or on fewer processors, than it did. */
+export function coreHoursCut(
+  jobs: Jobs,
+  rows: Uint32Array,
+  { runtime, width }: Pick<Replay, "runtime" | "width">,
+): Float64Array {
+  const [recorded, allocated] = [jobs.numbers("coreHours"), jobs.numbers("processors")];
+  return runtime.map((seconds, job) => {
+    const row = rows[job];
+    return recorded[row] - coreHours(seconds, Math.min(width[job], allocated[row])) || 0;
   });
-  return { processors: Math.ceil(peak), origin: "the log's peak use, or its widest job" };
+}
+
+/** A sentence, if these jobs ask for more than the processors that a replay hands out. */
+export function ignoredResources(jobs: Jobs, rows: Uint32Array): string[] {
+  const ignored = Object.entries({ gpus: "GPUs", requestedMemory: "memory" }).flatMap(
+    ([field, name]) => {
+      const asked = jobs.numbers(field);
+      const count = rows.reduce((sum, row) => sum + Number(asked[row] > 0), 0);
+      return count > 0 ? `${name} (requested by ${counted(count, "job")})` : [];
+    },
+  );
+  return ignored.length > 0
+    ? [`The replay ignores ${listed.format(ignored)}, so jobs wait only for processors.`]
+    : [];
 }

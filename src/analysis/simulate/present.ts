@@ -1,12 +1,15 @@
+import { groups } from "d3-array";
 import { chosenIn } from "../../math/mask";
 import { gather } from "../../math/order";
 import { totals } from "../../math/statistics";
 import type { Presentation, Viewport } from "../../result/analysis";
-import { counted, formatValue } from "../../result/format";
+import { counted, formatValue, listed } from "../../result/format";
 import type { Table } from "../../result/table";
 import { timeAxis } from "../charts/axes";
-import { coreHoursOf, metricsTable, removedByRules } from "./comparison";
+import { findingsTable } from "../findings";
+import { metricsTable, poolsTable, removedByRules } from "./comparison";
 import {
+  besideSchedules,
   type Compared,
   comparedSchedules,
   countedIn,
@@ -16,6 +19,8 @@ import { curvesPage } from "./pages/curves";
 import { deadlinesPage } from "./pages/deadlines";
 import { gainsPage } from "./pages/gains";
 import { schedulesPage } from "./pages/schedules";
+import { asksForDeadlines } from "./parameters";
+import { coreHoursCut, coreHoursOf } from "./prepare";
 import { metricsOf } from "./schedule";
 
 /** Each with what its figures' ids start with. */
@@ -36,16 +41,57 @@ export function present(runs: ShownSimulation[], viewport: Viewport): Presentati
   const x = timeAxis("Time", ...(viewport.zoom ?? zoomBounds));
   const frame = { source: "schedule", clock: runs[0].jobs.clock, x, zoomBounds };
   const { tables, ...rest } = PAGES[page].make(all, frame, viewport);
+  const withDeadlines =
+    PAGES[page].make === deadlinesPage || runs.some((run) => asksForDeadlines(run.parameters));
+  const { refusals } = besideSchedules(runs);
   return {
     ...rest,
+    notes: refusals,
     stats: [],
-    tables: [scores(all), ...tables],
+    tables: [scores(all, withDeadlines), ...tables, ...byPool(all), machines(runs, refusals)],
     pages: { page, count: PAGES.length },
   };
 }
 
-function scores(all: Compared[]): Table {
-  const [{ jobs, rows, shared, run, selected }] = all;
+/** Which machine each run replayed. Runs with the same one share a paragraph. */
+function machines(runs: ShownSimulation[], refusals: string[]): Table {
+  const alike = groups(runs, ({ result }) => result.model.machine.join());
+  const topics = alike.map(([, own]) => {
+    const labels = listed.format(own.map(({ label }) => label));
+    const [first, ...rest] = own[0].result.model.machine;
+    return [labels, [alike.length > 1 ? `${labels}: ${first}` : first, ...rest]];
+  });
+  const refused = refusals.map((refusal, i) => [`Not scored (${i + 1})`, [refusal]]);
+  const table = findingsTable(runs[0].jobs.clock, Object.fromEntries([...refused, ...topics]));
+  return { ...table, id: "machine", title: "The machine" };
+}
+
+/** By the pools of the first run that has several. */
+function byPool(all: Compared[]): Table[] {
+  const divided = all.find(({ records, schedule }) => records && schedule.pools.length > 1);
+  if (!divided) return [];
+  const { pools, poolOf } = divided.schedule;
+  const waits = all.map((each) => ({
+    name: each.name,
+    wait: gather(each.schedule.wait, chosenIn(countedIn(each))),
+  }));
+  const counted = { pools, poolOf: gather(poolOf, chosenIn(countedIn(divided))) };
+  return [poolsTable(divided.jobs.clock, counted, waits)];
+}
+
+/** The share of the log's core-hours that a run does not score, though the rules leave them. */
+function leftOutBy({ jobs, rows, shared, schedule, run }: Compared): number {
+  const lost = jobs.memo(shared, "left out", () => {
+    const scored = totals(gather(jobs.numbers("coreHours"), rows), shared).sum || 0;
+    return (
+      coreHoursOf(jobs) - scored + (totals(coreHoursCut(jobs, rows, schedule), shared).sum || 0)
+    );
+  });
+  return Math.max(0, lost) / coreHoursOf(run.whole);
+}
+
+function scores(all: Compared[], withDeadlines: boolean): Table {
+  const [{ jobs, shared, run, selected }] = all;
   const metrics = all.map((each) => {
     const mask = countedIn(each);
     return {
@@ -53,16 +99,15 @@ function scores(all: Compared[]): Table {
       ...jobs.memo(mask, `metrics of ${each.name}`, () => metricsOf(each.schedule, mask)),
     };
   });
-  const scope = jobs.memo(shared, "scope", () => {
-    const scored = gather(rows, chosenIn(shared));
-    const lost = Math.max(
-      0,
-      coreHoursOf(jobs) - (totals(gather(jobs.numbers("coreHours"), scored)).sum || 0),
-    );
-    return `All are scored on the same ${counted(scored.length, "job")}. ${removedByRules(run.whole, jobs)} The replay left out ${formatValue(lost / coreHoursOf(run.whole), "share", jobs.clock)}`;
-  });
+  const own = all.filter(({ records }) => records);
+  const shares = groups(own, (each) => formatValue(leftOutBy(each), "share", jobs.clock));
+  const lost = shares.map(([share, runs]) =>
+    shares.length > 1 ? `${share} (${runs.map(({ name }) => name).join(", ")})` : share,
+  );
+  const count = jobs.memo(shared, "count", () => chosenIn(shared).length);
+  const scope = `All are scored on the same ${counted(count, "job")}. ${removedByRules(run.whole, jobs)} The replay left out ${listed.format(lost)}, counting work cut at the request`;
   return {
-    ...metricsTable(jobs.clock, metrics),
+    ...metricsTable(jobs.clock, metrics, withDeadlines),
     hint: selected
       ? `${scope}. Utilisation is of the whole schedule, and the rest of the selected jobs`
       : scope,

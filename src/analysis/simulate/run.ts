@@ -1,11 +1,20 @@
-import type { Mask } from "../../math/mask";
+import { chosenIn, type Mask } from "../../math/mask";
+import { gather } from "../../math/order";
 import { totals } from "../../math/statistics";
 import type { Result, RunContext } from "../../result/analysis";
 import { numberColumn, spreadRows, type Unit } from "../../trace/columns";
 import type { Jobs } from "../../trace/jobs";
-import { besideOf, comparable, metricsTable, recordedOf, removedByRules } from "./comparison";
+import {
+  besideOf,
+  comparable,
+  metricsTable,
+  poolsTable,
+  recordedOf,
+  removedByRules,
+} from "./comparison";
 import { type Drawn, drawn } from "./occupancy";
-import type { SimulateParameters } from "./parameters";
+import { asksForDeadlines, type SimulateParameters } from "./parameters";
+import { ignoredResources } from "./prepare";
 import { metricsOf } from "./schedule";
 import { type Records, simulation } from "./simulation";
 
@@ -18,6 +27,8 @@ export interface Simulation {
   /** Of the same jobs, if the log has waits. */
   recorded?: Drawn;
   records: Records;
+  /** Sentences on the machine that was replayed, and on what it lacks. */
+  machine: string[];
 }
 
 export function run(
@@ -25,22 +36,21 @@ export function run(
   parameters: SimulateParameters,
   { onProgress, whole, inputs = [] }: RunContext<Simulation>,
 ): Result<Simulation> {
-  const { rows, schedule, scored, records, machineNote, coreHoursLeftOut, ...rest } = simulation(
+  const { rows, schedule, scored, records, description, coreHoursLeftOut, ...rest } = simulation(
     jobs,
     parameters,
     onProgress,
   );
-  const [simulated, recorded] = [drawn(schedule), recordedOf(jobs, rows, schedule, parameters.tau)];
+  const simulated = drawn(schedule);
+  const { recorded, cautions } = recordedOf(jobs, rows, schedule, parameters.tau);
+  const machine = [...description, ...ignoredResources(jobs, rows), ...cautions];
   const notes = [
-    machineNote,
+    ...machine,
     ...rest.notes,
     whole && whole.count > jobs.count && removedByRules(whole, jobs),
     recorded
       ? "The recorded schedule is scored on the same jobs, with their recorded run times and sizes."
       : "Most jobs have no wait in the log, so there is no recorded schedule to compare with.",
-    recorded &&
-      totals(recorded.blocks.top).max > recorded.processors &&
-      "At times the recorded jobs add up to more processors than the machine has.",
   ];
 
   const all = [
@@ -58,13 +68,23 @@ export function run(
   const column = (label: string, unit: Unit, values: Float64Array) =>
     spreadRows(numberColumn(label, unit, values), rows, jobs.count);
   const slowdown = schedule.slowdown.map((value, job) => (scored?.[job] === 0 ? NaN : value));
+  const recordedMeanWait = recorded ? totals(recorded.wait, scored).mean : NaN;
+  const counted = chosenIn(shared);
+  const byPool = () =>
+    poolsTable(
+      jobs.clock,
+      { pools: schedule.pools, poolOf: gather(schedule.poolOf, counted) },
+      all.map((each) => ({ name: each.name, wait: gather(each.schedule.wait, counted) })),
+    );
   return {
-    values: { ...metricsOf(schedule, scored), coreHoursLeftOut },
+    values: { ...metricsOf(schedule, scored), recordedMeanWait, coreHoursLeftOut },
     tables: [
       metricsTable(
         jobs.clock,
         all.map((each) => ({ schedule: each.name, ...metricsOf(each.schedule, shared) })),
+        asksForDeadlines(parameters),
       ),
+      ...(schedule.pools.length > 1 ? [byPool()] : []),
     ],
     columns: {
       simulatedWait: column("Simulated wait", "duration", schedule.wait),
@@ -74,6 +94,6 @@ export function run(
       inPlan: column("Planned", "identifier", records.planned ?? new Float64Array(rows.length)),
     },
     notes: notes.filter((note) => typeof note === "string"),
-    model: { rows, scored, simulated, recorded, records },
+    model: { rows, scored, simulated, recorded, records, machine },
   };
 }

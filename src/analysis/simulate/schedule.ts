@@ -3,6 +3,7 @@ import type { Mask } from "../../math/mask";
 import { sortOrder } from "../../math/order";
 import { jainIndex, knownValues, quantile, totals } from "../../math/statistics";
 import { boundedSlowdowns, type Seconds } from "../../trace/metrics";
+import { type Pool, processorsIn } from "./pools";
 
 /** Recorded starts that are this close differ by rounding alone. */
 const SAME_MOMENT: Seconds = 0.001;
@@ -12,6 +13,8 @@ interface Timing {
   wait: Float64Array;
   runtime: Float64Array;
   width: Float64Array;
+  /** Each job's place among the pools. */
+  poolOf: Int32Array;
   /** From submission to deadline. */
   allowed: Float64Array;
   /** Codes, of which there are `users`. */
@@ -21,36 +24,41 @@ interface Timing {
 
 /** When the replayed jobs ran, in a simulation or as recorded. */
 export interface Schedule extends Timing {
+  pools: Pool[];
+  /** Of all the pools. */
   processors: number;
   start: Float64Array;
   end: Float64Array;
   slowdown: Float64Array;
   /** How long after its deadline a job ended, or 0. */
   tardiness: Float64Array;
-  /** 1 on a job that started before an earlier one did. */
+  /** 1 on a job that started before an earlier one of its pool did. */
   passed: Float64Array;
   utilisation: number;
 }
 
 export function scheduleOf(
   timing: Timing,
-  processors: number,
+  pools: Pool[],
   tau: Seconds,
   known?: Float64Array,
 ): Schedule {
-  const { submit, wait, runtime, width, allowed } = timing;
+  const { submit, wait, runtime, width, allowed, poolOf } = timing;
+  const processors = processorsIn(pools);
   const start = known ?? submit.map((time, job) => time + wait[job]);
   const end = start.map((time, job) => time + runtime[job]);
   const work = totals(
     runtime.map((seconds, job) => (Number.isNaN(wait[job]) ? NaN : seconds * width[job])),
   );
-  let latest = -Infinity;
-  const passed = start.map((time) => {
-    if (time > latest) latest = time;
-    return Number.isNaN(time) ? NaN : Number(time < latest - SAME_MOMENT);
+  const latest = pools.map(() => -Infinity);
+  const passed = start.map((time, job) => {
+    const pool = poolOf[job];
+    if (time > latest[pool]) latest[pool] = time;
+    return Number.isNaN(time) ? NaN : Number(time < latest[pool] - SAME_MOMENT);
   });
   return {
     ...timing,
+    pools,
     processors,
     start,
     end,

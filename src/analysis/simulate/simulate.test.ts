@@ -1,5 +1,5 @@
 import { range, sum } from "d3-array";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { writeBatsim } from "../../formats/write/batsim";
 import { Workspace } from "../../project/workspace";
 import { FOUR, job, simulate } from "../../testing/replays";
@@ -214,9 +214,101 @@ test("a Batsim result stands beside the runs, though its jobs are renumbered and
   expect(
     (await shown(workspace, {}, "runtime == 10", [input])).tables[0].rows.at(-1).meanWait,
   ).toBe(7);
-  await expect(shown(workspace, {}, "", [await resultOf(2)])).rejects.toThrow(
+  const { tables } = await shown(workspace, {}, "", [await resultOf(2)]);
+  expect(withId(tables, "machine").rows[0].finding).toContain(
     "jobs.csv is no result for these jobs",
   );
+});
+
+describe("a schedule that exceeds the machine", () => {
+  /** Three jobs of 3 processors and 100 s come at 0, 10 and 20 s. */
+  const JOBS = [0, 10, 20].map((submit, i) => job(3, 100, { submit, wait: 90 * i }));
+  async function resultWith(waits) {
+    const lines = waits.map((wait, i) => `${i + 1},${10 * i},3,100,${wait},0-2`);
+    const head =
+      "job_id,submission_time,requested_number_of_resources,execution_time,waiting_time,allocated_resources";
+    const trace = await openTrace({ "jobs.csv": [head, ...lines].join("\n") });
+    return new Workspace(trace).asInput("beside");
+  }
+  const REFUSAL =
+    /jobs.csv cannot have run .*00:00:25 it uses 9 processors .* has 4, which is 5 too/;
+
+  test("is refused, with when and by how much, and the page keeps its other schedules", async () => {
+    const { workspace } = await simulate(JOBS, {});
+    const inputs = [await resultWith([0, 0, 5])];
+    await expect(run(workspace, "simulate", {}, inputs)).rejects.toThrow(REFUSAL);
+    const { tables, figures, notes } = await shown(workspace, {}, "", inputs);
+    expect(tables[0].rows.map(({ schedule }) => schedule)).toEqual(["recorded", "easy"]);
+    expect(withId(figures, "gantt-jobs.csv")).toBeUndefined();
+    expect(withId(tables, "machine").rows[0].finding).toMatch(REFUSAL);
+    expect(notes.join()).toMatch(REFUSAL);
+  });
+
+  test("is scored beside a run on a machine that holds it", async () => {
+    const { workspace } = await simulate(JOBS, {});
+    await run(workspace, "simulate", { processors: 9 });
+    const [metrics] = (await shown(workspace, {}, "", [await resultWith([0, 0, 5])])).tables;
+    expect(metrics.rows.at(-1)).toMatchObject({ schedule: "jobs.csv", processors: 9, maxWait: 5 });
+  });
+
+  test("is scored if it does so only by rounding", async () => {
+    const { workspace } = await simulate(JOBS, {});
+    const inputs = [await resultWith([0, 89.999, 179.998])];
+    const { tables } = (await run(workspace, "simulate", {}, inputs)).result;
+    expect(tables[0].rows.at(-1)).toMatchObject({ schedule: "jobs.csv", processors: 4 });
+  });
+
+  test("keeps its own machine if it is the recorded one", async () => {
+    const together = JOBS.map((each) => ({ ...each, wait: 0 }));
+    const smaller = await simulate(together, { processors: 3 }, "");
+    expect(smaller.tables[0].rows[0]).toMatchObject({ processors: 9, utilisation: 900 / 1080 });
+    expect(smaller.notes).toContain(
+      "The recorded schedule is scored on the log's own 9 processors.",
+    );
+    expect((await simulate(together, {})).notes.join()).toMatch(
+      /recorded schedule does not always fit: .*00:00:20 it uses 9 processors/,
+    );
+  });
+});
+
+test.each([
+  ["a job that outran its request", job(2, 200, { requestedTime: 100 }), {}, 0.25],
+  ["one that may run on", job(2, 200, { requestedTime: 100 }), { overrun: "run-on" }, 0],
+  ["one that held more than it asked for", job(4, 100, { requestedProcessors: 2 }), {}, 0.25],
+  ["one that held less", job(2, 200, { requestedProcessors: 4 }), {}, 0],
+  ["one that is too wide", job(8, 50, { requestedTime: 10 }), {}, 0.5],
+])("the core-hours left out count %s", async (_, other, parameters, share) => {
+  const { values, workspace } = await simulate([job(4, 100), other], parameters);
+  expect(values.coreHoursLeftOut).toBeCloseTo(share, 12);
+  expect((await shown(workspace)).tables[0].hint).toContain(`left out ${100 * share}%`);
+});
+
+test("the recorded mean wait is of the jobs that the replay scores", async () => {
+  const jobs = [10, 20, 90].map((wait, i) => job(1, 5, { submit: 100 * i, wait }));
+  const tooWide = job(5, 5, { wait: 1000 });
+  const meanOf = async (log, parameters) =>
+    (await simulate(log, parameters)).values.recordedMeanWait;
+  expect(await meanOf([tooWide, ...jobs], {})).toBe(40);
+  expect(await meanOf([tooWide, ...jobs], { trim: "ends" })).toBe(15);
+  expect(await meanOf([job(1, 5, { wait: -1 })], {})).toBeNaN();
+});
+
+test.each([
+  [{}, false],
+  [{ policy: "tuned" }, false],
+  [{ policy: "deadline" }, true],
+  [{ policy: "edf" }, true],
+  [{ backfill: "deadline - estimate" }, true],
+  [{ slack: 3 }, true],
+])("with %j, that deadlines met are shown is %s", async (parameters, isShown) => {
+  const hasColumn = ({ columns }) => columns.some(({ key }) => key === "deadlinesMet");
+  const { workspace, values, tables } = await simulate(FOUR, parameters);
+  expect([tables[0], (await shown(workspace)).tables[0]].map(hasColumn)).toEqual([
+    isShown,
+    isShown,
+  ]);
+  expect(hasColumn((await shown(workspace, { page: 2 })).tables[0])).toBe(true);
+  expect([values.deadlinesMet, tables[0].rows[1].deadlinesMet]).toEqual([1, 1]);
 });
 
 test("a log that cannot be replayed says what it lacks", async () => {

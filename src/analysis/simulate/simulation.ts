@@ -6,13 +6,14 @@ import { numberColumn } from "../../trace/columns";
 import { UsageError } from "../../trace/errors";
 import { Jobs } from "../../trace/jobs";
 import type { Outcome } from "./engine/machine";
-import { type Replay, replay } from "./engine/simulator";
-import { estimator } from "./estimates";
+import { joinPools, type Replay, replay } from "./engine/simulator";
 import { KNOWN_AT_SUBMISSION, SUBMITTED_WITH } from "./known";
-import type { SimulateParameters } from "./parameters";
+import { labsOf } from "./labs";
+import { asksForDeadlines, type SimulateParameters } from "./parameters";
 import { easy, fcfs } from "./policies/backfilling";
 import { POLICIES } from "./policies/list";
 import type { Lab } from "./policies/policy";
+import type { Pools } from "./pools";
 import { prepareReplay } from "./prepare";
 import { scheduleOf, steadyState } from "./schedule";
 
@@ -21,14 +22,15 @@ const LEAST_SLACK = 2;
 /** What the scheduler noted of each job. */
 export type Records = Outcome & Lab["records"];
 
-/** One replay of a workload. */
+/** One replay of a workload, on the machine that its parameters say unless another is given. */
 export function simulation(
   jobs: Jobs,
   parameters: SimulateParameters,
   onProgress?: (share: number) => void,
+  machine?: Pools,
 ) {
   checkOrders(parameters);
-  const { input: workload, rows, ...prepared } = prepareReplay(jobs, parameters);
+  const { input: workload, rows, ...prepared } = prepareReplay(jobs, parameters, machine);
   const input: Replay = { ...workload, correction: parameters.correction };
   const known = knownOf(jobs.subset(rows), input);
   const request = gather(jobs.numbers("requestedTime"), rows);
@@ -38,30 +40,39 @@ export function simulation(
     () => LEAST_SLACK + (parameters.slack - LEAST_SLACK) * random(),
   );
   const allowed = input.limit.map((limit, job) => Math.max(MINUTE, limit * factors[rows[job]]));
-  const { estimate, orderEstimate = estimate } = parameters;
-  const lab: Lab = {
-    parameters,
-    jobs: known,
-    deadline: input.submit.map((time, job) => time + allowed[job]),
-    hasRequest: (job) => request[job] > 0,
-    planner: estimator(estimate, input, known, parameters),
-    orderer:
-      orderEstimate === estimate ? undefined : estimator(orderEstimate, input, known, parameters),
-    records: {},
-  };
-  const outcome = replay(input, (machine) => POLICIES[parameters.policy](machine, lab), onProgress);
-  const { submit, runtime, width, processors } = input;
+  const deadline = input.submit.map((time, job) => time + allowed[job]);
+  const labOf = labsOf(input, { known, deadline, request }, parameters);
+  const noted: { rows: Uint32Array; columns: Lab["records"] }[] = [];
+  const outcome = replay(
+    input,
+    (pool, rows) => {
+      const lab = labOf(rows);
+      noted.push({ rows, columns: lab.records });
+      return POLICIES[parameters.policy](pool, lab);
+    },
+    onProgress,
+  );
+  const { submit, runtime, width, pools, poolOf } = workload;
   const wait = outcome.start.map((time, job) => time - submit[job]);
   const { codes, texts } = known.texts("user");
-  const timing = { submit, wait, runtime, width, allowed, user: codes, users: texts.length };
-  const schedule = scheduleOf(timing, processors, parameters.tau, outcome.start);
+  const timing = {
+    submit,
+    wait,
+    runtime,
+    width,
+    poolOf,
+    allowed,
+    user: codes,
+    users: texts.length,
+  };
+  const schedule = scheduleOf(timing, pools, parameters.tau, outcome.start);
   const scored = parameters.trim === "ends" ? steadyState(schedule) : undefined;
   const standIns = request.filter((seconds) => !(seconds > 0)).length;
-  if (standIns > 0)
+  if (standIns > 0 && asksForDeadlines(parameters))
     prepared.notes.push(
       "Where the run time stands in for a request, it also sets the deadline, and so leaks to the scheduler.",
     );
-  return { ...prepared, rows, schedule, scored, records: { ...outcome, ...lab.records } };
+  return { ...prepared, rows, schedule, scored, records: { ...outcome, ...joinPools(noted) } };
 }
 
 /** A setting that the policy would ignore is refused, lest its result be taken for the setting's. */

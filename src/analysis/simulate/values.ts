@@ -17,4 +17,8 @@ export const METRICS = {
 
 export type MetricId = keyof typeof METRICS;
 
-export const METRIC_COLUMNS = Object.entries(METRICS).map(([key, about]) => ({ key, ...about }));
+/** Rows hold every metric, whichever are shown. */
+export const metricColumns = (withDeadlines: boolean) =>
+  Object.entries(METRICS)
+    .map(([key, about]) => ({ key, ...about }))
+    .filter(({ key }) => withDeadlines || key !== "deadlinesMet");

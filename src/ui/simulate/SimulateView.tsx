@@ -28,6 +28,9 @@ const CONTROLS = (
   </>
 );
 
+const named = (tables: Table[], ...ids: string[]) =>
+  ids.map((id) => tables.find((table) => table.id === id));
+
 export function SimulateView() {
   useFirstRuns("simulate", [{ policy: "fcfs" }, { policy: "easy" }]);
   const { options } = useTrace();
@@ -36,10 +39,14 @@ export function SimulateView() {
   const shown = usePresentation("simulate", { zoom, page, options });
   useFollowedPage(shown, page, setPage);
   const Page = [Schedules, Gains, Deadlines, Curves][shown.pages?.page ?? 0];
+  const [metrics] = shown.tables;
+  const [machine, pools, gains] = named(shown.tables, "machine", "pools", "gains");
 
   return (
     <View shown={shown} controls={CONTROLS}>
-      <TableCard table={shown.tables[0]} />
+      {machine && <Findings table={machine} />}
+      <TableCard table={metrics} />
+      {pools && <TableCard table={pools} />}
       <div className="row">
         <Switch
           label="What to show"
@@ -49,7 +56,7 @@ export function SimulateView() {
         />
         <div className="row end">
           {Page === Schedules && <ColourChoice />}
-          {Page === Gains && <AgainstChoice schedules={shown.tables[0]} gains={shown.tables[1]} />}
+          {gains && <AgainstChoice schedules={metrics} gains={gains} />}
         </div>
       </div>
       <Page {...shown} />
@@ -59,7 +66,8 @@ export function SimulateView() {
 
 const isOverTime = ({ zoomBounds }: Figure) => zoomBounds !== undefined;
 
-function Schedules({ figures, tables: [, why, cast], span }: Presented) {
+function Schedules({ figures, tables, span }: Presented) {
+  const [why, cast] = named(tables, "why", "why-jobs");
   const waits = figures.filter((figure) => !isOverTime(figure));
   return (
     <>
@@ -76,10 +84,11 @@ function Schedules({ figures, tables: [, why, cast], span }: Presented) {
   );
 }
 
-function Gains({ figures, tables: [, summary, users] }: Presented) {
+function Gains({ figures, tables }: Presented) {
+  const [summary, users] = named(tables, "gains", "gains-by-user");
   return (
     <>
-      <TableCard table={summary} />
+      {summary && <TableCard table={summary} />}
       <div className="grid sixths">
         <FigureCards figures={figures} className="span-2 roomy" />
         {users && <TableCard table={users} className="whole square" />}

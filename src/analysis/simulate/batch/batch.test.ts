@@ -17,7 +17,8 @@ const EXAMPLE = [
 
 function batchOf(processors, pairs) {
   const [width, runtime] = [0, 1].map((i) => Float64Array.from(pairs, (pair) => pair[i]));
-  return { processors, width, runtime, length: runtime, kept: 0 };
+  const onePool = { pools: [{ processors }], poolOf: new Int32Array(pairs.length) };
+  return { ...onePool, processors, width, runtime, length: runtime, kept: 0 };
 }
 const emptyRoom = ({ processors }) => ({
   all: new Profile([0], [processors]),

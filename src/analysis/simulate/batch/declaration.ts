@@ -2,7 +2,7 @@ import { declareAnalysis } from "../../../result/analysis";
 import { parameter } from "../../../result/parameters";
 import { z } from "../../../result/zod";
 import { JOB_TRACE } from "../../common-parameters";
-import { REPLAY_FIELDS } from "../known";
+import { replayFields } from "../known";
 import { WORKLOAD } from "../parameters";
 
 const parameters = z.object({
@@ -14,6 +14,7 @@ const parameters = z.object({
     label: "From job",
     help: "The batch's first, counted in submission order among those that can be replayed.",
   }),
+  machine: WORKLOAD.machine,
   processors: WORKLOAD.processors,
   widest: parameter(z.int().positive().optional(), {
     label: "Widest job",
@@ -33,11 +34,11 @@ export const batch = declareAnalysis({
     meanCompletion: { label: "Mean completion time, smallest volume first", unit: "duration" },
     lowerBound: { label: "Its lower bound for any schedule", unit: "duration" },
     ratio: { label: "Their ratio", unit: "ratio" },
-    widestShare: { label: "The widest job's share of the machine", unit: "share" },
+    widestShare: { label: "The widest job's share of its pool", unit: "share" },
   },
   columns: {},
   keeps: "latest",
-  reads: () => REPLAY_FIELDS,
+  reads: replayFields,
   method: (_, jobs) =>
     `released a batch of ${jobs} at once, with known run times, and started them by smallest volume first, after Naghshnejad`,
   load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),

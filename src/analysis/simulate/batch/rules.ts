@@ -1,17 +1,15 @@
+import { sum } from "d3-array";
 import { gather, sortOrder } from "../../../math/order";
 import { runningSum } from "../../../math/random";
 import { totals } from "../../../math/statistics";
 import { Profile } from "../engine/profile";
+import { type Replay, rowsByPool } from "../engine/simulator";
 
 /** Jobs that are all there at time 0, with known run times. */
-export interface Batch {
-  processors: number;
-  width: Float64Array;
-  runtime: Float64Array;
-}
+export type Batch = Pick<Replay, "pools" | "poolOf" | "width" | "runtime">;
 
-const volumesOf = ({ processors, width, runtime }: Batch) =>
-  runtime.map((seconds, job) => (seconds * width[job]) / processors);
+const volumesOf = ({ pools, poolOf, width, runtime }: Batch) =>
+  runtime.map((seconds, job) => (seconds * width[job]) / pools[poolOf[job]].processors);
 
 /** Each rule's sort keys. */
 export const RULES = {
@@ -21,14 +19,15 @@ export const RULES = {
   narrowest: { name: "Narrowest", keysOf: ({ width }: Batch) => width },
 };
 
-/** Starts each job, in the order of the keys, as soon as it fits and no earlier than the one before. */
+/** Starts each job, in the order of the keys, as soon as it fits and no earlier than the one before in its pool. */
 export function startsInOrder(
-  { processors, width, runtime }: Batch,
+  { pools, poolOf, width, runtime }: Batch,
   keys: Float64Array,
 ): Float64Array {
-  const profile = new Profile([0], [processors]);
+  const profiles = pools.map(({ processors }) => new Profile([0], [processors]));
   const start = new Float64Array(keys.length);
   for (const job of sortOrder(keys)) {
+    const profile = profiles[poolOf[job]];
     start[job] = profile.earliest(width[job], runtime[job]);
     profile.advanceTo(start[job]);
     profile.take(width[job], start[job], start[job] + runtime[job]);
@@ -37,15 +36,20 @@ export function startsInOrder(
 }
 
 /**
- * No schedule has a lower mean completion time, since its j-th completion needs the j smallest
- * volumes done. Smallest volume first is within `factor` of it, which is infinite if a job fills the machine.
+ * No schedule has a lower mean completion time, since a pool's j-th completion needs its j smallest
+ * volumes done. Smallest volume first is within `factor` of it, which is infinite if a job fills its pool.
  */
 export function boundOf(batch: Batch) {
   const volumes = volumesOf(batch);
-  const done = runningSum(gather(volumes, sortOrder(volumes)));
-  const widestShare = totals(batch.width).max / batch.processors;
+  const { pools, poolOf, width, runtime } = batch;
+  const sums = rowsByPool(batch).map((rows) => {
+    const own = gather(volumes, rows);
+    const done = runningSum(gather(own, sortOrder(own)));
+    return Math.max(totals(gather(runtime, rows)).sum, totals(done).sum);
+  });
+  const widestShare = totals(width.map((size, job) => size / pools[poolOf[job]].processors)).max;
   return {
-    lowerBound: Math.max(totals(batch.runtime).mean, totals(done).mean),
+    lowerBound: sum(sums) / width.length,
     widestShare,
     factor: 1 + 1 / (1 - widestShare),
   };

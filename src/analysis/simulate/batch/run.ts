@@ -15,7 +15,7 @@ import type { Jobs } from "../../../trace/jobs";
 import { findingsTable } from "../../findings";
 import { type Drawn, drawn } from "../occupancy";
 import { WORKLOAD } from "../parameters";
-import { prepareReplay } from "../prepare";
+import { ignoredResources, prepareReplay } from "../prepare";
 import { scheduleOf } from "../schedule";
 import type { BatchParameters } from "./declaration";
 import { boundOf, RULES, startsInOrder } from "./rules";
@@ -30,7 +30,7 @@ export function run(jobs: Jobs, parameters: BatchParameters): Result<BatchModel>
   const workload = z
     .object(WORKLOAD)
     .parse({ ...parameters, overrun: "run-on", missingRequest: "runtime" });
-  const { input, rows: all, machineNote } = prepareReplay(jobs, workload);
+  const { input, rows: all, description } = prepareReplay(jobs, workload);
   if (parameters.from > all.length)
     throw new InputError(
       `The batch cannot start from job ${parameters.from}: only ${counted(all.length, "job")} can be replayed.`,
@@ -38,7 +38,8 @@ export function run(jobs: Jobs, parameters: BatchParameters): Result<BatchModel>
   const stretch = [parameters.from - 1, parameters.from - 1 + parameters.jobs];
   const rows = all.slice(...stretch);
   const batch = {
-    processors: input.processors,
+    pools: input.pools,
+    poolOf: input.poolOf.slice(...stretch),
     width: input.width.slice(...stretch),
     runtime: input.runtime.slice(...stretch),
   };
@@ -52,11 +53,13 @@ export function run(jobs: Jobs, parameters: BatchParameters): Result<BatchModel>
       user: new Int32Array(),
       users: 0,
     };
-    const schedule = drawn(scheduleOf(timing, batch.processors, workload.tau));
+    const schedule = drawn(scheduleOf(timing, batch.pools, workload.tau));
     return { id, name, colour, schedule, mean: totals(schedule.end).mean };
   });
 
   const { lowerBound, widestShare, factor } = boundOf(batch);
+  const machine = [...description, ...ignoredResources(jobs, rows)];
+  const room = batch.pools.length > 1 ? "its pool" : "the machine";
   const [svf] = schedules;
   const best = least(schedules, ({ mean }) => mean) ?? svf;
   const times = (ratio: number) => formatValue(ratio, "ratio", clock);
@@ -66,8 +69,8 @@ export function run(jobs: Jobs, parameters: BatchParameters): Result<BatchModel>
       ? "No other rule here does better."
       : `It loses to ${inSentence(best.name)} first, with ${formatDuration(best.mean)}.`,
     factor < Infinity
-      ? `The widest job takes ${formatValue(widestShare, "share", clock)} of the machine, so ${times(factor)} was guaranteed.`
-      : "A job takes the whole machine, so nothing was guaranteed.",
+      ? `The widest job takes ${formatValue(widestShare, "share", clock)} of ${room}, so ${times(factor)} was guaranteed.`
+      : `A job takes the whole of ${room}, so nothing was guaranteed.`,
   ];
   return {
     values: {
@@ -78,7 +81,7 @@ export function run(jobs: Jobs, parameters: BatchParameters): Result<BatchModel>
       widestShare,
     },
     tables: [
-      findingsTable(clock, { Batch: findings }),
+      findingsTable(clock, { Batch: findings, Machine: machine }),
       {
         id: "rules",
         title: "Ordering rules",
@@ -100,7 +103,7 @@ export function run(jobs: Jobs, parameters: BatchParameters): Result<BatchModel>
     ],
     columns: {},
     notes: [
-      machineNote,
+      ...machine,
       `The batch is jobs ${formatNumber(parameters.from)} to ${formatNumber(parameters.from + rows.length - 1)} of the ${formatNumber(all.length)} that have a run time and are narrow enough, with their recorded run times.`,
       "The rule is after Naghshnejad, and the bound is our own. It holds only for a batch with known run times, and not for the policy svf.",
     ],

@@ -4,7 +4,7 @@ import { CATEGORY_COLOURS } from "../../../result/figure";
 import { resolveParameters } from "../../../result/parameters";
 import { UsageError } from "../../../trace/errors";
 import { simulate } from "../declaration";
-import { type SimulateParameters, WORKLOAD } from "../parameters";
+import { asksForDeadlines, type SimulateParameters, WORKLOAD } from "../parameters";
 import { colourOf } from "../policies/presets";
 
 /** A policy with its settings, as one of several. */
@@ -45,6 +45,9 @@ export function contendersIn(text: string, shared: Parameters): Contender[] {
     return { name: names[i], colour: colours[i], with: resolved };
   });
 }
+
+export const anyUsesDeadlines = (contenders: Contender[]) =>
+  contenders.some((each) => asksForDeadlines(each.with()));
 
 /** Cuts at the commas and semicolons that are outside quotes and brackets. */
 function piecesOf(text: string): string[] {

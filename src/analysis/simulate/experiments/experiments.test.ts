@@ -41,7 +41,9 @@ describe("a sweep", () => {
 
   test("gives what single runs do", async () => {
     const sweep = await resultOf("sweep", SWEEP);
-    const { coreHoursLeftOut, ...single } = (await resultOf("simulate", { load: 0.5 })).values;
+    const { coreHoursLeftOut, recordedMeanWait, ...single } = (
+      await resultOf("simulate", { load: 0.5 })
+    ).values;
     expect(sweep.tables[1].rows[1]).toEqual({ policy: "easy", value: 0.5, ...single });
     expect(findingsOf(sweep)).toContain("the best is easy at every value");
   });
@@ -105,6 +107,30 @@ test.each([
     });
   },
 );
+
+test.each([
+  ["sweep", { values: "1" }, false],
+  ["sweep", { values: "1", policies: "easy; edf" }, true],
+  ["sweep", { parameter: "slack", values: "10", policies: "easy" }, true],
+  ["sizing", {}, false],
+  ["sizing", { policies: "edf" }, true],
+  ["repeats", { repeats: 2 }, false],
+  ["repeats", { repeats: 2, metric: "deadlinesMet" }, true],
+])("in %s with %j, that deadlines met are shown is %s", async (id, parameters, isShown) => {
+  const workspace = await workspaceOf([job(1, 10), job(2, 10)]);
+  await run(workspace, id, parameters);
+  const { tables, figures } = await workspace.present(id, {}, [], { sizes: {} });
+  const labels = [...tables.flatMap(({ columns }) => columns), ...figures.map(({ y }) => y)];
+  expect(labels.some(({ label }) => label === "Deadlines met")).toBe(isShown);
+});
+
+test("a pin of a sweep's deadlines is still drawn", async () => {
+  const workspace = await workspaceOf([job(1, 10), job(2, 10)]);
+  await run(workspace, "sweep", { values: "1" });
+  const only = { figure: "sweep-deadlinesMet" };
+  const { figures } = await workspace.present("sweep", {}, [], { sizes: {}, only });
+  expect(figures.map(({ id }) => id)).toContain(only.figure);
+});
 
 test("a paired interval is Student's, and skips the pairs that lack a run", () => {
   const { pairs, difference, low, high } = pairedDifference(

@@ -1,7 +1,8 @@
 import type { Jobs } from "../../../trace/jobs";
 import type { OnProgress, Parts } from "../../experiments/parts";
 import type { SimulateParameters, WorkloadParameters } from "../parameters";
-import { prepareReplay } from "../prepare";
+import { type Pools, processorsIn } from "../pools";
+import { ignoredResources, prepareReplay } from "../prepare";
 import { type Metrics, metricsOf } from "../schedule";
 import { simulation } from "../simulation";
 
@@ -11,23 +12,31 @@ export function scoredReplay(
   jobs: Jobs,
   parameters: SimulateParameters,
   onProgress?: OnProgress,
+  machine?: Pools,
 ): Metrics {
-  const { schedule, scored } = simulation(jobs, parameters, onProgress);
+  const { schedule, scored } = simulation(jobs, parameters, onProgress, machine);
   return metricsOf(schedule, scored);
 }
 
 /** The machine, its widest job and the conventions, before an experiment changes anything. */
 export function groundOf(jobs: Jobs, parameters: WorkloadParameters) {
   function make() {
-    const { input, machineNote, notes } = prepareReplay(jobs, parameters);
+    const { input, rows, description, notes } = prepareReplay(jobs, parameters);
     const widest = input.width.reduce((a, b) => Math.max(a, b));
-    return { processors: input.processors, widest, machineNote, notes };
+    return {
+      machine: input.pools.length > 1 ? ("partitions" as const) : ("pool" as const),
+      processors: processorsIn(input.pools),
+      widest,
+      description,
+      ignored: ignoredResources(jobs, rows),
+      notes,
+    };
   }
-  const { processors, load, overrun, missingRequest, widest, trim } = parameters;
+  const { machine, processors, load, overrun, missingRequest, widest, trim } = parameters;
   return jobs.memo(
     jobs,
     "ground",
     make,
-    JSON.stringify([processors, load, overrun, missingRequest, widest, trim]),
+    JSON.stringify([machine, processors, load, overrun, missingRequest, widest, trim]),
   );
 }

@@ -1,9 +1,11 @@
+import { greatest } from "d3-array";
 import { both, chosenIn, type Mask } from "../../../math/mask";
 import { gather } from "../../../math/order";
 import { Spans } from "../../../math/spans";
 import type { Shown } from "../../../result/analysis";
 import { freeColour } from "../../../result/colours";
 import type { Colour } from "../../../result/figure";
+import { InputError } from "../../../trace/errors";
 import type { Jobs } from "../../../trace/jobs";
 import { versionOf } from "../../../trace/version";
 import { besideOf, comparable } from "../comparison";
@@ -35,19 +37,43 @@ export interface Compared extends Charted {
   run: ShownSimulation;
 }
 
+/** The other simulators' schedules, and why any is not among them. */
+export function besideSchedules(runs: ShownSimulation[]) {
+  const [{ inputs, jobs, parameters, result }] = runs;
+  const { rows, simulated } = result.model;
+  // Batsim has one pool, so its schedule is held to the largest that a run had, if any had one.
+  const largest = greatest(
+    runs.map((run) => run.result.model.simulated).filter(({ pools }) => pools.length === 1),
+    ({ processors }) => processors,
+  );
+  const outcomes = inputs.map((input) => {
+    function make(): Drawn | string {
+      const onePool = largest && { pools: largest.pools, poolOf: new Int32Array(rows.length) };
+      try {
+        return besideOf(input, jobs, rows, { ...simulated, ...onePool }, parameters.tau);
+      } catch (error) {
+        if (error instanceof InputError) return error.message;
+        throw error;
+      }
+    }
+    const schedule = input.jobs.memo(simulated, "beside", make, `${largest?.processors}`);
+    return { name: input.title, schedule };
+  });
+  return {
+    accepted: outcomes.flatMap(({ name, schedule }) =>
+      typeof schedule === "string" ? [] : { name, schedule },
+    ),
+    refusals: outcomes.flatMap(({ schedule }) => (typeof schedule === "string" ? schedule : [])),
+  };
+}
+
 /** The recorded schedule, each run's, and then any other simulator's. */
 export function comparedSchedules(runs: ShownSimulation[]): Compared[] {
-  const [first] = runs;
-  const { rows, recorded, simulated } = first.result.model;
+  const { recorded } = runs[0].result.model;
   const colours = runs.map(({ colour }) => colour);
-  for (const _ of first.inputs) colours.push(freeColour(colours, colours.at(-1)));
-  const beside = first.inputs.map((input, i) => ({
-    name: input.title,
-    colour: colours[runs.length + i],
-    schedule: input.jobs.memo(simulated, "beside", () =>
-      besideOf(input, first.jobs, rows, simulated, first.parameters.tau),
-    ),
-  }));
+  const { accepted } = besideSchedules(runs);
+  for (const _ of accepted) colours.push(freeColour(colours, colours.at(-1)));
+  const beside = accepted.map((each, i) => ({ ...each, colour: colours[runs.length + i] }));
   const others = [...(recorded ? [recorded] : []), ...beside.map(({ schedule }) => schedule)];
   const shared = sharedJobs(
     runs,

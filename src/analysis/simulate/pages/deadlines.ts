@@ -46,7 +46,7 @@ function tardinessFigure(all: Compared[]): Figure {
     id: "deadlines-tardiness",
     source: "deadlines-tardiness",
     title: "Tardiness",
-    hint: `Jobs that end at least so long after their deadline: 2 to ${run.parameters.slack} times their request after submission`,
+    hint: `Jobs that end at least so long after their deadline, which is drawn at random: 2 to ${run.parameters.slack} times their request after submission`,
     clock: jobs.clock,
     x: { ...axis, zero: false },
     y: linearAxis(

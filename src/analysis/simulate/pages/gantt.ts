@@ -1,19 +1,20 @@
 import { Coverage } from "../../../math/coverage";
 import { gather } from "../../../math/order";
-import { totals } from "../../../math/statistics";
 import type { Only, Viewport } from "../../../result/analysis";
 import type { Box, Figure, Items, Layer } from "../../../result/figure";
 import { counted, formatDuration, formatTime } from "../../../result/format";
 import { linearAxis } from "../../charts/axes";
 import { askedOf, gridSize, jobItems, jobMark } from "../../charts/scatter";
 import type { Shade } from "../../charts/shades";
-import type { Blocks } from "../occupancy";
+import type { Blocks, Drawn } from "../occupancy";
 import { type Charted, jobsBetween } from "./compared";
 import type { TimeFrame } from "./over-time";
 
 const MOST_SEPARATE_BOXES = 2000;
 /** With more layers than this, a dense chart has larger cells, so that it is as quick to draw. */
 const MOST_FINE_LAYERS = 2;
+/** A pool with less of the chart's height has no room for its name. */
+const LEAST_NAMED_SHARE = 0.07;
 
 export function ganttFigure(
   charted: Charted,
@@ -24,9 +25,7 @@ export function ganttFigure(
   const { name, jobs, schedule } = charted;
   const { blocks, start, end } = schedule;
   const asked = askedOf(viewport, frame.id);
-  const height = jobs.memo(blocks, "height", () =>
-    Math.max(schedule.processors, totals(blocks.top).max || 0),
-  );
+  const height = blocks.edges[blocks.edges.length - 1];
   const y = { ...linearAxis("Processors", "count", []), to: height };
   const cellPixels = shades.length > MOST_FINE_LAYERS ? 2 : 1;
   const dense = asked.dense ?? { ...gridSize(viewport, frame.id, cellPixels), x: frame.x, y };
@@ -72,12 +71,25 @@ export function ganttFigure(
   return {
     ...frame,
     title: `Gantt chart (${name})`,
-    hint: `Processors in use over time${few ? "; a job may be drawn in several parts" : ""}`,
+    hint: `Processors in use over time${schedule.pools.length > 1 ? ", with a band for each pool" : ""}${few ? "; a job may be drawn in several parts" : ""}`,
     tip: few ? "Click one to select it" : "Drag to zoom in on single jobs",
     y,
-    layers,
+    layers: [...layers, ...poolLayers(schedule, frame)],
     legend: shades.length > MOST_FINE_LAYERS || shades[0].chosen !== undefined,
   };
+}
+
+/** A line between pools, and the name of each. */
+function poolLayers({ pools, blocks: { edges } }: Drawn, { x }: TimeFrame): Layer[] {
+  if (pools.length === 1) return [];
+  const lines = edges.slice(1, -1).map((y, i): Layer => {
+    const marks = [x.from, x.to].map((end) => ({ x: end, y }));
+    return { kind: "line", name: `Top of ${pools[i].name}`, colour: "ink", guide: true, marks };
+  });
+  const marks = pools
+    .map(({ name }, i) => ({ x: x.from, y: (edges[i] + edges[i + 1]) / 2, text: name }))
+    .filter((_, i) => edges[i + 1] - edges[i] >= LEAST_NAMED_SHARE * edges[pools.length]);
+  return [...lines, { kind: "points", name: "Pools", colour: "ink", radius: 0, marks }];
 }
 
 function blocksOf(blocks: Blocks, shown: Uint32Array): number[] {
@@ -102,7 +114,7 @@ function itemsOf(
 }
 
 function boxOf({ jobs, rows, schedule }: Charted, { x }: TimeFrame, block: number): Box {
-  const { blocks, start, end, wait, runtime, width } = schedule;
+  const { blocks, start, end, wait, runtime, width, pools, poolOf } = schedule;
   const job = blocks.job[block];
   const { note = [], select } = jobMark(jobs, rows[job]);
   return {
@@ -115,7 +127,7 @@ function boxOf({ jobs, rows, schedule }: Charted, { x }: TimeFrame, block: numbe
       ...note,
       ...(x.unit === "time" ? [`Started ${formatTime(start[job], jobs.clock, true)}`] : []),
       `Waited ${formatDuration(wait[job])}`,
-      `Ran ${formatDuration(runtime[job])} on ${counted(width[job], "processor")}`,
+      `Ran ${formatDuration(runtime[job])} on ${counted(width[job], "processor")}${pools.length > 1 ? ` of ${pools[poolOf[job]].name}` : ""}`,
     ],
   };
 }

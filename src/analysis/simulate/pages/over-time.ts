@@ -5,6 +5,7 @@ import type { Figure, LayerOf } from "../../../result/figure";
 import { formatDuration } from "../../../result/format";
 import { linearAxis } from "../../charts/axes";
 import { gridSize } from "../../charts/scatter";
+import type { Schedule } from "../schedule";
 import { type Compared, jobsBetween } from "./compared";
 
 /** What the figures of one zoomable stretch of time share. */
@@ -37,7 +38,7 @@ export function utilisationFigure(all: Compared[], frame: TimeFrame, viewport: V
     ...frame,
     id: "utilisation",
     title: "Utilisation",
-    hint: `Share of the processors that ${whichJobs(all)} use, averaged over ${step}`,
+    hint: `Share of ${all.some(({ schedule }) => schedule.pools.length > 1) ? "all the pools'" : "the"} processors that ${whichJobs(all)} use, averaged over ${step}`,
     tip: "Drag to zoom",
     y: linearAxis("Utilisation", "share", [1, ...values.map((share) => share - 1e-6)]),
     layers,
@@ -88,13 +89,24 @@ function meansOverTime(all: Compared[], { x }: TimeFrame, mostSteps: number, sta
   return { layers, values, step: formatDuration(step) };
 }
 
+/** For each job, the next submission to its pool, or its own if it is the last. */
+function nextInPool({ submit, poolOf }: Schedule): Float64Array {
+  const next = submit.slice();
+  const latest: number[] = [];
+  for (let job = 0; job < submit.length; job++) {
+    next[latest[poolOf[job]] ?? job] = submit[job];
+    latest[poolOf[job]] = job;
+  }
+  return next;
+}
+
 /** Of the runs of the hybrid policy, if there are any. */
 export function keptFigures(all: Compared[], frame: TimeFrame, viewport: Viewport): Figure[] {
   const hybrids = all.filter(({ run, records }) => records && run.parameters.policy === "hybrid");
   if (hybrids.length === 0) return [];
-  const untilNext: Stay = ({ jobs, schedule: { submit }, records }) => ({
-    from: submit,
-    to: jobs.memo(submit, "next", () => submit.map((time, job) => submit[job + 1] ?? time)),
+  const untilNext: Stay = ({ jobs, schedule, records }) => ({
+    from: schedule.submit,
+    to: jobs.memo(schedule, "next", () => nextInPool(schedule)),
     weight: (job) => records?.kept?.[job] ?? 0,
   });
   const { layers, values, step } = meansOverTime(

@@ -21,7 +21,7 @@ const ROLES = {
 type Role = keyof typeof ROLES;
 const ROLE_IDS = Object.keys(ROLES) as Role[];
 
-/** One job's wait in one schedule, and the jobs that had a part in it. */
+/** One job's wait in one schedule, and the jobs of its pool that had a part in it. */
 export interface Story {
   compared: Compared;
   job: number;
@@ -34,10 +34,12 @@ export function storyOf(compared: Compared): Story | undefined {
   if (!selected) return undefined;
   return jobs.memo(selected, `story in ${compared.name}`, () => {
     const [job] = chosenIn(selected);
-    const { submit, start, end } = schedule;
+    const { submit, start, end, poolOf } = schedule;
     if (run.selection.count(jobs.count) !== 1 || !(start[job] >= submit[job])) return undefined;
     const where = (holds: (other: number) => boolean) =>
-      new Uint8Array(start.length).map((_, other) => Number(other !== job && holds(other)));
+      new Uint8Array(start.length).map((_, other) =>
+        Number(other !== job && poolOf[other] === poolOf[job] && holds(other)),
+      );
     const [came, started] = [submit[job], start[job]];
     const cast = {
       running: where((other) => other < job && start[other] <= came && end[other] > came),
@@ -124,7 +126,9 @@ export function storyTables(stories: Story[]): Table[] {
 }
 
 function told({ compared: { name, jobs, rows, schedule, records }, job, cast }: Story): string[] {
-  const { wait, width, start, processors } = schedule;
+  const { wait, width, start, pools, poolOf } = schedule;
+  const { processors, name: pool } = pools[poolOf[job]];
+  const where = pools.length > 1 ? ` of the ${formatNumber(processors)} in ${pool}` : "";
   const who = `${jobMark(jobs, rows[job]).note?.[0]},`.replace(/^(Job [^,]*),$/, "$1");
   if (wait[job] === 0) return [`${name}: ${who} started at once.`];
   const count = (role: Role) => chosenIn(cast[role]).length;
@@ -141,7 +145,7 @@ function told({ compared: { name, jobs, rows, schedule, records }, job, cast }: 
     : `At ${time(records?.reservedAt[job] ?? NaN)} it got a reservation for ${time(reservation)}, ${kept}.`;
   return [
     `${name}: ${who} waited ${formatDuration(wait[job])}.`,
-    `It needed ${counted(width[job], "processor")}, and ${counted(count("running"), "running job")} left ${formatNumber(free)} free.`,
+    `It needed ${counted(width[job], "processor")}${where}, and ${counted(count("running"), "running job")} left ${formatNumber(free)} free.`,
     `While it waited, ${counted(count("ahead"), "earlier job")} started, and ${counted(count("passers"), "later one")} passed it.`,
     ...(records ? [reserved] : []),
   ];

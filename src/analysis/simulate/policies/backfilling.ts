@@ -1,8 +1,8 @@
 import type { Seconds } from "../../../trace/metrics";
-import type { Machine } from "../engine/machine";
+import type { Arrivals, Machine } from "../engine/machine";
 import { type Order, Queue, Widths } from "../engine/queue";
 import { NONE } from "../engine/ranking";
-import { type Replay, replay } from "../engine/simulator";
+import { replay } from "../engine/simulator";
 import { ageingLimits, withAgeing } from "./ageing";
 import { orderReader } from "./orders";
 import type { Policy } from "./policy";
@@ -112,9 +112,10 @@ export const fcfs = ordered(false);
 export const easy = ordered(true);
 
 /** Each job's start under plain EASY, which needs no parameters. */
-export function replayUnderEasy(jobs: Omit<Replay, "correction">): Float64Array {
+export function replayUnderEasy(jobs: Arrivals & { runtime: Float64Array }): Float64Array {
   const order = { keyOf: () => 0 };
-  return replay({ ...jobs, correction: "steps" }, (machine) => {
+  const onePool = { pools: [jobs], poolOf: new Int32Array(jobs.submit.length) };
+  return replay({ ...jobs, ...onePool, correction: "steps" }, (machine) => {
     machine.length.set(jobs.limit);
     const { ended, enqueue } = backfiller(machine, { order, backfill: order });
     return { learners: [], ended, submitted: enqueue };

@@ -8,7 +8,7 @@ import { job, permutations } from "../../../testing/replays";
 import { SEEDED, workspaceOf } from "../../../testing/traces";
 import { simulate } from "../declaration";
 import { replay } from "../engine/simulator";
-import { estimator } from "../estimates";
+import { labsOf } from "../labs";
 import { POLICIES } from "./list";
 
 /** On one processor, with deadlines that are given and not drawn. */
@@ -18,20 +18,16 @@ async function withDeadlines(rows, given) {
   const column = (name) => Float64Array.from(rows, (row) => row[name] ?? 0);
   const [submit, runtime, deadline] = ["submit", "runtime", "deadline"].map(column);
   const input = {
-    processors: 1,
+    pools: [{ processors: 1 }],
+    poolOf: new Int32Array(rows.length),
     submit,
     runtime,
     width: column("processors"),
     limit: column("requestedTime"),
     correction: "steps",
   };
-  const lab = {
-    parameters,
-    jobs,
-    deadline,
-    planner: estimator(parameters.estimate, input, jobs, parameters),
-    records: {},
-  };
+  const told = { known: jobs, deadline, request: input.limit };
+  const lab = labsOf(input, told, parameters)(Uint32Array.from(rows.keys()));
   const { start } = replay(input, (machine) => POLICIES[parameters.policy](machine, lab));
   return rows.map((row, i) => ({
     ...row,

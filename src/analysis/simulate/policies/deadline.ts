@@ -11,10 +11,11 @@ import type { Policy } from "./policy";
 const MERCY = DAY;
 
 /** EASY on the latest start that keeps each job's confidence of meeting its deadline. After Lazarević and Sacks. */
-export const deadline: Policy = (machine, { parameters, jobs, deadline, planner, records }) => {
+export const deadline: Policy = (machine, lab) => {
+  const { parameters, deadline, planner, records } = lab;
   const { submit, length, limit } = machine;
   const confidenceOf = parameters.confidenceOf
-    ? compile("confidenceOf", parameters.confidenceOf, jobs, {
+    ? compile("confidenceOf", parameters.confidenceOf, lab, {
         confidence: () => parameters.confidence,
       }).formula
     : () => parameters.confidence;

@@ -6,8 +6,8 @@ import {
   FUNCTIONS_OF_ONE,
 } from "../../../trace/expression/operations";
 import { type Expression, faultIn, parseExpression } from "../../../trace/expression/parse";
-import type { Jobs } from "../../../trace/jobs";
 import { KNOWN_AT_SUBMISSION } from "../known";
+import type { Lab } from "./policy";
 
 export type Formula = (job: number) => number;
 
@@ -41,7 +41,7 @@ const fieldsIn = (node: Expression): string[] =>
 export function compile(
   parameter: string,
   text: string,
-  jobs: Jobs,
+  { jobs, rows }: Pick<Lab, "jobs" | "rows">,
   variables: Record<string, Formula>,
 ) {
   function fail(at: number, message: string): never {
@@ -77,9 +77,9 @@ export function compile(
             : '"';
     const values = attempt(
       () => placeOf(word),
-      () => partAsNumbers(node, jobs),
+      () => jobs.memo(jobs, `part ${JSON.stringify(node)}`, () => partAsNumbers(node, jobs)),
     );
-    return values.length === 1 ? () => values[0] : (job) => values[job];
+    return values.length === 1 ? () => values[0] : (job) => values[rows[job]];
   }
 
   function formulaOf(node: Expression): Formula {

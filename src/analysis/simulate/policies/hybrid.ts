@@ -1,5 +1,4 @@
 import { seededRandom } from "../../../math/random";
-import { judged } from "../../forecast/reliability/judge";
 import { Widths } from "../engine/queue";
 import { NONE, Ranking } from "../engine/ranking";
 import { gapFor, improved, place, type Room } from "./planner";
@@ -9,14 +8,14 @@ import type { Lab, Policy } from "./policy";
 const WINDOW = 100;
 
 /** Says of each job, after its forecast, whether that is to be trusted. */
-function labeller({ parameters: { labels, threshold, seed, classes }, jobs, planner }: Lab) {
+function labeller({ parameters: { labels, threshold, seed }, planner, judgedPlanner }: Lab) {
   if (labels === "all" || labels === "none")
     return { predictor: planner, isReliable: () => labels === "all" };
-  const { predictor, expected } = judged(jobs, planner, classes);
+  const { predictor, accuracyOf } = judgedPlanner();
   const random = seededRandom(seed);
   let reliable = 0;
   function isReliable(job: number): boolean {
-    const isTrusted = expected.trees[job] >= threshold;
+    const isTrusted = accuracyOf(job) >= threshold;
     reliable += Number(isTrusted);
     return labels === "random" ? random() < reliable / (job + 1) : isTrusted;
   }

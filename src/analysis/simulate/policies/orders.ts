@@ -1,12 +1,12 @@
 import { range } from "d3-array";
 import { WEEK } from "../../../math/calendar";
-import { DEFAULT_TAU } from "../../../trace/metrics";
+import type { Jobs } from "../../../trace/jobs";
+import { DEFAULT_TAU, type Seconds } from "../../../trace/metrics";
 import type { Forecast } from "../../forecast/predictors/predictor";
 import type { Machine } from "../engine/machine";
 import type { Order } from "../engine/queue";
-import type { Learner } from "../engine/simulator";
 import { compile, type Formula } from "./formula";
-import type { Lab } from "./policy";
+import type { Lab, Usage } from "./policy";
 import { ORDERS } from "./presets";
 
 const USAGE_HALF_LIFE = WEEK;
@@ -15,20 +15,20 @@ const SHARES = range(0.025, 1, 0.05);
 const DRIFTING = ["wait", "usage"];
 
 /** Each user's processor-seconds, charged when a job ends and then decaying. Jobs with no user share one account. */
-function usageAccounts(machine: Machine, { jobs }: Lab): Learner & { of: Formula } {
+export function usageAccounts(jobs: Jobs, width: Float64Array): Usage {
   const { codes, texts } = jobs.texts("user");
   const [amounts, since] = [0, 1].map(() => new Float64Array(texts.length + 1));
-  function of(job: number): number {
-    const user = codes[job] + 1;
-    if (since[user] !== machine.now && amounts[user] > 0)
-      amounts[user] *= 0.5 ** ((machine.now - since[user]) / USAGE_HALF_LIFE);
-    since[user] = machine.now;
+  function of(row: number, now: Seconds): number {
+    const user = codes[row] + 1;
+    if (since[user] !== now && amounts[user] > 0)
+      amounts[user] *= 0.5 ** ((now - since[user]) / USAGE_HALF_LIFE);
+    since[user] = now;
     return amounts[user];
   }
   return {
     of,
-    learn(job, runtime) {
-      amounts[codes[job] + 1] = of(job) + runtime * machine.width[job];
+    charge(row, runtime, now) {
+      amounts[codes[row] + 1] = of(row, now) + runtime * width[row];
     },
   };
 }
@@ -36,7 +36,7 @@ function usageAccounts(machine: Machine, { jobs }: Lab): Learner & { of: Formula
 /** Reads orders by name or expression, and keeps up what they know of each job. */
 export function orderReader(machine: Machine, lab: Lab) {
   const { submit, width, length } = machine;
-  const usage = usageAccounts(machine, lab);
+  const { usage, rows, firstSubmit } = lab;
   const [estimate, mean, harmonic] = [0, 1, 2].map(() => new Float64Array(submit.length));
   const variables: Record<string, Formula> = {
     estimate: (job) => estimate[job],
@@ -45,19 +45,19 @@ export function orderReader(machine: Machine, lab: Lab) {
     length: (job) => length[job],
     width: (job) => width[job],
     wait: (job) => machine.now - submit[job],
-    submit: (job) => submit[job] - submit[0],
-    deadline: (job) => lab.deadline[job] - submit[0],
-    usage: usage.of,
+    submit: (job) => submit[job] - firstSubmit,
+    deadline: (job) => lab.deadline[job] - firstSubmit,
+    usage: (job) => usage.of(rows[job], machine.now),
   };
   const used = new Set<string>();
   return {
     estimate,
     learn(job: number, runtime: number, now: number): void {
-      if (used.has("usage")) usage.learn(job, runtime, now);
+      if (used.has("usage")) usage.charge(rows[job], runtime, now);
     },
     read(parameter: string, text: string): Order {
       const expression = Object.hasOwn(ORDERS, text) ? ORDERS[text] : text;
-      const { formula, names } = compile(parameter, expression, lab.jobs, variables);
+      const { formula, names } = compile(parameter, expression, lab, variables);
       for (const name of names) used.add(name);
       return { keyOf: formula, drifts: names.some((name) => DRIFTING.includes(name)) };
     },

@@ -123,6 +123,25 @@ describe("queue orders", () => {
     expect(model.simulated.start.indexOf(1000) + 1).toBe(next);
   });
 
+  test("unicep divides by the logarithm of the width itself", async () => {
+    // 3 × 110 is more than 2 × 160, though log2(9) × 110 is less than log2(5) × 160.
+    const jobs = [job(8, 500), job(8, 110, { submit: 5 }), job(4, 160, { submit: 5 })];
+    expect((await simulate(jobs, { order: "unicep", processors: 8 })).waits).toEqual([0, 655, 495]);
+  });
+
+  test("unicep puts jobs of one processor first, by arrival, even before they have waited", async () => {
+    const jobs = [
+      job(1, 2000),
+      job(1, 100),
+      job(2, 1, { submit: 1 }),
+      job(1, 900, { submit: 50 }),
+      job(1, 10, { submit: 60 }),
+      job(1, 10, { submit: 1010 }),
+    ];
+    const { model } = await simulate(jobs, { policy: "fcfs", order: "unicep", processors: 2 });
+    expect([...model.simulated.start]).toEqual([0, 0, 2000, 100, 1000, 1010]);
+  });
+
   test.each([
     [{ order: "width * * 2" }, /order, character 9: width \* ▶\* 2/],
     [{ order: "width + runtime" }, /character 9: .*A scheduler does not know runtime/],

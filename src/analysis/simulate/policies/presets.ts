@@ -5,7 +5,8 @@ export const ORDERS: Record<string, string> = {
   narrowest: "width",
   "smallest-area": "estimate * width",
   wfp3: "-((wait / estimate) ** 3) * width",
-  unicep: "-wait / (log2(width + 1) * estimate)",
+  // One processor divides by zero, and so goes first. Adding 1 keeps that from being 0 / 0.
+  unicep: "-(wait + (width == 1)) / (log2(width) * estimate)",
   f1: "log10(estimate) * width + 870 * log10(submit + 1)",
   "fair-share": "usage",
   "earliest-deadline": "deadline",

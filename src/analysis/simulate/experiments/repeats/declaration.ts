@@ -3,7 +3,7 @@ import { parameter } from "../../../../result/parameters";
 import { z } from "../../../../result/zod";
 import { JOB_TRACE, only } from "../../../common-parameters";
 import { BOUNDED_SLOWDOWN, EASY } from "../../../references";
-import { REPLAY_FIELDS } from "../../known";
+import { asOnePool, replayFields } from "../../known";
 import { WORKLOAD } from "../../parameters";
 import { RESAMPLING, SHAKING } from "../../references";
 import { GAINS, metric, policies, USUAL_POLICIES } from "../parameters";
@@ -49,7 +49,8 @@ export const repeats = declareAnalysis({
   columns: {},
   keeps: "latest",
   refinements: ["metric", "repeats", "only"],
-  reads: () => REPLAY_FIELDS,
+  reads: replayFields,
+  added: asOnePool,
   method: ({ variation, repeats }, jobs) =>
     `replayed ${repeats} ${variation === "shake" ? "shaken" : "resampled"} variants of ${jobs} under each policy, and took paired differences with Student's 95% intervals`,
   cites: ({ variation }) => [variation === "shake" ? SHAKING : RESAMPLING, EASY, BOUNDED_SLOWDOWN],

@@ -7,8 +7,9 @@ import type { Jobs } from "../../../../trace/jobs";
 import { resampled, shaken } from "../../../../trace/variations";
 import { partsOf, shortfallOf, wantedOf } from "../../../experiments/parts";
 import { findingsTable } from "../../../findings";
-import { METRIC_COLUMNS, METRICS, type MetricId } from "../../values";
-import { contendersIn } from "../contenders";
+import { poolsOf } from "../../pools";
+import { METRICS, type MetricId, metricColumns } from "../../values";
+import { anyUsesDeadlines, contendersIn } from "../contenders";
 import { GAINS } from "../parameters";
 import { groundOf, scoredReplay, type Trials } from "../trials";
 import type { RepeatsParameters } from "./declaration";
@@ -27,13 +28,14 @@ export function run(
 ): Result<Trials> {
   const { clock } = jobs;
   const { variation, shift, repeats } = parameters;
-  const { processors, machineNote, notes } = groundOf(jobs, parameters);
-  // A variant has no waits, from which to tell the machine's size.
-  const contenders = contendersIn(parameters.policies, { ...parameters, processors });
+  const { description, ignored, notes } = groundOf(jobs, parameters);
+  const contenders = contendersIn(parameters.policies, parameters);
   const trials = partsOf(parts(jobs, parameters), context, (part, onProgress) => {
     const seed = parameters.seed + Math.floor(part / contenders.length);
     const variant = variation === "shake" ? shaken(jobs, shift, seed) : resampled(jobs, seed);
-    return scoredReplay(variant, contenders[part % contenders.length].with({ seed }), onProgress);
+    const own = contenders[part % contenders.length].with({ seed });
+    // A variant has no waits, from which to tell the machine's size.
+    return scoredReplay(variant, own, onProgress, poolsOf(jobs, own));
   });
 
   const differences = differencesOf(parameters, trials);
@@ -57,6 +59,7 @@ export function run(
           meaning,
           ...shortfallOf(trials, repeats * contenders.length),
         ],
+        Machine: [...description, ...ignored],
       }),
       differencesTable(differences, parameters, clock),
       meansTable(parameters, trials, clock),
@@ -67,7 +70,8 @@ export function run(
         ? `In each repeat, every submission moves by up to ${formatDuration(shift)} either way.`
         : "In each repeat, every user's weeks are redrawn from their own, keeping weekday and hour.",
       "An interval is for one pair. Among twenty pairs of equal policies, expect one to seem to differ.",
-      machineNote,
+      ...description,
+      ...ignored,
       ...notes,
     ],
     model: trials,
@@ -136,15 +140,18 @@ function differencesTable(
 }
 
 function meansTable(parameters: RepeatsParameters, trials: Trials, clock: Clock): Table {
-  const byMetric = METRIC_COLUMNS.map(
+  const byMetric = metricColumns(true).map(
     ({ key }) => [key, outcomesOf(parameters, trials, key as MetricId)] as const,
   );
   const [[, policies]] = byMetric;
+  const withDeadlines =
+    parameters.metric === "deadlinesMet" ||
+    anyUsesDeadlines(contendersIn(parameters.policies, parameters));
   return {
     id: "means",
     title: "Means over the repeats",
     clock,
-    columns: [...columnsOf({ policy: ["Policy", "text"] }), ...METRIC_COLUMNS],
+    columns: [...columnsOf({ policy: ["Policy", "text"] }), ...metricColumns(withDeadlines)],
     rows: policies.map(({ name }, place) => ({
       policy: name,
       ...Object.fromEntries(

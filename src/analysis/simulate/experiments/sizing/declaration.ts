@@ -3,7 +3,7 @@ import { parameter } from "../../../../result/parameters";
 import { z } from "../../../../result/zod";
 import { JOB_TRACE, only } from "../../../common-parameters";
 import { EASY } from "../../../references";
-import { REPLAY_FIELDS } from "../../known";
+import { asOnePool, replayFields } from "../../known";
 import { WORKLOAD } from "../../parameters";
 import { metric, policies } from "../parameters";
 
@@ -37,7 +37,8 @@ export const sizing = declareAnalysis({
   columns: {},
   keeps: "latest",
   refinements: ["only"],
-  reads: () => REPLAY_FIELDS,
+  reads: replayFields,
+  added: asOnePool,
   method: (_, jobs) =>
     `sought by bisection the smallest machine on which a replay of ${jobs} meets a target`,
   cites: () => [EASY],

@@ -1,27 +1,47 @@
 import type { Presentation, Shown } from "../../../../result/analysis";
+import type { Figure } from "../../../../result/figure";
 import { formatDuration } from "../../../../result/format";
 import { snugAxis } from "../../../charts/axes";
 import { metricFigure } from "../../../experiments/curves";
+import { poolsOf } from "../../pools";
 import { METRICS } from "../../values";
 import { contendersIn } from "../contenders";
 import type { Trials } from "../trials";
 import type { SizingParameters } from "./declaration";
-import type { Search } from "./run";
+import type { Search } from "./search";
 
-export function present([{ jobs, parameters, result }]: Shown<
-  SizingParameters,
-  Trials<Search>
->[]): Presentation {
+const MOST_POOLS_DRAWN = 8;
+
+type ShownSizing = Shown<SizingParameters, Trials<Search>>;
+
+export function present([run]: ShownSizing[]): Presentation {
+  const { pools } = poolsOf(run.jobs, run.parameters);
+  const figures = pools
+    .slice(0, MOST_POOLS_DRAWN)
+    .flatMap(({ name }, pool) =>
+      figuresOf(run, pool).map((figure) =>
+        pools.length > 1 ? { ...figure, title: `${figure.title} (${name})` } : figure,
+      ),
+    );
+  return { stats: [], tables: run.result.tables, figures };
+}
+
+function figuresOf({ jobs, parameters, result }: ShownSizing, pool: number): Figure[] {
   const { metric, target } = parameters;
   const searches = contendersIn(parameters.policies, parameters).map((each, part) => ({
     ...each,
-    tried: result.model[part]?.tried ?? [],
+    tried: (result.model[part]?.pools?.[pool] ?? result.model[part])?.tried ?? [],
   }));
   const x = snugAxis(
     METRICS.processors,
     searches.flatMap(({ tried }) => tried.map(({ processors }) => processors)),
   );
-  const frame = (id: string, hint: string) => ({ id, hint, clock: jobs.clock, x });
+  const frame = (id: string, hint: string) => ({
+    id: pool > 0 ? `${id}-${pool + 1}` : id,
+    hint,
+    clock: jobs.clock,
+    x,
+  });
   const curves = (id: typeof metric | "utilisation") =>
     searches.map((each) => ({
       ...each,
@@ -33,23 +53,19 @@ export function present([{ jobs, parameters, result }]: Shown<
     guide: true,
     marks: [x.from, x.to].map((end) => ({ x: end, y: target })),
   };
-  return {
-    stats: [],
-    tables: result.tables,
-    figures: [
-      metricFigure(
-        frame(
-          "sizing-wait",
-          `On each machine that was tried; the level line is the target, ${formatDuration(target)}`,
-        ),
-        METRICS[metric],
-        [line, ...curves(metric)],
+  return [
+    metricFigure(
+      frame(
+        "sizing-wait",
+        `At each size that was tried; the level line is the target, ${formatDuration(target)}`,
       ),
-      metricFigure(
-        frame("sizing-utilisation", "What shorter waits cost in idle processors"),
-        METRICS.utilisation,
-        curves("utilisation"),
-      ),
-    ],
-  };
+      METRICS[metric],
+      [line, ...curves(metric)],
+    ),
+    metricFigure(
+      frame("sizing-utilisation", "What shorter waits cost in idle processors"),
+      METRICS.utilisation,
+      curves("utilisation"),
+    ),
+  ];
 }

@@ -1,4 +1,3 @@
-import { sort } from "d3-array";
 import type { Result, RunContext } from "../../../../result/analysis";
 import {
   counted,
@@ -6,22 +5,22 @@ import {
   formatNumber,
   formatValue,
   inSentence,
+  listed,
 } from "../../../../result/format";
-import { columnsOf } from "../../../../result/table";
+import { columnsOf, type Table } from "../../../../result/table";
+import { UsageError } from "../../../../trace/errors";
 import type { Jobs } from "../../../../trace/jobs";
 import { partsOf, shortfallOf, wantedOf } from "../../../experiments/parts";
 import { findingsTable } from "../../../findings";
-import type { Metrics } from "../../schedule";
-import { METRIC_COLUMNS, METRICS } from "../../values";
-import { contendersIn } from "../contenders";
-import { groundOf, scoredReplay, type Trials } from "../trials";
+import { poolsOf } from "../../pools";
+import { simulation } from "../../simulation";
+import { METRICS, metricColumns } from "../../values";
+import { anyUsesDeadlines, contendersIn } from "../contenders";
+import { groundOf, type Trials } from "../trials";
 import type { SizingParameters } from "./declaration";
+import { type Search, search } from "./search";
 
-/** One policy's answer, and all the machines that were tried, from the smallest. */
-export interface Search {
-  enough: Metrics;
-  tried: Metrics[];
-}
+const BY_POOL = "Each pool is sized for its own jobs, and none below its widest job.";
 
 export const parts = (_: Jobs, parameters: SizingParameters) =>
   wantedOf(contendersIn(parameters.policies, parameters).length, parameters.only);
@@ -33,67 +32,101 @@ export function run(
 ): Result<Trials<Search>> {
   const { clock } = jobs;
   const { metric, target } = parameters;
-  const { processors: today, widest, machineNote, notes } = groundOf(jobs, parameters);
+  const { processors: today, widest, description, ignored, notes } = groundOf(jobs, parameters);
+  const machine = poolsOf(jobs, parameters);
+  const isDivided = machine.pools.length > 1;
+  const floors = isDivided ? machine.floors : [widest];
+  const bounds = machine.pools.map(({ processors }, i) => ({
+    least: floors[i],
+    first: processors,
+  }));
   const contenders = contendersIn(parameters.policies, { ...parameters, widest });
-  const trials = partsOf(parts(jobs, parameters), context, (part, onProgress): Search => {
-    const tried: Metrics[] = [];
+  if (contenders.some((each) => each.with().machine !== parameters.machine))
+    throw new UsageError("policies cannot set machine here. Set it for all of them.");
+  const trials = partsOf(parts(jobs, parameters), context, (part, onProgress) => {
     const expected = 3 + Math.log2(today);
-    const processors = leastThat(widest, today, (size) => {
-      const report = (share: number) => onProgress(Math.min(1, (tried.length + share) / expected));
-      tried.push(scoredReplay(jobs, contenders[part].with({ processors: size }), report));
-      return !(tried[tried.length - 1][metric] >= target);
+    let made = 0;
+    return search(bounds, parameters, (sizes) => {
+      const before = made++;
+      const report = (share: number) => onProgress(Math.min(1, (before + share) / expected));
+      const pools = machine.pools.map(({ name }, i) => ({ name, processors: sizes[i] }));
+      return simulation(jobs, contenders[part].with(), report, { ...machine, pools });
     });
-    const [enough] = tried.filter((each) => each.processors === processors);
-    return { enough, tried: sort(tried, (each) => each.processors) };
   });
 
   const answers = contenders.flatMap(({ name, colour }, part) => {
-    const enough = trials[part]?.enough;
-    return enough ? { name, colour, enough } : [];
+    const found = trials[part];
+    return found ? { name, colour, ...found } : [];
   });
-  const needs = answers.map(({ name, enough: { processors } }) => {
+  const needs = answers.map(({ name, enough: { processors }, pools = [] }) => {
     const change = processors / today - 1;
     const beside =
       change === 0
         ? "as today"
         : `${formatValue(Math.abs(change), "share", clock)} ${change > 0 ? "more" : "fewer"} than today`;
-    return `${counted(processors, "processor")} under ${name} (${beside})`;
+    const grown = pools.flatMap(({ enough }, i) => {
+      const pool = machine.pools[i];
+      const more = enough.processors - pool.processors;
+      return more > 0 ? `${formatNumber(more)} more in ${pool.name}` : [];
+    });
+    const but = grown.length > 0 ? `, with ${listed.format(grown)}` : "";
+    return `${counted(processors, "processor")} under ${name} (${beside}${but})`;
   });
   const findings = [
-    `To keep the ${inSentence(METRICS[metric].label)} under ${formatDuration(target)}, it takes ${needs.join("; ")}.`,
-    answers.some(({ enough }) => enough.processors === widest)
-      ? `No machine smaller than the widest job, ${formatNumber(widest)}, was tried.`
-      : "One processor fewer misses the target.",
+    `To keep the ${inSentence(METRICS[metric].label)} under ${formatDuration(target)}${isDivided ? " in every pool" : ""}, it takes ${needs.join("; ")}.`,
+    isDivided
+      ? BY_POOL
+      : answers.some(({ enough }) => enough.processors === widest)
+        ? `No machine smaller than the widest job, ${formatNumber(widest)}, was tried.`
+        : "One processor fewer misses the target.",
     "Waits do not fall evenly as a machine grows, so leave a margin.",
     ...shortfallOf(trials, contenders.length),
   ];
+  function poolsTable(): Table {
+    const sized = answers.map(({ name, pools = [] }) => ({
+      column: { key: `${name} processors`, label: `Under ${name}`, unit: "count" as const },
+      sizes: pools.map(({ enough }) => enough.processors),
+    }));
+    return {
+      id: "pools",
+      title: "Processors in each pool",
+      clock,
+      columns: [
+        ...columnsOf({ pool: ["Pool", "text"], today: ["Today", "count"] }),
+        ...sized.map(({ column }) => column),
+      ],
+      rows: machine.pools.map(({ name, processors }, i) => ({
+        pool: name,
+        today: processors,
+        ...Object.fromEntries(sized.map(({ column, sizes }) => [column.key, sizes[i]])),
+      })),
+    };
+  }
   return {
     values: { processors: trials[0]?.enough.processors ?? NaN, today },
     tables: [
-      findingsTable(clock, { Size: findings }),
+      findingsTable(clock, { Size: findings, Machine: [...description, ...ignored] }),
       {
         id: "machines",
         title: "On those machines",
         clock,
-        columns: [...columnsOf({ policy: ["Policy", "text"] }), ...METRIC_COLUMNS],
+        columns: [
+          ...columnsOf({ policy: ["Policy", "text"] }),
+          ...metricColumns(anyUsesDeadlines(contenders)),
+        ],
         rows: answers.map(({ name, enough }) => ({ policy: name, ...enough })),
         colours: answers.map(({ colour }) => colour),
       },
+      ...(isDivided ? [poolsTable()] : []),
     ],
     columns: {},
-    notes: [machineNote, "Every machine gets the same jobs, at the same times.", ...notes],
+    notes: [
+      ...description,
+      ...(isDivided ? [BY_POOL] : []),
+      ...ignored,
+      "Every machine gets the same jobs, at the same times.",
+      ...notes,
+    ],
     model: trials,
   };
-}
-
-/** A size from `least` up that is enough while the one before is not: doubles from `first`, and then bisects. */
-function leastThat(least: number, first: number, isEnough: (size: number) => boolean): number {
-  let [short, enough] = [least - 1, first];
-  while (!isEnough(enough)) [short, enough] = [enough, 2 * enough];
-  while (enough - short > 1) {
-    const middle = Math.floor((short + enough) / 2);
-    if (isEnough(middle)) enough = middle;
-    else short = middle;
-  }
-  return enough;
 }

@@ -4,7 +4,7 @@ import { z } from "../../../../result/zod";
 import { JOB_TRACE, only, values } from "../../../common-parameters";
 import { BOUNDED_SLOWDOWN, EASY } from "../../../references";
 import { simulate } from "../../declaration";
-import { REPLAY_FIELDS } from "../../known";
+import { asOnePool, replayFields } from "../../known";
 import { WORKLOAD } from "../../parameters";
 import { policies } from "../parameters";
 
@@ -36,7 +36,8 @@ export const sweep = declareAnalysis({
   columns: {},
   keeps: "latest",
   refinements: ["only"],
-  reads: () => REPLAY_FIELDS,
+  reads: replayFields,
+  added: asOnePool,
   method: ({ parameter }, jobs) => `replayed ${jobs} under several policies, varying ${parameter}`,
   cites: () => [EASY, BOUNDED_SLOWDOWN],
   load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),

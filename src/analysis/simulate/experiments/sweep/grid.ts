@@ -48,8 +48,12 @@ export function gridOf(jobs: Jobs, parameters: SweepParameters) {
 
   // Machines of several sizes get the same jobs: those that fit the smallest.
   const smallest = Math.min(values[0], parameters.widest ?? Infinity);
+  // Sizes that nobody typed are multiples of today's machine, which keeps its pools.
+  const machine = () => (typed ? parameters : groundOf(jobs, parameters)).machine;
   const workload =
-    name === "processors" ? { ...parameters, processors: values[0], widest: smallest } : parameters;
+    name === "processors"
+      ? { ...parameters, machine: machine(), processors: values[0], widest: smallest }
+      : parameters;
   const contenders = contendersIn(
     parameters.policies ?? USUAL[name]?.policies ?? USUAL_POLICIES,
     workload,

@@ -6,7 +6,8 @@ import { columnsOf } from "../../../../result/table";
 import type { Jobs } from "../../../../trace/jobs";
 import { partsOf, shortfallOf, wantedOf } from "../../../experiments/parts";
 import { findingsTable } from "../../../findings";
-import { METRIC_COLUMNS, METRICS } from "../../values";
+import { METRICS, metricColumns } from "../../values";
+import { anyUsesDeadlines } from "../contenders";
 import { GAINS } from "../parameters";
 import { groundOf, scoredReplay, type Trials } from "../trials";
 import type { SweepParameters } from "./declaration";
@@ -14,6 +15,9 @@ import { gridOf } from "./grid";
 
 /** The parameters that are there for the sake of deadlines. */
 export const FOR_DEADLINES = ["confidence", "giveUp", "slack"];
+
+export const showsDeadlines = ({ contenders }: Grid, parameter: string) =>
+  FOR_DEADLINES.includes(parameter) || anyUsesDeadlines(contenders);
 
 export const parts = (jobs: Jobs, parameters: SweepParameters) =>
   wantedOf(gridOf(jobs, parameters).runs.length, parameters.only);
@@ -31,7 +35,12 @@ export function run(
     return scoredReplay(jobs, contender.with({ [parameter]: value }), onProgress);
   });
   const finished = finishedIn(grid, trials);
-  const { machineNote, notes } = groundOf(jobs, grid.workload);
+  const { machine, description, ignored, notes } = groundOf(jobs, grid.workload);
+  const resized =
+    machine === "partitions"
+      ? "Each partition has a pool of its own. The pools grow and shrink in proportion, but none below its widest job."
+      : "Every machine is one pool, and gets the jobs that fit the smallest.";
+  const about = [...(parameter === "processors" ? [resized] : description), ...ignored];
   return {
     values: { runs: finished.length },
     tables: [
@@ -40,6 +49,7 @@ export function run(
           ...findingsOn(grid, trials, parameter, clock),
           ...shortfallOf(trials, grid.runs.length),
         ],
+        Machine: about,
       }),
       {
         id: "runs",
@@ -49,7 +59,9 @@ export function run(
         columns: [
           ...columnsOf({ policy: ["Policy", "text"] }),
           { key: "value", ...grid.measure },
-          ...METRIC_COLUMNS.filter(({ key }) => key !== "processors"),
+          ...metricColumns(showsDeadlines(grid, parameter)).filter(
+            ({ key }) => key !== "processors",
+          ),
         ],
         rows: finished.map(({ contender, value, metrics }) => ({
           policy: contender.name,
@@ -60,12 +72,7 @@ export function run(
       },
     ],
     columns: {},
-    notes: [
-      parameter === "processors"
-        ? "Every machine gets the jobs that fit the smallest."
-        : machineNote,
-      ...notes,
-    ],
+    notes: [...about, ...notes],
     model: trials,
   };
 }

@@ -5,6 +5,7 @@ import { test } from "./dashboard";
 import { firstRows, LOG, saved } from "./log";
 
 const SHORT_LOG = firstRows(2000);
+const DAY = 86_400;
 const namesIn = async (app, table) => (await app.rows(table)).map(([name]) => name);
 
 test("a policy is typed, corrected, kept over a reload, and put to the test", async ({
@@ -64,21 +65,31 @@ test("a Batsim result stands beside the runs, on the page and on the command lin
   page,
 }) => {
   const { jobs } = JSON.parse(queuelore(["convert", SHORT_LOG, "--to", "batsim"]).stdout);
-  const result = saved(
-    "out_jobs.csv",
+  const resultOf = (waitOf) =>
     [
       "job_id,submission_time,requested_number_of_resources,execution_time,waiting_time,allocated_resources",
       ...jobs.map(
-        ({ id, subtime, res, profile }) => `${id},${subtime},${res},${profile},120,0-${res - 1}`,
+        ({ id, subtime, res, profile }, i) =>
+          `${id},${subtime},${res},${profile},${waitOf(i)},0-${res - 1}`,
       ),
-    ].join("\n"),
+    ].join("\n");
+  // One job runs at a time, or else all start in the same second.
+  const crowded = saved(
+    "crowded.csv",
+    resultOf((i) => jobs.at(-1).subtime - jobs[i].subtime),
+  );
+  const result = saved(
+    "out_jobs.csv",
+    resultOf((i) => 10 * DAY * i),
   );
   await app.open(result);
+  await app.open(crowded);
   await app.open(SHORT_LOG);
   await app.view("Simulate");
   await page.getByRole("checkbox", { name: "Show out_jobs.csv beside the runs" }).check();
-  const [name, , meanWait] = (await app.rows("Metrics")).at(-1);
-  expect([name, meanWait]).toEqual(["out_jobs.csv", "2 min"]);
+  await page.getByRole("checkbox", { name: "Show crowded.csv beside the runs" }).check();
+  await expect(app.card("The machine")).toContainText(/crowded.csv cannot have run.*too many/);
+  expect(await namesIn(app, "Metrics")).toEqual(["recorded", "fcfs", "easy", "out_jobs.csv"]);
   const { stdout } = queuelore([
     "run",
     "simulate",
@@ -87,5 +98,42 @@ test("a Batsim result stands beside the runs, on the page and on the command lin
     `beside=${result}`,
     "--json",
   ]);
-  expect(JSON.parse(stdout).tables.metrics.at(-1).meanWait).toBe(120);
+  const { jobs: scored, maxWait } = JSON.parse(stdout).tables.metrics.at(-1);
+  expect([scored, maxWait]).toEqual([jobs.length, 10 * DAY * (jobs.length - 1)]);
+  const refused = queuelore(["run", "simulate", SHORT_LOG, "--input", `beside=${crowded}`]);
+  expect([refused.status, refused.stdout]).toEqual([1, ""]);
+  expect(refused.stderr).toContain("crowded.csv cannot have run on this machine");
+});
+
+test("partitions get pools of their own, and deadlines stay out of sight until asked for", async ({
+  app,
+  page,
+}) => {
+  const at = (hour) => `2024-01-01T0${hour}:00:00`;
+  const log = saved(
+    "partitions.txt",
+    [
+      "JobID|Partition|Submit|Start|End|NCPUS|AllocTRES|State",
+      ...[0, 1, 2].map((i) => `${i + 1}|gpu|${at(0)}|${at(i)}|${at(i + 1)}|2|gres/gpu=1|COMPLETED`),
+      `4|cpu|${at(5)}|${at(5)}|${at(6)}|64|cpu=64|COMPLETED`,
+    ].join("\n"),
+  );
+  await app.open(log);
+  await app.view("Simulate");
+  await expect(app.card("The machine")).toContainText(/cpu \(64\) and gpu \(2\).*ignores GPUs/);
+  expect((await app.rows("Pools"))[1]).toEqual(["gpu", "2", "3", "1 h", "1 h", "1 h"]);
+  await expect(app.card("Metrics")).not.toContainText("Deadlines met");
+
+  await page.getByRole("combobox", { name: "Machine" }).selectOption("pool");
+  await app.button("Run").click();
+  await expect(app.card("The machine")).toContainText(
+    "easy2: The machine has 64 processors in one",
+  );
+  expect((await app.rows("Pools"))[1].at(-1)).toBe("0 s");
+
+  const printed = (...more) => queuelore(["run", "simulate", log, ...more]).stdout;
+  expect(printed()).toMatch(/Recorded mean wait +45 min.*ignores GPUs/s);
+  expect(printed()).not.toContain("Deadlines met");
+  expect(printed("--set", "policy=edf")).toContain("Deadlines met");
+  expect(JSON.parse(printed("--json")).values.deadlinesMet).toBeGreaterThan(0);
 });

@@ -39,15 +39,14 @@ describe.skipIf(!DATA)("replays of the real logs in $REFERENCE_DATA", () => {
   });
 
   test.each(["batsim/evalys-batsim_out_jobs.csv", "batsim/evalys-easy-out_jobs.csv"])(
-    "%s fits the machine of its own peak, and no smaller one",
+    "%s fits the 32 processors that it names, and no fewer",
     async (file) => {
       const workspace = await open(file);
       const beside = (parameters) =>
         run(workspace, "simulate", parameters, [workspace.asInput("beside")]);
       const { processors } = (await beside({})).result.tables[0].rows.at(-1);
-      await expect(beside({ processors: Math.floor(0.9 * processors) })).rejects.toThrow(
-        "cannot have run",
-      );
+      expect(processors).toBe(32);
+      await expect(beside({ processors: 31 })).rejects.toThrow("cannot have run");
     },
   );
 });

@@ -17,19 +17,14 @@ import { coreHoursOf } from "./prepare";
 import { type Schedule, scheduleOf } from "./schedule";
 import { metricColumns } from "./values";
 
-/** Times in a file are rounded, so jobs that overlap by less than this did not. */
-const ROUNDING: Seconds = 0.01;
-
 const isMostlyKnown = (values: Float64Array) => totals(values).count > values.length / 2;
 
 /** When and by how much a schedule most exceeds some pools, if it does. It follows "at". */
 function excessOf(schedule: Schedule, pools: Pool[], clock: Clock): string | undefined {
-  const end = schedule.end.map((time) => time - ROUNDING);
-  const excesses = peakUse({ ...schedule, end }, pools.length).map((peak, i) => ({
+  const excesses = peakUse(schedule, pools.length).map((peak, i) => ({
     ...peak,
     ...pools[i],
-    // Sums of fractions are not exact.
-    over: Number((peak.used - pools[i].processors).toFixed(6)),
+    over: peak.used - pools[i].processors,
   }));
   const { at, used, over, name, processors } =
     greatest(excesses, (each) => each.over) ?? excesses[0];

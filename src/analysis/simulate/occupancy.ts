@@ -1,6 +1,10 @@
 import { insertAt, removeAt } from "../../math/lists";
 import { countAtMost, gather, indicesWhere, sortOrder } from "../../math/order";
+import type { Seconds } from "../../trace/metrics";
 import type { Schedule } from "./schedule";
+
+/** Times in a file are rounded, so jobs that overlap by less than this did not. */
+const ROUNDING: Seconds = 0.01;
 
 interface Listener {
   onStart(job: number): void;
@@ -8,11 +12,12 @@ interface Listener {
 }
 
 /** Walks through the jobs that ran for some time. One that ends as another starts has gone by then. */
-export function startsAndEnds(
+function startsAndEnds(
   start: Float64Array,
-  end: Float64Array,
+  givenEnd: Float64Array,
   { onStart, onEnd }: Listener,
 ): void {
+  const end = givenEnd.map((time, job) => time - Math.min(ROUNDING, (time - start[job]) / 2));
   const ran = indicesWhere(start.length, (job) => end[job] > start[job]);
   const [byStart, byEnd] = [start, end].map((times) => gather(ran, sortOrder(gather(times, ran))));
   let ended = 0;
@@ -41,7 +46,8 @@ export function peakUse(
       if (counts(job)) inUse[poolOf[job]] -= width[job];
     },
   });
-  return peaks;
+  // Sums of fractions are not exact.
+  return peaks.map(({ used, at }) => ({ used: Number(used.toFixed(6)), at }));
 }
 
 /** The rectangles of a Gantt chart: a job is drawn as one or more runs of processors. */

@@ -85,6 +85,11 @@ test("with no header the machine is the peak use, where an end and a start do no
   expect(values.processors).toBe(5);
 });
 
+test("nor do they by the rounding of their times", async () => {
+  const jobs = [job(3, 10.000_001), job(4, 10, { wait: 10 })];
+  expect((await simulate(jobs, {}, "")).values.processors).toBe(4);
+});
+
 test("backfilled share, fairness and deadlines of a worked example", async () => {
   const jobs = FOUR.map((each, i) => ({ ...each, user: i % 2 }));
   const { values } = await simulate([...jobs, job(4, 40, { user: 1 }), job(4, 1, { user: 0 })], {

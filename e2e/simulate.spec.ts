@@ -124,6 +124,7 @@ test("partitions get pools of their own, and deadlines stay out of sight until a
   expect((await app.rows("Pools"))[1]).toEqual(["gpu", "2", "3", "1 h", "1 h", "1 h"]);
   await expect(app.card("Metrics")).not.toContainText("Deadlines met");
 
+  await app.button("More").click();
   await page.getByRole("combobox", { name: "Machine" }).selectOption("pool");
   await app.button("Run").click();
   await expect(app.card("The machine")).toContainText(

@@ -13,6 +13,7 @@ const AN_ORDER = `${Object.keys(ORDERS).join(", ")}, or an expression`;
 export const WORKLOAD = {
   machine: parameter(z.enum(["auto", "pool", "partitions"]).default("auto"), {
     label: "Machine",
+    shown: "on request",
     help: "One pool of processors, or a pool for each partition. auto takes one pool only if processors or the log states the machine's size.",
   }),
   processors: parameter(z.int().positive().optional(), {

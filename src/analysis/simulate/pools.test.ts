@@ -233,6 +233,14 @@ describe("pools", () => {
     },
   );
 
+  test("that hold no selected job do not dilute the utilisation", async () => {
+    const { workspace } = await unsized(BUSY_AND_IDLE);
+    const selection = [{ source: "filter", expression: 'partition == "1"' }];
+    const { figures } = await workspace.present("simulate", {}, selection, { sizes: {} });
+    for (const { marks } of withId(figures, "utilisation").layers)
+      expect(marks[0].y).toBeCloseTo(1);
+  });
+
   test("lie one above another in a Gantt chart, and a wait is explained within one", async () => {
     const { workspace } = await unsized([
       job(8, 300, { partition: 2 }),

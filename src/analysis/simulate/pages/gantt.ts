@@ -13,8 +13,7 @@ import type { TimeFrame } from "./over-time";
 const MOST_SEPARATE_BOXES = 2000;
 /** With more layers than this, a dense chart has larger cells, so that it is as quick to draw. */
 const MOST_FINE_LAYERS = 2;
-/** A pool with less of the chart's height has no room for its name. */
-const LEAST_NAMED_SHARE = 0.07;
+const MOST_NAMED_POOLS = 8;
 
 export function ganttFigure(
   charted: Charted,
@@ -71,25 +70,25 @@ export function ganttFigure(
   return {
     ...frame,
     title: `Gantt chart (${name})`,
-    hint: `Processors in use over time${schedule.pools.length > 1 ? ", with a band for each pool" : ""}${few ? "; a job may be drawn in several parts" : ""}`,
+    hint: `Processors in use over time${bandsIn(schedule)}${few ? "; a job may be drawn in several parts" : ""}`,
     tip: few ? "Click one to select it" : "Drag to zoom in on single jobs",
     y,
-    layers: [...layers, ...poolLayers(schedule, frame)],
+    layers: [...layers, ...linesBetweenPools(schedule, frame)],
     legend: shades.length > MOST_FINE_LAYERS || shades[0].chosen !== undefined,
   };
 }
 
-/** A line between pools, and the name of each. */
-function poolLayers({ pools, blocks: { edges } }: Drawn, { x }: TimeFrame): Layer[] {
-  if (pools.length === 1) return [];
-  const lines = edges.slice(1, -1).map((y, i): Layer => {
+function bandsIn({ pools }: Drawn): string {
+  if (pools.length === 1) return "";
+  const names = pools.slice(0, MOST_NAMED_POOLS).map(({ name }) => name);
+  return `, by pool from the bottom: ${names.join(", ")}${pools.length > names.length ? " and others" : ""}`;
+}
+
+function linesBetweenPools({ pools, blocks: { edges } }: Drawn, { x }: TimeFrame): Layer[] {
+  return edges.slice(1, -1).map((y, i) => {
     const marks = [x.from, x.to].map((end) => ({ x: end, y }));
     return { kind: "line", name: `Top of ${pools[i].name}`, colour: "ink", guide: true, marks };
   });
-  const marks = pools
-    .map(({ name }, i) => ({ x: x.from, y: (edges[i] + edges[i + 1]) / 2, text: name }))
-    .filter((_, i) => edges[i + 1] - edges[i] >= LEAST_NAMED_SHARE * edges[pools.length]);
-  return [...lines, { kind: "points", name: "Pools", colour: "ink", radius: 0, marks }];
 }
 
 function blocksOf(blocks: Blocks, shown: Uint32Array): number[] {

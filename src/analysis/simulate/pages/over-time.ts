@@ -1,3 +1,4 @@
+import { tally } from "../../../math/bins";
 import { Coverage } from "../../../math/coverage";
 import { roundLength } from "../../../math/periods";
 import type { Viewport } from "../../../result/analysis";
@@ -5,6 +6,7 @@ import type { Figure, LayerOf } from "../../../result/figure";
 import { formatDuration } from "../../../result/format";
 import { linearAxis } from "../../charts/axes";
 import { gridSize } from "../../charts/scatter";
+import { processorsIn } from "../pools";
 import type { Schedule } from "../schedule";
 import { type Compared, jobsBetween } from "./compared";
 
@@ -22,12 +24,20 @@ const PIXELS_A_STEP = 4;
 
 const whichJobs = (all: Compared[]) => (all[0].selected ? "the selected jobs" : "the jobs");
 
+/** Those of the pools that the selected jobs are in. */
+function processorsOpenTo({ schedule: { pools, poolOf, processors }, selected }: Compared): number {
+  if (!selected || pools.length === 1) return processors;
+  const counts = tally(poolOf, pools.length, selected);
+  return processorsIn(pools.filter((_, pool) => counts[pool] > 0));
+}
+
 export function utilisationFigure(all: Compared[], frame: TimeFrame, viewport: Viewport): Figure {
-  const running: Stay = ({ schedule: { start, end, width, processors } }) => ({
-    from: start,
-    to: end,
-    weight: (job) => width[job] / processors,
-  });
+  const running: Stay = (compared) => {
+    const { start, end, width } = compared.schedule;
+    const processors = processorsOpenTo(compared);
+    return { from: start, to: end, weight: (job) => width[job] / processors };
+  };
+  const isDivided = all.some(({ schedule }) => schedule.pools.length > 1);
   const { layers, values, step } = meansOverTime(
     all,
     frame,
@@ -38,7 +48,7 @@ export function utilisationFigure(all: Compared[], frame: TimeFrame, viewport: V
     ...frame,
     id: "utilisation",
     title: "Utilisation",
-    hint: `Share of ${all.some(({ schedule }) => schedule.pools.length > 1) ? "all the pools'" : "the"} processors that ${whichJobs(all)} use, averaged over ${step}`,
+    hint: `Share of the processors${isDivided ? " in their pools" : ""} that ${whichJobs(all)} use, averaged over ${step}`,
     tip: "Drag to zoom",
     y: linearAxis("Utilisation", "share", [1, ...values.map((share) => share - 1e-6)]),
     layers,

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { queuelore } from "./command";
 import { test } from "./dashboard";
-import { firstRows, LOG, saved } from "./log";
+import { firstRows, LOG, saved, scratch } from "./log";
 
 const SHORT_LOG = firstRows(2000);
 const DAY = 86_400;
@@ -136,5 +136,8 @@ test("partitions get pools of their own, and deadlines stay out of sight until a
   expect(printed()).toMatch(/Recorded mean wait +45 min.*ignores GPUs/s);
   expect(printed()).not.toContain("Deadlines met");
   expect(printed("--set", "policy=edf")).toContain("Deadlines met");
+  const out = scratch();
+  printed("--out", out);
+  expect(readFileSync(`${out}/metrics.csv`, "utf8")).toContain("fairness,deadlinesMet,processors");
   expect(JSON.parse(printed("--json")).values.deadlinesMet).toBeGreaterThan(0);
 });

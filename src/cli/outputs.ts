@@ -45,7 +45,8 @@ export async function writeOutputs(
   const pages = jobs.count > 0 ? await allPages(workspace, run) : [];
   const tables = [...(pages[0]?.tables ?? []), ...run.result.tables];
   for (const table of new Map(tables.map((each) => [each.id, each])).values()) {
-    await save(directory, { name: `${table.id}.csv`, content: tableCsv(table) });
+    const content = tableCsv({ ...table, columns: table.allColumns ?? table.columns });
+    await save(directory, { name: `${table.id}.csv`, content });
   }
 
   const inputs = run.inputs.map(({ recipe }) => recipe);

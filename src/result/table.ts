@@ -22,6 +22,8 @@ export interface Table {
   scope?: string;
   clock: Clock;
   columns: TableColumn[];
+  /** What `--out` writes for scripts, if some columns are not shown. */
+  allColumns?: TableColumn[];
   rows: Row[];
   /** A click on a heading sorts it. */
   sortable?: boolean;

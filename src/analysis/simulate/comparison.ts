@@ -15,7 +15,7 @@ import { type Drawn, drawn, peakUse } from "./occupancy";
 import { type Pool, poolsOf } from "./pools";
 import { coreHoursOf } from "./prepare";
 import { type Schedule, scheduleOf } from "./schedule";
-import { metricColumns } from "./values";
+import { METRIC_COLUMNS, shownColumns } from "./values";
 
 const isMostlyKnown = (values: Float64Array) => totals(values).count > values.length / 2;
 
@@ -47,14 +47,16 @@ export function recordedOf(
     gather(jobs.numbers(field), rows),
   );
   if (!isMostlyKnown(wait)) return { cautions: [] };
-  const timing = { ...simulated, submit, wait, runtime, width };
-  const exact = scheduleOf(timing, simulated.pools, tau);
+  const timing = { ...simulated, submit, wait, runtime, width: width.map(Math.ceil) };
+  function on(pools: Pool[]) {
+    const recorded = drawn(scheduleOf(timing, pools, tau));
+    const overflows = recorded.blocks.edges[pools.length] > recorded.processors;
+    return { recorded, excess: overflows && excessOf({ ...recorded, width }, pools, jobs.clock) };
+  }
   const machine = simulated.pools.length > 1 ? "partitions" : "pool";
-  const isOwn =
-    (machine === "pool" && jobs.machineSize) || excessOf(exact, simulated.pools, jobs.clock);
-  const pools = isOwn ? poolsOf(jobs, { machine }).pools : simulated.pools;
-  const recorded = drawn(scheduleOf({ ...timing, width: width.map(Math.ceil) }, pools, tau));
-  const excess = isOwn && excessOf(exact, pools, jobs.clock);
+  const alike = machine === "pool" && jobs.machineSize ? undefined : on(simulated.pools);
+  const { recorded, excess } =
+    alike && !alike.excess ? alike : on(poolsOf(jobs, { machine }).pools);
   const cautions = [
     recorded.processors !== simulated.processors &&
       `The recorded schedule is scored on the log's own ${counted(recorded.processors, "processor")}.`,
@@ -141,11 +143,8 @@ export function removedByRules(whole: Jobs, jobs: Jobs): string {
 }
 
 export function metricsTable(clock: Clock, rows: Row[], withDeadlines: boolean): Table {
-  const columns = [
-    ...columnsOf({ schedule: ["Schedule", "text"] }),
-    ...metricColumns(withDeadlines),
-  ];
-  return { id: "metrics", title: "Metrics", clock, columns, rows };
+  const columns = [...columnsOf({ schedule: ["Schedule", "text"] }), ...METRIC_COLUMNS];
+  return { id: "metrics", title: "Metrics", clock, rows, ...shownColumns(columns, withDeadlines) };
 }
 
 /** Each schedule's mean wait in each pool. `poolOf` and the waits run over the same jobs. */

@@ -2,7 +2,10 @@ import { range, sum } from "d3-array";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { digestOf, packParts } from "../../project/stored-parts";
-import { Workspace } from "../../project/workspace";
+import { computeHere, Workspace } from "../../project/workspace";
+import { Press } from "../../publish/press";
+import { writeUp } from "../../publish/write-up";
+import { pinned } from "../../testing/pins";
 import { job, simulate } from "../../testing/replays";
 import { cells, openTrace, run, SEEDED, workspaceOf } from "../../testing/traces";
 import { PRESETS } from "./policies/presets";
@@ -151,6 +154,13 @@ test.each(["simulate", "sweep", "sizing", "repeats", "batch"])(
     for (const text of await said("")) expect(text).not.toContain("ignores");
   },
 );
+
+test("the methods text says which machine was replayed", async () => {
+  const { workspace } = await unsized(BUSY_AND_IDLE);
+  const pin = pinned(workspace, "simulate", "gantt-easy");
+  const proof = await new Press(() => workspace).proof(pin, computeHere);
+  expect(writeUp(proof, "figure").methods).toContain("a pool for each partition: 2 (8) and 1 (2)");
+});
 
 describe("pools", () => {
   const seconds = fc.integer({ min: 1, max: 60 });

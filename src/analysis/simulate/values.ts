@@ -1,4 +1,5 @@
 import type { Measure } from "../../result/figure";
+import type { TableColumn } from "../../result/table";
 
 export const METRICS = {
   jobs: { label: "Jobs", unit: "count" },
@@ -17,8 +18,10 @@ export const METRICS = {
 
 export type MetricId = keyof typeof METRICS;
 
-/** Rows hold every metric, whichever are shown. */
-export const metricColumns = (withDeadlines: boolean) =>
-  Object.entries(METRICS)
-    .map(([key, about]) => ({ key, ...about }))
-    .filter(({ key }) => withDeadlines || key !== "deadlinesMet");
+export const METRIC_COLUMNS = Object.entries(METRICS).map(([key, about]) => ({ key, ...about }));
+
+/** A table's columns, with deadlines met in sight only if they were asked for. */
+export const shownColumns = (all: TableColumn[], withDeadlines: boolean) => ({
+  columns: all.filter(({ key }) => withDeadlines || key !== "deadlinesMet"),
+  allColumns: all,
+});

@@ -8,7 +8,7 @@ import { resampled, shaken } from "../../../../trace/variations";
 import { partsOf, shortfallOf, wantedOf } from "../../../experiments/parts";
 import { findingsTable } from "../../../findings";
 import { poolsOf } from "../../pools";
-import { METRICS, type MetricId, metricColumns } from "../../values";
+import { METRIC_COLUMNS, METRICS, type MetricId, shownColumns } from "../../values";
 import { anyUsesDeadlines, contendersIn } from "../contenders";
 import { GAINS } from "../parameters";
 import { groundOf, scoredReplay, type Trials } from "../trials";
@@ -140,7 +140,7 @@ function differencesTable(
 }
 
 function meansTable(parameters: RepeatsParameters, trials: Trials, clock: Clock): Table {
-  const byMetric = metricColumns(true).map(
+  const byMetric = METRIC_COLUMNS.map(
     ({ key }) => [key, outcomesOf(parameters, trials, key as MetricId)] as const,
   );
   const [[, policies]] = byMetric;
@@ -151,7 +151,10 @@ function meansTable(parameters: RepeatsParameters, trials: Trials, clock: Clock)
     id: "means",
     title: "Means over the repeats",
     clock,
-    columns: [...columnsOf({ policy: ["Policy", "text"] }), ...metricColumns(withDeadlines)],
+    ...shownColumns(
+      [...columnsOf({ policy: ["Policy", "text"] }), ...METRIC_COLUMNS],
+      withDeadlines,
+    ),
     rows: policies.map(({ name }, place) => ({
       policy: name,
       ...Object.fromEntries(

@@ -14,7 +14,7 @@ import { partsOf, shortfallOf, wantedOf } from "../../../experiments/parts";
 import { findingsTable } from "../../../findings";
 import { poolsOf } from "../../pools";
 import { simulation } from "../../simulation";
-import { METRICS, metricColumns } from "../../values";
+import { METRIC_COLUMNS, METRICS, shownColumns } from "../../values";
 import { anyUsesDeadlines, contendersIn } from "../contenders";
 import { groundOf, type Trials } from "../trials";
 import type { SizingParameters } from "./declaration";
@@ -110,10 +110,10 @@ export function run(
         id: "machines",
         title: "On those machines",
         clock,
-        columns: [
-          ...columnsOf({ policy: ["Policy", "text"] }),
-          ...metricColumns(anyUsesDeadlines(contenders)),
-        ],
+        ...shownColumns(
+          [...columnsOf({ policy: ["Policy", "text"] }), ...METRIC_COLUMNS],
+          anyUsesDeadlines(contenders),
+        ),
         rows: answers.map(({ name, enough }) => ({ policy: name, ...enough })),
         colours: answers.map(({ colour }) => colour),
       },

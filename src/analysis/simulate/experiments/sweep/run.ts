@@ -6,7 +6,7 @@ import { columnsOf } from "../../../../result/table";
 import type { Jobs } from "../../../../trace/jobs";
 import { partsOf, shortfallOf, wantedOf } from "../../../experiments/parts";
 import { findingsTable } from "../../../findings";
-import { METRICS, metricColumns } from "../../values";
+import { METRIC_COLUMNS, METRICS, shownColumns } from "../../values";
 import { anyUsesDeadlines } from "../contenders";
 import { GAINS } from "../parameters";
 import { groundOf, scoredReplay, type Trials } from "../trials";
@@ -56,13 +56,14 @@ export function run(
         title: "Runs",
         clock,
         sortable: true,
-        columns: [
-          ...columnsOf({ policy: ["Policy", "text"] }),
-          { key: "value", ...grid.measure },
-          ...metricColumns(showsDeadlines(grid, parameter)).filter(
-            ({ key }) => key !== "processors",
-          ),
-        ],
+        ...shownColumns(
+          [
+            ...columnsOf({ policy: ["Policy", "text"] }),
+            { key: "value", ...grid.measure },
+            ...METRIC_COLUMNS.filter(({ key }) => key !== "processors"),
+          ],
+          showsDeadlines(grid, parameter),
+        ),
         rows: finished.map(({ contender, value, metrics }) => ({
           policy: contender.name,
           value,

@@ -68,19 +68,29 @@ describe.each([
     expect((await valuesOf(workspace, "anomalies")).gaps).toBe(0);
   });
 
-  test("utilisation is a quarter, over time and in the report", async () => {
+  test("utilisation is a quarter, over time, in a replay and in the report", async () => {
     const workspace = await opened();
     expect(await valuesOf(workspace, "timeline")).toMatchObject({
       utilisation: expect.closeTo(0.25, 2),
       offeredLoad: expect.closeTo(0.25, 2),
     });
+    expect((await valuesOf(workspace, "simulate")).utilisation).toBeCloseTo(0.25, 2);
     for (const period of [undefined, "all", "1997-Q1"])
       expect((await valuesOf(workspace, "report", { period })).utilisation).toBeCloseTo(0.25, 2);
   });
 
   test("no chart over time reaches far beyond the two months", async () => {
     const workspace = await opened();
-    for (const id of ["summary", "timeline", "compare", "report", "cycles"]) {
+    for (const id of ["simulate", "forecast"]) await run(workspace, id);
+    for (const id of [
+      "summary",
+      "timeline",
+      "compare",
+      "report",
+      "cycles",
+      "simulate",
+      "forecast",
+    ]) {
       const { figures } = await workspace.present(id, {}, [], { sizes: {} });
       const axes = figures
         .filter(({ x, missing }) => x.unit === "time" && !missing)

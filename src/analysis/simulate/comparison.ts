@@ -9,7 +9,7 @@ import { counted, formatNumber, formatTime, formatValue } from "../../result/for
 import { columnsOf, type Row, type Table } from "../../result/table";
 import { cellAt } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
-import type { Jobs } from "../../trace/jobs";
+import { coveredTime, type Jobs } from "../../trace/jobs";
 import type { Seconds } from "../../trace/metrics";
 import { type Drawn, drawn, peakUse } from "./occupancy";
 import { type Pool, poolsOf } from "./pools";
@@ -47,7 +47,14 @@ export function recordedOf(
     gather(jobs.numbers(field), rows),
   );
   if (!isMostlyKnown(wait)) return { cautions: [] };
-  const timing = { ...simulated, submit, wait, runtime, width: width.map(Math.ceil) };
+  const timing = {
+    ...simulated,
+    submit,
+    wait,
+    runtime,
+    width: width.map(Math.ceil),
+    covered: coveredTime(jobs),
+  };
   function on(pools: Pool[]) {
     const recorded = drawn(scheduleOf(timing, pools, tau));
     const overflows = recorded.blocks.edges[pools.length] > recorded.processors;
@@ -89,6 +96,7 @@ export function besideOf(
     wait,
     runtime,
     width: width.map((size, job) => size || simulated.width[job]),
+    covered: coveredTime(jobs),
   };
   const { pools } = simulated;
   const schedule = scheduleOf(timing, pools, tau);

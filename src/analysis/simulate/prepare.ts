@@ -1,7 +1,7 @@
 import { gather } from "../../math/order";
 import { totals } from "../../math/statistics";
 import { counted, formatValue, listed } from "../../result/format";
-import type { Jobs } from "../../trace/jobs";
+import { coveredTime, type Jobs } from "../../trace/jobs";
 import { coreHours } from "../../trace/metrics";
 import { lacking } from "../lacking";
 import { screenJobs } from "../screening";
@@ -51,13 +51,15 @@ export function prepareReplay(jobs: Jobs, parameters: WorkloadParameters, machin
   if (load !== 1) notes.push(`Jobs arrive ${load} times as fast as recorded.`);
 
   const submit = gather(jobs.numbers("submit"), rows);
+  const sped = (time: number) => (load === 1 ? time : submit[0] + (time - submit[0]) / load);
+  const covered = coveredTime(jobs).map(({ from, to }) => ({ from: sped(from), to: sped(to) }));
   const replayed = cuts
     ? recordedRuntime.map((seconds, job) => Math.min(seconds, limit[job]))
     : recordedRuntime;
   const input = {
     pools,
     poolOf: gather(assign(jobs), rows),
-    submit: load === 1 ? submit : submit.map((time) => submit[0] + (time - submit[0]) / load),
+    submit: submit.map(sped),
     runtime: replayed,
     width: gather(width, rows),
     limit,
@@ -82,7 +84,7 @@ export function prepareReplay(jobs: Jobs, parameters: WorkloadParameters, machin
     notes.push(
       "The first 1% of jobs to finish, and those that finish after the last submission, are not scored.",
     );
-  return { input, rows, description, notes, coreHoursLeftOut: ofJobs + ofCuts };
+  return { input, rows, covered, description, notes, coreHoursLeftOut: ofJobs + ofCuts };
 }
 
 export const coreHoursOf = (jobs: Jobs) =>

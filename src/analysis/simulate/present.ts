@@ -116,8 +116,6 @@ function scores(all: Compared[], withDeadlines: boolean): Table {
 }
 
 function spanOf(all: Compared[]): [number, number] {
-  const ends = all.map(({ jobs, schedule }) =>
-    jobs.memo(schedule, "end", () => totals(schedule.end).max || 0),
-  );
-  return [Math.min(...all.map(({ schedule }) => schedule.submit[0])), Math.max(...ends)];
+  const spans = all.map(({ schedule }) => schedule.span);
+  return [Math.min(...spans.map(({ from }) => from)), Math.max(...spans.map(({ to }) => to))];
 }

@@ -1,7 +1,9 @@
+import { bisectLeft } from "d3-array";
 import { tally } from "../../math/bins";
 import type { Mask } from "../../math/mask";
-import { sortOrder } from "../../math/order";
+import { countAtMost, sortOrder } from "../../math/order";
 import { jainIndex, knownValues, quantile, totals } from "../../math/statistics";
+import { clipped, elapsedWithin, hullOf, type Stretch, totalLength } from "../../math/stretches";
 import { boundedSlowdowns, type Seconds } from "../../trace/metrics";
 import { type Pool, processorsIn } from "./pools";
 
@@ -20,6 +22,8 @@ interface Timing {
   /** Codes, of which there are `users`. */
   user: Int32Array;
   users: number;
+  /** The time that the log covers, on this schedule's clock. If unset, all of it. */
+  covered?: Stretch[];
 }
 
 /** When the replayed jobs ran, in a simulation or as recorded. */
@@ -34,6 +38,8 @@ export interface Schedule extends Timing {
   tardiness: Float64Array;
   /** 1 on a job that started before an earlier one of its pool did. */
   passed: Float64Array;
+  /** From when the log opens until its last job ends, stray dates aside. */
+  span: Stretch;
   utilisation: number;
 }
 
@@ -47,9 +53,9 @@ export function scheduleOf(
   const processors = processorsIn(pools);
   const start = known ?? submit.map((time, job) => time + wait[job]);
   const end = start.map((time, job) => time + runtime[job]);
-  const work = totals(
-    runtime.map((seconds, job) => (Number.isNaN(wait[job]) ? NaN : seconds * width[job])),
-  );
+  const measured = measuredTime(submit, end, timing.covered);
+  const elapsed = elapsedWithin(measured);
+  const work = totals(width.map((size, job) => size * (elapsed(end[job]) - elapsed(start[job]))));
   const latest = pools.map(() => -Infinity);
   const passed = start.map((time, job) => {
     const pool = poolOf[job];
@@ -65,13 +71,24 @@ export function scheduleOf(
     slowdown: boundedSlowdowns(wait, runtime, tau),
     tardiness: wait.map((waited, job) => Math.max(0, waited + runtime[job] - allowed[job])),
     passed,
-    utilisation: work.sum / (processors * (totals(end).max - submit[0])),
+    span: hullOf(measured),
+    utilisation: work.sum / (processors * totalLength(measured)),
   };
 }
 
+/** The covered time from the first submission on, and then until its jobs have ended. */
+function measuredTime(submit: Float64Array, end: Float64Array, covered: Stretch[] = []): Stretch[] {
+  const own = clipped(covered, { from: submit[0], to: Infinity });
+  const last = own.pop() ?? { from: submit[0], to: Infinity };
+  const lastEnd = totals(end.subarray(0, bisectLeft(submit, last.to))).max;
+  if (lastEnd > last.from) return [...own, { from: last.from, to: lastEnd }];
+  return [{ from: submit[0], to: totals(end).max || submit[0] }];
+}
+
 /** Leaves out warm-up and cool-down: the first 1% to finish, and those after the last submission. */
-export function steadyState({ submit, end }: Schedule): Mask {
-  const steady = Uint8Array.from(end, (time) => +(time <= submit[submit.length - 1]));
+export function steadyState({ submit, end, span }: Schedule): Mask {
+  const lastSubmission = submit[countAtMost(submit, span.to) - 1];
+  const steady = Uint8Array.from(end, (time) => +(time <= lastSubmission));
   for (const job of sortOrder(end).subarray(0, Math.floor(end.length / 100))) steady[job] = 0;
   return steady;
 }

@@ -1,6 +1,6 @@
 import { range, sum } from "d3-array";
 import { describe, expect, test } from "vitest";
-import { writeBatsim } from "../../formats/write/batsim";
+import { batsimWriter } from "../../formats/write/batsim";
 import { Workspace } from "../../project/workspace";
 import { FOUR, job, simulate } from "../../testing/replays";
 import { openTrace, rule, run, workspaceOf } from "../../testing/traces";
@@ -122,7 +122,7 @@ test("a selection narrows the metrics, and clearing it brings them back", async 
   expect(waits).toEqual([10, 15, 6.25]);
 });
 
-test("the curves give each schedule's share of the selected jobs below a wait, and above it", async () => {
+test("the curves give each schedule's share of the selected jobs at or below a wait, and above it", async () => {
   const { workspace } = await simulate(FOUR, {});
   await run(workspace, "simulate", { policy: "fcfs" });
   const sharesAt = async (id, wait, filter) => {
@@ -130,7 +130,7 @@ test("the curves give each schedule's share of the selected jobs below a wait, a
     return layers.slice(-2).map(({ name, marks }) => [name, marks.find(({ x }) => x === wait).y]);
   };
   // The waits are 0, 10, 15 and 0 under EASY, and 0, 10, 15 and 15 under FCFS.
-  expect(Object.fromEntries(await sharesAt("curves-wait", 15))).toEqual({ easy: 0.75, fcfs: 0.5 });
+  expect(Object.fromEntries(await sharesAt("curves-wait", 10))).toEqual({ easy: 0.75, fcfs: 0.5 });
   expect(Object.fromEntries(await sharesAt("curves-wait-tail", 15, "id > 2"))).toEqual({
     easy: 0.5,
     fcfs: 1,
@@ -197,7 +197,7 @@ test("a Batsim result stands beside the runs, though its jobs are renumbered and
   }));
   const { workspace } = await simulate(jobs, {});
   const given = JSON.parse(
-    [...writeBatsim(workspace.jobs, workspace.info, () => {})].join(""),
+    [...batsimWriter("delay")(workspace.jobs, workspace.info, () => {})].join(""),
   ).jobs;
   const resultOf = async (shift) => {
     const lines = given.map(

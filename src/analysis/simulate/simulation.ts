@@ -30,7 +30,7 @@ export function simulation(
   machine?: Pools,
 ) {
   checkOrders(parameters);
-  const { input: workload, rows, ...prepared } = prepareReplay(jobs, parameters, machine);
+  const { input: workload, rows, covered, ...prepared } = prepareReplay(jobs, parameters, machine);
   const input: Replay = { ...workload, correction: parameters.correction };
   const known = knownOf(jobs.subset(rows), input);
   const request = gather(jobs.numbers("requestedTime"), rows);
@@ -64,6 +64,7 @@ export function simulation(
     allowed,
     user: codes,
     users: texts.length,
+    covered,
   };
   const schedule = scheduleOf(timing, pools, parameters.tau, outcome.start);
   const scored = parameters.trim === "ends" ? steadyState(schedule) : undefined;

@@ -59,7 +59,7 @@ function scored({ schedule, scored }: Replayed, tau: number) {
       ["submit", "wait", "runtime", "width", "allowed"] as const
     ).map((name) => gather(schedule[name], rows));
     const users = { user: gather(schedule.user, rows), users: schedule.users };
-    const timing = { submit, wait, runtime, width, allowed, ...users };
+    const timing = { submit, wait, runtime, width, allowed, ...users, covered: schedule.covered };
     const poolOf = new Int32Array(rows.length);
     const own = scheduleOf({ ...timing, poolOf }, [schedule.pools[pool]], tau);
     return metricsOf(own, scored && gather(scored, rows));

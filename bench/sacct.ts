@@ -13,7 +13,7 @@ const clock = (seconds) =>
 const cpuClock = (seconds) =>
   seconds < 3600 ? new Date(1000 * seconds).toJSON().slice(14, 23) : clock(seconds);
 
-/** The export that the manual recommends, with a batch step under each job or with none. */
+/** An export of the usual columns, with a batch step under each job or with none. */
 export function generatedSacct(rows, hasSteps) {
   const { jobs } = sampleTrace(hasSteps ? rows / 2 : rows);
   const lines = [NAMES];

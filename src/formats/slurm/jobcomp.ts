@@ -66,5 +66,10 @@ export async function readJobcomp(input: Input): Promise<Part> {
       table.addRecord(record, line);
     },
   );
-  return sacctJobs(table, "Slurm jobcomp");
+  const part = sacctJobs(table, "Slurm jobcomp");
+  // Stored rules know the column of GRES by this name.
+  const { reqgres, ...columns } = part.columns;
+  return reqgres
+    ? { ...part, columns: { ...columns, allocgres: { ...reqgres, label: "GRES" } } }
+    : part;
 }

@@ -1,6 +1,7 @@
 import type { JobDraft } from "../layouts/job-draft";
 import type { RawTable } from "../table/raw-table";
 import { readSize } from "../values/amounts";
+import { readNumber } from "../values/numbers";
 
 // Slurm's lists of resources, as in `cpu=8,gres/gpu=2` (TRES) and `gpu:a100:2` (GRES), in any table.
 
@@ -10,7 +11,7 @@ const ALLOCATED_GRES = "AllocGRES gres_alloc";
 const REQUESTED_GRES = "ReqGRES gres_req GRES tres_per_node";
 
 /** The database writes these by number. Those from 1001 on differ from site to site. */
-const TRES_IDS: Record<string, string> = { 1: "cpu", 2: "mem", 4: "node" };
+const TRES_IDS: Record<string, number> = { cpu: 1, mem: 2, node: 4 };
 const FIRST_SITE_ID = 1001;
 const MOST_SITE_IDS = 20;
 /** Before 20.11, sacct may write the number that Slurm makes of the word gpu. */
@@ -34,23 +35,21 @@ export function readCount(text = ""): number {
   const [, digits, prefix] = /^([\d.]+)([KM]?)$/i.exec(text) ?? [];
   return prefix
     ? Math.round(Number(digits) * (/k/i.test(prefix) ? 1024 : 1024 ** 2))
-    : Number(digits);
+    : (readNumber(text, "point") ?? NaN);
 }
 
 /** sacct ends a value with a plus where it has cut it to the column's width. */
 const isCut = (list: string) => list.endsWith("+");
 
-function wholeItems(list: string): string[] {
-  const items = list.split(",").map((item) => item.trim());
-  return isCut(list) ? items.slice(0, -1) : items;
-}
+const patterns = new Map<string, RegExp>();
 
+/** Undefined also for an amount that may be cut short. */
 export function resourceIn(list: string, name: string): string | undefined {
-  for (const item of wholeItems(list)) {
-    const [key, amount] = item.split("=");
-    if (key === name || TRES_IDS[key] === name) return amount;
-  }
-  return undefined;
+  const pattern =
+    patterns.get(name) ??
+    new RegExp(`(?:^|,) *(?:${name}|${TRES_IDS[name] ?? name})=([^,+]*)(?:,|$)`, "i");
+  patterns.set(name, pattern);
+  return pattern.exec(list)?.[1];
 }
 
 /** GPUs are listed in total, by type, or both. A list that is cut or numbered may hide them. */
@@ -62,10 +61,13 @@ function gpusInTres(list: string): number {
 
 function gpusInGres(list: string): number {
   if (isCut(list) || !/[a-z:]/i.test(list)) return NaN;
-  return wholeItems(list.replace(/\(.*?\)/g, "")).reduce((sum, item) => {
-    const match = GPU_ITEM.exec(item);
-    return match ? sum + Number(match[1] ?? 1) : sum;
-  }, 0);
+  return list
+    .replace(/\(.*?\)/g, "")
+    .split(",")
+    .reduce((sum, item) => {
+      const match = GPU_ITEM.exec(item.trim());
+      return match ? sum + Number(match[1] ?? 1) : sum;
+    }, 0);
 }
 
 function fillFrom(draft: JobDraft, field: string, names: string, read: (list: string) => number) {

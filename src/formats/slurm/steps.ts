@@ -11,7 +11,10 @@ export function foldSteps(draft: JobDraft): Int32Array {
   const { count } = draft.table;
   const ids = draft.source("id");
   const idAt = (row: number) => ids?.textAt(row) ?? "";
-  const jobIdAt = (row: number) => idAt(row).split(".", 1)[0];
+  const jobIdAt = (row: number) => {
+    const id = idAt(row);
+    return id.includes(".") ? id.slice(0, id.indexOf(".")) : id;
+  };
   const kinds = ids ? kindsOf(ids) : new Float64Array(count).fill(CUT);
   const looksLikeStep = stepTest(draft);
   const jobs = new Int32Array(count).fill(-1);
@@ -27,9 +30,8 @@ export function foldSteps(draft: JobDraft): Int32Array {
   for (let row = 0; row < count; row++) {
     // A spreadsheet saves step 12.0 as 12, so even a row with a job's id may be a step.
     if (kinds[row] !== STEP && !looksLikeStep(row, above)) above = row;
-    else if (kinds[row] === CUT || (idAt(row).endsWith("+") && !idAt(row).includes(".")))
+    else if (kinds[row] === CUT || (above !== undefined && jobIdAt(row) === jobIdAt(above)))
       fold(row, above);
-    else if (above !== undefined && jobIdAt(row) === jobIdAt(above)) fold(row, above);
     else if (kinds[row] === STEP || looksLikeStep(row)) {
       strays.push(row);
       if (kinds[row] !== STEP) above = row;

@@ -50,7 +50,7 @@ describe.each([
   [
     "a rule that removes three weeks",
     STEADY,
-    ['!(submit >= "1997-02-10" && submit < "1997-03-03")'],
+    ['!(submit >= 1997-02-10 && submit < 1997-03-03)'],
   ],
   ["a rule that keeps working days", STEADY, ["weekday <= 5 && user == 1"]],
 ])("with %s,", (_, jobs, rules) => {

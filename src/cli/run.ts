@@ -31,7 +31,9 @@ interface Finished {
 
 export async function run(analysisId: string, files: string[], options: Options): Promise<void> {
   const analysis = analysisById(analysisId);
-  const parameters = resolveParameters(analysis, Object.fromEntries(options.set ?? []));
+  const parameters = Object.fromEntries(options.set ?? []);
+  // A mistyped parameter should not have to wait for a large file.
+  resolveParameters(analysis, parameters);
   const { first, others } = sortedInputs(analysis, options.input ?? []);
   const opening = { ...options, mergesSeries: analysis.study !== undefined };
   const { workspace, warnings } = await openWorkspace(

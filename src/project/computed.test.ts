@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { cells, rule, run, workspaceOf } from "../testing/traces";
-import { computeHere } from "./workspace";
+import { cells, read, rule, run, workspaceOf } from "../testing/traces";
+import { computeHere, Workspace } from "./workspace";
 
 const JOBS = [
   { wait: 30, runtime: 10, processors: 2 },
@@ -69,4 +69,50 @@ test("a run by a computed column can be made again, and is out of date once that
   expect(workspace.state.runs[0].outOfDate).toBe(false);
   workspace.setComputed(defined({ wide: "processors > 0" }));
   expect(workspace.state.runs[0].outOfDate).toBe(true);
+});
+
+const NAMED = `id,submit,runtime,user
+1,1997-02-27 10:00:00,60,ann
+2,1997-03-02 10:00:00,90,27
+`;
+
+test("unquoted dates work in columns, and on the times that those give", async () => {
+  const workspace = new Workspace(await read(NAMED));
+  const columns = { due: "submit + 1d", cutOff: "1997-03-01", age: "submit - 1997-02-27" };
+  workspace.setComputed(defined(columns), [rule("due < 1997-03-01 && submit < cutOff")]);
+  expect(cells(workspace.jobs, "age")).toEqual([36_000]);
+  expect(() => workspace.setRules([rule("due > 1997")])).toThrow("bare number 1997");
+  expect(() => workspace.setComputed(defined({ twice: "user * 2" }), [])).toThrow("user is a text");
+});
+
+test("stored rules and columns that would now be refused open with the results that they had", async () => {
+  const workspace = new Workspace(await read(NAMED));
+  const computed = defined({
+    twice: "user * 2",
+    due: "submit + 1d",
+    mixed: 'user == "ann" || 1 + user == 28',
+  });
+  const rules = [rule("due >= 1997"), rule("submit > 01/03/1997")];
+  const runs = [
+    {
+      label: "a",
+      colour: 0,
+      analysis: "forecast",
+      parameters: {},
+      computed: computed.slice(1, 2),
+      rules,
+      needs: [],
+    },
+  ];
+  await workspace.restore({ computed, rules, runs }, computeHere);
+  const { state } = workspace;
+  expect([...state.computed, ...state.rules].map(({ expression }) => expression)).toEqual([
+    "number(user) * 2",
+    "submit + 1d",
+    'user == "ann" || 1 + number(user) == 28',
+    "due >= 1997s",
+    "submit > 01 / 03 / 1997",
+  ]);
+  expect(cells(workspace.jobs, "twice")).toEqual([null, 54]);
+  expect(state.runs).toMatchObject([{ jobs: 2, outOfDate: false }]);
 });

@@ -18,14 +18,15 @@ export class ComputedColumns {
     return this.#list;
   }
 
-  /** If one cannot be computed, only those before it are attached. */
-  set(list: Computed[]): void {
+  /** If one cannot be computed, only those before it are attached. `revise` sees those attached. */
+  set(list: Computed[], revise = (expression: string) => expression): void {
     if (list.length + this.#list.length === 0) return;
     for (const { name } of this.#list) this.#jobs.detach(name);
     this.#jobs.forget();
     this.#list = [];
-    for (const { name, expression } of list) {
+    for (const { name, expression: given } of list) {
       this.#checkName(name);
+      const expression = revise(given);
       this.#jobs.attach(name, computedColumn(name, expression, this.#jobs));
       this.#list.push({ name, expression });
     }

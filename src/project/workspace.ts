@@ -5,12 +5,13 @@ import { allIndices } from "../math/order";
 import type { Parameters, Presentation, Result, Shown, Viewport } from "../result/analysis";
 import { cutsOf } from "../result/brush";
 import type { Figure } from "../result/figure";
-import { resolveParameters } from "../result/parameters";
+import { bareDurations, resolveParameters, withUnits } from "../result/parameters";
 import type { Cut } from "../trace/brushed";
 import { InputError, UsageError } from "../trace/errors";
 import { matching } from "../trace/expression/evaluate";
 import { timeKept } from "../trace/expression/kept-time";
 import { renameFields } from "../trace/expression/parse";
+import { upgraded } from "../trace/expression/upgrade";
 import { Jobs } from "../trace/jobs";
 import type { Clause } from "../trace/selection";
 import { Selector } from "../trace/selector";
@@ -85,12 +86,15 @@ export class Workspace {
   }
 
   /** Changes nothing if a column cannot be computed, or a rule misses one. */
-  setComputed(computed: Computed[], rules = this.#rules): void {
+  setComputed(computed: Computed[], rules = this.#rules, revise = (text: string) => text): void {
     const before = this.#computed.list;
     this.#selectors = new WeakMap();
     try {
-      this.#computed.set(computed.map((column) => this.#qualified(column)));
-      this.setRules(rules);
+      this.#computed.set(
+        computed.map((column) => this.#qualified(column)),
+        revise,
+      );
+      this.setRules(rules.map((rule) => ({ ...rule, expression: revise(rule.expression) })));
     } catch (error) {
       this.#computed.set(before);
       throw error;
@@ -107,6 +111,8 @@ export class Workspace {
       );
     }
     const parameters = resolveParameters(analysis, given);
+    const bare = bareDurations(analysis, given);
+    if (bare.length > 0) analysis.checkBare?.(this.jobs, parameters, bare);
     const { rules } = this.#workload;
     const { computed, runs } = this.#behind([
       ...expressionsOf(rules),
@@ -154,7 +160,7 @@ export class Workspace {
     const finished: Run[] = [];
     for (const recipe of runs) finished.push(await this.#rerun(recipe, compute, workspaceOf));
     for (const run of finished) this.#runs.put(run);
-    this.setComputed(computed, rules);
+    this.setComputed(computed, rules, (text) => upgraded(text, this.#all));
   }
 
   /** The same trace with other rules and runs. Results are shared, and this workspace is untouched. */
@@ -203,7 +209,7 @@ export class Workspace {
     inputs: GivenInput[] = [],
   ): Promise<Shown[]> {
     const { run } = await analysisById(analysisId).load();
-    const plan = this.plan(analysisId, given, inputs);
+    const plan = this.plan(analysisId, withUnits(analysisById(analysisId), given), inputs);
     const { analysis, parameters, rules } = plan;
     let runs = this.#runs.shownFor(analysis);
     if (analysis.keeps === "live") {
@@ -287,10 +293,10 @@ export class Workspace {
       const other = await workspaceOf(input.source).fork(input, compute, workspaceOf);
       inputs.push(other.asInput(input.name, input.source));
     }
-    const added = recipe.parts
-      ? analysisById(recipe.analysis).added?.(recipe.parameters, then.jobs)
-      : {};
-    const plan = then.plan(recipe.analysis, { ...added, ...recipe.parameters }, inputs);
+    const analysis = analysisById(recipe.analysis);
+    const added = recipe.parts ? analysis.added?.(recipe.parameters, then.jobs) : {};
+    const parameters = { ...added, ...withUnits(analysis, recipe.parameters) };
+    const plan = then.plan(recipe.analysis, parameters, inputs);
     const result = await this.#results.obtain(recipe, plan, compute);
     this.#results.keep(recipe, result);
     const { rows, jobs } = plan.workload;

@@ -11,6 +11,7 @@ import { applyEdits } from "../result/edits";
 import type { Figure, Size } from "../result/figure";
 import { POINTS_PER_INCH } from "../result/style";
 import { InputError } from "../trace/errors";
+import { upgraded } from "../trace/expression/upgrade";
 
 const DENSE_DPI = 300;
 /** A slide at that resolution would have more cells than anyone can see. */
@@ -121,19 +122,14 @@ export class Press {
   }
 
   async #make(recipe: Recipe, size: Size, asked: Omit<Only, "figure">, compute: Compute) {
-    const {
-      analysis,
-      parameters,
-      selection,
-      zoom,
-      camera,
-      options,
-      inputs = [],
-      figure: id,
-    } = recipe;
+    const { analysis, parameters, zoom, camera, options, inputs = [], figure: id } = recipe;
     const workspace = await this.#forkFor(recipe, compute);
     const others: Workspace[] = [];
     for (const input of inputs) others.push(await this.#forkFor(input, compute));
+    const selection = recipe.selection.map((clause) => ({
+      ...clause,
+      expression: upgraded(clause.expression, workspace.jobs),
+    }));
     const [problem] = Object.values(workspace.select(selection).errors);
     if (problem)
       throw new InputError(`The selection of the figure ${id} cannot be applied. ${problem}`);

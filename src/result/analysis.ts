@@ -176,6 +176,8 @@ export interface Analysis<
   reads(parameters: P, jobs: Jobs): string[];
   /** Where `run` works on the further inputs too, the columns that it reads from each. */
   readsOfInput?(input: Jobs): string[];
+  /** Refuses a duration among `bare`, those given with no unit, that makes no sense as seconds. */
+  checkBare?(jobs: Jobs, parameters: P, bare: string[]): void;
   /** What was done to these jobs, to follow "We" in a methods paragraph. */
   method?(parameters: P, jobs: string): string;
   /** The publications behind the methods that these parameters use. */

@@ -78,6 +78,19 @@ function fromText(text: string, { type, unit }: Parameter): string | number | un
   return Number.isNaN(seconds) ? Number(text) : seconds;
 }
 
+/** The names of the durations that were given as numbers with no unit. */
+export function bareDurations(analysis: Analysis, given: Parameters): string[] {
+  return parametersOf(analysis)
+    .filter(({ name, unit }) => unit === "duration" && Number(given[name]) > 0)
+    .map(({ name }) => name);
+}
+
+/** As they would be typed. A stored duration is seconds for certain, and so gets its unit. */
+export function withUnits(analysis: Analysis, stored: Parameters): Parameters {
+  const bare = analysis.checkBare ? bareDurations(analysis, stored) : [];
+  return { ...stored, ...Object.fromEntries(bare.map((name) => [name, `${stored[name]}s`])) };
+}
+
 /** A duration has its unit, and reads back as exactly the same. */
 export function toText(value: string | number, { unit }: Parameter): string {
   if (unit !== "duration" || typeof value !== "number") return String(value);

@@ -1,6 +1,6 @@
 import { counted } from "../../result/format";
 import type { Jobs } from "../../trace/jobs";
-import type { Forecast, Predictor } from "./predictors/predictor";
+import { type Forecast, type Predictor, percentileOf } from "./predictors/predictor";
 import { scoredJobs } from "./scored";
 
 const JOBS_A_REPORT = 1024;
@@ -33,11 +33,11 @@ export function* replay(jobs: Jobs, predictor: Predictor, onProgress?: OnProgres
   }
 }
 
-/** The 90% interval, which holds the point however that was chosen or capped, unless it is a bare guess. */
-export function intervalOf({ point, quantile, isGuess }: Forecast) {
-  const [low, high] = [quantile(0.05), quantile(0.95)];
-  return isGuess ? { low, high } : { low: Math.min(low, point), high: Math.max(high, point) };
-}
+/** The 90% interval. */
+export const intervalOf = ({ quantile }: Forecast) => ({
+  low: quantile(0.05),
+  high: quantile(0.95),
+});
 
 /** One value a job. The last two are unknown for jobs that are not scored. */
 export interface Issued {
@@ -80,10 +80,4 @@ export function issueForecasts(jobs: Jobs, predictor: Predictor, onProgress?: On
     ([why, count]) => `The forecasts of ${counted(count, "job")} ${why}.`,
   );
   return { issued, notes };
-}
-
-/** A run time that the forecast names exactly spans several percentiles. This is the most central of them. */
-export function percentileOf({ cdf }: Forecast, runtime: number): number {
-  const atMost = cdf(runtime * (1 + 1e-9));
-  return atMost <= 0.5 ? atMost : Math.max(0.5, cdf(runtime * (1 - 1e-9)));
 }

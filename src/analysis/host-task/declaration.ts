@@ -3,6 +3,7 @@ import { parameter } from "../../result/parameters";
 import { z } from "../../result/zod";
 import { sampleColumns, seriesParameter, stepParameter } from "../series/parameters";
 import { RUNNING_TIME } from "../series/references";
+import { checkBare } from "./bare-durations";
 
 const parameters = z.object({
   runtime: parameter(z.number().positive().optional(), {
@@ -75,6 +76,7 @@ export const hostTask = declareAnalysis({
   columns: {},
   keeps: "latest",
   reads: (_, samples) => sampleColumns(samples),
+  checkBare,
   method: () => "forecast a task's running time from the host's load, after Dinda",
   cites: () => [RUNNING_TIME],
   load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),

@@ -61,11 +61,11 @@ export function present([shown]: ShownTask[]): Presentation {
   return { stats: [], tables: result.tables, figures };
 }
 
-function fansOf({ path, deviations }: Outlook, confidence: number) {
+function fansOf({ path, deviations, ceiling = Infinity }: Outlook, confidence: number) {
   const [outer, inner] = [confidence, 0.5].map(reachOf);
   return Array.from(path, (value, i) => {
     const [low, high, innerLow, innerHigh] = [-outer, outer, -inner, inner].map((reach) =>
-      Math.max(0, value + reach * deviations[i]),
+      Math.min(Math.max(0, value + reach * deviations[i]), ceiling),
     );
     return { value, low, high, innerLow, innerHigh };
   });

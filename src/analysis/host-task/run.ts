@@ -33,9 +33,9 @@ export interface HostTaskModel {
 export function run(
   samples: Jobs,
   parameters: HostTaskParameters,
-  { onProgress }: RunContext<HostTaskModel>,
+  { onProgress, title }: RunContext<HostTaskModel>,
 ): Result<HostTaskModel> {
-  const host = hostOf(samples, parameters);
+  const host = hostOf(samples, parameters, title);
   const { step, length } = host.load;
   const { runtime = step * Math.min(USUAL_STEPS, Math.floor(length / 30)) } = parameters;
   const work = runtime / step;

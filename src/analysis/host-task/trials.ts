@@ -3,7 +3,7 @@ import { type Autoregression, fitAutoregression } from "../../math/autoregressio
 import { sumOfSquares } from "../../math/series/least-squares";
 import { STEPS_A_COEFFICIENT } from "../../math/series/methods";
 import { outlookOf, peakBound, replay, runningTime } from "../../math/series/running-time";
-import { type EvenSeries, trainingOf } from "../series/grid";
+import { type EvenSeries, measuredValues, trainingOf } from "../series/grid";
 import type { Host } from "../series/host";
 import type { HostTaskParameters } from "./declaration";
 
@@ -52,9 +52,9 @@ export type Prediction = ReturnType<typeof predict>;
 
 /** What becomes of a task that starts after the first `known` steps. */
 export function predict({ load, memory }: Host, predictor: Predictor, task: Task, known: number) {
-  const outlook = ({ values }: EvenSeries, steps: number) => {
+  const outlook = ({ values, ceiling }: EvenSeries, steps: number) => {
     const past = values.subarray(Math.max(0, known - task.window), known);
-    return outlookOf(predictor.fit(past, task.order), past, steps);
+    return outlookOf(predictor.fit(past, task.order), past, steps, ceiling);
   };
   const loads = outlook(load, task.horizon);
   const time = runningTime(loads, task.work, task.confidence, task.discount);
@@ -86,12 +86,13 @@ export function trialsOf(
   leads: number,
 ) {
   const { load, memory } = host;
+  const inUse = memory && measuredValues(memory);
   const trials = starts.map(({ known, actual }) => {
     const { expected, low, high, peak, loads } = predict(host, predictor, task, known);
     const errors = loads.path
       .slice(0, leads)
       .map((value, i) => (load.measured[known + i] ? value - load.values[known + i] : NaN));
-    const used = max(memory?.values.subarray(known, known + Math.ceil(actual)) ?? []) ?? NaN;
+    const used = max(inUse?.subarray(known, known + Math.ceil(actual)) ?? []) ?? NaN;
     return { known, actual, expected, low, high, errors, slack: peak - used };
   });
   const average = (of: (trial: (typeof trials)[0]) => number) => mean(trials, of) ?? NaN;
@@ -103,7 +104,7 @@ export function trialsOf(
     coverage: average((trial) => Number(holds(trial))),
     span: average(({ low, high }) => high - low),
     error: average(({ expected, actual }) => Math.abs(expected - actual)),
-    held: average(({ slack }) => Number(slack >= 0)),
+    held: average(({ slack }) => (Number.isNaN(slack) ? NaN : Number(slack >= 0))),
     slack: average(({ slack }) => slack),
     rmseByLead: range(leads).map((lead) => Math.sqrt(average(({ errors }) => errors[lead] ** 2))),
   };

@@ -4,6 +4,7 @@ import { z } from "../../result/zod";
 import { SO_FAR } from "../../trace/fields";
 import { isJobTrace, sampleColumns, seriesParameter, stepParameter } from "../series/parameters";
 import { MULTISCALE } from "../series/references";
+import { checkBare } from "./series-of";
 
 const parameters = z.object({
   measure: parameter(z.string().optional(), {
@@ -47,6 +48,7 @@ export const seriesForecast = declareAnalysis({
     isJobTrace(dataset)
       ? ["submit", "wait", "runtime", "processors", "status", SO_FAR]
       : sampleColumns(dataset),
+  checkBare,
   method: () => "compared forecasts of a series in a rolling-origin back-test",
   cites: () => [MULTISCALE],
   load: async () => ({ ...(await import("./run")), ...(await import("./present")) }),

@@ -1,6 +1,5 @@
 import { sort } from "d3-array";
 import { DAY } from "../../math/calendar";
-import { roundLength } from "../../math/periods";
 import { backTest, ERRORS_KEPT } from "../../math/series/back-test";
 import { type Excursion, excursionsOf, LONGEST_STEP } from "../../math/series/excursions";
 import type { Setting } from "../../math/series/forecaster";
@@ -12,23 +11,13 @@ import { columnsOf, type Table } from "../../result/table";
 import { InputError } from "../../trace/errors";
 import type { Jobs } from "../../trace/jobs";
 import { findingsTable } from "../findings";
-import {
-  type EvenSeries,
-  evenSeries,
-  MOST_STEPS,
-  measuredValues,
-  timeAt,
-  trainingOf,
-} from "../series/grid";
+import { type EvenSeries, measuredValues, timeAt, trainingOf } from "../series/grid";
 import { MARKER_RULE, markersTable, strongestFirst } from "../series/markers";
-import { isJobTrace } from "../series/parameters";
-import { measureCalled, sourceOf } from "../series/source";
 import type { SeriesForecastParameters } from "./declaration";
 import { rmseOf, scoresOf, scoresTable, type Tried, verdictOn } from "./scores";
-import { traceSeries } from "./trace-series";
+import { MOST_HORIZON, seriesOf } from "./series-of";
 
 const USUAL_HORIZON = 24;
-const MOST_HORIZON = 400;
 /** The series is at least this many horizons long, so that the warm-up has errors at every lead. */
 const LEAST_HORIZONS = 12;
 /** Whole steps may miss a day by this share of it. */
@@ -46,12 +35,12 @@ export interface SeriesForecastModel {
 export function run(
   dataset: Jobs,
   parameters: SeriesForecastParameters,
-  { onProgress }: RunContext<SeriesForecastModel>,
+  { onProgress, title }: RunContext<SeriesForecastModel>,
 ): Result<SeriesForecastModel> {
   const { clock } = dataset;
   const { epochs, seed } = parameters;
-  const series = seriesOf(dataset, parameters);
-  const { values, step, length } = series;
+  const series = seriesOf(dataset, parameters, title);
+  const { values, step, length, ceiling, changes = [] } = series;
   const training = trainingOf(series);
   const horizon = horizonOf(series, parameters.horizon);
   const setting: Setting = { values, training, horizon, stepsADay: DAY / step };
@@ -72,7 +61,14 @@ export function run(
       return [];
     }
     const { forecast, form } = method.fit(setting, schooling);
-    return { id, name, isSimple, colour: i, form, ...backTest(forecast, setting, series.measured) };
+    return {
+      id,
+      name,
+      isSimple,
+      colour: i,
+      form,
+      ...backTest(forecast, setting, series.measured, ceiling),
+    };
   });
   if (tried[0].leads.some(({ forecasts }) => forecasts === 0)) {
     throw new InputError(
@@ -82,7 +78,9 @@ export function run(
 
   const ranked = sort(tried, rmseOf);
   const times = values.map((_, i) => timeAt(series, i));
-  const markers = excursionsOf(times, measuredValues(series)).sort(strongestFirst);
+  const markers = excursionsOf(times, measuredValues(series), new Set(changes)).sort(
+    strongestFirst,
+  );
   const { rmse, skill, coverage90 } = scoresOf(ranked[0], ranked);
   return {
     values: { steps: length, step, horizon: horizon * step, rmse, skill: skill ?? 0, coverage90 },
@@ -97,25 +95,15 @@ export function run(
       ...series.notes,
       `Each method was fitted once, to the first ${formatNumber(training)} of ${counted(length, "step")}. From ${formatTime(timeAt(series, training), clock)} on, it forecast the next ${counted(horizon, "step")} at every step, from the past alone.`,
       `An interval comes from the method's latest ${ERRORS_KEPT} errors at that lead that were known at the time.`,
+      ...(ceiling !== undefined && ceiling < Infinity
+        ? [`No forecast is above ${formatNumber(ceiling)}, which is taken to be the most possible.`]
+        : []),
       step > LONGEST_STEP
         ? `Anomalies are not sought in steps of over ${formatDuration(LONGEST_STEP)}.`
         : MARKER_RULE,
     ],
     model: { series, ranked, markers },
   };
-}
-
-function seriesOf(dataset: Jobs, { measure, series, step }: SeriesForecastParameters): EvenSeries {
-  if (isJobTrace(dataset)) {
-    if (series === undefined) return traceSeries(dataset, measure, step);
-    throw new InputError(
-      "A job trace has no named series. Choose a measure, and narrow its jobs with a rule.",
-    );
-  }
-  const source = sourceOf(dataset, measureCalled(dataset, measure), series);
-  const least = (source.to - source.from) / (MOST_STEPS - 1);
-  const fitting = least > source.interval ? roundLength(least) : source.interval;
-  return evenSeries(source, step ?? fitting);
 }
 
 /** What a method needs and does not have. */

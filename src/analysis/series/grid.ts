@@ -1,8 +1,9 @@
-import { mean, sum } from "d3-array";
+import { sum } from "d3-array";
 import { TRAINING_SHARE } from "../../math/series/back-test";
 import type { Measure } from "../../result/figure";
 import { counted, formatDuration, formatNumber } from "../../result/format";
 import { InputError } from "../../trace/errors";
+import { sumOf } from "./members";
 import type { Source } from "./source";
 
 export const MOST_STEPS = 20_000;
@@ -20,6 +21,10 @@ export interface Grid {
 export interface EvenSeries extends Grid, Measure {
   values: Float64Array;
   measured: Uint8Array;
+  /** In a sum, the steps at which a series came or went. */
+  changes?: number[];
+  /** What no value can pass. */
+  ceiling?: number;
 }
 
 export const timeAt = ({ start, step }: Grid, index: number) => start + index * step;
@@ -52,11 +57,12 @@ export function gridOf(start: number, step: number, length: number): Grid {
 const stepAt = (time: number, start: number, step: number, { interval }: Source) =>
   Math.floor((time - start + Math.min(interval || step, step) / 2) / step);
 
-/** From a source's first sample to its last. It is refused if most steps have none. */
+/** From a source's first measured step to its last. It is refused if most steps have none. */
 export function evenSeries(source: Source, step: number): EvenSeries {
   const { label, from, to, time } = source;
   if (time.length === 0) throw new InputError(`${label} has no samples. Choose another measure.`);
-  const series = onGrid(source, gridOf(from, step, stepAt(to, from, step, source) + 1));
+  const whole = gridOf(from, step, stepAt(to, from, step, source) + 1);
+  const series = source.stretches.length > 1 ? whileComplete(source, whole) : onGrid(source, whole);
   const lack = lackOf(series);
   if (!lack) return series;
   throw new InputError(`${lack} Choose a longer step, or keep one stretch of time with a rule.`);
@@ -71,38 +77,51 @@ export function lackOf({ label, length, step, measured }: EvenSeries): string | 
 
 /** The mean of each step's samples, summed over the series. */
 export function onGrid(source: Source, grid: Grid): EvenSeries {
-  const { label, unit, time, stretches } = source;
+  const { label, unit, time } = source;
   const { length, start, step } = grid;
-  const values = new Float64Array(length);
-  const measured = new Uint8Array(length);
-  const stepOf = (row: number) => stepAt(time[row], start, step, source);
-  const several = stretches.length > 1;
-  for (const { first, end } of stretches) {
-    // Hosts do not report at the same moment, and the sum must not fall away at the end for that.
-    const lastsToEnd = !several || source.to - time[end - 1] <= source.longestStep;
-    for (let row = first, next = row; row < end; row = next) {
-      const at = stepOf(row);
-      while (next < end && stepOf(next) === at) next++;
-      const value = mean(source.values.subarray(row, next)) ?? 0;
-      const since = row === first && !several ? 0 : Math.max(0, at);
-      const until = next < end ? stepOf(next) : lastsToEnd ? length : at + 1;
-      for (let i = since; i < Math.min(until, length); i++) values[i] += value;
-      measured[at] = 1;
-    }
-  }
+  const summed = sumOf(source, (row) => stepAt(time[row], start, step, source), length);
+  return described({ ...grid, label, unit, ...summed }, "With no sample");
+}
 
-  const empty = length - sum(measured);
+/** A sum, less the steps at either end in which some of its series do not report. */
+function whileComplete(source: Source, grid: Grid): EvenSeries {
+  const { label, unit, time } = source;
+  const { start, step } = grid;
+  const summed = sumOf(source, (row) => stepAt(time[row], start, step, source), grid.length);
+  const [first, end] = [summed.measured.indexOf(1), summed.measured.lastIndexOf(1) + 1];
+  const changes = summed.changes.map((at) => at - first);
+  const cut = (steps: number, side: string, why: string) =>
+    steps > 0 ? [`The ${side} ${formatDuration(steps * step)} is left out, since ${why}.`] : [];
   const notes = [
     ...grid.notes,
-    `Each step of ${formatDuration(step)} holds the mean of its samples.`,
-    ...(several
-      ? [
-          "A series adds to the sum from its first sample to its last, and keeps its value in a gap.",
-        ]
-      : []),
-    ...(empty > 0
-      ? [`With no sample, ${counted(empty, "step")} kept the value before, and went unscored.`]
+    ...cut(first, "first", "some of the series had not begun"),
+    ...cut(grid.length - end, "last", "some of the series had ended"),
+    ...(changes.length > 0
+      ? ["Series that come or go add to the sum while they last. That is not marked as an anomaly."]
       : []),
   ];
-  return { ...grid, label, unit, values, measured, notes };
+  return described(
+    {
+      ...gridOf(timeAt(grid, first), step, end - first),
+      label,
+      unit,
+      values: summed.values.slice(first, end),
+      measured: summed.measured.slice(first, end),
+      changes,
+      notes,
+    },
+    "With some of the series in a gap",
+  );
+}
+
+function described(series: EvenSeries, whyEmpty: string): EvenSeries {
+  const empty = series.length - sum(series.measured);
+  const notes = [
+    ...series.notes,
+    `Each step of ${formatDuration(series.step)} holds the mean of its samples.`,
+    ...(empty > 0
+      ? [`${whyEmpty}, ${counted(empty, "step")} kept the value before, and went unscored.`]
+      : []),
+  ];
+  return { ...series, notes };
 }

@@ -3,13 +3,13 @@ import { counted, formatNumber } from "../../result/format";
 import { InputError } from "../../trace/errors";
 import type { Jobs } from "../../trace/jobs";
 import { measuresOf } from "../../trace/series";
+import { ceilingOf, PERCENT } from "./ceiling";
 import { type EvenSeries, evenSeries, lackOf, onGrid, trainingOf } from "./grid";
 import { LOAD_AVERAGE, measureCalled, seriesNames, sourceOf } from "./source";
 
 const MEMORY = /mem|(^|[^a-z])ram([^a-z]|$)/i;
 const CAPACITY = /capacity|total|provisioned|limit/i;
 const NOT_USE = /free|avail|gps|bandwidth/i;
-const PERCENT = /%|percent|pct/i;
 
 /** What is left unset is judged from the samples. */
 type Reading = Partial<
@@ -31,7 +31,7 @@ export interface Host extends Memory {
 }
 
 /** One host's load and memory, on the same steps. */
-export function hostOf(samples: Jobs, parameters: Reading): Host {
+export function hostOf(samples: Jobs, parameters: Reading, title?: string): Host {
   const names = seriesNames(samples);
   const { series = names[0] } = parameters;
   const measure = measureCalled(samples, parameters.load);
@@ -59,6 +59,7 @@ export function hostOf(samples: Jobs, parameters: Reading): Host {
       label: "Load per core",
       unit: "number",
       values: raw.values.map((value) => value / full),
+      ceiling: ceilingOf(source, series ?? title) / full,
     },
     reading: reading.filter(Boolean).join(" "),
     ...memoryOf(samples, { ...parameters, series }, raw),
@@ -85,7 +86,8 @@ function memoryOf(samples: Jobs, parameters: Reading, load: EvenSeries): Memory 
     return {
       lack: "No measure is named as memory in use. Choose one to learn whether the task fits.",
     };
-  const memory = onGrid(sourceOf(samples, measure, parameters.series), load);
+  const source = sourceOf(samples, measure, parameters.series);
+  const memory = { ...onGrid(source, load), ceiling: ceilingOf(source) };
   const lack = lackOf(memory);
   if (lack) return { lack: `${lack} Choose a longer step to learn whether the task fits.` };
   const stated = () => {

@@ -14,6 +14,8 @@ const CPU_SHARE = /cpu.*(%|percent|util)/i;
 
 /** The known samples of one measure, in one series or several. */
 export interface Source extends Measure {
+  /** The measure's own label. */
+  measure: string;
   time: Float64Array;
   values: Float64Array;
   stretches: Stretch[];
@@ -72,6 +74,7 @@ export function sourceOf(samples: Jobs, measure: string, name?: string): Source 
   const whose = stretches.length > 1 ? `sum of ${formatNumber(stretches.length)}` : name;
   return {
     label: samples.label(measure) + (whose ? `, ${whose}` : ""),
+    measure: samples.label(measure),
     unit: samples.unit(measure),
     time,
     values: gather(column, rows),

@@ -33,12 +33,14 @@ export interface BackTest {
 
 /**
  * Forecasts from every measured step after the training part. Each interval comes from the latest
- * errors at its lead that were known by then. Nothing is forecast below zero until a value has been.
+ * errors at its lead that were known by then. Nothing is forecast below zero until a value has been,
+ * nor above the `ceiling`.
  */
 export function backTest(
   forecast: Forecaster,
   { values, training, horizon }: Setting,
   measured: Uint8Array,
+  ceiling = Infinity,
 ): BackTest {
   const { length } = values;
   const first = Math.floor(WARM_UP_FROM * training);
@@ -49,15 +51,15 @@ export function backTest(
 
   for (let lead = 0; lead < horizon; lead++) {
     const errors = new LatestErrors();
-    const floored = (known: number, value: number) =>
-      firstNegative < 0 || firstNegative >= known ? Math.max(0, value) : value;
-    const pointAt = (known: number) => floored(known, issued[known - first][lead]);
+    const bounded = (known: number, value: number) =>
+      Math.min(ceiling, firstNegative < 0 || firstNegative >= known ? Math.max(0, value) : value);
+    const pointAt = (known: number) => bounded(known, issued[known - first][lead]);
     const counts = (known: number) =>
       known >= first && measured[known - 1] && measured[known + lead];
     const [value, low, high] = [0, 1, 2].map(() => new Float64Array(length - training).fill(NaN));
     const sums = { forecasts: 0, squared: 0, absolute: 0, coverage: 0, width: 0 };
     const endAt = (known: number, share: number) =>
-      floored(known, pointAt(known) + errors.quantile(share));
+      bounded(known, pointAt(known) + errors.quantile(share));
 
     for (let known = first; known <= length; known++) {
       const settled = known - 1 - lead;

@@ -13,20 +13,30 @@ export interface Excursion {
   peak: Record<"index" | "time" | "value" | "low" | "high" | "strength", number>;
 }
 
-/** Samples outside the previous day's range by over a quarter of it, merged when within an hour. */
-export function excursionsOf(times: Float64Array, values: Float64Array): Excursion[] {
+/**
+ * Samples outside the previous day's range by over a quarter of it, merged when within an hour.
+ * At the indices in `changes` a jump is expected, and the next sample is not judged.
+ */
+export function excursionsOf(
+  times: Float64Array,
+  values: Float64Array,
+  changes?: Set<number>,
+): Excursion[] {
   const found: Excursion[] = [];
   const [lowest, highest] = [-1, 1].map((sign) => new SlidingExtreme(values, sign));
-  let [oldest, known] = [0, 0];
+  let [oldest, known, isExpected] = [0, 0, false];
   for (let i = 0; i < values.length; i++) {
     const time = times[i];
     const value = values[i];
+    if (changes?.has(i)) isExpected = true;
     if (Number.isNaN(value)) continue;
     for (; times[oldest] < time - DAY; oldest++) known -= Number(!Number.isNaN(values[oldest]));
     const low = lowest.since(oldest);
     const high = highest.since(oldest);
     const beyond = Math.max(low - value, value - high);
-    if (time - times[0] >= DAY && known >= LEAST_SAMPLES && beyond > MARGIN * (high - low)) {
+    const isJudged = time - times[0] >= DAY && known >= LEAST_SAMPLES && !isExpected;
+    isExpected = false;
+    if (isJudged && beyond > MARGIN * (high - low)) {
       const peak = { index: i, time, value, low, high, strength: beyond / (beyond + high - low) };
       const open = found.at(-1);
       if (open && time - open.to <= HOUR) {

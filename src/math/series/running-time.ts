@@ -12,9 +12,16 @@ export interface Outlook {
   deviations: Float64Array;
   /** Of the error in the mean up to each step. The errors are correlated, so it sums all covariances. */
   meanVariances: Float64Array;
+  /** What no value can pass. */
+  ceiling?: number;
 }
 
-export function outlookOf(model: Autoregression, past: Float64Array, steps: number): Outlook {
+export function outlookOf(
+  model: Autoregression,
+  past: Float64Array,
+  steps: number,
+  ceiling = Infinity,
+): Outlook {
   const response = iterate({ ...model, mean: 0 }, Float64Array.of(1), steps);
   const [deviations, meanVariances] = [0, 1].map(() => new Float64Array(steps));
   let [squares, sum, squaredSums] = [0, 0, 0];
@@ -26,7 +33,8 @@ export function outlookOf(model: Autoregression, past: Float64Array, steps: numb
     deviations[i] = Math.sqrt(model.variance * squares);
     meanVariances[i] = (model.variance * squaredSums) / (i + 1) ** 2;
   }
-  return { path: pathOf(model, past, steps), deviations, meanVariances };
+  const path = pathOf(model, past, steps).map((value) => Math.min(value, ceiling));
+  return { path, deviations, meanVariances, ceiling };
 }
 
 export const pathOf = (model: Autoregression, past: Float64Array, steps: number) =>
@@ -40,12 +48,16 @@ export const reachOf = (confidence: number) => jStat.normal.inv((1 + confidence)
  * Past the outlook, the mean load holds. `discount` is the time in which a newly woken process
  * loses its priority.
  */
-export function paceOf({ path, meanVariances }: Outlook, reach = 0, discount = 0) {
+export function paceOf(
+  { path, meanVariances, ceiling = Infinity }: Outlook,
+  reach = 0,
+  discount = 0,
+) {
   const [available, most] = [0, 1].map(() => new Float64Array(path.length + 1));
   let [sum, load] = [0, 0];
   for (let i = 1; i <= path.length; i++) {
     sum += discount > 0 ? path[i - 1] * (1 - Math.exp(-i / discount)) : path[i - 1];
-    load = Math.max(0, sum / i + reach * Math.sqrt(meanVariances[i - 1]));
+    load = Math.min(Math.max(0, sum / i + reach * Math.sqrt(meanVariances[i - 1])), ceiling);
     available[i] = i / (1 + load);
     most[i] = Math.max(most[i - 1], available[i]);
   }
@@ -75,7 +87,11 @@ export function replay(loads: Float64Array, work: number): number {
 }
 
 /** A level that no step of the outlook passes, with this confidence, by Bonferroni's inequality. */
-export function peakBound({ path, deviations }: Outlook, confidence: number): number {
+export function peakBound(
+  { path, deviations, ceiling = Infinity }: Outlook,
+  confidence: number,
+): number {
   const reach = jStat.normal.inv(1 - (1 - confidence) / path.length, 0, 1);
-  return path.reduce((peak, value, i) => Math.max(peak, value + reach * deviations[i]), 0);
+  const bound = path.reduce((peak, value, i) => Math.max(peak, value + reach * deviations[i]), 0);
+  return Math.min(bound, ceiling);
 }

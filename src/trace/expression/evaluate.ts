@@ -3,6 +3,7 @@ import type { Column, Unit } from "../columns";
 import { UsageError } from "../errors";
 import { FIELDS, isField, STATUSES } from "../fields";
 import { DERIVED, type Jobs } from "../jobs";
+import { looksLikeDate } from "./dates";
 import { readLiteral } from "./literals";
 import {
   ARITHMETIC,
@@ -13,12 +14,13 @@ import {
   FUNCTIONS_OF_ONE,
   type Numbers,
 } from "./operations";
-import { type Expression, namesIn, parseExpression } from "./parse";
-import { unitOfResult } from "./units";
+import { type Expression, namesIn } from "./parse";
+import { KEEP_THEIR_UNIT, unitOfResult } from "./units";
+import { parseWithDates } from "./unquoted";
 
 type Value =
   | { kind: "number"; values: Numbers; unit: Unit }
-  | { kind: "text"; codes: Int32Array; texts: string[] }
+  | { kind: "text"; name: string; codes: Int32Array; texts: string[] }
   | { kind: "quoted"; text: string }
   | { kind: "condition"; mask: Mask };
 
@@ -31,18 +33,25 @@ const number = (values: Numbers, unit: Unit = "number"): Value => ({
 });
 const condition = (mask: Mask): Value => ({ kind: "condition", mask });
 
+/** Which fields are times, whether or not the log has values for them. */
+export const timesOf = (jobs: Jobs) => (name: string) =>
+  (jobs.find(name) || !isField(name) ? jobs.unit(name) : FIELDS[name].unit) === "time";
+
+export const parseFor = (expression: string, jobs: Jobs) =>
+  parseWithDates(expression, timesOf(jobs), jobs.clock);
+
 /** The jobs for which the expression is true. */
 export function matching(expression: string, jobs: Jobs): Mask {
-  return conditionOf(parseExpression(expression), jobs);
+  return conditionOf(parseFor(expression, jobs), jobs);
 }
 
 /** An expression's value for each job. A condition becomes "no" and "yes", or unknown where a field in it is. */
 export function computedColumn(label: string, expression: string, jobs: Jobs): Column {
-  const tree = parseExpression(expression);
+  const tree = parseFor(expression, jobs);
   const value = evaluate(tree, jobs);
-  if (value.kind === "quoted")
+  if (value.kind === "quoted" && !looksLikeDate(value.text))
     throw new UsageError("A column needs a field, as in wait / runtime. Leave out the quotes.");
-  if (value.kind === "text") return { ...value, label };
+  if (value.kind === "text") return { kind: "text", label, codes: value.codes, texts: value.texts };
   if (value.kind === "condition") {
     const codes = new Int32Array(value.mask);
     for (const name of /\bknown\s*\(/.test(expression) ? [] : namesIn(expression)) {
@@ -52,7 +61,8 @@ export function computedColumn(label: string, expression: string, jobs: Jobs): C
     }
     return { kind: "text", label, codes, texts: ["no", "yes"] };
   }
-  const values = calculate((_, each) => each, new Float64Array(jobs.count), value.values);
+  const numbers = numbersOf(value, jobs, "time");
+  const values = calculate((_, each) => each, new Float64Array(jobs.count), numbers);
   return { kind: "number", label, unit: unitOfResult(tree, jobs) ?? "number", values };
 }
 
@@ -74,8 +84,20 @@ function numbersOf(value: Value, jobs: Jobs, beside: Unit = "number"): Numbers {
   if (value.kind === "condition") {
     throw new UsageError("A condition is used as a number. Write a range as 1 < x && x < 5.");
   }
-  const parsed = value.texts.map(Number);
-  return new Float64Array(value.codes).map((code) => (code < 0 ? NaN : parsed[code]));
+  const word = wordIn(value.texts);
+  if (word === undefined) return numbersIn(value);
+  throw new UsageError(
+    `${value.name} is a text column, with values such as "${word}", so it cannot be used as a number. Use ==, in or contains, or number(${value.name}) for those of its values that are numbers.`,
+  );
+}
+
+/** The first of some texts that is not a number. */
+export const wordIn = (texts: string[]) => texts.find((text) => Number.isNaN(Number(text)));
+
+/** Unknown where the text is not a number. */
+function numbersIn({ codes, texts }: Extract<Value, { kind: "text" }>): Numbers {
+  const parsed = texts.map(Number);
+  return new Float64Array(codes).map((code) => (code < 0 ? NaN : parsed[code]));
 }
 
 const unitOf = (...values: Value[]): Unit =>
@@ -104,10 +126,10 @@ function evaluate(node: Expression, jobs: Jobs): Value {
 
 function columnOf(name: string, jobs: Jobs): Value {
   const column: Column | undefined = jobs.find(name);
-  if (column) return column;
+  if (column) return column.kind === "text" ? { ...column, name } : column;
   if (isField(name)) {
     const { unit } = FIELDS[name];
-    return unit === "text" ? jobs.texts(name) : number(jobs.numbers(name), unit);
+    return unit === "text" ? { ...jobs.texts(name), name } : number(jobs.numbers(name), unit);
   }
   const names = [...jobs.names(), ...Object.keys(DERIVED)];
   const meant = names.find((each) => each.toLowerCase() === name.toLowerCase());
@@ -161,10 +183,24 @@ const finiteOrUnknown = (value: number) => (Number.isFinite(value) ? value : NaN
 function comparison(operator: string, a: Value, b: Value, jobs: Jobs): Mask {
   if (operator === "==" || operator === "!=") {
     const wanted = operator === "==";
-    if (a.kind === "quoted" && b.kind === "text") return comparison(operator, b, a, jobs);
+    if (a.kind !== "text" && b.kind === "text") return comparison(operator, b, a, jobs);
     if (a.kind === "text" && b.kind === "quoted") {
       checkStatus(a.texts, b.text);
       return testTexts(a, (text) => (text === b.text) === wanted);
+    }
+    if (a.kind === "text" && b.kind === "number") {
+      checkStatus(a.texts);
+      const equal = compare("==", numbersIn(a), b.values, jobs.count);
+      const isKnown = compare("==", b.values, b.values, jobs.count);
+      return wanted
+        ? equal
+        : both(
+            both(
+              testTexts(a, () => true),
+              isKnown,
+            ),
+            complement(equal),
+          );
     }
     if (a.kind === "text" && b.kind === "text") {
       return new Uint8Array(jobs.count).map((_, job) => {
@@ -198,8 +234,8 @@ function call({ name, operands }: Node<"call">, jobs: Jobs): Value {
   const values = operands.map((operand) => evaluate(operand, jobs));
   const ofMany = FUNCTIONS_OF_MANY.get(name);
   const ofOne = FUNCTIONS_OF_ONE.get(name);
-  if (!ofMany && !ofOne && name !== "known") {
-    const names = ["known", ...FUNCTIONS_OF_ONE.keys(), ...FUNCTIONS_OF_MANY.keys()];
+  if (!ofMany && !ofOne && name !== "known" && name !== "number") {
+    const names = ["known", "number", ...FUNCTIONS_OF_ONE.keys(), ...FUNCTIONS_OF_MANY.keys()];
     throw new UsageError(`There is no function ${name}. The functions are ${names.join(", ")}.`);
   }
   if (ofMany ? values.length < 2 : values.length !== 1) {
@@ -207,9 +243,13 @@ function call({ name, operands }: Node<"call">, jobs: Jobs): Value {
   }
   const [first] = values;
   if (name === "known" && first.kind === "text") return condition(testTexts(first, () => true));
+  if (name === "number") return first.kind === "text" ? number(numbersIn(first)) : first;
   const unit = unitOf(...values);
   const numbers = values.map((value) => numbersOf(value, jobs, unit));
-  if (ofOne) return number(numbers[0].map((value) => finiteOrUnknown(ofOne(value))));
+  if (ofOne) {
+    const results = numbers[0].map((value) => finiteOrUnknown(ofOne(value)));
+    return number(results, KEEP_THEIR_UNIT.includes(name) ? unit : "number");
+  }
   if (ofMany)
     return number(
       numbers.reduce((a, b) => calculate(ofMany, a, b)),

@@ -3,9 +3,9 @@ import { calendarOf, HOUR } from "../../math/calendar";
 import { clipped, hullOf, lengthOf, type Stretch } from "../../math/stretches";
 import { numberColumn } from "../columns";
 import { Jobs } from "../jobs";
-import { partAsNumbers } from "./evaluate";
+import { parseFor, partAsNumbers } from "./evaluate";
 import { momentsIn } from "./moments";
-import { chainOf, type Expression, fieldsOf, parseExpression } from "./parse";
+import { chainOf, type Expression, fieldsOf } from "./parse";
 
 const TIMES = ["submit", "start", "end", "eligible"];
 const CYCLES = ["hour", "weekday"];
@@ -25,7 +25,7 @@ function isAboutTime(condition: Expression): boolean {
 export function timeKept(rules: string[], jobs: Jobs): Stretch[] {
   const { cover, clock } = jobs;
   const conditions = rules
-    .flatMap((rule) => chainOf(parseExpression(rule), "&&"))
+    .flatMap((rule) => chainOf(parseFor(rule, jobs), "&&"))
     .filter(isAboutTime);
   if (conditions.length === 0 || cover.length === 0) return cover;
   const hull = hullOf(cover);

@@ -1,6 +1,7 @@
 import { type Clock, calendarOf, WEEKDAYS } from "../../math/calendar";
 import type { Unit } from "../columns";
 import { UsageError } from "../errors";
+import { inIsoForm, looksLikeDate, looksLikeYear } from "./dates";
 import { DURATION_UNITS } from "./parse";
 
 /** The number that quoted text stands for beside a value of this unit: a date or a weekday. */
@@ -12,6 +13,8 @@ export function readLiteral(text: string, unit: Unit, clock: Clock): number {
     throw new UsageError(`"${text}" is not a weekday. Write "Mon" to "Sun", or 1 to 7.`);
   }
   if (text.trim() !== "" && !Number.isNaN(Number(text))) return Number(text);
+  if (looksLikeDate(text))
+    throw new UsageError(`${text} is a date, and can be compared only with a time.`);
   throw new UsageError(`"${text}" is text, and is compared with a number. Leave out the quotes.`);
 }
 
@@ -21,7 +24,7 @@ function readDate(text: string, clock: Clock): number {
       `This log has no start date, so "${text}" has no place on its clock. Write a time since its zero, such as 30d.`,
     );
   }
-  const time = calendarOf(clock).read(text);
+  const time = calendarOf(clock).read(inIsoForm(text));
   if (!Number.isNaN(time)) return time;
   throw new UsageError(`"${text}" is not a date. Write it as "1997-03-01" or "1997-03-01 14:30".`);
 }
@@ -31,7 +34,8 @@ export function writeLiteral(value: number, unit: Unit, clock: Clock): string {
   if (unit === "time" && clock.origin !== null) {
     const calendar = calendarOf(clock);
     const date = calendar.write(value).replace(/ 00:00:00$|:00$/, "");
-    return calendar.read(date) === value ? quote(date) : String(value);
+    if (calendar.read(date) === value) return quote(date);
+    return looksLikeYear(String(value)) ? `${value}s` : String(value);
   }
   if ((unit !== "time" && unit !== "duration") || value < 1) return String(value);
   const [name, seconds] = Object.entries(DURATION_UNITS).find(

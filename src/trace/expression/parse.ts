@@ -1,6 +1,7 @@
 import jsep from "jsep";
 import { DAY, HOUR, MINUTE, WEEK } from "../../math/calendar";
 import { UsageError } from "../errors";
+import { replaceDates } from "./dates";
 
 export type Expression =
   | { kind: "literal"; value: number | string | boolean }
@@ -20,6 +21,10 @@ const HINTS: [RegExp, string][] = [
   [CURLY_QUOTE, 'Use straight quotes, as in "completed".'],
   [/[^=!<>]=(?!=)/, "Write == to compare."],
   [/\b(and|or|not)\b/i, "Write &&, || and ! for and, or and not."],
+  [
+    /\d:\d|(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[ -]\d/i,
+    "Write a date as 1997-03-01 or 1997-03-01 14:30, and a duration as 1.5h.",
+  ],
   [/\d,\d/, "Write numbers with a decimal point and no commas."],
   [/\d\s*[a-z]/i, "The units of a duration are s, min, h, d and w."],
 ];
@@ -51,7 +56,11 @@ export function parseExpression(text: string): Expression {
     throw new UsageError(`An expression may have at most ${LONGEST_EXPRESSION} characters.`);
   }
   try {
-    return simplify(jsep(text.replace(/\u00a0/g, " ")));
+    // With a time of day or two dots it can only be a date. Any other depends on what is beside it.
+    const quoted = replaceDates(text.replace(/\u00a0/g, " "), (date) =>
+      /[:.]/.test(date) ? `"${date}"` : date,
+    );
+    return simplify(jsep(quoted));
   } catch (error) {
     const code = text.replace(/"[^"]*"|'[^']*'/g, '""');
     const hint = HINTS.find(([pattern]) => pattern.test(code))?.[1] ?? "";

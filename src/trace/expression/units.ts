@@ -2,7 +2,7 @@ import type { Unit } from "../columns";
 import type { Jobs } from "../jobs";
 import type { Expression } from "./parse";
 
-const KEEP_THEIR_UNIT = ["abs", "ceil", "floor", "round", "min", "max"];
+export const KEEP_THEIR_UNIT = ["abs", "ceil", "floor", "round", "min", "max"];
 const MEASURES: Unit[] = ["time", "duration", "mebibytes"];
 
 /** The unit in which to show an expression's value. Undefined for a constant, which takes any. */

@@ -5,6 +5,7 @@ import type { Jobs } from "../../../trace/jobs";
 import { chosenClass, forecastClasses } from "../class-table";
 import { conventions } from "../conventions";
 import { type Issued, issueForecasts, type OnProgress, partOf } from "../issue";
+import { calibrated } from "../predictors/calibration/calibrated";
 import { ALL_MODELS } from "../predictors/per-class/models";
 import { perClass, type Reaction } from "../predictors/per-class/per-class";
 import { threeSigmaWatch, twoSmootherWatch } from "../predictors/per-class/watches";
@@ -72,5 +73,6 @@ function respond(jobs: Jobs, by: string, reaction: Reaction, onProgress: OnProgr
     predictor.learn(job, runtime, now);
     if (predictor.ladderOf(job).at(-1)?.sinceAlarm === 0) alarms[job] = 1;
   };
-  return { issued: issueForecasts(jobs, { ...predictor, learn }, onProgress).issued, alarms };
+  const { issued } = issueForecasts(jobs, calibrated(jobs, { ...predictor, learn }), onProgress);
+  return { issued, alarms };
 }

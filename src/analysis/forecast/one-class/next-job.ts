@@ -4,6 +4,7 @@ import { columnsOf, type Table } from "../../../result/table";
 import type { Jobs } from "../../../trace/jobs";
 import type { Classes } from "../../groups/classes";
 import { intervalOf } from "../issue";
+import { Calibration } from "../predictors/calibration/calibrated";
 import { vagueForecast } from "../predictors/log-normal";
 import { ClassState, LEAST_RESIDUALS } from "../predictors/per-class/class-state";
 import { ALL_MODELS } from "../predictors/per-class/models";
@@ -28,10 +29,18 @@ function nextUse(jobs: Jobs, members: Uint32Array, field: string): Estimate | un
   );
   if (values.length === 0) return undefined;
   const state = new ClassState(ALL_MODELS);
-  for (const value of values.subarray(-MOST_VALUES)) state.add(Math.log(value), state.next);
-  const point = Math.exp(state.next);
-  if (values.length <= LEAST_RESIDUALS) return estimateOf(vagueForecast(point));
-  const { low, high } = intervalOf(state.around(point));
+  const calibration = new Calibration();
+  const forecast = () => {
+    const point = Math.exp(state.next);
+    const isKnown = state.residuals.ascending.length >= LEAST_RESIDUALS;
+    return calibration.issue(isKnown ? state.around(point) : vagueForecast(point));
+  };
+  for (const value of values.subarray(-MOST_VALUES)) {
+    if (state.count > 0) calibration.learn(forecast(), value);
+    state.add(Math.log(value), state.next);
+  }
+  const { point, low, high } = estimateOf(forecast().forecast);
+  if (values.length <= LEAST_RESIDUALS) return { point, low, high };
   // The errors made on short jobs would otherwise put a long one's upper end years away.
   const [least = 0, most = 0] = extent(values);
   return { point, low: Math.max(low, least / 2), high: Math.min(high, most * 2) };

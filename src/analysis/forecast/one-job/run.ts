@@ -8,10 +8,10 @@ import type { Jobs } from "../../../trace/jobs";
 import { jobMark } from "../../charts/scatter";
 import { conventions } from "../conventions";
 import { chancesOf } from "../density";
-import { intervalOf, type OnProgress, partOf, percentileOf, replay } from "../issue";
+import { intervalOf, type OnProgress, partOf, replay } from "../issue";
 import { predictorsIn } from "../parameters";
 import { PREDICTORS } from "../predictors/list";
-import type { Forecast, Predictor } from "../predictors/predictor";
+import { type Forecast, type Predictor, percentileOf } from "../predictors/predictor";
 import { scoredJobs } from "../scored";
 import type { JobParameters } from "./declaration";
 

@@ -1,8 +1,8 @@
 import { RunningMedian } from "../../../math/running-median";
 import type { Jobs } from "../../../trace/jobs";
 import type { Seconds } from "../../../trace/metrics";
-import { PastErrors } from "./past-errors";
-import { capped, type Predictor, take } from "./predictor";
+import { vagueForecast } from "./log-normal";
+import { capped, type Predictor } from "./predictor";
 
 /** For a job with no request, before any job at all has finished. */
 export const FIRST_GUESS = 600;
@@ -17,21 +17,16 @@ function baseline(jobs: Jobs, { guess, learn }: Guesser, needsMedian = false): P
   const request = jobs.numbers("requestedTime");
   const median =
     needsMedian || request.some((each) => !(each > 0)) ? new RunningMedian() : undefined;
-  const errors = new PastErrors();
-  const issued = new Map<number, Seconds>();
   return {
     forecast(job) {
       const point = capped(guess(job) || median?.value || FIRST_GUESS, request[job]);
-      issued.set(job, point);
-      return errors.around(point);
+      return { ...vagueForecast(point), isGuess: true };
     },
     learn(job, runtime) {
-      const point = take(issued, job);
-      if (point) errors.add(runtime / point);
       median?.add(runtime);
       learn?.(job, runtime);
     },
-    forget: (job) => issued.delete(job),
+    forget() {},
   };
 }
 

@@ -1,11 +1,12 @@
 import jStat from "jstat";
 import { HOUR } from "../../../math/calendar";
 import { classLadder } from "./class-ladder";
-import { VAGUE_VARIANCE } from "./log-normal";
 import { capped, logOf, type MakePredictor } from "./predictor";
 
 /** How many jobs a prior's mean and its variance count for. */
 const PRIOR = { mean: 1, variance: 3 };
+/** Of a run time's logarithm, before any job has finished. */
+const VAGUE_VARIANCE = 4;
 const NO_JOBS = { count: 0, sum: 0, squares: 0 };
 
 type Sums = typeof NO_JOBS;

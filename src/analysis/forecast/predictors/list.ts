@@ -1,5 +1,6 @@
 import { lastTwo, median, requested } from "./baselines";
 import { bayes } from "./bayes";
+import { calibrated } from "./calibration/calibrated";
 import type { PredictorId } from "./ids";
 import { kalman } from "./kalman";
 import { network } from "./network";
@@ -13,7 +14,7 @@ const ofModels =
   (jobs, { classes }) =>
     perClass(jobs, classes, models);
 
-export const PREDICTORS: Record<PredictorId, MakePredictor> = {
+const MODELS: Record<PredictorId, MakePredictor> = {
   similar,
   "similar-fixed": similarFixed,
   requested,
@@ -33,3 +34,11 @@ export const PREDICTORS: Record<PredictorId, MakePredictor> = {
   "plain-mixture": (jobs, settings) => network(jobs, settings, { isBlind: true }),
   bayes,
 };
+
+/** Each model, with its distributions calibrated. */
+export const PREDICTORS = Object.fromEntries(
+  Object.entries(MODELS).map(([id, make]): [string, MakePredictor] => [
+    id,
+    (jobs, settings) => calibrated(jobs, make(jobs, settings)),
+  ]),
+) as Record<PredictorId, MakePredictor>;

@@ -2,9 +2,6 @@ import { explain, type Mixture, mixtureCdf, mixtureQuantile } from "../../../mat
 import type { Seconds } from "../../../trace/metrics";
 import { capped, type Forecast, logOf } from "./predictor";
 
-/** Of a run time's logarithm about a forecast, before there are errors to go by. */
-export const VAGUE_VARIANCE = 4;
-
 /** From a mixture of normal distributions of the logarithm. The point is the median. */
 export function logNormalForecast(mixture: Mixture, request: Seconds): Forecast {
   const quantile = (share: number) => Math.exp(mixtureQuantile(mixture, share));
@@ -16,13 +13,11 @@ export function logNormalForecast(mixture: Mixture, request: Seconds): Forecast 
   };
 }
 
+/** For a bare number, to which calibration gives its true spread. Log-logistic, which is quick both ways. */
 export function vagueForecast(point: Seconds): Forecast {
-  const around = [{ weight: 1, mean: Math.log(point), variance: VAGUE_VARIANCE }];
-  const { quantile, cdf } = logNormalForecast(around, NaN);
   return {
     point,
-    quantile,
-    cdf,
-    fallback: "had too few errors to go by, and have a wide interval",
+    quantile: (share) => (point * share) / (1 - share),
+    cdf: (runtime) => 1 / (1 + point / runtime),
   };
 }

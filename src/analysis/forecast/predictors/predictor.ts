@@ -39,6 +39,15 @@ export const logOf = (runtime: Seconds) => Math.log(Math.max(runtime, 1));
 export const capped = (runtime: Seconds, request: Seconds) =>
   Math.min(runtime, request || Infinity);
 
+/** Of the shares from one to another, the nearest to a half. */
+export const mostCentral = (from: number, to: number) => Math.min(Math.max(0.5, from), to);
+
+/** A run time that the forecast names exactly spans several percentiles. This is the most central of them. */
+export function percentileOf({ cdf }: Forecast, runtime: Seconds): number {
+  const atMost = cdf(runtime * (1 + 1e-9));
+  return atMost <= 0.5 ? atMost : mostCentral(cdf(runtime * (1 - 1e-9)), atMost);
+}
+
 /** Removes an entry and gives it. */
 export function take<T>(pending: Map<number, T>, job: number): T | undefined {
   const entry = pending.get(job);

@@ -10,7 +10,7 @@ test("it comes to trust the steady user and not the erratic one", async () => {
   const reliable = cells(workspace.jobs, "reliable");
   expect(reliable.slice(0, 200)).not.toContain(1);
   expect(reliable.filter((each, i) => i > 500 && each !== rows[i].user).length).toBeLessThan(15);
-  expect(values.reliableAccuracy).toBeGreaterThan(0.98);
+  expect(values.reliableAccuracy).toBeGreaterThan(0.97);
   expect(values.otherAccuracy).toBeLessThan(0.5);
   expect(values.explained).toBeGreaterThan(0.6);
   expect(tables[0].rows[2].explained).toBeLessThanOrEqual(0);

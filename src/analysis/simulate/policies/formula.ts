@@ -1,11 +1,11 @@
 import { UsageError } from "../../../trace/errors";
-import { partAsNumbers } from "../../../trace/expression/evaluate";
+import { parseFor, partAsNumbers } from "../../../trace/expression/evaluate";
 import {
   ARITHMETIC,
   FUNCTIONS_OF_MANY,
   FUNCTIONS_OF_ONE,
 } from "../../../trace/expression/operations";
-import { type Expression, faultIn, parseExpression } from "../../../trace/expression/parse";
+import { type Expression, faultIn } from "../../../trace/expression/parse";
 import { KNOWN_AT_SUBMISSION } from "../known";
 import type { Lab } from "./policy";
 
@@ -111,7 +111,7 @@ export function compile(
 
   const tree = attempt(
     () => faultIn(text),
-    () => parseExpression(text),
+    () => parseFor(text, jobs),
   );
   const names = fieldsIn(tree);
   const stray = names.find(

@@ -25,6 +25,8 @@ export class ClassState {
   readonly #ids: ModelId[];
   readonly #watch?: Watch;
   #model: (y: number) => number;
+  /** A copy of the residuals, which the forecasts between two ends share. */
+  #issued?: number[];
 
   constructor(ids: ModelId[], watch?: Watch) {
     this.#ids = ids;
@@ -36,6 +38,7 @@ export class ClassState {
   add(y: number, issued: number): void {
     this.count++;
     this.sinceAlarm++;
+    this.#issued = undefined;
     if (!Number.isNaN(issued)) this.residuals.add(y - issued);
     const fresh = this.#watch?.(y, y - this.next);
     if (fresh) {
@@ -52,14 +55,14 @@ export class ClassState {
 
   /** The point with this class's residuals, of which it must have some, around it. */
   around(point: number, widening = 1): Forecast {
-    const residuals = this.residuals.ascending.slice();
+    this.#issued ??= this.residuals.ascending.slice();
+    const residuals = this.#issued;
     const { length } = residuals;
-    const ranked = (share: number) =>
-      residuals[Math.min(Math.ceil(share * (length + 1)), length) - 1];
+    const ranked = (share: number) => residuals[Math.min(Math.floor(share * length), length - 1)];
     return {
       point,
       quantile: (share) => point * Math.exp(widening * ranked(share)),
-      cdf: (value) => countAtMost(residuals, Math.log(value / point) / widening) / (length + 1),
+      cdf: (value) => countAtMost(residuals, Math.log(value / point) / widening) / length,
     };
   }
 }

@@ -1,12 +1,7 @@
-import { MINUTE } from "../../../../math/calendar";
-import { bisect } from "../../../../math/mixture";
 import { countAtMost } from "../../../../math/order";
 import type { Seconds } from "../../../../trace/metrics";
 import type { Forecast } from "../predictor";
 import type { OfferTable } from "./offers";
-
-/** A job killed at its limit records a little more than that. */
-const OVERRUN = 5 * MINUTE;
 
 /**
  * The offer with the best expected accuracy under one set of weights, less its expected absolute error
@@ -38,12 +33,10 @@ export function bestOffer(
   return best;
 }
 
-/** The weighted offers, with the ends of their 90% interval moved outwards by the factor exp(`widening`). */
+/** The weighted offers. The point is their median. */
 export function distributionOf(
   { count, runtimes, order }: OfferTable,
   weights: Float64Array,
-  widening: number,
-  request: Seconds,
 ): Forecast {
   const sorted = new Array<Seconds>(count);
   const shares = new Array<number>(count);
@@ -52,21 +45,10 @@ export function distributionOf(
     sum += weights[order[place]];
     shares[place] = sum;
   }
-  const offerAt = (share: number) =>
-    sorted[Math.min(countAtMost(shares, share), sorted.length - 1)];
-  const median = offerAt(0.5);
-  function quantile(share: number): Seconds {
-    const outwards = (share - 0.5) / 0.45;
-    const squared = outwards * outwards;
-    // The tails widen most. Narrowing them most would make quantiles cross.
-    const reach = widening > 0 ? squared * squared * outwards : Math.sign(outwards);
-    const moved = offerAt(share) * Math.exp(widening * reach);
-    if (share <= 0.5) return Math.min(moved, median);
-    return moved >= request ? request + OVERRUN : Math.max(moved, median);
-  }
+  const quantile = (share: number) => sorted[Math.min(countAtMost(shares, share), count - 1)];
   return {
-    point: median,
+    point: quantile(0.5),
     quantile,
-    cdf: (runtime) => bisect((share) => quantile(share) <= runtime, 0, 1, 10),
+    cdf: (runtime) => shares[countAtMost(sorted, runtime) - 1] ?? 0,
   };
 }

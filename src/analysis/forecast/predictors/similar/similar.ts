@@ -2,6 +2,7 @@ import { HOUR } from "../../../../math/calendar";
 import type { Jobs } from "../../../../trace/jobs";
 import type { Seconds } from "../../../../trace/metrics";
 import { requestOrMedian } from "../baselines";
+import { calibrated } from "../calibration/calibrated";
 import { type Predictor, take } from "../predictor";
 import { bestOffer, distributionOf } from "./choice";
 import { type Lengths, observer, type Seen } from "./history";
@@ -17,7 +18,6 @@ import {
   weigh,
 } from "./offers";
 
-const WIDENING = { step: 0.002, least: -0.5, most: 3 };
 /** An error of this many mean errors counts as much as all of a job's accuracy. */
 const WORTH_OF_ACCURACY = 2;
 /** A burst of one user's jobs is one lesson many times over, and would drown the others. */
@@ -29,8 +29,6 @@ const LATER_JOBS_A_LESSON = 4;
 interface Issued {
   seen: Seen;
   point: Seconds;
-  low: Seconds;
-  high: Seconds;
   lesson?: Offers;
 }
 
@@ -39,19 +37,19 @@ export const similarFixed = (jobs: Jobs) => fromPrecedents(jobs, { latest: 64, o
 
 function fromPrecedents(jobs: Jobs, lengths: Lengths, learns: boolean): Predictor {
   const observe = observer(jobs, lengths);
-  const forNewcomers = requestOrMedian(jobs);
+  const forNewcomers = calibrated(jobs, requestOrMedian(jobs));
   const fixed = coefficientsOf(learns ? KNOWN_TRAITS : PLAIN_TRAITS);
   const learned = new Coefficients(coefficientsOf(ALL_TRAITS));
   const [offers, plain, weights] = [new OfferTable(), room(), room()];
   const pending = new Map<number, Issued>();
-  let [widening, totalError, finished] = [0, HOUR, 1];
+  let [totalError, finished] = [HOUR, 1];
 
   function fromOffers(seen: Seen, precedents: Seen[], now: Seconds) {
     offers.fill(seen, precedents, now);
     weigh(offers, fixed, plain);
-    if (!learns) return distributionOf(offers, plain, widening, seen.request);
+    if (!learns) return distributionOf(offers, plain);
     weigh(offers, learned.values, weights);
-    const forecast = distributionOf(offers, weights, widening, seen.request);
+    const forecast = distributionOf(offers, weights);
     forecast.point = bestOffer(offers, weights, plain, (WORTH_OF_ACCURACY * totalError) / finished);
     return forecast;
   }
@@ -80,8 +78,7 @@ function fromPrecedents(jobs: Jobs, lengths: Lengths, learns: boolean): Predicto
       const teaches = learns && isKnown && isDue && history.lessons < MOST_LESSONS_A_USER;
       const lesson = teaches ? offers.copy() : undefined;
       if (lesson) history.lessons++;
-      const [low, high] = [forecast.quantile(0.05), forecast.quantile(0.95)];
-      pending.set(job, { seen, point: forecast.point, low, high, lesson });
+      pending.set(job, { seen, point: forecast.point, lesson });
       return forecast;
     },
     start(job, now) {
@@ -92,13 +89,11 @@ function fromPrecedents(jobs: Jobs, lengths: Lengths, learns: boolean): Predicto
       forNewcomers.learn(job, runtime, now);
       const issued = close(job);
       if (!issued) return;
-      const { seen, point, low, high, lesson } = issued;
+      const { seen, point, lesson } = issued;
       seen.history.add(seen, runtime, now);
       if (lesson) learned.learn(lesson, seen.logRuntime);
       totalError += Math.abs(point - runtime);
       finished++;
-      widening += WIDENING.step * (0.9 - Number(low <= runtime && runtime <= high));
-      widening = Math.min(Math.max(widening, WIDENING.least), WIDENING.most);
     },
     forget(job) {
       forNewcomers.forget(job);

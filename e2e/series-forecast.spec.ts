@@ -78,3 +78,24 @@ test("a trace's queue is forecast", async ({ app, page }) => {
   await app.button("Run").click();
   await expect(app.card("Waiting jobs, 1 d ahead")).toBeVisible();
 });
+
+test("a sum holds when one series ends early, and a horizon with no unit is explained", async ({
+  app,
+  page,
+}) => {
+  const steady = (name, level, steps) => saved(name, seriesCsv({ cpu: Array(steps).fill(level) }));
+  await app.open(steady("whole.csv", 40, 400));
+  await app.open(steady("early.csv", 30, 397));
+  await app.view("Forecast");
+  await app.button("Merge, and forecast the sum").click();
+  await expect(app.card("cpu, sum of 2, 1.3 h ahead")).toBeVisible();
+  const [[, forecast]] = await app.rows("cpu, sum of 2: the best method's forecast (Last value)");
+  expect(forecast).toBe("70");
+
+  await page.getByRole("textbox", { name: "Horizon" }).fill("12");
+  await app.button("Run").click();
+  await expect(page.getByText("horizon has no unit, so it means 12 s")).toBeVisible();
+  await page.getByRole("textbox", { name: "Horizon" }).fill("3600");
+  await app.button("Run").click();
+  await expect(app.card("cpu, sum of 2, 1 h ahead")).toBeVisible();
+});

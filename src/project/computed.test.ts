@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { pinned, proofOf } from "../testing/pins";
 import { cells, read, rule, run, workspaceOf } from "../testing/traces";
 import { computeHere, Workspace } from "./workspace";
 
@@ -115,4 +116,11 @@ test("stored rules and columns that would now be refused open with the results t
   ]);
   expect(cells(workspace.jobs, "twice")).toEqual([null, 54]);
   expect(state.runs).toMatchObject([{ jobs: 2, outOfDate: false }]);
+});
+
+test("a pinned figure whose selection has a bare year is still drawn", async () => {
+  const workspace = new Workspace(await read(NAMED));
+  const pin = pinned(workspace, "chart", "chart", { parameters: { x: "runtime" } });
+  pin.panels[0].recipe.selection = [{ source: "filter", expression: "submit >= 1997" }];
+  expect((await proofOf(workspace, pin)).drawing.groups.length).toBeGreaterThan(0);
 });

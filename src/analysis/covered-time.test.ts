@@ -47,11 +47,7 @@ describe("the cover", () => {
 describe.each([
   ["a lead-in", [...LEAD_IN, ...STEADY], []],
   ["a job dated 2106", [...STEADY, IN_2106], []],
-  [
-    "a rule that removes three weeks",
-    STEADY,
-    ['!(submit >= 1997-02-10 && submit < 1997-03-03)'],
-  ],
+  ["a rule that removes three weeks", STEADY, ["!(submit >= 1997-02-10 && submit < 1997-03-03)"]],
   ["a rule that keeps working days", STEADY, ["weekday <= 5 && user == 1"]],
 ])("with %s,", (_, jobs, rules) => {
   const opened = async () => {

@@ -5,7 +5,7 @@ import { numberColumn } from "../columns";
 import { Jobs } from "../jobs";
 import { parseFor, partAsNumbers } from "./evaluate";
 import { momentsIn } from "./moments";
-import { chainOf, type Expression, fieldsOf } from "./parse";
+import { chainOf, type Expression, fieldsIn } from "./parse";
 
 const TIMES = ["submit", "start", "end", "eligible"];
 const CYCLES = ["hour", "weekday"];
@@ -13,7 +13,7 @@ const MOST_PROBES = 200_000;
 
 /** With two times it may be about a duration, as `end - start > 1h` is. */
 function isAboutTime(condition: Expression): boolean {
-  const fields = [...new Set(fieldsOf(condition))];
+  const fields = [...new Set(fieldsIn(condition))];
   const others = fields.filter((field) => !CYCLES.includes(field));
   return fields.length > 0 && others.length <= 1 && others.every((field) => TIMES.includes(field));
 }

@@ -120,14 +120,17 @@ export function chainOf(expression: Expression, operator: string): Expression[] 
   return [...chainOf(expression.left, operator), ...chainOf(expression.right, operator)];
 }
 
-export function fieldsOf(node: Expression): string[] {
-  if (node.kind === "field") return [node.name];
-  if (node.kind === "binary") return [node.left, node.right].flatMap(fieldsOf);
-  if (node.kind === "unary") return fieldsOf(node.operand);
-  return node.kind === "literal"
-    ? []
-    : (node.kind === "list" ? node.items : node.operands).flatMap(fieldsOf);
-}
+const partsOf = (node: Expression): Expression[] =>
+  node.kind === "binary"
+    ? [node.left, node.right]
+    : node.kind === "unary"
+      ? [node.operand]
+      : node.kind === "call"
+        ? node.operands
+        : [];
+
+export const fieldsIn = (node: Expression): string[] =>
+  node.kind === "field" ? [node.name] : partsOf(node).flatMap(fieldsIn);
 
 /** Text in quotes, or a name that is not part of a number and is not being called. */
 const TOKEN = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?<![\w.])[a-z_][\w.]*(?![\w.]|\s*\()/gi;

@@ -5,7 +5,7 @@ import {
   FUNCTIONS_OF_MANY,
   FUNCTIONS_OF_ONE,
 } from "../../../trace/expression/operations";
-import { type Expression, faultIn } from "../../../trace/expression/parse";
+import { type Expression, faultIn, fieldsIn } from "../../../trace/expression/parse";
 import { KNOWN_AT_SUBMISSION } from "../known";
 import type { Lab } from "./policy";
 
@@ -21,18 +21,6 @@ const LOGIC = new Map<string, (a: number, b: number) => number>([
   ["&&", (a, b) => Number(Boolean(a && b))],
   ["||", (a, b) => Number(Boolean(a || b))],
 ]);
-
-const partsOf = (node: Expression): Expression[] =>
-  node.kind === "binary"
-    ? [node.left, node.right]
-    : node.kind === "unary"
-      ? [node.operand]
-      : node.kind === "call"
-        ? node.operands
-        : [];
-
-const fieldsIn = (node: Expression): string[] =>
-  node.kind === "field" ? [node.name] : partsOf(node).flatMap(fieldsIn);
 
 /**
  * An expression as a number for one job at a time, since `variables` change as a simulation goes on.

@@ -13,8 +13,9 @@ test.each(CATALOGUE)("$id returns what it declares", async (analysis) => {
   expect(Object.keys(result.values)).toEqual(Object.keys(analysis.values));
   expect(Object.keys(result.columns)).toEqual(Object.keys(analysis.columns));
   // The sample has no GPUs, eligibility, CPU times or memory; report.test.ts covers those.
+  const unknown = Object.keys(result.values).filter((name) => Number.isNaN(result.values[name]));
   if (analysis.id !== "report")
-    expect(Object.values(result.values).filter(Number.isNaN)).toEqual([]);
+    expect(unknown).toEqual(analysis.id === "summary" ? ["gpuHours"] : []);
 });
 
 test.each(CATALOGUE)("$id draws any small log, or says what it lacks", async ({ id }) => {

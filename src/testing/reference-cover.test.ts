@@ -23,11 +23,11 @@ describe.skipIf(!DATA)("the time that real logs cover", () => {
     expect(Math.round(jobsPerDay)).toBe(237);
   });
 
-  test("a rule that removes six weeks of NASA does not dilute its rate", async () => {
+  test("a rule that removes half of NASA's October does not dilute its rate", async () => {
     const nasa = await open("swf/NASA-iPSC-1993-3.1-cln.swf.gz");
-    nasa.setRules([rule('!(submit >= "1993-10-15" && submit < "1993-11-26")')]);
-    const [{ jobs, jobsPerDay }] = await sidesOf(nasa, {}, [nasa.asInput("other", "1")]);
-    expect(jobs / jobsPerDay).toBeCloseTo(92 - 42, 0);
+    nasa.setRules([rule('!(submit >= "1993-10-15" && submit < "1993-11-01")')]);
+    const [{ jobsPerDay }] = await sidesOf(nasa, { first: "1993-10", second: "1993-11" });
+    expect(Math.round(jobsPerDay)).toBe(186);
   });
 
   test("the report on phillips for December totals the two days that it covers", async () => {

@@ -2,7 +2,10 @@ import { isTimeZone } from "../../math/calendar";
 import { csvText } from "../../trace/csv-lines";
 import { FIELDS } from "../../trace/fields";
 import type { Part } from "../format";
+import { expandArrays } from "../slurm/arrays";
 import { addSiteResources, readListedCounts, readListedMemoryAndGpus } from "../slurm/resources";
+import { foldSteps, hasSteps } from "../slurm/steps";
+import { readUsage } from "../slurm/usage";
 import { plainName } from "../table/names";
 import type { RawTable } from "../table/raw-table";
 import { TRACE_COLUMNS } from "../trace-columns";
@@ -17,7 +20,8 @@ export function anyJobs(table: RawTable): Part {
   readListedCounts(draft);
   readListedMemoryAndGpus(draft);
   draft.leaveOutSuspension();
-  return draft.finish();
+  if (hasSteps(draft)) readUsage(draft, foldSteps(draft));
+  return expandArrays(draft.finish(), table.limits);
 }
 
 /** What Queuelore writes as CSV. */

@@ -2,6 +2,7 @@ import { greatest } from "d3-array";
 import { MINUTE } from "../../math/calendar";
 import { quantile } from "../../math/statistics";
 import { SECONDS_IN } from "../../trace/source-fields";
+import { plainName } from "../table/names";
 import type { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 import { durationReader, isShortClock } from "../values/amounts";
@@ -40,11 +41,13 @@ export function guessUnit(table: RawTable, column: RawColumn, field: string, clu
       : `has numbers in ${column.name} whose unit is ambiguous.`;
     throw table.ask("units", cause, field);
   }
-  const { unit, isInDoubt } = within ? unitOfLimits(within, read) : { unit: "s", isInDoubt: false };
+  const { unit, isInDoubt } = within
+    ? unitOfLimits(within, read, plainName(column.name) === "timelimit")
+    : { unit: "s", isInDoubt: false };
   if (isInDoubt && !table.reopening) {
     throw table.ask(
       "units",
-      `has numbers in ${column.name} whose unit is ambiguous: many jobs ran far past their limit, unless it is in a larger unit.`,
+      `has numbers in ${column.name} whose unit is ambiguous: many jobs ran past their limit, unless it is in a larger unit.`,
       field,
     );
   }
@@ -59,8 +62,15 @@ export function agree(values: Float64Array, span: Float64Array): boolean {
   return Math.abs(Math.log2(quantile(ratios, 0.5))) < 1;
 }
 
-/** The smallest unit in which jobs keep to their limits, unless more of them end right at it in another. */
-function unitOfLimits(runtimes: Float64Array, read: (unit: string) => Float64Array) {
+/**
+ * The smallest unit in which jobs keep to their limits, unless more of them end right at it in
+ * another. Under Slurm's name for a limit, which it keeps in minutes, any overrun counts as far.
+ */
+function unitOfLimits(
+  runtimes: Float64Array,
+  read: (unit: string) => Float64Array,
+  isSlurms: boolean,
+) {
   const trials = ["s", "min", "h"].map((unit) => {
     let [jobs, over, far, atLimit] = [0, 0, 0, 0];
     for (const [row, limit] of read(unit).entries()) {
@@ -68,7 +78,7 @@ function unitOfLimits(runtimes: Float64Array, read: (unit: string) => Float64Arr
       if (!(limit > 0 && runtime > 0)) continue;
       jobs++;
       if (runtime > 1.5 * limit) over++;
-      if (runtime > 3 * limit + GRACE) far++;
+      if (runtime > (isSlurms ? limit + MINUTE : 3 * limit + GRACE)) far++;
       if (runtime >= 0.99 * limit && runtime <= limit + Math.min(GRACE, limit / 10)) atLimit++;
     }
     const isPossible = over <= OVERRUNS.most * jobs;

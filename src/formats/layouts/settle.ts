@@ -133,10 +133,12 @@ function forgetEndlessValues(draft: JobDraft): void {
 function limitRunaways(draft: JobDraft): void {
   if (!draft.has("requestedTime")) return;
   const [runtime, limit] = [draft.numbers("runtime"), draft.numbers("requestedTime")];
+  const end = draft.source("end") && draft.numbers("end");
   const running = statusCode("running");
   let count = 0;
   for (let row = 0; row < runtime.length; row++) {
-    if (draft.status[row] !== running || draft.dropped[row]) continue;
+    const isUnended = draft.status[row] === running || (end && Number.isNaN(end[row]));
+    if (!isUnended || draft.dropped[row]) continue;
     if (!(runtime[row] - limit[row] > Math.max(HOUR, Math.min(limit[row], DAY)))) continue;
     runtime[row] = limit[row];
     count++;

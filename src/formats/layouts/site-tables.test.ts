@@ -37,6 +37,19 @@ test("Slurm's marks for never and for no limit are unknown", async () => {
   expect(await recordsIn(content)).toEqual([{ submit: T, wait: 5 }]);
 });
 
+describe("Slurm's ids under other names", () => {
+  const jobs = (...rows) => recordsIn(table("job_id,user,run_time,cpus", ...rows));
+
+  test("steps fold into their job, and a list of tasks is one job for each", async () => {
+    const found = await jobs("3,ida,50,4", "3.batch,,50,4", "3.0,,40,4", "4_[1-2],ida,,1");
+    expect(found.map(({ id }) => id)).toEqual(["3", "4_1", "4_2"]);
+  });
+
+  test("ids with a point are jobs where no row is a step of Slurm's own", async () => {
+    expect(await jobs("3.0,ida,50,4", "3.1,ida,50,4", "3.2,ida,40,4")).toHaveLength(3);
+  });
+});
+
 describe("bare limits", () => {
   const short = Array(8).fill("40,120");
   const limitOf = async (rows, options) =>
@@ -44,7 +57,7 @@ describe("bare limits", () => {
 
   test.each([
     ["minutes, where jobs end right at them", [...short, "7210,120"], 7200],
-    ["seconds, where no job runs far over", [...short, "200,120"], 120],
+    ["seconds, where no job runs far over", [...short, "170,120"], 120],
     [
       "seconds, where jobs end at them and a few run on",
       [...short, "121,120", "120,120", "5000,120"],
@@ -54,13 +67,16 @@ describe("bare limits", () => {
     expect(await limitOf(rows)).toBe(seconds);
   });
 
-  test("are asked about where nothing tells, but not when stored work is opened", async () => {
-    const rows = [...short, "5000,120"];
-    await expect(limitOf(rows)).rejects.toMatchObject({
-      doubt: { about: "units", field: "requestedTime" },
-    });
-    expect(await limitOf(rows, { reopening: true })).toBe(120);
-  });
+  test.each([5000, 200])(
+    "are asked about after a run of %i, but not in stored work",
+    async (run) => {
+      const rows = [...short, `${run},120`];
+      await expect(limitOf(rows)).rejects.toMatchObject({
+        doubt: { about: "units", field: "requestedTime" },
+      });
+      expect(await limitOf(rows, { reopening: true })).toBe(120);
+    },
+  );
 });
 
 describe("equal rows under one id", () => {

@@ -75,6 +75,7 @@ describe("a step whose id a spreadsheet has rounded", () => {
       "with no column of users",
       sacct({ User: "", ReqMem: "1G" }, rounded, { JobID: 2, User: "", ReqMem: "1G" }),
     ],
+    ["with only times to tell by", sacct({ User: "" }, rounded, { JobID: 2, User: "" })],
   ])("is no job %s", async (_, content) => {
     expect(await fieldOf("runtime", content)).toEqual([600, 600]);
   });
@@ -150,6 +151,12 @@ test("a job running far past its limit counts up to the limit, and one just past
   const trace = await read(sacct(running(1, "90-00:00:00"), running(2, "02:10:00")));
   expect(records(trace).map((job) => job.runtimeSoFar)).toEqual([7200, 7800]);
   expect(trace.info.warnings.join()).toContain("1 job still running far past");
+});
+
+test("a job that was cancelled but never ended counts up to its limit", async () => {
+  const late = { State: "CANCELLED", Elapsed: "90-00:00:00", Timelimit: "02:00:00" };
+  const content = sacct({ ...late, End: "Unknown" }, { ...late, JobID: 2, End: at(1 + 90 * 1440) });
+  expect(await fieldOf("runtime", content)).toEqual([7200, 90 * 86_400]);
 });
 
 describe("CPU time", () => {

@@ -6,6 +6,10 @@ export const OWN_STEP = /(^|\.)(batch|extern|interactive)$|\.(ba|ex|in)[a-z]*\+$
 
 const [JOB, STEP, CUT] = [0, 1, 2];
 
+/** In a table of any jobs, a point in an id may mean anything unless some row is a step of Slurm's own. */
+export const hasSteps = (draft: JobDraft) =>
+  draft.source("id")?.texts.some((id) => /^[\d_+]+\./.test(id) && OWN_STEP.test(id));
+
 /** Folds each step into its job. Gives each step's job, and −1 for any other row. */
 export function foldSteps(draft: JobDraft): Int32Array {
   const { count } = draft.table;
@@ -85,12 +89,24 @@ function stepTest(draft: JobDraft): (row: number, job?: number) => boolean {
     table.find("ReqMem"),
   ]);
   const ofStepsOnly = filled([table.find("NTasks"), table.find("MaxRSS")]);
+  const [submit, start, end] = ["submit", "start", "end"].map((field) =>
+    draft.has(field) ? draft.numbers(field) : undefined,
+  );
+  const [begins, cluster] = [submit ?? start, draft.source("cluster")];
+  // A further attempt is submitted only once the one before has ended.
+  const beginsDuring = (row: number, job: number) =>
+    Boolean(begins && start && end && begins[row] >= start[job] && begins[row] < end[job]) &&
+    cluster?.textAt(row) === cluster?.textAt(job);
   return (row, job) => {
     if (user) return user.textAt(row) === "";
     if (OWN_STEP.test(name?.textAt(row) ?? "")) return true;
     if (job === undefined || !ids || ids.textAt(row) !== ids.textAt(job)) return false;
     const onlyIn = (one: number, other: number) => (column: RawColumn) =>
       column.textAt(one) !== "" && column.textAt(other) === "";
-    return ofJobsOnly.some(onlyIn(job, row)) || ofStepsOnly.some(onlyIn(row, job));
+    return (
+      ofJobsOnly.some(onlyIn(job, row)) ||
+      ofStepsOnly.some(onlyIn(row, job)) ||
+      (ofJobsOnly.length === 0 && beginsDuring(row, job))
+    );
   };
 }

@@ -17,7 +17,7 @@ test("a distribution reads out, and a brush on it narrows the other pages", asyn
   await app.open(LOG);
   await app.view("Distributions");
   await app.card("Wait").getByRole("application").hover();
-  await expect(app.card("Wait").getByRole("status")).toContainText(/^[\d.]+% wait less than \d/);
+  await expect(app.card("Wait").getByRole("status")).toContainText(/^[\d.]+% wait at most \d/);
   await app.point("Wait", [0.6, 0.5], [1.1, 0.5]);
   const selected = await app.selected();
   expect(selected).toBeLessThan(ROWS.length);

@@ -75,13 +75,13 @@ function withoutMargins(submit: Float64Array): [first: number, end: number] {
     .reverse()
     .slice(0, cuts);
   const core = submit[late[late.length - 1] - 1] - submit[early[early.length - 1]] + HOUR;
-  const coreHours = firstRows.length - (early.length - 1) - (late.length - 1);
+  const activeHours = firstRows.length - (early.length - 1) - (late.length - 1);
 
   /** How many active hours to cut: as many as leave out the most time beyond their worth. */
   const cutOf = (side: keyof typeof LEAST_MARGIN, lengths: number[]) => {
     const least = length >= MANY_JOBS ? Math.max(DAY, LEAST_MARGIN[side] * core) : Infinity;
     const gains = lengths.map(
-      (seconds, hours) => seconds - (hours * core) / coreHours / MARGIN.activity,
+      (seconds, hours) => seconds - (hours * core) / activeHours / MARGIN.activity,
     );
     const best = gains.reduce((found, gain, hours) => (gain > gains[found] ? hours : found), 0);
     return lengths[best] > Math.min(least, ABSURD) ? best : 0;

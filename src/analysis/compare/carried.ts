@@ -39,7 +39,7 @@ export function meansTheSame(expression: string, from: Jobs, to: Jobs): boolean 
 
 /** One trace's selection in another, without the clauses that mean nothing there. */
 export function carriedOver({ clauses }: Selection, from: Jobs, to: Jobs) {
-  // Nor is cluster 3 of one trace cluster 3 of another.
+  // Cluster 3 of one trace is not cluster 3 of another.
   const portable = clauses.filter(
     ({ expression }) =>
       meansTheSame(expression, from, to) && !namesIn(expression).some((name) => isOfARun(to, name)),

@@ -155,16 +155,17 @@ export function metricsTable(clock: Clock, rows: Row[], withDeadlines: boolean):
   return { id: "metrics", title: "Metrics", clock, rows, ...shownColumns(columns, withDeadlines) };
 }
 
-/** Each schedule's mean wait in each pool. `poolOf` and the waits run over the same jobs. */
+/** Each schedule's mean wait in each pool, over the `scored` jobs. */
 export function poolsTable(
   clock: Clock,
   { pools, poolOf }: Pick<Schedule, "pools" | "poolOf">,
-  all: { name: string; wait: Float64Array }[],
+  all: { name: string; schedule: Schedule }[],
+  scored: Mask,
 ): Table {
-  const counts = tally(poolOf, pools.length);
-  const waits = all.map(({ name, wait }) => ({
+  const counts = tally(poolOf, pools.length, scored);
+  const waits = all.map(({ name, schedule }) => ({
     column: { key: `${name} wait`, label: `Mean wait (${name})`, unit: "duration" as const },
-    sums: tally(poolOf, pools.length, undefined, wait),
+    sums: tally(poolOf, pools.length, scored, schedule.wait),
   }));
   return {
     id: "pools",

@@ -69,14 +69,7 @@ function machines(runs: ShownSimulation[], refusals: string[]): Table {
 /** By the pools of the first run that has several. */
 function byPool(all: Compared[]): Table[] {
   const divided = all.find(({ records, schedule }) => records && schedule.pools.length > 1);
-  if (!divided) return [];
-  const { pools, poolOf } = divided.schedule;
-  const waits = all.map((each) => ({
-    name: each.name,
-    wait: gather(each.schedule.wait, chosenIn(countedIn(each))),
-  }));
-  const counted = { pools, poolOf: gather(poolOf, chosenIn(countedIn(divided))) };
-  return [poolsTable(divided.jobs.clock, counted, waits)];
+  return divided ? [poolsTable(divided.jobs.clock, divided.schedule, all, countedIn(divided))] : [];
 }
 
 /** The share of the log's core-hours that a run does not score, though the rules leave them. */

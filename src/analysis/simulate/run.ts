@@ -1,5 +1,4 @@
-import { chosenIn, type Mask } from "../../math/mask";
-import { gather } from "../../math/order";
+import type { Mask } from "../../math/mask";
 import { totals } from "../../math/statistics";
 import type { Result, RunContext } from "../../result/analysis";
 import { numberColumn, spreadRows, type Unit } from "../../trace/columns";
@@ -69,13 +68,6 @@ export function run(
     spreadRows(numberColumn(label, unit, values), rows, jobs.count);
   const slowdown = schedule.slowdown.map((value, job) => (scored?.[job] === 0 ? NaN : value));
   const recordedMeanWait = recorded ? totals(recorded.wait, scored).mean : NaN;
-  const counted = chosenIn(shared);
-  const byPool = () =>
-    poolsTable(
-      jobs.clock,
-      { pools: schedule.pools, poolOf: gather(schedule.poolOf, counted) },
-      all.map((each) => ({ name: each.name, wait: gather(each.schedule.wait, counted) })),
-    );
   return {
     values: { ...metricsOf(schedule, scored), recordedMeanWait, coreHoursLeftOut },
     tables: [
@@ -84,7 +76,7 @@ export function run(
         all.map((each) => ({ schedule: each.name, ...metricsOf(each.schedule, shared) })),
         asksForDeadlines(parameters),
       ),
-      ...(schedule.pools.length > 1 ? [byPool()] : []),
+      ...(schedule.pools.length > 1 ? [poolsTable(jobs.clock, schedule, all, shared)] : []),
     ],
     columns: {
       simulatedWait: column("Simulated wait", "duration", schedule.wait),

@@ -69,7 +69,7 @@ export function agree(values: Float64Array, span: Float64Array): boolean {
 function unitOfLimits(
   runtimes: Float64Array,
   read: (unit: string) => Float64Array,
-  isSlurms: boolean,
+  isNamedAsInSlurm: boolean,
 ) {
   const trials = ["s", "min", "h"].map((unit) => {
     let [jobs, over, far, atLimit] = [0, 0, 0, 0];
@@ -78,7 +78,7 @@ function unitOfLimits(
       if (!(limit > 0 && runtime > 0)) continue;
       jobs++;
       if (runtime > 1.5 * limit) over++;
-      if (runtime > (isSlurms ? limit + MINUTE : 3 * limit + GRACE)) far++;
+      if (runtime > (isNamedAsInSlurm ? limit + MINUTE : 3 * limit + GRACE)) far++;
       if (runtime >= 0.99 * limit && runtime <= limit + Math.min(GRACE, limit / 10)) atLimit++;
     }
     const isPossible = over <= OVERRUNS.most * jobs;

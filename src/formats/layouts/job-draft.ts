@@ -78,6 +78,11 @@ export class JobDraft {
     return values;
   }
 
+  /** Like `numbers`, but it adds no field that the table lacks. */
+  find(field: string): Float64Array | undefined {
+    return this.#numbers.get(field);
+  }
+
   /** Gives a value to the rows that have none, unless the user has said what the field is. */
   fill(field: string, valueAt: (row: number) => number): void {
     if (this.table.settings.columns?.[field] !== undefined) return;

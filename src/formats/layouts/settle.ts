@@ -4,6 +4,7 @@ import { type Column, hasKnownValue, numberColumn, pickRows } from "../../trace/
 import { InputError } from "../../trace/errors";
 import { SO_FAR } from "../../trace/fields";
 import { counted, TOTAL } from "../../trace/words";
+import { SLURM_NO_VALUE } from "../values/numbers";
 import { statusCode } from "../values/statuses";
 import type { JobDraft } from "./job-draft";
 
@@ -18,8 +19,6 @@ const ZERO_IS_UNKNOWN = [
 ];
 /** Many formats write this for unknown, so it is not worth a warning. */
 const UNKNOWN = -1;
-/** Slurm's "no value" and "infinite" are the largest numbers of 32 bits. As times they fall in 2106. */
-const NEVER = 2 ** 32 - 2;
 
 /** Applies the conventions that hold for the jobs of every table, and drops the rows that are none. */
 export function settle(
@@ -115,12 +114,12 @@ function forgetEndlessValues(draft: JobDraft): void {
   const [submit, start, end, eligible, wait, runtime, limit] =
     "submit start end eligible wait runtime requestedTime"
       .split(" ")
-      .map((field) => (draft.has(field) ? draft.numbers(field) : none));
-  const isNever = (time: number) => Math.abs(time - NEVER) < DAY;
+      .map((field) => draft.find(field) ?? none);
+  const isNever = (time: number) => Math.abs(time - SLURM_NO_VALUE) < DAY;
   for (let row = 0; row < draft.table.count; row++) {
-    if (limit[row] >= NEVER) limit[row] = NaN;
+    if (limit[row] >= SLURM_NO_VALUE) limit[row] = NaN;
     if (isNever(submit[row])) {
-      if (!(start[row] < NEVER - DAY)) continue;
+      if (!(start[row] < SLURM_NO_VALUE - DAY)) continue;
       submit[row] = NaN;
     }
     if (isNever(eligible[row])) eligible[row] = NaN;
@@ -179,8 +178,8 @@ const difference = (later: number, earlier: number) => Math.round((later - earli
 /** The hour before clocks go back comes twice. A time in it is the second if the job's other times need that. */
 function crossClockChanges(draft: JobDraft, zone: string): void {
   const calendar = calendarOf({ origin: 0, zone });
-  const [submit, start, end, runtime] = ["submit", "start", "end", "runtime"].map((field) =>
-    draft.has(field) ? draft.numbers(field) : new Float64Array(0),
+  const [submit, start, end, runtime] = ["submit", "start", "end", "runtime"].map(
+    (field) => draft.find(field) ?? new Float64Array(0),
   );
   let doubtful = 0;
   for (let row = 0; row < submit.length; row++) {

@@ -5,7 +5,7 @@ import { JobDraft } from "../layouts/job-draft";
 import { textColumn } from "../layouts/other-columns";
 import { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
-import { numbersNamed } from "../values/numbers";
+import { numbersNamed, SLURM_NO_VALUE } from "../values/numbers";
 import { expandArrays } from "./arrays";
 import {
   addSiteResources,
@@ -13,7 +13,7 @@ import {
   readListedCounts,
   readListedMemoryAndGpus,
 } from "./resources";
-import { jobId, markUnfinished, NO_VALUE, PER_CPU_FLAG } from "./sacct";
+import { jobId, markUnfinished, PER_CPU_FLAG } from "./sacct";
 
 /** By the low byte of `state`, as in slurm.h. The other bits are flags. */
 const STATES =
@@ -30,7 +30,7 @@ const WIDE_PER_CPU_FLAG = 2n ** 63n;
 export function databaseJobs(table: RawTable): Part {
   for (const name of ["timelimit", "id_array_task", "het_job_offset"]) {
     const column = table.find(name);
-    if (column) column.unknowns = [NO_VALUE, NO_VALUE + 1];
+    if (column) column.unknowns = [SLURM_NO_VALUE, SLURM_NO_VALUE + 1];
   }
   addSiteResources(table);
   const draft = new JobDraft(table, {

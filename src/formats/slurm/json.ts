@@ -1,7 +1,8 @@
 import { sum } from "d3-array";
 import { isObject, type JsonObject, type JsonReading, objectsIn } from "../table/json-values";
 import type { RawRecord, RawTable } from "../table/raw-table";
-import { jobId, NO_VALUE, sacctJobs } from "./sacct";
+import { SLURM_NO_VALUE } from "../values/numbers";
+import { jobId, sacctJobs } from "./sacct";
 
 /** These flags say how an attempt ended, while the state before them is what the job went on to. */
 const ENDING_FLAG = /^(REQUEUE|RESIZING|REVOKED|SPECIAL_EXIT)/;
@@ -24,7 +25,7 @@ function at(value: unknown, path: string): unknown {
 function numberAt(holder: unknown, path: string): number {
   const value = at(holder, path);
   const number = isObject(value) ? (value.set && !value.infinite ? value.number : null) : value;
-  return typeof number === "number" && number !== NO_VALUE && number !== NO_VALUE + 1
+  return typeof number === "number" && number !== SLURM_NO_VALUE && number !== SLURM_NO_VALUE + 1
     ? number
     : NaN;
 }

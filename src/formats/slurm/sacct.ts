@@ -9,8 +9,6 @@ import { readColumn, readCount, readListedCounts, readListedMemoryAndGpus } from
 import { foldSteps } from "./steps";
 import { readUsage } from "./usage";
 
-/** Slurm's mark for "no value" in 32 bits. The next number is "infinite". */
-export const NO_VALUE = 0xfffffffe;
 /** Slurm sets the top bit of a memory request that is for each CPU. */
 export const PER_CPU_FLAG = 2 ** 31;
 const REQUEST = /^([\d.]+[KMGT]?)([cn]?)$/i;
@@ -117,9 +115,7 @@ export function markUnfinished(draft: JobDraft): void {
   const hasNodes =
     readColumn(table, "NodeList", (list) => +!/^(none( ass.*)?|\(null\))$/i.test(list)) ??
     readColumn(table, "AllocTRES tres_alloc", () => 1)?.map((allocated) => allocated || 0);
-  const [start, end, runtime] = ["start", "end", "runtime"].map((field) =>
-    draft.has(field) ? draft.numbers(field) : undefined,
-  );
+  const [start, end, runtime] = ["start", "end", "runtime"].map((field) => draft.find(field));
   const [completed, cancelled, pending] = (["completed", "cancelled", "pending"] as const).map(
     statusCode,
   );

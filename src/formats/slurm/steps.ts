@@ -89,9 +89,7 @@ function stepTest(draft: JobDraft): (row: number, job?: number) => boolean {
     table.find("ReqMem"),
   ]);
   const ofStepsOnly = filled([table.find("NTasks"), table.find("MaxRSS")]);
-  const [submit, start, end] = ["submit", "start", "end"].map((field) =>
-    draft.has(field) ? draft.numbers(field) : undefined,
-  );
+  const [submit, start, end] = ["submit", "start", "end"].map((field) => draft.find(field));
   const [begins, cluster] = [submit ?? start, draft.source("cluster")];
   // A further attempt is submitted only once the one before has ended.
   const beginsDuring = (row: number, job: number) =>

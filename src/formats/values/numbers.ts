@@ -129,3 +129,6 @@ export function numbersNamed(table: RawTable, name: string): Float64Array {
   const column = table.find(name);
   return column ? numbersOf(table, column) : new Float64Array(table.count).fill(NaN);
 }
+
+/** Slurm's mark for "no value" in 32 bits. The next number is "infinite". As times they fall in 2106. */
+export const SLURM_NO_VALUE = 0xfffffffe;

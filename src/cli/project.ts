@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { importFiles } from "../formats/import";
 import { type Chunks, chunksOf } from "../formats/streams";
-import { type OpenedProject, openProject } from "../project/project-file";
+import { type OpenedProject, openProject } from "../project/project-zip";
 import { sampleTrace } from "../project/sample";
 import { SAMPLE_ID, type SavedFile, type SavedSource } from "../project/saved";
 import { Workspace } from "../project/workspace";

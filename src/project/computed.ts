@@ -1,9 +1,17 @@
+import type { Column } from "../trace/columns";
 import { UsageError } from "../trace/errors";
 import { computedColumn } from "../trace/expression/evaluate";
 import { namesIn, parseExpression } from "../trace/expression/parse";
 import { isField } from "../trace/fields";
 import type { Jobs } from "../trace/jobs";
 import type { Computed } from "./saved";
+
+/** Hears of an expression that cannot be applied. If it returns, the others are. */
+export type OnProblem = (expression: string, error: unknown) => void;
+
+export const refuse: OnProblem = (_, error) => {
+  throw error;
+};
 
 /** The columns that the user has defined on one trace. Each may use those before it. */
 export class ComputedColumns {
@@ -18,18 +26,27 @@ export class ComputedColumns {
     return this.#list;
   }
 
-  /** If one cannot be computed, only those before it are attached. `revise` sees those attached. */
-  set(list: Computed[], revise = (expression: string) => expression): void {
+  /** `revise` sees those that are attached. One that cannot be computed goes to `onProblem`. */
+  set(list: Computed[], revise = (expression: string) => expression, onProblem = refuse): void {
     if (list.length + this.#list.length === 0) return;
     for (const { name } of this.#list) this.#jobs.detach(name);
     this.#jobs.forget();
     this.#list = [];
     for (const { name, expression: given } of list) {
-      this.#checkName(name);
-      const expression = revise(given);
-      this.#jobs.attach(name, computedColumn(name, expression, this.#jobs));
-      this.#list.push({ name, expression });
+      try {
+        const expression = revise(given);
+        this.#jobs.attach(name, this.compute({ name, expression }));
+        this.#list.push({ name, expression });
+      } catch (error) {
+        onProblem(given, error);
+      }
     }
+  }
+
+  /** Throws if it could not follow those that are there. */
+  compute({ name, expression }: Computed): Column {
+    this.#checkName(name);
+    return computedColumn(name, expression, this.#jobs);
   }
 
   includes(columns: Computed[] = []): boolean {

@@ -1,34 +1,28 @@
 import { sum } from "d3-array";
 import type { Result } from "../result/analysis";
-import type { Plan } from "./runs";
-import { resultFromStored } from "./stored-parts";
+import type { Plan, RunResult } from "./runs";
 import type { Workspace } from "./workspace";
 
 type OnProgress = (share: number) => void;
+type OnResult = (plan: Plan, result: RunResult) => void;
 type Compute = (plan: Plan, earlier: unknown, onProgress: OnProgress) => Promise<Result>;
 
 /**
- * Carries out a plan and adds its run. Independent parts are computed side by side, and as each
- * ends the run so far is added and announced. It names its parts, so it can be made again as it is.
+ * Carries out a plan, and hands over its result. Independent parts are computed side by side, and
+ * as each ends the run so far is handed over too. It names its parts, so it can be made again.
  */
 export async function carryOut(
   workspace: Workspace,
   plan: Plan,
   compute: Compute,
-  { onProgress, onPartial }: { onProgress: OnProgress; onPartial: () => void },
+  { onProgress, onResult }: { onProgress: OnProgress; onResult: OnResult },
 ): Promise<void> {
   const { run, parts } = await plan.analysis.load();
   const { jobs } = plan.workload;
   const earlier = workspace.earlierModel(plan);
-  if (!parts) {
-    workspace.addRun(plan, await compute(plan, earlier, onProgress));
-    return;
-  }
-  // Run again as it was, an experiment stays stored.
-  const latest = workspace.state.runs.findLast(({ analysis }) => analysis === plan.analysis.id);
-  const stored = await resultFromStored(plan, latest);
-  if (stored) {
-    workspace.addRun(plan, stored);
+  const known = await workspace.knownResult(plan);
+  if (known || !parts) {
+    onResult(plan, known ?? (await compute(plan, earlier, onProgress)));
     return;
   }
   const wanted = parts(jobs, plan.parameters, plan.inputs);
@@ -39,7 +33,7 @@ export async function carryOut(
     parameters: { ...plan.parameters, only: some.join() },
   });
   const add = (each: Plan) =>
-    workspace.addRun(each, run(jobs, each.parameters, { earlier: model, inputs: plan.inputs }));
+    onResult(each, run(jobs, each.parameters, { earlier: model, inputs: plan.inputs }));
 
   let hasFailed = false;
   async function finish(part: number, place: number): Promise<void> {
@@ -54,7 +48,6 @@ export async function carryOut(
     const done = wanted.filter((each) => each in model);
     if (hasFailed || done.length === wanted.length) return;
     add(limitedTo(done));
-    onPartial();
   }
   await Promise.all(wanted.map(finish)).catch((error) => {
     hasFailed = true;

@@ -1,31 +1,25 @@
 import { version } from "../../package.json";
 import { analysisById } from "../analysis/catalogue";
-import { inMebibytes, LIMITS } from "../formats/limits";
-import { unzipOne, zipOf } from "../formats/write/zip";
-import { fileStem } from "../result/csv";
 import { resolveParameters } from "../result/parameters";
-import { filesOfSource, sourcesOfPin } from "../result/saved-files";
+import { sourcesOfPin } from "../result/saved-files";
 import { InputError } from "../trace/errors";
 import { parseExpression } from "../trace/expression/parse";
 import {
+  type Document,
   FORMAT,
   FORMAT_VERSION,
   type Pin,
   type Project,
-  type ProjectContent,
   projectSchema,
   type Recipe,
   type RunRecipe,
   type SavedSource,
 } from "./saved";
 
-const PROJECT_ENTRY = /(^|\/)project\.json$/;
-/** Tells a project from a trace in JSON, even if some tool has sorted its keys. */
-const PROJECT_MARK = /"queuelore-project"|"(madeWith|panels)"\s*:/;
-const HEAD_BYTES = 4096;
+export { FORMAT_VERSION };
 
 /** The same content always gives the same text. */
-export function writeProject({ sources, ...rest }: ProjectContent): string {
+export function writeProject({ sources, ...rest }: Document): string {
   const sorted = sources.toSorted((a, b) => (a.sha256 < b.sha256 ? -1 : 1));
   const project = projectSchema.parse({
     format: FORMAT,
@@ -33,6 +27,8 @@ export function writeProject({ sources, ...rest }: ProjectContent): string {
     madeWith: version,
     sources: sorted,
     ...rest,
+    reports: rest.reports?.length ? rest.reports : undefined,
+    tables: Object.keys(rest.tables ?? {}).length > 0 ? rest.tables : undefined,
   });
   for (const run of runsIn(project)) {
     if (run.digest && run.parts) project.results = { ...project.results, [run.digest]: run.parts };
@@ -94,59 +90,4 @@ function checkReferences({ sources, figures, reports = [] }: Project): void {
   const isListed = (source: string) => sources.some(({ sha256 }) => sha256 === source);
   const orphan = figures.find((pin) => !sourcesOfPin(pin).every(isListed));
   if (orphan) throw new Error(`the figure ${orphan.name} has a source that is not listed`);
-}
-
-export interface OpenedProject {
-  project: Project;
-  /** By hash, the files that were zipped with it. */
-  traces: Map<string, Blob>;
-}
-
-/** Undefined if the file does not look like a project, plain or zipped. */
-export async function openProject(name: string, file: Blob): Promise<OpenedProject | undefined> {
-  const head = await file.slice(0, HEAD_BYTES).text();
-  if (head.startsWith("PK\x03\x04"))
-    return /project\.json|traces\//.test(head) ? openZipped(name, file) : undefined;
-  if (!head.trimStart().startsWith("{") || !PROJECT_MARK.test(head)) return undefined;
-  checkSize(name, file.size);
-  return { project: readProject(name, await file.text()), traces: new Map() };
-}
-
-function checkSize(name: string, bytes: number): true {
-  if (bytes <= LIMITS.projectBytes) return true;
-  throw new InputError(
-    `${name} is over the limit of ${inMebibytes(LIMITS.projectBytes)} for a project. Check that it is one.`,
-  );
-}
-
-async function openZipped(name: string, file: Blob): Promise<OpenedProject | undefined> {
-  try {
-    const zip = new Uint8Array(await file.arrayBuffer());
-    const json = unzipOne(zip, (entry, size) => PROJECT_ENTRY.test(entry) && checkSize(name, size));
-    if (!json) return undefined;
-    const project = readProject(name, new TextDecoder().decode(json));
-    const traces = filesIn(project).flatMap(({ sha256 }) => {
-      const bytes = unzipOne(zip, (entry, size) => entry.includes(`traces/${sha256}/`) && size > 0);
-      return bytes ? [[sha256, new Blob([bytes])] as const] : [];
-    });
-    return { project, traces: new Map(traces) };
-  } catch (error) {
-    if (error instanceof InputError) throw error;
-    throw new InputError(
-      `${name} is a damaged project: the zip cannot be unpacked (${(error as Error).message}). Open another copy of it.`,
-    );
-  }
-}
-
-/** Each once, though several sources may be in one archive. */
-function filesIn({ sources }: ProjectContent) {
-  return [...new Map(sources.flatMap(filesOfSource).map((file) => [file.sha256, file])).values()];
-}
-
-export function zipProject(content: ProjectContent, traces: Map<string, Blob>): Promise<Blob> {
-  const packed = filesIn(content).flatMap(({ name, sha256 }) => {
-    const trace = traces.get(sha256);
-    return trace ? [{ name: `traces/${sha256}/${fileStem(name)}`, content: trace }] : [];
-  });
-  return zipOf([{ name: "project.json", content: writeProject(content) }, ...packed]);
 }

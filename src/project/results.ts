@@ -1,37 +1,77 @@
-import type { Compute, Plan, RunResult } from "./runs";
+import type { Result } from "../result/analysis";
+import { inputsRead, type Plan, type RunResult, recipeOfPlan } from "./runs";
 import type { RunRecipe } from "./saved";
 import { resultFromStored } from "./stored-parts";
 
 const RECENT_KEPT = 4;
 
-/** A run's label and colour, and the names of its rules, make no difference to its result. */
-function keyOf({ analysis, parameters, rules, computed, needs, inputs }: RunRecipe): string {
+/** Where results outlast the process. It may forget any of them. */
+export interface ResultStore {
+  get(key: string): Promise<Result | undefined>;
+  set(key: string, result: Result): void;
+}
+
+/**
+ * Equal for runs on one trace that give the same result. A label, a colour and the names of rules
+ * make no difference. `readings` tell how the run's further inputs were read.
+ */
+export function resultKey(
+  { analysis, parameters, rules, computed, needs, inputs }: Omit<RunRecipe, "label" | "colour">,
+  readings: (string | undefined)[] = [],
+): string {
   const given = Object.entries(parameters).filter(([, value]) => value !== undefined);
-  const used = needs.map((run) => [run.label, keyOf(run)]);
   return JSON.stringify([
     analysis,
     given.sort(),
     rules.map(({ expression }) => expression).sort(),
     computed,
-    used,
+    needs.map((run) => [run.label, resultKey(run)]),
     inputs,
+    readings,
   ]);
 }
 
+export const resultKeyOf = (plan: Plan) =>
+  resultKey(
+    recipeOfPlan(plan),
+    inputsRead(plan).map(({ reading }) => reading),
+  );
+
 /** The results computed on one trace, for as long as a run holds them or they are among the latest. */
 export class Results {
+  /** Names the trace and how it was read. */
+  readonly reading: string;
+  readonly #store?: ResultStore;
   readonly #all = new Map<string, WeakRef<RunResult>>();
   #recent: RunResult[] = [];
 
-  /** From memory, else from the parts that the recipe has stored, else computed. */
-  async obtain(recipe: RunRecipe, plan: Plan, compute: Compute): Promise<RunResult> {
-    const held = this.#all.get(keyOf(recipe))?.deref();
-    if (held?.stored) return held;
-    return (await resultFromStored(plan, recipe)) ?? held ?? compute(plan);
+  constructor(reading = "", store?: ResultStore) {
+    this.reading = reading;
+    this.#store = store;
   }
 
-  keep(recipe: RunRecipe, result: RunResult): void {
-    this.#all.set(keyOf(recipe), new WeakRef(result));
+  /** From memory, else from the parts that the recipe holds, else from the store. */
+  async find(plan: Plan, recipe?: RunRecipe): Promise<RunResult | undefined> {
+    const key = resultKeyOf(plan);
+    const held = this.#all.get(key)?.deref();
+    const known =
+      (held?.stored && held) ??
+      (await resultFromStored(plan, recipe)) ??
+      held ??
+      (await this.#store?.get(this.reading + key));
+    return known && this.#hold(key, known);
+  }
+
+  keep(plan: Plan, result: RunResult): RunResult {
+    const key = resultKeyOf(plan);
+    if (!result.stored && this.#all.get(key)?.deref() !== result)
+      this.#store?.set(this.reading + key, result);
+    return this.#hold(key, result);
+  }
+
+  #hold(key: string, result: RunResult): RunResult {
+    this.#all.set(key, new WeakRef(result));
     this.#recent = [...new Set([result, ...this.#recent])].slice(0, RECENT_KEPT);
+    return result;
   }
 }

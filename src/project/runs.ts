@@ -1,8 +1,7 @@
 import type { Analysis, Input, Parameters, Result, Surroundings } from "../result/analysis";
-import { freeColour } from "../result/colours";
 import { spreadRows } from "../trace/columns";
-import { usesRun } from "../trace/expression/parse";
 import type { Jobs } from "../trace/jobs";
+import { runsUsedBy, shownAmong } from "./run-list";
 import type { Computed, InputRecipe, Rule, RunRecipe } from "./saved";
 
 /** The jobs that some rules leave. */
@@ -20,6 +19,8 @@ export interface Workload {
 
 export interface GivenInput extends Input {
   recipe: InputRecipe;
+  /** Names the dataset and how it was read. */
+  reading: string;
 }
 
 export interface Plan extends Surroundings {
@@ -41,29 +42,28 @@ export interface Run extends Plan {
   label: string;
   colour: number;
   result: RunResult;
+  /** The result key of the recipe that it was made from, which an earlier release may have written. */
+  key: string;
 }
 
 /** Those that the result depends on. Others are only shown beside it. */
 export const inputsRead = ({ analysis, inputs }: Plan) => (analysis.readsOfInput ? inputs : []);
 
-export function recipeOf(run: Run): RunRecipe {
-  const { label, analysis, parameters, colour, workload } = run;
-  const inputs = inputsRead(run).map(({ recipe }) => recipe);
+export function recipeOfPlan(plan: Plan): Omit<RunRecipe, "label" | "colour"> {
+  const { analysis, parameters, workload } = plan;
+  const inputs = inputsRead(plan).map(({ recipe }) => recipe);
   return {
-    label,
     analysis: analysis.id,
     parameters,
-    colour,
     computed: workload.computed,
     rules: workload.rules,
     needs: workload.needs,
     inputs: inputs.length > 0 ? inputs : undefined,
-    ...run.result.stored,
   };
 }
 
-export function sameParameters(a: Parameters, b: Parameters, except: string[] = []): boolean {
-  return Object.keys({ ...a, ...b }).every((name) => except.includes(name) || a[name] === b[name]);
+export function recipeOf(run: Run): RunRecipe {
+  return { label: run.label, colour: run.colour, ...recipeOfPlan(run), ...run.result.stored };
 }
 
 /** The finished runs on one trace, oldest first, with their columns attached to its jobs. */
@@ -85,14 +85,11 @@ export class Runs {
 
   /** Those that a view of the analysis shows, in the order in which it shows them. */
   shownFor(analysis: Analysis): Run[] {
-    const runs = this.of(analysis);
-    return analysis.keeps === "latest" ? runs.slice(-1) : runs.sort((a, b) => a.colour - b.colour);
+    return shownAmong(this.of(analysis), analysis);
   }
 
   usedBy(expressions: { expression: string }[]): Run[] {
-    return this.#runs.filter(({ label }) =>
-      expressions.some(({ expression }) => usesRun(expression, label)),
-    );
+    return runsUsedBy(this.#runs, expressions);
   }
 
   /** The run that a bare column name refers to. */
@@ -100,18 +97,11 @@ export class Runs {
     return this.#runs.findLast((run) => Object.hasOwn(run.result.columns, column));
   }
 
-  /** Gives a new result its label and colour: those of the run that it supersedes, unless that is pinned. */
-  add(plan: Plan, result: Result, pinned: Run[]): Run {
-    const { analysis, parameters } = plan;
-    const replaced = this.of(analysis).find(
-      (run) =>
-        !pinned.includes(run) &&
-        (analysis.keeps === "latest" || sameParameters(run.parameters, parameters)),
-    );
-    const label = replaced?.label ?? this.#freeLabel(analysis.label?.(parameters) ?? analysis.id);
-    const run = { ...plan, label, colour: replaced?.colour ?? this.#freeColour(plan), result };
-    this.put(run);
-    return run;
+  /** Just these, in this order. */
+  set(runs: Run[]): void {
+    for (const run of this.#runs) if (!runs.includes(run)) this.remove(run.label);
+    const first = runs.findIndex((run, i) => run !== this.#runs[i]);
+    if (first >= 0) for (const run of runs.slice(first)) this.put(run);
   }
 
   /** In place of any run with the same label. */
@@ -138,18 +128,5 @@ export class Runs {
       if (latest) this.#jobs.attach(name, latest);
       else this.#jobs.detach(name);
     }
-  }
-
-  /** A label must be a name in the expression language: `last-two` becomes `lastTwo`. */
-  #freeLabel(wanted: string): string {
-    const stem = wanted.replace(/\W+(\w?)/g, (_, letter: string) => letter.toUpperCase());
-    let label = stem;
-    for (let n = 2; this.#runs.some((run) => run.label === label); n++) label = `${stem}${n}`;
-    return label;
-  }
-
-  #freeColour({ analysis, parameters }: Plan): number {
-    const taken = this.of(analysis).map(({ colour }) => colour);
-    return freeColour(taken, analysis.colour?.(parameters));
   }
 }

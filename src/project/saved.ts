@@ -55,6 +55,10 @@ const inputRecipe = z.object({
 
 export const viewSchema = z.object({ parameters, inputs: z.array(z.object(input)) });
 
+const span = z.tuple([z.number(), z.number()]).refine(([from, to]) => from < to);
+const camera = z.tuple([z.number(), z.number()]);
+const options = z.record(z.string(), z.string());
+
 const recipe = z.object({
   source: sourceId,
   ...setting.shape,
@@ -63,12 +67,9 @@ const recipe = z.object({
   parameters,
   figure: z.string(),
   selection: z.array(z.object({ source: z.string(), expression: z.string() })),
-  zoom: z
-    .tuple([z.number(), z.number()])
-    .refine(([from, to]) => from < to)
-    .optional(),
-  camera: z.tuple([z.number(), z.number()]).optional(),
-  options: z.record(z.string(), z.string()).optional(),
+  zoom: span.optional(),
+  camera: camera.optional(),
+  options: options.optional(),
 });
 
 const pin = z.object({
@@ -84,12 +85,23 @@ const whole = { name: z.string(), size: z.int().min(0), sha256: sourceId };
 
 const file = z.object({ ...whole, entries: z.array(z.string()).optional() });
 
+const display = z.object({
+  by: z.string().optional(),
+  camera: camera.optional(),
+  options: options.optional(),
+  zooms: z.record(z.string(), span.optional()).optional(),
+  thinned: z.array(z.string()).optional(),
+  pages: z.record(z.string(), z.int().min(0).optional()).optional(),
+});
+
 const source = z.object({
   ...whole,
   files: z.array(file).min(1).optional(),
   settings: (importSettingsSchema as z.ZodType<ImportSettings>).optional(),
   ...setting.shape,
   views: z.record(z.string(), viewSchema).optional(),
+  display: display.optional(),
+  closed: z.literal(true).optional(),
 });
 
 const report = z.object({
@@ -110,6 +122,7 @@ export const projectSchema = z.object({
   figures: z.array(pin),
   reports: z.array(report).optional(),
   tables: z.record(z.string(), z.string()).optional(),
+  style: styleSchema.optional(),
   results: z.record(digest, z.string()).optional(),
 });
 
@@ -135,4 +148,7 @@ export type SavedSource = z.output<typeof source>;
 /** A usage report that can be applied to any log. */
 export type SavedReport = z.output<typeof report>;
 export type Project = z.output<typeof projectSchema>;
-export type ProjectContent = Pick<Project, "sources" | "active" | "figures" | "reports" | "tables">;
+/** How a trace is looked at. It changes no result. */
+export type Display = z.output<typeof display>;
+/** All of a user's work. */
+export type Document = Omit<Project, "format" | "version" | "madeWith" | "results">;

@@ -9,7 +9,7 @@ export interface RunState extends RunRecipe {
   /** In the workload that it ran on. */
   jobs: number;
   notes: string[];
-  /** The rules, or a computed column that it reads, have changed since it ran. */
+  /** It is shown, and the rules, or a computed column that it reads, have changed since it ran. */
   outOfDate: boolean;
   /** A rule or a computed column uses it, so it can be neither replaced nor removed. */
   pinned: boolean;
@@ -31,6 +31,10 @@ export interface WorkspaceState {
   computed: Computed[];
   rules: Rule[];
   runs: RunState[];
+  /** The labels of the runs that are wanted, and have no result yet. */
+  waiting: string[];
+  /** By its expression, why a rule or a computed column is not applied. */
+  problems: Map<string, string>;
 }
 
 export function fieldsOf(jobs: Jobs, runs: Runs, { kind }: TraceInfo): FieldState[] {

@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { pinned } from "../testing/pins";
-import { rule } from "../testing/traces";
-import { carryOut } from "./parts";
+import { removeRun, rule, runInParts } from "../testing/traces";
 import { readProject, writeProject } from "./project-file";
 import { sampleTrace } from "./sample";
 import { packParts, unpackParts } from "./stored-parts";
@@ -29,7 +28,7 @@ test("a stored sweep opens with nothing computed, and is saved as it was", async
     (await computeHere(workspace.plan("sweep", RUN.parameters))).tables,
   );
 
-  await carryOut(workspace, workspace.plan("sweep", RUN.parameters), compute, {});
+  await runInParts(workspace, workspace.plan("sweep", RUN.parameters), compute);
   expect(compute).not.toHaveBeenCalled();
   const { sources, results } = JSON.parse(TEXT);
   expect(JSON.parse(savedAgain(workspace))).toMatchObject({ sources, results });
@@ -39,7 +38,7 @@ test("pinned figures share one copy, and keep it when the sweep is gone", async 
   const { workspace } = await restored();
   const pins = ["meanWait", "p95Wait"].map((figure) => pinned(workspace, "sweep", figure));
   expect(savedAgain(workspace, pins).split(RUN.parts)).toHaveLength(2);
-  workspace.removeRun("sweep");
+  removeRun(workspace, "sweep");
   const { figures } = readProject("again.json", savedAgain(workspace, pins));
   const compute = vi.fn();
   const fork = await new Workspace(sampleTrace()).fork(figures[1].panels[0].recipe, compute);

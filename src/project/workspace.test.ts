@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { chosenBy } from "../math/chosen";
-import { cells, rule, run, workspaceOf } from "../testing/traces";
+import { cells, removeRun, rule, run, workspaceOf } from "../testing/traces";
 import { jobPage, jobsCsv } from "./job-rows";
 import { sampleTrace } from "./sample";
 
@@ -52,21 +52,22 @@ test("the bare name of a column means the latest run", async () => {
   await run(workspace, "simulate", { processors: 3 });
   expect(cells(workspace.jobs, "easy.simulatedWait")).toEqual([0, 10, 30]);
   expect(cells(workspace.jobs, "simulatedWait")).toEqual([0, 0, 0]);
-  workspace.removeRun("easy2");
+  removeRun(workspace, "easy2");
   expect(cells(workspace.jobs, "simulatedWait")).toEqual([0, 10, 30]);
 });
 
-test("a rule that uses a run's column pins that run", async () => {
+test("a rule that uses a run's column pins that run, and running it again leaves nothing out of date", async () => {
   const workspace = await open();
   await run(workspace, "simulate");
   workspace.setRules([rule("simulatedWait > 0")]);
+  expect(runsOf(workspace)).toEqual([["easy", true, true]]);
   await run(workspace, "simulate");
   expect(runsOf(workspace)).toEqual([
-    ["easy", true, true],
+    ["easy", false, true],
     ["easy2", false, false],
   ]);
+  expect((await workspace.shown("simulate", {}, [])).map(({ label }) => label)).toEqual(["easy2"]);
   expect(workspace.state.rules[0].expression).toBe("easy.simulatedWait > 0");
-  expect(() => workspace.removeRun("easy")).toThrow("uses the run easy");
 });
 
 test("a bad rule changes nothing, and a bad clause is reported and ignored", async () => {

@@ -2,12 +2,12 @@ import { analysisById } from "../analysis/catalogue";
 import { perform } from "../analysis/perform";
 import { chosenIn, intersection } from "../math/mask";
 import { allIndices } from "../math/order";
-import type { Parameters, Presentation, Result, Shown, Viewport } from "../result/analysis";
+import type { Parameters, Presentation, Shown, Viewport } from "../result/analysis";
 import { cutsOf } from "../result/brush";
 import type { Figure } from "../result/figure";
 import { bareDurations, resolveParameters, withUnits } from "../result/parameters";
 import type { Cut } from "../trace/brushed";
-import { InputError, UsageError } from "../trace/errors";
+import { InputError } from "../trace/errors";
 import { matching } from "../trace/expression/evaluate";
 import { timeKept } from "../trace/expression/kept-time";
 import { renameFields } from "../trace/expression/parse";
@@ -18,17 +18,18 @@ import { Selector } from "../trace/selector";
 import type { Trace, TraceInfo } from "../trace/trace";
 import { versionOf } from "../trace/version";
 import { NOUNS } from "../trace/words";
-import { ComputedColumns } from "./computed";
-import { Results } from "./results";
+import { ComputedColumns, type OnProblem, refuse } from "./computed";
+import { Results, resultKey, resultKeyOf } from "./results";
+import { placeRun, sameParameters } from "./run-list";
 import {
   type Compute,
   type GivenInput,
   inputsRead,
   type Plan,
   type Run,
+  type RunResult,
   Runs,
   recipeOf,
-  sameParameters,
   type Workload,
 } from "./runs";
 import type { Computed, Recipe, Rule, RunRecipe, Setting } from "./saved";
@@ -42,6 +43,9 @@ export type WorkspaceOf = (source: string) => Workspace;
 
 export const computeHere: Compute = (plan) =>
   perform(plan.analysis, plan.workload.jobs, plan.parameters, plan);
+
+/** A sweep's parts may end faster than the page takes them. */
+const FINISHED_KEPT = 4;
 
 const expressionsOf = (holders: { expression: string }[]) =>
   holders.map(({ expression }) => expression);
@@ -59,6 +63,11 @@ export class Workspace {
   #selectors = new WeakMap<Jobs, Selector>();
   #rules: Rule[] = [];
   #workload: Workload;
+  /** Runs that are finished, until `apply` has given them their place. */
+  #finished: Run[] = [];
+  /** What `apply` was last asked for, and what it could not do. */
+  #applied = { columns: "", rules: "", waiting: [] as string[] };
+  readonly #problems = { columns: new Map<string, string>(), rules: new Map<string, string>() };
 
   constructor(trace: Trace, results = new Results()) {
     this.#trace = trace;
@@ -66,11 +75,16 @@ export class Workspace {
     this.#all = new Jobs({ ...trace.jobs, synthetic: trace.info.synthetic });
     this.#runs = new Runs(this.#all);
     this.#computed = new ComputedColumns(this.#all);
-    this.#workload = this.#workloadUnder([]);
+    this.#workload = this.#workloadUnder([], []);
   }
 
   get info(): TraceInfo {
     return this.#trace.info;
+  }
+
+  /** Names the trace and how it was read. */
+  get reading(): string {
+    return this.#results.reading;
   }
 
   /** The jobs that the rules leave. */
@@ -80,9 +94,7 @@ export class Workspace {
 
   /** Changes nothing if a rule cannot be applied. */
   setRules(rules: Rule[]): void {
-    const pinning = rules.map((rule) => this.#qualified(rule));
-    this.#workload = this.#workloadUnder(pinning);
-    this.#rules = pinning;
+    this.#setRules(rules, (text) => text, refuse);
   }
 
   /** Changes nothing if a column cannot be computed, or a rule misses one. */
@@ -94,7 +106,7 @@ export class Workspace {
         computed.map((column) => this.#qualified(column)),
         revise,
       );
-      this.setRules(rules.map((rule) => ({ ...rule, expression: revise(rule.expression) })));
+      this.#setRules(rules, revise, refuse);
     } catch (error) {
       this.#computed.set(before);
       throw error;
@@ -123,6 +135,11 @@ export class Workspace {
     return { analysis, parameters, workload, title, whole: this.#all, rules, inputs };
   }
 
+  /** If the plan has been carried out before. Run again as it was, an experiment so stays stored. */
+  knownResult(plan: Plan): Promise<RunResult | undefined> {
+    return this.#results.find(plan, this.#runs.of(plan.analysis).map(recipeOf).at(-1));
+  }
+
   /** The model of an earlier run that this plan only refines. */
   earlierModel(plan: Plan): unknown {
     const { analysis, parameters, workload } = plan;
@@ -136,19 +153,67 @@ export class Workspace {
     return analysis.refinements && this.#runs.of(analysis).findLast(refines)?.result.model;
   }
 
-  addRun(plan: Plan, result: Result): Run {
-    this.#selectors = new WeakMap();
-    const run = this.#runs.add(plan, result, this.#pinned);
-    this.#results.keep(recipeOf(run), result);
+  addRun(plan: Plan, result: RunResult): Run {
+    const { replaced, ...place } = placeRun(plan.analysis, plan.parameters, this.state.runs);
+    const run = { ...this.#runOf(plan, result), ...place };
+    this.#setRuns([...this.#runs.all.filter(({ label }) => !replaced.includes(label)), run]);
     return run;
   }
 
-  removeRun(label: string): void {
-    if (this.#pinned.some((run) => run.label === label)) {
-      throw new UsageError(`A rule or a computed column uses the run ${label}. Remove that first.`);
-    }
-    this.#selectors = new WeakMap();
-    this.#runs.remove(label);
+  /** Holds a new result until a setting asks for it, and gives the recipe to ask with. */
+  finish(plan: Plan, result: RunResult): RunRecipe {
+    return recipeOf(this.#hold(this.#runOf(plan, result)));
+  }
+
+  /** Obtains the result of a run that `apply` left waiting. */
+  async prepare(recipe: RunRecipe, compute: Compute, workspaceOf: WorkspaceOf): Promise<void> {
+    this.#hold(await this.#rerun(recipe, compute, workspaceOf));
+  }
+
+  /**
+   * Takes on as much of a setting as it can at once. The state names the runs that have no result,
+   * and the rules and columns that cannot be applied. `readingOf` tells how another source was read.
+   */
+  apply({ computed = [], rules, runs }: Setting, readingOf: (source: string) => string): void {
+    const ready = runs.flatMap((recipe) => {
+      const { label, colour, inputs } = recipe;
+      const key = resultKey(
+        recipe,
+        inputs?.map(({ source }) => readingOf(source)),
+      );
+      const fitting = [...this.#finished, ...this.#runs.all].filter((run) => run.key === key);
+      const run = fitting.find((each) => each.label === label) ?? fitting.at(0);
+      if (!run) return [];
+      return run.label === label && run.colour === colour ? run : { ...run, label, colour };
+    });
+    this.#finished = this.#finished.filter(({ key }) => !ready.some((run) => run.key === key));
+    this.#setRuns(ready);
+
+    const withRuns = (users: { expression: string }[]) =>
+      JSON.stringify([users, this.#runs.usedBy(users).map(({ label, key }) => [label, key])]);
+    const before = this.#applied;
+    this.#applied = {
+      columns: withRuns(computed),
+      rules: withRuns([...computed, ...rules]),
+      waiting: runs.flatMap(({ label }) => (ready.some((run) => run.label === label) ? [] : label)),
+    };
+    const revise = (text: string) => upgraded(text, this.#all);
+    const noteIn = (problems: Map<string, string>): OnProblem => {
+      problems.clear();
+      this.#selectors = new WeakMap();
+      return (expression, error) => problems.set(expression, (error as Error).message);
+    };
+    if (before.columns !== this.#applied.columns)
+      this.#computed.set(computed, revise, noteIn(this.#problems.columns));
+    if (before.rules !== this.#applied.rules)
+      this.#setRules(rules, revise, noteIn(this.#problems.rules));
+  }
+
+  /** A rule's expression or, with a name, a new column's, as it is to be kept. Throws if it cannot be applied. */
+  checked(expression: string, name?: string): string {
+    if (name === undefined) matching(expression, this.#all);
+    else this.#computed.compute({ name, expression });
+    return this.#qualified({ expression }).expression;
   }
 
   /** Makes these runs again, in place of any with their labels, and then sets the rest. */
@@ -191,7 +256,7 @@ export class Workspace {
   /** `source` is what a recipe calls this dataset. */
   asInput(name: string, source: string): GivenInput {
     const recipe = { name, source, ...this.setting() };
-    return { name, title: this.info.name, jobs: this.jobs, recipe };
+    return { name, title: this.info.name, jobs: this.jobs, recipe, reading: this.reading };
   }
 
   /** The selection within the workload, or within that of a run. */
@@ -222,7 +287,7 @@ export class Workspace {
         () => run(jobs, parameters, plan),
         JSON.stringify([parameters, rules, sources, plan.workload.needs]),
       );
-      runs = [{ ...plan, label: analysis.id, colour: 0, result }];
+      runs = [{ ...plan, label: analysis.id, colour: 0, result, key: "" }];
     }
     return runs.map(({ workload, ...rest }) => ({
       ...rest,
@@ -264,15 +329,51 @@ export class Workspace {
         jobs: run.workload.jobs.count,
         notes: run.result.notes,
         outOfDate:
-          run.workload.key !== this.#workload.key ||
-          !this.#computed.includes(run.workload.computed),
+          this.#runs.shownFor(run.analysis).includes(run) &&
+          (run.workload.key !== this.#workload.key ||
+            !this.#computed.includes(run.workload.computed)),
         pinned: this.#pinned.includes(run),
       })),
+      waiting: this.#applied.waiting,
+      problems: new Map([...this.#problems.columns, ...this.#problems.rules]),
     };
   }
 
   get #pinned(): Run[] {
     return this.#runs.usedBy([...this.#rules, ...this.#computed.list]);
+  }
+
+  #runOf(plan: Plan, result: RunResult): Run {
+    this.#results.keep(plan, result);
+    return { ...plan, label: plan.analysis.id, colour: 0, result, key: resultKeyOf(plan) };
+  }
+
+  #hold(run: Run): Run {
+    this.#finished = [run, ...this.#finished].slice(0, FINISHED_KEPT);
+    return run;
+  }
+
+  #setRuns(runs: Run[]): void {
+    const { all } = this.#runs;
+    if (runs.length === all.length && runs.every((run, i) => run === all[i])) return;
+    this.#selectors = new WeakMap();
+    this.#runs.set(runs);
+  }
+
+  #setRules(given: Rule[], revise: (text: string) => string, onProblem: OnProblem): void {
+    const masks: Uint8Array[] = [];
+    const rules = given.flatMap((each) => {
+      try {
+        const rule = this.#qualified({ ...each, expression: revise(each.expression) });
+        if (rule.enabled) masks.push(matching(rule.expression, this.#all));
+        return rule;
+      } catch (error) {
+        onProblem(each.expression, error);
+        return [];
+      }
+    });
+    this.#workload = this.#workloadUnder(rules, masks);
+    this.#rules = rules;
   }
 
   /** The computed columns and the runs that some expressions use. */
@@ -297,17 +398,21 @@ export class Workspace {
     const added = recipe.parts ? analysis.added?.(recipe.parameters, then.jobs) : {};
     const parameters = { ...added, ...withUnits(analysis, recipe.parameters) };
     const plan = then.plan(recipe.analysis, parameters, inputs);
-    const result = await this.#results.obtain(recipe, plan, compute);
-    this.#results.keep(recipe, result);
-    const { rows, jobs } = plan.workload;
-    const workload = { ...plan.workload, jobs: this.#all.subset(rows, jobs.cover) };
+    const result =
+      (await this.#results.find(plan, recipe)) ?? this.#results.keep(plan, await compute(plan));
+    const { key, rows, jobs } = plan.workload;
+    const own = key === this.#workload.key ? this.jobs : this.#all.subset(rows, jobs.cover);
     return {
       ...plan,
-      workload,
+      workload: { ...plan.workload, jobs: own },
       whole: this.#all,
       label: recipe.label,
       colour: recipe.colour,
       result,
+      key: resultKey(
+        recipe,
+        inputs.map(({ reading }) => reading),
+      ),
     };
   }
 
@@ -320,11 +425,11 @@ export class Workspace {
     return { ...holder, expression: renameFields(holder.expression, qualify) };
   }
 
-  #workloadUnder(all: Rule[]): Workload {
+  #workloadUnder(all: Rule[], masks: Uint8Array[]): Workload {
     const rules = all.filter(({ enabled }) => enabled);
     const expressions = expressionsOf(rules);
     const { computed, runs: needs } = this.#behind(expressions);
-    const mask = intersection(expressions.map((expression) => matching(expression, this.#all)));
+    const mask = intersection(masks);
     const rows = mask ? chosenIn(mask).slice() : allIndices(this.#all.count);
     return {
       rules,

@@ -9,7 +9,7 @@ import { formatValue } from "../result/format";
 import { LEGEND_PLACES, PRESETS } from "../result/style";
 import { gallery, studied } from "../testing/gallery";
 import { pinned, proofOf, together, written } from "../testing/pins";
-import { rule, run, STOCKHOLM, workspaceOf } from "../testing/traces";
+import { removeRun, rule, run, STOCKHOLM, workspaceOf } from "../testing/traces";
 import { writeUp } from "./write-up";
 
 const workspace = await studied();
@@ -252,7 +252,7 @@ test("a pin keeps its rules and runs when the workspace moves on, even a rule on
   });
   const before = await svgOf(live, pin);
   live.setRules([]);
-  live.removeRun("fcfs");
+  removeRun(live, "fcfs");
   await run(live, "simulate", { policy: "fcfs" });
   expect(await svgOf(live, pin)).toBe(before);
   expect(await svgOf(open(), JSON.parse(JSON.stringify(pin)))).toBe(before);

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { perform } from "../analysis/perform";
 import { importFiles } from "../formats/import";
 import { SWF_FIELDS } from "../formats/swf/layout";
+import { carryOut } from "../project/parts";
 import { Workspace } from "../project/workspace";
 import { cellAt } from "../trace/columns";
 import { InputError } from "../trace/errors";
@@ -112,3 +113,15 @@ export function rowsLost({ jobs, info: { rows } }) {
     rows.read - jobs.count,
   );
 }
+
+export function removeRun(workspace, label) {
+  const { computed, rules, runs } = workspace.state;
+  workspace.apply({ computed, rules, runs: runs.filter((each) => each.label !== label) });
+}
+
+/** Carries out a plan as the page does, and adds each result that it gives. */
+export const runInParts = (workspace, plan, compute, onResult = () => {}) =>
+  carryOut(workspace, plan, compute, {
+    onProgress() {},
+    onResult: (done, result) => onResult(workspace.addRun(done, result)),
+  });

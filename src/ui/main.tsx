@@ -3,6 +3,8 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./shell/App";
 import { startAutosave } from "./state/autosave";
+import { watchForCrashes } from "./state/crashes";
+import { startSync } from "./state/sync";
 import { workOffline } from "./state/updates";
 import "./styles/base.css";
 import "./styles/shell.css";
@@ -14,6 +16,8 @@ import "./styles/import.css";
 import "./styles/report.css";
 import "./styles/studies.css";
 
+watchForCrashes();
+startSync();
 startAutosave();
 // A browser may refuse, as over plain HTTP from another machine. The page then needs its host.
 if (import.meta.env.PROD) workOffline().catch(console.warn);

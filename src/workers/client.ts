@@ -11,9 +11,9 @@ export type { Writing } from "../formats/write/writers";
 export type { JobQuery } from "../project/job-rows";
 export type {
   Computed,
+  Display,
   Pin,
   Project,
-  ProjectContent,
   Recipe,
   Rule,
   RunRecipe,
@@ -27,7 +27,7 @@ export type { FieldState, RunState, WorkspaceState } from "../project/state";
 export type { Kind } from "../publish/files";
 export type { ReportFormat } from "../publish/report";
 export type { Clause } from "../trace/selection";
-export type { DatasetKind, TablePreview } from "../trace/trace";
+export type { DatasetKind, TablePreview, TraceInfo } from "../trace/trace";
 export type { GivenFile } from "./loader.worker";
 export type { Opening } from "./traces";
 

@@ -1,5 +1,5 @@
 import { blobOf, type NamedContent, zipOf } from "../formats/write/zip";
-import { openProject, readProject, writeProject, zipProject } from "../project/project-file";
+import { openProject, zipProject } from "../project/project-zip";
 import type { Compute } from "../project/runs";
 import type { Pin, Recipe } from "../project/saved";
 import type { Kind } from "../publish/files";
@@ -23,8 +23,6 @@ export class Papers {
   #turn: Promise<unknown> = Promise.resolve();
 
   readonly openProject = openProject;
-  readonly readProject = readProject;
-  readonly writeProject = writeProject;
   readonly zipProject = zipProject;
 
   constructor(tasks: Tasks, traces: Traces) {

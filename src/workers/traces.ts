@@ -2,12 +2,13 @@ import type { ImportOptions } from "../formats/import";
 import { type Writing, writeTrace } from "../formats/write/writers";
 import { blobOf } from "../formats/write/zip";
 import { chosenIn } from "../math/mask";
+import { keyOf } from "../project/document";
 import { type JobQuery, jobPage, jobsCsv } from "../project/job-rows";
 import { carryOut } from "../project/parts";
+import { Results } from "../project/results";
 import {
-  type Computed,
   type Recipe,
-  type Rule,
+  type RunRecipe,
   SAMPLE_ID,
   type SavedView,
   type Setting,
@@ -17,15 +18,15 @@ import type { WorkspaceState } from "../project/state";
 import { type Sighting, Workspace } from "../project/workspace";
 import type { Viewport } from "../result/analysis";
 import { InputError } from "../trace/errors";
-import { matching } from "../trace/expression/evaluate";
 import type { Clause } from "../trace/selection";
 import type { Trace } from "../trace/trace";
 import type { GivenFile } from "./loader.worker";
 import { inPercents, type OnProgress } from "./progress";
+import type { BrowserResults } from "./result-store";
 import type { Tasks } from "./tasks";
 
 export interface Opening extends Omit<ImportOptions, "limits"> {
-  /** What is open already is read anew, and loses its rules and runs. */
+  /** What is open already is read anew. */
   afresh?: boolean;
   /** In place of the label that the files' names give. */
   name?: string;
@@ -44,8 +45,10 @@ function provokeCollection(): void {
 export class Traces {
   readonly #workspaces = new Map<string, Workspace>();
   readonly #tasks: Tasks;
+  readonly #store: BrowserResults;
 
-  constructor(tasks: Tasks) {
+  constructor(tasks: Tasks, store: BrowserResults) {
+    this.#store = store;
     this.#tasks = tasks;
   }
 
@@ -55,7 +58,6 @@ export class Traces {
     return workspace;
   }
 
-  /** A file that is open already keeps its rules and runs. */
   open(
     task: number,
     given: GivenFile[],
@@ -75,7 +77,8 @@ export class Traces {
         opened: datasets.map(({ trace, members }) => {
           const files = filesUsed(all, members);
           const info = { ...trace.info, name: name ?? trace.info.name };
-          return { ...this.#keep(sourceId(files), { ...trace, info }, afresh), files };
+          const opening = { ...options, afresh };
+          return { ...this.#keep(sourceId(files), { ...trace, info }, opening), files };
         }),
         problems: problems.map(({ members, ...rest }) => ({
           ...rest,
@@ -101,46 +104,46 @@ export class Traces {
     return (await import("../formats/choices")).FORMAT_CHOICES;
   }
 
-  /** `onPartial` hears of each result on the way, of which the last stays if the task is cancelled. */
+  /** `onResult` is given the recipe of each result on the way, and of the last. */
   run(
     task: number,
     trace: string,
     analysisId: string,
     { parameters, inputs }: SavedView,
     onProgress: OnProgress,
-    onPartial: (state: WorkspaceState) => void,
+    onResult: (recipe: RunRecipe) => unknown,
   ) {
     return this.#tasks.run(task, onProgress, async ({ compute }) => {
       const workspace = this.workspace(trace);
       const plan = workspace.plan(analysisId, parameters, this.#given(inputs));
+      let heard: unknown;
       await carryOut(workspace, plan, compute, {
         onProgress: inPercents(onProgress),
-        onPartial: () => onPartial(workspace.state),
+        onResult: (done, result) => {
+          heard = onResult(workspace.finish(done, result));
+        },
       });
-      return workspace.state;
+      await heard;
     });
   }
 
-  /** With an `analysis`, its other runs are removed, so that its view shows just these. */
-  restore(
-    task: number,
-    trace: string,
-    wanted: Setting & { analysis?: string },
-    onProgress: OnProgress,
-  ) {
+  /** Brings a trace into line with the document, as far as its results allow. */
+  apply(trace: string, setting: Setting): WorkspaceState {
+    const workspace = this.workspace(trace);
+    workspace.apply(setting, (source) => this.#workspaces.get(source)?.reading ?? "");
+    return workspace.state;
+  }
+
+  /** Obtains the result of a run that `apply` left waiting. */
+  prepare(task: number, trace: string, recipe: RunRecipe, onProgress: OnProgress) {
     return this.#tasks.run(task, onProgress, async ({ compute }) => {
-      const workspace = this.workspace(trace);
-      await workspace.restore(wanted, compute, (source) => this.workspace(source));
-      for (const { label, analysis, pinned } of workspace.state.runs) {
-        if (
-          analysis === wanted.analysis &&
-          !pinned &&
-          !wanted.runs.some((run) => run.label === label)
-        )
-          workspace.removeRun(label);
-      }
-      return workspace.state;
+      await this.workspace(trace).prepare(recipe, compute, (source) => this.workspace(source));
+      return true;
     });
+  }
+
+  forgetResults(): Promise<void> {
+    return this.#store.clear();
   }
 
   cancel(task: number): void {
@@ -152,24 +155,9 @@ export class Traces {
     setTimeout(provokeCollection);
   }
 
-  setRules(trace: string, rules: Rule[]): WorkspaceState {
-    this.workspace(trace).setRules(rules);
-    return this.workspace(trace).state;
-  }
-
-  setComputed(trace: string, computed: Computed[]): WorkspaceState {
-    this.workspace(trace).setComputed(computed);
-    return this.workspace(trace).state;
-  }
-
-  removeRun(trace: string, label: string): WorkspaceState {
-    this.workspace(trace).removeRun(label);
-    return this.workspace(trace).state;
-  }
-
-  /** Throws, with the reason, if the expression cannot be applied to this trace. */
-  check(trace: string, expression: string): void {
-    matching(expression, this.workspace(trace).jobs);
+  /** As the document is to keep it. Throws, with the reason, if it cannot be a rule or the named column. */
+  check(trace: string, expression: string, name?: string): string {
+    return this.workspace(trace).checked(expression, name);
   }
 
   count(trace: string, clauses: Clause[]) {
@@ -232,8 +220,11 @@ export class Traces {
     return inputs.map(({ name, source }) => this.workspace(source).asInput(name, source));
   }
 
-  #keep(id: string, trace: Trace, afresh = false) {
-    if (afresh || !this.#workspaces.has(id)) this.#workspaces.set(id, new Workspace(trace));
-    return { id, state: this.workspace(id).state };
+  #keep(id: string, trace: Trace, { afresh, settings = {} }: Opening = {}) {
+    if (afresh || !this.#workspaces.has(id)) {
+      const results = new Results(keyOf([id, trace.info.name, settings]), this.#store);
+      this.#workspaces.set(id, new Workspace(trace, results));
+    }
+    return { id, info: this.workspace(id).info };
   }
 }

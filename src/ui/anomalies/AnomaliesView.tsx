@@ -6,8 +6,8 @@ import { RunPanel } from "../components/RunPanel";
 import { View } from "../components/View";
 import { ClassChooser } from "../groups/ClassChooser";
 import { Multiples } from "../groups/Multiples";
-import { useFollowedPage } from "../state/use-page";
 import { usePresentation } from "../state/use-presentation";
+import { useFollowedPage } from "../state/views";
 import { ExcludeButton } from "./ExcludeButton";
 import { Sensitivity } from "./Sensitivity";
 

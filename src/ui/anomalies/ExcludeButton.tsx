@@ -1,9 +1,9 @@
 import { inSentence } from "../../result/format";
 import type { Table } from "../../result/table";
 import { not, picksOf } from "../../trace/expression/compose";
-import { changeRules } from "../state/history";
 import { notify, offer } from "../state/notices";
 import { setClause, useClause } from "../state/route";
+import { changeRules } from "../state/rules";
 import { useTrace } from "../state/traces";
 
 /** Acts on the anomaly in close-up: the last one picked, or else the strongest. */

@@ -5,9 +5,8 @@ import { papers } from "../../workers/client";
 import { ActionMenu } from "../components/ActionMenu";
 import { DataTable } from "../components/DataTable";
 import { Sheet } from "../components/Sheet";
-import { changePins } from "../state/history";
 import { notify } from "../state/notices";
-import { pinOf, useExporting } from "../state/pins";
+import { addPin, exportFigure, pinOf } from "../state/pins";
 import { asTask } from "../state/tasks";
 import { RecipeContext } from "../state/use-presentation";
 
@@ -34,11 +33,10 @@ export const FigureTools = memo(({ title, figureId, histogramTitle = "", histogr
     const made = async () => pinOf(name, await recipeOf(id));
     return Object.entries({
       async Pin() {
-        const pin = await made();
-        changePins((pins) => [...pins, pin]);
+        addPin(await made());
         setJustPinned(true);
       },
-      Export: async () => useExporting.setState({ editing: { pin: await made() } }),
+      Export: async () => exportFigure(await made()),
       Data: async () =>
         setData(
           await asTask(`Listing ${name}`, "data", async (task) => papers.data(task, await made())),

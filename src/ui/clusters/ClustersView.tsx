@@ -1,5 +1,4 @@
 import { useEffect } from "react";
-import { create } from "zustand";
 import { analysisById } from "../../analysis/catalogue";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
@@ -9,8 +8,9 @@ import { Stats } from "../components/Stats";
 import { Switch } from "../components/Switch";
 import { View } from "../components/View";
 import { shownRuns, startRuns, useFirstRuns, useIsRunning } from "../state/runs";
-import { updateTrace, useTrace } from "../state/traces";
+import { updateLoaded, useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
+import { usePage } from "../state/views";
 import { CompletedOnly } from "./CompletedOnly";
 import { ClassField, FeatureMenu } from "./fields";
 import { Space } from "./Space";
@@ -18,8 +18,7 @@ import { Space } from "./Space";
 const KINDS = { bursts: "Bursts", "job-clusters": "Jobs", "user-clusters": "Users" };
 type Kind = keyof typeof KINDS;
 
-/** Outlives the view, so that it is found as it was left. */
-const useKind = create<{ kind: Kind }>(() => ({ kind: "bursts" }));
+const KIND_ORDER = Object.keys(KINDS) as Kind[];
 
 function kindOfFigure(id: string): Kind {
   if (id.startsWith("jobs-")) return "job-clusters";
@@ -28,13 +27,13 @@ function kindOfFigure(id: string): Kind {
 
 export function ClustersView() {
   const { id, sought } = useTrace();
-  const { kind: chosen } = useKind();
-  const kind = sought ? kindOfFigure(sought) : chosen;
-  useEffect(() => useKind.setState({ kind }), [kind]);
+  const [page, setPage] = usePage("clusters");
+  const kind = sought ? kindOfFigure(sought) : (KIND_ORDER.at(page) ?? "bursts");
+  useEffect(() => setPage(KIND_ORDER.indexOf(kind)));
 
   function choose(next: Kind) {
-    updateTrace(id, () => ({ sought: undefined }));
-    useKind.setState({ kind: next });
+    updateLoaded(id, () => ({ sought: undefined }));
+    setPage(KIND_ORDER.indexOf(next));
   }
 
   return (

@@ -2,8 +2,9 @@ import { useCallback } from "react";
 import { formatNumber } from "../../result/format";
 import { equals } from "../../trace/expression/compose";
 import { traces } from "../../workers/client";
-import { changeRules } from "../state/history";
+import { begin } from "../state/history";
 import { notify } from "../state/notices";
+import { changeRules } from "../state/rules";
 import { runAgain } from "../state/runs";
 import { useTrace } from "../state/traces";
 import { useLatest } from "../state/use-latest";
@@ -21,8 +22,9 @@ export function CompletedOnly({ analysisId }: { analysisId: string }) {
 
   async function keep() {
     const others = trace.rules.filter((rule) => rule.expression !== expression);
-    await changeRules(trace, [...others, RULE]);
-    await runAgain(trace, analysisId);
+    const action = begin(RULE.name);
+    await changeRules(trace, [...others, RULE], action);
+    await runAgain(trace, analysisId, action);
   }
 
   return (

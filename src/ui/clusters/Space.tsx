@@ -2,8 +2,9 @@ import { useEffect, useState } from "react";
 import type { Camera, Figure } from "../../result/figure";
 import { FigureCard } from "../chart/FigureCard";
 
-import { updateTrace, useTrace } from "../state/traces";
+import { useTrace } from "../state/traces";
 import { RecipeContext, usePresentation } from "../state/use-presentation";
+import { setDisplay } from "../state/views";
 
 /** The trace hears of a turn once it has come to rest, since every view redraws when it changes. */
 const REST_MILLISECONDS = 400;
@@ -17,7 +18,7 @@ export function Space({ analysisId, first }: { analysisId: string; first: Figure
   useEffect(() => {
     if (!turning) return undefined;
     const timer = setTimeout(() => {
-      updateTrace(id, () => ({ camera: turning }));
+      setDisplay(id, () => ({ camera: turning }));
       setTurning(undefined);
     }, REST_MILLISECONDS);
     return () => clearTimeout(timer);

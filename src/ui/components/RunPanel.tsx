@@ -3,12 +3,13 @@ import { analysisById } from "../../analysis/catalogue";
 import type { Analysis, Parameters } from "../../result/analysis";
 import { describeParameters } from "../../result/parameters";
 import type { RunState } from "../../workers/client";
-import { notify } from "../state/notices";
+import { useDocument } from "../state/history";
 import { hasStaleInput } from "../state/run-inputs";
 import { removeRun, shownRuns, startRuns, useIsRunning } from "../state/runs";
-import { useTrace, useWork } from "../state/traces";
+import { useTrace, useWork, waitingRuns } from "../state/traces";
 import { RunForm } from "./RunForm";
 import { Swatch } from "./Swatch";
+import { WaitingRuns } from "./WaitingRuns";
 
 /** An analysis's question, its form, and the state and conventions of its runs. */
 export function RunPanel({ analysisId, form }: { analysisId: string; form?: ReactNode }) {
@@ -16,6 +17,7 @@ export function RunPanel({ analysisId, form }: { analysisId: string; form?: Reac
   const analysis = analysisById(analysisId);
   const runs = shownRuns(trace, analysisId);
   const running = useIsRunning(analysisId);
+  const waiting = waitingRuns(trace, analysisId);
   const failure = trace.attempts[analysisId];
   const compared = analysis.keeps === "compared";
   const [copied, setCopied] = useState<Parameters>();
@@ -33,7 +35,7 @@ export function RunPanel({ analysisId, form }: { analysisId: string; form?: Reac
             <RunForm
               key={JSON.stringify(copied)}
               analysis={analysis}
-              initial={compared ? copied : runs[0]?.parameters}
+              initial={compared ? copied : (runs.at(0) ?? waiting.at(-1))?.parameters}
             />
           )}
         </div>
@@ -44,7 +46,8 @@ export function RunPanel({ analysisId, form }: { analysisId: string; form?: Reac
         </p>
       )}
       <OutOfDate analysisId={analysisId} />
-      {runs.length === 0 && !failure && (
+      <WaitingRuns runs={waiting} />
+      {runs.length + waiting.length === 0 && !failure && (
         <p className="quiet">{running ? "Working…" : "There is no result yet."}</p>
       )}
       {runs.length > 0 && (
@@ -78,9 +81,10 @@ export function RunPanel({ analysisId, form }: { analysisId: string; form?: Reac
 export function OutOfDate({ analysisId }: { analysisId: string }) {
   const trace = useTrace();
   const running = useIsRunning(analysisId);
-  const work = useWork();
+  const open = useWork((work) => work.open);
+  const tables = useDocument((document) => document.tables);
   const stale = shownRuns(trace, analysisId).filter(
-    (run) => run.outOfDate || hasStaleInput(run, work),
+    (run) => run.outOfDate || hasStaleInput(run, open, tables),
   );
   if (stale.length === 0) return null;
   const again = () =>
@@ -138,7 +142,7 @@ function RunChip({
         aria-label={`Remove the run ${label}`}
         title={pinned ? "A rule uses this run" : undefined}
         disabled={pinned}
-        onClick={() => removeRun(id, label).catch(notify)}
+        onClick={() => removeRun(id, run)}
       >
         ×
       </button>

@@ -3,7 +3,7 @@ import { describeRules, describeScope } from "../../result/describe";
 import { counted, formatNumber } from "../../result/format";
 import type { Table } from "../../result/table";
 import { papers } from "../../workers/client";
-import { notify } from "../state/notices";
+import { warnOf } from "../state/notices";
 import { useRoute, viewOf } from "../state/route";
 import { type OpenTrace, useTrace } from "../state/traces";
 import { ActionMenu } from "./ActionMenu";
@@ -36,7 +36,7 @@ export function TableExport({ id, title, rowCount, table, csv }: Props) {
             extension,
           );
     download(content, nameAfter(trace.info.name, id, extension));
-    warnings.forEach(notify);
+    warnOf(warnings);
   }
 
   const actions = Object.entries(TABLE_FORMATS).map(([extension, { name }]) => ({

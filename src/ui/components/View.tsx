@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect } from "react";
 import { chartElement } from "../chart/Chart";
-import { updateTrace, useTrace } from "../state/traces";
+import { updateLoaded, useTrace } from "../state/traces";
 import { type Presented, RecipeContext } from "../state/use-presentation";
 
 /** A view's frame: its controls, and then its content or the reason why there is none. */
@@ -18,7 +18,7 @@ export function View({
     const chart = sought && !shown.busy && chartElement(sought);
     if (!chart) return;
     chart.closest(".card")?.scrollIntoView({ block: "nearest" });
-    updateTrace(id, () => ({ sought: undefined }));
+    updateLoaded(id, () => ({ sought: undefined }));
   });
   const isEmpty = shown.figures.length + shown.tables.length === 0;
   return (

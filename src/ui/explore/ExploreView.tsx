@@ -5,8 +5,9 @@ import { Options } from "../components/Options";
 import { PageBar } from "../components/PageBar";
 import { Stats } from "../components/Stats";
 import { View } from "../components/View";
-import { updateTrace, useTrace } from "../state/traces";
+import { useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
+import { setDisplay } from "../state/views";
 
 const CONTROLS = (
   <PageBar>
@@ -24,7 +25,7 @@ export function ExploreView() {
       <FieldSelect
         className="as-heading"
         value={by}
-        onChange={(field) => updateTrace(id, () => ({ by: field }))}
+        onChange={(field) => setDisplay(id, () => ({ by: field }))}
       />
     ),
     [id, by],

@@ -6,9 +6,9 @@ import { Options } from "../components/Options";
 import { PageBar } from "../components/PageBar";
 import { Stats } from "../components/Stats";
 import { View } from "../components/View";
-import { updateTrace, useTrace } from "../state/traces";
+import { useTrace } from "../state/traces";
 import { type Presented, usePresentation } from "../state/use-presentation";
-import { useView } from "../state/views";
+import { setDisplay, useView } from "../state/views";
 
 function Page({
   shown,
@@ -60,7 +60,7 @@ export function TimelinePage() {
       <FieldSelect
         label="Stack by"
         value={by}
-        onChange={(field) => updateTrace(id, () => ({ by: field }))}
+        onChange={(field) => setDisplay(id, () => ({ by: field }))}
       />
       <Options analysis="timeline" names={["bins", "weight"]} />
     </>

@@ -4,9 +4,10 @@ import type { Kind, Pin } from "../../workers/client";
 import { TextBox } from "../components/controls";
 import { download } from "../components/download";
 import { Sheet } from "../components/Sheet";
-import { changePins } from "../state/history";
+import { Warnings } from "../shell/Messages";
+import { useDocument } from "../state/history";
 import { notify } from "../state/notices";
-import { useExporting } from "../state/pins";
+import { addPin, type Editing, editFigure, useExporting } from "../state/pins";
 import { EditFields } from "./EditFields";
 import { pngOf } from "./png";
 import { StyleFields } from "./StyleFields";
@@ -14,8 +15,15 @@ import { EVERYTHING, saveFiles } from "./save-files";
 import { Texts } from "./Texts";
 import { usePreview } from "./use-preview";
 
-export function ExportDialog({ pin: given, place }: { pin: Pin; place?: number }) {
-  const [pin, setPin] = useState(given);
+const close = () => useExporting.setState({ editing: undefined });
+
+export function ExportDialog({ editing }: { editing: Editing }) {
+  const pin = useDocument(({ figures }) => editing.fresh ?? figures.at(editing.place));
+  return pin && <Editor editing={editing} pin={pin} />;
+}
+
+function Editor({ editing, pin }: { editing: Editing; pin: Pin }) {
+  const setPin = (changed: Pin) => editFigure(editing, changed);
   const [copied, setCopied] = useState<Pin>();
   const { preview, url, error, busy } = usePreview(pin);
   // The fields must not vanish under the user's hands when a preview fails.
@@ -23,18 +31,8 @@ export function ExportDialog({ pin: given, place }: { pin: Pin; place?: number }
   if (preview && preview.originals !== originals) setOriginals(preview.originals);
   const { style, panels } = pin;
 
-  /** No edit is lost: a pinned figure keeps it, and any other is remembered as a draft. */
-  function close() {
-    if (place !== undefined && pin !== given) changePins((pins) => pins.with(place, pin));
-    useExporting.setState({
-      editing: undefined,
-      draft: pin,
-      ...(panels.length === 1 && { style }),
-    });
-  }
-
   function keep() {
-    if (place === undefined) changePins((pins) => [...pins, pin]);
+    if (editing.fresh) addPin(pin);
     close();
   }
 
@@ -93,11 +91,11 @@ export function ExportDialog({ pin: given, place }: { pin: Pin; place?: number }
             )}
             {!url && !error && <p>Making the figure…</p>}
           </section>
-          {[...(error ? [error] : []), ...(preview?.warnings ?? [])].map((warning) => (
-            <p key={warning} className="warning" role="alert">
-              {warning}
-            </p>
-          ))}
+          <Warnings
+            messages={[...(error ? [error] : []), ...(preview?.warnings ?? [])]}
+            className="warning"
+            role="alert"
+          />
           <div className="row">
             {Object.entries(exports ?? {}).map(([name, run]) => (
               <button
@@ -111,9 +109,14 @@ export function ExportDialog({ pin: given, place }: { pin: Pin; place?: number }
               </button>
             ))}
             <button type="button" className="button primary end" onClick={keep}>
-              {place === undefined ? "Pin" : "Done"}
+              {editing.fresh ? "Pin" : "Done"}
             </button>
           </div>
+          {!editing.fresh && (
+            <p className="quiet">
+              This is pinned figure {editing.place + 1}. Edits are saved as you make them.
+            </p>
+          )}
           {preview && <Texts texts={preview.texts} />}
         </div>
       </div>

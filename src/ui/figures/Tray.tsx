@@ -1,12 +1,12 @@
 import { useMemo, useState } from "react";
+import { editPins } from "../../project/document";
 import { MOST_PANELS } from "../../result/style";
 import type { Pin } from "../../workers/client";
 import { Sheet } from "../components/Sheet";
 import { HistoryButtons } from "../shell/HistoryButtons";
-import { changePins } from "../state/history";
+import { change, useDocument } from "../state/history";
 import { notify } from "../state/notices";
-import { panelsOf, reopen, useExporting } from "../state/pins";
-import { useWork } from "../state/traces";
+import { editPinned, exportFigure, panelsOf, reopen } from "../state/pins";
 import { EVERYTHING, saveFiles } from "./save-files";
 import { usePreview } from "./use-preview";
 
@@ -20,7 +20,7 @@ function keyOf({ panels }: Pin): string {
 }
 
 export function Tray({ onClose }: { onClose: () => void }) {
-  const pins = useWork((work) => work.pins);
+  const pins = useDocument(({ figures }) => figures);
   const [ticked, setTicked] = useState<string[]>([]);
   const chosen = ticked.flatMap((key) => pins.filter((pin) => keyOf(pin) === key));
   const panelCount = chosen.flatMap(({ panels }) => panels).length;
@@ -33,7 +33,7 @@ export function Tray({ onClose }: { onClose: () => void }) {
           type="button"
           className="button"
           disabled={chosen.length < 2 || panelCount > MOST_PANELS}
-          onClick={() => useExporting.setState({ editing: { pin: panelsOf(chosen) } })}
+          onClick={() => exportFigure(panelsOf(chosen))}
         >
           Combine as panels
         </button>
@@ -91,10 +91,12 @@ function PinRow({ pin, place, isLast, turn, onTick, onLeave }: RowProps) {
   const { preview, url, error, busy } = usePreview(
     useMemo(() => ({ name: "", panels, style }), [panels, style]),
   );
+  const changePins = (verb: string, edit: (pins: Pin[]) => Pin[]) =>
+    change(`${verb} ${name}`, editPins(edit));
   const move = (by: number) =>
-    changePins((pins) => pins.toSpliced(place, 1).toSpliced(place + by, 0, pin));
+    changePins("Move", (pins) => pins.toSpliced(place, 1).toSpliced(place + by, 0, pin));
   const rename = (text: string) =>
-    text !== name && changePins((pins) => pins.with(place, { ...pin, name: text }));
+    text !== name && changePins("Rename", (pins) => pins.with(place, { ...pin, name: text }));
   const action = (label: string, run: () => void, disabled = false) => (
     <button
       type="button"
@@ -130,11 +132,11 @@ function PinRow({ pin, place, isLast, turn, onTick, onLeave }: RowProps) {
           {error ?? preview?.texts.caption ?? "Making the figure…"}
         </p>
         <div className="row actions">
-          {action("Edit and export", () => useExporting.setState({ editing: { pin, place } }))}
-          {action("Reopen", () => reopen(panels[0].recipe).then(onLeave, notify))}
+          {action("Edit and export", () => editPinned(place))}
+          {action("Reopen", () => reopen(name, panels[0].recipe).then(onLeave, notify))}
           {action("Move up", () => move(-1), place === 0)}
           {action("Move down", () => move(1), isLast)}
-          {action("Remove", () => changePins((pins) => pins.toSpliced(place, 1)))}
+          {action("Remove", () => changePins("Remove", (pins) => pins.toSpliced(place, 1)))}
         </div>
       </div>
     </li>

@@ -1,6 +1,6 @@
 import { type Kind, type Pin, papers } from "../../workers/client";
 import { download } from "../components/download";
-import { notify } from "../state/notices";
+import { warnOf } from "../state/notices";
 import { asTask } from "../state/tasks";
 
 export const EVERYTHING: Kind[] = ["pdf", "svg", "data", "script", "text"];
@@ -10,5 +10,5 @@ export async function saveFiles(pins: Pin[], kinds: Kind[], seen: string[] = [])
   const made = await asTask("Exporting", "export", (task) => papers.files(task, pins, kinds));
   if (!made) return;
   download(made.content, made.name);
-  for (const warning of made.warnings) if (!seen.includes(warning)) notify(warning);
+  warnOf(made.warnings.filter((warning) => !seen.includes(warning)));
 }

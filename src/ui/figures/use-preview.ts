@@ -7,15 +7,15 @@ import { useLatest } from "../state/use-latest";
 /** A figure as it will be exported. Runs that it has to repeat are cancelled when it leaves the page. */
 export function usePreview(pin: Pin) {
   const task = useRef(0);
-  // A figure that lacked its trace is tried again when one is opened.
-  const openCount = useWork(({ open }) => open.length);
+  // A figure that lacked its trace is tried again when one is opened or read again.
+  const opened = useWork(({ open }) => open.map(({ id, reading }) => id + reading).join());
   const { value, error, busy } = useLatest(
     useCallback(() => {
       task.current = newTaskId();
-      return openCount > 0
+      return opened
         ? papers.preview(task.current, pin)
         : Promise.reject(new Error("Its trace is not open."));
-    }, [pin, openCount]),
+    }, [pin, opened]),
   );
   useEffect(() => () => void traces.cancel(task.current), []);
 

@@ -2,7 +2,8 @@ import type { Parameters } from "../../result/analysis";
 import { partsOf } from "../../result/grouping-names";
 import { FieldSelect } from "../components/FieldSelect";
 import { shownRuns, startRuns, useFirstRuns, useIsRunning } from "../state/runs";
-import { type OpenTrace, updateTrace, useTrace } from "../state/traces";
+import { type OpenTrace, useTrace } from "../state/traces";
+import { setDisplay } from "../state/views";
 
 /** Searches again, with the parameters of the last search where they do not change. */
 export function searchForAnomalies(trace: OpenTrace, changes: Parameters): void {
@@ -12,7 +13,7 @@ export function searchForAnomalies(trace: OpenTrace, changes: Parameters): void 
 
 /** Sets the classes of every view, and keeps the search for anomalies on the same ones. */
 export function groupBy(trace: OpenTrace, by: string): void {
-  updateTrace(trace.id, () => ({ by }));
+  setDisplay(trace.id, () => ({ by }));
   searchForAnomalies(trace, { by });
 }
 

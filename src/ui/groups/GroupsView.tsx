@@ -7,8 +7,8 @@ import { Options } from "../components/Options";
 import { OutOfDate } from "../components/RunPanel";
 import { View } from "../components/View";
 import { useTrace } from "../state/traces";
-import { useFollowedPage } from "../state/use-page";
 import { usePresentation } from "../state/use-presentation";
+import { useFollowedPage } from "../state/views";
 import { ClassChooser, groupBy } from "./ClassChooser";
 import { Multiples } from "./Multiples";
 

@@ -20,7 +20,7 @@ const EXPECTED = {
 /** What a file was read as, where every row went, and how to read it differently. */
 export function ImportReport({ onClose }: { onClose: () => void }) {
   const trace = useTrace();
-  const { info, clock, files, settings, machineSize } = trace;
+  const { info, clock, settings, machineSize } = trace;
   const { kind, format, parts, preview } = info;
   const isDated = clock.origin !== null;
   return (
@@ -41,7 +41,7 @@ export function ImportReport({ onClose }: { onClose: () => void }) {
           {warning}
         </p>
       ))}
-      {files.length > 0 && (
+      {!info.synthetic && (
         <>
           <h3>How it is read</h3>
           <SettingsForm

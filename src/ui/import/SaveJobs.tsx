@@ -2,7 +2,7 @@ import { useState } from "react";
 import { traces, type Writing } from "../../workers/client";
 import { download, nameAfter } from "../components/download";
 import { Sheet } from "../components/Sheet";
-import { notify } from "../state/notices";
+import { notify, warnOf } from "../state/notices";
 import { useRoute } from "../state/route";
 import { useTrace } from "../state/traces";
 
@@ -27,7 +27,7 @@ export function SaveJobs({ onClose }: { onClose: () => void }) {
       content,
       nameAfter(anonymise ? "anonymous" : info.name, "jobs", FORMATS[to].extension),
     );
-    for (const warning of warnings) notify(warning);
+    warnOf(warnings);
   }
 
   return (

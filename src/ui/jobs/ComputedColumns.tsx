@@ -3,8 +3,8 @@ import { namesIn } from "../../trace/expression/parse";
 import type { Computed } from "../../workers/client";
 import { TextBox } from "../components/controls";
 import { Sheet } from "../components/Sheet";
-import { changeComputed } from "../state/history";
 import { messageOf } from "../state/notices";
+import { addColumn, removeColumn } from "../state/rules";
 import { useTrace } from "../state/traces";
 
 const BLANK: Computed = { name: "", expression: "" };
@@ -27,21 +27,18 @@ export function ComputedColumns({ className }: { className: string }) {
 }
 
 function Definitions() {
-  const trace = useTrace();
-  const { computed, rules, fields } = trace;
+  const { id, computed, rules, fields, problems } = useTrace();
   const [draft, setDraft] = useState(BLANK);
   const [problem, setProblem] = useState("");
-  const change = (next: Computed[], done?: () => void) => {
-    setProblem("");
-    changeComputed(trace, next).then(done, (error) => setProblem(messageOf(error)));
-  };
   const isUsed = (name: string) =>
     [...rules, ...computed].some(({ expression }) => namesIn(expression).includes(name));
 
   function add(event: SyntheticEvent) {
     event.preventDefault();
-    change([...computed, { name: draft.name.trim(), expression: draft.expression.trim() }], () =>
-      setDraft(BLANK),
+    setProblem("");
+    addColumn(id, { name: draft.name.trim(), expression: draft.expression.trim() }).then(
+      () => setDraft(BLANK),
+      (error) => setProblem(messageOf(error)),
     );
   }
 
@@ -52,18 +49,19 @@ function Definitions() {
           <code>
             {column.name} = {column.expression}
           </code>
+          {problems.has(column.expression) && (
+            <span className="warning">Not computed: {problems.get(column.expression)}</span>
+          )}
           <button
             type="button"
             className="button end"
             aria-label={`Remove the column ${column.name}`}
             title={isUsed(column.name) ? "A rule or another column uses it" : undefined}
             disabled={isUsed(column.name)}
-            onClick={() =>
-              change(
-                computed.filter((each) => each !== column),
-                () => setDraft(column),
-              )
-            }
+            onClick={() => {
+              removeColumn(id, column.name);
+              setDraft(column);
+            }}
           >
             Remove
           </button>

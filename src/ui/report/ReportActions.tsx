@@ -1,9 +1,10 @@
 import { papers, type ReportFormat } from "../../workers/client";
 import { ActionMenu } from "../components/ActionMenu";
 import { download } from "../components/download";
-import { notify } from "../state/notices";
+import { useDocument } from "../state/history";
+import { notify, warnOf } from "../state/notices";
 import { asTask } from "../state/tasks";
-import { useTrace, useWork } from "../state/traces";
+import { useTrace } from "../state/traces";
 import type { Presented } from "../state/use-presentation";
 import { applyReport, removeReport, saveReport } from "./saved-reports";
 
@@ -16,7 +17,7 @@ const FORMATS: [ReportFormat, string][] = [
 /** The project's saved reports, and the ways to keep this one. */
 export function ReportActions({ shown: { report, recipeOf } }: { shown: Presented }) {
   const trace = useTrace();
-  const reports = useWork((work) => work.reports);
+  const reports = useDocument((document) => document.reports);
 
   async function exportAs(format: ReportFormat) {
     const recipe = await recipeOf("");
@@ -25,12 +26,12 @@ export function ReportActions({ shown: { report, recipeOf } }: { shown: Presente
     );
     if (!made) return;
     download(made.content, made.name);
-    made.warnings.forEach(notify);
+    warnOf(made.warnings);
   }
 
   return (
     <div className="row end report-actions">
-      {reports.map((saved) => (
+      {reports?.map((saved) => (
         <span key={saved.name} className="chip run">
           <button
             type="button"

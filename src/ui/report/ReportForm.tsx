@@ -1,7 +1,7 @@
 import type { ReportFront } from "../../result/report";
 import { Choice } from "../components/controls";
 import { chooseFiles } from "../shell/FileInput";
-import { joinTable } from "../state/report-table";
+import { joinTable } from "../state/side-tables";
 import { useTrace, useWork } from "../state/traces";
 import { useView } from "../state/views";
 import { Entry } from "./Entry";

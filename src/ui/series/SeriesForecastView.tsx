@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
 import { TableCard } from "../components/DataTable";
@@ -8,9 +7,8 @@ import { RunPanel } from "../components/RunPanel";
 import { View } from "../components/View";
 import { useFirstRuns } from "../state/runs";
 import { useTrace } from "../state/traces";
-import { useFollowedPage } from "../state/use-page";
 import { usePresentation } from "../state/use-presentation";
-import { useZoom } from "../state/zooms";
+import { useFollowedPage, usePage, useZoom } from "../state/views";
 import { AnomalyTable } from "./AnomalyTable";
 import { MergeOffer } from "./MergeOffer";
 import { SeriesForm } from "./SeriesForm";
@@ -21,8 +19,8 @@ export function SeriesForecastView() {
   // The quick methods are shown while the network trains.
   useFirstRuns(ID, [{ epochs: 0 }, {}]);
   const { info } = useTrace();
-  const [zoom, setZoom] = useZoom();
-  const [page, setPage] = useState(0);
+  const [zoom, setZoom] = useZoom(ID);
+  const [page, setPage] = usePage(ID);
   const shown = usePresentation(ID, { page, zoom });
   useFollowedPage(shown, page, setPage);
   const [findings, scores, ahead, anomalies] = shown.tables;

@@ -4,11 +4,11 @@ import { TableCard } from "../components/DataTable";
 import { Stats } from "../components/Stats";
 import { View } from "../components/View";
 import { usePresentation } from "../state/use-presentation";
-import { useZoom } from "../state/zooms";
+import { useZoom } from "../state/views";
 import { AnomalyTable } from "./AnomalyTable";
 
 export function SeriesView() {
-  const [zoom, setZoom] = useZoom();
+  const [zoom, setZoom] = useZoom("series");
   const shown = usePresentation("series", { zoom });
   const [measures, anomalies, series] = shown.tables;
   const count = shown.figures.length;

@@ -1,5 +1,6 @@
-import { dismiss, useNotices } from "../state/notices";
+import { byKind, dismiss, useNotices } from "../state/notices";
 import { cancelTask, useTasks } from "../state/tasks";
+import { Alike } from "./Messages";
 
 /** Work in progress, and what went wrong. */
 export function Activity() {
@@ -7,22 +8,14 @@ export function Activity() {
   const notices = useNotices((state) => state.notices);
   return (
     <aside className="activity" aria-label="Activity" data-react-aria-top-layer>
-      {notices.map(({ message, remedy }) => (
-        <div key={message} className="toast problem" role="alert">
-          <p>{message}</p>
-          {remedy && (
-            <button
-              type="button"
-              className="link"
-              onClick={() => {
-                dismiss(message);
-                remedy.run();
-              }}
-            >
-              {remedy.label}
-            </button>
-          )}
-          <button type="button" className="button" onClick={() => dismiss(message)}>
+      {byKind(notices).map((alike) => (
+        <div key={alike[0].message} className="toast problem" role="alert">
+          <Alike notices={alike} />
+          <button
+            type="button"
+            className="button"
+            onClick={() => dismiss(alike.map(({ message }) => message))}
+          >
             Dismiss
           </button>
         </div>

@@ -4,10 +4,11 @@ import { ActionMenu } from "../components/ActionMenu";
 import { ViewLinks } from "../components/ViewLinks";
 import { ImportReport } from "../import/ImportReport";
 import { SaveJobs } from "../import/SaveJobs";
-import { closeTrace, openSample } from "../state/opening";
+import { openSample } from "../state/opening";
 import { merge, openApart } from "../state/rereading";
 import { pagesAround, useRoute, VIEWS_BY_KIND, viewFor } from "../state/route";
-import { activate, useTrace, useWork } from "../state/traces";
+import { closeTraces } from "../state/sources";
+import { activate, filesOf, useTrace, useWork } from "../state/traces";
 import { chooseFiles, chooseFolder } from "./FileInput";
 import ProjectButtons from "./ProjectButtons";
 
@@ -20,7 +21,7 @@ export function Header() {
   const hasJobs = info.kind === "jobs";
   const others = open.filter((trace) => trace.id !== id);
   const mergeable = others.filter(
-    (trace) => trace.files.length > 0 && trace.info.format === info.format,
+    (trace) => !trace.info.synthetic && trace.info.format === info.format,
   );
   const actions = [
     { label: "About this trace", run: () => setShown("report") },
@@ -29,13 +30,13 @@ export function Header() {
       label: `Merge with ${trace.info.name}`,
       run: () => merge(active, trace),
     })),
-    ...(active.files.flatMap(({ entries }) => entries ?? "").length > 1
+    ...(filesOf(id).flatMap(({ entries }) => entries ?? "").length > 1
       ? [{ label: "Open its files apart", run: () => openApart(active) }]
       : []),
     { label: "Open another trace", run: chooseFiles },
     { label: "Open a folder", run: chooseFolder },
     { label: "Open the synthetic sample", run: openSample },
-    { label: "Close this trace", run: () => closeTrace(active) },
+    { label: "Close this trace", run: () => closeTraces([active]) },
     ...others.map((trace) => ({
       label: `Switch to ${trace.info.name} (${counted(trace.traceJobs, NOUNS[trace.info.kind].row)})`,
       run: () => activate(trace.id),

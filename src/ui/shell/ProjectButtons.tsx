@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { writeProject } from "../../project/project-file";
 import { papers } from "../../workers/client";
 import { ActionMenu } from "../components/ActionMenu";
 import { download } from "../components/download";
@@ -6,29 +7,29 @@ import { Sheet } from "../components/Sheet";
 import { ExportDialog } from "../figures/ExportDialog";
 import { Tray } from "../figures/Tray";
 import { useAutosave } from "../state/autosave";
+import { currentDocument, useDocument } from "../state/history";
 import { notify } from "../state/notices";
-import { closeEverything } from "../state/opening";
 import { useExporting } from "../state/pins";
+import { closeEverything } from "../state/sources";
 import { asTask } from "../state/tasks";
-import { heldFiles, projectContent, useWork } from "../state/traces";
+import { useWork } from "../state/traces";
 import { chooseFiles } from "./FileInput";
 
 async function saveProject() {
-  const text = await papers.writeProject(projectContent(useWork.getState()));
+  const text = writeProject(currentDocument());
   download(new Blob([text], { type: "application/json" }), "project.queuelore.json");
 }
 
 async function saveWithTraces() {
-  const work = useWork.getState();
   const zip = await asTask("Zipping the project", "export", () =>
-    papers.zipProject(projectContent(work), heldFiles(work)),
+    papers.zipProject(currentDocument(), useWork.getState().files),
   );
   if (zip) download(zip, "project.queuelore.zip");
 }
 
 /** The tray of figures, and the project's menu. */
 export default function ProjectButtons() {
-  const pinCount = useWork(({ pins }) => pins.length);
+  const pinCount = useDocument(({ figures }) => figures.length);
   const editing = useExporting((state) => state.editing);
   const saving = useAutosave(({ busy }) => busy);
   const [shown, setShown] = useState<"tray" | "question">();
@@ -48,7 +49,7 @@ export default function ProjectButtons() {
         Project
       </ActionMenu>
       {shown === "tray" && <Tray onClose={hide} />}
-      {editing && <ExportDialog {...editing} />}
+      {editing && <ExportDialog editing={editing} />}
       {shown === "question" && (
         <Sheet title="Start a new project?" onClose={hide}>
           <p>

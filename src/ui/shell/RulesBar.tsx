@@ -1,8 +1,8 @@
 import { useState } from "react";
 import { counted, formatNumber, NOUNS } from "../../result/format";
 import type { Rule } from "../../workers/client";
-import { changeRules } from "../state/history";
 import { notify } from "../state/notices";
+import { changeRules } from "../state/rules";
 import { useTrace } from "../state/traces";
 
 export function RulesBar() {
@@ -19,6 +19,7 @@ export function RulesBar() {
         <RuleChip
           key={position}
           rule={rule}
+          problem={rule.enabled ? trace.problems.get(rule.expression) : undefined}
           onChange={(changed) =>
             change(rules.toSpliced(position, 1, ...(changed ? [changed] : [])))
           }
@@ -28,8 +29,15 @@ export function RulesBar() {
   );
 }
 
-/** Calls `onChange` with nothing to remove the rule. */
-function RuleChip({ rule, onChange }: { rule: Rule; onChange: (rule?: Rule) => void }) {
+interface ChipProps {
+  rule: Rule;
+  /** Why it is not applied. */
+  problem?: string;
+  /** Called with nothing to remove the rule. */
+  onChange: (rule?: Rule) => void;
+}
+
+function RuleChip({ rule, problem, onChange }: ChipProps) {
   const [renaming, setRenaming] = useState(false);
 
   function rename(text: string) {
@@ -51,7 +59,7 @@ function RuleChip({ rule, onChange }: { rule: Rule; onChange: (rule?: Rule) => v
     );
   }
   return (
-    <span className="chip rule" title={rule.expression}>
+    <span className={problem ? "chip broken" : "chip rule"} title={rule.expression}>
       <span>
         <input
           type="checkbox"
@@ -61,9 +69,10 @@ function RuleChip({ rule, onChange }: { rule: Rule; onChange: (rule?: Rule) => v
         />
         <button
           type="button"
-          title={`Rename: ${rule.expression}`}
+          title={problem ?? `Rename: ${rule.expression}`}
           onClick={() => setRenaming(true)}
         >
+          {problem && "Not applied: "}
           {rule.name}
         </button>
       </span>

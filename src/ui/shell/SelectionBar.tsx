@@ -3,9 +3,9 @@ import { describeExpression } from "../../result/describe";
 import { counted, formatNumber, NOUNS } from "../../result/format";
 import { allOf, not } from "../../trace/expression/compose";
 import { type Clause, traces } from "../../workers/client";
-import { changeRules } from "../state/history";
 import { notify } from "../state/notices";
 import { setClause, setClauses, useRoute } from "../state/route";
+import { changeRules } from "../state/rules";
 import { useTrace } from "../state/traces";
 import { useLatest } from "../state/use-latest";
 import { FilterBox } from "./FilterBox";
@@ -30,7 +30,11 @@ export function SelectionBar() {
       expression: shape(allOf(applied.map(({ expression }) => expression))),
       enabled: true,
     };
-    changeRules(trace, [...trace.rules, rule]).then(() => setClauses([]), notify);
+    // The rule takes the selection's place, in the browser's history too.
+    changeRules(trace, [...trace.rules, rule], name).then(
+      () => setClauses([], { replace: true }),
+      notify,
+    );
   }
 
   return (

@@ -1,8 +1,10 @@
 import { lazy, Suspense } from "react";
+import { sourceIn } from "../../project/document";
+import type { SavedSource } from "../../workers/client";
 import { ExportCommands } from "../import/ExportCommands";
-import { useHistory } from "../state/history";
+import { useDocument, useHistory } from "../state/history";
 import { openSample } from "../state/opening";
-import { useWork } from "../state/traces";
+import { isReadable, useWork } from "../state/traces";
 import { chooseFiles, chooseFolder } from "./FileInput";
 import { HistoryButtons } from "./HistoryButtons";
 
@@ -16,7 +18,13 @@ const USES = {
 };
 
 export function Welcome() {
-  const hasWork = useWork(({ missing }) => missing.length > 0);
+  const hasWork = useDocument(({ sources }) => sources.length > 0);
+  const work = useWork();
+  const awaited = useDocument((document) =>
+    [sourceIn(document, document.active) ?? [], document.sources]
+      .flat()
+      .find((source) => isReadable(source, work)),
+  );
   const hasHistory = useHistory(({ undo, redo }) => undo.length + redo.length > 0);
   return (
     <>
@@ -28,40 +36,63 @@ export function Welcome() {
           </Suspense>
         </div>
       )}
-      <main className="welcome">
-        <h1>Queuelore</h1>
-        <p className="lead">
-          See what is in a cluster's job trace, and what another scheduler would have made of it.
-        </p>
-        <div className="drop-hint">
-          <h2>Drop a trace or a folder anywhere on this page, or paste a table</h2>
-          <p>
-            It reads the logs of Slurm, Grid Engine, PBS, LSF and HTCondor; SWF, GWF, Batsim, Google
-            and Alibaba traces; and any table or series in CSV, JSON, xlsx or Parquet, packed or
-            not. Your files stay on this machine: nothing is uploaded.
-          </p>
-          <div className="row">
-            <button type="button" className="button primary" onClick={chooseFiles}>
-              Open a trace or project
-            </button>
-            <button type="button" className="button" onClick={chooseFolder}>
-              Open a folder
-            </button>
-            <button type="button" className="button" onClick={openSample}>
-              Try a synthetic sample
-            </button>
-          </div>
-        </div>
-        <ExportCommands />
-        <dl className="uses">
-          {Object.entries(USES).map(([name, text]) => (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>{text}</dd>
-            </div>
-          ))}
-        </dl>
-      </main>
+      {awaited ? <Awaited {...awaited} /> : <Introduction />}
     </>
+  );
+}
+
+/** What the document says of a trace, while it is being read. */
+function Awaited({ name, rules }: SavedSource) {
+  return (
+    <main className="welcome" aria-busy>
+      <h1>Queuelore</h1>
+      <p className="lead">Opening {name}…</p>
+      <div className="row">
+        {[...rules.entries()].map(([position, rule]) => (
+          <span key={position} className="chip rule">
+            <span>{rule.enabled ? rule.name : <s>{rule.name}</s>}</span>
+          </span>
+        ))}
+      </div>
+    </main>
+  );
+}
+
+function Introduction() {
+  return (
+    <main className="welcome">
+      <h1>Queuelore</h1>
+      <p className="lead">
+        See what is in a cluster's job trace, and what another scheduler would have made of it.
+      </p>
+      <div className="drop-hint">
+        <h2>Drop a trace or a folder anywhere on this page, or paste a table</h2>
+        <p>
+          It reads the logs of Slurm, Grid Engine, PBS, LSF and HTCondor; SWF, GWF, Batsim, Google
+          and Alibaba traces; and any table or series in CSV, JSON, xlsx or Parquet, packed or not.
+          Your files stay on this machine: nothing is uploaded.
+        </p>
+        <div className="row">
+          <button type="button" className="button primary" onClick={chooseFiles}>
+            Open a trace or project
+          </button>
+          <button type="button" className="button" onClick={chooseFolder}>
+            Open a folder
+          </button>
+          <button type="button" className="button" onClick={openSample}>
+            Try a synthetic sample
+          </button>
+        </div>
+      </div>
+      <ExportCommands />
+      <dl className="uses">
+        {Object.entries(USES).map(([name, text]) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{text}</dd>
+          </div>
+        ))}
+      </dl>
+    </main>
   );
 }

@@ -3,6 +3,7 @@ import { NOUNS } from "../../result/format";
 import { AnomaliesView } from "../anomalies/AnomaliesView";
 import { ClustersView } from "../clusters/ClustersView";
 import { CompareView } from "../compare/CompareView";
+import { WaitingRuns } from "../components/WaitingRuns";
 import { ChartBuilder } from "../explore/ChartBuilder";
 import { ExploreView } from "../explore/ExploreView";
 import { CyclesPage, DistributionsPage, RelationsPage, TimelinePage } from "../explore/Pages";
@@ -22,7 +23,7 @@ import { SeriesView } from "../series/SeriesView";
 import { BatchView, RepeatsView, SizingView, SweepView } from "../simulate/Experiments";
 import { SimulateView } from "../simulate/SimulateView";
 import { studyAt, TITLES, useRoute, type ViewId, viewFor } from "../state/route";
-import { useTrace } from "../state/traces";
+import { runsAwaitedByRules, useTrace } from "../state/traces";
 import { Gallery } from "../studies/Gallery";
 import { StudyView } from "../studies/StudyView";
 import { Boundary } from "./Boundary";
@@ -60,7 +61,9 @@ const COMPONENTS: Record<ViewId, ComponentType> = {
 
 /** The page with a trace open. The selection bar and the job table serve every view. */
 export default function Workbench() {
-  const { kind } = useTrace().info;
+  const trace = useTrace();
+  const { kind } = trace.info;
+  const awaited = runsAwaitedByRules(trace);
   const view = useRoute((route) => viewFor(kind, route.view));
   const isFirstView = view === "explore" && kind !== "jobs";
   const View = isFirstView ? (kind === "series" ? SeriesView : ColumnsView) : COMPONENTS[view];
@@ -76,8 +79,19 @@ export default function Workbench() {
         className="workbench stack"
         aria-label={kind === "jobs" ? TITLES[view] : NOUNS[kind].whole}
       >
-        <Boundary key={view}>{study ? <StudyView study={study} /> : <View />}</Boundary>
-        <JobTable />
+        {awaited.length > 0 ? (
+          <div className="card message stack" role="status">
+            <p>
+              A rule uses a run that has no result yet. To go on without it, switch the rule off.
+            </p>
+            <WaitingRuns runs={awaited} />
+          </div>
+        ) : (
+          <>
+            <Boundary key={view}>{study ? <StudyView study={study} /> : <View />}</Boundary>
+            <JobTable />
+          </>
+        )}
       </main>
     </>
   );

@@ -1,4 +1,4 @@
-import { Fragment, useState } from "react";
+import { Fragment } from "react";
 import type { Figure } from "../../result/figure";
 import type { Table } from "../../result/table";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
@@ -11,9 +11,8 @@ import { Switch } from "../components/Switch";
 import { View } from "../components/View";
 import { useFirstRuns } from "../state/runs";
 import { useTrace } from "../state/traces";
-import { useFollowedPage } from "../state/use-page";
 import { type Presented, usePresentation } from "../state/use-presentation";
-import { useZoom } from "../state/zooms";
+import { useFollowedPage, usePage, useZoom } from "../state/views";
 import { AgainstChoice, BesideChoices, ColourChoice } from "./choices";
 
 const PAGES = { 0: "Schedules", 1: "Who gains", 2: "Deadlines", 3: "Curves" };
@@ -34,8 +33,8 @@ const named = (tables: Table[], ...ids: string[]) =>
 export function SimulateView() {
   useFirstRuns("simulate", [{ policy: "fcfs" }, { policy: "easy" }]);
   const { options } = useTrace();
-  const [zoom] = useZoom();
-  const [page, setPage] = useState(0);
+  const [zoom] = useZoom("simulate");
+  const [page, setPage] = usePage("simulate");
   const shown = usePresentation("simulate", { zoom, page, options });
   useFollowedPage(shown, page, setPage);
   const Page = [Schedules, Gains, Deadlines, Curves][shown.pages?.page ?? 0];
@@ -120,7 +119,7 @@ function Curves({ figures }: Presented) {
 }
 
 function OverTime({ figures, span, why }: Pick<Presented, "figures" | "span"> & { why?: Table }) {
-  const [zoom, setZoom] = useZoom();
+  const [zoom, setZoom] = useZoom("simulate");
   const overTime = figures.filter(isOverTime);
   return (
     <>

@@ -1,25 +1,32 @@
-import { createStore, del, get, keys, set, update } from "idb-keyval";
+import { createStore, delMany, get, getMany, keys, set, update } from "idb-keyval";
 import { create } from "zustand";
-import { filesOfSource } from "../../result/saved-files";
-import { papers } from "../../workers/client";
-import { forgetHistory } from "./history";
+import { addProject, type Document, EMPTY, filesIn } from "../../project/document";
+import { FORMAT_VERSION, readProject, writeProject } from "../../project/project-file";
+import { traces } from "../../workers/client";
+import { crashedAmong } from "./crashes";
+import { currentDocument, documentsIn, type History, useHistory } from "./history";
 import { messageOf } from "./notices";
-import { addProject } from "./opening";
-import { heldFiles, projectContent, useWork, type Work } from "./traces";
+import { holdFiles } from "./sources";
+import { pause } from "./sync";
+import { useWork } from "./traces";
 
 // docs/project-format.md describes what is stored.
 
 const PROJECT = "project";
 const TRACE = "trace:";
+/** A pan changes the document in every frame. */
+const AMENDMENT_DELAY_MILLISECONDS = 200;
 
 interface Stored {
   /** Counts the saves, so that a tab can tell whether another has saved since it last did. */
   revision: number;
   text: string;
+  /** Stored as objects, so that what the documents share is stored once. */
+  history?: Pick<History, "undo" | "redo"> & { version: number };
 }
 
 interface Autosave {
-  /** Until the stored work has been opened, and while a change is being saved. */
+  /** Until the stored work has been found, and while a change is being saved. */
   busy: boolean;
   warning?: string;
   /** Saving stops until the user chooses between this tab's work and what is stored. */
@@ -32,46 +39,36 @@ const store = createStore("queuelore", "work");
 
 class OtherTabSaved extends Error {}
 
-const known: Stored = { revision: 0, text: "" };
+let revision = 0;
+/** What the store has. */
+let saved: History | undefined = useHistory.getState();
 let turn = Promise.resolve();
 let waiting = 0;
+let timer: ReturnType<typeof setTimeout> | undefined;
 
 /** Opens what was stored, and from then on saves every change. */
 export function startAutosave(): void {
-  inTurn(async () => {
-    const stored = await get<Stored>(PROJECT, store);
-    if (!stored) return;
-    Object.assign(known, stored);
-    const project = await papers
-      .readProject("The work stored in this browser", stored.text)
-      .catch((error) => {
-        useAutosave.setState({
-          halted: true,
-          warning: `${messageOf(error)} It is left as it is, and nothing is being saved.`,
-        });
-      });
-    if (!project) return;
-    const files = await Promise.all(
-      project.sources
-        .flatMap(filesOfSource)
-        .map(async ({ sha256 }) => [sha256, await get<Blob>(TRACE + sha256, store)] as const),
-    );
-    await addProject(
-      project,
-      new Map(files.flatMap(([id, file]) => (file ? [[id, file] as const] : []))),
-    );
-    forgetHistory();
+  inTurn(load);
+  useHistory.subscribe((now, before) => {
+    if (now.undo !== before.undo) return saveSoon();
+    timer ??= setTimeout(saveSoon, AMENDMENT_DELAY_MILLISECONDS);
+    useAutosave.setState({ busy: true });
   });
-  useWork.subscribe(() => waiting < 2 && inTurn(save));
+  useWork.subscribe((now, before) => now.files !== before.files && saveSoon());
+  addEventListener("pagehide", saveSoon);
+}
+
+function saveSoon(): void {
+  clearTimeout(timer);
+  timer = undefined;
+  if (waiting < 2) inTurn(save);
 }
 
 /** Ends a halt by saving this tab's work over what is stored. */
 export function overwriteStored(): void {
   inTurn(async () => {
-    Object.assign(known, {
-      revision: (await get<Stored>(PROJECT, store))?.revision ?? 0,
-      text: "",
-    });
+    revision = (await get<Stored>(PROJECT, store))?.revision ?? 0;
+    saved = undefined;
     useAutosave.setState({ halted: false, warning: undefined });
     await save();
   });
@@ -83,7 +80,7 @@ export async function storeNow(): Promise<boolean> {
     await save();
     if (useAutosave.getState().halted) return;
     const stored = await get<Stored>(PROJECT, store);
-    if (stored?.revision !== known.revision) throw new OtherTabSaved();
+    if ((stored?.revision ?? 0) !== revision) throw new OtherTabSaved();
   });
   while (waiting > 0) await turn;
   return useAutosave.getState().warning === undefined;
@@ -96,40 +93,95 @@ function inTurn(work: () => Promise<void>): void {
     .then(work)
     .catch((error) => {
       const halted = error instanceof OtherTabSaved;
+      const cause =
+        error?.name === "QuotaExceededError"
+          ? "its storage is full"
+          : "it gives no access to its storage";
+      if (!halted) console.warn(error);
       const warning = halted
         ? "Another tab has saved other work since this one did, so this one has stopped saving."
-        : `This browser cannot store your work (${messageOf(error) || error.name}), so a reload may lose it. Use Save project.`;
+        : `This browser cannot store your work, because ${cause}. A reload may lose it, so use Save project.`;
       useAutosave.setState({ halted, warning });
     })
-    .finally(() => useAutosave.setState({ busy: --waiting > 0 }));
+    .finally(() => useAutosave.setState({ busy: --waiting > 0 || timer !== undefined }));
+}
+
+async function load(): Promise<void> {
+  const stored = await get<Stored>(PROJECT, store);
+  if (!stored) return;
+  revision = stored.revision;
+  let present: Document;
+  try {
+    present = readProject("The work stored in this browser", stored.text);
+  } catch (error) {
+    const warning = `${messageOf(error)} It is left as it is, and nothing is being saved.`;
+    return useAutosave.setState({ halted: true, warning });
+  }
+  const { undo = [], redo = [] } = stored.history?.version === FORMAT_VERSION ? stored.history : {};
+  const history = { undo, redo, present };
+  const hashes = [...new Set(documentsIn(history).flatMap(filesIn))];
+  const [files, crashed] = await Promise.all([
+    getMany<Blob | undefined>(
+      hashes.map((hash) => TRACE + hash),
+      store,
+    ),
+    crashedAmong(present.sources.map(({ sha256 }) => sha256)),
+  ]);
+  for (const id of crashed) pause(id, "the tab stopped while it was working on it");
+  holdFiles(files.flatMap((content, i) => (content ? { sha256: hashes[i], content } : [])));
+  // The user may have been quicker than the store.
+  const early = currentDocument();
+  useHistory.setState(
+    early === EMPTY ? history : { ...history, present: addProject(early)(present) },
+  );
+  if (early === EMPTY) saved = useHistory.getState();
 }
 
 async function save(): Promise<void> {
   if (useAutosave.getState().halted) return;
-  const work = useWork.getState();
-  const text = await papers.writeProject(projectContent(work));
-  if (text !== known.text) {
-    const next = { revision: known.revision + 1, text };
+  try {
+    await write(documentsIn);
+  } catch (error) {
+    if ((error as Error).name !== "QuotaExceededError") throw error;
+    // The work itself comes before results, and before the files of closed traces.
+    await traces.forgetResults();
+    await keepOnly(filesIn(currentDocument()));
+    await write(({ present }) => [present]);
+  }
+  useAutosave.setState({ warning: undefined });
+}
+
+/** With the files of the `wanted` documents. */
+async function write(wanted: (history: History) => Document[]): Promise<void> {
+  const history = useHistory.getState();
+  const hashes = wanted(history).flatMap(filesIn);
+  if (history !== saved) {
+    const { undo, redo, present } = history;
+    const next = {
+      revision: revision + 1,
+      text: writeProject(present),
+      history: { version: FORMAT_VERSION, undo, redo },
+    };
     // One transaction reads and writes, so no other tab can come between.
     const unlessOvertaken = (stored?: Stored) => {
-      if (stored && stored.revision !== known.revision) throw new OtherTabSaved();
+      if (stored && stored.revision !== revision) throw new OtherTabSaved();
       return next;
     };
     await update(PROJECT, unlessOvertaken, store);
-    Object.assign(known, next);
-    await saveTraces(work);
-    useAutosave.setState({ warning: undefined });
+    [revision, saved] = [next.revision, history];
+    await keepOnly(hashes);
+  }
+  const stored = await keys<string>(store);
+  for (const hash of new Set(hashes)) {
+    const file = useWork.getState().files.get(hash);
+    if (file && !stored.includes(TRACE + hash)) await set(TRACE + hash, file, store);
   }
 }
 
-async function saveTraces(work: Work): Promise<void> {
-  const stored = await keys<string>(store);
-  const wanted = projectContent(work)
-    .sources.flatMap(filesOfSource)
-    .map(({ sha256 }) => TRACE + sha256);
-  for (const key of stored)
-    if (key.startsWith(TRACE) && !wanted.includes(key)) await del(key, store);
-  for (const [hash, file] of heldFiles(work))
-    if (wanted.includes(TRACE + hash) && !stored.includes(TRACE + hash))
-      await set(TRACE + hash, file, store);
+async function keepOnly(hashes: string[]): Promise<void> {
+  const files = (await keys<string>(store)).filter((key) => key.startsWith(TRACE));
+  await delMany(
+    files.filter((key) => !hashes.includes(key.slice(TRACE.length))),
+    store,
+  );
 }

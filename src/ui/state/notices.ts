@@ -4,6 +4,8 @@ export interface Notice {
   message: string;
   /** What the user can do about it. */
   remedy?: { label: string; run: () => void };
+  /** Notices of one kind are shown as one. Without it, the wording decides. */
+  kind?: string;
 }
 
 export const useNotices = create<{ notices: Notice[] }>(() => ({ notices: [] }));
@@ -12,17 +14,32 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-export function offer(message: string, remedy?: Notice["remedy"]): void {
-  dismiss(message);
-  useNotices.setState(({ notices }) => ({ notices: [...notices, { message, remedy }] }));
+export function offer(message: string, remedy?: Notice["remedy"], kind?: string): void {
+  dismiss([message]);
+  useNotices.setState(({ notices }) => ({ notices: [...notices, { message, remedy, kind }] }));
 }
 
 export function notify(error: unknown): void {
   offer(messageOf(error));
 }
 
-export function dismiss(message?: string): void {
+/** The warnings of one export, as one notice. */
+export function warnOf(warnings: string[]): void {
+  for (const warning of warnings) offer(warning, undefined, "export");
+}
+
+export function dismiss(messages?: string[]): void {
   useNotices.setState(({ notices }) => ({
-    notices: notices.filter((each) => each.message !== (message ?? each.message)),
+    notices: notices.filter(({ message }) => messages && !messages.includes(message)),
   }));
+}
+
+/** Messages are of one kind if they differ only in what they quote, in numbers, or in files' names. */
+export function byKind(notices: Notice[]): Notice[][] {
+  const kinds = new Map<string, Notice[]>();
+  for (const notice of notices) {
+    const kind = notice.kind ?? notice.message.replace(/"[^"]*"|\S*(\d|\.\w)\S*/g, "");
+    kinds.set(kind, [...(kinds.get(kind) ?? []), notice]);
+  }
+  return [...kinds.values()];
 }

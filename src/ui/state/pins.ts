@@ -1,28 +1,73 @@
 import { create } from "zustand";
-import { DEFAULT_STYLE, PRESETS, type Style } from "../../result/style";
-import type { Pin, Recipe, Setting } from "../../workers/client";
-import { record, restoreTrace } from "./history";
-import { commitRoute, studyAt, useRoute, viewOf } from "./route";
-import { activate, traceById, updateTrace } from "./traces";
-import { changeView } from "./views";
-import { zoomTo } from "./zooms";
+import { editPins, keyOf, reopenRecipe, sourceIn } from "../../project/document";
+import { counted } from "../../result/format";
+import { DEFAULT_STYLE, PRESETS } from "../../result/style";
+import type { Pin, Recipe } from "../../workers/client";
+import { type Action, amend, begin, change, currentDocument } from "./history";
+import { offer } from "./notices";
+import { commitRoute, useRoute, viewOf } from "./route";
+import { resumeSources } from "./sources";
+import { isAtHand, updateLoaded } from "./traces";
 
-interface Exporting {
-  /** The figure in the export dialog, and its place in the tray if it is pinned. */
-  editing?: { pin: Pin; place?: number };
-  /** The last figure that was edited and left unpinned. Exporting it again finds it as it was. */
-  draft?: Pin;
-  /** A new figure starts as the last one was set. */
-  style: Style;
+/** The figure in the export dialog. Until it has a place in the tray, it is as its view made it. */
+export type Editing = { action: Action } & (
+  | { place: number; fresh?: undefined }
+  | { place?: undefined; fresh: Pin }
+);
+
+export const useExporting = create<{ editing?: Editing }>(() => ({}));
+
+/** A new figure starts in the style of the last. */
+export function pinOf(name: string, recipe: Recipe): Pin {
+  return { name, panels: [{ recipe, edits: {} }], style: currentDocument().style ?? DEFAULT_STYLE };
 }
 
-export const useExporting = create<Exporting>(() => ({ style: DEFAULT_STYLE }));
+/** Where the tray has this figure, under whatever name, edits and style. */
+function placesOf({ panels }: Pin): number[] {
+  const recipesOf = (some: Pin["panels"]) => keyOf(some.map(({ recipe }) => recipe));
+  const wanted = recipesOf(panels);
+  return currentDocument().figures.flatMap((pin, i) => (recipesOf(pin.panels) === wanted ? i : []));
+}
 
-export function pinOf(name: string, recipe: Recipe): Pin {
-  const { draft, style } = useExporting.getState();
-  const isDrafted =
-    draft?.panels.length === 1 && JSON.stringify(draft.panels[0].recipe) === JSON.stringify(recipe);
-  return isDrafted ? structuredClone(draft) : { name, panels: [{ recipe, edits: {} }], style };
+/** A figure that the tray has in this style already is not pinned twice. */
+export function addPin(pin: Pin, action: Action | string = `Pin ${pin.name}`): void {
+  const isSame = (place: number) => keyOf(currentDocument().figures[place]) === keyOf(pin);
+  if (!placesOf(pin).some(isSame))
+    change(
+      action,
+      editPins((pins) => [...pins, pin]),
+    );
+}
+
+export function editPinned(place: number): void {
+  const action = begin(`Edit ${currentDocument().figures[place].name}`);
+  useExporting.setState({ editing: { action, place } });
+}
+
+/** A chart that was edited before is found as it was left. */
+export function exportFigure(fresh: Pin): void {
+  const isEdited = ({ name, panels }: Pin) =>
+    name !== fresh.name || keyOf(panels[0].edits) !== "{}";
+  const { figures } = currentDocument();
+  const place = placesOf(fresh).findLast((i) => fresh.panels.length === 1 && isEdited(figures[i]));
+  if (place !== undefined) editPinned(place);
+  else useExporting.setState({ editing: { action: begin(`Edit ${fresh.name}`), fresh } });
+}
+
+/** So that no edit is lost, the first one pins the figure. A single chart's style is only remembered. */
+export function editFigure({ action, place, fresh }: Editing, pin: Pin): void {
+  const isSingle = pin.panels.length === 1;
+  if (fresh && isSingle && pin.panels === fresh.panels && pin.name === fresh.name)
+    useExporting.setState({ editing: { action, fresh: pin } });
+  else {
+    const own = place ?? currentDocument().figures.length;
+    change(
+      action,
+      editPins((pins) => pins.toSpliced(own, 1, pin)),
+    );
+    useExporting.setState({ editing: { action, place: own } });
+  }
+  if (isSingle) amend((document) => ({ ...document, style: pin.style }));
 }
 
 /** Two to a row across a page, in the style of the first. */
@@ -38,45 +83,24 @@ export function panelsOf(pins: Pin[]): Pin {
   return { name: pins.map(({ name }) => name).join("; "), panels, style };
 }
 
-/** Brings back the view, rules, runs and selection that a figure was pinned with. */
-export async function reopen(recipe: Recipe): Promise<void> {
-  const {
-    source,
-    runs,
-    analysis,
-    parameters,
-    selection,
-    zoom,
-    camera,
-    options,
-    inputs = [],
-    figure,
-  } = recipe;
-  const before = traceById(source);
-  if (!before || !inputs.every((input) => traceById(input.source)))
-    throw new Error("A trace behind this figure is not open. Open it first.");
-  for (const setting of [...inputs, recipe]) if (!(await bringBack(setting))) return;
-  const by =
-    parameters.by ?? runs.findLast((run) => run.analysis === analysis)?.parameters.by ?? before.by;
-  zoomTo(source, zoom, studyAt(viewOf(analysis))?.id);
-  updateTrace(source, () => ({ by: String(by), camera, options, sought: figure }));
-  changeView(source, analysis, {
-    parameters,
-    inputs: inputs.map(({ name, source }) => ({ name, source })),
-  });
-  activate(source);
-  useRoute.setState({ view: viewOf(analysis), clauses: selection });
+/** Brings back the view, rules, runs and selection that a figure was pinned with, as one step. */
+export async function reopen(name: string, recipe: Recipe): Promise<void> {
+  const ids = [recipe, ...(recipe.inputs ?? [])].map(({ source }) => source);
+  const before = currentDocument();
+  const absent = before.sources.find((each) => ids.includes(each.sha256) && !isAtHand(each));
+  if (absent) throw new Error(`This figure needs ${absent.name}. Drop it on the page first.`);
+  const action = begin(`Reopen ${name}`);
+  change(action, reopenRecipe(recipe));
+  const [had, has] = [before, currentDocument()].map((document) =>
+    ids.flatMap((id) => sourceIn(document, id)?.runs ?? []).map(keyOf),
+  );
+  const lost = had.filter((run) => !has.includes(run)).length;
+  if (lost > 0)
+    offer(
+      `Reopening ${name} put aside ${counted(lost, "other run")}. Undo brings ${lost > 1 ? "them" : "it"} back.`,
+    );
+  await resumeSources(ids, action);
+  updateLoaded(recipe.source, () => ({ sought: recipe.figure }));
+  useRoute.setState({ view: viewOf(recipe.analysis), clauses: recipe.selection });
   commitRoute();
-}
-
-/** Computed columns that the figure does not use are kept. False if it was cancelled. */
-async function bringBack(wanted: Setting & { source: string; analysis?: string }) {
-  const { source, analysis, rules, runs, computed: used = [] } = wanted;
-  const before = traceById(source);
-  const others = before?.computed.filter(({ name }) => !used.some((each) => each.name === name));
-  const computed = [...used, ...(others ?? [])];
-  if (!(await restoreTrace(source, { computed, rules, runs, analysis }))) return false;
-  if (JSON.stringify([before?.computed, before?.rules]) !== JSON.stringify([computed, rules]))
-    record({ rulesOf: [before] });
-  return true;
 }

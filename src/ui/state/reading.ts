@@ -1,44 +1,35 @@
 import { counted } from "../../result/format";
-import { USUAL_GROUPINGS } from "../../result/grouping-names";
-import {
-  type GivenFile,
-  type ImportSettings,
-  type Opening,
-  traces,
-  type WorkspaceState,
-} from "../../workers/client";
-import { notify, offer } from "./notices";
+import { type GivenFile, type Opening, type TraceInfo, traces } from "../../workers/client";
+import { messageOf, notify, offer } from "./notices";
 import { ask } from "./questions";
 import { asTask } from "./tasks";
-import { type HeldFile, type OpenTrace, traceById, useWork } from "./traces";
+import type { HeldFile } from "./traces";
 
-const PROBLEMS_SHOWN = 4;
+/** What the worker has read, and the document may not have yet. */
+export interface Dataset {
+  id: string;
+  info: TraceInfo;
+  files: HeldFile[];
+}
 
-/** Gives the ids of the datasets that open. What cannot be read is reported, or asked about. */
-export async function readFiles(files: GivenFile[], opening: Opening = {}): Promise<string[]> {
+/** What cannot be read is reported, or asked about. */
+export async function readFiles(files: GivenFile[], opening: Opening = {}): Promise<Dataset[]> {
   const what = files.length === 1 ? files[0].name : counted(files.length, "file");
-  const { settings = {}, afresh } = opening;
+  const { settings = {} } = opening;
   const read = await asTask(`Reading ${what}`, "open", (task, onProgress) =>
     traces.open(task, files, opening, onProgress),
-  ).catch((error: Error) => notify(`Could not read ${what}. ${error.message}`));
+  ).catch((error) => notify(`Could not read ${what}. ${messageOf(error)}`));
   if (!read) return [];
 
   for (const { doubt, ...problem } of read.problems)
     if (doubt) ask({ ...problem, doubt, settings });
-  const refused = read.problems.filter(({ doubt }) => !doubt);
-  for (const problem of refused.slice(0, PROBLEMS_SHOWN)) {
-    offer(problem.message, { label: "Read as…", run: () => ask({ ...problem, settings }) });
-  }
-  const others = refused
-    .slice(PROBLEMS_SHOWN)
-    .map(({ files: [{ name, entries = [] }] }) => entries[0] ?? name);
-  if (others.length > 0) {
-    notify(
-      `${counted(others.length, "more file")} cannot be read: ${others.slice(0, 50).join(", ")}.`,
+  for (const problem of read.problems.filter(({ doubt }) => !doubt))
+    offer(
+      problem.message,
+      { label: "Read as…", run: () => ask({ ...problem, settings }) },
+      "unread",
     );
-  }
-  for (const { id, state, files: used } of read.opened) keep(id, state, used, settings, afresh);
-  return read.opened.map(({ id }) => id);
+  return read.opened;
 }
 
 /** Undefined if the user cancels it. */
@@ -50,29 +41,9 @@ export async function hashed(files: GivenFile[], title: string): Promise<HeldFil
   );
 }
 
-export async function readSample(): Promise<string[]> {
+export async function readSample(): Promise<Dataset[]> {
   const opened = await asTask("Making the sample", "open", (task) => traces.openSample(task)).catch(
     notify,
   );
-  if (opened) keep(opened.id, opened.state, [], {});
-  return opened ? [opened.id] : [];
-}
-
-function keep(
-  id: string,
-  state: WorkspaceState,
-  files: HeldFile[],
-  settings: ImportSettings,
-  afresh = false,
-) {
-  const before = traceById(id);
-  if (before && !afresh) return;
-  const texts = state.fields
-    .filter(({ key, unit }) => unit === "text" && key !== "status")
-    .map(({ key }) => key);
-  const by = USUAL_GROUPINGS.find((key) => state.info.known[key]) ?? texts[0] ?? "weekday";
-  const trace: OpenTrace = { ...state, id, files, settings, by, attempts: {}, views: {} };
-  useWork.setState(({ open }) => ({
-    open: before ? open.map((each) => (each === before ? trace : each)) : [...open, trace],
-  }));
+  return opened ? [{ ...opened, files: [] }] : [];
 }

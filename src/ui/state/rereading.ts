@@ -1,31 +1,21 @@
+import { closeSource, inTurn, succeedSource } from "../../project/document";
 import type { ImportSettings } from "../../workers/client";
-import { notify } from "./notices";
-import { adopt, closeTrace, showFirst } from "./opening";
+import { begin } from "./history";
 import { type Question, settle } from "./questions";
 import { hashed, readFiles } from "./reading";
-import { type HeldFile, type OpenTrace, savedSource, useWork } from "./traces";
-
-/** Lets a trace take over the rules, runs and figures of another. If that fails, a banner keeps them. */
-async function inherit(id: string, from: OpenTrace, settings: ImportSettings): Promise<void> {
-  const saved = { ...savedSource(from), settings };
-  useWork.setState(({ missing }) => ({
-    missing: [...missing.filter(({ sha256 }) => sha256 !== saved.sha256), saved],
-  }));
-  await adopt(id, saved).catch(notify);
-}
+import { placeSideTables } from "./side-tables";
+import { admit, newAmong, showFirst } from "./sources";
+import { filesOf, type HeldFile, type OpenTrace, useWork } from "./traces";
 
 /** Reads a trace's files again under other settings. If they cannot be, it stays as it was. */
 export async function readAgain(
-  trace: OpenTrace,
+  { id, info: { name } }: OpenTrace,
   settings: ImportSettings,
-  files = trace.files,
+  action = begin(`Read ${name} again`),
 ): Promise<void> {
-  const name = files === trace.files ? trace.info.name : undefined;
-  const [id] = await readFiles(files, { settings, name, merge: true, afresh: true });
-  if (id === undefined) return;
-  await inherit(id, trace, settings);
-  if (id !== trace.id) closeTrace(trace);
-  showFirst([id]);
+  const datasets = await readFiles(filesOf(id), { settings, name, merge: true, afresh: true });
+  await admit(datasets, action, settings, succeedSource(id, datasets.at(0)?.id ?? id));
+  showFirst(datasets.slice(0, 1).map((dataset) => dataset.id));
 }
 
 export async function answer(question: Question, settings: ImportSettings): Promise<void> {
@@ -35,30 +25,38 @@ export async function answer(question: Question, settings: ImportSettings): Prom
   const files = combined(held);
   const isAsked = ({ sha256, entries }: HeldFile) =>
     files.some((file) => file.sha256 === sha256 && `${file.entries}` === `${entries}`);
-  const trace = useWork.getState().open.find((each) => each.files.some(isAsked));
-  if (trace) await readAgain(trace, settings);
-  else showFirst(await readFiles(files, { settings }));
+  const trace = useWork.getState().open.find(({ id }) => filesOf(id).some(isAsked));
+  if (trace) return readAgain(trace, settings);
+  const action = begin(`Open ${files[0].name}`);
+  const datasets = await readFiles(files, { settings });
+  await admit(newAmong(datasets), action, settings);
+  const ids = datasets.map(({ id }) => id);
+  showFirst(placeSideTables(ids, action));
 }
 
 /** The merged trace takes the rules and runs of the first. */
 export async function merge(first: OpenTrace, ...others: OpenTrace[]): Promise<void> {
-  await readAgain(
-    first,
-    Object.assign({}, ...others.map(({ settings }) => settings), first.settings),
-    combined([first, ...others].flatMap(({ files }) => files)),
-  );
-  if (!useWork.getState().open.some(({ id }) => id === first.id)) others.forEach(closeTrace);
+  const action = begin("Merge traces");
+  const settings = Object.assign({}, ...others.map((other) => other.settings), first.settings);
+  const files = combined([first, ...others].flatMap(({ id }) => filesOf(id)));
+  const datasets = await readFiles(files, { settings, merge: true, afresh: true });
+  const merged = datasets.at(0)?.id ?? first.id;
+  const parts = others.filter((other) => !datasets.some(({ id }) => id === other.id));
+  const closing = parts.map(({ id }) => closeSource(id));
+  await admit(datasets, action, settings, inTurn(succeedSource(first.id, merged), ...closing));
+  showFirst([merged]);
 }
 
 /** Opens each file of a merged trace as a trace of its own, beside it. */
-export async function openApart({ files, settings }: OpenTrace): Promise<void> {
-  const ids = [];
-  for (const file of files) {
-    for (const entries of file.entries?.map((entry) => [entry]) ?? [undefined]) {
-      ids.push(...(await readFiles([{ ...file, entries }], { settings })));
-    }
+export async function openApart({ id, settings }: OpenTrace): Promise<void> {
+  const action = begin("Open a trace's files apart");
+  const datasets = [];
+  for (const file of filesOf(id)) {
+    for (const entries of file.entries?.map((entry) => [entry]) ?? [undefined])
+      datasets.push(...(await readFiles([{ ...file, entries }], { settings })));
   }
-  showFirst(ids);
+  await admit(newAmong(datasets), action, settings);
+  showFirst(datasets.map((dataset) => dataset.id));
 }
 
 /** Each file once, with all its wanted entries. */

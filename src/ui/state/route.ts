@@ -1,6 +1,8 @@
 import { create } from "zustand";
 import { STUDIES } from "../../analysis/catalogue";
 import type { Clause } from "../../workers/client";
+import { currentDocument } from "./history";
+import { activate, traceById, useWork } from "./traces";
 
 const VIEWS = {
   explore: "Explore",
@@ -129,17 +131,53 @@ function currentRoute(): Route {
 /** The view and the selection. They live in the URL's fragment, so that Back works. */
 export const useRoute = create<Route>(currentRoute);
 
-addEventListener("popstate", () => useRoute.setState(currentRoute()));
-
-/** Makes what is shown a step in the browser's history. */
-export function commitRoute(): void {
-  const link = linkTo(useRoute.getState());
-  if (link !== linkTo(currentRoute())) history.pushState(null, "", link);
+/** Kept with each step in the browser's history: what its selection was made on. */
+interface Origin {
+  trace?: string;
+  rules: string[];
 }
 
-export function setClauses(clauses: Clause[]): void {
+/** The trace that the selection belongs to. One from a link has none, and waits for the first. */
+let owner = (history.state as Origin | null)?.trace;
+
+function originOf(trace?: string): Origin {
+  const { rules = [] } = traceById(trace) ?? {};
+  return { trace, rules: rules.flatMap(({ enabled, expression }) => (enabled ? expression : [])) };
+}
+
+// A selection comes back with its own trace, and not under a rule that was made since.
+addEventListener("popstate", () => {
+  const { view, clauses } = currentRoute();
+  const then = history.state as Origin | null;
+  const trace = clauses.length > 0 ? then?.trace : undefined;
+  const isStale =
+    trace &&
+    !(traceById(trace) && originOf(trace).rules.every((rule) => then?.rules.includes(rule)));
+  useRoute.setState({ view, clauses: isStale ? [] : clauses });
+  owner = trace && !isStale ? trace : useWork.getState().activeId;
+  if (trace && !isStale) activate(trace);
+  history.replaceState(originOf(owner), "", isStale ? linkTo(useRoute.getState()) : undefined);
+});
+
+useWork.subscribe(({ activeId }, before) => {
+  const isBeingRead = activeId === undefined && currentDocument().active === owner;
+  if (activeId === before.activeId || activeId === owner || isBeingRead) return;
+  const hadOwner = owner !== undefined;
+  owner = activeId;
+  if (hadOwner) setClauses([]);
+  history.replaceState(originOf(owner), "");
+});
+
+/** Makes what is shown a step in the browser's history or, to `replace`, the present step. */
+export function commitRoute({ replace = false } = {}): void {
+  const link = linkTo(useRoute.getState());
+  if (link !== linkTo(currentRoute()))
+    history[replace ? "replaceState" : "pushState"](originOf(owner), "", link);
+}
+
+export function setClauses(clauses: Clause[], how?: { replace: boolean }): void {
   useRoute.setState({ clauses });
-  commitRoute();
+  commitRoute(how);
 }
 
 /** For a brush in motion, which is not yet a step in history. An empty expression removes the clause. */

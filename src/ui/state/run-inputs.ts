@@ -1,7 +1,8 @@
 import { analysisById } from "../../analysis/catalogue";
 import type { Analysis } from "../../result/analysis";
-import type { RunState, SavedSource, SavedView } from "../../workers/client";
-import { type OpenTrace, traceById, useWork, type Work } from "./traces";
+import type { RunState, SavedView } from "../../workers/client";
+import { currentDocument } from "./history";
+import { type OpenTrace, traceById, useWork } from "./traces";
 
 // A study's run may work on other open datasets too.
 
@@ -30,15 +31,14 @@ export function inputsFor(id: string, analysisId: string): SavedView["inputs"] {
 }
 
 /** The shared tables that an analysis takes, as its parameters. */
-export const tablesFor = ({ study }: Analysis, tables = useWork.getState().tables) =>
-  Object.fromEntries((study?.tables ?? []).map(({ id }) => [id, tables[id]]));
-
-export const lacksInput = ({ inputs = [] }: Run) => inputs.some(({ source }) => !traceById(source));
+export const tablesFor = ({ study }: Analysis, tables = currentDocument().tables) =>
+  Object.fromEntries((study?.tables ?? []).map(({ id }) => [id, tables?.[id]]));
 
 /** A series has other rules, or a table other rows, than when the run was made. */
 export function hasStaleInput(
   { analysis, parameters, inputs = [] }: Run,
-  { open, tables }: Work,
+  open: OpenTrace[],
+  tables: Record<string, string> = {},
 ): boolean {
   const shared = Object.entries(tablesFor(analysisById(analysis), tables));
   if (shared.some(([id, rows]) => parameters[id] !== rows)) return true;
@@ -47,20 +47,4 @@ export function hasStaleInput(
   return inputs.some(
     ({ source, rules }) => inForce(rules) !== inForce(open.find(({ id }) => id === source)?.rules),
   );
-}
-
-/** What is kept of runs that cannot be made for now, so that their studies open as they were set. */
-export function viewsFor(runs: Run[]): Record<string, SavedView> {
-  return Object.fromEntries(
-    runs.map(({ analysis, parameters, inputs = [] }) => [
-      analysis,
-      { parameters, inputs: inputs.map(({ name, source }) => ({ name, source })) },
-    ]),
-  );
-}
-
-/** So that what a run needs is open before it is made again. */
-export function inputsFirst(sources: SavedSource[]): SavedSource[] {
-  const needs = ({ runs }: SavedSource) => Number(runs.some(({ inputs }) => inputs));
-  return sources.toSorted((a, b) => needs(a) - needs(b));
 }

@@ -1,68 +1,98 @@
 import { proxy } from "comlink";
 import { useEffect } from "react";
 import { analysisById } from "../../analysis/catalogue";
+import { type Edit, editSource, putRun, sourceIn } from "../../project/document";
+import { placeRun, runsUsedBy, shownAmong } from "../../project/run-list";
 import type { Parameters } from "../../result/analysis";
 import { usesRun } from "../../trace/expression/parse";
-import { type RunState, traces } from "../../workers/client";
+import { type RunRecipe, type RunState, traces } from "../../workers/client";
+import { whileBusy } from "./crashes";
+import { type Action, amend, begin, change, currentDocument } from "./history";
 import { messageOf } from "./notices";
 import { setClauses, useRoute } from "./route";
 import { inputsFor, tablesFor } from "./run-inputs";
-import { asTask, cancelTask, useTasks } from "./tasks";
-import { type OpenTrace, traceById, updateTrace, useTrace, useWork } from "./traces";
+import { synced } from "./sync";
+import { asTask, cancelTasks, useTasks } from "./tasks";
+import { type OpenTrace, traceById, updateLoaded, useTrace, useWork } from "./traces";
 
-const topicOf = (trace: string, analysis: string) => `${trace} ${analysis}`;
+const topicOf = (trace: string, analysis: string) => `${trace} run ${analysis}.`;
 
-/** Runs an analysis once for each set of parameters, in turn, until one is cancelled. */
+/**
+ * Runs an analysis once for each set of parameters, in turn, until one is cancelled. Runs that the
+ * user did not ask for have null for an `action`, and are no step for Undo.
+ */
 export async function startRuns(
   trace: string,
   analysisId: string,
   sets: Parameters[],
+  action: Action | null = begin(`Run ${analysisById(analysisId).title}`),
 ): Promise<void> {
   const analysis = analysisById(analysisId);
-  const record = (failure: string) =>
-    updateTrace(trace, ({ attempts }) => ({ attempts: { ...attempts, [analysisId]: failure } }));
+  const record = (failure?: string) =>
+    updateLoaded(trace, ({ attempts: { [analysisId]: _, ...others } }) => ({
+      attempts: failure === undefined ? others : { ...others, [analysisId]: failure },
+    }));
+  const keep = (made: RunRecipe) => {
+    const edit = placed(trace, made);
+    if (action) change(action, edit);
+    else amend(edit);
+  };
+  let failure: string | undefined;
   record("");
   for (const parameters of sets) {
     const title = [analysis.title, analysis.label?.(parameters)].filter(Boolean).join(": ");
     try {
       const earlier = traceById(trace)?.runs.findLast((run) => run.analysis === analysisId);
-      const done = await asTask(title, topicOf(trace, analysisId), (task, onProgress) =>
-        traces.run(
-          task,
-          trace,
-          analysisId,
-          {
-            parameters: { ...parameters, ...tablesFor(analysis) },
-            inputs: inputsFor(trace, analysisId),
-          },
-          onProgress,
-          proxy((state) => updateTrace(trace, () => state)),
-        ),
-      );
-      if (!done) return;
-      // Cluster 3 of one run is not cluster 3 of the next.
-      if (analysis.keeps === "latest" && earlier) deselectRun(trace, earlier.label);
-      updateTrace(trace, () => done);
+      const view = {
+        parameters: { ...parameters, ...tablesFor(analysis) },
+        inputs: inputsFor(trace, analysisId),
+      };
+      const running = asTask(title, topicOf(trace, analysisId), async (task, onProgress) => {
+        await traces.run(task, trace, analysisId, view, onProgress, proxy(keep));
+        // Cluster 3 of one run is not cluster 3 of the next.
+        if (analysis.keeps === "latest" && earlier) deselectRun(trace, earlier.label);
+        await synced();
+        return true;
+      });
+      if (!(await whileBusy(trace, running))) return;
     } catch (error) {
-      record(messageOf(error));
+      failure = messageOf(error);
+      record(failure);
     }
   }
+  record(failure);
+}
+
+function placed(trace: string, made: RunRecipe): Edit {
+  const { runs = [], rules = [], computed = [] } = sourceIn(currentDocument(), trace) ?? {};
+  const pinned = runsUsedBy(runs, [...rules, ...computed]);
+  const listed = runs.map((run) => ({
+    // The worker has filled in the parameters that an earlier release did not have.
+    ...(traceById(trace)?.runs.find(({ label }) => label === run.label) ?? run),
+    pinned: pinned.includes(run),
+  }));
+  const { replaced, ...place } = placeRun(analysisById(made.analysis), made.parameters, listed);
+  return putRun(trace, { ...made, ...place }, replaced);
 }
 
 /** Repeats an analysis's latest run under the rules that hold now, in place of any run under way. */
-export function runAgain(trace: OpenTrace, analysisId: string): Promise<void> {
-  const topic = topicOf(trace.id, analysisId);
-  for (const task of useTasks.getState().tasks) if (task.topic === topic) cancelTask(task.id);
-  const { parameters = {} } = shownRuns(trace, analysisId)[0] ?? trace.views[analysisId] ?? {};
-  return startRuns(trace.id, analysisId, [parameters]);
+export function runAgain(trace: OpenTrace, analysisId: string, action?: Action): Promise<void> {
+  cancelTasks(topicOf(trace.id, analysisId));
+  const saved = trace.recipes.findLast(({ analysis }) => analysis === analysisId);
+  const { parameters = {} } =
+    shownRuns(trace, analysisId)[0] ?? saved ?? trace.views[analysisId] ?? {};
+  return startRuns(trace.id, analysisId, [parameters], action);
 }
 
-export async function removeRun(trace: string, label: string): Promise<void> {
-  const state = await traces.removeRun(trace, label);
+export function removeRun(trace: string, { label, analysis }: RunRecipe): void {
+  change(
+    `Remove the run ${label}`,
+    editSource(trace, ({ runs, display }) => ({
+      runs: runs.filter((run) => run.label !== label),
+      display: { ...display, thinned: [...new Set([...(display?.thinned ?? []), analysis])] },
+    })),
+  );
   deselectRun(trace, label);
-  // Marked as attempted, or the view would start its first runs again.
-  const analysis = traceById(trace)?.runs.find((run) => run.label === label)?.analysis ?? "";
-  updateTrace(trace, ({ attempts }) => ({ ...state, attempts: { [analysis]: "", ...attempts } }));
 }
 
 function deselectRun(trace: string, label: string): void {
@@ -73,9 +103,7 @@ function deselectRun(trace: string, label: string): void {
 /** The runs that a view of this analysis shows, in the order in which it shows them. */
 export function shownRuns(trace: OpenTrace, analysisId: string): RunState[] {
   const runs = trace.runs.filter((run) => run.analysis === analysisId);
-  return analysisById(analysisId).keeps === "latest"
-    ? runs.slice(-1)
-    : runs.sort((a, b) => a.colour - b.colour);
+  return shownAmong(runs, analysisById(analysisId));
 }
 
 export function useIsRunning(analysisId: string): boolean {
@@ -83,16 +111,16 @@ export function useIsRunning(analysisId: string): boolean {
   return useTasks(({ tasks }) => tasks.some((task) => task.topic === topic));
 }
 
-/** A view opens with a result: the first time that it is shown, it starts these runs. */
+/** A view opens with a result: it starts these runs, unless it has any or the user removed them. */
 export function useFirstRuns(analysisId: string, sets: Parameters[]): void {
   const { id } = useTrace();
   useEffect(() => {
     const trace = traceById(id);
-    // Saved runs that are still on their way count too.
-    const saved = useWork.getState().missing.find(({ sha256 }) => sha256 === id)?.runs ?? [];
-    const hasRun = [...(trace?.runs ?? []), ...saved].some(
-      ({ analysis }) => analysis === analysisId,
-    );
-    if (trace && !hasRun && !(analysisId in trace.attempts)) void startRuns(id, analysisId, sets);
+    const isSettled =
+      !trace ||
+      analysisId in trace.attempts ||
+      trace.recipes.some(({ analysis }) => analysis === analysisId) ||
+      sourceIn(currentDocument(), id)?.display?.thinned?.includes(analysisId);
+    if (!isSettled) void startRuns(id, analysisId, sets, null);
   });
 }

@@ -1,28 +1,35 @@
+import { editView } from "../../project/document";
 import type { Analysis } from "../../result/analysis";
 import { rowsFrom } from "../../result/study-table-files";
 import { MOST_ROWS, type StudyTable, type TableRow } from "../../result/study-tables";
 import { traces } from "../../workers/client";
+import { type Action, begin, change } from "./history";
 import { notify } from "./notices";
+import type { Dataset } from "./reading";
 import { studyAt, useRoute, viewFor } from "./route";
-import { asInputs, candidatesFor, inputsFor, viewsFor } from "./run-inputs";
+import { asInputs, candidatesFor, inputsFor } from "./run-inputs";
 import { runAgain } from "./runs";
-import { type OpenTrace, traceById, updateTrace, useWork } from "./traces";
-import { changeView } from "./views";
+import { activeTrace, loaded, type OpenTrace, traceById, useWork } from "./traces";
 
 /** Runs a study again on these series. */
-export function runOnSeries(trace: OpenTrace, study: Analysis, series: OpenTrace[]): void {
-  changeView(trace.id, study.id, { inputs: asInputs(study, series) });
-  void runAgain(trace, study.id);
+export function runOnSeries(
+  trace: OpenTrace,
+  study: Analysis,
+  series: OpenTrace[],
+  action = begin("Choose a study's series"),
+): void {
+  change(action, editView(trace.id, study.id, { inputs: asInputs(study, series) }));
+  void runAgain(trace, study.id, action);
 }
 
 function studyShown() {
-  const trace = traceById(useWork.getState().activeId ?? "");
+  const trace = activeTrace();
   const study = trace && studyAt(viewFor(trace.info.kind, useRoute.getState().view));
   return study && { trace, study };
 }
 
 /** Series that are opened over a study join it, and do not take its place. False if these cannot. */
-export function joinToStudy(ids: string[], hasNewTable: boolean): boolean {
+export function joinToStudy(ids: string[], hasNewTable: boolean, action: Action): boolean {
   const { trace, study } = studyShown() ?? {};
   if (!trace || !study) return false;
   const candidates = candidatesFor(study, trace.id, useWork.getState().open);
@@ -30,34 +37,35 @@ export function joinToStudy(ids: string[], hasNewTable: boolean): boolean {
   if (joining.length < ids.length || (ids.length === 0 && !hasNewTable)) return false;
   const used = inputsFor(trace.id, study.id).map(({ source }) => source);
   const series = candidates.filter(({ id }) => used.includes(id) || ids.includes(id));
-  if (ids.length > 0) runOnSeries(trace, study, series);
-  else void runAgain(trace, study.id);
+  if (ids.length > 0) runOnSeries(trace, study, series, action);
+  else void runAgain(trace, study.id, action);
   return true;
 }
 
 /** With no rows, the table goes back to its usual ones. */
-export function setTable({ id }: StudyTable, rows?: TableRow[]): void {
-  useWork.setState(({ tables: { [id]: _, ...others } }) => ({
+export function setTable(action: Action, { id }: StudyTable, rows?: TableRow[]): void {
+  change(action, ({ tables: { [id]: _, ...others } = {}, ...document }) => ({
+    ...document,
     tables: rows ? { ...others, [id]: JSON.stringify(rows) } : others,
   }));
 }
 
 /** Side tables that are opened over a study become its table, if it has one. Gives those that were taken or refused. */
-export async function takeTables(ids: string[]): Promise<OpenTrace[]> {
+export async function takeTables(datasets: Dataset[], action: Action): Promise<Dataset[]> {
   const [table] = studyShown()?.study.study?.tables ?? [];
-  const files = table
-    ? ids.flatMap((id) => traceById(id) ?? []).filter(({ info }) => info.kind === "table")
-    : [];
-  for (const { id, info, fields } of files) {
+  const files = table ? datasets.filter(({ info }) => info.kind === "table") : [];
+  for (const { id, info } of files) {
+    const { fields } = traceById(id) ?? (await traces.apply(id, { rules: [], runs: [] }));
     const query = { fields: fields.map(({ key }) => key) };
     const page = await traces.page(id, [], query, 0, MOST_ROWS + 1);
+    if (!loaded.has(id)) await traces.close(id);
     const columns = fields.map(({ key, label }) => ({
       label,
       cells: page.rows.map((row) => row[key]),
     }));
     try {
       const { rows, remarks } = rowsFrom(table, columns, info.name);
-      setTable(table, rows);
+      setTable(action, table, rows);
       if (remarks.length > 0)
         notify(`${table.title} now come from ${info.name}, where ${remarks.join(", and ")}.`);
     } catch (error) {
@@ -65,21 +73,4 @@ export async function takeTables(ids: string[]): Promise<OpenTrace[]> {
     }
   }
   return files;
-}
-
-/** A run cannot outlast a series that it used. Its study runs again, as it was set, when it is next shown. */
-export function shelveRunsOn(source: string): void {
-  for (const { id, runs } of useWork.getState().open) {
-    for (const run of runs.filter(({ inputs }) =>
-      inputs?.some((input) => input.source === source),
-    )) {
-      const shelve = (state: Partial<OpenTrace>) =>
-        updateTrace(id, ({ views, attempts: { [run.analysis]: _, ...attempts } }) => ({
-          ...state,
-          attempts,
-          views: { ...views, ...viewsFor([run]) },
-        }));
-      traces.removeRun(id, run.label).then(shelve, (error) => traceById(id) && notify(error));
-    }
-  }
 }

@@ -51,3 +51,9 @@ export function cancelTask(id: number): void {
   end(id);
   traces.cancel(id).catch(notify);
 }
+
+/** Those whose topic starts so. */
+export function cancelTasks(topic: string): void {
+  for (const task of useTasks.getState().tasks)
+    if (task.topic.startsWith(topic)) cancelTask(task.id);
+}

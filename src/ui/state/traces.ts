@@ -1,65 +1,71 @@
 import { createContext, useContext } from "react";
 import { create } from "zustand";
-import { sourcesOfPin } from "../../result/saved-files";
+import { shallow } from "zustand/shallow";
+import { keyOf, sourceIn } from "../../project/document";
+import { runsUsedBy } from "../../project/run-list";
+import { USUAL_GROUPINGS } from "../../result/grouping-names";
+import { filesOfSource } from "../../result/saved-files";
 import type {
+  Display,
   GivenFile,
   ImportSettings,
-  Pin,
-  ProjectContent,
+  RunRecipe,
   SavedFile,
-  SavedReport,
   SavedSource,
   SavedView,
   WorkspaceState,
 } from "../../workers/client";
-import { setClauses } from "./route";
+import { amend, currentDocument } from "./history";
+
+// What this tab holds beside the document. None of it is the user's work.
 
 export type HeldFile = GivenFile & SavedFile;
 
-export interface OpenTrace extends WorkspaceState {
-  /** Its file's SHA-256, or one made from those of its files. */
-  id: string;
-  /** None for the sample. */
-  files: HeldFile[];
-  settings: ImportSettings;
-  /** A project has taken it as one of its sources. */
-  adopted?: boolean;
-  /** The text field that classes are made by, in every view. */
-  by: string;
-  /** For each analysis that has been started, why its last attempt failed, or "". */
+/** A source that the worker has read. */
+export interface Loaded {
+  /** Its name and settings, as it was read. */
+  reading: string;
+  /** Once the worker has applied its rules. */
+  state?: WorkspaceState;
+  /** The user gave its file in this tab, and no project asked for it. */
+  dropped?: boolean;
+  /** For each analysis whose last attempt gave no result, why it failed, or "". */
   attempts: Record<string, string>;
-  /** By analysis, what the live ones are shown with. */
-  views: Record<string, SavedView>;
-  /** Where the 3-D scatter is seen from. */
-  camera?: [number, number];
-  /** What has been chosen for the figures, such as the column that colours them. */
-  options?: Record<string, string>;
-
+  /** Why saved runs are not being made again: a fault, or "" if the user cancelled. */
+  stalled: Map<RunRecipe, string>;
   /** The figure of a reopened pin, until its view has shown it. */
   sought?: string;
 }
 
-export interface Work {
-  open: OpenTrace[];
-  activeId?: string;
-  /** Sources of the project whose files are not open. */
-  missing: SavedSource[];
-  /** By hash, the files that have come for missing sources which need more. */
-  atHand: Map<string, Blob>;
-  pins: Pin[];
-  reports: SavedReport[];
-  /** By id, the tables of the studies that the user has changed, as their parameters hold them. */
-  tables: Record<string, string>;
+/** A source as the document has it, with what the worker has made of it. */
+export interface OpenTrace
+  extends WorkspaceState,
+    Omit<Loaded, "state">,
+    Pick<Display, "camera" | "options"> {
+  /** Its file's SHA-256, or one made from those of its files. */
+  id: string;
+  settings: ImportSettings;
+  /** The text field that classes are made by, in every view. */
+  by: string;
+  /** By analysis, what the live ones are shown with. */
+  views: Record<string, SavedView>;
+  /** All its runs. `runs` are those that have a result. */
+  recipes: RunRecipe[];
 }
 
-export const useWork = create<Work>(() => ({
-  open: [],
-  missing: [],
-  atHand: new Map(),
-  pins: [],
-  reports: [],
-  tables: {},
-}));
+export interface Work {
+  open: OpenTrace[];
+  /** The trace on screen. */
+  activeId?: string;
+  /** By hash, every file that the tab has been given. */
+  files: Map<string, Blob>;
+  /** By source, why it is not read until the user asks. */
+  paused: Map<string, string>;
+}
+
+export const loaded = new Map<string, Loaded>();
+
+export const useWork = create<Work>(() => ({ open: [], files: new Map(), paused: new Map() }));
 
 export const TraceContext = createContext<OpenTrace | undefined>(undefined);
 
@@ -69,57 +75,91 @@ export function useTrace(): OpenTrace {
   return trace;
 }
 
-export function traceById(id: string): OpenTrace | undefined {
+export function traceById(id?: string): OpenTrace | undefined {
   return useWork.getState().open.find((trace) => trace.id === id);
 }
 
-export function updateTrace(id: string, change: (trace: OpenTrace) => Partial<OpenTrace>): void {
-  useWork.setState(({ open }) => ({
-    open: open.map((trace) => (trace.id === id ? { ...trace, ...change(trace) } : trace)),
-  }));
+export const activeTrace = () => traceById(useWork.getState().activeId);
+
+export function activate(id: string): void {
+  if (currentDocument().active !== id) amend((document) => ({ ...document, active: id }));
 }
 
-/** A selection belongs to its trace, except that one from a link waits for the first. */
-export function activate(id: string | undefined): void {
-  const { activeId } = useWork.getState();
-  if (activeId !== undefined && activeId !== id) setClauses([]);
-  useWork.setState({ activeId: id });
+export const readingOf = ({ name, settings = {} }: Pick<SavedSource, "name" | "settings">) =>
+  keyOf([name, settings]);
+
+/** Those of a source's files that the tab holds. The sample has none. */
+export function filesOf(id: string): HeldFile[] {
+  const source = sourceIn(currentDocument(), id);
+  return (source ? filesOfSource(source) : []).flatMap((file) => {
+    const content = useWork.getState().files.get(file.sha256);
+    return content ? { ...file, content } : [];
+  });
 }
 
-export function savedSource(trace: OpenTrace): SavedSource {
-  const { id, files, settings, info, computed, rules, runs, views } = trace;
-  const isOneWholeFile = files.every(({ sha256 }) => sha256 === id);
-  return {
-    name: info.name,
-    size: files.reduce((sum, { size }) => sum + size, 0),
-    sha256: id,
-    files: isOneWholeFile ? undefined : files.map(({ content, ...file }) => file),
-    settings: JSON.stringify(settings) === "{}" ? undefined : settings,
-    computed: computed.length > 0 ? computed : undefined,
-    rules,
-    runs,
-    views: Object.keys(views).length > 0 ? views : undefined,
-  };
-}
+export const isAtHand = (source: SavedSource, { files }: Work = useWork.getState()) =>
+  filesOfSource(source).every(({ sha256 }) => sha256 === "sample" || files.has(sha256));
 
-/** By hash, every file that the work holds. */
-export function heldFiles({ open, atHand }: Work): Map<string, Blob> {
-  const own = open.flatMap(({ files }) =>
-    files.map(({ sha256, content }) => [sha256, content] as const),
+/** It is open, or will be with no help from the user. */
+export const isReadable = (source: SavedSource, work = useWork.getState()) =>
+  !source.closed && !work.paused.has(source.sha256) && isAtHand(source, work);
+
+export const waitingRuns = ({ recipes, waiting }: OpenTrace, analysis?: string) =>
+  recipes.filter(
+    (run) => waiting.includes(run.label) && run.analysis === (analysis ?? run.analysis),
   );
-  return new Map([...atHand, ...own]);
+
+/** Until these have results, the views would show jobs that the rules leave out. */
+export function runsAwaitedByRules(trace: OpenTrace): RunRecipe[] {
+  const unapplied = trace.rules.filter(
+    (rule) => rule.enabled && trace.problems.has(rule.expression),
+  );
+  return unapplied.length > 0
+    ? runsUsedBy(waitingRuns(trace), [...unapplied, ...trace.computed])
+    : [];
 }
 
-export function projectContent(work: Work): ProjectContent {
-  const { open, missing, activeId, pins, reports, tables } = work;
-  const settled = open.filter(({ id }) => !missing.some(({ sha256 }) => sha256 === id));
-  return {
-    sources: [...settled.map(savedSource), ...missing],
-    active: activeId,
-    figures: pins,
-    reports: reports.length > 0 ? reports : undefined,
-    tables: Object.keys(tables).length > 0 ? tables : undefined,
-  };
+export function updateLoaded(id: string, change: (known: Loaded) => Partial<Loaded>): void {
+  const known = loaded.get(id);
+  if (known) Object.assign(known, change(known));
+  publish();
 }
 
-export const usesSource = (id: string) => (pin: Pin) => sourcesOfPin(pin).includes(id);
+const NONE = { computed: [], settings: {}, views: {} };
+
+function usualClass({ fields, info }: WorkspaceState, { runs }: SavedSource): string {
+  const searched = runs.findLast(({ analysis }) => analysis === "anomalies")?.parameters.by;
+  const text = fields.find(({ key, unit }) => unit === "text" && key !== "status")?.key;
+  return String(searched ?? USUAL_GROUPINGS.find((key) => info.known[key]) ?? text ?? "weekday");
+}
+
+/** A trace stays the same object while only its zoom or page changes, so that a pan renders one view. */
+export function publish(): void {
+  const document = currentDocument();
+  const open = document.sources.flatMap((source) => {
+    const { sha256: id, display } = source;
+    const { state, ...known } = loaded.get(id) ?? ({} as Loaded);
+    if (!state) return [];
+    const trace: OpenTrace = {
+      ...state,
+      ...known,
+      id,
+      rules: source.rules,
+      recipes: source.runs,
+      computed: source.computed ?? NONE.computed,
+      settings: source.settings ?? NONE.settings,
+      views: source.views ?? NONE.views,
+      by: display?.by ?? usualClass(state, source),
+      camera: display?.camera,
+      options: display?.options,
+    };
+    const before = traceById(id);
+    return before && shallow(before, trace) ? before : trace;
+  });
+  const active = sourceIn(document, document.active);
+  const shown = active && isReadable(active) ? active.sha256 : open.at(-1)?.id;
+  const activeId = open.find(({ id }) => id === shown)?.id;
+  const before = useWork.getState();
+  if (activeId !== before.activeId || !shallow(before.open, open))
+    useWork.setState({ open, activeId });
+}

@@ -2,7 +2,7 @@ import { create } from "zustand";
 import { storeNow } from "./autosave";
 
 /** A new version is `held` when the user chose it, but their work could not be stored first. */
-export const useUpdate = create<{ offer?: "ready" | "held" }>(() => ({}));
+export const useUpdate = create<{ offer?: "ready" | "taken" | "held" }>(() => ({}));
 
 /** Stores the build for use offline, and watches for a new version of it. */
 export async function workOffline(): Promise<void> {
@@ -26,6 +26,8 @@ export function postponeUpdate(): void {
 }
 
 export async function takeUpdate({ evenIfUnsaved = false } = {}): Promise<void> {
+  // The browser first lets the old version finish its requests, which can take a while.
+  useUpdate.setState({ offer: "taken" });
   await activateWaiting();
   if (evenIfUnsaved || (await storeNow())) location.reload();
   else useUpdate.setState({ offer: "held" });

@@ -3,6 +3,7 @@ import { create } from "zustand";
 import type { Presentation, Viewport } from "../../result/analysis";
 import { columnsUsed, type Size } from "../../result/figure";
 import { type Clause, type Recipe, traces } from "../../workers/client";
+import { whileBusy } from "./crashes";
 import { useRoute } from "./route";
 import { useTrace, useWork } from "./traces";
 import { type OnAim, useAim } from "./use-aim";
@@ -63,7 +64,8 @@ export function usePresentation(
     [sizes, zoom, page, camera, options, trace],
   );
   const present = useCallback(
-    (selection: Clause[]) => traces.present(trace.id, analysis, view, selection, viewport),
+    (selection: Clause[]) =>
+      whileBusy(trace.id, traces.present(trace.id, analysis, view, selection, viewport)),
     [trace, analysis, view, viewport],
   );
   const onAim = useAim(present);

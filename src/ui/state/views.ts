@@ -1,31 +1,70 @@
+import { useCallback, useEffect } from "react";
+import { editSource, editView, sourceIn } from "../../project/document";
 import type { Parameters } from "../../result/analysis";
-import type { SavedView } from "../../workers/client";
-import { updateTrace, useTrace } from "./traces";
+import type { Display, SavedView } from "../../workers/client";
+import type { Span } from "../chart/zoom";
+import { amend, change, useDocument } from "./history";
+import { useTrace } from "./traces";
+import type { Presented } from "./use-presentation";
 
 const UNSET: SavedView = { parameters: {}, inputs: [] };
 
-export function changeView(id: string, analysis: string, change: Partial<SavedView>): void {
-  updateTrace(id, ({ views }) => ({
-    views: { ...views, [analysis]: { ...(views[analysis] ?? UNSET), ...change } },
-  }));
-}
-
-/** What the user has chosen for a live analysis. It stays with the trace, and is saved with it. */
+/** What the user has chosen for a live analysis. */
 export function useView(analysis: string) {
   const { id, views } = useTrace();
   const view = views[analysis] ?? UNSET;
+  const edit = (changes: Partial<SavedView>) =>
+    change("Change a view's settings", editView(id, analysis, changes));
   return {
     ...view,
-    set: (changes: Parameters) =>
-      changeView(id, analysis, { parameters: { ...view.parameters, ...changes } }),
-    setInputs: (inputs: SavedView["inputs"]) => changeView(id, analysis, { inputs }),
+    set: (changes: Parameters) => edit({ parameters: { ...view.parameters, ...changes } }),
+    setInputs: (inputs: SavedView["inputs"]) => edit({ inputs }),
   };
+}
+
+export function setDisplay(id: string, changes: (display: Display) => Display): void {
+  amend(editSource(id, ({ display = {} }) => ({ display: { ...display, ...changes(display) } })));
 }
 
 /** A choice that needs no new run. */
 export function useOption(name: string) {
   const { id, options } = useTrace();
   const set = (value: string) =>
-    updateTrace(id, () => ({ options: { ...options, [name]: value } }));
+    setDisplay(id, ({ options }) => ({ options: { ...options, [name]: value } }));
   return [options?.[name] ?? "", set] as const;
+}
+
+export function useZoom(analysis: string) {
+  const { id } = useTrace();
+  const setZoom = useCallback(
+    (span?: Span) =>
+      setDisplay(id, ({ zooms }) => ({
+        zooms: { ...zooms, [analysis]: span && span[0] < span[1] ? span : undefined },
+      })),
+    [id, analysis],
+  );
+  const zoom = useDocument((document) => sourceIn(document, id)?.display?.zooms?.[analysis]);
+  return [zoom, setZoom] as const;
+}
+
+export function usePage(view: string) {
+  const { id } = useTrace();
+  const page = useDocument((document) => sourceIn(document, id)?.display?.pages?.[view] ?? 0);
+  const setPage = (next: number) => {
+    if (next !== page) setDisplay(id, ({ pages }) => ({ pages: { ...pages, [view]: next } }));
+  };
+  return [page, setPage] as const;
+}
+
+/** When the page is unset or a figure is sought, the worker answers with the page that holds it. */
+export function useFollowedPage(
+  { busy, pages }: Presented,
+  page: number | undefined,
+  setPage: (page: number) => void,
+): void {
+  const { sought } = useTrace();
+  useEffect(() => {
+    if (busy || (page !== undefined && !sought)) return;
+    setPage(pages?.page ?? 0);
+  });
 }

@@ -6,7 +6,7 @@ import { Card } from "../components/Card";
 import { Field } from "../components/Field";
 import { typedIn } from "../components/RunForm";
 import { shownRuns, startRuns, useIsRunning } from "../state/runs";
-import { useTrace } from "../state/traces";
+import { useTrace, waitingRuns } from "../state/traces";
 import { useView } from "../state/views";
 import { TableEditor } from "./TableEditor";
 
@@ -26,7 +26,8 @@ export function Assumptions({ study, inputs }: { study: Analysis; inputs?: Table
   const trace = useTrace();
   const running = useIsRunning(study.id);
   const { parameters: shelved } = useView(study.id);
-  const given = shownRuns(trace, study.id)[0]?.parameters ?? shelved;
+  const given =
+    [...shownRuns(trace, study.id), ...waitingRuns(trace, study.id)].at(0)?.parameters ?? shelved;
   const [resets, setResets] = useState(0);
   const [typed, setTyped] = useState<Parameters>();
   const parameters = parametersOf(study).filter(({ shown }) => shown !== "never");

@@ -4,9 +4,9 @@ import type { Table } from "../../result/table";
 import { Card } from "../components/Card";
 import { TableExport } from "../components/TableExport";
 import { chooseFiles } from "../shell/FileInput";
-import { closeTrace } from "../state/opening";
 import { candidatesFor } from "../state/run-inputs";
 import { shownRuns } from "../state/runs";
+import { closeTraces } from "../state/sources";
 import { runOnSeries } from "../state/studies";
 import { useTrace, useWork } from "../state/traces";
 
@@ -68,7 +68,7 @@ function SeriesChoice({ study }: { study: Analysis }) {
         <button type="button" className="button" onClick={() => choose([])}>
           Use none
         </button>
-        <button type="button" className="button" onClick={() => candidates.forEach(closeTrace)}>
+        <button type="button" className="button" onClick={() => closeTraces(candidates)}>
           Close all
         </button>
       </div>

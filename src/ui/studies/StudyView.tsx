@@ -10,12 +10,12 @@ import { FieldSelect } from "../components/FieldSelect";
 import { Findings } from "../components/Findings";
 import { OutOfDate } from "../components/RunPanel";
 import { View } from "../components/View";
+import { WaitingRuns } from "../components/WaitingRuns";
 import { linkTo, useRoute } from "../state/route";
 import { useFirstRuns, useIsRunning } from "../state/runs";
-import { useTrace } from "../state/traces";
+import { useTrace, waitingRuns } from "../state/traces";
 import { type Presented, usePresentation } from "../state/use-presentation";
-import { useOption, useView } from "../state/views";
-import { useZoom } from "../state/zooms";
+import { useOption, useView, useZoom } from "../state/views";
 import { Assumptions } from "./Assumptions";
 import { Sources } from "./Sources";
 
@@ -26,7 +26,9 @@ const PLACED_TABLES = ["findings", "policies", "sweep", "intervals", "inputs"];
 export function StudyView({ study }: { study: Analysis }) {
   const { id, question } = study;
   const route = useRoute();
-  const { options, attempts } = useTrace();
+  const trace = useTrace();
+  const { options, attempts } = trace;
+  const waiting = waitingRuns(trace, id);
   useFirstRuns(id, [useView(id).parameters]);
   const [zoom] = useZoom(id);
   const shown = usePresentation(id, { zoom, options });
@@ -46,13 +48,14 @@ export function StudyView({ study }: { study: Analysis }) {
         </p>
       )}
       <OutOfDate analysisId={id} />
+      <WaitingRuns runs={waiting} />
       {route.clauses.length > 0 && (
         <p className="quiet">
           A study does not follow the selection. Keep only or Exclude makes a rule of it, which it
           does follow.
         </p>
       )}
-      {!hasResult && !attempts[id] && (
+      {!hasResult && !attempts[id] && waiting.length === 0 && (
         <p className="card message quiet">
           {running || shown.busy ? "Working…" : "There is no result yet."}
         </p>

@@ -5,10 +5,11 @@ import { listed } from "../../result/format";
 import { rowsIn, rowsOf, type StudyTable, type TableRow } from "../../result/study-tables";
 import { Sheet } from "../components/Sheet";
 import { chooseFiles } from "../shell/FileInput";
+import { begin, useDocument } from "../state/history";
 import { messageOf } from "../state/notices";
 import { runAgain } from "../state/runs";
 import { setTable } from "../state/studies";
-import { useTrace, useWork } from "../state/traces";
+import { useTrace } from "../state/traces";
 
 interface Props {
   study: Analysis;
@@ -18,7 +19,7 @@ interface Props {
 /** A table that studies share, with the button that opens it. */
 export function TableEditor({ study, table }: Props) {
   const [isOpen, setIsOpen] = useState(false);
-  const text = useWork(({ tables }) => tables[table.id]);
+  const text = useDocument(({ tables }) => tables?.[table.id]);
   return (
     <div className="row shared-table">
       <span className="quiet">
@@ -62,8 +63,9 @@ function Editor({ study, table, text, onClose }: Props & { text?: string; onClos
   );
 
   function keep(rows?: TableRow[]): void {
-    setTable(table, rows);
-    void runAgain(trace, study.id);
+    const action = begin(`Edit ${table.title}`);
+    setTable(action, table, rows);
+    void runAgain(trace, study.id, action);
     onClose();
   }
 

@@ -1,11 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { writeTrace } from "../../../formats/write/writers";
 import { pairedDifference } from "../../../math/intervals";
-import { carryOut } from "../../../project/parts";
 import { sampleTrace } from "../../../project/sample";
 import { computeHere, Workspace } from "../../../project/workspace";
 import { job } from "../../../testing/replays";
-import { read, run, workspaceOf } from "../../../testing/traces";
+import { read, run, runInParts, workspaceOf } from "../../../testing/traces";
 import { contendersIn } from "./contenders";
 
 const TRACE = sampleTrace(1500);
@@ -69,17 +68,12 @@ describe("a sweep", () => {
     const workspace = new Workspace(TRACE);
     const computed = [];
     const attempt = (lost) =>
-      carryOut(
-        workspace,
-        workspace.plan("sweep", SWEEP),
-        async (plan) => {
-          if (lost.includes(plan.parameters.only))
-            return new Promise((_, reject) => setTimeout(reject, 0, new Error("Cancelled.")));
-          computed.push(plan.parameters.only);
-          return (await plan.analysis.load()).run(workspace.jobs, plan.parameters, {});
-        },
-        { onProgress() {}, onPartial() {} },
-      );
+      runInParts(workspace, workspace.plan("sweep", SWEEP), async (plan) => {
+        if (lost.includes(plan.parameters.only))
+          return new Promise((_, reject) => setTimeout(reject, 0, new Error("Cancelled.")));
+        computed.push(plan.parameters.only);
+        return (await plan.analysis.load()).run(workspace.jobs, plan.parameters, {});
+      });
     const shownIn = async (each) => (await each.shown("sweep", {}, []))[0].result;
     await expect(attempt(["1", "3"])).rejects.toThrow("Cancelled");
     expect(findingsOf(await shownIn(workspace))).toContain("from 2 of its 4 runs");

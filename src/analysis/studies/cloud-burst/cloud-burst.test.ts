@@ -2,10 +2,9 @@ import { mean, range, sum } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { seededRandom } from "../../../math/random";
-import { carryOut } from "../../../project/parts";
 import { computeHere, Workspace } from "../../../project/workspace";
 import { resolveParameters } from "../../../result/parameters";
-import { read, run, SEEDED, workspaceOf } from "../../../testing/traces";
+import { read, run, runInParts, SEEDED, workspaceOf } from "../../../testing/traces";
 import { interruptedAfter, lengthOf, youngInterval } from "./attempt";
 import { cloudBurst } from "./declaration";
 import { simulate } from "./simulation";
@@ -157,11 +156,8 @@ test("a sweep starts from the fleet that suits the table of instances in use", a
   const workspace = await workspaceOf([{ runtime: HOUR, processors: 256, wait: 0 }]);
   const table = new Workspace(await read("name,cores\nHuge,256\n")).asInput("instances");
   const given = { repeats: 1, sweep: "fleet", instance: "Huge" };
-  await carryOut(
-    workspace,
-    workspace.plan("cloud-burst", given, [table]),
-    (plan) => computeHere(plan),
-    { onProgress() {}, onPartial() {} },
+  await runInParts(workspace, workspace.plan("cloud-burst", given, [table]), (plan) =>
+    computeHere(plan),
   );
   const { tables, figures } = await workspace.present("cloud-burst", {}, [], { sizes: {} });
   // One instance for the widest job, and one more for the work.

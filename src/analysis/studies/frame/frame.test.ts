@@ -1,11 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { carryOut } from "../../../project/parts";
 import { readProject, writeProject } from "../../../project/project-file";
 import { sampleTrace } from "../../../project/sample";
 import { computeHere, Workspace } from "../../../project/workspace";
 import { parametersOf, resolveParameters } from "../../../result/parameters";
 import { busyHost, seriesOf } from "../../../testing/series";
-import { rule, run, workspaceOf } from "../../../testing/traces";
+import { rule, run, runInParts, workspaceOf } from "../../../testing/traces";
 import { STUDIES } from "../../catalogue";
 import { arrivalsOf, sliceOf } from "../inputs/slice";
 import { Scores } from "./scores";
@@ -60,12 +59,11 @@ test("a sweep's point is the study run with that value, however its parts are sh
   const given = { ...SMALL, sweep: "patience", values: "0, 1h" };
   const workspace = new Workspace(TRACE);
   const partial = [];
-  await carryOut(workspace, workspace.plan("fpga", given), computeHere, {
-    onProgress() {},
-    onPartial: () => partial.push(workspace.state.runs[0].parameters.only),
-  });
+  await runInParts(workspace, workspace.plan("fpga", given), computeHere, ({ parameters }) =>
+    partial.push(parameters.only),
+  );
   const [pooled] = await workspace.shown("fpga", {}, []);
-  expect(partial).toEqual(["0", "0,1"]);
+  expect(partial).toEqual(["0", "0,1", undefined]);
   expect(pooled.result.tables).toEqual(
     (await run(new Workspace(TRACE), "fpga", given)).result.tables,
   );

@@ -1,0 +1,213 @@
+import { filesOfSource, sourcesOfPin } from "../result/saved-files";
+import { runsUsedBy } from "./run-list";
+import type {
+  Document,
+  Pin,
+  Recipe,
+  Rule,
+  RunRecipe,
+  SavedSource,
+  SavedView,
+  Setting,
+} from "./saved";
+
+// All of a user's work is one immutable value, which the project file holds. These are its edits.
+
+export type { Document };
+
+export type Edit = (document: Document) => Document;
+
+export const EMPTY: Document = { sources: [], figures: [] };
+
+/** The same whatever the order of the keys. */
+export function keyOf(data: unknown): string {
+  const sorted = (_: string, value: unknown) =>
+    value && typeof value === "object" && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
+  return JSON.stringify(data, sorted);
+}
+
+export const sourceIn = ({ sources }: Document, id?: string) =>
+  sources.find(({ sha256 }) => sha256 === id);
+
+/** The hashes of the files that a document names. */
+export const filesIn = ({ sources }: Document) =>
+  sources.flatMap(filesOfSource).map(({ sha256 }) => sha256);
+
+export const pinsUsing = ({ figures }: Document, id: string) =>
+  figures.filter((pin) => sourcesOfPin(pin).includes(id));
+
+export const editSource =
+  (id: string, change: (source: SavedSource) => Partial<SavedSource>): Edit =>
+  (document) => ({
+    ...document,
+    sources: document.sources.map((source) =>
+      source.sha256 === id ? { ...source, ...change(source) } : source,
+    ),
+  });
+
+export const editView = (id: string, analysis: string, change: Partial<SavedView>) =>
+  editSource(id, ({ views }) => ({
+    views: {
+      ...views,
+      [analysis]: { parameters: {}, inputs: [], ...views?.[analysis], ...change },
+    },
+  }));
+
+export const editPins =
+  (change: (pins: Pin[]) => Pin[]): Edit =>
+  (document) => ({ ...document, figures: change(document.figures) });
+
+export const inTurn =
+  (...edits: Edit[]): Edit =>
+  (document) =>
+    edits.reduce((edited, edit) => edit(edited), document);
+
+/** In place of any with its hash. */
+export const putSource =
+  (source: SavedSource): Edit =>
+  (document) => ({
+    ...document,
+    sources: sourceIn(document, source.sha256)
+      ? document.sources.map((each) => (each.sha256 === source.sha256 ? source : each))
+      : [...document.sources, source],
+  });
+
+/** A source that pinned figures or saved reports need stays listed, as closed. */
+export const closeSource =
+  (id: string): Edit =>
+  (document) => {
+    const isNeeded =
+      pinsUsing(document, id).length > 0 || document.reports?.some(({ table }) => table === id);
+    const sources = document.sources.flatMap((source) => {
+      if (source.sha256 !== id) return withoutRunsOn(id, source);
+      return isNeeded ? { ...source, closed: true as const } : [];
+    });
+    const other = sources.findLast(({ closed }) => !closed)?.sha256;
+    return { ...document, sources, active: document.active === id ? other : document.active };
+  };
+
+/** A study that used the closed source keeps its parameters, and runs again when it is next shown. */
+function withoutRunsOn(id: string, source: SavedSource): SavedSource {
+  const lost = source.runs.filter(({ inputs }) => inputs?.some((input) => input.source === id));
+  if (lost.length === 0) return source;
+  const views = lost.map(({ analysis, parameters, inputs = [] }) => [
+    analysis,
+    { parameters, inputs: inputs.map(({ name, source }) => ({ name, source })) },
+  ]);
+  return {
+    ...source,
+    runs: source.runs.filter((run) => !lost.includes(run)),
+    views: { ...source.views, ...Object.fromEntries(views) },
+  };
+}
+
+/** With the figures that need it. */
+export const removeSource =
+  (id: string): Edit =>
+  (document) => {
+    const { sources, figures, ...rest } = closeSource(id)(document);
+    const lost = pinsUsing(document, id);
+    return {
+      ...rest,
+      sources: sources.filter(({ sha256 }) => sha256 !== id),
+      figures: figures.filter((pin) => !lost.includes(pin)),
+    };
+  };
+
+function rebound<T>(value: T, from: string, to: string): T {
+  return JSON.parse(JSON.stringify(value), (key, each) =>
+    ["source", "table", "active"].includes(key) && each === from ? to : each,
+  );
+}
+
+/** Gives one source's work, and its place in views and reports, to another. Figures keep their data. */
+export const succeedSource =
+  (from: string, to: string): Edit =>
+  (document) => {
+    const old = sourceIn(document, from);
+    if (!old || from === to) return document;
+    const { computed, rules, runs, views, display } = old;
+    const inherit = editSource(to, () => ({ computed, rules, runs, views, display }));
+    const { figures, ...rest } = inherit(document);
+    return closeSource(from)({ ...rebound(rest, from, to), figures });
+  };
+
+/** As `succeedSource`, and the figures are made from the other too. */
+export const replaceSource = (from: string, to: string): Edit =>
+  inTurn(
+    editPins((pins) => rebound(pins, from, to)),
+    succeedSource(from, to),
+  );
+
+export const putRun = (id: string, run: RunRecipe, replaced: string[]) =>
+  editSource(id, ({ runs }) => ({
+    runs: [...runs.filter(({ label }) => !replaced.includes(label)), run],
+  }));
+
+/** Its figures follow those that are there. Its sources, reports and tables replace their namesakes. */
+export const addProject =
+  ({ sources, figures, active, reports = [], tables, style }: Document): Edit =>
+  (document) => {
+    const pinned = document.figures.map(keyOf);
+    const own = document.reports?.filter(({ name }) => !reports.some((each) => each.name === name));
+    const added = sources.filter(({ closed, sha256 }) => !closed || !sourceIn(document, sha256));
+    return {
+      ...inTurn(...added.map(putSource))(document),
+      active: active ?? document.active,
+      figures: [...document.figures, ...figures.filter((pin) => !pinned.includes(keyOf(pin)))],
+      reports: [...(own ?? []), ...reports],
+      tables: { ...document.tables, ...tables },
+      style: style ?? document.style,
+    };
+  };
+
+/**
+ * Gives a source the rules and runs that a figure was pinned with. Its other rules are switched off.
+ * The other runs of the figure's analysis go, unless a rule or a column uses them.
+ */
+const bringBack = (wanted: Setting & { source: string; analysis?: string }) =>
+  editSource(wanted.source, (own) => {
+    const used = wanted.computed ?? [];
+    const computed = [
+      ...used,
+      ...(own.computed ?? []).filter(({ name }) => !used.some((each) => each.name === name)),
+    ];
+    const isIn = (rules: Rule[], { expression }: Rule) =>
+      rules.some((rule) => rule.expression === expression);
+    const rules = [
+      ...own.rules.map((rule) => ({ ...rule, enabled: isIn(wanted.rules, rule) })),
+      ...wanted.rules.filter((rule) => !isIn(own.rules, rule)),
+    ];
+    const pinned = runsUsedBy(own.runs, [...rules, ...computed]);
+    const others = own.runs.filter(
+      (run) =>
+        !wanted.runs.some(({ label }) => label === run.label) &&
+        (run.analysis !== wanted.analysis || pinned.includes(run)),
+    );
+    return { computed, rules, runs: [...others, ...wanted.runs], closed: undefined };
+  });
+
+/** Sets the work as it was when a figure was pinned. */
+export function reopenRecipe(recipe: Recipe): Edit {
+  const { source, analysis, parameters, runs, inputs = [], zoom, camera, options } = recipe;
+  const by = parameters.by ?? runs.findLast((run) => run.analysis === analysis)?.parameters.by;
+  return inTurn(
+    ...[...inputs, recipe].map(bringBack),
+    editView(source, analysis, {
+      parameters,
+      inputs: inputs.map(({ name, source }) => ({ name, source })),
+    }),
+    editSource(source, ({ display }) => ({
+      display: {
+        ...display,
+        by: by === undefined ? display?.by : String(by),
+        camera,
+        options,
+        zooms: { ...display?.zooms, [analysis]: zoom },
+      },
+    })),
+    (document) => ({ ...document, active: source }),
+  );
+}

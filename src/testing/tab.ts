@@ -1,0 +1,151 @@
+import "fake-indexeddb/auto";
+import { createHash } from "node:crypto";
+import { IDBFactory } from "fake-indexeddb";
+import { createStore, get, keys, set } from "idb-keyval";
+import { vi } from "vitest";
+import { importFiles } from "../formats/import";
+import { chunksOf } from "../formats/streams";
+import { openProject } from "../project/project-zip";
+import { sampleTrace } from "../project/sample";
+import { computeHere } from "../project/workspace";
+import { BrowserResults } from "../workers/result-store";
+import { Traces } from "../workers/traces";
+
+// The page's state and its traces worker under Node, with a browser's storage and history in memory.
+
+const bytesOf = async (blob) => new Uint8Array(await blob.arrayBuffer());
+const tick = () => new Promise(setImmediate);
+
+const loader = {
+  hash: (files) =>
+    Promise.all(
+      files.map(async (file) =>
+        createHash("sha256")
+          .update(await bytesOf(file))
+          .digest("hex"),
+      ),
+    ),
+  load: (files, options) =>
+    importFiles(
+      files.map((file) => ({ ...file, content: () => chunksOf(file.content.stream()) })),
+      options,
+    ),
+  sample: async () => sampleTrace(),
+};
+
+/** In place of the pool of workers. Nothing is computed until `browser.gate` resolves. */
+function tasksOf(browser) {
+  const cancels = new Map();
+  const compute = async (plan) => {
+    await browser.gate;
+    browser.computed.push(plan.analysis.id);
+    return computeHere(plan);
+  };
+  return {
+    run(task, _, work) {
+      const cancelled = new Promise((_, reject) => cancels.set(task, reject));
+      cancelled.catch(() => {});
+      return work({
+        compute: (plan) => Promise.race([cancelled, compute(plan)]),
+        withLoader: (use) => Promise.race([cancelled, use(loader, () => {})]),
+      });
+    },
+    cancel: (task) => cancels.get(task)?.(new Error("Cancelled.")),
+  };
+}
+
+/** Calls arrive later and in order, and their answers are copies, as between threads. */
+const remote = (target) =>
+  new Proxy(target, {
+    get:
+      (_, method) =>
+      async (...given) => {
+        await tick();
+        return structuredClone(await target[method](...given));
+      },
+  });
+
+export function newBrowser() {
+  const marks = new Map();
+  vi.stubGlobal("indexedDB", new IDBFactory());
+  vi.stubGlobal("navigator", {});
+  vi.stubGlobal("localStorage", {
+    getItem: (key) => marks.get(key),
+    setItem: (key, value) => marks.set(key, value),
+    removeItem: (key) => marks.delete(key),
+  });
+  const store = createStore("queuelore", "work");
+  const browser = {
+    computed: [],
+    entries: [{ state: null, hash: "" }],
+    stored: () => get("project", store),
+    storedFiles: async () => (await keys(store)).filter((key) => key !== "project"),
+    store: (key, value) => set(key, value, store),
+    open: () => openTab(browser),
+  };
+  return browser;
+}
+
+const MODULES = `autosave crashes history notices opening pins rereading route rules runs sources
+  studies sync tasks traces views`.split(/\s+/);
+
+async function openTab(browser) {
+  const events = new EventTarget();
+  const { entries } = browser;
+  vi.stubGlobal("addEventListener", events.addEventListener.bind(events));
+  vi.stubGlobal("location", {
+    get hash() {
+      return entries.at(-1).hash;
+    },
+  });
+  vi.stubGlobal("history", {
+    get state() {
+      return entries.at(-1).state;
+    },
+    pushState: (state, _, hash) => entries.push({ state, hash }),
+    replaceState: (state, _, hash = location.hash) => entries.splice(-1, 1, { state, hash }),
+  });
+  const results = new BrowserResults("build");
+  const traces = remote(new Traces(tasksOf(browser), results));
+  vi.resetModules();
+  vi.doMock("../workers/client", () => ({ traces, papers: remote({ openProject }) }));
+  const tab = { traces, ...(await import("../ui/report/saved-reports")) };
+  for (const name of MODULES) Object.assign(tab, await import(`../ui/state/${name}.ts`));
+  tab.watchForCrashes();
+  tab.startSync();
+  tab.startAutosave();
+
+  /** Until the traces are open and the work is stored. Runs may still be on their way. */
+  tab.shown = async () => {
+    await tab.storeNow();
+    await tab.synced();
+  };
+  tab.settled = async () => {
+    do {
+      await tab.shown();
+      await tick();
+    } while (tab.useTasks.getState().tasks.length > 0);
+    await tab.shown();
+    await results.get("");
+  };
+  tab.reload = async () => {
+    events.dispatchEvent(new Event("pagehide"));
+    await tab.storeNow();
+    return browser.open();
+  };
+  tab.back = () => {
+    entries.pop();
+    events.dispatchEvent(new Event("popstate"));
+  };
+  tab.drop = (files) =>
+    tab.openFiles(
+      Object.entries(files).map(([name, content]) => ({ name, content: new Blob([content]) })),
+    );
+  tab.pin = async (name, analysis = "summary", figure = "wait") => {
+    const sighting = { source: tab.activeTrace().id, analysis, parameters: {}, figure };
+    tab.addPin(tab.pinOf(name, await traces.recipe({ ...sighting, selection: [] }, [])));
+  };
+  tab.messages = () => tab.useNotices.getState().notices.map(({ message }) => message);
+  await tab.shown();
+  return tab;
+}

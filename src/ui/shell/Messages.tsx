@@ -1,0 +1,53 @@
+import { byKind, dismiss, type Notice } from "../state/notices";
+
+/** Notices of one kind: the first, and the others on request. */
+export function Alike({ notices: [first, ...others] }: { notices: Notice[] }) {
+  return (
+    <div className="alike">
+      <Message {...first} />
+      {others.length > 0 && (
+        <details>
+          <summary>and {others.length} more</summary>
+          {others.map((notice) => (
+            <Message key={notice.message} {...notice} />
+          ))}
+        </details>
+      )}
+    </div>
+  );
+}
+
+function Message({ message, remedy }: Notice) {
+  return (
+    <p>
+      {message}{" "}
+      {remedy && (
+        <button
+          type="button"
+          className="link"
+          onClick={() => {
+            dismiss([message]);
+            remedy.run();
+          }}
+        >
+          {remedy.label}
+        </button>
+      )}
+    </p>
+  );
+}
+
+interface Props {
+  messages: string[];
+  className: string;
+  role: "alert" | "note";
+}
+
+/** One message for each kind of warning. */
+export function Warnings({ messages, ...attributes }: Props) {
+  return byKind(messages.map((message) => ({ message }))).map((notices) => (
+    <div key={notices[0].message} {...attributes}>
+      <Alike notices={notices} />
+    </div>
+  ));
+}

@@ -1,0 +1,162 @@
+import { shallow } from "zustand/shallow";
+import { analysisById } from "../../analysis/catalogue";
+import { runsUsedBy } from "../../project/run-list";
+import { type RunRecipe, type SavedSource, traces } from "../../workers/client";
+import { whileBusy } from "./crashes";
+import { currentDocument, useHistory } from "./history";
+import { messageOf, notify } from "./notices";
+import { readFiles, readSample } from "./reading";
+import { useRoute, viewOf } from "./route";
+import { asTask, cancelTasks } from "./tasks";
+import {
+  filesOf,
+  isReadable,
+  type Loaded,
+  loaded,
+  type OpenTrace,
+  publish,
+  readingOf,
+  traceById,
+  updateLoaded,
+  useWork,
+  waitingRuns,
+} from "./traces";
+
+// The worker follows the document: it reads the sources, applies their rules, and makes their runs.
+
+/** For each loaded source, what the worker was last told. */
+const applied = new WeakMap<Loaded, unknown[]>();
+const underWay = new Set<Promise<unknown>>();
+let isReading = false;
+let restoring: { id: string; run: RunRecipe } | undefined;
+
+export function startSync(): void {
+  useHistory.subscribe(sync);
+  useWork.subscribe(
+    (now, before) => (now.files !== before.files || now.paused !== before.paused) && sync(),
+  );
+}
+
+/** Once every source that can be is open under its rules. Saved runs may still be on their way. */
+export async function synced(): Promise<void> {
+  while (underWay.size > 0) await Promise.all(underWay);
+}
+
+/** Notes that the worker has just read a source. The document must have it before the next `sync`. */
+export function markLoaded(source: SavedSource, dropped?: boolean): void {
+  const { state } = loaded.get(source.sha256) ?? {};
+  const reading = readingOf(source);
+  loaded.set(source.sha256, { reading, state, dropped, attempts: {}, stalled: new Map() });
+}
+
+export function pause(id: string, reason?: string): void {
+  const paused = new Map(useWork.getState().paused);
+  if (reason === undefined) paused.delete(id);
+  else paused.set(id, reason);
+  useWork.setState({ paused });
+}
+
+export function resumeRuns(): void {
+  for (const known of loaded.values()) known.stalled = new Map();
+  sync();
+}
+
+export function sync(): void {
+  const { sources, active } = currentDocument();
+  for (const [id, { reading }] of loaded) {
+    const source = sources.find(({ sha256, closed }) => sha256 === id && !closed);
+    if (source && readingOf(source) === reading) continue;
+    loaded.delete(id);
+    cancelTasks(id);
+    traces.close(id).catch(notify);
+  }
+  for (const source of sources) apply(source);
+  publish();
+  const unread = sources.filter((source) => !loaded.has(source.sha256) && isReadable(source));
+  const next = unread.find(({ sha256 }) => sha256 === active) ?? unread.at(0);
+  if (next && !isReading) track(read(next));
+  restoreNext();
+}
+
+function track(work: Promise<unknown>): void {
+  const done = work.catch(notify).then(() => {
+    underWay.delete(done);
+    sync();
+  });
+  underWay.add(done);
+}
+
+function apply({ sha256: id, computed, rules, runs }: SavedSource): void {
+  const known = loaded.get(id);
+  const inputs = runs.flatMap((run) => run.inputs ?? []).map(({ source }) => loaded.get(source));
+  const wanted = [computed, rules, runs, ...inputs];
+  if (!known || shallow(applied.get(known), wanted)) return;
+  applied.set(known, wanted);
+  const applying = whileBusy(id, traces.apply(id, { computed, rules, runs }));
+  track(applying.then((state) => Object.assign(known, { state })));
+}
+
+async function read(source: SavedSource): Promise<void> {
+  const { sha256: id, name, settings } = source;
+  isReading = true;
+  const opening = { settings, name, merge: true, afresh: true, reopening: true };
+  const reading = id === "sample" ? readSample() : readFiles(filesOf(id), opening);
+  const datasets = await whileBusy(id, reading);
+  isReading = false;
+  for (const other of datasets)
+    if (other.id !== id && !loaded.has(other.id)) traces.close(other.id).catch(notify);
+  if (datasets.some((dataset) => dataset.id === id)) markLoaded(source);
+  else pause(id, "it was not read to the end");
+}
+
+export const lacksInput = ({ inputs = [] }: RunRecipe) =>
+  inputs.some(({ source }) => !traceById(source));
+
+/** Those that rules use come first, then those of the view on screen, and experiments last. */
+function rankOf(trace: OpenTrace, run: RunRecipe): number {
+  if (trace.id !== useWork.getState().activeId) return 4;
+  if (runsUsedBy([run], [...trace.rules, ...trace.computed]).length > 0) return 0;
+  if (viewOf(run.analysis) === useRoute.getState().view) return 1;
+  return "only" in analysisById(run.analysis).parameters.shape ? 3 : 2;
+}
+
+/** One run at a time, which leaves a core for what the user asks for. */
+function restoreNext(): void {
+  if (restoring) {
+    const { id, run } = restoring;
+    if (!traceById(id)?.recipes.includes(run)) cancelTasks(`${id} restore`);
+    return;
+  }
+  // Until the worker has answered, it is not known which runs wait.
+  if (underWay.size > Number(isReading)) return;
+  const queue = useWork.getState().open.flatMap((trace) =>
+    waitingRuns(trace)
+      .filter((run) => !trace.stalled.has(run) && !lacksInput(run))
+      .map((run) => ({ id: trace.id, run, rank: rankOf(trace, run) })),
+  );
+  restoring = queue.sort((a, b) => a.rank - b.rank).at(0);
+  if (restoring) void restore(restoring.id, restoring.run, queue);
+}
+
+async function restore(id: string, run: RunRecipe, queue: { id: string; run: RunRecipe }[]) {
+  const stall = (each: { id: string; run: RunRecipe }, reason: string) =>
+    updateLoaded(each.id, ({ stalled }) => ({ stalled: new Map(stalled).set(each.run, reason) }));
+  const more = queue.length > 1 ? `, and ${queue.length - 1} more` : "";
+  try {
+    const restored = asTask(
+      `Restoring runs: ${run.label}${more}`,
+      `${id} restore`,
+      (task, report) => traces.prepare(task, id, run, report),
+    );
+    const isCancelled = !(await whileBusy(id, restored));
+    // If the document still has the run, it was the user who cancelled.
+    if (isCancelled && traceById(id)?.recipes.includes(run))
+      for (const each of queue) stall(each, "");
+  } catch (error) {
+    stall({ id, run }, messageOf(error));
+  }
+  restoring = undefined;
+  const known = loaded.get(id);
+  if (known) applied.delete(known);
+  sync();
+}

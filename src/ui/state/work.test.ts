@@ -1,0 +1,267 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test, vi } from "vitest";
+import { readProject, writeProject } from "../../project/project-file";
+import { newBrowser } from "../../testing/tab";
+import { rule, swf } from "../../testing/traces";
+
+const logOf = (count, header = "; MaxProcs: 4\n") =>
+  swf(
+    Array.from({ length: count }, (_, i) => ({
+      submit: 5 * i,
+      wait: i,
+      runtime: 10 + 7 * i,
+      requestedTime: 500,
+      processors: 1 + (i % 4),
+      user: i % 3,
+    })),
+    header,
+  );
+const LOG = { "a.swf": logOf(12) };
+const SWEEP = { parameter: "load", values: "1, 2", policies: "fcfs" };
+
+async function opened(files = LOG) {
+  const browser = newBrowser();
+  const tab = await browser.open();
+  await tab.drop(files);
+  return { browser, tab, id: tab.activeTrace().id };
+}
+
+async function reloaded(tab) {
+  await tab.settled();
+  const next = await tab.reload();
+  await next.settled();
+  return next;
+}
+
+const addRule = (tab, expression) =>
+  tab.changeRules(tab.activeTrace(), [...tab.activeTrace().rules, rule(expression)]);
+const labelsIn = (tab) => tab.activeTrace().runs.map(({ label }) => label);
+
+describe("work is kept", () => {
+  test("Undo brings back the runs that reopening a pin put aside, also after a reload", async () => {
+    let { tab, id } = await opened();
+    await tab.startRuns(id, "simulate", [{ policy: "easy" }]);
+    await tab.pin("Queue", "simulate", "queue");
+    await addRule(tab, "user != 1");
+    await tab.startRuns(id, "simulate", [{ policy: "fcfs" }, { order: "-wait", name: "mine" }]);
+    await tab.reopen("Queue", tab.currentDocument().figures[0].panels[0].recipe);
+    expect(labelsIn(tab)).toEqual(["easy"]);
+    expect(tab.activeTrace()).toMatchObject({ workloadJobs: 12, rules: [{ enabled: false }] });
+    expect(tab.messages()).toEqual([expect.stringContaining("put aside 2 other runs")]);
+
+    tab = await reloaded(tab);
+    tab.move("undo");
+    await tab.settled();
+    expect(labelsIn(tab)).toEqual(["easy", "fcfs", "mine"]);
+    expect(tab.activeTrace().runs[2].parameters.order).toBe("-wait");
+    expect(tab.currentDocument().figures).toHaveLength(1);
+  });
+
+  test("a reload computes nothing that was finished", async () => {
+    const { browser, tab, id } = await opened();
+    await tab.startRuns(id, "simulate", [{ policy: "fcfs" }]);
+    await addRule(tab, "simulatedWait > 0");
+    await tab.startRuns(id, "sweep", [SWEEP]);
+    const { workloadJobs } = tab.activeTrace();
+    browser.computed = [];
+    const next = await reloaded(tab);
+    expect(next.activeTrace()).toMatchObject({ workloadJobs, waiting: [] });
+    expect([labelsIn(next), browser.computed]).toEqual([["fcfs", "sweep"], []]);
+  });
+
+  test("with no stored results the trace opens at once, and cancelling its runs loses nothing", async () => {
+    let { browser, tab, id } = await opened();
+    await addRule(tab, "user != 1");
+    await tab.startRuns(id, "sweep", [SWEEP]);
+    await tab.settled();
+    await tab.traces.forgetResults();
+    browser.gate = new Promise(() => {});
+    tab = await tab.reload();
+    expect(tab.activeTrace()).toMatchObject({ workloadJobs: 8, waiting: ["sweep"] });
+
+    tab.cancelTask(tab.useTasks.getState().tasks[0].id);
+    await tab.settled();
+    browser.gate = undefined;
+    await addRule(tab, "runtime > 20");
+    await tab.startRuns(id, "simulate", [{ policy: "fcfs" }]);
+    await tab.settled();
+    const [source] = readProject("stored", (await browser.stored()).text).sources;
+    expect(source).toMatchObject({
+      rules: [{}, {}],
+      runs: [{ label: "sweep" }, { label: "fcfs" }],
+    });
+    expect(labelsIn(tab)).toEqual(["fcfs"]);
+    tab.resumeRuns();
+    await tab.settled();
+    expect(labelsIn(tab)).toEqual(["sweep", "fcfs"]);
+  });
+
+  test("a run that ends after an Undo leaves the Redo", async () => {
+    const { browser, tab, id } = await opened();
+    await tab.pin("Wait");
+    let open;
+    browser.gate = new Promise((resolve) => {
+      open = resolve;
+    });
+    const running = tab.startRuns(id, "simulate", [{}]);
+    tab.move("undo");
+    open();
+    await running;
+    tab.move("redo");
+    expect(tab.currentDocument().figures).toHaveLength(1);
+  });
+
+  test("one Undo takes back all that a project replaced", async () => {
+    const { tab, id } = await opened();
+    const work = async (name) => {
+      tab.setTable(tab.begin("Edit"), { id: "instances" }, [{ name }]);
+      await tab.startRuns(id, "sweep", [{ ...SWEEP, seed: name.length }]);
+      tab.saveReport(tab.activeTrace(), name);
+      return writeProject(tab.currentDocument());
+    };
+    const [theirs, mine] = [await work("theirs"), await work("mine")];
+    await tab.drop({ "p.json": theirs });
+    expect(tab.currentDocument().tables.instances).toContain("theirs");
+    expect(tab.messages()).toEqual([expect.stringContaining("Undo takes all that back")]);
+    const next = await reloaded(tab);
+    next.move("undo");
+    expect(writeProject(next.currentDocument())).toBe(mine);
+  });
+
+  test("a closed trace has its rules when it is opened again, and is in no saved file until then", async () => {
+    let { tab } = await opened();
+    await addRule(tab, "user != 1");
+    tab.closeTraces([tab.activeTrace()]);
+    expect(writeProject(tab.currentDocument())).not.toMatch(/a\.swf|user/);
+    tab = await reloaded(tab);
+    await tab.drop(LOG);
+    expect(tab.activeTrace().workloadJobs).toBe(8);
+  });
+
+  test("rules that another format cannot apply are named, and hold again afterwards", async () => {
+    const { tab } = await opened({ "a.csv": "submit,runtime,cpus\n0,5,1\n1,6,2\n2,7,4\n" });
+    await addRule(tab, "processors > 1");
+    await tab.readAgain(tab.activeTrace(), { format: "table" });
+    expect(tab.activeTrace()).toMatchObject({ info: { kind: "table" }, workloadJobs: 3 });
+    expect(tab.activeTrace().problems.get("processors > 1")).toContain("no field");
+    await tab.readAgain(tab.activeTrace(), {});
+    expect(tab.activeTrace()).toMatchObject({ workloadJobs: 2, problems: new Map() });
+  });
+
+  test("a saved report gives the next log the capacity that was set on reading", async () => {
+    const { tab } = await opened();
+    await tab.readAgain(tab.activeTrace(), { capacity: 96 });
+    tab.saveReport(tab.activeTrace(), "Quarter");
+    await tab.drop({ "b.swf": logOf(20, "") });
+    await tab.applyReport(tab.activeTrace(), tab.currentDocument().reports[0]);
+    expect(tab.activeTrace().views.report.parameters.capacity).toBe(96);
+  });
+
+  test("New project leaves nothing in the browser", async () => {
+    const { browser, tab, id } = await opened();
+    await tab.startRuns(id, "simulate", [{}]);
+    await tab.settled();
+    tab.closeEverything();
+    await tab.settled();
+    expect(JSON.stringify(await browser.stored())).not.toContain("a.swf");
+    expect(await browser.storedFiles()).toEqual([]);
+    await tab.drop(LOG);
+    await tab.startRuns(id, "simulate", [{}]);
+    expect(browser.computed).toEqual(["simulate", "simulate"]);
+  });
+
+  test("what format version 1 stored in a browser opens whole", async () => {
+    const path = new URL("../../project/fixtures/version-1.json", import.meta.url);
+    const text = readFileSync(path, "utf8");
+    const browser = newBrowser();
+    await browser.store("project", { revision: 3, text });
+    const tab = await browser.open();
+    await tab.settled();
+    const project = readProject("old.json", text);
+    const sample = project.sources.find(({ sha256 }) => sha256 === "sample");
+    expect(tab.currentDocument()).toEqual(project);
+    expect(labelsIn(tab)).toEqual(sample.runs.map(({ label }) => label));
+    expect(tab.activeTrace().problems.size).toBe(0);
+    expect(await browser.stored()).toEqual({ revision: 3, text });
+  });
+});
+
+test("a log that a tab died on is not read again until the user asks", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout"] });
+  const { browser, tab, id } = await opened();
+  await tab.settled();
+  const asked = await (await browser.open()).reload();
+  vi.useRealTimers();
+  expect(asked.activeTrace()).toBeUndefined();
+  await asked.resumeSources([id]);
+  expect(asked.activeTrace().traceJobs).toBe(12);
+  expect((await reloaded(asked)).activeTrace().traceJobs).toBe(12);
+});
+
+test("a figure is pinned once, however often Pin is clicked", async () => {
+  const { tab } = await opened();
+  await Promise.all([tab.pin("Wait"), tab.pin("Wait")]);
+  expect(tab.currentDocument().figures).toHaveLength(1);
+});
+
+describe("Back", () => {
+  const clausesIn = (tab) => tab.useRoute.getState().clauses;
+
+  test("does not bring a selection back under the rule that was made of it", async () => {
+    const { tab } = await opened();
+    tab.setClause("filter", "user == 1");
+    await addRule(tab, "!(user == 1)");
+    tab.setClauses([]);
+    tab.back();
+    expect(clausesIn(tab)).toEqual([]);
+  });
+
+  test("brings a selection back with its own log, or not at all", async () => {
+    const { tab, id } = await opened();
+    tab.setClause("filter", "user == 1");
+    await tab.drop({ "b.swf": logOf(20) });
+    expect(clausesIn(tab)).toEqual([]);
+    tab.back();
+    expect([tab.activeTrace().id, clausesIn(tab).length]).toEqual([id, 1]);
+
+    tab.closeTraces([tab.activeTrace()]);
+    tab.back();
+    expect([tab.activeTrace().info.name, clausesIn(tab)]).toEqual(["b.swf", []]);
+  });
+});
+
+describe("a side table", () => {
+  const staff = (department) => ({ "staff.csv": `user,department\n0,Maths\n1,${department}\n` });
+  const tablesIn = (tab) => tab.useWork.getState().open.filter(({ info }) => info.kind === "table");
+  const joinedIn = (tab) => tab.activeTrace().views.report.inputs.map(({ source }) => source);
+
+  test("joins the logs that it is dropped with", async () => {
+    const { tab } = await opened({ ...LOG, ...staff("Physics") });
+    expect(joinedIn(tab)).toEqual([tablesIn(tab)[0].id]);
+  });
+
+  test("that was corrected replaces the old one, in saved reports too", async () => {
+    const { tab } = await opened({ ...LOG, ...staff("Fysics") });
+    const [old] = joinedIn(tab);
+    tab.saveReport(tab.activeTrace(), "Quarter");
+    await tab.drop(staff("Physics"));
+    await tab.settled();
+    const [corrected, ...others] = tablesIn(tab).map(({ id }) => id);
+    expect(corrected).not.toBe(old);
+    expect([others, joinedIn(tab)]).toEqual([[], [corrected]]);
+    expect(tab.currentDocument().reports[0].table).toBe(corrected);
+    tab.move("undo");
+    await tab.settled();
+    expect([joinedIn(tab), tablesIn(tab)[0].id]).toEqual([[old], old]);
+  });
+});
+
+test("messages that differ only in names and numbers are of one kind", async () => {
+  const { tab } = await opened();
+  const kinds = tab.byKind(
+    ['"Wait" lacks 3 jobs.', "a.swf is empty.", '"Run time" lacks 12 jobs.', "b.csv is empty."].map(
+      (message) => ({ message }),
+    ),
+  );
+  expect(kinds.map((kind) => kind.length)).toEqual([2, 2]);
+});

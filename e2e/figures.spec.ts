@@ -189,23 +189,38 @@ test("reopening a pin brings back its view, rules, runs, selection and page", as
   await app.settled();
   await expect(page.getByText("Page 2 of")).toBeVisible();
 
-  await page.keyboard.press("Control+z");
+  for (const _reopening of [1, 2]) await page.keyboard.press("Control+z");
   await expect(app.card("Rules")).toBeHidden();
   await page.keyboard.press("Control+Shift+z");
   await expect(app.card("Rules")).toContainText("Exclude run time < 1 min");
 });
 
-test("closing the dialog loses no edit", async ({ app, page }) => {
+test("no edit is lost when the dialog is closed, or the page reloaded under it", async ({
+  app,
+  page,
+}) => {
   const retitle = async (from, to) => {
-    await expect(page.getByLabel("Title")).toHaveValue(from);
-    await page.getByLabel("Title").fill(to);
-    await page.keyboard.press("Escape");
+    await expect(page.getByLabel("Title").first()).toHaveValue(from);
+    await page.getByLabel("Title").first().fill(to);
+    await app.settled();
   };
   await app.button("Export Wait").click();
-  await retitle("Wait", "A draft");
-  await app.button("Pin Wait").click();
-  await app.button("Figures (1)").click();
-  await app.button("Edit and export: Wait").click();
-  await retitle("A draft", "Pinned");
-  await expect(page.getByRole("listitem")).toContainText("Pinned: jobs in");
+  await retitle("Wait", "Edited");
+  await page.reload();
+  await app.button("Export Wait").click();
+  await retitle("Edited", "Again");
+  await page.keyboard.press("Escape");
+
+  await app.button("Pin Processors").dblclick();
+  await app.button("Figures (2)").click();
+  for (const name of ["Wait", "Processors"])
+    await page.getByLabel(`Use ${name} as a panel`).check();
+  await app.button("Combine as panels").click();
+  await retitle("Again", "A panel");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("listitem")).toContainText([
+    "Again: jobs in",
+    "Processors",
+    "(a) A panel",
+  ]);
 });

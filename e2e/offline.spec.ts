@@ -131,6 +131,8 @@ test.describe("a new version", () => {
     await page.reload();
     await expect(app.button("Figures (0)")).toBeVisible();
     expect(await isNew(app)).toBe(false);
+    // Under a debugger, Chromium keeps the old version for minutes if a request meets the update.
+    await app.settled();
     await update(app);
     await app.view("Forecast");
     await expect.poll(() => app.rows("Scores")).toHaveLength(3);

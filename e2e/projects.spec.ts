@@ -254,3 +254,74 @@ test("a project opened over other work says so, and one Undo takes it back", asy
   await expect(app.card("Rules")).toContainText("Keep only processors > 16");
   await expect(app.button("Figures (0)")).toBeVisible();
 });
+
+test("a reload keeps Simulate's zoom, page and baseline, and computes no run again", async ({
+  app,
+  page,
+}) => {
+  await work(app);
+  await app.button("Zoom in").click();
+  await app.settled();
+  const time = await page.getByLabel("Time shown").textContent();
+  await page.getByText("Who gains").click();
+  await page.getByLabel("Against", { exact: true }).selectOption("easy");
+  await app.settled();
+
+  const started = [];
+  page.on(
+    "request",
+    (request) => request.url().includes("analysis.worker") && started.push(request),
+  );
+  await page.reload();
+  await expect(page.getByLabel("Against", { exact: true })).toHaveValue("easy");
+  await page.getByText("Schedules", { exact: true }).click();
+  await expect(page.getByLabel("Time shown")).toHaveText(time);
+  await expect.poll(() => app.rows("Metrics")).toHaveLength(3);
+  expect(started).toEqual([]);
+  await app.view("Forecast");
+  await expect.poll(() => started.length).toBeGreaterThan(0);
+});
+
+test("Run again clears Out of date, though a rule uses the run", async ({ app, page }) => {
+  await app.open(LOG);
+  await app.view("Simulate");
+  await app.filter("simulatedWait > 1h");
+  await app.button("Exclude").click();
+  await app.button("Run again").click();
+  await app.settled();
+  await expect(page.getByText("Out of date")).toBeHidden();
+  expect((await app.rows("Metrics")).map(([name]) => name)).toEqual(["recorded", "fcfs", "easy2"]);
+});
+
+test("a log that crashed the tab waits until it is asked for", async ({ app, context, url }) => {
+  await app.open(LOG);
+  const doomed = await context.newPage();
+  await app.page.close();
+  await doomed.route("**/loader.worker*", () => {});
+  await doomed.goto(url);
+  await expect(doomed.getByText(`Opening ${NAME}`)).toBeVisible();
+  const session = await context.newCDPSession(doomed);
+  await Promise.all([
+    doomed.waitForEvent("crash"),
+    void session.send("Page.crash").catch(() => {}),
+  ]);
+
+  const next = new Dashboard(await context.newPage());
+  await next.page.goto(url);
+  await expect(next.page.getByRole("alert")).toContainText("the tab stopped");
+  await next.button("Open it").click();
+  await expect(next.count).toHaveText(`${written(ROWS.length)} jobs`);
+});
+
+test("fourteen missing files are one message", async ({ app, page }) => {
+  const sources = Array.from({ length: 14 }, (_, i) => ({
+    name: `${i}.swf`,
+    size: 1,
+    sha256: i.toString(16).repeat(64),
+    rules: [],
+    runs: [],
+  }));
+  const project = { format: "queuelore-project", version: 1, madeWith: "", sources, figures: [] };
+  await app.drop(saved("p.json", JSON.stringify(project)));
+  await expect(page.getByRole("alert")).toContainText("3.swf (1 byte) and 10 more");
+});

@@ -122,10 +122,9 @@ async function openTab(browser) {
   };
   tab.settled = async () => {
     do {
-      await tab.shown();
       await tick();
+      await tab.shown();
     } while (tab.useTasks.getState().tasks.length > 0);
-    await tab.shown();
     await results.get("");
   };
   tab.reload = async () => {

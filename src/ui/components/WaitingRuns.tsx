@@ -15,7 +15,11 @@ export function WaitingRuns({ runs }: { runs: RunRecipe[] }) {
     return reason === "" ? "has not been restored." : "is being restored…";
   };
   return runs.map((run) => (
-    <p key={run.label} className={stalled.get(run) ? "warning" : "quiet"}>
+    <p
+      key={run.label}
+      className={stalled.get(run) ? "warning" : "quiet"}
+      aria-busy={!stalled.has(run) && !lacksInput(run)}
+    >
       The saved run {run.label} {stateOf(run)}{" "}
       {!pinned.includes(run) && (
         <button

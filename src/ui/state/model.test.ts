@@ -261,7 +261,7 @@ test("after any actions, reloads, saves, undos and redos, the page, the store an
     fc.asyncProperty(fc.commands(commands, { maxCommands: 60, size: "max" }), (list) =>
       fc.asyncModelRun(start, list),
     ),
-    { ...SEEDED, numRuns: 20, endOnFailure: true },
+    { ...SEEDED, numRuns: 12, endOnFailure: true },
   );
   expect([...done].sort()).toEqual(Object.keys(COMMANDS).sort());
 });

@@ -99,11 +99,11 @@ describe("work is kept", () => {
   test("a run that ends after an Undo leaves the Redo", async () => {
     const { browser, tab, id } = await opened();
     await tab.pin("Wait");
-    let open;
+    let open = () => {};
     browser.gate = new Promise((resolve) => {
       open = resolve;
     });
-    const running = tab.startRuns(id, "simulate", [{}]);
+    const running = tab.startRuns(id, "simulate", [{ policy: "easy" }]);
     tab.move("undo");
     open();
     await running;
@@ -141,7 +141,7 @@ describe("work is kept", () => {
   test("rules that another format cannot apply are named, and hold again afterwards", async () => {
     const { tab } = await opened({ "a.csv": "submit,runtime,cpus\n0,5,1\n1,6,2\n2,7,4\n" });
     await addRule(tab, "processors > 1");
-    await tab.readAgain(tab.activeTrace(), { format: "table" });
+    await tab.readAgain(tab.activeTrace(), { format: "side-table" });
     expect(tab.activeTrace()).toMatchObject({ info: { kind: "table" }, workloadJobs: 3 });
     expect(tab.activeTrace().problems.get("processors > 1")).toContain("no field");
     await tab.readAgain(tab.activeTrace(), {});
@@ -159,14 +159,14 @@ describe("work is kept", () => {
 
   test("New project leaves nothing in the browser", async () => {
     const { browser, tab, id } = await opened();
-    await tab.startRuns(id, "simulate", [{}]);
+    await tab.startRuns(id, "simulate", [{ policy: "easy" }]);
     await tab.settled();
     tab.closeEverything();
     await tab.settled();
     expect(JSON.stringify(await browser.stored())).not.toContain("a.swf");
     expect(await browser.storedFiles()).toEqual([]);
     await tab.drop(LOG);
-    await tab.startRuns(id, "simulate", [{}]);
+    await tab.startRuns(id, "simulate", [{ policy: "easy" }]);
     expect(browser.computed).toEqual(["simulate", "simulate"]);
   });
 

@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { Solve } from "../math/linear-program";
 import type { NumberColumn } from "../trace/columns";
 import type { Jobs } from "../trace/jobs";
-import type { Selection } from "../trace/selection";
+import type { Clause, Selection } from "../trace/selection";
 import type { DatasetKind } from "../trace/trace";
 import type { Axis, Figure, Size, Unit } from "./figure";
 import type { Reference } from "./reference";
@@ -103,6 +103,15 @@ export interface Menu {
   choices: [value: string, text: string][];
 }
 
+/** What a button does to leave out the jobs that a view shows as chosen. */
+export interface Exclusion {
+  /** As in "shift" or "2 anomalies". */
+  noun: string;
+  rules: { name: string; expression: string }[];
+  /** The selection afterwards. A clause that is to go is empty. */
+  clauses: Clause[];
+}
+
 export interface Presentation {
   figures: Figure[];
   tables: Table[];
@@ -115,6 +124,7 @@ export interface Presentation {
   span?: [number, number];
   report?: ReportFront;
   menus?: Menu[];
+  exclusion?: Exclusion;
 }
 
 export interface Implementation<P, Model> {

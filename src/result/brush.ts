@@ -1,6 +1,6 @@
 import { countAtMost } from "../math/order";
 import type { Cut } from "../trace/brushed";
-import { readRange, writeRange } from "../trace/expression/ranges";
+import { readRanges, writeRange } from "../trace/expression/ranges";
 import type { BrushAxis, Figure } from "./figure";
 
 /** A brush in whole bins: from one stop to another, on each axis that it covers. */
@@ -57,11 +57,14 @@ export function writeBrush(figure: Figure, extent: Extent): string {
 
 /** The reverse of `writeBrush`; undefined if the expression is no brush on this figure. */
 export function readBrush(figure: Figure, expression: string | undefined): Extent | undefined {
-  const within = figure.brush?.within;
-  if (!expression || (within && !expression.startsWith(`${within} && `))) return undefined;
+  const within = figure.brush?.within ? `${figure.brush.within} && ` : "";
+  if (!expression?.startsWith(within)) return undefined;
+  const axes = brushedAxes(figure);
+  const fields = axes.map(([, axis]) => axis);
+  const ranges = readRanges(expression.slice(within.length), fields, figure.clock);
   const extent: Extent = {};
-  for (const [name, { field, unit, stops, values = stops }] of brushedAxes(figure)) {
-    const range = readRange(expression, field, unit, figure.clock);
+  for (const [place, [name, { stops, values = stops }]] of axes.entries()) {
+    const range = ranges?.[place];
     if (!range) continue;
     const beyond = values.findIndex((value) => value >= range.to);
     extent[name] = [

@@ -1,7 +1,8 @@
 import { range } from "d3-array";
 import { randomLogNormal } from "d3-random";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../math/random";
+import { movedExtent, readBrush, writeBrush } from "../../result/brush";
 import { columnsUsed } from "../../result/figure";
 import { pinned, proofOf } from "../../testing/pins";
 import { cells, rule, run, STOCKHOLM, workspaceOf } from "../../testing/traces";
@@ -190,4 +191,83 @@ test("a pick selects just its jobs, and needs the run only among jobs of one sec
   expect(await picksAmong(() => 5)).toBe(
     'user == "1" && submit == 5s && anomalies.afterShift == 1',
   );
+});
+
+describe("what is chosen", () => {
+  const SHIFT = 'user == "1" && submit >= "1997-01-09 08:00" && submit <= "1997-01-26 15:00"';
+  const OUTLIER = 'user == "1" && submit == "1997-01-03 02:00"';
+
+  async function shownFor(expression, anomalyKind = "", source = "class") {
+    const workspace = await workspaceOf(EVENTFUL, STOCKHOLM);
+    await run(workspace, "anomalies");
+    const clauses = expression ? [{ source, expression }] : [];
+    const viewport = { sizes: {}, options: { anomalyKind } };
+    const shown = await workspace.present("anomalies", {}, clauses, viewport);
+    const closeUp = shown.figures
+      .find(({ id }) => id === "anomaly")
+      ?.title.split(" ")
+      .at(-1);
+    const kinds = shown.tables[0].rows.map(({ kind }) => kind).join(" ");
+    return { ...shown, workspace, closeUp, kinds };
+  }
+
+  test.each([
+    ['user == "2"', "", "class", "flurry", "flurry", 900],
+    ['user == "2"', "", "filter", "flurry", "flurry", 900],
+    ['user == "1" && runtime > 1d', "", "class", "outlier", "outlier", 1],
+    ["", "outlier", "class", "outlier", "outlier", 1],
+    ['user == "1"', "shift", "class", "shift", "shift", 200],
+    [`${SHIFT} || ${OUTLIER}`, "", "class", "gap flurry shift outlier", "outlier", 201],
+    [`${SHIFT} || ${OUTLIER}`, "shift", "class", "shift", "shift", 200],
+    [SHIFT, "", "scatter", "gap shift", "shift", 200],
+  ])("under %j, kind %j and source %s", async (expression, kind, source, kinds, closeUp, jobs) => {
+    const shown = await shownFor(expression, kind, source);
+    expect(shown).toMatchObject({ kinds, closeUp });
+    shown.workspace.setRules(shown.exclusion.rules.map(({ expression }) => rule(expression)));
+    expect(shown.workspace.jobs.count).toBe(EVENTFUL.length - jobs);
+    expect(shown.tables[1].rows[1].jobs).toBe(EVENTFUL.length - jobs);
+  });
+
+  test.each([
+    ['user == "2"', "shift"],
+    [OUTLIER, "flurry"],
+  ])("is never outside the selection %s", async (expression, kind) => {
+    const { closeUp, exclusion, tables } = await shownFor(expression, kind);
+    expect([closeUp, exclusion, tables[1]]).toEqual([undefined, undefined, undefined]);
+  });
+
+  test("leaves the selection when it is excluded, and a class stays", async () => {
+    const left = async (...given) => (await shownFor(...given)).exclusion.clauses[0].expression;
+    expect(await left(`${SHIFT} || ${OUTLIER}`, "shift")).toBe(OUTLIER);
+    expect(await left('user == "2"')).toBe('user == "2"');
+  });
+
+  test("is pinned with its kind, and a pin with no kind draws what it drew", async () => {
+    const { workspace } = await shownFor("");
+    const titleOf = async (more) =>
+      (await proofOf(workspace, pinned(workspace, "anomalies", "anomaly", more))).panels[0].figure
+        .title;
+    const selection = [{ source: "class", expression: 'user == "2"' }];
+    expect(await titleOf({ options: { anomalyKind: "outlier" } })).toContain("outlier");
+    expect(await titleOf({ selection, options: { anomalyKind: "" } })).toContain("flurry");
+    expect(await titleOf({ selection })).toContain("gap");
+  });
+});
+
+test("a picked shift's brush covers the shift, and only on a chart that can show all of it", async () => {
+  const rows = range(120).map((i) => ({ user: 1, submit: i, runtime: i % 80 < 40 ? 10 : 900 }));
+  const workspace = await workspaceOf(rows);
+  await run(workspace, "anomalies");
+  const { tables, figures } = await workspace.present("anomalies", {}, [], { sizes: {} });
+  const [, series, histogram] = figures;
+  const shift = tables[0].picks.expressions.find((pick) => pick.includes("submit >= 40s"));
+  const held = readBrush(series, shift);
+  expect(held).toEqual({ x: [40, 80] });
+  const nudged = writeBrush(series, movedExtent(series, held, { x: 50, y: 9 }, { x: 51, y: 9 }));
+  expect(workspace.select([{ source: "class", expression: nudged }]).selection.count(0)).toBe(40);
+  expect(readBrush(histogram, `${shift} && runtime > 0`)).toBeUndefined();
+  expect(readBrush(series, 'user == "1" && submit == 40s && runtime > 0')).toBeUndefined();
+  expect(readBrush(series, 'user == "1" && submit > 9s && submit >= 5s && submit < 20s')).toEqual({
+    x: [9, 20],
+  });
 });

@@ -3,13 +3,14 @@ import { complement } from "../../math/mask";
 import { gather } from "../../math/order";
 import type { Shown, Viewport } from "../../result/analysis";
 import type { Figure } from "../../result/figure";
-import { inSentence } from "../../result/format";
+import { inSentence, listed } from "../../result/format";
 import { columnsOf, type Table } from "../../result/table";
 import { DEFAULT_TAU } from "../../trace/metrics";
 import { logAxis, timeAxis } from "../charts/axes";
 import { scatterLayers } from "../charts/scatter";
 import { summarise } from "../explore/run";
 import { classesOf } from "../groups/classes";
+import type { Ranked } from "./choice";
 import type { AnomaliesParameters } from "./declaration";
 import type { Finding } from "./findings";
 import type { Anomalies } from "./run";
@@ -28,9 +29,9 @@ const HEADLINES = {
   meanBoundedSlowdown: ["Slowdown", "number"],
 } satisfies Parameters<typeof columnsOf>[0];
 
-function maskOf(count: number, rows: Uint32Array, inside: 0 | 1): Uint8Array {
-  const mask = new Uint8Array(count).fill(1 - inside);
-  for (const row of rows) mask[row] = inside;
+function maskOf(count: number, findings: Finding[]): Uint8Array {
+  const mask = new Uint8Array(count);
+  for (const { rows } of findings) for (const row of rows) mask[row] = 1;
   return mask;
 }
 
@@ -64,7 +65,7 @@ export function closeUp(
         last + 1 + (kind === "shift" ? 0 : reach),
       );
       const [xs, ys] = ["submit", "runtime"].map((field) => gather(jobs.numbers(field), rows));
-      return { rows, xs, ys, mask: gather(maskOf(jobs.count, finding.rows, 1), rows) };
+      return { rows, xs, ys, mask: gather(maskOf(jobs.count, [finding]), rows) };
     },
     `${sentence} ${finding.rows[0]} ${finding.rows.length}`,
   );
@@ -94,18 +95,15 @@ export function closeUp(
   };
 }
 
-/** The headline statistics with an anomaly's jobs and without them. */
-export function effectTable(
-  { jobs }: ShownAnomalies,
-  { rows, sentence }: Finding,
-  pick: string,
-): Table {
+/** The headline statistics with some anomalies' jobs and without them. */
+export function effectTable({ jobs }: ShownAnomalies, anomalies: Ranked[]): Table {
+  const it = anomalies.length > 1 ? "them" : "it";
   const all = jobs.memo(jobs, "headlines", () => summarise(jobs, DEFAULT_TAU));
   const rest = jobs.memo(
     jobs,
     "without",
-    () => summarise(jobs, DEFAULT_TAU, chosenBy(maskOf(jobs.count, rows, 0))),
-    `${sentence} ${pick}`,
+    () => summarise(jobs, DEFAULT_TAU, chosenBy(complement(maskOf(jobs.count, anomalies)))),
+    JSON.stringify(anomalies.map(({ sentence, pick }) => [sentence, pick])),
   );
   const row = (workload: string, cell: (key: keyof typeof HEADLINES) => number | string) => ({
     workload,
@@ -120,12 +118,13 @@ export function effectTable(
   });
   return {
     id: "effect",
-    title: "Effect of excluding it",
+    title: `Effect of excluding ${it}`,
+    hint: `The jobs of ${anomalies.length > 1 ? "ranks" : "rank"} ${listed.format(anomalies.map(({ rank }) => String(rank)))}`,
     clock: jobs.clock,
     columns: columnsOf({ workload: ["Workload", "text"], ...HEADLINES }),
     rows: [
-      row("With it", (key) => all[key]),
-      row("Without it", (key) => rest[key]),
+      row(`With ${it}`, (key) => all[key]),
+      row(`Without ${it}`, (key) => rest[key]),
       row("Change", (key) =>
         all[key] > 0 && rest[key] >= 0 ? change.format(rest[key] / all[key] - 1) : NaN,
       ),

@@ -1,9 +1,8 @@
 import { tally } from "../../math/bins";
 import type { Presentation, Shown, Viewport } from "../../result/analysis";
-import { picksOf } from "../../trace/expression/compose";
-import { anomalyPick } from "../charts/anomaly-marks";
 import { classesOf, largestFirst } from "../groups/classes";
 import { CLASS_SOURCE, multiples } from "../groups/multiples";
+import { chooseAnomalies, exclusionOf } from "./choice";
 import { closeUp, effectTable } from "./close-up";
 import type { AnomaliesParameters } from "./declaration";
 import type { Anomalies } from "./run";
@@ -12,19 +11,10 @@ export function present(
   [shown]: Shown<AnomaliesParameters, Anomalies>[],
   viewport: Viewport,
 ): Presentation {
-  const { label, jobs, selection, parameters, result } = shown;
+  const { jobs, selection, parameters, result } = shown;
   const ranked = result.tables[result.tables.length - 1];
-  const others = selection.ignoring(CLASS_SOURCE);
-  const listed = result.model
-    .map((finding, i) => ({
-      finding,
-      row: ranked.rows[i],
-      pick: anomalyPick(label, finding),
-    }))
-    .filter(({ finding }) => !others || finding.rows.some((row) => others[row]));
-  const picked = picksOf(selection.expressionOf(CLASS_SOURCE)).at(-1);
-  const focus = listed.find(({ pick }) => pick === picked) ?? listed.at(0);
-  const codes = new Set(listed.flatMap(({ finding }) => finding.code ?? []));
+  const { listed, chosen, inCloseUp, inMultiples, menu } = chooseAnomalies(shown, viewport);
+  const codes = new Set(inMultiples.flatMap(({ code }) => code ?? []));
   const of = {
     jobs,
     selection,
@@ -32,19 +22,22 @@ export function present(
     shifts: result.columns.shift.values,
   };
   const { column } = of.classes;
+  const others = selection.ignoring(CLASS_SOURCE);
   const largest = largestFirst(tally(column.codes, column.texts.length, others));
   const { figures, pages } = multiples(of, codes.size > 0 ? [...codes] : largest, viewport);
   const list = {
     ...ranked,
     tip: "Click one to zoom to it",
-    rows: listed.map(({ row }) => row),
+    rows: listed.map(({ rank }) => ranked.rows[rank - 1]),
     picks: { source: CLASS_SOURCE, expressions: listed.map(({ pick }) => pick) },
   };
-  const holdsJobs = focus && focus.finding.kind !== "gap";
+  const withJobs = chosen.filter(({ kind }) => kind !== "gap");
   return {
     stats: [],
-    tables: [list, ...(holdsJobs ? [effectTable(shown, focus.finding, focus.pick)] : [])],
-    figures: [...(focus ? [closeUp(shown, focus.finding, viewport)] : []), ...figures],
+    tables: [list, ...(withJobs.length > 0 ? [effectTable(shown, withJobs)] : [])],
+    figures: [...(inCloseUp ? [closeUp(shown, inCloseUp, viewport)] : []), ...figures],
     pages,
+    menus: [menu],
+    exclusion: withJobs.length > 0 ? exclusionOf(withJobs, selection) : undefined,
   };
 }

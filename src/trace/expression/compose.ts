@@ -13,6 +13,10 @@ export function allOf(expressions: string[]): string {
   return expressions.map(guard).join(" && ");
 }
 
+export function anyOf(picks: string[]): string {
+  return picks.join(OR);
+}
+
 export function not(expression: string): string {
   return `!(${expression})`;
 }
@@ -29,5 +33,5 @@ export function picksOf(expression: string | undefined): string[] {
 export function togglePick(current: string | undefined, pick: string, adding: boolean): string {
   const picks = picksOf(current);
   if (!adding) return current === pick ? "" : pick;
-  return (picks.includes(pick) ? picks.filter((each) => each !== pick) : [...picks, pick]).join(OR);
+  return anyOf(picks.includes(pick) ? picks.filter((each) => each !== pick) : [...picks, pick]);
 }

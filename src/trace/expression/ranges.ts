@@ -39,23 +39,35 @@ export function simpleTests(expression: Expression): SimpleTest[] | undefined {
   return tests.length === parts.length ? tests : undefined;
 }
 
-/** The reverse of `writeRange`, to draw a brush again from its expression. */
-export function readRange(
+/**
+ * The reverse of `writeRange`, to draw a brush again: the range that an expression leaves to each of
+ * these fields. Undefined if it says anything besides, which moving the brush would lose.
+ */
+export function readRanges(
   text: string,
-  field: string,
-  unit: Unit,
+  fields: Pick<Range, "field" | "unit">[],
   clock: Clock,
-): Range | undefined {
+): (Range | undefined)[] | undefined {
   try {
-    const tests = simpleTests(parseExpression(text)) ?? [];
-    const bound = (operator: string) => {
-      const value = tests.find((test) => test.field === field && test.operator === operator)?.value;
-      return typeof value === "string" ? readLiteral(value, unit, clock) : value;
-    };
-    const [from, to] = [bound(">="), bound("<")];
-    if (from === undefined && to === undefined) return undefined;
-    return { field, unit, from: from ?? -Infinity, to: to ?? Infinity };
+    const parts = chainOf(parseExpression(text), "&&").filter((part) => !isTestOfKnown(part));
+    const ranges: (Range | undefined)[] = [];
+    for (const part of parts) {
+      const [test] = simpleTests(part) ?? [];
+      const place = fields.findIndex(({ field }) => field === test?.field);
+      if (place < 0 || !/^[<>]=?$/.test(test.operator)) return undefined;
+      const { field, unit } = fields[place];
+      const { operator, value } = test;
+      const bound = typeof value === "string" ? readLiteral(value, unit, clock) : value;
+      const range = ranges[place] ?? { field, unit, from: -Infinity, to: Infinity };
+      if (operator.startsWith(">")) range.from = Math.max(range.from, bound);
+      else range.to = Math.min(range.to, operator === "<" ? bound : justAbove(bound));
+      ranges[place] = range;
+    }
+    return ranges;
   } catch {
     return undefined; // A link may hold anything, and its chip shows the error.
   }
 }
+
+const isTestOfKnown = (part: Expression) => part.kind === "call" && part.name === "known";
+const justAbove = (value: number) => value + Math.max(Math.abs(value), 1) * Number.EPSILON;

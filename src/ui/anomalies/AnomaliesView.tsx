@@ -1,5 +1,4 @@
-import { useState } from "react";
-import type { Table } from "../../result/table";
+import { useMemo, useState } from "react";
 import { FigureCard } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
 import { RunPanel } from "../components/RunPanel";
@@ -8,24 +7,20 @@ import { ClassChooser } from "../groups/ClassChooser";
 import { Multiples } from "../groups/Multiples";
 import { useFollowedPage } from "../state/use-page";
 import { usePresentation } from "../state/use-presentation";
+import { useOption } from "../state/views";
 import { ExcludeButton } from "./ExcludeButton";
 import { Sensitivity } from "./Sensitivity";
 
 const CAPTION = "Run times in submission order. Lines mark shifts, and rings other anomalies.";
-const KINDS = {
-  "": "all kinds",
-  shift: "shifts",
-  flurry: "flurries",
-  outlier: "outliers",
-  gap: "gaps",
-};
 
 export function AnomaliesView() {
   const [page, setPage] = useState<number | undefined>(0);
-  const [kind, setKind] = useState("");
-  const shown = usePresentation("anomalies", { page });
+  const [kind, setKind] = useOption("anomalyKind");
+  const options = useMemo(() => ({ anomalyKind: kind }), [kind]);
+  const shown = usePresentation("anomalies", { page, options });
   useFollowedPage(shown, page, setPage);
   const [list, effect] = shown.tables;
+  const { exclusion } = shown;
   const closeUp = shown.figures.find(({ id }) => id === "anomaly");
   const pairs = shown.figures.filter((figure) => figure !== closeUp);
   const form = (
@@ -36,9 +31,9 @@ export function AnomaliesView() {
   );
   const kinds = (
     <select aria-label="Kind" value={kind} onChange={({ target }) => setKind(target.value)}>
-      {Object.entries(KINDS).map(([value, name]) => (
+      {shown.menus?.[0].choices.map(([value, text]) => (
         <option key={value} value={value}>
-          {name} ({list?.rows.filter((row) => !value || row.kind === value).length})
+          {text}
         </option>
       ))}
     </select>
@@ -48,7 +43,7 @@ export function AnomaliesView() {
       <div className="anomalies">
         {list && (
           <TableCard
-            table={ofKind(list, kind)}
+            table={list}
             tools={kinds}
             onPick={() => setPage(undefined)}
             className="list"
@@ -56,21 +51,15 @@ export function AnomaliesView() {
         )}
         <div className="stack">
           {closeUp && <FigureCard figure={closeUp} className="close-up" />}
-          {effect && (
-            <TableCard table={effect} tools={<ExcludeButton list={list} effect={effect} />} />
+          {effect && exclusion && (
+            <TableCard
+              table={effect}
+              tools={<ExcludeButton exclusion={exclusion} effect={effect} />}
+            />
           )}
           <Multiples figures={pairs} pages={shown.pages} caption={CAPTION} onPage={setPage} />
         </div>
       </div>
     </View>
   );
-}
-
-function ofKind({ rows, picks, ...table }: Table, kind: string): Table {
-  const isWanted = (_: unknown, i: number) => !kind || rows[i].kind === kind;
-  return {
-    ...table,
-    rows: rows.filter(isWanted),
-    picks: picks && { ...picks, expressions: picks.expressions.filter(isWanted) },
-  };
 }

@@ -1,34 +1,33 @@
+import type { Exclusion } from "../../result/analysis";
 import { inSentence } from "../../result/format";
 import type { Table } from "../../result/table";
-import { not, picksOf } from "../../trace/expression/compose";
 import { changeRules } from "../state/history";
 import { notify, offer } from "../state/notices";
-import { setClause, useClause } from "../state/route";
+import { setClause } from "../state/route";
 import { useTrace } from "../state/traces";
 
-/** Acts on the anomaly in close-up: the last one picked, or else the strongest. */
-export function ExcludeButton({ list: { rows, picks }, effect }: { list: Table; effect: Table }) {
+/** Leaves out the anomalies whose effect is shown. A rule that is there already is switched on. */
+export function ExcludeButton({ exclusion, effect }: { exclusion: Exclusion; effect: Table }) {
   const trace = useTrace();
-  const { source = "", expressions = [] } = picks ?? {};
-  const place = Math.max(0, expressions.indexOf(picksOf(useClause(source)).at(-1) ?? ""));
-  const { kind, sentence } = rows[place];
-  const rule = {
-    name: `Exclude the ${kind}: ${sentence}`,
-    expression: not(expressions[place]),
-    enabled: true,
-  };
-  const isExcluded = trace.rules.some(({ expression }) => expression === rule.expression);
+  const { noun, rules, clauses } = exclusion;
+  const existing = rules.map(({ expression }) =>
+    trace.rules.find((rule) => rule.expression === expression),
+  );
+  const isExcluded = existing.every((rule) => rule?.enabled);
 
   async function exclude() {
-    await changeRules(trace, [...trace.rules, rule]);
-    setClause(source, "");
+    await changeRules(trace, [
+      ...trace.rules.map((rule) => (existing.includes(rule) ? { ...rule, enabled: true } : rule)),
+      ...rules.filter((_, i) => !existing[i]).map((rule) => ({ ...rule, enabled: true })),
+    ]);
+    for (const { source, expression } of clauses) setClause(source, expression);
     const change = effect.rows[effect.rows.length - 1];
     const changes = effect.columns
       .slice(1)
       .flatMap(({ key, label }) =>
         typeof change[key] === "string" ? `${inSentence(label)} ${change[key]}` : [],
       );
-    offer(`Without the ${kind}: ${changes.join(", ")}.`);
+    offer(`Without the ${noun}: ${changes.join(", ")}.`);
   }
 
   return (
@@ -38,7 +37,7 @@ export function ExcludeButton({ list: { rows, picks }, effect }: { list: Table; 
       disabled={isExcluded}
       onClick={() => exclude().catch(notify)}
     >
-      {isExcluded ? "Excluded by a rule" : `Exclude this ${kind}`}
+      {isExcluded ? "Excluded by a rule" : `Exclude ${rules.length > 1 ? "these" : "this"} ${noun}`}
     </button>
   );
 }

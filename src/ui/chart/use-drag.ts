@@ -27,10 +27,16 @@ interface Outcomes {
   onTurn?(turn: Turn): void;
 }
 
+/** A brush as it was when it was taken hold of. */
+interface Held {
+  extent: Extent;
+  expression: string;
+}
+
 /** Tells hovers, clicks and drags apart. A drag draws a brush, moves the one under it, zooms or turns. */
 export function useDrag(figure: Figure, plot: Plot, outcomes: Outcomes) {
   const { onAim, onHover, onClick, onZoom, onTurn } = outcomes;
-  const press = useRef<{ from: Pixel; held?: Extent; moved: boolean }>(undefined);
+  const press = useRef<{ from: Pixel; held?: Held; moved: boolean }>(undefined);
   const lastOnPage = useRef({ x: 0, y: 0 });
   const [band, setBand] = useState<Span>();
   const expression = useClause(figure.source);
@@ -54,7 +60,8 @@ export function useDrag(figure: Figure, plot: Plot, outcomes: Outcomes) {
       const from = pixelOf(event);
       lastOnPage.current = { x: event.clientX, y: event.clientY };
       const onTheBrush = event.target !== event.currentTarget;
-      press.current = { from, held: onTheBrush ? extent : undefined, moved: false };
+      const held = onTheBrush && extent && expression ? { extent, expression } : undefined;
+      press.current = { from, held, moved: false };
     },
     onPointerMove(event: PointerEvent) {
       const at = pixelOf(event);
@@ -72,8 +79,13 @@ export function useDrag(figure: Figure, plot: Plot, outcomes: Outcomes) {
       if (figure.zoomBounds) setBand([Math.min(from.x, at.x), Math.max(from.x, at.x)]);
       if (!figure.brush) return;
       const [start, end] = [valuesAt(figure, plot, from), valuesAt(figure, plot, at)];
-      const next = held ? movedExtent(figure, held, start, end) : drawnExtent(figure, start, end);
-      previewClause(figure.source, writeBrush(figure, next));
+      const next = writeBrush(
+        figure,
+        held ? movedExtent(figure, held.extent, start, end) : drawnExtent(figure, start, end),
+      );
+      // Until it has moved by a bin it keeps its own bounds, which need not be those of bins.
+      const isInPlace = held && next === writeBrush(figure, held.extent);
+      previewClause(figure.source, isInPlace ? held.expression : next);
     },
     onPointerUp(event: PointerEvent) {
       if (press.current && !press.current.moved) onClick(pixelOf(event), event.shiftKey);

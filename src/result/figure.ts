@@ -121,6 +121,8 @@ export interface Grid {
   values: Float64Array;
   select?: string;
   note?: string[];
+  /** Where a click selects a job: by cell, the id of its last one. */
+  jobIds?: Map<number, string | number>;
 }
 
 /** A layer's marks as columns. With `xTo` or `yTo`, each is a stretch and not a point. */

@@ -38,6 +38,8 @@ export interface Dots {
   rows?: Uint32Array | "all";
   /** A kind of anomaly that the figure marks in its own way, or "all". */
   unringed?: string;
+  /** A click selects a job even where the dots are many, at the cost of a slower brush. */
+  pickable?: boolean;
   /** The true values, where the dots are jittered. */
   exact?: { xs: Float64Array; ys: Float64Array };
 }
@@ -110,6 +112,16 @@ function dotLayers(
     () => cellsOf(xs, ys, x, y, columns, rows),
     JSON.stringify([columns, rows, x, y]),
   );
+  function jobIdsOf(chosen?: Chosen) {
+    const lastDots = new Int32Array(columns * rows).fill(-1);
+    for (const dot of drawn(chosen)) if (cells[dot] >= 0) lastDots[cells[dot]] = dot;
+    const [ids, column] = [new Map<number, string | number>(), jobs.find("id")];
+    lastDots.forEach((dot, cell) => {
+      const id = dot < 0 ? null : cellAt(column, rowOf(dot));
+      if (id !== null) ids.set(cell, id);
+    });
+    return ids;
+  }
   return shades.map(({ name, colour, chosen, select }) => {
     const values = tallyOf(jobs, chosen, cells, columns * rows);
     return {
@@ -122,6 +134,7 @@ function dotLayers(
       values,
       select,
       items: itemsOf(chosen),
+      ...(dots.pickable && !viewport.only && { jobIds: jobIdsOf(chosen) }),
     };
   });
 }

@@ -35,11 +35,12 @@ export function classSizes(jobs: Jobs, { column }: Classes, mask?: Mask): Float6
   return tally(scoredCodes, column.texts.length, mask);
 }
 
-/** The class with the most selected jobs if there is a mask, and else the one that is named, or the largest. */
-export function chosenClass(jobs: Jobs, classes: Classes, named?: string, mask?: Mask): number {
+/** The class that is named, or else the largest. */
+export function chosenClass(jobs: Jobs, classes: Classes, named?: string): number {
   const { texts, label } = classes.column;
   const largest = largestFirst(classSizes(jobs, classes));
-  const usual = named === undefined ? largest[0] : largest.find((code) => texts[code] === named);
+  const usual =
+    named === undefined ? largest[0] : largest.find((code) => texts[code] === named.normalize());
   if (usual === undefined) {
     const some = largest.slice(0, 3).map((code) => `"${texts[code]}"`);
     throw new InputError(
@@ -48,7 +49,21 @@ export function chosenClass(jobs: Jobs, classes: Classes, named?: string, mask?:
         : `No job that can be scored has a value for ${classes.by}.`,
     );
   }
-  return (mask && largestFirst(classSizes(jobs, classes, mask))[0]) ?? usual;
+  return usual;
+}
+
+/** The class that was clicked, else the one that is named, else the one with the most selected jobs. */
+export function shownClass(
+  jobs: Jobs,
+  classes: Classes,
+  named: string | undefined,
+  selection: Selection,
+  ...ignored: string[]
+): number {
+  const follows = named === undefined || selection.expressionOf(CLASS_SOURCE) !== undefined;
+  const mask = follows ? selection.ignoring(...ignored) : undefined;
+  const selected = mask && largestFirst(classSizes(jobs, classes, mask))[0];
+  return selected ?? chosenClass(jobs, classes, named);
 }
 
 /** A row a class, the largest first, with the mean of each of some accuracies. */

@@ -118,6 +118,7 @@ function againstActual(
     xs: jobs.numbers("runtime"),
     ys: scored,
     rows: "all" as const,
+    pickable: true,
   };
   const diagonal = [x.axis.from, x.axis.to].map((end) => ({ x: end, y: end }));
   return {

@@ -1,10 +1,11 @@
 import { useEffect, useRef, useState } from "react";
 import type { Plot } from "../../render/layout";
-import { type Pixel, probe } from "../../render/probe";
+import type { Pixel } from "../../render/probe";
 import type { Figure } from "../../result/figure";
 import { togglePick } from "../../trace/expression/compose";
 import { setClause, useClause } from "../state/route";
 import type { OnAim } from "../state/use-aim";
+import { readingAt } from "./reading";
 import { Tooltip } from "./Tooltip";
 import type { Turn } from "./turn";
 import { useDrag } from "./use-drag";
@@ -33,10 +34,10 @@ export function Overlay({
   const element = useRef<HTMLDivElement>(null);
   const [spot, setSpot] = useState<Pixel>();
   const current = useClause(figure.source);
-  const reading = spot && probe(figure, plot, spot);
+  const reading = spot && readingAt(figure, plot, spot);
 
   function onClick(at: Pixel, adding: boolean) {
-    const { select, set } = probe(figure, plot, at) ?? {};
+    const { select, set } = readingAt(figure, plot, at) ?? {};
     if (set) onSet?.(set);
     else if (select) setClause(figure.source, togglePick(current, select, adding));
     else if (figure.brush) setClause(figure.source, "");

@@ -6,6 +6,7 @@ import { TableCard } from "../components/DataTable";
 import { useFirstRuns } from "../state/runs";
 import { usePresentation } from "../state/use-presentation";
 import { Page } from "./Page";
+import { useClassField } from "./use-class-field";
 
 export function AlarmsView() {
   useFirstRuns("forecast-alarms", [{}]);
@@ -15,8 +16,9 @@ export function AlarmsView() {
   const [smoothers, difference, response, ...rest] = shown.figures;
   const { x, zoomBounds } = smoothers ?? {};
   const isWhole = x?.from === 0 && x.to === zoomBounds?.[1];
+  const classField = useClassField(classes);
   return (
-    <Page analysisId="forecast-alarms" shown={shown}>
+    <Page analysisId="forecast-alarms" shown={shown} {...classField}>
       <TableCard table={overall} />
       <div className="beside">
         <TableCard table={classes} className="list" onPick={() => setZoom(undefined)} />

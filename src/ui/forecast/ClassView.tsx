@@ -4,14 +4,16 @@ import { Stats } from "../components/Stats";
 import { useFirstRuns } from "../state/runs";
 import { usePresentation } from "../state/use-presentation";
 import { Page } from "./Page";
+import { useClassField } from "./use-class-field";
 
 export function ClassView() {
   useFirstRuns("class-forecast", [{}]);
   const shown = usePresentation("class-forecast");
   const [classes, next, errors] = shown.tables;
   const [runTimes, fit, arrival, regimes, density] = shown.figures;
+  const classField = useClassField(classes);
   return (
-    <Page analysisId="class-forecast" shown={shown}>
+    <Page analysisId="class-forecast" shown={shown} {...classField}>
       <Stats stats={shown.stats} />
       <div className="grid sixths">
         <TableCard table={classes} className="span-2 square" />

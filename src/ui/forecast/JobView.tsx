@@ -1,25 +1,58 @@
+import { useEffect, useRef } from "react";
+import type { Parameters } from "../../result/analysis";
+import { picksOf } from "../../trace/expression/compose";
 import { FigureCard } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
-import { useRoute } from "../state/route";
+import { setClause, useRoute } from "../state/route";
+import { shownRuns, startRuns, useIsRunning } from "../state/runs";
+import { useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
 import { Page } from "./Page";
 import { useQuickFirst } from "./use-quick-first";
 
+const ANALYSIS = "job-forecast";
 /** What a click on a job's dot selects. */
-const ONE_JOB = /^id == "?([^"\s]+)"?$/;
+const ONE_JOB = /^id\s*==\s*["']?([^"'\s]+)["']?$/;
+
+const jobIn = ({ expression }: { expression: string }) =>
+  picksOf(expression)
+    .map((pick) => ONE_JOB.exec(pick)?.[1])
+    .findLast(Boolean);
 
 export function JobView() {
-  const job = useRoute(({ clauses }) =>
-    clauses.map(({ expression }) => ONE_JOB.exec(expression)?.[1]).findLast(Boolean),
-  );
-  useQuickFirst("job-forecast", "similar, bayes", { job });
-  const shown = usePresentation("job-forecast");
+  const clauses = useRoute((route) => route.clauses);
+  const job = clauses.map(jobIn).findLast(Boolean);
+  useQuickFirst(ANALYSIS, "similar, bayes", { job });
+  useRunFor(job);
+  const shown = usePresentation(ANALYSIS);
+
+  /** A job that is typed takes the place of one that is selected. */
+  function onRun(typed: Parameters) {
+    if (String(typed.job).trim() === job) return;
+    for (const { source } of clauses.filter(jobIn)) setClause(source, "");
+  }
+
   return (
-    <Page analysisId="job-forecast" shown={shown} prefilled={job ? { job } : undefined}>
+    <Page analysisId={ANALYSIS} shown={shown} prefilled={job ? { job } : undefined} onRun={onRun}>
       <div className="grid">
         <FigureCard figure={shown.figures[0]} className="whole roomy" />
       </div>
       <TableCard table={shown.tables[0]} />
     </Page>
   );
+}
+
+/** Runs again when another job is selected than is shown: once, as that may fail or be cancelled. */
+function useRunFor(job: string | undefined): void {
+  const trace = useTrace();
+  const latest = shownRuns(trace, ANALYSIS)[0]?.parameters;
+  const running = useIsRunning(ANALYSIS);
+  const tried = useRef<string>(undefined);
+  useEffect(() => {
+    if (!job || latest?.job === job) tried.current = undefined;
+    else if (latest && !running && tried.current !== job) {
+      tried.current = job;
+      void startRuns(trace.id, ANALYSIS, [{ ...latest, job }]);
+    }
+  });
 }

@@ -3,7 +3,7 @@ import { analysisById } from "../../analysis/catalogue";
 import type { Parameters } from "../../result/analysis";
 import { ClassField } from "../clusters/fields";
 import { PageBar } from "../components/PageBar";
-import { RunForm } from "../components/RunForm";
+import { RunForm, typedIn } from "../components/RunForm";
 import { RunPanel } from "../components/RunPanel";
 import { View } from "../components/View";
 import { shownRuns } from "../state/runs";
@@ -15,19 +15,23 @@ interface Props {
   shown: Presented;
   /** What the form holds in place of the last run's parameters. */
   prefilled?: Parameters;
+  /** Hears what the form holds when it is run. */
+  onRun?(typed: Parameters): void;
   children: ReactNode;
 }
 
 /** The frame of one of Forecast's pages. */
-export function Page({ analysisId, shown, prefilled, children }: Props) {
+export function Page({ analysisId, shown, prefilled, onRun, children }: Props) {
   const latest = shownRuns(useTrace(), analysisId)[0]?.parameters;
   const analysis = analysisById(analysisId);
   const form = (
-    <RunForm
-      analysis={analysis}
-      initial={analysis.keeps === "latest" ? { ...latest, ...prefilled } : undefined}
-      controls={{ by: (value) => <ClassField initial={value} /> }}
-    />
+    <div onSubmit={({ target }) => onRun?.(typedIn(target as HTMLFormElement))}>
+      <RunForm
+        analysis={analysis}
+        initial={analysis.keeps === "latest" ? { ...latest, ...prefilled } : undefined}
+        controls={{ by: (value) => <ClassField initial={value} /> }}
+      />
+    </div>
   );
   const controls = (
     <>

@@ -1,5 +1,5 @@
 import type { Presentation, Viewport } from "../../../result/analysis";
-import { accuracyByClass, chosenClass, forecastClasses } from "../class-table";
+import { accuracyByClass, forecastClasses, shownClass } from "../class-table";
 import { inOrderOfEnd } from "../scored";
 import { accuraciesOf } from "../scores";
 import { alarmFigures } from "./figures";
@@ -9,7 +9,7 @@ import type { ShownAlarms } from "./run";
 export function present([shown]: ShownAlarms[], viewport: Viewport): Presentation {
   const { jobs, selection, parameters, result } = shown;
   const classes = forecastClasses(jobs, parameters.by);
-  const code = chosenClass(jobs, classes, parameters.class, selection.mask);
+  const code = shownClass(jobs, classes, parameters.class, selection);
   const [members, name] = [classes.members[code], classes.name(code)];
   const [reacting, plain] = result.model.map(({ issued }) => accuraciesOf(jobs, issued));
   const byClass = accuracyByClass(jobs, selection, parameters.by, {

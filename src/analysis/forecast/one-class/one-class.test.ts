@@ -66,3 +66,18 @@ test("the selection chooses the class, and a brush on its plot does not", async 
     expect(await titleUnder("submit", `user == ${user}`)).toBe(usual);
   }
 });
+
+test.each([ID, "forecast-alarms"])(
+  "%s shows the class that is typed, whatever is selected, until one is clicked",
+  async (id) => {
+    const rows = inTurn(Array(30).fill(100)).map((job, i) => (i % 3 ? job : { ...job, user: 2 }));
+    const workspace = await workspaceOf(rows);
+    await run(workspace, id, { class: "2" });
+    const titlesUnder = async (source, expression) =>
+      (await workspace.present(id, {}, [{ source, expression }], { sizes: {} })).tables
+        .map(({ title }) => title)
+        .join();
+    expect(await titlesUnder("filter", "runtime > 0")).toContain("user 2");
+    expect(await titlesUnder("class", 'user == "1"')).toContain("user 1");
+  },
+);

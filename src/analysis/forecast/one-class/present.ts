@@ -9,7 +9,7 @@ import { lineOf } from "../../charts/lines";
 import { scatterLayers } from "../../charts/scatter";
 import { shadesWithin } from "../../charts/shades";
 import { forecastLayers, stepNote } from "../band";
-import { accuracyByClass, chosenClass, forecastClasses } from "../class-table";
+import { accuracyByClass, forecastClasses, shownClass } from "../class-table";
 import { meanAndDeviation } from "../errors";
 import { scoredAmong } from "../scored";
 import { accuraciesOf, scoresOf } from "../scores";
@@ -30,7 +30,7 @@ const CURVE_POINTS = 200;
 export function present([shown]: ShownClass[], viewport: Viewport): Presentation {
   const { jobs, selection, parameters, result } = shown;
   const classes = forecastClasses(jobs, parameters.by);
-  const code = chosenClass(jobs, classes, parameters.class, selection.ignoring(STRETCH));
+  const code = shownClass(jobs, classes, parameters.class, selection, STRETCH);
   const [members, name] = [classes.members[code], classes.name(code)];
   const rows = scoredAmong(jobs, members);
   const { mask } = selection;
@@ -93,7 +93,7 @@ function runTimes(
   );
   const id = "class-run-times";
   const shades = shadesWithin(chosenBy(selection.mask && gather(selection.mask, rows)));
-  const dots = scatterLayers(jobs, { id, x: x.axis, y, xs: x.values, ys, rows }, shades, viewport);
+  const dots = { id, x: x.axis, y, xs: x.values, ys, rows, pickable: true };
   return {
     id,
     source: STRETCH,
@@ -105,7 +105,7 @@ function runTimes(
     y,
     titledAxes: true,
     legend: true,
-    layers: [band, line, ...dots],
+    layers: [band, line, ...scatterLayers(jobs, dots, shades, viewport)],
     brush: { x: x.brush },
   };
 }
@@ -132,7 +132,7 @@ function fitFigure(
       ? linearAxis("Run time", "duration", ys)
       : logAxis("Run time", "duration", ys).axis;
   const id = "fit";
-  const dots = { id, x, y, xs: ys.map((_, i) => i + 0.5), ys, rows };
+  const dots = { id, x, y, xs: ys.map((_, i) => i + 0.5), ys, rows, pickable: true };
   const inside = curve.map((mark) =>
     mark.y >= y.from && mark.y <= y.to ? mark : { ...mark, y: NaN },
   );

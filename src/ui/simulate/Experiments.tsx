@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { analysisById } from "../../analysis/catalogue";
 import { traces } from "../../workers/client";
 import { FigureCards } from "../chart/FigureCard";
@@ -27,12 +27,24 @@ function Experiment({ analysisId, across, options }: Props) {
   useFirstRuns(analysisId, [{}]);
   const shown = usePresentation(analysisId);
   const [findings, ...tables] = shown.tables;
+  const [conflict, setConflict] = useState("");
   const form = (
-    <RunForm
-      analysis={analysisById(analysisId)}
-      initial={shownRuns(useTrace(), analysisId)[0]?.parameters}
-      controls={{ policies: (value) => <PoliciesField analysisId={analysisId} initial={value} /> }}
-    />
+    <>
+      <RunForm
+        analysis={analysisById(analysisId)}
+        initial={shownRuns(useTrace(), analysisId)[0]?.parameters}
+        controls={{
+          policies: (value) => (
+            <PoliciesField analysisId={analysisId} initial={value} onConflict={setConflict} />
+          ),
+        }}
+      />
+      {conflict && (
+        <p className="warning" role="alert">
+          {conflict}
+        </p>
+      )}
+    </>
   );
   const controls = (
     <>

@@ -1,29 +1,54 @@
-import { useState } from "react";
-import { analysisById } from "../../analysis/catalogue";
-import { usualParameters } from "../../result/parameters";
-import type { RunState } from "../../workers/client";
+import { useEffect, useRef, useState } from "react";
+import { listed } from "../../result/format";
+import { offer } from "../state/notices";
 import { shownRuns } from "../state/runs";
 import { useTrace } from "../state/traces";
+import { conflictIn, formFor } from "./my-runs";
 
-/** As the parameter `policies` has it, less what an experiment sets for all its policies. */
-function asContender({ label, parameters }: RunState, shared: string[]): string {
-  const usual = usualParameters(analysisById("simulate"), parameters);
-  const changes = Object.entries(parameters)
-    .filter(([name, value]) => name !== "name" && value !== usual[name] && !shared.includes(name))
-    .map((setting) => setting.join("="));
-  const name = parameters.name || changes.length > 0 ? [`name=${label}`] : [];
-  return [parameters.policy, ...name, ...changes].join(", ");
+interface Props {
+  analysisId: string;
+  initial: string;
+  /** Hears why the policies cannot be compared, or "". Until then the form does not run. */
+  onConflict(reason: string): void;
 }
 
-export function PoliciesField({ analysisId, initial }: { analysisId: string; initial: string }) {
+export function PoliciesField({ analysisId, initial, onConflict }: Props) {
   const [text, setText] = useState(initial);
-  const shared = Object.keys(analysisById(analysisId).parameters.shape);
-  const runs = [
-    ...new Set(shownRuns(useTrace(), "simulate").map((run) => asContender(run, shared))),
-  ];
+  const input = useRef<HTMLInputElement>(null);
+  const runs = shownRuns(useTrace(), "simulate");
+  const fieldOf = (name: string) =>
+    input.current?.form?.elements.namedItem(name) as HTMLInputElement | null | undefined;
+
+  useEffect(() => {
+    const form = input.current?.form;
+    function check() {
+      const conflict = conflictIn(analysisId, text, fieldOf("parameter")?.value ?? "");
+      input.current?.setCustomValidity(conflict);
+      onConflict(conflict);
+    }
+    check();
+    form?.addEventListener("change", check);
+    return () => form?.removeEventListener("change", check);
+  });
+
+  function takeRuns() {
+    const { policies, ...shared } = formFor(analysisId, runs);
+    setText(policies);
+    for (const [name, value] of Object.entries(shared)) {
+      const field = fieldOf(name);
+      if (field) field.value = value;
+    }
+    const stale = runs.filter(({ outOfDate }) => outOfDate).map(({ label }) => label);
+    if (stale.length > 0)
+      offer(
+        `${listed.format(stale)} ran under other rules. An experiment uses those in force now.`,
+      );
+  }
+
   return (
     <div className="row">
       <input
+        ref={input}
         name="policies"
         aria-label="Policies"
         className="string"
@@ -36,8 +61,8 @@ export function PoliciesField({ analysisId, initial }: { analysisId: string; ini
         <button
           type="button"
           className="link"
-          title="Take the runs on the page Policies"
-          onClick={() => setText(runs.join("; "))}
+          title="Take the runs on the page Policies, with their machines and loads"
+          onClick={takeRuns}
         >
           Use my runs
         </button>

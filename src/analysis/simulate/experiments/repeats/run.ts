@@ -5,6 +5,7 @@ import { formatDuration, formatValue, inSentence } from "../../../../result/form
 import { columnsOf, type Table } from "../../../../result/table";
 import type { Jobs } from "../../../../trace/jobs";
 import { resampled, shaken } from "../../../../trace/variations";
+import { ownMachines } from "../../../experiments/own-machines";
 import { partsOf, shortfallOf, wantedOf } from "../../../experiments/parts";
 import { findingsTable } from "../../../findings";
 import { poolsOf } from "../../pools";
@@ -59,7 +60,7 @@ export function run(
           meaning,
           ...shortfallOf(trials, repeats * contenders.length),
         ],
-        Machine: [...description, ...ignored],
+        Machine: [...description, ...ownMachines(parameters), ...ignored],
       }),
       differencesTable(differences, parameters, clock),
       meansTable(parameters, trials, clock),

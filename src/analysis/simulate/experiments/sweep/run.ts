@@ -4,6 +4,7 @@ import type { Clock } from "../../../../result/figure";
 import { formatValue, inSentence, listed } from "../../../../result/format";
 import { columnsOf } from "../../../../result/table";
 import type { Jobs } from "../../../../trace/jobs";
+import { ownMachines } from "../../../experiments/own-machines";
 import { partsOf, shortfallOf, wantedOf } from "../../../experiments/parts";
 import { findingsTable } from "../../../findings";
 import { METRIC_COLUMNS, METRICS, shownColumns } from "../../values";
@@ -49,7 +50,7 @@ export function run(
           ...findingsOn(grid, trials, parameter, clock),
           ...shortfallOf(trials, grid.runs.length),
         ],
-        Machine: about,
+        Machine: [...about, ...ownMachines(parameters)],
       }),
       {
         id: "runs",

@@ -1,0 +1,57 @@
+import { analysisById } from "../../analysis/catalogue";
+import type { Parameters } from "../../result/analysis";
+import { parametersOf, toText, usualParameters } from "../../result/parameters";
+
+interface Run {
+  label: string;
+  parameters: Parameters;
+}
+
+/**
+ * What an experiment's form must hold to repeat some runs of `simulate`. A setting that all its policies
+ * can share goes into its own field if the runs agree on it, and else into `policies`.
+ */
+export function formFor(analysisId: string, runs: Run[]): Record<string, string> {
+  const simulate = analysisById("simulate");
+  const shared = parametersOf(analysisById(analysisId)).filter(
+    ({ name }) => name in simulate.parameters.shape,
+  );
+  const agreed = shared.filter(({ name }) =>
+    runs.every(({ parameters }) => parameters[name] === runs[0].parameters[name]),
+  );
+  const fields = shared.map((each) => {
+    const value = agreed.includes(each) ? runs[0].parameters[each.name] : each.default;
+    return [each.name, toText(value ?? "", each)];
+  });
+  const policies = runs.map(({ label, parameters }) => {
+    const usual = usualParameters(simulate, parameters);
+    const changes = Object.entries(parameters)
+      .filter(([name, value]) => name !== "name" && value !== usual[name])
+      .filter(([name]) => !agreed.some((each) => each.name === name))
+      .map((setting) => setting.join("="));
+    const name = label !== parameters.policy || changes.length > 0 ? [`name=${label}`] : [];
+    return [parameters.policy, ...name, ...changes].join(", ");
+  });
+  return { ...Object.fromEntries(fields), policies: policies.join("; ") };
+}
+
+/** Why the policies cannot be compared: they differ in what the experiment sets for all. Else "". */
+export function conflictIn(analysisId: string, policies: string, swept: string): string {
+  const overridden: Record<string, Record<string, string>> = {
+    sweep: { [swept]: "which is what this sweep varies. Vary something else" },
+    sizing: {
+      processors: "which is what this page seeks. Compare them in another experiment",
+      machine: "and all are sized on one kind of machine. Compare them in another experiment",
+    },
+    repeats: {
+      seed: "and each repeat gives all of them one seed. Compare them in another experiment",
+    },
+  };
+  const entries = policies.split(";").filter((entry) => entry.trim());
+  const differs = (name: string) =>
+    new Set(entries.map((entry) => RegExp(`,\\s*${name}\\s*=(?!=)([^,]*)`).exec(entry)?.[1].trim()))
+      .size > 1;
+  const [name, reason] =
+    Object.entries(overridden[analysisId] ?? {}).find(([name]) => differs(name)) ?? [];
+  return name ? `These policies differ in ${name}, ${reason}, or remove ${name} from them.` : "";
+}

@@ -147,7 +147,7 @@ export class Press {
       viewport,
       others.map((other, i) => other.asInput(inputs[i].name, inputs[i].source)),
     );
-    const original = figures.find((figure) => figure.id === id);
+    const original = figures.find((figure) => figure.id.normalize() === id.normalize());
     if (!original || original.missing) {
       throw new InputError(
         `${workspace.info.name} does not give the figure ${id}. ${original?.missing ?? "Pin it again."}`,

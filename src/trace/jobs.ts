@@ -114,6 +114,7 @@ export class Jobs {
   readonly count: number;
   readonly clock: Clock;
   readonly machineSize: number | null;
+  readonly isMachineSizeSet?: boolean;
   readonly opensAt?: number;
   readonly synthetic?: boolean;
   readonly #columns: Map<string, Column>;
@@ -121,10 +122,20 @@ export class Jobs {
   #memos = new WeakMap<object, Map<string, Memo>>();
   #parent?: { jobs: Jobs; rows: Uint32Array };
 
-  constructor({ count, columns, clock, machineSize, opensAt, cover, synthetic }: JobData) {
+  constructor({
+    count,
+    columns,
+    clock,
+    machineSize,
+    isMachineSizeSet,
+    opensAt,
+    cover,
+    synthetic,
+  }: JobData) {
     this.count = count;
     this.clock = clock;
     this.machineSize = machineSize;
+    this.isMachineSizeSet = isMachineSizeSet;
     this.opensAt = opensAt;
     this.#cover = cover;
     this.synthetic = synthetic;
@@ -139,6 +150,11 @@ export class Jobs {
     const endOf = (job: number) => submit[job] + (wait[job] || 0) + runtime[job];
     this.#cover = [findCover(submit, endOf, this)];
     return this.#cover;
+  }
+
+  /** Where `machineSize` is from, to follow it in a sentence. */
+  get machineSizeSource(): string {
+    return this.isMachineSizeSet ? "as set in the import settings" : "as the log states";
   }
 
   /** Some of these jobs. It copies a column only when asked for it, and sees later attachments. */
@@ -242,11 +258,12 @@ export class Jobs {
       const column = this.find(name);
       return column ? [[name, column] as const] : [];
     });
-    const { count, clock, machineSize, opensAt, cover, synthetic } = this;
+    const { count, clock, machineSize, isMachineSizeSet, opensAt, cover, synthetic } = this;
     return {
       count,
       clock,
       machineSize,
+      isMachineSizeSet,
       opensAt,
       cover,
       synthetic,

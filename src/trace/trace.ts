@@ -11,8 +11,10 @@ export interface JobData {
   /** A field that no job has is absent. */
   columns: Record<string, Column>;
   clock: Clock;
-  /** The number of processors that the log says its machine has. */
+  /** The machine's processors, from the import settings or else the log. */
   machineSize: number | null;
+  /** That number is the user's, and not the log's. */
+  isMachineSizeSet?: boolean;
   /** Jobs submitted before this were there when the log began, and are no arrivals. */
   opensAt?: number;
   /** The time that the log covers, less what rules remove. If unset, it is found from the jobs. */

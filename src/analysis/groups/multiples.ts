@@ -35,7 +35,7 @@ export function multiples(of: MultiplesOf, codes: number[], viewport: Viewport) 
   const count = Math.max(1, Math.ceil(codes.length / CLASSES_A_PAGE));
   const { mask } = of.selection;
   const picks = mask !== of.selection.ignoring(CLASS_SOURCE);
-  const wanted = (viewport.only?.figure ?? viewport.seek)?.replace(HISTOGRAM, "");
+  const wanted = (viewport.only?.figure ?? viewport.seek)?.replace(HISTOGRAM, "").normalize();
   const focused = codes.findIndex((code) =>
     wanted
       ? figureId(of.classes, code) === wanted

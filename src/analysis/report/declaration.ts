@@ -22,7 +22,7 @@ const parameters = z.object({
   }),
   capacity: parameter(z.number().positive().optional(), {
     label: "Processors",
-    help: "The machine's processors, for utilisation. If unset, what the log states.",
+    help: "The machine's processors, for utilisation. If unset, the capacity in the import settings, or else what the log states.",
   }),
   gpuCapacity: parameter(z.number().positive().optional(), {
     label: "GPUs",
@@ -35,7 +35,7 @@ const parameters = z.object({
   on: parameter(text(), {
     label: "Matches",
     takes: "a text field",
-    help: "The log's field that those keys are values of. If unset, the one that they match best.",
+    help: "The log's field that those keys are values of. If unset, the one that a heading names or whose names they match. With neither, the table is not joined.",
   }),
   regroup: parameter(text(), {
     label: "Regroup by",

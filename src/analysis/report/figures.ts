@@ -3,6 +3,8 @@ import { largestFigure, sizesFigure, waitsFigure } from "./bars";
 import type { Scene } from "./scene";
 import { hoursFigure, submissionsFigure } from "./timelines";
 
+export const GROUPS_FIGURE = "largest-groups";
+
 export function figuresOf(scene: Scene): Figure[] {
   const { jobs, term, capacity, parameters } = scene.outline;
   const hasGpus = scene.accountFor().now.gpuHours > 0;
@@ -12,7 +14,7 @@ export function figuresOf(scene: Scene): Figure[] {
       ? [hoursFigure(scene, "gpu-hours", "GPU-hours", "gpus", parameters.gpuCapacity)]
       : []),
     submissionsFigure(scene),
-    ...largestFigure(scene, "largest-groups", ({ groups }) => groups),
+    ...largestFigure(scene, GROUPS_FIGURE, ({ groups }) => groups),
     ...largestFigure(scene, "largest", ({ classes }) => classes),
     ...(jobs.has("coreHours") ? [sizesFigure(scene)] : []),
     waitsFigure(scene),

@@ -1,20 +1,22 @@
 import type { Mask } from "../../math/mask";
-import type { Presentation, Shown } from "../../result/analysis";
+import type { Presentation, Shown, Viewport } from "../../result/analysis";
 import { counted, formatNumber, formatValue } from "../../result/format";
 import { type ReportFront, summaryTable } from "../../result/report";
 import { type Account, accountOf } from "./account";
 import type { ReportParameters } from "./declaration";
-import { figuresOf } from "./figures";
+import { figuresOf, GROUPS_FIGURE } from "./figures";
 import { ratio } from "./measures";
-import { compared, type Report } from "./run";
+import { compared, type Report, run } from "./run";
+import { likeliestField } from "./side-table";
 import { tablesOf } from "./tables";
 import { narrowed } from "./usage";
 
-export function present([{ jobs, selection, result }]: Shown<
-  ReportParameters,
-  Report
->[]): Presentation {
-  const { outline, account: whole, front, notes } = result.model;
+type ShownReport = Shown<ReportParameters, Report>;
+
+export function present([shown]: ShownReport[], { only }: Viewport): Presentation {
+  const { jobs, selection } = shown;
+  const model = only?.figure === GROUPS_FIGURE ? joined(shown) : shown.result.model;
+  const { outline, account: whole, front, notes } = model;
   const accounts = jobs.memo(outline, "accounts", () => new WeakMap<Mask, Account>());
   const accountFor = (mask?: Mask) => {
     if (!mask) return whole;
@@ -28,7 +30,7 @@ export function present([{ jobs, selection, result }]: Shown<
     ? {
         ...front,
         measures: compared(account),
-        narrowing: describeNarrowing(result.model, mask, account),
+        narrowing: describeNarrowing(model, mask, account),
       }
     : front;
   const scene = { outline, selection, accountFor };
@@ -39,6 +41,14 @@ export function present([{ jobs, selection, result }]: Shown<
     notes,
     report,
   };
+}
+
+/** A pin of format 1 may show groups from a join that is no longer made unasked. */
+function joined(shown: ShownReport): Report {
+  const { jobs, parameters, inputs, result } = shown;
+  if (result.model.outline.join || inputs.length === 0) return result.model;
+  const on = likeliestField(jobs, inputs[0].jobs, parameters);
+  return run(jobs, { ...parameters, on }, shown).model;
 }
 
 function describeNarrowing({ outline, account }: Report, mask: Mask, selected: Account): string {

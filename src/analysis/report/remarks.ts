@@ -9,6 +9,7 @@ import { OVERFULL } from "./measures";
 import type { Outline, Term } from "./outline";
 import { datesOf, isRelative, toTheMinute } from "./period";
 import { staleRules } from "./rules";
+import { titleOf } from "./side-table";
 
 const KEYS_NAMED = 5;
 
@@ -84,8 +85,12 @@ function coverageWarnings({ extent, jobs: { clock } }: Outline, term: Term, upsh
     : [];
 }
 
-function joinWarnings({ join, jobs }: Outline, { keys = [] }: Account): string[] {
-  if (!join) return [];
+function joinWarnings({ join, jobs, inputs }: Outline, { keys = [] }: Account): string[] {
+  if (!join)
+    return inputs.map(
+      (table) =>
+        `${titleOf(table)} is not joined, since neither its headings nor its keys show what in the log it is about. To join it, choose the field under Matches (the parameter on).`,
+    );
   const { title, on, groups, ambiguous, faults } = join;
   const [field, group] = [inSentence(jobs.label(on)), inSentence(join.label)];
   const listed = (names: string[]) =>
@@ -147,7 +152,7 @@ export function notesOf(
       `With no core-hours, having never started or no run time or size: ${counted(unsized, "job")}.`,
     capacity === undefined
       ? "Utilisation needs the machine's capacity, which the log does not state. Give its number of processors."
-      : `Utilisation is core-hours over those that ${formatNumber(capacity)} processors (${parameters.capacity ? "as given" : "as the log states"}) offer in ${over}, with no allowance for downtime.`,
+      : `Utilisation is core-hours over those that ${formatNumber(capacity)} processors (${parameters.capacity ? "as given" : jobs.machineSizeSource}) offer in ${over}, with no allowance for downtime.`,
     now.completedShare >= 0 &&
       `Completed is a share of the jobs that have ended${unjudged > 0 ? `, less ${counted(unjudged, "job")} with no known status` : ""}.`,
     now.cpuEfficiency >= 0 &&

@@ -11,6 +11,17 @@ const MOST_GROUPS = 2000;
 /** The fields that a side table may be about, the likeliest first. */
 export const USUAL_FIELDS = "user account project group partition queue qos cluster".split(" ");
 
+const OTHER_HEADINGS = new Map([
+  ["user", /^(uid|usr|login|id_?user)(_?(id|name))?$/i],
+  ["group", /^(gid|id_?group)$/i],
+  ["account", /^acct(_?(id|name))?$/i],
+]);
+/** Any two numbered lists have these in common. */
+const SMALL_INTEGER = /^\d{1,4}$/;
+/** Of the shorter list's names. Fewer may be chance. */
+const LEAST_SHARED = 0.1;
+const DATE = /^\d{1,4}[-./]\d\d?[-./]\d{2,4}/;
+
 /** A side table, joined to one of the log's fields. */
 export interface Join {
   title: string;
@@ -46,11 +57,14 @@ function textsIn(table: Jobs, name: string): string[] {
   return Array.from({ length: table.count }, (_, row) => String(cellAt(column, row) ?? "").trim());
 }
 
+export const titleOf = ({ title }: { title: string }) => title.replace(/^.*[/\\]/, "");
+
+/** Undefined if nothing says which field the table is about. */
 export function joinTable(
   jobs: Jobs,
   { title, jobs: table }: { title: string; jobs: Jobs },
   parameters: ReportParameters,
-): Join {
+): Join | undefined {
   const columns = table.names().map((key) => ({ key, label: table.label(key) }));
   if (table.count > MOST_ROWS || columns.length < 2) {
     throw new InputError(
@@ -69,7 +83,9 @@ export function joinTable(
     (name) => name && columnNamed(name),
   );
   const candidates = givenKey ? [givenKey] : table.names().filter((name) => name !== givenRegroup);
-  const { key, on } = bestMatch(jobs, table, candidates, parameters);
+  const best = bestMatch(jobs, table, candidates, parameters);
+  if (!best) return undefined;
+  const { key, on } = best;
   const regroup = givenRegroup || coarsestColumn(table, key);
   const { texts } = jobs.texts(on);
   // A table of names alone does not show that it lacks a heading, until its first key is in the log.
@@ -84,37 +100,54 @@ export function joinTable(
       `${label} in ${title} makes ${counted(matched.groups.length, "group")}, and the limit is ${formatNumber(MOST_GROUPS)}. Regroup by another column.`,
     );
   }
-  return { title: title.replace(/^.*[/\\]/, ""), columns, key, on, regroup, label, ...matched };
+  return { title: titleOf({ title }), columns, key, on, regroup, label, ...matched };
+}
+
+/** Without `on`, only a pair of a column and a field that are clearly about the same thing. */
+function bestMatch(jobs: Jobs, table: Jobs, columns: string[], parameters: ReportParameters) {
+  const { on } = parameters;
+  if (on) jobs.require(on, "the side table");
+  const pairs = pairsOf(jobs, table, columns, parameters);
+  return greatest(on ? pairs : pairs.filter(({ isClear }) => isClear), ({ score }) => score);
+}
+
+/** The field that a table's keys overlap most, however little that shows. */
+export function likeliestField(jobs: Jobs, table: Jobs, parameters: ReportParameters) {
+  return greatest(pairsOf(jobs, table, table.names(), parameters), ({ score }) => score)?.on;
 }
 
 /** Where keys are small numbers they match any field, so names and the order of columns count too. */
-function bestMatch(jobs: Jobs, table: Jobs, columns: string[], { on, by }: ReportParameters) {
+function pairsOf(jobs: Jobs, table: Jobs, columns: string[], { on, by }: ReportParameters) {
   const fields = (on ? [on] : [...(by ? [by] : []), ...USUAL_FIELDS]).filter((name) =>
     jobs.has(name),
   );
   const keysOf = columns.map((key) => new Set(textsIn(table, key).map(loose)));
-  const pairs = fields.flatMap((field, rank) => {
+  return fields.flatMap((field, rank) => {
     const texts = jobs.texts(field).texts.map(loose);
     return columns.map((key, place) => {
-      const matches = texts.filter((text) => keysOf[place].has(text)).length;
-      const isNamed = loose(key).startsWith(field.toLowerCase());
+      const keys = keysOf[place];
+      const matches = texts.filter((text) => keys.has(text));
+      const isNamed =
+        loose(key).startsWith(field.toLowerCase()) || Boolean(OTHER_HEADINGS.get(field)?.test(key));
+      const sharesNames =
+        matches.filter((text) => !SMALL_INTEGER.test(text)).length >
+        LEAST_SHARED * Math.min(keys.size, texts.length);
+      // A list of nodes has a column of partitions, and is not about them.
+      const holdsKeys = place === 0 || 2 * keys.size > table.count;
       const weight = (isNamed ? 4 : 1) * (rank === 0 ? 2 : 1) * (place === 0 ? 3 : 1);
-      return { key, on: field, score: (matches + 0.01) * weight };
+      const score = (matches.length + 0.01) * weight;
+      return { key, on: field, score, isClear: holdsKeys && (isNamed || sharesNames) };
     });
   });
-  const best = greatest(pairs, ({ score }) => score);
-  if (best) return best;
-  throw new InputError(
-    "No job has a user, an account or a like field for the side table to match. Remove the table, or say which field it matches.",
-  );
 }
 
-/** A department, and not a full name or a column that says the same in every row. */
+/** A department, and not a full name, a date or a column that says the same in every row. */
 function coarsestColumn(table: Jobs, key: string): string {
   const others = table.names().filter((name) => name !== key);
   const rank = (name: string) => {
-    const { size } = new Set(textsIn(table, name).map(loose).filter(Boolean));
-    const isNumber = table.find(name)?.kind === "number";
+    const texts = textsIn(table, name).map(loose).filter(Boolean);
+    const { size } = new Set(texts);
+    const isNumber = table.find(name)?.kind === "number" || texts.every((text) => DATE.test(text));
     return (size > 1 ? size : 3 * MOST_ROWS) + (isNumber ? MOST_ROWS : 0);
   };
   return least(others, rank) ?? others[0];

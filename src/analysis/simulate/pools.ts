@@ -85,7 +85,7 @@ function onePool(log: Jobs, chosen: number | undefined): Pools {
   const stated = chosen ?? log.machineSize;
   const processors = stated || log.memo(log, "peak", () => demandsOf(log)[0]?.peak ?? 1);
   const measured = log.has("wait") ? "the log's peak use, or its widest job" : "its widest job";
-  const origin = chosen ? "as set" : stated ? "as the header says" : measured;
+  const origin = chosen ? "as set" : stated ? log.machineSizeSource : measured;
   return {
     pools: [{ name: "all", processors }],
     assign: (jobs) => new Int32Array(jobs.count),

@@ -36,6 +36,7 @@ export function assemble(
   const origins = parts.flatMap(({ origin }) => origin ?? []);
   const origin = origins.length > 0 ? Math.min(...origins) : null;
   const statedZone = settings.zone ?? parts.find(({ zone }) => zone)?.zone;
+  const statedSize = parts.find(({ machineSize }) => machineSize)?.machineSize;
   const jobs: JobData = {
     ...(kind === "jobs"
       ? inOrderOnce(parts, origin)
@@ -44,8 +45,8 @@ export function assemble(
         : asItIs(parts[0])),
     opensAt: parts[0].opensAt,
     clock: { origin, zone: statedZone ?? "UTC" },
-    machineSize:
-      settings.capacity ?? parts.find(({ machineSize }) => machineSize)?.machineSize ?? null,
+    machineSize: settings.capacity ?? statedSize ?? null,
+    ...(settings.capacity && settings.capacity !== statedSize && { isMachineSizeSet: true }),
   };
   checkCount(jobs.count, limits);
 

@@ -1,8 +1,10 @@
+import { STATUSES } from "../../trace/fields";
 import { NAMES_HEADING } from "../../trace/words";
 import type { RawColumn } from "../table/raw-column";
 import { startOf } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 import { holdsNumbers } from "../values/numbers";
+import { usualStatus } from "../values/statuses";
 import { EARLIEST_UNIX_TIME, holdsDates } from "../values/times";
 import { chooseColumns } from "./choose-columns";
 
@@ -16,6 +18,12 @@ const MEASURE = /util|usage|percent|%/i;
 const MOST_TYPES_LISTED = 50;
 const TYPE_FACT =
   /\b(count|quantity|qty|machines|nodes|servers|cores|vcpus|speed|busy|price|cost|pue)\b/i;
+
+const MEASURES_OF_JOBS =
+  "runtime wait eligible requestedTime cpuTime processors requestedProcessors nodes gpus".split(
+    " ",
+  );
+const JOB_HEADING = /job|task|^j(id|nam)$|sub(mi|.?time)|arriv|queued|^q(time|date)/i;
 
 const filled = (table: RawTable) => table.columns.filter(({ isEmpty }) => !isEmpty);
 
@@ -47,6 +55,7 @@ export function isJobTable(table: RawTable): boolean {
   if (chosen.get("time")?.certain) return false;
   const isPlaced = any("submit", "start") || (any("runtime") && any("time", "end"));
   if (table.settings.columns) return isPlaced;
+  if (isDatedList(table)) return false;
   const used = [...chosen].filter(([field]) => field !== "time" || !any("submit", "start"));
   const hasOtherDates = filled(table).some(
     (column) => holdsDates(column) && !used.some(([, each]) => each.column === column),
@@ -120,25 +129,59 @@ function isTimed(table: RawTable): boolean {
   return ["submit", "start", "end", "time", "runtime", "wait"].some((field) => chosen.has(field));
 }
 
-/** Keys in its first column, and nothing of time. */
+const repeatsLittle = (names: string[]) => names.length <= 2 * new Set(names).size;
+
+function isUnique(column: RawColumn): boolean {
+  const keys = startOf(column);
+  return new Set(keys).size > 0.9 * keys.length;
+}
+
+/** People or things, one a row, with a date such as when each was created and nothing that only jobs have. */
+function isDatedList(table: RawTable): boolean {
+  const chosen = chooseColumns(table);
+  const columnsOf = (...fields: string[]) => fields.flatMap((f) => chosen.get(f)?.column ?? []);
+  const dates = columnsOf("submit", "start", "end", "time");
+  if (table.settings.columns || dates.length !== 1) return false;
+  const columns = filled(table);
+  const isOfJobs =
+    columnsOf(...MEASURES_OF_JOBS).length > 0 ||
+    columnsOf("id", "name", "submit").some(({ name }) => JOB_HEADING.test(name)) ||
+    columnsOf("status").some(({ texts }) => texts.some(isOutcome));
+  // A list says something about its keys, beside their dates.
+  if (isOfJobs || columns.length < 3) return false;
+  if (columnsOf("user", "account", "project").some((each) => repeatsLittle(startOf(each))))
+    return true;
+  return (
+    !chosen.has("user") &&
+    holdsDates(dates[0]) &&
+    columns.filter(holdsDates).length === 1 &&
+    columns[0] !== dates[0] &&
+    isUnique(columns[0])
+  );
+}
+
+const isOutcome = (word: string) =>
+  ["completed", "failed", "timeout"].includes(STATUSES[usualStatus(word) ?? -1]);
+
+/** Keys in its first column, and no times but a date for each. */
 export function isSideTable(table: RawTable): boolean {
+  if (isDatedList(table)) return true;
   const chosen = chooseColumns(table);
   const columns = filled(table);
-  const keys = startOf(columns[0]);
   const hasUnixTimes = columns.some((column) =>
     numbersAtStart(column).some((n) => n > 1e9 && n < 2.5e9),
   );
   const hasNames = !columns.every(holdsNumbers) || chosen.has("user") || chosen.has("account");
   // A list of users or accounts may have its key anywhere, list one twice, and hold dates.
   const listed = (chosen.get("user") ?? chosen.get("account"))?.column;
-  const areFew = (names: string[]) => names.length <= 2 * new Set(names).size;
-  if (listed && !isTimed(table) && columns.length > 1 && areFew(startOf(listed))) return true;
+  if (listed && !isTimed(table) && columns.length > 1 && repeatsLittle(startOf(listed)))
+    return true;
   return (
     hasNames &&
     (!table.headless || columns.length <= 3) &&
     !isTimed(table) &&
     !hasUnixTimes &&
     !columns.some(holdsDates) &&
-    new Set(keys).size > 0.9 * keys.length
+    isUnique(columns[0])
   );
 }

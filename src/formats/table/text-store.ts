@@ -59,8 +59,9 @@ export class TextStore {
 
   #add(bytes: Uint8Array, slot: number, hash: number): number {
     const text = decoder.decode(bytes);
-    // Bytes that are not UTF-8 must get the code of the text that they show as.
-    const shown = text.includes("\ufffd") ? encoder.encode(text) : undefined;
+    // Bytes that are not UTF-8, or not in normal form C, get the code of the text that they show as.
+    const isAscii = text.length === bytes.length && !text.includes("\ufffd");
+    const shown = isAscii ? undefined : encoder.encode(text.normalize());
     if (shown?.some((byte, i) => byte !== bytes[i])) return this.#entryOf(shown, 0, shown.length);
 
     this.texts.push(text);

@@ -53,7 +53,9 @@ export function readStatuses(
   statusOfCode?: (code: number) => Status | undefined,
 ): Float64Array {
   const given = Object.entries(table.settings.statuses ?? {});
-  const answers = new Map(given.map(([word, meaning]) => [word.toLowerCase(), meaning]));
+  const answers = new Map(
+    given.map(([word, meaning]) => [word.normalize().toLowerCase(), meaning]),
+  );
   const usual = (word: string) => {
     const coded = statusOfCode && /^\d+$/.test(word) && statusOfCode(Number(word));
     return coded ? statusCode(coded) : usualStatus(word);

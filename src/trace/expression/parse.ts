@@ -57,7 +57,7 @@ export function parseExpression(text: string): Expression {
   }
   try {
     // With a time of day or two dots it can only be a date. Any other depends on what is beside it.
-    const quoted = replaceDates(text.replace(/\u00a0/g, " "), (date) =>
+    const quoted = replaceDates(text.normalize().replace(/\u00a0/g, " "), (date) =>
       /[:.]/.test(date) ? `"${date}"` : date,
     );
     return simplify(jsep(quoted));

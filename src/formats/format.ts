@@ -13,7 +13,7 @@ export interface Input {
   head: string;
   limits: Limits;
   settings: ImportSettings;
-  reopening: boolean;
+  reopening?: Reopening;
   report: Report;
 }
 
@@ -74,4 +74,9 @@ export interface Reader extends Format {
 export interface Layout extends Format {
   recognises(table: RawTable): boolean;
   load(): Promise<(table: RawTable) => Part>;
+}
+
+/** What a project says of a source that it holds. Release 0.1.0 did not store the `kind`. */
+export interface Reopening {
+  kind?: string;
 }

@@ -44,14 +44,14 @@ export interface ImportOptions {
   /** Merges job traces, or series, even where they do not look like parts of one log. */
   merge?: boolean;
   /** The files are those of stored work, which must open: a doubt that can be left open is not asked about. */
-  reopening?: boolean;
+  reopening?: Input["reopening"];
   limits?: Limits;
 }
 
 /** Reads files of any known format. Parts of one log become one dataset, and the rest stay apart. */
 export async function importFiles(
   files: InputFile[],
-  { settings = {}, merge = false, reopening = false, limits = LIMITS }: ImportOptions = {},
+  { settings = {}, merge = false, reopening, limits = LIMITS }: ImportOptions = {},
 ): Promise<Imported> {
   const sources = new Map<Part, Member>();
   const failures: { members: Member[]; error: InputError }[] = [];

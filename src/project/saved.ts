@@ -97,6 +97,7 @@ const display = z.object({
 const source = z.object({
   ...whole,
   files: z.array(file).min(1).optional(),
+  kind: z.string().optional(),
   settings: (importSettingsSchema as z.ZodType<ImportSettings>).optional(),
   ...setting.shape,
   views: z.record(z.string(), viewSchema).optional(),

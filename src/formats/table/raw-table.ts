@@ -29,7 +29,7 @@ export class RawTable {
   /** For each field, the column and the unit that it has been read with so far. */
   readonly reading: Omit<TablePreview, "names" | "rows"> = { columns: {}, units: {} };
   readonly limits: Limits;
-  readonly reopening: boolean;
+  readonly reopening: Input["reopening"];
   readonly #lines = new NumberStore();
   readonly #byName = new Map<string, RawColumn>();
 

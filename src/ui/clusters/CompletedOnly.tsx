@@ -4,13 +4,13 @@ import { equals } from "../../trace/expression/compose";
 import { traces } from "../../workers/client";
 import { begin } from "../state/history";
 import { notify } from "../state/notices";
-import { changeRules } from "../state/rules";
+import { addRules } from "../state/rules";
 import { runAgain } from "../state/runs";
 import { useTrace } from "../state/traces";
 import { useLatest } from "../state/use-latest";
 
 const expression = equals("status", "completed");
-const RULE = { name: "Keep only completed jobs", expression, enabled: true };
+const RULE = { name: "Keep only completed jobs", expression };
 
 /** Makes that rule and clusters again. It is offered only where it would keep some jobs and not all. */
 export function CompletedOnly({ analysisId }: { analysisId: string }) {
@@ -21,9 +21,8 @@ export function CompletedOnly({ analysisId }: { analysisId: string }) {
   if (!value || value.selected === 0 || value.selected >= trace.workloadJobs) return null;
 
   async function keep() {
-    const others = trace.rules.filter((rule) => rule.expression !== expression);
     const action = begin(RULE.name);
-    await changeRules(trace, [...others, RULE], action);
+    await addRules(trace, [RULE], action);
     await runAgain(trace, analysisId, action);
   }
 

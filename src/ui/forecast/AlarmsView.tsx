@@ -1,22 +1,23 @@
-import { useState } from "react";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
-import type { Span } from "../chart/zoom";
 import { TableCard } from "../components/DataTable";
 import { useFirstRuns } from "../state/runs";
 import { usePresentation } from "../state/use-presentation";
+import { useZoom } from "../state/views";
 import { Page } from "./Page";
+import { useClassField } from "./use-class-field";
 
 export function AlarmsView() {
   useFirstRuns("forecast-alarms", [{}]);
-  const [zoom, setZoom] = useState<Span>();
+  const [zoom, setZoom] = useZoom("forecast-alarms");
   const shown = usePresentation("forecast-alarms", { zoom });
   const [classes, overall, ofClass] = shown.tables;
   const [smoothers, difference, response, ...rest] = shown.figures;
   const { x, zoomBounds } = smoothers ?? {};
   const isWhole = x?.from === 0 && x.to === zoomBounds?.[1];
+  const classField = useClassField(classes);
   return (
-    <Page analysisId="forecast-alarms" shown={shown}>
+    <Page analysisId="forecast-alarms" shown={shown} {...classField}>
       <TableCard table={overall} />
       <div className="beside">
         <TableCard table={classes} className="list" onPick={() => setZoom(undefined)} />

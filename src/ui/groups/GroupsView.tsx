@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { analysisById } from "../../analysis/catalogue";
 import type { Row } from "../../result/table";
 import { FigureCards } from "../chart/FigureCard";
@@ -8,7 +7,7 @@ import { OutOfDate } from "../components/RunPanel";
 import { View } from "../components/View";
 import { useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
-import { useFollowedPage } from "../state/views";
+import { useFollowedPage, usePage } from "../state/views";
 import { ClassChooser, groupBy } from "./ClassChooser";
 import { Multiples } from "./Multiples";
 
@@ -19,7 +18,7 @@ const CAPTION =
 export function GroupsView() {
   const trace = useTrace();
   const { by } = trace;
-  const [page, setPage] = useState(0);
+  const [page, setPage] = usePage("groups");
   const shown = usePresentation("groups", { by, page });
   useFollowedPage(shown, page, setPage);
   const [classes, groupings] = shown.tables;

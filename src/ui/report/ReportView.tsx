@@ -5,6 +5,7 @@ import { FigureCard } from "../chart/FigureCard";
 import { Card } from "../components/Card";
 import { TableCard } from "../components/DataTable";
 import { View } from "../components/View";
+import { Warnings } from "../shell/Messages";
 import { type OpenTrace, useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
 import { ReportActions } from "./ReportActions";
@@ -34,11 +35,7 @@ export function ReportView() {
           )}
         </p>
       )}
-      {warnings.map((warning) => (
-        <p key={warning} className="report-warning" role="note">
-          {warning}
-        </p>
-      ))}
+      <Warnings messages={warnings} className="report-warning" role="note" />
     </section>
   );
   const tableCards = (ids: string[], className?: string) =>

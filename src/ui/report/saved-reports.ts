@@ -1,10 +1,10 @@
-import { editSource, editView } from "../../project/document";
+import { editView } from "../../project/document";
 import { namesIn } from "../../trace/expression/parse";
 import type { SavedReport } from "../../workers/client";
 import { begin, change, currentDocument } from "../state/history";
 import { dismiss, messageOf, notify, offer } from "../state/notices";
 import { readAgain } from "../state/rereading";
-import { addColumn, changeRules } from "../state/rules";
+import { addColumn, addRules, editRules } from "../state/rules";
 import { tableInput } from "../state/side-tables";
 import { type OpenTrace, traceById } from "../state/traces";
 
@@ -41,7 +41,6 @@ export async function applyReport(log: OpenTrace, report: SavedReport): Promise<
   const { name, parameters, table, zone, computed = [], rules } = report;
   const { id, settings, clock, info } = log;
   const action = begin(`Apply the report ${name}`);
-  const now = () => traceById(id) ?? log;
   dismiss();
   // A log with no zone of its own is read as UTC.
   const lacksZone = !settings.zone && clock.zone === "UTC" && !info.synthetic;
@@ -56,20 +55,13 @@ export async function applyReport(log: OpenTrace, report: SavedReport): Promise<
       notify(`The ${what} does not fit this log, and is left out. ${messageOf(error)}`),
     );
   }
-  change(
-    action,
-    editSource(id, (own) => ({ rules: own.rules.map((rule) => ({ ...rule, enabled: false })) })),
-  );
+  editRules(id, action, (own) => own.map((rule) => ({ ...rule, enabled: false })));
   for (const column of computed) {
     if (log.computed.some((own) => own.name === column.name)) continue;
     await add(`column ${column.name}`, column.expression, () => addColumn(id, column, action));
   }
-  for (const rule of rules) {
-    const others = now().rules.filter(({ expression }) => expression !== rule.expression);
-    await add(`rule "${rule.name}"`, rule.expression, () =>
-      changeRules(now(), [...others, rule], action),
-    );
-  }
+  for (const rule of rules)
+    await add(`rule "${rule.name}"`, rule.expression, () => addRules(log, [rule], action));
   change(action, editView(id, "report", { parameters, inputs: tableInput(table) }));
   if (table && !traceById(table))
     notify(`The side table of "${name}" is not open. Drop it on the page.`);

@@ -1,15 +1,13 @@
 import { useState } from "react";
 import { counted, formatNumber, NOUNS } from "../../result/format";
 import type { Rule } from "../../workers/client";
-import { notify } from "../state/notices";
-import { changeRules } from "../state/rules";
+import { editRules } from "../state/rules";
 import { useTrace } from "../state/traces";
 
 export function RulesBar() {
   const trace = useTrace();
   const { rules, workloadJobs, traceJobs } = trace;
   if (rules.length === 0) return null;
-  const change = (next: Rule[]) => changeRules(trace, next).catch(notify);
   return (
     <section className="bar" aria-label="Rules">
       <span className="quiet">
@@ -21,7 +19,9 @@ export function RulesBar() {
           rule={rule}
           problem={rule.enabled ? trace.problems.get(rule.expression) : undefined}
           onChange={(changed) =>
-            change(rules.toSpliced(position, 1, ...(changed ? [changed] : [])))
+            editRules(trace.id, `${changed ? "Change" : "Remove"} the rule ${rule.name}`, (all) =>
+              all.toSpliced(position, 1, ...(changed ? [changed] : [])),
+            )
           }
         />
       ))}

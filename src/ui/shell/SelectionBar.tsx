@@ -5,7 +5,7 @@ import { allOf, not } from "../../trace/expression/compose";
 import { type Clause, traces } from "../../workers/client";
 import { notify } from "../state/notices";
 import { setClause, setClauses, useRoute } from "../state/route";
-import { changeRules } from "../state/rules";
+import { addRules } from "../state/rules";
 import { useTrace } from "../state/traces";
 import { useLatest } from "../state/use-latest";
 import { FilterBox } from "./FilterBox";
@@ -28,13 +28,9 @@ export function SelectionBar() {
     const rule = {
       name,
       expression: shape(allOf(applied.map(({ expression }) => expression))),
-      enabled: true,
     };
     // The rule takes the selection's place, in the browser's history too.
-    changeRules(trace, [...trace.rules, rule], name).then(
-      () => setClauses([], { replace: true }),
-      notify,
-    );
+    addRules(trace, [rule], name).then(() => setClauses([], { replace: true }), notify);
   }
 
   return (

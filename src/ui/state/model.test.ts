@@ -82,7 +82,9 @@ const COMMANDS = {
             )
           : [...rules, rule(expression)];
       step(model, () => Object.assign(activeIn(model), { rules: toggled(activeIn(model).rules) }));
-      await tab.changeRules(tab.activeTrace(), toggled(tab.activeTrace().rules));
+      const trace = tab.activeTrace();
+      if (toggled(trace.rules).length === trace.rules.length) tab.editRules(trace.id, "", toggled);
+      else await tab.addRules(trace, [rule(expression)], "");
     },
   }),
   toggleRun: (n) => ({

@@ -4,21 +4,32 @@ import { type Action, change } from "./history";
 import { synced } from "./sync";
 import type { OpenTrace } from "./traces";
 
-/** Changes nothing, and throws, if a new rule cannot be applied. */
-export async function changeRules(
-  { id, rules: before }: OpenTrace,
-  given: Rule[],
-  action: Action | string = "Change the rules",
-): Promise<void> {
-  const rules: Rule[] = [];
-  for (const rule of given) {
-    const isNew = !before.some(({ expression }) => expression === rule.expression);
-    rules.push(isNew ? { ...rule, expression: await traces.check(id, rule.expression) } : rule);
-  }
+export function editRules(
+  id: string,
+  action: Action | string,
+  edit: (rules: Rule[]) => Rule[],
+): void {
   change(
     action,
-    editSource(id, () => ({ rules })),
+    editSource(id, ({ rules }) => ({ rules: edit(rules) })),
   );
+}
+
+/** One that is there already is switched on. Changes nothing, and throws, if one cannot be applied. */
+export async function addRules(
+  { id }: OpenTrace,
+  given: (Omit<Rule, "enabled"> & Partial<Rule>)[],
+  action: Action | string,
+): Promise<void> {
+  const added: Rule[] = [];
+  for (const { name, expression, enabled = true } of given)
+    added.push({ name, expression: await traces.check(id, expression), enabled });
+  const twinIn = (rules: Rule[], rule: Rule) =>
+    rules.find(({ expression }) => expression === rule.expression);
+  editRules(id, action, (rules) => [
+    ...rules.map((rule) => ({ ...rule, enabled: (twinIn(added, rule) ?? rule).enabled })),
+    ...added.filter((rule) => !twinIn(rules, rule)),
+  ]);
   await synced();
 }
 

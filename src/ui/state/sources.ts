@@ -39,6 +39,7 @@ export async function admit(
       name: info.name,
       size: files.reduce((sum, { size }) => sum + size, 0),
       sha256: id,
+      kind: info.kind,
       files: files.every(({ sha256 }) => sha256 === id)
         ? undefined
         : files.map(({ content, ...file }) => file),

@@ -97,9 +97,9 @@ function apply({ sha256: id, computed, rules, runs }: SavedSource): void {
 }
 
 async function read(source: SavedSource): Promise<void> {
-  const { sha256: id, name, settings } = source;
+  const { sha256: id, name, settings, kind } = source;
   isReading = true;
-  const opening = { settings, name, merge: true, afresh: true, reopening: true };
+  const opening = { settings, name, merge: true, afresh: true, reopening: { kind } };
   const reading = id === "sample" ? readSample() : readFiles(filesOf(id), opening);
   const datasets = await whileBusy(id, reading);
   isReading = false;

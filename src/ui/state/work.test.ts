@@ -33,8 +33,7 @@ async function reloaded(tab) {
   return next;
 }
 
-const addRule = (tab, expression) =>
-  tab.changeRules(tab.activeTrace(), [...tab.activeTrace().rules, rule(expression)]);
+const addRule = (tab, expression) => tab.addRules(tab.activeTrace(), [rule(expression)], "Add");
 const labelsIn = (tab) => tab.activeTrace().runs.map(({ label }) => label);
 
 describe("work is kept", () => {
@@ -196,6 +195,23 @@ test("a log that a tab died on is not read again until the user asks", async () 
   await asked.resumeSources([id]);
   expect(asked.activeTrace().traceJobs).toBe(12);
   expect((await reloaded(asked)).activeTrace().traceJobs).toBe(12);
+});
+
+test("a rule that is made again is switched on, and not listed twice", async () => {
+  const { tab, id } = await opened();
+  await addRule(tab, "user != 1");
+  tab.editRules(id, "Off", ([first]) => [{ ...first, enabled: false }]);
+  await addRule(tab, "user != 1");
+  expect(tab.activeTrace()).toMatchObject({ workloadJobs: 8, rules: [{ enabled: true }] });
+});
+
+test("a dated list is a side table, but stays a log where an earlier release stored it as one", async () => {
+  const list = "user,department,created\nann,Maths,2020-01-05\nbo,Physics,2021-03-04\n";
+  const { browser, tab } = await opened({ "staff.csv": list });
+  expect((await reloaded(tab)).activeTrace().info.kind).toBe("table");
+  const { text } = await browser.stored();
+  await browser.store("project", { revision: 1, text: text.replace('"kind": "table",', "") });
+  expect((await browser.open()).activeTrace().info.kind).toBe("jobs");
 });
 
 test("a figure is pinned once, however often Pin is clicked", async () => {

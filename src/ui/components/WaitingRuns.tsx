@@ -24,7 +24,7 @@ export function WaitingRuns({ runs }: { runs: RunRecipe[] }) {
       {!pinned.includes(run) && (
         <button
           type="button"
-          className="link"
+          className="button"
           aria-label={`Remove the saved run ${run.label}`}
           onClick={() => removeRun(id, run)}
         >

@@ -47,13 +47,14 @@ function Awaited({ name, rules }: SavedSource) {
     <main className="welcome" aria-busy>
       <h1>Queuelore</h1>
       <p className="lead">Opening {name}…</p>
-      <div className="row">
+      <ul className="quiet" aria-label="Its rules">
         {[...rules.entries()].map(([position, rule]) => (
-          <span key={position} className="chip rule">
-            <span>{rule.enabled ? rule.name : <s>{rule.name}</s>}</span>
-          </span>
+          <li key={position}>
+            {rule.name}
+            {!rule.enabled && " (switched off)"}
+          </li>
         ))}
-      </div>
+      </ul>
     </main>
   );
 }

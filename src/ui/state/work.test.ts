@@ -139,11 +139,13 @@ describe("work is kept", () => {
 
   test("rules that another format cannot apply are named, and hold again afterwards", async () => {
     const { tab } = await opened({ "a.csv": "submit,runtime,cpus\n0,5,1\n1,6,2\n2,7,4\n" });
-    await addRule(tab, "processors > 1");
-    await tab.readAgain(tab.activeTrace(), { format: "side-table" });
-    expect(tab.activeTrace()).toMatchObject({ info: { kind: "table" }, workloadJobs: 3 });
-    expect(tab.activeTrace().problems.get("processors > 1")).toContain("no field");
-    await tab.readAgain(tab.activeTrace(), {});
+    const readAs = (format) => tab.readAgain(tab.activeTrace(), { format });
+    await readAs("side-table");
+    await addRule(tab, "cpus > 1");
+    await readAs("jobs");
+    expect(tab.activeTrace()).toMatchObject({ info: { kind: "jobs" }, workloadJobs: 3 });
+    expect(tab.activeTrace().problems.get("cpus > 1")).toContain("no field");
+    await readAs("side-table");
     expect(tab.activeTrace()).toMatchObject({ workloadJobs: 2, problems: new Map() });
   });
 
@@ -208,10 +210,11 @@ test("a rule that is made again is switched on, and not listed twice", async () 
 test("a dated list is a side table, but stays a log where an earlier release stored it as one", async () => {
   const list = "user,department,created\nann,Maths,2020-01-05\nbo,Physics,2021-03-04\n";
   const { browser, tab } = await opened({ "staff.csv": list });
-  expect((await reloaded(tab)).activeTrace().info.kind).toBe("table");
+  const next = await reloaded(tab);
+  expect(next.activeTrace().info.kind).toBe("table");
   const { text } = await browser.stored();
   await browser.store("project", { revision: 1, text: text.replace('"kind": "table",', "") });
-  expect((await browser.open()).activeTrace().info.kind).toBe("jobs");
+  expect((await next.reload()).activeTrace().info.kind).toBe("jobs");
 });
 
 test("a figure is pinned once, however often Pin is clicked", async () => {

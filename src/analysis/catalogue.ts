@@ -1,5 +1,6 @@
 import type { Analysis } from "../result/analysis";
 import { UsageError } from "../trace/errors";
+import { didYouMean } from "../trace/nearest-name";
 import { anomalies } from "./anomalies/declaration";
 import { chart } from "./builder/declaration";
 import { bursts, jobClusters, userClusters } from "./clusters/declaration";
@@ -94,6 +95,8 @@ export const CATALOGUE: Analysis[] = [
 export function analysisById(id: string): Analysis {
   const analysis = CATALOGUE.find((each) => each.id === id);
   if (analysis) return analysis;
-  const ids = CATALOGUE.map((each) => each.id).join(", ");
-  throw new UsageError(`There is no analysis called ${id}. The analyses are ${ids}.`);
+  const ids = CATALOGUE.map((each) => each.id);
+  throw new UsageError(
+    `There is no analysis called ${id}. ${didYouMean(id, ids)}The analyses are ${ids.join(", ")}.`,
+  );
 }

@@ -5,6 +5,7 @@ import type { InputFile } from "../formats/import";
 import type { Chunks } from "../formats/streams";
 import { CLUTTER } from "../trace/clutter";
 import { InputError } from "../trace/errors";
+import { reasonOf } from "./system-errors";
 
 const UNREADABLE: Record<string, string> = {
   ENOENT: "does not exist. Check the path.",
@@ -16,8 +17,8 @@ export async function* contentOf(path: string): Chunks {
   try {
     yield* path === "-" ? process.stdin : createReadStream(path, { highWaterMark: 2 ** 20 });
   } catch (error) {
-    const { code = "", message } = error as NodeJS.ErrnoException;
-    throw new InputError(UNREADABLE[code] ?? `cannot be read: ${message}`);
+    const { code = "" } = error as NodeJS.ErrnoException;
+    throw new InputError(UNREADABLE[code] ?? `cannot be read: ${reasonOf(error)}.`);
   }
 }
 
@@ -35,7 +36,7 @@ export async function filesAt(path: string): Promise<(InputFile & { isInFolder: 
 async function pathsIn(folder: string): Promise<string[]> {
   const entries = await readdir(folder, { recursive: true, withFileTypes: true }).catch(
     (error: Error) => {
-      throw new InputError(`${folder} cannot be read: ${error.message}`);
+      throw new InputError(`${folder} cannot be read: ${reasonOf(error)}.`);
     },
   );
   const paths = entries

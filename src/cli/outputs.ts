@@ -12,6 +12,7 @@ import { fileStem, tableCsv } from "../result/csv";
 import { columnsUsed } from "../result/figure";
 import { DEFAULT_STYLE } from "../result/style";
 import { InputError } from "../trace/errors";
+import { reasonOf } from "./system-errors";
 
 export async function save(directory: string, { name, content }: NamedContent): Promise<void> {
   try {
@@ -21,9 +22,7 @@ export async function save(directory: string, { name, content }: NamedContent): 
       content instanceof Blob ? Buffer.from(await content.arrayBuffer()) : content,
     );
   } catch (error) {
-    throw new InputError(
-      `Cannot write to ${directory}: ${(error as Error).message}. Choose another --out.`,
-    );
+    throw new InputError(`Cannot write to ${directory}: ${reasonOf(error)}. Choose another --out.`);
   }
 }
 
@@ -46,7 +45,7 @@ export async function writeOutputs(
   const tables = [...(pages[0]?.tables ?? []), ...run.result.tables];
   for (const table of new Map(tables.map((each) => [each.id, each])).values()) {
     const content = tableCsv({ ...table, columns: table.allColumns ?? table.columns });
-    await save(directory, { name: `${table.id}.csv`, content });
+    await save(directory, { name: `${fileStem(table.id)}.csv`, content });
   }
 
   const inputs = run.inputs.map(({ recipe }) => recipe);

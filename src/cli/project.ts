@@ -10,6 +10,7 @@ import { SAMPLE_ID, type SavedFile, type SavedSource } from "../project/saved";
 import { Workspace } from "../project/workspace";
 import { filesOfSource } from "../result/saved-files";
 import { InputError, UsageError } from "../trace/errors";
+import { didYouMean } from "../trace/nearest-name";
 import { contentOf } from "./files";
 import { describeProblem } from "./open";
 
@@ -55,7 +56,7 @@ export function finderFor(
   const stray = input.find(([name]) => !names.includes(name));
   if (stray)
     throw new UsageError(
-      `The project has no source ${stray[0]}. Its sources are: ${names.join(", ")}.`,
+      `The project has no source ${stray[0]}. ${didYouMean(stray[0], names)}Its sources are: ${names.join(", ")}.`,
     );
   const folder = dirname(projectPath);
 

@@ -2,12 +2,13 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { version } from "../../package.json";
 import { WRITERS } from "../formats/write/writers";
-import { InputError, UsageError } from "../trace/errors";
+import { messageOf, UsageError } from "../trace/errors";
 import { convert } from "./convert";
 import { assignment, openOptions } from "./import-options";
 import { list } from "./list";
 import { run } from "./run";
 import { serve } from "./serve";
+import { refuseWrongCalls } from "./wrong-calls";
 
 const [BAD_INPUT, WRONG_CALL] = [1, 2];
 
@@ -31,12 +32,8 @@ const program = new Command("queuelore")
     "Explore, forecast and replay cluster job traces. With no command, serves the dashboard.",
   )
   .version(version)
-  .exitOverride()
   .enablePositionalOptions()
   .helpCommand(true)
-  .showHelpAfterError(
-    "The commands are list, run, convert, replay and slurm. See queuelore --help.",
-  )
   .option("--port <number>", "the port on 127.0.0.1 (default: 4747, or a free one)", port)
   .option("--no-open", "do not open a browser")
   .action(serve);
@@ -118,6 +115,8 @@ for (const command of [running, merging]) {
     );
 }
 
+refuseWrongCalls(program);
+
 // A reader such as `head` may stop early, which is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
@@ -128,8 +127,8 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode && WRONG_CALL;
-  else if (error instanceof InputError || error instanceof UsageError) {
-    console.error(`queuelore: ${error.message}`);
-    process.exitCode = error instanceof InputError ? BAD_INPUT : WRONG_CALL;
-  } else throw error;
+  else {
+    console.error(`queuelore: ${messageOf(error)}`);
+    process.exitCode = error instanceof UsageError ? WRONG_CALL : BAD_INPUT;
+  }
 }

@@ -6,6 +6,7 @@ import { counted, formatValue } from "../result/format";
 import { describeParameters, resolveParameters } from "../result/parameters";
 import { describeAccount } from "../result/row-account";
 import { InputError, UsageError } from "../trace/errors";
+import { didYouMean } from "../trace/nearest-name";
 import type { OpenOptions } from "./import-options";
 import { openBeside, openWorkspace } from "./open";
 import { aligned, tableText } from "./text";
@@ -84,7 +85,7 @@ function sortedInputs(analysis: Analysis, inputs: [string, string][]) {
   const stray = inputs.find(([name]) => !names.includes(name));
   if (stray)
     throw new UsageError(
-      `${analysis.id} has no input ${stray[0]}. Its inputs are: ${names.join(", ")}.`,
+      `${analysis.id} has no input ${stray[0]}. ${didYouMean(stray[0], names)}Its inputs are: ${names.join(", ")}.`,
     );
   return {
     first: inputs.flatMap(([name, file]) => (name === names[0] ? file : [])),

@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import open from "open";
 import sirv from "sirv";
 import { InputError } from "../trace/errors";
+import { reasonOf } from "./system-errors";
 
 const HOST = "127.0.0.1";
 const USUAL_PORT = 4747;
@@ -29,7 +30,7 @@ export async function serve(options: { port?: number; open: boolean }): Promise<
   await listen(options.port ?? USUAL_PORT).catch((error: Error) => {
     if (options.port === undefined) return listen(ANY_FREE_PORT);
     throw new InputError(
-      `Cannot serve on port ${options.port}: ${error.message}. Choose another with --port.`,
+      `Cannot serve on port ${options.port}: ${reasonOf(error)}. Choose another with --port.`,
     );
   });
   const { address, port } = server.address() as AddressInfo;

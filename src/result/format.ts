@@ -5,13 +5,14 @@ import {
   formatTime,
   NOUNS,
   oneDecimal,
+  shortened,
   threeDigits,
   whole,
 } from "../trace/words";
 import type { Clock, Unit } from "./figure";
 import type { Cell } from "./table";
 
-export { counted, formatDuration, formatTime, NOUNS };
+export { counted, formatDuration, formatTime, NOUNS, shortened };
 
 export const UNKNOWN = "–";
 export const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");

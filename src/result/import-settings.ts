@@ -1,5 +1,6 @@
 import { isTimeZone } from "../math/calendar";
 import { STATUSES } from "../trace/fields";
+import { didYouMean } from "../trace/nearest-name";
 import { SOURCE_FIELDS, unitsFor } from "../trace/source-fields";
 import { z } from "./zod";
 
@@ -10,7 +11,7 @@ const field = z.enum(Object.keys(SOURCE_FIELDS));
 /** What the user says about some files, as a form, the command line and a project have it. */
 export const importSettingsSchema = z.object({
   format: z.string().optional(),
-  zone: z.string().refine(isTimeZone, "Expected a zone such as Europe/Berlin or UTC").optional(),
+  zone: z.string().refine(isTimeZone, "It must be a zone such as Europe/Berlin or UTC").optional(),
   capacity: z.int().positive().optional(),
   step: z.number().min(1e-6).max(1e8).optional(),
   dateOrder: z.enum(["dmy", "mdy"]).optional(),
@@ -24,14 +25,15 @@ export const importSettingsSchema = z.object({
         context.addIssue({
           code: "custom",
           path: [name],
-          message: `Expected one of: ${unitsFor(name).join(", ") || "no unit"}`,
+          message:
+            unitsFor(name).length > 0
+              ? `${didYouMean(unit ?? "", unitsFor(name))}It must be one of ${unitsFor(name).join(", ")}`
+              : "That field has no unit",
         });
       }
     })
     .optional(),
-  statuses: z
-    .record(z.string(), z.enum(STATUS_MEANINGS, `Expected one of: ${STATUS_MEANINGS.join(", ")}`))
-    .optional(),
+  statuses: z.record(z.string(), z.enum(STATUS_MEANINGS)).optional(),
 });
 
 export { DEFAULT_STEP, SOURCE_FIELDS, unitsFor } from "../trace/source-fields";

@@ -1,8 +1,9 @@
 import { UsageError } from "../trace/errors";
 import { parseDuration } from "../trace/expression/parse";
+import { didYouMean } from "../trace/nearest-name";
 import type { Analysis, Parameters } from "./analysis";
 import type { Unit } from "./figure";
-import { formatDuration } from "./format";
+import { formatDuration, shortened } from "./format";
 import { z } from "./zod";
 
 interface About {
@@ -58,16 +59,17 @@ export function resolveParameters(analysis: Analysis, given: Parameters): Parame
   const typed = Object.entries(given).map(([name, value]) => {
     const about = declared.find((each) => each.name === name);
     if (about) return [name, typeof value === "string" ? fromText(value.trim(), about) : value];
-    const names = declared.map((each) => each.name).join(", ");
-    throw new UsageError(`${analysis.id} has no parameter ${name}. Its parameters are ${names}.`);
+    const names = declared.map((each) => each.name);
+    const remedy = names.length > 0 ? `Its parameters are ${names.join(", ")}.` : "It takes none.";
+    throw new UsageError(
+      `${analysis.id} has no parameter ${name}. ${didYouMean(name, names)}${remedy}`,
+    );
   });
   const { data, error } = analysis.parameters.safeParse(Object.fromEntries(typed));
   if (data) return data as Parameters;
   const [{ path, message }] = error.issues;
   const name = String(path[0]);
-  throw new UsageError(
-    `${name} cannot be ${given[name]}. ${message.replace(/^.*received NaN$/, "Give a number, with a point for any decimals")}.`,
-  );
+  throw new UsageError(`${name} cannot be ${shortened(String(given[name]))}. ${message}.`);
 }
 
 function fromText(text: string, { type, unit }: Parameter): string | number | undefined {

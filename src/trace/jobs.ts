@@ -13,6 +13,7 @@ import { findCover } from "./cover";
 import { InputError } from "./errors";
 import { FIELDS, isField, SO_FAR } from "./fields";
 import { boundedSlowdowns, coreHours, DEFAULT_TAU } from "./metrics";
+import { didYouMean } from "./nearest-name";
 import type { JobData } from "./trace";
 
 interface Memo {
@@ -216,7 +217,7 @@ export class Jobs {
     if (this.has(name)) return;
     if (!this.find(name) && !isField(name))
       throw new InputError(
-        `There is no column called ${name}, which ${purpose} needs. Choose another.`,
+        `There is no column called ${name}, which ${purpose} needs. ${didYouMean(name, this.names()).trim() || "Choose another."}`,
       );
     throw new InputError(
       `No job has a value for ${name}, which ${purpose} needs. Load a log that records it.`,

@@ -18,6 +18,14 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${whole.format(count)} ${count === 1 ? noun : plural}`;
 }
 
+const LONGEST_NAME = 60;
+
+/** A name of at most so many characters, the last of them an ellipsis if it is cut. */
+export function shortened(name: string, most = LONGEST_NAME): string {
+  const letters = name.length > most ? [...name] : [];
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : name;
+}
+
 export function formatDuration(seconds: number): string {
   if (seconds < 0) return `-${formatDuration(-seconds)}`;
   if (seconds < 1) return `${threeDigits.format(seconds)} s`;

@@ -2,6 +2,7 @@ import { fieldsBehind, USUAL_GROUPINGS } from "../../result/grouping-names";
 import { parameter } from "../../result/parameters";
 import { z } from "../../result/zod";
 import { UsageError } from "../../trace/errors";
+import { didYouMean } from "../../trace/nearest-name";
 import { PREDICTOR_IDS, type PredictorId } from "./predictors/ids";
 
 export const predictor = parameter(z.enum(PREDICTOR_IDS).default("similar"), {
@@ -21,7 +22,9 @@ export function predictorsIn(list: string): PredictorId[] {
   const names = [...new Set(list.match(/[^\s,]+/g) ?? [list])] as PredictorId[];
   const stray = names.find((name) => !PREDICTOR_IDS.includes(name));
   if (stray === undefined) return names;
-  throw new UsageError(`There is no predictor ${stray}. There are ${PREDICTOR_IDS.join(", ")}.`);
+  throw new UsageError(
+    `There is no predictor ${stray}. ${didYouMean(stray, PREDICTOR_IDS)}There are ${PREDICTOR_IDS.join(", ")}.`,
+  );
 }
 
 export const classes = parameter(z.string().default("user+executable"), {

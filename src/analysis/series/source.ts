@@ -5,6 +5,7 @@ import type { Measure } from "../../result/figure";
 import { formatNumber, listed } from "../../result/format";
 import { InputError } from "../../trace/errors";
 import type { Jobs } from "../../trace/jobs";
+import { didYouMean } from "../../trace/nearest-name";
 import { cadenceOf, GAP_FACTOR, measuresOf, type Stretch, stretchesOf } from "../../trace/series";
 
 /** An interval this near to a round length is taken to mean that length. */
@@ -42,7 +43,7 @@ export function measureCalled(samples: Jobs, wanted?: string): string {
   );
   if (found) return found;
   throw new InputError(
-    `There is no measure called ${wanted}. There ${measures.length > 1 ? "are" : "is"} ${listed.format(measures)}.`,
+    `There is no measure called ${wanted}. ${didYouMean(wanted, measures)}There ${measures.length > 1 ? "are" : "is"} ${listed.format(measures)}.`,
   );
 }
 
@@ -59,7 +60,7 @@ export function sourceOf(samples: Jobs, measure: string, name?: string): Source 
   const names = seriesNames(samples);
   if (name !== undefined && !names.includes(name)) {
     const remedy = names.length > 0 ? `The first is called ${names[0]}.` : "Leave it unset.";
-    throw new InputError(`There is no series called ${name}. ${remedy}`);
+    throw new InputError(`There is no series called ${name}. ${didYouMean(name, names)}${remedy}`);
   }
   const { codes, texts } = samples.texts("series");
   const column = samples.numbers(measure);

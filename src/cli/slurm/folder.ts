@@ -6,6 +6,7 @@ import type { Chunks } from "../../formats/streams";
 import { viewSchema } from "../../project/saved";
 import { z } from "../../result/zod";
 import { InputError } from "../../trace/errors";
+import { reasonOf } from "../system-errors";
 
 const manifestSchema = z.object({
   madeWith: z.string(),
@@ -56,9 +57,9 @@ export class Folder {
 }
 
 export function textIfAny(path: string): Promise<string | undefined> {
-  return readFile(path, "utf8").catch(({ code, message }: NodeJS.ErrnoException) => {
-    if (code === "ENOENT") return undefined;
-    throw new InputError(`${path} cannot be read: ${message}`);
+  return readFile(path, "utf8").catch((error: NodeJS.ErrnoException) => {
+    if (error.code === "ENOENT") return undefined;
+    throw new InputError(`${path} cannot be read: ${reasonOf(error)}.`);
   });
 }
 
@@ -79,6 +80,6 @@ export async function writeWhole(path: string, content: string | Chunks): Promis
     await rename(draft, path);
   } catch (error) {
     await rm(draft, { force: true }).catch(() => {});
-    throw new InputError(`Cannot write ${path}: ${(error as Error).message}.`);
+    throw new InputError(`Cannot write ${path}: ${reasonOf(error)}.`);
   }
 }

@@ -59,9 +59,8 @@ async function* blaming<T>(container: string, items: AsyncIterable<T>): AsyncIte
     yield* items;
   } catch (error) {
     if (error instanceof InputError) throw error;
-    const cause = String((error as Error)?.message).replace(/\.$/, "");
     throw new InputError(
-      `is a ${container} that is cut short or damaged (${cause}). Download or copy it again.`,
+      `is a ${container} that is cut short or damaged. Download or copy it again.`,
     );
   }
 }

@@ -1,5 +1,6 @@
 import { least } from "d3-array";
 import { InputError } from "../../trace/errors";
+import { didYouMean } from "../../trace/nearest-name";
 import { SOURCE_FIELDS } from "../../trace/source-fields";
 import { guessedMeanings, meaningsOf, plainName } from "../table/names";
 import type { RawColumn } from "../table/raw-column";
@@ -76,5 +77,7 @@ function columnCalled(table: RawTable, name: string): RawColumn {
     (plainName(name) ? table.find(name) : undefined) ??
     table.columns[Number(name) - 1];
   if (column) return column;
-  throw new InputError(`has no column ${name}. Its columns are ${table.names.join(", ")}.`);
+  throw new InputError(
+    `has no column ${name}. ${didYouMean(name, table.names)}Its columns are ${table.names.join(", ")}.`,
+  );
 }

@@ -95,7 +95,7 @@ async function eachInDocument(input: Input, table: RawTable, take: Take): Promis
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(
-      `is JSON that is cut short or damaged after record ${report.read} (${(error as Error).message.replace(/\.$/, "")}). Copy or export it again.`,
+      `is JSON that is cut short or damaged after record ${report.read}. Copy or export it again.`,
     );
   }
   return rest;

@@ -26,7 +26,7 @@ export async function readParquet(input: Input): Promise<Part> {
   const table = await tableOf(blob, input).catch((error: Error) => {
     if (error instanceof InputError) throw error;
     throw new InputError(
-      `is a Parquet file that cannot be read (${error.message}). Copy it again, or save it with Snappy, gzip or zstd.`,
+      `is a Parquet file that cannot be read. Copy it again, or save it with Snappy, gzip or zstd.`,
     );
   });
   return interpret(table);

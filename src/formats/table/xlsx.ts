@@ -12,9 +12,7 @@ import type { RawCell } from "./raw-column";
 export async function readXlsx(input: Input): Promise<Part> {
   const workbook = await readWorkbook(await collect(input.chunks)).catch((error: Error) => {
     if (error instanceof InputError) throw error;
-    throw new InputError(
-      `is a workbook that cannot be read (${error.message}). Save it again, or as CSV.`,
-    );
+    throw new InputError(`is a workbook that cannot be read. Save it again, or as CSV.`);
   });
   const sheets = workbook
     .map(({ sheet, data }) => ({ name: sheet, rows: data.map((cells) => cells.map(rawCell)) }))

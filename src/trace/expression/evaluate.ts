@@ -3,6 +3,7 @@ import type { Column, Unit } from "../columns";
 import { UsageError } from "../errors";
 import { FIELDS, isField, STATUSES } from "../fields";
 import { DERIVED, type Jobs } from "../jobs";
+import { didYouMean } from "../nearest-name";
 import { looksLikeDate } from "./dates";
 import { readLiteral } from "./literals";
 import {
@@ -132,10 +133,8 @@ function columnOf(name: string, jobs: Jobs): Value {
     return unit === "text" ? { ...jobs.texts(name), name } : number(jobs.numbers(name), unit);
   }
   const names = [...jobs.names(), ...Object.keys(DERIVED)];
-  const meant = names.find((each) => each.toLowerCase() === name.toLowerCase());
-  const remedy = meant
-    ? `Did you mean ${meant}?`
-    : `Text goes in quotes. The fields are ${names.join(", ")}.`;
+  const remedy =
+    didYouMean(name, names).trim() || `Text goes in quotes. The fields are ${names.join(", ")}.`;
   throw new UsageError(`There is no field called ${name}. ${remedy}`);
 }
 
@@ -217,7 +216,9 @@ function comparison(operator: string, a: Value, b: Value, jobs: Jobs): Mask {
 /** A mistyped status, or a log's own code for one, would silently match nothing. */
 function checkStatus(texts: string[], text = ""): void {
   if (texts.join() !== STATUSES.join() || STATUSES.includes(text)) return;
-  throw new UsageError(`A status is one of "${STATUSES.join('", "')}".`);
+  throw new UsageError(
+    `${didYouMean(text, STATUSES)}A status is one of "${STATUSES.join('", "')}".`,
+  );
 }
 
 function testTexts(
@@ -236,7 +237,9 @@ function call({ name, operands }: Node<"call">, jobs: Jobs): Value {
   const ofOne = FUNCTIONS_OF_ONE.get(name);
   if (!ofMany && !ofOne && name !== "known" && name !== "number") {
     const names = ["known", "number", ...FUNCTIONS_OF_ONE.keys(), ...FUNCTIONS_OF_MANY.keys()];
-    throw new UsageError(`There is no function ${name}. The functions are ${names.join(", ")}.`);
+    throw new UsageError(
+      `There is no function ${name}. ${didYouMean(name, names)}The functions are ${names.join(", ")}.`,
+    );
   }
   if (ofMany ? values.length < 2 : values.length !== 1) {
     throw new UsageError(`${name} takes ${ofMany ? "two or more values" : "one value"}.`);

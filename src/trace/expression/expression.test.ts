@@ -61,7 +61,7 @@ test.each([
 
 test.each([
   ["", "empty"],
-  ["wait >", "Expected expression after >"],
+  ["wait >", "something is missing at its end"],
   ["user = 3", "Write =="],
   ["wait > 1 and runtime > 1", "Write &&"],
   ["status == “failed”", "straight quotes"],

@@ -64,8 +64,21 @@ export function parseExpression(text: string): Expression {
   } catch (error) {
     const code = text.replace(/"[^"]*"|'[^']*'/g, '""');
     const hint = HINTS.find(([pattern]) => pattern.test(code))?.[1] ?? "";
-    throw new UsageError(`Cannot read the expression: ${(error as Error).message}. ${hint}`.trim());
+    throw new UsageError(
+      `Cannot read the expression: ${causeOf(error as Error, text)}. ${hint}`.trim(),
+    );
   }
+}
+
+/** In our words. jsep's errors have the place, and a `description` in its own. */
+function causeOf(error: Error & { index?: number; description?: string }, text: string): string {
+  const { index = 0, description } = error;
+  if (error instanceof UsageError) return error.message;
+  if (description === undefined) return "it has too many brackets inside each other";
+  if (description.startsWith("Unclosed quote")) return "a quote is not closed";
+  if (/^(Unclosed|Expected [)\]])/.test(description)) return "a bracket is not closed";
+  if (index >= text.trimEnd().length) return "something is missing at its end";
+  return `it goes wrong at character ${index + 1}`;
 }
 
 /** Where text that cannot be read goes wrong, from 0: at a stray character, or else after its first whole part. */
@@ -85,7 +98,8 @@ function simplify(tree: jsep.Expression | null): Expression {
   const node = tree as jsep.CoreExpression | null;
   switch (node?.type) {
     case "Literal":
-      if (typeof node.value === "object") throw new Error("use known(field) to test for a value");
+      if (typeof node.value === "object")
+        throw new UsageError("use known(field) to test for a value");
       return { kind: "literal", value: node.value };
     case "Identifier":
     case "MemberExpression":
@@ -103,14 +117,14 @@ function simplify(tree: jsep.Expression | null): Expression {
     case "CallExpression":
       return { kind: "call", name: nameOf(node.callee), operands: node.arguments.map(simplify) };
     default:
-      throw new Error("an operator or a value is missing between its parts");
+      throw new UsageError("an operator or a value is missing between its parts");
   }
 }
 
 function nameOf(tree: jsep.Expression): string {
   const node = tree as jsep.CoreExpression;
   if (node.type === "Identifier" && !CURLY_QUOTE.test(node.name)) return node.name;
-  if (node.type !== "MemberExpression" || node.computed) throw new Error("expected a name");
+  if (node.type !== "MemberExpression" || node.computed) throw new UsageError("a name is missing");
   return `${nameOf(node.object)}.${nameOf(node.property)}`;
 }
 

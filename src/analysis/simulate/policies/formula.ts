@@ -6,6 +6,7 @@ import {
   FUNCTIONS_OF_ONE,
 } from "../../../trace/expression/operations";
 import { type Expression, faultIn, fieldsIn } from "../../../trace/expression/parse";
+import { didYouMean } from "../../../trace/nearest-name";
 import { KNOWN_AT_SUBMISSION } from "../known";
 import type { Lab } from "./policy";
 
@@ -49,7 +50,7 @@ export function compile(
       return make();
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
-      return fail(at(), error.message.replace(/ at character \d+/, ""));
+      return fail(at(), error.message.replace(/ at character \d+/, " here"));
     }
   }
 
@@ -112,7 +113,11 @@ export function compile(
         ...KNOWN_AT_SUBMISSION.filter((name) => jobs.has(name)),
       ]),
     ];
-    fail(placeOf(stray), `A scheduler does not know ${stray}. It knows ${known.join(", ")}.`);
+    const meant = jobs.find(stray) ? "" : didYouMean(stray, known);
+    fail(
+      placeOf(stray),
+      `A scheduler does not know ${stray}. ${meant}It knows ${known.join(", ")}.`,
+    );
   }
   const absent = names.find((name) => !Object.hasOwn(variables, name) && !jobs.has(name));
   if (absent !== undefined) fail(placeOf(absent), `No job has a value for ${absent}.`);

@@ -4,6 +4,7 @@ import { normalDraws, portableExp } from "../../../math/draws";
 import type { Random } from "../../../math/random";
 import { counted, formatNumber, listed } from "../../../result/format";
 import { InputError } from "../../../trace/errors";
+import { didYouMean } from "../../../trace/nearest-name";
 import { type Ground, type Source, synthetic } from "../frame/study";
 import { peakOf } from "../inputs/overlaps";
 import { jobName, type Slice, sliceOf } from "../inputs/slice";
@@ -109,7 +110,7 @@ export function worldOf(ground: Ground, parameters: Assumptions, longestSlack: n
   const isNamed = (wanted: string) => (name: string) => name.toLowerCase() === wanted.toLowerCase();
   if (parameters.home !== undefined && !names.some(isNamed(parameters.home)))
     throw new InputError(
-      `There is no region called ${parameters.home}. The regions are ${listed.format(names)}.`,
+      `There is no region called ${parameters.home}. ${didYouMean(String(parameters.home), names)}The regions are ${listed.format(names)}.`,
     );
 
   const truths = curves.map(({ name, hourly }) => ({ name, truth: new Intensity(hourly) }));

@@ -4,6 +4,7 @@ import { gather } from "../../../math/order";
 import { seededRandom } from "../../../math/random";
 import { counted, formatDuration, listed } from "../../../result/format";
 import { InputError } from "../../../trace/errors";
+import { didYouMean } from "../../../trace/nearest-name";
 import type { Data, Source } from "../frame/study";
 import { fromTrace, jobName, sliceOf } from "../inputs/slice";
 import { tableOf } from "../inputs/table-rows";
@@ -23,7 +24,10 @@ export function burstOf(ground: Data, parameters: Assumptions) {
   const type = table.rows.find(({ name }) => name.toLowerCase() === instance.toLowerCase());
   if (!type)
     throw new InputError(
-      `There is no instance type called ${instance}. The types are ${listed.format(table.rows.map(({ name }) => name))}.`,
+      `There is no instance type called ${instance}. ${didYouMean(
+        instance,
+        table.rows.map(({ name }) => name),
+      )}The types are ${listed.format(table.rows.map(({ name }) => name))}.`,
     );
   const slice = sliceOf(ground.jobs, parameters);
   const isTogether = parameters.release === "together";

@@ -88,6 +88,13 @@ test("bad input exits with 1, and a wrong call with 2", () => {
     [["replay", LOG, "--out", scratch()], 1, "is not a Queuelore project"],
     [["replay", "missing.json", "--out", scratch()], 1, "missing.json does not exist"],
     [["serve"], 2, "The commands are"],
+    [["rnu", "summary", "--json"], 2, "There is no command rnu. Did you mean run?"],
+    [["slurm", "plna"], 2, "Did you mean plan?"],
+    [["run", "summary", "--were", "true"], 2, "There is no option --were. Did you mean --where?"],
+    [["run", "summary", "--from", "sfw"], 2, "--from cannot be sfw. Did you mean swf?"],
+    [["run", "summary", "--set", "k"], 2, "--set cannot be k. Write it as NAME=VALUE."],
+    [["run"], 2, "Name the analysis. See queuelore run --help."],
+    [["run", "summary", LOG, "--out", LOG], 1, "a file of that name is in the way"],
   ]) {
     expect(queuelore(args)).toMatchObject({
       status,

@@ -1,13 +1,14 @@
 import { legendOf, ticksAcross, ticksUp } from "../render/layout";
-import { dashOf } from "../render/patterns";
+import { dashOf, hatchOf } from "../render/patterns";
 import { printable, wrap } from "../render/print/text";
 import { opacityOf } from "../render/shapes";
 import { shareOfBand } from "../render/spreads";
 import { GREYS, PAPER, paint } from "../render/theme";
 import type { Tick } from "../render/ticks";
-import { shownLayers } from "../result/edits";
 import type { Axis, Figure, Layer } from "../result/figure";
 import { type FigureData, isTextOnly, type Part } from "../result/figure-data";
+import { shortened } from "../result/format";
+import { without } from "../result/hiding";
 import { valueAt, ZERO_PLACE, ZERO_ROOM } from "../result/scale";
 import { POINTS_PER_INCH } from "../result/style";
 import { csvText } from "../trace/csv-lines";
@@ -26,11 +27,16 @@ const LEGEND_PLACES = {
   right: 'loc="center left", bbox_to_anchor=(1, 0.5)',
   none: "",
 };
+const HATCHED: Layer["kind"][] = ["bars", "boxes", "spreads"];
+const PLAIN_EDGES: Partial<Record<Layer["kind"], string>> = {
+  bars: ', edgecolor="white", linewidth=0.2',
+  boxes: ", linewidth=0",
+};
 const rounded = (value: number) => Number(value.toPrecision(12));
 
 /** A script that redraws one panel from its CSV file, as a start for changes of one's own. */
 export function matplotlibScript(
-  { pin, typeface, panels: set }: Proof,
+  { pin, typeface }: Proof,
   panel: SetPanel,
   data: FigureData,
   fileStem: string,
@@ -45,7 +51,10 @@ export function matplotlibScript(
   const named = legendOf(figure);
   const nameRoom =
     (style.width / columns) * NAME_SHARE[style.legend === "right" ? "beside" : "across"];
-  const unedited = shownLayers(original, panels[set.indexOf(panel)].edits);
+  // The CSV file has every series and row, under its own name.
+  const unedited = without(original, panel.edits.hidden);
+  const rowName = data.columns.find(({ part }) => part === "y")?.key ?? "";
+  const dropsRows = unedited.y.bands?.length !== original.y.bands?.length;
 
   function read(part: Part, along = String(part)[0]): string {
     const axis = along === "x" || along === "y" ? figure[along] : undefined;
@@ -54,20 +63,28 @@ export function matplotlibScript(
     const { key, bands } = data.columns.find((column) => column.part === wanted) ?? data.columns[0];
     const name = python(csvText(key));
     if (bands)
-      return `[${python(bands.map(csvText))}.index(row[${name}]) + ${String(part).endsWith("To") ? 1 : 0} for row in rows]`;
+      return `[${python(((along === "y" && unedited.y.bands) || bands).map(csvText))}.index(row[${name}]) + ${String(part).endsWith("To") ? 1 : 0} for row in rows]`;
     const zero = axis?.scale === "log" ? `, zero=${rounded(zeroAt(axis))}` : "";
     return `numbers(rows, ${name}${zero})`;
   }
 
   const layers = figure.layers.flatMap((layer, i) => {
     if (isTextOnly(layer)) return annotations(layer);
-    const colour = `color=${python(paint(layer.colour, style.greyscale ? GREYS : PAPER))}`;
+    const hatch = style.greyscale && HATCHED.includes(layer.kind) && hatchOf(layer.colour);
+    const colour = hatch
+      ? `facecolor="white", edgecolor="black", linewidth=0.3, hatch=${python(hatch.repeat(4))}`
+      : `color=${python(paint(layer.colour, style.greyscale ? GREYS : PAPER))}${PLAIN_EDGES[layer.kind] ?? ""}`;
     // matplotlib leaves a label that starts with an underscore out of the legend.
     const label = named.includes(layer)
-      ? `, label=${python(wrap(layer.name, nameRoom, type).join("\n").replace(/^_/, " _"))}`
+      ? `, label=${python(wrap(shortened(layer.name), nameRoom, type).join("\n").replace(/^_/, " _"))}`
       : "";
     return [
-      `rows = series[${python(csvText(unedited[i].name))}]`,
+      `rows = series[${python(csvText(unedited.layers[i].name))}]`,
+      ...(dropsRows
+        ? [
+            `rows = [row for row in rows if row[${python(csvText(rowName))}] in ${python(unedited.y.bands?.map(csvText))}]`,
+          ]
+        : []),
       ...drawing(layer, figure, read, colour + label, style.greyscale),
       "",
     ];
@@ -104,7 +121,7 @@ def numbers(rows, column, zero=0):
     return [float(row[column] or "nan") or zero for row in rows]
 
 
-plt.rcParams.update({"font.size": ${style.textSize}, "font.family": "${style.font === "sans" ? "sans-serif" : "serif"}", "pdf.fonttype": 42, "text.parse_math": False})
+plt.rcParams.update({"font.size": ${style.textSize}, "font.family": "${style.font === "sans" ? "sans-serif" : "serif"}", "hatch.linewidth": 0.3, "pdf.fonttype": 42, "text.parse_math": False})
 figure, axes = plt.subplots(figsize=${python(inches)}, layout="constrained")
 
 ${[
@@ -175,7 +192,7 @@ function drawing(
         ...(stacks ? [`base = [a + b for a, b in zip(base, ${across})]`] : []),
         ...parts(along, `${along}To`, across),
         ...(layer.stacked && isFirst ? ["base = [0] * len(rows)"] : []),
-        `axes.${bar}(${along}, ${across}, ${widths}, ${layer.stacked ? "base, " : ""}align="edge", edgecolor="white", linewidth=0.2, ${look})`,
+        `axes.${bar}(${along}, ${across}, ${widths}, ${layer.stacked ? "base, " : ""}align="edge", ${look})`,
       ];
     }
     case "line": {
@@ -235,7 +252,7 @@ function drawing(
           ? ["y, y_to = [top + 0.15 for top in y], [bottom - 0.15 for bottom in y_to]"]
           : []),
         "boxes = [[(a, c), (b, c), (b, d), (a, d)] for a, b, c, d in zip(x, x_to, y, y_to)]",
-        `axes.add_collection(matplotlib.collections.PolyCollection(boxes, linewidth=0, rasterized=True, ${look}))`,
+        `axes.add_collection(matplotlib.collections.PolyCollection(boxes, ${layer.kind === "grid" ? "linewidth=0, rasterized=True, " : ""}${look}))`,
       ];
     }
   }

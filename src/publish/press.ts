@@ -5,13 +5,15 @@ import type { Drawing } from "../render/drawing";
 import type { Plot } from "../render/layout";
 import { type Typeface, typefaceOf } from "../render/print/fonts";
 import { layOutPage } from "../render/print/page";
+import { sharedColours } from "../render/print/series-colours";
 import { withSharedRanges } from "../render/print/sharing";
 import type { Only } from "../result/analysis";
-import { applyEdits } from "../result/edits";
+import { applyEdits, chosenColours } from "../result/edits";
 import type { Figure, Size } from "../result/figure";
-import { POINTS_PER_INCH } from "../result/style";
+import { type Edits, POINTS_PER_INCH } from "../result/style";
 import { InputError } from "../trace/errors";
 import { upgraded } from "../trace/expression/upgrade";
+import { drawnRuns } from "./drawn-runs";
 
 const DENSE_DPI = 300;
 /** A slide at that resolution would have more cells than anyone can see. */
@@ -28,6 +30,7 @@ export interface SetPanel {
   others: Workspace[];
   /** As the analysis gives it. */
   original: Figure;
+  edits: Edits;
   /** With the user's edits, and the ranges that it shares. */
   figure: Figure;
   plot: Plot;
@@ -63,24 +66,29 @@ export class Press {
       const { x, zoomBounds } = applyEdits(draft.original, edits, warn);
       // Along time an edited range is a zoom, which the y axis then follows.
       const zooms = zoomBounds && (edits.xFrom || edits.xTo);
-      drafts.push(
-        zooms
-          ? await this.#make({ ...recipe, zoom: [x.from, x.to] }, sizeOf(pin), {}, compute)
-          : draft,
-      );
+      const made = zooms
+        ? await this.#make({ ...recipe, zoom: [x.from, x.to] }, sizeOf(pin), {}, compute)
+        : draft;
+      drafts.push({ ...made, edits });
     }
 
-    for (const { recipe, workspace } of drafts) {
-      const stale = workspace.state.runs.filter(
-        (run) => run.outOfDate && run.analysis === recipe.analysis,
-      );
+    for (const draft of drafts) {
+      const stale = drawnRuns(draft).filter(({ outOfDate }) => outOfDate);
       if (stale.length > 0)
         warn(`Out of date: ${stale.map(({ label }) => label).join(", ")} ran under other rules.`);
     }
     const isFixed = (i: number, axis: "x" | "y") =>
       Boolean(panels[i].edits[`${axis}From`] || panels[i].edits[`${axis}To`]);
     const edited = drafts.map(({ original }, i) => applyEdits(original, panels[i].edits, warn));
-    const figures = withSharedRanges(edited, isFixed);
+    const recoloured = sharedColours(
+      edited,
+      panels.map(({ edits }) => chosenColours(edits)),
+    );
+    const layersOf = ({ layers }: Figure, i: number) => layers.map((layer) => recoloured(layer, i));
+    const figures = withSharedRanges(edited, isFixed).map((figure, i) => ({
+      ...figure,
+      layers: layersOf(figure, i),
+    }));
     const page = layOutPage(figures, style, typeface);
     if (page.cramped)
       warn(
@@ -93,7 +101,7 @@ export class Press {
       if (original.layers.some(({ kind }) => kind === "grid")) {
         const dense = { ...cellsFor(page.plots[i], panels.length), x: figure.x, y: figure.y };
         ({ original } = await this.#make(draft.recipe, sizeOf(pin), { dense }, compute));
-        figure = { ...figure, layers: applyEdits(original, panels[i].edits, warn).layers };
+        figure = { ...figure, layers: layersOf(applyEdits(original, draft.edits, warn), i) };
       }
       set.push({ ...draft, original, figure, plot: page.plots[i] });
     }

@@ -10,6 +10,7 @@ import {
 } from "../render/report/document";
 import { describeScope } from "../result/describe";
 import type { Figure } from "../result/figure";
+import { shortened } from "../result/format";
 import { describeAccount } from "../result/row-account";
 import { DEFAULT_STYLE } from "../result/style";
 import { stemOf } from "./files";
@@ -21,6 +22,8 @@ export type ReportFormat = (typeof REPORT_FORMATS)[number];
 
 const WIDE = { width: TEXT_WIDTH, height: 130 };
 const NARROW = { width: (TEXT_WIDTH - PAGE.gutter) / 2, height: 130 };
+
+const [LONGEST_TITLE, TITLE_IN_A_FILE_NAME] = [100, 40];
 
 interface Order {
   /** Of any of the report's figures, and made by the workspace as it is now. */
@@ -52,6 +55,7 @@ export async function reportFile(
   const document: ReportDocument = {
     front: {
       ...front,
+      title: shortened(front.title, LONGEST_TITLE),
       warnings: [...(front.narrowing ? [front.narrowing] : []), ...front.warnings],
     },
     origin: describeScope({ ...workspace.state, info }, "", selection),
@@ -59,7 +63,7 @@ export async function reportFile(
     tables: tables.filter(({ id }) => id !== "summary"),
     notes: [...notes, `The log: ${describeAccount(rows)}.${credit ? ` Credit: ${credit}` : ""}`],
   };
-  const name = `${stemOf(`${front.title} ${front.period}`)}.${format}`;
+  const name = `${stemOf(`${shortened(front.title, TITLE_IN_A_FILE_NAME)} ${front.period}`)}.${format}`;
   return { name, content: await WRITERS[format](document, warn) };
 }
 

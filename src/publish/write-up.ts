@@ -8,10 +8,19 @@ import type { Workspace } from "../project/workspace";
 import { latexText } from "../render/latex";
 import { panelLetter } from "../render/print/page";
 import { describeRules, describeScope } from "../result/describe";
-import { counted, formatNumber, inSentence, listed, NOUNS } from "../result/format";
+import {
+  counted,
+  formatNumber,
+  inSentence,
+  listed,
+  NOUNS,
+  shortened,
+  withShortWords,
+} from "../result/format";
 import { describeParameters } from "../result/parameters";
 import type { Reference } from "../result/reference";
 import { POINTS_PER_INCH } from "../result/style";
+import { drawnRuns, runsBehind } from "./drawn-runs";
 import type { Proof, SetPanel } from "./press";
 
 /** Wider than this, a figure spans both columns of a page. */
@@ -73,17 +82,21 @@ function captionOf(panels: SetPanel[]): string {
   const oneScope = distinct(scopes).length === 1;
   const parts = panels.map(({ figure, original }, i) => {
     const letter = panels.length > 1 ? `(${panelLetter(i)}) ` : "";
-    const shows = sentence(`${figure.title || original.title}: ${inSentence(original.hint)}`);
+    const shows = sentence(
+      [figure.title || original.title, inSentence(figure.hint)].filter(Boolean).join(": "),
+    );
     return `${letter}${shows}${oneScope ? "" : ` ${scopes[i]}`}`;
   });
-  return [...parts, ...(oneScope ? [scopes[0]] : [])].join(" ");
+  return withShortWords([...parts, ...(oneScope ? [scopes[0]] : [])].join(" "));
 }
 
 /** What sets a panel's runs apart, and which jobs it is about. */
-function scopeOf({ recipe, workspace, others }: SetPanel): string {
+function scopeOf(panel: SetPanel): string {
+  const { recipe, workspace, others, edits } = panel;
   const { state } = workspace;
   const analysis = analysisById(recipe.analysis);
-  const shown = state.runs.filter((run) => run.analysis === analysis.id);
+  const shown = drawnRuns(panel);
+  const names = new Map(edits.series);
   const rules = distinct(
     (shown.length > 0 ? shown : [recipe]).map(({ rules }) => describeRules(rules)),
   );
@@ -93,7 +106,9 @@ function scopeOf({ recipe, workspace, others }: SetPanel): string {
       ...describeParameters(analysis, run.parameters, true),
       ...(rules.length > 1 ? [ownRules] : []),
     ];
-    return traits.length > 0 ? `The run ${run.label} has ${listed.format(traits)}.` : [];
+    return traits.length > 0
+      ? `The run ${names.get(run.label) || run.label} has ${listed.format(traits)}.`
+      : [];
   });
   const selected = workspace.select(recipe.selection).selection.count(state.workloadJobs);
   const count = shown.some(({ outOfDate }) => outOfDate)
@@ -102,7 +117,9 @@ function scopeOf({ recipe, workspace, others }: SetPanel): string {
   return [
     ...peculiarities,
     describeScope(state, rules.length > 1 ? "" : rules[0], recipe.selection, count),
-    ...(others.length > 0 ? [`With ${listed.format(others.map(({ info }) => info.name))}.`] : []),
+    ...(others.length > 0
+      ? [`With ${listed.format(others.map(({ info }) => shortened(info.name)))}.`]
+      : []),
   ].join(" ");
 }
 
@@ -156,8 +173,8 @@ function rulesPhrase(rules: Rule[], jobs: number): string {
 }
 
 /** The runs of each analysis, followed by their conventions. */
-function runsSentences({ workspace }: SetPanel): string[] {
-  return [...group(workspace.state.runs, ({ analysis }) => analysis).values()].flatMap((runs) => {
+function runsSentences(panel: SetPanel): string[] {
+  return [...group(runsBehind(panel), ({ analysis }) => analysis).values()].flatMap((runs) => {
     const notes = distinct(runs.flatMap((run) => run.notes)).map((note) => {
       const holders = runs.filter((run) => run.notes.includes(note)).map(({ label }) => label);
       return holders.length === runs.length ? note : `For ${listed.format(holders)}: ${note}`;
@@ -190,15 +207,15 @@ function viewSentences({ recipe, workspace, notes }: SetPanel): string[] {
   ];
 }
 
-function referencesOf({ workspace }: SetPanel): Reference[] {
-  const { info, runs } = workspace.state;
+function referencesOf(panel: SetPanel): Reference[] {
+  const { info } = panel.workspace.state;
   // The archive's logs give its address in their header.
   const isFromArchive = info.facts.some(({ value }) =>
     value.includes("huji.ac.il/labs/parallel/workload"),
   );
   return [
     ...(isFromArchive ? [ARCHIVE] : []),
-    ...runs.flatMap((run) => analysisById(run.analysis).cites?.(run.parameters) ?? []),
+    ...runsBehind(panel).flatMap((run) => analysisById(run.analysis).cites?.(run.parameters) ?? []),
   ];
 }
 

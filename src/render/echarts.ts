@@ -70,7 +70,7 @@ export function warmUp(element: HTMLElement): void {
 
 function axesOption(
   figure: Figure,
-  { plot, xTicks, yTicks }: Layout,
+  { size, plot, xTicks, yTicks }: Layout,
   { theme, fontFamily }: Screen,
 ): EChartsCoreOption {
   const text = { fontFamily, fontSize: SCREEN_TYPE.size, color: theme.quietText };
@@ -88,6 +88,7 @@ function axesOption(
       name: figure.titledAxes ? axis.label : "",
       nameLocation: "middle",
       nameGap,
+      nameTruncate: { maxWidth: axis === figure.x ? plot.width : size.height, ellipsis: "…" },
       nameMoveOverlap: false,
       nameTextStyle: { ...text, color: theme.ink },
       axisLine: { show: false },

@@ -1,3 +1,4 @@
+import { range } from "d3-array";
 import type { Colour } from "../result/figure";
 import { polyline, round, type Span } from "./geometry";
 
@@ -11,8 +12,9 @@ const MARKERS = [
   [3, 1 / 4],
   [3, 0],
 ];
-/** The slopes of the lines of each hatching. */
-const HATCHES = [[], [1], [-1], [1, -1]];
+/** One for each category, in matplotlib's notation: a sign for each direction, twice for dense lines. */
+const HATCHES = ["/", "\\", "/\\", "|", "-", "|-", "//", "\\\\", "||", "--"];
+const HATCHES_OF_ROLES: Partial<Record<Colour, string>> = { unbrushed: "/-", alert: "//\\\\" };
 
 /** It follows from the colour, so that a series looks the same in every panel. */
 function patternOf(colour: Colour): number {
@@ -39,25 +41,29 @@ export function isHollow(colour: Colour): boolean {
   return patternOf(colour) <= MARKERS.length;
 }
 
-export function isHatched(colour: Colour): boolean {
-  return patternOf(colour) % HATCHES.length > 0;
+/** Undefined for a colour that is a plain shade. */
+export function hatchOf(colour: Colour): string | undefined {
+  return typeof colour === "number" ? HATCHES[colour % HATCHES.length] : HATCHES_OF_ROLES[colour];
 }
 
 /** Plain lines and no pattern fill, which every viewer and printer draws alike. */
 export function hatching(
   [left, right]: Span,
   [top, bottom]: Span,
-  colour: Colour,
+  hatch: string,
   spacing: number,
 ): string {
-  const lines: string[] = [];
-  for (const slope of HATCHES[patternOf(colour) % HATCHES.length]) {
-    // The lines x + slope·y = c, with c on one grid for the whole page.
-    const [low, high] = slope > 0 ? [top, bottom] : [-bottom, -top];
-    for (let c = Math.ceil((left + low) / spacing) * spacing; c < right + high; c += spacing) {
-      const ends = [Math.max(left, c - high), Math.min(right, c - low)];
-      lines.push(polyline(ends.map((x) => [x, slope * (c - x)])));
-    }
-  }
-  return lines.join("");
+  const lines = [...new Set(hatch)].flatMap((sign) => {
+    const step = spacing / (hatch.split(sign).length - 1);
+    // On one grid for the whole page.
+    const within = (from: number, to: number) => range(Math.ceil(from / step) * step, to, step);
+    if (sign === "|") return within(left, right).map((x) => [top, bottom].map((y) => [x, y]));
+    if (sign === "-") return within(top, bottom).map((y) => [left, right].map((x) => [x, y]));
+    // The lines x + slope·y = c.
+    const [slope, low, high] = sign === "/" ? [1, top, bottom] : [-1, -bottom, -top];
+    return within(left + low, right + high).map((c) =>
+      [Math.max(left, c - high), Math.min(right, c - low)].map((x) => [x, slope * (c - x)]),
+    );
+  });
+  return lines.map(polyline).join("");
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { formatDuration } from "../result/format";
-import { layOut } from "./layout";
+import { layOut, SCREEN_TYPE } from "./layout";
 import { probe, stationsOf } from "./probe";
 
 const SIZE = { width: 600, height: 300 };
@@ -73,4 +73,21 @@ test("the keyboard's stations each read one bar", () => {
       ["pick 1", "0", "4"],
     ],
   );
+});
+
+test("however narrow a time axis is, it has ticks, and their labels are apart", () => {
+  for (let length = 60; length < 4e8; length *= 1.7) {
+    for (const width of [90, 110, 140, 200]) {
+      const x = { unit: "time", scale: "linear", from: unix("1997-02-03T10:17Z") };
+      const { xTicks, plot } = layOut(
+        { ...figure, x: { ...x, to: x.from + length } },
+        { ...SIZE, width },
+      );
+      expect(xTicks, `${length} s in ${width} px`).not.toEqual([]);
+      for (const [i, { place, label }] of xTicks.slice(1).entries())
+        expect((place - xTicks[i].place) * plot.width).toBeGreaterThan(
+          SCREEN_TYPE.width(label + xTicks[i].label) / 2,
+        );
+    }
+  }
 });

@@ -13,7 +13,7 @@ import {
 import { heatCells } from "./heat";
 import { labels } from "./labels";
 import { type Plot, SCREEN_TYPE } from "./layout";
-import { dashOf, hatching, isHatched, isHollow, marker } from "./patterns";
+import { dashOf, hatching, hatchOf, isHollow, marker } from "./patterns";
 import { rasterOf } from "./raster";
 import { spreadParts } from "./spreads";
 import { paint } from "./theme";
@@ -139,7 +139,7 @@ function drawLayer(layer: Layer, figure: Figure, plot: Plot, look: Look): Shape[
         return [{ kind: "image", raster: rasterOf(layer, colour, dotRadius), box: plot }];
       const cloud: Shape = {
         kind: "image",
-        raster: rasterOf(layer, look.theme.all, dotRadius),
+        raster: rasterOf(layer, layer.holds === "shares" ? colour : look.theme.all, dotRadius),
         box: plot,
       };
       return [cloud, ...outlinedMarkers(spotsIn(layer, plot, 9 * scale), layer.colour, look)];
@@ -179,8 +179,9 @@ export function outlinedMarkers(spots: number[][], colour: Colour, look: Look): 
 export function filled(rectangles: Rectangle[], colour: Colour, look: Look): Shape[] {
   const { theme, patterned } = look;
   const d = rectangles.map((spans) => rectangle(...spans)).join("");
-  if (!patterned || !isHatched(colour)) return [{ kind: "path", d, fill: paint(colour, theme) }];
-  const lines = rectangles.map((spans) => hatching(...spans, colour, 3.5 * scaleOf(look))).join("");
+  const hatch = patterned && hatchOf(colour);
+  if (!hatch) return [{ kind: "path", d, fill: paint(colour, theme) }];
+  const lines = rectangles.map((spans) => hatching(...spans, hatch, 3.5 * scaleOf(look))).join("");
   return [
     { kind: "path", d, fill: theme.background },
     { kind: "path", d: d + lines, stroke: theme.ink, lineWidth: 0.3 },

@@ -70,7 +70,18 @@ export const GREYS: Theme = {
   unbrushed: "#9a9a9a",
   selected: "#2b2b2b",
   alert: "#000000",
-  categories: ["#8c8c8c", "#3a3a3a", "#b4b4b4", "#000000", "#636363"],
+  categories: [
+    "#8c8c8c",
+    "#3a3a3a",
+    "#b4b4b4",
+    "#000000",
+    "#636363",
+    "#1e1e1e",
+    "#a0a0a0",
+    "#4f4f4f",
+    "#777777",
+    "#2c2c2c",
+  ],
 };
 
 /** Small text must be black on paper. */

@@ -1,8 +1,8 @@
-import { range, ticks } from "d3-array";
+import { least, range, ticks } from "d3-array";
 import { calendarOf, DAY, HOUR, MINUTE } from "../math/calendar";
 import { cutIntoPeriods, type Period, roundLength } from "../math/periods";
 import type { Axis, Clock } from "../result/figure";
-import { formatCompact, formatMoment, formatValue, MONTHS } from "../result/format";
+import { formatCompact, formatMoment, formatValue, MONTHS, shortened } from "../result/format";
 import { placeOn } from "../result/scale";
 
 export interface Tick {
@@ -38,12 +38,22 @@ export function ticksOf(axis: Axis, clock: Clock, room: Room): Tick[] {
         : formatValue(value, axis.unit, clock),
   });
   if (axis.bands) {
-    const all = axis.bands.map((band, i) => ({ place: place(i + 0.5), label: shortened(band) }));
+    const all = axis.bands.map((band, i) => ({
+      place: place(i + 0.5),
+      label: shortened(band, LONGEST_LABEL),
+    }));
     return firstThatFits([1, 2, 3, 6, 12], (step) => all.filter((_, i) => i % step === 0), room);
   }
   if (axis.unit === "time") {
     const most = Math.min(Math.ceil(room.length / room.taken("00:00")), MOST_TIME_TICKS);
-    return firstThatFits(range(most, 0, -1), (count) => timeTicks(axis, clock, count), room);
+    const even = firstThatFits(
+      range(most, 0, -1),
+      (count) => timeTicks(axis, clock, roundTimes(axis, clock, count)),
+      room,
+    );
+    const isEnough =
+      even.length > 1 && areApart(even, room) && even.some((each) => isInside(each, room));
+    return isEnough ? even : fewTimeTicks(axis, clock, room);
   }
   if (axis.scale === "linear")
     return firstThatFits([5, 4, 3, 2, 1], (count) => linearValues(axis, count).map(tick), room);
@@ -58,6 +68,12 @@ function apart(a: Tick, b: Tick, { length, taken }: Room): boolean {
   return Math.abs(a.place - b.place) * length >= (taken(a.label) + taken(b.label)) / 2;
 }
 
+const areApart = (ticks: Tick[], room: Room) =>
+  ticks.slice(1).every((tick, i) => apart(tick, ticks[i], room));
+
+const isInside = ({ place, label }: Tick, { length, taken }: Room) =>
+  Math.min(place, 1 - place) * length >= taken(label) / 2;
+
 function firstThatFits(
   options: number[],
   ticksFor: (option: number) => Tick[],
@@ -65,8 +81,11 @@ function firstThatFits(
 ): Tick[] {
   let candidates: Tick[] = [];
   for (const option of options) {
-    candidates = ticksFor(option);
-    if (candidates.slice(1).every((tick, i) => apart(tick, candidates[i], room))) break;
+    const ticks = ticksFor(option);
+    // Where no coarser step has a tick, one of this step's is better than none.
+    if (ticks.length === 0 && candidates.length > 0) return [candidates[candidates.length >> 1]];
+    candidates = ticks;
+    if (areApart(ticks, room)) break;
   }
   return candidates;
 }
@@ -93,10 +112,36 @@ function logValues({ unit, from, to }: Axis): number[] {
   return [...major, ...minor].filter(inside);
 }
 
-function timeTicks(axis: Axis, clock: Clock, most: number): Tick[] {
-  const { period, edges } = cutIntoPeriods(calendarOf(clock), axis.from, axis.to, most);
+function roundTimes({ from, to }: Axis, clock: Clock, most: number) {
+  const { period, edges } = cutIntoPeriods(calendarOf(clock), from, to, most);
+  return { period, inside: edges.filter((edge) => edge >= from && edge <= to) };
+}
+
+/** For an axis too short for even steps: the roundest two times whose labels fit, or else one. */
+function fewTimeTicks(axis: Axis, clock: Clock, room: Room): Tick[] {
   const place = placeOn(axis);
-  const inside = edges.filter((edge) => edge >= axis.from && edge <= axis.to);
+  const steps = [2, 4, 8, MOST_TIME_TICKS].map((most) => roundTimes(axis, clock, most));
+  const dated = steps.flatMap(({ period, inside }) =>
+    inside.map((time) => timeTicks(axis, clock, { period, inside: [time] })),
+  );
+  const plain = steps.map(({ period, inside }) =>
+    inside.map((time) => ({ place: place(time), label: timeLabel(time, period, clock) })),
+  );
+  const pairs = plain.flatMap((ticks) =>
+    ticks.flatMap((tick, i) => ticks.slice(i + 1).map((later) => [tick, later])),
+  );
+  const middle = least(plain.flat(), (tick) => Math.abs(tick.place - 0.5));
+  const fits = (ticks: Tick[]) =>
+    areApart(ticks, room) && ticks.every((each) => isInside(each, room));
+  return [...pairs, ...dated].find(fits) ?? (middle ? [middle] : []);
+}
+
+function timeTicks(
+  axis: Axis,
+  clock: Clock,
+  { period, inside }: ReturnType<typeof roundTimes>,
+): Tick[] {
+  const place = placeOn(axis);
   const labels = inside.map((time) => timeLabel(time, period, clock));
   // Without this, a zoomed axis would not say which year or day it shows.
   if (inside.length > 0 && !labels.some((label) => /\d{4}|day/.test(label))) {
@@ -118,8 +163,4 @@ function timeLabel(time: number, { unit }: Period, clock: Clock): string {
   const month = MONTHS[date.getUTCMonth()];
   if (unit !== "month") return `${date.getUTCDate()} ${month}`;
   return date.getUTCMonth() === 0 ? String(date.getUTCFullYear()) : month;
-}
-
-function shortened(label: string): string {
-  return label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1)}…` : label;
 }

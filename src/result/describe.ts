@@ -5,8 +5,11 @@ import { type SimpleTest, simpleTests } from "../trace/expression/ranges";
 import type { Clause } from "../trace/selection";
 import type { TraceInfo } from "../trace/trace";
 import type { Clock } from "./figure";
-import { formatRange, formatValue, inSentence } from "./format";
+import { formatRange, formatValue, inSentence, shortened } from "./format";
 import type { TableColumn } from "./table";
+
+/** A rule is often named by its expression, which needs more room than a name. */
+const LONGEST_RULE = 120;
 
 /** Words for what brushes and clicks write, such as "run time ≥ 1 min". Anything else stays as it is. */
 export function describeExpression(text: string, fields: TableColumn[], clock: Clock): string {
@@ -30,14 +33,14 @@ function describePick(text: string, fields: TableColumn[], clock: Clock): string
         field,
         clock,
       );
-    return values && `${inSentence(field.label)} ${values}`;
+    return values && `${inSentence(shortened(field.label))} ${values}`;
   });
   return phrases.includes(undefined) ? undefined : phrases.join(", ");
 }
 
 function describeValues(tests: SimpleTest[], { unit }: TableColumn, clock: Clock) {
   const operators = tests.map(({ operator }) => operator).join(" ");
-  if (unit === "text") return operators === "==" ? String(tests[0].value) : undefined;
+  if (unit === "text") return operators === "==" ? shortened(String(tests[0].value)) : undefined;
   const [first, second] = tests.map(({ value }) =>
     typeof value === "string" ? readLiteral(value, unit, clock) : value,
   );
@@ -51,7 +54,7 @@ function describeValues(tests: SimpleTest[], { unit }: TableColumn, clock: Clock
 }
 
 export function describeRules(rules: { name: string }[]): string {
-  return rules.map(({ name }) => inSentence(name)).join("; ");
+  return rules.map(({ name }) => inSentence(shortened(name, LONGEST_RULE))).join("; ");
 }
 
 interface Scope {
@@ -67,7 +70,7 @@ export function describeScope(
   selection: Clause[],
   count = "",
 ): string {
-  const from = `From ${info.synthetic ? "the synthetic trace " : ""}${info.name}${rules && ` (${rules})`}.`;
+  const from = `From ${info.synthetic ? "the synthetic trace " : ""}${shortened(info.name)}${rules && ` (${rules})`}.`;
   const words = selection.map(({ expression }) => describeExpression(expression, fields, clock));
   return words.length > 0 ? `${from} Selected: ${words.join(", ")}${count}.` : from;
 }

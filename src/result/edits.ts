@@ -1,13 +1,24 @@
 import { readLiteral } from "../trace/expression/literals";
 import { parseDuration } from "../trace/expression/parse";
-import type { Axis, Clock, Figure, Layer } from "./figure";
-import type { Edits } from "./style";
+import type { Axis, Clock, Colour, Figure, Layer } from "./figure";
+import { shortened } from "./format";
+import { without } from "./hiding";
+import { type Edits, SERIES_COLOURS } from "./style";
+
+/** Of a title or an axis label that the user has not typed. It may hold a long name. */
+const LONGEST_TITLE = 80;
 
 /** The figure as the user wants it. A range that cannot be used is left as it was, with a warning. */
-export function applyEdits(figure: Figure, edits: Edits, warn: (message: string) => void): Figure {
+export function applyEdits(whole: Figure, edits: Edits, warn: (message: string) => void): Figure {
+  const figure = without(whole, edits.hidden);
   const names = new Map(edits.series);
   const axisOf = (name: "x" | "y"): Axis => {
-    const axis = { ...figure[name], label: edits[`${name}Label`] ?? figure[name].label };
+    const { label, bands } = figure[name];
+    const axis = {
+      ...figure[name],
+      label: edits[`${name}Label`] ?? shortened(label, LONGEST_TITLE),
+      bands: bands?.map((band) => names.get(band) ?? band),
+    };
     try {
       return withRange(
         axis,
@@ -22,10 +33,10 @@ export function applyEdits(figure: Figure, edits: Edits, warn: (message: string)
   };
   return {
     ...figure,
-    title: edits.title ?? figure.title,
+    title: edits.title ?? shortened(figure.title, LONGEST_TITLE),
     x: axisOf("x"),
     y: axisOf("y"),
-    layers: shownLayers(figure, edits).map((layer) => ({
+    layers: figure.layers.map((layer) => ({
       ...layer,
       name: names.get(layer.name) ?? printedName(layer),
     })),
@@ -37,8 +48,15 @@ export function printedName(layer: Layer): string {
   return layer.kind === "heat" ? layer.measure.label : layer.name;
 }
 
-export function shownLayers({ layers }: Figure, { hidden = [] }: Edits): Layer[] {
-  return layers.filter(({ name }) => !hidden.includes(name));
+/** The colours that the user has set, by the names that are printed. */
+export function chosenColours({ series, colours = [] }: Edits): Map<string, Colour> {
+  const names = new Map(series);
+  return new Map(
+    colours.map(([name, colour]) => [
+      names.get(name) ?? name,
+      colour === "black" ? "ink" : colour === "grey" ? "all" : SERIES_COLOURS.indexOf(colour),
+    ]),
+  );
 }
 
 function withRange(

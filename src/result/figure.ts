@@ -139,6 +139,8 @@ export interface Items {
 export type Layer = {
   name: string;
   colour: Colour;
+  /** A second name, shared with others, under which it can be hidden. */
+  group?: string;
   /** What is behind a layer that is dense or jittered. Made only for an export. */
   items?: Items;
   /** As for a figure. */
@@ -186,6 +188,10 @@ export interface Figure {
   title: string;
   /** One line on how to read it, fit for a caption. */
   hint: string;
+  /** The series that the hint reads a value from. */
+  hintOf?: string;
+  /** The labels of the runs that it is about, besides those that name its layers or columns. */
+  runs?: string[];
   /** What a drag or a click does. */
   tip?: string;
   clock: Clock;

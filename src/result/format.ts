@@ -93,6 +93,10 @@ export function inSentence(label: string): string {
   return label.replace(/^[A-Z](?=[a-z][a-z ])/, (letter) => letter.toLowerCase());
 }
 
+/** Cuts the very long names in a sentence, as far as they can be told from its other words. */
+export const withShortWords = (text: string) =>
+  text.replace(/\S{100,}/g, (word) => shortened(word));
+
 export const capitalised = (text: string) => text.replace(/^./u, (letter) => letter.toUpperCase());
 
 /** As in "a, b and c". */

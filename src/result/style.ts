@@ -7,6 +7,22 @@ export const LEAST_TEXT_POINTS = 6;
 export const MOST_PANELS = 26;
 export const LEGEND_PLACES = ["top", "bottom", "right", "none"] as const;
 
+/** The palette of categories, in its order, and then the two that it lacks. */
+export const SERIES_COLOURS = [
+  "orange",
+  "blue",
+  "green",
+  "pink",
+  "sky blue",
+  "vermilion",
+  "indigo",
+  "olive",
+  "wine",
+  "teal",
+  "black",
+  "grey",
+] as const;
+
 const inches = (count: number) => count * POINTS_PER_INCH;
 
 /** Widths in points, with a height and a text size that suit them. */
@@ -53,6 +69,8 @@ export const editsSchema = z.object({
   series: z.array(z.tuple([z.string(), z.string().max(1000)])).optional(),
   /** The series that are not drawn, by their own names. */
   hidden: z.array(z.string()).optional(),
+  /** Pairs of a series' own name and its colour. */
+  colours: z.array(z.tuple([z.string(), z.enum(SERIES_COLOURS)])).optional(),
 });
 
 export type Edits = z.output<typeof editsSchema>;

@@ -16,7 +16,10 @@ const written = new Intl.NumberFormat("en-US", { maximumFractionDigits: 12 });
 /** All that a number must be, whichever check it failed: "a whole number, 1 or more". */
 function numberWanted(schema: z.ZodNumber, input: unknown): string {
   const bounds = z.toJSONSchema(schema);
-  const kind = bounds.type === "integer" ? "a whole number" : "a number";
+  const isWhole = bounds.type === "integer";
+  const kind = isWhole ? "a whole number" : "a number";
+  if (isWhole && typeof bounds.exclusiveMinimum === "number")
+    [bounds.minimum, bounds.exclusiveMinimum] = [bounds.exclusiveMinimum + 1, undefined];
   // The limits of exact arithmetic are news only to someone who is past them.
   const [least, above, most, below] = [
     bounds.minimum,

@@ -13,6 +13,7 @@ import "./styles/figures.css";
 import "./styles/import.css";
 import "./styles/report.css";
 import "./styles/studies.css";
+import "./styles/narrow.css";
 
 startAutosave();
 // A browser may refuse, as over plain HTTP from another machine. The page then needs its host.

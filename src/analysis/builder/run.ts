@@ -15,6 +15,7 @@ export interface Design extends ChartParameters {
 }
 
 export function run(jobs: Jobs, parameters: ChartParameters): Result<Design> {
+  jobs.requireAny();
   const { kind } = parameters;
   const usual = USUAL_FIELDS.filter((field) => jobs.has(field));
   const x = parameters.x ?? (kind === "time" ? "submit" : usual[0]);

@@ -165,7 +165,7 @@ export function readOut(
   layers: LayerOf<"line">[],
   measure: string,
   tail?: boolean,
-): Pick<Figure, "layers" | "y" | "hint"> {
+): Pick<Figure, "layers" | "y" | "hint" | "hintOf"> {
   const { name, marks = [] } = layers.at(-1) ?? {};
   const aim = tail ? 0.1 : 0.5;
   const telling = marks.filter(({ y }) => y > 0 && y < 1);
@@ -175,6 +175,7 @@ export function readOut(
   return {
     layers: name === "Jobs" ? [{ ...layers[0], name: y.label }] : layers,
     y,
+    hintOf: name,
     hint: `${layers.length > 1 ? `Of ${name === "Selected" ? "the selected jobs" : name}, ` : ""}${sentence ?? "No job has a value"}`,
   };
 }

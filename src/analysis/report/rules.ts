@@ -1,5 +1,5 @@
 import type { Stretch } from "../../math/stretches";
-import { counted, formatNumber, formatValue } from "../../result/format";
+import { counted, formatNumber, formatValue, shortened } from "../../result/format";
 import { matching } from "../../trace/expression/evaluate";
 import { momentsIn } from "../../trace/expression/moments";
 import type { Jobs } from "../../trace/jobs";
@@ -21,7 +21,7 @@ export function removedIn({ whole, jobs }: Outline, term: Term) {
 export function describeRemoval(outline: Outline, now: ReturnType<typeof removedIn>): string {
   const { rules, before, whole, jobs } = outline;
   if (rules.length === 0) return "No rules are in force, so no core-hours are removed.";
-  const names = `Rules: ${rules.map(({ name }) => name).join("; ")}.`;
+  const names = `Rules: ${rules.map(({ name }) => shortened(name, 120)).join("; ")}.`;
   if (Number.isNaN(now.share))
     return `${names} They remove ${counted(whole.count - jobs.count, "job")} of the log, which has no core-hours.`;
   const written = (share: number) =>

@@ -2,7 +2,12 @@ import { declareAnalysis } from "../../result/analysis";
 import { JOB_TRACE } from "../common-parameters";
 import { BOUNDED_SLOWDOWN, EASY, LAST_TWO } from "../references";
 import { replayFields } from "./known";
-import { asksForDeadlines, type SimulateParameters, simulateParameters } from "./parameters";
+import {
+  asksForDeadlines,
+  runName,
+  type SimulateParameters,
+  simulateParameters,
+} from "./parameters";
 import { colourOf, PRESETS } from "./policies/presets";
 import { METRICS } from "./values";
 
@@ -28,7 +33,7 @@ export const simulate = declareAnalysis({
   },
   keeps: "compared",
   reads: replayFields,
-  label: ({ name, policy }) => name ?? policy.replace("++", " plus plus"),
+  label: ({ name, policy }) => runName(name ?? policy.replace("++", " plus plus")),
   colour: ({ policy }) => colourOf(policy),
   method: (parameters, jobs) => `replayed ${jobs} under ${described(parameters)}`,
   cites: ({ policy, estimate }) => [

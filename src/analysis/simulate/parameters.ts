@@ -178,6 +178,14 @@ export const simulateParameters = z.object({ ...SCHEDULER, ...WORKLOAD }).overwr
   } as typeof given;
 });
 
+/** What the log's own schedule is called. */
+export const RECORDED = "recorded";
+
+/** A name that would be taken for the log's own schedule gets "run" after it. */
+export function runName(typed: string): string {
+  return typed.replace(/^(recorded)[ -]*$/i, "$1 run");
+}
+
 /** Logs hold no deadlines, so the made-up ones are scored only for a run that uses or sets them. */
 export function asksForDeadlines({ policy, order, backfill, slack }: SimulateParameters): boolean {
   return (

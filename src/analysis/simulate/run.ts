@@ -12,7 +12,7 @@ import {
   removedByRules,
 } from "./comparison";
 import { type Drawn, drawn } from "./occupancy";
-import { asksForDeadlines, type SimulateParameters } from "./parameters";
+import { asksForDeadlines, RECORDED, runName, type SimulateParameters } from "./parameters";
 import { ignoredResources } from "./prepare";
 import { metricsOf } from "./schedule";
 import { type Records, simulation } from "./simulation";
@@ -53,8 +53,8 @@ export function run(
   ];
 
   const all = [
-    ...(recorded ? [{ name: "recorded", schedule: recorded }] : []),
-    { name: parameters.name ?? parameters.policy, schedule },
+    ...(recorded ? [{ name: RECORDED, schedule: recorded }] : []),
+    { name: runName(parameters.name ?? parameters.policy), schedule },
     ...inputs.map((input) => ({
       name: input.title,
       schedule: besideOf(input, jobs, rows, schedule, parameters.tau),

@@ -1,4 +1,5 @@
 import type { Figure, Layer, Size } from "../../result/figure";
+import { shortened } from "../../result/format";
 import type { Style } from "../../result/style";
 import type { Look, Shape } from "../drawing";
 import type { Plot } from "../layout";
@@ -71,7 +72,7 @@ function entryOf(layer: Layer, room: number, look: Look) {
   const { type, theme } = look;
   const keyWidth = (layer.kind === "line" ? 2.4 : 1) * type.size;
   const textAt = keyWidth + KEY_GAP * type.size;
-  const lines = wrap(layer.name, room - textAt, type);
+  const lines = wrap(shortened(layer.name), room - textAt, type);
   return {
     width: textAt + Math.max(0, ...lines.map((text) => type.width(text))),
     height: Math.max(1, lines.length) * LEADING * type.size,
@@ -115,8 +116,11 @@ function keyOf(layer: Layer, left: number, middle: number, width: number, look: 
   if (layer.kind === "points" && layer.ringed)
     return [rings([[centre, middle]], half, layer.colour, look)];
   if (layer.kind === "points") return [dots([[centre, middle]], 0.75 * half, layer.colour, look)];
-  if (needsMarkers(layer, look)) return outlinedMarkers([[centre, middle]], layer.colour, look);
-  // Any other dense layer has no pattern, only its shade.
+  const markers = needsMarkers(layer, look)
+    ? outlinedMarkers([[centre, middle]], layer.colour, look)
+    : [];
+  if (markers.length > 0 && layer.kind === "grid" && layer.holds === "counts") return markers;
+  // A dense layer has no hatching, only its shade.
   const plain = layer.kind === "grid" ? { ...look, patterned: false } : look;
   return filled(
     [
@@ -127,5 +131,5 @@ function keyOf(layer: Layer, left: number, middle: number, width: number, look: 
     ],
     layer.colour,
     plain,
-  );
+  ).concat(markers);
 }

@@ -1,17 +1,20 @@
 import { max } from "d3-array";
-import { formatValue } from "../../result/format";
+import { formatValue, shortened } from "../../result/format";
 import type { Cell, Table, TableColumn } from "../../result/table";
 
 /** A rise from next to nothing says no more for having more digits. */
 const LARGEST_SHARE = 9.99;
+const LONGEST_CELL = 100;
 
 /** The labels, and then each row. A column's numbers have the decimals that its largest needs. */
 export function writtenCells(table: Table): string[][] {
   const { columns, rows } = table;
   const writers = columns.map((column) => writerFor(column, table));
   return [
-    columns.map(({ label }) => label),
-    ...rows.map((row) => columns.map(({ key }, i) => writers[i](row[key]))),
+    columns.map(({ label }) => shortened(label)),
+    ...rows.map((row) =>
+      columns.map(({ key }, i) => shortened(writers[i](row[key]), LONGEST_CELL)),
+    ),
   ];
 }
 

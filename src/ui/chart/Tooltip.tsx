@@ -1,5 +1,6 @@
 import type { Plot } from "../../render/layout";
 import type { Reading } from "../../render/probe";
+import { shortened, withShortWords } from "../../result/format";
 import { Swatch } from "../components/Swatch";
 
 const GAP = 12;
@@ -26,15 +27,15 @@ export function Tooltip({
         role="status"
         style={{ left, top, translate: `${away(left, innerWidth)} ${away(top, innerHeight)}` }}
       >
-        {heading && <strong>{heading}</strong>}
+        {heading && <strong>{withShortWords(heading)}</strong>}
         {lines.map((line) => (
-          <div key={line}>{line}</div>
+          <div key={line}>{withShortWords(line)}</div>
         ))}
         {values.map(({ name, text, colour }) => (
           <div key={name} className="row">
             <span className="quiet">
               <Swatch colour={colour} />
-              {name}
+              {shortened(name)}
             </span>
             <span className="end">{text}</span>
           </div>

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { counted, formatValue } from "../../result/format";
+import { counted, formatValue, shortened, withShortWords } from "../../result/format";
 import type { Row, Table } from "../../result/table";
 import { picksOf, togglePick } from "../../trace/expression/compose";
 import { setClause, useClause } from "../state/route";
@@ -42,10 +42,10 @@ export function DataTable({ table, onPick, choice }: Props) {
               >
                 {table.sortable ? (
                   <button type="button" onClick={() => setSort(nextSort(sort, key, unit))}>
-                    {label}
+                    {shortened(label)}
                   </button>
                 ) : (
-                  label
+                  shortened(label)
                 )}
               </th>
             ))}
@@ -69,7 +69,7 @@ export function DataTable({ table, onPick, choice }: Props) {
               const name = (
                 <>
                   <Swatch colour={colours?.[position]} />
-                  {first}
+                  {shortened(first)}
                 </>
               );
               return (
@@ -97,7 +97,7 @@ export function DataTable({ table, onPick, choice }: Props) {
                   </th>
                   {columns.slice(1).map(({ key, unit }, i) => (
                     <td key={key} className={unit}>
-                      {rest[i]}
+                      {withShortWords(rest[i])}
                     </td>
                   ))}
                   {sparks && (

@@ -1,3 +1,4 @@
+import { shortened } from "../../result/format";
 import { TIME_OF_DAY } from "../../result/grouping-names";
 import type { FieldState } from "../../workers/client";
 import { type OpenTrace, useTrace } from "../state/traces";
@@ -46,10 +47,12 @@ export function FieldSelect({
       value={value}
       onChange={({ target }) => onChange(target.value)}
     >
-      {!choices.some(({ key }) => key === value) && <option value={value}>{value}</option>}
+      {!choices.some(({ key }) => key === value) && (
+        <option value={value}>{shortened(value)}</option>
+      )}
       {choices.map(({ key, label }) => (
         <option key={key} value={key}>
-          {label}
+          {shortened(label)}
         </option>
       ))}
     </select>

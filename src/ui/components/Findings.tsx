@@ -1,4 +1,5 @@
 import { groups } from "d3-array";
+import { withShortWords } from "../../result/format";
 import type { Table } from "../../result/table";
 
 /** A paragraph for each topic, which opens with its answer. */
@@ -7,7 +8,8 @@ export function Findings({ table }: { table: Table }) {
     <section className="card stack" aria-label={table.title}>
       {groups(table.rows, ({ topic }) => topic).map(([topic, [answer, ...rest]]) => (
         <p key={topic}>
-          <strong>{answer.finding}</strong> {rest.map(({ finding }) => finding).join(" ")}
+          <strong>{withShortWords(String(answer.finding))}</strong>{" "}
+          {withShortWords(rest.map(({ finding }) => finding).join(" "))}
         </p>
       ))}
     </section>

@@ -1,4 +1,7 @@
 import { type ReactNode, useId, useState } from "react";
+import { shortened } from "../../result/format";
+
+const LONGEST_CHOICE = 80;
 
 function Labelled({
   label,
@@ -39,7 +42,7 @@ export function Choice<T extends string>({
         <select id={id} value={value} onChange={({ target }) => onChange(target.value as T)}>
           {options.map((option) => (
             <option key={option} value={option}>
-              {labels?.[option] ?? option}
+              {shortened(labels?.[option] ?? option, LONGEST_CHOICE)}
             </option>
           ))}
         </select>

@@ -1,7 +1,7 @@
-import { formatValue } from "../../result/format";
-import type { Edits } from "../../result/style";
+import { formatValue, shortened } from "../../result/format";
+import { type Edits, SERIES_COLOURS } from "../../result/style";
 import type { Preview } from "../../workers/client";
-import { TextBox } from "../components/controls";
+import { Choice, TextBox } from "../components/controls";
 
 interface Props {
   heading: string;
@@ -10,9 +10,11 @@ interface Props {
   onChange: (edits: Edits) => void;
 }
 
-/** The texts and ranges of one panel. */
+const AUTOMATIC = "automatic";
+
+/** The texts, ranges and colours of one panel. */
 export function EditFields({ heading, original, edits, onChange }: Props) {
-  const bind = (key: Exclude<keyof Edits, "series" | "hidden">, usual = "") => ({
+  const bind = (key: Exclude<keyof Edits, "series" | "hidden" | "colours">, usual = "") => ({
     value: edits[key] ?? usual,
     onChange: (text: string) => onChange({ ...edits, [key]: text === usual ? undefined : text }),
   });
@@ -28,6 +30,13 @@ export function EditFields({ heading, original, edits, onChange }: Props) {
   const toggle = (name: string) => {
     const next = hidden.includes(name) ? hidden.filter((each) => each !== name) : [...hidden, name];
     onChange({ ...edits, hidden: next.length > 0 ? next : undefined });
+  };
+  // A group of series may be hidden too.
+  const hideable = new Set([...original.series.keys(), ...hidden]);
+  const recolour = (name: string, colour: (typeof SERIES_COLOURS)[number] | typeof AUTOMATIC) => {
+    const colours = (edits.colours ?? []).filter(([each]) => each !== name);
+    if (colour !== AUTOMATIC) colours.push([name, colour]);
+    onChange({ ...edits, colours: colours.length > 0 ? colours : undefined });
   };
   return (
     <fieldset>
@@ -57,23 +66,30 @@ export function EditFields({ heading, original, edits, onChange }: Props) {
         ];
       })}
       {[...original.series].map(([name, printed]) => (
-        <TextBox
-          key={name}
-          label={`Series: ${printed}`}
-          value={names.get(name) ?? printed}
-          onChange={(text) => rename(name, text)}
-        />
+        <div key={name} className="series-fields">
+          <TextBox
+            label={`Series: ${shortened(printed)}`}
+            value={names.get(name) ?? printed}
+            onChange={(text) => rename(name, text)}
+          />
+          <Choice
+            label={`Colour of ${shortened(printed)}`}
+            options={[AUTOMATIC, ...SERIES_COLOURS]}
+            value={new Map(edits.colours).get(name) ?? AUTOMATIC}
+            onChange={(colour) => recolour(name, colour)}
+          />
+        </div>
       ))}
-      {original.series.size > 1 && (
+      {hideable.size > 1 && (
         <div className="drawn-series">
-          {[...original.series].map(([name, printed]) => (
+          {[...hideable].map((name) => (
             <label key={name}>
               <input
                 type="checkbox"
                 checked={!hidden.includes(name)}
                 onChange={() => toggle(name)}
               />{" "}
-              Draw {printed}
+              Draw {shortened(original.series.get(name) ?? name)}
             </label>
           ))}
         </div>

@@ -1,4 +1,5 @@
 import { Button, Menu, MenuItem, MenuTrigger, Popover } from "react-aria-components";
+import { shortened } from "../../result/format";
 import type { FieldState } from "../../workers/client";
 
 interface Props {
@@ -19,7 +20,7 @@ export function ColumnMenu({ fields, shown, onToggle }: Props) {
         >
           {fields.map(({ key, label }) => (
             <MenuItem key={key} id={key} textValue={label}>
-              {label} <code className="quiet">{key}</code>
+              {shortened(label)} <code className="quiet">{shortened(key)}</code>
             </MenuItem>
           ))}
         </Menu>

@@ -1,4 +1,5 @@
 import { type SyntheticEvent, useState } from "react";
+import { shortened } from "../../result/format";
 import { namesIn } from "../../trace/expression/parse";
 import type { Computed } from "../../workers/client";
 import { TextBox } from "../components/controls";
@@ -50,7 +51,7 @@ function Definitions() {
       {computed.map((column) => (
         <div key={column.name} className="row">
           <code>
-            {column.name} = {column.expression}
+            {shortened(column.name)} = {column.expression}
           </code>
           <button
             type="button"
@@ -93,7 +94,7 @@ function Definitions() {
       )}
       <p className="quiet">
         A condition such as <code>wait &gt; 1h</code> gives a column of yes and no, to group or
-        split by. The fields are {fields.map(({ key }) => key).join(", ")}.
+        split by. The fields are {fields.map(({ key }) => shortened(key)).join(", ")}.
       </p>
     </>
   );

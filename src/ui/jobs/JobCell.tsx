@@ -1,5 +1,5 @@
 import { memo } from "react";
-import { formatValue } from "../../result/format";
+import { formatValue, shortened } from "../../result/format";
 import type { Cell } from "../../result/table";
 import { equals, picksOf, togglePick } from "../../trace/expression/compose";
 import type { FieldState } from "../../workers/client";
@@ -30,7 +30,7 @@ export const JobCell = memo(
         aria-pressed={picksOf(current).includes(pick)}
         onClick={({ shiftKey }) => setClause(source, togglePick(current, pick, shiftKey))}
       >
-        {text}
+        {shortened(text)}
       </button>
     );
   },

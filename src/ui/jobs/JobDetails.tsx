@@ -1,4 +1,10 @@
-import { formatNumber, formatTime, formatValue } from "../../result/format";
+import {
+  formatNumber,
+  formatTime,
+  formatValue,
+  shortened,
+  withShortWords,
+} from "../../result/format";
 import type { Row } from "../../result/table";
 import { Sheet } from "../components/Sheet";
 import { useTrace } from "../state/traces";
@@ -23,11 +29,11 @@ export function JobDetails({
             const value = job[key];
             return (
               <tr key={key}>
-                <th scope="row">{label}</th>
+                <th scope="row">{shortened(label)}</th>
                 <td>
                   {unit === "time"
                     ? formatTime(Number(value), clock, true)
-                    : formatValue(value, unit, clock)}
+                    : withShortWords(formatValue(value, unit, clock))}
                   {unit === "duration" && Number(value) >= 60 && (
                     <span className="quiet"> ({formatNumber(Number(value))} s)</span>
                   )}

@@ -1,5 +1,5 @@
 import { useCallback, useMemo, useState } from "react";
-import { capitalised, counted, formatNumber, NOUNS } from "../../result/format";
+import { capitalised, counted, formatNumber, NOUNS, shortened } from "../../result/format";
 import type { Row } from "../../result/table";
 import { type FieldState, traces } from "../../workers/client";
 import { Card } from "../components/Card";
@@ -23,7 +23,7 @@ const MOST_COLUMNS = 20;
 const NO_ROWS: Row[] = [];
 
 const widthOf = ({ label, unit }: FieldState) =>
-  Math.max(unit === "time" ? 132 : unit === "text" ? 100 : 76, 6.4 * label.length + 26);
+  Math.max(unit === "time" ? 132 : unit === "text" ? 100 : 76, 6.4 * shortened(label).length + 26);
 
 /** Shows a window onto the selected jobs. The worker sorts them and hands over only that window. */
 export function JobTable() {
@@ -123,7 +123,7 @@ export function JobTable() {
                       type="button"
                       onClick={() => setSort(nextSort(sort, field.key, field.unit))}
                     >
-                      {field.label}
+                      {shortened(field.label)}
                     </button>
                   </th>
                 ))}

@@ -4,7 +4,7 @@ import { CATEGORY_COLOURS } from "../../../result/figure";
 import { resolveParameters } from "../../../result/parameters";
 import { UsageError } from "../../../trace/errors";
 import { simulate } from "../declaration";
-import { asksForDeadlines, type SimulateParameters, WORKLOAD } from "../parameters";
+import { asksForDeadlines, runName, type SimulateParameters, WORKLOAD } from "../parameters";
 import { colourOf } from "../policies/presets";
 
 /** A policy with its settings, as one of several. */
@@ -29,8 +29,10 @@ export function contendersIn(text: string, shared: Parameters): Contender[] {
   if (entries.length === 0 || entries.length > CATEGORY_COLOURS)
     throw new UsageError(`policies must hold from 1 to ${CATEGORY_COLOURS} policies.`);
   const names = entries.map(({ policy, name, ...rest }) =>
-    String(
-      name ?? [policy, ...Object.entries(rest).map((setting) => setting.join("="))].join(", "),
+    runName(
+      String(
+        name ?? [policy, ...Object.entries(rest).map((setting) => setting.join("="))].join(", "),
+      ),
     ),
   );
   const twice = names.find((name, i) => names.indexOf(name) < i);

@@ -15,9 +15,9 @@ import type { Compared } from "./compared";
 const RAMP = [1, 4, 2, 0, 5];
 
 /** The column that colours a schedule. A run's column, named without its run, is each run's own. */
-export function columnIn({ name, jobs, run }: Compared, wanted: string): string | undefined {
-  const column = jobs.find(`${run.label}.${wanted}`) ? `${name}.${wanted}` : wanted;
-  return jobs.has(column) ? column : undefined;
+export function columnIn({ label, jobs, run }: Compared, wanted: string): string | undefined {
+  const column = jobs.find(`${run.label}.${wanted}`) ? label && `${label}.${wanted}` : wanted;
+  return column && jobs.has(column) ? column : undefined;
 }
 
 /** The selected jobs by the classes of a column. `peers` are the columns of all the charts, which share their ranges. */

@@ -10,7 +10,7 @@ import type { Jobs } from "../../../trace/jobs";
 import { versionOf } from "../../../trace/version";
 import { besideOf, comparable } from "../comparison";
 import type { Drawn } from "../occupancy";
-import type { SimulateParameters } from "../parameters";
+import { RECORDED, runName, type SimulateParameters } from "../parameters";
 import type { Simulation } from "../run";
 import type { Records } from "../simulation";
 
@@ -24,6 +24,8 @@ export interface Charted {
   /** The workload's row for each replayed job. */
   rows: Uint32Array;
   schedule: Drawn;
+  /** Of the run that made it. */
+  label?: string;
   selected?: Mask;
 }
 
@@ -73,7 +75,13 @@ export function comparedSchedules(runs: ShownSimulation[]): Compared[] {
   const colours = runs.map(({ colour }) => colour);
   const { accepted } = besideSchedules(runs);
   for (const _ of accepted) colours.push(freeColour(colours, colours.at(-1)));
-  const beside = accepted.map((each, i) => ({ ...each, colour: colours[runs.length + i] }));
+  const names = [RECORDED, ...runs.map(({ label }) => label)];
+  const beside = accepted.map((each, i) => {
+    let { name } = each;
+    for (let n = 2; names.includes(name); n++) name = `${each.name} (${n})`;
+    names.push(name);
+    return { ...each, name, colour: colours[runs.length + i] };
+  });
   const others = [...(recorded ? [recorded] : []), ...beside.map(({ schedule }) => schedule)];
   const shared = sharedJobs(
     runs,
@@ -83,7 +91,8 @@ export function comparedSchedules(runs: ShownSimulation[]): Compared[] {
     const { label, colour, jobs, selection, result } = run;
     const { rows, simulated, records } = result.model;
     return {
-      name: label,
+      name: recorded && label === RECORDED ? runName(label) : label,
+      label,
       colour,
       waitField: `${label}.simulatedWait`,
       jobs,
@@ -100,13 +109,13 @@ export function comparedSchedules(runs: ShownSimulation[]): Compared[] {
       run,
     };
   });
-  const alike = { ...own[0], records: undefined, waitField: undefined };
+  const alike = { ...own[0], label: undefined, records: undefined, waitField: undefined };
   return [
     ...(recorded
       ? [
           {
             ...alike,
-            name: "recorded",
+            name: RECORDED,
             colour: "ink" as const,
             waitField: "wait",
             schedule: recorded,

@@ -11,7 +11,7 @@ import type { Compared } from "./compared";
 const MOST_USERS = 1000;
 
 /** A schedule's values for the counted jobs. */
-export interface Aligned extends Pick<Compared, "name" | "colour"> {
+export interface Aligned extends Pick<Compared, "name" | "label" | "colour"> {
   wait: Float64Array;
   slowdown: Float64Array;
   /** In wait, from the baseline. */

@@ -99,6 +99,7 @@ function classFigures(
         ({ wait }) =>
           means(wait).map((mean, band) => (mean === before[band] ? 1 : mean / before[band])),
       ),
+      runs: all.flatMap(({ name, label }) => (name === against && label) || []),
       title: `Wait, by ${by}`,
       hint: `Mean wait over that under ${against}; below 1×, jobs gain`,
     },

@@ -69,6 +69,7 @@ export function ganttFigure(
   });
   return {
     ...frame,
+    runs: charted.label ? [charted.label] : [],
     title: `Gantt chart (${name})`,
     hint: `Processors in use over time${bandsIn(schedule)}${few ? "; a job may be drawn in several parts" : ""}`,
     tip: few ? "Click one to select it" : "Drag to zoom in on single jobs",

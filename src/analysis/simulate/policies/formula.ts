@@ -9,6 +9,7 @@ import { type Expression, faultIn, fieldsIn } from "../../../trace/expression/pa
 import { didYouMean } from "../../../trace/nearest-name";
 import { KNOWN_AT_SUBMISSION } from "../known";
 import type { Lab } from "./policy";
+import { ORDERS } from "./presets";
 
 export type Formula = (job: number) => number;
 
@@ -113,7 +114,9 @@ export function compile(
         ...KNOWN_AT_SUBMISSION.filter((name) => jobs.has(name)),
       ]),
     ];
-    const meant = jobs.find(stray) ? "" : didYouMean(stray, known);
+    const meant = jobs.find(stray)
+      ? ""
+      : didYouMean(stray, [...known, ...(stray === text ? Object.keys(ORDERS) : [])]);
     fail(
       placeOf(stray),
       `A scheduler does not know ${stray}. ${meant}It knows ${known.join(", ")}.`,

@@ -1,4 +1,4 @@
-import type { Clock, Colour, Figure, Layer } from "../../../result/figure";
+import type { Clock, Figure, Layer } from "../../../result/figure";
 import { capitalised, inSentence } from "../../../result/format";
 import { bandAxis, linearAxis, signedAxis, snugAxis } from "../../charts/axes";
 import { metricFigure } from "../../experiments/curves";
@@ -6,15 +6,12 @@ import type { Scores } from "./scores";
 import type { Metric, Policy } from "./study";
 import type { Swept } from "./verdict";
 
-const BARS: { roles: Policy["role"][]; colour: Colour }[] = [
-  { roles: ["method"], colour: "selected" },
-  { roles: ["variant", "ideal"], colour: "unbrushed" },
-  { roles: ["baseline"], colour: "all" },
-];
+/** The groups by which saved figures may hide bars. */
+const KINDS: Policy["role"][][] = [["method"], ["variant", "ideal"], ["baseline"]];
 
 const directionOf = ({ better = "lower" }: Metric) => `${better} is better`;
 
-/** A bar for each policy, with the interval of its mean. */
+/** A bar for each policy, in its own colour, with the interval of its mean. */
 export function comparisonFigure(scores: Scores, metric: string, clock: Clock): Figure {
   const { label, unit } = scores.metrics[metric];
   // An empty row would read as 0.
@@ -29,32 +26,29 @@ export function comparisonFigure(scores: Scores, metric: string, clock: Clock): 
   const uncertain = rows.filter(({ low, high }) => low < high);
   // Bars cannot go below zero.
   const isSigned = rows.some(({ mean }) => mean < 0);
-  const bars = BARS.flatMap(({ roles, colour }): Layer[] => {
-    const present = roles.filter((role) => rows.some((each) => each.role === role));
-    const look = { name: capitalised(present.join(" or ")), colour };
-    const marks = rows
-      .filter((each) => roles.includes(each.role) && Number.isFinite(each.mean))
-      .map(({ name, mean, low, high, row }) => ({
-        from: row,
-        to: row + 1,
-        value: mean,
-        note: [
-          name,
-          ...(low < high
-            ? [`95% interval: ${scores.format(metric, low)} to ${scores.format(metric, high)}`]
-            : []),
-        ],
-      }));
-    if (marks.length === 0) return [];
-    if (!isSigned) return [{ kind: "bars", along: "y", ...look, marks }];
-    const dots = marks.map(({ from, value, note }) => ({
-      x: value,
-      y: from + 0.5,
-      note,
-      values: [{ name: label, text: scores.format(metric, value) }],
-    }));
-    return [{ kind: "points", radius: 5, ...look, marks: dots }];
-  });
+  const bars = rows
+    .filter(({ mean }) => Number.isFinite(mean))
+    .map(({ name, colour, role, mean, low, high, row }): Layer => {
+      const alike = KINDS.find((roles) => roles.includes(role)) ?? [];
+      const present = alike.filter((role) => rows.some((each) => each.role === role));
+      const look = { name, colour, group: capitalised(present.join(" or ")) };
+      const [from, to] = [low, high].map((end) => scores.format(metric, end));
+      const note = [`${name} (${role})`, ...(low < high ? [`95% interval: ${from} to ${to}`] : [])];
+      if (!isSigned)
+        return {
+          kind: "bars",
+          along: "y",
+          ...look,
+          marks: [{ from: row, to: row + 1, value: mean, note }],
+        };
+      const values = [{ name: label, text: scores.format(metric, mean) }];
+      return {
+        kind: "points",
+        radius: 5,
+        ...look,
+        marks: [{ x: mean, y: row + 0.5, note, values }],
+      };
+    });
   const whiskers: Layer = {
     kind: "whiskers",
     name: "95% interval",

@@ -6,7 +6,7 @@ import type { TableColumn } from "../../../result/table";
 import type { ColouredPolicy, Metric, Outcome, Policy } from "./study";
 import { shareText } from "./words";
 
-/** The method's place in the palette, which is blue like its bars. */
+/** The method's place in the palette: blue. */
 const METHOD_COLOUR = 1;
 /** Means that differ by less than this share are a tie. */
 const NEGLIGIBLE = 1e-5;

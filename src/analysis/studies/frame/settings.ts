@@ -1,5 +1,6 @@
 import { seededRandom } from "../../../math/random";
 import type { Parameters, RunContext } from "../../../result/analysis";
+import { withShortWords } from "../../../result/format";
 import { type Parameter, parametersOf } from "../../../result/parameters";
 import { InputError, UsageError } from "../../../trace/errors";
 import type { Jobs } from "../../../trace/jobs";
@@ -94,7 +95,7 @@ export function playSetting(
   return {
     repeats: all.map((each) => each.map(({ policy, metrics }) => ({ policy, metrics }))),
     isRandom,
-    sources,
+    sources: sources.map((source) => ({ ...source, detail: withShortWords(source.detail) })),
     unused,
     detail: change ? undefined : detail(),
   };

@@ -1,0 +1,52 @@
+import { freeColour } from "../../result/colours";
+import { CATEGORY_COLOURS, type Colour, type Figure, type Layer } from "../../result/figure";
+
+/** Of a panel's layers in one colour of the palette, the one that it stands for. Bands only go with it. */
+function ownersIn({ layers }: Figure): Map<string, number> {
+  const owners = new Map<string, number>();
+  const isBand = (layer: Layer) => Number(layer.kind === "band");
+  for (const { name, colour } of layers.toSorted((a, b) => isBand(a) - isBand(b))) {
+    if (typeof colour === "number" && !owners.has(name) && ![...owners.values()].includes(colour))
+      owners.set(name, colour);
+  }
+  return owners;
+}
+
+/**
+ * Gives a series one colour in all panels, and keeps it apart from those that it is drawn with.
+ * `chosen` has each panel's colours from the user, by name. The result recolours a panel's layer.
+ */
+export function sharedColours(figures: Figure[], chosen: Map<string, Colour>[]) {
+  const panels = figures.map(ownersIn);
+  const given = new Map(chosen.toReversed().flatMap((colours) => [...colours]));
+  const colours = new Map(given);
+  /** The series of every panel that has one of these. */
+  const beside = (names: string[]) => [
+    ...new Set(
+      panels.flatMap((own) => (names.some((name) => own.has(name)) ? [...own.keys()] : [])),
+    ),
+  ];
+  const moved: [name: string, wanted: number, rivals: string[]][] = [];
+  const takenBy = (names: string[]) =>
+    names.flatMap((name) => colours.get(name) ?? []).filter((each) => typeof each === "number");
+  // Those that can keep their colours go first, so that no more change than must.
+  for (const [name, wanted] of panels.flatMap((own) => [...own])) {
+    if (colours.has(name) || moved.some(([other]) => other === name)) continue;
+    const near = beside([name]);
+    const wider = beside(near);
+    const rivals = wider.length <= CATEGORY_COLOURS ? wider : near;
+    if (takenBy(rivals).includes(wanted)) moved.push([name, wanted, rivals]);
+    else colours.set(name, wanted);
+  }
+  for (const [name, wanted, rivals] of moved)
+    colours.set(name, freeColour(takenBy(rivals), wanted));
+
+  return (layer: Layer, panel: number): Layer => {
+    const [owner = layer.name] = [...panels[panel]].find(([, own]) => own === layer.colour) ?? [];
+    const colour =
+      chosen[panel].get(layer.name) ??
+      chosen[panel].get(owner) ??
+      (panels[panel].has(owner) ? colours : given).get(owner);
+    return { ...layer, colour: colour ?? layer.colour };
+  };
+}

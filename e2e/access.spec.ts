@@ -4,7 +4,7 @@ import { STUDIES } from "../src/analysis/catalogue";
 import { lines } from "../src/testing/logs";
 import { busyHost, seriesCsv } from "../src/testing/series";
 import { parseDuration } from "../src/trace/expression/parse";
-import { audit } from "./audit";
+import { audit, auditEveryPage } from "./audit";
 import { test } from "./dashboard";
 import { firstRows, ROWS, saved } from "./log";
 
@@ -14,33 +14,6 @@ const DATASETS = {
   series: saved("host.csv", seriesCsv(busyHost(600))),
   matrix: saved("times.txt", "4 2 0\n9\n9\n5\n7\n2\n9\n2\n4\n"),
 };
-
-/** Follows every link, and on each page every switch. Gives the views that it came to. */
-async function auditEveryPage(app) {
-  const { page } = app;
-  const links = new Map();
-  async function noteLinks() {
-    for (const link of await page
-      .locator("a[href^='#']")
-      .evaluateAll((all) => all.map(({ hash }) => hash)))
-      links.set(new URLSearchParams(link.slice(1)).get("view"), link);
-  }
-
-  await noteLinks();
-  for (const [view, link] of links) {
-    await page.evaluate((hash) => location.assign(hash), link);
-    await audit(app, view);
-    await expect
-      .soft(page.getByRole("main").getByRole("alert"), view)
-      .toHaveCount(0, { timeout: 1 });
-    await noteLinks();
-    for (const name of await page.getByRole("radio", { checked: false }).allTextContents()) {
-      await page.getByRole("radio", { name, exact: true }).click();
-      await audit(app, `${view}, ${name}`);
-    }
-  }
-  return [...links.keys()];
-}
 
 for (const [kind, file] of Object.entries(DATASETS)) {
   test(`every page for ${kind} is accessible and fits the window`, async ({ app }) => {

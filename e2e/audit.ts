@@ -59,6 +59,84 @@ function startInspection([CONTROLS, GROUPS]) {
   };
 }
 
+/** Runs in the page. It finds texts and controls that lie on each other, and a name that is shown whole. */
+function crowding(longName) {
+  const scope = [...document.querySelectorAll("[role=dialog]")].at(-1) ?? document.body;
+  const faults = new Set();
+  const named = (element) =>
+    `${element.localName}.${element.className} "${(element.ariaLabel ?? element.textContent).slice(0, 30)}"`;
+  /** What is left of a box within the frames that cut or scroll it. */
+  function seenPart({ left, right, top, bottom }, element) {
+    for (let frame = element; frame !== document.body; frame = frame.parentElement) {
+      if (getComputedStyle(frame).overflowX === "visible") continue;
+      const box = frame.getBoundingClientRect();
+      [left, right] = [Math.max(left, box.left), Math.min(right, box.right)];
+      [top, bottom] = [Math.max(top, box.top), Math.min(bottom, box.bottom)];
+    }
+    return { left, right, top, bottom, element };
+  }
+  const isSeen = (element) =>
+    element.checkVisibility({ visibilityProperty: true }) &&
+    // What floats or sticks is meant to lie on the rest.
+    !element.closest(".activity, .popup, .tooltip, .assumptions .actions, option, textarea");
+  const isBox = ({ left, right, top, bottom }) => right - left > 2 && bottom - top > 2;
+  const boxes = [...scope.querySelectorAll("button, input, select, .chart")]
+    .filter(isSeen)
+    .map((each) => seenPart(each.getBoundingClientRect(), each));
+  const texts = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const { currentNode: text } = texts;
+    if (!isSeen(text.parentElement)) continue;
+    const range = new Range();
+    const partsOf = (from, to) => {
+      range.setStart(text, from);
+      range.setEnd(text, to);
+      return [...range.getClientRects()].map((box) => seenPart(box, text.parentElement));
+    };
+    boxes.push(...partsOf(0, text.length));
+    const at = text.data.indexOf(longName);
+    const end = at + longName.length;
+    const scroller = text.parentElement.closest("td, th");
+    const isWhole = scroller
+      ? scroller.offsetWidth > 1000
+      : at >= 0 && partsOf(end - 2, end).some(isBox);
+    if (at >= 0 && isWhole) faults.add(`${named(text.parentElement)} shows a long name whole`);
+  }
+  const seen = boxes.filter(isBox);
+  for (const [i, a] of seen.entries()) {
+    if (a.right > innerWidth + 1) faults.add(`${named(a.element)} leaves the window`);
+    for (const b of seen.slice(0, i)) {
+      const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
+      const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+      if (
+        across > 2 &&
+        down > 4 &&
+        !a.element.contains(b.element) &&
+        !b.element.contains(a.element)
+      )
+        faults.add(`${named(a.element)} overlaps ${named(b.element)}`);
+    }
+  }
+  return [...faults];
+}
+
+/** What is on the page, or in its top dialog, fits a small laptop's window and a phone's. */
+export async function auditWidths(app, name, longName) {
+  const { page } = app;
+  for (const width of [390, 1024]) {
+    await page.setViewportSize({ width, height: 768 });
+    await page.evaluate(() => scrollTo(0, 0));
+    await app.settled();
+    const inspection = await page.evaluateHandle(startInspection, [CONTROLS, GROUPS]);
+    const faults = await inspection.evaluate(({ unreached, finish }) => {
+      unreached.clear();
+      return finish();
+    });
+    faults.push(...(await page.evaluate(crowding, longName)));
+    expect.soft(faults, `${name} at ${width} px`).toEqual([]);
+  }
+}
+
 async function layoutAndFocusFaults(page) {
   const inspection = await page.evaluateHandle(startInspection, [CONTROLS, GROUPS]);
   const left = () => inspection.evaluate(({ unreached }) => unreached.size);
@@ -94,4 +172,32 @@ export async function audit(app, name) {
   expect
     .soft(await page.locator("body").innerText(), name)
     .not.toMatch(/NaN|undefined|could not be shown/);
+}
+
+/** Follows every link, and on each page every switch. Gives the views that it came to. */
+export async function auditEveryPage(app, check = audit, skipped = []) {
+  const { page } = app;
+  const links = new Map();
+  async function noteLinks() {
+    for (const link of await page
+      .locator("a[href^='#']")
+      .evaluateAll((all) => all.map(({ hash }) => hash)))
+      links.set(new URLSearchParams(link.slice(1)).get("view"), link);
+  }
+
+  await noteLinks();
+  for (const [view, link] of links) {
+    if (skipped.includes(view)) continue;
+    await page.evaluate((hash) => location.assign(hash), link);
+    await check(app, view);
+    await expect
+      .soft(page.getByRole("main").getByRole("alert"), view)
+      .toHaveCount(0, { timeout: 1 });
+    await noteLinks();
+    for (const name of await page.getByRole("radio", { checked: false }).allTextContents()) {
+      await page.getByRole("radio", { name, exact: true }).click();
+      await check(app, `${view}, ${name}`);
+    }
+  }
+  return [...links.keys()];
 }

@@ -209,3 +209,9 @@ test("closing the dialog loses no edit", async ({ app, page }) => {
   await retitle("A draft", "Pinned");
   await expect(page.getByRole("listitem")).toContainText("Pinned: jobs in");
 });
+
+test("the export dialog sets a series' colour", async ({ app, page }) => {
+  await app.button("Export Wait").click();
+  await page.getByLabel("Colour of Jobs").selectOption("wine");
+  expect(String(await app.exported("SVG"))).toContain("#882255");
+});

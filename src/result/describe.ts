@@ -5,7 +5,7 @@ import { type SimpleTest, simpleTests } from "../trace/expression/ranges";
 import type { Clause } from "../trace/selection";
 import type { TraceInfo } from "../trace/trace";
 import type { Clock } from "./figure";
-import { formatRange, formatValue, inSentence, shortened } from "./format";
+import { formatRange, formatValue, inSentence, shortened, withShortWords } from "./format";
 import type { TableColumn } from "./table";
 
 /** A rule is often named by its expression, which needs more room than a name. */
@@ -54,7 +54,9 @@ function describeValues(tests: SimpleTest[], { unit }: TableColumn, clock: Clock
 }
 
 export function describeRules(rules: { name: string }[]): string {
-  return rules.map(({ name }) => inSentence(shortened(name, LONGEST_RULE))).join("; ");
+  return rules
+    .map(({ name }) => inSentence(shortened(withShortWords(name), LONGEST_RULE)))
+    .join("; ");
 }
 
 interface Scope {

@@ -37,11 +37,12 @@ const ZOOMABLE_LEFT = 52;
 
 const isScenery = (layer: Layer) => (layer.kind === "line" && layer.guide) || isTextOnly(layer);
 
-/** The layers that a legend names: none that the axes explain. */
+/** The layers that a legend names: none where the axes explain them all. */
 export function legendOf({ layers, y, camera }: Figure): Layer[] {
   const hasOwnRow = (layer: Layer) =>
     "marks" in layer && layer.marks.length === 1 && y.bands?.includes(layer.name);
-  const named = layers.filter((layer) => !isScenery(layer) && !hasOwnRow(layer));
+  const named = layers.filter((layer) => !isScenery(layer));
+  if (named.every((layer) => hasOwnRow(layer) || layer.kind === "whiskers")) return [];
   // Layers that can be turned are in order of depth.
   if (camera) named.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
   const [first] = named;

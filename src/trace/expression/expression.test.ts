@@ -77,7 +77,7 @@ test.each([
   ["wait & 1", "no operator &"],
   ["constructor > 1", "no field called constructor"],
   ["toString(wait) > 1", "no function toString"],
-  ['user["length"] > 1', "expected a name"],
+  ['user["length"] > 1', "a name is missing"],
   [`${"(".repeat(4900)}wait${")".repeat(4900)}`, "Cannot read|Expected a condition"],
 ])("error %# names its cause", (expression, words) => {
   expect(() => matching(expression, jobs)).toThrow(new RegExp(words.replace("?", "\\?")));

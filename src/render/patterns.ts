@@ -13,7 +13,8 @@ const MARKERS = [
   [3, 0],
 ];
 /** One for each category, in matplotlib's notation: a sign for each direction, twice for dense lines. */
-const HATCHES = ["/", "\\", "/\\", "|", "-", "|-", "//", "\\\\", "||", "--"];
+// Those of a Gantt chart's kinds of job are slanted, since level lines would look like thin jobs.
+const HATCHES = ["/", "\\", "/\\", "-", "\\\\", "|-", "//", "|", "||", "--"];
 const HATCHES_OF_ROLES: Partial<Record<Colour, string>> = { unbrushed: "/-", alert: "//\\\\" };
 
 /** It follows from the colour, so that a series looks the same in every panel. */

@@ -224,3 +224,9 @@ test("no edit is lost when the dialog is closed, or the page reloaded under it",
     "(a) A panel",
   ]);
 });
+
+test("the export dialog sets a series' colour", async ({ app, page }) => {
+  await app.button("Export Wait").click();
+  await page.getByLabel("Colour of Jobs").selectOption("wine");
+  expect(String(await app.exported("SVG"))).toContain("#882255");
+});

@@ -5,13 +5,14 @@ import {
   formatTime,
   NOUNS,
   oneDecimal,
+  shortened,
   threeDigits,
   whole,
 } from "../trace/words";
 import type { Clock, Unit } from "./figure";
 import type { Cell } from "./table";
 
-export { counted, formatDuration, formatTime, NOUNS };
+export { counted, formatDuration, formatTime, NOUNS, shortened };
 
 export const UNKNOWN = "–";
 export const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
@@ -91,6 +92,10 @@ export function formatRange(from: number, to: number, unit: Unit, clock: Clock):
 export function inSentence(label: string): string {
   return label.replace(/^[A-Z](?=[a-z][a-z ])/, (letter) => letter.toLowerCase());
 }
+
+/** Cuts the very long names in a sentence, as far as they can be told from its other words. */
+export const withShortWords = (text: string) =>
+  text.replace(/\S{100,}/g, (word) => shortened(word));
 
 export const capitalised = (text: string) => text.replace(/^./u, (letter) => letter.toUpperCase());
 

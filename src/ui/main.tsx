@@ -15,6 +15,7 @@ import "./styles/figures.css";
 import "./styles/import.css";
 import "./styles/report.css";
 import "./styles/studies.css";
+import "./styles/narrow.css";
 
 watchForCrashes();
 startSync();

@@ -63,3 +63,11 @@ test("another open trace is compared at once, and both are in an export", async 
   await expect(page.getByRole("radio", { name: "Two periods" })).toBeChecked();
   expect(await jobsRow(app)).toEqual(halves);
 });
+
+test("Undo steps past the traces that Compare took by itself", async ({ app }) => {
+  await app.open(tiny());
+  await app.button("Undo").click();
+  await expect(app.count).toHaveText(`${written(ROWS.length)} jobs`);
+  await app.button("Redo").click();
+  await expect.poll(() => jobsRow(app)).toEqual(["50", written(ROWS.length)]);
+});

@@ -117,7 +117,7 @@ test("a worker that fails is reported, and the page goes on", async ({ app, page
     route.fulfill({ contentType: "text/javascript", body: "throw new Error('out of luck')" });
   await page.context().route(/analysis\.worker/, crash);
   await app.view("Forecast");
-  await expect(page.getByRole("alert")).toContainText(/worker stopped.*out of luck/);
+  await expect(page.getByRole("alert")).toContainText("worker stopped: it met a fault");
   await page.context().unroute(/analysis\.worker/);
   await app.button("Run").click();
   expect(await app.rows("Scores")).toHaveLength(1);

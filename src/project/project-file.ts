@@ -2,7 +2,7 @@ import { version } from "../../package.json";
 import { analysisById } from "../analysis/catalogue";
 import { resolveParameters } from "../result/parameters";
 import { sourcesOfPin } from "../result/saved-files";
-import { InputError } from "../trace/errors";
+import { InputError, messageOf } from "../trace/errors";
 import { parseExpression } from "../trace/expression/parse";
 import {
   type Document,
@@ -52,8 +52,8 @@ export function readProject(name: string, text: string): Project {
   let json: { format?: unknown; version?: unknown } | null;
   try {
     json = JSON.parse(text);
-  } catch (error) {
-    throw damaged(`it is not valid JSON (${(error as Error).message})`);
+  } catch {
+    throw damaged("it is not valid JSON");
   }
   if (json?.format !== FORMAT)
     throw new InputError(
@@ -72,7 +72,7 @@ export function readProject(name: string, text: string): Project {
     for (const run of runsIn(project)) if (run.digest) run.parts = results?.[run.digest];
     return project;
   } catch (error) {
-    throw damaged((error as Error).message);
+    throw damaged(messageOf(error));
   }
 }
 

@@ -48,7 +48,7 @@ async function openZipped(name: string, file: Blob): Promise<OpenedProject | und
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(
-      `${name} is a damaged project: the zip cannot be unpacked (${(error as Error).message}). Open another copy of it.`,
+      `${name} is a damaged project: the zip cannot be unpacked. Open another copy of it.`,
     );
   }
 }

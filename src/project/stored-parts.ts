@@ -62,7 +62,9 @@ export async function unpackParts(packed: string): Promise<Parts<unknown>> {
   for await (const chunk of chunksOf(gzip.stream().pipeThrough(new DecompressionStream("gzip")))) {
     bytes += chunk.length;
     if (bytes > MOST_UNPACKED_BYTES)
-      throw new Error(`it unpacks to more than the limit of ${inMebibytes(MOST_UNPACKED_BYTES)}`);
+      throw new InputError(
+        `it unpacks to more than the limit of ${inMebibytes(MOST_UNPACKED_BYTES)}`,
+      );
     chunks.push(chunk);
   }
   return parse(strFromU8(joined(chunks)));
@@ -79,14 +81,15 @@ export async function resultFromStored(
   try {
     const earlier = await unpackParts(packed);
     if (!parts?.(workload.jobs, parameters, inputs).every((part) => earlier[part]))
-      throw new Error("it lacks some runs");
+      throw new InputError("it lacks some runs");
     return {
       ...run(workload.jobs, parameters, { earlier, inputs }),
       stored: { digest, parts: packed },
     };
   } catch (error) {
+    const cause = error instanceof InputError ? `: ${error.message}` : "";
     throw new InputError(
-      `The project's stored result of ${analysis.id} is damaged (${(error as Error).message}). Open another copy of it, or merge the shares again.`,
+      `The project's stored result of ${analysis.id} is damaged${cause}. Open another copy of it, or merge the shares again.`,
     );
   }
 }

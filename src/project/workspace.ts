@@ -7,7 +7,7 @@ import { cutsOf } from "../result/brush";
 import type { Figure } from "../result/figure";
 import { bareDurations, resolveParameters, withUnits } from "../result/parameters";
 import type { Cut } from "../trace/brushed";
-import { InputError } from "../trace/errors";
+import { InputError, messageOf } from "../trace/errors";
 import { matching } from "../trace/expression/evaluate";
 import { timeKept } from "../trace/expression/kept-time";
 import { renameFields } from "../trace/expression/parse";
@@ -201,7 +201,7 @@ export class Workspace {
     const noteIn = (problems: Map<string, string>): OnProblem => {
       problems.clear();
       this.#selectors = new WeakMap();
-      return (expression, error) => problems.set(expression, (error as Error).message);
+      return (expression, error) => problems.set(expression, messageOf(error));
     };
     if (before.columns !== this.#applied.columns)
       this.#computed.set(computed, revise, noteIn(this.#problems.columns));

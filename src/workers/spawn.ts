@@ -20,9 +20,13 @@ export function spawn<Api>(moduleUrl: string): Spawned<Api> {
     fail = reject;
   });
   failure.catch(() => {});
-  const { endpoint, stop } = start(new URL(moduleUrl, import.meta.url).href, (message) =>
-    fail(new Error(`A background worker stopped: ${message ?? "it could not be started"}.`)),
-  );
+  const { endpoint, stop } = start(new URL(moduleUrl, import.meta.url).href, (message) => {
+    if (message) console.error(message);
+    const cause = message
+      ? "it met a fault, whose detail is in the console"
+      : "it could not be started";
+    fail(new Error(`A background worker stopped: ${cause}.`));
+  });
   return { api: wrap<Api>(endpoint), failure, stop };
 }
 

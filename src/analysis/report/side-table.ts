@@ -3,6 +3,7 @@ import { capitalised, counted, formatNumber, inSentence } from "../../result/for
 import { cellAt } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
 import type { Jobs } from "../../trace/jobs";
+import { didYouMean } from "../../trace/nearest-name";
 import type { ReportParameters } from "./declaration";
 import { leftJoin } from "./frames";
 
@@ -74,9 +75,9 @@ export function joinTable(
   const columnNamed = (name: string) => {
     const found = columns.find(({ key, label }) => [key, label].map(loose).includes(loose(name)));
     if (found) return found.key;
-    const labels = columns.map(({ label }) => label).join(", ");
+    const labels = columns.map(({ label }) => label);
     throw new InputError(
-      `The side table ${title} has no column ${name}. Its columns are ${labels}.`,
+      `The side table ${title} has no column ${name}. ${didYouMean(name, labels)}Its columns are ${labels.join(", ")}.`,
     );
   };
   const [givenKey, givenRegroup] = [parameters.key, parameters.regroup].map(

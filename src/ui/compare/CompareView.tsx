@@ -1,10 +1,13 @@
 import { useEffect } from "react";
 import { analysisById } from "../../analysis/catalogue";
+import { editView } from "../../project/document";
+import type { SavedView } from "../../workers/client";
 import { FigureCards } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
 import { Swatch } from "../components/Swatch";
 import { Switch } from "../components/Switch";
 import { View } from "../components/View";
+import { amend } from "../state/history";
 import { useRoute } from "../state/route";
 import { useTrace, useWork } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
@@ -17,7 +20,7 @@ type Between = keyof typeof BETWEEN;
 /** Keeps the inputs in step with what is compared, so that a pin needs only the traces that it shows. */
 export function CompareView() {
   const { id, sought } = useTrace();
-  const { parameters, inputs, set, setInputs } = useView("compare");
+  const { parameters, inputs } = useView("compare");
   const others = useWork(({ open }) => open).filter(
     (trace) => trace.id !== id && trace.info.kind === "jobs",
   );
@@ -27,10 +30,11 @@ export function CompareView() {
   const between = (parameters.between ?? (others.length > 0 ? "traces" : alone)) as Between;
   const lacksInputs = between === "traces" && others.length > 0 && chosen.length === 0;
   useEffect(() => {
-    if (between !== "traces" && inputs.length > 0) setInputs([]);
+    const follow = (view: Partial<SavedView>) => amend(editView(id, "compare", view));
+    if (between !== "traces" && inputs.length > 0) follow({ inputs: [] });
     // A pin that is reopened with no inputs was made before the other traces were opened.
-    else if (lacksInputs && sought) set({ between: alone });
-    else if (lacksInputs) setInputs(asInputs(others));
+    else if (lacksInputs && sought) follow({ parameters: { ...parameters, between: alone } });
+    else if (lacksInputs) follow({ inputs: asInputs(others) });
   });
   return lacksInputs ? null : <Comparison between={between} others={others} chosen={chosen} />;
 }

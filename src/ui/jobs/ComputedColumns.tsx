@@ -1,10 +1,10 @@
 import { type SyntheticEvent, useState } from "react";
 import { shortened } from "../../result/format";
+import { messageOf } from "../../trace/errors";
 import { namesIn } from "../../trace/expression/parse";
 import type { Computed } from "../../workers/client";
 import { TextBox } from "../components/controls";
 import { Sheet } from "../components/Sheet";
-import { messageOf } from "../state/notices";
 import { addColumn, removeColumn } from "../state/rules";
 import { useTrace } from "../state/traces";
 

@@ -1,8 +1,9 @@
 import { editView } from "../../project/document";
+import { messageOf } from "../../trace/errors";
 import { namesIn } from "../../trace/expression/parse";
 import type { SavedReport } from "../../workers/client";
 import { begin, change, currentDocument } from "../state/history";
-import { dismiss, messageOf, notify, offer } from "../state/notices";
+import { dismiss, notify, offer } from "../state/notices";
 import { readAgain } from "../state/rereading";
 import { addColumn, addRules, editRules } from "../state/rules";
 import { tableInput } from "../state/side-tables";

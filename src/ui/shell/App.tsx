@@ -1,6 +1,7 @@
 import { type ComponentType, lazy, Suspense, useEffect, useState } from "react";
+import { messageOf } from "../../trace/errors";
 import { startTraces, tracesFailure } from "../../workers/client";
-import { messageOf, notify } from "../state/notices";
+import { notify } from "../state/notices";
 import { useQuestions } from "../state/questions";
 import { useTasks } from "../state/tasks";
 import { TraceContext, useWork } from "../state/traces";

@@ -1,5 +1,5 @@
 import { Component, type ReactNode } from "react";
-import { messageOf } from "../state/notices";
+import { messageOf } from "../../trace/errors";
 
 /** Keeps a fault in one part of the page from taking the rest, and the open work, with it. */
 export class Boundary extends Component<{ children: ReactNode }, { fault?: string }> {

@@ -1,6 +1,6 @@
 import { type SyntheticEvent, useEffect, useId, useRef, useState } from "react";
+import { messageOf } from "../../trace/errors";
 import { type Clause, traces } from "../../workers/client";
-import { messageOf } from "../state/notices";
 import { setClause, useRoute } from "../state/route";
 import { useTrace } from "../state/traces";
 

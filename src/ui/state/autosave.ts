@@ -2,10 +2,10 @@ import { createStore, delMany, get, getMany, keys, set, update } from "idb-keyva
 import { create } from "zustand";
 import { addProject, type Document, EMPTY, filesIn } from "../../project/document";
 import { FORMAT_VERSION, readProject, writeProject } from "../../project/project-file";
+import { messageOf } from "../../trace/errors";
 import { traces } from "../../workers/client";
 import { crashedAmong } from "./crashes";
 import { currentDocument, documentsIn, type History, useHistory } from "./history";
-import { messageOf } from "./notices";
 import { holdFiles } from "./sources";
 import { pause } from "./sync";
 import { useWork } from "./traces";

@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { messageOf } from "../../trace/errors";
 
 export interface Notice {
   message: string;
@@ -9,10 +10,6 @@ export interface Notice {
 }
 
 export const useNotices = create<{ notices: Notice[] }>(() => ({ notices: [] }));
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
 
 export function offer(message: string, remedy?: Notice["remedy"], kind?: string): void {
   dismiss([message]);

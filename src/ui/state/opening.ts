@@ -1,8 +1,9 @@
 import { addProject } from "../../project/document";
 import { filesOfSource } from "../../result/saved-files";
+import { messageOf } from "../../trace/errors";
 import { type GivenFile, papers, type SavedSource } from "../../workers/client";
 import { type Action, begin, change, currentDocument } from "./history";
-import { dismiss, messageOf, notify } from "./notices";
+import { dismiss, notify } from "./notices";
 import { hashed, readFiles, readSample } from "./reading";
 import { placeSideTables } from "./side-tables";
 import { admit, holdFiles, newAmong, resumeSources, showFirst, unopenedSources } from "./sources";

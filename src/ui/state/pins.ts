@@ -7,7 +7,7 @@ import { type Action, amend, begin, change, currentDocument } from "./history";
 import { offer } from "./notices";
 import { commitRoute, useRoute, viewOf } from "./route";
 import { resumeSources } from "./sources";
-import { isAtHand, updateLoaded } from "./traces";
+import { isAtHand, traceById, updateLoaded } from "./traces";
 
 /** The figure in the export dialog. Until it has a place in the tray, it is as its view made it. */
 export type Editing = { action: Action } & (
@@ -99,8 +99,10 @@ export async function reopen(name: string, recipe: Recipe): Promise<void> {
     offer(
       `Reopening ${name} put aside ${counted(lost, "other run")}. Undo brings ${lost > 1 ? "them" : "it"} back.`,
     );
-  await resumeSources(ids, action);
+  const resumed = resumeSources(ids, action);
+  if (!ids.every(traceById)) await resumed;
   updateLoaded(recipe.source, () => ({ sought: recipe.figure }));
   useRoute.setState({ view: viewOf(recipe.analysis), clauses: recipe.selection });
   commitRoute();
+  await resumed;
 }

@@ -1,6 +1,7 @@
 import { counted } from "../../result/format";
+import { messageOf } from "../../trace/errors";
 import { type GivenFile, type Opening, type TraceInfo, traces } from "../../workers/client";
-import { messageOf, notify, offer } from "./notices";
+import { notify, offer } from "./notices";
 import { ask } from "./questions";
 import { asTask } from "./tasks";
 import type { HeldFile } from "./traces";

@@ -1,10 +1,11 @@
 import { shallow } from "zustand/shallow";
 import { analysisById } from "../../analysis/catalogue";
 import { runsUsedBy } from "../../project/run-list";
+import { messageOf } from "../../trace/errors";
 import { type RunRecipe, type SavedSource, traces } from "../../workers/client";
 import { whileBusy } from "./crashes";
 import { currentDocument, useHistory } from "./history";
-import { messageOf, notify } from "./notices";
+import { notify } from "./notices";
 import { readFiles, readSample } from "./reading";
 import { useRoute, viewOf } from "./route";
 import { asTask, cancelTasks } from "./tasks";

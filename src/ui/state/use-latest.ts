@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "react";
-import { messageOf } from "./notices";
+import { messageOf } from "../../trace/errors";
 
 interface Answer<T> {
   ask?: () => Promise<T>;

@@ -18,18 +18,19 @@ import {
 
 export { FORMAT_VERSION };
 
-/** The same content always gives the same text. */
+/** The same content always gives the same text. Throws if the text could not be read again. */
 export function writeProject({ sources, ...rest }: Document): string {
   const sorted = sources.toSorted((a, b) => (a.sha256 < b.sha256 ? -1 : 1));
   const project = projectSchema.parse({
+    ...rest,
     format: FORMAT,
     version: FORMAT_VERSION,
     madeWith: version,
     sources: sorted,
-    ...rest,
     reports: rest.reports?.length ? rest.reports : undefined,
     tables: Object.keys(rest.tables ?? {}).length > 0 ? rest.tables : undefined,
   });
+  checkSources(project);
   for (const run of runsIn(project)) {
     if (run.digest && run.parts) project.results = { ...project.results, [run.digest]: run.parts };
     delete run.parts;
@@ -87,7 +88,11 @@ function checkReferences({ sources, figures, reports = [] }: Project): void {
   for (const part of [...sources, ...recipesIn(figures)]) check(part);
   for (const report of reports)
     check({ ...report, analysis: "report", label: "", colour: 0, needs: [] });
+  checkSources({ sources, figures });
+}
+
+function checkSources({ sources, figures }: Document): void {
   const isListed = (source: string) => sources.some(({ sha256 }) => sha256 === source);
   const orphan = figures.find((pin) => !sourcesOfPin(pin).every(isListed));
-  if (orphan) throw new Error(`the figure ${orphan.name} has a source that is not listed`);
+  if (orphan) throw new InputError(`the figure ${orphan.name} has a source that is not listed`);
 }

@@ -36,13 +36,13 @@ export function Welcome() {
           </Suspense>
         </div>
       )}
-      {awaited ? <Awaited {...awaited} /> : <Introduction />}
+      {awaited ? <BeingRead {...awaited} /> : <Introduction />}
     </>
   );
 }
 
 /** What the document says of a trace, while it is being read. */
-function Awaited({ name, rules }: SavedSource) {
+function BeingRead({ name, rules }: SavedSource) {
   return (
     <main className="welcome" aria-busy>
       <h1>Queuelore</h1>

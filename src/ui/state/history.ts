@@ -1,9 +1,10 @@
 import { create } from "zustand";
-import { type Document, type Edit, EMPTY, keyOf } from "../../project/document";
+import { type Document, type Edit, EMPTY } from "../../project/document";
+import { writeProject } from "../../project/project-file";
 
 // The page's one document, and those that Undo and Redo lead to.
 
-export const MOST_STEPS = 100;
+const MOST_STEPS = 100;
 
 /** A document, and the name of the action between it and its neighbour towards the present. */
 export interface Step {
@@ -43,11 +44,12 @@ export const documentsIn = ({ undo, redo, present }: History) => [
 
 export const begin = (label: string): Action => ({ label, redo: useHistory.getState().redo });
 
+/** Throws, and changes nothing, if the edited document could not be saved. */
 export function change(given: Action | string, edit: Edit): void {
   const action = typeof given === "string" ? begin(given) : given;
   const { undo, redo, present } = useHistory.getState();
   const edited = edit(present);
-  if (keyOf(edited) === keyOf(present)) return;
+  if (writeProject(edited) === writeProject(present)) return;
   const isNewStep = action !== latest && (present !== EMPTY || undo.length > 0);
   latest = action;
   useHistory.setState({

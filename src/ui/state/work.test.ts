@@ -158,6 +158,17 @@ describe("work is kept", () => {
     expect(tab.activeTrace().views.report.parameters.capacity).toBe(96);
   });
 
+  test("a change that could not be saved is refused", async () => {
+    const { tab } = await opened();
+    await tab.pin("Wait");
+    const [pin] = tab.currentDocument().figures;
+    expect(() => tab.addPin({ ...pin, style: { ...pin.style, height: 1e6 } })).toThrow();
+    tab.move("undo");
+    tab.closeTraces([tab.activeTrace()]);
+    expect(() => tab.addPin(pin)).toThrow("not listed");
+    expect(tab.currentDocument().figures).toEqual([]);
+  });
+
   test("New project leaves nothing in the browser", async () => {
     const { browser, tab, id } = await opened();
     await tab.startRuns(id, "simulate", [{ policy: "easy" }]);

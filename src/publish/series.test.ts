@@ -9,14 +9,14 @@ import { PAPER } from "../render/theme";
 import { CATEGORY_COLOURS } from "../result/figure";
 import { PRESETS } from "../result/style";
 import { pinned, proofOf, pythonWithMatplotlib, together, tool, written } from "../testing/pins";
-import { run } from "../testing/traces";
+import { removeRun, run } from "../testing/traces";
 import { writeUp } from "./write-up";
 
 const MINE = { name: "mine", load: 1.1 };
 const workspace = new Workspace(sampleTrace(1500));
 await run(workspace, "simulate", MINE);
 const pinnedAlone = pinned(workspace, "simulate", "queue");
-workspace.removeRun("mine");
+removeRun(workspace, "mine");
 for (const given of [{ policy: "fcfs", load: 3 }, {}, MINE])
   await run(workspace, "simulate", given);
 for (const given of [{ predictor: "requested" }, { predictor: "last-two", seed: 7 }])

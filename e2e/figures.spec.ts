@@ -202,7 +202,6 @@ test("no edit is lost when the dialog is closed, or the page reloaded under it",
   const retitle = async (from, to) => {
     await expect(page.getByLabel("Title").first()).toHaveValue(from);
     await page.getByLabel("Title").first().fill(to);
-    await app.settled();
   };
   await app.button("Export Wait").click();
   await retitle("Wait", "Edited");

@@ -247,8 +247,7 @@ test("a project opened over other work says so, and one Undo takes it back", asy
   await app.filter("processors > 16");
   await app.button("Keep only").click();
   await app.drop(project);
-  await expect(page.getByRole("alert")).toContainText("was added to the open work");
-  await app.button("Dismiss").click();
+  await expect(page.getByText("was added to the open work")).toBeVisible();
   await expectWork(app);
   await app.button("Undo").click();
   await expect(app.card("Rules")).toContainText("Keep only processors > 16");

@@ -131,15 +131,24 @@ export const succeedSource =
     const { computed, rules, runs, views, display } = old;
     const inherit = editSource(to, () => ({ computed, rules, runs, views, display }));
     const { figures, ...rest } = inherit(document);
-    return closeSource(from)({ ...rebound(rest, from, to), figures });
+    return { ...rebound(rest, from, to), figures };
   };
 
-/** As `succeedSource`, and the figures are made from the other too. */
+/** As `succeedSource`, and the figures are made from the other too. The first then goes. */
 export const replaceSource = (from: string, to: string): Edit =>
   inTurn(
     editPins((pins) => rebound(pins, from, to)),
     succeedSource(from, to),
+    removeSource(from),
   );
+
+/** With no rows, a study's table goes back to its usual ones. */
+export const putTable =
+  (id: string, rows?: string): Edit =>
+  ({ tables: { [id]: _, ...others } = {}, ...document }) => ({
+    ...document,
+    tables: rows ? { ...others, [id]: rows } : others,
+  });
 
 export const putRun = (id: string, run: RunRecipe, replaced: string[]) =>
   editSource(id, ({ runs }) => ({

@@ -86,6 +86,8 @@ function checkReferences({ sources, figures, reports = [] }: Project): void {
     for (const run of "runs" in part ? part.runs : part.needs) check(run);
   };
   for (const part of [...sources, ...recipesIn(figures)]) check(part);
+  for (const { analysis } of sources.flatMap(({ requests = [] }) => requests))
+    analysisById(analysis);
   for (const report of reports)
     check({ ...report, analysis: "report", label: "", colour: 0, needs: [] });
   checkSources({ sources, figures });

@@ -85,6 +85,8 @@ const whole = { name: z.string(), size: z.int().min(0), sha256: sourceId };
 
 const file = z.object({ ...whole, entries: z.array(z.string()).optional() });
 
+const request = z.object({ analysis: z.string(), parameters });
+
 const display = z.object({
   by: z.string().optional(),
   camera: camera.optional(),
@@ -101,6 +103,7 @@ const source = z.object({
   settings: (importSettingsSchema as z.ZodType<ImportSettings>).optional(),
   ...setting.shape,
   views: z.record(z.string(), viewSchema).optional(),
+  requests: z.array(request).optional(),
   display: display.optional(),
   closed: z.literal(true).optional(),
 });
@@ -149,6 +152,8 @@ export type SavedSource = z.output<typeof source>;
 /** A usage report that can be applied to any log. */
 export type SavedReport = z.output<typeof report>;
 export type Project = z.output<typeof projectSchema>;
+/** A run that has been asked for, with its parameters as they were typed. */
+export type RunRequest = z.output<typeof request>;
 /** How a trace is looked at. It changes no result. */
 export type Display = z.output<typeof display>;
 /** All of a user's work. */

@@ -86,7 +86,8 @@ export function newBrowser() {
   return browser;
 }
 
-const MODULES = `autosave crashes history notices opening pins rereading route rules runs sources
+const MODULES =
+  `autosave handover history notices opening pins requests rereading route rules runs sources
   studies sync tasks traces views`.split(/\s+/);
 
 async function openTab(browser) {
@@ -113,6 +114,7 @@ async function openTab(browser) {
   for (const name of MODULES) Object.assign(tab, await import(`../ui/state/${name}.ts`));
   tab.watchForCrashes();
   tab.startSync();
+  tab.startRequests();
   tab.startAutosave();
 
   /** Until the traces are open and the work is stored. Runs may still be on their way. */
@@ -127,9 +129,12 @@ async function openTab(browser) {
     } while (tab.useTasks.getState().tasks.length > 0);
     await results.get("");
   };
-  tab.reload = async () => {
+  tab.leave = () => {
     events.dispatchEvent(new Event("pagehide"));
-    await tab.storeNow();
+    return tab.storeNow();
+  };
+  tab.reload = async () => {
+    await tab.leave();
     return browser.open();
   };
   tab.back = () => {

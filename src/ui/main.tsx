@@ -3,7 +3,8 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./shell/App";
 import { startAutosave } from "./state/autosave";
-import { watchForCrashes } from "./state/crashes";
+import { watchForCrashes } from "./state/handover";
+import { startRequests } from "./state/requests";
 import { startSync } from "./state/sync";
 import { workOffline } from "./state/updates";
 import "./styles/base.css";
@@ -19,6 +20,7 @@ import "./styles/narrow.css";
 
 watchForCrashes();
 startSync();
+startRequests();
 startAutosave();
 // A browser may refuse, as over plain HTTP from another machine. The page then needs its host.
 if (import.meta.env.PROD) workOffline().catch(console.warn);

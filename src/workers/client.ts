@@ -17,6 +17,7 @@ export type {
   Recipe,
   Rule,
   RunRecipe,
+  RunRequest,
   SavedFile,
   SavedReport,
   SavedSource,

@@ -1,7 +1,7 @@
 import type { Exclusion } from "../../result/analysis";
 import { inSentence } from "../../result/format";
 import type { Table } from "../../result/table";
-import { notify, offer } from "../state/notices";
+import { announce, notify } from "../state/notices";
 import { setClauses } from "../state/route";
 import { addRules } from "../state/rules";
 import { useTrace } from "../state/traces";
@@ -26,7 +26,7 @@ export function ExcludeButton({ exclusion, effect }: { exclusion: Exclusion; eff
       .flatMap(({ key, label }) =>
         typeof change[key] === "string" ? `${inSentence(label)} ${change[key]}` : [],
       );
-    offer(`Without the ${noun}: ${changes.join(", ")}.`);
+    announce(`Without the ${noun}: ${changes.join(", ")}.`);
   }
 
   return (

@@ -4,7 +4,7 @@ import { MOST_PANELS } from "../../result/style";
 import type { Pin } from "../../workers/client";
 import { Sheet } from "../components/Sheet";
 import { HistoryButtons } from "../shell/HistoryButtons";
-import { change, useDocument } from "../state/history";
+import { begin, change, useDocument } from "../state/history";
 import { notify } from "../state/notices";
 import { editPinned, exportFigure, panelsOf, reopen } from "../state/pins";
 import { EVERYTHING, saveFiles } from "./save-files";
@@ -95,8 +95,12 @@ function PinRow({ pin, place, isLast, turn, onTick, onLeave }: RowProps) {
     change(`${verb} ${name}`, editPins(edit));
   const move = (by: number) =>
     changePins("Move", (pins) => pins.toSpliced(place, 1).toSpliced(place + by, 0, pin));
+  const [renaming, setRenaming] = useState(begin("Rename a figure"));
   const rename = (text: string) =>
-    text !== name && changePins("Rename", (pins) => pins.with(place, { ...pin, name: text }));
+    change(
+      renaming,
+      editPins((pins) => pins.with(place, { ...pin, name: text })),
+    );
   const action = (label: string, run: () => void, disabled = false) => (
     <button
       type="button"
@@ -122,10 +126,10 @@ function PinRow({ pin, place, isLast, turn, onTick, onLeave }: RowProps) {
       <div className="thumbnail">{url && <img src={url} alt="" />}</div>
       <div className="stack">
         <input
-          key={name}
           aria-label={`Name of figure ${place + 1}`}
-          defaultValue={name}
-          onBlur={({ target }) => rename(target.value)}
+          value={name}
+          onFocus={() => setRenaming(begin(`Rename ${name}`))}
+          onChange={({ target }) => rename(target.value)}
           onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.blur()}
         />
         <p className={error ? "warning" : "quiet caption"}>

@@ -1,5 +1,6 @@
-import { useId } from "react";
+import { useId, useState } from "react";
 import type { Parameters } from "../../result/analysis";
+import { type Action, begin } from "../state/history";
 import { useView } from "../state/views";
 
 interface Props {
@@ -17,11 +18,13 @@ export function Entry({ name, label, placeholder, suggestions, isAmount }: Props
   const { parameters, set } = useView("report");
   const value = parameters[name];
 
+  const [action, setAction] = useState<Action>();
+
   function commit(input: HTMLInputElement) {
     if (!input.reportValidity()) return;
     const text = input.value.trim();
     const typed: Parameters[string] = isAmount ? Number(text) : text;
-    if ((typed || undefined) !== value) set({ [name]: typed || undefined });
+    if ((typed || undefined) !== value) set({ [name]: typed || undefined }, action);
   }
 
   return (
@@ -38,7 +41,11 @@ export function Entry({ name, label, placeholder, suggestions, isAmount }: Props
         list={suggestions && `${id}-list`}
         placeholder={placeholder}
         autoComplete="off"
-        onChange={({ target }) => suggestions?.includes(target.value) && commit(target)}
+        onFocus={() => setAction(begin(`Set the report's ${label}`))}
+        // Half a period or a number would give a wrong report, but half a title does no harm.
+        onChange={({ target }) =>
+          (name === "title" || suggestions?.includes(target.value)) && commit(target)
+        }
         onBlur={({ target }) => target.validity.valid && commit(target)}
         onKeyDown={({ key, currentTarget }) => key === "Enter" && commit(currentTarget)}
       />

@@ -3,7 +3,7 @@ import { messageOf } from "../../trace/errors";
 import { namesIn } from "../../trace/expression/parse";
 import type { SavedReport } from "../../workers/client";
 import { begin, change, currentDocument } from "../state/history";
-import { dismiss, notify, offer } from "../state/notices";
+import { announce, dismiss, notify } from "../state/notices";
 import { readAgain } from "../state/rereading";
 import { addColumn, addRules, editRules } from "../state/rules";
 import { tableInput } from "../state/side-tables";
@@ -28,7 +28,8 @@ export function saveReport({ views, computed, rules, settings }: OpenTrace, name
   editReports(`Save the report ${name}`, (reports) =>
     place < 0 ? [...reports, report] : reports.with(place, report),
   );
-  if (place >= 0) offer(`The saved report "${name}" was replaced. Undo brings the old one back.`);
+  if (place >= 0)
+    announce(`The saved report "${name}" was replaced. Undo brings the old one back.`);
 }
 
 export function removeReport({ name }: SavedReport): void {

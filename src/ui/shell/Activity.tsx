@@ -1,11 +1,15 @@
-import { byKind, dismiss, useNotices } from "../state/notices";
+import { useEffect } from "react";
+import { announce, byKind, dismiss, useNotices } from "../state/notices";
 import { cancelTask, useTasks } from "../state/tasks";
 import { Alike } from "./Messages";
+
+const MILLISECONDS_A_LETTER = 200;
 
 /** Work in progress, and what went wrong. */
 export function Activity() {
   const tasks = useTasks((state) => state.tasks);
   const notices = useNotices((state) => state.notices);
+  const outcome = useNotices((state) => state.outcome);
   return (
     <aside className="activity" aria-label="Activity" data-react-aria-top-layer>
       {byKind(notices).map((alike) => (
@@ -20,6 +24,7 @@ export function Activity() {
           </button>
         </div>
       ))}
+      {outcome && <Outcome text={outcome} />}
       {tasks.map(({ id, title, progress }) => (
         <div key={id} className="toast task" role="status">
           <label>
@@ -32,5 +37,21 @@ export function Activity() {
         </div>
       ))}
     </aside>
+  );
+}
+
+/** It leaves by itself, once there has been ample time to read it. */
+function Outcome({ text }: { text: string }) {
+  useEffect(() => {
+    const timer = setTimeout(announce, MILLISECONDS_A_LETTER * text.length);
+    return () => clearTimeout(timer);
+  }, [text]);
+  return (
+    <div className="toast" role="status">
+      <p>{text}</p>
+      <button type="button" className="button" onClick={() => announce()}>
+        OK
+      </button>
+    </div>
   );
 }

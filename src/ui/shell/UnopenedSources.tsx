@@ -51,8 +51,7 @@ export function UnopenedSources() {
       );
       const actions = {
         "Open the original": sources.every((each) => isAtHand(each)) ? resume : chooseFiles,
-        "Use the changed file": () =>
-          change(`Use the changed ${names}`, inTurn(...edits, ...ids.map(removeSource))),
+        "Use the changed file": () => change(`Use the changed ${names}`, inTurn(...edits)),
       };
       return (
         <Banner key={cause} actions={{ ...actions, ...remove }}>

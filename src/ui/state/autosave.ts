@@ -4,7 +4,7 @@ import { addProject, type Document, EMPTY, filesIn } from "../../project/documen
 import { FORMAT_VERSION, readProject, writeProject } from "../../project/project-file";
 import { messageOf } from "../../trace/errors";
 import { traces } from "../../workers/client";
-import { crashedAmong } from "./crashes";
+import { crashedAmong, leaveUnsaved, tab, takeUnsaved } from "./handover";
 import { currentDocument, documentsIn, type History, useHistory } from "./history";
 import { holdFiles } from "./sources";
 import { pause } from "./sync";
@@ -20,6 +20,7 @@ const AMENDMENT_DELAY_MILLISECONDS = 200;
 interface Stored {
   /** Counts the saves, so that a tab can tell whether another has saved since it last did. */
   revision: number;
+  tab?: string;
   text: string;
   /** Stored as objects, so that what the documents share is stored once. */
   history?: Pick<History, "undo" | "redo"> & { version: number };
@@ -42,6 +43,7 @@ class OtherTabSaved extends Error {}
 let revision = 0;
 /** What the store has. */
 let saved: History | undefined = useHistory.getState();
+let storedFiles = useWork.getState().files;
 let turn = Promise.resolve();
 let waiting = 0;
 let timer: ReturnType<typeof setTimeout> | undefined;
@@ -55,7 +57,15 @@ export function startAutosave(): void {
     useAutosave.setState({ busy: true });
   });
   useWork.subscribe((now, before) => now.files !== before.files && saveSoon());
-  addEventListener("pagehide", saveSoon);
+  addEventListener("pagehide", () => {
+    const isUnsaved = saved !== useHistory.getState() && !useAutosave.getState().halted;
+    if (isUnsaved) leaveUnsaved({ tab, revision, text: writeProject(currentDocument()) });
+  });
+  // A file is too large to be left in that way.
+  addEventListener("beforeunload", (event) => {
+    if (useAutosave.getState().busy && storedFiles !== useWork.getState().files)
+      event.preventDefault();
+  });
 }
 
 function saveSoon(): void {
@@ -107,18 +117,29 @@ function inTurn(work: () => Promise<void>): void {
 }
 
 async function load(): Promise<void> {
-  const stored = await get<Stored>(PROJECT, store);
+  const inStore = await get<Stored>(PROJECT, store);
+  revision = inStore?.revision ?? 0;
+  const unsaved = takeUnsaved();
+  // That tab's last save may have ended after it was left. Another tab's is not overwritten.
+  const follows = unsaved && (unsaved.revision === revision || unsaved.tab === inStore?.tab);
+  const isNewer = follows && unsaved.text !== inStore?.text;
+  const stored = inStore ?? unsaved;
   if (!stored) return;
-  revision = stored.revision;
-  let present: Document;
+  let documents: Document[];
   try {
-    present = readProject("The work stored in this browser", stored.text);
+    const texts = new Set([stored.text, ...(isNewer ? [unsaved.text] : [])]);
+    documents = [...texts].map((text) => readProject("The work stored in this browser", text));
   } catch (error) {
     const warning = `${messageOf(error)} It is left as it is, and nothing is being saved.`;
     return useAutosave.setState({ halted: true, warning });
   }
-  const { undo = [], redo = [] } = stored.history?.version === FORMAT_VERSION ? stored.history : {};
-  const history = { undo, redo, present };
+  const { undo = [], redo = [] } =
+    inStore?.history?.version === FORMAT_VERSION ? inStore.history : {};
+  const present = documents[documents.length - 1];
+  const overtaken = documents
+    .slice(0, -1)
+    .map((document) => ({ label: "The last change", document }));
+  const history = { undo: [...undo, ...overtaken], redo, present };
   const hashes = [...new Set(documentsIn(history).flatMap(filesIn))];
   const [files, crashed] = await Promise.all([
     getMany<Blob | undefined>(
@@ -134,7 +155,8 @@ async function load(): Promise<void> {
   useHistory.setState(
     early === EMPTY ? history : { ...history, present: addProject(early)(present) },
   );
-  if (early === EMPTY) saved = useHistory.getState();
+  if (early === EMPTY && !isNewer) saved = useHistory.getState();
+  if (early === EMPTY) storedFiles = useWork.getState().files;
 }
 
 async function save(): Promise<void> {
@@ -159,6 +181,7 @@ async function write(wanted: (history: History) => Document[]): Promise<void> {
     const { undo, redo, present } = history;
     const next = {
       revision: revision + 1,
+      tab,
       text: writeProject(present),
       history: { version: FORMAT_VERSION, undo, redo },
     };
@@ -171,11 +194,13 @@ async function write(wanted: (history: History) => Document[]): Promise<void> {
     [revision, saved] = [next.revision, history];
     await keepOnly(hashes);
   }
+  const { files } = useWork.getState();
   const stored = await keys<string>(store);
   for (const hash of new Set(hashes)) {
-    const file = useWork.getState().files.get(hash);
+    const file = files.get(hash);
     if (file && !stored.includes(TRACE + hash)) await set(TRACE + hash, file, store);
   }
+  if (history === useHistory.getState()) storedFiles = files;
 }
 
 async function keepOnly(hashes: string[]): Promise<void> {

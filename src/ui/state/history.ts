@@ -1,6 +1,7 @@
 import { create } from "zustand";
-import { type Document, type Edit, EMPTY } from "../../project/document";
+import { type Document, type Edit, EMPTY, sourceIn } from "../../project/document";
 import { writeProject } from "../../project/project-file";
+import { announce } from "./notices";
 
 // The page's one document, and those that Undo and Redo lead to.
 
@@ -22,8 +23,6 @@ export interface History {
 /** Something that the user does. Its changes are one step, unless another comes between them. */
 export interface Action {
   label: string;
-  /** As it was when the action began. */
-  redo: Step[];
 }
 
 export const useHistory = create<History>(() => ({ undo: [], redo: [], present: EMPTY }));
@@ -42,23 +41,23 @@ export const documentsIn = ({ undo, redo, present }: History) => [
   ...[...redo, ...undo].map(({ document }) => document).reverse(),
 ];
 
-export const begin = (label: string): Action => ({ label, redo: useHistory.getState().redo });
+export const begin = (label: string): Action => ({ label });
 
 /** Throws, and changes nothing, if the edited document could not be saved. */
 export function change(given: Action | string, edit: Edit): void {
   const action = typeof given === "string" ? begin(given) : given;
-  const { undo, redo, present } = useHistory.getState();
+  const { undo, present } = useHistory.getState();
   const edited = edit(present);
   if (writeProject(edited) === writeProject(present)) return;
   const isNewStep = action !== latest && (present !== EMPTY || undo.length > 0);
+  if (action !== latest) announce();
   latest = action;
   useHistory.setState({
     present: edited,
     undo: [...undo, ...(isNewStep ? [{ label: action.label, document: present }] : [])].slice(
       -MOST_STEPS,
     ),
-    // What was undone while a slow action was under way can still be redone.
-    redo: redo === action.redo ? [] : redo,
+    redo: [],
   });
 }
 
@@ -67,14 +66,29 @@ export function amend(edit: Edit): void {
   useHistory.setState({ present: edit(currentDocument()) });
 }
 
+/** Amends the document with how an action ended. If that leaves it as it was before, its step goes. */
+export function conclude(edit: Edit): void {
+  const { undo, present: before } = useHistory.getState();
+  const [present, last] = [edit(before), undo.at(-1)];
+  const isIdle = last && writeProject(last.document) === writeProject(present);
+  if (isIdle) latest = undefined;
+  useHistory.setState({ present, undo: isIdle ? undo.slice(0, -1) : undo });
+}
+
 export function move(direction: "undo" | "redo"): void {
   const history = useHistory.getState();
   const step = history[direction].at(-1);
   if (!step) return;
   const other = direction === "undo" ? "redo" : "undo";
+  const { active } = history.present;
+  const [now, then] = [history.present, step.document].map((each) => sourceIn(each, active));
+  // What is redone stays in sight, whichever trace was shown when it was undone.
+  const staysShown = direction === "redo" && then && !then.closed && then !== now;
   latest = undefined;
+  announce(`${direction === "undo" ? "Undone" : "Redone"}: ${step.label}`);
   useHistory.setState({
-    present: step.document,
+    present:
+      staysShown && active !== step.document.active ? { ...step.document, active } : step.document,
     [direction]: history[direction].slice(0, -1),
     [other]: [...history[other], { label: step.label, document: history.present }],
   });

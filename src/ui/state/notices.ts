@@ -9,7 +9,12 @@ export interface Notice {
   kind?: string;
 }
 
-export const useNotices = create<{ notices: Notice[] }>(() => ({ notices: [] }));
+export const useNotices = create<{ notices: Notice[]; outcome?: string }>(() => ({ notices: [] }));
+
+/** Says what the latest action did, until the next one. */
+export function announce(outcome?: string): void {
+  useNotices.setState({ outcome });
+}
 
 export function offer(message: string, remedy?: Notice["remedy"], kind?: string): void {
   dismiss([message]);

@@ -3,7 +3,7 @@ import { filesOfSource } from "../../result/saved-files";
 import { messageOf } from "../../trace/errors";
 import { type GivenFile, papers, type SavedSource } from "../../workers/client";
 import { type Action, begin, change, currentDocument } from "./history";
-import { dismiss, notify } from "./notices";
+import { announce, dismiss, notify } from "./notices";
 import { hashed, readFiles, readSample } from "./reading";
 import { placeSideTables } from "./side-tables";
 import { admit, holdFiles, newAmong, resumeSources, showFirst, unopenedSources } from "./sources";
@@ -55,7 +55,7 @@ async function openIfProject({ name, content }: GivenFile, action: Action): Prom
           opened.project.sources.some((source) => source.sha256 === sha256),
       );
     if (isOverWork && before !== currentDocument()) {
-      notify(
+      announce(
         `${name} was added to the open work. Its figures follow yours. Its rules, runs, reports and study tables replace those that you had for the same trace or name. Undo takes all that back.`,
       );
     }

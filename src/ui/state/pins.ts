@@ -1,10 +1,11 @@
 import { create } from "zustand";
-import { editPins, keyOf, reopenRecipe, sourceIn } from "../../project/document";
+import { analysisById } from "../../analysis/catalogue";
+import { editPins, keyOf, putTable, reopenRecipe, sourceIn } from "../../project/document";
 import { counted } from "../../result/format";
 import { DEFAULT_STYLE, PRESETS } from "../../result/style";
 import type { Pin, Recipe } from "../../workers/client";
 import { type Action, amend, begin, change, currentDocument } from "./history";
-import { offer } from "./notices";
+import { announce } from "./notices";
 import { commitRoute, useRoute, viewOf } from "./route";
 import { resumeSources } from "./sources";
 import { isAtHand, traceById, updateLoaded } from "./traces";
@@ -90,13 +91,16 @@ export async function reopen(name: string, recipe: Recipe): Promise<void> {
   const absent = before.sources.find((each) => ids.includes(each.sha256) && !isAtHand(each));
   if (absent) throw new Error(`This figure needs ${absent.name}. Drop it on the page first.`);
   const action = begin(`Reopen ${name}`);
+  const { parameters = {} } = recipe.runs.findLast((run) => run.analysis === recipe.analysis) ?? {};
+  for (const table of analysisById(recipe.analysis).study?.tables ?? [])
+    change(action, putTable(table.id, parameters[table.id]?.toString()));
   change(action, reopenRecipe(recipe));
   const [had, has] = [before, currentDocument()].map((document) =>
     ids.flatMap((id) => sourceIn(document, id)?.runs ?? []).map(keyOf),
   );
   const lost = had.filter((run) => !has.includes(run)).length;
   if (lost > 0)
-    offer(
+    announce(
       `Reopening ${name} put aside ${counted(lost, "other run")}. Undo brings ${lost > 1 ? "them" : "it"} back.`,
     );
   const resumed = resumeSources(ids, action);

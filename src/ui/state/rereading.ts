@@ -1,6 +1,8 @@
-import { closeSource, inTurn, succeedSource } from "../../project/document";
+import { closeSource, inTurn, pinsUsing, succeedSource } from "../../project/document";
+import { counted } from "../../result/format";
 import type { ImportSettings } from "../../workers/client";
-import { begin } from "./history";
+import { begin, currentDocument } from "./history";
+import { announce } from "./notices";
 import { type Question, settle } from "./questions";
 import { hashed, readFiles } from "./reading";
 import { placeSideTables } from "./side-tables";
@@ -14,8 +16,16 @@ export async function readAgain(
   action = begin(`Read ${name} again`),
 ): Promise<void> {
   const datasets = await readFiles(filesOf(id), { settings, name, merge: true, afresh: true });
-  await admit(datasets, action, settings, succeedSource(id, datasets.at(0)?.id ?? id));
-  showFirst(datasets.slice(0, 1).map((dataset) => dataset.id));
+  const read = datasets.at(0)?.id;
+  if (read === undefined) return;
+  const moved = read === id ? [] : [succeedSource(id, read), closeSource(id)];
+  await admit(datasets, action, settings, inTurn(...moved));
+  showFirst([read]);
+  const pins = pinsUsing(currentDocument(), read).length;
+  if (pins > 0)
+    announce(
+      `${counted(pins, "pinned figure is", "pinned figures are")} now made from ${name} as it is read now. Undo takes that back.`,
+    );
 }
 
 export async function answer(question: Question, settings: ImportSettings): Promise<void> {
@@ -34,15 +44,19 @@ export async function answer(question: Question, settings: ImportSettings): Prom
   showFirst(placeSideTables(ids, action));
 }
 
-/** The merged trace takes the rules and runs of the first. */
+/** The merged trace takes the rules and runs of the first. A part with other work stays open. */
 export async function merge(first: OpenTrace, ...others: OpenTrace[]): Promise<void> {
   const action = begin("Merge traces");
   const settings = Object.assign({}, ...others.map((other) => other.settings), first.settings);
   const files = combined([first, ...others].flatMap(({ id }) => filesOf(id)));
   const datasets = await readFiles(files, { settings, merge: true, afresh: true });
   const merged = datasets.at(0)?.id ?? first.id;
-  const parts = others.filter((other) => !datasets.some(({ id }) => id === other.id));
-  const closing = parts.map(({ id }) => closeSource(id));
+  const hasOwnWork = (part: OpenTrace) =>
+    pinsUsing(currentDocument(), part.id).length > 0 ||
+    (part !== first && part.rules.length + part.computed.length + part.recipes.length > 0);
+  const closing = [first, ...others]
+    .filter((part) => !datasets.some(({ id }) => id === part.id) && !hasOwnWork(part))
+    .map(({ id }) => closeSource(id));
   await admit(datasets, action, settings, inTurn(succeedSource(first.id, merged), ...closing));
   showFirst([merged]);
 }

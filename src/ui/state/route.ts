@@ -145,17 +145,17 @@ function originOf(trace?: string): Origin {
   return { trace, rules: rules.flatMap(({ enabled, expression }) => (enabled ? expression : [])) };
 }
 
-// A selection comes back with its own trace, and not under a rule that was made since.
+// A step comes back with its own trace. Its selection does not come back under a newer rule.
 addEventListener("popstate", () => {
   const { view, clauses } = currentRoute();
   const then = history.state as Origin | null;
-  const trace = clauses.length > 0 ? then?.trace : undefined;
+  const trace = then?.trace;
   const isStale =
     trace &&
     !(traceById(trace) && originOf(trace).rules.every((rule) => then?.rules.includes(rule)));
   useRoute.setState({ view, clauses: isStale ? [] : clauses });
-  owner = trace && !isStale ? trace : useWork.getState().activeId;
-  if (trace && !isStale) activate(trace);
+  owner = traceById(trace)?.id ?? useWork.getState().activeId;
+  if (owner) activate(owner);
   history.replaceState(originOf(owner), "", isStale ? linkTo(useRoute.getState()) : undefined);
 });
 

@@ -1,6 +1,6 @@
-import { editView, sourceIn, succeedSource } from "../../project/document";
+import { closeSource, editView, inTurn, sourceIn, succeedSource } from "../../project/document";
 import { type Action, change, currentDocument } from "./history";
-import { offer } from "./notices";
+import { announce } from "./notices";
 import { useRoute } from "./route";
 import { activeTrace, type OpenTrace, traceById, useWork } from "./traces";
 
@@ -34,8 +34,8 @@ export function placeSideTables(ids: string[], action: Action): string[] {
       .open.filter((each) => each.info.kind === "table" && each.info.name === info.name)
       .filter((each) => !ids.includes(each.id));
     for (const old of older) {
-      change(action, succeedSource(old.id, id));
-      offer(`${info.name} has replaced the open table of that name. Undo brings that one back.`);
+      change(action, inTurn(succeedSource(old.id, id), closeSource(old.id)));
+      announce(`${info.name} has replaced the open table of that name. Undo brings that one back.`);
       isPlaced.add(id);
     }
   }

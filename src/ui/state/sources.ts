@@ -9,7 +9,7 @@ import {
 } from "../../project/document";
 import { type ImportSettings, type SavedSource, traces } from "../../workers/client";
 import { type Action, begin, change, currentDocument, documentsIn, useHistory } from "./history";
-import { dismiss, notify } from "./notices";
+import { announce, dismiss, notify } from "./notices";
 import type { Dataset } from "./reading";
 import { markLoaded, pause, sync, synced } from "./sync";
 import { activate, type HeldFile, loaded, type OpenTrace, traceById, useWork } from "./traces";
@@ -82,6 +82,7 @@ export function closeTraces(open: OpenTrace[]): void {
 /** With its history, files and results, so that nothing of it stays in the browser. */
 export function closeEverything(): void {
   dismiss();
+  announce();
   useHistory.setState({ undo: [], redo: [], present: EMPTY });
   useWork.setState({ files: new Map(), paused: new Map() });
   traces.forgetResults().catch(notify);

@@ -1,4 +1,4 @@
-import { editView } from "../../project/document";
+import { editView, putTable } from "../../project/document";
 import type { Analysis } from "../../result/analysis";
 import { rowsFrom } from "../../result/study-table-files";
 import { MOST_ROWS, type StudyTable, type TableRow } from "../../result/study-tables";
@@ -44,10 +44,7 @@ export function joinToStudy(ids: string[], hasNewTable: boolean, action: Action)
 
 /** With no rows, the table goes back to its usual ones. */
 export function setTable(action: Action, { id }: StudyTable, rows?: TableRow[]): void {
-  change(action, ({ tables: { [id]: _, ...others } = {}, ...document }) => ({
-    ...document,
-    tables: rows ? { ...others, [id]: JSON.stringify(rows) } : others,
-  }));
+  change(action, putTable(id, rows && JSON.stringify(rows)));
 }
 
 /** Side tables that are opened over a study become its table, if it has one. Gives those that were taken or refused. */

@@ -3,7 +3,7 @@ import { analysisById } from "../../analysis/catalogue";
 import { runsUsedBy } from "../../project/run-list";
 import { messageOf } from "../../trace/errors";
 import { type RunRecipe, type SavedSource, traces } from "../../workers/client";
-import { whileBusy } from "./crashes";
+import { whileBusy } from "./handover";
 import { currentDocument, useHistory } from "./history";
 import { notify } from "./notices";
 import { readFiles, readSample } from "./reading";

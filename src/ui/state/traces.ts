@@ -10,6 +10,7 @@ import type {
   GivenFile,
   ImportSettings,
   RunRecipe,
+  RunRequest,
   SavedFile,
   SavedSource,
   SavedView,
@@ -51,6 +52,7 @@ export interface OpenTrace
   views: Record<string, SavedView>;
   /** All its runs. `runs` are those that have a result. */
   recipes: RunRecipe[];
+  requests: RunRequest[];
 }
 
 export interface Work {
@@ -125,7 +127,7 @@ export function updateLoaded(id: string, change: (known: Loaded) => Partial<Load
   publish();
 }
 
-const NONE = { computed: [], settings: {}, views: {} };
+const NONE = { computed: [], requests: [], settings: {}, views: {} };
 
 function usualClass({ fields, info }: WorkspaceState, { runs }: SavedSource): string {
   const searched = runs.findLast(({ analysis }) => analysis === "anomalies")?.parameters.by;
@@ -146,6 +148,7 @@ export function publish(): void {
       id,
       rules: source.rules,
       recipes: source.runs,
+      requests: source.requests ?? NONE.requests,
       computed: source.computed ?? NONE.computed,
       settings: source.settings ?? NONE.settings,
       views: source.views ?? NONE.views,

@@ -3,7 +3,7 @@ import { create } from "zustand";
 import type { Presentation, Viewport } from "../../result/analysis";
 import { columnsUsed, type Size } from "../../result/figure";
 import { type Clause, type Recipe, traces } from "../../workers/client";
-import { whileBusy } from "./crashes";
+import { whileBusy } from "./handover";
 import { useRoute } from "./route";
 import { useTrace, useWork } from "./traces";
 import { type OnAim, useAim } from "./use-aim";

@@ -3,7 +3,7 @@ import { editSource, editView, sourceIn } from "../../project/document";
 import type { Parameters } from "../../result/analysis";
 import type { Display, SavedView } from "../../workers/client";
 import type { Span } from "../chart/zoom";
-import { amend, change, useDocument } from "./history";
+import { type Action, amend, change, useDocument } from "./history";
 import { useTrace } from "./traces";
 import type { Presented } from "./use-presentation";
 
@@ -13,11 +13,12 @@ const UNSET: SavedView = { parameters: {}, inputs: [] };
 export function useView(analysis: string) {
   const { id, views } = useTrace();
   const view = views[analysis] ?? UNSET;
-  const edit = (changes: Partial<SavedView>) =>
-    change("Change a view's settings", editView(id, analysis, changes));
+  const edit = (changes: Partial<SavedView>, action?: Action) =>
+    change(action ?? "Change a view's settings", editView(id, analysis, changes));
   return {
     ...view,
-    set: (changes: Parameters) => edit({ parameters: { ...view.parameters, ...changes } }),
+    set: (changes: Parameters, action?: Action) =>
+      edit({ parameters: { ...view.parameters, ...changes } }, action),
     setInputs: (inputs: SavedView["inputs"]) => edit({ inputs }),
   };
 }

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
+import { analysisById } from "../../analysis/catalogue";
 import { readProject, writeProject } from "../../project/project-file";
+import { rowsIn } from "../../result/study-tables";
 import { newBrowser } from "../../testing/tab";
 import { rule, swf } from "../../testing/traces";
 
@@ -46,7 +48,7 @@ describe("work is kept", () => {
     await tab.reopen("Queue", tab.currentDocument().figures[0].panels[0].recipe);
     expect(labelsIn(tab)).toEqual(["easy"]);
     expect(tab.activeTrace()).toMatchObject({ workloadJobs: 12, rules: [{ enabled: false }] });
-    expect(tab.messages()).toEqual([expect.stringContaining("put aside 2 other runs")]);
+    expect(tab.useNotices.getState().outcome).toContain("put aside 2 other runs");
 
     tab = await reloaded(tab);
     tab.move("undo");
@@ -95,19 +97,70 @@ describe("work is kept", () => {
     expect(labelsIn(tab)).toEqual(["sweep", "fcfs"]);
   });
 
-  test("a run that ends after an Undo leaves the Redo", async () => {
-    const { browser, tab, id } = await opened();
-    await tab.pin("Wait");
-    let open = () => {};
-    browser.gate = new Promise((resolve) => {
-      open = resolve;
-    });
-    const running = tab.startRuns(id, "simulate", [{ policy: "easy" }]);
+  test("a run under way is saved, goes on after a reload, and is what Undo takes back", async () => {
+    let { browser, tab, id } = await opened();
+    await tab.startRuns(id, "simulate", [{ policy: "fcfs" }]);
+    await tab.settled();
+    browser.gate = new Promise(() => {});
+    void tab.startRuns(id, "simulate", [{ policy: "easy", order: "-wait", name: "mine" }]);
+    expect(writeProject(tab.currentDocument())).toContain("-wait");
     tab.move("undo");
-    open();
-    await running;
+    await tab.settled();
+    expect(labelsIn(tab)).toEqual(["fcfs"]);
     tab.move("redo");
-    expect(tab.currentDocument().figures).toHaveLength(1);
+    await tab.shown();
+
+    browser.gate = undefined;
+    tab = await tab.reload();
+    await tab.settled();
+    expect([labelsIn(tab), tab.activeTrace().requests]).toEqual([["fcfs", "mine"], []]);
+  });
+
+  test("a run that is refused or cancelled leaves no step", async () => {
+    const { browser, tab, id } = await opened();
+    await tab.startRuns(id, "simulate", [{ policy: "easy", load: "much" }]);
+    expect(tab.activeTrace().attempts.simulate).toContain("load cannot be much");
+    browser.gate = new Promise(() => {});
+    const running = tab.startRuns(id, "simulate", [{ policy: "easy" }, { policy: "fcfs" }]);
+    await tab.shown();
+    tab.cancelTask(tab.useTasks.getState().tasks[0].id);
+    await running;
+    expect([tab.useHistory.getState().undo, tab.activeTrace().requests]).toEqual([[], []]);
+  });
+
+  test("a change that the store had no time for is there after a reload", async () => {
+    const { browser, tab } = await opened();
+    await tab.settled();
+    const before = await browser.stored();
+    await tab.pin("Wait");
+    await tab.leave();
+    await browser.store("project", before);
+    expect((await browser.open()).currentDocument().figures).toHaveLength(1);
+  });
+
+  test("a merge leaves open the parts that have rules or pins of their own", async () => {
+    const { tab } = await opened();
+    await addRule(tab, "user != 1");
+    await tab.drop({ "b.swf": logOf(20) });
+    await tab.drop({ "c.swf": logOf(30) });
+    await tab.pin("Wait");
+    await tab.merge(...tab.useWork.getState().open.toReversed());
+    const names = tab.useWork.getState().open.map(({ info }) => info.name);
+    expect(names).toEqual(["a.swf", "c.swf", tab.activeTrace().info.name]);
+  });
+
+  test("reopening a study's pin brings back its table", async () => {
+    const { tab, id } = await opened();
+    const [table] = analysisById("makespan").study.tables;
+    const rowsNamed = (name) => [{ ...rowsIn(table)[0], name }];
+    tab.setTable(tab.begin("Edit"), table, rowsNamed("pinned"));
+    await tab.startRuns(id, "makespan", [{ repeats: 1 }]);
+    await tab.pin("Makespan", "makespan", "compare-makespan");
+    tab.setTable(tab.begin("Edit"), table, rowsNamed("later"));
+    await tab.reopen("Makespan", tab.currentDocument().figures[0].panels[0].recipe);
+    expect(tab.currentDocument().tables[table.id]).toContain("pinned");
+    tab.move("undo");
+    expect(tab.currentDocument().tables[table.id]).toContain("later");
   });
 
   test("one Undo takes back all that a project replaced", async () => {
@@ -121,10 +174,11 @@ describe("work is kept", () => {
     const [theirs, mine] = [await work("theirs"), await work("mine")];
     await tab.drop({ "p.json": theirs });
     expect(tab.currentDocument().tables.instances).toContain("theirs");
-    expect(tab.messages()).toEqual([expect.stringContaining("Undo takes all that back")]);
+    expect(tab.useNotices.getState().outcome).toContain("Undo takes all that back");
     const next = await reloaded(tab);
     next.move("undo");
     expect(writeProject(next.currentDocument())).toBe(mine);
+    expect(next.useNotices.getState().outcome).toBe("Undone: Open p.json");
   });
 
   test("a closed trace has its rules when it is opened again, and is in no saved file until then", async () => {

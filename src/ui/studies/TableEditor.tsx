@@ -69,8 +69,8 @@ function Editor({ study, table, text, onClose }: Props & { text?: string; onClos
     onClose();
   }
 
-  function submit(event: SyntheticEvent) {
-    event.preventDefault();
+  function save(event?: SyntheticEvent) {
+    event?.preventDefault();
     try {
       keep(rowsOf(table, draft, "the table"));
     } catch (error) {
@@ -78,13 +78,14 @@ function Editor({ study, table, text, onClose }: Props & { text?: string; onClos
     }
   }
 
+  const isEdited = JSON.stringify(draft) !== JSON.stringify(draftOf(table, text));
   return (
-    <Sheet title={table.title} size="broad" onClose={onClose}>
+    <Sheet title={table.title} size="broad" onClose={isEdited ? () => save() : onClose}>
       <p className="quiet">
         Saved with the project, for {listed.format(users)}. An empty cell takes a usual value. A
         file with such headings can also be dropped on the study.
       </p>
-      <form className="stack table-editor" onSubmit={submit}>
+      <form className="stack table-editor" onSubmit={save}>
         <table>
           <thead>
             <tr>
@@ -145,7 +146,10 @@ function Editor({ study, table, text, onClose }: Props & { text?: string; onClos
           <button type="button" className="button" onClick={() => keep()}>
             Back to the usual
           </button>
-          <button type="submit" className="button primary end">
+          <button type="button" className="button end" disabled={!isEdited} onClick={onClose}>
+            Discard the edits
+          </button>
+          <button type="submit" className="button primary">
             Save and run
           </button>
         </div>

@@ -1,10 +1,12 @@
-// A source is marked while the tab works on it. A mark that outlives its tab tells of a crash.
+// What a tab leaves for the next one, in `localStorage`, because only that is written at once.
 
+const UNSAVED = "queuelore-unsaved";
+/** On a source while the tab works on it. One that outlives its tab tells of a crash. */
 const MARK = "queuelore-busy:";
 /** So that the moves of a brush do not each write a mark. */
 const LINGER_MILLISECONDS = 1000;
 
-const tab = `queuelore-tab:${Math.random()}`;
+export const tab = `queuelore-tab:${Math.random()}`;
 /** By source, how many pieces of work hold its mark. */
 const busy = new Map<string, number>();
 
@@ -43,5 +45,24 @@ export async function crashedAmong(ids: string[]): Promise<string[]> {
   return ids.filter((id) => {
     const marker = withStorage((storage) => storage.getItem(MARK + id));
     return marker && !held.some(({ name }) => name === marker);
+  });
+}
+
+/** The project's text, and the revision of the store that it follows. */
+interface Unsaved {
+  tab: string;
+  revision: number;
+  text: string;
+}
+
+export function leaveUnsaved(unsaved: Unsaved): void {
+  withStorage((storage) => storage.setItem(UNSAVED, JSON.stringify(unsaved)));
+}
+
+export function takeUnsaved(): Unsaved | undefined {
+  return withStorage((storage) => {
+    const left = storage.getItem(UNSAVED);
+    storage.removeItem(UNSAVED);
+    return left ? JSON.parse(left) : undefined;
   });
 }

@@ -1,0 +1,130 @@
+import { proxy } from "comlink";
+import { analysisById } from "../../analysis/catalogue";
+import { type Edit, editSource, putRun, sourceIn } from "../../project/document";
+import { placeRun, runsUsedBy } from "../../project/run-list";
+import { messageOf } from "../../trace/errors";
+import { usesRun } from "../../trace/expression/parse";
+import { type RunRecipe, type RunRequest, traces } from "../../workers/client";
+import { whileBusy } from "./handover";
+import { amend, conclude, currentDocument } from "./history";
+import { setClauses, useRoute } from "./route";
+import { inputsFor, tablesFor } from "./run-inputs";
+import { synced } from "./sync";
+import { asTask, cancelTasks } from "./tasks";
+import {
+  isReadable,
+  type OpenTrace,
+  runsAwaitedByRules,
+  traceById,
+  updateLoaded,
+  useWork,
+} from "./traces";
+
+// A run is in the document from the moment it is asked for. This turns such requests into runs.
+
+interface Running {
+  trace: string;
+  request: RunRequest;
+  /** It has left the document, as by Undo. */
+  isWithdrawn?: boolean;
+  done?: Promise<void>;
+}
+
+/** By topic: one request at a time for each trace and analysis. */
+const running = new Map<string, Running>();
+
+export const topicOf = (trace: string, analysis: string) => `${trace} run ${analysis}.`;
+
+export function startRequests(): void {
+  useWork.subscribe(follow);
+}
+
+/** Once an analysis has no request under way. */
+export async function finished(topic: string): Promise<void> {
+  while (running.has(topic)) await running.get(topic)?.done;
+}
+
+function follow(): void {
+  for (const [topic, each] of running) {
+    if (each.isWithdrawn || traceById(each.trace)?.requests.includes(each.request)) continue;
+    each.isWithdrawn = true;
+    cancelTasks(topic);
+  }
+  for (const trace of useWork.getState().open) {
+    for (const request of trace.requests) {
+      const topic = topicOf(trace.id, request.analysis);
+      if (running.has(topic) || !canStart(trace, request)) continue;
+      const entry: Running = { trace: trace.id, request };
+      running.set(topic, entry);
+      entry.done = execute(entry, topic).finally(() => {
+        running.delete(topic);
+        follow();
+      });
+    }
+  }
+}
+
+/** Not before the rules hold and, for a study, the series that it may use are open. */
+function canStart(trace: OpenTrace, { analysis }: RunRequest): boolean {
+  const isBeingRead = currentDocument().sources.some(
+    (source) => isReadable(source) && !traceById(source.sha256),
+  );
+  const needsOthers = analysisById(analysis).readsOfInput !== undefined;
+  return runsAwaitedByRules(trace).length === 0 && !(isBeingRead && needsOthers);
+}
+
+async function execute(entry: Running, topic: string): Promise<void> {
+  const { trace, request } = entry;
+  const analysis = analysisById(request.analysis);
+  const earlier = traceById(trace)?.runs.findLast((run) => run.analysis === analysis.id);
+  const keep = (made: RunRecipe) => entry.isWithdrawn || amend(placed(trace, made));
+  let failure: string | undefined;
+  let isCancelled = false;
+  try {
+    const title = [analysis.title, analysis.label?.(request.parameters)].filter(Boolean).join(": ");
+    const view = {
+      parameters: { ...request.parameters, ...tablesFor(analysis) },
+      inputs: inputsFor(trace, analysis.id),
+    };
+    const work = asTask(title, topic, async (task, onProgress) => {
+      await traces.run(task, trace, analysis.id, view, onProgress, proxy(keep));
+      // Cluster 3 of one run is not cluster 3 of the next.
+      if (analysis.keeps === "latest" && earlier) deselectRun(trace, earlier.label);
+      await synced();
+      return true;
+    });
+    isCancelled = !(await whileBusy(trace, work));
+  } catch (error) {
+    failure = messageOf(error);
+  }
+  if (entry.isWithdrawn) return;
+  if (isCancelled || failure)
+    updateLoaded(trace, ({ attempts }) => ({
+      attempts: { ...attempts, [analysis.id]: failure ?? "" },
+    }));
+  const isOver = (each: RunRequest) =>
+    each === request || (isCancelled && each.analysis === analysis.id);
+  conclude(editSource(trace, ({ requests }) => ({ requests: requestsBut(requests, isOver) })));
+}
+
+export function requestsBut(requests: RunRequest[] = [], goes: (request: RunRequest) => boolean) {
+  const left = requests.filter((request) => !goes(request));
+  return left.length > 0 ? left : undefined;
+}
+
+function placed(trace: string, made: RunRecipe): Edit {
+  const { runs = [], rules = [], computed = [] } = sourceIn(currentDocument(), trace) ?? {};
+  const pinned = runsUsedBy(runs, [...rules, ...computed]);
+  const listed = runs.map((run) => ({
+    // The worker has filled in the parameters that an earlier release did not have.
+    ...(traceById(trace)?.runs.find(({ label }) => label === run.label) ?? run),
+    pinned: pinned.includes(run),
+  }));
+  const { replaced, ...place } = placeRun(analysisById(made.analysis), made.parameters, listed);
+  return putRun(trace, { ...made, ...place }, replaced);
+}
+
+export function deselectRun(trace: string, label: string): void {
+  if (useWork.getState().activeId !== trace) return;
+  setClauses(useRoute.getState().clauses.filter(({ expression }) => !usesRun(expression, label)));
+}

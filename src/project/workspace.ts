@@ -19,6 +19,7 @@ import type { Trace, TraceInfo } from "../trace/trace";
 import { versionOf } from "../trace/version";
 import { NOUNS } from "../trace/words";
 import { ComputedColumns, type OnProblem, refuse } from "./computed";
+import { FinishedRuns } from "./finished-runs";
 import { Results, resultKey, resultKeyOf } from "./results";
 import { placeRun, sameParameters } from "./run-list";
 import {
@@ -44,9 +45,6 @@ export type WorkspaceOf = (source: string) => Workspace;
 export const computeHere: Compute = (plan) =>
   perform(plan.analysis, plan.workload.jobs, plan.parameters, plan);
 
-/** A sweep's parts may end faster than the page takes them. */
-const FINISHED_KEPT = 4;
-
 const expressionsOf = (holders: { expression: string }[]) =>
   holders.map(({ expression }) => expression);
 
@@ -63,8 +61,7 @@ export class Workspace {
   #selectors = new WeakMap<Jobs, Selector>();
   #rules: Rule[] = [];
   #workload: Workload;
-  /** Runs that are finished, until `apply` has given them their place. */
-  #finished: Run[] = [];
+  readonly #finished = new FinishedRuns();
   /** What `apply` was last asked for, and what it could not do. */
   #applied = { columns: "", rules: "", waiting: [] as string[] };
   readonly #problems = { columns: new Map<string, string>(), rules: new Map<string, string>() };
@@ -162,12 +159,12 @@ export class Workspace {
 
   /** Holds a new result until a setting asks for it, and gives the recipe to ask with. */
   finish(plan: Plan, result: RunResult): RunRecipe {
-    return recipeOf(this.#hold(this.#runOf(plan, result)));
+    return recipeOf(this.#finished.hold(this.#runOf(plan, result)));
   }
 
   /** Obtains the result of a run that `apply` left waiting. */
   async prepare(recipe: RunRecipe, compute: Compute, workspaceOf: WorkspaceOf): Promise<void> {
-    this.#hold(await this.#rerun(recipe, compute, workspaceOf));
+    this.#finished.hold(await this.#rerun(recipe, compute, workspaceOf));
   }
 
   /**
@@ -175,18 +172,7 @@ export class Workspace {
    * and the rules and columns that cannot be applied. `readingOf` tells how another source was read.
    */
   apply({ computed = [], rules, runs }: Setting, readingOf: (source: string) => string): void {
-    const ready = runs.flatMap((recipe) => {
-      const { label, colour, inputs } = recipe;
-      const key = resultKey(
-        recipe,
-        inputs?.map(({ source }) => readingOf(source)),
-      );
-      const fitting = [...this.#finished, ...this.#runs.all].filter((run) => run.key === key);
-      const run = fitting.find((each) => each.label === label) ?? fitting.at(0);
-      if (!run) return [];
-      return run.label === label && run.colour === colour ? run : { ...run, label, colour };
-    });
-    this.#finished = this.#finished.filter(({ key }) => !ready.some((run) => run.key === key));
+    const ready = this.#finished.take(runs, this.#runs.all, readingOf);
     this.#setRuns(ready);
 
     const withRuns = (users: { expression: string }[]) =>
@@ -346,11 +332,6 @@ export class Workspace {
   #runOf(plan: Plan, result: RunResult): Run {
     this.#results.keep(plan, result);
     return { ...plan, label: plan.analysis.id, colour: 0, result, key: resultKeyOf(plan) };
-  }
-
-  #hold(run: Run): Run {
-    this.#finished = [run, ...this.#finished].slice(0, FINISHED_KEPT);
-    return run;
   }
 
   #setRuns(runs: Run[]): void {

@@ -76,7 +76,9 @@ test("series dropped on a study join it, outlast a reload, replay from the proje
   await field(page, "Hosts").fill("4");
   await app.button("Run").click();
   await app.settled();
-  for (const path of SERIES) await app.drop(path);
+  await app.drop(SERIES[0]);
+  await expect(app.card("Inputs")).toContainText("Uses");
+  await app.drop(SERIES[1]);
   await expect(app.card("Inputs")).toContainText(
     "2 series of host600.csv and host900.csv, cut into 4 hosts",
   );

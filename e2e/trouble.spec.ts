@@ -155,9 +155,12 @@ test("neither the page nor its workers can reach another origin", async ({
   await context.route(/(analysis|loader)\.worker/, (route) =>
     route.fulfill({ contentType: "text/javascript", body }),
   );
+  const outcomes = [];
+  page.on("console", (message) => outcomes.push(/Error: (\w+)$/.exec(message.text())?.[1] ?? []));
   await app.view("Clusters");
   await app.drop(LOG);
-  await expect(page.getByRole("alert")).toHaveText([/blocked/, /blocked/]);
+  await expect(page.getByRole("alert")).toHaveText([/worker stopped/, /worker stopped/]);
+  expect(new Set(outcomes.flat())).toEqual(new Set(["blocked"]));
   server.close();
   expect(asked.filter((path) => /page|traces|inner/.test(path))).toEqual([]);
 });

@@ -84,7 +84,8 @@ export const closeSource =
       if (source.sha256 !== id) return withoutRunsOn(id, source);
       return isNeeded ? { ...source, closed: true as const } : [];
     });
-    const other = sources.findLast(({ closed }) => !closed)?.sha256;
+    const open = sources.filter(({ closed }) => !closed);
+    const other = (open.findLast(({ kind }) => kind === "jobs") ?? open.at(-1))?.sha256;
     return { ...document, sources, active: document.active === id ? other : document.active };
   };
 

@@ -48,7 +48,7 @@ export function change(given: Action | string, edit: Edit): void {
   const action = typeof given === "string" ? begin(given) : given;
   const { undo, present } = useHistory.getState();
   const edited = edit(present);
-  if (writeProject(edited) === writeProject(present)) return;
+  if (writeProject(edited) === writeProject(present)) return void amend(() => edited);
   const isNewStep = action !== latest && (present !== EMPTY || undo.length > 0);
   if (action !== latest) announce();
   latest = action;
@@ -75,6 +75,8 @@ export function conclude(edit: Edit): void {
   useHistory.setState({ present, undo: isIdle ? undo.slice(0, -1) : undo });
 }
 
+const isOpen = (source?: { closed?: boolean }) => source !== undefined && !source.closed;
+
 export function move(direction: "undo" | "redo"): void {
   const history = useHistory.getState();
   const step = history[direction].at(-1);
@@ -82,8 +84,9 @@ export function move(direction: "undo" | "redo"): void {
   const other = direction === "undo" ? "redo" : "undo";
   const { active } = history.present;
   const [now, then] = [history.present, step.document].map((each) => sourceIn(each, active));
+  const opensTrace = !isOpen(sourceIn(history.present, step.document.active));
   // What is redone stays in sight, whichever trace was shown when it was undone.
-  const staysShown = direction === "redo" && then && !then.closed && then !== now;
+  const staysShown = direction === "redo" && !opensTrace && isOpen(then) && then !== now;
   latest = undefined;
   announce(`${direction === "undo" ? "Undone" : "Redone"}: ${step.label}`);
   useHistory.setState({

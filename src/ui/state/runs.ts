@@ -31,11 +31,13 @@ export function startRuns(
   return finished(topicOf(trace, analysis));
 }
 
-/** Repeats an analysis's latest run under the rules that hold now. */
+/** Repeats an analysis's latest run or request under the rules that hold now. */
 export function runAgain(trace: OpenTrace, analysisId: string, action?: Action): Promise<void> {
-  const saved = trace.recipes.findLast(({ analysis }) => analysis === analysisId);
-  const { parameters = {} } =
-    shownRuns(trace, analysisId)[0] ?? saved ?? trace.views[analysisId] ?? {};
+  const { recipes, runs, requests, views } = traceById(trace.id) ?? trace;
+  const latest = [...recipes, ...runs, ...requests].findLast(
+    ({ analysis }) => analysis === analysisId,
+  );
+  const { parameters = {} } = latest ?? views[analysisId] ?? {};
   return startRuns(trace.id, analysisId, [parameters], action);
 }
 

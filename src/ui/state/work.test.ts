@@ -116,6 +116,34 @@ describe("work is kept", () => {
     expect([labelsIn(tab), tab.activeTrace().requests]).toEqual([["fcfs", "mine"], []]);
   });
 
+  test("a study that is run again while it works keeps what was typed, and takes the new table", async () => {
+    const { browser, tab, id } = await opened();
+    const [table] = analysisById("makespan").study.tables;
+    browser.gate = new Promise(() => {});
+    void tab.startRuns(id, "makespan", [{ repeats: 1 }]);
+    await tab.shown();
+    browser.gate = undefined;
+    tab.setTable(tab.begin("Edit"), table, [{ ...rowsIn(table)[0], name: "mine" }]);
+    await tab.runAgain(tab.activeTrace(), "makespan");
+    const [{ parameters }] = tab.activeTrace().runs;
+    expect(parameters).toMatchObject({ repeats: 1, [table.id]: expect.stringContaining("mine") });
+  });
+
+  test("Redo shows the trace that it changes", async () => {
+    const { tab, id } = await opened();
+    await tab.drop({ "b.swf": logOf(20) });
+    const other = tab.activeTrace().id;
+    await addRule(tab, "user != 1");
+    tab.activate(id);
+    const shown = [];
+    for (const direction of ["undo", "undo", "redo", "redo"]) {
+      tab.move(direction);
+      await tab.settled();
+      shown.push(tab.activeTrace().id);
+    }
+    expect(shown).toEqual([other, id, other, other]);
+  });
+
   test("a run that is refused or cancelled leaves no step", async () => {
     const { browser, tab, id } = await opened();
     await tab.startRuns(id, "simulate", [{ policy: "easy", load: "much" }]);

@@ -78,7 +78,7 @@ async function paper() {
   await page.getByLabel("Name", { exact: true }).fill("Workload");
   await shoot("images/paper-panels");
   await save("button", "Everything");
-  await click("button", "Pin");
+  await click("button", "Done");
   await click("button", "Close");
 
   await click("link", "Simulate");

@@ -101,7 +101,10 @@ export class Dashboard {
     await this.settled();
   }
 
+  /** Waits for a stored trace, whose arrival would close the menu. */
   async menu(button, item) {
+    await this.button(button).waitFor();
+    await expect(this.page.locator('main[aria-busy="true"]')).toHaveCount(0);
     await this.button(button).click();
     await this.page.getByRole("menuitem", { name: item, exact: true }).click();
   }

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { create } from "zustand";
 import { writeProject } from "../../project/project-file";
 import { papers } from "../../workers/client";
 import { ActionMenu } from "../components/ActionMenu";
@@ -14,6 +14,13 @@ import { closeEverything } from "../state/sources";
 import { asTask } from "../state/tasks";
 import { useWork } from "../state/traces";
 import { chooseFiles } from "./FileInput";
+
+type Shown = "tray" | "question";
+
+/** Outlives the buttons, which are made anew when a trace has been read. */
+const useSheet = create<{ shown?: Shown }>(() => ({}));
+const setShown = (shown?: Shown) => useSheet.setState({ shown });
+const hide = () => setShown();
 
 async function saveProject() {
   const text = writeProject(currentDocument());
@@ -32,8 +39,7 @@ export default function ProjectButtons() {
   const pinCount = useDocument(({ figures }) => figures.length);
   const editing = useExporting((state) => state.editing);
   const saving = useAutosave(({ busy }) => busy);
-  const [shown, setShown] = useState<"tray" | "question">();
-  const hide = () => setShown(undefined);
+  const { shown } = useSheet();
   const actions = [
     { label: "Open a trace or project", run: chooseFiles },
     { label: "Save project", run: saveProject },

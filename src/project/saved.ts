@@ -92,7 +92,7 @@ const display = z.object({
   camera: camera.optional(),
   options: options.optional(),
   zooms: z.record(z.string(), span.optional()).optional(),
-  thinned: z.array(z.string()).optional(),
+  noFirstRuns: z.array(z.string()).optional(),
   pages: z.record(z.string(), z.int().min(0).optional()).optional(),
 });
 

@@ -1,11 +1,11 @@
 import { analysisById } from "../analysis/catalogue";
+import { runsUsedBy } from "../project/run-list";
 import type { Recipe } from "../project/saved";
 import type { RunState } from "../project/state";
 import type { Workspace } from "../project/workspace";
 import { columnsUsed, type Figure } from "../result/figure";
 import { shownLayers } from "../result/hiding";
 import type { Edits } from "../result/style";
-import { usesRun } from "../trace/expression/parse";
 
 interface Panel {
   recipe: Recipe;
@@ -32,12 +32,9 @@ export function drawnRuns({ recipe, workspace, original, edits }: Panel): RunSta
 export function runsBehind(panel: Panel): RunState[] {
   const { rules, selection, computed = [], analysis } = panel.recipe;
   const drawn = drawnRuns(panel).map(({ label }) => label);
-  return panel.workspace.state.runs.filter(
-    (run) =>
-      run.analysis !== analysis ||
-      drawn.includes(run.label) ||
-      [...rules, ...selection, ...computed].some(({ expression }) =>
-        usesRun(expression, run.label),
-      ),
+  const { runs } = panel.workspace.state;
+  const used = runsUsedBy(runs, [...rules, ...selection, ...computed]);
+  return runs.filter(
+    (run) => run.analysis !== analysis || drawn.includes(run.label) || used.includes(run),
   );
 }

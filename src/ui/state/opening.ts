@@ -54,7 +54,7 @@ async function openIfProject({ name, content }: GivenFile, action: Action): Prom
           rules.length + runs.length + computed.length > 0 &&
           opened.project.sources.some((source) => source.sha256 === sha256),
       );
-    if (isOverWork && before !== currentDocument()) {
+    if (isOverWork) {
       announce(
         `${name} was added to the open work. Its figures follow yours. Its rules, runs, reports and study tables replace those that you had for the same trace or name. Undo takes all that back.`,
       );

@@ -30,14 +30,13 @@ function placesOf({ panels }: Pin): number[] {
   return currentDocument().figures.flatMap((pin, i) => (recipesOf(pin.panels) === wanted ? i : []));
 }
 
-/** A figure that the tray has in this style already is not pinned twice. */
-export function addPin(pin: Pin, action: Action | string = `Pin ${pin.name}`): void {
-  const isSame = (place: number) => keyOf(currentDocument().figures[place]) === keyOf(pin);
-  if (!placesOf(pin).some(isSame))
-    change(
-      action,
-      editPins((pins) => [...pins, pin]),
-    );
+/** One that the tray has already, with the same name, edits and style, is not pinned twice. */
+export function addPin(pin: Pin): void {
+  if (currentDocument().figures.map(keyOf).includes(keyOf(pin))) return;
+  change(
+    `Pin ${pin.name}`,
+    editPins((pins) => [...pins, pin]),
+  );
 }
 
 export function editPinned(place: number): void {

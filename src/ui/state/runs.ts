@@ -46,7 +46,10 @@ export function removeRun(trace: string, { label, analysis }: RunRecipe): void {
     `Remove the run ${label}`,
     editSource(trace, ({ runs, display }) => ({
       runs: runs.filter((run) => run.label !== label),
-      display: { ...display, thinned: [...new Set([...(display?.thinned ?? []), analysis])] },
+      display: {
+        ...display,
+        noFirstRuns: [...new Set([...(display?.noFirstRuns ?? []), analysis])],
+      },
     })),
   );
   deselectRun(trace, label);
@@ -72,7 +75,7 @@ export function useFirstRuns(analysisId: string, sets: Parameters[]): void {
       !trace ||
       analysisId in trace.attempts ||
       [...trace.recipes, ...trace.requests].some(({ analysis }) => analysis === analysisId) ||
-      sourceIn(currentDocument(), id)?.display?.thinned?.includes(analysisId);
+      sourceIn(currentDocument(), id)?.display?.noFirstRuns?.includes(analysisId);
     if (!isSettled) void startRuns(id, analysisId, sets, null);
   });
 }

@@ -1,5 +1,6 @@
 import { tally } from "../../math/bins";
 import type { Mask } from "../../math/mask";
+import type { Viewport } from "../../result/analysis";
 import { USUAL_GROUPINGS } from "../../result/grouping-names";
 import { columnsOf, type Table } from "../../result/table";
 import { InputError } from "../../trace/errors";
@@ -58,9 +59,13 @@ export function shownClass(
   classes: Classes,
   named: string | undefined,
   selection: Selection,
+  { only, options }: Viewport,
   ...ignored: string[]
 ): number {
-  const follows = named === undefined || selection.expressionOf(CLASS_SOURCE) !== undefined;
+  // A pin with no such option is of release 0.1.0, where any selection chose the class.
+  const isEarlierPin = only && !options?.classChoice;
+  const follows =
+    isEarlierPin || named === undefined || selection.expressionOf(CLASS_SOURCE) !== undefined;
   const mask = follows ? selection.ignoring(...ignored) : undefined;
   const selected = mask && largestFirst(classSizes(jobs, classes, mask))[0];
   return selected ?? chosenClass(jobs, classes, named);

@@ -5,12 +5,12 @@ import { useFirstRuns } from "../state/runs";
 import { usePresentation } from "../state/use-presentation";
 import { useZoom } from "../state/views";
 import { Page } from "./Page";
-import { useClassField } from "./use-class-field";
+import { CLASS_OPTIONS, useClassField } from "./use-class-field";
 
 export function AlarmsView() {
   useFirstRuns("forecast-alarms", [{}]);
   const [zoom, setZoom] = useZoom("forecast-alarms");
-  const shown = usePresentation("forecast-alarms", { zoom });
+  const shown = usePresentation("forecast-alarms", { zoom, options: CLASS_OPTIONS });
   const [classes, overall, ofClass] = shown.tables;
   const [smoothers, difference, response, ...rest] = shown.figures;
   const { x, zoomBounds } = smoothers ?? {};

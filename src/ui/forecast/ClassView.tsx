@@ -4,11 +4,11 @@ import { Stats } from "../components/Stats";
 import { useFirstRuns } from "../state/runs";
 import { usePresentation } from "../state/use-presentation";
 import { Page } from "./Page";
-import { useClassField } from "./use-class-field";
+import { CLASS_OPTIONS, useClassField } from "./use-class-field";
 
 export function ClassView() {
   useFirstRuns("class-forecast", [{}]);
-  const shown = usePresentation("class-forecast");
+  const shown = usePresentation("class-forecast", { options: CLASS_OPTIONS });
   const [classes, next, errors] = shown.tables;
   const [runTimes, fit, arrival, regimes, density] = shown.figures;
   const classField = useClassField(classes);

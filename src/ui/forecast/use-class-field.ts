@@ -13,3 +13,6 @@ export function useClassField(classes: Table | undefined) {
     },
   };
 }
+
+/** Goes into a pin, so that it too shows the typed class. */
+export const CLASS_OPTIONS = { classChoice: "typed" };

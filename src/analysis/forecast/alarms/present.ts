@@ -9,7 +9,7 @@ import type { ShownAlarms } from "./run";
 export function present([shown]: ShownAlarms[], viewport: Viewport): Presentation {
   const { jobs, selection, parameters, result } = shown;
   const classes = forecastClasses(jobs, parameters.by);
-  const code = shownClass(jobs, classes, parameters.class, selection);
+  const code = shownClass(jobs, classes, parameters.class, selection, viewport);
   const [members, name] = [classes.members[code], classes.name(code)];
   const [reacting, plain] = result.model.map(({ issued }) => accuraciesOf(jobs, issued));
   const byClass = accuracyByClass(jobs, selection, parameters.by, {

@@ -73,11 +73,15 @@ test.each([ID, "forecast-alarms"])(
     const rows = inTurn(Array(30).fill(100)).map((job, i) => (i % 3 ? job : { ...job, user: 2 }));
     const workspace = await workspaceOf(rows);
     await run(workspace, id, { class: "2" });
-    const titlesUnder = async (source, expression) =>
-      (await workspace.present(id, {}, [{ source, expression }], { sizes: {} })).tables
+    const titlesUnder = async (source, expression, pin) =>
+      (await workspace.present(id, {}, [{ source, expression }], { sizes: {}, ...pin })).tables
         .map(({ title }) => title)
         .join();
     expect(await titlesUnder("filter", "runtime > 0")).toContain("user 2");
     expect(await titlesUnder("class", 'user == "1"')).toContain("user 1");
+    const [only, options] = [{ figure: "fit" }, { classChoice: "typed" }];
+    expect(await titlesUnder("filter", "runtime > 0", { only, options })).toContain("user 2");
+    // As release 0.1.0 pinned it.
+    expect(await titlesUnder("filter", "runtime > 0", { only })).toContain("user 1");
   },
 );

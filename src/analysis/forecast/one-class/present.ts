@@ -30,7 +30,7 @@ const CURVE_POINTS = 200;
 export function present([shown]: ShownClass[], viewport: Viewport): Presentation {
   const { jobs, selection, parameters, result } = shown;
   const classes = forecastClasses(jobs, parameters.by);
-  const code = shownClass(jobs, classes, parameters.class, selection, STRETCH);
+  const code = shownClass(jobs, classes, parameters.class, selection, viewport, STRETCH);
   const [members, name] = [classes.members[code], classes.name(code)];
   const rows = scoredAmong(jobs, members);
   const { mask } = selection;

@@ -2,7 +2,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { cpus } from "node:os";
 import { basename } from "node:path";
-import { run as forecast } from "../src/analysis/forecast/run";
+import { run as forecast } from "../src/analyses/forecast/run";
 import { Workspace } from "../src/project/workspace";
 import { read } from "../src/testing/traces";
 import { withLog } from "./browser";

@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { max, median } from "d3-array";
-import { run } from "../src/analysis/clusters/bursts";
-import { scaled } from "../src/analysis/clusters/features";
-import { pointsOf } from "../src/math/kmeans/points";
+import { run } from "../src/analyses/clusters/bursts";
+import { scaled } from "../src/engines/clustering/features";
+import { pointsOf } from "../src/engines/clustering/points";
 import { Workspace } from "../src/project/workspace";
 import { read, rule } from "../src/testing/traces";
 import { logFile, scratch } from "./logs";

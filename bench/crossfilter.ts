@@ -1,9 +1,9 @@
 import { createReadStream } from "node:fs";
 import crossfilter from "crossfilter2";
 import { median, range, sum } from "d3-array";
+import { writeBrush } from "../src/figures/brush";
 import { countAtMost } from "../src/math/order";
 import { Workspace } from "../src/project/workspace";
-import { writeBrush } from "../src/result/brush";
 import { openTrace } from "../src/testing/traces";
 import { largeLog } from "./large-log";
 import { against, elapsed, ms } from "./timing";

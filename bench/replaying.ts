@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { median, quantile } from "d3-array";
-import { run as simulate } from "../src/analysis/simulate/run";
+import { run as simulate } from "../src/analyses/simulate/run";
 import { Workspace } from "../src/project/workspace";
 import { read } from "../src/testing/traces";
 import { withLog } from "./browser";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { STUDIES } from "../src/analysis/catalogue";
+import { STUDIES } from "../src/project/catalogue";
 import { sampleTrace } from "../src/project/sample";
 import { computeHere, Workspace } from "../src/project/workspace";
 import { read } from "../src/testing/traces";

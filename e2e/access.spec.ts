@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { STUDIES } from "../src/analysis/catalogue";
+import { STUDIES } from "../src/project/catalogue";
 import { lines } from "../src/testing/logs";
 import { busyHost, seriesCsv } from "../src/testing/series";
 import { parseDuration } from "../src/trace/expression/parse";

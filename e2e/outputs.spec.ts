@@ -7,7 +7,7 @@ import { range } from "d3-array";
 import readWorkbook from "read-excel-file/node";
 import writeWorkbook from "write-excel-file/node";
 import { CLI } from "../scripts/serve.js";
-import { CATALOGUE } from "../src/analysis/catalogue";
+import { CATALOGUE } from "../src/project/catalogue";
 import { lines, T } from "../src/testing/logs";
 import { DATA } from "../src/testing/reference";
 import { queuelore } from "./command";

@@ -1,7 +1,7 @@
 import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "@playwright/test";
-import { STUDIES } from "../src/analysis/catalogue";
+import { STUDIES } from "../src/project/catalogue";
 import { busyHost, seriesCsv } from "../src/testing/series";
 import { audit } from "./audit";
 import { queuelore } from "./command";

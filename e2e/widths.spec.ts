@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { STUDIES } from "../src/analysis/catalogue";
+import { STUDIES } from "../src/project/catalogue";
 import { sampleTrace } from "../src/project/sample";
 import { lines } from "../src/testing/logs";
 import { busyHost, seriesCsv } from "../src/testing/series";

@@ -2,8 +2,8 @@ import { createReadStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import type { InputFile } from "../formats/import";
+import { CLUTTER } from "../formats/signatures";
 import type { Chunks } from "../formats/streams";
-import { CLUTTER } from "../trace/clutter";
 import { InputError } from "../trace/errors";
 import { reasonOf } from "./system-errors";
 

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from "commander";
 import { FORMAT_CHOICES } from "../formats/choices";
 import type { Doubt, ImportSettings } from "../formats/settings";
-import { importSettingsSchema, STATUS_MEANINGS } from "../result/import-settings";
+import { importSettingsSchema, STATUS_MEANINGS } from "../formats/settings-schema";
 import { UsageError } from "../trace/errors";
 import { parseDuration } from "../trace/expression/parse";
 import { unitsFor } from "../trace/source-fields";

@@ -1,6 +1,6 @@
-import { analysisById, CATALOGUE } from "../analysis/catalogue";
-import type { Analysis } from "../result/analysis";
-import { acceptedValues, parametersOf } from "../result/parameters";
+import type { Analysis } from "../contracts/analysis";
+import { acceptedValues, parametersOf } from "../contracts/parameters";
+import { analysisById, CATALOGUE } from "../project/catalogue";
 import { aligned } from "./text";
 
 export function list(analysisId?: string): void {

@@ -1,10 +1,10 @@
-import { meansTheSame } from "../analysis/compare/carried";
+import { meansTheSame } from "../analyses/compare/carried";
 import { importFiles, type Problem } from "../formats/import";
 import { Workspace } from "../project/workspace";
-import { counted } from "../result/format";
-import { describeLines } from "../result/row-account";
 import { InputError, UsageError } from "../trace/errors";
 import { parseExpression } from "../trace/expression/parse";
+import { counted } from "../trace/format";
+import { describeLines } from "../trace/row-account";
 import type { DatasetKind, RowTally } from "../trace/trace";
 import { filesAt } from "./files";
 import { type OpenOptions, remedyFor, settingsOf } from "./import-options";

@@ -1,17 +1,18 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { columnsUsed } from "../figures/figure";
+import type { Presentation } from "../figures/presentation";
+import { DEFAULT_STYLE } from "../figures/style";
+import { tableCsv } from "../figures/table";
 import { writeCsv, writeJobsCsv } from "../formats/write/csv";
 import type { NamedContent } from "../formats/write/zip";
+import { filesOf } from "../project/export/files";
+import { Press } from "../project/export/press";
+import { REPORT_FORMATS, reportFile } from "../project/export/report";
 import type { Run } from "../project/runs";
 import { computeHere, type Workspace } from "../project/workspace";
-import { filesOf } from "../publish/files";
-import { Press } from "../publish/press";
-import { REPORT_FORMATS, reportFile } from "../publish/report";
-import type { Presentation } from "../result/analysis";
-import { fileStem, tableCsv } from "../result/csv";
-import { columnsUsed } from "../result/figure";
-import { DEFAULT_STYLE } from "../result/style";
 import { InputError } from "../trace/errors";
+import { fileStem } from "../trace/format";
 import { reasonOf } from "./system-errors";
 
 export async function save(directory: string, { name, content }: NamedContent): Promise<void> {

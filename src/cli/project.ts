@@ -4,13 +4,12 @@ import { basename, dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { importFiles } from "../formats/import";
 import { type Chunks, chunksOf } from "../formats/streams";
+import { filesOfSource } from "../project/document";
 import { type OpenedProject, openProject } from "../project/project-zip";
 import { sampleTrace } from "../project/sample";
 import { SAMPLE_ID, type SavedFile, type SavedSource } from "../project/saved";
 import { Workspace } from "../project/workspace";
-import { filesOfSource } from "../result/saved-files";
-import { InputError, UsageError } from "../trace/errors";
-import { didYouMean } from "../trace/nearest-name";
+import { didYouMean, InputError, UsageError } from "../trace/errors";
 import { contentOf } from "./files";
 import { describeProblem } from "./open";
 

@@ -1,9 +1,9 @@
+import { sourcesOfPin } from "../project/document";
+import { filesOf, KINDS, numberedStems } from "../project/export/files";
+import { Press } from "../project/export/press";
 import { computeHere, type Workspace } from "../project/workspace";
-import { filesOf, KINDS, numberedStems } from "../publish/files";
-import { Press } from "../publish/press";
-import { counted } from "../result/format";
-import { sourcesOfPin } from "../result/saved-files";
 import { InputError, UsageError } from "../trace/errors";
+import { counted } from "../trace/format";
 import { save } from "./outputs";
 import { finderFor, openSource, projectAt } from "./project";
 

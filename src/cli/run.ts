@@ -1,12 +1,11 @@
-import { analysisById } from "../analysis/catalogue";
+import type { Analysis } from "../contracts/analysis";
+import { describeParameters, resolveParameters } from "../contracts/parameters";
+import { analysisById } from "../project/catalogue";
 import type { Run } from "../project/runs";
 import { computeHere, type Workspace } from "../project/workspace";
-import type { Analysis } from "../result/analysis";
-import { counted, formatValue } from "../result/format";
-import { describeParameters, resolveParameters } from "../result/parameters";
-import { describeAccount } from "../result/row-account";
-import { InputError, UsageError } from "../trace/errors";
-import { didYouMean } from "../trace/nearest-name";
+import { didYouMean, InputError, UsageError } from "../trace/errors";
+import { counted, formatValue } from "../trace/format";
+import { describeAccount } from "../trace/row-account";
 import type { OpenOptions } from "./import-options";
 import { openBeside, openWorkspace } from "./open";
 import { aligned, tableText } from "./text";

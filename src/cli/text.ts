@@ -1,5 +1,5 @@
-import { counted, formatValue } from "../result/format";
-import type { Table } from "../result/table";
+import type { Table } from "../figures/table";
+import { counted, formatValue } from "../trace/format";
 
 const MOST_ROWS = 12;
 

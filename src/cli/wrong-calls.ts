@@ -1,7 +1,6 @@
 import type { Command, CommanderError } from "commander";
-import { listed } from "../result/format";
-import { UsageError } from "../trace/errors";
-import { didYouMean } from "../trace/nearest-name";
+import { didYouMean, UsageError } from "../trace/errors";
+import { listed } from "../trace/format";
 
 /** Makes a command, and those under it, throw a `UsageError` in our words when it is called wrongly. */
 export function refuseWrongCalls(command: Command, path = command.name()): void {

@@ -1,21 +1,8 @@
 import type { Column } from "../trace/columns";
 import type { DatasetKind, TablePreview } from "../trace/trace";
-import type { Limits } from "./limits";
+import type { Input } from "./input";
 import type { Report } from "./report";
-import type { ImportSettings } from "./settings";
-import type { Chunks } from "./streams";
 import type { RawTable } from "./table/raw-table";
-
-/** One file, out of any containers. An InputError about it continues a sentence that starts with its name. */
-export interface Input {
-  chunks: Chunks;
-  /** Its start, as text. */
-  head: string;
-  limits: Limits;
-  settings: ImportSettings;
-  reopening?: Reopening;
-  report: Report;
-}
 
 /** What it takes to tell whether two files are of one log, and to merge them. */
 export interface Log {
@@ -74,9 +61,4 @@ export interface Reader extends Format {
 export interface Layout extends Format {
   recognises(table: RawTable): boolean;
   load(): Promise<(table: RawTable) => Part>;
-}
-
-/** What a project says of a source that it holds. Release 0.1.0 did not store the `kind`. */
-export interface Reopening {
-  kind?: string;
 }

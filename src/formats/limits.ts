@@ -1,5 +1,5 @@
 import { InputError } from "../trace/errors";
-import { counted } from "../trace/words";
+import { counted } from "../trace/format";
 
 const MEBIBYTE = 2 ** 20;
 

@@ -1,5 +1,5 @@
 import { CARRIAGE_RETURN, endsLine, LINE_FEED } from "./ascii";
-import type { Input } from "./format";
+import type { Input } from "./input";
 import { type Limits, tooBarren, tooLong } from "./limits";
 import { type Chunks, inPieces, joined } from "./streams";
 

@@ -28,3 +28,6 @@ export function whyUnreadable(head: Uint8Array): string | undefined {
   const hex = hexOf(head);
   return UNREADABLE.find(([signature]) => signature.test(hex))?.[1] || undefined;
 }
+
+/** Paths that operating systems and tools leave in folders and archives. */
+export const CLUTTER = /(^|\/)(\.[^/.][^/]*|__MACOSX|Thumbs\.db|desktop\.ini|_SUCCESS)(\/|$)/;

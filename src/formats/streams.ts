@@ -62,3 +62,11 @@ export async function peek(iterator: AsyncIterator<Uint8Array>, bytes: number) {
   }
   return { head, whole: whole() };
 }
+
+export interface Entry {
+  /** Inside its archive; empty for the one content of a compressed file. */
+  path: string;
+  chunks: Chunks;
+  /** It is no container, whatever its first bytes say. */
+  isDocument?: boolean;
+}

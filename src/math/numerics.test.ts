@@ -1,12 +1,12 @@
 import { quantile as d3Quantile, median, range } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { changepoints, stretchVariance } from "../engines/detection/changepoints";
+import { RunningMedian } from "../engines/prediction/baselines";
 import { SEEDED } from "../testing/traces";
 import { binsOf } from "./bins";
-import { changepoints, stretchVariance } from "./changepoints";
 import { Coverage } from "./coverage";
 import { sortOrder } from "./order";
-import { RunningMedian } from "./running-median";
 import { quantile } from "./statistics";
 
 const numbers = fc.array(fc.oneof(fc.nat(5), fc.integer()), { minLength: 1, maxLength: 60 });

@@ -1,4 +1,4 @@
-import { filesOfSource, sourcesOfPin } from "../result/saved-files";
+import type { Row } from "../figures/table";
 import { runsUsedBy } from "./run-list";
 import type {
   Document,
@@ -10,6 +10,30 @@ import type {
   SavedView,
   Setting,
 } from "./saved";
+
+/** The files of a project's source, which is one itself unless it lists others. */
+export function filesOfSource<File extends { name: string; size: number; sha256: string }>(source: {
+  name: string;
+  size: number;
+  sha256: string;
+  files?: File[];
+}) {
+  const { name, size, sha256, files } = source;
+  return files ?? ([{ name, size, sha256 }] as File[]);
+}
+
+/** The hashes of the sources that a pinned figure is made from. */
+export function sourcesOfPin(pin: {
+  panels: { recipe: Sourced & { inputs?: Sourced[] } }[];
+}): string[] {
+  return pin.panels
+    .flatMap(({ recipe }) => [recipe, ...(recipe.inputs ?? [])])
+    .map(({ source }) => source);
+}
+
+interface Sourced {
+  source: string;
+}
 
 // All of a user's work is one immutable value, which the project file holds. These are its edits.
 
@@ -145,7 +169,7 @@ export const replaceSource = (from: string, to: string): Edit =>
 
 /** With no rows, a study's table goes back to its usual ones. */
 export const putTable =
-  (id: string, rows?: string): Edit =>
+  (id: string, rows?: Row[]): Edit =>
   ({ tables: { [id]: _, ...others } = {}, ...document }) => ({
     ...document,
     tables: rows ? { ...others, [id]: rows } : others,

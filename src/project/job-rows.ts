@@ -1,10 +1,9 @@
+import type { Row } from "../figures/table";
 import { writeCsv } from "../formats/write/csv";
-import type { Chosen } from "../math/chosen";
 import { allIndices, sortOrder } from "../math/order";
-import type { Row } from "../result/table";
+import type { Chosen } from "../query/row-set";
 import { cellAt, sortKeys } from "../trace/columns";
-import type { Jobs } from "../trace/jobs";
-import { versionOf } from "../trace/version";
+import { type Jobs, versionOf } from "../trace/jobs";
 
 const FEW_ROWS = 100;
 

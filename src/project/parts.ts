@@ -1,5 +1,5 @@
 import { sum } from "d3-array";
-import type { Result } from "../result/analysis";
+import type { Result } from "../contracts/analysis";
 import type { Plan, RunResult } from "./runs";
 import type { Workspace } from "./workspace";
 

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { zipOf } from "../formats/write/zip";
-import { writeUp } from "../publish/write-up";
 import { proofOf } from "../testing/pins";
+import { writeUp } from "./export/write-up";
 import { readProject, writeProject } from "./project-file";
 import { openProject, zipProject } from "./project-zip";
 import { sampleTrace } from "./sample";

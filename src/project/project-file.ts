@@ -1,9 +1,10 @@
 import { version } from "../../package.json";
-import { analysisById } from "../analysis/catalogue";
-import { resolveParameters } from "../result/parameters";
-import { sourcesOfPin } from "../result/saved-files";
+import { resolveParameters } from "../contracts/parameters";
 import { InputError, messageOf } from "../trace/errors";
 import { parseExpression } from "../trace/expression/parse";
+import { analysisById } from "./catalogue";
+import { sourcesOfPin } from "./document";
+import { migrated } from "./migrations";
 import {
   type Document,
   FORMAT,
@@ -66,7 +67,7 @@ export function readProject(name: string, text: string): Project {
     );
   }
   try {
-    const { data, error } = projectSchema.safeParse(json);
+    const { data, error } = projectSchema.safeParse(migrated(json));
     if (error) throw new Error(`${error.issues[0].path.join(".")}: ${error.issues[0].message}`);
     checkReferences(data);
     const { results, ...project } = data;

@@ -1,8 +1,8 @@
 import { inMebibytes, LIMITS } from "../formats/limits";
 import { unzipOne, zipOf } from "../formats/write/zip";
-import { fileStem } from "../result/csv";
-import { filesOfSource } from "../result/saved-files";
 import { InputError } from "../trace/errors";
+import { fileStem } from "../trace/format";
+import { filesOfSource } from "./document";
 import { readProject, writeProject } from "./project-file";
 import type { Document, Project } from "./saved";
 

@@ -1,4 +1,4 @@
-import type { Result } from "../result/analysis";
+import type { Result } from "../contracts/analysis";
 import { inputsRead, type Plan, type RunResult, recipeOfPlan } from "./runs";
 import type { RunRecipe } from "./saved";
 import { resultFromStored } from "./stored-parts";

@@ -1,5 +1,6 @@
-import type { Analysis, Parameters } from "../result/analysis";
-import { freeColour } from "../result/colours";
+import type { Analysis, Parameters } from "../contracts/analysis";
+import { isSameValue } from "../contracts/parameters";
+import { freeColour } from "../figures/figure";
 import { usesRun } from "../trace/expression/parse";
 
 // How a trace's runs stand to one another, whether they are recipes or have results.
@@ -11,7 +12,9 @@ interface Listed {
 }
 
 export function sameParameters(a: Parameters, b: Parameters, except: string[] = []): boolean {
-  return Object.keys({ ...a, ...b }).every((name) => except.includes(name) || a[name] === b[name]);
+  return Object.keys({ ...a, ...b }).every(
+    (name) => except.includes(name) || isSameValue(a[name], b[name]),
+  );
 }
 
 export function runsUsedBy<Run extends { label: string }>(

@@ -1,4 +1,4 @@
-import type { Analysis, Input, Parameters, Result, Surroundings } from "../result/analysis";
+import type { Analysis, Input, Parameters, Result, Surroundings } from "../contracts/analysis";
 import { spreadRows } from "../trace/columns";
 import type { Jobs } from "../trace/jobs";
 import { runsUsedBy, shownAmong } from "./run-list";

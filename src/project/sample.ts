@@ -1,6 +1,6 @@
 import { range } from "d3-array";
 import { randomLogNormal } from "d3-random";
-import { replayUnderEasy } from "../analysis/simulate/policies/backfilling";
+import { replayUnderEasy } from "../engines/scheduling/policies/backfilling";
 import { DAY, HOUR, MINUTE, WEEK } from "../math/calendar";
 import { drawIndex, type Random, runningSum, seededRandom } from "../math/random";
 import { totals } from "../math/statistics";

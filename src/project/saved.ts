@@ -1,16 +1,19 @@
+import type { Value } from "../contracts/analysis";
+import { editsSchema, MOST_PANELS, styleSchema } from "../figures/style";
 import type { ImportSettings } from "../formats/settings";
-import { importSettingsSchema } from "../result/import-settings";
-import { editsSchema, MOST_PANELS, styleSchema } from "../result/style";
-import { z } from "../result/zod";
+import { importSettingsSchema } from "../formats/settings-schema";
+import { z } from "../trace/zod";
 
 // What a project file holds. docs/project-format.md describes it; keep the two in step.
 
 export const FORMAT = "queuelore-project";
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 /** Stands in for a hash, for the one source that is no file. */
 export const SAMPLE_ID = "sample";
 
-const parameters = z.record(z.string(), z.union([z.string(), z.number()]).optional());
+const cell = z.union([z.string(), z.number(), z.null()]);
+const value: z.ZodType<Value> = z.lazy(() => z.union([cell, z.array(value), parameters]));
+const parameters = z.record(z.string(), value.optional());
 const sourceId = z.string().regex(/^([0-9a-f]{64}|sample)$/);
 const digest = z.string().regex(/^[0-9a-f]{64}$/);
 
@@ -125,7 +128,7 @@ export const projectSchema = z.object({
   active: sourceId.optional(),
   figures: z.array(pin),
   reports: z.array(report).optional(),
-  tables: z.record(z.string(), z.string()).optional(),
+  tables: z.record(z.string(), z.array(z.record(z.string(), cell))).optional(),
   style: styleSchema.optional(),
   results: z.record(digest, z.string()).optional(),
 });

@@ -1,5 +1,5 @@
-import type { Clock } from "../result/figure";
-import type { TableColumn } from "../result/table";
+import type { TableColumn } from "../figures/table";
+import type { Clock } from "../math/calendar";
 import { DERIVED, type Jobs } from "../trace/jobs";
 import type { TraceInfo } from "../trace/trace";
 import type { Runs } from "./runs";

@@ -3,7 +3,7 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import CRC32 from "crc-32";
 import { parse, stringify } from "devalue";
 import { gzipSync, strFromU8, strToU8 } from "fflate";
-import type { Parts } from "../analysis/experiments/parts";
+import type { Parts } from "../contracts/experiment";
 import { inMebibytes } from "../formats/limits";
 import { chunksOf, joined } from "../formats/streams";
 import type { Column } from "../trace/columns";
@@ -23,6 +23,7 @@ export function digestOf(plan: Plan): string {
     analysis.id,
     Object.entries(parameters)
       .filter(([name, value]) => value !== undefined && value !== added?.[name])
+      .map(([name, value]) => [name, typeof value === "object" ? JSON.stringify(value) : value])
       .sort(),
     outlineOf(workload.jobs, analysis.reads(parameters, workload.jobs)),
     inputsRead(plan).map(({ name, jobs }) => [

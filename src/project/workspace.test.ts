@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { chosenBy } from "../math/chosen";
+import { chosenBy } from "../query/row-set";
 import { cells, removeRun, rule, run, workspaceOf } from "../testing/traces";
 import { jobPage, jobsCsv } from "./job-rows";
 import { sampleTrace } from "./sample";

@@ -1,6 +1,6 @@
 import { sum } from "d3-array";
-import type { Bar, Figure, LayerOf } from "../result/figure";
-import { edgeOn, ZERO_PLACE } from "../result/scale";
+import type { Bar, Figure, LayerOf } from "../figures/figure";
+import { edgeOn, ZERO_PLACE } from "../figures/scale";
 import { inset, projection, type Rectangle } from "./geometry";
 import type { Plot } from "./layout";
 

@@ -1,4 +1,4 @@
-import type { Size } from "../result/figure";
+import type { Size } from "../figures/figure";
 import type { Plot, Type } from "./layout";
 import type { Raster } from "./raster";
 import type { Theme } from "./theme";

@@ -1,7 +1,7 @@
 import { GridComponent } from "echarts/components";
 import { type ECharts, type EChartsCoreOption, graphic, init, use } from "echarts/core";
 import { CanvasRenderer } from "echarts/renderers";
-import type { Axis, Figure } from "../result/figure";
+import type { Axis, Figure } from "../figures/figure";
 import type { Path, Shape, Text } from "./drawing";
 import { LABEL_GAP, type Layout, LINE_HEIGHT, ruledAxis, SCREEN_TYPE } from "./layout";
 import { legibleLayers } from "./legible";

@@ -1,5 +1,5 @@
-import type { Figure } from "../result/figure";
-import { placeOn } from "../result/scale";
+import type { Figure } from "../figures/figure";
+import { placeOn } from "../figures/scale";
 import type { Plot } from "./layout";
 
 export type Span = [number, number];

@@ -1,4 +1,4 @@
-import type { HeatCell, LayerOf } from "../result/figure";
+import type { HeatCell, LayerOf } from "../figures/figure";
 import type { Look, Shape } from "./drawing";
 import { inset, type projection, rectangle, round } from "./geometry";
 import { paint, type Theme } from "./theme";

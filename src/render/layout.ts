@@ -1,5 +1,5 @@
-import type { Figure, Layer, Size } from "../result/figure";
-import { isTextOnly } from "../result/figure-data";
+import type { Figure, Layer, Size } from "../figures/figure";
+import { isTextOnly } from "../figures/figure-data";
 import { type Tick, ticksOf } from "./ticks";
 
 /** Text of one size, and how wide it is. */

@@ -1,6 +1,6 @@
-import type { Figure, Layer } from "../result/figure";
-import { isTextOnly } from "../result/figure-data";
-import { valueAt } from "../result/scale";
+import type { Figure, Layer } from "../figures/figure";
+import { isTextOnly } from "../figures/figure-data";
+import { valueAt } from "../figures/scale";
 import { projection } from "./geometry";
 import type { Plot, Type } from "./layout";
 

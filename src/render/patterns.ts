@@ -1,5 +1,5 @@
 import { range } from "d3-array";
-import type { Colour } from "../result/figure";
+import type { Colour } from "../figures/figure";
 import { polyline, round, type Span } from "./geometry";
 
 const DASHES = [undefined, [4, 2], [1, 1.5], [5, 1.5, 1, 1.5], [8, 2], [2.5, 2.5]];

@@ -9,9 +9,9 @@ import {
   type Mark,
   type Point,
   SPREAD_PARTS,
-} from "../result/figure";
-import { formatNumber, formatValue } from "../result/format";
-import { edgeOn, valueAt } from "../result/scale";
+} from "../figures/figure";
+import { edgeOn, valueAt } from "../figures/scale";
+import { formatNumber, formatValue } from "../trace/format";
 import { basesOf } from "./bars";
 import { projection } from "./geometry";
 import type { Plot } from "./layout";

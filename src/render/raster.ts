@@ -1,4 +1,4 @@
-import type { Grid } from "../result/figure";
+import type { Grid } from "../figures/figure";
 
 /** One colour at varying opacity, row by row from the top. */
 export interface Raster {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatDuration } from "../result/format";
+import { formatDuration } from "../trace/format";
 import { layOut, SCREEN_TYPE } from "./layout";
 import { probe, stationsOf } from "./probe";
 

@@ -1,4 +1,4 @@
-import type { Colour, Figure, Grid, Layer, LayerOf } from "../result/figure";
+import type { Colour, Figure, Grid, Layer, LayerOf } from "../figures/figure";
 import { barOf, basesOf } from "./bars";
 import type { Look, Shape } from "./drawing";
 import {

@@ -1,4 +1,4 @@
-import type { Figure, LayerOf } from "../result/figure";
+import type { Figure, LayerOf } from "../figures/figure";
 import { inset, polyline, type projection, type Rectangle, type Span } from "./geometry";
 
 const MARGIN = 0.18;

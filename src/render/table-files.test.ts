@@ -1,6 +1,6 @@
 import { readSheet } from "read-excel-file/universal";
 import { expect, test } from "vitest";
-import { columnsOf } from "../result/table";
+import { columnsOf } from "../figures/table";
 import { TABLE_FORMATS } from "./table-files";
 
 const table = {

@@ -1,6 +1,6 @@
-import { tableCsv } from "../result/csv";
-import { formatTime, formatValue } from "../result/format";
-import type { Cell, Table, TableColumn } from "../result/table";
+import { type Table, type TableColumn, tableCsv } from "../figures/table";
+import type { Cell } from "../trace/columns";
+import { formatTime, formatValue } from "../trace/format";
 import { latexText } from "./latex";
 
 const MOST_ROOMY_COLUMNS = 7;

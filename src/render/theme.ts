@@ -1,4 +1,4 @@
-import type { Colour } from "../result/figure";
+import type { Colour } from "../figures/figure";
 
 export interface Theme extends Record<Exclude<Colour, number>, string> {
   background: string;

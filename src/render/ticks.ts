@@ -1,9 +1,9 @@
 import { least, range, ticks } from "d3-array";
-import { calendarOf, DAY, HOUR, MINUTE } from "../math/calendar";
+import type { Axis } from "../figures/figure";
+import { placeOn } from "../figures/scale";
+import { type Clock, calendarOf, DAY, HOUR, MINUTE } from "../math/calendar";
 import { cutIntoPeriods, type Period, roundLength } from "../math/periods";
-import type { Axis, Clock } from "../result/figure";
-import { formatCompact, formatMoment, formatValue, MONTHS, shortened } from "../result/format";
-import { placeOn } from "../result/scale";
+import { formatCompact, formatMoment, formatValue, MONTHS, shortened } from "../trace/format";
 
 export interface Tick {
   /** From 0 to 1 along the axis. */

@@ -3,10 +3,10 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { save } from "../cli/outputs";
+import { DEFAULT_STYLE } from "../figures/style";
+import { filesOf } from "../project/export/files";
+import { Press } from "../project/export/press";
 import { computeHere } from "../project/workspace";
-import { filesOf } from "../publish/files";
-import { Press } from "../publish/press";
-import { DEFAULT_STYLE } from "../result/style";
 
 /** A pin of one figure as the workspace has it now. */
 export function pinned(workspace, analysis, figure, { edits = {}, style = {}, ...more } = {}) {

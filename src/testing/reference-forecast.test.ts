@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { PREDICTOR_IDS } from "../analysis/forecast/predictors/ids";
+import { PREDICTOR_IDS } from "../engines/prediction/ids";
 import { DATA, open } from "./reference";
 import { rule, run } from "./traces";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { STUDIES } from "../analysis/catalogue";
+import { STUDIES } from "../project/catalogue";
 import { Workspace } from "../project/workspace";
 import { contentsOf, DATA, expected, expectWithin, filesIn, open } from "./reference";
 import { openTrace, run } from "./traces";

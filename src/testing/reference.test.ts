@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { findShifts, segmentsOf } from "../analysis/anomalies/shifts";
-import { classesOf } from "../analysis/groups/classes";
+import { findShifts, segmentsOf } from "../engines/detection/shifts";
 import { gather } from "../math/order";
+import { classesOf } from "../trace/classes";
 import { DATA, expected, expectWithin, open } from "./reference";
 import { cells, rule, run } from "./traces";
 

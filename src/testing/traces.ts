@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { perform } from "../analysis/perform";
+import { perform } from "../contracts/analysis";
 import { importFiles } from "../formats/import";
 import { SWF_FIELDS } from "../formats/swf/layout";
 import { carryOut } from "../project/parts";

@@ -1,6 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { messageOf, UsageError } from "./errors";
-import { didYouMean } from "./nearest-name";
+import { didYouMean, messageOf, UsageError } from "./errors";
 
 test("our errors keep their text, and a programming fault's goes to the console", () => {
   const logged = vi.spyOn(console, "error").mockImplementation(() => {});

@@ -10,10 +10,9 @@ import {
   type Unit,
 } from "./columns";
 import { findCover } from "./cover";
-import { InputError } from "./errors";
+import { didYouMean, InputError } from "./errors";
 import { FIELDS, isField, SO_FAR } from "./fields";
 import { boundedSlowdowns, coreHours, DEFAULT_TAU } from "./metrics";
-import { didYouMean } from "./nearest-name";
 import type { JobData } from "./trace";
 
 interface Memo {
@@ -271,4 +270,12 @@ export class Jobs {
       columns: Object.fromEntries(columns),
     };
   }
+}
+
+const numbers = new WeakMap<object, number>();
+let numbered = 0;
+
+/** Tells these objects from all others, in a memo's version. */
+export function versionOf(...objects: object[]): string {
+  return objects.map((each) => numbers.get(each) ?? numbers.set(each, ++numbered).get(each)).join();
 }

@@ -40,3 +40,14 @@ export function cadenceOf(time: Float64Array, stretches: Stretch[]) {
   const gaps = intervals.filter((interval) => interval > longestStep);
   return { step: at(0.5), longestStep, gaps: gaps.length, longestGap: gaps.at(-1) ?? NaN };
 }
+
+/** The series that a job trace gives, by the name that a parameter takes. */
+export const TRACE_MEASURES = {
+  arrivals: "Arrivals",
+  load: "Busy processors",
+  queue: "Waiting jobs",
+};
+
+export const isJobTrace = (dataset: Jobs) => dataset.unit("submit") === "time";
+
+export const sampleColumns = (samples: Jobs) => ["time", "series", ...measuresOf(samples)];

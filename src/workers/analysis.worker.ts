@@ -1,7 +1,6 @@
 import { expose } from "comlink";
-import { analysisById } from "../analysis/catalogue";
-import { perform } from "../analysis/perform";
-import type { Parameters, Result } from "../result/analysis";
+import { type Parameters, perform, type Result } from "../contracts/analysis";
+import { analysisById } from "../project/catalogue";
 import { Jobs } from "../trace/jobs";
 import type { JobData } from "../trace/trace";
 import { inPercents, type OnProgress } from "./progress";

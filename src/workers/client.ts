@@ -7,6 +7,8 @@ import tracesUrl from "./traces.worker?worker&url";
 
 export type { Doubt, ImportSettings } from "../formats/settings";
 export type { Writing } from "../formats/write/writers";
+export type { Kind } from "../project/export/files";
+export type { ReportFormat } from "../project/export/report";
 // The types of what crosses to the page.
 export type { JobQuery } from "../project/job-rows";
 export type {
@@ -25,9 +27,7 @@ export type {
   Setting,
 } from "../project/saved";
 export type { FieldState, RunState, WorkspaceState } from "../project/state";
-export type { Kind } from "../publish/files";
-export type { ReportFormat } from "../publish/report";
-export type { Clause } from "../trace/selection";
+export type { Clause } from "../query/selection";
 export type { DatasetKind, TablePreview, TraceInfo } from "../trace/trace";
 export type { GivenFile } from "./loader.worker";
 export type { Opening } from "./traces";

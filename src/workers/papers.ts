@@ -1,14 +1,14 @@
+import { printedName } from "../figures/edits";
+import { dataTable } from "../figures/figure-data";
+import type { Table } from "../figures/table";
 import { blobOf, type NamedContent, zipOf } from "../formats/write/zip";
+import type { Kind } from "../project/export/files";
+import type { Press } from "../project/export/press";
+import type { ReportFormat } from "../project/export/report";
 import { openProject, zipProject } from "../project/project-zip";
 import type { Compute } from "../project/runs";
 import type { Pin, Recipe } from "../project/saved";
-import type { Kind } from "../publish/files";
-import type { Press } from "../publish/press";
-import type { ReportFormat } from "../publish/report";
 import { TABLE_FORMATS, type TableExtension } from "../render/table-files";
-import { printedName } from "../result/edits";
-import { dataTable } from "../result/figure-data";
-import type { Table } from "../result/table";
 import { InputError } from "../trace/errors";
 import type { Tasks } from "./tasks";
 import type { Traces } from "./traces";
@@ -34,8 +34,8 @@ export class Papers {
   preview(task: number, pin: Pin) {
     return this.#inTurn(task, async (press, compute) => {
       const [{ stemOf }, { writeUp }, { drawingSvg, withFont }] = await Promise.all([
-        import("../publish/files"),
-        import("../publish/write-up"),
+        import("../project/export/files"),
+        import("../project/export/write-up"),
         import("../render/print/svg"),
       ]);
       const proof = await press.proof(pin, compute);
@@ -61,7 +61,7 @@ export class Papers {
   /** One file as it is, and several as a zip. */
   files(task: number, pins: Pin[], kinds: readonly Kind[]) {
     return this.#inTurn(task, async (press, compute) => {
-      const { filesOf, numberedStems, stemOf } = await import("../publish/files");
+      const { filesOf, numberedStems, stemOf } = await import("../project/export/files");
       const stems = pins.length === 1 ? [stemOf(pins[0].name)] : numberedStems(pins);
       const warnings = new Set<string>();
       const made: NamedContent[] = [];
@@ -95,7 +95,7 @@ export class Papers {
 
   report(task: number, recipe: Recipe, format: ReportFormat) {
     return this.#inTurn(task, async (press) => {
-      const { reportFile } = await import("../publish/report");
+      const { reportFile } = await import("../project/export/report");
       const warnings: string[] = [];
       const { name, content } = await reportFile(
         press,
@@ -120,7 +120,7 @@ export class Papers {
   #inTurn<T>(task: number, work: (press: Press, compute: Compute) => Promise<T>): Promise<T> {
     return this.#tasks.run(task, undefined, ({ compute }) => {
       const done = this.#turn.then(async () => {
-        this.#press ??= new (await import("../publish/press")).Press((source) =>
+        this.#press ??= new (await import("../project/export/press")).Press((source) =>
           this.#traces.workspace(source),
         );
         return work(this.#press, compute);

@@ -2,8 +2,8 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { sum } from "d3-array";
 import { clear, createStore, delMany, get, set, update } from "idb-keyval";
+import type { Result } from "../contracts/analysis";
 import type { ResultStore } from "../project/results";
-import type { Result } from "../result/analysis";
 
 const BUDGET_BYTES = 2 ** 29;
 /** So that the index stays short. */

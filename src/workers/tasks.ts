@@ -1,7 +1,7 @@
 import type { Remote } from "comlink";
 import { proxy } from "comlink";
+import type { Result } from "../contracts/analysis";
 import { inputsRead, type Plan } from "../project/runs";
-import type { Result } from "../result/analysis";
 import { buffersOf } from "../trace/columns";
 import type { Analyst } from "./analysis.worker";
 import analysisUrl from "./analysis.worker?worker&url";

@@ -1,3 +1,4 @@
+import type { Viewport } from "../figures/presentation";
 import type { ImportOptions } from "../formats/import";
 import { type Writing, writeTrace } from "../formats/write/writers";
 import { blobOf } from "../formats/write/zip";
@@ -16,9 +17,8 @@ import {
 import { filesUsed, sourceId } from "../project/sources";
 import type { WorkspaceState } from "../project/state";
 import { type Sighting, Workspace } from "../project/workspace";
-import type { Viewport } from "../result/analysis";
+import type { Clause } from "../query/selection";
 import { InputError } from "../trace/errors";
-import type { Clause } from "../trace/selection";
 import type { Trace } from "../trace/trace";
 import type { GivenFile } from "./loader.worker";
 import { inPercents, type OnProgress } from "./progress";

@@ -4,8 +4,8 @@ import { dirname, join, resolve } from "node:path";
 import { version } from "../../../package.json";
 import type { Chunks } from "../../formats/streams";
 import { viewSchema } from "../../project/saved";
-import { z } from "../../result/zod";
 import { InputError } from "../../trace/errors";
+import { z } from "../../trace/zod";
 import { reasonOf } from "../system-errors";
 
 const manifestSchema = z.object({

@@ -1,10 +1,10 @@
 import { range } from "d3-array";
-import type { Parts } from "../../analysis/experiments/parts";
+import type { Parts } from "../../contracts/experiment";
 import { packParts, unpackParts } from "../../project/stored-parts";
 import { computeHere } from "../../project/workspace";
-import { counted } from "../../result/format";
-import { z } from "../../result/zod";
 import { UsageError } from "../../trace/errors";
+import { counted } from "../../trace/format";
+import { z } from "../../trace/zod";
 import { openPlanned } from "./experiment";
 import { Folder, type Manifest, parsedIfSound, textIfAny, writeWhole } from "./folder";
 

@@ -9,9 +9,9 @@ import {
 import { dirname, join } from "node:path";
 import { range } from "d3-array";
 import { expect, test, vi } from "vitest";
-import { analysisById, CATALOGUE } from "../../analysis/catalogue";
+import { resolveParameters } from "../../contracts/parameters";
+import { analysisById, CATALOGUE } from "../../project/catalogue";
 import { computeHere } from "../../project/workspace";
-import { resolveParameters } from "../../result/parameters";
 import { hashOf, projectWith, sampleSwf, savedRun } from "../../testing/projects";
 import { busyHost, seriesCsv } from "../../testing/series";
 import { rule } from "../../testing/traces";

@@ -4,9 +4,9 @@ import { Coverage } from "../../math/coverage";
 import { quantile } from "../../math/statistics";
 import { hullOf } from "../../math/stretches";
 import { SO_FAR } from "../../trace/fields";
+import { counted, formatDuration, formatTime, whole } from "../../trace/format";
 import { Jobs } from "../../trace/jobs";
 import type { JobData } from "../../trace/trace";
-import { counted, formatDuration, formatTime, whole } from "../../trace/words";
 
 /** A scheduler gives a job a little while to end. */
 const GRACE = MINUTE;

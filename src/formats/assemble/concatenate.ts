@@ -1,5 +1,10 @@
-import { type Column, cellAt, type NumberColumn, type TextColumn } from "../../trace/columns";
-import { Dictionary } from "../../trace/dictionary";
+import {
+  type Column,
+  cellAt,
+  Dictionary,
+  type NumberColumn,
+  type TextColumn,
+} from "../../trace/columns";
 import type { Part } from "../format";
 
 /** The parts' rows one after another, with their times on the clock that starts at `origin`. */

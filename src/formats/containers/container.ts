@@ -1,12 +1,4 @@
-import type { Chunks } from "../streams";
-
-export interface Entry {
-  /** Inside its archive; empty for the one content of a compressed file. */
-  path: string;
-  chunks: Chunks;
-  /** It is no container, whatever its first bytes say. */
-  isDocument?: boolean;
-}
+import type { Chunks, Entry } from "../streams";
 
 export type Unpacker = (packed: Chunks) => AsyncIterable<Entry>;
 

@@ -1,6 +1,5 @@
 import { createTarDecoder } from "modern-tar";
-import { type Chunks, chunksOf, streamOf } from "../streams";
-import type { Entry } from "./container";
+import { type Chunks, chunksOf, type Entry, streamOf } from "../streams";
 
 export async function* untar(packed: Chunks): AsyncIterable<Entry> {
   const entries = streamOf(packed).pipeThrough(createTarDecoder({ strict: true }));

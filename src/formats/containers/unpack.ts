@@ -1,9 +1,8 @@
-import { CLUTTER } from "../../trace/clutter";
 import { InputError } from "../../trace/errors";
 import type { Limits } from "../limits";
-import { hexOf } from "../signatures";
-import { type Chunks, peek } from "../streams";
-import { CONTAINERS, type Container, type Entry } from "./container";
+import { CLUTTER, hexOf } from "../signatures";
+import { type Chunks, type Entry, peek } from "../streams";
+import { CONTAINERS, type Container } from "./container";
 
 const HEAD_BYTES = 2 ** 16;
 

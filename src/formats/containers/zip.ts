@@ -1,7 +1,6 @@
 import { BlobReader, type FileEntry, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { InputError } from "../../trace/errors";
-import { type Chunks, chunksOf, collect } from "../streams";
-import type { Entry } from "./container";
+import { type Chunks, chunksOf, collect, type Entry } from "../streams";
 
 /** The entry that gives away a document which is a zip inside, and what to say of it. */
 const OTHER_DOCUMENTS = new Map([

@@ -1,6 +1,5 @@
 import { least } from "d3-array";
-import { InputError } from "../../trace/errors";
-import { didYouMean } from "../../trace/nearest-name";
+import { didYouMean, InputError } from "../../trace/errors";
 import { SOURCE_FIELDS } from "../../trace/source-fields";
 import { guessedMeanings, meaningsOf, plainName } from "../table/names";
 import type { RawColumn } from "../table/raw-column";

@@ -1,7 +1,7 @@
 import { range } from "d3-array";
 import { numberColumn } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
-import { counted } from "../../trace/words";
+import { counted } from "../../trace/format";
 import type { Part } from "../format";
 import { LIMITS } from "../limits";
 import type { RawTable } from "../table/raw-table";

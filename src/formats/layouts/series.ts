@@ -8,9 +8,9 @@ import {
   pickRows,
 } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
+import { counted, formatDuration } from "../../trace/format";
 import { cadenceOf, stretchesOf } from "../../trace/series";
 import { DEFAULT_STEP } from "../../trace/source-fields";
-import { counted, formatDuration } from "../../trace/words";
 import type { Part } from "../format";
 import { freeKey, unitInName } from "../table/names";
 import type { RawColumn } from "../table/raw-column";

@@ -3,10 +3,24 @@ import { gather, indicesWhere } from "../../math/order";
 import { type Column, hasKnownValue, numberColumn, pickRows } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
 import { SO_FAR } from "../../trace/fields";
-import { counted, TOTAL } from "../../trace/words";
+import { counted, TOTAL } from "../../trace/format";
+import type { RawColumn } from "../table/raw-column";
+import type { RawTable } from "../table/raw-table";
 import { SLURM_NO_VALUE } from "../values/numbers";
 import { statusCode } from "../values/statuses";
-import type { JobDraft } from "./job-draft";
+
+/** What these steps need of a `JobDraft`. */
+interface JobDraft {
+  table: RawTable;
+  status: Float64Array;
+  neverStarted: Uint8Array;
+  dropped: Uint8Array;
+  source(field: string): RawColumn | undefined;
+  has(field: string): boolean;
+  numbers(field: string): Float64Array;
+  find(field: string): Float64Array | undefined;
+  drop(row: number, fate: "folded" | "leftOut", reason: string): void;
+}
 
 const AMOUNTS = ["wait", "runtime", "cpuTime", "gpus"];
 const ZERO_IS_UNKNOWN = [

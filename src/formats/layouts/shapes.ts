@@ -1,5 +1,5 @@
 import { STATUSES } from "../../trace/fields";
-import { NAMES_HEADING } from "../../trace/words";
+import { NAMES_HEADING } from "../../trace/format";
 import type { RawColumn } from "../table/raw-column";
 import { startOf } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";

@@ -1,4 +1,4 @@
-import { counted } from "../../trace/words";
+import { counted } from "../../trace/format";
 import type { Part } from "../format";
 import { JobDraft, OWN_UNITS } from "../layouts/job-draft";
 import { numberIn } from "../schedulers/job-records";

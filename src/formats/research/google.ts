@@ -9,7 +9,7 @@ import {
 } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
 import { FIELDS, SO_FAR, type Status, statusColumn } from "../../trace/fields";
-import { counted } from "../../trace/words";
+import { counted } from "../../trace/format";
 import { concatenate } from "../assemble/concatenate";
 import type { Part } from "../format";
 import { textColumn } from "../layouts/other-columns";

@@ -1,5 +1,6 @@
 import type { Status } from "../../trace/fields";
-import type { Input, Part } from "../format";
+import type { Part } from "../format";
+import type { Input } from "../input";
 import { eachLine } from "../lines";
 import { RawTable } from "../table/raw-table";
 import { type JobRecord, numberIn, recordedJobs } from "./job-records";

@@ -1,6 +1,6 @@
 import { gather } from "../../math/order";
 import { pickRows, type TextColumn } from "../../trace/columns";
-import { counted } from "../../trace/words";
+import { counted } from "../../trace/format";
 import type { Part } from "../format";
 import { checkCount, type Limits } from "../limits";
 

@@ -1,4 +1,5 @@
-import type { Input, Part } from "../format";
+import type { Part } from "../format";
+import type { Input } from "../input";
 import { eachLine } from "../lines";
 import { type RawRecord, RawTable } from "../table/raw-table";
 import { sacctJobs } from "./sacct";

@@ -8,7 +8,7 @@ import {
   STATUSES,
   statusColumn,
 } from "../../trace/fields";
-import { counted } from "../../trace/words";
+import { counted } from "../../trace/format";
 import {
   allUnknown,
   isCoded,

@@ -1,6 +1,7 @@
 import { gather, indicesWhere, isAscending, sortOrder } from "../../math/order";
 import { InputError } from "../../trace/errors";
-import type { Input, Part } from "../format";
+import type { Part } from "../format";
+import type { Input } from "../input";
 import { checkCount } from "../limits";
 import { lineBlocks } from "../lines";
 import type { Report } from "../report";

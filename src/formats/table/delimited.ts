@@ -1,5 +1,6 @@
 import { InputError } from "../../trace/errors";
-import type { Input, Part } from "../format";
+import type { Part } from "../format";
+import type { Input } from "../input";
 import { interpret, notATable } from "../layouts/layouts";
 import { isProse } from "../layouts/shapes";
 import { tooLong } from "../limits";

@@ -1,5 +1,5 @@
 import { InputError } from "../../trace/errors";
-import type { Input } from "../format";
+import type { Input } from "../input";
 import { isSacctHeader } from "../slurm/columns";
 import { type Header, isEmptyRow, textOf } from "./header";
 import type { RawCell } from "./raw-column";

@@ -1,6 +1,6 @@
 import { Tokenizer, TokenParser } from "@streamparser/json";
 import { InputError } from "../../trace/errors";
-import type { Input } from "../format";
+import type { Input } from "../input";
 import { tooLong } from "../limits";
 import { eachLine } from "../lines";
 import { inPieces } from "../streams";

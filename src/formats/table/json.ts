@@ -1,5 +1,6 @@
 import { InputError } from "../../trace/errors";
-import type { Input, Part } from "../format";
+import type { Part } from "../format";
+import type { Input } from "../input";
 import { interpret } from "../layouts/layouts";
 import { JSON_FORMS } from "./json-forms";
 import { eachRecord } from "./json-records";

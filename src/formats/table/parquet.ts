@@ -8,7 +8,8 @@ import {
 } from "hyparquet";
 import { inflate } from "pako";
 import { InputError } from "../../trace/errors";
-import type { Input, Part } from "../format";
+import type { Part } from "../format";
+import type { Input } from "../input";
 import { interpret } from "../layouts/layouts";
 import { checkCount } from "../limits";
 import { collect } from "../streams";

@@ -1,4 +1,4 @@
-import { Dictionary } from "../../trace/dictionary";
+import { Dictionary } from "../../trace/columns";
 import { LAST_VISIBLE, MINUS, NINE, POINT, SPACE, TAB, ZERO } from "../ascii";
 import { plainDate } from "../values/dates";
 import { NumberStore } from "./number-store";

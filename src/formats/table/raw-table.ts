@@ -1,7 +1,7 @@
 import { InputError } from "../../trace/errors";
+import { counted } from "../../trace/format";
 import type { TablePreview } from "../../trace/trace";
-import { counted } from "../../trace/words";
-import type { Input } from "../format";
+import type { Input } from "../input";
 import { checkCount, type Limits } from "../limits";
 import type { Report } from "../report";
 import { type Doubt, type ImportSettings, Question } from "../settings";

@@ -1,7 +1,8 @@
 import { greatest } from "d3-array";
 import readWorkbook from "read-excel-file/universal";
 import { InputError } from "../../trace/errors";
-import type { Input, Part } from "../format";
+import type { Part } from "../format";
+import type { Input } from "../input";
 import { interpret } from "../layouts/layouts";
 import { collect } from "../streams";
 import { emptyFile, Grid } from "./grid";

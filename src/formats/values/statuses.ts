@@ -1,5 +1,5 @@
 import { STATUSES, type Status } from "../../trace/fields";
-import { counted } from "../../trace/words";
+import { counted } from "../../trace/format";
 import { plainName } from "../table/names";
 import type { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";

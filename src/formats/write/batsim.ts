@@ -2,9 +2,9 @@ import { indicesWhere } from "../../math/order";
 import { totals } from "../../math/statistics";
 import { cellAt } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
+import { counted } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import type { TraceInfo } from "../../trace/trace";
-import { counted } from "../../trace/words";
 import { rowsInPieces } from "./pieces";
 
 /** What Batsim 4 and Batsim 5 call a profile that only waits. */

@@ -1,8 +1,8 @@
 import { numberColumn } from "../../trace/columns";
 import { SO_FAR } from "../../trace/fields";
+import { counted } from "../../trace/format";
 import { elapsedTimes, Jobs } from "../../trace/jobs";
 import type { Fact, TraceInfo } from "../../trace/trace";
-import { counted } from "../../trace/words";
 import { KILOBYTES_IN_A_MEBIBYTE, STATUS, SWF_FIELDS, type SwfField, UNKNOWN } from "../swf/layout";
 import { numbered, rowNumbers } from "./anonymise";
 import { rowsInPieces } from "./pieces";

@@ -1,8 +1,8 @@
 import { InputError } from "../../trace/errors";
+import { NOUNS } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import type { TraceInfo } from "../../trace/trace";
 import { resampled } from "../../trace/variations";
-import { NOUNS } from "../../trace/words";
 import { anonymised } from "./anonymise";
 import { batsimWriter } from "./batsim";
 import { writeCsv, writeJobsCsv } from "./csv";

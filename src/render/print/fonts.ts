@@ -1,5 +1,5 @@
 import { create, type Font } from "fontkit";
-import type { Style } from "../../result/style";
+import type { Style } from "../../figures/style";
 import type { Type } from "../layout";
 
 /** Arimo and Tinos have the widths of Arial and Times, so an SVG keeps its layout where they are absent. */

@@ -1,6 +1,6 @@
-import type { Figure, Layer, Size } from "../../result/figure";
-import { shortened } from "../../result/format";
-import type { Style } from "../../result/style";
+import type { Figure, Layer, Size } from "../../figures/figure";
+import type { Style } from "../../figures/style";
+import { shortened } from "../../trace/format";
 import type { Look, Shape } from "../drawing";
 import type { Plot } from "../layout";
 import {

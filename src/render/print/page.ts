@@ -1,6 +1,6 @@
 import { range, sum } from "d3-array";
-import type { Figure } from "../../result/figure";
-import type { Style } from "../../result/style";
+import type { Figure } from "../../figures/figure";
+import type { Style } from "../../figures/style";
 import type { Drawing, Look } from "../drawing";
 import { legendOf, type Plot } from "../layout";
 import { GREYS, PAPER } from "../theme";

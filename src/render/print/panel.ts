@@ -1,4 +1,4 @@
-import type { Figure } from "../../result/figure";
+import type { Figure } from "../../figures/figure";
 import type { Drawing, Look, Shape } from "../drawing";
 import { polyline, round } from "../geometry";
 import { overhangOf, type Plot, ruledAxis, ticksAcross, ticksUp, ticksWithin } from "../layout";

@@ -1,5 +1,5 @@
 import PDFDocument from "pdfkit";
-import type { Size } from "../../result/figure";
+import type { Size } from "../../figures/figure";
 import { BASELINE, type Drawing, type Path, type Text } from "../drawing";
 import type { Typeface } from "./fonts";
 import { rasterPng } from "./png";

@@ -1,6 +1,7 @@
 import { range } from "d3-array";
-import type { Clock, LayerOf } from "../../result/figure";
-import { formatValue } from "../../result/format";
+import type { LayerOf } from "../../figures/figure";
+import type { Clock } from "../../math/calendar";
+import { formatValue } from "../../trace/format";
 import type { Look, Shape } from "../drawing";
 import { rectangle } from "../geometry";
 import { heatScale } from "../heat";

@@ -1,5 +1,10 @@
-import { freeColour } from "../../result/colours";
-import { CATEGORY_COLOURS, type Colour, type Figure, type Layer } from "../../result/figure";
+import {
+  CATEGORY_COLOURS,
+  type Colour,
+  type Figure,
+  freeColour,
+  type Layer,
+} from "../../figures/figure";
 
 /** Of a panel's layers in one colour of the palette, the one that it stands for. Bands only go with it. */
 function ownersIn({ layers }: Figure): Map<string, number> {

@@ -1,4 +1,4 @@
-import type { Axis, Figure, Layer } from "../../result/figure";
+import type { Axis, Figure, Layer } from "../../figures/figure";
 import { legendOf } from "../layout";
 
 /** "Simulated wait (easy)" measures what "Simulated wait (fcfs)" does. */

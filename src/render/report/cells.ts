@@ -1,6 +1,7 @@
 import { max } from "d3-array";
-import { formatValue, shortened } from "../../result/format";
-import type { Cell, Table, TableColumn } from "../../result/table";
+import type { Table, TableColumn } from "../../figures/table";
+import type { Cell } from "../../trace/columns";
+import { formatValue, shortened } from "../../trace/format";
 
 /** A rise from next to nothing says no more for having more digits. */
 const LARGEST_SHARE = 9.99;

@@ -1,5 +1,5 @@
-import type { ReportFront } from "../../result/report";
-import type { Table } from "../../result/table";
+import type { ReportFront } from "../../figures/report";
+import type { Table } from "../../figures/table";
 import type { Drawing } from "../drawing";
 
 /** An A4 page, in points. */

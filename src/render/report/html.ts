@@ -1,6 +1,6 @@
-import { formatValue } from "../../result/format";
-import { describeChange, headlinesOf, type ReportFront, summaryTable } from "../../result/report";
-import type { Table } from "../../result/table";
+import { describeChange, headlinesOf, type ReportFront, summaryTable } from "../../figures/report";
+import type { Table } from "../../figures/table";
+import { formatValue } from "../../trace/format";
 import type { Typeface } from "../print/fonts";
 import { drawingElement, escaped, fontFace } from "../print/svg";
 import { LIGHT } from "../theme";

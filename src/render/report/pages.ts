@@ -1,7 +1,7 @@
 import { max, sum } from "d3-array";
-import { counted, formatValue } from "../../result/format";
-import { describeChange, headlinesOf, type ReportFront, summaryTable } from "../../result/report";
-import type { Table } from "../../result/table";
+import { describeChange, headlinesOf, type ReportFront, summaryTable } from "../../figures/report";
+import type { Table } from "../../figures/table";
+import { counted, formatValue } from "../../trace/format";
 import type { Text } from "../drawing";
 import { polyline, rectangle } from "../geometry";
 import type { Typeface } from "../print/fonts";

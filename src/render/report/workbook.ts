@@ -1,4 +1,4 @@
-import { summaryTable } from "../../result/report";
+import { summaryTable } from "../../figures/report";
 import { sheetOf, textCell } from "../table-files";
 import type { ReportDocument } from "./document";
 

@@ -1,9 +1,8 @@
 import { both, complement, either, type Mask } from "../../math/mask";
 import type { Column, Unit } from "../columns";
-import { UsageError } from "../errors";
+import { didYouMean, UsageError } from "../errors";
 import { FIELDS, isField, STATUSES } from "../fields";
 import { DERIVED, type Jobs } from "../jobs";
-import { didYouMean } from "../nearest-name";
 import { looksLikeDate } from "./dates";
 import { readLiteral } from "./literals";
 import {

@@ -5,8 +5,8 @@ import { RunPanel } from "../components/RunPanel";
 import { View } from "../components/View";
 import { ClassChooser } from "../groups/ClassChooser";
 import { Multiples } from "../groups/Multiples";
-import { usePresentation } from "../state/use-presentation";
-import { useFollowedPage, useOption } from "../state/views";
+import { useFollowedPage, usePresentation } from "../state/use-presentation";
+import { useOption } from "../state/views";
 import { ExcludeButton } from "./ExcludeButton";
 import { Sensitivity } from "./Sensitivity";
 

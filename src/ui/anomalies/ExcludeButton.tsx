@@ -1,6 +1,6 @@
-import type { Exclusion } from "../../result/analysis";
-import { inSentence } from "../../result/format";
-import type { Table } from "../../result/table";
+import type { Exclusion } from "../../figures/presentation";
+import type { Table } from "../../figures/table";
+import { inSentence } from "../../trace/format";
 import { announce, notify } from "../state/notices";
 import { setClauses } from "../state/route";
 import { addRules } from "../state/rules";

@@ -12,7 +12,7 @@ export function Sensitivity() {
       <select
         aria-label="Sensitivity"
         disabled={useIsRunning("anomalies")}
-        value={shownRuns(trace, "anomalies")[0]?.parameters.sensitivity ?? 3}
+        value={Number(shownRuns(trace, "anomalies")[0]?.parameters.sensitivity ?? 3)}
         onChange={({ target }) => searchForAnomalies(trace, { sensitivity: target.value })}
       >
         {LEVELS.map((level, i) => (

@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useMemo, useRef } from "react";
+import type { Figure } from "../../figures/figure";
 import { type LiveChart, mountChart, warmUp } from "../../render/echarts";
 import { layOut } from "../../render/layout";
-import type { Figure } from "../../result/figure";
 import { reportSize } from "../state/use-presentation";
 import { useTheme } from "../state/use-theme";
 import { drawInTurn } from "./draw-in-turn";

@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from "react";
+import type { Figure } from "../../figures/figure";
 import { legendOf } from "../../render/layout";
-import type { Figure } from "../../result/figure";
 import { Card } from "../components/Card";
 import { Swatch, shapeOf } from "../components/Swatch";
 import { Chart } from "./Chart";

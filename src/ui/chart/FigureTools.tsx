@@ -1,6 +1,6 @@
 import { memo, useContext, useEffect, useState } from "react";
-import { counted, formatNumber } from "../../result/format";
-import type { Table } from "../../result/table";
+import type { Table } from "../../figures/table";
+import { counted, formatNumber } from "../../trace/format";
 import { papers } from "../../workers/client";
 import { ActionMenu } from "../components/ActionMenu";
 import { DataTable } from "../components/DataTable";

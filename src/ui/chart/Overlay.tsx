@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from "react";
+import type { Figure } from "../../figures/figure";
 import type { Plot } from "../../render/layout";
 import type { Pixel } from "../../render/probe";
-import type { Figure } from "../../result/figure";
 import { togglePick } from "../../trace/expression/compose";
 import { setClause, useClause } from "../state/route";
 import type { OnAim } from "../state/use-aim";

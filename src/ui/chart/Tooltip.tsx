@@ -1,6 +1,6 @@
 import type { Plot } from "../../render/layout";
 import type { Reading } from "../../render/probe";
-import { shortened, withShortWords } from "../../result/format";
+import { shortened, withShortWords } from "../../trace/format";
 import { Swatch } from "../components/Swatch";
 
 const GAP = 12;

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Figure } from "../../result/figure";
-import { formatNumber, formatValue } from "../../result/format";
+import type { Figure } from "../../figures/figure";
+import { formatNumber, formatValue } from "../../trace/format";
 import { type Span, zoomed } from "./zoom";
 
 /** The factor and the shift of each button. */

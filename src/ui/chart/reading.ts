@@ -1,7 +1,7 @@
 import { cross, least, range } from "d3-array";
+import type { Figure, Grid } from "../../figures/figure";
 import type { Plot } from "../../render/layout";
 import { type Pixel, probe, type Reading } from "../../render/probe";
-import type { Figure, Grid } from "../../result/figure";
 import { equals } from "../../trace/expression/compose";
 
 /** The cells around the pointer, as steps across and up. */

@@ -1,4 +1,4 @@
-import type { Camera } from "../../result/figure";
+import type { Camera } from "../../figures/figure";
 
 /** From where the camera is by now, which a figure that is still being drawn does not tell. */
 export type Turn = (camera: Camera) => Camera;

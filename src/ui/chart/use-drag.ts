@@ -1,7 +1,4 @@
 import { type PointerEvent, useMemo, useRef, useState } from "react";
-import { projection } from "../../render/geometry";
-import type { Plot } from "../../render/layout";
-import { type Pixel, valuesAt } from "../../render/probe";
 import {
   brushedAxes,
   drawnExtent,
@@ -9,9 +6,12 @@ import {
   movedExtent,
   readBrush,
   writeBrush,
-} from "../../result/brush";
-import type { Figure } from "../../result/figure";
-import { edgeOn } from "../../result/scale";
+} from "../../figures/brush";
+import type { Figure } from "../../figures/figure";
+import { edgeOn } from "../../figures/scale";
+import { projection } from "../../render/geometry";
+import type { Plot } from "../../render/layout";
+import { type Pixel, valuesAt } from "../../render/probe";
 import { commitRoute, previewClause, useClause } from "../state/route";
 import type { OnAim } from "../state/use-aim";
 import { type Turn, turnBy } from "./turn";

@@ -1,8 +1,8 @@
 import { type KeyboardEvent, useRef } from "react";
+import { drawnExtent, writeBrush } from "../../figures/brush";
+import type { Figure } from "../../figures/figure";
 import type { Plot } from "../../render/layout";
 import { type Pixel, stationsOf, valuesAt } from "../../render/probe";
-import { drawnExtent, writeBrush } from "../../result/brush";
-import type { Figure } from "../../result/figure";
 import { commitRoute, previewClause, setClause } from "../state/route";
 import { type Turn, turnBy } from "./turn";
 import { type Span, zoomed } from "./zoom";

@@ -1,5 +1,5 @@
 import { type RefObject, useLayoutEffect, useState } from "react";
-import type { Size } from "../../result/figure";
+import type { Size } from "../../figures/figure";
 
 /** An element's size in whole pixels, once it has one. */
 export function useSize(element: RefObject<HTMLElement | null>): Size | undefined {

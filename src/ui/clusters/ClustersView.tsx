@@ -1,5 +1,5 @@
 import { useEffect } from "react";
-import { analysisById } from "../../analysis/catalogue";
+import { analysisById } from "../../project/catalogue";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
 import { RunForm } from "../components/RunForm";

@@ -1,6 +1,6 @@
 import { useCallback } from "react";
-import { formatNumber } from "../../result/format";
 import { equals } from "../../trace/expression/compose";
+import { formatNumber } from "../../trace/format";
 import { traces } from "../../workers/client";
 import { begin } from "../state/history";
 import { notify } from "../state/notices";

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import type { Camera, Figure } from "../../result/figure";
+import type { Camera, Figure } from "../../figures/figure";
 import { FigureCard } from "../chart/FigureCard";
 
 import { useTrace } from "../state/traces";

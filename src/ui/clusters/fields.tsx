@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { Button, Menu, MenuItem, MenuTrigger, Popover } from "react-aria-components";
-import { featuresIn, USER_TOTALS } from "../../result/cluster-features";
+import { featuresIn, USER_TOTALS } from "../../analyses/clusters/declaration";
 import { FieldSelect } from "../components/FieldSelect";
 import { useTrace } from "../state/traces";
 

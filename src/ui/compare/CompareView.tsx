@@ -1,5 +1,5 @@
 import { useEffect } from "react";
-import { analysisById } from "../../analysis/catalogue";
+import { analysisById } from "../../project/catalogue";
 import { editView } from "../../project/document";
 import type { SavedView } from "../../workers/client";
 import { FigureCards } from "../chart/FigureCard";

@@ -1,5 +1,5 @@
 import type { SyntheticEvent } from "react";
-import { CATEGORY_COLOURS } from "../../result/figure";
+import { CATEGORY_COLOURS } from "../../figures/figure";
 import { type OpenTrace, useTrace } from "../state/traces";
 import { useView } from "../state/views";
 
@@ -41,7 +41,7 @@ export function PeriodFields() {
               ? "the rest"
               : `${name} half, or ${clock.origin === null ? "30d..60d" : "2024-Q1"}`
           }
-          defaultValue={parameters[name]}
+          defaultValue={parameters[name]?.toString()}
           autoComplete="off"
         />
       ))}

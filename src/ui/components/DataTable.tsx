@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
-import { counted, formatValue, shortened, withShortWords } from "../../result/format";
-import type { Row, Table } from "../../result/table";
+import type { Row, Table } from "../../figures/table";
 import { picksOf, togglePick } from "../../trace/expression/compose";
+import { counted, formatValue, shortened, withShortWords } from "../../trace/format";
 import { setClause, useClause } from "../state/route";
 import { Card } from "./Card";
 import { Spark } from "./Spark";

@@ -1,11 +1,12 @@
 import { type ReactNode, useId } from "react";
-import { type Parameter, toText } from "../../result/parameters";
+import type { Value } from "../../contracts/analysis";
+import { type Parameter, toText } from "../../contracts/parameters";
 
 interface Props {
   parameter: Parameter;
-  value: string | number;
+  value: Value;
   /** What it comes to when it is left empty, where another parameter decides that. */
-  usual?: string | number;
+  usual?: Value;
   hidden?: boolean;
   /** In place of its plain input. */
   children?: ReactNode;
@@ -25,15 +26,7 @@ export function Field({ parameter, value, usual, hidden, children }: Props) {
 }
 
 /** `unset` is what an empty one comes to. */
-function Input({
-  parameter,
-  value,
-  unset,
-}: {
-  parameter: Parameter;
-  value: string | number;
-  unset: string;
-}) {
+function Input({ parameter, value, unset }: { parameter: Parameter; value: Value; unset: string }) {
   const { name, label, enum: choices, names, suggestions } = parameter;
   const list = useId();
   const control = { name, defaultValue: toText(value, parameter), "aria-label": label };

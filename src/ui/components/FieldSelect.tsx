@@ -1,5 +1,5 @@
-import { shortened } from "../../result/format";
-import { TIME_OF_DAY } from "../../result/grouping-names";
+import { shortened } from "../../trace/format";
+import { TIME_OF_DAY } from "../../trace/grouping-names";
 import type { FieldState } from "../../workers/client";
 import { type OpenTrace, useTrace } from "../state/traces";
 

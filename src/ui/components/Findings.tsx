@@ -1,6 +1,6 @@
 import { groups } from "d3-array";
-import { withShortWords } from "../../result/format";
-import type { Table } from "../../result/table";
+import type { Table } from "../../figures/table";
+import { withShortWords } from "../../trace/format";
 
 /** A paragraph for each topic, which opens with its answer. */
 export function Findings({ table }: { table: Table }) {

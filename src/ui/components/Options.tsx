@@ -1,6 +1,6 @@
-import { analysisById } from "../../analysis/catalogue";
-import type { Parameters } from "../../result/analysis";
-import { type Parameter, parametersOf } from "../../result/parameters";
+import type { Parameters } from "../../contracts/analysis";
+import { type Parameter, parametersOf } from "../../contracts/parameters";
+import { analysisById } from "../../project/catalogue";
 import { useView } from "../state/views";
 
 const WORDS: Record<string, string> = {
@@ -30,7 +30,7 @@ export function Options({ analysis, names, onChange }: Props) {
     .flatMap((name) => declared.find((each) => each.name === name) ?? [])
     .map((parameter) => {
       const { name, label, help } = parameter;
-      const value = parameters[name] ?? parameter.default ?? "";
+      const value = String(parameters[name] ?? parameter.default ?? "");
       return (
         <label key={name} className="option" title={help}>
           <span className="quiet">{label}</span>

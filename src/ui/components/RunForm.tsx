@@ -1,6 +1,12 @@
 import { type ReactNode, type SyntheticEvent, useState } from "react";
-import type { Analysis, Parameters } from "../../result/analysis";
-import { type Parameter, parametersOf, usualParameters } from "../../result/parameters";
+import type { Analysis, Parameters } from "../../contracts/analysis";
+import {
+  isSameValue,
+  type Parameter,
+  parametersOf,
+  toText,
+  usualParameters,
+} from "../../contracts/parameters";
 import { startRuns, useIsRunning } from "../state/runs";
 import { useTrace } from "../state/traces";
 import { Field } from "./Field";
@@ -22,11 +28,11 @@ export const typedIn = (form: HTMLFormElement) =>
 export function RunForm({ analysis, initial = {}, controls }: Props) {
   const { id } = useTrace();
   const running = useIsRunning(analysis.id);
-  const parameters = parametersOf(analysis).filter(({ shown }) => shown !== "never");
   const usualAtFirst = usualParameters(analysis, initial);
   const [usual, setUsual] = useState(usualAtFirst);
+  const parameters = parametersOf(analysis, usual).filter(({ shown }) => shown !== "never");
   const isChanged = ({ name }: Parameter) =>
-    name in initial && initial[name] !== usualAtFirst[name];
+    name in initial && !isSameValue(initial[name], usualAtFirst[name]);
   const [showsAll, setShowsAll] = useState(
     parameters.some((each) => each.shown && isChanged(each)),
   );
@@ -49,7 +55,7 @@ export function RunForm({ analysis, initial = {}, controls }: Props) {
         usual={usual[name]}
         hidden={shown && !showsAll}
       >
-        {controls?.[name]?.(String(value))}
+        {controls?.[name]?.(toText(value, parameter))}
       </Field>
     );
   }

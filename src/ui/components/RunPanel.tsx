@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
-import { analysisById } from "../../analysis/catalogue";
-import type { Analysis, Parameters } from "../../result/analysis";
-import { describeParameters } from "../../result/parameters";
+import type { Analysis, Parameters } from "../../contracts/analysis";
+import { describeParameters } from "../../contracts/parameters";
+import { analysisById } from "../../project/catalogue";
 import type { RunState } from "../../workers/client";
 import { useDocument } from "../state/history";
 import { hasStaleInput } from "../state/run-inputs";

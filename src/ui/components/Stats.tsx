@@ -1,5 +1,5 @@
-import type { Stat } from "../../result/analysis";
-import { counted, formatNumber, formatValue } from "../../result/format";
+import type { Stat } from "../../figures/presentation";
+import { counted, formatNumber, formatValue } from "../../trace/format";
 import { useTrace } from "../state/traces";
 
 export function Stats({ stats }: { stats: Stat[] }) {

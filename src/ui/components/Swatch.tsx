@@ -1,5 +1,5 @@
+import type { Colour, Layer } from "../../figures/figure";
 import { paint } from "../../render/theme";
-import type { Colour, Layer } from "../../result/figure";
 import { useTheme } from "../state/use-theme";
 
 type Shape = "ring" | "flag" | "whisker" | "pale" | "paler";

@@ -1,7 +1,7 @@
+import { describeRules, describeScope } from "../../figures/describe";
+import type { Table } from "../../figures/table";
 import { TABLE_FORMATS, type TableExtension } from "../../render/table-files";
-import { describeRules, describeScope } from "../../result/describe";
-import { counted, formatNumber } from "../../result/format";
-import type { Table } from "../../result/table";
+import { counted, formatNumber } from "../../trace/format";
 import { papers } from "../../workers/client";
 import { warnOf } from "../state/notices";
 import { useRoute, viewOf } from "../state/route";

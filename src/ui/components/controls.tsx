@@ -1,5 +1,5 @@
 import { type ReactNode, useId, useState } from "react";
-import { shortened } from "../../result/format";
+import { shortened } from "../../trace/format";
 
 const LONGEST_CHOICE = 80;
 

@@ -1,4 +1,4 @@
-import { fileStem } from "../../result/csv";
+import { fileStem } from "../../trace/format";
 
 const KEPT_MILLISECONDS = 60_000;
 

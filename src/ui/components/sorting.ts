@@ -1,4 +1,5 @@
-import type { Cell, Row, TableColumn } from "../../result/table";
+import type { Row, TableColumn } from "../../figures/table";
+import type { Cell } from "../../trace/columns";
 
 export interface Sort {
   key: string;

@@ -22,7 +22,7 @@ export function ChartBuilder() {
   const trace = useTrace();
   const shown = usePresentation("chart");
   const { parameters, set } = useView("chart");
-  const kind = parameters.kind ?? "histogram";
+  const kind = String(parameters.kind ?? "histogram");
   const heeded = HEEDED[kind] ?? [];
   const columns = trace.fields.filter(({ alias }) => !alias);
   const numbers = columns.filter(({ unit }) => unit !== "text");

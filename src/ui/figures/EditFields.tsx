@@ -1,5 +1,5 @@
-import { formatValue, shortened } from "../../result/format";
-import { type Edits, SERIES_COLOURS } from "../../result/style";
+import { type Edits, SERIES_COLOURS } from "../../figures/style";
+import { formatValue, shortened } from "../../trace/format";
 import type { Preview } from "../../workers/client";
 import { Choice, TextBox } from "../components/controls";
 

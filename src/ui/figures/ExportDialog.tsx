@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { Edits } from "../../result/style";
+import type { Edits } from "../../figures/style";
 import type { Kind, Pin } from "../../workers/client";
 import { TextBox } from "../components/controls";
 import { download } from "../components/download";

@@ -4,7 +4,7 @@ import {
   POINTS_PER_MILLIMETRE,
   PRESETS,
   type Style,
-} from "../../result/style";
+} from "../../figures/style";
 import { Choice, NumberBox } from "../components/controls";
 
 const CUSTOM = "Custom";

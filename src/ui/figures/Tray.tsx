@@ -1,6 +1,6 @@
 import { useMemo, useState } from "react";
+import { MOST_PANELS } from "../../figures/style";
 import { editPins } from "../../project/document";
-import { MOST_PANELS } from "../../result/style";
 import type { Pin } from "../../workers/client";
 import { Sheet } from "../components/Sheet";
 import { HistoryButtons } from "../shell/HistoryButtons";

@@ -1,6 +1,6 @@
+import { POINTS_PER_INCH, type Style } from "../../figures/style";
 import { withResolution } from "../../render/print/resolution";
-import { formatNumber } from "../../result/format";
-import { POINTS_PER_INCH, type Style } from "../../result/style";
+import { formatNumber } from "../../trace/format";
 
 /** Below what browsers allow a canvas. */
 const [LONGEST_SIDE, MOST_PIXELS] = [16_384, 100_000_000];

@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "react";
-import type { Parameters } from "../../result/analysis";
+import type { Parameters } from "../../contracts/analysis";
 import { picksOf } from "../../trace/expression/compose";
 import { FigureCard } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { analysisById } from "../../analysis/catalogue";
-import type { Parameters } from "../../result/analysis";
+import type { Parameters } from "../../contracts/analysis";
+import { analysisById } from "../../project/catalogue";
 import { ClassField } from "../clusters/fields";
 import { PageBar } from "../components/PageBar";
 import { RunForm, typedIn } from "../components/RunForm";

@@ -1,5 +1,5 @@
-import type { Parameters } from "../../result/analysis";
-import type { Table } from "../../result/table";
+import type { Parameters } from "../../contracts/analysis";
+import type { Table } from "../../figures/table";
 import { setClause, useClause } from "../state/route";
 
 /** A class is typed in the form or clicked in this table, and each takes the place of the other. */

@@ -1,4 +1,4 @@
-import type { Parameters } from "../../result/analysis";
+import type { Parameters } from "../../contracts/analysis";
 import { useFirstRuns } from "../state/runs";
 import { useTrace } from "../state/traces";
 

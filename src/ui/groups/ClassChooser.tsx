@@ -1,5 +1,5 @@
-import type { Parameters } from "../../result/analysis";
-import { partsOf } from "../../result/grouping-names";
+import type { Parameters } from "../../contracts/analysis";
+import { partsOf } from "../../trace/grouping-names";
 import { FieldSelect } from "../components/FieldSelect";
 import { shownRuns, startRuns, useFirstRuns, useIsRunning } from "../state/runs";
 import { type OpenTrace, useTrace } from "../state/traces";

@@ -1,13 +1,13 @@
-import { analysisById } from "../../analysis/catalogue";
-import type { Row } from "../../result/table";
+import type { Row } from "../../figures/table";
+import { analysisById } from "../../project/catalogue";
 import { FigureCards } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
 import { Options } from "../components/Options";
 import { OutOfDate } from "../components/RunPanel";
 import { View } from "../components/View";
 import { useTrace } from "../state/traces";
-import { usePresentation } from "../state/use-presentation";
-import { useFollowedPage, usePage } from "../state/views";
+import { useFollowedPage, usePresentation } from "../state/use-presentation";
+import { usePage } from "../state/views";
 import { ClassChooser, groupBy } from "./ClassChooser";
 import { Multiples } from "./Multiples";
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Presentation } from "../../result/analysis";
-import type { Figure } from "../../result/figure";
+import type { Figure } from "../../figures/figure";
+import type { Presentation } from "../../figures/presentation";
 import { picksOf, togglePick } from "../../trace/expression/compose";
 import { Chart } from "../chart/Chart";
 import { FigureTools } from "../chart/FigureTools";

@@ -1,4 +1,4 @@
-import { SOURCE_FIELDS, unitsFor } from "../../result/import-settings";
+import { SOURCE_FIELDS, unitsFor } from "../../formats/settings-schema";
 import type { Doubt, ImportSettings, TablePreview } from "../../workers/client";
 
 const UNIT_NAMES: Record<string, string> = {

@@ -1,5 +1,5 @@
-import { counted, formatNumber, formatValue, NOUNS } from "../../result/format";
-import { describeLines } from "../../result/row-account";
+import { counted, formatNumber, formatValue, NOUNS } from "../../trace/format";
+import { describeLines } from "../../trace/row-account";
 import { Sheet } from "../components/Sheet";
 import { notify } from "../state/notices";
 import { readAgain } from "../state/rereading";

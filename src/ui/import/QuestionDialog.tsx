@@ -1,4 +1,4 @@
-import { counted } from "../../result/format";
+import { counted } from "../../trace/format";
 import { Sheet } from "../components/Sheet";
 import { notify } from "../state/notices";
 import { type Question, settle } from "../state/questions";

@@ -1,5 +1,5 @@
 import { type FormEvent, useCallback, useState } from "react";
-import { DEFAULT_STEP, importSettingsSchema } from "../../result/import-settings";
+import { DEFAULT_STEP, importSettingsSchema } from "../../formats/settings-schema";
 import {
   type DatasetKind,
   type Doubt,

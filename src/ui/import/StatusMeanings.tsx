@@ -1,5 +1,5 @@
-import { counted } from "../../result/format";
-import { STATUS_MEANINGS } from "../../result/import-settings";
+import { STATUS_MEANINGS } from "../../formats/settings-schema";
+import { counted } from "../../trace/format";
 import type { ImportSettings, TablePreview } from "../../workers/client";
 
 interface Props {

@@ -1,4 +1,4 @@
-import { CLUTTER } from "../../result/saved-files";
+import { CLUTTER } from "../../formats/signatures";
 import type { GivenFile } from "../../workers/client";
 
 const inOrder = (files: GivenFile[]) =>

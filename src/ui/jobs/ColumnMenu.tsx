@@ -1,5 +1,5 @@
 import { Button, Menu, MenuItem, MenuTrigger, Popover } from "react-aria-components";
-import { shortened } from "../../result/format";
+import { shortened } from "../../trace/format";
 import type { FieldState } from "../../workers/client";
 
 interface Props {

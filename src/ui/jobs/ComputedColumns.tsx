@@ -1,7 +1,7 @@
 import { type SyntheticEvent, useState } from "react";
-import { shortened } from "../../result/format";
 import { messageOf } from "../../trace/errors";
 import { namesIn } from "../../trace/expression/parse";
+import { shortened } from "../../trace/format";
 import type { Computed } from "../../workers/client";
 import { TextBox } from "../components/controls";
 import { Sheet } from "../components/Sheet";

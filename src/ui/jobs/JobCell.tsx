@@ -1,7 +1,7 @@
 import { memo } from "react";
-import { formatValue, shortened } from "../../result/format";
-import type { Cell } from "../../result/table";
+import type { Cell } from "../../trace/columns";
 import { equals, picksOf, togglePick } from "../../trace/expression/compose";
+import { formatValue, shortened } from "../../trace/format";
 import type { FieldState } from "../../workers/client";
 import { setClause, useClause } from "../state/route";
 import { useTrace } from "../state/traces";

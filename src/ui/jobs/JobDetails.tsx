@@ -1,11 +1,11 @@
+import type { Row } from "../../figures/table";
 import {
   formatNumber,
   formatTime,
   formatValue,
   shortened,
   withShortWords,
-} from "../../result/format";
-import type { Row } from "../../result/table";
+} from "../../trace/format";
 import { Sheet } from "../components/Sheet";
 import { useTrace } from "../state/traces";
 

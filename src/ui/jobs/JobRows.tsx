@@ -1,5 +1,5 @@
 import { memo } from "react";
-import type { Row } from "../../result/table";
+import type { Row } from "../../figures/table";
 import type { FieldState } from "../../workers/client";
 import { JobCell } from "./JobCell";
 

@@ -1,6 +1,6 @@
 import { useCallback, useMemo, useState } from "react";
-import { capitalised, counted, formatNumber, NOUNS, shortened } from "../../result/format";
-import type { Row } from "../../result/table";
+import type { Row } from "../../figures/table";
+import { capitalised, counted, formatNumber, NOUNS, shortened } from "../../trace/format";
 import { type FieldState, traces } from "../../workers/client";
 import { Card } from "../components/Card";
 import { nextSort, type Sort } from "../components/sorting";

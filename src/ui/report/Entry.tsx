@@ -1,5 +1,5 @@
 import { useId, useState } from "react";
-import type { Parameters } from "../../result/analysis";
+import type { Parameters } from "../../contracts/analysis";
 import { type Action, begin } from "../state/history";
 import { useView } from "../state/views";
 

@@ -1,4 +1,4 @@
-import type { ReportFront } from "../../result/report";
+import type { ReportFront } from "../../figures/report";
 import { Choice } from "../components/controls";
 import { chooseFiles } from "../shell/FileInput";
 import { joinTable } from "../state/side-tables";

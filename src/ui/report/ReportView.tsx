@@ -1,6 +1,6 @@
-import { formatValue } from "../../result/format";
-import { describeChange, headlinesOf, type ReportFront } from "../../result/report";
+import { describeChange, headlinesOf, type ReportFront } from "../../figures/report";
 import { momentsIn } from "../../trace/expression/moments";
+import { formatValue } from "../../trace/format";
 import { FigureCard } from "../chart/FigureCard";
 import { Card } from "../components/Card";
 import { TableCard } from "../components/DataTable";

@@ -1,5 +1,5 @@
-import type { Figure } from "../../result/figure";
-import type { Row, Table } from "../../result/table";
+import type { Figure } from "../../figures/figure";
+import type { Row, Table } from "../../figures/table";
 import type { Span } from "../chart/zoom";
 import { TableCard } from "../components/DataTable";
 

@@ -1,4 +1,4 @@
-import { counted } from "../../result/format";
+import { counted } from "../../trace/format";
 import { merge } from "../state/rereading";
 import { type OpenTrace, useTrace, useWork } from "../state/traces";
 

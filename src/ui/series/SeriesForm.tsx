@@ -1,5 +1,5 @@
-import { analysisById } from "../../analysis/catalogue";
-import { TRACE_MEASURES } from "../../result/trace-measures";
+import { analysisById } from "../../project/catalogue";
+import { TRACE_MEASURES } from "../../trace/series";
 import { RunForm } from "../components/RunForm";
 import { shownRuns } from "../state/runs";
 import { useTrace } from "../state/traces";

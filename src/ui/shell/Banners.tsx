@@ -1,4 +1,4 @@
-import { counted } from "../../result/format";
+import { counted } from "../../trace/format";
 import { overwriteStored, useAutosave } from "../state/autosave";
 import { resumeRuns } from "../state/sync";
 import { useWork, waitingRuns } from "../state/traces";

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { counted, NOUNS } from "../../result/format";
+import { counted, NOUNS } from "../../trace/format";
 import { ActionMenu } from "../components/ActionMenu";
 import { ViewLinks } from "../components/ViewLinks";
 import { ImportReport } from "../import/ImportReport";

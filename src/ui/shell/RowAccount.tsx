@@ -1,6 +1,6 @@
 import { useState } from "react";
-import { counted } from "../../result/format";
-import { describeAccount } from "../../result/row-account";
+import { counted } from "../../trace/format";
+import { describeAccount } from "../../trace/row-account";
 import { ImportReport } from "../import/ImportReport";
 import { useTrace } from "../state/traces";
 

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { counted, formatNumber, NOUNS } from "../../result/format";
+import { counted, formatNumber, NOUNS } from "../../trace/format";
 import type { Rule } from "../../workers/client";
 import { editRules } from "../state/rules";
 import { useTrace } from "../state/traces";

@@ -1,7 +1,7 @@
 import { useCallback, useState } from "react";
-import { describeExpression } from "../../result/describe";
-import { counted, formatNumber, NOUNS } from "../../result/format";
+import { describeExpression } from "../../figures/describe";
 import { allOf, not } from "../../trace/expression/compose";
+import { counted, formatNumber, NOUNS } from "../../trace/format";
 import { type Clause, traces } from "../../workers/client";
 import { notify } from "../state/notices";
 import { setClause, setClauses, useRoute } from "../state/route";

@@ -1,6 +1,11 @@
-import { inTurn, pinsUsing, removeSource, replaceSource } from "../../project/document";
-import { counted } from "../../result/format";
-import { filesOfSource } from "../../result/saved-files";
+import {
+  filesOfSource,
+  inTurn,
+  pinsUsing,
+  removeSource,
+  replaceSource,
+} from "../../project/document";
+import { counted } from "../../trace/format";
 import type { SavedSource } from "../../workers/client";
 import { change, useDocument } from "../state/history";
 import { resumeSources } from "../state/sources";

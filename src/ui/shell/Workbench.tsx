@@ -1,5 +1,5 @@
 import type { ComponentType } from "react";
-import { NOUNS } from "../../result/format";
+import { NOUNS } from "../../trace/format";
 import { AnomaliesView } from "../anomalies/AnomaliesView";
 import { ClustersView } from "../clusters/ClustersView";
 import { CompareView } from "../compare/CompareView";

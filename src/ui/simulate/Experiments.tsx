@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { analysisById } from "../../analysis/catalogue";
+import { analysisById } from "../../project/catalogue";
 import { traces } from "../../workers/client";
 import { FigureCards } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "react";
-import { listed } from "../../result/format";
+import { listed } from "../../trace/format";
 import { offer } from "../state/notices";
 import { shownRuns } from "../state/runs";
 import { useTrace } from "../state/traces";

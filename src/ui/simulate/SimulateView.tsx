@@ -1,6 +1,6 @@
 import { Fragment } from "react";
-import type { Figure } from "../../result/figure";
-import type { Table } from "../../result/table";
+import type { Figure } from "../../figures/figure";
+import type { Table } from "../../figures/table";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
 import { TableCard } from "../components/DataTable";
@@ -11,8 +11,8 @@ import { Switch } from "../components/Switch";
 import { View } from "../components/View";
 import { useFirstRuns } from "../state/runs";
 import { useTrace } from "../state/traces";
-import { type Presented, usePresentation } from "../state/use-presentation";
-import { useFollowedPage, usePage, useZoom } from "../state/views";
+import { type Presented, useFollowedPage, usePresentation } from "../state/use-presentation";
+import { usePage, useZoom } from "../state/views";
 import { AgainstChoice, BesideChoices, ColourChoice } from "./choices";
 
 const PAGES = { 0: "Schedules", 1: "Who gains", 2: "Deadlines", 3: "Curves" };

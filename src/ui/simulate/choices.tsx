@@ -1,4 +1,4 @@
-import type { Table } from "../../result/table";
+import type { Table } from "../../figures/table";
 import { FieldSelect } from "../components/FieldSelect";
 import { useTrace, useWork } from "../state/traces";
 import { useOption, useView } from "../state/views";

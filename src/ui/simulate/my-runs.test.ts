@@ -1,6 +1,6 @@
 import { range } from "d3-array";
 import { expect, test } from "vitest";
-import { contendersIn } from "../../analysis/simulate/experiments/contenders";
+import { contendersIn } from "../../analyses/simulate/experiments/contenders";
 import { run, workspaceOf } from "../../testing/traces";
 import { conflictIn, formFor } from "./my-runs";
 

@@ -1,6 +1,6 @@
-import { analysisById } from "../../analysis/catalogue";
-import type { Parameters } from "../../result/analysis";
-import { parametersOf, toText, usualParameters } from "../../result/parameters";
+import type { Parameters } from "../../contracts/analysis";
+import { parametersOf, toText, usualParameters } from "../../contracts/parameters";
+import { analysisById } from "../../project/catalogue";
 
 interface Run {
   label: string;

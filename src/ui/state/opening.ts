@@ -1,5 +1,4 @@
-import { addProject } from "../../project/document";
-import { filesOfSource } from "../../result/saved-files";
+import { addProject, filesOfSource } from "../../project/document";
 import { messageOf } from "../../trace/errors";
 import { type GivenFile, papers, type SavedSource } from "../../workers/client";
 import { type Action, begin, change, currentDocument } from "./history";

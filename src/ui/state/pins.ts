@@ -1,8 +1,9 @@
 import { create } from "zustand";
-import { analysisById } from "../../analysis/catalogue";
+import { DEFAULT_STYLE, PRESETS } from "../../figures/style";
+import type { Row } from "../../figures/table";
+import { analysisById } from "../../project/catalogue";
 import { editPins, keyOf, putTable, reopenRecipe, sourceIn } from "../../project/document";
-import { counted } from "../../result/format";
-import { DEFAULT_STYLE, PRESETS } from "../../result/style";
+import { counted } from "../../trace/format";
 import type { Pin, Recipe } from "../../workers/client";
 import { type Action, amend, begin, change, currentDocument } from "./history";
 import { announce } from "./notices";
@@ -92,7 +93,7 @@ export async function reopen(name: string, recipe: Recipe): Promise<void> {
   const action = begin(`Reopen ${name}`);
   const { parameters = {} } = recipe.runs.findLast((run) => run.analysis === recipe.analysis) ?? {};
   for (const table of analysisById(recipe.analysis).study?.tables ?? [])
-    change(action, putTable(table.id, parameters[table.id]?.toString()));
+    change(action, putTable(table.id, parameters[table.id] as Row[] | undefined));
   change(action, reopenRecipe(recipe));
   const [had, has] = [before, currentDocument()].map((document) =>
     ids.flatMap((id) => sourceIn(document, id)?.runs ?? []).map(keyOf),

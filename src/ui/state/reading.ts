@@ -1,5 +1,5 @@
-import { counted } from "../../result/format";
 import { messageOf } from "../../trace/errors";
+import { counted } from "../../trace/format";
 import { type GivenFile, type Opening, type TraceInfo, traces } from "../../workers/client";
 import { notify, offer } from "./notices";
 import { ask } from "./questions";

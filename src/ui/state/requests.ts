@@ -1,5 +1,5 @@
 import { proxy } from "comlink";
-import { analysisById } from "../../analysis/catalogue";
+import { analysisById } from "../../project/catalogue";
 import { type Edit, editSource, putRun, sourceIn } from "../../project/document";
 import { placeRun, runsUsedBy } from "../../project/run-list";
 import { messageOf } from "../../trace/errors";

@@ -1,5 +1,5 @@
 import { closeSource, inTurn, pinsUsing, succeedSource } from "../../project/document";
-import { counted } from "../../result/format";
+import { counted } from "../../trace/format";
 import type { ImportSettings } from "../../workers/client";
 import { begin, currentDocument } from "./history";
 import { announce } from "./notices";

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { STUDIES } from "../../analysis/catalogue";
+import { STUDIES } from "../../project/catalogue";
 import type { Clause } from "../../workers/client";
 import { currentDocument } from "./history";
 import { activate, traceById, useWork } from "./traces";

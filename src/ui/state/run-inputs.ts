@@ -1,5 +1,7 @@
-import { analysisById } from "../../analysis/catalogue";
-import type { Analysis } from "../../result/analysis";
+import type { Analysis } from "../../contracts/analysis";
+import { isSameValue } from "../../contracts/parameters";
+import { analysisById } from "../../project/catalogue";
+import type { Document } from "../../project/document";
 import type { RunState, SavedView } from "../../workers/client";
 import { currentDocument } from "./history";
 import { type OpenTrace, traceById, useWork } from "./traces";
@@ -38,10 +40,10 @@ export const tablesFor = ({ study }: Analysis, tables = currentDocument().tables
 export function hasStaleInput(
   { analysis, parameters, inputs = [] }: Run,
   open: OpenTrace[],
-  tables: Record<string, string> = {},
+  tables: Document["tables"] = {},
 ): boolean {
   const shared = Object.entries(tablesFor(analysisById(analysis), tables));
-  if (shared.some(([id, rows]) => parameters[id] !== rows)) return true;
+  if (shared.some(([id, rows]) => !isSameValue(parameters[id], rows))) return true;
   const inForce = (rules: OpenTrace["rules"] = []) =>
     JSON.stringify(rules.flatMap(({ enabled, expression }) => (enabled ? expression : [])));
   return inputs.some(

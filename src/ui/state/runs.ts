@@ -1,8 +1,8 @@
 import { useEffect } from "react";
-import { analysisById } from "../../analysis/catalogue";
+import type { Parameters } from "../../contracts/analysis";
+import { analysisById } from "../../project/catalogue";
 import { editSource, sourceIn } from "../../project/document";
 import { shownAmong } from "../../project/run-list";
-import type { Parameters } from "../../result/analysis";
 import type { RunRecipe, RunState } from "../../workers/client";
 import { type Action, amend, begin, change, currentDocument } from "./history";
 import { deselectRun, finished, requestsBut, topicOf } from "./requests";

@@ -1,7 +1,7 @@
+import type { Analysis } from "../../contracts/analysis";
+import { rowsFrom } from "../../contracts/study-table-files";
+import { MOST_ROWS, type StudyTable, type TableRow } from "../../contracts/study-tables";
 import { editView, putTable } from "../../project/document";
-import type { Analysis } from "../../result/analysis";
-import { rowsFrom } from "../../result/study-table-files";
-import { MOST_ROWS, type StudyTable, type TableRow } from "../../result/study-tables";
 import { traces } from "../../workers/client";
 import { type Action, begin, change } from "./history";
 import { notify } from "./notices";
@@ -44,7 +44,11 @@ export function joinToStudy(ids: string[], hasNewTable: boolean, action: Action)
 
 /** With no rows, the table goes back to its usual ones. */
 export function setTable(action: Action, { id }: StudyTable, rows?: TableRow[]): void {
-  change(action, putTable(id, rows && JSON.stringify(rows)));
+  // A project holds an unknown number as null.
+  const cells = rows?.map((row) =>
+    Object.entries(row).map(([key, cell]) => [key, Number.isNaN(cell) ? null : cell]),
+  );
+  change(action, putTable(id, cells?.map(Object.fromEntries)));
 }
 
 /** Side tables that are opened over a study become its table, if it has one. Gives those that were taken or refused. */

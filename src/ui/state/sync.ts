@@ -1,5 +1,5 @@
 import { shallow } from "zustand/shallow";
-import { analysisById } from "../../analysis/catalogue";
+import { analysisById } from "../../project/catalogue";
 import { runsUsedBy } from "../../project/run-list";
 import { messageOf } from "../../trace/errors";
 import { type RunRecipe, type SavedSource, traces } from "../../workers/client";

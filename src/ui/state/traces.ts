@@ -1,10 +1,9 @@
 import { createContext, useContext } from "react";
 import { create } from "zustand";
 import { shallow } from "zustand/shallow";
-import { keyOf, sourceIn } from "../../project/document";
+import { filesOfSource, keyOf, sourceIn } from "../../project/document";
 import { runsUsedBy } from "../../project/run-list";
-import { USUAL_GROUPINGS } from "../../result/grouping-names";
-import { filesOfSource } from "../../result/saved-files";
+import { USUAL_GROUPINGS } from "../../trace/grouping-names";
 import type {
   Display,
   GivenFile,

@@ -1,6 +1,6 @@
 import { useEffect, useRef } from "react";
-import { writeBrush } from "../../result/brush";
-import type { Figure } from "../../result/figure";
+import { writeBrush } from "../../figures/brush";
+import type { Figure } from "../../figures/figure";
 import type { Clause } from "../../workers/client";
 import { useRoute } from "./route";
 import { useSteady } from "./use-steady";

@@ -1,7 +1,7 @@
-import { createContext, useCallback, useMemo } from "react";
+import { createContext, useCallback, useEffect, useMemo } from "react";
 import { create } from "zustand";
-import type { Presentation, Viewport } from "../../result/analysis";
-import { columnsUsed, type Size } from "../../result/figure";
+import { columnsUsed, type Size } from "../../figures/figure";
+import type { Presentation, Viewport } from "../../figures/presentation";
 import { type Clause, type Recipe, traces } from "../../workers/client";
 import { whileBusy } from "./handover";
 import { useRoute } from "./route";
@@ -94,4 +94,17 @@ export function usePresentation(
   });
 
   return { ...value, error, busy, recipeOf, onAim };
+}
+
+/** When the page is unset or a figure is sought, the worker answers with the page that holds it. */
+export function useFollowedPage(
+  { busy, pages }: Presented,
+  page: number | undefined,
+  setPage: (page: number) => void,
+): void {
+  const { sought } = useTrace();
+  useEffect(() => {
+    if (busy || (page !== undefined && !sought)) return;
+    setPage(pages?.page ?? 0);
+  });
 }

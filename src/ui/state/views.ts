@@ -1,11 +1,10 @@
-import { useCallback, useEffect } from "react";
+import { useCallback } from "react";
+import type { Parameters } from "../../contracts/analysis";
 import { editSource, editView, sourceIn } from "../../project/document";
-import type { Parameters } from "../../result/analysis";
 import type { Display, SavedView } from "../../workers/client";
 import type { Span } from "../chart/zoom";
 import { type Action, amend, change, useDocument } from "./history";
 import { useTrace } from "./traces";
-import type { Presented } from "./use-presentation";
 
 const UNSET: SavedView = { parameters: {}, inputs: [] };
 
@@ -55,17 +54,4 @@ export function usePage(view: string) {
     if (next !== page) setDisplay(id, ({ pages }) => ({ pages: { ...pages, [view]: next } }));
   };
   return [page, setPage] as const;
-}
-
-/** When the page is unset or a figure is sought, the worker answers with the page that holds it. */
-export function useFollowedPage(
-  { busy, pages }: Presented,
-  page: number | undefined,
-  setPage: (page: number) => void,
-): void {
-  const { sought } = useTrace();
-  useEffect(() => {
-    if (busy || (page !== undefined && !sought)) return;
-    setPage(pages?.page ?? 0);
-  });
 }

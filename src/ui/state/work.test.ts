@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
-import { analysisById } from "../../analysis/catalogue";
+import { rowsIn } from "../../contracts/study-tables";
+import { analysisById } from "../../project/catalogue";
 import { readProject, writeProject } from "../../project/project-file";
-import { rowsIn } from "../../result/study-tables";
 import { newBrowser } from "../../testing/tab";
 import { rule, swf } from "../../testing/traces";
 

@@ -1,7 +1,7 @@
 import { type SyntheticEvent, useState } from "react";
-import type { Analysis, Parameters } from "../../result/analysis";
-import { type Parameter, parametersOf, resolveParameters } from "../../result/parameters";
-import type { Table } from "../../result/table";
+import type { Analysis, Parameters } from "../../contracts/analysis";
+import { type Parameter, parametersOf, resolveParameters } from "../../contracts/parameters";
+import type { Table } from "../../figures/table";
 import { Card } from "../components/Card";
 import { Field } from "../components/Field";
 import { typedIn } from "../components/RunForm";

@@ -1,6 +1,6 @@
 import { groups } from "d3-array";
-import { STUDIES } from "../../analysis/catalogue";
-import type { Analysis } from "../../result/analysis";
+import type { Analysis } from "../../contracts/analysis";
+import { STUDIES } from "../../project/catalogue";
 import { linkTo, useRoute, viewFor, viewOf } from "../state/route";
 import { useTrace } from "../state/traces";
 

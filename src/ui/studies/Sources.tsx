@@ -1,6 +1,6 @@
-import type { Analysis } from "../../result/analysis";
-import { counted, inSentence } from "../../result/format";
-import type { Table } from "../../result/table";
+import type { Analysis } from "../../contracts/analysis";
+import type { Table } from "../../figures/table";
+import { counted, inSentence } from "../../trace/format";
 import { Card } from "../components/Card";
 import { TableExport } from "../components/TableExport";
 import { chooseFiles } from "../shell/FileInput";

@@ -1,7 +1,8 @@
-import type { Analysis, Menu } from "../../result/analysis";
-import type { Figure } from "../../result/figure";
-import { parametersOf } from "../../result/parameters";
-import type { Table } from "../../result/table";
+import type { Analysis } from "../../contracts/analysis";
+import { parametersOf } from "../../contracts/parameters";
+import type { Figure } from "../../figures/figure";
+import type { Menu } from "../../figures/presentation";
+import type { Table } from "../../figures/table";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
 import { Card } from "../components/Card";

@@ -1,9 +1,10 @@
 import { type SyntheticEvent, useState } from "react";
-import { STUDIES } from "../../analysis/catalogue";
-import type { Analysis } from "../../result/analysis";
-import { listed } from "../../result/format";
-import { rowsIn, rowsOf, type StudyTable, type TableRow } from "../../result/study-tables";
+import type { Analysis } from "../../contracts/analysis";
+import { rowsIn, rowsOf, type StudyTable, type TableRow } from "../../contracts/study-tables";
+import type { Row } from "../../figures/table";
+import { STUDIES } from "../../project/catalogue";
 import { messageOf } from "../../trace/errors";
+import { listed } from "../../trace/format";
 import { Sheet } from "../components/Sheet";
 import { chooseFiles } from "../shell/FileInput";
 import { begin, useDocument } from "../state/history";
@@ -19,11 +20,11 @@ interface Props {
 /** A table that studies share, with the button that opens it. */
 export function TableEditor({ study, table }: Props) {
   const [isOpen, setIsOpen] = useState(false);
-  const text = useDocument(({ tables }) => tables?.[table.id]);
+  const saved = useDocument(({ tables }) => tables?.[table.id]);
   return (
     <div className="row shared-table">
       <span className="quiet">
-        {table.title}: {text === undefined ? "the usual" : "your own"}
+        {table.title}: {saved === undefined ? "the usual" : "your own"}
       </span>
       <button
         type="button"
@@ -34,16 +35,16 @@ export function TableEditor({ study, table }: Props) {
         Edit
       </button>
       {isOpen && (
-        <Editor study={study} table={table} text={text} onClose={() => setIsOpen(false)} />
+        <Editor study={study} table={table} saved={saved} onClose={() => setIsOpen(false)} />
       )}
     </div>
   );
 }
 
 /** As typed. A saved table that cannot be read starts from the usual rows. */
-function draftOf(table: StudyTable, text?: string): Record<string, string>[] {
+function draftOf(table: StudyTable, saved?: Row[]): Record<string, string>[] {
   try {
-    return rowsIn(table, text).map((row) =>
+    return rowsIn(table, saved).map((row) =>
       Object.fromEntries(
         Object.entries(row).map(([key, cell]) => [key, Number.isNaN(cell) ? "" : `${cell}`]),
       ),
@@ -53,9 +54,9 @@ function draftOf(table: StudyTable, text?: string): Record<string, string>[] {
   }
 }
 
-function Editor({ study, table, text, onClose }: Props & { text?: string; onClose: () => void }) {
+function Editor({ study, table, saved, onClose }: Props & { saved?: Row[]; onClose: () => void }) {
   const trace = useTrace();
-  const [draft, setDraft] = useState(() => draftOf(table, text));
+  const [draft, setDraft] = useState(() => draftOf(table, saved));
   const [fault, setFault] = useState("");
   const columns = [{ key: "name", label: "Name" }, ...table.fields];
   const users = STUDIES.filter((each) => each.study?.tables.includes(table)).map(
@@ -78,7 +79,7 @@ function Editor({ study, table, text, onClose }: Props & { text?: string; onClos
     }
   }
 
-  const isEdited = JSON.stringify(draft) !== JSON.stringify(draftOf(table, text));
+  const isEdited = JSON.stringify(draft) !== JSON.stringify(draftOf(table, saved));
   return (
     <Sheet title={table.title} size="broad" onClose={isEdited ? () => save() : onClose}>
       <p className="quiet">

@@ -1,0 +1,87 @@
+import type { Shown } from "../../contracts/analysis";
+import { anomalyPick } from "../../figures/charts/anomaly-marks";
+import { CLASS_SOURCE } from "../../figures/charts/small-multiples";
+import type { Exclusion, Menu, Viewport } from "../../figures/presentation";
+import type { Mask } from "../../math/mask";
+import type { Selection } from "../../query/selection";
+import { anyOf, not, picksOf } from "../../trace/expression/compose";
+import type { AnomaliesParameters } from "./declaration";
+import type { Finding } from "./findings";
+import type { Anomalies } from "./run";
+
+const KIND_OPTION = "anomalyKind";
+const KINDS = {
+  "": "all kinds",
+  shift: "shifts",
+  flurry: "flurries",
+  outlier: "outliers",
+  gap: "gaps",
+};
+
+export interface Ranked extends Finding {
+  /** Among all that were found, from 1. */
+  rank: number;
+  /** The expression that selects its jobs. */
+  pick: string;
+}
+
+const within = (mask?: Mask) => (finding: Finding) =>
+  !mask || finding.rows.some((row) => mask[row]);
+
+/** Which anomalies the selection and the menu Kind leave, and which of them are chosen. */
+export function chooseAnomalies(
+  { label, selection, result }: Shown<AnomaliesParameters, Anomalies>,
+  { options, only }: Viewport,
+) {
+  const all = result.model.map(
+    (finding, i): Ranked => ({ ...finding, rank: i + 1, pick: anomalyPick(label, finding) }),
+  );
+  const byPick = new Map(all.map((each) => [each.pick, each]));
+  const kind = options?.[KIND_OPTION];
+  const ofKind = (some: Ranked[], wanted = kind) =>
+    some.filter((each) => !wanted || each.kind === wanted);
+
+  // A pick of an anomaly does not narrow the list, or no other could be added. A class or a brush does.
+  const ownPicks = picksOf(selection.expressionOf(CLASS_SOURCE));
+  const underOtherCharts = all.filter(within(selection.ignoring(CLASS_SOURCE)));
+  const selected = underOtherCharts.filter(within(selection.mask));
+  const ofAnyKind = ownPicks.every((pick) => byPick.has(pick)) ? underOtherCharts : selected;
+  const listed = ofKind(ofAnyKind);
+
+  const picked = selection.clauses
+    .flatMap(({ expression }) => picksOf(expression))
+    .flatMap((pick) => listed.find((each) => each.pick === pick) ?? []);
+  const chosen = picked.length > 0 ? [...new Set(picked)] : ofKind(selected).slice(0, 1);
+  // A pin that holds no kind is of format 1, whose close-up heeded no class and no brush.
+  const inCloseUp =
+    only && kind === undefined
+      ? (underOtherCharts.find(({ pick }) => pick === ownPicks.at(-1)) ?? underOtherCharts.at(0))
+      : chosen.at(-1);
+
+  const menu: Menu = {
+    name: KIND_OPTION,
+    label: "Kind",
+    value: kind ?? "",
+    choices: Object.entries(KINDS).map(([value, name]) => [
+      value,
+      `${name} (${ofKind(ofAnyKind, value).length})`,
+    ]),
+  };
+  return { listed, chosen, inCloseUp, inMultiples: ofKind(underOtherCharts), menu };
+}
+
+/** A rule for each anomaly, and the selection without its pick. */
+export function exclusionOf(anomalies: Ranked[], { clauses }: Selection): Exclusion {
+  const stays = (pick: string) => !anomalies.some((each) => each.pick === pick);
+  return {
+    noun: anomalies.length > 1 ? `${anomalies.length} anomalies` : anomalies[0].kind,
+    rules: anomalies.map(({ kind, sentence, pick }) => ({
+      name: `Exclude the ${kind}: ${sentence}`,
+      expression: not(pick),
+    })),
+    clauses: clauses.map(({ source, expression }) => ({
+      source,
+      expression: anyOf(picksOf(expression).filter(stays)),
+    })),
+  };
+}

@@ -1,0 +1,134 @@
+import type { Shown } from "../../contracts/analysis";
+import { logAxis, timeAxis } from "../../figures/charts/axes";
+import { scatterLayers } from "../../figures/charts/scatter";
+import type { Figure } from "../../figures/figure";
+import type { Viewport } from "../../figures/presentation";
+import { columnsOf, type Table } from "../../figures/table";
+import { complement } from "../../math/mask";
+import { gather } from "../../math/order";
+import { chosenBy } from "../../query/row-set";
+import { summarise } from "../../query/summary";
+import { classesOf } from "../../trace/classes";
+import { inSentence, listed } from "../../trace/format";
+import { DEFAULT_TAU } from "../../trace/metrics";
+import type { Ranked } from "./choice";
+import type { AnomaliesParameters } from "./declaration";
+import type { Finding } from "./findings";
+import type { Anomalies } from "./run";
+
+type ShownAnomalies = Shown<AnomaliesParameters, Anomalies>;
+
+const LEAST_NEIGHBOURS = 40;
+const MOST_AFTER_A_SHIFT = 200;
+const MARGIN = 0.02;
+const HEADLINES = {
+  jobs: ["Jobs", "count"],
+  coreHours: ["Core-hours", "number"],
+  medianRuntime: ["Median run time", "duration"],
+  meanRuntime: ["Mean run time", "duration"],
+  meanWait: ["Mean wait", "duration"],
+  meanBoundedSlowdown: ["Slowdown", "number"],
+} satisfies Parameters<typeof columnsOf>[0];
+
+function maskOf(count: number, findings: Finding[]): Uint8Array {
+  const mask = new Uint8Array(count);
+  for (const { rows } of findings) for (const row of rows) mask[row] = 1;
+  return mask;
+}
+
+/** An anomaly's jobs between their neighbours: those of their class, or else everyone's. */
+export function closeUp(
+  { jobs, parameters }: ShownAnomalies,
+  finding: Finding,
+  viewport: Viewport,
+): Figure {
+  const id = "anomaly";
+  const { kind, code, sentence } = finding;
+  const classes = classesOf(jobs, parameters.by);
+  const { rows, xs, ys, mask } = jobs.memo(
+    jobs,
+    id,
+    () => {
+      const peers =
+        code === undefined
+          ? new Uint32Array(jobs.count).map((_, job) => job)
+          : classes.members[code];
+      // A shift is about its start, however long it lasts.
+      const shown = kind === "shift" ? finding.rows.subarray(0, MOST_AFTER_A_SHIFT) : finding.rows;
+      const [first, last] = [shown[0], shown[shown.length - 1]].map((row) => peers.indexOf(row));
+      const reach = Math.max(
+        kind === "gap" ? Math.ceil(jobs.count / 100) : 0,
+        LEAST_NEIGHBOURS,
+        shown.length,
+      );
+      const rows = peers.subarray(
+        Math.max(0, first - reach),
+        last + 1 + (kind === "shift" ? 0 : reach),
+      );
+      const [xs, ys] = ["submit", "runtime"].map((field) => gather(jobs.numbers(field), rows));
+      return { rows, xs, ys, mask: gather(maskOf(jobs.count, [finding]), rows) };
+    },
+    `${sentence} ${finding.rows[0]} ${finding.rows.length}`,
+  );
+  const margin = MARGIN * (xs[xs.length - 1] - xs[0]) + 1;
+  const x = timeAxis("Submitted", xs[0] - margin, xs[xs.length - 1] + margin);
+  const y = logAxis("Run time", "duration", ys).axis;
+  const others =
+    code === undefined ? "Other jobs" : `Other jobs of ${inSentence(classes.name(code))}`;
+  const shades = [
+    { name: others, colour: "unbrushed" as const, chosen: chosenBy(complement(mask)) },
+    {
+      name: kind === "gap" ? "First job after" : `The ${kind}`,
+      colour: "alert" as const,
+      chosen: chosenBy(mask),
+    },
+  ];
+  return {
+    id,
+    source: "jobs",
+    title: `Close-up of the ${kind}`,
+    hint: sentence,
+    clock: jobs.clock,
+    x,
+    y,
+    layers: scatterLayers(jobs, { id, x, y, xs, ys, rows, unringed: "all" }, shades, viewport),
+    legend: true,
+  };
+}
+
+/** The headline statistics with some anomalies' jobs and without them. */
+export function effectTable({ jobs }: ShownAnomalies, anomalies: Ranked[]): Table {
+  const it = anomalies.length > 1 ? "them" : "it";
+  const all = jobs.memo(jobs, "headlines", () => summarise(jobs, DEFAULT_TAU));
+  const rest = jobs.memo(
+    jobs,
+    "without",
+    () => summarise(jobs, DEFAULT_TAU, chosenBy(complement(maskOf(jobs.count, anomalies)))),
+    JSON.stringify(anomalies.map(({ sentence, pick }) => [sentence, pick])),
+  );
+  const row = (workload: string, cell: (key: keyof typeof HEADLINES) => number | string) => ({
+    workload,
+    ...Object.fromEntries(
+      Object.keys(HEADLINES).map((key) => [key, cell(key as keyof typeof HEADLINES)]),
+    ),
+  });
+  const change = new Intl.NumberFormat("en-US", {
+    style: "percent",
+    maximumFractionDigits: 1,
+    signDisplay: "exceptZero",
+  });
+  return {
+    id: "effect",
+    title: `Effect of excluding ${it}`,
+    hint: `The jobs of ${anomalies.length > 1 ? "ranks" : "rank"} ${listed.format(anomalies.map(({ rank }) => String(rank)))}`,
+    clock: jobs.clock,
+    columns: columnsOf({ workload: ["Workload", "text"], ...HEADLINES }),
+    rows: [
+      row(`With ${it}`, (key) => all[key]),
+      row(`Without ${it}`, (key) => rest[key]),
+      row("Change", (key) =>
+        all[key] > 0 && rest[key] >= 0 ? change.format(rest[key] / all[key] - 1) : NaN,
+      ),
+    ],
+  };
+}

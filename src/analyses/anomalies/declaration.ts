@@ -1,0 +1,42 @@
+import { declareAnalysis } from "../../contracts/analysis";
+import { by, JOB_TRACE } from "../../contracts/common-parameters";
+import { parameter } from "../../contracts/parameters";
+import { FLURRIES, PELT } from "../../contracts/references";
+import { fieldsBehind, USUAL_GROUPINGS } from "../../trace/grouping-names";
+import { z } from "../../trace/zod";
+
+const parameters = z.object({
+  by,
+  sensitivity: parameter(z.int().min(1).max(5).default(3), {
+    label: "Sensitivity",
+    help: "From 1, which doubles every threshold, to 5, which halves it.",
+  }),
+});
+export type AnomaliesParameters = z.output<typeof parameters>;
+
+export const anomalies = declareAnalysis({
+  id: "anomalies",
+  title: "Anomalies",
+  question: "What in this log is out of the ordinary, and does it matter?",
+  inputs: JOB_TRACE,
+  parameters,
+  values: {
+    shifts: { label: "Shifts", unit: "count" },
+    flurries: { label: "Flurries", unit: "count" },
+    outliers: { label: "Outliers", unit: "count" },
+    gaps: { label: "Gaps", unit: "count" },
+  },
+  columns: {
+    shift: "On the first job after a shift, the median run time after it over the one before",
+    afterShift: "On the jobs from a shift to their class's next change, that shift's rank",
+    flurry: "On the jobs of a flurry, its rank",
+    outlier: "On an outlier, its rank",
+    gap: "On the first job after a gap, its rank",
+    anomaly: "On the first job of an anomaly of any kind, its rank among them all",
+  },
+  keeps: "latest",
+  reads: ({ by }) => ["id", "submit", "runtime", ...USUAL_GROUPINGS, ...fieldsBehind(by)],
+  method: ({ by }, jobs) =>
+    `searched ${jobs} for shifts and outliers in the run times of each ${by}, and for flurries and gaps`,
+  cites: () => [PELT, FLURRIES],
+});

@@ -1,0 +1,138 @@
+import { findFlurries, findGaps } from "../../engines/detection/flurries-and-gaps";
+import { findOutliers, findShifts, segmentsOf } from "../../engines/detection/shifts";
+import type { Row } from "../../figures/table";
+import { countAtMost, gather } from "../../math/order";
+import { type Classes, classesOf } from "../../trace/classes";
+import { cellAt } from "../../trace/columns";
+import { allOf } from "../../trace/expression/compose";
+import { writeLiteral } from "../../trace/expression/literals";
+import { counted, formatDay, formatDuration, formatNumber } from "../../trace/format";
+import { coveredArrivals, type Jobs, unbrokenArrivals } from "../../trace/jobs";
+
+export type Kind = "shift" | "flurry" | "outlier" | "gap";
+
+/** An anomaly of any kind. */
+export interface Finding {
+  kind: Kind;
+  sentence: string;
+  /** ln(how many times the usual) × √(jobs concerned). */
+  strength: number;
+  /** Its jobs. A gap has the one that ends it. */
+  rows: Uint32Array;
+  /** The class and the times of its jobs, and whether those select no others. */
+  select: string;
+  isExact: boolean;
+  /** Its row in the table of its kind. */
+  facts: Row;
+  /** The class in whose run times it lies, if any. */
+  code?: number;
+}
+
+const dayOf = (jobs: Jobs, row: number) => formatDay(jobs.numbers("submit")[row], jobs.clock);
+
+function submitted(jobs: Jobs, first: number, last: number): string {
+  const [from, to] = [first, last].map((row) =>
+    writeLiteral(jobs.numbers("submit")[row], "time", jobs.clock),
+  );
+  return from === to ? `submit == ${from}` : `submit >= ${from} && submit <= ${to}`;
+}
+
+/** For a run of one class's jobs, from which those with no positive run time may be missing. */
+function located(jobs: Jobs, { members, pick }: Classes, code: number, rows: Uint32Array) {
+  const [submit, runtime] = [jobs.numbers("submit"), jobs.numbers("runtime")];
+  const [peers, first, last] = [members[code], rows[0], rows[rows.length - 1]];
+  let [from, to] = [countAtMost(peers, first) - 1, countAtMost(peers, last)];
+  while (submit[peers[from - 1]] === submit[first]) from--;
+  while (submit[peers[to]] === submit[last]) to++;
+  const select = allOf([pick(code), submitted(jobs, first, last)]);
+  if (to - from === rows.length) return { rows, select, isExact: true };
+  const ran = peers.subarray(from, to).filter((row) => runtime[row] > 0);
+  const isExact = ran.length === rows.length;
+  return { rows, select: isExact ? `${select} && runtime > 0` : select, isExact };
+}
+
+/** Shifts and outliers. */
+export function inRuntimes(
+  jobs: Jobs,
+  classes: Classes,
+  strictness: number,
+  onProgress?: (share: number) => void,
+): Finding[] {
+  const [runtime, submit] = [jobs.numbers("runtime"), jobs.numbers("submit")];
+  let done = 0;
+  return classes.members.flatMap((all, code) => {
+    onProgress?.(done / jobs.count);
+    done += all.length;
+    const rows = all.filter((row) => runtime[row] > 0);
+    const runtimes = gather(runtime, rows);
+    const segments = segmentsOf(runtimes, strictness);
+    const name = classes.name(code);
+    const whose = classes.by === "user" ? `${name}'s jobs` : `The jobs of ${name}`;
+    const first = (row: number) => ({
+      class: classes.column.texts[code],
+      submit: submit[row],
+      id: cellAt(jobs.find("id"), row),
+    });
+    const shifts = findShifts(segments, strictness).map(
+      ({ from, to, medianBefore, medianAfter, strength }): Finding => ({
+        kind: "shift",
+        sentence: `${whose} went from ${formatDuration(medianBefore)} to ${formatDuration(medianAfter)} on ${dayOf(jobs, rows[from])}`,
+        strength,
+        ...located(jobs, classes, code, rows.slice(from, to)),
+        facts: {
+          ...first(rows[from]),
+          medianBefore,
+          medianAfter,
+          factor: medianAfter / medianBefore,
+          jobs: to - from,
+        },
+        code,
+      }),
+    );
+    const outliers = findOutliers(runtimes, segments, strictness).map(
+      ({ at, median, strength }): Finding => ({
+        kind: "outlier",
+        sentence: `A job of ${name} ran for ${formatDuration(runtimes[at])} on ${dayOf(jobs, rows[at])}, when ${formatDuration(median)} was usual`,
+        strength,
+        ...located(jobs, classes, code, rows.slice(at, at + 1)),
+        facts: { ...first(rows[at]), runtime: runtimes[at], median },
+        code,
+      }),
+    );
+    return [...shifts, ...outliers];
+  });
+}
+
+/** Flurries and gaps. */
+export function inArrivals(jobs: Jobs, strictness: number): Finding[] {
+  const submit = coveredArrivals(jobs);
+  const gaps = findGaps(unbrokenArrivals(jobs), strictness).map(
+    ({ row, length, strength }): Finding => ({
+      kind: "gap",
+      sentence: `No job was submitted for ${formatDuration(length)} from ${dayOf(jobs, row - 1)}`,
+      strength,
+      rows: Uint32Array.of(row),
+      select: submitted(jobs, row, row),
+      isExact: submit[row + 1] !== submit[row],
+      facts: { from: submit[row - 1], to: submit[row], length },
+    }),
+  );
+  if (!jobs.has("user")) return gaps;
+  const users = classesOf(jobs, "user");
+  const flurries = findFlurries(submit, users.members, strictness).map(
+    ({ user, rows, days, factor }): Finding => ({
+      kind: "flurry",
+      sentence: `${users.name(user)} submitted ${counted(rows.length, "job")} in ${counted(days, "day")} from ${dayOf(jobs, rows[0])}, ${formatNumber(Math.round(factor))} times everyone's usual rate`,
+      strength: Math.log(factor) * Math.sqrt(rows.length),
+      ...located(jobs, users, user, rows.slice()),
+      facts: {
+        user: users.column.texts[user],
+        from: submit[rows[0]],
+        to: submit[rows[rows.length - 1]],
+        jobs: rows.length,
+        share: rows.length / jobs.count,
+      },
+    }),
+  );
+  return [...flurries, ...gaps];
+}

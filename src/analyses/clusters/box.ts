@@ -1,0 +1,89 @@
+import { range, ticks } from "d3-array";
+import type { Axis, Camera, Layer } from "../../figures/figure";
+import { placeOn } from "../../figures/scale";
+import { type Clock, DAY, HOUR, MINUTE } from "../../math/calendar";
+import { formatCompact, formatDay, formatValue } from "../../trace/format";
+
+/** A place in a cube that runs from −½ to ½: two directions along its floor, and then up. */
+export type Spot = number[];
+
+const RADIANS = Math.PI / 180;
+
+/** A parallel projection, which keeps upright edges upright. Each function takes a spot's parts. */
+export function lensOf([yaw, pitch]: Camera) {
+  const [cosYaw, sinYaw] = [Math.cos(yaw * RADIANS), Math.sin(yaw * RADIANS)];
+  const [cosPitch, sinPitch] = [Math.cos(pitch * RADIANS), Math.sin(pitch * RADIANS)];
+  const away = (u: number, v: number) => u * sinYaw + v * cosYaw;
+  const across = (u: number, v: number) => u * cosYaw - v * sinYaw;
+  const up = (u: number, v: number, w: number) => w * cosPitch + away(u, v) * sinPitch;
+  return {
+    across,
+    up,
+    seen: ([u, v, w]: Spot) => ({ x: across(u, v), y: up(u, v, w) }),
+    nearness: ([u, v, w]: Spot) => w * sinPitch - away(u, v) * cosPitch,
+    /** The corner that is nearest to the eye. */
+    front: [sinYaw > 0 ? -0.5 : 0.5, cosYaw > 0 ? -0.5 : 0.5, 0.5],
+    /** How far the cube reaches from its middle at any yaw, so that it keeps its size as it turns. */
+    reach: { x: Math.SQRT1_2, y: 0.5 * cosPitch + Math.SQRT1_2 * Math.abs(sinPitch) },
+  };
+}
+
+export type Lens = ReturnType<typeof lensOf>;
+
+const MOST_TICKS = 5;
+const ROUND_DURATIONS = [1, MINUTE, HOUR, DAY, 100 * DAY];
+/** Leaves a gap in a line. */
+const BREAK = { x: NaN, y: NaN };
+
+/** One of the cube's three directions. A tick is `at` a place from −½ to ½. */
+export interface Ruler {
+  title: string;
+  ticks: { at: number; text: string }[];
+}
+
+export function rulerOf(axis: Axis, clock: Clock): Ruler {
+  const { label, from, to, unit, scale, zero } = axis;
+  let values = ticks(from, to, unit === "time" ? 2 : 4);
+  if (scale === "log") {
+    const powers = range(Math.floor(Math.log10(from)), Math.log10(to) + 1).map((n) => 10 ** n);
+    const round = unit === "duration" ? ROUND_DURATIONS : powers;
+    const finer = round.flatMap((value) => [value, (unit === "duration" ? 10 : 3) * value]);
+    const inside = [round, finer].map((all) => all.filter((each) => each >= from && each <= to));
+    values = inside.find(({ length }) => length > 2) ?? values;
+  }
+  const stride = Math.ceil(values.length / MOST_TICKS);
+  const write = (value: number) => {
+    if (unit === "time") return formatDay(value, clock);
+    return unit === "number" || value === 0
+      ? formatCompact(value)
+      : formatValue(value, unit, clock);
+  };
+  const kept = [...(zero ? [0] : []), ...values.filter((_, i) => i % stride === 0)];
+  return {
+    title: label,
+    ticks: kept.map((value) => ({ at: placeOn(axis)(value) - 0.5, text: write(value) })),
+  };
+}
+
+/** The floor and the two far walls, ruled at the ticks. */
+export function boxLayers(rulers: Ruler[], lens: Lens): Layer[] {
+  const back = lens.front.map((side) => -side);
+  const path = (spots: Spot[]) => [...spots.map(lens.seen), BREAK];
+  /** Across the two far faces that an axis runs along, at one place on it. */
+  const around = (axis: number, at: number) => {
+    const bend = back.with(axis, at);
+    const [one, other] = [(axis + 1) % 3, (axis + 2) % 3].map((next) =>
+      bend.with(next, -back[next]),
+    );
+    return path([one, bend, other]);
+  };
+  const edges = rulers.flatMap((_, axis) => [
+    ...path([back, back.with(axis, -back[axis])]),
+    ...around(axis, -back[axis]),
+  ]);
+  const rules = rulers.flatMap(({ ticks }, axis) => ticks.flatMap(({ at }) => around(axis, at)));
+  return [
+    { kind: "line", name: "Rules", colour: "all", guide: true, marks: rules },
+    { kind: "line", name: "Box", colour: "ink", guide: true, marks: edges },
+  ];
+}

@@ -1,0 +1,93 @@
+import type { Result, RunContext, Shown } from "../../contracts/analysis";
+import { fieldFeature } from "../../engines/clustering/features";
+import type { Presentation, Viewport } from "../../figures/presentation";
+import { tally } from "../../math/bins";
+import { totals } from "../../math/statistics";
+import { numberColumn } from "../../trace/columns";
+import { formatDuration } from "../../trace/format";
+import { arrivalTimes, type Jobs } from "../../trace/jobs";
+import type { Seconds } from "../../trace/metrics";
+import { screenJobs } from "../../trace/screening";
+import { burstSizeFigure } from "./burst-sizes";
+import { type Clusters, cluster, featureList, type Items } from "./clustering";
+import type { BurstsParameters } from "./declaration";
+import { presentClusters } from "./present";
+
+export function run(
+  jobs: Jobs,
+  parameters: BurstsParameters,
+  context: RunContext<Clusters>,
+): Result<Clusters> {
+  for (const field of ["runtime", "processors"]) jobs.require(field, "clustering");
+  const [runtime, processors] = [jobs.numbers("runtime"), jobs.numbers("processors")];
+  const arrivals = arrivalTimes(jobs);
+  const { rows, notes } = screenJobs(
+    jobs.count,
+    {
+      "from before the log began": (job) => Number.isNaN(arrivals[job]),
+      "with an unknown run time or size": (job) => Number.isNaN(runtime[job] + processors[job]),
+    },
+    "cluster",
+  );
+  const windows = windowsOf(jobs, rows, parameters.window);
+  const submissions = windows.features[0].values;
+  const sizes = new Float64Array(windows.ofJob).map((i) => (i < 0 ? NaN : submissions[i]));
+  const result = cluster(windows, jobs.clock, parameters, context);
+  const method = `Each window of ${formatDuration(parameters.window)} with a submission is a point: ${featureList(windows)}.`;
+  return {
+    ...result,
+    values: { windows: submissions.length, largest: totals(submissions).max, ...result.values },
+    columns: { ...result.columns, burstSize: numberColumn("Burst size", "count", sizes) },
+    notes: [...notes, method, ...result.notes],
+  };
+}
+
+/** The non-empty windows [length·i, length·(i + 1)) of the trace's clock. */
+function windowsOf(jobs: Jobs, rows: Uint32Array, length: Seconds): Items {
+  const submit = jobs.numbers("submit");
+  const ofJob = new Int32Array(jobs.count).fill(-1);
+  let count = 0;
+  let current = NaN;
+  for (const row of rows) {
+    const index = Math.floor(submit[row] / length);
+    if (index !== current) count++;
+    current = index;
+    ofJob[row] = count - 1;
+  }
+  const sizes = tally(ofJob, count);
+  const means = ["processors", "runtime"].map((field) => {
+    const feature = fieldFeature(jobs, field);
+    const values = tally(ofJob, count, undefined, feature.values).map((sum, i) => sum / sizes[i]);
+    return { ...feature, label: `Mean ${feature.noun}`, values };
+  });
+  return {
+    noun: "window",
+    ofJob,
+    features: [
+      {
+        key: "submissions",
+        label: "Submissions",
+        noun: "submissions",
+        unit: "count",
+        values: sizes,
+      },
+      ...means,
+    ],
+    column: { name: "burstCluster", label: "Burst cluster" },
+    prefix: "",
+  };
+}
+
+export function present(
+  [shown]: Shown<BurstsParameters, Clusters>[],
+  viewport: Viewport,
+): Presentation {
+  const { windows, largest } = shown.result.values;
+  return presentClusters(shown, viewport, {
+    stats: [
+      { label: "Windows with a job", unit: "count", value: windows },
+      { label: "Most jobs in a window", unit: "count", value: largest },
+    ],
+    figures: () => [burstSizeFigure(shown, shown.parameters.window)],
+  });
+}

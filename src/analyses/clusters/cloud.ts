@@ -1,0 +1,147 @@
+import { extent } from "d3-array";
+import { type Feature, isOnAClock } from "../../engines/clustering/features";
+import { logAxis } from "../../figures/charts/axes";
+import { type Dots, jobMark, scatterLayers } from "../../figures/charts/scatter";
+import type { Axis, Layer, LayerOf } from "../../figures/figure";
+import type { Viewport } from "../../figures/presentation";
+import { chosenIn } from "../../math/mask";
+import { seededRandom } from "../../math/random";
+import { counted, formatValue } from "../../trace/format";
+import { centresOf } from "./clustering";
+import { type ClusterShade, clusterShades, pickOf, type ShownClusters } from "./shades";
+
+const JITTER = 0.25;
+/** Enough for the users of a large machine to have a tooltip each. */
+const MOST_NAMED_DOTS = 1500;
+
+/** A feature as it is drawn. */
+export interface Dimension {
+  feature: Feature;
+  axis: Axis;
+  /** The items' values, with counts jittered. */
+  places: Float64Array;
+  centres: Float64Array;
+}
+
+/** What the flat and the three-dimensional scatters share. */
+export interface Cloud {
+  shown: ShownClusters;
+  dimensions: Dimension[];
+  shades: ClusterShade[];
+  /** Where the items are jobs: their rows. */
+  rows?: Uint32Array;
+  nameOf?(item: number): string;
+}
+
+export function cloudOf(shown: ShownClusters, naming: Pick<Cloud, "rows" | "nameOf">): Cloud {
+  const { jobs, result, selection, label } = shown;
+  const { model } = result;
+  const dimensions = jobs.memo(model, "dimensions", () => {
+    const centres = centresOf(model);
+    return model.items.features.map((feature, i) => dimensionOf(feature, centres[i], i));
+  });
+  // Turning the cloud asks for the same shades many times a second.
+  const bySelection = jobs.memo(
+    model,
+    "shades",
+    () => new WeakMap<object, ClusterShade[]>(),
+    label,
+  );
+  const shades = bySelection.get(selection) ?? clusterShades(shown);
+  bySelection.set(selection, shades);
+  return { shown, dimensions, shades, ...naming };
+}
+
+export function dimensionOf(feature: Feature, centres: Float64Array, seed: number): Dimension {
+  const { label, values } = feature;
+  const isWhole = ["count", "weekday", "identifier"].includes(feature.unit);
+  const unit = isWhole ? "number" : feature.unit;
+  const [least = 0, most = 0] = extent(values);
+  const isLinear =
+    least < 0 || isOnAClock(feature) || ["share", "identifier"].includes(feature.unit);
+  // Most items share a few whole numbers, and their dots would hide each other.
+  const random = seededRandom(seed);
+  const jittered = (value: number) =>
+    value + (2 * random() - 1) * JITTER * (isLinear ? 1 : Math.min(value, 1));
+  const places = isWhole ? values.map(jittered) : values;
+  if (isLinear) {
+    const margin = isWhole || least === most ? 0.5 : 0;
+    const axis: Axis = { label, unit, scale: "linear", from: least - margin, to: most + margin };
+    return { feature, axis, places, centres };
+  }
+  const { axis } = logAxis(label, unit, values);
+  return { feature, axis: { ...axis, from: axis.from * (1 - JITTER) }, places, centres };
+}
+
+export function hintOf({ shown }: Cloud, dimensions: Dimension[]): string {
+  const isJittered = dimensions.some(({ feature, places }) => places !== feature.values);
+  return `One dot a ${shown.result.model.items.noun}${isJittered ? "; counts are jittered" : ""}`;
+}
+
+/** A layer for each shade, with tooltips that describe its cluster; then any that mark anomalies. */
+export function dotLayers(cloud: Cloud, dots: Dots, viewport: Viewport): Layer[] {
+  const { shown, shades, rows } = cloud;
+  const { jobs, result } = shown;
+  const { descriptions } = result.model;
+  return scatterLayers(jobs, { ...dots, rows }, shades, viewport).map((layer, i): Layer => {
+    if (i >= shades.length) return layer;
+    const { chosen, cluster, name, colour } = shades[i];
+    if (layer.kind === "grid" && dots.xs.length > MOST_NAMED_DOTS)
+      return { ...layer, note: cluster === undefined ? undefined : [name, descriptions[cluster]] };
+    const about = jobs.memo(result.model, "marks", () => itemMarks(cloud), shown.label);
+    const marks = Array.from(chosen ? chosenIn(chosen.mask) : about.keys(), (item) => ({
+      ...about[item],
+      x: dots.xs[item],
+      y: dots.ys[item],
+    }));
+    return { kind: "points", name, colour, radius: 2, marks, items: layer.items };
+  });
+}
+
+function itemMarks(cloud: Cloud) {
+  const { shown, rows, nameOf } = cloud;
+  const { clusterOf, descriptions, items } = shown.result.model;
+  return Array.from(clusterOf, (cluster, item) => {
+    const name = rows ? jobMark(shown.jobs, rows[item]).note?.[0] : nameOf?.(item);
+    return {
+      note: [
+        name ? `${name}, in cluster ${cluster + 1}` : `Cluster ${cluster + 1}`,
+        descriptions[cluster],
+      ],
+      values: valueLines(cloud, (feature) => items.features[feature].values[item]),
+      select: pickOf(shown, cluster),
+    };
+  });
+}
+
+function valueLines({ shown, dimensions }: Cloud, value: (feature: number) => number) {
+  return dimensions.map(({ axis }, i) => ({
+    name: axis.label,
+    text: formatValue(value(i), axis.unit, shown.jobs.clock),
+  }));
+}
+
+/** The centres of clusters that have a colour are numbered. */
+export function centresLayer(cloud: Cloud, xs: Float64Array, ys: Float64Array): LayerOf<"points"> {
+  const { shown, shades, dimensions } = cloud;
+  const { descriptions, items } = shown.result.model;
+  const { rows } = shown.result.tables[1];
+  const marks = descriptions.map((description, cluster) => ({
+    x: xs[cluster],
+    y: ys[cluster],
+    text: shades.some((shade) => shade.cluster === cluster) ? String(cluster + 1) : undefined,
+    note: [
+      `Centre of cluster ${cluster + 1}, ${counted(Number(rows[cluster][`${items.noun}s`]), items.noun)}`,
+      description,
+    ],
+    values: valueLines(cloud, (feature) => dimensions[feature].centres[cluster]),
+    select: pickOf(shown, cluster),
+  }));
+  return {
+    kind: "points",
+    name: "Centres",
+    colour: "ink",
+    radius: marks.length > 20 ? 1.75 : 3,
+    marks,
+  };
+}

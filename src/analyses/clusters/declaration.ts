@@ -1,0 +1,139 @@
+import { declareAnalysis } from "../../contracts/analysis";
+import { JOB_TRACE } from "../../contracts/common-parameters";
+import { parameter } from "../../contracts/parameters";
+import { CAREFUL_SEEDING, SILHOUETTE } from "../../contracts/references";
+import { z } from "../../trace/zod";
+
+/** In order of preference. */
+export const JOB_DEFAULTS = ["runtime", "processors", "wait", "requestedTime", "memory", "gpus"];
+export const USER_DEFAULTS = ["jobCount", "runtime", "processors", "activeDays"];
+
+/** The features that a user has and a job has not, with their labels. */
+export const USER_TOTALS = {
+  jobCount: "Jobs submitted",
+  totalCoreHours: "Total core-hours",
+  activeDays: "Active days",
+};
+
+/** The names in a `features` parameter, or undefined if it has none. */
+export function featuresIn(features: string | undefined): string[] | undefined {
+  const names = features?.match(/[^\s,;]+/g);
+  return names ? [...new Set(names)] : undefined;
+}
+
+const MOST_CLUSTERS = 500;
+
+function sweepParameters(lastK: number) {
+  return {
+    k: parameter(z.int().min(1).max(MOST_CLUSTERS).optional(), {
+      label: "Clusters",
+      help: "How many clusters to show. If unset, proposed from the curve's knee and a sampled silhouette.",
+    }),
+    maxK: parameter(z.int().min(1).max(MOST_CLUSTERS).default(lastK), {
+      label: "Sweep up to",
+      help: "The last k on the elbow curve, unless k is greater.",
+    }),
+    scale: parameter(z.enum(["log", "standard", "none"]).default("log"), {
+      label: "Scale",
+      help: "log standardises ln(1 + x), and standard the values themselves. With none, the feature with the largest numbers decides everything.",
+    }),
+    seed: parameter(z.int().min(0).default(1), {
+      label: "Seed",
+      help: "The same seed gives the same clusters.",
+    }),
+  };
+}
+export type SweepParameters = z.output<z.ZodObject<ReturnType<typeof sweepParameters>>>;
+
+const SWEEP_VALUES = {
+  k: { label: "Clusters", unit: "count" },
+  wss: { label: "Within-cluster sum of squares", unit: "number" },
+} as const;
+
+const CLUSTERING = {
+  inputs: JOB_TRACE,
+  keeps: "latest" as const,
+  refinements: ["k"],
+  cites: ({ k }: SweepParameters) => [CAREFUL_SEEDING, ...(k === undefined ? [SILHOUETTE] : [])],
+};
+
+const burstsParameters = z.object({
+  window: parameter(z.number().positive().default(30), {
+    label: "Window",
+    unit: "duration",
+    help: "The length of the windows that the trace's clock is cut into.",
+  }),
+  ...sweepParameters(100),
+});
+export type BurstsParameters = z.output<typeof burstsParameters>;
+
+export const bursts = declareAnalysis({
+  ...CLUSTERING,
+  id: "bursts",
+  title: "Submission bursts",
+  question: "What kinds of submission burst does this workload have?",
+  parameters: burstsParameters,
+  values: {
+    windows: { label: "Windows with a job", unit: "count" },
+    largest: { label: "Most jobs in a window", unit: "count" },
+    ...SWEEP_VALUES,
+  },
+  columns: {
+    burstCluster: "The cluster of the job's window; 1 has the most windows",
+    burstSize: "The submissions in the job's window",
+  },
+  reads: () => ["submit", "runtime", "processors"],
+  method: (_, jobs) => `clustered the submission windows of ${jobs} with k-means`,
+});
+
+const jobParameters = z.object({
+  features: parameter(z.string().optional(), {
+    label: "Features",
+    help: `Numeric fields, with commas between them. If unset, the first three of ${JOB_DEFAULTS.join(", ")} that vary and that most jobs have.`,
+  }),
+  ...sweepParameters(30),
+});
+export type JobClustersParameters = z.output<typeof jobParameters>;
+
+export const jobClusters = declareAnalysis({
+  ...CLUSTERING,
+  id: "job-clusters",
+  title: "Kinds of job",
+  question: "What kinds of job does this workload have?",
+  parameters: jobParameters,
+  values: { jobs: { label: "Jobs clustered", unit: "count" }, ...SWEEP_VALUES },
+  columns: { jobCluster: "The job's cluster; 1 has the most jobs" },
+  reads: ({ features }) => ["submit", ...(featuresIn(features) ?? JOB_DEFAULTS)],
+  method: (_, jobs) => `clustered ${jobs} with k-means`,
+});
+
+const userParameters = z.object({
+  by: parameter(z.string().default("user"), {
+    label: "Group by",
+    takes: "a text field",
+    help: "What stands for a user, such as user, account or executable.",
+  }),
+  features: parameter(z.string().optional(), {
+    label: "Features",
+    help: `With commas between them: ${Object.keys(USER_TOTALS).join(", ")}, or a numeric field, which stands for its median. If unset, the first three of ${USER_DEFAULTS.join(", ")} that vary and that most users have.`,
+  }),
+  ...sweepParameters(30),
+});
+export type UserClustersParameters = z.output<typeof userParameters>;
+
+export const userClusters = declareAnalysis({
+  ...CLUSTERING,
+  id: "user-clusters",
+  title: "Kinds of user",
+  question: "What kinds of user does this workload have?",
+  parameters: userParameters,
+  values: { users: { label: "Users clustered", unit: "count" }, ...SWEEP_VALUES },
+  columns: { userCluster: "The cluster of the job's user; 1 has the most users" },
+  reads: ({ by, features }) => [
+    "submit",
+    "coreHours",
+    by,
+    ...(featuresIn(features) ?? USER_DEFAULTS),
+  ],
+  method: ({ by }, jobs) => `grouped ${jobs} by ${by}, and clustered the groups with k-means`,
+});

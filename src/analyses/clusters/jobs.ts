@@ -1,0 +1,50 @@
+import type { Result, RunContext } from "../../contracts/analysis";
+import { chosenFeatures, fieldFeature, onlyAt } from "../../engines/clustering/features";
+import type { Presentation, Viewport } from "../../figures/presentation";
+import { indicesWhere } from "../../math/order";
+import type { Jobs } from "../../trace/jobs";
+import { screenJobs } from "../../trace/screening";
+import { type Clusters, cluster, featureList, type Items } from "./clustering";
+import { featuresIn, JOB_DEFAULTS, type JobClustersParameters } from "./declaration";
+import { presentClusters } from "./present";
+import type { ShownClusters } from "./shades";
+
+export function run(
+  jobs: Jobs,
+  parameters: JobClustersParameters,
+  context: RunContext<Clusters>,
+): Result<Clusters> {
+  jobs.requireAny();
+  const features = chosenFeatures(featuresIn(parameters.features), JOB_DEFAULTS, (name) =>
+    fieldFeature(jobs, name),
+  );
+  const exclusions = features.map(({ noun, values }) => [
+    `with no value for ${noun}`,
+    (job: number) => Number.isNaN(values[job]),
+  ]);
+  const { rows, notes } = screenJobs(jobs.count, Object.fromEntries(exclusions), "cluster");
+  const ofJob = new Int32Array(jobs.count).fill(-1);
+  for (let item = 0; item < rows.length; item++) ofJob[rows[item]] = item;
+  const items: Items = {
+    noun: "job",
+    ofJob,
+    features: onlyAt(features, rows),
+    column: { name: "jobCluster", label: "Job cluster" },
+    prefix: "jobs-",
+  };
+  const result = cluster(items, jobs.clock, parameters, context);
+  return {
+    ...result,
+    values: { jobs: rows.length, ...result.values },
+    notes: [...notes, `Each job is a point: ${featureList(items)}.`, ...result.notes],
+  };
+}
+
+export function present([shown]: ShownClusters[], viewport: Viewport): Presentation {
+  const { jobs, result } = shown;
+  const { ofJob } = result.model.items;
+  return presentClusters(shown, viewport, {
+    stats: [{ label: "Jobs clustered", unit: "count", value: result.values.jobs }],
+    rows: jobs.memo(ofJob, "rows", () => indicesWhere(jobs.count, (job) => ofJob[job] >= 0)),
+  });
+}

@@ -1,0 +1,78 @@
+import type { Axis, Layer, Point, Size } from "../../figures/figure";
+import type { Lens, Ruler, Spot } from "./box";
+
+/** All in pixels. A printed figure gives its size in pixels of about this text. */
+const LETTER: Size = { width: 6, height: 12 };
+const MARGINS = { left: 46, right: 24, bottom: 34, top: 14 };
+const GAP = 5;
+const LEAST_CUBE = 40;
+
+/** The hidden axes, which leave room for text around the cube, and the pixels to a side of it. */
+export function frameOf({ reach }: Lens, { width, height }: Size) {
+  const along = (label: string, half: number, room: number, before: number, after: number) => {
+    const pixels = Math.max(room - before - after, LEAST_CUBE) / (2 * half);
+    const [from, to] = [-half - before / pixels, half + after / pixels];
+    const axis: Axis = { label, unit: "number", scale: "linear", from, to, hidden: true };
+    return { axis, pixels };
+  };
+  return {
+    x: along("Across the view", reach.x, width, MARGINS.left, MARGINS.right),
+    y: along("Up the view", reach.y, height, MARGINS.bottom, MARGINS.top),
+  };
+}
+
+type Frame = ReturnType<typeof frameOf>;
+type Text = Point & { text: string };
+
+const halfOf = (text: string) => (text.length * LETTER.width) / 2;
+
+/** The titles and then the ticks, which give way to them, all inside the plot. */
+export function letteringLayer(rulers: Ruler[], lens: Lens, frame: Frame): Layer {
+  const all = rulers.flatMap((ruler, axis) => textsAlong(axis, ruler, lens, frame) ?? []);
+  const inside = (at: number, { axis, pixels }: Frame["x"], half: number) =>
+    Math.max(axis.from + half / pixels, Math.min(at / pixels, axis.to - half / pixels));
+  const texts = [...all.map(({ title }) => title), ...all.flatMap(({ ticks }) => ticks)];
+  const marks = texts.map(({ x, y, text }) => ({
+    x: inside(x, frame.x, halfOf(text)),
+    y: inside(y, frame.y, LETTER.height / 2),
+    text,
+  }));
+  return { kind: "points", name: "Axes", colour: "ink", radius: 0, marks };
+}
+
+/** The floor's axes are written along its near edges, and the upright one beside the leftmost edge. */
+function textsAlong(axis: number, { title, ticks }: Ruler, lens: Lens, frame: Frame) {
+  const { front, across } = lens;
+  const inPixels = (spot: Spot): Point => {
+    const { x, y } = lens.seen(spot);
+    return { x: x * frame.x.pixels, y: y * frame.y.pixels };
+  };
+  const along = inPixels([0, 0, 0].with(axis, 1));
+  // Seen end on, an axis has nothing to measure.
+  if (Math.hypot(along.x, along.y) < 2 * LETTER.height) return undefined;
+  const isUpright = axis === 2;
+  const toTheLeft = across(-front[0], front[1]) < 0 ? 1 : -1;
+  const edge = isUpright ? [-toTheLeft * front[0], toTheLeft * front[1], 0] : front.with(2, -0.5);
+  const outward = isUpright ? { x: -1, y: 0 } : normalTo(along, inPixels(edge.with(axis, 0)));
+  const depthOf = (text: string) =>
+    2 * halfOf(text) * Math.abs(outward.x) + LETTER.height * Math.abs(outward.y);
+  const placed = (at: number, text: string, beyond = 0): Text => {
+    const { x, y } = inPixels(edge.with(axis, at));
+    const away = beyond + GAP + depthOf(text) / 2;
+    return { x: x + away * outward.x, y: y + away * outward.y, text };
+  };
+  const top = inPixels(edge.with(2, 0.5));
+  return {
+    title: isUpright
+      ? { x: top.x - halfOf(title), y: top.y + 2 * LETTER.height, text: title }
+      : placed(0, title, Math.max(0, ...ticks.map(({ text }) => depthOf(text)))),
+    ticks: ticks.map(({ at, text }) => placed(at, text)),
+  };
+}
+
+/** At right angles to an edge, and away from the cube's middle. */
+function normalTo(along: Point, middle: Point): Point {
+  const length = Math.hypot(along.x, along.y);
+  const sign = Math.sign(along.y * middle.x - along.x * middle.y) / length;
+  return { x: sign * along.y, y: -sign * along.x };
+}

@@ -1,0 +1,91 @@
+import { range } from "d3-array";
+import type { Shown } from "../../contracts/analysis";
+import type { Shade } from "../../figures/charts/shades";
+import { CATEGORY_COLOURS, type Colour } from "../../figures/figure";
+import { tally } from "../../math/bins";
+import type { Mask } from "../../math/mask";
+import { chosenBy } from "../../query/row-set";
+import { equals } from "../../trace/expression/compose";
+import type { Clusters } from "./clustering";
+
+export type ShownClusters = Shown<unknown, Clusters>;
+
+export interface ClusterShade extends Shade {
+  /** Where it is one cluster's. */
+  cluster?: number;
+  select?: string;
+}
+
+/** The clause that a click on a cluster replaces. */
+export const sourceOf = ({ result }: ShownClusters) => result.model.items.column.name;
+
+export const pickOf = (shown: ShownClusters, cluster: number) =>
+  equals(`${shown.label}.${sourceOf(shown)}`, cluster + 1);
+
+/** The items that hold one of these jobs. */
+export function heldItems({ jobs, result }: ShownClusters, mask?: Mask): Mask | undefined {
+  const { items, clusterOf } = result.model;
+  const make = () => new Uint8Array(tally(items.ofJob, clusterOf.length, mask).map(Math.sign));
+  return mask && jobs.memo(mask, `held by ${items.column.name}`, make);
+}
+
+/**
+ * The ten largest of the chosen clusters get a colour, and then the largest of the others. One of
+ * the first ten has its own colour or none; any other borrows from the smallest that goes without.
+ */
+export function assignColours(isChosen: boolean[]): (number | undefined)[] {
+  const coloured = [...isChosen.keys()]
+    .sort((a, b) => Number(isChosen[b]) - Number(isChosen[a]))
+    .slice(0, CATEGORY_COLOURS);
+  const free = range(CATEGORY_COLOURS).filter((colour) => !coloured.includes(colour));
+  return isChosen.map((_, cluster) => {
+    if (!coloured.includes(cluster)) return undefined;
+    return cluster < CATEGORY_COLOURS ? cluster : free.pop();
+  });
+}
+
+/** How many items of each cluster hold a selected job. */
+function selectedSizes(shown: ShownClusters): Float64Array {
+  const { clusterOf, descriptions } = shown.result.model;
+  return tally(clusterOf, descriptions.length, heldItems(shown, shown.selection.mask));
+}
+
+/** Each cluster's colour; grey where it has none of its own. */
+export function coloursOf(shown: ShownClusters): Colour[] {
+  return assignColours(Array.from(selectedSizes(shown), Boolean)).map((colour) => colour ?? "all");
+}
+
+/** An item has its cluster's colour while it holds a selected job. From the back. */
+export function clusterShades(shown: ShownClusters): ClusterShade[] {
+  const { clusterOf, items } = shown.result.model;
+  const held = heldItems(shown, shown.selection.mask);
+  const colours = coloursOf(shown);
+  const sizes = selectedSizes(shown);
+  const drawn = range(sizes.length).filter((cluster) => sizes[cluster] > 0);
+  const own = drawn
+    .filter((cluster) => colours[cluster] !== "all")
+    .map((cluster) => ({
+      name: `Cluster ${cluster + 1}`,
+      colour: colours[cluster],
+      mask: new Uint8Array(clusterOf.length),
+      cluster,
+      select: pickOf(shown, cluster),
+    }));
+  const rest = {
+    name: "Smaller clusters",
+    // Grey is taken by what is not selected.
+    colour: held ? ("ink" as const) : ("all" as const),
+    mask: new Uint8Array(clusterOf.length),
+  };
+  const masks = colours.map((_, i) => (own.find(({ cluster }) => cluster === i) ?? rest).mask);
+  for (let item = 0; item < clusterOf.length; item++) {
+    if (!held || held[item]) masks[clusterOf[item]][item] = 1;
+  }
+  return [
+    ...(held ? [{ name: `All ${items.noun}s`, colour: "all" as const }] : []),
+    ...[...(own.length < drawn.length ? [rest] : []), ...own].map(({ mask, ...shade }) => ({
+      ...shade,
+      chosen: chosenBy(mask),
+    })),
+  ];
+}

@@ -1,0 +1,153 @@
+import type { Result, RunContext, Shown } from "../../contracts/analysis";
+import {
+  chosenFeatures,
+  type Feature,
+  fieldFeature,
+  onlyAt,
+} from "../../engines/clustering/features";
+import type { Presentation, Viewport } from "../../figures/presentation";
+import type { Table } from "../../figures/table";
+import { calendarOf, DAY } from "../../math/calendar";
+import { gather, indicesWhere } from "../../math/order";
+import { knownValues, quantile, totals } from "../../math/statistics";
+import { type Classes, classesOf } from "../../trace/classes";
+import { InputError } from "../../trace/errors";
+import { equals } from "../../trace/expression/compose";
+import { capitalised, inSentence } from "../../trace/format";
+import type { Jobs } from "../../trace/jobs";
+import { screenJobs } from "../../trace/screening";
+import { type Clusters, cluster, featureList, type Items } from "./clustering";
+import { featuresIn, USER_DEFAULTS, USER_TOTALS, type UserClustersParameters } from "./declaration";
+import { presentClusters } from "./present";
+import { coloursOf, heldItems } from "./shades";
+
+export function run(
+  jobs: Jobs,
+  parameters: UserClustersParameters,
+  context: RunContext<Clusters>,
+): Result<Clusters> {
+  jobs.require(parameters.by, "this clustering");
+  if (jobs.find(parameters.by)?.kind !== "text")
+    throw new InputError(`${parameters.by} holds numbers. Group by a text field, such as user.`);
+  const { column, members } = classesOf(jobs, parameters.by);
+  const noun = inSentence(column.label);
+  const present = indicesWhere(members.length, (code) => members[code].length);
+  const rowsOf = Array.from(present, (code) => members[code]);
+  const features = chosenFeatures(featuresIn(parameters.features), USER_DEFAULTS, (name) =>
+    userFeature(jobs, rowsOf, name),
+  );
+  const complete = indicesWhere(present.length, (user) =>
+    features.every(({ values }) => !Number.isNaN(values[user])),
+  );
+  const ofJob = new Int32Array(jobs.count).fill(-1);
+  for (const [item, user] of complete.entries()) for (const job of rowsOf[user]) ofJob[job] = item;
+  const { notes } = screenJobs(
+    jobs.count,
+    {
+      [`with no ${noun}`]: (job) => column.codes[job] < 0,
+      [`whose ${noun} lacks a feature`]: (job) => ofJob[job] < 0,
+    },
+    "cluster",
+  );
+  const items: Items = {
+    noun,
+    ofJob,
+    features: onlyAt(features, complete),
+    column: { name: "userCluster", label: `${column.label} cluster` },
+    prefix: "users-",
+  };
+  const result = cluster(items, jobs.clock, parameters, context);
+  const names = Array.from(complete, (user) => column.texts[present[user]]);
+  return {
+    ...result,
+    values: { users: complete.length, ...result.values },
+    tables: [...result.tables, membersTable(jobs, column, names, result.model)],
+    notes: [...notes, `Each ${noun} is a point: ${featureList(items)}.`, ...result.notes],
+  };
+}
+
+/** `rowsOf` holds each user's jobs. */
+function userFeature(jobs: Jobs, rowsOf: Uint32Array[], key: string): Feature {
+  const over = (field: string, measure: (values: Float64Array) => number) =>
+    Float64Array.from(rowsOf, (rows) => measure(gather(jobs.numbers(field), rows)));
+  switch (key) {
+    case "jobCount": {
+      const values = Float64Array.from(rowsOf, ({ length }) => length);
+      return { key, label: USER_TOTALS[key], noun: "jobs", unit: "count", values };
+    }
+    case "totalCoreHours": {
+      const values = over("coreHours", (usage) => totals(usage).sum);
+      return { key, label: USER_TOTALS[key], noun: "core-hours", unit: "number", values };
+    }
+    case "activeDays": {
+      const calendar = calendarOf(jobs.clock);
+      const dayOf = (time: number) => Math.floor(calendar.toWall(time) / DAY);
+      const values = over("submit", (times) => new Set(times.map(dayOf)).size);
+      return { key, label: USER_TOTALS[key], noun: "active days", unit: "count", values };
+    }
+    default: {
+      const feature = fieldFeature(jobs, key);
+      const values = over(key, (all) => quantile(knownValues(all), 0.5));
+      return { ...feature, label: `Median ${feature.noun}`, values };
+    }
+  }
+}
+
+/** A row for each item, in their order. */
+function membersTable(
+  { clock }: Jobs,
+  { label }: Classes["column"],
+  names: string[],
+  { items: { features, noun }, clusterOf }: Clusters,
+): Table {
+  return {
+    id: "members",
+    title: "Members",
+    hint: `The cluster and the features of each ${noun}`,
+    tip: "Click to select its jobs",
+    clock,
+    columns: [
+      { key: "name", label, unit: "text" },
+      { key: "cluster", label: "Cluster", unit: "identifier" },
+      ...features.map(({ key, label, unit }) => ({ key, label, unit })),
+    ],
+    rows: names.map((name, item) => ({
+      name,
+      cluster: clusterOf[item] + 1,
+      ...Object.fromEntries(features.map(({ key, values }) => [key, values[item]])),
+    })),
+  };
+}
+
+export function present(
+  [shown]: Shown<UserClustersParameters, Clusters>[],
+  viewport: Viewport,
+): Presentation {
+  const { result, parameters, selection, jobs } = shown;
+  const { clusterOf, items } = result.model;
+  const members = result.tables[2];
+  const nameOf = (item: number) => String(members.rows[item].name);
+
+  /** Those with a selected job, cluster by cluster. */
+  function selectedMembers(): Table {
+    const held = heldItems(shown, selection.ignoring(parameters.by));
+    const colours = coloursOf(shown);
+    const listed = [...clusterOf.keys()]
+      .filter((item) => !held || held[item])
+      .sort((a, b) => clusterOf[a] - clusterOf[b]);
+    const expressions = listed.map((item) => equals(parameters.by, nameOf(item)));
+    return {
+      ...members,
+      rows: listed.map((item) => members.rows[item]),
+      colours: listed.map((item) => colours[clusterOf[item]]),
+      picks: { source: parameters.by, expressions },
+    };
+  }
+
+  const label = `${capitalised(items.noun)}s clustered`;
+  return presentClusters(shown, viewport, {
+    stats: [{ label, unit: "count", value: result.values.users }],
+    nameOf: (item) => `${jobs.label(parameters.by)} ${nameOf(item)}`,
+    tables: () => [selectedMembers()],
+  });
+}

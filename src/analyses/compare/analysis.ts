@@ -1,0 +1,54 @@
+import type { Result, RunContext, Shown } from "../../contracts/analysis";
+import type { Presentation } from "../../figures/presentation";
+import { Selection } from "../../query/selection";
+import type { Jobs } from "../../trace/jobs";
+import { comparisonOf, differencesTable } from "./comparison";
+import type { CompareParameters } from "./declaration";
+import { categoricalField } from "./fields";
+import { curvesFigure, sharesFigure, timelineFigure } from "./figures";
+import { sideBySideTable, sidesTable } from "./side-by-side";
+import { sidesOf } from "./sides";
+
+export function run(
+  jobs: Jobs,
+  parameters: CompareParameters,
+  { title = "This trace", inputs = [] }: RunContext<null>,
+): Result<null> {
+  const comparison = comparisonOf({ jobs, title, inputs, parameters, selection: new Selection() });
+  const { sides, differences, cautions, notes } = comparison;
+  return {
+    values: {
+      sides: sides.length,
+      fields: differences.length,
+      largestDistance: differences[0]?.distance ?? NaN,
+    },
+    tables: [differencesTable(comparison), sidesTable(comparison)],
+    columns: {},
+    notes: [...cautions, ...notes],
+    model: null,
+  };
+}
+
+/** The figures keep one order, so that none moves away from under a brush. */
+export function present([shown]: Shown<CompareParameters>[]): Presentation {
+  const comparison = comparisonOf(shown);
+  const { between, sides, numeric, categorical, cautions, notes } = comparison;
+  const { selection, parameters } = shown;
+  const selectionIsASide = between === "selection" && !parameters.selection;
+  /** A chart is not narrowed by its own brush, unless that makes the sides. */
+  const sidesFor = (field: string) =>
+    selectionIsASide || !selection.expressionOf(field) ? sides : sidesOf(shown, between, field);
+  return {
+    stats: [],
+    figures: [
+      ...(between === "traces" ? [] : [timelineFigure(sidesFor("submit"))]),
+      ...numeric.map(({ key }) => curvesFigure(sidesFor(key), key)),
+      ...categorical.map((field) => {
+        const own = sidesFor(field.key);
+        return sharesFigure(own, own === sides ? field : categoricalField(own, field.key));
+      }),
+    ],
+    tables: [differencesTable(comparison), sideBySideTable(comparison)],
+    notes: [...cautions, ...notes],
+  };
+}

@@ -1,0 +1,87 @@
+import type { Table } from "../../figures/table";
+import { chosenIn } from "../../math/mask";
+import { categoricalDifference, type Difference, numericDifference } from "./differences";
+import {
+  type CategoricalField,
+  categoricalField,
+  comparableFields,
+  type NumericField,
+  numericField,
+} from "./fields";
+import { type Between, betweenOf, type Question, type Side, sidesOf } from "./sides";
+
+export interface Comparison {
+  between: Between;
+  sides: Side[];
+  numeric: NumericField[];
+  categorical: CategoricalField[];
+  /** The largest first. */
+  differences: Difference[];
+  /** What the reader must not miss, such as a side with no jobs. */
+  cautions: string[];
+  notes: string[];
+}
+
+const METHOD =
+  "A field's distance is the largest gap between two sides in the share of jobs above a threshold (the Kolmogorov–Smirnov distance) or in one category. Shares cover the jobs whose value is known.";
+const BY_SUBMISSION = "A job belongs to the period in which it was submitted.";
+const PERIODS_UNUSED = "The periods apply only when periods are compared.";
+
+export const sizeOf = ({ jobs, mask }: Side) => (mask ? chosenIn(mask).length : jobs.count);
+
+export function comparisonOf(question: Question): Comparison {
+  question.jobs.requireAny();
+  const between = betweenOf(question);
+  const sides = sidesOf(question, between);
+  const fields = comparableFields(sides);
+  const numeric = fields.numeric.map((key) => numericField(sides, key));
+  const categorical = fields.categorical.map((key) => categoricalField(sides, key));
+  const differences = [
+    ...numeric.flatMap((field) => numericDifference(field, sides, question.jobs.clock) ?? []),
+    ...categorical.flatMap((field) => categoricalDifference(field, sides) ?? []),
+  ].sort((a, b) => b.distance - a.distance);
+
+  const empty = sides.filter((side) => sizeOf(side) === 0).map(({ phrase }) => phrase);
+  const remedy =
+    between === "selection" && empty[0] === sides[0].phrase
+      ? " Select some in any chart, or type a filter."
+      : "";
+  const cautions = [
+    ...(empty.length > 0 ? [`There are no jobs in ${empty.join(" or in ")}.${remedy}`] : []),
+    ...sides.flatMap(({ caution }) => caution ?? []),
+  ];
+  const { first, second } = question.parameters;
+  const dated = sides.flatMap(({ name, dates }) => (dates ? `${name}: ${dates}.` : []));
+  const notes = [
+    ...dated,
+    ...(between === "periods" ? [BY_SUBMISSION] : []),
+    ...(between !== "periods" && (first || second) ? [PERIODS_UNUSED] : []),
+    METHOD,
+    ...fields.notes,
+  ];
+  return { between, sides, numeric, categorical, differences, cautions, notes };
+}
+
+export function differencesTable({ differences, sides, cautions }: Comparison): Table {
+  return {
+    id: "differences",
+    title: "Largest differences",
+    hint:
+      cautions.join(" ") ||
+      "For each field, the widest gap in the share of jobs that meet one condition",
+    tip: cautions.length > 0 ? undefined : "Click to select those jobs",
+    clock: sides[0].jobs.clock,
+    columns: [
+      { key: "field", label: "Field", unit: "text" },
+      { key: "distance", label: "Distance", unit: "share" },
+      { key: "description", label: "In words", unit: "text" },
+    ],
+    rows: differences.map(({ label, distance, words, mayBeChance }) => ({
+      field: label,
+      distance,
+      description:
+        distance === 0 ? "No difference" : `${words}${mayBeChance ? "; this may be chance" : ""}`,
+    })),
+    picks: { source: "difference", expressions: differences.map(({ select }) => select) },
+  };
+}

@@ -1,0 +1,118 @@
+import { tally } from "../../math/bins";
+import { WEEKDAYS } from "../../math/calendar";
+import { type Distribution, distributionOf, ranksOf } from "../../math/distribution";
+import { groupingOf } from "../../trace/classes";
+import type { TextColumn, Unit } from "../../trace/columns";
+import { equals } from "../../trace/expression/compose";
+import { inSentence } from "../../trace/format";
+import { TIME_OF_DAY } from "../../trace/grouping-names";
+import type { Jobs } from "../../trace/jobs";
+import { isLocal, isOfARun } from "./carried";
+import type { Side } from "./sides";
+
+/** These come first, in this order, and then whatever else the logs have. */
+const LEADING = ["runtime", "wait", "processors", "requestedTime", "slowdown", "coreHours"];
+const CYCLES = [TIME_OF_DAY, "weekday"];
+const DAY_NAMES = ["Mon", "Tues", "Wednes", "Thurs", "Fri", "Satur", "Sun"];
+const NO_AMOUNTS: Unit[] = ["time", "identifier", "weekday"];
+
+export interface NumericField {
+  key: string;
+  label: string;
+  unit: Unit;
+  /** One for each side; with a count of zero where it has no values. */
+  distributions: Distribution[];
+}
+
+export interface CategoricalField {
+  key: string;
+  label: string;
+  names: string[];
+  /** For each side, its jobs under each name, and their sum. */
+  counts: { each: Float64Array; count: number }[];
+  /** Finishes "40% of jobs …". */
+  predicate(name: string): string;
+  pick(name: string): string;
+}
+
+/** A log with no dates has no time of day and no weekday. */
+const isDated = (jobs: Jobs) => jobs.clock.origin !== null && jobs.has("hour");
+
+const tracesOf = (sides: Side[]) => [...new Set(sides.map(({ jobs }) => jobs))];
+
+/** The fields that two sides' logs have, and notes on those that cannot be compared. */
+export function comparableFields(sides: Side[]) {
+  const traces = tracesOf(sides);
+  const own = traces.flatMap((jobs) => jobs.names().filter((key) => !isOfARun(jobs, key)));
+  const keys = [...new Set([...LEADING, ...own])].filter((key) => key !== "id");
+  const [numeric, categorical, notes]: string[][] = [[], [], []];
+  for (const key of keys) {
+    const holders = sides.filter(({ jobs }) => jobs.has(key));
+    if (holders.length === 0) continue;
+    const { jobs } = holders[0];
+    const isText = jobs.find(key)?.kind === "text";
+    if (!isText && NO_AMOUNTS.includes(jobs.unit(key))) continue;
+    if (isText && holders.some((other) => isLocal(key, jobs, other.jobs)))
+      notes.push(`${jobs.label(key)} is not compared: each log numbers its own.`);
+    else if (holders.length > 1) (isText ? categorical : numeric).push(key);
+    else notes.push(`Only ${holders[0].phrase} has a value for ${inSentence(jobs.label(key))}.`);
+  }
+  if (sides.filter(({ jobs }) => isDated(jobs)).length > 1) categorical.push(...CYCLES);
+  return { numeric, categorical, notes };
+}
+
+export const holderOf = (sides: Side[], key: string) =>
+  (sides.find(({ jobs }) => jobs.has(key)) ?? sides[0]).jobs;
+
+export function numericField(sides: Side[], key: string): NumericField {
+  const distributions = sides.map(({ jobs, mask }) => {
+    const values = jobs.numbers(key);
+    const { distinct, places } = jobs.memo(values, "ranks", () => ranksOf(values));
+    return distributionOf(distinct, tally(places, distinct.length, mask));
+  });
+  const holder = holderOf(sides, key);
+  return { key, label: holder.label(key), unit: holder.unit(key), distributions };
+}
+
+export function categoricalField(sides: Side[], key: string): CategoricalField {
+  const columns = sides.map(({ jobs }) => categoriesOf(jobs, key));
+  const isShared = columns.every(({ texts }) => texts === columns[0].texts);
+  const names = isShared ? columns[0].texts : [...new Set(columns.flatMap(({ texts }) => texts))];
+  const places = new Map(isShared ? [] : names.map((name, place) => [name, place]));
+  const counts = columns.map(({ codes, texts }, side) => {
+    const own = tally(codes, texts.length, sides[side].mask);
+    const each = isShared ? own : new Float64Array(names.length);
+    if (!isShared)
+      for (const [code, text] of texts.entries()) each[places.get(text) ?? 0] += own[code];
+    return { each, count: own.reduce((sum, jobs) => sum + jobs, 0) };
+  });
+  const holder = Math.max(
+    0,
+    columns.findIndex(({ texts }) => texts.length > 0),
+  );
+  const { label } = columns[holder];
+  return { key, label, names, counts, ...wordingOf(sides[holder].jobs, key, label) };
+}
+
+function categoriesOf(jobs: Jobs, key: string): TextColumn {
+  return CYCLES.includes(key) && isDated(jobs) ? groupingOf(jobs, key).column : jobs.texts(key);
+}
+
+function wordingOf(
+  jobs: Jobs,
+  key: string,
+  label: string,
+): Pick<CategoricalField, "predicate" | "pick"> {
+  if (key === TIME_OF_DAY) {
+    const { column, pick } = groupingOf(jobs, key);
+    return {
+      predicate: (name) => `are submitted in the ${name.toLowerCase().replace(/, (.*)/, " ($1)")}`,
+      pick: (name) => pick(column.texts.indexOf(name)),
+    };
+  }
+  const predicate = (name: string) =>
+    key === "weekday"
+      ? `are submitted on ${DAY_NAMES[WEEKDAYS.indexOf(name)]}days`
+      : `have ${inSentence(label)} ${name}`;
+  return { predicate, pick: (name) => equals(key, name) };
+}

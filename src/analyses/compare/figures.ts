@@ -1,0 +1,133 @@
+import { range } from "d3-array";
+import { bandAxis, linearAxis } from "../../figures/charts/axes";
+import { binned, uncoveredNote } from "../../figures/charts/binning";
+import {
+  cumulativeLayers,
+  predicateOf,
+  shareAxis,
+  sideOf,
+  stepsOf,
+} from "../../figures/charts/cumulative";
+import { stackedSubmissions } from "../../figures/charts/stacked-submissions";
+import type { Figure, Layer } from "../../figures/figure";
+import { tally } from "../../math/bins";
+import { totals } from "../../math/statistics";
+import { chosenBy } from "../../query/row-set";
+import { formatValue, inSentence } from "../../trace/format";
+import { type CategoricalField, holderOf } from "./fields";
+import type { Side } from "./sides";
+
+const MOST_PERIODS = 120;
+const MOST_CATEGORIES = 7;
+
+/** The cumulative distribution of a numeric field on each side. */
+export function curvesFigure(sides: Side[], field: string): Figure {
+  const { jobs } = sides[0];
+  const holder = holderOf(sides, field);
+  const [label, unit] = [holder.label(field), holder.unit(field)];
+  const sets = [...new Set(sides.map((side) => side.jobs.numbers(field)))];
+  // Another trace's values change with its rules and computed columns.
+  const version = JSON.stringify(sets.map((set) => jobs.memo(set, "totals", () => totals(set))));
+  const steps = jobs.memo(
+    holder.numbers(field),
+    `compared steps of ${field}`,
+    () => stepsOf(jobs, label, unit, sets),
+    version,
+  );
+  const samples = sides.map(({ name, jobs, mask }, colour) => ({
+    name,
+    colour,
+    chosen: chosenBy(mask),
+    values: jobs.numbers(field),
+  }));
+  const layers = cumulativeLayers(jobs, steps, samples, { predicate: predicateOf(field, label) });
+  return {
+    ...linkedTo(field, sides),
+    title: label,
+    hint: "Cumulative share of jobs",
+    tip: "Drag to select",
+    x: steps.axis,
+    y: shareAxis(`Jobs ${sideOf(false)}`, layers),
+    layers: layers.filter(({ marks }) => marks.length > 0),
+    brush: { x: { field, unit, stops: steps.edges } },
+  };
+}
+
+function linkedTo(field: string, [{ jobs }]: Side[]) {
+  return { id: `compared-${field}`, source: field, clock: jobs.clock, uses: [field] };
+}
+
+/** A dot for each side's share of each category; of many categories, those that differ most. */
+export function sharesFigure(sides: Side[], field: CategoricalField): Figure {
+  const { key, label, names, counts } = field;
+  const { clock } = sides[0].jobs;
+  const known = range(sides.length).filter((side) => counts[side].count > 0);
+  const shareOf = (side: number, name: number) => counts[side].each[name] / counts[side].count;
+  const held = range(names.length).filter((name) => known.some((side) => counts[side].each[name]));
+  const gaps = Float64Array.from(held, (name) => {
+    const shares = known.map((side) => shareOf(side, name));
+    return Math.max(...shares) - (shares.length > 1 ? Math.min(...shares) : 0);
+  });
+  const isCut = held.length > MOST_CATEGORIES;
+  const shown = isCut
+    ? [...held.keys()]
+        .sort((a, b) => gaps[b] - gaps[a])
+        .slice(0, MOST_CATEGORIES)
+        .map((i) => held[i])
+    : held;
+  const layers = known.map((side): Layer => {
+    const marks = shown.map((name, row) => ({
+      x: shareOf(side, name),
+      y: row + 0.5,
+      note: [`${label}: ${names[name]}`],
+      values: known.map((colour) => ({
+        name: sides[colour].name,
+        text: formatValue(shareOf(colour, name), "share", clock),
+        colour,
+      })),
+      select: field.pick(names[name]),
+    }));
+    const items = { x: Float64Array.from(marks, ({ x }) => x), y: Float64Array.from(marks.keys()) };
+    // Each is smaller than the one before, so that equal shares all show.
+    const radius = 5 - (2 * side) / (sides.length - 1);
+    return { kind: "points", name: sides[side].name, colour: side, radius, marks, items };
+  });
+  const x = linearAxis(
+    "Jobs",
+    "share",
+    known.flatMap((side) => shown.map((name) => shareOf(side, name))),
+  );
+  return {
+    ...linkedTo(key, sides),
+    title: label,
+    hint: isCut ? "Shares that differ most" : "The share of jobs in each",
+    tip: "Click to select",
+    // With room for a dot at zero.
+    x: { ...x, from: -0.025 * x.to },
+    y: bandAxis(
+      label,
+      shown.map((name) => names[name]),
+      "down",
+    ),
+    layers,
+    missing:
+      shown.length > 0 ? undefined : `None of these jobs has a value for ${inSentence(label)}.`,
+  };
+}
+
+/** Where in one trace the sides lie. */
+export function timelineFigure(sides: Side[]): Figure {
+  const { jobs } = sides[0];
+  const periods = binned(jobs, "submit", { bins: MOST_PERIODS }, "compared periods");
+  const stacks = sides.map(({ name, mask }, colour) => ({
+    name,
+    colour,
+    values: tally(periods.binOf, periods.bins.length, mask),
+  }));
+  return {
+    ...linkedTo("submit", sides),
+    title: "Submissions",
+    hint: `Jobs per ${periods.period}, stacked${uncoveredNote(jobs)}`,
+    ...stackedSubmissions(jobs, periods, stacks),
+  };
+}

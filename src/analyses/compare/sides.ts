@@ -1,0 +1,192 @@
+import type { Input } from "../../contracts/analysis";
+import { CATEGORY_COLOURS } from "../../figures/figure";
+import { calendarOf, DAY } from "../../math/calendar";
+import { complement, intersection, type Mask } from "../../math/mask";
+import { clipped, elapsedWithin, hullOf, type Stretch, totalLength } from "../../math/stretches";
+import type { Selection } from "../../query/selection";
+import { InputError, UsageError } from "../../trace/errors";
+import { matching } from "../../trace/expression/evaluate";
+import { extentOf } from "../../trace/extent";
+import { coveredArrivals, coveredTime, type Jobs } from "../../trace/jobs";
+import type { Seconds } from "../../trace/metrics";
+import { datesOf, readPeriod } from "../../trace/period";
+import { carriedOver, meansTheSame } from "./carried";
+import type { CompareParameters } from "./declaration";
+
+/** One of the sets of jobs that are compared. */
+export interface Side {
+  name: string;
+  /** Its name inside a sentence. */
+  phrase: string;
+  jobs: Jobs;
+  /** Absent for all of them. */
+  mask?: Mask;
+  /** For a period or a trace: how much time the log covers of it, the jobs submitted in that, and when. */
+  seconds?: Seconds;
+  arrivals?: number;
+  dates?: string;
+  caution?: string;
+}
+
+export type Between = NonNullable<CompareParameters["between"]>;
+
+/** All that decides the sides. */
+export interface Question {
+  jobs: Jobs;
+  title: string;
+  inputs: Input[];
+  parameters: CompareParameters;
+  selection: Selection;
+}
+
+/** Halves of a longer log meet at midnight. */
+const LEAST_FOR_WHOLE_DAYS = 20 * DAY;
+const FOLDERS = /^.*[/\\]/;
+const ENDINGS = /(?<=.)(\.(swf|gwf|csv|tsv|txt|log|jsonl?|parquet|xlsx|gz|bz2|xz|zst|zip))+$/i;
+
+export function betweenOf({ inputs, parameters, selection }: Question): Between {
+  const { between, first, second } = parameters;
+  if (between) return between;
+  if (inputs.length > 0) return "traces";
+  return !first && !second && (parameters.selection || selection.mask) ? "selection" : "periods";
+}
+
+/** Unless the selection is one of the sides, it narrows them all, but for the clause that is `ignored`. */
+export function sidesOf(question: Question, between: Between, ignored = ""): Side[] {
+  const { jobs, parameters, selection } = question;
+  const typedIn = (each: Jobs) =>
+    parameters.selection ? matching(parameters.selection, each) : undefined;
+  const selected = selection.ignoring(ignored);
+  if (between === "selection") {
+    const typed = typedIn(jobs);
+    const sides = selectionAndRest(jobs, typed ?? selected ?? new Uint8Array(jobs.count));
+    return typed ? sides.map((side) => narrowed(side, selected)) : sides;
+  }
+  if (between === "periods") {
+    const within = intersection([typedIn(jobs), selected]);
+    return periods(question).map((side) => narrowed(side, within));
+  }
+  return traces(question).map((side, i) => {
+    const carried =
+      i === 0 ? { selection, isWhole: true } : carriedOver(selection, jobs, side.jobs);
+    const typedApplies =
+      !parameters.selection || meansTheSame(parameters.selection, jobs, side.jobs);
+    const caution =
+      carried.isWhole && typedApplies
+        ? undefined
+        : `Part of the selection does not apply to ${side.phrase}, which lacks that field or has its own numbers for it.`;
+    try {
+      const typed = typedApplies ? typedIn(side.jobs) : undefined;
+      const within = intersection([typed, carried.selection.ignoring(ignored)]);
+      return { ...narrowed(side, within), caution };
+    } catch (error) {
+      throw error instanceof UsageError ? new UsageError(`${side.name}: ${error.message}`) : error;
+    }
+  });
+}
+
+/** It loses its length, since a selection may well be of a shorter time. */
+function narrowed(side: Side, within?: Mask): Side {
+  return within ? { ...side, mask: intersection([side.mask, within]), seconds: undefined } : side;
+}
+
+function selectionAndRest(jobs: Jobs, mask: Mask): Side[] {
+  return [
+    { name: "Selection", phrase: "the selection", jobs, mask },
+    { name: "The rest", phrase: "the rest", jobs, mask: complement(mask) },
+  ];
+}
+
+/** The covered time within a stretch, and the arrivals in it. */
+function timeIn(jobs: Jobs, stretch: Stretch) {
+  const covered = clipped(coveredTime(jobs), stretch);
+  const arrivals = coveredArrivals(jobs).reduce(
+    (sum, time) => sum + +(time >= stretch.from && time < stretch.to),
+    0,
+  );
+  const dates = covered.length > 0 ? datesOf(hullOf(covered), jobs.clock) : "";
+  return { seconds: totalLength(covered), arrivals, dates };
+}
+
+const ALL_TIME = { from: -Infinity, to: Infinity };
+
+function periods({ jobs, parameters: { first, second } }: Question): Side[] {
+  const { clock } = jobs;
+  function during(name: string, phrase: string, stretch: Stretch): Side {
+    const submit = jobs.numbers("submit");
+    const mask = new Uint8Array(jobs.count);
+    for (let job = 0; job < jobs.count; job++)
+      mask[job] = +(submit[job] >= stretch.from && submit[job] < stretch.to);
+    return { name, phrase, jobs, mask, ...timeIn(jobs, stretch) };
+  }
+  function make(): Side[] {
+    const given = [first, second].map((text) => {
+      const period = text ? readPeriod(text, clock, extentOf(jobs)) : undefined;
+      return period && during(period.name, period.name, period);
+    });
+    const one = given.find(Boolean);
+    if (one?.mask) {
+      const { seconds, arrivals } = timeIn(jobs, ALL_TIME);
+      const rest = {
+        ...selectionAndRest(jobs, one.mask)[1],
+        seconds: seconds - (one.seconds ?? 0),
+        arrivals: arrivals - (one.arrivals ?? 0),
+      };
+      return given.map((side) => side ?? rest);
+    }
+    const [{ from, to }, middle] = [hullOf(coveredTime(jobs)), middleOf(jobs)];
+    return [
+      during("First half", "the first half", { from, to: middle }),
+      during("Second half", "the second half", { from: middle, to }),
+    ];
+  }
+  return jobs.memo(
+    jobs,
+    "compared periods",
+    () => toldApart(make()),
+    JSON.stringify([first, second]),
+  );
+}
+
+function middleOf(jobs: Jobs): number {
+  const covered = coveredTime(jobs);
+  const [elapsed, half] = [elapsedWithin(covered), totalLength(covered) / 2];
+  const { from } = covered.findLast((stretch) => elapsed(stretch.from) <= half) ?? covered[0];
+  const middle = from + half - elapsed(from);
+  if (2 * half < LEAST_FOR_WHOLE_DAYS) return Math.round(middle);
+  const calendar = calendarOf(jobs.clock);
+  return calendar.fromWall(DAY * Math.round(calendar.toWall(middle) / DAY));
+}
+
+function traces({ jobs, title, inputs }: Question): Side[] {
+  if (inputs.length === 0)
+    throw new UsageError(
+      "There is no other trace to compare with. Drop one on the page, or give --input other=FILE.",
+    );
+  if (inputs.length >= CATEGORY_COLOURS)
+    throw new UsageError(`At most ${CATEGORY_COLOURS} traces can be compared at once.`);
+  const all = [{ title, jobs }, ...inputs];
+  const stems = all.map(({ title }) => title.replace(FOLDERS, "").replace(ENDINGS, ""));
+  const stemsDiffer = new Set(stems).size === stems.length;
+  const sides = all.map(({ title, jobs }, i) => {
+    if (!jobs.find("submit")) throw new InputError(`${title} is not a job trace.`);
+    const name = stemsDiffer ? stems[i] : title;
+    if (jobs.count === 0) return { name, phrase: name, jobs };
+    return {
+      name,
+      phrase: name,
+      jobs,
+      ...jobs.memo(jobs, "all time", () => timeIn(jobs, ALL_TIME)),
+    };
+  });
+  return toldApart(sides);
+}
+
+/** Numbers the sides that share a name, which a figure's data could not tell apart. */
+function toldApart(sides: Side[]): Side[] {
+  return sides.map((side, i) => {
+    if (sides.filter(({ name }) => name === side.name).length === 1) return side;
+    const name = `${side.name} (${i + 1})`;
+    return { ...side, name, phrase: name };
+  });
+}

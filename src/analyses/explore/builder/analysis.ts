@@ -1,0 +1,124 @@
+import type { Shown } from "../../../contracts/analysis";
+import { linearAxis } from "../../../figures/charts/axes";
+import { binned, weighting } from "../../../figures/charts/binning";
+import { categoryShades, splitBy, stackedBars } from "../../../figures/charts/categories";
+import { cumulativeFigure } from "../../../figures/charts/cumulative";
+import { classBands, dimensionOf, isCategory } from "../../../figures/charts/dimensions";
+import { crossed } from "../../../figures/charts/heat";
+import { countedBars, histogram } from "../../../figures/charts/histogram";
+import { jobScatter } from "../../../figures/charts/job-scatter";
+import type { Figure } from "../../../figures/figure";
+import type { Presentation, Viewport } from "../../../figures/presentation";
+import { tally } from "../../../math/bins";
+import type { Selection } from "../../../query/selection";
+import { groupingOf } from "../../../trace/classes";
+import { counted, inSentence } from "../../../trace/format";
+import type { Jobs } from "../../../trace/jobs";
+import { boxPlot } from "./box-plot";
+import type { ChartParameters } from "./declaration";
+import type { Design } from "./run";
+import { timeSeries } from "./time-series";
+
+export { run } from "./run";
+
+type Builder = (jobs: Jobs, selection: Selection, design: Design, viewport: Viewport) => Figure;
+
+const ID = "chart";
+
+export function present(
+  [{ jobs, selection, result }]: Shown<ChartParameters, Design>[],
+  viewport: Viewport,
+): Presentation {
+  const design = result.model;
+  const figure = BUILDERS[design.kind](jobs, selection, design, viewport);
+  const split = design.split
+    ? `, by ${inSentence(groupingOf(jobs, design.split).column.label)}`
+    : "";
+  return {
+    stats: [],
+    tables: [],
+    figures: [{ ...figure, id: ID, title: figure.title + split, titledAxes: true, legend: true }],
+  };
+}
+
+const bars: Builder = (jobs, selection, { x, split, xScale: scale, bins, weight }) => {
+  const bands = isCategory(jobs, x) ? classBands(jobs, x) : undefined;
+  const cut = bands ?? binned(jobs, x, { scale, bins });
+  const { label, unit, weights } = weighting(jobs, weight);
+  const omitted = bands?.omitted ? `, leaving out ${counted(bands.omitted, "smaller one")}` : "";
+  const figure: Figure = bands
+    ? {
+        id: ID,
+        source: x,
+        title: bands.axis.label,
+        hint: `${label} in each class${omitted}`,
+        clock: jobs.clock,
+        x: bands.axis,
+        ...countedBars(jobs, selection, x, bands, weight),
+      }
+    : histogram(jobs, selection, x, { scale, bins, weight });
+  if (!split) return figure;
+  const { layers, heights } = stackedBars(
+    splitBy(jobs, split),
+    cut,
+    selection.ignoring(x),
+    weights,
+  );
+  return { ...figure, layers, y: linearAxis(label, unit, heights) };
+};
+
+const curves: Builder = (jobs, selection, { x, split, xScale: scale, weight }) => {
+  if (!split) return cumulativeFigure(jobs, selection, x, { scale, weight });
+  const shades = categoryShades(splitBy(jobs, split), selection.ignoring(x));
+  const figure = cumulativeFigure(jobs, selection, x, { scale, weight }, shades);
+  return { ...figure, hint: "The share of each class that lies below each value" };
+};
+
+const scatter: Builder = (jobs, selection, { x, y = x, split, xScale, yScale }, viewport) => {
+  const sides = {
+    x: binned(jobs, x, { scale: xScale }, "across"),
+    y: binned(jobs, y, { scale: yScale }, "up"),
+  };
+  // The largest classes go at the back, where they hide the least.
+  const shades = split
+    ? categoryShades(splitBy(jobs, split), selection.ignoring(ID)).sort(
+        (a, b) => +(b.colour === "all") - +(a.colour === "all"),
+      )
+    : undefined;
+  return jobScatter(jobs, selection, { id: ID, ...sides, shades }, viewport);
+};
+
+const heatMap: Builder = (jobs, selection, { x, y = x, xScale, yScale, bins, weight }) => {
+  const across = dimensionOf(jobs, x, { scale: xScale, bins }, "across");
+  const up = dimensionOf(jobs, y, { scale: yScale, bins }, "up");
+  const { cellOf, mask, marks, frame } = crossed(jobs, selection, ID, across, up);
+  const { weights, ...measure } = weighting(jobs, weight);
+  const sums = tally(cellOf, marks.length, mask, weights);
+  const most = sums.reduce((a, b) => Math.max(a, b), 0);
+  const [first, second] = [up, across].map(({ axis }) => axis.label.split(",")[0]);
+  return {
+    ...frame,
+    id: ID,
+    title: `${first} by ${inSentence(second)}`,
+    hint: `${measure.label} in each cell, shaded on a logarithmic scale${across.omitted || up.omitted ? "; the largest classes only" : ""}`,
+    layers: [
+      {
+        kind: "heat",
+        name: `0 to ${counted(most, weights ? "core-hour" : "job")}`,
+        colour: "selected",
+        measure,
+        logarithmic: true,
+        marks: marks.map((mark, cell) => ({ ...mark, value: sums[cell] })),
+      },
+    ],
+  };
+};
+
+const BUILDERS: Record<Design["kind"], Builder> = {
+  histogram: bars,
+  cumulative: curves,
+  scatter,
+  box: boxPlot,
+  heat: heatMap,
+  time: timeSeries,
+};

@@ -1,0 +1,50 @@
+import type { Result } from "../../../contracts/analysis";
+import { isCategory } from "../../../figures/charts/dimensions";
+import { indicesWhere } from "../../../math/order";
+import { cellAt } from "../../../trace/columns";
+import { InputError } from "../../../trace/errors";
+import { fieldsBehind } from "../../../trace/grouping-names";
+import type { Jobs } from "../../../trace/jobs";
+import type { ChartParameters } from "./declaration";
+
+const USUAL_FIELDS = ["runtime", "processors", "wait", "submit", "hour"];
+
+/** The parameters with their fields chosen, less those that the kind of chart has no use for. */
+export interface Design extends ChartParameters {
+  x: string;
+}
+
+export function run(jobs: Jobs, parameters: ChartParameters): Result<Design> {
+  jobs.requireAny();
+  const { kind } = parameters;
+  const usual = USUAL_FIELDS.filter((field) => jobs.has(field));
+  const x = parameters.x ?? (kind === "time" ? "submit" : usual[0]);
+  const paired = kind === "scatter" || kind === "heat";
+  const y = paired
+    ? (parameters.y ?? usual.find((field) => field !== x) ?? x)
+    : kind === "time"
+      ? parameters.y
+      : undefined;
+  const charted = y ? [x, y] : [x];
+  const fields = charted.flatMap(fieldsBehind);
+  for (const field of fields) jobs.require(field, "this chart");
+  const category = charted.find((field) => field !== "weekday" && isCategory(jobs, field));
+  if (category && kind !== "histogram" && kind !== "heat")
+    throw new InputError(
+      `${category} holds no numbers. Split by it instead, or choose a histogram or a heat map.`,
+    );
+  if (kind === "time" && jobs.unit(x) !== "time")
+    throw new InputError(`${x} is not a time. For a time series choose submit, start or end.`);
+  const columns = fields.map((field) => jobs.find(field));
+  const known = indicesWhere(jobs.count, (job) =>
+    columns.every((column) => cellAt(column, job) !== null),
+  );
+  const split = kind === "heat" ? undefined : parameters.split;
+  return {
+    values: { jobs: known.length },
+    tables: [],
+    columns: {},
+    notes: [],
+    model: { ...parameters, x, y, split },
+  };
+}

@@ -1,0 +1,70 @@
+import { anomalyFlags } from "../../../figures/charts/anomaly-marks";
+import { signedAxis } from "../../../figures/charts/axes";
+import { binned, cutAxis, weighting } from "../../../figures/charts/binning";
+import { categoryShades, splitBy } from "../../../figures/charts/categories";
+import { shadesWithin } from "../../../figures/charts/shades";
+import type { Figure, LayerOf } from "../../../figures/figure";
+import { membersOf, tally } from "../../../math/bins";
+import type { Mask } from "../../../math/mask";
+import { knownAt, quantile, totals } from "../../../math/statistics";
+import type { Selection } from "../../../query/selection";
+import { InputError } from "../../../trace/errors";
+import { inSentence } from "../../../trace/format";
+import type { Jobs } from "../../../trace/jobs";
+import type { Design } from "./run";
+
+const STATISTICS = {
+  mean: { word: "Mean", of: (values: Float64Array) => totals(values).mean },
+  median: { word: "Median", of: (values: Float64Array) => quantile(values, 0.5) },
+  sum: { word: "Total", of: (values: Float64Array) => totals(values).sum || 0 },
+  max: { word: "Greatest", of: (values: Float64Array) => totals(values).max },
+};
+
+/** A statistic of y in each period or, without a y, the amount of jobs. */
+export function timeSeries(
+  jobs: Jobs,
+  selection: Selection,
+  { x, y, split, statistic, yScale, bins, weight }: Design,
+): Figure {
+  const periods = binned(jobs, x, { bins }, "periods");
+  const { binOf } = periods;
+  const { length } = periods.bins;
+  const { word, of } = STATISTICS[statistic];
+  const amount = weighting(jobs, y ? "jobs" : weight);
+  const { label, unit } = y
+    ? { label: `${word} ${inSentence(jobs.label(y))}`, unit: jobs.unit(y) }
+    : amount;
+  if (unit === "time")
+    throw new InputError(`${y} is a time, which cannot be summed up. Choose another y.`);
+  const valuesOf = (mask?: Mask) => {
+    if (!y) return [...tally(binOf, length, mask, amount.weights)];
+    const members = jobs.memo(binOf, "members", () => membersOf(binOf, length));
+    return members.map((rows) => of(knownAt(jobs.numbers(y), rows, mask)));
+  };
+  const others = selection.chosen(x);
+  const shades = split ? categoryShades(splitBy(jobs, split), others?.mask) : shadesWithin(others);
+  const layers = shades.map(({ name, colour, chosen }): LayerOf<"line"> => {
+    const values = valuesOf(chosen?.mask);
+    const marks = periods.bins.map(({ from, to, note }, i) => ({
+      x: (from + to) / 2,
+      y: values[i],
+      note,
+    }));
+    return { kind: "line", name: shades.length > 1 || split ? name : label, colour, marks };
+  });
+  const heights = layers.flatMap(({ marks }) => marks.map((mark) => mark.y));
+  return {
+    id: x,
+    source: x,
+    title: label,
+    hint: `Per ${periods.period}`,
+    clock: jobs.clock,
+    x: periods.axis,
+    y:
+      yScale === "log"
+        ? cutAxis(jobs, label, unit, [Float64Array.from(heights)], { scale: "log" }).axis
+        : signedAxis(label, unit, heights),
+    layers: [...layers, ...(x === "submit" ? anomalyFlags(jobs) : [])],
+    brush: { x: periods.brush },
+  };
+}

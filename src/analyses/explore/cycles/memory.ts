@@ -1,0 +1,96 @@
+import { logAxis, signedAxis } from "../../../figures/charts/axes";
+import type { Axis, Figure, Layer } from "../../../figures/figure";
+import type { Clock } from "../../../math/calendar";
+import type { Unit } from "../../../trace/columns";
+import { formatDuration, formatNumber } from "../../../trace/format";
+import type { Rhythm } from "./run";
+
+export function correlationFigures(
+  { arrivalLags, runtimeLags, step }: Rhythm,
+  clock: Clock,
+): Figure[] {
+  const figure = (
+    id: string,
+    what: string,
+    hint: string,
+    lags: number[],
+    label: string,
+    unit: Unit,
+    lag: number,
+  ): Figure => ({
+    id,
+    source: id,
+    title: `Autocorrelation of ${what}`,
+    hint,
+    clock,
+    x: { label, unit, scale: "linear", from: 0, to: Math.max(1, lags.length) * lag },
+    y: signedAxis("Correlation", "number", lags),
+    layers: [
+      {
+        kind: "line",
+        name: "Correlation",
+        colour: "selected",
+        marks: lags.map((y, i) => ({ x: (i + 1) * lag, y })),
+      },
+    ],
+    titledAxes: true,
+    missing: lags.length > 0 ? undefined : `There are too few different ${what} to correlate.`,
+  });
+  return [
+    figure(
+      "arrival-correlation",
+      "arrivals",
+      `Of the jobs per ${formatDuration(step)}; peaks are cycles`,
+      arrivalLags,
+      "Lag",
+      "duration",
+      step,
+    ),
+    figure(
+      "runtime-correlation",
+      "run times",
+      "Of their logarithms, in submission order",
+      runtimeLags,
+      "Lag in jobs",
+      "count",
+      1,
+    ),
+  ];
+}
+
+export function hurstFigure(
+  { scaling: { levels, hurst, fittedAt }, fineStep }: Rhythm,
+  clock: Clock,
+): Figure {
+  const point = (size: number, variance: number) => ({
+    x: size * fineStep,
+    y: variance / levels[0].variance,
+  });
+  const marks = levels.map(({ size, variance }) => point(size, variance));
+  const fitted = levels.filter((level) => level.fitted);
+  const ends = Number.isNaN(hurst) ? [] : [fitted[0], fitted[fitted.length - 1]];
+  const line = ends.map(({ size }) => point(size, fittedAt(size)));
+  const axis = (label: string, unit: Unit, part: "x" | "y"): Axis =>
+    logAxis(
+      label,
+      unit,
+      Float64Array.from([...marks, ...line], (mark) => mark[part]),
+    ).axis;
+  const layers: Layer[] = [
+    { kind: "points", name: "Measured", colour: "selected", radius: 2.5, marks },
+    { kind: "line", name: "Fit", colour: "alert", plain: true, marks: line },
+  ];
+  return {
+    id: "hurst",
+    source: "hurst",
+    title: "Variance–time plot",
+    hint: `H = ${formatNumber(hurst)} from ${line.map(({ x }) => formatDuration(x)).join(" to ")}; random arrivals have 0.5`,
+    clock,
+    x: axis("Block length", "duration", "x"),
+    y: axis("Relative variance", "number", "y"),
+    layers,
+    titledAxes: true,
+    missing:
+      line.length > 0 ? undefined : "There are too few jobs to estimate the Hurst parameter.",
+  };
+}

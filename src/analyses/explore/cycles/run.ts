@@ -1,0 +1,104 @@
+import { sum, variance } from "d3-array";
+import type { Result } from "../../../contracts/analysis";
+import { tally } from "../../../math/bins";
+import { calendarOf, DAY, FIRST_MONDAY, HOUR, WEEK } from "../../../math/calendar";
+import type { Mask } from "../../../math/mask";
+import { indicesWhere } from "../../../math/order";
+import { roundLength } from "../../../math/periods";
+import { knownValues } from "../../../math/statistics";
+import { elapsedWithin, type Stretch } from "../../../math/stretches";
+import { autocorrelation, decompose, varianceTime } from "../../../math/time-series";
+import { formatDuration } from "../../../trace/format";
+import { coveredArrivals, coveredTime, type Jobs, unbrokenArrivals } from "../../../trace/jobs";
+
+const LEAST_CYCLES = 3;
+const SHORT_LOG_STEPS = 300;
+const MOST_HOURS = 200_000;
+const FINE_STEPS = 2 ** 16;
+const RUNTIME_LAGS = 50;
+const ARRIVAL_LAGS = (2 * WEEK) / HOUR;
+
+export type Rhythm = ReturnType<typeof rhythmOf>;
+
+export function run(jobs: Jobs): Result<null> {
+  const rhythm = rhythmOf(jobs);
+  return {
+    values: valuesOf(rhythm),
+    tables: [],
+    columns: {},
+    notes: [
+      `Arrivals are counted per ${formatDuration(rhythm.step)} of local time, and run times are correlated as ln(1 + seconds), in submission order.`,
+      "The decomposition is the classical additive one. The Hurst parameter is 1 + b / 2, where b is the slope of the variance–time plot; cycles and trends raise it.",
+    ],
+    model: null,
+  };
+}
+
+export function valuesOf({ scaling, parts, counts, arrivalLags, runtimeLags }: Rhythm) {
+  return {
+    hurst: scaling.hurst,
+    seasonalShare: parts ? (variance(parts.cycle) ?? NaN) / (variance(counts) ?? NaN) : NaN,
+    arrivalCorrelation: arrivalLags[0] ?? NaN,
+    runtimeCorrelation: runtimeLags[0] ?? NaN,
+  };
+}
+
+/** Of the stretch of time in which the jobs of `mask` are submitted. */
+export function rhythmOf(jobs: Jobs, mask?: Mask) {
+  return jobs.memo(mask ?? jobs, "rhythm", () => {
+    const calendar = calendarOf(jobs.clock);
+    const times = knownValues(coveredArrivals(jobs), mask);
+    const span = times[times.length - 1] - times[0] || 0;
+    const season =
+      span > MOST_HOURS * HOUR
+        ? undefined
+        : [WEEK, DAY].find((length) => span >= LEAST_CYCLES * length);
+    const step = season ? HOUR : roundLength(span / SHORT_LOG_STEPS);
+    const walls = jobs.memo(jobs, "wall times", () =>
+      coveredArrivals(jobs).map((time) => calendar.toWall(time)),
+    );
+    const { first, counts } = countsPer(step, knownValues(walls, mask));
+    const timeOf = (index: number) => calendar.fromWall((first + index) * step);
+    levelRemovedSteps(counts, timeOf, coveredTime(jobs));
+    const fineStep = roundLength(span / FINE_STEPS);
+    const period = (season ?? NaN) / step;
+    const phase = (((first - FIRST_MONDAY / step) % period) + period) % period;
+    const logs = jobs.memo(jobs, "log run times", () => jobs.numbers("runtime").map(Math.log1p));
+    return {
+      step,
+      season,
+      counts,
+      timeOf,
+      parts: season ? decompose(counts, period, phase) : undefined,
+      arrivalLags: autocorrelation(counts, Math.min(ARRIVAL_LAGS, counts.length >> 1)),
+      runtimeLags: autocorrelation(knownValues(logs, mask), RUNTIME_LAGS),
+      fineStep,
+      scaling: varianceTime(countsPer(fineStep, knownValues(unbrokenArrivals(jobs), mask)).counts),
+    };
+  });
+}
+
+/** Time that rules remove is no lull. It gets the mean, which adds to no cycle and no correlation. */
+function levelRemovedSteps(
+  counts: Float64Array,
+  timeOf: (index: number) => number,
+  covered: Stretch[],
+): void {
+  if (covered.length < 2) return;
+  const elapsed = elapsedWithin(covered);
+  const isRemoved = (i: number) => elapsed(timeOf(i + 1)) === elapsed(timeOf(i)) && counts[i] === 0;
+  const removed = indicesWhere(counts.length, isRemoved);
+  const level = sum(counts) / (counts.length - removed.length);
+  for (const i of removed) counts[i] = level;
+}
+
+function countsPer(step: number, times: Float64Array) {
+  let [first, last] = [Infinity, -Infinity];
+  const steps = times.map((time) => Math.floor(time / step));
+  for (let i = 0; i < steps.length; i++)
+    [first, last] = [Math.min(first, steps[i]), Math.max(last, steps[i])];
+  return {
+    first,
+    counts: tally(new Int32Array(steps.map((at) => at - first)), Math.max(0, last - first + 1)),
+  };
+}

@@ -1,0 +1,142 @@
+import type { Shown } from "../../../contracts/analysis";
+import { linearAxis } from "../../../figures/charts/axes";
+import { cutAxis, weighting } from "../../../figures/charts/binning";
+import {
+  cumulativeFigure,
+  cumulativeLayers,
+  predicateOf,
+  readOut,
+  shareAxis,
+  sideOf,
+  stepsOf,
+} from "../../../figures/charts/cumulative";
+import { barLayers, histogram, missingNote } from "../../../figures/charts/histogram";
+import { shadesWithin } from "../../../figures/charts/shades";
+import type { Figure, LayerOf } from "../../../figures/figure";
+import type { Presentation, Viewport } from "../../../figures/presentation";
+import { binsOf, tally } from "../../../math/bins";
+import { formatRange, inSentence } from "../../../trace/format";
+import { type DistributionsParameters, measureOf, QUANTITIES, valuesOf } from "./declaration";
+import { fitsTable, fitted, NOTES, quantilesTable } from "./run";
+
+export { run } from "./run";
+
+type ShownDistributions = Shown<DistributionsParameters, null>;
+
+const FIT_COLOURS: Record<string, number> = {
+  "Log-normal": 0,
+  Weibull: 1,
+  Gamma: 2,
+  Exponential: 3,
+};
+const arrive = (bound: string) => `arrive ${bound} after the last`;
+
+export function present([shown]: ShownDistributions[], { only }: Viewport): Presentation {
+  const { jobs, selection, parameters, result } = shown;
+  const { form, fit } = parameters;
+  const figures = QUANTITIES.map((field) => {
+    if (field === "interarrival") return interarrivalFigure(shown);
+    if (form === "histogram") return histogram(jobs, selection, field, parameters);
+    return cumulativeFigure(jobs, selection, field, { ...parameters, tail: form === "tail" });
+  });
+  const { mask } = selection;
+  return {
+    stats: [],
+    figures: [...figures, fitsFigure(shown)],
+    tables: mask ? [quantilesTable(jobs, mask), fitsTable(jobs, fit, mask)] : result.tables,
+    notes: Object.entries(NOTES).flatMap(([figure, note]) =>
+      (only?.figure ?? figure) === figure ? note : [],
+    ),
+  };
+}
+
+/** It has no brush, since its values change with the selection. */
+function interarrivalFigure({ jobs, selection, parameters }: ShownDistributions): Figure {
+  const id = "interarrival";
+  const { label, unit } = measureOf(jobs, id);
+  const { weights, ...measure } = weighting(jobs, parameters.weight);
+  const samples = shadesWithin(selection.chosen()).map((shade) => ({
+    ...shade,
+    weights,
+    values: valuesOf(jobs, id, shade.chosen?.mask),
+  }));
+  const sets = samples.map(({ values }) => values);
+  const frame = { id, source: id, title: label, clock: jobs.clock, titledAxes: true };
+  if (parameters.form !== "histogram") {
+    const steps = stepsOf(jobs, label, unit, sets, parameters.scale);
+    const curves = cumulativeLayers(jobs, steps, samples, {
+      tail: parameters.form === "tail",
+      predicate: arrive,
+    });
+    return {
+      ...frame,
+      ...readOut(curves, measure.label, parameters.form === "tail"),
+      x: steps.axis,
+    };
+  }
+  const { axis, edges } = cutAxis(jobs, label, unit, sets, parameters);
+  const bins = edges.slice(1).map((to, i) => ({
+    from: edges[i],
+    to,
+    note: [axis.zero && i === 0 ? "0" : formatRange(edges[i], to, unit, jobs.clock)],
+  }));
+  const counts = sets.map((values) =>
+    tally(binsOf(values, edges), bins.length, undefined, weights),
+  );
+  return {
+    ...frame,
+    hint: `${measure.label} by the time since the job before`,
+    x: axis,
+    y: linearAxis(
+      measure.label,
+      measure.unit,
+      counts.flatMap((each) => [...each]),
+    ),
+    layers: barLayers(samples, "x", bins, ({ chosen }) => counts[chosen ? 1 : 0]),
+  };
+}
+
+function fitsFigure({
+  jobs,
+  selection,
+  parameters: { fit: quantity, form, scale },
+}: ShownDistributions): Figure {
+  const { positive, fits } = fitted(jobs, quantity, selection.mask);
+  const { label, unit } = measureOf(jobs, quantity);
+  const tail = form === "tail";
+  const steps = stepsOf(jobs, label, unit, [positive], scale);
+  const predicate = quantity === "interarrival" ? arrive : predicateOf(quantity, label);
+  const observed = cumulativeLayers(
+    jobs,
+    steps,
+    [{ name: "Observed", colour: "ink", values: positive }],
+    { tail, predicate },
+  );
+  const y = shareAxis(`Jobs ${sideOf(tail)}`, observed, tail);
+  const curves = fits.map(({ name, cdf }): LayerOf<"line"> => {
+    const marks = steps.edges.map((x) => ({ x, y: tail ? 1 - cdf(x) : cdf(x) }));
+    return {
+      kind: "line",
+      name,
+      colour: FIT_COLOURS[name],
+      plain: true,
+      marks: marks.filter((mark) => mark.y >= y.from),
+    };
+  });
+  const lacks = quantity === "interarrival" ? undefined : missingNote(jobs, quantity);
+  return {
+    id: "fitted",
+    source: "fitted",
+    title: `Fitted ${inSentence(label)}`,
+    hint: `The positive values beside four distributions; ${fits[0]?.name} is closest`,
+    clock: jobs.clock,
+    x: steps.axis,
+    y,
+    layers: [...curves.sort((a, b) => +a.colour - +b.colour), ...observed],
+    titledAxes: true,
+    legend: true,
+    missing:
+      lacks ??
+      (fits.length > 0 ? undefined : "A fit needs at least two different positive values."),
+  };
+}

@@ -1,0 +1,59 @@
+import { declareAnalysis } from "../../../contracts/analysis";
+import { bins, JOB_TRACE, scaleOf, weight } from "../../../contracts/common-parameters";
+import { parameter } from "../../../contracts/parameters";
+import type { Mask } from "../../../math/mask";
+import { type Jobs, unbrokenArrivals } from "../../../trace/jobs";
+import { z } from "../../../trace/zod";
+
+export const QUANTITIES = ["runtime", "wait", "processors", "interarrival", "slowdown"] as const;
+export type Quantity = (typeof QUANTITIES)[number];
+
+export function measureOf(jobs: Jobs, quantity: Quantity) {
+  return quantity === "interarrival"
+    ? { label: "Inter-arrival time", unit: "duration" as const }
+    : { label: jobs.label(quantity), unit: jobs.unit(quantity) };
+}
+
+/** A value for each job. Those outside `mask` are still to be left out. */
+export function valuesOf(jobs: Jobs, quantity: Quantity, mask?: Mask): Float64Array {
+  if (quantity !== "interarrival") return jobs.numbers(quantity);
+  return jobs.memo(mask ?? jobs, quantity, () => {
+    let last = NaN;
+    return unbrokenArrivals(jobs).map((time, job) => {
+      if (mask && !mask[job]) return NaN;
+      const gap = time - last;
+      last = time;
+      return gap;
+    });
+  });
+}
+
+const parameters = z.object({
+  form: parameter(z.enum(["cumulative", "tail", "histogram"]).default("cumulative"), {
+    label: "Form",
+    help: "tail is the complementary distribution, with a logarithmic share.",
+  }),
+  fit: parameter(z.enum(QUANTITIES).default("runtime"), {
+    label: "Fit",
+    help: "The quantity to which four distributions are fitted.",
+  }),
+  scale: scaleOf("Scale"),
+  bins,
+  weight,
+});
+export type DistributionsParameters = z.output<typeof parameters>;
+
+export const distributions = declareAnalysis({
+  id: "distributions",
+  title: "Distributions",
+  question: "How are run times, waits, sizes, arrivals and slowdowns distributed?",
+  inputs: JOB_TRACE,
+  parameters,
+  values: {
+    fitted: { label: "Positive values fitted", unit: "count" },
+    distance: { label: "Kolmogorov–Smirnov distance of the best fit", unit: "number" },
+  },
+  columns: {},
+  keeps: "live",
+  reads: () => ["submit", "wait", "runtime", "processors"],
+});

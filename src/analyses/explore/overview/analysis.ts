@@ -1,0 +1,81 @@
+import type { Result, Shown } from "../../../contracts/analysis";
+import { comparedHistograms, histogram } from "../../../figures/charts/histogram";
+import type { Presentation, Stat, Viewport } from "../../../figures/presentation";
+import { type Summary, summarise } from "../../../query/summary";
+import { formatDuration } from "../../../trace/format";
+import type { Jobs } from "../../../trace/jobs";
+import { topClassesFigure } from "../top-classes";
+import type { SummaryParameters } from "./declaration";
+import { processorsFigure, runtimeBySubmission, submissionsFigure } from "./figures";
+import { weekFigure } from "./week";
+
+export function run(jobs: Jobs, { tau }: SummaryParameters): Result<Summary> {
+  const summary = summarise(jobs, tau);
+  const notes = [
+    "Each statistic covers the jobs whose value is known.",
+    `Bounded slowdown is max(1, (wait + run time) / max(run time, ${tau} s)).`,
+  ];
+  return { values: summary, tables: [], columns: {}, notes, model: summary };
+}
+
+/** Columns of other analyses that get a histogram of their own, once they exist. */
+const RESULT_COLUMNS = /\.simulatedWait$/;
+
+export function present(
+  [shown]: Shown<SummaryParameters, Summary>[],
+  viewport: Viewport,
+): Presentation {
+  const { jobs, selection, parameters } = shown;
+  const { scale, weight } = parameters;
+  const results = jobs.names().filter((name) => RESULT_COLUMNS.test(name));
+  return {
+    stats: statsOf(shown),
+    tables: [],
+    figures: [
+      submissionsFigure(jobs, selection, weight),
+      histogram(jobs, selection, "runtime", parameters),
+      histogram(jobs, selection, "wait", parameters),
+      scale === "linear"
+        ? histogram(jobs, selection, "processors", parameters)
+        : processorsFigure(jobs, selection, weight),
+      weekFigure(jobs, selection, weight),
+      runtimeBySubmission(jobs, selection, parameters, viewport),
+      topClassesFigure(jobs, selection, parameters.by),
+      ...comparedHistograms(results.map((field) => ({ jobs, selection, field }))).map((figure) => ({
+        ...figure,
+        uses: results,
+      })),
+    ],
+  };
+}
+
+function statsOf({
+  jobs,
+  selection,
+  parameters,
+  result,
+}: Shown<SummaryParameters, Summary>): Stat[] {
+  const all = result.model;
+  const selected = selection.chosen();
+  const chosen = selected ? summarise(jobs, parameters.tau, selected) : all;
+  const stat = (label: string, unit: Stat["unit"], name: keyof Summary, count?: keyof Summary) => ({
+    label,
+    unit,
+    value: chosen[name],
+    all: selected && all[name],
+    jobs: count && chosen[count] < chosen.jobs ? chosen[count] : undefined,
+  });
+  const slowdown = `Bounded slowdown, τ = ${formatDuration(parameters.tau)}`;
+  return [
+    {
+      ...stat("Users", "count", "users"),
+      ...(!jobs.has("user") && { value: NaN, all: undefined }),
+    },
+    stat("Core-hours", "number", "coreHours", "jobsWithCoreHours"),
+    ...(all.gpuHours > 0 ? [stat("GPU-hours", "number", "gpuHours", "jobsWithGpuHours")] : []),
+    stat("Median run time", "duration", "medianRuntime", "jobsWithRuntime"),
+    stat("Median wait", "duration", "medianWait", "jobsWithWait"),
+    stat("95th percentile wait", "duration", "p95Wait", "jobsWithWait"),
+    stat(slowdown, "number", "meanBoundedSlowdown", "jobsWithSlowdown"),
+  ];
+}

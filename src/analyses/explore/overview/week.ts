@@ -1,0 +1,61 @@
+import { range } from "d3-array";
+import { bandAxis } from "../../../figures/charts/axes";
+import { type Weight, weighting } from "../../../figures/charts/binning";
+import type { Figure } from "../../../figures/figure";
+import { calendarOf } from "../../../math/calendar";
+import type { Selection } from "../../../query/selection";
+import { tallyOf } from "../../../query/summary";
+import { counted, formatValue } from "../../../trace/format";
+import { arrivalTimes, type Jobs } from "../../../trace/jobs";
+
+const ID = "week";
+const [HOURS, DAYS] = [24, 7];
+
+export function weekFigure(jobs: Jobs, selection: Selection, weight: Weight): Figure {
+  const { weights, ...measure } = weighting(jobs, weight);
+  const { clock } = jobs;
+  const cells = jobs.memo(jobs, ID, () => {
+    const [times, calendar] = [arrivalTimes(jobs), calendarOf(clock)];
+    const hours = new Int32Array(jobs.count);
+    for (let job = 0; job < hours.length; job++)
+      hours[job] = Number.isNaN(times[job]) ? -1 : calendar.hourOfWeek(times[job]);
+    return hours;
+  });
+  const [counts, selected] = [selection.chosen(ID), selection.chosen()].map((chosen) =>
+    tallyOf(jobs, chosen, cells, HOURS * DAYS, weights),
+  );
+  const days = range(DAYS).map((day) => formatValue(day + 1, "weekday", clock));
+  const marks = Array.from(counts, (value, cell) => {
+    const [column, row] = [cell % HOURS, Math.floor(cell / HOURS)];
+    return {
+      column,
+      row,
+      value,
+      faded: selected[cell] < value,
+      note: [`${days[row]}, ${column}:00 – ${column + 1}:00`],
+      select: `weekday == ${row + 1} && hour == ${column}`,
+    };
+  });
+  return {
+    id: ID,
+    source: ID,
+    title: "Hour and weekday",
+    hint: `${weights ? "Core-hours submitted" : "Submissions"}, ${clock.origin === null ? "counted from the log's zero" : clock.zone}`,
+    clock,
+    x: bandAxis("Hour", range(HOURS).map(String)),
+    y: bandAxis("Weekday", days, "down"),
+    layers: [
+      {
+        kind: "heat",
+        name: `0 to ${counted(Math.max(...counts), weights ? "core-hour" : "job")}`,
+        colour: "selected",
+        measure,
+        marks,
+      },
+    ],
+    brush: {
+      x: { field: "hour", unit: "count", stops: range(HOURS + 1) },
+      y: { field: "weekday", unit: "weekday", stops: range(DAYS + 1), values: range(1, DAYS + 2) },
+    },
+  };
+}

@@ -1,0 +1,200 @@
+import { range, sum } from "d3-array";
+import type { Result, Shown } from "../../../contracts/analysis";
+import { linearAxis } from "../../../figures/charts/axes";
+import { binned } from "../../../figures/charts/binning";
+import { splitBy, stackedBars } from "../../../figures/charts/categories";
+import { barLayers, missingNote } from "../../../figures/charts/histogram";
+import { jobScatter } from "../../../figures/charts/job-scatter";
+import { shadesWithin } from "../../../figures/charts/shades";
+import type { Axis, Figure, Layer, LayerOf } from "../../../figures/figure";
+import { type Presentation, statsOf, type Viewport } from "../../../figures/presentation";
+import { binsOf, tally } from "../../../math/bins";
+import type { Mask } from "../../../math/mask";
+import { runningSum } from "../../../math/random";
+import { knownValues, quantile, totals } from "../../../math/statistics";
+import { counted, formatValue } from "../../../trace/format";
+import type { Jobs } from "../../../trace/jobs";
+import { topClassesFigure } from "../top-classes";
+import { type RelationsParameters, VALUES } from "./declaration";
+import { waitsFigure } from "./waits";
+
+const LOST = ["failed", "timeout"];
+
+export function run(jobs: Jobs): Result<null> {
+  return { values: valuesOf(jobs), tables: [], columns: {}, notes: [], model: null };
+}
+
+export function valuesOf(jobs: Jobs, mask?: Mask) {
+  const { codes, texts } = jobs.texts("status");
+  const byStatus = tally(codes, texts.length, mask, jobs.numbers("coreHours"));
+  const isKnown = jobs.has("status") && jobs.has("coreHours");
+  const lostCoreHours = isKnown
+    ? sum(byStatus, (hours, code) => (LOST.includes(texts[code]) ? hours : 0))
+    : NaN;
+  const shares = concentration(jobs, mask);
+  return {
+    medianAccuracy: quantile(knownValues(accuracies(jobs), mask), 0.5),
+    lostCoreHours,
+    lostShare: lostCoreHours / totals(jobs.numbers("coreHours"), mask).sum,
+    topTenthShare: shares[Math.ceil(shares.length / 10) - 1] ?? NaN,
+    gini: shares.length === 0 ? NaN : (2 * sum(shares) - 1) / shares.length - 1,
+  };
+}
+
+/** The share of its requested time that each job ran for. */
+export function accuracies(jobs: Jobs): Float64Array {
+  const requested = jobs.numbers("requestedTime");
+  return jobs.memo(jobs, "accuracies", () =>
+    jobs.numbers("runtime").map((seconds, job) => seconds / requested[job]),
+  );
+}
+
+/** The share of the core-hours that goes to the heaviest user, to the heaviest two, and so on. */
+export function concentration(jobs: Jobs, mask?: Mask): Float64Array {
+  const { codes, texts } = jobs.texts("user");
+  const counts = tally(codes, texts.length, mask);
+  const use = tally(codes, texts.length, mask, jobs.numbers("coreHours")).filter(
+    (_, user) => counts[user] > 0,
+  );
+  const sums = runningSum(use.sort().reverse());
+  const whole = sums[sums.length - 1];
+  return whole > 0 ? sums.map((part) => part / whole) : new Float64Array();
+}
+
+type ShownRelations = Shown<RelationsParameters, null>;
+
+const ACCURACY_BINS = 20;
+const MOST_POINTS = 300;
+
+export function present([shown]: ShownRelations[], viewport: Viewport): Presentation {
+  const { jobs, selection, result } = shown;
+  const outcomes = topClassesFigure(jobs, selection, "status");
+  return {
+    stats: statsOf(VALUES, result.values, selection.mask && valuesOf(jobs, selection.mask)),
+    figures: [
+      againstRuntime(shown, "processors", viewport),
+      againstRuntime(shown, "requestedTime", viewport),
+      accuracyFigure(shown),
+      waitsFigure(jobs, selection),
+      {
+        ...outcomes,
+        id: "outcomes",
+        title: "Use by outcome",
+        hint: `${outcomes.x.label} by the jobs' status`,
+        y: { ...outcomes.y, from: outcomes.y.bands?.length || 1 },
+        titledAxes: true,
+      },
+      concentrationFigure(shown),
+    ],
+    tables: [],
+  };
+}
+
+const diagonal = (name: string, from: number, to: number): Layer => ({
+  kind: "line",
+  name,
+  colour: "ink",
+  guide: true,
+  marks: [from, to].map((end) => ({ x: end, y: end })),
+});
+
+function againstRuntime(
+  { jobs, selection, parameters }: ShownRelations,
+  field: string,
+  viewport: Viewport,
+): Figure {
+  const [x, y] = [field, "runtime"].map((name) => binned(jobs, name, parameters, "dots"));
+  const figure = {
+    ...jobScatter(jobs, selection, { id: `runtime-by-${field}`, x, y }, viewport),
+    titledAxes: true,
+    missing: missingNote(jobs, field) ?? missingNote(jobs, "runtime"),
+  };
+  const [from, to] = [Math.max(x.axis.from, y.axis.from), Math.min(x.axis.to, y.axis.to)];
+  if (field !== "requestedTime" || x.axis.scale !== y.axis.scale || from >= to) return figure;
+  return {
+    ...figure,
+    hint: "One dot a job; those on the line used all that they asked for",
+    layers: [...figure.layers, diagonal("Whole request", from, to)],
+  };
+}
+
+function accuracyFigure({ jobs, selection }: ShownRelations): Figure {
+  const id = "accuracy";
+  const edges = range(ACCURACY_BINS + 2).map((i) => i / ACCURACY_BINS);
+  const percent = (share: number) => formatValue(share, "share", jobs.clock);
+  const bins = edges.slice(1).map((to, i) => ({
+    from: edges[i],
+    to,
+    note: [to > 1 ? "100% or more" : `${percent(edges[i])} – ${percent(to)}`],
+  }));
+  const binOf = jobs.memo(jobs, id, () => binsOf(accuracies(jobs), edges.with(-1, Infinity)));
+  const mask = selection.ignoring(id);
+  const heights = tally(binOf, bins.length, mask);
+  const hasStatus = jobs.has("status");
+  return {
+    id,
+    source: id,
+    title: "Accuracy of requests",
+    hint: `Jobs${hasStatus ? ", by status" : ""}; the last bar is 100% or more`,
+    clock: jobs.clock,
+    x: {
+      label: "Run time over requested time",
+      unit: "share",
+      scale: "linear",
+      from: 0,
+      to: edges[edges.length - 1],
+    },
+    y: linearAxis("Jobs", "count", heights),
+    layers: hasStatus
+      ? stackedBars(splitBy(jobs, "status"), { bins, binOf }, mask).layers
+      : barLayers(shadesWithin(undefined), "x", bins, () => heights),
+    titledAxes: true,
+    legend: true,
+    missing: missingNote(jobs, "requestedTime") ?? missingNote(jobs, "runtime"),
+  };
+}
+
+function concentrationFigure({ jobs, selection }: ShownRelations): Figure {
+  const { clock } = jobs;
+  const curves = shadesWithin(selection.chosen()).map(
+    ({ name, colour, chosen }): LayerOf<"line"> => {
+      const shares = concentration(jobs, chosen?.mask);
+      const { length } = shares;
+      const counts =
+        length > 0 ? [...range(1, length, Math.ceil(length / MOST_POINTS)), length] : [];
+      const marks = counts.map((count) => ({
+        x: count / length,
+        y: shares[count - 1],
+        note: [
+          `${formatValue(shares[count - 1], "share", clock)} goes to ${count} of ${counted(length, "user")}`,
+        ],
+      }));
+      return {
+        kind: "line",
+        name: selection.mask ? name : "Core-hours",
+        colour,
+        plain: true,
+        marks: [{ x: 0, y: 0 }, ...marks],
+      };
+    },
+  );
+  const shareOf = (label: string): Axis => ({
+    label,
+    unit: "share",
+    scale: "linear",
+    from: 0,
+    to: 1,
+  });
+  return {
+    id: "concentration",
+    source: "concentration",
+    title: "Concentration of use",
+    hint: "If all users used as much, the curve would be the diagonal",
+    clock,
+    x: shareOf("Users, heaviest first"),
+    y: shareOf("Core-hours"),
+    layers: [diagonal("Equal use", 0, 1), ...curves],
+    titledAxes: true,
+    missing: missingNote(jobs, "user") ?? missingNote(jobs, "coreHours"),
+  };
+}

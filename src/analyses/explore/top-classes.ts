@@ -1,0 +1,53 @@
+import { bandAxis, linearAxis } from "../../figures/charts/axes";
+import { barLayers, missingNote } from "../../figures/charts/histogram";
+import { shadesOf } from "../../figures/charts/shades";
+import type { Figure } from "../../figures/figure";
+import type { Chosen } from "../../query/row-set";
+import type { Selection } from "../../query/selection";
+import { tallyOf } from "../../query/summary";
+import { groupingOf, largestFirst } from "../../trace/classes";
+import { fieldsBehind } from "../../trace/grouping-names";
+import type { Jobs } from "../../trace/jobs";
+
+const SHOWN = 8;
+
+export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): Figure {
+  const missing = fieldsBehind(by)
+    .map((field) => missingNote(jobs, field))
+    .find(Boolean);
+  const { column, name, pick } = missing
+    ? { column: jobs.texts(by), name: String, pick: String }
+    : groupingOf(jobs, by);
+  const weights = jobs.has("coreHours") ? jobs.numbers("coreHours") : undefined;
+  const measure = weights ? "Core-hours" : "Jobs";
+  const usage = (chosen?: Chosen) =>
+    tallyOf(jobs, chosen, column.codes, column.texts.length, weights);
+  const top = largestFirst(usage(selection.chosen(by))).slice(0, SHOWN);
+  const names = top.map((code) => name(code));
+  const bins = top.map((code, i) => ({
+    from: i,
+    to: i + 1,
+    note: [names[i]],
+    select: pick(code),
+  }));
+  const layers = barLayers(shadesOf(selection, by), "y", bins, ({ chosen }) => {
+    const sums = usage(chosen);
+    return top.map((code) => sums[code]);
+  });
+  return {
+    id: "top",
+    source: by,
+    title: column.label,
+    hint: `${measure} of the largest`,
+    tip: "Click to select",
+    clock: jobs.clock,
+    x: linearAxis(
+      measure,
+      "number",
+      layers[0].marks.map(({ value }) => value),
+    ),
+    y: { ...bandAxis(column.label, names, "down"), from: SHOWN },
+    layers,
+    missing: missing ?? (top.length ? undefined : "The selection holds none."),
+  };
+}

@@ -1,0 +1,30 @@
+import { inOrderOfEnd } from "../../../engines/prediction/scored";
+import { accuraciesOf } from "../../../engines/prediction/scores";
+import type { Presentation, Viewport } from "../../../figures/presentation";
+import { accuracyByClass, forecastClasses, shownClass } from "../class-table";
+import { alarmFigures } from "./figures";
+import { responseTable } from "./responses";
+import type { ShownAlarms } from "./run";
+
+export { run } from "./run";
+
+export function present([shown]: ShownAlarms[], viewport: Viewport): Presentation {
+  const { jobs, selection, parameters, result } = shown;
+  const classes = forecastClasses(jobs, parameters.by);
+  const code = shownClass(jobs, classes, parameters.class, selection, viewport);
+  const [members, name] = [classes.members[code], classes.name(code)];
+  const [reacting, plain] = result.model.map(({ issued }) => accuraciesOf(jobs, issued));
+  const byClass = accuracyByClass(jobs, selection, parameters.by, {
+    With: reacting,
+    Without: plain,
+  });
+  return {
+    stats: [],
+    tables: [
+      { ...byClass, hint: "With the response, and without" },
+      ...result.tables,
+      responseTable(jobs, result.model, name, members),
+    ],
+    figures: alarmFigures(shown, inOrderOfEnd(jobs, members), name, viewport),
+  };
+}

@@ -1,0 +1,59 @@
+import { declareAnalysis } from "../../../contracts/analysis";
+import { by, JOB_TRACE } from "../../../contracts/common-parameters";
+import { parameter } from "../../../contracts/parameters";
+import { USUAL_CONSTANTS } from "../../../math/two-smoothers";
+import { z } from "../../../trace/zod";
+import { forecastFields, oneClass } from "../parameters";
+
+const weight = z.number().positive().max(1);
+
+const parameters = z.object({
+  by,
+  class: oneClass,
+  watch: parameter(z.enum(["runtimes", "errors"]).default("runtimes"), {
+    label: "Watch",
+    help: "The class's run times, or the absolute errors of its forecasts.",
+  }),
+  fast: parameter(weight.default(USUAL_CONSTANTS.fast), {
+    label: "Fast",
+    help: "The weight of a new value in the fast smoother, up to 1.",
+  }),
+  slow: parameter(weight.default(USUAL_CONSTANTS.slow), {
+    label: "Slow",
+    help: "Likewise in the slow one. It must be the smaller.",
+  }),
+  threshold: parameter(z.number().positive().default(USUAL_CONSTANTS.threshold), {
+    label: "Threshold",
+    help: "How many deviations the smoothers must be apart.",
+  }),
+  runLength: parameter(z.int().min(1).max(100).default(USUAL_CONSTANTS.runLength), {
+    label: "Run length",
+    help: "For how many jobs on end, up to 100.",
+  }),
+  warmUp: parameter(z.int().min(1).default(USUAL_CONSTANTS.warmUp), {
+    label: "Warm-up",
+    help: "How many of a class's first jobs raise no alarm.",
+  }),
+});
+export type AlarmsParameters = z.output<typeof parameters>;
+
+export const forecastAlarms = declareAnalysis({
+  id: "forecast-alarms",
+  title: "Alarms",
+  question: "When did a class change, and does it help to react?",
+  inputs: JOB_TRACE,
+  parameters,
+  values: {
+    alarms: { label: "Alarms", unit: "count" },
+    accuracy: { label: "Accuracy with the response", unit: "number" },
+    accuracyWithout: { label: "Accuracy without it", unit: "number" },
+    meanAbsoluteError: { label: "Mean absolute error with the response", unit: "duration" },
+    meanAbsoluteErrorWithout: { label: "Mean absolute error without it", unit: "duration" },
+  },
+  columns: { alarm: "1 on a job whose end raised an alarm in its class, and otherwise 0" },
+  keeps: "latest",
+  refinements: ["class"],
+  reads: ({ by }) => forecastFields(by),
+  method: ({ by, watch }, jobs) =>
+    `watched the ${watch === "errors" ? "forecast errors" : "run times"} of each ${by} in ${jobs} with a fast and a slow smoother, after Lazarević and Sacks, and restarted its forecasts at each alarm`,
+});

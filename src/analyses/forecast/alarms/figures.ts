@@ -1,0 +1,129 @@
+import {
+  FULL_HORIZON,
+  horizonAfter,
+  wideningAfter,
+} from "../../../engines/prediction/per-class/class-state";
+import { linearAxis, logAxis, signedAxis } from "../../../figures/charts/axes";
+import { lineOf } from "../../../figures/charts/lines";
+import { jobMark, scatterLayers } from "../../../figures/charts/scatter";
+import type { Axis, Colour, Figure, Layer } from "../../../figures/figure";
+import type { Viewport } from "../../../figures/presentation";
+import { gather, indicesWhere } from "../../../math/order";
+import { forecastLayers, stepNote, stepped } from "../band";
+import type { ShownAlarms } from "./run";
+import { type Watched, watched } from "./watched";
+
+/** Alarms are only a few jobs apart, so the figures open on a stretch in which they can be told apart. */
+const FIRST_SHOWN = 300;
+const MOST_MARKERS = 500;
+const WATCHED = { runtimes: ["Run time", "duration"], errors: ["Error", "ratio"] } as const;
+
+/** The detector and the response, over some of a class's jobs in order of ending. */
+export function alarmFigures(
+  shown: ShownAlarms,
+  all: Uint32Array,
+  name: string,
+  viewport: Viewport,
+): Figure[] {
+  const { jobs, parameters, result } = shown;
+  const states = jobs.memo(
+    all,
+    "watched",
+    () => watched(jobs, all, parameters),
+    JSON.stringify(parameters),
+  );
+  const [from, to] = viewport.zoom ?? [0, FIRST_SHOWN];
+  const end = Math.min(Math.ceil(to), all.length);
+  const first = Math.max(0, Math.min(Math.floor(from), end - 1));
+  const rows = all.subarray(first, end);
+  const part = (key: keyof Watched) => states[key].subarray(first, end);
+  const since = part("sinceAlarm");
+  const x: Axis = { ...linearAxis("Job, in order of ending", "count", []), from: first, to: end };
+  const xs = since.map((_, i) => first + i + 0.5);
+
+  const line = (label: string, colour: Colour, values: Float64Array) =>
+    lineOf({ label, colour }, stepped(values, first));
+  const dots = (id: string, y: Axis, ys: Float64Array) =>
+    scatterLayers(jobs, { id, x, y, xs, ys }, [{ name: "Jobs", colour: "ink" }], viewport);
+  const figure = (id: string, title: string, hint: string, y: Axis, layers: Layer[]): Figure => ({
+    id,
+    source: "alarms",
+    title,
+    hint: hint + stepNote(rows.length),
+    tip: "Drag to zoom",
+    clock: jobs.clock,
+    x,
+    y,
+    layers,
+    zoomBounds: [0, all.length],
+    legend: layers.length > 1,
+  });
+
+  const raised = indicesWhere(rows.length, (i) => since[i] === 0);
+  const isCrowded = raised.length > MOST_MARKERS;
+  const alarms: Layer = {
+    kind: "markers",
+    name: isCrowded ? "Alarm (zoom in to see them)" : "Alarm",
+    colour: "alert",
+    marks: Array.from(isCrowded ? [] : raised, (i) => ({
+      x: xs[i],
+      note: jobMark(jobs, rows[i]).note,
+    })),
+  };
+  const [label, unit] = WATCHED[parameters.watch];
+  const watchedAxis = logAxis(label, unit, part("value"), part("slow"), part("fast")).axis;
+  const runtimes = gather(jobs.numbers("runtime"), rows);
+  const runtimeAxis = logAxis("Run time", "duration", runtimes).axis;
+  const difference = line("Fast less slow", 2, part("difference"));
+  const limits = stepped(part("limit"), first).map(({ x, y }) => ({ x, low: -y, high: y }));
+  const reach = [
+    ...difference.marks.map(({ y }) => y),
+    ...limits.flatMap(({ low, high }) => [low, high]),
+  ];
+  return [
+    figure(
+      "smoothers",
+      `Smoothers and alarms of ${name}`,
+      `${label}s in order of ending`,
+      watchedAxis,
+      [
+        alarms,
+        line("Fast", 0, part("fast")),
+        line("Slow", 1, part("slow")),
+        ...dots("smoothers", watchedAxis, part("value")),
+      ],
+    ),
+    figure(
+      "difference",
+      "The smoothers' difference",
+      `In logarithms; ${parameters.runLength} on end beyond the threshold raise an alarm`,
+      signedAxis("Difference", "number", reach),
+      [{ kind: "band", name: "Threshold", colour: 1, marks: limits }, alarms, difference],
+    ),
+    figure(
+      "response",
+      "Forecasts with the response",
+      "As issued at each job's submission",
+      runtimeAxis,
+      [
+        ...forecastLayers(result.model[0].issued, rows, runtimeAxis, first),
+        alarms,
+        ...dots("response", runtimeAxis, runtimes),
+      ],
+    ),
+    figure(
+      "horizon",
+      "Horizon",
+      `How many unfinished jobs use the class's forecast; at ${FULL_HORIZON}, all do`,
+      linearAxis("Jobs", "count", [FULL_HORIZON]),
+      [line("Horizon", "selected", since.map(horizonAfter))],
+    ),
+    figure(
+      "widening",
+      "Widening",
+      "The factor on the interval's logarithmic width",
+      linearAxis("Factor", "ratio", [wideningAfter(0)]),
+      [line("Widening", "selected", since.map(wideningAfter))],
+    ),
+  ];
+}

@@ -1,0 +1,66 @@
+import { range, sum } from "d3-array";
+import { linearAxis, shareAxis } from "../../figures/charts/axes";
+import { guide, lineOf } from "../../figures/charts/lines";
+import type { Figure, Point } from "../../figures/figure";
+import { tally } from "../../math/bins";
+import type { ShownForecast } from "./run";
+
+const STEPS = 40;
+
+/** The share of the selected jobs whose percentile is in each step, or none if there are no jobs. */
+function sharesOf({ jobs, result, selection }: ShownForecast): number[] {
+  const { percentile } = result.model;
+  const steps = jobs.memo(percentile, "steps", () =>
+    Int32Array.from(percentile, (each) => (each >= 0 ? Math.min(each * STEPS, STEPS - 1) : -1)),
+  );
+  const counts = tally(steps, STEPS, selection.mask);
+  const total = sum(counts);
+  return total > 0 ? Array.from(counts, (count) => count / total) : [];
+}
+
+export function coverage(runs: ShownForecast[]): Figure {
+  const central = (shares: number[]): Point[] =>
+    range(shares.length / 2).map((reach) => ({
+      x: (2 * reach) / STEPS,
+      y: sum(shares.slice(STEPS / 2 - reach, STEPS / 2 + reach)),
+    }));
+  return {
+    id: "coverage",
+    source: "coverage",
+    title: "Promised against achieved",
+    hint: "Of central intervals; below the diagonal is too confident",
+    clock: runs[0].jobs.clock,
+    x: shareAxis("Promised coverage"),
+    y: shareAxis("Achieved"),
+    titledAxes: true,
+    legend: true,
+    layers: [
+      guide("As promised", { x: 0, y: 0 }, { x: 1, y: 1 }),
+      ...runs.map((run) => lineOf(run, central(sharesOf(run)))),
+    ],
+  };
+}
+
+export function percentiles(runs: ShownForecast[]): Figure {
+  const stairs = (shares: number[]): Point[] =>
+    range(0, shares.length, 4).flatMap((first) => {
+      const y = sum(shares.slice(first, first + 4));
+      return [first, first + 4].map((step) => ({ x: step / STEPS, y }));
+    });
+  const layers = runs.map((run) => lineOf(run, stairs(sharesOf(run))));
+  return {
+    id: "percentiles",
+    source: "percentiles",
+    title: "Where the run times fell",
+    hint: "In their forecasts, by tenths; flat when calibrated",
+    clock: runs[0].jobs.clock,
+    x: shareAxis("Percentile"),
+    y: linearAxis("Jobs", "share", [
+      0.15,
+      ...layers.flatMap(({ marks }) => marks.map(({ y }) => y)),
+    ]),
+    titledAxes: true,
+    legend: true,
+    layers: [guide("Calibrated", { x: 0, y: 0.1 }, { x: 1, y: 0.1 }), ...layers],
+  };
+}

@@ -1,0 +1,107 @@
+import { scoredJobs } from "../../engines/prediction/scored";
+import { CLASS_SOURCE } from "../../figures/charts/small-multiples";
+import type { Viewport } from "../../figures/presentation";
+import { columnsOf, type Table } from "../../figures/table";
+import { tally } from "../../math/bins";
+import type { Mask } from "../../math/mask";
+import type { Selection } from "../../query/selection";
+import { type Classes, classesOf, largestFirst } from "../../trace/classes";
+import { InputError } from "../../trace/errors";
+import { USUAL_GROUPINGS } from "../../trace/grouping-names";
+import type { Jobs } from "../../trace/jobs";
+
+/** As `classesOf`, but a log with nothing to group by is one class. */
+export function forecastClasses(jobs: Jobs, by: string): Classes {
+  if (by !== "user" || USUAL_GROUPINGS.some((field) => jobs.has(field))) return classesOf(jobs, by);
+  return jobs.memo(jobs, "one class", () => ({
+    by: "",
+    column: {
+      kind: "text",
+      label: "Class",
+      codes: new Int32Array(jobs.count),
+      texts: ["all jobs"],
+    },
+    members: [new Uint32Array(jobs.count).map((_, job) => job)],
+    name: () => "all jobs",
+    pick: () => "true",
+  }));
+}
+
+/** How many scored jobs each class has in a mask. */
+export function classSizes(jobs: Jobs, { column }: Classes, mask?: Mask): Float64Array {
+  const { isScored } = scoredJobs(jobs);
+  const scoredCodes = jobs.memo(column.codes, "scored", () =>
+    column.codes.map((code, job) => (isScored[job] ? code : -1)),
+  );
+  return tally(scoredCodes, column.texts.length, mask);
+}
+
+/** The class that is named, or else the largest. */
+export function chosenClass(jobs: Jobs, classes: Classes, named?: string): number {
+  const { texts, label } = classes.column;
+  const largest = largestFirst(classSizes(jobs, classes));
+  const usual =
+    named === undefined ? largest[0] : largest.find((code) => texts[code] === named.normalize());
+  if (usual === undefined) {
+    const some = largest.slice(0, 3).map((code) => `"${texts[code]}"`);
+    throw new InputError(
+      some.length > 0
+        ? `${label} "${named}" has no job to score. The largest classes are ${some.join(", ")}.`
+        : `No job that can be scored has a value for ${classes.by}.`,
+    );
+  }
+  return usual;
+}
+
+/** The class that was clicked, else the one that is named, else the one with the most selected jobs. */
+export function shownClass(
+  jobs: Jobs,
+  classes: Classes,
+  named: string | undefined,
+  selection: Selection,
+  { only, options }: Viewport,
+  ...ignored: string[]
+): number {
+  // A pin with no such option is of release 0.1.0, where any selection chose the class.
+  const isEarlierPin = only && !options?.classChoice;
+  const follows =
+    isEarlierPin || named === undefined || selection.expressionOf(CLASS_SOURCE) !== undefined;
+  const mask = follows ? selection.ignoring(...ignored) : undefined;
+  const selected = mask && largestFirst(classSizes(jobs, classes, mask))[0];
+  return selected ?? chosenClass(jobs, classes, named);
+}
+
+/** A row a class, the largest first, with the mean of each of some accuracies. */
+export function accuracyByClass(
+  jobs: Jobs,
+  selection: Selection,
+  by: string,
+  accuracies: Record<string, Float64Array>,
+): Table {
+  const classes = forecastClasses(jobs, by);
+  const { codes, texts, label } = classes.column;
+  const mask = selection.ignoring(CLASS_SOURCE);
+  const sizes = classSizes(jobs, classes, mask);
+  const order = largestFirst(sizes);
+  const sums = Object.entries(accuracies).map(
+    ([name, values]) => [name, tally(codes, texts.length, mask, values)] as const,
+  );
+  return {
+    id: "classes",
+    title: "Accuracy by class",
+    hint: "Sort by a column to see who is forecast worst",
+    tip: "Click one to select it",
+    clock: jobs.clock,
+    columns: [
+      ...columnsOf({ class: [label, "text"], jobs: ["Jobs", "count"] }),
+      ...sums.map(([key]) => ({ key, label: key, unit: "number" as const })),
+    ],
+    rows: order.map((code) => ({
+      class: texts[code],
+      jobs: sizes[code],
+      ...Object.fromEntries(sums.map(([name, each]) => [name, each[code] / sizes[code]])),
+    })),
+    sortable: true,
+    picks: { source: CLASS_SOURCE, expressions: order.map(classes.pick) },
+  };
+}

@@ -1,0 +1,43 @@
+import { type Analysis, declareAnalysis } from "../../contracts/analysis";
+import { classes, JOB_TRACE } from "../../contracts/common-parameters";
+import { LAST_TWO } from "../../contracts/references";
+import { PREDICTOR_NAMES } from "../../engines/prediction/ids";
+import { z } from "../../trace/zod";
+import { forecastFields, predictor, seed } from "./parameters";
+
+export const SCORES: Analysis["values"] = {
+  jobs: { label: "Jobs scored", unit: "count" },
+  accuracy: { label: "Accuracy", unit: "number" },
+  meanAbsoluteError: { label: "Mean absolute error", unit: "duration" },
+  meanLogError: { label: "Mean error of the logarithm", unit: "number" },
+  underestimated: { label: "Underestimated", unit: "share" },
+  coverage90: { label: "Within the 90% interval", unit: "share" },
+  intervalWidth: { label: "Median width of the interval", unit: "ratio" },
+};
+
+const parameters = z.object({ predictor, classes, seed });
+export type ForecastParameters = z.output<typeof parameters>;
+
+export const forecast = declareAnalysis({
+  id: "forecast",
+  title: "Forecast",
+  question: "How well can a job's run time be told when it is submitted?",
+  inputs: JOB_TRACE,
+  parameters,
+  values: SCORES,
+  columns: {
+    forecast: "The run time forecast at submission, in seconds",
+    forecastLow: "The lower end of its 90% interval",
+    forecastHigh: "The upper end of its 90% interval",
+    forecastRatio: "The forecast over the actual run time, on the jobs that are scored",
+    forecastError: "Likewise, the forecast less the actual run time, as a share of the actual",
+    forecastPercentile:
+      "Likewise, the chance that the forecast gave to a run time no longer than the actual",
+  },
+  keeps: "compared",
+  reads: ({ classes }) => forecastFields(classes),
+  label: ({ predictor }) => predictor,
+  method: ({ predictor }, jobs) =>
+    `forecast the run times of ${jobs} with the predictor ${predictor}, which is ${PREDICTOR_NAMES[predictor]}`,
+  cites: ({ predictor }) => (predictor === "last-two" ? [LAST_TWO] : []),
+});

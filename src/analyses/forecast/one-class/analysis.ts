@@ -1,0 +1,158 @@
+import { range } from "d3-array";
+import type { Shown } from "../../../contracts/analysis";
+import { scoredAmong } from "../../../engines/prediction/scored";
+import { accuraciesOf, scoresOf } from "../../../engines/prediction/scores";
+import { linearAxis, logAxis, orderAxis } from "../../../figures/charts/axes";
+import { lineOf } from "../../../figures/charts/lines";
+import { scatterLayers } from "../../../figures/charts/scatter";
+import { shadesWithin } from "../../../figures/charts/shades";
+import type { Figure } from "../../../figures/figure";
+import type { Presentation, Stat, Viewport } from "../../../figures/presentation";
+import { gather, indicesWhere } from "../../../math/order";
+import { chosenBy } from "../../../query/row-set";
+import { counted } from "../../../trace/format";
+import { forecastLayers, stepNote } from "../band";
+import { accuracyByClass, forecastClasses, shownClass } from "../class-table";
+import { SCORES } from "../declaration";
+import { meanAndDeviation } from "../errors";
+import { arrivalFigure } from "./arrival";
+import type { ClassParameters } from "./declaration";
+import { type Fit, fitStretch, fitTable, tooFewFor } from "./fit";
+import { nextJobTable } from "./next-job";
+import { regimeFigures } from "./regimes";
+import type { ClassModel } from "./run";
+
+export { run } from "./run";
+
+type ShownClass = Shown<ClassParameters, ClassModel>;
+
+/** The clause that holds the brushed stretch, which does not change the class. */
+const STRETCH = "submit";
+const CURVE_POINTS = 200;
+
+export function present([shown]: ShownClass[], viewport: Viewport): Presentation {
+  const { jobs, selection, parameters, result } = shown;
+  const classes = forecastClasses(jobs, parameters.by);
+  const code = shownClass(jobs, classes, parameters.class, selection, viewport, STRETCH);
+  const [members, name] = [classes.members[code], classes.name(code)];
+  const rows = scoredAmong(jobs, members);
+  const { mask } = selection;
+  const places = indicesWhere(rows.length, (i) => !mask || mask[rows[i]]);
+  const stretch = gather(rows, places);
+  const fit = fitStretch(jobs, stretch, parameters);
+  const accuracy = accuraciesOf(jobs, result.model.issued);
+  return {
+    stats: stats(shown, stretch),
+    tables: [
+      accuracyByClass(jobs, selection, parameters.by, { Accuracy: accuracy }),
+      nextJobTable(jobs, classes, code, result.model.next[code]),
+      fitTable(jobs, fit, parameters),
+    ],
+    figures: [
+      runTimes(shown, rows, name, viewport),
+      fitFigure(shown, stretch, name, fit, viewport),
+      arrivalFigure(jobs, members, parameters.within),
+      ...jobs.memo(members, "regimes", () => regimeFigures(jobs, members)),
+    ],
+  };
+}
+
+function stats({ jobs, result }: ShownClass, stretch: Uint32Array): Stat[] {
+  const { issued } = result.model;
+  const runtime = jobs.numbers("runtime");
+  const scores = scoresOf(jobs, issued, stretch);
+  const signed = meanAndDeviation(
+    Float64Array.from(stretch, (job) => issued.forecast[job] / runtime[job] - 1),
+  );
+  return [
+    ...(["jobs", "accuracy", "meanAbsoluteError", "coverage90"] as const).map((key) => ({
+      ...SCORES[key],
+      value: scores[key],
+    })),
+    { label: "Its median width", unit: "ratio", value: scores.intervalWidth },
+    { label: "Mean signed error", unit: "share", value: signed.mean },
+    { label: "Its deviation", unit: "share", value: signed.deviation },
+  ];
+}
+
+function runTimes(
+  { jobs, result, selection }: ShownClass,
+  rows: Uint32Array,
+  name: string,
+  viewport: Viewport,
+): Figure {
+  const { issued } = result.model;
+  const x = orderAxis(jobs, rows);
+  const { ys, y, band, line } = jobs.memo(
+    issued.forecast,
+    "class plot",
+    () => {
+      const ys = gather(jobs.numbers("runtime"), rows);
+      const y = logAxis("Run time", "duration", ys, gather(issued.forecast, rows)).axis;
+      const [band, line] = forecastLayers(issued, rows, y);
+      return { ys, y, band, line };
+    },
+    String(rows[0]),
+  );
+  const id = "class-run-times";
+  const shades = shadesWithin(chosenBy(selection.mask && gather(selection.mask, rows)));
+  const dots = { id, x: x.axis, y, xs: x.values, ys, rows, pickable: true };
+  return {
+    id,
+    source: STRETCH,
+    title: `Run times of ${name}`,
+    hint: `One dot a job${stepNote(rows.length)}`,
+    tip: "Drag to choose a stretch",
+    clock: jobs.clock,
+    x: x.axis,
+    y,
+    titledAxes: true,
+    legend: true,
+    layers: [band, line, ...scatterLayers(jobs, dots, shades, viewport)],
+    brush: { x: x.brush },
+  };
+}
+
+function fitFigure(
+  { jobs, parameters }: ShownClass,
+  rows: Uint32Array,
+  name: string,
+  fit: Fit,
+  viewport: Viewport,
+): Figure {
+  const { degree, fitTo } = parameters;
+  const ys = gather(jobs.numbers("runtime"), rows);
+  const curve = range(fit ? CURVE_POINTS + 1 : 0).map((step) => {
+    const i = (step / CURVE_POINTS) * (rows.length - 1);
+    return { x: i + 0.5, y: fit?.secondsAt(i) ?? NaN };
+  });
+  const x = {
+    ...linearAxis("Job of the stretch, in submission order", "count", []),
+    to: rows.length || 1,
+  };
+  const y =
+    fitTo === "seconds"
+      ? linearAxis("Run time", "duration", ys)
+      : logAxis("Run time", "duration", ys).axis;
+  const id = "fit";
+  const dots = { id, x, y, xs: ys.map((_, i) => i + 0.5), ys, rows, pickable: true };
+  const inside = curve.map((mark) =>
+    mark.y >= y.from && mark.y <= y.to ? mark : { ...mark, y: NaN },
+  );
+  return {
+    id,
+    source: id,
+    title: "A fit, not a forecast",
+    hint: `A polynomial of degree ${degree} through the ${fitTo} of ${counted(rows.length, "job")} of ${name}, made with hindsight`,
+    clock: jobs.clock,
+    x,
+    y,
+    layers: [
+      ...scatterLayers(jobs, dots, shadesWithin(undefined), viewport),
+      lineOf({ label: "Fit", colour: "alert" }, inside),
+    ],
+    titledAxes: true,
+    legend: true,
+    missing: fit ? undefined : tooFewFor(degree),
+  };
+}

@@ -1,0 +1,59 @@
+import { logAxis, shareAxis } from "../../../figures/charts/axes";
+import { guide, lineOf } from "../../../figures/charts/lines";
+import type { Figure } from "../../../figures/figure";
+import { countAtMost, gather } from "../../../math/order";
+import { formatDuration, formatValue } from "../../../trace/format";
+import type { Jobs } from "../../../trace/jobs";
+import type { Seconds } from "../../../trace/metrics";
+
+/** From the class's gaps between submissions. The gap that the log ends in counts as one that never closed. */
+export function arrivalChances(jobs: Jobs, members: Uint32Array) {
+  return jobs.memo(members, "arrivals", () => {
+    const submit = jobs.numbers("submit");
+    const times = gather(submit, members);
+    const gaps = times
+      .subarray(1)
+      .map((time, i) => time - times[i])
+      .sort();
+    const silence = submit[jobs.count - 1] - times[times.length - 1];
+    // The log's last job may well be followed within the same second.
+    const passed = silence > 0 ? countAtMost(gaps, silence) : 0;
+    return {
+      silence,
+      longest: gaps.at(-1) ?? 0,
+      afterAJob: (within: Seconds) => countAtMost(gaps, within) / (gaps.length + 1),
+      afterTheLog: (within: Seconds) =>
+        (countAtMost(gaps, silence + within) - passed) / (gaps.length - passed + 1),
+    };
+  });
+}
+
+export function arrivalFigure(jobs: Jobs, members: Uint32Array, within: Seconds): Figure {
+  const { silence, longest, afterAJob, afterTheLog } = arrivalChances(jobs, members);
+  const { axis, edges } = logAxis("Within", "duration", Float64Array.of(1, within, longest || 1));
+  const times = [...new Set([...edges, within])].sort((a, b) => a - b);
+  const [usual, now] = [afterAJob, afterTheLog].map((chance) =>
+    formatValue(chance(within), "share", jobs.clock),
+  );
+  const curve = (label: string, colour: number, chance: (time: Seconds) => number) =>
+    lineOf(
+      { label, colour },
+      times.map((x) => ({ x, y: chance(x) })),
+    );
+  return {
+    id: "arrival",
+    source: "arrival",
+    title: "Chance that the next job arrives",
+    hint: `Within ${formatDuration(within)}: ${usual} after one of its jobs, and ${now} after the ${formatDuration(silence)} of silence in which the log ends`,
+    clock: jobs.clock,
+    x: axis,
+    y: shareAxis("Chance"),
+    titledAxes: true,
+    legend: true,
+    layers: [
+      guide("The chosen time", { x: within, y: 0 }, { x: within, y: 1 }),
+      curve("After the log's end", 1, afterTheLog),
+      curve("After one of its jobs", 0, afterAJob),
+    ],
+  };
+}

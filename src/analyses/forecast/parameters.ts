@@ -1,0 +1,45 @@
+import { parameter } from "../../contracts/parameters";
+import { PREDICTOR_IDS, type PredictorId } from "../../engines/prediction/ids";
+import { didYouMean, UsageError } from "../../trace/errors";
+import { fieldsBehind, USUAL_GROUPINGS } from "../../trace/grouping-names";
+import { z } from "../../trace/zod";
+
+export const predictor = parameter(z.enum(PREDICTOR_IDS).default("similar"), {
+  label: "Predictor",
+  help: "What makes the forecasts. The default, similar, goes by the user's similar jobs.",
+});
+
+export const predictors = (usual: string) =>
+  parameter(z.string().default(usual), {
+    label: "Predictors",
+    takes: "predictors joined by commas, or all",
+    help: "Those to compare.",
+  });
+
+export function predictorsIn(list: string): PredictorId[] {
+  if (list === "all") return PREDICTOR_IDS;
+  const names = [...new Set(list.match(/[^\s,]+/g) ?? [list])] as PredictorId[];
+  const stray = names.find((name) => !PREDICTOR_IDS.includes(name));
+  if (stray === undefined) return names;
+  throw new UsageError(
+    `There is no predictor ${stray}. ${didYouMean(stray, PREDICTOR_IDS)}There are ${PREDICTOR_IDS.join(", ")}.`,
+  );
+}
+
+export const seed = parameter(z.int().default(1), {
+  label: "Seed",
+  help: "For the training of a network.",
+});
+
+export const oneClass = parameter(z.string().optional(), {
+  label: "Class",
+  help: "The class to show, as the table of classes names it. If unset, the one with the most selected jobs.",
+});
+
+/** What the predictors read, with the fields behind some groupings. */
+export const forecastFields = (...groupings: string[]) => [
+  ...["id", "submit", "wait", "runtime", "requestedTime", "hour", "weekday"],
+  ...["name", "queue", "partition", "requestedProcessors", "requestedMemory"],
+  ...USUAL_GROUPINGS,
+  ...groupings.flatMap(fieldsBehind),
+];

@@ -1,0 +1,117 @@
+import { mean, range, sum } from "d3-array";
+import type { Shown } from "../../../contracts/analysis";
+import { scoredJobs } from "../../../engines/prediction/scored";
+import { linearAxis } from "../../../figures/charts/axes";
+import { histogram } from "../../../figures/charts/histogram";
+import { guide, lineOf } from "../../../figures/charts/lines";
+import type { Figure } from "../../../figures/figure";
+import type { Presentation } from "../../../figures/presentation";
+import { gather, sortOrder } from "../../../math/order";
+import { counted } from "../../../trace/format";
+import { namedBars } from "../named-bars";
+import { type ReliabilityParameters, VALUES } from "./declaration";
+import { estimatorTable, type Judgement, splitAt } from "./scores";
+
+export { run } from "./run";
+
+type ShownJudgement = Shown<ReliabilityParameters, Judgement>;
+
+const THRESHOLDS = range(21).map((step) => step / 20);
+const accuracyAxis = (label: string) => linearAxis(label, "number", [1]);
+
+export function present([shown]: ShownJudgement[]): Presentation {
+  const { label, jobs, selection, parameters, result } = shown;
+  const { model } = result;
+  const { mask } = selection;
+  const isSelected = (job: number) => !mask || mask[job];
+  const scored = scoredJobs(jobs).rows;
+  const rows = scored.filter(isSelected);
+  const ascending = jobs.memo(model.trees, "ascending", () =>
+    gather(scored, sortOrder(gather(model.trees, scored))).filter((job) => model.trees[job] >= 0),
+  );
+  const table = estimatorTable(jobs, model, rows);
+  const values = {
+    ...splitAt(model, rows, parameters.threshold),
+    explained: table.rows[0].explained,
+  };
+  return {
+    stats: Object.entries(values).map(([key, value]) => ({ ...VALUES[key], value })),
+    tables: [table],
+    figures: [
+      deciles(shown, ascending.filter(isSelected)),
+      byThreshold(shown, rows),
+      histogram(jobs, selection, `${label}.expectedAccuracy`, { scale: "linear", bins: 20 }),
+      gains(shown),
+    ],
+  };
+}
+
+function deciles({ jobs, result }: ShownJudgement, ascending: Uint32Array): Figure {
+  const { trees, achieved } = result.model;
+  const marks = range(10)
+    .map((i) => ascending.subarray((i * ascending.length) / 10, ((i + 1) * ascending.length) / 10))
+    .filter((rows) => rows.length > 0)
+    .map((rows) => ({
+      x: mean(rows, (job) => trees[job]) ?? NaN,
+      y: mean(rows, (job) => achieved[job]) ?? NaN,
+      note: [counted(rows.length, "job")],
+    }));
+  return {
+    id: "deciles",
+    source: "deciles",
+    title: "Expected against achieved",
+    hint: "One dot for each tenth of the jobs, by expected accuracy",
+    clock: jobs.clock,
+    x: accuracyAxis("Expected accuracy"),
+    y: accuracyAxis("Achieved"),
+    titledAxes: true,
+    layers: [
+      guide("As expected", { x: 0, y: 0 }, { x: 1, y: 1 }),
+      { kind: "points", name: "Jobs", colour: "selected", radius: 4, marks },
+    ],
+  };
+}
+
+function byThreshold({ jobs, result, parameters }: ShownJudgement, rows: Uint32Array): Figure {
+  const splits = THRESHOLDS.map((x) => ({ x, ...splitAt(result.model, rows, x) }));
+  const curve = (label: string, colour: number, key: "reliable" | "reliableAccuracy") =>
+    lineOf(
+      { label, colour },
+      splits.map((split) => ({ x: split.x, y: split[key] })),
+    );
+  const { threshold } = parameters;
+  return {
+    id: "thresholds",
+    source: "thresholds",
+    title: "The price of trust",
+    hint: "A higher threshold trusts fewer forecasts, and better ones",
+    clock: jobs.clock,
+    x: accuracyAxis("Threshold"),
+    y: accuracyAxis("Share or accuracy"),
+    titledAxes: true,
+    legend: true,
+    layers: [
+      guide("The chosen threshold", { x: threshold, y: 0 }, { x: threshold, y: 1 }),
+      curve("Share that is reliable", 0, "reliable"),
+      curve("Their accuracy", 1, "reliableAccuracy"),
+    ],
+  };
+}
+
+function gains({ jobs, result }: ShownJudgement): Figure {
+  const used = [...result.model.gains].filter(([, gain]) => gain > 0).sort((a, b) => b[1] - a[1]);
+  const total = sum(used, ([, gain]) => gain);
+  return {
+    id: "features",
+    source: "features",
+    title: "What the estimate goes by",
+    hint: "Each feature's share of the squared error that the trees removed",
+    clock: jobs.clock,
+    ...namedBars(
+      "Feature",
+      { label: "Error removed", unit: "share" },
+      used.map(([name, gain]) => [name, gain / total]),
+    ),
+    missing: used.length > 0 ? undefined : "No feature tells good forecasts from bad here.",
+  };
+}

@@ -1,0 +1,69 @@
+import type { Result, Shown } from "../../contracts/analysis";
+import { CLASS_SOURCE, multiples } from "../../figures/charts/small-multiples";
+import type { Presentation, Viewport } from "../../figures/presentation";
+import { tally } from "../../math/bins";
+import { totals } from "../../math/statistics";
+import { classesOf, largestFirst, standInNotes } from "../../trace/classes";
+import { counted, inSentence } from "../../trace/format";
+import type { Jobs } from "../../trace/jobs";
+import { againstTheRest } from "./against";
+import { classTable, runtimeSparks } from "./class-table";
+import type { GroupsParameters } from "./declaration";
+import { rankingTable } from "./ranking";
+
+export function run(jobs: Jobs, { by }: GroupsParameters): Result<null> {
+  const classes = classesOf(jobs, by);
+  const { column } = classes;
+  jobs.require("runtime", "a comparison of run times");
+  const sizes = tally(column.codes, column.texts.length);
+  const table = classTable(jobs, classes, largestFirst(sizes));
+  const classed = totals(sizes).sum;
+  const unclassed = `Left out ${counted(jobs.count - classed, "job")} with no ${inSentence(column.label)}.`;
+  return {
+    values: { classes: table.rows.length, jobs: classed },
+    tables: [table, rankingTable(jobs)],
+    columns: {},
+    notes: [...standInNotes(classes, by), ...(classed < jobs.count ? [unclassed] : [])],
+    model: null,
+  };
+}
+
+const MOST_ROWS = 2000;
+
+export function present(
+  [shown]: Shown<GroupsParameters, null>[],
+  viewport: Viewport,
+): Presentation {
+  const { jobs, selection, parameters, result } = shown;
+  const classes = classesOf(jobs, parameters.by);
+  const others = selection.ignoring(CLASS_SOURCE);
+  const order = largestFirst(tally(classes.column.codes, classes.column.texts.length, others));
+  const listed = order.slice(0, MOST_ROWS);
+  if (classes.ordered) for (const codes of [order, listed]) codes.sort((a, b) => a - b);
+  const shift = jobs.find("shift");
+  const shifts = shift?.kind === "number" && shift.within === classes.by ? shift.values : undefined;
+  const of = { jobs, selection, classes, shifts, ...parameters };
+  const { figures, pages } = multiples(of, order, viewport);
+  const table = jobs.memo(
+    others ?? jobs,
+    "class table",
+    () => ({
+      ...classTable(jobs, classes, listed, others),
+      hint:
+        listed.length < order.length
+          ? `The largest ${MOST_ROWS} of ${counted(order.length, "class", "classes")}`
+          : counted(order.length, "class", "classes"),
+      tip: "Click a heading to sort, or a row to set it against the rest",
+      sparks: runtimeSparks(jobs, classes, listed, others),
+      picks: { source: CLASS_SOURCE, expressions: listed.map(classes.pick) },
+    }),
+    classes.by,
+  );
+  return {
+    stats: [],
+    tables: [table, result.tables[1]],
+    notes: result.notes,
+    figures: [...againstTheRest(of, order), ...figures],
+    pages,
+  };
+}

@@ -1,0 +1,29 @@
+import { declareAnalysis } from "../../contracts/analysis";
+import { along, by, JOB_TRACE } from "../../contracts/common-parameters";
+import { parameter } from "../../contracts/parameters";
+import { z } from "../../trace/zod";
+
+const parameters = z.object({
+  by,
+  axes: parameter(z.enum(["shared", "free"]).default("shared"), {
+    label: "Axes",
+    help: "Whether the small multiples have the same axes, or each its own.",
+  }),
+  along: along("job"),
+});
+export type GroupsParameters = z.output<typeof parameters>;
+
+export const groups = declareAnalysis({
+  id: "groups",
+  title: "Groups",
+  question: "How do run times differ between users, groups or executables?",
+  inputs: JOB_TRACE,
+  parameters,
+  values: {
+    classes: { label: "Classes", unit: "count" },
+    jobs: { label: "Jobs in a class", unit: "count" },
+  },
+  columns: {},
+  keeps: "live",
+  reads: ({ by }) => ["runtime", "processors", by],
+});

@@ -1,0 +1,78 @@
+import { range } from "d3-array";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { chosenIn } from "../../math/mask";
+import { seededRandom } from "../../math/random";
+import { anyJobs, run, SEEDED, STOCKHOLM, workspaceOf } from "../../testing/traces";
+import { classesOf } from "../../trace/classes";
+
+test("a class's expression selects its members, in any grouping", async () => {
+  const groupings = fc.constantFrom(
+    "user",
+    "timeOfDay",
+    "weekday",
+    "processors",
+    "user+timeOfDay",
+    "status + weekday+user",
+  );
+  await fc.assert(
+    fc.asyncProperty(anyJobs, groupings, async (rows, by) => {
+      const workspace = await workspaceOf(
+        [...rows, { user: 1, status: 1, processors: 1 }],
+        STOCKHOLM,
+      );
+      const { members, pick } = classesOf(workspace.jobs, by);
+      for (const [code, rows] of members.entries())
+        expect(
+          chosenIn(workspace.select([{ source: "", expression: pick(code) }]).selection.mask),
+        ).toEqual(rows);
+    }),
+    { ...SEEDED, numRuns: 60 },
+  );
+});
+
+test("groupings are judged on later jobs, so one-job classes explain nothing", async () => {
+  const random = seededRandom(4);
+  const rows = range(600).map((i) => ({
+    submit: 60 * i,
+    user: i % 3,
+    group: i % 7,
+    executable: i,
+    runtime: Math.ceil(10 ** (1 + (i % 3)) * (1 + random())),
+  }));
+  const { tables } = (await run(await workspaceOf(rows), "groups")).result;
+  const [best, ...others] = tables.find(({ id }) => id === "groupings").rows;
+  expect(best).toMatchObject({
+    by: "user",
+    classes: 3,
+    seen: 1,
+    explained: expect.closeTo(0.99, 1),
+  });
+  expect(others.find(({ by }) => by === "executable")).toMatchObject({
+    classes: 600,
+    seen: 0,
+    explained: 0,
+  });
+});
+
+test("the picked class stands against the rest, and free axes fit each class", async () => {
+  const workspace = await workspaceOf(
+    range(10).map((i) => ({ user: +(i < 3), runtime: i < 3 ? 10 : 7200 })),
+  );
+  const clauses = [{ source: "class", expression: 'user == "1"' }];
+  const { figures } = await workspace.present("groups", { axes: "free" }, clauses, { sizes: {} });
+  const belowAnHour = ({ name, marks }) => [name, marks.find(({ x }) => x === 3600).y];
+  expect(figures[0].layers.map(belowAnHour)).toEqual([
+    ["The rest", 0],
+    ["user 1", 1],
+  ]);
+  expect(figures.find(({ id }) => id === "user-1").y.to).toBeLessThan(60);
+});
+
+test.each(["groups", "anomalies"])(
+  "%s of a log without users is by size, and says so",
+  async (id) => {
+    const { notes } = (await run(await workspaceOf([{ processors: 4, runtime: 9 }]), id)).result;
+    expect(notes[0]).toBe("No job has a value for user, so the classes are by processors.");
+  },
+);

@@ -1,0 +1,74 @@
+import { columnsOf, type Table } from "../../figures/table";
+import { tally } from "../../math/bins";
+import { gather, indicesWhere } from "../../math/order";
+import { totals } from "../../math/statistics";
+import { groupingOf } from "../../trace/classes";
+import { fieldsBehind, TIME_OF_DAY } from "../../trace/grouping-names";
+import type { Jobs } from "../../trace/jobs";
+
+const LEARNED_SHARE = 2 / 3;
+const LEAST_JOBS = 6;
+const BEST_PAIRED = 3;
+/** A status is the job's outcome, and an id its own class. */
+const UNFIT = ["id", "status"];
+
+/** Groupings by the share of the variance of later jobs' ln(1 + run time) that earlier jobs' classes explain. */
+export function rankingTable(jobs: Jobs): Table {
+  const texts = jobs
+    .names()
+    .filter((name) => jobs.find(name)?.kind === "text" && !UNFIT.includes(name));
+  const candidates = [...texts, "processors", TIME_OF_DAY, "weekday"].filter((by) =>
+    jobs.has(fieldsBehind(by)[0]),
+  );
+  return {
+    id: "groupings",
+    title: "Groupings",
+    hint: "By how well classes learnt from earlier jobs explain the run times of the last third",
+    clock: jobs.clock,
+    columns: columnsOf({
+      grouping: ["Grouping", "text"],
+      classes: ["Classes", "count"],
+      seen: ["Seen before", "share"],
+      explained: ["Explained", "share"],
+    }),
+    rows: jobs.memo(jobs, "ranking", () => ranked(jobs, candidates)),
+  };
+}
+
+function ranked(jobs: Jobs, candidates: string[]) {
+  const runtime = jobs.numbers("runtime");
+  const rows = indicesWhere(jobs.count, (job) => runtime[job] >= 0);
+  if (rows.length < LEAST_JOBS) return [];
+  const logs = gather(runtime, rows).map(Math.log1p);
+  const score = (by: string) => {
+    const { label, codes, texts } = groupingOf(jobs, by).column;
+    return { by, grouping: label, ...scoreOf(gather(codes, rows), texts.length, logs) };
+  };
+  const bestFirst = (scores: ReturnType<typeof score>[]) =>
+    scores.filter(({ classes }) => classes > 1).sort((a, b) => b.explained - a.explained);
+  const singles = bestFirst(candidates.map(score));
+  const best = singles.slice(0, BEST_PAIRED).map(({ by }) => by);
+  const pairs = best.flatMap((first, i) => best.slice(i + 1).map((second) => `${first}+${second}`));
+  return bestFirst([...singles, ...pairs.map(score)]);
+}
+
+/** A class's mean is drawn towards the overall one as if by one more job, so an unseen class gets just that. */
+function scoreOf(codes: Int32Array, count: number, logs: Float64Array) {
+  const cut = Math.floor(LEARNED_SHARE * logs.length);
+  const earlier = codes.subarray(0, cut);
+  const overall = totals(logs.subarray(0, cut)).mean;
+  const [sizes, sums] = [tally(earlier, count), tally(earlier, count, undefined, logs)];
+  let [error, spread, seen] = [0, 0, 0];
+  for (let job = cut; job < logs.length; job++) {
+    const isSeen = codes[job] >= 0 && sizes[codes[job]] > 0;
+    const expected = isSeen ? (sums[codes[job]] + overall) / (sizes[codes[job]] + 1) : overall;
+    error += (logs[job] - expected) ** 2;
+    spread += (logs[job] - overall) ** 2;
+    seen += +isSeen;
+  }
+  return {
+    classes: tally(codes, count).filter(Boolean).length,
+    seen: seen / (logs.length - cut),
+    explained: spread > 1e-9 ? 1 - error / spread : 0,
+  };
+}

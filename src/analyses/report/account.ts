@@ -1,0 +1,84 @@
+import type { Mask } from "../../math/mask";
+import { elapsedWithin, totalLength } from "../../math/stretches";
+import { staysOf } from "../../trace/job-intervals";
+import { sumByGroup } from "./frames";
+import { MEASURES, type Measures, ratio } from "./measures";
+import { isBarelyCovered, type Outline, type Term } from "./outline";
+import type { Join } from "./side-table";
+import { asOne, byField, narrowed, type Slice, sumsOf, type Usage, usageOf } from "./usage";
+
+/** Each class's usage, and last that of the jobs with no class. */
+export interface Classed {
+  now: Usage[];
+  before?: Usage[];
+}
+
+/** A report's numbers, for all the workload or for a selection. */
+export interface Account {
+  now: Measures;
+  before?: Measures;
+  parts: Measures[];
+  outcomes: Usage[];
+  classes?: Classed;
+  /** By the field that the side table matches, and by the table's groups. */
+  keys?: Usage[];
+  groups?: Classed;
+}
+
+const UNKNOWN = Object.fromEntries(Object.keys(MEASURES).map((name) => [name, NaN])) as Measures;
+
+export function accountOf(outline: Outline, mask?: Mask): Account {
+  const { term, before, parts, by, join } = outline;
+  const [now, then] = [narrowed(term.slice, mask), before && narrowed(before.slice, mask)];
+  // A selection of dates in this period says nothing of the one before.
+  const earlier = mask && then?.rows.length === 0 ? undefined : then;
+  const inBoth = (usage: (slice: Slice) => Usage[]) => ({
+    now: usage(now),
+    before: earlier && usage(earlier),
+  });
+  const usageBy = (field: string) => (slice: Slice) => usageOf(slice, byField(slice, field));
+  const classes = by === undefined ? undefined : inBoth(usageBy(by));
+  return {
+    now: measuresOf(outline, term, now),
+    before: before && earlier && measuresOf(outline, before, earlier),
+    parts: parts.map((part) => measuresOf(outline, part, narrowed(part.slice, mask))),
+    outcomes: usageBy("status")(now),
+    classes,
+    keys: join && (join.on === by ? classes?.now : usageBy(join.on)(now)),
+    groups: join && inBoth((slice) => regrouped(slice, join)),
+  };
+}
+
+function measuresOf({ capacity = NaN, parameters }: Outline, term: Term, slice: Slice): Measures {
+  const { jobs, rows } = slice;
+  if (term.slice.rows.length === 0 && isBarelyCovered(term)) return UNKNOWN;
+  const [{ present, ...usage }] = usageOf(slice, asOne(slice));
+  const { inUse } = term.coverage;
+  const [elapsed, { start, end }] = [elapsedWithin(inUse), staysOf(jobs)];
+  const utilisationOf = (field: string, capacity: number) => {
+    if (!(capacity > 0) || !jobs.has(field === "gpus" ? field : "coreHours")) return NaN;
+    const amounts = jobs.numbers(field);
+    let used = 0;
+    for (const job of rows) used += amounts[job] * (elapsed(end[job]) - elapsed(start[job])) || 0;
+    return ratio(used, capacity * totalLength(inUse));
+  };
+  const { codes, texts } = jobs.texts("user");
+  const isActive = new Uint8Array(texts.length + 1);
+  for (let i = 0; i < rows.length; i++) isActive[codes[rows[i]] + 1] = 1;
+  return {
+    ...usage,
+    users: jobs.has("user") ? isActive.subarray(1).filter(Boolean).length : NaN,
+    utilisation: utilisationOf("processors", capacity),
+    gpuUtilisation: utilisationOf("gpus", parameters.gpuCapacity ?? NaN),
+  };
+}
+
+/** Sums are regrouped from those of the keys. Quantiles cannot be, so they come from the jobs. */
+function regrouped(slice: Slice, { on, groups, groupOf }: Join): Usage[] {
+  const keys = byField(slice, on);
+  const sums = sumsOf(slice, keys);
+  const present = [...sums.present.keys()].filter((key) => sums.present[key] > 0);
+  const count = groups.length + 1;
+  const codes = keys.codes.map((key) => groupOf[key]);
+  return usageOf(slice, { codes, count }, sumByGroup(sums, present, groupOf, count));
+}

@@ -1,0 +1,149 @@
+import type { Result, RunContext, Shown } from "../../contracts/analysis";
+import type { Presentation, Viewport } from "../../figures/presentation";
+import { type Compared, type ReportFront, summaryTable } from "../../figures/report";
+import type { Mask } from "../../math/mask";
+import { Selection } from "../../query/selection";
+import { capitalised, counted, formatNumber, formatValue } from "../../trace/format";
+import type { Jobs } from "../../trace/jobs";
+import { quartersOf } from "../../trace/period";
+import { type Account, accountOf } from "./account";
+import type { ReportParameters } from "./declaration";
+import { figuresOf, GROUPS_FIGURE } from "./figures";
+import { MEASURES, type Measure, ratio, relativeChange } from "./measures";
+import { type Outline, outlineOf } from "./outline";
+import { describeDates, notesOf, termName, warningsOf } from "./remarks";
+import { describeRemoval, removedIn } from "./rules";
+import { likeliestField } from "./side-table";
+import { tablesOf } from "./tables";
+import { narrowed } from "./usage";
+
+export interface Report {
+  outline: Outline;
+  account: Account;
+  front: ReportFront;
+  /** The definitions alone. */
+  notes: string[];
+}
+
+const MOST_SUGGESTED = 12;
+
+export function run(
+  jobs: Jobs,
+  parameters: ReportParameters,
+  { whole = jobs, rules = [], inputs = [] }: RunContext<Report>,
+): Result<Report> {
+  jobs.requireAny();
+  const outline = outlineOf(jobs, parameters, { whole, rules, inputs });
+  const { term, before, by, join, capacity } = outline;
+  const account = accountOf(outline);
+  const removed = removedIn(outline, term);
+  const front: ReportFront = {
+    title: parameters.title ?? "Usage report",
+    clock: jobs.clock,
+    period: capitalised(termName(term)),
+    dates: describeDates(outline),
+    before: before && termName(before),
+    removal: describeRemoval(outline, removed),
+    warnings: warningsOf(outline, account),
+    measures: compared(account),
+    form: {
+      periods: suggestedPeriods(outline),
+      by,
+      capacity,
+      join: join && { columns: join.columns, key: join.key, on: join.on, regroup: join.regroup },
+    },
+  };
+  const notes = notesOf(outline, account);
+  const { jobs: previousJobs = NaN, coreHours: previousCoreHours = NaN } = account.before ?? {};
+  return {
+    values: {
+      ...Object.fromEntries(front.measures.map(({ measure, value }) => [measure, value])),
+      previousJobs,
+      previousCoreHours,
+      coreHoursChange: relativeChange(account.now.coreHours, previousCoreHours),
+      coverage: term.coverage.share,
+      removedShare: removed.share,
+      from: term.from,
+      to: term.to,
+    },
+    tables: [
+      summaryTable(front, "numbers"),
+      ...tablesOf({ outline, selection: new Selection(), accountFor: () => account }),
+    ],
+    columns: {},
+    notes: [`${front.period}: ${front.dates}.`, ...front.warnings, front.removal, ...notes],
+    model: { outline, account, front, notes },
+  };
+}
+
+export function compared({ now, before }: Account): Compared[] {
+  return (Object.keys(MEASURES) as Measure[]).map((measure) => {
+    const { label, unit } = MEASURES[measure];
+    const [value, previous] = [now[measure], before?.[measure] ?? NaN];
+    const change = unit === "share" ? value - previous : relativeChange(value, previous);
+    return { measure, label, unit, value, previous, change };
+  });
+}
+
+/** The relative periods, and the log's latest quarters. */
+function suggestedPeriods({ jobs: { clock }, extent }: Outline): string[] {
+  const short = ["last 30 days", "last 7 days", "all"];
+  if (clock.origin === null) return short;
+  return [
+    "last quarter",
+    "this quarter",
+    "last month",
+    "last year",
+    "this year",
+    ...short,
+    ...quartersOf(extent, clock).slice(0, MOST_SUGGESTED),
+  ];
+}
+
+type ShownReport = Shown<ReportParameters, Report>;
+
+export function present([shown]: ShownReport[], { only }: Viewport): Presentation {
+  const { jobs, selection } = shown;
+  const model = only?.figure === GROUPS_FIGURE ? joined(shown) : shown.result.model;
+  const { outline, account: whole, front, notes } = model;
+  const accounts = jobs.memo(outline, "accounts", () => new WeakMap<Mask, Account>());
+  const accountFor = (mask?: Mask) => {
+    if (!mask) return whole;
+    const account = accounts.get(mask) ?? accountOf(outline, mask);
+    accounts.set(mask, account);
+    return account;
+  };
+  const { mask } = selection;
+  const account = accountFor(mask);
+  const report: ReportFront = mask
+    ? {
+        ...front,
+        measures: compared(account),
+        narrowing: describeNarrowing(model, mask, account),
+      }
+    : front;
+  const scene = { outline, selection, accountFor };
+  return {
+    figures: figuresOf(scene),
+    tables: [summaryTable(report, "written"), ...tablesOf(scene)],
+    stats: [],
+    notes,
+    report,
+  };
+}
+
+/** A pin of format 1 may show groups from a join that is no longer made unasked. */
+function joined(shown: ShownReport): Report {
+  const { jobs, parameters, inputs, result } = shown;
+  if (result.model.outline.join || inputs.length === 0) return result.model;
+  const on = likeliestField(jobs, inputs[0].jobs, parameters);
+  return run(jobs, { ...parameters, on }, shown).model;
+}
+
+function describeNarrowing({ outline, account }: Report, mask: Mask, selected: Account): string {
+  const { slice } = outline.term;
+  const share = ratio(selected.now.coreHours, account.now.coreHours);
+  const usage =
+    share >= 0 ? `, with ${formatValue(share, "share", outline.jobs.clock)} of its core-hours` : "";
+  return `A selection narrows this report to ${formatNumber(narrowed(slice, mask).rows.length)} of the ${counted(slice.rows.length, "job")} that were submitted or ran in the period${usage}.`;
+}

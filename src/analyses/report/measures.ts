@@ -1,0 +1,34 @@
+import type { Unit } from "../../trace/columns";
+
+/** What a report says of a period, or of one class of jobs in it. */
+export const MEASURES = {
+  jobs: { label: "Jobs submitted", unit: "count" },
+  jobsStarted: { label: "Jobs started", unit: "count" },
+  users: { label: "Active users", unit: "count" },
+  coreHours: { label: "Core-hours", unit: "number" },
+  gpuHours: { label: "GPU-hours", unit: "number" },
+  utilisation: { label: "Utilisation", unit: "share" },
+  gpuUtilisation: { label: "GPU utilisation", unit: "share" },
+  medianWait: { label: "Median wait", unit: "duration" },
+  meanWait: { label: "Mean wait", unit: "duration" },
+  p95Wait: { label: "95th percentile wait", unit: "duration" },
+  medianEligibleWait: { label: "Median wait once eligible", unit: "duration" },
+  meanEligibleWait: { label: "Mean wait once eligible", unit: "duration" },
+  p95EligibleWait: { label: "95th percentile wait once eligible", unit: "duration" },
+  completedShare: { label: "Completed", unit: "share" },
+  cpuEfficiency: { label: "CPU efficiency", unit: "share" },
+  memoryEfficiency: { label: "Memory efficiency", unit: "share" },
+} as const satisfies Record<string, { label: string; unit: Unit }>;
+
+export type Measure = keyof typeof MEASURES;
+
+/** NaN where unknown. */
+export type Measures = Record<Measure, number>;
+
+/** Unknown, and not infinite, where there is nothing to divide by. */
+export const ratio = (part: number, whole: number) => (whole > 0 ? part / whole : NaN);
+
+export const relativeChange = (now: number, before: number) => ratio(now - before, before);
+
+/** A utilisation that rounded times cannot explain. */
+export const OVERFULL = 1.001;

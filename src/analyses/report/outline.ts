@@ -1,0 +1,127 @@
+import type { Surroundings } from "../../contracts/analysis";
+import { calendarOf, DAY } from "../../math/calendar";
+import { countAtMost } from "../../math/order";
+import { cutIntoPeriods } from "../../math/periods";
+import { clipped, hullOf, lengthOf, type Stretch } from "../../math/stretches";
+import { InputError } from "../../trace/errors";
+import { type Coverage, coverageOf, type Extent, extentOf } from "../../trace/extent";
+import type { Jobs } from "../../trace/jobs";
+import { named, type Period, periodBefore, readPeriod, WHOLE_LOG } from "../../trace/period";
+import type { ReportParameters } from "./declaration";
+import { type Join, joinTable, USUAL_FIELDS } from "./side-table";
+import { type Slice, sliceOf } from "./usage";
+
+/** A period, with how well the log covers it and the workload's jobs in it. */
+export interface Term extends Period {
+  coverage: Coverage;
+  slice: Slice;
+}
+
+/** All that a report settles before any selection: its periods, its classes and its machine. */
+export interface Outline extends Omit<Surroundings, "title"> {
+  jobs: Jobs;
+  parameters: ReportParameters;
+  extent: Extent;
+  term: Term;
+  /** Absent if the log has too little of either period to compare them. */
+  before?: Term;
+  /** The period's months, or longer parts of a long one. None if it has no more than one. */
+  parts: Term[];
+  by?: string;
+  join?: Join;
+  capacity?: number;
+}
+
+const LEAST_COVERED = 0.1;
+const MOST_PARTS = 18;
+const SHORTEST_MONTH = 28 * DAY;
+/** A log with less of a quarter is better shown by a month, or whole. */
+const DEFAULT_NEEDS = { coverage: 0.9, jobs: 10 };
+
+export const isBarelyCovered = ({ coverage }: Term) => coverage.share < LEAST_COVERED;
+
+export function outlineOf(
+  jobs: Jobs,
+  parameters: ReportParameters,
+  around: Omit<Surroundings, "title">,
+): Outline {
+  const { whole, inputs } = around;
+  const { clock } = jobs;
+  // The rules must not move a period that the user has asked for.
+  const extent = extentOf(whole);
+  const { period: given, asOf } = parameters;
+  const period =
+    given === undefined && asOf === undefined
+      ? defaultPeriod(whole, jobs.cover)
+      : readPeriod(given ?? (clock.origin === null ? "all" : "last quarter"), clock, extent, asOf);
+  const isWhole = period.name === WHOLE_LOG;
+  const termOf = (each: Period): Term => {
+    const coverage = coverageOf(whole, each, jobs.cover);
+    // The whole log, and so each of its months, has the lead-in too.
+    const counted = isWhole && each.to > period.from ? each : coverage.counted;
+    return {
+      ...each,
+      coverage: { ...coverage, counted, ...(each === period && isWhole && { share: 1 }) },
+      slice: sliceOf(jobs, counted),
+    };
+  };
+  const [term, before] = [period, periodBefore(period, clock)].map(termOf);
+  if (inputs.length > 1) throw new InputError("A report takes one side table. Name only one.");
+  const join = inputs[0] && joinTable(jobs, inputs[0], parameters);
+  return {
+    ...around,
+    jobs,
+    parameters,
+    extent,
+    term,
+    before: [term, before].some(isBarelyCovered) ? undefined : before,
+    parts: partsOf(period, jobs).map(termOf),
+    by: breakdownField(whole, parameters.by ?? join?.on),
+    join,
+    capacity: parameters.capacity ?? jobs.machineSize ?? undefined,
+  };
+}
+
+/** The last whole quarter or month of the time that the rules keep, or else all that the log covers. */
+function defaultPeriod(whole: Jobs, kept: Stretch[]): Period {
+  const { clock } = whole;
+  const extent = extentOf(whole);
+  const { to } = hullOf(kept);
+  const isCutShort = kept.length > 0 && to <= extent.lastSubmission;
+  const ruled = isCutShort ? { ...extent, lastSubmission: to - 1, closes: to } : extent;
+  const submit = whole.numbers("submit");
+  const isCovered = (period: Period) => {
+    const submitted = countAtMost(submit, period.to) - countAtMost(submit, period.from);
+    const { share } = coverageOf(whole, period);
+    const own = clipped(kept, period);
+    const keptShare = lengthOf(hullOf(own)) / lengthOf(period);
+    return submitted >= DEFAULT_NEEDS.jobs && Math.min(share, keptShare) >= DEFAULT_NEEDS.coverage;
+  };
+  const texts =
+    clock.origin === null ? [] : ["last quarter", "this quarter", "last month", "this month"];
+  const found = texts.map((text) => readPeriod(text, clock, ruled)).find(isCovered);
+  const all = readPeriod("all", clock, extent);
+  return found ?? (all.from < extent.opens ? named({ ...all, from: extent.opens }, clock) : all);
+}
+
+function breakdownField(whole: Jobs, given: string | undefined): string | undefined {
+  if (given === undefined) return USUAL_FIELDS.find((field) => whole.has(field));
+  if (whole.find(given)?.kind === "text") return given;
+  const fields = whole.names().filter((name) => whole.find(name)?.kind === "text");
+  const remedy = fields.length > 0 ? `Choose one of: ${fields.join(", ")}.` : "Leave it unset.";
+  throw new InputError(`This log has no text field ${given} to break usage down by. ${remedy}`);
+}
+
+/** The edges of round steps through a stretch, the first and last of which may be cut short. */
+export function stepsThrough({ from, to }: Stretch, { clock }: Jobs, most: number) {
+  const { period, edges } = cutIntoPeriods(calendarOf(clock), from, to, most);
+  return { step: period, edges: [from, ...edges.filter((edge) => edge > from && edge < to), to] };
+}
+
+function partsOf(period: Period, jobs: Jobs): Period[] {
+  if (jobs.clock.origin === null) return [];
+  const most = Math.min(MOST_PARTS, lengthOf(period) / SHORTEST_MONTH);
+  const { edges } = stepsThrough(period, jobs, most);
+  if (edges.length < 3) return [];
+  return edges.slice(1).map((to, i) => named({ from: edges[i], to }, jobs.clock));
+}

@@ -1,0 +1,165 @@
+import { WEEK } from "../../math/calendar";
+import { hullOf, lengthOf, totalLength } from "../../math/stretches";
+import { endOf, leeway } from "../../trace/extent";
+import { SO_FAR, STATUSES } from "../../trace/fields";
+import { counted, formatDuration, formatNumber, inSentence } from "../../trace/format";
+import { staysOf } from "../../trace/job-intervals";
+import { datesOf, isRelative, toTheMinute } from "../../trace/period";
+import type { Account } from "./account";
+import { OVERFULL } from "./measures";
+import type { Outline, Term } from "./outline";
+import { staleRules } from "./rules";
+import { titleOf } from "./side-table";
+
+const KEYS_NAMED = 5;
+
+const isPartial = ({ coverage }: Term) => coverage.share < 1;
+
+export const termName = (term: Term) => term.name + (isPartial(term) ? " (part)" : "");
+
+export function describeDates({
+  term,
+  parameters: { period, asOf },
+  extent,
+  jobs,
+}: Outline): string {
+  const { clock } = jobs;
+  const dates = datesOf(term, clock) + (clock.origin === null ? "" : `, ${clock.zone} time`);
+  if (period === undefined || !isRelative(period)) return dates;
+  const own = /^\s*this/i.test(period)
+    ? `the last submission, ${toTheMinute(extent.lastSubmission, clock)}`
+    : `the log's end, ${toTheMinute(endOf(extent), clock)}`;
+  return `${dates}: "${period}" as of ${asOf ?? own}`;
+}
+
+export function warningsOf(outline: Outline, account: Account): string[] {
+  const { term, before, capacity, jobs } = outline;
+  const otherCause = jobs.has("wait")
+    ? "jobs shared processors"
+    : "they waited, which the log does not record";
+  const { lastSubmission, closes } = outline.extent;
+  const runsOn = term.to > lastSubmission + leeway(lengthOf(term)) && closes > lastSubmission;
+  const keptUntil = hullOf(jobs.cover).to;
+  const isEarlier =
+    !outline.parameters.period && jobs.cover.length > 0 && keptUntil < lastSubmission - WEEK;
+  const isOverFull = account.now.utilisation > OVERFULL;
+  return [
+    ...coverageWarnings(
+      outline,
+      term,
+      `Its totals are of that part alone${runsOn ? ", and of the jobs that ran on after it" : ""}.`,
+    ),
+    ...(before
+      ? coverageWarnings(outline, before, "Changes in totals are not like for like.")
+      : []),
+    ...staleRules(outline),
+    ...(isEarlier
+      ? [
+          `The rules keep nothing after ${toTheMinute(keptUntil, jobs.clock)}, so this may not be the log's latest period.`,
+        ]
+      : []),
+    ...joinWarnings(outline, account),
+    ...(isOverFull
+      ? [
+          `Jobs held more than the capacity of ${counted(capacity ?? 0, "processor")}. Either that is too low, or ${otherCause}.`,
+        ]
+      : []),
+  ];
+}
+
+function coverageWarnings({ extent, jobs: { clock } }: Outline, term: Term, upshot: string) {
+  const { share, gap } = term.coverage;
+  const [opens, last] = [extent.opens, extent.lastSubmission].map((time) =>
+    toTheMinute(time, clock),
+  );
+  const silence = gap ? `, with none in ${datesOf(gap, clock)}` : "";
+  const reach = `it runs from ${opens} to its last submission at ${last}${silence}`;
+  const percent = Math.min(99, Math.round(100 * share)) || "under 1";
+  const partly =
+    term.to <= extent.opens || term.from > extent.closes
+      ? `The log does not cover ${term.name}: ${reach}.`
+      : `The log covers ${term.name} only partly (${percent}%): ${reach}. ${upshot}`;
+  if (isPartial(term)) return [partly];
+  return gap
+    ? [`No job was submitted in ${datesOf(gap, clock)}, so the log may lack part of ${term.name}.`]
+    : [];
+}
+
+function joinWarnings({ join, jobs, inputs }: Outline, { keys = [] }: Account): string[] {
+  if (!join)
+    return inputs.map(
+      (table) =>
+        `${titleOf(table)} is not joined, since neither its headings nor its keys show what in the log it is about. To join it, choose the field under Matches (the parameter on).`,
+    );
+  const { title, on, groups, ambiguous, faults } = join;
+  const [field, group] = [inSentence(jobs.label(on)), inSentence(join.label)];
+  const listed = (names: string[]) =>
+    names.slice(0, KEYS_NAMED).join(", ") + (names.length > KEYS_NAMED ? ", …" : "");
+  const unmatched = [...faults.keys()]
+    .filter((code) => keys[code].present > 0)
+    .map((code) => jobs.texts(on).texts[code]);
+  if (groups.length + ambiguous.length === 0)
+    return [
+      `No key of ${title} matches any ${field} in the log. Choose its key column, and the field that it matches.`,
+    ];
+  return [
+    ambiguous.length > 0 &&
+      `${title} gives more than one ${group} for the ${field} ${listed(ambiguous)}. Such a key is left unmatched, so that nothing counts twice.`,
+    unmatched.length > 0 &&
+      `${title} gives no ${group} for ${counted(unmatched.length, `${field} key`)} of this period (${listed(unmatched)}). See Unmatched keys.`,
+  ].filter((warning) => warning !== false);
+}
+
+/** How the numbers are defined, and what the log lacks. */
+export function notesOf(
+  { term, before, jobs, capacity, parameters, rules }: Outline,
+  { now }: Account,
+) {
+  const { start, end } = staysOf(jobs);
+  const [wait, soFar, coreHours] = ["wait", SO_FAR, "coreHours"].map((name) => jobs.numbers(name));
+  const status = jobs.texts("status").codes;
+  const counting = (test: (job: number) => boolean) => term.slice.rows.filter(test).length;
+  const crossing = counting(
+    (job) => start[job] < term.slice.from || (start[job] < term.to && end[job] > term.to),
+  );
+  const unplaced = counting((job) => Number.isNaN(wait[job]) && end[job] >= 0);
+  const running = counting((job) => soFar[job] >= 0);
+  const unjudged = counting((job) => status[job] < 0);
+  const unsized = counting((job) => Number.isNaN(coreHours[job]));
+  const { inUse } = term.coverage;
+  const over =
+    totalLength(inUse) < lengthOf(term)
+      ? `the ${formatDuration(totalLength(inUse))} of the period that the log covers${rules.length > 0 ? " and the rules keep" : ""}`
+      : "the period";
+  const lacking = Object.entries({
+    "run times or sizes": now.coreHours,
+    GPUs: now.gpuHours,
+    waits: now.medianWait,
+    "times of eligibility": now.medianEligibleWait,
+    outcomes: now.completedShare,
+    "CPU times": now.cpuEfficiency,
+    "memory used beside memory requested": now.memoryEfficiency,
+  }).flatMap(([name, value]) => (Number.isNaN(value) ? name : []));
+  return [
+    "A job and its outcome count in the period of its submission, and its wait in that of its start.",
+    term.slice.rows.some((job) => status[job] === STATUSES.indexOf("preempted")) &&
+      "Each attempt of a requeued job is a job, and all but the last show as preempted.",
+    `Hours count in the period in which they fell, so periods add up. Split at an edge of this one: ${counted(crossing, "job")}.`,
+    unplaced > 0 &&
+      `Taken to have started on submission, for want of a wait: ${counted(unplaced, "job")}.`,
+    running > 0 && `Still running, and counted with the time so far: ${counted(running, "job")}.`,
+    unsized > 0 &&
+      `With no core-hours, having never started or no run time or size: ${counted(unsized, "job")}.`,
+    capacity === undefined
+      ? "Utilisation needs the machine's capacity, which the log does not state. Give its number of processors."
+      : `Utilisation is core-hours over those that ${formatNumber(capacity)} processors (${parameters.capacity ? "as given" : jobs.machineSizeSource}) offer in ${over}, with no allowance for downtime.`,
+    now.completedShare >= 0 &&
+      `Completed is a share of the jobs that have ended${unjudged > 0 ? `, less ${counted(unjudged, "job")} with no known status` : ""}.`,
+    now.cpuEfficiency >= 0 &&
+      "CPU efficiency is CPU time over core time, of the ended jobs that record it.",
+    now.memoryEfficiency >= 0 &&
+      "Memory efficiency is the peak over the requested memory, weighted by run time, of the ended jobs that record both.",
+    lacking.length > 0 && now.jobs >= 0 && `Not recorded for this period: ${lacking.join(", ")}.`,
+    !before && "The log has too little of this period or the one before, so no change is given.",
+  ].filter((note) => note !== false);
+}

@@ -1,0 +1,65 @@
+import type { Stretch } from "../../math/stretches";
+import { matching } from "../../trace/expression/evaluate";
+import { momentsIn } from "../../trace/expression/moments";
+import { counted, formatNumber, formatValue, shortened } from "../../trace/format";
+import type { Jobs } from "../../trace/jobs";
+import { toTheMinute } from "../../trace/period";
+import { ratio } from "./measures";
+import type { Outline, Term } from "./outline";
+import { asOne, type Slice, sliceOf, sumsOf } from "./usage";
+
+const coreHoursIn = (slice: Slice) => sumsOf(slice, asOne(slice)).coreHours[0];
+
+/** The core-hours of a period that the rules remove, and their share of all in it. */
+export function removedIn({ whole, jobs }: Outline, term: Term) {
+  const kept = coreHoursIn(term.slice);
+  const all = whole === jobs ? kept : coreHoursIn(sliceOf(whole, term.slice));
+  const share = whole.has("coreHours") ? ratio(all - kept, all) || 0 : NaN;
+  return { coreHours: all - kept, all, share };
+}
+
+export function describeRemoval(outline: Outline, now: ReturnType<typeof removedIn>): string {
+  const { rules, before, whole, jobs } = outline;
+  if (rules.length === 0) return "No rules are in force, so no core-hours are removed.";
+  const names = `Rules: ${rules.map(({ name }) => shortened(name, 120)).join("; ")}.`;
+  if (Number.isNaN(now.share))
+    return `${names} They remove ${counted(whole.count - jobs.count, "job")} of the log, which has no core-hours.`;
+  const written = (share: number) =>
+    share > 0 && share < 0.0005 ? "under 0.1%" : formatValue(share, "share", jobs.clock);
+  const earlier = before
+    ? `, and ${written(removedIn(outline, before).share)} of those in ${before.name}`
+    : "";
+  return `${names} They remove ${written(now.share)} of the period's core-hours (${formatNumber(now.coreHours)} of ${formatNumber(now.all)})${earlier}.`;
+}
+
+/** Flags each rule whose dates all lie to one side of the period. */
+export function staleRules({ rules, whole, term, before }: Outline): string[] {
+  const { clock } = whole;
+  return rules.flatMap(({ name, expression }) => {
+    const moments = momentsIn(expression, (field) => whole.unit(field) === "time", clock);
+    const [first, last] = [Math.min(...moments), Math.max(...moments)];
+    if (moments.length === 0 || (last > term.from && first < term.to)) return [];
+    const { submitted, removed } = effectIn(term, expression, whole);
+    // "From 1 April on" fits the quarter that begins then.
+    const isOnAnEdge = first === last && (first === term.from || first === term.to);
+    if (isOnAnEdge && removed === 0) return [];
+    const earlier = before && effectIn(before, expression, whole).removed;
+    const advice = earlier
+      ? `, and ${formatNumber(earlier)} from ${before.name}, on which the changes are based. Check that you still want it.`
+      : ". Change the rule, or switch it off.";
+    const dates = [...new Set([first, last])].map((time) => toTheMinute(time, clock));
+    return `The rule "${name}" is tied to dates ${last <= term.from ? "before" : "after"} this period (${dates.join(" – ")}). It removes ${removed === 0 ? "none" : formatNumber(removed)} of the ${counted(submitted, "job")} submitted in it${advice}`;
+  });
+}
+
+function effectIn({ from, to }: Stretch, expression: string, whole: Jobs) {
+  const kept = matching(expression, whole);
+  const submit = whole.numbers("submit");
+  const effect = { submitted: 0, removed: 0 };
+  for (let job = 0; job < whole.count; job++) {
+    if (submit[job] < from || submit[job] >= to) continue;
+    effect.submitted++;
+    effect.removed += 1 - kept[job];
+  }
+  return effect;
+}

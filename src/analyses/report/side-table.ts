@@ -1,0 +1,197 @@
+import { greatest, least } from "d3-array";
+import { cellAt } from "../../trace/columns";
+import { didYouMean, InputError } from "../../trace/errors";
+import { capitalised, counted, formatNumber, inSentence } from "../../trace/format";
+import type { Jobs } from "../../trace/jobs";
+import type { ReportParameters } from "./declaration";
+import { leftJoin } from "./frames";
+
+const MOST_ROWS = 100_000;
+const MOST_GROUPS = 2000;
+/** The fields that a side table may be about, the likeliest first. */
+export const USUAL_FIELDS = "user account project group partition queue qos cluster".split(" ");
+
+const OTHER_HEADINGS = new Map([
+  ["user", /^(uid|usr|login|id_?user)(_?(id|name))?$/i],
+  ["group", /^(gid|id_?group)$/i],
+  ["account", /^acct(_?(id|name))?$/i],
+]);
+/** Any two numbered lists have these in common. */
+const SMALL_INTEGER = /^\d{1,4}$/;
+/** Of the shorter list's names. Fewer may be chance. */
+const LEAST_SHARED = 0.1;
+const DATE = /^\d{1,4}[-./]\d\d?[-./]\d{2,4}/;
+
+/** A side table, joined to one of the log's fields. */
+export interface Join {
+  title: string;
+  columns: { key: string; label: string }[];
+  key: string;
+  on: string;
+  regroup: string;
+  /** Of the `regroup` column. */
+  label: string;
+  groups: string[];
+  /** For each text of `on`, and last for jobs with none: its group, or `groups.length` for no group. */
+  groupOf: number[];
+  /** For each text of `on` that has no group, why. */
+  faults: Map<number, string>;
+  /** The keys that the table gives more than one group. */
+  ambiguous: string[];
+  /** The table's keys that no job has. */
+  unused: string[];
+}
+
+/** The same for "Ada ", "ada" and "ADA", and for 007, 7 and 7.0. */
+const loose = (text: string) =>
+  text
+    .normalize("NFKC")
+    .replace(/\p{Cf}/gu, "")
+    .replace(/\s+/g, " ")
+    .trim()
+    .toLowerCase()
+    .replace(/^0*(\d+)(\.0+)?$/, "$1");
+
+function textsIn(table: Jobs, name: string): string[] {
+  const column = table.find(name);
+  return Array.from({ length: table.count }, (_, row) => String(cellAt(column, row) ?? "").trim());
+}
+
+export const titleOf = ({ title }: { title: string }) => title.replace(/^.*[/\\]/, "");
+
+/** Undefined if nothing says which field the table is about. */
+export function joinTable(
+  jobs: Jobs,
+  { title, jobs: table }: { title: string; jobs: Jobs },
+  parameters: ReportParameters,
+): Join | undefined {
+  const columns = table.names().map((key) => ({ key, label: table.label(key) }));
+  if (table.count > MOST_ROWS || columns.length < 2) {
+    throw new InputError(
+      `The side table ${title} has ${counted(table.count, "row")} and ${counted(columns.length, "column")}. It needs a column of keys and one of groups, and at most ${formatNumber(MOST_ROWS)} rows.`,
+    );
+  }
+  const columnNamed = (name: string) => {
+    const found = columns.find(({ key, label }) => [key, label].map(loose).includes(loose(name)));
+    if (found) return found.key;
+    const labels = columns.map(({ label }) => label);
+    throw new InputError(
+      `The side table ${title} has no column ${name}. ${didYouMean(name, labels)}Its columns are ${labels.join(", ")}.`,
+    );
+  };
+  const [givenKey, givenRegroup] = [parameters.key, parameters.regroup].map(
+    (name) => name && columnNamed(name),
+  );
+  const candidates = givenKey ? [givenKey] : table.names().filter((name) => name !== givenRegroup);
+  const best = bestMatch(jobs, table, candidates, parameters);
+  if (!best) return undefined;
+  const { key, on } = best;
+  const regroup = givenRegroup || coarsestColumn(table, key);
+  const { texts } = jobs.texts(on);
+  // A table of names alone does not show that it lacks a heading, until its first key is in the log.
+  const heading = loose(table.label(key));
+  const isHeadless = heading !== on.toLowerCase() && texts.some((text) => loose(text) === heading);
+  const cellsIn = (name: string) =>
+    (isHeadless ? [table.label(name)] : []).concat(textsIn(table, name));
+  const label = isHeadless ? "Unit" : capitalised(table.label(regroup));
+  const matched = match(texts, cellsIn(key), cellsIn(regroup), label);
+  if (matched.groups.length > MOST_GROUPS) {
+    throw new InputError(
+      `${label} in ${title} makes ${counted(matched.groups.length, "group")}, and the limit is ${formatNumber(MOST_GROUPS)}. Regroup by another column.`,
+    );
+  }
+  return { title: titleOf({ title }), columns, key, on, regroup, label, ...matched };
+}
+
+/** Without `on`, only a pair of a column and a field that are clearly about the same thing. */
+function bestMatch(jobs: Jobs, table: Jobs, columns: string[], parameters: ReportParameters) {
+  const { on } = parameters;
+  if (on) jobs.require(on, "the side table");
+  const pairs = pairsOf(jobs, table, columns, parameters);
+  return greatest(on ? pairs : pairs.filter(({ isClear }) => isClear), ({ score }) => score);
+}
+
+/** The field that a table's keys overlap most, however little that shows. */
+export function likeliestField(jobs: Jobs, table: Jobs, parameters: ReportParameters) {
+  return greatest(pairsOf(jobs, table, table.names(), parameters), ({ score }) => score)?.on;
+}
+
+/** Where keys are small numbers they match any field, so names and the order of columns count too. */
+function pairsOf(jobs: Jobs, table: Jobs, columns: string[], { on, by }: ReportParameters) {
+  const fields = (on ? [on] : [...(by ? [by] : []), ...USUAL_FIELDS]).filter((name) =>
+    jobs.has(name),
+  );
+  const keysOf = columns.map((key) => new Set(textsIn(table, key).map(loose)));
+  return fields.flatMap((field, rank) => {
+    const texts = jobs.texts(field).texts.map(loose);
+    return columns.map((key, place) => {
+      const keys = keysOf[place];
+      const matches = texts.filter((text) => keys.has(text));
+      const isNamed =
+        loose(key).startsWith(field.toLowerCase()) || Boolean(OTHER_HEADINGS.get(field)?.test(key));
+      const sharesNames =
+        matches.filter((text) => !SMALL_INTEGER.test(text)).length >
+        LEAST_SHARED * Math.min(keys.size, texts.length);
+      // A list of nodes has a column of partitions, and is not about them.
+      const holdsKeys = place === 0 || 2 * keys.size > table.count;
+      const weight = (isNamed ? 4 : 1) * (rank === 0 ? 2 : 1) * (place === 0 ? 3 : 1);
+      const score = (matches.length + 0.01) * weight;
+      return { key, on: field, score, isClear: holdsKeys && (isNamed || sharesNames) };
+    });
+  });
+}
+
+/** A department, and not a full name, a date or a column that says the same in every row. */
+function coarsestColumn(table: Jobs, key: string): string {
+  const others = table.names().filter((name) => name !== key);
+  const rank = (name: string) => {
+    const texts = textsIn(table, name).map(loose).filter(Boolean);
+    const { size } = new Set(texts);
+    const isNumber = table.find(name)?.kind === "number" || texts.every((text) => DATE.test(text));
+    return (size > 1 ? size : 3 * MOST_ROWS) + (isNumber ? MOST_ROWS : 0);
+  };
+  return least(others, rank) ?? others[0];
+}
+
+/** A key that is written just as in the log wins over those that only look like it. */
+function match(texts: string[], keys: string[], cells: string[], label: string) {
+  const ids = new Map<string, number>();
+  const idOf = (text: string) => {
+    const key = loose(text);
+    return ids.get(key) ?? ids.set(key, ids.size).size - 1;
+  };
+  const rows = [...keys.keys()].filter((row) => keys[row] !== "");
+  const found = leftJoin(
+    texts.map(idOf),
+    rows.map((row) => [idOf(keys[row]), row]),
+  );
+  const firstSpellings = new Map(cells.toReversed().map((name) => [loose(name), name]));
+  const groups = new Map<string, number>();
+  const faults = new Map<number, string>();
+  const ambiguous: string[] = [];
+  const codes = found.map((alike, code) => {
+    const exact = alike.filter((row) => keys[row] === texts[code]);
+    const names = (exact.length > 0 ? exact : alike).map((row) => cells[row]).filter(Boolean);
+    const distinct = [...new Set(names.map((name) => firstSpellings.get(loose(name)) ?? name))];
+    if (distinct.length === 1) {
+      if (!groups.has(distinct[0])) groups.set(distinct[0], groups.size);
+      return groups.get(distinct[0]);
+    }
+    if (distinct.length > 1) {
+      ambiguous.push(texts[code]);
+      faults.set(code, `Listed under ${distinct.join(" and ")}`);
+    } else {
+      const blank = `Listed with no ${inSentence(label)}`;
+      faults.set(code, alike.length > 0 ? blank : "Not in the side table");
+    }
+    return undefined;
+  });
+  const used = new Set(found.flat());
+  return {
+    groups: [...groups.keys()],
+    groupOf: [...codes, undefined].map((code) => code ?? groups.size),
+    faults,
+    ambiguous,
+    unused: [...new Set(rows.filter((row) => !used.has(row)).map((row) => keys[row]))],
+  };
+}

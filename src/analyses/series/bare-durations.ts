@@ -1,0 +1,16 @@
+import { UsageError } from "../../trace/errors";
+import { counted, formatDuration, formatNumber } from "../../trace/format";
+
+// A number with no unit is seconds. Where that makes no sense, steps, minutes or hours were meant.
+
+export function refuseBare(name: string, seconds: number, cause: string, step?: number): never {
+  const inSteps = step ? `, or ${seconds * step}s for ${counted(seconds, "step")}` : "";
+  throw new UsageError(
+    `${name} has no unit, so it means ${formatNumber(seconds)} s, ${cause}. Write ${seconds}min, ${seconds}h or ${seconds}d${inSteps}.`,
+  );
+}
+
+export function checkBareStep(seconds: number, interval: number): void {
+  if (seconds < interval / 2)
+    refuseBare("step", seconds, `but the samples are ${formatDuration(interval)} apart`);
+}

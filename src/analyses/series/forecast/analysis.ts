@@ -1,0 +1,70 @@
+import { sort } from "d3-array";
+import type { Shown } from "../../../contracts/analysis";
+import type { Presentation, Viewport } from "../../../figures/presentation";
+import { formatDuration } from "../../../trace/format";
+import { byLead, errorByLead, fanChart } from "../forecast-figures";
+import { coveringAxis } from "../outline";
+import type { SeriesForecastParameters } from "./declaration";
+import type { SeriesForecastModel } from "./run";
+import type { Tried } from "./scores";
+import { backTestsOf, historyOf } from "./timelines";
+
+export { run } from "./run";
+
+/** A page for each method, best first. */
+export function present(
+  [{ result, jobs }]: Shown<SeriesForecastParameters, SeriesForecastModel>[],
+  viewport: Viewport,
+): Presentation {
+  const { series, ranked } = result.model;
+  const { clock } = jobs;
+  const sought = viewport.only?.figure ?? viewport.seek;
+  const holder = ranked.findIndex(({ id }) => sought?.startsWith(`${id}-`));
+  const page = holder >= 0 ? holder : Math.min(viewport.page ?? 0, ranked.length - 1);
+  const method = ranked[page];
+  const lines = (score: (lead: Tried["leads"][0]) => number) =>
+    sort(ranked, ({ colour }) => colour).map((each) => ({
+      ...each,
+      values: each.leads.map(score),
+    }));
+
+  const fan = fanChart(
+    {
+      id: `${method.id}-ahead`,
+      title: `${series.label}, ${formatDuration(result.values.horizon)} ahead`,
+      hint: `${method.name}, from the end of the data, with intervals from its latest errors`,
+      clock,
+    },
+    series,
+    { ...method, confidence: 0.9 },
+  );
+  const coverage = byLead(
+    {
+      id: "coverage-by-lead",
+      title: "Coverage by lead time",
+      hint: "Actual values within the 90% interval; below the line, it is too narrow",
+      clock,
+    },
+    { label: "Within the interval", unit: "share" },
+    series.step,
+    lines((lead) => lead.coverage),
+  );
+  const promised = [coverage.x.from, coverage.x.to].map((x) => ({ x, y: 0.9 }));
+  coverage.layers.push({ kind: "line", name: "90%", colour: "ink", guide: true, marks: promised });
+  return {
+    stats: [],
+    tables: result.tables,
+    pages: { page, count: ranked.length },
+    figures: [
+      fan,
+      errorByLead(
+        clock,
+        series,
+        lines((lead) => Math.sqrt(lead.squared)),
+      ),
+      { ...coverage, y: coveringAxis(coverage.y, coverage.layers, 1) },
+      historyOf(result.model, clock, viewport),
+      ...backTestsOf(series, method, clock, viewport),
+    ],
+  };
+}

@@ -1,0 +1,91 @@
+import { mean } from "d3-array";
+import type { BackTest } from "../../../engines/series/back-test";
+import { warningOn } from "../../../figures/findings";
+import { columnsOf, type Table } from "../../../figures/table";
+import type { Clock } from "../../../math/calendar";
+import { formatDuration, formatValue, inSentence } from "../../../trace/format";
+
+/** A method that is better in fewer stretches of the test than this share may only be lucky. */
+const STEADY = 0.8;
+/** A smaller cut in the error is no reason to leave a simple method. */
+const LEAST_GAIN = 0.02;
+
+/** A method with its back-test. */
+export interface Tried extends BackTest {
+  id: string;
+  name: string;
+  colour: number;
+  form?: string;
+  isSimple?: boolean;
+}
+
+const over = ({ leads }: Tried, score: keyof Tried["leads"][0]) =>
+  mean(leads, (lead) => lead[score]) ?? NaN;
+
+export const rmseOf = (tried: Tried) => Math.sqrt(over(tried, "squared"));
+
+export function scoresOf(tried: Tried, all: Tried[]) {
+  const [own, last] = [tried, all.find(({ id }) => id === "last") ?? tried].map(rmseOf);
+  return {
+    rmse: own,
+    rmseNext: Math.sqrt(tried.leads[0].squared),
+    mae: over(tried, "absolute"),
+    // Where the last value is exact, there is no error to remove.
+    skill: last > 0 ? 1 - (own / last) ** 2 : own > 0 ? null : 0,
+    coverage90: over(tried, "coverage"),
+    width: over(tried, "width"),
+  };
+}
+
+export function scoresTable(ranked: Tried[], clock: Clock): Table {
+  return {
+    id: "scores",
+    title: "Methods",
+    hint: "Over all leads of the back-test, best first. Skill is the share of the last value's squared error that a method removes",
+    tip: "Click a row to draw it",
+    clock,
+    columns: columnsOf({
+      method: ["Method", "text"],
+      form: ["Fitted as", "text"],
+      rmse: ["RMSE", "number"],
+      rmseNext: ["RMSE, one step", "number"],
+      mae: ["Mean absolute error", "number"],
+      skill: ["Skill", "number"],
+      coverage90: ["Within the 90% interval", "share"],
+      width: ["Its mean width", "number"],
+    }),
+    rows: ranked.map((tried) => ({
+      method: tried.name,
+      form: tried.form ?? null,
+      ...scoresOf(tried, ranked),
+    })),
+    colours: ranked.map(({ colour }) => colour),
+  };
+}
+
+/** Which method to use, and how far to trust it. */
+export function verdictOn(ranked: Tried[], step: number, clock: Clock): string[] {
+  const [best] = ranked;
+  const simple = ranked.find(({ isSimple }) => isSimple) ?? best;
+  if (rmseOf(simple) === 0)
+    return [`${simple.name} is exact throughout the test, so no model is needed.`];
+  const share = (value: number) => formatValue(value, "share", clock);
+  const gain = 1 - rmseOf(best) / rmseOf(simple);
+  const { length } = best.stretches;
+  const wins = best.stretches.filter((error, i) => error < simple.stretches[i]).length;
+  const coverage = over(best, "coverage");
+  const baseline = `“${inSentence(simple.name)}”`;
+  const margin = `${share(gain)} below that of ${baseline}, and lower in ${wins} of ${length} stretches of the test`;
+  const verdict = [
+    best === simple
+      ? `The simple method wins: no model beats ${baseline} up to ${formatDuration(best.leads.length * step)} ahead.`
+      : gain < LEAST_GAIN || wins < STEADY * length
+        ? `No model clearly beats the simple method. ${best.name} comes first, with an error ${margin}.`
+        : `${best.name} forecasts best. Its error is ${margin}.`,
+    `Its 90% interval held ${share(coverage)} of the actual values${warningOn(coverage, 0.9)}.`,
+  ];
+  const [ar, network] = ["ar", "network"].map((wanted) =>
+    ranked.findIndex(({ id }) => id === wanted),
+  );
+  return network > ar ? [...verdict, "Plain autoregression beats the recurrent network."] : verdict;
+}

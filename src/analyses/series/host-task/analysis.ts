@@ -1,0 +1,111 @@
+import type { Shown } from "../../../contracts/analysis";
+import { type EvenSeries, timeAt } from "../../../engines/series/grid";
+import { type Outlook, reachOf } from "../../../engines/series/running-time";
+import { timeAxis } from "../../../figures/charts/axes";
+import type { Figure, Layer } from "../../../figures/figure";
+import { percent } from "../../../figures/findings";
+import type { Presentation } from "../../../figures/presentation";
+import { HOUR } from "../../../math/calendar";
+import { errorByLead, fanChart } from "../forecast-figures";
+import { coveringAxis } from "../outline";
+import type { HostTaskParameters } from "./declaration";
+import type { HostTaskModel } from "./tables";
+
+export { run } from "./run";
+
+type ShownTask = Shown<HostTaskParameters, HostTaskModel>;
+
+export function present([shown]: ShownTask[]): Presentation {
+  const { result, jobs, parameters } = shown;
+  const { host, outcomes } = result.model;
+  const [{ name, now, colour, rmseByLead }] = outcomes;
+  const { confidence } = parameters;
+  const fanOf = (id: string, series: EvenSeries, outlook: Outlook, hint: string) =>
+    fanChart({ id, title: series.label, hint, clock: jobs.clock }, series, {
+      name,
+      colour,
+      confidence,
+      ahead: fansOf(outlook, confidence).slice(0, Math.max(rmseByLead.length, Math.ceil(now.high))),
+    });
+
+  const figures = [
+    fanOf(
+      "load-ahead",
+      host.load,
+      now.loads,
+      "The autoregression's forecast from the end of the data",
+    ),
+    errorByLead(
+      jobs.clock,
+      host.load,
+      outcomes.map((each) => ({ ...each, values: each.rmseByLead })),
+    ),
+    timesFigure(shown),
+  ];
+  if (host.memory && now.memories) {
+    const figure = fanOf(
+      "memory-ahead",
+      host.memory,
+      now.memories,
+      "The task fits if the bound lies below the capacity less its own need",
+    );
+    const level = (name: string, colour: Layer["colour"], y: number): Layer => ({
+      kind: "line",
+      name,
+      colour,
+      plain: true,
+      marks: [timeAt(host.load, host.load.length - 1), figure.x.to].map((x) => ({ x, y })),
+    });
+    const layers = [...figure.layers, level("Bound", 2, now.peak)];
+    if (host.capacity !== undefined)
+      layers.push(level("Capacity less the task", "alert", host.capacity - parameters.demand));
+    figures.push({ ...figure, layers, y: coveringAxis(host.memory, layers) });
+  }
+  return { stats: [], tables: result.tables, figures };
+}
+
+function fansOf({ path, deviations, ceiling = Infinity }: Outlook, confidence: number) {
+  const [outer, inner] = [confidence, 0.5].map(reachOf);
+  return Array.from(path, (value, i) => {
+    const [low, high, innerLow, innerHigh] = [-outer, outer, -inner, inner].map((reach) =>
+      Math.min(Math.max(0, value + reach * deviations[i]), ceiling),
+    );
+    return { value, low, high, innerLow, innerHigh };
+  });
+}
+
+function timesFigure({ result, jobs, parameters }: ShownTask): Figure {
+  const { load } = result.model.host;
+  const [{ times, colour }] = result.model.outcomes;
+  const { step } = load;
+  const startOf = (known: number) => timeAt(load, known - 1);
+  const line = (time: "actual" | "expected") =>
+    times.map((each) => ({ x: startOf(each.known), y: each[time] * step }));
+  const band = times.map(({ known, low, high }) => ({
+    x: startOf(known),
+    low: low * step,
+    high: high * step,
+  }));
+  const layers: Layer[] = [
+    { kind: "band", name: `${percent(parameters.confidence)} interval`, colour, marks: band },
+    { kind: "line", name: "Actual", colour: "ink", marks: line("actual") },
+    { kind: "line", name: "Expected", colour, marks: line("expected") },
+  ];
+  // Hours are written with one decimal, so their axis needs some room for its ticks to differ.
+  const longest = Math.max(...band.map(({ high }) => high));
+  return {
+    id: "running-times",
+    source: "running-times",
+    title: "Predicted and actual running times",
+    hint: "Tasks started over the test part, as the autoregression forecast them and as the recorded load let them run",
+    clock: jobs.clock,
+    x: timeAxis("Started", band[0].x, startOf(times[times.length - 1].known + 1)),
+    y: coveringAxis(
+      { label: "Running time", unit: "duration" },
+      layers,
+      longest < HOUR ? longest : 0.8 * longest,
+    ),
+    layers,
+    legend: true,
+  };
+}

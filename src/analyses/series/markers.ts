@@ -1,0 +1,81 @@
+import { type Excursion, excursionsOf } from "../../engines/detection/excursions";
+import type { Layer } from "../../figures/figure";
+import { columnsOf, type Table } from "../../figures/table";
+import type { Clock } from "../../math/calendar";
+import { formatNumber, formatTime } from "../../trace/format";
+import type { Jobs } from "../../trace/jobs";
+import { measuresOf, type Stretch } from "../../trace/series";
+
+/** More would hide the line, or crowd the page. The strongest are kept. */
+const MOST_RINGS = 100;
+const MOST_LISTED = 1000;
+
+export const MARKER_RULE = `A sample is an anomaly if it lies outside the previous day's range by over a quarter of that range. Those within an hour are one, and a figure rings the ${MOST_RINGS} strongest.`;
+
+export interface SeriesMarker extends Excursion {
+  measure: string;
+  /** Of its series. */
+  code: number;
+  /** Of its peak. */
+  row: number;
+}
+
+export const strongestFirst = (a: Excursion, b: Excursion) => b.peak.strength - a.peak.strength;
+
+export function markersOf(samples: Jobs, stretches: Stretch[]): SeriesMarker[] {
+  const time = samples.numbers("time");
+  const markers = measuresOf(samples).flatMap((measure) =>
+    stretches.flatMap(({ code, first, end }) =>
+      excursionsOf(time.subarray(first, end), samples.numbers(measure).subarray(first, end)).map(
+        (found) => ({ ...found, measure, code, row: first + found.peak.index }),
+      ),
+    ),
+  );
+  return markers.sort(strongestFirst);
+}
+
+/** `origins` are further columns, by key: a heading, and each marker's text. */
+export function markersTable<Found extends Excursion>(
+  markers: Found[],
+  clock: Clock,
+  origins: Record<string, [string, (marker: Found) => string | null]> = {},
+): Table {
+  const further = Object.entries(origins);
+  const some = markers.length > MOST_LISTED ? `, up to ${formatNumber(MOST_LISTED)}` : "";
+  return {
+    id: "anomalies",
+    title: "Anomalies",
+    hint: `Values well outside the previous day's range, from the second day on; strongest first${some}`,
+    tip: "Click a row to zoom to it",
+    clock,
+    sortable: true,
+    columns: columnsOf({
+      from: ["From", "time"],
+      to: ["To", "time"],
+      ...Object.fromEntries(further.map(([key, [label]]) => [key, [label, "text"]])),
+      samples: ["Samples", "count"],
+      value: ["Furthest value", "number"],
+      low: ["Previous day's least", "number"],
+      high: ["Previous day's greatest", "number"],
+    }),
+    rows: markers.slice(0, MOST_LISTED).map((marker) => {
+      const { from, to, samples, peak } = marker;
+      const texts = Object.fromEntries(further.map(([key, [, textOf]]) => [key, textOf(marker)]));
+      return { from, to, ...texts, samples, value: peak.value, low: peak.low, high: peak.high };
+    }),
+  };
+}
+
+export function markerLayers(markers: Excursion[], clock: Clock): Layer[] {
+  const marks = markers.slice(0, MOST_RINGS).map(({ from, peak: { time, value, low, high } }) => ({
+    x: time,
+    y: value,
+    note: [
+      `Anomaly from ${formatTime(from, clock)}`,
+      `The previous day lay between ${formatNumber(low)} and ${formatNumber(high)}`,
+    ],
+  }));
+  return marks.length > 0
+    ? [{ kind: "points", name: "Anomaly", colour: "alert", radius: 4, ringed: true, marks }]
+    : [];
+}

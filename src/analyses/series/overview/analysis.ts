@@ -1,0 +1,186 @@
+import { extent } from "d3-array";
+import type { Parameters, Result, Shown } from "../../../contracts/analysis";
+import { timeAxis } from "../../../figures/charts/axes";
+import { gridSize } from "../../../figures/charts/scatter";
+import type { Figure, LayerOf } from "../../../figures/figure";
+import type { Presentation, Viewport } from "../../../figures/presentation";
+import { columnsOf, type Table } from "../../../figures/table";
+import type { Mask } from "../../../math/mask";
+import { countAtMost, gather, indicesWhere } from "../../../math/order";
+import { equals } from "../../../trace/expression/compose";
+import { counted } from "../../../trace/format";
+import type { Jobs } from "../../../trace/jobs";
+import { cadenceOf, measuresOf, type Stretch, stretchesOf } from "../../../trace/series";
+import { columnsTable } from "../columns/analysis";
+import { MARKER_RULE, markerLayers, markersOf, markersTable, type SeriesMarker } from "../markers";
+import { coveringAxis, outline, PIXELS_A_STEP } from "../outline";
+
+export interface SeriesModel {
+  stretches: Stretch[];
+  /** A longer interval is a gap. */
+  longestStep: number;
+  markers: SeriesMarker[];
+}
+
+export function run(samples: Jobs): Result<SeriesModel> {
+  const time = samples.numbers("time");
+  const { codes, texts } = samples.texts("series");
+  const stretches = stretchesOf(codes);
+  const { step, gaps, longestStep } = cadenceOf(time, stretches);
+  const markers = markersOf(samples, stretches);
+  return {
+    values: {
+      samples: samples.count,
+      series: stretches.length,
+      step,
+      gaps,
+      anomalies: markers.length,
+    },
+    tables: [
+      { ...columnsTable(samples, measuresOf(samples)), id: "measures", title: "Measures" },
+      ...(stretches.length > 1 ? [seriesTable(samples, stretches)] : []),
+      markersTable(markers, samples.clock, {
+        ...(stretches.length > 1 && { series: ["Series", ({ code }) => texts[code] ?? null] }),
+        measure: ["Measure", ({ measure }) => samples.label(measure)],
+      }),
+    ],
+    columns: {},
+    notes: ["A gap is an interval over 1.5 times the ninth decile of all intervals.", MARKER_RULE],
+    model: { stretches, longestStep, markers },
+  };
+}
+
+function seriesTable(samples: Jobs, stretches: Stretch[]): Table {
+  const { label, texts } = samples.texts("series");
+  const time = samples.numbers("time");
+  return {
+    id: "series",
+    title: "Series",
+    clock: samples.clock,
+    columns: columnsOf({
+      series: [label, "text"],
+      samples: ["Samples", "count"],
+      from: ["From", "time"],
+      to: ["To", "time"],
+    }),
+    rows: stretches.map(({ code, first, end }) => ({
+      series: texts[code] ?? null,
+      samples: end - first,
+      from: time[first],
+      to: time[end - 1],
+    })),
+  };
+}
+
+const MOST_LINES = 6;
+
+export function present(
+  [shown]: Shown<Parameters, SeriesModel>[],
+  viewport: Viewport,
+): Presentation {
+  const { jobs: samples, selection, result } = shown;
+  const { stretches, longestStep, markers } = result.model;
+  const { mask } = selection;
+  const time = samples.numbers("time");
+  const { texts } = samples.texts("series");
+  const selected = stretches.filter(
+    ({ first, end }) => !mask || mask.subarray(first, end).includes(1),
+  );
+  const drawn = selected.slice(0, MOST_LINES);
+  const [earliest = 0, latest = 0] = extent(
+    drawn.flatMap(({ first, end }) => [time[first], time[end - 1]]),
+  );
+  const zoomBounds: [number, number] = [earliest, latest > earliest ? latest : earliest + 1];
+  const [from, to] = viewport.zoom ?? zoomBounds;
+  const rows = drawn.map((stretch) => rowsShown(time, stretch, mask, from, to));
+  const which =
+    selected.length > drawn.length
+      ? `, for the first ${drawn.length} of ${counted(selected.length, "series", "series")}`
+      : "";
+
+  const figures = measuresOf(samples).map((name): Figure => {
+    const id = `measure-${name}`;
+    const values = samples.numbers(name);
+    const step = (to - from) / gridSize(viewport, id, PIXELS_A_STEP).columns;
+    const layers = drawn.map(({ code }, i): LayerOf<"line"> => {
+      const [x, y] = [gather(time, rows[i]), gather(values, rows[i])];
+      return {
+        kind: "line",
+        name: texts[code] ?? samples.label(name),
+        colour: stretches.length > 1 ? i : "selected",
+        marks: outline(x, y, step, longestStep),
+        items: viewport.only?.items ? { x, y } : undefined,
+      };
+    });
+    const rings = markerLayers(
+      markers.filter(
+        ({ measure, code, row }) =>
+          measure === name &&
+          time[row] >= from &&
+          time[row] <= to &&
+          drawn.some((stretch) => stretch.code === code) &&
+          (!mask || mask[row]),
+      ),
+      samples.clock,
+    );
+    return {
+      id,
+      source: id,
+      title: samples.label(name),
+      hint: `Samples over time, with gaps left empty${rings.length > 0 ? " and anomalies ringed" : ""}${which}`,
+      tip: "Drag to zoom",
+      clock: samples.clock,
+      x: timeAxis("Time", from, to),
+      y: coveringAxis({ label: samples.label(name), unit: samples.unit(name) }, layers, 0),
+      layers: [...layers, ...rings],
+      zoomBounds,
+      legend: stretches.length > 1,
+      missing: drawn.length > 0 ? undefined : "No sample is selected.",
+    };
+  });
+
+  const [measures, anomalies, series] = ["measures", "anomalies", "series"].map(
+    (id) => result.tables.filter((table) => table.id === id)[0],
+  );
+  const pickable = series && {
+    ...series,
+    tip: "Click a row to draw it, and shift-click to add another",
+    picks: {
+      source: "series",
+      expressions: stretches.map(({ code }) =>
+        code < 0 ? "!known(series)" : equals("series", texts[code]),
+      ),
+    },
+  };
+  const { values } = result;
+  return {
+    figures,
+    tables: [measures, anomalies, ...(pickable ? [pickable] : [])],
+    stats: [
+      { label: "Samples", unit: "count", value: values.samples },
+      { label: "Series", unit: "count", value: values.series },
+      { label: "Median step", unit: "duration", value: values.step },
+      { label: "Gaps", unit: "count", value: values.gaps },
+      { label: "Anomalies", unit: "count", value: values.anomalies },
+    ],
+    notes: [
+      "Where samples are denser than the figure, the line joins the least and the greatest of each short stretch.",
+      MARKER_RULE,
+    ],
+  };
+}
+
+function rowsShown(
+  time: Float64Array,
+  { first, end }: Stretch,
+  mask: Mask | undefined,
+  from: number,
+  to: number,
+) {
+  const own = time.subarray(first, end);
+  const start = first + Math.max(0, countAtMost(own, from) - 1);
+  const isShown = (row: number) => time[row] >= from && (!mask || mask[row]);
+  return indicesWhere(first + countAtMost(own, to) - start, (i) => isShown(start + i)).map(
+    (i) => start + i,
+  );
+}

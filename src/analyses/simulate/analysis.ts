@@ -1,0 +1,116 @@
+import { groups } from "d3-array";
+import { coreHoursCut, coreHoursOf } from "../../engines/scheduling/prepare";
+import { metricsOf } from "../../engines/scheduling/schedule";
+import { timeAxis } from "../../figures/charts/axes";
+import { findingsTable } from "../../figures/findings";
+import type { Presentation, Viewport } from "../../figures/presentation";
+import type { Table } from "../../figures/table";
+import { chosenIn } from "../../math/mask";
+import { gather } from "../../math/order";
+import { totals } from "../../math/statistics";
+import { counted, formatValue, listed } from "../../trace/format";
+import { metricsTable, poolsTable, removedByRules } from "./comparison";
+import {
+  besideSchedules,
+  type Compared,
+  comparedSchedules,
+  countedIn,
+  type ShownSimulation,
+} from "./pages/compared";
+import { curvesPage } from "./pages/curves";
+import { deadlinesPage } from "./pages/deadlines";
+import { gainsPage } from "./pages/gains";
+import { schedulesPage } from "./pages/schedules";
+import { asksForDeadlines } from "./parameters";
+
+export { run } from "./run";
+
+/** Each with what its figures' ids start with. */
+const PAGES = [
+  { prefix: "", make: schedulesPage },
+  { prefix: "gains-", make: gainsPage },
+  { prefix: "deadlines-", make: deadlinesPage },
+  { prefix: "curves-", make: curvesPage },
+];
+
+export function present(runs: ShownSimulation[], viewport: Viewport): Presentation {
+  const all = comparedSchedules(runs);
+  const sought = viewport.only?.figure ?? viewport.seek;
+  const page = sought
+    ? PAGES.findLastIndex(({ prefix }) => sought.startsWith(prefix))
+    : (viewport.page ?? 0);
+  const zoomBounds = spanOf(all);
+  const x = timeAxis("Time", ...(viewport.zoom ?? zoomBounds));
+  const frame = { source: "schedule", clock: runs[0].jobs.clock, x, zoomBounds };
+  const { tables, ...rest } = PAGES[page].make(all, frame, viewport);
+  const withDeadlines =
+    PAGES[page].make === deadlinesPage || runs.some((run) => asksForDeadlines(run.parameters));
+  const { refusals } = besideSchedules(runs);
+  return {
+    ...rest,
+    notes: refusals,
+    stats: [],
+    tables: [scores(all, withDeadlines), ...tables, ...byPool(all), machines(runs, refusals)],
+    pages: { page, count: PAGES.length },
+  };
+}
+
+/** Which machine each run replayed. Runs with the same one share a paragraph. */
+function machines(runs: ShownSimulation[], refusals: string[]): Table {
+  const alike = groups(runs, ({ result }) => result.model.machine.join());
+  const topics = alike.map(([, own]) => {
+    const labels = listed.format(own.map(({ label }) => label));
+    const [first, ...rest] = own[0].result.model.machine;
+    return [labels, [alike.length > 1 ? `${labels}: ${first}` : first, ...rest]];
+  });
+  const refused = refusals.map((refusal, i) => [`Not scored (${i + 1})`, [refusal]]);
+  const table = findingsTable(runs[0].jobs.clock, Object.fromEntries([...refused, ...topics]));
+  return { ...table, id: "machine", title: "The machine" };
+}
+
+/** By the pools of the first run that has several. */
+function byPool(all: Compared[]): Table[] {
+  const divided = all.find(({ records, schedule }) => records && schedule.pools.length > 1);
+  return divided ? [poolsTable(divided.jobs.clock, divided.schedule, all, countedIn(divided))] : [];
+}
+
+/** The share of the log's core-hours that a run does not score, though the rules leave them. */
+function leftOutBy({ jobs, rows, shared, schedule, run }: Compared): number {
+  const lost = jobs.memo(shared, "left out", () => {
+    const scored = totals(gather(jobs.numbers("coreHours"), rows), shared).sum || 0;
+    return (
+      coreHoursOf(jobs) - scored + (totals(coreHoursCut(jobs, rows, schedule), shared).sum || 0)
+    );
+  });
+  return Math.max(0, lost) / coreHoursOf(run.whole);
+}
+
+function scores(all: Compared[], withDeadlines: boolean): Table {
+  const [{ jobs, shared, run, selected }] = all;
+  const metrics = all.map((each) => {
+    const mask = countedIn(each);
+    return {
+      schedule: each.name,
+      ...jobs.memo(mask, `metrics of ${each.name}`, () => metricsOf(each.schedule, mask)),
+    };
+  });
+  const own = all.filter(({ records }) => records);
+  const shares = groups(own, (each) => formatValue(leftOutBy(each), "share", jobs.clock));
+  const lost = shares.map(([share, runs]) =>
+    shares.length > 1 ? `${share} (${runs.map(({ name }) => name).join(", ")})` : share,
+  );
+  const count = jobs.memo(shared, "count", () => chosenIn(shared).length);
+  const scope = `All are scored on the same ${counted(count, "job")}. ${removedByRules(run.whole, jobs)} The replay left out ${listed.format(lost)}, counting work cut at the request`;
+  return {
+    ...metricsTable(jobs.clock, metrics, withDeadlines),
+    hint: selected
+      ? `${scope}. Utilisation is of the whole schedule, and the rest of the selected jobs`
+      : scope,
+    colours: all.map(({ colour }) => colour),
+  };
+}
+
+function spanOf(all: Compared[]): [number, number] {
+  const spans = all.map(({ schedule }) => schedule.span);
+  return [Math.min(...spans.map(({ from }) => from)), Math.max(...spans.map(({ to }) => to))];
+}

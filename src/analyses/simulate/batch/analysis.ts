@@ -1,0 +1,96 @@
+import type { Shown } from "../../../contracts/analysis";
+import { bandAxis, linearAxis, logAxis } from "../../../figures/charts/axes";
+import { scatterLayers } from "../../../figures/charts/scatter";
+import { shadesWithin } from "../../../figures/charts/shades";
+import type { Figure } from "../../../figures/figure";
+import type { Presentation, Viewport } from "../../../figures/presentation";
+import { HOUR } from "../../../math/calendar";
+import { gather } from "../../../math/order";
+import { totals } from "../../../math/statistics";
+import { chosenBy } from "../../../query/row-set";
+import { inSentence } from "../../../trace/format";
+import { ganttFigure } from "../pages/gantt";
+import type { BatchParameters } from "./declaration";
+import type { BatchModel } from "./run";
+
+export { run } from "./run";
+
+export function present(
+  [{ jobs, selection, result }]: Shown<BatchParameters, BatchModel>[],
+  viewport: Viewport,
+): Presentation {
+  const { clock } = jobs;
+  const { rows, schedules } = result.model;
+  const selected = selection.mask && gather(selection.mask, rows);
+  const shades = shadesWithin(chosenBy(selected));
+
+  const completion: Figure = {
+    id: "completion",
+    source: "completion",
+    title: "Mean completion time",
+    hint: "No schedule can get to the left of the line",
+    clock,
+    x: linearAxis(
+      "Mean completion time",
+      "duration",
+      schedules.map(({ mean }) => mean),
+    ),
+    y: bandAxis(
+      "Goes first",
+      schedules.map(({ name }) => name),
+      "down",
+    ),
+    layers: [
+      ...schedules.map(({ name, colour, mean }, row) => ({
+        kind: "bars" as const,
+        along: "y" as const,
+        name,
+        colour,
+        marks: [{ from: row, to: row + 1, value: mean, note: [name] }],
+      })),
+      {
+        kind: "markers",
+        name: "Lower bound",
+        colour: "ink",
+        marks: [{ x: result.values.lowerBound }],
+      },
+    ],
+  };
+
+  const { width, runtime, wait } = schedules[0].schedule;
+  const xs = runtime.map((seconds, job) => (seconds * width[job]) / HOUR);
+  const dots = {
+    id: "wait-by-volume",
+    x: logAxis("Core-hours", "number", xs).axis,
+    y: logAxis("Wait", "duration", wait).axis,
+    xs,
+    ys: wait,
+    rows,
+  };
+  const starvation: Figure = {
+    id: dots.id,
+    source: "schedule",
+    title: "Wait by volume",
+    hint: "Under smallest volume first, the large jobs pay",
+    clock,
+    x: dots.x,
+    y: dots.y,
+    layers: scatterLayers(jobs, dots, shades, viewport),
+    titledAxes: true,
+  };
+
+  const x = {
+    ...linearAxis("Time", "duration", []),
+    to: Math.max(...schedules.map(({ schedule }) => totals(schedule.end).max)),
+  };
+  const gantts = schedules.map(({ id, name, colour, schedule }) => ({
+    ...ganttFigure(
+      { name: `${inSentence(name)} first`, colour, jobs, rows, schedule, selected },
+      { id: `batch-${id}`, source: "schedule", clock, x },
+      shades,
+      viewport,
+    ),
+    tip: undefined,
+  }));
+  return { stats: [], tables: result.tables, figures: [completion, starvation, ...gantts] };
+}

@@ -1,0 +1,43 @@
+import { declareAnalysis } from "../../../contracts/analysis";
+import { JOB_TRACE } from "../../../contracts/common-parameters";
+import { parameter } from "../../../contracts/parameters";
+import { z } from "../../../trace/zod";
+import { replayFields, WORKLOAD } from "../parameters";
+
+const parameters = z.object({
+  jobs: parameter(z.int().min(1).default(200), {
+    label: "Jobs",
+    help: "How many make the batch, or all that are left.",
+  }),
+  from: parameter(z.int().min(1).default(1), {
+    label: "From job",
+    help: "The batch's first, counted in submission order among those that can be replayed.",
+  }),
+  machine: WORKLOAD.machine,
+  processors: WORKLOAD.processors,
+  widest: parameter(z.int().positive().optional(), {
+    label: "Widest job",
+    help: "Leaves out wider jobs. With none over half the machine, the guarantee is a factor of 3.",
+  }),
+});
+export type BatchParameters = z.output<typeof parameters>;
+
+export const batch = declareAnalysis({
+  id: "batch",
+  title: "Batch",
+  question: "If these jobs all came at once, how near to optimal would a simple order be?",
+  inputs: JOB_TRACE,
+  parameters,
+  values: {
+    jobs: { label: "Jobs", unit: "count" },
+    meanCompletion: { label: "Mean completion time, smallest volume first", unit: "duration" },
+    lowerBound: { label: "Its lower bound for any schedule", unit: "duration" },
+    ratio: { label: "Their ratio", unit: "ratio" },
+    widestShare: { label: "The widest job's share of its pool", unit: "share" },
+  },
+  columns: {},
+  keeps: "latest",
+  reads: replayFields,
+  method: (_, jobs) =>
+    `released a batch of ${jobs} at once, with known run times, and started them by smallest volume first, after Naghshnejad`,
+});

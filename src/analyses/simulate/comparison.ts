@@ -1,0 +1,192 @@
+import { greatest, group, range, sort } from "d3-array";
+import type { Input } from "../../contracts/analysis";
+import { type Drawn, drawn } from "../../engines/scheduling/occupancy";
+import { peakUse } from "../../engines/scheduling/peak-use";
+import { type Pool, poolsOf } from "../../engines/scheduling/pools";
+import { coreHoursOf } from "../../engines/scheduling/prepare";
+import { type Schedule, scheduleOf } from "../../engines/scheduling/schedule";
+import { columnsOf, type Row, type Table } from "../../figures/table";
+import { tally } from "../../math/bins";
+import type { Clock } from "../../math/calendar";
+import type { Mask } from "../../math/mask";
+import { gather } from "../../math/order";
+import { totals } from "../../math/statistics";
+import { cellAt } from "../../trace/columns";
+import { InputError } from "../../trace/errors";
+import { counted, formatNumber, formatTime, formatValue } from "../../trace/format";
+import { coveredTime, type Jobs } from "../../trace/jobs";
+import type { Seconds } from "../../trace/metrics";
+import { METRIC_COLUMNS, shownColumns } from "./values";
+
+const isMostlyKnown = (values: Float64Array) => totals(values).count > values.length / 2;
+
+/** When and by how much a schedule most exceeds some pools, if it does. It follows "at". */
+function excessOf(schedule: Schedule, pools: Pool[], clock: Clock): string | undefined {
+  const excesses = peakUse(schedule, pools.length).map((peak, i) => ({
+    ...peak,
+    ...pools[i],
+    over: peak.used - pools[i].processors,
+  }));
+  const { at, used, over, name, processors } =
+    greatest(excesses, (each) => each.over) ?? excesses[0];
+  if (!(over > 0)) return undefined;
+  const holder = pools.length > 1 ? `the pool ${name}` : "the machine";
+  return `${formatTime(at, clock, true)} it uses ${formatNumber(used)} processors where ${holder} has ${formatNumber(processors)}, which is ${formatNumber(over)} too many`;
+}
+
+/**
+ * What the log says of the replayed jobs, if it has most of their waits. It did run, so it is scored
+ * on the log's own machine where that is stated, or where the replay's could not have held it.
+ */
+export function recordedOf(
+  jobs: Jobs,
+  rows: Uint32Array,
+  simulated: Schedule,
+  tau: Seconds,
+): { recorded?: Drawn; cautions: string[] } {
+  const [submit, wait, runtime, width] = ["submit", "wait", "runtime", "processors"].map((field) =>
+    gather(jobs.numbers(field), rows),
+  );
+  if (!isMostlyKnown(wait)) return { cautions: [] };
+  const timing = {
+    ...simulated,
+    submit,
+    wait,
+    runtime,
+    width: width.map(Math.ceil),
+    covered: coveredTime(jobs),
+  };
+  function on(pools: Pool[]) {
+    const recorded = drawn(scheduleOf(timing, pools, tau));
+    const overflows = recorded.blocks.edges[pools.length] > recorded.processors;
+    return { recorded, excess: overflows && excessOf({ ...recorded, width }, pools, jobs.clock) };
+  }
+  const machine = simulated.pools.length > 1 ? "partitions" : "pool";
+  const alike = machine === "pool" && jobs.machineSize ? undefined : on(simulated.pools);
+  const { recorded, excess } =
+    alike && !alike.excess ? alike : on(poolsOf(jobs, { machine }).pools);
+  const cautions = [
+    recorded.processors !== simulated.processors &&
+      `The recorded schedule is scored on the log's own ${counted(recorded.processors, "processor")}.`,
+    excess && `The recorded schedule does not always fit: at ${excess}.`,
+  ];
+  return { recorded, cautions: cautions.filter((each) => typeof each === "string") };
+}
+
+/** What another simulator made of the replayed jobs. It is refused unless it can have run on the replay's machine. */
+export function besideOf(
+  { title, jobs: other }: Input,
+  jobs: Jobs,
+  rows: Uint32Array,
+  simulated: Schedule,
+  tau: Seconds,
+): Drawn {
+  const twins = twinsIn(other, jobs);
+  const [wait, runtime, width] = ["wait", "runtime", "processors"].map((field) => {
+    const values = other.numbers(field);
+    return Float64Array.from(rows, (row) => values[twins[row]] ?? NaN);
+  });
+  if (!isMostlyKnown(wait)) {
+    throw new InputError(
+      `${title} is no result for these jobs: it has a wait for ${counted(totals(wait).count, "job")} of ${rows.length}. Jobs are matched by size and by time since the first submission, so save the Batsim workload under the same rules.`,
+    );
+  }
+  const timing = {
+    ...simulated,
+    submit: gather(jobs.numbers("submit"), rows),
+    wait,
+    runtime,
+    width: width.map((size, job) => size || simulated.width[job]),
+    covered: coveredTime(jobs),
+  };
+  const { pools } = simulated;
+  const schedule = scheduleOf(timing, pools, tau);
+  const excess = excessOf(schedule, pools, jobs.clock);
+  if (excess)
+    throw new InputError(
+      `${title} cannot have run on this machine, so it is not scored: at ${excess}. Set processors to the size of the machine that it ran on.`,
+    );
+  // On a larger machine than the log's, the replay's size need not be the one that it ran on.
+  const own = other.machineSize ?? jobs.machineSize;
+  const stated = own && pools.length === 1 ? [{ ...pools[0], processors: own }] : undefined;
+  const fitsStated = stated && !excessOf(schedule, stated, jobs.clock);
+  return drawn(fitsStated ? scheduleOf(timing, stated, tau) : schedule);
+}
+
+/** Each job's row in a result, or −1. Ids are no guide, since a saved workload numbers its jobs anew. */
+function twinsIn(result: Jobs, jobs: Jobs): Int32Array {
+  const keysOf = (each: Jobs, rows: number[], size: Float64Array) => {
+    const submit = each.numbers("submit");
+    return (row: number) =>
+      `${Math.round(1000 * (submit[row] - submit[rows[0]]))} ${Math.ceil(size[row])}`;
+  };
+  const [runtime, size] = [jobs.numbers("runtime"), jobs.numbers("processors")];
+  const saved = range(jobs.count).filter((row) => runtime[row] > 0 && size[row] > 0);
+  const all = range(result.count);
+  const asked = result.numbers(
+    result.has("requestedProcessors") ? "requestedProcessors" : "processors",
+  );
+  // A result lists its jobs as they end, so those of one moment are put back in order, last first.
+  const lastFirst = sort(
+    all,
+    (row) => -Number(/\d+$/.exec(`${cellAt(result.find("id"), row)}`)?.[0] ?? row),
+  );
+  const alike = group(lastFirst, keysOf(result, all, asked));
+  const keyOf = keysOf(jobs, saved, size);
+  const twins = new Int32Array(jobs.count).fill(-1);
+  for (const row of saved) twins[row] = alike.get(keyOf(row))?.pop() ?? -1;
+  return twins;
+}
+
+/** The jobs, of those that are `scored`, that have all these values. */
+export function comparable(columns: Float64Array[], scored?: Mask): Mask {
+  const mask = scored?.slice() ?? new Uint8Array(columns[0].length).fill(1);
+  for (const values of columns)
+    for (let job = 0; job < mask.length; job++) if (Number.isNaN(values[job])) mask[job] = 0;
+  return mask;
+}
+
+export function removedByRules(whole: Jobs, jobs: Jobs): string {
+  const share = 1 - coreHoursOf(jobs) / coreHoursOf(whole);
+  return `Rules removed ${formatValue(share, "share", jobs.clock)} of the log's core-hours.`;
+}
+
+export function metricsTable(clock: Clock, rows: Row[], withDeadlines: boolean): Table {
+  const columns = [...columnsOf({ schedule: ["Schedule", "text"] }), ...METRIC_COLUMNS];
+  return { id: "metrics", title: "Metrics", clock, rows, ...shownColumns(columns, withDeadlines) };
+}
+
+/** Each schedule's mean wait in each pool, over the `scored` jobs. */
+export function poolsTable(
+  clock: Clock,
+  { pools, poolOf }: Pick<Schedule, "pools" | "poolOf">,
+  all: { name: string; schedule: Schedule }[],
+  scored: Mask,
+): Table {
+  const counts = tally(poolOf, pools.length, scored);
+  const waits = all.map(({ name, schedule }) => ({
+    column: { key: `${name} wait`, label: `Mean wait (${name})`, unit: "duration" as const },
+    sums: tally(poolOf, pools.length, scored, schedule.wait),
+  }));
+  return {
+    id: "pools",
+    title: "Pools",
+    hint: "A job waits only for the processors of its own pool",
+    clock,
+    sortable: true,
+    columns: [
+      ...columnsOf({
+        pool: ["Pool", "text"],
+        processors: ["Processors", "count"],
+        jobs: ["Jobs", "count"],
+      }),
+      ...waits.map(({ column }) => column),
+    ],
+    rows: pools.map(({ name, processors }, i) => ({
+      pool: name,
+      processors,
+      jobs: counts[i],
+      ...Object.fromEntries(waits.map(({ column, sums }) => [column.key, sums[i] / counts[i]])),
+    })),
+  };
+}

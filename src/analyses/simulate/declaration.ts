@@ -1,0 +1,50 @@
+import { declareAnalysis } from "../../contracts/analysis";
+import { JOB_TRACE } from "../../contracts/common-parameters";
+import { BOUNDED_SLOWDOWN, LAST_TWO } from "../../contracts/references";
+import {
+  asksForDeadlines,
+  replayFields,
+  runName,
+  type SimulateParameters,
+  simulateParameters,
+} from "./parameters";
+import { colourOf, POLICIES } from "./policies";
+import { METRICS } from "./values";
+
+export const simulate = declareAnalysis({
+  id: "simulate",
+  title: "Simulate",
+  question: "How long would these jobs have waited under another scheduler?",
+  inputs: { ...JOB_TRACE, beside: "A Batsim result for the same jobs; may be given several times" },
+  parameters: simulateParameters,
+  variants: { by: "policy", choices: POLICIES },
+  values: {
+    ...METRICS,
+    recordedMeanWait: { label: "Recorded mean wait", unit: "duration" },
+    coreHoursLeftOut: { label: "Core-hours left out", unit: "share" },
+  },
+  hides: (parameters) => (asksForDeadlines(parameters) ? [] : ["deadlinesMet"]),
+  columns: {
+    simulatedWait: "The job's wait in the simulation, in seconds",
+    simulatedSlowdown: "Its bounded slowdown there, on the jobs that are scored",
+    tardiness: "How long after its deadline it ended, or 0",
+    passedOthers:
+      "1 if it was backfilled: it started before a job that was submitted earlier to its pool",
+    inPlan: "1 if its forecast was taken to be reliable, and a plan placed it",
+  },
+  keeps: "compared",
+  reads: replayFields,
+  label: ({ name, policy }) => runName(name ?? policy.replace("++", " plus plus")),
+  colour: ({ policy }) => colourOf(policy),
+  method: (parameters, jobs) => `replayed ${jobs} under ${described(parameters)}`,
+  cites: ({ policy, estimate }) => [
+    ...POLICIES[policy].cites,
+    ...(estimate === "last-two" ? [LAST_TWO] : []),
+    BOUNDED_SLOWDOWN,
+  ],
+});
+
+function described({ policy, estimate }: SimulateParameters): string {
+  const isPlain = estimate === "requested" || estimate === "exact";
+  return `${POLICIES[policy].about}, planning with ${isPlain ? `${estimate} run times` : `the predictor ${estimate}`}`;
+}

@@ -1,0 +1,86 @@
+import type { Parameters } from "../../../contracts/analysis";
+import { resolveParameters } from "../../../contracts/parameters";
+import { CATEGORY_COLOURS, freeColour } from "../../../figures/figure";
+import { UsageError } from "../../../trace/errors";
+import { listed } from "../../../trace/format";
+import { simulate } from "../declaration";
+import { asksForDeadlines, runName, type SimulateParameters, WORKLOAD } from "../parameters";
+import { colourOf } from "../policies";
+import type { PolicyList } from "./parameters";
+
+/** A policy with its settings, as one of several. */
+export interface Contender {
+  name: string;
+  colour: number;
+  /** Its parameters, with these changes. */
+  with(changes?: Parameters): SimulateParameters;
+}
+
+const SETTING = /^(\w+)\s*=(?!=)(.*)$/s;
+
+/** Reads `fcfs; easy, order=shortest`. */
+function entriesOf(list: PolicyList): Parameters[] {
+  if (typeof list !== "string") return list.map((entry) => ({ policy: "easy", ...entry }));
+  const entries: Parameters[] = [];
+  for (const piece of piecesOf(list)) {
+    const [, name, value] = SETTING.exec(piece) ?? [];
+    if (!name) entries.push({ policy: piece });
+    else if (entries.length > 0) entries[entries.length - 1][name] = value.trim();
+    else throw new UsageError(`policies must start with a policy, as in easy, ${piece}.`);
+  }
+  return entries;
+}
+
+/** Each gets the workload's parameters from `shared`. */
+export function contendersIn(list: PolicyList, shared: Parameters): Contender[] {
+  const entries = entriesOf(list);
+  if (entries.length === 0 || entries.length > CATEGORY_COLOURS)
+    throw new UsageError(`policies must hold from 1 to ${CATEGORY_COLOURS} policies.`);
+  const names = entries.map(({ policy, name, ...rest }) =>
+    runName(
+      String(
+        name ?? [policy, ...Object.entries(rest).map((setting) => setting.join("="))].join(", "),
+      ),
+    ),
+  );
+  const twice = names.find((name, i) => names.indexOf(name) < i);
+  if (twice)
+    throw new UsageError(`policies holds ${twice} twice. Remove one, or give it another name.`);
+  const workload = Object.fromEntries(Object.keys(WORKLOAD).map((name) => [name, shared[name]]));
+  const colours: number[] = [];
+  return entries.map((entry, i) => {
+    const resolved = (changes?: Parameters) =>
+      resolveParameters(simulate, { ...workload, ...entry, ...changes }) as SimulateParameters;
+    colours.push(freeColour(colours, colourOf(resolved().policy)));
+    return { name: names[i], colour: colours[i], with: resolved };
+  });
+}
+
+export const anyUsesDeadlines = (contenders: Contender[]) =>
+  contenders.some((each) => asksForDeadlines(each.with()));
+
+/** Cuts at the commas and semicolons that are outside quotes and brackets. */
+function piecesOf(text: string): string[] {
+  const pieces = [""];
+  let depth = 0;
+  for (const [token] of text.matchAll(/"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|./gs)) {
+    depth += Number("([".includes(token)) - Number(")]".includes(token));
+    if (token === ";" || (token === "," && depth <= 0)) pieces.push("");
+    else pieces[pieces.length - 1] += token;
+  }
+  return pieces.map((piece) => piece.trim()).filter(Boolean);
+}
+
+const OF_THE_MACHINE = ["machine", "processors", "load", "widest"];
+
+/** To follow the description of an experiment's machine, where that is not every policy's. */
+export function ownMachines({ policies = "" }: { policies?: PolicyList }): string[] {
+  const names = new Set(
+    entriesOf(policies)
+      .flatMap(Object.keys)
+      .filter((name) => OF_THE_MACHINE.includes(name)),
+  );
+  return names.size > 0
+    ? [`A policy that sets its own ${listed.format(names)} is replayed with that instead.`]
+    : [];
+}

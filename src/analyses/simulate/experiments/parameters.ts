@@ -1,0 +1,38 @@
+import { parameter } from "../../../contracts/parameters";
+import { z } from "../../../trace/zod";
+import { METRICS, type MetricId } from "../values";
+
+export const USUAL_POLICIES = "easy; sjbf; tuned";
+
+const settings = z.record(z.string(), z.union([z.string(), z.number()]).optional());
+
+/** As text, or as a list with the parameters of `simulate` for each. */
+export const policyList = z.union([z.string(), z.array(settings)]);
+export type PolicyList = z.output<typeof policyList>;
+
+export const policies = <Schema extends z.ZodType>(schema: Schema, help: string) =>
+  parameter(schema, {
+    label: "Policies",
+    takes: "policies, each followed by any parameters of simulate",
+    help: `As in fcfs; easy, name=mine, order=estimate * width. ${help}`,
+  });
+
+/** The metrics by which one schedule is better than another, and the sign of a gain. */
+export const GAINS = {
+  meanBoundedSlowdown: -1,
+  meanWait: -1,
+  medianWait: -1,
+  p95Wait: -1,
+  maxWait: -1,
+  p95BoundedSlowdown: -1,
+  utilisation: 1,
+  fairness: 1,
+  deadlinesMet: 1,
+} satisfies Partial<Record<MetricId, number>>;
+
+export const metric = <Id extends MetricId>(ids: Id[], usual: Id, help: string) =>
+  parameter(z.enum(ids).default(usual as never), {
+    label: "Metric",
+    help,
+    names: Object.fromEntries(ids.map((id) => [id, METRICS[id].label])),
+  });

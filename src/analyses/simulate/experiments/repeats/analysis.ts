@@ -1,0 +1,89 @@
+import type { Shown } from "../../../../contracts/analysis";
+import { bandAxis, signedAxis, snugAxis } from "../../../../figures/charts/axes";
+import { metricFigure } from "../../../../figures/charts/metric-curves";
+import type { Figure, Layer } from "../../../../figures/figure";
+import type { Presentation } from "../../../../figures/presentation";
+import type { Clock } from "../../../../math/calendar";
+import { formatValue, inSentence } from "../../../../trace/format";
+import { METRICS } from "../../values";
+import type { Trials } from "../trials";
+import type { RepeatsParameters } from "./declaration";
+import { differencesOf, outcomesOf } from "./differences";
+
+export { parts, run } from "./run";
+
+/** Of a band's height. */
+const BAR = 0.16;
+
+export function present([{ jobs, parameters, result }]: Shown<
+  RepeatsParameters,
+  Trials
+>[]): Presentation {
+  const { clock } = jobs;
+  const byRepeat = metricFigure(
+    {
+      id: "by-repeat",
+      hint: "On each workload. Lines that cross, or wander by more than their distance, call for care",
+      clock,
+      x: snugAxis({ label: "Repeat", unit: "count" }, [1, parameters.repeats]),
+    },
+    METRICS[parameters.metric],
+    outcomesOf(parameters, result.model).map((each) => ({
+      ...each,
+      marks: each.values.map((y, i) => ({ x: i + 1, y })),
+    })),
+  );
+  return {
+    stats: [],
+    tables: result.tables,
+    figures: [intervalsFigure(parameters, result.model, clock), byRepeat],
+  };
+}
+
+function intervalsFigure(parameters: RepeatsParameters, trials: Trials, clock: Clock): Figure {
+  const { label, unit } = METRICS[parameters.metric];
+  const all = differencesOf(parameters, trials);
+  const shown = all.filter(({ against, pairs }) => against === all[0].against && pairs > 1);
+  const baseline = all[0]?.against.name;
+  const written = (value: number) => formatValue(value, unit, clock);
+  const intervals = shown.map(({ policy: { name, colour }, difference, low, high }, row): Layer => {
+    const note = [name, `${written(difference)}, from ${written(low)} to ${written(high)}`];
+    return {
+      kind: "boxes",
+      name,
+      colour,
+      marks: [{ left: low, right: high, bottom: row + 0.5 + BAR, top: row + 0.5 - BAR, note }],
+      items: {
+        x: Float64Array.of(low),
+        xTo: Float64Array.of(high),
+        y: Float64Array.of(row),
+        more: [{ label: "Mean difference", unit, values: Float64Array.of(difference) }],
+      },
+    };
+  });
+  const dots = shown.flatMap(({ differences }, row) =>
+    differences.map((x) => ({ x, y: row + 0.5 })),
+  );
+  const ends = shown.flatMap(({ low, high, differences }) => [low, high, ...differences]);
+  const margin = Math.max(0, ...ends.map(Math.abs)) / 20;
+  return {
+    id: "intervals",
+    source: "intervals",
+    title: `Difference from ${baseline ?? "the first policy"}`,
+    hint: "A dot for each workload, and a bar for the mean's 95% interval. One that touches zero proves nothing",
+    clock,
+    x: signedAxis(`Difference in ${inSentence(label)}`, unit, [...ends, margin, -margin]),
+    y: bandAxis(
+      "Policy",
+      shown.map(({ policy }) => policy.name),
+      "down",
+    ),
+    layers: [
+      ...intervals,
+      { kind: "points", name: "One workload", colour: "ink", radius: 1.5, marks: dots },
+      { kind: "markers", name: "No difference", colour: "ink", marks: [{ x: 0 }] },
+    ],
+    titledAxes: true,
+    missing: shown.length > 0 ? undefined : "It takes two runs each of two policies.",
+  };
+}

@@ -1,0 +1,55 @@
+import { declareAnalysis } from "../../../../contracts/analysis";
+import { JOB_TRACE, only } from "../../../../contracts/common-parameters";
+import { parameter } from "../../../../contracts/parameters";
+import { BOUNDED_SLOWDOWN, EASY, RESAMPLING, SHAKING } from "../../../../contracts/references";
+import { z } from "../../../../trace/zod";
+import { asOnePool, replayFields, WORKLOAD } from "../../parameters";
+import { GAINS, metric, policies, policyList, USUAL_POLICIES } from "../parameters";
+
+const parameters = z.object({
+  variation: parameter(z.enum(["shake", "resample"]).default("shake"), {
+    label: "Variation",
+    help: "shake moves each submission a little. resample redraws each user's weeks.",
+  }),
+  repeats: parameter(z.int().min(2).max(200).default(10), {
+    label: "Repeats",
+    help: "How many workloads are made. The first has the seed, the second the seed plus 1, and so on.",
+  }),
+  policies: policies(policyList.default(USUAL_POLICIES), "Each is compared with those before it."),
+  metric: metric(
+    Object.keys(GAINS) as (keyof typeof GAINS)[],
+    "meanBoundedSlowdown",
+    "What the differences are of.",
+  ),
+  shift: parameter(z.number().min(1).default(300), {
+    label: "Shake by",
+    unit: "duration",
+    help: "The furthest that shaking moves a submission, either way.",
+    shown: "on request",
+  }),
+  ...WORKLOAD,
+  only,
+});
+export type RepeatsParameters = z.output<typeof parameters>;
+
+export const repeats = declareAnalysis({
+  id: "repeats",
+  title: "Is it real?",
+  question: "Is the difference between these policies more than chance?",
+  inputs: JOB_TRACE,
+  parameters,
+  values: {
+    runs: { label: "Runs", unit: "count" },
+    difference: { label: "The second policy's metric less the first's", unit: "number" },
+    low: { label: "Its 95% interval, from", unit: "number" },
+    high: { label: "Its 95% interval, to", unit: "number" },
+  },
+  columns: {},
+  keeps: "latest",
+  refinements: ["metric", "repeats", "only"],
+  reads: replayFields,
+  added: asOnePool,
+  method: ({ variation, repeats }, jobs) =>
+    `replayed ${repeats} ${variation === "shake" ? "shaken" : "resampled"} variants of ${jobs} under each policy, and took paired differences with Student's 95% intervals`,
+  cites: ({ variation }) => [variation === "shake" ? SHAKING : RESAMPLING, EASY, BOUNDED_SLOWDOWN],
+});

@@ -1,0 +1,166 @@
+import { mean } from "d3-array";
+import type { Result, RunContext } from "../../../../contracts/analysis";
+import { partsOf, shortfallOf, wantedOf } from "../../../../contracts/experiment";
+import { poolsOf } from "../../../../engines/scheduling/pools";
+import { findingsTable } from "../../../../figures/findings";
+import { columnsOf, type Table } from "../../../../figures/table";
+import type { Clock } from "../../../../math/calendar";
+import { formatDuration, formatValue, inSentence } from "../../../../trace/format";
+import type { Jobs } from "../../../../trace/jobs";
+import { resampled, shaken } from "../../../../trace/variations";
+import { METRIC_COLUMNS, METRICS, type MetricId, shownColumns } from "../../values";
+import { anyUsesDeadlines, contendersIn, ownMachines } from "../contenders";
+import { GAINS } from "../parameters";
+import { groundOf, scoredReplay, type Trials } from "../trials";
+import type { RepeatsParameters } from "./declaration";
+import { type Difference, differencesOf, outcomesOf } from "./differences";
+
+export const parts = (_: Jobs, parameters: RepeatsParameters) =>
+  wantedOf(
+    parameters.repeats * contendersIn(parameters.policies, parameters).length,
+    parameters.only,
+  );
+
+export function run(
+  jobs: Jobs,
+  parameters: RepeatsParameters,
+  context: RunContext<Trials>,
+): Result<Trials> {
+  const { clock } = jobs;
+  const { variation, shift, repeats } = parameters;
+  const { description, ignored, notes } = groundOf(jobs, parameters);
+  const contenders = contendersIn(parameters.policies, parameters);
+  const trials = partsOf(parts(jobs, parameters), context, (part, onProgress) => {
+    const seed = parameters.seed + Math.floor(part / contenders.length);
+    const variant = variation === "shake" ? shaken(jobs, shift, seed) : resampled(jobs, seed);
+    const own = contenders[part % contenders.length].with({ seed });
+    // A variant has no waits, from which to tell the machine's size.
+    return scoredReplay(variant, own, onProgress, poolsOf(jobs, own));
+  });
+
+  const differences = differencesOf(parameters, trials);
+  const { difference = NaN, low = NaN, high = NaN } = differences[0] ?? {};
+  const meaning =
+    variation === "shake"
+      ? "Shaking tells whether a difference is an accident of timing. Whether it would hold in another period is for resampling to tell."
+      : "Resampling tells whether a difference would hold in other weeks of the same users.";
+  const verdicts = differences
+    .slice(0, contenders.length - 1)
+    .map((each) => [each.policy.name, told(each, parameters, clock)]);
+  return {
+    values: { runs: Object.keys(trials).length, difference, low, high },
+    tables: [
+      findingsTable(clock, {
+        ...Object.fromEntries(verdicts),
+        "The test": [
+          contenders.length > 1
+            ? "Every policy got the same workloads."
+            : "It takes two policies to make a difference.",
+          meaning,
+          ...shortfallOf(trials, repeats * contenders.length),
+        ],
+        Machine: [...description, ...ownMachines(parameters), ...ignored],
+      }),
+      differencesTable(differences, parameters, clock),
+      meansTable(parameters, trials, clock),
+    ],
+    columns: {},
+    notes: [
+      variation === "shake"
+        ? `In each repeat, every submission moves by up to ${formatDuration(shift)} either way.`
+        : "In each repeat, every user's weeks are redrawn from their own, keeping weekday and hour.",
+      "An interval is for one pair. Among twenty pairs of equal policies, expect one to seem to differ.",
+      ...description,
+      ...ignored,
+      ...notes,
+    ],
+    model: trials,
+  };
+}
+
+function verdictOn(
+  { pairs, low, high, difference }: Difference,
+  { metric }: RepeatsParameters,
+): string {
+  if (pairs < 2) return "too few runs";
+  if (low <= 0 && high >= 0) return "cannot be told apart";
+  return difference * GAINS[metric] > 0 ? "better" : "worse";
+}
+
+function told(each: Difference, parameters: RepeatsParameters, clock: Clock): string[] {
+  const { policy, against, pairs } = each;
+  if (pairs < 2) return [`${policy.name} and ${against.name} have too few runs to compare.`];
+  const { label, unit } = METRICS[parameters.metric];
+  const [difference, low, high] = [each.difference, each.low, each.high].map((value) =>
+    formatValue(value, unit, clock),
+  );
+  const verdict = verdictOn(each, parameters);
+  return [
+    verdict === "cannot be told apart"
+      ? `${policy.name} and ${against.name} ${verdict}.`
+      : `${policy.name} is ${verdict} than ${against.name}.`,
+    `Over ${pairs} workloads, its ${inSentence(label)} differs by ${difference}, with a 95% interval from ${low} to ${high}.`,
+  ];
+}
+
+function differencesTable(
+  differences: Difference[],
+  parameters: RepeatsParameters,
+  clock: Clock,
+): Table {
+  const { label, unit } = METRICS[parameters.metric];
+  return {
+    id: "differences",
+    title: "Paired differences",
+    hint: `${label} of one policy less that of another, on the same workloads`,
+    clock,
+    columns: columnsOf({
+      policy: ["Policy", "text"],
+      against: ["Against", "text"],
+      pairs: ["Workloads", "count"],
+      difference: ["Mean difference", unit],
+      low: ["95% interval, from", unit],
+      high: ["To", unit],
+      verdict: ["Verdict", "text"],
+    }),
+    rows: differences.map((each) => {
+      const { policy, against, pairs, difference, low, high } = each;
+      return {
+        policy: policy.name,
+        against: against.name,
+        pairs,
+        difference,
+        low,
+        high,
+        verdict: verdictOn(each, parameters),
+      };
+    }),
+    colours: differences.map(({ policy }) => policy.colour),
+  };
+}
+
+function meansTable(parameters: RepeatsParameters, trials: Trials, clock: Clock): Table {
+  const byMetric = METRIC_COLUMNS.map(
+    ({ key }) => [key, outcomesOf(parameters, trials, key as MetricId)] as const,
+  );
+  const [[, policies]] = byMetric;
+  const withDeadlines =
+    parameters.metric === "deadlinesMet" ||
+    anyUsesDeadlines(contendersIn(parameters.policies, parameters));
+  return {
+    id: "means",
+    title: "Means over the repeats",
+    clock,
+    ...shownColumns(
+      [...columnsOf({ policy: ["Policy", "text"] }), ...METRIC_COLUMNS],
+      withDeadlines,
+    ),
+    rows: policies.map(({ name }, place) => ({
+      policy: name,
+      ...Object.fromEntries(
+        byMetric.map(([key, outcomes]) => [key, mean(outcomes[place].values) ?? null]),
+      ),
+    })),
+    colours: policies.map(({ colour }) => colour),
+  };
+}

@@ -1,0 +1,74 @@
+import type { Shown } from "../../../../contracts/analysis";
+import { poolsOf } from "../../../../engines/scheduling/pools";
+import type { Search } from "../../../../engines/scheduling/sizing";
+import { snugAxis } from "../../../../figures/charts/axes";
+import { metricFigure } from "../../../../figures/charts/metric-curves";
+import type { Figure } from "../../../../figures/figure";
+import type { Presentation } from "../../../../figures/presentation";
+import { formatDuration } from "../../../../trace/format";
+import { METRICS } from "../../values";
+import { contendersIn } from "../contenders";
+import type { Trials } from "../trials";
+import type { SizingParameters } from "./declaration";
+
+export { parts, run } from "./run";
+
+const MOST_POOLS_DRAWN = 8;
+
+type ShownSizing = Shown<SizingParameters, Trials<Search>>;
+
+export function present([run]: ShownSizing[]): Presentation {
+  const { pools } = poolsOf(run.jobs, run.parameters);
+  const figures = pools
+    .slice(0, MOST_POOLS_DRAWN)
+    .flatMap(({ name }, pool) =>
+      figuresOf(run, pool).map((figure) =>
+        pools.length > 1 ? { ...figure, title: `${figure.title} (${name})` } : figure,
+      ),
+    );
+  return { stats: [], tables: run.result.tables, figures };
+}
+
+function figuresOf({ jobs, parameters, result }: ShownSizing, pool: number): Figure[] {
+  const { metric, target } = parameters;
+  const searches = contendersIn(parameters.policies, parameters).map((each, part) => ({
+    ...each,
+    tried: (result.model[part]?.pools?.[pool] ?? result.model[part])?.tried ?? [],
+  }));
+  const x = snugAxis(
+    METRICS.processors,
+    searches.flatMap(({ tried }) => tried.map(({ processors }) => processors)),
+  );
+  const frame = (id: string, hint: string) => ({
+    id: pool > 0 ? `${id}-${pool + 1}` : id,
+    hint,
+    clock: jobs.clock,
+    x,
+  });
+  const curves = (id: typeof metric | "utilisation") =>
+    searches.map((each) => ({
+      ...each,
+      marks: each.tried.map((metrics) => ({ x: metrics.processors, y: metrics[id] })),
+    }));
+  const line = {
+    name: "Target",
+    colour: "ink" as const,
+    guide: true,
+    marks: [x.from, x.to].map((end) => ({ x: end, y: target })),
+  };
+  return [
+    metricFigure(
+      frame(
+        "sizing-wait",
+        `At each size that was tried; the level line is the target, ${formatDuration(target)}`,
+      ),
+      METRICS[metric],
+      [line, ...curves(metric)],
+    ),
+    metricFigure(
+      frame("sizing-utilisation", "What shorter waits cost in idle processors"),
+      METRICS.utilisation,
+      curves("utilisation"),
+    ),
+  ];
+}

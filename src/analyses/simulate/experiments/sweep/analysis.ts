@@ -1,0 +1,158 @@
+import { groups, least } from "d3-array";
+import type { Result, RunContext, Shown } from "../../../../contracts/analysis";
+import { partsOf, shortfallOf, wantedOf } from "../../../../contracts/experiment";
+import { snugAxis } from "../../../../figures/charts/axes";
+import { metricFigure } from "../../../../figures/charts/metric-curves";
+import { findingsTable } from "../../../../figures/findings";
+import type { Presentation, Viewport } from "../../../../figures/presentation";
+import { columnsOf } from "../../../../figures/table";
+import type { Clock } from "../../../../math/calendar";
+import { formatValue, inSentence, listed } from "../../../../trace/format";
+import type { Jobs } from "../../../../trace/jobs";
+import { METRIC_COLUMNS, METRICS, shownColumns } from "../../values";
+import { anyUsesDeadlines, ownMachines } from "../contenders";
+import { GAINS } from "../parameters";
+import { groundOf, scoredReplay, type Trials } from "../trials";
+import type { SweepParameters } from "./declaration";
+import { gridOf } from "./grid";
+
+/** The parameters that are there for the sake of deadlines. */
+export const FOR_DEADLINES = ["confidence", "giveUp", "slack"];
+
+export const showsDeadlines = ({ contenders }: Grid, parameter: string) =>
+  FOR_DEADLINES.includes(parameter) || anyUsesDeadlines(contenders);
+
+export const parts = (jobs: Jobs, parameters: SweepParameters) =>
+  wantedOf(gridOf(jobs, parameters).runs.length, parameters.only);
+
+export function run(
+  jobs: Jobs,
+  parameters: SweepParameters,
+  context: RunContext<Trials>,
+): Result<Trials> {
+  const { clock } = jobs;
+  const { parameter } = parameters;
+  const grid = gridOf(jobs, parameters);
+  const trials = partsOf(parts(jobs, parameters), context, (part, onProgress) => {
+    const { contender, value } = grid.runs[part];
+    return scoredReplay(jobs, contender.with({ [parameter]: value }), onProgress);
+  });
+  const finished = finishedIn(grid, trials);
+  const { machine, description, ignored, notes } = groundOf(jobs, grid.workload);
+  const resized =
+    machine === "partitions"
+      ? "Each partition has a pool of its own. The pools grow and shrink in proportion, but none below its widest job."
+      : "Every machine is one pool, and gets the jobs that fit the smallest.";
+  const about = [...(parameter === "processors" ? [resized] : description), ...ignored];
+  return {
+    values: { runs: finished.length },
+    tables: [
+      findingsTable(clock, {
+        Sweep: [
+          ...findingsOn(grid, trials, parameter, clock),
+          ...shortfallOf(trials, grid.runs.length),
+        ],
+        Machine: [...about, ...ownMachines(parameters)],
+      }),
+      {
+        id: "runs",
+        title: "Runs",
+        clock,
+        sortable: true,
+        ...shownColumns(
+          [
+            ...columnsOf({ policy: ["Policy", "text"] }),
+            { key: "value", ...grid.measure },
+            ...METRIC_COLUMNS.filter(({ key }) => key !== "processors"),
+          ],
+          showsDeadlines(grid, parameter),
+        ),
+        rows: finished.map(({ contender, value, metrics }) => ({
+          policy: contender.name,
+          value,
+          ...metrics,
+        })),
+        colours: finished.map(({ contender }) => contender.colour),
+      },
+    ],
+    columns: {},
+    notes: [...about, ...notes],
+    model: trials,
+  };
+}
+
+type Grid = ReturnType<typeof gridOf>;
+
+export const finishedIn = ({ runs }: Grid, trials: Trials) =>
+  runs.flatMap((each, part) => {
+    const metrics = trials[part];
+    return metrics ? { ...each, metrics } : [];
+  });
+
+function findingsOn(grid: Grid, trials: Trials, parameter: string, clock: Clock): string[] {
+  const metric = FOR_DEADLINES.includes(parameter) ? "deadlinesMet" : "meanBoundedSlowdown";
+  const finished = finishedIn(grid, trials);
+  const byValue = groups(finished, ({ value }) => value);
+  const winners = byValue.map(([value, runs]) => {
+    const loss = ({ metrics }: (typeof runs)[0]) => -GAINS[metric] * metrics[metric];
+    const best = loss(least(runs, loss) ?? runs[0]);
+    const names = runs
+      .filter((each) => !(loss(each) > best))
+      .map(({ contender }) => contender.name);
+    return {
+      at: formatValue(value, grid.measure.unit, clock),
+      who: names.length > 1 ? `a tie of ${names.join(" and ")}` : names[0],
+    };
+  });
+  const spells = groups(winners, ({ who }) => who);
+  const where = (all: typeof winners) =>
+    spells.length === 1 && all.length > 1 ? "every value" : listed.format(all.map(({ at }) => at));
+  const unmoved = groups(finished, ({ contender }) => contender.name)
+    .filter(
+      ([, runs]) =>
+        runs.length > 1 &&
+        new Set(runs.map(({ metrics }) => JSON.stringify({ ...metrics, processors: 0 }))).size ===
+          1,
+    )
+    .map(([name]) => name);
+  const varied = inSentence(grid.measure.label);
+  return [
+    `${METRICS[metric].label} by ${varied}: the best is ${spells.map(([who, all]) => `${who} at ${where(all)}`).join("; ")}.`,
+    ...(unmoved.length > 0 ? [`These values make no difference to ${unmoved.join("; ")}.`] : []),
+    "Each point is one run, so small differences may be chance.",
+  ];
+}
+
+const DRAWN = ["meanBoundedSlowdown", "meanWait", "p95Wait", "maxWait", "utilisation"] as const;
+
+export function present(
+  [{ jobs, parameters, result }]: Shown<SweepParameters, Trials>[],
+  { only, seek }: Viewport,
+): Presentation {
+  const grid = gridOf(jobs, parameters);
+  const finished = finishedIn(grid, result.model);
+  // A pin may ask for the figure of deadlines.
+  const withDeadlines =
+    showsDeadlines(grid, parameters.parameter) || (only?.figure ?? seek) === "sweep-deadlinesMet";
+  const metrics = FOR_DEADLINES.includes(parameters.parameter)
+    ? (["deadlinesMet", ...DRAWN] as const)
+    : [...DRAWN, ...(withDeadlines ? (["deadlinesMet"] as const) : [])];
+  const figures = metrics.map((metric) =>
+    metricFigure(
+      {
+        id: `sweep-${metric}`,
+        hint: `Each policy's, by ${inSentence(grid.measure.label)}; ${GAINS[metric] < 0 ? "lower" : "higher"} is better`,
+        clock: jobs.clock,
+        x: snugAxis(grid.measure, grid.values),
+      },
+      METRICS[metric],
+      grid.contenders.map((each) => ({
+        ...each,
+        marks: finished
+          .filter(({ contender }) => contender === each)
+          .map(({ value, metrics }) => ({ x: value, y: metrics[metric] })),
+      })),
+    ),
+  );
+  return { stats: [], tables: result.tables, figures };
+}

@@ -1,0 +1,69 @@
+import { sweptValues } from "../../../../contracts/experiment";
+import { parametersOf } from "../../../../contracts/parameters";
+import type { Jobs } from "../../../../trace/jobs";
+import { simulate } from "../../declaration";
+import { contendersIn } from "../contenders";
+import { USUAL_POLICIES } from "../parameters";
+import { groundOf } from "../trials";
+import type { SweepParameters } from "./declaration";
+
+const MACHINE_FACTORS = [1, 1.1, 1.25, 1.5, 2];
+const DEADLINE_POLICIES =
+  "easy; edf; deadline; deadline, estimate=requested; deadline, estimate=exact";
+const HYBRID_POLICIES = "easy; svf, estimate=similar; planning; hybrid; hybrid, labels=random";
+
+/** The values and the policies that show what a parameter does. */
+const USUAL: Record<string, { values: string; policies?: string } | undefined> = {
+  load: { values: "0.6, 0.7, 0.8, 0.9, 1, 1.1" },
+  error: {
+    values: "0, 0.25, 0.5, 1, 1.5, 2",
+    policies: "easy; easy, estimate=exact; svf, estimate=exact; planning; hybrid",
+  },
+  ageing: { values: "6h, 12h, 1d, 2d, 3d, 7d", policies: "svf; tuned, patience=0" },
+  patience: { values: "0.2, 0.4, 0.6, 1, 1.5", policies: "svf; tuned" },
+  refresh: { values: "0, 5min, 30min, 2h", policies: "easy, order=wfp3; tuned" },
+  confidence: { values: "0.5, 0.7, 0.8, 0.9, 0.95, 0.99", policies: DEADLINE_POLICIES },
+  giveUp: { values: "0, 0.05, 0.2, 0.5", policies: "edf; deadline" },
+  slack: { values: "2, 3, 5, 10, 20", policies: DEADLINE_POLICIES },
+  threshold: { values: "0.3, 0.5, 0.6, 0.7, 0.9", policies: HYBRID_POLICIES },
+  depth: { values: "1, 5, 20, 50", policies: "planning" },
+  swaps: { values: "0, 20, 200", policies: "planning" },
+  tau: { values: "1, 10, 1min, 10min" },
+  seed: { values: "1, 2, 3, 4, 5", policies: "edf; deadline; planning" },
+};
+
+/** A sweep's runs, value by value. */
+export function gridOf(jobs: Jobs, parameters: SweepParameters) {
+  const { parameter: name, values: typed = USUAL[name]?.values } = parameters;
+  const [about] = parametersOf(simulate).filter((each) => each.name === name);
+  const sizes = () =>
+    MACHINE_FACTORS.map((factor) =>
+      Math.round(
+        name === "widest"
+          ? groundOf(jobs, parameters).widest / factor
+          : groundOf(jobs, parameters).processors * factor,
+      ),
+    );
+  const values = sweptValues(simulate, about, typed ?? sizes().join());
+
+  // Machines of several sizes get the same jobs: those that fit the smallest.
+  const smallest = Math.min(values[0], parameters.widest ?? Infinity);
+  // Sizes that nobody typed are multiples of today's machine, which keeps its pools.
+  const machine = () => (typed ? parameters : groundOf(jobs, parameters)).machine;
+  const workload =
+    name === "processors"
+      ? { ...parameters, machine: machine(), processors: values[0], widest: smallest }
+      : parameters;
+  const contenders = contendersIn(
+    parameters.policies ?? USUAL[name]?.policies ?? USUAL_POLICIES,
+    workload,
+  );
+  const runs = values.flatMap((value) => contenders.map((contender) => ({ value, contender })));
+  return {
+    measure: { label: about.label, unit: about.unit ?? "number" },
+    values,
+    contenders,
+    runs,
+    workload,
+  };
+}

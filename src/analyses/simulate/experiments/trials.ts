@@ -1,0 +1,42 @@
+import type { OnProgress, Parts } from "../../../contracts/experiment";
+import { type Pools, processorsIn } from "../../../engines/scheduling/pools";
+import { ignoredResources, prepareReplay } from "../../../engines/scheduling/prepare";
+import { type Metrics, metricsOf } from "../../../engines/scheduling/schedule";
+import type { Jobs } from "../../../trace/jobs";
+import type { SimulateParameters, WorkloadParameters } from "../parameters";
+import { replayUnder } from "../run";
+
+export type Trials<T = Metrics> = Parts<T>;
+
+export function scoredReplay(
+  jobs: Jobs,
+  parameters: SimulateParameters,
+  onProgress?: OnProgress,
+  machine?: Pools,
+): Metrics {
+  const { schedule, scored } = replayUnder(jobs, parameters, onProgress, machine);
+  return metricsOf(schedule, scored);
+}
+
+/** The machine, its widest job and the conventions, before an experiment changes anything. */
+export function groundOf(jobs: Jobs, parameters: WorkloadParameters) {
+  function make() {
+    const { input, rows, description, notes } = prepareReplay(jobs, parameters);
+    const widest = input.width.reduce((a, b) => Math.max(a, b));
+    return {
+      machine: input.pools.length > 1 ? ("partitions" as const) : ("pool" as const),
+      processors: processorsIn(input.pools),
+      widest,
+      description,
+      ignored: ignoredResources(jobs, rows),
+      notes,
+    };
+  }
+  const { machine, processors, load, overrun, missingRequest, widest, trim } = parameters;
+  return jobs.memo(
+    jobs,
+    "ground",
+    make,
+    JSON.stringify([machine, processors, load, overrun, missingRequest, widest, trim]),
+  );
+}

@@ -1,0 +1,86 @@
+import { categoryShades, type Split, splitBy } from "../../../figures/charts/categories";
+import { isCategory } from "../../../figures/charts/dimensions";
+import type { Shade } from "../../../figures/charts/shades";
+import { binsOf } from "../../../math/bins";
+import { both } from "../../../math/mask";
+import { gather } from "../../../math/order";
+import { knownValues, quantile } from "../../../math/statistics";
+import { chosenBy } from "../../../query/row-set";
+import { formatRange } from "../../../trace/format";
+import { type Jobs, versionOf } from "../../../trace/jobs";
+import type { Compared } from "./compared";
+
+/** Blue, sky blue, green, orange and vermilion: from cool to warm. */
+const RAMP = [1, 4, 2, 0, 5];
+
+/** The column that colours a schedule. A run's column, named without its run, is each run's own. */
+export function columnIn({ label, jobs, run }: Compared, wanted: string): string | undefined {
+  const column = jobs.find(`${run.label}.${wanted}`) ? label && `${label}.${wanted}` : wanted;
+  return column && jobs.has(column) ? column : undefined;
+}
+
+/** The selected jobs by the classes of a column. `peers` are the columns of all the charts, which share their ranges. */
+export function shadesBy(
+  { name, jobs, rows, selected }: Compared,
+  column: string,
+  peers: string[],
+): Shade[] {
+  const split = isCategory(jobs, column)
+    ? splitBy(jobs, column, "coreHours")
+    : inRanges(jobs, column, cutsOf(jobs, peers));
+  const make = () =>
+    categoryShades({ ...split, categoryOf: gather(split.categoryOf, rows) }).filter(({ chosen }) =>
+      chosen.mask.includes(1),
+    );
+  const shades = jobs.memo(rows, `shades of ${name}`, make, versionOf(split));
+  if (!selected) return shades;
+  return [
+    { name: "Not selected", colour: "all" },
+    ...shades.map((shade) => ({
+      ...shade,
+      chosen: chosenBy(both(shade.chosen.mask.slice(), selected)),
+    })),
+  ];
+}
+
+/** Up to four values that cut those of some columns into about equal parts. */
+function cutsOf(jobs: Jobs, fields: string[]): number[] {
+  const columns = fields.map((field) => jobs.numbers(field));
+  function make(): number[] {
+    const pooled = new Float64Array(columns.length * jobs.count);
+    for (const [i, values] of columns.entries()) pooled.set(values, i * jobs.count);
+    const known = knownValues(pooled);
+    const least = quantile(known, 0);
+    const above = known.filter((value) => value > least);
+    const rounded = (value: number) =>
+      jobs.unit(fields[0]) === "time" ? value : Number(value.toPrecision(2));
+    // Where many values are the least, as waits of zero are, they get a range of their own.
+    const shares = above.length < 0.8 * known.length ? [0, 0.25, 0.5, 0.75] : [0.2, 0.4, 0.6, 0.8];
+    return [...new Set(shares.map((share) => rounded(quantile(above, share))))].filter(
+      (cut) => cut > least,
+    );
+  }
+  return jobs.memo(columns[0], "cuts", make, versionOf(...columns));
+}
+
+function inRanges(jobs: Jobs, field: string, cuts: number[]): Split {
+  const [values, unit] = [jobs.numbers(field), jobs.unit(field)];
+  function nameOf(from: number, to: number): string {
+    if (cuts.length === 0) return "All";
+    if (unit === "identifier" && cuts.join() === "1") return from === 1 ? "Yes" : "No";
+    return formatRange(from, to, unit, jobs.clock);
+  }
+  function make(): Split {
+    const edges = [-Infinity, ...cuts, Infinity];
+    const ranges = edges.slice(1).map((to, i) => ({
+      name: nameOf(edges[i], to),
+      colour: RAMP[Math.round((i * (RAMP.length - 1)) / (cuts.length || 1))],
+    }));
+    return {
+      label: jobs.label(field),
+      categories: [...ranges, { name: "Not known", colour: "all" }],
+      categoryOf: binsOf(values, edges).map((bin) => (bin < 0 ? ranges.length : bin)),
+    };
+  }
+  return jobs.memo(values, "ranges", make, cuts.join());
+}

@@ -1,0 +1,160 @@
+import { greatest } from "d3-array";
+import type { Shown } from "../../../contracts/analysis";
+import type { Drawn } from "../../../engines/scheduling/occupancy";
+import type { Records } from "../../../engines/scheduling/simulation";
+import { type Colour, freeColour } from "../../../figures/figure";
+import { both, chosenIn, type Mask } from "../../../math/mask";
+import { gather } from "../../../math/order";
+import { Spans } from "../../../math/spans";
+import { InputError } from "../../../trace/errors";
+import { type Jobs, versionOf } from "../../../trace/jobs";
+import { besideOf, comparable } from "../comparison";
+import { RECORDED, runName, type SimulateParameters } from "../parameters";
+import type { Simulation } from "../run";
+
+export type ShownSimulation = Shown<SimulateParameters, Simulation>;
+
+/** A schedule to draw. Masks run over the replayed jobs. */
+export interface Charted {
+  name: string;
+  colour: Colour;
+  jobs: Jobs;
+  /** The workload's row for each replayed job. */
+  rows: Uint32Array;
+  schedule: Drawn;
+  /** Of the run that made it. */
+  label?: string;
+  selected?: Mask;
+}
+
+/** One of the schedules that stand side by side. */
+export interface Compared extends Charted {
+  /** The jobs that all the schedules have and score. */
+  shared: Mask;
+  /** Of a simulation of ours. */
+  records?: Records;
+  waitField?: string;
+  run: ShownSimulation;
+}
+
+/** The other simulators' schedules, and why any is not among them. */
+export function besideSchedules(runs: ShownSimulation[]) {
+  const [{ inputs, jobs, parameters, result }] = runs;
+  const { rows, simulated } = result.model;
+  // Batsim has one pool, so its schedule is held to the largest that a run had, if any had one.
+  const largest = greatest(
+    runs.map((run) => run.result.model.simulated).filter(({ pools }) => pools.length === 1),
+    ({ processors }) => processors,
+  );
+  const outcomes = inputs.map((input) => {
+    function make(): Drawn | string {
+      const onePool = largest && { pools: largest.pools, poolOf: new Int32Array(rows.length) };
+      try {
+        return besideOf(input, jobs, rows, { ...simulated, ...onePool }, parameters.tau);
+      } catch (error) {
+        if (error instanceof InputError) return error.message;
+        throw error;
+      }
+    }
+    const schedule = input.jobs.memo(simulated, "beside", make, `${largest?.processors}`);
+    return { name: input.title, schedule };
+  });
+  return {
+    accepted: outcomes.flatMap(({ name, schedule }) =>
+      typeof schedule === "string" ? [] : { name, schedule },
+    ),
+    refusals: outcomes.flatMap(({ schedule }) => (typeof schedule === "string" ? schedule : [])),
+  };
+}
+
+/** The recorded schedule, each run's, and then any other simulator's. */
+export function comparedSchedules(runs: ShownSimulation[]): Compared[] {
+  const { recorded } = runs[0].result.model;
+  const colours = runs.map(({ colour }) => colour);
+  const { accepted } = besideSchedules(runs);
+  for (const _ of accepted) colours.push(freeColour(colours, colours.at(-1)));
+  const names = [RECORDED, ...runs.map(({ label }) => label)];
+  const beside = accepted.map((each, i) => {
+    let { name } = each;
+    for (let n = 2; names.includes(name); n++) name = `${each.name} (${n})`;
+    names.push(name);
+    return { ...each, name, colour: colours[runs.length + i] };
+  });
+  const others = [...(recorded ? [recorded] : []), ...beside.map(({ schedule }) => schedule)];
+  const shared = sharedJobs(
+    runs,
+    others.map(({ wait }) => wait),
+  );
+  const own = runs.map((run, i): Compared => {
+    const { label, colour, jobs, selection, result } = run;
+    const { rows, simulated, records } = result.model;
+    return {
+      name: recorded && label === RECORDED ? runName(label) : label,
+      label,
+      colour,
+      waitField: `${label}.simulatedWait`,
+      jobs,
+      rows,
+      shared: shared[i],
+      selected: jobs.memo(
+        selection,
+        `selected in ${label}`,
+        () => selection.mask && gather(selection.mask, rows),
+        versionOf(rows),
+      ),
+      schedule: simulated,
+      records,
+      run,
+    };
+  });
+  const alike = { ...own[0], label: undefined, records: undefined, waitField: undefined };
+  return [
+    ...(recorded
+      ? [
+          {
+            ...alike,
+            name: RECORDED,
+            colour: "ink" as const,
+            waitField: "wait",
+            schedule: recorded,
+          },
+        ]
+      : []),
+    ...own,
+    ...beside.map((each) => ({ ...alike, ...each })),
+  ];
+}
+
+/** For each run, those of its jobs that every run scores, and that have `waits`, which follow the first run's jobs. */
+function sharedJobs(runs: ShownSimulation[], waits: Float64Array[]): Mask[] {
+  const [{ jobs: owner, result }] = runs;
+  function make(): Mask[] {
+    const masks = runs.map(({ jobs, result: { model } }) =>
+      comparable(
+        runs.map(({ label }) => gather(jobs.numbers(`${label}.simulatedSlowdown`), model.rows)),
+      ),
+    );
+    // The same jobs are chosen in each mask, and in the same order.
+    const chosen = masks.map(chosenIn);
+    const hasWaits = comparable(waits, masks[0]);
+    for (const [i, job] of chosen[0].entries())
+      if (!hasWaits[job]) for (const [run, mask] of masks.entries()) mask[chosen[run][i]] = 0;
+    return masks;
+  }
+  return owner.memo(result, "shared", make, versionOf(...runs.map((run) => run.result), ...waits));
+}
+
+/** The jobs that are scored and selected. They are the same jobs, in the same order, in every schedule. */
+export function countedIn({ jobs, shared, selected }: Compared): Mask {
+  if (!selected) return shared;
+  return jobs.memo(selected, "counted", () => both(shared.slice(), selected), versionOf(shared));
+}
+
+/** The jobs that are between these two of their times at some moment of a window. */
+export function jobsBetween(
+  { jobs }: Charted,
+  [from, to]: Float64Array[],
+  window: { from: number; to: number },
+): Uint32Array {
+  return jobs.memo(to, "spans", () => new Spans(from, to)).within(window);
+}

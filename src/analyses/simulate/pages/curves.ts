@@ -1,0 +1,61 @@
+import {
+  cumulativeLayers,
+  predicateOf,
+  shareAxis,
+  sideOf,
+  stepsOf,
+} from "../../../figures/charts/cumulative";
+import type { Figure } from "../../../figures/figure";
+import { chosenBy } from "../../../query/row-set";
+import { inSentence } from "../../../trace/format";
+import { type Compared, countedIn } from "./compared";
+import type { Page } from "./schedules";
+
+const MEASURES = [
+  { key: "wait", label: "Wait", unit: "duration" },
+  { key: "slowdown", label: "Bounded slowdown", unit: "number" },
+] as const;
+
+/** The distributions behind the means, with every schedule on the same axes and the same jobs. */
+export const curvesPage: Page = (all) => {
+  const pairs = MEASURES.map((measure) => curvesOf(all, measure));
+  return {
+    tables: [],
+    figures: [...pairs.map(([shares]) => shares), ...pairs.map(([, tail]) => tail)],
+  };
+};
+
+/** The cumulative shares, and then the tail. */
+function curvesOf(all: Compared[], { key, label, unit }: (typeof MEASURES)[number]): Figure[] {
+  const [{ jobs, selected }] = all;
+  const samples = all.map((each) => ({
+    name: each.name,
+    colour: each.colour,
+    values: each.schedule[key],
+    chosen: chosenBy(countedIn(each)),
+  }));
+  const sets = samples.map(({ values }) => values);
+  const steps = stepsOf(jobs, label, unit, sets, "log");
+  return [false, true].map((tail) => {
+    const layers = cumulativeLayers(jobs, steps, samples, {
+      tail,
+      predicate: predicateOf(key, label),
+    });
+    const id = `curves-${key}${tail ? "-tail" : ""}`;
+    const side = sideOf(tail);
+    return {
+      id,
+      source: id,
+      title: tail ? `Tail of the ${inSentence(label)}` : label,
+      hint: `Share of the ${selected ? "selected " : ""}jobs ${side} each value`,
+      tip: "Point to read",
+      clock: jobs.clock,
+      x: steps.axis,
+      y: shareAxis(`Jobs ${side}`, layers, tail),
+      layers,
+      legend: true,
+      titledAxes: true,
+      missing: samples[0].chosen.count > 0 ? undefined : "None of the selected jobs was replayed.",
+    };
+  });
+}

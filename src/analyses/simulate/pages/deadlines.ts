@@ -1,0 +1,148 @@
+import { linearAxis, logAxis, shareAxis } from "../../../figures/charts/axes";
+import { jobMark } from "../../../figures/charts/scatter";
+import type { Figure, Layer, Point } from "../../../figures/figure";
+import type { Viewport } from "../../../figures/presentation";
+import { binsOf, tally } from "../../../math/bins";
+import { both } from "../../../math/mask";
+import { totals } from "../../../math/statistics";
+import { chosenBy } from "../../../query/row-set";
+import { counted, formatTime } from "../../../trace/format";
+import { type Compared, countedIn } from "./compared";
+import { ganttFigure } from "./gantt";
+import type { TimeFrame } from "./over-time";
+import type { Page } from "./schedules";
+
+const PROMISE_EDGES = [0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.99, Infinity];
+
+export const deadlinesPage: Page = (all, frame, viewport) => ({
+  tables: [],
+  figures: [
+    tardinessFigure(all),
+    promisesFigure(all),
+    ...all.filter(({ records }) => records).map((each) => deadlineGantt(each, frame, viewport)),
+  ],
+});
+
+function tardinessFigure(all: Compared[]): Figure {
+  const { axis, edges } = logAxis(
+    "Late by",
+    "duration",
+    ...all.map(({ schedule }) => schedule.tardiness),
+  );
+  const layers = all.map((each) => {
+    const counts = tally(binsOf(each.schedule.tardiness, edges), edges.length, countedIn(each));
+    const { sum } = totals(counts);
+    const marks = edges.map((x, i) => ({ x, y: totals(counts.subarray(i)).sum / sum }));
+    return {
+      kind: "line" as const,
+      name: each.name,
+      colour: each.colour,
+      plain: true,
+      marks: marks.filter(({ x, y }) => x > 0 && y >= 0),
+    };
+  });
+  const { jobs, run } = all[0];
+  return {
+    id: "deadlines-tardiness",
+    source: "deadlines-tardiness",
+    title: "Tardiness",
+    hint: `Jobs that end at least so long after their deadline, which is drawn at random: 2 to ${run.parameters.slack} times their request after submission`,
+    clock: jobs.clock,
+    x: { ...axis, zero: false },
+    y: linearAxis(
+      "Jobs",
+      "share",
+      layers.flatMap(({ marks }) => marks.map(({ y }) => y)),
+    ),
+    layers,
+    legend: true,
+  };
+}
+
+function promisesFigure(all: Compared[]): Figure {
+  const layers = all.flatMap((each): Layer[] => {
+    const { name, colour, schedule, records } = each;
+    if (!records?.promised) return [];
+    const binOf = binsOf(records.promised, PROMISE_EDGES);
+    const [counts, promised, met] = [
+      undefined,
+      records.promised,
+      schedule.tardiness.map((late) => Number(late === 0)),
+    ].map((weights) => tally(binOf, PROMISE_EDGES.length, countedIn(each), weights));
+    const marks = Array.from(counts, (count, bin) => ({
+      x: promised[bin] / count,
+      y: met[bin] / count,
+      note: [name, counted(count, "job")],
+    }));
+    return [{ kind: "line", name, colour, marks: marks.filter(({ x }) => x >= 0) }];
+  });
+  const honest = [0, 1].map((x) => ({ x, y: x }));
+  return {
+    id: "deadlines-promises",
+    source: "deadlines-promises",
+    title: "Promised and achieved",
+    hint: "A job's chance of ending in time, as forecast at its start, against how many did; honest promises lie on the line",
+    clock: all[0].jobs.clock,
+    x: shareAxis("Promised"),
+    y: shareAxis("Achieved"),
+    layers: [
+      { kind: "line", name: "Honest", colour: "ink", guide: true, marks: honest },
+      ...layers,
+    ],
+    legend: true,
+    titledAxes: true,
+    missing:
+      layers.length > 0
+        ? undefined
+        : "Only the policy deadline makes promises. Run it to see whether they hold.",
+  };
+}
+
+/** Close in, each job's deadline is marked at its height. */
+function deadlineGantt(compared: Compared, frame: TimeFrame, viewport: Viewport): Figure {
+  const { name, jobs, rows, schedule, selected } = compared;
+  const { tardiness, submit, allowed, blocks, start, end } = schedule;
+  const [met, missed] = jobs.memo(tardiness, "masks", () =>
+    [true, false].map((isMet) =>
+      Uint8Array.from(tardiness, (late) => Number((late === 0) === isMet)),
+    ),
+  );
+  const shades = [
+    ...(selected ? [{ name: "Not selected", colour: "all" as const }] : []),
+    { name: "In time", colour: 4, chosen: chosenBy(selected ? both(met.slice(), selected) : met) },
+    {
+      name: "Late",
+      colour: 5,
+      chosen: chosenBy(selected ? both(missed.slice(), selected) : missed),
+    },
+  ];
+  const figure = {
+    ...ganttFigure(compared, { ...frame, id: `deadlines-gantt-${name}` }, shades, viewport),
+    title: `Deadlines (${name})`,
+  };
+  if (figure.layers[0].kind !== "boxes") return figure;
+  const { from, to } = frame.x;
+  const marks: Point[] = [];
+  blocks.job.forEach((job, block) => {
+    const x = submit[job] + allowed[job];
+    const isShown =
+      end[job] > from && start[job] < to && from <= x && x <= to && selected?.[job] !== 0;
+    if (!isShown || blocks.job[block - 1] === job) return;
+    const { note = [], select } = jobMark(jobs, rows[job]);
+    const y = (blocks.bottom[block] + blocks.top[block]) / 2;
+    marks.push({
+      x,
+      y,
+      select,
+      values: [],
+      note: [...note, `Due ${formatTime(x, jobs.clock, true)}`],
+    });
+  });
+  return {
+    ...figure,
+    layers: [
+      ...figure.layers,
+      { kind: "points", name: "Deadline", colour: "ink", radius: 2, marks },
+    ],
+  };
+}

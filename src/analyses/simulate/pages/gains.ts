@@ -1,0 +1,120 @@
+import { logAxis } from "../../../figures/charts/axes";
+import {
+  bandsBetween,
+  type Dimension,
+  dimensionOf,
+  sizeClasses,
+} from "../../../figures/charts/dimensions";
+import type { Figure, LayerOf } from "../../../figures/figure";
+import { chosenIn } from "../../../math/mask";
+import { gather } from "../../../math/order";
+import type { Measure } from "../../../trace/columns";
+import { versionOf } from "../../../trace/jobs";
+import { METRICS } from "../values";
+import { type Compared, countedIn } from "./compared";
+import { type Aligned, gainTables, meansBy } from "./gain-tables";
+import type { Page } from "./schedules";
+
+const BANDS = 8;
+
+/** Who waits less than under a baseline, and who more: by size, length, volume and user. */
+export const gainsPage: Page = (all, { clock }, { options }) => {
+  const baseline =
+    all.find(({ name }) => name === options?.against) ??
+    all.find(({ name }) => name === "easy") ??
+    all[0];
+  const chosen = (each: Compared, values: Float64Array) =>
+    gather(values, chosenIn(countedIn(each)));
+  const before = chosen(baseline, baseline.schedule.wait);
+  const aligned = all.map((each): Aligned => {
+    const [wait, slowdown] = [each.schedule.wait, each.schedule.slowdown].map((values) =>
+      chosen(each, values),
+    );
+    return { ...each, wait, slowdown, change: wait.map((waited, job) => waited - before[job]) };
+  });
+  const { jobs } = baseline;
+  const rows = gather(baseline.rows, chosenIn(countedIn(baseline)));
+  const dimensions = Object.entries({
+    size: sizeClasses(jobs, BANDS),
+    length: bandsOf(baseline, "runtime"),
+    volume: bandsOf(baseline, "coreHours"),
+  });
+
+  const figures = dimensions.map(([by, dimension]) =>
+    classFigures({ by, dimension, rows, clock }, aligned, baseline.name),
+  );
+  const ordered = [
+    ...figures.map(([waits]) => waits),
+    ...figures.map(([, slowdowns]) => slowdowns),
+  ];
+
+  return { figures: ordered, tables: gainTables(jobs, rows, aligned, baseline.name) };
+};
+
+/** On a log scale, with a band for zero only if a replayed job is in it. */
+function bandsOf({ jobs, rows }: Compared, field: string): Dimension {
+  const all = dimensionOf(jobs, field, { scale: "log", bins: BANDS }, "gains");
+  const { axis, binOf, brush } = all;
+  const [first, ...edges] = brush?.values ?? [];
+  const make = () =>
+    first === 0 && !rows.some((row) => binOf[row] === 0)
+      ? bandsBetween(jobs, field, edges, axis.label, axis.bands?.slice(1) ?? [])
+      : all;
+  return jobs.memo(binOf, "replayed bands", make, versionOf(rows));
+}
+
+interface Cut extends Pick<Figure, "clock"> {
+  by: string;
+  dimension: Dimension;
+  /** The workload's row for each counted job. */
+  rows: Uint32Array;
+}
+
+/** The mean wait beside the baseline's, and the mean slowdown, in each band. */
+function classFigures(
+  { by, dimension, rows, clock }: Cut,
+  all: Aligned[],
+  against: string,
+): Figure[] {
+  const bands = gather(dimension.binOf, rows);
+  const means = (values: Float64Array) => meansBy(bands, dimension.bins.length, values);
+  const [before] = all.filter(({ name }) => name === against).map(({ wait }) => means(wait));
+  function figureOf(
+    id: string,
+    { label, unit }: Measure,
+    valuesOf: (each: Aligned) => Float64Array,
+  ) {
+    const layers = all.map((each): LayerOf<"line"> => {
+      const marks = Array.from(valuesOf(each), (y, band) => ({ x: band + 0.5, y }));
+      return {
+        kind: "line",
+        name: each.name,
+        colour: each.colour,
+        marks: marks.filter(({ y }) => Number.isFinite(y)),
+      };
+    });
+    const values = layers.flatMap(({ marks }) => marks.map(({ y }) => y));
+    const y = logAxis(label, unit, Float64Array.of(1, ...values)).axis;
+    return { id, source: id, clock, x: dimension.axis, y, layers, legend: true, titledAxes: true };
+  }
+  return [
+    {
+      ...figureOf(
+        `gains-by-${by}`,
+        { label: `Mean wait over ${against}'s`, unit: "ratio" },
+        ({ wait }) =>
+          means(wait).map((mean, band) => (mean === before[band] ? 1 : mean / before[band])),
+      ),
+      runs: all.flatMap(({ name, label }) => (name === against && label) || []),
+      title: `Wait, by ${by}`,
+      hint: `Mean wait over that under ${against}; below 1×, jobs gain`,
+    },
+    {
+      ...figureOf(`gains-slowdown-by-${by}`, METRICS.meanBoundedSlowdown, ({ slowdown }) =>
+        means(slowdown),
+      ),
+      title: `Slowdown, by ${by}`,
+      hint: "Mean bounded slowdown; lower is better",
+    },
+  ];
+}

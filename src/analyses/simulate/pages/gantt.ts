@@ -1,0 +1,151 @@
+import type { Blocks, Drawn } from "../../../engines/scheduling/occupancy";
+import { linearAxis } from "../../../figures/charts/axes";
+import { askedOf, gridSize, jobItems, jobMark } from "../../../figures/charts/scatter";
+import type { Shade } from "../../../figures/charts/shades";
+import type { Box, Figure, Items, Layer } from "../../../figures/figure";
+import type { Only, Viewport } from "../../../figures/presentation";
+import { Coverage } from "../../../math/coverage";
+import { gather } from "../../../math/order";
+import { counted, formatDuration, formatTime } from "../../../trace/format";
+import { type Charted, jobsBetween } from "./compared";
+import type { TimeFrame } from "./over-time";
+
+const MOST_SEPARATE_BOXES = 2000;
+/** With more layers than this, a dense chart has larger cells, so that it is as quick to draw. */
+const MOST_FINE_LAYERS = 2;
+const MOST_NAMED_POOLS = 8;
+
+export function ganttFigure(
+  charted: Charted,
+  frame: TimeFrame & Pick<Figure, "id">,
+  shades: Shade[],
+  viewport: Viewport,
+): Figure {
+  const { name, jobs, schedule } = charted;
+  const { blocks, start, end } = schedule;
+  const asked = askedOf(viewport, frame.id);
+  const height = blocks.edges[blocks.edges.length - 1];
+  const y = { ...linearAxis("Processors", "count", []), to: height };
+  const cellPixels = shades.length > MOST_FINE_LAYERS ? 2 : 1;
+  const dense = asked.dense ?? { ...gridSize(viewport, frame.id, cellPixels), x: frame.x, y };
+  const { visible, whole } = jobs.memo(
+    blocks,
+    "visible",
+    () => {
+      const visible = jobsBetween(charted, [start, end], dense.x);
+      return {
+        visible,
+        whole: () => jobs.memo(visible, "covered", () => covered(charted, visible, dense)),
+      };
+    },
+    JSON.stringify(dense),
+  );
+  const few =
+    visible.length <= MOST_SEPARATE_BOXES &&
+    blocksOf(blocks, visible).length <= MOST_SEPARATE_BOXES;
+  const layers = shades.map(({ name, colour, chosen }): Layer => {
+    const mask = chosen?.mask;
+    const shown = mask ? visible.filter((job) => mask[job]) : visible;
+    const common = {
+      name,
+      colour,
+      items: asked.items ? itemsOf(charted, blocksOf(blocks, shown)) : undefined,
+    };
+    if (few)
+      return {
+        ...common,
+        kind: "boxes",
+        marks: blocksOf(blocks, shown).map((block) => boxOf(charted, frame, block)),
+      };
+    const values = mask ? covered(charted, shown, dense) : whole();
+    return {
+      ...common,
+      kind: "grid",
+      holds: "shares",
+      columns: dense.columns,
+      rows: dense.rows,
+      values,
+    };
+  });
+  return {
+    ...frame,
+    runs: charted.label ? [charted.label] : [],
+    title: `Gantt chart (${name})`,
+    hint: `Processors in use over time${bandsIn(schedule)}${few ? "; a job may be drawn in several parts" : ""}`,
+    tip: few ? "Click one to select it" : "Drag to zoom in on single jobs",
+    y,
+    layers: [...layers, ...linesBetweenPools(schedule, frame)],
+    legend: shades.length > MOST_FINE_LAYERS || shades[0].chosen !== undefined,
+  };
+}
+
+function bandsIn({ pools }: Drawn): string {
+  if (pools.length === 1) return "";
+  const names = pools.slice(0, MOST_NAMED_POOLS).map(({ name }) => name);
+  return `, by pool from the bottom: ${names.join(", ")}${pools.length > names.length ? " and others" : ""}`;
+}
+
+function linesBetweenPools({ pools, blocks: { edges } }: Drawn, { x }: TimeFrame): Layer[] {
+  return edges.slice(1, -1).map((y, i) => {
+    const marks = [x.from, x.to].map((end) => ({ x: end, y }));
+    return { kind: "line", name: `Top of ${pools[i].name}`, colour: "ink", guide: true, marks };
+  });
+}
+
+function blocksOf(blocks: Blocks, shown: Uint32Array): number[] {
+  const all: number[] = [];
+  for (const job of shown)
+    for (let block = blocks.first[job]; blocks.job[block] === job; block++) all.push(block);
+  return all;
+}
+
+function itemsOf(
+  { jobs, rows, schedule: { blocks, start, end } }: Charted,
+  shown: number[],
+): Items {
+  const owners = gather(blocks.job, shown);
+  return {
+    ...jobItems(jobs, gather(rows, owners)),
+    x: gather(start, owners),
+    xTo: gather(end, owners),
+    y: gather(blocks.bottom, shown),
+    yTo: gather(blocks.top, shown),
+  };
+}
+
+function boxOf({ jobs, rows, schedule }: Charted, { x }: TimeFrame, block: number): Box {
+  const { blocks, start, end, wait, runtime, width, pools, poolOf } = schedule;
+  const job = blocks.job[block];
+  const { note = [], select } = jobMark(jobs, rows[job]);
+  return {
+    left: start[job],
+    right: end[job],
+    bottom: blocks.bottom[block],
+    top: blocks.top[block],
+    select,
+    note: [
+      ...note,
+      ...(x.unit === "time" ? [`Started ${formatTime(start[job], jobs.clock, true)}`] : []),
+      `Waited ${formatDuration(wait[job])}`,
+      `Ran ${formatDuration(runtime[job])} on ${counted(width[job], "processor")}${pools.length > 1 ? ` of ${pools[poolOf[job]].name}` : ""}`,
+    ],
+  };
+}
+
+function covered(
+  { schedule: { blocks, start, end } }: Charted,
+  shown: Uint32Array,
+  { columns, rows, x, y }: NonNullable<Only["dense"]>,
+): Float64Array {
+  const coverage = new Coverage(columns, rows);
+  const [perSecond, perProcessor] = [columns / (x.to - x.from), rows / (y.to - y.from)];
+  for (const job of shown) {
+    const left = (start[job] - x.from) * perSecond;
+    const right = (end[job] - x.from) * perSecond;
+    for (let block = blocks.first[job]; blocks.job[block] === job; block++) {
+      const bottom = (blocks.bottom[block] - y.from) * perProcessor;
+      coverage.add(left, right, bottom, (blocks.top[block] - y.from) * perProcessor, 1);
+    }
+  }
+  return coverage.cells();
+}

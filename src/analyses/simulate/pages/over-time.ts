@@ -1,0 +1,140 @@
+import { processorsIn } from "../../../engines/scheduling/pools";
+import type { Schedule } from "../../../engines/scheduling/schedule";
+import { linearAxis } from "../../../figures/charts/axes";
+import { gridSize } from "../../../figures/charts/scatter";
+import type { Figure, LayerOf } from "../../../figures/figure";
+import type { Viewport } from "../../../figures/presentation";
+import { tally } from "../../../math/bins";
+import { Coverage } from "../../../math/coverage";
+import { roundLength } from "../../../math/periods";
+import { formatDuration } from "../../../trace/format";
+import { type Compared, jobsBetween } from "./compared";
+
+/** What the figures of one zoomable stretch of time share. */
+export type TimeFrame = Pick<Figure, "source" | "clock" | "x" | "zoomBounds">;
+
+/** Each job counts with some weight between two of its times. */
+type Stay = (compared: Compared) => {
+  from: Float64Array;
+  to: Float64Array;
+  weight: (job: number) => number;
+};
+
+const PIXELS_A_STEP = 4;
+
+const whichJobs = (all: Compared[]) => (all[0].selected ? "the selected jobs" : "the jobs");
+
+/** Those of the pools that the selected jobs are in. */
+function processorsOpenTo({ schedule: { pools, poolOf, processors }, selected }: Compared): number {
+  if (!selected || pools.length === 1) return processors;
+  const counts = tally(poolOf, pools.length, selected);
+  return processorsIn(pools.filter((_, pool) => counts[pool] > 0));
+}
+
+export function utilisationFigure(all: Compared[], frame: TimeFrame, viewport: Viewport): Figure {
+  const running: Stay = (compared) => {
+    const { start, end, width } = compared.schedule;
+    const processors = processorsOpenTo(compared);
+    return { from: start, to: end, weight: (job) => width[job] / processors };
+  };
+  const isDivided = all.some(({ schedule }) => schedule.pools.length > 1);
+  const { layers, values, step } = meansOverTime(
+    all,
+    frame,
+    gridSize(viewport, "utilisation", PIXELS_A_STEP).columns,
+    running,
+  );
+  return {
+    ...frame,
+    id: "utilisation",
+    title: "Utilisation",
+    hint: `Share of the processors${isDivided ? " in their pools" : ""} that ${whichJobs(all)} use, averaged over ${step}`,
+    tip: "Drag to zoom",
+    y: linearAxis("Utilisation", "share", [1, ...values.map((share) => share - 1e-6)]),
+    layers,
+    legend: true,
+  };
+}
+
+export function queueFigure(all: Compared[], frame: TimeFrame, viewport: Viewport): Figure {
+  const waiting: Stay = ({ schedule: { submit, start } }) => ({
+    from: submit,
+    to: start,
+    weight: () => 1,
+  });
+  const { layers, values, step } = meansOverTime(
+    all,
+    frame,
+    gridSize(viewport, "queue", PIXELS_A_STEP).columns,
+    waiting,
+  );
+  return {
+    ...frame,
+    id: "queue",
+    title: "Queue",
+    hint: `How many of ${whichJobs(all)} are waiting, averaged over ${step}`,
+    tip: "Drag to zoom",
+    y: linearAxis("Jobs waiting", "number", values),
+    layers,
+    legend: true,
+  };
+}
+
+function meansOverTime(all: Compared[], { x }: TimeFrame, mostSteps: number, stay: Stay) {
+  // A step that does not fit the daily cycle would show a beat that is not in the data.
+  const step = roundLength((x.to - x.from) / mostSteps);
+  const steps = Math.max(1, Math.floor((x.to - x.from) / step));
+  const layers = all.map((compared): LayerOf<"line"> => {
+    const { name, colour, selected } = compared;
+    const { from, to, weight } = stay(compared);
+    const coverage = new Coverage(steps, 1);
+    for (const job of jobsBetween(compared, [from, to], x)) {
+      if (selected?.[job] === 0) continue;
+      coverage.add((from[job] - x.from) / step, (to[job] - x.from) / step, 0, 1, weight(job));
+    }
+    const marks = Array.from(coverage.cells(), (y, i) => ({ x: x.from + (i + 0.5) * step, y }));
+    return { kind: "line", name, colour, marks };
+  });
+  const values = layers.flatMap(({ marks }) => marks.map(({ y }) => y));
+  return { layers, values, step: formatDuration(step) };
+}
+
+/** For each job, the next submission to its pool, or its own if it is the last. */
+function nextInPool({ submit, poolOf }: Schedule): Float64Array {
+  const next = submit.slice();
+  const latest: number[] = [];
+  for (let job = 0; job < submit.length; job++) {
+    next[latest[poolOf[job]] ?? job] = submit[job];
+    latest[poolOf[job]] = job;
+  }
+  return next;
+}
+
+/** Of the runs of the hybrid policy, if there are any. */
+export function keptFigures(all: Compared[], frame: TimeFrame, viewport: Viewport): Figure[] {
+  const hybrids = all.filter(({ run, records }) => records && run.parameters.policy === "hybrid");
+  if (hybrids.length === 0) return [];
+  const untilNext: Stay = ({ jobs, schedule, records }) => ({
+    from: schedule.submit,
+    to: jobs.memo(schedule, "next", () => nextInPool(schedule)),
+    weight: (job) => records?.kept?.[job] ?? 0,
+  });
+  const { layers, values, step } = meansOverTime(
+    hybrids.map((each) => ({ ...each, selected: undefined })),
+    frame,
+    gridSize(viewport, "kept", PIXELS_A_STEP).columns,
+    untilNext,
+  );
+  return [
+    {
+      ...frame,
+      id: "kept",
+      title: "Processors kept for backfilling",
+      hint: `What the hybrid's plan had to leave free at the latest submission, averaged over ${step}`,
+      tip: "Drag to zoom",
+      y: linearAxis("Processors", "number", values),
+      layers,
+      legend: true,
+    },
+  ];
+}

@@ -1,0 +1,63 @@
+import { comparedHistograms } from "../../../figures/charts/histogram";
+import { shadesWithin } from "../../../figures/charts/shades";
+import type { Figure } from "../../../figures/figure";
+import type { Presentation, Viewport } from "../../../figures/presentation";
+import { chosenBy } from "../../../query/row-set";
+import { inSentence } from "../../../trace/format";
+import { columnIn, shadesBy } from "./colouring";
+import type { Compared } from "./compared";
+import { ganttFigure } from "./gantt";
+import { keptFigures, queueFigure, type TimeFrame, utilisationFigure } from "./over-time";
+import { storyMarkers, storyOf, storyShades, storyTables } from "./why";
+
+export type Page = (
+  all: Compared[],
+  frame: TimeFrame,
+  viewport: Viewport,
+) => Pick<Presentation, "figures" | "tables" | "span">;
+
+/** The schedules over time and, if one job is selected, why it waited. */
+export const schedulesPage: Page = (all, frame, viewport) => {
+  const stories = all.flatMap((each) => storyOf(each) ?? []);
+  // One job's wait is understood against all the others.
+  const plotted = stories.length > 0 ? all.map((each) => ({ ...each, selected: undefined })) : all;
+  const colour = viewport.options?.colour ?? "";
+  const peers = [...new Set(all.flatMap((each) => columnIn(each, colour) ?? []))];
+
+  function ganttOf(compared: Compared): Figure[] {
+    const id = `gantt-${compared.name}`;
+    if (viewport.only && viewport.only.figure !== id) return [];
+    const story = storyOf(compared);
+    const column = columnIn(compared, colour);
+    const shades = story
+      ? storyShades(story)
+      : column
+        ? shadesBy(compared, column, peers)
+        : shadesWithin(chosenBy(compared.selected));
+    const figure = ganttFigure(compared, { ...frame, id }, shades, viewport);
+    if (story) return [{ ...figure, layers: [...figure.layers, ...storyMarkers(story, frame.x)] }];
+    if (!column) return [figure];
+    const label = inSentence(compared.jobs.label(column).replace(/ \(\w+\)$/, ""));
+    return [{ ...figure, hint: `${figure.hint}. Colours show ${label}`, uses: [column] }];
+  }
+
+  const waits = all.flatMap(({ jobs, run, waitField }) =>
+    waitField ? { jobs, selection: run.selection, field: waitField } : [],
+  );
+  const moments = stories.flatMap(({ compared: { schedule }, job }) => [
+    schedule.submit[job],
+    schedule.end[job],
+  ]);
+  const [from, to] = [Math.min(...moments), Math.max(...moments)];
+  return {
+    tables: stories.length > 0 ? storyTables(stories) : [],
+    span: stories.length > 0 ? [from - (to - from) / 10, to + (to - from) / 10] : undefined,
+    figures: [
+      utilisationFigure(plotted, frame, viewport),
+      queueFigure(plotted, frame, viewport),
+      ...keptFigures(all, frame, viewport),
+      ...all.flatMap(ganttOf),
+      ...comparedHistograms(waits),
+    ],
+  };
+};

@@ -1,0 +1,152 @@
+import { jobMark } from "../../../figures/charts/scatter";
+import type { Shade } from "../../../figures/charts/shades";
+import type { Axis, Colour, Layer } from "../../../figures/figure";
+import { findingsTable } from "../../../figures/findings";
+import { columnsOf, type Table } from "../../../figures/table";
+import { chosenIn, type Mask } from "../../../math/mask";
+import { totals } from "../../../math/statistics";
+import { chosenBy } from "../../../query/row-set";
+import { cellAt } from "../../../trace/columns";
+import { counted, formatDuration, formatNumber, formatTime } from "../../../trace/format";
+import type { Compared } from "./compared";
+
+const MOST_LISTED = 200;
+
+const ROLES = {
+  running: { name: "Running when it came", colour: 4 },
+  ahead: { name: "Ahead of it", colour: 2 },
+  passers: { name: "Passed it", colour: 0 },
+} satisfies Record<string, { name: string; colour: Colour }>;
+
+type Role = keyof typeof ROLES;
+const ROLE_IDS = Object.keys(ROLES) as Role[];
+
+/** One job's wait in one schedule, and the jobs of its pool that had a part in it. */
+export interface Story {
+  compared: Compared;
+  job: number;
+  cast: Record<Role, Mask>;
+}
+
+/** If exactly one job is selected, and the schedule has it. */
+export function storyOf(compared: Compared): Story | undefined {
+  const { selected, jobs, schedule, run } = compared;
+  if (!selected) return undefined;
+  return jobs.memo(selected, `story in ${compared.name}`, () => {
+    const [job] = chosenIn(selected);
+    const { submit, start, end, poolOf } = schedule;
+    if (run.selection.count(jobs.count) !== 1 || !(start[job] >= submit[job])) return undefined;
+    const where = (holds: (other: number) => boolean) =>
+      new Uint8Array(start.length).map((_, other) =>
+        Number(other !== job && poolOf[other] === poolOf[job] && holds(other)),
+      );
+    const [came, started] = [submit[job], start[job]];
+    const cast = {
+      running: where((other) => other < job && start[other] <= came && end[other] > came),
+      ahead: where((other) => other < job && start[other] > came && start[other] <= started),
+      passers: where((other) => other > job && start[other] < started),
+    };
+    return { compared, job, cast };
+  });
+}
+
+export function storyShades({ compared, cast }: Story): Shade[] {
+  return [
+    { name: "Others", colour: "all" },
+    ...ROLE_IDS.map((role) => ({ ...ROLES[role], chosen: chosenBy(cast[role]) })),
+    { name: "This job", colour: "alert", chosen: chosenBy(compared.selected) },
+  ];
+}
+
+/** Flags at its submission and at the start that was first reserved for it. */
+export function storyMarkers(
+  { compared: { schedule, records, jobs }, job }: Story,
+  { from, to }: Axis,
+): Layer[] {
+  const moments = [
+    { name: "Submitted", colour: "ink" as const, x: schedule.submit[job] },
+    { name: "Reserved for", colour: 3, x: records?.reservation[job] ?? NaN },
+  ];
+  return moments
+    .filter(({ x }) => from <= x && x <= to)
+    .map(({ x, ...layer }) => ({
+      ...layer,
+      kind: "markers",
+      marks: [{ x, note: [layer.name, formatTime(x, jobs.clock, true)] }],
+    }));
+}
+
+export function storyTables(stories: Story[]): Table[] {
+  const { clock } = stories[0].compared.jobs;
+  const sentences = stories.map((story) => [story.compared.name, told(story)]);
+  const listed = stories.flatMap(({ compared, cast }) =>
+    ROLE_IDS.flatMap((role) =>
+      Array.from(chosenIn(cast[role]).subarray(0, MOST_LISTED), (job) => ({ compared, role, job })),
+    ),
+  );
+  const cast: Table = {
+    id: "why-jobs",
+    title: "The jobs that it waited for",
+    hint: `The first ${MOST_LISTED} of each part, in each schedule`,
+    tip: "Click one to ask the same of it",
+    clock,
+    sortable: true,
+    columns: columnsOf({
+      schedule: ["Schedule", "text"],
+      role: ["Part", "text"],
+      id: ["Job", "identifier"],
+      user: ["User", "text"],
+      width: ["Processors", "count"],
+      submit: ["Submitted", "time"],
+      start: ["Started", "time"],
+      runtime: ["Run time", "duration"],
+    }),
+    rows: listed.map(({ compared: { name, jobs, rows, schedule }, role, job }) => ({
+      schedule: name,
+      role: ROLES[role].name,
+      id: cellAt(jobs.find("id"), rows[job]),
+      user: cellAt(jobs.find("user"), rows[job]),
+      width: schedule.width[job],
+      submit: schedule.submit[job],
+      start: schedule.start[job],
+      runtime: schedule.runtime[job],
+    })),
+    colours: listed.map(({ role }) => ROLES[role].colour),
+    picks: {
+      source: "schedule",
+      expressions: listed.map(
+        ({ compared, job }) => jobMark(compared.jobs, compared.rows[job]).select ?? "",
+      ),
+    },
+  };
+  return [
+    { ...findingsTable(clock, Object.fromEntries(sentences)), id: "why", title: "Why it waited" },
+    cast,
+  ];
+}
+
+function told({ compared: { name, jobs, rows, schedule, records }, job, cast }: Story): string[] {
+  const { wait, width, start, pools, poolOf } = schedule;
+  const { processors, name: pool } = pools[poolOf[job]];
+  const where = pools.length > 1 ? ` of the ${formatNumber(processors)} in ${pool}` : "";
+  const who = `${jobMark(jobs, rows[job]).note?.[0]},`.replace(/^(Job [^,]*),$/, "$1");
+  if (wait[job] === 0) return [`${name}: ${who} started at once.`];
+  const count = (role: Role) => chosenIn(cast[role]).length;
+  const free = Math.max(0, processors - (totals(width, cast.running).sum || 0));
+  const time = (moment: number) => formatTime(moment, jobs.clock, true);
+  const reservation = records?.reservation[job] ?? NaN;
+  const early = reservation - start[job];
+  const kept =
+    early === 0
+      ? "and it started then"
+      : `and it started ${formatDuration(Math.abs(early))} ${early > 0 ? "before" : "after"} that`;
+  const reserved = Number.isNaN(reservation)
+    ? "It never held a reservation."
+    : `At ${time(records?.reservedAt[job] ?? NaN)} it got a reservation for ${time(reservation)}, ${kept}.`;
+  return [
+    `${name}: ${who} waited ${formatDuration(wait[job])}.`,
+    `It needed ${counted(width[job], "processor")}${where}, and ${counted(count("running"), "running job")} left ${formatNumber(free)} free.`,
+    `While it waited, ${counted(count("ahead"), "earlier job")} started, and ${counted(count("passers"), "later one")} passed it.`,
+    ...(records ? [reserved] : []),
+  ];
+}

@@ -1,0 +1,171 @@
+import type { Variant } from "../../contracts/analysis";
+import { parameter } from "../../contracts/parameters";
+import { EASY, type Reference } from "../../contracts/references";
+import { PREDICTOR_IDS } from "../../engines/prediction/ids";
+import { easy, fcfs } from "../../engines/scheduling/policies/backfilling";
+import { conservative } from "../../engines/scheduling/policies/conservative";
+import { deadline } from "../../engines/scheduling/policies/deadline";
+import { ORDERS } from "../../engines/scheduling/policies/formula";
+import { hybrid } from "../../engines/scheduling/policies/hybrid";
+import type { Estimate, Policy } from "../../engines/scheduling/policies/policy";
+import { DAY } from "../../math/calendar";
+import { z } from "../../trace/zod";
+
+export const estimates = z.enum(["exact", ...PREDICTOR_IDS]).optional();
+const AN_ORDER = `${Object.keys(ORDERS).join(", ")}, or an expression`;
+
+const QUEUE = {
+  order: parameter(z.string().optional(), {
+    label: "Queue order",
+    refusedElsewhere: true,
+    takes: AN_ORDER,
+    suggestions: Object.keys(ORDERS),
+    help: "Lowest first, ties by arrival.",
+  }),
+  backfill: parameter(z.string().optional(), {
+    label: "Backfill order",
+    refusedElsewhere: true,
+    takes: "the same",
+    suggestions: Object.keys(ORDERS),
+    help: "The order in which jobs are tried for backfilling. If unset, the queue's.",
+  }),
+  orderEstimate: parameter(estimates, {
+    label: "Estimate for orders",
+    refusedElsewhere: true,
+    shown: "on request",
+    help: "What gives estimate in the two orders. If unset, it is the planning length.",
+  }),
+  ageing: parameter(z.number().min(0).optional(), {
+    label: "Ageing",
+    refusedElsewhere: true,
+    unit: "duration",
+    help: "Jobs that have waited longer go to the front, oldest first. 0 turns it off.",
+  }),
+  patience: parameter(z.number().min(0).optional(), {
+    label: "Patience",
+    refusedElsewhere: true,
+    shown: "on request",
+    help: "Lowers the ageing limit to this many times the longest backlog so far, so that it suits any machine. 0 turns it off.",
+  }),
+  refresh: parameter(z.number().min(0).optional(), {
+    label: "Sort every",
+    refusedElsewhere: true,
+    shown: "on request",
+    unit: "duration",
+    help: "An order that uses wait or usage is worked out again at most this often. If unset, before every pass.",
+  }),
+};
+const { backfill: _, ...NO_BACKFILLING } = QUEUE;
+
+const DEADLINE = {
+  ageing: QUEUE.ageing,
+  confidence: parameter(z.number().gt(0).lt(1).default(0.9), {
+    label: "Confidence",
+    shown: "on request",
+    help: "The chance with which a job is meant to finish in time.",
+  }),
+  confidenceOf: parameter(z.string().optional(), {
+    label: "Each job's confidence",
+    shown: "on request",
+    takes: "an expression",
+    help: 'As in confidence + 0.09 * (group == "7").',
+  }),
+  giveUp: parameter(z.number().min(0).lt(1).default(0.05), {
+    label: "Give up below",
+    shown: "on request",
+    help: "A job with a lower chance goes to the back, until it has waited a day.",
+  }),
+  guard: parameter(z.enum(["on", "off"]).default("on"), {
+    label: "Guard",
+    shown: "on request",
+    help: "Lets a job go first if the head would make it late, and can afford to wait for it.",
+  }),
+};
+
+const HYBRID = {
+  ageing: QUEUE.ageing,
+  labels: parameter(z.enum(["learned", "random", "all", "none"]).optional(), {
+    label: "Reliable jobs",
+    shown: "on request",
+    help: "Which jobs are planned. random takes as many as learned, the usual, would.",
+  }),
+  threshold: parameter(z.number().min(0).max(1).default(0.6), {
+    label: "Reliable from",
+    shown: "on request",
+    help: "The accuracy that a forecast must be expected to have.",
+  }),
+  depth: parameter(z.int().min(1).max(1000).default(50), {
+    label: "Plan depth",
+    shown: "on request",
+    help: "How many jobs a plan holds.",
+  }),
+  swaps: parameter(z.int().min(0).max(100_000).default(200), {
+    label: "Swaps",
+    shown: "on request",
+    help: "How many are tried to improve each plan.",
+  }),
+};
+
+type Own<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
+
+interface Extras<Shape extends z.ZodRawShape> {
+  /** Those that only this policy takes. */
+  parameters?: Shape;
+  /** What its unset parameters are. */
+  usual?: NoInfer<Partial<Own<Shape>>> | { estimate: Estimate };
+  cites?: Reference[];
+}
+
+/** `about` follows "replayed under" in a methods paragraph. */
+function policy<Shape extends z.ZodRawShape = Record<never, never>>(
+  about: string,
+  schedule: Policy<NoInfer<Own<Shape>>>,
+  { parameters = {} as Shape, usual, cites = [] }: Extras<Shape> = {},
+) {
+  const defaults = { estimate: "requested", ...usual } as Variant["usual"];
+  return { about, schedule: schedule as Policy, parameters, usual: defaults, cites };
+}
+
+const easyWith = (about: string, usual?: Extras<typeof QUEUE>["usual"]) =>
+  policy(about, easy, { parameters: QUEUE, usual, cites: [EASY] });
+
+const TUNED_ORDER = "harmonic * sqrt(mean) * width / (wait + 1h)";
+
+/** By id. Forms, the command line, the API's types and the manual all come from this list. */
+export const POLICIES = {
+  fcfs: policy("FCFS", fcfs, { parameters: NO_BACKFILLING }),
+  easy: easyWith("EASY backfilling"),
+  sjbf: easyWith("EASY that backfills the shortest job first", { backfill: "length" }),
+  "easy++": easyWith("EASY++", { estimate: "last-two", backfill: "length" }),
+  conservative: policy("conservative backfilling", conservative),
+  tuned: easyWith("EASY with a queue ordered by forecast size, shortness and wait", {
+    orderEstimate: "similar",
+    order: TUNED_ORDER,
+    backfill: TUNED_ORDER,
+    patience: 0.6,
+    refresh: 300,
+  }),
+  svf: easyWith("EASY with the smallest volume first", { order: "smallest-area" }),
+  edf: easyWith("EASY with the earliest deadline first", { order: "earliest-deadline" }),
+  deadline: policy("deadline scheduling with confidence", deadline, {
+    parameters: DEADLINE,
+    usual: { estimate: "similar" },
+    cites: [EASY],
+  }),
+  hybrid: policy("a hybrid of planning and backfilling", hybrid, {
+    parameters: HYBRID,
+    usual: { estimate: "similar", ageing: DAY },
+  }),
+  planning: policy("pure planning", hybrid, {
+    parameters: HYBRID,
+    usual: { estimate: "similar", ageing: DAY, labels: "all" },
+  }),
+};
+
+export type PolicyId = keyof typeof POLICIES;
+
+/** The three that are most often compared get the colours that differ most. */
+const BY_COLOUR = [...new Set(["fcfs", "easy", "tuned", ...Object.keys(POLICIES)])];
+
+/** So that a policy looks the same on every page. */
+export const colourOf = (id: PolicyId) => BY_COLOUR.indexOf(id);

@@ -1,0 +1,215 @@
+import type { z } from "zod";
+import type { Presentation, Viewport } from "../figures/presentation";
+import type { Table } from "../figures/table";
+import { loadSolver, type Solve } from "../math/linear-program";
+import type { Selection } from "../query/selection";
+import type { Measure, NumberColumn } from "../trace/columns";
+import type { Jobs } from "../trace/jobs";
+import type { DatasetKind } from "../trace/trace";
+import type { Reference } from "./references";
+import type { StudyTable } from "./study-tables";
+
+/** Parameters are plain data, and may be nested. */
+export type Value = string | number | null | Value[] | { [name: string]: Value | undefined };
+export type Parameters = Record<string, Value | undefined>;
+
+/** What `run` returns: plain data, so that it can cross between threads. */
+export interface Result<Model = unknown> {
+  /** NaN where unknown. */
+  values: Record<string, number>;
+  tables: Table[];
+  /** One value for each job of the workload. */
+  columns: Record<string, NumberColumn>;
+  /** Conventions, and jobs left out. */
+  notes: string[];
+  model: Model;
+}
+
+/** Another dataset that is shown with an analysis, under its own rules. */
+export interface Input {
+  /** One of the declaration's `inputs`. Several may have the same. */
+  name: string;
+  title: string;
+  jobs: Jobs;
+}
+
+/** What a live analysis sees beside its workload. */
+export interface Surroundings {
+  /** The trace's name. */
+  title: string;
+  /** The trace before the rules. */
+  whole: Jobs;
+  /** Those in force. */
+  rules: { name: string; expression: string }[];
+  inputs: Input[];
+}
+
+export interface RunContext<Model> extends Partial<Surroundings> {
+  onProgress?: (share: number) => void;
+  /** The model of an earlier run that differs only in the declaration's `refinements`. */
+  earlier?: Model;
+  /** For an analysis that `solves`. */
+  solve?: Solve;
+}
+
+/** A finished run, with the workload that it ran on and the selection within that. */
+export interface Shown<P = Parameters, Model = unknown> extends Surroundings {
+  label: string;
+  /** Its place in the palette, which it keeps for as long as it exists. */
+  colour: number;
+  parameters: P;
+  result: Result<Model>;
+  jobs: Jobs;
+  selection: Selection;
+}
+
+export interface Implementation<P, Model> {
+  /** Pure and seeded; may be slow. */
+  run(jobs: Jobs, parameters: P, context: RunContext<Model>): Result<Model>;
+  /**
+   * Of an analysis that is a list of independent runs, the numbers of those that are asked for. Its
+   * parameter `only` picks some, and its model holds each under its number.
+   */
+  parts?(jobs: Jobs, parameters: P, inputs?: Input[]): number[];
+  /** Cheap: brushing and zooming call only this. Gets at least one run. */
+  present(runs: Shown<P, Model>[], viewport: Viewport): Presentation;
+}
+
+/** What the gallery of studies says of one. */
+export interface StudyCard {
+  heading: string;
+  /** Whom the method is after. */
+  after: string;
+  /** Sentences on that, and on what is our own. */
+  credit: string;
+  /** Each is a parameter and an input of the same name. */
+  tables: StudyTable[];
+  /** Whether a series with columns of these labels can be its further input. */
+  suits?(labels: string[]): boolean;
+}
+
+/** One choice of a parameter, such as a policy, that brings parameters of its own. */
+export interface Variant {
+  parameters: z.ZodRawShape;
+  /** What the parameters that are left unset come to. */
+  usual?: Parameters;
+}
+
+/** All that can be said of an analysis without loading its code. */
+export interface Declaration<P = Parameters> {
+  id: string;
+  title: string;
+  question: string;
+  study?: StudyCard;
+  /** The kinds of dataset that it runs on, if not job traces. */
+  takes?: DatasetKind[];
+  /** What each named input is. The first takes the command line's files. */
+  inputs: Record<string, string>;
+  parameters: z.ZodObject;
+  /** The choices of the parameter `by`. */
+  variants?: { by: string; choices: Record<string, Variant> };
+  values: Record<string, Measure>;
+  /** The values that mean nothing under these parameters. Only scripts get them. */
+  hides?(parameters: P): string[];
+  /** What each new job column means. */
+  columns: Record<string, string>;
+  /**
+   * `live`: cheap, and follows the rules. `latest`: a run replaces the one before.
+   * `compared`: runs with different parameters stand side by side.
+   */
+  keeps: "live" | "latest" | "compared";
+  /** It needs a solver of linear programs. */
+  solves?: true;
+  /** Parameters that can change without repeating the slow part. */
+  refinements?: string[];
+  /** Parameters that stored parts may be older than, with values under which those parts still hold. */
+  added?(parameters: Parameters, jobs: Jobs): Parameters;
+  /** The fields that `run` reads; only these are copied to its worker. */
+  reads(parameters: P, jobs: Jobs): string[];
+  /** Where `run` works on the further inputs too, the columns that it reads from each. */
+  readsOfInput?(input: Jobs): string[];
+  /** Refuses a duration among `bare`, those given with no unit, that makes no sense as seconds. */
+  checkBare?(jobs: Jobs, parameters: P, bare: string[]): void;
+  /** What was done to these jobs, to follow "We" in a methods paragraph. */
+  method?(parameters: P, jobs: string): string;
+  /** The publications behind the methods that these parameters use. */
+  cites?(parameters: P): Reference[];
+  /** A run's label, if not the id. */
+  label?(parameters: P): string;
+  /** The place in the palette that a run takes, if no other has it. */
+  colour?(parameters: P): number;
+}
+
+export interface Analysis extends Declaration {
+  load(): Promise<Implementation<Parameters, unknown>>;
+}
+
+/** The names and types that the compiler knows of an analysis. */
+export interface Signature {
+  id: string;
+  /** The parameters as a caller gives them, and with their defaults filled in. */
+  given: object;
+  parameters: object;
+  input: string;
+  value: string;
+  column: string;
+}
+
+/** Carries a type to the catalogue and the API. It has no value when the program runs. */
+export interface Typed<Types> {
+  types?: Types;
+}
+
+type OneOf<By extends string, Choices extends Record<string, Variant>> = {
+  [Id in keyof Choices]: { [Key in By]?: Id } & {
+    [Name in keyof Choices[Id]["parameters"]]?: z.input<Choices[Id]["parameters"][Name]>;
+  };
+}[keyof Choices];
+
+export function declareAnalysis<
+  Id extends string,
+  Schema extends z.ZodObject,
+  Input extends string,
+  Value extends string,
+  Column extends string,
+  By extends string = never,
+  Choices extends Record<string, Variant> = never,
+>(
+  declaration: Declaration<z.output<Schema>> & {
+    id: Id;
+    parameters: Schema;
+    variants?: { by: By; choices: Choices };
+    inputs: Record<Input, string>;
+    values: Record<Value, Measure>;
+    columns: Record<Column, string>;
+  },
+) {
+  return declaration as Declaration &
+    Typed<{
+      id: Id;
+      given: [By] extends [never] ? z.input<Schema> : z.input<Schema> & OneOf<By, Choices>;
+      parameters: z.output<Schema>;
+      input: Input;
+      value: Value;
+      column: Column;
+    }>;
+}
+
+/** Joins a declaration to its code, which is loaded on first use. */
+export function withCode<Types extends Signature, Model>(
+  declaration: Declaration & Typed<Types>,
+  load: () => Promise<Implementation<NoInfer<Types["parameters"]>, Model>>,
+) {
+  return { ...declaration, load } as Analysis & Typed<Types>;
+}
+
+/** Loads what an analysis needs, and runs it in this thread. */
+export async function perform(
+  analysis: Analysis,
+  jobs: Jobs,
+  parameters: Parameters,
+  context: RunContext<unknown>,
+): Promise<Result> {
+  const [{ run }, solve] = await Promise.all([analysis.load(), analysis.solves && loadSolver()]);
+  return run(jobs, parameters, { ...context, solve });
+}

@@ -1,0 +1,77 @@
+import { DEFAULT_TAU } from "../trace/metrics";
+import { z } from "../trace/zod";
+import { parameter } from "./parameters";
+
+export const JOB_TRACE = { jobs: "A job trace" };
+
+export const tau = parameter(z.number().positive().default(DEFAULT_TAU), {
+  label: "Slowdown floor τ",
+  unit: "duration",
+  help: "In bounded slowdown, a shorter job counts as having run this long.",
+});
+
+export const by = parameter(z.string().default("user"), {
+  label: "Group by",
+  takes: "a grouping",
+  help: "What makes the classes: a text field, a count such as processors, hour, timeOfDay or weekday, or several joined by +.",
+});
+
+export const only = parameter(
+  z
+    .string()
+    .regex(/^\d+(, *\d+)*$/, "Join whole numbers by commas")
+    .optional(),
+  {
+    label: "Only these runs",
+    takes: "numbers from 0, joined by commas",
+    help: "Makes just some of the runs. One that was cancelled names here those that it finished.",
+    shown: "never",
+  },
+);
+
+export const values = parameter(z.string().optional(), {
+  label: "Values",
+  takes: "values joined by commas, or a range such as 0.8..1.4",
+  help: "A range has seven even steps. If unset, some that suit the parameter.",
+});
+
+const MOST_BINS = 400;
+
+const scales = z.enum(["auto", "log", "linear"]).default("auto");
+export const scaleOf = (label: string) =>
+  parameter(scales, { label, help: "auto is logarithmic for values that span two powers of ten." });
+
+export const bins = parameter(z.int().min(2).max(MOST_BINS).optional(), {
+  label: "Bins",
+  help: "About how many bins a chart has; their edges are round.",
+});
+
+export const weight = parameter(z.enum(["jobs", "coreHours"]).default("jobs"), {
+  label: "Weight",
+  help: "Whether each job counts once, or by its core-hours.",
+});
+export const along = (usual: "time" | "job") =>
+  parameter(z.enum(["time", "job"]).default(usual), {
+    label: "Along x",
+    help: "Places jobs by their submission time, or by their number in submission order.",
+  });
+
+export const seriesParameter = (unset: string) =>
+  parameter(z.string().optional(), {
+    label: "Series",
+    takes: "a series' name",
+    help: `One of several series. If unset, ${unset}.`,
+  });
+
+export const stepParameter = (unset: string) =>
+  parameter(z.number().positive().optional(), {
+    label: "Step",
+    unit: "duration",
+    help: `The time between values. If unset, ${unset}.`,
+  });
+
+export const classes = parameter(z.string().default("user+executable"), {
+  label: "Classes",
+  takes: "a grouping",
+  help: "For the predictors that model each class: its fields, the broadest first, joined by +. Those that the log lacks are dropped.",
+});

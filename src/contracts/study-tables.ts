@@ -1,0 +1,73 @@
+import type { Cell } from "../trace/columns";
+import { InputError } from "../trace/errors";
+import { counted } from "../trace/format";
+
+export const MOST_ROWS = 50;
+
+export interface NumberField<Key extends string> {
+  key: Key;
+  label: string;
+  /** Finds its column among a file's headings. The first field that matches a heading takes it. */
+  heading: RegExp;
+  /** Other units that a heading may name, and how many of the field's own each is. */
+  units?: [unit: RegExp, factor: number][];
+  least: number;
+  most: number;
+  isWhole?: boolean;
+  /** For a row that lacks it, given the fields before it. NaN leaves it to the study. */
+  usual(row: Record<string, number>): number;
+}
+
+export type TableRow<Key extends string = string> = { name: string } & Record<Key, number>;
+
+/** A small table of assumptions that several studies share. Each row has a name, and numbers. */
+export interface StudyTable<Key extends string = string, Id extends string = string> {
+  id: Id;
+  title: string;
+  /** What one row is. */
+  noun: string;
+  fields: NumberField<Key>[];
+  usual: Record<string, Cell>[];
+}
+
+type Cells = Record<string, Cell | undefined>;
+
+export const amountIn = (cell?: Cell) =>
+  String(cell ?? "")
+    .replace(/\p{Sc}/gu, "")
+    .trim();
+
+/** Checks cells, which may be text as typed, and fills in the empty ones. `where` names the table in an error. */
+export function rowsOf<Key extends string>(table: StudyTable<Key>, cells: Cells[], where: string) {
+  const { noun, fields, usual } = table;
+  if (cells.length > MOST_ROWS || (cells.length === 0 && usual.length > 0))
+    throw new InputError(`${where} must have from 1 to ${counted(MOST_ROWS, noun)}.`);
+  const rows = cells.map((given, i) => {
+    const name = String(given.name ?? "").trim() || `${noun} ${i + 1}`;
+    const numbers: Record<string, number> = {};
+    for (const { key, label, least, most, isWhole, usual: standIn } of fields) {
+      const text = amountIn(given[key]);
+      const value = text === "" ? standIn(numbers) : Number(text);
+      if (
+        text !== "" &&
+        !(value >= least && value <= most && (!isWhole || Number.isInteger(value)))
+      )
+        throw new InputError(
+          `In ${where}, ${name} has "${given[key]}" for ${label}. Give a ${isWhole ? "whole " : ""}number from ${least} to ${most}, with no unit or comma.`,
+        );
+      numbers[key] = value;
+    }
+    return { name, ...numbers } as TableRow<Key>;
+  });
+  const twice = rows.find(({ name }, i) => rows.findIndex((other) => other.name === name) < i);
+  if (twice)
+    throw new InputError(
+      `${where} lists ${twice.name} twice. Give each ${noun} a name of its own.`,
+    );
+  return rows;
+}
+
+/** From the parameter that holds the table, or else the usual rows. */
+export function rowsIn<Key extends string>(table: StudyTable<Key>, cells = table.usual) {
+  return rowsOf(table, cells, table.id);
+}

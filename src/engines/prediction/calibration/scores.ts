@@ -1,0 +1,128 @@
+import { range } from "d3-array";
+import { countAtMost } from "../../../math/order";
+import type { Seconds } from "../../../trace/metrics";
+import type { Forecast } from "../predictor";
+
+/** A model's outer tails say little, so beyond this share a score goes by the distance in logarithms. */
+const TAIL = 0.07;
+/** What each factor e beyond a tail adds to a score, and the most that is told apart. */
+const BEYOND = { rate: 0.1, most: 1.6 };
+const BINS_A_UNIT = 500;
+
+/** The shares that are calibrated, below the median. Those above it mirror them. */
+const LOWER = [0.001, 0.005, 0.01, 0.025, ...range(1, 10).map((step) => step / 20)];
+export const SHARES = [...LOWER, 0.5, ...LOWER.map((share) => 1 - share).reverse()];
+
+/** Older scores fade by a factor e in this many jobs. */
+const MEMORY = 10_000;
+/** Scores are worked out again after this share of the remembered jobs has come or gone. */
+const REFRESH = 0.02;
+/** Places yet to come may lie `reach` beyond 0 and 1. They count as some jobs, and a share of the unfinished. */
+const DOUBT = { reach: 0.35, jobs: 5, unfinished: 0.1 };
+/** How far an excess of misses moves an interval's odds of a miss, and the limits to that, in logarithms. */
+const CORRECTION = { gain: 8, least: -2, most: 3 };
+/** A correction is gentle at first, and while much of its effect is still to be seen. */
+const DAMPING = { jobs: 200, unfinished: 3 };
+/** Unfinished jobs are feared to miss this much more often than promised, since a flurry misses together. */
+const FEARED_EXCESS = 0.75;
+
+/** A run time's place in a model's distribution, which gives it this `share`. */
+export function scoreOf({ quantile }: Forecast, runtime: Seconds, share: number): number {
+  if (share >= TAIL && share <= 1 - TAIL) return share;
+  const edge = share < TAIL ? TAIL : 1 - TAIL;
+  const side = share < TAIL ? -1 : 1;
+  const beyond = Math.max(0, side * Math.log(runtime / quantile(edge)));
+  return edge + side * beyond * BEYOND.rate;
+}
+
+const withinTails = (score: number) => Math.min(Math.max(score, TAIL), 1 - TAIL);
+
+export function runtimeAt({ quantile }: Forecast, score: number): Seconds {
+  const share = withinTails(score);
+  return quantile(share) * Math.exp((score - share) / BEYOND.rate);
+}
+
+/** Scores are counted by a place from −1 to 2, which is finest just beyond the tails. */
+function placeOf(score: number): number {
+  const beyond = score - withinTails(score);
+  const root = Math.sqrt(Math.min(Math.abs(beyond) / BEYOND.most, 1));
+  return withinTails(score) + Math.sign(beyond) * root;
+}
+
+const placeAt = (bin: number) => bin / BINS_A_UNIT - 1;
+
+function scoreAt(bin: number): number {
+  const share = withinTails(placeAt(bin));
+  const root = placeAt(bin) - share;
+  return share + root * Math.abs(root) * BEYOND.most;
+}
+
+/** The scores of the finished jobs, and how often their intervals missed. */
+export class ScoreHistory {
+  finished = 0;
+  #unfinished = 0;
+  readonly #counts = new Float64Array(3 * BINS_A_UNIT + 1);
+  readonly #sums = this.#counts.slice();
+  /** For each of `LOWER`, the run times that fell outside the central interval that starts there. */
+  readonly #misses = new Float64Array(LOWER.length);
+  #quantiles = SHARES;
+  #eventsSinceRefresh = Infinity;
+  #finishedAtRefresh = 0;
+
+  /** Notes a submission, and gives the score to use for each of `SHARES`. The array never changes. */
+  open(): number[] {
+    const remembered = Math.min(this.finished + this.#unfinished++, MEMORY);
+    if (++this.#eventsSinceRefresh > REFRESH * remembered) this.#refresh();
+    return this.#quantiles;
+  }
+
+  /** `percentile` is where the run time fell in the calibrated forecast. */
+  add(score: number, percentile: number): void {
+    this.#counts[Math.round((placeOf(score) + 1) * BINS_A_UNIT)]++;
+    const tail = Math.min(percentile, 1 - percentile);
+    for (let i = countAtMost(LOWER, tail); i < LOWER.length; i++) this.#misses[i]++;
+    this.finished++;
+    this.drop();
+  }
+
+  drop(): void {
+    this.#unfinished--;
+    this.#eventsSinceRefresh++;
+  }
+
+  #refresh(): void {
+    const sums = this.#sums;
+    const binAt = (share: number) => countAtMost(sums, share * sums[sums.length - 1]);
+    const kept = Math.exp((this.#finishedAtRefresh - this.finished) / MEMORY);
+    const doubt = DOUBT.jobs + DOUBT.unfinished * this.#unfinished;
+    for (let bin = 0, sum = 0; bin < sums.length; bin++) {
+      sum += this.#counts[bin];
+      this.#counts[bin] *= kept;
+      const spread = (placeAt(bin) + DOUBT.reach) / (1 + 2 * DOUBT.reach);
+      sums[bin] = sum + doubt * Math.min(Math.max(spread, 0), 1);
+    }
+    // From the median outwards, so that no interval is narrower than one inside it.
+    this.#quantiles = [scoreAt(binAt(0.5))];
+    for (let i = LOWER.length - 1, tail = 0.5; i >= 0; i--) {
+      tail = Math.min(tail, this.#corrected(2 * LOWER[i], this.#misses[i]) / 2);
+      this.#quantiles.unshift(scoreAt(binAt(tail) - 0.5));
+      this.#quantiles.push(scoreAt(binAt(1 - tail) + 0.5));
+    }
+    this.#finishedAtRefresh = this.finished;
+    this.#eventsSinceRefresh = 0;
+  }
+
+  /**
+   * The share of the scores to leave outside an interval that should miss `wanted` of the run times.
+   * Scores come late, short jobs first, and habits change, so the scores alone would miss too many.
+   */
+  #corrected(wanted: number, misses: number): number {
+    const excess =
+      (misses - wanted * this.finished) / (wanted * (1 - wanted)) +
+      FEARED_EXCESS * this.#unfinished;
+    const jobs = this.finished + DAMPING.jobs + DAMPING.unfinished * this.#unfinished;
+    const { gain, least, most } = CORRECTION;
+    const shift = Math.min(Math.max((gain * excess) / jobs, least), most);
+    return wanted / (wanted + (1 - wanted) * Math.exp(shift));
+  }
+}

@@ -1,0 +1,66 @@
+import { HOUR } from "../../../math/calendar";
+import type { Jobs } from "../../../trace/jobs";
+import { classLadder } from "../class-ladder";
+import { capped, logOf, type Predictor, take, vagueForecast } from "../predictor";
+import { ClassState, LEAST_RESIDUALS, type Watch, wideningAfter } from "./class-state";
+import type { ModelId } from "./models";
+
+const LEAST_HISTORY = 5;
+
+/** What raises a class's alarms, and whether they shorten its horizon. */
+export interface Reaction {
+  makeWatch?: () => Watch;
+  ignoresHorizon?: boolean;
+}
+
+export interface PerClass extends Predictor {
+  ladderOf(job: number): ClassState[];
+}
+
+/** Time-series models of each class's run times, after Lazarević and Sacks. */
+export function perClass(
+  jobs: Jobs,
+  classes: string,
+  models: ModelId[],
+  { makeWatch, ignoresHorizon }: Reaction = {},
+): PerClass {
+  const request = jobs.numbers("requestedTime");
+  const ladderOf = classLadder(jobs, classes, () => new ClassState(models, makeWatch?.()));
+  const issued = new Map<number, number>();
+
+  function leave(job: number): ClassState[] {
+    const ladder = ladderOf(job);
+    for (const state of ladder) state.unfinished--;
+    return ladder;
+  }
+
+  return {
+    ladderOf,
+    forecast(job) {
+      const ladder = ladderOf(job);
+      const isReady = (state: ClassState) =>
+        state.count >= LEAST_HISTORY && (ignoresHorizon || state.isWithinHorizon);
+      const rung = Math.max(0, ladder.findLastIndex(isReady));
+      const { next, sinceAlarm } = ladder[rung];
+      const point = capped(Math.exp(next) || request[job] || HOUR, request[job]);
+      issued.set(job, Math.log(point));
+      for (const state of ladder) state.unfinished++;
+      const errors = ladder.findLast(
+        ({ residuals }, i) => i <= rung && residuals.ascending.length >= LEAST_RESIDUALS,
+      );
+      if (!errors) return vagueForecast(point);
+      const forecast = errors.around(point, wideningAfter(sinceAlarm));
+      if (rung < ladder.length - 1)
+        forecast.fallback = "come from a broader class than the job's own";
+      return forecast;
+    },
+    learn(job, runtime) {
+      const forecast = take(issued, job) ?? NaN;
+      for (const state of leave(job)) state.add(logOf(runtime), forecast);
+    },
+    forget(job) {
+      issued.delete(job);
+      leave(job);
+    },
+  };
+}

@@ -1,0 +1,86 @@
+import { gather, indicesWhere, sortOrder } from "../../math/order";
+import { counted, formatDuration, listed } from "../../trace/format";
+import { partsOf } from "../../trace/grouping-names";
+import type { Jobs } from "../../trace/jobs";
+import { lacking, screenJobs } from "../../trace/screening";
+import { FIRST_GUESS } from "./baselines";
+import { usableParts } from "./class-ladder";
+
+/** The jobs that are learned from and scored, which are the same for every predictor, and when all come and go. */
+export function scoredJobs(jobs: Jobs) {
+  jobs.require("runtime", "a forecast");
+  return jobs.memo(jobs, "scored", () => {
+    const [submit, wait, runtime] = ["submit", "wait", "runtime"].map((field) =>
+      jobs.numbers(field),
+    );
+    const { rows, notes } = screened(jobs);
+    const isScored = new Uint8Array(jobs.count);
+    for (const job of rows) isScored[job] = 1;
+    const start = submit.map((time, job) => time + (wait[job] || 0));
+    const end = start.map((time, job) => time + (runtime[job] || 0));
+    const byStart = gather(rows, sortOrder(gather(start, rows)));
+    return { rows, notes, isScored, start, end, byStart, byEnd: sortOrder(end) };
+  });
+}
+
+/** Those of some jobs that are scored. */
+export function scoredAmong(jobs: Jobs, rows: Uint32Array): Uint32Array {
+  const { isScored } = scoredJobs(jobs);
+  return jobs.memo(rows, "scored", () =>
+    gather(
+      rows,
+      indicesWhere(rows.length, (i) => isScored[rows[i]]),
+    ),
+  );
+}
+
+/** Likewise, in the order in which they finished. */
+export function inOrderOfEnd(jobs: Jobs, rows: Uint32Array): Uint32Array {
+  const scored = scoredAmong(jobs, rows);
+  return jobs.memo(rows, "by end", () =>
+    gather(scored, sortOrder(gather(scoredJobs(jobs).end, scored))),
+  );
+}
+
+function screened(jobs: Jobs) {
+  const [wait, runtime, request] = ["wait", "runtime", "requestedTime"].map((field) =>
+    jobs.numbers(field),
+  );
+  const [noWait, noRequest] = [lacking(jobs, "wait"), lacking(jobs, "requestedTime")];
+  const found = screenJobs(
+    jobs.count,
+    {
+      "with no positive run time": (job) => !(runtime[job] > 0),
+      "with no wait": (job) => noWait.few && Number.isNaN(wait[job]),
+      "with no requested time": (job) => noRequest.few && Number.isNaN(request[job]),
+    },
+    "score",
+  );
+  if (!noWait.few) {
+    found.notes.push(
+      `With no wait, ${counted(noWait.count, "job")} count as finished at submission plus run time.`,
+    );
+  }
+  if (!noRequest.few) {
+    found.notes.push(
+      `For ${counted(noRequest.count, "job")} with no requested time, a predictor that would use it takes the median run time so far, or ${formatDuration(FIRST_GUESS)} before any job has finished.`,
+    );
+  }
+  if (!jobs.has("user")) found.notes.push("The log names no users, so all jobs share one history.");
+  return found;
+}
+
+/** What holds for every predictor's forecasts of these jobs. */
+export function conventions(jobs: Jobs, classes: string): string[] {
+  const usable = usableParts(jobs, classes);
+  const dropped = partsOf(classes).filter((part) => part !== "" && !usable.includes(part));
+  const remains = usable.length > 0 ? `go by ${listed.format(usable)}` : "are one, of all jobs";
+  return [
+    ...scoredJobs(jobs).notes,
+    ...(dropped.length > 0
+      ? [`No job has a value for ${listed.format(dropped)}, so a predictor's classes ${remains}.`]
+      : []),
+    "A forecast uses only what was known when its job was submitted, and is capped at the request.",
+    "Accuracy is the mean of min(forecast, actual) / max(forecast, actual). An interval's width is its upper end over its lower.",
+  ];
+}

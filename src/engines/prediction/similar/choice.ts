@@ -1,0 +1,54 @@
+import { countAtMost } from "../../../math/order";
+import type { Seconds } from "../../../trace/metrics";
+import type { Forecast } from "../predictor";
+import type { OfferTable } from "./offers";
+
+/**
+ * The offer with the best expected accuracy under one set of weights, less its expected absolute error
+ * under another. An error of `worth` seconds counts as much as all of the accuracy.
+ */
+export function bestOffer(
+  { count, runtimes, order }: OfferTable,
+  forAccuracy: Float64Array,
+  forError: Float64Array,
+  worth: Seconds,
+): Seconds {
+  let [shorter, longer, weightBelow, balance] = [0, 0, 0, 0];
+  for (let i = 0; i < count; i++) longer += forAccuracy[i] / runtimes[i];
+  let [best, bestScore] = [NaN, -Infinity];
+  for (let place = 0; place < count; place++) {
+    const i = order[place];
+    const offer = runtimes[i];
+    shorter += forAccuracy[i] * offer;
+    longer -= forAccuracy[i] / offer;
+    weightBelow += forError[i];
+    balance -= 2 * forError[i] * offer;
+    // The error lacks a term that is the same for every offer.
+    const error = offer * (2 * weightBelow - 1) + balance;
+    const score = shorter / offer + longer * offer - error / worth;
+    if (score <= bestScore) continue;
+    best = offer;
+    bestScore = score;
+  }
+  return best;
+}
+
+/** The weighted offers. The point is their median. */
+export function distributionOf(
+  { count, runtimes, order }: OfferTable,
+  weights: Float64Array,
+): Forecast {
+  const sorted = new Array<Seconds>(count);
+  const shares = new Array<number>(count);
+  for (let place = 0, sum = 0; place < count; place++) {
+    sorted[place] = runtimes[order[place]];
+    sum += weights[order[place]];
+    shares[place] = sum;
+  }
+  const quantile = (share: number) => sorted[Math.min(countAtMost(shares, share), count - 1)];
+  return {
+    point: quantile(0.5),
+    quantile,
+    cdf: (runtime) => shares[countAtMost(sorted, runtime) - 1] ?? 0,
+  };
+}

@@ -1,0 +1,154 @@
+import { HOUR, MINUTE } from "../../../math/calendar";
+import type { Seconds } from "../../../trace/metrics";
+import type { Seen } from "./history";
+
+/** A job that used more of its request than this is taken to scale with it. */
+const SCALING_SHARE = 0.3;
+const SHARE_OF_REQUEST = 0.9;
+
+/** An offer's weight is exp(Σ trait × coefficient). These are the coefficients before any learning. */
+export const PLAIN_TRAITS = {
+  isTheRequest: Math.log(0.02),
+  rank: -0.3,
+  sinceItEnded: -0.15,
+  shareUsed: 0.15,
+  otherRequest: Math.log(0.3),
+  requestsApart: -0.5,
+  otherSize: Math.log(0.5),
+  sizesApart: -0.3,
+};
+export const KNOWN_TRAITS = {
+  ...PLAIN_TRAITS,
+  otherExecutable: -1,
+  otherName: -0.5,
+  otherQueueOrMemory: -0.5,
+  outlivedByRunningJobs: -1,
+};
+export const ALL_TRAITS = {
+  ...KNOWN_TRAITS,
+  pausesApart: 0,
+  previousRunsApart: 0,
+  backlogsApart: 0,
+  apartFromLatestOffer: 0,
+  sameTimeOfDay: 0,
+  underAMinute: 0,
+};
+export const TRAITS = Object.keys(ALL_TRAITS).length;
+
+const MOST_OFFERS = 128;
+const LOG_OF_RANK = Float64Array.from({ length: MOST_OFFERS }, (_, i) => Math.log(i + 1));
+
+/** The arrays may have room for more than `count`. */
+export interface Offers {
+  count: number;
+  logs: Float64Array;
+  /** Each offer's in turn, in the order of `ALL_TRAITS`. */
+  traits: Float64Array;
+}
+
+/** The run times offered for one job. The next job's are written over them, which spares most of the time. */
+export class OfferTable implements Offers {
+  count = 0;
+  readonly runtimes = room();
+  readonly logs = room();
+  readonly traits = new Float64Array(MOST_OFFERS * TRAITS);
+  /** From the shortest offer to the longest. */
+  readonly order = new Int32Array(MOST_OFFERS);
+
+  /** Each precedent offers a run time, and the request offers one more. */
+  fill(seen: Seen, precedents: Seen[], now: Seconds): void {
+    const { runtimes, logs, traits } = this;
+    const { request, logRequest, logSize, pause, previous, backlog, dayX, dayY } = seen;
+    const elapsed = seen.history.elapsed(seen, now);
+    let at = 0;
+    for (let i = 0; i < precedents.length; i++) {
+      const other = precedents[i];
+      const growth = logRequest - other.logRequest || 0;
+      const scales = growth !== 0 && other.runtime > SCALING_SHARE * other.request;
+      const runtime = scales ? (other.runtime * request) / other.request : other.runtime;
+      const isCapped = runtime > request;
+      runtimes[i] = isCapped ? request : Math.max(runtime, 1);
+      logs[i] = isCapped ? logRequest : Math.max(other.logRuntime + (scales ? growth : 0), 0);
+      traits[at++] = 0;
+      traits[at++] = LOG_OF_RANK[i];
+      traits[at++] = Math.log(1 + (now - other.ended) / HOUR);
+      traits[at++] = other.logShareUsed;
+      traits[at++] = growth === 0 ? 0 : 1;
+      traits[at++] = Math.abs(growth);
+      traits[at++] = other.logSize === logSize ? 0 : 1;
+      traits[at++] = Math.abs(other.logSize - logSize);
+      traits[at++] = other.executable === seen.executable ? 0 : 1;
+      traits[at++] = other.stem === seen.stem ? 0 : 1;
+      traits[at++] = (other.queue === seen.queue ? 0 : 1) + (other.memory === seen.memory ? 0 : 1);
+      traits[at++] = shareOver(elapsed, runtimes[i]);
+      traits[at++] = Math.abs(other.pause - pause);
+      traits[at++] = Math.abs(other.previous - previous);
+      traits[at++] = Math.abs(other.backlog - backlog);
+      traits[at++] = Math.min(2, Math.abs(logs[i] - logs[0]));
+      traits[at++] = other.dayX * dayX + other.dayY * dayY;
+      traits[at++] = other.runtime < MINUTE ? 1 : 0;
+    }
+    this.count = precedents.length;
+    if (request) {
+      runtimes[this.count] = SHARE_OF_REQUEST * request;
+      logs[this.count++] = Math.log(SHARE_OF_REQUEST * request);
+      traits.fill(0, at, at + TRAITS)[at] = 1;
+    }
+    this.#sort();
+  }
+
+  copy(): Offers {
+    const { count, logs, traits } = this;
+    return { count, logs: logs.slice(0, count), traits: traits.slice(0, count * TRAITS) };
+  }
+
+  /** A plain sort of keys is far quicker than a comparator. */
+  #sort(): void {
+    const { count, logs, order } = this;
+    for (let i = 0; i < count; i++) order[i] = Math.floor(logs[i] * 2 ** 19) * MOST_OFFERS + i;
+    order.subarray(0, count).sort();
+    for (let i = 0; i < count; i++) order[i] &= MOST_OFFERS - 1;
+  }
+}
+
+/** For one number an offer. */
+export const room = () => new Float64Array(MOST_OFFERS);
+
+function shareOver(descending: number[], limit: number): number {
+  let count = 0;
+  while (count < descending.length && descending[count] > limit) count++;
+  return count && count / descending.length;
+}
+
+/** Writes the offers' weights, which sum to 1. It takes six traits at a time, which is three times as quick. */
+export function weigh(
+  { count, traits }: Offers,
+  coefficients: Float64Array,
+  weights: Float64Array,
+): void {
+  weights.fill(0, 0, count);
+  for (let first = 0; first < coefficients.length; first += 6) {
+    const a = coefficients[first];
+    const b = coefficients[first + 1];
+    const c = coefficients[first + 2];
+    const d = coefficients[first + 3];
+    const e = coefficients[first + 4];
+    const f = coefficients[first + 5];
+    for (let offer = 0, at = first; offer < count; offer++, at += TRAITS) {
+      weights[offer] += a * traits[at] + b * traits[at + 1] + c * traits[at + 2];
+      weights[offer] += d * traits[at + 3] + e * traits[at + 4] + f * traits[at + 5];
+    }
+  }
+  let total = 0;
+  for (let offer = 0; offer < count; offer++) {
+    weights[offer] = Math.exp(weights[offer]);
+    total += weights[offer];
+  }
+  for (let offer = 0; offer < count; offer++) weights[offer] /= total;
+}
+
+/** The coefficients of the first traits, in whole sixes. */
+export function coefficientsOf(traits: Record<string, number>): Float64Array {
+  const values = Object.values(traits);
+  return Float64Array.from({ length: 6 * Math.ceil(values.length / 6) }, (_, i) => values[i] ?? 0);
+}

@@ -1,0 +1,131 @@
+import type { Seconds } from "../../../trace/metrics";
+import type { Arrivals, Machine } from "../machine";
+import { type Order, Queue, Widths } from "../queue";
+import { NONE } from "../ranking";
+import { replay } from "../simulator";
+import { ageingLimits, orderReader, withAgeing } from "./orders";
+import type { Estimate, Policy } from "./policy";
+
+interface Rules {
+  order: Order;
+  /** The order in which the other jobs are tried, if any are. */
+  backfill?: Order;
+  /** The least time between two sorts by keys that drift. */
+  refresh?: Seconds;
+  /** The job to go first, if not always the queue's first. */
+  headOf?(queue: Queue): number;
+}
+
+/** Starts the head of the queue while it fits. Then, after Lifka's EASY, other jobs that cannot delay it. */
+export function backfiller(machine: Machine, { order, backfill, refresh = 0, headOf }: Rules) {
+  const { width, length } = machine;
+  const queue = new Queue(machine, order);
+  const candidates = backfill && backfill !== order ? new Queue(machine, backfill) : queue;
+  const queues = [...new Set([queue, candidates])];
+  const widths = new Widths(machine);
+  const fits = (job: number) => width[job] <= machine.free;
+  let sortedAt = -Infinity;
+
+  function start(job: number): void {
+    widths.remove(job);
+    machine.start(job);
+  }
+
+  function fillAround(head: number): void {
+    let { shadowTime, extra } = machine.shadowOf(width[head]);
+    machine.noteReservation(head, shadowTime);
+    const outlasts = (job: number) => machine.now + length[job] > shadowTime;
+    const mayStart = (job: number) => fits(job) && (!outlasts(job) || width[job] <= extra);
+    if (!backfill || !widths.some(mayStart)) return;
+    const started: number[] = [];
+    candidates.scan((job) => {
+      if (!mayStart(job)) return true;
+      if (outlasts(job)) extra -= width[job];
+      start(job);
+      started.push(job);
+      return widths.some(mayStart);
+    });
+    for (const job of started) for (const each of queues) each.remove(job);
+  }
+
+  function pass(): void {
+    const { anyFits } = widths;
+    if (!anyFits && (order.drifts || headOf)) return;
+    const isDue = anyFits && machine.now >= sortedAt + refresh;
+    if (isDue) sortedAt = machine.now;
+    for (const each of queues) each.update(isDue);
+    while (queue.first !== NONE) {
+      const head = headOf?.(queue) ?? queue.first;
+      if (!fits(head)) {
+        if (anyFits || Number.isNaN(machine.outcome.reservation[head])) fillAround(head);
+        return;
+      }
+      for (const each of queues) each.remove(head);
+      start(head);
+    }
+  }
+
+  return {
+    ended: pass,
+    /** The job's planning length must have been set. */
+    enqueue(job: number): void {
+      for (const each of queues) each.add(job);
+      widths.add(job);
+      pass();
+    },
+  };
+}
+
+/** Orders are names in `ORDERS`, or expressions. */
+interface QueueOptions {
+  order?: string;
+  backfill?: string;
+  orderEstimate?: Estimate;
+  ageing?: Seconds;
+  patience?: number;
+  refresh?: Seconds;
+}
+
+/** A queue in the order that the options give. */
+const ordered =
+  (backfills: boolean): Policy<QueueOptions> =>
+  (machine, context, own) => {
+    const { options, planner } = context;
+    const { orderEstimate } = own;
+    const isOther = orderEstimate && orderEstimate !== options.estimate;
+    const orderer = isOther ? context.predictor(orderEstimate) : undefined;
+    const orders = orderReader(machine, context);
+    const limits = ageingLimits(machine, orders.estimate, own);
+    const order = withAgeing(orders.read("order", own.order ?? "arrival"), machine, limits.of);
+    const backfill = own.backfill ? orders.read("backfill", own.backfill) : order;
+    const { ended, enqueue } = backfiller(machine, {
+      order,
+      backfill: backfills ? backfill : undefined,
+      refresh: own.refresh,
+    });
+    return {
+      learners: [planner, orders, limits, ...(orderer ? [orderer] : [])],
+      ended,
+      submitted(job) {
+        const forecast = planner.forecast(job, machine.now);
+        machine.length[job] = forecast.point;
+        orders.submitted(job, orderer?.forecast(job, machine.now) ?? forecast);
+        limits.submitted(job);
+        enqueue(job);
+      },
+    };
+  };
+
+export const fcfs = ordered(false);
+export const easy = ordered(true);
+
+/** Each job's start under plain EASY, which needs no own. */
+export function replayUnderEasy(jobs: Arrivals & { runtime: Float64Array }): Float64Array {
+  const order = { keyOf: () => 0 };
+  const onePool = { pools: [jobs], poolOf: new Int32Array(jobs.submit.length) };
+  return replay({ ...jobs, ...onePool, correction: "steps" }, (machine) => {
+    machine.length.set(jobs.limit);
+    const { ended, enqueue } = backfiller(machine, { order, backfill: order });
+    return { learners: [], ended, submitted: enqueue };
+  }).start;
+}

@@ -1,0 +1,95 @@
+import { DAY } from "../../../math/calendar";
+import { UsageError } from "../../../trace/errors";
+import { type Forecast, take } from "../../prediction/predictor";
+import type { Order, Queue } from "../queue";
+import { backfiller } from "./backfilling";
+import { compile } from "./formula";
+import { withAgeing } from "./orders";
+import type { Policy } from "./policy";
+
+/** How long a job that has been given up waits before it goes to the front after all. */
+const MERCY = DAY;
+
+interface DeadlineOptions {
+  confidence: number;
+  /** An expression for each job's own confidence. */
+  confidenceOf?: string;
+  giveUp: number;
+  guard: "on" | "off";
+  ageing?: number;
+}
+
+/** EASY on the latest start that keeps each job's confidence of meeting its deadline. After Lazarević and Sacks. */
+export const deadline: Policy<DeadlineOptions> = (machine, context, own) => {
+  const { options, deadline, planner, records } = context;
+  const { submit, length, limit } = machine;
+  const confidenceOf = own.confidenceOf
+    ? compile("confidenceOf", own.confidenceOf, context, {
+        confidence: () => own.confidence,
+      }).formula
+    : () => own.confidence;
+  const forecasts = new Map<number, Forecast>();
+  const [hopelessAfter, promised] = [0, 1].map(() => new Float64Array(submit.length));
+  records.promised = promised;
+  const latestStart = (job: number) => deadline[job] - length[job];
+  const isHopeless = (job: number) => machine.now > hopelessAfter[job];
+
+  const order: Order = {
+    keyOf(job) {
+      if (!isHopeless(job)) return latestStart(job);
+      return machine.now > submit[job] + MERCY ? -Infinity : Infinity;
+    },
+    changesAt(job) {
+      if (!isHopeless(job)) return hopelessAfter[job];
+      return machine.now > submit[job] + MERCY ? Infinity : submit[job] + MERCY;
+    },
+  };
+
+  /** A job that the first would make late goes before it, if the first can afford that. */
+  function guarded(queue: Queue): number {
+    const { first } = queue;
+    const { now } = machine;
+    let head = first;
+    queue.scan((job) => {
+      if (isHopeless(job) || latestStart(job) >= now + length[first]) return false;
+      const isAffordable = job !== first && now + length[job] <= latestStart(first);
+      if (isAffordable && (head === first || deadline[job] < deadline[head])) head = job;
+      return latestStart(first) > now;
+    });
+    return head;
+  }
+
+  const aged = withAgeing(order, machine, () => own.ageing || Infinity);
+  const { ended, enqueue } = backfiller(machine, {
+    order: aged,
+    backfill: aged,
+    headOf: own.guard === "on" ? guarded : undefined,
+  });
+  const promiser = {
+    start(job: number, now: number) {
+      const allowed = deadline[job] - now;
+      const { cdf } = take(forecasts, job) as Forecast;
+      const isCut = options.overrun === "cut" && allowed >= limit[job];
+      promised[job] = isCut ? 1 : allowed > 0 ? cdf(allowed) : 0;
+    },
+    learn() {},
+  };
+  return {
+    learners: [planner, promiser],
+    ended,
+    submitted(job) {
+      const confidence = confidenceOf(job);
+      if (!(confidence > 0 && confidence < 1))
+        throw new UsageError(
+          `confidenceOf gives ${confidence} for a job. It must lie between 0 and 1.`,
+        );
+      const forecast = planner.forecast(job, machine.now);
+      const cap = Math.max(limit[job], forecast.point);
+      forecasts.set(job, forecast);
+      length[job] = Math.min(forecast.quantile(confidence), cap);
+      hopelessAfter[job] =
+        own.giveUp > 0 ? deadline[job] - Math.min(forecast.quantile(own.giveUp), cap) : Infinity;
+      enqueue(job);
+    },
+  };
+};

@@ -1,0 +1,152 @@
+import { didYouMean, UsageError } from "../../../trace/errors";
+import { parseFor, partAsNumbers } from "../../../trace/expression/evaluate";
+import {
+  ARITHMETIC,
+  FUNCTIONS_OF_MANY,
+  FUNCTIONS_OF_ONE,
+} from "../../../trace/expression/operations";
+import { type Expression, faultIn, fieldsIn } from "../../../trace/expression/parse";
+import { KNOWN_AT_SUBMISSION, type PolicyContext } from "./policy";
+
+/** Queue orders by name, as the expressions that they stand for. Lowest goes first. */
+export const ORDERS: Record<string, string> = {
+  arrival: "0",
+  shortest: "estimate",
+  narrowest: "width",
+  "smallest-area": "estimate * width",
+  wfp3: "-((wait / estimate) ** 3) * width",
+  // One processor divides by zero, and so goes first. Adding 1 keeps that from being 0 / 0.
+  unicep: "-(wait + (width == 1)) / (log2(width) * estimate)",
+  f1: "log10(estimate) * width + 870 * log10(submit + 1)",
+  "fair-share": "usage",
+  "earliest-deadline": "deadline",
+};
+
+export type Formula = (job: number) => number;
+
+const LOGIC = new Map<string, (a: number, b: number) => number>([
+  ["<", (a, b) => Number(a < b)],
+  ["<=", (a, b) => Number(a <= b)],
+  [">", (a, b) => Number(a > b)],
+  [">=", (a, b) => Number(a >= b)],
+  ["==", (a, b) => Number(a === b)],
+  ["!=", (a, b) => Number(a < b || a > b)],
+  ["&&", (a, b) => Number(Boolean(a && b))],
+  ["||", (a, b) => Number(Boolean(a || b))],
+]);
+
+/**
+ * An expression as a number for one job at a time, since `variables` change as a simulation goes on.
+ * `parameter` names it in errors, which point to the fault.
+ */
+export function compile(
+  parameter: string,
+  text: string,
+  { jobs, rows }: Pick<PolicyContext, "jobs" | "rows">,
+  variables: Record<string, Formula>,
+) {
+  function fail(at: number, message: string): never {
+    const marked = `${text.slice(Math.max(0, at - 40), at)}▶${text.slice(at, at + 40)}`;
+    throw new UsageError(`${parameter}, character ${at + 1}: ${marked} — ${message}`);
+  }
+  const placeOf = (word: string) =>
+    Math.max(
+      0,
+      /^\w/.test(word)
+        ? text.search(new RegExp(`\\b${word.replace(/\W/g, "\\$&")}\\b`))
+        : text.indexOf(word),
+    );
+
+  function attempt<T>(at: () => number, make: () => T): T {
+    try {
+      return make();
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      return fail(at(), error.message.replace(/ at character \d+/, " here"));
+    }
+  }
+
+  /** The part is worked out for all jobs at once, which brings text and dates with it. */
+  function fixed(node: Expression): Formula {
+    const word =
+      node.kind === "call"
+        ? node.name
+        : "operator" in node
+          ? node.operator
+          : node.kind === "list"
+            ? ","
+            : '"';
+    const values = attempt(
+      () => placeOf(word),
+      () => jobs.memo(jobs, `part ${JSON.stringify(node)}`, () => partAsNumbers(node, jobs)),
+    );
+    return values.length === 1 ? () => values[0] : (job) => values[rows[job]];
+  }
+
+  function formulaOf(node: Expression): Formula {
+    if (node.kind === "field")
+      return Object.hasOwn(variables, node.name) ? variables[node.name] : fixed(node);
+    const varies = fieldsIn(node).some((name) => Object.hasOwn(variables, name));
+    if (node.kind === "unary" && (node.operator === "-" || node.operator === "!")) {
+      const operand = formulaOf(node.operand);
+      return node.operator === "-" ? (job) => -operand(job) : (job) => Number(!operand(job));
+    }
+    if (node.kind === "binary") {
+      const operation =
+        ARITHMETIC.get(node.operator) ?? (varies ? LOGIC.get(node.operator) : undefined);
+      if (operation)
+        return joined(node.operator, operation, formulaOf(node.left), formulaOf(node.right));
+    }
+    if (node.kind === "call") {
+      const [ofOne, ofMany] = [FUNCTIONS_OF_ONE.get(node.name), FUNCTIONS_OF_MANY.get(node.name)];
+      const operands = ofOne || ofMany ? node.operands.map(formulaOf) : [];
+      if (ofOne && operands.length === 1) return (job) => ofOne(operands[0](job));
+      if (ofMany && operands.length > 1) return operands.reduce((a, b) => joined("", ofMany, a, b));
+      // With nothing in its brackets, the usual reader says what is wrong with the call.
+      if (varies && node.name !== "known") return fixed({ ...node, operands: [] });
+    }
+    if (!varies) return fixed(node);
+    const word = node.kind === "call" ? node.name : "operator" in node ? node.operator : "";
+    return fail(placeOf(word), `${word} cannot be used with ${Object.keys(variables).join(", ")}.`);
+  }
+
+  const tree = attempt(
+    () => faultIn(text),
+    () => parseFor(text, jobs),
+  );
+  const names = fieldsIn(tree);
+  const stray = names.find(
+    (name) => !Object.hasOwn(variables, name) && !KNOWN_AT_SUBMISSION.includes(name),
+  );
+  if (stray !== undefined) {
+    const known = [
+      ...new Set([
+        ...Object.keys(variables),
+        ...KNOWN_AT_SUBMISSION.filter((name) => jobs.has(name)),
+      ]),
+    ];
+    const meant = jobs.find(stray)
+      ? ""
+      : didYouMean(stray, [...known, ...(stray === text ? Object.keys(ORDERS) : [])]);
+    fail(
+      placeOf(stray),
+      `A scheduler does not know ${stray}. ${meant}It knows ${known.join(", ")}.`,
+    );
+  }
+  const absent = names.find((name) => !Object.hasOwn(variables, name) && !jobs.has(name));
+  if (absent !== undefined) fail(placeOf(absent), `No job has a value for ${absent}.`);
+  return { formula: formulaOf(tree), names };
+}
+
+/** The usual operators are written out, which makes a long queue's keys several times as quick. */
+function joined(
+  operator: string,
+  operation: (a: number, b: number) => number,
+  a: Formula,
+  b: Formula,
+): Formula {
+  if (operator === "+") return (job) => a(job) + b(job);
+  if (operator === "*") return (job) => a(job) * b(job);
+  if (operator === "/") return (job) => a(job) / b(job);
+  return (job) => operation(a(job), b(job));
+}

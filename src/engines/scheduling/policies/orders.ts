@@ -1,0 +1,119 @@
+import { range } from "d3-array";
+import { WEEK } from "../../../math/calendar";
+import type { Jobs } from "../../../trace/jobs";
+import { DEFAULT_TAU, type Seconds } from "../../../trace/metrics";
+import type { Forecast } from "../../prediction/predictor";
+import type { Machine } from "../machine";
+import type { Order } from "../queue";
+import { compile, type Formula, ORDERS } from "./formula";
+import type { PolicyContext, Usage } from "./policy";
+
+const USAGE_HALF_LIFE = WEEK;
+/** The quantiles that stand for a forecast's distribution. */
+const SHARES = range(0.025, 1, 0.05);
+const DRIFTING = ["wait", "usage"];
+
+/** Each user's processor-seconds, charged when a job ends and then decaying. Jobs with no user share one account. */
+export function usageAccounts(jobs: Jobs, width: Float64Array): Usage {
+  const { codes, texts } = jobs.texts("user");
+  const [amounts, since] = [0, 1].map(() => new Float64Array(texts.length + 1));
+  function of(row: number, now: Seconds): number {
+    const user = codes[row] + 1;
+    if (since[user] !== now && amounts[user] > 0)
+      amounts[user] *= 0.5 ** ((now - since[user]) / USAGE_HALF_LIFE);
+    since[user] = now;
+    return amounts[user];
+  }
+  return {
+    of,
+    charge(row, runtime, now) {
+      amounts[codes[row] + 1] = of(row, now) + runtime * width[row];
+    },
+  };
+}
+
+/** Reads orders by name or expression, and keeps up what they know of each job. */
+export function orderReader(machine: Machine, context: PolicyContext) {
+  const { submit, width, length } = machine;
+  const { usage, rows, firstSubmit } = context;
+  const [estimate, mean, harmonic] = [0, 1, 2].map(() => new Float64Array(submit.length));
+  const variables: Record<string, Formula> = {
+    estimate: (job) => estimate[job],
+    mean: (job) => mean[job],
+    harmonic: (job) => harmonic[job],
+    length: (job) => length[job],
+    width: (job) => width[job],
+    wait: (job) => machine.now - submit[job],
+    submit: (job) => submit[job] - firstSubmit,
+    deadline: (job) => context.deadline[job] - firstSubmit,
+    usage: (job) => usage.of(rows[job], machine.now),
+  };
+  const used = new Set<string>();
+  return {
+    estimate,
+    learn(job: number, runtime: number, now: number): void {
+      if (used.has("usage")) usage.charge(rows[job], runtime, now);
+    },
+    read(parameter: string, text: string): Order {
+      const expression = Object.hasOwn(ORDERS, text) ? ORDERS[text] : text;
+      const { formula, names } = compile(parameter, expression, context, variables);
+      for (const name of names) used.add(name);
+      return { keyOf: formula, drifts: names.some((name) => DRIFTING.includes(name)) };
+    },
+    submitted(job: number, { point, quantile }: Forecast): void {
+      estimate[job] = point;
+      if (!used.has("mean") && !used.has("harmonic")) return;
+      let inverse = 0;
+      for (const share of SHARES) {
+        const runtime = quantile(share);
+        mean[job] += runtime / SHARES.length;
+        inverse += 1 / Math.max(runtime, DEFAULT_TAU);
+      }
+      harmonic[job] = SHARES.length / inverse;
+    },
+  };
+}
+
+/** Jobs that have waited longer than their limit go first, oldest first. A job's limit must not change. */
+export function withAgeing(
+  order: Order,
+  machine: Machine,
+  limitOf: (job: number) => Seconds,
+): Order {
+  const agesAt = (job: number) => machine.submit[job] + limitOf(job);
+  return {
+    drifts: order.drifts,
+    keyOf: (job) =>
+      machine.now > agesAt(job) ? -Infinity : Math.max(order.keyOf(job), -Number.MAX_VALUE),
+    changesAt: (job) =>
+      machine.now > agesAt(job)
+        ? Infinity
+        : Math.min(agesAt(job), order.changesAt?.(job) ?? Infinity),
+  };
+}
+
+/**
+ * Each job's ageing limit. With `patience`, it is that many times the longest backlog until the job
+ * came: the time that the whole machine would need for the waiting jobs. So it suits any machine.
+ */
+export function ageingLimits(
+  { processors, width }: Machine,
+  estimate: Float64Array,
+  { ageing, patience }: { ageing?: Seconds; patience?: number },
+) {
+  const limits = new Float64Array(width.length);
+  const workOf = (job: number) => (estimate[job] * width[job]) / processors;
+  let [backlog, longest] = [0, 0];
+  return {
+    of: (job: number) => limits[job],
+    submitted(job: number) {
+      backlog += workOf(job);
+      longest = Math.max(longest, backlog);
+      limits[job] = Math.min(ageing || Infinity, patience ? patience * longest : Infinity);
+    },
+    start(job: number) {
+      backlog -= workOf(job);
+    },
+    learn() {},
+  };
+}

@@ -1,0 +1,100 @@
+import { randomNormal } from "d3-random";
+import { gather } from "../../math/order";
+import { seededRandom } from "../../math/random";
+import type { Jobs } from "../../trace/jobs";
+import { PREDICTORS } from "../prediction/list";
+import { logNormalForecast, type Predictor } from "../prediction/predictor";
+import { judged } from "../prediction/reliability";
+import { usageAccounts } from "./policies/orders";
+import type { Estimate, PolicyContext, SimulationOptions } from "./policies/policy";
+import type { Replay } from "./simulator";
+
+const UNTEACHABLE = { learn() {}, forget() {} };
+
+const certain = (lengths: Float64Array): Predictor => ({
+  ...UNTEACHABLE,
+  forecast: (job) => ({
+    point: lengths[job],
+    quantile: () => lengths[job],
+    cdf: (runtime) => Number(runtime >= lengths[job]),
+  }),
+});
+
+/** The true run times with log-normal errors, whose draws are the same for every policy and every size of error. */
+function erring({ runtime, limit }: Replay, error: number, seed: number): Predictor {
+  const draw = randomNormal.source(seededRandom(seed + 2))();
+  const means = runtime.map((seconds) => Math.log(seconds) + error * draw());
+  return {
+    ...UNTEACHABLE,
+    forecast: (job) =>
+      logNormalForecast([{ weight: 1, mean: means[job], variance: error ** 2 }], limit[job]),
+  };
+}
+
+/** A predictor is given only `known`, and learns only what the simulation tells it. */
+function estimator(
+  id: Estimate,
+  replay: Replay,
+  known: Jobs,
+  options: SimulationOptions,
+): Predictor {
+  if (id === "requested") return certain(replay.limit);
+  if (options.error) return erring(replay, options.error, options.seed);
+  if (id === "exact" || options.error === 0) return certain(replay.runtime);
+  return PREDICTORS[id](known, options);
+}
+
+interface Given {
+  /** What a scheduler may know of the replayed jobs. */
+  known: Jobs;
+  deadline: Float64Array;
+  request: Float64Array;
+}
+
+/**
+ * Makes what the policy of a pool needs, from the pool's jobs. All pools share their predictors and
+ * the users' usage, so what one learns when a job ends, the others know from then on.
+ */
+export function policyContexts(
+  input: Replay,
+  { known, deadline, request }: Given,
+  options: SimulationOptions,
+): (rows: Uint32Array) => PolicyContext {
+  const predictors = new Map<Estimate, Predictor>();
+  function shared(id: Estimate): Predictor {
+    const predictor = predictors.get(id) ?? estimator(id, input, known, options);
+    predictors.set(id, predictor);
+    return predictor;
+  }
+  const planner = shared(options.estimate ?? "requested");
+  const usage = usageAccounts(known, input.width);
+  let judge: ReturnType<typeof judged> | undefined;
+  return (rows) => ({
+    options,
+    jobs: known,
+    rows,
+    firstSubmit: input.submit[0],
+    deadline: gather(deadline, rows),
+    hasRequest: (job) => request[rows[job]] > 0,
+    planner: renumbered(planner, rows),
+    predictor: (id) => renumbered(shared(id), rows),
+    usage,
+    judgedPlanner() {
+      judge ??= judged(known, planner, options.classes);
+      const { predictor, expected } = judge;
+      return {
+        predictor: renumbered(predictor, rows),
+        accuracyOf: (job) => expected.trees[rows[job]],
+      };
+    },
+    records: {},
+  });
+}
+
+/** The predictor for a pool, which numbers its own jobs from 0. */
+const renumbered = (predictor: Predictor, rows: Uint32Array): Predictor => ({
+  forecast: (job, now) => predictor.forecast(rows[job], now),
+  start: (job, now) => predictor.start?.(rows[job], now),
+  learn: (job, runtime, now) => predictor.learn(rows[job], runtime, now),
+  forget: (job) => predictor.forget(rows[job]),
+});

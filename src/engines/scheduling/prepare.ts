@@ -1,0 +1,124 @@
+import { gather } from "../../math/order";
+import { totals } from "../../math/statistics";
+import { counted, formatValue, listed } from "../../trace/format";
+import { coveredTime, type Jobs } from "../../trace/jobs";
+import { coreHours } from "../../trace/metrics";
+import { lacking, screenJobs } from "../../trace/screening";
+import { type MachineOptions, type Pools, poolsOf, processorsIn, widthsOf } from "./pools";
+import type { Replay } from "./simulator";
+
+export interface ReplayOptions extends MachineOptions {
+  /** Jobs arrive this many times as fast. */
+  load: number;
+  overrun: "cut" | "run-on";
+  missingRequest: "auto" | "leave-out" | "runtime";
+  trim: "none" | "ends";
+}
+
+/** Applies the replay conventions: which jobs are replayed, how wide and long, and on what machine. */
+export function prepareReplay(jobs: Jobs, parameters: ReplayOptions, machine?: Pools) {
+  for (const field of ["runtime", "processors"]) jobs.require(field, "a replay");
+  const [runtime, request, allocated] = ["runtime", "requestedTime", "processors"].map((field) =>
+    jobs.numbers(field),
+  );
+  const width = widthsOf(jobs);
+  const { pools, assign, description } = machine ?? poolsOf(jobs, parameters);
+  const processors = processorsIn(pools);
+  const { missingRequest, load, widest = Infinity } = parameters;
+  const needsRequest =
+    missingRequest === "auto" ? lacking(jobs, "requestedTime").few : missingRequest === "leave-out";
+  const { rows, notes } = screenJobs(
+    jobs.count,
+    {
+      "with no positive run time": (job) => !(runtime[job] > 0),
+      "with no size": (job) => !(width[job] > 0),
+      "wider than the machine": (job) =>
+        pools.length === 1 && (width[job] > processors || allocated[job] > processors),
+      [`wider than ${counted(widest, "processor")}`]: (job) =>
+        Math.max(width[job], allocated[job] || 0) > widest,
+      "with no requested time": (job) => needsRequest && Number.isNaN(request[job]),
+    },
+    "replay",
+  );
+
+  const recordedRuntime = gather(runtime, rows);
+  const asked = gather(request, rows);
+  const limit = asked.map((seconds, job) => seconds || recordedRuntime[job]);
+  const standIns = rows.length - totals(asked).count;
+  if (standIns > 0)
+    notes.push(`The run time stands in as the request of ${counted(standIns, "job")} with none.`);
+  const cuts = parameters.overrun === "cut";
+  const overruns = recordedRuntime.filter((seconds, job) => seconds > limit[job]).length;
+  if (overruns > 0) {
+    notes.push(
+      `${cuts ? "Cut to the request" : "Allowed to run past the request"}: ${counted(overruns, "job")}.`,
+    );
+  }
+  if (load !== 1) notes.push(`Jobs arrive ${load} times as fast as recorded.`);
+
+  const submit = gather(jobs.numbers("submit"), rows);
+  const sped = (time: number) => (load === 1 ? time : submit[0] + (time - submit[0]) / load);
+  const covered = coveredTime(jobs).map(({ from, to }) => ({ from: sped(from), to: sped(to) }));
+  const replayed = cuts
+    ? recordedRuntime.map((seconds, job) => Math.min(seconds, limit[job]))
+    : recordedRuntime;
+  const input = {
+    pools,
+    poolOf: gather(assign(jobs), rows),
+    submit: submit.map(sped),
+    runtime: replayed,
+    width: gather(width, rows),
+    limit,
+  } satisfies Omit<Replay, "correction">;
+  const whole = coreHoursOf(jobs);
+  const kept = totals(gather(jobs.numbers("coreHours"), rows)).sum;
+  const cut = totals(coreHoursCut(jobs, rows, input)).sum;
+  const [ofJobs, ofCuts] = [whole - kept, cut].map((lost) => Math.max(0, lost / whole) || 0);
+  const share = (value: number) => formatValue(value, "share", jobs.clock);
+  const narrowed = rows.filter((job) => width[job] < allocated[job]).length;
+  if (narrowed > 0)
+    notes.push(
+      `Given the processors requested, though the log records more: ${counted(narrowed, "job")}.`,
+    );
+  if (ofJobs > 0)
+    notes.push(`The jobs left out hold ${share(ofJobs)} of the workload's core-hours.`);
+  if (ofCuts > 0)
+    notes.push(
+      `Holding jobs to their requests cuts ${share(ofCuts)} of the workload's core-hours.`,
+    );
+  if (parameters.trim === "ends")
+    notes.push(
+      "The first 1% of jobs to finish, and those that finish after the last submission, are not scored.",
+    );
+  return { input, rows, covered, description, notes, coreHoursLeftOut: ofJobs + ofCuts };
+}
+
+export const coreHoursOf = (jobs: Jobs) =>
+  jobs.memo(jobs, "core-hours", () => totals(jobs.numbers("coreHours")).sum || 0);
+
+/** What each replayed job loses by running shorter, or on fewer processors, than it did. */
+export function coreHoursCut(
+  jobs: Jobs,
+  rows: Uint32Array,
+  { runtime, width }: Pick<Replay, "runtime" | "width">,
+): Float64Array {
+  const [recorded, allocated] = [jobs.numbers("coreHours"), jobs.numbers("processors")];
+  return runtime.map((seconds, job) => {
+    const row = rows[job];
+    return recorded[row] - coreHours(seconds, Math.min(width[job], allocated[row])) || 0;
+  });
+}
+
+/** A sentence, if these jobs ask for more than the processors that a replay hands out. */
+export function ignoredResources(jobs: Jobs, rows: Uint32Array): string[] {
+  const ignored = Object.entries({ gpus: "GPUs", requestedMemory: "memory" }).flatMap(
+    ([field, name]) => {
+      const asked = jobs.numbers(field);
+      const count = rows.reduce((sum, row) => sum + Number(asked[row] > 0), 0);
+      return count > 0 ? `${name} (requested by ${counted(count, "job")})` : [];
+    },
+  );
+  return ignored.length > 0
+    ? [`The replay ignores ${listed.format(ignored)}, so jobs wait only for processors.`]
+    : [];
+}

@@ -1,0 +1,82 @@
+import { sort } from "d3-array";
+import { gather } from "../../math/order";
+import { type Metrics, metricsOf, scheduleOf } from "./schedule";
+import type { simulation } from "./simulation";
+import { rowsByPool } from "./simulator";
+
+/** The answer for a machine or a pool, and all the sizes that were tried, from the smallest. */
+export interface Search {
+  enough: Metrics;
+  tried: Metrics[];
+  /** If there are several. */
+  pools?: Search[];
+}
+
+type Replayed = ReturnType<typeof simulation>;
+
+/** Seeks for each pool, from its `first` size, the least in which its own jobs meet the target. One replay tries a size of every pool. */
+export function search(
+  bounds: { least: number; first: number }[],
+  { metric, target, tau }: { metric: keyof Metrics; target: number; tau: number },
+  replayOn: (sizes: number[]) => Replayed,
+): Search {
+  const trials = new Map<string, { whole: Metrics; pools: Metrics[] }>();
+  const searches = bounds.map(({ least, first }) => leastThat(least, first));
+  let steps = searches.map((each) => each.next());
+  for (;;) {
+    const sizes = steps.map(({ value }) => value);
+    const trial = trials.get(sizes.join()) ?? scored(replayOn(sizes), tau);
+    trials.set(sizes.join(), trial);
+    const isEnough = trial.pools.map((metrics) => !(metrics[metric] >= target));
+    if (steps.every(({ done }, pool) => done && isEnough[pool])) {
+      const all = [...trials.values()];
+      const pools = trial.pools.map((enough, pool) => ({
+        enough,
+        tried: bySize([...all.map((each) => each.pools[pool]), enough]),
+      }));
+      return pools.length === 1 ? pools[0] : { enough: trial.whole, tried: [], pools };
+    }
+    steps = steps.map((step, pool) => {
+      if (!step.done) return searches[pool].next(isEnough[pool]);
+      if (isEnough[pool]) return step;
+      // Pools share their predictors, so a change to one can spoil another's answer.
+      searches[pool] = leastThat(step.value + 1, step.value + 1);
+      return searches[pool].next();
+    });
+  }
+}
+
+/** The latest of each size. */
+const bySize = (tried: Metrics[]) =>
+  sort(new Map(tried.map((each) => [each.processors, each])).values(), (each) => each.processors);
+
+function scored({ schedule, scored }: Replayed, tau: number) {
+  const whole = metricsOf(schedule, scored);
+  if (schedule.pools.length === 1) return { whole, pools: [whole] };
+  const pools = rowsByPool(schedule).map((rows, pool) => {
+    const [submit, wait, runtime, width, allowed] = (
+      ["submit", "wait", "runtime", "width", "allowed"] as const
+    ).map((name) => gather(schedule[name], rows));
+    const users = { user: gather(schedule.user, rows), users: schedule.users };
+    const timing = { submit, wait, runtime, width, allowed, ...users, covered: schedule.covered };
+    const poolOf = new Int32Array(rows.length);
+    const own = scheduleOf({ ...timing, poolOf }, [schedule.pools[pool]], tau);
+    return metricsOf(own, scored && gather(scored, rows));
+  });
+  return { whole, pools };
+}
+
+/**
+ * A size from `least` up that is enough while the one before is not: doubles from `first`, and then
+ * bisects. It yields each size to try, and is told whether that was enough.
+ */
+function* leastThat(least: number, first: number): Generator<number, number, boolean> {
+  let [short, enough] = [least - 1, first];
+  while (!(yield enough)) [short, enough] = [enough, 2 * enough];
+  while (enough - short > 1) {
+    const middle = Math.floor((short + enough) / 2);
+    if (yield middle) enough = middle;
+    else short = middle;
+  }
+  return enough;
+}

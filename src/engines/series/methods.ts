@@ -1,0 +1,46 @@
+import { fitAutoregression } from "../../math/autoregression";
+import { arima } from "./arima";
+import { type Fitted, iterate, lastValue, type Setting, sameTimeYesterday } from "./forecaster";
+import { holtWinters } from "./holt-winters";
+import { recurrent, type Schooling } from "./recurrent";
+import { wavelet } from "./wavelet";
+
+const ORDER = 16;
+export const STEPS_A_COEFFICIENT = 10;
+
+export interface Method {
+  name: string;
+  isSimple?: boolean;
+  /** The fewest steps of training that it can do with. */
+  needs?(setting: Setting): number;
+  /** It needs steps that make up a day. */
+  isDaily?: boolean;
+  fit(setting: Setting, schooling: Schooling): Fitted;
+}
+
+function autoregression({ values, training, horizon }: Setting): Fitted {
+  const order = Math.min(ORDER, Math.floor(training / STEPS_A_COEFFICIENT));
+  const model = fitAutoregression(values.subarray(0, training), order);
+  return {
+    form: `AR(${order})`,
+    forecast: (known) => iterate(model, values.subarray(0, known), horizon),
+  };
+}
+
+/** Simplest first, which is how ties are settled. */
+export const METHODS: Record<string, Method> = {
+  last: { name: "Last value", isSimple: true, fit: lastValue },
+  yesterday: {
+    name: "Same time yesterday",
+    isSimple: true,
+    isDaily: true,
+    // The back-test's warm-up begins before the training part ends.
+    needs: ({ stepsADay }) => Math.ceil(1.25 * stepsADay),
+    fit: sameTimeYesterday,
+  },
+  "holt-winters": { name: "Holt–Winters", fit: holtWinters },
+  ar: { name: "Autoregression", fit: autoregression },
+  arima: { name: "ARIMA", needs: () => 50, fit: arima },
+  wavelet: { name: "Wavelet", needs: ({ horizon }) => 64 + horizon, fit: wavelet },
+  network: { name: "Recurrent network", needs: ({ horizon }) => 150 + horizon, fit: recurrent },
+};

@@ -1,0 +1,213 @@
+import { least, range, tickStep } from "d3-array";
+import { binsOf, spreadOf } from "../../math/bins";
+import { calendarOf, DAY, HOUR, MINUTE } from "../../math/calendar";
+import { cutIntoPeriods, roundLength } from "../../math/periods";
+import { totals } from "../../math/statistics";
+import type { Measure, Unit } from "../../trace/columns";
+import { writeRange } from "../../trace/expression/ranges";
+import { counted, formatRange } from "../../trace/format";
+import { coveredArrivals, type Jobs } from "../../trace/jobs";
+import type { Axis, Bar, BrushAxis } from "../figure";
+import { type BinnedAxis, logAxis, periodName, timeAxis } from "./axes";
+
+const tenths = (from: number, to: number, step: number) => range(from, to, step).map((n) => n / 10);
+const FINE_STEPS = [...tenths(10, 20, 1), ...tenths(20, 50, 2), ...tenths(50, 100, 5)];
+const decades = (from: number, to: number) =>
+  range(from, to).flatMap((power) => FINE_STEPS.map((step) => Number(`${step}e${power}`)));
+const inUnit = (seconds: number, most: number) =>
+  decades(0, 5).flatMap((step) => (step < most ? Math.round(step * seconds) : []));
+const DURATIONS = [
+  ...decades(-3, 2).filter((seconds) => seconds < MINUTE),
+  ...inUnit(MINUTE, 60),
+  ...inUnit(HOUR, 24),
+  ...inUnit(DAY, Infinity),
+];
+const NUMBERS = decades(-9, 18);
+
+/** The values inside a log axis that have two significant digits in their unit, about 35 to a decade. */
+export function fineSteps({ unit, from, to }: Axis, whole: boolean): number[] {
+  const steps = unit === "duration" ? DURATIONS : NUMBERS;
+  return [...new Set(whole ? steps.map(Math.ceil) : steps)].filter(
+    (step) => step > from && step < to,
+  );
+}
+
+export type Scale = "auto" | "log" | "linear";
+
+export type Weight = "jobs" | "coreHours";
+
+export interface ChartOptions {
+  scale?: Scale;
+  bins?: number;
+  weight?: Weight;
+}
+
+export function weighting(jobs: Jobs, weight?: Weight): Measure & { weights?: Float64Array } {
+  if (weight !== "coreHours") return { label: "Jobs", unit: "count" };
+  jobs.require("coreHours", "weighting by core-hours");
+  return { label: "Core-hours", unit: "number", weights: jobs.numbers("coreHours") };
+}
+
+export type Bin = Omit<Bar, "value">;
+
+const USUAL_BINS = 40;
+const USUAL_PERIODS = 120;
+const WIDE_SPAN = 100;
+
+/** A numeric field cut into bins, each of which a click or a brush selects. */
+export interface Binned extends BinnedAxis {
+  values: Float64Array;
+  brush: BrushAxis;
+  bins: Bin[];
+  /** Each job's bin, or −1. */
+  binOf: Int32Array;
+  /** Of times, as in "2 weeks". */
+  period?: string;
+}
+
+/** `purpose` keeps several binnings of one field in memory side by side. */
+export function binned(
+  jobs: Jobs,
+  field: string,
+  { scale, bins }: ChartOptions = {},
+  purpose = "bars",
+): Binned {
+  const values = plotted(jobs, field);
+  const make = () => {
+    const unit = jobs.unit(field);
+    const cut = cutAxis(jobs, jobs.label(field), unit, [values], { scale, bins });
+    const { edges, axis } = cut;
+    const brush = { field, unit, stops: edges };
+    return {
+      ...cut,
+      values,
+      brush,
+      bins: binsBetween(jobs, field, edges, axis.zero),
+      binOf: binsOf(values, edges),
+    };
+  };
+  return jobs.memo(values, `${purpose} of ${field}`, make, `${scale} ${bins}`);
+}
+
+/** A time axis keeps to the jobs of the time that the log covers. */
+function plotted(jobs: Jobs, field: string): Float64Array {
+  const values = jobs.numbers(field);
+  if (jobs.unit(field) !== "time" || !jobs.has("submit")) return values;
+  const arrivals = coveredArrivals(jobs);
+  if (field === "submit") return arrivals;
+  if (arrivals === jobs.numbers("submit")) return values;
+  return jobs.memo(values, "plotted", () =>
+    values.map((time, job) => (Number.isNaN(arrivals[job]) ? NaN : time)),
+  );
+}
+
+/** Ends the hint of a chart over time. */
+export function uncoveredNote(jobs: Jobs): string {
+  const arrivals = coveredArrivals(jobs);
+  const others = jobs.count - jobs.memo(arrivals, "known count", () => totals(arrivals).count);
+  return others > 0
+    ? `; without ${counted(others, "job")} from outside the time that the log covers`
+    : "";
+}
+
+export function binsBetween(jobs: Jobs, field: string, edges: number[], zeroApart = true): Bin[] {
+  const unit = jobs.unit(field);
+  return edges.slice(1).map((to, i) => {
+    const from = edges[i];
+    const onlyZero = from === 0 && zeroApart && unit !== "time";
+    return {
+      from,
+      to,
+      note: [onlyZero ? "0" : formatRange(from, to, unit, jobs.clock)],
+      select: onlyZero ? `${field} == 0` : writeRange({ field, unit, from, to }, jobs.clock),
+    };
+  });
+}
+
+/** An axis that covers some sets of values. Times, and values below zero, are always on a linear one. */
+export function cutAxis(
+  { clock }: Jobs,
+  label: string,
+  unit: Unit,
+  sets: Float64Array[],
+  { scale = "auto", bins }: ChartOptions,
+): BinnedAxis & { period?: string } {
+  const spread = spreadOf(...sets);
+  const { lowest, highest: most } = spread;
+  if (unit === "time") {
+    const { period, edges } = cutIntoPeriods(
+      calendarOf(clock),
+      lowest,
+      most,
+      bins ?? USUAL_PERIODS,
+    );
+    return {
+      axis: timeAxis(label, edges[0], edges[edges.length - 1]),
+      edges,
+      period: periodName(period),
+    };
+  }
+  if (lowest >= 0 && isLogarithmic(scale, unit, spread.max / spread.leastPositive)) {
+    const usual = logAxis(label, unit, ...sets);
+    const edges = bins ? logEdges(usual.axis, bins, spread.allWhole) : usual.edges;
+    return { axis: { ...usual.axis, zero: Boolean(usual.axis.zero) }, edges };
+  }
+  const edges = linearEdges(lowest, most, unit, bins ?? USUAL_BINS, spread.allWhole);
+  return {
+    axis: {
+      label,
+      unit,
+      scale: "linear",
+      from: edges[0],
+      to: edges[edges.length - 1],
+      zero: false,
+    },
+    edges,
+  };
+}
+
+function isLogarithmic(scale: Scale, unit: Unit, span: number): boolean {
+  return scale === "auto"
+    ? span >= WIDE_SPAN && unit !== "identifier" && unit !== "share"
+    : scale === "log";
+}
+
+/** Even steps on a log axis, each moved to a round value if there is one nearer than the next step. */
+function logEdges(axis: Axis, count: number, whole: boolean): number[] {
+  const { from, to, zero } = axis;
+  const round = fineSteps(axis, whole);
+  const factor = (to / from) ** (1 / count);
+  const inner = range(1, count).map((i) => {
+    const edge = from * factor ** i;
+    const distance = (step: number) => Math.abs(Math.log(step / edge));
+    const nearest = least(round, distance) ?? edge;
+    if (distance(nearest) <= Math.log(factor) / 2) return nearest;
+    return whole ? Math.round(edge) : Number(edge.toPrecision(4));
+  });
+  return [
+    ...new Set([
+      ...(zero ? [0] : []),
+      from,
+      ...inner.filter((edge) => edge > from && edge < to),
+      to,
+    ]),
+  ];
+}
+
+function linearEdges(
+  lowest: number,
+  most: number,
+  unit: Unit,
+  count: number,
+  whole: boolean,
+): number[] {
+  const span = Math.max(most - lowest, 1e-9 * Math.abs(most)) || 1;
+  const round =
+    unit === "duration" && span > count ? roundLength(span / count) : tickStep(0, span, count);
+  const step = whole ? Math.max(1, round) : round;
+  // One more at each end, in case rounding has put a value outside.
+  const edges = range(Math.floor(lowest / step) - 1, Math.floor(most / step) + 3).map((i) =>
+    Number((i * step).toPrecision(15)),
+  );
+  return edges.filter((_, i) => !(edges[i + 1] <= lowest || edges[i - 1] > most));
+}

@@ -1,0 +1,209 @@
+import { least, range, rollup } from "d3-array";
+import { binsOf, spreadOf, tally } from "../../math/bins";
+import { runningSum } from "../../math/random";
+import type { Chosen } from "../../query/row-set";
+import type { Selection } from "../../query/selection";
+import { formatValue, inSentence } from "../../trace/format";
+import type { Jobs } from "../../trace/jobs";
+import type { Axis, Colour, Figure, LayerOf, Point } from "../figure";
+import { type ChartOptions, cutAxis, fineSteps, type Scale, weighting } from "./binning";
+import { missingNote } from "./histogram";
+import { type Shade, shadesWithin } from "./shades";
+
+const LINEAR_STEPS = 200;
+/** Values are sampled to find those that many jobs share, such as a usual size or limit. */
+const SAMPLED = { values: 2000, leastRepeats: 4, mostDistinct: 300 };
+const AROUND_POWERS_OF_TWO = range(40).flatMap((power) => [2 ** power, 2 ** power + 1]);
+
+export interface Sample {
+  name: string;
+  colour: Colour;
+  values: Float64Array;
+  chosen?: Chosen;
+  weights?: Float64Array;
+}
+
+export interface Steps {
+  axis: Axis;
+  /** Round values, which a brush snaps to. */
+  edges: number[];
+  /** Where shares are worked out, exactly: at those, and wherever a curve jumps. */
+  places: number[];
+}
+
+export function stepsOf(
+  jobs: Jobs,
+  label: string,
+  unit: Axis["unit"],
+  sets: Float64Array[],
+  scale?: Scale,
+): Steps {
+  const cut = cutAxis(jobs, label, unit, sets, { scale, bins: LINEAR_STEPS });
+  const { axis } = cut;
+  const whole = spreadOf(...sets).allWhole;
+  const withPlaces = (edges: number[]) => {
+    const jumps = sets
+      .flatMap(commonValues)
+      .filter((value) => value >= edges[0] && value <= axis.to);
+    return { axis, edges, places: [...new Set([...edges, ...jumps])].sort((a, b) => a - b) };
+  };
+  if (axis.scale === "linear") return withPlaces(cut.edges);
+  const sizes =
+    unit === "count"
+      ? AROUND_POWERS_OF_TWO.filter((edge) => edge > axis.from && edge < axis.to)
+      : [];
+  const inner = [...fineSteps(axis, whole), ...sizes];
+  const edges = [...new Set([...(axis.zero ? [0] : []), axis.from, ...inner, axis.to])];
+  return withPlaces(edges.sort((a, b) => a - b));
+}
+
+/** All the sampled values, if they are few. */
+function commonValues(values: Float64Array): number[] {
+  const sample = range(0, values.length, Math.ceil(values.length / SAMPLED.values)).map(
+    (i) => values[i],
+  );
+  const counts = [
+    ...rollup(
+      sample.filter(Number.isFinite),
+      ({ length }) => length,
+      (value) => value,
+    ),
+  ];
+  const least = counts.length <= SAMPLED.mostDistinct ? 1 : SAMPLED.leastRepeats;
+  return counts.flatMap(([value, count]) => (count >= least ? value : []));
+}
+
+function fieldSteps(jobs: Jobs, field: string, scale?: Scale): Steps {
+  const values = jobs.numbers(field);
+  const make = () => stepsOf(jobs, jobs.label(field), jobs.unit(field), [values], scale);
+  return jobs.memo(values, `steps of ${field}`, make, scale);
+}
+
+/** The share of a sample at or below each place or, for a `tail`, at or above it. All NaN for an empty one. */
+function sharesAt(
+  jobs: Jobs,
+  { places }: Steps,
+  { values, chosen, weights }: Omit<Sample, "name" | "colour">,
+  tail = false,
+): number[] {
+  // Bins hold their lower edge, so one that is to hold a place ends just above it.
+  const justAbove = (place: number) =>
+    place + (Math.abs(place) * Number.EPSILON || Number.MIN_VALUE);
+  const edges = [places[0], ...(tail ? places.slice(1) : places.map(justAbove)), Infinity];
+  const binOf = jobs.memo(values, `step ${tail}`, () => binsOf(values, edges), places.join());
+  const sums = runningSum(tally(binOf, edges.length - 1, chosen?.mask, weights));
+  const total = sums[sums.length - 1];
+  return places.map((_, i) => (tail ? total - (sums[i - 1] ?? 0) : sums[i]) / total);
+}
+
+export const sideOf = (tail?: boolean) => (tail ? "at or above" : "at or below");
+
+/** Finishes "70% …", given a comparison and a value, such as "at most 10 s". */
+export type Predicate = (bound: string) => string;
+
+const PREDICATES: Record<string, Predicate> = {
+  wait: (bound) => `wait ${bound}`,
+  runtime: (bound) => `run for ${bound}`,
+  requestedTime: (bound) => `ask for ${bound}`,
+  processors: (bound) => `use ${bound} processor${bound.endsWith(" 1") ? "" : "s"}`,
+};
+
+export function predicateOf(field: string, label: string): Predicate {
+  return Object.hasOwn(PREDICATES, field)
+    ? PREDICATES[field]
+    : (bound) => `have ${inSentence(label)} of ${bound}`;
+}
+
+interface Wording {
+  /** The share at or above each value, in place of the share at or below it. */
+  tail?: boolean;
+  predicate: Predicate;
+}
+
+/** A curve for each sample. Its points read as "70% wait at most 10 s". */
+export function cumulativeLayers(
+  jobs: Jobs,
+  steps: Steps,
+  samples: Sample[],
+  { tail, predicate }: Wording,
+): LayerOf<"line">[] {
+  const { axis, places } = steps;
+  const bounds = jobs.memo(places, "texts", () =>
+    places.map((place) => formatValue(place, axis.unit, jobs.clock)),
+  );
+  return samples.map((sample) => {
+    const { name, colour, weights } = sample;
+    const subject = `${weights ? " of core-hours go to jobs that" : ""} `;
+    const marks = sharesAt(jobs, steps, sample, tail).flatMap((y, i): Point[] => {
+      if (Number.isNaN(y) || (tail && y < 1e-12)) return [];
+      const percent = formatValue(y, "share", jobs.clock);
+      const sentence =
+        percent + subject + predicate(`${tail ? "at least" : "at most"} ${bounds[i]}`);
+      return [{ x: places[i], y, note: [sentence, ...(samples.length > 1 ? [name] : [])] }];
+    });
+    return { kind: "line", name, colour, marks, plain: true, steps: tail ? "pre" : "post" };
+  });
+}
+
+/** From 0 to 100%, or for tails a log axis down to the least share. */
+export function shareAxis(label: string, layers: LayerOf<"line">[], logarithmic = false): Axis {
+  if (!logarithmic) return { label, unit: "share", scale: "linear", from: 0, to: 1 };
+  const smallest = Math.min(0.1, ...layers.flatMap(({ marks }) => marks.map(({ y }) => y)));
+  return {
+    label,
+    unit: "share",
+    scale: "log",
+    from: 10 ** Math.floor(Math.log10(smallest)),
+    to: 1,
+  };
+}
+
+/** Curves with their y axis, and as a hint the top one's reading near the median or, in a tail, the top tenth. */
+export function readOut(
+  layers: LayerOf<"line">[],
+  measure: string,
+  tail?: boolean,
+): Pick<Figure, "layers" | "y" | "hint" | "hintOf"> {
+  const { name, marks = [] } = layers.at(-1) ?? {};
+  const aim = tail ? 0.1 : 0.5;
+  const telling = marks.filter(({ y }) => y > 0 && y < 1);
+  const all = tail ? marks.findLast(({ y }) => y === 1) : marks.find(({ y }) => y === 1);
+  const sentence = (least(telling, ({ y }) => Math.abs(y - aim)) ?? all)?.note?.[0];
+  const y = shareAxis(`${measure} ${sideOf(tail)}`, layers, tail);
+  return {
+    layers: name === "Jobs" ? [{ ...layers[0], name: y.label }] : layers,
+    y,
+    hintOf: name,
+    hint: `${layers.length > 1 ? `Of ${name === "Selected" ? "the selected jobs" : name}, ` : ""}${sentence ?? "No job has a value"}`,
+  };
+}
+
+/** The brushable distribution of a field, with a curve for each shade. */
+export function cumulativeFigure(
+  jobs: Jobs,
+  selection: Selection,
+  field: string,
+  { scale, weight, tail }: ChartOptions & { tail?: boolean },
+  shades: Shade[] = shadesWithin(selection.chosen(field)),
+): Figure {
+  const steps = fieldSteps(jobs, field, scale);
+  const { axis, edges } = steps;
+  const { label, weights } = weighting(jobs, weight);
+  const samples = shades.map((shade) => ({ ...shade, weights, values: jobs.numbers(field) }));
+  const layers = cumulativeLayers(jobs, steps, samples, {
+    tail,
+    predicate: predicateOf(field, axis.label),
+  });
+  return {
+    id: field,
+    source: field,
+    title: axis.label,
+    tip: "Point to read; drag to select",
+    clock: jobs.clock,
+    x: axis,
+    ...readOut(layers, label, tail),
+    brush: { x: { field, unit: axis.unit, stops: edges } },
+    titledAxes: true,
+    missing: missingNote(jobs, field),
+  };
+}

@@ -1,0 +1,106 @@
+import { binsOf, spreadOf, tally } from "../../math/bins";
+import { groupingOf, isGrouping, largestFirst } from "../../trace/classes";
+import { formatNumber, formatValue } from "../../trace/format";
+import type { Jobs } from "../../trace/jobs";
+import type { Axis, BrushAxis } from "../figure";
+import { bandAxis } from "./axes";
+import { type Bin, binned, binsBetween, type ChartOptions } from "./binning";
+
+const MOST_CLASSES = 16;
+const USUAL_BANDS = 20;
+const MOST_BANDS = 60;
+
+/** A field as a row of bands, for a chart whose cells are all the same size. */
+export interface Dimension {
+  axis: Axis;
+  bins: Bin[];
+  /** Each job's band, or −1. */
+  binOf: Int32Array;
+  brush?: BrushAxis;
+  /** How many classes there is no room for. */
+  omitted?: number;
+}
+
+const inBands = (bins: Bin[]) => bins.map((bin, i) => ({ ...bin, from: i, to: i + 1 }));
+
+/** Bands between the given edges of a field. */
+export function bandsBetween(
+  jobs: Jobs,
+  field: string,
+  edges: number[],
+  label: string,
+  names: string[],
+  zeroApart = false,
+): Dimension {
+  return {
+    axis: bandAxis(label, names),
+    bins: inBands(binsBetween(jobs, field, edges, zeroApart)),
+    binOf: binsOf(jobs.numbers(field), edges),
+    brush: { field, unit: jobs.unit(field), stops: [...edges.keys()], values: edges },
+  };
+}
+
+/** Sizes gather at powers of two, so each band ends on one: 1, 2, 3–4, 5–8, … */
+export function sizeClasses(jobs: Jobs, most = Infinity): Dimension {
+  return jobs.memo(jobs, `sizes ${most}`, () => {
+    const { leastPositive, max } = spreadOf(jobs.numbers("processors"));
+    const factor = 2 ** Math.max(1, Math.ceil(Math.log2(max) / (most - 1)));
+    const edges = [Math.min(1, leastPositive)];
+    for (let size = 1; edges[edges.length - 1] <= max; size *= factor) edges.push(size + 1);
+    const names = edges.slice(1).map((edge) => formatNumber(edge - 1));
+    return bandsBetween(jobs, "processors", edges, "Processors, up to", names);
+  });
+}
+
+/** The largest classes of a grouping. Those of numbers, such as hours, are in their own order. */
+export function classBands(jobs: Jobs, by: string, most = MOST_CLASSES): Dimension {
+  const classes = groupingOf(jobs, by);
+  const { codes, texts, label } = classes.column;
+  return jobs.memo(codes, `bands ${most}`, () => {
+    const all = largestFirst(tally(codes, texts.length));
+    const shown = classes.ordered
+      ? all.slice(0, 2 * most).sort((a, b) => a - b)
+      : all.slice(0, most);
+    const bandOf = new Int32Array(texts.length + 1).fill(-1);
+    for (const [band, code] of shown.entries()) bandOf[code + 1] = band;
+    const bins = shown.map((code) => ({
+      from: 0,
+      to: 0,
+      note: [classes.name(code)],
+      select: classes.pick(code),
+    }));
+    return {
+      axis: bandAxis(
+        label,
+        shown.map((code) => texts[code]),
+      ),
+      bins: inBands(bins),
+      binOf: codes.map((code) => bandOf[code + 1]),
+      omitted: all.length - shown.length,
+    };
+  });
+}
+
+export const isCategory = (jobs: Jobs, field: string) =>
+  jobs.find(field)?.kind === "number" ? field === "weekday" : isGrouping(jobs, field);
+
+export function dimensionOf(
+  jobs: Jobs,
+  field: string,
+  { scale, bins = USUAL_BANDS }: ChartOptions,
+  purpose: string,
+): Dimension {
+  if (isCategory(jobs, field)) return classBands(jobs, field);
+  const { axis, edges, binOf } = binned(
+    jobs,
+    field,
+    { scale, bins: Math.min(bins, MOST_BANDS) },
+    purpose,
+  );
+  return jobs.memo(binOf, "bands", () => {
+    const written = edges.slice(0, -1).map((edge) => formatValue(edge, axis.unit, jobs.clock));
+    const names =
+      new Set(written).size === written.length ? written : edges.slice(0, -1).map(String);
+    return bandsBetween(jobs, field, edges, `${axis.label}, from`, names, axis.zero);
+  });
+}

@@ -1,0 +1,114 @@
+import { binsOf } from "../../math/bins";
+import { totals } from "../../math/statistics";
+import type { Chosen } from "../../query/row-set";
+import type { Selection } from "../../query/selection";
+import { tallyOf } from "../../query/summary";
+import { formatNumber, inSentence } from "../../trace/format";
+import type { Jobs } from "../../trace/jobs";
+import type { Figure, LayerOf } from "../figure";
+import { fieldAxis, linearAxis } from "./axes";
+import {
+  type Bin,
+  type Binned,
+  binned,
+  binsBetween,
+  type ChartOptions,
+  type Weight,
+  weighting,
+} from "./binning";
+import { type Shade, shadesOf } from "./shades";
+
+export function barLayers(
+  shades: Shade[],
+  along: "x" | "y",
+  bins: Bin[],
+  valuesOf: (shade: Shade) => ArrayLike<number>,
+): LayerOf<"bars">[] {
+  return shades.map((shade) => {
+    const values = valuesOf(shade);
+    const marks = bins.map((bin, i) => ({ ...bin, value: values[i] }));
+    return { kind: "bars", along, name: shade.name, colour: shade.colour, marks };
+  });
+}
+
+/** The jobs, or their weight, in each bin and each shade. */
+export function countedBars(
+  jobs: Jobs,
+  selection: Selection,
+  source: string,
+  { bins, binOf }: Pick<Binned, "bins" | "binOf">,
+  weight?: Weight,
+) {
+  const { label, unit, weights } = weighting(jobs, weight);
+  const count = (chosen?: Chosen) => tallyOf(jobs, chosen, binOf, bins.length, weights);
+  const layers = barLayers(shadesOf(selection, source), "x", bins, ({ chosen }) => count(chosen));
+  return { layers, y: linearAxis(label, unit, count()) };
+}
+
+/** Says how many jobs a chart of this field cannot show. */
+export function unknownNote(jobs: Jobs, field: string): string {
+  const values = jobs.numbers(field);
+  const unknown = jobs.count - jobs.memo(values, "known count", () => totals(values).count);
+  return unknown > 0 ? `; ${formatNumber(unknown)} unknown` : "";
+}
+
+/** For `Figure.missing`. */
+export function missingNote(jobs: Jobs, field: string): string | undefined {
+  if (jobs.has(field)) return undefined;
+  return `No job has a value for ${inSentence(jobs.label(field))}. Load a log that records it.`;
+}
+
+/** A brushable histogram of a numeric field. */
+export function histogram(
+  jobs: Jobs,
+  selection: Selection,
+  field: string,
+  options: ChartOptions = {},
+): Figure {
+  return histogramOf(jobs, selection, field, binned(jobs, field, options), options.weight);
+}
+
+function histogramOf(
+  jobs: Jobs,
+  selection: Selection,
+  field: string,
+  cut: Binned,
+  weight?: Weight,
+): Figure {
+  const { axis, brush } = cut;
+  const bars = countedBars(jobs, selection, field, cut, weight);
+  const kind = axis.scale === "log" ? "logarithmic" : "equal";
+  return {
+    id: field,
+    source: field,
+    title: axis.label,
+    hint: `${bars.y.label} in ${kind} bins${axis.zero ? ", zero apart" : ""}${unknownNote(jobs, field)}`,
+    clock: jobs.clock,
+    x: axis,
+    ...bars,
+    brush: { x: brush },
+    missing: missingNote(jobs, field),
+  };
+}
+
+/** Histograms of fields that are to be compared, on the same logarithmic axes. */
+export function comparedHistograms(
+  all: { jobs: Jobs; selection: Selection; field: string }[],
+): Figure[] {
+  const peers = all.map(({ jobs, field }) => jobs.numbers(field));
+  const figures = all.map(({ jobs, selection, field }, i) => {
+    const cut = fieldAxis(jobs, field, peers);
+    const values = peers[i];
+    const make = () => ({
+      values,
+      bins: binsBetween(jobs, field, cut.edges),
+      binOf: binsOf(values, cut.edges),
+    });
+    return histogramOf(jobs, selection, field, {
+      ...cut,
+      ...jobs.memo(values, "compared", make, cut.edges.join()),
+    });
+  });
+  const to = Math.max(...figures.map(({ y }) => y.to));
+  return figures.map((figure) => ({ ...figure, y: { ...figure.y, to } }));
+}

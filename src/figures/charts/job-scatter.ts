@@ -1,0 +1,37 @@
+import type { Selection } from "../../query/selection";
+import { inSentence } from "../../trace/format";
+import type { Jobs } from "../../trace/jobs";
+import type { Figure } from "../figure";
+import type { Viewport } from "../presentation";
+import type { Binned } from "./binning";
+import { scatterLayers } from "./scatter";
+import { type Shade, shadesOf } from "./shades";
+
+type Side = Pick<Binned, "axis" | "brush" | "values">;
+
+/** Every job as a dot, with a box to brush. */
+export function jobScatter(
+  jobs: Jobs,
+  selection: Selection,
+  {
+    id,
+    x,
+    y,
+    shades = shadesOf(selection, id),
+  }: { id: string; x: Side; y: Side; shades?: Shade[] },
+  viewport: Viewport,
+): Figure {
+  const dots = { id, x: x.axis, y: y.axis, xs: x.values, ys: y.values, rows: "all" as const };
+  return {
+    id,
+    source: id,
+    title: `${y.axis.label} by ${inSentence(x.axis.label)}`,
+    hint: "One dot a job, drawn as density when there are many",
+    tip: "Drag a box to select",
+    clock: jobs.clock,
+    x: x.axis,
+    y: y.axis,
+    layers: scatterLayers(jobs, dots, shades, viewport),
+    brush: { x: x.brush, y: y.brush },
+  };
+}

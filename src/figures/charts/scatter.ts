@@ -1,0 +1,178 @@
+import { countAtMost, gather, indicesWhere } from "../../math/order";
+import type { Chosen } from "../../query/row-set";
+import { tallyOf } from "../../query/summary";
+import { cellAt } from "../../trace/columns";
+import { equals } from "../../trace/expression/compose";
+import type { Jobs } from "../../trace/jobs";
+import type { Axis, Items, Layer, Mark, Size } from "../figure";
+import type { Only, Viewport } from "../presentation";
+import { placeOn } from "../scale";
+import { anomalyRings } from "./anomaly-marks";
+import type { Shade } from "./shades";
+
+const MOST_SEPARATE_DOTS = 500;
+const UNMEASURED: Size = { width: 640, height: 320 };
+/** Roughly what the axes take from a figure's size. */
+const MARGINS: Size = { width: 60, height: 30 };
+
+/** How many cells of this many pixels fit in a figure's plot. */
+export function gridSize(viewport: Viewport, id: string, cellPixels: number) {
+  const { width, height } = viewport.sizes[id] ?? UNMEASURED;
+  return {
+    columns: Math.max(8, Math.round((width - MARGINS.width) / cellPixels)),
+    rows: Math.max(8, Math.round((height - MARGINS.height) / cellPixels)),
+  };
+}
+
+/** What an export asks of this figure, if it is the one wanted. */
+export function askedOf({ only }: Viewport, id: string): Partial<Only> {
+  return only?.figure === id ? only : {};
+}
+
+export interface Dots {
+  id: string;
+  x: Axis;
+  y: Axis;
+  xs: Float64Array;
+  ys: Float64Array;
+  /** Where the dots are jobs: their ascending rows, or "all" if the i-th dot is the i-th job. */
+  rows?: Uint32Array | "all";
+  /** A kind of anomaly that the figure marks in its own way, or "all". */
+  unringed?: string;
+  /** A click selects a job even where the dots are many, at the cost of a slower brush. */
+  pickable?: boolean;
+  /** The true values, where the dots are jittered. */
+  exact?: { xs: Float64Array; ys: Float64Array };
+}
+
+/** A dot for each item while they are few, and a grid of counts when they are many. */
+export function scatterLayers(
+  jobs: Jobs,
+  dots: Dots,
+  shades: (Shade & { select?: string })[],
+  viewport: Viewport,
+): Layer[] {
+  return [...dotLayers(jobs, dots, shades, viewport), ...ringLayers(jobs, dots)];
+}
+
+function ringLayers(jobs: Jobs, { x, y, xs, ys, rows, unringed }: Dots): Layer[] {
+  if (!rows || unringed === "all") return [];
+  const [across, up] = [placeOn(x), placeOn(y)];
+  const isInside = (place: number) => place >= 0 && place <= 1;
+  return anomalyRings(jobs, ({ row, kind }) => {
+    const dot = rows === "all" ? row : countAtMost(rows, row) - 1;
+    const isDrawn = kind !== unringed && (rows === "all" || rows[dot] === row);
+    return isDrawn && isInside(across(xs[dot])) && isInside(up(ys[dot]))
+      ? { x: xs[dot], y: ys[dot] }
+      : undefined;
+  });
+}
+
+function dotLayers(
+  jobs: Jobs,
+  dots: Dots,
+  shades: (Shade & { select?: string })[],
+  viewport: Viewport,
+): Layer[] {
+  const { id, xs, ys, rows: jobRows, exact = dots } = dots;
+  const asked = askedOf(viewport, id);
+  const drawn = (chosen?: Chosen) => {
+    const mask = chosen?.mask;
+    return indicesWhere(xs.length, (i) => (!mask || mask[i]) && !Number.isNaN(xs[i] + ys[i]));
+  };
+  const rowOf = (dot: number) => (jobRows === "all" ? dot : (jobRows?.[dot] ?? 0));
+
+  function itemsOf(chosen?: Chosen): Items | undefined {
+    if (!asked.items) return undefined;
+    const shown = drawn(chosen);
+    return {
+      ...(jobRows && jobItems(jobs, shown.map(rowOf))),
+      x: gather(exact.xs, shown),
+      y: gather(exact.ys, shown),
+    };
+  }
+
+  if (xs.length <= MOST_SEPARATE_DOTS) {
+    return shades.map(({ name, colour, chosen, select }) => {
+      const marks = Array.from(drawn(chosen), (i) => ({
+        x: xs[i],
+        y: ys[i],
+        select,
+        ...(jobRows && jobMark(jobs, rowOf(i))),
+      }));
+      return { kind: "points", name, colour, radius: 2, marks, items: itemsOf(chosen) };
+    });
+  }
+  const { columns, rows, x, y } = asked.dense ?? {
+    ...dots,
+    ...gridSize(viewport, id, xs.length < 20_000 ? 2.5 : 2),
+  };
+  const cells = jobs.memo(
+    ys,
+    id,
+    () => cellsOf(xs, ys, x, y, columns, rows),
+    JSON.stringify([columns, rows, x, y]),
+  );
+  function jobIdsOf(chosen?: Chosen) {
+    const lastDots = new Int32Array(columns * rows).fill(-1);
+    for (const dot of drawn(chosen)) if (cells[dot] >= 0) lastDots[cells[dot]] = dot;
+    const [ids, column] = [new Map<number, string | number>(), jobs.find("id")];
+    lastDots.forEach((dot, cell) => {
+      const id = dot < 0 ? null : cellAt(column, rowOf(dot));
+      if (id !== null) ids.set(cell, id);
+    });
+    return ids;
+  }
+  return shades.map(({ name, colour, chosen, select }) => {
+    const values = tallyOf(jobs, chosen, cells, columns * rows);
+    return {
+      kind: "grid",
+      holds: "counts",
+      name,
+      colour,
+      columns,
+      rows,
+      values,
+      select,
+      items: itemsOf(chosen),
+      ...(dots.pickable && !viewport.only && { jobIds: jobIdsOf(chosen) }),
+    };
+  });
+}
+
+function cellsOf(
+  xs: Float64Array,
+  ys: Float64Array,
+  x: Axis,
+  y: Axis,
+  columns: number,
+  rows: number,
+) {
+  const [placeX, placeY] = [placeOn(x), placeOn(y)];
+  const cells = new Int32Array(xs.length);
+  for (let i = 0; i < xs.length; i++) {
+    const [across, up] = [placeX(xs[i]), placeY(ys[i])];
+    const column = Math.min(columns - 1, Math.floor(across * columns));
+    const row = Math.min(rows - 1, Math.floor(up * rows));
+    cells[i] = across >= 0 && across <= 1 && up >= 0 && up <= 1 ? row * columns + column : -1;
+  }
+  return cells;
+}
+
+/** Names one job in a tooltip, and selects it on a click. */
+export function jobMark(jobs: Jobs, row: number): Mark {
+  const id = cellAt(jobs.find("id"), row);
+  const user = cellAt(jobs.find("user"), row);
+  const note = [`Job ${id ?? "with no number"}${user === null ? "" : `, user ${user}`}`];
+  return id === null ? { note } : { note, select: equals("id", id) };
+}
+
+/** The ids of some jobs, for a figure's data. */
+export function jobItems(jobs: Jobs, rows: Uint32Array): Pick<Items, "job" | "jobTexts"> {
+  const id = jobs.find("id");
+  if (id?.kind !== "text") return { job: gather(jobs.numbers("id"), rows) };
+  return {
+    job: new Float64Array(gather(id.codes, rows)).map((code) => (code < 0 ? NaN : code)),
+    jobTexts: id.texts,
+  };
+}

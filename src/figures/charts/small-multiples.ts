@@ -1,0 +1,162 @@
+import { binsOf, tally } from "../../math/bins";
+import { gather, indicesWhere } from "../../math/order";
+import { knownValues, quantile } from "../../math/statistics";
+import { chosenBy } from "../../query/row-set";
+import type { Selection } from "../../query/selection";
+import type { Classes } from "../../trace/classes";
+import { allOf } from "../../trace/expression/compose";
+import { counted, formatValue } from "../../trace/format";
+import { coveredArrivals, type Jobs } from "../../trace/jobs";
+import type { BrushAxis, Figure, Layer } from "../figure";
+import type { Viewport } from "../presentation";
+import { markedJobs } from "./anomaly-marks";
+import { fieldAxis, linearAxis, logAxis, orderAxis } from "./axes";
+import { binsBetween, cutAxis } from "./binning";
+import { barLayers } from "./histogram";
+import { scatterLayers } from "./scatter";
+import { type Shade, shadesOf } from "./shades";
+
+/** All the small multiples share one clause, so that a brush on one does not empty the others. */
+export const CLASS_SOURCE = "class";
+const HISTOGRAM = "histogram-of-";
+const CLASSES_A_PAGE = 12;
+
+export interface MultiplesOf {
+  axes?: "shared" | "free";
+  along?: "time" | "job";
+  jobs: Jobs;
+  selection: Selection;
+  classes: Classes;
+  /** The `shift` column, where it was found within these classes. */
+  shifts?: Float64Array;
+}
+
+/** One page of classes: for each, its run times in submission order and then their histogram. */
+export function multiples(of: MultiplesOf, codes: number[], viewport: Viewport) {
+  const count = Math.max(1, Math.ceil(codes.length / CLASSES_A_PAGE));
+  const { mask } = of.selection;
+  const picks = mask !== of.selection.ignoring(CLASS_SOURCE);
+  const wanted = (viewport.only?.figure ?? viewport.seek)?.replace(HISTOGRAM, "").normalize();
+  const focused = codes.findIndex((code) =>
+    wanted
+      ? figureId(of.classes, code) === wanted
+      : picks && of.classes.members[code].some((row) => mask?.[row]),
+  );
+  const focus = focused < 0 ? undefined : figureId(of.classes, codes[focused]);
+  const page = Math.min(
+    (wanted ? undefined : viewport.page) ?? Math.floor(Math.max(focused, 0) / CLASSES_A_PAGE),
+    count - 1,
+  );
+  const shades = shadesOf(of.selection, CLASS_SOURCE);
+  const shown = viewport.only
+    ? codes.slice(focused, focused + 1)
+    : codes.slice(page * CLASSES_A_PAGE, (page + 1) * CLASSES_A_PAGE);
+  const figures = shown.flatMap((code) => classFigures(of, code, shades, viewport));
+  return { figures, pages: { page, count, focus } };
+}
+
+const figureId = ({ by, column }: Classes, code: number) => `${by}-${column.texts[code]}`;
+
+function classFigures(
+  of: MultiplesOf,
+  code: number,
+  allShades: Shade[],
+  viewport: Viewport,
+): Figure[] {
+  const { jobs, classes } = of;
+  const rows = classes.members[code];
+  const { x, y, ys, binOf, median } = jobs.memo(
+    rows,
+    "run times",
+    () => placed(of, rows),
+    `${of.axes} ${of.along}`,
+  );
+  const shades = allShades.map((shade) => ({
+    ...shade,
+    chosen: shade.chosen && chosenBy(gather(shade.chosen.mask, rows)),
+  }));
+  const within = classes.pick(code);
+  const name = classes.name(code);
+  const id = figureId(classes, code);
+  const shared = { source: CLASS_SOURCE, clock: jobs.clock, y: y.axis };
+
+  const dots = { id, x: x.axis, y: y.axis, xs: x.values, ys, rows, unringed: of.shifts && "shift" };
+  const series: Figure = {
+    ...shared,
+    id,
+    title: name,
+    hint: `${counted(rows.length, "job")}, median ${formatValue(median, "duration", jobs.clock)}`,
+    x: x.axis,
+    layers: [...scatterLayers(jobs, dots, shades, viewport), ...shiftMarkers(of, rows, x.values)],
+    brush: { x: x.brush, y: y.brush, within },
+    uses: of.shifts && ["shift"],
+  };
+
+  const bins = binsBetween(jobs, "runtime", y.edges).map((bin) => ({
+    ...bin,
+    select: allOf([within, bin.select ?? "true"]),
+  }));
+  const layers = barLayers(shades, "y", bins, ({ chosen }) =>
+    tally(binOf, bins.length, chosen?.mask),
+  );
+  const histogram: Figure = {
+    ...shared,
+    id: HISTOGRAM + id,
+    title: `Run times of ${name}`,
+    hint: "Jobs in logarithmic bins",
+    x: linearAxis(
+      "Jobs",
+      "count",
+      layers[0].marks.map(({ value }) => value),
+    ),
+    layers,
+    sharesY: true,
+    brush: { y: y.brush, within },
+  };
+  return [series, histogram];
+}
+
+/** Where a class's jobs go, on the axes of all classes or on their own. */
+function placed({ jobs, axes, along }: MultiplesOf, rows: Uint32Array) {
+  const [submit, ys] = [coveredArrivals(jobs), jobs.numbers("runtime")].map((all) =>
+    gather(all, rows),
+  );
+  const isFree = axes === "free";
+  const time = cutAxis(
+    jobs,
+    "Submitted",
+    "time",
+    [isFree && submit.some(Number.isFinite) ? submit : coveredArrivals(jobs)],
+    {},
+  );
+  const { axis, edges } = isFree ? logAxis("Run time", "duration", ys) : fieldAxis(jobs, "runtime");
+  const brushOn = (field: string, stops: number[]): BrushAxis => ({
+    field,
+    unit: jobs.unit(field),
+    stops,
+  });
+  return {
+    x:
+      along === "time"
+        ? { axis: time.axis, brush: brushOn("submit", time.edges), values: submit }
+        : orderAxis(jobs, rows),
+    y: { axis, edges, brush: brushOn("runtime", edges) },
+    ys,
+    binOf: binsOf(ys, edges),
+    median: quantile(knownValues(ys), 0.5),
+  };
+}
+
+function shiftMarkers({ jobs, shifts }: MultiplesOf, rows: Uint32Array, xs: Float64Array): Layer[] {
+  if (!shifts) return [];
+  const marked = markedJobs(jobs);
+  const byRow = jobs.memo(marked, "shifts", () => new Map(marked.map((each) => [each.row, each])));
+  const marks = Array.from(
+    indicesWhere(rows.length, (i) => shifts[rows[i]] && !Number.isNaN(xs[i])),
+    (i) => {
+      const { note, select } = byRow.get(rows[i]) ?? {};
+      return { x: xs[i], note, select };
+    },
+  );
+  return marks.length > 0 ? [{ kind: "markers", name: "Shift", colour: "alert", marks }] : [];
+}

@@ -1,0 +1,24 @@
+import type { Clock } from "../math/calendar";
+import { columnsOf, type Table } from "./table";
+
+/** Coverage this far below what was promised is worth a warning. */
+const SHORTFALL = 0.05;
+
+export const percent = (share: number) => `${Number((100 * share).toPrecision(6))}%`;
+
+/** The end of a sentence on how often an interval or a bound held. */
+export const warningOn = (coverage: number, promised: number) =>
+  coverage < promised - SHORTFALL ? `, well short of the ${percent(promised)} promised` : "";
+
+/** What a run comes to, in sentences by topic. The first of each is its answer. */
+export function findingsTable(clock: Clock, topics: Record<string, string[]>): Table {
+  return {
+    id: "findings",
+    title: "Findings",
+    clock,
+    columns: columnsOf({ topic: ["Topic", "text"], finding: ["Finding", "text"] }),
+    rows: Object.entries(topics).flatMap(([topic, findings]) =>
+      findings.map((finding) => ({ topic, finding })),
+    ),
+  };
+}

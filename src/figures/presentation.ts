@@ -1,0 +1,85 @@
+import type { Clause } from "../query/selection";
+import type { Measure, Unit } from "../trace/columns";
+import type { Axis, Figure, Size } from "./figure";
+import type { ReportFront } from "./report";
+import type { Table } from "./table";
+
+export interface Viewport {
+  /** The size of each figure on screen, by its id. */
+  sizes: Record<string, Size>;
+  zoom?: [number, number];
+  camera?: Figure["camera"];
+  /** Choices that need no new run, such as the column that colours a chart. */
+  options?: Record<string, string>;
+  /** If unset, the page that shows the selected class. */
+  page?: number;
+  /** Asks for the page that holds this figure. */
+  seek?: string;
+  only?: Only;
+}
+
+/** Asks for one figure, as an export needs it. The others may then be left out. */
+export interface Only {
+  figure: string;
+  /** Asks for `Layer.items`, which are too many to make on every brush. */
+  items?: boolean;
+  /** The cells that a dense layer is to have, and the axes that it will be drawn on. */
+  dense?: { columns: number; rows: number; x: Axis; y: Axis };
+}
+
+export interface Stat {
+  label: string;
+  unit: Unit;
+  value: number;
+  /** Over the whole workload, while a selection narrows `value`. */
+  all?: number;
+  /** The jobs that `value` covers, where it is unknown for some. */
+  jobs?: number;
+}
+
+/** A menu for one of `Viewport.options`. */
+export interface Menu {
+  name: string;
+  label: string;
+  value: string;
+  choices: [value: string, text: string][];
+}
+
+/** What a button does to leave out the jobs that a view shows as chosen. */
+export interface Exclusion {
+  /** As in "shift" or "2 anomalies". */
+  noun: string;
+  rules: { name: string; expression: string }[];
+  /** The selection afterwards. A clause that is to go is empty. */
+  clauses: Clause[];
+}
+
+export interface Presentation {
+  figures: Figure[];
+  tables: Table[];
+  stats: Stat[];
+  /** Of a live analysis: what a methods paragraph must say of its figures. */
+  notes?: string[];
+  /** `focus` is the figure that shows the selected class. */
+  pages?: { page: number; count: number; focus?: string };
+  /** The stretch of time that holds what the selection asks about. */
+  span?: [number, number];
+  report?: ReportFront;
+  menus?: Menu[];
+  exclusion?: Exclusion;
+}
+
+/** An analysis's declared values, for the selected jobs if there are `chosen` ones. Unknown ones are left out. */
+export function statsOf(
+  values: Record<string, Measure>,
+  all: Record<string, number>,
+  chosen?: Record<string, number>,
+): Stat[] {
+  return Object.entries(values)
+    .filter(([name]) => !Number.isNaN(all[name]))
+    .map(([name, measure]) => ({
+      ...measure,
+      value: (chosen ?? all)[name],
+      all: chosen && all[name],
+    }));
+}

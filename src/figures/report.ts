@@ -1,0 +1,87 @@
+import type { Clock } from "../math/calendar";
+import type { Unit } from "../trace/columns";
+import { formatNumber, formatValue, UNKNOWN } from "../trace/format";
+import { columnsOf, type Table } from "./table";
+
+export interface Compared {
+  measure: string;
+  label: string;
+  unit: Unit;
+  value: number;
+  previous: number;
+  /** A difference for shares, and otherwise a share of `previous`. */
+  change: number;
+}
+
+/** What a usage report says beside its figures and tables. */
+export interface ReportFront {
+  title: string;
+  clock: Clock;
+  period: string;
+  /** The dates that the period came to. */
+  dates: string;
+  /** The period before, if the log reaches it. */
+  before?: string;
+  /** What the rules leave out, and what a selection does. */
+  removal: string;
+  narrowing?: string;
+  /** What would mislead a reader who did not know it. */
+  warnings: string[];
+  measures: Compared[];
+  /** What the parameters came to, and what else they could be. */
+  form: {
+    periods: string[];
+    by?: string;
+    capacity?: number;
+    join?: { columns: { key: string; label: string }[]; key: string; on: string; regroup: string };
+  };
+}
+
+const HEADLINES =
+  "jobs coreHours gpuHours utilisation medianWait completedShare cpuEfficiency users".split(" ");
+const MOST_HEADLINES = 6;
+const UNIT_WORDS: Partial<Record<Unit, string>> = { duration: "seconds", share: "share of 1" };
+
+export function headlinesOf({ measures }: ReportFront): Compared[] {
+  return HEADLINES.flatMap((name) =>
+    measures.filter(({ measure, value }) => measure === name && !Number.isNaN(value)),
+  ).slice(0, MOST_HEADLINES);
+}
+
+/** As in "+5% on 2024-Q1"; empty if unknown. */
+export function describeChange(compared: Compared, { before = "" }: ReportFront): string {
+  if (Number.isNaN(compared.change)) return "";
+  const other = before.includes("–") ? before.replace(/^[^(]*[^ (]/, "the period before") : before;
+  return `${formatChange(compared)} on ${other}`;
+}
+
+function formatChange({ change, unit }: Compared): string {
+  if (Number.isNaN(change)) return UNKNOWN;
+  const rounded = Math.round(1000 * Math.abs(change)) / 10;
+  const sign = rounded === 0 ? "" : change > 0 ? "+" : "−";
+  return `${sign}${formatNumber(rounded)}${unit === "share" ? " points" : "%"}`;
+}
+
+/** A measure a row. Their units differ, so for reading each cell is written out. */
+export function summaryTable(front: ReportFront, cells: "written" | "numbers"): Table {
+  const { measures, period, before, clock } = front;
+  const known = measures.filter(({ value, previous }) => !Number.isNaN(value) || previous >= 0);
+  const rows = known.map((each) =>
+    cells === "numbers"
+      ? { ...each, unit: UNIT_WORDS[each.unit] ?? null }
+      : {
+          label: each.label,
+          value: formatValue(each.value, each.unit, clock),
+          previous: formatValue(each.previous, each.unit, clock),
+          change: formatChange(each),
+        },
+  );
+  const columns = columnsOf({
+    label: ["Measure", "text"],
+    ...(cells === "numbers" && { unit: ["Unit", "text"] }),
+    value: [period, "number"],
+    ...(before && { previous: [before, "number"], change: ["Change", "share"] }),
+  });
+  const hint = before && "A share changes by percentage points, and the rest by per cent";
+  return { id: "summary", title: "Summary", hint, clock, columns, rows };
+}

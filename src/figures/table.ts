@@ -1,0 +1,49 @@
+import type { Clock } from "../math/calendar";
+import type { Cell, Unit } from "../trace/columns";
+import { csvLines } from "../trace/csv-lines";
+import type { Colour } from "./figure";
+
+export interface TableColumn {
+  key: string;
+  label: string;
+  unit: Unit | "text";
+}
+
+export type Row = Record<string, Cell>;
+
+export interface Table {
+  id: string;
+  title: string;
+  /** One line on how to read it, fit for a caption. */
+  hint?: string;
+  /** What a click does. */
+  tip?: string;
+  /** For an export: which jobs it is about. */
+  scope?: string;
+  clock: Clock;
+  columns: TableColumn[];
+  /** What `--out` writes for scripts, if some columns are not shown. */
+  allColumns?: TableColumn[];
+  rows: Row[];
+  /** A click on a heading sorts it. */
+  sortable?: boolean;
+  /** On screen, a last column with a small histogram in each row. */
+  sparks?: { label: string; counts: number[][] };
+  /** For each row, the colour that it has in the figures. */
+  colours?: Colour[];
+  /** For each row, the expression that a click selects, and the clause that it replaces. */
+  picks?: { source: string; expressions: string[] };
+}
+
+/** Shorthand for a table's columns: `{ key: [label, unit] }`. */
+export function columnsOf(columns: Record<string, [string, TableColumn["unit"]]>): TableColumn[] {
+  return Object.entries(columns).map(([key, [label, unit]]) => ({ key, label, unit }));
+}
+
+/** Unrounded, under the columns' keys. Times are seconds on the trace's clock. */
+export function tableCsv({ columns, rows }: Table): string {
+  const keys = columns.map(({ key }) => key);
+  const known = (cell: Table["rows"][number][string]) =>
+    Number.isNaN(cell) ? null : (cell ?? null);
+  return csvLines([keys, ...rows.map((row) => keys.map((key) => known(row[key])))]);
+}

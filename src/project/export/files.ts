@@ -1,0 +1,66 @@
+import { dataCsv, figureData } from "../../figures/figure-data";
+import type { NamedContent } from "../../formats/write/zip";
+import { panelLetter } from "../../render/print/page";
+import { drawingSvg } from "../../render/print/svg";
+import type { Compute } from "../runs";
+import type { Pin } from "../saved";
+import { matplotlibScript } from "./matplotlib";
+import type { Press, Proof } from "./press";
+import { writeUp } from "./write-up";
+
+export const KINDS = ["pdf", "svg", "data", "script", "text"] as const;
+
+export type Kind = (typeof KINDS)[number];
+
+/** Only what LaTeX and every file system take without quoting. */
+export function stemOf(name: string): string {
+  const plain = name
+    .normalize("NFD")
+    .replace(/\p{M}/gu, "")
+    .replace(/[^A-Za-z0-9]+/g, "-");
+  return plain.slice(0, 60).replace(/^-|-$/g, "").toLowerCase() || "figure";
+}
+
+/** Numbered in the tray's order, which also keeps equal names apart. */
+export function numberedStems(pins: Pin[]): string[] {
+  return pins.map(
+    ({ name }, i) => `${String(i + 1).padStart(String(pins.length).length, "0")}-${stemOf(name)}`,
+  );
+}
+
+interface Order {
+  proof: Proof;
+  stem: string;
+  kinds: readonly Kind[];
+  warn(message: string): void;
+}
+
+/** The files of one figure. Each panel has its own data and script. */
+export async function* filesOf(
+  press: Press,
+  compute: Compute,
+  { proof, stem, kinds, warn }: Order,
+): AsyncIterable<NamedContent> {
+  const { pin, panels, drawing, typeface } = proof;
+  proof.warnings.forEach(warn);
+  if (kinds.includes("pdf")) {
+    const { drawingPdf } = await import("../../render/print/pdf");
+    yield { name: `${stem}.pdf`, content: await drawingPdf(drawing, typeface) };
+  }
+  if (kinds.includes("svg")) yield { name: `${stem}.svg`, content: drawingSvg(drawing, typeface) };
+  for (const [i, panel] of kinds.includes("data") ? panels.entries() : []) {
+    const own = panels.length > 1 ? `${stem}-${panelLetter(i)}` : stem;
+    const data = figureData(await press.withItems(panel, pin, compute));
+    yield { name: `${own}.csv`, content: dataCsv(data) };
+    // Not plain NAME.py: a figure called "csv" would hide the module that the script imports.
+    if (kinds.includes("script"))
+      yield { name: `${own}-redraw.py`, content: matplotlibScript(proof, panel, data, own) };
+  }
+  if (kinds.includes("text")) {
+    const { caption, methods, latex, bibtex, warnings } = writeUp(proof, stem);
+    warnings.forEach(warn);
+    yield { name: `${stem}.txt`, content: `${caption}\n\n${methods}\n` };
+    yield { name: `${stem}.tex`, content: latex };
+    if (bibtex) yield { name: `${stem}.bib`, content: bibtex };
+  }
+}

@@ -1,0 +1,234 @@
+import { applyEdits, chosenColours } from "../../figures/edits";
+import { columnsUsed, type Figure, type Size } from "../../figures/figure";
+import { shownLayers } from "../../figures/hiding";
+import type { Only } from "../../figures/presentation";
+import { type Edits, POINTS_PER_INCH } from "../../figures/style";
+import type { Drawing } from "../../render/drawing";
+import type { Plot } from "../../render/layout";
+import { type Typeface, typefaceOf } from "../../render/print/fonts";
+import { layOutPage } from "../../render/print/page";
+import { sharedColours } from "../../render/print/series-colours";
+import { withSharedRanges } from "../../render/print/sharing";
+import { InputError } from "../../trace/errors";
+import { upgraded } from "../../trace/expression/upgrade";
+import { analysisById } from "../catalogue";
+import { runsUsedBy } from "../run-list";
+import type { Compute } from "../runs";
+import type { Pin, Recipe, Setting } from "../saved";
+import type { RunState } from "../state";
+import type { Workspace, WorkspaceOf } from "../workspace";
+
+interface Panel {
+  recipe: Recipe;
+  workspace: Workspace;
+  original: Figure;
+  edits: Edits;
+}
+
+/** Of the runs of a panel's analysis, those that it draws: as a series, as a column or as a whole. */
+export function drawnRuns({ recipe, workspace, original, edits }: Panel): RunState[] {
+  const runs = workspace.state.runs.filter((run) => run.analysis === recipe.analysis);
+  if (analysisById(recipe.analysis).keeps !== "compared") return runs;
+  const layers = shownLayers(original, edits.hidden);
+  const columns = [original.id, ...columnsUsed({ ...original, layers })];
+  return runs.filter(
+    ({ label }) =>
+      original.runs?.includes(label) ||
+      layers.some(({ name }) => name.split(" ")[0] === label) ||
+      columns.some((column) => column.startsWith(`${label}.`)),
+  );
+}
+
+/** Those, and the runs that only decide which jobs it shows or how it marks them. */
+export function runsBehind(panel: Panel): RunState[] {
+  const { rules, selection, computed = [], analysis } = panel.recipe;
+  const drawn = drawnRuns(panel).map(({ label }) => label);
+  const { runs } = panel.workspace.state;
+  const used = runsUsedBy(runs, [...rules, ...selection, ...computed]);
+  return runs.filter(
+    (run) => run.analysis !== analysis || drawn.includes(run.label) || used.includes(run),
+  );
+}
+
+const DENSE_DPI = 300;
+/** A slide at that resolution would have more cells than anyone can see. */
+const MOST_DENSE_CELLS = 1_600_000;
+const FORKS_KEPT = 4;
+/** Lines over time take their steps from a size in pixels. */
+const PIXELS_A_TEXT_SIZE = 13;
+
+/** One panel, with what it was made from. */
+export interface SetPanel {
+  recipe: Recipe;
+  workspace: Workspace;
+  /** Those of the recipe's inputs. */
+  others: Workspace[];
+  /** As the analysis gives it. */
+  original: Figure;
+  edits: Edits;
+  /** With the user's edits, and the ranges that it shares. */
+  figure: Figure;
+  plot: Plot;
+  notes: string[];
+}
+
+/** A pinned figure, set for print. */
+export interface Proof {
+  pin: Pin;
+  panels: SetPanel[];
+  drawing: Drawing;
+  typeface: Typeface;
+  warnings: string[];
+}
+
+/** Makes figures again from their recipes. The browser and the command line both go through here. */
+export class Press {
+  readonly #workspaceOf: WorkspaceOf;
+  readonly #forks = new WeakMap<Workspace, Map<string, Workspace>>();
+
+  constructor(workspaceOf: WorkspaceOf) {
+    this.#workspaceOf = workspaceOf;
+  }
+
+  async proof(pin: Pin, compute: Compute): Promise<Proof> {
+    const { style, panels } = pin;
+    const warnings = new Set<string>();
+    const warn = (message: string) => warnings.add(message);
+    const typeface = await typefaceOf(style.font);
+    const drafts = [];
+    for (const { recipe, edits } of panels) {
+      const draft = await this.#make(recipe, sizeOf(pin), {}, compute);
+      const { x, zoomBounds } = applyEdits(draft.original, edits, warn);
+      // Along time an edited range is a zoom, which the y axis then follows.
+      const zooms = zoomBounds && (edits.xFrom || edits.xTo);
+      const made = zooms
+        ? await this.#make({ ...recipe, zoom: [x.from, x.to] }, sizeOf(pin), {}, compute)
+        : draft;
+      drafts.push({ ...made, edits });
+    }
+
+    for (const draft of drafts) {
+      const stale = drawnRuns(draft).filter(({ outOfDate }) => outOfDate);
+      if (stale.length > 0)
+        warn(`Out of date: ${stale.map(({ label }) => label).join(", ")} ran under other rules.`);
+    }
+    const isFixed = (i: number, axis: "x" | "y") =>
+      Boolean(panels[i].edits[`${axis}From`] || panels[i].edits[`${axis}To`]);
+    const edited = drafts.map(({ original }, i) => applyEdits(original, panels[i].edits, warn));
+    const recoloured = sharedColours(
+      edited,
+      panels.map(({ edits }) => chosenColours(edits)),
+    );
+    const layersOf = ({ layers }: Figure, i: number) => layers.map((layer) => recoloured(layer, i));
+    const figures = withSharedRanges(edited, isFixed).map((figure, i) => ({
+      ...figure,
+      layers: layersOf(figure, i),
+    }));
+    const page = layOutPage(figures, style, typeface);
+    if (page.cramped)
+      warn(
+        "The text leaves little room for the plot. Make the figure larger, or its text smaller.",
+      );
+
+    const set: SetPanel[] = [];
+    for (const [i, draft] of drafts.entries()) {
+      let [figure, { original }] = [figures[i], draft];
+      if (original.layers.some(({ kind }) => kind === "grid")) {
+        const dense = { ...cellsFor(page.plots[i], panels.length), x: figure.x, y: figure.y };
+        ({ original } = await this.#make(draft.recipe, sizeOf(pin), { dense }, compute));
+        figure = { ...figure, layers: layersOf(applyEdits(original, draft.edits, warn), i) };
+      }
+      set.push({ ...draft, original, figure, plot: page.plots[i] });
+    }
+    const clipped = panels.map((_, i) => isFixed(i, "x") || isFixed(i, "y"));
+    const drawing = page.draw(
+      set.map(({ figure }) => figure),
+      clipped,
+    );
+    const lacking = new Set(textsOf(drawing).flatMap(typeface.lacking));
+    if (lacking.size > 0) {
+      warn(
+        `The font ${typeface.name} lacks ${[...lacking].join(" ")}. A PDF shows a box there, and an SVG depends on the reader's fonts.`,
+      );
+    }
+    return { pin, panels: set, drawing, typeface, warnings: [...warnings] };
+  }
+
+  /** A panel's figure with all the data behind it, over the ranges that it is printed with. */
+  async withItems(
+    { recipe, figure: { x, y } }: SetPanel,
+    pin: Pin,
+    compute: Compute,
+  ): Promise<Figure> {
+    const dense = { columns: 1, rows: 1, x, y };
+    return (await this.#make(recipe, sizeOf(pin), { items: true, dense }, compute)).original;
+  }
+
+  async #make(recipe: Recipe, size: Size, asked: Omit<Only, "figure">, compute: Compute) {
+    const { analysis, parameters, zoom, camera, options, inputs = [], figure: id } = recipe;
+    const workspace = await this.#forkFor(recipe, compute);
+    const others: Workspace[] = [];
+    for (const input of inputs) others.push(await this.#forkFor(input, compute));
+    const selection = recipe.selection.map((clause) => ({
+      ...clause,
+      expression: upgraded(clause.expression, workspace.jobs),
+    }));
+    const [problem] = Object.values(workspace.select(selection).errors);
+    if (problem)
+      throw new InputError(`The selection of the figure ${id} cannot be applied. ${problem}`);
+    const viewport = {
+      sizes: { [id]: size },
+      zoom,
+      camera,
+      options,
+      only: { ...asked, figure: id },
+    };
+    const { figures, notes = [] } = await workspace.present(
+      analysis,
+      parameters,
+      selection,
+      viewport,
+      others.map((other, i) => other.asInput(inputs[i].name, inputs[i].source)),
+    );
+    const original = figures.find((figure) => figure.id.normalize() === id.normalize());
+    if (!original || original.missing) {
+      throw new InputError(
+        `${workspace.info.name} does not give the figure ${id}. ${original?.missing ?? "Pin it again."}`,
+      );
+    }
+    return { recipe, workspace, others, original, notes };
+  }
+
+  async #forkFor(recipe: Setting & { source: string }, compute: Compute): Promise<Workspace> {
+    const workspace = this.#workspaceOf(recipe.source);
+    const forks = this.#forks.get(workspace) ?? new Map<string, Workspace>();
+    const key = JSON.stringify([recipe.computed, recipe.rules, recipe.runs]);
+    const fork = forks.get(key) ?? (await workspace.fork(recipe, compute, this.#workspaceOf));
+    forks.delete(key);
+    this.#forks.set(workspace, new Map([...forks, [key, fork] as const].slice(-FORKS_KEPT)));
+    return fork;
+  }
+}
+
+function sizeOf({ style, panels }: Pin): Size {
+  const columns = Math.min(style.columns, panels.length);
+  const scale = PIXELS_A_TEXT_SIZE / style.textSize;
+  return {
+    width: (scale * style.width) / columns,
+    height: (scale * style.height) / Math.ceil(panels.length / columns),
+  };
+}
+
+function cellsFor({ width, height }: Plot, panels: number) {
+  const perPoint = Math.min(
+    DENSE_DPI / POINTS_PER_INCH,
+    Math.sqrt(MOST_DENSE_CELLS / panels / width / height),
+  );
+  return { columns: Math.ceil(width * perPoint), rows: Math.ceil(height * perPoint) };
+}
+
+function textsOf({ groups }: Drawing): string[] {
+  return groups.flatMap(({ shapes }) =>
+    shapes.flatMap((shape) => (shape.kind === "text" ? [shape.text] : [])),
+  );
+}

@@ -1,0 +1,118 @@
+import { describeScope } from "../../figures/describe";
+import type { Figure } from "../../figures/figure";
+import { DEFAULT_STYLE } from "../../figures/style";
+import type { NamedContent } from "../../formats/write/zip";
+import { boldSans, typefaceOf } from "../../render/print/fonts";
+import {
+  PAGE,
+  type PrintedFigure,
+  type ReportDocument,
+  TEXT_WIDTH,
+} from "../../render/report/document";
+import { shortened } from "../../trace/format";
+import { describeAccount } from "../../trace/row-account";
+import type { Recipe } from "../saved";
+import { computeHere, type Workspace } from "../workspace";
+import { stemOf } from "./files";
+import type { Press } from "./press";
+
+export const REPORT_FORMATS = ["html", "pdf", "xlsx"] as const;
+
+export type ReportFormat = (typeof REPORT_FORMATS)[number];
+
+const WIDE = { width: TEXT_WIDTH, height: 130 };
+const NARROW = { width: (TEXT_WIDTH - PAGE.gutter) / 2, height: 130 };
+
+const [LONGEST_TITLE, TITLE_IN_A_FILE_NAME] = [100, 40];
+
+interface Order {
+  /** Of any of the report's figures, and made by the workspace as it is now. */
+  recipe: Recipe;
+  format: ReportFormat;
+  warn(message: string): void;
+}
+
+/** The whole usage report as one file. */
+export async function reportFile(
+  press: Press,
+  workspaceOf: (source: string) => Workspace,
+  { recipe, format, warn }: Order,
+): Promise<NamedContent> {
+  const { source, parameters, selection, inputs = [] } = recipe;
+  const workspace = workspaceOf(source);
+  const others = inputs.map((input) => workspaceOf(input.source).asInput(input.name, input.source));
+  // On paper a selection narrows every table, the one that it was made in too.
+  const clauses = selection.map((clause, i) => ({ ...clause, source: `${i}` }));
+  const shown = await workspace.present("report", parameters, clauses, { sizes: {} }, others);
+  const { report: front, tables, notes = [] } = shown;
+  if (!front) throw new Error("The analysis gave no report.");
+  const { credit, rows } = workspace.info;
+  // The command line names a log by its paths, which are nothing to the report's reader.
+  const info = {
+    ...workspace.info,
+    name: workspace.info.name.replace(/(^| \+ )[^+]*[\\/](?=[^ ])/g, "$1"),
+  };
+  const document: ReportDocument = {
+    front: {
+      ...front,
+      title: shortened(front.title, LONGEST_TITLE),
+      warnings: [...(front.narrowing ? [front.narrowing] : []), ...front.warnings],
+    },
+    origin: describeScope({ ...workspace.state, info }, "", selection),
+    figures: format === "xlsx" ? [] : await printed(press, recipe, shown.figures),
+    tables: tables.filter(({ id }) => id !== "summary"),
+    notes: [...notes, `The log: ${describeAccount(rows)}.${credit ? ` Credit: ${credit}` : ""}`],
+  };
+  const name = `${stemOf(`${shortened(front.title, TITLE_IN_A_FILE_NAME)} ${front.period}`)}.${format}`;
+  return { name, content: await WRITERS[format](document, warn) };
+}
+
+/** Figures over time get a row each, and the others go two to a row. */
+async function printed(
+  press: Press,
+  recipe: Recipe,
+  figures: Figure[],
+): Promise<PrintedFigure[][]> {
+  const rows: PrintedFigure[][] = [];
+  for (const { id, title, hint, x } of figures.filter(({ missing }) => !missing)) {
+    const size = x.unit === "time" ? WIDE : NARROW;
+    // The heading says what the dates and the names are.
+    const edits = { title: "", [size === WIDE ? "xLabel" : "yLabel"]: "" };
+    const panels = [{ recipe: { ...recipe, figure: id }, edits }];
+    const { drawing } = await press.proof(
+      { name: title, panels, style: { ...DEFAULT_STYLE, ...size } },
+      computeHere,
+    );
+    const last = rows.at(-1);
+    const hasRoom = size === NARROW && last?.length === 1 && last[0].drawing.width === size.width;
+    if (hasRoom) last.push({ title, hint, drawing });
+    else rows.push([{ title, hint, drawing }]);
+  }
+  return rows;
+}
+
+type Writer = (document: ReportDocument, warn: Order["warn"]) => Promise<string | Blob>;
+
+const WRITERS: Record<ReportFormat, Writer> = {
+  html: async (document) =>
+    (await import("../../render/report/html")).reportHtml(document, await typefaceOf("sans")),
+  xlsx: async (document) => (await import("../../render/report/workbook")).reportXlsx(document),
+  async pdf(document, warn) {
+    const [{ ReportPages }, { pagesPdf }, regular, bold] = await Promise.all([
+      import("../../render/report/pages"),
+      import("../../render/print/pdf"),
+      typefaceOf("sans"),
+      boldSans(),
+    ]);
+    const pages = new ReportPages(regular, bold).layOut(document);
+    const shapes = pages.flat().flatMap(({ groups }) => groups.flatMap((group) => group.shapes));
+    const lacking = new Set(
+      shapes.flatMap((shape) => (shape.kind === "text" ? regular.lacking(shape.text) : [])),
+    );
+    if (lacking.size > 0)
+      warn(
+        `The font ${regular.name} lacks ${[...lacking].join(" ")}, so the PDF shows boxes there. The HTML report does not.`,
+      );
+    return pagesPdf(pages, PAGE, regular, `${document.front.title}, ${document.front.period}`);
+  },
+};

@@ -1,0 +1,33 @@
+import type { Parameters } from "../contracts/analysis";
+import { CATALOGUE } from "./catalogue";
+
+// Each step takes the JSON of one format version to the next. docs/project-format.md lists them.
+
+type Json = Record<string, unknown>;
+
+/** Version 1 held a study's tables as JSON inside strings. */
+function tablesAsRows(project: Json): Json {
+  const ids = CATALOGUE.flatMap(({ study }) => study?.tables.map(({ id }) => id) ?? []);
+  const withRows = (holder: Parameters) =>
+    Object.fromEntries(
+      Object.entries(holder).map(([name, value]) => [
+        name,
+        ids.includes(name) && typeof value === "string" && value.startsWith("[")
+          ? JSON.parse(value)
+          : value,
+      ]),
+    );
+  return JSON.parse(JSON.stringify(project), (key, value) =>
+    (key === "parameters" || key === "tables") && value && typeof value === "object"
+      ? withRows(value)
+      : value,
+  );
+}
+
+const STEPS = new Map<unknown, (project: Json) => Json>([[1, tablesAsRows]]);
+
+/** A project of any released version, in today's. */
+export function migrated(project: Json): Json {
+  const step = STEPS.get(project.version);
+  return step ? migrated({ ...step(project), version: Number(project.version) + 1 }) : project;
+}

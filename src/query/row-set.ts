@@ -1,0 +1,77 @@
+import { tally } from "../math/bins";
+import { chosenIn, type Mask } from "../math/mask";
+import { knownQuantiles, totals } from "../math/statistics";
+
+export interface Sum {
+  count: number;
+  sum: number;
+}
+
+/** Some of a list's items, and what is asked about them at every move of a brush. */
+export abstract class Chosen {
+  readonly #tallies = new WeakMap<Int32Array, Map<Float64Array | undefined, Float64Array>>();
+
+  /** It may cost a pass over all the items, which the other answers avoid where they can. */
+  abstract get mask(): Mask;
+  abstract get count(): number;
+  /** The first so many of them, in their own order or in another. */
+  abstract first(count: number, order?: Uint32Array): Uint32Array;
+  /** Of the known values. */
+  abstract sum(values: Float64Array): Sum;
+  abstract quantiles(values: Float64Array, shares: number[]): number[];
+  protected abstract tallyAnew(
+    bins: Int32Array,
+    binCount: number,
+    weights?: Float64Array,
+  ): Float64Array;
+
+  /** The result is shared, and must not be changed. */
+  tally(bins: Int32Array, binCount: number, weights?: Float64Array): Float64Array {
+    const known = this.#tallies.get(bins) ?? new Map();
+    this.#tallies.set(bins, known);
+    if (!known.has(weights)) known.set(weights, this.tallyAnew(bins, binCount, weights));
+    return known.get(weights);
+  }
+}
+
+class Masked extends Chosen {
+  readonly mask: Mask;
+
+  constructor(mask: Mask) {
+    super();
+    this.mask = mask;
+  }
+
+  get count() {
+    return chosenIn(this.mask).length;
+  }
+
+  first(count: number, order?: Uint32Array) {
+    if (!order) return chosenIn(this.mask).subarray(0, count);
+    const found = new Uint32Array(Math.min(count, this.count));
+    for (let i = 0, at = 0; at < found.length; i++) if (this.mask[order[i]]) found[at++] = order[i];
+    return found;
+  }
+
+  sum(values: Float64Array) {
+    return totals(values, this.mask);
+  }
+
+  quantiles(values: Float64Array, shares: number[]) {
+    return knownQuantiles(values, shares, this.mask);
+  }
+
+  protected tallyAnew(bins: Int32Array, binCount: number, weights?: Float64Array) {
+    return tally(bins, binCount, this.mask, weights);
+  }
+}
+
+const byMask = new WeakMap<Mask, Chosen>();
+
+/** The same for the same mask, so that what it has counted is found again. */
+export function chosenBy(mask: Mask): Chosen;
+export function chosenBy(mask: Mask | undefined): Chosen | undefined;
+export function chosenBy(mask: Mask | undefined): Chosen | undefined {
+  if (mask && !byMask.has(mask)) byMask.set(mask, new Masked(mask));
+  return mask && byMask.get(mask);
+}

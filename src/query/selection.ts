@@ -1,0 +1,50 @@
+import type { Mask } from "../math/mask";
+import type { Chosen } from "./row-set";
+
+/** One condition of a selection. Its source is the chart, table or filter box that made it. */
+export interface Clause {
+  source: string;
+  expression: string;
+}
+
+/** The jobs that meet some clauses. It gives the same object for the same clauses. */
+type Meeting = (clauses: Clause[]) => Chosen | undefined;
+
+/** The jobs that meet every clause. It narrows what is shown, and never what is computed. */
+export class Selection {
+  /** Those that can be applied. */
+  readonly clauses: Clause[];
+  readonly #meeting: Meeting;
+  readonly #found = new Map<string, Chosen | undefined>();
+
+  constructor(clauses: Clause[] = [], meeting: Meeting = () => undefined) {
+    this.clauses = clauses;
+    this.#meeting = meeting;
+  }
+
+  /** Absent while nothing is selected, which shows every job. */
+  get mask(): Mask | undefined {
+    return this.ignoring();
+  }
+
+  /** What the other charts select; a chart is never narrowed by its own brush. */
+  ignoring(...sources: string[]): Mask | undefined {
+    return this.chosen(...sources)?.mask;
+  }
+
+  /** Likewise, for those who only count: that is quick while a brush moves, and a mask is not. */
+  chosen(...ignored: string[]): Chosen | undefined {
+    const others = this.clauses.filter(({ source }) => !ignored.includes(source));
+    const key = JSON.stringify(others.map(({ source }) => source));
+    if (!this.#found.has(key)) this.#found.set(key, this.#meeting(others));
+    return this.#found.get(key);
+  }
+
+  expressionOf(source: string): string | undefined {
+    return this.clauses.find((clause) => clause.source === source)?.expression;
+  }
+
+  count(total: number): number {
+    return this.chosen()?.count ?? total;
+  }
+}

@@ -1,0 +1,117 @@
+import { intersection } from "../math/mask";
+import { UsageError } from "../trace/errors";
+import { matching } from "../trace/expression/evaluate";
+import type { Jobs } from "../trace/jobs";
+import { brushedSlices, type Cut, slicesOf } from "./brushed";
+import { type Chosen, chosenBy } from "./row-set";
+import { type Clause, Selection } from "./selection";
+import type { Slices } from "./slices";
+
+export interface Evaluated {
+  selection: Selection;
+  /** By source, why a clause cannot be applied. Such a clause selects everything. */
+  errors: Record<string, string>;
+}
+
+/** Keeps things for as long as the clauses that they were made from are in use. */
+class ByClauses<T> {
+  readonly #entries = new Map<string, { expressions: string[]; value: T }>();
+
+  get(clauses: Clause[], make: () => T): T {
+    const expressions = clauses.map(({ expression }) => expression).sort();
+    const key = JSON.stringify(expressions);
+    const entry = this.#entries.get(key) ?? { expressions, value: make() };
+    this.#entries.set(key, entry);
+    return entry.value;
+  }
+
+  keepOnly(clauses: Clause[]): void {
+    const isInUse = (text: string) => clauses.some(({ expression }) => expression === text);
+    for (const [key, { expressions }] of this.#entries)
+      if (!expressions.every(isInUse)) this.#entries.delete(key);
+  }
+}
+
+/** The chart whose brush moved last, and the jobs in its bins under each set of other clauses. */
+interface Brushing {
+  source: string;
+  cuts: Cut[];
+  slices: ByClauses<Slices>;
+}
+
+/** Evaluates clauses, redoing only those that changed: a moving brush changes one. */
+export class Selector {
+  readonly #jobs: Jobs;
+  readonly #cuts: ReadonlyMap<string, Cut[]>;
+  readonly #chosen = new ByClauses<Chosen | undefined>();
+  #brushing?: Brushing;
+  #last?: { key: string; evaluated: Evaluated };
+
+  /** `cuts` has, by source, where the charts' brushes snap to. They change its speed alone. */
+  constructor(jobs: Jobs, cuts: ReadonlyMap<string, Cut[]> = new Map()) {
+    this.#jobs = jobs;
+    this.#cuts = cuts;
+  }
+
+  select(clauses: Clause[]): Evaluated {
+    const key = JSON.stringify(clauses);
+    if (this.#last?.key === key) return this.#last.evaluated;
+    const errors = Object.fromEntries(
+      clauses.flatMap(({ source, expression }) =>
+        faultsOf(expression, this.#jobs).map((fault) => [source, fault]),
+      ),
+    );
+    const applied = clauses.filter(({ source }) => !Object.hasOwn(errors, source));
+    this.#follow(applied);
+    const selection = new Selection(applied, (some) => this.#meeting(some));
+    this.#last = { key, evaluated: { selection, errors } };
+    return this.#last.evaluated;
+  }
+
+  #follow(clauses: Clause[]): void {
+    const before = this.#last?.evaluated.selection;
+    const moved = clauses.findLast(
+      ({ source, expression }) =>
+        this.#cuts.has(source) && before?.expressionOf(source) !== expression,
+    );
+    const cuts = moved && this.#cuts.get(moved.source);
+    const isSame =
+      moved?.source === this.#brushing?.source &&
+      JSON.stringify(cuts) === JSON.stringify(this.#brushing?.cuts);
+    if (cuts && !isSame) this.#brushing = { source: moved.source, cuts, slices: new ByClauses() };
+    this.#chosen.keepOnly(clauses);
+    this.#brushing?.slices.keepOnly(clauses);
+  }
+
+  #meeting(clauses: Clause[]): Chosen | undefined {
+    return this.#chosen.get(clauses, () => this.#sliced(clauses) ?? this.#masked(clauses));
+  }
+
+  #masked(clauses: Clause[]): Chosen | undefined {
+    if (clauses.length === 1) return chosenBy(matching(clauses[0].expression, this.#jobs));
+    return chosenBy(intersection(clauses.map((clause) => this.#meeting([clause])?.mask)));
+  }
+
+  #sliced(clauses: Clause[]): Chosen | undefined {
+    if (!this.#brushing) return undefined;
+    const { source, cuts, slices } = this.#brushing;
+    const brush = clauses.find((clause) => clause.source === source);
+    const wanted = brush && brushedSlices(brush.expression, this.#jobs, cuts);
+    if (!wanted) return undefined;
+    const all = slices.get([], () => slicesOf(this.#jobs, cuts));
+    const others = clauses.filter((clause) => clause !== brush);
+    const rest = this.#meeting(others);
+    return (rest ? slices.get(others, () => all.within(rest.mask)) : all).choose(wanted);
+  }
+}
+
+/** Whether an expression can be applied does not depend on the rows, so it is tried on none. */
+function faultsOf(expression: string, jobs: Jobs): string[] {
+  try {
+    matching(expression, jobs.subset(new Uint32Array()));
+    return [];
+  } catch (error) {
+    if (error instanceof UsageError) return [error.message];
+    throw error;
+  }
+}

@@ -1,0 +1,62 @@
+import { tally } from "../math/bins";
+import { knownQuantiles, totals } from "../math/statistics";
+import { gpuHoursOf, type Jobs, versionOf } from "../trace/jobs";
+import { boundedSlowdowns, type Seconds } from "../trace/metrics";
+import type { Chosen } from "./row-set";
+
+/** The number, or the total weight, in each bin: of the chosen jobs, or of all. It must not be changed. */
+export function tallyOf(
+  jobs: Jobs,
+  chosen: Chosen | undefined,
+  bins: Int32Array,
+  binCount: number,
+  weights?: Float64Array,
+): Float64Array {
+  if (chosen) return chosen.tally(bins, binCount, weights);
+  const ofAll = () => tally(bins, binCount, undefined, weights);
+  return weights
+    ? jobs.memo(bins, "weights", ofAll, versionOf(weights))
+    : jobs.memo(bins, "counts", ofAll);
+}
+
+export type Summary = ReturnType<typeof summarise>;
+
+export function summarise(jobs: Jobs, tau: Seconds, chosen?: Chosen) {
+  const slowdowns = jobs.memo(
+    jobs,
+    "slowdowns",
+    () => boundedSlowdowns(jobs.numbers("wait"), jobs.numbers("runtime"), tau),
+    String(tau),
+  );
+  const [waits, runtimes] = [jobs.numbers("wait"), jobs.numbers("runtime")];
+  const [wait, runtime, usage, slowdown] = [
+    waits,
+    runtimes,
+    jobs.numbers("coreHours"),
+    slowdowns,
+  ].map((values) => chosen?.sum(values) ?? totals(values));
+  const gpuTime = jobs.has("gpus")
+    ? (chosen?.sum(gpuHoursOf(jobs)) ?? totals(gpuHoursOf(jobs)))
+    : { sum: NaN, count: 0 };
+  const quantiles = (values: Float64Array, ...shares: number[]) =>
+    chosen?.quantiles(values, shares) ?? knownQuantiles(values, shares);
+  const [medianWait, p95Wait] = quantiles(waits, 0.5, 0.95);
+  const { codes, texts } = jobs.texts("user");
+  return {
+    jobs: chosen?.count ?? jobs.count,
+    users: tallyOf(jobs, chosen, codes, texts.length).filter(Boolean).length,
+    coreHours: usage.sum,
+    gpuHours: gpuTime.sum,
+    meanWait: wait.sum / wait.count,
+    medianWait,
+    p95Wait,
+    meanRuntime: runtime.sum / runtime.count,
+    medianRuntime: quantiles(runtimes, 0.5)[0],
+    meanBoundedSlowdown: slowdown.sum / slowdown.count,
+    jobsWithWait: wait.count,
+    jobsWithRuntime: runtime.count,
+    jobsWithCoreHours: usage.count,
+    jobsWithGpuHours: gpuTime.count,
+    jobsWithSlowdown: slowdown.count,
+  };
+}

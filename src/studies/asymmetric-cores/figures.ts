@@ -1,0 +1,47 @@
+import { range } from "d3-array";
+import type { Viewport } from "../../figures/presentation";
+import { formatNumber } from "../../trace/format";
+import { lanesFigure, type Stay } from "../charts/lanes";
+import { policyMenu } from "../charts/menus";
+import type { Scene } from "../frame/study";
+import type { Assumptions, MetricId } from "./declaration";
+
+export interface Detail {
+  span: [number, number];
+  /** The middle of the range of speed-ups. */
+  middle: number;
+  stays: Record<string, Stay[]>;
+}
+
+export function explain(
+  { scores, detail, parameters, clock }: Scene<Assumptions, MetricId, Detail>,
+  viewport: Viewport,
+) {
+  const { menu, pair } = policyMenu(viewport, scores, "least-run");
+  const named = (kind: string, count: number) => range(count).map((i) => `${kind} ${i + 1}`);
+  const [from, to] = detail.span;
+  const figures = pair.map(({ id, name }) =>
+    lanesFigure(
+      {
+        id: `cores-${id}`,
+        title: `Cores (${name})`,
+        hint: "What each core runs, from the arrival of the middle job",
+      },
+      clock,
+      {
+        x: { label: "Quantum", unit: "count", scale: "linear", from, to },
+        y: {
+          label: "Core",
+          lanes: [...named("Big", parameters.big), ...named("Little", parameters.little)],
+        },
+        kinds: [
+          { name: `Speed-up to ${formatNumber(detail.middle)}`, colour: 0 },
+          { name: "Higher", colour: "selected" },
+        ],
+        stays: detail.stays[id],
+      },
+      viewport,
+    ),
+  );
+  return { menus: [menu], figures };
+}

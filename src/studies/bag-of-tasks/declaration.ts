@@ -1,0 +1,102 @@
+import { z } from "../../trace/zod";
+import { declareStudy, type ParametersOf } from "../frame/declare";
+import type { Metric } from "../frame/scores";
+import {
+  assumption,
+  cap,
+  count,
+  length,
+  prices,
+  SLICE_FIELDS,
+  share,
+  slice,
+} from "../inputs/parameters";
+import { INSTANCES } from "../inputs/tables";
+
+const { jobs, position } = slice(300, 5000);
+const fraction = (usual: number, label: string, help: string, sweep: string) =>
+  assumption(z.number().min(0.01).max(0.9).default(usual), label, help, { unit: "share", sweep });
+
+const assumptions = {
+  user: assumption(
+    z.string().optional(),
+    "User",
+    "Whose single-processor jobs make the bag. If unset, whoever's give the most work.",
+    {
+      takes: "a user's name",
+    },
+  ),
+  jobs,
+  position,
+  length: length(0),
+  preference: assumption(
+    share(0.5),
+    "Weight of time",
+    "Against cost, once each is scaled from 0 to 1 along the front.",
+    {
+      unit: "share",
+      sweep: "0.1, 0.3, 0.5, 0.7, 0.9",
+    },
+  ),
+  budget: cap("Budget", "If set, the pick is the fastest schedule within it."),
+  own: assumption(
+    z.int().min(0).max(1000).default(8),
+    "Private machines",
+    "They are free, and of speed 1.",
+  ),
+  most: assumption(
+    count(20, 500),
+    "Public machines",
+    "The most of each instance type. Each core is a machine, at its share of the price.",
+  ),
+  prices,
+  billing: assumption(
+    z.number().min(1).default(3600),
+    "Billing period",
+    "Each one that is started is paid for.",
+    {
+      unit: "duration",
+      sweep: "1min, 10min, 30min, 1h, 2h",
+    },
+  ),
+  sample: assumption(
+    count(30, 5000),
+    "Sample",
+    "The most tasks that are run to learn the mean run time.",
+    { sweep: "3, 10, 30, 100" },
+  ),
+  error: fraction(
+    0.1,
+    "Sampling error",
+    "How near the AA estimator must come to the mean.",
+    "0.05, 0.1, 0.2, 0.5",
+  ),
+  risk: fraction(0.05, "Sampling risk", "The chance that it may miss.", "0.01, 0.05, 0.2"),
+};
+export type Assumptions = ParametersOf<typeof assumptions>;
+
+const metrics = {
+  score: { label: "Weighted score", unit: "number", better: "lower" },
+  makespan: { label: "Makespan", unit: "duration", better: "lower" },
+  cost: { label: "Cost", unit: "number", better: "lower" },
+  lowerBound: { label: "Least cost at that makespan", unit: "number" },
+} satisfies Record<string, Metric>;
+export type MetricId = keyof typeof metrics;
+
+export const bagOfTasks = declareStudy({
+  id: "bag-of-tasks",
+  title: "A bag on a hybrid cloud",
+  question: "What does each hour saved cost, when a bag of tasks can spill into a public cloud?",
+  heading: "planning",
+  after: "HoseinyFarahabady, Lee and Zomaya",
+  others: "The AA estimator is after Dagum, Karp, Luby and Ross.",
+  own: "the procedures for packing, sampling and monitoring",
+  method: (jobs) =>
+    `packed one user's single-processor jobs, of ${jobs}, onto private and rented machines for a range of deadlines`,
+  tables: [INSTANCES],
+  reads: [...SLICE_FIELDS, "user", "requestedTime"],
+  assumptions,
+  repeats: 10,
+  metrics,
+  judgedBy: ["score", "makespan", "cost"],
+});

@@ -1,0 +1,196 @@
+import { max } from "d3-array";
+import { linearAxis, logAxis, snugAxis } from "../../figures/charts/axes";
+import { guide, lineOf } from "../../figures/charts/lines";
+import type { Figure, Point } from "../../figures/figure";
+import type { Viewport } from "../../figures/presentation";
+import { columnsOf, type Table } from "../../figures/table";
+import { formatDuration, formatNumber } from "../../trace/format";
+import { pointChoice } from "../charts/fronts";
+import { lanesFigure, type Stay } from "../charts/lanes";
+import { elapsedAxis, framed } from "../charts/timelines";
+import type { Scene } from "../frame/study";
+import type { Assumptions, MetricId } from "./declaration";
+import type { samplingOf } from "./sampling";
+
+const UNKNOWN = ["Unknown, sampled", "Unknown, monitored"];
+
+export interface Plan extends Record<"makespan" | "cost" | "bound", number> {
+  stays: Stay[];
+}
+
+export interface Detail {
+  typeNames: string[];
+  tasks: number;
+  front: Plan[];
+  pick: number;
+  /** What sampling and monitoring achieve. */
+  unknown: Plan[];
+  bound: Point[];
+  sampling: ReturnType<typeof samplingOf>;
+  trusted: [estimator: string, periods: number][];
+}
+
+type Shown = Scene<Assumptions, MetricId, Detail>;
+
+const logOf = (label: string, unit: "count" | "duration", values: number[]) =>
+  logAxis(label, unit, Float64Array.from(values)).axis;
+
+export function explain(scene: Shown, viewport: Viewport) {
+  const { detail, clock } = scene;
+  const { front, unknown, typeNames } = detail;
+  const plans = [...front, ...unknown];
+  const points = plans.map(({ makespan, cost }, i) => ({
+    x: makespan,
+    y: cost,
+    name: UNKNOWN[i - front.length] ?? `${formatDuration(makespan)} at ${formatNumber(cost)}`,
+  }));
+  const { menu, chosen, marks, ring } = pointChoice(viewport, "Schedule", points, detail.pick);
+  const { stays, makespan } = plans[chosen];
+  const frontFigure: Figure = {
+    ...framed(
+      { id: "front", title: "Cost against makespan", hint: "No schedule lies under the line" },
+      clock,
+    ),
+    tip: "Click a point to see its schedule",
+    x: logOf(
+      "Makespan",
+      "duration",
+      points.map(({ x }) => x),
+    ),
+    y: linearAxis(
+      "Cost",
+      "number",
+      points.map(({ y }) => 1.05 * y),
+    ),
+    layers: [
+      lineOf({ label: "Lower bound", colour: "ink" }, detail.bound),
+      {
+        kind: "points",
+        radius: 3,
+        name: "Front",
+        colour: "selected",
+        marks: marks.slice(0, front.length),
+      },
+      { kind: "points", radius: 4.5, name: "Pick", colour: "alert", marks: [marks[detail.pick]] },
+      ...UNKNOWN.map((name, i) => ({
+        kind: "points" as const,
+        radius: 4,
+        name,
+        colour: 2 + i,
+        marks: [marks[front.length + i]],
+      })),
+      ring,
+    ],
+  };
+  const schedule = lanesFigure(
+    {
+      id: "schedule",
+      title: `Schedule (${points[chosen].name})`,
+      hint: "The machines that are used, cheapest at the bottom",
+    },
+    clock,
+    {
+      x: elapsedAxis(makespan),
+      y: { label: "Machine", lanes: 1 + (max(stays, ({ lane }) => lane) ?? 0) },
+      kinds: typeNames.map((name, colour) => ({ name, colour })),
+      stays,
+    },
+    viewport,
+  );
+  // The front comes last, so that the schedule of a clicked point is right under it.
+  return { menus: [menu], figures: [...samplingFigures(scene), frontFigure, schedule] };
+}
+
+function samplingFigures({ detail: { sampling, tasks }, clock }: Shown): Figure[] {
+  const { course, steps, exact, byError } = sampling;
+  const draws = logOf("Draws", "count", [1, ...steps]);
+  const errors = snugAxis({ label: "Error allowed", unit: "share" }, [
+    0,
+    ...byError.map(({ x }) => x),
+  ]);
+  const level = (name: string, { from, to }: Figure["x"], y: number) =>
+    guide(name, { x: from, y }, { x: to, y });
+  return [
+    {
+      ...framed(
+        {
+          id: "estimate",
+          title: "Learning the mean run time by sampling",
+          hint: "The flags end the three steps of the AA estimator; the level line is the true mean",
+        },
+        clock,
+      ),
+      x: draws,
+      y: linearAxis("Mean run time", "duration", [exact, ...course.map(({ y }) => y)]),
+      layers: [
+        level("True mean", draws, exact),
+        lineOf({ label: "Mean so far", colour: "selected" }, course),
+        {
+          kind: "markers",
+          name: "End of a step",
+          colour: "ink",
+          marks: steps.map((x, i) => ({ x, note: [`End of step ${i + 1}`] })),
+        },
+      ],
+    },
+    {
+      ...framed(
+        {
+          id: "draws",
+          title: "Draws that a guaranteed error takes",
+          hint: "The level line is the whole bag; beyond it, running every task is cheaper",
+        },
+        clock,
+      ),
+      x: errors,
+      y: logOf("Draws", "count", [tasks, ...byError.map(({ y }) => y)]),
+      layers: [
+        level("The bag", errors, tasks),
+        { kind: "line", name: "Draws", colour: "selected", marks: byError },
+      ],
+      missing:
+        byError.length > 0
+          ? undefined
+          : "The run times are so far under their limit that it takes millions.",
+    },
+  ];
+}
+
+export function tablesOf({ detail, clock }: Shown): Table[] {
+  return [
+    {
+      id: "front",
+      title: "The front",
+      clock,
+      columns: columnsOf({
+        makespan: ["Makespan", "duration"],
+        cost: ["Cost", "number"],
+        bound: ["Lower bound", "number"],
+      }),
+      rows: detail.front.map(({ makespan, cost, bound }) => ({ makespan, cost, bound })),
+    },
+    {
+      id: "estimates",
+      title: "Sampling the mean run time",
+      hint: "In the first repeat. A task is run only when it is first drawn",
+      clock,
+      columns: columnsOf({
+        estimator: ["Estimator", "text"],
+        draws: ["Draws", "count"],
+        tasks: ["Tasks run", "count"],
+        estimate: ["Estimate", "duration"],
+        low: ["From", "duration"],
+        high: ["To", "duration"],
+        standing: ["Standing", "text"],
+      }),
+      rows: detail.sampling.rows,
+    },
+    {
+      id: "monitored",
+      title: "Estimators that monitoring trusted",
+      clock,
+      columns: columnsOf({ estimator: ["Estimator", "text"], periods: ["Periods", "count"] }),
+      rows: detail.trusted.map(([estimator, periods]) => ({ estimator, periods })),
+    },
+  ];
+}

@@ -1,0 +1,104 @@
+import { max } from "d3-array";
+import { EventQueue } from "../../math/events";
+import { billOf, type Job, type Machine } from "./packing";
+
+const [END, PLAN] = [0, 1];
+/** However short the billing period, plans are made no more often than this in the time aimed at. */
+const MOST_PLANS = 200;
+
+/** Learns the mean work of a task as tasks end. */
+export interface Estimator {
+  /** NaN while it has no estimate. */
+  readonly mean: number;
+  learn(task: number): void;
+  /** A billing period has ended. */
+  review?(): void;
+}
+
+export interface Pulled {
+  makespan: number;
+  cost: number;
+  runs: { machine: number; task: number; from: number; to: number }[];
+}
+
+/** How many of the machines, cheapest first, can do so many equal tasks in time; if too late for that, all. */
+function machinesFor(machines: Machine[], tasks: number, mean: number, seconds: number): number {
+  let capacity = 0;
+  for (const [i, { speed }] of machines.entries()) {
+    capacity += Math.floor((speed * seconds) / mean);
+    if (capacity >= tasks) return i + 1;
+  }
+  return machines.length;
+}
+
+/**
+ * Free machines pull the next task, without knowing its length. Until there is an estimate `explorers`
+ * machines work; from then on, a plan for equal tasks is made every billing period.
+ */
+export function pull(
+  job: Job,
+  order: number[],
+  deadline: number,
+  estimator: Estimator,
+  explorers: number,
+): Pulled {
+  const { works, machines, billing } = job;
+  const events = new EventQueue();
+  const runs: Pulled["runs"] = [];
+  /** Since when each machine has been working without a break. */
+  const hired = machines.map(() => NaN);
+  const busy = machines.map(() => false);
+  const free = machines.filter(({ price }) => price === 0).length;
+  const period = billing * Math.ceil(deadline / MOST_PLANS / billing);
+  let [wanted, cost, ended, hasPlan, isDue] = [explorers, 0, 0, false, true];
+
+  events.expect(PLAN, 0, 0);
+  events.run(
+    ({ kind, subject, time }) => {
+      if (kind === END) {
+        busy[runs[subject].machine] = false;
+        estimator.learn(runs[subject].task);
+        ended++;
+      } else if (runs.length < order.length) {
+        estimator.review?.();
+        isDue = true;
+        events.expect(PLAN, 0, time + period);
+      }
+    },
+    (now) => {
+      if ((isDue || !hasPlan) && estimator.mean > 0) {
+        // A task that is under way counts as half done.
+        const left = order.length - runs.length + (runs.length - ended) / 2;
+        wanted = machinesFor(machines, left, estimator.mean, deadline - now);
+        hasPlan = true;
+      }
+      isDue = false;
+      for (const [i, machine] of machines.entries()) {
+        if (busy[i]) continue;
+        const task = i < Math.max(wanted, free) ? order[runs.length] : undefined;
+        if (task === undefined) {
+          if (hired[i] >= 0) cost += billOf(machine, now - hired[i], billing);
+          hired[i] = NaN;
+          continue;
+        }
+        const to = now + works[task] / machine.speed;
+        events.expect(END, runs.length, to);
+        runs.push({ machine: i, task, from: now, to });
+        busy[i] = true;
+        if (Number.isNaN(hired[i])) hired[i] = now;
+      }
+    },
+  );
+  return { makespan: max(runs, ({ to }) => to) ?? 0, cost, runs };
+}
+
+/** It has a mean once all of its sample have ended. */
+export function fromSample(sample: number[], mean: number): Estimator {
+  const awaited = new Set(sample);
+  return {
+    get mean() {
+      return awaited.size === 0 ? mean : NaN;
+    },
+    learn: (task) => void awaited.delete(task),
+  };
+}

@@ -1,0 +1,119 @@
+import { cumsum, mean, shuffler, sum } from "d3-array";
+import type { Point } from "../../figures/figure";
+import type { Row } from "../../figures/table";
+import { meanInterval } from "../../math/intervals";
+import type { Random } from "../../math/random";
+import { sampledMean } from "../../math/sampled-mean";
+import type { Assumptions } from "./declaration";
+
+const FIXED_SAMPLE = 30;
+const MOST_DRAWS = 3_000_000;
+const ERRORS = [0.1, 0.15, 0.2, 0.3, 0.5];
+/** The running estimate is noted each time that the draws have grown by this factor. */
+const NOTING = 1.05;
+
+type Aim = Pick<Assumptions, "error" | "risk">;
+
+/** AA on a bag. A task is run when it is first drawn, and it stops once `most` have run. */
+export function sampleBag(
+  works: number[],
+  limit: number,
+  { error, risk }: Aim,
+  most: number,
+  random: Random,
+) {
+  const run = new Set<number>();
+  function draw(): number {
+    if (run.size >= Math.min(most, works.length)) return NaN;
+    const task = Math.floor(random() * works.length);
+    run.add(task);
+    return works[task] / limit;
+  }
+  const { mean: share, draws, isGuaranteed } = sampledMean(draw, error, risk);
+  const isExact = run.size === works.length;
+  return {
+    tasks: [...run],
+    mean: isGuaranteed && !isExact ? share * limit : (mean(run, (task) => works[task]) ?? NaN),
+    draws: sum(draws),
+    standing: isExact ? "exact" : isGuaranteed ? "guaranteed" : "no guarantee",
+  };
+}
+
+/** AA left to draw for as long as it likes, or nearly. */
+function unhindered(works: number[], limit: number, { error, risk }: Aim, random: Random) {
+  const course: Point[] = [];
+  let [count, total, due] = [0, 0, 1];
+  function draw(): number {
+    if (count >= MOST_DRAWS) return NaN;
+    const work = works[Math.floor(random() * works.length)];
+    total += work;
+    if (++count >= due) {
+      course.push({ x: count, y: total / count });
+      due = count * NOTING;
+    }
+    return work / limit;
+  }
+  return { ...sampledMean(draw, error, risk), course, count };
+}
+
+/** How the ways of learning the mean compare, and how AA goes about it. */
+export function samplingOf(
+  works: number[],
+  limit: number,
+  aim: Aim,
+  used: ReturnType<typeof sampleBag>,
+  random: Random,
+) {
+  const free = unhindered(works, limit, aim, random);
+  const whole = sampleBag(works, limit, aim, Infinity, random);
+  const sample = shuffler(random)([...works]).slice(0, FIXED_SAMPLE);
+  const fixed = meanInterval(sample);
+  const rowOf = (
+    estimator: string,
+    { tasks, mean: estimate, draws, standing }: typeof used,
+  ): Row => {
+    const reach = standing === "guaranteed" ? aim.error : standing === "exact" ? 0 : NaN;
+    return {
+      estimator,
+      draws,
+      tasks: tasks.length,
+      estimate,
+      low: estimate / (1 + reach),
+      high: estimate / (1 - reach),
+      standing,
+    };
+  };
+  const exact = mean(works) ?? NaN;
+  return {
+    exact,
+    course: free.course,
+    steps: Array.from(cumsum(free.draws)),
+    byError: ERRORS.flatMap((error) => {
+      const { isGuaranteed, count } =
+        error === aim.error ? free : unhindered(works, limit, { ...aim, error }, random);
+      return isGuaranteed ? [{ x: error, y: count }] : [];
+    }),
+    rows: [
+      rowOf("AA, within the sample", used),
+      rowOf("AA, unlimited", whole),
+      {
+        estimator: "Fixed sample",
+        draws: sample.length,
+        tasks: sample.length,
+        estimate: fixed.mean,
+        low: Math.max(0, fixed.low),
+        high: fixed.high,
+        standing: "Student's 95% interval",
+      },
+      {
+        estimator: "Every task",
+        draws: null,
+        tasks: works.length,
+        estimate: exact,
+        low: exact,
+        high: exact,
+        standing: "exact",
+      },
+    ],
+  };
+}

@@ -1,0 +1,156 @@
+import { least, range, rollups, shuffler, sum } from "d3-array";
+import { HOUR } from "../../math/calendar";
+import { seededRandom } from "../../math/random";
+import { InputError } from "../../trace/errors";
+import { counted, formatNumber } from "../../trace/format";
+import type { Policy } from "../frame/scores";
+import type { Study } from "../frame/study";
+import { jobOf } from "./bag";
+import type { Assumptions, MetricId } from "./declaration";
+import { type Detail, explain, type Plan, tablesOf } from "./figures";
+import { frontsOf, type Place, scorerFor } from "./fronts";
+import { Monitor } from "./monitoring";
+import { leastCost, type Packing } from "./packing";
+import { fromSample, type Pulled, pull } from "./pulling";
+import { sampleBag, samplingOf } from "./sampling";
+
+const POINTS_OF_THE_BOUND = 60;
+
+export const study: Study<Assumptions, MetricId, Detail> = {
+  trial(ground, parameters) {
+    const { random } = ground;
+    const { budget = Infinity } = parameters;
+    const {
+      job: drafted,
+      limit,
+      requested,
+      typeNames,
+      nameOf,
+      sources,
+    } = jobOf(ground, parameters);
+    // The fronts are the same in every repeat.
+    const plan = () => ({ job: drafted, fronts: frontsOf(drafted) });
+    const { job, fronts } = ground.jobs.memo(ground.jobs, "fronts", plan, JSON.stringify(drafted));
+    const { works, machines } = job;
+    const scoreOf = scorerFor(fronts.whole, parameters);
+    const pickFrom = (front: Packing[]) =>
+      least(
+        front.filter(({ cost }) => cost <= budget + 1e-9),
+        scoreOf,
+      );
+    const pick = pickFrom(fronts.whole);
+    if (!pick)
+      throw new InputError(
+        `No schedule was found within a budget of ${formatNumber(budget)}: the cheapest costs ${formatNumber(fronts.whole.at(-1)?.cost ?? NaN)}. Raise \`budget\`, or add private machines.`,
+      );
+
+    const sample = sampleBag(works, limit, parameters, parameters.sample, random);
+    const rest = shuffler(random)(
+      range(works.length).filter((task) => !sample.tasks.includes(task)),
+    );
+    const sampled = pull(
+      job,
+      [...sample.tasks, ...rest],
+      pick.makespan,
+      fromSample(sample.tasks, sample.mean),
+      sample.tasks.length,
+    );
+    const monitor = new Monitor(works, requested);
+    const monitored = pull(job, range(works.length), pick.makespan, monitor, 1);
+    const entries: [id: string, name: string, Policy["role"], Place | undefined][] = [
+      ["pick", "Both packings", "method", pick],
+      ["first-fit", "First fit only", "variant", pickFrom(fronts.firstFit)],
+      ["subset-sum", "Subset sum only", "variant", pickFrom(fronts.subsetSum)],
+      ["sampled", "Unknown, sampled", "variant", sampled],
+      ["monitored", "Unknown, monitored", "variant", monitored],
+      ["private", "Private only", "baseline", fronts.own[0]],
+      ["cheapest", "Plus cheapest type", "baseline", pickFrom(fronts.cheapest)],
+      ["fastest", "Plus fastest type", "baseline", pickFrom(fronts.fastest)],
+    ];
+    const boundAt = (makespan: number) => leastCost(sum(works), machines, makespan);
+    const outcomes = entries.flatMap(([id, name, role, place]) => {
+      if (!place) return [];
+      const { makespan, cost } = place;
+      // Those that do not know the run times cannot keep to a budget, so it does not score them.
+      const isScored = budget === Infinity || (place !== sampled && place !== monitored);
+      return {
+        policy: { id, name, role },
+        metrics: {
+          score: isScored ? scoreOf(place) : NaN,
+          makespan,
+          cost,
+          lowerBound: boundAt(makespan),
+        },
+      };
+    });
+
+    function planOf({ makespan, cost }: Place, runs: Pulled["runs"]): Plan {
+      const used = [...new Set(runs.map(({ machine }) => machine))].sort((a, b) => a - b);
+      const stays = runs.map(({ machine, task, from, to }) => ({
+        lane: used.indexOf(machine),
+        from,
+        to,
+        kind: machines[machine].type,
+        name: nameOf(task),
+      }));
+      return { makespan, cost, bound: boundAt(makespan), stays };
+    }
+    const runsOf = (packing: Packing) =>
+      packing.machines.flatMap(({ machine, tasks }) => {
+        let to = 0;
+        return tasks.map((task) => {
+          const from = to;
+          to += works[task] / machine.speed;
+          return { machine: machines.indexOf(machine), task, from, to };
+        });
+      });
+    function detail(): Detail {
+      const { whole } = fronts;
+      const [from, to] = [whole[0].makespan, whole[whole.length - 1].makespan];
+      return {
+        typeNames,
+        tasks: works.length,
+        front: whole.map((packing) => planOf(packing, runsOf(packing))),
+        pick: whole.indexOf(pick as Packing),
+        unknown: [planOf(sampled, sampled.runs), planOf(monitored, monitored.runs)],
+        bound: range(POINTS_OF_THE_BOUND + 1)
+          .map((i) => from * (to / from) ** (i / POINTS_OF_THE_BOUND))
+          .map((x) => ({ x, y: boundAt(x) })),
+        sampling: samplingOf(works, limit, parameters, sample, seededRandom(ground.seed)),
+        trusted: rollups(
+          monitor.trusted,
+          ({ length }) => length,
+          (name) => name,
+        ),
+      };
+    }
+    return { outcomes, sources, detail };
+  },
+
+  answer({ scores, detail: { front, pick, tasks }, parameters }) {
+    const [chosen, slowest] = [front[pick], front[front.length - 1]];
+    const saved = (slowest.makespan - chosen.makespan) / HOUR;
+    const aim =
+      parameters.budget === undefined
+        ? "this preference"
+        : `a budget of ${formatNumber(parameters.budget)}`;
+    const price =
+      saved > 0
+        ? `${formatNumber((chosen.cost - slowest.cost) / saved)} for each hour saved against the cheapest schedule's ${scores.format("makespan", slowest.makespan)}`
+        : "the cheapest schedule of all";
+    const isOver = (id: string) => scores.mean("cost", id) > (parameters.budget ?? Infinity);
+    const achieved = (id: string) =>
+      `${scores.text("makespan", id)} at ${scores.text("cost", id)}${isOver(id) ? " (over the budget)" : ""}`;
+    return [
+      `For ${aim}, the ${counted(tasks, "task takes", "tasks take")} ${scores.text("makespan")} at a cost of ${scores.text("cost")}, which is ${price}.`,
+      ...(scores.mean("lowerBound") > 0
+        ? [`Nothing that fast can cost under ${scores.text("lowerBound")}.`]
+        : []),
+      `With the run times unknown and that makespan as the aim, sampling achieves ${achieved("sampled")}, and monitoring ${achieved("monitored")}.`,
+    ];
+  },
+
+  tables: tablesOf,
+
+  explain,
+};

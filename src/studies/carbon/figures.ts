@@ -1,0 +1,211 @@
+import { max, mean, range, sum } from "d3-array";
+import { bandAxis, linearAxis, snugAxis } from "../../figures/charts/axes";
+import { metricFigure } from "../../figures/charts/metric-curves";
+import type { Figure, Point } from "../../figures/figure";
+import type { Viewport } from "../../figures/presentation";
+import { columnsOf, type Table } from "../../figures/table";
+import { HOUR } from "../../math/calendar";
+import type { Measure } from "../../trace/columns";
+import { formatNumber } from "../../trace/format";
+import { spreadsFigure } from "../charts/bars";
+import { policyMenu } from "../charts/menus";
+import { type Caption, elapsedAxis, framed, timelineFigure } from "../charts/timelines";
+import type { Scene } from "../frame/study";
+import type { Assumptions, MetricId } from "./declaration";
+
+const MOST_POINTS = 400;
+const INTENSITY: Measure = { label: "Intensity (g/kWh)", unit: "number" };
+
+export interface Detail {
+  /** Of the trace's day, at time 0. */
+  firstHour: number;
+  regions: { name: string; processors: number; hourly: Float64Array }[];
+  runs: Record<string, { delays: number[]; load: number[][] }>;
+  bySlack: Record<"both" | "later", Point[]>;
+  /** How many new sites were asked for, as far as there are regions. */
+  wanted: number;
+  sites: { count: number; names: string[]; saving: number; isExact: boolean }[];
+}
+
+type Shown = Scene<Assumptions, MetricId, Detail>;
+
+export function explain(scene: Shown, viewport: Viewport) {
+  const { scores, detail, clock } = scene;
+  const { regions, runs, firstHour, sites } = detail;
+  const { menu, policy } = policyMenu(viewport, scores);
+  const meansByHour = regions.map(({ hourly }) =>
+    range(24).map((hour) => mean(hourly.filter((_, i) => (firstHour + i) % 24 === hour)) ?? 0),
+  );
+  const hours = regions[0].hourly.length;
+  const stride = Math.ceil(hours / MOST_POINTS);
+  const bySlack = metricFigure(
+    {
+      id: "saving-by-slack",
+      hint: "In the first repeat",
+      clock,
+      x: snugAxis(
+        { label: "Slack", unit: "duration" },
+        detail.bySlack.both.map(({ x }) => x),
+      ),
+    },
+    scores.metrics.saving,
+    (["both", "later"] as const).map((id) => ({ ...scores.policy(id), marks: detail.bySlack[id] })),
+  );
+  const bySites = metricFigure(
+    {
+      id: "saving-by-sites",
+      hint: "With the best sites, room for every job, and the same slack",
+      clock,
+      x: linearAxis(
+        "New sites",
+        "count",
+        sites.map(({ count }) => count),
+      ),
+    },
+    scores.metrics.saving,
+    [
+      {
+        name: "Saving",
+        colour: "selected",
+        marks: sites.map(({ count, saving, names }) => ({
+          x: count,
+          y: saving,
+          note: [names.join(", ") || "Home alone"],
+        })),
+      },
+    ],
+  );
+  return {
+    menus: [menu],
+    figures: [
+      hoursFigure(
+        scene,
+        {
+          id: "intensity-by-hour",
+          title: "Intensity by region and hour",
+          hint: "The mean over these days; the stronger the blue, the dirtier",
+        },
+        INTENSITY,
+        meansByHour,
+      ),
+      hoursFigure(
+        scene,
+        {
+          id: "load-by-hour",
+          title: `Placed load (${policy.name})`,
+          hint: "The stronger the blue, the more work",
+        },
+        { label: "Core-hours", unit: "number" },
+        runs[policy.id].load,
+      ),
+      { ...bySlack, title: "Saving by slack" },
+      {
+        ...bySites,
+        title: "Saving by new sites",
+        missing: sites.length > 1 ? undefined : "There is only one region.",
+      },
+      timelineFigure(
+        {
+          id: "intensity",
+          title: "Carbon intensity",
+          hint: "From the hour of the first submission",
+        },
+        clock,
+        { x: elapsedAxis(Math.ceil(hours / stride) * stride * HOUR), y: INTENSITY },
+        regions.map(({ name, hourly }, colour) => ({
+          label: name,
+          colour,
+          values: range(0, hours, stride).map(
+            (hour) => mean(hourly.subarray(hour, hour + stride)) ?? NaN,
+          ),
+        })),
+      ),
+      spreadsFigure(
+        { id: "delays", title: "Added delay", hint: "Of each job's end" },
+        clock,
+        {
+          x: { label: "Delay", unit: "duration" },
+          y: { label: "Policy", rows: scores.policies.map(({ name }) => name) },
+        },
+        scores.policies.map(({ id }) => runs[id].delays),
+      ),
+    ],
+  };
+}
+
+function hoursFigure(
+  { detail: { regions }, clock }: Shown,
+  caption: Caption,
+  measure: Measure,
+  values: number[][],
+): Figure {
+  const marks = values.flatMap((own, row) =>
+    own.map((value, column) => ({
+      column,
+      row,
+      value,
+      faded: false,
+      note: [`${regions[row].name}, from ${column}:00`],
+    })),
+  );
+  return {
+    ...framed(caption, clock),
+    legend: false,
+    x: bandAxis("Hour of the trace's day", range(24).map(String)),
+    y: bandAxis(
+      "Region",
+      regions.map(({ name }) => name),
+      "down",
+    ),
+    layers: [
+      {
+        kind: "heat",
+        name: `${measure.label}, 0 to ${formatNumber(max(marks, ({ value }) => value) ?? 0)}`,
+        colour: "selected",
+        measure,
+        marks,
+      },
+    ],
+  };
+}
+
+export function tablesOf({ detail: { regions, runs, sites }, scores, clock }: Shown): Table[] {
+  return [
+    {
+      id: "placed",
+      title: "Work in each region",
+      hint: "Under the method, in the first repeat. The first is home",
+      clock,
+      columns: columnsOf({
+        region: ["Region", "text"],
+        intensity: ["Mean intensity (g/kWh)", "number"],
+        processors: ["Processors", "number"],
+        coreHours: ["Core-hours", "number"],
+      }),
+      rows: regions.map(({ name, hourly, processors }, i) => ({
+        region: name,
+        intensity: mean(hourly) ?? NaN,
+        processors,
+        coreHours: sum(runs[scores.method.id].load[i]),
+      })),
+    },
+    {
+      id: "sites",
+      title: "Where to build",
+      hint: "With room for every job at every site, in the first repeat",
+      clock,
+      columns: columnsOf({
+        count: ["New sites", "count"],
+        sites: ["In", "text"],
+        found: ["Found by", "text"],
+        saving: ["Saving", "share"],
+      }),
+      rows: sites.map(({ count, names, saving, isExact }) => ({
+        count,
+        sites: names.join(", ") || null,
+        found: isExact ? "trying all" : "adding the best in turn",
+        saving,
+      })),
+    },
+  ];
+}

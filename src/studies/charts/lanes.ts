@@ -1,0 +1,90 @@
+import { bandAxis } from "../../figures/charts/axes";
+import { askedOf, gridSize } from "../../figures/charts/scatter";
+import type { Axis, Box, Colour, Figure, Items, Layer } from "../../figures/figure";
+import type { Viewport } from "../../figures/presentation";
+import type { Clock } from "../../math/calendar";
+import { Coverage } from "../../math/coverage";
+import { formatValue } from "../../trace/format";
+import { type Caption, framed } from "./timelines";
+
+const MOST_BOXES = 3000;
+const MARGIN = 0.08;
+
+/** A stretch of time in which something holds a lane, such as a host or a core. */
+export interface Stay {
+  lane: number;
+  from: number;
+  to: number;
+  /** Its place in the figure's kinds. */
+  kind: number;
+  name: string;
+}
+
+export interface Lanes {
+  x: Axis;
+  /** Named lanes go down the axis, and numbered ones up it from 1. */
+  y: { label: string; lanes: string[] | number };
+  kinds: { name: string; colour: Colour }[];
+  stays: Stay[];
+  /** The share of each lane, from its top, that the stays take. */
+  depth?: number;
+}
+
+/** A Gantt chart that can be zoomed. Where stays are too many to tell apart, it shades. */
+export function lanesFigure(
+  caption: Caption,
+  clock: Clock,
+  { x: whole, y: { label, lanes }, kinds, stays, depth = 1 }: Lanes,
+  viewport: Viewport,
+): Figure {
+  const [from, to] = viewport.zoom ?? [whole.from, whole.to];
+  const x = from < whole.to ? { ...whole, from, to: Math.min(to, whole.to) } : whole;
+  const isNumbered = typeof lanes === "number";
+  const y: Axis = isNumbered
+    ? { label, unit: "count", scale: "linear", from: 0.5, to: lanes + 0.5 }
+    : bandAxis(label, lanes, "down");
+  const edgesOf = ({ lane }: Stay) =>
+    isNumbered
+      ? { bottom: lane + 1.5 - depth + MARGIN, top: lane + 1.5 - MARGIN }
+      : { bottom: lane + depth - MARGIN, top: lane + MARGIN };
+  const asked = askedOf(viewport, caption.id);
+  const dense = asked.dense ?? { ...gridSize(viewport, caption.id, 1), x, y };
+  const visible = stays.filter((stay) => stay.to > dense.x.from && stay.from < dense.x.to);
+  const write = (time: number) => formatValue(time, x.unit, clock);
+  const boxOf = (stay: Stay): Box => ({
+    left: stay.from,
+    right: stay.to,
+    ...edgesOf(stay),
+    note: [stay.name, `From ${write(stay.from)}, for ${write(stay.to - stay.from)}`],
+  });
+  const layers = kinds.flatMap((look, kind): Layer[] => {
+    const own = visible.filter((stay) => stay.kind === kind);
+    if (own.length === 0) return [];
+    const common = { ...look, items: asked.items ? itemsOf(own.map(boxOf)) : undefined };
+    if (visible.length <= MOST_BOXES) return [{ ...common, kind: "boxes", marks: own.map(boxOf) }];
+    const { columns, rows } = dense;
+    const coverage = new Coverage(columns, rows);
+    const across = (time: number) =>
+      ((time - dense.x.from) / (dense.x.to - dense.x.from)) * columns;
+    const up = (place: number) => ((place - y.from) / (y.to - y.from)) * rows;
+    for (const stay of own) {
+      const { bottom, top } = edgesOf(stay);
+      coverage.add(across(stay.from), across(stay.to), up(bottom), up(top), 1);
+    }
+    return [{ ...common, kind: "grid", holds: "shares", columns, rows, values: coverage.cells() }];
+  });
+  return {
+    ...framed(caption, clock),
+    tip: "Drag to zoom in",
+    x,
+    y,
+    layers,
+    zoomBounds: [whole.from, whole.to],
+  };
+}
+
+function itemsOf(boxes: Box[]): Items {
+  const of = (side: "left" | "right" | "bottom" | "top") =>
+    Float64Array.from(boxes, (box) => box[side]);
+  return { x: of("left"), xTo: of("right"), y: of("bottom"), yTo: of("top") };
+}

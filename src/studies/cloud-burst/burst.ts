@@ -1,0 +1,104 @@
+import { greatest, max, sum } from "d3-array";
+import { HOUR, MINUTE } from "../../math/calendar";
+import { gather } from "../../math/order";
+import { seededRandom } from "../../math/random";
+import { didYouMean, InputError } from "../../trace/errors";
+import { counted, formatDuration, listed } from "../../trace/format";
+import type { Source } from "../frame/sources";
+import type { Data } from "../frame/study";
+import { fromTrace, jobName, sliceOf } from "../inputs/slice";
+import { tableOf } from "../inputs/table-rows";
+import { INSTANCES } from "../inputs/tables";
+import type { Assumptions } from "./declaration";
+import { SLACK } from "./fleet";
+import { type Cloud, type Job, simulate } from "./simulation";
+
+const ROUNDS_OF_THE_LONGEST = 2;
+const DEADLINE_OVER_ON_DEMAND = 1.05;
+const MOST_USUAL_INSTANCES = 2000;
+
+/** The jobs as they would run in the cloud, and the cloud with all that was unset filled in. */
+export function burstOf(ground: Data, parameters: Assumptions) {
+  const table = tableOf(INSTANCES, ground, parameters, ["cores", "speed", "price"]);
+  const { instance = table.rows[0].name, communication, network } = parameters;
+  const type = table.rows.find(({ name }) => name.toLowerCase() === instance.toLowerCase());
+  if (!type)
+    throw new InputError(
+      `There is no instance type called ${instance}. ${didYouMean(
+        instance,
+        table.rows.map(({ name }) => name),
+      )}The types are ${listed.format(table.rows.map(({ name }) => name))}.`,
+    );
+  const slice = sliceOf(ground.jobs, parameters);
+  const isTogether = parameters.release === "together";
+  const jobs = Array.from(slice.cpu, (width, i): Job => {
+    const instances = Math.max(1, Math.ceil(width / type.cores - SLACK));
+    const penalty = instances > 1 ? 1 - communication + communication * network : 1;
+    const runtime = (slice.runtime[i] * penalty) / type.speed;
+    return {
+      name: jobName(slice, i),
+      submit: isTogether ? 0 : slice.submit[i],
+      runtime,
+      usefulShare: 1 / penalty,
+      width,
+      instances,
+    };
+  });
+
+  const widest = greatest(jobs, ({ instances }) => instances) ?? jobs[0];
+  const longest = max(jobs, ({ runtime }) => runtime) ?? 0;
+  const work = sum(
+    jobs,
+    ({ runtime, width, instances }) => runtime * (instances > 1 ? instances : width / type.cores),
+  );
+  const enough = Math.min(MOST_USUAL_INSTANCES, Math.ceil(work / longest / ROUNDS_OF_THE_LONGEST));
+  const { fleet = widest.instances + enough } = parameters;
+  if (fleet < widest.instances)
+    throw new InputError(
+      `${widest.name} needs ${counted(widest.instances, "instance")} of ${counted(type.cores, "core")}, and the fleet has at most ${fleet}. Raise \`fleet\`, or leave such jobs out with a rule.`,
+    );
+  const cloud: Cloud = {
+    ...parameters,
+    fleet,
+    cores: type.cores,
+    price: type.price * parameters.prices,
+  };
+  function usualDeadline(): number {
+    const { makespan } = simulate(jobs, { ...cloud, spotShare: 0 }, seededRandom(1));
+    const step = makespan > 10 * HOUR ? HOUR : MINUTE;
+    return step * Math.ceil((DEADLINE_OVER_ON_DEMAND * makespan) / step);
+  }
+  const { deadline = usualDeadline() } = parameters;
+
+  const waits = gather(ground.jobs.numbers("wait"), slice.rows);
+  const unknownWaits = waits.filter(Number.isNaN).length;
+  const sources: Source[] = [
+    slice.sources.jobs,
+    slice.sources.cpu,
+    isTogether
+      ? {
+          input: "Arrivals",
+          standing: "assumed",
+          detail:
+            "all at once; the recorded schedule keeps its own, and the always-on fleet is paid for as long as that lasted",
+        }
+      : fromTrace(ground.jobs, "Arrivals", "as recorded"),
+    unknownWaits > 0
+      ? {
+          input: "Waits at home",
+          standing: "assumed",
+          detail: `none, for the ${counted(unknownWaits, "job")} whose wait is unknown`,
+        }
+      : fromTrace(ground.jobs, "Waits at home", "as recorded"),
+    table.source,
+    {
+      input: "Cluster",
+      standing: "assumed",
+      detail: `up to ${counted(fleet, "instance")} of ${type.name}, with a deadline of ${formatDuration(deadline)}`,
+    },
+    { input: "Interruptions", standing: "synthetic", detail: "at exponential times" },
+  ];
+  return { slice, jobs, cloud, deadline, waits, fewest: widest.instances, sources };
+}
+
+export type Burst = ReturnType<typeof burstOf>;

@@ -1,0 +1,255 @@
+import { groups, max, sum } from "d3-array";
+import { linearAxis, snugAxis } from "../../figures/charts/axes";
+import { guide } from "../../figures/charts/lines";
+import type { Colour, Figure, Layer } from "../../figures/figure";
+import type { Viewport } from "../../figures/presentation";
+import { columnsOf, type Table } from "../../figures/table";
+import { equals } from "../../trace/expression/compose";
+import { counted } from "../../trace/format";
+import { stackedFigure } from "../charts/bars";
+import { pointChoice } from "../charts/fronts";
+import { lanesFigure, type Stay } from "../charts/lanes";
+import { elapsedAxis, framed } from "../charts/timelines";
+import type { Scene } from "../frame/study";
+import { shareText } from "../frame/words";
+import type { Assumptions, MetricId } from "./declaration";
+import type { Phase } from "./fleet";
+import { HOMES, type suitabilityOf } from "./suitability";
+
+export const PHASES: { id: Phase; name: string; colour: Colour }[] = [
+  { id: "busy", name: "Running jobs", colour: "selected" },
+  { id: "idle", name: "Idle", colour: "all" },
+  { id: "booting", name: "Booting", colour: 0 },
+];
+
+/** A size of fleet with a share of spot instances. */
+export interface Choice
+  extends Record<"cost" | "makespan", Record<"mean" | "low" | "high", number>> {
+  fleet: number;
+  spotShare: number;
+  onTime: number;
+  course: { phases: Float64Array[]; stays: Stay[]; lastEnd: number; end: number };
+}
+
+export interface Detail {
+  deadline: number;
+  choices: Choice[];
+  /** The place of the one that was set. */
+  own: number;
+  repeats: number;
+  suitability: ReturnType<typeof suitabilityOf>;
+}
+
+type Shown = Scene<Assumptions, MetricId, Detail>;
+
+const spotName = (share: number) => (share > 0 ? `${shareText(share)} spot` : "On demand");
+const nameOf = ({ fleet, spotShare }: Choice) =>
+  `${counted(fleet, "instance")}, ${spotName(spotShare).toLowerCase()}`;
+
+export function explain(scene: Shown, viewport: Viewport) {
+  const { scores, detail, clock } = scene;
+  const points = detail.choices.map((each) => ({
+    x: each.makespan.mean,
+    y: each.cost.mean,
+    name: nameOf(each),
+  }));
+  const choice = pointChoice(viewport, "Cluster", points, detail.own);
+  const shown = detail.choices[choice.chosen];
+  const { stays, end } = shown.course;
+  const billed = scores.policies.filter(({ id }) => id !== "recorded");
+  const parts = { useful: "selected", lost: "alert", overhead: 0, idle: "all" } as const;
+  const costOf = (verdict: string) =>
+    sum(detail.suitability, (job) => (job.verdict === verdict ? job.cost : 0));
+  return {
+    menus: [choice.menu],
+    figures: [
+      stackedFigure(
+        {
+          id: "cost-parts",
+          title: "Where the money goes",
+          hint: "Overhead is booting, checkpoints, the slower network and the head node",
+        },
+        clock,
+        { x: scores.metrics.cost, y: { label: "Policy", rows: billed.map(({ name }) => name) } },
+        (Object.keys(parts) as (keyof typeof parts)[]).map((part) => ({
+          name: scores.metrics[part].label,
+          colour: parts[part],
+          values: billed.map(({ id }) => scores.mean(part, id)),
+        })),
+      ),
+      stackedFigure(
+        {
+          id: "suitability",
+          title: "Which jobs suit the cloud",
+          hint: "By what they would cost on demand; the table below has each job",
+        },
+        clock,
+        { x: { label: "Cost on demand", unit: "number" }, y: { label: "Verdict", rows: HOMES } },
+        [{ name: "Cost on demand", colour: "selected", values: HOMES.map(costOf) }],
+      ),
+      frontFigure(scene, choice),
+      lifeCycleFigure(scene, shown),
+      lanesFigure(
+        {
+          id: "schedule",
+          title: `Schedule (${nameOf(shown)})`,
+          hint: "A replacement takes the row of an instance that is gone; small jobs share a row",
+        },
+        clock,
+        {
+          x: elapsedAxis(end),
+          y: { label: "Instance", lanes: 1 + (max(stays, ({ lane }) => lane) ?? 0) },
+          kinds: [
+            { name: "Ran to its end", colour: "selected" },
+            { name: "Interrupted", colour: "alert" },
+          ],
+          stays,
+        },
+        viewport,
+      ),
+    ],
+  };
+}
+
+function frontFigure(
+  { detail, clock }: Shown,
+  { marks, ring }: ReturnType<typeof pointChoice>,
+): Figure {
+  const { choices, deadline, repeats } = detail;
+  const ranges = choices.flatMap(({ cost, makespan }) => [
+    { x: makespan.low, y: cost.mean },
+    { x: makespan.high, y: cost.mean },
+    { x: makespan.high, y: NaN },
+    { x: makespan.mean, y: cost.low },
+    { x: makespan.mean, y: cost.high },
+    { x: makespan.mean, y: NaN },
+  ]);
+  const caption = {
+    id: "front",
+    title: "Cost against makespan",
+    hint: `Fleets of several sizes, with the 5th to 95th percentile of ${counted(repeats, "repeat")}`,
+  };
+  const dots = groups(choices.keys(), (i) => choices[i].spotShare).map(
+    ([share, own], place): Layer => ({
+      kind: "points",
+      radius: 3.5,
+      name: spotName(share),
+      colour: [0, 2, 1, 3][place],
+      marks: own.map((i) => marks[i]),
+    }),
+  );
+  return {
+    ...framed(caption, clock),
+    tip: "Click a point to see its schedule",
+    x: snugAxis({ label: "Makespan", unit: "duration" }, [
+      deadline,
+      ...ranges.map(({ x }) => x),
+      ...marks.map(({ x }) => x),
+    ]),
+    y: linearAxis(
+      "Cost",
+      "number",
+      choices.map(({ cost }) => 1.05 * cost.high),
+    ),
+    layers: [
+      guide("Range", ...ranges),
+      { kind: "markers", name: "Deadline", colour: "alert", marks: [{ x: deadline }] },
+      ...dots,
+      ring,
+    ],
+  };
+}
+
+function lifeCycleFigure({ parameters, clock }: Shown, choice: Choice): Figure {
+  const { phases, lastEnd, end } = choice.course;
+  const width = end / phases[0].length;
+  const caption = {
+    id: "life-cycle",
+    title: "Life cycle",
+    hint: `Of ${nameOf(choice)}; the flags mark the end of set-up and the start of tear-down`,
+  };
+  const bars = PHASES.map(
+    ({ name, colour }, phase): Layer => ({
+      kind: "bars",
+      along: "x",
+      stacked: true,
+      name,
+      colour,
+      marks: Array.from(phases[phase], (value, bin) => ({
+        from: bin * width,
+        to: (bin + 1) * width,
+        value,
+      })),
+    }),
+  );
+  const flags = [
+    { x: parameters.setUp, note: ["Set-up ends"] },
+    { x: lastEnd, note: ["The last job ends, and tear-down starts"] },
+  ];
+  return {
+    ...framed(caption, clock),
+    x: elapsedAxis(end),
+    y: linearAxis(
+      "vCPUs",
+      "count",
+      phases[0].map((_, bin) => sum(phases, (line) => line[bin])),
+    ),
+    layers: [...bars, { kind: "markers", name: "Stage", colour: "ink", marks: flags }],
+  };
+}
+
+export function tablesOf({ detail, clock }: Shown): Table[] {
+  const { choices, suitability } = detail;
+  return [
+    {
+      id: "clusters",
+      title: "Other clusters",
+      hint: `Means of ${counted(detail.repeats, "repeat")}, or all of them for the chosen cluster, with the 95th percentile`,
+      clock,
+      sortable: true,
+      columns: columnsOf({
+        fleet: ["Most instances", "count"],
+        spotShare: ["Spot", "share"],
+        cost: ["Cost", "number"],
+        highCost: ["95th percentile", "number"],
+        makespan: ["Makespan", "duration"],
+        highMakespan: ["Its 95th percentile", "duration"],
+        onTime: ["Chance of the deadline", "share"],
+      }),
+      rows: choices.map(({ fleet, spotShare, cost, makespan, onTime }) => ({
+        fleet,
+        spotShare,
+        cost: cost.mean,
+        highCost: cost.high,
+        makespan: makespan.mean,
+        highMakespan: makespan.high,
+        onTime,
+      })),
+    },
+    {
+      id: "suitability",
+      title: "Each job",
+      hint: "A job is better at home if booting and the network add more than its recorded wait and the tolerated slowdown",
+      tip: "Click one to select it",
+      clock,
+      sortable: true,
+      columns: columnsOf({
+        job: ["Job", "identifier"],
+        verdict: ["Verdict", "text"],
+        processors: ["Size", "number"],
+        runtime: ["Run time", "duration"],
+        wait: ["Wait at home", "duration"],
+        added: ["The cloud adds", "duration"],
+        spotLoss: ["Spot adds", "share"],
+        cost: ["Cost on demand", "number"],
+      }),
+      rows: suitability,
+      picks: suitability.every(({ job }) => job !== null)
+        ? {
+            source: "suitability",
+            expressions: suitability.map(({ job }) => equals("id", job ?? "")),
+          }
+        : undefined,
+    },
+  ];
+}

@@ -1,0 +1,28 @@
+import { HOUR } from "../../math/calendar";
+import { cellAt } from "../../trace/columns";
+import type { Burst } from "./burst";
+
+export const HOMES = ["Suits spot", "Suits on demand", "Better at home"];
+
+/** Each job alone: what the cloud adds to its run time, set against the wait that it had at home. */
+export function suitabilityOf({ slice, jobs, cloud, waits }: Burst) {
+  const { tolerance, checkpoint, boot } = cloud;
+  return jobs.map(({ runtime, width, instances }, i) => {
+    const added = boot + runtime - slice.runtime[i];
+    const rate = (instances * cloud.interruptions) / HOUR;
+    // Young's first-order loss, which for a short job is that of no checkpoint at all, and the boots of replacements.
+    const spotLoss = Math.min(Math.sqrt(2 * checkpoint * rate), (rate * runtime) / 2) + rate * boot;
+    const staysHome = added > (waits[i] || 0) + tolerance * slice.runtime[i];
+    const suitsSpot = spotLoss <= tolerance && cloud.spotPrice * (1 + spotLoss) < 1;
+    return {
+      job: cellAt(slice.jobs.find("id"), slice.rows[i]),
+      verdict: HOMES[staysHome ? 2 : suitsSpot ? 0 : 1],
+      processors: width,
+      runtime: slice.runtime[i],
+      wait: waits[i],
+      added,
+      spotLoss,
+      cost: (runtime / HOUR) * cloud.price * (instances > 1 ? instances : width / cloud.cores),
+    };
+  });
+}

@@ -1,0 +1,122 @@
+import { DAY } from "../../math/calendar";
+import { z } from "../../trace/zod";
+import { declareStudy, type ParametersOf } from "../frame/declare";
+import type { Metric } from "../frame/scores";
+import {
+  amount,
+  assumption,
+  count,
+  length,
+  SLICE_FIELDS,
+  share,
+  slice,
+  usageSeries,
+} from "../inputs/parameters";
+
+const interference = (usual: number, between: string) =>
+  assumption(
+    amount(usual, 10),
+    `Interference, ${between}`,
+    "How much more CPU a machine needs for each host's worth of such neighbours' demand.",
+  );
+
+const assumptions = {
+  ...slice(600),
+  length: length(7200),
+  machines: assumption(
+    count(60, 5000),
+    "Virtual machines",
+    "How many jobs run at once on average, or the most stretches that are cut from series.",
+  ),
+  period: assumption(
+    z
+      .number()
+      .min(600)
+      .max(100 * DAY)
+      .default(DAY),
+    "Period",
+    "How long each stretch of a series lasts.",
+    { unit: "duration" },
+  ),
+  size: assumption(
+    z.number().min(0.01).max(0.95).default(0.6),
+    "Full size",
+    "The share of a host that a series at full use takes, as do the widest tenth of the jobs, unless the mean job would then take over 40% of it.",
+    { unit: "share", sweep: "0.2, 0.4, 0.6, 0.8, 0.95" },
+  ),
+  memory: assumption(
+    share(0.25),
+    "Largest memory",
+    "The share of a host that the largest machine's memory takes, where memory is known.",
+    { unit: "share" },
+  ),
+  network: assumption(share(0.3), "Network-bound", "The share of the machines that are.", {
+    unit: "share",
+    sweep: "0, 0.25, 0.5, 0.75, 1",
+  }),
+  cpuInterference: interference(0.1, "CPU"),
+  networkInterference: interference(0.4, "network"),
+  mixedInterference: interference(0.2, "mixed"),
+  noise: assumption(amount(0.1, 10), "Measurement noise", "The deviation of a measured slowdown.", {
+    sweep: "0, 0.05, 0.1, 0.2, 0.4",
+  }),
+  fill: assumption(
+    z.number().min(0.1).max(1).default(0.95),
+    "Fill",
+    "How full a placement may make a host.",
+    { unit: "share", sweep: "0.6, 0.7, 0.8, 0.9, 0.95, 1" },
+  ),
+  tolerance: assumption(
+    share(0.05),
+    "Tolerance",
+    "A machine that loses more of its performance in a step has its service level violated.",
+    { unit: "share" },
+  ),
+  spare: assumption(
+    amount(0.5, 10),
+    "Spare hosts",
+    "The fleet holds the peak demand and this share more.",
+    { unit: "share" },
+  ),
+  idlePower: assumption(
+    amount(175),
+    "Idle power (W)",
+    "Of a host that is on. One that is off draws none.",
+  ),
+  busyPower: assumption(amount(75), "Busy power (W)", "What full use adds to that."),
+  step: assumption(z.number().min(1).default(60), "Control step", "The time between decisions.", {
+    unit: "duration",
+  }),
+  pause: assumption(amount(10), "Migration pause", "How long a machine stops when it moves.", {
+    unit: "duration",
+    sweep: "0, 2, 10, 30, 60",
+  }),
+};
+export type Assumptions = ParametersOf<typeof assumptions>;
+
+const metrics = {
+  energy: { label: "Energy (kWh)", unit: "number", better: "lower" },
+  violations: { label: "Steps in violation", unit: "share", better: "lower" },
+  performance: { label: "Mean performance", unit: "share" },
+  hostsOn: { label: "Mean hosts on", unit: "number" },
+  migrations: { label: "Migrations", unit: "number", better: "lower" },
+} satisfies Record<string, Metric>;
+export type MetricId = keyof typeof metrics;
+
+export const consolidation = declareStudy({
+  id: "consolidation",
+  title: "Consolidation",
+  question: "How much energy does interference-aware placement save within service levels?",
+  heading: "sharing",
+  takes: ["jobs", "series"],
+  after: "Sampaio, Barbosa and Prodan's PIASA",
+  own: "every formula. The coefficients of interference and the powers are assumptions",
+  method: () =>
+    "placed virtual machines on hosts, with and without an estimate of how they slow one another",
+  beside: usageSeries("Series of CPU use, each of which becomes virtual machines"),
+  reads: SLICE_FIELDS,
+  assumptions,
+  repeats: 5,
+  metrics,
+  judgedBy: ["violations", "energy", "migrations"],
+});

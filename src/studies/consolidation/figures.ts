@@ -1,0 +1,116 @@
+import { bandAxis, snugAxis } from "../../figures/charts/axes";
+import type { Figure } from "../../figures/figure";
+import type { Viewport } from "../../figures/presentation";
+import { formatDuration } from "../../trace/format";
+import { tradeOffFigure } from "../charts/fronts";
+import { policyMenu } from "../charts/menus";
+import { elapsedAxis, framed, timelineFigure } from "../charts/timelines";
+import type { Scene } from "../frame/study";
+import type { Assumptions, MetricId } from "./declaration";
+
+export interface Detail {
+  steps: number;
+  hosts: number;
+  /** The seconds of a cell of the heat map. */
+  cell: number;
+  followed: string;
+  fitted: number[];
+  runs: Record<
+    string,
+    {
+      utilisation: Float64Array[];
+      hostsOn: Float64Array;
+      migrations: Float64Array;
+      factors: Record<"step" | "factor" | "estimate", number>[];
+    }
+  >;
+}
+
+type Shown = Scene<Assumptions, MetricId, Detail>;
+
+export function explain(scene: Shown, viewport: Viewport) {
+  const { scores, detail, parameters, clock } = scene;
+  const { menu, policy } = policyMenu(viewport, scores);
+  const x = elapsedAxis(detail.steps * parameters.step);
+  const overTime = (part: "hostsOn" | "migrations", title: string, hint: string) =>
+    timelineFigure(
+      { id: part === "hostsOn" ? "hosts-on" : part, title, hint },
+      clock,
+      { x, y: { label: title, unit: "count" } },
+      scores.policies.map(({ id, name, colour }) => ({
+        label: name,
+        colour,
+        values: detail.runs[id][part],
+      })),
+    );
+  return {
+    menus: [menu],
+    figures: [
+      tradeOffFigure(scores, ["violations", "energy"], clock),
+      overTime("hostsOn", "Hosts on", "Most of the energy goes on keeping a host on at all"),
+      heatFigure(scene, policy),
+      factorFigure(scene),
+      overTime("migrations", "Migrations so far", "Each pauses the machine that moves"),
+    ],
+  };
+}
+
+function heatFigure({ detail, clock }: Shown, { id, name }: Record<"id" | "name", string>): Figure {
+  const hosts = detail.runs[id].utilisation.filter((line, i) => i === 0 || line.some(Boolean));
+  const times = Array.from(hosts[0], (_, column) => formatDuration(column * detail.cell));
+  // Rounded times may repeat, and a band's name must be its own.
+  const columns = times.map((time, i) => (times.indexOf(time) < i ? `${time} (${i + 1})` : time));
+  const caption = {
+    id: "utilisation",
+    title: `Utilisation of each host (${name})`,
+    hint: "The stronger the blue, the busier; a host with none is switched off",
+  };
+  return {
+    ...framed(caption, clock),
+    legend: false,
+    x: bandAxis("Time", columns),
+    y: bandAxis(
+      "Host",
+      hosts.map((_, row) => `${row + 1}`),
+      "down",
+    ),
+    layers: [
+      {
+        kind: "heat",
+        name: "Utilisation",
+        colour: "selected",
+        measure: { label: "Utilisation", unit: "share" },
+        marks: hosts.flatMap((line, row) =>
+          Array.from(line, (value, column) => ({
+            column,
+            row,
+            value,
+            faded: false,
+            note: [`Host ${row + 1}, from ${times[column]}`],
+          })),
+        ),
+      },
+    ],
+  };
+}
+
+function factorFigure({ scores, detail, parameters, clock }: Shown): Figure {
+  const { factors } = detail.runs[scores.method.id];
+  const [first, last] = [factors[0].step, factors[factors.length - 1].step + 1];
+  const y = { label: "CPU needed, against alone", unit: "ratio" } as const;
+  const lines = [
+    { label: "Estimated", colour: "selected", values: factors.map(({ estimate }) => estimate) },
+    { label: "True", colour: "ink", values: factors.map(({ factor }) => factor) },
+  ] as const;
+  const figure = timelineFigure(
+    {
+      id: "slowdown",
+      title: "Interference on one machine",
+      hint: `What its neighbours cost ${detail.followed}, and what the filter makes of noisy measurements`,
+    },
+    clock,
+    { x: elapsedAxis(last * parameters.step, first * parameters.step), y },
+    [...lines],
+  );
+  return { ...figure, y: snugAxis(y, [1, ...lines.flatMap(({ values }) => values)]) };
+}

@@ -1,0 +1,119 @@
+import { max, mean } from "d3-array";
+import { InputError } from "../../trace/errors";
+import { counted, formatNumber } from "../../trace/format";
+import type { Source } from "../frame/sources";
+import type { Ground } from "../frame/study";
+import { shareText } from "../frame/words";
+import { SLICING } from "../inputs/parameters";
+import { arrivalsOf, jobName, relativeSizes, runtimesOf, sliceOf } from "../inputs/slice";
+import { stretchesIn, type Usages, usagesOf } from "../inputs/usage";
+import type { Assumptions } from "./declaration";
+import { CPU_BOUND, NETWORK_BOUND } from "./interference";
+
+const MOST_STEPS = 500_000;
+/** Of the full size. Jobs that are all alike would otherwise each fill most of a host. */
+const MOST_MEAN_SIZE = 0.4;
+
+/** A virtual machine. Times are in control steps, and amounts are shares of a host. */
+export interface Machine {
+  name: string;
+  arrival: number;
+  duration: number;
+  kind: number;
+  /** It takes longer when it is slowed. Any other lasts a fixed time. */
+  isJob: boolean;
+  memory: number;
+  demandAt(age: number): number;
+}
+
+type Draft = Omit<Machine, "kind">;
+
+/** In order of arrival: from series if there are any, and else from the jobs. */
+export function machinesOf(ground: Ground, parameters: Assumptions) {
+  const usages = usagesOf(ground);
+  const { drafts, sources } = usages
+    ? fromSeries(usages, ground, parameters)
+    : fromJobs(ground, parameters);
+  const steps = max(drafts, ({ arrival, duration }) => arrival + duration) ?? 0;
+  if (steps > MOST_STEPS)
+    throw new InputError(
+      `These machines last ${counted(steps, "control step")}, and the limit is ${formatNumber(MOST_STEPS)}. Choose a longer step, or a shorter mean run time.`,
+    );
+  const largest = max(drafts, ({ memory }) => memory) || Infinity;
+  const machines = drafts.map((draft): Machine => {
+    const kind = ground.random() < parameters.network ? NETWORK_BOUND : CPU_BOUND;
+    const memory = (parameters.memory * draft.memory) / largest;
+    return { ...draft, kind, memory, isJob: draft.isJob && kind === CPU_BOUND };
+  });
+  const noMemory: Source = {
+    input: "Memory",
+    standing: "assumed",
+    detail: "never short, as the data have none",
+  };
+  const kinds: Source = {
+    input: "Kinds",
+    standing: "synthetic",
+    detail: "each machine is drawn as bound by CPU or by network",
+  };
+  return {
+    machines,
+    steps,
+    unused: [
+      ...(usages ? [...SLICING, "length"] : ["period"]),
+      ...(largest < Infinity ? [] : ["memory"]),
+    ],
+    sources: [...sources, ...(largest < Infinity ? [] : [noMemory]), kinds],
+  };
+}
+
+function fromSeries(
+  usages: Usages,
+  { random }: Ground,
+  { period, machines, size, step }: Assumptions,
+) {
+  const { stretches, treatment } = stretchesIn(usages, period, machines, random);
+  const drafts = stretches.map(
+    ({ name, cpu, memory = [], step: interval }): Draft => ({
+      name,
+      arrival: 0,
+      duration: Math.ceil((cpu.length * interval) / step),
+      isJob: false,
+      memory: max(memory) ?? 0,
+      demandAt: (age) =>
+        size * Math.min(1, cpu[Math.min(cpu.length - 1, Math.floor((age * step) / interval))]),
+    }),
+  );
+  const detail = `${treatment}, side by side, with full use as ${shareText(size)} of a host`;
+  return { drafts, sources: [usages.source("Virtual machines", detail)] };
+}
+
+function fromJobs({ jobs }: Ground, parameters: Assumptions) {
+  const { size, step } = parameters;
+  const slice = sliceOf(jobs, parameters);
+  const { runtime, source: runtimes } = runtimesOf(slice, parameters.length);
+  const { submit, source: arrivals } = arrivalsOf(
+    slice,
+    { runtime, size: runtime.map(() => 1) },
+    parameters.machines,
+  );
+  const relatives = relativeSizes(slice.cpu);
+  const full = size * Math.min(1, MOST_MEAN_SIZE / (mean(relatives) ?? 1));
+  const drafts = Array.from(
+    relatives,
+    (relative, job): Draft => ({
+      name: jobName(slice, job),
+      arrival: Math.floor(submit[job] / step),
+      duration: Math.ceil(runtime[job] / step),
+      isJob: true,
+      memory: slice.memory?.[job] ?? 0,
+      demandAt: () => full * relative,
+    }),
+  );
+  const demands: Source = {
+    input: "Demands",
+    standing: "assumed",
+    detail: `steady, and in proportion to each job's size up to ${shareText(full)} of a host`,
+  };
+  const { jobs: taken, memory } = slice.sources;
+  return { drafts, sources: [taken, demands, ...(memory ? [memory] : []), runtimes, arrivals] };
+}

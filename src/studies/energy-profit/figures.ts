@@ -1,0 +1,178 @@
+import { max, range } from "d3-array";
+import { snugAxis } from "../../figures/charts/axes";
+import { lineOf } from "../../figures/charts/lines";
+import { metricFigure } from "../../figures/charts/metric-curves";
+import type { Colour, Figure, Layer } from "../../figures/figure";
+import type { Viewport } from "../../figures/presentation";
+import { columnsOf, type Table } from "../../figures/table";
+import { HOUR } from "../../math/calendar";
+import { formatDuration, formatNumber } from "../../trace/format";
+import { allocationFigure, type Timetable, timetableFigure } from "../allocation/timetable";
+import { pointChoice } from "../charts/fronts";
+import { framed } from "../charts/timelines";
+import type { Scene } from "../frame/study";
+import type { Assumptions, MetricId } from "./declaration";
+
+const REVENUES_CHARTED = 25;
+
+type Place = Record<"makespan" | "energy", number>;
+
+export interface Detail {
+  longestJob: number;
+  leastEnergy: number;
+  bound: Place[];
+  front: (Timetable & Place)[];
+  /** Places in the front. The first is −1 where idling earns most. */
+  profitable: number;
+  withinBudget: number;
+  minMin?: Timetable & Place;
+}
+
+type Shown = Scene<Assumptions, MetricId, Detail>;
+
+const pointOf = ({ makespan, energy }: Place) => ({ x: makespan, y: energy });
+const nameOf = ({ makespan, energy }: Place) =>
+  `${formatDuration(makespan)}, ${formatNumber(energy)} kWh`;
+
+export function explain(scene: Shown, viewport: Viewport) {
+  const { detail, clock } = scene;
+  const schedules = [...detail.front, ...(detail.minMin ? [detail.minMin] : [])];
+  const points = schedules.map((point) => ({
+    ...pointOf(point),
+    name: `${point === detail.minMin ? "Min-min: " : ""}${nameOf(point)}`,
+  }));
+  const choice = pointChoice(
+    viewport,
+    "Schedule",
+    points,
+    detail.profitable < 0 ? detail.withinBudget : detail.profitable,
+  );
+  const [shown, { name }] = [schedules[choice.chosen], points[choice.chosen]];
+  const caption = {
+    id: "schedule",
+    title: `Schedule (${name})`,
+    hint: "A machine that ends early idles until the last one does",
+  };
+  return {
+    menus: [choice.menu],
+    figures: [
+      frontFigure(scene, choice),
+      allocationFigure(`Allocation (${name})`, shown, clock),
+      profitFigure(scene),
+      timetableFigure(caption, shown, { end: shown.makespan, clock, viewport }),
+    ],
+  };
+}
+
+/** Beyond its thriftiest corner the bound is level. */
+function boundAt(bound: Place[], makespan: number): number {
+  const next = bound.findIndex((corner) => corner.makespan >= makespan);
+  if (next <= 0) return bound.at(next)?.energy ?? NaN;
+  const [a, b] = [bound[next - 1], bound[next]];
+  return a.energy + ((b.energy - a.energy) * (makespan - a.makespan)) / (b.makespan - a.makespan);
+}
+
+function frontFigure(
+  { detail, clock }: Shown,
+  { marks, ring }: ReturnType<typeof pointChoice>,
+): Figure {
+  const { bound, front, minMin } = detail;
+  const all = [...bound, ...front, ...(minMin ? [minMin] : [])];
+  const marked = (name: string, colour: Colour, mark?: (typeof marks)[0]): Layer[] =>
+    mark ? [{ kind: "points", radius: 4.5, name, colour, marks: [mark] }] : [];
+  const caption = {
+    id: "front",
+    title: "Energy against makespan",
+    hint: "No schedule lies under the line",
+  };
+  return {
+    ...framed(caption, clock),
+    tip: "Click a point to see its schedule",
+    x: snugAxis(
+      { label: "Makespan", unit: "duration" },
+      all.map(({ makespan }) => makespan),
+    ),
+    y: snugAxis(
+      { label: "Energy (kWh)", unit: "number" },
+      all.map(({ energy }) => energy),
+    ),
+    layers: [
+      {
+        kind: "band",
+        name: "Gap",
+        colour: "selected",
+        marks: front.map(({ makespan, energy }) => ({
+          x: makespan,
+          low: boundAt(bound, makespan),
+          high: energy,
+        })),
+      },
+      lineOf({ label: "Lower bound", colour: "ink" }, bound.map(pointOf)),
+      {
+        kind: "points",
+        radius: 2.5,
+        name: "Schedules",
+        colour: "selected",
+        marks: marks.slice(0, front.length),
+      },
+      ...marked("Most profitable", "alert", marks[detail.profitable]),
+      ...marked("Min-min", 2, marks[front.length]),
+      ring,
+    ],
+  };
+}
+
+function profitFigure({ detail, parameters, scores, clock }: Shown): Figure {
+  const { front, bound, leastEnergy } = detail;
+  const most = Math.max(3, 1.5 * parameters.markUp);
+  const markUps = range(REVENUES_CHARTED).map((i) => 1 + ((most - 1) * i) / (REVENUES_CHARTED - 1));
+  const curve = (name: string, colour: Colour, places: Place[]) => ({
+    name,
+    colour,
+    plain: true,
+    marks: markUps.map((x) => ({
+      x,
+      y:
+        max(
+          places,
+          ({ makespan, energy }) =>
+            (HOUR * parameters.electricity * (x * leastEnergy - energy)) / makespan,
+        ) ?? NaN,
+    })),
+  });
+  const figure = metricFigure(
+    {
+      id: "profit-by-revenue",
+      hint: "The more a bag earns, the more speed pays",
+      clock,
+      x: snugAxis({ label: "Revenue, against the least cost", unit: "ratio" }, markUps),
+    },
+    scores.metrics.profit,
+    [
+      curve("Fastest", scores.policy("fastest").colour, front.slice(0, 1)),
+      curve("Least energy", scores.policy("thriftiest").colour, front.slice(-1)),
+      curve("Bound", "ink", bound),
+      curve("Most profitable", scores.method.colour, front),
+    ],
+  );
+  return { ...figure, title: "Profit by revenue" };
+}
+
+export function frontTable({ detail, clock }: Shown): Table {
+  return {
+    id: "front",
+    title: "The front",
+    hint: "In the first repeat, with the least energy that any schedule of that makespan can take",
+    clock,
+    columns: columnsOf({
+      makespan: ["Makespan", "duration"],
+      energy: ["Energy (kWh)", "number"],
+      bound: ["Lower bound (kWh)", "number"],
+    }),
+    rows: detail.front.map(({ makespan, energy }) => ({
+      makespan,
+      energy,
+      bound: boundAt(detail.bound, makespan),
+    })),
+  };
+}

@@ -1,0 +1,103 @@
+import { max } from "d3-array";
+import { snugAxis } from "../../figures/charts/axes";
+import { guide } from "../../figures/charts/lines";
+import { metricFigure } from "../../figures/charts/metric-curves";
+import type { Figure } from "../../figures/figure";
+import type { Viewport } from "../../figures/presentation";
+import { lanesFigure, type Stay } from "../charts/lanes";
+import { policyMenu } from "../charts/menus";
+import { elapsedAxis, framed } from "../charts/timelines";
+import type { Scene } from "../frame/study";
+import type { Assumptions, MetricId } from "./declaration";
+import { type Demand, dominates } from "./policies";
+
+/** With more distinct demands, the lines between them would only make a grid. */
+const MOST_JOINED = 100;
+
+export interface Detail {
+  demands: (Demand & { rank: number })[];
+  runs: Record<string, { stays: Stay[]; waits: [width: number, seconds: number][] }>;
+}
+
+type Shown = Scene<Assumptions, MetricId, Detail>;
+
+const widthAxis = (widest: number) =>
+  snugAxis({ label: "Devices", unit: "count" }, [0.6, widest + 0.4]);
+
+export function explain(scene: Shown, viewport: Viewport) {
+  const { scores, detail, parameters, clock } = scene;
+  const { menu, pair } = policyMenu(viewport, scores, "fifo");
+  const waits = metricFigure(
+    {
+      id: "waits",
+      hint: "In the first repeat; whoever goes first, others wait for it",
+      clock,
+      x: widthAxis(parameters.widest),
+    },
+    scores.metrics.meanWait,
+    scores.policies.map(({ id, name, colour }) => ({
+      name,
+      colour,
+      marks: detail.runs[id].waits.map(([x, y]) => ({ x, y })),
+    })),
+  );
+  const end = max(pair, ({ id }) => max(detail.runs[id].stays, ({ to }) => to)) ?? 1;
+  const occupancy = pair.map(({ id, name }) =>
+    lanesFigure(
+      {
+        id: `devices-${id}`,
+        title: `Devices (${name})`,
+        hint: `Who holds each device, in rings of ${parameters.devices}; the gaps are free`,
+      },
+      clock,
+      {
+        x: elapsedAxis(end),
+        y: { label: "Device", lanes: parameters.rings * parameters.devices },
+        kinds: [
+          { name: "Narrow", colour: 0 },
+          { name: "Middling", colour: 2 },
+          { name: "Wide", colour: "selected" },
+        ],
+        stays: detail.runs[id].stays,
+      },
+      viewport,
+    ),
+  );
+  return {
+    menus: [menu],
+    figures: [dominanceFigure(scene), { ...waits, title: "Mean wait by width" }, ...occupancy],
+  };
+}
+
+function dominanceFigure({ detail: { demands }, parameters, clock }: Shown): Figure {
+  const at = ({ width, bandwidth }: Demand) => ({ x: width, y: bandwidth });
+  const covers = (a: Demand, b: Demand) =>
+    dominates(a, b) && !demands.some((between) => dominates(a, between) && dominates(between, b));
+  const edges = (demands.length > MOST_JOINED ? [] : demands).flatMap((a) =>
+    demands.filter((b) => covers(a, b)).flatMap((b) => [at(a), at(b), { x: b.width, y: NaN }]),
+  );
+  const caption = {
+    id: "dominance",
+    title: "Dominance of demands",
+    hint: "Each one's rank, were all to wait at once; the highest goes first",
+  };
+  return {
+    ...framed(caption, clock),
+    x: widthAxis(parameters.widest),
+    y: snugAxis({ label: "Bandwidth", unit: "count" }, [0.7, parameters.bandwidth + 0.3]),
+    layers: [
+      ...(edges.length > 0 ? [guide("Dominates", ...edges)] : []),
+      {
+        kind: "points",
+        radius: 3.5,
+        name: "Demand",
+        colour: "selected",
+        marks: demands.map((demand) => ({
+          ...at(demand),
+          text: `${demand.rank}`,
+          note: [`Rank ${demand.rank}`],
+        })),
+      },
+    ],
+  };
+}

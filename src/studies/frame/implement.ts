@@ -1,0 +1,126 @@
+import type { Implementation, Parameters } from "../../contracts/analysis";
+import { partsOf, shortfallOf, wantedOf } from "../../contracts/experiment";
+import { findingsTable } from "../../figures/findings";
+import { InputError } from "../../trace/errors";
+import { comparisonFigure, sweepFigure } from "./comparison";
+import { Scores } from "./scores";
+import { type AnyStudy, playSetting, type Setting, type Settings, sweepIn } from "./settings";
+import type { Data, Frame, FrameParameters } from "./study";
+import { inputsTable, intervalsTable, policiesTable, sweepTable } from "./tables";
+import { refusalsIn, verdictOn, verdictOnSweep } from "./verdict";
+
+const played = (setting: Settings[0]) => (typeof setting === "string" ? undefined : setting);
+
+/** Runs and presents a study. Each value of a sweep is a part of its own. */
+export function implement(
+  frame: Frame,
+  study: AnyStudy,
+): Implementation<Parameters & FrameParameters, Settings> {
+  const { metrics, judgedBy } = frame;
+
+  function planOf(data: Data, parameters: Parameters & FrameParameters) {
+    const sweep = sweepIn(frame, study, data, parameters);
+    const count = 1 + (sweep?.values.length ?? 0);
+    return { sweep, count, wanted: wantedOf(count, parameters.only) };
+  }
+
+  /** A cancelled run may lack any of its parts. */
+  function read(data: Data, parameters: Parameters & FrameParameters, settings: Settings) {
+    const { clock } = data.jobs;
+    const { sweep } = planOf(data, parameters);
+    const scoresOf = ({ repeats }: Setting) => new Scores(repeats, metrics, clock);
+    const points = (sweep?.values ?? []).flatMap((value, i) => {
+      const setting = played(settings[i + 1]);
+      return setting ? [{ value, scores: scoresOf(setting) }] : [];
+    });
+    const given = played(settings[0]);
+    return {
+      scene: given && {
+        ...given,
+        parameters,
+        clock,
+        detail: given.detail,
+        scores: scoresOf(given),
+      },
+      swept: sweep && points.length > 0 ? { ...sweep, points } : undefined,
+    };
+  }
+
+  return {
+    parts: (jobs, parameters, inputs = []) => planOf({ jobs, inputs }, parameters).wanted,
+
+    run(jobs, parameters, context) {
+      const { clock } = jobs;
+      const data = { jobs, inputs: context.inputs ?? [] };
+      const { sweep, count, wanted } = planOf(data, parameters);
+      const model = partsOf(wanted, context, (part, onProgress) => {
+        try {
+          return playSetting(study, jobs, parameters, context, {
+            change: sweep && part > 0 ? [sweep.parameter.name, sweep.values[part - 1]] : undefined,
+            onProgress,
+          });
+        } catch (error) {
+          if (part > 0 && error instanceof InputError) return error.message;
+          throw error;
+        }
+      });
+      const { scene, swept } = read(data, parameters, model);
+      const { sources = [], unused = [] } = played(model[wanted[0]]) ?? {};
+      const findings = {
+        ...(scene && {
+          Answer: study.answer(scene),
+          Verdict: verdictOn(scene.scores, judgedBy, scene.isRandom),
+          ...study.asides?.(scene),
+        }),
+        Sweep: [
+          ...(swept ? verdictOnSweep(swept, judgedBy[0], clock) : []),
+          ...(sweep ? refusalsIn(sweep, model, clock) : []),
+          ...shortfallOf(model, count),
+        ],
+      };
+      return {
+        values: Object.fromEntries([
+          ...Object.keys(metrics).map((metric) => [metric, scene?.scores.mean(metric) ?? NaN]),
+          ...Object.entries(frame.rivals).map(([name, [policy, metric]]) => [
+            name,
+            scene?.scores.mean(metric, policy) ?? NaN,
+          ]),
+        ]),
+        tables: [
+          findingsTable(clock, findings),
+          ...(scene ? [policiesTable(scene.scores, clock), ...(study.tables?.(scene) ?? [])] : []),
+          ...(swept ? [sweepTable(swept, clock)] : []),
+          ...(scene && scene.scores.repeats > 1 ? [intervalsTable(scene.scores, clock)] : []),
+          inputsTable(frame, { sources, unused }, parameters, clock),
+        ],
+        columns: {},
+        notes: [
+          ...sources.map(({ input, standing, detail }) => `${input} (${standing}): ${detail}.`),
+          frame.credit,
+        ],
+        model,
+      };
+    },
+
+    present([{ jobs, inputs, parameters, result }], viewport) {
+      const { clock } = jobs;
+      const { scene, swept } = read({ jobs, inputs }, parameters, result.model);
+      const { figures = [], tables = [], menus } = scene ? study.explain(scene, viewport) : {};
+      const directed = Object.keys(metrics).filter((metric) => metrics[metric].better);
+      return {
+        stats: [],
+        tables: [...result.tables, ...tables],
+        menus,
+        figures: [
+          ...(scene ? judgedBy.map((metric) => comparisonFigure(scene.scores, metric, clock)) : []),
+          ...(swept
+            ? [...new Set([...judgedBy, ...directed])].map((each) =>
+                sweepFigure(swept, each, clock),
+              )
+            : []),
+          ...figures,
+        ],
+      };
+    },
+  };
+}

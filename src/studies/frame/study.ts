@@ -1,0 +1,108 @@
+import type { Declaration, Input } from "../../contracts/analysis";
+import type { OnProgress } from "../../contracts/experiment";
+import type { Presentation, Viewport } from "../../figures/presentation";
+import type { Table } from "../../figures/table";
+import type { Clock } from "../../math/calendar";
+import type { Solve } from "../../math/linear-program";
+import type { Random } from "../../math/random";
+import type { Jobs } from "../../trace/jobs";
+import type { Metric, Outcome, Policy, Scores } from "./scores";
+import type { Source } from "./sources";
+
+/** Values of other policies than the method, by the names that they get. */
+export type Rivals<M, Name extends string = string> = Record<
+  Name,
+  [policy: string, metric: M, label: string]
+>;
+
+/** What the shared code needs of a study's declaration. */
+export interface Frame {
+  declaration: Declaration;
+  credit: string;
+  assumptions: string[];
+  metrics: Record<string, Metric>;
+  judgedBy: string[];
+  rivals: Rivals<string>;
+}
+
+/** The parameters that every study has beside its assumptions. */
+export type FrameParameters = {
+  seed?: number;
+  repeats?: number;
+  sweep?: string;
+  values?: string;
+  only?: string;
+};
+
+/** What a trial works on. */
+export interface Ground {
+  jobs: Jobs;
+  title: string;
+  inputs: Input[];
+  /** All chance comes from here. A trial that never draws is not repeated. */
+  random: Random;
+  /** For the draws of a search, which are no part of the model. */
+  seed: number;
+  repeats: number;
+  solve: Solve;
+  onProgress: OnProgress;
+}
+
+/** The trace, and the further datasets that were given with it. */
+export type Data = Pick<Ground, "jobs" | "inputs">;
+
+/** Every policy, once, on the same draws. */
+export interface Trial<M extends string, Detail> {
+  outcomes: Outcome<M>[];
+  sources: Source[];
+  /** Assumptions that play no part with these data. */
+  unused?: string[];
+  /** Plain data for the figures. Only the first repeat is asked for it. */
+  detail(): Detail;
+}
+
+export interface Scene<P, M extends string, Detail> {
+  parameters: P;
+  scores: Scores<M>;
+  sources: Source[];
+  detail: Detail;
+  clock: Clock;
+}
+
+/** What is particular to one study. Repeats, sweeps, the verdict and the comparison are shared. */
+export interface Study<P, M extends string, Detail> {
+  /** What the numeric parameters that are unset come to. */
+  chosen?(data: Data, parameters: P): Partial<P>;
+  /** `given` are the parameters before a sweep changed one. */
+  trial(ground: Ground, parameters: P, given: P): Trial<M, Detail>;
+  /** The first sentence answers the study's question. */
+  answer(scene: Scene<P, M, Detail>): string[];
+  /** By topic, what it has to say after the verdict. */
+  asides?(scene: Scene<P, M, Detail>): Record<string, string[]>;
+  tables?(scene: Scene<P, M, Detail>): Table[];
+  /** The figures that explain the answer. */
+  explain(
+    scene: Scene<P, M, Detail>,
+    viewport: Viewport,
+  ): Pick<Presentation, "figures" | "menus"> & { tables?: Table[] };
+}
+
+/** Plays each policy in turn, and reports progress. */
+export function playEach<Each extends Policy, Played>(
+  policies: Each[],
+  { onProgress }: Pick<Ground, "onProgress">,
+  play: (policy: Each, onProgress: OnProgress) => Played,
+): (Played & { policy: Policy })[] {
+  return policies.map((policy, i) => {
+    const report = (share: number) => onProgress((i + share) / policies.length);
+    const { id, name, role } = policy;
+    report(0);
+    return { ...play(policy, report), policy: { id, name, role } };
+  });
+}
+
+/** One part of what each policy gave, by its id. */
+export const byPolicy = <Played extends { policy: Policy }, Part>(
+  outcomes: Played[],
+  partOf: (played: Played) => Part,
+) => Object.fromEntries(outcomes.map((each) => [each.policy.id, partOf(each)]));

@@ -1,0 +1,99 @@
+import { z } from "../../trace/zod";
+import { declareStudy, type ParametersOf } from "../frame/declare";
+import type { Metric } from "../frame/scores";
+import {
+  assumption,
+  choice,
+  count,
+  length,
+  load,
+  positive,
+  SLICE_FIELDS,
+  share,
+  slice,
+} from "../inputs/parameters";
+
+const cost = (usual: number, kind: string) =>
+  assumption(positive(usual, 1000), `${kind} frame (ms)`, "The GPU time that one frame takes.");
+const rate = (usual: number, kind: string) =>
+  assumption(positive(usual, 1000), `${kind} frame rate`, "The frames a second that it aims at.");
+const memory = (usual: number, kind: string) =>
+  assumption(positive(usual), `${kind} memory (GB)`, "Held for the whole session.");
+const spell = (usual: number, label: string) =>
+  assumption(z.number().min(1).default(usual), label, "The mean of exponential times.", {
+    unit: "duration",
+  });
+
+const assumptions = {
+  ...slice(240),
+  load: load(3, "The sessions that would be open at once, for each GPU."),
+  length: length(1200),
+  arrivals: choice(
+    { trace: "The trace's", poisson: "Poisson" },
+    "trace",
+    "Arrivals",
+    "Poisson arrivals take only the sessions' lengths from the trace.",
+  ),
+  gpus: assumption(count(8, 500), "GPUs", "Each renders for 1,000 ms a second."),
+  gpuMemory: assumption(positive(16), "Memory of a GPU (GB)", "It is never over-committed.", {
+    sweep: "8, 12, 16, 24, 32, 48",
+  }),
+  risk: assumption(
+    share(0.05),
+    "Risk",
+    "The chance of overload that statistical admission accepts.",
+    {
+      unit: "share",
+      sweep: "0.01, 0.05, 0.1, 0.2, 0.4",
+    },
+  ),
+  placement: choice(
+    { pack: "Fullest GPU", spread: "Emptiest GPU" },
+    "pack",
+    "Place on",
+    "Of those that admit the session.",
+  ),
+  active: spell(20, "Spell of interaction"),
+  idle: spell(40, "Idle spell"),
+  slowest: assumption(positive(10, 1000), "Slowest frame rate", "At this rate quality is 0."),
+  acceptable: assumption(share(0.7), "Acceptable quality", "On a scale from 0 to 1.", {
+    sweep: "0.5, 0.7, 0.9, 0.95, 0.99",
+  }),
+  lightCost: cost(5, "Light"),
+  lightRate: rate(60, "Light"),
+  lightMemory: memory(2, "Light"),
+  mediumCost: cost(10, "Medium"),
+  mediumRate: rate(30, "Medium"),
+  mediumMemory: memory(4, "Medium"),
+  heavyCost: cost(20, "Heavy"),
+  heavyRate: rate(30, "Heavy"),
+  heavyMemory: memory(6, "Heavy"),
+};
+export type Assumptions = ParametersOf<typeof assumptions>;
+
+const metrics = {
+  rejected: { label: "Sessions rejected", unit: "share", better: "lower" },
+  poorTime: { label: "Time at poor quality", unit: "share", better: "lower" },
+  quality: { label: "Mean quality", unit: "share", better: "higher" },
+  acceptable: { label: "Acceptable, of those admitted", unit: "share" },
+  gpuHours: { label: "GPU-hours", unit: "number" },
+  gpuShare: { label: "GPU-hours an hour served", unit: "number", better: "lower" },
+  gpusNeeded: { label: "GPUs needed", unit: "number", better: "lower" },
+} satisfies Record<string, Metric>;
+export type MetricId = keyof typeof metrics;
+
+export const gpuSessions = declareStudy({
+  id: "gpu-sessions",
+  title: "Interactive sessions on GPUs",
+  question: "How many GPUs keep interactive users satisfied, and under which admission policy?",
+  heading: "illustrative",
+  after: "the paper Resource Management Policies for Cloud-based Interactive 3D Applications",
+  own: "the whole model. Its score of quality is no validated scale of perception",
+  method: (jobs) =>
+    `took a slice of ${jobs} as interactive sessions, and admitted them to shared GPUs`,
+  reads: SLICE_FIELDS,
+  assumptions,
+  repeats: 5,
+  metrics,
+  judgedBy: ["rejected", "poorTime", "gpusNeeded"],
+});

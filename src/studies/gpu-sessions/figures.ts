@@ -1,0 +1,79 @@
+import { linearAxis } from "../../figures/charts/axes";
+import { lineOf } from "../../figures/charts/lines";
+import { metricFigure } from "../../figures/charts/metric-curves";
+import type { Figure } from "../../figures/figure";
+import type { Viewport } from "../../figures/presentation";
+import { tradeOffFigure } from "../charts/fronts";
+import { policyMenu } from "../charts/menus";
+import { elapsedAxis, framed } from "../charts/timelines";
+import type { Policy } from "../frame/scores";
+import type { Scene } from "../frame/study";
+import type { Session } from "./admission";
+import type { Assumptions, MetricId } from "./declaration";
+
+const MOST_SPELLS = 120;
+
+/** A session's frame rates while it interacts. */
+export interface Frames {
+  session: Session;
+  spells: Record<"from" | "to" | "frames", number>[];
+}
+
+export interface Detail {
+  /** The most sessions at once, were none rejected. */
+  peak: number;
+  sizes: number[];
+  runs: Record<string, { rejected: number[]; worst?: Frames }>;
+}
+
+type Shown = Scene<Assumptions, MetricId, Detail>;
+
+export function explain(scene: Shown, viewport: Viewport) {
+  const { scores, detail, clock } = scene;
+  const { menu, pair } = policyMenu(viewport, scores, "best-effort");
+  const rejection = metricFigure(
+    {
+      id: "rejection",
+      hint: "With pools of other sizes, in the first repeat",
+      clock,
+      x: linearAxis("GPUs", "count", detail.sizes),
+    },
+    scores.metrics.rejected,
+    scores.policies.map(({ id, name, colour }) => ({
+      name,
+      colour,
+      marks: detail.sizes.map((x, i) => ({ x, y: detail.runs[id].rejected[i] })),
+    })),
+  );
+  return {
+    menus: [menu],
+    figures: [
+      tradeOffFigure(scores, ["gpuShare", "quality"], clock),
+      { ...rejection, title: "Rejections by number of GPUs" },
+      ...pair.map((each) => framesFigure(scene, each)),
+    ],
+  };
+}
+
+function framesFigure({ detail, clock }: Shown, { id, name }: Policy): Figure {
+  const { session, spells: all = [] } = detail.runs[id].worst ?? {};
+  const spells = all.slice(0, MOST_SPELLS);
+  const { start = 0, kind } = session ?? {};
+  const caption = {
+    id: `frames-${id}`,
+    title: `Frame rate (${name})`,
+    hint: `Of the session that suffers most, a ${kind?.name} one; the gaps are idle spells`,
+  };
+  const marks = spells.flatMap(({ from, to, frames }, i) => [
+    { x: from - start, y: frames },
+    { x: to - start, y: frames },
+    ...(spells[i + 1]?.from > to ? [{ x: to - start, y: NaN }] : []),
+  ]);
+  return {
+    ...framed(caption, clock),
+    x: { ...elapsedAxis(marks.at(-1)?.x || 1), label: "Time in the session" },
+    y: linearAxis("Frames a second", "number", [1.1 * (kind?.rate ?? 1)]),
+    layers: [lineOf({ label: "Frames a second", colour: "selected" }, marks)],
+    missing: spells.length > 0 ? undefined : "No session interacts under this policy.",
+  };
+}

@@ -1,0 +1,141 @@
+import { greatest, groups, mean, range, sum } from "d3-array";
+import { HOUR } from "../../math/calendar";
+import { counted } from "../../trace/format";
+import type { Policy } from "../frame/scores";
+import { byPolicy, playEach, type Study } from "../frame/study";
+import { peakOf } from "../inputs/overlaps";
+import {
+  type Admits,
+  admissionRules,
+  admit,
+  type Pool,
+  rejectedOf,
+  type Session,
+} from "./admission";
+import type { Assumptions, MetricId } from "./declaration";
+import { type Detail, explain, type Frames } from "./figures";
+import { qualityAt, render } from "./rendering";
+import { sessionsOf } from "./sessions";
+
+const TOLERATED_REJECTION = 0.05;
+const SIZES_CHARTED = 12;
+
+type Admitter = Policy & { admits: Admits; pool: Pool };
+
+function admittersFor(pool: Assumptions): Admitter[] {
+  const rules = admissionRules(pool.risk, pool.active / (pool.active + pool.idle));
+  const isPacking = pool.placement === "pack";
+  return [
+    { id: "statistical", name: "Statistical", role: "method", admits: rules.statistical, pool },
+    {
+      id: "other-placement",
+      name: isPacking ? "Same, spread out" : "Same, packed",
+      role: "variant",
+      admits: rules.statistical,
+      pool: { ...pool, placement: isPacking ? "spread" : "pack" },
+    },
+    { id: "peak", name: "Peak", role: "baseline", admits: rules.peak, pool },
+    { id: "dedicated", name: "Dedicated", role: "baseline", admits: rules.dedicated, pool },
+    { id: "best-effort", name: "Best effort", role: "baseline", admits: rules.bestEffort, pool },
+  ];
+}
+
+const rejectedWith = (sessions: Session[], { admits, pool }: Admitter, gpus: number) =>
+  rejectedOf(admit(sessions, admits, { ...pool, gpus }));
+
+/** By doubling and halving. NaN where a kind of session is never admitted. */
+function gpusNeeded(sessions: Session[], admitter: Admitter): number {
+  const isEnough = (gpus: number) => rejectedWith(sessions, admitter, gpus) < TOLERATED_REJECTION;
+  const hopeless = sessions.filter(({ kind }) => !admitter.admits([kind])).length;
+  if (hopeless >= TOLERATED_REJECTION * sessions.length) return NaN;
+  let [few, enough] = [0, 1];
+  while (!isEnough(enough)) [few, enough] = [enough, 2 * enough];
+  while (enough - few > 1) {
+    const middle = (few + enough) >> 1;
+    if (isEnough(middle)) enough = middle;
+    else few = middle;
+  }
+  return enough;
+}
+
+export function play(sessions: Session[], admitter: Admitter, parameters: Assumptions) {
+  const places = admit(sessions, admitter.admits, admitter.pool);
+  const gpus = groups(sessions.keys(), (i) => places[i]).flatMap(([gpu, own]) =>
+    gpu < 0 ? [] : [own.map((i) => sessions[i])],
+  );
+  const played = gpus.map((own) => {
+    const totals = own.map((session, place) => ({
+      own,
+      place,
+      session,
+      time: 0,
+      quality: 0,
+      poor: 0,
+    }));
+    const busy = render(own, parameters, (i, from, to, frames) => {
+      const quality = qualityAt(frames, own[i].kind, parameters.slowest);
+      totals[i].time += to - from;
+      totals[i].quality += (to - from) * quality;
+      if (quality < parameters.acceptable) totals[i].poor += to - from;
+    });
+    return { busy, totals };
+  });
+  const all = played.flatMap(({ totals }) => totals);
+  // One that never interacts has nothing to complain of.
+  const qualities = all.map(({ time, quality }) => (time > 0 ? quality / time : 1));
+  const metrics: Record<MetricId, number> = {
+    rejected: rejectedOf(places),
+    poorTime: sum(all, ({ poor }) => poor) / sum(all, ({ time }) => time) || 0,
+    quality: mean(qualities) ?? NaN,
+    acceptable:
+      mean(qualities, (quality) => Number(quality >= parameters.acceptable - 1e-9)) ?? NaN,
+    gpuHours: sum(played, ({ busy }) => busy) / HOUR,
+    gpuShare:
+      sum(played, ({ busy }) => busy) / sum(all, ({ session }) => session.end - session.start),
+    gpusNeeded: gpusNeeded(sessions, admitter),
+  };
+  function worstSession(): Frames | undefined {
+    const worst = greatest(all, ({ time, quality }) => time - quality + time * 1e-9);
+    if (!worst) return undefined;
+    const spells: Frames["spells"] = [];
+    render(worst.own, parameters, (i, from, to, frames) => {
+      if (i === worst.place) spells.push({ from, to, frames });
+    });
+    return { session: worst.session, spells };
+  }
+  return { metrics, worstSession, admitter };
+}
+
+export const study: Study<Assumptions, MetricId, Detail> = {
+  trial(ground, parameters) {
+    const { sessions, sources } = sessionsOf(ground, parameters);
+    const outcomes = playEach(admittersFor(parameters), ground, (admitter) =>
+      play(sessions, admitter, parameters),
+    );
+    function detail(): Detail {
+      const most = Math.max(
+        parameters.gpus,
+        ...outcomes.map(({ metrics }) => metrics.gpusNeeded || 0),
+      );
+      const sizes = [
+        ...new Set(range(1, SIZES_CHARTED + 1).map((i) => Math.ceil((most * i) / SIZES_CHARTED))),
+      ];
+      const runs = byPolicy(outcomes, ({ admitter, worstSession }) => ({
+        rejected: sizes.map((gpus) => rejectedWith(sessions, admitter, gpus)),
+        worst: worstSession(),
+      }));
+      return { sizes, runs, peak: peakOf(sessions.map(({ start, end }) => [start, end, 1])) };
+    }
+    return { outcomes, sources, detail };
+  },
+
+  answer: ({ scores, parameters, detail }) => [
+    Number.isNaN(scores.mean("gpusNeeded"))
+      ? "No number of GPUs is enough for statistical admission, since one kind of session overloads a GPU by itself."
+      : `To reject under 5% of the sessions, statistical admission needs ${counted(Math.ceil(scores.mean("gpusNeeded")), "GPU")}, against ${Math.ceil(scores.mean("gpusNeeded", "dedicated"))} dedicated ones and ${Math.ceil(scores.mean("gpusNeeded", "best-effort"))} under best effort.`,
+    `With ${parameters.gpus}, it rejects ${scores.text("rejected")}, and quality is poor for ${scores.text("poorTime")} of the time spent interacting. Best effort rejects ${scores.text("rejected", "best-effort")}, with ${scores.text("poorTime", "best-effort")} poor.`,
+    `What is needed follows the bursts: at the peak, ${counted(detail.peak, "session")} would be open.`,
+  ],
+
+  explain,
+};

@@ -1,0 +1,103 @@
+import { parameter } from "../../contracts/parameters";
+import type { Unit } from "../../trace/columns";
+import { z } from "../../trace/zod";
+
+const MOST_JOBS = 100_000;
+export const CARBON = /carbon|intensity|co2|co₂/i;
+
+/** Its help follows on from its label. */
+export const assumption = <Schema extends z.ZodType>(
+  schema: Schema,
+  label: string,
+  help: string,
+  more: {
+    unit?: Unit;
+    sweep?: string;
+    unset?: string;
+    takes?: string;
+    names?: Record<string, string>;
+  } = {},
+) =>
+  parameter(schema, {
+    label,
+    help: `${label}: ${help.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase())}`,
+    ...more,
+  });
+
+/** One of some named ids. */
+export const choice = <Id extends string>(
+  names: Record<Id, string>,
+  usual: NoInfer<Id>,
+  label: string,
+  help: string,
+) => assumption(z.enum(Object.keys(names) as Id[]).default(usual as never), label, help, { names });
+
+export const count = (usual: number, most: number) => z.int().min(1).max(most).default(usual);
+export const amount = (usual: number, most = 1e9) => z.number().min(0).max(most).default(usual);
+export const positive = (usual: number, most = 1e9) =>
+  z.number().min(1e-6).max(most).default(usual);
+export const share = (usual: number) => amount(usual, 1);
+
+/** The stretch of the trace that a study takes. */
+export const slice = (jobs: number, most = MOST_JOBS) => ({
+  jobs: assumption(count(jobs, most), "Jobs", "How many are taken, in order, of those that ran."),
+  every: assumption(
+    z.int().min(1).optional(),
+    "Take one in",
+    "Thins the jobs out. If unset, 1; but the tasks of a Google trace, where one job has thousands on end, are taken from all over it.",
+    { sweep: "1, 2, 5, 10, 20" },
+  ),
+  position: assumption(
+    share(0.5),
+    "Place in the log",
+    "Where they are taken: 0 is the start of the log, and 1 its end.",
+    { sweep: "0, 0.25, 0.5, 0.75, 1" },
+  ),
+});
+
+export const SLICING = Object.keys(slice(1));
+
+export const load = (usual: number, meaning: string) =>
+  assumption(
+    amount(usual, 1000),
+    "Offered load",
+    `${meaning} The gaps between arrivals are scaled to give it; 0 keeps them as recorded.`,
+    { sweep: [0.6, 0.8, 1, 1.2, 1.4].map((factor) => (factor * usual).toFixed(2)).join() },
+  );
+
+export const length = (usual: number) =>
+  assumption(
+    amount(usual),
+    "Mean run time",
+    "Run times are scaled to this mean, after the longest twentieth is cut short; 0 keeps them as recorded.",
+    { unit: "duration", sweep: usual > 0 ? undefined : "1min, 10min, 1h, 4h" },
+  );
+
+/** What any study that takes a slice reads. */
+export const SLICE_FIELDS = [
+  ...["id", "submit", "runtime", "processors", "requestedMemory", "memory"],
+  ...["job", "cpuRequest", "memoryRequest", "plan_cpu", "plan_mem"],
+];
+
+export const usageSeries = (about: string) => ({
+  name: "usage",
+  about,
+  suits: (labels: string[]) => !labels.some((label) => CARBON.test(label)),
+});
+
+/** An optional limit. It has no value to sweep around until it is given one. */
+export const cap = (label: string, help: string, unset = "none") =>
+  assumption(z.number().min(0).optional(), label, help, { unset });
+
+export const prices = assumption(
+  positive(1, 1000),
+  "Prices",
+  "Multiplies every price in the table.",
+  { unit: "ratio" },
+);
+
+export const electricity = assumption(
+  amount(0.15),
+  "Electricity a kWh",
+  "In the currency of the other prices.",
+);

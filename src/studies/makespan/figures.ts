@@ -1,0 +1,95 @@
+import { logAxis } from "../../figures/charts/axes";
+import type { Figure } from "../../figures/figure";
+import type { Viewport } from "../../figures/presentation";
+import { columnsOf, type Table } from "../../figures/table";
+import { allocationFigure, type Timetable, timetableFigure } from "../allocation/timetable";
+import { policyMenu } from "../charts/menus";
+import { framed } from "../charts/timelines";
+import type { Scene } from "../frame/study";
+import type { Assumptions, MetricId } from "./declaration";
+
+export interface Detail {
+  bound: number;
+  longestJob: number;
+  tasks: number;
+  timetables: Record<string, Timetable>;
+  growth: Record<"tasks" | "gap", number>[];
+  assignment?: Record<"task" | "machine", number>[];
+}
+
+type Shown = Scene<Assumptions, MetricId, Detail>;
+
+export function explain(scene: Shown, viewport: Viewport) {
+  const { scores, detail, clock } = scene;
+  const { menu, policy, pair } = policyMenu(
+    viewport,
+    scores,
+    scores.best("makespan", "baseline")?.id ?? "rounded",
+  );
+  const end = Math.max(...pair.map(({ id }) => detail.timetables[id].makespan));
+  const schedules = pair.map(({ id, name }): Figure => {
+    const caption = {
+      id: `machines-${id}`,
+      title: `When each machine finishes (${name})`,
+      hint: "No schedule ends before the line",
+    };
+    const figure = timetableFigure(caption, detail.timetables[id], { end, clock, viewport });
+    const isInView = detail.bound >= figure.x.from && detail.bound <= figure.x.to;
+    const bound = {
+      kind: "markers",
+      name: "Lower bound",
+      colour: "ink",
+      marks: [{ x: detail.bound }],
+    } as const;
+    return {
+      ...figure,
+      layers: [...figure.layers, ...(isInView ? [{ ...bound, marks: [...bound.marks] }] : [])],
+    };
+  });
+  const hasGrowth = detail.growth.length > 0;
+  return {
+    menus: [menu],
+    tables: hasGrowth ? [growthTable(scene)] : [],
+    figures: [
+      allocationFigure(`Allocation (${policy.name})`, detail.timetables[policy.id], clock),
+      ...(hasGrowth ? [growthFigure(scene)] : []),
+      ...schedules,
+    ],
+  };
+}
+
+function growthFigure({ detail: { growth }, clock }: Shown): Figure {
+  const caption = {
+    id: "growth",
+    title: "Gap by size of the bag",
+    hint: "Of the same mix, before polishing; rounding matters less as the bag grows",
+  };
+  const valuesOf = (key: "tasks" | "gap") => Float64Array.from(growth, (each) => each[key]);
+  return {
+    ...framed(caption, clock),
+    x: logAxis("Tasks", "count", valuesOf("tasks")).axis,
+    y: logAxis("Gap", "share", valuesOf("gap")).axis,
+    layers: [
+      {
+        kind: "line",
+        name: "Gap",
+        colour: "selected",
+        marks: growth.map(({ tasks, gap }) => ({ x: tasks, y: gap })),
+      },
+    ],
+  };
+}
+
+function growthTable({ detail, clock }: Shown): Table {
+  return {
+    id: "solving-time",
+    title: "Gap by number of tasks",
+    hint: "After rounding, with no polishing, for bags of the same mix",
+    clock,
+    columns: columnsOf({
+      tasks: ["Tasks", "count"],
+      gap: ["Gap", "share"],
+    }),
+    rows: detail.growth,
+  };
+}

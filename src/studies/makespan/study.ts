@@ -1,0 +1,136 @@
+import { sum } from "d3-array";
+import { columnsOf } from "../../figures/table";
+import type { Solve } from "../../math/linear-program";
+import { seededRandom } from "../../math/random";
+import { counted, formatNumber } from "../../trace/format";
+import { type Bag, bagOfMatrix, bagOfTrace, isMatrix, longestJobCaveat } from "../allocation/bag";
+import type { Rule } from "../allocation/heuristics";
+import { BAG } from "../allocation/parameters";
+import { longestTaskOf, relax } from "../allocation/relaxation";
+import { byRule, scheduleOf } from "../allocation/schedule";
+import { timetableOf } from "../allocation/timetable";
+import type { Policy } from "../frame/scores";
+import { byPolicy, playEach, type Study } from "../frame/study";
+import { withoutDust } from "../frame/words";
+import type { Assumptions, MetricId } from "./declaration";
+import { type Detail, explain } from "./figures";
+import { bestSchedule } from "./polish";
+
+const MOST_TASKS_BY_RULE = 5000;
+/** In exchanges weighed. Rounding leaves most to gain where every task is a type of its own. */
+const EFFORT = { matrix: 4e7, types: 1e6 };
+const SIZES = [1000, 3000, 10_000, 30_000, 100_000];
+
+const POLICIES: (Policy & { rule?: Rule })[] = [
+  { id: "polished", name: "Rounded, polished", role: "method" },
+  { id: "rounded", name: "Rounded only", role: "variant" },
+  { id: "min-min", name: "Min-min", role: "baseline", rule: "min-min" },
+  { id: "max-min", name: "Max-min", role: "baseline", rule: "max-min" },
+  { id: "mct", name: "MCT", role: "baseline", rule: "mct" },
+];
+
+const gapOf = (makespan: number, bound: number) => withoutDust(Math.max(0, makespan / bound - 1));
+
+/** Bags of the same mix, unpolished. */
+function growthOf(bag: Bag, solve: Solve): Detail["growth"] {
+  return SIZES.map((size) => {
+    const tasks = bag.tasks.map((count) => Math.ceil((count * size) / sum(bag.tasks)));
+    const { bound, amounts } = relax({ ...bag, tasks }, solve);
+    const { makespan } = scheduleOf({ ...bag, tasks }, amounts);
+    return { tasks: sum(tasks), gap: gapOf(makespan, bound) };
+  });
+}
+
+export const study: Study<Assumptions, MetricId, Detail> = {
+  trial(ground, parameters) {
+    const ofMatrix = isMatrix(ground.jobs);
+    const { bag, sources, longestJob } = ofMatrix
+      ? bagOfMatrix(ground)
+      : bagOfTrace(ground, parameters);
+    const { bound, amounts, weights } = relax(bag, ground.solve);
+    const longestTask = longestTaskOf(bag);
+    const floor = Math.max(bound, longestTask);
+    const cells = bag.tasks.length * bag.machines.length;
+    // The search has its own draws: they make no random model of a matrix.
+    const guide = {
+      bound,
+      weights,
+      effort:
+        parameters.effort * (ofMatrix ? EFFORT.matrix * Math.min(1, cells / 2000) : EFFORT.types),
+      random: seededRandom(ground.seed),
+    };
+    const policies = POLICIES.filter(({ rule }) => !rule || bag.order.length <= MOST_TASKS_BY_RULE);
+    const outcomes = playEach(policies, ground, ({ rule, role }) => {
+      const byProgram = () =>
+        role === "method" ? bestSchedule(bag, amounts, guide) : scheduleOf(bag, amounts);
+      const schedule = rule ? byRule(rule, bag, bag.order) : byProgram();
+      const { makespan } = schedule;
+      return {
+        schedule,
+        metrics: { makespan, gap: gapOf(makespan, floor), lowerBound: bound, longestTask },
+      };
+    });
+    const [{ schedule }] = outcomes;
+    const ids = ground.jobs.numbers("task");
+    const assignment = () =>
+      schedule.held
+        .flatMap((own, machine) => Array.from(own.keys(), (task) => ({ task: ids[task], machine })))
+        .sort((a, b) => a.task - b.task);
+    return {
+      outcomes,
+      sources,
+      unused: ofMatrix ? [...Object.keys(BAG), "machines", "repeats"] : [],
+      detail: () => ({
+        bound: floor,
+        longestJob,
+        tasks: bag.order.length,
+        timetables: byPolicy(outcomes, (each) => timetableOf(each.schedule, bag)),
+        growth: ofMatrix ? [] : growthOf(bag, ground.solve),
+        assignment: ofMatrix ? assignment() : undefined,
+      }),
+    };
+  },
+
+  answer({ scores, detail: { tasks, assignment, longestJob } }) {
+    const exactly = (metric: MetricId) =>
+      assignment
+        ? `${formatNumber(scores.mean(metric))} (${scores.text(metric)})`
+        : scores.text(metric);
+    const quality =
+      scores.mean("gap") > 0
+        ? `at most ${scores.text("gap")} above the optimum`
+        : "which is the optimum";
+    return [
+      `The ${counted(tasks, "task")} can finish in ${exactly("makespan")}, ${quality}.`,
+      ...longestJobCaveat(longestJob, scores.mean("makespan")),
+      scores.mean("longestTask") > scores.mean("lowerBound")
+        ? `No schedule ends before its longest task does, which takes ${exactly("longestTask")}.`
+        : `No schedule ends before ${exactly("lowerBound")}.`,
+      ...(tasks > MOST_TASKS_BY_RULE
+        ? [
+            `The baselines are left out, as they take at most ${counted(MOST_TASKS_BY_RULE, "task")}.`,
+          ]
+        : []),
+    ];
+  },
+
+  tables: ({ detail: { assignment }, clock }) =>
+    assignment
+      ? [
+          {
+            id: "assignment",
+            title: "Assignment",
+            hint: "Both are counted from 0",
+            clock,
+            sortable: true,
+            columns: columnsOf({
+              task: ["Task", "identifier"],
+              machine: ["Machine", "identifier"],
+            }),
+            rows: assignment,
+          },
+        ]
+      : [],
+
+  explain,
+};

@@ -1,0 +1,169 @@
+import { max, sum } from "d3-array";
+import { columnsOf } from "../../figures/table";
+import type { Rule } from "../allocation/heuristics";
+import type { Policy } from "../frame/scores";
+import { isMadeUp, type Source } from "../frame/sources";
+import { byPolicy, type Ground, playEach, type Study } from "../frame/study";
+import { REPLIES } from "../frame/words";
+import { sharesOf } from "../inputs/resources";
+import { arrivalsOf, jobName, runtimesOf, type Slice, sliceOf } from "../inputs/slice";
+import { backgroundsOf } from "./backgrounds";
+import { type Assumptions, FORECASTERS, type MetricId, RULES } from "./declaration";
+import { type Detail, explain } from "./figures";
+import { Host, type Sight } from "./host";
+import { type Dispatcher, dispatch, metricsOf, simplePicks, type Task } from "./simulation";
+
+/** Where the log has no memory, tasks ask for up to this many MiB. */
+const MOST_MADE_UP_MEMORY = 4096;
+const HOST_OVER_LARGEST_TASK = 2.5;
+const READING = "last-reading";
+
+const entriesOf = <Key extends string>(names: Record<Key, string>) =>
+  Object.entries(names) as [Key, string][];
+
+const seeing = (sight: Sight) => ({
+  believe: (host: Host, now: number) => host.beliefAt(now, sight),
+});
+
+function dispatchersFor(parameters: Assumptions, { random }: Ground): (Policy & Dispatcher)[] {
+  const [forecast, reading] = [seeing(parameters), seeing({ ...parameters, forecaster: "last" })];
+  const picks = simplePicks(random);
+  const role = "baseline";
+  return [
+    ...entriesOf(RULES).map(([rule, name]) => ({
+      id: rule,
+      name: `${name} forecast`,
+      role: rule === parameters.rule ? ("method" as const) : ("variant" as const),
+      rule,
+      ...forecast,
+    })),
+    {
+      id: "load-only",
+      name: "MCT, load only",
+      role: "variant",
+      rule: "mct",
+      believe: (host, now) => ({
+        secondsFor: forecast.believe(host, now).secondsFor,
+        peakWithin: reading.believe(host, now).peakWithin,
+      }),
+    },
+    { id: READING, name: "MCT last reading", role, rule: "mct", ...reading },
+    { id: "olb", name: "OLB", role, pick: picks.soonestFree, ...reading },
+    { id: "met", name: "MET", role, pick: picks.quickest, ...reading },
+    { id: "round-robin", name: "Round robin", role, pick: picks.roundRobin, ...reading },
+    { id: "random", name: "Random", role, pick: picks.random, ...reading },
+    {
+      id: "true-load",
+      name: "MCT true load",
+      role: "ideal",
+      rule: "mct",
+      believe: (host, now) => host.foresightAt(now),
+    },
+  ];
+}
+
+const usualMemory = ({ memory }: Slice) =>
+  HOST_OVER_LARGEST_TASK * (memory ? (max(memory) ?? 0) : MOST_MADE_UP_MEMORY);
+
+export const study: Study<Assumptions, MetricId, Detail> = {
+  chosen: ({ jobs }, parameters) => ({ hostMemory: usualMemory(sliceOf(jobs, parameters)) }),
+
+  trial(ground, parameters) {
+    const slice = sliceOf(ground.jobs, parameters);
+    const memory = sharesOf(slice, {
+      name: "memory",
+      holder: "host",
+      parameter: "hostMemory",
+      unit: slice.memory ? slice.memoryUnit : "mebibytes",
+      requests:
+        slice.memory ?? slice.cpu.map(() => Math.ceil(ground.random() * MOST_MADE_UP_MEMORY)),
+      capacity: parameters.hostMemory ?? usualMemory(slice),
+    });
+    const { backgrounds, sources } = backgroundsOf(ground, parameters);
+    // Each repeat meets another part of every series.
+    const hosts = backgrounds.map(
+      (background, i, { length }) =>
+        new Host(
+          background,
+          1 + ((parameters.speeds - 1) * i) / Math.max(1, length - 1),
+          (1 + ground.random()) / 3,
+        ),
+    );
+    const { runtime, source: runtimes } = runtimesOf(slice, parameters.length);
+    const { submit, source: arrivals } = arrivalsOf(
+      slice,
+      { runtime, size: runtime.map(() => 1) },
+      parameters.load * sum(hosts, ({ rate }) => rate),
+    );
+    const tasks = Array.from(
+      runtime,
+      (work, i): Task => ({ work, submit: submit[i], memory: memory[i] }),
+    );
+    const play = (dispatcher: Dispatcher) => {
+      const placements = dispatch(tasks, hosts, dispatcher, parameters);
+      return { placements, metrics: metricsOf(placements) };
+    };
+    const outcomes = playEach(dispatchersFor(parameters, ground), ground, play);
+    const madeUp: Source = { input: "Memory", standing: "synthetic", detail: "up to 4 GiB a task" };
+    return {
+      outcomes,
+      sources: [slice.sources.jobs, ...sources, slice.sources.memory ?? madeUp, runtimes, arrivals],
+      detail() {
+        const names = new Map(tasks.map((task, i) => [task, jobName(slice, i)]));
+        const pairs = (rule: Rule) =>
+          entriesOf(FORECASTERS).map(([forecaster, name]) => ({
+            rule: RULES[rule],
+            forecast: name,
+            ...play({ rule, ...seeing({ ...parameters, forecaster }) }).metrics,
+          }));
+        return {
+          loads: hosts.map(({ background: { step, load }, first }) => ({
+            step,
+            load: load.slice(first),
+          })),
+          byForecast: entriesOf(RULES).flatMap(([rule]) => pairs(rule)),
+          stays: byPolicy(outcomes, ({ placements }) =>
+            placements.map(({ task, host, start, end, isViolation }) => ({
+              lane: host,
+              from: start,
+              to: end,
+              kind: Number(isViolation),
+              name: names.get(task) ?? "",
+            })),
+          ),
+        };
+      },
+    };
+  },
+
+  answer({ scores, sources }) {
+    const effect = (own?: string) => scores.effect("meanResponse", READING, { own });
+    const [time, memory] = (["meanResponse", "violations"] as const).map(
+      (metric) => scores.against(metric, READING).verdict,
+    );
+    const reply = time === "loses" && memory === "beats" ? "It is a trade" : REPLIES[time];
+    const loads = isMadeUp(sources, "Host load") ? ", on made-up loads" : "";
+    return [
+      `${reply}${loads}: against the last reading, choosing by forecast ${effect()}, and ${scores.effect("violations", READING, { what: "memory violations" })}.`,
+      `Forecasting the load and not the memory ${effect("load-only")}.`,
+      `Knowing the future leaves ${scores.text("violations", "true-load")} violations and ${effect("true-load")}; shunning a host for its memory costs time, while a violation here costs none.`,
+    ];
+  },
+
+  tables: ({ detail, scores, clock }) => [
+    {
+      id: "forecasts",
+      title: "Each rule with each forecast",
+      hint: "In the first repeat",
+      clock,
+      sortable: true,
+      columns: [
+        ...columnsOf({ rule: ["Rule", "text"], forecast: ["Forecast", "text"] }),
+        ...scores.columns,
+      ],
+      rows: detail.byForecast,
+    },
+  ],
+
+  explain,
+};

@@ -1,0 +1,104 @@
+import { z } from "../../trace/zod";
+import { declareStudy, type ParametersOf } from "../frame/declare";
+import { DOMINANT_SHARES, TETRIS } from "../frame/references";
+import type { Metric } from "../frame/scores";
+import {
+  amount,
+  assumption,
+  count,
+  length,
+  load,
+  SLICE_FIELDS,
+  share,
+  slice,
+  usageSeries,
+} from "../inputs/parameters";
+
+/** Of each, the first that a log has is used. */
+export const OWNERS = ["user", "account", "group", "job_name", "qos"];
+export const QUEUES = ["group", "account", "queue", "partition", "qos", ...OWNERS];
+export const KINDS = ["user", "executable", "qos"];
+export const PARENTS = ["job", "job_name"];
+
+const size = (label: string, help: string) =>
+  assumption(z.number().positive().optional(), label, help);
+
+const assumptions = {
+  ...slice(500),
+  load: load(1.1, "The requests, as a share of the scarcest resource."),
+  length: length(0),
+  servers: assumption(count(4, 1000), "Servers", "All of one size."),
+  serverCpu: size(
+    "CPU of a server",
+    "In the log's unit. If unset, the largest request, or eight times the mean if that is more.",
+  ),
+  serverMemory: size(
+    "Memory of a server",
+    "In the log's unit, where it has memory. If unset, in the proportion in which tasks ask, and enough for the largest.",
+  ),
+  serverGpus: size("GPUs of a server", "Where the log has GPUs. If unset, chosen as memory is."),
+  stages: assumption(count(4, 12), "Stages", "The most that a task's needs are split into.", {
+    sweep: "1, 2, 3, 4, 6, 8",
+  }),
+  overAllocation: assumption(
+    z.number().min(1).max(10).default(1.2),
+    "Over-allocation",
+    "How many times a server's CPU may be reserved. Memory and GPUs are never over-allocated.",
+    { unit: "ratio", sweep: "1, 1.1, 1.2, 1.4, 1.7, 2, 3" },
+  ),
+  margin: assumption(amount(0.1, 10), "Margin", "Added to each stage's need, up to the request.", {
+    unit: "share",
+    sweep: "0, 0.05, 0.1, 0.2, 0.4",
+  }),
+  noise: assumption(
+    share(0.1),
+    "Spread within a class",
+    "The deviation of the logarithm by which a task's made-up profile differs from its class's.",
+    { sweep: "0, 0.1, 0.2, 0.4, 0.8" },
+  ),
+  knob: assumption(
+    share(0.25),
+    "Tetris's fairness knob",
+    "The share of waiting users, those who hold the most, who must sit a round out.",
+    { unit: "share", sweep: "0, 0.25, 0.5, 0.75, 1" },
+  ),
+};
+export type Assumptions = ParametersOf<typeof assumptions>;
+
+const metrics = {
+  meanResponse: { label: "Mean response", unit: "duration", better: "lower" },
+  utilisation: { label: "CPU used", unit: "share", better: "higher" },
+  memoryUtilisation: { label: "Memory used", unit: "share" },
+  cpuWaste: { label: "CPU reserved idle", unit: "share" },
+  memoryWaste: { label: "Memory reserved idle", unit: "share" },
+  contention: { label: "Slowed by contention", unit: "ratio" },
+  kills: { label: "Kills", unit: "number", better: "lower" },
+  fairness: { label: "Fairness of shares", unit: "number", better: "higher" },
+  slowdownFairness: { label: "Fairness of slowdowns", unit: "number" },
+  fitTests: { label: "Fit tests a task", unit: "number" },
+} satisfies Record<string, Metric>;
+export type MetricId = keyof typeof metrics;
+
+export const multiResource = declareStudy({
+  id: "multi-resource",
+  title: "Stage-wise allocation",
+  question: "How much capacity do fixed allocations waste?",
+  heading: "sharing",
+  after: "Zhou, Dong, Chen and Zhang",
+  others:
+    "DRF is after Ghodsi et al., Tetris after Grandl et al., and Capacity and Fair after Hadoop's schedulers.",
+  own: "the formulas for estimates, stages and matching, the classes of similar tasks, and the model of contention",
+  method: (jobs) =>
+    `placed a slice of ${jobs} on servers, reserving for each task stage by stage or its whole request`,
+  cites: [DOMINANT_SHARES, TETRIS],
+  beside: usageSeries("Series of CPU and memory use, from which the tasks' profiles are cut"),
+  reads: [
+    ...SLICE_FIELDS,
+    ...["gpus", "cpuTime", "cpuProfile", "memoryProfile"],
+    ...new Set([...QUEUES, ...KINDS, ...PARENTS]),
+  ],
+  assumptions,
+  repeats: 5,
+  metrics,
+  judgedBy: ["meanResponse", "utilisation", "kills", "fairness"],
+});

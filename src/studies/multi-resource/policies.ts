@@ -1,0 +1,127 @@
+import { greatest, least, mean, rollup, sum } from "d3-array";
+import type { Policy } from "../frame/scores";
+import { type Amounts, MEMORY, SLACK, type Steps, type Task } from "./model";
+import { alignment, type Server } from "./server";
+import type { ClassHistory } from "./stages";
+import type { Line } from "./waiting";
+
+/** What a scheduler sees. */
+export interface Cluster {
+  lines: Line[];
+  /** What is reserved for each user and each queue. */
+  users: Amounts[];
+  queues: Amounts[];
+  /** The servers that could take a line's first task now, with how well it suits each. */
+  offersFor(line: Line): Offer[];
+  durationOf(task: Task): number;
+}
+
+export interface Offer {
+  line: Line;
+  server: Server;
+  suitability: number;
+}
+
+export interface Scheduler extends Policy {
+  /** If unset, the request is reserved throughout. */
+  plan?(history: ClassHistory, task: Task): Steps;
+  /** NaN where the plan does not fit. */
+  suitability(server: Server, plan: Steps): number;
+  next(cluster: Cluster): Offer | undefined;
+}
+
+const headOf = ({ tasks }: Line) => tasks[0];
+const byAge = (a: Line, b: Line) => headOf(a).order - headOf(b).order;
+export const dominant = (amounts: Amounts) =>
+  Math.max(amounts[0], amounts[1], amounts[amounts.length - 1]);
+
+/** Sums that differ only by rounding must tie. */
+const lessHeld = (a: number, b: number) => Math.round(a / SLACK) - Math.round(b / SLACK);
+
+/** Serves whoever holds the least and has a task that fits, with their oldest such task. */
+function neediest(cluster: Cluster, lines: Line[], holding: (task: Task) => number) {
+  const fitting: Offer[][] = [];
+  for (const line of lines) {
+    const offers = cluster.offersFor(line);
+    if (offers.length > 0) fitting.push(offers);
+  }
+  const offers = least(
+    fitting,
+    ([{ line: a }], [{ line: b }]) =>
+      lessHeld(holding(headOf(a)), holding(headOf(b))) || byAge(a, b),
+  );
+  return offers && greatest(offers, ({ suitability }) => suitability);
+}
+
+const byDominantShare = (cluster: Cluster) =>
+  neediest(cluster, cluster.lines, ({ user }) => dominant(cluster.users[user]));
+
+const oldestOf = (lines: Line[]) => least(lines, byAge) as Line;
+
+/** Alignment, plus shortness weighted so that the two count alike on average. */
+export function tetrisScores(candidates: { alignment: number; work: number }[]): number[] {
+  const weight =
+    (mean(candidates, (each) => each.alignment) ?? 0) /
+    (mean(candidates, ({ work }) => 1 / work) ?? 1);
+  return candidates.map((each) => each.alignment + weight / each.work);
+}
+
+function tetris(cluster: Cluster, knob: number): Offer | undefined {
+  const { lines, users } = cluster;
+  const waiting = [...new Set(lines.map((line) => headOf(line).user))];
+  waiting.sort((a, b) => lessHeld(dominant(users[a]), dominant(users[b])));
+  const competing = new Set(waiting.slice(0, Math.max(1, Math.ceil((1 - knob) * waiting.length))));
+  const offers = lines
+    .filter((line) => competing.has(headOf(line).user))
+    .flatMap(cluster.offersFor);
+  const server = least(offers, (offer) => offer.server.index)?.server;
+  if (!server) return undefined;
+  const workOf = (task: Task) => cluster.durationOf(task) * sum(task.request);
+  const workLeft: number[] = [];
+  for (const { tasks } of lines) {
+    const { parent } = tasks[0];
+    if (parent >= 0) workLeft[parent] = (workLeft[parent] ?? 0) + tasks.length * workOf(tasks[0]);
+  }
+  const candidates = offers.filter((offer) => offer.server === server);
+  const scores = tetrisScores(
+    candidates.map(({ line: { tasks } }) => ({
+      alignment: alignment(tasks[0].request, server.reserved),
+      work: tasks[0].parent < 0 ? workOf(tasks[0]) : workLeft[tasks[0].parent],
+    })),
+  );
+  return candidates[scores.indexOf(Math.max(...scores))];
+}
+
+/** Every server that has room suits alike, so the first is taken. */
+const fixed = (id: string, name: string, next: Scheduler["next"]): Scheduler => ({
+  id,
+  name,
+  role: "baseline",
+  suitability: (server, { levels }) => (server.hasRoom(levels[0], 1) ? 0 : NaN),
+  next,
+});
+
+export const baselines = (knob: number) => [
+  fixed("fifo", "FIFO", (cluster) => cluster.offersFor(oldestOf(cluster.lines))[0]),
+  fixed("capacity", "Capacity", (cluster) => {
+    const heads = rollup(cluster.lines, oldestOf, (line) => headOf(line).queue);
+    return neediest(cluster, [...heads.values()], ({ queue }) => cluster.queues[queue][MEMORY]);
+  }),
+  fixed("fair", "Fair", (cluster) =>
+    neediest(cluster, cluster.lines, ({ user }) => cluster.users[user][MEMORY]),
+  ),
+  fixed("drf", "DRF", byDominantShare),
+  fixed("tetris", "Tetris", (cluster) => tetris(cluster, knob)),
+];
+
+export function stageWise(
+  policy: Policy,
+  { stages, margin, overAllocation }: Record<"stages" | "margin" | "overAllocation", number>,
+): Scheduler {
+  return {
+    ...policy,
+    plan: (history) => history.plan(stages, margin),
+    suitability: (server, plan) => server.alignmentOf(plan, overAllocation),
+    next: byDominantShare,
+  };
+}

@@ -1,0 +1,90 @@
+import { quantileSorted, range } from "d3-array";
+import { Recent } from "../../math/recent";
+import { type Amounts, held, type Steps, stepsOf, type Task } from "./model";
+
+const REMEMBERED = 20;
+const FEWEST_PROFILES = 3;
+const CAUTION = 0.9;
+
+/** Merges steps into at most `most` stages, each at its maximum, so as to leave the least unused. */
+export function segment({ ends, levels }: Steps, most: number): Steps & { waste: number } {
+  const count = ends.length;
+  const waste = range(most + 1).map(() => new Float64Array(count + 1).fill(Infinity).fill(0, 0, 1));
+  const cuts = range(most + 1).map(() => new Int32Array(count + 1));
+  const peak = levels[0].map(() => 0);
+  for (let end = 1; end <= count; end++) {
+    peak.fill(0);
+    for (let first = end - 1, used = 0; first >= 0; first--) {
+      const from = first > 0 ? ends[first - 1] : 0;
+      let reserved = 0;
+      for (let r = 0; r < peak.length; r++) {
+        peak[r] = Math.max(peak[r], levels[first][r]);
+        used += levels[first][r] * (ends[first] - from);
+        reserved += peak[r] * (ends[end - 1] - from);
+      }
+      for (let k = 1; k <= most; k++) {
+        const total = waste[k - 1][first] + reserved - used;
+        if (total > waste[k][end]) continue;
+        waste[k][end] = total;
+        cuts[k][end] = first;
+      }
+    }
+  }
+  const stages: Steps = { ends: [], levels: [] };
+  for (let end = count, k = most; end > 0; end = cuts[k--][end]) {
+    const own = levels.slice(cuts[k][end], end);
+    stages.ends.unshift(ends[end - 1]);
+    stages.levels.unshift(peak.map((_, r) => Math.max(...own.map((level) => level[r]))));
+  }
+  return { ...stages, waste: waste[most][count] };
+}
+
+/** What the latest tasks of one class used, and what the next is therefore given. */
+export class ClassHistory {
+  readonly request: Steps;
+  /** The median. NaN until a task has ended. */
+  duration = NaN;
+  readonly #durations = new Recent(REMEMBERED);
+  /** By resource and bin. */
+  #uses?: Recent[][];
+  #unread: Task[] = [];
+  #plan?: Steps;
+
+  constructor({ request }: Task) {
+    this.request = held(request);
+  }
+
+  learn(task: Task): void {
+    this.#durations.add(task.runtime);
+    this.duration = this.#durations.median;
+    this.#unread.push(task);
+    this.#plan = undefined;
+  }
+
+  /** A cautious profile, once enough tasks have ended. */
+  get estimate(): number[][] | undefined {
+    if (this.#durations.ascending.length < FEWEST_PROFILES) return undefined;
+    this.#uses ??= this.#unread[0].profile.map((use) =>
+      Array.from(use, () => new Recent(REMEMBERED)),
+    );
+    for (const { profile } of this.#unread.splice(0).slice(-REMEMBERED))
+      for (const [r, bins] of this.#uses.entries())
+        for (let bin = 0; bin < bins.length; bin++) bins[bin].add(profile[r][bin]);
+    return this.#uses.map((bins) =>
+      bins.map(({ ascending }) => quantileSorted(ascending, CAUTION) ?? 0),
+    );
+  }
+
+  /** The same object until the class has learnt more. */
+  plan(stages: number, margin: number): Steps {
+    const estimate = this.#plan ? undefined : this.estimate;
+    if (estimate) {
+      const [request] = this.request.levels;
+      const padded = (level: Amounts) =>
+        level.map((use, r) => Math.min(use * (1 + margin), request[r]));
+      const { ends, levels } = segment(stepsOf(estimate, this.duration), stages);
+      this.#plan = { ends, levels: levels.map(padded) };
+    }
+    return this.#plan ?? this.request;
+  }
+}

@@ -1,0 +1,96 @@
+import { greatest, sum } from "d3-array";
+import { logNormalDraws, type Random } from "../../math/random";
+import { counted, formatValue, listed } from "../../trace/format";
+import type { Source } from "../frame/sources";
+import type { Ground } from "../frame/study";
+import { sharesOf } from "../inputs/resources";
+import { arrivalsOf, classesBy, numbered, runtimesOf, sliceOf } from "../inputs/slice";
+import { usagesOf } from "../inputs/usage";
+import { type Assumptions, KINDS, OWNERS, PARENTS, QUEUES } from "./declaration";
+import { stepsOf, type Task } from "./model";
+import { profilesOf, USES } from "./profiles";
+import { resourcesOf } from "./sizes";
+
+/** Of the logarithm of made-up memory per processor, between classes. */
+const MEMORY_SPREAD = 0.6;
+
+export function tasksOf(ground: Ground, parameters: Assumptions) {
+  const { jobs, random } = ground;
+  const slice = sliceOf(jobs, parameters);
+  const { cpu, memory, gpus } = resourcesOf(slice, parameters);
+  const measured = [cpu, memory, gpus].filter((each) => each !== undefined);
+  const [users, queues, likes, parents] = [OWNERS, QUEUES, KINDS, PARENTS].map((fields) =>
+    classesBy(slice, fields),
+  );
+  const kinds = numbered(
+    likes.codes.map((like, task) =>
+      [like, ...measured.map(({ requests }) => requests[task])].join(),
+    ),
+  ).codes;
+
+  const shares = measured.map((resource) => sharesOf(slice, resource));
+  if (!memory) shares.splice(1, 0, madeUpMemory(shares[0], kinds, random));
+  const runtimes = runtimesOf(slice, parameters.length);
+  const { runtime } = runtimes;
+  const scarcest = greatest(shares, (each) => sum(each, (size, task) => size * runtime[task]));
+  const arrivals = arrivalsOf(
+    slice,
+    { runtime, size: scarcest ?? shares[0] },
+    parameters.load * parameters.servers,
+  );
+  const drawing = { kinds, usages: usagesOf(ground), noise: parameters.noise, random };
+  const uses = USES.map((use) => profilesOf(slice, use, drawing));
+
+  const tasks = kinds.map((kind, order): Task => {
+    const request = shares.map((each) => each[order]);
+    // GPUs are held throughout.
+    const inUse = (r: number) => uses[r]?.profiles[order] ?? uses[0].profiles[order].map(() => 1);
+    const profile = request.map((amount, r) => inUse(r).map((share) => share * amount));
+    return {
+      order,
+      kind,
+      request,
+      profile,
+      usage: stepsOf(profile, runtime[order]),
+      submit: arrivals.submit[order],
+      runtime: runtime[order],
+      user: users.codes[order],
+      queue: queues.codes[order],
+      parent: parents.field ? parents.codes[order] : -1,
+    };
+  });
+
+  const sizes = measured.map(
+    ({ name, unit, capacity }) => `${formatValue(capacity, unit, jobs.clock)} of ${name}`,
+  );
+  const by = (what: string, { field, names }: typeof users) =>
+    counted(names.length, what) + (field && field !== what ? ` (by ${field})` : "");
+  const sources: Source[] = [
+    slice.sources.jobs,
+    slice.sources.cpu,
+    slice.sources.memory ?? {
+      input: "Memory",
+      standing: "synthetic",
+      detail: "requests drawn for each class, around the same share of a server as its CPU",
+    },
+    ...uses.flatMap((use) => use.sources),
+    runtimes.source,
+    arrivals.source,
+    {
+      input: "Cluster",
+      standing: "assumed",
+      detail: `${counted(parameters.servers, "server")} with ${listed.format(sizes)}, shared by ${by("user", users)} in ${by("queue", queues)} of equal guarantees`,
+    },
+  ];
+  const unused = [...(memory ? [] : ["serverMemory"]), ...(gpus ? [] : ["serverGpus"])];
+  return { tasks, sources, unused, users };
+}
+
+function madeUpMemory(cpu: Float64Array, kinds: number[], random: Random): Float64Array {
+  const draw = logNormalDraws(random, -(MEMORY_SPREAD ** 2) / 2, MEMORY_SPREAD);
+  const factors: number[] = [];
+  return cpu.map((share, task) => {
+    factors[kinds[task]] ??= draw();
+    return Math.min(1, share * factors[kinds[task]]);
+  });
+}

@@ -1,0 +1,43 @@
+import { EventQueue } from "../../math/events";
+
+/** Times are in seconds. */
+export interface Worker {
+  speed: number;
+  /** Of one block. */
+  compute: number;
+  transfer: number;
+  delay: number;
+  /** In blocks. */
+  limit: number;
+}
+
+/** When a split takes a worker to have done so many blocks. */
+export type Belief = (worker: Worker, blocks: number) => number;
+
+export const finishOf: Belief = ({ delay, compute, transfer }, blocks) =>
+  blocks > 0 ? delay + blocks * (compute + transfer) : 0;
+
+export const BELIEFS = {
+  "earliest-finish": finishOf,
+  "by-speed": ({ speed }, blocks) => blocks / speed,
+  equal: (_, blocks) => blocks,
+} satisfies Record<string, Belief>;
+
+/** Each block in turn goes to the worker, not yet full, that is believed to finish it first. They must have room. */
+export function split(blocks: number, workers: Worker[], belief: Belief): number[] {
+  const held = workers.map(() => 0);
+  const finishes = new EventQueue();
+  const offer = (i: number) => {
+    if (held[i] < workers[i].limit) finishes.expect(i, i, belief(workers[i], held[i] + 1));
+  };
+  for (const i of workers.keys()) offer(i);
+  for (let block = 0; block < blocks; block++) {
+    const { subject } = finishes.take();
+    held[subject]++;
+    offer(subject);
+  }
+  return held;
+}
+
+export const makespanOf = (workers: Worker[], held: number[]) =>
+  Math.max(...workers.map((worker, i) => finishOf(worker, held[i])));

@@ -1,0 +1,102 @@
+import { z } from "../../trace/zod";
+import { TASK_TYPES } from "../allocation/parameters";
+import { declareStudy, type ParametersOf } from "../frame/declare";
+import type { Metric } from "../frame/scores";
+import {
+  amount,
+  assumption,
+  cap,
+  choice,
+  count,
+  electricity,
+  prices,
+  SLICE_FIELDS,
+} from "../inputs/parameters";
+import { MACHINES } from "../inputs/tables";
+
+const assumptions = {
+  scenarios: assumption(
+    count(30, 500),
+    "Days to plan on",
+    "Drawn at random, and at most half of the log's.",
+    {
+      sweep: "2, 5, 10, 20, 40",
+    },
+  ),
+  testDays: assumption(
+    count(50, 2000),
+    "Days to score on",
+    "The most that are taken, of those not planned on.",
+  ),
+  holdOut: choice(
+    { random: "Any others", later: "Later ones" },
+    "random",
+    "Score on",
+    "With later days, planning sees only the first half of the log.",
+  ),
+  period: assumption(
+    z.number().min(1).optional(),
+    "Length of a day",
+    "If unset, a day, or a twentieth of a log that is shorter than ten days.",
+    { unit: "duration" },
+  ),
+  ...TASK_TYPES,
+  noise: assumption(
+    amount(0.2, 3),
+    "Uncertainty",
+    "The deviation of the logarithm of run times and power, from day to day.",
+    {
+      sweep: "0, 0.1, 0.2, 0.4, 0.8",
+    },
+  ),
+  reward: assumption(
+    amount(3, 1000),
+    "Reward",
+    "What a task earns, as a multiple of its cheapest rent above 0 at the table's own prices.",
+    {
+      unit: "ratio",
+      sweep: "1.5, 2, 3, 5, 10",
+    },
+  ),
+  prices,
+  electricity,
+  limits: choice(
+    { none: "Any number", table: "As in the table" },
+    "none",
+    "Machines on offer",
+    "Whether each type's number in the table is the most that can be rented.",
+  ),
+  budget: cap("Most rent an hour", "A cap on the fleet."),
+  powerCap: cap("Most power (kW)", "A cap on the mean over the days."),
+  failureCap: cap("Most failures a year", "A cap on the fleet."),
+};
+export type Assumptions = ParametersOf<typeof assumptions>;
+
+const metrics = {
+  profit: { label: "Profit an hour", unit: "number", better: "higher" },
+  unserved: { label: "Work unserved", unit: "share", better: "lower" },
+  machines: { label: "Machines", unit: "number" },
+  reward: { label: "Reward an hour", unit: "number" },
+  rent: { label: "Rent an hour", unit: "number", better: "lower" },
+  power: { label: "Mean power (kW)", unit: "number" },
+  failures: { label: "Failures a year", unit: "number" },
+} satisfies Record<string, Metric>;
+export type MetricId = keyof typeof metrics;
+
+export const provisioning = declareStudy({
+  id: "provisioning",
+  title: "Renting under uncertainty",
+  question: "Which machines should be rented when demand is uncertain?",
+  heading: "planning",
+  after: "Tarplee's stochastic programs",
+  own: "this formulation and its scenarios. It is a model of throughput, and says nothing of waits",
+  method: (jobs) =>
+    `chose a fleet by a two-stage linear program on some days of ${jobs}, and scored it on others`,
+  tables: [MACHINES],
+  solves: true,
+  reads: SLICE_FIELDS,
+  assumptions,
+  repeats: 3,
+  metrics,
+  judgedBy: ["profit", "unserved", "rent"],
+});

@@ -1,0 +1,145 @@
+import { range } from "d3-array";
+import { binsOf, membersOf } from "../math/bins";
+import { ranksOf } from "../math/distribution";
+import type { TextColumn } from "./columns";
+import { InputError } from "./errors";
+import { allOf, equals } from "./expression/compose";
+import { counted, formatValue, inSentence } from "./format";
+import { fieldsBehind, partsOf, TIME_OF_DAY, USUAL_GROUPINGS } from "./grouping-names";
+import type { Jobs } from "./jobs";
+
+const PARTS_OF_DAY = ["Night, 0–6 h", "Morning, 6–12 h", "Afternoon, 12–18 h", "Evening, 18–24 h"];
+const HOURS_A_PART = 24 / PARTS_OF_DAY.length;
+
+export interface Grouping {
+  /** Each job's class, and the classes' values as a table shows them. */
+  column: TextColumn;
+  /** The classes have an order of their own, which their codes follow. */
+  ordered?: boolean;
+  /** As a sentence has it. */
+  name(code: number): string;
+  /** The expression that selects a class. */
+  pick(code: number): string;
+}
+
+export interface Classes extends Grouping {
+  by: string;
+  /** For each class, its jobs in submission order. */
+  members: Uint32Array[];
+}
+
+/** Text, and numbers that are labels or counts. */
+export function isGrouping(jobs: Jobs, by: string): boolean {
+  return fieldsBehind(by).every(
+    (field) =>
+      jobs.find(field)?.kind !== "number" ||
+      ["count", "weekday", "identifier"].includes(jobs.unit(field)),
+  );
+}
+
+/** In a log without users, the next of the usual groupings stands in for them. */
+export function classesOf(jobs: Jobs, wanted: string): Classes {
+  const by = (wanted === "user" && USUAL_GROUPINGS.find((field) => jobs.has(field))) || wanted;
+  const grouping = groupingOf(jobs, by);
+  const { codes, texts } = grouping.column;
+  return {
+    ...grouping,
+    by,
+    members: jobs.memo(codes, "members", () => membersOf(codes, texts.length)),
+  };
+}
+
+export function standInNotes({ by }: Classes, wanted: string): string[] {
+  return by === wanted ? [] : [`No job has a value for ${wanted}, so the classes are by ${by}.`];
+}
+
+export function groupingOf(jobs: Jobs, by: string): Grouping {
+  if (!isGrouping(jobs, by)) {
+    throw new InputError(
+      `${by} holds measurements. Group by a text field such as user, or by a count.`,
+    );
+  }
+  for (const field of fieldsBehind(by)) jobs.require(field, "this grouping");
+  return partsOf(by)
+    .map((part) => singleGrouping(jobs, part))
+    .reduce((a, b) => jobs.memo(a.column.codes, `with ${b.column.label}`, () => combined(a, b)));
+}
+
+function singleGrouping(jobs: Jobs, by: string): Grouping {
+  if (by === TIME_OF_DAY) return jobs.memo(jobs, by, () => partsOfDay(jobs));
+  const found = jobs.find(by);
+  if (found?.kind === "number") return jobs.memo(found, "grouping", () => byValue(jobs, by));
+  const column = jobs.texts(by);
+  return {
+    column,
+    name: (code) => className(column, code),
+    pick: (code) => classPick(by, column, code),
+  };
+}
+
+function partsOfDay(jobs: Jobs): Grouping {
+  const codes = binsOf(jobs.numbers("hour"), range(0, 25, HOURS_A_PART));
+  return {
+    column: { kind: "text", label: "Time of day", codes, texts: PARTS_OF_DAY },
+    ordered: true,
+    name: (code) => PARTS_OF_DAY[code],
+    pick: (code) => `hour >= ${code * HOURS_A_PART} && hour < ${(code + 1) * HOURS_A_PART}`,
+  };
+}
+
+function byValue(jobs: Jobs, field: string): Grouping {
+  const { distinct: values, places: codes } = ranksOf(jobs.numbers(field));
+  const texts = Array.from(values, (value) =>
+    field === "weekday" ? formatValue(value, "weekday", jobs.clock) : String(value),
+  );
+  const column: TextColumn = { kind: "text", label: jobs.label(field), codes, texts };
+  return {
+    column,
+    ordered: true,
+    name: (code) =>
+      field === "processors" ? counted(values[code], "processor") : className(column, code),
+    pick: (code) => equals(field, values[code]),
+  };
+}
+
+function combined(a: Grouping, b: Grouping): Grouping {
+  const pairs: [number, number][] = [];
+  const codeOf = new Map<number, number>();
+  const codes = a.column.codes.map((first, job) => {
+    const second = b.column.codes[job];
+    if (first < 0 || second < 0) return -1;
+    const key = first * b.column.texts.length + second;
+    const code = codeOf.get(key) ?? pairs.push([first, second]) - 1;
+    if (code === codeOf.size) codeOf.set(key, code);
+    return code;
+  });
+  const texts = pairs.map(([first, second]) => `${a.name(first)}, ${b.name(second)}`);
+  return {
+    column: {
+      kind: "text",
+      label: `${a.column.label} and ${inSentence(b.column.label)}`,
+      codes,
+      texts,
+    },
+    name: (code) => texts[code],
+    pick: (code) => allOf([a.pick(pairs[code][0]), b.pick(pairs[code][1])]),
+  };
+}
+
+/** "user 84" where the log has only numbers, else the name itself. */
+function className({ label, texts }: TextColumn, code: number): string {
+  return /^([\d.]+|yes|no)$/.test(texts[code])
+    ? `${inSentence(label)} ${texts[code]}`
+    : texts[code];
+}
+
+function classPick(by: string, column: TextColumn, code: number): string {
+  return equals(by, column.texts[code]);
+}
+
+/** The codes of the classes that have some of an amount. */
+export function largestFirst(amounts: Float64Array): number[] {
+  return [...amounts.keys()]
+    .filter((code) => amounts[code] > 0)
+    .sort((a, b) => amounts[b] - amounts[a]);
+}

@@ -1,0 +1,100 @@
+import { DAY, WEEK } from "../math/calendar";
+import { countAtMost } from "../math/order";
+import { clipped, hullOf, lengthOf, overlap, type Stretch } from "../math/stretches";
+import { MANY_JOBS } from "./cover";
+import { staysOf } from "./job-intervals";
+import type { Jobs } from "./jobs";
+
+/** How far a log reaches. */
+export interface Extent {
+  /** Of the jobs that were still there when the log opens, and those after. */
+  firstSubmission: number;
+  /** The ends of the log's cover. */
+  opens: number;
+  lastSubmission: number;
+  /** The last moment at which it has a job that was submitted by then. */
+  closes: number;
+  /** Up to here it has all the use of the machine. Later jobs are missing as it drains. */
+  fullUntil: number;
+}
+
+export interface Coverage {
+  /** Of the period, the share over which the log has submissions. */
+  share: number;
+  /** The period from when the log opens, which totals are taken over. */
+  counted: Stretch;
+  /** The parts of the period that utilisation is taken over. */
+  inUse: Stretch[];
+  /** The longest stretch inside the log with no submission, if that is long enough to matter. */
+  gap?: Stretch;
+}
+
+const MISSING_SHARE = 0.25;
+const GAP = { shareOfPeriod: 0.1, meanPauses: 50 };
+
+/** No log has a job at the very first and last second of a period. This much may be missing at each end. */
+export const leeway = (seconds: number) => Math.min(DAY, seconds / 100);
+
+export function extentOf(jobs: Jobs): Extent {
+  return jobs.memo(jobs, "extent", () => {
+    const submit = jobs.numbers("submit");
+    const { start, end } = staysOf(jobs);
+    const { from: opens, to } = hullOf(jobs.cover);
+    const lastSubmission = to - 1;
+    let [firstSubmission, closes, outlasting] = [Infinity, lastSubmission, 0];
+    for (let job = 0; job < jobs.count && submit[job] < to; job++) {
+      if (submit[job] >= opens || end[job] >= opens)
+        firstSubmission = Math.min(firstSubmission, submit[job]);
+      if (start[job] > closes) closes = start[job];
+      if (end[job] > closes) closes = end[job];
+      if (end[job] > to) outlasting++;
+    }
+    // A few jobs, or a batch that is submitted at once, are all that there was to run.
+    const drains = jobs.count >= MANY_JOBS && outlasting < jobs.count / 2;
+    return { firstSubmission, opens, lastSubmission, closes, fullUntil: drains ? to : closes };
+  });
+}
+
+/** The moment that relative periods count from. A job that runs on for long does not move it. */
+export const endOf = ({ lastSubmission, closes }: Extent) =>
+  Math.min(closes, lastSubmission + WEEK);
+
+/** `kept` is what the rules leave of the log's cover. */
+export function coverageOf(jobs: Jobs, period: Stretch, kept = jobs.cover): Coverage {
+  const extent = extentOf(jobs);
+  const slack = leeway(lengthOf(period));
+  const within = (from: number, to: number) =>
+    overlap(period, {
+      from: from <= period.from + slack ? period.from : from,
+      to: to >= period.to - slack ? period.to : to,
+    });
+  const covered = within(extent.opens, extent.lastSubmission);
+  const gap = longestPause(jobs.numbers("submit"), covered);
+  const meanPause = (extent.lastSubmission - extent.opens) / jobs.count;
+  const least = Math.max(DAY, GAP.shareOfPeriod * lengthOf(period), GAP.meanPauses * meanPause);
+  // So long a silence is a missing export rather than a holiday.
+  const isMissing = lengthOf(gap) > Math.max(least, MISSING_SHARE * lengthOf(period));
+  return {
+    share: (lengthOf(covered) - (isMissing ? lengthOf(gap) : 0)) / lengthOf(period),
+    counted: within(extent.opens, Infinity),
+    inUse: clipped(
+      // Where the rules cut nothing off, the ends are the log's own.
+      kept.map(({ from, to }) => ({
+        from: from > extent.opens ? from : -Infinity,
+        to: to <= extent.lastSubmission ? to : Infinity,
+      })),
+      within(extent.opens, extent.fullUntil),
+    ),
+    gap: lengthOf(gap) > least ? gap : undefined,
+  };
+}
+
+function longestPause(submit: Float64Array, { from, to }: Stretch): Stretch {
+  let longest = { from, to: from };
+  for (let job = countAtMost(submit, from), last = from; last < to; job++) {
+    const next = Math.min(submit[job] ?? to, to);
+    if (next - last > longest.to - longest.from) longest = { from: last, to: next };
+    last = next;
+  }
+  return longest;
+}

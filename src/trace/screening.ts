@@ -1,0 +1,32 @@
+import { indicesWhere } from "../math/order";
+import { InputError } from "./errors";
+import { counted } from "./format";
+import type { Jobs } from "./jobs";
+
+/** Finishes "Left out 8 jobs …", with a test of whether that is so for a job. */
+export type Exclusions = Record<string, (job: number) => boolean>;
+
+/** The jobs that no exclusion applies to, and a note for each that left some out. */
+export function screenJobs(count: number, exclusions: Exclusions, purpose: string) {
+  const tests = Object.values(exclusions);
+  const counts = tests.map(() => 0);
+  const rows = indicesWhere(count, (job) => {
+    const reason = tests.findIndex((applies) => applies(job));
+    if (reason >= 0) counts[reason]++;
+    return reason < 0;
+  });
+  const notes = Object.keys(exclusions).flatMap((reason, i) =>
+    counts[i] > 0 ? [`Left out ${counted(counts[i], "job")} ${reason}.`] : [],
+  );
+  if (rows.length === 0)
+    throw new InputError([`No job is left to ${purpose}.`, ...notes].join(" "));
+  return { rows, notes };
+}
+
+const TOLERATED_SHARE = 0.05;
+
+/** Jobs that lack a field are left out while they are few. From 5% on, something stands in for it. */
+export function lacking(jobs: Jobs, field: string): { count: number; few: boolean } {
+  const count = jobs.numbers(field).reduce((sum, value) => sum + Number(Number.isNaN(value)), 0);
+  return { count, few: count < TOLERATED_SHARE * jobs.count };
+}

@@ -1,7 +1,7 @@
 import { range, sum } from "d3-array";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
-import { PRESETS } from "../../analyses/simulate/policies";
+import { POLICIES } from "../../analyses/simulate/policies";
 import { Press } from "../../project/export/press";
 import { writeUp } from "../../project/export/write-up";
 import { digestOf, packParts } from "../../project/stored-parts";
@@ -199,7 +199,7 @@ describe("pools", () => {
     ),
   );
 
-  test.each(Object.keys(PRESETS))(
+  test.each(Object.keys(POLICIES))(
     "under %s, no start depends on the run time of a job that has not ended in any",
     (policy) =>
       fc.assert(

@@ -3,13 +3,13 @@ import { randomNormal } from "d3-random";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { simulate } from "../../../analyses/simulate/declaration";
+import { POLICIES } from "../../../analyses/simulate/policies";
 import { resolveParameters } from "../../../contracts/parameters";
 import { seededRandom } from "../../../math/random";
 import { job, permutations } from "../../../testing/replays";
 import { SEEDED, workspaceOf } from "../../../testing/traces";
 import { policyContexts } from "../policy-context";
 import { replay } from "../simulator";
-import { POLICIES } from "./list";
 
 /** On one processor, with deadlines that are given and not drawn. */
 async function withDeadlines(rows, given) {
@@ -28,7 +28,9 @@ async function withDeadlines(rows, given) {
   };
   const told = { known: jobs, deadline, request: input.limit };
   const context = policyContexts(input, told, parameters)(Uint32Array.from(rows.keys()));
-  const { start } = replay(input, (machine) => POLICIES[parameters.policy](machine, context));
+  const { start } = replay(input, (machine) =>
+    POLICIES[parameters.policy].schedule(machine, context, parameters),
+  );
   return rows.map((row, i) => ({
     ...row,
     start: start[i],

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Presentation, Viewport } from "../figures/presentation";
+import type { Page, Viewport } from "../figures/presentation";
 import type { Table } from "../figures/table";
 import { loadSolver, type Solve } from "../math/linear-program";
 import type { Selection } from "../query/selection";
@@ -63,7 +63,7 @@ export interface Shown<P = Parameters, Model = unknown> extends Surroundings {
   selection: Selection;
 }
 
-export interface Implementation<P, Model> {
+export interface Implementation<P, Model, Shows extends Page = Page> {
   /** Pure and seeded; may be slow. */
   run(jobs: Jobs, parameters: P, context: RunContext<Model>): Result<Model>;
   /**
@@ -72,7 +72,7 @@ export interface Implementation<P, Model> {
    */
   parts?(jobs: Jobs, parameters: P, inputs?: Input[]): number[];
   /** Cheap: brushing and zooming call only this. Gets at least one run. */
-  present(runs: Shown<P, Model>[], viewport: Viewport): Presentation;
+  present(runs: Shown<P, Model>[], viewport: Viewport): Shows;
 }
 
 /** What the gallery of studies says of one. */
@@ -100,6 +100,8 @@ export interface Declaration<P = Parameters> {
   id: string;
   title: string;
   question: string;
+  /** The view of the dashboard that shows it, if that has another id. */
+  view?: string;
   study?: StudyCard;
   /** The kinds of dataset that it runs on, if not job traces. */
   takes?: DatasetKind[];
@@ -139,6 +141,9 @@ export interface Declaration<P = Parameters> {
   /** The place in the palette that a run takes, if no other has it. */
   colour?(parameters: P): number;
 }
+
+export const runsOn = ({ takes = ["jobs"] }: Declaration, kind: DatasetKind) =>
+  takes.includes(kind);
 
 export interface Analysis extends Declaration {
   load(): Promise<Implementation<Parameters, unknown>>;
@@ -196,11 +201,11 @@ export function declareAnalysis<
 }
 
 /** Joins a declaration to its code, which is loaded on first use. */
-export function withCode<Types extends Signature, Model>(
+export function withCode<Types extends Signature, Model, Shows extends Page>(
   declaration: Declaration & Typed<Types>,
-  load: () => Promise<Implementation<NoInfer<Types["parameters"]>, Model>>,
+  load: () => Promise<Implementation<NoInfer<Types["parameters"]>, Model, Shows>>,
 ) {
-  return { ...declaration, load } as Analysis & Typed<Types>;
+  return { ...declaration, load } as Analysis & Typed<Types & { page: Shows }>;
 }
 
 /** Loads what an analysis needs, and runs it in this thread. */

@@ -1,5 +1,5 @@
 import type { Clock } from "../math/calendar";
-import { columnsOf, type Table } from "./table";
+import { columnsOf, type Table, tablesCalled } from "./table";
 
 /** Coverage this far below what was promised is worth a warning. */
 const SHORTFALL = 0.05;
@@ -22,3 +22,9 @@ export function findingsTable(clock: Clock, topics: Record<string, string[]>): T
     ),
   };
 }
+
+/** A result's findings, apart from its other tables. */
+export const findingsAndOthers = (tables: Table[]) => ({
+  ...tablesCalled(tables, "findings"),
+  others: tables.filter(({ id }) => id !== "findings"),
+});

@@ -54,10 +54,16 @@ export interface Exclusion {
   clauses: Clause[];
 }
 
-export interface Presentation {
-  figures: Figure[];
-  tables: Table[];
-  stats: Stat[];
+/** Figures or tables under the names that a view lays them out by. */
+export interface Named<Item> {
+  [name: string]: Item | undefined | Item[] | Named<Item>[];
+}
+
+/** What `present` gives. A view finds its figures and tables by their names, which are type-checked. */
+export interface Page {
+  figures?: Named<Figure>;
+  tables?: Named<Table>;
+  stats?: Stat[];
   /** Of a live analysis: what a methods paragraph must say of its figures. */
   notes?: string[];
   /** `focus` is the figure that shows the selected class. */
@@ -67,6 +73,32 @@ export interface Presentation {
   report?: ReportFront;
   menus?: Menu[];
   exclusion?: Exclusion;
+}
+
+/** A page, with its figures and tables listed too. */
+export interface Presentation extends Omit<Page, "figures" | "tables"> {
+  figures: Figure[];
+  tables: Table[];
+  stats: Stat[];
+  named: Pick<Page, "figures" | "tables">;
+}
+
+function listOf<Item extends { id: string }>(named: Named<Item> = {}): Item[] {
+  return Object.values(named)
+    .flat()
+    .flatMap((each) =>
+      typeof each?.id === "string" ? [each as Item] : listOf(each as Named<Item> | undefined),
+    );
+}
+
+export function presentationOf({ figures, tables, stats = [], ...rest }: Page): Presentation {
+  return {
+    ...rest,
+    stats,
+    figures: listOf(figures),
+    tables: listOf(tables),
+    named: { figures, tables },
+  };
 }
 
 /** An analysis's declared values, for the selected jobs if there are `chosen` ones. Unknown ones are left out. */

@@ -47,3 +47,13 @@ export function tableCsv({ columns, rows }: Table): string {
     Number.isNaN(cell) ? null : (cell ?? null);
   return csvLines([keys, ...rows.map((row) => keys.map((key) => known(row[key])))]);
 }
+
+/** Picks tables out of a result, which must have them. */
+export function tablesCalled<Id extends string>(tables: Table[], ...ids: Id[]): Record<Id, Table> {
+  const entries = ids.map((id) => {
+    const table = tables.find((each) => each.id === id);
+    if (!table) throw new TypeError(`The result has no table ${id}.`);
+    return [id, table];
+  });
+  return Object.fromEntries(entries);
+}

@@ -102,6 +102,7 @@ export type Signatures = {
 };
 
 export type AnalysisId = keyof Signatures;
+export type StudyId = NonNullable<(typeof STUDIES)[number]["types"]>["id"];
 
 export function analysisById(id: string): Analysis {
   const analysis = CATALOGUE.find((each) => each.id === id);

@@ -2,7 +2,7 @@ import { type Parameters, perform, type Shown } from "../contracts/analysis";
 import { bareDurations, resolveParameters, withUnits } from "../contracts/parameters";
 import { cutsOf } from "../figures/brush";
 import type { Figure } from "../figures/figure";
-import type { Presentation, Viewport } from "../figures/presentation";
+import { type Presentation, presentationOf, type Viewport } from "../figures/presentation";
 import { chosenIn, intersection } from "../math/mask";
 import { allIndices } from "../math/order";
 import type { Cut } from "../query/brushed";
@@ -291,7 +291,7 @@ export class Workspace {
   ): Promise<Presentation> {
     const { present } = await analysisById(analysisId).load();
     const shown = await this.shown(analysisId, given, clauses, inputs);
-    return shown.length > 0 ? present(shown, viewport) : { figures: [], tables: [], stats: [] };
+    return presentationOf(shown.length > 0 ? present(shown, viewport) : {});
   }
 
   /** Makes brushes on these figures quick. It is not for exports, whose sums must always round alike. */

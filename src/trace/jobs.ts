@@ -11,7 +11,7 @@ import {
 } from "./columns";
 import { findCover } from "./cover";
 import { didYouMean, InputError } from "./errors";
-import { FIELDS, isField, SO_FAR } from "./fields";
+import { FIELDS, type FieldName, isField, SO_FAR } from "./fields";
 import { boundedSlowdowns, coreHours, DEFAULT_TAU } from "./metrics";
 import type { JobData } from "./trace";
 
@@ -20,20 +20,27 @@ interface Memo {
   value: unknown;
 }
 
+type DerivedName = "start" | "end" | "hour" | "weekday" | "slowdown" | "coreHours";
+
 interface DerivedField {
   label: string;
   unit: Unit;
   make: (jobs: Jobs) => Float64Array;
 }
 
-const combine = (jobs: Jobs, a: string, b: string, formula: (a: number, b: number) => number) => {
+const combine = (
+  jobs: Jobs,
+  a: ColumnName,
+  b: ColumnName,
+  formula: (a: number, b: number) => number,
+) => {
   const second = jobs.numbers(b);
   return jobs.numbers(a).map((first, job) => formula(first, second[job]));
 };
 const add = (a: number, b: number) => a + b;
 
 /** Columns that every trace has, made when first asked for. */
-export const DERIVED: Record<string, DerivedField> = {
+export const DERIVED: Record<DerivedName, DerivedField> = {
   start: { label: "Started", unit: "time", make: (jobs) => combine(jobs, "submit", "wait", add) },
   end: { label: "Ended", unit: "time", make: (jobs) => combine(jobs, "start", "runtime", add) },
   hour: { label: "Hour", unit: "count", make: (jobs) => onCalendar(jobs, "hour") },
@@ -49,6 +56,21 @@ export const DERIVED: Record<string, DerivedField> = {
     make: (jobs) => hoursHeld(jobs, "processors"),
   },
 };
+
+/** What readers add for series, matrices and some traces. */
+type ReadersName =
+  "time" | "series" | "task" | "job" | "precedingJob" | "thinkTime" | typeof SO_FAR;
+/** A run's columns go by `label.column`. Those of the latest search for anomalies mark every view. */
+type ResultName = `${string}.${string}` | "shift" | "anomaly";
+
+export type ColumnName = FieldName | DerivedName | ReadersName | ResultName;
+
+/** A name that is written in the source must be a known one. A name from the user may be any. */
+type Checked<Name extends string> = string extends Name
+  ? Name
+  : Name extends ColumnName
+    ? Name
+    : ColumnName;
 
 function hoursHeld(jobs: Jobs, resource: "processors" | "gpus"): Float64Array {
   const amounts = jobs.numbers(resource);
@@ -146,7 +168,7 @@ export class Jobs {
   get cover(): Stretch[] {
     if (this.#cover) return this.#cover;
     if (this.count === 0 || this.unit("submit") !== "time") return [];
-    const [submit, wait, runtime] = ["submit", "wait", "runtime"].map((name) => this.numbers(name));
+    const [submit, wait, runtime] = this.numbersOf("submit", "wait", "runtime");
     const endOf = (job: number) => submit[job] + (wait[job] || 0) + runtime[job];
     this.#cover = [findCover(submit, endOf, this)];
     return this.#cover;
@@ -178,6 +200,7 @@ export class Jobs {
     this.#columns.delete(name);
   }
 
+  find<Name extends string>(name: Checked<Name>): Column | undefined;
   find(name: string): Column | undefined {
     if (this.#parent) {
       const { jobs, rows } = this.#parent;
@@ -188,24 +211,32 @@ export class Jobs {
     const stored =
       this.#columns.get(name) ?? (name === "executable" ? this.#columns.get("name") : undefined);
     if (stored || !Object.hasOwn(DERIVED, name)) return stored;
-    const { label, unit, make } = DERIVED[name];
+    const { label, unit, make } = DERIVED[name as DerivedName];
     return this.memo(this, name, () => numberColumn(label, unit, make(this)));
   }
 
   /** Whether any of these jobs has a value for it. */
+  has<Name extends string>(name: Checked<Name>): boolean;
   has(name: string): boolean {
     const column = this.find(name);
     return column !== undefined && this.memo(column, "known", () => hasKnownValue(column));
   }
 
   /** All NaN where the column is absent. */
+  numbers<Name extends string>(name: Checked<Name>): Float64Array;
   numbers(name: string): Float64Array {
     const column = this.find(name);
     if (column?.kind === "number") return column.values;
     return this.memo(this, "unknown", () => new Float64Array(this.count).fill(NaN));
   }
 
+  /** Several at once. */
+  numbersOf<Names extends ColumnName[]>(...names: Names) {
+    return names.map((name: string) => this.numbers(name)) as { [I in keyof Names]: Float64Array };
+  }
+
   /** All unknown where the column is absent. */
+  texts<Name extends string>(name: Checked<Name>): TextColumn;
   texts(name: string): TextColumn {
     const column = this.find(name);
     if (column?.kind === "text") return column;
@@ -213,10 +244,12 @@ export class Jobs {
     return { kind: "text", label: this.label(name), codes, texts: [] };
   }
 
+  label<Name extends string>(name: Checked<Name>): string;
   label(name: string): string {
     return this.find(name)?.label ?? (isField(name) ? FIELDS[name].label : name);
   }
 
+  unit<Name extends string>(name: Checked<Name>): Unit;
   unit(name: string): Unit {
     const column = this.find(name);
     return column?.kind === "number" ? column.unit : "number";
@@ -227,6 +260,7 @@ export class Jobs {
   }
 
   /** Refuses, naming the field, unless some job has it. */
+  require<Name extends string>(name: Checked<Name>, purpose: string): void;
   require(name: string, purpose: string): void {
     this.requireAny();
     if (this.has(name)) return;

@@ -1,7 +1,7 @@
 import { indicesWhere } from "../math/order";
 import { InputError } from "./errors";
 import { counted } from "./format";
-import type { Jobs } from "./jobs";
+import type { ColumnName, Jobs } from "./jobs";
 
 /** Finishes "Left out 8 jobs …", with a test of whether that is so for a job. */
 export type Exclusions = Record<string, (job: number) => boolean>;
@@ -26,7 +26,7 @@ export function screenJobs(count: number, exclusions: Exclusions, purpose: strin
 const TOLERATED_SHARE = 0.05;
 
 /** Jobs that lack a field are left out while they are few. From 5% on, something stands in for it. */
-export function lacking(jobs: Jobs, field: string): { count: number; few: boolean } {
+export function lacking(jobs: Jobs, field: ColumnName): { count: number; few: boolean } {
   const count = jobs.numbers(field).reduce((sum, value) => sum + Number(Number.isNaN(value)), 0);
   return { count, few: count < TOLERATED_SHARE * jobs.count };
 }

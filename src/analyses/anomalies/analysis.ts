@@ -1,6 +1,7 @@
 import type { Shown } from "../../contracts/analysis";
 import { CLASS_SOURCE, multiples } from "../../figures/charts/small-multiples";
-import type { Presentation, Viewport } from "../../figures/presentation";
+import type { Viewport } from "../../figures/presentation";
+import { tablesCalled } from "../../figures/table";
 import { tally } from "../../math/bins";
 import { classesOf, largestFirst } from "../../trace/classes";
 import { chooseAnomalies, exclusionOf } from "./choice";
@@ -10,12 +11,9 @@ import type { Anomalies } from "./run";
 
 export { run } from "./run";
 
-export function present(
-  [shown]: Shown<AnomaliesParameters, Anomalies>[],
-  viewport: Viewport,
-): Presentation {
+export function present([shown]: Shown<AnomaliesParameters, Anomalies>[], viewport: Viewport) {
   const { jobs, selection, parameters, result } = shown;
-  const ranked = result.tables[result.tables.length - 1];
+  const { anomalies: ranked } = tablesCalled(result.tables, "anomalies");
   const { listed, chosen, inCloseUp, inMultiples, menu } = chooseAnomalies(shown, viewport);
   const codes = new Set(inMultiples.flatMap(({ code }) => code ?? []));
   const of = {
@@ -27,7 +25,7 @@ export function present(
   const { column } = of.classes;
   const others = selection.ignoring(CLASS_SOURCE);
   const largest = largestFirst(tally(column.codes, column.texts.length, others));
-  const { figures, pages } = multiples(of, codes.size > 0 ? [...codes] : largest, viewport);
+  const { pairs, pages } = multiples(of, codes.size > 0 ? [...codes] : largest, viewport);
   const list = {
     ...ranked,
     tip: "Click one to zoom to it",
@@ -36,9 +34,8 @@ export function present(
   };
   const withJobs = chosen.filter(({ kind }) => kind !== "gap");
   return {
-    stats: [],
-    tables: [list, ...(withJobs.length > 0 ? [effectTable(shown, withJobs)] : [])],
-    figures: [...(inCloseUp ? [closeUp(shown, inCloseUp, viewport)] : []), ...figures],
+    tables: { list, effect: withJobs.length > 0 ? effectTable(shown, withJobs) : undefined },
+    figures: { closeUp: inCloseUp && closeUp(shown, inCloseUp, viewport), classes: pairs },
     pages,
     menus: [menu],
     exclusion: withJobs.length > 0 ? exclusionOf(withJobs, selection) : undefined,

@@ -65,7 +65,7 @@ export function closeUp(
         Math.max(0, first - reach),
         last + 1 + (kind === "shift" ? 0 : reach),
       );
-      const [xs, ys] = ["submit", "runtime"].map((field) => gather(jobs.numbers(field), rows));
+      const [xs, ys] = jobs.numbersOf("submit", "runtime").map((values) => gather(values, rows));
       return { rows, xs, ys, mask: gather(maskOf(jobs.count, [finding]), rows) };
     },
     `${sentence} ${finding.rows[0]} ${finding.rows.length}`,

@@ -1,6 +1,6 @@
 import type { Result, RunContext, Shown } from "../../contracts/analysis";
 import { fieldFeature } from "../../engines/clustering/features";
-import type { Presentation, Viewport } from "../../figures/presentation";
+import type { Viewport } from "../../figures/presentation";
 import { tally } from "../../math/bins";
 import { totals } from "../../math/statistics";
 import { numberColumn } from "../../trace/columns";
@@ -78,16 +78,13 @@ function windowsOf(jobs: Jobs, rows: Uint32Array, length: Seconds): Items {
   };
 }
 
-export function present(
-  [shown]: Shown<BurstsParameters, Clusters>[],
-  viewport: Viewport,
-): Presentation {
+export function present([shown]: Shown<BurstsParameters, Clusters>[], viewport: Viewport) {
   const { windows, largest } = shown.result.values;
   return presentClusters(shown, viewport, {
     stats: [
       { label: "Windows with a job", unit: "count", value: windows },
       { label: "Most jobs in a window", unit: "count", value: largest },
     ],
-    figures: () => [burstSizeFigure(shown, shown.parameters.window)],
+    sizes: () => burstSizeFigure(shown, shown.parameters.window),
   });
 }

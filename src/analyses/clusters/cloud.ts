@@ -4,6 +4,7 @@ import { logAxis } from "../../figures/charts/axes";
 import { type Dots, jobMark, scatterLayers } from "../../figures/charts/scatter";
 import type { Axis, Layer, LayerOf } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
+import { tablesCalled } from "../../figures/table";
 import { chosenIn } from "../../math/mask";
 import { seededRandom } from "../../math/random";
 import { counted, formatValue } from "../../trace/format";
@@ -125,7 +126,7 @@ function valueLines({ shown, dimensions }: Cloud, value: (feature: number) => nu
 export function centresLayer(cloud: Cloud, xs: Float64Array, ys: Float64Array): LayerOf<"points"> {
   const { shown, shades, dimensions } = cloud;
   const { descriptions, items } = shown.result.model;
-  const { rows } = shown.result.tables[1];
+  const { rows } = tablesCalled(shown.result.tables, "centres").centres;
   const marks = descriptions.map((description, cluster) => ({
     x: xs[cluster],
     y: ys[cluster],

@@ -51,6 +51,7 @@ const SWEEP_VALUES = {
 } as const;
 
 const CLUSTERING = {
+  view: "clusters",
   inputs: JOB_TRACE,
   keeps: "latest" as const,
   refinements: ["k"],

@@ -1,6 +1,6 @@
 import type { Result, RunContext } from "../../contracts/analysis";
 import { chosenFeatures, fieldFeature, onlyAt } from "../../engines/clustering/features";
-import type { Presentation, Viewport } from "../../figures/presentation";
+import type { Viewport } from "../../figures/presentation";
 import { indicesWhere } from "../../math/order";
 import type { Jobs } from "../../trace/jobs";
 import { screenJobs } from "../../trace/screening";
@@ -40,7 +40,7 @@ export function run(
   };
 }
 
-export function present([shown]: ShownClusters[], viewport: Viewport): Presentation {
+export function present([shown]: ShownClusters[], viewport: Viewport) {
   const { jobs, result } = shown;
   const { ofJob } = result.model.items;
   return presentClusters(shown, viewport, {

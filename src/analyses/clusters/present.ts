@@ -1,5 +1,5 @@
 import type { Figure } from "../../figures/figure";
-import type { Presentation, Stat, Viewport } from "../../figures/presentation";
+import type { Stat, Viewport } from "../../figures/presentation";
 import type { Table } from "../../figures/table";
 import { tally } from "../../math/bins";
 import { type Cloud, cloudOf } from "./cloud";
@@ -10,21 +10,29 @@ import { spaceFigure } from "./space";
 import { timelineFigure } from "./timeline";
 
 /** What one kind of item adds to the figures that all have. */
+export interface ClustersPage {
+  stats?: Stat[];
+  figures: Partial<Record<"elbow" | "space" | "timeline" | "sizes", Figure>> & {
+    projections?: Figure[];
+  };
+  tables?: { centres: Table; members?: Table };
+}
+
 interface Particulars extends Pick<Cloud, "rows" | "nameOf"> {
   stats: Stat[];
-  figures?(): Figure[];
-  tables?(): Table[];
+  sizes?(): Figure;
+  members?(): Table;
 }
 
 /** Given a camera, it makes the 3-D scatter alone: turning that must not redraw the rest. */
 export function presentClusters(
   shown: ShownClusters,
   viewport: Viewport,
-  { stats, figures, tables, ...naming }: Particulars,
-): Presentation {
+  { stats, sizes, members, ...naming }: Particulars,
+): ClustersPage {
   const cloud = cloudOf(shown, naming);
-  const space = cloud.dimensions.length < 3 ? [] : [spaceFigure(cloud, viewport)];
-  if (viewport.camera) return { stats: [], figures: space, tables: [] };
+  const space = cloud.dimensions.length < 3 ? undefined : spaceFigure(cloud, viewport);
+  if (viewport.camera) return { figures: { space } };
   const { k, wss } = shown.result.values;
   return {
     stats: [
@@ -37,14 +45,14 @@ export function presentClusters(
         value: 1 - wss / shown.result.model.solutions[0].wss,
       },
     ],
-    figures: [
-      elbowFigure(shown),
-      ...projections(cloud, viewport),
-      ...space,
-      timelineFigure(shown),
-      ...(figures?.() ?? []),
-    ],
-    tables: [linkedCentres(shown), ...(tables?.() ?? [])],
+    figures: {
+      elbow: elbowFigure(shown),
+      projections: projections(cloud, viewport),
+      space,
+      timeline: timelineFigure(shown),
+      sizes: sizes?.(),
+    },
+    tables: { centres: linkedCentres(shown), members: members?.() },
   };
 }
 

@@ -5,8 +5,9 @@ import {
   fieldFeature,
   onlyAt,
 } from "../../engines/clustering/features";
-import type { Presentation, Viewport } from "../../figures/presentation";
+import type { Viewport } from "../../figures/presentation";
 import type { Table } from "../../figures/table";
+import { tablesCalled } from "../../figures/table";
 import { calendarOf, DAY } from "../../math/calendar";
 import { gather, indicesWhere } from "../../math/order";
 import { knownValues, quantile, totals } from "../../math/statistics";
@@ -119,13 +120,10 @@ function membersTable(
   };
 }
 
-export function present(
-  [shown]: Shown<UserClustersParameters, Clusters>[],
-  viewport: Viewport,
-): Presentation {
+export function present([shown]: Shown<UserClustersParameters, Clusters>[], viewport: Viewport) {
   const { result, parameters, selection, jobs } = shown;
   const { clusterOf, items } = result.model;
-  const members = result.tables[2];
+  const { members } = tablesCalled(result.tables, "members");
   const nameOf = (item: number) => String(members.rows[item].name);
 
   /** Those with a selected job, cluster by cluster. */
@@ -148,6 +146,6 @@ export function present(
   return presentClusters(shown, viewport, {
     stats: [{ label, unit: "count", value: result.values.users }],
     nameOf: (item) => `${jobs.label(parameters.by)} ${nameOf(item)}`,
-    tables: () => [selectedMembers()],
+    members: selectedMembers,
   });
 }

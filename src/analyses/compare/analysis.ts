@@ -1,5 +1,4 @@
 import type { Result, RunContext, Shown } from "../../contracts/analysis";
-import type { Presentation } from "../../figures/presentation";
 import { Selection } from "../../query/selection";
 import type { Jobs } from "../../trace/jobs";
 import { comparisonOf, differencesTable } from "./comparison";
@@ -30,7 +29,7 @@ export function run(
 }
 
 /** The figures keep one order, so that none moves away from under a brush. */
-export function present([shown]: Shown<CompareParameters>[]): Presentation {
+export function present([shown]: Shown<CompareParameters>[]) {
   const comparison = comparisonOf(shown);
   const { between, sides, numeric, categorical, cautions, notes } = comparison;
   const { selection, parameters } = shown;
@@ -39,16 +38,17 @@ export function present([shown]: Shown<CompareParameters>[]): Presentation {
   const sidesFor = (field: string) =>
     selectionIsASide || !selection.expressionOf(field) ? sides : sidesOf(shown, between, field);
   return {
-    stats: [],
-    figures: [
-      ...(between === "traces" ? [] : [timelineFigure(sidesFor("submit"))]),
-      ...numeric.map(({ key }) => curvesFigure(sidesFor(key), key)),
-      ...categorical.map((field) => {
-        const own = sidesFor(field.key);
-        return sharesFigure(own, own === sides ? field : categoricalField(own, field.key));
-      }),
-    ],
-    tables: [differencesTable(comparison), sideBySideTable(comparison)],
+    figures: {
+      timeline: between === "traces" ? undefined : timelineFigure(sidesFor("submit")),
+      fields: [
+        ...numeric.map(({ key }) => curvesFigure(sidesFor(key), key)),
+        ...categorical.map((field) => {
+          const own = sidesFor(field.key);
+          return sharesFigure(own, own === sides ? field : categoricalField(own, field.key));
+        }),
+      ],
+    },
+    tables: { differences: differencesTable(comparison), sideBySide: sideBySideTable(comparison) },
     notes: [...cautions, ...notes],
   };
 }

@@ -4,7 +4,7 @@ import { binned } from "../../figures/charts/binning";
 import { scatterLayers } from "../../figures/charts/scatter";
 import { shadesOf } from "../../figures/charts/shades";
 import type { Figure, Layer } from "../../figures/figure";
-import type { Presentation, Viewport } from "../../figures/presentation";
+import type { Viewport } from "../../figures/presentation";
 import type { Table } from "../../figures/table";
 import { binsOf, tally } from "../../math/bins";
 import { formatRange } from "../../trace/format";
@@ -18,19 +18,18 @@ export { run } from "./run";
 
 const MOST_PERIODS = 60;
 
-export function present(runs: ShownForecast[], viewport: Viewport): Presentation {
+export function present(runs: ShownForecast[], viewport: Viewport) {
   return {
-    stats: [],
-    tables: [scoresTable(runs), classTable(runs)],
-    figures: [
-      accuracyOverTime(runs),
-      coverage(runs),
-      percentiles(runs),
-      residualAutocorrelation(runs),
-      ...runs.map((run) => againstActual(run, runs, viewport)),
-      ...ratioHistograms(runs),
-      ...signedErrors(runs),
-    ],
+    tables: { scores: scoresTable(runs), classes: classTable(runs) },
+    figures: {
+      overTime: accuracyOverTime(runs),
+      coverage: coverage(runs),
+      percentiles: percentiles(runs),
+      autocorrelation: residualAutocorrelation(runs),
+      againstActual: runs.map((run) => againstActual(run, runs, viewport)),
+      ratios: ratioHistograms(runs),
+      errors: signedErrors(runs),
+    },
   };
 }
 

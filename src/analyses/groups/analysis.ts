@@ -1,6 +1,7 @@
 import type { Result, Shown } from "../../contracts/analysis";
 import { CLASS_SOURCE, multiples } from "../../figures/charts/small-multiples";
-import type { Presentation, Viewport } from "../../figures/presentation";
+import type { Viewport } from "../../figures/presentation";
+import { tablesCalled } from "../../figures/table";
 import { tally } from "../../math/bins";
 import { totals } from "../../math/statistics";
 import { classesOf, largestFirst, standInNotes } from "../../trace/classes";
@@ -30,10 +31,7 @@ export function run(jobs: Jobs, { by }: GroupsParameters): Result<null> {
 
 const MOST_ROWS = 2000;
 
-export function present(
-  [shown]: Shown<GroupsParameters, null>[],
-  viewport: Viewport,
-): Presentation {
+export function present([shown]: Shown<GroupsParameters, null>[], viewport: Viewport) {
   const { jobs, selection, parameters, result } = shown;
   const classes = classesOf(jobs, parameters.by);
   const others = selection.ignoring(CLASS_SOURCE);
@@ -43,7 +41,7 @@ export function present(
   const shift = jobs.find("shift");
   const shifts = shift?.kind === "number" && shift.within === classes.by ? shift.values : undefined;
   const of = { jobs, selection, classes, shifts, ...parameters };
-  const { figures, pages } = multiples(of, order, viewport);
+  const { pairs, pages } = multiples(of, order, viewport);
   const table = jobs.memo(
     others ?? jobs,
     "class table",
@@ -60,10 +58,9 @@ export function present(
     classes.by,
   );
   return {
-    stats: [],
-    tables: [table, result.tables[1]],
+    tables: { classes: table, ...tablesCalled(result.tables, "groupings") },
     notes: result.notes,
-    figures: [...againstTheRest(of, order), ...figures],
+    figures: { againstTheRest: againstTheRest(of, order), classes: pairs },
     pages,
   };
 }

@@ -5,7 +5,7 @@ import type { Mask } from "../../math/mask";
 import { gather } from "../../math/order";
 import { knownValues, quantile, totals } from "../../math/statistics";
 import type { Classes } from "../../trace/classes";
-import type { Jobs } from "../../trace/jobs";
+import type { ColumnName, Jobs } from "../../trace/jobs";
 
 /** A row for each of these classes, about their jobs in `mask`. */
 export function classTable(
@@ -17,7 +17,7 @@ export function classTable(
   const sizes = tally(column.codes, column.texts.length, mask);
   const rows = codes.map((code) => {
     const chosen = mask && gather(mask, members[code]);
-    const known = (field: string) =>
+    const known = (field: ColumnName) =>
       knownValues(gather(jobs.numbers(field), members[code]), chosen);
     return {
       class: column.texts[code],

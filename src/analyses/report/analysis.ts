@@ -1,5 +1,5 @@
 import type { Result, RunContext, Shown } from "../../contracts/analysis";
-import type { Presentation, Viewport } from "../../figures/presentation";
+import type { Viewport } from "../../figures/presentation";
 import { type Compared, type ReportFront, summaryTable } from "../../figures/report";
 import type { Mask } from "../../math/mask";
 import { Selection } from "../../query/selection";
@@ -68,7 +68,9 @@ export function run(
     },
     tables: [
       summaryTable(front, "numbers"),
-      ...tablesOf({ outline, selection: new Selection(), accountFor: () => account }),
+      ...Object.values(
+        tablesOf({ outline, selection: new Selection(), accountFor: () => account }),
+      ).filter((table) => table !== undefined),
     ],
     columns: {},
     notes: [`${front.period}: ${front.dates}.`, ...front.warnings, front.removal, ...notes],
@@ -102,7 +104,7 @@ function suggestedPeriods({ jobs: { clock }, extent }: Outline): string[] {
 
 type ShownReport = Shown<ReportParameters, Report>;
 
-export function present([shown]: ShownReport[], { only }: Viewport): Presentation {
+export function present([shown]: ShownReport[], { only }: Viewport) {
   const { jobs, selection } = shown;
   const model = only?.figure === GROUPS_FIGURE ? joined(shown) : shown.result.model;
   const { outline, account: whole, front, notes } = model;
@@ -125,8 +127,7 @@ export function present([shown]: ShownReport[], { only }: Viewport): Presentatio
   const scene = { outline, selection, accountFor };
   return {
     figures: figuresOf(scene),
-    tables: [summaryTable(report, "written"), ...tablesOf(scene)],
-    stats: [],
+    tables: { summary: summaryTable(report, "written"), ...tablesOf(scene) },
     notes,
     report,
   };

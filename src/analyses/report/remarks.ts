@@ -116,7 +116,7 @@ export function notesOf(
   { now }: Account,
 ) {
   const { start, end } = staysOf(jobs);
-  const [wait, soFar, coreHours] = ["wait", SO_FAR, "coreHours"].map((name) => jobs.numbers(name));
+  const [wait, soFar, coreHours] = jobs.numbersOf("wait", SO_FAR, "coreHours");
   const status = jobs.texts("status").codes;
   const counting = (test: (job: number) => boolean) => term.slice.rows.filter(test).length;
   const crossing = counting(

@@ -219,17 +219,17 @@ function unmatchedTable(
 }
 
 /** A table that a click selects from ignores that selection, as a chart does. */
-export function tablesOf({ outline, selection, accountFor }: Scene): Table[] {
+export function tablesOf({ outline, selection, accountFor }: Scene) {
   const { join, jobs, parts, by = "" } = outline;
   const ignoring = (source: string) =>
     breakdownsOf(outline, accountFor(selection.ignoring(source)));
   const [{ groups }, { classes }] = [ignoring(GROUP_SOURCE), ignoring(by)];
   const { keys } = accountFor();
-  return [
-    parts.length > 0 && partsTable(outline, accountFor(selection.mask)),
-    jobs.has("status") && outcomesTable(outline, ignoring("status").outcomes),
-    groups && usageTable(outline, groups),
-    classes && usageTable(outline, classes),
-    join && keys && unmatchedTable(outline, join, keys),
-  ].flatMap((table) => table || []);
+  return {
+    parts: parts.length > 0 ? partsTable(outline, accountFor(selection.mask)) : undefined,
+    outcomes: jobs.has("status") ? outcomesTable(outline, ignoring("status").outcomes) : undefined,
+    groups: groups && usageTable(outline, groups),
+    classes: classes && usageTable(outline, classes),
+    unmatched: join && keys && unmatchedTable(outline, join, keys),
+  };
 }

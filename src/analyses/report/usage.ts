@@ -84,10 +84,14 @@ export function sumsOf({ jobs, rows, from, to }: Slice, { codes, count }: Classi
   const { start, end } = staysOf(jobs);
   const arrival = arrivalTimes(jobs);
   const status = jobs.texts("status").codes;
-  const [runtime, processors, gpus, cpuTime, memory, requestedMemory] =
-    "runtime processors gpus cpuTime memory requestedMemory"
-      .split(" ")
-      .map((name) => jobs.numbers(name));
+  const [runtime, processors, gpus, cpuTime, memory, requestedMemory] = jobs.numbersOf(
+    "runtime",
+    "processors",
+    "gpus",
+    "cpuTime",
+    "memory",
+    "requestedMemory",
+  );
   for (let i = 0; i < rows.length; i++) {
     const job = rows[i];
     const at = codes[i];

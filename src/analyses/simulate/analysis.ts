@@ -3,7 +3,7 @@ import { coreHoursCut, coreHoursOf } from "../../engines/scheduling/prepare";
 import { metricsOf } from "../../engines/scheduling/schedule";
 import { timeAxis } from "../../figures/charts/axes";
 import { findingsTable } from "../../figures/findings";
-import type { Presentation, Viewport } from "../../figures/presentation";
+import type { Viewport } from "../../figures/presentation";
 import type { Table } from "../../figures/table";
 import { chosenIn } from "../../math/mask";
 import { gather } from "../../math/order";
@@ -33,7 +33,7 @@ const PAGES = [
   { prefix: "curves-", make: curvesPage },
 ];
 
-export function present(runs: ShownSimulation[], viewport: Viewport): Presentation {
+export function present(runs: ShownSimulation[], viewport: Viewport) {
   const all = comparedSchedules(runs);
   const sought = viewport.only?.figure ?? viewport.seek;
   const page = sought
@@ -49,8 +49,12 @@ export function present(runs: ShownSimulation[], viewport: Viewport): Presentati
   return {
     ...rest,
     notes: refusals,
-    stats: [],
-    tables: [scores(all, withDeadlines), ...tables, ...byPool(all), machines(runs, refusals)],
+    tables: {
+      metrics: scores(all, withDeadlines),
+      ...tables,
+      pools: byPool(all),
+      machine: machines(runs, refusals),
+    },
     pages: { page, count: PAGES.length },
   };
 }
@@ -69,9 +73,9 @@ function machines(runs: ShownSimulation[], refusals: string[]): Table {
 }
 
 /** By the pools of the first run that has several. */
-function byPool(all: Compared[]): Table[] {
+function byPool(all: Compared[]): Table | undefined {
   const divided = all.find(({ records, schedule }) => records && schedule.pools.length > 1);
-  return divided ? [poolsTable(divided.jobs.clock, divided.schedule, all, countedIn(divided))] : [];
+  return divided && poolsTable(divided.jobs.clock, divided.schedule, all, countedIn(divided));
 }
 
 /** The share of the log's core-hours that a run does not score, though the rules leave them. */

@@ -44,9 +44,9 @@ export function recordedOf(
   simulated: Schedule,
   tau: Seconds,
 ): { recorded?: Drawn; cautions: string[] } {
-  const [submit, wait, runtime, width] = ["submit", "wait", "runtime", "processors"].map((field) =>
-    gather(jobs.numbers(field), rows),
-  );
+  const [submit, wait, runtime, width] = jobs
+    .numbersOf("submit", "wait", "runtime", "processors")
+    .map((values) => gather(values, rows));
   if (!isMostlyKnown(wait)) return { cautions: [] };
   const timing = {
     ...simulated,

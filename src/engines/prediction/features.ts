@@ -24,14 +24,14 @@ const onACircle = (turns: number) => [Math.sin(2 * Math.PI * turns), Math.cos(2 
 
 /** What is known of a job at its submission, as `FEATURES` lists it. NaN is unknown. */
 export function featureSource(jobs: Jobs, classes: string) {
-  const [request, asked, given, memory, hour, weekday] = [
+  const [request, asked, given, memory, hour, weekday] = jobs.numbersOf(
     "requestedTime",
     "requestedProcessors",
     "processors",
     "requestedMemory",
     "hour",
     "weekday",
-  ].map((field) => jobs.numbers(field));
+  );
   const auto = perClass(jobs, classes, ALL_MODELS);
   const usersOf = classLadder(jobs, "user", () => ({ last: NaN, before: NaN, sum: 0, count: 0 }));
   const userOf = (job: number) => usersOf(job).reduce((_, narrower) => narrower);

@@ -10,9 +10,7 @@ import { usableParts } from "./class-ladder";
 export function scoredJobs(jobs: Jobs) {
   jobs.require("runtime", "a forecast");
   return jobs.memo(jobs, "scored", () => {
-    const [submit, wait, runtime] = ["submit", "wait", "runtime"].map((field) =>
-      jobs.numbers(field),
-    );
+    const [submit, wait, runtime] = jobs.numbersOf("submit", "wait", "runtime");
     const { rows, notes } = screened(jobs);
     const isScored = new Uint8Array(jobs.count);
     for (const job of rows) isScored[job] = 1;
@@ -43,9 +41,7 @@ export function inOrderOfEnd(jobs: Jobs, rows: Uint32Array): Uint32Array {
 }
 
 function screened(jobs: Jobs) {
-  const [wait, runtime, request] = ["wait", "runtime", "requestedTime"].map((field) =>
-    jobs.numbers(field),
-  );
+  const [wait, runtime, request] = jobs.numbersOf("wait", "runtime", "requestedTime");
   const [noWait, noRequest] = [lacking(jobs, "wait"), lacking(jobs, "requestedTime")];
   const found = screenJobs(
     jobs.count,

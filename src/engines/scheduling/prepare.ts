@@ -18,9 +18,7 @@ export interface ReplayOptions extends MachineOptions {
 /** Applies the replay conventions: which jobs are replayed, how wide and long, and on what machine. */
 export function prepareReplay(jobs: Jobs, parameters: ReplayOptions, machine?: Pools) {
   for (const field of ["runtime", "processors"]) jobs.require(field, "a replay");
-  const [runtime, request, allocated] = ["runtime", "requestedTime", "processors"].map((field) =>
-    jobs.numbers(field),
-  );
+  const [runtime, request, allocated] = jobs.numbersOf("runtime", "requestedTime", "processors");
   const width = widthsOf(jobs);
   const { pools, assign, description } = machine ?? poolsOf(jobs, parameters);
   const processors = processorsIn(pools);

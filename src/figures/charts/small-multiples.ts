@@ -31,7 +31,10 @@ export interface MultiplesOf {
   shifts?: Float64Array;
 }
 
-/** One page of classes: for each, its run times in submission order and then their histogram. */
+/** A class's run times in submission order, and their histogram. */
+export type Pair = { series: Figure; histogram: Figure };
+
+/** One page of classes. */
 export function multiples(of: MultiplesOf, codes: number[], viewport: Viewport) {
   const count = Math.max(1, Math.ceil(codes.length / CLASSES_A_PAGE));
   const { mask } = of.selection;
@@ -51,18 +54,13 @@ export function multiples(of: MultiplesOf, codes: number[], viewport: Viewport) 
   const shown = viewport.only
     ? codes.slice(focused, focused + 1)
     : codes.slice(page * CLASSES_A_PAGE, (page + 1) * CLASSES_A_PAGE);
-  const figures = shown.flatMap((code) => classFigures(of, code, shades, viewport));
-  return { figures, pages: { page, count, focus } };
+  const pairs = shown.map((code) => classFigures(of, code, shades, viewport));
+  return { pairs, pages: { page, count, focus } };
 }
 
 const figureId = ({ by, column }: Classes, code: number) => `${by}-${column.texts[code]}`;
 
-function classFigures(
-  of: MultiplesOf,
-  code: number,
-  allShades: Shade[],
-  viewport: Viewport,
-): Figure[] {
+function classFigures(of: MultiplesOf, code: number, allShades: Shade[], viewport: Viewport): Pair {
   const { jobs, classes } = of;
   const rows = classes.members[code];
   const { x, y, ys, binOf, median } = jobs.memo(
@@ -113,7 +111,7 @@ function classFigures(
     sharesY: true,
     brush: { y: y.brush, within },
   };
-  return [series, histogram];
+  return { series, histogram };
 }
 
 /** Where a class's jobs go, on the axes of all classes or on their own. */

@@ -63,8 +63,11 @@ function gaps(jobs: Jobs): string | undefined {
 function overCapacity(jobs: Jobs): string | undefined {
   const { machineSize } = jobs;
   if (!machineSize || !jobs.has("wait")) return undefined;
-  const [submit, wait, runtime, processors] = ["submit", "wait", "runtime", "processors"].map(
-    (name) => jobs.numbers(name),
+  const [submit, wait, runtime, processors] = jobs.numbersOf(
+    "submit",
+    "wait",
+    "runtime",
+    "processors",
   );
   const { from, to } = hullOf(jobs.cover);
   let span = 0;

@@ -38,9 +38,7 @@ function runnable(jobs: Jobs, info: TraceInfo, warn: (message: string) => void):
 }
 
 function* pieces(jobs: Jobs, { credit }: TraceInfo, type: ProfileType): Iterable<string> {
-  const [submit, runtime, processors] = ["submit", "runtime", "processors"].map((name) =>
-    jobs.numbers(name),
-  );
+  const [submit, runtime, processors] = jobs.numbersOf("submit", "runtime", "processors");
   const head = {
     description: `Written by Queuelore.${credit ? ` Credit for the log: ${credit}` : ""}`,
     nb_res: Math.ceil(Math.max(jobs.machineSize ?? 0, totals(processors).max)),

@@ -15,7 +15,7 @@ import { NOUNS } from "../../trace/format";
 import { isJobTrace } from "../../trace/series";
 import { z } from "../../trace/zod";
 import type { Metric } from "./scores";
-import type { Frame, FrameParameters, Rivals, Study } from "./study";
+import type { Frame, FrameParameters, Rivals, Study, StudyPage } from "./study";
 
 const MOST_REPEATS = 1000;
 
@@ -191,5 +191,5 @@ export function withStudy<Types extends Signature & { metric: string }, Detail>(
     const [{ implement }, { study }] = await Promise.all([import("./implement"), loadStudy()]);
     return implement(frame, study as Study<Parameters, string, unknown>);
   }
-  return { ...frame.declaration, load } as Analysis & Typed<Types>;
+  return { ...frame.declaration, load } as Analysis & Typed<Types & { page: StudyPage }>;
 }

@@ -5,9 +5,11 @@ import { InputError } from "../../trace/errors";
 import { comparisonFigure, sweepFigure } from "./comparison";
 import { Scores } from "./scores";
 import { type AnyStudy, playSetting, type Setting, type Settings, sweepIn } from "./settings";
-import type { Data, Frame, FrameParameters } from "./study";
+import type { Data, Frame, FrameParameters, StudyPage } from "./study";
 import { inputsTable, intervalsTable, policiesTable, sweepTable } from "./tables";
 import { refusalsIn, verdictOn, verdictOnSweep } from "./verdict";
+
+const PLACED = ["findings", "policies", "sweep", "intervals", "inputs"];
 
 const played = (setting: Settings[0]) => (typeof setting === "string" ? undefined : setting);
 
@@ -15,7 +17,7 @@ const played = (setting: Settings[0]) => (typeof setting === "string" ? undefine
 export function implement(
   frame: Frame,
   study: AnyStudy,
-): Implementation<Parameters & FrameParameters, Settings> {
+): Implementation<Parameters & FrameParameters, Settings, StudyPage> {
   const { metrics, judgedBy } = frame;
 
   function planOf(data: Data, parameters: Parameters & FrameParameters) {
@@ -107,19 +109,28 @@ export function implement(
       const { scene, swept } = read({ jobs, inputs }, parameters, result.model);
       const { figures = [], tables = [], menus } = scene ? study.explain(scene, viewport) : {};
       const directed = Object.keys(metrics).filter((metric) => metrics[metric].better);
+      const byId = (id: string) => result.tables.find((table) => table.id === id);
       return {
-        stats: [],
-        tables: [...result.tables, ...tables],
+        tables: {
+          findings: byId("findings"),
+          policies: byId("policies"),
+          others: [...result.tables.filter(({ id }) => !PLACED.includes(id)), ...tables],
+          sweep: byId("sweep"),
+          intervals: byId("intervals"),
+          inputs: byId("inputs"),
+        },
         menus,
-        figures: [
-          ...(scene ? judgedBy.map((metric) => comparisonFigure(scene.scores, metric, clock)) : []),
-          ...(swept
+        figures: {
+          compared: scene
+            ? judgedBy.map((metric) => comparisonFigure(scene.scores, metric, clock))
+            : [],
+          swept: swept
             ? [...new Set([...judgedBy, ...directed])].map((each) =>
                 sweepFigure(swept, each, clock),
               )
-            : []),
-          ...figures,
-        ],
+            : [],
+          explaining: figures,
+        },
       };
     },
   };

@@ -1,6 +1,7 @@
 import type { Declaration, Input } from "../../contracts/analysis";
 import type { OnProgress } from "../../contracts/experiment";
-import type { Presentation, Viewport } from "../../figures/presentation";
+import type { Figure } from "../../figures/figure";
+import type { Menu, Viewport } from "../../figures/presentation";
 import type { Table } from "../../figures/table";
 import type { Clock } from "../../math/calendar";
 import type { Solve } from "../../math/linear-program";
@@ -69,6 +70,15 @@ export interface Scene<P, M extends string, Detail> {
   clock: Clock;
 }
 
+/** Every study is laid out alike. */
+export interface StudyPage {
+  figures: Record<"compared" | "swept" | "explaining", Figure[]>;
+  tables: Partial<Record<"findings" | "policies" | "sweep" | "intervals" | "inputs", Table>> & {
+    others: Table[];
+  };
+  menus?: Menu[];
+}
+
 /** What is particular to one study. Repeats, sweeps, the verdict and the comparison are shared. */
 export interface Study<P, M extends string, Detail> {
   /** What the numeric parameters that are unset come to. */
@@ -84,7 +94,7 @@ export interface Study<P, M extends string, Detail> {
   explain(
     scene: Scene<P, M, Detail>,
     viewport: Viewport,
-  ): Pick<Presentation, "figures" | "menus"> & { tables?: Table[] };
+  ): { figures: Figure[]; tables?: Table[]; menus?: Menu[] };
 }
 
 /** Plays each policy in turn, and reports progress. */

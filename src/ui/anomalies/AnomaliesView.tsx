@@ -18,10 +18,9 @@ export function AnomaliesView() {
   const options = useMemo(() => ({ anomalyKind: kind }), [kind]);
   const shown = usePresentation("anomalies", { page, options });
   useFollowedPage(shown, page, setPage);
-  const [list, effect] = shown.tables;
+  const { list, effect } = shown.tables;
   const { exclusion } = shown;
-  const closeUp = shown.figures.find(({ id }) => id === "anomaly");
-  const pairs = shown.figures.filter((figure) => figure !== closeUp);
+  const { closeUp, classes } = shown.figures;
   const form = (
     <div className="row options">
       <ClassChooser onChange={() => setPage(0)} />
@@ -49,14 +48,14 @@ export function AnomaliesView() {
           />
         )}
         <div className="stack">
-          {closeUp && <FigureCard figure={closeUp} className="close-up" />}
+          <FigureCard figure={closeUp} className="close-up" />
           {effect && exclusion && (
             <TableCard
               table={effect}
               tools={<ExcludeButton exclusion={exclusion} effect={effect} />}
             />
           )}
-          <Multiples figures={pairs} pages={shown.pages} caption={CAPTION} onPage={setPage} />
+          <Multiples pairs={classes} pages={shown.pages} caption={CAPTION} onPage={setPage} />
         </div>
       </div>
     </View>

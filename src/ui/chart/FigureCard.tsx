@@ -10,12 +10,13 @@ import type { ChartHandlers } from "./Overlay";
 const MOST_LETTERS_IN_THE_HEAD = 42;
 
 interface Props extends ChartHandlers {
-  figure: Figure;
+  figure?: Figure;
   heading?: ReactNode;
   className?: string;
 }
 
 export const FigureCard = memo(({ figure, heading, className, ...handlers }: Props) => {
+  if (!figure) return null;
   const { title, hint, tip, missing, legend } = figure;
   const named = legend ? legendOf(figure) : figure.layers.filter(({ uses }) => uses);
   const isWide = figure.x.unit === "time";
@@ -55,6 +56,11 @@ export const FigureCard = memo(({ figure, heading, className, ...handlers }: Pro
   );
 });
 
-export function FigureCards({ figures, ...rest }: { figures: Figure[] } & Omit<Props, "figure">) {
-  return figures.map((figure) => <FigureCard key={figure.id} figure={figure} {...rest} />);
+export function FigureCards({
+  figures = [],
+  ...rest
+}: { figures?: (Figure | undefined)[] } & Omit<Props, "figure">) {
+  return figures.map(
+    (figure) => figure && <FigureCard key={figure.id} figure={figure} {...rest} />,
+  );
 }

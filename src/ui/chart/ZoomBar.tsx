@@ -27,12 +27,13 @@ export function ZoomBar({
   onZoom,
   children,
 }: {
-  figure: Figure;
+  figure?: Figure;
   along?: Along;
   zoom?: Span;
   onZoom: (span?: Span) => void;
   children?: ReactNode;
 }) {
+  if (!figure) return null;
   const { x, zoomBounds = [x.from, x.to] } = figure;
   const shown = stretchOf(figure, along);
   return (

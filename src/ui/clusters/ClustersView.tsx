@@ -53,11 +53,8 @@ function Clusters({ kind }: { kind: Kind }) {
   const running = useIsRunning(kind);
   const shown = usePresentation(kind);
   const parameters = shownRuns(trace, kind)[0]?.parameters;
-  const [elbow, ...others] = shown.figures;
-  const space = others.find(({ camera }) => camera);
-  const brushed = others.filter(({ brush }) => brush);
-  const flat = others.filter((figure) => figure !== space && !figure.brush);
-  const [centres, members] = shown.tables;
+  const { elbow, space, projections = [], timeline, sizes } = shown.figures;
+  const { centres, members } = shown.tables;
   const inUse = (members ?? centres)?.columns.map(({ key }) => key) ?? [];
 
   const refine = (changes: Record<string, number>) => {
@@ -79,15 +76,15 @@ function Clusters({ kind }: { kind: Kind }) {
     <View shown={shown} controls={<RunPanel analysisId={kind} form={form} />}>
       <div className={space ? "grid clusters" : "grid clusters flat"}>
         {space && <Space analysisId={kind} first={space} />}
-        <FigureCards figures={flat.slice(0, 3)} />
+        <FigureCards figures={projections.slice(0, 3)} />
         <FigureCard figure={elbow} onSet={refine} />
       </div>
       <Stats stats={shown.stats} />
       <TableCard table={centres} className="cluster-rows" />
       <div className="grid thirds">
-        <FigureCards figures={[...flat.slice(3), ...brushed]} className="tall" />
+        <FigureCards figures={[...projections.slice(3), timeline, sizes]} className="tall" />
       </div>
-      {members && <TableCard table={members} showCount className="cluster-rows" />}
+      <TableCard table={members} showCount className="cluster-rows" />
     </View>
   );
 }

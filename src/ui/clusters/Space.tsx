@@ -10,7 +10,13 @@ import { setDisplay } from "../state/views";
 const REST_MILLISECONDS = 400;
 
 /** The 3-D scatter, which asks for itself alone while it turns. `first` is how it is seen at first. */
-export function Space({ analysisId, first }: { analysisId: string; first: Figure }) {
+export function Space({
+  analysisId,
+  first,
+}: {
+  analysisId: "bursts" | "job-clusters" | "user-clusters";
+  first: Figure;
+}) {
   const { id, camera: kept } = useTrace();
   const [firstCamera] = useState(first.camera);
   const [turning, setTurning] = useState<Camera>();
@@ -23,7 +29,7 @@ export function Space({ analysisId, first }: { analysisId: string; first: Figure
     }, REST_MILLISECONDS);
     return () => clearTimeout(timer);
   }, [id, turning]);
-  const [figure = first] = shown.figures;
+  const { space: figure = first } = shown.figures;
   return (
     <div className="space" aria-busy={shown.busy}>
       <RecipeContext value={shown.recipeOf}>

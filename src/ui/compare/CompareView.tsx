@@ -2,7 +2,7 @@ import { useEffect } from "react";
 import { analysisById } from "../../project/catalogue";
 import { editView } from "../../project/document";
 import type { SavedView } from "../../workers/client";
-import { FigureCards } from "../chart/FigureCard";
+import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
 import { Swatch } from "../components/Swatch";
 import { Switch } from "../components/Switch";
@@ -42,11 +42,10 @@ export function CompareView() {
 function Comparison({ between, ...traces }: { between: Between } & TraceChoice) {
   const { set } = useView("compare");
   const shown = usePresentation("compare");
-  const [differences, sideBySide] = shown.tables;
+  const { differences, sideBySide } = shown.tables;
   const sides = sideBySide?.columns.filter(({ key }) => key.startsWith("side")) ?? [];
-  const timeline = shown.figures.filter(({ source }) => source === "submit");
-  const charts = shown.figures.slice(timeline.length);
-  const beside = timeline.length > 0 ? 4 : 6;
+  const { timeline, fields: charts = [] } = shown.figures;
+  const beside = timeline ? 4 : 6;
   const { title, question } = analysisById("compare");
 
   const legend = sides.map(({ key, label }, colour) => (
@@ -91,7 +90,7 @@ function Comparison({ between, ...traces }: { between: Between } & TraceChoice) 
       <TableCard table={differences} showCount className="differences" />
       <div className="compared">
         <div className="grid">
-          <FigureCards figures={timeline} className="short" />
+          <FigureCard figure={timeline} className="short" />
           <FigureCards figures={charts.slice(0, beside)} className="tall" />
         </div>
         <TableCard table={sideBySide} />

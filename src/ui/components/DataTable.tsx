@@ -130,7 +130,8 @@ export function TableCard({
   tools,
   showCount,
   className,
-}: Props & { showCount?: boolean; className?: string }) {
+}: Omit<Props, "table"> & { table?: Table; showCount?: boolean; className?: string }) {
+  if (!table) return null;
   const exporter = (
     <TableExport
       id={table.id}

@@ -3,7 +3,8 @@ import type { Table } from "../../figures/table";
 import { withShortWords } from "../../trace/format";
 
 /** A paragraph for each topic, which opens with its answer. */
-export function Findings({ table }: { table: Table }) {
+export function Findings({ table }: { table?: Table }) {
+  if (!table) return null;
   return (
     <section className="card stack" aria-label={table.title}>
       {groups(table.rows, ({ topic }) => topic).map(([topic, [answer, ...rest]]) => (

@@ -20,7 +20,7 @@ export function View({
     chart.closest(".card")?.scrollIntoView({ block: "nearest" });
     updateLoaded(id, () => ({ sought: undefined }));
   });
-  const isEmpty = shown.figures.length + shown.tables.length === 0;
+  const { isEmpty } = shown;
   return (
     <div className="view stack" aria-busy={shown.busy}>
       {controls}

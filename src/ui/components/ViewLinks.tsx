@@ -1,21 +1,64 @@
-import { linkTo, useRoute, type ViewId } from "../state/route";
+import { type ComponentType, createContext, type ReactNode, use } from "react";
+import { linkTo, useRoute } from "../state/route";
 
-/** Links that keep the selection. They follow every move of a brush, and so are apart from what holds them. */
-export function ViewLinks({
-  titles,
-  current,
-}: {
-  titles: Record<string, string>;
-  current: string[];
-}) {
+export interface ViewEntry {
+  id: string;
+  title: string;
+  Component: ComponentType;
+  /** Its page of the manual, and any heading there, as in `explore#groups`. */
+  manual: string;
+}
+
+/** The header links to its first view, and tabs to the others. */
+export interface Section {
+  title: string;
+  views: ViewEntry[];
+}
+
+/** The view that is shown, among those that the dataset has. */
+export const PlaceContext = createContext<{
+  sections: Section[];
+  section?: Section;
+  view?: ViewEntry;
+}>({ sections: [] });
+
+/** Keeps the selection. It follows every move of a brush, and so is apart from what holds it. */
+function ViewLink({ id, title, isCurrent }: { id: string; title: string; isCurrent: boolean }) {
   const clauses = useRoute((route) => route.clauses);
-  return Object.entries(titles).map(([view, title]) => (
-    <a
-      key={view}
-      href={linkTo({ view: view as ViewId, clauses })}
-      aria-current={current.includes(view) && "page"}
-    >
+  return (
+    <a href={linkTo({ view: id, clauses })} aria-current={isCurrent && "page"}>
       {title}
     </a>
-  ));
+  );
+}
+
+export function SectionLinks() {
+  const { sections, section: shown } = use(PlaceContext);
+  return (
+    <nav aria-label="Views" hidden={sections.length < 2}>
+      {sections.map((section) => (
+        <ViewLink
+          key={section.title}
+          id={section.views[0].id}
+          title={section.title}
+          isCurrent={section === shown}
+        />
+      ))}
+    </nav>
+  );
+}
+
+/** The tabs of a section's views, beside the options of the one that is shown. */
+export function PageBar({ children }: { children?: ReactNode }) {
+  const { section, view: shown } = use(PlaceContext);
+  return (
+    <div className="row page-bar">
+      <nav className="tabs" aria-label="Pages">
+        {section?.views.map((view) => (
+          <ViewLink key={view.id} id={view.id} title={view.title} isCurrent={view === shown} />
+        ))}
+      </nav>
+      <div className="row end options">{children}</div>
+    </div>
+  );
 }

@@ -1,8 +1,8 @@
-import { FigureCards } from "../chart/FigureCard";
+import { FigureCard } from "../chart/FigureCard";
 import { FieldSelect, groupingsOf } from "../components/FieldSelect";
 import { Options } from "../components/Options";
-import { PageBar } from "../components/PageBar";
 import { View } from "../components/View";
+import { PageBar } from "../components/ViewLinks";
 import { ComputedColumns } from "../jobs/ComputedColumns";
 import { useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
@@ -78,7 +78,7 @@ export function ChartBuilder() {
   return (
     <View shown={shown} controls={controls}>
       <div className="grid">
-        <FigureCards figures={shown.figures} className="whole large" />
+        <FigureCard figure={shown.figures.chart} className="whole large" />
       </div>
     </View>
   );

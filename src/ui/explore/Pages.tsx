@@ -3,9 +3,9 @@ import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
 import { FieldSelect } from "../components/FieldSelect";
 import { Options } from "../components/Options";
-import { PageBar } from "../components/PageBar";
 import { Stats } from "../components/Stats";
 import { View } from "../components/View";
+import { PageBar } from "../components/ViewLinks";
 import { useTrace } from "../state/traces";
 import { type Presented, usePresentation } from "../state/use-presentation";
 import { setDisplay, useView } from "../state/views";
@@ -30,22 +30,22 @@ function Page({
 
 export function DistributionsPage() {
   const shown = usePresentation("distributions");
-  const { figures, tables } = shown;
+  const { runtime, wait, processors, slowdown, interarrival, fits } = shown.figures;
   const binned = useView("distributions").parameters.form === "histogram" ? ["bins"] : [];
   return (
     <Page
       shown={shown}
       options={<Options analysis="distributions" names={["form", "scale", ...binned, "weight"]} />}
     >
-      <FigureCards figures={figures.slice(0, 3)} className="span-2 tall" />
-      <FigureCards figures={figures.slice(3, 5)} className="span-3 tall" />
+      <FigureCards figures={[runtime, wait, processors]} className="span-2 tall" />
+      <FigureCards figures={[interarrival, slowdown]} className="span-3 tall" />
       <FigureCard
-        figure={figures[5]}
+        figure={fits}
         heading={<Options analysis="distributions" names={["fit"]} />}
         className="span-4 square"
       />
-      <TableCard table={tables[1]} className="span-2 square" />
-      <TableCard table={tables[0]} className="whole fitting" />
+      <TableCard table={shown.tables.fits} className="span-2 square" />
+      <TableCard table={shown.tables.quantiles} className="whole fitting" />
     </Page>
   );
 }
@@ -53,7 +53,7 @@ export function DistributionsPage() {
 export function TimelinePage() {
   const { id, by } = useTrace();
   const shown = usePresentation("timeline", { by });
-  const [stacked, ...curves] = shown.figures;
+  const { stacked, curves } = shown.figures;
   const options = (
     <>
       <span className="quiet">Stack by</span>
@@ -77,8 +77,8 @@ export function CyclesPage() {
   const shown = usePresentation("cycles");
   return (
     <Page shown={shown} options={<Options analysis="cycles" names={["weight"]} />}>
-      <FigureCards figures={shown.figures.slice(0, 2)} className="span-3" />
-      <FigureCards figures={shown.figures.slice(2)} className="span-2 tall" />
+      <FigureCards figures={[shown.figures.daily, shown.figures.weekly]} className="span-3" />
+      <FigureCards figures={shown.figures.more} className="span-2 tall" />
     </Page>
   );
 }
@@ -87,7 +87,7 @@ export function RelationsPage() {
   const shown = usePresentation("relations");
   return (
     <Page shown={shown} options={<Options analysis="relations" names={["scale"]} />}>
-      <FigureCards figures={shown.figures} className="span-3 roomy" />
+      <FigureCards figures={shown.figures.all} className="span-3 roomy" />
     </Page>
   );
 }

@@ -11,8 +11,8 @@ export function AlarmsView() {
   useFirstRuns("forecast-alarms", [{}]);
   const [zoom, setZoom] = useZoom("forecast-alarms");
   const shown = usePresentation("forecast-alarms", { zoom, options: CLASS_OPTIONS });
-  const [classes, overall, ofClass] = shown.tables;
-  const [smoothers, difference, response, ...rest] = shown.figures;
+  const { classes, overall, ofClass } = shown.tables;
+  const { smoothers, difference, response, horizon, widening } = shown.figures;
   const { x, zoomBounds } = smoothers ?? {};
   const isWhole = x?.from === 0 && x.to === zoomBounds?.[1];
   const classField = useClassField(classes);
@@ -32,7 +32,7 @@ export function AlarmsView() {
             <FigureCard figure={smoothers} className="whole roomy" onZoom={setZoom} />
             <FigureCard figure={difference} className="whole tall" onZoom={setZoom} />
             <FigureCard figure={response} className="whole roomy" onZoom={setZoom} />
-            <FigureCards figures={rest} className="whole short" onZoom={setZoom} />
+            <FigureCards figures={[horizon, widening]} className="whole short" onZoom={setZoom} />
           </div>
         </div>
       </div>

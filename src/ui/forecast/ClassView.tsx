@@ -9,8 +9,8 @@ import { CLASS_OPTIONS, useClassField } from "./use-class-field";
 export function ClassView() {
   useFirstRuns("class-forecast", [{}]);
   const shown = usePresentation("class-forecast", { options: CLASS_OPTIONS });
-  const [classes, next, errors] = shown.tables;
-  const [runTimes, fit, arrival, regimes, density] = shown.figures;
+  const { classes, nextJob, errors } = shown.tables;
+  const { runTimes, fit, arrival, regimes, density } = shown.figures;
   const classField = useClassField(classes);
   return (
     <Page analysisId="class-forecast" shown={shown} {...classField}>
@@ -20,7 +20,7 @@ export function ClassView() {
         <FigureCard figure={runTimes} className="span-4 square" />
         <TableCard table={errors} className="span-2 roomy" />
         <FigureCard figure={fit} className="span-4 roomy" />
-        <TableCard table={next} className="span-2 tall" />
+        <TableCard table={nextJob} className="span-2 tall" />
         <FigureCard figure={arrival} className="span-4 tall" />
         <FigureCard figure={density} className="span-2 roomy" />
         <FigureCard figure={regimes} className="span-4 roomy" />

@@ -13,22 +13,23 @@ export function ForecastView() {
     first.map((predictor) => ({ predictor })),
   );
   const shown = usePresentation("forecast");
-  const [scores, classes] = shown.tables;
-  const [overTime, coverage, percentiles, correlation, ...ofEachRun] = shown.figures;
-  const ofColumn = (name: string) => ofEachRun.filter(({ id }) => id.endsWith(`.${name}`));
+  const { scores, classes } = shown.tables;
+  const { overTime, coverage, percentiles, autocorrelation, againstActual, ratios, errors } =
+    shown.figures;
   return (
     <Page analysisId="forecast" shown={shown}>
       <TableCard table={scores} />
       <div className="grid thirds">
-        <FigureCards figures={ofColumn("forecast")} className="square" />
+        <FigureCards figures={againstActual} className="square" />
       </div>
-      {["forecastRatio", "forecastError"].map((name) => (
-        <div key={name} className="grid thirds">
-          <FigureCards figures={ofColumn(name)} />
-        </div>
-      ))}
+      <div className="grid thirds">
+        <FigureCards figures={ratios} />
+      </div>
+      <div className="grid thirds">
+        <FigureCards figures={errors} />
+      </div>
       <div className="grid sixths">
-        <FigureCards figures={[coverage, percentiles, correlation]} className="span-2 roomy" />
+        <FigureCards figures={[coverage, percentiles, autocorrelation]} className="span-2 roomy" />
         <FigureCard figure={overTime} className="span-3 roomy" />
         <TableCard table={classes} className="span-3 roomy" />
       </div>

@@ -35,9 +35,9 @@ export function JobView() {
   return (
     <Page analysisId={ANALYSIS} shown={shown} prefilled={job ? { job } : undefined} onRun={onRun}>
       <div className="grid">
-        <FigureCard figure={shown.figures[0]} className="whole roomy" />
+        <FigureCard figure={shown.figures.density} className="whole roomy" />
       </div>
-      <TableCard table={shown.tables[0]} />
+      <TableCard table={shown.tables.forecasts} />
     </Page>
   );
 }

@@ -7,12 +7,15 @@ import { useQuickFirst } from "./use-quick-first";
 export function LeaderboardView() {
   useQuickFirst("leaderboard", "similar, requested, last-two, median, auto, bayes");
   const shown = usePresentation("leaderboard");
-  const [board, fieldSets, ...byClass] = shown.tables;
+  const { board, fieldSets, byClass = [] } = shown.tables;
   return (
     <Page analysisId="leaderboard" shown={shown}>
       <TableCard table={board} />
       <div className="grid sixths">
-        <FigureCards figures={shown.figures} className="span-2 square" />
+        <FigureCards
+          figures={[shown.figures.accuracy, shown.figures.error]}
+          className="span-2 square"
+        />
         <TableCard table={fieldSets} className="span-2 square" />
         {byClass.map((table) => (
           <TableCard key={table.id} table={table} className="whole square" />

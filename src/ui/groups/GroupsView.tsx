@@ -11,7 +11,6 @@ import { usePage } from "../state/views";
 import { ClassChooser, groupBy } from "./ClassChooser";
 import { Multiples } from "./Multiples";
 
-const AGAINST_THE_REST = 3;
 const CAPTION =
   "Run times beside their histogram. Orange marks anomalies. Click a name or drag to select.";
 
@@ -21,7 +20,7 @@ export function GroupsView() {
   const [page, setPage] = usePage("groups");
   const shown = usePresentation("groups", { by, page });
   useFollowedPage(shown, page, setPage);
-  const [classes, groupings] = shown.tables;
+  const { classes, groupings } = shown.tables;
   const choice = {
     isChosen: (row: Row) => row.by === by,
     choose(row: Row) {
@@ -45,10 +44,10 @@ export function GroupsView() {
       <div className="grid sixths">
         <TableCard table={classes} className="span-4 roomy" />
         <TableCard table={groupings} choice={choice} className="span-2 roomy groupings" />
-        <FigureCards figures={shown.figures.slice(0, AGAINST_THE_REST)} className="span-2 tall" />
+        <FigureCards figures={shown.figures.againstTheRest} className="span-2 tall" />
       </div>
       <Multiples
-        figures={shown.figures.slice(AGAINST_THE_REST)}
+        pairs={shown.figures.classes}
         pages={shown.pages}
         caption={CAPTION}
         onPage={setPage}

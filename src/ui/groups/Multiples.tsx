@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Figure } from "../../figures/figure";
+import type { Pair } from "../../figures/charts/small-multiples";
 import type { Presentation } from "../../figures/presentation";
 import { picksOf, togglePick } from "../../trace/expression/compose";
 import { Chart } from "../chart/Chart";
@@ -8,15 +8,14 @@ import { Card } from "../components/Card";
 import { setClause, useClause } from "../state/route";
 
 interface Props {
-  /** In pairs: a class's run times in order, and their histogram. */
-  figures: Figure[];
+  pairs?: Pair[];
   pages: Presentation["pages"];
   children?: ReactNode;
   caption: string;
   onPage: (page: number) => void;
 }
 
-export function Multiples({ figures, pages, caption, onPage, children }: Props) {
+export function Multiples({ pairs = [], pages, caption, onPage, children }: Props) {
   const { page = 0, count = 1 } = pages ?? {};
   return (
     <div className="stack">
@@ -45,18 +44,17 @@ export function Multiples({ figures, pages, caption, onPage, children }: Props) 
           </nav>
         )}
       </div>
-      {figures.length === 0 && <p className="card message quiet">No class to show.</p>}
+      {pairs.length === 0 && <p className="card message quiet">No class to show.</p>}
       <div className="multiples">
-        {figures.map(
-          (series, i) =>
-            i % 2 === 0 && <Multiple key={series.id} series={series} histogram={figures[i + 1]} />,
-        )}
+        {pairs.map((pair) => (
+          <Multiple key={pair.series.id} {...pair} />
+        ))}
       </div>
     </div>
   );
 }
 
-function Multiple({ series, histogram }: { series: Figure; histogram: Figure }) {
+function Multiple({ series, histogram }: Pair) {
   const { title, hint, source, brush } = series;
   const current = useClause(source);
   const pick = brush?.within ?? "";

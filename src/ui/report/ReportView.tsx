@@ -1,7 +1,7 @@
 import { describeChange, headlinesOf, type ReportFront } from "../../figures/report";
 import { momentsIn } from "../../trace/expression/moments";
 import { formatValue } from "../../trace/format";
-import { FigureCard } from "../chart/FigureCard";
+import { FigureCards } from "../chart/FigureCard";
 import { Card } from "../components/Card";
 import { TableCard } from "../components/DataTable";
 import { View } from "../components/View";
@@ -38,28 +38,24 @@ export function ReportView() {
       <Warnings messages={warnings} className="report-warning" role="note" />
     </section>
   );
-  const tableCards = (ids: string[], className?: string) =>
-    tables
-      .filter(({ id }) => ids.includes(id))
-      .map((table) => <TableCard key={table.id} table={table} className={className} />);
-  const figureRow = (overTime: boolean) => (
-    <div className="report-figures">
-      {figures
-        .filter(({ x }) => (x.unit === "time") === overTime)
-        .map((figure) => (
-          <FigureCard key={figure.id} figure={figure} />
-        ))}
-    </div>
-  );
   return (
     <View shown={shown} controls={controls}>
       {report && <Headlines report={report} />}
-      {figureRow(true)}
-      {figureRow(false)}
-      {tableCards(["groups", "breakdown", "unmatched"], "report-rows")}
+      <div className="report-figures">
+        <FigureCards figures={figures.overTime} />
+      </div>
+      <div className="report-figures">
+        <FigureCards figures={figures.others} />
+      </div>
+      <TableCard table={tables.groups} className="report-rows" />
+      <TableCard table={tables.classes} className="report-rows" />
+      <TableCard table={tables.unmatched} className="report-rows" />
       <div className="report-tables">
-        {tableCards(["summary"])}
-        <div className="stack">{tableCards(["parts", "outcomes"])}</div>
+        <TableCard table={tables.summary} />
+        <div className="stack">
+          <TableCard table={tables.parts} />
+          <TableCard table={tables.outcomes} />
+        </div>
       </div>
       <Card title="Notes">
         <ul className="report-notes quiet">

@@ -7,7 +7,7 @@ import { TableCard } from "../components/DataTable";
 const BEFORE = 86_400;
 
 interface Props {
-  table: Table;
+  table?: Table;
   /** The one that a click on a row zooms. */
   figure?: Figure;
   zoom?: Span;

@@ -7,7 +7,7 @@ export function ColumnsView() {
   const shown = usePresentation("columns");
   return (
     <View shown={shown}>
-      <TableCard table={shown.tables[0]} />
+      <TableCard table={shown.tables.columns} />
     </View>
   );
 }

@@ -12,7 +12,8 @@ const ID = "host-task";
 export function HostTaskView() {
   useFirstRuns(ID, [{}]);
   const shown = usePresentation(ID);
-  const [findings, scores] = shown.tables;
+  const { findings, scores } = shown.tables;
+  const { load, error, times, memory } = shown.figures;
   return (
     <View
       shown={shown}
@@ -23,8 +24,8 @@ export function HostTaskView() {
       <Findings table={findings} />
       <TableCard table={scores} />
       <div className="grid">
-        <FigureCards figures={shown.figures.slice(0, 2)} className="span-2 roomy" />
-        <FigureCards figures={shown.figures.slice(2)} className="span-4 tall" />
+        <FigureCards figures={[load, error]} className="span-2 roomy" />
+        <FigureCards figures={[times, memory]} className="span-4 tall" />
       </div>
     </View>
   );

@@ -2,9 +2,9 @@ import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
 import { TableCard } from "../components/DataTable";
 import { Findings } from "../components/Findings";
-import { PageBar } from "../components/PageBar";
 import { RunPanel } from "../components/RunPanel";
 import { View } from "../components/View";
+import { PageBar } from "../components/ViewLinks";
 import { useFirstRuns } from "../state/runs";
 import { useTrace } from "../state/traces";
 import { useFollowedPage, usePresentation } from "../state/use-presentation";
@@ -23,8 +23,8 @@ export function SeriesForecastView() {
   const [page, setPage] = usePage(ID);
   const shown = usePresentation(ID, { page, zoom });
   useFollowedPage(shown, page, setPage);
-  const [findings, scores, ahead, anomalies] = shown.tables;
-  const [fan, error, coverage, history, ...tests] = shown.figures;
+  const { findings, scores, ahead, anomalies } = shown.tables;
+  const { fan, error, coverage, history, backTests = [] } = shown.figures;
   const controls = (
     <>
       {info.kind === "jobs" && <PageBar />}
@@ -41,16 +41,16 @@ export function SeriesForecastView() {
       <TableCard
         table={scores}
         choice={{
-          isChosen: (row) => scores.rows.indexOf(row) === shown.pages?.page,
-          choose: (row) => setPage(scores.rows.indexOf(row)),
+          isChosen: (row) => scores?.rows.indexOf(row) === shown.pages?.page,
+          choose: (row) => setPage(scores?.rows.indexOf(row) ?? 0),
         }}
       />
       <div className="grid">
         <FigureCards figures={[error, coverage]} className="span-2 roomy" />
       </div>
-      <ZoomBar figure={zoom ? history : tests[0]} zoom={zoom} onZoom={setZoom} />
+      <ZoomBar figure={zoom ? history : backTests[0]} zoom={zoom} onZoom={setZoom} />
       <div className="grid">
-        <FigureCards figures={[...tests, history]} className="span-4 tall" onZoom={setZoom} />
+        <FigureCards figures={[...backTests, history]} className="span-4 tall" onZoom={setZoom} />
       </div>
       <AnomalyTable table={anomalies} figure={history} zoom={zoom} onZoom={setZoom} />
       <TableCard table={ahead} className="few-rows" />

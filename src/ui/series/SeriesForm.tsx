@@ -41,7 +41,7 @@ export function SeriesForm({ analysisId, unsetSeries }: Props) {
 }
 
 function SeriesMenu({ value, unset }: { value: string; unset: string }) {
-  const listed = usePresentation("series").tables.find(({ id }) => id === "series")?.rows ?? [];
+  const listed = usePresentation("series").tables.series?.rows ?? [];
   // The chosen one is there from the start, before the list has come.
   const names = new Set(["", value, ...listed.map(({ series }) => String(series ?? ""))]);
   const choices = [...names].map((name) => [name, name || unset]);

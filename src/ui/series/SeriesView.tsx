@@ -10,23 +10,22 @@ import { AnomalyTable } from "./AnomalyTable";
 export function SeriesView() {
   const [zoom, setZoom] = useZoom("series");
   const shown = usePresentation("series", { zoom });
-  const [measures, anomalies, series] = shown.tables;
-  const count = shown.figures.length;
+  const { measures, anomalies, series } = shown.tables;
+  const { measures: figures = [] } = shown.figures;
+  const count = figures.length;
   return (
     <View shown={shown}>
       <Stats stats={shown.stats} />
-      {series && <TableCard table={series} showCount className="few-rows" />}
-      {shown.figures.length > 0 && (
-        <ZoomBar figure={shown.figures[0]} zoom={zoom} onZoom={setZoom} />
-      )}
+      <TableCard table={series} showCount className="few-rows" />
+      {figures.length > 0 && <ZoomBar figure={figures[0]} zoom={zoom} onZoom={setZoom} />}
       <div className="grid">
         <FigureCards
-          figures={shown.figures}
+          figures={figures}
           className={count === 1 ? "span-4 tall" : count > 3 && !series ? "span-2" : "span-4"}
           onZoom={setZoom}
         />
       </div>
-      <AnomalyTable table={anomalies} figure={shown.figures[0]} zoom={zoom} onZoom={setZoom} />
+      <AnomalyTable table={anomalies} figure={figures[0]} zoom={zoom} onZoom={setZoom} />
       <TableCard table={measures} />
     </View>
   );

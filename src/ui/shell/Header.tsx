@@ -1,12 +1,11 @@
 import { useState } from "react";
 import { counted, NOUNS } from "../../trace/format";
 import { ActionMenu } from "../components/ActionMenu";
-import { ViewLinks } from "../components/ViewLinks";
+import { SectionLinks } from "../components/ViewLinks";
 import { ImportReport } from "../import/ImportReport";
 import { SaveJobs } from "../import/SaveJobs";
 import { openSample } from "../state/opening";
 import { merge, openApart } from "../state/rereading";
-import { pagesAround, useRoute, VIEWS_BY_KIND, viewFor } from "../state/route";
 import { closeTraces } from "../state/sources";
 import { activate, filesOf, useTrace, useWork } from "../state/traces";
 import { chooseFiles, chooseFolder } from "./FileInput";
@@ -16,7 +15,6 @@ export function Header() {
   const active = useTrace();
   const { id, info } = active;
   const open = useWork((state) => state.open);
-  const view = useRoute((route) => viewFor(info.kind, route.view));
   const [shown, setShown] = useState<"report" | "save">();
   const hasJobs = info.kind === "jobs";
   const others = open.filter((trace) => trace.id !== id);
@@ -50,12 +48,7 @@ export function Header() {
       </ActionMenu>
       {info.synthetic && <span className="badge">Synthetic</span>}
       {others.length > 0 && <span className="quiet open-count">{open.length} open</span>}
-      <nav aria-label="Views" hidden={!VIEWS_BY_KIND[info.kind]}>
-        <ViewLinks
-          titles={VIEWS_BY_KIND[info.kind] ?? {}}
-          current={Object.keys(pagesAround(view))}
-        />
-      </nav>
+      <SectionLinks />
       <div className="row end">
         <ProjectButtons />
       </div>

@@ -5,10 +5,10 @@ import { FigureCards } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
 import { download, nameAfter } from "../components/download";
 import { Findings } from "../components/Findings";
-import { PageBar } from "../components/PageBar";
 import { RunForm } from "../components/RunForm";
 import { RunPanel } from "../components/RunPanel";
 import { View } from "../components/View";
+import { PageBar } from "../components/ViewLinks";
 import { notify } from "../state/notices";
 import { shownRuns, useFirstRuns } from "../state/runs";
 import { useTrace } from "../state/traces";
@@ -16,7 +16,7 @@ import { usePresentation } from "../state/use-presentation";
 import { PoliciesField } from "./PoliciesField";
 
 interface Props {
-  analysisId: string;
+  analysisId: "sweep" | "sizing" | "repeats" | "batch";
   /** How many figures stand in a row. */
   across: 2 | 3;
   options?: ReactNode;
@@ -26,7 +26,7 @@ interface Props {
 function Experiment({ analysisId, across, options }: Props) {
   useFirstRuns(analysisId, [{}]);
   const shown = usePresentation(analysisId);
-  const [findings, ...tables] = shown.tables;
+  const { findings, others = [] } = shown.tables;
   const [conflict, setConflict] = useState("");
   const form = (
     <>
@@ -56,9 +56,9 @@ function Experiment({ analysisId, across, options }: Props) {
     <View shown={shown} controls={controls}>
       <Findings table={findings} />
       <div className="grid sixths">
-        <FigureCards figures={shown.figures} className={`span-${6 / across} roomy`} />
+        <FigureCards figures={shown.figures.all} className={`span-${6 / across} roomy`} />
       </div>
-      {tables.map((table) => (
+      {others.map((table) => (
         <TableCard key={table.id} table={table} />
       ))}
     </View>

@@ -5,13 +5,13 @@ import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
 import { TableCard } from "../components/DataTable";
 import { Findings } from "../components/Findings";
-import { PageBar } from "../components/PageBar";
 import { RunPanel } from "../components/RunPanel";
 import { Switch } from "../components/Switch";
 import { View } from "../components/View";
+import { PageBar } from "../components/ViewLinks";
 import { useFirstRuns } from "../state/runs";
 import { useTrace } from "../state/traces";
-import { type Presented, useFollowedPage, usePresentation } from "../state/use-presentation";
+import { type PresentedBy, useFollowedPage, usePresentation } from "../state/use-presentation";
 import { usePage, useZoom } from "../state/views";
 import { AgainstChoice, BesideChoices, ColourChoice } from "./choices";
 
@@ -27,8 +27,7 @@ const CONTROLS = (
   </>
 );
 
-const named = (tables: Table[], ...ids: string[]) =>
-  ids.map((id) => tables.find((table) => table.id === id));
+type Shown = PresentedBy<"simulate">;
 
 export function SimulateView() {
   useFirstRuns("simulate", [{ policy: "fcfs" }, { policy: "easy" }]);
@@ -38,14 +37,13 @@ export function SimulateView() {
   const shown = usePresentation("simulate", { zoom, page, options });
   useFollowedPage(shown, page, setPage);
   const Page = [Schedules, Gains, Deadlines, Curves][shown.pages?.page ?? 0];
-  const [metrics] = shown.tables;
-  const [machine, pools, gains] = named(shown.tables, "machine", "pools", "gains");
+  const { metrics, machine, pools, gains } = shown.tables;
 
   return (
     <View shown={shown} controls={CONTROLS}>
-      {machine && <Findings table={machine} />}
+      <Findings table={machine} />
       <TableCard table={metrics} />
-      {pools && <TableCard table={pools} />}
+      <TableCard table={pools} />
       <div className="row">
         <Switch
           label="What to show"
@@ -55,7 +53,7 @@ export function SimulateView() {
         />
         <div className="row end">
           {Page === Schedules && <ColourChoice />}
-          {gains && <AgainstChoice schedules={metrics} gains={gains} />}
+          {metrics && gains && <AgainstChoice schedules={metrics} gains={gains} />}
         </div>
       </div>
       <Page {...shown} />
@@ -63,64 +61,60 @@ export function SimulateView() {
   );
 }
 
-const isOverTime = ({ zoomBounds }: Figure) => zoomBounds !== undefined;
-
-function Schedules({ figures, tables, span }: Presented) {
-  const [why, cast] = named(tables, "why", "why-jobs");
-  const waits = figures.filter((figure) => !isOverTime(figure));
+function Schedules({ figures, tables: { why, whyJobs }, span }: Shown) {
+  const { overTime, others: waits = [] } = figures;
   return (
     <>
       <div className={waits.length % 3 === 0 ? "grid thirds" : "grid"}>
         <FigureCards figures={waits} className="short" />
       </div>
-      <OverTime figures={figures} span={span} why={why} />
-      {cast && (
+      <OverTime figures={overTime} span={span} why={why} />
+      {whyJobs && (
         <div className="grid">
-          <TableCard table={cast} className="whole roomy" />
+          <TableCard table={whyJobs} className="whole roomy" />
         </div>
       )}
     </>
   );
 }
 
-function Gains({ figures, tables }: Presented) {
-  const [summary, users] = named(tables, "gains", "gains-by-user");
+function Gains({ figures, tables }: Shown) {
   return (
     <>
-      {summary && <TableCard table={summary} />}
+      <TableCard table={tables.gains} />
       <div className="grid sixths">
-        <FigureCards figures={figures} className="span-2 roomy" />
-        {users && <TableCard table={users} className="whole square" />}
+        <FigureCards figures={figures.others} className="span-2 roomy" />
+        <TableCard table={tables.gainsByUser} className="whole square" />
       </div>
     </>
   );
 }
 
-function Deadlines({ figures }: Presented) {
+function Deadlines({ figures }: Shown) {
   return (
     <>
       <div className="grid">
-        <FigureCards
-          figures={figures.filter((figure) => !isOverTime(figure))}
-          className="span-2 roomy"
-        />
+        <FigureCards figures={figures.others} className="span-2 roomy" />
       </div>
-      <OverTime figures={figures} />
+      <OverTime figures={figures.overTime} />
     </>
   );
 }
 
-function Curves({ figures }: Presented) {
+function Curves({ figures }: Shown) {
   return (
     <div className="grid">
-      <FigureCards figures={figures} className="span-2 roomy" />
+      <FigureCards figures={figures.others} className="span-2 roomy" />
     </div>
   );
 }
 
-function OverTime({ figures, span, why }: Pick<Presented, "figures" | "span"> & { why?: Table }) {
+function OverTime({
+  figures: overTime = [],
+  span,
+  why,
+}: Pick<Shown, "span"> & { figures?: Figure[]; why?: Table }) {
   const [zoom, setZoom] = useZoom("simulate");
-  const overTime = figures.filter(isOverTime);
   return (
     <>
       <ZoomBar figure={overTime[0]} zoom={zoom} onZoom={setZoom}>

@@ -1,113 +1,15 @@
 import { create } from "zustand";
-import { STUDIES } from "../../project/catalogue";
+import { analysisById } from "../../project/catalogue";
 import type { Clause } from "../../workers/client";
 import { currentDocument } from "./history";
 import { activate, traceById, useWork } from "./traces";
 
-const VIEWS = {
-  explore: "Explore",
-  groups: "Groups",
-  anomalies: "Anomalies",
-  clusters: "Clusters",
-  compare: "Compare",
-  forecast: "Forecast",
-  simulate: "Simulate",
-  studies: "Studies",
-  report: "Report",
-};
-
-const EXPLORE_PAGES = {
-  explore: "Overview",
-  distributions: "Distributions",
-  timeline: "Over time",
-  cycles: "Cycles",
-  relations: "Use and waste",
-  chart: "Chart builder",
-};
-
-const FORECAST_PAGES = {
-  forecast: "Predictors",
-  leaderboard: "Leaderboard",
-  "class-forecast": "One class",
-  "job-forecast": "One job",
-  "forecast-alarms": "Alarms",
-  reliability: "Reliability",
-  "series-forecast": "Load",
-};
-
-const SIMULATE_PAGES = {
-  simulate: "Policies",
-  sweep: "What if",
-  sizing: "Machine size",
-  repeats: "Is it real?",
-  batch: "Batch",
-};
-
-const STUDY_PAGES = {
-  studies: "Studies",
-  ...Object.fromEntries(STUDIES.map(({ id, title }) => [id, title])),
-};
-
-/** What a series has in place of `VIEWS`. */
-const SERIES_VIEWS = {
-  explore: "Series",
-  "series-forecast": "Forecast",
-  "host-task": "Task on this host",
-  studies: "Studies",
-};
-
-const MATRIX_VIEWS = { explore: "Matrix", studies: "Studies" };
-
-/** The header's links, for each kind of dataset that has any. */
-export const VIEWS_BY_KIND: Record<string, Record<string, string> | undefined> = {
-  jobs: VIEWS,
-  series: SERIES_VIEWS,
-  matrix: MATRIX_VIEWS,
-};
-
-export const TITLES = {
-  ...SERIES_VIEWS,
-  ...EXPLORE_PAGES,
-  ...FORECAST_PAGES,
-  ...SIMULATE_PAGES,
-  ...STUDY_PAGES,
-  ...VIEWS,
-};
-
-export type ViewId = keyof typeof TITLES;
-
-/** The pages beside this one, the first of which the header links to. Each is a view to the address. */
-export function pagesAround(view: ViewId): Record<string, string> {
-  return (
-    [EXPLORE_PAGES, FORECAST_PAGES, SIMULATE_PAGES, STUDY_PAGES].find((pages) => view in pages) ?? {
-      [view]: TITLES[view],
-    }
-  );
-}
-
-/** The view that a dataset shows for an address, which may name a view of another kind of dataset. */
-export function viewFor(kind: string, view: ViewId): ViewId {
-  const { takes = ["jobs"] } = studyAt(view) ?? {};
-  if (studyAt(view) && kind in VIEWS_BY_KIND)
-    return takes.some((each) => each === kind) ? view : "studies";
-  const isOffered = kind === "jobs" ? view !== "host-task" : view in (VIEWS_BY_KIND[kind] ?? {});
-  return isOffered ? view : "explore";
-}
-
-export const studyAt = (view: ViewId) => STUDIES.find(({ id }) => id === view);
-
-const VIEWS_BY_ANALYSIS: Record<string, ViewId> = {
-  summary: "explore",
-  bursts: "clusters",
-  "job-clusters": "clusters",
-  "user-clusters": "clusters",
-  series: "explore",
-};
-
-export const viewOf = (analysis: string) => VIEWS_BY_ANALYSIS[analysis] ?? (analysis as ViewId);
+/** The view that shows an analysis. */
+export const viewOf = (analysis: string) => analysisById(analysis).view ?? analysis;
 
 export interface Route {
-  view: ViewId;
+  /** As the address has it. `shell/views.tsx` says what it shows. */
+  view: string;
   clauses: Clause[];
 }
 
@@ -121,11 +23,11 @@ export function linkTo({ view, clauses }: Route): string {
 
 function currentRoute(): Route {
   const entries = new Map(new URLSearchParams(location.hash.slice(1)));
-  const view = entries.get("view") ?? "";
+  const view = entries.get("view") ?? "explore";
   const clauses = [...entries]
     .filter(([key]) => key.startsWith(CLAUSE_PREFIX))
     .map(([key, expression]) => ({ source: key.slice(CLAUSE_PREFIX.length), expression }));
-  return { view: Object.hasOwn(TITLES, view) ? (view as ViewId) : "explore", clauses };
+  return { view, clauses };
 }
 
 /** The view and the selection. They live in the URL's fragment, so that Back works. */

@@ -1,12 +1,14 @@
 import type { Analysis } from "../../contracts/analysis";
+import { runsOn } from "../../contracts/analysis";
 import { rowsFrom } from "../../contracts/study-table-files";
 import { MOST_ROWS, type StudyTable, type TableRow } from "../../contracts/study-tables";
+import { STUDIES } from "../../project/catalogue";
 import { editView, putTable } from "../../project/document";
 import { traces } from "../../workers/client";
 import { type Action, begin, change } from "./history";
 import { notify } from "./notices";
 import type { Dataset } from "./reading";
-import { studyAt, useRoute, viewFor } from "./route";
+import { useRoute } from "./route";
 import { asInputs, candidatesFor, inputsFor } from "./run-inputs";
 import { runAgain } from "./runs";
 import { activeTrace, loaded, type OpenTrace, traceById, useWork } from "./traces";
@@ -24,8 +26,8 @@ export function runOnSeries(
 
 function studyShown() {
   const trace = activeTrace();
-  const study = trace && studyAt(viewFor(trace.info.kind, useRoute.getState().view));
-  return study && { trace, study };
+  const study = STUDIES.find(({ id }) => id === useRoute.getState().view);
+  return trace && study && runsOn(study, trace.info.kind) ? { trace, study } : undefined;
 }
 
 /** Series that are opened over a study join it, and do not take its place. False if these cannot. */

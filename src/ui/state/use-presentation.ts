@@ -1,7 +1,8 @@
 import { createContext, useCallback, useEffect, useMemo } from "react";
 import { create } from "zustand";
 import { columnsUsed, type Size } from "../../figures/figure";
-import type { Presentation, Viewport } from "../../figures/presentation";
+import { type Presentation, presentationOf, type Viewport } from "../../figures/presentation";
+import type { AnalysisId, Signatures } from "../../project/catalogue";
 import { type Clause, type Recipe, traces } from "../../workers/client";
 import { whileBusy } from "./handover";
 import { useRoute } from "./route";
@@ -11,7 +12,7 @@ import { useLatest } from "./use-latest";
 import { useSteady } from "./use-steady";
 import { useView } from "./views";
 
-const NOTHING: Presentation = { figures: [], tables: [], stats: [] };
+const NOTHING = presentationOf({});
 
 const useFigureSizes = create<Viewport["sizes"]>(() => ({}));
 
@@ -25,11 +26,24 @@ export function reportSize(id: string, size: Size): void {
 /** What it takes to make one of a view's figures again, as it is now. */
 export type RecipeOf = (figureId: string) => Promise<Recipe>;
 
-export interface Presented extends Presentation {
+/** What any view has, whatever its analysis. */
+export interface Presented extends Omit<Presentation, "figures" | "tables" | "named"> {
+  /** It has no figure and no table. */
+  isEmpty: boolean;
   error?: string;
   busy: boolean;
   recipeOf: RecipeOf;
   onAim: OnAim;
+}
+
+type Part<Id extends AnalysisId, Key extends string> = Key extends keyof Signatures[Id]["page"]
+  ? Partial<NonNullable<Signatures[Id]["page"][Key]>>
+  : object;
+
+/** With the analysis's figures and tables by name. Any may be absent, as all are until the worker answers. */
+export interface PresentedBy<Id extends AnalysisId> extends Presented {
+  figures: Part<Id, "figures">;
+  tables: Part<Id, "tables">;
 }
 
 export const RecipeContext = createContext<RecipeOf>(() =>
@@ -37,8 +51,8 @@ export const RecipeContext = createContext<RecipeOf>(() =>
 );
 
 /** An analysis's figures and tables, kept in step with the rules, the runs and the selection. */
-export function usePresentation(
-  analysis: string,
+export function usePresentation<Id extends AnalysisId>(
+  analysis: Id,
   {
     zoom,
     page,
@@ -46,7 +60,7 @@ export function usePresentation(
     options,
     by,
   }: Pick<Viewport, "zoom" | "page" | "camera" | "options"> & { by?: string } = {},
-): Presented {
+): PresentedBy<Id> {
   const trace = useTrace();
   const clauses = useRoute((route) => route.clauses);
   const sizes = useFigureSizes();
@@ -93,7 +107,10 @@ export function usePresentation(
     );
   });
 
-  return { ...value, error, busy, recipeOf, onAim };
+  const { figures = {}, tables = {} } = value.named;
+  const isEmpty = value.figures.length + value.tables.length === 0;
+  const named = { figures, tables } as Pick<PresentedBy<Id>, "figures" | "tables">;
+  return { ...value, ...named, isEmpty, error, busy, recipeOf, onAim };
 }
 
 /** When the page is unset or a figure is sought, the worker answers with the page that holds it. */

@@ -1,7 +1,7 @@
 import { groups } from "d3-array";
-import type { Analysis } from "../../contracts/analysis";
+import { type Analysis, runsOn } from "../../contracts/analysis";
 import { STUDIES } from "../../project/catalogue";
-import { linkTo, useRoute, viewFor, viewOf } from "../state/route";
+import { linkTo, useRoute } from "../state/route";
 import { useTrace } from "../state/traces";
 
 const REMARKS: Record<string, string> = {
@@ -30,15 +30,15 @@ export function Gallery() {
   );
 }
 
-function Entry({ study: { id, title, question, study } }: { study: Analysis }) {
+function Entry({ study: analysis }: { study: Analysis }) {
+  const { id: view, title, question, study } = analysis;
   const route = useRoute();
-  const view = viewOf(id);
   const {
     info: { kind },
     fields,
   } = useTrace();
   const labels = fields.map(({ label }) => label);
-  const isOffered = viewFor(kind, view) === view;
+  const isOffered = runsOn(analysis, kind);
   return (
     <li className="card">
       <span className="quiet">{title}</span>

@@ -2,7 +2,7 @@ import type { Analysis } from "../../contracts/analysis";
 import { parametersOf } from "../../contracts/parameters";
 import type { Figure } from "../../figures/figure";
 import type { Menu } from "../../figures/presentation";
-import type { Table } from "../../figures/table";
+import type { StudyId } from "../../project/catalogue";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
 import { Card } from "../components/Card";
@@ -15,13 +15,10 @@ import { WaitingRuns } from "../components/WaitingRuns";
 import { linkTo, useRoute } from "../state/route";
 import { useFirstRuns, useIsRunning } from "../state/runs";
 import { useTrace, waitingRuns } from "../state/traces";
-import { type Presented, usePresentation } from "../state/use-presentation";
+import { type PresentedBy, usePresentation } from "../state/use-presentation";
 import { useOption, useView, useZoom } from "../state/views";
 import { Assumptions } from "./Assumptions";
 import { Sources } from "./Sources";
-
-/** These have places of their own. The intervals are in the charts and their data. */
-const PLACED_TABLES = ["findings", "policies", "sweep", "intervals", "inputs"];
 
 /** The layout of every study: its answer, the comparison and the explanation, beside what it assumes. */
 export function StudyView({ study }: { study: Analysis }) {
@@ -32,10 +29,10 @@ export function StudyView({ study }: { study: Analysis }) {
   const waiting = waitingRuns(trace, id);
   useFirstRuns(id, [useView(id).parameters]);
   const [zoom] = useZoom(id);
-  const shown = usePresentation(id, { zoom, options });
+  const shown = usePresentation(id as StudyId, { zoom, options });
   const running = useIsRunning(id);
-  const hasResult = shown.tables.length > 0;
-  const inputs = shown.tables.find((table) => table.id === "inputs");
+  const hasResult = !shown.isEmpty;
+  const { inputs } = shown.tables;
   const controls = (
     <>
       <div className="row study-head">
@@ -88,25 +85,25 @@ function withLabels(message: string, study: Analysis): string {
   );
 }
 
-function Results({ study, figures, tables, menus = [] }: Presented & { study: Analysis }) {
+function Results({
+  study,
+  figures,
+  tables,
+  menus = [],
+}: PresentedBy<StudyId> & { study: Analysis }) {
   const [zoom, setZoom] = useZoom(study.id);
-  const [findings, policies, sweep] = PLACED_TABLES.map((id) =>
-    tables.find((each) => each.id === id),
-  );
-  const [compared, swept] = ["compare-", "sweep-"].map((prefix) =>
-    figures.filter(({ id }) => id.startsWith(prefix)),
-  );
-  const explaining = figures.filter((figure) => ![...compared, ...swept].includes(figure));
+  const { findings, policies, sweep, others = [] } = tables;
+  const { compared = [], swept = [], explaining = [] } = figures;
   const wide = explaining.filter(({ zoomBounds }) => zoomBounds);
   return (
     <>
-      {findings && <Findings table={findings} />}
+      <Findings table={findings} />
       <Figures figures={swept} className="roomy" />
       <Figures
         figures={compared.filter(({ missing }) => !missing)}
         className={(policies?.rows.length ?? 0) > 5 ? "roomy" : "low"}
       />
-      <Tables tables={[policies]} />
+      <TableCard table={policies} />
       {explaining.length > 0 && (
         <div className="row study-head">
           <h2>What explains it</h2>
@@ -129,7 +126,10 @@ function Results({ study, figures, tables, menus = [] }: Presented & { study: An
           </div>
         </>
       )}
-      <Tables tables={[...tables.filter(({ id }) => !PLACED_TABLES.includes(id)), sweep]} />
+      {others.map((table) => (
+        <TableCard key={table.id} table={table} />
+      ))}
+      <TableCard table={sweep} />
     </>
   );
 }
@@ -152,10 +152,6 @@ function Figures({ figures, className }: { figures: Figure[]; className: string 
       ))}
     </div>
   );
-}
-
-function Tables({ tables }: { tables: (Table | undefined)[] }) {
-  return tables.map((table) => table && <TableCard key={table.id} table={table} />);
 }
 
 function MenuChoice({ menu: { name, label, value, choices } }: { menu: Menu }) {

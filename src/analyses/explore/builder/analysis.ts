@@ -8,7 +8,7 @@ import { crossed } from "../../../figures/charts/heat";
 import { countedBars, histogram } from "../../../figures/charts/histogram";
 import { jobScatter } from "../../../figures/charts/job-scatter";
 import type { Figure } from "../../../figures/figure";
-import type { Presentation, Viewport } from "../../../figures/presentation";
+import type { Viewport } from "../../../figures/presentation";
 import { tally } from "../../../math/bins";
 import type { Selection } from "../../../query/selection";
 import { groupingOf } from "../../../trace/classes";
@@ -28,16 +28,16 @@ const ID = "chart";
 export function present(
   [{ jobs, selection, result }]: Shown<ChartParameters, Design>[],
   viewport: Viewport,
-): Presentation {
+) {
   const design = result.model;
   const figure = BUILDERS[design.kind](jobs, selection, design, viewport);
   const split = design.split
     ? `, by ${inSentence(groupingOf(jobs, design.split).column.label)}`
     : "";
   return {
-    stats: [],
-    tables: [],
-    figures: [{ ...figure, id: ID, title: figure.title + split, titledAxes: true, legend: true }],
+    figures: {
+      chart: { ...figure, id: ID, title: figure.title + split, titledAxes: true, legend: true },
+    },
   };
 }
 

@@ -3,7 +3,7 @@ import type { Shown } from "../../../contracts/analysis";
 import { bandsBetween } from "../../../figures/charts/dimensions";
 import { countedBars } from "../../../figures/charts/histogram";
 import type { Figure } from "../../../figures/figure";
-import { type Presentation, statsOf } from "../../../figures/presentation";
+import { statsOf } from "../../../figures/presentation";
 import { formatValue } from "../../../trace/format";
 import { type CyclesParameters, VALUES } from "./declaration";
 import { decompositionFigures } from "./decomposition";
@@ -14,20 +14,21 @@ export { run } from "./run";
 
 type ShownCycles = Shown<CyclesParameters, null>;
 
-export function present([shown]: ShownCycles[]): Presentation {
+export function present([shown]: ShownCycles[]) {
   const { jobs, selection, result } = shown;
   const rhythm = rhythmOf(jobs, selection.mask);
   const days = range(1, 8).map((day) => formatValue(day, "weekday", jobs.clock));
   return {
     stats: statsOf(VALUES, result.values, selection.mask && valuesOf(rhythm)),
-    figures: [
-      cycleFigure(shown, "hour", "Daily cycle", 0, range(24).map(String)),
-      cycleFigure(shown, "weekday", "Weekly cycle", 1, days),
-      ...decompositionFigures(rhythm, jobs.clock),
-      ...correlationFigures(rhythm, jobs.clock),
-      hurstFigure(rhythm, jobs.clock),
-    ],
-    tables: [],
+    figures: {
+      daily: cycleFigure(shown, "hour", "Daily cycle", 0, range(24).map(String)),
+      weekly: cycleFigure(shown, "weekday", "Weekly cycle", 1, days),
+      more: [
+        ...decompositionFigures(rhythm, jobs.clock),
+        ...correlationFigures(rhythm, jobs.clock),
+        hurstFigure(rhythm, jobs.clock),
+      ],
+    },
     notes: result.notes,
   };
 }

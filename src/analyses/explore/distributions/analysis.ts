@@ -13,10 +13,11 @@ import {
 import { barLayers, histogram, missingNote } from "../../../figures/charts/histogram";
 import { shadesWithin } from "../../../figures/charts/shades";
 import type { Figure, LayerOf } from "../../../figures/figure";
-import type { Presentation, Viewport } from "../../../figures/presentation";
+import type { Viewport } from "../../../figures/presentation";
+import { tablesCalled } from "../../../figures/table";
 import { binsOf, tally } from "../../../math/bins";
 import { formatRange, inSentence } from "../../../trace/format";
-import { type DistributionsParameters, measureOf, QUANTITIES, valuesOf } from "./declaration";
+import { type DistributionsParameters, measureOf, type Quantity, valuesOf } from "./declaration";
 import { fitsTable, fitted, NOTES, quantilesTable } from "./run";
 
 export { run } from "./run";
@@ -31,19 +32,27 @@ const FIT_COLOURS: Record<string, number> = {
 };
 const arrive = (bound: string) => `arrive ${bound} after the last`;
 
-export function present([shown]: ShownDistributions[], { only }: Viewport): Presentation {
+export function present([shown]: ShownDistributions[], { only }: Viewport) {
   const { jobs, selection, parameters, result } = shown;
   const { form, fit } = parameters;
-  const figures = QUANTITIES.map((field) => {
+  function figureOf(field: Quantity) {
     if (field === "interarrival") return interarrivalFigure(shown);
     if (form === "histogram") return histogram(jobs, selection, field, parameters);
     return cumulativeFigure(jobs, selection, field, { ...parameters, tail: form === "tail" });
-  });
+  }
   const { mask } = selection;
   return {
-    stats: [],
-    figures: [...figures, fitsFigure(shown)],
-    tables: mask ? [quantilesTable(jobs, mask), fitsTable(jobs, fit, mask)] : result.tables,
+    figures: {
+      runtime: figureOf("runtime"),
+      wait: figureOf("wait"),
+      processors: figureOf("processors"),
+      interarrival: figureOf("interarrival"),
+      slowdown: figureOf("slowdown"),
+      fits: fitsFigure(shown),
+    },
+    tables: mask
+      ? { quantiles: quantilesTable(jobs, mask), fits: fitsTable(jobs, fit, mask) }
+      : tablesCalled(result.tables, "quantiles", "fits"),
     notes: Object.entries(NOTES).flatMap(([figure, note]) =>
       (only?.figure ?? figure) === figure ? note : [],
     ),

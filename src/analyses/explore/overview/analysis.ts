@@ -1,6 +1,6 @@
 import type { Result, Shown } from "../../../contracts/analysis";
 import { comparedHistograms, histogram } from "../../../figures/charts/histogram";
-import type { Presentation, Stat, Viewport } from "../../../figures/presentation";
+import type { Stat, Viewport } from "../../../figures/presentation";
 import { type Summary, summarise } from "../../../query/summary";
 import { formatDuration } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
@@ -21,31 +21,30 @@ export function run(jobs: Jobs, { tau }: SummaryParameters): Result<Summary> {
 /** Columns of other analyses that get a histogram of their own, once they exist. */
 const RESULT_COLUMNS = /\.simulatedWait$/;
 
-export function present(
-  [shown]: Shown<SummaryParameters, Summary>[],
-  viewport: Viewport,
-): Presentation {
+export function present([shown]: Shown<SummaryParameters, Summary>[], viewport: Viewport) {
   const { jobs, selection, parameters } = shown;
   const { scale, weight } = parameters;
   const results = jobs.names().filter((name) => RESULT_COLUMNS.test(name));
   return {
     stats: statsOf(shown),
-    tables: [],
-    figures: [
-      submissionsFigure(jobs, selection, weight),
-      histogram(jobs, selection, "runtime", parameters),
-      histogram(jobs, selection, "wait", parameters),
-      scale === "linear"
-        ? histogram(jobs, selection, "processors", parameters)
-        : processorsFigure(jobs, selection, weight),
-      weekFigure(jobs, selection, weight),
-      runtimeBySubmission(jobs, selection, parameters, viewport),
-      topClassesFigure(jobs, selection, parameters.by),
-      ...comparedHistograms(results.map((field) => ({ jobs, selection, field }))).map((figure) => ({
-        ...figure,
-        uses: results,
-      })),
-    ],
+    figures: {
+      submissions: submissionsFigure(jobs, selection, weight),
+      runtime: histogram(jobs, selection, "runtime", parameters),
+      wait: histogram(jobs, selection, "wait", parameters),
+      processors:
+        scale === "linear"
+          ? histogram(jobs, selection, "processors", parameters)
+          : processorsFigure(jobs, selection, weight),
+      week: weekFigure(jobs, selection, weight),
+      scatter: runtimeBySubmission(jobs, selection, parameters, viewport),
+      top: topClassesFigure(jobs, selection, parameters.by),
+      results: comparedHistograms(results.map((field) => ({ jobs, selection, field }))).map(
+        (figure) => ({
+          ...figure,
+          uses: results,
+        }),
+      ),
+    },
   };
 }
 

@@ -24,6 +24,7 @@ export const summary = declareAnalysis({
   id: "summary",
   title: "Summary",
   question: "What is in this workload?",
+  view: "explore",
   inputs: JOB_TRACE,
   parameters,
   values: {

@@ -7,7 +7,7 @@ import { barLayers, missingNote } from "../../../figures/charts/histogram";
 import { jobScatter } from "../../../figures/charts/job-scatter";
 import { shadesWithin } from "../../../figures/charts/shades";
 import type { Axis, Figure, Layer, LayerOf } from "../../../figures/figure";
-import { type Presentation, statsOf, type Viewport } from "../../../figures/presentation";
+import { statsOf, type Viewport } from "../../../figures/presentation";
 import { binsOf, tally } from "../../../math/bins";
 import type { Mask } from "../../../math/mask";
 import { runningSum } from "../../../math/random";
@@ -66,27 +66,28 @@ type ShownRelations = Shown<RelationsParameters, null>;
 const ACCURACY_BINS = 20;
 const MOST_POINTS = 300;
 
-export function present([shown]: ShownRelations[], viewport: Viewport): Presentation {
+export function present([shown]: ShownRelations[], viewport: Viewport) {
   const { jobs, selection, result } = shown;
   const outcomes = topClassesFigure(jobs, selection, "status");
   return {
     stats: statsOf(VALUES, result.values, selection.mask && valuesOf(jobs, selection.mask)),
-    figures: [
-      againstRuntime(shown, "processors", viewport),
-      againstRuntime(shown, "requestedTime", viewport),
-      accuracyFigure(shown),
-      waitsFigure(jobs, selection),
-      {
-        ...outcomes,
-        id: "outcomes",
-        title: "Use by outcome",
-        hint: `${outcomes.x.label} by the jobs' status`,
-        y: { ...outcomes.y, from: outcomes.y.bands?.length || 1 },
-        titledAxes: true,
-      },
-      concentrationFigure(shown),
-    ],
-    tables: [],
+    figures: {
+      all: [
+        againstRuntime(shown, "processors", viewport),
+        againstRuntime(shown, "requestedTime", viewport),
+        accuracyFigure(shown),
+        waitsFigure(jobs, selection),
+        {
+          ...outcomes,
+          id: "outcomes",
+          title: "Use by outcome",
+          hint: `${outcomes.x.label} by the jobs' status`,
+          y: { ...outcomes.y, from: outcomes.y.bands?.length || 1 },
+          titledAxes: true,
+        },
+        concentrationFigure(shown),
+      ],
+    },
   };
 }
 

@@ -6,7 +6,7 @@ import { splitBy, stackedBars } from "../../../figures/charts/categories";
 import { countedBars, missingNote } from "../../../figures/charts/histogram";
 import { shadesWithin } from "../../../figures/charts/shades";
 import type { Figure, LayerOf } from "../../../figures/figure";
-import { type Presentation, statsOf } from "../../../figures/presentation";
+import { statsOf } from "../../../figures/presentation";
 import type { Mask } from "../../../math/mask";
 import type { Measure } from "../../../trace/columns";
 import { counted, inSentence } from "../../../trace/format";
@@ -31,7 +31,7 @@ interface Curve extends Measure {
   capacity?: number | null;
 }
 
-export function present([shown]: ShownTimeline[]): Presentation {
+export function present([shown]: ShownTimeline[]) {
   const { jobs, selection, parameters, result } = shown;
   const loads = loadsOf(jobs, parameters.bins);
   const { period } = loads.periods;
@@ -83,11 +83,10 @@ export function present([shown]: ShownTimeline[]): Presentation {
   ];
   return {
     stats: statsOf(VALUES, result.values, selection.mask && meansOf(jobs, selection.mask)),
-    figures: [
-      stackedFigure(shown, loads),
-      ...curves.map((curve) => curveFigure(shown, loads, curve)),
-    ],
-    tables: [],
+    figures: {
+      stacked: stackedFigure(shown, loads),
+      curves: curves.map((curve) => curveFigure(shown, loads, curve)),
+    },
     notes: result.notes,
   };
 }

@@ -29,9 +29,7 @@ export function run(jobs: Jobs): Result<null> {
 /** Over the covered time, from the first of the chosen jobs' submissions to the last. */
 export function meansOf(jobs: Jobs, mask?: Mask) {
   const rows = mask ? chosenIn(mask) : allIndices(jobs.count);
-  const [submit, processors, coreHours] = ["submit", "processors", "coreHours"].map((name) =>
-    jobs.numbers(name),
-  );
+  const [submit, processors, coreHours] = jobs.numbersOf("submit", "processors", "coreHours");
   const { start, end, leftQueue } = staysOf(jobs);
   const covered = clipped(coveredTime(jobs), {
     from: submit[rows[0]],

@@ -1,6 +1,7 @@
 import { inOrderOfEnd } from "../../../engines/prediction/scored";
 import { accuraciesOf } from "../../../engines/prediction/scores";
-import type { Presentation, Viewport } from "../../../figures/presentation";
+import type { Viewport } from "../../../figures/presentation";
+import { tablesCalled } from "../../../figures/table";
 import { accuracyByClass, forecastClasses, shownClass } from "../class-table";
 import { alarmFigures } from "./figures";
 import { responseTable } from "./responses";
@@ -8,7 +9,7 @@ import type { ShownAlarms } from "./run";
 
 export { run } from "./run";
 
-export function present([shown]: ShownAlarms[], viewport: Viewport): Presentation {
+export function present([shown]: ShownAlarms[], viewport: Viewport) {
   const { jobs, selection, parameters, result } = shown;
   const classes = forecastClasses(jobs, parameters.by);
   const code = shownClass(jobs, classes, parameters.class, selection, viewport);
@@ -19,12 +20,11 @@ export function present([shown]: ShownAlarms[], viewport: Viewport): Presentatio
     Without: plain,
   });
   return {
-    stats: [],
-    tables: [
-      { ...byClass, hint: "With the response, and without" },
-      ...result.tables,
-      responseTable(jobs, result.model, name, members),
-    ],
+    tables: {
+      classes: { ...byClass, hint: "With the response, and without" },
+      overall: tablesCalled(result.tables, "responses").responses,
+      ofClass: responseTable(jobs, result.model, name, members),
+    },
     figures: alarmFigures(shown, inOrderOfEnd(jobs, members), name, viewport),
   };
 }

@@ -24,7 +24,7 @@ export function alarmFigures(
   all: Uint32Array,
   name: string,
   viewport: Viewport,
-): Figure[] {
+) {
   const { jobs, parameters, result } = shown;
   const states = jobs.memo(
     all,
@@ -80,8 +80,8 @@ export function alarmFigures(
     ...difference.marks.map(({ y }) => y),
     ...limits.flatMap(({ low, high }) => [low, high]),
   ];
-  return [
-    figure(
+  return {
+    smoothers: figure(
       "smoothers",
       `Smoothers and alarms of ${name}`,
       `${label}s in order of ending`,
@@ -93,14 +93,14 @@ export function alarmFigures(
         ...dots("smoothers", watchedAxis, part("value")),
       ],
     ),
-    figure(
+    difference: figure(
       "difference",
       "The smoothers' difference",
       `In logarithms; ${parameters.runLength} on end beyond the threshold raise an alarm`,
       signedAxis("Difference", "number", reach),
       [{ kind: "band", name: "Threshold", colour: 1, marks: limits }, alarms, difference],
     ),
-    figure(
+    response: figure(
       "response",
       "Forecasts with the response",
       "As issued at each job's submission",
@@ -111,19 +111,19 @@ export function alarmFigures(
         ...dots("response", runtimeAxis, runtimes),
       ],
     ),
-    figure(
+    horizon: figure(
       "horizon",
       "Horizon",
       `How many unfinished jobs use the class's forecast; at ${FULL_HORIZON}, all do`,
       linearAxis("Jobs", "count", [FULL_HORIZON]),
       [line("Horizon", "selected", since.map(horizonAfter))],
     ),
-    figure(
+    widening: figure(
       "widening",
       "Widening",
       "The factor on the interval's logarithmic width",
       linearAxis("Factor", "ratio", [wideningAfter(0)]),
       [line("Widening", "selected", since.map(wideningAfter))],
     ),
-  ];
+  };
 }

@@ -6,8 +6,7 @@ import { conventions } from "../../../engines/prediction/scored";
 import { scoresOf } from "../../../engines/prediction/scores";
 import { CLASS_SOURCE } from "../../../figures/charts/small-multiples";
 import type { Figure } from "../../../figures/figure";
-import type { Presentation } from "../../../figures/presentation";
-import { columnsOf, type Table } from "../../../figures/table";
+import { columnsOf, type Table, tablesCalled } from "../../../figures/table";
 import { largestFirst } from "../../../trace/classes";
 import type { Jobs } from "../../../trace/jobs";
 import { classSizes, forecastClasses } from "../class-table";
@@ -104,15 +103,24 @@ export function run(
   };
 }
 
-export function present([{ result }]: Shown<LeaderboardParameters, null>[]): Presentation {
-  const [board] = result.tables;
+export function present([{ result }]: Shown<LeaderboardParameters, null>[]) {
+  const { leaderboard: board, ...tables } = tablesCalled(
+    result.tables,
+    "leaderboard",
+    "field-sets",
+    "accuracy-by-class",
+    "error-by-class",
+  );
   return {
-    stats: [],
-    tables: result.tables,
-    figures: [
-      ranking(board, "accuracy", "Longer is better"),
-      ranking(board, "meanAbsoluteError", "In order of accuracy; shorter is better"),
-    ],
+    tables: {
+      board,
+      fieldSets: tables["field-sets"],
+      byClass: [tables["accuracy-by-class"], tables["error-by-class"]],
+    },
+    figures: {
+      accuracy: ranking(board, "accuracy", "Longer is better"),
+      error: ranking(board, "meanAbsoluteError", "In order of accuracy; shorter is better"),
+    },
   };
 }
 

@@ -7,7 +7,7 @@ import { lineOf } from "../../../figures/charts/lines";
 import { scatterLayers } from "../../../figures/charts/scatter";
 import { shadesWithin } from "../../../figures/charts/shades";
 import type { Figure } from "../../../figures/figure";
-import type { Presentation, Stat, Viewport } from "../../../figures/presentation";
+import type { Stat, Viewport } from "../../../figures/presentation";
 import { gather, indicesWhere } from "../../../math/order";
 import { chosenBy } from "../../../query/row-set";
 import { counted } from "../../../trace/format";
@@ -30,7 +30,7 @@ type ShownClass = Shown<ClassParameters, ClassModel>;
 const STRETCH = "submit";
 const CURVE_POINTS = 200;
 
-export function present([shown]: ShownClass[], viewport: Viewport): Presentation {
+export function present([shown]: ShownClass[], viewport: Viewport) {
   const { jobs, selection, parameters, result } = shown;
   const classes = forecastClasses(jobs, parameters.by);
   const code = shownClass(jobs, classes, parameters.class, selection, viewport, STRETCH);
@@ -43,17 +43,17 @@ export function present([shown]: ShownClass[], viewport: Viewport): Presentation
   const accuracy = accuraciesOf(jobs, result.model.issued);
   return {
     stats: stats(shown, stretch),
-    tables: [
-      accuracyByClass(jobs, selection, parameters.by, { Accuracy: accuracy }),
-      nextJobTable(jobs, classes, code, result.model.next[code]),
-      fitTable(jobs, fit, parameters),
-    ],
-    figures: [
-      runTimes(shown, rows, name, viewport),
-      fitFigure(shown, stretch, name, fit, viewport),
-      arrivalFigure(jobs, members, parameters.within),
+    tables: {
+      classes: accuracyByClass(jobs, selection, parameters.by, { Accuracy: accuracy }),
+      nextJob: nextJobTable(jobs, classes, code, result.model.next[code]),
+      errors: fitTable(jobs, fit, parameters),
+    },
+    figures: {
+      runTimes: runTimes(shown, rows, name, viewport),
+      fit: fitFigure(shown, stretch, name, fit, viewport),
+      arrival: arrivalFigure(jobs, members, parameters.within),
       ...jobs.memo(members, "regimes", () => regimeFigures(jobs, members)),
-    ],
+    },
   };
 }
 

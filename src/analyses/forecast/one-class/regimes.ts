@@ -13,7 +13,10 @@ import type { Jobs } from "../../../trace/jobs";
 import { chancesOf, DENSITY_HINT, onDensityAxes } from "../density";
 
 /** The switching Kalman filter's account of a class's latest jobs, and its density for the next. */
-export function regimeFigures(jobs: Jobs, members: Uint32Array): Figure[] {
+export function regimeFigures(
+  jobs: Jobs,
+  members: Uint32Array,
+): Record<"regimes" | "density", Figure> {
   const rows = inOrderOfEnd(jobs, members).subarray(-MOST_FITTED);
   const runtimes = gather(jobs.numbers("runtime"), rows);
   const values = Array.from(runtimes, logOf);
@@ -43,8 +46,8 @@ export function regimeFigures(jobs: Jobs, members: Uint32Array): Figure[] {
         ? `Regimes need a class of at least ${counted(LEAST_FITTED, "job")}.`
         : undefined,
   };
-  return [
-    {
+  return {
+    regimes: {
       ...shared,
       id: "regimes",
       source: "regimes",
@@ -60,7 +63,7 @@ export function regimeFigures(jobs: Jobs, members: Uint32Array): Figure[] {
       legend: true,
       layers,
     },
-    {
+    density: {
       ...shared,
       ...axes,
       id: "next-density",
@@ -69,5 +72,5 @@ export function regimeFigures(jobs: Jobs, members: Uint32Array): Figure[] {
       hint: DENSITY_HINT,
       layers: [lineOf({ label: "Chance", colour: "selected" }, curves[0])],
     },
-  ];
+  };
 }

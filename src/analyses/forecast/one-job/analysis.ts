@@ -6,8 +6,7 @@ import { conventions, scoredJobs } from "../../../engines/prediction/scored";
 import { lineOf } from "../../../figures/charts/lines";
 import { jobMark } from "../../../figures/charts/scatter";
 import type { Figure, Layer, Point } from "../../../figures/figure";
-import type { Presentation } from "../../../figures/presentation";
-import { columnsOf } from "../../../figures/table";
+import { columnsOf, tablesCalled } from "../../../figures/table";
 import { cellAt } from "../../../trace/columns";
 import { InputError } from "../../../trace/errors";
 import { formatValue } from "../../../trace/format";
@@ -33,7 +32,9 @@ export function run(
   const forecasts = ids.map((id, i) =>
     forecastAt(jobs, PREDICTORS[id](jobs, parameters), row, partOf(onProgress, i, ids.length)),
   );
-  const [runtime, request] = ["runtime", "requestedTime"].map((field) => jobs.numbers(field)[row]);
+  const [runtime, request] = jobs
+    .numbersOf("runtime", "requestedTime")
+    .map((values) => values[row]);
   const rows = forecasts.map((forecast, i) => ({
     predictor: ids[i],
     forecast: forecast.point,
@@ -100,7 +101,7 @@ const MARKED = [
   ["requestedTime", "Request", "ink"],
 ] as const;
 
-export function present([{ jobs, result }]: Shown<JobParameters, Densities>[]): Presentation {
+export function present([{ jobs, result }]: Shown<JobParameters, Densities>[]) {
   const { row, name, curves } = result.model;
   const marked = MARKED.map(([field, name, colour]) => ({
     name,
@@ -131,5 +132,5 @@ export function present([{ jobs, result }]: Shown<JobParameters, Densities>[]): 
       ),
     ],
   };
-  return { stats: [], tables: result.tables, figures: [figure] };
+  return { tables: tablesCalled(result.tables, "forecasts"), figures: { density: figure } };
 }

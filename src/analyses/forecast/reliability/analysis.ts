@@ -5,7 +5,6 @@ import { linearAxis } from "../../../figures/charts/axes";
 import { histogram } from "../../../figures/charts/histogram";
 import { guide, lineOf } from "../../../figures/charts/lines";
 import type { Figure } from "../../../figures/figure";
-import type { Presentation } from "../../../figures/presentation";
 import { gather, sortOrder } from "../../../math/order";
 import { counted } from "../../../trace/format";
 import { namedBars } from "../named-bars";
@@ -19,7 +18,7 @@ type ShownJudgement = Shown<ReliabilityParameters, Judgement>;
 const THRESHOLDS = range(21).map((step) => step / 20);
 const accuracyAxis = (label: string) => linearAxis(label, "number", [1]);
 
-export function present([shown]: ShownJudgement[]): Presentation {
+export function present([shown]: ShownJudgement[]) {
   const { label, jobs, selection, parameters, result } = shown;
   const { model } = result;
   const { mask } = selection;
@@ -36,13 +35,16 @@ export function present([shown]: ShownJudgement[]): Presentation {
   };
   return {
     stats: Object.entries(values).map(([key, value]) => ({ ...VALUES[key], value })),
-    tables: [table],
-    figures: [
-      deciles(shown, ascending.filter(isSelected)),
-      byThreshold(shown, rows),
-      histogram(jobs, selection, `${label}.expectedAccuracy`, { scale: "linear", bins: 20 }),
-      gains(shown),
-    ],
+    tables: { estimators: table },
+    figures: {
+      deciles: deciles(shown, ascending.filter(isSelected)),
+      thresholds: byThreshold(shown, rows),
+      expected: histogram(jobs, selection, `${label}.expectedAccuracy`, {
+        scale: "linear",
+        bins: 20,
+      }),
+      features: gains(shown),
+    },
   };
 }
 

@@ -1,6 +1,5 @@
 import { min } from "d3-array";
 import type { Result, Shown } from "../../../contracts/analysis";
-import type { Presentation } from "../../../figures/presentation";
 import { columnsOf, type Row, type Table } from "../../../figures/table";
 import { tally } from "../../../math/bins";
 import type { Mask } from "../../../math/mask";
@@ -13,8 +12,8 @@ export function run(rows: Jobs): Result<undefined> {
   return { values, tables: [columnsTable(rows, names)], columns: {}, notes: [], model: undefined };
 }
 
-export function present([{ jobs: rows, selection }]: Shown<unknown, undefined>[]): Presentation {
-  return { figures: [], stats: [], tables: [columnsTable(rows, rows.names(), selection.mask)] };
+export function present([{ jobs: rows, selection }]: Shown<unknown, undefined>[]) {
+  return { tables: { columns: columnsTable(rows, rows.names(), selection.mask) } };
 }
 
 export function columnsTable(rows: Jobs, names: string[], mask?: Mask): Table {

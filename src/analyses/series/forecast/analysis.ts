@@ -1,6 +1,7 @@
 import { sort } from "d3-array";
 import type { Shown } from "../../../contracts/analysis";
-import type { Presentation, Viewport } from "../../../figures/presentation";
+import type { Viewport } from "../../../figures/presentation";
+import { tablesCalled } from "../../../figures/table";
 import { formatDuration } from "../../../trace/format";
 import { byLead, errorByLead, fanChart } from "../forecast-figures";
 import { coveringAxis } from "../outline";
@@ -15,7 +16,7 @@ export { run } from "./run";
 export function present(
   [{ result, jobs }]: Shown<SeriesForecastParameters, SeriesForecastModel>[],
   viewport: Viewport,
-): Presentation {
+) {
   const { series, ranked } = result.model;
   const { clock } = jobs;
   const sought = viewport.only?.figure ?? viewport.seek;
@@ -52,19 +53,18 @@ export function present(
   const promised = [coverage.x.from, coverage.x.to].map((x) => ({ x, y: 0.9 }));
   coverage.layers.push({ kind: "line", name: "90%", colour: "ink", guide: true, marks: promised });
   return {
-    stats: [],
-    tables: result.tables,
+    tables: tablesCalled(result.tables, "findings", "scores", "ahead", "anomalies"),
     pages: { page, count: ranked.length },
-    figures: [
+    figures: {
       fan,
-      errorByLead(
+      error: errorByLead(
         clock,
         series,
         lines((lead) => Math.sqrt(lead.squared)),
       ),
-      { ...coverage, y: coveringAxis(coverage.y, coverage.layers, 1) },
-      historyOf(result.model, clock, viewport),
-      ...backTestsOf(series, method, clock, viewport),
-    ],
+      coverage: { ...coverage, y: coveringAxis(coverage.y, coverage.layers, 1) },
+      history: historyOf(result.model, clock, viewport),
+      backTests: backTestsOf(series, method, clock, viewport),
+    },
   };
 }

@@ -4,7 +4,7 @@ import { type Outlook, reachOf } from "../../../engines/series/running-time";
 import { timeAxis } from "../../../figures/charts/axes";
 import type { Figure, Layer } from "../../../figures/figure";
 import { percent } from "../../../figures/findings";
-import type { Presentation } from "../../../figures/presentation";
+import { tablesCalled } from "../../../figures/table";
 import { HOUR } from "../../../math/calendar";
 import { errorByLead, fanChart } from "../forecast-figures";
 import { coveringAxis } from "../outline";
@@ -15,7 +15,7 @@ export { run } from "./run";
 
 type ShownTask = Shown<HostTaskParameters, HostTaskModel>;
 
-export function present([shown]: ShownTask[]): Presentation {
+export function present([shown]: ShownTask[]) {
   const { result, jobs, parameters } = shown;
   const { host, outcomes } = result.model;
   const [{ name, now, colour, rmseByLead }] = outcomes;
@@ -28,20 +28,21 @@ export function present([shown]: ShownTask[]): Presentation {
       ahead: fansOf(outlook, confidence).slice(0, Math.max(rmseByLead.length, Math.ceil(now.high))),
     });
 
-  const figures = [
-    fanOf(
+  const figures = {
+    load: fanOf(
       "load-ahead",
       host.load,
       now.loads,
       "The autoregression's forecast from the end of the data",
     ),
-    errorByLead(
+    error: errorByLead(
       jobs.clock,
       host.load,
       outcomes.map((each) => ({ ...each, values: each.rmseByLead })),
     ),
-    timesFigure(shown),
-  ];
+    times: timesFigure(shown),
+  };
+  let memory: Figure | undefined;
   if (host.memory && now.memories) {
     const figure = fanOf(
       "memory-ahead",
@@ -59,9 +60,12 @@ export function present([shown]: ShownTask[]): Presentation {
     const layers = [...figure.layers, level("Bound", 2, now.peak)];
     if (host.capacity !== undefined)
       layers.push(level("Capacity less the task", "alert", host.capacity - parameters.demand));
-    figures.push({ ...figure, layers, y: coveringAxis(host.memory, layers) });
+    memory = { ...figure, layers, y: coveringAxis(host.memory, layers) };
   }
-  return { stats: [], tables: result.tables, figures };
+  return {
+    tables: tablesCalled(result.tables, "findings", "scores"),
+    figures: { ...figures, memory },
+  };
 }
 
 function fansOf({ path, deviations, ceiling = Infinity }: Outlook, confidence: number) {

@@ -1,10 +1,10 @@
 import { extent } from "d3-array";
-import type { Parameters, Result, Shown } from "../../../contracts/analysis";
+import type { Result, Shown } from "../../../contracts/analysis";
 import { timeAxis } from "../../../figures/charts/axes";
 import { gridSize } from "../../../figures/charts/scatter";
 import type { Figure, LayerOf } from "../../../figures/figure";
-import type { Presentation, Viewport } from "../../../figures/presentation";
-import { columnsOf, type Table } from "../../../figures/table";
+import type { Stat, Viewport } from "../../../figures/presentation";
+import { columnsOf, type Table, tablesCalled } from "../../../figures/table";
 import type { Mask } from "../../../math/mask";
 import { countAtMost, gather, indicesWhere } from "../../../math/order";
 import { equals } from "../../../trace/expression/compose";
@@ -74,10 +74,7 @@ function seriesTable(samples: Jobs, stretches: Stretch[]): Table {
 
 const MOST_LINES = 6;
 
-export function present(
-  [shown]: Shown<Parameters, SeriesModel>[],
-  viewport: Viewport,
-): Presentation {
+export function present([shown]: Shown<unknown, SeriesModel>[], viewport: Viewport) {
   const { jobs: samples, selection, result } = shown;
   const { stretches, longestStep, markers } = result.model;
   const { mask } = selection;
@@ -139,9 +136,7 @@ export function present(
     };
   });
 
-  const [measures, anomalies, series] = ["measures", "anomalies", "series"].map(
-    (id) => result.tables.filter((table) => table.id === id)[0],
-  );
+  const series = result.tables.find(({ id }) => id === "series");
   const pickable = series && {
     ...series,
     tip: "Click a row to draw it, and shift-click to add another",
@@ -154,15 +149,15 @@ export function present(
   };
   const { values } = result;
   return {
-    figures,
-    tables: [measures, anomalies, ...(pickable ? [pickable] : [])],
+    figures: { measures: figures },
+    tables: { ...tablesCalled(result.tables, "measures", "anomalies"), series: pickable },
     stats: [
       { label: "Samples", unit: "count", value: values.samples },
       { label: "Series", unit: "count", value: values.series },
       { label: "Median step", unit: "duration", value: values.step },
       { label: "Gaps", unit: "count", value: values.gaps },
       { label: "Anomalies", unit: "count", value: values.anomalies },
-    ],
+    ] satisfies Stat[],
     notes: [
       "Where samples are denser than the figure, the line joins the least and the greatest of each short stretch.",
       MARKER_RULE,

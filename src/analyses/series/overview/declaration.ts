@@ -6,6 +6,7 @@ export const series = declareAnalysis({
   title: "Series",
   question: "How do these measurements move over time?",
   takes: ["series"],
+  view: "explore",
   inputs: { series: "A series, or a file of several" },
   parameters: z.object({}),
   values: {

@@ -3,7 +3,8 @@ import { bandAxis, linearAxis, logAxis } from "../../../figures/charts/axes";
 import { scatterLayers } from "../../../figures/charts/scatter";
 import { shadesWithin } from "../../../figures/charts/shades";
 import type { Figure } from "../../../figures/figure";
-import type { Presentation, Viewport } from "../../../figures/presentation";
+import { findingsAndOthers } from "../../../figures/findings";
+import type { Viewport } from "../../../figures/presentation";
 import { HOUR } from "../../../math/calendar";
 import { gather } from "../../../math/order";
 import { totals } from "../../../math/statistics";
@@ -18,7 +19,7 @@ export { run } from "./run";
 export function present(
   [{ jobs, selection, result }]: Shown<BatchParameters, BatchModel>[],
   viewport: Viewport,
-): Presentation {
+) {
   const { clock } = jobs;
   const { rows, schedules } = result.model;
   const selected = selection.mask && gather(selection.mask, rows);
@@ -92,5 +93,8 @@ export function present(
     ),
     tip: undefined,
   }));
-  return { stats: [], tables: result.tables, figures: [completion, starvation, ...gantts] };
+  return {
+    tables: findingsAndOthers(result.tables),
+    figures: { all: [completion, starvation, ...gantts] },
+  };
 }

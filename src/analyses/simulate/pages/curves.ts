@@ -20,8 +20,7 @@ const MEASURES = [
 export const curvesPage: Page = (all) => {
   const pairs = MEASURES.map((measure) => curvesOf(all, measure));
   return {
-    tables: [],
-    figures: [...pairs.map(([shares]) => shares), ...pairs.map(([, tail]) => tail)],
+    figures: { others: [...pairs.map(([shares]) => shares), ...pairs.map(([, tail]) => tail)] },
   };
 };
 

@@ -15,12 +15,12 @@ import type { Page } from "./schedules";
 const PROMISE_EDGES = [0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.99, Infinity];
 
 export const deadlinesPage: Page = (all, frame, viewport) => ({
-  tables: [],
-  figures: [
-    tardinessFigure(all),
-    promisesFigure(all),
-    ...all.filter(({ records }) => records).map((each) => deadlineGantt(each, frame, viewport)),
-  ],
+  figures: {
+    others: [tardinessFigure(all), promisesFigure(all)],
+    overTime: all
+      .filter(({ records }) => records)
+      .map((each) => deadlineGantt(each, frame, viewport)),
+  },
 });
 
 function tardinessFigure(all: Compared[]): Figure {

@@ -29,7 +29,7 @@ export function gainTables(
   rows: Uint32Array,
   all: Aligned[],
   against: string,
-): Table[] {
+): { gains: Table; gainsByUser?: Table } {
   const { clock } = jobs;
   const [{ wait: before }] = all.filter(({ name }) => name === against);
   const others = all.filter(({ name }) => name !== against);
@@ -72,7 +72,7 @@ export function gainTables(
     }),
     colours: others.map(({ colour }) => colour),
   };
-  if (!users) return [summary];
+  if (!users) return { gains: summary };
 
   const [counts, waited] = [tally(userOf, count), meansBy(userOf, count, before)];
   const listed = largestFirst(counts).slice(0, MOST_USERS);
@@ -103,5 +103,5 @@ export function gainTables(
     })),
     picks: { source: users.by, expressions: listed.map(users.pick) },
   };
-  return [summary, table];
+  return { gains: summary, gainsByUser: table };
 }

@@ -48,7 +48,7 @@ export const gainsPage: Page = (all, { clock }, { options }) => {
     ...figures.map(([, slowdowns]) => slowdowns),
   ];
 
-  return { figures: ordered, tables: gainTables(jobs, rows, aligned, baseline.name) };
+  return { figures: { others: ordered }, tables: gainTables(jobs, rows, aligned, baseline.name) };
 };
 
 /** On a log scale, with a band for zero only if a replayed job is in it. */

@@ -1,7 +1,8 @@
 import { comparedHistograms } from "../../../figures/charts/histogram";
 import { shadesWithin } from "../../../figures/charts/shades";
 import type { Figure } from "../../../figures/figure";
-import type { Presentation, Viewport } from "../../../figures/presentation";
+import type { Viewport } from "../../../figures/presentation";
+import type { Table } from "../../../figures/table";
 import { chosenBy } from "../../../query/row-set";
 import { inSentence } from "../../../trace/format";
 import { columnIn, shadesBy } from "./colouring";
@@ -14,7 +15,12 @@ export type Page = (
   all: Compared[],
   frame: TimeFrame,
   viewport: Viewport,
-) => Pick<Presentation, "figures" | "tables" | "span">;
+) => {
+  /** Those `overTime` share one zoom. */
+  figures: { overTime?: Figure[]; others: Figure[] };
+  tables?: Partial<Record<"why" | "whyJobs" | "gains" | "gainsByUser", Table>>;
+  span?: [number, number];
+};
 
 /** The schedules over time and, if one job is selected, why it waited. */
 export const schedulesPage: Page = (all, frame, viewport) => {
@@ -50,14 +56,16 @@ export const schedulesPage: Page = (all, frame, viewport) => {
   ]);
   const [from, to] = [Math.min(...moments), Math.max(...moments)];
   return {
-    tables: stories.length > 0 ? storyTables(stories) : [],
+    tables: stories.length > 0 ? storyTables(stories) : {},
     span: stories.length > 0 ? [from - (to - from) / 10, to + (to - from) / 10] : undefined,
-    figures: [
-      utilisationFigure(plotted, frame, viewport),
-      queueFigure(plotted, frame, viewport),
-      ...keptFigures(all, frame, viewport),
-      ...all.flatMap(ganttOf),
-      ...comparedHistograms(waits),
-    ],
+    figures: {
+      overTime: [
+        utilisationFigure(plotted, frame, viewport),
+        queueFigure(plotted, frame, viewport),
+        ...keptFigures(all, frame, viewport),
+        ...all.flatMap(ganttOf),
+      ],
+      others: comparedHistograms(waits),
+    },
   };
 };

@@ -76,7 +76,7 @@ export function storyMarkers(
     }));
 }
 
-export function storyTables(stories: Story[]): Table[] {
+export function storyTables(stories: Story[]) {
   const { clock } = stories[0].compared.jobs;
   const sentences = stories.map((story) => [story.compared.name, told(story)]);
   const listed = stories.flatMap(({ compared, cast }) =>
@@ -119,10 +119,14 @@ export function storyTables(stories: Story[]): Table[] {
       ),
     },
   };
-  return [
-    { ...findingsTable(clock, Object.fromEntries(sentences)), id: "why", title: "Why it waited" },
-    cast,
-  ];
+  return {
+    why: {
+      ...findingsTable(clock, Object.fromEntries(sentences)),
+      id: "why",
+      title: "Why it waited",
+    },
+    whyJobs: cast,
+  };
 }
 
 function told({ compared: { name, jobs, rows, schedule, records }, job, cast }: Story): string[] {

@@ -106,19 +106,15 @@ class History {
 
 /** Gives a function that takes note of a submission. Jobs with no user share one history. */
 export function observer(jobs: Jobs, lengths: Lengths) {
-  const [user, executable, name, queue, partition] = [
-    "user",
-    "executable",
-    "name",
-    "queue",
-    "partition",
-  ].map((field) => jobs.texts(field));
-  const [request, asked, given, memory] = [
+  const [user, executable, name, queue, partition] = (
+    ["user", "executable", "name", "queue", "partition"] as const
+  ).map((field) => jobs.texts(field));
+  const [request, asked, given, memory] = jobs.numbersOf(
     "requestedTime",
     "requestedProcessors",
     "processors",
     "requestedMemory",
-  ].map((field) => jobs.numbers(field));
+  );
   const codeOfStem = new Map<string, number>();
   const stems = name.texts.map((text, code) => {
     const stem = text.replace(/\d+/g, "");

@@ -1,3 +1,4 @@
+import type { FieldName } from "../../../trace/fields";
 import type { Jobs } from "../../../trace/jobs";
 import type { Seconds } from "../../../trace/metrics";
 import type { PredictorId } from "../../prediction/ids";
@@ -60,8 +61,21 @@ export type Policy<Own = unknown> = (
 
 /** The stored fields that a scheduler and its predictors may read. */
 export const SUBMITTED_WITH = [
-  ...["requestedTime", "requestedProcessors", "requestedMemory", "processors", "nodes", "gpus"],
-  ...["name", "executable", "user", "group", "account", "project", "queue", "partition", "qos"],
-];
+  "requestedTime",
+  "requestedProcessors",
+  "requestedMemory",
+  "processors",
+  "nodes",
+  "gpus",
+  "name",
+  "executable",
+  "user",
+  "group",
+  "account",
+  "project",
+  "queue",
+  "partition",
+  "qos",
+] satisfies FieldName[];
 
 export const KNOWN_AT_SUBMISSION = ["submit", "hour", "weekday", ...SUBMITTED_WITH];

@@ -2,7 +2,7 @@ import type { Shown } from "../../../../contracts/analysis";
 import { bandAxis, signedAxis, snugAxis } from "../../../../figures/charts/axes";
 import { metricFigure } from "../../../../figures/charts/metric-curves";
 import type { Figure, Layer } from "../../../../figures/figure";
-import type { Presentation } from "../../../../figures/presentation";
+import { findingsAndOthers } from "../../../../figures/findings";
 import type { Clock } from "../../../../math/calendar";
 import { formatValue, inSentence } from "../../../../trace/format";
 import { METRICS } from "../../values";
@@ -15,10 +15,7 @@ export { parts, run } from "./run";
 /** Of a band's height. */
 const BAR = 0.16;
 
-export function present([{ jobs, parameters, result }]: Shown<
-  RepeatsParameters,
-  Trials
->[]): Presentation {
+export function present([{ jobs, parameters, result }]: Shown<RepeatsParameters, Trials>[]) {
   const { clock } = jobs;
   const byRepeat = metricFigure(
     {
@@ -34,9 +31,8 @@ export function present([{ jobs, parameters, result }]: Shown<
     })),
   );
   return {
-    stats: [],
-    tables: result.tables,
-    figures: [intervalsFigure(parameters, result.model, clock), byRepeat],
+    tables: findingsAndOthers(result.tables),
+    figures: { all: [intervalsFigure(parameters, result.model, clock), byRepeat] },
   };
 }
 

@@ -4,7 +4,7 @@ import type { Search } from "../../../../engines/scheduling/sizing";
 import { snugAxis } from "../../../../figures/charts/axes";
 import { metricFigure } from "../../../../figures/charts/metric-curves";
 import type { Figure } from "../../../../figures/figure";
-import type { Presentation } from "../../../../figures/presentation";
+import { findingsAndOthers } from "../../../../figures/findings";
 import { formatDuration } from "../../../../trace/format";
 import { METRICS } from "../../values";
 import { contendersIn } from "../contenders";
@@ -17,7 +17,7 @@ const MOST_POOLS_DRAWN = 8;
 
 type ShownSizing = Shown<SizingParameters, Trials<Search>>;
 
-export function present([run]: ShownSizing[]): Presentation {
+export function present([run]: ShownSizing[]) {
   const { pools } = poolsOf(run.jobs, run.parameters);
   const figures = pools
     .slice(0, MOST_POOLS_DRAWN)
@@ -26,7 +26,7 @@ export function present([run]: ShownSizing[]): Presentation {
         pools.length > 1 ? { ...figure, title: `${figure.title} (${name})` } : figure,
       ),
     );
-  return { stats: [], tables: run.result.tables, figures };
+  return { tables: findingsAndOthers(run.result.tables), figures: { all: figures } };
 }
 
 function figuresOf({ jobs, parameters, result }: ShownSizing, pool: number): Figure[] {

@@ -3,8 +3,8 @@ import type { Result, RunContext, Shown } from "../../../../contracts/analysis";
 import { partsOf, shortfallOf, wantedOf } from "../../../../contracts/experiment";
 import { snugAxis } from "../../../../figures/charts/axes";
 import { metricFigure } from "../../../../figures/charts/metric-curves";
-import { findingsTable } from "../../../../figures/findings";
-import type { Presentation, Viewport } from "../../../../figures/presentation";
+import { findingsAndOthers, findingsTable } from "../../../../figures/findings";
+import type { Viewport } from "../../../../figures/presentation";
 import { columnsOf } from "../../../../figures/table";
 import type { Clock } from "../../../../math/calendar";
 import { formatValue, inSentence, listed } from "../../../../trace/format";
@@ -128,7 +128,7 @@ const DRAWN = ["meanBoundedSlowdown", "meanWait", "p95Wait", "maxWait", "utilisa
 export function present(
   [{ jobs, parameters, result }]: Shown<SweepParameters, Trials>[],
   { only, seek }: Viewport,
-): Presentation {
+) {
   const grid = gridOf(jobs, parameters);
   const finished = finishedIn(grid, result.model);
   // A pin may ask for the figure of deadlines.
@@ -154,5 +154,5 @@ export function present(
       })),
     ),
   );
-  return { stats: [], tables: result.tables, figures };
+  return { tables: findingsAndOthers(result.tables), figures: { all: figures } };
 }

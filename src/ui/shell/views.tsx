@@ -1,0 +1,103 @@
+import { runsOn } from "../../contracts/analysis";
+import { STUDIES } from "../../project/catalogue";
+import type { DatasetKind } from "../../trace/trace";
+import { AnomaliesView } from "../anomalies/AnomaliesView";
+import { ClustersView } from "../clusters/ClustersView";
+import { CompareView } from "../compare/CompareView";
+import type { Section, ViewEntry } from "../components/ViewLinks";
+import { ChartBuilder } from "../explore/ChartBuilder";
+import { ExploreView } from "../explore/ExploreView";
+import { CyclesPage, DistributionsPage, RelationsPage, TimelinePage } from "../explore/Pages";
+import { AlarmsView } from "../forecast/AlarmsView";
+import { ClassView } from "../forecast/ClassView";
+import { ForecastView } from "../forecast/ForecastView";
+import { JobView } from "../forecast/JobView";
+import { LeaderboardView } from "../forecast/LeaderboardView";
+import { ReliabilityView } from "../forecast/ReliabilityView";
+import { GroupsView } from "../groups/GroupsView";
+import { ReportView } from "../report/ReportView";
+import { ColumnsView } from "../series/ColumnsView";
+import { HostTaskView } from "../series/HostTaskView";
+import { SeriesForecastView } from "../series/SeriesForecastView";
+import { SeriesView } from "../series/SeriesView";
+import { BatchView, RepeatsView, SizingView, SweepView } from "../simulate/Experiments";
+import { SimulateView } from "../simulate/SimulateView";
+import { Gallery } from "../studies/Gallery";
+import { StudyView } from "../studies/StudyView";
+
+const view = (id: string, title: string, Component: ViewEntry["Component"], manual: string) => ({
+  id,
+  title,
+  Component,
+  manual,
+});
+const section = (title: string, ...views: ViewEntry[]): Section => ({ title, views });
+const alone = (entry: ViewEntry) => section(entry.title, entry);
+
+const STUDY_VIEWS = STUDIES.map((study) => ({
+  study,
+  entry: view(study.id, study.title, () => <StudyView study={study} />, `studies#${study.id}`),
+}));
+
+const studiesOf = (kind: DatasetKind) =>
+  section(
+    "Studies",
+    view("studies", "Studies", Gallery, "studies"),
+    ...STUDY_VIEWS.filter(({ study }) => runsOn(study, kind)).map(({ entry }) => entry),
+  );
+
+/** Every view, by the kind of dataset that is shown: its id in links, its title, its component and its page of the manual. */
+export const SECTIONS: Record<DatasetKind, Section[]> = {
+  jobs: [
+    section(
+      "Explore",
+      view("explore", "Overview", ExploreView, "explore"),
+      view("distributions", "Distributions", DistributionsPage, "explore"),
+      view("timeline", "Over time", TimelinePage, "explore"),
+      view("cycles", "Cycles", CyclesPage, "explore"),
+      view("relations", "Use and waste", RelationsPage, "explore"),
+      view("chart", "Chart builder", ChartBuilder, "explore"),
+    ),
+    alone(view("groups", "Groups", GroupsView, "explore")),
+    alone(view("anomalies", "Anomalies", AnomaliesView, "explore")),
+    alone(view("clusters", "Clusters", ClustersView, "explore")),
+    alone(view("compare", "Compare", CompareView, "explore")),
+    section(
+      "Forecast",
+      view("forecast", "Predictors", ForecastView, "forecast"),
+      view("leaderboard", "Leaderboard", LeaderboardView, "forecast"),
+      view("class-forecast", "One class", ClassView, "forecast"),
+      view("job-forecast", "One job", JobView, "forecast"),
+      view("forecast-alarms", "Alarms", AlarmsView, "forecast"),
+      view("reliability", "Reliability", ReliabilityView, "forecast"),
+      view("series-forecast", "Load", SeriesForecastView, "series"),
+    ),
+    section(
+      "Simulate",
+      view("simulate", "Policies", SimulateView, "simulate"),
+      view("sweep", "What if", SweepView, "simulate"),
+      view("sizing", "Machine size", SizingView, "simulate"),
+      view("repeats", "Is it real?", RepeatsView, "simulate"),
+      view("batch", "Batch", BatchView, "simulate"),
+    ),
+    studiesOf("jobs"),
+    alone(view("report", "Report", ReportView, "report")),
+  ],
+  series: [
+    alone(view("explore", "Series", SeriesView, "series")),
+    alone(view("series-forecast", "Forecast", SeriesForecastView, "series")),
+    alone(view("host-task", "Task on this host", HostTaskView, "series")),
+    studiesOf("series"),
+  ],
+  matrix: [alone(view("explore", "Matrix", ColumnsView, "formats")), studiesOf("matrix")],
+  table: [alone(view("explore", "Table", ColumnsView, "formats"))],
+};
+
+/** What a dataset shows for an address, which may name a view of another kind of dataset. */
+export function placeOf(kind: DatasetKind, address: string) {
+  const sections = SECTIONS[kind];
+  const places = sections.flatMap((section) => section.views.map((view) => ({ section, view })));
+  const find = (id: string) => places.find(({ view }) => view.id === id);
+  const isStudy = STUDIES.some(({ id }) => id === address);
+  return { sections, ...(find(address) ?? find(isStudy ? "studies" : "explore") ?? places[0]) };
+}

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
-import type { Plugin } from "vite";
+import type { BuildEnvironmentOptions, Plugin } from "vite";
 import { defineConfig } from "vitest/config";
 import { licences } from "./scripts/licences.js";
 import { serviceWorker } from "./scripts/service-worker.js";
@@ -50,16 +50,33 @@ const solverBinary: Plugin = {
   },
 };
 
+/** So that a worker gets only what it uses of `index.ts`. */
+const moduleSideEffects = (id: string) =>
+  id.includes("node_modules") || id.endsWith("/zod.ts") || id.endsWith(".worker.ts");
+
+/** The library with none of Node's modules. */
+const FOR_BUNDLERS: BuildEnvironmentOptions = {
+  outDir: "dist/browser",
+  copyPublicDir: false,
+  lib: { entry: "src/index.ts", formats: ["es"], fileName: "index" },
+  rolldownOptions: {
+    // HiGHS imports a module of Node's, but only under Node.
+    onLog: (level, log, report) => log.message.includes("highs") || report(level, log),
+  },
+};
+
 const bundledLicences = licences();
 
-export default defineConfig(({ isSsrBuild }) => ({
+export default defineConfig(({ isSsrBuild, mode }) => ({
   base: "./",
   plugins: [
-    react(),
-    contentSecurityPolicy,
     solverBinary,
     bundledLicences,
-    serviceWorker("src/workers/offline.worker.ts", [bundledLicences]),
+    mode !== "library" && [
+      react(),
+      contentSecurityPolicy,
+      serviceWorker("src/workers/offline.worker.ts", [bundledLicences]),
+    ],
   ],
   resolve: { alias: { danfojs: DANFO_CORE, ...(isSsrBuild && { fflate: FFLATE_FOR_NODE }) } },
   optimizeDeps: { include: ["danfojs"], exclude: ["highs"] },
@@ -67,7 +84,7 @@ export default defineConfig(({ isSsrBuild }) => ({
     format: "es",
     plugins: () => [bundledLicences],
     // HiGHS imports that module only under Node.
-    rolldownOptions: { external: ["node:module"] },
+    rolldownOptions: { external: ["node:module"], treeshake: { moduleSideEffects } },
   },
   build: {
     outDir: "dist/web",
@@ -75,6 +92,7 @@ export default defineConfig(({ isSsrBuild }) => ({
     ssrEmitAssets: true,
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1000,
+    ...(mode === "library" && FOR_BUNDLERS),
   },
   // The command line ships as a bundle, so that installing it pulls in no other package. It takes
   // the libraries' portable builds, because their builds for Node read files beside themselves.

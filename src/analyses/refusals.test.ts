@@ -4,6 +4,7 @@ import { parametersOf, resolveParameters } from "../contracts/parameters";
 import { styleSchema } from "../figures/style";
 import { importSettingsSchema } from "../formats/settings-schema";
 import { CATALOGUE } from "../project/catalogue";
+import { presentView } from "../project/presenting";
 import { sampleTrace } from "../project/sample";
 import { projectSchema } from "../project/saved";
 import { Workspace } from "../project/workspace";
@@ -40,7 +41,7 @@ test.each(CATALOGUE)("$id has no fault with odd values, few jobs or none", async
     if (onJobs) workspace.setRules([rule(kept)]);
     try {
       await run(workspace, id, given);
-      await workspace.present(id, given, [{ source: "filter", expression: selected }], {
+      await presentView(workspace, id, given, [{ source: "filter", expression: selected }], {
         sizes: {},
       });
     } catch (error) {

@@ -1,13 +1,13 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { version } from "../../package.json";
-import { WRITERS } from "../formats/write/writers";
-import { messageOf, UsageError } from "../trace/errors";
-import { convert } from "./convert";
-import { assignment, openOptions } from "./import-options";
-import { list } from "./list";
-import { run } from "./run";
+import { messageOf, UsageError, WRITERS } from "../index";
+import { convertCommand, listCommand, replayCommand, runCommand } from "./commands";
+import { assignment, openFlags } from "./options";
 import { serve } from "./serve";
+import { merge } from "./slurm/merge";
+import { plan } from "./slurm/plan";
+import { runShare } from "./slurm/share";
 import { refuseWrongCalls } from "./wrong-calls";
 
 const [BAD_INPUT, WRONG_CALL] = [1, 2];
@@ -42,7 +42,7 @@ program
   .command("list")
   .description("list the analyses, or the parameters of one")
   .argument("[analysis]")
-  .action(list);
+  .action(listCommand);
 
 const running = program
   .command("run")
@@ -51,7 +51,7 @@ const running = program
   .argument("[file...]", "files or folders of one log; - is standard input")
   .option("--input <name=file>", "give an input by its name", assignment)
   .option("--set <name=value>", "set a parameter; may be repeated", assignment)
-  .action(run);
+  .action(runCommand);
 
 const converting = program
   .command("convert")
@@ -60,10 +60,10 @@ const converting = program
   .addOption(new Option("--to <format>").choices(Object.keys(WRITERS)).makeOptionMandatory())
   .option("--anonymise", "replace names and ids with numbers")
   .option("--resample <seed>", "write a workload in which each user's weeks are redrawn", seed)
-  .action(convert);
+  .action(convertCommand);
 
 for (const command of [running, converting]) {
-  for (const option of openOptions()) command.addOption(option);
+  for (const option of openFlags()) command.addOption(option);
 }
 
 program
@@ -72,7 +72,7 @@ program
   .argument("<project>", "the project's JSON or zip file")
   .requiredOption("--out <directory>", "where to write them")
   .option("--input <name=file>", "the file of a source that is not beside the project", assignment)
-  .action(async (project, options) => (await import("./replay")).replay(project, options));
+  .action(replayCommand);
 
 const slurm = program
   .command("slurm")
@@ -88,23 +88,21 @@ slurm
   .option("--shares <number>", "the most tasks in the array; at most MaxArraySize", count, 100)
   .option("--source <name>", "the trace to run on, of several in the project")
   .option("--input <name=file>", "the file of a source that is not beside the project", assignment)
-  .action(async (id, project, options) =>
-    (await import("./slurm/plan")).plan(id, project, options),
-  );
+  .action(plan);
 
 slurm
   .command("share")
   .description("make the runs of one share, as each task does")
   .argument("<directory>")
   .argument("<number>")
-  .action(async (directory, number) => (await import("./slurm/share")).runShare(directory, number));
+  .action(runShare);
 
 const merging = slurm
   .command("merge")
   .description("give the result as run does, and a project that holds it")
   .argument("<directory>")
   .option("--project <file>", "JSON, or a .zip with the traces (default: merged.zip in the folder)")
-  .action(async (directory, options) => (await import("./slurm/merge")).merge(directory, options));
+  .action(merge);
 
 for (const command of [running, merging]) {
   command

@@ -4,8 +4,7 @@ import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
 import open from "open";
 import sirv from "sirv";
-import { InputError } from "../trace/errors";
-import { reasonOf } from "./system-errors";
+import { InputError, reasonOf } from "../index";
 
 const HOST = "127.0.0.1";
 const USUAL_PORT = 4747;

@@ -1,6 +1,5 @@
 import type { Command, CommanderError } from "commander";
-import { didYouMean, UsageError } from "../trace/errors";
-import { listed } from "../trace/format";
+import { didYouMean, listed, UsageError } from "../index";
 
 /** Makes a command, and those under it, throw a `UsageError` in our words when it is called wrongly. */
 export function refuseWrongCalls(command: Command, path = command.name()): void {

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { Page, Viewport } from "../figures/presentation";
 import type { Table } from "../figures/table";
-import { loadSolver, type Solve } from "../math/linear-program";
+import type { Solve } from "../math/linear-program";
 import type { Selection } from "../query/selection";
 import type { Measure, NumberColumn } from "../trace/columns";
 import type { Jobs } from "../trace/jobs";
@@ -46,6 +46,8 @@ export interface Surroundings {
 
 export interface RunContext<Model> extends Partial<Surroundings> {
   onProgress?: (share: number) => void;
+  /** The share of the log's core-hours that the rules remove, if they remove any job. */
+  removedByRules?: number;
   /** The model of an earlier run that differs only in the declaration's `refinements`. */
   earlier?: Model;
   /** For an analysis that `solves`. */
@@ -206,15 +208,4 @@ export function withCode<Types extends Signature, Model, Shows extends Page>(
   load: () => Promise<Implementation<NoInfer<Types["parameters"]>, Model, Shows>>,
 ) {
   return { ...declaration, load } as Analysis & Typed<Types & { page: Shows }>;
-}
-
-/** Loads what an analysis needs, and runs it in this thread. */
-export async function perform(
-  analysis: Analysis,
-  jobs: Jobs,
-  parameters: Parameters,
-  context: RunContext<unknown>,
-): Promise<Result> {
-  const [{ run }, solve] = await Promise.all([analysis.load(), analysis.solves && loadSolver()]);
-  return run(jobs, parameters, { ...context, solve });
 }

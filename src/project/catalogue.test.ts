@@ -6,6 +6,7 @@ import { sampleFor } from "../testing/gallery";
 import { pinned, proofOf } from "../testing/pins";
 import { anyJobs, run, SEEDED, STOCKHOLM, workspaceOf } from "../testing/traces";
 import { analysisById, CATALOGUE } from "./catalogue";
+import { presentView } from "./presenting";
 
 test.each(CATALOGUE)("$id returns what it declares", async (analysis) => {
   const workspace = await sampleFor(analysis.takes);
@@ -36,7 +37,7 @@ test.each(CATALOGUE)("$id draws any small log, or says what it lacks", async ({ 
           (error) => error,
         );
         if (failure) return void expect(failure.name).toBe("InputError");
-        const { figures } = await workspace.present(id, {}, clauses, { sizes: {} });
+        const { figures } = await presentView(workspace, id, {}, clauses, { sizes: {} });
         for (const figure of figures.filter(({ missing }) => !missing)) {
           const { drawing, typeface } = await proofOf(
             workspace,

@@ -25,6 +25,7 @@ import { repeats } from "../analyses/simulate/experiments/repeats/declaration";
 import { sizing } from "../analyses/simulate/experiments/sizing/declaration";
 import { sweep } from "../analyses/simulate/experiments/sweep/declaration";
 import { type Analysis, withCode } from "../contracts/analysis";
+import { acceptedValues, parametersOf } from "../contracts/parameters";
 import { asymmetricCores } from "../studies/asymmetric-cores/declaration";
 import { bagOfTasks } from "../studies/bag-of-tasks/declaration";
 import { carbon } from "../studies/carbon/declaration";
@@ -112,3 +113,18 @@ export function analysisById(id: string): Analysis {
     `There is no analysis called ${id}. ${didYouMean(id, ids)}The analyses are ${ids.join(", ")}.`,
   );
 }
+
+/** What each analysis asks, takes and gives, as plain data. */
+export function describeAnalysis(id: string) {
+  const analysis = analysisById(id);
+  const { title, question, inputs, values, columns } = analysis;
+  const parameters = parametersOf(analysis).map((each) => ({
+    name: each.name,
+    takes: acceptedValues(each),
+    default: each.default,
+    help: (each.owners ? `For ${each.owners.join(", ")}. ` : "") + each.help,
+  }));
+  return { id, title, question, inputs, parameters, values, columns };
+}
+
+export const ANALYSIS_IDS = CATALOGUE.map(({ id }) => id as AnalysisId);

@@ -2,12 +2,14 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { zipOf } from "../formats/write/zip";
 import { proofOf } from "../testing/pins";
+import { computeHere } from "./execution";
 import { writeUp } from "./export/write-up";
 import { readProject, writeProject } from "./project-file";
 import { openProject, zipProject } from "./project-zip";
+import { restore } from "./recipes";
 import { sampleTrace } from "./sample";
 import { FORMAT_VERSION } from "./saved";
-import { computeHere, Workspace } from "./workspace";
+import { Workspace } from "./workspace";
 
 const fixture = (version) =>
   readFileSync(new URL(`fixtures/version-${version}.json`, import.meta.url), "utf8");
@@ -28,7 +30,8 @@ test("a project with a display, a closed source and a last style is written as i
 test("a project of format version 1 opens whole, and gives the figures that it gave", async () => {
   const { sources, figures } = readProject("old.json", fixture(1));
   const workspace = new Workspace(sampleTrace());
-  await workspace.restore(
+  await restore(
+    workspace,
     sources.find(({ sha256 }) => sha256 === "sample"),
     computeHere,
   );

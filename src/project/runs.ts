@@ -1,4 +1,5 @@
 import type { Analysis, Input, Parameters, Result, Surroundings } from "../contracts/analysis";
+import type { OnProgress } from "../contracts/experiment";
 import { spreadRows } from "../trace/columns";
 import type { Jobs } from "../trace/jobs";
 import { runsUsedBy, shownAmong } from "./run-list";
@@ -30,8 +31,8 @@ export interface Plan extends Surroundings {
   workload: Workload;
 }
 
-/** Carries out a plan, here or in another thread. */
-export type Compute = (plan: Plan) => Promise<Result>;
+/** Computes a plan, here or in another thread. `earlier` is the model of a run that it refines. */
+export type Compute = (plan: Plan, earlier?: unknown, onProgress?: OnProgress) => Promise<Result>;
 
 /** An experiment's parts as a project keeps them. */
 export type Stored = Required<Pick<RunRecipe, "digest" | "parts">>;

@@ -31,6 +31,10 @@ export interface WorkspaceState {
   computed: Computed[];
   rules: Rule[];
   runs: RunState[];
+}
+
+/** With what the document asks for, and the trace does not have yet. */
+export interface LiveState extends WorkspaceState {
   /** The labels of the runs that are wanted, and have no result yet. */
   waiting: string[];
   /** By its expression, why a rule or a computed column is not applied. */

@@ -2,10 +2,14 @@ import { readFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { pinned } from "../testing/pins";
 import { removeRun, rule, runInParts } from "../testing/traces";
+import { computeHere } from "./execution";
+import { planRun } from "./planning";
+import { runsInView } from "./presenting";
 import { readProject, writeProject } from "./project-file";
+import { fork, restore } from "./recipes";
 import { sampleTrace } from "./sample";
 import { packParts, unpackParts } from "./stored-parts";
-import { computeHere, Workspace } from "./workspace";
+import { Workspace } from "./workspace";
 
 const TEXT = readFileSync(new URL("fixtures/version-1-stored.json", import.meta.url), "utf8");
 const [SOURCE] = readProject("merged.json", TEXT).sources;
@@ -14,7 +18,7 @@ const [RUN] = SOURCE.runs;
 async function restored(change = {}, trace = sampleTrace()) {
   const workspace = new Workspace(trace);
   const compute = vi.fn(computeHere);
-  await workspace.restore({ ...SOURCE, runs: [{ ...RUN, ...change }] }, compute);
+  await restore(workspace, { ...SOURCE, runs: [{ ...RUN, ...change }] }, compute);
   return { workspace, compute };
 }
 
@@ -23,12 +27,12 @@ const savedAgain = (workspace, figures = []) =>
 
 test("a stored sweep opens with nothing computed, and is saved as it was", async () => {
   const { workspace, compute } = await restored();
-  const [{ result }] = await workspace.shown("sweep", {}, []);
+  const [{ result }] = await runsInView(workspace, "sweep", {}, []);
   expect(result.tables).toEqual(
-    (await computeHere(workspace.plan("sweep", RUN.parameters))).tables,
+    (await computeHere(planRun(workspace, "sweep", RUN.parameters))).tables,
   );
 
-  await runInParts(workspace, workspace.plan("sweep", RUN.parameters), compute);
+  await runInParts(workspace, planRun(workspace, "sweep", RUN.parameters), compute);
   expect(compute).not.toHaveBeenCalled();
   const { sources, results } = JSON.parse(TEXT);
   expect(JSON.parse(savedAgain(workspace))).toMatchObject({ sources, results });
@@ -41,8 +45,8 @@ test("pinned figures share one copy, and keep it when the sweep is gone", async 
   removeRun(workspace, "sweep");
   const { figures } = readProject("again.json", savedAgain(workspace, pins));
   const compute = vi.fn();
-  const fork = await new Workspace(sampleTrace()).fork(figures[1].panels[0].recipe, compute);
-  expect([fork.state.runs.length, compute.mock.calls.length]).toEqual([1, 0]);
+  const forked = await fork(new Workspace(sampleTrace()), figures[1].panels[0].recipe, compute);
+  expect([forked.state.runs.length, compute.mock.calls.length]).toEqual([1, 0]);
 });
 
 test("it is not used for other parameters, other rules or other jobs", async () => {

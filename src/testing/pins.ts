@@ -2,15 +2,16 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { save } from "../cli/outputs";
+import { save } from "../cli/output";
 import { DEFAULT_STYLE } from "../figures/style";
+import { computeHere } from "../project/execution";
 import { filesOf } from "../project/export/files";
 import { Press } from "../project/export/press";
-import { computeHere } from "../project/workspace";
+import { figureRecipe } from "../project/recipes";
 
 /** A pin of one figure as the workspace has it now. */
 export function pinned(workspace, analysis, figure, { edits = {}, style = {}, ...more } = {}) {
-  const recipe = workspace.recipe({
+  const recipe = figureRecipe(workspace, {
     source: "sample",
     analysis,
     parameters: {},

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { asInput } from "../project/recipes";
 import { DATA, expectWithin, open } from "./reference";
 import { cells, run } from "./traces";
 
@@ -43,7 +44,7 @@ describe.skipIf(!DATA)("replays of the real logs in $REFERENCE_DATA", () => {
     async (file) => {
       const workspace = await open(file);
       const beside = (parameters) =>
-        run(workspace, "simulate", parameters, [workspace.asInput("beside")]);
+        run(workspace, "simulate", parameters, [asInput(workspace, "beside")]);
       const { processors } = (await beside({})).result.tables[0].rows.at(-1);
       expect(processors).toBe(32);
       await expect(beside({ processors: 31 })).rejects.toThrow("cannot have run");

@@ -1,37 +1,17 @@
-import "fake-indexeddb/auto";
-import { createHash } from "node:crypto";
 import { IDBFactory } from "fake-indexeddb";
 import { createStore, get, keys, set } from "idb-keyval";
 import { vi } from "vitest";
-import { importFiles } from "../formats/import";
-import { chunksOf } from "../formats/streams";
+import { computeHere } from "../project/execution";
+import { loader } from "../project/loader";
 import { openProject } from "../project/project-zip";
-import { sampleTrace } from "../project/sample";
-import { computeHere } from "../project/workspace";
-import { BrowserResults } from "../workers/result-store";
-import { Traces } from "../workers/traces";
+import { BrowserResults } from "../project/result-store";
+import { Session } from "../project/session";
+
+import "fake-indexeddb/auto";
 
 // The page's state and its traces worker under Node, with a browser's storage and history in memory.
 
-const bytesOf = async (blob) => new Uint8Array(await blob.arrayBuffer());
 const tick = () => new Promise(setImmediate);
-
-const loader = {
-  hash: (files) =>
-    Promise.all(
-      files.map(async (file) =>
-        createHash("sha256")
-          .update(await bytesOf(file))
-          .digest("hex"),
-      ),
-    ),
-  load: (files, options) =>
-    importFiles(
-      files.map((file) => ({ ...file, content: () => chunksOf(file.content.stream()) })),
-      options,
-    ),
-  sample: async () => sampleTrace(),
-};
 
 /** In place of the pool of workers. Nothing is computed until `browser.gate` resolves. */
 function tasksOf(browser) {
@@ -107,7 +87,7 @@ async function openTab(browser) {
     replaceState: (state, _, hash = location.hash) => entries.splice(-1, 1, { state, hash }),
   });
   const results = new BrowserResults("build");
-  const traces = remote(new Traces(tasksOf(browser), results));
+  const traces = remote(new Session(tasksOf(browser), results));
   vi.resetModules();
   vi.doMock("../workers/client", () => ({ traces, papers: remote({ openProject }) }));
   const tab = { traces, ...(await import("../ui/report/saved-reports")) };

@@ -1,12 +1,12 @@
 import fc from "fast-check";
-import { perform } from "../contracts/analysis";
 import { importFiles } from "../formats/import";
 import { SWF_FIELDS } from "../formats/swf/layout";
-import { carryOut } from "../project/parts";
+import { carryOut, computeHere } from "../project/execution";
+import { LiveWorkspace } from "../project/live-workspace";
+import { addRun, earlierModel, planRun } from "../project/planning";
 import { Workspace } from "../project/workspace";
 import { cellAt } from "../trace/columns";
 import { InputError } from "../trace/errors";
-import { Jobs } from "../trace/jobs";
 
 export const STOCKHOLM = "; UnixStartTime: 852073200\n; TimeZoneString: Europe/Stockholm\n";
 
@@ -54,20 +54,8 @@ export function cells(jobs, name) {
 export const rule = (expression) => ({ name: expression, expression, enabled: true });
 
 export async function run(workspace, analysisId, given = {}, inputs = []) {
-  const plan = workspace.plan(analysisId, given, inputs);
-  const { keeps, reads } = plan.analysis;
-  // Only the declared fields go to another worker.
-  const jobs =
-    keeps === "live"
-      ? workspace.jobs
-      : new Jobs(workspace.jobs.pack(reads(plan.parameters, workspace.jobs)));
-  return workspace.addRun(
-    plan,
-    await perform(plan.analysis, jobs, plan.parameters, {
-      earlier: workspace.earlierModel(plan),
-      ...(keeps === "live" ? plan : { title: plan.title, inputs }),
-    }),
-  );
+  const plan = planRun(workspace, analysisId, given, inputs);
+  return addRun(workspace, plan, await computeHere(plan, earlierModel(workspace, plan)));
 }
 
 const orUnknown = (arbitrary) =>
@@ -116,12 +104,13 @@ export function rowsLost({ jobs, info: { rows } }) {
 
 export function removeRun(workspace, label) {
   const { computed, rules, runs } = workspace.state;
-  workspace.apply({ computed, rules, runs: runs.filter((each) => each.label !== label) });
+  const setting = { computed, rules, runs: runs.filter((each) => each.label !== label) };
+  new LiveWorkspace(workspace).apply(setting);
 }
 
 /** Carries out a plan as the page does, and adds each result that it gives. */
 export const runInParts = (workspace, plan, compute, onResult = () => {}) =>
   carryOut(workspace, plan, compute, {
     onProgress() {},
-    onResult: (done, result) => onResult(workspace.addRun(done, result)),
+    onResult: (done, result) => onResult(addRun(workspace, done, result)),
   });

@@ -1,5 +1,6 @@
 import { bisectLeft } from "d3-array";
 import { type Clock, calendarOf } from "../math/calendar";
+import { totals } from "../math/statistics";
 import { clipped, elapsedWithin, hullOf, type Stretch, totalLength } from "../math/stretches";
 import {
   type Column,
@@ -313,3 +314,6 @@ let numbered = 0;
 export function versionOf(...objects: object[]): string {
   return objects.map((each) => numbers.get(each) ?? numbers.set(each, ++numbered).get(each)).join();
 }
+
+export const coreHoursOf = (jobs: Jobs) =>
+  jobs.memo(jobs, "core-hours", () => totals(jobs.numbers("coreHours")).sum || 0);

@@ -1,38 +1,10 @@
 import type { Remote } from "comlink";
-import type { Papers } from "./papers";
+import type { Exports, Session } from "../index";
 import { type Spawned, spawn } from "./spawn";
-import type { Traces } from "./traces";
 import type { Services } from "./traces.worker";
 import tracesUrl from "./traces.worker?worker&url";
 
-export type { Doubt, ImportSettings } from "../formats/settings";
-export type { Writing } from "../formats/write/writers";
-export type { Kind } from "../project/export/files";
-export type { ReportFormat } from "../project/export/report";
-// The types of what crosses to the page.
-export type { JobQuery } from "../project/job-rows";
-export type {
-  Computed,
-  Display,
-  Pin,
-  Project,
-  Recipe,
-  Rule,
-  RunRecipe,
-  RunRequest,
-  SavedFile,
-  SavedReport,
-  SavedSource,
-  SavedView,
-  Setting,
-} from "../project/saved";
-export type { FieldState, RunState, WorkspaceState } from "../project/state";
-export type { Clause } from "../query/selection";
-export type { DatasetKind, TablePreview, TraceInfo } from "../trace/trace";
-export type { GivenFile } from "./loader.worker";
-export type { Opening } from "./traces";
-
-export type Preview = Awaited<ReturnType<Papers["preview"]>>;
+export type Preview = Awaited<ReturnType<Exports["preview"]>>;
 
 let spawned: Spawned<Services> | undefined;
 let fail: (error: unknown) => void;
@@ -54,5 +26,5 @@ const onDemand = <T extends object>(service: () => T) =>
   new Proxy({} as T, { get: (_, method) => Reflect.get(service(), method) });
 
 /** The page's one way to the data. */
-export const traces: Remote<Traces> = onDemand(() => startTraces().traces);
-export const papers: Remote<Papers> = onDemand(() => startTraces().papers);
+export const traces: Remote<Session> = onDemand(() => startTraces().traces);
+export const papers: Remote<Exports> = onDemand(() => startTraces().papers);

@@ -1,77 +1,15 @@
 import { expose, transfer } from "comlink";
-import { createSHA256 } from "hash-wasm";
-import { type Imported, type ImportOptions, importFiles } from "../formats/import";
-import { type Chunks, chunksOf } from "../formats/streams";
-import { sampleTrace } from "../project/sample";
-import { buffersOf } from "../trace/columns";
-import { InputError } from "../trace/errors";
-import type { Trace } from "../trace/trace";
-import { inPercents, type OnProgress } from "./progress";
+import { type Loader, loader, memoryOf } from "../index";
 
-/** A file that the user has given. Its name may be a path in a folder. */
-export interface GivenFile {
-  name: string;
-  content: Blob;
-  /** The paths to read inside it, if it is an archive and not all are wanted. */
-  entries?: string[];
-}
-
-async function* contentOf(file: Blob, onBytes?: (count: number) => void): Chunks {
-  try {
-    for await (const chunk of chunksOf(file.stream())) {
-      yield chunk;
-      onBytes?.(chunk.length);
-    }
-  } catch {
-    throw new InputError("cannot be read. If it has changed or moved, open it again.");
-  }
-}
-
-const memoryOf = (traces: Trace[]) =>
-  traces.flatMap(({ jobs }) => buffersOf(jobs.columns) as ArrayBuffer[]);
-
-const loader = {
-  /** The browser's own SHA-256 needs the whole file in memory, and one in script is as slow as reading. */
-  async hash(files: Blob[]): Promise<string[]> {
-    const hashes = [];
-    for (const file of files) {
-      const hash = await createSHA256();
-      try {
-        for await (const chunk of contentOf(file)) hash.update(chunk);
-      } catch {
-        // Reading it fails in the same way, and reports that.
-      }
-      hashes.push(hash.digest("hex"));
-    }
-    return hashes;
-  },
-
-  async load(
-    files: GivenFile[],
-    options: ImportOptions,
-    onProgress: OnProgress,
-  ): Promise<Imported> {
-    const report = inPercents(onProgress);
-    const total = files.reduce((sum, { content }) => sum + content.size, 0);
-    let bytes = 0;
-    const onBytes = (count: number) => {
-      bytes += count;
-      report(bytes / total);
-    };
-    const inputs = files.map((file) => ({
-      ...file,
-      content: () => contentOf(file.content, onBytes),
-    }));
-    const imported = await importFiles(inputs, options);
+// The columns move to the caller's thread, and are not copied.
+expose({
+  hash: loader.hash,
+  async load(...given) {
+    const imported = await loader.load(...given);
     return transfer(imported, memoryOf(imported.datasets.map(({ trace }) => trace)));
   },
-
-  sample(): Trace {
-    const trace = sampleTrace();
+  async sample() {
+    const trace = await loader.sample();
     return transfer(trace, memoryOf([trace]));
   },
-};
-
-export type Loader = typeof loader;
-
-expose(loader);
+} satisfies Loader);

@@ -1,16 +1,14 @@
 import { expose, proxy } from "comlink";
+import { BrowserResults, Exports, Session } from "../index";
 import analysisUrl from "./analysis.worker?worker&url";
 import loaderUrl from "./loader.worker?worker&url";
-import { Papers } from "./papers";
-import { BrowserResults } from "./result-store";
-import { Tasks } from "./tasks";
-import { Traces } from "./traces";
+import { workerTasks } from "./tasks";
 
-const tasks = new Tasks();
+const tasks = workerTasks();
 // A built worker's name changes with any of its code.
 const build = import.meta.env.PROD ? analysisUrl + loaderUrl : `${Math.random()}`;
-const traces = new Traces(tasks, new BrowserResults(build));
-const services = { traces: proxy(traces), papers: proxy(new Papers(tasks, traces)) };
+const traces = new Session(tasks, new BrowserResults(build));
+const services = { traces: proxy(traces), papers: proxy(new Exports(tasks, traces)) };
 
 export type Services = typeof services;
 

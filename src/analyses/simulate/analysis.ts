@@ -1,5 +1,5 @@
 import { groups } from "d3-array";
-import { coreHoursCut, coreHoursOf } from "../../engines/scheduling/prepare";
+import { coreHoursCut } from "../../engines/scheduling/prepare";
 import { metricsOf } from "../../engines/scheduling/schedule";
 import { timeAxis } from "../../figures/charts/axes";
 import { findingsTable } from "../../figures/findings";
@@ -9,7 +9,8 @@ import { chosenIn } from "../../math/mask";
 import { gather } from "../../math/order";
 import { totals } from "../../math/statistics";
 import { counted, formatValue, listed } from "../../trace/format";
-import { metricsTable, poolsTable, removedByRules } from "./comparison";
+import { coreHoursOf } from "../../trace/jobs";
+import { describeRemoval, metricsTable, poolsTable } from "./comparison";
 import {
   besideSchedules,
   type Compared,
@@ -104,7 +105,7 @@ function scores(all: Compared[], withDeadlines: boolean): Table {
     shares.length > 1 ? `${share} (${runs.map(({ name }) => name).join(", ")})` : share,
   );
   const count = jobs.memo(shared, "count", () => chosenIn(shared).length);
-  const scope = `All are scored on the same ${counted(count, "job")}. ${removedByRules(run.whole, jobs)} The replay left out ${listed.format(lost)}, counting work cut at the request`;
+  const scope = `All are scored on the same ${counted(count, "job")}. ${describeRemoval(1 - coreHoursOf(jobs) / coreHoursOf(run.whole), jobs.clock)} The replay left out ${listed.format(lost)}, counting work cut at the request`;
   return {
     ...metricsTable(jobs.clock, metrics, withDeadlines),
     hint: selected

@@ -3,7 +3,6 @@ import type { Input } from "../../contracts/analysis";
 import { type Drawn, drawn } from "../../engines/scheduling/occupancy";
 import { peakUse } from "../../engines/scheduling/peak-use";
 import { type Pool, poolsOf } from "../../engines/scheduling/pools";
-import { coreHoursOf } from "../../engines/scheduling/prepare";
 import { type Schedule, scheduleOf } from "../../engines/scheduling/schedule";
 import { columnsOf, type Row, type Table } from "../../figures/table";
 import { tally } from "../../math/bins";
@@ -146,9 +145,8 @@ export function comparable(columns: Float64Array[], scored?: Mask): Mask {
   return mask;
 }
 
-export function removedByRules(whole: Jobs, jobs: Jobs): string {
-  const share = 1 - coreHoursOf(jobs) / coreHoursOf(whole);
-  return `Rules removed ${formatValue(share, "share", jobs.clock)} of the log's core-hours.`;
+export function describeRemoval(share: number, clock: Clock): string {
+  return `Rules removed ${formatValue(share, "share", clock)} of the log's core-hours.`;
 }
 
 export function metricsTable(clock: Clock, rows: Row[], withDeadlines: boolean): Table {

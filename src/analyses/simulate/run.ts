@@ -12,10 +12,10 @@ import type { Jobs } from "../../trace/jobs";
 import {
   besideOf,
   comparable,
+  describeRemoval,
   metricsTable,
   poolsTable,
   recordedOf,
-  removedByRules,
 } from "./comparison";
 import { asksForDeadlines, RECORDED, runName, type SimulateParameters } from "./parameters";
 import { POLICIES } from "./policies";
@@ -48,7 +48,7 @@ export function replayUnder(
 export function run(
   jobs: Jobs,
   parameters: SimulateParameters,
-  { onProgress, whole, inputs = [] }: RunContext<Simulation>,
+  { onProgress, removedByRules, inputs = [] }: RunContext<Simulation>,
 ): Result<Simulation> {
   const { rows, schedule, scored, records, description, coreHoursLeftOut, ...rest } = replayUnder(
     jobs,
@@ -64,7 +64,7 @@ export function run(
     rest.standIns > 0 &&
       asksForDeadlines(parameters) &&
       "Where the run time stands in for a request, it also sets the deadline, and so leaks to the scheduler.",
-    whole && whole.count > jobs.count && removedByRules(whole, jobs),
+    removedByRules !== undefined && describeRemoval(removedByRules, jobs.clock),
     recorded
       ? "The recorded schedule is scored on the same jobs, with their recorded run times and sizes."
       : "Most jobs have no wait in the log, so there is no recorded schedule to compare with.",

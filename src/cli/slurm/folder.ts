@@ -1,18 +1,22 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
+import { z } from "zod";
 import { version } from "../../../package.json";
-import type { Chunks } from "../../formats/streams";
-import { viewSchema } from "../../project/saved";
-import { InputError } from "../../trace/errors";
-import { z } from "../../trace/zod";
-import { reasonOf } from "../system-errors";
+import {
+  type Experiment,
+  InputError,
+  type Parameters,
+  reasonOf,
+  resumeExperiment,
+} from "../../index";
 
 const manifestSchema = z.object({
   madeWith: z.string(),
   analysis: z.string(),
   source: z.string(),
-  ...viewSchema.shape,
+  parameters: z.record(z.string(), z.custom<Parameters[string]>()),
+  inputs: z.array(z.object({ name: z.string(), source: z.string() })),
   digest: z.string(),
   runs: z.int().positive(),
   shares: z.int().positive(),
@@ -54,6 +58,17 @@ export class Folder {
       `${this.path} was planned by Queuelore ${manifest.madeWith}, and this is ${version}. Use that version, or plan the experiment again.`,
     );
   }
+
+  /** From the folder's own copies of the project and its files. */
+  async openExperiment(manifest: Manifest): Promise<Experiment> {
+    const again = "Plan the experiment again.";
+    const experiment = await resumeExperiment(manifest, this.project, this.trace).catch((error) => {
+      if (!(error instanceof InputError)) throw error;
+      throw new InputError(`The inputs in ${this.path} cannot be used. ${error.message} ${again}`);
+    });
+    if (experiment.digest === manifest.digest) return experiment;
+    throw new InputError(`The plan or the inputs in ${this.path} have been changed. ${again}`);
+  }
 }
 
 export function textIfAny(path: string): Promise<string | undefined> {
@@ -72,7 +87,10 @@ export function parsedIfSound<T>(schema: z.ZodType<T>, text: string): T | undefi
 }
 
 /** A reader finds the whole file or none, even if the writer is killed or has a twin on another node. */
-export async function writeWhole(path: string, content: string | Chunks): Promise<void> {
+export async function writeWhole(
+  path: string,
+  content: string | AsyncIterable<Uint8Array>,
+): Promise<void> {
   const draft = `${path}.${randomUUID()}.tmp`;
   try {
     await mkdir(dirname(path), { recursive: true });

@@ -11,12 +11,13 @@ import { range } from "d3-array";
 import { expect, test, vi } from "vitest";
 import { resolveParameters } from "../../contracts/parameters";
 import { analysisById, CATALOGUE } from "../../project/catalogue";
-import { computeHere } from "../../project/workspace";
+import { computeHere } from "../../project/execution";
+import { restore } from "../../project/recipes";
+import { findProject, openSource } from "../../project/saved-project";
 import { hashOf, projectWith, sampleSwf, savedRun } from "../../testing/projects";
 import { busyHost, seriesCsv } from "../../testing/series";
 import { rule } from "../../testing/traces";
-import { finderFor, openSource, projectAt } from "../project";
-import { run } from "../run";
+import { runCommand as run } from "../commands";
 import { merge } from "./merge";
 import { plan } from "./plan";
 import { runShare } from "./share";
@@ -70,14 +71,13 @@ async function expectSameAsRun(dir, id, options) {
 
 /** The runs of the merged project, and the analyses that are computed to open it. */
 async function reopened(dir) {
-  const opened = await projectAt(join(dir, "merged.zip"));
+  const opened = await findProject(join(dir, "merged.zip"), {}, {});
   const { sources, active } = opened.project;
   const open = new Map();
-  for (const source of sources)
-    open.set(source.sha256, await openSource(source, finderFor("", opened, [], {})));
+  for (const source of sources) open.set(source.sha256, await openSource(source, opened));
   const compute = vi.fn(computeHere);
   const source = sources.find(({ sha256 }) => sha256 === active);
-  await open.get(active).restore(source, compute, (hash) => open.get(hash));
+  await restore(open.get(active), source, compute, (hash) => open.get(hash));
   return {
     labels: open.get(active).state.runs.map(({ label }) => label),
     computed: compute.mock.calls.map(([{ analysis }]) => analysis.id),

@@ -1,7 +1,8 @@
 import TinyQueue from "tinyqueue";
 import type { Jobs } from "../../trace/jobs";
 import type { Seconds } from "../../trace/metrics";
-import { capped, type Predictor, vagueForecast } from "./predictor";
+import { vagueForecast } from "./log-normal";
+import { capped, type Predictor } from "./predictor";
 
 /** The median of the values added so far; NaN before the first. */
 export class RunningMedian {

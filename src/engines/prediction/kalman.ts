@@ -1,7 +1,8 @@
 import { SwitchingFilter } from "../../math/switching-filter";
 import type { Jobs } from "../../trace/jobs";
 import { classLadder } from "./class-ladder";
-import { logNormalForecast, logOf, type Predictor } from "./predictor";
+import { logNormalForecast } from "./log-normal";
+import { logOf, type Predictor } from "./predictor";
 import { untilTrained } from "./until-trained";
 
 export const LEAST_FITTED = 30;

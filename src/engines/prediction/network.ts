@@ -5,7 +5,8 @@ import type { Mixture } from "../../math/mixture";
 import { type Random, seededRandom } from "../../math/random";
 import type { Jobs } from "../../trace/jobs";
 import { Examples, featureSource } from "./features";
-import { logNormalForecast, logOf, type Predictor, type Settings } from "./predictor";
+import { logNormalForecast } from "./log-normal";
+import { logOf, type Predictor, type Settings } from "./predictor";
 import { untilTrained } from "./until-trained";
 
 const FIRST_TRAINING = 500;

@@ -1,4 +1,3 @@
-import { explain, type Mixture, mixtureCdf, mixtureQuantile } from "../../math/mixture";
 import type { Jobs } from "../../trace/jobs";
 import type { Seconds } from "../../trace/metrics";
 
@@ -54,24 +53,4 @@ export function take<T>(pending: Map<number, T>, job: number): T | undefined {
   const entry = pending.get(job);
   pending.delete(job);
   return entry;
-}
-
-/** From a mixture of normal distributions of the logarithm. The point is the median. */
-export function logNormalForecast(mixture: Mixture, request: Seconds): Forecast {
-  const quantile = (share: number) => Math.exp(mixtureQuantile(mixture, share));
-  return {
-    point: capped(quantile(0.5), request),
-    quantile,
-    cdf: (runtime) => mixtureCdf(mixture, Math.log(runtime)),
-    logDensity: (runtime) => explain(mixture, logOf(runtime)).logDensity,
-  };
-}
-
-/** For a bare number, to which calibration gives its true spread. Log-logistic, which is quick both ways. */
-export function vagueForecast(point: Seconds): Forecast {
-  return {
-    point,
-    quantile: (share) => (point * share) / (1 - share),
-    cdf: (runtime) => 1 / (1 + point / runtime),
-  };
 }

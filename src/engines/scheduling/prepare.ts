@@ -1,7 +1,7 @@
 import { gather } from "../../math/order";
 import { totals } from "../../math/statistics";
 import { counted, formatValue, listed } from "../../trace/format";
-import { coveredTime, type Jobs } from "../../trace/jobs";
+import { coreHoursOf, coveredTime, type Jobs } from "../../trace/jobs";
 import { coreHours } from "../../trace/metrics";
 import { lacking, screenJobs } from "../../trace/screening";
 import { type MachineOptions, type Pools, poolsOf, processorsIn, widthsOf } from "./pools";
@@ -90,9 +90,6 @@ export function prepareReplay(jobs: Jobs, parameters: ReplayOptions, machine?: P
     );
   return { input, rows, covered, description, notes, coreHoursLeftOut: ofJobs + ofCuts };
 }
-
-export const coreHoursOf = (jobs: Jobs) =>
-  jobs.memo(jobs, "core-hours", () => totals(jobs.numbers("coreHours")).sum || 0);
 
 /** What each replayed job loses by running shorter, or on fewer processors, than it did. */
 export function coreHoursCut(

@@ -12,11 +12,14 @@ import { withSharedRanges } from "../../render/print/sharing";
 import { InputError } from "../../trace/errors";
 import { upgraded } from "../../trace/expression/upgrade";
 import { analysisById } from "../catalogue";
+import { presentView } from "../presenting";
+import type { WorkspaceOf } from "../recipes";
+import { asInput, fork } from "../recipes";
 import { runsUsedBy } from "../run-list";
 import type { Compute } from "../runs";
 import type { Pin, Recipe, Setting } from "../saved";
 import type { RunState } from "../state";
-import type { Workspace, WorkspaceOf } from "../workspace";
+import type { Workspace } from "../workspace";
 
 interface Panel {
   recipe: Recipe;
@@ -183,12 +186,13 @@ export class Press {
       options,
       only: { ...asked, figure: id },
     };
-    const { figures, notes = [] } = await workspace.present(
+    const { figures, notes = [] } = await presentView(
+      workspace,
       analysis,
       parameters,
       selection,
       viewport,
-      others.map((other, i) => other.asInput(inputs[i].name, inputs[i].source)),
+      others.map((other, i) => asInput(other, inputs[i].name, inputs[i].source)),
     );
     const original = figures.find((figure) => figure.id.normalize() === id.normalize());
     if (!original || original.missing) {
@@ -203,10 +207,10 @@ export class Press {
     const workspace = this.#workspaceOf(recipe.source);
     const forks = this.#forks.get(workspace) ?? new Map<string, Workspace>();
     const key = JSON.stringify([recipe.computed, recipe.rules, recipe.runs]);
-    const fork = forks.get(key) ?? (await workspace.fork(recipe, compute, this.#workspaceOf));
+    const forked = forks.get(key) ?? (await fork(workspace, recipe, compute, this.#workspaceOf));
     forks.delete(key);
-    this.#forks.set(workspace, new Map([...forks, [key, fork] as const].slice(-FORKS_KEPT)));
-    return fork;
+    this.#forks.set(workspace, new Map([...forks, [key, forked] as const].slice(-FORKS_KEPT)));
+    return forked;
   }
 }
 

@@ -6,6 +6,7 @@ import { TABLE_FORMATS } from "../../render/table-files";
 import { AWKWARD_NAMES, gallery, studied } from "../../testing/gallery";
 import { pinned, pythonWithMatplotlib, together, tool, works, written } from "../../testing/pins";
 import { run } from "../../testing/traces";
+import { presentView } from "../presenting";
 
 const workspace = await studied();
 const hasPoppler = works("pdffonts", "-v");
@@ -79,7 +80,7 @@ test.skipIf(!hasPoppler || !works("pdflatex", "--version"))(
       join(folder, "table.tex"),
       TABLE_FORMATS.tex.write({ ...table, rows }, () => {}),
     );
-    const metrics = (await workspace.present("simulate", {}, [], { sizes: {} })).tables[0];
+    const metrics = (await presentView(workspace, "simulate", {}, [], { sizes: {} })).tables[0];
     writeFileSync(
       join(folder, "metrics.tex"),
       TABLE_FORMATS.tex.write(metrics, () => {}),

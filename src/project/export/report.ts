@@ -11,8 +11,11 @@ import {
 } from "../../render/report/document";
 import { shortened } from "../../trace/format";
 import { describeAccount } from "../../trace/row-account";
+import { computeHere } from "../execution";
+import { presentView } from "../presenting";
+import { asInput } from "../recipes";
 import type { Recipe } from "../saved";
-import { computeHere, type Workspace } from "../workspace";
+import type { Workspace } from "../workspace";
 import { stemOf } from "./files";
 import type { Press } from "./press";
 
@@ -40,10 +43,12 @@ export async function reportFile(
 ): Promise<NamedContent> {
   const { source, parameters, selection, inputs = [] } = recipe;
   const workspace = workspaceOf(source);
-  const others = inputs.map((input) => workspaceOf(input.source).asInput(input.name, input.source));
+  const others = inputs.map((input) =>
+    asInput(workspaceOf(input.source), input.name, input.source),
+  );
   // On paper a selection narrows every table, the one that it was made in too.
   const clauses = selection.map((clause, i) => ({ ...clause, source: `${i}` }));
-  const shown = await workspace.present("report", parameters, clauses, { sizes: {} }, others);
+  const shown = await presentView(workspace, "report", parameters, clauses, { sizes: {} }, others);
   const { report: front, tables, notes = [] } = shown;
   if (!front) throw new Error("The analysis gave no report.");
   const { credit, rows } = workspace.info;

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { allPages, drawnFigures } from "../../cli/outputs";
 import { sampleFor } from "../../testing/gallery";
 import { pinned, pythonWithMatplotlib, tool, written } from "../../testing/pins";
 import { run } from "../../testing/traces";
 import { CATALOGUE } from "../catalogue";
+import { allPages, drawnFigures } from "../presenting";
 import { sampleTrace } from "../sample";
 import { Workspace } from "../workspace";
 

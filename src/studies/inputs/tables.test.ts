@@ -1,12 +1,13 @@
 import { expect, test } from "vitest";
 import { rowsIn } from "../../contracts/study-tables";
+import { asInput } from "../../project/recipes";
 import { Workspace } from "../../project/workspace";
 import { read } from "../../testing/traces";
 import { tableOf } from "./table-rows";
 import { INSTANCES, MACHINES } from "./tables";
 
 const fromFile = async (text, table = MACHINES) =>
-  tableOf(table, { inputs: [new Workspace(await read(text)).asInput(table.id)] }, {}, []);
+  tableOf(table, { inputs: [asInput(new Workspace(await read(text)), table.id)] }, {}, []);
 
 const ROWS = [
   { name: "Old", count: 10, speed: 1, idle: 70, busy: 150, price: 0.05, failures: 0 },

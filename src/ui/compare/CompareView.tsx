@@ -1,7 +1,7 @@
 import { useEffect } from "react";
 import { analysisById } from "../../project/catalogue";
 import { editView } from "../../project/document";
-import type { SavedView } from "../../workers/client";
+import type { SavedView } from "../../project/saved";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
 import { Swatch } from "../components/Swatch";

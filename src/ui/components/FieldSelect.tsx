@@ -1,6 +1,6 @@
+import type { FieldState } from "../../project/state";
 import { shortened } from "../../trace/format";
 import { TIME_OF_DAY } from "../../trace/grouping-names";
-import type { FieldState } from "../../workers/client";
 import { type OpenTrace, useTrace } from "../state/traces";
 
 type Field = Pick<FieldState, "key" | "label">;

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 import type { Analysis, Parameters } from "../../contracts/analysis";
 import { describeParameters } from "../../contracts/parameters";
 import { analysisById } from "../../project/catalogue";
-import type { RunState } from "../../workers/client";
+import type { RunState } from "../../project/state";
 import { useDocument } from "../state/history";
 import { hasStaleInput } from "../state/run-inputs";
 import { removeRun, shownRuns, startRuns, useIsRunning } from "../state/runs";

@@ -1,5 +1,5 @@
 import { runsUsedBy } from "../../project/run-list";
-import type { RunRecipe } from "../../workers/client";
+import type { RunRecipe } from "../../project/saved";
 import { removeRun } from "../state/runs";
 import { lacksInput } from "../state/sync";
 import { useTrace } from "../state/traces";

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import type { Edits } from "../../figures/style";
-import type { Kind, Pin } from "../../workers/client";
+import type { Kind } from "../../project/export/files";
+import type { Pin } from "../../project/saved";
 import { TextBox } from "../components/controls";
 import { download } from "../components/download";
 import { Sheet } from "../components/Sheet";

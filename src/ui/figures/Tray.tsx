@@ -1,7 +1,7 @@
 import { useMemo, useState } from "react";
 import { MOST_PANELS } from "../../figures/style";
 import { editPins } from "../../project/document";
-import type { Pin } from "../../workers/client";
+import type { Pin } from "../../project/saved";
 import { Sheet } from "../components/Sheet";
 import { HistoryButtons } from "../shell/HistoryButtons";
 import { begin, change, useDocument } from "../state/history";

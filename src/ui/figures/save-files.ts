@@ -1,4 +1,6 @@
-import { type Kind, type Pin, papers } from "../../workers/client";
+import type { Kind } from "../../project/export/files";
+import type { Pin } from "../../project/saved";
+import { papers } from "../../workers/client";
 import { download } from "../components/download";
 import { warnOf } from "../state/notices";
 import { asTask } from "../state/tasks";

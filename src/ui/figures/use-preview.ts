@@ -1,5 +1,6 @@
 import { useCallback, useEffect, useRef, useState } from "react";
-import { type Pin, papers, traces } from "../../workers/client";
+import type { Pin } from "../../project/saved";
+import { papers, traces } from "../../workers/client";
 import { newTaskId } from "../state/tasks";
 import { useWork } from "../state/traces";
 import { useLatest } from "../state/use-latest";

@@ -1,5 +1,6 @@
+import type { Doubt, ImportSettings } from "../../formats/settings";
 import { SOURCE_FIELDS, unitsFor } from "../../formats/settings-schema";
-import type { Doubt, ImportSettings, TablePreview } from "../../workers/client";
+import type { TablePreview } from "../../trace/trace";
 
 const UNIT_NAMES: Record<string, string> = {
   s: "seconds",

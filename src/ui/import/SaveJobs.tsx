@@ -1,5 +1,6 @@
 import { useState } from "react";
-import { traces, type Writing } from "../../workers/client";
+import type { Writing } from "../../formats/write/writers";
+import { traces } from "../../workers/client";
 import { download, nameAfter } from "../components/download";
 import { Sheet } from "../components/Sheet";
 import { notify, warnOf } from "../state/notices";

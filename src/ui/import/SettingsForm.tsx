@@ -1,12 +1,8 @@
 import { type FormEvent, useCallback, useState } from "react";
+import type { Doubt, ImportSettings } from "../../formats/settings";
 import { DEFAULT_STEP, importSettingsSchema } from "../../formats/settings-schema";
-import {
-  type DatasetKind,
-  type Doubt,
-  type ImportSettings,
-  type TablePreview,
-  traces,
-} from "../../workers/client";
+import type { DatasetKind, TablePreview } from "../../trace/trace";
+import { traces } from "../../workers/client";
 import { Choice, TextBox } from "../components/controls";
 import { useLatest } from "../state/use-latest";
 import { ColumnChooser } from "./ColumnChooser";

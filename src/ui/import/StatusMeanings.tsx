@@ -1,6 +1,7 @@
+import type { ImportSettings } from "../../formats/settings";
 import { STATUS_MEANINGS } from "../../formats/settings-schema";
 import { counted } from "../../trace/format";
-import type { ImportSettings, TablePreview } from "../../workers/client";
+import type { TablePreview } from "../../trace/trace";
 
 interface Props {
   words: NonNullable<TablePreview["statuses"]>;

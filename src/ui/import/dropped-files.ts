@@ -1,5 +1,5 @@
 import { CLUTTER } from "../../formats/signatures";
-import type { GivenFile } from "../../workers/client";
+import type { GivenFile } from "../../project/loader";
 
 const inOrder = (files: GivenFile[]) =>
   files

@@ -1,6 +1,6 @@
 import { Button, Menu, MenuItem, MenuTrigger, Popover } from "react-aria-components";
+import type { FieldState } from "../../project/state";
 import { shortened } from "../../trace/format";
-import type { FieldState } from "../../workers/client";
 
 interface Props {
   fields: FieldState[];

@@ -1,8 +1,8 @@
 import { type SyntheticEvent, useState } from "react";
+import type { Computed } from "../../project/saved";
 import { messageOf } from "../../trace/errors";
 import { namesIn } from "../../trace/expression/parse";
 import { shortened } from "../../trace/format";
-import type { Computed } from "../../workers/client";
 import { TextBox } from "../components/controls";
 import { Sheet } from "../components/Sheet";
 import { addColumn, removeColumn } from "../state/rules";

@@ -1,8 +1,8 @@
 import { memo } from "react";
+import type { FieldState } from "../../project/state";
 import type { Cell } from "../../trace/columns";
 import { equals, picksOf, togglePick } from "../../trace/expression/compose";
 import { formatValue, shortened } from "../../trace/format";
-import type { FieldState } from "../../workers/client";
 import { setClause, useClause } from "../state/route";
 import { useTrace } from "../state/traces";
 

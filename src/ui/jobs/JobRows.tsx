@@ -1,6 +1,6 @@
 import { memo } from "react";
 import type { Row } from "../../figures/table";
-import type { FieldState } from "../../workers/client";
+import type { FieldState } from "../../project/state";
 import { JobCell } from "./JobCell";
 
 interface Props {

@@ -1,7 +1,8 @@
 import { useCallback, useMemo, useState } from "react";
 import type { Row } from "../../figures/table";
+import type { FieldState } from "../../project/state";
 import { capitalised, counted, formatNumber, NOUNS, shortened } from "../../trace/format";
-import { type FieldState, traces } from "../../workers/client";
+import { traces } from "../../workers/client";
 import { Card } from "../components/Card";
 import { nextSort, type Sort } from "../components/sorting";
 import { TableExport } from "../components/TableExport";

@@ -1,4 +1,5 @@
-import { papers, type ReportFormat } from "../../workers/client";
+import type { ReportFormat } from "../../project/export/report";
+import { papers } from "../../workers/client";
 import { ActionMenu } from "../components/ActionMenu";
 import { download } from "../components/download";
 import { useDocument } from "../state/history";

@@ -1,7 +1,7 @@
 import { editView } from "../../project/document";
+import type { SavedReport } from "../../project/saved";
 import { messageOf } from "../../trace/errors";
 import { namesIn } from "../../trace/expression/parse";
-import type { SavedReport } from "../../workers/client";
 import { begin, change, currentDocument } from "../state/history";
 import { announce, dismiss, notify } from "../state/notices";
 import { readAgain } from "../state/rereading";

@@ -1,6 +1,7 @@
 import { type SyntheticEvent, useEffect, useId, useRef, useState } from "react";
+import type { Clause } from "../../query/selection";
 import { messageOf } from "../../trace/errors";
-import { type Clause, traces } from "../../workers/client";
+import { traces } from "../../workers/client";
 import { setClause, useRoute } from "../state/route";
 import { useTrace } from "../state/traces";
 

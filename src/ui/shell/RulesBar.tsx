@@ -1,6 +1,6 @@
 import { useState } from "react";
+import type { Rule } from "../../project/saved";
 import { counted, formatNumber, NOUNS } from "../../trace/format";
-import type { Rule } from "../../workers/client";
 import { editRules } from "../state/rules";
 import { useTrace } from "../state/traces";
 

@@ -1,8 +1,9 @@
 import { useCallback, useState } from "react";
 import { describeExpression } from "../../figures/describe";
+import type { Clause } from "../../query/selection";
 import { allOf, not } from "../../trace/expression/compose";
 import { counted, formatNumber, NOUNS } from "../../trace/format";
-import { type Clause, traces } from "../../workers/client";
+import { traces } from "../../workers/client";
 import { notify } from "../state/notices";
 import { setClause, setClauses, useRoute } from "../state/route";
 import { addRules } from "../state/rules";

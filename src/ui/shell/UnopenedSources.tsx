@@ -5,8 +5,8 @@ import {
   removeSource,
   replaceSource,
 } from "../../project/document";
+import type { SavedSource } from "../../project/saved";
 import { counted } from "../../trace/format";
-import type { SavedSource } from "../../workers/client";
 import { change, useDocument } from "../state/history";
 import { resumeSources } from "../state/sources";
 import { useTasks } from "../state/tasks";

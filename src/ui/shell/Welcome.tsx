@@ -1,6 +1,6 @@
 import { lazy, Suspense } from "react";
 import { sourceIn } from "../../project/document";
-import type { SavedSource } from "../../workers/client";
+import type { SavedSource } from "../../project/saved";
 import { ExportCommands } from "../import/ExportCommands";
 import { useDocument, useHistory } from "../state/history";
 import { openSample } from "../state/opening";

@@ -1,6 +1,8 @@
 import { addProject, filesOfSource } from "../../project/document";
+import type { GivenFile } from "../../project/loader";
+import type { SavedSource } from "../../project/saved";
 import { messageOf } from "../../trace/errors";
-import { type GivenFile, papers, type SavedSource } from "../../workers/client";
+import { papers } from "../../workers/client";
 import { type Action, begin, change, currentDocument } from "./history";
 import { announce, dismiss, notify } from "./notices";
 import { hashed, readFiles, readSample } from "./reading";

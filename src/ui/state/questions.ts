@@ -1,5 +1,6 @@
 import { create } from "zustand";
-import type { Doubt, GivenFile, ImportSettings } from "../../workers/client";
+import type { Doubt, ImportSettings } from "../../formats/settings";
+import type { GivenFile } from "../../project/loader";
 
 /** Files that wait for the user to say how they are to be read. */
 export interface Question {

@@ -1,6 +1,9 @@
+import type { GivenFile } from "../../project/loader";
+import type { Opening } from "../../project/session";
 import { messageOf } from "../../trace/errors";
 import { counted } from "../../trace/format";
-import { type GivenFile, type Opening, type TraceInfo, traces } from "../../workers/client";
+import type { TraceInfo } from "../../trace/trace";
+import { traces } from "../../workers/client";
 import { notify, offer } from "./notices";
 import { ask } from "./questions";
 import { asTask } from "./tasks";

@@ -1,6 +1,6 @@
+import type { ImportSettings } from "../../formats/settings";
 import { closeSource, inTurn, pinsUsing, succeedSource } from "../../project/document";
 import { counted } from "../../trace/format";
-import type { ImportSettings } from "../../workers/client";
 import { begin, currentDocument } from "./history";
 import { announce } from "./notices";
 import { type Question, settle } from "./questions";

@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import { analysisById } from "../../project/catalogue";
-import type { Clause } from "../../workers/client";
+import type { Clause } from "../../query/selection";
 import { currentDocument } from "./history";
 import { activate, traceById, useWork } from "./traces";
 

@@ -1,5 +1,6 @@
 import { editSource } from "../../project/document";
-import { type Computed, type Rule, traces } from "../../workers/client";
+import type { Computed, Rule } from "../../project/saved";
+import { traces } from "../../workers/client";
 import { type Action, change } from "./history";
 import { synced } from "./sync";
 import type { OpenTrace } from "./traces";

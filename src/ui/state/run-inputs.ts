@@ -2,7 +2,8 @@ import type { Analysis } from "../../contracts/analysis";
 import { isSameValue } from "../../contracts/parameters";
 import { analysisById } from "../../project/catalogue";
 import type { Document } from "../../project/document";
-import type { RunState, SavedView } from "../../workers/client";
+import type { SavedView } from "../../project/saved";
+import type { RunState } from "../../project/state";
 import { currentDocument } from "./history";
 import { type OpenTrace, traceById, useWork } from "./traces";
 

@@ -1,3 +1,4 @@
+import type { ImportSettings } from "../../formats/settings";
 import {
   closeSource,
   type Edit,
@@ -7,7 +8,8 @@ import {
   putSource,
   sourceIn,
 } from "../../project/document";
-import { type ImportSettings, type SavedSource, traces } from "../../workers/client";
+import type { SavedSource } from "../../project/saved";
+import { traces } from "../../workers/client";
 import { type Action, begin, change, currentDocument, documentsIn, useHistory } from "./history";
 import { announce, dismiss, notify } from "./notices";
 import type { Dataset } from "./reading";

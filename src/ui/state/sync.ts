@@ -1,8 +1,9 @@
 import { shallow } from "zustand/shallow";
 import { analysisById } from "../../project/catalogue";
 import { runsUsedBy } from "../../project/run-list";
+import type { RunRecipe, SavedSource } from "../../project/saved";
 import { messageOf } from "../../trace/errors";
-import { type RunRecipe, type SavedSource, traces } from "../../workers/client";
+import { traces } from "../../workers/client";
 import { whileBusy } from "./handover";
 import { currentDocument, useHistory } from "./history";
 import { notify } from "./notices";

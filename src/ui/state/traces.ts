@@ -1,20 +1,20 @@
 import { createContext, useContext } from "react";
 import { create } from "zustand";
 import { shallow } from "zustand/shallow";
+import type { ImportSettings } from "../../formats/settings";
 import { filesOfSource, keyOf, sourceIn } from "../../project/document";
+import type { GivenFile } from "../../project/loader";
 import { runsUsedBy } from "../../project/run-list";
-import { USUAL_GROUPINGS } from "../../trace/grouping-names";
 import type {
   Display,
-  GivenFile,
-  ImportSettings,
   RunRecipe,
   RunRequest,
   SavedFile,
   SavedSource,
   SavedView,
-  WorkspaceState,
-} from "../../workers/client";
+} from "../../project/saved";
+import type { LiveState } from "../../project/state";
+import { USUAL_GROUPINGS } from "../../trace/grouping-names";
 import { amend, currentDocument } from "./history";
 
 // What this tab holds beside the document. None of it is the user's work.
@@ -26,7 +26,7 @@ export interface Loaded {
   /** Its name and settings, as it was read. */
   reading: string;
   /** Once the worker has applied its rules. */
-  state?: WorkspaceState;
+  state?: LiveState;
   /** The user gave its file in this tab, and no project asked for it. */
   dropped?: boolean;
   /** For each analysis whose last attempt gave no result, why it failed, or "". */
@@ -39,7 +39,7 @@ export interface Loaded {
 
 /** A source as the document has it, with what the worker has made of it. */
 export interface OpenTrace
-  extends WorkspaceState,
+  extends LiveState,
     Omit<Loaded, "state">,
     Pick<Display, "camera" | "options"> {
   /** Its file's SHA-256, or one made from those of its files. */
@@ -128,7 +128,7 @@ export function updateLoaded(id: string, change: (known: Loaded) => Partial<Load
 
 const NONE = { computed: [], requests: [], settings: {}, views: {} };
 
-function usualClass({ fields, info }: WorkspaceState, { runs }: SavedSource): string {
+function usualClass({ fields, info }: LiveState, { runs }: SavedSource): string {
   const searched = runs.findLast(({ analysis }) => analysis === "anomalies")?.parameters.by;
   const text = fields.find(({ key, unit }) => unit === "text" && key !== "status")?.key;
   return String(searched ?? USUAL_GROUPINGS.find((key) => info.known[key]) ?? text ?? "weekday");

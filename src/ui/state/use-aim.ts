@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "react";
 import { writeBrush } from "../../figures/brush";
 import type { Figure } from "../../figures/figure";
-import type { Clause } from "../../workers/client";
+import type { Clause } from "../../query/selection";
 import { useRoute } from "./route";
 import { useSteady } from "./use-steady";
 

@@ -1,9 +1,10 @@
 import { extent } from "d3-array";
 import { Calibration } from "../../../engines/prediction/calibration/calibrated";
 import { intervalOf } from "../../../engines/prediction/issue";
+import { vagueForecast } from "../../../engines/prediction/log-normal";
 import { ClassState, LEAST_RESIDUALS } from "../../../engines/prediction/per-class/class-state";
 import { ALL_MODELS } from "../../../engines/prediction/per-class/models";
-import { type Forecast, vagueForecast } from "../../../engines/prediction/predictor";
+import type { Forecast } from "../../../engines/prediction/predictor";
 import { inOrderOfEnd } from "../../../engines/prediction/scored";
 import { columnsOf, type Table } from "../../../figures/table";
 import { gather } from "../../../math/order";

@@ -1,6 +1,7 @@
 import { maxIndex } from "d3-array";
 import { LEAST_FITTED, MOST_FITTED, MOST_REGIMES } from "../../../engines/prediction/kalman";
-import { logNormalForecast, logOf } from "../../../engines/prediction/predictor";
+import { logNormalForecast } from "../../../engines/prediction/log-normal";
+import { logOf } from "../../../engines/prediction/predictor";
 import { inOrderOfEnd } from "../../../engines/prediction/scored";
 import { linearAxis, logAxis } from "../../../figures/charts/axes";
 import { guide, lineOf } from "../../../figures/charts/lines";

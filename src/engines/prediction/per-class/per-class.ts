@@ -1,7 +1,8 @@
 import { HOUR } from "../../../math/calendar";
 import type { Jobs } from "../../../trace/jobs";
 import { classLadder } from "../class-ladder";
-import { capped, logOf, type Predictor, take, vagueForecast } from "../predictor";
+import { vagueForecast } from "../log-normal";
+import { capped, logOf, type Predictor, take } from "../predictor";
 import { ClassState, LEAST_RESIDUALS, type Watch, wideningAfter } from "./class-state";
 import type { ModelId } from "./models";
 

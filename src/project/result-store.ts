@@ -3,7 +3,7 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { sum } from "d3-array";
 import { clear, createStore, delMany, get, set, update } from "idb-keyval";
 import type { Result } from "../contracts/analysis";
-import type { ResultStore } from "../project/results";
+import type { ResultStore } from "./results";
 
 const BUDGET_BYTES = 2 ** 29;
 /** So that the index stays short. */

@@ -1,42 +1,41 @@
-import { printedName } from "../figures/edits";
-import { dataTable } from "../figures/figure-data";
-import type { Table } from "../figures/table";
-import { blobOf, type NamedContent, zipOf } from "../formats/write/zip";
-import type { Kind } from "../project/export/files";
-import type { Press } from "../project/export/press";
-import type { ReportFormat } from "../project/export/report";
-import { openProject, zipProject } from "../project/project-zip";
-import type { Compute } from "../project/runs";
-import type { Pin, Recipe } from "../project/saved";
-import { TABLE_FORMATS, type TableExtension } from "../render/table-files";
-import { InputError } from "../trace/errors";
-import type { Tasks } from "./tasks";
-import type { Traces } from "./traces";
+import { printedName } from "../../figures/edits";
+import { dataTable } from "../../figures/figure-data";
+import type { Table } from "../../figures/table";
+import { blobOf, type NamedContent, zipOf } from "../../formats/write/zip";
+import { TABLE_FORMATS, type TableExtension } from "../../render/table-files";
+import { InputError } from "../../trace/errors";
+import { openProject, zipProject } from "../project-zip";
+import type { Compute } from "../runs";
+import type { Pin, Recipe } from "../saved";
+import type { Session, Tasks } from "../session";
+import type { Kind } from "./files";
+import type { Press } from "./press";
+import type { ReportFormat } from "./report";
 
 const MOST_ROWS_LISTED = 500;
 
 /** Makes the files that leave the page: figures, tables and projects. Fonts and PDF load on first use. */
-export class Papers {
+export class Exports {
   readonly #tasks: Tasks;
-  readonly #traces: Traces;
+  readonly #session: Session;
   #press?: Press;
   #turn: Promise<unknown> = Promise.resolve();
 
   readonly openProject = openProject;
   readonly zipProject = zipProject;
 
-  constructor(tasks: Tasks, traces: Traces) {
+  constructor(tasks: Tasks, session: Session) {
     this.#tasks = tasks;
-    this.#traces = traces;
+    this.#session = session;
   }
 
   /** The picture with its font inside, the texts, and what the figures are called before any edit. */
   preview(task: number, pin: Pin) {
     return this.#inTurn(task, async (press, compute) => {
       const [{ stemOf }, { writeUp }, { drawingSvg, withFont }] = await Promise.all([
-        import("../project/export/files"),
-        import("../project/export/write-up"),
-        import("../render/print/svg"),
+        import("./files"),
+        import("./write-up"),
+        import("../../render/print/svg"),
       ]);
       const proof = await press.proof(pin, compute);
       const texts = writeUp(proof, stemOf(pin.name));
@@ -61,7 +60,7 @@ export class Papers {
   /** One file as it is, and several as a zip. */
   files(task: number, pins: Pin[], kinds: readonly Kind[]) {
     return this.#inTurn(task, async (press, compute) => {
-      const { filesOf, numberedStems, stemOf } = await import("../project/export/files");
+      const { filesOf, numberedStems, stemOf } = await import("./files");
       const stems = pins.length === 1 ? [stemOf(pins[0].name)] : numberedStems(pins);
       const warnings = new Set<string>();
       const made: NamedContent[] = [];
@@ -95,11 +94,11 @@ export class Papers {
 
   report(task: number, recipe: Recipe, format: ReportFormat) {
     return this.#inTurn(task, async (press) => {
-      const { reportFile } = await import("../project/export/report");
+      const { reportFile } = await import("./report");
       const warnings: string[] = [];
       const { name, content } = await reportFile(
         press,
-        (source) => this.#traces.workspace(source),
+        (source) => this.#session.workspace(source),
         {
           recipe,
           format,
@@ -120,8 +119,8 @@ export class Papers {
   #inTurn<T>(task: number, work: (press: Press, compute: Compute) => Promise<T>): Promise<T> {
     return this.#tasks.run(task, undefined, ({ compute }) => {
       const done = this.#turn.then(async () => {
-        this.#press ??= new (await import("../project/export/press")).Press((source) =>
-          this.#traces.workspace(source),
+        this.#press ??= new (await import("./press")).Press((source) =>
+          this.#session.workspace(source),
         );
         return work(this.#press, compute);
       });

@@ -1,29 +1,73 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import type { OnProgress } from "../contracts/experiment";
 import type { Viewport } from "../figures/presentation";
-import type { ImportOptions } from "../formats/import";
+import { FORMAT_CHOICES } from "../formats/choices";
+import type { ImportOptions, Member } from "../formats/import";
 import { type Writing, writeTrace } from "../formats/write/writers";
 import { blobOf } from "../formats/write/zip";
 import { chosenIn } from "../math/mask";
-import { keyOf } from "../project/document";
-import { type JobQuery, jobPage, jobsCsv } from "../project/job-rows";
-import { carryOut } from "../project/parts";
-import { Results } from "../project/results";
+import type { Clause } from "../query/selection";
+import { InputError } from "../trace/errors";
+import type { Trace } from "../trace/trace";
+import { keyOf } from "./document";
+import { carryOut, inPercents } from "./execution";
+import { type JobQuery, jobPage, jobsCsv } from "./job-rows";
+import { LiveWorkspace } from "./live-workspace";
+import type { GivenFile, Loader } from "./loader";
+import { finishedRun, planRun } from "./planning";
+import { presentView } from "./presenting";
+import type { Sighting } from "./recipes";
+import { asInput, figureRecipe, rerun } from "./recipes";
+import type { BrowserResults } from "./result-store";
+import { Results } from "./results";
+import { type Compute, recipeOf } from "./runs";
 import {
   type Recipe,
   type RunRecipe,
   SAMPLE_ID,
+  type SavedFile,
   type SavedView,
   type Setting,
-} from "../project/saved";
-import { filesUsed, sourceId } from "../project/sources";
-import type { WorkspaceState } from "../project/state";
-import { type Sighting, Workspace } from "../project/workspace";
-import type { Clause } from "../query/selection";
-import { InputError } from "../trace/errors";
-import type { Trace } from "../trace/trace";
-import type { GivenFile } from "./loader.worker";
-import { inPercents, type OnProgress } from "./progress";
-import type { BrowserResults } from "./result-store";
-import type { Tasks } from "./tasks";
+} from "./saved";
+import type { LiveState } from "./state";
+import { Workspace } from "./workspace";
+
+/** The files that a dataset's members are in, each with the entries used if it is an archive. */
+export function filesUsed<File extends Pick<SavedFile, "entries">>(
+  files: File[],
+  members: Member[],
+): File[] {
+  return files.flatMap((file, i) => {
+    const entries = members.filter((member) => member.file === i).map(({ entry }) => entry);
+    return entries.length > 0 ? { ...file, entries: entries[0] ? entries : undefined } : [];
+  });
+}
+
+/** A whole file's own hash, and otherwise one over the files and their entries, in any order. */
+export function sourceId(files: SavedFile[]): string {
+  if (files.length === 1 && !files[0].entries) return files[0].sha256;
+  const parts = files.map(({ sha256, entries = [] }) =>
+    JSON.stringify([sha256, ...entries.toSorted()]),
+  );
+  return bytesToHex(sha256(utf8ToBytes(parts.sort().join("\n"))));
+}
+
+/** How one task hands work to other threads. Cancelling the task ends them. */
+export interface TaskContext {
+  compute: Compute;
+  withLoader<T>(work: (loader: Loader, report: OnProgress) => Promise<T>): Promise<T>;
+}
+
+/** Runs slow work under a number that the page can cancel it by. */
+export interface Tasks {
+  run<T>(
+    task: number,
+    onProgress: OnProgress | undefined,
+    work: (context: TaskContext) => Promise<T>,
+  ): Promise<T>;
+  cancel(task: number): void;
+}
 
 export interface Opening extends Omit<ImportOptions, "limits"> {
   /** What is open already is read anew. */
@@ -42,8 +86,8 @@ function provokeCollection(): void {
 }
 
 /** Owns every open trace, by its hash. Slow work goes to other workers, so that a brush is always answered. */
-export class Traces {
-  readonly #workspaces = new Map<string, Workspace>();
+export class Session {
+  readonly #workspaces = new Map<string, LiveWorkspace>();
   readonly #tasks: Tasks;
   readonly #store: BrowserResults;
 
@@ -53,9 +97,7 @@ export class Traces {
   }
 
   workspace(trace: string): Workspace {
-    const workspace = this.#workspaces.get(trace);
-    if (!workspace) throw new InputError("Its trace is not open.");
-    return workspace;
+    return this.#live(trace).workspace;
   }
 
   open(
@@ -100,8 +142,8 @@ export class Traces {
     );
   }
 
-  async formats() {
-    return (await import("../formats/choices")).FORMAT_CHOICES;
+  formats() {
+    return FORMAT_CHOICES;
   }
 
   /** `onResult` is given the recipe of each result on the way, and of the last. */
@@ -114,13 +156,14 @@ export class Traces {
     onResult: (recipe: RunRecipe) => unknown,
   ) {
     return this.#tasks.run(task, onProgress, async ({ compute }) => {
-      const workspace = this.workspace(trace);
-      const plan = workspace.plan(analysisId, parameters, this.#given(inputs));
+      const live = this.#live(trace);
+      const { workspace } = live;
+      const plan = planRun(workspace, analysisId, parameters, this.#given(inputs));
       let heard: unknown;
       await carryOut(workspace, plan, compute, {
         onProgress: inPercents(onProgress),
         onResult: (done, result) => {
-          heard = onResult(workspace.finish(done, result));
+          heard = onResult(recipeOf(live.hold(finishedRun(workspace, done, result))));
         },
       });
       await heard;
@@ -128,16 +171,17 @@ export class Traces {
   }
 
   /** Brings a trace into line with the document, as far as its results allow. */
-  apply(trace: string, setting: Setting): WorkspaceState {
-    const workspace = this.workspace(trace);
-    workspace.apply(setting, (source) => this.#workspaces.get(source)?.reading ?? "");
-    return workspace.state;
+  apply(trace: string, setting: Setting): LiveState {
+    const readingOf = (source: string) =>
+      this.#workspaces.get(source)?.workspace.results.reading ?? "";
+    return this.#live(trace).apply(setting, readingOf);
   }
 
   /** Obtains the result of a run that `apply` left waiting. */
   prepare(task: number, trace: string, recipe: RunRecipe, onProgress: OnProgress) {
     return this.#tasks.run(task, onProgress, async ({ compute }) => {
-      await this.workspace(trace).prepare(recipe, compute, (source) => this.workspace(source));
+      const live = this.#live(trace);
+      live.hold(await rerun(live.workspace, recipe, compute, (source) => this.workspace(source)));
       return true;
     });
   }
@@ -175,14 +219,14 @@ export class Traces {
   ) {
     const others = this.#given(inputs);
     const workspace = this.workspace(trace);
-    const shown = await workspace.present(analysisId, parameters, clauses, viewport, others);
+    const shown = await presentView(workspace, analysisId, parameters, clauses, viewport, others);
     workspace.expectBrushes(shown.figures);
     return shown;
   }
 
   recipe(sighting: Sighting, inputs: SavedView["inputs"]): Recipe {
     const others = this.#given(inputs).map(({ recipe }) => recipe);
-    return this.workspace(sighting.source).recipe({
+    return figureRecipe(this.workspace(sighting.source), {
       ...sighting,
       inputs: others.length > 0 ? others : undefined,
     });
@@ -216,14 +260,20 @@ export class Traces {
     return { content, warnings };
   }
 
+  #live(trace: string): LiveWorkspace {
+    const live = this.#workspaces.get(trace);
+    if (!live) throw new InputError("Its trace is not open.");
+    return live;
+  }
+
   #given(inputs: SavedView["inputs"]) {
-    return inputs.map(({ name, source }) => this.workspace(source).asInput(name, source));
+    return inputs.map(({ name, source }) => asInput(this.workspace(source), name, source));
   }
 
   #keep(id: string, trace: Trace, { afresh, settings = {} }: Opening = {}) {
     if (afresh || !this.#workspaces.has(id)) {
       const results = new Results(keyOf([id, trace.info.name, settings]), this.#store);
-      this.#workspaces.set(id, new Workspace(trace, results));
+      this.#workspaces.set(id, new LiveWorkspace(new Workspace(trace, results)));
     }
     return { id, info: this.workspace(id).info };
   }

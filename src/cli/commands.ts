@@ -1,0 +1,83 @@
+import { pipeline } from "node:stream/promises";
+import { groups } from "d3-array";
+import {
+  ANALYSIS_IDS,
+  checkRequest,
+  counted,
+  describeAnalysis,
+  open,
+  replayProject,
+  run,
+  type Writing,
+} from "../index";
+import { type Assignments, IN_A_TERMINAL, type OpenFlags, openOptionsOf } from "./options";
+import { aligned, type OutputFlags, output, save } from "./output";
+
+export function listCommand(analysisId?: string): void {
+  const questions = () => aligned(ANALYSIS_IDS.map((id) => [id, describeAnalysis(id).question]));
+  console.log(analysisId ? details(analysisId) : questions());
+}
+
+function details(analysisId: string): string {
+  const { question, inputs, parameters, values, columns } = describeAnalysis(analysisId);
+  const described = parameters.map(
+    (each) =>
+      `  ${each.name} (${each.takes}; default ${each.default ?? "unset"})\n      ${each.help}`,
+  );
+  const section = (title: string, rows: string[][]) =>
+    rows.length > 0 ? [`${title}\n${aligned(rows)}`] : [];
+  const sections = [
+    `${analysisId}: ${question}`,
+    ...section("Inputs", Object.entries(inputs)),
+    `Parameters\n${described.join("\n")}`,
+    ...section(
+      "Values",
+      Object.entries(values).map(([name, { label }]) => [name, label]),
+    ),
+    ...section("Job columns", Object.entries(columns)),
+  ];
+  return sections.join("\n\n");
+}
+
+export async function runCommand(
+  id: string,
+  files: string[],
+  flags: OpenFlags & OutputFlags & { input?: Assignments; set?: Assignments },
+): Promise<void> {
+  const parameters = Object.fromEntries(flags.set ?? []);
+  const byName = groups(flags.input ?? [], ([name]) => name).map(
+    ([name, all]) => [name, all.map(([, file]) => file)] as const,
+  );
+  // A mistyped name should not have to wait for a large file.
+  checkRequest(
+    id,
+    parameters,
+    byName.map(([name]) => name),
+  );
+  const [first] = Object.keys(describeAnalysis(id).inputs);
+  const { [first]: more = [], ...inputs } = Object.fromEntries(byName);
+  const dataset = await open([...files, ...more], { ...openOptionsOf(flags), analysis: id });
+  await output(await run(id, dataset, parameters, { inputs, ...IN_A_TERMINAL }), flags);
+}
+
+export async function convertCommand(files: string[], flags: OpenFlags & Writing): Promise<void> {
+  const dataset = await open(files, openOptionsOf(flags));
+  await pipeline(dataset.write({ ...flags, ...IN_A_TERMINAL }), process.stdout);
+}
+
+export async function replayCommand(
+  path: string,
+  { out, input = [] }: { out: string; input?: Assignments },
+): Promise<void> {
+  let count = 0;
+  for await (const { files } of replayProject(path, {
+    inputs: Object.fromEntries(input),
+    ...IN_A_TERMINAL,
+  })) {
+    for (const file of files) await save(out, file);
+    count++;
+  }
+  console.log(
+    count > 0 ? `Wrote ${counted(count, "figure")} to ${out}` : `${path} has no pinned figures.`,
+  );
+}

@@ -1,0 +1,23 @@
+import { explain, type Mixture, mixtureCdf, mixtureQuantile } from "../../math/mixture";
+import type { Seconds } from "../../trace/metrics";
+import { capped, type Forecast, logOf } from "./predictor";
+
+/** From a mixture of normal distributions of the logarithm. The point is the median. */
+export function logNormalForecast(mixture: Mixture, request: Seconds): Forecast {
+  const quantile = (share: number) => Math.exp(mixtureQuantile(mixture, share));
+  return {
+    point: capped(quantile(0.5), request),
+    quantile,
+    cdf: (runtime) => mixtureCdf(mixture, Math.log(runtime)),
+    logDensity: (runtime) => explain(mixture, logOf(runtime)).logDensity,
+  };
+}
+
+/** For a bare number, to which calibration gives its true spread. Log-logistic, which is quick both ways. */
+export function vagueForecast(point: Seconds): Forecast {
+  return {
+    point,
+    quantile: (share) => (point * share) / (1 - share),
+    cdf: (runtime) => 1 / (1 + point / runtime),
+  };
+}

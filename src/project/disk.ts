@@ -1,0 +1,93 @@
+import type { InputFile } from "../formats/import";
+import { CLUTTER } from "../formats/signatures";
+import { type Chunks, chunksOf } from "../formats/streams";
+import { InputError, UsageError } from "../trace/errors";
+
+/** A path, a Blob or a File. In a path, `-` is standard input. */
+export type Source = string | Blob;
+
+/** Node's modules are asked for only when a path is given, so that a browser's bundle needs none. */
+export function disk() {
+  if (!globalThis.process?.getBuiltinModule)
+    throw new UsageError("A path can be read only under Node. Give a File or a Blob.");
+  return { ...process.getBuiltinModule("node:path"), fs: process.getBuiltinModule("node:fs") };
+}
+
+export const nameOf = (source: Source) =>
+  typeof source === "string"
+    ? source === "-"
+      ? "Standard input"
+      : source
+    : (source as File).name || "The data";
+
+const REASONS: Record<string, string> = {
+  ENOENT: "it does not exist",
+  EISDIR: "it is a folder",
+  ENOTDIR: "part of its path is a file",
+  EEXIST: "a file of that name is in the way",
+  EACCES: "permission is refused",
+  EPERM: "permission is refused",
+  EROFS: "the disk is read-only",
+  ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+  ENAMETOOLONG: "its name is too long",
+  EADDRINUSE: "another program is using it",
+};
+
+/** Why the system refused a file or a port, to follow a colon. An error with no code is thrown again. */
+export function reasonOf(error: unknown): string {
+  const { code } = error as NodeJS.ErrnoException;
+  if (!code) throw error;
+  return REASONS[code] ?? `the system gave the error ${code}`;
+}
+
+const UNREADABLE: Record<string, string> = {
+  ENOENT: "does not exist. Check the path.",
+  EISDIR: "is a folder. Name a file in it.",
+  EACCES: "may not be read. Check its permissions.",
+};
+
+export async function* contentOf(source: Source): Chunks {
+  if (typeof source !== "string") return yield* chunksOf(source.stream());
+  const { fs } = disk();
+  try {
+    yield* source === "-" ? process.stdin : fs.createReadStream(source, { highWaterMark: 2 ** 20 });
+  } catch (error) {
+    const { code = "" } = error as NodeJS.ErrnoException;
+    throw new InputError(UNREADABLE[code] ?? `cannot be read: ${reasonOf(error)}.`);
+  }
+}
+
+/** A file, standard input, or all that is in a folder. */
+export async function filesAt(source: Source): Promise<(InputFile & { isInFolder: boolean })[]> {
+  const isPath = typeof source === "string" && source !== "-";
+  const isFolder =
+    isPath &&
+    (
+      await disk()
+        .fs.promises.stat(source)
+        .catch(() => undefined)
+    )?.isDirectory();
+  const sources = isFolder ? await pathsIn(source) : [source];
+  return sources.map((each) => ({
+    name: nameOf(each),
+    content: () => contentOf(each),
+    isInFolder: Boolean(isFolder),
+  }));
+}
+
+async function pathsIn(folder: string): Promise<string[]> {
+  const { fs, join, relative, sep } = disk();
+  const entries = await fs.promises
+    .readdir(folder, { recursive: true, withFileTypes: true })
+    .catch((error: Error) => {
+      throw new InputError(`${folder} cannot be read: ${reasonOf(error)}.`);
+    });
+  const paths = entries
+    .filter((entry) => entry.isFile() || entry.isSymbolicLink())
+    .map(({ parentPath, name }) => join(parentPath, name))
+    .filter((path) => !CLUTTER.test(relative(folder, path).replaceAll(sep, "/")));
+  if (paths.length === 0)
+    throw new InputError(`${folder} is a folder with no file in it. Check the path.`);
+  return paths.sort();
+}

@@ -1,0 +1,141 @@
+import { sum } from "d3-array";
+import type { Analysis, Parameters, Result, RunContext } from "../contracts/analysis";
+import type { OnProgress } from "../contracts/experiment";
+import { loadSolver } from "../math/linear-program";
+import { buffersOf } from "../trace/columns";
+import { coreHoursOf, Jobs } from "../trace/jobs";
+import type { JobData } from "../trace/trace";
+import { analysisById } from "./catalogue";
+import { earlierModel, knownResult } from "./planning";
+import { type Compute, inputsRead, type Plan, type RunResult } from "./runs";
+import type { Workspace } from "./workspace";
+
+/** Loads what an analysis needs, and runs it in this thread. */
+export async function perform(
+  analysis: Analysis,
+  jobs: Jobs,
+  parameters: Parameters,
+  context: RunContext<unknown>,
+): Promise<Result> {
+  const [{ run }, solve] = await Promise.all([analysis.load(), analysis.solves && loadSolver()]);
+  return run(jobs, parameters, { ...context, solve });
+}
+
+type OnResult = (plan: Plan, result: RunResult) => void;
+
+/** A plan as plain data, with only the columns that it reads. Every thread computes from this. */
+export interface PackedPlan {
+  analysisId: string;
+  parameters: Parameters;
+  title: string;
+  jobs: JobData;
+  inputs: { name: string; title: string; jobs: JobData }[];
+  removedByRules?: number;
+  earlier: unknown;
+}
+
+export function packPlan(plan: Plan, earlier?: unknown): PackedPlan {
+  const {
+    analysis,
+    parameters,
+    title,
+    whole,
+    workload: { jobs },
+  } = plan;
+  return {
+    analysisId: analysis.id,
+    parameters,
+    title,
+    jobs: jobs.pack(analysis.reads(parameters, jobs)),
+    inputs: inputsRead(plan).map(({ name, title, jobs }) => ({
+      name,
+      title,
+      jobs: jobs.pack(analysis.readsOfInput?.(jobs) ?? []),
+    })),
+    removedByRules:
+      whole.count > jobs.count ? 1 - coreHoursOf(jobs) / coreHoursOf(whole) : undefined,
+    earlier,
+  };
+}
+
+/** What copying it to another thread costs. */
+export function bytesIn(packed: PackedPlan): number {
+  const buffers = [packed, ...packed.inputs].flatMap(({ jobs }) => buffersOf(jobs.columns));
+  return sum(buffers, (buffer) => buffer.byteLength);
+}
+
+export function computePacked(
+  { analysisId, parameters, jobs, inputs, ...context }: PackedPlan,
+  onProgress: OnProgress = () => {},
+): Promise<Result> {
+  return perform(analysisById(analysisId), new Jobs(jobs), parameters, {
+    ...context,
+    inputs: inputs.map((input) => ({ ...input, jobs: new Jobs(input.jobs) })),
+    onProgress: inPercents(onProgress),
+  });
+}
+
+/** A live analysis is never sent to another thread, and so sees the whole trace. */
+export const computeHere: Compute = (plan, earlier, onProgress) =>
+  plan.analysis.keeps === "live"
+    ? perform(plan.analysis, plan.workload.jobs, plan.parameters, plan)
+    : computePacked(packPlan(plan, earlier), onProgress);
+
+/**
+ * Executes a plan, and hands over its result. Independent parts are computed side by side, and
+ * as each ends the run so far is handed over too. It names its parts, so it can be made again.
+ */
+export async function carryOut(
+  workspace: Workspace,
+  plan: Plan,
+  compute: Compute,
+  { onProgress, onResult }: { onProgress: OnProgress; onResult: OnResult },
+): Promise<void> {
+  const { run, parts } = await plan.analysis.load();
+  const { jobs } = plan.workload;
+  const earlier = earlierModel(workspace, plan);
+  const known = await knownResult(workspace, plan);
+  if (known || !parts) {
+    onResult(plan, known ?? (await compute(plan, earlier, onProgress)));
+    return;
+  }
+  const wanted = parts(jobs, plan.parameters, plan.inputs);
+  const model: Record<number, unknown> = { ...(earlier as object) };
+  const shares = wanted.map((part) => Number(part in model));
+  const limitedTo = (some: number[]) => ({
+    ...plan,
+    parameters: { ...plan.parameters, only: some.join() },
+  });
+  const add = (each: Plan) =>
+    onResult(each, run(jobs, each.parameters, { earlier: model, inputs: plan.inputs }));
+
+  let hasFailed = false;
+  async function finish(part: number, place: number): Promise<void> {
+    if (part in model) return;
+    const report = (share: number) => {
+      shares[place] = share;
+      onProgress(sum(shares) / wanted.length);
+    };
+    const result = await compute(limitedTo([part]), undefined, report);
+    Object.assign(model, result.model);
+    report(1);
+    const done = wanted.filter((each) => each in model);
+    if (hasFailed || done.length === wanted.length) return;
+    add(limitedTo(done));
+  }
+  await Promise.all(wanted.map(finish)).catch((error) => {
+    hasFailed = true;
+    throw error;
+  });
+  add(plan);
+}
+
+/** Passes on only whole percents, since every report is a message between threads. */
+export function inPercents(onProgress: OnProgress): OnProgress {
+  let last = -1;
+  return (share) => {
+    const percent = Math.floor(100 * share);
+    if (percent > last) onProgress(percent / 100);
+    last = Math.max(last, percent);
+  };
+}

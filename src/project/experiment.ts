@@ -1,0 +1,255 @@
+import type { Analysis, Parameters } from "../contracts/analysis";
+import type { Parts } from "../contracts/experiment";
+import { describeParameters, resolveParameters } from "../contracts/parameters";
+import { inMebibytes, LIMITS } from "../formats/limits";
+import type { Chunks } from "../formats/streams";
+import { InputError, UsageError } from "../trace/errors";
+import { counted } from "../trace/format";
+import { analysisById, CATALOGUE } from "./catalogue";
+import { warningsOf } from "./dataset";
+import { contentOf, disk, type Source } from "./disk";
+import { filesOfSource } from "./document";
+import { computeHere } from "./execution";
+import { addRun, planRun } from "./planning";
+import { writeProject } from "./project-file";
+import { zipProject } from "./project-zip";
+import { asInput, fork, restore, settingOf } from "./recipes";
+import { type RunResult, resultOf } from "./run";
+import { runsUsedBy } from "./run-list";
+import { recipeOf, type RunResult as StoredResult } from "./runs";
+import { type Project, type RunRecipe, SAMPLE_ID, type SavedSource, type SavedView } from "./saved";
+import { type FoundProject, findProject, openSource, type ProjectOptions } from "./saved-project";
+import { digestOf, packParts, resultFromStored, unpackParts } from "./stored-parts";
+import type { Workspace } from "./workspace";
+
+// An experiment on a saved project, whose runs can be made apart, on other machines, and merged.
+
+/** Plain data that says which experiment. `source` is a hash. */
+export type ExperimentRequest = SavedView & { analysis: string; source: string };
+
+interface ExperimentOptions extends ProjectOptions {
+  /** In place of those that the project has. */
+  parameters?: Parameters;
+  /** The name or hash of the trace to run on, of several in the project. */
+  source?: string;
+}
+
+export interface Experiment {
+  request: ExperimentRequest;
+  /** Changes with the parameters, and with any value that the runs read. */
+  digest: string;
+  /** They are numbered from 0. */
+  runs: number;
+  /** Lines that say what is run, and on what. */
+  description: string[];
+  /** The project as text, and its files by their hashes: all that another machine needs. */
+  projectText: string;
+  traces(): AsyncIterable<{ sha256: string; content: Chunks }>;
+  /** Makes some of the runs, and gives them as text. */
+  compute(runs: number[]): Promise<string>;
+  /** From texts that hold every run: the result, and the project with it. `traceAt` finds the files for a zip. */
+  merge(texts: string[]): Promise<{
+    result: RunResult;
+    save(traceAt?: (sha256: string) => Source): Promise<Blob>;
+  }>;
+}
+
+const isExperiment = ({ parameters }: Analysis) => "only" in parameters.shape;
+
+/** The experiment that a project's dashboard would run. Nothing is computed but the runs that its rules use. */
+export async function planExperiment(
+  analysisId: string,
+  project: Source,
+  options: ExperimentOptions = {},
+): Promise<Experiment> {
+  const analysis = analysisById(analysisId);
+  if (!isExperiment(analysis)) {
+    const ids = CATALOGUE.filter(isExperiment).map(({ id }) => id);
+    throw new UsageError(
+      `${analysis.id} is a single run, which cannot be shared out. These can: ${ids.join(", ")}.`,
+    );
+  }
+  const found = await findProject(project, options, { acceptsChanged: false });
+  return experimentOn(found, requestIn(found.project, analysis, options), options);
+}
+
+/** One that was planned before, from copies of its project and its files. */
+export async function resumeExperiment(
+  request: ExperimentRequest,
+  project: Source,
+  traceAt: (sha256: string) => Source,
+): Promise<Experiment> {
+  const found = await findProject(project, {}, { acceptsChanged: false });
+  return experimentOn({ ...found, find: async ({ sha256 }) => traceAt(sha256) }, request, {});
+}
+
+/** The numbers of the runs in a text from `compute`. Throws if it is cut short or altered. */
+export const runsIn = async (text: string) => Object.keys(await unpackParts(text)).map(Number);
+
+async function experimentOn(
+  found: FoundProject,
+  request: ExperimentRequest,
+  { onWarning }: ProjectOptions,
+): Promise<Experiment> {
+  const { project } = found;
+  const { workspace, others, plan } = await openedFor(request, found);
+  const { analysis, parameters } = plan;
+  const named = (each: Workspace) =>
+    warningsOf(each).map((warning) => `${each.info.name}: ${warning}`);
+  for (const warning of [workspace, ...others].flatMap(named)) onWarning?.(warning);
+  workspace.jobs.requireAny();
+  const digest = digestOf(plan);
+  return {
+    request,
+    digest,
+    runs: (await analysis.load()).parts?.(workspace.jobs, parameters, plan.inputs).length ?? 0,
+    description: [
+      `${analysis.title} (${describeParameters(analysis, parameters).join(", ")})`,
+      ...[workspace, ...others].map(
+        ({ info, jobs, workload }) =>
+          `${info.name}: ${counted(jobs.count, "row")} under ${counted(workload.rules.length, "rule")}.`,
+      ),
+    ],
+    projectText: writeProject(project),
+    async *traces() {
+      for (const [sha256, file] of found.zipped) yield { sha256, content: contentOf(file) };
+      for (const file of sourcesOf(request).flatMap((hash) =>
+        filesOfSource(sourceOf(project, hash)),
+      ))
+        if (file.sha256 !== SAMPLE_ID)
+          yield { sha256: file.sha256, content: contentOf(await found.find(file)) };
+    },
+    async compute(runs) {
+      const { model } = await computeHere({
+        ...plan,
+        parameters: { ...parameters, only: runs.join() },
+      });
+      return packParts(model as Parts<unknown>);
+    },
+    async merge(texts) {
+      const parts = packParts(Object.assign({}, ...(await Promise.all(texts.map(unpackParts)))));
+      const run = addRun(
+        workspace,
+        plan,
+        (await resultFromStored(plan, { digest, parts })) as StoredResult,
+      );
+      const sources = project.sources.map((source) =>
+        source.sha256 === request.source ? withRun(source, recipeOf(run)) : source,
+      );
+      const warnings = [...warningsOf(workspace), ...others.flatMap(named)];
+      return {
+        result: resultOf({ workspace, run, others, warnings }),
+        save: (traceAt) => projectFile({ ...project, sources, active: request.source }, traceAt),
+      };
+    },
+  };
+}
+
+const sourcesOf = (request: ExperimentRequest) =>
+  [request, ...request.inputs].map(({ source }) => source);
+
+function sourceOf({ sources }: Project, hash: string): SavedSource {
+  const source = sources.find(({ sha256 }) => sha256 === hash);
+  if (source) return source;
+  throw new InputError(
+    `The experiment reads a source that the project does not list (${hash}). Choose its inputs again in the dashboard.`,
+  );
+}
+
+/** Opens an experiment's sources under their rules. Only the runs whose columns are used are made again. */
+async function openedFor(request: ExperimentRequest, found: FoundProject) {
+  const opened = new Map<string, Workspace>();
+  const workspaceOf = (source: string) => opened.get(source) as Workspace;
+  for (const hash of new Set(sourcesOf(request))) {
+    const source = sourceOf(found.project, hash);
+    const { rules, computed = [] } = source;
+    const runs = runsUsedBy(source.runs, [...rules, ...computed]);
+    opened.set(hash, await openSource(source, found));
+    await restore(workspaceOf(hash), { rules, computed, runs }, computeHere, workspaceOf);
+  }
+  const others: Workspace[] = [];
+  for (const { source } of request.inputs) {
+    // With no more than its recipe will hold, so that it is the same when the project is opened.
+    const whole = workspaceOf(source);
+    others.push(await fork(whole, settingOf(whole), computeHere, workspaceOf));
+  }
+  const workspace = workspaceOf(request.source);
+  const inputs = request.inputs.map(({ name, source }, i) => asInput(others[i], name, source));
+  return {
+    workspace,
+    others,
+    plan: planRun(workspace, request.analysis, request.parameters, inputs),
+  };
+}
+
+/** As the dashboard would run it again, but whole, and with what `--set` changes. */
+function requestIn(
+  project: Project,
+  analysis: Analysis,
+  options: ExperimentOptions,
+): ExperimentRequest {
+  const { parameters = {} } = options;
+  if ("only" in parameters)
+    throw new UsageError("only cannot be set here, because the shares make every run.");
+  const { id, study } = analysis;
+  const source = chosenSource(project, id, options);
+  const run = source.runs.findLast((each) => each.analysis === id);
+  const view = source.views?.[id];
+  const tables = (study?.tables ?? []).map((table) => [table.id, project.tables?.[table.id]]);
+  const { only: _, ...saved } = (run ?? view)?.parameters ?? {};
+  return {
+    analysis: id,
+    source: source.sha256,
+    parameters: resolveParameters(analysis, {
+      ...saved,
+      ...Object.fromEntries(tables),
+      ...parameters,
+    }),
+    inputs: (view?.inputs ?? run?.inputs ?? []).map(({ name, source }) => ({ name, source })),
+  };
+}
+
+/** The one that is named, else one that has such a run, else the one that is shown. */
+function chosenSource(
+  { sources, active }: Project,
+  analysis: string,
+  { source: name, spellOption }: ExperimentOptions,
+): SavedSource {
+  if (sources.length === 0)
+    throw new InputError("The project has no trace. Open one, and save the project again.");
+  const withRun = sources.filter(({ runs }) => runs.some((run) => run.analysis === analysis));
+  const named = sources.filter((source) => source.name === name || source.sha256 === name);
+  const candidates = name !== undefined ? named : withRun.length > 0 ? withRun : sources;
+  if (candidates.length === 1) return candidates[0];
+  const shown = name === undefined && candidates.find(({ sha256 }) => sha256 === active);
+  if (shown) return shown;
+  const choices = sources.map((source) => `${source.name} (${source.sha256})`).join(", ");
+  throw new UsageError(
+    `Give ${spellOption?.("source") ?? "source"} the name or the hash of one of these: ${choices}.`,
+  );
+}
+
+/** In place of its earlier run of that analysis, and under a label that no other run has. */
+function withRun(source: SavedSource, run: RunRecipe): SavedSource {
+  const others = source.runs.filter(({ analysis }) => analysis !== run.analysis);
+  let { label } = run;
+  for (let n = 2; others.some((other) => other.label === label); n++) label = `${run.label}${n}`;
+  return { ...source, runs: [...others, { ...run, label }] };
+}
+
+/** As JSON or, given a way to its traces, as a zip with those that are there. */
+async function projectFile(project: Project, traceAt?: (sha256: string) => Source): Promise<Blob> {
+  const json = new Blob([writeProject(project)]);
+  if (json.size > LIMITS.projectBytes)
+    throw new InputError(
+      `The result is over the limit of ${inMebibytes(LIMITS.projectBytes)} for a project, so none was written. --json and --out give all of it.`,
+    );
+  if (!traceAt) return json;
+  const traces = new Map<string, Blob>();
+  for (const { sha256 } of project.sources.flatMap(filesOfSource)) {
+    const file = traceAt(sha256);
+    if (typeof file !== "string") traces.set(sha256, file);
+    else if (disk().fs.existsSync(file)) traces.set(sha256, await disk().fs.openAsBlob(file));
+  }
+  return zipProject(project, traces);
+}

@@ -1,0 +1,76 @@
+import { messageOf } from "../trace/errors";
+import type { OnProblem } from "./computed";
+import { resultKey } from "./results";
+import type { Run } from "./runs";
+import type { RunRecipe, Setting } from "./saved";
+import type { LiveState } from "./state";
+import type { Workspace } from "./workspace";
+
+/** A sweep's parts may end faster than the page takes them. */
+const MOST_HELD = 4;
+
+type ReadingOf = (source: string) => string;
+
+/** Keeps a workspace in step with the document that the page holds. */
+export class LiveWorkspace {
+  readonly workspace: Workspace;
+  /** Runs that have a result, from when they end until the document gives them a place. */
+  #held: Run[] = [];
+  /** What `apply` was last asked for. */
+  #applied = { columns: "", rules: "" };
+  readonly #problems = { columns: new Map<string, string>(), rules: new Map<string, string>() };
+
+  constructor(workspace: Workspace) {
+    this.workspace = workspace;
+  }
+
+  hold(run: Run): Run {
+    this.#held = [run, ...this.#held].slice(0, MOST_HELD);
+    return run;
+  }
+
+  /**
+   * Takes on as much of a setting as it can at once. The state names the runs that have no result,
+   * and the rules and columns that cannot be applied. `readingOf` tells how another source was read.
+   */
+  apply({ computed = [], rules, runs }: Setting, readingOf: ReadingOf): LiveState {
+    const { workspace } = this;
+    const ready = this.#take(runs, readingOf);
+    workspace.setRuns(ready);
+
+    const withRuns = (users: { expression: string }[]) =>
+      JSON.stringify([users, workspace.runs.usedBy(users).map(({ label, key }) => [label, key])]);
+    const before = this.#applied;
+    this.#applied = { columns: withRuns(computed), rules: withRuns([...computed, ...rules]) };
+    const noteIn = (problems: Map<string, string>) => {
+      problems.clear();
+      const onProblem: OnProblem = (expression, error) =>
+        problems.set(expression, messageOf(error));
+      return { isStored: true, onProblem };
+    };
+    if (before.columns !== this.#applied.columns)
+      workspace.setColumns(computed, noteIn(this.#problems.columns));
+    if (before.rules !== this.#applied.rules)
+      workspace.setRules(rules, noteIn(this.#problems.rules));
+    return {
+      ...workspace.state,
+      waiting: runs.flatMap(({ label }) => (ready.some((run) => run.label === label) ? [] : label)),
+      problems: new Map([...this.#problems.columns, ...this.#problems.rules]),
+    };
+  }
+
+  /** The recipes that have a result, as runs under their labels. */
+  #take(recipes: RunRecipe[], readingOf: ReadingOf): Run[] {
+    const ready = recipes.flatMap((recipe) => {
+      const { label, colour, inputs } = recipe;
+      const readings = inputs?.map(({ source }) => readingOf(source));
+      const key = resultKey(recipe, readings);
+      const fitting = [...this.#held, ...this.workspace.runs.all].filter((run) => run.key === key);
+      const run = fitting.find((each) => each.label === label) ?? fitting.at(0);
+      if (!run) return [];
+      return run.label === label && run.colour === colour ? run : { ...run, label, colour };
+    });
+    this.#held = this.#held.filter(({ key }) => !ready.some((run) => run.key === key));
+    return ready;
+  }
+}

@@ -1,0 +1,73 @@
+import { createSHA256 } from "hash-wasm";
+import type { OnProgress } from "../contracts/experiment";
+import { type Imported, type ImportOptions, importFiles } from "../formats/import";
+import { type Chunks, chunksOf } from "../formats/streams";
+import { buffersOf } from "../trace/columns";
+import { InputError } from "../trace/errors";
+import type { Trace } from "../trace/trace";
+import { inPercents } from "./execution";
+import { sampleTrace } from "./sample";
+
+/** A file that the user has given. Its name may be a path in a folder. */
+export interface GivenFile {
+  name: string;
+  content: Blob;
+  /** The paths to read inside it, if it is an archive and not all are wanted. */
+  entries?: string[];
+}
+
+async function* contentOf(file: Blob, onBytes?: (count: number) => void): Chunks {
+  try {
+    for await (const chunk of chunksOf(file.stream())) {
+      yield chunk;
+      onBytes?.(chunk.length);
+    }
+  } catch {
+    throw new InputError("cannot be read. If it has changed or moved, open it again.");
+  }
+}
+
+/** The slow steps of opening files, which a page gives to a thread of their own. */
+export const loader = {
+  /** The browser's own SHA-256 needs the whole file in memory, and one in script is as slow as reading. */
+  async hash(files: Blob[]): Promise<string[]> {
+    const hashes = [];
+    for (const file of files) {
+      const hash = await createSHA256();
+      try {
+        for await (const chunk of contentOf(file)) hash.update(chunk);
+      } catch {
+        // Reading it fails in the same way, and reports that.
+      }
+      hashes.push(hash.digest("hex"));
+    }
+    return hashes;
+  },
+
+  async load(
+    files: GivenFile[],
+    options: ImportOptions,
+    onProgress: OnProgress,
+  ): Promise<Imported> {
+    const report = inPercents(onProgress);
+    const total = files.reduce((sum, { content }) => sum + content.size, 0);
+    let bytes = 0;
+    const onBytes = (count: number) => {
+      bytes += count;
+      report(bytes / total);
+    };
+    const inputs = files.map((file) => ({
+      ...file,
+      content: () => contentOf(file.content, onBytes),
+    }));
+    return importFiles(inputs, options);
+  },
+
+  sample: async () => sampleTrace(),
+};
+
+export type Loader = typeof loader;
+
+/** The memory behind some traces, to hand it to another thread. */
+export const memoryOf = (traces: Trace[]) =>
+  traces.flatMap(({ jobs }) => buffersOf(jobs.columns) as ArrayBuffer[]);

@@ -1,0 +1,170 @@
+import { meansTheSame } from "../analyses/compare/carried";
+import { importFiles, type Problem } from "../formats/import";
+import type { Doubt, ImportSettings } from "../formats/settings";
+import { importSettingsSchema, STATUS_MEANINGS } from "../formats/settings-schema";
+import { didYouMean, InputError, UsageError } from "../trace/errors";
+import { parseDuration, parseExpression } from "../trace/expression/parse";
+import { unitsFor } from "../trace/source-fields";
+import { type AnalysisId, analysisById } from "./catalogue";
+import {
+  type Dataset,
+  datasetOf,
+  type OnWarning,
+  ruleOf,
+  warningsOf,
+  workspaceIn,
+} from "./dataset";
+import { filesAt, type Source } from "./disk";
+import { Workspace } from "./workspace";
+
+const NAMES_LISTED = 4;
+
+/** How a message writes an option, with a value or with a key and its value. */
+export type SpellOption = (option: string, ...value: string[]) => string;
+
+export interface OpenOptions extends Omit<ImportSettings, "step"> {
+  /** Between the samples of a series with no times: seconds, or a duration such as `5min`. */
+  step?: number | string;
+  /** Keeps only the jobs for which these expressions hold. */
+  where?: string | string[];
+  /** Computed columns, each of which may use those before it. */
+  define?: Record<string, string> | [name: string, expression: string][];
+  /** Merges job traces even if they look like different logs, or several series. */
+  merge?: boolean;
+  /** Of several kinds of dataset in the files, takes the one that this analysis runs on. */
+  analysis?: AnalysisId;
+  onWarning?: OnWarning;
+  /** For a program whose users write these options in another way, such as flags. */
+  spellOption?: SpellOption;
+}
+
+const inCode: SpellOption = (option, first, second) => {
+  if (first === undefined) return option;
+  return second === undefined ? `${option}: "${first}"` : `${option}: { ${first}: "${second}" }`;
+};
+
+/** How each dataset was opened, so that its further inputs are opened alike. */
+const optionsUsed = new WeakMap<object, OpenOptions>();
+
+/** Opens files, folders or archives as one dataset. The format is told from the content. */
+export async function open(
+  source: Source | readonly Source[],
+  options: OpenOptions = {},
+): Promise<Dataset> {
+  const {
+    where = [],
+    define = {},
+    merge,
+    analysis: id,
+    onWarning,
+    spellOption = inCode,
+    ...rest
+  } = options;
+  const sources = [...new Set([source].flat())];
+  if (sources.length === 0)
+    throw new UsageError("Name a file or a folder, or - for standard input.");
+  if (!sources.every((each) => typeof each === "string" || each instanceof Blob))
+    throw new UsageError("Give a path, a File or a Blob, or a list of those.");
+  const analysis = id && analysisById(id);
+  const rules = [where].flat().map(ruleOf);
+  const computed = (Array.isArray(define) ? define : Object.entries(define)).map(
+    ([name, expression]) => ({ name, expression }),
+  );
+  // A mistyped option should not have to wait for a large file.
+  for (const { expression } of [...rules, ...computed]) parseExpression(expression);
+  const settings = checkedSettings(rest, spellOption);
+  const files = (await Promise.all(sources.map(filesAt))).flat();
+  const { datasets, problems } = await importFiles(files, { settings, merge });
+  const messages = problems.map((problem) => describeProblem(problem, spellOption));
+  // A stray file in a folder or an archive is no reason to stop. One that was asked for by name is,
+  // and so is a log that lacks only an answer.
+  const isFatal = ({ members, doubt }: Problem) =>
+    (doubt && doubt.about !== "columns") ||
+    members.some(({ file, entry }) => !entry && !files[file].isInFolder);
+  if (datasets.length === 0 || problems.some(isFatal)) throw new InputError(messages.join("\n"));
+
+  const traces = datasets.map(({ trace }) => trace);
+  const fitting = traces.filter(({ info }) => (analysis?.takes ?? ["jobs"]).includes(info.kind));
+  const [trace, ...others] = fitting.length > 0 ? fitting : traces;
+  if (others.length > 0 && trace.info.kind === "series" && analysis?.study && !merge)
+    return open(sources, { ...options, merge: true });
+  if (others.length > 0) {
+    const names = [trace, ...others].slice(0, NAMES_LISTED).map(({ info }) => info.name);
+    const canMerge = ["jobs", "series"].includes(trace.info.kind) && !merge;
+    throw new InputError(
+      `The files hold ${others.length + 1} different logs or series, not parts of one: ${names.join("; ")}. Name one of them${canMerge ? `, or add ${spellOption("merge")}` : ""}.`,
+    );
+  }
+  const workspace = new Workspace(trace);
+  workspace.setComputed(computed, rules);
+  optionsUsed.set(trace, options);
+
+  for (const { info } of traces.filter((each) => each !== trace))
+    messages.push(`${info.name} is of another kind, and is not used.`);
+  const own = warningsOf(workspace);
+  for (const message of [...messages, ...own.map((each) => `${trace.info.name}: ${each}`)])
+    onWarning?.(message);
+  return datasetOf(workspace, [...messages, ...own]);
+}
+
+function checkedSettings({ step, ...rest }: OpenOptions, spell: SpellOption): ImportSettings {
+  const known = Object.keys(importSettingsSchema.shape);
+  const stray = Object.keys(rest).find((name) => !known.includes(name));
+  if (stray)
+    throw new UsageError(
+      `There is no option ${stray}. ${didYouMean(stray, [...known, "where", "define", "merge"])}`.trim(),
+    );
+  const seconds = typeof step === "string" ? parseDuration(step) || Number(step) : step;
+  const { data, error } = importSettingsSchema.safeParse({ ...rest, step: seconds });
+  if (data) return data as ImportSettings;
+  const [
+    {
+      path: [option, ...keys],
+      message,
+    },
+  ] = error.issues;
+  throw new UsageError(`${[spell(String(option)), ...keys].join(" ")} is wrong. ${message}.`);
+}
+
+export const describeProblem = ({ message, doubt }: Problem, spell = inCode) =>
+  doubt ? `${message} ${remedyFor(doubt, spell)}` : message;
+
+function remedyFor({ about, field = "", preview }: Doubt, spell: SpellOption): string {
+  if (about === "dateOrder")
+    return `Say which with ${spell(about, "dmy")} or ${spell(about, "mdy")}.`;
+  if (about === "decimal")
+    return `Say which with ${spell(about, "point")} or ${spell(about, "comma")}.`;
+  if (about === "statuses")
+    return `Say what each means with ${spell(about, "WORD", "STATUS")}, where STATUS is one of ${STATUS_MEANINGS.join(", ")}.`;
+  if (about === "units")
+    return `Say which with ${spell(about, field, "UNIT")}, where UNIT is one of ${unitsFor(field).join(", ")}.`;
+  return `Its columns are ${preview.names.join(", ")}. Name them with ${spell(about, "submit", "COLUMN")}, ${spell(about, "runtime", "COLUMN")} and so on, or use ${spell("format", "series")}, matrix or side-table.`;
+}
+
+/** Opens a further input as the first was. A dataset of the first one's kind gets its rules and computed columns. */
+export async function openBeside(
+  source: Source,
+  first: Workspace,
+  { analysis, onWarning }: Pick<OpenOptions, "analysis" | "onWarning">,
+  isAnotherLog: boolean,
+): Promise<Dataset> {
+  const { zone, dateOrder, decimal, statuses, spellOption } = optionsUsed.get(first.trace) ?? {};
+  const shared = { zone, dateOrder, decimal, statuses, spellOption, analysis, onWarning };
+  const opened = await open(source, shared);
+  const workspace = workspaceIn(opened);
+  const { computed, rules, info } = first.state;
+  if (workspace.info.kind !== info.kind) return opened;
+  const foreign = rules.filter(
+    ({ expression }) => isAnotherLog && !meansTheSame(expression, first.jobs, workspace.jobs),
+  );
+  const warnings = foreign.map(
+    ({ name }) =>
+      `The filter '${name}' is not applied to it, since each log has its own numbers for users, queues and jobs.`,
+  );
+  for (const warning of warnings) onWarning?.(`${workspace.info.name}: ${warning}`);
+  workspace.setComputed(
+    computed,
+    rules.filter((rule) => !foreign.includes(rule)),
+  );
+  return datasetOf(workspace, [...opened.warnings, ...warnings]);
+}

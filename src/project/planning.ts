@@ -1,0 +1,79 @@
+import { type Parameters, runsOn } from "../contracts/analysis";
+import { bareDurations, resolveParameters } from "../contracts/parameters";
+import { InputError } from "../trace/errors";
+import { NOUNS } from "../trace/format";
+import { versionOf } from "../trace/jobs";
+import { analysisById } from "./catalogue";
+import { resultKeyOf } from "./results";
+import { placeRun, sameParameters } from "./run-list";
+import { type GivenInput, inputsRead, type Plan, type Run, type RunResult, recipeOf } from "./runs";
+import { expressionsOf, type Workspace } from "./workspace";
+
+// From a request to a plan, and from its result to a run of the workspace.
+
+/** Fixes what a run will work on, so that it can be computed elsewhere and handed to `addRun`. */
+export function planRun(
+  workspace: Workspace,
+  analysisId: string,
+  given: Parameters,
+  inputs: GivenInput[] = [],
+): Plan {
+  const { info, all: whole, workload } = workspace;
+  const analysis = analysisById(analysisId);
+  if (!runsOn(analysis, info.kind)) {
+    const needed = NOUNS[analysis.takes?.[0] ?? "jobs"].whole;
+    throw new InputError(
+      `It is a ${NOUNS[info.kind].whole}, and ${analysis.id} needs a ${needed}. The analysis columns describes any file.`,
+    );
+  }
+  const parameters = resolveParameters(analysis, given);
+  const bare = bareDurations(analysis, given);
+  if (bare.length > 0) analysis.checkBare?.(workload.jobs, parameters, bare);
+  const { rules } = workload;
+  const read = [...expressionsOf(rules), ...analysis.reads(parameters, whole)];
+  const { computed, runs: needs } = workspace.behind(read);
+  return {
+    analysis,
+    parameters,
+    workload: { ...workload, computed, needs },
+    title: info.name,
+    whole,
+    rules,
+    inputs,
+  };
+}
+
+/** If the plan has been executed before. Run again as it was, an experiment so stays stored. */
+export function knownResult(
+  { results, runs }: Workspace,
+  plan: Plan,
+): Promise<RunResult | undefined> {
+  return results.find(plan, runs.of(plan.analysis).map(recipeOf).at(-1));
+}
+
+/** The model of an earlier run that this plan only refines. */
+export function earlierModel({ runs }: Workspace, plan: Plan): unknown {
+  const { analysis, parameters, workload } = plan;
+  const inputsOf = (each: Plan) =>
+    JSON.stringify(inputsRead(each).map(({ jobs }) => versionOf(jobs)));
+  const refines = (run: Run) =>
+    inputsOf(run) === inputsOf(plan) &&
+    run.workload.key === workload.key &&
+    JSON.stringify(run.workload.computed) === JSON.stringify(workload.computed) &&
+    sameParameters(run.parameters, parameters, analysis.refinements);
+  return analysis.refinements && runs.of(analysis).findLast(refines)?.result.model;
+}
+
+/** A run that has no place among the others yet. Its result is kept. */
+export function finishedRun({ results }: Workspace, plan: Plan, result: RunResult): Run {
+  results.keep(plan, result);
+  return { ...plan, label: plan.analysis.id, colour: 0, result, key: resultKeyOf(plan) };
+}
+
+/** In place of any run that it supersedes. */
+export function addRun(workspace: Workspace, plan: Plan, result: RunResult): Run {
+  const { replaced, ...place } = placeRun(plan.analysis, plan.parameters, workspace.state.runs);
+  const run = { ...finishedRun(workspace, plan, result), ...place };
+  workspace.setRuns([...workspace.runs.all.filter(({ label }) => !replaced.includes(label)), run]);
+  return run;
+}

@@ -1,0 +1,106 @@
+import { withUnits } from "../contracts/parameters";
+import { analysisById } from "./catalogue";
+import { planRun } from "./planning";
+import { resultKey } from "./results";
+import { type Compute, type GivenInput, type Run, recipeOf } from "./runs";
+import type { Recipe, RunRecipe, Setting } from "./saved";
+import { expressionsOf, Workspace } from "./workspace";
+
+// A recipe says how a figure or a run was made. These write recipes, and follow them.
+
+/** A figure as a view has it: what a recipe holds, less what the workspace knows. */
+export type Sighting = Omit<Recipe, keyof Setting> & { uses?: string[] };
+
+/** Finds an open dataset by its hash. */
+export type WorkspaceOf = (source: string) => Workspace;
+
+/** The rules in force, and all that they and some other expressions need. */
+export function settingOf(
+  workspace: Workspace,
+  expressions: string[] = [],
+  runs: Run[] = [],
+): Setting {
+  const { rules } = workspace.workload;
+  return { rules, ...workspace.behind([...expressionsOf(rules), ...expressions], runs) };
+}
+
+/** Holds only the runs that the figure depends on, and only the clauses that apply. */
+export function figureRecipe(workspace: Workspace, { uses = [], ...sighting }: Sighting): Recipe {
+  const applied = workspace.select(sighting.selection).selection.clauses;
+  const selection = applied.map((clause) => workspace.qualified(clause));
+  const analysis = analysisById(sighting.analysis);
+  const shown = analysis.keeps === "live" ? [] : workspace.runs.shownFor(analysis);
+  const typed = Object.values(sighting.parameters).filter((value) => typeof value === "string");
+  const mentioned = [...expressionsOf(selection), ...uses, ...typed];
+  const inputs = analysis.readsOfInput ? shown.map(recipeOf)[0]?.inputs : sighting.inputs;
+  return { ...sighting, ...settingOf(workspace, mentioned, shown), inputs, selection };
+}
+
+/** `source` is what a recipe calls this dataset. */
+export function asInput(workspace: Workspace, name: string, source: string): GivenInput {
+  const { info, jobs, results } = workspace;
+  const recipe = { name, source, ...settingOf(workspace) };
+  return { name, title: info.name, jobs, recipe, reading: results.reading };
+}
+
+/** Makes these runs again, in place of any with their labels, and then sets the rest. */
+export async function restore(
+  workspace: Workspace,
+  { computed = [], rules, runs }: Setting,
+  compute: Compute,
+  workspaceOf: WorkspaceOf,
+): Promise<void> {
+  const finished: Run[] = [];
+  for (const recipe of runs) finished.push(await rerun(workspace, recipe, compute, workspaceOf));
+  for (const run of finished) workspace.runs.put(run);
+  workspace.setComputed(computed, rules, { isStored: true });
+}
+
+/** The same trace with other rules and runs. Results are shared, and the original is untouched. */
+export async function fork(
+  { trace, results }: Workspace,
+  setting: Setting,
+  compute: Compute,
+  workspaceOf: WorkspaceOf,
+): Promise<Workspace> {
+  const copy = new Workspace(trace, results);
+  await restore(copy, setting, compute, workspaceOf);
+  return copy;
+}
+
+/** The run that a recipe describes, with a result that is known or else computed. */
+export async function rerun(
+  workspace: Workspace,
+  recipe: RunRecipe,
+  compute: Compute,
+  workspaceOf: WorkspaceOf,
+): Promise<Run> {
+  const then = await fork(workspace, { ...recipe, runs: recipe.needs }, compute, workspaceOf);
+  const inputs: GivenInput[] = [];
+  for (const input of recipe.inputs ?? []) {
+    const other = await fork(workspaceOf(input.source), input, compute, workspaceOf);
+    inputs.push(asInput(other, input.name, input.source));
+  }
+  const analysis = analysisById(recipe.analysis);
+  const added = recipe.parts ? analysis.added?.(recipe.parameters, then.jobs) : {};
+  const parameters = { ...added, ...withUnits(analysis, recipe.parameters) };
+  const plan = planRun(then, recipe.analysis, parameters, inputs);
+  const result =
+    (await workspace.results.find(plan, recipe)) ??
+    workspace.results.keep(plan, await compute(plan));
+  const { key, rows, jobs } = plan.workload;
+  const own =
+    key === workspace.workload.key ? workspace.jobs : workspace.all.subset(rows, jobs.cover);
+  return {
+    ...plan,
+    workload: { ...plan.workload, jobs: own },
+    whole: workspace.all,
+    label: recipe.label,
+    colour: recipe.colour,
+    result,
+    key: resultKey(
+      recipe,
+      inputs.map(({ reading }) => reading),
+    ),
+  };
+}

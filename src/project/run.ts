@@ -1,0 +1,194 @@
+import type { Parameters } from "../contracts/analysis";
+import type { OnProgress } from "../contracts/experiment";
+import { describeParameters, ignoredParameters, resolveParameters } from "../contracts/parameters";
+import type { Figure } from "../figures/figure";
+import type { Row, Table } from "../figures/table";
+import type { NamedContent } from "../formats/write/zip";
+import { didYouMean, InputError, UsageError } from "../trace/errors";
+import { counted, formatValue } from "../trace/format";
+import { describeAccount } from "../trace/row-account";
+import { type AnalysisId, analysisById, type Signatures } from "./catalogue";
+import { copyOf, Dataset, datasetOf, type OnWarning, workspaceIn } from "./dataset";
+import { nameOf, type Source } from "./disk";
+import { computeHere } from "./execution";
+import { openBeside } from "./open";
+import { addRun, planRun } from "./planning";
+import { allPages, drawnFigures, tablesOf } from "./presenting";
+import { asInput } from "./recipes";
+import type { Run } from "./runs";
+import type { Workspace } from "./workspace";
+
+export type GivenParameters<Id extends AnalysisId> = Signatures[Id]["given"];
+
+type Input = Dataset | Source;
+
+export interface RunOptions<Id extends AnalysisId = AnalysisId> {
+  /** By name. A path or a Blob is opened with the first dataset's time zone, filters and computed columns. */
+  inputs?: { [Name in Signatures[Id]["input"]]?: Input | Input[] };
+  onProgress?: OnProgress;
+  onWarning?: OnWarning;
+}
+
+export interface FileOptions {
+  /** Of the figures. */
+  format?: "svg" | "pdf";
+  onWarning?: OnWarning;
+}
+
+export interface RunResult<Id extends AnalysisId = AnalysisId> {
+  analysis: Id;
+  /** With the defaults filled in. */
+  parameters: Signatures[Id]["parameters"] & Parameters;
+  /** Unrounded, and NaN where unknown. */
+  values: Record<Signatures[Id]["value"], number>;
+  /** The rows of each table, by its id. */
+  tables: Record<string, Row[]>;
+  /** One value for each job of the dataset, in its order. */
+  columns: Record<Signatures[Id]["column"], Float64Array>;
+  /** What became of the rows, any warnings, and the conventions. */
+  notes: string[];
+  /** The dataset with those columns, to filter by them or to run another analysis on. */
+  dataset: Dataset;
+  /** The result in words and rounded numbers, as the command line prints it. */
+  summary(): {
+    heading: string[];
+    values: [label: string, text: string][];
+    tables: Table[];
+    notes: string[];
+  };
+  /** Every figure as plain data, by its id. */
+  figures(): Promise<Record<string, Figure>>;
+  /** Every table with its columns' labels and units, those that only the dashboard's pages have too. */
+  allTables(): Promise<Record<string, Table>>;
+  /** Each figure with its data, each table, the jobs with their new columns, and any report. */
+  files(options?: FileOptions): AsyncIterable<NamedContent>;
+}
+
+/** Refuses a wrong analysis, parameter or input name, with no need to open a file first. */
+export function checkRequest(
+  id: string,
+  parameters: Parameters,
+  inputs: string[] = [],
+): asserts id is AnalysisId {
+  const analysis = analysisById(id);
+  resolveParameters(analysis, parameters);
+  const names = Object.keys(analysis.inputs);
+  const stray = inputs.find((name) => !names.includes(name));
+  if (stray)
+    throw new UsageError(
+      `${id} has no input ${stray}. ${didYouMean(stray, names)}Its inputs are: ${names.join(", ")}.`,
+    );
+}
+
+/** Runs an analysis in this thread. The same data and parameters always give the same result. */
+export async function run<Id extends AnalysisId>(
+  id: Id,
+  dataset: Dataset,
+  parameters: GivenParameters<Id> = {},
+  { inputs = {}, onProgress, onWarning }: RunOptions<Id> = {},
+): Promise<RunResult<Id>> {
+  const given = parameters as Parameters;
+  const named = Object.entries<Input | Input[] | undefined>(inputs).flatMap(([name, some = []]) =>
+    [some].flat().map((input) => ({ name, input })),
+  );
+  checkRequest(
+    id,
+    given,
+    named.map(({ name }) => name),
+  );
+  const analysis = analysisById(id);
+  const [first] = Object.keys(analysis.inputs);
+  if (named.some(({ name }) => name === first))
+    throw new UsageError(`${first} is the dataset that ${id} runs on, and no further input.`);
+  const workspace = copyOf(workspaceIn(dataset));
+  const ignored = ignoredParameters(analysis, given);
+  for (const warning of ignored) onWarning?.(warning);
+  const warnings = [...dataset.warnings, ...ignored];
+  const others: Workspace[] = [];
+  for (const { name, input } of named) {
+    const isOpen = input instanceof Dataset;
+    const other = isOpen
+      ? input
+      : await openBeside(input, workspace, { analysis: id, onWarning }, name === "other");
+    others.push(workspaceIn(other));
+    warnings.push(
+      ...other.warnings.map((each) => `${isOpen ? input.info.name : nameOf(input)}: ${each}`),
+    );
+  }
+  try {
+    const plan = planRun(
+      workspace,
+      id,
+      given,
+      others.map((other, i) => asInput(other, named[i].name, `${i}`)),
+    );
+    const finished = addRun(workspace, plan, await computeHere(plan, undefined, onProgress));
+    return resultOf(
+      { workspace, run: finished, others, warnings },
+      dataset.warnings,
+    ) as RunResult<Id>;
+  } catch (error) {
+    throw error instanceof InputError
+      ? new InputError(`${dataset.info.name}: ${error.message}`)
+      : error;
+  }
+}
+
+interface Finished {
+  workspace: Workspace;
+  run: Run;
+  /** Those of the run's further inputs, in order. */
+  others: Workspace[];
+  warnings: string[];
+}
+
+export function resultOf(
+  { workspace, run, others, warnings }: Finished,
+  ofDataset?: readonly string[],
+): RunResult {
+  const { analysis, parameters, result, workload } = run;
+  const { name, rows, credit } = workspace.info;
+  const where = workload.rules.map(({ expression }) => expression);
+  const origin = [
+    `${name}: ${describeAccount(rows)}.`,
+    ...(where.length > 0
+      ? [`The filter keeps ${counted(workload.jobs.count, "job")}: ${where.join("; ")}`]
+      : []),
+  ];
+  const copies = Object.entries(result.columns).map(([name, { values }]) => [name, values.slice()]);
+  return {
+    analysis: analysis.id as AnalysisId,
+    parameters: structuredClone(parameters) as RunResult["parameters"],
+    values: { ...result.values } as RunResult["values"],
+    tables: Object.fromEntries(
+      result.tables.map(({ id, rows }) => [id, rows.map((row) => ({ ...row }))]),
+    ),
+    columns: Object.fromEntries(copies),
+    notes: [...origin, ...warnings, ...result.notes],
+    dataset: datasetOf(workspace, ofDataset && [...ofDataset]),
+    summary() {
+      const settings = describeParameters(analysis, parameters);
+      const hidden = analysis.hides?.(parameters) ?? [];
+      return {
+        heading: [
+          analysis.title + (settings.length > 0 ? ` (${settings.join(", ")})` : ""),
+          ...origin,
+          ...(credit ? [`Credit for the log: ${credit.replaceAll("\n", " ")}`] : []),
+        ],
+        values: Object.entries(analysis.values)
+          .filter(([name]) => !hidden.includes(name))
+          .map(([name, { label, unit }]) => [
+            label,
+            formatValue(result.values[name], unit, workload.jobs.clock),
+          ]),
+        tables: result.tables,
+        notes: result.notes,
+      };
+    },
+    figures: async () => Object.fromEntries(drawnFigures(await allPages(workspace, run))),
+    allTables: async () => Object.fromEntries(tablesOf(await allPages(workspace, run), run)),
+    async *files(options = {}) {
+      yield* (await import("./export/run-files")).runFiles(workspace, run, others, options);
+    },
+  };
+}

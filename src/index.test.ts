@@ -100,11 +100,7 @@ test("a further input is taken as it is, or opened with the first one's filter",
   const trace = await open(file(), { where: "runtime > 5" });
   const sizes = async (other) => {
     const { tables } = await run("compare", trace, { between: "traces" }, { inputs: { other } });
-    return Object.values(
-      Object.values(tables)
-        .flat()
-        .find(({ measure }) => measure === "Jobs"),
-    ).slice(1, 3);
+    return tables.sides.map(({ jobs }) => jobs);
   };
   expect(await sizes(file(LOG, "other.swf"))).toEqual([3, 3]);
   expect(await sizes(await open(file(LOG, "other.swf")))).toEqual([3, 4]);

@@ -134,8 +134,8 @@ export interface Declaration<P = Parameters> {
   readsOfInput?(input: Jobs): string[];
   /** Refuses a duration among `bare`, those given with no unit, that makes no sense as seconds. */
   checkBare?(jobs: Jobs, parameters: P, bare: string[]): void;
-  /** What was done to these jobs, to follow "We" in a methods paragraph. */
-  method?(parameters: P, jobs: string): string;
+  /** What was done to these jobs, to follow "We" in a methods paragraph. `all` are those of the runs that are compared. */
+  method?(parameters: P, jobs: string, all: P[]): string;
   /** The publications behind the methods that these parameters use. */
   cites?(parameters: P): Reference[];
   /** A run's label, if not the id. */

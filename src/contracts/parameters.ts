@@ -217,3 +217,16 @@ export function describeParameters(
     : declared;
   return shown.map((each) => `${each.name} = ${toText(given[each.name] ?? "", each)}`);
 }
+
+/**
+ * For a methods paragraph. Where runs are compared, the method's sentence and the run's notes cover
+ * the common defaults, so this lists only what was changed and the variant's own parameters.
+ */
+export function parametersThatMatter(declaration: Declaration, given: Parameters): string[] {
+  if (declaration.keeps !== "compared") return describeParameters(declaration, given);
+  const own = Object.keys(variantOf(declaration, given)?.parameters ?? {});
+  const changed = describeParameters(declaration, given, true);
+  return describeParameters(declaration, given).filter(
+    (setting) => changed.includes(setting) || own.some((name) => setting.startsWith(`${name} = `)),
+  );
+}

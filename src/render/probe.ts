@@ -12,7 +12,7 @@ import {
 } from "../figures/figure";
 import { edgeOn, valueAt } from "../figures/scale";
 import { formatNumber, formatValue } from "../trace/format";
-import { basesOf } from "./bars";
+import { basesOf } from "./bars-and-boxes";
 import { projection } from "./geometry";
 import type { Plot } from "./layout";
 

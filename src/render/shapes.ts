@@ -1,5 +1,5 @@
 import type { Colour, Figure, Grid, Layer, LayerOf } from "../figures/figure";
-import { barOf, basesOf } from "./bars";
+import { barOf, basesOf, spreadParts } from "./bars-and-boxes";
 import type { Look, Shape } from "./drawing";
 import {
   inset,
@@ -15,7 +15,6 @@ import { labels } from "./labels";
 import { type Plot, SCREEN_TYPE } from "./layout";
 import { dashOf, hatching, hatchOf, isHollow, marker } from "./patterns";
 import { rasterOf } from "./raster";
-import { spreadParts } from "./spreads";
 import { paint } from "./theme";
 
 const MOST_POINTS_WITH_DOTS = 70;

@@ -1,13 +1,144 @@
+import { range, sum } from "d3-array";
+import { linearAxis, logAxis } from "../../figures/charts/axes";
+import { binned } from "../../figures/charts/binning";
+import { stackedSubmissions } from "../../figures/charts/histogram";
 import type { Figure } from "../../figures/figure";
 import type { Stat, Viewport } from "../../figures/presentation";
 import type { Table } from "../../figures/table";
 import { tally } from "../../math/bins";
-import { type Cloud, cloudOf } from "./cloud";
-import { elbowFigure } from "./elbow";
-import { projections } from "./projections";
+import { counted, inSentence } from "../../trace/format";
+import {
+  type Cloud,
+  centresLayer,
+  cloudOf,
+  type Dimension,
+  dimensionOf,
+  dotLayers,
+  hintOf,
+} from "./cloud";
 import { coloursOf, pickOf, type ShownClusters, sourceOf } from "./shades";
 import { spaceFigure } from "./space";
-import { timelineFigure } from "./timeline";
+
+/** Each pair of the first three features, and then any other against the first. */
+export function projections(cloud: Cloud, viewport: Viewport): Figure[] {
+  const [first, second, third, ...others] = cloud.dimensions;
+  const pairs = third
+    ? [[second, third], [first, third], [first, second], ...others.map((other) => [first, other])]
+    : [second ? [first, second] : [clusterNumbers(cloud), first]];
+  return pairs.map(([across, up]) => projection(cloud, across, up, viewport));
+}
+
+/** Stands in for a second feature. */
+function clusterNumbers({ shown: { jobs, result } }: Cloud): Dimension {
+  const { clusterOf, descriptions } = result.model;
+  return jobs.memo(clusterOf, "as a dimension", () => {
+    const values = Float64Array.from(clusterOf, (cluster) => cluster + 1);
+    const centres = Float64Array.from(descriptions, (_, cluster) => cluster + 1);
+    const names = { key: "cluster", label: "Cluster", noun: "cluster" };
+    const dimension = dimensionOf({ ...names, unit: "identifier", values }, centres, 1);
+    return { ...dimension, axis: { ...dimension.axis, unit: "count" } };
+  });
+}
+
+function projection(cloud: Cloud, across: Dimension, up: Dimension, viewport: Viewport): Figure {
+  const { shown } = cloud;
+  const id = `${shown.result.model.items.prefix}${up.feature.key}-by-${across.feature.key}`;
+  const [x, y] = [across.axis, up.axis];
+  const exact = { xs: across.feature.values, ys: up.feature.values };
+  return {
+    id,
+    source: sourceOf(shown),
+    title: `${y.label} by ${inSentence(x.label)}`,
+    hint: hintOf(cloud, [across, up]),
+    tip: "Click to select",
+    clock: shown.jobs.clock,
+    x,
+    y,
+    titledAxes: true,
+    layers: [
+      ...dotLayers(cloud, { id, x, y, xs: across.places, ys: up.places, exact }, viewport),
+      centresLayer(cloud, across.centres, up.centres),
+    ],
+  };
+}
+
+const MOST_PERIODS = 80;
+
+/** When each cluster's selected jobs were submitted. */
+export function timelineFigure(shown: ShownClusters): Figure {
+  const { jobs, result, selection } = shown;
+  const { items, clusterOf } = result.model;
+  const periods = binned(jobs, "submit", { bins: MOST_PERIODS }, "cluster periods");
+  const { bins, binOf, period } = periods;
+  const colours = coloursOf(shown);
+  const cellOf = jobs.memo(clusterOf, "timeline", () =>
+    binOf.map((bin, job) =>
+      bin < 0 || items.ofJob[job] < 0 ? -1 : bin * colours.length + clusterOf[items.ofJob[job]],
+    ),
+  );
+  const counts = tally(cellOf, bins.length * colours.length, selection.ignoring("submit"));
+  const jobsIn = (clusters: number[]) =>
+    bins.map((_, bin) => sum(clusters, (cluster) => counts[bin * colours.length + cluster]));
+  const all = range(colours.length);
+  const stacks = [
+    ...all
+      .filter((cluster) => colours[cluster] !== "all")
+      .map((cluster) => ({
+        name: `Cluster ${cluster + 1}`,
+        colour: colours[cluster],
+        values: jobsIn([cluster]),
+      })),
+    {
+      name: "Smaller clusters",
+      colour: "all" as const,
+      values: jobsIn(all.filter((cluster) => colours[cluster] === "all")),
+    },
+  ].filter(({ values }) => values.some(Boolean));
+  return {
+    id: `${items.prefix}clusters-over-time`,
+    source: "submit",
+    title: "Clusters over time",
+    hint: `Jobs per ${period}, stacked by cluster`,
+    clock: jobs.clock,
+    ...stackedSubmissions(jobs, periods, stacks),
+  };
+}
+
+/** Below this share of the first error, what is left is rounding, which would stretch a log axis. */
+const NEGLIGIBLE = 1e-14;
+
+export function elbowFigure(shown: ShownClusters): Figure {
+  const { jobs, result } = shown;
+  const { solutions, items } = result.model;
+  const errors = Float64Array.from(solutions, ({ wss }) =>
+    wss > NEGLIGIBLE * solutions[0].wss ? wss : 0,
+  );
+  const marks = solutions.map(({ k }, i) => ({
+    x: k,
+    y: errors[i],
+    note: [counted(k, "cluster")],
+    set: { k },
+  }));
+  const chosen = marks
+    .filter(({ x }) => x === result.values.k)
+    .map((mark) => ({ ...mark, text: `k = ${mark.x}` }));
+  return {
+    id: `${items.prefix}elbow`,
+    source: sourceOf(shown),
+    title: "Elbow curve",
+    hint: "The error left with k clusters",
+    tip: "Click a point to use that k",
+    clock: jobs.clock,
+    x: linearAxis("Clusters, k", "count", [solutions.length]),
+    y: logAxis("Sum of squares", "number", errors).axis,
+    titledAxes: true,
+    layers: [
+      { kind: "line", name: "Sweep", colour: "selected", marks, guide: true },
+      { kind: "points", name: "Sweep", colour: "selected", radius: 2, marks },
+      { kind: "points", name: "Chosen", colour: "alert", radius: 4.5, marks: chosen },
+    ],
+  };
+}
 
 /** What one kind of item adds to the figures that all have. */
 export interface ClustersPage {

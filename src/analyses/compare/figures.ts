@@ -8,7 +8,7 @@ import {
   sideOf,
   stepsOf,
 } from "../../figures/charts/cumulative";
-import { stackedSubmissions } from "../../figures/charts/stacked-submissions";
+import { stackedSubmissions } from "../../figures/charts/histogram";
 import type { Figure, Layer } from "../../figures/figure";
 import { tally } from "../../math/bins";
 import { totals } from "../../math/statistics";

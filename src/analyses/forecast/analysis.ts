@@ -9,10 +9,9 @@ import type { Table } from "../../figures/table";
 import { binsOf, tally } from "../../math/bins";
 import { formatRange } from "../../trace/format";
 import { coverage, percentiles } from "./calibration";
-import { accuracyByClass } from "./class-table";
 import { ratioHistograms, residualAutocorrelation, signedErrors } from "./errors";
 import type { ShownForecast } from "./run";
-import { ACCURACY_HINT, scoreColumns } from "./score-table";
+import { ACCURACY_HINT, accuracyByClass, scoreColumns } from "./tables";
 
 export { run } from "./run";
 

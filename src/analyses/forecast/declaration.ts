@@ -2,6 +2,7 @@ import { type Analysis, declareAnalysis } from "../../contracts/analysis";
 import { classes, JOB_TRACE } from "../../contracts/common-parameters";
 import { LAST_TWO } from "../../contracts/references";
 import { PREDICTOR_NAMES } from "../../engines/prediction/ids";
+import { listed } from "../../trace/format";
 import { z } from "../../trace/zod";
 import { forecastFields, predictor, seed } from "./parameters";
 
@@ -37,7 +38,11 @@ export const forecast = declareAnalysis({
   keeps: "compared",
   reads: ({ classes }) => forecastFields(classes),
   label: ({ predictor }) => predictor,
-  method: ({ predictor }, jobs) =>
-    `forecast the run times of ${jobs} with the predictor ${predictor}, which is ${PREDICTOR_NAMES[predictor]}`,
+  method(_, jobs, all) {
+    const named = new Set(
+      all.map(({ predictor }) => `${predictor} (${PREDICTOR_NAMES[predictor]})`),
+    );
+    return `forecast the run times of ${jobs} with the predictor${named.size > 1 ? "s" : ""} ${listed.format(named)}`;
+  },
   cites: ({ predictor }) => (predictor === "last-two" ? [LAST_TWO] : []),
 });

@@ -1,4 +1,5 @@
 import type { Result, RunContext, Shown } from "../../contracts/analysis";
+import type { Figure } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import { type Compared, type ReportFront, summaryTable } from "../../figures/report";
 import type { Mask } from "../../math/mask";
@@ -7,15 +8,43 @@ import { capitalised, counted, formatNumber, formatValue } from "../../trace/for
 import type { Jobs } from "../../trace/jobs";
 import { quartersOf } from "../../trace/period";
 import { type Account, accountOf } from "./account";
+import { largestFigure, sizesFigure, waitsFigure } from "./bars";
 import type { ReportParameters } from "./declaration";
-import { figuresOf, GROUPS_FIGURE } from "./figures";
 import { MEASURES, type Measure, ratio, relativeChange } from "./measures";
 import { type Outline, outlineOf } from "./outline";
 import { describeDates, notesOf, termName, warningsOf } from "./remarks";
 import { describeRemoval, removedIn } from "./rules";
+import type { Scene } from "./scene";
 import { likeliestField } from "./side-table";
 import { tablesOf } from "./tables";
+import { hoursFigure, submissionsFigure } from "./timelines";
 import { narrowed } from "./usage";
+
+export const GROUPS_FIGURE = "largest-groups";
+
+export function figuresOf(scene: Scene) {
+  const { jobs, term, capacity, parameters } = scene.outline;
+  const hasGpus = scene.accountFor().now.gpuHours > 0;
+  const overTime = [
+    hoursFigure(scene, "core-hours", "Core-hours", "processors", capacity),
+    ...(hasGpus
+      ? [hoursFigure(scene, "gpu-hours", "GPU-hours", "gpus", parameters.gpuCapacity)]
+      : []),
+    submissionsFigure(scene),
+  ];
+  const others = [
+    ...largestFigure(scene, GROUPS_FIGURE, ({ groups }) => groups),
+    ...largestFigure(scene, "largest", ({ classes }) => classes),
+    ...(jobs.has("coreHours") ? [sizesFigure(scene)] : []),
+    waitsFigure(scene),
+    ...largestFigure(scene, "by-outcome", ({ outcomes }) =>
+      jobs.has("status") ? outcomes : undefined,
+    ),
+  ];
+  const inPeriod = (figure: Figure) =>
+    term.slice.rows.length > 0 ? figure : { ...figure, missing: `No job falls in ${term.name}.` };
+  return { overTime: overTime.map(inPeriod), others: others.map(inPeriod) };
+}
 
 export interface Report {
   outline: Outline;

@@ -1,6 +1,8 @@
+import { groups } from "d3-array";
 import { declareAnalysis } from "../../contracts/analysis";
 import { JOB_TRACE } from "../../contracts/common-parameters";
 import { BOUNDED_SLOWDOWN, LAST_TWO } from "../../contracts/references";
+import { listed } from "../../trace/format";
 import {
   asksForDeadlines,
   replayFields,
@@ -36,7 +38,7 @@ export const simulate = declareAnalysis({
   reads: replayFields,
   label: ({ name, policy }) => runName(name ?? policy.replace("++", " plus plus")),
   colour: ({ policy }) => colourOf(policy),
-  method: (parameters, jobs) => `replayed ${jobs} under ${described(parameters)}`,
+  method: (_, jobs, all) => `replayed ${jobs} under ${described(all)}`,
   cites: ({ policy, estimate }) => [
     ...POLICIES[policy].cites,
     ...(estimate === "last-two" ? [LAST_TWO] : []),
@@ -44,7 +46,12 @@ export const simulate = declareAnalysis({
   ],
 });
 
-function described({ policy, estimate }: SimulateParameters): string {
-  const isPlain = estimate === "requested" || estimate === "exact";
-  return `${POLICIES[policy].about}, planning with ${isPlain ? `${estimate} run times` : `the predictor ${estimate}`}`;
+/** As in "FCFS and EASY backfilling, using requested run times". */
+function described(all: SimulateParameters[]): string {
+  const byEstimate = groups(all, ({ estimate }) => estimate).map(([estimate, some]) => {
+    const policies = new Set(some.map(({ policy }) => POLICIES[policy].about));
+    const isPlain = estimate === "requested" || estimate === "exact";
+    return `${listed.format(policies)}, using ${isPlain ? `${estimate} run times` : `the predictor ${estimate}`}`;
+  });
+  return byEstimate.join("; and under ");
 }

@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { binsOf } from "../../math/bins";
 import { totals } from "../../math/statistics";
 import type { Chosen } from "../../query/row-set";
@@ -5,7 +6,8 @@ import type { Selection } from "../../query/selection";
 import { tallyOf } from "../../query/summary";
 import { formatNumber, inSentence } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
-import type { Figure, LayerOf } from "../figure";
+import type { Colour, Figure, Layer, LayerOf } from "../figure";
+import { anomalyFlags } from "./anomaly-marks";
 import { fieldAxis, linearAxis } from "./axes";
 import {
   type Bin,
@@ -111,4 +113,31 @@ export function comparedHistograms(
   });
   const to = Math.max(...figures.map(({ y }) => y.to));
   return figures.map((figure) => ({ ...figure, y: { ...figure.y, to } }));
+}
+
+interface Stack {
+  name: string;
+  colour: Colour;
+  /** Its jobs in each period. */
+  values: ArrayLike<number>;
+}
+
+/** The axes, bars and brush of a chart of submissions over time. */
+export function stackedSubmissions(
+  jobs: Jobs,
+  { axis, bins, brush, period }: Binned,
+  stacks: Stack[],
+) {
+  const heights = bins.map((_, i) => sum(stacks, ({ values }) => values[i]));
+  const bars = stacks.map(({ name, colour, values }): Layer => {
+    const marks = bins.map((bin, i) => ({ ...bin, value: values[i] }));
+    return { kind: "bars", along: "x", stacked: true, name, colour, marks };
+  });
+  return {
+    tip: "Drag to select",
+    x: axis,
+    y: linearAxis(`Jobs per ${period}`, "count", heights),
+    layers: [...bars, ...anomalyFlags(jobs)],
+    brush: { x: brush },
+  };
 }

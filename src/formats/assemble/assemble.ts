@@ -15,9 +15,8 @@ import { checkCount, type Limits } from "../limits";
 import type { Report, RowLedger } from "../report";
 import type { ImportSettings } from "../settings";
 import { cautionsFor } from "./cautions";
-import { concatenate, rowCount } from "./concatenate";
+import { concatenate, rowCount, sideBySide } from "./concatenate";
 import { foldRepeats } from "./repeats";
-import { sideBySide } from "./side-by-side";
 
 type Naming = Pick<TraceInfo, "name" | "parts">;
 

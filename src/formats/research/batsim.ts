@@ -4,8 +4,7 @@ import { JobDraft, OWN_UNITS } from "../layouts/job-draft";
 import { numberIn } from "../schedulers/job-records";
 import { isObject, type JsonObject, type JsonReading } from "../table/json-values";
 import type { RawTable } from "../table/raw-table";
-import { numbersNamed } from "../values/numbers";
-import { countInRanges } from "../values/ranges";
+import { countInRanges, numbersNamed } from "../values/numbers";
 import { statusCode } from "../values/statuses";
 
 const UNITS = { ...OWN_UNITS, time: "s" };

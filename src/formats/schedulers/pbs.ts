@@ -4,7 +4,7 @@ import type { Input } from "../input";
 import { eachLine } from "../lines";
 import { RawTable } from "../table/raw-table";
 import { readDuration, readSize } from "../values/amounts";
-import { countInRanges } from "../values/ranges";
+import { countInRanges } from "../values/numbers";
 import { type JobRecord, numberIn, recordedJobs } from "./job-records";
 
 const RECORD = /^\d\d\/\d\d\/\d{4} [\d:.]+;([A-Za-z]);([^;]*);(.*)$/;

@@ -1,5 +1,4 @@
-import type { CellReader, RawColumn } from "../table/raw-column";
-import { startOf } from "../table/raw-column";
+import { type CellReader, type RawColumn, startOf } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 
 type Mark = "point" | "comma";
@@ -132,3 +131,11 @@ export function numbersNamed(table: RawTable, name: string): Float64Array {
 
 /** Slurm's mark for "no value" in 32 bits. The next number is "infinite". As times they fall in 2106. */
 export const SLURM_NO_VALUE = 0xfffffffe;
+
+/** How many numbers some inclusive ranges hold, such as `0-3` and `7`. */
+export function countInRanges(ranges: string[]): number {
+  return ranges.reduce((sum, range) => {
+    const [from, to = from] = range.split("-").map(Number);
+    return sum + to - from + 1;
+  }, 0);
+}

@@ -3,11 +3,11 @@ import { type FigureData, isTextOnly, type Part } from "../../figures/figure-dat
 import { without } from "../../figures/hiding";
 import { valueAt, ZERO_PLACE, ZERO_ROOM } from "../../figures/scale";
 import { POINTS_PER_INCH } from "../../figures/style";
+import { shareOfBand } from "../../render/bars-and-boxes";
 import { legendOf, ticksAcross, ticksUp } from "../../render/layout";
 import { dashOf, hatchOf } from "../../render/patterns";
 import { printable, wrap } from "../../render/print/text";
 import { opacityOf } from "../../render/shapes";
-import { shareOfBand } from "../../render/spreads";
 import { GREYS, PAPER, paint } from "../../render/theme";
 import type { Tick } from "../../render/ticks";
 import { csvText } from "../../trace/csv-lines";

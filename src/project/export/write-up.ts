@@ -1,6 +1,6 @@
 import { group } from "d3-array";
 import { version } from "../../../package.json";
-import { describeParameters } from "../../contracts/parameters";
+import { describeParameters, parametersThatMatter } from "../../contracts/parameters";
 import { ARCHIVE, type Reference } from "../../contracts/references";
 import { describeRules, describeScope } from "../../figures/describe";
 import { POINTS_PER_INCH } from "../../figures/style";
@@ -146,23 +146,17 @@ function traceSentences({ workspace, others }: SetPanel): string[] {
 }
 
 function datasetSentences(workspace: Workspace): string[] {
-  const { info, traceJobs, clock } = workspace.state;
+  const { info, traceJobs } = workspace.state;
   const nouns = NOUNS[info.kind];
-  const { read, folded, leftOut } = info.rows;
   const credit = info.credit ? `, with thanks to ${info.credit.replace(/\s+/g, " ")}` : "";
-  const fates = [
-    ...folded.map(
-      ({ count, reason }) => `${formatNumber(count)} folded into a ${nouns.row} (${reason})`,
-    ),
-    ...leftOut.map(({ count, reason }) => `${formatNumber(count)} left out (${reason})`),
-  ];
+  const leftOut = info.rows.leftOut.map(
+    ({ count, reason }) => `${counted(count, "row")} (${reason})`,
+  );
   return [
     sentence(
-      `We used the ${info.synthetic ? "synthetic " : ""}${nouns.whole} ${info.name}${credit}`,
+      `We used the ${info.synthetic ? "synthetic " : ""}${nouns.whole} ${info.name}, which has ${counted(traceJobs, nouns.row)}${credit}`,
     ),
-    `Its ${counted(read, "row")} gave ${counted(traceJobs, nouns.row)}, with ${fates.length > 0 ? listed.format(fates) : "none left out"}.`,
-    ...(clock.origin === null ? [] : [`Dates are in the time zone ${clock.zone}.`]),
-    ...info.warnings,
+    ...(leftOut.length > 0 ? [`In reading it we left out ${listed.format(leftOut)}.`] : []),
   ];
 }
 
@@ -177,19 +171,29 @@ function runsSentences(panel: SetPanel): string[] {
       const holders = runs.filter((run) => run.notes.includes(note)).map(({ label }) => label);
       return holders.length === runs.length ? note : `For ${listed.format(holders)}: ${note}`;
     });
-    return [...runs.map(runSentence), ...notes];
+    const byWorkload = group(runs, ({ rules }) => describeRules(rules));
+    return [...[...byWorkload.values()].flatMap(methodSentences), ...notes];
   });
 }
 
-function runSentence({ label, analysis: id, parameters, rules, jobs }: RunState): string {
+/** Of runs of one analysis on the same jobs. */
+function methodSentences(runs: RunState[]): string[] {
+  const [{ analysis: id, parameters, rules, jobs }] = runs;
   const analysis = analysisById(id);
   const on = rules.length > 0 ? rulesPhrase(rules, jobs) : "the jobs";
-  const done = analysis.method?.(parameters, on) ?? `ran the analysis ${id} on ${on}`;
-  return `We ${done} (run ${label}: ${describeParameters(analysis, parameters).join(", ")}).`;
+  const all = runs.map((run) => run.parameters);
+  const done = analysis.method?.(parameters, on, all) ?? `ran the analysis ${id} on ${on}`;
+  const settings = runs.map((run) => parametersThatMatter(analysis, run.parameters).join(", "));
+  if (distinct(settings).length === 1) return [`We ${done}${settings[0] && ` (${settings[0]})`}.`];
+  const own = runs.flatMap(({ label }, i) =>
+    settings[i] ? `The run ${label} has ${settings[i]}.` : [],
+  );
+  return [`We ${done}.`, ...own];
 }
 
 function viewSentences({ recipe, workspace, notes }: SetPanel): string[] {
   const isLive = analysisById(recipe.analysis).keeps === "live";
+  const { clock } = workspace.jobs;
   const selection = listed.format(recipe.selection.map(({ expression }) => expression));
   return [
     ...(recipe.computed ?? []).map(
@@ -198,6 +202,7 @@ function viewSentences({ recipe, workspace, notes }: SetPanel): string[] {
     ...(isLive && recipe.rules.length > 0
       ? [`The workload is ${rulesPhrase(recipe.rules, workspace.jobs.count)}.`]
       : []),
+    ...(isLive && clock.origin !== null ? [`Dates are in the time zone ${clock.zone}.`] : []),
     ...notes,
     ...(selection
       ? [`The selection, which narrows only what is shown, is the jobs for which ${selection}.`]

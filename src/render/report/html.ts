@@ -4,8 +4,7 @@ import { formatValue } from "../../trace/format";
 import type { Typeface } from "../print/fonts";
 import { drawingElement, escaped, fontFace } from "../print/svg";
 import { LIGHT } from "../theme";
-import { writtenCells } from "./cells";
-import type { PrintedFigure, ReportDocument } from "./document";
+import { type PrintedFigure, type ReportDocument, writtenCells } from "./document";
 
 const STYLE = `
 body { max-width: 860px; margin: 40px auto; padding: 0 20px; color: ${LIGHT.ink}; background: #fff; font: 14px/1.45 Arimo, Arial, Helvetica, sans-serif; overflow-wrap: break-word }

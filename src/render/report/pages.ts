@@ -8,9 +8,15 @@ import type { Typeface } from "../print/fonts";
 import type { Placed } from "../print/pdf";
 import { LEADING, paragraph, wrap } from "../print/text";
 import { LIGHT } from "../theme";
-import { writtenCells } from "./cells";
-import { CELL_PADDING, fitColumns } from "./columns";
-import { PAGE, type PrintedFigure, type ReportDocument, TEXT_WIDTH } from "./document";
+import {
+  CELL_PADDING,
+  fitColumns,
+  PAGE,
+  type PrintedFigure,
+  type ReportDocument,
+  TEXT_WIDTH,
+  writtenCells,
+} from "./document";
 
 /** In points. */
 const SIZES = {

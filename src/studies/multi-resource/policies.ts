@@ -1,9 +1,8 @@
 import { greatest, least, mean, rollup, sum } from "d3-array";
 import type { Policy } from "../frame/scores";
-import { type Amounts, MEMORY, SLACK, type Steps, type Task } from "./model";
+import { type Amounts, type Line, MEMORY, SLACK, type Steps, type Task } from "./model";
 import { alignment, type Server } from "./server";
 import type { ClassHistory } from "./stages";
-import type { Line } from "./waiting";
 
 /** What a scheduler sees. */
 export interface Cluster {

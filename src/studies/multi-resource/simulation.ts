@@ -2,11 +2,10 @@ import { max, range } from "d3-array";
 import type { OnProgress } from "../../contracts/experiment";
 import { type Event, EventQueue } from "../../math/events";
 import { Ledger } from "./ledger";
-import { type Amounts, addTo, held, type Steps, type Task } from "./model";
+import { type Amounts, addTo, held, type Line, type Steps, type Task, Waiting } from "./model";
 import type { Cluster, Offer, Scheduler } from "./policies";
 import { type Running, Server } from "./server";
 import { ClassHistory } from "./stages";
-import { type Line, Waiting } from "./waiting";
 
 const [CHANGE, ARRIVAL] = [0, 1];
 const NO_OFFERS: Offer[] = [];

@@ -12,10 +12,11 @@ import {
   compare,
   FUNCTIONS_OF_MANY,
   FUNCTIONS_OF_ONE,
+  KEEP_THEIR_UNIT,
   type Numbers,
+  unitOfResult,
 } from "./operations";
 import { type Expression, namesIn } from "./parse";
-import { KEEP_THEIR_UNIT, unitOfResult } from "./units";
 import { parseWithDates } from "./unquoted";
 
 type Value =

@@ -1,9 +1,8 @@
 import type { Clock } from "../../math/calendar";
 import { UsageError } from "../errors";
 import { looksLikeDay, looksLikeYear, replaceDates } from "./dates";
-import { COMPARISONS } from "./operations";
+import { COMPARISONS, KEEP_THEIR_UNIT } from "./operations";
 import { type Expression, namesIn, parseExpression } from "./parse";
-import { KEEP_THEIR_UNIT } from "./units";
 
 // 1997-03-01 is a date beside a time, and a subtraction anywhere else.
 

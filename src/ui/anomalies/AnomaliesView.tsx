@@ -1,14 +1,78 @@
 import { useMemo, useState } from "react";
+import type { Exclusion } from "../../figures/presentation";
+import type { Table } from "../../figures/table";
+import { inSentence } from "../../trace/format";
 import { FigureCard } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
 import { RunPanel } from "../components/RunPanel";
 import { View } from "../components/View";
-import { ClassChooser } from "../groups/ClassChooser";
+import { ClassChooser, searchForAnomalies } from "../groups/ClassChooser";
 import { Multiples } from "../groups/Multiples";
+import { announce, notify } from "../state/notices";
+import { setClauses } from "../state/route";
+import { addRules } from "../state/rules";
+import { shownRuns, useIsRunning } from "../state/runs";
+import { useTrace } from "../state/traces";
 import { useFollowedPage, usePresentation } from "../state/use-presentation";
 import { useOption } from "../state/views";
-import { ExcludeButton } from "./ExcludeButton";
-import { Sensitivity } from "./Sensitivity";
+
+/** Leaves out the anomalies whose effect is shown. */
+export function ExcludeButton({ exclusion, effect }: { exclusion: Exclusion; effect: Table }) {
+  const trace = useTrace();
+  const { noun, rules, clauses } = exclusion;
+  const isExcluded = rules.every(({ expression }) =>
+    trace.rules.some((rule) => rule.enabled && rule.expression === expression),
+  );
+
+  async function exclude() {
+    await addRules(trace, rules, `Exclude the ${noun}`);
+    setClauses(
+      clauses.filter(({ expression }) => expression),
+      { replace: true },
+    );
+    const change = effect.rows[effect.rows.length - 1];
+    const changes = effect.columns
+      .slice(1)
+      .flatMap(({ key, label }) =>
+        typeof change[key] === "string" ? `${inSentence(label)} ${change[key]}` : [],
+      );
+    announce(`Without the ${noun}: ${changes.join(", ")}.`);
+  }
+
+  return (
+    <button
+      type="button"
+      className="button"
+      disabled={isExcluded}
+      onClick={() => exclude().catch(notify)}
+    >
+      {isExcluded ? "Excluded by a rule" : `Exclude ${rules.length > 1 ? "these" : "this"} ${noun}`}
+    </button>
+  );
+}
+
+const LEVELS = ["very low", "low", "usual", "high", "very high"];
+
+export function Sensitivity() {
+  const trace = useTrace();
+  return (
+    <label className="option">
+      <span className="quiet">Sensitivity</span>
+      <select
+        aria-label="Sensitivity"
+        disabled={useIsRunning("anomalies")}
+        value={Number(shownRuns(trace, "anomalies")[0]?.parameters.sensitivity ?? 3)}
+        onChange={({ target }) => searchForAnomalies(trace, { sensitivity: target.value })}
+      >
+        {LEVELS.map((level, i) => (
+          <option key={level} value={i + 1}>
+            {level}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
 
 const CAPTION = "Run times in submission order. Lines mark shifts, and rings other anomalies.";
 

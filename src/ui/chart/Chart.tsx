@@ -1,13 +1,74 @@
-import { useEffect, useLayoutEffect, useMemo, useRef } from "react";
-import type { Figure } from "../../figures/figure";
+import { type RefObject, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import type { Figure, Size } from "../../figures/figure";
 import { type LiveChart, mountChart, warmUp } from "../../render/echarts";
 import { layOut } from "../../render/layout";
+import type { Raster } from "../../render/raster";
 import { reportSize } from "../state/use-presentation";
 import { useTheme } from "../state/use-theme";
-import { drawInTurn } from "./draw-in-turn";
 import { type ChartHandlers, Overlay } from "./Overlay";
-import { toCanvas } from "./rasterise";
-import { useSize } from "./use-size";
+
+/** An element's size in whole pixels, once it has one. */
+export function useSize(element: RefObject<HTMLElement | null>): Size | undefined {
+  const [size, setSize] = useState<Size>();
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([{ contentRect }]) => {
+      const [width, height] = [Math.floor(contentRect.width), Math.floor(contentRect.height)];
+      if (width > 0 && height > 0) setSize({ width, height });
+    });
+    if (element.current) observer.observe(element.current);
+    return () => observer.disconnect();
+  }, [element]);
+  return size;
+}
+
+/**
+ * ECharts silently draws nothing for an ImageBitmap, so pixels go on a canvas. Each cell becomes a
+ * whole number of pixels, so that it stays sharp when drawn.
+ */
+export function toCanvas(
+  { width, height, rgb, opacity }: Raster,
+  shownWidth: number,
+): HTMLCanvasElement {
+  const scale = Math.max(1, Math.round((devicePixelRatio * shownWidth) / width));
+  const image = new ImageData(width * scale, height * scale);
+  const pixels = new Uint32Array(image.data.buffer);
+  const shades = Uint8Array.from({ length: 4 * 256 }, (_, at) => rgb[at % 4] ?? at >> 2);
+  const pixelOf = new Uint32Array(shades.buffer);
+  const line = image.width;
+  for (let cell = 0, at = 0; cell < height * width; ) {
+    for (const end = cell + width; cell < end; cell++)
+      for (let copy = 0; copy < scale; copy++) pixels[at++] = pixelOf[opacity[cell]];
+    for (let copy = 1; copy < scale; copy++, at += line) pixels.copyWithin(at, at - line, at);
+  }
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: image.width,
+    height: image.height,
+  });
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
+  return canvas;
+}
+
+const BUDGET_MS = 18;
+
+/** How long charts have been drawn for, since the page last had a chance to answer the user. */
+let spent: number | undefined;
+
+/** Draws now, or in a later task if the charts before it have taken long. It gives a way to cancel. */
+export function drawInTurn(draw: () => void): () => void {
+  let timer: number | undefined;
+  function attempt() {
+    if (spent !== undefined && spent > BUDGET_MS) {
+      timer = window.setTimeout(attempt);
+      return;
+    }
+    if (spent === undefined) setTimeout(() => (spent = undefined));
+    const began = performance.now() - (spent ?? 0);
+    draw();
+    spent = performance.now() - began;
+  }
+  attempt();
+  return () => clearTimeout(timer);
+}
 
 /** A chart that is out of sight waits for a brush or a pan to pause this long. */
 const OUT_OF_SIGHT_MS = 200;

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Figure } from "../../figures/figure";
 import { formatNumber, formatValue } from "../../trace/format";
-import { type Span, zoomed } from "./zoom";
+import { type Span, zoomed } from "./gestures";
 
 /** The factor and the shift of each button. */
 const MOVES = { "Zoom in": [1 / 4, 0], "Zoom out": [4, 0], Earlier: [1, -0.5], Later: [1, 0.5] };

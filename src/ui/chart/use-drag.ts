@@ -14,8 +14,7 @@ import type { Plot } from "../../render/layout";
 import { type Pixel, valuesAt } from "../../render/probe";
 import { commitRoute, previewClause, useClause } from "../state/route";
 import type { OnAim } from "../state/use-aim";
-import { type Turn, turnBy } from "./turn";
-import { type Span, zoomed } from "./zoom";
+import { type Span, type Turn, turnBy, zoomed } from "./gestures";
 
 const LEAST_DRAG_PIXELS = 4;
 

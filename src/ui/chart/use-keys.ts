@@ -4,8 +4,7 @@ import type { Figure } from "../../figures/figure";
 import type { Plot } from "../../render/layout";
 import { type Pixel, stationsOf, valuesAt } from "../../render/probe";
 import { commitRoute, previewClause, setClause } from "../state/route";
-import { type Turn, turnBy } from "./turn";
-import { type Span, zoomed } from "./zoom";
+import { type Span, type Turn, turnBy, zoomed } from "./gestures";
 
 const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 /** As shares of the whole chart. */

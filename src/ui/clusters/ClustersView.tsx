@@ -1,19 +1,90 @@
-import { useEffect } from "react";
+import { useCallback, useEffect, useState } from "react";
+import type { Camera, Figure } from "../../figures/figure";
 import { analysisById } from "../../project/catalogue";
+import { equals } from "../../trace/expression/compose";
+import { formatNumber } from "../../trace/format";
+import { traces } from "../../workers/client";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
+import { Switch } from "../components/controls";
 import { TableCard } from "../components/DataTable";
 import { RunForm } from "../components/RunForm";
 import { RunPanel } from "../components/RunPanel";
 import { Stats } from "../components/Stats";
-import { Switch } from "../components/Switch";
 import { View } from "../components/View";
-import { shownRuns, startRuns, useFirstRuns, useIsRunning } from "../state/runs";
+import { begin } from "../state/history";
+import { notify } from "../state/notices";
+import { addRules } from "../state/rules";
+import { runAgain, shownRuns, startRuns, useFirstRuns, useIsRunning } from "../state/runs";
 import { updateLoaded, useTrace } from "../state/traces";
-import { usePresentation } from "../state/use-presentation";
-import { usePage } from "../state/views";
-import { CompletedOnly } from "./CompletedOnly";
+import { useLatest } from "../state/use-latest";
+import { RecipeContext, usePresentation } from "../state/use-presentation";
+import { setDisplay, usePage } from "../state/views";
 import { ClassField, FeatureMenu } from "./fields";
-import { Space } from "./Space";
+
+/** The trace hears of a turn once it has come to rest, since every view redraws when it changes. */
+const REST_MILLISECONDS = 400;
+
+/** The 3-D scatter, which asks for itself alone while it turns. `first` is how it is seen at first. */
+export function Space({
+  analysisId,
+  first,
+}: {
+  analysisId: "bursts" | "job-clusters" | "user-clusters";
+  first: Figure;
+}) {
+  const { id, camera: kept } = useTrace();
+  const [firstCamera] = useState(first.camera);
+  const [turning, setTurning] = useState<Camera>();
+  const shown = usePresentation(analysisId, { camera: turning ?? kept ?? firstCamera });
+  useEffect(() => {
+    if (!turning) return undefined;
+    const timer = setTimeout(() => {
+      setDisplay(id, () => ({ camera: turning }));
+      setTurning(undefined);
+    }, REST_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, [id, turning]);
+  const { space: figure = first } = shown.figures;
+  return (
+    <div className="space" aria-busy={shown.busy}>
+      <RecipeContext value={shown.recipeOf}>
+        <FigureCard
+          figure={figure}
+          onTurn={(turn) => setTurning((now) => turn(now ?? kept ?? firstCamera ?? [0, 0]))}
+        />
+      </RecipeContext>
+    </div>
+  );
+}
+
+const expression = equals("status", "completed");
+const RULE = { name: "Keep only completed jobs", expression };
+
+/** Makes that rule and clusters again. It is offered only where it would keep some jobs and not all. */
+export function CompletedOnly({ analysisId }: { analysisId: string }) {
+  const trace = useTrace();
+  const { value } = useLatest(
+    useCallback(() => traces.count(trace.id, [{ source: "status", expression }]), [trace]),
+  );
+  if (!value || value.selected === 0 || value.selected >= trace.workloadJobs) return null;
+
+  async function keep() {
+    const action = begin(RULE.name);
+    await addRules(trace, [RULE], action);
+    await runAgain(trace, analysisId, action);
+  }
+
+  return (
+    <button
+      type="button"
+      className="button end"
+      title={`Make a rule that keeps ${formatNumber(value.selected)} jobs, and cluster those`}
+      onClick={() => keep().catch(notify)}
+    >
+      {RULE.name}
+    </button>
+  );
+}
 
 const KINDS = { bursts: "Bursts", "job-clusters": "Jobs", "user-clusters": "Users" };
 type Kind = keyof typeof KINDS;

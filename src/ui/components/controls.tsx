@@ -1,4 +1,5 @@
 import { type ReactNode, useId, useState } from "react";
+import { ToggleButton, ToggleButtonGroup } from "react-aria-components";
 import { shortened } from "../../trace/format";
 
 const LONGEST_CHOICE = 80;
@@ -122,5 +123,31 @@ export function NumberBox({
         </>
       )}
     </Labelled>
+  );
+}
+
+interface Props<T extends string> {
+  label: string;
+  /** Each value with its label. */
+  options: Record<T, string>;
+  value: T;
+  onChange: (value: T) => void;
+}
+
+/** A few choices side by side, of which one holds. */
+export function Switch<T extends string>({ label, options, value, onChange }: Props<T>) {
+  return (
+    <ToggleButtonGroup
+      className="switch"
+      aria-label={label}
+      selectedKeys={[value]}
+      disallowEmptySelection
+    >
+      {(Object.keys(options) as T[]).map((option) => (
+        <ToggleButton key={option} id={option} onPress={() => onChange(option)}>
+          {options[option]}
+        </ToggleButton>
+      ))}
+    </ToggleButtonGroup>
   );
 }

@@ -1,7 +1,9 @@
 import { useState } from "react";
+import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import type { Edits } from "../../figures/style";
 import type { Kind } from "../../project/export/files";
 import type { Pin } from "../../project/saved";
+import type { Preview } from "../../workers/client";
 import { TextBox } from "../components/controls";
 import { download } from "../components/download";
 import { Sheet } from "../components/Sheet";
@@ -10,11 +12,47 @@ import { useDocument } from "../state/history";
 import { notify } from "../state/notices";
 import { addPin, type Editing, editFigure, useExporting } from "../state/pins";
 import { EditFields } from "./EditFields";
-import { pngOf } from "./png";
 import { StyleFields } from "./StyleFields";
-import { EVERYTHING, saveFiles } from "./save-files";
-import { Texts } from "./Texts";
+import { EVERYTHING, pngOf, saveFiles } from "./save-files";
 import { usePreview } from "./use-preview";
+
+const TITLES = { caption: "Caption", methods: "Methods", latex: "LaTeX", bibtex: "BibTeX" };
+
+/** What to write about the figure, ready to be copied. */
+export function Texts({ texts }: { texts: Preview["texts"] }) {
+  const tabs = Object.entries(TITLES).map(([key, title]) => ({
+    title,
+    text: texts[key as keyof typeof TITLES],
+  }));
+  return (
+    <Tabs className="texts">
+      <TabList aria-label="Texts" className="row">
+        {tabs.map(({ title }) => (
+          <Tab key={title} id={title}>
+            {title}
+          </Tab>
+        ))}
+      </TabList>
+      {tabs.map(({ title, text }) => (
+        <TabPanel key={title} id={title}>
+          <textarea
+            aria-label={title}
+            readOnly
+            value={text}
+            placeholder="This figure uses no published method."
+          />
+          <button
+            type="button"
+            className="link"
+            onClick={() => navigator.clipboard.writeText(text).catch(notify)}
+          >
+            Copy text
+          </button>
+        </TabPanel>
+      ))}
+    </Tabs>
+  );
+}
 
 const close = () => useExporting.setState({ editing: undefined });
 

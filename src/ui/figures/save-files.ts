@@ -1,5 +1,8 @@
+import { POINTS_PER_INCH, type Style } from "../../figures/style";
 import type { Kind } from "../../project/export/files";
 import type { Pin } from "../../project/saved";
+import { withResolution } from "../../render/print/resolution";
+import { formatNumber } from "../../trace/format";
 import { papers } from "../../workers/client";
 import { download } from "../components/download";
 import { warnOf } from "../state/notices";
@@ -13,4 +16,31 @@ export async function saveFiles(pins: Pin[], kinds: Kind[], seen: string[] = [])
   if (!made) return;
   download(made.content, made.name);
   warnOf(made.warnings.filter((warning) => !seen.includes(warning)));
+}
+
+/** Below what browsers allow a canvas. */
+const [LONGEST_SIDE, MOST_PIXELS] = [16_384, 100_000_000];
+
+/** Draws the preview's SVG, which has its font inside, at the style's resolution. */
+export async function pngOf(picture: Blob, { width, height, dpi }: Style): Promise<Blob> {
+  const [columns, rows] = [width, height].map((points) =>
+    Math.round((points * dpi) / POINTS_PER_INCH),
+  );
+  if (Math.max(columns, rows) > LONGEST_SIDE || columns * rows > MOST_PIXELS) {
+    throw new Error(
+      `${formatNumber(columns)} × ${formatNumber(rows)} pixels is too large for a PNG. Choose a lower resolution.`,
+    );
+  }
+  const image = Object.assign(new Image(), { src: URL.createObjectURL(picture) });
+  await image.decode().finally(() => URL.revokeObjectURL(image.src));
+  const canvas = new OffscreenCanvas(columns, rows);
+  const context = canvas.getContext("2d");
+  if (!context)
+    throw new Error("The browser could not make a PNG. Export the figure as PDF or SVG.");
+  // Rounding to whole pixels may leave a sliver that the picture does not cover.
+  context.fillStyle = "#ffffff";
+  context.fillRect(0, 0, columns, rows);
+  context.drawImage(image, 0, 0, columns, rows);
+  const png = new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
+  return new Blob([withResolution(png, dpi)], { type: "image/png" });
 }

@@ -7,8 +7,7 @@ import { setClause, useRoute } from "../state/route";
 import { shownRuns, startRuns, useIsRunning } from "../state/runs";
 import { useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
-import { Page } from "./Page";
-import { useQuickFirst } from "./use-quick-first";
+import { Page, useQuickFirst } from "./Page";
 
 const ANALYSIS = "job-forecast";
 /** What a click on a job's dot selects. */

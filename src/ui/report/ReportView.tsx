@@ -1,3 +1,4 @@
+import { useState } from "react";
 import { describeChange, headlinesOf, type ReportFront } from "../../figures/report";
 import { momentsIn } from "../../trace/expression/moments";
 import { formatValue } from "../../trace/format";
@@ -5,12 +6,27 @@ import { FigureCards } from "../chart/FigureCard";
 import { Card } from "../components/Card";
 import { TableCard } from "../components/DataTable";
 import { View } from "../components/View";
+import { ImportReport } from "../import/ImportReport";
 import { Warnings } from "../shell/Messages";
 import { type OpenTrace, useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
 import { ReportActions } from "./ReportActions";
 import { ReportForm } from "./ReportForm";
-import { ZonePrompt } from "./ZonePrompt";
+
+/** A period is cut at midnight, and UTC's is seldom the site's. */
+export function ZonePrompt() {
+  const { clock, settings, info } = useTrace();
+  const [isOpen, setOpen] = useState(false);
+  if (info.synthetic || clock.origin === null || clock.zone !== "UTC" || settings.zone) return null;
+  return (
+    <>
+      <button type="button" className="button" onClick={() => setOpen(true)}>
+        Set the time zone
+      </button>
+      {isOpen && <ImportReport onClose={() => setOpen(false)} />}
+    </>
+  );
+}
 
 export function ReportView() {
   const trace = useTrace();

@@ -1,6 +1,6 @@
 import type { Figure } from "../../figures/figure";
 import type { Row, Table } from "../../figures/table";
-import type { Span } from "../chart/zoom";
+import type { Span } from "../chart/gestures";
 import { TableCard } from "../components/DataTable";
 
 /** The day that an anomaly is judged against, in seconds. */

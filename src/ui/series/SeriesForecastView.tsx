@@ -1,3 +1,4 @@
+import { counted } from "../../trace/format";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
 import { TableCard } from "../components/DataTable";
@@ -5,13 +6,36 @@ import { Findings } from "../components/Findings";
 import { RunPanel } from "../components/RunPanel";
 import { View } from "../components/View";
 import { PageBar } from "../components/ViewLinks";
+import { merge } from "../state/rereading";
 import { useFirstRuns } from "../state/runs";
-import { useTrace } from "../state/traces";
+import { type OpenTrace, useTrace, useWork } from "../state/traces";
 import { useFollowedPage, usePresentation } from "../state/use-presentation";
 import { usePage, useZoom } from "../state/views";
 import { AnomalyTable } from "./AnomalyTable";
-import { MergeOffer } from "./MergeOffer";
 import { SeriesForm } from "./SeriesForm";
+
+const layoutOf = ({ info, clock }: OpenTrace) =>
+  JSON.stringify([
+    info.kind,
+    clock.origin,
+    Object.keys(info.known).filter((key) => key !== "series"),
+  ]);
+
+/** Series open apart. This offers to merge those that have the same measures. */
+export function MergeOffer() {
+  const trace = useTrace();
+  const open = useWork((work) => work.open);
+  const others = open.filter((each) => each.id !== trace.id && layoutOf(each) === layoutOf(trace));
+  if (trace.info.kind !== "series" || others.length === 0) return null;
+  return (
+    <p className="quiet">
+      {counted(others.length, "other open series has", "other open series have")} the same measures.{" "}
+      <button type="button" className="button" onClick={() => merge(trace, ...others)}>
+        Merge, and forecast the sum
+      </button>
+    </p>
+  );
+}
 
 const ID = "series-forecast";
 

@@ -30,3 +30,13 @@ export function SeriesView() {
     </View>
   );
 }
+
+/** For a matrix or a side table, whose rows are in the table below it. */
+export function ColumnsView() {
+  const shown = usePresentation("columns");
+  return (
+    <View shown={shown}>
+      <TableCard table={shown.tables.columns} />
+    </View>
+  );
+}

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
-import { droppedFiles } from "../import/dropped-files";
 import { notify } from "../state/notices";
 import { openFiles } from "../state/opening";
+import { droppedFiles } from "./FileInput";
 
 /** Takes files and folders dropped anywhere on the page, and text pasted outside a box, at any time. */
 export function DropTarget() {

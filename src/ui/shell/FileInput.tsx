@@ -1,7 +1,46 @@
 import type { ChangeEvent } from "react";
-import { chosenFiles } from "../import/dropped-files";
+import { CLUTTER } from "../../formats/signatures";
+import type { GivenFile } from "../../project/loader";
 import { notify } from "../state/notices";
 import { openFiles } from "../state/opening";
+
+const inOrder = (files: GivenFile[]) =>
+  files
+    .filter(({ name }) => !name.includes("/") || !CLUTTER.test(name))
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
+
+/** A file that was chosen with its folder is named by its path. */
+export function chosenFiles(files: FileList): GivenFile[] {
+  return inOrder(
+    Array.from(files, (file) => ({ name: file.webkitRelativePath || file.name, content: file })),
+  );
+}
+
+/** With all that is in dropped folders. It must be called during the event. */
+export async function droppedFiles({ items, files }: DataTransfer): Promise<GivenFile[]> {
+  const entries = Array.from(items).flatMap((item) => item.webkitGetAsEntry() ?? []);
+  if (!entries.some(({ isDirectory }) => isDirectory)) return chosenFiles(files);
+  return inOrder((await Promise.all(entries.map(filesIn))).flat());
+}
+
+async function filesIn(entry: FileSystemEntry): Promise<GivenFile[]> {
+  if (entry.isFile) {
+    const content = await new Promise<File>((resolve, reject) =>
+      (entry as FileSystemFileEntry).file(resolve, reject),
+    );
+    return [{ name: entry.fullPath.slice(1), content }];
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const files: GivenFile[] = [];
+  // Each call gives only some of a large folder's entries.
+  for (;;) {
+    const some = await new Promise<FileSystemEntry[]>((resolve, reject) =>
+      reader.readEntries(resolve, reject),
+    );
+    if (some.length === 0) return files;
+    files.push(...(await Promise.all(some.map(filesIn))).flat());
+  }
+}
 
 const FILES = "files";
 

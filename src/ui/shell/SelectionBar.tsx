@@ -3,7 +3,9 @@ import { describeExpression } from "../../figures/describe";
 import type { Clause } from "../../query/selection";
 import { allOf, not } from "../../trace/expression/compose";
 import { counted, formatNumber, NOUNS } from "../../trace/format";
+import { describeAccount } from "../../trace/row-account";
 import { traces } from "../../workers/client";
+import { ImportReport } from "../import/ImportReport";
 import { notify } from "../state/notices";
 import { setClause, setClauses, useRoute } from "../state/route";
 import { addRules } from "../state/rules";
@@ -11,7 +13,28 @@ import { useTrace } from "../state/traces";
 import { useLatest } from "../state/use-latest";
 import { FilterBox } from "./FilterBox";
 import { HistoryButtons } from "./HistoryButtons";
-import { RowAccount } from "./RowAccount";
+
+/** How many rows were read and left out. It opens the import report. */
+export function RowAccount() {
+  const { info } = useTrace();
+  const [isOpen, setOpen] = useState(false);
+  const needsALook = info.rows.leftOut.length > 0 || info.warnings.length > 0;
+  return (
+    <>
+      <button
+        type="button"
+        className={`link account ${needsALook ? "warning" : ""}`}
+        onClick={() => setOpen(true)}
+      >
+        {!info.synthetic && `${info.format}: `}
+        {describeAccount(info.rows)}
+        {info.warnings.length > 0 && `, ${counted(info.warnings.length, "warning")}`}
+        {info.credit && <span> · Credit: {info.credit}</span>}
+      </button>
+      {isOpen && <ImportReport onClose={() => setOpen(false)} />}
+    </>
+  );
+}
 
 export function SelectionBar() {
   const trace = useTrace();

@@ -6,20 +6,21 @@ import { ClustersView } from "../clusters/ClustersView";
 import { CompareView } from "../compare/CompareView";
 import type { Section, ViewEntry } from "../components/ViewLinks";
 import { ChartBuilder } from "../explore/ChartBuilder";
-import { ExploreView } from "../explore/ExploreView";
-import { CyclesPage, DistributionsPage, RelationsPage, TimelinePage } from "../explore/Pages";
-import { AlarmsView } from "../forecast/AlarmsView";
-import { ClassView } from "../forecast/ClassView";
-import { ForecastView } from "../forecast/ForecastView";
+import {
+  CyclesPage,
+  DistributionsPage,
+  ExploreView,
+  RelationsPage,
+  TimelinePage,
+} from "../explore/Pages";
+import { AlarmsView, ClassView } from "../forecast/ClassViews";
 import { JobView } from "../forecast/JobView";
-import { LeaderboardView } from "../forecast/LeaderboardView";
-import { ReliabilityView } from "../forecast/ReliabilityView";
+import { ForecastView, LeaderboardView, ReliabilityView } from "../forecast/PredictorViews";
 import { GroupsView } from "../groups/GroupsView";
 import { ReportView } from "../report/ReportView";
-import { ColumnsView } from "../series/ColumnsView";
 import { HostTaskView } from "../series/HostTaskView";
 import { SeriesForecastView } from "../series/SeriesForecastView";
-import { SeriesView } from "../series/SeriesView";
+import { ColumnsView, SeriesView } from "../series/SeriesView";
 import { BatchView, RepeatsView, SizingView, SweepView } from "../simulate/Experiments";
 import { SimulateView } from "../simulate/SimulateView";
 import { Gallery } from "../studies/Gallery";

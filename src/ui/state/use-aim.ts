@@ -3,7 +3,7 @@ import { writeBrush } from "../../figures/brush";
 import type { Figure } from "../../figures/figure";
 import type { Clause } from "../../query/selection";
 import { useRoute } from "./route";
-import { useSteady } from "./use-steady";
+import { useSteady } from "./use-latest";
 
 /** A pointer that is only passing over a chart has left by then. */
 const DWELL_MS = 120;

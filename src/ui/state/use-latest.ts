@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef, useState } from "react";
+import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { messageOf } from "../../trace/errors";
 
 interface Answer<T> {
@@ -33,4 +33,13 @@ export function useLatest<T>(ask: () => Promise<T>) {
     if (!current.asking) void work();
   }, [ask]);
   return { value: answer.value, error: answer.error, busy: answer.ask !== ask };
+}
+
+/** One unchanging function that calls the newest `handler`, so that what it is handed to need not render again. */
+export function useSteady<Given extends unknown[], Result>(handler: (...given: Given) => Result) {
+  const newest = useRef(handler);
+  useEffect(() => {
+    newest.current = handler;
+  });
+  return useCallback((...given: Given) => newest.current(...given), []);
 }

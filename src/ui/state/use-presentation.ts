@@ -10,8 +10,7 @@ import { whileBusy } from "./handover";
 import { useRoute } from "./route";
 import { useTrace, useWork } from "./traces";
 import { type OnAim, useAim } from "./use-aim";
-import { useLatest } from "./use-latest";
-import { useSteady } from "./use-steady";
+import { useLatest, useSteady } from "./use-latest";
 import { useView } from "./views";
 
 const NOTHING = presentationOf({});

@@ -2,7 +2,7 @@ import { useCallback } from "react";
 import type { Parameters } from "../../contracts/analysis";
 import { editSource, editView, sourceIn } from "../../project/document";
 import type { Display, SavedView } from "../../project/saved";
-import type { Span } from "../chart/zoom";
+import type { Span } from "../chart/gestures";
 import { type Action, amend, change, useDocument } from "./history";
 import { useTrace } from "./traces";
 

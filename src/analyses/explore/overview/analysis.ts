@@ -6,8 +6,7 @@ import { formatDuration } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
 import { topClassesFigure } from "../top-classes";
 import type { SummaryParameters } from "./declaration";
-import { processorsFigure, runtimeBySubmission, submissionsFigure } from "./figures";
-import { weekFigure } from "./week";
+import { processorsFigure, runtimeBySubmission, submissionsFigure, weekFigure } from "./figures";
 
 export function run(jobs: Jobs, { tau }: SummaryParameters): Result<Summary> {
   const summary = summarise(jobs, tau);

@@ -1,13 +1,17 @@
+import { range } from "d3-array";
 import { anomalyFlags } from "../../../figures/charts/anomaly-marks";
-import { orderAxis } from "../../../figures/charts/axes";
-import { binned, uncoveredNote, type Weight } from "../../../figures/charts/binning";
+import { bandAxis, orderAxis } from "../../../figures/charts/axes";
+import { binned, uncoveredNote, type Weight, weighting } from "../../../figures/charts/binning";
 import { sizeClasses } from "../../../figures/charts/dimensions";
 import { countedBars, missingNote, unknownNote } from "../../../figures/charts/histogram";
 import { jobScatter } from "../../../figures/charts/job-scatter";
 import type { Figure } from "../../../figures/figure";
 import type { Viewport } from "../../../figures/presentation";
+import { calendarOf } from "../../../math/calendar";
 import type { Selection } from "../../../query/selection";
-import type { Jobs } from "../../../trace/jobs";
+import { tallyOf } from "../../../query/summary";
+import { counted, formatValue } from "../../../trace/format";
+import { arrivalTimes, type Jobs } from "../../../trace/jobs";
 import type { SummaryParameters } from "./declaration";
 
 const MOST_PERIODS = 240;
@@ -59,5 +63,57 @@ export function runtimeBySubmission(
     ...jobScatter(jobs, selection, { id: "runtime-by-submission", x, y }, viewport),
     title: "Run time by submission",
     missing: missingNote(jobs, "runtime"),
+  };
+}
+
+const ID = "week";
+const [HOURS, DAYS] = [24, 7];
+
+export function weekFigure(jobs: Jobs, selection: Selection, weight: Weight): Figure {
+  const { weights, ...measure } = weighting(jobs, weight);
+  const { clock } = jobs;
+  const cells = jobs.memo(jobs, ID, () => {
+    const [times, calendar] = [arrivalTimes(jobs), calendarOf(clock)];
+    const hours = new Int32Array(jobs.count);
+    for (let job = 0; job < hours.length; job++)
+      hours[job] = Number.isNaN(times[job]) ? -1 : calendar.hourOfWeek(times[job]);
+    return hours;
+  });
+  const [counts, selected] = [selection.chosen(ID), selection.chosen()].map((chosen) =>
+    tallyOf(jobs, chosen, cells, HOURS * DAYS, weights),
+  );
+  const days = range(DAYS).map((day) => formatValue(day + 1, "weekday", clock));
+  const marks = Array.from(counts, (value, cell) => {
+    const [column, row] = [cell % HOURS, Math.floor(cell / HOURS)];
+    return {
+      column,
+      row,
+      value,
+      faded: selected[cell] < value,
+      note: [`${days[row]}, ${column}:00 – ${column + 1}:00`],
+      select: `weekday == ${row + 1} && hour == ${column}`,
+    };
+  });
+  return {
+    id: ID,
+    source: ID,
+    title: "Hour and weekday",
+    hint: `${weights ? "Core-hours submitted" : "Submissions"}, ${clock.origin === null ? "counted from the log's zero" : clock.zone}`,
+    clock,
+    x: bandAxis("Hour", range(HOURS).map(String)),
+    y: bandAxis("Weekday", days, "down"),
+    layers: [
+      {
+        kind: "heat",
+        name: `0 to ${counted(Math.max(...counts), weights ? "core-hour" : "job")}`,
+        colour: "selected",
+        measure,
+        marks,
+      },
+    ],
+    brush: {
+      x: { field: "hour", unit: "count", stops: range(HOURS + 1) },
+      y: { field: "weekday", unit: "weekday", stops: range(DAYS + 1), values: range(1, DAYS + 2) },
+    },
   };
 }

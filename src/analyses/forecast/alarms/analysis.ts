@@ -2,10 +2,9 @@ import { inOrderOfEnd } from "../../../engines/prediction/scored";
 import { accuraciesOf } from "../../../engines/prediction/scores";
 import type { Viewport } from "../../../figures/presentation";
 import { tablesCalled } from "../../../figures/table";
-import { accuracyByClass, forecastClasses, shownClass } from "../class-table";
+import { accuracyByClass, forecastClasses, shownClass } from "../tables";
 import { alarmFigures } from "./figures";
-import { responseTable } from "./responses";
-import type { ShownAlarms } from "./run";
+import { responseTable, type ShownAlarms } from "./run";
 
 export { run } from "./run";
 

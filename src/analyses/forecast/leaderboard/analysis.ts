@@ -9,10 +9,9 @@ import type { Figure } from "../../../figures/figure";
 import { columnsOf, type Table, tablesCalled } from "../../../figures/table";
 import { largestFirst } from "../../../trace/classes";
 import type { Jobs } from "../../../trace/jobs";
-import { classSizes, forecastClasses } from "../class-table";
-import { namedBars } from "../named-bars";
+import { namedBars } from "../charts";
 import { predictorsIn } from "../parameters";
-import { ACCURACY_HINT, scoreColumns } from "../score-table";
+import { ACCURACY_HINT, classSizes, forecastClasses, scoreColumns } from "../tables";
 import type { LeaderboardParameters } from "./declaration";
 import { rankFieldSets } from "./field-sets";
 

@@ -11,7 +11,7 @@ import { gather } from "../../../math/order";
 import { SwitchingFilter } from "../../../math/switching-filter";
 import { counted } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
-import { chancesOf, DENSITY_HINT, onDensityAxes } from "../density";
+import { chancesOf, DENSITY_HINT, onDensityAxes } from "../charts";
 
 /** The switching Kalman filter's account of a class's latest jobs, and its density for the next. */
 export function regimeFigures(

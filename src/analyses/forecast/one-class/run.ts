@@ -5,7 +5,7 @@ import { conventions, scoredAmong, scoredJobs } from "../../../engines/predictio
 import { scoresOf } from "../../../engines/prediction/scores";
 import { type Classes, standInNotes } from "../../../trace/classes";
 import type { Jobs } from "../../../trace/jobs";
-import { chosenClass, forecastClasses } from "../class-table";
+import { chosenClass, forecastClasses } from "../tables";
 import { arrivalChances } from "./arrival";
 import type { ClassParameters } from "./declaration";
 import { fitStretch, fitTable } from "./fit";

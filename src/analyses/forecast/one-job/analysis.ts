@@ -11,7 +11,7 @@ import { cellAt } from "../../../trace/columns";
 import { InputError } from "../../../trace/errors";
 import { formatValue } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
-import { chancesOf, DENSITY_HINT, onDensityAxes } from "../density";
+import { chancesOf, DENSITY_HINT, onDensityAxes } from "../charts";
 import { predictorsIn } from "../parameters";
 import type { JobParameters } from "./declaration";
 

@@ -7,9 +7,9 @@ import { guide, lineOf } from "../../../figures/charts/lines";
 import type { Figure } from "../../../figures/figure";
 import { gather, sortOrder } from "../../../math/order";
 import { counted } from "../../../trace/format";
-import { namedBars } from "../named-bars";
+import { namedBars } from "../charts";
 import { type ReliabilityParameters, VALUES } from "./declaration";
-import { estimatorTable, type Judgement, splitAt } from "./scores";
+import { estimatorTable, type Judgement, splitAt } from "./run";
 
 export { run } from "./run";
 

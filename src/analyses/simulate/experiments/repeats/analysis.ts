@@ -8,7 +8,7 @@ import { formatValue, inSentence } from "../../../../trace/format";
 import { METRICS } from "../../values";
 import type { Trials } from "../trials";
 import type { RepeatsParameters } from "./declaration";
-import { differencesOf, outcomesOf } from "./differences";
+import { differencesOf, outcomesOf } from "./run";
 
 export { parts, run } from "./run";
 

@@ -1,19 +1,48 @@
-import { mean } from "d3-array";
+import { mean, range } from "d3-array";
 import type { Result, RunContext } from "../../../../contracts/analysis";
 import { partsOf, shortfallOf, wantedOf } from "../../../../contracts/experiment";
 import { poolsOf } from "../../../../engines/scheduling/pools";
 import { findingsTable } from "../../../../figures/findings";
 import { columnsOf, type Table } from "../../../../figures/table";
 import type { Clock } from "../../../../math/calendar";
+import { pairedDifference } from "../../../../math/intervals";
 import { formatDuration, formatValue, inSentence } from "../../../../trace/format";
 import type { Jobs } from "../../../../trace/jobs";
 import { resampled, shaken } from "../../../../trace/variations";
 import { METRIC_COLUMNS, METRICS, type MetricId, shownColumns } from "../../values";
-import { anyUsesDeadlines, contendersIn, ownMachines } from "../contenders";
+import { anyUsesDeadlines, type Contender, contendersIn, ownMachines } from "../contenders";
 import { GAINS } from "../parameters";
 import { groundOf, scoredReplay, type Trials } from "../trials";
 import type { RepeatsParameters } from "./declaration";
-import { type Difference, differencesOf, outcomesOf } from "./differences";
+
+/** Each policy's metric in each repeat; NaN where that run has not been made. */
+export function outcomesOf(
+  parameters: RepeatsParameters,
+  trials: Trials,
+  metric: MetricId = parameters.metric,
+) {
+  return contendersIn(parameters.policies, parameters).map((contender, place, { length }) => ({
+    ...contender,
+    values: range(parameters.repeats).map(
+      (repeat) => trials[repeat * length + place]?.[metric] ?? NaN,
+    ),
+  }));
+}
+
+export interface Difference extends ReturnType<typeof pairedDifference> {
+  policy: Contender;
+  against: Contender;
+}
+
+/** Of each policy from each one before it, those from the first coming first. */
+export function differencesOf(parameters: RepeatsParameters, trials: Trials): Difference[] {
+  const outcomes = outcomesOf(parameters, trials);
+  return outcomes.flatMap((against, i) =>
+    outcomes
+      .slice(i + 1)
+      .map((policy) => ({ policy, against, ...pairedDifference(policy.values, against.values) })),
+  );
+}
 
 export const parts = (_: Jobs, parameters: RepeatsParameters) =>
   wantedOf(

@@ -1,9 +1,10 @@
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
+import { Stats } from "../components/Stats";
 import { useFirstRuns } from "../state/runs";
 import { useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
-import { Page } from "./Page";
+import { Page, useQuickFirst } from "./Page";
 
 export function ForecastView() {
   const hasRequests = useTrace().fields.some(({ key }) => key === "requestedTime");
@@ -32,6 +33,43 @@ export function ForecastView() {
         <FigureCards figures={[coverage, percentiles, autocorrelation]} className="span-2 roomy" />
         <FigureCard figure={overTime} className="span-3 roomy" />
         <TableCard table={classes} className="span-3 roomy" />
+      </div>
+    </Page>
+  );
+}
+
+export function LeaderboardView() {
+  useQuickFirst("leaderboard", "similar, requested, last-two, median, auto, bayes");
+  const shown = usePresentation("leaderboard");
+  const { board, fieldSets, byClass = [] } = shown.tables;
+  return (
+    <Page analysisId="leaderboard" shown={shown}>
+      <TableCard table={board} />
+      <div className="grid sixths">
+        <FigureCards
+          figures={[shown.figures.accuracy, shown.figures.error]}
+          className="span-2 square"
+        />
+        <TableCard table={fieldSets} className="span-2 square" />
+        {byClass.map((table) => (
+          <TableCard key={table.id} table={table} className="whole square" />
+        ))}
+      </div>
+    </Page>
+  );
+}
+
+export function ReliabilityView() {
+  useFirstRuns("reliability", [{}]);
+  const shown = usePresentation("reliability");
+  const { deciles, thresholds, expected, features } = shown.figures;
+  return (
+    <Page analysisId="reliability" shown={shown}>
+      <Stats stats={shown.stats} />
+      <div className="grid sixths">
+        <FigureCards figures={[deciles, thresholds, expected]} className="span-2 roomy" />
+        <FigureCard figure={features} className="span-3 square" />
+        <TableCard table={shown.tables.estimators} className="span-3 square" />
       </div>
     </Page>
   );

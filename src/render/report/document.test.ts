@@ -1,7 +1,6 @@
 import { sum } from "d3-array";
 import { expect, test } from "vitest";
-import { CELL_PADDING, fitColumns } from "./columns";
-import { TEXT_WIDTH } from "./document";
+import { CELL_PADDING, fitColumns, TEXT_WIDTH } from "./document";
 
 test("in a crowded table, only the longest text is cut short", () => {
   const row = ["frank_x", "a very long name ".repeat(9), ...Array(11).fill("1,234,567")];

@@ -1,7 +1,8 @@
 import { scoredJobs } from "../../engines/prediction/scored";
+import type { Scores } from "../../engines/prediction/scores";
 import { CLASS_SOURCE } from "../../figures/charts/small-multiples";
 import type { Viewport } from "../../figures/presentation";
-import { columnsOf, type Table } from "../../figures/table";
+import { columnsOf, type Table, type TableColumn } from "../../figures/table";
 import { tally } from "../../math/bins";
 import type { Mask } from "../../math/mask";
 import type { Selection } from "../../query/selection";
@@ -9,6 +10,7 @@ import { type Classes, classesOf, largestFirst } from "../../trace/classes";
 import { InputError } from "../../trace/errors";
 import { USUAL_GROUPINGS } from "../../trace/grouping-names";
 import type { Jobs } from "../../trace/jobs";
+import { SCORES } from "./declaration";
 
 /** As `classesOf`, but a log with nothing to group by is one class. */
 export function forecastClasses(jobs: Jobs, by: string): Classes {
@@ -105,3 +107,24 @@ export function accuracyByClass(
     picks: { source: CLASS_SOURCE, expressions: order.map(classes.pick) },
   };
 }
+
+/** The headings of some rows of scores, after the heading of what they are of. */
+export function scoreColumns(
+  first: Parameters<typeof columnsOf>[0],
+  rows: Scores[],
+): TableColumn[] {
+  const hasDensity = rows.some(({ surprise }) => !Number.isNaN(surprise));
+  return columnsOf({
+    ...first,
+    jobs: ["Jobs", "count"],
+    accuracy: [SCORES.accuracy.label, "number"],
+    meanAbsoluteError: [SCORES.meanAbsoluteError.label, "duration"],
+    meanLogError: ["Error of ln", "number"],
+    underestimated: ["Too short", "share"],
+    coverage90: ["In the 90% interval", "share"],
+    intervalWidth: ["Its median width", "ratio"],
+    ...(hasDensity && { surprise: ["Negative log-likelihood", "number"] }),
+  });
+}
+
+export const ACCURACY_HINT = "Accuracy is 1 for a perfect forecast, and 0.5 for half or double";

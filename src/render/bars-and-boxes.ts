@@ -1,7 +1,7 @@
 import { sum } from "d3-array";
 import type { Bar, Figure, LayerOf } from "../figures/figure";
 import { edgeOn, ZERO_PLACE } from "../figures/scale";
-import { inset, projection, type Rectangle } from "./geometry";
+import { inset, polyline, projection, type Rectangle, type Span } from "./geometry";
 import type { Plot } from "./layout";
 
 /** Where each bar of a stacked layer starts. */
@@ -35,4 +35,36 @@ export function barOf(
   return along === "x"
     ? [span, [Math.min(edge.y(value), edge.y(0) - scale), edge.y(0)]]
     : [[edge.x(0), Math.max(edge.x(value), edge.x(0) + scale)], span];
+}
+
+const MARGIN = 0.18;
+
+/** The layers of a box plot divide each band between them. */
+export function shareOfBand(layer: LayerOf<"spreads">, { layers }: Figure): Span {
+  const all = layers.filter(({ kind }) => kind === "spreads");
+  const each = (1 - 2 * MARGIN) / all.length;
+  return [MARGIN + all.indexOf(layer) * each, MARGIN + (all.indexOf(layer) + 1) * each];
+}
+
+/** The boxes between the quartiles, and one path of all the whiskers and medians. */
+export function spreadParts(
+  layer: LayerOf<"spreads">,
+  figure: Figure,
+  to: ReturnType<typeof projection>,
+) {
+  const share = shareOfBand(layer, figure);
+  const boxes: Rectangle[] = [];
+  let whiskers = "";
+  for (const { row, quantiles } of layer.marks) {
+    const [low, lower, median, upper, high] = quantiles.map(to.x);
+    const [top, bottom] = inset(to.y(row + share[0]), to.y(row + share[1]), 0.5);
+    const level = (...places: number[]) => polyline(places.map((x) => [x, (top + bottom) / 2]));
+    boxes.push([
+      [lower, upper],
+      [top, bottom],
+    ]);
+    whiskers +=
+      level(low, lower) + level(upper, high) + polyline([top, bottom].map((y) => [median, y]));
+  }
+  return { boxes, whiskers };
 }

@@ -1,15 +1,16 @@
 import type { Row } from "../figures/table";
 import { writeCsv } from "../formats/write/csv";
-import { allIndices, sortOrder } from "../math/order";
+import { allIndices, gather, sortOrder } from "../math/order";
 import type { Chosen } from "../query/row-set";
-import { cellAt, sortKeys } from "../trace/columns";
+import { type Column, cellAt, sortKeys } from "../trace/columns";
 import { type Jobs, versionOf } from "../trace/jobs";
 
 const FEW_ROWS = 100;
 
 export interface JobQuery {
   fields: string[];
-  sort?: { field: string; descending: boolean };
+  /** Each key breaks the ties of those before it. */
+  sort?: { field: string; descending: boolean }[];
 }
 
 export interface JobPage {
@@ -58,11 +59,24 @@ function leadingRows(
   return jobs.memo(selected ?? jobs, "rows", all, versionOf(order ?? jobs));
 }
 
-/** Unknown comes last in either direction. */
-function sortedRows(jobs: Jobs, sort: JobQuery["sort"]): Uint32Array | undefined {
-  const column = sort && jobs.find(sort.field);
-  if (!column) return undefined;
+/** Ties keep the trace's order. A key whose column has gone is passed over. */
+function sortedRows(jobs: Jobs, sort: JobQuery["sort"] = []): Uint32Array | undefined {
+  const keys = sort.flatMap(({ field, descending }) => {
+    const column = jobs.find(field);
+    return column ? { column, descending } : [];
+  });
+  if (keys.length === 0) return undefined;
+  // The sort is stable, so sorting by the last key first leaves each key's ties in order.
   const order = () =>
-    sortOrder(sort.descending ? sortKeys(column).map((key) => -key) : sortKeys(column));
-  return jobs.memo(column, "order", order, String(sort.descending));
+    keys.reduceRight<Uint32Array | undefined>((rows, { column, descending }) => {
+      const values = ascendingValues(column, descending);
+      return rows ? gather(rows, sortOrder(gather(values, rows))) : sortOrder(values);
+    }, undefined);
+  const version = keys.map(({ column, descending }) => `${versionOf(column)} ${descending}`);
+  return jobs.memo(keys[0].column, "order", order, version.join());
+}
+
+/** Unknown stays NaN, and so comes last in either direction. */
+function ascendingValues(column: Column, descending: boolean): Float64Array {
+  return descending ? sortKeys(column).map((key) => -key) : sortKeys(column);
 }

@@ -90,6 +90,14 @@ const file = z.object({ ...whole, entries: z.array(z.string()).optional() });
 
 const request = z.object({ analysis: z.string(), parameters });
 
+const tableLayout = z.object({
+  sort: z.array(z.object({ field: z.string(), descending: z.boolean() })).optional(),
+  order: z.array(z.string()).optional(),
+  pinned: z.array(z.string()).optional(),
+  widths: z.record(z.string(), z.number()).optional(),
+  shown: z.record(z.string(), z.boolean()).optional(),
+});
+
 const display = z.object({
   by: z.string().optional(),
   camera: camera.optional(),
@@ -97,6 +105,7 @@ const display = z.object({
   zooms: z.record(z.string(), span.optional()).optional(),
   noFirstRuns: z.array(z.string()).optional(),
   pages: z.record(z.string(), z.int().min(0).optional()).optional(),
+  jobTable: tableLayout.optional(),
 });
 
 const source = z.object({
@@ -159,5 +168,7 @@ export type Project = z.output<typeof projectSchema>;
 export type RunRequest = z.output<typeof request>;
 /** How a trace is looked at. It changes no result. */
 export type Display = z.output<typeof display>;
+/** What the user has done to a table's columns. Widths are in pixels. */
+export type TableLayout = z.output<typeof tableLayout>;
 /** All of a user's work. */
 export type Document = Omit<Project, "format" | "version" | "madeWith" | "results">;

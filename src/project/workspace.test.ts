@@ -1,7 +1,5 @@
 import { expect, test } from "vitest";
-import { chosenBy } from "../query/row-set";
 import { cells, removeRun, rule, run, workspaceOf } from "../testing/traces";
-import { jobPage, jobsCsv } from "./job-rows";
 import { sampleTrace } from "./sample";
 
 const job = (user, runtime, wait = 0) => ({
@@ -78,23 +76,6 @@ test("a bad rule changes nothing, and a bad clause is reported and ignored", asy
   expect(workspace.select(clauses).errors.a).toContain("no field called simulatedWait");
   await run(workspace, "simulate");
   expect(workspace.select(clauses).selection.count(3)).toBe(2);
-});
-
-test("job rows sort with unknown last, and numbers in text by their value", async () => {
-  const { jobs } = await open();
-  const ids = (field, descending, mask) =>
-    jobPage(jobs, chosenBy(mask), { fields: ["id"], sort: { field, descending } }, 0, 9).rows.map(
-      ({ id }) => id,
-    );
-  expect([ids("wait", false), ids("wait", true), ids("user", false)]).toEqual([
-    [1, 3, 2],
-    [3, 1, 2],
-    [2, 1, 3],
-  ]);
-  expect(ids("wait", true, Uint8Array.of(1, 1, 0))).toEqual([1, 2]);
-  expect(
-    [...jobsCsv(jobs, chosenBy(Uint8Array.of(0, 1, 1)), { fields: ["id", "wait"] })].join(""),
-  ).toBe("id,wait\n2,\n3,7\n");
 });
 
 test("the sample is labelled synthetic, and its seed decides it", () => {

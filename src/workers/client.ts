@@ -25,6 +25,7 @@ export type {
   SavedSource,
   SavedView,
   Setting,
+  TableLayout,
 } from "../project/saved";
 export type { FieldState, RunState, WorkspaceState } from "../project/state";
 export type { Clause } from "../query/selection";

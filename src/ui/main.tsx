@@ -9,6 +9,7 @@ import { startSync } from "./state/sync";
 import { workOffline } from "./state/updates";
 import "./styles/base.css";
 import "./styles/shell.css";
+import "./styles/tables.css";
 import "./styles/views.css";
 import "./styles/explore.css";
 import "./styles/clusters.css";

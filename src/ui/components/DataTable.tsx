@@ -6,10 +6,19 @@ import { setClause, useClause } from "../state/route";
 import { Card } from "./Card";
 import { Spark } from "./Spark";
 import { Swatch } from "./Swatch";
-import { nextSort, type Sort, sortedRows } from "./sorting";
 import { TableExport } from "./TableExport";
+import { TableHead } from "./TableHead";
+import {
+  type ColumnSpec,
+  cellProps,
+  type ModelRow,
+  NO_LAYOUT,
+  specOf,
+  useTableModel,
+} from "./table-model";
 
 const ROWS_AT_A_TIME = 100;
+const SPARKS = "(sparks)";
 
 interface Props {
   table: Table;
@@ -20,95 +29,81 @@ interface Props {
   tools?: ReactNode;
 }
 
-export function DataTable({ table, onPick, choice }: Props) {
-  const { title, columns, rows, clock, picks, colours, sparks } = table;
+/** Another table in the same place starts with its own layout. */
+export function DataTable(props: Props) {
+  return <ResultTable key={props.table.id} {...props} />;
+}
+
+function ResultTable({ table, onPick, choice }: Props) {
+  const { title, rows, clock, picks, colours, sparks, sortable } = table;
   const [limit, setLimit] = useState(ROWS_AT_A_TIME);
-  const [sort, setSort] = useState<Sort>();
+  const [layout, setLayout] = useState(NO_LAYOUT);
+  const columns: ColumnSpec[] = table.columns.map((column) => ({ ...column, sortable }));
+  if (sparks) columns.push({ key: SPARKS, label: sparks.label, unit: "text" });
+  const { table: model, headers } = useTableModel({ columns, rows, layout, setLayout });
   const current = useClause(picks?.source ?? "");
   const picked = picksOf(current);
   if (rows.length === 0) return <p className="message quiet">None.</p>;
+
+  // The first column names a row, wherever it is moved to.
+  const [naming] = columns;
+  const cells = headers.map((header) => ({ ...specOf(header.column), props: cellProps(header) }));
+  /** `index` is the row's place before sorting, which picks, colours and sparks go by. */
+  function renderRow({ index, original: row }: ModelRow) {
+    const pick = picks?.expressions[index];
+    const isPicked = choice?.isChosen(row) ?? (pick !== undefined && picked.includes(pick));
+    const text = formatValue(row[naming.key], naming.unit, clock);
+    const name = (
+      <>
+        <Swatch colour={colours?.[index]} />
+        {shortened(text)}
+      </>
+    );
+    return (
+      <tr
+        key={index}
+        className={(pick || choice) && (isPicked ? "pickable picked" : "pickable")}
+        onClick={({ shiftKey }) => {
+          if (!picks || !pick) return choice?.choose(row);
+          setClause(picks.source, togglePick(current, pick, shiftKey));
+          onPick?.();
+        }}
+      >
+        {cells.map(({ key, unit, props }) =>
+          key === naming.key ? (
+            <th key={key} scope="row" {...props}>
+              {pick || choice ? (
+                <button
+                  type="button"
+                  aria-pressed={isPicked}
+                  aria-label={`Select ${naming.label} ${text}`}
+                >
+                  {name}
+                </button>
+              ) : (
+                name
+              )}
+            </th>
+          ) : (
+            <td key={key} {...props}>
+              {sparks && key === SPARKS ? (
+                <Spark counts={sparks.counts[index]} />
+              ) : (
+                withShortWords(formatValue(row[key], unit, clock))
+              )}
+            </td>
+          ),
+        )}
+      </tr>
+    );
+  }
+
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <section className="scroller" tabIndex={0} aria-label={`Rows of ${title}`}>
-      <table className="data">
-        <thead>
-          <tr>
-            {columns.map(({ key, label, unit }) => (
-              <th
-                key={key}
-                scope="col"
-                className={unit}
-                aria-sort={sort?.key === key ? sort.order : undefined}
-              >
-                {table.sortable ? (
-                  <button type="button" onClick={() => setSort(nextSort(sort, key, unit))}>
-                    {shortened(label)}
-                  </button>
-                ) : (
-                  shortened(label)
-                )}
-              </th>
-            ))}
-            {sparks && (
-              <th scope="col" className="text">
-                {sparks.label}
-              </th>
-            )}
-          </tr>
-        </thead>
-        <tbody>
-          {sortedRows(rows, sort)
-            .slice(0, limit)
-            .map(([position, row]) => {
-              const pick = picks?.expressions[position];
-              const isPicked =
-                choice?.isChosen(row) ?? (pick !== undefined && picked.includes(pick));
-              const [first, ...rest] = columns.map(({ key, unit }) =>
-                formatValue(row[key], unit, clock),
-              );
-              const name = (
-                <>
-                  <Swatch colour={colours?.[position]} />
-                  {shortened(first)}
-                </>
-              );
-              return (
-                <tr
-                  key={position}
-                  className={(pick || choice) && (isPicked ? "pickable picked" : "pickable")}
-                  onClick={({ shiftKey }) => {
-                    if (!picks || !pick) return choice?.choose(row);
-                    setClause(picks.source, togglePick(current, pick, shiftKey));
-                    onPick?.();
-                  }}
-                >
-                  <th scope="row" className={columns[0].unit}>
-                    {pick || choice ? (
-                      <button
-                        type="button"
-                        aria-pressed={isPicked}
-                        aria-label={`Select ${columns[0].label} ${first}`}
-                      >
-                        {name}
-                      </button>
-                    ) : (
-                      name
-                    )}
-                  </th>
-                  {columns.slice(1).map(({ key, unit }, i) => (
-                    <td key={key} className={unit}>
-                      {withShortWords(rest[i])}
-                    </td>
-                  ))}
-                  {sparks && (
-                    <td className="text">
-                      <Spark counts={sparks.counts[position]} />
-                    </td>
-                  )}
-                </tr>
-              );
-            })}
-        </tbody>
+      <table className={layout.widths ? "data resized" : "data"}>
+        <TableHead headers={headers} layout={layout} setLayout={setLayout} />
+        <tbody>{model.getRowModel().rows.slice(0, limit).map(renderRow)}</tbody>
       </table>
       {rows.length > limit && (
         <button

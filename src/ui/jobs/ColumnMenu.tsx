@@ -1,9 +1,9 @@
 import { Button, Menu, MenuItem, MenuTrigger, Popover } from "react-aria-components";
+import type { TableColumn } from "../../figures/table";
 import { shortened } from "../../trace/format";
-import type { FieldState } from "../../workers/client";
 
 interface Props {
-  fields: FieldState[];
+  fields: TableColumn[];
   shown: string[];
   onToggle: (key: string) => void;
 }

@@ -1,8 +1,8 @@
 import { memo } from "react";
+import type { TableColumn } from "../../figures/table";
 import type { Cell } from "../../trace/columns";
 import { equals, picksOf, togglePick } from "../../trace/expression/compose";
 import { formatValue, shortened } from "../../trace/format";
-import type { FieldState } from "../../workers/client";
 import { setClause, useClause } from "../state/route";
 import { useTrace } from "../state/traces";
 
@@ -11,7 +11,7 @@ export const JOB_SOURCE = "jobs";
 
 /** A job's number and its text values select on a click. */
 export const JobCell = memo(
-  ({ field: { key, unit }, value }: { field: FieldState; value: Cell }) => {
+  ({ field: { key, unit }, value }: { field: TableColumn; value: Cell }) => {
     const { clock } = useTrace();
     const source = key === "id" ? JOB_SOURCE : key;
     const current = useClause(source);

@@ -1,28 +1,27 @@
 import { memo } from "react";
-import type { Row } from "../../figures/table";
-import type { FieldState } from "../../workers/client";
+import { cellProps, type ModelHeader, type ModelRow, specOf } from "../components/table-model";
 import { JobCell } from "./JobCell";
 
 interface Props {
-  fields: FieldState[];
-  rows: Row[];
+  headers: ModelHeader[];
+  rows: ModelRow[];
   /** The first row's place among the selected jobs. */
   first: number;
   onDetails(place: number): void;
 }
 
-export const JobRows = memo(({ fields, rows, first, onDetails }: Props) => (
+export const JobRows = memo(({ headers, rows, first, onDetails }: Props) => (
   <tbody>
-    {rows.map((row, i) => (
-      // biome-ignore lint/suspicious/noArrayIndexKey: a row stays in its place while jobs pass through it
-      <tr key={i} aria-rowindex={first + i + 2}>
-        {fields.map((field) => (
-          <td key={field.key} className={field.unit}>
-            <JobCell field={field} value={row[field.key] ?? null} />
+    {/* A row stays in its place while jobs pass through it. */}
+    {rows.map(({ index, original: row }) => (
+      <tr key={index} aria-rowindex={first + index + 2}>
+        {headers.map((header) => (
+          <td key={header.id} {...cellProps(header)}>
+            <JobCell field={specOf(header.column)} value={row[header.column.id] ?? null} />
           </td>
         ))}
         <td>
-          <button type="button" className="link" onClick={() => onDetails(first + i)}>
+          <button type="button" className="link" onClick={() => onDetails(first + index)}>
             Details
           </button>
         </td>

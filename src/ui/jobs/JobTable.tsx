@@ -1,15 +1,19 @@
 import { useCallback, useMemo, useState } from "react";
 import type { Row } from "../../figures/table";
-import { capitalised, counted, formatNumber, NOUNS, shortened } from "../../trace/format";
-import { type FieldState, traces } from "../../workers/client";
+import { sourceIn } from "../../project/document";
+import { capitalised, counted, formatNumber, NOUNS } from "../../trace/format";
+import { traces } from "../../workers/client";
 import { Card } from "../components/Card";
-import { nextSort, type Sort } from "../components/sorting";
 import { TableExport } from "../components/TableExport";
+import { TableHead } from "../components/TableHead";
+import { NO_LAYOUT, type SetLayout, specOf, useTableModel } from "../components/table-model";
+import { useDocument } from "../state/history";
 import { notify } from "../state/notices";
 import { useRoute } from "../state/route";
 import { useTrace } from "../state/traces";
 import { useLatest } from "../state/use-latest";
 import { useSteady } from "../state/use-steady";
+import { setDisplay } from "../state/views";
 import { ColumnMenu } from "./ColumnMenu";
 import { ComputedColumns } from "./ComputedColumns";
 import { JOB_SOURCE } from "./JobCell";
@@ -22,8 +26,15 @@ const USUAL_COLUMNS =
 const MOST_COLUMNS = 20;
 const NO_ROWS: Row[] = [];
 
-const widthOf = ({ label, unit }: FieldState) =>
-  Math.max(unit === "time" ? 132 : unit === "text" ? 100 : 76, 6.4 * shortened(label).length + 26);
+/** It is saved with the trace's other display choices. */
+function useLayout(id: string) {
+  const layout = useDocument((document) => sourceIn(document, id)?.display?.jobTable);
+  const setLayout: SetLayout = useCallback(
+    (change) => setDisplay(id, ({ jobTable = NO_LAYOUT }) => ({ jobTable: change(jobTable) })),
+    [id],
+  );
+  return [layout ?? NO_LAYOUT, setLayout] as const;
+}
 
 /** Shows a window onto the selected jobs. The worker sorts them and hands over only that window. */
 export function JobTable() {
@@ -36,27 +47,27 @@ export function JobTable() {
     () => allClauses.filter(({ source }) => source !== JOB_SOURCE),
     [allClauses],
   );
-  const [toggled, setToggled] = useState<Record<string, boolean>>({});
-  const [sort, setSort] = useState<Sort>();
-  const available = useMemo(() => trace.fields.filter(({ alias }) => !alias), [trace.fields]);
-  const fields = useMemo(
-    () =>
-      available.filter(
-        ({ key }, i) =>
-          toggled[key] ??
-          (kind !== "jobs"
-            ? i < MOST_COLUMNS
-            : USUAL_COLUMNS.test(key) || trace.computed.some(({ name }) => name === key)),
-      ),
-    [available, toggled, kind, trace.computed],
-  );
-  const query = useMemo(
-    () => ({
-      fields: fields.map(({ key }) => key),
-      sort: sort && { field: sort.key, descending: sort.order === "descending" },
-    }),
-    [fields, sort],
-  );
+  const [layout, setLayout] = useLayout(trace.id);
+  const columns = useMemo(() => {
+    const isUsual = (key: string, place: number) =>
+      kind !== "jobs"
+        ? place < MOST_COLUMNS
+        : USUAL_COLUMNS.test(key) || trace.computed.some(({ name }) => name === key);
+    return trace.fields
+      .filter(({ alias }) => !alias)
+      .map(({ key, label, unit }, i) => ({
+        key,
+        label,
+        unit,
+        sortable: true,
+        hidden: !isUsual(key, i),
+      }));
+  }, [trace.fields, trace.computed, kind]);
+  const { sort, shown } = layout;
+  const query = useMemo(() => {
+    const visible = columns.filter(({ key, hidden }) => shown?.[key] ?? !hidden);
+    return { fields: visible.map(({ key }) => key), sort };
+  }, [columns, shown, sort]);
 
   const { offset, scroller, spacer } = useRowWindow(JSON.stringify([clauses, sort, trace.rules]));
   const { value: page, busy } = useLatest(
@@ -66,14 +77,22 @@ export function JobTable() {
     ),
   );
   const { total = 0, offset: first = 0, rows = NO_ROWS } = page ?? {};
+  const { table, headers } = useTableModel({
+    columns,
+    rows,
+    layout,
+    setLayout,
+    manualSorting: true,
+  });
+  const onScreen = () => headers.map(({ column }) => specOf(column));
 
   const wholeTable = async () => {
     const all = await traces.page(trace.id, clauses, query, 0, total);
-    return { id: "jobs", title, clock: trace.clock, columns: fields, rows: all.rows };
+    return { id: "jobs", title, clock: trace.clock, columns: onScreen(), rows: all.rows };
   };
   const [detailed, setDetailed] = useState<Row>();
   const onDetails = useSteady((place: number) => {
-    const everything = { ...query, fields: available.map(({ key }) => key) };
+    const everything = { ...query, fields: columns.map(({ key }) => key) };
     traces
       .page(trace.id, clauses, everything, place, 1)
       .then(({ rows }) => setDetailed(rows[0]), notify);
@@ -86,16 +105,18 @@ export function JobTable() {
       </span>
       <ComputedColumns className="link" />
       <ColumnMenu
-        fields={available}
+        fields={columns}
         shown={query.fields}
-        onToggle={(key) => setToggled({ ...toggled, [key]: !query.fields.includes(key) })}
+        onToggle={(key) => table.getColumn(key)?.toggleVisibility()}
       />
       <TableExport
         id="jobs"
         title={title}
         rowCount={total}
         table={wholeTable}
-        csv={() => traces.csv(trace.id, clauses, query)}
+        csv={() =>
+          traces.csv(trace.id, clauses, { fields: onScreen().map(({ key }) => key), sort })
+        }
       />
     </>
   );
@@ -108,29 +129,14 @@ export function JobTable() {
         {...scroller(total)}
       >
         <div style={spacer(total)}>
-          <table className="data" aria-rowcount={total + 1}>
-            <thead>
-              <tr aria-rowindex={1}>
-                {fields.map((field) => (
-                  <th
-                    key={field.key}
-                    scope="col"
-                    className={field.unit}
-                    style={{ width: widthOf(field) }}
-                    aria-sort={sort?.key === field.key ? sort.order : undefined}
-                  >
-                    <button
-                      type="button"
-                      onClick={() => setSort(nextSort(sort, field.key, field.unit))}
-                    >
-                      {shortened(field.label)}
-                    </button>
-                  </th>
-                ))}
-                <td className="opener" />
-              </tr>
-            </thead>
-            <JobRows fields={fields} rows={rows} first={first} onDetails={onDetails} />
+          <table className={layout.widths ? "data resized" : "data"} aria-rowcount={total + 1}>
+            <TableHead headers={headers} layout={layout} setLayout={setLayout} windowed />
+            <JobRows
+              headers={headers}
+              rows={table.getRowModel().rows}
+              first={first}
+              onDetails={onDetails}
+            />
           </table>
           {page?.total === 0 && <p className="message quiet">No {noun} matches.</p>}
         </div>

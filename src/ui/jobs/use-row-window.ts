@@ -49,7 +49,8 @@ export function useRowWindow(listKey: string) {
       // On millions of rows, the browser's own step would pass over some.
       onKeyDown(event: KeyboardEvent) {
         const step = STEPS[event.key];
-        if (!step) return;
+        // A heading's menu has taken the key.
+        if (!step || event.defaultPrevented) return;
         event.preventDefault();
         const element = event.currentTarget;
         const next = Math.min(Math.max(offset + step, 0), hidden(total));

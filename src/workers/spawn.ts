@@ -1,6 +1,5 @@
 import { type Remote, wrap } from "comlink";
-import { type OnError, type Started, startScript } from "./start";
-import { startInFirefox } from "./start-in-firefox";
+import { startWorker } from "./start";
 
 export interface Spawned<Api> {
   api: Remote<Api>;
@@ -9,18 +8,13 @@ export interface Spawned<Api> {
   stop(): void;
 }
 
-function start(moduleUrl: string, onError: OnError): Started {
-  if (navigator.userAgent.includes("Firefox/")) return startInFirefox(moduleUrl, onError);
-  return startScript(`import ${JSON.stringify(moduleUrl)};`, onError);
-}
-
 export function spawn<Api>(moduleUrl: string): Spawned<Api> {
   let fail: (error: Error) => void;
   const failure = new Promise<never>((_, reject) => {
     fail = reject;
   });
   failure.catch(() => {});
-  const { endpoint, stop } = start(new URL(moduleUrl, import.meta.url).href, (message) => {
+  const { endpoint, stop } = startWorker(new URL(moduleUrl, import.meta.url).href, (message) => {
     if (message) console.error(message);
     const cause = message
       ? "it met a fault, whose detail is in the console"

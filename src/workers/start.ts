@@ -1,26 +1,64 @@
+// The page starts every worker, and each talks to its owner through a port. A worker that starts
+// another now and then hangs for good in Firefox 153.
 import type { Endpoint } from "comlink";
 
-export type OnError = (message: string | undefined) => void;
-
-export interface Started {
-  endpoint: Endpoint;
-  stop(): void;
+interface Order {
+  moduleUrl: string;
+  calls: MessagePort;
+  /** Carries the worker's errors one way, and the word to stop it the other. */
+  control: MessagePort;
 }
 
-/** A page's `<meta>` security policy binds only the workers that start from a blob. */
-export function startScript(source: string, onError: OnError): Started {
-  const blobUrl = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  const worker = new Worker(blobUrl, { type: "module" });
-  worker.addEventListener("error", (event) => {
-    // Unhandled, it would travel on to whoever owns this thread.
+/**
+ * Calls wait in the port until the module is ready. The import is dynamic because Firefox sends a
+ * static one past the service worker.
+ */
+const behindPort = (moduleUrl: string) => `
+  addEventListener("message", ({ data: port }) => {
+    self.postMessage = port.postMessage.bind(port);
+    import(${JSON.stringify(moduleUrl)}).then(() => {
+      port.onmessage = ({ data }) => dispatchEvent(new MessageEvent("message", { data }));
+    }, reportError);
+  }, { once: true });
+`;
+
+function startOnPage({ moduleUrl, calls, control }: Order): void {
+  // A page's `<meta>` security policy binds only the workers that start from a blob.
+  const url = URL.createObjectURL(new Blob([behindPort(moduleUrl)], { type: "text/javascript" }));
+  const worker = new Worker(url, { type: "module" });
+  worker.onerror = (event) => {
+    // Unhandled, it would become an error of the page.
     event.preventDefault();
-    onError(event.message);
-  });
+    control.postMessage(event.message);
+  };
+  worker.postMessage(calls, [calls]);
+  control.onmessage = () => {
+    worker.terminate();
+    URL.revokeObjectURL(url);
+    control.close();
+  };
+}
+
+/** For the page, and for a worker that the page owns. */
+export function startWorker(moduleUrl: string, onError: (message: string | undefined) => void) {
+  const { port1: calls, port2: theirCalls } = new MessageChannel();
+  const { port1: control, port2: theirControl } = new MessageChannel();
+  const order: Order = { moduleUrl, calls: theirCalls, control: theirControl };
+  if ("document" in globalThis) startOnPage(order);
+  else postMessage({ order }, { transfer: [theirCalls, theirControl] });
+  calls.onmessage = ({ data }) => data.order && startOnPage(data.order);
+  control.onmessage = ({ data }) => onError(data);
+  // Comlink would close a bare port once its proxy is collected, even with a call under way.
+  const endpoint: Endpoint = {
+    postMessage: (message, transfer) => calls.postMessage(message, { transfer }),
+    addEventListener: calls.addEventListener.bind(calls),
+    removeEventListener: calls.removeEventListener.bind(calls),
+  };
   return {
-    endpoint: worker,
+    endpoint,
     stop() {
-      worker.terminate();
-      URL.revokeObjectURL(blobUrl);
+      control.postMessage("stop");
+      calls.close();
     },
   };
 }

@@ -35,7 +35,7 @@ const DANFO_CORE = fileURLToPath(
   new URL("node_modules/danfojs/dist/danfojs-base/index.js", import.meta.url),
 );
 
-/** Its portable build starts a Web Worker for any large workbook, and Node has none. */
+/** The Excel libraries use it. Its portable build starts a Web Worker for any large workbook, and Node has none. */
 const FFLATE_FOR_NODE = fileURLToPath(
   new URL("node_modules/fflate/esm/index.mjs", import.meta.url),
 );

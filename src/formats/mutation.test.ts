@@ -1,12 +1,12 @@
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
-import { zipSync } from "fflate";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { packTar } from "modern-tar";
 import { expect, test } from "vitest";
 import writeWorkbook from "write-excel-file/node";
 import * as logs from "../testing/logs";
 import { importAll, rowsLost, SEEDED, STOCKHOLM, swf } from "../testing/traces";
+import { zipped } from "../testing/zips";
 import { FORMAT_CHOICES } from "./choices";
 
 const sacct = Buffer.from(logs.SACCT);
@@ -37,7 +37,7 @@ const SAMPLES = Object.entries({
   }),
   xlsx: await writeWorkbook(logs.TABLE).toBuffer(),
   gzip: gzipSync(sacct),
-  zip: zipSync({ sacct }),
+  zip: await zipped({ sacct }),
   tar: await packTar([{ header: { name: "sacct", size: sacct.length }, body: sacct }]),
 }).map(([name, content]) => [name, Buffer.from(content)]);
 

@@ -1,9 +1,9 @@
 import { gzipSync } from "node:zlib";
-import { zipSync } from "fflate";
 import { packTar } from "modern-tar";
 import { describe, expect, test } from "vitest";
 import { SACCT, SERIES } from "../../testing/logs";
 import { importAll, inChunks, read, recordsIn } from "../../testing/traces";
+import { zipped } from "../../testing/zips";
 
 const [START, REST] = ["time,load\n0,1\n10,2\n", "20,3\n"];
 const bytes = (...base64) => base64.map((each) => Buffer.from(each, "base64"));
@@ -46,7 +46,7 @@ describe.each(Object.entries(COMPRESSED))("%s", (name, [start, rest]) => {
 });
 
 const ARCHIVES = {
-  zip: (files) => zipSync(Object.fromEntries(files)),
+  zip: (files) => zipped(Object.fromEntries(files)),
   tar: (files) =>
     packTar(files.map(([name, body]) => ({ header: { name, size: body.length }, body }))),
   "tar.gz": async (files) => gzipSync(await ARCHIVES.tar(files)),

@@ -8,19 +8,31 @@ const OTHER_DOCUMENTS = new Map([
   ["[Content_Types].xml", "is an Office document, but no xlsx workbook. Open a log or a table."],
 ]);
 
+export interface ZipEntry extends Entry {
+  /** Unpacked. Reading fails if there is more. */
+  size: number;
+}
+
+/** The files in a zip. None is unpacked until its chunks are read. */
+export async function entriesOf(zip: Blob): Promise<ZipEntry[]> {
+  const reader = new ZipReader(new BlobReader(zip), { useWebWorkers: false, checkCrc32: true });
+  return (await reader.getEntries()).flatMap((entry) =>
+    entry.directory
+      ? []
+      : { path: entry.filename, size: entry.uncompressedSize, chunks: contentOf(entry) },
+  );
+}
+
 export async function* unzip(packed: Chunks): AsyncIterable<Entry> {
   const file = await collect(packed);
-  const reader = new ZipReader(new BlobReader(file), { useWebWorkers: false, checkCrc32: true });
-  const entries = await reader.getEntries();
-  if (entries.some(({ filename }) => filename === "xl/workbook.xml")) {
+  const entries = await entriesOf(file);
+  if (entries.some(({ path }) => path === "xl/workbook.xml")) {
     yield { path: "", chunks: chunksOf(file.stream()), isDocument: true };
     return;
   }
-  const refusal = entries.map(({ filename }) => OTHER_DOCUMENTS.get(filename)).find(Boolean);
+  const refusal = entries.map(({ path }) => OTHER_DOCUMENTS.get(path)).find(Boolean);
   if (refusal) throw new InputError(refusal);
-  for (const entry of entries) {
-    if (!entry.directory) yield { path: entry.filename, chunks: contentOf(entry) };
-  }
+  yield* entries;
 }
 
 async function* contentOf(entry: FileEntry): Chunks {

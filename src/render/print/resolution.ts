@@ -1,4 +1,4 @@
-import CRC32 from "crc-32";
+import { crc32 } from "../../math/hashes";
 
 const END_OF_HEADER = 33;
 const INCHES_PER_METRE = 1000 / 25.4;
@@ -11,7 +11,7 @@ export function withResolution(png: Uint8Array, dpi: number): Uint8Array<ArrayBu
   chunk.set(new TextEncoder().encode("pHYs"), 4);
   for (const at of [8, 12]) view.setUint32(at, Math.round(dpi * INCHES_PER_METRE));
   chunk[16] = 1;
-  view.setInt32(17, CRC32.buf(chunk.subarray(4, 17)));
+  view.setInt32(17, crc32(chunk.subarray(4, 17)));
   const joined = new Uint8Array(png.length + chunk.length);
   joined.set(png.subarray(0, END_OF_HEADER));
   joined.set(chunk, END_OF_HEADER);

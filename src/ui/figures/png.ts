@@ -1,5 +1,4 @@
 import { POINTS_PER_INCH, type Style } from "../../figures/style";
-import { withResolution } from "../../render/print/resolution";
 import { formatNumber } from "../../trace/format";
 
 /** Below what browsers allow a canvas. */
@@ -26,5 +25,7 @@ export async function pngOf(picture: Blob, { width, height, dpi }: Style): Promi
   context.fillRect(0, 0, columns, rows);
   context.drawImage(image, 0, 0, columns, rows);
   const png = new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
+  // Loaded here, so that the views do not wait for its checksum's WebAssembly.
+  const { withResolution } = await import("../../render/print/resolution");
   return new Blob([withResolution(png, dpi)], { type: "image/png" });
 }

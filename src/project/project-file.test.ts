@@ -144,9 +144,19 @@ test.each([
   await expect(openProject("p.json", new Blob([text]))).rejects.toThrow(`p.json ${cause}`);
 });
 
+test("a zip is refused if an entry's checksum is wrong, or it is larger than it says", async () => {
+  const zip = await zipProject(readProject("p.json", CURRENT), new Map());
+  const [CHECKSUM, SIZE] = [16, 24];
+  for (const field of [CHECKSUM, SIZE]) {
+    const bytes = Buffer.from(await zip.arrayBuffer());
+    bytes.writeUInt32LE(100, bytes.lastIndexOf("PK\x01\x02") + field);
+    await expect(openProject("p.zip", new Blob([bytes]))).rejects.toThrow("cannot be unpacked");
+  }
+});
+
 test("a zip that is cut short is refused", async () => {
   const zip = await zipProject(readProject("p.json", CURRENT), new Map());
-  await expect(openProject("p.zip", zip.slice(0, zip.size / 2))).rejects.toThrow(
+  await expect(openProject("p.zip", zip.slice(0, Math.floor(zip.size / 2)))).rejects.toThrow(
     "p.zip is a damaged project",
   );
 });

@@ -1,5 +1,6 @@
 import { inMebibytes, LIMITS } from "../formats/limits";
-import { unzipOne, zipOf } from "../formats/write/zip";
+import { collect } from "../formats/streams";
+import { zipOf } from "../formats/write/zip";
 import { InputError } from "../trace/errors";
 import { fileStem } from "../trace/format";
 import { filesOfSource } from "./document";
@@ -27,24 +28,29 @@ export async function openProject(name: string, file: Blob): Promise<OpenedProje
   return { project: readProject(name, await file.text()), traces: new Map() };
 }
 
-function checkSize(name: string, bytes: number): true {
-  if (bytes <= LIMITS.projectBytes) return true;
+function checkSize(name: string, bytes: number): void {
+  if (bytes <= LIMITS.projectBytes) return;
   throw new InputError(
     `${name} is over the limit of ${inMebibytes(LIMITS.projectBytes)} for a project. Check that it is one.`,
   );
 }
 
 async function openZipped(name: string, file: Blob): Promise<OpenedProject | undefined> {
+  const { entriesOf } = await import("../formats/containers/zip");
   try {
-    const zip = new Uint8Array(await file.arrayBuffer());
-    const json = unzipOne(zip, (entry, size) => PROJECT_ENTRY.test(entry) && checkSize(name, size));
+    const entries = await entriesOf(file);
+    const json = entries.find(({ path }) => PROJECT_ENTRY.test(path));
     if (!json) return undefined;
-    const project = readProject(name, new TextDecoder().decode(json));
-    const traces = filesIn(project).flatMap(({ sha256 }) => {
-      const bytes = unzipOne(zip, (entry, size) => entry.includes(`traces/${sha256}/`) && size > 0);
-      return bytes ? [[sha256, new Blob([bytes])] as const] : [];
-    });
-    return { project, traces: new Map(traces) };
+    checkSize(name, json.size);
+    const project = readProject(name, await (await collect(json.chunks)).text());
+    const traces = new Map<string, Blob>();
+    for (const { sha256 } of filesIn(project)) {
+      const entry = entries.find(
+        ({ path, size }) => path.includes(`traces/${sha256}/`) && size > 0,
+      );
+      if (entry) traces.set(sha256, await collect(entry.chunks));
+    }
+    return { project, traces };
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(

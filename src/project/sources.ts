@@ -1,6 +1,5 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import type { Member } from "../formats/import";
+import { sha256 } from "../math/hashes";
 import type { SavedFile } from "./saved";
 
 /** The files that a dataset's members are in, each with the entries used if it is an archive. */
@@ -20,5 +19,5 @@ export function sourceId(files: SavedFile[]): string {
   const parts = files.map(({ sha256, entries = [] }) =>
     JSON.stringify([sha256, ...entries.toSorted()]),
   );
-  return bytesToHex(sha256(utf8ToBytes(parts.sort().join("\n"))));
+  return sha256(parts.sort().join("\n"));
 }

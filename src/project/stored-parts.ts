@@ -1,11 +1,9 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
-import CRC32 from "crc-32";
 import { parse, stringify } from "devalue";
-import { gzipSync, strFromU8, strToU8 } from "fflate";
+import { gzip } from "pako";
 import type { Parts } from "../contracts/experiment";
 import { inMebibytes } from "../formats/limits";
 import { chunksOf, joined } from "../formats/streams";
+import { crc32, sha256 } from "../math/hashes";
 import type { Column } from "../trace/columns";
 import { InputError } from "../trace/errors";
 import type { Jobs } from "../trace/jobs";
@@ -31,7 +29,7 @@ export function digestOf(plan: Plan): string {
       outlineOf(jobs, analysis.readsOfInput?.(jobs) ?? []),
     ]),
   ];
-  return bytesToHex(sha256(utf8ToBytes(JSON.stringify(identity))));
+  return sha256(JSON.stringify(identity));
 }
 
 function outlineOf(jobs: Jobs, names: string[]) {
@@ -43,24 +41,23 @@ function outlineOf(jobs: Jobs, names: string[]) {
 }
 
 function checksumOf(column: Column): number {
-  if (column.kind === "text")
-    return CRC32.str(JSON.stringify(column.texts), CRC32.buf(bytesOf(column.codes)));
+  if (column.kind === "text") return crc32(bytesOf(column.codes), JSON.stringify(column.texts));
   // The bits of a NaN differ between processors.
-  return CRC32.buf(bytesOf(column.values.map((each) => (Number.isNaN(each) ? -Infinity : each))));
+  return crc32(bytesOf(column.values.map((each) => (Number.isNaN(each) ? -Infinity : each))));
 }
 
 const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView) =>
   new Uint8Array(buffer, byteOffset, byteLength);
 
 export const packParts = (parts: Parts<unknown>): string =>
-  btoa(strFromU8(gzipSync(strToU8(stringify(parts)), { mtime: 0 }), true));
+  btoa(Array.from(gzip(stringify(parts)), (byte) => String.fromCharCode(byte)).join(""));
 
 /** Throws if the text is cut short or altered. */
 export async function unpackParts(packed: string): Promise<Parts<unknown>> {
-  const gzip = new Blob([strToU8(atob(packed), true) as Uint8Array<ArrayBuffer>]);
+  const file = new Blob([Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0))]);
   const chunks: Uint8Array[] = [];
   let bytes = 0;
-  for await (const chunk of chunksOf(gzip.stream().pipeThrough(new DecompressionStream("gzip")))) {
+  for await (const chunk of chunksOf(file.stream().pipeThrough(new DecompressionStream("gzip")))) {
     bytes += chunk.length;
     if (bytes > MOST_UNPACKED_BYTES)
       throw new InputError(
@@ -68,7 +65,7 @@ export async function unpackParts(packed: string): Promise<Parts<unknown>> {
       );
     chunks.push(chunk);
   }
-  return parse(strFromU8(joined(chunks)));
+  return parse(new TextDecoder().decode(joined(chunks)));
 }
 
 /** The plan's result with no part computed, or undefined if what is stored is of other data or parameters. */

@@ -1,7 +1,7 @@
 import { expose, transfer } from "comlink";
-import { createSHA256 } from "hash-wasm";
 import { type Imported, type ImportOptions, importFiles } from "../formats/import";
 import { type Chunks, chunksOf } from "../formats/streams";
+import { sha256, sha256OfChunks } from "../math/hashes";
 import { sampleTrace } from "../project/sample";
 import { buffersOf } from "../trace/columns";
 import { InputError } from "../trace/errors";
@@ -31,18 +31,11 @@ const memoryOf = (traces: Trace[]) =>
   traces.flatMap(({ jobs }) => buffersOf(jobs.columns) as ArrayBuffer[]);
 
 const loader = {
-  /** The browser's own SHA-256 needs the whole file in memory, and one in script is as slow as reading. */
   async hash(files: Blob[]): Promise<string[]> {
     const hashes = [];
-    for (const file of files) {
-      const hash = await createSHA256();
-      try {
-        for await (const chunk of contentOf(file)) hash.update(chunk);
-      } catch {
-        // Reading it fails in the same way, and reports that.
-      }
-      hashes.push(hash.digest("hex"));
-    }
+    // A file that cannot be read is reported when it is loaded.
+    for (const file of files)
+      hashes.push(await sha256OfChunks(contentOf(file)).catch(() => sha256("")));
     return hashes;
   },
 

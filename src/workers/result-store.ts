@@ -1,8 +1,7 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { sum } from "d3-array";
 import { clear, createStore, delMany, get, set, update } from "idb-keyval";
 import type { Result } from "../contracts/analysis";
+import { sha256 } from "../math/hashes";
 import type { ResultStore } from "../project/results";
 
 const BUDGET_BYTES = 2 ** 29;
@@ -49,7 +48,7 @@ export class BrowserResults implements ResultStore {
   }
 
   #keyOf(name: string): string {
-    return bytesToHex(sha256(utf8ToBytes(this.#build + name)));
+    return sha256(this.#build + name);
   }
 
   /** Lists an entry as the newest, and deletes those of other builds and those past the budget. */

@@ -1,11 +1,11 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { strFromU8, unzipSync } from "fflate";
 import readXlsx from "read-excel-file/universal";
 import { expect, test } from "vitest";
 import { tool, works } from "../../testing/pins";
 import { openTrace, rule } from "../../testing/traces";
+import { unzipped } from "../../testing/zips";
 import { Workspace } from "../workspace";
 import { Press } from "./press";
 import { reportFile } from "./report";
@@ -90,8 +90,8 @@ test("the workbook has a sheet a table, with numbers as numbers and no formula",
   for (const text of CAVEATS) expect(sheets.About.join(" ")).toContain(text);
   expect(sheets.Summary).toContainEqual(["Core-hours", null, (150 * 151) / 2 - 1]);
   expect(sheets["Usage by user"][1].slice(0, 4)).toEqual(["user149", "=1+1", 1, 150]);
-  const files = Object.values(unzipSync(new Uint8Array(await content.arrayBuffer())));
-  expect(files.map((file) => strFromU8(file)).join()).not.toMatch(/<f[ >]/);
+  const files = Object.values(await unzipped(content));
+  expect(files.join()).not.toMatch(/<f[ >]/);
 });
 
 test.skipIf(!works("pdffonts", "-v"))(

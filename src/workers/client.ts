@@ -51,8 +51,38 @@ export function startTraces(): Remote<Services> {
   return spawned.api;
 }
 
-const onDemand = <T extends object>(service: () => T) =>
-  new Proxy({} as T, { get: (_, method) => Reflect.get(service(), method) });
+let callsUnderWay = 0;
+let mayBeEmpty = false;
+
+/** An idle worker may never collect a closed trace. So it ends with its last one, until the next call. */
+async function endIfEmpty(): Promise<void> {
+  mayBeEmpty = false;
+  if (!(await traces.isEmpty())) return;
+  if (callsUnderWay > 0) {
+    mayBeEmpty = true;
+    return;
+  }
+  spawned?.stop();
+  spawned = undefined;
+}
+
+function onDemand<T extends object>(service: () => T): T {
+  async function call(method: string | symbol, given: unknown[]) {
+    callsUnderWay++;
+    try {
+      return await (Reflect.get(service(), method) as (...given: unknown[]) => unknown)(...given);
+    } finally {
+      mayBeEmpty ||= method === "close";
+      if (--callsUnderWay === 0 && mayBeEmpty) endIfEmpty().catch(fail);
+    }
+  }
+  return new Proxy({} as T, {
+    get:
+      (_, method) =>
+      (...given: unknown[]) =>
+        call(method, given),
+  });
+}
 
 /** The page's one way to the data. */
 export const traces: Remote<Traces> = onDemand(() => startTraces().traces);

@@ -32,15 +32,6 @@ export interface Opening extends Omit<ImportOptions, "limits"> {
   name?: string;
 }
 
-/** An idle worker collects no garbage until it is asked for much memory, which is never touched. */
-function provokeCollection(): void {
-  try {
-    new ArrayBuffer(2 ** 30);
-  } catch {
-    // A browser collects before it refuses.
-  }
-}
-
 /** Owns every open trace, by its hash. Slow work goes to other workers, so that a brush is always answered. */
 export class Traces {
   readonly #workspaces = new Map<string, Workspace>();
@@ -152,7 +143,10 @@ export class Traces {
 
   close(trace: string): void {
     this.#workspaces.delete(trace);
-    setTimeout(provokeCollection);
+  }
+
+  isEmpty(): boolean {
+    return this.#workspaces.size === 0;
   }
 
   /** As the document is to keep it. Throws, with the reason, if it cannot be a rule or the named column. */

@@ -92,25 +92,27 @@ export const TableHead = memo(({ headers, layout, setLayout, windowed }: Props) 
         onContextMenu={openMenu}
         {...dragProps(header)}
       >
-        <button
-          type="button"
-          title={column.getCanSort() ? SORT_TIP + TIP : TIP}
-          aria-haspopup="menu"
-          aria-expanded={menu?.id === id}
-          aria-description={rank ? `Sort key ${rank}` : undefined}
-          data-rank={rank}
-          onPointerDown={({ pointerType }) => {
-            isTouch.current = pointerType === "touch";
-          }}
-          onClick={(event) =>
-            column.getCanSort() && event.detail > 0 && !isTouch.current
-              ? column.toggleSorting(undefined, event.shiftKey)
-              : openMenu(event)
-          }
-        >
-          {shortened(specOf(column).label)}
-        </button>
-        <span className="opens" aria-hidden="true" onClick={openMenu} />
+        <span className="heading">
+          <button
+            type="button"
+            title={column.getCanSort() ? SORT_TIP + TIP : TIP}
+            aria-haspopup="menu"
+            aria-expanded={menu?.id === id}
+            aria-description={rank ? `Sort key ${rank}` : undefined}
+            data-rank={rank}
+            onPointerDown={({ pointerType }) => {
+              isTouch.current = pointerType === "touch";
+            }}
+            onClick={(event) =>
+              column.getCanSort() && event.detail > 0 && !isTouch.current
+                ? column.toggleSorting(undefined, event.shiftKey)
+                : openMenu(event)
+            }
+          >
+            <span>{shortened(specOf(column).label)}</span>
+          </button>
+          <span className="opens" aria-hidden="true" onClick={openMenu} />
+        </span>
         <span
           className="resizer"
           aria-hidden="true"

@@ -2,22 +2,18 @@ import { createCRC32, createSHA256 } from "hash-wasm";
 
 // Projects store these values, so they must never change. Text is hashed as UTF-8.
 
-// Made once, since only the making is asynchronous.
-const [sha, crc] = await Promise.all([createSHA256(), createCRC32()]);
+type Part = Uint8Array | string;
 
-/** In hex. */
-export const sha256 = (text: string): string => sha.init().update(text).digest("hex");
-
-/** In hex. The browser's own SHA-256 would need the whole file in memory. */
-export async function sha256OfChunks(chunks: AsyncIterable<Uint8Array>): Promise<string> {
+/** Of the parts joined, in hex. The browser's own SHA-256 would need a whole file in memory. */
+export async function sha256(parts: Part[] | AsyncIterable<Part>): Promise<string> {
   const hash = await createSHA256();
-  for await (const chunk of chunks) hash.update(chunk);
+  for await (const part of parts) hash.update(part);
   return hash.digest("hex");
 }
 
 /** Of the parts joined, as a signed integer. */
-export function crc32(...parts: (Uint8Array | string)[]): number {
-  crc.init();
-  for (const part of parts) crc.update(part);
-  return Number.parseInt(crc.digest("hex"), 16) | 0;
+export async function crc32(parts: Part[]): Promise<number> {
+  const hash = await createCRC32();
+  for (const part of parts) hash.update(part);
+  return Number.parseInt(hash.digest("hex"), 16) | 0;
 }

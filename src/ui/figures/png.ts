@@ -1,4 +1,5 @@
 import { POINTS_PER_INCH, type Style } from "../../figures/style";
+import { withResolution } from "../../render/print/resolution";
 import { formatNumber } from "../../trace/format";
 
 /** Below what browsers allow a canvas. */
@@ -25,7 +26,5 @@ export async function pngOf(picture: Blob, { width, height, dpi }: Style): Promi
   context.fillRect(0, 0, columns, rows);
   context.drawImage(image, 0, 0, columns, rows);
   const png = new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
-  // Loaded here, so that the views do not wait for its checksum's WebAssembly.
-  const { withResolution } = await import("../../render/print/resolution");
-  return new Blob([withResolution(png, dpi)], { type: "image/png" });
+  return new Blob([await withResolution(png, dpi)], { type: "image/png" });
 }

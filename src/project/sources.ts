@@ -14,10 +14,10 @@ export function filesUsed<File extends Pick<SavedFile, "entries">>(
 }
 
 /** A whole file's own hash, and otherwise one over the files and their entries, in any order. */
-export function sourceId(files: SavedFile[]): string {
+export async function sourceId(files: SavedFile[]): Promise<string> {
   if (files.length === 1 && !files[0].entries) return files[0].sha256;
   const parts = files.map(({ sha256, entries = [] }) =>
     JSON.stringify([sha256, ...entries.toSorted()]),
   );
-  return sha256(parts.sort().join("\n"));
+  return sha256([parts.sort().join("\n")]);
 }

@@ -14,7 +14,7 @@ import { inputsRead, type Plan, type RunResult, type Stored } from "./runs";
 const MOST_UNPACKED_BYTES = 2 ** 28;
 
 /** Names an experiment by its parameters and the very values that it reads, however they came about. */
-export function digestOf(plan: Plan): string {
+export async function digestOf(plan: Plan): Promise<string> {
   const { analysis, parameters, workload } = plan;
   const added = analysis.added?.(parameters, workload.jobs);
   const identity = [
@@ -23,27 +23,29 @@ export function digestOf(plan: Plan): string {
       .filter(([name, value]) => value !== undefined && value !== added?.[name])
       .map(([name, value]) => [name, typeof value === "object" ? JSON.stringify(value) : value])
       .sort(),
-    outlineOf(workload.jobs, analysis.reads(parameters, workload.jobs)),
-    inputsRead(plan).map(({ name, jobs }) => [
-      name,
-      outlineOf(jobs, analysis.readsOfInput?.(jobs) ?? []),
-    ]),
+    await outlineOf(workload.jobs, analysis.reads(parameters, workload.jobs)),
+    await Promise.all(
+      inputsRead(plan).map(async ({ name, jobs }) => [
+        name,
+        await outlineOf(jobs, analysis.readsOfInput?.(jobs) ?? []),
+      ]),
+    ),
   ];
-  return sha256(JSON.stringify(identity));
+  return sha256([JSON.stringify(identity)]);
 }
 
-function outlineOf(jobs: Jobs, names: string[]) {
+async function outlineOf(jobs: Jobs, names: string[]) {
   const { count, clock, machineSize, opensAt, columns } = jobs.pack(names);
-  const sums = Object.keys(columns)
-    .sort()
-    .map((name) => [name, checksumOf(columns[name])]);
+  const sums = [];
+  for (const name of Object.keys(columns).sort())
+    sums.push([name, await checksumOf(columns[name])]);
   return [count, Object.entries(clock).sort(), machineSize, opensAt, sums];
 }
 
-function checksumOf(column: Column): number {
-  if (column.kind === "text") return crc32(bytesOf(column.codes), JSON.stringify(column.texts));
+function checksumOf(column: Column): Promise<number> {
+  if (column.kind === "text") return crc32([bytesOf(column.codes), JSON.stringify(column.texts)]);
   // The bits of a NaN differ between processors.
-  return crc32(bytesOf(column.values.map((each) => (Number.isNaN(each) ? -Infinity : each))));
+  return crc32([bytesOf(column.values.map((each) => (Number.isNaN(each) ? -Infinity : each)))]);
 }
 
 const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView) =>
@@ -73,7 +75,7 @@ export async function resultFromStored(
   plan: Plan,
   { digest, parts: packed }: Partial<Stored> = {},
 ): Promise<RunResult | undefined> {
-  if (packed === undefined || digest !== digestOf(plan)) return undefined;
+  if (packed === undefined || digest !== (await digestOf(plan))) return undefined;
   const { analysis, parameters, workload, inputs } = plan;
   const { run, parts } = await analysis.load();
   try {

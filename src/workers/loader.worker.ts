@@ -1,7 +1,7 @@
 import { expose, transfer } from "comlink";
 import { type Imported, type ImportOptions, importFiles } from "../formats/import";
 import { type Chunks, chunksOf } from "../formats/streams";
-import { sha256, sha256OfChunks } from "../math/hashes";
+import { sha256 } from "../math/hashes";
 import { sampleTrace } from "../project/sample";
 import { buffersOf } from "../trace/columns";
 import { InputError } from "../trace/errors";
@@ -34,8 +34,7 @@ const loader = {
   async hash(files: Blob[]): Promise<string[]> {
     const hashes = [];
     // A file that cannot be read is reported when it is loaded.
-    for (const file of files)
-      hashes.push(await sha256OfChunks(contentOf(file)).catch(() => sha256("")));
+    for (const file of files) hashes.push(await sha256(contentOf(file)).catch(() => sha256([])));
     return hashes;
   },
 

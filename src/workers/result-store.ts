@@ -27,7 +27,7 @@ export class BrowserResults implements ResultStore {
 
   get(name: string): Promise<Result | undefined> {
     return this.#inTurn(async () => {
-      const key = this.#keyOf(name);
+      const key = await this.#keyOf(name);
       const result = await get<Result>(key, this.#store);
       if (result) await this.#list(key, bytesOf(result));
       return result;
@@ -36,7 +36,7 @@ export class BrowserResults implements ResultStore {
 
   set(name: string, result: Result): void {
     void this.#inTurn(async () => {
-      const [key, bytes] = [this.#keyOf(name), bytesOf(result)];
+      const [key, bytes] = [await this.#keyOf(name), bytesOf(result)];
       if (bytes > this.#budgetBytes / 2) return;
       await this.#list(key, bytes);
       await set(key, result, this.#store);
@@ -47,8 +47,8 @@ export class BrowserResults implements ResultStore {
     return this.#inTurn(() => clear(this.#store));
   }
 
-  #keyOf(name: string): string {
-    return sha256(this.#build + name);
+  #keyOf(name: string): Promise<string> {
+    return sha256([this.#build, name]);
   }
 
   /** Lists an entry as the newest, and deletes those of other builds and those past the budget. */

@@ -65,12 +65,14 @@ export class Traces {
       const hashes = datasets.length > 0 ? await hashing : [];
       const all = given.map((file, i) => ({ ...file, size: file.content.size, sha256: hashes[i] }));
       return {
-        opened: datasets.map(({ trace, members }) => {
-          const files = filesUsed(all, members);
-          const info = { ...trace.info, name: name ?? trace.info.name };
-          const opening = { ...options, afresh };
-          return { ...this.#keep(sourceId(files), { ...trace, info }, opening), files };
-        }),
+        opened: await Promise.all(
+          datasets.map(async ({ trace, members }) => {
+            const files = filesUsed(all, members);
+            const info = { ...trace.info, name: name ?? trace.info.name };
+            const opening = { ...options, afresh };
+            return { ...this.#keep(await sourceId(files), { ...trace, info }, opening), files };
+          }),
+        ),
         problems: problems.map(({ members, ...rest }) => ({
           ...rest,
           files: filesUsed(given, members),

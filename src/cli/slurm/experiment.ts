@@ -57,6 +57,6 @@ export async function openPlanned(folder: Folder, manifest: Manifest) {
     if (!(error instanceof InputError)) throw error;
     throw new InputError(`The inputs in ${folder.path} cannot be used. ${error.message} ${again}`);
   });
-  if (digestOf(experiment.plan) === manifest.digest) return { project, ...experiment };
+  if ((await digestOf(experiment.plan)) === manifest.digest) return { project, ...experiment };
   throw new InputError(`The plan or the inputs in ${folder.path} have been changed. ${again}`);
 }

@@ -49,7 +49,13 @@ export async function plan(analysisId: string, path: string, options: Options): 
   const runs =
     (await analysis.load()).parts?.(workspace.jobs, plan.parameters, plan.inputs).length ?? 0;
   const shares = Math.min(runs, options.shares);
-  const manifest: Manifest = { madeWith: version, ...order, digest: digestOf(plan), runs, shares };
+  const manifest: Manifest = {
+    madeWith: version,
+    ...order,
+    digest: await digestOf(plan),
+    runs,
+    shares,
+  };
 
   for (const [hash, content] of opened.traces)
     await writeWhole(folder.trace(hash), chunksOf(content.stream()));

@@ -324,7 +324,7 @@ describe("experiments on partitions", () => {
     });
     const { machine, ...parameters } = pooled.parameters;
     const stored = {
-      digest: digestOf({ ...pooled, parameters }),
+      digest: await digestOf({ ...pooled, parameters }),
       parts: packParts(pooled.result.model),
     };
     const reopened = await workspaceOf(BUSY_AND_IDLE);
@@ -336,6 +336,6 @@ describe("experiments on partitions", () => {
     const [{ result }] = await reopened.shown("sweep", {}, []);
     expect(compute).not.toHaveBeenCalled();
     expect(result).toMatchObject(pooled.result);
-    expect(digestOf(reopened.plan("sweep", parameters))).not.toBe(stored.digest);
+    expect(await digestOf(reopened.plan("sweep", parameters))).not.toBe(stored.digest);
   });
 });

@@ -58,16 +58,6 @@ export function mountChart(element: HTMLElement): LiveChart {
   };
 }
 
-/** ECharts takes several times as long over its first chart, so that one is never shown. */
-export function warmUp(element: HTMLElement): void {
-  const chart = init(element, null, { width: 200, height: 100 });
-  const axis = { type: "value", min: 0, max: 1 };
-  setTimeout(() => {
-    chart.setOption({ animation: false, xAxis: axis, yAxis: axis });
-    chart.dispose();
-  });
-}
-
 function axesOption(
   figure: Figure,
   { size, plot, xTicks, yTicks }: Layout,

@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useMemo, useRef } from "react";
 import type { Figure } from "../../figures/figure";
-import { type LiveChart, mountChart, warmUp } from "../../render/echarts";
+import { type LiveChart, mountChart } from "../../render/echarts";
 import { layOut } from "../../render/layout";
 import { reportSize } from "../state/use-presentation";
 import { useTheme } from "../state/use-theme";
@@ -11,8 +11,6 @@ import { useSize } from "./use-size";
 
 /** A chart that is out of sight waits for a brush or a pan to pause this long. */
 const OUT_OF_SIGHT_MS = 200;
-
-setTimeout(() => warmUp(document.createElement("div")));
 
 export function chartElement(figureId: string): Element | null {
   return document.querySelector(`[data-figure="${CSS.escape(figureId)}"]`);

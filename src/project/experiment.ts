@@ -98,7 +98,7 @@ async function experimentOn(
     warningsOf(each).map((warning) => `${each.info.name}: ${warning}`);
   for (const warning of [workspace, ...others].flatMap(named)) onWarning?.(warning);
   workspace.jobs.requireAny();
-  const digest = digestOf(plan);
+  const digest = await digestOf(plan);
   return {
     request,
     digest,

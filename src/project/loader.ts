@@ -1,7 +1,7 @@
-import { createSHA256 } from "hash-wasm";
 import type { OnProgress } from "../contracts/experiment";
 import { type Imported, type ImportOptions, importFiles } from "../formats/import";
 import { type Chunks, chunksOf } from "../formats/streams";
+import { sha256 } from "../math/hashes";
 import { buffersOf } from "../trace/columns";
 import { InputError } from "../trace/errors";
 import type { Trace } from "../trace/trace";
@@ -29,18 +29,10 @@ async function* contentOf(file: Blob, onBytes?: (count: number) => void): Chunks
 
 /** The slow steps of opening files, which a page gives to a thread of their own. */
 export const loader = {
-  /** The browser's own SHA-256 needs the whole file in memory, and one in script is as slow as reading. */
   async hash(files: Blob[]): Promise<string[]> {
     const hashes = [];
-    for (const file of files) {
-      const hash = await createSHA256();
-      try {
-        for await (const chunk of contentOf(file)) hash.update(chunk);
-      } catch {
-        // Reading it fails in the same way, and reports that.
-      }
-      hashes.push(hash.digest("hex"));
-    }
+    // A file that cannot be read is reported when it is loaded.
+    for (const file of files) hashes.push(await sha256(contentOf(file)).catch(() => sha256([])));
     return hashes;
   },
 

@@ -1,8 +1,7 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { sum } from "d3-array";
 import { clear, createStore, delMany, get, set, update } from "idb-keyval";
 import type { Result } from "../contracts/analysis";
+import { sha256 } from "../math/hashes";
 import type { ResultStore } from "./results";
 
 const BUDGET_BYTES = 2 ** 29;
@@ -28,7 +27,7 @@ export class BrowserResults implements ResultStore {
 
   get(name: string): Promise<Result | undefined> {
     return this.#inTurn(async () => {
-      const key = this.#keyOf(name);
+      const key = await this.#keyOf(name);
       const result = await get<Result>(key, this.#store);
       if (result) await this.#list(key, bytesOf(result));
       return result;
@@ -37,7 +36,7 @@ export class BrowserResults implements ResultStore {
 
   set(name: string, result: Result): void {
     void this.#inTurn(async () => {
-      const [key, bytes] = [this.#keyOf(name), bytesOf(result)];
+      const [key, bytes] = [await this.#keyOf(name), bytesOf(result)];
       if (bytes > this.#budgetBytes / 2) return;
       await this.#list(key, bytes);
       await set(key, result, this.#store);
@@ -48,8 +47,8 @@ export class BrowserResults implements ResultStore {
     return this.#inTurn(() => clear(this.#store));
   }
 
-  #keyOf(name: string): string {
-    return bytesToHex(sha256(utf8ToBytes(this.#build + name)));
+  #keyOf(name: string): Promise<string> {
+    return sha256([this.#build, name]);
   }
 
   /** Lists an entry as the newest, and deletes those of other builds and those past the budget. */

@@ -1,7 +1,7 @@
-import { createSHA256 } from "hash-wasm";
 import { importFiles } from "../formats/import";
 import type { Chunks } from "../formats/streams";
 import type { NamedContent } from "../formats/write/zip";
+import { sha256 as hashOf } from "../math/hashes";
 import { didYouMean, InputError, UsageError } from "../trace/errors";
 import type { OnWarning } from "./dataset";
 import { contentOf, disk, nameOf, type Source } from "./disk";
@@ -37,7 +37,7 @@ export async function findProject(
   { acceptsChanged }: { acceptsChanged: boolean },
 ): Promise<FoundProject> {
   const chunks: Uint8Array[] = [];
-  await forEachChunk(source, (chunk) => chunks.push(chunk));
+  for await (const chunk of bytesOf(source)) chunks.push(chunk);
   const opened = await openProject(nameOf(source), new Blob(chunks as BlobPart[]));
   if (!opened)
     throw new InputError(
@@ -66,9 +66,7 @@ export async function findProject(
       throw new InputError(
         `The project needs ${name}${file ? `, and ${file} does not exist` : ""}. ${remedy}`,
       );
-    const hash = await createSHA256();
-    await forEachChunk(file, (chunk) => hash.update(chunk));
-    if (hash.digest("hex") === sha256) return file;
+    if ((await hashOf(bytesOf(file))) === sha256) return file;
     const changed = `${typeof file === "string" ? file : name} has changed since the project was saved: its SHA-256 differs.`;
     if (!acceptsChanged) throw new InputError(`${changed} ${remedy}`);
     if (!named) throw new InputError(`${changed} ${remedy} That also accepts a changed file.`);
@@ -78,9 +76,10 @@ export async function findProject(
   return { project, zipped, find };
 }
 
-async function forEachChunk(source: Source, use: (chunk: Uint8Array) => void): Promise<void> {
+/** An error names the file. */
+async function* bytesOf(source: Source): Chunks {
   try {
-    for await (const chunk of contentOf(source)) use(chunk);
+    yield* contentOf(source);
   } catch (error) {
     throw new InputError(`${nameOf(source)} ${(error as Error).message}`);
   }

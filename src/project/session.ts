@@ -1,11 +1,10 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import type { OnProgress } from "../contracts/experiment";
 import type { Viewport } from "../figures/presentation";
 import { FORMAT_CHOICES } from "../formats/choices";
 import type { ImportOptions, Member } from "../formats/import";
 import { type Writing, writeTrace } from "../formats/write/writers";
 import { blobOf } from "../formats/write/zip";
+import { sha256 } from "../math/hashes";
 import { chosenIn } from "../math/mask";
 import type { Clause } from "../query/selection";
 import { InputError } from "../trace/errors";
@@ -45,12 +44,12 @@ export function filesUsed<File extends Pick<SavedFile, "entries">>(
 }
 
 /** A whole file's own hash, and otherwise one over the files and their entries, in any order. */
-export function sourceId(files: SavedFile[]): string {
+export async function sourceId(files: SavedFile[]): Promise<string> {
   if (files.length === 1 && !files[0].entries) return files[0].sha256;
   const parts = files.map(({ sha256, entries = [] }) =>
     JSON.stringify([sha256, ...entries.toSorted()]),
   );
-  return bytesToHex(sha256(utf8ToBytes(parts.sort().join("\n"))));
+  return sha256([parts.sort().join("\n")]);
 }
 
 /** How one task hands work to other threads. Cancelling the task ends them. */
@@ -74,15 +73,6 @@ export interface Opening extends Omit<ImportOptions, "limits"> {
   afresh?: boolean;
   /** In place of the label that the files' names give. */
   name?: string;
-}
-
-/** An idle worker collects no garbage until it is asked for much memory, which is never touched. */
-function provokeCollection(): void {
-  try {
-    new ArrayBuffer(2 ** 30);
-  } catch {
-    // A browser collects before it refuses.
-  }
 }
 
 /** Owns every open trace, by its hash. Slow work goes to other workers, so that a brush is always answered. */
@@ -116,12 +106,14 @@ export class Session {
       const hashes = datasets.length > 0 ? await hashing : [];
       const all = given.map((file, i) => ({ ...file, size: file.content.size, sha256: hashes[i] }));
       return {
-        opened: datasets.map(({ trace, members }) => {
-          const files = filesUsed(all, members);
-          const info = { ...trace.info, name: name ?? trace.info.name };
-          const opening = { ...options, afresh };
-          return { ...this.#keep(sourceId(files), { ...trace, info }, opening), files };
-        }),
+        opened: await Promise.all(
+          datasets.map(async ({ trace, members }) => {
+            const files = filesUsed(all, members);
+            const info = { ...trace.info, name: name ?? trace.info.name };
+            const opening = { ...options, afresh };
+            return { ...this.#keep(await sourceId(files), { ...trace, info }, opening), files };
+          }),
+        ),
         problems: problems.map(({ members, ...rest }) => ({
           ...rest,
           files: filesUsed(given, members),
@@ -196,7 +188,10 @@ export class Session {
 
   close(trace: string): void {
     this.#workspaces.delete(trace);
-    setTimeout(provokeCollection);
+  }
+
+  isEmpty(): boolean {
+    return this.#workspaces.size === 0;
   }
 
   /** As the document is to keep it. Throws, with the reason, if it cannot be a rule or the named column. */

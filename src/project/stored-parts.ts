@@ -1,11 +1,9 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
-import CRC32 from "crc-32";
 import { parse, stringify } from "devalue";
-import { gzipSync, strFromU8, strToU8 } from "fflate";
+import { gzip } from "pako";
 import type { Parts } from "../contracts/experiment";
 import { inMebibytes } from "../formats/limits";
 import { chunksOf, joined } from "../formats/streams";
+import { crc32, sha256 } from "../math/hashes";
 import type { Column } from "../trace/columns";
 import { InputError } from "../trace/errors";
 import type { Jobs } from "../trace/jobs";
@@ -16,7 +14,7 @@ import { inputsRead, type Plan, type RunResult, type Stored } from "./runs";
 const MOST_UNPACKED_BYTES = 2 ** 28;
 
 /** Names an experiment by its parameters and the very values that it reads, however they came about. */
-export function digestOf(plan: Plan): string {
+export async function digestOf(plan: Plan): Promise<string> {
   const { analysis, parameters, workload } = plan;
   const added = analysis.added?.(parameters, workload.jobs);
   const identity = [
@@ -25,42 +23,43 @@ export function digestOf(plan: Plan): string {
       .filter(([name, value]) => value !== undefined && value !== added?.[name])
       .map(([name, value]) => [name, typeof value === "object" ? JSON.stringify(value) : value])
       .sort(),
-    outlineOf(workload.jobs, analysis.reads(parameters, workload.jobs)),
-    inputsRead(plan).map(({ name, jobs }) => [
-      name,
-      outlineOf(jobs, analysis.readsOfInput?.(jobs) ?? []),
-    ]),
+    await outlineOf(workload.jobs, analysis.reads(parameters, workload.jobs)),
+    await Promise.all(
+      inputsRead(plan).map(async ({ name, jobs }) => [
+        name,
+        await outlineOf(jobs, analysis.readsOfInput?.(jobs) ?? []),
+      ]),
+    ),
   ];
-  return bytesToHex(sha256(utf8ToBytes(JSON.stringify(identity))));
+  return sha256([JSON.stringify(identity)]);
 }
 
-function outlineOf(jobs: Jobs, names: string[]) {
+async function outlineOf(jobs: Jobs, names: string[]) {
   const { count, clock, machineSize, opensAt, columns } = jobs.pack(names);
-  const sums = Object.keys(columns)
-    .sort()
-    .map((name) => [name, checksumOf(columns[name])]);
+  const sums = [];
+  for (const name of Object.keys(columns).sort())
+    sums.push([name, await checksumOf(columns[name])]);
   return [count, Object.entries(clock).sort(), machineSize, opensAt, sums];
 }
 
-function checksumOf(column: Column): number {
-  if (column.kind === "text")
-    return CRC32.str(JSON.stringify(column.texts), CRC32.buf(bytesOf(column.codes)));
+function checksumOf(column: Column): Promise<number> {
+  if (column.kind === "text") return crc32([bytesOf(column.codes), JSON.stringify(column.texts)]);
   // The bits of a NaN differ between processors.
-  return CRC32.buf(bytesOf(column.values.map((each) => (Number.isNaN(each) ? -Infinity : each))));
+  return crc32([bytesOf(column.values.map((each) => (Number.isNaN(each) ? -Infinity : each)))]);
 }
 
 const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView) =>
   new Uint8Array(buffer, byteOffset, byteLength);
 
 export const packParts = (parts: Parts<unknown>): string =>
-  btoa(strFromU8(gzipSync(strToU8(stringify(parts)), { mtime: 0 }), true));
+  btoa(Array.from(gzip(stringify(parts)), (byte) => String.fromCharCode(byte)).join(""));
 
 /** Throws if the text is cut short or altered. */
 export async function unpackParts(packed: string): Promise<Parts<unknown>> {
-  const gzip = new Blob([strToU8(atob(packed), true) as Uint8Array<ArrayBuffer>]);
+  const file = new Blob([Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0))]);
   const chunks: Uint8Array[] = [];
   let bytes = 0;
-  for await (const chunk of chunksOf(gzip.stream().pipeThrough(new DecompressionStream("gzip")))) {
+  for await (const chunk of chunksOf(file.stream().pipeThrough(new DecompressionStream("gzip")))) {
     bytes += chunk.length;
     if (bytes > MOST_UNPACKED_BYTES)
       throw new InputError(
@@ -68,7 +67,7 @@ export async function unpackParts(packed: string): Promise<Parts<unknown>> {
       );
     chunks.push(chunk);
   }
-  return parse(strFromU8(joined(chunks)));
+  return parse(new TextDecoder().decode(joined(chunks)));
 }
 
 /** The plan's result with no part computed, or undefined if what is stored is of other data or parameters. */
@@ -76,7 +75,7 @@ export async function resultFromStored(
   plan: Plan,
   { digest, parts: packed }: Partial<Stored> = {},
 ): Promise<RunResult | undefined> {
-  if (packed === undefined || digest !== digestOf(plan)) return undefined;
+  if (packed === undefined || digest !== (await digestOf(plan))) return undefined;
   const { analysis, parameters, workload, inputs } = plan;
   const { run, parts } = await analysis.load();
   try {

@@ -330,7 +330,7 @@ describe("experiments on partitions", () => {
     });
     const { machine, ...parameters } = pooled.parameters;
     const stored = {
-      digest: digestOf({ ...pooled, parameters }),
+      digest: await digestOf({ ...pooled, parameters }),
       parts: packParts(pooled.result.model),
     };
     const reopened = await workspaceOf(BUSY_AND_IDLE);
@@ -343,6 +343,6 @@ describe("experiments on partitions", () => {
     const [{ result }] = await runsInView(reopened, "sweep", {}, []);
     expect(compute).not.toHaveBeenCalled();
     expect(result).toMatchObject(pooled.result);
-    expect(digestOf(planRun(reopened, "sweep", parameters))).not.toBe(stored.digest);
+    expect(await digestOf(planRun(reopened, "sweep", parameters))).not.toBe(stored.digest);
   });
 });

@@ -1,6 +1,6 @@
 import { type RefObject, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import type { Figure, Size } from "../../figures/figure";
-import { type LiveChart, mountChart, warmUp } from "../../render/echarts";
+import { type LiveChart, mountChart } from "../../render/echarts";
 import { layOut } from "../../render/layout";
 import type { Raster } from "../../render/raster";
 import { reportSize } from "../state/use-presentation";
@@ -72,8 +72,6 @@ export function drawInTurn(draw: () => void): () => void {
 
 /** A chart that is out of sight waits for a brush or a pan to pause this long. */
 const OUT_OF_SIGHT_MS = 200;
-
-setTimeout(() => warmUp(document.createElement("div")));
 
 export function chartElement(figureId: string): Element | null {
   return document.querySelector(`[data-figure="${CSS.escape(figureId)}"]`);

@@ -42,5 +42,5 @@ export async function pngOf(picture: Blob, { width, height, dpi }: Style): Promi
   context.fillRect(0, 0, columns, rows);
   context.drawImage(image, 0, 0, columns, rows);
   const png = new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
-  return new Blob([withResolution(png, dpi)], { type: "image/png" });
+  return new Blob([await withResolution(png, dpi)], { type: "image/png" });
 }

@@ -1,9 +1,9 @@
 import { Button, Menu, MenuItem, MenuTrigger, Popover } from "react-aria-components";
-import type { FieldState } from "../../project/state";
+import type { TableColumn } from "../../figures/table";
 import { shortened } from "../../trace/format";
 
 interface Props {
-  fields: FieldState[];
+  fields: TableColumn[];
   shown: string[];
   onToggle: (key: string) => void;
 }

@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
-import type { Plugin } from "vite";
-import { defineConfig } from "vitest/config";
+import { defineConfig, type Plugin } from "vite";
 import { licences } from "./scripts/licences.js";
 import { serviceWorker } from "./scripts/service-worker.js";
 
@@ -81,10 +80,4 @@ export default defineConfig(({ isSsrBuild }) => ({
   ssr: isSsrBuild
     ? { noExternal: true, external: ["@playwright/test"], resolve: { conditions: ["module"] } }
     : {},
-  test: {
-    include: ["src/**/*.test.ts"],
-    globalSetup: "scripts/temporary-folder.js",
-    testTimeout: 120_000,
-    maxWorkers: "100%",
-  },
 }));

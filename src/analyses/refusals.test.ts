@@ -8,6 +8,7 @@ import { sampleTrace } from "../project/sample";
 import { projectSchema } from "../project/saved";
 import { Workspace } from "../project/workspace";
 import { busyHost, seriesOf } from "../testing/series";
+import { briefly, TINY } from "../testing/small-runs";
 import { rule, run, SEEDED } from "../testing/traces";
 
 const ODD = ["", "zz", "-1", "0", "1.5", "1e15", "1e999", ",", "constructor", "z".repeat(2000)];
@@ -15,23 +16,33 @@ const FOREIGN =
   /Invalid|Too (small|big)|[Ee]xpected|received|NaN|undefined|does not have the right/;
 const sample = new Workspace(sampleTrace(100));
 
-test.each(CATALOGUE)("$id refuses any odd value in our own words", (analysis) => {
-  for (const { name } of parametersOf(analysis)) {
-    for (const value of ODD) {
+const WITH_PARAMETERS = CATALOGUE.filter((analysis) => parametersOf(analysis).length > 0);
+
+test.each(WITH_PARAMETERS)("$id refuses any odd value in our own words", (analysis) => {
+  for (const { name, type, enum: choices, owners } of parametersOf(analysis)) {
+    const owner = owners && { [analysis.variants.by]: owners[0] };
+    const refused = ODD.filter((value) => {
       try {
-        resolveParameters(analysis, { [name]: value });
+        resolveParameters(analysis, { ...owner, [name]: value });
+        return false;
       } catch (error) {
         expect(error.message).toMatch(new RegExp(`^${name} cannot be .{1,60}\\. [A-Z]`));
         expect(error.message).not.toMatch(FOREIGN);
+        return true;
       }
-    }
+    });
+    if (type !== "string" || choices)
+      expect(refused, name).toEqual(expect.arrayContaining(["zz", "1e999", "constructor"]));
   }
 });
 
 test.each(CATALOGUE)("$id has no fault with odd values, few jobs or none", async (analysis) => {
   const { id, takes = ["jobs"] } = analysis;
-  const changes = parametersOf(analysis).flatMap(({ name, enum: choices = ODD }) =>
-    choices.map((value) => ({ [name]: value })),
+  const changes = parametersOf(analysis).flatMap(({ name, owners, enum: choices = ODD }) =>
+    choices.map((value) => ({
+      ...(owners && { [analysis.variants.by]: owners[0] }),
+      [name]: value,
+    })),
   );
   const few = fc.constantFrom("true", "false", "id == 1", "id < 4");
   async function attempt(given, kept, selected) {
@@ -39,12 +50,13 @@ test.each(CATALOGUE)("$id has no fault with odd values, few jobs or none", async
     const workspace = onJobs ? new Workspace(sampleTrace(20)) : await seriesOf(busyHost(30));
     if (onJobs) workspace.setRules([rule(kept)]);
     try {
-      await run(workspace, id, given);
+      await run(workspace, id, { ...briefly(analysis, TINY), ...given });
       await workspace.present(id, given, [{ source: "filter", expression: selected }], {
         sizes: {},
       });
     } catch (error) {
       expect(error.name, error.stack).toMatch(/^(Input|Usage)Error$/);
+      expect(error.message).not.toMatch(/NaN|undefined/);
     }
   }
   await fc.assert(fc.asyncProperty(fc.constantFrom({}, ...changes), few, few, attempt), {
@@ -59,7 +71,11 @@ test.each([
   ["simulate", { processors: "many" }, "It must be a whole number, 1 or more."],
   ["simulate", { processors: "0" }, "It must be a whole number, 1 or more."],
   ["simulate", { load: "1,5" }, "a number from 0.001 to 1,000, with a point for any decimals."],
-  ["simulate", { confidence: "1" }, "It must be a number, above 0 and below 1."],
+  [
+    "simulate",
+    { policy: "deadline", confidence: "1" },
+    "It must be a number, above 0 and below 1.",
+  ],
   ["simulate", { policy: "esay" }, "Did you mean easy? It must be one of fcfs, easy"],
   ["simulate", { polcy: "easy" }, "Did you mean policy?"],
   ["simulate", { order: "estimat" }, "Did you mean estimate?"],

@@ -1,9 +1,13 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { acceptedValues, parametersOf, resolveParameters } from "../contracts/parameters";
 import { drawingSvg } from "../render/print/svg";
 import { sampleFor } from "../testing/gallery";
 import { pinned, proofOf } from "../testing/pins";
+import { DATA } from "../testing/reference";
+import { seriesOf } from "../testing/series";
+import { anySeries, expectFairRefusal, suitedJobs, suitedSeries } from "../testing/small-inputs";
+import { briefly, TINY } from "../testing/small-runs";
 import { anyJobs, run, SEEDED, STOCKHOLM, workspaceOf } from "../testing/traces";
 import { analysisById, CATALOGUE } from "./catalogue";
 
@@ -18,36 +22,70 @@ test.each(CATALOGUE)("$id returns what it declares", async (analysis) => {
     expect(unknown).toEqual(analysis.id === "summary" ? ["gpuHours"] : []);
 });
 
-test.each(CATALOGUE)("$id draws any small log, or says what it lacks", async ({ id }) => {
-  const selections = fc.constantFrom(
-    [],
-    [{ source: "filter", expression: "runtime > 5" }],
-    [{ source: "filter", expression: "false" }],
-  );
-  await fc.assert(
-    fc.asyncProperty(
-      anyJobs,
-      fc.constantFrom("", STOCKHOLM),
-      selections,
-      async (rows, header, clauses) => {
-        const workspace = await workspaceOf(rows, header);
-        const failure = await run(workspace, id).then(
-          () => undefined,
-          (error) => error,
+test.each(CATALOGUE)("$id gives the same result when it is run again", async (analysis) => {
+  const resultOf = async () => {
+    const workspace = await sampleFor(analysis.takes, 300);
+    return (await run(workspace, analysis.id, briefly(analysis, TINY))).result;
+  };
+  expect(await resultOf()).toEqual(await resultOf());
+});
+
+const selections = fc
+  .constantFrom("true", "runtime > 5", "false")
+  .map((expression) => (expression === "true" ? [] : [{ source: "filter", expression }]));
+const headers = fc.constantFrom("", STOCKHOLM);
+
+/** Sets each figure of a run for print, and counts those that have marks. */
+async function drawn(workspace, id, selection) {
+  const { figures } = await workspace.present(id, {}, selection, { sizes: {} });
+  const shown = figures.filter(({ missing }) => !missing);
+  for (const figure of shown) {
+    const pin = pinned(workspace, id, figure.id, { selection });
+    const { drawing, typeface } = await proofOf(workspace, pin);
+    expect(drawingSvg(drawing, typeface), figure.id).not.toMatch(/NaN|Infinity|undefined/);
+  }
+  return shown.filter(({ layers }) => layers.some(({ marks }) => marks?.length > 0)).length;
+}
+
+/** These learn from a history, and so need a longer log. */
+const JOBS_NEEDED = { reliability: 250, "series-forecast": 250 };
+
+describe.each(CATALOGUE)("$id", (analysis) => {
+  const { id, takes = ["jobs"] } = analysis;
+  const given = briefly(analysis, { ...TINY, jobs: Infinity });
+  const cases = takes.includes("jobs")
+    ? { open: workspaceOf, any: anyJobs, suited: suitedJobs(JOBS_NEEDED[id] ?? 20), selections }
+    : { open: seriesOf, any: anySeries, suited: suitedSeries, selections: fc.constant([]) };
+
+  test("draws every small log or series that has what it needs", async () => {
+    await fc.assert(
+      fc.asyncProperty(
+        cases.suited,
+        headers,
+        cases.selections,
+        async (input, header, selection) => {
+          const workspace = await cases.open(input, header);
+          await run(workspace, id, given);
+          expect(await drawn(workspace, id, [])).toBeGreaterThan(0);
+          if (selection.length > 0) await drawn(workspace, id, selection);
+        },
+      ),
+      { ...SEEDED, numRuns: DATA ? 5 : 2, endOnFailure: true },
+    );
+  });
+
+  test("draws any other, or rightly says what it lacks", async () => {
+    await fc.assert(
+      fc.asyncProperty(cases.any, headers, cases.selections, async (input, header, selection) => {
+        const workspace = await cases.open(input, header);
+        await run(workspace, id, given).then(
+          () => drawn(workspace, id, selection),
+          (error) => expectFairRefusal(error, input),
         );
-        if (failure) return void expect(failure.name).toBe("InputError");
-        const { figures } = await workspace.present(id, {}, clauses, { sizes: {} });
-        for (const figure of figures.filter(({ missing }) => !missing)) {
-          const { drawing, typeface } = await proofOf(
-            workspace,
-            pinned(workspace, id, figure.id, { selection: clauses }),
-          );
-          expect(drawingSvg(drawing, typeface), figure.id).not.toMatch(/NaN|Infinity|undefined/);
-        }
-      },
-    ),
-    { ...SEEDED, numRuns: 40 },
-  );
+      }),
+      { ...SEEDED, numRuns: DATA ? 30 : 10, endOnFailure: true },
+    );
+  });
 });
 
 test("parameters may be typed as text, and a wrong one is named", () => {

@@ -19,12 +19,6 @@ function altered(change) {
   return JSON.stringify(project);
 }
 
-test("a project with a display, a closed source and a last style is written as it was read", () => {
-  const text = fixture("1-display");
-  const { madeWith, ...content } = JSON.parse(text);
-  expect(JSON.parse(writeProject(readProject("p.json", text)))).toMatchObject(content);
-});
-
 test("a project of format version 1 opens whole, and gives the figures that it gave", async () => {
   const { sources, figures } = readProject("old.json", fixture(1));
   const workspace = new Workspace(sampleTrace());

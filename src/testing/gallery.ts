@@ -7,8 +7,8 @@ import { run } from "./traces";
 export const AWKWARD_NAMES = ["a_b & 50%", "<b>x</b>", "=1+1", "Zoë", '$x^2$ "\\#{}~'];
 
 /** A dataset of a kind that an analysis takes. */
-export const sampleFor = async (takes = ["jobs"]) =>
-  takes.includes("jobs") ? new Workspace(sampleTrace(3000)) : seriesOf(busyHost(600));
+export const sampleFor = async (takes = ["jobs"], jobs = 3000) =>
+  takes.includes("jobs") ? new Workspace(sampleTrace(jobs)) : seriesOf(busyHost(600));
 
 /** The sample with every analysis run on it, and users whose names could be taken for markup. */
 export async function studied() {

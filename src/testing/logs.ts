@@ -106,7 +106,7 @@ export const taskEvent = (second, job, task, type) =>
   [second * 1e6, "", job, task, "", type, "dXNlcg==", 1, 9, 0.125, 0.25, 0, 0].join();
 
 export const TABLE = [
-  ["Job ID", "User", "Submitted", "Started", "Run time (h)", "Cores", "Status", "PolicyContext"],
+  ["Job ID", "User", "Submitted", "Started", "Run time (h)", "Cores", "Status", "Lab"],
   ["1", "Zoë", "2024-03-25 08:00:00", "2024-03-25 08:30:00", "1.5", "1024", "completed", "a, b"],
   ["2", "Åsa", "2024-04-03 13:00:00", "2024-04-03 13:00:00", "0.25", "4", "failed", 'the "x" one'],
 ];

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { writeSwf } from "../formats/write/swf";
 import { sampleTrace } from "../project/sample";
+import { FORMAT_VERSION } from "../project/saved";
 import { Jobs } from "../trace/jobs";
 
 export function sampleSwf(count, seed) {
@@ -23,7 +24,7 @@ export function projectWith(sources, rest = {}) {
     return { size, sha256: hashOf(content), rules: [], runs: [], ...source };
   });
   const project = join(home, "project.json");
-  const head = { format: "queuelore-project", version: 1, madeWith: "0.1.0" };
+  const head = { format: "queuelore-project", version: FORMAT_VERSION, madeWith: "0.1.0" };
   writeFileSync(project, JSON.stringify({ ...head, sources: listed, figures: [], ...rest }));
   return { home, project, files };
 }

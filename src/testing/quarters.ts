@@ -1,3 +1,4 @@
+import { mean, median } from "d3-array";
 import { randomLcg } from "d3-random";
 
 // Half a year of a Slurm cluster in Berlin, where the clocks went forward on 31 March 2024, and the
@@ -93,36 +94,64 @@ export const EXPORTS = {
   "q2.txt": exported(Q2.from, EXPORTED[1]),
 };
 
-/** What really happened in a quarter, as far as the second export can know it. */
+const EVENTS = ATTEMPTS.flatMap((job) =>
+  (job.start ? ["submit", "start", "end"] : ["submit"]).map((kind) => ({
+    time: job[kind],
+    kind,
+    job,
+  })),
+).sort((a, b) => a.time - b.time);
+
+/**
+ * What really happened in a quarter, as far as the second export can know it. Where the report cuts
+ * each job to the period, this lives through the half year and reads the machine's meters every second.
+ */
 export function truth({ from, to }, keeps = () => true) {
-  const now = EXPORTED[1];
-  const all = ATTEMPTS.filter(keeps);
-  const within = (time) => time >= from && time < to;
-  const hours = ({ start, end }) => Math.max(0, Math.min(end, to) - Math.max(start, from)) / HOUR;
-  const total = (jobs, amount) => jobs.reduce((sum, job) => sum + amount(job), 0);
-  const ran = all.filter(({ start }) => start !== undefined);
-  const ended = ran.filter(({ end }) => end <= now);
-  const started = ran.filter(({ start }) => within(start));
-  const submitted = all.filter(({ submit }) => within(submit));
-  const decided = submitted.filter(({ end }) => end <= now);
-  const median = (values) => {
-    const sorted = values.toSorted((a, b) => a - b);
-    return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
-  };
+  const meters = { cpus: 0, gpus: 0, endedCpus: 0, busyCpus: 0, rss: 0, endedJobs: 0 };
+  const read = { ...meters };
+  const [outcomes, waits, eligibleWaits] = [[], [], []];
+  function switchJob(job, sign) {
+    meters.cpus += sign * job.cpus;
+    meters.gpus += sign * job.gpus;
+    // Slurm knows what a job used only once it has ended.
+    if (job.end > EXPORTED[1]) return;
+    meters.endedJobs += sign;
+    meters.endedCpus += sign * job.cpus;
+    meters.busyCpus += (sign * job.cpuSeconds) / (job.end - job.start);
+    meters.rss += sign * job.rss;
+  }
+  let now = EVENTS[0].time;
+  for (const { time, kind, job } of EVENTS.filter(({ job }) => keeps(job)).concat({ time: to })) {
+    for (; now < time && now < to; now++) {
+      if (now < from) continue;
+      read.cpus += meters.cpus;
+      read.gpus += meters.gpus;
+      read.endedJobs += meters.endedJobs;
+      read.endedCpus += meters.endedCpus;
+      read.busyCpus += meters.busyCpus;
+      read.rss += meters.rss;
+    }
+    if (now === to) break;
+    if (kind !== "submit") switchJob(job, kind === "start" ? 1 : -1);
+    if (now < from) continue;
+    if (kind === "submit") outcomes.push(job.end > EXPORTED[1] ? "OPEN" : job.state);
+    if (kind === "start") {
+      waits.push(now - job.submit);
+      eligibleWaits.push(now - job.eligible);
+    }
+  }
+  const count = (state) => outcomes.filter((each) => each === state).length;
   return {
-    jobs: submitted.length,
-    jobsStarted: started.length,
-    coreHours: total(ran, (job) => hours(job) * job.cpus),
-    gpuHours: total(ran, (job) => hours(job) * job.gpus),
-    medianWait: median(started.map(({ start, submit }) => start - submit)),
-    meanWait: total(started, ({ start, submit }) => start - submit) / started.length,
-    medianEligibleWait: median(started.map(({ start, eligible }) => start - eligible)),
-    meanEligibleWait: total(started, ({ start, eligible }) => start - eligible) / started.length,
-    completedShare: decided.filter(({ state }) => state === "COMPLETED").length / decided.length,
-    cpuEfficiency:
-      total(ended, (job) => (hours(job) * job.cpuSeconds) / (job.end - job.start)) /
-      total(ended, (job) => hours(job) * job.cpus),
-    memoryEfficiency:
-      total(ended, (job) => hours(job) * job.rss) / total(ended, (job) => hours(job) * 4000),
+    jobs: outcomes.length,
+    jobsStarted: waits.length,
+    coreHours: read.cpus / HOUR,
+    gpuHours: read.gpus / HOUR,
+    medianWait: median(waits),
+    meanWait: mean(waits),
+    medianEligibleWait: median(eligibleWaits),
+    meanEligibleWait: mean(eligibleWaits),
+    completedShare: count("COMPLETED") / (outcomes.length - count("OPEN")),
+    cpuEfficiency: read.busyCpus / read.endedCpus,
+    memoryEfficiency: read.rss / (4000 * read.endedJobs),
   };
 }

@@ -12,7 +12,9 @@ export function expected(name) {
   if (!DATA) return [];
   const bytes = readFileSync(join(DATA, "expected", name));
   const text = String(name.endsWith(".gz") ? gunzipSync(bytes) : bytes);
-  return Papa.parse(text, { header: true, dynamicTyping: true, skipEmptyLines: true }).data;
+  const { data } = Papa.parse(text, { header: true, dynamicTyping: true, skipEmptyLines: true });
+  ok(data.length > 0, `${name} has no rows`);
+  return data;
 }
 
 export function filesIn(folder) {
@@ -25,7 +27,16 @@ export function filesIn(folder) {
 export const contentsOf = (files) =>
   Object.fromEntries(files.map((file) => [file, createReadStream(join(DATA, file))]));
 
-export const open = async (...files) => new Workspace(await openTrace(contentsOf(files)));
+const traces = new Map();
+
+/** A process reads each file once. Every caller gets a copy, so no test can spoil another's. */
+export async function traceIn(files, options) {
+  const key = JSON.stringify([files, options]);
+  if (!traces.has(key)) traces.set(key, openTrace(contentsOf(files), options));
+  return structuredClone(await traces.get(key));
+}
+
+export const open = async (...files) => new Workspace(await traceIn(files));
 
 export function expectWithin(actual, wanted, share, name) {
   ok(Math.abs(actual - wanted) <= share * wanted, `${name} is ${actual}, not ${wanted}`);

@@ -14,6 +14,7 @@ import { analysisById, CATALOGUE } from "../../project/catalogue";
 import { computeHere } from "../../project/workspace";
 import { hashOf, projectWith, sampleSwf, savedRun } from "../../testing/projects";
 import { busyHost, seriesCsv } from "../../testing/series";
+import { briefly, TINY } from "../../testing/small-runs";
 import { rule } from "../../testing/traces";
 import { finderFor, openSource, projectAt } from "../project";
 import { run } from "../run";
@@ -26,8 +27,6 @@ const SWEEP = { policies: "fcfs; easy", values: "0.8, 1, 1.2" };
 
 const log = vi.spyOn(console, "log").mockImplementation(() => {});
 vi.spyOn(console, "error").mockImplementation(() => {});
-// Two studies time their own schedulers, and no two runs agree on that.
-vi.spyOn(performance, "now").mockReturnValue(0);
 
 async function printed(command) {
   await command;
@@ -87,11 +86,11 @@ async function reopened(dir) {
 const EXPERIMENTS = [];
 for (const analysis of CATALOGUE) if ((await analysis.load()).parts) EXPERIMENTS.push(analysis);
 
-test.each(EXPERIMENTS)("the shares of $id merge to what run gives", async ({ id, parameters }) => {
-  const { shape } = parameters;
-  const small = Object.entries({ jobs: 20, repeats: 2 }).filter(([name]) => name in shape);
+test.each(EXPERIMENTS)("the shares of $id merge to what run gives", async (analysis) => {
+  const { id } = analysis;
+  const { shape } = analysis.parameters;
   const sweep = shape.sweep?.unwrap().options.find((name) => shape[name].parse(undefined) > 0);
-  const given = { ...Object.fromEntries(small), ...(sweep && { sweep }) };
+  const given = { ...briefly(analysis, TINY), ...(sweep && { sweep }) };
   const saved = projectWith([LOG]);
   const dir = await computed(saved, id, given, { shares: 2 });
   expect(manifestIn(dir).shares).toBe(2);
@@ -135,9 +134,9 @@ test("a study takes its series and its table from the project", async () => {
   });
 
   const [table] = CATALOGUE.find(({ id }) => id === "makespan").study.tables;
-  const rows = JSON.stringify(table.usual.slice(1));
+  const rows = table.usual.slice(1);
   const dir = await planned(projectWith([LOG], { tables: { [table.id]: rows } }), "makespan");
-  expect(manifestIn(dir).parameters[table.id]).toBe(rows);
+  expect(manifestIn(dir).parameters[table.id]).toEqual(rows);
 });
 
 test("a rule may use another run's column, and a study may run on a series", async () => {

@@ -4,13 +4,14 @@ import { describe, expect, test } from "vitest";
 import { PRESETS } from "../../figures/style";
 import { TABLE_FORMATS } from "../../render/table-files";
 import { AWKWARD_NAMES, gallery, studied } from "../../testing/gallery";
-import { pinned, pythonWithMatplotlib, together, tool, works, written } from "../../testing/pins";
+import { pinned, together, tool, works, written } from "../../testing/pins";
+import { scriptRunner } from "../../testing/python";
 import { run } from "../../testing/traces";
 
 const workspace = await studied();
 const hasPoppler = works("pdffonts", "-v");
 
-const python = pythonWithMatplotlib();
+const runScript = scriptRunner();
 const users = (more) => pinned(workspace, "summary", "top", more);
 
 describe.skipIf(!hasPoppler)("poppler", () => {
@@ -95,9 +96,10 @@ test.skipIf(!hasPoppler || !works("pdflatex", "--version"))(
     compile();
     expect(tool(folder, "bibtex", "paper")).not.toMatch(/warning|error/i);
     compile();
-    expect(compile()).not.toMatch(/undefined|Missing character/i);
+    const log = compile();
+    expect(log).not.toMatch(/undefined|Missing character/i);
     // The widest table fits the text of a plain article.
-    expect(compile()).not.toMatch(/metrics\.tex\s*Overfull/);
+    expect(log).not.toMatch(/metrics\.tex\s*Overfull/);
     expect(tool(folder, "pdffonts", "paper.pdf")).not.toContain("Type 3");
     const text = tool(folder, "pdftotext", "-layout", "paper.pdf", "-").normalize("NFC");
     for (const words of ["b & 50%", "<b>x</b>", "=1+1", "Zoë", "Killick", "Lifka"])
@@ -105,7 +107,7 @@ test.skipIf(!hasPoppler || !works("pdflatex", "--version"))(
   },
 );
 
-describe.skipIf(!python || !hasPoppler)("matplotlib", () => {
+describe.skipIf(!runScript || !hasPoppler)("matplotlib", () => {
   test.each(gallery(workspace, { greyscale: true }))("the script redraws $name", async (pin) => {
     const edits = { title: AWKWARD_NAMES[4], series: [["Selected", "_=1+1"]] };
     const { folder } = await written(workspace, { ...pin, panels: [{ ...pin.panels[0], edits }] }, [
@@ -114,14 +116,9 @@ describe.skipIf(!python || !hasPoppler)("matplotlib", () => {
     ]);
     const marks =
       "sum(len(c.get_offsets()) + sum(len(p) // 2 if 'Poly' in type(c).__name__ else 1 for p in c.get_paths()) for c in axes.collections) + len(axes.patches) + sum(len(l.get_xdata()) for l in axes.lines)";
-    const output = tool(
-      folder,
-      python,
-      "-c",
-      `import runpy; axes = runpy.run_path("figure-redraw.py")["axes"]; print(${marks})`,
-    );
+    const drawn = await runScript(folder, marks, { paints: true });
     const rows = readFileSync(join(folder, "figure.csv"), "utf8").trim().split("\n").length - 1;
-    expect(Number(output.split("\n")[0])).toBeGreaterThanOrEqual(rows);
+    expect(drawn).toBeGreaterThanOrEqual(rows);
     expect(rows).toBeGreaterThan(0);
     expect(tool(folder, "pdftotext", "figure-redrawn.pdf", "-")).toContain(edits.title);
   });

@@ -3,22 +3,15 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { allPages, drawnFigures } from "../../cli/outputs";
 import { sampleFor } from "../../testing/gallery";
-import { pinned, pythonWithMatplotlib, tool, written } from "../../testing/pins";
+import { pinned, written } from "../../testing/pins";
+import { scriptRunner } from "../../testing/python";
+import { briefly } from "../../testing/small-runs";
 import { run } from "../../testing/traces";
 import { CATALOGUE } from "../catalogue";
 import { sampleTrace } from "../sample";
 import { Workspace } from "../workspace";
 
-const python = pythonWithMatplotlib();
-
-/** Runs each script up to the point of painting, which the tests of the gallery cover. */
-const RUN_ALL = `
-import runpy, sys, matplotlib.pyplot as plt
-plt.Figure.savefig = lambda *args, **more: None
-for script in sys.argv[1:]:
-    print(runpy.run_path(script)["axes"].has_data())
-    plt.close("all")
-`;
+const runScript = scriptRunner();
 
 test("a line across classes names them in its data", async () => {
   const workspace = new Workspace(sampleTrace(500));
@@ -28,37 +21,34 @@ test("a line across classes names them in its data", async () => {
   expect(readFileSync(join(folder, "figure.csv"), "utf8")).toMatch(/^easy,1,1\r?\neasy,2,1\r?$/m);
 });
 
-test.skipIf(!python).each(CATALOGUE)(
+// Each script runs up to the point of painting, which the tests of the gallery cover.
+test.skipIf(!runScript).each(CATALOGUE)(
   "every figure of $id has data and a script that plots it",
-  async ({ id, takes }) => {
-    const workspace = await sampleFor(takes);
-    const pages = await allPages(workspace, await run(workspace, id));
-    const scripts = [];
-    for (const figure of drawnFigures(pages).keys()) {
-      const pin = pinned(workspace, id, figure);
-      const { folder } = await written(workspace, pin, ["data", "script"]);
-      scripts.push(join(folder, "figure-redraw.py"));
+  async (analysis) => {
+    const { id, takes } = analysis;
+    const workspace = await sampleFor(takes, 1000);
+    const pages = await allPages(workspace, await run(workspace, id, briefly(analysis)));
+    const figures = [...drawnFigures(pages).keys()];
+    expect(figures).not.toEqual([]);
+    for (const figure of figures) {
+      const { folder } = await written(workspace, pinned(workspace, id, figure), [
+        "data",
+        "script",
+      ]);
+      expect(await runScript(folder, "axes.has_data()"), figure).toBe(true);
     }
-    expect(tool(".", python, "-c", RUN_ALL, ...scripts)).toBe("True\n".repeat(scripts.length));
   },
 );
 
-/** Prints whether the whole of each script's legend is on the page. */
-const LEGENDS_FIT = `
-import runpy, sys
-for script in sys.argv[1:]:
-    made = runpy.run_path(script)
-    made["figure"].draw_without_rendering()
-    print(all(made["figure"].bbox.contains(*corner) for corner in made["legend"].get_window_extent().corners()))
-`;
+const LEGEND_FITS =
+  "figure.draw_without_rendering() or all(figure.bbox.contains(*corner) for corner in legend.get_window_extent().corners())";
 
-test.skipIf(!python)("a script's legend of long names fits a column", async () => {
+test.skipIf(!runScript)("a script's legend of long names fits a column", async () => {
   const workspace = new Workspace(sampleTrace(500));
   await run(workspace, "batch");
   const renamed = [
     ["Earliest", "In the order in which their users happened to submit them that day"],
   ];
-  const scripts = [];
   for (const series of [[], renamed])
     for (const legend of ["top", "bottom", "right"]) {
       const pin = pinned(workspace, "batch", "completion", {
@@ -66,7 +56,6 @@ test.skipIf(!python)("a script's legend of long names fits a column", async () =
         edits: { series },
       });
       const { folder } = await written(workspace, pin, ["data", "script"]);
-      scripts.push(join(folder, "figure-redraw.py"));
+      expect(await runScript(folder, LEGEND_FITS), legend).toBe(true);
     }
-  expect(tool(".", python, "-c", LEGENDS_FIT, ...scripts)).toBe("True\n".repeat(scripts.length));
 });

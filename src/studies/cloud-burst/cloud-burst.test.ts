@@ -10,7 +10,7 @@ import { interruptedAfter, lengthOf, simulate, youngInterval } from "./simulatio
 
 const HOUR = 3600;
 const cloudOf = (given) => ({
-  ...resolveParameters(cloudBurst, {}),
+  ...resolveParameters(cloudBurst.declaration, {}),
   fleet: 4,
   cores: 16,
   price: 0.8,
@@ -29,7 +29,7 @@ test("a job's life cycle and bill, to the second", () => {
   const { makespan, cost } = simulate(
     [jobOf(32, HOUR), jobOf(4, 600)],
     cloudOf({ spotShare: 0, launches: 1 }),
-    Math.random,
+    seededRandom(1),
   );
   // Instances come at 900, 960 and 1020. The small job takes the first, so the wide one waits for the third.
   expect(makespan).toBe(1020 + 180 + HOUR);
@@ -122,7 +122,7 @@ test("with no interruptions, spot and on-demand schedules are identical", () => 
   fc.assert(
     fc.property(anyJobs, (jobs) => {
       const [spot, onDemand] = [1, 0].map((spotShare) =>
-        simulate(jobs, cloudOf({ spotShare, interruptions: 0, headPrice: 0 }), Math.random),
+        simulate(jobs, cloudOf({ spotShare, interruptions: 0, headPrice: 0 }), seededRandom(1)),
       );
       expect([spot.ends, spot.cost]).toEqual([onDemand.ends, expect.closeTo(0.3 * onDemand.cost)]);
     }),

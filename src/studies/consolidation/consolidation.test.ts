@@ -22,7 +22,7 @@ function play(drafts, id, { hosts = 2, observer, ...given } = {}) {
   return simulate(
     { machines, hosts, steps: 60 },
     placer,
-    resolveParameters(consolidation, given),
+    resolveParameters(consolidation.declaration, given),
     surroundings,
   );
 }

@@ -5,6 +5,7 @@ import { readProject, writeProject } from "../../project/project-file";
 import { sampleTrace } from "../../project/sample";
 import { computeHere, Workspace } from "../../project/workspace";
 import { busyHost, seriesOf } from "../../testing/series";
+import { briefly, TINY } from "../../testing/small-runs";
 import { rule, run, runInParts, workspaceOf } from "../../testing/traces";
 import { arrivalsOf, sliceOf } from "../inputs/slice";
 import { Scores } from "./scores";
@@ -15,13 +16,11 @@ const SMALL = { jobs: 20, repeats: 2 };
 const tableOf = ({ result }, id) => result.tables.find((table) => table.id === id)?.rows;
 
 describe.each(STUDIES)("$id", (study) => {
-  const names = parametersOf(study).map(({ name }) => name);
-  const small = Object.fromEntries(Object.entries(SMALL).filter(([name]) => names.includes(name)));
+  const small = briefly(study, TINY);
   const runWith = (given) => run(new Workspace(TRACE), study.id, { ...small, ...given });
 
-  test("gives the same result again, and calls nothing in the sample measured", async () => {
-    const [one, other] = [await runWith(), await runWith()];
-    expect(one.result.tables).toEqual(other.result.tables);
+  test("calls nothing in the sample measured, and has intervals if it is random", async () => {
+    const one = await runWith();
     expect(JSON.stringify(tableOf(one, "findings"))).not.toMatch(/NaN|undefined|Infinity/);
     expect(tableOf(one, "inputs").map(({ standing }) => standing)).not.toContain("measured");
     const isRandom = !["partitioning", "energy-profit"].includes(study.id);
@@ -42,6 +41,7 @@ describe.each(STUDIES)("$id", (study) => {
     const offered = numeric.filter(
       ({ name, unset }) => !unset && !unused.some(({ parameter }) => parameter === name),
     );
+    expect(offered).not.toEqual([]);
     for (const { name: sweep } of offered) {
       const { length } = parts(jobs, resolveParameters(study, { ...small, sweep }));
       expect(length, sweep).toBeGreaterThan(3);

@@ -15,7 +15,7 @@ const KINDS = [
   { name: "medium", cost: 10, rate: 30, memory: 4 },
   { name: "heavy", cost: 20, rate: 30, memory: 6 },
 ];
-const USUAL = resolveParameters(gpuSessions, { gpus: 2 });
+const USUAL = resolveParameters(gpuSessions.declaration, { gpus: 2 });
 const RULES = admissionRules(0.05, 1 / 3);
 
 test("sessions that aim at 30, 60 and 60 frames get 30, 35 and 35", () => {

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { rowsIn } from "../../contracts/study-tables";
+import { sampleTrace } from "../../project/sample";
 import { Workspace } from "../../project/workspace";
-import { read } from "../../testing/traces";
+import { read, run } from "../../testing/traces";
 import { tableOf } from "./table-rows";
 import { INSTANCES, MACHINES } from "./tables";
 
@@ -79,9 +80,25 @@ test.each([
   await expect(fromFile(text)).rejects.toThrow(cause);
 });
 
-test("the parameter holds what the editor saves, and nothing else", () => {
-  expect(rowsIn(MACHINES, JSON.stringify(ROWS))).toEqual(ROWS);
-  for (const text of ["machines.csv", '[{"sped": 2}]', "[3]"])
-    expect(() => rowsIn(MACHINES, text)).toThrow("--input machines=FILE");
-  expect(() => rowsIn(MACHINES, '[{"name": "a"}, {"name": "a"}]')).toThrow("lists a twice");
+const studied = async (given, inputs) =>
+  (await run(new Workspace(sampleTrace(50)), "makespan", { repeats: 1, ...given }, inputs)).result;
+
+test("a table gives the same as rows, as JSON text and as a file", async () => {
+  const csv = "name,count,speed,idle,busy,price\nOld,10,1,70,150,0.05\nNew,4,2.5,90,400,0.2\n";
+  const asRows = await studied({ machines: ROWS });
+  expect(await studied({ machines: JSON.stringify(ROWS, null, 1) })).toEqual(asRows);
+  const asFile = await studied({}, [new Workspace(await read(csv)).asInput("machines")]);
+  // The table of inputs names the file.
+  const outcome = ({ values, tables }) => [values, tables.filter(({ id }) => id !== "inputs")];
+  expect(outcome(asFile)).toEqual(outcome(asRows));
+  expect((await studied({})).values).not.toEqual(asRows.values);
+});
+
+test("the parameter holds what the editor saves, and nothing else", async () => {
+  expect(rowsIn(MACHINES, ROWS)).toEqual(ROWS);
+  await expect(studied({ machines: "machines.csv" })).rejects.toThrow("--input machines=FILE");
+  for (const machines of ['[{"sped": 2}]', "[3]"])
+    await expect(studied({ machines })).rejects.toThrow("--input machines=FILE");
+  await expect(studied({ machines: "[{" })).rejects.toThrow("It is not valid JSON");
+  expect(() => rowsIn(MACHINES, [{ name: "a" }, { name: "a" }])).toThrow("lists a twice");
 });

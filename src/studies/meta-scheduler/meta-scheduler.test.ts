@@ -28,7 +28,7 @@ function makespanOf(rule, matrix) {
   const assign = (row, host) => {
     busy[host] += row[host];
   };
-  const picks = simplePicks(Math.random);
+  const picks = simplePicks(seededRandom(1));
   if (rule in picks) {
     for (const row of matrix) {
       const prospects = row.map((time, host) => ({

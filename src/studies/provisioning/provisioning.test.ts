@@ -114,7 +114,7 @@ test.each(["random", "later"])(
     };
     const { planning, scoring } = scenariosOf(
       ground,
-      resolveParameters(provisioning, { types: 1, holdOut }),
+      resolveParameters(provisioning.declaration, { types: 1, holdOut }),
     );
     const [planned, scored] = [planning, scoring].map((days) =>
       days.map(({ rates }) => Math.round(24 * rates[0])),

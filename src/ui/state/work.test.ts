@@ -244,7 +244,7 @@ describe("work is kept", () => {
     const { tab } = await opened();
     await tab.pin("Wait");
     const [pin] = tab.currentDocument().figures;
-    expect(() => tab.addPin({ ...pin, style: { ...pin.style, height: 1e6 } })).toThrow();
+    expect(() => tab.addPin({ ...pin, style: { ...pin.style, height: 1e6 } })).toThrow("height");
     tab.move("undo");
     tab.closeTraces([tab.activeTrace()]);
     expect(() => tab.addPin(pin)).toThrow("not listed");

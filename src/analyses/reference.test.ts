@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { DATA, open } from "./reference";
-import { rule, run } from "./traces";
+import { DATA, open } from "../testing/reference";
+import { rule, run } from "../testing/traces";
 
 const sidesOf = async (workspace, parameters, inputs) =>
   (await run(workspace, "compare", parameters, inputs)).result.tables.find(
@@ -11,7 +11,9 @@ describe.skipIf(!DATA)("the time that real logs cover", () => {
   test("one day of Torque's records has no gap, and two halves of that day", async () => {
     const workspace = await open("pbs/torque-20110908.bz2");
     expect((await run(workspace, "anomalies")).result.values.gaps).toBe(0);
-    for (const { seconds, jobs } of await sidesOf(workspace)) {
+    const sides = await sidesOf(workspace);
+    expect(sides).toHaveLength(2);
+    for (const { seconds, jobs } of sides) {
       expect(seconds / 3600).toBeCloseTo(12, 0);
       expect(jobs).toBeGreaterThan(500);
     }
@@ -45,5 +47,11 @@ describe.skipIf(!DATA)("the time that real logs cover", () => {
     ]);
     const [{ marks }] = figures.find(({ id }) => id === "compared-processors").layers;
     expect(marks[0]).toMatchObject({ x: 1, y: expect.closeTo(0.42, 2) });
+  });
+
+  test("a date without quotes selects what it does with them", async () => {
+    const workspace = await open("swf/KTH-SP2-1996-2.1-cln.swf.gz");
+    workspace.setRules([rule("submit >= 1997-03-01")]);
+    expect(workspace.jobs.count).toBe(15_830);
   });
 });

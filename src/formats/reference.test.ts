@@ -1,10 +1,18 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { writeTrace } from "../formats/write/writers";
 import { Workspace } from "../project/workspace";
-import { contentsOf, DATA, expected, expectWithin, filesIn, open } from "./reference";
-import { importAll, openTrace, read, records, rowsLost, run } from "./traces";
+import {
+  contentsOf,
+  DATA,
+  expected,
+  expectWithin,
+  filesIn,
+  open,
+  traceIn,
+} from "../testing/reference";
+import { importAll, read, records, rowsLost, run } from "../testing/traces";
+import { writeTrace } from "./write/writers";
 
 describe.skipIf(!DATA)("reading the real files in $REFERENCE_DATA", () => {
   const summaries = expected("summary.csv");
@@ -21,7 +29,7 @@ describe.skipIf(!DATA)("reading the real files in $REFERENCE_DATA", () => {
   });
 
   test.each(files)("%s opens, and every row is accounted for", async (file) => {
-    expect(rowsLost(await openTrace(contentsOf([file])))).toBe(0);
+    expect(rowsLost(await traceIn([file]))).toBe(0);
   });
 
   test.each(summaries)("summary of $file", async ({ file, jobs, users, ...statistics }) => {
@@ -35,6 +43,7 @@ describe.skipIf(!DATA)("reading the real files in $REFERENCE_DATA", () => {
 
   test.each(cases)("the case %s", async (name, wanted) => {
     const { datasets, problems } = await importAll(contentsOf([name]));
+    expect(problems).toHaveLength(wanted.errorMentions ? 1 : 0);
     for (const word of wanted.errorMentions ?? []) expect(problems[0].message).toContain(word);
     if (wanted.errorMentions) return;
     const jobs = records(datasets[0].trace).map((job) => ({ ...job, id: String(job.id) }));

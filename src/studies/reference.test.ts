@@ -1,11 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { STUDIES } from "../project/catalogue";
 import { Workspace } from "../project/workspace";
-import { contentsOf, DATA, expected, expectWithin, filesIn, open } from "./reference";
-import { openTrace, run } from "./traces";
+import { DATA, expected, expectWithin, filesIn, open, traceIn } from "../testing/reference";
+import { run } from "../testing/traces";
 
-const merged = async (folder) =>
-  new Workspace(await openTrace(contentsOf(filesIn(folder)), { merge: true }));
+const merged = async (folder) => new Workspace(await traceIn(filesIn(folder), { merge: true }));
 const tableOf = ({ result }, id) => result.tables.find((table) => table.id === id).rows;
 const standingOf = (made, name) =>
   tableOf(made, "inputs").find(({ input }) => input === name).standing;

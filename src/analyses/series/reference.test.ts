@@ -1,7 +1,7 @@
 import { groups } from "d3-array";
 import { describe, expect, test } from "vitest";
-import { DATA, expected, open } from "./reference";
-import { run } from "./traces";
+import { DATA, expected, open } from "../../testing/reference";
+import { run } from "../../testing/traces";
 
 const secondsOf = (text) => Date.parse(`${text}Z`) / 1000;
 const overlap = (a, b) => a.from <= b.to && b.from <= a.to;
@@ -41,5 +41,12 @@ describe.skipIf(!DATA)("the real series in $REFERENCE_DATA", () => {
     const { result } = await run(await open(file), "series-forecast", { ...parameters, epochs: 0 });
     expect(result.values.skill).toBeGreaterThan(0.1);
     expect(Math.abs(result.values.coverage90 - 0.9)).toBeLessThan(0.05);
+  });
+
+  test.each(["825cc2", "ac20cd"])("CPU use is not forecast above 100 on %s", async (host) => {
+    const workspace = await open(`series/cloudwatch/ec2_cpu_utilization_${host}.csv`);
+    const { model } = (await run(workspace, "series-forecast", { epochs: 0 })).result;
+    const highs = model.ranked.flatMap(({ ahead }) => ahead.map(({ high }) => high));
+    expect(Math.max(...highs)).toBe(100);
   });
 });

@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { DATA, expectWithin, open } from "./reference";
-import { cells, run } from "./traces";
+import { DATA, expected, expectWithin, open } from "../../testing/reference";
+import { cells, run } from "../../testing/traces";
+
+const [KTH, CTC] = ["KTH-SP2-1996-2.1-cln", "CTC-SP2-1996-3.1-cln"];
 
 const PHILLIPS = "slurm/xdmod-phillips.log";
 const replayOf = async (file, parameters) =>
@@ -49,4 +51,43 @@ describe.skipIf(!DATA)("replays of the real logs in $REFERENCE_DATA", () => {
       await expect(beside({ processors: 31 })).rejects.toThrow("cannot have run");
     },
   );
+});
+
+describe.skipIf(!DATA).each([KTH, CTC])("%s", (log) => {
+  const file = `swf/${log}.swf.gz`;
+  const recorded = expected(`waits-${log}.csv.gz`);
+
+  test.each([
+    ["fcfs", { policy: "fcfs" }],
+    ["easy", { policy: "easy" }],
+    ["sjbf", { policy: "sjbf" }],
+    ["conservative", { policy: "conservative" }],
+    ["easy-exact", { policy: "easy", estimate: "exact" }],
+    ["sjbf-exact", { policy: "sjbf", estimate: "exact" }],
+    ["easy++", { policy: "sjbf", estimate: "last-two" }],
+    ["easy++-request", { policy: "easy++", correction: "request" }],
+  ])("every job's wait under %s", async (column, parameters) => {
+    const workspace = await open(file);
+    const { values } = (await run(workspace, "simulate", parameters)).result;
+    const wanted = new Map(recorded.map((row) => [row.id, row[column]]));
+    const waits = cells(workspace.jobs, "simulatedWait");
+    const wrong = cells(workspace.jobs, "id").filter(
+      (id, job) => waits[job] !== (wanted.get(id) ?? null),
+    );
+    expect(wrong).toEqual([]);
+    const totals = expected("simulate.csv").find((row) => row.file === file && row.run === column);
+    expect(values.jobs).toBe(totals.jobs);
+    expectWithin(values.meanBoundedSlowdown, totals.meanBoundedSlowdown, 1e-5, "the slowdown");
+  });
+
+  test("tuned beats the published learned predictor, within twice EASY's longest wait", async () => {
+    const workspace = await open(file);
+    const [easy, tuned] = await Promise.all(
+      ["easy", "tuned"].map(
+        async (policy) => (await run(workspace, "simulate", { policy })).result.values,
+      ),
+    );
+    expect(tuned.meanBoundedSlowdown).toBeLessThan(log === KTH ? 51.4 : 20.6);
+    expect(tuned.maxWait).toBeLessThanOrEqual(2 * easy.maxWait);
+  });
 });

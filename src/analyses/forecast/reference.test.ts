@@ -1,0 +1,74 @@
+import { describe, expect, test } from "vitest";
+import { resolveParameters } from "../../contracts/parameters";
+import { PREDICTOR_IDS } from "../../engines/prediction/ids";
+import { DATA, expected, expectWithin, open } from "../../testing/reference";
+import { run } from "../../testing/traces";
+import { forecast } from "./declaration";
+
+const [KTH, CTC] = ["KTH-SP2-1996-2.1-cln", "CTC-SP2-1996-3.1-cln"];
+
+const QUICK = ["similar", "requested", "last-two", "smoothing"];
+
+const known = new Map();
+
+/** Several tests judge the same run. */
+async function scoresOf(file, predictor) {
+  const key = `${predictor} on ${file}`;
+  if (!known.has(key))
+    known.set(key, (await run(await open(file), "forecast", { predictor })).result.values);
+  return known.get(key);
+}
+
+describe.skipIf(!DATA)("forecasts of the real logs in $REFERENCE_DATA", () => {
+  test("similar is the usual predictor", () => {
+    expect(resolveParameters(forecast, {}).predictor).toBe("similar");
+  });
+
+  test.each(expected("forecast.csv"))(
+    "$predictor on $file",
+    async ({ file, predictor, ...wanted }) => {
+      const values = await scoresOf(file, predictor);
+      expect(values.jobs).toBe(wanted.jobs);
+      expect(Math.abs(values.accuracy - wanted.accuracy)).toBeLessThanOrEqual(0.001);
+      expectWithin(values.meanAbsoluteError, wanted.meanAbsoluteError, 0.005, "the error");
+    },
+  );
+
+  test.each([
+    [KTH, 0.618, 3482],
+    [CTC, 0.613, 6280],
+    ["CEA-Curie-2011-2.1-cln", 0.562, 4317],
+    ["RICC-2010-2", 0.574, 10_579],
+  ])("similar jobs on %s", async (log, accuracy, error) => {
+    const scores = (predictor) => scoresOf(`swf/${log}.swf.gz`, predictor);
+    const [lastTwo, fixed, usual] = [
+      await scores("last-two"),
+      await scores("similar-fixed"),
+      await scores("similar"),
+    ];
+    expect(Math.abs(fixed.accuracy - accuracy)).toBeLessThanOrEqual(0.001);
+    expectWithin(fixed.meanAbsoluteError, error, 0.005, "the error with fixed weights");
+    expect(usual.accuracy).toBeGreaterThanOrEqual(lastTwo.accuracy + 0.04);
+    expect(usual.meanAbsoluteError).toBeLessThanOrEqual(lastTwo.meanAbsoluteError * 0.88);
+    expect(Math.abs(usual.coverage90 - 0.9)).toBeLessThanOrEqual(0.03);
+  });
+
+  test.each([KTH, CTC])("two smoothers raise about 55 alarms in 1,000 jobs of %s", async (log) => {
+    const workspace = await open(`swf/${log}.swf.gz`);
+    const { alarms } = (await run(workspace, "forecast-alarms")).result.values;
+    expectWithin((1000 * alarms) / workspace.jobs.count, 55, 0.1, "the rate");
+  });
+
+  test.each([
+    ["swf/RICC-2010-2.swf.gz", ["last", "smoothing"]],
+    ["swf/KTH-SP2-1996-2.1-cln.swf.gz", [...QUICK, "auto", "bayes"]],
+    ["swf/Sandia-Ross-2001-1.1-cln.swf.gz", QUICK],
+    ["slurm/xdmod-phillips.log", PREDICTOR_IDS],
+    ["../checks/slurm/base/sacct.txt.gz", PREDICTOR_IDS],
+  ])("intervals keep their promise to three points on %s", async (file, predictors) => {
+    for (const predictor of predictors) {
+      const { coverage90 } = await scoresOf(file, predictor);
+      expect(Math.abs(coverage90 - 0.9), predictor).toBeLessThanOrEqual(0.03);
+    }
+  });
+});

@@ -1,0 +1,74 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { readProject, writeProject } from "./project-file";
+import { sampleTrace } from "./sample";
+import { FORMAT_VERSION } from "./saved";
+import { resultFromStored } from "./stored-parts";
+import { computeHere, Workspace } from "./workspace";
+
+const fixture = (name) => readFileSync(new URL(`fixtures/${name}.json`, import.meta.url), "utf8");
+
+test.each(["version-1", "version-1-display", "version-1-stored"])(
+  "%s, which has no study's table, changes only in its version",
+  (name) => {
+    const saved = JSON.parse(writeProject(readProject(name, fixture(name))));
+    const { madeWith } = saved;
+    expect(saved).toEqual({ ...JSON.parse(fixture(name)), version: FORMAT_VERSION, madeWith });
+  },
+);
+
+// Release 0.1.0 merged this project. One table is as its editor wrote it, and one as a user typed it.
+const WITH_TABLES = readProject("old.json", fixture("version-1-tables"));
+const MACHINES = [
+  { name: "Old", count: 3, speed: 1, idle: 70, busy: 150, price: 0.05, failures: 0 },
+  { name: "New", count: 2, speed: 2.5, idle: 90, busy: 400, price: 0.2, failures: 0 },
+];
+const TRACE = sampleTrace();
+
+async function restored(source) {
+  const workspace = new Workspace(TRACE);
+  const computed = [];
+  await workspace.restore(source, (plan) => {
+    computed.push(plan.analysis.id);
+    return computeHere(plan);
+  });
+  return { workspace, computed, runs: workspace.state.runs };
+}
+
+test("the tables of version 1 become rows, and their stored results are still used", async () => {
+  expect(WITH_TABLES.tables).toEqual({ machines: MACHINES });
+  const [source] = WITH_TABLES.sources;
+  const { workspace, computed, runs } = await restored(source);
+  expect(computed).toEqual([]);
+  expect(runs.map(({ parameters }) => parameters)).toMatchObject([
+    { machines: MACHINES },
+    { instances: [{ name: "big", cores: 64, price: 0.5 }] },
+  ]);
+
+  // What the release printed.
+  const printed = [{ makespan: 43_652.679_738_616_94 }, { cost: 1.052_652_777_777_777_9 }];
+  for (const [i, { analysis, parameters }] of runs.entries()) {
+    const [{ result }] = await workspace.shown(analysis, {}, []);
+    expect(result.values).toMatchObject(printed[i]);
+    expect(result.tables).toEqual((await computeHere(workspace.plan(analysis, parameters))).tables);
+    const { figures } = await workspace.present(analysis, {}, [], { sizes: {} });
+    expect(figures.length).toBeGreaterThan(1);
+    expect(JSON.stringify(figures)).not.toMatch(/NaN|undefined/);
+  }
+
+  for (const kept of [source.runs, runs]) {
+    const saved = writeProject({ ...WITH_TABLES, sources: [{ ...source, runs: kept }] });
+    expect((await restored(readProject("new.json", saved).sources[0])).computed).toEqual([]);
+  }
+});
+
+test("a stored result of version 1 is not used for another table", async () => {
+  const [source] = WITH_TABLES.sources;
+  const [, stored] = source.runs;
+  const workspace = new Workspace(TRACE);
+  const plan = workspace.plan(stored.analysis, {
+    ...stored.parameters,
+    instances: [{ cores: 99 }],
+  });
+  expect(await resultFromStored(plan, stored)).toBeUndefined();
+});

@@ -48,7 +48,12 @@ export default defineConfig((environment) => {
     mergeConfig(viteConfig(environment), {
       plugins: [importsAsConstants],
       // Young objects get more room, so that garbage is collected less often.
-      test: { testTimeout: 120_000, execArgv: ["--max-semi-space-size=64"], ...test },
+      test: {
+        testTimeout: 120_000,
+        expect: { requireAssertions: true },
+        execArgv: ["--max-semi-space-size=64"],
+        ...test,
+      },
     });
   return {
     test: {

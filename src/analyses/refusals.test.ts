@@ -7,6 +7,7 @@ import { CATALOGUE } from "../project/catalogue";
 import { sampleTrace } from "../project/sample";
 import { projectSchema } from "../project/saved";
 import { Workspace } from "../project/workspace";
+import { inFull } from "../testing/effort";
 import { busyHost, seriesOf } from "../testing/series";
 import { briefly, TINY } from "../testing/small-runs";
 import { rule, run, SEEDED } from "../testing/traces";
@@ -61,7 +62,7 @@ test.each(CATALOGUE)("$id has no fault with odd values, few jobs or none", async
   }
   await fc.assert(fc.asyncProperty(fc.constantFrom({}, ...changes), few, few, attempt), {
     ...SEEDED,
-    numRuns: 8,
+    numRuns: inFull(8, 4),
     examples: [[{}, "false", "true"]],
   });
 });

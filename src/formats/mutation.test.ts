@@ -5,6 +5,7 @@ import { parquetWriteBuffer } from "hyparquet-writer";
 import { packTar } from "modern-tar";
 import { expect, test } from "vitest";
 import writeWorkbook from "write-excel-file/node";
+import { inFull } from "../testing/effort";
 import * as logs from "../testing/logs";
 import { importAll, rowsLost, SEEDED, STOCKHOLM, swf } from "../testing/traces";
 import { FORMAT_CHOICES } from "./choices";
@@ -81,7 +82,7 @@ test.each(SAMPLES)("damaged %s gives a dataset or a message", async (_, sample) 
     fc.asyncProperty(fc.array(anyEdit, { minLength: 1, maxLength: 3 }), (edits) =>
       expectDatasetOrMessage(edits.reduce(edited, sample)),
     ),
-    SEEDED,
+    { ...SEEDED, numRuns: inFull(150, 30) },
   );
 });
 

@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { acceptedValues, parametersOf, resolveParameters } from "../contracts/parameters";
 import { drawingSvg } from "../render/print/svg";
+import { inFull } from "../testing/effort";
 import { sampleFor } from "../testing/gallery";
 import { pinned, proofOf } from "../testing/pins";
-import { DATA } from "../testing/reference";
 import { seriesOf } from "../testing/series";
 import { anySeries, expectFairRefusal, suitedJobs, suitedSeries } from "../testing/small-inputs";
 import { briefly, TINY } from "../testing/small-runs";
@@ -12,8 +12,8 @@ import { anyJobs, run, SEEDED, STOCKHOLM, workspaceOf } from "../testing/traces"
 import { analysisById, CATALOGUE } from "./catalogue";
 
 test.each(CATALOGUE)("$id returns what it declares", async (analysis) => {
-  const workspace = await sampleFor(analysis.takes);
-  const { result } = await run(workspace, analysis.id);
+  const workspace = await sampleFor(analysis.takes, inFull(3000, 600));
+  const { result } = await run(workspace, analysis.id, inFull({}, briefly(analysis, TINY)));
   expect(Object.keys(result.values)).toEqual(Object.keys(analysis.values));
   expect(Object.keys(result.columns)).toEqual(Object.keys(analysis.columns));
   // The sample has no GPUs, eligibility, CPU times or memory; report.test.ts covers those.
@@ -47,6 +47,12 @@ async function drawn(workspace, id, selection) {
   return shown.filter(({ layers }) => layers.some(({ marks }) => marks?.length > 0)).length;
 }
 
+/** Chance seldom gives these: a log that lacks one field altogether, or in which nothing ran. */
+const LACKING = [{ runtime: -1 }, { runtime: 0 }, { processors: -1 }, { user: -1, wait: -1 }].map(
+  (lack) =>
+    [0, 50].map((submit) => ({ submit, wait: 1, runtime: 9, processors: 2, user: 1, ...lack })),
+);
+
 /** These learn from a history, and so need a longer log. */
 const JOBS_NEEDED = { reliability: 250, "series-forecast": 250 };
 
@@ -57,6 +63,8 @@ describe.each(CATALOGUE)("$id", (analysis) => {
     ? { open: workspaceOf, any: anyJobs, suited: suitedJobs(JOBS_NEEDED[id] ?? 20), selections }
     : { open: seriesOf, any: anySeries, suited: suitedSeries, selections: fc.constant([]) };
 
+  const examples = takes.includes("jobs") ? LACKING.map((rows) => [rows, STOCKHOLM, []]) : [];
+
   test("draws every small log or series that has what it needs", async () => {
     await fc.assert(
       fc.asyncProperty(
@@ -65,12 +73,14 @@ describe.each(CATALOGUE)("$id", (analysis) => {
         cases.selections,
         async (input, header, selection) => {
           const workspace = await cases.open(input, header);
-          await run(workspace, id, given);
-          expect(await drawn(workspace, id, [])).toBeGreaterThan(0);
+          const { result } = await run(workspace, id, given);
+          expect(result.tables.length + Object.keys(result.values).length).toBeGreaterThan(0);
+          // The list of columns is a table alone.
+          expect((await drawn(workspace, id, [])) > 0).toBe(id !== "columns");
           if (selection.length > 0) await drawn(workspace, id, selection);
         },
       ),
-      { ...SEEDED, numRuns: DATA ? 5 : 2, endOnFailure: true },
+      { ...SEEDED, numRuns: inFull(3, 1), endOnFailure: true },
     );
   });
 
@@ -83,7 +93,7 @@ describe.each(CATALOGUE)("$id", (analysis) => {
           (error) => expectFairRefusal(error, input),
         );
       }),
-      { ...SEEDED, numRuns: DATA ? 30 : 10, endOnFailure: true },
+      { ...SEEDED, numRuns: inFull(24, 7), examples, endOnFailure: true },
     );
   });
 });

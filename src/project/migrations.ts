@@ -5,7 +5,10 @@ import { CATALOGUE } from "./catalogue";
 
 type Json = Record<string, unknown>;
 
-/** Version 1 held a study's tables as JSON inside strings. */
+/**
+ * Version 1 held a study's tables as JSON inside strings. A run with a stored result keeps that
+ * text, which is still a valid parameter, because its digest was made from the text as typed.
+ */
 function tablesAsRows(project: Json): Json {
   const ids = CATALOGUE.flatMap(({ study }) => study?.tables.map(({ id }) => id) ?? []);
   const withRows = (holder: Parameters) =>
@@ -17,11 +20,10 @@ function tablesAsRows(project: Json): Json {
           : value,
       ]),
     );
-  return JSON.parse(JSON.stringify(project), (key, value) =>
-    (key === "parameters" || key === "tables") && value && typeof value === "object"
-      ? withRows(value)
-      : value,
-  );
+  return JSON.parse(JSON.stringify(project), function (this: Json, key, value) {
+    const holdsTables = key === "tables" || (key === "parameters" && !this.digest);
+    return holdsTables && value && typeof value === "object" ? withRows(value) : value;
+  });
 }
 
 const STEPS = new Map<unknown, (project: Json) => Json>([[1, tablesAsRows]]);

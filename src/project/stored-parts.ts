@@ -3,13 +3,16 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import CRC32 from "crc-32";
 import { parse, stringify } from "devalue";
 import { gzipSync, strFromU8, strToU8 } from "fflate";
+import type { Parameters } from "../contracts/analysis";
 import type { Parts } from "../contracts/experiment";
+import { isSameValue } from "../contracts/parameters";
 import { inMebibytes } from "../formats/limits";
 import { chunksOf, joined } from "../formats/streams";
 import type { Column } from "../trace/columns";
 import { InputError } from "../trace/errors";
 import type { Jobs } from "../trace/jobs";
 import { inputsRead, type Plan, type RunResult, type Stored } from "./runs";
+import type { RunRecipe } from "./saved";
 
 // An experiment's finished parts as text, so that what a cluster computed is not computed again.
 
@@ -71,12 +74,24 @@ export async function unpackParts(packed: string): Promise<Parts<unknown>> {
   return parse(strFromU8(joined(chunks)));
 }
 
+/** The plan with each table as the JSON text in `saved`, if that says the same. Format version 1 has such text. */
+function asTyped(plan: Plan, saved: Parameters): Plan {
+  const texts = Object.entries(saved).filter(
+    ([name, text]) =>
+      typeof text === "string" &&
+      Array.isArray(plan.parameters[name]) &&
+      text.startsWith("[") &&
+      isSameValue(JSON.parse(text), plan.parameters[name]),
+  );
+  return { ...plan, parameters: { ...plan.parameters, ...Object.fromEntries(texts) } };
+}
+
 /** The plan's result with no part computed, or undefined if what is stored is of other data or parameters. */
 export async function resultFromStored(
   plan: Plan,
-  { digest, parts: packed }: Partial<Stored> = {},
+  { digest, parts: packed, parameters: saved = {} }: Partial<Stored & RunRecipe> = {},
 ): Promise<RunResult | undefined> {
-  if (packed === undefined || digest !== digestOf(plan)) return undefined;
+  if (packed === undefined || digest !== digestOf(asTyped(plan, saved))) return undefined;
   const { analysis, parameters, workload, inputs } = plan;
   const { run, parts } = await analysis.load();
   try {
@@ -85,7 +100,7 @@ export async function resultFromStored(
       throw new InputError("it lacks some runs");
     return {
       ...run(workload.jobs, parameters, { earlier, inputs }),
-      stored: { digest, parts: packed },
+      stored: { digest: digestOf(plan), parts: packed },
     };
   } catch (error) {
     const cause = error instanceof InputError ? `: ${error.message}` : "";

@@ -1,3 +1,4 @@
+import { pairs } from "d3-array";
 import fc from "fast-check";
 import { expect } from "vitest";
 import { DAY } from "../math/calendar";
@@ -79,6 +80,12 @@ const LACKS = [
     /^There is too little history: (?:no|(\d+)) steps?.*, and a forecast needs (\d+)\./,
     (_, [, steps = 0, least]) => Number(steps) < Number(least),
   ],
+  [
+    /^\w+ has no sample in [\d,]+ of [\d,]+ steps/,
+    ({ timestamp, load }) =>
+      load.includes("") || new Set(pairs(timestamp, (a, b) => b - a)).size > 1,
+  ],
+  [/^(\w+) has negative values/, (series, [, name]) => series[name].some((value) => value < 0)],
   [/^The last 30% of the series has too few samples to test forecasts on\./],
   [/^Under this load, a task of .* never ends within an unbroken stretch/],
 ];

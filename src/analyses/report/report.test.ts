@@ -34,7 +34,10 @@ test("a day of a small log has the figures that were worked out by hand", async 
 6|ada|COMPLETED|05T15:00|05T16:00|05T22:00|06T02:00|8|cpu=8,gres/gpu=2,node=1|08:00:00|4000M|3000M
 7|bo|TIMEOUT|05T21:00|05T21:00|06T01:00|06T03:00|1|cpu=1,node=1|02:00:00|4000M|500M
 8|ada|COMPLETED|06T00:00|06T00:00|06T05:00|06T06:00|1|cpu=1,node=1|01:00:00|4000M|100M
-`.replace(/\d\dT\d\d:\d\d/g, "2024-03-$&:00");
+`
+    .replace(/\d\dT\d\d:\d\d/g, "2024-03-$&:00")
+    // sacct gives the peak memory on the line of a step.
+    .replace(/^(\d)(.*\|)(\d+M)$/gm, "$1$2\n$1.batch$2$3");
   const given = { period: "2024-03-05", capacity: 10, gpuCapacity: 2 };
   const { values, rows } = await report(await opened({ "sacct.txt": log }), given);
   expect(values).toMatchObject(

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { drawingSvg } from "../../render/print/svg";
+import { inFull } from "../../testing/effort";
 import { pinned, proofOf } from "../../testing/pins";
 import { seriesOf } from "../../testing/series";
 import { anySeries, expectFairRefusal } from "../../testing/small-inputs";
@@ -28,7 +29,7 @@ test.each([
       expect(texts.join()).not.toMatch(/NaN|Infinity|undefined/);
       drawn++;
     }),
-    { ...SEEDED, numRuns: 25 },
+    { ...SEEDED, numRuns: inFull(25, 8) },
   );
-  expect(drawn).toBeGreaterThan(10);
+  expect(drawn).toBeGreaterThan(inFull(10, 1));
 });

@@ -2,6 +2,7 @@ import { mean, pairs, range, shuffler } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { seededRandom } from "../../math/random";
+import { inFull } from "../../testing/effort";
 import { habitualJobs, inTurn } from "../../testing/habits";
 import { run, SEEDED, workspaceOf } from "../../testing/traces";
 import { posterior } from "./bayes";
@@ -57,7 +58,7 @@ test.each(IDS)("%s never looks ahead, and nor does the estimate of its reliabili
       });
       expect(await saidBy(now, altered)).toEqual(await saidBy(now, rows));
     }),
-    { ...SEEDED, numRuns: 4, examples: [[1, 37_000]] },
+    { ...SEEDED, numRuns: inFull(4, 1), examples: [[1, 37_000]] },
   );
 });
 

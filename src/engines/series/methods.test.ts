@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { inFull } from "../../testing/effort";
 import { firstOrder, simulated } from "../../testing/series";
 import { SEEDED } from "../../testing/traces";
 import { fitArma } from "./arima";
@@ -52,7 +53,7 @@ describe.each(Object.keys(METHODS))("%s", (id) => {
           expect(after.leads).not.toEqual(before.leads);
         },
       ),
-      { ...SEEDED, numRuns: 10 },
+      { ...SEEDED, numRuns: inFull(10, 3) },
     );
   });
 

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { inFull } from "../../testing/effort";
 import { inChunks, read, SEEDED } from "../../testing/traces";
 import { ROWS_SEARCHED } from "./header";
 
@@ -49,6 +50,6 @@ test.each([
         expect(await read(inChunks(Buffer.concat(lines)))).toEqual(await read(lineByLine(lines)));
       },
     ),
-    { ...SEEDED, numRuns: 15 },
+    { ...SEEDED, numRuns: inFull(15, 3) },
   );
 });

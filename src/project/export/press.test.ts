@@ -4,6 +4,7 @@ import { maxIndex } from "d3-array";
 import { describe, expect, test } from "vitest";
 import { LEGEND_PLACES, PRESETS } from "../../figures/style";
 import { drawingSvg } from "../../render/print/svg";
+import { inFull } from "../../testing/effort";
 import { gallery, studied } from "../../testing/gallery";
 import { pinned, proofOf, together, written } from "../../testing/pins";
 import { removeRun, rule, run, STOCKHOLM, workspaceOf } from "../../testing/traces";
@@ -302,14 +303,14 @@ test("the caption and the methods say what was done", async () => {
   ).toMatch(/synthetic.*seed = 1/);
 });
 
-test("a scatter of a million jobs stays under 2 MB", async () => {
-  const million = new Workspace(sampleTrace(1_000_000));
+test("a scatter of very many jobs stays under 2 MB", async () => {
+  const many = new Workspace(sampleTrace(inFull(1_000_000, 100_000)));
   const selection = [{ source: "filter", expression: "processors > 2" }];
-  const pin = pinned(million, "summary", "runtime-by-submission", {
+  const pin = pinned(many, "summary", "runtime-by-submission", {
     selection,
     style: PRESETS["IEEE page"],
   });
-  const { folder } = await written(million, pin, ["pdf", "svg"]);
+  const { folder } = await written(many, pin, ["pdf", "svg"]);
   for (const name of ["figure.pdf", "figure.svg"])
     expect(statSync(join(folder, name)).size).toBeLessThan(2e6);
 });

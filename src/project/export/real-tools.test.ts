@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { PRESETS } from "../../figures/style";
 import { TABLE_FORMATS } from "../../render/table-files";
+import { inFull } from "../../testing/effort";
 import { AWKWARD_NAMES, gallery, studied } from "../../testing/gallery";
 import { pinned, together, tool, works, written } from "../../testing/pins";
 import { scriptRunner } from "../../testing/python";
@@ -108,7 +109,9 @@ test.skipIf(!hasPoppler || !works("pdflatex", "--version"))(
 );
 
 describe.skipIf(!runScript || !hasPoppler)("matplotlib", () => {
-  test.each(gallery(workspace, { greyscale: true }))("the script redraws $name", async (pin) => {
+  const pins = gallery(workspace, { greyscale: true }).filter((_, i) => i % inFull(1, 4) === 0);
+
+  test.each(pins)("the script redraws $name", async (pin) => {
     const edits = { title: AWKWARD_NAMES[4], series: [["Selected", "_=1+1"]] };
     const { folder } = await written(workspace, { ...pin, panels: [{ ...pin.panels[0], edits }] }, [
       "data",

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { allPages, drawnFigures } from "../../cli/outputs";
+import { inFull } from "../../testing/effort";
 import { sampleFor } from "../../testing/gallery";
 import { pinned, written } from "../../testing/pins";
 import { scriptRunner } from "../../testing/python";
@@ -30,7 +31,7 @@ test.skipIf(!runScript).each(CATALOGUE)(
     const pages = await allPages(workspace, await run(workspace, id, briefly(analysis)));
     const figures = [...drawnFigures(pages).keys()];
     expect(figures).not.toEqual([]);
-    for (const figure of figures) {
+    for (const figure of figures.slice(0, inFull(Infinity, 2))) {
       const { folder } = await written(workspace, pinned(workspace, id, figure), [
         "data",
         "script",

@@ -4,6 +4,7 @@ import { STUDIES } from "../../project/catalogue";
 import { readProject, writeProject } from "../../project/project-file";
 import { sampleTrace } from "../../project/sample";
 import { computeHere, Workspace } from "../../project/workspace";
+import { inFull } from "../../testing/effort";
 import { busyHost, seriesOf } from "../../testing/series";
 import { briefly, TINY } from "../../testing/small-runs";
 import { rule, run, runInParts, workspaceOf } from "../../testing/traces";
@@ -42,7 +43,7 @@ describe.each(STUDIES)("$id", (study) => {
       ({ name, unset }) => !unset && !unused.some(({ parameter }) => parameter === name),
     );
     expect(offered).not.toEqual([]);
-    for (const { name: sweep } of offered) {
+    for (const { name: sweep } of offered.slice(0, inFull(Infinity, 2))) {
       const { length } = parts(jobs, resolveParameters(study, { ...small, sweep }));
       expect(length, sweep).toBeGreaterThan(3);
       const ends = await runWith({

@@ -97,8 +97,8 @@ test("a table gives the same as rows, as JSON text and as a file", async () => {
 test("the parameter holds what the editor saves, and nothing else", async () => {
   expect(rowsIn(MACHINES, ROWS)).toEqual(ROWS);
   await expect(studied({ machines: "machines.csv" })).rejects.toThrow("--input machines=FILE");
-  for (const machines of ['[{"sped": 2}]', "[3]"])
-    await expect(studied({ machines })).rejects.toThrow("--input machines=FILE");
+  await expect(studied({ machines: '[{"sped": 2}]' })).rejects.toThrow("Did you mean speed?");
+  await expect(studied({ machines: "[3]" })).rejects.toThrow(/^machines cannot be \[3\]\. It must/);
   await expect(studied({ machines: "[{" })).rejects.toThrow("It is not valid JSON");
   expect(() => rowsIn(MACHINES, [{ name: "a" }, { name: "a" }])).toThrow("lists a twice");
 });

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { brushedAxes, cutsOf, readBrush, writeBrush } from "../../../figures/brush";
 import { describeExpression } from "../../../figures/describe";
 import { brushedSlices } from "../../../query/brushed";
+import { inFull } from "../../../testing/effort";
 import { anyJobs, SEEDED, STOCKHOLM, workspaceOf } from "../../../testing/traces";
 
 const VIEWPORT = { sizes: {} };
@@ -117,7 +118,7 @@ test("brushes that move give what the same clauses give where no brush is expect
         expect(rounded(await show(brushed))).toBe(rounded(await show(await open())));
       }
     }),
-    { ...SEEDED, numRuns: 60 },
+    { ...SEEDED, numRuns: inFull(60, 20) },
   );
 });
 

@@ -2,6 +2,7 @@ import { mean, range } from "d3-array";
 import { randomNormal } from "d3-random";
 import { expect, test } from "vitest";
 import { seededRandom } from "../../../math/random";
+import { inFull } from "../../../testing/effort";
 import { cells, run, workspaceOf } from "../../../testing/traces";
 
 /** Each user's flurries of 100 jobs share a level that their earlier ones do not foretell. */
@@ -26,7 +27,10 @@ const WORKLOADS = {
   "flurries whose run times are known late": flurries(200, { wait: 20_000 }),
   "flurries that often run to their limit": flurries(200, { limit: 900 }),
 };
-const PREDICTORS = ["similar", "requested", "last-two", "smoothing", "kalman-single", "bayes"];
+const PREDICTORS = [
+  "similar",
+  ...inFull(["requested", "last-two", "smoothing", "kalman-single", "bayes"], []),
+];
 
 test.each(Object.keys(WORKLOADS).flatMap((name) => PREDICTORS.map((id) => [id, name])))(
   "%s keeps its promises at two levels on %s",

@@ -2,6 +2,7 @@ import { range, sum } from "d3-array";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { POLICIES } from "../../../analyses/simulate/policies";
+import { inFull } from "../../../testing/effort";
 import { simulate } from "../../../testing/replays";
 import { SEEDED } from "../../../testing/traces";
 import { PREDICTOR_IDS } from "../../prediction/ids";
@@ -37,7 +38,10 @@ async function replayed({ size, jobs }, parameters) {
 }
 
 const holds = (check, more = fc.constant(), numRuns = 60) =>
-  fc.assert(fc.asyncProperty(anyWorkload, more, check), { ...SEEDED, numRuns });
+  fc.assert(fc.asyncProperty(anyWorkload, more, check), {
+    ...SEEDED,
+    numRuns: numRuns / inFull(1, 4),
+  });
 const runningAt = (jobs, time) => jobs.filter(({ start, end }) => start <= time && time < end);
 const inUse = (jobs, time) => sum(runningAt(jobs, time), ({ processors }) => processors);
 

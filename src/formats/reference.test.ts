@@ -2,16 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Workspace } from "../project/workspace";
-import {
-  contentsOf,
-  DATA,
-  expected,
-  expectWithin,
-  filesIn,
-  open,
-  traceIn,
-} from "../testing/reference";
+import { contentsOf, DATA, expected, filesIn, open, traceIn } from "../testing/reference";
 import { importAll, read, records, rowsLost, run } from "../testing/traces";
+import { expectWithin } from "../testing/within";
 import { writeTrace } from "./write/writers";
 
 describe.skipIf(!DATA)("reading the real files in $REFERENCE_DATA", () => {

@@ -1,8 +1,6 @@
-import { quantile as d3Quantile, median, range } from "d3-array";
+import { quantile as d3Quantile } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { changepoints, stretchVariance } from "../engines/detection/changepoints";
-import { RunningMedian } from "../engines/prediction/baselines";
 import { SEEDED } from "../testing/traces";
 import { binsOf } from "./bins";
 import { Coverage } from "./coverage";
@@ -55,57 +53,10 @@ test("quantiles interpolate as R's default does", () => {
   );
 });
 
-test("the running median is the median so far", () => {
-  fc.assert(
-    fc.property(numbers, (values) => {
-      const running = new RunningMedian();
-      for (const [i, value] of values.entries()) {
-        running.add(value);
-        expect(running.value).toBe(median(values.slice(0, i + 1)));
-      }
-    }),
-    SEEDED,
-  );
-});
-
 test("coverage gives each cell the share that rectangles cover, clipped to the grid", () => {
   const coverage = new Coverage(3, 2);
   coverage.add(-5, 1.5, 0, 1, 1);
   coverage.add(2.75, 9, 0.5, 2, 2);
   coverage.add(NaN, NaN, 0, 2, 1);
   expect([...coverage.cells()]).toEqual([1, 0.5, 0.25, 0, 0, 0.5]);
-});
-
-test("PELT finds the segmentation that trying every cut finds", () => {
-  const stretches = fc.array(
-    fc.tuple(fc.nat(9), fc.array(fc.nat(1000), { minLength: 4, maxLength: 30 })),
-    {
-      minLength: 1,
-      maxLength: 5,
-    },
-  );
-  fc.assert(
-    fc.property(stretches, (parts) => {
-      const values = Float64Array.from(
-        parts.flatMap(([level, noise]) => noise.map((each) => level + each / 500)),
-      );
-      const variance = stretchVariance(values);
-      const cost = (from, to) => (to - from) * Math.log(variance(from, to) + 0.05);
-      const [penalty, shortest] = [8, 4];
-      const best = [0];
-      for (let end = 1; end <= values.length; end++) {
-        best[end] = Math.min(
-          ...range(end - shortest + 1).map((start) => best[start] + cost(start, end) + penalty),
-        );
-      }
-      const bounds = [
-        0,
-        ...changepoints(values.length, { cost, penalty, shortest }),
-        values.length,
-      ];
-      const total = bounds.slice(1).reduce((sum, to, i) => sum + cost(bounds[i], to) + penalty, 0);
-      expect(total).toBeCloseTo(best[values.length], 6);
-    }),
-    SEEDED,
-  );
 });

@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { STUDIES } from "../project/catalogue";
 import { Workspace } from "../project/workspace";
-import { DATA, expected, expectWithin, filesIn, open, traceIn } from "../testing/reference";
+import { DATA, expected, filesIn, open, traceIn } from "../testing/reference";
 import { run } from "../testing/traces";
+import { expectWithin } from "../testing/within";
 
 const merged = async (folder) => new Workspace(await traceIn(filesIn(folder), { merge: true }));
 const tableOf = ({ result }, id) => result.tables.find((table) => table.id === id).rows;

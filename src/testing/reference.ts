@@ -37,7 +37,3 @@ export async function traceIn(files, options) {
 }
 
 export const open = async (...files) => new Workspace(await traceIn(files));
-
-export function expectWithin(actual, wanted, share, name) {
-  ok(Math.abs(actual - wanted) <= share * wanted, `${name} is ${actual}, not ${wanted}`);
-}

@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { resolveParameters } from "../../contracts/parameters";
 import { PREDICTOR_IDS } from "../../engines/prediction/ids";
-import { DATA, expected, expectWithin, open } from "../../testing/reference";
+import { DATA, expected, open } from "../../testing/reference";
 import { run } from "../../testing/traces";
+import { expectWithin } from "../../testing/within";
 import { forecast } from "./declaration";
 
 const [KTH, CTC] = ["KTH-SP2-1996-2.1-cln", "CTC-SP2-1996-3.1-cln"];

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { DATA, expected, expectWithin, open } from "../../testing/reference";
+import { DATA, expected, open } from "../../testing/reference";
 import { cells, run } from "../../testing/traces";
+import { expectWithin } from "../../testing/within";
 
 const [KTH, CTC] = ["KTH-SP2-1996-2.1-cln", "CTC-SP2-1996-3.1-cln"];
 

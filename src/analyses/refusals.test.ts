@@ -50,15 +50,14 @@ test.each(CATALOGUE)("$id has no fault with odd values, few jobs or none", async
     const onJobs = takes.includes("jobs");
     const workspace = onJobs ? new Workspace(sampleTrace(20)) : await seriesOf(busyHost(30));
     if (onJobs) workspace.setRules([rule(kept)]);
-    try {
-      await run(workspace, id, { ...briefly(analysis, TINY), ...given });
-      await workspace.present(id, given, [{ source: "filter", expression: selected }], {
-        sizes: {},
-      });
-    } catch (error) {
-      expect(error.name, error.stack).toMatch(/^(Input|Usage)Error$/);
-      expect(error.message).not.toMatch(/NaN|undefined/);
-    }
+    const selection = [{ source: "filter", expression: selected }];
+    const outcome = await run(workspace, id, { ...briefly(analysis, TINY), ...given })
+      .then(() => workspace.present(id, given, selection, { sizes: {} }))
+      .then(
+        () => "Shown",
+        (error) => `${error.name}: ${error.message}`,
+      );
+    expect(outcome).toMatch(/^(Shown$|(Input|Usage)Error: (?!.*(NaN|undefined)))/);
   }
   await fc.assert(fc.asyncProperty(fc.constantFrom({}, ...changes), few, few, attempt), {
     ...SEEDED,

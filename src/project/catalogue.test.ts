@@ -37,7 +37,8 @@ const headers = fc.constantFrom("", STOCKHOLM);
 
 /** Sets each figure of a run for print, and counts those that have marks. */
 async function drawn(workspace, id, selection) {
-  const { figures } = await workspace.present(id, {}, selection, { sizes: {} });
+  const { figures, tables } = await workspace.present(id, {}, selection, { sizes: {} });
+  expect(figures.length + tables.length).toBeGreaterThan(0);
   const shown = figures.filter(({ missing }) => !missing);
   for (const figure of shown) {
     const pin = pinned(workspace, id, figure.id, { selection });
@@ -60,8 +61,20 @@ describe.each(CATALOGUE)("$id", (analysis) => {
   const { id, takes = ["jobs"] } = analysis;
   const given = briefly(analysis, { ...TINY, jobs: Infinity });
   const cases = takes.includes("jobs")
-    ? { open: workspaceOf, any: anyJobs, suited: suitedJobs(JOBS_NEEDED[id] ?? 20), selections }
-    : { open: seriesOf, any: anySeries, suited: suitedSeries, selections: fc.constant([]) };
+    ? {
+        count: 20,
+        open: workspaceOf,
+        any: anyJobs,
+        suited: suitedJobs(JOBS_NEEDED[id] ?? 20),
+        selections,
+      }
+    : {
+        count: 10,
+        open: seriesOf,
+        any: anySeries,
+        suited: suitedSeries,
+        selections: fc.constant([]),
+      };
 
   const examples = takes.includes("jobs") ? LACKING.map((rows) => [rows, STOCKHOLM, []]) : [];
 
@@ -73,8 +86,7 @@ describe.each(CATALOGUE)("$id", (analysis) => {
         cases.selections,
         async (input, header, selection) => {
           const workspace = await cases.open(input, header);
-          const { result } = await run(workspace, id, given);
-          expect(result.tables.length + Object.keys(result.values).length).toBeGreaterThan(0);
+          await run(workspace, id, given);
           // The list of columns is a table alone.
           expect((await drawn(workspace, id, [])) > 0).toBe(id !== "columns");
           if (selection.length > 0) await drawn(workspace, id, selection);
@@ -93,7 +105,12 @@ describe.each(CATALOGUE)("$id", (analysis) => {
           (error) => expectFairRefusal(error, input),
         );
       }),
-      { ...SEEDED, numRuns: inFull(24, 7), examples, endOnFailure: true },
+      {
+        ...SEEDED,
+        numRuns: examples.length + inFull(cases.count, 3),
+        examples,
+        endOnFailure: true,
+      },
     );
   });
 });

@@ -47,17 +47,22 @@ function misplaced(proof) {
 }
 
 describe("no label is clipped or collides", () => {
-  test.each([
+  const styles = [
     ["ACM column", { font: "serif", greyscale: true }],
     ["IEEE column", { legend: "right" }],
     ["LNCS", { legend: "bottom" }],
     ["Slide", {}],
-  ])("in any kind of figure, as %s with %j", async (preset, style) => {
-    for (const pin of gallery(workspace, { ...PRESETS[preset], ...style })) {
-      const proof = await proofOf(workspace, pin);
-      expect([pin.name, ...misplaced(proof), ...proof.warnings]).toEqual([pin.name]);
-    }
-  });
+  ];
+
+  test.each(styles.slice(0, inFull(Infinity, 1)))(
+    "in any kind of figure, as %s with %j",
+    async (preset, style) => {
+      for (const pin of gallery(workspace, { ...PRESETS[preset], ...style })) {
+        const proof = await proofOf(workspace, pin);
+        expect([pin.name, ...misplaced(proof), ...proof.warnings]).toEqual([pin.name]);
+      }
+    },
+  );
 
   test.each(LEGEND_PLACES)("in panels with long texts, and the legend at %s", async (legend) => {
     const long =

@@ -22,8 +22,10 @@ test("a line across classes names them in its data", async () => {
   expect(readFileSync(join(folder, "figure.csv"), "utf8")).toMatch(/^easy,1,1\r?\neasy,2,1\r?$/m);
 });
 
+const WITH_FIGURES = CATALOGUE.filter(({ id }) => id !== "columns");
+
 // Each script runs up to the point of painting, which the tests of the gallery cover.
-test.skipIf(!runScript).each(CATALOGUE)(
+test.skipIf(!runScript).each(WITH_FIGURES)(
   "every figure of $id has data and a script that plots it",
   async (analysis) => {
     const { id, takes } = analysis;

@@ -94,6 +94,7 @@ test("each rewrite has the fewest slots that are safe", () => {
 });
 
 test("a counter-example meets the replacement in every period, and starves the original", () => {
+  let found = 0;
   for (const [original, replacement, alignment] of cross(SLAS, SLAS.slice(0, 21), [
     "aligned",
     "unknown",
@@ -102,12 +103,14 @@ test("a counter-example meets the replacement in every period, and starves the o
     const check = checkOf({ original: one, replacement: other, alignment });
     const { missing, layers } = counterExample(check, {}, { sizes: {} });
     if (missing) continue;
+    found++;
     const [periods, served, [starved]] = layers.map(({ marks }) => marks);
     const within = ({ left, right }) =>
       served.filter((slot) => slot.left >= left && slot.right <= right).length;
     expect(periods.map(within)).toEqual(periods.map(() => replacement.slots));
     expect(within(starved)).toBeLessThan(original.slots);
   }
+  expect(found).toBeGreaterThan(SLAS.length);
 });
 
 test("an SLA may be typed with brackets or spaces, and a wrong one is named", () => {

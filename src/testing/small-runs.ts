@@ -12,4 +12,4 @@ export function briefly(analysis, caps = {}) {
 }
 
 /** Caps for a test that needs any result at all. */
-export const TINY = { jobs: 20, scenarios: 4, testDays: 4, phases: 3 };
+export const TINY = { jobs: 20, scenarios: 4, testDays: 4, phases: 3, threads: 3 };

@@ -158,7 +158,7 @@ const COMMANDS = {
     check: hasActive,
     async run(model, { tab }) {
       const rows = [{ name: `row ${model.count++}` }];
-      step(model, (work) => Object.assign(work, { table: JSON.stringify(rows) }));
+      step(model, (work) => Object.assign(work, { table: rows }));
       tab.setTable(tab.begin("Edit"), TABLE, rows);
     },
   }),

@@ -126,7 +126,7 @@ describe("work is kept", () => {
     tab.setTable(tab.begin("Edit"), table, [{ ...rowsIn(table)[0], name: "mine" }]);
     await tab.runAgain(tab.activeTrace(), "makespan");
     const [{ parameters }] = tab.activeTrace().runs;
-    expect(parameters).toMatchObject({ repeats: 1, [table.id]: expect.stringContaining("mine") });
+    expect(parameters).toMatchObject({ repeats: 1, [table.id]: [{ name: "mine" }] });
   });
 
   test("Redo shows the trace that it changes", async () => {
@@ -186,9 +186,9 @@ describe("work is kept", () => {
     await tab.pin("Makespan", "makespan", "compare-makespan");
     tab.setTable(tab.begin("Edit"), table, rowsNamed("later"));
     await tab.reopen("Makespan", tab.currentDocument().figures[0].panels[0].recipe);
-    expect(tab.currentDocument().tables[table.id]).toContain("pinned");
+    expect(tab.currentDocument().tables[table.id]).toMatchObject([{ name: "pinned" }]);
     tab.move("undo");
-    expect(tab.currentDocument().tables[table.id]).toContain("later");
+    expect(tab.currentDocument().tables[table.id]).toMatchObject([{ name: "later" }]);
   });
 
   test("one Undo takes back all that a project replaced", async () => {
@@ -201,7 +201,7 @@ describe("work is kept", () => {
     };
     const [theirs, mine] = [await work("theirs"), await work("mine")];
     await tab.drop({ "p.json": theirs });
-    expect(tab.currentDocument().tables.instances).toContain("theirs");
+    expect(tab.currentDocument().tables.instances).toMatchObject([{ name: "theirs" }]);
     expect(tab.useNotices.getState().outcome).toContain("Undo takes all that back");
     const next = await reloaded(tab);
     next.move("undo");

@@ -12,6 +12,7 @@ import { expect, test, vi } from "vitest";
 import { resolveParameters } from "../../contracts/parameters";
 import { analysisById, CATALOGUE } from "../../project/catalogue";
 import { computeHere } from "../../project/workspace";
+import { inFull } from "../../testing/effort";
 import { hashOf, projectWith, sampleSwf, savedRun } from "../../testing/projects";
 import { busyHost, seriesCsv } from "../../testing/series";
 import { briefly, TINY } from "../../testing/small-runs";
@@ -84,7 +85,8 @@ async function reopened(dir) {
 }
 
 const EXPERIMENTS = [];
-for (const analysis of CATALOGUE) if ((await analysis.load()).parts) EXPERIMENTS.push(analysis);
+for (const analysis of inFull(CATALOGUE, ["sweep", "repeats", "fpga"].map(analysisById)))
+  if ((await analysis.load()).parts) EXPERIMENTS.push(analysis);
 
 test.each(EXPERIMENTS)("the shares of $id merge to what run gives", async (analysis) => {
   const { id } = analysis;

@@ -12,8 +12,8 @@ import { anyJobs, run, SEEDED, STOCKHOLM, workspaceOf } from "../testing/traces"
 import { analysisById, CATALOGUE } from "./catalogue";
 
 test.each(CATALOGUE)("$id returns what it declares", async (analysis) => {
-  const workspace = await sampleFor(analysis.takes, inFull(3000, 600));
-  const { result } = await run(workspace, analysis.id, inFull({}, briefly(analysis, TINY)));
+  const workspace = await sampleFor(analysis.takes);
+  const { result } = await run(workspace, analysis.id, inFull({}, briefly(analysis)));
   expect(Object.keys(result.values)).toEqual(Object.keys(analysis.values));
   expect(Object.keys(result.columns)).toEqual(Object.keys(analysis.columns));
   // The sample has no GPUs, eligibility, CPU times or memory; report.test.ts covers those.

@@ -3,6 +3,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { cpus } from "node:os";
 import { basename } from "node:path";
 import { run as forecast } from "../src/analyses/forecast/run";
+import { planRun } from "../src/project/planning";
 import { Workspace } from "../src/project/workspace";
 import { read } from "../src/testing/traces";
 import { withLog } from "./browser";
@@ -21,7 +22,7 @@ async function forecasting() {
   const path = logFile("RICC-2010-2.swf.gz", 447_794);
   const workspace = new Workspace(await read(readFileSync(path)));
   const by = (predictor) => () =>
-    forecast(workspace.jobs, workspace.plan("forecast", { predictor }).parameters, {});
+    forecast(workspace.jobs, planRun(workspace, "forecast", { predictor }).parameters, {});
   const [similar, lastTwo] = await timed(by("similar"), by("last-two"));
   const rate = Math.round(workspace.jobs.count / similar);
   console.log(

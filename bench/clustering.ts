@@ -4,6 +4,7 @@ import { max, median } from "d3-array";
 import { run } from "../src/analyses/clusters/bursts";
 import { scaled } from "../src/engines/clustering/features";
 import { pointsOf } from "../src/engines/clustering/points";
+import { planRun } from "../src/project/planning";
 import { Workspace } from "../src/project/workspace";
 import { read, rule } from "../src/testing/traces";
 import { logFile, scratch } from "./logs";
@@ -29,7 +30,7 @@ export async function clustering() {
   const python = pythonWith("sklearn");
   const pointsFile = join(scratch, "windows.f64");
   for (const scale of ["none", "log"]) {
-    const { parameters } = workspace.plan("bursts", { scale, maxK: LAST_K });
+    const { parameters } = planRun(workspace, "bursts", { scale, maxK: LAST_K });
     const [ours, theirs] = [[], []];
     let result = null;
     for (let turn = 0; turn < TURNS; turn++) {

@@ -3,6 +3,7 @@ import crossfilter from "crossfilter2";
 import { median, range, sum } from "d3-array";
 import { writeBrush } from "../src/figures/brush";
 import { countAtMost } from "../src/math/order";
+import { presentView } from "../src/project/presenting";
 import { Workspace } from "../src/project/workspace";
 import { openTrace } from "../src/testing/traces";
 import { largeLog } from "./large-log";
@@ -17,7 +18,7 @@ const edgesOf = ({ brush: { x } }) => x.values ?? x.stops;
 export async function crossfiltering() {
   const log = createReadStream(largeLog(1e6), { highWaterMark: 2 ** 20 });
   const workspace = new Workspace(await openTrace({ log }));
-  const present = (clauses) => workspace.present("summary", {}, clauses, { sizes: {} });
+  const present = (clauses) => presentView(workspace, "summary", {}, clauses, { sizes: {} });
   const records = range(workspace.jobs.count);
   let [figures, dimensions, groups] = [];
   const ours = await elapsed(async () => ({ figures } = await present([])));

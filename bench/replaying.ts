@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { median, quantile } from "d3-array";
 import { run as simulate } from "../src/analyses/simulate/run";
+import { planRun } from "../src/project/planning";
 import { Workspace } from "../src/project/workspace";
 import { read } from "../src/testing/traces";
 import { withLog } from "./browser";
@@ -16,7 +17,7 @@ async function replayer(name, count) {
   const workspace = new Workspace(await read(readFileSync(path)));
   console.log(`Replaying ${basename(path)}, with metrics and Gantt layout`);
   return (parameters) => () =>
-    simulate(workspace.jobs, workspace.plan("simulate", parameters).parameters, {});
+    simulate(workspace.jobs, planRun(workspace, "simulate", parameters).parameters, {});
 }
 
 /** The slow ones are timed once. */

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { STUDIES } from "../src/project/catalogue";
+import { planRun } from "../src/project/planning";
 import { sampleTrace } from "../src/project/sample";
 import { computeHere, Workspace } from "../src/project/workspace";
 import { read } from "../src/testing/traces";
@@ -16,7 +17,7 @@ const MILLION = 1_000_000;
 export async function millionTasks() {
   const workspace = new Workspace(sampleTrace(MILLION));
   const runOf = (jobs) => () =>
-    computeHere(workspace.plan("makespan", { jobs, fleet: 10, repeats: 1 }));
+    computeHere(planRun(workspace, "makespan", { jobs, fleet: 10, repeats: 1 }));
   const [million, tenth] = await timed(runOf(MILLION), runOf(MILLION / 10));
   const { gap } = (await runOf(MILLION)()).values;
   console.log(
@@ -28,7 +29,7 @@ export async function millionTasks() {
 export async function studies() {
   const path = logFile(...CTC);
   const workspace = new Workspace(await read(readFileSync(path)));
-  const underNode = (id) => elapsed(() => computeHere(workspace.plan(id, {})));
+  const underNode = (id) => elapsed(() => computeHere(planRun(workspace, id, {})));
   const easy = await underNode("simulate");
   console.log(
     `Studies of ${basename(path)}, with their defaults; a replay under EASY takes ${ms(easy)}`,

@@ -2,6 +2,7 @@ import { range } from "d3-array";
 import { describe, expect, test } from "vitest";
 import { DAY, HOUR } from "../math/calendar";
 import { hullOf } from "../math/stretches";
+import { presentView } from "../project/presenting";
 import { rule, run, STOCKHOLM, workspaceOf } from "../testing/traces";
 
 // Every rate and default range goes by the time that a log covers.
@@ -87,7 +88,7 @@ describe.each([
       "simulate",
       "forecast",
     ]) {
-      const { figures } = await workspace.present(id, {}, [], { sizes: {} });
+      const { figures } = await presentView(workspace, id, {}, [], { sizes: {} });
       const axes = figures
         .filter(({ x, missing }) => x.unit === "time" && !missing)
         .map(({ x }) => x);

@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { presentView } from "../project/presenting";
+import { asInput } from "../project/recipes";
 import { DATA, open } from "../testing/reference";
 import { rule, run } from "../testing/traces";
 
@@ -21,7 +23,7 @@ describe.skipIf(!DATA)("the time that real logs cover", () => {
 
   test("the Alibaba pods come at 237 a day", async () => {
     const pods = await open("alibaba/openb_pod_list_default.csv");
-    const [{ jobsPerDay }] = await sidesOf(pods, {}, [pods.asInput("other", "1")]);
+    const [{ jobsPerDay }] = await sidesOf(pods, {}, [asInput(pods, "other", "1")]);
     expect(Math.round(jobsPerDay)).toBe(237);
   });
 
@@ -42,8 +44,8 @@ describe.skipIf(!DATA)("the time that real logs cover", () => {
 
   test("42% of CTC's jobs have at most one processor", async () => {
     const ctc = await open("swf/CTC-SP2-1996-3.1-cln.swf.gz");
-    const { figures } = await ctc.present("compare", {}, [], { sizes: {} }, [
-      ctc.asInput("other", "1"),
+    const { figures } = await presentView(ctc, "compare", {}, [], { sizes: {} }, [
+      asInput(ctc, "other", "1"),
     ]);
     const [{ marks }] = figures.find(({ id }) => id === "compared-processors").layers;
     expect(marks[0]).toMatchObject({ x: 1, y: expect.closeTo(0.42, 2) });

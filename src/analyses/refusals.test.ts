@@ -4,6 +4,7 @@ import { parametersOf, resolveParameters } from "../contracts/parameters";
 import { styleSchema } from "../figures/style";
 import { importSettingsSchema } from "../formats/settings-schema";
 import { CATALOGUE } from "../project/catalogue";
+import { presentView } from "../project/presenting";
 import { sampleTrace } from "../project/sample";
 import { projectSchema } from "../project/saved";
 import { Workspace } from "../project/workspace";
@@ -52,7 +53,7 @@ test.each(CATALOGUE)("$id has no fault with odd values, few jobs or none", async
     if (onJobs) workspace.setRules([rule(kept)]);
     const selection = [{ source: "filter", expression: selected }];
     const outcome = await run(workspace, id, { ...briefly(analysis, TINY), ...given })
-      .then(() => workspace.present(id, given, selection, { sizes: {} }))
+      .then(() => presentView(workspace, id, given, selection, { sizes: {} }))
       .then(
         () => "Shown",
         (error) => `${error.name}: ${error.message}`,

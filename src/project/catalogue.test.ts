@@ -10,6 +10,7 @@ import { anySeries, expectFairRefusal, suitedJobs, suitedSeries } from "../testi
 import { briefly, TINY } from "../testing/small-runs";
 import { anyJobs, run, SEEDED, STOCKHOLM, workspaceOf } from "../testing/traces";
 import { analysisById, CATALOGUE } from "./catalogue";
+import { presentView } from "./presenting";
 
 test.each(CATALOGUE)("$id returns what it declares", async (analysis) => {
   const workspace = await sampleFor(analysis.takes);
@@ -37,7 +38,7 @@ const headers = fc.constantFrom("", STOCKHOLM);
 
 /** Sets each figure of a run for print, and counts those that have marks. */
 async function drawn(workspace, id, selection) {
-  const { figures, tables } = await workspace.present(id, {}, selection, { sizes: {} });
+  const { figures, tables } = await presentView(workspace, id, {}, selection, { sizes: {} });
   expect(figures.length + tables.length).toBeGreaterThan(0);
   const shown = figures.filter(({ missing }) => !missing);
   for (const figure of shown) {

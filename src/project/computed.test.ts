@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { pinned, proofOf } from "../testing/pins";
 import { cells, read, rule, run, workspaceOf } from "../testing/traces";
+import { figureRecipe, fork, restore } from "./recipes";
 import { computeHere, Workspace } from "./workspace";
 
 const JOBS = [
@@ -47,7 +48,7 @@ test("a recipe holds the columns and runs behind its figure, and no others", asy
   await run(workspace, "simulate", { policy: "fcfs" });
   workspace.setComputed(defined({ gain: "wait - simulatedWait", unused: "1", gained: "gain > 0" }));
   expect(workspace.state.runs).toMatchObject([{ pinned: true, outOfDate: false }]);
-  const recipe = workspace.recipe({
+  const recipe = figureRecipe(workspace, {
     source: "",
     analysis: "chart",
     parameters: { x: "gained" },
@@ -57,7 +58,7 @@ test("a recipe holds the columns and runs behind its figure, and no others", asy
   expect(recipe.computed).toEqual(
     defined({ gain: "wait - fcfs.simulatedWait", gained: "gain > 0" }),
   );
-  expect(cells((await workspace.fork(recipe, computeHere)).jobs, "gain")).toEqual([30, null, -10]);
+  expect(cells((await fork(workspace, recipe, computeHere)).jobs, "gain")).toEqual([30, null, -10]);
 });
 
 test("a run by a computed column can be made again, and is out of date once that changes", async () => {
@@ -65,7 +66,7 @@ test("a run by a computed column can be made again, and is out of date once that
   workspace.setComputed(defined({ wide: "processors > 1" }));
   await run(workspace, "anomalies", { by: "wide" });
   const fresh = await workspaceOf(JOBS);
-  await fresh.restore({ rules: [], runs: workspace.state.runs }, computeHere);
+  await restore(fresh, { rules: [], runs: workspace.state.runs }, computeHere);
   expect(cells(fresh.jobs, "shift")).toEqual([null, null, null]);
   expect(workspace.state.runs[0].outOfDate).toBe(false);
   workspace.setComputed(defined({ wide: "processors > 0" }));
@@ -105,7 +106,7 @@ test("stored rules and columns that would now be refused open with the results t
       needs: [],
     },
   ];
-  await workspace.restore({ computed, rules, runs }, computeHere);
+  await restore(workspace, { computed, rules, runs }, computeHere);
   const { state } = workspace;
   expect([...state.computed, ...state.rules].map(({ expression }) => expression)).toEqual([
     "number(user) * 2",

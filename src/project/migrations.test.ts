@@ -1,6 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { planRun } from "./planning";
+import { presentView, runsInView } from "./presenting";
 import { readProject, writeProject } from "./project-file";
+import { restore } from "./recipes";
 import { sampleTrace } from "./sample";
 import { FORMAT_VERSION } from "./saved";
 import { resultFromStored } from "./stored-parts";
@@ -28,7 +31,7 @@ const TRACE = sampleTrace();
 async function restored(source) {
   const workspace = new Workspace(TRACE);
   const computed = [];
-  await workspace.restore(source, (plan) => {
+  await restore(workspace, source, (plan) => {
     computed.push(plan.analysis.id);
     return computeHere(plan);
   });
@@ -48,10 +51,12 @@ test("the tables of version 1 become rows, and their stored results are still us
   // What the release printed.
   const printed = [{ makespan: 43_652.679_738_616_94 }, { cost: 1.052_652_777_777_777_9 }];
   for (const [i, { analysis, parameters }] of runs.entries()) {
-    const [{ result }] = await workspace.shown(analysis, {}, []);
+    const [{ result }] = await runsInView(workspace, analysis, {}, []);
     expect(result.values).toMatchObject(printed[i]);
-    expect(result.tables).toEqual((await computeHere(workspace.plan(analysis, parameters))).tables);
-    const { figures } = await workspace.present(analysis, {}, [], { sizes: {} });
+    expect(result.tables).toEqual(
+      (await computeHere(planRun(workspace, analysis, parameters))).tables,
+    );
+    const { figures } = await presentView(workspace, analysis, {}, [], { sizes: {} });
     expect(figures.length).toBeGreaterThan(1);
     expect(JSON.stringify(figures)).not.toMatch(/NaN|undefined/);
   }
@@ -66,7 +71,7 @@ test("a stored result of version 1 is not used for another table", async () => {
   const [source] = WITH_TABLES.sources;
   const [, stored] = source.runs;
   const workspace = new Workspace(TRACE);
-  const plan = workspace.plan(stored.analysis, {
+  const plan = planRun(workspace, stored.analysis, {
     ...stored.parameters,
     instances: [{ cores: 99 }],
   });

@@ -5,6 +5,7 @@ import { proofOf } from "../testing/pins";
 import { writeUp } from "./export/write-up";
 import { readProject, writeProject } from "./project-file";
 import { openProject, zipProject } from "./project-zip";
+import { restore } from "./recipes";
 import { sampleTrace } from "./sample";
 import { FORMAT_VERSION } from "./saved";
 import { computeHere, Workspace } from "./workspace";
@@ -22,7 +23,8 @@ function altered(change) {
 test("a project of format version 1 opens whole, and gives the figures that it gave", async () => {
   const { sources, figures } = readProject("old.json", fixture(1));
   const workspace = new Workspace(sampleTrace());
-  await workspace.restore(
+  await restore(
+    workspace,
     sources.find(({ sha256 }) => sha256 === "sample"),
     computeHere,
   );

@@ -2,7 +2,10 @@ import { readFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { pinned } from "../testing/pins";
 import { removeRun, rule, runInParts } from "../testing/traces";
+import { planRun } from "./planning";
+import { runsInView } from "./presenting";
 import { readProject, writeProject } from "./project-file";
+import { fork, restore } from "./recipes";
 import { sampleTrace } from "./sample";
 import { packParts, unpackParts } from "./stored-parts";
 import { computeHere, Workspace } from "./workspace";
@@ -14,7 +17,7 @@ const [RUN] = SOURCE.runs;
 async function restored(change = {}, trace = sampleTrace()) {
   const workspace = new Workspace(trace);
   const compute = vi.fn(computeHere);
-  await workspace.restore({ ...SOURCE, runs: [{ ...RUN, ...change }] }, compute);
+  await restore(workspace, { ...SOURCE, runs: [{ ...RUN, ...change }] }, compute);
   return { workspace, compute };
 }
 
@@ -23,12 +26,12 @@ const savedAgain = (workspace, figures = []) =>
 
 test("a stored sweep opens with nothing computed, and is saved as it was", async () => {
   const { workspace, compute } = await restored();
-  const [{ result }] = await workspace.shown("sweep", {}, []);
+  const [{ result }] = await runsInView(workspace, "sweep", {}, []);
   expect(result.tables).toEqual(
-    (await computeHere(workspace.plan("sweep", RUN.parameters))).tables,
+    (await computeHere(planRun(workspace, "sweep", RUN.parameters))).tables,
   );
 
-  await runInParts(workspace, workspace.plan("sweep", RUN.parameters), compute);
+  await runInParts(workspace, planRun(workspace, "sweep", RUN.parameters), compute);
   expect(compute).not.toHaveBeenCalled();
   const { sources, results } = JSON.parse(TEXT);
   expect(JSON.parse(savedAgain(workspace))).toMatchObject({ sources, results });
@@ -41,7 +44,7 @@ test("pinned figures share one copy, and keep it when the sweep is gone", async 
   removeRun(workspace, "sweep");
   const { figures } = readProject("again.json", savedAgain(workspace, pins));
   const compute = vi.fn();
-  const fork = await new Workspace(sampleTrace()).fork(figures[1].panels[0].recipe, compute);
+  const fork = await fork(new Workspace(sampleTrace()), figures[1].panels[0].recipe, compute);
   expect([fork.state.runs.length, compute.mock.calls.length]).toEqual([1, 0]);
 });
 

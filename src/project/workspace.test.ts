@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { chosenBy } from "../query/row-set";
 import { cells, removeRun, rule, run, workspaceOf } from "../testing/traces";
 import { jobPage, jobsCsv } from "./job-rows";
+import { presentView, runsInView } from "./presenting";
 import { sampleTrace } from "./sample";
 
 const job = (user, runtime, wait = 0) => ({
@@ -30,7 +31,8 @@ test("summary figures cover the jobs whose value is known", async () => {
 test("a rule changes what is simulated, and a selection only what is shown", async () => {
   const workspace = await open();
   await run(workspace, "simulate");
-  const shown = await workspace.present(
+  const shown = await presentView(
+    workspace,
     "simulate",
     {},
     [{ source: "user", expression: "user == 10" }],
@@ -66,7 +68,9 @@ test("a rule that uses a run's column pins that run, and running it again leaves
     ["easy", false, true],
     ["easy2", false, false],
   ]);
-  expect((await workspace.shown("simulate", {}, [])).map(({ label }) => label)).toEqual(["easy2"]);
+  expect((await runsInView(workspace, "simulate", {}, [])).map(({ label }) => label)).toEqual([
+    "easy2",
+  ]);
   expect(workspace.state.rules[0].expression).toBe("easy.simulatedWait > 0");
 });
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { STUDIES } from "../project/catalogue";
+import { asInput } from "../project/recipes";
 import { Workspace } from "../project/workspace";
 import { DATA, expected, filesIn, open, traceIn } from "../testing/reference";
 import { run } from "../testing/traces";
@@ -57,7 +58,7 @@ describe.skipIf(!DATA)("studies of real data", () => {
   );
 
   test("the real grids are matched to a log of another decade, and the cleanest is where to build", async () => {
-    const inputs = [(await merged("carbon")).asInput("intensity")];
+    const inputs = [asInput(await merged("carbon"), "intensity")];
     const made = await run(
       await open("swf/KTH-SP2-1996-2.1-cln.swf.gz"),
       "carbon",

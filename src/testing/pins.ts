@@ -6,11 +6,12 @@ import { save } from "../cli/outputs";
 import { DEFAULT_STYLE } from "../figures/style";
 import { filesOf } from "../project/export/files";
 import { Press } from "../project/export/press";
+import { figureRecipe } from "../project/recipes";
 import { computeHere } from "../project/workspace";
 
 /** A pin of one figure as the workspace has it now. */
 export function pinned(workspace, analysis, figure, { edits = {}, style = {}, ...more } = {}) {
-  const recipe = workspace.recipe({
+  const recipe = figureRecipe(workspace, {
     source: "sample",
     analysis,
     parameters: {},

@@ -3,6 +3,7 @@ import { perform } from "../contracts/analysis";
 import { importFiles } from "../formats/import";
 import { SWF_FIELDS } from "../formats/swf/layout";
 import { carryOut } from "../project/parts";
+import { addRun, earlierModel, planRun } from "../project/planning";
 import { Workspace } from "../project/workspace";
 import { cellAt } from "../trace/columns";
 import { InputError } from "../trace/errors";
@@ -54,17 +55,18 @@ export function cells(jobs, name) {
 export const rule = (expression) => ({ name: expression, expression, enabled: true });
 
 export async function run(workspace, analysisId, given = {}, inputs = []) {
-  const plan = workspace.plan(analysisId, given, inputs);
+  const plan = planRun(workspace, analysisId, given, inputs);
   const { keeps, reads } = plan.analysis;
   // Only the declared fields go to another worker.
   const jobs =
     keeps === "live"
       ? workspace.jobs
       : new Jobs(workspace.jobs.pack(reads(plan.parameters, workspace.jobs)));
-  return workspace.addRun(
+  return addRun(
+    workspace,
     plan,
     await perform(plan.analysis, jobs, plan.parameters, {
-      earlier: workspace.earlierModel(plan),
+      earlier: earlierModel(workspace, plan),
       ...(keeps === "live" ? plan : { title: plan.title, inputs }),
     }),
   );
@@ -123,5 +125,5 @@ export function removeRun(workspace, label) {
 export const runInParts = (workspace, plan, compute, onResult = () => {}) =>
   carryOut(workspace, plan, compute, {
     onProgress() {},
-    onResult: (done, result) => onResult(workspace.addRun(done, result)),
+    onResult: (done, result) => onResult(addRun(workspace, done, result)),
   });

@@ -5,6 +5,7 @@ import { findShifts, segmentsOf } from "../../engines/detection/shifts";
 import { movedExtent, readBrush, writeBrush } from "../../figures/brush";
 import { columnsUsed } from "../../figures/figure";
 import { seededRandom } from "../../math/random";
+import { presentView } from "../../project/presenting";
 import { pinned, proofOf } from "../../testing/pins";
 import { cells, rule, run, STOCKHOLM, workspaceOf } from "../../testing/traces";
 
@@ -84,12 +85,12 @@ test("shifts are ranked, marked on their first job, and a pick selects the jobs 
   ]);
   expect(cells(workspace.jobs, "shift").filter(Boolean)).toEqual([3, 0.01]);
 
-  const shown = await workspace.present("anomalies", {}, [], { sizes: {} });
+  const shown = await presentView(workspace, "anomalies", {}, [], { sizes: {} });
   const { mask } = workspace.select([
     { source: "class", expression: shown.tables[0].picks.expressions[0] },
   ]).selection;
   expect(cells(workspace.jobs, "id").filter((_, job) => mask[job])).toEqual(range(61, 81));
-  const groups = await workspace.present("groups", {}, [], { sizes: {} });
+  const groups = await presentView(workspace, "groups", {}, [], { sizes: {} });
   expect(groups.figures[3].layers.at(-1)).toMatchObject({ kind: "markers", marks: [{ x: 20.5 }] });
 });
 
@@ -145,7 +146,8 @@ test("a picked anomaly gets a close-up, and the effect shown is that of excludin
   const workspace = await workspaceOf(EVENTFUL, STOCKHOLM);
   await run(workspace, "anomalies");
   const expression = 'user == "1" && submit == "1997-01-03 02:00"';
-  const { figures, tables } = await workspace.present(
+  const { figures, tables } = await presentView(
+    workspace,
     "anomalies",
     {},
     [{ source: "class", expression }],
@@ -161,7 +163,7 @@ test("a picked anomaly gets a close-up, and the effect shown is that of excludin
 test("other views mark the anomalies, and so do their exports", async () => {
   const workspace = await workspaceOf(EVENTFUL, STOCKHOLM);
   await run(workspace, "anomalies");
-  const { figures } = await workspace.present("summary", {}, [], { sizes: {} });
+  const { figures } = await presentView(workspace, "summary", {}, [], { sizes: {} });
   const marksOf = (figure) => figure.layers.at(-1).marks.map(({ note }) => note[0].slice(0, 6));
   expect(marksOf(figures[0])).toEqual(["No job", "user 2"]);
   const { panels } = await proofOf(
@@ -180,8 +182,8 @@ test("a pick selects just its jobs, and needs the run only among jobs of one sec
     }));
     const workspace = await workspaceOf(rows);
     await run(workspace, "anomalies");
-    const [expression] = (await workspace.present("anomalies", {}, [], { sizes: {} })).tables[0]
-      .picks.expressions;
+    const [expression] = (await presentView(workspace, "anomalies", {}, [], { sizes: {} }))
+      .tables[0].picks.expressions;
     expect(workspace.select([{ source: "", expression }]).selection.count(0)).toBe(39);
     return expression;
   };
@@ -202,7 +204,7 @@ describe("what is chosen", () => {
     await run(workspace, "anomalies");
     const clauses = expression ? [{ source, expression }] : [];
     const viewport = { sizes: {}, options: { anomalyKind } };
-    const shown = await workspace.present("anomalies", {}, clauses, viewport);
+    const shown = await presentView(workspace, "anomalies", {}, clauses, viewport);
     const closeUp = shown.figures
       .find(({ id }) => id === "anomaly")
       ?.title.split(" ")
@@ -258,7 +260,7 @@ test("a picked shift's brush covers the shift, and only on a chart that can show
   const rows = range(120).map((i) => ({ user: 1, submit: i, runtime: i % 80 < 40 ? 10 : 900 }));
   const workspace = await workspaceOf(rows);
   await run(workspace, "anomalies");
-  const { tables, figures } = await workspace.present("anomalies", {}, [], { sizes: {} });
+  const { tables, figures } = await presentView(workspace, "anomalies", {}, [], { sizes: {} });
   const [, series, histogram] = figures;
   const shift = tables[0].picks.expressions.find((pick) => pick.includes("submit >= 40s"));
   const held = readBrush(series, shift);

@@ -1,6 +1,7 @@
 import { range } from "d3-array";
 import { expect, test } from "vitest";
 import { placeOn } from "../../figures/scale";
+import { presentView } from "../../project/presenting";
 import { cells, run, workspaceOf } from "../../testing/traces";
 import { assignColours } from "./shades";
 
@@ -66,7 +67,7 @@ test("more clusters than windows gives as many as there can be, and says so", as
 });
 
 const shown = (workspace, analysis, clauses = [], viewport = {}) =>
-  workspace.present(analysis, {}, clauses, { sizes: {}, ...viewport });
+  presentView(workspace, analysis, {}, clauses, { sizes: {}, ...viewport });
 
 test("the cumulative curve counts windows, not jobs", async () => {
   const workspace = await workspaceOf(JOBS);

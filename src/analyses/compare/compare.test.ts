@@ -1,5 +1,7 @@
 import { range } from "d3-array";
 import { expect, test } from "vitest";
+import { presentView } from "../../project/presenting";
+import { asInput } from "../../project/recipes";
 import { Workspace } from "../../project/workspace";
 import { read, run, STOCKHOLM, workspaceOf } from "../../testing/traces";
 
@@ -19,7 +21,7 @@ const result = async (parameters, inputs) =>
 const sizes = ({ tables }) => tables[1].rows.map(({ side, jobs }) => [side, jobs]);
 const filter = (expression, source = "filter") => [{ source, expression }];
 const shown = (workspace, clauses, parameters = {}, inputs = []) =>
-  workspace.present("compare", parameters, clauses, { sizes: {} }, inputs);
+  presentView(workspace, "compare", parameters, clauses, { sizes: {} }, inputs);
 const jobsRow = ({ tables }) => tables[1].rows[0];
 
 test("with nothing chosen the halves are compared, and the largest difference comes first", async () => {
@@ -107,7 +109,7 @@ test("traces are compared on what they share, under one selection", async () => 
   const other = await workspaceOf(
     range(10).map((i) => ({ runtime: 60, wait: 5, user: i, status: 0 })),
   );
-  const inputs = [other.asInput("other")];
+  const inputs = [asInput(other, "other")];
   const compared = await result({}, inputs);
   expect(compared.tables[0].rows.map(({ field, distance }) => [field, distance])).toEqual([
     ["Status", 0.9],
@@ -127,7 +129,7 @@ test("traces are compared on what they share, under one selection", async () => 
     side1: "30",
     side2: "10",
   });
-  const sameLog = [(await log()).asInput("other")];
+  const sameLog = [asInput(await log(), "other")];
   expect(jobsRow(await shown(workspace, filter("user == 1"), {}, sameLog))).toMatchObject({
     side2: "30",
   });
@@ -146,7 +148,7 @@ test("names are matched between traces, in whatever order they come", async () =
       return new Workspace(await read(["id,submit,runtime,user", ...lines].join("\n")));
     }),
   );
-  const [first] = (await run(a, "compare", {}, [b.asInput("other")])).result.tables[0].rows;
+  const [first] = (await run(a, "compare", {}, [asInput(b, "other")])).result.tables[0].rows;
   expect(first).toMatchObject({
     field: "User",
     distance: 0.5,

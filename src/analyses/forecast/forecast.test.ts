@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { presentView } from "../../project/presenting";
 import { habitualJobs } from "../../testing/habits";
 import { cells, run, workspaceOf } from "../../testing/traces";
 
@@ -78,7 +79,7 @@ test("the figures and tables follow the selection", async () => {
   ]);
   await run(workspace, "forecast", { predictor: "requested" });
   const clauses = [{ source: "class", expression: "user == 1" }];
-  const { tables, figures } = await workspace.present("forecast", {}, clauses, { sizes: {} });
+  const { tables, figures } = await presentView(workspace, "forecast", {}, clauses, { sizes: {} });
   expect(tables[0].rows).toMatchObject([{ jobs: 3, accuracy: 2 / 3 }]);
   expect(tables[1].rows).toEqual([
     { class: "1", jobs: 3, requested: 2 / 3 },
@@ -94,7 +95,7 @@ test("the figures and tables follow the selection", async () => {
 test("a calibrated predictor achieves what it promises, with errors that do not come in runs", async () => {
   const workspace = await workspaceOf(habitualJobs(5000));
   await run(workspace, "forecast", { predictor: "smoothing" });
-  const { figures } = await workspace.present("forecast", {}, [], { sizes: {} });
+  const { figures } = await presentView(workspace, "forecast", {}, [], { sizes: {} });
   const line = (id) => figures.find((figure) => figure.id === id).layers.at(-1).marks;
   const worst = (id, gap) => Math.max(...line(id).map((mark) => Math.abs(gap(mark))));
   expect(line("coverage")).toHaveLength(20);

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { chosenIn } from "../../math/mask";
 import { seededRandom } from "../../math/random";
+import { presentView } from "../../project/presenting";
 import { anyJobs, run, SEEDED, STOCKHOLM, workspaceOf } from "../../testing/traces";
 import { classesOf } from "../../trace/classes";
 
@@ -60,7 +61,9 @@ test("the picked class stands against the rest, and free axes fit each class", a
     range(10).map((i) => ({ user: +(i < 3), runtime: i < 3 ? 10 : 7200 })),
   );
   const clauses = [{ source: "class", expression: 'user == "1"' }];
-  const { figures } = await workspace.present("groups", { axes: "free" }, clauses, { sizes: {} });
+  const { figures } = await presentView(workspace, "groups", { axes: "free" }, clauses, {
+    sizes: {},
+  });
   const belowAnHour = ({ name, marks }) => [name, marks.find(({ x }) => x === 3600).y];
   expect(figures[0].layers.map(belowAnHour)).toEqual([
     ["The rest", 0],

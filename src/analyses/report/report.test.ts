@@ -1,5 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { planRun } from "../../project/planning";
+import { presentView } from "../../project/presenting";
+import { asInput } from "../../project/recipes";
 import { computeHere, Workspace } from "../../project/workspace";
 import { CAPACITY, DEPARTMENTS, EXPORTS, Q1, Q2, truth, ZONE } from "../../testing/quarters";
 import { filesIn, open } from "../../testing/reference";
@@ -10,9 +13,9 @@ const [HOUR, DAY] = [3600, 86_400];
 const opened = async (files) => new Workspace(await openTrace(files, { settings: { zone: ZONE } }));
 
 async function report(workspace, given = {}, table = undefined) {
-  const inputs = table ? [(await opened({ "people.csv": table })).asInput("table")] : [];
+  const inputs = table ? [asInput(await opened({ "people.csv": table }), "table")] : [];
   const { values, tables, notes, model } = await computeHere(
-    workspace.plan("report", given, inputs),
+    planRun(workspace, "report", given, inputs),
   );
   const rows = Object.fromEntries(tables.map(({ id, rows }) => [id, rows]));
   return { values, rows, text: notes.join("\n"), ...model.front };
@@ -219,9 +222,9 @@ describe("two quarters of overlapping sacct exports", () => {
     ['start - submit < 1d && account != "2024-01-01"', false],
   ])("in the second, %s is flagged: %s", async (expression, isFlagged) => {
     const workspace = quarters();
-    await workspace.present("report", {}, [], { sizes: {} });
+    await presentView(workspace, "report", {}, [], { sizes: {} });
     workspace.setRules([rule(expression)]);
-    const { report } = await workspace.present("report", { period: "last quarter" }, [], {
+    const { report } = await presentView(workspace, "report", { period: "last quarter" }, [], {
       sizes: {},
     });
     expect(report.warnings.some((warning) => warning.includes("is tied to dates"))).toBe(isFlagged);
@@ -229,7 +232,7 @@ describe("two quarters of overlapping sacct exports", () => {
 
   test("are narrowed by a selection, and say so", async () => {
     const clauses = [{ source: "account", expression: 'account == "beta"' }];
-    const { report, figures } = await quarters().present("report", {}, clauses, {
+    const { report, figures } = await presentView(quarters(), "report", {}, clauses, {
       sizes: {},
     });
     const values = Object.fromEntries(
@@ -345,10 +348,10 @@ describe("periods", () => {
 
 test.each(filesIn("swf"))("%s has a report with no parameter set", async (file) => {
   const workspace = await open(file);
-  const { figures, report: front } = await workspace.present("report", {}, [], { sizes: {} });
+  const { figures, report: front } = await presentView(workspace, "report", {}, [], { sizes: {} });
   expect(figures.filter(({ missing }) => !missing).length).toBeGreaterThanOrEqual(2);
   expect(front.measures.find(({ measure }) => measure === "coreHours").value).toBeGreaterThan(0);
-  const summary = await computeHere(workspace.plan("summary", {}));
+  const summary = await computeHere(planRun(workspace, "summary", {}));
   const { values } = await report(workspace, { period: "all" });
   expect(values.jobs).toBe(summary.values.jobs);
   expect(values.coreHours / summary.values.coreHours).toBeCloseTo(1, 9);
@@ -381,7 +384,8 @@ describe("a log with January and March, and nothing of February", () => {
 
   test("keeps every row of the table that a click selects from", async () => {
     const clauses = [{ source: "user", expression: 'user == "1"' }];
-    const { tables, report } = await (await gapped()).present(
+    const { tables, report } = await presentView(
+      await gapped(),
       "report",
       { period: "1997-01" },
       clauses,

@@ -1,5 +1,7 @@
 import { range } from "d3-array";
 import { expect, test } from "vitest";
+import { presentView } from "../../project/presenting";
+import { asInput } from "../../project/recipes";
 import { Workspace } from "../../project/workspace";
 import { cells, read, run, STOCKHOLM, swf, workspaceOf } from "../../testing/traces";
 
@@ -12,10 +14,10 @@ const JOBS = range(24).map((i) => ({
   partition: 1 + (i % 2),
 }));
 const sixRows = (heading, row) => [heading, ...range(1, 7).map(row)].join("\n");
-const asTable = async (text) => [new Workspace(await read(text)).asInput("table")];
+const asTable = async (text) => [asInput(new Workspace(await read(text)), "table")];
 
 async function reportOn(log, table, given = {}, viewport = {}) {
-  return log.present("report", given, [], { sizes: {}, ...viewport }, await asTable(table));
+  return presentView(log, "report", given, [], { sizes: {}, ...viewport }, await asTable(table));
 }
 
 const NODES = sixRows("node,rack,partition", (i) => `${i},r${i % 3},${1 + (i % 2)}`);

@@ -1,5 +1,6 @@
 import { max, min, range } from "d3-array";
 import { expect, test } from "vitest";
+import { restore } from "../../project/recipes";
 import { computeHere } from "../../project/workspace";
 import { firstOrder, seriesOf } from "../../testing/series";
 import { run, workspaceOf } from "../../testing/traces";
@@ -93,6 +94,6 @@ test("a stored run with a horizon of 12 seconds still opens", async () => {
   const workspace = await seriesOf({ load: busy(1) });
   const parameters = { horizon: 12, epochs: 0 };
   const stored = { label: "a", colour: 0, analysis: "series-forecast", parameters };
-  await workspace.restore({ rules: [], runs: [{ ...stored, rules: [], needs: [] }] }, computeHere);
+  await restore(workspace, { rules: [], runs: [{ ...stored, rules: [], needs: [] }] }, computeHere);
   expect(workspace.state.runs).toMatchObject([stored]);
 });

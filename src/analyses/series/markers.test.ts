@@ -1,5 +1,6 @@
 import { range } from "d3-array";
 import { expect, test } from "vitest";
+import { presentView } from "../../project/presenting";
 import { seriesOf } from "../../testing/series";
 import { run } from "../../testing/traces";
 
@@ -18,7 +19,7 @@ test("each series is judged by its own past, and its anomalies are ringed while 
 
   async function ringsOf(expression) {
     const clauses = [{ source: "filter", expression }];
-    const { figures } = await workspace.present("series", {}, clauses, { sizes: {} });
+    const { figures } = await presentView(workspace, "series", {}, clauses, { sizes: {} });
     return figures[0].layers.find(({ ringed }) => ringed)?.marks;
   }
   expect(await ringsOf("true")).toMatchObject([{ x: 300 * 350, y: 50 }]);

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { presentView } from "../../project/presenting";
 import { drawingSvg } from "../../render/print/svg";
 import { inFull } from "../../testing/effort";
 import { pinned, proofOf } from "../../testing/pins";
@@ -22,7 +23,7 @@ test.each([
       if (!result) return;
       const cells = result.tables.flatMap(({ rows }) => rows.flatMap(Object.values));
       const texts = [[...cells, ...result.notes].map(String).join()];
-      for (const figure of (await workspace.present(id, {}, [], { sizes: {} })).figures) {
+      for (const figure of (await presentView(workspace, id, {}, [], { sizes: {} })).figures) {
         const { drawing, typeface } = await proofOf(workspace, pinned(workspace, id, figure.id));
         texts.push(drawingSvg(drawing, typeface));
       }

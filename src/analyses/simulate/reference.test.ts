@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { asInput } from "../../project/recipes";
 import { DATA, expected, open } from "../../testing/reference";
 import { cells, run } from "../../testing/traces";
 import { expectWithin } from "../../testing/within";
@@ -46,7 +47,7 @@ describe.skipIf(!DATA)("replays of the real logs in $REFERENCE_DATA", () => {
     async (file) => {
       const workspace = await open(file);
       const beside = (parameters) =>
-        run(workspace, "simulate", parameters, [workspace.asInput("beside")]);
+        run(workspace, "simulate", parameters, [asInput(workspace, "beside")]);
       const { processors } = (await beside({})).result.tables[0].rows.at(-1);
       expect(processors).toBe(32);
       await expect(beside({ processors: 31 })).rejects.toThrow("cannot have run");

@@ -1,12 +1,15 @@
 import { range, sum } from "d3-array";
 import { describe, expect, test } from "vitest";
 import { batsimWriter } from "../../formats/write/batsim";
+import { presentView } from "../../project/presenting";
+import { asInput } from "../../project/recipes";
 import { Workspace } from "../../project/workspace";
 import { FOUR, job, simulate } from "../../testing/replays";
 import { openTrace, rule, run, workspaceOf } from "../../testing/traces";
 
 const shown = (workspace, viewport = {}, filter = "", inputs = []) =>
-  workspace.present(
+  presentView(
+    workspace,
     "simulate",
     {},
     filter ? [{ source: "filter", expression: filter }] : [],
@@ -38,7 +41,7 @@ test("waits and metrics of a worked example", async () => {
 
 test("the integral of the plotted queue length is the sum of the waits", async () => {
   const { workspace } = await simulate(FOUR, { policy: "fcfs" });
-  const { figures } = await workspace.present("simulate", {}, [], { sizes: {} });
+  const { figures } = await presentView(workspace, "simulate", {}, [], { sizes: {} });
   const { marks } = figures.find(({ id }) => id === "queue").layers.at(-1);
   expect(sum(marks, ({ y }) => y) * (marks[1].x - marks[0].x)).toBeCloseTo(40);
 });
@@ -206,9 +209,10 @@ test("a Batsim result stands beside the runs, though its jobs are renumbered and
     );
     const head =
       "job_id,submission_time,requested_number_of_resources,execution_time,waiting_time,allocated_resources";
-    return new Workspace(
-      await openTrace({ "jobs.csv": [head, ...lines.reverse()].join("\n") }),
-    ).asInput("beside");
+    return asInput(
+      new Workspace(await openTrace({ "jobs.csv": [head, ...lines.reverse()].join("\n") })),
+      "beside",
+    );
   };
   const input = await resultOf(1);
   expect((await shown(workspace, {}, "", [input])).tables[0].rows.at(-1)).toMatchObject({
@@ -233,7 +237,7 @@ describe("a schedule that exceeds the machine", () => {
     const head =
       "job_id,submission_time,requested_number_of_resources,execution_time,waiting_time,allocated_resources";
     const trace = await openTrace({ "jobs.csv": [head, ...lines].join("\n") });
-    return new Workspace(trace).asInput("beside");
+    return asInput(new Workspace(trace), "beside");
   }
   const REFUSAL =
     /jobs.csv cannot have run .*00:00:25 it uses 9 processors .* has 4, which is 5 too/;

@@ -11,6 +11,7 @@ import { range } from "d3-array";
 import { expect, test, vi } from "vitest";
 import { resolveParameters } from "../../contracts/parameters";
 import { analysisById, CATALOGUE } from "../../project/catalogue";
+import { restore } from "../../project/recipes";
 import { computeHere } from "../../project/workspace";
 import { inFull } from "../../testing/effort";
 import { hashOf, projectWith, sampleSwf, savedRun } from "../../testing/projects";
@@ -77,7 +78,7 @@ async function reopened(dir) {
     open.set(source.sha256, await openSource(source, finderFor("", opened, [], {})));
   const compute = vi.fn(computeHere);
   const source = sources.find(({ sha256 }) => sha256 === active);
-  await open.get(active).restore(source, compute, (hash) => open.get(hash));
+  await restore(open.get(active), source, compute, (hash) => open.get(hash));
   return {
     labels: open.get(active).state.runs.map(({ label }) => label),
     computed: compute.mock.calls.map(([{ analysis }]) => analysis.id),

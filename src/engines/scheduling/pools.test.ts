@@ -4,6 +4,9 @@ import { describe, expect, test, vi } from "vitest";
 import { POLICIES } from "../../analyses/simulate/policies";
 import { Press } from "../../project/export/press";
 import { writeUp } from "../../project/export/write-up";
+import { planRun } from "../../project/planning";
+import { presentView, runsInView } from "../../project/presenting";
+import { restore } from "../../project/recipes";
 import { digestOf, packParts } from "../../project/stored-parts";
 import { computeHere, Workspace } from "../../project/workspace";
 import { pinned } from "../../testing/pins";
@@ -146,7 +149,7 @@ test.each(["simulate", "sweep", "sizing", "repeats", "batch"])(
         ["a", "y", 2, 0],
       ]);
       const { notes } = (await run(workspace, id)).result;
-      const { tables } = await workspace.present(id, {}, [], { sizes: {} });
+      const { tables } = await presentView(workspace, id, {}, [], { sizes: {} });
       return [notes.join(" "), sentences(withId(tables, "machine") ?? tables[0])];
     };
     for (const text of await said(",mem=4G,gres/gpu=1"))
@@ -246,7 +249,7 @@ describe("pools", () => {
   test("that hold no selected job do not dilute the utilisation", async () => {
     const { workspace } = await unsized(BUSY_AND_IDLE);
     const selection = [{ source: "filter", expression: 'partition == "1"' }];
-    const { figures } = await workspace.present("simulate", {}, selection, { sizes: {} });
+    const { figures } = await presentView(workspace, "simulate", {}, selection, { sizes: {} });
     for (const { marks } of withId(figures, "utilisation").layers)
       expect(marks[0].y).toBeCloseTo(1);
   });
@@ -259,7 +262,9 @@ describe("pools", () => {
       job(1, 10, { submit: 20, partition: 3 }),
     ]);
     const selection = [{ source: "filter", expression: "id == 3" }];
-    const { figures, tables } = await workspace.present("simulate", {}, selection, { sizes: {} });
+    const { figures, tables } = await presentView(workspace, "simulate", {}, selection, {
+      sizes: {},
+    });
     for (const name of ["recorded", "easy"]) {
       const { layers } = withId(figures, `gantt-${name}`);
       expect(layers.find((each) => each.name === "This job").marks).toMatchObject([
@@ -329,13 +334,14 @@ describe("experiments on partitions", () => {
     };
     const reopened = await workspaceOf(BUSY_AND_IDLE);
     const compute = vi.fn();
-    await reopened.restore(
+    await restore(
+      reopened,
       { rules: [], runs: [{ ...workspace.state.runs[0], parameters, ...stored }] },
       compute,
     );
-    const [{ result }] = await reopened.shown("sweep", {}, []);
+    const [{ result }] = await runsInView(reopened, "sweep", {}, []);
     expect(compute).not.toHaveBeenCalled();
     expect(result).toMatchObject(pooled.result);
-    expect(digestOf(reopened.plan("sweep", parameters))).not.toBe(stored.digest);
+    expect(digestOf(planRun(reopened, "sweep", parameters))).not.toBe(stored.digest);
   });
 });

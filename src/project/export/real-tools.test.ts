@@ -8,6 +8,7 @@ import { AWKWARD_NAMES, gallery, studied } from "../../testing/gallery";
 import { pinned, together, tool, works, written } from "../../testing/pins";
 import { scriptRunner } from "../../testing/python";
 import { run } from "../../testing/traces";
+import { presentView } from "../presenting";
 
 const workspace = await studied();
 const hasPoppler = works("pdffonts", "-v");
@@ -81,7 +82,7 @@ test.skipIf(!hasPoppler || !works("pdflatex", "--version"))(
       join(folder, "table.tex"),
       TABLE_FORMATS.tex.write({ ...table, rows }, () => {}),
     );
-    const metrics = (await workspace.present("simulate", {}, [], { sizes: {} })).tables[0];
+    const metrics = (await presentView(workspace, "simulate", {}, [], { sizes: {} })).tables[0];
     writeFileSync(
       join(folder, "metrics.tex"),
       TABLE_FORMATS.tex.write(metrics, () => {}),

@@ -6,6 +6,7 @@ import readXlsx from "read-excel-file/universal";
 import { expect, test } from "vitest";
 import { tool, works } from "../../testing/pins";
 import { openTrace, rule } from "../../testing/traces";
+import { figureRecipe } from "../recipes";
 import { Workspace } from "../workspace";
 import { Press } from "./press";
 import { reportFile } from "./report";
@@ -37,7 +38,7 @@ sources.log.setRules([rule('submit >= "2023-06-01"')]);
 
 async function exported(format, title = AWKWARD[0]) {
   const workspaceOf = (source) => sources[source];
-  const recipe = sources.log.recipe({
+  const recipe = figureRecipe(sources.log, {
     source: "log",
     analysis: "report",
     parameters: { period: "2024", title },

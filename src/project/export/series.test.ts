@@ -8,6 +8,8 @@ import { hatching, hatchOf } from "../../render/patterns";
 import { PAPER } from "../../render/theme";
 import { pinned, proofOf, pythonWithMatplotlib, together, tool, written } from "../../testing/pins";
 import { removeRun, run } from "../../testing/traces";
+import { presentView } from "../presenting";
+import { restore } from "../recipes";
 import { sampleTrace } from "../sample";
 import { computeHere, Workspace } from "../workspace";
 import { writeUp } from "./write-up";
@@ -22,7 +24,7 @@ for (const given of [{ policy: "fcfs", load: 3 }, {}, MINE])
 for (const given of [{ predictor: "requested" }, { predictor: "last-two", seed: 7 }])
   await run(workspace, "forecast", given);
 await run(workspace, "makespan", { repeats: 2 });
-const study = await workspace.present("makespan", {}, [], { sizes: {} });
+const study = await presentView(workspace, "makespan", {}, [], { sizes: {} });
 
 const proof = (analysis, figure, more) =>
   proofOf(workspace, pinned(workspace, analysis, figure, more));
@@ -174,7 +176,9 @@ describe("without a series", () => {
 
 describe('a run named "recorded"', () => {
   const namesIn = async (own, analysis) =>
-    (await own.present(analysis, {}, [], { sizes: {} })).figures[0].layers.map(({ name }) => name);
+    (await presentView(own, analysis, {}, [], { sizes: {} })).figures[0].layers.map(
+      ({ name }) => name,
+    );
 
   test.each([
     ["recorded", "recordedRun"],
@@ -202,8 +206,9 @@ describe('a run named "recorded"', () => {
       rules: [],
       needs: [],
     };
-    await own.restore({ rules: [], runs: [saved] }, computeHere);
-    const [log, replay] = (await own.present("simulate", {}, [], { sizes: {} })).tables[0].rows;
+    await restore(own, { rules: [], runs: [saved] }, computeHere);
+    const [log, replay] = (await presentView(own, "simulate", {}, [], { sizes: {} })).tables[0]
+      .rows;
     expect([log.schedule, replay.schedule]).toEqual(["recorded", "recorded run"]);
     expect(replay.meanWait).toBeGreaterThan(log.meanWait);
   });

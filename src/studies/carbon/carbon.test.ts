@@ -1,6 +1,7 @@
 import { range, sum } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { asInput } from "../../project/recipes";
 import { Workspace } from "../../project/workspace";
 import { read, run, SEEDED, workspaceOf } from "../../testing/traces";
 import { Intensity } from "./intensity";
@@ -163,9 +164,10 @@ async function seriesOf(days, { heading = "Carbon Intensity", gap = 0 } = {}) {
       `${new Date(1_577_836_800_000 + i * 1_800_000).toISOString()},${(i >> 1) + (i % 2 ? 0.5 : -0.5) + 1}`,
   );
   return {
-    ...new Workspace(
-      await read(`Time,${heading}\n${rows.toSpliced(4, 48 * gap).join("\n")}\n`),
-    ).asInput("intensity"),
+    ...asInput(
+      new Workspace(await read(`Time,${heading}\n${rows.toSpliced(4, 48 * gap).join("\n")}\n`)),
+      "intensity",
+    ),
     title: "de.csv.gz",
   };
 }

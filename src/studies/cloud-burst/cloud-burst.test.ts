@@ -3,6 +3,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { resolveParameters } from "../../contracts/parameters";
 import { seededRandom } from "../../math/random";
+import { planRun } from "../../project/planning";
+import { presentView } from "../../project/presenting";
+import { asInput } from "../../project/recipes";
 import { computeHere, Workspace } from "../../project/workspace";
 import { read, run, runInParts, SEEDED, workspaceOf } from "../../testing/traces";
 import { cloudBurst } from "./declaration";
@@ -153,12 +156,12 @@ test("each job gets a verdict, and what can never finish is named", async () => 
 
 test("a sweep starts from the fleet that suits the table of instances in use", async () => {
   const workspace = await workspaceOf([{ runtime: HOUR, processors: 256, wait: 0 }]);
-  const table = new Workspace(await read("name,cores\nHuge,256\n")).asInput("instances");
+  const table = asInput(new Workspace(await read("name,cores\nHuge,256\n")), "instances");
   const given = { repeats: 1, sweep: "fleet", instance: "Huge" };
-  await runInParts(workspace, workspace.plan("cloud-burst", given, [table]), (plan) =>
+  await runInParts(workspace, planRun(workspace, "cloud-burst", given, [table]), (plan) =>
     computeHere(plan),
   );
-  const { tables, figures } = await workspace.present("cloud-burst", {}, [], { sizes: {} });
+  const { tables, figures } = await presentView(workspace, "cloud-burst", {}, [], { sizes: {} });
   // One instance for the widest job, and one more for the work.
   const fleets = [2, 3, 4, 6];
   const { rows } = tables.find(({ id }) => id === "sweep");

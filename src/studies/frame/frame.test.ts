@@ -1,7 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { parametersOf, resolveParameters } from "../../contracts/parameters";
 import { STUDIES } from "../../project/catalogue";
+import { addRun, planRun } from "../../project/planning";
+import { runsInView } from "../../project/presenting";
 import { readProject, writeProject } from "../../project/project-file";
+import { asInput, figureRecipe, fork } from "../../project/recipes";
 import { sampleTrace } from "../../project/sample";
 import { computeHere, Workspace } from "../../project/workspace";
 import { inFull } from "../../testing/effort";
@@ -60,10 +63,10 @@ test("a sweep's point is the study run with that value, however its parts are sh
   const given = { ...SMALL, sweep: "patience", values: "0, 1h" };
   const workspace = new Workspace(TRACE);
   const partial = [];
-  await runInParts(workspace, workspace.plan("fpga", given), computeHere, ({ parameters }) =>
+  await runInParts(workspace, planRun(workspace, "fpga", given), computeHere, ({ parameters }) =>
     partial.push(parameters.only),
   );
-  const [pooled] = await workspace.shown("fpga", {}, []);
+  const [pooled] = await runsInView(workspace, "fpga", {}, []);
   expect(partial).toEqual(["0", "0,1", undefined]);
   expect(pooled.result.tables).toEqual(
     (await run(new Workspace(TRACE), "fpga", given)).result.tables,
@@ -89,12 +92,12 @@ test("a run on series is saved with them and their rules, and made again from th
   const series = await seriesOf(busyHost(600));
   series.setRules([rule("load < 1.2")]);
   const workspace = new Workspace(TRACE);
-  const made = await run(workspace, "meta-scheduler", SMALL, [series.asInput("usage", other)]);
+  const made = await run(workspace, "meta-scheduler", SMALL, [asInput(series, "usage", other)]);
   expect(tableOf(made, "inputs")[1]).toMatchObject({ input: "Host load", standing: "measured" });
   const whole = await run(workspace, "meta-scheduler", SMALL);
   expect(whole.result.values).not.toEqual(made.result.values);
 
-  workspace.addRun(made, made.result);
+  addRun(workspace, made, made.result);
   const saved = [source, other].map((sha256) => ({
     name: "",
     size: 1,
@@ -105,16 +108,17 @@ test("a run on series is saved with them and their rules, and made again from th
   saved[0].runs = workspace.state.runs;
   const [setting] = readProject("", writeProject({ sources: saved, figures: [] })).sources;
   const fresh = await seriesOf(busyHost(600));
-  const again = await new Workspace(TRACE).fork(
+  const again = await fork(
+    new Workspace(TRACE),
     setting,
     computeHere,
     (id) => id === other && fresh,
   );
-  expect((await again.shown("meta-scheduler", {}, []))[0].result.tables).toEqual(
+  expect((await runsInView(again, "meta-scheduler", {}, []))[0].result.tables).toEqual(
     made.result.tables,
   );
   const sighting = { source, analysis: "meta-scheduler", parameters: {}, selection: [] };
-  expect(again.recipe(sighting).inputs).toMatchObject([
+  expect(figureRecipe(again, sighting).inputs).toMatchObject([
     { source: other, rules: [{ expression: "load < 1.2" }] },
   ]);
 });

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { rowsIn } from "../../contracts/study-tables";
+import { asInput } from "../../project/recipes";
 import { sampleTrace } from "../../project/sample";
 import { Workspace } from "../../project/workspace";
 import { read, run } from "../../testing/traces";
@@ -7,7 +8,7 @@ import { tableOf } from "./table-rows";
 import { INSTANCES, MACHINES } from "./tables";
 
 const fromFile = async (text, table = MACHINES) =>
-  tableOf(table, { inputs: [new Workspace(await read(text)).asInput(table.id)] }, {}, []);
+  tableOf(table, { inputs: [asInput(new Workspace(await read(text)), table.id)] }, {}, []);
 
 const ROWS = [
   { name: "Old", count: 10, speed: 1, idle: 70, busy: 150, price: 0.05, failures: 0 },
@@ -87,7 +88,7 @@ test("a table gives the same as rows, as JSON text and as a file", async () => {
   const csv = "name,count,speed,idle,busy,price\nOld,10,1,70,150,0.05\nNew,4,2.5,90,400,0.2\n";
   const asRows = await studied({ machines: ROWS });
   expect(await studied({ machines: JSON.stringify(ROWS, null, 1) })).toEqual(asRows);
-  const asFile = await studied({}, [new Workspace(await read(csv)).asInput("machines")]);
+  const asFile = await studied({}, [asInput(new Workspace(await read(csv)), "machines")]);
   // The table of inputs names the file.
   const outcome = ({ values, tables }) => [values, tables.filter(({ id }) => id !== "inputs")];
   expect(outcome(asFile)).toEqual(outcome(asRows));

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { loadSolver } from "../../math/linear-program";
 import { seededRandom } from "../../math/random";
+import { asInput } from "../../project/recipes";
 import { Workspace } from "../../project/workspace";
 import { anyBag, schedulesOf, WORKED_BAG } from "../../testing/enumeration";
 import { read, run, SEEDED, workspaceOf } from "../../testing/traces";
@@ -126,7 +127,8 @@ test("a forbidden pair is never used, and a task with no machine is named", asyn
 test("machine types come from a file before the parameter", async () => {
   const workspace = await workspaceOf(new Array(8).fill({ runtime: 30, processors: 2 }));
   const given = { affinity: 0, machines: '[{"count": 2, "speed": 1}]' };
-  const file = new Workspace(await read("Node type;Count;Speed\nbig;4;1,5\nnone;0;9\n")).asInput(
+  const file = asInput(
+    new Workspace(await read("Node type;Count;Speed\nbig;4;1,5\nnone;0;9\n")),
     "machines",
   );
   const makespanWith = async (inputs) =>

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { replay } from "../../engines/series/running-time";
 import { seededRandom } from "../../math/random";
+import { asInput } from "../../project/recipes";
 import { sampleTrace } from "../../project/sample";
 import { Workspace } from "../../project/workspace";
 import { choices } from "../../testing/enumeration";
@@ -175,6 +176,6 @@ test("where the last reading is only noise, a forecast finds the host that is us
 test("a series too short for the hosts is named", async () => {
   const series = await seriesOf({ load: range(40) });
   await expect(
-    run(new Workspace(sampleTrace(500)), "meta-scheduler", {}, [series.asInput("usage")]),
+    run(new Workspace(sampleTrace(500)), "meta-scheduler", {}, [asInput(series, "usage")]),
   ).rejects.toThrow("40 samples, too few for 8 hosts");
 });

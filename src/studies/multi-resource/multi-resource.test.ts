@@ -2,6 +2,7 @@ import { sum } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { jainIndex } from "../../math/statistics";
+import { planRun } from "../../project/planning";
 import { Workspace } from "../../project/workspace";
 import { choices } from "../../testing/enumeration";
 import { read, run, SEEDED } from "../../testing/traces";
@@ -69,10 +70,10 @@ test("a class gets its request until three tasks have ended, and then a cautious
   );
   const history = new ClassHistory(tasks[0]);
   for (const task of tasks) {
-    expect(history.plan(2, 0.1)).toEqual({ ends: [Infinity], levels: [[1, 1]] });
+    expect(planRun(history, 2, 0.1)).toEqual({ ends: [Infinity], levels: [[1, 1]] });
     history.learn(task);
   }
-  expect(history.plan(2, 0.1)).toEqual({
+  expect(planRun(history, 2, 0.1)).toEqual({
     ends: [10, 20],
     levels: [
       [expect.closeTo(0.28 * 1.1), 0],

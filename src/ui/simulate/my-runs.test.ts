@@ -1,6 +1,7 @@
 import { range } from "d3-array";
 import { expect, test } from "vitest";
 import { contendersIn } from "../../analyses/simulate/experiments/contenders";
+import { planRun } from "../../project/planning";
 import { run, workspaceOf } from "../../testing/traces";
 import { conflictIn, formFor } from "./my-runs";
 
@@ -28,7 +29,7 @@ test.each([
   ],
 ])("an experiment repeats the runs %j and %j as they were made", async (...sets) => {
   const { workspace, runs } = await runsOf(...sets);
-  const { parameters } = workspace.plan("repeats", formFor("repeats", runs));
+  const { parameters } = planRun(workspace, "repeats", formFor("repeats", runs));
   expect(contendersIn(parameters.policies, parameters).map((each) => each.with())).toEqual(
     runs.map(({ parameters }) => expect.objectContaining(parameters)),
   );

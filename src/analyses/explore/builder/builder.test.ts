@@ -1,12 +1,13 @@
 import { range, sum } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { presentView } from "../../../project/presenting";
 import { drawingSvg } from "../../../render/print/svg";
 import { pinned, proofOf } from "../../../testing/pins";
 import { anyJobs, SEEDED, STOCKHOLM, workspaceOf } from "../../../testing/traces";
 
 const chartOf = async (workspace, parameters, selection = []) =>
-  (await workspace.present("chart", parameters, selection, { sizes: {} })).figures[0];
+  (await presentView(workspace, "chart", parameters, selection, { sizes: {} })).figures[0];
 
 test("any design on any small log is drawn, or refused with a reason", async () => {
   const field = fc.constantFrom(

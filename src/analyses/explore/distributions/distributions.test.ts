@@ -1,10 +1,11 @@
 import { sum } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { presentView } from "../../../project/presenting";
 import { anyJobs, run, SEEDED, workspaceOf } from "../../../testing/traces";
 
 const figuresOf = async (workspace, parameters, clauses = []) =>
-  (await workspace.present("distributions", parameters, clauses, { sizes: {} })).figures;
+  (await presentView(workspace, "distributions", parameters, clauses, { sizes: {} })).figures;
 
 test("every point of a curve is the share that its sentence says", async () => {
   const options = fc.record({
@@ -58,7 +59,7 @@ test("a curve has the share at or below each value, and steps up where jobs sit"
     ["cumulative", "post", (size, x) => size <= x],
     ["tail", "pre", (size, x) => size >= x],
   ]) {
-    const { figures } = await workspace.present("distributions", { form }, [], { sizes: {} });
+    const { figures } = await presentView(workspace, "distributions", { form }, [], { sizes: {} });
     const [curve] = figures.find(({ id }) => id === "processors").layers;
     expect(curve.steps).toBe(steps);
     expect(curve.marks.map(({ x }) => x)).toEqual(expect.arrayContaining(sizes));
@@ -94,6 +95,6 @@ test("inter-arrival times are those between the selected jobs", async () => {
   );
   expect((await run(workspace, "distributions")).result.tables[0].rows[1].interarrival).toBe(10);
   const clauses = [{ source: "user", expression: "user == 0" }];
-  const { tables } = await workspace.present("distributions", {}, clauses, { sizes: {} });
+  const { tables } = await presentView(workspace, "distributions", {}, clauses, { sizes: {} });
   expect(tables[0].rows[1]).toMatchObject({ statistic: "Median", interarrival: 20 });
 });

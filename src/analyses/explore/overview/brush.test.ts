@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { brushedAxes, cutsOf, readBrush, writeBrush } from "../../../figures/brush";
 import { describeExpression } from "../../../figures/describe";
+import { presentView } from "../../../project/presenting";
 import { brushedSlices } from "../../../query/brushed";
 import { inFull } from "../../../testing/effort";
 import { anyJobs, SEEDED, STOCKHOLM, workspaceOf } from "../../../testing/traces";
@@ -55,7 +56,7 @@ test("brushes select what a plain filter would, and each chart ignores its own",
   await fc.assert(
     fc.asyncProperty(anyJobs, gestures, async (rows, drags) => {
       const workspace = await workspaceOf(rows, STOCKHOLM);
-      const { figures } = await workspace.present("summary", {}, [], VIEWPORT);
+      const { figures } = await presentView(workspace, "summary", {}, [], VIEWPORT);
       workspace.expectBrushes(figures);
       const brushes = drags.map(([chart, shares]) => {
         const [figure, extent] = [figures[chart], extentFrom(figures[chart], shares)];
@@ -71,7 +72,7 @@ test("brushes select what a plain filter would, and each chart ignores its own",
         plain(rows).map((job) => +brushes.every(({ holds }) => holds(job))),
       );
 
-      const narrowed = (await workspace.present("summary", {}, brushes, VIEWPORT)).figures;
+      const narrowed = (await presentView(workspace, "summary", {}, brushes, VIEWPORT)).figures;
       const total = (layer) => sum(layer.marks, ({ value }) => value);
       expect(total(narrowed[1].layers.at(-1))).toBe(
         passing(brushes).filter((job) => "runtime" in job).length,
@@ -104,7 +105,7 @@ test("brushes that move give what the same clauses give where no brush is expect
         return workspace;
       };
       const brushed = await open();
-      const { figures } = await brushed.present("summary", {}, [], VIEWPORT);
+      const { figures } = await presentView(brushed, "summary", {}, [], VIEWPORT);
       brushed.expectBrushes(figures);
       const bySource = new Map();
       for (const [chart, shares] of drags) {
@@ -114,7 +115,7 @@ test("brushes that move give what the same clauses give where no brush is expect
           expect(brushedSlices(expression, brushed.jobs, cutsOf(figure))).toBeDefined();
         bySource.set(figure.source, { source: figure.source, expression });
         const show = (workspace) =>
-          workspace.present("summary", {}, [...bySource.values()], VIEWPORT);
+          presentView(workspace, "summary", {}, [...bySource.values()], VIEWPORT);
         expect(rounded(await show(brushed))).toBe(rounded(await show(await open())));
       }
     }),
@@ -126,7 +127,7 @@ test("a click on any bar or cell selects exactly the jobs that it counts", async
   await fc.assert(
     fc.asyncProperty(anyJobs, async (rows) => {
       const workspace = await workspaceOf(rows, STOCKHOLM);
-      const { figures } = await workspace.present("summary", {}, [], VIEWPORT);
+      const { figures } = await presentView(workspace, "summary", {}, [], VIEWPORT);
       for (const { select, value } of figures
         .slice(0, 5)
         .flatMap(({ layers }) => layers[0].marks.filter((mark) => mark.value))) {

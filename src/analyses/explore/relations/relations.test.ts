@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { presentView } from "../../../project/presenting";
 import { run, workspaceOf } from "../../../testing/traces";
 
 const job = (user, processors, wait, status, requestedTime) => ({
@@ -29,7 +30,7 @@ test("accuracy, losses and concentration", async () => {
 
 test("a cell of waits has its median and count, and a click selects its jobs", async () => {
   const workspace = await workspaceOf(JOBS);
-  const { figures } = await workspace.present("relations", {}, [], { sizes: {} });
+  const { figures } = await presentView(workspace, "relations", {}, [], { sizes: {} });
   const cells = figures
     .find(({ id }) => id === "waits")
     .layers[0].marks.filter(({ jobs }) => jobs > 0);

@@ -1,6 +1,7 @@
 import { max, min, sum } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { presentView } from "../../../project/presenting";
 import { anyJobs, run, SEEDED, STOCKHOLM, workspaceOf } from "../../../testing/traces";
 import { loadsOf } from "./loads";
 
@@ -47,6 +48,8 @@ test("each period gets the part of each job that lies in it", async () => {
 test("a selection's means are over its own time", async () => {
   const rows = [0, 1000, 1099].map((submit) => ({ submit, wait: 0, runtime: 100, processors: 4 }));
   const clauses = [{ source: "submit", expression: "submit >= 1000" }];
-  const { stats } = await (await workspaceOf(rows)).present("timeline", {}, clauses, { sizes: {} });
+  const { stats } = await presentView(await workspaceOf(rows), "timeline", {}, clauses, {
+    sizes: {},
+  });
   expect(stats[0]).toMatchObject({ value: 4.04, all: 804 / 1100 });
 });

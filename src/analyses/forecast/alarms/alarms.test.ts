@@ -1,5 +1,6 @@
 import { range } from "d3-array";
 import { expect, test } from "vitest";
+import { presentView } from "../../../project/presenting";
 import { habitualJobs, inTurn } from "../../../testing/habits";
 import { cells, run, workspaceOf } from "../../../testing/traces";
 
@@ -15,7 +16,7 @@ test.each(["runtimes", "errors"])(
     );
     const workspace = await workspaceOf(inTurn(runtimes));
     await run(workspace, ID, { watch });
-    const { figures } = await workspace.present(ID, {}, [], { sizes: {} });
+    const { figures } = await presentView(workspace, ID, {}, [], { sizes: {} });
     expect(raised(workspace)[0]).toBeGreaterThanOrEqual(102);
     expect(figures[0].layers[0].marks.map(({ x }) => x - 0.5)).toEqual(raised(workspace));
   },
@@ -36,7 +37,7 @@ test("an alarm restarts the models, widens the band and shortens the horizon", a
   // The second is beyond the horizon, and so goes by all jobs, which have lately been short.
   expect(reacting.forecast[69]).toBeLessThan(10);
   expect(keeping.forecast[69]).toBeCloseTo(1000);
-  const { figures } = await workspace.present(ID, {}, [], { sizes: {} });
+  const { figures } = await presentView(workspace, ID, {}, [], { sizes: {} });
   expect(figures[3].layers[0].marks.slice(61).map(({ y }) => y)).toEqual([32, 1, 2, 4]);
 });
 

@@ -1,5 +1,6 @@
 import { range } from "d3-array";
 import { expect, test } from "vitest";
+import { presentView } from "../../../project/presenting";
 import { habitualJobs, inTurn } from "../../../testing/habits";
 import { run, workspaceOf } from "../../../testing/traces";
 
@@ -13,7 +14,7 @@ test("a polynomial is fitted to the brushed stretch alone, in seconds or logarit
   );
   const fitted = async (parameters, expression) => {
     await run(workspace, ID, parameters);
-    return workspace.present(ID, {}, [{ source: "submit", expression }], { sizes: {} });
+    return presentView(workspace, ID, {}, [{ source: "submit", expression }], { sizes: {} });
   };
   const errorOf = async (...given) =>
     measures((await fitted(...given)).tables[2])["Mean absolute error"];
@@ -59,7 +60,8 @@ test("the selection chooses the class, and a brush on its plot does not", async 
   const workspace = await workspaceOf(habitualJobs(300));
   await run(workspace, ID);
   const titleUnder = async (source, expression) =>
-    (await workspace.present(ID, {}, [{ source, expression }], { sizes: {} })).figures[0].title;
+    (await presentView(workspace, ID, {}, [{ source, expression }], { sizes: {} })).figures[0]
+      .title;
   const usual = await titleUnder("filter", "true");
   for (const user of range(4)) {
     expect(await titleUnder("class", `user == ${user}`)).toBe(`Run times of user ${user}`);
@@ -74,7 +76,7 @@ test.each([ID, "forecast-alarms"])(
     const workspace = await workspaceOf(rows);
     await run(workspace, id, { class: "2" });
     const titlesUnder = async (source, expression, pin) =>
-      (await workspace.present(id, {}, [{ source, expression }], { sizes: {}, ...pin })).tables
+      (await presentView(workspace, id, {}, [{ source, expression }], { sizes: {}, ...pin })).tables
         .map(({ title }) => title)
         .join();
     expect(await titlesUnder("filter", "runtime > 0")).toContain("user 2");

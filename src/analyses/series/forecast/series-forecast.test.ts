@@ -1,5 +1,6 @@
 import { range } from "d3-array";
 import { expect, test } from "vitest";
+import { presentView } from "../../../project/presenting";
 import { firstOrder, seriesOf, simulated } from "../../../testing/series";
 import { run } from "../../../testing/traces";
 
@@ -64,7 +65,7 @@ test("too long a horizon is refused with the longest that will do", async () => 
 
 test("a figure is found on its method's page, and the whole series has its anomalies ringed", async () => {
   const { workspace, anomalies } = await forecast(daily(600, 0).with(400, 30));
-  const { figures } = await workspace.present("series-forecast", {}, [], {
+  const { figures } = await presentView(workspace, "series-forecast", {}, [], {
     sizes: {},
     seek: "wavelet-test-far",
   });

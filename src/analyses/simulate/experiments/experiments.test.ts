@@ -1,6 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { writeTrace } from "../../../formats/write/writers";
 import { pairedDifference } from "../../../math/intervals";
+import { planRun } from "../../../project/planning";
+import { presentView, runsInView } from "../../../project/presenting";
+import { restore } from "../../../project/recipes";
 import { sampleTrace } from "../../../project/sample";
 import { computeHere, Workspace } from "../../../project/workspace";
 import { job } from "../../../testing/replays";
@@ -68,17 +71,17 @@ describe("a sweep", () => {
     const workspace = new Workspace(TRACE);
     const computed = [];
     const attempt = (lost) =>
-      runInParts(workspace, workspace.plan("sweep", SWEEP), async (plan) => {
+      runInParts(workspace, planRun(workspace, "sweep", SWEEP), async (plan) => {
         if (lost.includes(plan.parameters.only))
           return new Promise((_, reject) => setTimeout(reject, 0, new Error("Cancelled.")));
         computed.push(plan.parameters.only);
         return (await plan.analysis.load()).run(workspace.jobs, plan.parameters, {});
       });
-    const shownIn = async (each) => (await each.shown("sweep", {}, []))[0].result;
+    const shownIn = async (each) => (await runsInView(each, "sweep", {}, []))[0].result;
     await expect(attempt(["1", "3"])).rejects.toThrow("Cancelled");
     expect(findingsOf(await shownIn(workspace))).toContain("from 2 of its 4 runs");
     const reopened = new Workspace(TRACE);
-    await reopened.restore({ rules: [], runs: workspace.state.runs }, computeHere);
+    await restore(reopened, { rules: [], runs: workspace.state.runs }, computeHere);
     expect(await shownIn(reopened)).toEqual(await shownIn(workspace));
 
     await attempt([]);
@@ -113,7 +116,7 @@ test.each([
 ])("in %s with %j, that deadlines met are shown is %s", async (id, parameters, isShown) => {
   const workspace = await workspaceOf([job(1, 10), job(2, 10)]);
   await run(workspace, id, parameters);
-  const { tables, figures } = await workspace.present(id, {}, [], { sizes: {} });
+  const { tables, figures } = await presentView(workspace, id, {}, [], { sizes: {} });
   const labels = [...tables.flatMap(({ columns }) => columns), ...figures.map(({ y }) => y)];
   expect(labels.some(({ label }) => label === "Deadlines met")).toBe(isShown);
 });
@@ -122,7 +125,7 @@ test("a pin of a sweep's deadlines is still drawn", async () => {
   const workspace = await workspaceOf([job(1, 10), job(2, 10)]);
   await run(workspace, "sweep", { values: "1" });
   const only = { figure: "sweep-deadlinesMet" };
-  const { figures } = await workspace.present("sweep", {}, [], { sizes: {}, only });
+  const { figures } = await presentView(workspace, "sweep", {}, [], { sizes: {}, only });
   expect(figures.map(({ id }) => id)).toContain(only.figure);
 });
 
@@ -164,7 +167,7 @@ test("a policy has one colour among the runs and in an experiment, and a second 
   for (const policy of ["fcfs", "easy", "tuned", "sjbf"])
     colours[policy] = (await run(workspace, "simulate", { policy })).colour;
   await run(workspace, "repeats", { repeats: 2, policies: "easy; sjbf; tuned; easy, name=mine" });
-  const { figures } = await workspace.present("repeats", {}, [], { sizes: {} });
+  const { figures } = await presentView(workspace, "repeats", {}, [], { sizes: {} });
   const { layers } = figures.find(({ id }) => id === "by-repeat");
   const { mine, ...others } = Object.fromEntries(layers.map(({ name, colour }) => [name, colour]));
   expect({ ...others, fcfs: colours.fcfs }).toEqual(colours);

@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
-import type { BuildEnvironmentOptions, Plugin } from "vite";
-import { defineConfig } from "vitest/config";
+import { type BuildEnvironmentOptions, defineConfig, type Plugin } from "vite";
 import { licences } from "./scripts/licences.js";
 import { serviceWorker } from "./scripts/service-worker.js";
 
@@ -99,10 +98,4 @@ export default defineConfig(({ isSsrBuild, mode }) => ({
   ssr: isSsrBuild
     ? { noExternal: true, external: ["@playwright/test"], resolve: { conditions: ["module"] } }
     : {},
-  test: {
-    include: ["src/**/*.test.ts"],
-    globalSetup: "scripts/temporary-folder.js",
-    testTimeout: 120_000,
-    maxWorkers: "100%",
-  },
 }));

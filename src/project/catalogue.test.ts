@@ -1,16 +1,20 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { acceptedValues, parametersOf, resolveParameters } from "../contracts/parameters";
 import { drawingSvg } from "../render/print/svg";
+import { inFull } from "../testing/effort";
 import { sampleFor } from "../testing/gallery";
 import { pinned, proofOf } from "../testing/pins";
+import { seriesOf } from "../testing/series";
+import { anySeries, expectFairRefusal, suitedJobs, suitedSeries } from "../testing/small-inputs";
+import { briefly, TINY } from "../testing/small-runs";
 import { anyJobs, run, SEEDED, STOCKHOLM, workspaceOf } from "../testing/traces";
 import { analysisById, CATALOGUE } from "./catalogue";
 import { presentView } from "./presenting";
 
 test.each(CATALOGUE)("$id returns what it declares", async (analysis) => {
   const workspace = await sampleFor(analysis.takes);
-  const { result } = await run(workspace, analysis.id);
+  const { result } = await run(workspace, analysis.id, inFull({}, briefly(analysis)));
   expect(Object.keys(result.values)).toEqual(Object.keys(analysis.values));
   expect(Object.keys(result.columns)).toEqual(Object.keys(analysis.columns));
   // The sample has no GPUs, eligibility, CPU times or memory; report.test.ts covers those.
@@ -19,36 +23,97 @@ test.each(CATALOGUE)("$id returns what it declares", async (analysis) => {
     expect(unknown).toEqual(analysis.id === "summary" ? ["gpuHours"] : []);
 });
 
-test.each(CATALOGUE)("$id draws any small log, or says what it lacks", async ({ id }) => {
-  const selections = fc.constantFrom(
-    [],
-    [{ source: "filter", expression: "runtime > 5" }],
-    [{ source: "filter", expression: "false" }],
-  );
-  await fc.assert(
-    fc.asyncProperty(
-      anyJobs,
-      fc.constantFrom("", STOCKHOLM),
-      selections,
-      async (rows, header, clauses) => {
-        const workspace = await workspaceOf(rows, header);
-        const failure = await run(workspace, id).then(
-          () => undefined,
-          (error) => error,
+test.each(CATALOGUE)("$id gives the same result when it is run again", async (analysis) => {
+  const resultOf = async () => {
+    const workspace = await sampleFor(analysis.takes, 300);
+    return (await run(workspace, analysis.id, briefly(analysis, TINY))).result;
+  };
+  expect(await resultOf()).toEqual(await resultOf());
+});
+
+const selections = fc
+  .constantFrom("true", "runtime > 5", "false")
+  .map((expression) => (expression === "true" ? [] : [{ source: "filter", expression }]));
+const headers = fc.constantFrom("", STOCKHOLM);
+
+/** Sets each figure of a run for print, and counts those that have marks. */
+async function drawn(workspace, id, selection) {
+  const { figures, tables } = await presentView(workspace, id, {}, selection, { sizes: {} });
+  expect(figures.length + tables.length).toBeGreaterThan(0);
+  const shown = figures.filter(({ missing }) => !missing);
+  for (const figure of shown) {
+    const pin = pinned(workspace, id, figure.id, { selection });
+    const { drawing, typeface } = await proofOf(workspace, pin);
+    expect(drawingSvg(drawing, typeface), figure.id).not.toMatch(/NaN|Infinity|undefined/);
+  }
+  return shown.filter(({ layers }) => layers.some(({ marks }) => marks?.length > 0)).length;
+}
+
+/** Chance seldom gives these: a log that lacks one field altogether, or in which nothing ran. */
+const LACKING = [{ runtime: -1 }, { runtime: 0 }, { processors: -1 }, { user: -1, wait: -1 }].map(
+  (lack) =>
+    [0, 50].map((submit) => ({ submit, wait: 1, runtime: 9, processors: 2, user: 1, ...lack })),
+);
+
+/** These learn from a history, and so need a longer log. */
+const JOBS_NEEDED = { reliability: 250, "series-forecast": 250 };
+
+describe.each(CATALOGUE)("$id", (analysis) => {
+  const { id, takes = ["jobs"] } = analysis;
+  const given = briefly(analysis, { ...TINY, jobs: Infinity });
+  const cases = takes.includes("jobs")
+    ? {
+        count: 20,
+        open: workspaceOf,
+        any: anyJobs,
+        suited: suitedJobs(JOBS_NEEDED[id] ?? 20),
+        selections,
+      }
+    : {
+        count: 10,
+        open: seriesOf,
+        any: anySeries,
+        suited: suitedSeries,
+        selections: fc.constant([]),
+      };
+
+  const examples = takes.includes("jobs") ? LACKING.map((rows) => [rows, STOCKHOLM, []]) : [];
+
+  test("draws every small log or series that has what it needs", async () => {
+    await fc.assert(
+      fc.asyncProperty(
+        cases.suited,
+        headers,
+        cases.selections,
+        async (input, header, selection) => {
+          const workspace = await cases.open(input, header);
+          await run(workspace, id, given);
+          // The list of columns is a table alone.
+          expect((await drawn(workspace, id, [])) > 0).toBe(id !== "columns");
+          if (selection.length > 0) await drawn(workspace, id, selection);
+        },
+      ),
+      { ...SEEDED, numRuns: inFull(3, 1), endOnFailure: true },
+    );
+  });
+
+  test("draws any other, or rightly says what it lacks", async () => {
+    await fc.assert(
+      fc.asyncProperty(cases.any, headers, cases.selections, async (input, header, selection) => {
+        const workspace = await cases.open(input, header);
+        await run(workspace, id, given).then(
+          () => drawn(workspace, id, selection),
+          (error) => expectFairRefusal(error, input),
         );
-        if (failure) return void expect(failure.name).toBe("InputError");
-        const { figures } = await presentView(workspace, id, {}, clauses, { sizes: {} });
-        for (const figure of figures.filter(({ missing }) => !missing)) {
-          const { drawing, typeface } = await proofOf(
-            workspace,
-            pinned(workspace, id, figure.id, { selection: clauses }),
-          );
-          expect(drawingSvg(drawing, typeface), figure.id).not.toMatch(/NaN|Infinity|undefined/);
-        }
+      }),
+      {
+        ...SEEDED,
+        numRuns: examples.length + inFull(cases.count, 3),
+        examples,
+        endOnFailure: true,
       },
-    ),
-    { ...SEEDED, numRuns: 40 },
-  );
+    );
+  });
 });
 
 test("parameters may be typed as text, and a wrong one is named", () => {

@@ -1,6 +1,8 @@
 import { parse, stringify } from "devalue";
 import { gzip } from "pako";
+import type { Parameters } from "../contracts/analysis";
 import type { Parts } from "../contracts/experiment";
+import { isSameValue } from "../contracts/parameters";
 import { inMebibytes } from "../formats/limits";
 import { chunksOf, joined } from "../formats/streams";
 import { crc32, sha256 } from "../math/hashes";
@@ -8,6 +10,7 @@ import type { Column } from "../trace/columns";
 import { InputError } from "../trace/errors";
 import type { Jobs } from "../trace/jobs";
 import { inputsRead, type Plan, type RunResult, type Stored } from "./runs";
+import type { RunRecipe } from "./saved";
 
 // An experiment's finished parts as text, so that what a cluster computed is not computed again.
 
@@ -70,12 +73,24 @@ export async function unpackParts(packed: string): Promise<Parts<unknown>> {
   return parse(new TextDecoder().decode(joined(chunks)));
 }
 
+/** The plan with each table as the JSON text in `saved`, if that says the same. Format version 1 has such text. */
+function asTyped(plan: Plan, saved: Parameters): Plan {
+  const texts = Object.entries(saved).filter(
+    ([name, text]) =>
+      typeof text === "string" &&
+      Array.isArray(plan.parameters[name]) &&
+      text.startsWith("[") &&
+      isSameValue(JSON.parse(text), plan.parameters[name]),
+  );
+  return { ...plan, parameters: { ...plan.parameters, ...Object.fromEntries(texts) } };
+}
+
 /** The plan's result with no part computed, or undefined if what is stored is of other data or parameters. */
 export async function resultFromStored(
   plan: Plan,
-  { digest, parts: packed }: Partial<Stored> = {},
+  { digest, parts: packed, parameters: saved = {} }: Partial<Stored & RunRecipe> = {},
 ): Promise<RunResult | undefined> {
-  if (packed === undefined || digest !== (await digestOf(plan))) return undefined;
+  if (packed === undefined || digest !== (await digestOf(asTyped(plan, saved)))) return undefined;
   const { analysis, parameters, workload, inputs } = plan;
   const { run, parts } = await analysis.load();
   try {
@@ -84,7 +99,7 @@ export async function resultFromStored(
       throw new InputError("it lacks some runs");
     return {
       ...run(workload.jobs, parameters, { earlier, inputs }),
-      stored: { digest, parts: packed },
+      stored: { digest: await digestOf(plan), parts: packed },
     };
   } catch (error) {
     const cause = error instanceof InputError ? `: ${error.message}` : "";

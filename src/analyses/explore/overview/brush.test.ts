@@ -5,6 +5,7 @@ import { brushedAxes, cutsOf, readBrush, writeBrush } from "../../../figures/bru
 import { describeExpression } from "../../../figures/describe";
 import { presentView } from "../../../project/presenting";
 import { brushedSlices } from "../../../query/brushed";
+import { inFull } from "../../../testing/effort";
 import { anyJobs, SEEDED, STOCKHOLM, workspaceOf } from "../../../testing/traces";
 
 const VIEWPORT = { sizes: {} };
@@ -118,7 +119,7 @@ test("brushes that move give what the same clauses give where no brush is expect
         expect(rounded(await show(brushed))).toBe(rounded(await show(await open())));
       }
     }),
-    { ...SEEDED, numRuns: 60 },
+    { ...SEEDED, numRuns: inFull(60, 20) },
   );
 });
 

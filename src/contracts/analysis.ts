@@ -34,7 +34,7 @@ export interface Input {
 }
 
 /** What a live analysis sees beside its workload. */
-export interface Surroundings {
+export interface TraceContext {
   /** The trace's name. */
   title: string;
   /** The trace before the rules. */
@@ -44,7 +44,7 @@ export interface Surroundings {
   inputs: Input[];
 }
 
-export interface RunContext<Model> extends Partial<Surroundings> {
+export interface RunContext<Model> extends Partial<TraceContext> {
   onProgress?: (share: number) => void;
   /** The share of the log's core-hours that the rules remove, if they remove any job. */
   removedByRules?: number;
@@ -55,7 +55,7 @@ export interface RunContext<Model> extends Partial<Surroundings> {
 }
 
 /** A finished run, with the workload that it ran on and the selection within that. */
-export interface Shown<P = Parameters, Model = unknown> extends Surroundings {
+export interface RunView<P = Parameters, Model = unknown> extends TraceContext {
   label: string;
   /** Its place in the palette, which it keeps for as long as it exists. */
   colour: number;
@@ -74,7 +74,7 @@ export interface Implementation<P, Model, Shows extends Page = Page> {
    */
   parts?(jobs: Jobs, parameters: P, inputs?: Input[]): number[];
   /** Cheap: brushing and zooming call only this. Gets at least one run. */
-  present(runs: Shown<P, Model>[], viewport: Viewport): Shows;
+  present(runs: RunView<P, Model>[], viewport: Viewport): Shows;
 }
 
 /** What the gallery of studies says of one. */

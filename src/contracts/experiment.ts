@@ -12,7 +12,7 @@ export type OnProgress = (share: number) => void;
 export type Parts<T> = Record<number, T | undefined>;
 
 /** The numbers of the runs that are asked for, of so many. */
-export function wantedOf(count: number, only?: string): number[] {
+export function wantedParts(count: number, only?: string): number[] {
   if (count > MOST_RUNS)
     throw new UsageError(
       `That makes ${formatNumber(count)} runs, and the limit is ${formatNumber(MOST_RUNS)}.`,
@@ -23,7 +23,7 @@ export function wantedOf(count: number, only?: string): number[] {
 }
 
 /** Makes those of the wanted runs that an earlier model lacks. */
-export function partsOf<T>(
+export function computeParts<T>(
   wanted: number[],
   { earlier, onProgress }: RunContext<Parts<T>>,
   make: (part: number, onProgress: OnProgress) => T,
@@ -36,7 +36,7 @@ export function partsOf<T>(
 }
 
 /** For the findings of an experiment that is not whole. */
-export function shortfallOf(parts: Parts<unknown>, count: number): string[] {
+export function incompleteNote(parts: Parts<unknown>, count: number): string[] {
   const done = Object.keys(parts).length;
   return done < count
     ? [`This is from ${formatNumber(done)} of its ${formatNumber(count)} runs.`]

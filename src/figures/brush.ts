@@ -1,5 +1,5 @@
 import { countAtMost } from "../math/order";
-import type { Cut } from "../query/brushed";
+import type { BrushEdges } from "../query/brushed";
 import { readRanges, writeRange } from "../trace/expression/ranges";
 import type { BrushAxis, Figure } from "./figure";
 
@@ -10,7 +10,7 @@ export function brushedAxes({ brush }: Figure): ["x" | "y", BrushAxis][] {
   return (["x", "y"] as const).flatMap((name) => (brush?.[name] ? [[name, brush[name]]] : []));
 }
 
-export function cutsOf(figure: Figure): Cut[] {
+export function cutsOf(figure: Figure): BrushEdges[] {
   return brushedAxes(figure).map(([, { field, stops, values = stops }]) => ({
     field,
     edges: values.filter(Number.isFinite).sort((a, b) => a - b),

@@ -3,7 +3,7 @@ import { readLiteral } from "../trace/expression/literals";
 import { parseDuration } from "../trace/expression/parse";
 import { shortened } from "../trace/format";
 import type { Axis, Colour, Figure, Layer } from "./figure";
-import { without } from "./hiding";
+import { withoutSeries } from "./hiding";
 import { type Edits, SERIES_COLOURS } from "./style";
 
 /** Of a title or an axis label that the user has not typed. It may hold a long name. */
@@ -11,7 +11,7 @@ const LONGEST_TITLE = 80;
 
 /** The figure as the user wants it. A range that cannot be used is left as it was, with a warning. */
 export function applyEdits(whole: Figure, edits: Edits, warn: (message: string) => void): Figure {
-  const figure = without(whole, edits.hidden);
+  const figure = withoutSeries(whole, edits.hidden);
   const names = new Map(edits.series);
   const axisOf = (name: "x" | "y"): Axis => {
     const { label, bands } = figure[name];

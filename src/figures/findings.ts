@@ -7,7 +7,7 @@ const SHORTFALL = 0.05;
 export const percent = (share: number) => `${Number((100 * share).toPrecision(6))}%`;
 
 /** The end of a sentence on how often an interval or a bound held. */
-export const warningOn = (coverage: number, promised: number) =>
+export const coverageWarning = (coverage: number, promised: number) =>
   coverage < promised - SHORTFALL ? `, well short of the ${percent(promised)} promised` : "";
 
 /** What a run comes to, in sentences by topic. The first of each is its answer. */

@@ -12,7 +12,7 @@ export function shownLayers({ layers }: Figure, hidden: string[] = []): Layer[] 
 }
 
 /** The figure without some series, on axes that fit the rest. */
-export function without(figure: Figure, hidden: string[] = []): Figure {
+export function withoutSeries(figure: Figure, hidden: string[] = []): Figure {
   const layers = shownLayers(figure, hidden);
   if (layers.length === figure.layers.length) return figure;
   const hint = hidden.some((name) => name === figure.hintOf) ? "" : figure.hint;

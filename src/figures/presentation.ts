@@ -1,7 +1,7 @@
 import type { Clause } from "../query/selection";
 import type { Measure, Unit } from "../trace/columns";
 import type { Axis, Figure, Size } from "./figure";
-import type { ReportFront } from "./report";
+import type { ReportSummary } from "./report";
 import type { Table } from "./table";
 
 export interface Viewport {
@@ -15,11 +15,11 @@ export interface Viewport {
   page?: number;
   /** Asks for the page that holds this figure. */
   seek?: string;
-  only?: Only;
+  only?: SingleFigure;
 }
 
 /** Asks for one figure, as an export needs it. The others may then be left out. */
-export interface Only {
+export interface SingleFigure {
   figure: string;
   /** Asks for `Layer.items`, which are too many to make on every brush. */
   items?: boolean;
@@ -70,7 +70,7 @@ export interface Page {
   pages?: { page: number; count: number; focus?: string };
   /** The stretch of time that holds what the selection asks about. */
   span?: [number, number];
-  report?: ReportFront;
+  report?: ReportSummary;
   menus?: Menu[];
   exclusion?: Exclusion;
 }

@@ -14,7 +14,7 @@ export interface Compared {
 }
 
 /** What a usage report says beside its figures and tables. */
-export interface ReportFront {
+export interface ReportSummary {
   title: string;
   clock: Clock;
   period: string;
@@ -42,14 +42,14 @@ const HEADLINES =
 const MOST_HEADLINES = 6;
 const UNIT_WORDS: Partial<Record<Unit, string>> = { duration: "seconds", share: "share of 1" };
 
-export function headlinesOf({ measures }: ReportFront): Compared[] {
+export function headlinesOf({ measures }: ReportSummary): Compared[] {
   return HEADLINES.flatMap((name) =>
     measures.filter(({ measure, value }) => measure === name && !Number.isNaN(value)),
   ).slice(0, MOST_HEADLINES);
 }
 
 /** As in "+5% on 2024-Q1"; empty if unknown. */
-export function describeChange(compared: Compared, { before = "" }: ReportFront): string {
+export function describeChange(compared: Compared, { before = "" }: ReportSummary): string {
   if (Number.isNaN(compared.change)) return "";
   const other = before.includes("–") ? before.replace(/^[^(]*[^ (]/, "the period before") : before;
   return `${formatChange(compared)} on ${other}`;
@@ -63,7 +63,7 @@ function formatChange({ change, unit }: Compared): string {
 }
 
 /** A measure a row. Their units differ, so for reading each cell is written out. */
-export function summaryTable(front: ReportFront, cells: "written" | "numbers"): Table {
+export function summaryTable(front: ReportSummary, cells: "written" | "numbers"): Table {
   const { measures, period, before, clock } = front;
   const known = measures.filter(({ value, previous }) => !Number.isNaN(value) || previous >= 0);
   const rows = known.map((each) =>

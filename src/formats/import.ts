@@ -1,14 +1,14 @@
 import { InputError } from "../trace/errors";
 import type { Trace } from "../trace/trace";
 import { assemble } from "./assemble/assemble";
-import { groupByLog } from "./assemble/kinship";
+import { groupByLog } from "./assemble/same-log";
 import { unpack } from "./containers/unpack";
 import type { Part } from "./format";
 import { readerFor } from "./formats";
 import type { Input } from "./input";
 import { LIMITS, type Limits } from "./limits";
 import { Report } from "./report";
-import { type Doubt, type ImportSettings, Question } from "./settings";
+import { type Ambiguity, AmbiguityError, type ImportSettings } from "./settings";
 import { whyUnreadable } from "./signatures";
 import type { Chunks } from "./streams";
 
@@ -32,7 +32,7 @@ export interface Problem {
   /** Names the file, the cause and, unless there is a doubt to settle, the remedy. */
   message: string;
   members: Member[];
-  doubt?: Doubt;
+  doubt?: Ambiguity;
 }
 
 export interface Imported {
@@ -76,7 +76,7 @@ export async function importFiles(
   const all = [...sources.values(), ...failures.flatMap(({ members }) => members)];
   // The other parts of a log wait for the same answer, or they would open as a log of their own.
   for (const { members, error } of failures) {
-    if (!(error instanceof Question) || error.doubt.about === "columns") continue;
+    if (!(error instanceof AmbiguityError) || error.doubt.about === "columns") continue;
     for (const [part, member] of sources) {
       if (!part.log || `${part.preview?.names}` !== `${error.doubt.preview.names}`) continue;
       members.push(member);
@@ -101,7 +101,7 @@ export async function importFiles(
   const problems = failures.map(({ members, error }) => ({
     message: `${labelOf(members)} ${error.message}`,
     members: members.map(simplified(members)),
-    doubt: error instanceof Question ? error.doubt : undefined,
+    doubt: error instanceof AmbiguityError ? error.doubt : undefined,
   }));
   return { datasets, problems };
 

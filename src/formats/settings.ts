@@ -20,17 +20,17 @@ export interface ImportSettings {
   statuses?: Record<string, Status | "unknown">;
 }
 
-export interface Doubt {
+export interface Ambiguity {
   about: "columns" | "units" | "dateOrder" | "decimal" | "statuses";
   field?: string;
   preview: TablePreview;
 }
 
 /** The file can be read once the user has said what it leaves open. */
-export class Question extends InputError {
-  readonly doubt: Doubt;
+export class AmbiguityError extends InputError {
+  readonly doubt: Ambiguity;
 
-  constructor(cause: string, doubt: Doubt) {
+  constructor(cause: string, doubt: Ambiguity) {
     super(cause);
     this.doubt = doubt;
   }

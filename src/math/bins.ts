@@ -1,5 +1,5 @@
 import { bisectLeft } from "d3-array";
-import { chosenIn, type Mask } from "./mask";
+import { type Mask, rowsInMask } from "./mask";
 import { countAtMost, isAscending } from "./order";
 
 /** Roughly even steps on a log scale that are also round to read. */
@@ -106,7 +106,7 @@ export function tally(
   mask?: Mask,
   weights?: Float64Array,
 ): Float64Array {
-  const chosen = mask && chosenIn(mask);
+  const chosen = mask && rowsInMask(mask);
   // Bin −1 is summed too, in the first place, which is quicker than testing for it.
   if (!weights) return new Float64Array(countInBins(bins, binCount, chosen).subarray(1));
   const sums = new Float64Array(binCount + 1);

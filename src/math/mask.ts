@@ -4,7 +4,7 @@ export type Mask = Uint8Array;
 const positions = new WeakMap<Mask, Uint32Array>();
 
 /** The chosen positions. A brush makes a dozen passes over one mask, and this spares each the rest. */
-export function chosenIn(mask: Mask): Uint32Array {
+export function rowsInMask(mask: Mask): Uint32Array {
   let chosen = positions.get(mask);
   if (!chosen) {
     const room = new Uint32Array(mask.length);

@@ -44,12 +44,7 @@ export function mixtureQuantile(mixture: Mixture, share: number): number {
 }
 
 /** Where, from `low` to `high`, a test stops holding. */
-export function bisect(
-  holds: (x: number) => boolean,
-  low: number,
-  high: number,
-  steps = BISECTIONS,
-) {
+function bisect(holds: (x: number) => boolean, low: number, high: number, steps = BISECTIONS) {
   for (let step = 0; step < steps && low < high; step++) {
     const middle = (low + high) / 2;
     if (holds(middle)) low = middle;

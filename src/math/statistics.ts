@@ -1,9 +1,9 @@
-import { chosenIn, type Mask } from "./mask";
+import { type Mask, rowsInMask } from "./mask";
 import { gather } from "./order";
 
 /** A fresh array of the values that are known and, given a mask, chosen. */
 export function knownValues(values: Float64Array, mask?: Mask): Float64Array {
-  const chosen = mask && chosenIn(mask);
+  const chosen = mask && rowsInMask(mask);
   const known = new Float64Array((chosen ?? values).length);
   let count = 0;
   for (let i = 0; i < known.length; i++) {
@@ -20,7 +20,7 @@ export function knownAt(values: Float64Array, rows: Uint32Array, mask?: Mask): F
 
 /** The count, sum, mean and maximum of the known, chosen values; NaN where there are none. */
 export function totals(values: Float64Array, mask?: Mask) {
-  const chosen = mask && chosenIn(mask);
+  const chosen = mask && rowsInMask(mask);
   const { length } = chosen ?? values;
   let count = 0;
   let sum = 0;

@@ -4,7 +4,7 @@ import { acceptedValues, parametersOf, resolveParameters } from "../contracts/pa
 import { drawingSvg } from "../render/print/svg";
 import { inFull } from "../testing/effort";
 import { sampleFor } from "../testing/gallery";
-import { pinned, proofOf } from "../testing/pins";
+import { layoutOf, pinned } from "../testing/pins";
 import { seriesOf } from "../testing/series";
 import { anySeries, expectFairRefusal, suitedJobs, suitedSeries } from "../testing/small-inputs";
 import { briefly, TINY } from "../testing/small-runs";
@@ -43,7 +43,7 @@ async function drawn(workspace, id, selection) {
   const shown = figures.filter(({ missing }) => !missing);
   for (const figure of shown) {
     const pin = pinned(workspace, id, figure.id, { selection });
-    const { drawing, typeface } = await proofOf(workspace, pin);
+    const { drawing, typeface } = await layoutOf(workspace, pin);
     expect(drawingSvg(drawing, typeface), figure.id).not.toMatch(/NaN|Infinity|undefined/);
   }
   return shown.filter(({ layers }) => layers.some(({ marks }) => marks?.length > 0)).length;

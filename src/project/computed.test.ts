@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { pinned, proofOf } from "../testing/pins";
+import { layoutOf, pinned } from "../testing/pins";
 import { cells, read, rule, run, workspaceOf } from "../testing/traces";
 import { computeHere } from "./execution";
 import { figureRecipe, fork, restore } from "./recipes";
@@ -124,5 +124,5 @@ test("a pinned figure whose selection has a bare year is still drawn", async () 
   const workspace = new Workspace(await read(NAMED));
   const pin = pinned(workspace, "chart", "chart", { parameters: { x: "runtime" } });
   pin.panels[0].recipe.selection = [{ source: "filter", expression: "submit >= 1997" }];
-  expect((await proofOf(workspace, pin)).drawing.groups.length).toBeGreaterThan(0);
+  expect((await layoutOf(workspace, pin)).drawing.groups.length).toBeGreaterThan(0);
 });

@@ -8,7 +8,7 @@ import type {
   RunRecipe,
   SavedSource,
   SavedView,
-  Setting,
+  TraceSetup,
 } from "./saved";
 
 /** The files of a project's source, which is one itself unless it lists others. */
@@ -83,7 +83,7 @@ export const editPins =
   (change: (pins: Pin[]) => Pin[]): Edit =>
   (document) => ({ ...document, figures: change(document.figures) });
 
-export const inTurn =
+export const composeEdits =
   (...edits: Edit[]): Edit =>
   (document) =>
     edits.reduce((edited, edit) => edit(edited), document);
@@ -148,7 +148,7 @@ function rebound<T>(value: T, from: string, to: string): T {
 }
 
 /** Gives one source's work, and its place in views and reports, to another. Figures keep their data. */
-export const succeedSource =
+export const transferWork =
   (from: string, to: string): Edit =>
   (document) => {
     const old = sourceIn(document, from);
@@ -161,9 +161,9 @@ export const succeedSource =
 
 /** As `succeedSource`, and the figures are made from the other too. The first then goes. */
 export const replaceSource = (from: string, to: string): Edit =>
-  inTurn(
+  composeEdits(
     editPins((pins) => rebound(pins, from, to)),
-    succeedSource(from, to),
+    transferWork(from, to),
     removeSource(from),
   );
 
@@ -188,7 +188,7 @@ export const addProject =
     const own = document.reports?.filter(({ name }) => !reports.some((each) => each.name === name));
     const added = sources.filter(({ closed, sha256 }) => !closed || !sourceIn(document, sha256));
     return {
-      ...inTurn(...added.map(putSource))(document),
+      ...composeEdits(...added.map(putSource))(document),
       active: active ?? document.active,
       figures: [...document.figures, ...figures.filter((pin) => !pinned.includes(keyOf(pin)))],
       reports: [...(own ?? []), ...reports],
@@ -201,7 +201,7 @@ export const addProject =
  * Gives a source the rules and runs that a figure was pinned with. Its other rules are switched off.
  * The other runs of the figure's analysis go, unless a rule or a column uses them.
  */
-const bringBack = (wanted: Setting & { source: string; analysis?: string }) =>
+const bringBack = (wanted: TraceSetup & { source: string; analysis?: string }) =>
   editSource(wanted.source, (own) => {
     const used = wanted.computed ?? [];
     const computed = [
@@ -227,7 +227,7 @@ const bringBack = (wanted: Setting & { source: string; analysis?: string }) =>
 export function reopenRecipe(recipe: Recipe): Edit {
   const { source, analysis, parameters, runs, inputs = [], zoom, camera, options } = recipe;
   const by = parameters.by ?? runs.findLast((run) => run.analysis === analysis)?.parameters.by;
-  return inTurn(
+  return composeEdits(
     ...[...inputs, recipe].map(bringBack),
     editView(source, analysis, {
       parameters,

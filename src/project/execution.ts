@@ -7,11 +7,11 @@ import { coreHoursOf, Jobs } from "../trace/jobs";
 import type { JobData } from "../trace/trace";
 import { analysisById } from "./catalogue";
 import { earlierModel, knownResult } from "./planning";
-import { type Compute, inputsRead, type Plan, type RunResult } from "./runs";
+import { type Compute, inputsRead, type KeptResult, type Plan } from "./runs";
 import type { Workspace } from "./workspace";
 
 /** Loads what an analysis needs, and runs it in this thread. */
-export async function perform(
+async function runAnalysis(
   analysis: Analysis,
   jobs: Jobs,
   parameters: Parameters,
@@ -21,7 +21,7 @@ export async function perform(
   return run(jobs, parameters, { ...context, solve });
 }
 
-type OnResult = (plan: Plan, result: RunResult) => void;
+type OnResult = (plan: Plan, result: KeptResult) => void;
 
 /** A plan as plain data, with only the columns that it reads. Every thread computes from this. */
 export interface PackedPlan {
@@ -68,7 +68,7 @@ export function computePacked(
   { analysisId, parameters, jobs, inputs, ...context }: PackedPlan,
   onProgress: OnProgress = () => {},
 ): Promise<Result> {
-  return perform(analysisById(analysisId), new Jobs(jobs), parameters, {
+  return runAnalysis(analysisById(analysisId), new Jobs(jobs), parameters, {
     ...context,
     inputs: inputs.map((input) => ({ ...input, jobs: new Jobs(input.jobs) })),
     onProgress: inPercents(onProgress),
@@ -78,14 +78,14 @@ export function computePacked(
 /** A live analysis is never sent to another thread, and so sees the whole trace. */
 export const computeHere: Compute = (plan, earlier, onProgress) =>
   plan.analysis.keeps === "live"
-    ? perform(plan.analysis, plan.workload.jobs, plan.parameters, plan)
+    ? runAnalysis(plan.analysis, plan.workload.jobs, plan.parameters, plan)
     : computePacked(packPlan(plan, earlier), onProgress);
 
 /**
  * Executes a plan, and hands over its result. Independent parts are computed side by side, and
  * as each ends the run so far is handed over too. It names its parts, so it can be made again.
  */
-export async function carryOut(
+export async function executePlan(
   workspace: Workspace,
   plan: Plan,
   compute: Compute,

@@ -16,7 +16,7 @@ import { zipProject } from "./project-zip";
 import { asInput, fork, restore, settingOf } from "./recipes";
 import { type RunResult, resultOf } from "./run";
 import { runsUsedBy } from "./run-list";
-import { recipeOf, type RunResult as StoredResult } from "./runs";
+import { recipeOf, type KeptResult as StoredResult } from "./runs";
 import { type Project, type RunRecipe, SAMPLE_ID, type SavedSource, type SavedView } from "./saved";
 import { type FoundProject, findProject, openSource, type ProjectOptions } from "./saved-project";
 import { digestOf, packParts, resultFromStored, unpackParts } from "./stored-parts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { chosenBy } from "../query/row-set";
+import { rowSetOf } from "../query/row-set";
 import { workspaceOf } from "../testing/traces";
 import { jobPage, jobsCsv } from "./job-rows";
 
@@ -13,7 +13,7 @@ const JOBS = [job(10, 10, 0), job(9, 20, UNKNOWN), job(10, 30, 7), job(9, 10, 7)
 const keys = (...names) =>
   names.map((name) => ({ field: name.replace("-", ""), descending: name.startsWith("-") }));
 const ids = (jobs, sort, mask?, offset = 0, count = 99) =>
-  jobPage(jobs, chosenBy(mask), { fields: ["id"], sort }, offset, count).rows.map(({ id }) => id);
+  jobPage(jobs, rowSetOf(mask), { fields: ["id"], sort }, offset, count).rows.map(({ id }) => id);
 
 test("unknown comes last, ties keep their order, and numbers in text go by their value", async () => {
   const jobs = await jobsOf(JOBS);
@@ -57,6 +57,6 @@ test("any keys give the order of a comparison sort, on any page of any selection
 
 test("CSV has the selected rows and the columns in the order asked for", async () => {
   const query = { fields: ["wait", "id"], sort: keys("user", "-runtime") };
-  const csv = jobsCsv(await jobsOf(JOBS), chosenBy(Uint8Array.of(0, 1, 1, 1)), query);
+  const csv = jobsCsv(await jobsOf(JOBS), rowSetOf(Uint8Array.of(0, 1, 1, 1)), query);
   expect([...csv].join("")).toBe("wait,id\n,2\n7,4\n7,3\n");
 });

@@ -1,7 +1,7 @@
 import type { Row } from "../figures/table";
 import { writeCsv } from "../formats/write/csv";
 import { allIndices, gather, sortOrder } from "../math/order";
-import type { Chosen } from "../query/row-set";
+import type { RowSet } from "../query/row-set";
 import { type Column, cellAt, sortKeys } from "../trace/columns";
 import { type Jobs, versionOf } from "../trace/jobs";
 
@@ -21,7 +21,7 @@ export interface JobPage {
 
 export function jobPage(
   jobs: Jobs,
-  selected: Chosen | undefined,
+  selected: RowSet | undefined,
   query: JobQuery,
   offset: number,
   count: number,
@@ -38,7 +38,7 @@ export function jobPage(
 
 export function jobsCsv(
   jobs: Jobs,
-  selected: Chosen | undefined,
+  selected: RowSet | undefined,
   query: JobQuery,
 ): Iterable<string> {
   const rows = leadingRows(jobs, selected, query, selected?.count ?? jobs.count);
@@ -48,7 +48,7 @@ export function jobsCsv(
 /** At least the first so many. A brush wants a few, and scrolling wants the same order again and again. */
 function leadingRows(
   jobs: Jobs,
-  selected: Chosen | undefined,
+  selected: RowSet | undefined,
   { sort }: JobQuery,
   count: number,
 ): Uint32Array {

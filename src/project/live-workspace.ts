@@ -2,7 +2,7 @@ import { messageOf } from "../trace/errors";
 import type { OnProblem } from "./computed";
 import { resultKey } from "./results";
 import type { Run } from "./runs";
-import type { RunRecipe, Setting } from "./saved";
+import type { RunRecipe, TraceSetup } from "./saved";
 import type { LiveState } from "./state";
 import type { Workspace } from "./workspace";
 
@@ -33,7 +33,7 @@ export class LiveWorkspace {
    * Takes on as much of a setting as it can at once. The state names the runs that have no result,
    * and the rules and columns that cannot be applied. `readingOf` tells how another source was read.
    */
-  apply({ computed = [], rules, runs }: Setting, readingOf: ReadingOf): LiveState {
+  apply({ computed = [], rules, runs }: TraceSetup, readingOf: ReadingOf): LiveState {
     const { workspace } = this;
     const ready = this.#take(runs, readingOf);
     workspace.setRuns(ready);

@@ -1,6 +1,6 @@
-import { meansTheSame } from "../analyses/compare/carried";
+import { meansTheSame } from "../analyses/compare/across-logs";
 import { importFiles, type Problem } from "../formats/import";
-import type { Doubt, ImportSettings } from "../formats/settings";
+import type { Ambiguity, ImportSettings } from "../formats/settings";
 import { importSettingsSchema, STATUS_MEANINGS } from "../formats/settings-schema";
 import { didYouMean, InputError, UsageError } from "../trace/errors";
 import { parseDuration, parseExpression } from "../trace/expression/parse";
@@ -129,7 +129,7 @@ function checkedSettings({ step, ...rest }: OpenOptions, spell: SpellOption): Im
 export const describeProblem = ({ message, doubt }: Problem, spell = inCode) =>
   doubt ? `${message} ${remedyFor(doubt, spell)}` : message;
 
-function remedyFor({ about, field = "", preview }: Doubt, spell: SpellOption): string {
+function remedyFor({ about, field = "", preview }: Ambiguity, spell: SpellOption): string {
   if (about === "dateOrder")
     return `Say which with ${spell(about, "dmy")} or ${spell(about, "mdy")}.`;
   if (about === "decimal")

@@ -6,7 +6,14 @@ import { versionOf } from "../trace/jobs";
 import { analysisById } from "./catalogue";
 import { resultKeyOf } from "./results";
 import { placeRun, sameParameters } from "./run-list";
-import { type GivenInput, inputsRead, type Plan, type Run, type RunResult, recipeOf } from "./runs";
+import {
+  type GivenInput,
+  inputsRead,
+  type KeptResult,
+  type Plan,
+  type Run,
+  recipeOf,
+} from "./runs";
 import { expressionsOf, type Workspace } from "./workspace";
 
 // From a request to a plan, and from its result to a run of the workspace.
@@ -47,7 +54,7 @@ export function planRun(
 export function knownResult(
   { results, runs }: Workspace,
   plan: Plan,
-): Promise<RunResult | undefined> {
+): Promise<KeptResult | undefined> {
   return results.find(plan, runs.of(plan.analysis).map(recipeOf).at(-1));
 }
 
@@ -65,13 +72,13 @@ export function earlierModel({ runs }: Workspace, plan: Plan): unknown {
 }
 
 /** A run that has no place among the others yet. Its result is kept. */
-export function finishedRun({ results }: Workspace, plan: Plan, result: RunResult): Run {
+export function finishedRun({ results }: Workspace, plan: Plan, result: KeptResult): Run {
   results.keep(plan, result);
   return { ...plan, label: plan.analysis.id, colour: 0, result, key: resultKeyOf(plan) };
 }
 
 /** In place of any run that it supersedes. */
-export function addRun(workspace: Workspace, plan: Plan, result: RunResult): Run {
+export function addRun(workspace: Workspace, plan: Plan, result: KeptResult): Run {
   const { replaced, ...place } = placeRun(plan.analysis, plan.parameters, workspace.state.runs);
   const run = { ...finishedRun(workspace, plan, result), ...place };
   workspace.setRuns([...workspace.runs.all.filter(({ label }) => !replaced.includes(label)), run]);

@@ -1,4 +1,4 @@
-import type { Parameters, Shown } from "../contracts/analysis";
+import type { Parameters, RunView } from "../contracts/analysis";
 import { withUnits } from "../contracts/parameters";
 import { type Presentation, presentationOf, type Viewport } from "../figures/presentation";
 import type { Clause } from "../query/selection";
@@ -15,7 +15,7 @@ export async function runsInView(
   given: Parameters,
   clauses: Clause[],
   inputs: GivenInput[] = [],
-): Promise<Shown[]> {
+): Promise<RunView[]> {
   const { run } = await analysisById(analysisId).load();
   const plan = planRun(workspace, analysisId, withUnits(analysisById(analysisId), given), inputs);
   const { analysis, parameters, rules } = plan;

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { zipOf } from "../formats/write/zip";
-import { proofOf } from "../testing/pins";
+import { layoutOf } from "../testing/pins";
 import { computeHere } from "./execution";
-import { writeUp } from "./export/write-up";
+import { figureTexts } from "./export/figure-texts";
 import { readProject, writeProject } from "./project-file";
 import { openProject, zipProject } from "./project-zip";
 import { restore } from "./recipes";
@@ -31,7 +31,7 @@ test("a project of format version 1 opens whole, and gives the figures that it g
   );
   const { workloadJobs, rules, runs } = workspace.state;
   const captions = [];
-  for (const pin of figures) captions.push(writeUp(await proofOf(workspace, pin), "").caption);
+  for (const pin of figures) captions.push(figureTexts(await layoutOf(workspace, pin), "").caption);
   expect({
     workloadJobs,
     rules: rules.length,

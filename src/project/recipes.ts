@@ -3,13 +3,13 @@ import { analysisById } from "./catalogue";
 import { planRun } from "./planning";
 import { resultKey } from "./results";
 import { type Compute, type GivenInput, type Run, recipeOf } from "./runs";
-import type { Recipe, RunRecipe, Setting } from "./saved";
+import type { Recipe, RunRecipe, TraceSetup } from "./saved";
 import { expressionsOf, Workspace } from "./workspace";
 
 // A recipe says how a figure or a run was made. These write recipes, and follow them.
 
 /** A figure as a view has it: what a recipe holds, less what the workspace knows. */
-export type Sighting = Omit<Recipe, keyof Setting> & { uses?: string[] };
+export type FigureRequest = Omit<Recipe, keyof TraceSetup> & { uses?: string[] };
 
 /** Finds an open dataset by its hash. */
 export type WorkspaceOf = (source: string) => Workspace;
@@ -19,21 +19,24 @@ export function settingOf(
   workspace: Workspace,
   expressions: string[] = [],
   runs: Run[] = [],
-): Setting {
+): TraceSetup {
   const { rules } = workspace.workload;
   return { rules, ...workspace.behind([...expressionsOf(rules), ...expressions], runs) };
 }
 
 /** Holds only the runs that the figure depends on, and only the clauses that apply. */
-export function figureRecipe(workspace: Workspace, { uses = [], ...sighting }: Sighting): Recipe {
-  const applied = workspace.select(sighting.selection).selection.clauses;
+export function figureRecipe(
+  workspace: Workspace,
+  { uses = [], ...request }: FigureRequest,
+): Recipe {
+  const applied = workspace.select(request.selection).selection.clauses;
   const selection = applied.map((clause) => workspace.qualified(clause));
-  const analysis = analysisById(sighting.analysis);
+  const analysis = analysisById(request.analysis);
   const shown = analysis.keeps === "live" ? [] : workspace.runs.shownFor(analysis);
-  const typed = Object.values(sighting.parameters).filter((value) => typeof value === "string");
+  const typed = Object.values(request.parameters).filter((value) => typeof value === "string");
   const mentioned = [...expressionsOf(selection), ...uses, ...typed];
-  const inputs = analysis.readsOfInput ? shown.map(recipeOf)[0]?.inputs : sighting.inputs;
-  return { ...sighting, ...settingOf(workspace, mentioned, shown), inputs, selection };
+  const inputs = analysis.readsOfInput ? shown.map(recipeOf)[0]?.inputs : request.inputs;
+  return { ...request, ...settingOf(workspace, mentioned, shown), inputs, selection };
 }
 
 /** `source` is what a recipe calls this dataset. */
@@ -46,7 +49,7 @@ export function asInput(workspace: Workspace, name: string, source: string): Giv
 /** Makes these runs again, in place of any with their labels, and then sets the rest. */
 export async function restore(
   workspace: Workspace,
-  { computed = [], rules, runs }: Setting,
+  { computed = [], rules, runs }: TraceSetup,
   compute: Compute,
   workspaceOf: WorkspaceOf,
 ): Promise<void> {
@@ -59,7 +62,7 @@ export async function restore(
 /** The same trace with other rules and runs. Results are shared, and the original is untouched. */
 export async function fork(
   { trace, results }: Workspace,
-  setting: Setting,
+  setting: TraceSetup,
   compute: Compute,
   workspaceOf: WorkspaceOf,
 ): Promise<Workspace> {

@@ -1,5 +1,5 @@
 import type { Result } from "../contracts/analysis";
-import { inputsRead, type Plan, type RunResult, recipeOfPlan } from "./runs";
+import { inputsRead, type KeptResult, type Plan, recipeOfPlan } from "./runs";
 import type { RunRecipe } from "./saved";
 import { resultFromStored } from "./stored-parts";
 
@@ -42,8 +42,8 @@ export class Results {
   /** Names the trace and how it was read. */
   readonly reading: string;
   readonly #store?: ResultStore;
-  readonly #all = new Map<string, WeakRef<RunResult>>();
-  #recent: RunResult[] = [];
+  readonly #all = new Map<string, WeakRef<KeptResult>>();
+  #recent: KeptResult[] = [];
 
   constructor(reading = "", store?: ResultStore) {
     this.reading = reading;
@@ -51,7 +51,7 @@ export class Results {
   }
 
   /** From memory, else from the parts that the recipe holds, else from the store. */
-  async find(plan: Plan, recipe?: RunRecipe): Promise<RunResult | undefined> {
+  async find(plan: Plan, recipe?: RunRecipe): Promise<KeptResult | undefined> {
     const key = resultKeyOf(plan);
     const held = this.#all.get(key)?.deref();
     const known =
@@ -62,14 +62,14 @@ export class Results {
     return known && this.#hold(key, known);
   }
 
-  keep(plan: Plan, result: RunResult): RunResult {
+  keep(plan: Plan, result: KeptResult): KeptResult {
     const key = resultKeyOf(plan);
     if (!result.stored && this.#all.get(key)?.deref() !== result)
       this.#store?.set(this.reading + key, result);
     return this.#hold(key, result);
   }
 
-  #hold(key: string, result: RunResult): RunResult {
+  #hold(key: string, result: KeptResult): KeptResult {
     this.#all.set(key, new WeakRef(result));
     this.#recent = [...new Set([result, ...this.#recent])].slice(0, RECENT_KEPT);
     return result;

@@ -1,4 +1,4 @@
-import type { Analysis, Input, Parameters, Result, Surroundings } from "../contracts/analysis";
+import type { Analysis, Input, Parameters, Result, TraceContext } from "../contracts/analysis";
 import type { OnProgress } from "../contracts/experiment";
 import { spreadRows } from "../trace/columns";
 import type { Jobs } from "../trace/jobs";
@@ -24,7 +24,7 @@ export interface GivenInput extends Input {
   reading: string;
 }
 
-export interface Plan extends Surroundings {
+export interface Plan extends TraceContext {
   inputs: GivenInput[];
   analysis: Analysis;
   parameters: Parameters;
@@ -37,12 +37,12 @@ export type Compute = (plan: Plan, earlier?: unknown, onProgress?: OnProgress) =
 /** An experiment's parts as a project keeps them. */
 export type Stored = Required<Pick<RunRecipe, "digest" | "parts">>;
 
-export type RunResult = Result & { stored?: Stored };
+export type KeptResult = Result & { stored?: Stored };
 
 export interface Run extends Plan {
   label: string;
   colour: number;
-  result: RunResult;
+  result: KeptResult;
   /** The result key of the recipe that it was made from, which an earlier release may have written. */
   key: string;
 }

@@ -130,18 +130,18 @@ export async function* replayProject(
     if (figures.flatMap(sourcesOfPin).includes(each.sha256))
       workspaces.set(each.sha256, await openSource(each, found));
   }
-  const [{ Press }, { filesOf, KINDS, numberedStems }] = await Promise.all([
-    import("./export/press"),
+  const [{ FigureBuilder }, { filesOf, FILE_KINDS: KINDS, numberedStems }] = await Promise.all([
+    import("./export/figure-builder"),
     import("./export/files"),
   ]);
-  const press = new Press((hash) => workspaces.get(hash) as Workspace);
+  const builder = new FigureBuilder((hash) => workspaces.get(hash) as Workspace);
   for (const [i, stem] of numberedStems(figures).entries()) {
     const { name } = figures[i];
     const files: NamedContent[] = [];
     try {
-      const proof = await press.proof(figures[i], computeHere);
+      const layout = await builder.layOut(figures[i], computeHere);
       const warn = (message: string) => options.onWarning?.(`${stem}: ${message}`);
-      for await (const file of filesOf(press, computeHere, { proof, stem, kinds: KINDS, warn }))
+      for await (const file of filesOf(builder, computeHere, { layout, stem, kinds: KINDS, warn }))
         files.push(file);
     } catch (error) {
       if (!(error instanceof InputError || error instanceof UsageError)) throw error;

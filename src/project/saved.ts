@@ -56,7 +56,7 @@ const inputRecipe = z.object({
   },
 });
 
-export const viewSchema = z.object({ parameters, inputs: z.array(z.object(input)) });
+const viewSchema = z.object({ parameters, inputs: z.array(z.object(input)) });
 
 const span = z.tuple([z.number(), z.number()]).refine(([from, to]) => from < to);
 const camera = z.tuple([z.number(), z.number()]);
@@ -147,7 +147,7 @@ export type Rule = z.output<typeof rule>;
 /** A column that the user has defined. */
 export type Computed = z.output<typeof computed>;
 /** The rules, with the runs and computed columns that go with them. */
-export type Setting = z.output<typeof setting>;
+export type TraceSetup = z.output<typeof setting>;
 /** What a live analysis is shown with. */
 export type SavedView = z.output<typeof viewSchema>;
 /** All that it takes to make a run again: `needs` are the runs whose columns its rules use. */

@@ -5,18 +5,18 @@ import type { ImportOptions, Member } from "../formats/import";
 import { type Writing, writeTrace } from "../formats/write/writers";
 import { blobOf } from "../formats/write/zip";
 import { sha256 } from "../math/hashes";
-import { chosenIn } from "../math/mask";
+import { rowsInMask } from "../math/mask";
 import type { Clause } from "../query/selection";
 import { InputError } from "../trace/errors";
 import type { Trace } from "../trace/trace";
 import { keyOf } from "./document";
-import { carryOut, inPercents } from "./execution";
+import { executePlan, inPercents } from "./execution";
 import { type JobQuery, jobPage, jobsCsv } from "./job-rows";
 import { LiveWorkspace } from "./live-workspace";
 import type { GivenFile, Loader } from "./loader";
 import { finishedRun, planRun } from "./planning";
 import { presentView } from "./presenting";
-import type { Sighting } from "./recipes";
+import type { FigureRequest } from "./recipes";
 import { asInput, figureRecipe, rerun } from "./recipes";
 import type { BrowserResults } from "./result-store";
 import { Results } from "./results";
@@ -27,13 +27,13 @@ import {
   SAMPLE_ID,
   type SavedFile,
   type SavedView,
-  type Setting,
+  type TraceSetup,
 } from "./saved";
 import type { LiveState } from "./state";
 import { Workspace } from "./workspace";
 
 /** The files that a dataset's members are in, each with the entries used if it is an archive. */
-export function filesUsed<File extends Pick<SavedFile, "entries">>(
+function filesUsed<File extends Pick<SavedFile, "entries">>(
   files: File[],
   members: Member[],
 ): File[] {
@@ -44,7 +44,7 @@ export function filesUsed<File extends Pick<SavedFile, "entries">>(
 }
 
 /** A whole file's own hash, and otherwise one over the files and their entries, in any order. */
-export async function sourceId(files: SavedFile[]): Promise<string> {
+async function sourceId(files: SavedFile[]): Promise<string> {
   if (files.length === 1 && !files[0].entries) return files[0].sha256;
   const parts = files.map(({ sha256, entries = [] }) =>
     JSON.stringify([sha256, ...entries.toSorted()]),
@@ -152,7 +152,7 @@ export class Session {
       const { workspace } = live;
       const plan = planRun(workspace, analysisId, parameters, this.#given(inputs));
       let heard: unknown;
-      await carryOut(workspace, plan, compute, {
+      await executePlan(workspace, plan, compute, {
         onProgress: inPercents(onProgress),
         onResult: (done, result) => {
           heard = onResult(recipeOf(live.hold(finishedRun(workspace, done, result))));
@@ -163,7 +163,7 @@ export class Session {
   }
 
   /** Brings a trace into line with the document, as far as its results allow. */
-  apply(trace: string, setting: Setting): LiveState {
+  apply(trace: string, setting: TraceSetup): LiveState {
     const readingOf = (source: string) =>
       this.#workspaces.get(source)?.workspace.results.reading ?? "";
     return this.#live(trace).apply(setting, readingOf);
@@ -219,10 +219,10 @@ export class Session {
     return shown;
   }
 
-  recipe(sighting: Sighting, inputs: SavedView["inputs"]): Recipe {
+  recipe(request: FigureRequest, inputs: SavedView["inputs"]): Recipe {
     const others = this.#given(inputs).map(({ recipe }) => recipe);
-    return figureRecipe(this.workspace(sighting.source), {
-      ...sighting,
+    return figureRecipe(this.workspace(request.source), {
+      ...request,
       inputs: others.length > 0 ? others : undefined,
     });
   }
@@ -231,7 +231,7 @@ export class Session {
     const workspace = this.workspace(trace);
     return jobPage(
       workspace.jobs,
-      workspace.select(clauses).selection.chosen(),
+      workspace.select(clauses).selection.rows(),
       query,
       offset,
       count,
@@ -240,14 +240,14 @@ export class Session {
 
   csv(trace: string, clauses: Clause[], query: JobQuery): Blob {
     const workspace = this.workspace(trace);
-    return blobOf(jobsCsv(workspace.jobs, workspace.select(clauses).selection.chosen(), query));
+    return blobOf(jobsCsv(workspace.jobs, workspace.select(clauses).selection.rows(), query));
   }
 
   /** The selected jobs as a file for another tool. */
   write(trace: string, clauses: Clause[], writing: Writing) {
     const workspace = this.workspace(trace);
     const { mask } = workspace.select(clauses).selection;
-    const jobs = mask ? workspace.jobs.subset(chosenIn(mask)) : workspace.jobs;
+    const jobs = mask ? workspace.jobs.subset(rowsInMask(mask)) : workspace.jobs;
     const warnings: string[] = [];
     const content = blobOf(
       writeTrace(jobs, workspace.info, writing, (message) => warnings.push(message)),

@@ -9,7 +9,7 @@ import { crc32, sha256 } from "../math/hashes";
 import type { Column } from "../trace/columns";
 import { InputError } from "../trace/errors";
 import type { Jobs } from "../trace/jobs";
-import { inputsRead, type Plan, type RunResult, type Stored } from "./runs";
+import { inputsRead, type KeptResult, type Plan, type Stored } from "./runs";
 import type { RunRecipe } from "./saved";
 
 // An experiment's finished parts as text, so that what a cluster computed is not computed again.
@@ -89,7 +89,7 @@ function asTyped(plan: Plan, saved: Parameters): Plan {
 export async function resultFromStored(
   plan: Plan,
   { digest, parts: packed, parameters: saved = {} }: Partial<Stored & RunRecipe> = {},
-): Promise<RunResult | undefined> {
+): Promise<KeptResult | undefined> {
   if (packed === undefined || digest !== (await digestOf(asTyped(plan, saved)))) return undefined;
   const { analysis, parameters, workload, inputs } = plan;
   const { run, parts } = await analysis.load();

@@ -1,8 +1,8 @@
 import { cutsOf } from "../figures/brush";
 import type { Figure } from "../figures/figure";
-import { chosenIn, intersection } from "../math/mask";
+import { intersection, rowsInMask } from "../math/mask";
 import { allIndices } from "../math/order";
-import type { Cut } from "../query/brushed";
+import type { BrushEdges } from "../query/brushed";
 import type { Clause } from "../query/selection";
 import { Selector } from "../query/selector";
 import { matching } from "../trace/expression/evaluate";
@@ -14,7 +14,7 @@ import type { Trace, TraceInfo } from "../trace/trace";
 import { ComputedColumns, type OnProblem, refuse } from "./computed";
 import { Results } from "./results";
 import { type Run, Runs, recipeOf, type Workload } from "./runs";
-import type { Computed, Rule, Setting } from "./saved";
+import type { Computed, Rule, TraceSetup } from "./saved";
 import { fieldsOf, type WorkspaceState } from "./state";
 
 export const expressionsOf = (holders: { expression: string }[]) =>
@@ -36,7 +36,7 @@ export class Workspace {
   readonly runs: Runs;
   readonly #computed: ComputedColumns;
   /** By source, where the brushes of the figures on screen snap to. */
-  readonly #cuts = new Map<string, Cut[]>();
+  readonly #cuts = new Map<string, BrushEdges[]>();
   /** One for each workload, and new ones whenever a column changes. */
   #selectors = new WeakMap<Jobs, Selector>();
   #rules: Rule[] = [];
@@ -156,7 +156,7 @@ export class Workspace {
   }
 
   /** The computed columns and the runs that some expressions use. */
-  behind(expressions: string[], also: Run[] = []): Omit<Setting, "rules"> {
+  behind(expressions: string[], also: Run[] = []): Omit<TraceSetup, "rules"> {
     const computed = this.#computed.behind(expressions);
     const named = expressions.map((expression) => this.qualified({ expression }));
     const used = [...also, ...this.runs.usedBy([...named, ...computed])];
@@ -184,7 +184,7 @@ export class Workspace {
     const expressions = expressionsOf(rules);
     const { computed, runs: needs } = this.behind(expressions);
     const mask = intersection(masks);
-    const rows = mask ? chosenIn(mask).slice() : allIndices(this.all.count);
+    const rows = mask ? rowsInMask(mask).slice() : allIndices(this.all.count);
     return {
       rules,
       computed,

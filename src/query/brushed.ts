@@ -10,17 +10,17 @@ import { Slices } from "./slices";
 const MOST_SLICES = 2 ** 16;
 
 /** The ascending values of a field that a chart's brush snaps to. */
-export interface Cut {
+export interface BrushEdges {
   field: string;
   edges: number[];
 }
 
 /** Besides the bins, there is one below the first edge and one from the last on. */
-const sizeOf = ({ edges }: Cut) => edges.length + 1;
-const sliceCount = (cuts: Cut[]) => cuts.reduce((count, cut) => count * sizeOf(cut), 1);
+const sizeOf = ({ edges }: BrushEdges) => edges.length + 1;
+const sliceCount = (cuts: BrushEdges[]) => cuts.reduce((count, cut) => count * sizeOf(cut), 1);
 
 /** The jobs by their bin on each of a chart's axes. A job that lacks a value is in no slice. */
-export function slicesOf(jobs: Jobs, cuts: Cut[]): Slices {
+export function slicesOf(jobs: Jobs, cuts: BrushEdges[]): Slices {
   const [sliceOf, ...further] = cuts.map(({ field, edges }) =>
     binsOf(jobs.numbers(field), [-Infinity, ...edges, Infinity]),
   );
@@ -33,7 +33,11 @@ export function slicesOf(jobs: Jobs, cuts: Cut[]): Slices {
 }
 
 /** The slices whose jobs meet a valid expression; undefined unless it is a brush on these cuts. */
-export function brushedSlices(expression: string, jobs: Jobs, cuts: Cut[]): number[] | undefined {
+export function brushedSlices(
+  expression: string,
+  jobs: Jobs,
+  cuts: BrushEdges[],
+): number[] | undefined {
   const tests = simpleTests(parseExpression(expression));
   const isCut = (name: string) => cuts.some(({ field }) => field === name);
   if (!tests?.every(({ field }) => isCut(field)) || sliceCount(cuts) > MOST_SLICES)

@@ -1,6 +1,6 @@
 import { type Groups, grouped } from "../math/bins";
 import { gather, sortOrder } from "../math/order";
-import type { Chosen } from "./row-set";
+import type { RowSet } from "./row-set";
 
 /** A positive float's first 16 bits rise with its value, in 16 steps to a doubling. */
 const MAGNITUDES = 2 ** 15;
@@ -29,7 +29,7 @@ class Magnitudes {
   }
 
   /** The chosen values at a rank, from 0, and at the next; the last rank stands for its own next. */
-  around(rank: number, chosen: Chosen): [number, number] {
+  around(rank: number, chosen: RowSet): [number, number] {
     const counts = chosen.tally(this.bins, MAGNITUDES);
     let [magnitude, within] = [0, rank];
     while (within >= counts[magnitude]) within -= counts[magnitude++];
@@ -39,7 +39,7 @@ class Magnitudes {
     return [value, further < 0 ? next : this.#valuesAt(further, 0, 0, chosen)[0]];
   }
 
-  #valuesAt(magnitude: number, rank: number, later: number, chosen: Chosen): number[] {
+  #valuesAt(magnitude: number, rank: number, later: number, chosen: RowSet): number[] {
     const members = this.#ascending(magnitude);
     const [least, most] = [this.#values[members[0]], this.#values[members[members.length - 1]]];
     if (least === most) return [least, least];

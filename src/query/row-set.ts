@@ -1,5 +1,5 @@
 import { tally } from "../math/bins";
-import { chosenIn, type Mask } from "../math/mask";
+import { type Mask, rowsInMask } from "../math/mask";
 import { knownQuantiles, totals } from "../math/statistics";
 
 export interface Sum {
@@ -8,7 +8,7 @@ export interface Sum {
 }
 
 /** Some of a list's items, and what is asked about them at every move of a brush. */
-export abstract class Chosen {
+export abstract class RowSet {
   readonly #tallies = new WeakMap<Int32Array, Map<Float64Array | undefined, Float64Array>>();
 
   /** It may cost a pass over all the items, which the other answers avoid where they can. */
@@ -34,7 +34,7 @@ export abstract class Chosen {
   }
 }
 
-class Masked extends Chosen {
+class Masked extends RowSet {
   readonly mask: Mask;
 
   constructor(mask: Mask) {
@@ -43,11 +43,11 @@ class Masked extends Chosen {
   }
 
   get count() {
-    return chosenIn(this.mask).length;
+    return rowsInMask(this.mask).length;
   }
 
   first(count: number, order?: Uint32Array) {
-    if (!order) return chosenIn(this.mask).subarray(0, count);
+    if (!order) return rowsInMask(this.mask).subarray(0, count);
     const found = new Uint32Array(Math.min(count, this.count));
     for (let i = 0, at = 0; at < found.length; i++) if (this.mask[order[i]]) found[at++] = order[i];
     return found;
@@ -66,12 +66,12 @@ class Masked extends Chosen {
   }
 }
 
-const byMask = new WeakMap<Mask, Chosen>();
+const byMask = new WeakMap<Mask, RowSet>();
 
 /** The same for the same mask, so that what it has counted is found again. */
-export function chosenBy(mask: Mask): Chosen;
-export function chosenBy(mask: Mask | undefined): Chosen | undefined;
-export function chosenBy(mask: Mask | undefined): Chosen | undefined {
+export function rowSetOf(mask: Mask): RowSet;
+export function rowSetOf(mask: Mask | undefined): RowSet | undefined;
+export function rowSetOf(mask: Mask | undefined): RowSet | undefined {
   if (mask && !byMask.has(mask)) byMask.set(mask, new Masked(mask));
   return mask && byMask.get(mask);
 }

@@ -1,5 +1,5 @@
 import type { Mask } from "../math/mask";
-import type { Chosen } from "./row-set";
+import type { RowSet } from "./row-set";
 
 /** One condition of a selection. Its source is the chart, table or filter box that made it. */
 export interface Clause {
@@ -8,16 +8,16 @@ export interface Clause {
 }
 
 /** The jobs that meet some clauses. It gives the same object for the same clauses. */
-type Meeting = (clauses: Clause[]) => Chosen | undefined;
+type RowsMatching = (clauses: Clause[]) => RowSet | undefined;
 
 /** The jobs that meet every clause. It narrows what is shown, and never what is computed. */
 export class Selection {
   /** Those that can be applied. */
   readonly clauses: Clause[];
-  readonly #meeting: Meeting;
-  readonly #found = new Map<string, Chosen | undefined>();
+  readonly #meeting: RowsMatching;
+  readonly #found = new Map<string, RowSet | undefined>();
 
-  constructor(clauses: Clause[] = [], meeting: Meeting = () => undefined) {
+  constructor(clauses: Clause[] = [], meeting: RowsMatching = () => undefined) {
     this.clauses = clauses;
     this.#meeting = meeting;
   }
@@ -29,11 +29,11 @@ export class Selection {
 
   /** What the other charts select; a chart is never narrowed by its own brush. */
   ignoring(...sources: string[]): Mask | undefined {
-    return this.chosen(...sources)?.mask;
+    return this.rows(...sources)?.mask;
   }
 
   /** Likewise, for those who only count: that is quick while a brush moves, and a mask is not. */
-  chosen(...ignored: string[]): Chosen | undefined {
+  rows(...ignored: string[]): RowSet | undefined {
     const others = this.clauses.filter(({ source }) => !ignored.includes(source));
     const key = JSON.stringify(others.map(({ source }) => source));
     if (!this.#found.has(key)) this.#found.set(key, this.#meeting(others));
@@ -45,6 +45,6 @@ export class Selection {
   }
 
   count(total: number): number {
-    return this.chosen()?.count ?? total;
+    return this.rows()?.count ?? total;
   }
 }

@@ -2,12 +2,12 @@ import { intersection } from "../math/mask";
 import { UsageError } from "../trace/errors";
 import { matching } from "../trace/expression/evaluate";
 import type { Jobs } from "../trace/jobs";
-import { brushedSlices, type Cut, slicesOf } from "./brushed";
-import { type Chosen, chosenBy } from "./row-set";
+import { type BrushEdges, brushedSlices, slicesOf } from "./brushed";
+import { type RowSet, rowSetOf } from "./row-set";
 import { type Clause, Selection } from "./selection";
 import type { Slices } from "./slices";
 
-export interface Evaluated {
+export interface EvaluatedSelection {
   selection: Selection;
   /** By source, why a clause cannot be applied. Such a clause selects everything. */
   errors: Record<string, string>;
@@ -35,25 +35,25 @@ class ByClauses<T> {
 /** The chart whose brush moved last, and the jobs in its bins under each set of other clauses. */
 interface Brushing {
   source: string;
-  cuts: Cut[];
+  cuts: BrushEdges[];
   slices: ByClauses<Slices>;
 }
 
 /** Evaluates clauses, redoing only those that changed: a moving brush changes one. */
 export class Selector {
   readonly #jobs: Jobs;
-  readonly #cuts: ReadonlyMap<string, Cut[]>;
-  readonly #chosen = new ByClauses<Chosen | undefined>();
+  readonly #cuts: ReadonlyMap<string, BrushEdges[]>;
+  readonly #chosen = new ByClauses<RowSet | undefined>();
   #brushing?: Brushing;
-  #last?: { key: string; evaluated: Evaluated };
+  #last?: { key: string; evaluated: EvaluatedSelection };
 
   /** `cuts` has, by source, where the charts' brushes snap to. They change its speed alone. */
-  constructor(jobs: Jobs, cuts: ReadonlyMap<string, Cut[]> = new Map()) {
+  constructor(jobs: Jobs, cuts: ReadonlyMap<string, BrushEdges[]> = new Map()) {
     this.#jobs = jobs;
     this.#cuts = cuts;
   }
 
-  select(clauses: Clause[]): Evaluated {
+  select(clauses: Clause[]): EvaluatedSelection {
     const key = JSON.stringify(clauses);
     if (this.#last?.key === key) return this.#last.evaluated;
     const errors = Object.fromEntries(
@@ -83,16 +83,16 @@ export class Selector {
     this.#brushing?.slices.keepOnly(clauses);
   }
 
-  #meeting(clauses: Clause[]): Chosen | undefined {
+  #meeting(clauses: Clause[]): RowSet | undefined {
     return this.#chosen.get(clauses, () => this.#sliced(clauses) ?? this.#masked(clauses));
   }
 
-  #masked(clauses: Clause[]): Chosen | undefined {
-    if (clauses.length === 1) return chosenBy(matching(clauses[0].expression, this.#jobs));
-    return chosenBy(intersection(clauses.map((clause) => this.#meeting([clause])?.mask)));
+  #masked(clauses: Clause[]): RowSet | undefined {
+    if (clauses.length === 1) return rowSetOf(matching(clauses[0].expression, this.#jobs));
+    return rowSetOf(intersection(clauses.map((clause) => this.#meeting([clause])?.mask)));
   }
 
-  #sliced(clauses: Clause[]): Chosen | undefined {
+  #sliced(clauses: Clause[]): RowSet | undefined {
     if (!this.#brushing) return undefined;
     const { source, cuts, slices } = this.#brushing;
     const brush = clauses.find((clause) => clause.source === source);

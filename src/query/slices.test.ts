@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SEEDED } from "../testing/traces";
-import { chosenBy } from "./row-set";
+import { rowSetOf } from "./row-set";
 import { Slices } from "./slices";
 
 const [SLICES, BINS] = [6, 4];
@@ -40,7 +40,7 @@ test("a choice of slices answers as a pass over its items does", () => {
           items,
           ({ slice, isKept }) => isKept && wanted.includes(slice),
         );
-        expect(answers(slices.choose(wanted))).toEqual(answers(chosenBy(mask)));
+        expect(answers(slices.choose(wanted))).toEqual(answers(rowSetOf(mask)));
       }
     }),
     SEEDED,

@@ -2,7 +2,7 @@ import { type Groups, grouped, tally } from "../math/bins";
 import type { Mask } from "../math/mask";
 import { type Binning, type Cube, cubeInOnePass, cubeSliceBySlice } from "./cube";
 import { magnitudesOf } from "./magnitudes";
-import { Chosen, type Sum } from "./row-set";
+import { RowSet, type Sum } from "./row-set";
 
 /**
  * Items cut into slices, such as the bins of the chart being brushed. Each slice is counted once
@@ -29,7 +29,7 @@ export class Slices {
     return new Slices(sliceOf, this.sizes.length);
   }
 
-  choose(slices: number[]): Chosen {
+  choose(slices: number[]): RowSet {
     return new Sliced(this, slices);
   }
 
@@ -66,7 +66,7 @@ function sumsOf(sliceOf: Int32Array, sizes: Float64Array, values: Float64Array):
   return Array.from(sizes, (size, i) => ({ count: size - unknown[i + 1], sum: sums[i + 1] }));
 }
 
-class Sliced extends Chosen {
+class Sliced extends RowSet {
   readonly count: number;
   readonly #slices: Slices;
   readonly #wanted: number[];

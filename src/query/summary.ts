@@ -2,12 +2,12 @@ import { tally } from "../math/bins";
 import { knownQuantiles, totals } from "../math/statistics";
 import { gpuHoursOf, type Jobs, versionOf } from "../trace/jobs";
 import { boundedSlowdowns, type Seconds } from "../trace/metrics";
-import type { Chosen } from "./row-set";
+import type { RowSet } from "./row-set";
 
 /** The number, or the total weight, in each bin: of the chosen jobs, or of all. It must not be changed. */
 export function tallyOf(
   jobs: Jobs,
-  chosen: Chosen | undefined,
+  chosen: RowSet | undefined,
   bins: Int32Array,
   binCount: number,
   weights?: Float64Array,
@@ -21,7 +21,7 @@ export function tallyOf(
 
 export type Summary = ReturnType<typeof summarise>;
 
-export function summarise(jobs: Jobs, tau: Seconds, chosen?: Chosen) {
+export function summarise(jobs: Jobs, tau: Seconds, chosen?: RowSet) {
   const slowdowns = jobs.memo(
     jobs,
     "slowdowns",

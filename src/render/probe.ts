@@ -209,7 +209,7 @@ export function valuesAt({ x, y }: Figure, plot: Plot, at: Pixel) {
 }
 
 /** The spots that the arrow keys step through: the marks of the topmost layer that has any. */
-export function stationsOf(figure: Figure, plot: Plot): Pixel[] {
+export function keyboardStops(figure: Figure, plot: Plot): Pixel[] {
   const to = projection(figure, plot);
   const edge = projection(figure, plot, edgeOn);
   const middle = { x: plot.left + plot.width / 2, y: plot.top + plot.height / 2 };

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { formatDuration } from "../trace/format";
 import { layOut, SCREEN_TYPE } from "./layout";
-import { probe, stationsOf } from "./probe";
+import { keyboardStops, probe } from "./probe";
 
 const SIZE = { width: 600, height: 300 };
 const clock = { origin: 0, zone: "UTC" };
@@ -66,7 +66,7 @@ test("durations are written in the unit that suits them", () => {
 
 test("the keyboard's stations each read one bar", () => {
   const { plot } = layOut(figure, SIZE);
-  const readings = stationsOf(figure, plot).map((at) => probe(figure, plot, at));
+  const readings = keyboardStops(figure, plot).map((at) => probe(figure, plot, at));
   expect(readings.map(({ select, values }) => [select, ...values.map(({ text }) => text)])).toEqual(
     [
       ["pick 0", "3", "9"],

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { save } from "../cli/output";
 import { DEFAULT_STYLE } from "../figures/style";
 import { computeHere } from "../project/execution";
+import { FigureBuilder } from "../project/export/figure-builder";
 import { filesOf } from "../project/export/files";
-import { Press } from "../project/export/press";
 import { figureRecipe } from "../project/recipes";
 
 /** A pin of one figure as the workspace has it now. */
@@ -28,26 +28,26 @@ export const together = (pins, style) => ({
   style: { ...DEFAULT_STYLE, ...style },
 });
 
-const presses = new WeakMap();
+const builders = new WeakMap();
 
-function pressOf(workspace) {
-  if (!presses.has(workspace)) presses.set(workspace, new Press(() => workspace));
-  return presses.get(workspace);
+function builderOf(workspace) {
+  if (!builders.has(workspace)) builders.set(workspace, new FigureBuilder(() => workspace));
+  return builders.get(workspace);
 }
 
-export const proofOf = (workspace, pin) => pressOf(workspace).proof(pin, computeHere);
+export const layoutOf = (workspace, pin) => builderOf(workspace).layout(pin, computeHere);
 
 /** Writes a pin's files, named `figure.*`, into a new folder. */
 export async function written(workspace, pin, kinds) {
   const folder = mkdtempSync(join(tmpdir(), "queuelore-"));
   const warnings = [];
   const order = {
-    proof: await proofOf(workspace, pin),
+    layout: await layoutOf(workspace, pin),
     stem: "figure",
     kinds,
     warn: (message) => warnings.push(message),
   };
-  for await (const file of filesOf(pressOf(workspace), computeHere, order))
+  for await (const file of filesOf(builderOf(workspace), computeHere, order))
     await save(folder, file);
   return { folder, warnings };
 }

@@ -89,7 +89,7 @@ async function openTab(browser) {
   const results = new BrowserResults("build");
   const traces = remote(new Session(tasksOf(browser), results));
   vi.resetModules();
-  vi.doMock("../workers/client", () => ({ traces, papers: remote({ openProject }) }));
+  vi.doMock("../workers/client", () => ({ traces, exporter: remote({ openProject }) }));
   const tab = { traces, ...(await import("../ui/report/saved-reports")) };
   for (const name of MODULES) Object.assign(tab, await import(`../ui/state/${name}.ts`));
   tab.watchForCrashes();
@@ -126,8 +126,8 @@ async function openTab(browser) {
       Object.entries(files).map(([name, content]) => ({ name, content: new Blob([content]) })),
     );
   tab.pin = async (name, analysis = "summary", figure = "wait") => {
-    const sighting = { source: tab.activeTrace().id, analysis, parameters: {}, figure };
-    tab.addPin(tab.pinOf(name, await traces.recipe({ ...sighting, selection: [] }, [])));
+    const request = { source: tab.activeTrace().id, analysis, parameters: {}, figure };
+    tab.addPin(tab.pinOf(name, await traces.recipe({ ...request, selection: [] }, [])));
   };
   tab.messages = () => tab.useNotices.getState().notices.map(({ message }) => message);
   await tab.shown();

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { importFiles } from "../formats/import";
 import { SWF_FIELDS } from "../formats/swf/layout";
-import { carryOut, computeHere } from "../project/execution";
+import { computeHere, executePlan } from "../project/execution";
 import { LiveWorkspace } from "../project/live-workspace";
 import { addRun, earlierModel, planRun } from "../project/planning";
 import { Workspace } from "../project/workspace";
@@ -110,7 +110,7 @@ export function removeRun(workspace, label) {
 
 /** Carries out a plan as the page does, and adds each result that it gives. */
 export const runInParts = (workspace, plan, compute, onResult = () => {}) =>
-  carryOut(workspace, plan, compute, {
+  executePlan(workspace, plan, compute, {
     onProgress() {},
     onResult: (done, result) => onResult(addRun(workspace, done, result)),
   });

@@ -13,7 +13,7 @@ export type Unit =
   | "weekday";
 
 /** Some jobs that a run has found. */
-export interface Described {
+export interface FoundJobs {
   kind: string;
   sentence: string;
   /** Selects them by their own fields, so that it means the same without the run. */
@@ -31,7 +31,7 @@ export interface NumberColumn {
   /** The text field within whose classes the values were worked out, if any. */
   within?: string;
   /** Where the values are ranks from 1: what each stands for. */
-  findings?: Described[];
+  findings?: FoundJobs[];
 }
 
 /** Each job has an index into `texts`, or −1 for unknown. Only the texts of ids may repeat. */

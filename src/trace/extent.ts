@@ -2,7 +2,7 @@ import { DAY, WEEK } from "../math/calendar";
 import { countAtMost } from "../math/order";
 import { clipped, hullOf, lengthOf, overlap, type Stretch } from "../math/stretches";
 import { MANY_JOBS } from "./cover";
-import { staysOf } from "./job-intervals";
+import { jobIntervals } from "./job-intervals";
 import type { Jobs } from "./jobs";
 
 /** How far a log reaches. */
@@ -38,7 +38,7 @@ export const leeway = (seconds: number) => Math.min(DAY, seconds / 100);
 export function extentOf(jobs: Jobs): Extent {
   return jobs.memo(jobs, "extent", () => {
     const submit = jobs.numbers("submit");
-    const { start, end } = staysOf(jobs);
+    const { start, end } = jobIntervals(jobs);
     const { from: opens, to } = hullOf(jobs.cover);
     const lastSubmission = to - 1;
     let [firstSubmission, closes, outlasting] = [Infinity, lastSubmission, 0];

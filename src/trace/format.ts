@@ -3,8 +3,8 @@ import type { Cell, Unit } from "./columns";
 import type { DatasetKind } from "./trace";
 
 export const whole = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
-export const oneDecimal = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1 });
-export const threeDigits = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
+const oneDecimal = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1 });
+const threeDigits = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
 
 /** What a dataset is called, and one of its rows. */
 export const NOUNS: Record<DatasetKind, { whole: string; row: string }> = {

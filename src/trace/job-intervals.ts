@@ -4,7 +4,7 @@ import { elapsedTimes, type Jobs } from "./jobs";
  * When each job held its processors, and when it stopped waiting. One that ran with no known wait is
  * placed at its submission, and a pending one waits for ever.
  */
-export function staysOf(jobs: Jobs) {
+export function jobIntervals(jobs: Jobs) {
   return jobs.memo(jobs, "stays", () => {
     const [submit, wait, elapsed] = [
       jobs.numbers("submit"),

@@ -57,4 +57,4 @@ function onDemand<T extends object>(service: () => T): T {
 
 /** The page's one way to the data. */
 export const traces: Remote<Session> = onDemand(() => startTraces().traces);
-export const papers: Remote<Exports> = onDemand(() => startTraces().papers);
+export const exporter: Remote<Exports> = onDemand(() => startTraces().exporter);

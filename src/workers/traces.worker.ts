@@ -8,7 +8,7 @@ const tasks = workerTasks();
 // A built worker's name changes with any of its code.
 const build = import.meta.env.PROD ? analysisUrl + loaderUrl : `${Math.random()}`;
 const traces = new Session(tasks, new BrowserResults(build));
-const services = { traces: proxy(traces), papers: proxy(new Exports(tasks, traces)) };
+const services = { traces: proxy(traces), exporter: proxy(new Exports(tasks, traces)) };
 
 export type Services = typeof services;
 

@@ -1,4 +1,4 @@
-import type { Shown } from "../../contracts/analysis";
+import type { RunView } from "../../contracts/analysis";
 import { CLASS_SOURCE, multiples } from "../../figures/charts/small-multiples";
 import type { Viewport } from "../../figures/presentation";
 import { tablesCalled } from "../../figures/table";
@@ -11,7 +11,7 @@ import type { Anomalies } from "./run";
 
 export { run } from "./run";
 
-export function present([shown]: Shown<AnomaliesParameters, Anomalies>[], viewport: Viewport) {
+export function present([shown]: RunView<AnomaliesParameters, Anomalies>[], viewport: Viewport) {
   const { jobs, selection, parameters, result } = shown;
   const { anomalies: ranked } = tablesCalled(result.tables, "anomalies");
   const { listed, chosen, inCloseUp, inMultiples, menu } = chooseAnomalies(shown, viewport);

@@ -6,7 +6,7 @@ import { movedExtent, readBrush, writeBrush } from "../../figures/brush";
 import { columnsUsed } from "../../figures/figure";
 import { seededRandom } from "../../math/random";
 import { presentView } from "../../project/presenting";
-import { pinned, proofOf } from "../../testing/pins";
+import { layoutOf, pinned } from "../../testing/pins";
 import { cells, rule, run, STOCKHOLM, workspaceOf } from "../../testing/traces";
 
 const DAY = 86_400;
@@ -166,7 +166,7 @@ test("other views mark the anomalies, and so do their exports", async () => {
   const { figures } = await presentView(workspace, "summary", {}, [], { sizes: {} });
   const marksOf = (figure) => figure.layers.at(-1).marks.map(({ note }) => note[0].slice(0, 6));
   expect(marksOf(figures[0])).toEqual(["No job", "user 2"]);
-  const { panels } = await proofOf(
+  const { panels } = await layoutOf(
     workspace,
     pinned(workspace, "summary", figures[5].id, { uses: columnsUsed(figures[5]) }),
   );
@@ -247,7 +247,7 @@ describe("what is chosen", () => {
   test("is pinned with its kind, and a pin with no kind draws what it drew", async () => {
     const { workspace } = await shownFor("");
     const titleOf = async (more) =>
-      (await proofOf(workspace, pinned(workspace, "anomalies", "anomaly", more))).panels[0].figure
+      (await layoutOf(workspace, pinned(workspace, "anomalies", "anomaly", more))).panels[0].figure
         .title;
     const selection = [{ source: "class", expression: 'user == "2"' }];
     expect(await titleOf({ options: { anomalyKind: "outlier" } })).toContain("outlier");

@@ -1,4 +1,4 @@
-import type { Shown } from "../../contracts/analysis";
+import type { RunView } from "../../contracts/analysis";
 import { anomalyPick } from "../../figures/charts/anomaly-marks";
 import { CLASS_SOURCE } from "../../figures/charts/small-multiples";
 import type { Exclusion, Menu, Viewport } from "../../figures/presentation";
@@ -30,7 +30,7 @@ const within = (mask?: Mask) => (finding: Finding) =>
 
 /** Which anomalies the selection and the menu Kind leave, and which of them are chosen. */
 export function chooseAnomalies(
-  { label, selection, result }: Shown<AnomaliesParameters, Anomalies>,
+  { label, selection, result }: RunView<AnomaliesParameters, Anomalies>,
   { options, only }: Viewport,
 ) {
   const all = result.model.map(

@@ -1,4 +1,4 @@
-import type { Shown } from "../../contracts/analysis";
+import type { RunView } from "../../contracts/analysis";
 import { logAxis, timeAxis } from "../../figures/charts/axes";
 import { scatterLayers } from "../../figures/charts/scatter";
 import type { Figure } from "../../figures/figure";
@@ -6,7 +6,7 @@ import type { Viewport } from "../../figures/presentation";
 import { columnsOf, type Table } from "../../figures/table";
 import { complement } from "../../math/mask";
 import { gather } from "../../math/order";
-import { chosenBy } from "../../query/row-set";
+import { rowSetOf } from "../../query/row-set";
 import { summarise } from "../../query/summary";
 import { classesOf } from "../../trace/classes";
 import { inSentence, listed } from "../../trace/format";
@@ -16,7 +16,7 @@ import type { AnomaliesParameters } from "./declaration";
 import type { Finding } from "./findings";
 import type { Anomalies } from "./run";
 
-type ShownAnomalies = Shown<AnomaliesParameters, Anomalies>;
+type ShownAnomalies = RunView<AnomaliesParameters, Anomalies>;
 
 const LEAST_NEIGHBOURS = 40;
 const MOST_AFTER_A_SHIFT = 200;
@@ -76,11 +76,11 @@ export function closeUp(
   const others =
     code === undefined ? "Other jobs" : `Other jobs of ${inSentence(classes.name(code))}`;
   const shades = [
-    { name: others, colour: "unbrushed" as const, chosen: chosenBy(complement(mask)) },
+    { name: others, colour: "unbrushed" as const, chosen: rowSetOf(complement(mask)) },
     {
       name: kind === "gap" ? "First job after" : `The ${kind}`,
       colour: "alert" as const,
-      chosen: chosenBy(mask),
+      chosen: rowSetOf(mask),
     },
   ];
   return {
@@ -103,7 +103,7 @@ export function effectTable({ jobs }: ShownAnomalies, anomalies: Ranked[]): Tabl
   const rest = jobs.memo(
     jobs,
     "without",
-    () => summarise(jobs, DEFAULT_TAU, chosenBy(complement(maskOf(jobs.count, anomalies)))),
+    () => summarise(jobs, DEFAULT_TAU, rowSetOf(complement(maskOf(jobs.count, anomalies)))),
     JSON.stringify(anomalies.map(({ sentence, pick }) => [sentence, pick])),
   );
   const row = (workload: string, cell: (key: keyof typeof HEADLINES) => number | string) => ({

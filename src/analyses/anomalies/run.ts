@@ -1,6 +1,6 @@
 import type { Result, RunContext } from "../../contracts/analysis";
 import { classesOf, standInNotes } from "../../trace/classes";
-import { type Described, numberColumn } from "../../trace/columns";
+import { type FoundJobs, numberColumn } from "../../trace/columns";
 import { formatNumber, inSentence } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import type { AnomaliesParameters } from "./declaration";
@@ -8,7 +8,7 @@ import { type Finding, inArrivals, inRuntimes, type Kind } from "./findings";
 import { kindTables, rankedTable } from "./tables";
 
 /** All of them, strongest first. */
-export type Anomalies = (Finding & Described)[];
+export type Anomalies = (Finding & FoundJobs)[];
 
 const COLUMNS = { shift: "afterShift", flurry: "flurry", outlier: "outlier", gap: "gap" };
 

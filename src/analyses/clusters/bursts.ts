@@ -1,11 +1,11 @@
-import type { Result, RunContext, Shown } from "../../contracts/analysis";
+import type { Result, RunContext, RunView } from "../../contracts/analysis";
 import { fieldFeature } from "../../engines/clustering/features";
 import { cumulativeLayers, shareAxis, stepsOf } from "../../figures/charts/cumulative";
 import type { Figure } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import { tally } from "../../math/bins";
 import { totals } from "../../math/statistics";
-import { chosenBy } from "../../query/row-set";
+import { rowSetOf } from "../../query/row-set";
 import { numberColumn } from "../../trace/columns";
 import { formatDuration } from "../../trace/format";
 import { arrivalTimes, type Jobs } from "../../trace/jobs";
@@ -14,18 +14,18 @@ import { screenJobs } from "../../trace/screening";
 import { type Clusters, cluster, featureList, type Items } from "./clustering";
 import type { BurstsParameters } from "./declaration";
 import { presentClusters } from "./present";
-import { heldItems, type ShownClusters } from "./shades";
+import { heldItems, type ShownClusters } from "./subsets";
 
 const SOURCE = "burstSize";
 
 /** The cumulative distribution of submissions per window. */
-export function burstSizeFigure(shown: ShownClusters, window: number): Figure {
+function burstSizeFigure(shown: ShownClusters, window: number): Figure {
   const { jobs, result, selection, label } = shown;
   const { values } = result.model.items.features[0];
   const steps = jobs.memo(values, "steps", () =>
     stepsOf(jobs, "Submissions in a window", "count", [values], "log"),
   );
-  const chosen = chosenBy(heldItems(shown, selection.ignoring(SOURCE)));
+  const chosen = rowSetOf(heldItems(shown, selection.ignoring(SOURCE)));
   const samples = chosen
     ? [
         { name: "All windows", colour: "all" as const, values },
@@ -116,7 +116,7 @@ function windowsOf(jobs: Jobs, rows: Uint32Array, length: Seconds): Items {
   };
 }
 
-export function present([shown]: Shown<BurstsParameters, Clusters>[], viewport: Viewport) {
+export function present([shown]: RunView<BurstsParameters, Clusters>[], viewport: Viewport) {
   const { windows, largest } = shown.result.values;
   return presentClusters(shown, viewport, {
     stats: [

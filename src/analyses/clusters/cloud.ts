@@ -5,11 +5,11 @@ import { type Dots, jobMark, scatterLayers } from "../../figures/charts/scatter"
 import type { Axis, Layer, LayerOf } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import { tablesCalled } from "../../figures/table";
-import { chosenIn } from "../../math/mask";
+import { rowsInMask } from "../../math/mask";
 import { seededRandom } from "../../math/random";
 import { counted, formatValue } from "../../trace/format";
 import { centresOf } from "./clustering";
-import { type ClusterShade, clusterShades, pickOf, type ShownClusters } from "./shades";
+import { type ClusterShade, clusterShades, pickOf, type ShownClusters } from "./subsets";
 
 const JITTER = 0.25;
 /** Enough for the users of a large machine to have a tooltip each. */
@@ -90,7 +90,7 @@ export function dotLayers(cloud: Cloud, dots: Dots, viewport: Viewport): Layer[]
     if (layer.kind === "grid" && dots.xs.length > MOST_NAMED_DOTS)
       return { ...layer, note: cluster === undefined ? undefined : [name, descriptions[cluster]] };
     const about = jobs.memo(result.model, "marks", () => itemMarks(cloud), shown.label);
-    const marks = Array.from(chosen ? chosenIn(chosen.mask) : about.keys(), (item) => ({
+    const marks = Array.from(chosen ? rowsInMask(chosen.mask) : about.keys(), (item) => ({
       ...about[item],
       x: dots.xs[item],
       y: dots.ys[item],

@@ -3,7 +3,7 @@ import { describeClusters } from "../../engines/clustering/describe";
 import { type Feature, scaled } from "../../engines/clustering/features";
 import { pointsOf } from "../../engines/clustering/points";
 import { proposeK } from "../../engines/clustering/propose";
-import { type Solution, settle, sweep } from "../../engines/clustering/sweep";
+import { refineSolution, type Solution, sweep } from "../../engines/clustering/sweep";
 import { CATEGORY_COLOURS } from "../../figures/figure";
 import { columnsOf, type Table } from "../../figures/table";
 import { membersOf, tally } from "../../math/bins";
@@ -60,7 +60,7 @@ export function cluster(
       : sweep(points, lastK, seededRandom(seed), context.onProgress);
   const wanted = parameters.k ?? proposeK(points, solutions, CATEGORY_COLOURS, seededRandom(seed));
   const { k, wss, start } = solutions[Math.min(wanted, solutions.length) - 1];
-  const { clusterOf, count } = numberedBySize(settle(points, start).labels, k);
+  const { clusterOf, count } = numberedBySize(refineSolution(points, start).labels, k);
   const descriptions = describeClusters(items.features, membersOf(clusterOf, count), clock);
   const model = { items, solutions, clusterOf, descriptions };
 

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { placeOn } from "../../figures/scale";
 import { presentView } from "../../project/presenting";
 import { cells, run, workspaceOf } from "../../testing/traces";
-import { assignColours } from "./shades";
+import { assignColours } from "./subsets";
 
 const job = (submit, processors, runtime) => ({ submit, processors, runtime });
 const JOBS = [

@@ -7,7 +7,7 @@ import { screenJobs } from "../../trace/screening";
 import { type Clusters, cluster, featureList, type Items } from "./clustering";
 import { featuresIn, JOB_DEFAULTS, type JobClustersParameters } from "./declaration";
 import { presentClusters } from "./present";
-import type { ShownClusters } from "./shades";
+import type { ShownClusters } from "./subsets";
 
 export function run(
   jobs: Jobs,

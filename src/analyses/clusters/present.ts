@@ -16,11 +16,11 @@ import {
   dotLayers,
   hintOf,
 } from "./cloud";
-import { coloursOf, pickOf, type ShownClusters, sourceOf } from "./shades";
 import { spaceFigure } from "./space";
+import { coloursOf, pickOf, type ShownClusters, sourceOf } from "./subsets";
 
 /** Each pair of the first three features, and then any other against the first. */
-export function projections(cloud: Cloud, viewport: Viewport): Figure[] {
+function projections(cloud: Cloud, viewport: Viewport): Figure[] {
   const [first, second, third, ...others] = cloud.dimensions;
   const pairs = third
     ? [[second, third], [first, third], [first, second], ...others.map((other) => [first, other])]
@@ -65,7 +65,7 @@ function projection(cloud: Cloud, across: Dimension, up: Dimension, viewport: Vi
 const MOST_PERIODS = 80;
 
 /** When each cluster's selected jobs were submitted. */
-export function timelineFigure(shown: ShownClusters): Figure {
+function timelineFigure(shown: ShownClusters): Figure {
   const { jobs, result, selection } = shown;
   const { items, clusterOf } = result.model;
   const periods = binned(jobs, "submit", { bins: MOST_PERIODS }, "cluster periods");
@@ -107,7 +107,7 @@ export function timelineFigure(shown: ShownClusters): Figure {
 /** Below this share of the first error, what is left is rounding, which would stretch a log axis. */
 const NEGLIGIBLE = 1e-14;
 
-export function elbowFigure(shown: ShownClusters): Figure {
+function elbowFigure(shown: ShownClusters): Figure {
   const { jobs, result } = shown;
   const { solutions, items } = result.model;
   const errors = Float64Array.from(solutions, ({ wss }) =>

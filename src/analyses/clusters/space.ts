@@ -1,12 +1,12 @@
 import type { Axis, Camera, Figure, Layer, Size } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import { placeOn } from "../../figures/scale";
-import { chosenIn, type Mask } from "../../math/mask";
+import { type Mask, rowsInMask } from "../../math/mask";
 import { gather } from "../../math/order";
 import { boxLayers, type Lens, lensOf, rulerOf } from "./box";
 import { type Cloud, centresLayer, dotLayers, hintOf } from "./cloud";
 import { frameOf, letteringLayer } from "./lettering";
-import { sourceOf } from "./shades";
+import { sourceOf } from "./subsets";
 
 /** The first feature runs towards the eye, so its many smallest values lie along a far wall. */
 const FIRST_CAMERA: Camera = [-35, 20];
@@ -71,7 +71,7 @@ function withFeatures(layer: Layer, { dimensions }: Cloud, mask?: Mask): Layer {
   const more = dimensions.map(({ feature: { label, unit, values } }) => ({
     label,
     unit,
-    values: mask ? gather(values, chosenIn(mask)) : values,
+    values: mask ? gather(values, rowsInMask(mask)) : values,
   }));
   return { ...layer, items: { ...layer.items, more } };
 }

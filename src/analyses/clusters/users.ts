@@ -1,4 +1,4 @@
-import type { Result, RunContext, Shown } from "../../contracts/analysis";
+import type { Result, RunContext, RunView } from "../../contracts/analysis";
 import {
   chosenFeatures,
   type Feature,
@@ -20,7 +20,7 @@ import { screenJobs } from "../../trace/screening";
 import { type Clusters, cluster, featureList, type Items } from "./clustering";
 import { featuresIn, USER_DEFAULTS, USER_TOTALS, type UserClustersParameters } from "./declaration";
 import { presentClusters } from "./present";
-import { coloursOf, heldItems } from "./shades";
+import { coloursOf, heldItems } from "./subsets";
 
 export function run(
   jobs: Jobs,
@@ -120,7 +120,7 @@ function membersTable(
   };
 }
 
-export function present([shown]: Shown<UserClustersParameters, Clusters>[], viewport: Viewport) {
+export function present([shown]: RunView<UserClustersParameters, Clusters>[], viewport: Viewport) {
   const { result, parameters, selection, jobs } = shown;
   const { clusterOf, items } = result.model;
   const { members } = tablesCalled(result.tables, "members");

@@ -1,4 +1,4 @@
-import type { Result, RunContext, Shown } from "../../contracts/analysis";
+import type { Result, RunContext, RunView } from "../../contracts/analysis";
 import { Selection } from "../../query/selection";
 import type { Jobs } from "../../trace/jobs";
 import { comparisonOf, differencesTable } from "./comparison";
@@ -29,7 +29,7 @@ export function run(
 }
 
 /** The figures keep one order, so that none moves away from under a brush. */
-export function present([shown]: Shown<CompareParameters>[]) {
+export function present([shown]: RunView<CompareParameters>[]) {
   const comparison = comparisonOf(shown);
   const { between, sides, numeric, categorical, cautions, notes } = comparison;
   const { selection, parameters } = shown;

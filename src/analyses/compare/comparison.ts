@@ -1,5 +1,5 @@
 import type { Table } from "../../figures/table";
-import { chosenIn } from "../../math/mask";
+import { rowsInMask } from "../../math/mask";
 import { categoricalDifference, type Difference, numericDifference } from "./differences";
 import {
   type CategoricalField,
@@ -8,7 +8,7 @@ import {
   type NumericField,
   numericField,
 } from "./fields";
-import { type Between, betweenOf, type Question, type Side, sidesOf } from "./sides";
+import { type Between, betweenOf, type ComparisonRequest, type Side, sidesOf } from "./sides";
 
 export interface Comparison {
   between: Between;
@@ -27,9 +27,9 @@ const METHOD =
 const BY_SUBMISSION = "A job belongs to the period in which it was submitted.";
 const PERIODS_UNUSED = "The periods apply only when periods are compared.";
 
-export const sizeOf = ({ jobs, mask }: Side) => (mask ? chosenIn(mask).length : jobs.count);
+export const sizeOf = ({ jobs, mask }: Side) => (mask ? rowsInMask(mask).length : jobs.count);
 
-export function comparisonOf(question: Question): Comparison {
+export function comparisonOf(question: ComparisonRequest): Comparison {
   question.jobs.requireAny();
   const between = betweenOf(question);
   const sides = sidesOf(question, between);

@@ -7,7 +7,7 @@ import { equals } from "../../trace/expression/compose";
 import { inSentence } from "../../trace/format";
 import { TIME_OF_DAY } from "../../trace/grouping-names";
 import type { Jobs } from "../../trace/jobs";
-import { isLocal, isOfARun } from "./carried";
+import { isLocal, isOfARun } from "./across-logs";
 import type { Side } from "./sides";
 
 /** These come first, in this order, and then whatever else the logs have. */

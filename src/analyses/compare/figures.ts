@@ -12,7 +12,7 @@ import { stackedSubmissions } from "../../figures/charts/histogram";
 import type { Figure, Layer } from "../../figures/figure";
 import { tally } from "../../math/bins";
 import { totals } from "../../math/statistics";
-import { chosenBy } from "../../query/row-set";
+import { rowSetOf } from "../../query/row-set";
 import { formatValue, inSentence } from "../../trace/format";
 import { type CategoricalField, holderOf } from "./fields";
 import type { Side } from "./sides";
@@ -37,7 +37,7 @@ export function curvesFigure(sides: Side[], field: string): Figure {
   const samples = sides.map(({ name, jobs, mask }, colour) => ({
     name,
     colour,
-    chosen: chosenBy(mask),
+    chosen: rowSetOf(mask),
     values: jobs.numbers(field),
   }));
   const layers = cumulativeLayers(jobs, steps, samples, { predicate: predicateOf(field, label) });

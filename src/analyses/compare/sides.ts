@@ -10,7 +10,7 @@ import { extentOf } from "../../trace/extent";
 import { coveredArrivals, coveredTime, type Jobs } from "../../trace/jobs";
 import type { Seconds } from "../../trace/metrics";
 import { datesOf, readPeriod } from "../../trace/period";
-import { carriedOver, meansTheSame } from "./carried";
+import { carriedOver, meansTheSame } from "./across-logs";
 import type { CompareParameters } from "./declaration";
 
 /** One of the sets of jobs that are compared. */
@@ -31,7 +31,7 @@ export interface Side {
 export type Between = NonNullable<CompareParameters["between"]>;
 
 /** All that decides the sides. */
-export interface Question {
+export interface ComparisonRequest {
   jobs: Jobs;
   title: string;
   inputs: Input[];
@@ -44,7 +44,7 @@ const LEAST_FOR_WHOLE_DAYS = 20 * DAY;
 const FOLDERS = /^.*[/\\]/;
 const ENDINGS = /(?<=.)(\.(swf|gwf|csv|tsv|txt|log|jsonl?|parquet|xlsx|gz|bz2|xz|zst|zip))+$/i;
 
-export function betweenOf({ inputs, parameters, selection }: Question): Between {
+export function betweenOf({ inputs, parameters, selection }: ComparisonRequest): Between {
   const { between, first, second } = parameters;
   if (between) return between;
   if (inputs.length > 0) return "traces";
@@ -52,7 +52,7 @@ export function betweenOf({ inputs, parameters, selection }: Question): Between 
 }
 
 /** Unless the selection is one of the sides, it narrows them all, but for the clause that is `ignored`. */
-export function sidesOf(question: Question, between: Between, ignored = ""): Side[] {
+export function sidesOf(question: ComparisonRequest, between: Between, ignored = ""): Side[] {
   const { jobs, parameters, selection } = question;
   const typedIn = (each: Jobs) =>
     parameters.selection ? matching(parameters.selection, each) : undefined;
@@ -110,7 +110,7 @@ function timeIn(jobs: Jobs, stretch: Stretch) {
 
 const ALL_TIME = { from: -Infinity, to: Infinity };
 
-function periods({ jobs, parameters: { first, second } }: Question): Side[] {
+function periods({ jobs, parameters: { first, second } }: ComparisonRequest): Side[] {
   const { clock } = jobs;
   function during(name: string, phrase: string, stretch: Stretch): Side {
     const submit = jobs.numbers("submit");
@@ -158,7 +158,7 @@ function middleOf(jobs: Jobs): number {
   return calendar.fromWall(DAY * Math.round(calendar.toWall(middle) / DAY));
 }
 
-function traces({ jobs, title, inputs }: Question): Side[] {
+function traces({ jobs, title, inputs }: ComparisonRequest): Side[] {
   if (inputs.length === 0)
     throw new UsageError(
       "There is no other trace to compare with. Drop one on the page, or give --input other=FILE.",

@@ -1,8 +1,8 @@
 import { bandAxis, linearAxis } from "../../figures/charts/axes";
 import { barLayers, missingNote } from "../../figures/charts/histogram";
-import { shadesOf } from "../../figures/charts/shades";
+import { selectionSubsets } from "../../figures/charts/subsets";
 import type { Figure } from "../../figures/figure";
-import type { Chosen } from "../../query/row-set";
+import type { RowSet } from "../../query/row-set";
 import type { Selection } from "../../query/selection";
 import { tallyOf } from "../../query/summary";
 import { groupingOf, largestFirst } from "../../trace/classes";
@@ -20,9 +20,9 @@ export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): 
     : groupingOf(jobs, by);
   const weights = jobs.has("coreHours") ? jobs.numbers("coreHours") : undefined;
   const measure = weights ? "Core-hours" : "Jobs";
-  const usage = (chosen?: Chosen) =>
+  const usage = (chosen?: RowSet) =>
     tallyOf(jobs, chosen, column.codes, column.texts.length, weights);
-  const top = largestFirst(usage(selection.chosen(by))).slice(0, SHOWN);
+  const top = largestFirst(usage(selection.rows(by))).slice(0, SHOWN);
   const names = top.map((code) => name(code));
   const bins = top.map((code, i) => ({
     from: i,
@@ -30,7 +30,7 @@ export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): 
     note: [names[i]],
     select: pick(code),
   }));
-  const layers = barLayers(shadesOf(selection, by), "y", bins, ({ chosen }) => {
+  const layers = barLayers(selectionSubsets(selection, by), "y", bins, ({ chosen }) => {
     const sums = usage(chosen);
     return top.map((code) => sums[code]);
   });

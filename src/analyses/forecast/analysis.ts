@@ -2,7 +2,7 @@ import { accuraciesOf, scoresOf } from "../../engines/prediction/scores";
 import { fieldAxis, linearAxis } from "../../figures/charts/axes";
 import { binned } from "../../figures/charts/binning";
 import { scatterLayers } from "../../figures/charts/scatter";
-import { shadesOf } from "../../figures/charts/shades";
+import { selectionSubsets } from "../../figures/charts/subsets";
 import type { Figure, Layer } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import type { Table } from "../../figures/table";
@@ -131,7 +131,7 @@ function againstActual(
     y: y.axis,
     titledAxes: true,
     layers: [
-      ...scatterLayers(jobs, dots, shadesOf(selection, field), viewport),
+      ...scatterLayers(jobs, dots, selectionSubsets(selection, field), viewport),
       { kind: "line", name: "Exact", colour: "ink", guide: true, marks: diagonal },
     ],
     brush: { x: x.brush, y: y.brush },

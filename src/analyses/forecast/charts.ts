@@ -1,5 +1,5 @@
 import { pairs, range } from "d3-array";
-import type { Issued } from "../../engines/prediction/issue";
+import type { IssuedForecasts } from "../../engines/prediction/forecasting";
 import type { Forecast } from "../../engines/prediction/predictor";
 import { bandAxis, linearAxis, logAxis } from "../../figures/charts/axes";
 import type { Axis, Figure, Layer, Point } from "../../figures/figure";
@@ -24,7 +24,7 @@ export function stepped(values: Float64Array, first = 0) {
 
 /** Some jobs' 90% intervals, cut to an axis, and their forecasts. */
 export function forecastLayers(
-  issued: Issued,
+  issued: IssuedForecasts,
   rows: Uint32Array,
   { from, to }: Axis,
   first = 0,

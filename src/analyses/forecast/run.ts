@@ -1,5 +1,5 @@
-import type { Result, RunContext, Shown } from "../../contracts/analysis";
-import { type Issued, issueForecasts } from "../../engines/prediction/issue";
+import type { Result, RunContext, RunView } from "../../contracts/analysis";
+import { type IssuedForecasts, issueForecasts } from "../../engines/prediction/forecasting";
 import { PREDICTORS } from "../../engines/prediction/list";
 import { conventions, scoredJobs } from "../../engines/prediction/scored";
 import { scoresOf } from "../../engines/prediction/scores";
@@ -7,13 +7,13 @@ import { numberColumn } from "../../trace/columns";
 import type { Jobs } from "../../trace/jobs";
 import type { ForecastParameters } from "./declaration";
 
-export type ShownForecast = Shown<ForecastParameters, Issued>;
+export type ShownForecast = RunView<ForecastParameters, IssuedForecasts>;
 
 export function run(
   jobs: Jobs,
   parameters: ForecastParameters,
-  { onProgress }: RunContext<Issued>,
-): Result<Issued> {
+  { onProgress }: RunContext<IssuedForecasts>,
+): Result<IssuedForecasts> {
   const { rows } = scoredJobs(jobs);
   const runtime = jobs.numbers("runtime");
   const predictor = PREDICTORS[parameters.predictor](jobs, parameters);

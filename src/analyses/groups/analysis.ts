@@ -1,4 +1,4 @@
-import type { Result, Shown } from "../../contracts/analysis";
+import type { Result, RunView } from "../../contracts/analysis";
 import { cumulativeFigure } from "../../figures/charts/cumulative";
 import { CLASS_SOURCE, type MultiplesOf, multiples } from "../../figures/charts/small-multiples";
 import type { Figure } from "../../figures/figure";
@@ -7,7 +7,7 @@ import { tablesCalled } from "../../figures/table";
 import { tally } from "../../math/bins";
 import { complement, intersection, type Mask } from "../../math/mask";
 import { totals } from "../../math/statistics";
-import { chosenBy } from "../../query/row-set";
+import { rowSetOf } from "../../query/row-set";
 import { classesOf, largestFirst, standInNotes } from "../../trace/classes";
 import { picksOf } from "../../trace/expression/compose";
 import { counted, inSentence } from "../../trace/format";
@@ -19,10 +19,7 @@ import { rankingTable } from "./ranking";
 const FIELDS = ["runtime", "wait", "processors"];
 
 /** The chosen classes, or else the first of `codes`, against all the other jobs. */
-export function againstTheRest(
-  { jobs, selection, classes }: MultiplesOf,
-  codes: number[],
-): Figure[] {
+function againstTheRest({ jobs, selection, classes }: MultiplesOf, codes: number[]): Figure[] {
   const picks = picksOf(selection.expressionOf(CLASS_SOURCE));
   const isChosen = (code: number) =>
     picks.some((pick) => `${pick} && `.startsWith(`${classes.pick(code)} && `));
@@ -34,7 +31,7 @@ export function againstTheRest(
   const outside = complement(inside);
   return FIELDS.map((field) => {
     const others = selection.ignoring(CLASS_SOURCE, field);
-    const among = (side: Mask) => chosenBy(intersection([side, others]));
+    const among = (side: Mask) => rowSetOf(intersection([side, others]));
     const figure = cumulativeFigure(jobs, selection, field, {}, [
       { name: "The rest", colour: 0, chosen: among(outside) },
       { name, colour: "selected", chosen: among(inside) },
@@ -67,7 +64,7 @@ export function run(jobs: Jobs, { by }: GroupsParameters): Result<null> {
 
 const MOST_ROWS = 2000;
 
-export function present([shown]: Shown<GroupsParameters, null>[], viewport: Viewport) {
+export function present([shown]: RunView<GroupsParameters, null>[], viewport: Viewport) {
   const { jobs, selection, parameters, result } = shown;
   const classes = classesOf(jobs, parameters.by);
   const others = selection.ignoring(CLASS_SOURCE);

@@ -1,9 +1,9 @@
 import type { Mask } from "../../math/mask";
 import { elapsedWithin, totalLength } from "../../math/stretches";
-import { staysOf } from "../../trace/job-intervals";
+import { jobIntervals } from "../../trace/job-intervals";
 import { sumByGroup } from "./frames";
 import { MEASURES, type Measures, ratio } from "./measures";
-import { isBarelyCovered, type Outline, type Term } from "./outline";
+import { isBarelyCovered, type ReportPeriod, type ReportScope } from "./scope";
 import type { Join } from "./side-table";
 import { asOne, byField, narrowed, type Slice, sumsOf, type Usage, usageOf } from "./usage";
 
@@ -27,7 +27,7 @@ export interface Account {
 
 const UNKNOWN = Object.fromEntries(Object.keys(MEASURES).map((name) => [name, NaN])) as Measures;
 
-export function accountOf(outline: Outline, mask?: Mask): Account {
+export function accountOf(outline: ReportScope, mask?: Mask): Account {
   const { term, before, parts, by, join } = outline;
   const [now, then] = [narrowed(term.slice, mask), before && narrowed(before.slice, mask)];
   // A selection of dates in this period says nothing of the one before.
@@ -49,12 +49,16 @@ export function accountOf(outline: Outline, mask?: Mask): Account {
   };
 }
 
-function measuresOf({ capacity = NaN, parameters }: Outline, term: Term, slice: Slice): Measures {
+function measuresOf(
+  { capacity = NaN, parameters }: ReportScope,
+  term: ReportPeriod,
+  slice: Slice,
+): Measures {
   const { jobs, rows } = slice;
   if (term.slice.rows.length === 0 && isBarelyCovered(term)) return UNKNOWN;
   const [{ present, ...usage }] = usageOf(slice, asOne(slice));
   const { inUse } = term.coverage;
-  const [elapsed, { start, end }] = [elapsedWithin(inUse), staysOf(jobs)];
+  const [elapsed, { start, end }] = [elapsedWithin(inUse), jobIntervals(jobs)];
   const utilisationOf = (field: string, capacity: number) => {
     if (!(capacity > 0) || !jobs.has(field === "gpus" ? field : "coreHours")) return NaN;
     const amounts = jobs.numbers(field);

@@ -1,7 +1,7 @@
-import type { Result, RunContext, Shown } from "../../contracts/analysis";
+import type { Result, RunContext, RunView } from "../../contracts/analysis";
 import type { Figure } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
-import { type Compared, type ReportFront, summaryTable } from "../../figures/report";
+import { type Compared, type ReportSummary, summaryTable } from "../../figures/report";
 import type { Mask } from "../../math/mask";
 import { Selection } from "../../query/selection";
 import { capitalised, counted, formatNumber, formatValue } from "../../trace/format";
@@ -9,20 +9,20 @@ import type { Jobs } from "../../trace/jobs";
 import { quartersOf } from "../../trace/period";
 import { type Account, accountOf } from "./account";
 import { largestFigure, sizesFigure, waitsFigure } from "./bars";
+import type { ReportContext } from "./context";
 import type { ReportParameters } from "./declaration";
 import { MEASURES, type Measure, ratio, relativeChange } from "./measures";
-import { type Outline, outlineOf } from "./outline";
 import { describeDates, notesOf, termName, warningsOf } from "./remarks";
 import { describeRemoval, removedIn } from "./rules";
-import type { Scene } from "./scene";
+import { type ReportScope, reportScope } from "./scope";
 import { likeliestField } from "./side-table";
 import { tablesOf } from "./tables";
 import { hoursFigure, submissionsFigure } from "./timelines";
 import { narrowed } from "./usage";
 
-export const GROUPS_FIGURE = "largest-groups";
+const GROUPS_FIGURE = "largest-groups";
 
-export function figuresOf(scene: Scene) {
+function figuresOf(scene: ReportContext) {
   const { jobs, term, capacity, parameters } = scene.outline;
   const hasGpus = scene.accountFor().now.gpuHours > 0;
   const overTime = [
@@ -47,9 +47,9 @@ export function figuresOf(scene: Scene) {
 }
 
 export interface Report {
-  outline: Outline;
+  outline: ReportScope;
   account: Account;
-  front: ReportFront;
+  front: ReportSummary;
   /** The definitions alone. */
   notes: string[];
 }
@@ -62,11 +62,11 @@ export function run(
   { whole = jobs, rules = [], inputs = [] }: RunContext<Report>,
 ): Result<Report> {
   jobs.requireAny();
-  const outline = outlineOf(jobs, parameters, { whole, rules, inputs });
+  const outline = reportScope(jobs, parameters, { whole, rules, inputs });
   const { term, before, by, join, capacity } = outline;
   const account = accountOf(outline);
   const removed = removedIn(outline, term);
-  const front: ReportFront = {
+  const front: ReportSummary = {
     title: parameters.title ?? "Usage report",
     clock: jobs.clock,
     period: capitalised(termName(term)),
@@ -107,7 +107,7 @@ export function run(
   };
 }
 
-export function compared({ now, before }: Account): Compared[] {
+function compared({ now, before }: Account): Compared[] {
   return (Object.keys(MEASURES) as Measure[]).map((measure) => {
     const { label, unit } = MEASURES[measure];
     const [value, previous] = [now[measure], before?.[measure] ?? NaN];
@@ -117,7 +117,7 @@ export function compared({ now, before }: Account): Compared[] {
 }
 
 /** The relative periods, and the log's latest quarters. */
-function suggestedPeriods({ jobs: { clock }, extent }: Outline): string[] {
+function suggestedPeriods({ jobs: { clock }, extent }: ReportScope): string[] {
   const short = ["last 30 days", "last 7 days", "all"];
   if (clock.origin === null) return short;
   return [
@@ -131,7 +131,7 @@ function suggestedPeriods({ jobs: { clock }, extent }: Outline): string[] {
   ];
 }
 
-type ShownReport = Shown<ReportParameters, Report>;
+type ShownReport = RunView<ReportParameters, Report>;
 
 export function present([shown]: ShownReport[], { only }: Viewport) {
   const { jobs, selection } = shown;
@@ -146,7 +146,7 @@ export function present([shown]: ShownReport[], { only }: Viewport) {
   };
   const { mask } = selection;
   const account = accountFor(mask);
-  const report: ReportFront = mask
+  const report: ReportSummary = mask
     ? {
         ...front,
         measures: compared(account),

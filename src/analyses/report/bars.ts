@@ -1,6 +1,6 @@
 import { bandAxis, linearAxis } from "../../figures/charts/axes";
 import { barLayers, missingNote } from "../../figures/charts/histogram";
-import { shadesOf } from "../../figures/charts/shades";
+import { selectionSubsets } from "../../figures/charts/subsets";
 import type { Figure } from "../../figures/figure";
 import { binsOf, spreadOf, tally } from "../../math/bins";
 import { DAY, HOUR, MINUTE } from "../../math/calendar";
@@ -9,10 +9,10 @@ import { gather } from "../../math/order";
 import type { Unit } from "../../trace/columns";
 import { writeRange } from "../../trace/expression/ranges";
 import { formatRange, inSentence } from "../../trace/format";
-import { staysOf } from "../../trace/job-intervals";
+import { jobIntervals } from "../../trace/job-intervals";
 import { coreHours } from "../../trace/metrics";
+import { type ReportContext, tallest } from "./context";
 import { termName } from "./remarks";
-import { type Scene, tallest } from "./scene";
 import { type Breakdown, breakdownsOf, ranked } from "./tables";
 import { waitsOf } from "./usage";
 
@@ -32,7 +32,10 @@ interface Ranges extends Pick<Figure, "id" | "title" | "hint"> {
 }
 
 /** A bar for each range of a field. */
-function rangesFigure({ outline: { jobs, term }, selection }: Scene, ranges: Ranges): Figure {
+function rangesFigure(
+  { outline: { jobs, term }, selection }: ReportContext,
+  ranges: Ranges,
+): Figure {
   const { id, title, hint, field, edges, measure } = ranges;
   const unit = jobs.unit(field);
   const bins = edges.slice(1).map((to, i) => ({
@@ -46,7 +49,7 @@ function rangesFigure({ outline: { jobs, term }, selection }: Scene, ranges: Ran
     `bars of ${id}`,
     () => [binsOf(ranges.values(), edges), ranges.weights?.()] as const,
   );
-  const layers = barLayers(shadesOf(selection, field), "y", bins, ({ chosen }) =>
+  const layers = barLayers(selectionSubsets(selection, field), "y", bins, ({ chosen }) =>
     tally(binOf, bins.length, chosen && gather(chosen.mask, term.slice.rows), weights),
   );
   return {
@@ -67,7 +70,7 @@ function rangesFigure({ outline: { jobs, term }, selection }: Scene, ranges: Ran
   };
 }
 
-export function waitsFigure(scene: Scene): Figure {
+export function waitsFigure(scene: ReportContext): Figure {
   const { term } = scene.outline;
   return rangesFigure(scene, {
     id: "waits",
@@ -80,7 +83,7 @@ export function waitsFigure(scene: Scene): Figure {
   });
 }
 
-export function sizesFigure(scene: Scene): Figure {
+export function sizesFigure(scene: ReportContext): Figure {
   const { jobs, term } = scene.outline;
   const { slice } = term;
   const processors = jobs.numbers("processors");
@@ -90,7 +93,7 @@ export function sizesFigure(scene: Scene): Figure {
     ...SIZES.filter((size, i) => i === 0 || size < max).map((size) => size + 1),
     Infinity,
   ];
-  const { start, end } = staysOf(jobs);
+  const { start, end } = jobIntervals(jobs);
   const coreHoursOf = (job: number) =>
     coreHours(
       Math.max(0, Math.min(end[job], term.to) - Math.max(start[job], term.from)),
@@ -109,7 +112,7 @@ export function sizesFigure(scene: Scene): Figure {
 }
 
 export function largestFigure(
-  scene: Scene,
+  scene: ReportContext,
   id: string,
   choose: (all: ReturnType<typeof breakdownsOf>) => Breakdown | undefined,
 ): Figure[] {
@@ -130,7 +133,7 @@ export function largestFigure(
     note: [names[code]],
     select: pick(code) || undefined,
   }));
-  const layers = barLayers(shadesOf(selection, source), "y", bins, ({ chosen }) => {
+  const layers = barLayers(selectionSubsets(selection, source), "y", bins, ({ chosen }) => {
     const { now } = under(chosen?.mask) ?? whole;
     return top.map((code) => now[code][measure]);
   });

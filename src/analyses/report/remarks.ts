@@ -3,26 +3,26 @@ import { hullOf, lengthOf, totalLength } from "../../math/stretches";
 import { endOf, leeway } from "../../trace/extent";
 import { SO_FAR, STATUSES } from "../../trace/fields";
 import { counted, formatDuration, formatNumber, inSentence } from "../../trace/format";
-import { staysOf } from "../../trace/job-intervals";
+import { jobIntervals } from "../../trace/job-intervals";
 import { datesOf, isRelative, toTheMinute } from "../../trace/period";
 import type { Account } from "./account";
 import { OVERFULL } from "./measures";
-import type { Outline, Term } from "./outline";
 import { staleRules } from "./rules";
+import type { ReportPeriod, ReportScope } from "./scope";
 import { titleOf } from "./side-table";
 
 const KEYS_NAMED = 5;
 
-const isPartial = ({ coverage }: Term) => coverage.share < 1;
+const isPartial = ({ coverage }: ReportPeriod) => coverage.share < 1;
 
-export const termName = (term: Term) => term.name + (isPartial(term) ? " (part)" : "");
+export const termName = (term: ReportPeriod) => term.name + (isPartial(term) ? " (part)" : "");
 
 export function describeDates({
   term,
   parameters: { period, asOf },
   extent,
   jobs,
-}: Outline): string {
+}: ReportScope): string {
   const { clock } = jobs;
   const dates = datesOf(term, clock) + (clock.origin === null ? "" : `, ${clock.zone} time`);
   if (period === undefined || !isRelative(period)) return dates;
@@ -32,7 +32,7 @@ export function describeDates({
   return `${dates}: "${period}" as of ${asOf ?? own}`;
 }
 
-export function warningsOf(outline: Outline, account: Account): string[] {
+export function warningsOf(outline: ReportScope, account: Account): string[] {
   const { term, before, capacity, jobs } = outline;
   const otherCause = jobs.has("wait")
     ? "jobs shared processors"
@@ -67,7 +67,11 @@ export function warningsOf(outline: Outline, account: Account): string[] {
   ];
 }
 
-function coverageWarnings({ extent, jobs: { clock } }: Outline, term: Term, upshot: string) {
+function coverageWarnings(
+  { extent, jobs: { clock } }: ReportScope,
+  term: ReportPeriod,
+  upshot: string,
+) {
   const { share, gap } = term.coverage;
   const [opens, last] = [extent.opens, extent.lastSubmission].map((time) =>
     toTheMinute(time, clock),
@@ -85,7 +89,7 @@ function coverageWarnings({ extent, jobs: { clock } }: Outline, term: Term, upsh
     : [];
 }
 
-function joinWarnings({ join, jobs, inputs }: Outline, { keys = [] }: Account): string[] {
+function joinWarnings({ join, jobs, inputs }: ReportScope, { keys = [] }: Account): string[] {
   if (!join)
     return inputs.map(
       (table) =>
@@ -112,10 +116,10 @@ function joinWarnings({ join, jobs, inputs }: Outline, { keys = [] }: Account): 
 
 /** How the numbers are defined, and what the log lacks. */
 export function notesOf(
-  { term, before, jobs, capacity, parameters, rules }: Outline,
+  { term, before, jobs, capacity, parameters, rules }: ReportScope,
   { now }: Account,
 ) {
-  const { start, end } = staysOf(jobs);
+  const { start, end } = jobIntervals(jobs);
   const [wait, soFar, coreHours] = jobs.numbersOf("wait", SO_FAR, "coreHours");
   const status = jobs.texts("status").codes;
   const counting = (test: (job: number) => boolean) => term.slice.rows.filter(test).length;

@@ -5,20 +5,20 @@ import { counted, formatNumber, formatValue, shortened } from "../../trace/forma
 import type { Jobs } from "../../trace/jobs";
 import { toTheMinute } from "../../trace/period";
 import { ratio } from "./measures";
-import type { Outline, Term } from "./outline";
+import type { ReportPeriod, ReportScope } from "./scope";
 import { asOne, type Slice, sliceOf, sumsOf } from "./usage";
 
 const coreHoursIn = (slice: Slice) => sumsOf(slice, asOne(slice)).coreHours[0];
 
 /** The core-hours of a period that the rules remove, and their share of all in it. */
-export function removedIn({ whole, jobs }: Outline, term: Term) {
+export function removedIn({ whole, jobs }: ReportScope, term: ReportPeriod) {
   const kept = coreHoursIn(term.slice);
   const all = whole === jobs ? kept : coreHoursIn(sliceOf(whole, term.slice));
   const share = whole.has("coreHours") ? ratio(all - kept, all) || 0 : NaN;
   return { coreHours: all - kept, all, share };
 }
 
-export function describeRemoval(outline: Outline, now: ReturnType<typeof removedIn>): string {
+export function describeRemoval(outline: ReportScope, now: ReturnType<typeof removedIn>): string {
   const { rules, before, whole, jobs } = outline;
   if (rules.length === 0) return "No rules are in force, so no core-hours are removed.";
   const names = `Rules: ${rules.map(({ name }) => shortened(name, 120)).join("; ")}.`;
@@ -33,7 +33,7 @@ export function describeRemoval(outline: Outline, now: ReturnType<typeof removed
 }
 
 /** Flags each rule whose dates all lie to one side of the period. */
-export function staleRules({ rules, whole, term, before }: Outline): string[] {
+export function staleRules({ rules, whole, term, before }: ReportScope): string[] {
   const { clock } = whole;
   return rules.flatMap(({ name, expression }) => {
     const moments = momentsIn(expression, (field) => whole.unit(field) === "time", clock);

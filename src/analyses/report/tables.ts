@@ -6,10 +6,10 @@ import { LONGEST_EXPRESSION } from "../../trace/expression/parse";
 import { STATUSES } from "../../trace/fields";
 import { inSentence } from "../../trace/format";
 import type { Account, Classed } from "./account";
+import type { ReportContext } from "./context";
 import { MEASURES, type Measure, ratio, relativeChange } from "./measures";
-import type { Outline } from "./outline";
 import { termName } from "./remarks";
-import type { Scene } from "./scene";
+import type { ReportScope } from "./scope";
 import type { Join } from "./side-table";
 import type { Usage } from "./usage";
 
@@ -36,14 +36,19 @@ const QUALITY = measured(
   "memoryEfficiency",
 );
 
-function fieldBreakdown({ jobs }: Outline, id: string, field: string, classed: Classed): Breakdown {
+function fieldBreakdown(
+  { jobs }: ReportScope,
+  id: string,
+  field: string,
+  classed: Classed,
+): Breakdown {
   const { label, texts } = jobs.texts(field);
   const pick = (code: number) =>
     code < texts.length ? equals(field, texts[code]) : `!known(${field})`;
   return { ...classed, id, label, source: field, names: [...texts, UNKNOWN], pick };
 }
 
-function groupBreakdown({ jobs }: Outline, join: Join, classed: Classed): Breakdown {
+function groupBreakdown({ jobs }: ReportScope, join: Join, classed: Classed): Breakdown {
   const { on, label, groups, groupOf } = join;
   const members = Array.from({ length: groups.length + 1 }, (): string[] => []);
   for (const [code, text] of jobs.texts(on).texts.entries())
@@ -63,7 +68,7 @@ function groupBreakdown({ jobs }: Outline, join: Join, classed: Classed): Breakd
   };
 }
 
-export function breakdownsOf(outline: Outline, { classes, groups, outcomes }: Account) {
+export function breakdownsOf(outline: ReportScope, { classes, groups, outcomes }: Account) {
   const { by, join } = outline;
   return {
     groups: join && groups && groupBreakdown(outline, join, groups),
@@ -90,7 +95,7 @@ export function ranked({ now, before }: Classed): number[] {
 }
 
 /** A column that is unknown in every row is not shown, though the rows keep its key. */
-function tableOf({ jobs }: Outline, table: Omit<Table, "clock">): Table {
+function tableOf({ jobs }: ReportScope, table: Omit<Table, "clock">): Table {
   const isKnown = (cell: Row[string]) => typeof cell === "string" || Number.isFinite(cell);
   const columns = table.columns.filter(
     ({ key }, i) => i === 0 || table.rows.some((row) => isKnown(row[key])),
@@ -99,7 +104,7 @@ function tableOf({ jobs }: Outline, table: Omit<Table, "clock">): Table {
 }
 
 function breakdownTable(
-  outline: Outline,
+  outline: ReportScope,
   breakdown: Breakdown,
   codes: number[],
   more: (code: number) => Row,
@@ -116,7 +121,7 @@ function breakdownTable(
     tableOf(outline, { id, rows, picks, sortable: true, tip: "Click to select", ...rest });
 }
 
-function usageTable(outline: Outline, breakdown: Breakdown): Table {
+function usageTable(outline: ReportScope, breakdown: Breakdown): Table {
   const { join, by } = outline;
   const { id, label, now, before } = breakdown;
   const joined = id === "breakdown" && join?.on === by ? join : undefined;
@@ -147,7 +152,7 @@ function usageTable(outline: Outline, breakdown: Breakdown): Table {
   });
 }
 
-function outcomesTable(outline: Outline, outcomes: Breakdown): Table {
+function outcomesTable(outline: ReportScope, outcomes: Breakdown): Table {
   const codes = [...STATUSES.keys(), STATUSES.length].filter(
     (code) => outcomes.now[code].present > 0,
   );
@@ -165,7 +170,7 @@ function outcomesTable(outline: Outline, outcomes: Breakdown): Table {
   });
 }
 
-function partsTable(outline: Outline, { parts }: Account): Table {
+function partsTable(outline: ReportScope, { parts }: Account): Table {
   const { extent } = outline;
   const rows = outline.parts.flatMap((part, i) =>
     // Beyond the log, usage is unknown and not zero.
@@ -186,7 +191,7 @@ function partsTable(outline: Outline, { parts }: Account): Table {
 }
 
 function unmatchedTable(
-  outline: Outline,
+  outline: ReportScope,
   { on, title, faults, unused }: Join,
   keys: Usage[],
 ): Table {
@@ -219,7 +224,7 @@ function unmatchedTable(
 }
 
 /** A table that a click selects from ignores that selection, as a chart does. */
-export function tablesOf({ outline, selection, accountFor }: Scene) {
+export function tablesOf({ outline, selection, accountFor }: ReportContext) {
   const { join, jobs, parts, by = "" } = outline;
   const ignoring = (source: string) =>
     breakdownsOf(outline, accountFor(selection.ignoring(source)));

@@ -1,6 +1,6 @@
 import { linearAxis, periodName, timeAxis } from "../../figures/charts/axes";
 import { barLayers, missingNote } from "../../figures/charts/histogram";
-import { shadesOf } from "../../figures/charts/shades";
+import { selectionSubsets } from "../../figures/charts/subsets";
 import type { Figure, Layer } from "../../figures/figure";
 import { binsOf, tally } from "../../math/bins";
 import { DAY, HOUR } from "../../math/calendar";
@@ -10,10 +10,10 @@ import { lengthOf } from "../../math/stretches";
 import { writeRange } from "../../trace/expression/ranges";
 import { arrivalTimes } from "../../trace/jobs";
 import { datesOf } from "../../trace/period";
+import { type ReportContext, tallest } from "./context";
 import { OVERFULL } from "./measures";
-import { stepsThrough } from "./outline";
 import { termName } from "./remarks";
-import { type Scene, tallest } from "./scene";
+import { stepsThrough } from "./scope";
 import { hoursBetween, narrowed } from "./usage";
 
 const MOST_STEPS = 100;
@@ -21,7 +21,7 @@ const FEWEST_DAYS_AS_STEPS = 14;
 
 /** Bars through the period, whose brush selects by the time in `field`. */
 function timeline(
-  { outline, selection }: Scene,
+  { outline, selection }: ReportContext,
   {
     id,
     title,
@@ -43,7 +43,7 @@ function timeline(
       select: writeRange(range, jobs.clock),
     };
   });
-  const layers: Layer[] = barLayers(shadesOf(selection, field), "x", bins, ({ chosen }) =>
+  const layers: Layer[] = barLayers(selectionSubsets(selection, field), "x", bins, ({ chosen }) =>
     chosen ? valuesOf(edges, chosen.mask) : jobs.memo(outline, id, () => valuesOf(edges)),
   );
   const label = `${title} per ${periodName(step)}`;
@@ -63,7 +63,7 @@ function timeline(
 }
 
 export function hoursFigure(
-  scene: Scene,
+  scene: ReportContext,
   id: string,
   title: string,
   amount: string,
@@ -98,7 +98,7 @@ export function hoursFigure(
   };
 }
 
-export function submissionsFigure(scene: Scene): Figure {
+export function submissionsFigure(scene: ReportContext): Figure {
   const { jobs, term } = scene.outline;
   const about = {
     id: "submitted",

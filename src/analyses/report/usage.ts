@@ -4,7 +4,7 @@ import { countAtMost, gather, indicesWhere } from "../../math/order";
 import { quantile, totals } from "../../math/statistics";
 import type { Stretch } from "../../math/stretches";
 import { STATUSES } from "../../trace/fields";
-import { staysOf } from "../../trace/job-intervals";
+import { jobIntervals } from "../../trace/job-intervals";
 import { arrivalTimes, type Jobs } from "../../trace/jobs";
 import { ratio } from "./measures";
 
@@ -44,7 +44,7 @@ const [COMPLETED, RUNNING, PENDING] = ["completed", "running", "pending"].map((s
 
 export function sliceOf(jobs: Jobs, { from, to }: Stretch): Slice {
   const submit = jobs.numbers("submit");
-  const { start, end } = staysOf(jobs);
+  const { start, end } = jobIntervals(jobs);
   const rows = indicesWhere(
     countAtMost(submit, to),
     (job) =>
@@ -81,7 +81,7 @@ export function byField({ jobs, rows }: Slice, field: string): Classing {
 /** A job is counted where it was submitted, and its hours where they fell. */
 export function sumsOf({ jobs, rows, from, to }: Slice, { codes, count }: Classing): Sums {
   const sums = noSums(count);
-  const { start, end } = staysOf(jobs);
+  const { start, end } = jobIntervals(jobs);
   const arrival = arrivalTimes(jobs);
   const status = jobs.texts("status").codes;
   const [runtime, processors, gpus, cpuTime, memory, requestedMemory] = jobs.numbersOf(
@@ -124,7 +124,7 @@ export function sumsOf({ jobs, rows, from, to }: Slice, { codes, count }: Classi
 export const waitsOf = (slice: Slice) => slice.jobs.memo(slice, "waits", () => findWaits(slice));
 
 function findWaits({ jobs, rows, from, to }: Slice) {
-  const { start } = staysOf(jobs);
+  const { start } = jobIntervals(jobs);
   const eligible = jobs.numbers("eligible");
   const waits = gather(jobs.numbers("wait"), rows);
   const eligibleWaits = new Float64Array(rows.length).fill(NaN);
@@ -185,7 +185,7 @@ export function hoursBetween(
   field: string,
   edges: number[],
 ): Float64Array {
-  const { start, end } = staysOf(jobs);
+  const { start, end } = jobIntervals(jobs);
   const amounts = jobs.numbers(field);
   const hours = new Float64Array(edges.length - 1);
   for (let i = 0; i < rows.length; i++) {

@@ -7,7 +7,7 @@ import { percent } from "../../figures/findings";
 import type { Clock } from "../../math/calendar";
 import type { Measure } from "../../trace/columns";
 import { formatDuration } from "../../trace/format";
-import { coveringAxis } from "./outline";
+import { coveringAxis } from "./downsampling";
 
 /** How many times as much history as future a fan chart shows. */
 const HISTORY = 3;

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { presentView } from "../../project/presenting";
 import { drawingSvg } from "../../render/print/svg";
 import { inFull } from "../../testing/effort";
-import { pinned, proofOf } from "../../testing/pins";
+import { layoutOf, pinned } from "../../testing/pins";
 import { seriesOf } from "../../testing/series";
 import { anySeries, expectFairRefusal } from "../../testing/small-inputs";
 import { run, SEEDED } from "../../testing/traces";
@@ -24,7 +24,7 @@ test.each([
       const cells = result.tables.flatMap(({ rows }) => rows.flatMap(Object.values));
       const texts = [[...cells, ...result.notes].map(String).join()];
       for (const figure of (await presentView(workspace, id, {}, [], { sizes: {} })).figures) {
-        const { drawing, typeface } = await proofOf(workspace, pinned(workspace, id, figure.id));
+        const { drawing, typeface } = await layoutOf(workspace, pinned(workspace, id, figure.id));
         texts.push(drawingSvg(drawing, typeface));
       }
       expect(texts.join()).not.toMatch(/NaN|Infinity|undefined/);

@@ -5,7 +5,7 @@ import { timeAxis } from "../../figures/charts/axes";
 import { findingsTable } from "../../figures/findings";
 import type { Viewport } from "../../figures/presentation";
 import type { Table } from "../../figures/table";
-import { chosenIn } from "../../math/mask";
+import { rowsInMask } from "../../math/mask";
 import { gather } from "../../math/order";
 import { totals } from "../../math/statistics";
 import { counted, formatValue, listed } from "../../trace/format";
@@ -104,7 +104,7 @@ function scores(all: Compared[], withDeadlines: boolean): Table {
   const lost = shares.map(([share, runs]) =>
     shares.length > 1 ? `${share} (${runs.map(({ name }) => name).join(", ")})` : share,
   );
-  const count = jobs.memo(shared, "count", () => chosenIn(shared).length);
+  const count = jobs.memo(shared, "count", () => rowsInMask(shared).length);
   const scope = `All are scored on the same ${counted(count, "job")}. ${describeRemoval(1 - coreHoursOf(jobs) / coreHoursOf(run.whole), jobs.clock)} The replay left out ${listed.format(lost)}, counting work cut at the request`;
   return {
     ...metricsTable(jobs.clock, metrics, withDeadlines),

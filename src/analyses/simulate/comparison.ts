@@ -1,6 +1,6 @@
 import { greatest, group, range, sort } from "d3-array";
 import type { Input } from "../../contracts/analysis";
-import { type Drawn, drawn } from "../../engines/scheduling/occupancy";
+import { type LaidOutSchedule, laidOut } from "../../engines/scheduling/occupancy";
 import { peakUse } from "../../engines/scheduling/peak-use";
 import { type Pool, poolsOf } from "../../engines/scheduling/pools";
 import { type Schedule, scheduleOf } from "../../engines/scheduling/schedule";
@@ -42,7 +42,7 @@ export function recordedOf(
   rows: Uint32Array,
   simulated: Schedule,
   tau: Seconds,
-): { recorded?: Drawn; cautions: string[] } {
+): { recorded?: LaidOutSchedule; cautions: string[] } {
   const [submit, wait, runtime, width] = jobs
     .numbersOf("submit", "wait", "runtime", "processors")
     .map((values) => gather(values, rows));
@@ -56,7 +56,7 @@ export function recordedOf(
     covered: coveredTime(jobs),
   };
   function on(pools: Pool[]) {
-    const recorded = drawn(scheduleOf(timing, pools, tau));
+    const recorded = laidOut(scheduleOf(timing, pools, tau));
     const overflows = recorded.blocks.edges[pools.length] > recorded.processors;
     return { recorded, excess: overflows && excessOf({ ...recorded, width }, pools, jobs.clock) };
   }
@@ -73,13 +73,13 @@ export function recordedOf(
 }
 
 /** What another simulator made of the replayed jobs. It is refused unless it can have run on the replay's machine. */
-export function besideOf(
+export function importedSchedule(
   { title, jobs: other }: Input,
   jobs: Jobs,
   rows: Uint32Array,
   simulated: Schedule,
   tau: Seconds,
-): Drawn {
+): LaidOutSchedule {
   const twins = twinsIn(other, jobs);
   const [wait, runtime, width] = ["wait", "runtime", "processors"].map((field) => {
     const values = other.numbers(field);
@@ -109,7 +109,7 @@ export function besideOf(
   const own = other.machineSize ?? jobs.machineSize;
   const stated = own && pools.length === 1 ? [{ ...pools[0], processors: own }] : undefined;
   const fitsStated = stated && !excessOf(schedule, stated, jobs.clock);
-  return drawn(fitsStated ? scheduleOf(timing, stated, tau) : schedule);
+  return laidOut(fitsStated ? scheduleOf(timing, stated, tau) : schedule);
 }
 
 /** Each job's row in a result, or −1. Ids are no guide, since a saved workload numbers its jobs anew. */

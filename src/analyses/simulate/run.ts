@@ -1,5 +1,5 @@
 import type { Result, RunContext } from "../../contracts/analysis";
-import { type Drawn, drawn } from "../../engines/scheduling/occupancy";
+import { type LaidOutSchedule, laidOut } from "../../engines/scheduling/occupancy";
 import type { Policy } from "../../engines/scheduling/policies/policy";
 import type { Pools } from "../../engines/scheduling/pools";
 import { ignoredResources } from "../../engines/scheduling/prepare";
@@ -10,9 +10,9 @@ import { totals } from "../../math/statistics";
 import { numberColumn, spreadRows, type Unit } from "../../trace/columns";
 import type { Jobs } from "../../trace/jobs";
 import {
-  besideOf,
   comparable,
   describeRemoval,
+  importedSchedule,
   metricsTable,
   poolsTable,
   recordedOf,
@@ -25,9 +25,9 @@ export interface Simulation {
   rows: Uint32Array;
   /** The replayed jobs that are scored, if not all. */
   scored?: Mask;
-  simulated: Drawn;
+  simulated: LaidOutSchedule;
   /** Of the same jobs, if the log has waits. */
-  recorded?: Drawn;
+  recorded?: LaidOutSchedule;
   records: Records;
   /** Sentences on the machine that was replayed, and on what it lacks. */
   machine: string[];
@@ -55,7 +55,7 @@ export function run(
     parameters,
     onProgress,
   );
-  const simulated = drawn(schedule);
+  const simulated = laidOut(schedule);
   const { recorded, cautions } = recordedOf(jobs, rows, schedule, parameters.tau);
   const machine = [...description, ...ignoredResources(jobs, rows), ...cautions];
   const notes = [
@@ -75,7 +75,7 @@ export function run(
     { name: runName(parameters.name ?? parameters.policy), schedule },
     ...inputs.map((input) => ({
       name: input.title,
-      schedule: besideOf(input, jobs, rows, schedule, parameters.tau),
+      schedule: importedSchedule(input, jobs, rows, schedule, parameters.tau),
     })),
   ];
   const shared = comparable(

@@ -6,7 +6,7 @@ import { seededRandom } from "../../math/random";
 import { lloyd } from "./lloyd";
 import { pointsOf } from "./points";
 import { proposeK } from "./propose";
-import { settle, sweep } from "./sweep";
+import { refineSolution, sweep } from "./sweep";
 
 function blobs(count, centres) {
   const noise = randomNormal.source(seededRandom(5))();
@@ -41,7 +41,7 @@ test("the curve never rises, can be reproduced, and leads to the planted k", () 
   ]);
   const solutions = sweep(points, 25, seededRandom(1));
   expect(solutions.every(({ wss }, i) => i === 0 || wss <= solutions[i - 1].wss)).toBe(true);
-  expect(solutions.map(({ start }) => settle(points, start).wss)).toEqual(
+  expect(solutions.map(({ start }) => refineSolution(points, start).wss)).toEqual(
     solutions.map(({ wss }) => wss),
   );
   expect(sweep(points, 25, seededRandom(1))).toEqual(solutions);

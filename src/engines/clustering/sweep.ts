@@ -16,7 +16,11 @@ export interface Solution {
   start: Float64Array;
 }
 
-export function settle(points: Points, start: Float64Array, guess?: Int32Array): Clustering {
+export function refineSolution(
+  points: Points,
+  start: Float64Array,
+  guess?: Int32Array,
+): Clustering {
   return lloyd(points, start, POLISH_ROUNDS, guess);
 }
 
@@ -44,11 +48,11 @@ export function sweep(
     const tried = starts.map((start) => lloyd(summary, start, SEARCH_ROUNDS));
     rough = (least(tried, ({ wss }) => wss) ?? tried[0]).centres;
     let start = rough;
-    let clustering = settle(points, start, settled?.labels);
+    let clustering = refineSolution(points, start, settled?.labels);
     if (settled && clustering.wss > settled.wss) {
       // Adding a centre to the last solution can only lower its error: the curve never rises.
       start = addCentres(points, settled.centres, 1, 20, random);
-      clustering = settle(points, start, settled.labels);
+      clustering = refineSolution(points, start, settled.labels);
     }
     settled = clustering;
     solutions.push({ k, wss: clustering.wss, start });

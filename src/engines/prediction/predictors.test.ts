@@ -6,10 +6,10 @@ import { inFull } from "../../testing/effort";
 import { habitualJobs, inTurn } from "../../testing/habits";
 import { run, SEEDED, workspaceOf } from "../../testing/traces";
 import { posterior } from "./bayes";
-import { replay } from "./issue";
+import { replay } from "./forecasting";
 import { PREDICTORS } from "./list";
 import { holt, smoothing } from "./per-class/models";
-import { judged } from "./reliability";
+import { withExpectedAccuracy } from "./reliability";
 
 const IDS = Object.keys(PREDICTORS);
 const SETTINGS = { classes: "user+executable", seed: 1 };
@@ -35,7 +35,11 @@ const untidyJobs = (seed) =>
 test.each(IDS)("%s never looks ahead, and nor does the estimate of its reliability", async (id) => {
   async function saidBy(now, rows) {
     const { jobs } = await workspaceOf(rows);
-    const { predictor, expected } = judged(jobs, PREDICTORS[id](jobs, SETTINGS), "user");
+    const { predictor, expected } = withExpectedAccuracy(
+      jobs,
+      PREDICTORS[id](jobs, SETTINGS),
+      "user",
+    );
     return [...replay(jobs, predictor)]
       .filter((_, job) => rows[job].submit <= now)
       .map(({ point, quantile, cdf }, job) => [

@@ -4,7 +4,7 @@ import type { Jobs } from "../../trace/jobs";
 import { forecastAccuracy } from "../../trace/metrics";
 import { classLadder } from "./class-ladder";
 import { Examples, FEATURES, featureSource } from "./features";
-import { intervalOf } from "./issue";
+import { intervalOf } from "./forecasting";
 import { logOf, type Predictor, take } from "./predictor";
 
 export const LEAST_EXAMPLES = 200;
@@ -30,7 +30,7 @@ export interface Expectations {
 }
 
 /** A predictor that also learns, from its own past forecasts, how accurate each new one will be. */
-export function judged(jobs: Jobs, base: Predictor, classes: string) {
+export function withExpectedAccuracy(jobs: Jobs, base: Predictor, classes: string) {
   const source = featureSource(jobs, classes);
   const ladderOf = classLadder(jobs, classes, () => ({ count: 0, latest: [] as number[] }));
   const examples = new Examples(MOST_EXAMPLES);

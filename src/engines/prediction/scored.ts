@@ -2,7 +2,7 @@ import { gather, indicesWhere, sortOrder } from "../../math/order";
 import { counted, formatDuration, listed } from "../../trace/format";
 import { partsOf } from "../../trace/grouping-names";
 import type { Jobs } from "../../trace/jobs";
-import { lacking, screenJobs } from "../../trace/screening";
+import { missingCount, screenJobs } from "../../trace/screening";
 import { FIRST_GUESS } from "./baselines";
 import { usableParts } from "./class-ladder";
 
@@ -42,7 +42,7 @@ export function inOrderOfEnd(jobs: Jobs, rows: Uint32Array): Uint32Array {
 
 function screened(jobs: Jobs) {
   const [wait, runtime, request] = jobs.numbersOf("wait", "runtime", "requestedTime");
-  const [noWait, noRequest] = [lacking(jobs, "wait"), lacking(jobs, "requestedTime")];
+  const [noWait, noRequest] = [missingCount(jobs, "wait"), missingCount(jobs, "requestedTime")];
   const found = screenJobs(
     jobs.count,
     {

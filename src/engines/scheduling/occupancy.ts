@@ -86,8 +86,11 @@ function layOut({ start, end, width, pools, poolOf }: Schedule): Blocks {
 }
 
 /** A schedule with its Gantt chart. */
-export interface Drawn extends Schedule {
+export interface LaidOutSchedule extends Schedule {
   blocks: Blocks;
 }
 
-export const drawn = (schedule: Schedule): Drawn => ({ ...schedule, blocks: layOut(schedule) });
+export const laidOut = (schedule: Schedule): LaidOutSchedule => ({
+  ...schedule,
+  blocks: layOut(schedule),
+});

@@ -5,7 +5,7 @@ import type { Jobs } from "../../trace/jobs";
 import { PREDICTORS } from "../prediction/list";
 import { logNormalForecast } from "../prediction/log-normal";
 import type { Predictor } from "../prediction/predictor";
-import { judged } from "../prediction/reliability";
+import { withExpectedAccuracy } from "../prediction/reliability";
 import { usageAccounts } from "./policies/orders";
 import type { Estimate, PolicyContext, SimulationOptions } from "./policies/policy";
 import type { Replay } from "./simulator";
@@ -69,7 +69,7 @@ export function policyContexts(
   }
   const planner = shared(options.estimate ?? "requested");
   const usage = usageAccounts(known, input.width);
-  let judge: ReturnType<typeof judged> | undefined;
+  let judge: ReturnType<typeof withExpectedAccuracy> | undefined;
   return (rows) => ({
     options,
     jobs: known,
@@ -80,8 +80,8 @@ export function policyContexts(
     planner: renumbered(planner, rows),
     predictor: (id) => renumbered(shared(id), rows),
     usage,
-    judgedPlanner() {
-      judge ??= judged(known, planner, options.classes);
+    plannerWithAccuracy() {
+      judge ??= withExpectedAccuracy(known, planner, options.classes);
       const { predictor, expected } = judge;
       return {
         predictor: renumbered(predictor, rows),

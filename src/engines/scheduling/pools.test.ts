@@ -3,8 +3,8 @@ import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { POLICIES } from "../../analyses/simulate/policies";
 import { computeHere } from "../../project/execution";
-import { Press } from "../../project/export/press";
-import { writeUp } from "../../project/export/write-up";
+import { FigureBuilder } from "../../project/export/figure-builder";
+import { figureTexts } from "../../project/export/figure-texts";
 import { planRun } from "../../project/planning";
 import { presentView, runsInView } from "../../project/presenting";
 import { restore } from "../../project/recipes";
@@ -162,8 +162,10 @@ test.each(["simulate", "sweep", "sizing", "repeats", "batch"])(
 test("the methods text says which machine was replayed", async () => {
   const { workspace } = await unsized(BUSY_AND_IDLE);
   const pin = pinned(workspace, "simulate", "gantt-easy");
-  const proof = await new Press(() => workspace).proof(pin, computeHere);
-  expect(writeUp(proof, "figure").methods).toContain("a pool for each partition: 2 (8) and 1 (2)");
+  const proof = await new FigureBuilder(() => workspace).layOut(pin, computeHere);
+  expect(figureTexts(proof, "figure").methods).toContain(
+    "a pool for each partition: 2 (8) and 1 (2)",
+  );
 });
 
 describe("pools", () => {

@@ -3,7 +3,7 @@ import { totals } from "../../math/statistics";
 import { counted, formatValue, listed } from "../../trace/format";
 import { coreHoursOf, coveredTime, type Jobs } from "../../trace/jobs";
 import { coreHours } from "../../trace/metrics";
-import { lacking, screenJobs } from "../../trace/screening";
+import { missingCount, screenJobs } from "../../trace/screening";
 import { type MachineOptions, type Pools, poolsOf, processorsIn, widthsOf } from "./pools";
 import type { Replay } from "./simulator";
 
@@ -24,7 +24,9 @@ export function prepareReplay(jobs: Jobs, parameters: ReplayOptions, machine?: P
   const processors = processorsIn(pools);
   const { missingRequest, load, widest = Infinity } = parameters;
   const needsRequest =
-    missingRequest === "auto" ? lacking(jobs, "requestedTime").few : missingRequest === "leave-out";
+    missingRequest === "auto"
+      ? missingCount(jobs, "requestedTime").few
+      : missingRequest === "leave-out";
   const { rows, notes } = screenJobs(
     jobs.count,
     {

@@ -29,7 +29,7 @@ export interface EvenSeries extends Grid, Measure {
 
 export const timeAt = ({ start, step }: Grid, index: number) => start + index * step;
 
-export const trainingOf = ({ length }: Grid) => Math.floor(TRAINING_SHARE * length);
+export const trainingLength = ({ length }: Grid) => Math.floor(TRAINING_SHARE * length);
 
 /** With NaN in the gaps. */
 export const measuredValues = ({ values, measured }: EvenSeries) =>
@@ -63,13 +63,13 @@ export function evenSeries(source: Source, step: number): EvenSeries {
   if (time.length === 0) throw new InputError(`${label} has no samples. Choose another measure.`);
   const whole = gridOf(from, step, stepAt(to, from, step, source) + 1);
   const series = source.stretches.length > 1 ? whileComplete(source, whole) : onGrid(source, whole);
-  const lack = lackOf(series);
+  const lack = whyUnusable(series);
   if (!lack) return series;
   throw new InputError(`${lack} Choose a longer step, or keep one stretch of time with a rule.`);
 }
 
 /** Why a series is too sparse to forecast, if it is. */
-export function lackOf({ label, length, step, measured }: EvenSeries): string | undefined {
+export function whyUnusable({ label, length, step, measured }: EvenSeries): string | undefined {
   const empty = length - sum(measured);
   if (2 * empty <= length) return undefined;
   return `${label} has no sample in ${formatNumber(empty)} of ${counted(length, "step")} of ${formatDuration(step)}.`;

@@ -3,7 +3,7 @@ import { InputError } from "../../trace/errors";
 import { counted, formatNumber } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import { measuresOf } from "../../trace/series";
-import { type EvenSeries, evenSeries, lackOf, onGrid, trainingOf } from "./grid";
+import { type EvenSeries, evenSeries, onGrid, trainingLength, whyUnusable } from "./grid";
 import { ceilingOf, LOAD_AVERAGE, measureCalled, PERCENT, seriesNames, sourceOf } from "./source";
 
 const MEMORY = /mem|(^|[^a-z])ram([^a-z]|$)/i;
@@ -67,7 +67,7 @@ export function hostOf(samples: Jobs, parameters: Reading, title?: string): Host
 
 /** A percentage is full at 100, a share at 1, and anything larger at its peak in training. */
 function fullUseOf(use: EvenSeries, label: string): number {
-  const peak = max(use.values.subarray(0, trainingOf(use))) ?? 0;
+  const peak = max(use.values.subarray(0, trainingLength(use))) ?? 0;
   if (PERCENT.test(label)) return 100;
   return peak <= 1 ? 1 : Math.max(100, peak);
 }
@@ -87,7 +87,7 @@ function memoryOf(samples: Jobs, parameters: Reading, load: EvenSeries): Memory 
     };
   const source = sourceOf(samples, measure, parameters.series);
   const memory = { ...onGrid(source, load), ceiling: ceilingOf(source) };
-  const lack = lackOf(memory);
+  const lack = whyUnusable(memory);
   if (lack) return { lack: `${lack} Choose a longer step to learn whether the task fits.` };
   const stated = () => {
     if (PERCENT.test(samples.label(measure))) return 100;

@@ -2,7 +2,7 @@ import { fitAutoregression } from "../../math/autoregression";
 import { arima } from "./arima";
 import { type Fitted, iterate, lastValue, type Setting, sameTimeYesterday } from "./forecaster";
 import { holtWinters } from "./holt-winters";
-import { recurrent, type Schooling } from "./recurrent";
+import { recurrent, type TrainingOptions } from "./recurrent";
 import { wavelet } from "./wavelet";
 
 const ORDER = 16;
@@ -15,7 +15,7 @@ export interface Method {
   needs?(setting: Setting): number;
   /** It needs steps that make up a day. */
   isDaily?: boolean;
-  fit(setting: Setting, schooling: Schooling): Fitted;
+  fit(setting: Setting, schooling: TrainingOptions): Fitted;
 }
 
 function autoregression({ values, training, horizon }: Setting): Fitted {

@@ -8,7 +8,7 @@ const WINDOW = 32;
 const UNITS = 16;
 const MOST_WINDOWS = 5000;
 
-export interface Schooling {
+export interface TrainingOptions {
   epochs: number;
   seed: number;
   onProgress?: (share: number) => void;
@@ -17,7 +17,7 @@ export interface Schooling {
 /** A GRU reads the latest values and tells the change from the last of them, for all leads at once. */
 export function recurrent(
   { values, training, horizon }: Setting,
-  { epochs, seed, onProgress }: Schooling,
+  { epochs, seed, onProgress }: TrainingOptions,
 ): Fitted {
   const taught = values.subarray(0, training);
   const [centre, spread] = [mean(taught) ?? 0, deviation(taught) || 1];

@@ -1,7 +1,7 @@
 import { max, mean, range } from "d3-array";
 import { type Autoregression, fitAutoregression } from "../../math/autoregression";
 import { sumOfSquares } from "./forecaster";
-import { type EvenSeries, measuredValues, trainingOf } from "./grid";
+import { type EvenSeries, measuredValues, trainingLength } from "./grid";
 import type { Host } from "./host";
 import { STEPS_A_COEFFICIENT } from "./methods";
 import { outlookOf, peakBound, replay, runningTime } from "./running-time";
@@ -68,7 +68,7 @@ export function predict({ load, memory }: Host, predictor: Predictor, task: Task
 /** Starts tasks all over the test part. Those that would outlast the series, or meet a gap, are left out. */
 export function startsOf(load: EvenSeries, work: number) {
   const { length, values, measured } = load;
-  const training = trainingOf(load);
+  const training = trainingLength(load);
   const stride = Math.ceil((length - training) / MOST_TRIALS);
   return range(training, length, stride)
     .map((first, i) => first + Math.floor(((i * GOLDEN_RATIO) % 1) * stride))

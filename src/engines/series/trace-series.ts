@@ -5,7 +5,7 @@ import { roundLength } from "../../math/periods";
 import { elapsedWithin, hullOf } from "../../math/stretches";
 import { InputError } from "../../trace/errors";
 import { counted, formatDuration, listed } from "../../trace/format";
-import { staysOf } from "../../trace/job-intervals";
+import { jobIntervals } from "../../trace/job-intervals";
 import { coveredArrivals, coveredTime, type Jobs } from "../../trace/jobs";
 import { TRACE_MEASURES } from "../../trace/series";
 import { type EvenSeries, type Grid, gridOf, MOST_STEPS, timeAt } from "./grid";
@@ -80,7 +80,7 @@ function measured(jobs: Jobs, measure: string, { start, step, length }: Grid) {
   }
   if (measure === "load") {
     for (const field of ["runtime", "processors"]) jobs.require(field, "a forecast of the load");
-    const stays = staysOf(jobs);
+    const stays = jobIntervals(jobs);
     return {
       label: "Busy processors",
       ...meanBetween(stays.start, stays.end, jobs.numbers("processors")),
@@ -90,7 +90,7 @@ function measured(jobs: Jobs, measure: string, { start, step, length }: Grid) {
   if (measure === "queue") {
     jobs.require("wait", "a forecast of the queue");
     const [submit, wait] = [jobs.numbers("submit"), jobs.numbers("wait")];
-    const left = staysOf(jobs).leftQueue.map((time, job) =>
+    const left = jobIntervals(jobs).leftQueue.map((time, job) =>
       Number.isNaN(wait[job]) && time < Infinity ? NaN : time,
     );
     return {

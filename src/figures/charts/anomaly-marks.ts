@@ -1,5 +1,5 @@
 import { indicesWhere } from "../../math/order";
-import type { Described } from "../../trace/columns";
+import type { FoundJobs } from "../../trace/columns";
 import type { Jobs } from "../../trace/jobs";
 import type { Layer, Mark } from "../figure";
 
@@ -13,7 +13,7 @@ export interface Marked extends Mark {
   row: number;
 }
 
-export function anomalyPick(label: string, { select, tieBreak }: Described): string {
+export function anomalyPick(label: string, { select, tieBreak }: FoundJobs): string {
   return tieBreak ? `${select} && ${label}.${tieBreak}` : select;
 }
 

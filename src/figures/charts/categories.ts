@@ -1,6 +1,6 @@
 import { tally } from "../../math/bins";
 import type { Mask } from "../../math/mask";
-import { chosenBy } from "../../query/row-set";
+import { rowSetOf } from "../../query/row-set";
 import { groupingOf, largestFirst } from "../../trace/classes";
 import type { Jobs } from "../../trace/jobs";
 import type { Colour, LayerOf } from "../figure";
@@ -52,7 +52,7 @@ export function categoryShades({ categories, categoryOf }: Split, mask?: Mask) {
   const masks = categories.map(() => new Uint8Array(categoryOf.length));
   for (let job = 0; job < categoryOf.length; job++)
     masks[categoryOf[job]][job] = mask ? mask[job] : 1;
-  return categories.map((category, i) => ({ ...category, chosen: chosenBy(masks[i]) }));
+  return categories.map((category, i) => ({ ...category, chosen: rowSetOf(masks[i]) }));
 }
 
 /** A click selects a bar's category. */

@@ -1,14 +1,14 @@
 import { least, range, rollup } from "d3-array";
 import { binsOf, spreadOf, tally } from "../../math/bins";
 import { runningSum } from "../../math/random";
-import type { Chosen } from "../../query/row-set";
+import type { RowSet } from "../../query/row-set";
 import type { Selection } from "../../query/selection";
 import { formatValue, inSentence } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import type { Axis, Colour, Figure, LayerOf, Point } from "../figure";
 import { type ChartOptions, cutAxis, fineSteps, type Scale, weighting } from "./binning";
 import { missingNote } from "./histogram";
-import { type Shade, shadesWithin } from "./shades";
+import { type Subset, subsetsWithin } from "./subsets";
 
 const LINEAR_STEPS = 200;
 /** Values are sampled to find those that many jobs share, such as a usual size or limit. */
@@ -19,7 +19,7 @@ export interface Sample {
   name: string;
   colour: Colour;
   values: Float64Array;
-  chosen?: Chosen;
+  chosen?: RowSet;
   weights?: Float64Array;
 }
 
@@ -184,7 +184,7 @@ export function cumulativeFigure(
   selection: Selection,
   field: string,
   { scale, weight, tail }: ChartOptions & { tail?: boolean },
-  shades: Shade[] = shadesWithin(selection.chosen(field)),
+  shades: Subset[] = subsetsWithin(selection.rows(field)),
 ): Figure {
   const steps = fieldSteps(jobs, field, scale);
   const { axis, edges } = steps;

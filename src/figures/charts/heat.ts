@@ -6,7 +6,7 @@ import type { Figure, HeatCell } from "../figure";
 import type { Dimension } from "./dimensions";
 
 /** The cells of two dimensions, row by row, with the jobs that the other charts select counted in each. */
-export function crossed(
+export function heatMap(
   jobs: Jobs,
   selection: Selection,
   source: string,

@@ -1,7 +1,7 @@
 import { sum } from "d3-array";
 import { binsOf } from "../../math/bins";
 import { totals } from "../../math/statistics";
-import type { Chosen } from "../../query/row-set";
+import type { RowSet } from "../../query/row-set";
 import type { Selection } from "../../query/selection";
 import { tallyOf } from "../../query/summary";
 import { formatNumber, inSentence } from "../../trace/format";
@@ -18,13 +18,13 @@ import {
   type Weight,
   weighting,
 } from "./binning";
-import { type Shade, shadesOf } from "./shades";
+import { type Subset, selectionSubsets } from "./subsets";
 
 export function barLayers(
-  shades: Shade[],
+  shades: Subset[],
   along: "x" | "y",
   bins: Bin[],
-  valuesOf: (shade: Shade) => ArrayLike<number>,
+  valuesOf: (shade: Subset) => ArrayLike<number>,
 ): LayerOf<"bars">[] {
   return shades.map((shade) => {
     const values = valuesOf(shade);
@@ -42,8 +42,10 @@ export function countedBars(
   weight?: Weight,
 ) {
   const { label, unit, weights } = weighting(jobs, weight);
-  const count = (chosen?: Chosen) => tallyOf(jobs, chosen, binOf, bins.length, weights);
-  const layers = barLayers(shadesOf(selection, source), "x", bins, ({ chosen }) => count(chosen));
+  const count = (chosen?: RowSet) => tallyOf(jobs, chosen, binOf, bins.length, weights);
+  const layers = barLayers(selectionSubsets(selection, source), "x", bins, ({ chosen }) =>
+    count(chosen),
+  );
   return { layers, y: linearAxis(label, unit, count()) };
 }
 

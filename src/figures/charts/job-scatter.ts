@@ -5,7 +5,7 @@ import type { Figure } from "../figure";
 import type { Viewport } from "../presentation";
 import type { Binned } from "./binning";
 import { scatterLayers } from "./scatter";
-import { type Shade, shadesOf } from "./shades";
+import { type Subset, selectionSubsets } from "./subsets";
 
 type Side = Pick<Binned, "axis" | "brush" | "values">;
 
@@ -17,8 +17,8 @@ export function jobScatter(
     id,
     x,
     y,
-    shades = shadesOf(selection, id),
-  }: { id: string; x: Side; y: Side; shades?: Shade[] },
+    shades = selectionSubsets(selection, id),
+  }: { id: string; x: Side; y: Side; shades?: Subset[] },
   viewport: Viewport,
 ): Figure {
   const dots = { id, x: x.axis, y: y.axis, xs: x.values, ys: y.values, rows: "all" as const };

@@ -1,14 +1,14 @@
 import { countAtMost, gather, indicesWhere } from "../../math/order";
-import type { Chosen } from "../../query/row-set";
+import type { RowSet } from "../../query/row-set";
 import { tallyOf } from "../../query/summary";
 import { cellAt } from "../../trace/columns";
 import { equals } from "../../trace/expression/compose";
 import type { Jobs } from "../../trace/jobs";
 import type { Axis, Items, Layer, Mark, Size } from "../figure";
-import type { Only, Viewport } from "../presentation";
+import type { SingleFigure, Viewport } from "../presentation";
 import { placeOn } from "../scale";
 import { anomalyRings } from "./anomaly-marks";
-import type { Shade } from "./shades";
+import type { Subset } from "./subsets";
 
 const MOST_SEPARATE_DOTS = 500;
 const UNMEASURED: Size = { width: 640, height: 320 };
@@ -25,7 +25,7 @@ export function gridSize(viewport: Viewport, id: string, cellPixels: number) {
 }
 
 /** What an export asks of this figure, if it is the one wanted. */
-export function askedOf({ only }: Viewport, id: string): Partial<Only> {
+export function askedOf({ only }: Viewport, id: string): Partial<SingleFigure> {
   return only?.figure === id ? only : {};
 }
 
@@ -49,7 +49,7 @@ export interface Dots {
 export function scatterLayers(
   jobs: Jobs,
   dots: Dots,
-  shades: (Shade & { select?: string })[],
+  shades: (Subset & { select?: string })[],
   viewport: Viewport,
 ): Layer[] {
   return [...dotLayers(jobs, dots, shades, viewport), ...ringLayers(jobs, dots)];
@@ -71,18 +71,18 @@ function ringLayers(jobs: Jobs, { x, y, xs, ys, rows, unringed }: Dots): Layer[]
 function dotLayers(
   jobs: Jobs,
   dots: Dots,
-  shades: (Shade & { select?: string })[],
+  shades: (Subset & { select?: string })[],
   viewport: Viewport,
 ): Layer[] {
   const { id, xs, ys, rows: jobRows, exact = dots } = dots;
   const asked = askedOf(viewport, id);
-  const drawn = (chosen?: Chosen) => {
+  const drawn = (chosen?: RowSet) => {
     const mask = chosen?.mask;
     return indicesWhere(xs.length, (i) => (!mask || mask[i]) && !Number.isNaN(xs[i] + ys[i]));
   };
   const rowOf = (dot: number) => (jobRows === "all" ? dot : (jobRows?.[dot] ?? 0));
 
-  function itemsOf(chosen?: Chosen): Items | undefined {
+  function itemsOf(chosen?: RowSet): Items | undefined {
     if (!asked.items) return undefined;
     const shown = drawn(chosen);
     return {
@@ -113,7 +113,7 @@ function dotLayers(
     () => cellsOf(xs, ys, x, y, columns, rows),
     JSON.stringify([columns, rows, x, y]),
   );
-  function jobIdsOf(chosen?: Chosen) {
+  function jobIdsOf(chosen?: RowSet) {
     const lastDots = new Int32Array(columns * rows).fill(-1);
     for (const dot of drawn(chosen)) if (cells[dot] >= 0) lastDots[cells[dot]] = dot;
     const [ids, column] = [new Map<number, string | number>(), jobs.find("id")];

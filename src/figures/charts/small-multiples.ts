@@ -1,7 +1,7 @@
 import { binsOf, tally } from "../../math/bins";
 import { gather, indicesWhere } from "../../math/order";
 import { knownValues, quantile } from "../../math/statistics";
-import { chosenBy } from "../../query/row-set";
+import { rowSetOf } from "../../query/row-set";
 import type { Selection } from "../../query/selection";
 import type { Classes } from "../../trace/classes";
 import { allOf } from "../../trace/expression/compose";
@@ -14,7 +14,7 @@ import { fieldAxis, linearAxis, logAxis, orderAxis } from "./axes";
 import { binsBetween, cutAxis } from "./binning";
 import { barLayers } from "./histogram";
 import { scatterLayers } from "./scatter";
-import { type Shade, shadesOf } from "./shades";
+import { type Subset, selectionSubsets } from "./subsets";
 
 /** All the small multiples share one clause, so that a brush on one does not empty the others. */
 export const CLASS_SOURCE = "class";
@@ -50,7 +50,7 @@ export function multiples(of: MultiplesOf, codes: number[], viewport: Viewport) 
     (wanted ? undefined : viewport.page) ?? Math.floor(Math.max(focused, 0) / CLASSES_A_PAGE),
     count - 1,
   );
-  const shades = shadesOf(of.selection, CLASS_SOURCE);
+  const shades = selectionSubsets(of.selection, CLASS_SOURCE);
   const shown = viewport.only
     ? codes.slice(focused, focused + 1)
     : codes.slice(page * CLASSES_A_PAGE, (page + 1) * CLASSES_A_PAGE);
@@ -60,7 +60,12 @@ export function multiples(of: MultiplesOf, codes: number[], viewport: Viewport) 
 
 const figureId = ({ by, column }: Classes, code: number) => `${by}-${column.texts[code]}`;
 
-function classFigures(of: MultiplesOf, code: number, allShades: Shade[], viewport: Viewport): Pair {
+function classFigures(
+  of: MultiplesOf,
+  code: number,
+  allShades: Subset[],
+  viewport: Viewport,
+): Pair {
   const { jobs, classes } = of;
   const rows = classes.members[code];
   const { x, y, ys, binOf, median } = jobs.memo(
@@ -71,7 +76,7 @@ function classFigures(of: MultiplesOf, code: number, allShades: Shade[], viewpor
   );
   const shades = allShades.map((shade) => ({
     ...shade,
-    chosen: shade.chosen && chosenBy(gather(shade.chosen.mask, rows)),
+    chosen: shade.chosen && rowSetOf(gather(shade.chosen.mask, rows)),
   }));
   const within = classes.pick(code);
   const name = classes.name(code);

@@ -14,9 +14,9 @@ import type { Part } from "../format";
 import { checkCount, type Limits } from "../limits";
 import type { Report, RowLedger } from "../report";
 import type { ImportSettings } from "../settings";
-import { cautionsFor } from "./cautions";
 import { concatenate, rowCount, sideBySide } from "./concatenate";
 import { foldRepeats } from "./repeats";
+import { importWarnings } from "./warnings";
 
 type Naming = Pick<TraceInfo, "name" | "parts">;
 
@@ -64,7 +64,7 @@ export function assemble(
     ...(hasBrokenText(jobs)
       ? ["Some text is not UTF-8, and shows \ufffd. Save the file as UTF-8."]
       : []),
-    ...(kind === "jobs" ? cautionsFor(jobs) : []),
+    ...(kind === "jobs" ? importWarnings(jobs) : []),
     ...(origin === null || statedZone ? [] : [zoneWarning(parts)]),
   ];
   const info: TraceInfo = {

@@ -6,7 +6,7 @@ import type { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 import { usualStatus } from "../values/statuses";
 
-export interface Chosen {
+export interface ColumnMapping {
   column: RawColumn;
   /** What its name says of its unit. */
   unit?: string;
@@ -24,14 +24,14 @@ export function chooseColumns(
   table: RawTable,
   named: ColumnNames = {},
   guessesNames = false,
-): Map<string, Chosen> {
+): Map<string, ColumnMapping> {
   const given = table.settings.columns ?? {};
   const meanings = table.columns.flatMap((column) =>
     [...meaningsOf(column.name), ...(guessesNames ? guessedMeanings(column.name) : [])]
       .filter(({ field, isGuess }) => !isGuess || fits(column, field))
       .map((meaning) => ({ ...meaning, column })),
   );
-  const chosen = new Map<string, Chosen>();
+  const chosen = new Map<string, ColumnMapping>();
   const isFree = (column: RawColumn) =>
     ![...chosen.values()].some((each) => each.column === column);
   const choose = (field: string, column: RawColumn | undefined, certain: boolean) => {

@@ -7,9 +7,9 @@ import type { RawTable } from "../table/raw-table";
 import { readDuration } from "../values/amounts";
 import { readStatuses } from "../values/statuses";
 import type { Times } from "../values/times";
-import { type Chosen, type ColumnNames, chooseColumns } from "./choose-columns";
+import { type ColumnMapping, type ColumnNames, chooseColumns } from "./choose-columns";
+import { applyConventions } from "./conventions";
 import { addOtherColumns, textColumn } from "./other-columns";
-import { settle } from "./settle";
 import { readValues } from "./source-values";
 
 /** What a format knows about its tables. The rest is worked out as for any table. */
@@ -41,7 +41,7 @@ export class JobDraft {
   readonly neverStarted: Uint8Array;
   readonly dropped: Uint8Array;
   readonly #preset: Preset;
-  readonly #chosen: Map<string, Chosen>;
+  readonly #chosen: Map<string, ColumnMapping>;
   readonly #numbers: Map<string, Float64Array>;
   readonly #times: Times[];
 
@@ -114,7 +114,7 @@ export class JobDraft {
     const { table } = this;
     const { format, redundant = "", log = {}, internal } = this.#preset;
     const localDates = this.#times.some(({ local }) => local);
-    const columns = settle(this, localDates, () => {
+    const columns = applyConventions(this, localDates, () => {
       const fields = Object.keys(FIELDS).flatMap((name) => {
         const column = more[name] ?? this.#fieldColumn(name);
         return column ? [[name, column] as const] : [];

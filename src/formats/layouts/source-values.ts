@@ -5,7 +5,7 @@ import type { RawTable } from "../table/raw-table";
 import { durationReader, sizeReader } from "../values/amounts";
 import { numberReader, numbersOf } from "../values/numbers";
 import { dateOrderOf, type Times, timesOf } from "../values/times";
-import type { Chosen } from "./choose-columns";
+import type { ColumnMapping } from "./choose-columns";
 import { agree, type Clues, guessUnit } from "./durations";
 
 const TIME_FIELDS = ["submit", "start", "end", "eligible"];
@@ -14,7 +14,7 @@ const TIME_FIELDS = ["submit", "start", "end", "eligible"];
 interface Source {
   table: RawTable;
   /** Corrected here, where a column's values show that its name misleads. */
-  chosen: Map<string, Chosen>;
+  chosen: Map<string, ColumnMapping>;
   units: Record<string, string>;
 }
 
@@ -38,7 +38,7 @@ export function readValues(source: Source): { numbers: Numbers; times: Times[] }
   return { numbers, times };
 }
 
-function statedUnit({ table, units }: Source, field: string, { column, unit }: Chosen) {
+function statedUnit({ table, units }: Source, field: string, { column, unit }: ColumnMapping) {
   return (
     table.settings.units?.[field] ??
     units[field] ??
@@ -116,7 +116,7 @@ function placeWalltime({ table, chosen }: Source, runtimes: () => Float64Array |
 }
 
 /** Bytes, kilobytes and megabytes are all usual, so bare sizes are taken only under a field's own name. */
-function unitOfSizes(table: RawTable, field: string, { column, certain }: Chosen) {
+function unitOfSizes(table: RawTable, field: string, { column, certain }: ColumnMapping) {
   if (!column.hasNumbers) return "B";
   if (certain) {
     throw table.ask("units", `has numbers in ${column.name} whose unit is ambiguous.`, field);

@@ -16,7 +16,7 @@ const withKeys = (...keys: string[]) =>
   new RegExp(`^${keys.map((key) => `(?=[^]*?"(${key})"\\s*:)`).join("")}`);
 
 /** The tools whose JSON needs more than its keys taken for column names. */
-export const JSON_FORMS: JsonForm[] = [
+const JSON_FORMS: JsonForm[] = [
   {
     mark: withKeys("job_id", "time", "submission"),
     load: async () => (await import("../slurm/json")).sacctJson,

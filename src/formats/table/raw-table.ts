@@ -4,7 +4,7 @@ import type { TablePreview } from "../../trace/trace";
 import type { Input } from "../input";
 import { checkCount, type Limits } from "../limits";
 import type { Report } from "../report";
-import { type Doubt, type ImportSettings, Question } from "../settings";
+import { type Ambiguity, AmbiguityError, type ImportSettings } from "../settings";
 import { plainName } from "./names";
 import { NumberStore } from "./number-store";
 import { type CellReader, type RawCell, RawColumn } from "./raw-column";
@@ -140,8 +140,8 @@ export class RawTable {
     return { names: this.names, rows, ...this.reading };
   }
 
-  ask(about: Doubt["about"], cause: string, field?: string): Question {
-    return new Question(cause, { about, field, preview: this.preview });
+  ask(about: Ambiguity["about"], cause: string, field?: string): AmbiguityError {
+    return new AmbiguityError(cause, { about, field, preview: this.preview });
   }
 
   #endRow(line: number): void {

@@ -8,8 +8,8 @@ import { openProject, zipProject } from "../project-zip";
 import type { Compute } from "../runs";
 import type { Pin, Recipe } from "../saved";
 import type { Session, Tasks } from "../session";
-import type { Kind } from "./files";
-import type { Press } from "./press";
+import type { FigureBuilder } from "./figure-builder";
+import type { FileKind } from "./files";
 import type { ReportFormat } from "./report";
 
 const MOST_ROWS_LISTED = 500;
@@ -18,7 +18,7 @@ const MOST_ROWS_LISTED = 500;
 export class Exports {
   readonly #tasks: Tasks;
   readonly #session: Session;
-  #press?: Press;
+  #builder?: FigureBuilder;
   #turn: Promise<unknown> = Promise.resolve();
 
   readonly openProject = openProject;
@@ -31,22 +31,25 @@ export class Exports {
 
   /** The picture with its font inside, the texts, and what the figures are called before any edit. */
   preview(task: number, pin: Pin) {
-    return this.#inTurn(task, async (press, compute) => {
-      const [{ stemOf }, { writeUp }, { drawingSvg, withFont }] = await Promise.all([
+    return this.#inTurn(task, async (builder, compute) => {
+      const [{ stemOf }, { figureTexts: writeUp }, { drawingSvg, withFont }] = await Promise.all([
         import("./files"),
-        import("./write-up"),
+        import("./figure-texts"),
         import("../../render/print/svg"),
       ]);
-      const proof = await press.proof(pin, compute);
-      const texts = writeUp(proof, stemOf(pin.name));
+      const layout = await builder.layOut(pin, compute);
+      const texts = writeUp(layout, stemOf(pin.name));
       return {
-        picture: new Blob([withFont(drawingSvg(proof.drawing, proof.typeface), proof.typeface)], {
-          type: "image/svg+xml",
-        }),
+        picture: new Blob(
+          [withFont(drawingSvg(layout.drawing, layout.typeface), layout.typeface)],
+          {
+            type: "image/svg+xml",
+          },
+        ),
         stem: stemOf(pin.name),
         texts,
-        warnings: [...proof.warnings, ...texts.warnings],
-        originals: proof.panels.map(({ original: { title, x, y, clock, layers }, figure }) => ({
+        warnings: [...layout.warnings, ...texts.warnings],
+        originals: layout.panels.map(({ original: { title, x, y, clock, layers }, figure }) => ({
           title,
           clock,
           x: { ...figure.x, label: x.label },
@@ -58,20 +61,20 @@ export class Exports {
   }
 
   /** One file as it is, and several as a zip. */
-  files(task: number, pins: Pin[], kinds: readonly Kind[]) {
-    return this.#inTurn(task, async (press, compute) => {
+  files(task: number, pins: Pin[], kinds: readonly FileKind[]) {
+    return this.#inTurn(task, async (builder, compute) => {
       const { filesOf, numberedStems, stemOf } = await import("./files");
       const stems = pins.length === 1 ? [stemOf(pins[0].name)] : numberedStems(pins);
       const warnings = new Set<string>();
       const made: NamedContent[] = [];
       const warn = (message: string) => warnings.add(message);
       for (const [i, pin] of pins.entries()) {
-        const proof = await press.proof(pin, compute).catch((error) => {
+        const layout = await builder.layOut(pin, compute).catch((error) => {
           if (pins.length === 1 || !(error instanceof InputError)) throw error;
           warn(`"${pin.name}" is left out. ${error.message}`);
         });
-        for await (const { name, content } of proof
-          ? filesOf(press, compute, { proof, stem: stems[i], kinds, warn })
+        for await (const { name, content } of layout
+          ? filesOf(builder, compute, { layout, stem: stems[i], kinds, warn })
           : []) {
           made.push({ name, content: blobOf(content) });
         }
@@ -86,18 +89,18 @@ export class Exports {
 
   /** The start of the data of a figure's first panel. */
   data(task: number, pin: Pin) {
-    return this.#inTurn(task, async (press, compute) => {
-      const { panels } = await press.proof(pin, compute);
-      return dataTable(await press.withItems(panels[0], pin, compute), MOST_ROWS_LISTED);
+    return this.#inTurn(task, async (builder, compute) => {
+      const { panels } = await builder.layOut(pin, compute);
+      return dataTable(await builder.withItems(panels[0], pin, compute), MOST_ROWS_LISTED);
     });
   }
 
   report(task: number, recipe: Recipe, format: ReportFormat) {
-    return this.#inTurn(task, async (press) => {
+    return this.#inTurn(task, async (builder) => {
       const { reportFile } = await import("./report");
       const warnings: string[] = [];
       const { name, content } = await reportFile(
-        press,
+        builder,
         (source) => this.#session.workspace(source),
         {
           recipe,
@@ -116,13 +119,16 @@ export class Exports {
   }
 
   /** One at a time, so that two figures never compute the same run side by side. */
-  #inTurn<T>(task: number, work: (press: Press, compute: Compute) => Promise<T>): Promise<T> {
+  #inTurn<T>(
+    task: number,
+    work: (builder: FigureBuilder, compute: Compute) => Promise<T>,
+  ): Promise<T> {
     return this.#tasks.run(task, undefined, ({ compute }) => {
       const done = this.#turn.then(async () => {
-        this.#press ??= new (await import("./press")).Press((source) =>
+        this.#builder ??= new (await import("./figure-builder")).FigureBuilder((source) =>
           this.#session.workspace(source),
         );
-        return work(this.#press, compute);
+        return work(this.#builder, compute);
       });
       this.#turn = done.catch(() => {});
       return done;

@@ -4,13 +4,13 @@ import { panelLetter } from "../../render/print/page";
 import { drawingSvg } from "../../render/print/svg";
 import type { Compute } from "../runs";
 import type { Pin } from "../saved";
+import type { FigureBuilder, FigureLayout } from "./figure-builder";
+import { figureTexts } from "./figure-texts";
 import { matplotlibScript } from "./matplotlib";
-import type { Press, Proof } from "./press";
-import { writeUp } from "./write-up";
 
-export const KINDS = ["pdf", "svg", "data", "script", "text"] as const;
+export const FILE_KINDS = ["pdf", "svg", "data", "script", "text"] as const;
 
-export type Kind = (typeof KINDS)[number];
+export type FileKind = (typeof FILE_KINDS)[number];
 
 /** Only what LaTeX and every file system take without quoting. */
 export function stemOf(name: string): string {
@@ -29,20 +29,20 @@ export function numberedStems(pins: Pin[]): string[] {
 }
 
 interface Order {
-  proof: Proof;
+  layout: FigureLayout;
   stem: string;
-  kinds: readonly Kind[];
+  kinds: readonly FileKind[];
   warn(message: string): void;
 }
 
 /** The files of one figure. Each panel has its own data and script. */
 export async function* filesOf(
-  press: Press,
+  builder: FigureBuilder,
   compute: Compute,
-  { proof, stem, kinds, warn }: Order,
+  { layout, stem, kinds, warn }: Order,
 ): AsyncIterable<NamedContent> {
-  const { pin, panels, drawing, typeface } = proof;
-  proof.warnings.forEach(warn);
+  const { pin, panels, drawing, typeface } = layout;
+  layout.warnings.forEach(warn);
   if (kinds.includes("pdf")) {
     const { drawingPdf } = await import("../../render/print/pdf");
     yield { name: `${stem}.pdf`, content: await drawingPdf(drawing, typeface) };
@@ -50,14 +50,14 @@ export async function* filesOf(
   if (kinds.includes("svg")) yield { name: `${stem}.svg`, content: drawingSvg(drawing, typeface) };
   for (const [i, panel] of kinds.includes("data") ? panels.entries() : []) {
     const own = panels.length > 1 ? `${stem}-${panelLetter(i)}` : stem;
-    const data = figureData(await press.withItems(panel, pin, compute));
+    const data = figureData(await builder.withItems(panel, pin, compute));
     yield { name: `${own}.csv`, content: dataCsv(data) };
     // Not plain NAME.py: a figure called "csv" would hide the module that the script imports.
     if (kinds.includes("script"))
-      yield { name: `${own}-redraw.py`, content: matplotlibScript(proof, panel, data, own) };
+      yield { name: `${own}-redraw.py`, content: matplotlibScript(layout, panel, data, own) };
   }
   if (kinds.includes("text")) {
-    const { caption, methods, latex, bibtex, warnings } = writeUp(proof, stem);
+    const { caption, methods, latex, bibtex, warnings } = figureTexts(layout, stem);
     warnings.forEach(warn);
     yield { name: `${stem}.txt`, content: `${caption}\n\n${methods}\n` };
     yield { name: `${stem}.tex`, content: latex };

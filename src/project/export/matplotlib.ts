@@ -1,6 +1,6 @@
 import type { Axis, Figure, Layer } from "../../figures/figure";
 import { type FigureData, isTextOnly, type Part } from "../../figures/figure-data";
-import { without } from "../../figures/hiding";
+import { withoutSeries } from "../../figures/hiding";
 import { valueAt, ZERO_PLACE, ZERO_ROOM } from "../../figures/scale";
 import { POINTS_PER_INCH } from "../../figures/style";
 import { shareOfBand } from "../../render/bars-and-boxes";
@@ -12,7 +12,7 @@ import { GREYS, PAPER, paint } from "../../render/theme";
 import type { Tick } from "../../render/ticks";
 import { csvText } from "../../trace/csv-lines";
 import { shortened } from "../../trace/format";
-import type { Proof, SetPanel } from "./press";
+import type { FigureLayout, PanelLayout } from "./figure-builder";
 
 /** JSON's strings, numbers and lists are Python's too. */
 const python = (value: unknown): string =>
@@ -36,8 +36,8 @@ const rounded = (value: number) => Number(value.toPrecision(12));
 
 /** A script that redraws one panel from its CSV file, as a start for changes of one's own. */
 export function matplotlibScript(
-  { pin, typeface }: Proof,
-  panel: SetPanel,
+  { pin, typeface }: FigureLayout,
+  panel: PanelLayout,
   data: FigureData,
   fileStem: string,
 ): string {
@@ -52,7 +52,7 @@ export function matplotlibScript(
   const nameRoom =
     (style.width / columns) * NAME_SHARE[style.legend === "right" ? "beside" : "across"];
   // The CSV file has every series and row, under its own name.
-  const unedited = without(original, panel.edits.hidden);
+  const unedited = withoutSeries(original, panel.edits.hidden);
   const rowName = data.columns.find(({ part }) => part === "y")?.key ?? "";
   const dropsRows = unedited.y.bands?.length !== original.y.bands?.length;
 

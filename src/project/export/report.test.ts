@@ -8,7 +8,7 @@ import { openTrace, rule } from "../../testing/traces";
 import { unzipped } from "../../testing/zips";
 import { figureRecipe } from "../recipes";
 import { Workspace } from "../workspace";
-import { Press } from "./press";
+import { FigureBuilder } from "./figure-builder";
 import { reportFile } from "./report";
 
 const AWKWARD = ["<img src=x onerror=alert(1)>", "=1+1", "Zoë & co", "x".repeat(300)];
@@ -49,7 +49,7 @@ async function exported(format, title = AWKWARD[0]) {
   const warnings = [];
   const warn = (message) => warnings.push(message);
   return {
-    ...(await reportFile(new Press(workspaceOf), workspaceOf, { recipe, format, warn })),
+    ...(await reportFile(new FigureBuilder(workspaceOf), workspaceOf, { recipe, format, warn })),
     warnings,
   };
 }

@@ -16,8 +16,8 @@ import { presentView } from "../presenting";
 import { asInput } from "../recipes";
 import type { Recipe } from "../saved";
 import type { Workspace } from "../workspace";
+import type { FigureBuilder } from "./figure-builder";
 import { stemOf } from "./files";
-import type { Press } from "./press";
 
 export const REPORT_FORMATS = ["html", "pdf", "xlsx"] as const;
 
@@ -37,7 +37,7 @@ interface Order {
 
 /** The whole usage report as one file. */
 export async function reportFile(
-  press: Press,
+  builder: FigureBuilder,
   workspaceOf: (source: string) => Workspace,
   { recipe, format, warn }: Order,
 ): Promise<NamedContent> {
@@ -64,7 +64,7 @@ export async function reportFile(
       warnings: [...(front.narrowing ? [front.narrowing] : []), ...front.warnings],
     },
     origin: describeScope({ ...workspace.state, info }, "", selection),
-    figures: format === "xlsx" ? [] : await printed(press, recipe, shown.figures),
+    figures: format === "xlsx" ? [] : await printed(builder, recipe, shown.figures),
     tables: tables.filter(({ id }) => id !== "summary"),
     notes: [...notes, `The log: ${describeAccount(rows)}.${credit ? ` Credit: ${credit}` : ""}`],
   };
@@ -74,7 +74,7 @@ export async function reportFile(
 
 /** Figures over time get a row each, and the others go two to a row. */
 async function printed(
-  press: Press,
+  builder: FigureBuilder,
   recipe: Recipe,
   figures: Figure[],
 ): Promise<PrintedFigure[][]> {
@@ -84,7 +84,7 @@ async function printed(
     // The heading says what the dates and the names are.
     const edits = { title: "", [size === WIDE ? "xLabel" : "yLabel"]: "" };
     const panels = [{ recipe: { ...recipe, figure: id }, edits }];
-    const { drawing } = await press.proof(
+    const { drawing } = await builder.layOut(
       { name: title, panels, style: { ...DEFAULT_STYLE, ...size } },
       computeHere,
     );

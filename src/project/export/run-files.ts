@@ -9,8 +9,8 @@ import { allPages, drawnFigures, tablesOf } from "../presenting";
 import { figureRecipe } from "../recipes";
 import type { Run } from "../runs";
 import type { Workspace } from "../workspace";
+import { FigureBuilder } from "./figure-builder";
 import { filesOf } from "./files";
-import { Press } from "./press";
 import { REPORT_FORMATS, reportFile } from "./report";
 
 /** Every figure with its data, every table as CSV, the jobs with their new columns, and any report. */
@@ -39,23 +39,23 @@ export async function* runFiles(
   const inputs = run.inputs.map(({ recipe }) => recipe);
   const workspaceOf = (source: string) =>
     source ? others[inputs.findIndex((input) => input.source === source)] : workspace;
-  const press = new Press(workspaceOf);
+  const builder = new FigureBuilder(workspaceOf);
   const { analysis, parameters } = run;
-  const sighting = { source: "", analysis: analysis.id, parameters, selection: [], inputs };
+  const request = { source: "", analysis: analysis.id, parameters, selection: [], inputs };
   for (const format of pages[0]?.report ? REPORT_FORMATS : []) {
-    const recipe = figureRecipe(workspace, { ...sighting, figure: "" });
-    const { content } = await reportFile(press, workspaceOf, { recipe, format, warn: onWarning });
+    const recipe = figureRecipe(workspace, { ...request, figure: "" });
+    const { content } = await reportFile(builder, workspaceOf, { recipe, format, warn: onWarning });
     yield { name: `report.${format}`, content };
   }
   for (const [id, figure] of drawnFigures(pages)) {
-    const recipe = figureRecipe(workspace, { ...sighting, figure: id, uses: columnsUsed(figure) });
-    const proof = await press.proof(
+    const recipe = figureRecipe(workspace, { ...request, figure: id, uses: columnsUsed(figure) });
+    const layout = await builder.layOut(
       { name: figure.title, panels: [{ recipe, edits: {} }], style: DEFAULT_STYLE },
       computeHere,
     );
     const warn = (message: string) => onWarning(`${id}: ${message}`);
-    for await (const file of filesOf(press, computeHere, {
-      proof,
+    for await (const file of filesOf(builder, computeHere, {
+      layout,
       stem: fileStem(id),
       kinds: [format, "data"],
       warn,

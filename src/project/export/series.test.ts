@@ -6,14 +6,21 @@ import { CATEGORY_COLOURS } from "../../figures/figure";
 import { PRESETS } from "../../figures/style";
 import { hatching, hatchOf } from "../../render/patterns";
 import { PAPER } from "../../render/theme";
-import { pinned, proofOf, pythonWithMatplotlib, together, tool, written } from "../../testing/pins";
+import {
+  layoutOf,
+  pinned,
+  pythonWithMatplotlib,
+  together,
+  tool,
+  written,
+} from "../../testing/pins";
 import { removeRun, run } from "../../testing/traces";
 import { computeHere } from "../execution";
 import { presentView } from "../presenting";
 import { restore } from "../recipes";
 import { sampleTrace } from "../sample";
 import { Workspace } from "../workspace";
-import { writeUp } from "./write-up";
+import { figureTexts } from "./figure-texts";
 
 const MINE = { name: "mine", load: 1.1 };
 const workspace = new Workspace(sampleTrace(1500));
@@ -27,10 +34,10 @@ for (const given of [{ predictor: "requested" }, { predictor: "last-two", seed: 
 await run(workspace, "makespan", { repeats: 2 });
 const study = await presentView(workspace, "makespan", {}, [], { sizes: {} });
 
-const proof = (analysis, figure, more) =>
-  proofOf(workspace, pinned(workspace, analysis, figure, more));
-const drawn = async (...what) => (await proof(...what)).panels[0].figure;
-const texts = async (...what) => writeUp(await proof(...what), "figure");
+const layout = (analysis, figure, more) =>
+  layoutOf(workspace, pinned(workspace, analysis, figure, more));
+const drawn = async (...what) => (await layout(...what)).panels[0].figure;
+const texts = async (...what) => figureTexts(await layout(...what), "figure");
 const coloursIn = ({ panels }) =>
   panels.map(({ figure }) =>
     Object.fromEntries(figure.layers.map((each) => [each.name, each.colour])),
@@ -48,7 +55,7 @@ test("narrow panels each have a time tick", async () => {
   const pins = [3e3, 2e4, 1e5, 3e5, 6e5].map((length) =>
     pinned(workspace, "simulate", "queue", { zoom: [1e5, 1e5 + length], edits: { title: "" } }),
   );
-  const { drawing, panels } = await proofOf(workspace, together(pins, { columns: 5 }));
+  const { drawing, panels } = await layoutOf(workspace, together(pins, { columns: 5 }));
   const words = drawing.groups.flatMap(({ shapes }) =>
     shapes.filter(({ text }) => /\d/.test(text)),
   );
@@ -61,7 +68,7 @@ test("narrow panels each have a time tick", async () => {
 
 describe("colours", () => {
   const withAlone = (edits) =>
-    proofOf(workspace, together([pinnedAlone, pinned(workspace, "simulate", "queue", { edits })]));
+    layoutOf(workspace, together([pinnedAlone, pinned(workspace, "simulate", "queue", { edits })]));
 
   test("a run that was pinned in two colours gets one, which no other has", async () => {
     const both = await withAlone({});
@@ -224,12 +231,12 @@ test("a very long name is cut short in legends, axes, titles and the caption", a
   const own = new Workspace(trace);
   for (const kind of ["cumulative", "box"]) {
     const parameters = { kind, split: "user" };
-    const made = await proofOf(
+    const made = await layoutOf(
       own,
       pinned(own, "chart", "chart", { parameters, style: PRESETS["IEEE page"] }),
     );
     expect(printed(made).join(" ")).toContain("…");
     expect(printed(made).join(" ")).not.toContain(long.slice(0, 100));
-    expect(writeUp(made, "figure").caption).toMatch(/From the synthetic trace [a-z ]{59}…\./);
+    expect(figureTexts(made, "figure").caption).toMatch(/From the synthetic trace [a-z ]{59}…\./);
   }
 });

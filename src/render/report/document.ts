@@ -1,5 +1,5 @@
 import { max, sum } from "d3-array";
-import type { ReportFront } from "../../figures/report";
+import type { ReportSummary } from "../../figures/report";
 import type { Table, TableColumn } from "../../figures/table";
 import type { Cell } from "../../trace/columns";
 import { formatValue, shortened } from "../../trace/format";
@@ -18,7 +18,7 @@ export interface PrintedFigure {
 
 /** A usage report, ready to be written as a page, a PDF or a workbook. */
 export interface ReportDocument {
-  front: ReportFront;
+  front: ReportSummary;
   /** Which log it is from, and which jobs are selected. */
   origin: string;
   /** In rows of one or two. */

@@ -1,4 +1,9 @@
-import { describeChange, headlinesOf, type ReportFront, summaryTable } from "../../figures/report";
+import {
+  describeChange,
+  headlinesOf,
+  type ReportSummary,
+  summaryTable,
+} from "../../figures/report";
 import type { Table } from "../../figures/table";
 import { formatValue } from "../../trace/format";
 import type { Typeface } from "../print/fonts";
@@ -63,7 +68,7 @@ export function reportHtml(document: ReportDocument, typeface: Typeface): string
   ].join("\n");
 }
 
-function headlinesHtml(front: ReportFront): string {
+function headlinesHtml(front: ReportSummary): string {
   const tiles = headlinesOf(front).map((each) => {
     const value = tag("strong", formatValue(each.value, each.unit, front.clock));
     const change = escaped(describeChange(each, front));

@@ -1,5 +1,10 @@
 import { max, sum } from "d3-array";
-import { describeChange, headlinesOf, type ReportFront, summaryTable } from "../../figures/report";
+import {
+  describeChange,
+  headlinesOf,
+  type ReportSummary,
+  summaryTable,
+} from "../../figures/report";
 import type { Table } from "../../figures/table";
 import { counted, formatValue } from "../../trace/format";
 import type { Text } from "../drawing";
@@ -168,7 +173,7 @@ export class ReportPages {
     );
   }
 
-  #headlines(front: ReportFront): Block {
+  #headlines(front: ReportSummary): Block {
     const headlines = headlinesOf(front);
     const width = TEXT_WIDTH / headlines.length;
     const quiet = { width: width - CELL_PADDING, fill: LIGHT.quietText };

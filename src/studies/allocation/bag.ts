@@ -6,7 +6,7 @@ import { counted, formatDuration, formatNumber } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import { isJobTrace } from "../../trace/series";
 import { type Source, synthetic } from "../frame/sources";
-import type { Ground } from "../frame/study";
+import type { TrialContext } from "../frame/study";
 import { fromTrace, type Slice, sliceOf } from "../inputs/slice";
 import { tableOf } from "../inputs/table-rows";
 import { MACHINES } from "../inputs/tables";
@@ -66,11 +66,11 @@ export const timeSources = (types: number, affinity: number): Source[] => [
 ];
 
 export function bagOfTrace(
-  ground: Ground,
+  context: TrialContext,
   parameters: BagAssumptions,
   used: ("idle" | "busy")[] = [],
 ) {
-  const table = tableOf(MACHINES, ground, parameters, ["count", "speed", ...used]);
+  const table = tableOf(MACHINES, context, parameters, ["count", "speed", ...used]);
   const types = table.rows
     .map((row) => ({ ...row, count: Math.round(row.count * parameters.fleet) }))
     .filter(({ count }) => count > 0);
@@ -79,7 +79,7 @@ export function bagOfTrace(
     throw new InputError(
       `There are ${counted(sum(machines), "machine")}, and there must be from 1 to ${formatNumber(MOST_MACHINES)}. Change the machine types or \`fleet\`.`,
     );
-  const slice = sliceOf(ground.jobs, parameters);
+  const slice = sliceOf(context.jobs, parameters);
   const { typeOf, tasks, works, most } = workTypes(slice, parameters.types);
   const bag: NamedBag = {
     tasks,
@@ -88,7 +88,7 @@ export function bagOfTrace(
       works,
       types.map(({ speed }) => speed),
       parameters.affinity,
-      ground.random,
+      context.random,
     ),
     taskNames: works.map((work, type) => `${type + 1}: ${formatDuration(work)}`),
     machineNames: types.map(({ name }) => name),
@@ -114,7 +114,7 @@ export const longestJobCaveat = (longestJob: number, makespan: number) =>
 export const isMatrix = (dataset: Jobs) => !isJobTrace(dataset);
 
 /** Each task and each machine is a type of its own. */
-export function bagOfMatrix({ jobs: matrix }: Ground) {
+export function bagOfMatrix({ jobs: matrix }: TrialContext) {
   const columns = matrix.names().filter((name) => /^machine\d+$/.test(name));
   const ids = matrix.numbers("task");
   if (matrix.count === 0) throw new InputError("The rules leave no tasks. Loosen or remove one.");

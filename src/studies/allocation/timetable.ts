@@ -4,7 +4,7 @@ import { CATEGORY_COLOURS, type Figure } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import type { Clock } from "../../math/calendar";
 import { counted, formatNumber } from "../../trace/format";
-import { lanesFigure, type Stay } from "../charts/lanes";
+import { type LaneInterval, lanesFigure } from "../charts/lanes";
 import { type Caption, elapsedAxis, framed } from "../charts/timelines";
 import type { NamedBag } from "./bag";
 import type { Schedule } from "./schedule";
@@ -15,7 +15,7 @@ const MOST_ROWS = 16;
 export interface Timetable extends Pick<NamedBag, "taskNames" | "machineNames" | "machines"> {
   makespan: number;
   amounts: number[][];
-  stays: Stay[];
+  stays: LaneInterval[];
 }
 
 /** Each machine runs its longest tasks first. */

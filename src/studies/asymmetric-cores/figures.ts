@@ -1,20 +1,20 @@
 import { range } from "d3-array";
 import type { Viewport } from "../../figures/presentation";
 import { formatNumber } from "../../trace/format";
-import { lanesFigure, type Stay } from "../charts/lanes";
+import { type LaneInterval, lanesFigure } from "../charts/lanes";
 import { policyMenu } from "../charts/menus";
-import type { Scene } from "../frame/study";
+import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 
 export interface Detail {
   span: [number, number];
   /** The middle of the range of speed-ups. */
   middle: number;
-  stays: Record<string, Stay[]>;
+  stays: Record<string, LaneInterval[]>;
 }
 
 export function explain(
-  { scores, detail, parameters, clock }: Scene<Assumptions, MetricId, Detail>,
+  { scores, detail, parameters, clock }: StudyOutcome<Assumptions, MetricId, Detail>,
   viewport: Viewport,
 ) {
   const { menu, pair } = policyMenu(viewport, scores, "least-run");

@@ -3,10 +3,10 @@ import { randomUniform } from "d3-random";
 import { logNormalDraws, normalDraws } from "../../math/random";
 import { InputError } from "../../trace/errors";
 import { formatNumber } from "../../trace/format";
-import type { Stay } from "../charts/lanes";
+import type { LaneInterval } from "../charts/lanes";
 import type { Policy } from "../frame/scores";
 import type { Source } from "../frame/sources";
-import { byPolicy, type Ground, playEach, type Study } from "../frame/study";
+import { byPolicy, runEachPolicy, type Study, type TrialContext } from "../frame/study";
 import { arrivalsOf, jobName, sliceOf } from "../inputs/slice";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain } from "./figures";
@@ -17,7 +17,7 @@ const MOST_OVER_MEDIAN = 5;
 const MOST_PIECES = 5_000_000;
 const QUANTA_CHARTED = 300;
 
-function workloadOf({ jobs, random }: Ground, parameters: Assumptions) {
+function workloadOf({ jobs, random }: TrialContext, parameters: Assumptions) {
   const { phases, imbalance, speedUp, big, little } = parameters;
   const slice = sliceOf(jobs, parameters);
   const widths = slice.cpu.map((size) => Math.min(parameters.threads, Math.ceil(size)));
@@ -68,7 +68,7 @@ function workloadOf({ jobs, random }: Ground, parameters: Assumptions) {
 
 function selectorsFor(
   parameters: Assumptions,
-  { random }: Ground,
+  { random }: TrialContext,
 ): (Policy & { select: Selector })[] {
   const heeding = (speedUp: boolean, criticality: boolean) =>
     coordinated(parameters, parameters.lead, { speedUp, criticality });
@@ -82,19 +82,19 @@ function selectorsFor(
 }
 
 export const study: Study<Assumptions, MetricId, Detail> = {
-  trial(ground, parameters) {
-    const { slice, plans, sources } = workloadOf(ground, parameters);
+  trial(context, parameters) {
+    const { slice, plans, sources } = workloadOf(context, parameters);
     const allBig = { big: parameters.big + parameters.little, little: 0 };
     const alone = plans.map(
-      (plan) => runJobs([{ ...plan, arrival: 0 }], allBig, leastRun(allBig, ground.random))[0],
+      (plan) => runJobs([{ ...plan, arrival: 0 }], allBig, leastRun(allBig, context.random))[0],
     );
     const from = plans[plans.length >> 1].arrival;
     const middle = (1 + parameters.speedUp) / 2;
-    const outcomes = playEach(
-      selectorsFor(parameters, ground),
-      ground,
+    const outcomes = runEachPolicy(
+      selectorsFor(parameters, context),
+      context,
       ({ select }, onProgress) => {
-        const stays: Stay[] = [];
+        const stays: LaneInterval[] = [];
         let [onBig, gained] = [0, 0];
         const onQuantum: OnQuantum = (quantum, placed) => {
           for (let lane = 0; lane < placed.length; lane++) {

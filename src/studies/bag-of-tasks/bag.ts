@@ -4,7 +4,7 @@ import { InputError } from "../../trace/errors";
 import { counted, formatDuration, formatNumber, formatTime } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import type { Source } from "../frame/sources";
-import type { Ground } from "../frame/study";
+import type { TrialContext } from "../frame/study";
 import { fromTrace, jobName, runtimesOf, type Slice, wholeOf } from "../inputs/slice";
 import { tableOf } from "../inputs/table-rows";
 import { INSTANCES } from "../inputs/tables";
@@ -52,12 +52,12 @@ function bagIn(jobs: Jobs, { user, jobs: most, position }: Assumptions) {
   return { slice, source: fromTrace(jobs, "Tasks", detail) };
 }
 
-export function jobOf(ground: Ground, parameters: Assumptions) {
-  const { jobs } = ground;
+export function jobOf(context: TrialContext, parameters: Assumptions) {
+  const { jobs } = context;
   const version = JSON.stringify([parameters.user, parameters.jobs, parameters.position]);
   const { slice, source } = jobs.memo(jobs, "bag", () => bagIn(jobs, parameters), version);
   const { runtime, source: runtimes } = runtimesOf(slice, parameters.length);
-  const table = tableOf(INSTANCES, ground, parameters, ["cores", "speed", "price"]);
+  const table = tableOf(INSTANCES, context, parameters, ["cores", "speed", "price"]);
   const machines = byRisingCost([
     ...range(parameters.own).map(() => ({ type: 0, speed: 1, price: 0 })),
     ...table.rows.flatMap(({ speed, price, cores }, i) =>

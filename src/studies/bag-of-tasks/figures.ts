@@ -6,16 +6,16 @@ import type { Viewport } from "../../figures/presentation";
 import { columnsOf, type Table } from "../../figures/table";
 import { formatDuration, formatNumber } from "../../trace/format";
 import { pointChoice } from "../charts/fronts";
-import { lanesFigure, type Stay } from "../charts/lanes";
+import { type LaneInterval, lanesFigure } from "../charts/lanes";
 import { elapsedAxis, framed } from "../charts/timelines";
-import type { Scene } from "../frame/study";
+import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 import type { samplingOf } from "./sampling";
 
 const UNKNOWN = ["Unknown, sampled", "Unknown, monitored"];
 
 export interface Plan extends Record<"makespan" | "cost" | "bound", number> {
-  stays: Stay[];
+  stays: LaneInterval[];
 }
 
 export interface Detail {
@@ -30,13 +30,13 @@ export interface Detail {
   trusted: [estimator: string, periods: number][];
 }
 
-type Shown = Scene<Assumptions, MetricId, Detail>;
+type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
 
 const logOf = (label: string, unit: "count" | "duration", values: number[]) =>
   logAxis(label, unit, Float64Array.from(values)).axis;
 
-export function explain(scene: Shown, viewport: Viewport) {
-  const { detail, clock } = scene;
+export function explain(outcome: Shown, viewport: Viewport) {
+  const { detail, clock } = outcome;
   const { front, unknown, typeNames } = detail;
   const plans = [...front, ...unknown];
   const points = plans.map(({ makespan, cost }, i) => ({
@@ -98,7 +98,7 @@ export function explain(scene: Shown, viewport: Viewport) {
     viewport,
   );
   // The front comes last, so that the schedule of a clicked point is right under it.
-  return { menus: [menu], figures: [...samplingFigures(scene), frontFigure, schedule] };
+  return { menus: [menu], figures: [...samplingFigures(outcome), frontFigure, schedule] };
 }
 
 function samplingFigures({ detail: { sampling, tasks }, clock }: Shown): Figure[] {

@@ -17,8 +17,8 @@ import { sampleBag, samplingOf } from "./sampling";
 const POINTS_OF_THE_BOUND = 60;
 
 export const study: Study<Assumptions, MetricId, Detail> = {
-  trial(ground, parameters) {
-    const { random } = ground;
+  trial(context, parameters) {
+    const { random } = context;
     const { budget = Infinity } = parameters;
     const {
       job: drafted,
@@ -27,10 +27,15 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       typeNames,
       nameOf,
       sources,
-    } = jobOf(ground, parameters);
+    } = jobOf(context, parameters);
     // The fronts are the same in every repeat.
     const plan = () => ({ job: drafted, fronts: frontsOf(drafted) });
-    const { job, fronts } = ground.jobs.memo(ground.jobs, "fronts", plan, JSON.stringify(drafted));
+    const { job, fronts } = context.jobs.memo(
+      context.jobs,
+      "fronts",
+      plan,
+      JSON.stringify(drafted),
+    );
     const { works, machines } = job;
     const scoreOf = scorerFor(fronts.whole, parameters);
     const pickFrom = (front: Packing[]) =>
@@ -116,7 +121,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         bound: range(POINTS_OF_THE_BOUND + 1)
           .map((i) => from * (to / from) ** (i / POINTS_OF_THE_BOUND))
           .map((x) => ({ x, y: boundAt(x) })),
-        sampling: samplingOf(works, limit, parameters, sample, seededRandom(ground.seed)),
+        sampling: samplingOf(works, limit, parameters, sample, seededRandom(context.seed)),
         trusted: rollups(
           monitor.trusted,
           ({ length }) => length,

@@ -10,7 +10,7 @@ import { formatNumber } from "../../trace/format";
 import { spreadsFigure } from "../charts/bars";
 import { policyMenu } from "../charts/menus";
 import { type Caption, elapsedAxis, framed, timelineFigure } from "../charts/timelines";
-import type { Scene } from "../frame/study";
+import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 
 const MOST_POINTS = 400;
@@ -27,10 +27,10 @@ export interface Detail {
   sites: { count: number; names: string[]; saving: number; isExact: boolean }[];
 }
 
-type Shown = Scene<Assumptions, MetricId, Detail>;
+type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
 
-export function explain(scene: Shown, viewport: Viewport) {
-  const { scores, detail, clock } = scene;
+export function explain(outcome: Shown, viewport: Viewport) {
+  const { scores, detail, clock } = outcome;
   const { regions, runs, firstHour, sites } = detail;
   const { menu, policy } = policyMenu(viewport, scores);
   const meansByHour = regions.map(({ hourly }) =>
@@ -79,7 +79,7 @@ export function explain(scene: Shown, viewport: Viewport) {
     menus: [menu],
     figures: [
       hoursFigure(
-        scene,
+        outcome,
         {
           id: "intensity-by-hour",
           title: "Intensity by region and hour",
@@ -89,7 +89,7 @@ export function explain(scene: Shown, viewport: Viewport) {
         meansByHour,
       ),
       hoursFigure(
-        scene,
+        outcome,
         {
           id: "load-by-hour",
           title: `Placed load (${policy.name})`,

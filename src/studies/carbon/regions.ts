@@ -4,7 +4,7 @@ import { normalDraws, portableExp, type Random } from "../../math/random";
 import { didYouMean, InputError } from "../../trace/errors";
 import { counted, formatNumber, listed } from "../../trace/format";
 import { type Source, synthetic } from "../frame/sources";
-import type { Ground } from "../frame/study";
+import type { TrialContext } from "../frame/study";
 import { peakOf } from "../inputs/overlaps";
 import { jobName, type Slice, sliceOf } from "../inputs/slice";
 import { tableOf } from "../inputs/table-rows";
@@ -46,7 +46,7 @@ function madeUpCurve(
   });
 }
 
-function curvesFor({ jobs, inputs, random }: Ground, from: number, hours: number) {
+function curvesFor({ jobs, inputs, random }: TrialContext, from: number, hours: number) {
   const series = regionSeries(inputs.filter(({ name }) => name === "intensity"));
   if (series.length === 0) {
     const firstHour = calendarOf(jobs.clock).hour(from);
@@ -86,8 +86,8 @@ function checkFit(slice: Slice, { name, processors }: Region): void {
 }
 
 /** Time 0 is the start of the hour of the first submission. The home region comes first. */
-export function worldOf(ground: Ground, parameters: Assumptions, longestSlack: number) {
-  const { jobs, random } = ground;
+export function worldOf(context: TrialContext, parameters: Assumptions, longestSlack: number) {
+  const { jobs, random } = context;
   const slice = sliceOf(jobs, parameters);
   const first = jobs.numbers("submit")[slice.rows[0]];
   const late = ((calendarOf(jobs.clock).toWall(first) % HOUR) + HOUR) % HOUR;
@@ -103,9 +103,9 @@ export function worldOf(ground: Ground, parameters: Assumptions, longestSlack: n
     throw new InputError(
       `These jobs span ${counted((hours * HOUR) / DAY, "day")}, and the limit is ${formatNumber((MOST_HOURS * HOUR) / DAY)}. Take fewer, or leave the longest out with a rule.`,
     );
-  const { curves, source } = curvesFor(ground, first - late, hours);
+  const { curves, source } = curvesFor(context, first - late, hours);
   const names = curves.map(({ name }) => name);
-  const table = tableOf(REGIONS, ground, parameters, ["pue", "processors"]);
+  const table = tableOf(REGIONS, context, parameters, ["pue", "processors"]);
   const isNamed = (wanted: string) => (name: string) => name.toLowerCase() === wanted.toLowerCase();
   if (parameters.home !== undefined && !names.some(isNamed(parameters.home)))
     throw new InputError(

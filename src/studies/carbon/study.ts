@@ -2,8 +2,8 @@ import { mean, range, sum } from "d3-array";
 import { HOUR } from "../../math/calendar";
 import { listed } from "../../trace/format";
 import type { Policy } from "../frame/scores";
-import { byPolicy, playEach, type Study } from "../frame/study";
-import { shareText, withoutDust } from "../frame/words";
+import { byPolicy, runEachPolicy, type Study } from "../frame/study";
+import { shareText, withoutRoundingError } from "../frame/words";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain, tablesOf } from "./figures";
 import { worldOf } from "./regions";
@@ -52,19 +52,19 @@ function loadOf(
 }
 
 export const study: Study<Assumptions, MetricId, Detail> = {
-  trial(ground, parameters) {
+  trial(context, parameters) {
     const { slack } = parameters;
     const slacks = [...new Set([...SLACKS, slack])].sort((a, b) => a - b);
     const { tasks, regions, sources, firstHour } = worldOf(
-      ground,
+      context,
       parameters,
       slacks[slacks.length - 1],
     );
     const gramsIn = (placements: Placement[]) =>
       sum(placements, ({ region, pieces }, i) => gramsOf(tasks[i], regions[region], pieces));
     const atOnce = gramsIn(shift(tasks, regions, { slack: 0 }));
-    const savingOf = (grams: number) => withoutDust(1 - grams / atOnce);
-    const outcomes = playEach(policiesWith(slack), ground, (freedom, onProgress) => {
+    const savingOf = (grams: number) => withoutRoundingError(1 - grams / atOnce);
+    const outcomes = runEachPolicy(policiesWith(slack), context, (freedom, onProgress) => {
       const placements = shift(tasks, regions, freedom, onProgress);
       const delays = placements.map(({ pieces }, i) =>
         Math.max(0, pieces[pieces.length - 1][1] - (tasks[i].submit + tasks[i].runtime)),

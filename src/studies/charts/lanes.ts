@@ -11,7 +11,7 @@ const MOST_BOXES = 3000;
 const MARGIN = 0.08;
 
 /** A stretch of time in which something holds a lane, such as a host or a core. */
-export interface Stay {
+export interface LaneInterval {
   lane: number;
   from: number;
   to: number;
@@ -25,7 +25,7 @@ export interface Lanes {
   /** Named lanes go down the axis, and numbered ones up it from 1. */
   y: { label: string; lanes: string[] | number };
   kinds: { name: string; colour: Colour }[];
-  stays: Stay[];
+  stays: LaneInterval[];
   /** The share of each lane, from its top, that the stays take. */
   depth?: number;
 }
@@ -43,7 +43,7 @@ export function lanesFigure(
   const y: Axis = isNumbered
     ? { label, unit: "count", scale: "linear", from: 0.5, to: lanes + 0.5 }
     : bandAxis(label, lanes, "down");
-  const edgesOf = ({ lane }: Stay) =>
+  const edgesOf = ({ lane }: LaneInterval) =>
     isNumbered
       ? { bottom: lane + 1.5 - depth + MARGIN, top: lane + 1.5 - MARGIN }
       : { bottom: lane + depth - MARGIN, top: lane + MARGIN };
@@ -51,7 +51,7 @@ export function lanesFigure(
   const dense = asked.dense ?? { ...gridSize(viewport, caption.id, 1), x, y };
   const visible = stays.filter((stay) => stay.to > dense.x.from && stay.from < dense.x.to);
   const write = (time: number) => formatValue(time, x.unit, clock);
-  const boxOf = (stay: Stay): Box => ({
+  const boxOf = (stay: LaneInterval): Box => ({
     left: stay.from,
     right: stay.to,
     ...edgesOf(stay),

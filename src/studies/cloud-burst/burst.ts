@@ -5,7 +5,7 @@ import { seededRandom } from "../../math/random";
 import { didYouMean, InputError } from "../../trace/errors";
 import { counted, formatDuration, listed } from "../../trace/format";
 import type { Source } from "../frame/sources";
-import type { Data } from "../frame/study";
+import type { StudyData } from "../frame/study";
 import { fromTrace, jobName, sliceOf } from "../inputs/slice";
 import { tableOf } from "../inputs/table-rows";
 import { INSTANCES } from "../inputs/tables";
@@ -18,8 +18,8 @@ const DEADLINE_OVER_ON_DEMAND = 1.05;
 const MOST_USUAL_INSTANCES = 2000;
 
 /** The jobs as they would run in the cloud, and the cloud with all that was unset filled in. */
-export function burstOf(ground: Data, parameters: Assumptions) {
-  const table = tableOf(INSTANCES, ground, parameters, ["cores", "speed", "price"]);
+export function burstOf(context: StudyData, parameters: Assumptions) {
+  const table = tableOf(INSTANCES, context, parameters, ["cores", "speed", "price"]);
   const { instance = table.rows[0].name, communication, network } = parameters;
   const type = table.rows.find(({ name }) => name.toLowerCase() === instance.toLowerCase());
   if (!type)
@@ -29,7 +29,7 @@ export function burstOf(ground: Data, parameters: Assumptions) {
         table.rows.map(({ name }) => name),
       )}The types are ${listed.format(table.rows.map(({ name }) => name))}.`,
     );
-  const slice = sliceOf(ground.jobs, parameters);
+  const slice = sliceOf(context.jobs, parameters);
   const isTogether = parameters.release === "together";
   const jobs = Array.from(slice.cpu, (width, i): Job => {
     const instances = Math.max(1, Math.ceil(width / type.cores - SLACK));
@@ -70,7 +70,7 @@ export function burstOf(ground: Data, parameters: Assumptions) {
   }
   const { deadline = usualDeadline() } = parameters;
 
-  const waits = gather(ground.jobs.numbers("wait"), slice.rows);
+  const waits = gather(context.jobs.numbers("wait"), slice.rows);
   const unknownWaits = waits.filter(Number.isNaN).length;
   const sources: Source[] = [
     slice.sources.jobs,
@@ -82,14 +82,14 @@ export function burstOf(ground: Data, parameters: Assumptions) {
           detail:
             "all at once; the recorded schedule keeps its own, and the always-on fleet is paid for as long as that lasted",
         }
-      : fromTrace(ground.jobs, "Arrivals", "as recorded"),
+      : fromTrace(context.jobs, "Arrivals", "as recorded"),
     unknownWaits > 0
       ? {
           input: "Waits at home",
           standing: "assumed",
           detail: `none, for the ${counted(unknownWaits, "job")} whose wait is unknown`,
         }
-      : fromTrace(ground.jobs, "Waits at home", "as recorded"),
+      : fromTrace(context.jobs, "Waits at home", "as recorded"),
     table.source,
     {
       input: "Cluster",

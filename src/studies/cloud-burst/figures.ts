@@ -8,9 +8,9 @@ import { equals } from "../../trace/expression/compose";
 import { counted } from "../../trace/format";
 import { stackedFigure } from "../charts/bars";
 import { pointChoice } from "../charts/fronts";
-import { lanesFigure, type Stay } from "../charts/lanes";
+import { type LaneInterval, lanesFigure } from "../charts/lanes";
 import { elapsedAxis, framed } from "../charts/timelines";
-import type { Scene } from "../frame/study";
+import type { StudyOutcome } from "../frame/study";
 import { shareText } from "../frame/words";
 import type { Assumptions, MetricId } from "./declaration";
 import type { Phase } from "./fleet";
@@ -28,7 +28,7 @@ export interface Choice
   fleet: number;
   spotShare: number;
   onTime: number;
-  course: { phases: Float64Array[]; stays: Stay[]; lastEnd: number; end: number };
+  course: { phases: Float64Array[]; stays: LaneInterval[]; lastEnd: number; end: number };
 }
 
 export interface Detail {
@@ -40,14 +40,14 @@ export interface Detail {
   suitability: ReturnType<typeof suitabilityOf>;
 }
 
-type Shown = Scene<Assumptions, MetricId, Detail>;
+type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
 
 const spotName = (share: number) => (share > 0 ? `${shareText(share)} spot` : "On demand");
 const nameOf = ({ fleet, spotShare }: Choice) =>
   `${counted(fleet, "instance")}, ${spotName(spotShare).toLowerCase()}`;
 
-export function explain(scene: Shown, viewport: Viewport) {
-  const { scores, detail, clock } = scene;
+export function explain(outcome: Shown, viewport: Viewport) {
+  const { scores, detail, clock } = outcome;
   const points = detail.choices.map((each) => ({
     x: each.makespan.mean,
     y: each.cost.mean,
@@ -87,8 +87,8 @@ export function explain(scene: Shown, viewport: Viewport) {
         { x: { label: "Cost on demand", unit: "number" }, y: { label: "Verdict", rows: HOMES } },
         [{ name: "Cost on demand", colour: "selected", values: HOMES.map(costOf) }],
       ),
-      frontFigure(scene, choice),
-      lifeCycleFigure(scene, shown),
+      frontFigure(outcome, choice),
+      lifeCycleFigure(outcome, shown),
       lanesFigure(
         {
           id: "schedule",

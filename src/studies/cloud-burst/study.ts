@@ -2,10 +2,10 @@ import { least, max, mean, quantile, range } from "d3-array";
 import { seededRandom } from "../../math/random";
 import { counted, formatDuration, formatNumber } from "../../trace/format";
 import { versionOf } from "../../trace/jobs";
-import type { Stay } from "../charts/lanes";
+import type { LaneInterval } from "../charts/lanes";
 import { Timelines } from "../charts/timelines";
 import type { Outcome, Policy } from "../frame/scores";
-import { playEach, type Study } from "../frame/study";
+import { runEachPolicy, type Study } from "../frame/study";
 import { shareText } from "../frame/words";
 import { type Burst, burstOf } from "./burst";
 import type { Assumptions, MetricId } from "./declaration";
@@ -47,7 +47,7 @@ function choiceOf({ jobs, deadline }: Burst, cloud: Cloud, seed: number, repeats
   });
   const end = runs[0].closed + cloud.tearDown;
   const phases = new Timelines(PHASES.length, end, LIFE_CYCLE_BINS);
-  const stays: Stay[] = [];
+  const stays: LaneInterval[] = [];
   simulate(jobs, cloud, seededRandom(seed), {
     onSpell: (phase, from, to, cores) =>
       phases.add(
@@ -93,12 +93,12 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     return { fleet: cloud.fleet, deadline };
   },
 
-  trial(ground, parameters) {
-    const { seed, repeats, jobs: trace, inputs } = ground;
+  trial(context, parameters) {
+    const { seed, repeats, jobs: trace, inputs } = context;
     // Only the interruptions differ from repeat to repeat.
     const version = JSON.stringify(parameters) + versionOf(...inputs.map((input) => input.jobs));
     const once = <T>(name: string, make: () => T) => trace.memo(burstOf, name, make, version);
-    const burst = once("burst", () => burstOf(ground, parameters));
+    const burst = once("burst", () => burstOf(context, parameters));
     const { jobs, cloud, deadline, slice } = burst;
     const recorded = recordedOf(burst);
     const alwaysOnUntil =
@@ -121,8 +121,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         },
       },
     ];
-    const outcomes = playEach(policies, ground, (policy) => {
-      const play = () => simulate(jobs, policy.cloud, ground.random);
+    const outcomes = runEachPolicy(policies, context, (policy) => {
+      const play = () => simulate(jobs, policy.cloud, context.random);
       const { ends, closed, ...run } = policy.cloud.spotShare > 0 ? play() : once(policy.id, play);
       return { metrics: { ...run, onTime: Number(run.makespan <= deadline) } };
     });

@@ -5,7 +5,7 @@ import { formatDuration } from "../../trace/format";
 import { tradeOffFigure } from "../charts/fronts";
 import { policyMenu } from "../charts/menus";
 import { elapsedAxis, framed, timelineFigure } from "../charts/timelines";
-import type { Scene } from "../frame/study";
+import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 
 export interface Detail {
@@ -26,10 +26,10 @@ export interface Detail {
   >;
 }
 
-type Shown = Scene<Assumptions, MetricId, Detail>;
+type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
 
-export function explain(scene: Shown, viewport: Viewport) {
-  const { scores, detail, parameters, clock } = scene;
+export function explain(outcome: Shown, viewport: Viewport) {
+  const { scores, detail, parameters, clock } = outcome;
   const { menu, policy } = policyMenu(viewport, scores);
   const x = elapsedAxis(detail.steps * parameters.step);
   const overTime = (part: "hostsOn" | "migrations", title: string, hint: string) =>
@@ -48,8 +48,8 @@ export function explain(scene: Shown, viewport: Viewport) {
     figures: [
       tradeOffFigure(scores, ["violations", "energy"], clock),
       overTime("hostsOn", "Hosts on", "Most of the energy goes on keeping a host on at all"),
-      heatFigure(scene, policy),
-      factorFigure(scene),
+      heatFigure(outcome, policy),
+      factorFigure(outcome),
       overTime("migrations", "Migrations so far", "Each pauses the machine that moves"),
     ],
   };

@@ -2,7 +2,7 @@ import { max, mean } from "d3-array";
 import { InputError } from "../../trace/errors";
 import { counted, formatNumber } from "../../trace/format";
 import type { Source } from "../frame/sources";
-import type { Ground } from "../frame/study";
+import type { TrialContext } from "../frame/study";
 import { shareText } from "../frame/words";
 import { SLICING } from "../inputs/parameters";
 import { arrivalsOf, jobName, relativeSizes, runtimesOf, sliceOf } from "../inputs/slice";
@@ -29,11 +29,11 @@ export interface Machine {
 type Draft = Omit<Machine, "kind">;
 
 /** In order of arrival: from series if there are any, and else from the jobs. */
-export function machinesOf(ground: Ground, parameters: Assumptions) {
-  const usages = usagesOf(ground);
+export function machinesOf(context: TrialContext, parameters: Assumptions) {
+  const usages = usagesOf(context);
   const { drafts, sources } = usages
-    ? fromSeries(usages, ground, parameters)
-    : fromJobs(ground, parameters);
+    ? fromSeries(usages, context, parameters)
+    : fromJobs(context, parameters);
   const steps = max(drafts, ({ arrival, duration }) => arrival + duration) ?? 0;
   if (steps > MOST_STEPS)
     throw new InputError(
@@ -41,7 +41,7 @@ export function machinesOf(ground: Ground, parameters: Assumptions) {
     );
   const largest = max(drafts, ({ memory }) => memory) || Infinity;
   const machines = drafts.map((draft): Machine => {
-    const kind = ground.random() < parameters.network ? NETWORK_BOUND : CPU_BOUND;
+    const kind = context.random() < parameters.network ? NETWORK_BOUND : CPU_BOUND;
     const memory = (parameters.memory * draft.memory) / largest;
     return { ...draft, kind, memory, isJob: draft.isJob && kind === CPU_BOUND };
   });
@@ -68,7 +68,7 @@ export function machinesOf(ground: Ground, parameters: Assumptions) {
 
 function fromSeries(
   usages: Usages,
-  { random }: Ground,
+  { random }: TrialContext,
   { period, machines, size, step }: Assumptions,
 ) {
   const { stretches, treatment } = stretchesIn(usages, period, machines, random);
@@ -87,7 +87,7 @@ function fromSeries(
   return { drafts, sources: [usages.source("Virtual machines", detail)] };
 }
 
-function fromJobs({ jobs }: Ground, parameters: Assumptions) {
+function fromJobs({ jobs }: TrialContext, parameters: Assumptions) {
   const { size, step } = parameters;
   const slice = sliceOf(jobs, parameters);
   const { runtime, source: runtimes } = runtimesOf(slice, parameters.length);

@@ -3,7 +3,7 @@ import { columnsOf } from "../../figures/table";
 import { roundLength } from "../../math/periods";
 import { counted } from "../../trace/format";
 import { Timelines } from "../charts/timelines";
-import { byPolicy, playEach, type Study } from "../frame/study";
+import { byPolicy, runEachPolicy, type Study } from "../frame/study";
 import { shareText } from "../frame/words";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain } from "./figures";
@@ -58,8 +58,8 @@ function recorder(hosts: number, steps: number, stepsACell: number, followed: nu
 }
 
 export const study: Study<Assumptions, MetricId, Detail> = {
-  trial(ground, parameters) {
-    const { machines, steps, sources, unused } = machinesOf(ground, parameters);
+  trial(context, parameters) {
+    const { machines, steps, sources, unused } = machinesOf(context, parameters);
     const hosts = fleetSize(machines, steps, parameters.spare);
     // A small, long-lived, network-bound machine has the most to suffer.
     const followed = maxIndex(
@@ -68,9 +68,9 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         Math.min(each.duration, MOST_STEPS_FOLLOWED) * (1 + each.kind) * (1 - each.demandAt(0)),
     );
     const cell = roundLength(Math.max(1, steps / MOST_CELLS) * parameters.step);
-    const outcomes = playEach(PLACERS, ground, (placer, onProgress) => {
+    const outcomes = runEachPolicy(PLACERS, context, (placer, onProgress) => {
       const { observer, record } = recorder(hosts, steps, cell / parameters.step, followed);
-      const surroundings = { random: ground.random, observer, onProgress };
+      const surroundings = { random: context.random, observer, onProgress };
       return { ...simulate({ machines, hosts, steps }, placer, parameters, surroundings), record };
     });
     return {

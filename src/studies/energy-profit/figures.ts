@@ -10,7 +10,7 @@ import { formatDuration, formatNumber } from "../../trace/format";
 import { allocationFigure, type Timetable, timetableFigure } from "../allocation/timetable";
 import { pointChoice } from "../charts/fronts";
 import { framed } from "../charts/timelines";
-import type { Scene } from "../frame/study";
+import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 
 const REVENUES_CHARTED = 25;
@@ -28,14 +28,14 @@ export interface Detail {
   minMin?: Timetable & Place;
 }
 
-type Shown = Scene<Assumptions, MetricId, Detail>;
+type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
 
 const pointOf = ({ makespan, energy }: Place) => ({ x: makespan, y: energy });
 const nameOf = ({ makespan, energy }: Place) =>
   `${formatDuration(makespan)}, ${formatNumber(energy)} kWh`;
 
-export function explain(scene: Shown, viewport: Viewport) {
-  const { detail, clock } = scene;
+export function explain(outcome: Shown, viewport: Viewport) {
+  const { detail, clock } = outcome;
   const schedules = [...detail.front, ...(detail.minMin ? [detail.minMin] : [])];
   const points = schedules.map((point) => ({
     ...pointOf(point),
@@ -56,9 +56,9 @@ export function explain(scene: Shown, viewport: Viewport) {
   return {
     menus: [choice.menu],
     figures: [
-      frontFigure(scene, choice),
+      frontFigure(outcome, choice),
       allocationFigure(`Allocation (${name})`, shown, clock),
-      profitFigure(scene),
+      profitFigure(outcome),
       timetableFigure(caption, shown, { end: shown.makespan, clock, viewport }),
     ],
   };

@@ -7,7 +7,7 @@ import { byRule, type Schedule, scheduleOf } from "../allocation/schedule";
 import { timetableOf } from "../allocation/timetable";
 import { frontOf } from "../charts/fronts";
 import type { Outcome, Policy } from "../frame/scores";
-import type { Ground, Study } from "../frame/study";
+import type { Study, TrialContext } from "../frame/study";
 import { shareText } from "../frame/words";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain, frontTable } from "./figures";
@@ -25,8 +25,8 @@ interface Operating {
   energy: number;
 }
 
-function plantOf(ground: Ground, parameters: Assumptions) {
-  const { bag, types, sources, longestJob } = bagOfTrace(ground, parameters, ["idle", "busy"]);
+function plantOf(context: TrialContext, parameters: Assumptions) {
+  const { bag, types, sources, longestJob } = bagOfTrace(context, parameters, ["idle", "busy"]);
   const odd = types.find(({ idle, busy }) => idle > busy);
   if (odd)
     throw new InputError(
@@ -52,15 +52,15 @@ function plantOf(ground: Ground, parameters: Assumptions) {
     operating,
     idle,
     cap,
-    programs: new Programs(bag, powers, ground.solve),
+    programs: new Programs(bag, powers, context.solve),
   };
 }
 
 export const study: Study<Assumptions, MetricId, Detail> = {
-  trial(ground, parameters, given) {
+  trial(context, parameters, given) {
     const { electricity: price, powerCap = Infinity } = parameters;
     const { bag, sources, longestJob, operating, idle, cap, programs } = plantOf(
-      ground,
+      context,
       parameters,
     );
     const real = ({ amounts, makespan }: Omit<Vertex, "energy">) =>

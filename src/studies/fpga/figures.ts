@@ -4,10 +4,10 @@ import { guide } from "../../figures/charts/lines";
 import { metricFigure } from "../../figures/charts/metric-curves";
 import type { Figure } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
-import { lanesFigure, type Stay } from "../charts/lanes";
+import { type LaneInterval, lanesFigure } from "../charts/lanes";
 import { policyMenu } from "../charts/menus";
 import { elapsedAxis, framed } from "../charts/timelines";
-import type { Scene } from "../frame/study";
+import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Demand, dominates } from "./policies";
 
@@ -16,16 +16,16 @@ const MOST_JOINED = 100;
 
 export interface Detail {
   demands: (Demand & { rank: number })[];
-  runs: Record<string, { stays: Stay[]; waits: [width: number, seconds: number][] }>;
+  runs: Record<string, { stays: LaneInterval[]; waits: [width: number, seconds: number][] }>;
 }
 
-type Shown = Scene<Assumptions, MetricId, Detail>;
+type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
 
 const widthAxis = (widest: number) =>
   snugAxis({ label: "Devices", unit: "count" }, [0.6, widest + 0.4]);
 
-export function explain(scene: Shown, viewport: Viewport) {
-  const { scores, detail, parameters, clock } = scene;
+export function explain(outcome: Shown, viewport: Viewport) {
+  const { scores, detail, parameters, clock } = outcome;
   const { menu, pair } = policyMenu(viewport, scores, "fifo");
   const waits = metricFigure(
     {
@@ -65,7 +65,7 @@ export function explain(scene: Shown, viewport: Viewport) {
   );
   return {
     menus: [menu],
-    figures: [dominanceFigure(scene), { ...waits, title: "Mean wait by width" }, ...occupancy],
+    figures: [dominanceFigure(outcome), { ...waits, title: "Mean wait by width" }, ...occupancy],
   };
 }
 

@@ -1,7 +1,7 @@
 import { bisectLeft, bisectRight, mean, rollups, sort, sum } from "d3-array";
 import { InputError } from "../../trace/errors";
 import type { Source } from "../frame/sources";
-import { byPolicy, playEach, type Study } from "../frame/study";
+import { byPolicy, runEachPolicy, type Study } from "../frame/study";
 import { REPLIES } from "../frame/words";
 import { arrivalsOf, classesBy, jobName, runtimesOf, sliceOf } from "../inputs/slice";
 import { type Assumptions, CONFIGURATIONS, type MetricId } from "./declaration";
@@ -29,15 +29,15 @@ function checkSizes({ widest, devices, bandwidth, budget }: Assumptions): void {
 }
 
 export const study: Study<Assumptions, MetricId, Detail> = {
-  trial(ground, parameters) {
+  trial(context, parameters) {
     checkSizes(parameters);
     const { devices, budget } = parameters;
-    const slice = sliceOf(ground.jobs, parameters);
+    const slice = sliceOf(context.jobs, parameters);
     const { runtime, source: runtimes } = runtimesOf(slice, parameters.length);
     const widths = placesBySize(slice.cpu).map((size) =>
       Math.max(1, Math.ceil(size * parameters.widest - 1e-9)),
     );
-    const bandwidths = widths.map(() => 1 + Math.floor(ground.random() * parameters.bandwidth));
+    const bandwidths = widths.map(() => 1 + Math.floor(context.random() * parameters.bandwidth));
     const ofDevices = widths.map((width) => width / devices);
     const ofBandwidth = widths.map(() => (1 + parameters.bandwidth) / 2 / budget);
     const volume = (sizes: Float64Array) => sum(sizes, (size, i) => size * runtime[i]);
@@ -57,7 +57,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         configuration: configurations.field ? configurations.codes[i] : i,
       }),
     );
-    const outcomes = playEach(PLACERS, ground, (placer, onProgress) =>
+    const outcomes = runEachPolicy(PLACERS, context, (placer, onProgress) =>
       simulate(tasks, parameters, placer, onProgress),
     );
     const sources: Source[] = [

@@ -118,8 +118,8 @@ test("a run on series is saved with them and their rules, and made again from th
   expect((await runsInView(again, "meta-scheduler", {}, []))[0].result.tables).toEqual(
     made.result.tables,
   );
-  const sighting = { source, analysis: "meta-scheduler", parameters: {}, selection: [] };
-  expect(figureRecipe(again, sighting).inputs).toMatchObject([
+  const request = { source, analysis: "meta-scheduler", parameters: {}, selection: [] };
+  expect(figureRecipe(again, request).inputs).toMatchObject([
     { source: other, rules: [{ expression: "load < 1.2" }] },
   ]);
 });

@@ -1,11 +1,11 @@
 import type { Implementation, Parameters } from "../../contracts/analysis";
-import { partsOf, shortfallOf, wantedOf } from "../../contracts/experiment";
+import { computeParts, incompleteNote, wantedParts } from "../../contracts/experiment";
 import { findingsTable } from "../../figures/findings";
 import { InputError } from "../../trace/errors";
 import { comparisonFigure, sweepFigure } from "./comparison";
 import { Scores } from "./scores";
-import { type AnyStudy, playSetting, type Setting, type Settings, sweepIn } from "./settings";
-import type { Data, Frame, FrameParameters, StudyPage } from "./study";
+import { type AnyStudy, runRepeats, type Setting, type Settings, sweepIn } from "./settings";
+import type { Frame, FrameParameters, StudyData, StudyPage } from "./study";
 import { inputsTable, intervalsTable, policiesTable, sweepTable } from "./tables";
 import { refusalsIn, verdictOn, verdictOnSweep } from "./verdict";
 
@@ -20,14 +20,14 @@ export function implement(
 ): Implementation<Parameters & FrameParameters, Settings, StudyPage> {
   const { metrics, judgedBy } = frame;
 
-  function planOf(data: Data, parameters: Parameters & FrameParameters) {
+  function planOf(data: StudyData, parameters: Parameters & FrameParameters) {
     const sweep = sweepIn(frame, study, data, parameters);
     const count = 1 + (sweep?.values.length ?? 0);
-    return { sweep, count, wanted: wantedOf(count, parameters.only) };
+    return { sweep, count, wanted: wantedParts(count, parameters.only) };
   }
 
   /** A cancelled run may lack any of its parts. */
-  function read(data: Data, parameters: Parameters & FrameParameters, settings: Settings) {
+  function read(data: StudyData, parameters: Parameters & FrameParameters, settings: Settings) {
     const { clock } = data.jobs;
     const { sweep } = planOf(data, parameters);
     const scoresOf = ({ repeats }: Setting) => new Scores(repeats, metrics, clock);
@@ -37,7 +37,7 @@ export function implement(
     });
     const given = played(settings[0]);
     return {
-      scene: given && {
+      outcome: given && {
         ...given,
         parameters,
         clock,
@@ -55,9 +55,9 @@ export function implement(
       const { clock } = jobs;
       const data = { jobs, inputs: context.inputs ?? [] };
       const { sweep, count, wanted } = planOf(data, parameters);
-      const model = partsOf(wanted, context, (part, onProgress) => {
+      const model = computeParts(wanted, context, (part, onProgress) => {
         try {
-          return playSetting(study, jobs, parameters, context, {
+          return runRepeats(study, jobs, parameters, context, {
             change: sweep && part > 0 ? [sweep.parameter.name, sweep.values[part - 1]] : undefined,
             onProgress,
           });
@@ -66,33 +66,35 @@ export function implement(
           throw error;
         }
       });
-      const { scene, swept } = read(data, parameters, model);
+      const { outcome, swept } = read(data, parameters, model);
       const { sources = [], unused = [] } = played(model[wanted[0]]) ?? {};
       const findings = {
-        ...(scene && {
-          Answer: study.answer(scene),
-          Verdict: verdictOn(scene.scores, judgedBy, scene.isRandom),
-          ...study.asides?.(scene),
+        ...(outcome && {
+          Answer: study.answer(outcome),
+          Verdict: verdictOn(outcome.scores, judgedBy, outcome.isRandom),
+          ...study.furtherFindings?.(outcome),
         }),
         Sweep: [
           ...(swept ? verdictOnSweep(swept, judgedBy[0], clock) : []),
           ...(sweep ? refusalsIn(sweep, model, clock) : []),
-          ...shortfallOf(model, count),
+          ...incompleteNote(model, count),
         ],
       };
       return {
         values: Object.fromEntries([
-          ...Object.keys(metrics).map((metric) => [metric, scene?.scores.mean(metric) ?? NaN]),
+          ...Object.keys(metrics).map((metric) => [metric, outcome?.scores.mean(metric) ?? NaN]),
           ...Object.entries(frame.rivals).map(([name, [policy, metric]]) => [
             name,
-            scene?.scores.mean(metric, policy) ?? NaN,
+            outcome?.scores.mean(metric, policy) ?? NaN,
           ]),
         ]),
         tables: [
           findingsTable(clock, findings),
-          ...(scene ? [policiesTable(scene.scores, clock), ...(study.tables?.(scene) ?? [])] : []),
+          ...(outcome
+            ? [policiesTable(outcome.scores, clock), ...(study.tables?.(outcome) ?? [])]
+            : []),
           ...(swept ? [sweepTable(swept, clock)] : []),
-          ...(scene && scene.scores.repeats > 1 ? [intervalsTable(scene.scores, clock)] : []),
+          ...(outcome && outcome.scores.repeats > 1 ? [intervalsTable(outcome.scores, clock)] : []),
           inputsTable(frame, { sources, unused }, parameters, clock),
         ],
         columns: {},
@@ -106,8 +108,8 @@ export function implement(
 
     present([{ jobs, inputs, parameters, result }], viewport) {
       const { clock } = jobs;
-      const { scene, swept } = read({ jobs, inputs }, parameters, result.model);
-      const { figures = [], tables = [], menus } = scene ? study.explain(scene, viewport) : {};
+      const { outcome, swept } = read({ jobs, inputs }, parameters, result.model);
+      const { figures = [], tables = [], menus } = outcome ? study.explain(outcome, viewport) : {};
       const directed = Object.keys(metrics).filter((metric) => metrics[metric].better);
       const byId = (id: string) => result.tables.find((table) => table.id === id);
       return {
@@ -121,8 +123,8 @@ export function implement(
         },
         menus,
         figures: {
-          compared: scene
-            ? judgedBy.map((metric) => comparisonFigure(scene.scores, metric, clock))
+          compared: outcome
+            ? judgedBy.map((metric) => comparisonFigure(outcome.scores, metric, clock))
             : [],
           swept: swept
             ? [...new Set([...judgedBy, ...directed])].map((each) =>

@@ -7,7 +7,7 @@ import { withShortWords } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import type { Outcome } from "./scores";
 import type { Source } from "./sources";
-import type { Data, Frame, FrameParameters, Study } from "./study";
+import type { Frame, FrameParameters, Study, StudyData } from "./study";
 
 const AROUND = [0.5, 0.75, 1, 1.5, 2];
 /** A size that was chosen from the data is about the least that works. */
@@ -36,7 +36,7 @@ export interface Sweep {
 export function sweepIn(
   { declaration }: Frame,
   study: AnyStudy,
-  data: Data,
+  data: StudyData,
   parameters: Parameters & FrameParameters,
 ): Sweep | undefined {
   const parameter = parametersOf(declaration).find(({ name }) => name === parameters.sweep);
@@ -66,7 +66,7 @@ function undeclared(): never {
   throw new Error("A study that solves linear programs must declare it.");
 }
 
-export function playSetting(
+export function runRepeats(
   study: AnyStudy,
   jobs: Jobs,
   parameters: Parameters & FrameParameters,

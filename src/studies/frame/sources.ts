@@ -12,5 +12,5 @@ export const synthetic = (input: string, detail: string): Source => ({
 });
 
 /** Whether a sentence must own that one of these inputs is made up. */
-export const isMadeUp = (sources: Source[], ...inputs: string[]) =>
+export const isSynthetic = (sources: Source[], ...inputs: string[]) =>
   sources.some(({ input, standing }) => standing === "synthetic" && inputs.includes(input));

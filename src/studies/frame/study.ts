@@ -36,7 +36,7 @@ export type FrameParameters = {
 };
 
 /** What a trial works on. */
-export interface Ground {
+export interface TrialContext {
   jobs: Jobs;
   title: string;
   inputs: Input[];
@@ -50,7 +50,7 @@ export interface Ground {
 }
 
 /** The trace, and the further datasets that were given with it. */
-export type Data = Pick<Ground, "jobs" | "inputs">;
+export type StudyData = Pick<TrialContext, "jobs" | "inputs">;
 
 /** Every policy, once, on the same draws. */
 export interface Trial<M extends string, Detail> {
@@ -62,7 +62,7 @@ export interface Trial<M extends string, Detail> {
   detail(): Detail;
 }
 
-export interface Scene<P, M extends string, Detail> {
+export interface StudyOutcome<P, M extends string, Detail> {
   parameters: P;
   scores: Scores<M>;
   sources: Source[];
@@ -82,25 +82,25 @@ export interface StudyPage {
 /** What is particular to one study. Repeats, sweeps, the verdict and the comparison are shared. */
 export interface Study<P, M extends string, Detail> {
   /** What the numeric parameters that are unset come to. */
-  chosen?(data: Data, parameters: P): Partial<P>;
+  chosen?(data: StudyData, parameters: P): Partial<P>;
   /** `given` are the parameters before a sweep changed one. */
-  trial(ground: Ground, parameters: P, given: P): Trial<M, Detail>;
+  trial(context: TrialContext, parameters: P, given: P): Trial<M, Detail>;
   /** The first sentence answers the study's question. */
-  answer(scene: Scene<P, M, Detail>): string[];
+  answer(outcome: StudyOutcome<P, M, Detail>): string[];
   /** By topic, what it has to say after the verdict. */
-  asides?(scene: Scene<P, M, Detail>): Record<string, string[]>;
-  tables?(scene: Scene<P, M, Detail>): Table[];
+  furtherFindings?(outcome: StudyOutcome<P, M, Detail>): Record<string, string[]>;
+  tables?(outcome: StudyOutcome<P, M, Detail>): Table[];
   /** The figures that explain the answer. */
   explain(
-    scene: Scene<P, M, Detail>,
+    outcome: StudyOutcome<P, M, Detail>,
     viewport: Viewport,
   ): { figures: Figure[]; tables?: Table[]; menus?: Menu[] };
 }
 
 /** Plays each policy in turn, and reports progress. */
-export function playEach<Each extends Policy, Played>(
+export function runEachPolicy<Each extends Policy, Played>(
   policies: Each[],
-  { onProgress }: Pick<Ground, "onProgress">,
+  { onProgress }: Pick<TrialContext, "onProgress">,
   play: (policy: Each, onProgress: OnProgress) => Played,
 ): (Played & { policy: Policy })[] {
   return policies.map((policy, i) => {

@@ -7,7 +7,7 @@ import { tradeOffFigure } from "../charts/fronts";
 import { policyMenu } from "../charts/menus";
 import { elapsedAxis, framed } from "../charts/timelines";
 import type { Policy } from "../frame/scores";
-import type { Scene } from "../frame/study";
+import type { StudyOutcome } from "../frame/study";
 import type { Session } from "./admission";
 import type { Assumptions, MetricId } from "./declaration";
 
@@ -26,10 +26,10 @@ export interface Detail {
   runs: Record<string, { rejected: number[]; worst?: Frames }>;
 }
 
-type Shown = Scene<Assumptions, MetricId, Detail>;
+type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
 
-export function explain(scene: Shown, viewport: Viewport) {
-  const { scores, detail, clock } = scene;
+export function explain(outcome: Shown, viewport: Viewport) {
+  const { scores, detail, clock } = outcome;
   const { menu, pair } = policyMenu(viewport, scores, "best-effort");
   const rejection = metricFigure(
     {
@@ -50,7 +50,7 @@ export function explain(scene: Shown, viewport: Viewport) {
     figures: [
       tradeOffFigure(scores, ["gpuShare", "quality"], clock),
       { ...rejection, title: "Rejections by number of GPUs" },
-      ...pair.map((each) => framesFigure(scene, each)),
+      ...pair.map((each) => framesFigure(outcome, each)),
     ],
   };
 }

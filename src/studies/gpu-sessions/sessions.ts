@@ -3,7 +3,7 @@ import { exponentialDraws } from "../../math/random";
 import { InputError } from "../../trace/errors";
 import { counted, formatNumber } from "../../trace/format";
 import { synthetic } from "../frame/sources";
-import type { Ground } from "../frame/study";
+import type { TrialContext } from "../frame/study";
 import { arrivalsOf, runtimesOf, sliceOf } from "../inputs/slice";
 import type { Kind, Session } from "./admission";
 import type { Assumptions } from "./declaration";
@@ -21,7 +21,7 @@ function kindsOf(given: Assumptions): Kind[] {
   });
 }
 
-export function sessionsOf({ jobs, random }: Ground, parameters: Assumptions) {
+export function sessionsOf({ jobs, random }: TrialContext, parameters: Assumptions) {
   const kinds = kindsOf(parameters);
   const slice = sliceOf(jobs, parameters);
   const { runtime, source: runtimes } = runtimesOf(slice, parameters.length);

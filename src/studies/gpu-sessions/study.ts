@@ -2,7 +2,7 @@ import { greatest, groups, mean, range, sum } from "d3-array";
 import { HOUR } from "../../math/calendar";
 import { counted } from "../../trace/format";
 import type { Policy } from "../frame/scores";
-import { byPolicy, playEach, type Study } from "../frame/study";
+import { byPolicy, runEachPolicy, type Study } from "../frame/study";
 import { peakOf } from "../inputs/overlaps";
 import {
   type Admits,
@@ -107,9 +107,9 @@ export function play(sessions: Session[], admitter: Admitter, parameters: Assump
 }
 
 export const study: Study<Assumptions, MetricId, Detail> = {
-  trial(ground, parameters) {
-    const { sessions, sources } = sessionsOf(ground, parameters);
-    const outcomes = playEach(admittersFor(parameters), ground, (admitter) =>
+  trial(context, parameters) {
+    const { sessions, sources } = sessionsOf(context, parameters);
+    const outcomes = runEachPolicy(admittersFor(parameters), context, (admitter) =>
       play(sessions, admitter, parameters),
     );
     function detail(): Detail {

@@ -3,7 +3,7 @@ import { max, sort } from "d3-array";
 export type Holding = [from: number, to: number, amount: number];
 
 /** How much is held together, and for how long, from each start or end to the next. */
-export function spellsOf(holdings: Holding[]) {
+export function occupiedIntervals(holdings: Holding[]) {
   const changes = holdings.flatMap(([from, to, amount]) => [
     { time: from, by: amount },
     { time: to, by: -amount },
@@ -19,6 +19,6 @@ export function spellsOf(holdings: Holding[]) {
 
 export const peakOf = (holdings: Holding[]) =>
   Math.max(
-    max(spellsOf(holdings), ({ level }) => level) ?? 0,
+    max(occupiedIntervals(holdings), ({ level }) => level) ?? 0,
     max(holdings, ([, , amount]) => amount) ?? 0,
   );

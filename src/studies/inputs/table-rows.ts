@@ -6,7 +6,7 @@ import { InputError } from "../../trace/errors";
 import { formatNumber, inSentence } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import type { Source } from "../frame/sources";
-import type { Ground } from "../frame/study";
+import type { TrialContext } from "../frame/study";
 
 const MOST_READ = 10_000;
 
@@ -28,7 +28,7 @@ function fileColumns(file: Jobs, title: string) {
 /** From the input of the table's name, else from its parameter, else the usual rows. `used` are the fields to report. */
 export function tableOf<Key extends string>(
   table: StudyTable<Key>,
-  { inputs }: Pick<Ground, "inputs">,
+  { inputs }: Pick<TrialContext, "inputs">,
   parameters: object,
   used: NoInfer<Key>[],
 ) {

@@ -8,7 +8,7 @@ import { counted, formatDuration, listed } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import { isJobTrace, measuresOf, stretchesOf } from "../../trace/series";
 import type { Source } from "../frame/sources";
-import type { Ground } from "../frame/study";
+import type { TrialContext } from "../frame/study";
 import { CARBON } from "./parameters";
 
 const MOST_SERIES = 500;
@@ -35,7 +35,7 @@ export interface Usages {
 }
 
 /** The machines in all the series that a study was given, if it was given any. */
-export function usagesOf({ jobs, title, inputs }: Ground): Usages | undefined {
+export function usagesOf({ jobs, title, inputs }: TrialContext): Usages | undefined {
   const datasets = [...(isJobTrace(jobs) ? [] : [{ jobs, title }]), ...inputs];
   if (datasets.length === 0) return undefined;
   // The order in which files were opened must not change the result.

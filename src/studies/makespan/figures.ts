@@ -5,7 +5,7 @@ import { columnsOf, type Table } from "../../figures/table";
 import { allocationFigure, type Timetable, timetableFigure } from "../allocation/timetable";
 import { policyMenu } from "../charts/menus";
 import { framed } from "../charts/timelines";
-import type { Scene } from "../frame/study";
+import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 
 export interface Detail {
@@ -17,10 +17,10 @@ export interface Detail {
   assignment?: Record<"task" | "machine", number>[];
 }
 
-type Shown = Scene<Assumptions, MetricId, Detail>;
+type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
 
-export function explain(scene: Shown, viewport: Viewport) {
-  const { scores, detail, clock } = scene;
+export function explain(outcome: Shown, viewport: Viewport) {
+  const { scores, detail, clock } = outcome;
   const { menu, policy, pair } = policyMenu(
     viewport,
     scores,
@@ -49,10 +49,10 @@ export function explain(scene: Shown, viewport: Viewport) {
   const hasGrowth = detail.growth.length > 0;
   return {
     menus: [menu],
-    tables: hasGrowth ? [growthTable(scene)] : [],
+    tables: hasGrowth ? [growthTable(outcome)] : [],
     figures: [
       allocationFigure(`Allocation (${policy.name})`, detail.timetables[policy.id], clock),
-      ...(hasGrowth ? [growthFigure(scene)] : []),
+      ...(hasGrowth ? [growthFigure(outcome)] : []),
       ...schedules,
     ],
   };

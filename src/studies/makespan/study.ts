@@ -10,8 +10,8 @@ import { longestTaskOf, relax } from "../allocation/relaxation";
 import { byRule, scheduleOf } from "../allocation/schedule";
 import { timetableOf } from "../allocation/timetable";
 import type { Policy } from "../frame/scores";
-import { byPolicy, playEach, type Study } from "../frame/study";
-import { withoutDust } from "../frame/words";
+import { byPolicy, runEachPolicy, type Study } from "../frame/study";
+import { withoutRoundingError } from "../frame/words";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain } from "./figures";
 import { bestSchedule } from "./polish";
@@ -29,7 +29,8 @@ const POLICIES: (Policy & { rule?: Rule })[] = [
   { id: "mct", name: "MCT", role: "baseline", rule: "mct" },
 ];
 
-const gapOf = (makespan: number, bound: number) => withoutDust(Math.max(0, makespan / bound - 1));
+const gapOf = (makespan: number, bound: number) =>
+  withoutRoundingError(Math.max(0, makespan / bound - 1));
 
 /** Bags of the same mix, unpolished. */
 function growthOf(bag: Bag, solve: Solve): Detail["growth"] {
@@ -42,12 +43,12 @@ function growthOf(bag: Bag, solve: Solve): Detail["growth"] {
 }
 
 export const study: Study<Assumptions, MetricId, Detail> = {
-  trial(ground, parameters) {
-    const ofMatrix = isMatrix(ground.jobs);
+  trial(context, parameters) {
+    const ofMatrix = isMatrix(context.jobs);
     const { bag, sources, longestJob } = ofMatrix
-      ? bagOfMatrix(ground)
-      : bagOfTrace(ground, parameters);
-    const { bound, amounts, weights } = relax(bag, ground.solve);
+      ? bagOfMatrix(context)
+      : bagOfTrace(context, parameters);
+    const { bound, amounts, weights } = relax(bag, context.solve);
     const longestTask = longestTaskOf(bag);
     const floor = Math.max(bound, longestTask);
     const cells = bag.tasks.length * bag.machines.length;
@@ -57,10 +58,10 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       weights,
       effort:
         parameters.effort * (ofMatrix ? EFFORT.matrix * Math.min(1, cells / 2000) : EFFORT.types),
-      random: seededRandom(ground.seed),
+      random: seededRandom(context.seed),
     };
     const policies = POLICIES.filter(({ rule }) => !rule || bag.order.length <= MOST_TASKS_BY_RULE);
-    const outcomes = playEach(policies, ground, ({ rule, role }) => {
+    const outcomes = runEachPolicy(policies, context, ({ rule, role }) => {
       const byProgram = () =>
         role === "method" ? bestSchedule(bag, amounts, guide) : scheduleOf(bag, amounts);
       const schedule = rule ? byRule(rule, bag, bag.order) : byProgram();
@@ -71,7 +72,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       };
     });
     const [{ schedule }] = outcomes;
-    const ids = ground.jobs.numbers("task");
+    const ids = context.jobs.numbers("task");
     const assignment = () =>
       schedule.held
         .flatMap((own, machine) => Array.from(own.keys(), (task) => ({ task: ids[task], machine })))
@@ -85,7 +86,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         longestJob,
         tasks: bag.order.length,
         timetables: byPolicy(outcomes, (each) => timetableOf(each.schedule, bag)),
-        growth: ofMatrix ? [] : growthOf(bag, ground.solve),
+        growth: ofMatrix ? [] : growthOf(bag, context.solve),
         assignment: ofMatrix ? assignment() : undefined,
       }),
     };

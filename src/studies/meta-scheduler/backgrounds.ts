@@ -4,7 +4,7 @@ import { normalDraws, portableExp, type Random } from "../../math/random";
 import { InputError } from "../../trace/errors";
 import { counted, formatNumber } from "../../trace/format";
 import { type Source, synthetic } from "../frame/sources";
-import type { Ground } from "../frame/study";
+import type { TrialContext } from "../frame/study";
 import { stretchOf, type Usage, type Usages, usagesOf } from "../inputs/usage";
 import type { Assumptions } from "./declaration";
 import type { Background } from "./host";
@@ -19,10 +19,10 @@ const [LOAD_SPREADS, MEMORY_SPREADS] = [
 ];
 
 /** The hosts' background load and memory: from the given series, or made up. */
-export function backgroundsOf(ground: Ground, parameters: Assumptions) {
-  const { random } = ground;
+export function backgroundsOf(context: TrialContext, parameters: Assumptions) {
+  const { random } = context;
   const { hosts, background, backgroundMemory, persistence } = parameters;
-  const usages = usagesOf(ground);
+  const usages = usagesOf(context);
   const madeUp = (spreads: number[], steps: number, step: number) =>
     wandering(spreads, { steps, step, persistence }, random);
   const machines = usages

@@ -4,10 +4,10 @@ import type { Figure, Layer } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import type { Row } from "../../figures/table";
 import { formatNumber } from "../../trace/format";
-import { lanesFigure, type Stay } from "../charts/lanes";
+import { type LaneInterval, lanesFigure } from "../charts/lanes";
 import { policyMenu } from "../charts/menus";
 import { elapsedAxis } from "../charts/timelines";
-import type { Scene } from "../frame/study";
+import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 
 const [POINTS, MOST_SAMPLES_A_POINT] = [240, 20];
@@ -18,11 +18,11 @@ export interface Detail {
   /** Each repeats from time 0. */
   loads: { step: number; load: Float64Array }[];
   byForecast: Row[];
-  stays: Record<string, Stay[]>;
+  stays: Record<string, LaneInterval[]>;
 }
 
 export function explain(
-  { scores, detail, clock }: Scene<Assumptions, MetricId, Detail>,
+  { scores, detail, clock }: StudyOutcome<Assumptions, MetricId, Detail>,
   viewport: Viewport,
 ) {
   const { menu, pair } = policyMenu(viewport, scores, "last-reading");

@@ -2,8 +2,8 @@ import { max, sum } from "d3-array";
 import { columnsOf } from "../../figures/table";
 import type { Rule } from "../allocation/heuristics";
 import type { Policy } from "../frame/scores";
-import { isMadeUp, type Source } from "../frame/sources";
-import { byPolicy, type Ground, playEach, type Study } from "../frame/study";
+import { isSynthetic, type Source } from "../frame/sources";
+import { byPolicy, runEachPolicy, type Study, type TrialContext } from "../frame/study";
 import { REPLIES } from "../frame/words";
 import { sharesOf } from "../inputs/resources";
 import { arrivalsOf, jobName, runtimesOf, type Slice, sliceOf } from "../inputs/slice";
@@ -25,7 +25,10 @@ const seeing = (sight: Sight) => ({
   believe: (host: Host, now: number) => host.beliefAt(now, sight),
 });
 
-function dispatchersFor(parameters: Assumptions, { random }: Ground): (Policy & Dispatcher)[] {
+function dispatchersFor(
+  parameters: Assumptions,
+  { random }: TrialContext,
+): (Policy & Dispatcher)[] {
   const [forecast, reading] = [seeing(parameters), seeing({ ...parameters, forecaster: "last" })];
   const picks = simplePicks(random);
   const role = "baseline";
@@ -68,25 +71,25 @@ const usualMemory = ({ memory }: Slice) =>
 export const study: Study<Assumptions, MetricId, Detail> = {
   chosen: ({ jobs }, parameters) => ({ hostMemory: usualMemory(sliceOf(jobs, parameters)) }),
 
-  trial(ground, parameters) {
-    const slice = sliceOf(ground.jobs, parameters);
+  trial(context, parameters) {
+    const slice = sliceOf(context.jobs, parameters);
     const memory = sharesOf(slice, {
       name: "memory",
       holder: "host",
       parameter: "hostMemory",
       unit: slice.memory ? slice.memoryUnit : "mebibytes",
       requests:
-        slice.memory ?? slice.cpu.map(() => Math.ceil(ground.random() * MOST_MADE_UP_MEMORY)),
+        slice.memory ?? slice.cpu.map(() => Math.ceil(context.random() * MOST_MADE_UP_MEMORY)),
       capacity: parameters.hostMemory ?? usualMemory(slice),
     });
-    const { backgrounds, sources } = backgroundsOf(ground, parameters);
+    const { backgrounds, sources } = backgroundsOf(context, parameters);
     // Each repeat meets another part of every series.
     const hosts = backgrounds.map(
       (background, i, { length }) =>
         new Host(
           background,
           1 + ((parameters.speeds - 1) * i) / Math.max(1, length - 1),
-          (1 + ground.random()) / 3,
+          (1 + context.random()) / 3,
         ),
     );
     const { runtime, source: runtimes } = runtimesOf(slice, parameters.length);
@@ -103,7 +106,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       const placements = dispatch(tasks, hosts, dispatcher, parameters);
       return { placements, metrics: metricsOf(placements) };
     };
-    const outcomes = playEach(dispatchersFor(parameters, ground), ground, play);
+    const outcomes = runEachPolicy(dispatchersFor(parameters, context), context, play);
     const madeUp: Source = { input: "Memory", standing: "synthetic", detail: "up to 4 GiB a task" };
     return {
       outcomes,
@@ -142,7 +145,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       (metric) => scores.against(metric, READING).verdict,
     );
     const reply = time === "loses" && memory === "beats" ? "It is a trade" : REPLIES[time];
-    const loads = isMadeUp(sources, "Host load") ? ", on made-up loads" : "";
+    const loads = isSynthetic(sources, "Host load") ? ", on made-up loads" : "";
     return [
       `${reply}${loads}: against the last reading, choosing by forecast ${effect()}, and ${scores.effect("violations", READING, { what: "memory violations" })}.`,
       `Forecasting the load and not the memory ${effect("load-only")}.`,

@@ -9,7 +9,7 @@ import { counted } from "../../trace/format";
 import { tradeOffFigure } from "../charts/fronts";
 import { menuOf, policyMenu } from "../charts/menus";
 import { elapsedAxis, framed, sharing, timelineFigure } from "../charts/timelines";
-import type { Scene } from "../frame/study";
+import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 import type { ServerLines } from "./ledger";
 
@@ -28,10 +28,10 @@ export interface Detail {
   runs: Record<string, { serverLines: ServerLines[]; shareLines: Float64Array[] }>;
 }
 
-type Shown = Scene<Assumptions, MetricId, Detail>;
+type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
 
-export function explain(scene: Shown, viewport: Viewport) {
-  const { scores, detail, clock, parameters } = scene;
+export function explain(outcome: Shown, viewport: Viewport) {
+  const { scores, detail, clock, parameters } = outcome;
   const rival = scores.best("meanResponse", "baseline");
   const { menu, policy, pair } = policyMenu(viewport, scores, rival?.id);
   const servers = menuOf(viewport, "server", "Server", [
@@ -79,7 +79,7 @@ export function explain(scene: Shown, viewport: Viewport) {
   );
   return {
     menus: [menu, servers],
-    tables: [effortTable(scene)],
+    tables: [effortTable(outcome)],
     figures: [
       ...uses,
       stagesFigure(detail.example, clock),

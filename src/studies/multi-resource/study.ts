@@ -1,7 +1,7 @@
 import { greatest, groups, mean, sum } from "d3-array";
 import { listed } from "../../trace/format";
-import { isMadeUp } from "../frame/sources";
-import { byPolicy, playEach, type Study } from "../frame/study";
+import { isSynthetic } from "../frame/sources";
+import { byPolicy, runEachPolicy, type Study } from "../frame/study";
 import { shareText } from "../frame/words";
 import { sliceOf } from "../inputs/slice";
 import type { Assumptions, MetricId } from "./declaration";
@@ -35,9 +35,9 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     };
   },
 
-  trial(ground, parameters) {
-    const { tasks, users, ...account } = tasksOf(ground, parameters);
-    const outcomes = playEach(schedulersFor(parameters), ground, (scheduler, onProgress) => {
+  trial(context, parameters) {
+    const { tasks, users, ...account } = tasksOf(context, parameters);
+    const outcomes = runEachPolicy(schedulersFor(parameters), context, (scheduler, onProgress) => {
       const played = simulate(tasks, parameters.servers, scheduler, onProgress);
       return { ...played, metrics: played.ledger.metrics };
     });
@@ -60,7 +60,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
 
   answer({ scores, sources }) {
     const { id, name } = scores.best("meanResponse", "baseline") ?? scores.method;
-    const [cpu, memory] = ["CPU use", "Memory use"].map((input) => isMadeUp(sources, input));
+    const [cpu, memory] = ["CPU use", "Memory use"].map((input) => isSynthetic(sources, input));
     const madeUp = listed.format([...(cpu ? ["CPU"] : []), ...(memory ? ["memory"] : [])]);
     const slowing = scores.mean("contention") - 1;
     return [

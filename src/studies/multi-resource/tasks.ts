@@ -2,7 +2,7 @@ import { greatest, sum } from "d3-array";
 import { logNormalDraws, type Random } from "../../math/random";
 import { counted, formatValue, listed } from "../../trace/format";
 import type { Source } from "../frame/sources";
-import type { Ground } from "../frame/study";
+import type { TrialContext } from "../frame/study";
 import { sharesOf } from "../inputs/resources";
 import { arrivalsOf, classesBy, numbered, runtimesOf, sliceOf } from "../inputs/slice";
 import { usagesOf } from "../inputs/usage";
@@ -14,8 +14,8 @@ import { resourcesOf } from "./sizes";
 /** Of the logarithm of made-up memory per processor, between classes. */
 const MEMORY_SPREAD = 0.6;
 
-export function tasksOf(ground: Ground, parameters: Assumptions) {
-  const { jobs, random } = ground;
+export function tasksOf(context: TrialContext, parameters: Assumptions) {
+  const { jobs, random } = context;
   const slice = sliceOf(jobs, parameters);
   const { cpu, memory, gpus } = resourcesOf(slice, parameters);
   const measured = [cpu, memory, gpus].filter((each) => each !== undefined);
@@ -38,7 +38,7 @@ export function tasksOf(ground: Ground, parameters: Assumptions) {
     { runtime, size: scarcest ?? shares[0] },
     parameters.load * parameters.servers,
   );
-  const drawing = { kinds, usages: usagesOf(ground), noise: parameters.noise, random };
+  const drawing = { kinds, usages: usagesOf(context), noise: parameters.noise, random };
   const uses = USES.map((use) => profilesOf(slice, use, drawing));
 
   const tasks = kinds.map((kind, order): Task => {

@@ -5,7 +5,7 @@ import { counted } from "../../trace/format";
 import { stackedFigure } from "../charts/bars";
 import { sharing } from "../charts/timelines";
 import type { Policy } from "../frame/scores";
-import type { Scene } from "../frame/study";
+import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 import { finishOf, type Worker } from "./split";
 
@@ -14,10 +14,10 @@ export interface Detail {
   runs: Record<string, { held: number[]; scaling: Point[] }>;
 }
 
-type Shown = Scene<Assumptions, MetricId, Detail>;
+type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
 
-export function explain(scene: Shown) {
-  const { scores, detail, clock } = scene;
+export function explain(outcome: Shown) {
+  const { scores, detail, clock } = outcome;
   const curves = scores.policies.map(({ id, name, colour }) => ({
     name,
     colour,
@@ -41,7 +41,7 @@ export function explain(scene: Shown) {
     figures: [
       ...sharing(
         "x",
-        scores.policies.map((policy) => workersFigure(scene, policy)),
+        scores.policies.map((policy) => workersFigure(outcome, policy)),
       ),
       { ...scaling, title: "Makespan by number of workers" },
     ],

@@ -7,7 +7,7 @@ import { InputError } from "../../trace/errors";
 import { counted, formatNumber, listed } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import type { Policy } from "../frame/scores";
-import { byPolicy, playEach, type Study } from "../frame/study";
+import { byPolicy, runEachPolicy, type Study } from "../frame/study";
 import { numbersIn } from "../inputs/lists";
 import { fromTrace, jobName, wholeOf } from "../inputs/slice";
 import type { Assumptions, MetricId } from "./declaration";
@@ -69,16 +69,16 @@ function workersFor(blockWork: number, parameters: Assumptions) {
 const roomOf = (workers: Worker[]) => sum(workers, ({ limit }) => limit);
 
 export const study: Study<Assumptions, MetricId, Detail> = {
-  trial(ground, parameters) {
+  trial(context, parameters) {
     const { blocks } = parameters;
-    const { work, source } = chosenJob(ground.jobs, parameters.job);
+    const { work, source } = chosenJob(context.jobs, parameters.job);
     const first = workersFor(work / blocks, parameters);
     const workers = first(parameters.workers);
     if (roomOf(workers) < blocks)
       throw new InputError(
         `The job does not fit: it has ${counted(blocks, "block")}, and the workers' memory holds ${formatNumber(roomOf(workers))}. Raise \`limits\`, or add workers.`,
       );
-    const outcomes = playEach(SPLITS, ground, ({ id }) => {
+    const outcomes = runEachPolicy(SPLITS, context, ({ id }) => {
       const held = split(blocks, workers, BELIEFS[id]);
       const makespan = makespanOf(workers, held);
       const busy = sum(workers, (worker, i) => finishOf(worker, held[i]));

@@ -8,7 +8,7 @@ import { spreadsFigure, stackedFigure } from "../charts/bars";
 import { pointChoice } from "../charts/fronts";
 import { menuOf } from "../charts/menus";
 import { framed } from "../charts/timelines";
-import type { Scene } from "../frame/study";
+import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 import type { Capped, Day } from "./program";
 
@@ -18,10 +18,10 @@ export interface Detail {
   tradeOffs: Record<Capped, (Record<MetricId, number> & { fleet: number[] })[]>;
 }
 
-type Shown = Scene<Assumptions, MetricId, Detail>;
+type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
 
-export function explain(scene: Shown, viewport: Viewport) {
-  const { scores, detail, clock } = scene;
+export function explain(outcome: Shown, viewport: Viewport) {
+  const { scores, detail, clock } = outcome;
   const caps = menuOf(viewport, "cap", "Trade against", [
     ["rent", "Rent"],
     ["power", "Power"],
@@ -91,7 +91,7 @@ export function explain(scene: Shown, viewport: Viewport) {
         { x: scores.metrics.profit, y: { label: "Plan", rows } },
         scores.policies.map(({ id }) => detail.runs[id].days.map(({ profit }) => profit)),
       ),
-      servedFigure(scene),
+      servedFigure(outcome),
     ],
   };
 }

@@ -106,14 +106,14 @@ test.each(["random", "later"])(
     const jobs = Array.from({ length: 13 }, (_, day) =>
       new Array(day + 1).fill({ submit: day * 86_400, runtime: 60, processors: 1 }),
     );
-    const ground = {
+    const context = {
       jobs: (await workspaceOf(jobs.flat())).jobs,
       inputs: [],
       random: seededRandom(1),
       seed: 1,
     };
     const { planning, scoring } = scenariosOf(
-      ground,
+      context,
       resolveParameters(provisioning.declaration, { types: 1, holdOut }),
     );
     const [planned, scored] = [planning, scoring].map((days) =>

@@ -6,7 +6,7 @@ import { counted, formatDuration, formatNumber } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import { timeSources, timesOf, workTypes } from "../allocation/bag";
 import type { Source } from "../frame/sources";
-import type { Ground } from "../frame/study";
+import type { TrialContext } from "../frame/study";
 import { fromTrace, wholeOf } from "../inputs/slice";
 import { tableOf } from "../inputs/table-rows";
 import { MACHINES } from "../inputs/tables";
@@ -38,10 +38,10 @@ function ratesOf(jobs: Jobs, types: number, period: number) {
   return { rates, works: works.map((seconds) => seconds / HOUR), sources: slice.sources };
 }
 
-export function scenariosOf(ground: Ground, parameters: Assumptions) {
-  const { jobs, random } = ground;
+export function scenariosOf(context: TrialContext, parameters: Assumptions) {
+  const { jobs, random } = context;
   const { period = usualPeriod(jobs), types, affinity } = parameters;
-  const table = tableOf(MACHINES, ground, parameters, [
+  const table = tableOf(MACHINES, context, parameters, [
     ...(parameters.limits === "table" ? (["count"] as const) : []),
     ...(["speed", "idle", "busy", "price", "failures"] as const),
   ]);
@@ -52,7 +52,7 @@ export function scenariosOf(ground: Ground, parameters: Assumptions) {
     log.works,
     rows.map(({ speed }) => speed),
     affinity,
-    seededRandom(-ground.seed),
+    seededRandom(-context.seed),
   );
   const machines = rows.map(({ price, idle, failures, count }) => ({
     rent: price * parameters.prices,

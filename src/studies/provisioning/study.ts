@@ -2,7 +2,7 @@ import { greatest, mean, sum } from "d3-array";
 import type { Solve } from "../../math/linear-program";
 import { counted, formatNumber, listed } from "../../trace/format";
 import type { Policy } from "../frame/scores";
-import { byPolicy, playEach, type Study } from "../frame/study";
+import { byPolicy, runEachPolicy, type Study } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain, fleetsTable } from "./figures";
 import {
@@ -71,10 +71,10 @@ function tradeOffsOf(planning: Scenario[], market: Market, solve: Solve): Detail
 export const study: Study<Assumptions, MetricId, Detail> = {
   chosen: ({ jobs }) => ({ period: usualPeriod(jobs) }),
 
-  trial(ground, parameters) {
-    const { solve } = ground;
-    const { market, planning, scoring, names, sources } = scenariosOf(ground, parameters);
-    const outcomes = playEach(PLANNERS, ground, ({ heeds }) => {
+  trial(context, parameters) {
+    const { solve } = context;
+    const { market, planning, scoring, names, sources } = scenariosOf(context, parameters);
+    const outcomes = runEachPolicy(PLANNERS, context, ({ heeds }) => {
       const fixed = heeds && wholeFleet(heeds(planning, market), market, solve);
       const days = operate(scoring, market, solve, { fixed, foresight: !fixed });
       return { days, metrics: metricsOf(days) };

@@ -4,7 +4,7 @@ import type { Figure, Layer } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import type { Clock } from "../../math/calendar";
 import { counted } from "../../trace/format";
-import { lanesFigure, type Stay } from "../charts/lanes";
+import { type LaneInterval, lanesFigure } from "../charts/lanes";
 import { framed } from "../charts/timelines";
 import type { Assumptions } from "./declaration";
 import { hard, rewritesOf, type Sla, slaIn, slaText, starvingSlots, verdictOn } from "./safety";
@@ -75,7 +75,7 @@ export function counterExample(check: Check, clock: Clock, viewport: Viewport): 
           Math.ceil((verdict.from + original.period) / period) * period,
         ]
       : [0, original.window * period];
-  const stay = (lane: number, start: number, length: number, name: string): Stay => ({
+  const stay = (lane: number, start: number, length: number, name: string): LaneInterval => ({
     lane,
     kind: lane,
     from: start,

@@ -3,10 +3,10 @@ import { gather } from "../../math/order";
 import { InputError } from "../../trace/errors";
 import { counted } from "../../trace/format";
 import type { Source } from "../frame/sources";
-import type { Ground } from "../frame/study";
+import type { TrialContext } from "../frame/study";
 import { shareText } from "../frame/words";
 import { numbersIn } from "../inputs/lists";
-import { type Holding, spellsOf } from "../inputs/overlaps";
+import { type Holding, occupiedIntervals } from "../inputs/overlaps";
 import { SLICING } from "../inputs/parameters";
 import { classesBy, fromTrace, jobName, relativeSizes, type Slice, sliceOf } from "../inputs/slice";
 import { stretchesIn, usagesOf } from "../inputs/usage";
@@ -16,15 +16,15 @@ import { LONGEST_PERIOD } from "./safety";
 
 const FEWEST_USERS = 10;
 
-export function customersOf(ground: Ground, parameters: Assumptions) {
+export function customersOf(context: TrialContext, parameters: Assumptions) {
   const periods = numbersIn(
     "periods",
     parameters.periods,
     `whole numbers from 2 to ${LONGEST_PERIOD}, joined by commas`,
     (all) => all.every((each) => Number.isInteger(each) && each >= 2 && each <= LONGEST_PERIOD),
   );
-  const ofSeries = fromSeries(ground, parameters);
-  const { names, uses, sources } = ofSeries ?? fromJobs(ground, parameters);
+  const ofSeries = fromSeries(context, parameters);
+  const { names, uses, sources } = ofSeries ?? fromJobs(context, parameters);
   const { smallest, size } = parameters;
   if (smallest > size)
     throw new InputError(
@@ -32,7 +32,7 @@ export function customersOf(ground: Ground, parameters: Assumptions) {
     );
   const relative = relativeSizes(uses);
   const customers = names.map((name, id): Customer => {
-    const period = periods[Math.floor(ground.random() * periods.length)];
+    const period = periods[Math.floor(context.random() * periods.length)];
     const slots = Math.max(
       1,
       Math.ceil(period * (smallest + (size - smallest) * relative[id]) - 1e-9),
@@ -47,10 +47,10 @@ export function customersOf(ground: Ground, parameters: Assumptions) {
   return { customers, sources: [...sources, drawn], unused: ofSeries ? SLICING : ["period"] };
 }
 
-function fromSeries(ground: Ground, { period, customers, percentile }: Assumptions) {
-  const usages = usagesOf(ground);
+function fromSeries(context: TrialContext, { period, customers, percentile }: Assumptions) {
+  const usages = usagesOf(context);
   if (!usages) return undefined;
-  const { stretches, treatment } = stretchesIn(usages, period, customers, ground.random);
+  const { stretches, treatment } = stretchesIn(usages, period, customers, context.random);
   return {
     names: stretches.map(({ name }) => name),
     uses: Float64Array.from(stretches, ({ cpu }) => quantile(cpu, percentile) ?? 0),
@@ -59,7 +59,7 @@ function fromSeries(ground: Ground, { period, customers, percentile }: Assumptio
 }
 
 /** The busiest users or, where there are few, single jobs from all over the slice. */
-function fromJobs({ jobs }: Ground, parameters: Assumptions) {
+function fromJobs({ jobs }: TrialContext, parameters: Assumptions) {
   const slice = sliceOf(jobs, parameters);
   const users = classesBy(slice, ["user"]);
   const tasks = [...slice.rows.keys()];
@@ -99,7 +99,7 @@ function useOf(
     const start = submit[task] + (waits[task] || 0);
     return [start, start + runtime[task], cpu[task]];
   });
-  const busy = sort(spellsOf(holdings), ({ level }) => level);
+  const busy = sort(occupiedIntervals(holdings), ({ level }) => level);
   let left = share * sum(busy, ({ seconds }) => seconds);
   for (const spell of busy) {
     left -= spell.seconds;

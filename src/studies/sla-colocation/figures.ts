@@ -6,7 +6,7 @@ import type { Viewport } from "../../figures/presentation";
 import { lanesFigure } from "../charts/lanes";
 import { menuOf } from "../charts/menus";
 import { framed } from "../charts/timelines";
-import type { Scene } from "../frame/study";
+import type { StudyOutcome } from "../frame/study";
 import { checkOf, counterExample, safetyGrid, slotAxis } from "./checker";
 import type { Assumptions, MetricId } from "./declaration";
 import { slotsOf, type Tenant } from "./hosts";
@@ -22,12 +22,12 @@ export interface Detail {
   after: number[];
 }
 
-type Shown = Scene<Assumptions, MetricId, Detail>;
+type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
 
 export const isRewritten = ({ period, customer }: Tenant) => period !== customer.original.period;
 
-export function explain(scene: Shown, viewport: Viewport) {
-  const { detail, parameters, clock } = scene;
+export function explain(outcome: Shown, viewport: Viewport) {
+  const { detail, parameters, clock } = outcome;
   const check = checkOf(parameters);
   const first = maxIndex(
     detail.hosts,
@@ -45,8 +45,8 @@ export function explain(scene: Shown, viewport: Viewport) {
     figures: [
       counterExample(check, clock, viewport),
       safetyGrid(check, clock),
-      paymentsFigure(scene),
-      slotsFigure(scene, Number(menu.value), viewport),
+      paymentsFigure(outcome),
+      slotsFigure(outcome, Number(menu.value), viewport),
     ],
   };
 }

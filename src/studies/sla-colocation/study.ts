@@ -2,7 +2,7 @@ import { max, sum } from "d3-array";
 import { columnsOf } from "../../figures/table";
 import { counted, formatNumber } from "../../trace/format";
 import type { Policy } from "../frame/scores";
-import { playEach, type Study } from "../frame/study";
+import { runEachPolicy, type Study } from "../frame/study";
 import { checkOf, checkSentences } from "./checker";
 import { customersOf } from "./customers";
 import type { Assumptions, MetricId } from "./declaration";
@@ -20,12 +20,12 @@ const policies = (): (Policy & { packer: Packer })[] => [
 ];
 
 export const study: Study<Assumptions, MetricId, Detail> = {
-  trial(ground, parameters) {
+  trial(context, parameters) {
     // A mistyped SLA should not have to wait for the packing.
     checkOf(parameters);
-    const { customers, ...account } = customersOf(ground, parameters);
+    const { customers, ...account } = customersOf(context, parameters);
     const demand = sum(customers, ({ original }) => shareOf(original));
-    const outcomes = playEach(policies(), ground, ({ packer }) => {
+    const outcomes = runEachPolicy(policies(), context, ({ packer }) => {
       const { hosts, isSettled } = settle(pack(customers, packer), packer);
       const payments = paymentsOf(hosts);
       const metrics = {
@@ -56,7 +56,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     ];
   },
 
-  asides: ({ parameters }) => ({ Checker: checkSentences(checkOf(parameters)) }),
+  furtherFindings: ({ parameters }) => ({ Checker: checkSentences(checkOf(parameters)) }),
 
   tables: ({ detail: { hosts, before, after }, clock }) => [
     {

@@ -17,7 +17,7 @@ import { useFollowedPage, usePresentation } from "../state/use-presentation";
 import { useOption } from "../state/views";
 
 /** Leaves out the anomalies whose effect is shown. */
-export function ExcludeButton({ exclusion, effect }: { exclusion: Exclusion; effect: Table }) {
+function ExcludeButton({ exclusion, effect }: { exclusion: Exclusion; effect: Table }) {
   const trace = useTrace();
   const { noun, rules, clauses } = exclusion;
   const isExcluded = rules.every(({ expression }) =>
@@ -53,7 +53,7 @@ export function ExcludeButton({ exclusion, effect }: { exclusion: Exclusion; eff
 
 const LEVELS = ["very low", "low", "usual", "high", "very high"];
 
-export function Sensitivity() {
+function Sensitivity() {
   const trace = useTrace();
   return (
     <label className="option">

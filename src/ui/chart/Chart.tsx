@@ -8,7 +8,7 @@ import { useTheme } from "../state/use-theme";
 import { type ChartHandlers, Overlay } from "./Overlay";
 
 /** An element's size in whole pixels, once it has one. */
-export function useSize(element: RefObject<HTMLElement | null>): Size | undefined {
+function useSize(element: RefObject<HTMLElement | null>): Size | undefined {
   const [size, setSize] = useState<Size>();
   useLayoutEffect(() => {
     const observer = new ResizeObserver(([{ contentRect }]) => {
@@ -25,10 +25,7 @@ export function useSize(element: RefObject<HTMLElement | null>): Size | undefine
  * ECharts silently draws nothing for an ImageBitmap, so pixels go on a canvas. Each cell becomes a
  * whole number of pixels, so that it stays sharp when drawn.
  */
-export function toCanvas(
-  { width, height, rgb, opacity }: Raster,
-  shownWidth: number,
-): HTMLCanvasElement {
+function toCanvas({ width, height, rgb, opacity }: Raster, shownWidth: number): HTMLCanvasElement {
   const scale = Math.max(1, Math.round((devicePixelRatio * shownWidth) / width));
   const image = new ImageData(width * scale, height * scale);
   const pixels = new Uint32Array(image.data.buffer);
@@ -54,7 +51,7 @@ const BUDGET_MS = 18;
 let spent: number | undefined;
 
 /** Draws now, or in a later task if the charts before it have taken long. It gives a way to cancel. */
-export function drawInTurn(draw: () => void): () => void {
+function drawInTurn(draw: () => void): () => void {
   let timer: number | undefined;
   function attempt() {
     if (spent !== undefined && spent > BUDGET_MS) {

@@ -1,7 +1,7 @@
 import { memo, useContext, useEffect, useState } from "react";
 import type { Table } from "../../figures/table";
 import { counted, formatNumber } from "../../trace/format";
-import { papers } from "../../workers/client";
+import { exporter } from "../../workers/client";
 import { ActionMenu } from "../components/ActionMenu";
 import { DataTable } from "../components/DataTable";
 import { Sheet } from "../components/Sheet";
@@ -39,7 +39,9 @@ export const FigureTools = memo(({ title, figureId, histogramTitle = "", histogr
       Export: async () => exportFigure(await made()),
       Data: async () =>
         setData(
-          await asTask(`Listing ${name}`, "data", async (task) => papers.data(task, await made())),
+          await asTask(`Listing ${name}`, "data", async (task) =>
+            exporter.data(task, await made()),
+          ),
         ),
     }).map(([label, run]) => ({ label, run }));
   }

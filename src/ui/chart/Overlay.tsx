@@ -5,7 +5,7 @@ import type { Plot } from "../../render/layout";
 import { type Pixel, probe, type Reading } from "../../render/probe";
 import { equals, togglePick } from "../../trace/expression/compose";
 import { setClause, useClause } from "../state/route";
-import type { OnAim } from "../state/use-aim";
+import type { PrepareBrush } from "../state/use-prepare-brush";
 import { type Span, type Turn, zoomed } from "./gestures";
 import { Tooltip } from "./Tooltip";
 import { useDrag } from "./use-drag";
@@ -39,7 +39,7 @@ function jobNear({ columns, rows, jobIds }: Grid, plot: Plot, at: Pixel) {
 }
 
 export interface ChartHandlers {
-  onAim?: OnAim;
+  prepareBrush?: PrepareBrush;
   onZoom?(span: Span): void;
   onTurn?(turn: Turn): void;
   /** A mark was clicked that stands for parameters, such as a point of the elbow curve. */
@@ -52,7 +52,7 @@ const ZOOM_PER_WHEEL_PIXEL = 1.004;
 export function Overlay({
   figure,
   plot,
-  onAim,
+  prepareBrush,
   onZoom,
   onTurn,
   onSet,
@@ -71,7 +71,7 @@ export function Overlay({
 
   const keys = useKeys(figure, plot, spot, { onMove: setSpot, onClick, onZoom, onTurn });
   const { handlers, area } = useDrag(figure, plot, {
-    onAim,
+    prepareBrush,
     onHover: setSpot,
     onClick,
     onZoom,

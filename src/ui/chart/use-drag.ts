@@ -13,13 +13,13 @@ import { projection } from "../../render/geometry";
 import type { Plot } from "../../render/layout";
 import { type Pixel, valuesAt } from "../../render/probe";
 import { commitRoute, previewClause, useClause } from "../state/route";
-import type { OnAim } from "../state/use-aim";
+import type { PrepareBrush } from "../state/use-prepare-brush";
 import { type Span, type Turn, turnBy, zoomed } from "./gestures";
 
 const LEAST_DRAG_PIXELS = 4;
 
 interface Outcomes {
-  onAim?: OnAim;
+  prepareBrush?: PrepareBrush;
   onHover(at: Pixel | undefined): void;
   onClick(at: Pixel, adding: boolean): void;
   onZoom?(span: Span): void;
@@ -34,7 +34,7 @@ interface Held {
 
 /** Tells hovers, clicks and drags apart. A drag draws a brush, moves the one under it, zooms or turns. */
 export function useDrag(figure: Figure, plot: Plot, outcomes: Outcomes) {
-  const { onAim, onHover, onClick, onZoom, onTurn } = outcomes;
+  const { prepareBrush, onHover, onClick, onZoom, onTurn } = outcomes;
   const press = useRef<{ from: Pixel; held?: Held; moved: boolean }>(undefined);
   const lastOnPage = useRef({ x: 0, y: 0 });
   const [band, setBand] = useState<Span>();
@@ -54,7 +54,7 @@ export function useDrag(figure: Figure, plot: Plot, outcomes: Outcomes) {
   const handlers = {
     onPointerDown(event: PointerEvent) {
       if (event.button !== 0) return;
-      onAim?.();
+      prepareBrush?.();
       event.currentTarget.setPointerCapture(event.pointerId);
       const from = pixelOf(event);
       lastOnPage.current = { x: event.clientX, y: event.clientY };
@@ -98,9 +98,9 @@ export function useDrag(figure: Figure, plot: Plot, outcomes: Outcomes) {
       setBand(undefined);
       commitRoute();
     },
-    onPointerEnter: () => onAim?.(figure),
+    onPointerEnter: () => prepareBrush?.(figure),
     onPointerLeave() {
-      onAim?.();
+      prepareBrush?.();
       onHover(undefined);
     },
   };

@@ -2,7 +2,7 @@ import { type KeyboardEvent, useRef } from "react";
 import { drawnExtent, writeBrush } from "../../figures/brush";
 import type { Figure } from "../../figures/figure";
 import type { Plot } from "../../render/layout";
-import { type Pixel, stationsOf, valuesAt } from "../../render/probe";
+import { keyboardStops, type Pixel, valuesAt } from "../../render/probe";
 import { commitRoute, previewClause, setClause } from "../state/route";
 import { type Span, type Turn, turnBy, zoomed } from "./gestures";
 
@@ -57,7 +57,7 @@ export function useKeys(figure: Figure, plot: Plot, spot: Pixel | undefined, out
   }
 
   function move(key: string, isDragging: boolean) {
-    const stations = stationsOf(figure, plot);
+    const stations = keyboardStops(figure, plot);
     const isBox = isDragging && figure.brush?.x && figure.brush.y;
     const next = isBox || stations.length === 0 ? nextFreeSpot(key) : nextStation(key, stations);
     onMove(next);

@@ -25,7 +25,7 @@ import { ClassField, FeatureMenu } from "./fields";
 const REST_MILLISECONDS = 400;
 
 /** The 3-D scatter, which asks for itself alone while it turns. `first` is how it is seen at first. */
-export function Space({
+function Space({
   analysisId,
   first,
 }: {
@@ -61,7 +61,7 @@ const expression = equals("status", "completed");
 const RULE = { name: "Keep only completed jobs", expression };
 
 /** Makes that rule and clusters again. It is offered only where it would keep some jobs and not all. */
-export function CompletedOnly({ analysisId }: { analysisId: string }) {
+function CompletedOnly({ analysisId }: { analysisId: string }) {
   const trace = useTrace();
   const { value } = useLatest(
     useCallback(() => traces.count(trace.id, [{ source: "status", expression }]), [trace]),

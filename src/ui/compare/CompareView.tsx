@@ -7,7 +7,7 @@ import { Switch } from "../components/controls";
 import { TableCard } from "../components/DataTable";
 import { Swatch } from "../components/Swatch";
 import { View } from "../components/View";
-import { amend } from "../state/history";
+import { changeWithoutUndo } from "../state/history";
 import { useRoute } from "../state/route";
 import { useTrace, useWork } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
@@ -30,7 +30,7 @@ export function CompareView() {
   const between = (parameters.between ?? (others.length > 0 ? "traces" : alone)) as Between;
   const lacksInputs = between === "traces" && others.length > 0 && chosen.length === 0;
   useEffect(() => {
-    const follow = (view: Partial<SavedView>) => amend(editView(id, "compare", view));
+    const follow = (view: Partial<SavedView>) => changeWithoutUndo(editView(id, "compare", view));
     if (between !== "traces" && inputs.length > 0) follow({ inputs: [] });
     // A pin that is reopened with no inputs was made before the other traces were opened.
     else if (lacksInputs && sought) follow({ parameters: { ...parameters, between: alone } });

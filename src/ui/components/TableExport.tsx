@@ -2,7 +2,7 @@ import { describeRules, describeScope } from "../../figures/describe";
 import type { Table } from "../../figures/table";
 import { TABLE_FORMATS, type TableExtension } from "../../render/table-files";
 import { counted, formatNumber } from "../../trace/format";
-import { papers } from "../../workers/client";
+import { exporter } from "../../workers/client";
 import { warnOf } from "../state/notices";
 import { useRoute, viewOf } from "../state/route";
 import { type OpenTrace, useTrace } from "../state/traces";
@@ -31,7 +31,7 @@ export function TableExport({ id, title, rowCount, table, csv }: Props) {
     const { content, warnings } =
       csv && extension === "csv"
         ? { content: await csv(), warnings: [] }
-        : await papers.table(
+        : await exporter.table(
             { ...(await table()), scope: scopeOf(trace, id === "jobs") },
             extension,
           );

@@ -102,7 +102,7 @@ export function ExploreView() {
   const { id, by } = useTrace();
   const shown = usePresentation("summary", { by });
   const { submissions, runtime, wait, processors, week, scatter, top, results } = shown.figures;
-  const { onAim } = shown;
+  const { prepareBrush } = shown;
   const chooser = useMemo(
     () => (
       <FieldSelect
@@ -117,11 +117,11 @@ export function ExploreView() {
     <View shown={shown} controls={CONTROLS}>
       <Stats stats={shown.stats} />
       <div className="grid">
-        <FigureCard figure={submissions} className="whole short" onAim={onAim} />
-        <FigureCards figures={[runtime, wait, processors, week]} onAim={onAim} />
-        <FigureCard figure={scatter} className="span-3 tall" onAim={onAim} />
+        <FigureCard figure={submissions} className="whole short" prepareBrush={prepareBrush} />
+        <FigureCards figures={[runtime, wait, processors, week]} prepareBrush={prepareBrush} />
+        <FigureCard figure={scatter} className="span-3 tall" prepareBrush={prepareBrush} />
         <FigureCard figure={top} heading={chooser} className="tall" />
-        <FigureCards figures={results} className="span-2" onAim={onAim} />
+        <FigureCards figures={results} className="span-2" prepareBrush={prepareBrush} />
       </div>
     </View>
   );

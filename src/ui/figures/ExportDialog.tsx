@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import type { Edits } from "../../figures/style";
-import type { Kind } from "../../project/export/files";
+import type { FileKind } from "../../project/export/files";
 import type { Pin } from "../../project/saved";
 import type { Preview } from "../../workers/client";
 import { TextBox } from "../components/controls";
@@ -19,7 +19,7 @@ import { usePreview } from "./use-preview";
 const TITLES = { caption: "Caption", methods: "Methods", latex: "LaTeX", bibtex: "BibTeX" };
 
 /** What to write about the figure, ready to be copied. */
-export function Texts({ texts }: { texts: Preview["texts"] }) {
+function Texts({ texts }: { texts: Preview["texts"] }) {
   const tabs = Object.entries(TITLES).map(([key, title]) => ({
     title,
     text: texts[key as keyof typeof TITLES],
@@ -78,7 +78,7 @@ function Editor({ editing, pin }: { editing: Editing; pin: Pin }) {
   const edit = (i: number) => (edits: Edits) =>
     setPin({ ...pin, panels: panels.with(i, { ...panels[i], edits }) });
   const save =
-    (...kinds: Kind[]) =>
+    (...kinds: FileKind[]) =>
     () =>
       saveFiles([pin], kinds, preview?.warnings);
   const exports = preview && {

@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useRef, useState } from "react";
 import type { Pin } from "../../project/saved";
-import { papers, traces } from "../../workers/client";
+import { exporter, traces } from "../../workers/client";
 import { newTaskId } from "../state/tasks";
 import { useWork } from "../state/traces";
 import { useLatest } from "../state/use-latest";
@@ -14,7 +14,7 @@ export function usePreview(pin: Pin) {
     useCallback(() => {
       task.current = newTaskId();
       return opened
-        ? papers.preview(task.current, pin)
+        ? exporter.preview(task.current, pin)
         : Promise.reject(new Error("Its trace is not open."));
     }, [pin, opened]),
   );

@@ -1,4 +1,4 @@
-import type { Doubt, ImportSettings } from "../../formats/settings";
+import type { Ambiguity, ImportSettings } from "../../formats/settings";
 import { SOURCE_FIELDS, unitsFor } from "../../formats/settings-schema";
 import type { TablePreview } from "../../trace/trace";
 
@@ -16,7 +16,7 @@ const UNIT_NAMES: Record<string, string> = {
 
 interface Props {
   preview: TablePreview;
-  doubt?: Doubt;
+  doubt?: Ambiguity;
   settings: ImportSettings;
   onChange: (settings: ImportSettings) => void;
 }

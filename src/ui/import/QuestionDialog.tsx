@@ -1,7 +1,7 @@
 import { counted } from "../../trace/format";
 import { Sheet } from "../components/Sheet";
 import { notify } from "../state/notices";
-import { type Question, settle } from "../state/questions";
+import { answerQuestion, type Question } from "../state/questions";
 import { answer } from "../state/rereading";
 import { SettingsForm } from "./SettingsForm";
 
@@ -17,7 +17,7 @@ const PROMPTS = {
 export default function QuestionDialog({ question }: { question: Question }) {
   const { message, doubt, files, settings } = question;
   return (
-    <Sheet title="How is this to be read?" size="broad" onClose={() => settle(question)}>
+    <Sheet title="How is this to be read?" size="broad" onClose={() => answerQuestion(question)}>
       <p>
         {message}{" "}
         <strong>{doubt ? PROMPTS[doubt.about] : "If you know its format, choose it."}</strong>

@@ -1,5 +1,5 @@
 import { type FormEvent, useCallback, useState } from "react";
-import type { Doubt, ImportSettings } from "../../formats/settings";
+import type { Ambiguity, ImportSettings } from "../../formats/settings";
 import { DEFAULT_STEP, importSettingsSchema } from "../../formats/settings-schema";
 import type { DatasetKind, TablePreview } from "../../trace/trace";
 import { traces } from "../../workers/client";
@@ -20,7 +20,7 @@ interface Props {
   settings: ImportSettings;
   preview?: TablePreview;
   /** What must be answered. The settings that nothing is in doubt about are then left out. */
-  doubt?: Doubt;
+  doubt?: Ambiguity;
   /** Of a dataset that is open: what it is, and what holds while a setting is empty. */
   current?: { kind: DatasetKind; format: string; zone?: string; capacity: number | null };
   action: string;
@@ -44,7 +44,7 @@ export function SettingsForm({ settings, preview, doubt, current, action, onSubm
     value: typed[key],
     onChange: (value: string) => setTyped({ ...typed, [key]: value }),
   });
-  const isOpen = (about: Doubt["about"] & keyof ImportSettings) =>
+  const isOpen = (about: Ambiguity["about"] & keyof ImportSettings) =>
     doubt ? doubt.about === about || about in settings : preview !== undefined;
   const hasNoTimes =
     (current?.kind === "series" && !preview?.columns.time) || (doubt && draft.format === "series");

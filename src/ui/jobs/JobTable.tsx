@@ -11,7 +11,7 @@ import { useDocument } from "../state/history";
 import { notify } from "../state/notices";
 import { useRoute } from "../state/route";
 import { useTrace } from "../state/traces";
-import { useLatest, useSteady } from "../state/use-latest";
+import { useLatest, useStableCallback } from "../state/use-latest";
 import { setDisplay } from "../state/views";
 import { ColumnMenu } from "./ColumnMenu";
 import { ComputedColumns } from "./ComputedColumns";
@@ -90,7 +90,7 @@ export function JobTable() {
     return { id: "jobs", title, clock: trace.clock, columns: onScreen(), rows: all.rows };
   };
   const [detailed, setDetailed] = useState<Row>();
-  const onDetails = useSteady((place: number) => {
+  const onDetails = useStableCallback((place: number) => {
     const everything = { ...query, fields: columns.map(({ key }) => key) };
     traces
       .page(trace.id, clauses, everything, place, 1)

@@ -1,5 +1,5 @@
 import type { ReportFormat } from "../../project/export/report";
-import { papers } from "../../workers/client";
+import { exporter } from "../../workers/client";
 import { ActionMenu } from "../components/ActionMenu";
 import { download } from "../components/download";
 import { useDocument } from "../state/history";
@@ -23,7 +23,7 @@ export function ReportActions({ shown: { report, recipeOf } }: { shown: Presente
   async function exportAs(format: ReportFormat) {
     const recipe = await recipeOf("");
     const made = await asTask("Exporting the report", "export", (task) =>
-      papers.report(task, recipe, format),
+      exporter.report(task, recipe, format),
     );
     if (!made) return;
     download(made.content, made.name);

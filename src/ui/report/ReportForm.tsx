@@ -1,4 +1,4 @@
-import type { ReportFront } from "../../figures/report";
+import type { ReportSummary } from "../../figures/report";
 import { Choice } from "../components/controls";
 import { chooseFiles } from "../shell/FileInput";
 import { joinTable } from "../state/side-tables";
@@ -9,7 +9,7 @@ import { Entry } from "./Entry";
 const OPEN = "open";
 
 /** Without `form`, the report has failed, and every choice that may be the cause can still be undone. */
-export function ReportForm({ form }: { form?: ReportFront["form"] }) {
+export function ReportForm({ form }: { form?: ReportSummary["form"] }) {
   const trace = useTrace();
   const { parameters, inputs, set } = useView("report");
   const tables = useWork((work) => work.open).filter(({ info }) => info.kind === "table");

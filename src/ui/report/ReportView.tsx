@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { describeChange, headlinesOf, type ReportFront } from "../../figures/report";
+import { describeChange, headlinesOf, type ReportSummary } from "../../figures/report";
 import { momentsIn } from "../../trace/expression/moments";
 import { formatValue } from "../../trace/format";
 import { FigureCards } from "../chart/FigureCard";
@@ -14,7 +14,7 @@ import { ReportActions } from "./ReportActions";
 import { ReportForm } from "./ReportForm";
 
 /** A period is cut at midnight, and UTC's is seldom the site's. */
-export function ZonePrompt() {
+function ZonePrompt() {
   const { clock, settings, info } = useTrace();
   const [isOpen, setOpen] = useState(false);
   if (info.synthetic || clock.origin === null || clock.zone !== "UTC" || settings.zone) return null;
@@ -84,7 +84,7 @@ export function ReportView() {
   );
 }
 
-function Headlines({ report }: { report: ReportFront }) {
+function Headlines({ report }: { report: ReportSummary }) {
   return (
     <dl className="stats">
       {headlinesOf(report).map((each) => (

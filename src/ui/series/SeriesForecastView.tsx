@@ -22,7 +22,7 @@ const layoutOf = ({ info, clock }: OpenTrace) =>
   ]);
 
 /** Series open apart. This offers to merge those that have the same measures. */
-export function MergeOffer() {
+function MergeOffer() {
   const trace = useTrace();
   const open = useWork((work) => work.open);
   const others = open.filter((each) => each.id !== trace.id && layoutOf(each) === layoutOf(trace));

@@ -10,7 +10,7 @@ const inOrder = (files: GivenFile[]) =>
     .sort((a, b) => (a.name < b.name ? -1 : 1));
 
 /** A file that was chosen with its folder is named by its path. */
-export function chosenFiles(files: FileList): GivenFile[] {
+function chosenFiles(files: FileList): GivenFile[] {
   return inOrder(
     Array.from(files, (file) => ({ name: file.webkitRelativePath || file.name, content: file })),
   );

@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import { writeProject } from "../../project/project-file";
-import { papers } from "../../workers/client";
+import { exporter } from "../../workers/client";
 import { ActionMenu } from "../components/ActionMenu";
 import { download } from "../components/download";
 import { Sheet } from "../components/Sheet";
@@ -29,7 +29,7 @@ async function saveProject() {
 
 async function saveWithTraces() {
   const zip = await asTask("Zipping the project", "export", () =>
-    papers.zipProject(currentDocument(), useWork.getState().files),
+    exporter.zipProject(currentDocument(), useWork.getState().files),
   );
   if (zip) download(zip, "project.queuelore.zip");
 }

@@ -15,7 +15,7 @@ import { FilterBox } from "./FilterBox";
 import { HistoryButtons } from "./HistoryButtons";
 
 /** How many rows were read and left out. It opens the import report. */
-export function RowAccount() {
+function RowAccount() {
   const { info } = useTrace();
   const [isOpen, setOpen] = useState(false);
   const needsALook = info.rows.leftOut.length > 0 || info.warnings.length > 0;

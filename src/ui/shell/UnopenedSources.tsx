@@ -1,6 +1,6 @@
 import {
+  composeEdits,
   filesOfSource,
-  inTurn,
   pinsUsing,
   removeSource,
   replaceSource,
@@ -46,7 +46,7 @@ export function UnopenedSources() {
     const figures = new Set(ids.flatMap((id) => pinsUsing(document, id))).size;
     const remove = {
       [figures > 0 ? `Remove ${it} and ${counted(figures, "figure")}` : `Forget ${it}`]: () =>
-        change(`Remove ${names}`, inTurn(...ids.map(removeSource))),
+        change(`Remove ${names}`, composeEdits(...ids.map(removeSource))),
     };
     const resume = () => resumeSources(ids);
 
@@ -56,7 +56,7 @@ export function UnopenedSources() {
       );
       const actions = {
         "Open the original": sources.every((each) => isAtHand(each)) ? resume : chooseFiles,
-        "Use the changed file": () => change(`Use the changed ${names}`, inTurn(...edits)),
+        "Use the changed file": () => change(`Use the changed ${names}`, composeEdits(...edits)),
       };
       return (
         <Banner key={cause} actions={{ ...actions, ...remove }}>

@@ -48,7 +48,7 @@ const studiesOf = (kind: DatasetKind) =>
   );
 
 /** Every view, by the kind of dataset that is shown: its id in links, its title, its component and its page of the manual. */
-export const SECTIONS: Record<DatasetKind, Section[]> = {
+const SECTIONS: Record<DatasetKind, Section[]> = {
   jobs: [
     section(
       "Explore",

@@ -1,6 +1,6 @@
 import { range } from "d3-array";
 import { expect, test } from "vitest";
-import { contendersIn } from "../../analyses/simulate/experiments/contenders";
+import { comparedPolicies } from "../../analyses/simulate/experiments/compared-policies";
 import { planRun } from "../../project/planning";
 import { run, workspaceOf } from "../../testing/traces";
 import { conflictIn, formFor } from "./my-runs";
@@ -30,7 +30,7 @@ test.each([
 ])("an experiment repeats the runs %j and %j as they were made", async (...sets) => {
   const { workspace, runs } = await runsOf(...sets);
   const { parameters } = planRun(workspace, "repeats", formFor("repeats", runs));
-  expect(contendersIn(parameters.policies, parameters).map((each) => each.with())).toEqual(
+  expect(comparedPolicies(parameters.policies, parameters).map((each) => each.with())).toEqual(
     runs.map(({ parameters }) => expect.objectContaining(parameters)),
   );
   const given = { ...formFor("sweep", runs), parameter: "seed", values: "1" };

@@ -48,7 +48,7 @@ export function change(given: Action | string, edit: Edit): void {
   const action = typeof given === "string" ? begin(given) : given;
   const { undo, present } = useHistory.getState();
   const edited = edit(present);
-  if (writeProject(edited) === writeProject(present)) return void amend(() => edited);
+  if (writeProject(edited) === writeProject(present)) return void changeWithoutUndo(() => edited);
   const isNewStep = action !== latest && (present !== EMPTY || undo.length > 0);
   if (action !== latest) announce();
   latest = action;
@@ -62,7 +62,7 @@ export function change(given: Action | string, edit: Edit): void {
 }
 
 /** A change that is saved but is no step: how the work is looked at, or a run that a view starts by itself. */
-export function amend(edit: Edit): void {
+export function changeWithoutUndo(edit: Edit): void {
   useHistory.setState({ present: edit(currentDocument()) });
 }
 

@@ -2,7 +2,7 @@ import { addProject, filesOfSource } from "../../project/document";
 import type { GivenFile } from "../../project/loader";
 import type { SavedSource } from "../../project/saved";
 import { messageOf } from "../../trace/errors";
-import { papers } from "../../workers/client";
+import { exporter } from "../../workers/client";
 import { type Action, begin, change, currentDocument } from "./history";
 import { announce, dismiss, notify } from "./notices";
 import { hashed, readFiles, readSample } from "./reading";
@@ -42,7 +42,7 @@ export async function openSample(): Promise<void> {
 
 async function openIfProject({ name, content }: GivenFile, action: Action): Promise<boolean> {
   try {
-    const opened = await papers.openProject(name, content);
+    const opened = await exporter.openProject(name, content);
     if (!opened) return false;
     const before = currentDocument();
     holdFiles([...opened.traces].map(([sha256, content]) => ({ sha256, content })));

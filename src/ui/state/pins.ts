@@ -5,7 +5,7 @@ import { analysisById } from "../../project/catalogue";
 import { editPins, keyOf, putTable, reopenRecipe, sourceIn } from "../../project/document";
 import type { Pin, Recipe } from "../../project/saved";
 import { counted } from "../../trace/format";
-import { type Action, amend, begin, change, currentDocument } from "./history";
+import { type Action, begin, change, changeWithoutUndo, currentDocument } from "./history";
 import { announce } from "./notices";
 import { commitRoute, useRoute, viewOf } from "./route";
 import { resumeSources } from "./sources";
@@ -68,7 +68,7 @@ export function editFigure({ action, place, fresh }: Editing, pin: Pin): void {
     );
     useExporting.setState({ editing: { action, place: own } });
   }
-  if (isSingle) amend((document) => ({ ...document, style: pin.style }));
+  if (isSingle) changeWithoutUndo((document) => ({ ...document, style: pin.style }));
 }
 
 /** Two to a row across a page, in the style of the first. */

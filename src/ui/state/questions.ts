@@ -1,12 +1,12 @@
 import { create } from "zustand";
-import type { Doubt, ImportSettings } from "../../formats/settings";
+import type { Ambiguity, ImportSettings } from "../../formats/settings";
 import type { GivenFile } from "../../project/loader";
 
 /** Files that wait for the user to say how they are to be read. */
 export interface Question {
   message: string;
   /** Absent where the file was refused, and the user wants to name its format. */
-  doubt?: Doubt;
+  doubt?: Ambiguity;
   files: GivenFile[];
   settings: ImportSettings;
 }
@@ -26,7 +26,7 @@ export function ask(question: Question): void {
   });
 }
 
-export function settle(question: Question): void {
+export function answerQuestion(question: Question): void {
   useQuestions.setState(({ questions }) => ({
     questions: questions.filter((each) => each !== question),
   }));

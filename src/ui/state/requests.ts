@@ -7,7 +7,7 @@ import { messageOf } from "../../trace/errors";
 import { usesRun } from "../../trace/expression/parse";
 import { traces } from "../../workers/client";
 import { whileBusy } from "./handover";
-import { amend, conclude, currentDocument } from "./history";
+import { changeWithoutUndo, conclude, currentDocument } from "./history";
 import { setClauses, useRoute } from "./route";
 import { inputsFor, tablesFor } from "./run-inputs";
 import { synced } from "./sync";
@@ -78,7 +78,7 @@ async function execute(entry: Running, topic: string): Promise<void> {
   const { trace, request } = entry;
   const analysis = analysisById(request.analysis);
   const earlier = traceById(trace)?.runs.findLast((run) => run.analysis === analysis.id);
-  const keep = (made: RunRecipe) => entry.isWithdrawn || amend(placed(trace, made));
+  const keep = (made: RunRecipe) => entry.isWithdrawn || changeWithoutUndo(placed(trace, made));
   let failure: string | undefined;
   let isCancelled = false;
   try {

@@ -1,9 +1,9 @@
 import type { ImportSettings } from "../../formats/settings";
-import { closeSource, inTurn, pinsUsing, succeedSource } from "../../project/document";
+import { closeSource, composeEdits, pinsUsing, transferWork } from "../../project/document";
 import { counted } from "../../trace/format";
 import { begin, currentDocument } from "./history";
 import { announce } from "./notices";
-import { type Question, settle } from "./questions";
+import { answerQuestion, type Question } from "./questions";
 import { hashed, readFiles } from "./reading";
 import { placeSideTables } from "./side-tables";
 import { admit, newAmong, showFirst } from "./sources";
@@ -18,8 +18,8 @@ export async function readAgain(
   const datasets = await readFiles(filesOf(id), { settings, name, merge: true, afresh: true });
   const read = datasets.at(0)?.id;
   if (read === undefined) return;
-  const moved = read === id ? [] : [succeedSource(id, read), closeSource(id)];
-  await admit(datasets, action, settings, inTurn(...moved));
+  const moved = read === id ? [] : [transferWork(id, read), closeSource(id)];
+  await admit(datasets, action, settings, composeEdits(...moved));
   showFirst([read]);
   const pins = pinsUsing(currentDocument(), read).length;
   if (pins > 0)
@@ -29,7 +29,7 @@ export async function readAgain(
 }
 
 export async function answer(question: Question, settings: ImportSettings): Promise<void> {
-  settle(question);
+  answerQuestion(question);
   const held = await hashed(question.files, "Comparing files with those that are open");
   if (!held) return;
   const files = combined(held);
@@ -57,7 +57,7 @@ export async function merge(first: OpenTrace, ...others: OpenTrace[]): Promise<v
   const closing = [first, ...others]
     .filter((part) => !datasets.some(({ id }) => id === part.id) && !hasOwnWork(part))
     .map(({ id }) => closeSource(id));
-  await admit(datasets, action, settings, inTurn(succeedSource(first.id, merged), ...closing));
+  await admit(datasets, action, settings, composeEdits(transferWork(first.id, merged), ...closing));
   showFirst([merged]);
 }
 

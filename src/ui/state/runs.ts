@@ -5,7 +5,7 @@ import { editSource, sourceIn } from "../../project/document";
 import { shownAmong } from "../../project/run-list";
 import type { RunRecipe } from "../../project/saved";
 import type { RunState } from "../../project/state";
-import { type Action, amend, begin, change, currentDocument } from "./history";
+import { type Action, begin, change, changeWithoutUndo, currentDocument } from "./history";
 import { deselectRun, finished, requestsBut, topicOf } from "./requests";
 import { useTasks } from "./tasks";
 import { type OpenTrace, traceById, updateLoaded, useTrace } from "./traces";
@@ -28,7 +28,7 @@ export function startRuns(
   }));
   updateLoaded(trace, ({ attempts: { [analysis]: _, ...others } }) => ({ attempts: others }));
   if (action) change(action, edit);
-  else amend(edit);
+  else changeWithoutUndo(edit);
   return finished(topicOf(trace, analysis));
 }
 

@@ -1,4 +1,10 @@
-import { closeSource, editView, inTurn, sourceIn, succeedSource } from "../../project/document";
+import {
+  closeSource,
+  composeEdits,
+  editView,
+  sourceIn,
+  transferWork,
+} from "../../project/document";
 import { type Action, change, currentDocument } from "./history";
 import { announce } from "./notices";
 import { useRoute } from "./route";
@@ -34,7 +40,7 @@ export function placeSideTables(ids: string[], action: Action): string[] {
       .open.filter((each) => each.info.kind === "table" && each.info.name === info.name)
       .filter((each) => !ids.includes(each.id));
     for (const old of older) {
-      change(action, inTurn(succeedSource(old.id, id), closeSource(old.id)));
+      change(action, composeEdits(transferWork(old.id, id), closeSource(old.id)));
       announce(`${info.name} has replaced the open table of that name. Undo brings that one back.`);
       isPlaced.add(id);
     }

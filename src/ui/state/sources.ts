@@ -1,10 +1,10 @@
 import type { ImportSettings } from "../../formats/settings";
 import {
   closeSource,
+  composeEdits,
   type Edit,
   EMPTY,
   editSource,
-  inTurn,
   putSource,
   sourceIn,
 } from "../../project/document";
@@ -53,7 +53,7 @@ export async function admit(
     markLoaded(source, true);
     return putSource(settings ? source : { ...source, settings: before?.settings });
   });
-  change(action, inTurn(...edits, afterwards));
+  change(action, composeEdits(...edits, afterwards));
   for (const { id } of datasets) pause(id);
   sync();
   await synced();
@@ -64,7 +64,7 @@ export const newAmong = (datasets: Dataset[]) => datasets.filter(({ id }) => !lo
 
 /** Opens sources that were closed or paused, if their files are at hand. */
 export async function resumeSources(ids: string[], action = begin("Open a trace")): Promise<void> {
-  change(action, inTurn(...ids.map((id) => editSource(id, () => ({ closed: undefined })))));
+  change(action, composeEdits(...ids.map((id) => editSource(id, () => ({ closed: undefined })))));
   for (const id of ids) pause(id);
   await synced();
 }
@@ -78,7 +78,7 @@ export function showFirst(ids: string[]): void {
 
 export function closeTraces(open: OpenTrace[]): void {
   const what = open.length === 1 ? open[0].info.name : `${open.length} traces`;
-  change(`Close ${what}`, inTurn(...open.map(({ id }) => closeSource(id))));
+  change(`Close ${what}`, composeEdits(...open.map(({ id }) => closeSource(id))));
 }
 
 /** With its history, files and results, so that nothing of it stays in the browser. */

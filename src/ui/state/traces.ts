@@ -15,7 +15,7 @@ import type {
 } from "../../project/saved";
 import type { LiveState } from "../../project/state";
 import { USUAL_GROUPINGS } from "../../trace/grouping-names";
-import { amend, currentDocument } from "./history";
+import { changeWithoutUndo, currentDocument } from "./history";
 
 // What this tab holds beside the document. None of it is the user's work.
 
@@ -83,7 +83,8 @@ export function traceById(id?: string): OpenTrace | undefined {
 export const activeTrace = () => traceById(useWork.getState().activeId);
 
 export function activate(id: string): void {
-  if (currentDocument().active !== id) amend((document) => ({ ...document, active: id }));
+  if (currentDocument().active !== id)
+    changeWithoutUndo((document) => ({ ...document, active: id }));
 }
 
 export const readingOf = ({ name, settings = {} }: Pick<SavedSource, "name" | "settings">) =>

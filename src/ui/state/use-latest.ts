@@ -36,7 +36,9 @@ export function useLatest<T>(ask: () => Promise<T>) {
 }
 
 /** One unchanging function that calls the newest `handler`, so that what it is handed to need not render again. */
-export function useSteady<Given extends unknown[], Result>(handler: (...given: Given) => Result) {
+export function useStableCallback<Given extends unknown[], Result>(
+  handler: (...given: Given) => Result,
+) {
   const newest = useRef(handler);
   useEffect(() => {
     newest.current = handler;

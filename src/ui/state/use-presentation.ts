@@ -9,8 +9,8 @@ import { traces } from "../../workers/client";
 import { whileBusy } from "./handover";
 import { useRoute } from "./route";
 import { useTrace, useWork } from "./traces";
-import { type OnAim, useAim } from "./use-aim";
-import { useLatest, useSteady } from "./use-latest";
+import { useLatest, useStableCallback } from "./use-latest";
+import { type PrepareBrush, usePrepareBrush } from "./use-prepare-brush";
 import { useView } from "./views";
 
 const NOTHING = presentationOf({});
@@ -34,7 +34,7 @@ export interface Presented extends Omit<Presentation, "figures" | "tables" | "na
   error?: string;
   busy: boolean;
   recipeOf: RecipeOf;
-  onAim: OnAim;
+  prepareBrush: PrepareBrush;
 }
 
 type Part<Id extends AnalysisId, Key extends string> = Key extends keyof Signatures[Id]["page"]
@@ -83,14 +83,14 @@ export function usePresentation<Id extends AnalysisId>(
       whileBusy(trace.id, traces.present(trace.id, analysis, view, selection, viewport)),
     [trace, analysis, view, viewport],
   );
-  const onAim = useAim(present);
+  const prepareBrush = usePrepareBrush(present);
   const {
     value = NOTHING,
     error,
     busy,
   } = useLatest(useCallback(() => present(clauses), [present, clauses]));
 
-  const recipeOf: RecipeOf = useSteady((figure) => {
+  const recipeOf: RecipeOf = useStableCallback((figure) => {
     const shown = value.figures.find(({ id }) => id === figure);
     return traces.recipe(
       {
@@ -111,7 +111,7 @@ export function usePresentation<Id extends AnalysisId>(
   const { figures = {}, tables = {} } = value.named;
   const isEmpty = value.figures.length + value.tables.length === 0;
   const named = { figures, tables } as Pick<PresentedBy<Id>, "figures" | "tables">;
-  return { ...value, ...named, isEmpty, error, busy, recipeOf, onAim };
+  return { ...value, ...named, isEmpty, error, busy, recipeOf, prepareBrush };
 }
 
 /** When the page is unset or a figure is sought, the worker answers with the page that holds it. */

@@ -3,7 +3,7 @@ import type { Parameters } from "../../contracts/analysis";
 import { editSource, editView, sourceIn } from "../../project/document";
 import type { Display, SavedView } from "../../project/saved";
 import type { Span } from "../chart/gestures";
-import { type Action, amend, change, useDocument } from "./history";
+import { type Action, change, changeWithoutUndo, useDocument } from "./history";
 import { useTrace } from "./traces";
 
 const UNSET: SavedView = { parameters: {}, inputs: [] };
@@ -23,7 +23,9 @@ export function useView(analysis: string) {
 }
 
 export function setDisplay(id: string, changes: (display: Display) => Display): void {
-  amend(editSource(id, ({ display = {} }) => ({ display: { ...display, ...changes(display) } })));
+  changeWithoutUndo(
+    editSource(id, ({ display = {} }) => ({ display: { ...display, ...changes(display) } })),
+  );
 }
 
 /** A choice that needs no new run. */

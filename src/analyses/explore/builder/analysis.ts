@@ -1,10 +1,10 @@
-import type { Shown } from "../../../contracts/analysis";
+import type { RunView } from "../../../contracts/analysis";
 import { linearAxis } from "../../../figures/charts/axes";
 import { binned, weighting } from "../../../figures/charts/binning";
 import { categoryShades, splitBy, stackedBars } from "../../../figures/charts/categories";
 import { cumulativeFigure } from "../../../figures/charts/cumulative";
 import { classBands, dimensionOf, isCategory } from "../../../figures/charts/dimensions";
-import { crossed } from "../../../figures/charts/heat";
+import { heatMap } from "../../../figures/charts/heat";
 import { countedBars, histogram } from "../../../figures/charts/histogram";
 import { jobScatter } from "../../../figures/charts/job-scatter";
 import type { Figure } from "../../../figures/figure";
@@ -26,7 +26,7 @@ type Builder = (jobs: Jobs, selection: Selection, design: Design, viewport: View
 const ID = "chart";
 
 export function present(
-  [{ jobs, selection, result }]: Shown<ChartParameters, Design>[],
+  [{ jobs, selection, result }]: RunView<ChartParameters, Design>[],
   viewport: Viewport,
 ) {
   const design = result.model;
@@ -88,10 +88,10 @@ const scatter: Builder = (jobs, selection, { x, y = x, split, xScale, yScale }, 
   return jobScatter(jobs, selection, { id: ID, ...sides, shades }, viewport);
 };
 
-const heatMap: Builder = (jobs, selection, { x, y = x, xScale, yScale, bins, weight }) => {
+const heatChart: Builder = (jobs, selection, { x, y = x, xScale, yScale, bins, weight }) => {
   const across = dimensionOf(jobs, x, { scale: xScale, bins }, "across");
   const up = dimensionOf(jobs, y, { scale: yScale, bins }, "up");
-  const { cellOf, mask, marks, frame } = crossed(jobs, selection, ID, across, up);
+  const { cellOf, mask, marks, frame } = heatMap(jobs, selection, ID, across, up);
   const { weights, ...measure } = weighting(jobs, weight);
   const sums = tally(cellOf, marks.length, mask, weights);
   const most = sums.reduce((a, b) => Math.max(a, b), 0);
@@ -119,6 +119,6 @@ const BUILDERS: Record<Design["kind"], Builder> = {
   cumulative: curves,
   scatter,
   box: boxPlot,
-  heat: heatMap,
+  heat: heatChart,
   time: timeSeries,
 };

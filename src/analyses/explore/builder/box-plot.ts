@@ -1,7 +1,7 @@
 import { bandAxis } from "../../../figures/charts/axes";
 import { binned } from "../../../figures/charts/binning";
 import { classBands } from "../../../figures/charts/dimensions";
-import { shadesWithin } from "../../../figures/charts/shades";
+import { subsetsWithin } from "../../../figures/charts/subsets";
 import { type Figure, type LayerOf, SPREAD_PARTS } from "../../../figures/figure";
 import { membersOf } from "../../../math/bins";
 import { knownAt, knownValues, quantile } from "../../../math/statistics";
@@ -19,7 +19,7 @@ export function boxPlot(jobs: Jobs, selection: Selection, { x, split, xScale }: 
   const members = bands
     ? jobs.memo(bands.binOf, "members", () => membersOf(bands.binOf, bands.bins.length))
     : [undefined];
-  const layers = shadesWithin(selection.chosen(source)).map(
+  const layers = subsetsWithin(selection.rows(source)).map(
     ({ name, colour, chosen }): LayerOf<"spreads"> => {
       const mask = chosen?.mask;
       const marks = members.flatMap((rows, row) => {

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { presentView } from "../../../project/presenting";
 import { drawingSvg } from "../../../render/print/svg";
-import { pinned, proofOf } from "../../../testing/pins";
+import { layoutOf, pinned } from "../../../testing/pins";
 import { anyJobs, SEEDED, STOCKHOLM, workspaceOf } from "../../../testing/traces";
 
 const chartOf = async (workspace, parameters, selection = []) =>
@@ -48,7 +48,7 @@ test("any design on any small log is drawn, or refused with a reason", async () 
           parameters,
           selection: [{ source: "filter", expression }],
         });
-        const proof = await proofOf(workspace, pin).catch(
+        const proof = await layoutOf(workspace, pin).catch(
           (error) => void expect(error.name, error.stack).toBe("InputError"),
         );
         if (!proof) return;

@@ -2,7 +2,7 @@ import { anomalyFlags } from "../../../figures/charts/anomaly-marks";
 import { signedAxis } from "../../../figures/charts/axes";
 import { binned, cutAxis, weighting } from "../../../figures/charts/binning";
 import { categoryShades, splitBy } from "../../../figures/charts/categories";
-import { shadesWithin } from "../../../figures/charts/shades";
+import { subsetsWithin } from "../../../figures/charts/subsets";
 import type { Figure, LayerOf } from "../../../figures/figure";
 import { membersOf, tally } from "../../../math/bins";
 import type { Mask } from "../../../math/mask";
@@ -41,8 +41,8 @@ export function timeSeries(
     const members = jobs.memo(binOf, "members", () => membersOf(binOf, length));
     return members.map((rows) => of(knownAt(jobs.numbers(y), rows, mask)));
   };
-  const others = selection.chosen(x);
-  const shades = split ? categoryShades(splitBy(jobs, split), others?.mask) : shadesWithin(others);
+  const others = selection.rows(x);
+  const shades = split ? categoryShades(splitBy(jobs, split), others?.mask) : subsetsWithin(others);
   const layers = shades.map(({ name, colour, chosen }): LayerOf<"line"> => {
     const values = valuesOf(chosen?.mask);
     const marks = periods.bins.map(({ from, to, note }, i) => ({

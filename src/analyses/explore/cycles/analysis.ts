@@ -1,5 +1,5 @@
 import { range } from "d3-array";
-import type { Shown } from "../../../contracts/analysis";
+import type { RunView } from "../../../contracts/analysis";
 import { bandsBetween } from "../../../figures/charts/dimensions";
 import { countedBars } from "../../../figures/charts/histogram";
 import type { Figure } from "../../../figures/figure";
@@ -12,7 +12,7 @@ import { rhythmOf, valuesOf } from "./run";
 
 export { run } from "./run";
 
-type ShownCycles = Shown<CyclesParameters, null>;
+type ShownCycles = RunView<CyclesParameters, null>;
 
 export function present([shown]: ShownCycles[]) {
   const { jobs, selection, result } = shown;

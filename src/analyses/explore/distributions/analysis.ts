@@ -1,4 +1,4 @@
-import type { Shown } from "../../../contracts/analysis";
+import type { RunView } from "../../../contracts/analysis";
 import { linearAxis } from "../../../figures/charts/axes";
 import { cutAxis, weighting } from "../../../figures/charts/binning";
 import {
@@ -11,7 +11,7 @@ import {
   stepsOf,
 } from "../../../figures/charts/cumulative";
 import { barLayers, histogram, missingNote } from "../../../figures/charts/histogram";
-import { shadesWithin } from "../../../figures/charts/shades";
+import { subsetsWithin } from "../../../figures/charts/subsets";
 import type { Figure, LayerOf } from "../../../figures/figure";
 import type { Viewport } from "../../../figures/presentation";
 import { tablesCalled } from "../../../figures/table";
@@ -22,7 +22,7 @@ import { fitsTable, fitted, NOTES, quantilesTable } from "./run";
 
 export { run } from "./run";
 
-type ShownDistributions = Shown<DistributionsParameters, null>;
+type ShownDistributions = RunView<DistributionsParameters, null>;
 
 const FIT_COLOURS: Record<string, number> = {
   "Log-normal": 0,
@@ -64,7 +64,7 @@ function interarrivalFigure({ jobs, selection, parameters }: ShownDistributions)
   const id = "interarrival";
   const { label, unit } = measureOf(jobs, id);
   const { weights, ...measure } = weighting(jobs, parameters.weight);
-  const samples = shadesWithin(selection.chosen()).map((shade) => ({
+  const samples = subsetsWithin(selection.rows()).map((shade) => ({
     ...shade,
     weights,
     values: valuesOf(jobs, id, shade.chosen?.mask),

@@ -1,4 +1,4 @@
-import type { Result, Shown } from "../../../contracts/analysis";
+import type { Result, RunView } from "../../../contracts/analysis";
 import { comparedHistograms, histogram } from "../../../figures/charts/histogram";
 import type { Stat, Viewport } from "../../../figures/presentation";
 import { type Summary, summarise } from "../../../query/summary";
@@ -20,7 +20,7 @@ export function run(jobs: Jobs, { tau }: SummaryParameters): Result<Summary> {
 /** Columns of other analyses that get a histogram of their own, once they exist. */
 const RESULT_COLUMNS = /\.simulatedWait$/;
 
-export function present([shown]: Shown<SummaryParameters, Summary>[], viewport: Viewport) {
+export function present([shown]: RunView<SummaryParameters, Summary>[], viewport: Viewport) {
   const { jobs, selection, parameters } = shown;
   const { scale, weight } = parameters;
   const results = jobs.names().filter((name) => RESULT_COLUMNS.test(name));
@@ -52,9 +52,9 @@ function statsOf({
   selection,
   parameters,
   result,
-}: Shown<SummaryParameters, Summary>): Stat[] {
+}: RunView<SummaryParameters, Summary>): Stat[] {
   const all = result.model;
-  const selected = selection.chosen();
+  const selected = selection.rows();
   const chosen = selected ? summarise(jobs, parameters.tau, selected) : all;
   const stat = (label: string, unit: Stat["unit"], name: keyof Summary, count?: keyof Summary) => ({
     label,

@@ -79,7 +79,7 @@ export function weekFigure(jobs: Jobs, selection: Selection, weight: Weight): Fi
       hours[job] = Number.isNaN(times[job]) ? -1 : calendar.hourOfWeek(times[job]);
     return hours;
   });
-  const [counts, selected] = [selection.chosen(ID), selection.chosen()].map((chosen) =>
+  const [counts, selected] = [selection.rows(ID), selection.rows()].map((chosen) =>
     tallyOf(jobs, chosen, cells, HOURS * DAYS, weights),
   );
   const days = range(DAYS).map((day) => formatValue(day + 1, "weekday", clock));

@@ -1,11 +1,11 @@
 import { range, sum } from "d3-array";
-import type { Result, Shown } from "../../../contracts/analysis";
+import type { Result, RunView } from "../../../contracts/analysis";
 import { linearAxis } from "../../../figures/charts/axes";
 import { binned } from "../../../figures/charts/binning";
 import { splitBy, stackedBars } from "../../../figures/charts/categories";
 import { barLayers, missingNote } from "../../../figures/charts/histogram";
 import { jobScatter } from "../../../figures/charts/job-scatter";
-import { shadesWithin } from "../../../figures/charts/shades";
+import { subsetsWithin } from "../../../figures/charts/subsets";
 import type { Axis, Figure, Layer, LayerOf } from "../../../figures/figure";
 import { statsOf, type Viewport } from "../../../figures/presentation";
 import { binsOf, tally } from "../../../math/bins";
@@ -24,7 +24,7 @@ export function run(jobs: Jobs): Result<null> {
   return { values: valuesOf(jobs), tables: [], columns: {}, notes: [], model: null };
 }
 
-export function valuesOf(jobs: Jobs, mask?: Mask) {
+function valuesOf(jobs: Jobs, mask?: Mask) {
   const { codes, texts } = jobs.texts("status");
   const byStatus = tally(codes, texts.length, mask, jobs.numbers("coreHours"));
   const isKnown = jobs.has("status") && jobs.has("coreHours");
@@ -42,7 +42,7 @@ export function valuesOf(jobs: Jobs, mask?: Mask) {
 }
 
 /** The share of its requested time that each job ran for. */
-export function accuracies(jobs: Jobs): Float64Array {
+function accuracies(jobs: Jobs): Float64Array {
   const requested = jobs.numbers("requestedTime");
   return jobs.memo(jobs, "accuracies", () =>
     jobs.numbers("runtime").map((seconds, job) => seconds / requested[job]),
@@ -50,7 +50,7 @@ export function accuracies(jobs: Jobs): Float64Array {
 }
 
 /** The share of the core-hours that goes to the heaviest user, to the heaviest two, and so on. */
-export function concentration(jobs: Jobs, mask?: Mask): Float64Array {
+function concentration(jobs: Jobs, mask?: Mask): Float64Array {
   const { codes, texts } = jobs.texts("user");
   const counts = tally(codes, texts.length, mask);
   const use = tally(codes, texts.length, mask, jobs.numbers("coreHours")).filter(
@@ -61,7 +61,7 @@ export function concentration(jobs: Jobs, mask?: Mask): Float64Array {
   return whole > 0 ? sums.map((part) => part / whole) : new Float64Array();
 }
 
-type ShownRelations = Shown<RelationsParameters, null>;
+type ShownRelations = RunView<RelationsParameters, null>;
 
 const ACCURACY_BINS = 20;
 const MOST_POINTS = 300;
@@ -148,7 +148,7 @@ function accuracyFigure({ jobs, selection }: ShownRelations): Figure {
     y: linearAxis("Jobs", "count", heights),
     layers: hasStatus
       ? stackedBars(splitBy(jobs, "status"), { bins, binOf }, mask).layers
-      : barLayers(shadesWithin(undefined), "x", bins, () => heights),
+      : barLayers(subsetsWithin(undefined), "x", bins, () => heights),
     titledAxes: true,
     legend: true,
     missing: missingNote(jobs, "requestedTime") ?? missingNote(jobs, "runtime"),
@@ -157,7 +157,7 @@ function accuracyFigure({ jobs, selection }: ShownRelations): Figure {
 
 function concentrationFigure({ jobs, selection }: ShownRelations): Figure {
   const { clock } = jobs;
-  const curves = shadesWithin(selection.chosen()).map(
+  const curves = subsetsWithin(selection.rows()).map(
     ({ name, colour, chosen }): LayerOf<"line"> => {
       const shares = concentration(jobs, chosen?.mask);
       const { length } = shares;

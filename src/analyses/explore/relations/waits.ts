@@ -1,5 +1,5 @@
 import { bandsBetween, sizeClasses } from "../../../figures/charts/dimensions";
-import { crossed } from "../../../figures/charts/heat";
+import { heatMap } from "../../../figures/charts/heat";
 import { missingNote } from "../../../figures/charts/histogram";
 import type { Figure } from "../../../figures/figure";
 import { membersOf, spreadOf } from "../../../math/bins";
@@ -29,7 +29,7 @@ export function waitsFigure(jobs: Jobs, selection: Selection): Figure {
       limits.map(formatDuration),
     );
   });
-  const { cellOf, mask, marks, frame } = crossed(
+  const { cellOf, mask, marks, frame } = heatMap(
     jobs,
     selection,
     ID,

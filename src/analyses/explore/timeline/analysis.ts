@@ -1,10 +1,10 @@
-import type { Shown } from "../../../contracts/analysis";
+import type { RunView } from "../../../contracts/analysis";
 import { anomalyFlags } from "../../../figures/charts/anomaly-marks";
 import { linearAxis } from "../../../figures/charts/axes";
 import { uncoveredNote, weighting } from "../../../figures/charts/binning";
 import { splitBy, stackedBars } from "../../../figures/charts/categories";
 import { countedBars, missingNote } from "../../../figures/charts/histogram";
-import { shadesWithin } from "../../../figures/charts/shades";
+import { subsetsWithin } from "../../../figures/charts/subsets";
 import type { Figure, LayerOf } from "../../../figures/figure";
 import { statsOf } from "../../../figures/presentation";
 import type { Mask } from "../../../math/mask";
@@ -17,7 +17,7 @@ import { meansOf } from "./run";
 
 export { run } from "./run";
 
-type ShownTimeline = Shown<TimelineParameters, null>;
+type ShownTimeline = RunView<TimelineParameters, null>;
 
 const SOURCE = "submit";
 
@@ -133,7 +133,7 @@ function curveFigure(
   curve: Curve,
 ): Figure {
   const { id, title, hint, label, unit, needs, capacity } = curve;
-  const layers = shadesWithin(selection.chosen(SOURCE)).map(
+  const layers = subsetsWithin(selection.rows(SOURCE)).map(
     ({ name, colour, chosen }): LayerOf<"line"> => {
       const mask = chosen?.mask;
       const values = jobs.memo(mask ?? edges, id, () => curve.of(mask), periods.period);

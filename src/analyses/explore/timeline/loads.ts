@@ -2,10 +2,10 @@ import { binned } from "../../../figures/charts/binning";
 import { tally } from "../../../math/bins";
 import { HOUR } from "../../../math/calendar";
 import { Coverage } from "../../../math/coverage";
-import { chosenIn, type Mask } from "../../../math/mask";
+import { type Mask, rowsInMask } from "../../../math/mask";
 import { countAtMost } from "../../../math/order";
 import { elapsedWithin, hullOf } from "../../../math/stretches";
-import { staysOf } from "../../../trace/job-intervals";
+import { jobIntervals } from "../../../trace/job-intervals";
 import { coveredTime, type Jobs } from "../../../trace/jobs";
 
 export type Loads = ReturnType<typeof loadsOf>;
@@ -34,7 +34,7 @@ export function loadsOf(jobs: Jobs, most?: number) {
     /** A period that the rules remove has no value. */
     const ifCovered = (values: Float64Array) =>
       values.map((value, i) => (lengths[i] > 0 ? value : NaN));
-    const { start, end, leftQueue } = staysOf(jobs);
+    const { start, end, leftQueue } = jobIntervals(jobs);
     const [submitted, started, ended, dequeued] = [submit, start, end, leftQueue].map((times) =>
       times.map(inPeriods),
     );
@@ -43,7 +43,7 @@ export function loadsOf(jobs: Jobs, most?: number) {
     const meanBetween =
       (from: Float64Array, to: Float64Array, weights?: Float64Array) => (mask?: Mask) => {
         const coverage = new Coverage(lengths.length, 1);
-        const chosen = mask && chosenIn(mask);
+        const chosen = mask && rowsInMask(mask);
         for (let i = 0; i < (chosen ?? from).length; i++) {
           const job = chosen ? chosen[i] : i;
           if (to[job] > from[job])

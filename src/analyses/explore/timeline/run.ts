@@ -1,15 +1,15 @@
 import type { Result } from "../../../contracts/analysis";
 import { HOUR } from "../../../math/calendar";
-import { chosenIn, type Mask } from "../../../math/mask";
+import { type Mask, rowsInMask } from "../../../math/mask";
 import { allIndices } from "../../../math/order";
 import { clipped, elapsedWithin, totalLength } from "../../../math/stretches";
 import { counted } from "../../../trace/format";
-import { staysOf } from "../../../trace/job-intervals";
+import { jobIntervals } from "../../../trace/job-intervals";
 import { coveredArrivals, coveredTime, type Jobs } from "../../../trace/jobs";
-import { lacking } from "../../../trace/screening";
+import { missingCount } from "../../../trace/screening";
 
 export function run(jobs: Jobs): Result<null> {
-  const unplaced = lacking(jobs, "wait").count;
+  const unplaced = missingCount(jobs, "wait").count;
   return {
     values: meansOf(jobs),
     tables: [],
@@ -28,9 +28,9 @@ export function run(jobs: Jobs): Result<null> {
 
 /** Over the covered time, from the first of the chosen jobs' submissions to the last. */
 export function meansOf(jobs: Jobs, mask?: Mask) {
-  const rows = mask ? chosenIn(mask) : allIndices(jobs.count);
+  const rows = mask ? rowsInMask(mask) : allIndices(jobs.count);
   const [submit, processors, coreHours] = jobs.numbersOf("submit", "processors", "coreHours");
-  const { start, end, leftQueue } = staysOf(jobs);
+  const { start, end, leftQueue } = jobIntervals(jobs);
   const covered = clipped(coveredTime(jobs), {
     from: submit[rows[0]],
     to: submit[rows[rows.length - 1]] + 1,

@@ -22,7 +22,7 @@ import type { ShownAlarms } from "./run";
 export type Watched = ReturnType<typeof watched>;
 
 /** The detector's state after each of a class's jobs. The first three are no longer logarithms. */
-export function watched(jobs: Jobs, rows: Uint32Array, parameters: AlarmsParameters) {
+function watched(jobs: Jobs, rows: Uint32Array, parameters: AlarmsParameters) {
   const runtime = jobs.numbers("runtime");
   const detector = new TwoSmoothers(parameters);
   const state = new ClassState(ALL_MODELS, twoSmootherWatch(parameters, detector));

@@ -1,12 +1,12 @@
 import { sum } from "d3-array";
-import type { Result, RunContext, Shown } from "../../../contracts/analysis";
+import type { Result, RunContext, RunView } from "../../../contracts/analysis";
 import { calibrated } from "../../../engines/prediction/calibration/calibrated";
 import {
-  type Issued,
+  type IssuedForecasts,
   issueForecasts,
   type OnProgress,
-  partOf,
-} from "../../../engines/prediction/issue";
+  progressOfPart,
+} from "../../../engines/prediction/forecasting";
 import {
   threeSigmaWatch,
   twoSmootherWatch,
@@ -26,7 +26,7 @@ import type { AlarmsParameters } from "./declaration";
 /** The forecasts under one detector. */
 export interface Response {
   name: string;
-  issued: Issued;
+  issued: IssuedForecasts;
   /** 1 on a job whose end raised an alarm in its narrowest class. */
   alarms: Float64Array;
 }
@@ -55,7 +55,7 @@ export function responseTable(
   } satisfies Table;
 }
 
-export type ShownAlarms = Shown<AlarmsParameters, Response[]>;
+export type ShownAlarms = RunView<AlarmsParameters, Response[]>;
 
 export function run(
   jobs: Jobs,
@@ -79,7 +79,7 @@ export function run(
     earlier ??
     reactions.map(([name, reaction], i) => ({
       name,
-      ...respond(jobs, classes.by, reaction, partOf(onProgress, i, reactions.length)),
+      ...respond(jobs, classes.by, reaction, progressOfPart(onProgress, i, reactions.length)),
     }));
   const table = responseTable(jobs, model, "all jobs");
   const [responding, without] = table.rows;

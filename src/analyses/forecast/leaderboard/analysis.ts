@@ -1,6 +1,6 @@
 import { greatest } from "d3-array";
-import type { Result, RunContext, Shown } from "../../../contracts/analysis";
-import { issueForecasts, partOf } from "../../../engines/prediction/issue";
+import type { Result, RunContext, RunView } from "../../../contracts/analysis";
+import { issueForecasts, progressOfPart } from "../../../engines/prediction/forecasting";
 import { PREDICTORS } from "../../../engines/prediction/list";
 import { conventions } from "../../../engines/prediction/scored";
 import { scoresOf } from "../../../engines/prediction/scores";
@@ -35,7 +35,7 @@ export function run(
     const { issued, notes: fallbacks } = issueForecasts(
       jobs,
       made,
-      partOf(onProgress, i, ids.length + 1),
+      progressOfPart(onProgress, i, ids.length + 1),
     );
     notes.push(...fallbacks.map((note) => `${predictor}: ${note}`));
     const byClass = codes.map((code) => scoresOf(jobs, issued, classes.members[code]));
@@ -92,7 +92,7 @@ export function run(
     },
     tables: [
       board,
-      rankFieldSets(jobs, partOf(onProgress, ids.length, ids.length + 1)),
+      rankFieldSets(jobs, progressOfPart(onProgress, ids.length, ids.length + 1)),
       classTable("accuracy", "Accuracy by class"),
       classTable("meanAbsoluteError", "Mean absolute error by class"),
     ],
@@ -102,7 +102,7 @@ export function run(
   };
 }
 
-export function present([{ result }]: Shown<LeaderboardParameters, null>[]) {
+export function present([{ result }]: RunView<LeaderboardParameters, null>[]) {
   const { leaderboard: board, ...tables } = tablesCalled(
     result.tables,
     "leaderboard",

@@ -1,5 +1,9 @@
 import { usableParts } from "../../../engines/prediction/class-ladder";
-import { issueForecasts, type OnProgress, partOf } from "../../../engines/prediction/issue";
+import {
+  issueForecasts,
+  type OnProgress,
+  progressOfPart,
+} from "../../../engines/prediction/forecasting";
 import { PREDICTORS } from "../../../engines/prediction/list";
 import { scoredJobs } from "../../../engines/prediction/scored";
 import { scoresOf } from "../../../engines/prediction/scores";
@@ -42,7 +46,7 @@ export function rankFieldSets(all: Jobs, onProgress: OnProgress): Table {
   const sets = CANDIDATES.filter((set) => usableParts(jobs, set).join("+") === set);
   const rows = sets.map((classes, i) => {
     const predictor = PREDICTORS.auto(jobs, { classes, seed: 1 });
-    const { issued } = issueForecasts(jobs, predictor, partOf(onProgress, i, sets.length));
+    const { issued } = issueForecasts(jobs, predictor, progressOfPart(onProgress, i, sets.length));
     const { meanLogError, accuracy } = scoresOf(jobs, issued, judged);
     return { classes: classes || "none", meanLogError, accuracy };
   });

@@ -1,15 +1,15 @@
 import { range } from "d3-array";
-import type { Shown } from "../../../contracts/analysis";
+import type { RunView } from "../../../contracts/analysis";
 import { scoredAmong } from "../../../engines/prediction/scored";
 import { accuraciesOf, scoresOf } from "../../../engines/prediction/scores";
 import { linearAxis, logAxis, orderAxis } from "../../../figures/charts/axes";
 import { lineOf } from "../../../figures/charts/lines";
 import { scatterLayers } from "../../../figures/charts/scatter";
-import { shadesWithin } from "../../../figures/charts/shades";
+import { subsetsWithin } from "../../../figures/charts/subsets";
 import type { Figure } from "../../../figures/figure";
 import type { Stat, Viewport } from "../../../figures/presentation";
 import { gather, indicesWhere } from "../../../math/order";
-import { chosenBy } from "../../../query/row-set";
+import { rowSetOf } from "../../../query/row-set";
 import { counted } from "../../../trace/format";
 import { forecastLayers, stepNote } from "../charts";
 import { SCORES } from "../declaration";
@@ -24,7 +24,7 @@ import type { ClassModel } from "./run";
 
 export { run } from "./run";
 
-type ShownClass = Shown<ClassParameters, ClassModel>;
+type ShownClass = RunView<ClassParameters, ClassModel>;
 
 /** The clause that holds the brushed stretch, which does not change the class. */
 const STRETCH = "submit";
@@ -95,7 +95,7 @@ function runTimes(
     String(rows[0]),
   );
   const id = "class-run-times";
-  const shades = shadesWithin(chosenBy(selection.mask && gather(selection.mask, rows)));
+  const shades = subsetsWithin(rowSetOf(selection.mask && gather(selection.mask, rows)));
   const dots = { id, x: x.axis, y, xs: x.values, ys, rows, pickable: true };
   return {
     id,
@@ -148,7 +148,7 @@ function fitFigure(
     x,
     y,
     layers: [
-      ...scatterLayers(jobs, dots, shadesWithin(undefined), viewport),
+      ...scatterLayers(jobs, dots, subsetsWithin(undefined), viewport),
       lineOf({ label: "Fit", colour: "alert" }, inside),
     ],
     titledAxes: true,

@@ -1,6 +1,6 @@
 import { extent } from "d3-array";
 import { Calibration } from "../../../engines/prediction/calibration/calibrated";
-import { intervalOf } from "../../../engines/prediction/issue";
+import { intervalOf } from "../../../engines/prediction/forecasting";
 import { vagueForecast } from "../../../engines/prediction/log-normal";
 import { ClassState, LEAST_RESIDUALS } from "../../../engines/prediction/per-class/class-state";
 import { ALL_MODELS } from "../../../engines/prediction/per-class/models";

@@ -1,5 +1,9 @@
 import type { Result, RunContext } from "../../../contracts/analysis";
-import { type Issued, issueForecasts, type OnProgress } from "../../../engines/prediction/issue";
+import {
+  type IssuedForecasts,
+  issueForecasts,
+  type OnProgress,
+} from "../../../engines/prediction/forecasting";
 import { PREDICTORS } from "../../../engines/prediction/list";
 import { conventions, scoredAmong, scoredJobs } from "../../../engines/prediction/scored";
 import { scoresOf } from "../../../engines/prediction/scores";
@@ -12,7 +16,7 @@ import { fitStretch, fitTable } from "./fit";
 import { type Estimate, estimateOf, nextJobTable } from "./next-job";
 
 export interface ClassModel {
-  issued: Issued;
+  issued: IssuedForecasts;
   /** For each class, the run time of one more job like its last. */
   next: Estimate[];
   notes: string[];

@@ -1,5 +1,10 @@
-import type { Result, RunContext, Shown } from "../../../contracts/analysis";
-import { intervalOf, type OnProgress, partOf, replay } from "../../../engines/prediction/issue";
+import type { Result, RunContext, RunView } from "../../../contracts/analysis";
+import {
+  intervalOf,
+  type OnProgress,
+  progressOfPart,
+  replay,
+} from "../../../engines/prediction/forecasting";
 import { PREDICTORS } from "../../../engines/prediction/list";
 import { type Forecast, type Predictor, percentileOf } from "../../../engines/prediction/predictor";
 import { conventions, scoredJobs } from "../../../engines/prediction/scored";
@@ -30,7 +35,12 @@ export function run(
   const row = rowOf(jobs, parameters.job);
   const ids = predictorsIn(parameters.predictors);
   const forecasts = ids.map((id, i) =>
-    forecastAt(jobs, PREDICTORS[id](jobs, parameters), row, partOf(onProgress, i, ids.length)),
+    forecastAt(
+      jobs,
+      PREDICTORS[id](jobs, parameters),
+      row,
+      progressOfPart(onProgress, i, ids.length),
+    ),
   );
   const [runtime, request] = jobs
     .numbersOf("runtime", "requestedTime")
@@ -101,7 +111,7 @@ const MARKED = [
   ["requestedTime", "Request", "ink"],
 ] as const;
 
-export function present([{ jobs, result }]: Shown<JobParameters, Densities>[]) {
+export function present([{ jobs, result }]: RunView<JobParameters, Densities>[]) {
   const { row, name, curves } = result.model;
   const marked = MARKED.map(([field, name, colour]) => ({
     name,

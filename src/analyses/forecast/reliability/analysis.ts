@@ -1,5 +1,5 @@
 import { mean, range, sum } from "d3-array";
-import type { Shown } from "../../../contracts/analysis";
+import type { RunView } from "../../../contracts/analysis";
 import { scoredJobs } from "../../../engines/prediction/scored";
 import { linearAxis } from "../../../figures/charts/axes";
 import { histogram } from "../../../figures/charts/histogram";
@@ -13,7 +13,7 @@ import { estimatorTable, type Judgement, splitAt } from "./run";
 
 export { run } from "./run";
 
-type ShownJudgement = Shown<ReliabilityParameters, Judgement>;
+type ShownJudgement = RunView<ReliabilityParameters, Judgement>;
 
 const THRESHOLDS = range(21).map((step) => step / 20);
 const accuracyAxis = (label: string) => linearAxis(label, "number", [1]);

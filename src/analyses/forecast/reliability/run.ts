@@ -1,8 +1,12 @@
 import { mean, sum } from "d3-array";
 import type { Result, RunContext } from "../../../contracts/analysis";
-import { issueForecasts, type OnProgress } from "../../../engines/prediction/issue";
+import { issueForecasts, type OnProgress } from "../../../engines/prediction/forecasting";
 import { PREDICTORS } from "../../../engines/prediction/list";
-import { type Expectations, judged, LEAST_EXAMPLES } from "../../../engines/prediction/reliability";
+import {
+  type Expectations,
+  LEAST_EXAMPLES,
+  withExpectedAccuracy,
+} from "../../../engines/prediction/reliability";
 import { conventions, scoredJobs } from "../../../engines/prediction/scored";
 import { accuraciesOf } from "../../../engines/prediction/scores";
 import { columnsOf, type Table } from "../../../figures/table";
@@ -99,7 +103,7 @@ export function run(
 
 function judge(jobs: Jobs, parameters: ReliabilityParameters, onProgress?: OnProgress): Judgement {
   const base = PREDICTORS[parameters.predictor](jobs, parameters);
-  const { predictor, expected } = judged(jobs, base, parameters.classes);
+  const { predictor, expected } = withExpectedAccuracy(jobs, base, parameters.classes);
   const { issued, notes } = issueForecasts(jobs, predictor, onProgress);
   return { ...expected, achieved: accuraciesOf(jobs, issued), notes };
 }

@@ -1,5 +1,5 @@
 import { min } from "d3-array";
-import type { Result, Shown } from "../../../contracts/analysis";
+import type { Result, RunView } from "../../../contracts/analysis";
 import { columnsOf, type Row, type Table } from "../../../figures/table";
 import { tally } from "../../../math/bins";
 import type { Mask } from "../../../math/mask";
@@ -12,7 +12,7 @@ export function run(rows: Jobs): Result<undefined> {
   return { values, tables: [columnsTable(rows, names)], columns: {}, notes: [], model: undefined };
 }
 
-export function present([{ jobs: rows, selection }]: Shown<unknown, undefined>[]) {
+export function present([{ jobs: rows, selection }]: RunView<unknown, undefined>[]) {
   return { tables: { columns: columnsTable(rows, rows.names(), selection.mask) } };
 }
 

@@ -1,20 +1,20 @@
 import { sort } from "d3-array";
-import type { Shown } from "../../../contracts/analysis";
+import type { RunView } from "../../../contracts/analysis";
 import type { Viewport } from "../../../figures/presentation";
 import { tablesCalled } from "../../../figures/table";
 import { formatDuration } from "../../../trace/format";
+import { coveringAxis } from "../downsampling";
 import { byLead, errorByLead, fanChart } from "../forecast-figures";
-import { coveringAxis } from "../outline";
 import type { SeriesForecastParameters } from "./declaration";
 import type { SeriesForecastModel } from "./run";
-import type { Tried } from "./scores";
+import type { TestedMethod } from "./scores";
 import { backTestsOf, historyOf } from "./timelines";
 
 export { run } from "./run";
 
 /** A page for each method, best first. */
 export function present(
-  [{ result, jobs }]: Shown<SeriesForecastParameters, SeriesForecastModel>[],
+  [{ result, jobs }]: RunView<SeriesForecastParameters, SeriesForecastModel>[],
   viewport: Viewport,
 ) {
   const { series, ranked } = result.model;
@@ -23,7 +23,7 @@ export function present(
   const holder = ranked.findIndex(({ id }) => sought?.startsWith(`${id}-`));
   const page = holder >= 0 ? holder : Math.min(viewport.page ?? 0, ranked.length - 1);
   const method = ranked[page];
-  const lines = (score: (lead: Tried["leads"][0]) => number) =>
+  const lines = (score: (lead: TestedMethod["leads"][0]) => number) =>
     sort(ranked, ({ colour }) => colour).map((each) => ({
       ...each,
       values: each.leads.map(score),

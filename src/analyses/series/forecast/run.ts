@@ -3,7 +3,12 @@ import type { Result, RunContext } from "../../../contracts/analysis";
 import { type Excursion, excursionsOf, LONGEST_STEP } from "../../../engines/detection/excursions";
 import { backTest, ERRORS_KEPT } from "../../../engines/series/back-test";
 import type { Setting } from "../../../engines/series/forecaster";
-import { type EvenSeries, measuredValues, timeAt, trainingOf } from "../../../engines/series/grid";
+import {
+  type EvenSeries,
+  measuredValues,
+  timeAt,
+  trainingLength,
+} from "../../../engines/series/grid";
 import { METHODS, type Method } from "../../../engines/series/methods";
 import { findingsTable } from "../../../figures/findings";
 import { columnsOf, type Table } from "../../../figures/table";
@@ -13,7 +18,7 @@ import { counted, formatDuration, formatNumber, formatTime } from "../../../trac
 import type { Jobs } from "../../../trace/jobs";
 import { MARKER_RULE, markersTable, strongestFirst } from "../markers";
 import type { SeriesForecastParameters } from "./declaration";
-import { rmseOf, scoresOf, scoresTable, type Tried, verdictOn } from "./scores";
+import { rmseOf, scoresOf, scoresTable, type TestedMethod, verdictOn } from "./scores";
 import { MOST_HORIZON, seriesOf } from "./series-of";
 
 const USUAL_HORIZON = 24;
@@ -27,7 +32,7 @@ const TRAINING_PROGRESS = 0.9;
 export interface SeriesForecastModel {
   series: EvenSeries;
   /** Best first. */
-  ranked: Tried[];
+  ranked: TestedMethod[];
   markers: Excursion[];
 }
 
@@ -40,7 +45,7 @@ export function run(
   const { epochs, seed } = parameters;
   const series = seriesOf(dataset, parameters, title);
   const { values, step, length, ceiling, changes = [] } = series;
-  const training = trainingOf(series);
+  const training = trainingLength(series);
   const horizon = horizonOf(series, parameters.horizon);
   const setting: Setting = { values, training, horizon, stepsADay: DAY / step };
   const obstacles: string[] = [];
@@ -126,7 +131,7 @@ function horizonOf({ length, step }: EvenSeries, seconds?: number): number {
   );
 }
 
-function aheadTable(series: EvenSeries, { name, ahead }: Tried, clock: Clock): Table {
+function aheadTable(series: EvenSeries, { name, ahead }: TestedMethod, clock: Clock): Table {
   return {
     id: "ahead",
     title: `${series.label}: the best method's forecast (${name})`,

@@ -1,6 +1,6 @@
 import { mean } from "d3-array";
 import type { BackTest } from "../../../engines/series/back-test";
-import { warningOn } from "../../../figures/findings";
+import { coverageWarning } from "../../../figures/findings";
 import { columnsOf, type Table } from "../../../figures/table";
 import type { Clock } from "../../../math/calendar";
 import { formatDuration, formatValue, inSentence } from "../../../trace/format";
@@ -11,7 +11,7 @@ const STEADY = 0.8;
 const LEAST_GAIN = 0.02;
 
 /** A method with its back-test. */
-export interface Tried extends BackTest {
+export interface TestedMethod extends BackTest {
   id: string;
   name: string;
   colour: number;
@@ -19,12 +19,12 @@ export interface Tried extends BackTest {
   isSimple?: boolean;
 }
 
-const over = ({ leads }: Tried, score: keyof Tried["leads"][0]) =>
+const over = ({ leads }: TestedMethod, score: keyof TestedMethod["leads"][0]) =>
   mean(leads, (lead) => lead[score]) ?? NaN;
 
-export const rmseOf = (tried: Tried) => Math.sqrt(over(tried, "squared"));
+export const rmseOf = (tried: TestedMethod) => Math.sqrt(over(tried, "squared"));
 
-export function scoresOf(tried: Tried, all: Tried[]) {
+export function scoresOf(tried: TestedMethod, all: TestedMethod[]) {
   const [own, last] = [tried, all.find(({ id }) => id === "last") ?? tried].map(rmseOf);
   return {
     rmse: own,
@@ -37,7 +37,7 @@ export function scoresOf(tried: Tried, all: Tried[]) {
   };
 }
 
-export function scoresTable(ranked: Tried[], clock: Clock): Table {
+export function scoresTable(ranked: TestedMethod[], clock: Clock): Table {
   return {
     id: "scores",
     title: "Methods",
@@ -64,7 +64,7 @@ export function scoresTable(ranked: Tried[], clock: Clock): Table {
 }
 
 /** Which method to use, and how far to trust it. */
-export function verdictOn(ranked: Tried[], step: number, clock: Clock): string[] {
+export function verdictOn(ranked: TestedMethod[], step: number, clock: Clock): string[] {
   const [best] = ranked;
   const simple = ranked.find(({ isSimple }) => isSimple) ?? best;
   if (rmseOf(simple) === 0)
@@ -82,7 +82,7 @@ export function verdictOn(ranked: Tried[], step: number, clock: Clock): string[]
       : gain < LEAST_GAIN || wins < STEADY * length
         ? `No model clearly beats the simple method. ${best.name} comes first, with an error ${margin}.`
         : `${best.name} forecasts best. Its error is ${margin}.`,
-    `Its 90% interval held ${share(coverage)} of the actual values${warningOn(coverage, 0.9)}.`,
+    `Its 90% interval held ${share(coverage)} of the actual values${coverageWarning(coverage, 0.9)}.`,
   ];
   const [ar, network] = ["ar", "network"].map((wanted) =>
     ranked.findIndex(({ id }) => id === wanted),

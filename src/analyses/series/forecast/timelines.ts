@@ -1,15 +1,20 @@
 import { max, min, range } from "d3-array";
-import { type EvenSeries, measuredValues, timeAt, trainingOf } from "../../../engines/series/grid";
+import {
+  type EvenSeries,
+  measuredValues,
+  timeAt,
+  trainingLength,
+} from "../../../engines/series/grid";
 import { timeAxis } from "../../../figures/charts/axes";
 import { gridSize } from "../../../figures/charts/scatter";
 import type { Figure, Layer } from "../../../figures/figure";
 import type { Viewport } from "../../../figures/presentation";
 import type { Clock } from "../../../math/calendar";
 import { formatDuration } from "../../../trace/format";
+import { coveringAxis, downsampled, PIXELS_A_STEP } from "../downsampling";
 import { markerLayers } from "../markers";
-import { coveringAxis, outline, PIXELS_A_STEP } from "../outline";
 import type { SeriesForecastModel } from "./run";
-import type { Tried } from "./scores";
+import type { TestedMethod } from "./scores";
 
 export function historyOf(
   { series, markers }: SeriesForecastModel,
@@ -20,7 +25,7 @@ export function historyOf(
   const isShown = (time: number) => frame.x.from <= time && time <= frame.x.to;
   const actual: Layer = { name: "Actual", colour: "selected", ...line(measuredValues(series)) };
   const y = coveringAxis(series, [actual], 0);
-  const split = timeAt(series, trainingOf(series));
+  const split = timeAt(series, trainingLength(series));
   const divide = isShown(split) ? [y.from, y.to].map((end) => ({ x: split, y: end })) : [];
   return {
     ...frame,
@@ -42,12 +47,12 @@ export function historyOf(
 /** A method's forecasts over the actual values, at the nearest lead and the furthest. */
 export function backTestsOf(
   series: EvenSeries,
-  method: Tried,
+  method: TestedMethod,
   clock: Clock,
   viewport: Viewport,
 ): Figure[] {
   const { name, colour, tracks } = method;
-  const training = trainingOf(series);
+  const training = trainingLength(series);
   return tracks.map(({ lead, value, low, high }, i) => {
     const id = `${method.id}-test-${i ? "far" : "next"}`;
     const { frame, line, band } = zoomed(id, series, training, viewport);
@@ -88,7 +93,7 @@ function zoomed(id: string, series: EvenSeries, since: number, viewport: Viewpor
     frame: { id, source: id, tip: "Drag to zoom", x: timeAxis("Time", from, to), zoomBounds },
     line(values: Float64Array) {
       const y = values.subarray(first, end);
-      const marks = outline(x, y, (stride - 0.5) * step, Infinity);
+      const marks = downsampled(x, y, (stride - 0.5) * step, Infinity);
       const items = viewport.only?.items ? { x, y } : undefined;
       return { kind: "line" as const, plain: true, marks, items };
     },

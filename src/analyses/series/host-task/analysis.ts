@@ -1,4 +1,4 @@
-import type { Shown } from "../../../contracts/analysis";
+import type { RunView } from "../../../contracts/analysis";
 import { type EvenSeries, timeAt } from "../../../engines/series/grid";
 import { type Outlook, reachOf } from "../../../engines/series/running-time";
 import { timeAxis } from "../../../figures/charts/axes";
@@ -6,14 +6,14 @@ import type { Figure, Layer } from "../../../figures/figure";
 import { percent } from "../../../figures/findings";
 import { tablesCalled } from "../../../figures/table";
 import { HOUR } from "../../../math/calendar";
+import { coveringAxis } from "../downsampling";
 import { errorByLead, fanChart } from "../forecast-figures";
-import { coveringAxis } from "../outline";
 import type { HostTaskParameters } from "./declaration";
 import type { HostTaskModel } from "./tables";
 
 export { run } from "./run";
 
-type ShownTask = Shown<HostTaskParameters, HostTaskModel>;
+type ShownTask = RunView<HostTaskParameters, HostTaskModel>;
 
 export function present([shown]: ShownTask[]) {
   const { result, jobs, parameters } = shown;

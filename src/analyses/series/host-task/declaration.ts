@@ -9,7 +9,7 @@ import { sampleColumns } from "../../../trace/series";
 import { z } from "../../../trace/zod";
 import { checkBareStep, refuseBare } from "../bare-durations";
 
-export function checkBare(samples: Jobs, parameters: HostTaskParameters, bare: string[]): void {
+function checkBare(samples: Jobs, parameters: HostTaskParameters, bare: string[]): void {
   const { load, series = seriesNames(samples)[0], runtime } = parameters;
   const { interval } = sourceOf(samples, measureCalled(samples, load), series);
   const { step = interval } = parameters;

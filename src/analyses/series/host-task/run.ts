@@ -1,6 +1,6 @@
 import { mean } from "d3-array";
 import type { Result, RunContext } from "../../../contracts/analysis";
-import { MOST_STEPS, trainingOf } from "../../../engines/series/grid";
+import { MOST_STEPS, trainingLength } from "../../../engines/series/grid";
 import { hostOf } from "../../../engines/series/host";
 import { PREDICTORS, predict, startsOf, trialsOf } from "../../../engines/series/task-trials";
 import { InputError } from "../../../trace/errors";
@@ -29,7 +29,7 @@ export function run(
       `Under this load, a task of ${formatDuration(runtime)} never ends within an unbroken stretch of the last 30% of the series, so its forecast cannot be tested. Choose a shorter task, or check the full load. ${host.reading}`,
     );
   }
-  const usualLoad = mean(host.load.values.subarray(0, trainingOf(host.load))) ?? 0;
+  const usualLoad = mean(host.load.values.subarray(0, trainingLength(host.load))) ?? 0;
   const usual = Math.ceil(work * (1 + usualLoad));
   const leads = Math.min(MOST_LEADS, Math.max(USUAL_STEPS, usual));
   const task = {

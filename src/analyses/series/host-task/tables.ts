@@ -1,7 +1,7 @@
 import { least } from "d3-array";
 import type { Host } from "../../../engines/series/host";
 import type { Prediction, Trials } from "../../../engines/series/task-trials";
-import { findingsTable, percent, warningOn } from "../../../figures/findings";
+import { coverageWarning, findingsTable, percent } from "../../../figures/findings";
 import { columnsOf, type Table } from "../../../figures/table";
 import { type Clock, DAY, HOUR, MINUTE } from "../../../math/calendar";
 import {
@@ -93,7 +93,7 @@ function onTime(
     unit ? `${formatNumber((steps * step) / unit[1])} ${unit[0]}` : formatDuration(steps * step),
   );
   const best = least(outcomes, ({ error }) => error) ?? own;
-  const trust = warningOn(own.coverage, confidence);
+  const trust = coverageWarning(own.coverage, confidence);
   return [
     `A task that takes ${formatDuration(runtime)} alone should take ${expected} if it starts now, and with ${percent(confidence)} confidence between ${low} and ${high}.`,
     `Such intervals held ${formatValue(own.coverage, "share", clock)} of the replayed tasks${trust}.`,
@@ -113,7 +113,7 @@ function onMemory(
   if (!memory) return [lack];
   const [{ now, held }] = outcomes;
   const bound = `${memory.label} should not pass ${formatNumber(now.peak)} while it runs`;
-  const record = `Such bounds held for ${formatValue(held, "share", clock)} of the replayed tasks${warningOn(held, confidence)}.`;
+  const record = `Such bounds held for ${formatValue(held, "share", clock)} of the replayed tasks${coverageWarning(held, confidence)}.`;
   if (capacity === undefined)
     return [`${bound}.`, record, "Give the capacity to learn whether the task fits."];
   const verdict =

@@ -1,5 +1,5 @@
 import { extent } from "d3-array";
-import type { Result, Shown } from "../../../contracts/analysis";
+import type { Result, RunView } from "../../../contracts/analysis";
 import { timeAxis } from "../../../figures/charts/axes";
 import { gridSize } from "../../../figures/charts/scatter";
 import type { Figure, LayerOf } from "../../../figures/figure";
@@ -12,8 +12,8 @@ import { counted } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
 import { cadenceOf, measuresOf, type Stretch, stretchesOf } from "../../../trace/series";
 import { columnsTable } from "../columns/analysis";
+import { coveringAxis, downsampled, PIXELS_A_STEP } from "../downsampling";
 import { MARKER_RULE, markerLayers, markersOf, markersTable, type SeriesMarker } from "../markers";
-import { coveringAxis, outline, PIXELS_A_STEP } from "../outline";
 
 export interface SeriesModel {
   stretches: Stretch[];
@@ -74,7 +74,7 @@ function seriesTable(samples: Jobs, stretches: Stretch[]): Table {
 
 const MOST_LINES = 6;
 
-export function present([shown]: Shown<unknown, SeriesModel>[], viewport: Viewport) {
+export function present([shown]: RunView<unknown, SeriesModel>[], viewport: Viewport) {
   const { jobs: samples, selection, result } = shown;
   const { stretches, longestStep, markers } = result.model;
   const { mask } = selection;
@@ -105,7 +105,7 @@ export function present([shown]: Shown<unknown, SeriesModel>[], viewport: Viewpo
         kind: "line",
         name: texts[code] ?? samples.label(name),
         colour: stretches.length > 1 ? i : "selected",
-        marks: outline(x, y, step, longestStep),
+        marks: downsampled(x, y, step, longestStep),
         items: viewport.only?.items ? { x, y } : undefined,
       };
     });

@@ -1,14 +1,14 @@
-import type { Shown } from "../../../contracts/analysis";
+import type { RunView } from "../../../contracts/analysis";
 import { bandAxis, linearAxis, logAxis } from "../../../figures/charts/axes";
 import { scatterLayers } from "../../../figures/charts/scatter";
-import { shadesWithin } from "../../../figures/charts/shades";
+import { subsetsWithin } from "../../../figures/charts/subsets";
 import type { Figure } from "../../../figures/figure";
 import { findingsAndOthers } from "../../../figures/findings";
 import type { Viewport } from "../../../figures/presentation";
 import { HOUR } from "../../../math/calendar";
 import { gather } from "../../../math/order";
 import { totals } from "../../../math/statistics";
-import { chosenBy } from "../../../query/row-set";
+import { rowSetOf } from "../../../query/row-set";
 import { inSentence } from "../../../trace/format";
 import { ganttFigure } from "../pages/gantt";
 import type { BatchParameters } from "./declaration";
@@ -17,13 +17,13 @@ import type { BatchModel } from "./run";
 export { run } from "./run";
 
 export function present(
-  [{ jobs, selection, result }]: Shown<BatchParameters, BatchModel>[],
+  [{ jobs, selection, result }]: RunView<BatchParameters, BatchModel>[],
   viewport: Viewport,
 ) {
   const { clock } = jobs;
   const { rows, schedules } = result.model;
   const selected = selection.mask && gather(selection.mask, rows);
-  const shades = shadesWithin(chosenBy(selected));
+  const shades = subsetsWithin(rowSetOf(selected));
 
   const completion: Figure = {
     id: "completion",

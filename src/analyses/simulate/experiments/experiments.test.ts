@@ -9,14 +9,14 @@ import { sampleTrace } from "../../../project/sample";
 import { Workspace } from "../../../project/workspace";
 import { job } from "../../../testing/replays";
 import { read, run, runInParts, workspaceOf } from "../../../testing/traces";
-import { contendersIn } from "./contenders";
+import { comparedPolicies } from "./compared-policies";
 
 const TRACE = sampleTrace(1500);
 const resultOf = async (id, parameters) => (await run(new Workspace(TRACE), id, parameters)).result;
 const findingsOf = ({ tables }) => tables[0].rows.map(({ finding }) => finding).join(" ");
 
 test("policies are read with their own parameters, whatever their expressions hold", () => {
-  const all = contendersIn(
+  const all = comparedPolicies(
     'fcfs, sjbf; easy, name=mine, order=max(width, 2) + (user == "a;b"), ageing=2h',
     { load: 2 },
   );

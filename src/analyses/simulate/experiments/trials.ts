@@ -19,7 +19,7 @@ export function scoredReplay(
 }
 
 /** The machine, its widest job and the conventions, before an experiment changes anything. */
-export function groundOf(jobs: Jobs, parameters: WorkloadParameters) {
+export function baseMachine(jobs: Jobs, parameters: WorkloadParameters) {
   function make() {
     const { input, rows, description, notes } = prepareReplay(jobs, parameters);
     const widest = input.width.reduce((a, b) => Math.max(a, b));

@@ -1,11 +1,11 @@
 import { categoryShades, type Split, splitBy } from "../../../figures/charts/categories";
 import { isCategory } from "../../../figures/charts/dimensions";
-import type { Shade } from "../../../figures/charts/shades";
+import type { Subset } from "../../../figures/charts/subsets";
 import { binsOf } from "../../../math/bins";
 import { both } from "../../../math/mask";
 import { gather } from "../../../math/order";
 import { knownValues, quantile } from "../../../math/statistics";
-import { chosenBy } from "../../../query/row-set";
+import { rowSetOf } from "../../../query/row-set";
 import { formatRange } from "../../../trace/format";
 import { type Jobs, versionOf } from "../../../trace/jobs";
 import type { Compared } from "./compared";
@@ -24,7 +24,7 @@ export function shadesBy(
   { name, jobs, rows, selected }: Compared,
   column: string,
   peers: string[],
-): Shade[] {
+): Subset[] {
   const split = isCategory(jobs, column)
     ? splitBy(jobs, column, "coreHours")
     : inRanges(jobs, column, cutsOf(jobs, peers));
@@ -38,7 +38,7 @@ export function shadesBy(
     { name: "Not selected", colour: "all" },
     ...shades.map((shade) => ({
       ...shade,
-      chosen: chosenBy(both(shade.chosen.mask.slice(), selected)),
+      chosen: rowSetOf(both(shade.chosen.mask.slice(), selected)),
     })),
   ];
 }

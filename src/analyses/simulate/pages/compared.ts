@@ -1,18 +1,18 @@
 import { greatest } from "d3-array";
-import type { Shown } from "../../../contracts/analysis";
-import type { Drawn } from "../../../engines/scheduling/occupancy";
+import type { RunView } from "../../../contracts/analysis";
+import type { LaidOutSchedule } from "../../../engines/scheduling/occupancy";
 import type { Records } from "../../../engines/scheduling/simulation";
 import { type Colour, freeColour } from "../../../figures/figure";
-import { both, chosenIn, type Mask } from "../../../math/mask";
+import { both, type Mask, rowsInMask } from "../../../math/mask";
 import { gather } from "../../../math/order";
 import { Spans } from "../../../math/spans";
 import { InputError } from "../../../trace/errors";
 import { type Jobs, versionOf } from "../../../trace/jobs";
-import { besideOf, comparable } from "../comparison";
+import { comparable, importedSchedule } from "../comparison";
 import { RECORDED, runName, type SimulateParameters } from "../parameters";
 import type { Simulation } from "../run";
 
-export type ShownSimulation = Shown<SimulateParameters, Simulation>;
+export type ShownSimulation = RunView<SimulateParameters, Simulation>;
 
 /** A schedule to draw. Masks run over the replayed jobs. */
 export interface Charted {
@@ -21,7 +21,7 @@ export interface Charted {
   jobs: Jobs;
   /** The workload's row for each replayed job. */
   rows: Uint32Array;
-  schedule: Drawn;
+  schedule: LaidOutSchedule;
   /** Of the run that made it. */
   label?: string;
   selected?: Mask;
@@ -47,10 +47,10 @@ export function besideSchedules(runs: ShownSimulation[]) {
     ({ processors }) => processors,
   );
   const outcomes = inputs.map((input) => {
-    function make(): Drawn | string {
+    function make(): LaidOutSchedule | string {
       const onePool = largest && { pools: largest.pools, poolOf: new Int32Array(rows.length) };
       try {
-        return besideOf(input, jobs, rows, { ...simulated, ...onePool }, parameters.tau);
+        return importedSchedule(input, jobs, rows, { ...simulated, ...onePool }, parameters.tau);
       } catch (error) {
         if (error instanceof InputError) return error.message;
         throw error;
@@ -135,7 +135,7 @@ function sharedJobs(runs: ShownSimulation[], waits: Float64Array[]): Mask[] {
       ),
     );
     // The same jobs are chosen in each mask, and in the same order.
-    const chosen = masks.map(chosenIn);
+    const chosen = masks.map(rowsInMask);
     const hasWaits = comparable(waits, masks[0]);
     for (const [i, job] of chosen[0].entries())
       if (!hasWaits[job]) for (const [run, mask] of masks.entries()) mask[chosen[run][i]] = 0;

@@ -6,10 +6,10 @@ import {
   stepsOf,
 } from "../../../figures/charts/cumulative";
 import type { Figure } from "../../../figures/figure";
-import { chosenBy } from "../../../query/row-set";
+import { rowSetOf } from "../../../query/row-set";
 import { inSentence } from "../../../trace/format";
 import { type Compared, countedIn } from "./compared";
-import type { Page } from "./schedules";
+import type { SimulatePage } from "./schedules";
 
 const MEASURES = [
   { key: "wait", label: "Wait", unit: "duration" },
@@ -17,7 +17,7 @@ const MEASURES = [
 ] as const;
 
 /** The distributions behind the means, with every schedule on the same axes and the same jobs. */
-export const curvesPage: Page = (all) => {
+export const curvesPage: SimulatePage = (all) => {
   const pairs = MEASURES.map((measure) => curvesOf(all, measure));
   return {
     figures: { others: [...pairs.map(([shares]) => shares), ...pairs.map(([, tail]) => tail)] },
@@ -31,7 +31,7 @@ function curvesOf(all: Compared[], { key, label, unit }: (typeof MEASURES)[numbe
     name: each.name,
     colour: each.colour,
     values: each.schedule[key],
-    chosen: chosenBy(countedIn(each)),
+    chosen: rowSetOf(countedIn(each)),
   }));
   const sets = samples.map(({ values }) => values);
   const steps = stepsOf(jobs, label, unit, sets, "log");

@@ -5,16 +5,16 @@ import type { Viewport } from "../../../figures/presentation";
 import { binsOf, tally } from "../../../math/bins";
 import { both } from "../../../math/mask";
 import { totals } from "../../../math/statistics";
-import { chosenBy } from "../../../query/row-set";
+import { rowSetOf } from "../../../query/row-set";
 import { counted, formatTime } from "../../../trace/format";
 import { type Compared, countedIn } from "./compared";
 import { ganttFigure } from "./gantt";
 import type { TimeFrame } from "./over-time";
-import type { Page } from "./schedules";
+import type { SimulatePage } from "./schedules";
 
 const PROMISE_EDGES = [0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.99, Infinity];
 
-export const deadlinesPage: Page = (all, frame, viewport) => ({
+export const deadlinesPage: SimulatePage = (all, frame, viewport) => ({
   figures: {
     others: [tardinessFigure(all), promisesFigure(all)],
     overTime: all
@@ -109,11 +109,11 @@ function deadlineGantt(compared: Compared, frame: TimeFrame, viewport: Viewport)
   );
   const shades = [
     ...(selected ? [{ name: "Not selected", colour: "all" as const }] : []),
-    { name: "In time", colour: 4, chosen: chosenBy(selected ? both(met.slice(), selected) : met) },
+    { name: "In time", colour: 4, chosen: rowSetOf(selected ? both(met.slice(), selected) : met) },
     {
       name: "Late",
       colour: 5,
-      chosen: chosenBy(selected ? both(missed.slice(), selected) : missed),
+      chosen: rowSetOf(selected ? both(missed.slice(), selected) : missed),
     },
   ];
   const figure = {

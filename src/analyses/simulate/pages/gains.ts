@@ -6,25 +6,25 @@ import {
   sizeClasses,
 } from "../../../figures/charts/dimensions";
 import type { Figure, LayerOf } from "../../../figures/figure";
-import { chosenIn } from "../../../math/mask";
+import { rowsInMask } from "../../../math/mask";
 import { gather } from "../../../math/order";
 import type { Measure } from "../../../trace/columns";
 import { versionOf } from "../../../trace/jobs";
 import { METRICS } from "../values";
 import { type Compared, countedIn } from "./compared";
 import { type Aligned, gainTables, meansBy } from "./gain-tables";
-import type { Page } from "./schedules";
+import type { SimulatePage } from "./schedules";
 
 const BANDS = 8;
 
 /** Who waits less than under a baseline, and who more: by size, length, volume and user. */
-export const gainsPage: Page = (all, { clock }, { options }) => {
+export const gainsPage: SimulatePage = (all, { clock }, { options }) => {
   const baseline =
     all.find(({ name }) => name === options?.against) ??
     all.find(({ name }) => name === "easy") ??
     all[0];
   const chosen = (each: Compared, values: Float64Array) =>
-    gather(values, chosenIn(countedIn(each)));
+    gather(values, rowsInMask(countedIn(each)));
   const before = chosen(baseline, baseline.schedule.wait);
   const aligned = all.map((each): Aligned => {
     const [wait, slowdown] = [each.schedule.wait, each.schedule.slowdown].map((values) =>
@@ -33,7 +33,7 @@ export const gainsPage: Page = (all, { clock }, { options }) => {
     return { ...each, wait, slowdown, change: wait.map((waited, job) => waited - before[job]) };
   });
   const { jobs } = baseline;
-  const rows = gather(baseline.rows, chosenIn(countedIn(baseline)));
+  const rows = gather(baseline.rows, rowsInMask(countedIn(baseline)));
   const dimensions = Object.entries({
     size: sizeClasses(jobs, BANDS),
     length: bandsOf(baseline, "runtime"),

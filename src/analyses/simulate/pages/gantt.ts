@@ -1,9 +1,9 @@
-import type { Blocks, Drawn } from "../../../engines/scheduling/occupancy";
+import type { Blocks, LaidOutSchedule } from "../../../engines/scheduling/occupancy";
 import { linearAxis } from "../../../figures/charts/axes";
 import { askedOf, gridSize, jobItems, jobMark } from "../../../figures/charts/scatter";
-import type { Shade } from "../../../figures/charts/shades";
+import type { Subset } from "../../../figures/charts/subsets";
 import type { Box, Figure, Items, Layer } from "../../../figures/figure";
-import type { Only, Viewport } from "../../../figures/presentation";
+import type { SingleFigure, Viewport } from "../../../figures/presentation";
 import { Coverage } from "../../../math/coverage";
 import { gather } from "../../../math/order";
 import { counted, formatDuration, formatTime } from "../../../trace/format";
@@ -18,7 +18,7 @@ const MOST_NAMED_POOLS = 8;
 export function ganttFigure(
   charted: Charted,
   frame: TimeFrame & Pick<Figure, "id">,
-  shades: Shade[],
+  shades: Subset[],
   viewport: Viewport,
 ): Figure {
   const { name, jobs, schedule } = charted;
@@ -79,13 +79,16 @@ export function ganttFigure(
   };
 }
 
-function bandsIn({ pools }: Drawn): string {
+function bandsIn({ pools }: LaidOutSchedule): string {
   if (pools.length === 1) return "";
   const names = pools.slice(0, MOST_NAMED_POOLS).map(({ name }) => name);
   return `, by pool from the bottom: ${names.join(", ")}${pools.length > names.length ? " and others" : ""}`;
 }
 
-function linesBetweenPools({ pools, blocks: { edges } }: Drawn, { x }: TimeFrame): Layer[] {
+function linesBetweenPools(
+  { pools, blocks: { edges } }: LaidOutSchedule,
+  { x }: TimeFrame,
+): Layer[] {
   return edges.slice(1, -1).map((y, i) => {
     const marks = [x.from, x.to].map((end) => ({ x: end, y }));
     return { kind: "line", name: `Top of ${pools[i].name}`, colour: "ink", guide: true, marks };
@@ -135,7 +138,7 @@ function boxOf({ jobs, rows, schedule }: Charted, { x }: TimeFrame, block: numbe
 function covered(
   { schedule: { blocks, start, end } }: Charted,
   shown: Uint32Array,
-  { columns, rows, x, y }: NonNullable<Only["dense"]>,
+  { columns, rows, x, y }: NonNullable<SingleFigure["dense"]>,
 ): Float64Array {
   const coverage = new Coverage(columns, rows);
   const [perSecond, perProcessor] = [columns / (x.to - x.from), rows / (y.to - y.from)];

@@ -1,17 +1,17 @@
 import { comparedHistograms } from "../../../figures/charts/histogram";
-import { shadesWithin } from "../../../figures/charts/shades";
+import { subsetsWithin } from "../../../figures/charts/subsets";
 import type { Figure } from "../../../figures/figure";
 import type { Viewport } from "../../../figures/presentation";
 import type { Table } from "../../../figures/table";
-import { chosenBy } from "../../../query/row-set";
+import { rowSetOf } from "../../../query/row-set";
 import { inSentence } from "../../../trace/format";
 import { columnIn, shadesBy } from "./colouring";
 import type { Compared } from "./compared";
 import { ganttFigure } from "./gantt";
 import { keptFigures, queueFigure, type TimeFrame, utilisationFigure } from "./over-time";
-import { storyMarkers, storyOf, storyShades, storyTables } from "./why";
+import { explainWait, explanationMarkers, explanationSubsets, explanationTables } from "./why";
 
-export type Page = (
+export type SimulatePage = (
   all: Compared[],
   frame: TimeFrame,
   viewport: Viewport,
@@ -23,8 +23,8 @@ export type Page = (
 };
 
 /** The schedules over time and, if one job is selected, why it waited. */
-export const schedulesPage: Page = (all, frame, viewport) => {
-  const stories = all.flatMap((each) => storyOf(each) ?? []);
+export const schedulesPage: SimulatePage = (all, frame, viewport) => {
+  const stories = all.flatMap((each) => explainWait(each) ?? []);
   // One job's wait is understood against all the others.
   const plotted = stories.length > 0 ? all.map((each) => ({ ...each, selected: undefined })) : all;
   const colour = viewport.options?.colour ?? "";
@@ -33,15 +33,16 @@ export const schedulesPage: Page = (all, frame, viewport) => {
   function ganttOf(compared: Compared): Figure[] {
     const id = `gantt-${compared.name}`;
     if (viewport.only && viewport.only.figure !== id) return [];
-    const story = storyOf(compared);
+    const story = explainWait(compared);
     const column = columnIn(compared, colour);
     const shades = story
-      ? storyShades(story)
+      ? explanationSubsets(story)
       : column
         ? shadesBy(compared, column, peers)
-        : shadesWithin(chosenBy(compared.selected));
+        : subsetsWithin(rowSetOf(compared.selected));
     const figure = ganttFigure(compared, { ...frame, id }, shades, viewport);
-    if (story) return [{ ...figure, layers: [...figure.layers, ...storyMarkers(story, frame.x)] }];
+    if (story)
+      return [{ ...figure, layers: [...figure.layers, ...explanationMarkers(story, frame.x)] }];
     if (!column) return [figure];
     const label = inSentence(compared.jobs.label(column).replace(/ \(\w+\)$/, ""));
     return [{ ...figure, hint: `${figure.hint}. Colours show ${label}`, uses: [column] }];
@@ -56,7 +57,7 @@ export const schedulesPage: Page = (all, frame, viewport) => {
   ]);
   const [from, to] = [Math.min(...moments), Math.max(...moments)];
   return {
-    tables: stories.length > 0 ? storyTables(stories) : {},
+    tables: stories.length > 0 ? explanationTables(stories) : {},
     span: stories.length > 0 ? [from - (to - from) / 10, to + (to - from) / 10] : undefined,
     figures: {
       overTime: [

@@ -1,11 +1,11 @@
 import { jobMark } from "../../../figures/charts/scatter";
-import type { Shade } from "../../../figures/charts/shades";
+import type { Subset } from "../../../figures/charts/subsets";
 import type { Axis, Colour, Layer } from "../../../figures/figure";
 import { findingsTable } from "../../../figures/findings";
 import { columnsOf, type Table } from "../../../figures/table";
-import { chosenIn, type Mask } from "../../../math/mask";
+import { type Mask, rowsInMask } from "../../../math/mask";
 import { totals } from "../../../math/statistics";
-import { chosenBy } from "../../../query/row-set";
+import { rowSetOf } from "../../../query/row-set";
 import { cellAt } from "../../../trace/columns";
 import { counted, formatDuration, formatNumber, formatTime } from "../../../trace/format";
 import type { Compared } from "./compared";
@@ -22,18 +22,18 @@ type Role = keyof typeof ROLES;
 const ROLE_IDS = Object.keys(ROLES) as Role[];
 
 /** One job's wait in one schedule, and the jobs of its pool that had a part in it. */
-export interface Story {
+export interface WaitExplanation {
   compared: Compared;
   job: number;
   cast: Record<Role, Mask>;
 }
 
 /** If exactly one job is selected, and the schedule has it. */
-export function storyOf(compared: Compared): Story | undefined {
+export function explainWait(compared: Compared): WaitExplanation | undefined {
   const { selected, jobs, schedule, run } = compared;
   if (!selected) return undefined;
   return jobs.memo(selected, `story in ${compared.name}`, () => {
-    const [job] = chosenIn(selected);
+    const [job] = rowsInMask(selected);
     const { submit, start, end, poolOf } = schedule;
     if (run.selection.count(jobs.count) !== 1 || !(start[job] >= submit[job])) return undefined;
     const where = (holds: (other: number) => boolean) =>
@@ -50,17 +50,17 @@ export function storyOf(compared: Compared): Story | undefined {
   });
 }
 
-export function storyShades({ compared, cast }: Story): Shade[] {
+export function explanationSubsets({ compared, cast }: WaitExplanation): Subset[] {
   return [
     { name: "Others", colour: "all" },
-    ...ROLE_IDS.map((role) => ({ ...ROLES[role], chosen: chosenBy(cast[role]) })),
-    { name: "This job", colour: "alert", chosen: chosenBy(compared.selected) },
+    ...ROLE_IDS.map((role) => ({ ...ROLES[role], chosen: rowSetOf(cast[role]) })),
+    { name: "This job", colour: "alert", chosen: rowSetOf(compared.selected) },
   ];
 }
 
 /** Flags at its submission and at the start that was first reserved for it. */
-export function storyMarkers(
-  { compared: { schedule, records, jobs }, job }: Story,
+export function explanationMarkers(
+  { compared: { schedule, records, jobs }, job }: WaitExplanation,
   { from, to }: Axis,
 ): Layer[] {
   const moments = [
@@ -76,12 +76,16 @@ export function storyMarkers(
     }));
 }
 
-export function storyTables(stories: Story[]) {
+export function explanationTables(stories: WaitExplanation[]) {
   const { clock } = stories[0].compared.jobs;
   const sentences = stories.map((story) => [story.compared.name, told(story)]);
   const listed = stories.flatMap(({ compared, cast }) =>
     ROLE_IDS.flatMap((role) =>
-      Array.from(chosenIn(cast[role]).subarray(0, MOST_LISTED), (job) => ({ compared, role, job })),
+      Array.from(rowsInMask(cast[role]).subarray(0, MOST_LISTED), (job) => ({
+        compared,
+        role,
+        job,
+      })),
     ),
   );
   const cast: Table = {
@@ -129,13 +133,17 @@ export function storyTables(stories: Story[]) {
   };
 }
 
-function told({ compared: { name, jobs, rows, schedule, records }, job, cast }: Story): string[] {
+function told({
+  compared: { name, jobs, rows, schedule, records },
+  job,
+  cast,
+}: WaitExplanation): string[] {
   const { wait, width, start, pools, poolOf } = schedule;
   const { processors, name: pool } = pools[poolOf[job]];
   const where = pools.length > 1 ? ` of the ${formatNumber(processors)} in ${pool}` : "";
   const who = `${jobMark(jobs, rows[job]).note?.[0]},`.replace(/^(Job [^,]*),$/, "$1");
   if (wait[job] === 0) return [`${name}: ${who} started at once.`];
-  const count = (role: Role) => chosenIn(cast[role]).length;
+  const count = (role: Role) => rowsInMask(cast[role]).length;
   const free = Math.max(0, processors - (totals(width, cast.running).sum || 0));
   const time = (moment: number) => formatTime(moment, jobs.clock, true);
   const reservation = records?.reservation[job] ?? NaN;

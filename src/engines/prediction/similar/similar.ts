@@ -25,7 +25,7 @@ const NEARNESS = 0.1;
 const CONSOLATION = 0.01;
 
 /** Coefficients that move, by AdaGrad, towards the weights under which each run time was likeliest. */
-export class Coefficients {
+class Coefficients {
   readonly values: Float64Array;
   readonly #squares = new Float64Array(TRAITS).fill(1);
   readonly #slopes = new Float64Array(TRAITS);

@@ -17,7 +17,7 @@ interface HybridOptions {
 
 /** Says of each job, after its forecast, whether that is to be trusted. */
 function labeller(
-  { options: { seed }, planner, judgedPlanner }: PolicyContext,
+  { options: { seed }, planner, plannerWithAccuracy: judgedPlanner }: PolicyContext,
   { labels, threshold }: HybridOptions,
 ) {
   if (labels === "all" || labels === "none")

@@ -46,7 +46,7 @@ export interface PolicyContext {
   /** Another source of estimates. All pools share it. */
   predictor(estimate: Estimate): Predictor;
   /** The planner, with the accuracy to expect of each forecast that it has made. */
-  judgedPlanner(): { predictor: Predictor; accuracyOf(job: number): number };
+  plannerWithAccuracy(): { predictor: Predictor; accuracyOf(job: number): number };
   usage: Usage;
   /** For a policy to write in. */
   records: Partial<Record<"promised" | "planned" | "kept", Float64Array>>;

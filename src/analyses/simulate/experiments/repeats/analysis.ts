@@ -1,4 +1,4 @@
-import type { Shown } from "../../../../contracts/analysis";
+import type { RunView } from "../../../../contracts/analysis";
 import { bandAxis, signedAxis, snugAxis } from "../../../../figures/charts/axes";
 import { metricFigure } from "../../../../figures/charts/metric-curves";
 import type { Figure, Layer } from "../../../../figures/figure";
@@ -15,7 +15,7 @@ export { parts, run } from "./run";
 /** Of a band's height. */
 const BAR = 0.16;
 
-export function present([{ jobs, parameters, result }]: Shown<RepeatsParameters, Trials>[]) {
+export function present([{ jobs, parameters, result }]: RunView<RepeatsParameters, Trials>[]) {
   const { clock } = jobs;
   const byRepeat = metricFigure(
     {

@@ -1,6 +1,6 @@
 import { mean, range } from "d3-array";
 import type { Result, RunContext } from "../../../../contracts/analysis";
-import { partsOf, shortfallOf, wantedOf } from "../../../../contracts/experiment";
+import { computeParts, incompleteNote, wantedParts } from "../../../../contracts/experiment";
 import { poolsOf } from "../../../../engines/scheduling/pools";
 import { findingsTable } from "../../../../figures/findings";
 import { columnsOf, type Table } from "../../../../figures/table";
@@ -10,9 +10,14 @@ import { formatDuration, formatValue, inSentence } from "../../../../trace/forma
 import type { Jobs } from "../../../../trace/jobs";
 import { resampled, shaken } from "../../../../trace/variations";
 import { METRIC_COLUMNS, METRICS, type MetricId, shownColumns } from "../../values";
-import { anyUsesDeadlines, type Contender, contendersIn, ownMachines } from "../contenders";
+import {
+  anyUsesDeadlines,
+  type ComparedPolicy,
+  comparedPolicies,
+  ownMachines,
+} from "../compared-policies";
 import { GAINS } from "../parameters";
-import { groundOf, scoredReplay, type Trials } from "../trials";
+import { baseMachine, scoredReplay, type Trials } from "../trials";
 import type { RepeatsParameters } from "./declaration";
 
 /** Each policy's metric in each repeat; NaN where that run has not been made. */
@@ -21,7 +26,7 @@ export function outcomesOf(
   trials: Trials,
   metric: MetricId = parameters.metric,
 ) {
-  return contendersIn(parameters.policies, parameters).map((contender, place, { length }) => ({
+  return comparedPolicies(parameters.policies, parameters).map((contender, place, { length }) => ({
     ...contender,
     values: range(parameters.repeats).map(
       (repeat) => trials[repeat * length + place]?.[metric] ?? NaN,
@@ -30,8 +35,8 @@ export function outcomesOf(
 }
 
 export interface Difference extends ReturnType<typeof pairedDifference> {
-  policy: Contender;
-  against: Contender;
+  policy: ComparedPolicy;
+  against: ComparedPolicy;
 }
 
 /** Of each policy from each one before it, those from the first coming first. */
@@ -45,8 +50,8 @@ export function differencesOf(parameters: RepeatsParameters, trials: Trials): Di
 }
 
 export const parts = (_: Jobs, parameters: RepeatsParameters) =>
-  wantedOf(
-    parameters.repeats * contendersIn(parameters.policies, parameters).length,
+  wantedParts(
+    parameters.repeats * comparedPolicies(parameters.policies, parameters).length,
     parameters.only,
   );
 
@@ -57,9 +62,9 @@ export function run(
 ): Result<Trials> {
   const { clock } = jobs;
   const { variation, shift, repeats } = parameters;
-  const { description, ignored, notes } = groundOf(jobs, parameters);
-  const contenders = contendersIn(parameters.policies, parameters);
-  const trials = partsOf(parts(jobs, parameters), context, (part, onProgress) => {
+  const { description, ignored, notes } = baseMachine(jobs, parameters);
+  const contenders = comparedPolicies(parameters.policies, parameters);
+  const trials = computeParts(parts(jobs, parameters), context, (part, onProgress) => {
     const seed = parameters.seed + Math.floor(part / contenders.length);
     const variant = variation === "shake" ? shaken(jobs, shift, seed) : resampled(jobs, seed);
     const own = contenders[part % contenders.length].with({ seed });
@@ -86,7 +91,7 @@ export function run(
             ? "Every policy got the same workloads."
             : "It takes two policies to make a difference.",
           meaning,
-          ...shortfallOf(trials, repeats * contenders.length),
+          ...incompleteNote(trials, repeats * contenders.length),
         ],
         Machine: [...description, ...ownMachines(parameters), ...ignored],
       }),
@@ -175,7 +180,7 @@ function meansTable(parameters: RepeatsParameters, trials: Trials, clock: Clock)
   const [[, policies]] = byMetric;
   const withDeadlines =
     parameters.metric === "deadlinesMet" ||
-    anyUsesDeadlines(contendersIn(parameters.policies, parameters));
+    anyUsesDeadlines(comparedPolicies(parameters.policies, parameters));
   return {
     id: "means",
     title: "Means over the repeats",

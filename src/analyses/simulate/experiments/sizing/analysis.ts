@@ -1,4 +1,4 @@
-import type { Shown } from "../../../../contracts/analysis";
+import type { RunView } from "../../../../contracts/analysis";
 import { poolsOf } from "../../../../engines/scheduling/pools";
 import type { Search } from "../../../../engines/scheduling/sizing";
 import { snugAxis } from "../../../../figures/charts/axes";
@@ -7,7 +7,7 @@ import type { Figure } from "../../../../figures/figure";
 import { findingsAndOthers } from "../../../../figures/findings";
 import { formatDuration } from "../../../../trace/format";
 import { METRICS } from "../../values";
-import { contendersIn } from "../contenders";
+import { comparedPolicies } from "../compared-policies";
 import type { Trials } from "../trials";
 import type { SizingParameters } from "./declaration";
 
@@ -15,7 +15,7 @@ export { parts, run } from "./run";
 
 const MOST_POOLS_DRAWN = 8;
 
-type ShownSizing = Shown<SizingParameters, Trials<Search>>;
+type ShownSizing = RunView<SizingParameters, Trials<Search>>;
 
 export function present([run]: ShownSizing[]) {
   const { pools } = poolsOf(run.jobs, run.parameters);
@@ -31,7 +31,7 @@ export function present([run]: ShownSizing[]) {
 
 function figuresOf({ jobs, parameters, result }: ShownSizing, pool: number): Figure[] {
   const { metric, target } = parameters;
-  const searches = contendersIn(parameters.policies, parameters).map((each, part) => ({
+  const searches = comparedPolicies(parameters.policies, parameters).map((each, part) => ({
     ...each,
     tried: (result.model[part]?.pools?.[pool] ?? result.model[part])?.tried ?? [],
   }));

@@ -1,5 +1,5 @@
 import type { Result, RunContext } from "../../../../contracts/analysis";
-import { partsOf, shortfallOf, wantedOf } from "../../../../contracts/experiment";
+import { computeParts, incompleteNote, wantedParts } from "../../../../contracts/experiment";
 import { poolsOf } from "../../../../engines/scheduling/pools";
 import { type Search, search } from "../../../../engines/scheduling/sizing";
 import { findingsTable } from "../../../../figures/findings";
@@ -16,14 +16,14 @@ import {
 import type { Jobs } from "../../../../trace/jobs";
 import { replayUnder } from "../../run";
 import { METRIC_COLUMNS, METRICS, shownColumns } from "../../values";
-import { anyUsesDeadlines, contendersIn } from "../contenders";
-import { groundOf, type Trials } from "../trials";
+import { anyUsesDeadlines, comparedPolicies } from "../compared-policies";
+import { baseMachine, type Trials } from "../trials";
 import type { SizingParameters } from "./declaration";
 
 const BY_POOL = "Each pool is sized for its own jobs, and none below its widest job.";
 
 export const parts = (_: Jobs, parameters: SizingParameters) =>
-  wantedOf(contendersIn(parameters.policies, parameters).length, parameters.only);
+  wantedParts(comparedPolicies(parameters.policies, parameters).length, parameters.only);
 
 export function run(
   jobs: Jobs,
@@ -32,7 +32,7 @@ export function run(
 ): Result<Trials<Search>> {
   const { clock } = jobs;
   const { metric, target } = parameters;
-  const { processors: today, widest, description, ignored, notes } = groundOf(jobs, parameters);
+  const { processors: today, widest, description, ignored, notes } = baseMachine(jobs, parameters);
   const machine = poolsOf(jobs, parameters);
   const isDivided = machine.pools.length > 1;
   const floors = isDivided ? machine.floors : [widest];
@@ -40,10 +40,10 @@ export function run(
     least: floors[i],
     first: processors,
   }));
-  const contenders = contendersIn(parameters.policies, { ...parameters, widest });
+  const contenders = comparedPolicies(parameters.policies, { ...parameters, widest });
   if (contenders.some((each) => each.with().machine !== parameters.machine))
     throw new UsageError("policies cannot set machine here. Set it for all of them.");
-  const trials = partsOf(parts(jobs, parameters), context, (part, onProgress) => {
+  const trials = computeParts(parts(jobs, parameters), context, (part, onProgress) => {
     const expected = 3 + Math.log2(today);
     let made = 0;
     return search(bounds, parameters, (sizes) => {
@@ -80,7 +80,7 @@ export function run(
         ? `No machine smaller than the widest job, ${formatNumber(widest)}, was tried.`
         : "One processor fewer misses the target.",
     "Waits do not fall evenly as a machine grows, so leave a margin.",
-    ...shortfallOf(trials, contenders.length),
+    ...incompleteNote(trials, contenders.length),
   ];
   function poolsTable(): Table {
     const sized = answers.map(({ name, pools = [] }) => ({

@@ -1,6 +1,6 @@
 import { groups, least } from "d3-array";
-import type { Result, RunContext, Shown } from "../../../../contracts/analysis";
-import { partsOf, shortfallOf, wantedOf } from "../../../../contracts/experiment";
+import type { Result, RunContext, RunView } from "../../../../contracts/analysis";
+import { computeParts, incompleteNote, wantedParts } from "../../../../contracts/experiment";
 import { snugAxis } from "../../../../figures/charts/axes";
 import { metricFigure } from "../../../../figures/charts/metric-curves";
 import { findingsAndOthers, findingsTable } from "../../../../figures/findings";
@@ -10,20 +10,20 @@ import type { Clock } from "../../../../math/calendar";
 import { formatValue, inSentence, listed } from "../../../../trace/format";
 import type { Jobs } from "../../../../trace/jobs";
 import { METRIC_COLUMNS, METRICS, shownColumns } from "../../values";
-import { anyUsesDeadlines, ownMachines } from "../contenders";
+import { anyUsesDeadlines, ownMachines } from "../compared-policies";
 import { GAINS } from "../parameters";
-import { groundOf, scoredReplay, type Trials } from "../trials";
+import { baseMachine, scoredReplay, type Trials } from "../trials";
 import type { SweepParameters } from "./declaration";
 import { gridOf } from "./grid";
 
 /** The parameters that are there for the sake of deadlines. */
-export const FOR_DEADLINES = ["confidence", "giveUp", "slack"];
+const FOR_DEADLINES = ["confidence", "giveUp", "slack"];
 
-export const showsDeadlines = ({ contenders }: Grid, parameter: string) =>
+const showsDeadlines = ({ contenders }: Grid, parameter: string) =>
   FOR_DEADLINES.includes(parameter) || anyUsesDeadlines(contenders);
 
 export const parts = (jobs: Jobs, parameters: SweepParameters) =>
-  wantedOf(gridOf(jobs, parameters).runs.length, parameters.only);
+  wantedParts(gridOf(jobs, parameters).runs.length, parameters.only);
 
 export function run(
   jobs: Jobs,
@@ -33,12 +33,12 @@ export function run(
   const { clock } = jobs;
   const { parameter } = parameters;
   const grid = gridOf(jobs, parameters);
-  const trials = partsOf(parts(jobs, parameters), context, (part, onProgress) => {
+  const trials = computeParts(parts(jobs, parameters), context, (part, onProgress) => {
     const { contender, value } = grid.runs[part];
     return scoredReplay(jobs, contender.with({ [parameter]: value }), onProgress);
   });
   const finished = finishedIn(grid, trials);
-  const { machine, description, ignored, notes } = groundOf(jobs, grid.workload);
+  const { machine, description, ignored, notes } = baseMachine(jobs, grid.workload);
   const resized =
     machine === "partitions"
       ? "Each partition has a pool of its own. The pools grow and shrink in proportion, but none below its widest job."
@@ -50,7 +50,7 @@ export function run(
       findingsTable(clock, {
         Sweep: [
           ...findingsOn(grid, trials, parameter, clock),
-          ...shortfallOf(trials, grid.runs.length),
+          ...incompleteNote(trials, grid.runs.length),
         ],
         Machine: [...about, ...ownMachines(parameters)],
       }),
@@ -83,7 +83,7 @@ export function run(
 
 type Grid = ReturnType<typeof gridOf>;
 
-export const finishedIn = ({ runs }: Grid, trials: Trials) =>
+const finishedIn = ({ runs }: Grid, trials: Trials) =>
   runs.flatMap((each, part) => {
     const metrics = trials[part];
     return metrics ? { ...each, metrics } : [];
@@ -126,7 +126,7 @@ function findingsOn(grid: Grid, trials: Trials, parameter: string, clock: Clock)
 const DRAWN = ["meanBoundedSlowdown", "meanWait", "p95Wait", "maxWait", "utilisation"] as const;
 
 export function present(
-  [{ jobs, parameters, result }]: Shown<SweepParameters, Trials>[],
+  [{ jobs, parameters, result }]: RunView<SweepParameters, Trials>[],
   { only, seek }: Viewport,
 ) {
   const grid = gridOf(jobs, parameters);

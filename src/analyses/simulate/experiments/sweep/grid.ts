@@ -2,9 +2,9 @@ import { sweptValues } from "../../../../contracts/experiment";
 import { parametersOf } from "../../../../contracts/parameters";
 import type { Jobs } from "../../../../trace/jobs";
 import { simulate } from "../../declaration";
-import { contendersIn } from "../contenders";
+import { comparedPolicies } from "../compared-policies";
 import { USUAL_POLICIES } from "../parameters";
-import { groundOf } from "../trials";
+import { baseMachine } from "../trials";
 import type { SweepParameters } from "./declaration";
 
 const MACHINE_FACTORS = [1, 1.1, 1.25, 1.5, 2];
@@ -40,8 +40,8 @@ export function gridOf(jobs: Jobs, parameters: SweepParameters) {
     MACHINE_FACTORS.map((factor) =>
       Math.round(
         name === "widest"
-          ? groundOf(jobs, parameters).widest / factor
-          : groundOf(jobs, parameters).processors * factor,
+          ? baseMachine(jobs, parameters).widest / factor
+          : baseMachine(jobs, parameters).processors * factor,
       ),
     );
   const values = sweptValues(simulate, about, typed ?? sizes().join());
@@ -49,12 +49,12 @@ export function gridOf(jobs: Jobs, parameters: SweepParameters) {
   // Machines of several sizes get the same jobs: those that fit the smallest.
   const smallest = Math.min(values[0], parameters.widest ?? Infinity);
   // Sizes that nobody typed are multiples of today's machine, which keeps its pools.
-  const machine = () => (typed ? parameters : groundOf(jobs, parameters)).machine;
+  const machine = () => (typed ? parameters : baseMachine(jobs, parameters)).machine;
   const workload =
     name === "processors"
       ? { ...parameters, machine: machine(), processors: values[0], widest: smallest }
       : parameters;
-  const contenders = contendersIn(
+  const contenders = comparedPolicies(
     parameters.policies ?? USUAL[name]?.policies ?? USUAL_POLICIES,
     workload,
   );

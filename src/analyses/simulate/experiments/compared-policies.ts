@@ -9,7 +9,7 @@ import { colourOf } from "../policies";
 import type { PolicyList } from "./parameters";
 
 /** A policy with its settings, as one of several. */
-export interface Contender {
+export interface ComparedPolicy {
   name: string;
   colour: number;
   /** Its parameters, with these changes. */
@@ -32,7 +32,7 @@ function entriesOf(list: PolicyList): Parameters[] {
 }
 
 /** Each gets the workload's parameters from `shared`. */
-export function contendersIn(list: PolicyList, shared: Parameters): Contender[] {
+export function comparedPolicies(list: PolicyList, shared: Parameters): ComparedPolicy[] {
   const entries = entriesOf(list);
   if (entries.length === 0 || entries.length > CATEGORY_COLOURS)
     throw new UsageError(`policies must hold from 1 to ${CATEGORY_COLOURS} policies.`);
@@ -56,7 +56,7 @@ export function contendersIn(list: PolicyList, shared: Parameters): Contender[] 
   });
 }
 
-export const anyUsesDeadlines = (contenders: Contender[]) =>
+export const anyUsesDeadlines = (contenders: ComparedPolicy[]) =>
   contenders.some((each) => asksForDeadlines(each.with()));
 
 /** Cuts at the commas and semicolons that are outside quotes and brackets. */

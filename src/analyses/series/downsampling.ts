@@ -5,7 +5,7 @@ import type { Measure } from "../../trace/columns";
 export const PIXELS_A_STEP = 2;
 
 /** The least and the greatest sample of each step, so that no spike is lost, with NaN in each gap. */
-export function outline(
+export function downsampled(
   x: Float64Array,
   y: Float64Array,
   step: number,

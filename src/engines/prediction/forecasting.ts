@@ -8,7 +8,7 @@ const JOBS_A_REPORT = 1024;
 export type OnProgress = (share: number) => void;
 
 /** The progress of one of several equal parts, as that of the whole. */
-export const partOf =
+export const progressOfPart =
   (onProgress: OnProgress | undefined, part: number, parts: number): OnProgress =>
   (share) =>
     onProgress?.((part + share) / parts);
@@ -40,7 +40,7 @@ export const intervalOf = ({ quantile }: Forecast) => ({
 });
 
 /** One value a job. The last two are unknown for jobs that are not scored. */
-export interface Issued {
+export interface IssuedForecasts {
   forecast: Float64Array;
   low: Float64Array;
   high: Float64Array;
@@ -54,7 +54,7 @@ export function issueForecasts(jobs: Jobs, predictor: Predictor, onProgress?: On
   const runtime = jobs.numbers("runtime");
   const { isScored } = scoredJobs(jobs);
   const column = () => new Float64Array(jobs.count).fill(NaN);
-  const issued: Issued = {
+  const issued: IssuedForecasts = {
     forecast: column(),
     low: column(),
     high: column(),

@@ -2,11 +2,11 @@ import type { Layer } from "../../figures/figure";
 import type { Mask } from "../../math/mask";
 import type { Selection } from "../../query/selection";
 import type { Account } from "./account";
-import type { Outline } from "./outline";
+import type { ReportScope } from "./scope";
 
 /** What every figure is made from. `accountFor` gives the numbers under any mask. */
-export interface Scene {
-  outline: Outline;
+export interface ReportContext {
+  outline: ReportScope;
   selection: Selection;
   accountFor(mask?: Mask): Account;
 }

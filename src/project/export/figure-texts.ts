@@ -19,12 +19,12 @@ import { analysisById } from "../catalogue";
 import type { Rule } from "../saved";
 import type { RunState } from "../state";
 import type { Workspace } from "../workspace";
-import { drawnRuns, type Proof, runsBehind, type SetPanel } from "./press";
+import { drawnRuns, type FigureLayout, type PanelLayout, runsBehind } from "./figure-builder";
 
 /** Wider than this, a figure spans both columns of a page. */
 const WIDEST_COLUMN = 5 * POINTS_PER_INCH;
 
-export interface WriteUp {
+export interface FigureTexts {
   caption: string;
   methods: string;
   latex: string;
@@ -36,7 +36,7 @@ const distinct = <T>(items: T[]) => [...new Set(items)];
 const sentence = (text: string) => (/[.!?]$/.test(text) ? text : `${text}.`);
 
 /** Says what a figure shows and how it was made, from its recipes and the runs' own notes. */
-export function writeUp({ pin, panels }: Proof, fileStem: string): WriteUp {
+export function figureTexts({ pin, panels }: FigureLayout, fileStem: string): FigureTexts {
   const caption = captionOf(panels);
   const references = distinct(panels.flatMap(referencesOf));
   const methodsCiting = (
@@ -75,7 +75,7 @@ export function writeUp({ pin, panels }: Proof, fileStem: string): WriteUp {
   };
 }
 
-function captionOf(panels: SetPanel[]): string {
+function captionOf(panels: PanelLayout[]): string {
   const scopes = panels.map(scopeOf);
   const oneScope = distinct(scopes).length === 1;
   const parts = panels.map(({ figure, original }, i) => {
@@ -89,7 +89,7 @@ function captionOf(panels: SetPanel[]): string {
 }
 
 /** What sets a panel's runs apart, and which jobs it is about. */
-function scopeOf(panel: SetPanel): string {
+function scopeOf(panel: PanelLayout): string {
   const { recipe, workspace, others, edits } = panel;
   const { state } = workspace;
   const analysis = analysisById(recipe.analysis);
@@ -122,7 +122,7 @@ function scopeOf(panel: SetPanel): string {
 }
 
 /** What holds for all panels is said once. */
-function methodsOf(panels: SetPanel[]): string {
+function methodsOf(panels: PanelLayout[]): string {
   const topics = [traceSentences, runsSentences, viewSentences].map((sentences) =>
     panels.map((panel) => sentences(panel).join(" ")),
   );
@@ -136,7 +136,7 @@ function methodsOf(panels: SetPanel[]): string {
   return [...topics.filter(isCommon).map(([text]) => text), ...own].filter(Boolean).join(" ");
 }
 
-function traceSentences({ workspace, others }: SetPanel): string[] {
+function traceSentences({ workspace, others }: PanelLayout): string[] {
   const ofOther = (other: Workspace) => {
     const { rules } = other.state;
     const kept = rules.length > 0 ? [`We kept ${rulesPhrase(rules, other.jobs.count)}.`] : [];
@@ -165,7 +165,7 @@ function rulesPhrase(rules: Rule[], jobs: number): string {
 }
 
 /** The runs of each analysis, followed by their conventions. */
-function runsSentences(panel: SetPanel): string[] {
+function runsSentences(panel: PanelLayout): string[] {
   return [...group(runsBehind(panel), ({ analysis }) => analysis).values()].flatMap((runs) => {
     const notes = distinct(runs.flatMap((run) => run.notes)).map((note) => {
       const holders = runs.filter((run) => run.notes.includes(note)).map(({ label }) => label);
@@ -191,7 +191,7 @@ function methodSentences(runs: RunState[]): string[] {
   return [`We ${done}.`, ...own];
 }
 
-function viewSentences({ recipe, workspace, notes }: SetPanel): string[] {
+function viewSentences({ recipe, workspace, notes }: PanelLayout): string[] {
   const isLive = analysisById(recipe.analysis).keeps === "live";
   const { clock } = workspace.jobs;
   const selection = listed.format(recipe.selection.map(({ expression }) => expression));
@@ -210,7 +210,7 @@ function viewSentences({ recipe, workspace, notes }: SetPanel): string[] {
   ];
 }
 
-function referencesOf(panel: SetPanel): Reference[] {
+function referencesOf(panel: PanelLayout): Reference[] {
   const { info } = panel.workspace.state;
   // The archive's logs give its address in their header.
   const isFromArchive = info.facts.some(({ value }) =>

@@ -35,7 +35,7 @@ const ZERO_IS_UNKNOWN = [
 const UNKNOWN = -1;
 
 /** Applies the conventions that hold for the jobs of every table, and drops the rows that are none. */
-export function settle(
+export function applyConventions(
   draft: JobDraft,
   localDates: boolean,
   columnsOf: () => Record<string, Column>,

@@ -3,23 +3,23 @@ import { writeBrush } from "../../figures/brush";
 import type { Figure } from "../../figures/figure";
 import type { Clause } from "../../query/selection";
 import { useRoute } from "./route";
-import { useSteady } from "./use-latest";
+import { useStableCallback } from "./use-latest";
 
 /** A pointer that is only passing over a chart has left by then. */
 const DWELL_MS = 120;
 
-/** Called with the figure that the pointer has come to, and with none when it leaves or presses. */
-export type OnAim = (figure?: Figure) => void;
+/** Called with the figure that the pointer has come to, and with none when it leaves or builders. */
+export type PrepareBrush = (figure?: Figure) => void;
 
 /**
  * A brush's first move is its slow one, since the worker then counts the jobs in each bin. So while
  * the pointer rests on a chart, `rehearse` is given the selection with a brush over all of it.
  */
-export function useAim(rehearse: (clauses: Clause[]) => Promise<unknown>): OnAim {
-  const rehearseNow = useSteady(rehearse);
+export function usePrepareBrush(rehearse: (clauses: Clause[]) => Promise<unknown>): PrepareBrush {
+  const rehearseNow = useStableCallback(rehearse);
   const state = useRef({ timer: 0, underWay: Promise.resolve() as Promise<unknown> });
   useEffect(() => () => clearTimeout(state.current.timer), []);
-  return useSteady((figure) => {
+  return useStableCallback((figure) => {
     const { current } = state;
     clearTimeout(current.timer);
     current.timer = 0;

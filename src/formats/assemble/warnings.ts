@@ -13,7 +13,7 @@ const GRACE = MINUTE;
 const MOST_STEPS = 100_000;
 
 /** What in these jobs would change a conclusion drawn from them. */
-export function cautionsFor(data: JobData): string[] {
+export function importWarnings(data: JobData): string[] {
   const jobs = new Jobs(data);
   return [uncovered, gaps, overCapacity, overLimits, stillRunning].flatMap(
     (caution) => caution(jobs) ?? [],

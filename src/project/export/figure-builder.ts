@@ -1,7 +1,7 @@
 import { applyEdits, chosenColours } from "../../figures/edits";
 import { columnsUsed, type Figure, type Size } from "../../figures/figure";
 import { shownLayers } from "../../figures/hiding";
-import type { Only } from "../../figures/presentation";
+import type { SingleFigure } from "../../figures/presentation";
 import { type Edits, POINTS_PER_INCH } from "../../figures/style";
 import type { Drawing } from "../../render/drawing";
 import type { Plot } from "../../render/layout";
@@ -17,7 +17,7 @@ import type { WorkspaceOf } from "../recipes";
 import { asInput, fork } from "../recipes";
 import { runsUsedBy } from "../run-list";
 import type { Compute } from "../runs";
-import type { Pin, Recipe, Setting } from "../saved";
+import type { Pin, Recipe, TraceSetup } from "../saved";
 import type { RunState } from "../state";
 import type { Workspace } from "../workspace";
 
@@ -61,7 +61,7 @@ const FORKS_KEPT = 4;
 const PIXELS_A_TEXT_SIZE = 13;
 
 /** One panel, with what it was made from. */
-export interface SetPanel {
+export interface PanelLayout {
   recipe: Recipe;
   workspace: Workspace;
   /** Those of the recipe's inputs. */
@@ -76,16 +76,16 @@ export interface SetPanel {
 }
 
 /** A pinned figure, set for print. */
-export interface Proof {
+export interface FigureLayout {
   pin: Pin;
-  panels: SetPanel[];
+  panels: PanelLayout[];
   drawing: Drawing;
   typeface: Typeface;
   warnings: string[];
 }
 
 /** Makes figures again from their recipes. The browser and the command line both go through here. */
-export class Press {
+export class FigureBuilder {
   readonly #workspaceOf: WorkspaceOf;
   readonly #forks = new WeakMap<Workspace, Map<string, Workspace>>();
 
@@ -93,7 +93,7 @@ export class Press {
     this.#workspaceOf = workspaceOf;
   }
 
-  async proof(pin: Pin, compute: Compute): Promise<Proof> {
+  async layOut(pin: Pin, compute: Compute): Promise<FigureLayout> {
     const { style, panels } = pin;
     const warnings = new Set<string>();
     const warn = (message: string) => warnings.add(message);
@@ -133,7 +133,7 @@ export class Press {
         "The text leaves little room for the plot. Make the figure larger, or its text smaller.",
       );
 
-    const set: SetPanel[] = [];
+    const set: PanelLayout[] = [];
     for (const [i, draft] of drafts.entries()) {
       let [figure, { original }] = [figures[i], draft];
       if (original.layers.some(({ kind }) => kind === "grid")) {
@@ -159,7 +159,7 @@ export class Press {
 
   /** A panel's figure with all the data behind it, over the ranges that it is printed with. */
   async withItems(
-    { recipe, figure: { x, y } }: SetPanel,
+    { recipe, figure: { x, y } }: PanelLayout,
     pin: Pin,
     compute: Compute,
   ): Promise<Figure> {
@@ -167,7 +167,7 @@ export class Press {
     return (await this.#make(recipe, sizeOf(pin), { items: true, dense }, compute)).original;
   }
 
-  async #make(recipe: Recipe, size: Size, asked: Omit<Only, "figure">, compute: Compute) {
+  async #make(recipe: Recipe, size: Size, asked: Omit<SingleFigure, "figure">, compute: Compute) {
     const { analysis, parameters, zoom, camera, options, inputs = [], figure: id } = recipe;
     const workspace = await this.#forkFor(recipe, compute);
     const others: Workspace[] = [];
@@ -203,7 +203,7 @@ export class Press {
     return { recipe, workspace, others, original, notes };
   }
 
-  async #forkFor(recipe: Setting & { source: string }, compute: Compute): Promise<Workspace> {
+  async #forkFor(recipe: TraceSetup & { source: string }, compute: Compute): Promise<Workspace> {
     const workspace = this.#workspaceOf(recipe.source);
     const forks = this.#forks.get(workspace) ?? new Map<string, Workspace>();
     const key = JSON.stringify([recipe.computed, recipe.rules, recipe.runs]);

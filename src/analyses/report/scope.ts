@@ -1,4 +1,4 @@
-import type { Surroundings } from "../../contracts/analysis";
+import type { TraceContext } from "../../contracts/analysis";
 import { calendarOf, DAY } from "../../math/calendar";
 import { countAtMost } from "../../math/order";
 import { cutIntoPeriods } from "../../math/periods";
@@ -12,21 +12,21 @@ import { type Join, joinTable, USUAL_FIELDS } from "./side-table";
 import { type Slice, sliceOf } from "./usage";
 
 /** A period, with how well the log covers it and the workload's jobs in it. */
-export interface Term extends Period {
+export interface ReportPeriod extends Period {
   coverage: Coverage;
   slice: Slice;
 }
 
 /** All that a report settles before any selection: its periods, its classes and its machine. */
-export interface Outline extends Omit<Surroundings, "title"> {
+export interface ReportScope extends Omit<TraceContext, "title"> {
   jobs: Jobs;
   parameters: ReportParameters;
   extent: Extent;
-  term: Term;
+  term: ReportPeriod;
   /** Absent if the log has too little of either period to compare them. */
-  before?: Term;
+  before?: ReportPeriod;
   /** The period's months, or longer parts of a long one. None if it has no more than one. */
-  parts: Term[];
+  parts: ReportPeriod[];
   by?: string;
   join?: Join;
   capacity?: number;
@@ -38,13 +38,13 @@ const SHORTEST_MONTH = 28 * DAY;
 /** A log with less of a quarter is better shown by a month, or whole. */
 const DEFAULT_NEEDS = { coverage: 0.9, jobs: 10 };
 
-export const isBarelyCovered = ({ coverage }: Term) => coverage.share < LEAST_COVERED;
+export const isBarelyCovered = ({ coverage }: ReportPeriod) => coverage.share < LEAST_COVERED;
 
-export function outlineOf(
+export function reportScope(
   jobs: Jobs,
   parameters: ReportParameters,
-  around: Omit<Surroundings, "title">,
-): Outline {
+  around: Omit<TraceContext, "title">,
+): ReportScope {
   const { whole, inputs } = around;
   const { clock } = jobs;
   // The rules must not move a period that the user has asked for.
@@ -55,7 +55,7 @@ export function outlineOf(
       ? defaultPeriod(whole, jobs.cover)
       : readPeriod(given ?? (clock.origin === null ? "all" : "last quarter"), clock, extent, asOf);
   const isWhole = period.name === WHOLE_LOG;
-  const termOf = (each: Period): Term => {
+  const termOf = (each: Period): ReportPeriod => {
     const coverage = coverageOf(whole, each, jobs.cover);
     // The whole log, and so each of its months, has the lead-in too.
     const counted = isWhole && each.to > period.from ? each : coverage.counted;

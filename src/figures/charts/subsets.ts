@@ -1,27 +1,27 @@
-import type { Chosen } from "../../query/row-set";
+import type { RowSet } from "../../query/row-set";
 import type { Selection } from "../../query/selection";
 import type { Colour } from "../figure";
 
-export interface Shade {
+export interface Subset {
   name: string;
   colour: Colour;
   /** Absent for all jobs. */
-  chosen?: Chosen;
+  chosen?: RowSet;
 }
 
 /**
  * The layers of a linked chart, from the back: the whole workload, what the other charts select,
  * and what this chart's own brush leaves of that.
  */
-export function shadesOf(selection: Selection, source: string): Shade[] {
-  const shades = shadesWithin(selection.chosen());
-  const chosen = selection.chosen(source);
-  if (!chosen || chosen === selection.chosen()) return shades;
+export function selectionSubsets(selection: Selection, source: string): Subset[] {
+  const shades = subsetsWithin(selection.rows());
+  const chosen = selection.rows(source);
+  if (!chosen || chosen === selection.rows()) return shades;
   return shades.toSpliced(1, 0, { name: "Without this brush", colour: "unbrushed", chosen });
 }
 
 /** For a chart with no brush of its own. */
-export function shadesWithin(chosen: Chosen | undefined): Shade[] {
+export function subsetsWithin(chosen: RowSet | undefined): Subset[] {
   if (!chosen) return [{ name: "Jobs", colour: "selected" }];
   return [
     { name: "All jobs", colour: "all" },

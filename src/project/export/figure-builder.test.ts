@@ -6,23 +6,23 @@ import { LEGEND_PLACES, PRESETS } from "../../figures/style";
 import { drawingSvg } from "../../render/print/svg";
 import { inFull } from "../../testing/effort";
 import { gallery, studied } from "../../testing/gallery";
-import { pinned, proofOf, together, written } from "../../testing/pins";
+import { layoutOf, pinned, together, written } from "../../testing/pins";
 import { removeRun, rule, run, STOCKHOLM, workspaceOf } from "../../testing/traces";
 import { formatValue } from "../../trace/format";
 import { sampleTrace } from "../sample";
 import { Workspace } from "../workspace";
-import { writeUp } from "./write-up";
+import { figureTexts } from "./figure-texts";
 
 const workspace = await studied();
 const shapesOf = ({ drawing }) => drawing.groups.flatMap(({ shapes }) => shapes);
-const textsOf = (proof) => shapesOf(proof).flatMap(({ text }) => text ?? []);
+const textsOf = (layout) => shapesOf(layout).flatMap(({ text }) => text ?? []);
 const summary = (figure, more) => pinned(workspace, "summary", figure, more);
 
 /** The texts that leave the page or touch another, measured with the font that is embedded. */
-function misplaced(proof) {
-  const { drawing, typeface } = proof;
+function misplaced(layout) {
+  const { drawing, typeface } = layout;
   const type = typeface.typeAt(drawing.textSize);
-  const boxes = shapesOf(proof)
+  const boxes = shapesOf(layout)
     .filter(({ kind }) => kind === "text")
     .map(({ text, x, y, align, rotated }) => {
       const start = -type.width(text) * { left: 0, center: 0.5, right: 1 }[align];
@@ -58,8 +58,8 @@ describe("no label is clipped or collides", () => {
     "in any kind of figure, as %s with %j",
     async (preset, style) => {
       for (const pin of gallery(workspace, { ...PRESETS[preset], ...style })) {
-        const proof = await proofOf(workspace, pin);
-        expect([pin.name, ...misplaced(proof), ...proof.warnings]).toEqual([pin.name]);
+        const layout = await layoutOf(workspace, pin);
+        expect([pin.name, ...misplaced(layout), ...layout.warnings]).toEqual([pin.name]);
       }
     },
   );
@@ -75,7 +75,7 @@ describe("no label is clipped or collides", () => {
     };
     expect(
       misplaced(
-        await proofOf(workspace, together(pins, { width: 515, height: 560, columns: 2, legend })),
+        await layoutOf(workspace, together(pins, { width: 515, height: 560, columns: 2, legend })),
       ),
     ).toEqual([]);
   });
@@ -86,21 +86,21 @@ test("panels that agree are lettered, and share their axes and one legend", asyn
   const pins = ["fcfs", "easy"].map((label) =>
     pinned(workspace, "simulate", `${label}.simulatedWait`, { selection }),
   );
-  const proof = await proofOf(workspace, together(pins, { ...PRESETS["IEEE page"], columns: 2 }));
-  const times = (text) => textsOf(proof).filter((each) => each === text).length;
+  const layout = await layoutOf(workspace, together(pins, { ...PRESETS["IEEE page"], columns: 2 }));
+  const times = (text) => textsOf(layout).filter((each) => each === text).length;
   expect(
     ["(a) Simulated wait (fcfs)", "(b) Simulated wait (easy)", "Jobs", "Selected", "1 h"].map(
       times,
     ),
   ).toEqual([1, 1, 1, 1, 2]);
-  expect(proof.panels[0].plot).toMatchObject({
-    top: proof.panels[1].plot.top,
-    width: proof.panels[1].plot.width,
+  expect(layout.panels[0].plot).toMatchObject({
+    top: layout.panels[1].plot.top,
+    width: layout.panels[1].plot.width,
   });
 });
 
 test("panels get one range where they measure the same thing, and keep their own legends where colours clash", async () => {
-  const waits = await proofOf(
+  const waits = await layoutOf(
     workspace,
     together([summary("wait"), summary("runtime")], { height: 300 }),
   );
@@ -110,7 +110,7 @@ test("panels get one range where they measure the same thing, and keep their own
     pinned(workspace, "simulate", "queue"),
     pinned(workspace, "forecast", "accuracy-over-time"),
   ];
-  const clashing = shapesOf(await proofOf(workspace, together(lines, { height: 300 })));
+  const clashing = shapesOf(await layoutOf(workspace, together(lines, { height: 300 })));
   const heightOf = (name) => clashing.find(({ text }) => text === name).y;
   expect(heightOf("requested") - heightOf("fcfs")).toBeGreaterThan(100);
 });
@@ -122,13 +122,13 @@ test.each([
 ])(
   "the ramp of %s's %s as %s has values, in the shades of their cells",
   async (id, figure, preset) => {
-    const proof = await proofOf(
+    const layout = await layoutOf(
       workspace,
       pinned(workspace, id, figure, { style: PRESETS[preset] }),
     );
-    const { layers, clock } = proof.panels[0].figure;
+    const { layers, clock } = layout.panels[0].figure;
     const [{ marks, measure }] = layers;
-    const [, { shapes: cells }, , { shapes: headings }] = proof.drawing.groups;
+    const [, { shapes: cells }, , { shapes: headings }] = layout.drawing.groups;
     const swatches = headings.filter(({ kind }) => kind === "path");
     const labels = swatches.map((swatch) => headings[headings.indexOf(swatch) + 1].text);
     const greatest = maxIndex(marks, ({ value }) => value);
@@ -145,11 +145,11 @@ test.each([
 test("heat maps side by side each keep their ramp, even under one name", async () => {
   const pins = [summary("week"), pinned(workspace, "relations", "waits")];
   for (const pin of pins) {
-    const [{ name }] = (await proofOf(workspace, pin)).panels[0].original.layers;
+    const [{ name }] = (await layoutOf(workspace, pin)).panels[0].original.layers;
     pin.panels[0].edits = { series: [[name, "Shades"]] };
   }
-  const proof = await proofOf(workspace, together(pins, { height: 400 }));
-  expect(textsOf(proof).filter((text) => text === "Shades")).toHaveLength(2);
+  const layout = await layoutOf(workspace, together(pins, { height: 400 }));
+  expect(textsOf(layout).filter((text) => text === "Shades")).toHaveLength(2);
 });
 
 test("edits change texts and ranges; a dense layer is made again for its range, at 300 dpi", async () => {
@@ -162,10 +162,10 @@ test("edits change texts and ranges; a dense layer is made again for its range, 
     series: [["Selected", "Wide"]],
   };
   const selection = [{ source: "filter", expression: "processors > 4" }];
-  const proof = await proofOf(workspace, summary("runtime-by-submission", { edits, selection }));
-  expect(textsOf(proof)).toEqual(expect.arrayContaining(["When", "Wide", "10 min", "1 h"]));
-  expect(textsOf(proof)).not.toContain("Run time by submission");
-  const { figure, plot } = proof.panels[0];
+  const layout = await layoutOf(workspace, summary("runtime-by-submission", { edits, selection }));
+  expect(textsOf(layout)).toEqual(expect.arrayContaining(["When", "Wide", "10 min", "1 h"]));
+  expect(textsOf(layout)).not.toContain("Run time by submission");
+  const { figure, plot } = layout.panels[0];
   const inside = workspace.select([
     { source: "", expression: 'runtime >= 10min && runtime <= 1h && submit <= "2025-01-13"' },
   ]);
@@ -181,26 +181,26 @@ test.each([
   [{ yFrom: "9", yTo: "3" }, "must end after it starts"],
   [{ title: "作業 Zoë" }, "lacks 作 業."],
 ])("%j gives a warning", async (edits, words) => {
-  expect((await proofOf(workspace, summary("wait", { edits }))).warnings).toEqual([
+  expect((await layoutOf(workspace, summary("wait", { edits }))).warnings).toEqual([
     expect.stringContaining(words),
   ]);
 });
 
 test("ranges are read as the axis writes them, and a bare number is not taken for a date or a share", async () => {
-  const proof = (analysis, figure, edits) =>
-    proofOf(workspace, pinned(workspace, analysis, figure, { edits }));
-  const year = await proof("summary", "submissions", { xFrom: "2025", xTo: "2026" });
+  const layout = (analysis, figure, edits) =>
+    layoutOf(workspace, pinned(workspace, analysis, figure, { edits }));
+  const year = await layout("summary", "submissions", { xFrom: "2025", xTo: "2026" });
   expect(year.panels[0].figure.x.to - year.panels[0].figure.x.from).toBe(365 * 86_400);
   expect(
-    (await proof("summary", "wait", { xFrom: "0", xTo: "1 d" })).panels[0].figure.x,
+    (await layout("summary", "wait", { xFrom: "0", xTo: "1 d" })).panels[0].figure.x,
   ).toMatchObject({ zero: true, to: 86_400 });
-  expect((await proof("summary", "submissions", { xTo: "500" })).warnings).toEqual([
+  expect((await layout("summary", "submissions", { xTo: "500" })).warnings).toEqual([
     expect.stringContaining("not a date"),
   ]);
-  expect((await proof("simulate", "utilisation", { yTo: "60" })).warnings).toEqual([
+  expect((await layout("simulate", "utilisation", { yTo: "60" })).warnings).toEqual([
     expect.stringContaining("percentage"),
   ]);
-  expect((await proof("simulate", "utilisation", { yTo: "60%" })).panels[0].figure.y.to).toBe(0.6);
+  expect((await layout("simulate", "utilisation", { yTo: "60%" })).panels[0].figure.y.to).toBe(0.6);
 });
 
 test("runs under different rules get a warning, and a caption that tells them apart", async () => {
@@ -208,9 +208,9 @@ test("runs under different rules get a warning, and a caption that tells them ap
   await run(live, "simulate");
   live.setRules([rule("processors > 2")]);
   await run(live, "simulate", { load: 1.2 });
-  const proof = await proofOf(live, pinned(live, "simulate", "queue"));
-  expect(proof.warnings).toEqual(["Out of date: easy ran under other rules."]);
-  expect(writeUp(proof, "").caption).toContain(
+  const layout = await layoutOf(live, pinned(live, "simulate", "queue"));
+  expect(layout.warnings).toEqual(["Out of date: easy ran under other rules."]);
+  expect(figureTexts(layout, "").caption).toContain(
     'The run easy has no rules. The run easy2 has load = 1.2 and the rules "processors > 2".',
   );
 });
@@ -218,7 +218,7 @@ test("runs under different rules get a warning, and a caption that tells them ap
 test("greyscale has no colour, and tells series apart by dash and hatch", async () => {
   const pins = gallery(workspace, { greyscale: true });
   const [bars, lines] = ["runtime", "queue"].map((id) => pins.find(({ name }) => name === id));
-  const [hatched, dashed] = [await proofOf(workspace, bars), await proofOf(workspace, lines)];
+  const [hatched, dashed] = [await layoutOf(workspace, bars), await layoutOf(workspace, lines)];
   const colours = [hatched, dashed].flatMap(shapesOf).flatMap(({ fill, stroke }) => fill ?? stroke);
   expect(colours.filter((colour) => !/^#(..)\1\1$/.test(colour))).toEqual([]);
   expect(new Set(shapesOf(dashed).map(({ dash }) => String(dash))).size).toBe(3);
@@ -246,7 +246,7 @@ test("users' text stays text in SVG and CSV", async () => {
 test("a pin keeps its rules and runs when the workspace moves on, even a rule on a run that is gone", async () => {
   const open = () => new Workspace(sampleTrace(1500));
   const svgOf = async (from, pin) => {
-    const { drawing, typeface } = await proofOf(from, pin);
+    const { drawing, typeface } = await layoutOf(from, pin);
     return drawingSvg(drawing, typeface);
   };
   const live = open();
@@ -287,7 +287,7 @@ test("the caption and the methods say what was done", async () => {
   const pin = pinned(log, "simulate", "easy.simulatedWait", {
     selection: [{ source: "runtime", expression: "runtime >= 15" }],
   });
-  const { caption, methods, bibtex } = writeUp(await proofOf(log, pin), "wait");
+  const { caption, methods, bibtex } = figureTexts(await layoutOf(log, pin), "wait");
   expect(caption).toBe(
     "Simulated wait (easy): jobs in logarithmic bins, zero apart; 1 unknown. The run easy has load = 2. From log.swf (exclude the longest). Selected: run time ≥ 15 s (1 of 3 jobs).",
   );
@@ -304,7 +304,7 @@ test("the caption and the methods say what was done", async () => {
   expect(methods).toMatch(/Queuelore \d+\.\d+\.\d+\.$/);
   expect(bibtex.match(/(?<=^@\w+\{)\w+/gm)).toEqual(["lifka1995anl", "feitelson1997theory"]);
   expect(
-    writeUp(await proofOf(workspace, pinned(workspace, "bursts", "elbow")), "elbow").methods,
+    figureTexts(await layoutOf(workspace, pinned(workspace, "bursts", "elbow")), "elbow").methods,
   ).toMatch(/synthetic.*seed = 1/);
 });
 

@@ -1,16 +1,16 @@
 import { range } from "d3-array";
-import type { Shown } from "../../contracts/analysis";
-import type { Shade } from "../../figures/charts/shades";
+import type { RunView } from "../../contracts/analysis";
+import type { Subset } from "../../figures/charts/subsets";
 import { CATEGORY_COLOURS, type Colour } from "../../figures/figure";
 import { tally } from "../../math/bins";
 import type { Mask } from "../../math/mask";
-import { chosenBy } from "../../query/row-set";
+import { rowSetOf } from "../../query/row-set";
 import { equals } from "../../trace/expression/compose";
 import type { Clusters } from "./clustering";
 
-export type ShownClusters = Shown<unknown, Clusters>;
+export type ShownClusters = RunView<unknown, Clusters>;
 
-export interface ClusterShade extends Shade {
+export interface ClusterShade extends Subset {
   /** Where it is one cluster's. */
   cluster?: number;
   select?: string;
@@ -85,7 +85,7 @@ export function clusterShades(shown: ShownClusters): ClusterShade[] {
     ...(held ? [{ name: `All ${items.noun}s`, colour: "all" as const }] : []),
     ...[...(own.length < drawn.length ? [rest] : []), ...own].map(({ mask, ...shade }) => ({
       ...shade,
-      chosen: chosenBy(mask),
+      chosen: rowSetOf(mask),
     })),
   ];
 }

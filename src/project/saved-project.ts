@@ -130,7 +130,7 @@ export async function* replayProject(
     if (figures.flatMap(sourcesOfPin).includes(each.sha256))
       workspaces.set(each.sha256, await openSource(each, found));
   }
-  const [{ FigureBuilder }, { filesOf, FILE_KINDS: KINDS, numberedStems }] = await Promise.all([
+  const [{ FigureBuilder }, { filesOf, FILE_KINDS, numberedStems }] = await Promise.all([
     import("./export/figure-builder"),
     import("./export/files"),
   ]);
@@ -141,7 +141,12 @@ export async function* replayProject(
     try {
       const layout = await builder.layOut(figures[i], computeHere);
       const warn = (message: string) => options.onWarning?.(`${stem}: ${message}`);
-      for await (const file of filesOf(builder, computeHere, { layout, stem, kinds: KINDS, warn }))
+      for await (const file of filesOf(builder, computeHere, {
+        layout,
+        stem,
+        kinds: FILE_KINDS,
+        warn,
+      }))
         files.push(file);
     } catch (error) {
       if (!(error instanceof InputError || error instanceof UsageError)) throw error;

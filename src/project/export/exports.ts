@@ -32,13 +32,13 @@ export class Exports {
   /** The picture with its font inside, the texts, and what the figures are called before any edit. */
   preview(task: number, pin: Pin) {
     return this.#inTurn(task, async (builder, compute) => {
-      const [{ stemOf }, { figureTexts: writeUp }, { drawingSvg, withFont }] = await Promise.all([
+      const [{ stemOf }, { figureTexts }, { drawingSvg, withFont }] = await Promise.all([
         import("./files"),
         import("./figure-texts"),
         import("../../render/print/svg"),
       ]);
       const layout = await builder.layOut(pin, compute);
-      const texts = writeUp(layout, stemOf(pin.name));
+      const texts = figureTexts(layout, stemOf(pin.name));
       return {
         picture: new Blob(
           [withFont(drawingSvg(layout.drawing, layout.typeface), layout.typeface)],

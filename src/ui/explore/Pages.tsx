@@ -101,7 +101,7 @@ const CONTROLS = (
 export function ExploreView() {
   const { id, by } = useTrace();
   const shown = usePresentation("summary", { by });
-  const { submissions, runtime, wait, processors, week, scatter, top, results } = shown.figures;
+  const { submissions, runtime, wait, processors, week, scatter, top, more } = shown.figures;
   const { prepareBrush } = shown;
   const chooser = useMemo(
     () => (
@@ -121,7 +121,7 @@ export function ExploreView() {
         <FigureCards figures={[runtime, wait, processors, week]} prepareBrush={prepareBrush} />
         <FigureCard figure={scatter} className="span-3 tall" prepareBrush={prepareBrush} />
         <FigureCard figure={top} heading={chooser} className="tall" />
-        <FigureCards figures={results} className="span-2" prepareBrush={prepareBrush} />
+        <FigureCards figures={more} className="span-2" prepareBrush={prepareBrush} />
       </div>
     </View>
   );

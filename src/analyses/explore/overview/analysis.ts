@@ -37,12 +37,14 @@ export function present([shown]: RunView<SummaryParameters, Summary>[], viewport
       week: weekFigure(jobs, selection, weight),
       scatter: runtimeBySubmission(jobs, selection, parameters, viewport),
       top: topClassesFigure(jobs, selection, parameters.by),
-      results: comparedHistograms(results.map((field) => ({ jobs, selection, field }))).map(
-        (figure) => ({
-          ...figure,
-          uses: results,
-        }),
-      ),
+      more: [
+        ...comparedHistograms(results.map((field) => ({ jobs, selection, field }))).map(
+          (figure) => ({
+            ...figure,
+            uses: results,
+          }),
+        ),
+      ],
     },
   };
 }

@@ -20,7 +20,7 @@ export const figures = ({ figures }: PresentedBy<"summary">) => [
   figures.submissions?.title,
   // @ts-expect-error
   figures.submission,
-  figures.results?.length,
+  figures.more?.length,
   // @ts-expect-error
   figures[0],
 ];

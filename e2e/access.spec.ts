@@ -6,18 +6,19 @@ import { busyHost, seriesCsv } from "../src/testing/series";
 import { parseDuration } from "../src/trace/expression/parse";
 import { audit, auditEveryPage } from "./audit";
 import { test } from "./dashboard";
+import { inFullRun } from "./full-run";
 import { firstRows, ROWS, saved } from "./log";
 
-const JOBS = 1500;
+const JOBS = 500;
 const DATASETS = {
   jobs: firstRows(JOBS),
-  series: saved("host.csv", seriesCsv(busyHost(600))),
+  series: saved("host.csv", seriesCsv(busyHost(300))),
   matrix: saved("times.txt", "4 2 0\n9\n9\n5\n7\n2\n9\n2\n4\n"),
 };
 
 for (const [kind, file] of Object.entries(DATASETS)) {
-  test(`every page for ${kind} is accessible and fits the window`, async ({ app }) => {
-    test.setTimeout(1_200_000);
+  const declare = kind === "matrix" ? test : inFullRun(test);
+  declare(`every page for ${kind} is accessible and fits the window`, async ({ app }) => {
     await app.open(file);
     if (kind === "jobs") {
       await app.filter("runtime < 5s");
@@ -25,14 +26,15 @@ for (const [kind, file] of Object.entries(DATASETS)) {
       await app.filter("runtime > 1min");
     }
     const studies = STUDIES.filter(({ takes = ["jobs"] }) => takes.includes(kind));
-    expect(await auditEveryPage(app)).toEqual(
-      expect.arrayContaining(["explore", ...studies.map(({ id }) => id)]),
+    const ids = studies.map(({ id }) => id);
+    // studies.spec.ts audits the studies of a log, which it computes anyway.
+    expect(await auditEveryPage(app, audit, kind === "jobs" ? ids : [])).toEqual(
+      expect.arrayContaining(["explore", ...ids]),
     );
   });
 }
 
-test("so are the welcome page, the dialogs and the tray", async ({ app, page }) => {
-  test.setTimeout(600_000);
+inFullRun(test)("so are the welcome page, the dialogs and the tray", async ({ app, page }) => {
   const dialogs = page.getByRole("dialog");
   const click = (name) => () => page.getByRole("button", { name }).first().click();
   async function auditDialog(name, open) {

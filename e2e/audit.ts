@@ -1,9 +1,11 @@
 import AxeBuilder from "@axe-core/playwright";
-import { expect } from "@playwright/test";
+import { expect, test } from "@playwright/test";
 
 const CONTROLS = "a[href], button, input, select, textarea, summary, [tabindex]";
 /** Tab enters these once, and the arrow keys do the rest. */
 const GROUPS = "[role=radiogroup], [role=tablist], [role=menu]";
+/** The rules of axe whose outcome a theme can change. */
+const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
 
 /** Runs in the page. It notes what does not fit, and then watches where Tab goes. */
 function startInspection([CONTROLS, GROUPS]) {
@@ -123,7 +125,8 @@ function crowding(longName) {
 /** What is on the page, or in its top dialog, fits a small laptop's window and a phone's. */
 export async function auditWidths(app, name, longName) {
   const { page } = app;
-  for (const width of [390, 1024]) {
+  // The width that it has already comes first, which saves drawing every chart again.
+  for (const width of page.viewportSize().width === 390 ? [390, 1024] : [1024, 390]) {
     await page.setViewportSize({ width, height: 768 });
     await page.evaluate(() => scrollTo(0, 0));
     await app.settled();
@@ -149,24 +152,30 @@ async function layoutAndFocusFaults(page) {
   return inspection.evaluate(({ finish }) => finish());
 }
 
-async function axeFaults(page) {
-  const { violations } = await new AxeBuilder({ page })
+export async function axeFaults(page, options = {}) {
+  const hasAxe = await page.evaluate(() => "axe" in globalThis);
+  const { violations } = await new AxeBuilder({ page, axeSource: hasAxe ? ";" : undefined })
     // There are no frames, which the other mode opens a second page for.
     .setLegacyMode()
-    .options({ resultTypes: ["violations"] })
+    .options({ resultTypes: ["violations"], ...options })
     .analyze();
   return violations.map(({ id, nodes }) => `${id} at ${nodes[0].html.slice(0, 120)}`);
 }
 
-/** What is on the page, or in its top dialog, passes axe in both themes, fits, and takes the keyboard. */
+/**
+ * What is on the page, or in its top dialog, passes axe in both themes, fits, and takes the keyboard.
+ * The page is left in the other theme.
+ */
 export async function audit(app, name) {
   const { page } = app;
-  const faults = [];
-  for (const colorScheme of ["dark", "light"]) {
-    await page.emulateMedia({ colorScheme });
-    await app.settled();
-    faults.push(...(await axeFaults(page)).map((fault) => `${colorScheme}: ${fault}`));
-  }
+  const isDark = await page.evaluate(() => matchMedia("(prefers-color-scheme: dark)").matches);
+  const [first, second] = isDark ? ["dark", "light"] : ["light", "dark"];
+  await app.settled();
+  const faults = (await axeFaults(page)).map((fault) => `${first}: ${fault}`);
+  await page.emulateMedia({ colorScheme: second });
+  await app.settled();
+  for (const fault of await axeFaults(page, { runOnly: COLOUR_RULES }))
+    faults.push(`${second}: ${fault}`);
   faults.push(...(await layoutAndFocusFaults(page)));
   expect.soft(faults, name).toEqual([]);
   expect
@@ -174,7 +183,19 @@ export async function audit(app, name) {
     .not.toMatch(/NaN|undefined|could not be shown/);
 }
 
-/** Follows every link, and on each page every switch. Gives the views that it came to. */
+/** The page as it opens, and after each of its switches. `onOpen` comes before those. */
+export async function auditPage(app, view, check = audit, onOpen = () => {}) {
+  const { page } = app;
+  await check(app, view);
+  expect.soft(await page.getByRole("main").getByRole("alert").allTextContents(), view).toEqual([]);
+  await onOpen();
+  for (const name of await page.getByRole("radio", { checked: false }).allTextContents()) {
+    await page.getByRole("radio", { name, exact: true }).click();
+    await check(app, `${view}, ${name}`);
+  }
+}
+
+/** Follows every link. Gives the views that it found links to. */
 export async function auditEveryPage(app, check = audit, skipped = []) {
   const { page } = app;
   const links = new Map();
@@ -189,15 +210,7 @@ export async function auditEveryPage(app, check = audit, skipped = []) {
   for (const [view, link] of links) {
     if (skipped.includes(view)) continue;
     await page.evaluate((hash) => location.assign(hash), link);
-    await check(app, view);
-    await expect
-      .soft(page.getByRole("main").getByRole("alert"), view)
-      .toHaveCount(0, { timeout: 1 });
-    await noteLinks();
-    for (const name of await page.getByRole("radio", { checked: false }).allTextContents()) {
-      await page.getByRole("radio", { name, exact: true }).click();
-      await check(app, `${view}, ${name}`);
-    }
+    await test.step(view, () => auditPage(app, view, check, noteLinks));
   }
   return [...links.keys()];
 }

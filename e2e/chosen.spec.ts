@@ -50,8 +50,10 @@ test("Forecast shows the class that is typed and the job that is clicked", async
   await expect(plot).toBeVisible();
   // A quarter of the way along, among 600 dots, at the height of 10 s.
   const { width, height } = await plot.boundingBox();
-  for (let y = height - 1; y > 0 && !page.url().includes("select"); y -= 4)
+  for (let y = height - 1; y > 0 && !page.url().includes("select"); y -= 4) {
     await plot.click({ position: { x: width / 4, y } });
+    await app.settled();
+  }
   const id = Number(/id\+%3D%3D\+(\d+)/.exec(page.url())[1]);
   expect(Math.abs(id - 300)).toBeLessThan(12);
   await app.view("One job");

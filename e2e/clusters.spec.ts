@@ -38,7 +38,9 @@ test("the 3-D scatter turns by pointer and keyboard, and is exported as it is se
       .locator("canvas")
       .last()
       .evaluate((canvas) => canvas.toDataURL());
-  const [before, placeBefore] = [await picture(), await titlePlace()];
+  const placeBefore = await titlePlace();
+  // A chart that is out of sight is drawn late, so its picture is taken after the export.
+  const before = await picture();
   await app.point(SPACE, [0.3, 0.5], [0.7, 0.5]);
   await expect(app.count).toHaveText(`${written(ROWS.length)} jobs`);
   const dragged = await picture();
@@ -47,11 +49,9 @@ test("the 3-D scatter turns by pointer and keyboard, and is exported as it is se
 
   const plot = app.card(SPACE).getByRole("application");
   await plot.press("ArrowDown");
-  await app.settled();
-  expect(await picture()).not.toBe(dragged);
+  await expect.poll(picture).not.toBe(dragged);
   await plot.press("ArrowUp");
-  await app.settled();
-  expect(await picture()).toBe(dragged);
+  await expect.poll(picture).toBe(dragged);
 
   const [first] = await app.rows("Centres");
   await plot.press("Shift+ArrowRight");

@@ -3,6 +3,8 @@ import { basename, join } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { serveBuild } from "../scripts/serve.js";
 import { scratch } from "./log";
+import { noteBlocked } from "./policy";
+import { noteCalls } from "./workers";
 
 /** In an order in which each one's link is on the page. */
 export const WORKLOAD_VIEWS = [
@@ -62,14 +64,24 @@ export class Dashboard {
     await this.settled();
   }
 
-  /** Nothing has been busy for several frames on end. */
+  /** For several frames on end, nothing has been busy and no worker has owed an answer. */
   settled() {
     return this.page.evaluate(async () => {
-      for (let quiet = 0; quiet < 8; quiet++) {
+      const isBusy = () =>
+        unansweredCalls.size > 0 || document.querySelector('[aria-busy="true"], progress');
+      for (let quiet = 0; quiet < 4; quiet++) {
         await new Promise(requestAnimationFrame);
-        if (document.querySelector('[aria-busy="true"], progress')) quiet = 0;
+        while (isBusy()) {
+          quiet = 0;
+          await new Promise((resolve) => setTimeout(resolve, 20));
+        }
       }
     });
+  }
+
+  /** A task's bar stands between its ends. */
+  async partlyDone() {
+    await expect(this.page.getByRole("progressbar")).toHaveAttribute("value", /^0\.[1-9]/);
   }
 
   async view(name) {
@@ -126,6 +138,19 @@ export class Dashboard {
   }
 }
 
+/** A new tab. Its uncaught errors, and the requests that its policy blocks, are added to `faults`. */
+export async function newTab(context, url, faults) {
+  return watched(await context.newPage(), url, faults);
+}
+
+async function watched(page, url, faults) {
+  page.on("pageerror", (error) => faults.push(error.message));
+  await noteBlocked(page, faults);
+  await page.addInitScript(noteCalls);
+  await page.goto(url);
+  return new Dashboard(page);
+}
+
 export const test = base.extend({
   url: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
@@ -137,16 +162,17 @@ export const test = base.extend({
     { scope: "worker" },
   ],
 
-  /** Fails the test on any uncaught error, and on any request that leaves the origin. */
-  app: async ({ page, url }, provide) => {
+  /** Whatever is added to these fails the test. */
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  faults: async ({}, provide) => {
     const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on(
-      "requestfinished",
-      (request) => request.url().includes(url) || faults.push(request.url()),
-    );
-    await page.goto(url);
-    await provide(new Dashboard(page));
+    await provide(faults);
     expect(faults).toEqual([]);
+  },
+
+  /** Fails the test on any uncaught error, and on any request to another origin, answered or not. */
+  app: async ({ page, url, faults }, provide) => {
+    page.on("request", (request) => request.url().includes(url) || faults.push(request.url()));
+    await provide(await watched(page, url, faults));
   },
 });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { queuelore } from "./command";
 import { test, WORKLOAD_VIEWS } from "./dashboard";
+import { inFullRun } from "./full-run";
 import { LOG, ROWS, scratch, written } from "./log";
 
 const count = (holds) => ROWS.filter(holds).length;
@@ -72,6 +73,7 @@ test("classes sort, and a ranked grouping can be chosen", async ({ app, page }) 
   await app.card("Classes").getByRole("button", { name: "Core-hours" }).click();
   const rows = await app.rows("Classes");
   const hours = rows.map((row) => Number(row[2].replaceAll(",", ""))).filter(Number.isFinite);
+  expect(hours.length).toBeGreaterThan(5);
   expect(hours).toEqual(hours.toSorted((a, b) => b - a));
   await app.button(`Select User ${rows[0][0]}`).click();
   expect(await app.selected()).toBe(count(({ user }) => String(user) === rows[0][0]));
@@ -106,7 +108,7 @@ async function visit(app, views, check) {
   }
 }
 
-test("every view copes with one job selected, or none", async ({ app }) => {
+inFullRun(test)("every view copes with one job selected, or none", async ({ app }) => {
   await app.open(LOG);
   for (const selection of [`id == ${ROWS[9].id}`, "false"]) {
     await app.filter(selection);

@@ -2,17 +2,16 @@ import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { unzipSync } from "fflate";
 import { test } from "./dashboard";
-import { LOG, ROWS } from "./log";
+import { LOG, WHOLE } from "./log";
 
+const { ROWS } = WHOLE;
 const count = (holds) => ROWS.filter(holds).length;
 const namesIn = (zip) => Object.keys(unzipSync(zip));
 
 /** In the page: the picture's size, its first pixel, and how many pixels are blue. */
 async function inspect(bytes) {
   const image = await createImageBitmap(
-    bytes
-      ? new Blob([Uint8Array.from(bytes)])
-      : await (await navigator.clipboard.read())[0].getType("image/png"),
+    bytes ? new Blob([bytes]) : await (await navigator.clipboard.read())[0].getType("image/png"),
   );
   const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
   context.drawImage(image, 0, 0);
@@ -21,13 +20,12 @@ async function inspect(bytes) {
   return { width: image.width, corner: [...data.slice(0, 4)], isBlue: blue > 10_000 };
 }
 
-test.beforeEach(({ app }) => app.open(LOG));
-
 test("the dialog previews at true size, and exports what was set", async ({
   app,
   page,
   context,
 }) => {
+  await app.open(WHOLE.LOG);
   await page.emulateMedia({ colorScheme: "dark" });
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await app.filter("runtime > 1h");
@@ -64,7 +62,7 @@ test("the dialog previews at true size, and exports what was set", async ({
 
   const png = await app.exported("PNG");
   const picture = { width: 1220, corner: [255, 255, 255, 255], isBlue: true };
-  expect(await page.evaluate(inspect, [...png])).toEqual(picture);
+  expect(await page.evaluate(inspect, png)).toEqual(picture);
   expect(png.readUInt32BE(png.indexOf("pHYs") + 4)).toBe(10_000);
   await app.button("Copy").click();
   await expect(app.button("Copied")).toBeVisible();
@@ -89,6 +87,7 @@ test("the dialog previews at true size, and exports what was set", async ({
 });
 
 test("a chart shows its data, and tables export in four formats", async ({ app, page }) => {
+  await app.open(WHOLE.LOG);
   await app.button("Data of Wait").click();
   await expect(page.getByRole("dialog").getByRole("row").nth(1)).toContainText(
     count(({ wait }) => wait === 0).toLocaleString("en-US"),
@@ -116,6 +115,7 @@ test("a chart shows its data, and tables export in four formats", async ({ app, 
 });
 
 test("pins are renamed, reordered, combined, exported and undone", async ({ app, page }) => {
+  await app.open(LOG);
   for (const title of ["Wait", "Run time", "Processors"]) await app.button(`Pin ${title}`).click();
   await app.button("Figures (3)").click();
   const names = () =>
@@ -153,6 +153,7 @@ test("reopening a pin brings back its view, rules, runs, selection and page", as
   app,
   page,
 }) => {
+  await app.open(LOG);
   await app.filter("runtime < 1min");
   await app.button("Exclude").click();
   await app.view("Groups");
@@ -199,6 +200,7 @@ test("no edit is lost when the dialog is closed, or the page reloaded under it",
   app,
   page,
 }) => {
+  await app.open(LOG);
   const retitle = async (from, to) => {
     await expect(page.getByLabel("Title").first()).toHaveValue(from);
     await page.getByLabel("Title").first().fill(to);
@@ -225,6 +227,7 @@ test("no edit is lost when the dialog is closed, or the page reloaded under it",
 });
 
 test("the export dialog sets a series' colour", async ({ app, page }) => {
+  await app.open(LOG);
   await app.button("Export Wait").click();
   await page.getByLabel("Colour of Jobs").selectOption("wine");
   expect(String(await app.exported("SVG"))).toContain("#882255");

@@ -5,11 +5,14 @@ import puppeteer from "puppeteer-core";
 import { findFirefox } from "../scripts/browser.js";
 import { Dashboard } from "./dashboard";
 
+export const PATIENCE_MILLISECONDS = 120_000;
+
 /** Playwright drives only its own build of Firefox. Firefox's own traffic ends at the proxy. */
 export function launchFirefox(downloads, proxy) {
   const { hostname, port } = new URL(proxy);
   return puppeteer.launch({
     browser: "firefox",
+    timeout: PATIENCE_MILLISECONDS,
     executablePath: findFirefox(),
     defaultViewport: { width: 1280, height: 720 },
     extraPrefsFirefox: {
@@ -91,17 +94,14 @@ export class FirefoxDashboard {
   /** The content of the file that a click saves. */
   async saved(name, element) {
     await this.click(name, element);
-    const first = () => readdirSync(this.downloads)[0];
     // Firefox makes an empty file, and a second one to download into.
-    await expect
-      .poll(
-        () =>
-          readdirSync(this.downloads).length === 1 &&
-          !first().endsWith(".part") &&
-          statSync(join(this.downloads, first())).size > 0,
-      )
-      .toBe(true);
-    const path = join(this.downloads, first());
+    const finished = () => {
+      const [path, other] = readdirSync(this.downloads).map((file) => join(this.downloads, file));
+      const isAlone = path && !other && !path.endsWith(".part");
+      return isAlone && statSync(path, { throwIfNoEntry: false })?.size > 0 && path;
+    };
+    await expect.poll(finished).toBeTruthy();
+    const path = finished();
     const content = readFileSync(path);
     rmSync(path);
     return content;

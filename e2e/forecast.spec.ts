@@ -1,10 +1,9 @@
 import { expect } from "@playwright/test";
 import { test } from "./dashboard";
-import { firstRows, LOG, ROWS, written } from "./log";
+import { LOG, ROWS, written } from "./log";
+import { holdWork } from "./workers";
 
-const FEW = 3000;
-const SCORED = ROWS.slice(0, FEW).filter(({ runtime }) => runtime > 0);
-const SHORT_LOG = firstRows(FEW);
+const SCORED = ROWS.filter(({ runtime }) => runtime > 0);
 
 async function visit(app, name) {
   await app.view("Forecast");
@@ -15,7 +14,7 @@ test("a class is chosen, a stretch of it is fitted, and one of its jobs is looke
   app,
   page,
 }) => {
-  await app.open(SHORT_LOG);
+  await app.open(LOG);
   await visit(app, "One class");
   const [, [user, jobs]] = await app.rows("Accuracy by class");
   const theirs = SCORED.filter((row) => String(row.user) === user);
@@ -42,7 +41,7 @@ test("a class is chosen, a stretch of it is fitted, and one of its jobs is looke
 });
 
 test("the detector's constants change its alarms", async ({ app, page }) => {
-  await app.open(SHORT_LOG);
+  await app.open(LOG);
   await visit(app, "Alarms");
   const alarms = async () =>
     Number((await app.rows("With and without the response: all jobs"))[0][1]);
@@ -58,9 +57,10 @@ test("training shows its progress and can be cancelled", async ({ app, page }) =
   await app.open(LOG);
   await app.view("Forecast");
   await page.getByRole("combobox", { name: "Predictor" }).selectOption("mixture-network");
+  const cancel = await holdWork(app);
   await app.button("Run").click();
-  await page.waitForFunction(() => document.querySelector("progress")?.value > 0);
-  await app.button("Cancel").click();
+  await app.partlyDone();
+  await cancel();
   expect((await app.rows("Scores")).map(([name]) => name)).toEqual([
     "requested",
     "lastTwo",

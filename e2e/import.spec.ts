@@ -206,7 +206,6 @@ for (const folder of DATA
     app,
     page,
   }) => {
-    test.setTimeout(300_000);
     for (const file of filesIn(folder)) {
       const path = join(DATA, file);
       const [{ trace }] = (await importAll({ file: readFileSync(path) })).datasets;

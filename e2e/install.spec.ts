@@ -1,14 +1,19 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect, test } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { serveBuild } from "../scripts/serve.js";
 import { copyOfCheckout, runIn } from "./checkout";
-import { Dashboard } from "./dashboard";
+import { newTab, test } from "./dashboard";
+import { inFullRun } from "./full-run";
 import { firstRows, LOG, ROWS, scratch, written } from "./log";
 
 const SOURCES = {
-  "a tarball": (copy) => join(copy, runIn(copy, "npm", "pack", "--silent").trim()),
+  "a tarball": (copy) => {
+    cpSync("dist", join(copy, "dist"), { recursive: true });
+    return join(copy, runIn(copy, "npm", "pack", "--silent", "--ignore-scripts").trim());
+  },
+  // For this one, npm itself installs the tools, builds and packs.
   "a git URL": (copy) => `git+${pathToFileURL(copy)}`,
 };
 
@@ -43,36 +48,36 @@ function expectLicences(installed) {
 }
 
 for (const [source, specifierOf] of Object.entries(SOURCES)) {
-  test(`installed from ${source}, queuelore runs an analysis and serves the dashboard`, async ({
-    page,
-  }) => {
-    test.slow();
-    const [copy, home] = [copyOfCheckout(), scratch()];
-    writeFileSync(join(home, "package.json"), "{}");
-    runIn(home, "npm", "install", "--prefer-offline", "--no-audit", specifierOf(copy));
-    rmSync(copy, { recursive: true });
-    const modules = join(home, "node_modules");
-    expect(readdirSync(modules).filter((name) => !name.startsWith("."))).toEqual(["queuelore"]);
-    expectLicences(join(modules, "queuelore"));
+  const declare = source === "a tarball" ? test : inFullRun(test);
+  declare(
+    `installed from ${source}, queuelore runs an analysis and serves the dashboard`,
+    async ({ context, faults }) => {
+      const [copy, home] = [copyOfCheckout(), scratch()];
+      writeFileSync(join(home, "package.json"), "{}");
+      runIn(home, "npm", "install", "--prefer-offline", "--no-audit", specifierOf(copy));
+      rmSync(copy, { recursive: true });
+      const modules = join(home, "node_modules");
+      expect(readdirSync(modules).filter((name) => !name.startsWith("."))).toEqual(["queuelore"]);
+      expectLicences(join(modules, "queuelore"));
 
-    const command = join(modules, ".bin/queuelore");
-    const run = (...args) => runIn(home, command, "run", ...args);
-    expect(JSON.parse(run("summary", LOG, "--json")).values.jobs).toBe(ROWS.length);
-    // This needs the solver and the fonts.
-    run("provisioning", firstRows(300), "--out", "out", "--format", "pdf");
-    expect(readdirSync(join(home, "out"))).toContainEqual(expect.stringMatching(/\.pdf$/));
+      const command = join(modules, ".bin/queuelore");
+      const run = (...args) => runIn(home, command, "run", ...args);
+      expect(JSON.parse(run("summary", LOG, "--json")).values.jobs).toBe(ROWS.length);
+      // This needs the solver and the fonts.
+      run("provisioning", firstRows(300), "--out", "out", "--format", "pdf");
+      expect(readdirSync(join(home, "out"))).toContainEqual(expect.stringMatching(/\.pdf$/));
 
-    const server = await serveBuild(command, home);
-    try {
-      await page.goto(server.url);
-      const app = new Dashboard(page);
-      await app.open(LOG);
-      await expect(app.count).toHaveText(`${written(ROWS.length)} jobs`);
-      await app.view("Forecast");
-      await expect.poll(() => app.rows("Scores")).toHaveLength(3);
-    } finally {
-      server.stop();
-    }
-    rmSync(home, { recursive: true });
-  });
+      const server = await serveBuild(command, home);
+      try {
+        const app = await newTab(context, server.url, faults);
+        await app.open(LOG);
+        await expect(app.count).toHaveText(`${written(ROWS.length)} jobs`);
+        await app.view("Forecast");
+        await expect.poll(() => app.rows("Scores")).toHaveLength(3);
+      } finally {
+        server.stop();
+      }
+      rmSync(home, { recursive: true });
+    },
+  );
 }

@@ -1,14 +1,14 @@
 import { appendFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import { launchOptions } from "../scripts/browser.js";
-import { Dashboard } from "./dashboard";
+import { testLaunchOptions } from "../scripts/browser.js";
+import { newTab } from "./dashboard";
 import { firstRows, scratch } from "./log";
 import { BUILD, recordingProxy, staticHost } from "./servers";
 import { storedOffline, wholeVisit } from "./visit";
 
 // Left to itself, Chromium asks its maker about the form fields of every page.
-const { args, executablePath } = launchOptions();
+const { args, executablePath } = testLaunchOptions();
 test.use({
   launchOptions: {
     executablePath,
@@ -16,53 +16,90 @@ test.use({
   },
 });
 
-/** A proxy sees what leaves the browser, whichever thread asks and whether or not it is answered. */
-async function watch(browser, build, visit) {
-  const host = await staticHost(build);
+const POLICY = /<meta http-equiv="Content-Security-Policy".*?>/;
+
+/**
+ * Opens the host's page. A proxy sees what leaves the browser, whichever thread asks and whether or
+ * not it is answered. What the policy keeps from leaving is among the faults.
+ */
+async function watch(browser, host, visit) {
   const proxy = await recordingProxy(host.origin);
   const context = await browser.newContext({
     serviceWorkers: "allow",
     proxy: { server: proxy.origin, bypass: "<-loopback>" },
   });
+  const faults = [];
+  const open = (url) => newTab(context, url, faults);
+  const foreign = () => proxy.asked.filter((url) => !url.startsWith(host.url));
   try {
-    const page = await context.newPage();
-    await page.goto(host.url);
-    await storedOffline(page);
-    await visit(new Dashboard(page));
+    const app = await open(host.url);
+    await storedOffline(app.page);
+    await visit(app, { open, faults, foreign });
   } finally {
     await context.close();
     proxy.stop();
     host.stop();
   }
-  return { asked: proxy.asked, foreign: proxy.asked.filter((url) => !url.startsWith(host.url)) };
+  return { asked: proxy.asked, foreign: foreign(), faults };
 }
 
-test("a whole visit, exports included, contacts no other origin", async ({ browser }) => {
-  const { asked, foreign } = await watch(browser, BUILD, wholeVisit);
-  expect(foreign).toEqual([]);
+test("under a sub-path, a whole second visit works offline, and tries no other origin", async ({
+  browser,
+}) => {
+  const host = await staticHost(BUILD);
+  const { asked, foreign, faults } = await watch(browser, host, async ({ page }, { open }) => {
+    await expect(page.getByRole("alert")).toHaveCount(0);
+    await page.close();
+    host.stop();
+    await wholeVisit(await open(`${host.url}?from=bookmark`));
+  });
+  expect({ foreign, faults }).toEqual({ foreign: [], faults: [] });
   expect(asked).toContainEqual(expect.stringMatching(/\.wasm$/));
 });
 
-test("that watch catches the page, each worker and the service worker", async ({ browser }) => {
-  const other = await staticHost(scratch());
-  const build = scratch();
-  cpSync(BUILD, build, { recursive: true });
-  const index = join(build, "index.html");
-  const html = readFileSync(index, "utf8");
-  writeFileSync(index, html.replace(/<meta http-equiv="Content-Security-Policy".*?>/, ""));
-  const workers = readdirSync(join(build, "assets")).filter((name) => name.includes(".worker-"));
-  const scripts = [
-    /assets\/.*?\.js/.exec(html)[0],
-    "sw.js",
-    ...workers.map((name) => `assets/${name}`),
-  ];
-  for (const script of scripts)
-    appendFileSync(join(build, script), `\nfetch("${other.url}${script}").catch(() => {});`);
+test.describe("when the page, each worker and the service worker ask another origin", () => {
+  let other, build, addresses;
 
-  const { foreign } = await watch(browser, build, async (app) => {
-    await app.open(firstRows(1500));
-    await app.view("Forecast");
-  }).finally(other.stop);
-  expect(scripts).toHaveLength(5);
-  expect(new Set(foreign)).toEqual(new Set(scripts.map((script) => other.url + script)));
+  test.beforeEach(async () => {
+    [other, build] = [await staticHost(scratch()), scratch()];
+    cpSync(BUILD, build, { recursive: true });
+    const workers = readdirSync(join(build, "assets")).filter((name) => name.includes(".worker-"));
+    const scripts = [
+      /assets\/.*?\.js/.exec(readFileSync(join(build, "index.html"), "utf8"))[0],
+      "sw.js",
+      ...workers.map((name) => `assets/${name}`),
+    ];
+    expect(scripts).toHaveLength(5);
+    for (const script of scripts)
+      appendFileSync(join(build, script), `\nfetch("${other.url}${script}").catch(() => {});`);
+    addresses = scripts.map((script) => other.url + script);
+  });
+
+  test.afterEach(() => other.stop());
+
+  async function startEveryWorker(app) {
+    await app.open(firstRows(300));
+    await app.view("Clusters");
+  }
+
+  test("the policy blocks them, and the watch catches them all the same", async ({ browser }) => {
+    const host = await staticHost(build);
+    // The page's policy does not bind a service worker. Only a header from the host can.
+    host.headers = (path) =>
+      path.endsWith("/sw.js") ? { "Content-Security-Policy": "default-src 'self'" } : {};
+    const { foreign } = await watch(browser, host, async (app, { faults }) => {
+      await startEveryWorker(app);
+      for (const address of addresses) await expect.poll(() => faults.join()).toContain(address);
+    });
+    expect(foreign).toEqual([]);
+  });
+
+  test("without the policy, the watch sees them leave", async ({ browser }) => {
+    const index = join(build, "index.html");
+    writeFileSync(index, readFileSync(index, "utf8").replace(POLICY, ""));
+    await watch(browser, await staticHost(build), async (app, { foreign }) => {
+      await startEveryWorker(app);
+      await expect.poll(() => new Set(foreign())).toEqual(new Set(addresses));
+    });
+  });
 });

@@ -1,56 +1,41 @@
-import { execFile } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { expect, test } from "@playwright/test";
 import { range } from "d3-array";
 import readWorkbook from "read-excel-file/node";
 import writeWorkbook from "write-excel-file/node";
-import { CLI } from "../scripts/serve.js";
 import { CATALOGUE } from "../src/project/catalogue";
 import { lines, T } from "../src/testing/logs";
 import { DATA } from "../src/testing/reference";
-import { queuelore } from "./command";
-import { saved, scratch } from "./log";
+import { queuelore, runWithOutputs } from "./command";
+import { inFullRun } from "./full-run";
+import { headOf, saved, scratch, unpacked } from "./log";
 
 // The built command, whose bundle differs from what the unit tests run.
 
-const CTC = "swf/CTC-SP2-1996-3.1-cln.swf.gz";
-const SLURM = "slurm/xdmod-phillips.log";
-const SERIES = "series/bitbrains/1.csv.gz";
+const firstLines = (text, count) => lines(...text.split("\n").slice(0, count));
+
 /** These replay or forecast a log many times over, so they get the smaller one. */
 const SLOW = /^(sweep|sizing|repeats|leaderboard|reliability|forecast-alarms|job-forecast)$/;
 
-async function expectOutputs({ id, takes = ["jobs"], study }) {
-  const log = !takes.includes("jobs") ? SERIES : study || SLOW.test(id) ? SLURM : CTC;
-  const out = scratch();
-  const settings = id === "report" ? ["--set", "period=all"] : [];
-  await promisify(execFile)(process.execPath, [
-    CLI,
-    "run",
-    id,
-    join(DATA, log),
-    ...settings,
-    "--out",
-    out,
-  ]);
-  const names = readdirSync(out);
-  expect(names.length, id).toBeGreaterThan(1);
-  for (const name of names.filter((each) => each.endsWith(".svg"))) {
-    const drawing = readFileSync(join(out, name), "utf8").replace(/base64,[^"')]*/g, "");
-    expect(drawing, `${id}: ${name}`).not.toMatch(/NaN|Infinity|undefined/);
+function realInputOf({ id, takes = ["jobs"] }) {
+  if (!takes.includes("jobs"))
+    return saved("1.csv", firstLines(unpacked(join(DATA, "series/bitbrains/1.csv.gz")), 1000));
+  if (SLOW.test(id)) {
+    const text = readFileSync(join(DATA, "slurm/xdmod-phillips.log"), "utf8");
+    return saved("phillips.log", firstLines(text, 1000));
   }
+  return saved("CTC.swf", headOf(unpacked(join(DATA, "swf/CTC-SP2-1996-3.1-cln.swf.gz")), 8000));
 }
 
-test("every analysis writes its files from a real log", async () => {
-  test.skip(!DATA, "Needs the real logs in $REFERENCE_DATA");
-  test.setTimeout(900_000);
-  const waiting = [...CATALOGUE];
-  const work = async () => {
-    while (waiting.length > 0) await expectOutputs(waiting.shift());
-  };
-  await Promise.all([work(), work()]);
-});
+// studies.spec.ts does the same for the studies.
+for (const analysis of CATALOGUE.filter(({ study }) => !study)) {
+  const { id } = analysis;
+  inFullRun(test)(`${id} writes its files from a real log`, () => {
+    const settings = id === "report" ? ["--set", "period=all"] : [];
+    expect(runWithOutputs(id, realInputOf(analysis), ...settings).analysis).toBe(id);
+  });
+}
 
 test("a report on a thousand users is written as a workbook, whatever they are called", async () => {
   const users = ["constructor", ...range(999).map((i) => `user${i}`)];

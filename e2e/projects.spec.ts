@@ -5,16 +5,17 @@ import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import { unzipSync } from "fflate";
 import { queuelore } from "./command";
-import { Dashboard, test } from "./dashboard";
-import { LOG, ROWS, saved, scratch, TEXT, written } from "./log";
+import { newTab, test } from "./dashboard";
+import { LOG, ROWS, saved, scratch, TEXT, WHOLE, written } from "./log";
+import { LOADER_WORKER } from "./workers";
 
 const NAME = basename(LOG);
 const KEPT = `${written(ROWS.filter(({ runtime }) => runtime >= 60).length)} jobs`;
-const CHANGED = () => saved(NAME, gzipSync(`${TEXT}; one more comment\n`));
+const CHANGED = (text = TEXT) => saved(NAME, gzipSync(`${text}; one more comment\n`));
 
 /** A rule, two runs and two pins. */
-async function work(app) {
-  await app.open(LOG);
+async function work(app, log = LOG) {
+  await app.open(log);
   await app.filter("runtime < 1min");
   await app.button("Exclude").click();
   await app.settled();
@@ -89,7 +90,8 @@ test("a saved project asks for a missing source, and names a changed one", async
 });
 
 test("replay makes the same figures as the browser, byte for byte", async ({ app }) => {
-  await work(app);
+  // So many dots are drawn as a picture.
+  await work(app, WHOLE.LOG);
   const project = await app.saving(() => app.menu("Project", "Save project"));
   const zip = await app.saving(() => app.menu("Project", "Save project with its traces"));
   await app.button("Export Queue").click();
@@ -126,7 +128,7 @@ test("replay makes the same figures as the browser, byte for byte", async ({ app
     status: 1,
     stderr: expect.stringContaining(`needs ${NAME}`),
   });
-  copyFileSync(LOG, join(dirname(project), NAME));
+  copyFileSync(WHOLE.LOG, join(dirname(project), NAME));
   expect(replay(project)).toEqual(fromZip);
   copyFileSync(CHANGED(), join(dirname(project), NAME));
   expect(replay(project)).toMatchObject({
@@ -134,7 +136,7 @@ test("replay makes the same figures as the browser, byte for byte", async ({ app
     stderr: expect.stringContaining("has changed"),
     names: [],
   });
-  expect(replay(project, "--input", `${NAME}=${CHANGED()}`)).toMatchObject({
+  expect(replay(project, "--input", `${NAME}=${CHANGED(WHOLE.TEXT)}`)).toMatchObject({
     status: 0,
     svgs: fromZip.svgs,
   });
@@ -145,7 +147,7 @@ test("a damaged or newer project is refused, and the open work is kept", async (
   const text = await page.evaluate(stored);
   for (const [content, cause] of [
     [text.slice(0, 500), "is a damaged project"],
-    [text.replace('"version": 1', '"version": 99'), "was saved by a newer Queuelore"],
+    [text.replace(/"version": \d+/, '"version": 99'), "was saved by a newer Queuelore"],
   ]) {
     await app.drop(saved("p.json", content));
     await expect(page.getByRole("alert")).toContainText(`p.json ${cause}`);
@@ -156,7 +158,7 @@ test("a damaged or newer project is refused, and the open work is kept", async (
 
 test("work that a newer version stored is left untouched", async ({ app, page }) => {
   await app.open(LOG);
-  const newer = (await page.evaluate(stored)).replace('"version": 1', '"version": 99');
+  const newer = (await page.evaluate(stored)).replace(/"version": \d+/, '"version": 99');
   await page.evaluate(stored, newer);
   await page.reload();
   await expect(page.getByRole("alert")).toContainText("newer Queuelore");
@@ -166,10 +168,15 @@ test("work that a newer version stored is left untouched", async ({ app, page })
   expect(await page.evaluate(stored)).toBe(newer);
 });
 
-test("two tabs never overwrite each other silently", async ({ app, page, context, url }) => {
+test("two tabs never overwrite each other silently", async ({
+  app,
+  page,
+  context,
+  url,
+  faults,
+}) => {
   await app.open(LOG);
-  const other = new Dashboard(await context.newPage());
-  await other.page.goto(url);
+  const other = await newTab(context, url, faults);
   await expect(other.button("Figures (0)")).toBeVisible();
   await other.settled();
   await app.button("Pin Wait").click();
@@ -292,11 +299,16 @@ test("Run again clears Out of date, though a rule uses the run", async ({ app, p
   expect((await app.rows("Metrics")).map(([name]) => name)).toEqual(["recorded", "fcfs", "easy2"]);
 });
 
-test("a log that crashed the tab waits until it is asked for", async ({ app, context, url }) => {
+test("a log that crashed the tab waits until it is asked for", async ({
+  app,
+  context,
+  url,
+  faults,
+}) => {
   await app.open(LOG);
   const doomed = await context.newPage();
   await app.page.close();
-  await doomed.route("**/loader.worker*", () => {});
+  await doomed.route(LOADER_WORKER, () => {});
   await doomed.goto(url);
   await expect(doomed.getByText(`Opening ${NAME}`)).toBeVisible();
   const session = await context.newCDPSession(doomed);
@@ -305,8 +317,7 @@ test("a log that crashed the tab waits until it is asked for", async ({ app, con
     void session.send("Page.crash").catch(() => {}),
   ]);
 
-  const next = new Dashboard(await context.newPage());
-  await next.page.goto(url);
+  const next = await newTab(context, url, faults);
   await expect(next.page.getByRole("alert")).toContainText("the tab stopped");
   await next.button("Open it").click();
   await expect(next.count).toHaveText(`${written(ROWS.length)} jobs`);

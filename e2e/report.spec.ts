@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { SACCT } from "../src/testing/logs";
 import { CAPACITY, DEPARTMENTS, EXPORTS, Q1, Q2, truth, ZONE } from "../src/testing/quarters";
+import { axeFaults } from "./audit";
 import { queuelore } from "./command";
 import { test } from "./dashboard";
-import { LOG, saved, scratch, written } from "./log";
+import { LOG, ROWS, saved, scratch, written } from "./log";
 
 const [FIRST, SECOND] = Object.entries(EXPORTS).map(([name, text]) => saved(name, text));
 const PEOPLE = saved(
@@ -53,7 +53,7 @@ test("a saved report survives a reload and a project file, and serves the next q
   await expect(about).not.toContainText("tied to dates");
   await app.button("Save report").click();
   await app.settled();
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect(await axeFaults(page)).toEqual([]);
 
   await page.reload();
   await expect(app.button("Apply Quarterly")).toBeVisible();
@@ -99,7 +99,7 @@ test("a wrong period, one job and none leave the view usable", async ({ app }) =
   await expect(app.page.getByRole("alert")).toContainText('"lately" is not a period');
   await enter(app, "Period", "all");
   for (const [filter, jobs] of [
-    ["id == 100", "1"],
+    [`id == ${ROWS[99].id}`, "1"],
     ["runtime < 0", "0"],
   ]) {
     await app.filter(filter);

@@ -1,10 +1,11 @@
 import { readdirSync } from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { busyHost, seriesCsv, simulated } from "../src/testing/series";
+import { axeFaults } from "./audit";
 import { queuelore } from "./command";
 import { test } from "./dashboard";
 import { LOG, saved, scratch } from "./log";
+import { holdWork } from "./workers";
 
 const cpu = (length, seed) =>
   simulated(length, (_, i, noise) => 40 + 20 * Math.sin((2 * Math.PI * i) / 288) + noise, seed);
@@ -17,19 +18,18 @@ test("the quick methods are shown while the network trains, and training can be 
 }) => {
   await app.open(saved("long.csv", seriesCsv({ cpu: cpu(8000, 1).with(7000, 99) })));
   expect(await app.rows("Anomalies")).toHaveLength(1);
+  const cancel = await holdWork(app, { spared: 1 });
   await page.getByRole("link", { name: "Forecast" }).click();
   await expect(app.card("Findings")).toContainText("forecasts best");
-  await expect
-    .poll(() => page.locator("progress").evaluate(({ position }) => position))
-    .toBeGreaterThan(0.1);
-  await app.button("Cancel").click();
+  await app.partlyDone();
+  await cancel();
   expect(await methodsOf(app)).toHaveLength(6);
 
   await app.card("Methods").getByText("Last value", { exact: true }).click();
   await expect(app.card("cpu, 2 h ahead")).toContainText("Last value, from the end");
   await app.card("Anomalies").getByText("99", { exact: true }).click();
   await expect(page.getByLabel("Time shown")).toHaveText("2023-12-08 07:20 to 2023-12-09 13:20");
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect(await axeFaults(page)).toEqual([]);
 });
 
 test("two series are summed, and the page and the command agree", async ({ app, page }) => {
@@ -71,9 +71,10 @@ test("a task's time and memory are told for a host", async ({ app, page }) => {
 test("a trace's queue is forecast", async ({ app, page }) => {
   await app.open(LOG);
   await app.view("Forecast");
+  const cancel = await holdWork(app, { spared: 1 });
   await page.getByRole("link", { name: "Load", exact: true }).click();
   await expect(app.card("Findings")).toBeVisible();
-  await app.button("Cancel").click();
+  await cancel();
   await page.getByRole("combobox", { name: "Measure" }).selectOption("Waiting jobs");
   await app.button("Run").click();
   await expect(app.card("Waiting jobs, 1 d ahead")).toBeVisible();

@@ -16,11 +16,12 @@ async function listening(server) {
 
 /** A host that has a folder under a sub-path, and nothing elsewhere. It lets no browser cache it. */
 export async function staticHost(folder) {
-  const host = { folder, refuses: (_path) => false };
+  const host = { folder, refuses: (_path) => false, headers: (_path) => ({}) };
   const server = createServer((request, response) => {
     if (!request.url.startsWith(SUB_PATH) || host.refuses(request.url))
       return response.writeHead(404).end();
     request.url = request.url.slice(SUB_PATH.length - 1);
+    response.setHeaders(new Headers(host.headers(request.url)));
     return sirv(host.folder, { dev: true })(request, response);
   });
   const { origin, stop } = await listening(server);

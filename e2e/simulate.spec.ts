@@ -3,8 +3,9 @@ import { expect } from "@playwright/test";
 import { queuelore } from "./command";
 import { test } from "./dashboard";
 import { firstRows, LOG, saved, scratch } from "./log";
+import { holdWork } from "./workers";
 
-const SHORT_LOG = firstRows(2000);
+const SHORT_LOG = firstRows(1000);
 const DAY = 86_400;
 const namesIn = async (app, table) => (await app.rows(table)).map(([name]) => name);
 
@@ -40,11 +41,12 @@ test("a sweep shows its runs as they come, and keeps them when it is cancelled",
 }) => {
   await app.open(LOG);
   await app.view("Simulate");
+  const cancel = await holdWork(app, { spared: 3 });
   await page.getByRole("link", { name: "What if" }).click();
-  await expect(app.card("Findings")).toContainText(/from \d+ of its 18 runs/);
-  await app.button("Cancel").click();
-  const kept = await app.rows("Runs");
-  await expect(app.card("Findings")).toContainText(`from ${kept.length} of its 18 runs`);
+  await expect(app.card("Findings")).toContainText("from 3 of its 18 runs");
+  await cancel();
+  expect(await app.rows("Runs")).toHaveLength(3);
+  await expect(app.card("Findings")).toContainText("from 3 of its 18 runs");
   await app.button("Export Mean wait").click();
   expect(String(await app.exported("SVG"))).toContain("Mean wait");
 });
@@ -52,8 +54,9 @@ test("a sweep shows its runs as they come, and keeps them when it is cancelled",
 test("a resampled workload is saved as the command writes it", async ({ app, page }) => {
   await app.open(LOG);
   await app.view("Simulate");
+  const cancel = await holdWork(app);
   await page.getByRole("link", { name: "Is it real?" }).click();
-  await app.button("Cancel").click();
+  await cancel();
   const file = await app.saving(() => app.button("Save a resampled workload (seed 1)").click());
   const { stdout } = queuelore(["convert", LOG, "--to", "swf", "--resample", "1"]);
   expect(stdout).toContain("resampled, with the seed 1");

@@ -10,6 +10,8 @@ import { scratch } from "./log";
 
 const { TEST_SLURM_CONF, PATH } = process.env;
 test.skip(!TEST_SLURM_CONF, "Needs the one-node Slurm that .ci/run starts");
+// They share one node.
+test.describe.configure({ mode: "default" });
 
 const AWKWARD = "-a b'c\"d $(touch x) `touch y` %j%% \\ é hetjob\r\n#SBATCH --partition=none\nz";
 const SWEEP = ["--set", "policies=fcfs; easy", "--set", "values=0.8, 1, 1.2"];

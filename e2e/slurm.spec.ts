@@ -7,7 +7,7 @@ import { queuelore } from "./command";
 import { test } from "./dashboard";
 import { scratch } from "./log";
 
-const LOG = { name: "log.swf", content: sampleSwf(2000) };
+const LOG = { name: "log.swf", content: sampleSwf(500) };
 const jsonAt = (path) => JSON.parse(readFileSync(path));
 
 /** The folder of an experiment whose two shares are done. */

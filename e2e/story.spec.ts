@@ -1,7 +1,8 @@
 import { expect } from "@playwright/test";
 import { test } from "./dashboard";
-import { LOG, ROWS, TEXT, written } from "./log";
+import { WHOLE, written } from "./log";
 
+const { LOG, ROWS, TEXT } = WHOLE;
 const count = (holds) => ROWS.filter(holds).length;
 const number = (text) => Number(text.replaceAll(",", ""));
 

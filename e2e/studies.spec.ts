@@ -3,12 +3,14 @@ import { dirname, join } from "node:path";
 import { expect } from "@playwright/test";
 import { STUDIES } from "../src/project/catalogue";
 import { busyHost, seriesCsv } from "../src/testing/series";
-import { audit } from "./audit";
-import { queuelore } from "./command";
+import { audit, auditPage } from "./audit";
+import { queuelore, runWithOutputs } from "./command";
 import { test } from "./dashboard";
+import { inFullRun } from "./full-run";
 import { firstRows, saved, scratch } from "./log";
+import { holdWork } from "./workers";
 
-const SHORT_LOG = firstRows(1500);
+const SHORT_LOG = firstRows(500);
 const SERIES = [600, 900].map((length) => saved(`host${length}.csv`, seriesCsv(busyHost(length))));
 const field = (page, name) => page.getByRole("textbox", { name, exact: true });
 
@@ -18,23 +20,25 @@ async function openStudy(app, question) {
   await app.view(question);
 }
 
-test("every study opens from the gallery with the command line's answer, its inputs and its figures", async ({
-  app,
-  page,
-}) => {
-  test.setTimeout(900_000);
-  await app.open(SHORT_LOG);
-  await app.view("Studies");
-  for (const { id, question } of STUDIES) {
-    await app.view(question);
-    const { findings } = JSON.parse(queuelore(["run", id, SHORT_LOG, "--json"]).stdout).tables;
-    for (const { finding } of findings)
-      await expect(app.card("Findings"), id).toContainText(finding);
-    await expect(app.card("Inputs")).toContainText("measured");
-    expect(await page.getByRole("application").count(), id).toBeGreaterThan(2);
-    await app.view("All studies");
-  }
-});
+inFullRun(test)(
+  "every study opens from the gallery, accessibly, with the command line's answer, its inputs and its figures",
+  async ({ app, page }) => {
+    await app.open(SHORT_LOG);
+    await app.view("Studies");
+    for (const { id, question } of STUDIES)
+      await test.step(id, async () => {
+        await app.view(question);
+        const { findings } = runWithOutputs(id, SHORT_LOG).tables;
+        expect(findings).not.toEqual([]);
+        for (const { finding } of findings)
+          await expect(app.card("Findings")).toContainText(finding);
+        await expect(app.card("Inputs")).toContainText("measured");
+        expect(await page.getByRole("application").count()).toBeGreaterThan(2);
+        await auditPage(app, id);
+        await app.view("All studies");
+      });
+  },
+);
 
 test("an impossible setting is named, and a sweep keeps what it finished when cancelled", async ({
   app,
@@ -51,10 +55,12 @@ test("an impossible setting is named, and a sweep keeps what it finished when ca
 
   await field(page, "CPU of a server").fill("");
   await page.getByRole("combobox", { name: "Sweep" }).selectOption("Over-allocation");
+  const cancel = await holdWork(app, { spared: 2 });
   await app.button("Run").click();
-  await expect(app.card("Kills by over-allocation")).toBeVisible({ timeout: 60_000 });
-  await app.button("Cancel").click();
-  await expect(app.card("Findings")).toContainText(/from \d of its 8 runs/);
+  await expect(app.card("Findings")).toContainText("from 2 of its 8 runs");
+  await expect(app.card("Kills by over-allocation")).toBeVisible();
+  await cancel();
+  await expect(app.card("Findings")).toContainText("from 2 of its 8 runs");
   await app.button("Export Mean response by over-allocation").click();
   expect(String(await app.exported("SVG"))).toContain("Over-allocation");
 });

@@ -1,18 +1,11 @@
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import { test } from "./dashboard";
 import { LOG, ROWS, saved, TEXT, written } from "./log";
+import { ANALYSIS_WORKER, holdWork, LOADER_WORKER } from "./workers";
 
 const ROW = "1 0 -1 5 1 -1 -1 -1 -1 -1 1 -1 -1 -1 -1 -1 -1 -1\n";
-
-/** Keeps a worker's script from arriving, so that its task is still under way. */
-async function holdBack(page, script) {
-  await page.context().route(script, () => {});
-  return () => page.context().unroute(script);
-}
 
 test("the sample is labelled synthetic, and a second trace does not replace it", async ({
   app,
@@ -39,7 +32,7 @@ test("bad files are refused by name and cause, and what was open stays open", as
     ["empty.swf", "", "is empty"],
     ["comments.swf", "; Version: 2.2\n", "has only comments"],
     ["<b>picture.swf", await page.screenshot(), "is a picture (PNG)"],
-    ["cut.swf.gz", readFileSync(LOG).subarray(0, 100_000), "is a gzip file that is cut short"],
+    ["cut.swf.gz", readFileSync(LOG).subarray(0, 10_000), "is a gzip file that is cut short"],
     [
       "line.gz",
       gzipSync(Buffer.alloc(17 * 2 ** 20, "7")),
@@ -47,7 +40,7 @@ test("bad files are refused by name and cause, and what was open stays open", as
     ],
     [
       "blank.gz",
-      gzipSync(Buffer.alloc(200 * 2 ** 20, "; -------\n")),
+      gzipSync(Buffer.alloc(70 * 2 ** 20, "; -------\n")),
       "has 64 MiB without a single job record",
     ],
     [
@@ -89,23 +82,21 @@ test("loading and analyses can be cancelled, and brushing stays live meanwhile",
   page,
 }) => {
   await app.open(LOG);
-  let release = await holdBack(page, /loader\.worker/);
+  const cancelLoading = await holdWork(app, { script: LOADER_WORKER });
   await app.drop(saved("other.swf", ROW));
   await expect(page.getByRole("progressbar", { name: "Reading other.swf" })).toBeVisible();
-  await app.button("Cancel").click();
-  await release();
+  await cancelLoading();
   expect(await app.selected()).toBe(ROWS.length);
 
-  release = await holdBack(page, /analysis\.worker/);
+  const cancelRun = await holdWork(app);
   await page.getByRole("link", { name: "Simulate" }).click();
   await page.getByRole("textbox", { name: "Filter" }).fill("wait == 0");
   await page.keyboard.press("Enter");
   await expect(app.count).toContainText(
     `${written(ROWS.filter(({ wait }) => wait === 0).length)} of`,
   );
-  await app.button("Cancel").click();
+  await cancelRun();
   await expect(page.getByText("There is no result yet.")).toBeVisible();
-  await release();
   await app.button("Run").click();
   expect((await app.rows("Metrics")).map(([name]) => name)).toEqual(["recorded", "easy"]);
   await expect(page.getByRole("alert")).toHaveCount(0);
@@ -115,52 +106,11 @@ test("a worker that fails is reported, and the page goes on", async ({ app, page
   await app.open(LOG);
   const crash = (route) =>
     route.fulfill({ contentType: "text/javascript", body: "throw new Error('out of luck')" });
-  await page.context().route(/analysis\.worker/, crash);
+  await page.context().route(ANALYSIS_WORKER, crash);
   await app.view("Forecast");
   await expect(page.getByRole("alert")).toContainText("worker stopped: it met a fault");
-  await page.context().unroute(/analysis\.worker/);
+  await page.context().unroute(ANALYSIS_WORKER);
   await app.button("Run").click();
   expect(await app.rows("Scores")).toHaveLength(1);
   await expect(page.getByRole("alert")).toHaveCount(0);
-});
-
-test("neither the page nor its workers can reach another origin", async ({
-  app,
-  page,
-  context,
-}) => {
-  const asked = [];
-  const server = createServer((request, response) => {
-    asked.push(request.url);
-    response.setHeader("Access-Control-Allow-Origin", "*").end();
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const other = `http://127.0.0.1:${server.address().port}`;
-  const reach = (url) =>
-    fetch(url).then(
-      () => "reached",
-      () => "blocked",
-    );
-
-  const unguarded = await context.newPage();
-  await unguarded.goto(other);
-  expect(await unguarded.evaluate(reach, `${other}/control`)).toBe("reached");
-  await unguarded.close();
-
-  await app.open(LOG);
-  expect(await page.evaluate(reach, `${other}/page`)).toBe("blocked");
-  expect(await page.workers()[0].evaluate(reach, `${other}/traces`)).toBe("blocked");
-  // The short-lived workers are swapped for one that reports whether it got out.
-  const body = `(${reach})("${other}/inner").then((outcome) => setTimeout(() => { throw new Error(outcome) }))`;
-  await context.route(/(analysis|loader)\.worker/, (route) =>
-    route.fulfill({ contentType: "text/javascript", body }),
-  );
-  const outcomes = [];
-  page.on("console", (message) => outcomes.push(/Error: (\w+)$/.exec(message.text())?.[1] ?? []));
-  await app.view("Clusters");
-  await app.drop(LOG);
-  await expect(page.getByRole("alert")).toHaveText([/worker stopped/, /worker stopped/]);
-  expect(new Set(outcomes.flat())).toEqual(new Set(["blocked"]));
-  server.close();
-  expect(asked.filter((path) => /page|traces|inner/.test(path))).toEqual([]);
 });

@@ -3,11 +3,15 @@ import { expect } from "@playwright/test";
 import { WORKLOAD_VIEWS } from "./dashboard";
 import { firstRows } from "./log";
 
-const SHORT_LOG = firstRows(1500);
+const SHORT_LOG = firstRows(500);
 
 /** Resolves once the whole build is stored, and the page is served from it. */
 export const storedOffline = (page) =>
-  page.waitForFunction(() => navigator.serviceWorker.controller !== null);
+  page.evaluate(async () => {
+    const { serviceWorker } = navigator;
+    if (!serviceWorker.controller)
+      await new Promise((resolve) => serviceWorker.addEventListener("controllerchange", resolve));
+  });
 
 /** Every view, the solver, the fonts, and each kind of export. */
 export async function wholeVisit(app) {
@@ -38,6 +42,11 @@ export async function wholeVisit(app) {
   expect(await savedBy("Export the report", "HTML page")).toContain("<svg");
   expect(await savedBy("Project", "Save project with its traces")).toMatch(/^PK/);
 
+  await useSolverAndFonts(app);
+}
+
+export async function useSolverAndFonts(app) {
+  const { page } = app;
   await app.view("Studies");
   await app.view("Which machines should be rented");
   await expect(app.card("Findings")).toBeVisible();

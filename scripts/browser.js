@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+/** Chromium without its user interface. It takes less processor time over the same pages. */
+const SHELL = "chromium-headless-shell";
+const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", SHELL];
 
 export function onPath(program) {
   const places = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, program));
@@ -23,6 +25,15 @@ export function launchOptions() {
       "--disable-quic",
       "--no-first-run",
     ],
+  };
+}
+
+/** The tests take the lighter browser, and need no GPU to be emulated. */
+export function testLaunchOptions() {
+  const { executablePath, args } = launchOptions();
+  return {
+    executablePath: process.env.CHROMIUM || onPath(SHELL) || executablePath,
+    args: [...args, "--disable-gpu"],
   };
 }
 

@@ -10,7 +10,8 @@ const shell = (command) =>
 
 if (!findBrowser() && process.getuid?.() === 0 && onPath("apt-get")) {
   try {
-    shell("apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium");
+    shell("apt-get update -qq");
+    shell("apt-get install -y -qq --no-install-recommends chromium chromium-headless-shell");
   } catch {
     console.error("apt has no chromium, so Playwright will download its own.");
   }

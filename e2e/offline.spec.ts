@@ -6,7 +6,7 @@ import { inFullRun } from "./full-run";
 import { firstRows } from "./log";
 import { nextVersionOf } from "./next-version";
 import { BUILD, staticHost } from "./servers";
-import { storedOffline, useSolverAndFonts } from "./visit";
+import { expectSolverAndFonts, storedOffline } from "./visit";
 
 // origin.spec.ts makes a whole visit offline.
 
@@ -35,7 +35,7 @@ inFullRun(test)("the first visit itself goes on when the host goes away", async 
   await app.button("Export Wait").click();
   expect((await app.exported("PDF")).toString("latin1")).toMatch(/^%PDF.*FontFile2/s);
   await app.button("Close").click();
-  await useSolverAndFonts(app);
+  await expectSolverAndFonts(app);
 });
 
 /**

@@ -58,10 +58,8 @@ test("under a sub-path, a whole second visit works offline, and tries no other o
 });
 
 test.describe("when the page, each worker and the service worker ask another origin", () => {
-  let other, build, addresses;
-
-  test.beforeEach(async () => {
-    [other, build] = [await staticHost(scratch()), scratch()];
+  async function leakyBuild() {
+    const [other, build] = [await staticHost(scratch()), scratch()];
     cpSync(BUILD, build, { recursive: true });
     const workers = readdirSync(join(build, "assets")).filter((name) => name.includes(".worker-"));
     const scripts = [
@@ -72,10 +70,8 @@ test.describe("when the page, each worker and the service worker ask another ori
     expect(scripts).toHaveLength(5);
     for (const script of scripts)
       appendFileSync(join(build, script), `\nfetch("${other.url}${script}").catch(() => {});`);
-    addresses = scripts.map((script) => other.url + script);
-  });
-
-  test.afterEach(() => other.stop());
+    return { other, build, addresses: scripts.map((script) => other.url + script) };
+  }
 
   async function startEveryWorker(app) {
     await app.open(firstRows(300));
@@ -83,6 +79,7 @@ test.describe("when the page, each worker and the service worker ask another ori
   }
 
   test("the policy blocks them, and the watch catches them all the same", async ({ browser }) => {
+    const { other, build, addresses } = await leakyBuild();
     const host = await staticHost(build);
     // The page's policy does not bind a service worker. Only a header from the host can.
     host.headers = (path) =>
@@ -90,16 +87,17 @@ test.describe("when the page, each worker and the service worker ask another ori
     const { foreign } = await watch(browser, host, async (app, { faults }) => {
       await startEveryWorker(app);
       for (const address of addresses) await expect.poll(() => faults.join()).toContain(address);
-    });
+    }).finally(other.stop);
     expect(foreign).toEqual([]);
   });
 
   test("without the policy, the watch sees them leave", async ({ browser }) => {
+    const { other, build, addresses } = await leakyBuild();
     const index = join(build, "index.html");
     writeFileSync(index, readFileSync(index, "utf8").replace(POLICY, ""));
     await watch(browser, await staticHost(build), async (app, { foreign }) => {
       await startEveryWorker(app);
       await expect.poll(() => new Set(foreign())).toEqual(new Set(addresses));
-    });
+    }).finally(other.stop);
   });
 });

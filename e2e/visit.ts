@@ -42,10 +42,10 @@ export async function wholeVisit(app) {
   expect(await savedBy("Export the report", "HTML page")).toContain("<svg");
   expect(await savedBy("Project", "Save project with its traces")).toMatch(/^PK/);
 
-  await useSolverAndFonts(app);
+  await expectSolverAndFonts(app);
 }
 
-export async function useSolverAndFonts(app) {
+export async function expectSolverAndFonts(app) {
   const { page } = app;
   await app.view("Studies");
   await app.view("Which machines should be rented");

@@ -1,2 +1,4 @@
-/** Declares tests that run only with $REFERENCE_DATA, as in CI. Without it they are reported as skipped. */
-export const inFullRun = (test) => (process.env.REFERENCE_DATA ? test : test.skip);
+const { ALL_TESTS, REFERENCE_DATA } = process.env;
+
+/** Declares slow tests. Unless one of those two is set, as in CI, they are reported as skipped. */
+export const inFullRun = (test) => (ALL_TESTS || REFERENCE_DATA ? test : test.skip);

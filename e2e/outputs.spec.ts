@@ -8,7 +8,6 @@ import { CATALOGUE } from "../src/project/catalogue";
 import { lines, T } from "../src/testing/logs";
 import { DATA } from "../src/testing/reference";
 import { queuelore, runWithOutputs } from "./command";
-import { inFullRun } from "./full-run";
 import { headOf, saved, scratch, unpacked } from "./log";
 
 // The built command, whose bundle differs from what the unit tests run.
@@ -31,7 +30,8 @@ function realInputOf({ id, takes = ["jobs"] }) {
 // studies.spec.ts does the same for the studies.
 for (const analysis of CATALOGUE.filter(({ study }) => !study)) {
   const { id } = analysis;
-  inFullRun(test)(`${id} writes its files from a real log`, () => {
+  test(`${id} writes its files from a real log`, () => {
+    test.skip(!DATA, "Needs the real logs in $REFERENCE_DATA");
     const settings = id === "report" ? ["--set", "period=all"] : [];
     expect(runWithOutputs(id, realInputOf(analysis), ...settings).analysis).toBe(id);
   });

@@ -6,7 +6,6 @@ import { busyHost, seriesCsv } from "../src/testing/series";
 import { parseDuration } from "../src/trace/expression/parse";
 import { audit, auditEveryPage } from "./audit";
 import { test } from "./dashboard";
-import { inFullRun } from "./full-run";
 import { firstRows, ROWS, saved } from "./log";
 
 const JOBS = 500;
@@ -17,8 +16,8 @@ const DATASETS = {
 };
 
 for (const [kind, file] of Object.entries(DATASETS)) {
-  const declare = kind === "matrix" ? test : inFullRun(test);
-  declare(`every page for ${kind} is accessible and fits the window`, async ({ app }) => {
+  const tag = kind === "matrix" ? "" : " @slow";
+  test(`every page for ${kind} is accessible and fits the window${tag}`, async ({ app }) => {
     await app.open(file);
     if (kind === "jobs") {
       await app.filter("runtime < 5s");
@@ -34,7 +33,7 @@ for (const [kind, file] of Object.entries(DATASETS)) {
   });
 }
 
-inFullRun(test)("so are the welcome page, the dialogs and the tray", async ({ app, page }) => {
+test("so are the welcome page, the dialogs and the tray @slow", async ({ app, page }) => {
   const dialogs = page.getByRole("dialog");
   const click = (name) => () => page.getByRole("button", { name }).first().click();
   async function auditDialog(name, open) {
@@ -115,7 +114,7 @@ test.describe("by keyboard alone", () => {
     expect(await app.selected()).toBe(JOBS);
   });
 
-  test("a chart is zoomed about the cursor, and by its buttons", async ({ app, page }) => {
+  test("a chart is zoomed about the cursor, and by its buttons @slow", async ({ app, page }) => {
     await tabTo(page.getByRole("link", { name: "Simulate" }));
     await press(page, "Enter");
     await app.settled();

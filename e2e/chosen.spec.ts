@@ -35,7 +35,7 @@ test("Exclude takes every chosen anomaly, and switches on a rule that is off", a
   await expect(page).not.toHaveURL(/select/);
 });
 
-test("Forecast shows the class that is typed and the job that is clicked", async ({
+test("Forecast shows the class that is typed and the job that is clicked @slow", async ({
   app,
   page,
 }) => {
@@ -64,7 +64,7 @@ test("Forecast shows the class that is typed and the job that is clicked", async
   await expect(app.card("Job 7, user 1")).toBeVisible();
 });
 
-test("Use my runs keeps their load, and a sweep of that says why it cannot run", async ({
+test("Use my runs keeps their load, and a sweep of that says why it cannot run @slow", async ({
   app,
   page,
 }) => {

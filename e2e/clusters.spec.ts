@@ -22,7 +22,7 @@ async function kind(app, name) {
   await app.settled();
 }
 
-test("the 3-D scatter turns by pointer and keyboard, and is exported as it is seen", async ({
+test("the 3-D scatter turns by pointer and keyboard, and is exported as it is seen @slow", async ({
   app,
   page,
 }) => {
@@ -92,7 +92,10 @@ test("a brush on the cumulative curve selects the jobs of large bursts", async (
   expect(rows.reduce((sum, row) => sum + number(row[3]), 0)).toBe(await app.selected());
 });
 
-test("jobs are clustered on chosen features, and users on their habits", async ({ app, page }) => {
+test("jobs are clustered on chosen features, and users on their habits @slow", async ({
+  app,
+  page,
+}) => {
   await kind(app, "Jobs");
   await page.getByRole("button", { name: "Features: Run time, Processors, Wait" }).click();
   for (const name of ["Wait", "Requested time"])

@@ -152,6 +152,16 @@ async function watched(page, url, faults) {
 }
 
 export const test = base.extend({
+  skipIfSlow: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    ({}, provide, { tags }) => {
+      const isWanted = process.env.ALL_TESTS || process.env.REFERENCE_DATA;
+      base.skip(tags.includes("@slow") && !isWanted, "Needs $ALL_TESTS or $REFERENCE_DATA");
+      return provide();
+    },
+    { auto: true },
+  ],
+
   url: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
     async ({}, provide) => {

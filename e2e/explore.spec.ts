@@ -3,8 +3,7 @@ import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { queuelore } from "./command";
 import { test, WORKLOAD_VIEWS } from "./dashboard";
-import { inFullRun } from "./full-run";
-import { LOG, ROWS, scratch, written } from "./log";
+import { LOG, ROWS, scratch, WHOLE, written } from "./log";
 
 const count = (holds) => ROWS.filter(holds).length;
 
@@ -85,13 +84,13 @@ test("classes sort, and a ranked grouping can be chosen", async ({ app, page }) 
 });
 
 test("excluding an anomaly makes a rule with the effect that was shown", async ({ app, page }) => {
-  await app.open(LOG);
+  await app.open(WHOLE.LOG);
   await app.view("Anomalies");
   const usual = await page.getByRole("combobox", { name: "Kind" }).textContent();
   await choose(app, { Sensitivity: "1" });
   await expect(page.getByRole("combobox", { name: "Kind" })).not.toHaveText(usual);
   const [before, after] = (await app.rows("Effect of excluding it")).map((row) => row[1]);
-  expect(before).toBe(written(ROWS.length));
+  expect(before).toBe(written(WHOLE.ROWS.length));
   await page.getByRole("button", { name: /^Exclude this/ }).click();
   await expect(app.card("Rules")).toContainText(`Rules keep ${after} of`);
   await app.view("Explore");
@@ -108,7 +107,7 @@ async function visit(app, views, check) {
   }
 }
 
-inFullRun(test)("every view copes with one job selected, or none", async ({ app }) => {
+test("every view copes with one job selected, or none @slow", async ({ app }) => {
   await app.open(LOG);
   for (const selection of [`id == ${ROWS[9].id}`, "false"]) {
     await app.filter(selection);

@@ -9,9 +9,11 @@ const count = (holds) => ROWS.filter(holds).length;
 const namesIn = (zip) => Object.keys(unzipSync(zip));
 
 /** In the page: the picture's size, its first pixel, and how many pixels are blue. */
-async function inspect(bytes) {
+async function inspect(base64) {
   const image = await createImageBitmap(
-    bytes ? new Blob([bytes]) : await (await navigator.clipboard.read())[0].getType("image/png"),
+    bytes
+      ? new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))])
+      : await (await navigator.clipboard.read())[0].getType("image/png"),
   );
   const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
   context.drawImage(image, 0, 0);
@@ -62,7 +64,7 @@ test("the dialog previews at true size, and exports what was set", async ({
 
   const png = await app.exported("PNG");
   const picture = { width: 1220, corner: [255, 255, 255, 255], isBlue: true };
-  expect(await page.evaluate(inspect, png)).toEqual(picture);
+  expect(await page.evaluate(inspect, png.toString("base64"))).toEqual(picture);
   expect(png.readUInt32BE(png.indexOf("pHYs") + 4)).toBe(10_000);
   await app.button("Copy").click();
   await expect(app.button("Copied")).toBeVisible();
@@ -149,7 +151,7 @@ test("pins are renamed, reordered, combined, exported and undone", async ({ app,
   );
 });
 
-test("reopening a pin brings back its view, rules, runs, selection and page", async ({
+test("reopening a pin brings back its view, rules, runs, selection and page @slow", async ({
   app,
   page,
 }) => {

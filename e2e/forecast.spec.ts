@@ -10,7 +10,7 @@ async function visit(app, name) {
   await app.view(name);
 }
 
-test("a class is chosen, a stretch of it is fitted, and one of its jobs is looked into", async ({
+test("a class is chosen, a stretch of it is fitted, and one of its jobs is looked into @slow", async ({
   app,
   page,
 }) => {
@@ -40,7 +40,7 @@ test("a class is chosen, a stretch of it is fitted, and one of its jobs is looke
   ]);
 });
 
-test("the detector's constants change its alarms", async ({ app, page }) => {
+test("the detector's constants change its alarms @slow", async ({ app, page }) => {
   await app.open(LOG);
   await visit(app, "Alarms");
   const alarms = async () =>

@@ -5,7 +5,6 @@ import { expect } from "@playwright/test";
 import { serveBuild } from "../scripts/serve.js";
 import { copyOfCheckout, runIn } from "./checkout";
 import { newTab, test } from "./dashboard";
-import { inFullRun } from "./full-run";
 import { firstRows, LOG, ROWS, scratch, written } from "./log";
 
 const SOURCES = {
@@ -48,36 +47,36 @@ function expectLicences(installed) {
 }
 
 for (const [source, specifierOf] of Object.entries(SOURCES)) {
-  const declare = source === "a tarball" ? test : inFullRun(test);
-  declare(
-    `installed from ${source}, queuelore runs an analysis and serves the dashboard`,
-    async ({ context, faults }) => {
-      const [copy, home] = [copyOfCheckout(), scratch()];
-      writeFileSync(join(home, "package.json"), "{}");
-      runIn(home, "npm", "install", "--prefer-offline", "--no-audit", specifierOf(copy));
-      rmSync(copy, { recursive: true });
-      const modules = join(home, "node_modules");
-      expect(readdirSync(modules).filter((name) => !name.startsWith("."))).toEqual(["queuelore"]);
-      expectLicences(join(modules, "queuelore"));
+  const tag = source === "a tarball" ? "" : " @slow";
+  test(`installed from ${source}, queuelore runs an analysis and serves the dashboard${tag}`, async ({
+    context,
+    faults,
+  }) => {
+    const [copy, home] = [copyOfCheckout(), scratch()];
+    writeFileSync(join(home, "package.json"), "{}");
+    runIn(home, "npm", "install", "--prefer-offline", "--no-audit", specifierOf(copy));
+    rmSync(copy, { recursive: true });
+    const modules = join(home, "node_modules");
+    expect(readdirSync(modules).filter((name) => !name.startsWith("."))).toEqual(["queuelore"]);
+    expectLicences(join(modules, "queuelore"));
 
-      const command = join(modules, ".bin/queuelore");
-      const run = (...args) => runIn(home, command, "run", ...args);
-      expect(JSON.parse(run("summary", LOG, "--json")).values.jobs).toBe(ROWS.length);
-      // This needs the solver and the fonts.
-      run("provisioning", firstRows(300), "--out", "out", "--format", "pdf");
-      expect(readdirSync(join(home, "out"))).toContainEqual(expect.stringMatching(/\.pdf$/));
+    const command = join(modules, ".bin/queuelore");
+    const run = (...args) => runIn(home, command, "run", ...args);
+    expect(JSON.parse(run("summary", LOG, "--json")).values.jobs).toBe(ROWS.length);
+    // This needs the solver and the fonts.
+    run("provisioning", firstRows(300), "--out", "out", "--format", "pdf");
+    expect(readdirSync(join(home, "out"))).toContainEqual(expect.stringMatching(/\.pdf$/));
 
-      const server = await serveBuild(command, home);
-      try {
-        const app = await newTab(context, server.url, faults);
-        await app.open(LOG);
-        await expect(app.count).toHaveText(`${written(ROWS.length)} jobs`);
-        await app.view("Forecast");
-        await expect.poll(() => app.rows("Scores")).toHaveLength(3);
-      } finally {
-        server.stop();
-      }
-      rmSync(home, { recursive: true });
-    },
-  );
+    const server = await serveBuild(command, home);
+    try {
+      const app = await newTab(context, server.url, faults);
+      await app.open(LOG);
+      await expect(app.count).toHaveText(`${written(ROWS.length)} jobs`);
+      await app.view("Forecast");
+      await expect.poll(() => app.rows("Scores")).toHaveLength(3);
+    } finally {
+      server.stop();
+    }
+    rmSync(home, { recursive: true });
+  });
 }

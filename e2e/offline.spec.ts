@@ -2,7 +2,6 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { test as base, newTab } from "./dashboard";
-import { inFullRun } from "./full-run";
 import { firstRows } from "./log";
 import { nextVersionOf } from "./next-version";
 import { BUILD, staticHost } from "./servers";
@@ -29,7 +28,7 @@ const test = base.extend({
 
 const LOG = firstRows(500);
 
-inFullRun(test)("the first visit itself goes on when the host goes away", async ({ app, host }) => {
+test("the first visit itself goes on when the host goes away @slow", async ({ app, host }) => {
   host.stop();
   await app.open(LOG);
   await app.button("Export Wait").click();
@@ -82,73 +81,74 @@ test.describe("a new version", () => {
     for (const name of workers) expect(assetsOf(next)).not.toContain(name);
   });
 
-  inFullRun(test)(
-    "is offered, keeps the work, and leaves an old tab working",
-    async ({ app, tabAt, host }) => {
-      await app.open(LOG);
-      await app.filter("runtime < 1min");
-      await app.button("Exclude").click();
-      await app.view("Simulate");
-      await expect.poll(() => app.rows("Metrics")).toHaveLength(3);
-      const metrics = await app.rows("Metrics");
+  test("is offered, keeps the work, and leaves an old tab working @slow", async ({
+    app,
+    tabAt,
+    host,
+  }) => {
+    await app.open(LOG);
+    await app.filter("runtime < 1min");
+    await app.button("Exclude").click();
+    await app.view("Simulate");
+    await expect.poll(() => app.rows("Metrics")).toHaveLength(3);
+    const metrics = await app.rows("Metrics");
 
-      host.folder = next;
-      await returnTo(app);
-      await expect(offer(app)).toBeVisible();
-      await app.button("Not now").click();
-      await expect(offer(app)).toBeHidden();
-      expect(await isNew(app)).toBe(false);
+    host.folder = next;
+    await returnTo(app);
+    await expect(offer(app)).toBeVisible();
+    await app.button("Not now").click();
+    await expect(offer(app)).toBeHidden();
+    expect(await isNew(app)).toBe(false);
 
-      const other = await tabAt(`${host.url}#view=simulate`);
-      await expect(offer(other)).toBeVisible();
-      expect(await isNew(other)).toBe(false);
-      host.stop();
-      await other.settled();
-      await other.button("Pin Queue").click();
-      await update(other);
-      await expect(other.button("Figures (1)")).toBeVisible();
-      expect(await isNew(other)).toBe(true);
-      await expect.poll(() => other.rows("Metrics")).toEqual(metrics);
-      await expect(other.page.getByRole("alert")).toHaveCount(0);
+    const other = await tabAt(`${host.url}#view=simulate`);
+    await expect(offer(other)).toBeVisible();
+    expect(await isNew(other)).toBe(false);
+    host.stop();
+    await other.settled();
+    await other.button("Pin Queue").click();
+    await update(other);
+    await expect(other.button("Figures (1)")).toBeVisible();
+    expect(await isNew(other)).toBe(true);
+    await expect.poll(() => other.rows("Metrics")).toEqual(metrics);
+    await expect(other.page.getByRole("alert")).toHaveCount(0);
 
-      await app.view("Forecast");
-      await expect.poll(() => app.rows("Scores")).toHaveLength(3);
-      await app.button("Export Forecast against actual (lastTwo)").click();
-      expect(String(await app.exported("PDF"))).toMatch(/^%PDF/);
-      expect(await isNew(app)).toBe(false);
+    await app.view("Forecast");
+    await expect.poll(() => app.rows("Scores")).toHaveLength(3);
+    await app.button("Export Forecast against actual (lastTwo)").click();
+    expect(String(await app.exported("PDF"))).toMatch(/^%PDF/);
+    expect(await isNew(app)).toBe(false);
 
-      await app.page.close();
-      expect(await storedAssets(other)).not.toEqual(assetsOf(next));
-      await other.page.reload();
-      await expect.poll(() => storedAssets(other)).toEqual(assetsOf(next));
-    },
-  );
+    await app.page.close();
+    expect(await storedAssets(other)).not.toEqual(assetsOf(next));
+    await other.page.reload();
+    await expect.poll(() => storedAssets(other)).toEqual(assetsOf(next));
+  });
 
-  inFullRun(test)(
-    "is not offered until all of it has arrived, and outlasts a reload",
-    async ({ app, host }) => {
-      const { page } = app;
-      Object.assign(host, { folder: next, refuses: (path) => path.includes("analysis.worker") });
-      await page.evaluate(async () => {
-        const { installing } = await (await navigator.serviceWorker.ready).update();
-        while (installing?.state === "installing") await new Promise(requestAnimationFrame);
-      });
-      await app.open(LOG);
-      await expect(offer(app)).toBeHidden();
+  test("is not offered until all of it has arrived, and outlasts a reload @slow", async ({
+    app,
+    host,
+  }) => {
+    const { page } = app;
+    Object.assign(host, { folder: next, refuses: (path) => path.includes("analysis.worker") });
+    await page.evaluate(async () => {
+      const { installing } = await (await navigator.serviceWorker.ready).update();
+      while (installing?.state === "installing") await new Promise(requestAnimationFrame);
+    });
+    await app.open(LOG);
+    await expect(offer(app)).toBeHidden();
 
-      host.refuses = () => false;
-      await returnTo(app);
-      await expect(offer(app)).toBeVisible();
-      host.stop();
-      await page.reload();
-      await expect(app.button("Figures (0)")).toBeVisible();
-      expect(await isNew(app)).toBe(false);
-      await update(app);
-      await app.view("Forecast");
-      await expect.poll(() => app.rows("Scores")).toHaveLength(3);
-      expect(await isNew(app)).toBe(true);
-    },
-  );
+    host.refuses = () => false;
+    await returnTo(app);
+    await expect(offer(app)).toBeVisible();
+    host.stop();
+    await page.reload();
+    await expect(app.button("Figures (0)")).toBeVisible();
+    expect(await isNew(app)).toBe(false);
+    await update(app);
+    await app.view("Forecast");
+    await expect.poll(() => app.rows("Scores")).toHaveLength(3);
+    expect(await isNew(app)).toBe(true);
+  });
 
   for (const [cause, spoil] of Object.entries({
     "the store is full": async (app) => {
@@ -170,7 +170,7 @@ test.describe("a new version", () => {
       await other.settled();
     },
   })) {
-    inFullRun(test)(`waits for a second word when ${cause}`, async ({ app, tabAt, host }) => {
+    test(`waits for a second word when ${cause} @slow`, async ({ app, tabAt, host }) => {
       await app.open(LOG);
       await spoil(app, tabAt);
       host.folder = next;

@@ -1,8 +1,8 @@
 import { appendFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { testLaunchOptions } from "../scripts/browser.js";
-import { newTab } from "./dashboard";
+import { newTab, test } from "./dashboard";
 import { firstRows, scratch } from "./log";
 import { BUILD, recordingProxy, staticHost } from "./servers";
 import { storedOffline, wholeVisit } from "./visit";
@@ -91,7 +91,7 @@ test.describe("when the page, each worker and the service worker ask another ori
     expect(foreign).toEqual([]);
   });
 
-  test("without the policy, the watch sees them leave", async ({ browser }) => {
+  test("without the policy, the watch sees them leave @slow", async ({ browser }) => {
     const { other, build, addresses } = await leakyBuild();
     const index = join(build, "index.html");
     writeFileSync(index, readFileSync(index, "utf8").replace(POLICY, ""));

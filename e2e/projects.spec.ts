@@ -57,7 +57,7 @@ test("work survives a reload, traces included", async ({ app, page }) => {
   await expect(page.getByRole("main", { name: "Simulate" })).toBeVisible();
 });
 
-test("a saved project asks for a missing source, and names a changed one", async ({
+test("a saved project asks for a missing source, and names a changed one @slow", async ({
   app,
   page,
 }) => {
@@ -89,7 +89,7 @@ test("a saved project asks for a missing source, and names a changed one", async
   await expectWork(app);
 });
 
-test("replay makes the same figures as the browser, byte for byte", async ({ app }) => {
+test("replay makes the same figures as the browser, byte for byte @slow", async ({ app }) => {
   // So many dots are drawn as a picture.
   await work(app, WHOLE.LOG);
   const project = await app.saving(() => app.menu("Project", "Save project"));
@@ -243,7 +243,7 @@ test("a closed trace's figures are named when left out, and their removal can be
   await expect(page.getByText(`The project needs ${NAME}`)).toBeVisible();
 });
 
-test("a project opened over other work says so, and one Undo takes it back", async ({
+test("a project opened over other work says so, and one Undo takes it back @slow", async ({
   app,
   page,
 }) => {
@@ -261,7 +261,7 @@ test("a project opened over other work says so, and one Undo takes it back", asy
   await expect(app.button("Figures (0)")).toBeVisible();
 });
 
-test("a reload keeps Simulate's zoom, page and baseline, and computes no run again", async ({
+test("a reload keeps Simulate's zoom, page and baseline, and computes no run again @slow", async ({
   app,
   page,
 }) => {

@@ -26,7 +26,7 @@ async function enter(app, label, text) {
   await app.settled();
 }
 
-test("a saved report survives a reload and a project file, and serves the next quarter", async ({
+test("a saved report survives a reload and a project file, and serves the next quarter @slow", async ({
   app,
   page,
 }) => {

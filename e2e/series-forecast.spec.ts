@@ -32,7 +32,7 @@ test("the quick methods are shown while the network trains, and training can be 
   expect(await axeFaults(page)).toEqual([]);
 });
 
-test("two series are summed, and the page and the command agree", async ({ app, page }) => {
+test("two series are summed, and the page and the command agree @slow", async ({ app, page }) => {
   for (const path of SHORT) await app.open(path);
   await app.view("Forecast");
   await app.button("Merge, and forecast the sum").click();
@@ -68,7 +68,7 @@ test("a task's time and memory are told for a host", async ({ app, page }) => {
   expect(await methodsOf(app)).toEqual(["Autoregression", "Window mean", "Last value"]);
 });
 
-test("a trace's queue is forecast", async ({ app, page }) => {
+test("a trace's queue is forecast @slow", async ({ app, page }) => {
   await app.open(LOG);
   await app.view("Forecast");
   const cancel = await holdWork(app, { spared: 1 });

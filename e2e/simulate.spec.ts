@@ -9,7 +9,7 @@ const SHORT_LOG = firstRows(1000);
 const DAY = 86_400;
 const namesIn = async (app, table) => (await app.rows(table)).map(([name]) => name);
 
-test("a policy is typed, corrected, kept over a reload, and put to the test", async ({
+test("a policy is typed, corrected, kept over a reload, and put to the test @slow", async ({
   app,
   page,
 }) => {
@@ -63,7 +63,7 @@ test("a resampled workload is saved as the command writes it", async ({ app, pag
   expect(readFileSync(file, "utf8") === stdout).toBe(true);
 });
 
-test("a Batsim result stands beside the runs, on the page and on the command line", async ({
+test("a Batsim result stands beside the runs, on the page and on the command line @slow", async ({
   app,
   page,
 }) => {

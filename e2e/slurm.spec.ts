@@ -35,7 +35,7 @@ function analysisWorkers(page) {
   return started;
 }
 
-test("a merged sweep opens, reloads and is saved again with no run computed", async ({
+test("a merged sweep opens, reloads and is saved again with no run computed @slow", async ({
   app,
   page,
 }) => {

@@ -6,7 +6,6 @@ import { busyHost, seriesCsv } from "../src/testing/series";
 import { audit, auditPage } from "./audit";
 import { queuelore, runWithOutputs } from "./command";
 import { test } from "./dashboard";
-import { inFullRun } from "./full-run";
 import { firstRows, saved, scratch } from "./log";
 import { holdWork } from "./workers";
 
@@ -20,27 +19,26 @@ async function openStudy(app, question) {
   await app.view(question);
 }
 
-inFullRun(test)(
-  "every study opens from the gallery, accessibly, with the command line's answer, its inputs and its figures",
-  async ({ app, page }) => {
-    await app.open(SHORT_LOG);
-    await app.view("Studies");
-    for (const { id, question } of STUDIES)
-      await test.step(id, async () => {
-        await app.view(question);
-        const { findings } = runWithOutputs(id, SHORT_LOG).tables;
-        expect(findings).not.toEqual([]);
-        for (const { finding } of findings)
-          await expect(app.card("Findings")).toContainText(finding);
-        await expect(app.card("Inputs")).toContainText("measured");
-        expect(await page.getByRole("application").count()).toBeGreaterThan(2);
-        await auditPage(app, id);
-        await app.view("All studies");
-      });
-  },
-);
+test("every study opens from the gallery, accessibly, with the command line's answer, its inputs and its figures @slow", async ({
+  app,
+  page,
+}) => {
+  await app.open(SHORT_LOG);
+  await app.view("Studies");
+  for (const { id, question } of STUDIES)
+    await test.step(id, async () => {
+      await app.view(question);
+      const { findings } = runWithOutputs(id, SHORT_LOG).tables;
+      expect(findings).not.toEqual([]);
+      for (const { finding } of findings) await expect(app.card("Findings")).toContainText(finding);
+      await expect(app.card("Inputs")).toContainText("measured");
+      expect(await page.getByRole("application").count()).toBeGreaterThan(2);
+      await auditPage(app, id);
+      await app.view("All studies");
+    });
+});
 
-test("an impossible setting is named, and a sweep keeps what it finished when cancelled", async ({
+test("an impossible setting is named, and a sweep keeps what it finished when cancelled @slow", async ({
   app,
   page,
 }) => {
@@ -74,7 +72,7 @@ test("the checker judges a typed pair of SLAs", async ({ app, page }) => {
   await expect(app.card("Counter-example")).toContainText("There is none");
 });
 
-test("series dropped on a study join it, outlast a reload, replay from the project, and can be closed", async ({
+test("series dropped on a study join it, outlast a reload, replay from the project, and can be closed @slow", async ({
   app,
   page,
 }) => {
@@ -141,7 +139,7 @@ test("the command takes a study's series unmerged, first or beside a log", () =>
   expect([status, stderr]).toEqual([1, expect.stringContaining("short.swf is not a series")]);
 });
 
-test("a table is edited or dropped in, shared among studies, and kept over a reload", async ({
+test("a table is edited or dropped in, shared among studies, and kept over a reload @slow", async ({
   app,
   page,
 }) => {

@@ -21,7 +21,7 @@ test("the sample is labelled synthetic, and a second trace does not replace it",
   await expect(app.card("Rules")).toContainText("Exclude run time > 1 h");
 });
 
-test("bad files are refused by name and cause, and what was open stays open", async ({
+test("bad files are refused by name and cause, and what was open stays open @slow", async ({
   app,
   page,
 }) => {

@@ -6,7 +6,6 @@ import { busyHost, seriesCsv } from "../src/testing/series";
 import { records } from "../src/testing/traces";
 import { auditEveryPage, auditWidths } from "./audit";
 import { test } from "./dashboard";
-import { inFullRun } from "./full-run";
 import { saved } from "./log";
 
 const LONG = `n${"ame_of_many_letters_".repeat(15)}`;
@@ -34,51 +33,51 @@ const SKIPPED = [
 
 const check = (app, name) => auditWidths(app, name, IN_A_FILE_NAME);
 
-inFullRun(test)(
-  "pages and dialogs fit at 1024 and 390 px, with very long names",
-  async ({ app, page }) => {
-    const click = (name) => page.getByRole("button", { name }).first().click();
-    async function checkDialog(name, opening) {
-      await opening;
-      await page.getByRole("dialog").last().waitFor();
-      await check(app, name);
-      await page.keyboard.press("Escape");
-    }
+test("pages and dialogs fit at 1024 and 390 px, with very long names @slow", async ({
+  app,
+  page,
+}) => {
+  const click = (name) => page.getByRole("button", { name }).first().click();
+  async function checkDialog(name, opening) {
+    await opening;
+    await page.getByRole("dialog").last().waitFor();
+    await check(app, name);
+    await page.keyboard.press("Escape");
+  }
 
-    await check(app, "Welcome");
-    await checkDialog(
-      "Question",
-      app.drop(saved("a.csv", lines(`Wer,Eingang,${LONG}`, "a,1.2.2024,3", "b,2.2.2024,4"))),
-    );
-    await app.open(log);
-    await app.filter("runtime < 2s");
-    await app.button("Exclude").click();
-    await page.getByTitle("Rename:").click();
-    await page.getByLabel("Name of the rule").fill(LONG);
-    await page.keyboard.press("Enter");
-    await checkDialog("Import report", click("rows read"));
-    await checkDialog("Save", app.menu(`Trace: ${IN_A_FILE_NAME}.csv`, "Save the selected jobs…"));
-    await checkDialog("New project", app.menu("Project", "New project"));
-    await click("Compute a column");
-    await page.getByRole("dialog").getByLabel("Name").fill(LONG);
-    await page.getByLabel("Expression").fill("wait / 2");
-    await checkDialog("Computed columns", app.button("Add").click());
-    await checkDialog("Job", click("Details"));
-    await checkDialog("Data", click("Data of Wait"));
-    await checkDialog("Export", click("Export Wait"));
-    await app.button("Pin Wait").click();
-    await click("Figures (1)");
-    await page.getByLabel("Name of figure 1").fill(LONG);
-    await checkDialog("Tray", page.keyboard.press("Enter"));
-    await app.filter(`user == "${LONG}"`);
-    await app.view("Report");
-    await page.getByLabel("Title").fill(LONG);
-    await page.keyboard.press("Enter");
-    expect(await auditEveryPage(app, check, SKIPPED)).toContain("simulate");
-  },
-);
+  await check(app, "Welcome");
+  await checkDialog(
+    "Question",
+    app.drop(saved("a.csv", lines(`Wer,Eingang,${LONG}`, "a,1.2.2024,3", "b,2.2.2024,4"))),
+  );
+  await app.open(log);
+  await app.filter("runtime < 2s");
+  await app.button("Exclude").click();
+  await page.getByTitle("Rename:").click();
+  await page.getByLabel("Name of the rule").fill(LONG);
+  await page.keyboard.press("Enter");
+  await checkDialog("Import report", click("rows read"));
+  await checkDialog("Save", app.menu(`Trace: ${IN_A_FILE_NAME}.csv`, "Save the selected jobs…"));
+  await checkDialog("New project", app.menu("Project", "New project"));
+  await click("Compute a column");
+  await page.getByRole("dialog").getByLabel("Name").fill(LONG);
+  await page.getByLabel("Expression").fill("wait / 2");
+  await checkDialog("Computed columns", app.button("Add").click());
+  await checkDialog("Job", click("Details"));
+  await checkDialog("Data", click("Data of Wait"));
+  await checkDialog("Export", click("Export Wait"));
+  await app.button("Pin Wait").click();
+  await click("Figures (1)");
+  await page.getByLabel("Name of figure 1").fill(LONG);
+  await checkDialog("Tray", page.keyboard.press("Enter"));
+  await app.filter(`user == "${LONG}"`);
+  await app.view("Report");
+  await page.getByLabel("Title").fill(LONG);
+  await page.keyboard.press("Enter");
+  expect(await auditEveryPage(app, check, SKIPPED)).toContain("simulate");
+});
 
-inFullRun(test)("so do those of a series", async ({ app }) => {
+test("so do those of a series @slow", async ({ app }) => {
   await app.open(saved("host.csv", seriesCsv(busyHost(300))));
   expect(await auditEveryPage(app, check, SKIPPED)).toContain("explore");
 });

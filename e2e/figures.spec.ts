@@ -11,7 +11,7 @@ const namesIn = (zip) => Object.keys(unzipSync(zip));
 /** In the page: the picture's size, its first pixel, and how many pixels are blue. */
 async function inspect(base64) {
   const image = await createImageBitmap(
-    bytes
+    base64
       ? new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))])
       : await (await navigator.clipboard.read())[0].getType("image/png"),
   );

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { queuelore } from "./command";
 import { test } from "./dashboard";
-import { firstRows, LOG, saved, scratch } from "./log";
+import { firstRows, LOG, saved, scratch, WHOLE } from "./log";
 import { holdWork } from "./workers";
 
 const SHORT_LOG = firstRows(1000);
@@ -52,13 +52,14 @@ test("a sweep shows its runs as they come, and keeps them when it is cancelled",
 });
 
 test("a resampled workload is saved as the command writes it", async ({ app, page }) => {
-  await app.open(LOG);
+  // Resampling needs several weeks of jobs.
+  await app.open(WHOLE.LOG);
   await app.view("Simulate");
   const cancel = await holdWork(app);
   await page.getByRole("link", { name: "Is it real?" }).click();
   await cancel();
   const file = await app.saving(() => app.button("Save a resampled workload (seed 1)").click());
-  const { stdout } = queuelore(["convert", LOG, "--to", "swf", "--resample", "1"]);
+  const { stdout } = queuelore(["convert", WHOLE.LOG, "--to", "swf", "--resample", "1"]);
   expect(stdout).toContain("resampled, with the seed 1");
   expect(readFileSync(file, "utf8") === stdout).toBe(true);
 });

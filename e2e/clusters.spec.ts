@@ -60,7 +60,7 @@ test("the 3-D scatter turns by pointer and keyboard, and is exported as it is se
   expect(await app.selected()).toBe(number(first[2]));
 });
 
-test("one click keeps the completed jobs and clusters them again", async ({ app, page }) => {
+test("one click keeps the completed jobs and clusters them again @slow", async ({ app, page }) => {
   await app.button("Keep only completed jobs").click();
   const completed = ROWS.filter(({ status }) => status === 1).length;
   await expect(app.card("Rules")).toContainText(`Rules keep ${written(completed)} of`);
@@ -71,7 +71,7 @@ test("one click keeps the completed jobs and clusters them again", async ({ app,
   await expect(page.getByText("Out of date")).toBeHidden();
 });
 
-test("beyond ten clusters, a chosen one gets a colour that no other has", async ({ app }) => {
+test("beyond ten clusters, a chosen one gets a colour that no other has @slow", async ({ app }) => {
   await runWith(app, { Clusters: "15" });
   const colours = () =>
     app

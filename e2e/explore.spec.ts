@@ -26,7 +26,10 @@ test("a distribution reads out, and a brush on it narrows the other pages", asyn
   await expect(app.page.getByRole("definition").first()).toContainText("all:");
 });
 
-test("a computed column is charted, kept through a reload, and replayed", async ({ app, page }) => {
+test("a computed column is charted, kept through a reload, and replayed @slow", async ({
+  app,
+  page,
+}) => {
   await app.open(LOG);
   await app.view("Chart builder");
   await app.button("Compute a column").first().click();
@@ -66,7 +69,7 @@ test("a job's details show the fields that the table hides", async ({ app, page 
   await expect(details.getByRole("row", { name: "Core-hours" })).toBeVisible();
 });
 
-test("classes sort, and a ranked grouping can be chosen", async ({ app, page }) => {
+test("classes sort, and a ranked grouping can be chosen @slow", async ({ app, page }) => {
   await app.open(LOG);
   await app.view("Groups");
   await app.card("Classes").getByRole("button", { name: "Core-hours" }).click();

@@ -198,7 +198,7 @@ test("reopening a pin brings back its view, rules, runs, selection and page @slo
   await expect(app.card("Rules")).toContainText("Exclude run time < 1 min");
 });
 
-test("no edit is lost when the dialog is closed, or the page reloaded under it", async ({
+test("no edit is lost when the dialog is closed, or the page reloaded under it @slow", async ({
   app,
   page,
 }) => {

@@ -100,7 +100,7 @@ test("answers about a table are kept through a reload, a project and a replay", 
   expect(readdirSync(out, { recursive: true }).join()).toMatch(/\.pdf/);
 });
 
-test("unknown statuses are asked about, and the answer is kept and can be changed", async ({
+test("unknown statuses are asked about, and the answer is kept and can be changed @slow", async ({
   app,
   page,
 }) => {

@@ -47,8 +47,7 @@ function expectLicences(installed) {
 }
 
 for (const [source, specifierOf] of Object.entries(SOURCES)) {
-  const tag = source === "a tarball" ? "" : " @slow";
-  test(`installed from ${source}, queuelore runs an analysis and serves the dashboard${tag}`, async ({
+  test(`installed from ${source}, queuelore runs an analysis and serves the dashboard @slow`, async ({
     context,
     faults,
   }) => {

@@ -288,7 +288,7 @@ test("a reload keeps Simulate's zoom, page and baseline, and computes no run aga
   await expect.poll(() => started.length).toBeGreaterThan(0);
 });
 
-test("Run again clears Out of date, though a rule uses the run", async ({ app, page }) => {
+test("Run again clears Out of date, though a rule uses the run @slow", async ({ app, page }) => {
   await app.open(LOG);
   await app.view("Simulate");
   await app.filter("simulatedWait > 1h");

@@ -4,7 +4,7 @@ import { busyHost, seriesCsv, simulated } from "../src/testing/series";
 import { axeFaults } from "./audit";
 import { queuelore } from "./command";
 import { test } from "./dashboard";
-import { LOG, saved, scratch } from "./log";
+import { saved, scratch, WHOLE } from "./log";
 import { holdWork } from "./workers";
 
 const cpu = (length, seed) =>
@@ -69,7 +69,7 @@ test("a task's time and memory are told for a host", async ({ app, page }) => {
 });
 
 test("a trace's queue is forecast @slow", async ({ app, page }) => {
-  await app.open(LOG);
+  await app.open(WHOLE.LOG);
   await app.view("Forecast");
   const cancel = await holdWork(app, { spared: 1 });
   await page.getByRole("link", { name: "Load", exact: true }).click();
@@ -80,7 +80,7 @@ test("a trace's queue is forecast @slow", async ({ app, page }) => {
   await expect(app.card("Waiting jobs, 1 d ahead")).toBeVisible();
 });
 
-test("a sum holds when one series ends early, and a horizon with no unit is explained", async ({
+test("a sum holds when one series ends early, and a horizon with no unit is explained @slow", async ({
   app,
   page,
 }) => {

@@ -51,7 +51,7 @@ test("a sweep shows its runs as they come, and keeps them when it is cancelled",
   expect(String(await app.exported("SVG"))).toContain("Mean wait");
 });
 
-test("a resampled workload is saved as the command writes it", async ({ app, page }) => {
+test("a resampled workload is saved as the command writes it @slow", async ({ app, page }) => {
   // Resampling needs several weeks of jobs.
   await app.open(WHOLE.LOG);
   await app.view("Simulate");
@@ -109,7 +109,7 @@ test("a Batsim result stands beside the runs, on the page and on the command lin
   expect(refused.stderr).toContain("crowded.csv cannot have run on this machine");
 });
 
-test("partitions get pools of their own, and deadlines stay out of sight until asked for", async ({
+test("partitions get pools of their own, and deadlines stay out of sight until asked for @slow", async ({
   app,
   page,
 }) => {

@@ -72,7 +72,7 @@ test("filters, Keep only, Exclude and Undo", async ({ app, page }) => {
   await expect(app.count).toHaveText(`${written(count(kept))} jobs`);
 });
 
-test("a link's selection waits for the trace", async ({ app, page, url }) => {
+test("a link's selection waits for the trace @slow", async ({ app, page, url }) => {
   await page.goto("about:blank");
   await page.goto(`${url}#view=groups&select.filter=runtime>1h`);
   await app.open(LOG);

@@ -2,6 +2,7 @@ import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "@playwright/test";
 import { STUDIES } from "../src/project/catalogue";
+import { DATA } from "../src/testing/reference";
 import { busyHost, seriesCsv } from "../src/testing/series";
 import { audit, auditPage } from "./audit";
 import { queuelore, runWithOutputs } from "./command";
@@ -31,7 +32,7 @@ test("every study opens from the gallery, accessibly, with the command line's an
       const { findings } = runWithOutputs(id, SHORT_LOG).tables;
       expect(findings).not.toEqual([]);
       for (const { finding } of findings) await expect(app.card("Findings")).toContainText(finding);
-      await expect(app.card("Inputs")).toContainText("measured");
+      await expect(app.card("Inputs")).toContainText(DATA ? "measured" : "synthetic Jobs");
       expect(await page.getByRole("application").count()).toBeGreaterThan(2);
       await auditPage(app, id);
       await app.view("All studies");

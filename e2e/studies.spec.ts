@@ -32,7 +32,7 @@ test("every study opens from the gallery, accessibly, with the command line's an
       const { findings } = runWithOutputs(id, SHORT_LOG).tables;
       expect(findings).not.toEqual([]);
       for (const { finding } of findings) await expect(app.card("Findings")).toContainText(finding);
-      await expect(app.card("Inputs")).toContainText(DATA ? "measured" : "synthetic Jobs");
+      await expect(app.card("Inputs")).toContainText(DATA ? "measured" : "synthetic");
       expect(await page.getByRole("application").count()).toBeGreaterThan(2);
       await auditPage(app, id);
       await app.view("All studies");

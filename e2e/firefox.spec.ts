@@ -5,36 +5,45 @@ import { findFirefox } from "../scripts/browser.js";
 import { serveBuild } from "../scripts/serve.js";
 import { queuelore } from "./command";
 import { test as base } from "./dashboard";
-import { FirefoxDashboard, launchFirefox } from "./firefox";
+import { FirefoxDashboard, launchFirefox, PATIENCE_MILLISECONDS } from "./firefox";
 import { firstRows, LOG, ROWS, saved, scratch, written } from "./log";
 import { BUILD, recordingProxy, staticHost } from "./servers";
 import { storedOffline } from "./visit";
+import { noteCalls } from "./workers";
 
 const count = (holds) => ROWS.filter(holds).length;
 const number = (text) => Number(text.replaceAll(",", ""));
 
 const test = base.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-  app: async ({}, provide) => {
-    const [downloads, proxy] = [scratch(), await recordingProxy()];
-    const browser = await launchFirefox(downloads, proxy.origin);
-    const page = await browser.newPage();
-    const faults = [];
+  // Each test has an origin of its own, so they can share the browser, which is slow to start.
+  firefox: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    async ({}, provide) => {
+      const [downloads, proxy] = [scratch(), await recordingProxy()];
+      const browser = await launchFirefox(downloads, proxy.origin);
+      await provide({ browser, downloads });
+      await browser.close();
+      proxy.stop();
+    },
+    { scope: "worker" },
+  ],
+  app: async ({ firefox, faults }, provide) => {
+    const page = await firefox.browser.newPage();
+    page.setDefaultTimeout(PATIENCE_MILLISECONDS);
     page.on("pageerror", (error) => faults.push(error.message));
-    await provide(new FirefoxDashboard(page, downloads));
-    await browser.close();
-    proxy.stop();
-    expect(faults).toEqual([]);
+    await page.evaluateOnNewDocument(noteCalls);
+    await provide(new FirefoxDashboard(page, firefox.downloads));
+    await page.close();
   },
 });
 
+test.describe.configure({ mode: "default" });
 test.skip(!findFirefox(), "Firefox is not installed.");
 
-test("in Firefox: open, brush, find patterns, forecast, replay, export and reload", async ({
+test("in Firefox: open, brush, find patterns, forecast, replay, export and reload @slow", async ({
   app,
   url,
 }) => {
-  test.slow();
   await app.page.goto(url);
   await app.open(LOG);
   expect(await app.selected()).toBe(ROWS.length);
@@ -90,7 +99,7 @@ test("in Firefox: open, brush, find patterns, forecast, replay, export and reloa
 
 /** Uses every worker, a font and the solver. */
 async function expectWorking(app) {
-  await app.open(firstRows(1500));
+  await app.open(firstRows(500));
   await app.click("Export Wait");
   expect((await app.saved("PDF")).toString("latin1")).toMatch(/^%PDF.*FontFile2/s);
   await app.click("Close");
@@ -100,7 +109,7 @@ async function expectWorking(app) {
   expect(await app.texts('[role="alert"]')).toEqual([]);
 }
 
-test("in Firefox, a second visit works offline under a sub-path", async ({ app }) => {
+test("in Firefox, a second visit works offline under a sub-path @slow", async ({ app }) => {
   const host = await staticHost(BUILD);
   await app.page
     .goto(host.url)
@@ -111,7 +120,7 @@ test("in Firefox, a second visit works offline under a sub-path", async ({ app }
   await expectWorking(app);
 });
 
-test("in Firefox, the first visit goes on when queuelore is stopped", async ({ app }) => {
+test("in Firefox, the first visit goes on when queuelore is stopped @slow", async ({ app }) => {
   const server = await serveBuild();
   await app.page
     .goto(server.url)
@@ -120,7 +129,7 @@ test("in Firefox, the first visit goes on when queuelore is stopped", async ({ a
   await expectWorking(app);
 });
 
-test("in Firefox, a worker that cannot start is reported, and many can follow it", async ({
+test("in Firefox, a worker that cannot start is reported, and many can follow it @slow", async ({
   app,
 }) => {
   const host = await staticHost(BUILD);

@@ -1,7 +1,8 @@
 import { expect } from "@playwright/test";
 import { test } from "./dashboard";
-import { LOG, ROWS, TEXT, written } from "./log";
+import { WHOLE, written } from "./log";
 
+const { LOG, ROWS, TEXT } = WHOLE;
 const count = (holds) => ROWS.filter(holds).length;
 const number = (text) => Number(text.replaceAll(",", ""));
 
@@ -71,7 +72,7 @@ test("filters, Keep only, Exclude and Undo", async ({ app, page }) => {
   await expect(app.count).toHaveText(`${written(count(kept))} jobs`);
 });
 
-test("a link's selection waits for the trace", async ({ app, page, url }) => {
+test("a link's selection waits for the trace @slow", async ({ app, page, url }) => {
   await page.goto("about:blank");
   await page.goto(`${url}#view=groups&select.filter=runtime>1h`);
   await app.open(LOG);

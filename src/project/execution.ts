@@ -7,7 +7,7 @@ import { coreHoursOf, Jobs } from "../trace/jobs";
 import type { JobData } from "../trace/trace";
 import { analysisById } from "./catalogue";
 import { earlierModel, knownResult } from "./planning";
-import { type Compute, inputsRead, type KeptResult, type Plan } from "./runs";
+import type { Compute, KeptResult, Plan } from "./runs";
 import type { Workspace } from "./workspace";
 
 /** Loads what an analysis needs, and runs it in this thread. */
@@ -47,10 +47,10 @@ export function packPlan(plan: Plan, earlier?: unknown): PackedPlan {
     parameters,
     title,
     jobs: jobs.pack(analysis.reads(parameters, jobs)),
-    inputs: inputsRead(plan).map(({ name, title, jobs }) => ({
+    inputs: plan.inputs.map(({ name, title, jobs }) => ({
       name,
       title,
-      jobs: jobs.pack(analysis.readsOfInput?.(jobs) ?? []),
+      jobs: jobs.pack(analysis.readsOfInput?.(jobs) ?? jobs.names()),
     })),
     removedByRules:
       whole.count > jobs.count ? 1 - coreHoursOf(jobs) / coreHoursOf(whole) : undefined,

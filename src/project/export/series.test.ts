@@ -105,7 +105,7 @@ describe("the caption and methods", () => {
   test("leave out a hidden run", async () => {
     const { caption, methods } = await texts("simulate", "queue", { edits: { hidden: ["fcfs"] } });
     expect(caption).toContain("The run mine has load = 1.1");
-    expect(methods).toContain("run easy");
+    expect(methods).toContain("(runs easy and mine)");
     expect(caption + methods).not.toMatch(/fcfs/i);
   });
 
@@ -120,12 +120,12 @@ describe("the caption and methods", () => {
     ["forecast", "residual-autocorrelation", ["requested", "lastTwo"]],
   ])("of %s's %s speak of %j", async (analysis, figure, labels) => {
     const { methods } = await texts(analysis, figure);
-    expect([...methods.matchAll(/\(run (\w+):/g)].map(([, label]) => label)).toEqual(labels);
+    expect(/\(runs? ([\w ]+)[:)]/.exec(methods)?.[1].split(" and ") ?? []).toEqual(labels);
   });
 
   test("keep a hidden run that the others are measured against", async () => {
     const { methods } = await texts("simulate", "gains-by-size", { edits: { hidden: ["easy"] } });
-    expect(methods).toContain("run easy");
+    expect(methods).toContain("(runs fcfs, easy and mine)");
   });
 
   test("read no value from a hidden curve", async () => {

@@ -123,3 +123,14 @@ test("dearer electricity lowers the profit in a sweep", async () => {
     .rows.filter(({ policy }) => policy === "Most profitable");
   expect(dear.profit).toBeLessThan(cheap.profit);
 });
+
+test("a small bag is run at a loss if that loses less than idling, though off the front", async () => {
+  const { result } = await run(new Workspace(sampleTrace(600)), "energy-profit", { jobs: 20 });
+  const { profit, makespan, energy, power } = result.values;
+  const idlePower = (25 * (15 + 20 + 25 + 35)) / 1000;
+  expect(profit).toBeGreaterThan(-0.15 * idlePower);
+  expect(power).toBeCloseTo((3600 * energy) / makespan);
+  const [onFront] = result.tables.find(({ id }) => id === "front").rows;
+  expect(makespan).toBeGreaterThan(onFront.makespan);
+  expect(energy).toBeGreaterThan(onFront.energy);
+});

@@ -22,10 +22,12 @@ export interface Detail {
   leastEnergy: number;
   bound: Place[];
   front: (Timetable & Place)[];
-  /** Places in the front. The first is −1 where idling earns most. */
+  /** Indices into `front`. `profitable` is −1 if idling or `offFront` earns most. */
   profitable: number;
   withinBudget: number;
   minMin?: Timetable & Place;
+  /** The most profitable schedule, if it is not on the front. */
+  offFront?: Timetable & Place;
 }
 
 type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
@@ -34,9 +36,15 @@ const pointOf = ({ makespan, energy }: Place) => ({ x: makespan, y: energy });
 const nameOf = ({ makespan, energy }: Place) =>
   `${formatDuration(makespan)}, ${formatNumber(energy)} kWh`;
 
+/** The schedules that can be shown, and the index of the most profitable, or −1. */
+function schedulesOf({ front, minMin, offFront, profitable }: Detail) {
+  const schedules = [...front, minMin, offFront].filter((each) => each !== undefined);
+  return { schedules, profitable: offFront ? schedules.length - 1 : profitable };
+}
+
 export function explain(outcome: Shown, viewport: Viewport) {
   const { detail, clock } = outcome;
-  const schedules = [...detail.front, ...(detail.minMin ? [detail.minMin] : [])];
+  const { schedules, profitable } = schedulesOf(detail);
   const points = schedules.map((point) => ({
     ...pointOf(point),
     name: `${point === detail.minMin ? "Min-min: " : ""}${nameOf(point)}`,
@@ -45,7 +53,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
     viewport,
     "Schedule",
     points,
-    detail.profitable < 0 ? detail.withinBudget : detail.profitable,
+    profitable < 0 ? detail.withinBudget : profitable,
   );
   const [shown, { name }] = [schedules[choice.chosen], points[choice.chosen]];
   const caption = {
@@ -77,7 +85,8 @@ function frontFigure(
   { marks, ring }: ReturnType<typeof pointChoice>,
 ): Figure {
   const { bound, front, minMin } = detail;
-  const all = [...bound, ...front, ...(minMin ? [minMin] : [])];
+  const { schedules, profitable } = schedulesOf(detail);
+  const all = [...bound, ...schedules];
   const marked = (name: string, colour: Colour, mark?: (typeof marks)[0]): Layer[] =>
     mark ? [{ kind: "points", radius: 4.5, name, colour, marks: [mark] }] : [];
   const caption = {
@@ -115,15 +124,15 @@ function frontFigure(
         colour: "selected",
         marks: marks.slice(0, front.length),
       },
-      ...marked("Most profitable", "alert", marks[detail.profitable]),
-      ...marked("Min-min", 2, marks[front.length]),
+      ...marked("Most profitable", "alert", marks[profitable]),
+      ...marked("Min-min", 2, minMin && marks[front.length]),
       ring,
     ],
   };
 }
 
 function profitFigure({ detail, parameters, scores, clock }: Shown): Figure {
-  const { front, bound, leastEnergy } = detail;
+  const { front, offFront, bound, leastEnergy } = detail;
   const most = Math.max(3, 1.5 * parameters.markUp);
   const markUps = range(REVENUES_CHARTED).map((i) => 1 + ((most - 1) * i) / (REVENUES_CHARTED - 1));
   const curve = (name: string, colour: Colour, places: Place[]) => ({
@@ -152,7 +161,7 @@ function profitFigure({ detail, parameters, scores, clock }: Shown): Figure {
       curve("Fastest", scores.policy("fastest").colour, front.slice(0, 1)),
       curve("Least energy", scores.policy("thriftiest").colour, front.slice(-1)),
       curve("Bound", "ink", bound),
-      curve("Most profitable", scores.method.colour, front),
+      curve("Most profitable", scores.method.colour, offFront ? [...front, offFront] : front),
     ],
   );
   return { ...figure, title: "Profit by revenue" };

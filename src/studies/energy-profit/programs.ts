@@ -1,4 +1,4 @@
-import { sum } from "d3-array";
+import { minIndex, sum } from "d3-array";
 import type { Constraint, Solve } from "../../math/linear-program";
 import type { Bag } from "../allocation/bag";
 import { optimumOf, Relaxation } from "../allocation/relaxation";
@@ -23,12 +23,20 @@ export interface Vertex {
 export const idlePowerOf = ({ machines }: Bag, { idle }: Powers) =>
   sum(machines, (count, type) => count * idle[type]);
 
+const addedEnergy = ({ times }: Bag, { busy, idle }: Powers, task: number, type: number) =>
+  times[task][type] * (busy[task][type] - idle[type]);
+
+/** Gives each task type to the machine type on which it adds the least energy to the idle draw. */
+export const leastAddedEnergy = (bag: Bag, powers: Powers): number[][] =>
+  bag.tasks.map((count, task) => {
+    const best = minIndex(bag.machines, (_, type) => addedEnergy(bag, powers, task, type));
+    return bag.machines.map((_, type) => (type === best ? count : 0));
+  });
+
 /** Every machine stays on until the makespan. */
 export function energyOf(bag: Bag, powers: Powers, amounts: number[][], makespan: number): number {
-  const beyondIdle = (task: number, type: number) =>
-    bag.times[task][type] * (powers.busy[task][type] - powers.idle[type]);
   const working = sum(amounts, (row, task) =>
-    sum(row, (amount, type) => (amount > 0 ? amount * beyondIdle(task, type) : 0)),
+    sum(row, (amount, type) => (amount > 0 ? amount * addedEnergy(bag, powers, task, type) : 0)),
   );
   return working + makespan * idlePowerOf(bag, powers);
 }

@@ -11,7 +11,15 @@ import type { Study, TrialContext } from "../frame/study";
 import { shareText } from "../frame/words";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain, frontTable } from "./figures";
-import { blendAt, energyOf, idlePowerOf, type Powers, Programs, type Vertex } from "./programs";
+import {
+  blendAt,
+  energyOf,
+  idlePowerOf,
+  leastAddedEnergy,
+  type Powers,
+  Programs,
+  type Vertex,
+} from "./programs";
 
 const BLENDS = 20;
 /** Rounding adds energy, so a budget is also tried this much tighter. */
@@ -47,6 +55,7 @@ function plantOf(context: TrialContext, parameters: Assumptions) {
   }
   return {
     bag,
+    powers,
     sources,
     longestJob,
     operating,
@@ -59,7 +68,7 @@ function plantOf(context: TrialContext, parameters: Assumptions) {
 export const study: Study<Assumptions, MetricId, Detail> = {
   trial(context, parameters, given) {
     const { electricity: price, powerCap = Infinity } = parameters;
-    const { bag, sources, longestJob, operating, idle, cap, programs } = plantOf(
+    const { bag, powers, sources, longestJob, operating, idle, cap, programs } = plantOf(
       context,
       parameters,
     );
@@ -118,7 +127,20 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         profitBound,
       };
     }
-    const profitable = greatest([...front, undefined], (point) => metricsOf(point).profit);
+    const mostProfitableOf = (points: Operating[]) =>
+      greatest([...points, undefined], (point) => metricsOf(point).profit);
+    const bestOnFront = mostProfitableOf(front);
+    // Idle machines draw power in any case. So at a loss, a slower schedule that is off the front
+    // can lose less per hour, by adding less energy to that idle draw.
+    const profitable =
+      metricsOf(bestOnFront).profit >= 0
+        ? bestOnFront
+        : mostProfitableOf([
+            ...front,
+            ...rounded,
+            operating(scheduleOf(bag, leastAddedEnergy(bag, powers))),
+          ]);
+    const offFront = profitable && !front.includes(profitable) ? profitable : undefined;
     const outcome = (
       id: string,
       name: string,
@@ -160,6 +182,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         profitable: profitable ? front.indexOf(profitable) : -1,
         withinBudget: front.indexOf(withinBudget),
         minMin: minMin && drawn(minMin),
+        offFront: offFront && drawn(offFront),
       }),
     };
   },

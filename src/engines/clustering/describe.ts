@@ -4,7 +4,7 @@ import { gather } from "../../math/order";
 import { capitalised, formatValue } from "../../trace/format";
 import { type Feature, isOnAClock } from "./features";
 
-/** The shares of all items that part the five grades. */
+/** The quantiles that separate the five grades. */
 const GRADES = [0.1, 1 / 3, 2 / 3, 0.9];
 const WORDS = {
   length: ["very short", "short", "medium", "long", "very long"],
@@ -33,7 +33,7 @@ export function describeClusters(features: Feature[], members: Uint32Array[], cl
 /** Grades a cluster's median by its rank among all items. Both arrays ascend. */
 function phraseOf(feature: Feature, own: Float64Array, all: Float64Array, clock: Clock): string {
   const { noun, unit } = feature;
-  // Values that occur, so that no job is said to have two and a half processors.
+  // Quartiles without interpolation, so that no job is said to have two and a half processors.
   const [low, median, high] = [0.25, 0.5, 0.75].map((share) => own[Math.floor(share * own.length)]);
   if (!isOnAClock(feature) && low === high) {
     if (low === 0) return `no ${noun}`;

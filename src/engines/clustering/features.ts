@@ -8,7 +8,7 @@ import type { Jobs } from "../../trace/jobs";
 
 const DEFAULT_FEATURES = 3;
 const MOST_FEATURES = 8;
-/** An item that lacks a feature is left out, so a default must not cost many. */
+/** Items that lack a feature are left out, so a default feature must be known for most of them. */
 const LEAST_KNOWN_SHARE = 0.75;
 
 /** One number for each window, job or user. */
@@ -28,7 +28,7 @@ export function fieldFeature(jobs: Jobs, key: string): Feature {
   return { key, label, noun: inSentence(label), unit: jobs.unit(key), values: jobs.numbers(key) };
 }
 
-/** The features that are named or, with none, the first defaults that are of use. */
+/** The named features or, if none are named, the first usable defaults. */
 export function chosenFeatures(
   names: string[] | undefined,
   defaults: string[],
@@ -62,7 +62,7 @@ export function onlyAt(features: Feature[], items: Uint32Array): Feature[] {
   return features.map((feature) => ({ ...feature, values: gather(feature.values, items) }));
 }
 
-/** Moments, hours and weekdays have no zero from which a ratio means anything. */
+/** Dates, hours and weekdays have no natural zero, so ratios and logarithms do not apply. */
 export function isOnAClock({ key, unit }: Feature): boolean {
   return unit === "time" || unit === "weekday" || key === "hour";
 }

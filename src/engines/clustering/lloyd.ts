@@ -31,7 +31,7 @@ interface State {
   totals?: Totals;
 }
 
-/** Keeps rounding from deciding which distances are skipped. */
+/** A safety factor, so that rounding errors cannot cause a distance to be skipped wrongly. */
 const CAUTION = 1.000001;
 
 /** Lloyd's iterations from the given centres. A good `guess` at the labels only makes it faster. */

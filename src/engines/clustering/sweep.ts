@@ -6,13 +6,13 @@ import { type Points, squaredDistance, summarise } from "./points";
 const SUMMARY_POINTS = 3000;
 const SEARCH_ROUNDS = 100;
 const POLISH_ROUNDS = 5;
-/** Growing the last solution falls behind at small k, where fresh starts are also cheap. */
+/** At small k, random restarts beat adding a centre to the last solution, and are cheap. */
 const freshStarts = (k: number) => (k <= 20 ? 10 : 0);
 
 export interface Solution {
   k: number;
   wss: number;
-  /** The centres from which `settle` reaches this solution. */
+  /** The centres from which `refineSolution` reaches this solution. */
   start: Float64Array;
 }
 
@@ -26,7 +26,7 @@ export function refineSolution(
 
 /**
  * k-means for each k up to `maxK`, or up to the number of distinct points. The search runs on a
- * summary of the points; its best centres are then settled, and scored, on all of them.
+ * summary of the points. Its best centres are then refined and scored on all of them.
  */
 export function sweep(
   points: Points,

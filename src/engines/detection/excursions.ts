@@ -1,7 +1,7 @@
 import { DAY, HOUR } from "../../math/calendar";
 
 const MARGIN = 0.25;
-/** A day with fewer samples has no range to speak of. */
+/** A day with fewer samples gives no reliable range. */
 const LEAST_SAMPLES = 12;
 export const LONGEST_STEP = DAY / LEAST_SAMPLES;
 

@@ -9,7 +9,7 @@ export interface Flurry {
   user: number;
   rows: Uint32Array;
   days: number;
-  /** Its jobs a day over the workload's median day. */
+  /** Its jobs per day, divided by the workload's median jobs per day. */
   factor: number;
 }
 
@@ -67,7 +67,7 @@ export function findGaps(submit: Float64Array, strictness = 1) {
     (row) => ({
       row,
       length: lengths[row],
-      // The jobs concerned are those that would have come at the mean rate.
+      // Weighted by the number of jobs that would have arrived at the mean rate.
       strength: Math.log(lengths[row] / usual) * Math.sqrt(lengths[row] / mean),
     }),
   );

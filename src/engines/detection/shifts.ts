@@ -53,10 +53,10 @@ export function findShifts(segments: Segment[], strictness = 1): Shift[] {
 const DEVIATIONS = 5;
 /** Where run times are nearly equal, their deviation would make an outlier of any other. */
 const LEAST_OUTLIER_FACTOR = 10;
-/** Jobs that depart in numbers are a habit, such as failing at once, and no outliers. */
+/** More extreme jobs than this in a segment are a pattern, such as failing at once, and not outliers. */
 const MOST_IN_A_SEGMENT = 2;
 
-/** The places of single jobs whose run time lies far from their own segment's median. */
+/** Finds single jobs whose run time lies far from their segment's median. */
 export function findOutliers(runtimes: Float64Array, segments: Segment[], strictness = 1) {
   return segments.flatMap(({ from, to, median }) => {
     const distances = runtimes

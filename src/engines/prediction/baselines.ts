@@ -29,7 +29,7 @@ export class RunningMedian {
 export const FIRST_GUESS = 600;
 
 interface Guesser {
-  /** NaN leaves it to the median so far. */
+  /** NaN falls back to the median run time so far. */
   guess(job: number): Seconds;
   learn?(job: number, runtime: Seconds): void;
 }

@@ -5,7 +5,7 @@ import { capped, logOf, type MakePredictor } from "./predictor";
 
 /** How many jobs a prior's mean and its variance count for. */
 const PRIOR = { mean: 1, variance: 3 };
-/** Of a run time's logarithm, before any job has finished. */
+/** The prior variance of a run time's logarithm, before any job has finished. */
 const VAGUE_VARIANCE = 4;
 const NO_JOBS = { count: 0, sum: 0, squares: 0 };
 
@@ -32,7 +32,10 @@ export function posterior(
   return { centre, variance: noise * (1 + 1 / weight), freedom };
 }
 
-/** Each class is log-normal. Its prior is what the other jobs of its parent class say, so that none counts twice. */
+/**
+ * Each class is log-normal. Its prior comes from the other jobs of its parent class, so that no job
+ * counts twice.
+ */
 export const bayes: MakePredictor = (jobs, { classes }) => {
   const request = jobs.numbers("requestedTime");
   const ladderOf = classLadder(jobs, classes, () => ({ ...NO_JOBS }));

@@ -3,14 +3,17 @@ import { isField } from "../../trace/fields";
 import { fieldsBehind, partsOf } from "../../trace/grouping-names";
 import type { Jobs } from "../../trace/jobs";
 
-/** The parts of a grouping that the log has. A name that is no field stays, to be refused. */
+/** The parts of a grouping that the log has. An unknown name is kept, so that it causes an error later. */
 export function usableParts(jobs: Jobs, classes: string): string[] {
   const isUsable = (part: string) =>
     fieldsBehind(part).every((field) => jobs.has(field) || !(isField(field) || jobs.find(field)));
   return partsOf(classes).filter((part) => part !== "" && isUsable(part));
 }
 
-/** Gives a function that finds what is kept for each of a job's classes, from "all jobs" to the narrowest. */
+/**
+ * Returns a function that gives the state of each of a job's classes, from "all jobs" to the
+ * narrowest.
+ */
 export function classLadder<State>(jobs: Jobs, classes: string, make: () => State) {
   const parts = usableParts(jobs, classes);
   const rungs = parts.map((_, i) => ({

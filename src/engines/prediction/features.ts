@@ -5,7 +5,7 @@ import { ALL_MODELS } from "./per-class/models";
 import { perClass } from "./per-class/per-class";
 import { logOf } from "./predictor";
 
-/** The run times are the user's. The two of a cycle have one name. */
+/** Run times are those of the user's jobs. A cycle's sine and cosine share one name. */
 export const FEATURES = [
   "Requested time",
   "Processors",
@@ -61,7 +61,7 @@ export function featureSource(jobs: Jobs, classes: string) {
 
 /** The latest finished jobs' features and targets. A job's features are those it had at submission. */
 export class Examples {
-  /** Of all time. */
+  /** All examples ever finished, including those no longer kept. */
   count = 0;
   readonly pending = new Map<number, number[]>();
   readonly #most: number;

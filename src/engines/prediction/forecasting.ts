@@ -7,13 +7,16 @@ const JOBS_A_REPORT = 1024;
 
 export type OnProgress = (share: number) => void;
 
-/** The progress of one of several equal parts, as that of the whole. */
+/** Reports the progress of one of several equal parts as progress of the whole. */
 export const progressOfPart =
   (onProgress: OnProgress | undefined, part: number, parts: number): OnProgress =>
   (share) =>
     onProgress?.((part + share) / parts);
 
-/** Tells a predictor what happens, in order. Each forecast knows only what had happened by its submission. */
+/**
+ * Replays the log's events to a predictor. Each forecast uses only what had happened by its
+ * submission.
+ */
 export function* replay(jobs: Jobs, predictor: Predictor, onProgress?: OnProgress) {
   const [submit, runtime] = [jobs.numbers("submit"), jobs.numbers("runtime")];
   const { isScored, start, end, byStart, byEnd } = scoredJobs(jobs);
@@ -39,7 +42,7 @@ export const intervalOf = ({ quantile }: Forecast) => ({
   high: quantile(0.95),
 });
 
-/** One value a job. The last two are unknown for jobs that are not scored. */
+/** One value per job. `percentile` and `surprise` are NaN for jobs that are not scored. */
 export interface IssuedForecasts {
   forecast: Float64Array;
   low: Float64Array;

@@ -1,11 +1,11 @@
-/** What each predictor goes by. Declarations need this, and should not load the predictors themselves. */
+/** Describes each predictor. Kept apart so that declarations need not load the predictors themselves. */
 export const PREDICTOR_NAMES = {
   similar: "the user's similar jobs, with weights learned as the log goes on",
   "similar-fixed": "the weighted median of the user's similar jobs, with fixed weights",
   requested: "the requested time",
   "last-two": "the mean of the user's last two run times",
   median: "the median of all run times so far",
-  auto: "whichever of the class's time-series models has lately erred least",
+  auto: "whichever of the class's time-series models has the lowest recent error",
   last: "the class's last run time",
   "median-of-ten": "the median of the class's last ten run times",
   smoothing: "exponential smoothing of the class's run times",

@@ -13,7 +13,10 @@ export function logNormalForecast(mixture: Mixture, request: Seconds): Forecast 
   };
 }
 
-/** For a bare number, to which calibration gives its true spread. Log-logistic, which is quick both ways. */
+/**
+ * Wraps a point forecast in a log-logistic distribution, whose CDF and quantiles are cheap.
+ * Calibration sets its spread.
+ */
 export function vagueForecast(point: Seconds): Forecast {
   return {
     point,

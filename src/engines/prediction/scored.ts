@@ -6,7 +6,7 @@ import { missingCount, screenJobs } from "../../trace/screening";
 import { FIRST_GUESS } from "./baselines";
 import { usableParts } from "./class-ladder";
 
-/** The jobs that are learned from and scored, which are the same for every predictor, and when all come and go. */
+/** The jobs that every predictor learns from and is scored on, and the start and end times of all jobs. */
 export function scoredJobs(jobs: Jobs) {
   jobs.require("runtime", "a forecast");
   return jobs.memo(jobs, "scored", () => {
@@ -21,7 +21,7 @@ export function scoredJobs(jobs: Jobs) {
   });
 }
 
-/** Those of some jobs that are scored. */
+/** The scored jobs among `rows`. */
 export function scoredAmong(jobs: Jobs, rows: Uint32Array): Uint32Array {
   const { isScored } = scoredJobs(jobs);
   return jobs.memo(rows, "scored", () =>
@@ -32,7 +32,7 @@ export function scoredAmong(jobs: Jobs, rows: Uint32Array): Uint32Array {
   );
 }
 
-/** Likewise, in the order in which they finished. */
+/** The scored jobs among `rows`, in the order in which they finished. */
 export function inOrderOfEnd(jobs: Jobs, rows: Uint32Array): Uint32Array {
   const scored = scoredAmong(jobs, rows);
   return jobs.memo(rows, "by end", () =>
@@ -66,17 +66,17 @@ function screened(jobs: Jobs) {
   return found;
 }
 
-/** What holds for every predictor's forecasts of these jobs. */
+/** Notes that apply to every predictor's forecasts of these jobs. */
 export function conventions(jobs: Jobs, classes: string): string[] {
   const usable = usableParts(jobs, classes);
   const dropped = partsOf(classes).filter((part) => part !== "" && !usable.includes(part));
-  const remains = usable.length > 0 ? `go by ${listed.format(usable)}` : "are one, of all jobs";
+  const remains = usable.length > 0 ? `classes are defined by ${listed.format(usable)}` : "only class is all jobs";
   return [
     ...scoredJobs(jobs).notes,
     ...(dropped.length > 0
-      ? [`No job has a value for ${listed.format(dropped)}, so a predictor's classes ${remains}.`]
+      ? [`No job has a value for ${listed.format(dropped)}, so a predictor's ${remains}.`]
       : []),
     "A forecast uses only what was known when its job was submitted, and is capped at the request.",
-    "Accuracy is the mean of min(forecast, actual) / max(forecast, actual). An interval's width is its upper end over its lower.",
+    "Accuracy is the mean of min(forecast, actual) / max(forecast, actual). An interval's width is its upper end divided by its lower end.",
   ];
 }

@@ -21,7 +21,8 @@ export function scoresOf(all: Jobs, issued: IssuedForecasts, among?: Uint32Array
     error += Math.abs(forecast[job] - runtime[job]);
     logError += Math.abs(Math.log(Math.max(forecast[job], 1) / Math.max(runtime[job], 1)));
     if (forecast[job] < runtime[job]) under++;
-    // Logarithms and back would put a run time that equals an end just outside it.
+    // The tolerance keeps rounding in log and exp from excluding a run time that equals an
+    // interval's end.
     if (low[job] <= runtime[job] * (1 + 1e-9) && runtime[job] * (1 - 1e-9) <= high[job]) covered++;
     if (!surprise || Number.isNaN(surprise[job])) continue;
     dense++;

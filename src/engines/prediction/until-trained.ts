@@ -4,7 +4,7 @@ import type { Forecast, Predictor } from "./predictor";
 import { similar } from "./similar/similar";
 
 interface Trainee extends Omit<Predictor, "forecast"> {
-  /** There is none until it is trained, and then always one. */
+  /** Undefined until the model is trained, and always defined afterwards. */
   forecast(job: number, now: Seconds): Forecast | undefined;
 }
 

@@ -1,16 +1,16 @@
 import type { Seconds } from "../../trace/metrics";
 import { Profile } from "./profile";
 
-/** What a scheduler is told of the machine, and of the jobs in submission order. */
+/** What a scheduler knows of the machine, and of the jobs in submission order. */
 export interface Arrivals {
   processors: number;
   submit: Float64Array;
   width: Float64Array;
-  /** The request, or what stands in for it. */
+  /** The requested time, or the run time for a job with no request. */
   limit: Float64Array;
 }
 
-/** One value a job. */
+/** One value per job. */
 export interface Outcome {
   start: Float64Array;
   /** The first start that the scheduler reserved for it, and when it did so. NaN if it never did. */
@@ -49,7 +49,7 @@ export class Machine {
     this.#plannedEnd = unknown();
   }
 
-  /** Of a job that has been submitted. */
+  /** Valid only for a job that has been submitted. */
   isWaiting(job: number): boolean {
     return Number.isNaN(this.outcome.start[job]);
   }
@@ -105,7 +105,7 @@ export class Machine {
     return { shadowTime, extra: free - width };
   }
 
-  /** What the running jobs leave free, or those of them that count. */
+  /** The availability profile left by the running jobs, or by those for which `counts` is true. */
   profile(counts: (job: number) => unknown = () => true): Profile {
     const [times, free] = [[] as Seconds[], [] as number[]];
     let left = this.processors;

@@ -14,8 +14,8 @@ export interface Blocks {
 }
 
 /**
- * Logs do not say which processors a job had, so this chooses some: the lowest run that is long
- * enough, or else the lowest free ones. A recorded schedule may overflow its pool.
+ * Logs do not say which processors a job had, so this picks the lowest contiguous range that is
+ * wide enough, or else the lowest free processors. A recorded schedule may overflow its pool.
  */
 function layOut({ start, end, width, pools, poolOf }: Schedule): Blocks {
   const jobs: number[] = [];

@@ -1,7 +1,7 @@
 import { gather, indicesWhere, sortOrder } from "../../math/order";
 import type { Seconds } from "../../trace/metrics";
 
-/** Times in a file are rounded, so jobs that overlap by less than this did not. */
+/** Times in a file are rounded, so overlaps shorter than this are ignored. */
 const ROUNDING: Seconds = 0.01;
 
 interface Listener {
@@ -9,7 +9,7 @@ interface Listener {
   onEnd(job: number): void;
 }
 
-/** Walks through the jobs that ran for some time. One that ends as another starts has gone by then. */
+/** Visits starts and ends in time order, skipping jobs of no duration. At equal times, ends come first. */
 export function startsAndEnds(
   start: Float64Array,
   givenEnd: Float64Array,

@@ -53,8 +53,8 @@ interface Given {
 }
 
 /**
- * Makes what the policy of a pool needs, from the pool's jobs. All pools share their predictors and
- * the users' usage, so what one learns when a job ends, the others know from then on.
+ * Returns a function that makes a pool's context from its rows. All pools share their predictors
+ * and the users' usage, so what one pool learns when a job ends is known to all.
  */
 export function policyContexts(
   input: Replay,

@@ -19,9 +19,9 @@ export interface Pool {
 /** The machine of a replay. */
 export interface Pools {
   pools: Pool[];
-  /** Each job's pool, of the log or of a variant of it. −1 if no job of its partition ran. */
+  /** Each job's pool, for the log or a variant of it. −1 if no job of its partition ran. */
   assign(jobs: Jobs): Int32Array;
-  /** The least size of each pool, which takes its widest job. */
+  /** The smallest size of each pool that fits its widest job. */
   floors: number[];
   /** Sentences that say which machine this is. */
   description: string[];
@@ -107,7 +107,7 @@ function onePool(log: Jobs, chosen: number | undefined): Pools {
   };
 }
 
-/** Those in which a job ran, largest first. */
+/** The partitions in which a job ran, largest first. */
 function partitionsIn(log: Jobs) {
   return log.memo(log, "partitions", () => {
     const { keys, nameOf } = partitionKeys(log);
@@ -170,7 +170,7 @@ function apportion(total: number, weights: number[], floors: number[]): number[]
     if (sum(sharesAt(middle)) <= total) low = middle;
     else high = middle;
   }
-  // What is left goes to some of those that would all grow next.
+  // The remainder goes to the first of the shares that are tied to grow next.
   const [shares, next] = [sharesAt(low), sharesAt(high)];
   const tied = range(shares.length).filter((i) => next[i] > shares[i]);
   for (const i of tied.slice(0, total - sum(shares))) shares[i]++;

@@ -36,7 +36,10 @@ export class Profile {
     this.#joinAt(first);
   }
 
-  /** The first start of a gap that is wide and long enough, or that reaches `held`, a start that the job has already. */
+  /**
+   * The earliest start of a gap that is wide and long enough. `held` is the job's existing
+   * reservation: a gap that reaches it is long enough, and no later start is returned.
+   */
   earliest(width: number, length: Seconds, from = this.#times[0], held = Infinity): Seconds {
     const [times, free] = [this.#times, this.#free];
     let start = from;
@@ -48,7 +51,7 @@ export class Profile {
     return Math.min(start, held);
   }
 
-  /** The stretches from now until `end` in which so many are free. */
+  /** The intervals from now until `end` in which at least `width` processors are free. */
   gaps(width: number, end: Seconds): [from: Seconds, to: Seconds][] {
     const times = this.#times;
     const gaps: [Seconds, Seconds][] = [];

@@ -9,7 +9,7 @@ export interface Order {
   keyOf(job: number): number;
   /** Keys change all the time, and are worked out again before a pass. */
   drifts?: boolean;
-  /** Otherwise, the next time after which a job's key is another. */
+  /** For keys that change in steps: the time after which this job's key next changes. */
   changesAt?(job: number): Seconds;
 }
 
@@ -35,7 +35,7 @@ export class Queue extends Ranking {
     if (time < Infinity) this.#changes.push({ time, job });
   }
 
-  /** Moves the jobs whose time has come and, if asked to, those whose keys have drifted. */
+  /** Repositions the jobs whose keys have changed in a step and, if `drifted`, sorts by all keys again. */
   update(drifted: boolean): void {
     for (
       let next = this.#changes.peek();
@@ -60,7 +60,7 @@ export class Queue extends Ranking {
 
 /** The waiting jobs by width, to tell at once whether a long queue holds any that could start. */
 export class Widths {
-  /** Those that some job has, ascending, and those jobs by length. */
+  /** The distinct widths of the waiting jobs, ascending, and for each width its jobs by length. */
   readonly #widths: number[] = [];
   readonly #jobs: Ranking[] = [];
   readonly #machine: Machine;

@@ -4,9 +4,9 @@ import { insertAt, removeAt } from "../../math/order";
 export const NONE = -1;
 const MOST_IN_A_BLOCK = 256;
 
-/** Jobs in order of their keys, ties by arrival. It is cut into blocks, so that a long one changes quickly. */
+/** Jobs sorted by key, with ties by arrival. Stored in blocks, so that a long list is quick to update. */
 export class Ranking {
-  /** None is empty. */
+  /** No block is empty. */
   blocks: number[][] = [];
   readonly #keys: Float64Array;
 
@@ -35,13 +35,13 @@ export class Ranking {
     if (block.length === 0) this.blocks.splice(at, 1);
   }
 
-  /** Visits the jobs in order while `goesOn` says so. None may come or go meanwhile. */
+  /** Visits the jobs in order until `goesOn` returns false. It must not add or remove jobs. */
   scan(goesOn: (job: number) => boolean): void {
     for (const block of this.blocks)
       for (let i = 0; i < block.length; i++) if (!goesOn(block[i])) return;
   }
 
-  /** The first jobs. */
+  /** The first `most` jobs, which are not removed. */
   take(most: number): number[] {
     const jobs: number[] = [];
     this.scan((job) => jobs.length < most && jobs.push(job) > 0);

@@ -15,11 +15,11 @@ interface Timing {
   wait: Float64Array;
   runtime: Float64Array;
   width: Float64Array;
-  /** Each job's place among the pools. */
+  /** Each job's pool index. */
   poolOf: Int32Array;
   /** From submission to deadline. */
   allowed: Float64Array;
-  /** Codes, of which there are `users`. */
+  /** Each job's user code, and the number of distinct users. */
   user: Int32Array;
   users: number;
   /** The time that the log covers, on this schedule's clock. If unset, all of it. */
@@ -29,7 +29,7 @@ interface Timing {
 /** When the replayed jobs ran, in a simulation or as recorded. */
 export interface Schedule extends Timing {
   pools: Pool[];
-  /** Of all the pools. */
+  /** The total over all pools. */
   processors: number;
   start: Float64Array;
   end: Float64Array;
@@ -38,7 +38,7 @@ export interface Schedule extends Timing {
   tardiness: Float64Array;
   /** 1 on a job that started before an earlier one of its pool did. */
   passed: Float64Array;
-  /** From when the log opens until its last job ends, stray dates aside. */
+  /** From the start of the log until its last job ends, ignoring stray dates. */
   span: Stretch;
   utilisation: number;
 }

@@ -21,7 +21,7 @@ import { joinPools, type Replay, replay } from "./simulator";
 
 const LEAST_SLACK = 2;
 
-/** What the scheduler noted of each job. */
+/** What the scheduler recorded for each job. */
 export type Records = Outcome & PolicyContext["records"];
 
 /** One replay of a workload, on the machine that its options say unless another is given. */
@@ -38,7 +38,7 @@ export function simulation(
   const known = knownOf(jobs.subset(rows), input);
   const request = gather(jobs.numbers("requestedTime"), rows);
   const random = seededRandom(options.seed);
-  // Drawn for every job, so that none's deadline depends on which are left out.
+  // Drawn for every job, so that a job's deadline does not depend on which others are left out.
   const factors = new Float64Array(jobs.count).map(
     () => LEAST_SLACK + (options.slack - LEAST_SLACK) * random(),
   );

@@ -17,7 +17,7 @@ const JOBS_BETWEEN_REPORTS = 256;
 /** Jobs to replay. A scheduler sees all but their run times. */
 export interface Replay extends Omit<Arrivals, "processors"> {
   pools: { processors: number }[];
-  /** Each job's place in `pools`. */
+  /** Each job's index in `pools`. */
   poolOf: Int32Array;
   runtime: Float64Array;
   /** Whether a forecast that has run out grows in steps, or at once to the request. */
@@ -29,14 +29,14 @@ export interface Learner {
   learn(job: number, runtime: Seconds, now: Seconds): void;
 }
 
-/** Of one pool, whose jobs it numbers from 0. */
+/** Schedules one pool, whose jobs are numbered from 0. */
 export interface Scheduler {
-  /** They hear of every start, and of every end before the scheduler does. */
+  /** Notified of every start, and of every end before the scheduler is. */
   learners: Learner[];
   /** Must set the job's planning length. */
   submitted(job: number): void;
   ended(job: number): void;
-  /** A running job's planned end has been put back. */
+  /** Called when a running job's planned end has been postponed. */
   extended?(): void;
   /** When `wake` is next due. It follows that moment's other events. */
   wakesAt?(): Seconds;

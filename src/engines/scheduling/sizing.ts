@@ -14,7 +14,10 @@ export interface Search {
 
 type Replayed = ReturnType<typeof simulation>;
 
-/** Seeks for each pool, from its `first` size, the least in which its own jobs meet the target. One replay tries a size of every pool. */
+/**
+ * Finds the smallest size of each pool at which its jobs meet the target, starting from `first`.
+ * Each replay tries one size for every pool.
+ */
 export function search(
   bounds: { least: number; first: number }[],
   { metric, target, tau }: { metric: keyof Metrics; target: number; tau: number },
@@ -46,7 +49,7 @@ export function search(
   }
 }
 
-/** The latest of each size. */
+/** Keeps the latest trial of each size, and sorts by size. */
 const bySize = (tried: Metrics[]) =>
   sort(new Map(tried.map((each) => [each.processors, each])).values(), (each) => each.processors);
 
@@ -67,8 +70,9 @@ function scored({ schedule, scored }: Replayed, tau: number) {
 }
 
 /**
- * A size from `least` up that is enough while the one before is not: doubles from `first`, and then
- * bisects. It yields each size to try, and is told whether that was enough.
+ * Finds a size of at least `least` that is enough while the next smaller is not, by doubling from
+ * `first` and then bisecting. It yields each size to try, and receives whether that size was
+ * enough.
  */
 function* leastThat(least: number, first: number): Generator<number, number, boolean> {
   let [short, enough] = [least - 1, first];

@@ -3,7 +3,7 @@ import { runningSum } from "../../math/random";
 import { totals } from "../../math/statistics";
 import { type Fitted, fitShares, type Setting, sumOfSquares } from "./forecaster";
 
-/** Of each part. The recursions below are written out for two terms. */
+/** The orders tried for p and for q. The recursions below are written out for two terms. */
 const ORDERS = [0, 1, 2];
 const MOST_FITTED = 5000;
 const KPSS_AT_5_PERCENT = 0.463;

@@ -3,7 +3,10 @@ import { countAtMost } from "../../math/order";
 import type { Forecaster, Setting } from "./forecaster";
 
 export const TRAINING_SHARE = 0.7;
-/** Errors are gathered from this share of the training part on, so that the test starts with intervals. */
+/**
+ * Errors are collected from this point in the training part, so that the first test forecasts have
+ * intervals.
+ */
 const WARM_UP_FROM = 0.85;
 export const ERRORS_KEPT = 500;
 const STRETCHES = 10;
@@ -33,8 +36,8 @@ export interface BackTest {
 
 /**
  * Forecasts from every measured step after the training part. Each interval comes from the latest
- * errors at its lead that were known by then. Nothing is forecast below zero until a value has been,
- * nor above the `ceiling`.
+ * errors at its lead that were known by then. Forecasts are capped at `ceiling`, and floored at
+ * zero until a negative value has been seen.
  */
 export function backTest(
   forecast: Forecaster,

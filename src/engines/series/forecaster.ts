@@ -2,7 +2,7 @@ import { range } from "d3-array";
 import { levenbergMarquardt } from "ml-levenberg-marquardt";
 import { type Autoregression, nextValue } from "../../math/autoregression";
 
-/** The values that follow the first `known` ones, told from those alone. */
+/** Forecasts the values after the first `known`, using only those. */
 export type Forecaster = (known: number) => Float64Array;
 
 export interface Setting {
@@ -47,7 +47,7 @@ const ITERATIONS = 25;
 export const sumOfSquares = (values: Float64Array) =>
   values.reduce((sum, value) => sum + value * value, 0);
 
-/** The shares, each between 0 and 1, that give the least squared errors, with Akaike's criterion. */
+/** Fits parameters between 0 and 1 by least squares, and returns them with Akaike's criterion. */
 export function fitShares(start: number[], errorsOf: (shares: number[]) => Float64Array) {
   const sharesOf = (logits: number[]) => logits.map((logit) => 1 / (1 + Math.exp(-logit)));
   const first = errorsOf(start);

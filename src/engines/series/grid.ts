@@ -21,9 +21,9 @@ export interface Grid {
 export interface EvenSeries extends Grid, Measure {
   values: Float64Array;
   measured: Uint8Array;
-  /** In a sum, the steps at which a series came or went. */
+  /** For a sum of series, the steps at which one started or ended. */
   changes?: number[];
-  /** What no value can pass. */
+  /** An upper limit on the values, such as 100%. */
   ceiling?: number;
 }
 
@@ -35,7 +35,7 @@ export const trainingLength = ({ length }: Grid) => Math.floor(TRAINING_SHARE * 
 export const measuredValues = ({ values, measured }: EvenSeries) =>
   values.map((value, i) => (measured[i] ? value : NaN));
 
-/** If there are too many steps, the latest of them. */
+/** Keeps only the latest `MOST_STEPS` steps. */
 export function gridOf(start: number, step: number, length: number): Grid {
   if (!(length >= LEAST_STEPS)) {
     const history =
@@ -83,7 +83,7 @@ export function onGrid(source: Source, grid: Grid): EvenSeries {
   return described({ ...grid, label, unit, ...summed }, "With no sample");
 }
 
-/** A sum, less the steps at either end in which some of its series do not report. */
+/** A sum of series, without the steps at either end in which some of them do not report. */
 function whileComplete(source: Source, grid: Grid): EvenSeries {
   const { label, unit, time } = source;
   const { start, step } = grid;
@@ -120,7 +120,7 @@ function described(series: EvenSeries, whyEmpty: string): EvenSeries {
     ...series.notes,
     `Each step of ${formatDuration(series.step)} holds the mean of its samples.`,
     ...(empty > 0
-      ? [`${whyEmpty}, ${counted(empty, "step")} kept the value before, and went unscored.`]
+      ? [`${whyEmpty}, ${counted(empty, "step")} kept the previous value, and went unscored.`]
       : []),
   ];
   return { ...series, notes };

@@ -10,7 +10,7 @@ const MEMORY = /mem|(^|[^a-z])ram([^a-z]|$)/i;
 const CAPACITY = /capacity|total|provisioned|limit/i;
 const NOT_USE = /free|avail|gps|bandwidth/i;
 
-/** What is left unset is judged from the samples. */
+/** Unset options are inferred from the samples. */
 type Reading = Partial<
   Record<"series" | "load" | "memory", string> & Record<"step" | "full" | "capacity", number>
 >;
@@ -25,7 +25,7 @@ interface Memory {
 export interface Host extends Memory {
   /** In competing tasks for each core. */
   load: EvenSeries;
-  /** How the measure was made into that. */
+  /** Sentences that say how the measure was converted to a load. */
   reading: string;
 }
 
@@ -38,7 +38,7 @@ export function hostOf(samples: Jobs, parameters: Reading, title?: string): Host
   const raw = evenSeries(source, parameters.step ?? source.interval);
   if (raw.values.some((value) => value < 0))
     throw new InputError(
-      `${raw.label} has negative values, so it is no load. Choose another measure.`,
+      `${raw.label} has negative values, so it cannot be a load. Choose another measure.`,
     );
   const label = samples.label(measure);
   const isAverage = LOAD_AVERAGE.test(label) && !PERCENT.test(label);

@@ -2,7 +2,7 @@ import { max, mean, median, min, sum } from "d3-array";
 import { HOUR } from "../../math/calendar";
 import type { Source } from "./source";
 
-/** A step is incomplete if it lacks this much more of a sum than is usual. */
+/** A step is incomplete if the missing share of the sum exceeds its median by this much. */
 const TOLERANCE = 0.05;
 
 /** One series of a sum. Times are in steps. */
@@ -15,8 +15,9 @@ interface Member {
 }
 
 /**
- * A series that starts a little late or ends a little early was there all along, and so was one that
- * nothing takes over from and that reports for most of the time. Any other came or went.
+ * A series counts as present throughout if it starts only a little late or ends a little early, or
+ * if it reports for most of the time and no other series replaces it. Any other counts only while
+ * it reports.
  */
 function* membersOf(
   source: Source,

@@ -11,9 +11,9 @@ export const STEPS_A_COEFFICIENT = 10;
 export interface Method {
   name: string;
   isSimple?: boolean;
-  /** The fewest steps of training that it can do with. */
+  /** The fewest training steps that it needs. */
   needs?(setting: Setting): number;
-  /** It needs steps that make up a day. */
+  /** It needs a step that divides a day. */
   isDaily?: boolean;
   fit(setting: Setting, schooling: TrainingOptions): Fitted;
 }

@@ -14,7 +14,7 @@ export interface TrainingOptions {
   onProgress?: (share: number) => void;
 }
 
-/** A GRU reads the latest values and tells the change from the last of them, for all leads at once. */
+/** A GRU reads the latest values, and predicts the change from the last one for all leads at once. */
 export function recurrent(
   { values, training, horizon }: Setting,
   { epochs, seed, onProgress }: TrainingOptions,
@@ -24,14 +24,16 @@ export function recurrent(
   const scaled = values.map((value) => (value - centre) / spread);
   const origins = range(WINDOW, training - horizon + 1).slice(-MOST_WINDOWS);
   const change = (known: number, lead: number) => scaled[known + lead] - scaled[known - 1];
-  // Each lead counts by its error beside the last value's, or the far ones would drown the near.
+  // Each lead's error is scaled by that of the last-value forecast, or far leads would dominate the
+  // loss.
   const importance = range(horizon).map(
     (lead) => 1 / horizon / (mean(origins, (known) => change(known, lead) ** 2) || 1),
   );
 
   const random = seededRandom(seed);
   const network = new Gru({ window: WINDOW, units: UNITS, outputs: horizon }, random);
-  // Each window is read from its own mean, so that a level never seen in training does not mislead.
+  // Each window is centred on its own mean, so that a level never seen in training does not
+  // mislead.
   const outputsAt = (known: number) => {
     const window = scaled.subarray(known - WINDOW, known);
     const level = mean(window) ?? 0;

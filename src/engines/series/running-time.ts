@@ -8,11 +8,11 @@ import { iterate } from "./forecaster";
 /** A forecast, with the errors that its model implies. */
 export interface Outlook {
   path: Float64Array;
-  /** Of each step's error. */
+  /** The standard deviation of each step's error. */
   deviations: Float64Array;
-  /** Of the error in the mean up to each step. The errors are correlated, so it sums all covariances. */
+  /** The variance of the error in the mean up to each step. It includes the covariances between steps. */
   meanVariances: Float64Array;
-  /** What no value can pass. */
+  /** An upper limit on the values, such as 100%. */
   ceiling?: number;
 }
 
@@ -40,13 +40,13 @@ export function outlookOf(
 export const pathOf = (model: Autoregression, past: Float64Array, steps: number) =>
   iterate(model, past, steps).map((value) => Math.max(0, value));
 
-/** How many deviations each way hold this share of a normal distribution. */
+/** The z-score of a two-sided normal interval with this confidence. */
 export const reachOf = (confidence: number) => jStat.normal.inv((1 + confidence) / 2, 0, 1);
 
 /**
- * Gives the time that any amount of work takes, with the load `reach` deviations above its forecast.
- * Past the outlook, the mean load holds. `discount` is the time in which a newly woken process
- * loses its priority.
+ * Returns a function from work to running time, with the load `reach` standard deviations above its
+ * forecast. Beyond the forecast, the mean load is assumed. `discount` is the time over which a
+ * newly woken process loses its priority boost.
  */
 export function paceOf(
   { path, meanVariances, ceiling = Infinity }: Outlook,

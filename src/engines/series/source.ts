@@ -26,7 +26,7 @@ export interface Source extends Measure {
   to: number;
 }
 
-/** The measure with this name or label. Unasked, the one that varies and looks most like a load. */
+/** The measure with this name or label. By default, one that varies and looks most like a load. */
 export function measureCalled(samples: Jobs, wanted?: string): string {
   const measures = measuresOf(samples);
   if (wanted === undefined) {
@@ -52,7 +52,7 @@ export function seriesNames(samples: Jobs): string[] {
   return stretchesOf(codes).flatMap(({ code }) => texts[code] ?? []);
 }
 
-/** Of the series with this name, or else of all. */
+/** The samples of the named series, or of all series if there is no name. */
 export function sourceOf(samples: Jobs, measure: string, name?: string): Source {
   if (samples.count === 0)
     throw new InputError("The rules leave no samples. Loosen or remove one.");
@@ -97,8 +97,8 @@ const USE = /util|cpu.?(use|usage)?$|(^|[^a-z])(share|fraction)/i;
 const UNNAMED = /^value( \d+)?$/i;
 
 /**
- * What a percentage or a share cannot pass, times the number of series summed. It is Infinity for any
- * other measure, and for one that has passed it, as the use of several cores does.
+ * The upper limit of a percentage or share, times the number of series summed. It is Infinity for
+ * any other measure, and for one that exceeds 100, as the use of several cores can.
  */
 export function ceilingOf(
   { measure, values, time, stretches, from, to }: Source,

@@ -41,7 +41,7 @@ export const PREDICTORS: Predictor[] = [
 
 /** Times are in steps. */
 export interface Task {
-  /** Of the autoregression, and how many past steps it is fitted to. */
+  /** The autoregression's order, and how many past steps it is fitted to. */
   order: number;
   window: number;
   confidence: number;
@@ -53,7 +53,7 @@ export interface Task {
 
 export type Prediction = ReturnType<typeof predict>;
 
-/** What becomes of a task that starts after the first `known` steps. */
+/** Predicts the running time and peak memory for a task that starts after the first `known` steps. */
 export function predict({ load, memory }: Host, predictor: Predictor, task: Task, known: number) {
   const outlook = ({ values, ceiling }: EvenSeries, steps: number) => {
     const past = values.subarray(Math.max(0, known - task.window), known);

@@ -42,7 +42,7 @@ export function traceSeries(jobs: Jobs, measure = "arrivals", chosenStep?: numbe
     ...(unknown ? [`It leaves out ${counted(unknown, "job")} for which that is unknown.`] : []),
     ...(removed
       ? [
-          `In time that the rules remove, ${counted(removed, "step")} kept the value before, and went unscored.`,
+          `In time that the rules remove, ${counted(removed, "step")} kept the previous value, and went unscored.`,
         ]
       : []),
   ];

@@ -6,7 +6,10 @@ import type { Fitted, Setting } from "./forecaster";
 const MOST_SCALES = 8;
 /** The training part is at least this many times as long as the coarsest scale. */
 const LEAST_SPANS = 16;
-/** Keeps the equations solvable when a scale never moves. A share of their mean diagonal. */
+/**
+ * A ridge term, as a share of the mean diagonal. It keeps the equations solvable if a scale is
+ * constant.
+ */
 const RIDGE = 1e-6;
 
 /**

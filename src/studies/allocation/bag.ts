@@ -17,10 +17,10 @@ const MOST_MACHINES = 100_000;
 
 /** Tasks and machines, each of a few types. */
 export interface Bag {
-  /** How many there are of each type. */
+  /** The number of tasks, and of machines, of each type. */
   tasks: number[];
   machines: number[];
-  /** By task type and machine type, with Infinity where it cannot run. */
+  /** Execution times by task type and machine type. Infinity means that the task cannot run there. */
   times: number[][];
 }
 
@@ -31,7 +31,7 @@ export interface NamedBag extends Bag {
   order: Int32Array;
 }
 
-/** Equal shares of the jobs, by rising work. */
+/** Sorts the jobs by work, and splits them into types of equal count. */
 export function workTypes({ runtime, cpu }: Slice, types: number) {
   const works = runtime.map((seconds, job) => seconds * cpu[job]);
   const count = Math.min(types, works.length);
@@ -48,7 +48,7 @@ export function workTypes({ runtime, cpu }: Slice, types: number) {
   return { typeOf, tasks, most, works: totals.map((total, type) => total / tasks[type]) };
 }
 
-/** Each type of machine suits each type of task a little better or worse than its speed says. */
+/** Execution times: work over speed, times a random affinity for each pair of types. */
 export function timesOf(works: number[], speeds: number[], spread: number, random: Random) {
   const affinity = spread > 0 ? logNormalDraws(random, 0, spread) : () => 1;
   return works.map((work) => speeds.map((speed) => (work * affinity()) / speed));
@@ -58,7 +58,7 @@ export const timeSources = (types: number, affinity: number): Source[] => [
   {
     input: "Tasks",
     standing: "assumed",
-    detail: `each job is one task for one machine, with the mean run time × size of its type, of which there are ${types} by quantile`,
+    detail: `each job is one task for one machine; jobs are grouped by quantile of work (run time × size) into ${counted(types, "type")}, and each takes its type's mean work`,
   },
   ...(affinity > 0
     ? [synthetic("Affinities", "how well each machine type suits each task type")]
@@ -103,11 +103,11 @@ export function bagOfTrace(
   return { bag, types, sources, longestJob: most / (max(types, ({ speed }) => speed) ?? 1) };
 }
 
-/** For an answer whose makespan only the averaging of jobs makes possible. */
+/** A caveat for a makespan that is possible only because jobs are averaged within a type. */
 export const longestJobCaveat = (longestJob: number, makespan: number) =>
   longestJob > 1.001 * makespan
     ? [
-        `That is with each job given the mean work of its type: the largest by itself would take ${formatDuration(longestJob)} on the fastest machine.`,
+        `This assumes that each job has the mean work of its type: the largest job alone would take ${formatDuration(longestJob)} on the fastest machine.`,
       ]
     : [];
 
@@ -139,6 +139,6 @@ export function bagOfMatrix({ jobs: matrix }: TrialContext) {
     machineNames: columns.map((_, machine) => `Machine ${machine}`),
     order: Int32Array.from(order),
   };
-  const detail = `the matrix's, of ${counted(order.length, "task")} on ${counted(columns.length, "machine")}, taken as seconds; an empty or negative one forbids the pair`;
+  const detail = `from the matrix of ${counted(order.length, "task")} on ${counted(columns.length, "machine")}, taken as seconds; an empty or negative time means that the task cannot run on that machine`;
   return { bag, longestJob: 0, sources: [fromTrace(matrix, "Execution times", detail)] };
 }

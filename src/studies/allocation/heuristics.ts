@@ -1,6 +1,6 @@
 import { range } from "d3-array";
 
-/** Where tasks can go. A host's completions may only grow as it is given more. */
+/** The hosts that tasks are mapped to. Assigning a task must never lower a completion time. */
 export interface Market<Task> {
   hosts: number;
   /** When the task would end there, or Infinity if it may not go there. */
@@ -8,7 +8,7 @@ export interface Market<Task> {
   assign(task: Task, host: number): void;
 }
 
-/** The task with the greatest goes first. Each takes its best and second-best completion. */
+/** Each rule's priority, from a task's best and second-best completion times. Highest goes first. */
 const URGENCY = {
   "min-min": (best: number) => -best,
   "max-min": (best: number) => best,
@@ -17,7 +17,7 @@ const URGENCY = {
 
 export type Rule = "mct" | keyof typeof URGENCY;
 
-/** A task's completions, and how many times it is still to be placed. */
+/** A task's completion time on each host, and how many copies of it are still to be placed. */
 class Offer<Task> {
   readonly task: Task;
   readonly times: number[];
@@ -46,8 +46,8 @@ class Offer<Task> {
 }
 
 /**
- * Gives each task to the host where it would end soonest, in the rule's order, and returns those that
- * none can take. Ties go to the lowest index. A task that is listed many times costs little more.
+ * Assigns each task, in the rule's order, to the host where it would end soonest. Returns the tasks
+ * that no host can take. Ties go to the lowest index. Repeated tasks share one calculation.
  */
 export function mapTasks<Task>(rule: Rule, tasks: Task[], market: Market<Task>): Task[] {
   if (rule === "mct")

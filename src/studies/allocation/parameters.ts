@@ -5,16 +5,16 @@ export const affinity = (usual: number) =>
   assumption(
     amount(usual, 3),
     "Affinity",
-    "The deviation of the logarithm by which a machine type suits a task type better or worse than its speed says.",
+    "How much better or worse a machine type suits a task type than its speed implies, as the standard deviation of a log-normal factor's logarithm.",
     { sweep: "0, 0.1, 0.3, 0.6, 1" },
   );
 
 export const TASK_TYPES = {
-  types: assumption(count(8, 100), "Task types", "Equal shares of the jobs, by their work."),
+  types: assumption(count(8, 100), "Task types", "The number of equal-sized groups into which the jobs are sorted by their work."),
   affinity: affinity(0.3),
 };
 
-/** What makes a bag of a trace. */
+/** The parameters that turn a trace into a bag of tasks. */
 export const BAG = {
   ...slice(4000, 5_000_000),
   ...TASK_TYPES,

@@ -13,13 +13,14 @@ export function optimumOf(solve: Solve, program: Program) {
 }
 
 /**
- * A bag whose tasks may be cut up. Variable 0 is the makespan in units of `scale`, and the others are
- * the share of a task type that goes to a machine type, so that all are about 1 or less.
+ * The linear relaxation of a bag, in which tasks are divisible. Variable 0 is the makespan in units
+ * of `scale`. The others are the share of a task type that goes to a machine type, so that all are
+ * about 1 or less.
  */
 export class Relaxation {
   readonly bag: Bag;
   readonly scale: number;
-  /** After the first variable. */
+  /** What each variable from 1 onwards stands for. */
   readonly pairs: { task: number; machine: number; work: number }[];
 
   constructor(bag: Bag) {
@@ -33,7 +34,7 @@ export class Relaxation {
     );
   }
 
-  /** For each task type, the terms of its shares; for each machine type, those of its mean load. */
+  /** The terms that sum each task type's shares, and those that give each machine type's mean load. */
   get terms(): Record<"shares" | "loads", Constraint["terms"][]> {
     const { tasks, machines } = this.bag;
     const [shares, loads] = [tasks, machines].map((all) => all.map((): Constraint["terms"] => []));
@@ -63,7 +64,7 @@ export class Relaxation {
   }
 }
 
-/** No schedule ends before `bound`. A machine's `weight` is what a second of its time adds to that. */
+/** `bound` is a lower bound on the makespan. `weights` are the dual prices of a second on each machine. */
 export function relax(bag: Bag, solve: Solve) {
   const relaxation = new Relaxation(bag);
   const costs = [1, ...relaxation.pairs.map(() => 0)];
@@ -78,5 +79,5 @@ export function relax(bag: Bag, solve: Solve) {
   };
 }
 
-/** A second bound, which the program misses as it cuts tasks up. */
+/** A second lower bound, which the relaxation misses because it divides tasks. */
 export const longestTaskOf = ({ times }: Bag) => max(times, (row) => min(row)) ?? 0;

@@ -21,7 +21,7 @@ export class Schedule {
     return this.bag.times[task][this.typeOf[machine]];
   }
 
-  /** A negative count takes them away. */
+  /** A negative count removes tasks. */
   add(task: number, machine: number, count = 1): void {
     const own = (this.held[machine].get(task) ?? 0) + count;
     if (own > 0) this.held[machine].set(task, own);
@@ -29,7 +29,7 @@ export class Schedule {
     this.loads[machine] += count * this.timeOf(task, machine);
   }
 
-  /** Summed afresh, since the loads gather rounding as tasks come and go. */
+  /** Recomputed, since `loads` accumulate rounding errors as tasks are added and removed. */
   get makespan(): number {
     return (
       max(this.held, (own, machine) =>
@@ -38,7 +38,7 @@ export class Schedule {
     );
   }
 
-  /** By task type and machine type. */
+  /** The number of tasks, by task type and machine type. */
   get amounts(): number[][] {
     const amounts = this.bag.tasks.map(() => this.bag.machines.map(() => 0));
     for (const [machine, own] of this.held.entries())
@@ -75,7 +75,10 @@ export function scheduleOf(bag: Bag, amounts: number[][], ceiling = Infinity): S
   });
   const endOn = (task: number, type: number) =>
     loads[idlest[type].peek() as number] + times[task][type];
-  /** Once the machines are within one task of each other, they only take turns. Gives how many it placed. */
+  /**
+   * Once loads differ by at most one task, assignment is round-robin, so whole rounds are placed at
+   * once. Returns the number of tasks placed.
+   */
   function dealRounds(task: number, type: number, left: number): number {
     const own = idlest[type].data;
     const [least = 0, most = 0] = extent(own, (machine) => loads[machine]);

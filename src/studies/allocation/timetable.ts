@@ -69,7 +69,7 @@ export function timetableFigure(
   );
 }
 
-/** Many task types are added up in runs. */
+/** With too many task types for a row each, consecutive types are summed. */
 export function allocationFigure(
   title: string,
   { amounts, taskNames, machineNames }: Timetable,
@@ -94,7 +94,7 @@ export function allocationFigure(
       };
     }),
   );
-  const caption = { id: "allocation", title, hint: "How many tasks go to each type of machine" };
+  const caption = { id: "allocation", title, hint: "Number of tasks of each type assigned to each machine type" };
   return {
     ...framed(caption, clock),
     legend: false,

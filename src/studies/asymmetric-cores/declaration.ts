@@ -7,13 +7,13 @@ import { amount, assumption, count, load, SLICE_FIELDS, slice } from "../inputs/
 const assumptions = {
   ...slice(20),
   load: load(0.8, "The jobs' work, as a share of what the cores can do."),
-  big: assumption(count(2, 64), "Big cores", "A thread runs faster on these.", {
+  big: assumption(count(2, 64), "Big cores", "The number of fast cores.", {
     sweep: "1, 2, 3, 4",
   }),
   little: assumption(
     z.int().min(0).max(64).default(2),
     "Little cores",
-    "Each does one unit of work a quantum.",
+    "The number of slow cores. Each does one unit of work per quantum.",
     {
       sweep: "0, 1, 2, 4, 6",
     },
@@ -21,22 +21,22 @@ const assumptions = {
   threads: assumption(
     count(8, 256),
     "Most threads",
-    "A job has one for each processor, up to this.",
+    "A job has one thread per processor, up to this limit.",
   ),
   work: assumption(
     z.number().min(10).max(100_000).default(1000),
     "Median work",
-    "In quanta on a little core. No job gets more than five times as much.",
+    "The median job's work, in quanta on a little core. No job gets more than five times as much.",
   ),
   phases: assumption(
     count(10, 1000),
     "Phases",
-    "At the end of each, a job's threads wait for one another.",
+    "The number of phases per job. Each ends in a barrier, where its threads wait for one another.",
   ),
   imbalance: assumption(
     amount(0.3, 3),
     "Imbalance",
-    "The deviation of the logarithm of a thread's work in a phase.",
+    "The standard deviation of the logarithm of a thread's work in a phase.",
     {
       sweep: "0, 0.3, 0.6, 1, 1.5",
     },
@@ -59,7 +59,7 @@ const assumptions = {
   lead: assumption(
     amount(20),
     "Fairness window",
-    "How much more work than the least served a job may have had, and still come first.",
+    "How far a job may be ahead of the least served job, in units of work, and still have priority.",
     { sweep: "0, 5, 20, 100, 1000" },
   ),
 };
@@ -68,7 +68,7 @@ export type Assumptions = ParametersOf<typeof assumptions>;
 const metrics = {
   turnaround: { label: "Normalised turnaround", unit: "ratio", better: "lower" },
   throughput: { label: "Throughput", unit: "number", better: "higher" },
-  bigSpeedUp: { label: "Speed-up on big cores", unit: "ratio", better: "higher" },
+  bigSpeedUp: { label: "Mean speed-up on big cores", unit: "ratio", better: "higher" },
   makespan: { label: "Makespan (quanta)", unit: "number" },
 } satisfies Record<string, Metric>;
 export type MetricId = keyof typeof metrics;

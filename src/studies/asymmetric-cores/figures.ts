@@ -24,8 +24,8 @@ export function explain(
     lanesFigure(
       {
         id: `cores-${id}`,
-        title: `Cores (${name})`,
-        hint: "What each core runs, from the arrival of the middle job",
+        title: `Core schedule (${name})`,
+        hint: "Threads on each core, coloured by speed-up, from the arrival of the middle job onwards",
       },
       clock,
       {

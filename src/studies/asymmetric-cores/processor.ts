@@ -5,7 +5,7 @@ const FADING = 0.9;
 const QUANTA_BETWEEN_REPORTS = 4096;
 
 export interface ThreadPlan {
-  /** In each phase. */
+  /** The work in each phase. */
   work: number[];
   speedUp: number;
   estimate: number;
@@ -26,11 +26,11 @@ export interface Job {
 
 export interface Thread extends ThreadPlan {
   job: Job;
-  /** Of this phase. It waits for its siblings once there is none. */
+  /** Work left in this phase. At 0 the thread waits at the barrier. */
   left: number;
   /** How much it has lately kept its siblings waiting. */
   criticality: number;
-  /** Quanta on any core, counted from the least at its arrival. */
+  /** Quanta run on any core. It starts at the minimum over the threads that are runnable on arrival. */
   ran: number;
   label: "big" | "little" | "any";
 }
@@ -53,7 +53,7 @@ export type OnQuantum = (
 const leastOf = <T>(all: T[], of: (each: T) => number) =>
   all.length > 0 ? all.reduce((least, each) => Math.min(least, of(each)), Infinity) : 0;
 
-/** The quantum by whose start each job has ended. */
+/** Returns each job's end time, in quanta. */
 export function runJobs(
   plans: JobPlan[],
   cores: Cores,

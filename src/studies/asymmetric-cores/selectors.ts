@@ -20,7 +20,7 @@ function takeInTurn(runnable: Thread[], { big, little }: Cores, prefers: Prefere
   return placed;
 }
 
-/** The threads that have run least, on cores at random. */
+/** Picks the threads that have run least, and assigns them to cores at random. */
 export function leastRun(cores: Cores, random: Random): Selector {
   const shuffle = shuffler(random);
   return (runnable) => shuffle(takeInTurn(runnable, cores, (a, b) => a.ran - b.ran));

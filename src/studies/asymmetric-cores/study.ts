@@ -55,12 +55,12 @@ function workloadOf({ jobs, random }: TrialContext, parameters: Assumptions) {
     {
       input: "Work and arrivals",
       standing: "assumed",
-      detail: `the log's, rescaled to the median work${parameters.load > 0 ? " and the offered load" : ", with a quantum for each second between arrivals"}`,
+      detail: `from the log, rescaled to the median work${parameters.load > 0 ? " and the offered load" : ", with a quantum for each second between arrivals"}`,
     },
     {
       input: "Threads",
       standing: "synthetic",
-      detail: "their phases, speed-ups and the errors in those",
+      detail: "their phases, speed-ups and errors of estimated speed-up",
     },
   ];
   return { slice, plans, sources };
@@ -132,8 +132,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   },
 
   answer: ({ scores }) => [
-    `Favouring the threads that gain most from a big core or hold up others ${scores.effect("turnaround", "fair")}, against the same scheduler without that.`,
-    `Against running whichever thread has run least, which also shares the cores less fairly among jobs, it ${scores.effect("turnaround", "least-run", { what: "that" })}.`,
+    `Favouring the threads that gain most from a big core or hold up others ${scores.effect("turnaround", "fair")}, compared with the same scheduler without that preference.`,
+    `Compared with running whichever thread has run least, which also shares the cores less fairly among jobs, it ${scores.effect("turnaround", "least-run")}.`,
   ],
 
   explain,

@@ -11,7 +11,7 @@ import { INSTANCES } from "../inputs/tables";
 import type { Assumptions } from "./declaration";
 import { byRisingCost, type Job } from "./packing";
 
-/** The jobs of one processor or less. Where there are none, those of the least size stand in. */
+/** One user's jobs of at most one processor or, if the log has none, of its smallest size. */
 function bagIn(jobs: Jobs, { user, jobs: most, position }: Assumptions) {
   const whole = wholeOf(jobs);
   const narrowest = Math.max(
@@ -29,7 +29,7 @@ function bagIn(jobs: Jobs, { user, jobs: most, position }: Assumptions) {
       places: all.slice(first, first + most),
     };
   });
-  // A few long jobs make no bag, so the longest does not count.
+  // The longest job is not counted, so that one very long job cannot decide the user.
   const workOf = ({ places }: (typeof bags)[0]) =>
     sum(places, (i) => whole.runtime[i]) - (max(places, (i) => whole.runtime[i]) ?? 0);
   const bag =

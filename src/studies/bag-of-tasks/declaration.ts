@@ -21,7 +21,7 @@ const assumptions = {
   user: assumption(
     z.string().optional(),
     "User",
-    "Whose single-processor jobs make the bag. If unset, whoever's give the most work.",
+    "The user whose single-processor jobs form the bag. If unset, the user with the most work in such jobs.",
     {
       takes: "a user's name",
     },
@@ -32,28 +32,28 @@ const assumptions = {
   preference: assumption(
     share(0.5),
     "Weight of time",
-    "Against cost, once each is scaled from 0 to 1 along the front.",
+    "The weight of makespan relative to cost, after each is scaled from 0 to 1 along the Pareto front.",
     {
       unit: "share",
       sweep: "0.1, 0.3, 0.5, 0.7, 0.9",
     },
   ),
-  budget: cap("Budget", "If set, the pick is the fastest schedule within it."),
+  budget: cap("Budget", "If set, the fastest schedule within this cost is chosen."),
   own: assumption(
     z.int().min(0).max(1000).default(8),
     "Private machines",
-    "They are free, and of speed 1.",
+    "The number of machines that you own. They cost nothing, and have speed 1.",
   ),
   most: assumption(
     count(20, 500),
     "Public machines",
-    "The most of each instance type. Each core is a machine, at its share of the price.",
+    "The most that can be rented of each instance type. Each core is a machine, at its share of the price.",
   ),
   prices,
   billing: assumption(
     z.number().min(1).default(3600),
     "Billing period",
-    "Each one that is started is paid for.",
+    "Every period that is started is paid for in full.",
     {
       unit: "duration",
       sweep: "1min, 10min, 30min, 1h, 2h",
@@ -68,10 +68,10 @@ const assumptions = {
   error: fraction(
     0.1,
     "Sampling error",
-    "How near the AA estimator must come to the mean.",
+    "The relative error allowed in the AA (approximation algorithm) estimate of the mean run time.",
     "0.05, 0.1, 0.2, 0.5",
   ),
-  risk: fraction(0.05, "Sampling risk", "The chance that it may miss.", "0.01, 0.05, 0.2"),
+  risk: fraction(0.05, "Sampling risk", "The accepted probability that the estimate exceeds that error.", "0.01, 0.05, 0.2"),
 };
 export type Assumptions = ParametersOf<typeof assumptions>;
 
@@ -79,7 +79,7 @@ const metrics = {
   score: { label: "Weighted score", unit: "number", better: "lower" },
   makespan: { label: "Makespan", unit: "duration", better: "lower" },
   cost: { label: "Cost", unit: "number", better: "lower" },
-  lowerBound: { label: "Least cost at that makespan", unit: "number" },
+  lowerBound: { label: "Lower bound on cost at that makespan", unit: "number" },
 } satisfies Record<string, Metric>;
 export type MetricId = keyof typeof metrics;
 
@@ -89,7 +89,7 @@ export const bagOfTasks = declareStudy({
   question: "What does each hour saved cost, when a bag of tasks can spill into a public cloud?",
   heading: "planning",
   after: "HoseinyFarahabady, Lee and Zomaya",
-  others: "The AA estimator is after Dagum, Karp, Luby and Ross.",
+  others: "The AA estimator follows Dagum, Karp, Luby and Ross.",
   own: "the procedures for packing, sampling and monitoring",
   method: (jobs) =>
     `packed one user's single-processor jobs, of ${jobs}, onto private and rented machines for a range of deadlines`,

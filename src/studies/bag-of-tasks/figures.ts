@@ -23,7 +23,7 @@ export interface Detail {
   tasks: number;
   front: Plan[];
   pick: number;
-  /** What sampling and monitoring achieve. */
+  /** The schedules that sampling and monitoring achieve with run times unknown. */
   unknown: Plan[];
   bound: Point[];
   sampling: ReturnType<typeof samplingOf>;
@@ -48,7 +48,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
   const { stays, makespan } = plans[chosen];
   const frontFigure: Figure = {
     ...framed(
-      { id: "front", title: "Cost against makespan", hint: "No schedule lies under the line" },
+      { id: "front", title: "Cost against makespan", hint: "Points are schedules; the line is a lower bound for any schedule" },
       clock,
     ),
     tip: "Click a point to see its schedule",
@@ -86,7 +86,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
     {
       id: "schedule",
       title: `Schedule (${points[chosen].name})`,
-      hint: "The machines that are used, cheapest at the bottom",
+      hint: "Tasks on each machine in use, with the cheapest machines at the bottom",
     },
     clock,
     {
@@ -103,8 +103,8 @@ export function explain(outcome: Shown, viewport: Viewport) {
 
 function samplingFigures({ detail: { sampling, tasks }, clock }: Shown): Figure[] {
   const { course, steps, exact, byError } = sampling;
-  const draws = logOf("Draws", "count", [1, ...steps]);
-  const errors = snugAxis({ label: "Error allowed", unit: "share" }, [
+  const draws = logOf("Samples drawn", "count", [1, ...steps]);
+  const errors = snugAxis({ label: "Relative error allowed", unit: "share" }, [
     0,
     ...byError.map(({ x }) => x),
   ]);
@@ -115,8 +115,8 @@ function samplingFigures({ detail: { sampling, tasks }, clock }: Shown): Figure[
       ...framed(
         {
           id: "estimate",
-          title: "Learning the mean run time by sampling",
-          hint: "The flags end the three steps of the AA estimator; the level line is the true mean",
+          title: "Estimated mean run time against sample size",
+          hint: "Markers show where each of the AA estimator's three steps ends; the horizontal line is the true mean",
         },
         clock,
       ),
@@ -137,13 +137,13 @@ function samplingFigures({ detail: { sampling, tasks }, clock }: Shown): Figure[
       ...framed(
         {
           id: "draws",
-          title: "Draws that a guaranteed error takes",
-          hint: "The level line is the whole bag; beyond it, running every task is cheaper",
+          title: "Samples needed against error bound",
+          hint: "The horizontal line is the number of tasks in the bag; above it, running every task is cheaper",
         },
         clock,
       ),
       x: errors,
-      y: logOf("Draws", "count", [tasks, ...byError.map(({ y }) => y)]),
+      y: logOf("Samples drawn", "count", [tasks, ...byError.map(({ y }) => y)]),
       layers: [
         level("The bag", errors, tasks),
         { kind: "line", name: "Draws", colour: "selected", marks: byError },
@@ -151,7 +151,7 @@ function samplingFigures({ detail: { sampling, tasks }, clock }: Shown): Figure[
       missing:
         byError.length > 0
           ? undefined
-          : "The run times are so far under their limit that it takes millions.",
+          : "The run times are so far below their time limit that millions of samples would be needed.",
     },
   ];
 }
@@ -160,7 +160,7 @@ export function tablesOf({ detail, clock }: Shown): Table[] {
   return [
     {
       id: "front",
-      title: "The front",
+      title: "Pareto front",
       clock,
       columns: columnsOf({
         makespan: ["Makespan", "duration"],
@@ -171,23 +171,23 @@ export function tablesOf({ detail, clock }: Shown): Table[] {
     },
     {
       id: "estimates",
-      title: "Sampling the mean run time",
+      title: "Estimates of the mean run time",
       hint: "In the first repeat. A task is run only when it is first drawn",
       clock,
       columns: columnsOf({
         estimator: ["Estimator", "text"],
-        draws: ["Draws", "count"],
+        draws: ["Samples drawn", "count"],
         tasks: ["Tasks run", "count"],
         estimate: ["Estimate", "duration"],
-        low: ["From", "duration"],
-        high: ["To", "duration"],
-        standing: ["Standing", "text"],
+        low: ["Lower limit", "duration"],
+        high: ["Upper limit", "duration"],
+        standing: ["Guarantee", "text"],
       }),
       rows: detail.sampling.rows,
     },
     {
       id: "monitored",
-      title: "Estimators that monitoring trusted",
+      title: "Estimators chosen by monitoring",
       clock,
       columns: columnsOf({ estimator: ["Estimator", "text"], periods: ["Periods", "count"] }),
       rows: detail.trusted.map(([estimator, periods]) => ({ estimator, periods })),

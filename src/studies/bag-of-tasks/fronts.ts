@@ -13,7 +13,10 @@ import {
 
 export type Place = Pick<Packing, "makespan" | "cost">;
 
-/** The fronts with run times known: of both fillers together, of each alone, and with fewer types on offer. */
+/**
+ * Pareto fronts with run times known: for both packing heuristics, for each alone, and with fewer
+ * instance types.
+ */
 export function frontsOf(job: Job) {
   const { machines } = job;
   const own = machines.filter(({ type }) => type === 0);
@@ -45,7 +48,7 @@ export function frontsOf(job: Job) {
   };
 }
 
-/** Scores a place by the preference, or by its makespan alone under a budget. */
+/** Scores a point by its weighted makespan and cost or, under a budget, by makespan alone. */
 export function scorerFor(front: Place[], { preference, budget }: Assumptions) {
   const [first, last] = [front[0], front[front.length - 1]];
   const weight = budget === undefined ? preference : 1;

@@ -5,7 +5,7 @@ import type { Estimator } from "./pulling";
 const LATEST = 10;
 const FEWEST_FOR_A_FILTER = 5;
 
-/** Runs several estimators side by side, and trusts the one whose logarithm erred least in the last period. */
+/** Runs several estimators side by side, and uses the one with the least log error in the last period. */
 export class Monitor implements Estimator {
   /** For each period, the estimator that it trusted at its start. */
   readonly trusted: string[] = [];
@@ -45,7 +45,7 @@ export class Monitor implements Estimator {
   review(): void {
     const { first, estimates } = this.#period;
     const actual = mean(this.#seen.slice(first));
-    // An estimator that had nothing to say is not beaten by one that had.
+    // Switch only if at least two estimators had an estimate to compare.
     if (actual !== undefined && estimates.length > 1)
       this.#best =
         least(estimates, ([, estimate]) => Math.abs(Math.log(estimate / actual)))?.[0] ?? "";
@@ -53,7 +53,7 @@ export class Monitor implements Estimator {
     this.trusted.push(this.#best || (this.#estimates[0]?.[0] ?? "None yet"));
   }
 
-  /** Of those that have one. */
+  /** The current estimates, leaving out estimators that have none yet. */
   get #estimates(): [string, number][] {
     return Object.entries(this.#estimators)
       .map(([name, estimate]): [string, number] => [name, estimate()])

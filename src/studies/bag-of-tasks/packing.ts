@@ -8,10 +8,10 @@ const UNITS = 2000;
 const SLACK = 1e-9;
 
 export interface Machine {
-  /** Its type's place; 0 is private. */
+  /** The index of its instance type. 0 is a private machine. */
   type: number;
   speed: number;
-  /** An hour. */
+  /** Per hour. */
   price: number;
 }
 
@@ -22,7 +22,7 @@ export interface Packing {
   cost: number;
 }
 
-/** Given the work of the tasks that are left, largest first, the places of those that fill a machine. */
+/** Given the remaining tasks' work, largest first, returns the indices of those to put on one machine. */
 export type Filler = (works: number[], room: number) => number[];
 
 export const byRisingCost = (machines: Machine[]) =>
@@ -31,7 +31,10 @@ export const byRisingCost = (machines: Machine[]) =>
 export const billOf = ({ price }: Machine, seconds: number, billing: number) =>
   (price * Math.ceil(seconds / billing - SLACK) * billing) / HOUR;
 
-/** The work poured into the cheapest machines, as if it could be cut anywhere. Infinity if they cannot hold it. */
+/**
+ * A lower bound on cost: fills the cheapest machines as if work were divisible. Infinity if it does
+ * not fit.
+ */
 export function leastCost(work: number, machines: Machine[], deadline: number): number {
   let [left, cost] = [work, 0];
   for (const { speed, price } of machines) {
@@ -59,7 +62,7 @@ export const subsetSum: Filler = (works, room) => {
   const isExact = room <= UNITS && works.every(Number.isInteger);
   const capacity = isExact ? Math.floor(room * (1 + SLACK)) : UNITS;
   const sizes = works.map((work) => (isExact ? work : Math.ceil((work * UNITS) / room - SLACK)));
-  // Bit k of each says whether the tasks before it can make a sum of k.
+  // Bit k of reach[i] says whether some subset of the first i tasks sums to k.
   const reach = [1n];
   const full = 1n << BigInt(capacity);
   for (const size of sizes) {
@@ -140,7 +143,10 @@ export function longestFirst(job: Job, machines: Machine[]): Packing {
   );
 }
 
-/** From the least that is conceivable to the private machines' own makespan, each with the next whole billing period. */
+/**
+ * Deadlines from the lower bound to the slowest makespan, each also rounded up to whole billing
+ * periods.
+ */
 export function deadlinesFor({ works, machines, billing }: Job, slowest: number): number[] {
   const speeds = machines.map(({ speed }) => speed);
   const soonest = Math.max(sum(works) / sum(speeds), (max(works) ?? 0) / (max(speeds) ?? 1));

@@ -3,7 +3,7 @@ import { EventQueue } from "../../math/events";
 import { billOf, type Job, type Machine } from "./packing";
 
 const [END, PLAN] = [0, 1];
-/** However short the billing period, plans are made no more often than this in the time aimed at. */
+/** Limits how often the plan is remade before the deadline, however short the billing period. */
 const MOST_PLANS = 200;
 
 /** Learns the mean work of a task as tasks end. */
@@ -21,7 +21,10 @@ export interface Pulled {
   runs: { machine: number; task: number; from: number; to: number }[];
 }
 
-/** How many of the machines, cheapest first, can do so many equal tasks in time; if too late for that, all. */
+/**
+ * How many machines, cheapest first, are needed to finish these equal tasks in time. All, if none
+ * suffice.
+ */
 function machinesFor(machines: Machine[], tasks: number, mean: number, seconds: number): number {
   let capacity = 0;
   for (const [i, { speed }] of machines.entries()) {
@@ -92,7 +95,7 @@ export function pull(
   return { makespan: max(runs, ({ to }) => to) ?? 0, cost, runs };
 }
 
-/** It has a mean once all of its sample have ended. */
+/** An estimator that gives the sample's mean once every sampled task has ended. */
 export function fromSample(sample: number[], mean: number): Estimator {
   const awaited = new Set(sample);
   return {

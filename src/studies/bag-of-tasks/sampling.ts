@@ -9,12 +9,15 @@ import type { Assumptions } from "./declaration";
 const FIXED_SAMPLE = 30;
 const MOST_DRAWS = 3_000_000;
 const ERRORS = [0.1, 0.15, 0.2, 0.3, 0.5];
-/** The running estimate is noted each time that the draws have grown by this factor. */
+/** The running estimate is recorded whenever the number of draws has grown by this factor. */
 const NOTING = 1.05;
 
 type Aim = Pick<Assumptions, "error" | "risk">;
 
-/** AA on a bag. A task is run when it is first drawn, and it stops once `most` have run. */
+/**
+ * Runs the AA estimator on a bag. A task runs when it is first drawn, and sampling stops once
+ * `most` have run.
+ */
 export function sampleBag(
   works: number[],
   limit: number,
@@ -39,7 +42,7 @@ export function sampleBag(
   };
 }
 
-/** AA left to draw for as long as it likes, or nearly. */
+/** Runs the AA estimator with no limit but `MOST_DRAWS`, and records its running mean. */
 function unhindered(works: number[], limit: number, { error, risk }: Aim, random: Random) {
   const course: Point[] = [];
   let [count, total, due] = [0, 0, 1];
@@ -56,7 +59,7 @@ function unhindered(works: number[], limit: number, { error, risk }: Aim, random
   return { ...sampledMean(draw, error, risk), course, count };
 }
 
-/** How the ways of learning the mean compare, and how AA goes about it. */
+/** The data for the table that compares the estimators, and for the AA estimator's figures. */
 export function samplingOf(
   works: number[],
   limit: number,

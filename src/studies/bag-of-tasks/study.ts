@@ -76,7 +76,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const outcomes = entries.flatMap(([id, name, role, place]) => {
       if (!place) return [];
       const { makespan, cost } = place;
-      // Those that do not know the run times cannot keep to a budget, so it does not score them.
+      // Policies that do not know the run times cannot keep to a budget, so they get no score under
+      // one.
       const isScored = budget === Infinity || (place !== sampled && place !== monitored);
       return {
         policy: { id, name, role },
@@ -149,7 +150,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     return [
       `For ${aim}, the ${counted(tasks, "task takes", "tasks take")} ${scores.text("makespan")} at a cost of ${scores.text("cost")}, which is ${price}.`,
       ...(scores.mean("lowerBound") > 0
-        ? [`Nothing that fast can cost under ${scores.text("lowerBound")}.`]
+        ? [`No schedule that fast can cost less than ${scores.text("lowerBound")}.`]
         : []),
       `With the run times unknown and that makespan as the aim, sampling achieves ${achieved("sampled")}, and monitoring ${achieved("monitored")}.`,
     ];

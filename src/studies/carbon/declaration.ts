@@ -35,7 +35,7 @@ const assumptions = {
   error: assumption(
     amount(0.05, 10),
     "Forecast error",
-    "The deviation of each hour's forecast, as a share of the region's mean.",
+    "The standard deviation of each hour's forecast error, as a share of the region's mean.",
     {
       unit: "share",
       sweep: "0, 0.05, 0.1, 0.2, 0.4",
@@ -44,7 +44,7 @@ const assumptions = {
   capacity: assumption(
     positive(1, 1000),
     "Capacity at home",
-    "Against the most processors that the jobs would hold if all started at once on submission.",
+    "The home region's processors, as a multiple of the jobs' peak demand if each started on submission.",
     {
       unit: "ratio",
       sweep: "1, 1.25, 1.5, 2, 4",
@@ -53,28 +53,28 @@ const assumptions = {
   away: assumption(
     amount(0.1, 1000),
     "Capacity elsewhere",
-    "Of each other region, against the same.",
+    "Each other region's processors, as a multiple of the same peak demand.",
     {
       unit: "ratio",
       sweep: "0, 0.05, 0.1, 0.25, 0.5, 1",
     },
   ),
-  watts: assumption(positive(10), "Watts a processor", "While a job runs on it."),
+  watts: assumption(positive(10), "Watts a processor", "The power that one processor draws while it runs a job."),
   pue: assumption(
     z.number().min(1).max(10).default(1.3),
     "PUE",
-    "The facility's power, against that of its computers.",
+    "Power usage effectiveness: the facility's total power divided by that of its computers.",
     {
       sweep: "1, 1.1, 1.3, 1.6, 2",
     },
   ),
-  data: assumption(amount(0), "Data a job (GB)", "What must be sent for it to run elsewhere.", {
+  data: assumption(amount(0), "Data a job (GB)", "The data that must be sent for one job to run in another region.", {
     sweep: "0, 1, 10, 100, 1000",
   }),
   transfer: assumption(
     amount(0.02),
     "Transfer (kWh a GB)",
-    "At the mean intensity of the two regions.",
+    "The energy to send 1 GB, charged at the mean intensity of the two regions.",
   ),
   sites: assumption(count(2, 50), "New sites", "How many of the other regions to build in.", {
     sweep: "1, 2, 3",
@@ -84,7 +84,7 @@ export type Assumptions = ParametersOf<typeof assumptions>;
 
 const metrics = {
   emissions: { label: "Emissions (kg)", unit: "number", better: "lower" },
-  saving: { label: "Saving", unit: "share" },
+  saving: { label: "Emissions saved", unit: "share" },
   meanDelay: { label: "Mean delay", unit: "duration", better: "lower" },
   moved: { label: "Work run elsewhere", unit: "share" },
   misses: { label: "Jobs past their slack", unit: "number" },
@@ -97,7 +97,7 @@ export const carbon = declareStudy({
   question: "How much carbon does running later, running elsewhere or building elsewhere save?",
   heading: "planning",
   after: "Wiesner et al.'s Let's Wait Awhile",
-  others: "The questions of place are after the paper Towards Carbon-Aware Spatial Computing.",
+  others: "The choice of region follows the paper Towards Carbon-Aware Spatial Computing.",
   own: "capacity, transfers and the choice of sites. Emissions are attributed at average intensity, which proves no change on the grid",
   method: (jobs) =>
     `shifted a slice of ${jobs} in time and between regions, by a forecast of carbon intensity`,
@@ -113,7 +113,7 @@ export const carbon = declareStudy({
   metrics,
   judgedBy: ["emissions", "meanDelay"],
   rivals: {
-    baselineEmissions: ["at-once", "emissions", "Emissions at once and at home (kg)"],
+    baselineEmissions: ["at-once", "emissions", "Emissions with no shifting (kg)"],
     laterSaving: ["later", "saving", "Saving by running later only"],
     elsewhereSaving: ["elsewhere", "saving", "Saving by running elsewhere only"],
   },

@@ -17,12 +17,12 @@ const MOST_POINTS = 400;
 const INTENSITY: Measure = { label: "Intensity (g/kWh)", unit: "number" };
 
 export interface Detail {
-  /** Of the trace's day, at time 0. */
+  /** The trace's hour of day at time 0. */
   firstHour: number;
   regions: { name: string; processors: number; hourly: Float64Array }[];
   runs: Record<string, { delays: number[]; load: number[][] }>;
   bySlack: Record<"both" | "later", Point[]>;
-  /** How many new sites were asked for, as far as there are regions. */
+  /** The number of new sites asked for, limited to the regions available. */
   wanted: number;
   sites: { count: number; names: string[]; saving: number; isExact: boolean }[];
 }
@@ -41,7 +41,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
   const bySlack = metricFigure(
     {
       id: "saving-by-slack",
-      hint: "In the first repeat",
+      hint: "Relative to running every job at once in the home region, in the first repeat",
       clock,
       x: snugAxis(
         { label: "Slack", unit: "duration" },
@@ -54,7 +54,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
   const bySites = metricFigure(
     {
       id: "saving-by-sites",
-      hint: "With the best sites, room for every job, and the same slack",
+      hint: "With the best choice of sites, unlimited capacity and the same slack",
       clock,
       x: linearAxis(
         "New sites",
@@ -82,8 +82,8 @@ export function explain(outcome: Shown, viewport: Viewport) {
         outcome,
         {
           id: "intensity-by-hour",
-          title: "Intensity by region and hour",
-          hint: "The mean over these days; the stronger the blue, the dirtier",
+          title: "Carbon intensity by region and hour",
+          hint: "Mean over the simulated days; stronger colour means higher intensity",
         },
         INTENSITY,
         meansByHour,
@@ -92,23 +92,22 @@ export function explain(outcome: Shown, viewport: Viewport) {
         outcome,
         {
           id: "load-by-hour",
-          title: `Placed load (${policy.name})`,
-          hint: "The stronger the blue, the more work",
+          title: `Work by region and hour (${policy.name})`,
+          hint: "Core-hours run; stronger colour means more work",
         },
         { label: "Core-hours", unit: "number" },
         runs[policy.id].load,
       ),
-      { ...bySlack, title: "Saving by slack" },
+      { ...bySlack, title: "Emissions saved against slack" },
       {
         ...bySites,
-        title: "Saving by new sites",
+        title: "Emissions saved against new sites",
         missing: sites.length > 1 ? undefined : "There is only one region.",
       },
       timelineFigure(
         {
           id: "intensity",
-          title: "Carbon intensity",
-          hint: "From the hour of the first submission",
+          title: "Carbon intensity over time", hint: "One line per region, from the hour of the first submission",
         },
         clock,
         { x: elapsedAxis(Math.ceil(hours / stride) * stride * HOUR), y: INTENSITY },
@@ -121,7 +120,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
         })),
       ),
       spreadsFigure(
-        { id: "delays", title: "Added delay", hint: "Of each job's end" },
+        { id: "delays", title: "Job delay by policy", hint: "How much later each job ends than if it started on submission" },
         clock,
         {
           x: { label: "Delay", unit: "duration" },
@@ -151,7 +150,7 @@ function hoursFigure(
   return {
     ...framed(caption, clock),
     legend: false,
-    x: bandAxis("Hour of the trace's day", range(24).map(String)),
+    x: bandAxis("Hour of day (trace time)", range(24).map(String)),
     y: bandAxis(
       "Region",
       regions.map(({ name }) => name),
@@ -174,7 +173,7 @@ export function tablesOf({ detail: { regions, runs, sites }, scores, clock }: Sh
     {
       id: "placed",
       title: "Work in each region",
-      hint: "Under the method, in the first repeat. The first is home",
+      hint: "Under the method, in the first repeat. The first row is the home region",
       clock,
       columns: columnsOf({
         region: ["Region", "text"],
@@ -191,14 +190,14 @@ export function tablesOf({ detail: { regions, runs, sites }, scores, clock }: Sh
     },
     {
       id: "sites",
-      title: "Where to build",
-      hint: "With room for every job at every site, in the first repeat",
+      title: "Best regions for new sites",
+      hint: "With unlimited capacity at every site, in the first repeat",
       clock,
       columns: columnsOf({
         count: ["New sites", "count"],
-        sites: ["In", "text"],
-        found: ["Found by", "text"],
-        saving: ["Saving", "share"],
+        sites: ["Regions", "text"],
+        found: ["Search method", "text"],
+        saving: ["Emissions saved", "share"],
       }),
       rows: sites.map(({ count, names, saving, isExact }) => ({
         count,

@@ -1,7 +1,7 @@
 import { HOUR } from "../../math/calendar";
 import { runningSum } from "../../math/random";
 
-/** Grams a kilowatt-hour, hour by hour from time 0. After its last hour it repeats. */
+/** Carbon intensity in g/kWh, hour by hour from time 0. After its last hour it repeats. */
 export class Intensity {
   readonly hourly: Float64Array;
   readonly mean: number;
@@ -17,7 +17,7 @@ export class Intensity {
     return this.hourly[Math.floor(time / HOUR) % this.hourly.length];
   }
 
-  /** The grams of one kilowatt. Parts of hours count exactly. */
+  /** The grams emitted by drawing 1 kW over an interval. Partial hours count in proportion. */
   between(from: number, to: number): number {
     return this.#upTo(to / HOUR) - this.#upTo(from / HOUR);
   }

@@ -15,10 +15,10 @@ import { aligned, regionSeries } from "./series";
 import type { Region, Task } from "./shifting";
 
 const MOST_HOURS = 200_000;
-/** How much of a made-up deviation is left after an hour. */
+/** The hourly autocorrelation of the synthetic weather. */
 const PERSISTENCE = 0.97;
 
-/** The mean in g/kWh; then, as shares of it, the dip at noon, the rise in the evening and the weather's sway. */
+/** The mean in g/kWh and, as shares of it, the noon dip, the evening rise and the weather's deviation. */
 const MADE_UP_GRIDS = {
   "Synthetic coal": [600, 0.08, 0.06, 0.08],
   "Synthetic solar": [300, 0.6, 0.2, 0.08],
@@ -53,7 +53,7 @@ function curvesFor({ jobs, inputs, random }: TrialContext, from: number, hours: 
     const source: Source = {
       input: "Carbon intensity",
       standing: "synthetic",
-      detail: "four made-up grids, with daily cycles and weather",
+      detail: "four synthetic grids, with daily cycles and weather",
     };
     const curves = Object.entries(MADE_UP_GRIDS).map(([name, grid]) => ({
       name,
@@ -160,7 +160,7 @@ export function worldOf(context: TrialContext, parameters: Assumptions, longestS
           },
         ]
       : []),
-    ...(parameters.error > 0 ? [synthetic("Forecast", "the truth with Gaussian noise")] : []),
+    ...(parameters.error > 0 ? [synthetic("Forecast", "the true intensity plus Gaussian noise")] : []),
   ];
   return { tasks, regions, sources, firstHour: calendarOf(jobs.clock).hour(first) };
 }

@@ -21,7 +21,7 @@ export interface Hourly {
   /** The start of its first hour, on its clock. */
   start: number;
   values: Float64Array;
-  /** By hour. One with no samples repeats the one before. */
+  /** The number of samples in each hour. An hour with none repeats the previous value. */
   samples: Float64Array;
 }
 
@@ -61,7 +61,7 @@ function hourlyIn(samples: Jobs, title: string): Hourly[] {
       return rows.length > 0 ? [{ label: samples.label(measure), values, rows }] : [];
     });
     if (own.length === 0)
-      throw new InputError(`${stem} has no intensity from 0 up. Give another series.`);
+      throw new InputError(`${stem} has no intensity of 0 or more. Give another series.`);
     // Of several columns that are named as intensities, the first is taken. Other columns are regions.
     return (named.length > 0 ? own.slice(0, 1) : own).map(
       ({ label, values, rows }, _, { length }) => {
@@ -71,7 +71,7 @@ function hourlyIn(samples: Jobs, title: string): Hourly[] {
         const hours = Math.floor((time[rows[rows.length - 1]] - start) / HOUR) + 1;
         if (hours < DAY / HOUR || hours > MOST_HOURS)
           throw new InputError(
-            `${name} covers ${counted(hours, "hour")}. It takes from a day to ${counted(MOST_HOURS, "hour")}.`,
+            `${name} covers ${counted(hours, "hour")}. A series must cover from one day to ${counted(MOST_HOURS, "hour")}.`,
           );
         const factor = gramsPerKilowattHour(label);
         const [sums, counts] = [0, 1].map(() => new Float64Array(hours));
@@ -95,9 +95,9 @@ function hourlyIn(samples: Jobs, title: string): Hourly[] {
 }
 
 /**
- * A series' values for so many hours from a moment of a trace, and how they were matched. Where it
- * covers those very dates they are used. Otherwise it is moved by whole weeks to the same time of
- * year, so that weekdays and the hours of the local day still agree.
+ * A series' values for `hours` hours from a time in a trace, and a description of the alignment. If
+ * the series covers those dates, they are used. Otherwise it is shifted by whole weeks to the same
+ * time of year, so that weekdays and local hours still agree.
  */
 export function aligned(series: Hourly, clock: Clock, from: number, hours: number) {
   const { name, start, values, samples } = series;

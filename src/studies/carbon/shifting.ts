@@ -18,10 +18,10 @@ export interface Region {
   name: string;
   truth: Intensity;
   forecast: Intensity;
-  /** Of one processor, with the facility's overhead. */
+  /** Per processor, including the facility's overhead. */
   kilowatts: number;
   processors: number;
-  /** The grams of sending one job here. */
+  /** The grams emitted by sending one job here. */
   transfer: number;
 }
 
@@ -36,7 +36,7 @@ export interface Placement {
 
 export interface Freedom {
   slack: number;
-  /** It may leave home, the first region. */
+  /** Whether a job may run outside the home region, which is the first. */
   roams?: boolean;
   interrupts?: boolean;
   foresees?: boolean;

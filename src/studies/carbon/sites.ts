@@ -3,7 +3,10 @@ import { cleanestWindow, gramsOf, type Region, type Task } from "./shifting";
 
 const MOST_SUBSETS = 10_000;
 
-/** By region, each task's least emissions there if there were always room. It decides by the forecast. */
+/**
+ * Each task's emissions in each region with unlimited capacity, at the start that the forecast
+ * favours.
+ */
 export function leastGrams(tasks: Task[], regions: Region[], slack: number): Float64Array[] {
   return regions.map((region) =>
     Float64Array.from(tasks, (task) => {
@@ -18,7 +21,7 @@ export function leastGrams(tasks: Task[], regions: Region[], slack: number): Flo
   );
 }
 
-/** With each task at its best of home, which is the first, and these sites. */
+/** Total emissions with each task in its best region, among home (index 0) and these sites. */
 export function totalWith(grams: Float64Array[], sites: number[]): number {
   let total = 0;
   for (let task = 0; task < grams[0].length; task++) {
@@ -38,7 +41,7 @@ const subsetsOf = (all: number[], size: number): number[][] =>
           subsetsOf(all.slice(i + 1), size - 1).map((rest) => [first, ...rest]),
         );
 
-/** Each in turn is the one that saves most. That achieves at least 1 − 1/e of the best saving. */
+/** Repeatedly adds the site that saves most, which achieves at least 1 − 1/e of the best saving. */
 export function greedySites(grams: Float64Array[], count: number): number[] {
   const sites: number[] = [];
   while (sites.length < count) {
@@ -48,7 +51,10 @@ export function greedySites(grams: Float64Array[], count: number): number[] {
   return sites;
 }
 
-/** The best of all subsets while they are few. `count` must not exceed the regions besides home. */
+/**
+ * Tries every subset if there are few, and is greedy otherwise. `count` must not exceed the regions
+ * besides home.
+ */
 export function bestSites(grams: Float64Array[], count: number) {
   const others = range(1, grams.length);
   const subsets = range(count).reduce((product, i) => (product * (others.length - i)) / (i + 1), 1);

@@ -125,7 +125,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     if (!built || wanted === 0)
       return [
         `${start}; running later saves ${saving()}.`,
-        "It takes a second region's series to run or build elsewhere.",
+        "Running or building elsewhere needs a series for a second region.",
       ];
     const fewest = sites.find((each) => each.saving > built.saving - WORTH_A_SITE) ?? built;
     const building =
@@ -134,7 +134,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         : "no new site would add to that";
     return [
       `${start}; running later saves ${saving("later")}, running elsewhere ${saving("elsewhere")}, and both ${saving()}.`,
-      `With room for every job${scores.repeats > 1 ? ", in the first repeat" : ""}, home alone would save ${shareText(sites[0].saving)}, and ${building}.`,
+      `With unlimited capacity${scores.repeats > 1 ? ", in the first repeat" : ""}, the home region alone would save ${shareText(sites[0].saving)}, and ${building}.`,
     ];
   },
 

@@ -34,7 +34,7 @@ export function stackedFigure(
       colour,
       marks: values.map((value, row) => ({ from: row, to: row + 1, value, note: [y.rows[row]] })),
     })),
-    missing: shown.length > 0 ? undefined : "There is none.",
+    missing: shown.length > 0 ? undefined : "All values are zero.",
   };
 }
 
@@ -43,8 +43,7 @@ export function spreadsFigure(
   caption: Caption,
   clock: Clock,
   { x, y }: Rows,
-  values: ArrayLike<number>[],
-): Figure {
+  values: ArrayLike<number>[], seriesName = x.label): Figure {
   const marks = values.map((own, row) => ({
     row,
     note: [y.rows[row]],
@@ -54,7 +53,7 @@ export function spreadsFigure(
   }));
   return {
     ...framed(
-      { ...caption, hint: `${caption.hint}: quartiles, and the 5th and 95th percentiles` },
+      { ...caption, hint: `${caption.hint}. Boxes show quartiles, and whiskers the 5th and 95th percentiles` },
       clock,
     ),
     x: signedAxis(
@@ -63,6 +62,6 @@ export function spreadsFigure(
       marks.flatMap(({ quantiles }) => quantiles),
     ),
     y: bandAxis(y.label, y.rows, "down"),
-    layers: [{ kind: "spreads", name: x.label, colour: "unbrushed", marks }],
+    layers: [{ kind: "spreads", name: seriesName, colour: "unbrushed", marks }],
   };
 }

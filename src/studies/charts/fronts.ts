@@ -8,10 +8,10 @@ import type { Scores } from "../frame/scores";
 import { menuOf } from "./menus";
 import { framed } from "./timelines";
 
-/** Means this near are the same but for rounding. */
+/** Values within this relative distance count as equal. */
 const ROUNDING = 1e-9;
 
-/** Those that no other beats on both counts, by rising `x`. */
+/** The Pareto front when both coordinates are minimised, by rising `x`. */
 export function frontOf<T>(all: T[], x: (each: T) => number, y: (each: T) => number): T[] {
   const front: T[] = [];
   for (const each of sort(all, x, y)) {
@@ -23,7 +23,7 @@ export function frontOf<T>(all: T[], x: (each: T) => number, y: (each: T) => num
   return front;
 }
 
-/** Chooses the point of a front whose schedule is shown. A click on one of its `marks` does so too. */
+/** A menu for the point whose schedule is shown. Clicking one of `marks` sets the same option. */
 export function pointChoice(
   viewport: Viewport,
   label: string,
@@ -65,7 +65,7 @@ export function tradeOffFigure<M extends string>(
   const caption = {
     id: "trade-off",
     title: `${capitalised(scores.name(up))} against ${scores.name(across)}`,
-    hint: `A point for each policy; the ${y.better === "higher" ? "top" : "bottom"} ${x.better === "higher" ? "right" : "left"} is best`,
+    hint: `One point per policy; the ${y.better === "higher" ? "top" : "bottom"} ${x.better === "higher" ? "right" : "left"} is best`,
   };
   return {
     ...framed(caption, clock),
@@ -79,7 +79,8 @@ export function tradeOffFigure<M extends string>(
     ),
     layers: points.map(({ policy: { name, colour, role }, ...place }) => ({
       kind: "points",
-      // The method comes first, and must show behind any policy that does as it does.
+      // The method is drawn first and larger, so that it shows behind a policy with the same
+      // result.
       radius: role === "method" ? 7 : 4,
       name,
       colour,

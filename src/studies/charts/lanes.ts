@@ -10,12 +10,12 @@ import { type Caption, framed } from "./timelines";
 const MOST_BOXES = 3000;
 const MARGIN = 0.08;
 
-/** A stretch of time in which something holds a lane, such as a host or a core. */
+/** An interval during which something occupies a lane, such as a host or a core. */
 export interface LaneInterval {
   lane: number;
   from: number;
   to: number;
-  /** Its place in the figure's kinds. */
+  /** An index into the figure's `kinds`. */
   kind: number;
   name: string;
 }
@@ -26,11 +26,11 @@ export interface Lanes {
   y: { label: string; lanes: string[] | number };
   kinds: { name: string; colour: Colour }[];
   stays: LaneInterval[];
-  /** The share of each lane, from its top, that the stays take. */
+  /** The share of each lane's height, from its top, that the boxes fill. */
   depth?: number;
 }
 
-/** A Gantt chart that can be zoomed. Where stays are too many to tell apart, it shades. */
+/** A zoomable Gantt chart. With too many intervals to draw as boxes, it draws their density. */
 export function lanesFigure(
   caption: Caption,
   clock: Clock,

@@ -1,7 +1,7 @@
 import type { Menu, Viewport } from "../../figures/presentation";
 import type { Scores } from "../frame/scores";
 
-/** Its value is the viewport's choice if that is on offer, and else the one at `usual`. */
+/** The menu's value is the viewport's option if that is a valid choice, and else the default. */
 export function menuOf(
   { options }: Viewport,
   name: string,
@@ -14,8 +14,8 @@ export function menuOf(
 }
 
 /**
- * Chooses whose run the figures show, starting with the method's. `pair` sets a rival beside it, or
- * the method if the rival is chosen.
+ * A menu for the policy that the figures show, by default the method. `pair` is the chosen policy
+ * and the rival, or the rival and the method if the rival is chosen.
  */
 export function policyMenu<M extends string>(viewport: Viewport, scores: Scores<M>, rival = "") {
   const { policies, method } = scores;

@@ -40,7 +40,7 @@ export interface Caption {
   hint: string;
 }
 
-/** What every figure of a study has. */
+/** The fields that every figure of a study shares. */
 export const framed = (caption: Caption, clock: Clock) => ({
   ...caption,
   source: caption.id,
@@ -76,7 +76,7 @@ export function timelineFigure(
     y: linearAxis(
       label,
       unit,
-      // Rounding dust must not carry 100% to the next round number.
+      // A rounding error just above 100% must not extend the axis to the next tick.
       lines.flatMap(({ values }) => Array.from(values, (value) => value * (1 - 1e-9))),
     ),
     layers: lines.map((line) =>
@@ -91,7 +91,7 @@ export function timelineFigure(
   };
 }
 
-/** Gives all the same end of one axis. */
+/** Gives the figures the same upper limit on one axis. */
 export function sharing(axis: "x" | "y", figures: Figure[]): Figure[] {
   const to = Math.max(...figures.map((figure) => figure[axis].to));
   return figures.map((figure) => ({ ...figure, [axis]: { ...figure[axis], to } }));

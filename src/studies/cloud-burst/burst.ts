@@ -17,7 +17,7 @@ const ROUNDS_OF_THE_LONGEST = 2;
 const DEADLINE_OVER_ON_DEMAND = 1.05;
 const MOST_USUAL_INSTANCES = 2000;
 
-/** The jobs as they would run in the cloud, and the cloud with all that was unset filled in. */
+/** The jobs as they would run in the cloud, and the cloud's settings with defaults filled in. */
 export function burstOf(context: StudyData, parameters: Assumptions) {
   const table = tableOf(INSTANCES, context, parameters, ["cores", "speed", "price"]);
   const { instance = table.rows[0].name, communication, network } = parameters;

@@ -22,12 +22,12 @@ const assumptions = {
     { together: "All at once", recorded: "As recorded" },
     "together",
     "Jobs come",
-    "An urgent burst has them all from the start.",
+    "When the jobs arrive. In an urgent burst, all are there from the start.",
   ),
   deadline: assumption(
     z.number().positive().optional(),
     "Deadline",
-    "From the order to provision. If unset, 5% more than on-demand instances take, rounded up.",
+    "Counted from the request for the cluster. If unset, 5% longer than on-demand instances take, rounded up.",
     { unit: "duration" },
   ),
   instance: assumption(
@@ -42,17 +42,17 @@ const assumptions = {
     "If unset, enough for the widest job, and as many more as would do all the work in twice the time of the longest.",
   ),
   prices,
-  spotShare: assumption(share(1), "Spot share", "Of the method's instances.", {
+  spotShare: assumption(share(1), "Spot share", "The share of the method's instances that are spot instances.", {
     unit: "share",
     sweep: "0, 0.25, 0.5, 0.75, 1",
   }),
-  spotPrice: assumption(share(0.3), "Spot price", "Against the price on demand.", {
+  spotPrice: assumption(share(0.3), "Spot price", "As a share of the on-demand price.", {
     unit: "share",
   }),
   interruptions: assumption(
     amount(0.05, 100),
     "Interruptions an hour",
-    "Of one spot instance, independently of the others.",
+    "The rate at which each spot instance is interrupted, independently of the others.",
     {
       sweep: "0, 0.02, 0.05, 0.1, 0.2, 0.5",
     },
@@ -60,24 +60,24 @@ const assumptions = {
   storm: assumption(
     share(0),
     "Lost at once",
-    "The share of the spot instances that go together, at one moment.",
+    "The share of the spot instances that are lost together in one mass interruption.",
     {
       unit: "share",
       sweep: "0, 0.25, 0.5, 0.75, 1",
     },
   ),
-  stormAt: time(7200, "Lost at", "That moment, from the order to provision."),
-  checkpoint: time(60, "Checkpoint", "What one takes. Their spacing is after Young."),
+  stormAt: time(7200, "Lost at", "The time of the mass interruption, counted from the request for the cluster."),
+  checkpoint: time(60, "Checkpoint", "The time to write one checkpoint. Their spacing follows Young's formula."),
   communication: assumption(
     share(0.2),
     "Communication",
-    "The share of its time that a job on several instances spends on it.",
+    "The share of its time that a job on several instances spends communicating.",
     { unit: "share" },
   ),
   network: assumption(
     z.number().min(1).max(1000).default(2),
     "Network penalty",
-    "How many times longer that takes in the cloud.",
+    "How many times longer communication takes in the cloud.",
     {
       unit: "ratio",
       sweep: "1, 1.5, 2, 4, 8",
@@ -89,20 +89,20 @@ const assumptions = {
     "A job suits the cloud, or spot instances, if they add no more than this.",
     { unit: "share" },
   ),
-  setUp: time(900, "Set-up", "Before the first instance can be launched."),
-  launches: assumption(positive(100), "Launches a minute", "The most."),
-  boot: time(180, "Boot", "It is billed."),
-  idleTimeout: time(300, "Idle timeout", "After which an instance that is not needed is released."),
-  tearDown: time(300, "Tear-down", "After the last job."),
-  headPrice: assumption(amount(0.5), "Head node an hour", "From set-up to tear-down."),
+  setUp: time(900, "Set-up", "The time before the first instance can be launched."),
+  launches: assumption(positive(100), "Launches a minute", "The highest rate at which instances are launched."),
+  boot: time(180, "Boot", "The time that an instance takes to boot, which is billed."),
+  idleTimeout: time(300, "Idle timeout", "How long an instance that is not needed is kept before it is released."),
+  tearDown: time(300, "Tear-down", "The time to shut the cluster down after the last job."),
+  headPrice: assumption(amount(0.5), "Head node an hour", "The hourly price of the head node, paid from set-up to tear-down."),
 };
 export type Assumptions = ParametersOf<typeof assumptions>;
 
 const metrics = {
   cost: { label: "Cost", unit: "number", better: "lower" },
   makespan: { label: "Makespan", unit: "duration", better: "lower" },
-  onTime: { label: "Chance of the deadline", unit: "share", better: "higher" },
-  meanResponse: { label: "Mean response", unit: "duration" },
+  onTime: { label: "Chance of meeting deadline", unit: "share", better: "higher" },
+  meanResponse: { label: "Mean response time", unit: "duration" },
   restarts: { label: "Restarts", unit: "number" },
   useful: { label: "Useful", unit: "number" },
   lost: { label: "Lost", unit: "number" },
@@ -118,7 +118,7 @@ export const cloudBurst = declareStudy({
     "What would these jobs cost on a temporary cloud cluster, and would they meet an urgent deadline?",
   heading: "planning",
   after: "Posey's life cycle of provisioning, running and tearing down",
-  others: "The spacing of checkpoints is after Young.",
+  others: "The spacing of checkpoints follows Young.",
   own: "the model, which contacts no cloud, and the test of which jobs suit one",
   method: (jobs) =>
     `simulated a temporary cloud cluster of spot or on-demand instances for a slice of ${jobs}`,

@@ -22,7 +22,7 @@ export const PHASES: { id: Phase; name: string; colour: Colour }[] = [
   { id: "booting", name: "Booting", colour: 0 },
 ];
 
-/** A size of fleet with a share of spot instances. */
+/** The results for one fleet size and spot share. */
 export interface Choice
   extends Record<"cost" | "makespan", Record<"mean" | "low" | "high", number>> {
   fleet: number;
@@ -34,7 +34,7 @@ export interface Choice
 export interface Detail {
   deadline: number;
   choices: Choice[];
-  /** The place of the one that was set. */
+  /** The index in `choices` of the configuration that the parameters give. */
   own: number;
   repeats: number;
   suitability: ReturnType<typeof suitabilityOf>;
@@ -66,7 +66,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
       stackedFigure(
         {
           id: "cost-parts",
-          title: "Where the money goes",
+          title: "Cost breakdown by policy",
           hint: "Overhead is booting, checkpoints, the slower network and the head node",
         },
         clock,
@@ -80,8 +80,8 @@ export function explain(outcome: Shown, viewport: Viewport) {
       stackedFigure(
         {
           id: "suitability",
-          title: "Which jobs suit the cloud",
-          hint: "By what they would cost on demand; the table below has each job",
+          title: "Cost by cloud suitability",
+          hint: "Total on-demand cost of the jobs in each class",
         },
         clock,
         { x: { label: "Cost on demand", unit: "number" }, y: { label: "Verdict", rows: HOMES } },
@@ -93,7 +93,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
         {
           id: "schedule",
           title: `Schedule (${nameOf(shown)})`,
-          hint: "A replacement takes the row of an instance that is gone; small jobs share a row",
+          hint: "Jobs on each instance. A replacement takes the row of a lost instance, and small jobs share a row",
         },
         clock,
         {
@@ -127,7 +127,7 @@ function frontFigure(
   const caption = {
     id: "front",
     title: "Cost against makespan",
-    hint: `Fleets of several sizes, with the 5th to 95th percentile of ${counted(repeats, "repeat")}`,
+    hint: `One point per fleet size and spot share; bars span the 5th to 95th percentile of ${counted(repeats, "repeat")}`,
   };
   const dots = groups(choices.keys(), (i) => choices[i].spotShare).map(
     ([share, own], place): Layer => ({
@@ -165,8 +165,8 @@ function lifeCycleFigure({ parameters, clock }: Shown, choice: Choice): Figure {
   const width = end / phases[0].length;
   const caption = {
     id: "life-cycle",
-    title: "Life cycle",
-    hint: `Of ${nameOf(choice)}; the flags mark the end of set-up and the start of tear-down`,
+    title: "vCPUs by state over time",
+    hint: `For ${nameOf(choice)}; markers show the end of set-up and the start of tear-down`,
   };
   const bars = PHASES.map(
     ({ name, colour }, phase): Layer => ({
@@ -203,18 +203,18 @@ export function tablesOf({ detail, clock }: Shown): Table[] {
   return [
     {
       id: "clusters",
-      title: "Other clusters",
-      hint: `Means of ${counted(detail.repeats, "repeat")}, or all of them for the chosen cluster, with the 95th percentile`,
+      title: "Cluster configurations",
+      hint: `Means of ${counted(detail.repeats, "repeat")} (all repeats for the chosen cluster), with 95th percentiles`,
       clock,
       sortable: true,
       columns: columnsOf({
         fleet: ["Most instances", "count"],
-        spotShare: ["Spot", "share"],
+        spotShare: ["Spot share", "share"],
         cost: ["Cost", "number"],
-        highCost: ["95th percentile", "number"],
+        highCost: ["Cost, 95th percentile", "number"],
         makespan: ["Makespan", "duration"],
-        highMakespan: ["Its 95th percentile", "duration"],
-        onTime: ["Chance of the deadline", "share"],
+        highMakespan: ["Makespan, 95th percentile", "duration"],
+        onTime: ["Chance of meeting deadline", "share"],
       }),
       rows: choices.map(({ fleet, spotShare, cost, makespan, onTime }) => ({
         fleet,
@@ -228,9 +228,9 @@ export function tablesOf({ detail, clock }: Shown): Table[] {
     },
     {
       id: "suitability",
-      title: "Each job",
+      title: "Cloud suitability of each job",
       hint: "A job is better at home if booting and the network add more than its recorded wait and the tolerated slowdown",
-      tip: "Click one to select it",
+      tip: "Click a job to select it",
       clock,
       sortable: true,
       columns: columnsOf({
@@ -238,9 +238,9 @@ export function tablesOf({ detail, clock }: Shown): Table[] {
         verdict: ["Verdict", "text"],
         processors: ["Size", "number"],
         runtime: ["Run time", "duration"],
-        wait: ["Wait at home", "duration"],
-        added: ["The cloud adds", "duration"],
-        spotLoss: ["Spot adds", "share"],
+        wait: ["Recorded wait", "duration"],
+        added: ["Time added by the cloud", "duration"],
+        spotLoss: ["Slowdown on spot", "share"],
         cost: ["Cost on demand", "number"],
       }),
       rows: suitability,

@@ -4,16 +4,19 @@ const SHORTEST_BILL = MINUTE;
 export const SLACK = 1e-9;
 
 export interface Instance {
-  /** Its place among all that were ever launched. */
+  /** Its index among all instances ever launched. */
   id: number;
-  /** Its row in a chart, which it leaves to a later one. */
+  /** Its row in the Gantt chart, which is reused once it is released. */
   lane: number;
   isSpot: boolean;
-  /** A second. */
+  /** Per second. */
   price: number;
   launched: number;
   isReady: boolean;
-  /** Cores that no job can use, and those that jobs do use. They differ under a job that spans several. */
+  /**
+   * Cores allocated to jobs, and cores in use. They differ because a multi-instance job holds whole
+   * instances.
+   */
   held: number;
   used: number;
   /** When it last changed. */
@@ -23,7 +26,10 @@ export interface Instance {
 export type Phase = "booting" | "busy" | "idle";
 export type OnSpell = (phase: Phase, from: number, to: number, cores: number) => void;
 
-/** The instances that are up, and the bill. Jobs account for the cores that they use. */
+/**
+ * The live instances and their bill. The cost of busy cores is attributed by the simulation, job by
+ * job.
+ */
 export class Fleet {
   readonly alive: Instance[] = [];
   readonly all: Instance[] = [];
@@ -79,7 +85,7 @@ export class Fleet {
     this.#freeLanes.push(lane);
   }
 
-  /** Whole empty instances for a job that spans several, and else the fullest that has room. */
+  /** Empty instances for a multi-instance job, and otherwise the fullest instance with room. */
   roomFor(width: number, count: number): Instance[] | undefined {
     if (count > 1) {
       const empty = this.alive.filter(({ isReady, held }) => isReady && held < SLACK);

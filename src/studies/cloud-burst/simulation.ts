@@ -13,7 +13,7 @@ export interface Attempt {
   checkpoint: number;
 }
 
-/** Young's approximation, given the interruptions a second of all its instances together. */
+/** Young's checkpoint interval. `rate` is the interruptions per second over all of a job's instances. */
 export const youngInterval = (checkpoint: number, rate: number) =>
   rate > 0 ? Math.sqrt((2 * checkpoint) / rate) : Infinity;
 
@@ -36,7 +36,7 @@ const MOST_LAUNCHES = 1_000_000;
 export interface Job {
   name: string;
   submit: number;
-  /** In the cloud, with no interruption, and the part of that which is not the network's doing. */
+  /** The uninterrupted run time in the cloud, and the share of it that is not network penalty. */
   runtime: number;
   usefulShare: number;
   width: number;
@@ -46,9 +46,9 @@ export interface Job {
 export interface Cloud extends Omit<Assumptions, "fleet"> {
   fleet: number;
   cores: number;
-  /** An hour, on demand. */
+  /** Per hour, on demand. */
   price: number;
-  /** It is all up from the start, and stays at least until this time. */
+  /** If set, the whole fleet runs from the start until at least this time. */
   alwaysOnUntil?: number;
   /** Off only to check the simulation against the formula for restarts. */
   checkpoints?: false;
@@ -181,7 +181,10 @@ export function simulate(jobs: Job[], cloud: Cloud, random: Random, observer?: O
     hasRoom = false;
   }
 
-  /** Launches while the queue wants more than is up, and releases what has idled for long enough. */
+  /**
+   * Launches instances while the queue needs more, and releases those that have idled past the
+   * timeout.
+   */
   function resize(now: number): void {
     let [claimed, busy] = [0, 0];
     for (const job of queue) claimed += claimOf(jobs[job]);

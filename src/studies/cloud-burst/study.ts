@@ -35,7 +35,10 @@ function recordedOf({ slice, waits, deadline }: Burst): Outcome<MetricId> | unde
   };
 }
 
-/** One fleet and spot share: the spread of its repeats, and the course of the first. */
+/**
+ * Simulates one fleet size and spot share: statistics over the repeats, and the first repeat's
+ * timeline.
+ */
 function choiceOf({ jobs, deadline }: Burst, cloud: Cloud, seed: number, repeats: number): Choice {
   const runs = range(cloud.spotShare > 0 ? repeats : 1).map((repeat) =>
     simulate(jobs, cloud, seededRandom(seed + repeat)),
@@ -82,7 +85,7 @@ function adviceOf({ choices, own }: Detail): string[] {
   );
   return better
     ? [
-        `Up to ${counted(better.fleet, "instance")} ${marketOf(better)} would do better: they cost ${formatNumber(better.cost.mean)}, and meet it in ${shareText(better.onTime)}.`,
+        `Up to ${counted(better.fleet, "instance")} ${marketOf(better)} would do better: they cost ${formatNumber(better.cost.mean)}, and meet the deadline in ${shareText(better.onTime)} of the repeats.`,
       ]
     : [];
 }
@@ -154,7 +157,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   answer({ scores, detail }) {
     const { deadline, suitability, choices, own } = detail;
     const unknown = suitability.some(({ wait }) => Number.isNaN(wait))
-      ? ", if an unknown wait there is none"
+      ? ", counting unknown waits as zero"
       : "";
     const [spot, onDemand, home] = HOMES.map(
       (name) => suitability.filter(({ verdict }) => verdict === name).length,
@@ -163,7 +166,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     return [
       `On up to ${counted(choices[own].fleet, "instance")}, these jobs cost ${scores.text("cost")} ${marketOf(choices[own])} and meet a deadline of ${formatDuration(deadline)} in ${scores.text("onTime")} of the repeats; on demand they cost ${scores.text("cost", "on-demand")} and ${meets} it.`,
       ...adviceOf(detail),
-      `Of the ${counted(suitability.length, "job")} taken one by one, ${counted(spot, "suits", "suit")} spot instances, ${formatNumber(onDemand)} only those on demand, and ${counted(home, "is", "are")} better at home${unknown}.`,
+      `Of the ${counted(suitability.length, "job")} taken one by one, ${counted(spot, "suits", "suit")} spot instances, ${formatNumber(onDemand)} only on-demand instances, and ${counted(home, "is", "are")} better at home${unknown}.`,
     ];
   },
 

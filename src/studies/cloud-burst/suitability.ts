@@ -4,13 +4,14 @@ import type { Burst } from "./burst";
 
 export const HOMES = ["Suits spot", "Suits on demand", "Better at home"];
 
-/** Each job alone: what the cloud adds to its run time, set against the wait that it had at home. */
+/** Judges each job alone, by comparing the time that the cloud adds with its recorded wait. */
 export function suitabilityOf({ slice, jobs, cloud, waits }: Burst) {
   const { tolerance, checkpoint, boot } = cloud;
   return jobs.map(({ runtime, width, instances }, i) => {
     const added = boot + runtime - slice.runtime[i];
     const rate = (instances * cloud.interruptions) / HOUR;
-    // Young's first-order loss, which for a short job is that of no checkpoint at all, and the boots of replacements.
+    // Young's first-order loss (or, for a short job, the loss with no checkpoints), plus the boot
+    // time of replacements.
     const spotLoss = Math.min(Math.sqrt(2 * checkpoint * rate), (rate * runtime) / 2) + rate * boot;
     const staysHome = added > (waits[i] || 0) + tolerance * slice.runtime[i];
     const suitsSpot = spotLoss <= tolerance && cloud.spotPrice * (1 + spotLoss) < 1;

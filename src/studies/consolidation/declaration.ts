@@ -17,7 +17,7 @@ const interference = (usual: number, between: string) =>
   assumption(
     amount(usual, 10),
     `Interference, ${between}`,
-    "How much more CPU a machine needs for each host's worth of such neighbours' demand.",
+    "The extra share of CPU that a virtual machine needs per full host of demand from such neighbours.",
   );
 
 const assumptions = {
@@ -41,7 +41,7 @@ const assumptions = {
   size: assumption(
     z.number().min(0.01).max(0.95).default(0.6),
     "Full size",
-    "The share of a host that a series at full use takes, as do the widest tenth of the jobs, unless the mean job would then take over 40% of it.",
+    "The share of a host taken by a series at full use, or by each of the widest tenth of the jobs. It is lowered if the mean job would take over 40% of this size.",
     { unit: "share", sweep: "0.2, 0.4, 0.6, 0.8, 0.95" },
   ),
   memory: assumption(
@@ -50,14 +50,14 @@ const assumptions = {
     "The share of a host that the largest machine's memory takes, where memory is known.",
     { unit: "share" },
   ),
-  network: assumption(share(0.3), "Network-bound", "The share of the machines that are.", {
+  network: assumption(share(0.3), "Network-bound", "The share of the virtual machines that are network-bound.", {
     unit: "share",
     sweep: "0, 0.25, 0.5, 0.75, 1",
   }),
   cpuInterference: interference(0.1, "CPU"),
   networkInterference: interference(0.4, "network"),
   mixedInterference: interference(0.2, "mixed"),
-  noise: assumption(amount(0.1, 10), "Measurement noise", "The deviation of a measured slowdown.", {
+  noise: assumption(amount(0.1, 10), "Measurement noise", "The standard deviation of the error in a measured slowdown.", {
     sweep: "0, 0.05, 0.1, 0.2, 0.4",
   }),
   fill: assumption(
@@ -69,7 +69,7 @@ const assumptions = {
   tolerance: assumption(
     share(0.05),
     "Tolerance",
-    "A machine that loses more of its performance in a step has its service level violated.",
+    "The loss of performance in one step above which a virtual machine's service level is violated.",
     { unit: "share" },
   ),
   spare: assumption(
@@ -81,9 +81,9 @@ const assumptions = {
   idlePower: assumption(
     amount(175),
     "Idle power (W)",
-    "Of a host that is on. One that is off draws none.",
+    "The power of a host that is on but idle. A host that is off draws none.",
   ),
-  busyPower: assumption(amount(75), "Busy power (W)", "What full use adds to that."),
+  busyPower: assumption(amount(75), "Busy power (W)", "The power that full use adds to the idle power."),
   step: assumption(z.number().min(1).default(60), "Control step", "The time between decisions.", {
     unit: "duration",
   }),
@@ -96,9 +96,9 @@ export type Assumptions = ParametersOf<typeof assumptions>;
 
 const metrics = {
   energy: { label: "Energy (kWh)", unit: "number", better: "lower" },
-  violations: { label: "Steps in violation", unit: "share", better: "lower" },
+  violations: { label: "SLA violation rate", unit: "share", better: "lower" },
   performance: { label: "Mean performance", unit: "share" },
-  hostsOn: { label: "Mean hosts on", unit: "number" },
+  hostsOn: { label: "Mean active hosts", unit: "number" },
   migrations: { label: "Migrations", unit: "number", better: "lower" },
 } satisfies Record<string, Metric>;
 export type MetricId = keyof typeof metrics;

@@ -32,11 +32,11 @@ export function explain(outcome: Shown, viewport: Viewport) {
   const { scores, detail, parameters, clock } = outcome;
   const { menu, policy } = policyMenu(viewport, scores);
   const x = elapsedAxis(detail.steps * parameters.step);
-  const overTime = (part: "hostsOn" | "migrations", title: string, hint: string) =>
+  const overTime = (part: "hostsOn" | "migrations", label: string, hint: string) =>
     timelineFigure(
-      { id: part === "hostsOn" ? "hosts-on" : part, title, hint },
+      { id: part === "hostsOn" ? "hosts-on" : part, title: `${label} over time`, hint },
       clock,
-      { x, y: { label: title, unit: "count" } },
+      { x, y: { label, unit: "count" } },
       scores.policies.map(({ id, name, colour }) => ({
         label: name,
         colour,
@@ -47,10 +47,10 @@ export function explain(outcome: Shown, viewport: Viewport) {
     menus: [menu],
     figures: [
       tradeOffFigure(scores, ["violations", "energy"], clock),
-      overTime("hostsOn", "Hosts on", "Most of the energy goes on keeping a host on at all"),
+      overTime("hostsOn", "Active hosts", "Hosts that are switched on, under each policy"),
       heatFigure(outcome, policy),
       factorFigure(outcome),
-      overTime("migrations", "Migrations so far", "Each pauses the machine that moves"),
+      overTime("migrations", "Migrations", "Cumulative count under each policy; a migration pauses the virtual machine that moves"),
     ],
   };
 }
@@ -62,8 +62,8 @@ function heatFigure({ detail, clock }: Shown, { id, name }: Record<"id" | "name"
   const columns = times.map((time, i) => (times.indexOf(time) < i ? `${time} (${i + 1})` : time));
   const caption = {
     id: "utilisation",
-    title: `Utilisation of each host (${name})`,
-    hint: "The stronger the blue, the busier; a host with none is switched off",
+    title: `Host utilisation (${name})`,
+    hint: "Stronger colour means higher utilisation; a host with no colour is switched off",
   };
   return {
     ...framed(caption, clock),
@@ -97,7 +97,7 @@ function heatFigure({ detail, clock }: Shown, { id, name }: Record<"id" | "name"
 function factorFigure({ scores, detail, parameters, clock }: Shown): Figure {
   const { factors } = detail.runs[scores.method.id];
   const [first, last] = [factors[0].step, factors[factors.length - 1].step + 1];
-  const y = { label: "CPU needed, against alone", unit: "ratio" } as const;
+  const y = { label: "CPU needed, relative to running alone", unit: "ratio" } as const;
   const lines = [
     { label: "Estimated", colour: "selected", values: factors.map(({ estimate }) => estimate) },
     { label: "True", colour: "ink", values: factors.map(({ factor }) => factor) },
@@ -105,8 +105,8 @@ function factorFigure({ scores, detail, parameters, clock }: Shown): Figure {
   const figure = timelineFigure(
     {
       id: "slowdown",
-      title: "Interference on one machine",
-      hint: `What its neighbours cost ${detail.followed}, and what the filter makes of noisy measurements`,
+      title: "Interference on one virtual machine",
+      hint: `True slowdown of ${detail.followed}, and the Kalman filter's estimate from noisy measurements`,
     },
     clock,
     { x: elapsedAxis(last * parameters.step, first * parameters.step), y },

@@ -4,13 +4,13 @@ import type { Machine } from "./machines";
 
 export interface Guest {
   machine: Machine;
-  /** Its place among the machines. */
+  /** Its index among the machines. */
   index: number;
-  /** In steps of useful work, or of life. */
+  /** Steps of useful work done or, for a machine with a fixed lifetime, steps elapsed. */
   age: number;
   demand: number;
   filter: FactorFilter;
-  /** The steps for which a move still stops it. */
+  /** Steps of migration pause left. */
   paused: number;
 }
 
@@ -23,19 +23,19 @@ export const guestOf = (machine: Machine, index: number): Guest => ({
   paused: 0,
 });
 
-/** It is on while it has guests. */
+/** A host is switched on while it has guests. */
 export class Host {
   guests: Guest[] = [];
   readonly crowd = new Crowd();
   memory = 0;
-  /** How many steps on end it has seemed overloaded. */
+  /** The number of consecutive steps in which it has appeared overloaded. */
   overloads = 0;
 
   get isOn(): boolean {
     return this.guests.length > 0;
   }
 
-  /** Books a guest's demand and memory, or with −1 takes them off, without moving it. */
+  /** Adds a guest's demand and memory to the totals, or removes them with −1, without moving the guest. */
   book({ machine, demand }: Guest, sign = 1): void {
     this.crowd.add(machine.kind, demand, sign);
     this.memory += sign * machine.memory;
@@ -48,7 +48,7 @@ export class Host {
     this.refresh();
   }
 
-  /** Takes up the guests' present demands. */
+  /** Recomputes the totals from the guests' current demands. */
   refresh(): void {
     this.crowd.clear();
     this.memory = 0;
@@ -63,9 +63,9 @@ export interface Placing {
   /** What the placer takes the interference to be. */
   coefficients: Coefficients;
   fill: number;
-  /** Of a move, in steps. */
+  /** The migration pause, in steps. */
   pause: number;
-  /** The feasible host with the least is chosen. */
+  /** The feasible host with the least cost is chosen. */
   cost(host: Host, increase: number): number;
 }
 
@@ -81,7 +81,10 @@ export class Fleet {
     this.#placing = placing;
   }
 
-  /** If no host is feasible, the least loaded that has the memory. False if none has. */
+  /**
+   * Places a guest on the best feasible host, or else on the least loaded one with enough memory.
+   * False if there is none.
+   */
   admit(guest: Guest): boolean {
     const host =
       this.#bestFor(guest, this.hosts) ??
@@ -93,7 +96,7 @@ export class Fleet {
     return host !== undefined;
   }
 
-  /** Moves the guest that suffers most, of those that are large enough to bring relief. */
+  /** Migrates the most slowed guest among those with at least the mean demand. */
   relieve(host: Host, factorOf: (guest: Guest) => number): void {
     const usual = sum(host.guests, ({ demand }) => demand) / host.guests.length;
     const large = byFallingDemand(host.guests).filter(

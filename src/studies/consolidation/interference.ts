@@ -1,6 +1,9 @@
 export const [CPU_BOUND, NETWORK_BOUND] = [0, 1];
 
-/** Between CPU-bound machines, across the kinds, and between network-bound ones: by the sum of two kinds. */
+/**
+ * Interference coefficients, indexed by the sum of two kinds: CPU with CPU, mixed, network with
+ * network.
+ */
 export type Coefficients = number[];
 
 const [FIRST_VARIANCE, DRIFT, NOISE] = [0.04, 0.001, 0.01];
@@ -22,7 +25,7 @@ export class Crowd {
     this.#squares[kind] += sign * demand ** 2;
   }
 
-  /** How many times more CPU a member needs, for its neighbours. */
+  /** The factor by which a guest's neighbours multiply the CPU that it needs. */
   factorOn(kind: number, demand: number, coefficients: Coefficients): number {
     return (
       1 +
@@ -38,7 +41,7 @@ export class Crowd {
     return a + b + cpu * (a * a - squares[0]) + network * (b * b - squares[1]) + 2 * mixed * a * b;
   }
 
-  /** What a newcomer would add to that. */
+  /** How much a new guest would add to `need`. */
   increase(kind: number, demand: number, coefficients: Coefficients): number {
     return demand * (2 * this.factorOn(kind, 0, coefficients) - 1);
   }
@@ -56,7 +59,7 @@ export class FactorFilter {
     this.variance = (1 - gain) * variance;
   }
 
-  /** Its neighbours have changed. */
+  /** Resets the variance, for when the machine's neighbours change. */
   doubt(): void {
     this.variance = FIRST_VARIANCE;
   }
@@ -65,7 +68,7 @@ export class FactorFilter {
 /** Non-negative least squares of measured factors on the neighbours' demand of each kind. */
 export class CoefficientFit {
   readonly coefficients: Coefficients = [0, 0, 0];
-  /** The normal equations. A machine's own kind and the other are the only terms that meet. */
+  /** The normal equations. The only cross terms are between a same-kind coefficient and the mixed one. */
   readonly #squares = [0, 0, 0];
   readonly #products = [0, 0, 0];
   readonly #moments = [0, 0, 0];

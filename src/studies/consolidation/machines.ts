@@ -11,7 +11,10 @@ import type { Assumptions } from "./declaration";
 import { CPU_BOUND, NETWORK_BOUND } from "./interference";
 
 const MOST_STEPS = 500_000;
-/** Of the full size. Jobs that are all alike would otherwise each fill most of a host. */
+/**
+ * Caps the mean job's share of the full size. Otherwise equal-sized jobs would each fill most of a
+ * host.
+ */
 const MOST_MEAN_SIZE = 0.4;
 
 /** A virtual machine. Times are in control steps, and amounts are shares of a host. */
@@ -20,7 +23,7 @@ export interface Machine {
   arrival: number;
   duration: number;
   kind: number;
-  /** It takes longer when it is slowed. Any other lasts a fixed time. */
+  /** A job runs longer when it is slowed. Any other machine has a fixed lifetime. */
   isJob: boolean;
   memory: number;
   demandAt(age: number): number;
@@ -48,7 +51,7 @@ export function machinesOf(context: TrialContext, parameters: Assumptions) {
   const noMemory: Source = {
     input: "Memory",
     standing: "assumed",
-    detail: "never short, as the data have none",
+    detail: "never a constraint, as the data do not record memory",
   };
   const kinds: Source = {
     input: "Kinds",

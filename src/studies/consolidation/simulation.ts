@@ -19,7 +19,7 @@ export interface Placer extends Policy {
   spreads?: boolean;
 }
 
-/** Hears of every step. */
+/** Called at every step. */
 export interface Observer {
   host?(step: number, index: number, utilisation: number, host: Host): void;
   guest?(step: number, guest: Guest, factor: number, performance: number): void;
@@ -73,7 +73,7 @@ export function simulate(
       believed(guest, host) + (knows === "measurements" ? Math.sqrt(guest.filter.variance) : 0),
     );
 
-  /** The whole host is shared in proportion to the requests. Gives its utilisation. */
+  /** Shares the whole host in proportion to the requests, and returns its utilisation. */
   function serve(host: Host, step: number): number {
     let [requested, expected, utilisation] = [0, 0, 0];
     for (const guest of host.guests) {

@@ -61,7 +61,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   trial(context, parameters) {
     const { machines, steps, sources, unused } = machinesOf(context, parameters);
     const hosts = fleetSize(machines, steps, parameters.spare);
-    // A small, long-lived, network-bound machine has the most to suffer.
+    // The figure follows a small, long-lived, network-bound machine, which suffers most
+    // interference.
     const followed = maxIndex(
       machines,
       (each) =>
@@ -98,11 +99,11 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   answer({ scores, detail }) {
     const energy = (id: string) => scores.effect("energy", id, { what: "energy" });
     return [
-      `Against spreading evenly, interference-aware placement ${energy("spread")}, and violates service levels in ${scores.text("violations")} of the machines' steps.`,
-      `Against packing that ignores interference, which violates them in ${scores.text("violations", "best-fit")}, it ${energy("best-fit")}.`,
+      `Compared with spreading evenly, interference-aware placement ${energy("spread")}, and violates service levels in ${scores.text("violations")} of the machines' steps.`,
+      `Compared with packing that ignores interference, which violates them in ${scores.text("violations", "best-fit")}, it ${energy("best-fit")}.`,
       ...(detail.hosts < FEWEST_HOSTS
         ? [
-            `With ${counted(detail.hosts, "host")} there is little to choose; it takes more or busier machines.`,
+            `With ${counted(detail.hosts, "host")} the policies can hardly differ. Use more or busier virtual machines.`,
           ]
         : []),
     ];
@@ -111,12 +112,12 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   tables: ({ detail, parameters, clock }) => [
     {
       id: "interference",
-      title: "Interference, as fitted",
-      hint: "At the end of the first repeat; a pairing that never met stays at 0",
+      title: "Fitted interference coefficients",
+      hint: "At the end of the first repeat; a pair of kinds that never shared a host stays at 0",
       clock,
       columns: columnsOf({
         between: ["Between", "text"],
-        assumed: ["Assumed truth", "number"],
+        assumed: ["True (assumed)", "number"],
         fitted: ["Fitted", "number"],
       }),
       rows: ["CPU-bound machines", "The two kinds", "Network-bound machines"].map((between, i) => ({

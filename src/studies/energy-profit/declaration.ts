@@ -6,33 +6,34 @@ import { MACHINES } from "../inputs/tables";
 
 const assumptions = {
   ...BAG,
-  // With affinities every repeat has a front of its own, and the answer is no longer of the one that is drawn.
+  // With random affinities each repeat has its own front, so the answer would not match the one
+  // drawn.
   affinity: affinity(0),
   electricity,
   markUp: assumption(
     amount(1.5, 1000),
     "Revenue",
-    "What a bag earns, as a multiple of the least that its electricity can cost.",
+    "What a bag earns, as a multiple of the lower bound on its electricity cost.",
     { unit: "ratio", sweep: "1.1, 1.25, 1.5, 2, 3, 5" },
   ),
   budget: cap(
     "Energy budget (kWh)",
-    "If unset, halfway between the thriftiest and the fastest schedule.",
+    "If unset, halfway between the energy of the least-energy schedule and that of the fastest.",
     "auto",
   ),
   powerCap: cap(
     "Power cap (kW)",
-    "On the mean over a bag. A schedule that would break it idles until it does not.",
+    "A limit on the mean power over a bag. A schedule that would exceed it is padded with idle time.",
   ),
 };
 export type Assumptions = ParametersOf<typeof assumptions>;
 
 const metrics = {
-  profit: { label: "Profit an hour", unit: "number", better: "higher" },
+  profit: { label: "Profit per hour", unit: "number", better: "higher" },
   makespan: { label: "Makespan", unit: "duration", better: "lower" },
   energy: { label: "Energy (kWh)", unit: "number", better: "lower" },
   power: { label: "Mean power (kW)", unit: "number" },
-  profitBound: { label: "Bound on profit", unit: "number" },
+  profitBound: { label: "Upper bound on profit", unit: "number" },
 } satisfies Record<string, Metric>;
 export type MetricId = keyof typeof metrics;
 
@@ -42,7 +43,7 @@ export const energyProfit = declareStudy({
   question: "What does speed cost in electricity, and which operating point earns most?",
   heading: "planning",
   after: "Tarplee, Friese, Maciejewski and Siegel",
-  own: "the recursion that finds the front, and the usual machines",
+  own: "the recursion that finds the front, and the default machines",
   method: (jobs) =>
     `took ${jobs} as a bag of tasks, and traced the front of energy against makespan by linear programming`,
   tables: [MACHINES],
@@ -54,6 +55,6 @@ export const energyProfit = declareStudy({
   judgedBy: ["profit", "makespan", "energy"],
   rivals: {
     budgetMakespan: ["budget", "makespan", "Shortest makespan within the energy budget"],
-    budgetEnergy: ["budget", "energy", "Its energy (kWh)"],
+    budgetEnergy: ["budget", "energy", "Energy of that schedule (kWh)"],
   },
 });

@@ -59,20 +59,20 @@ export function explain(outcome: Shown, viewport: Viewport) {
   const caption = {
     id: "schedule",
     title: `Schedule (${name})`,
-    hint: "A machine that ends early idles until the last one does",
+    hint: "Tasks on each machine; a machine that finishes early idles until the last one finishes",
   };
   return {
     menus: [choice.menu],
     figures: [
       frontFigure(outcome, choice),
-      allocationFigure(`Allocation (${name})`, shown, clock),
+      allocationFigure(`Task allocation (${name})`, shown, clock),
       profitFigure(outcome),
       timetableFigure(caption, shown, { end: shown.makespan, clock, viewport }),
     ],
   };
 }
 
-/** Beyond its thriftiest corner the bound is level. */
+/** Interpolates the lower bound, which is constant beyond its least-energy vertex. */
 function boundAt(bound: Place[], makespan: number): number {
   const next = bound.findIndex((corner) => corner.makespan >= makespan);
   if (next <= 0) return bound.at(next)?.energy ?? NaN;
@@ -92,7 +92,7 @@ function frontFigure(
   const caption = {
     id: "front",
     title: "Energy against makespan",
-    hint: "No schedule lies under the line",
+    hint: "Points are schedules; the line is a lower bound for any schedule",
   };
   return {
     ...framed(caption, clock),
@@ -152,9 +152,9 @@ function profitFigure({ detail, parameters, scores, clock }: Shown): Figure {
   const figure = metricFigure(
     {
       id: "profit-by-revenue",
-      hint: "The more a bag earns, the more speed pays",
+      hint: "For the fastest, least-energy and most profitable schedules, with the upper bound",
       clock,
-      x: snugAxis({ label: "Revenue, against the least cost", unit: "ratio" }, markUps),
+      x: snugAxis({ label: "Revenue / least electricity cost", unit: "ratio" }, markUps),
     },
     scores.metrics.profit,
     [
@@ -164,13 +164,13 @@ function profitFigure({ detail, parameters, scores, clock }: Shown): Figure {
       curve("Most profitable", scores.method.colour, offFront ? [...front, offFront] : front),
     ],
   );
-  return { ...figure, title: "Profit by revenue" };
+  return { ...figure, title: "Profit against revenue" };
 }
 
 export function frontTable({ detail, clock }: Shown): Table {
   return {
     id: "front",
-    title: "The front",
+    title: "Pareto front",
     hint: "In the first repeat, with the least energy that any schedule of that makespan can take",
     clock,
     columns: columnsOf({

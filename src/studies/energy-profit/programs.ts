@@ -9,11 +9,11 @@ const MOST_VERTICES = 200;
 /** By machine type. Energy is power times the bag's unit of time. */
 export interface Powers {
   idle: number[];
-  /** By task type too. */
+  /** By task type and machine type. */
   busy: number[][];
 }
 
-/** A schedule whose tasks may be cut up. */
+/** A solution of the relaxation, in which tasks are divisible. */
 export interface Vertex {
   makespan: number;
   energy: number;
@@ -46,7 +46,7 @@ export class Programs {
   readonly #relaxation: Relaxation;
   readonly #powers: Powers;
   readonly #solve: Solve;
-  /** Of each variable, in a unit that makes them about 1. */
+  /** Each variable's energy coefficient, scaled to be about 1. */
   readonly #energies: number[];
   readonly #energyUnit: number;
 
@@ -88,7 +88,7 @@ export class Programs {
     return this.#vertexOf(variables);
   }
 
-  /** The corners of the lower bound, from the fastest to the thriftiest. */
+  /** The vertices of the lower bound, from the fastest to the one with the least energy. */
   get front(): Vertex[] {
     const slack = 1 + TOLERANCE / 10;
     const fastest = this.least(0, 1, { makespan: this.least(1, 0).makespan * slack });
@@ -107,8 +107,8 @@ export class Programs {
   }
 
   /**
-   * The most that (revenue − price × energy) / makespan can be. In terms of bags a unit of time it is
-   * linear. There is no vertex if idling is best, and no result if the idle machines break the cap.
+   * Maximises (revenue − price × energy) / makespan, which is linear in bags per unit of time.
+   * There is no vertex if idling is best, and no result if the idle power exceeds the cap.
    */
   mostProfitable(revenue: number, price: number, powerCap = Infinity) {
     const { terms, scale, bag } = this.#relaxation;

@@ -105,7 +105,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const withinBudget = front.find(({ energy }) => energy <= budget);
     if (!withinBudget)
       throw new InputError(
-        `No schedule was found within ${formatNumber(budget)} kWh. The thriftiest takes ${formatNumber(front[front.length - 1].energy)} kWh, and none can take under ${formatNumber(thriftiest.energy)}. Raise \`budget\`.`,
+        `No schedule was found within ${formatNumber(budget)} kWh. The least-energy schedule takes ${formatNumber(front[front.length - 1].energy)} kWh, and none can take under ${formatNumber(thriftiest.energy)}. Raise \`budget\`.`,
       );
 
     function metricsOf(point?: Operating): Record<MetricId, number> {
@@ -171,7 +171,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         {
           input: "Revenue of a bag",
           standing: "assumed",
-          detail: `${formatNumber(revenue)}, which a sweep of the electricity price leaves as it is`,
+          detail: `${formatNumber(revenue)}, held fixed in a sweep of the electricity price`,
         },
       ],
       detail: () => ({
@@ -192,8 +192,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       scores.mean(metric, "fastest") / scores.mean(metric, "thriftiest");
     const hasChoice = ratioOf("makespan") < 1;
     const speed = hasChoice
-      ? `The fastest schedule takes ${shareText(1 - ratioOf("makespan"))} less time than the thriftiest, and ${shareText(ratioOf("energy") - 1)} more energy`
-      : "The fastest schedule is also the thriftiest";
+      ? `The fastest schedule takes ${shareText(1 - ratioOf("makespan"))} less time than the least-energy schedule, and ${shareText(ratioOf("energy") - 1)} more energy`
+      : "The fastest schedule also uses the least energy";
     const earning = Number.isNaN(scores.mean("makespan"))
       ? "at this revenue no schedule earns more than leaving the machines idle"
       : `the most profitable takes ${scores.text("makespan")} and ${scores.text("energy")}`;
@@ -204,7 +204,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     return [
       `${speed}; ${earning}.`,
       ...longestJobCaveat(detail.longestJob, scores.mean("makespan", "fastest")),
-      `The profit is ${scores.text("profit")} an hour, and cannot be above ${scores.text("profitBound")}.`,
+      `The profit is ${scores.text("profit")} per hour, and its upper bound is ${scores.text("profitBound")}.`,
       ...(hasChoice || parameters.budget !== undefined
         ? [`Within ${within}, the shortest makespan is ${scores.text("makespan", "budget")}.`]
         : []),

@@ -13,25 +13,25 @@ const assumptions = {
   ),
   length: length(120),
   rings: assumption(count(4, 64), "Rings", "A task's devices must be neighbours in one ring."),
-  devices: assumption(count(16, 64), "Devices a ring", "The last is next to the first.", {
+  devices: assumption(count(16, 64), "Devices a ring", "The number of devices in each ring.", {
     sweep: "8, 12, 16, 24, 32",
   }),
-  budget: assumption(count(20, 1000), "Bandwidth of a ring", "Shared by its tasks.", {
+  budget: assumption(count(20, 1000), "Bandwidth of a ring", "The bandwidth that the tasks in one ring share.", {
     sweep: "4, 8, 12, 16, 20, 32",
   }),
   widest: assumption(
     count(8, 64),
     "Widest task",
-    "Jobs get from 1 to this many devices, by their place in the order of size.",
+    "Jobs get from 1 to this many devices, by their rank in size.",
     {
       sweep: "2, 4, 6, 8",
     },
   ),
-  bandwidth: assumption(count(4, 64), "Most bandwidth", "A task's is drawn from 1 to this."),
+  bandwidth: assumption(count(4, 64), "Most bandwidth", "Each task's bandwidth is drawn uniformly from 1 to this."),
   reconfiguration: assumption(
     amount(2),
     "Reconfiguration",
-    "Unless all of a task's devices hold its configuration.",
+    "The time added to a task, unless all its devices already hold its configuration.",
     {
       unit: "duration",
       sweep: "0, 2, 5, 10, 30",

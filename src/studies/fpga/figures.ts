@@ -30,7 +30,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
   const waits = metricFigure(
     {
       id: "waits",
-      hint: "In the first repeat; whoever goes first, others wait for it",
+      hint: "One line per policy, in the first repeat",
       clock,
       x: widthAxis(parameters.widest),
     },
@@ -46,8 +46,8 @@ export function explain(outcome: Shown, viewport: Viewport) {
     lanesFigure(
       {
         id: `devices-${id}`,
-        title: `Devices (${name})`,
-        hint: `Who holds each device, in rings of ${parameters.devices}; the gaps are free`,
+        title: `Device occupancy (${name})`,
+        hint: `Tasks on each device, in rings of ${parameters.devices}; gaps are free devices`,
       },
       clock,
       {
@@ -65,7 +65,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
   );
   return {
     menus: [menu],
-    figures: [dominanceFigure(outcome), { ...waits, title: "Mean wait by width" }, ...occupancy],
+    figures: [dominanceFigure(outcome), { ...waits, title: "Mean wait against task width" }, ...occupancy],
   };
 }
 
@@ -78,8 +78,8 @@ function dominanceFigure({ detail: { demands }, parameters, clock }: Shown): Fig
   );
   const caption = {
     id: "dominance",
-    title: "Dominance of demands",
-    hint: "Each one's rank, were all to wait at once; the highest goes first",
+    title: "Dominance order of task demands",
+    hint: "Labels give each demand's rank if all were waiting at once; the highest rank is placed first",
   };
   return {
     ...framed(caption, clock),

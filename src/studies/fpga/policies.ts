@@ -23,9 +23,9 @@ export interface Placer extends Policy {
   order(waiting: Task[]): Task[];
   /** No task may pass one that does not fit. */
   isStrict?: boolean;
-  /** Fragmentation means nothing to it. */
+  /** It ignores adjacency, so fragmentation does not apply. */
   ignoresArcs?: boolean;
-  /** The rings all have the bandwidth. */
+  /** `rings` are those with enough free bandwidth. */
   place(width: number, rings: Ring[]): Place | undefined;
 }
 
@@ -53,7 +53,7 @@ function byRank(waiting: Task[]): Task[] {
   return waiting.toSorted((a, b) => rankOf(b) - rankOf(a));
 }
 
-/** At the start of an arc that is long enough: the first with the least cost. */
+/** Places a task at the start of the cheapest free arc that is long enough. The first wins a tie. */
 const onArc =
   (cost: (length: number) => number): Placer["place"] =>
   (width, rings) => {

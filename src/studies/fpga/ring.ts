@@ -1,6 +1,6 @@
 import { range } from "d3-array";
 
-/** Free neighbours, which may wrap around. */
+/** A run of adjacent free devices, which may wrap around. */
 export interface Arc {
   first: number;
   length: number;
@@ -19,7 +19,7 @@ export class Ring {
     this.#isFree = range(devices).map(() => true);
   }
 
-  /** By their first device. */
+  /** The free arcs, in order of their first device. */
   get arcs(): Arc[] {
     const free = this.#isFree;
     const { length: size } = free;

@@ -9,7 +9,7 @@ import { type Detail, explain } from "./figures";
 import { PLACERS, ranksOf, type Task } from "./policies";
 import { simulate } from "./simulation";
 
-/** From 0 to 1. Equal sizes share the middle of their places. */
+/** Each size's rank, scaled from 0 to 1. Ties get their mean rank. */
 function placesBySize(sizes: Float64Array): Float64Array {
   const ascending = sizes.toSorted();
   return sizes.map(
@@ -62,7 +62,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     );
     const sources: Source[] = [
       slice.sources.jobs,
-      { input: "Devices", standing: "assumed", detail: "by each job's place in the order of size" },
+      { input: "Devices", standing: "assumed", detail: "by each job's rank in size" },
       { input: "Bandwidths", standing: "synthetic", detail: "drawn for each task" },
       {
         input: "Configurations",
@@ -101,7 +101,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   answer({ scores }) {
     const reply = REPLIES[scores.against("fragmentation", "fifo").verdict];
     return [
-      `${reply}: with demanding tasks first, ${scores.text("fragmentation")} of the free devices lie outside their ring's longest arc, against ${scores.text("fragmentation", "fifo")} under FIFO.`,
+      `${reply}: with demanding tasks first, ${scores.text("fragmentation")} of the free devices lie outside their ring's longest free arc, against ${scores.text("fragmentation", "fifo")} under FIFO.`,
       `It ${scores.effect("meanWait", "fifo")}. That wait is ${scores.text("meanWait")}; if devices need not be adjacent, it is ${scores.text("meanWait", "no-adjacency")}.`,
     ];
   },

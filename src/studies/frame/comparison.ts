@@ -6,7 +6,7 @@ import { capitalised, inSentence } from "../../trace/format";
 import type { Metric, Policy, Scores } from "./scores";
 import type { Swept } from "./verdict";
 
-/** The groups by which saved figures may hide bars. */
+/** Legend groups. Saved figures refer to these when they hide bars. */
 const KINDS: Policy["role"][][] = [["method"], ["variant", "ideal"], ["baseline"]];
 
 const directionOf = ({ better = "lower" }: Metric) => `${better} is better`;
@@ -60,7 +60,7 @@ export function comparisonFigure(scores: Scores, metric: string, clock: Clock): 
     id,
     source: id,
     title: label,
-    hint: `${capitalised(directionOf(scores.metrics[metric]))}${uncertain.length > 0 ? "; with 95% intervals" : ""}`,
+    hint: `${uncertain.length > 0 ? "Mean for each policy, with its 95% confidence interval" : "By policy"}; ${directionOf(scores.metrics[metric])}`,
     clock,
     x: (isSigned ? signedAxis : linearAxis)(
       label,
@@ -73,7 +73,7 @@ export function comparisonFigure(scores: Scores, metric: string, clock: Clock): 
       "down",
     ),
     layers: [...bars, ...(uncertain.length > 0 ? [whiskers] : [])],
-    missing: rows.some(({ mean }) => Math.abs(mean) > 0) ? undefined : "No policy has any.",
+    missing: rows.some(({ mean }) => Math.abs(mean) > 0) ? undefined : "It is zero or unknown under every policy.",
   };
 }
 
@@ -83,7 +83,7 @@ export function sweepFigure({ parameter, points }: Swept, metric: string, clock:
   const figure = metricFigure(
     {
       id: `sweep-${metric}`,
-      hint: `By ${inSentence(parameter.label)}; ${directionOf(first.metrics[metric])}`,
+      hint: `One line per policy; ${directionOf(first.metrics[metric])}`,
       clock,
       x: snugAxis(
         { label: parameter.label, unit: parameter.unit ?? "number" },
@@ -105,6 +105,7 @@ export function sweepFigure({ parameter, points }: Swept, metric: string, clock:
   const band: Layer[] = marks.some(({ low, high }) => low < high)
     ? [{ kind: "band", name: "95% interval", colour: first.method.colour, marks }]
     : [];
-  const title = `${figure.title} by ${inSentence(parameter.label)}`;
-  return { ...figure, title, layers: [...band, ...figure.layers] };
+  const title = `${figure.title} against ${inSentence(parameter.label)}`;
+const hint = band.length > 0 ? `${figure.hint}. The band is the 95% confidence interval for ${first.method.name}` : figure.hint;
+return { ...figure, title, hint, layers: [...band, ...figure.layers] };
 }

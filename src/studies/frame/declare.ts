@@ -37,37 +37,37 @@ interface StudyDeclaration<
 > extends Pick<Declaration, "title" | "question" | "takes" | "solves"> {
   id: Id;
   heading: keyof typeof HEADINGS;
-  /** To follow "The method is after". */
+  /** Completes the sentence "The method follows …". */
   after: string;
-  /** A sentence on whom its other parts are after. */
+  /** A sentence that credits the sources of the study's other parts. */
   others?: string;
-  /** To follow "Our own:". */
+  /** Completes "Our own: …". */
   own: string;
-  /** What was done to these jobs, to follow "We". */
+  /** For the methods text: completes "We …", given a description of the jobs. */
   method(jobs: string): string;
   cites?: Reference[];
-  /** Series that it can use beside the trace. */
+  /** Time series that the study can use in addition to the trace. */
   beside?: { name: Input; about: string; suits: StudyCard["suits"] };
   tables?: (StudyTable & { id: Table })[];
   reads: string[];
   assumptions: Shape;
-  /** How often it is repeated, if it is a random model. */
+  /** The default number of repeats. Unset for a study with no randomness. */
   repeats?: number;
   metrics: Record<M, Metric>;
   /** The metrics of the verdict and of the comparison's charts, the most important first. */
   judgedBy: NoInfer<M>[];
-  /** Further values, beside the method's metrics. */
+  /** Metrics of other policies, reported as values beside the method's. */
   rivals?: Rivals<NoInfer<M>, Rival>;
 }
 
 const chance = (repeats: number) => ({
   repeats: parameter(z.int().min(1).max(MOST_REPEATS).default(repeats), {
     label: "Repeats",
-    help: "With other random draws. Two or more give intervals.",
+    help: "How many times the study is run, each with new random draws. Two or more give confidence intervals.",
   }),
   seed: parameter(z.int().default(1), {
     label: "Seed",
-    help: "Of the first repeat. The others follow on from it.",
+    help: "The random seed of the first repeat. Each later repeat adds 1 to it.",
     shown: "on request",
   }),
 });
@@ -118,7 +118,7 @@ export function declareStudy<
   const byTable = <T>(of: (table: StudyTable) => T) =>
     Object.fromEntries(tables.map((table) => [table.id, of(table)]));
   const credit = [
-    `The method is after ${declared.after}.`,
+    `The method follows ${declared.after}.`,
     declared.others,
     `Our own: ${declared.own}.`,
   ]

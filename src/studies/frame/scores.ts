@@ -15,7 +15,7 @@ export interface Policy {
   id: string;
   /** Short enough for an axis. */
   name: string;
-  /** An `ideal` knows or may do what no real policy can, so the method is not judged against it. */
+  /** An `ideal` has knowledge or freedom that no real policy has, so the verdict ignores it. */
   role: "method" | "variant" | "baseline" | "ideal";
 }
 
@@ -87,23 +87,23 @@ export class Scores<M extends string = string> {
     );
   }
 
-  /** Shares differ by points. */
+  /** A difference between shares is given in percentage points. */
   formatDifference(metric: M, value: number): string {
     return this.format(metric, value).replace(/%$/, " points");
   }
 
-  /** For the middle of a sentence. */
+  /** The metric's label as it reads inside a sentence. */
   name(metric: M): string {
     return inSentence(this.metrics[metric].label.replace(OWN_UNIT, ""));
   }
 
-  /** Of those with these roles. The first wins a tie. */
+  /** The best policy with one of these roles. The first wins a tie. */
   best(metric: M, ...roles: Policy["role"][]): ColouredPolicy | undefined {
     const rivals = this.policies.filter(({ role }) => roles.includes(role));
     return least(rivals, ({ id }) => this.#sign(metric) * this.mean(metric, id));
   }
 
-  /** How the method fares against another policy, repeat by repeat. */
+  /** Compares two policies by the paired differences of their repeats. */
   against(metric: M, id: string, own = this.method.id) {
     const paired = pairedDifference(this.#values(metric, own), this.#values(metric, id));
     const { difference, low, high } = paired;
@@ -112,18 +112,18 @@ export class Scores<M extends string = string> {
     const clear = this.#sign(metric) * difference < 0 ? "beats" : "loses";
     return {
       ...paired,
-      verdict: isTie ? "ties" : low <= 0 && high >= 0 ? "level" : clear,
+      verdict: isTie ? "ties" : low <= 0 && high >= 0 ? "unclear" : clear,
     } as const;
   }
 
-  /** As in "cuts the mean wait by 12%" or "raises it by 3% (within chance)". */
+  /** As in "cuts the mean wait by 12%" or "raises the cost by 3% (not significant)". */
   effect(metric: M, id: string, { what = `the ${this.name(metric)}`, own = this.method.id } = {}) {
     const { verdict, difference } = this.against(metric, id, own);
     if (Number.isNaN(difference)) return `leaves ${what} unknown`;
     if (verdict === "ties") return `does not change ${what}`;
     const share = Math.abs(difference / this.mean(metric, id));
     const size = share < Infinity ? shareText(share) : this.format(metric, Math.abs(difference));
-    return `${difference < 0 ? "cuts" : "raises"} ${what} by ${size}${verdict === "level" ? " (within chance)" : ""}`;
+    return `${difference < 0 ? "cuts" : "raises"} ${what} by ${size}${verdict === "unclear" ? " (not significant)" : ""}`;
   }
 
   #sign(metric: M): number {

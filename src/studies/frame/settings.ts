@@ -10,7 +10,7 @@ import type { Source } from "./sources";
 import type { Frame, FrameParameters, Study, StudyData } from "./study";
 
 const AROUND = [0.5, 0.75, 1, 1.5, 2];
-/** A size that was chosen from the data is about the least that works. */
+/** A size derived from the data is about the smallest that works, so it is only swept upwards. */
 const UPWARDS = [1, 1.25, 1.5, 2, 3];
 
 export type AnyStudy = Study<Parameters, string, unknown>;
@@ -21,11 +21,14 @@ export interface Setting {
   isRandom: boolean;
   sources: Source[];
   unused: string[];
-  /** Kept only for the assumptions as they were given. */
+  /** Kept only for the base setting, and not for the values of a sweep. */
   detail?: unknown;
 }
 
-/** Part 0 is the assumptions as given. The values of a sweep follow; one that is impossible has only the reason. */
+/**
+ * Part 0 is the base setting, and the values of a sweep follow. An infeasible value holds its error
+ * message.
+ */
 export type Settings = Parts<Setting | string>;
 
 export interface Sweep {

@@ -11,6 +11,6 @@ export const synthetic = (input: string, detail: string): Source => ({
   detail,
 });
 
-/** Whether a sentence must own that one of these inputs is made up. */
+/** Whether any of the named inputs is synthetic, which an answer must then say. */
 export const isSynthetic = (sources: Source[], ...inputs: string[]) =>
   sources.some(({ input, standing }) => standing === "synthetic" && inputs.includes(input));

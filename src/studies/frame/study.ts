@@ -10,7 +10,7 @@ import type { Jobs } from "../../trace/jobs";
 import type { Metric, Outcome, Policy, Scores } from "./scores";
 import type { Source } from "./sources";
 
-/** Values of other policies than the method, by the names that they get. */
+/** Metrics of policies other than the method, keyed by the name of the value that reports them. */
 export type Rivals<M, Name extends string = string> = Record<
   Name,
   [policy: string, metric: M, label: string]
@@ -40,9 +40,9 @@ export interface TrialContext {
   jobs: Jobs;
   title: string;
   inputs: Input[];
-  /** All chance comes from here. A trial that never draws is not repeated. */
+  /** The only source of randomness. A trial that never draws from it is not repeated. */
   random: Random;
-  /** For the draws of a search, which are no part of the model. */
+  /** Seeds randomised searches, whose draws do not make the model itself random. */
   seed: number;
   repeats: number;
   solve: Solve;
@@ -52,13 +52,13 @@ export interface TrialContext {
 /** The trace, and the further datasets that were given with it. */
 export type StudyData = Pick<TrialContext, "jobs" | "inputs">;
 
-/** Every policy, once, on the same draws. */
+/** One run of every policy on the same random draws. */
 export interface Trial<M extends string, Detail> {
   outcomes: Outcome<M>[];
   sources: Source[];
-  /** Assumptions that play no part with these data. */
+  /** Assumptions that have no effect with these data. */
   unused?: string[];
-  /** Plain data for the figures. Only the first repeat is asked for it. */
+  /** Serialisable data for the figures, called only for the first repeat. Projects store it. */
   detail(): Detail;
 }
 
@@ -70,7 +70,7 @@ export interface StudyOutcome<P, M extends string, Detail> {
   clock: Clock;
 }
 
-/** Every study is laid out alike. */
+/** The page layout that all studies share. */
 export interface StudyPage {
   figures: Record<"compared" | "swept" | "explaining", Figure[]>;
   tables: Partial<Record<"findings" | "policies" | "sweep" | "intervals" | "inputs", Table>> & {
@@ -81,13 +81,13 @@ export interface StudyPage {
 
 /** What is particular to one study. Repeats, sweeps, the verdict and the comparison are shared. */
 export interface Study<P, M extends string, Detail> {
-  /** What the numeric parameters that are unset come to. */
+  /** The values that unset numeric parameters take for these data. */
   chosen?(data: StudyData, parameters: P): Partial<P>;
   /** `given` are the parameters before a sweep changed one. */
   trial(context: TrialContext, parameters: P, given: P): Trial<M, Detail>;
   /** The first sentence answers the study's question. */
   answer(outcome: StudyOutcome<P, M, Detail>): string[];
-  /** By topic, what it has to say after the verdict. */
+  /** Further sentences to follow the verdict, by topic. */
   furtherFindings?(outcome: StudyOutcome<P, M, Detail>): Record<string, string[]>;
   tables?(outcome: StudyOutcome<P, M, Detail>): Table[];
   /** The figures that explain the answer. */
@@ -97,7 +97,7 @@ export interface Study<P, M extends string, Detail> {
   ): { figures: Figure[]; tables?: Table[]; menus?: Menu[] };
 }
 
-/** Plays each policy in turn, and reports progress. */
+/** Runs each policy in turn, and reports progress. */
 export function runEachPolicy<Each extends Policy, Played>(
   policies: Each[],
   { onProgress }: Pick<TrialContext, "onProgress">,
@@ -111,7 +111,7 @@ export function runEachPolicy<Each extends Policy, Played>(
   });
 }
 
-/** One part of what each policy gave, by its id. */
+/** Maps each policy's id to a part of its result. */
 export const byPolicy = <Played extends { policy: Policy }, Part>(
   outcomes: Played[],
   partOf: (played: Played) => Part,

@@ -35,15 +35,15 @@ export function policiesTable(scores: Scores, clock: Clock): Table {
 export function intervalsTable(scores: Scores, clock: Clock): Table {
   return {
     id: "intervals",
-    title: "Intervals",
-    hint: "Student's 95% interval of each mean. Times are in seconds, and shares run from 0 to 1",
+    title: "Confidence intervals",
+    hint: "The 95% confidence interval of each mean, from Student's t. Times are in seconds, and shares run from 0 to 1",
     clock,
     columns: columnsOf({
       policy: ["Policy", "text"],
       metric: ["Metric", "text"],
       mean: ["Mean", "number"],
-      low: ["From", "number"],
-      high: ["To", "number"],
+      low: ["Lower limit", "number"],
+      high: ["Upper limit", "number"],
     }),
     rows: Object.keys(scores.metrics).flatMap((metric) =>
       scores.policies.map(({ id, name }) => ({
@@ -103,9 +103,9 @@ export function inputsTable(
     clock,
     columns: columnsOf({
       input: ["Input", "text"],
-      standing: ["Standing", "text"],
+      standing: ["Status", "text"],
       parameter: ["Parameter", "text"],
-      detail: ["What it is", "text"],
+      detail: ["Description", "text"],
     }),
     rows: [...sources.map((source) => ({ ...source, parameter: null })), ...assumed],
   };

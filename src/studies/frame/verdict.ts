@@ -21,14 +21,14 @@ export function verdictOn(scores: Scores, judgedBy: string[], isRandom: boolean)
     const outcome = {
       beats: `beats the best baseline, ${rival.name}: ${figures}`,
       loses: `loses to ${rival.name}: ${figures}`,
-      level: `cannot be told from the best baseline, ${rival.name}: ${figures}`,
+      unclear: `does not differ significantly from the best baseline, ${rival.name}: ${figures}`,
       ties: `ties with ${rival.name}, at ${scores.text(metric)}`,
     }[verdict];
     const who = place === 0 ? `the method (${scores.method.name})` : "it";
     const interval =
       place === 0 && low < high
         ? [
-            `Over ${counted(scores.repeats, "repeat")}, the 95% interval of that difference is ${scores.formatDifference(metric, low)} to ${scores.formatDifference(metric, high)}.`,
+            `Over ${counted(scores.repeats, "repeat")}, the 95% confidence interval of the difference is ${scores.formatDifference(metric, low)} to ${scores.formatDifference(metric, high)}.`,
           ]
         : [];
     return [`On ${scores.name(metric)}, ${who} ${outcome}.`, ...interval];
@@ -43,24 +43,24 @@ export function verdictOn(scores: Scores, judgedBy: string[], isRandom: boolean)
   );
   const isCompromise =
     rivals.flat().includes("loses") && rivals.every((each) => each.includes("beats"));
-  const compromise = "It is a compromise: it beats each baseline on at least one of these.";
+  const compromise = "It is a compromise: it beats each baseline on at least one of these metrics.";
   return [
     ...sentences,
     ...(baselines.length > 1 && new Set(results).size === 1
       ? ["On these data the baselines all give the same result."]
       : []),
     ...(isCompromise ? [compromise] : []),
-    ...(isAlone ? ["This is one random run, so it may be chance."] : []),
+    ...(isAlone ? ["This is one random run, so the differences may be due to chance."] : []),
   ];
 }
 
-/** The last sentence of an error says what to change. */
+/** Matches an error's last sentence, which is advice on what to change. */
 const ADVICE = /(?<=\.) ([^.]|\.\d)*\.$/;
 
 const SWEPT_VERDICTS = {
   beats: "beats every baseline",
   loses: "loses",
-  level: "cannot be told from the best baseline",
+  unclear: "does not differ significantly from the best baseline",
   ties: "ties with the best baseline",
 };
 
@@ -90,7 +90,7 @@ export function verdictOnSweep({ parameter, points }: Swept, metric: string, clo
   });
   const where = (some: Swept["points"]) =>
     some.length > 1 && spells.length === 1
-      ? spells[0][0] === "level"
+      ? spells[0][0] === "unclear"
         ? "any value"
         : "every value"
       : listed.format(some.map(at));

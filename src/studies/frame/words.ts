@@ -2,10 +2,10 @@ import { formatValue } from "../../trace/format";
 
 const UNDATED = { origin: null, zone: "UTC" };
 
-/** Shares and differences this small are left by rounding. */
+/** Treats a share within rounding error of zero as zero. */
 export const withoutRoundingError = (share: number) => (Math.abs(share) > 1e-9 ? share : 0);
 
 export const shareText = (share: number) => formatValue(share, "share", UNDATED);
 
-/** To a study's question, by how the method fares. */
-export const REPLIES = { beats: "Yes", loses: "No", level: "Not clearly", ties: "No" };
+/** The short answer to a study's question, by the verdict on the method. */
+export const REPLIES = { beats: "Yes", loses: "No", unclear: "Not clearly", ties: "No" };

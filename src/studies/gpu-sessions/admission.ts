@@ -6,7 +6,7 @@ const SLACK = 1e-9;
 
 export interface Kind {
   name: string;
-  /** Milliseconds a frame, frames a second, and gigabytes. */
+  /** Milliseconds per frame, frames per second, and gigabytes. */
   cost: number;
   rate: number;
   memory: number;
@@ -16,13 +16,16 @@ export interface Session {
   start: number;
   end: number;
   kind: Kind;
-  /** Of its spells of interaction, which are the same under every policy. */
+  /** Seeds its active and idle periods, so that they are the same under every policy. */
   seed: number;
 }
 
 const loadOf = ({ cost, rate }: Kind) => (cost * rate) / 1000;
 
-/** The chance that those who interact at one moment want more than the GPU, each doing so with this chance. */
+/**
+ * The probability that demand exceeds one GPU, if each session is active independently with
+ * probability `active`.
+ */
 export function overloadChance(kinds: Kind[], active: number): number {
   let chances = new Map([[0, 1]]);
   for (const kind of kinds) {

@@ -16,17 +16,17 @@ import {
 const cost = (usual: number, kind: string) =>
   assumption(positive(usual, 1000), `${kind} frame (ms)`, "The GPU time that one frame takes.");
 const rate = (usual: number, kind: string) =>
-  assumption(positive(usual, 1000), `${kind} frame rate`, "The frames a second that it aims at.");
+  assumption(positive(usual, 1000), `${kind} frame rate`, "The target frames per second of such a session.");
 const memory = (usual: number, kind: string) =>
-  assumption(positive(usual), `${kind} memory (GB)`, "Held for the whole session.");
+  assumption(positive(usual), `${kind} memory (GB)`, "The GPU memory that such a session holds throughout.");
 const spell = (usual: number, label: string) =>
-  assumption(z.number().min(1).default(usual), label, "The mean of exponential times.", {
+  assumption(z.number().min(1).default(usual), label, "The mean length of these periods, which are exponentially distributed.", {
     unit: "duration",
   });
 
 const assumptions = {
   ...slice(240),
-  load: load(3, "The sessions that would be open at once, for each GPU."),
+  load: load(3, "The mean number of open sessions per GPU, if none were rejected."),
   length: length(1200),
   arrivals: choice(
     { trace: "The trace's", poisson: "Poisson" },
@@ -34,7 +34,7 @@ const assumptions = {
     "Arrivals",
     "Poisson arrivals take only the sessions' lengths from the trace.",
   ),
-  gpus: assumption(count(8, 500), "GPUs", "Each renders for 1,000 ms a second."),
+  gpus: assumption(count(8, 500), "GPUs", "The number of GPUs. Each has 1,000 ms of rendering time per second."),
   gpuMemory: assumption(positive(16), "Memory of a GPU (GB)", "It is never over-committed.", {
     sweep: "8, 12, 16, 24, 32, 48",
   }),
@@ -51,12 +51,12 @@ const assumptions = {
     { pack: "Fullest GPU", spread: "Emptiest GPU" },
     "pack",
     "Place on",
-    "Of those that admit the session.",
+    "Which GPU gets a session, among those that can admit it.",
   ),
   active: spell(20, "Spell of interaction"),
   idle: spell(40, "Idle spell"),
-  slowest: assumption(positive(10, 1000), "Slowest frame rate", "At this rate quality is 0."),
-  acceptable: assumption(share(0.7), "Acceptable quality", "On a scale from 0 to 1.", {
+  slowest: assumption(positive(10, 1000), "Slowest frame rate", "The frame rate at which quality falls to 0."),
+  acceptable: assumption(share(0.7), "Acceptable quality", "The lowest quality that is not poor, on a scale from 0 to 1.", {
     sweep: "0.5, 0.7, 0.9, 0.95, 0.99",
   }),
   lightCost: cost(5, "Light"),
@@ -75,9 +75,9 @@ const metrics = {
   rejected: { label: "Sessions rejected", unit: "share", better: "lower" },
   poorTime: { label: "Time at poor quality", unit: "share", better: "lower" },
   quality: { label: "Mean quality", unit: "share", better: "higher" },
-  acceptable: { label: "Acceptable, of those admitted", unit: "share" },
+  acceptable: { label: "Admitted sessions of acceptable quality", unit: "share" },
   gpuHours: { label: "GPU-hours", unit: "number" },
-  gpuShare: { label: "GPU-hours an hour served", unit: "number", better: "lower" },
+  gpuShare: { label: "GPU-hours per session-hour", unit: "number", better: "lower" },
   gpusNeeded: { label: "GPUs needed", unit: "number", better: "lower" },
 } satisfies Record<string, Metric>;
 export type MetricId = keyof typeof metrics;

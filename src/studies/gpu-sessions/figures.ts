@@ -34,7 +34,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
   const rejection = metricFigure(
     {
       id: "rejection",
-      hint: "With pools of other sizes, in the first repeat",
+      hint: "One line per policy, in the first repeat",
       clock,
       x: linearAxis("GPUs", "count", detail.sizes),
     },
@@ -49,7 +49,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
     menus: [menu],
     figures: [
       tradeOffFigure(scores, ["gpuShare", "quality"], clock),
-      { ...rejection, title: "Rejections by number of GPUs" },
+      { ...rejection, title: "Rejections against number of GPUs" },
       ...pair.map((each) => framesFigure(outcome, each)),
     ],
   };
@@ -62,7 +62,7 @@ function framesFigure({ detail, clock }: Shown, { id, name }: Policy): Figure {
   const caption = {
     id: `frames-${id}`,
     title: `Frame rate (${name})`,
-    hint: `Of the session that suffers most, a ${kind?.name} one; the gaps are idle spells`,
+    hint: `For the session that loses the most quality${kind ? ` (a ${kind.name} one)` : ""}; gaps are idle periods`,
   };
   const marks = spells.flatMap(({ from, to, frames }, i) => [
     { x: from - start, y: frames },
@@ -72,7 +72,7 @@ function framesFigure({ detail, clock }: Shown, { id, name }: Policy): Figure {
   return {
     ...framed(caption, clock),
     x: { ...elapsedAxis(marks.at(-1)?.x || 1), label: "Time in the session" },
-    y: linearAxis("Frames a second", "number", [1.1 * (kind?.rate ?? 1)]),
+    y: linearAxis("Frames per second", "number", [1.1 * (kind?.rate ?? 1)]),
     layers: [lineOf({ label: "Frames a second", colour: "selected" }, marks)],
     missing: spells.length > 0 ? undefined : "No session interacts under this policy.",
   };

@@ -6,7 +6,7 @@ import type { Assumptions } from "./declaration";
 
 const [CLOSES, OPENS, TURNS] = [0, 1, 2];
 
-/** The highest frame rate that all can be given, each up to its own aim. */
+/** The max-min fair frame rate: each active session gets this, or its target if that is lower. */
 export function rateLevel(active: Kind[]): number {
   let [time, cost] = [1000, sum(active, (kind) => kind.cost)];
   for (const kind of active.toSorted((a, b) => a.rate - b.rate)) {
@@ -22,10 +22,10 @@ export function qualityAt(frames: number, { rate }: Kind, slowest: number): numb
   return frames <= slowest ? 0 : Math.log(frames / slowest) / Math.log(rate / slowest);
 }
 
-/** Hears the frame rate of a session over a stretch in which it interacts. */
+/** Called with a session's frame rate for each interval in which it is active. */
 export type OnFrames = (session: number, from: number, to: number, frames: number) => void;
 
-/** Plays the sessions of one GPU, and gives how long it had any. */
+/** Simulates the sessions of one GPU, and returns the time for which any was open. */
 export function render(
   sessions: Session[],
   { active, idle }: Pick<Assumptions, "active" | "idle">,

@@ -43,7 +43,10 @@ function admittersFor(pool: Assumptions): Admitter[] {
 const rejectedWith = (sessions: Session[], { admits, pool }: Admitter, gpus: number) =>
   rejectedOf(admit(sessions, admits, { ...pool, gpus }));
 
-/** By doubling and halving. NaN where a kind of session is never admitted. */
+/**
+ * Searches by doubling and then bisection. NaN if too many sessions are of a kind that is never
+ * admitted.
+ */
 function gpusNeeded(sessions: Session[], admitter: Admitter): number {
   const isEnough = (gpus: number) => rejectedWith(sessions, admitter, gpus) < TOLERATED_REJECTION;
   const hopeless = sessions.filter(({ kind }) => !admitter.admits([kind])).length;
@@ -81,7 +84,7 @@ export function play(sessions: Session[], admitter: Admitter, parameters: Assump
     return { busy, totals };
   });
   const all = played.flatMap(({ totals }) => totals);
-  // One that never interacts has nothing to complain of.
+  // A session that is never active counts as having full quality.
   const qualities = all.map(({ time, quality }) => (time > 0 ? quality / time : 1));
   const metrics: Record<MetricId, number> = {
     rejected: rejectedOf(places),
@@ -133,8 +136,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     Number.isNaN(scores.mean("gpusNeeded"))
       ? "No number of GPUs is enough for statistical admission, since one kind of session overloads a GPU by itself."
       : `To reject under 5% of the sessions, statistical admission needs ${counted(Math.ceil(scores.mean("gpusNeeded")), "GPU")}, against ${Math.ceil(scores.mean("gpusNeeded", "dedicated"))} dedicated ones and ${Math.ceil(scores.mean("gpusNeeded", "best-effort"))} under best effort.`,
-    `With ${parameters.gpus}, it rejects ${scores.text("rejected")}, and quality is poor for ${scores.text("poorTime")} of the time spent interacting. Best effort rejects ${scores.text("rejected", "best-effort")}, with ${scores.text("poorTime", "best-effort")} poor.`,
-    `What is needed follows the bursts: at the peak, ${counted(detail.peak, "session")} would be open.`,
+    `With ${counted(parameters.gpus, "GPU")}, it rejects ${scores.text("rejected")}, and quality is poor for ${scores.text("poorTime")} of the time spent interacting. Best effort rejects ${scores.text("rejected", "best-effort")}, with poor quality for ${scores.text("poorTime", "best-effort")} of that time.`,
+    `The number of GPUs needed depends on bursts: at the peak, ${counted(detail.peak, "session")} would be open.`,
   ],
 
   explain,

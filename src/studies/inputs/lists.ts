@@ -1,6 +1,6 @@
 import { UsageError } from "../../trace/errors";
 
-/** The numbers in a parameter such as `1, 2, 4` or `(2 6)`. `wanted` says what a refusal should ask for. */
+/** Parses a list such as `1, 2, 4` or `(2 6)`. `wanted` describes valid input in the error message. */
 export function numbersIn(
   name: string,
   text: string,

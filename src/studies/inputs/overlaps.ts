@@ -2,7 +2,7 @@ import { max, sort } from "d3-array";
 
 export type Holding = [from: number, to: number, amount: number];
 
-/** How much is held together, and for how long, from each start or end to the next. */
+/** The total amount held, and for how long, between each start or end and the next. */
 export function occupiedIntervals(holdings: Holding[]) {
   const changes = holdings.flatMap(([from, to, amount]) => [
     { time: from, by: amount },

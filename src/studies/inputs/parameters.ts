@@ -5,7 +5,7 @@ import { z } from "../../trace/zod";
 const MOST_JOBS = 100_000;
 export const CARBON = /carbon|intensity|co2|co₂/i;
 
-/** Its help follows on from its label. */
+/** A study's parameter. Its help is shown as "Label: help". */
 export const assumption = <Schema extends z.ZodType>(
   schema: Schema,
   label: string,
@@ -24,7 +24,7 @@ export const assumption = <Schema extends z.ZodType>(
     ...more,
   });
 
-/** One of some named ids. */
+/** A parameter whose value is one of the keys of `names`. */
 export const choice = <Id extends string>(
   names: Record<Id, string>,
   usual: NoInfer<Id>,
@@ -40,17 +40,17 @@ export const share = (usual: number) => amount(usual, 1);
 
 /** The stretch of the trace that a study takes. */
 export const slice = (jobs: number, most = MOST_JOBS) => ({
-  jobs: assumption(count(jobs, most), "Jobs", "How many are taken, in order, of those that ran."),
+  jobs: assumption(count(jobs, most), "Jobs", "How many jobs are taken, in submission order, from those that ran."),
   every: assumption(
     z.int().min(1).optional(),
     "Take one in",
-    "Thins the jobs out. If unset, 1; but the tasks of a Google trace, where one job has thousands on end, are taken from all over it.",
+    "Takes every nth job. If unset, every job is taken, except in a Google trace: one job there can have thousands of consecutive tasks, so tasks are taken from the whole trace.",
     { sweep: "1, 2, 5, 10, 20" },
   ),
   position: assumption(
     share(0.5),
     "Place in the log",
-    "Where they are taken: 0 is the start of the log, and 1 its end.",
+    "Where the jobs are taken from: 0 is the start of the log, and 1 its end.",
     { sweep: "0, 0.25, 0.5, 0.75, 1" },
   ),
 });
@@ -69,11 +69,11 @@ export const length = (usual: number) =>
   assumption(
     amount(usual),
     "Mean run time",
-    "Run times are scaled to this mean, after the longest twentieth is cut short; 0 keeps them as recorded.",
+    "Run times are scaled to this mean, after capping them at their 95th percentile; 0 keeps them as recorded.",
     { unit: "duration", sweep: usual > 0 ? undefined : "1min, 10min, 1h, 4h" },
   );
 
-/** What any study that takes a slice reads. */
+/** The fields that `sliceOf` reads. */
 export const SLICE_FIELDS = [
   ...["id", "submit", "runtime", "processors", "requestedMemory", "memory"],
   ...["job", "cpuRequest", "memoryRequest", "plan_cpu", "plan_mem"],
@@ -99,5 +99,5 @@ export const prices = assumption(
 export const electricity = assumption(
   amount(0.15),
   "Electricity a kWh",
-  "In the currency of the other prices.",
+  "The price of 1 kWh, in the currency of the other prices.",
 );

@@ -15,7 +15,7 @@ export interface Resource {
   capacity: number;
 }
 
-/** Each request as a share of a machine. Refuses a task that none can hold. */
+/** Each request as a share of one machine. Throws if a task is larger than a machine. */
 export function sharesOf(
   slice: Slice,
   { name, holder, parameter, unit, requests, capacity }: Resource,

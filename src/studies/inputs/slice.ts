@@ -57,7 +57,7 @@ export interface Slice {
   sources: Record<"jobs" | "cpu", Source> & { memory?: Source };
 }
 
-/** What the trace holds is measured, unless the trace itself is made up. */
+/** An input taken from the trace is measured, unless the trace itself is synthetic. */
 export const fromTrace = (jobs: Jobs, input: string, detail: string): Source => ({
   input,
   standing: jobs.synthetic ? "synthetic" : "measured",
@@ -74,7 +74,7 @@ export function sliceOf(
   const cpu = requests && jobs.numbers(requests.cpu);
   const ran = jobs.memo(runtime, "ran", () => {
     const all = indicesWhere(jobs.count, (row) => runtime[row] > 0 && (!cpu || cpu[row] > 0));
-    // The few that came long before or after would stretch the study over empty time.
+    // Stray submissions long before or after the rest would stretch the study over empty time.
     const arrivals = coveredArrivals(jobs);
     const covered = all.filter((row) => !Number.isNaN(arrivals[row]));
     return covered.length > 0 ? covered : all;
@@ -112,7 +112,7 @@ export function sliceOf(
         `${every > 1 ? `${formatNumber(rows.length)}, one in ${formatNumber(every)} of ` : ""}${which}, submitted from ${formatTime(from, jobs.clock)} to ${formatTime(to, jobs.clock)}`,
       ),
       cpu: requests
-        ? fromTrace(jobs, "Sizes", `the log's, ${requests.about}`)
+        ? fromTrace(jobs, "Sizes", `from the log, ${requests.about}`)
         : {
             input: "Sizes",
             standing: "assumed",
@@ -143,13 +143,13 @@ export function jobName({ jobs, rows }: Slice, task: number): string {
   return `Job ${cellAt(jobs.find("id"), rows[task]) ?? `number ${rows[task] + 1}`}`;
 }
 
-/** From 0 to 1, where the largest tenth are all of full size. */
+/** Sizes relative to their 90th percentile, capped at 1. */
 export function relativeSizes(sizes: Float64Array): Float64Array {
   const full = quantile(knownValues(sizes), FULL_SIZE) || 1;
   return sizes.map((size) => Math.min(1, size / full));
 }
 
-/** The run times with this mean, or as they are for 0. */
+/** The run times, capped and scaled to a mean of `length`. A length of 0 leaves them as recorded. */
 export function runtimesOf({ jobs, runtime }: Slice, length: number) {
   if (length === 0) return { runtime, source: fromTrace(jobs, "Run times", "as recorded") };
   const longest = quantile(knownValues(runtime), LONGEST_KEPT);
@@ -158,14 +158,14 @@ export function runtimesOf({ jobs, runtime }: Slice, length: number) {
   const source: Source = {
     input: "Run times",
     standing: "assumed",
-    detail: `the log's, cut at ${formatDuration(longest)} and scaled to a mean of ${formatDuration(length)}`,
+    detail: `from the log, capped at ${formatDuration(longest)} and scaled to a mean of ${formatDuration(length)}`,
   };
   return { runtime: cut.map((seconds) => seconds * factor), source };
 }
 
 /**
- * Scales the gaps between arrivals so that, were no task to wait, the sizes of those that run would
- * average `demand` up to the last arrival. What runs on after it does not count, so one very long
+ * Scales the gaps between arrivals so that, if no task waited, the total size of the running tasks
+ * would average `demand` up to the last arrival. Work after that does not count, so one very long
  * task cannot thin out all the others. A `demand` of 0 keeps the gaps.
  */
 export function arrivalsOf(
@@ -197,7 +197,7 @@ export function arrivalsOf(
   return {
     submit: submit.map((time) => (time * long) / span),
     source: assumed(
-      `the log's pattern, fitted from ${formatDuration(span)} into ${formatDuration(long)} to give the load that is set`,
+      `the log's pattern, rescaled from ${formatDuration(span)} to ${formatDuration(long)} to give the chosen load`,
     ),
   };
 }

@@ -25,7 +25,10 @@ function fileColumns(file: Jobs, title: string) {
   }));
 }
 
-/** From the input of the table's name, else from its parameter, else the usual rows. `used` are the fields to report. */
+/**
+ * Reads a table from the input file of that name, else from its parameter, else from its default
+ * rows. `used` are the fields to report.
+ */
 export function tableOf<Key extends string>(
   table: StudyTable<Key>,
   { inputs }: Pick<TrialContext, "inputs">,

@@ -63,7 +63,7 @@ export const MACHINES: StudyTable<
     {
       key: "failures",
       label: "Failures a year",
-      // A time between failures is no rate.
+      // Excludes headings such as MTBF, which give a time and not a rate.
       heading: /^(?!.*(mt[bt]f|time|between|hours|days)).*fail/i,
       units: [[/\bmonth(ly)?\b/i, 12]],
       least: 0,
@@ -71,7 +71,7 @@ export const MACHINES: StudyTable<
       usual: () => 0,
     },
   ],
-  // Speed costs steeply in power here. Otherwise the fastest schedule is also the thriftiest.
+  // Power rises steeply with speed. Otherwise the fastest schedule would also use the least energy.
   usual: [
     { name: "Thrifty", speed: 1, idle: 15, busy: 100, price: 0.06, failures: 0.2 },
     { name: "Standard", speed: 1.5, idle: 20, busy: 180, price: 0.08, failures: 0.4 },

@@ -13,7 +13,7 @@ import { CARBON } from "./parameters";
 
 const MOST_SERIES = 500;
 const TITLES_NAMED = 2;
-/** A series' own step or, if it is too uneven for that, a longer one. */
+/** The steps to try: a series' own interval, and then longer ones if it is too uneven. */
 const STEPS = [undefined, 5 * MINUTE, HOUR];
 
 /** One machine's use at even steps, with its gaps closed up. */
@@ -30,7 +30,7 @@ export interface Usage {
 
 export interface Usages {
   machines: Usage[];
-  /** Says which series they are, and then what the study did with them. */
+  /** Describes the series, followed by the study's `treatment` of them. */
   source(input: string, treatment: string): Source;
 }
 
@@ -63,7 +63,7 @@ export function usagesOf({ jobs, title, inputs }: TrialContext): Usages | undefi
   };
 }
 
-/** For a series that cannot be used, the reason. */
+/** Each series' usage or, if it cannot be used, the reason. */
 function machinesIn(samples: Jobs, title: string): (Usage | string)[] {
   if (samples.unit("time") !== "time" || measuresOf(samples).length === 0)
     throw new InputError(`${title} is not a series. Give the CPU use of some machines over time.`);
@@ -113,8 +113,8 @@ export function stretchOf(usage: Usage, first: number, end: number): Usage {
 }
 
 /**
- * Up to `most` stretches that last so long, none of which overlap. Where there are more, every series
- * gives one before any gives a second. A series that is shorter gives what it has.
+ * Up to `most` non-overlapping stretches of `seconds` each. Every series gives one before any gives
+ * a second. A shorter series is taken whole.
  */
 export function stretchesIn(usages: Usages, seconds: number, most: number, random: Random) {
   const own = usages.machines.map((usage) => {

@@ -10,7 +10,7 @@ const assumptions = {
   effort: assumption(
     amount(1, 1000),
     "Polishing",
-    "How long moves and swaps are tried, against the usual; 0 leaves the rounded schedule as it is.",
+    "The effort spent on local search (moves and swaps), as a multiple of the default; 0 leaves the rounded schedule as it is.",
     { unit: "ratio", sweep: "0, 0.1, 0.3, 1, 3" },
   ),
 };
@@ -18,7 +18,7 @@ export type Assumptions = ParametersOf<typeof assumptions>;
 
 const metrics = {
   makespan: { label: "Makespan", unit: "duration", better: "lower" },
-  gap: { label: "Gap above the bound", unit: "share", better: "lower" },
+  gap: { label: "Gap to lower bound", unit: "share", better: "lower" },
   lowerBound: { label: "Lower bound", unit: "duration" },
   longestTask: { label: "Longest task", unit: "duration" },
 } satisfies Record<string, Metric>;
@@ -32,7 +32,7 @@ export const makespan = declareStudy({
   heading: "planning",
   takes: ["jobs", "matrix"],
   after: "Tarplee, Friese, Maciejewski and Siegel",
-  others: "The baselines are after Maheswaran et al.",
+  others: "The baselines follow Maheswaran et al.",
   own: "task types from a trace, and the polishing",
   method: () =>
     "scheduled a bag of tasks on mixed machines by rounding a linear program, whose optimum is a lower bound",

@@ -30,8 +30,8 @@ export function explain(outcome: Shown, viewport: Viewport) {
   const schedules = pair.map(({ id, name }): Figure => {
     const caption = {
       id: `machines-${id}`,
-      title: `When each machine finishes (${name})`,
-      hint: "No schedule ends before the line",
+      title: `Machine schedule (${name})`,
+      hint: "Tasks on each machine; the line is a lower bound on the makespan",
     };
     const figure = timetableFigure(caption, detail.timetables[id], { end, clock, viewport });
     const isInView = detail.bound >= figure.x.from && detail.bound <= figure.x.to;
@@ -51,7 +51,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
     menus: [menu],
     tables: hasGrowth ? [growthTable(outcome)] : [],
     figures: [
-      allocationFigure(`Allocation (${policy.name})`, detail.timetables[policy.id], clock),
+      allocationFigure(`Task allocation (${policy.name})`, detail.timetables[policy.id], clock),
       ...(hasGrowth ? [growthFigure(outcome)] : []),
       ...schedules,
     ],
@@ -61,14 +61,14 @@ export function explain(outcome: Shown, viewport: Viewport) {
 function growthFigure({ detail: { growth }, clock }: Shown): Figure {
   const caption = {
     id: "growth",
-    title: "Gap by size of the bag",
-    hint: "Of the same mix, before polishing; rounding matters less as the bag grows",
+    title: "Gap to lower bound against bag size",
+    hint: "For bags with the same mix of task types, after rounding and before polishing",
   };
   const valuesOf = (key: "tasks" | "gap") => Float64Array.from(growth, (each) => each[key]);
   return {
     ...framed(caption, clock),
     x: logAxis("Tasks", "count", valuesOf("tasks")).axis,
-    y: logAxis("Gap", "share", valuesOf("gap")).axis,
+    y: logAxis("Gap to lower bound", "share", valuesOf("gap")).axis,
     layers: [
       {
         kind: "line",

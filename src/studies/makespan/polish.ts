@@ -7,7 +7,7 @@ import { type Schedule, scheduleOf } from "../allocation/schedule";
 /** A schedule this near to its bound is left as it is. */
 const NEAR_ENOUGH = 1.001;
 const KICKS = 3;
-/** What a round counts for in the effort, so that a tiny bag is soon done with. */
+/** The effort charged per round, so that the search of a tiny bag ends quickly. */
 const ROUND_COST = 5000;
 /** A kick sends a task to one of its few cheapest machines. */
 const CHOICES_IN_A_KICK = 3;
@@ -16,7 +16,7 @@ interface Guide {
   bound: number;
   /** By machine type, the linear program's price of a second. */
   weights: number[];
-  /** How many moves and swaps may be weighed. */
+  /** How many moves and swaps may be evaluated. */
   effort: number;
   random: Random;
 }
@@ -25,9 +25,9 @@ interface Guide {
 type Exchange = { task: number; machine: number; other: number };
 
 /**
- * Moves or swaps tasks off the busiest machine while that helps, then kicks a few at random and goes
- * on. The weighted loads of any schedule add up to at least the bound, so of the exchanges that help
- * it takes the one that adds least to that sum.
+ * Iterated local search: moves or swaps tasks off the busiest machine while that helps, and then
+ * "kicks" a few tasks to random machines. The weighted loads of any schedule sum to at least the
+ * bound, so among the exchanges that help it takes the one that adds least to that sum.
  */
 function polish(schedule: Schedule, { bound, weights, effort, random }: Guide): Schedule {
   const { loads, held, typeOf, bag } = schedule;

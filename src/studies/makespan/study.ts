@@ -17,7 +17,7 @@ import { type Detail, explain } from "./figures";
 import { bestSchedule } from "./polish";
 
 const MOST_TASKS_BY_RULE = 5000;
-/** In exchanges weighed. Rounding leaves most to gain where every task is a type of its own. */
+/** In exchanges evaluated. Local search gains most on a matrix, where every task is its own type. */
 const EFFORT = { matrix: 4e7, types: 1e6 };
 const SIZES = [1000, 3000, 10_000, 30_000, 100_000];
 
@@ -32,7 +32,7 @@ const POLICIES: (Policy & { rule?: Rule })[] = [
 const gapOf = (makespan: number, bound: number) =>
   withoutRoundingError(Math.max(0, makespan / bound - 1));
 
-/** Bags of the same mix, unpolished. */
+/** The gap before polishing, for bags of several sizes with the same mix of types. */
 function growthOf(bag: Bag, solve: Solve): Detail["growth"] {
   return SIZES.map((size) => {
     const tasks = bag.tasks.map((count) => Math.ceil((count * size) / sum(bag.tasks)));
@@ -52,7 +52,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const longestTask = longestTaskOf(bag);
     const floor = Math.max(bound, longestTask);
     const cells = bag.tasks.length * bag.machines.length;
-    // The search has its own draws: they make no random model of a matrix.
+    // The search has its own generator, so that a matrix does not count as a random model.
     const guide = {
       bound,
       weights,
@@ -121,7 +121,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
           {
             id: "assignment",
             title: "Assignment",
-            hint: "Both are counted from 0",
+            hint: "Tasks and machines are numbered from 0",
             clock,
             sortable: true,
             columns: columnsOf({

@@ -52,7 +52,7 @@ export function backgroundsOf(context: TrialContext, parameters: Assumptions) {
   const sources = [
     usages?.source(
       "Host load",
-      `${shared} ${counted(hosts, "host")}; one to two thirds of each are history, and the rest repeats`,
+      `${shared} ${counted(hosts, "host")}; the first one to two thirds of each series serve as history, and the rest is replayed in a loop`,
     ) ?? synthetic("Host load", MADE_UP),
     ...(lacking < hosts
       ? [{ input: "Host memory", standing: "measured", detail: "from the same series" } as const]
@@ -74,7 +74,7 @@ export function backgroundsOf(context: TrialContext, parameters: Assumptions) {
   return { backgrounds, sources: usages ? [...sources, levels] : sources };
 }
 
-/** Too few series are cut into stretches that do not overlap. */
+/** Assigns series to hosts. If there are too few, each is cut into non-overlapping stretches. */
 function shareOut({ machines }: Usages, hosts: number, random: Random): Usage[] {
   const parts = Math.ceil(hosts / machines.length);
   const shuffled = shuffler(random)([...machines]);

@@ -33,24 +33,24 @@ const assumptions = {
   load: load(0.3, "The tasks' work, as a share of what the hosts have to spare."),
   length: length(600),
   hosts: assumption(count(8, 200), "Hosts", "Each runs its tasks one at a time."),
-  rule: choice(RULES, "mct", "Rule", "The one that is judged. The other three are shown too."),
-  forecaster: choice(FORECASTERS, "autoregression", "Forecast", "Of each host's load and memory."),
+  rule: choice(RULES, "mct", "Rule", "The mapping heuristic that is compared with the baselines. The other three are shown too."),
+  forecaster: choice(FORECASTERS, "autoregression", "Forecast", "How each host's load and memory are forecast."),
   caution: assumption(
     amount(0, 5),
     "Caution",
-    "How many deviations above its forecast the load is taken to be. 1.96 is the upper end of a 95% interval.",
+    "How many standard deviations above its forecast the load is taken to be. 1.96 is the upper end of a 95% interval.",
     { sweep: "0, 0.5, 1, 1.5, 2" },
   ),
   confidence: assumption(
     z.number().min(0.5).max(0.999).default(0.95),
     "Confidence",
-    "Of the bound on a host's memory in use.",
+    "The confidence level of the upper bound on a host's memory use.",
     { unit: "share", sweep: "0.5, 0.8, 0.9, 0.95, 0.99" },
   ),
   batch: assumption(
     z.number().min(1).default(60),
     "Batch interval",
-    "Of the three rules that map in batches.",
+    "The time between batches under min-min, max-min and sufferage.",
     {
       unit: "duration",
       sweep: "10, 1min, 5min, 15min, 1h",
@@ -65,7 +65,7 @@ const assumptions = {
   speeds: assumption(
     z.number().min(1).max(1000).default(1),
     "Fastest host",
-    "Its speed, where the slowest has 1. The others lie evenly between.",
+    "Its speed relative to the slowest host. The others lie evenly between.",
     { unit: "ratio", sweep: "1, 1.5, 2, 3, 5" },
   ),
   background: assumption(
@@ -87,15 +87,15 @@ const assumptions = {
   persistence: assumption(
     amount(0.8, 0.999),
     "Persistence",
-    "Of a made-up load: how much of a deviation is left after five minutes.",
+    "The autocorrelation of a synthetic load's noise at a lag of five minutes.",
     { sweep: "0, 0.5, 0.8, 0.95, 0.99" },
   ),
 };
 export type Assumptions = ParametersOf<typeof assumptions>;
 
 const metrics = {
-  meanResponse: { label: "Mean response", unit: "duration", better: "lower" },
-  p95Response: { label: "95th percentile", unit: "duration" },
+  meanResponse: { label: "Mean response time", unit: "duration", better: "lower" },
+  p95Response: { label: "95th percentile response time", unit: "duration" },
   makespan: { label: "Makespan", unit: "duration", better: "lower" },
   violations: { label: "Memory violations", unit: "number", better: "lower" },
 } satisfies Record<string, Metric>;
@@ -107,7 +107,7 @@ export const metaScheduler = declareStudy({
   question: "Do load and memory forecasts choose better hosts than current readings?",
   heading: "sharing",
   after: "Adzigogov, Soldatos and Polymenakos's EMPEROR",
-  others: "The rules are after Maheswaran et al., and the running times after Dinda.",
+  others: "The rules follow Maheswaran et al., and the running times follow Dinda.",
   own: "the coupling of those rules to the forecasts, and the test of memory",
   method: (jobs) =>
     `sent a slice of ${jobs} to shared hosts, chosen by forecasts of their load and memory or by simpler rules`,

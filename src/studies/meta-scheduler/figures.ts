@@ -15,7 +15,7 @@ const [POINTS, MOST_SAMPLES_A_POINT] = [240, 20];
 const DEPTH = 0.45;
 
 export interface Detail {
-  /** Each repeats from time 0. */
+  /** Each host's background load, which loops from time 0. */
   loads: { step: number; load: Float64Array }[];
   byForecast: Row[];
   stays: Record<string, LaneInterval[]>;
@@ -33,7 +33,7 @@ export function explain(
       {
         id: `hosts-${id}`,
         title: `Tasks and load (${name})`,
-        hint: `Under each host's tasks is its background load, from 0 to ${formatNumber(highest)}`,
+        hint: `Each row shows a host's tasks above its background load, on a scale from 0 to ${formatNumber(highest)}`,
       },
       clock,
       {

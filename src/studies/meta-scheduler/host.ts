@@ -22,26 +22,26 @@ export interface Background {
   memory: Float64Array;
 }
 
-/** What a scheduler believes of a host at one moment. */
+/** A scheduler's estimates for a host at one moment. */
 export interface Belief {
   secondsFor(work: number): number;
-  /** The most memory that the background will take within so long. */
+  /** The peak background memory use within this many seconds. */
   peakWithin(seconds: number): number;
 }
 
 export type Sight = Pick<Assumptions, "forecaster" | "caution" | "confidence">;
 
-/** A host whose background is replayed from a series. A share of it is history, and the rest repeats. */
+/** A host whose background is replayed from a series. The first part is history, and the rest loops. */
 export class Host {
   readonly background: Background;
   readonly #speed: number;
-  /** Where in the series time 0 is. */
+  /** The index in the series of time 0. */
   readonly first: number;
-  /** The work that it has had time for by the end of each step. */
+  /** The cumulative work that the host can do by the end of each step. */
   readonly #supply: Float64Array;
   /** By forecaster and step. */
   readonly #beliefs: Record<string, Map<number, Belief>> = {};
-  /** A model's errors are the same from every step. */
+  /** Cached per fit, since a model's error variances do not depend on the step that it forecasts from. */
   readonly #fits = new Map<
     string,
     { model: Autoregression; values: Float64Array; errors: Outlook }[]
@@ -55,12 +55,12 @@ export class Host {
     this.#supply = runningSum(load.subarray(this.first).map((z) => (speed * step) / (1 + z)));
   }
 
-  /** The mean work that it has time for in a second. */
+  /** The mean work that the host can do per second. */
   get rate(): number {
     return this.#workALap / (this.#supply.length * this.background.step);
   }
 
-  /** The place in the series. */
+  /** The index in the series at a simulated time. */
   indexAt(time: number): number {
     return this.first + (Math.floor(time / this.background.step) % this.#supply.length);
   }
@@ -73,7 +73,7 @@ export class Host {
     return laps * this.#workALap + before + (steps % 1) * (this.#supply[i] - before);
   }
 
-  /** When so much work, begun at `from`, really ends. */
+  /** The true end time of `work` started at `from`. */
   endOf(work: number, from: number): number {
     const supply = this.#supply;
     const total = this.suppliedBy(from) + work;
@@ -104,7 +104,7 @@ export class Host {
     };
   }
 
-  /** From the steps before the present one alone. */
+  /** Uses only the steps before the current one. */
   beliefAt(now: number, sight: Sight): Belief {
     const known = this.indexAt(now);
     this.#beliefs[sight.forecaster] ??= new Map();

@@ -11,7 +11,7 @@ export interface Task {
   submit: number;
   /** Seconds on an idle host of speed 1. */
   work: number;
-  /** As a share of a host's. */
+  /** As a share of a host's memory. */
   memory: number;
 }
 
@@ -32,7 +32,7 @@ interface Prospect {
 
 export type Dispatcher = { believe(host: Host, now: number): Belief } & (
   | { rule: Rule }
-  /** These take no heed of memory. */
+  /** These dispatchers ignore memory. */
   | { pick(task: Task, prospects: Prospect[]): number }
 );
 

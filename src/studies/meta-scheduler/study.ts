@@ -83,7 +83,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       capacity: parameters.hostMemory ?? usualMemory(slice),
     });
     const { backgrounds, sources } = backgroundsOf(context, parameters);
-    // Each repeat meets another part of every series.
+    // Each repeat starts at a different point in every series.
     const hosts = backgrounds.map(
       (background, i, { length }) =>
         new Host(
@@ -144,19 +144,19 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const [time, memory] = (["meanResponse", "violations"] as const).map(
       (metric) => scores.against(metric, READING).verdict,
     );
-    const reply = time === "loses" && memory === "beats" ? "It is a trade" : REPLIES[time];
-    const loads = isSynthetic(sources, "Host load") ? ", on made-up loads" : "";
+    const reply = time === "loses" && memory === "beats" ? "It is a trade-off" : REPLIES[time];
+    const loads = isSynthetic(sources, "Host load") ? ", on synthetic loads" : "";
     return [
-      `${reply}${loads}: against the last reading, choosing by forecast ${effect()}, and ${scores.effect("violations", READING, { what: "memory violations" })}.`,
+      `${reply}${loads}: compared with the last reading, choosing by forecast ${effect()}, and ${scores.effect("violations", READING, { what: "memory violations" })}.`,
       `Forecasting the load and not the memory ${effect("load-only")}.`,
-      `Knowing the future leaves ${scores.text("violations", "true-load")} violations and ${effect("true-load")}; shunning a host for its memory costs time, while a violation here costs none.`,
+      `Knowing the future leaves ${scores.text("violations", "true-load")} violations and ${effect("true-load")}; avoiding a host that is short of memory costs time, while a violation costs none in this model.`,
     ];
   },
 
   tables: ({ detail, scores, clock }) => [
     {
       id: "forecasts",
-      title: "Each rule with each forecast",
+      title: "Results by rule and forecast",
       hint: "In the first repeat",
       clock,
       sortable: true,

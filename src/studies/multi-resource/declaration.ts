@@ -14,7 +14,7 @@ import {
   usageSeries,
 } from "../inputs/parameters";
 
-/** Of each, the first that a log has is used. */
+/** From each list, the first field that the log has is used. */
 export const OWNERS = ["user", "account", "group", "job_name", "qos"];
 export const QUEUES = ["group", "account", "queue", "partition", "qos", ...OWNERS];
 export const KINDS = ["user", "executable", "qos"];
@@ -27,7 +27,7 @@ const assumptions = {
   ...slice(500),
   load: load(1.1, "The requests, as a share of the scarcest resource."),
   length: length(0),
-  servers: assumption(count(4, 1000), "Servers", "All of one size."),
+  servers: assumption(count(4, 1000), "Servers", "The number of servers, which are identical."),
   serverCpu: size(
     "CPU of a server",
     "In the log's unit. If unset, the largest request, or eight times the mean if that is more.",
@@ -53,29 +53,29 @@ const assumptions = {
   noise: assumption(
     share(0.1),
     "Spread within a class",
-    "The deviation of the logarithm by which a task's made-up profile differs from its class's.",
+    "How much a task's synthetic profile differs from that of its class, as the standard deviation of a log-normal factor's logarithm.",
     { sweep: "0, 0.1, 0.2, 0.4, 0.8" },
   ),
   knob: assumption(
     share(0.25),
     "Tetris's fairness knob",
-    "The share of waiting users, those who hold the most, who must sit a round out.",
+    "The share of waiting users who are skipped in each round, starting with those who hold the most.",
     { unit: "share", sweep: "0, 0.25, 0.5, 0.75, 1" },
   ),
 };
 export type Assumptions = ParametersOf<typeof assumptions>;
 
 const metrics = {
-  meanResponse: { label: "Mean response", unit: "duration", better: "lower" },
-  utilisation: { label: "CPU used", unit: "share", better: "higher" },
-  memoryUtilisation: { label: "Memory used", unit: "share" },
-  cpuWaste: { label: "CPU reserved idle", unit: "share" },
-  memoryWaste: { label: "Memory reserved idle", unit: "share" },
-  contention: { label: "Slowed by contention", unit: "ratio" },
-  kills: { label: "Kills", unit: "number", better: "lower" },
+  meanResponse: { label: "Mean response time", unit: "duration", better: "lower" },
+  utilisation: { label: "CPU utilisation", unit: "share", better: "higher" },
+  memoryUtilisation: { label: "Memory utilisation", unit: "share" },
+  cpuWaste: { label: "Reserved CPU left idle", unit: "share" },
+  memoryWaste: { label: "Reserved memory left idle", unit: "share" },
+  contention: { label: "Slowdown from contention", unit: "ratio" },
+  kills: { label: "Out-of-memory kills", unit: "number", better: "lower" },
   fairness: { label: "Fairness of shares", unit: "number", better: "higher" },
   slowdownFairness: { label: "Fairness of slowdowns", unit: "number" },
-  fitTests: { label: "Fit tests a task", unit: "number" },
+  fitTests: { label: "Fit tests per task", unit: "number" },
 } satisfies Record<string, Metric>;
 export type MetricId = keyof typeof metrics;
 
@@ -86,7 +86,7 @@ export const multiResource = declareStudy({
   heading: "sharing",
   after: "Zhou, Dong, Chen and Zhang",
   others:
-    "DRF is after Ghodsi et al., Tetris after Grandl et al., and Capacity and Fair after Hadoop's schedulers.",
+    "DRF follows Ghodsi et al., Tetris follows Grandl et al., and Capacity and Fair follow Hadoop's schedulers.",
   own: "the formulas for estimates, stages and matching, the classes of similar tasks, and the model of contention",
   method: (jobs) =>
     `placed a slice of ${jobs} on servers, reserving for each task stage by stage or its whole request`,

@@ -50,8 +50,8 @@ export function explain(outcome: Shown, viewport: Viewport) {
         return timelineFigure(
           {
             id: `${resource.toLowerCase()}-${id}`,
-            title: `${resource} (${name})`,
-            hint: `On ${shown.length > 1 ? "all servers" : `server ${serverLines.indexOf(shown[0]) + 1}`}, up to the last arrival; the gap is idle`,
+            title: `${resource} reserved and used (${name})`,
+            hint: `On ${shown.length > 1 ? "all servers" : `server ${serverLines.indexOf(shown[0]) + 1}`}, up to the last arrival; the gap between the lines is reserved but idle`,
           },
           clock,
           { x, y: { label: "Share of capacity", unit: "share" } },
@@ -95,13 +95,13 @@ function stagesFigure(example: Example | undefined, clock: Clock): Figure {
     heights.flatMap((y, i) => [stops[i - 1] ?? 0, stops[i]].map((x) => ({ x, y })));
   const caption = {
     id: "stages",
-    title: "Stages of one class",
-    hint: `What is reserved for a class of ${counted(tasks, "task")}; a fixed allocation holds 100%`,
+    title: "CPU reservation by stage",
+    hint: `For one class of ${counted(tasks, "similar task")}; a fixed allocation holds 100%`,
   };
   const binEnds = estimate.map((_, bin) => (bin + 1) / estimate.length);
   return {
     ...framed(caption, clock),
-    x: shareAxis("Progress"),
+    x: shareAxis("Task progress"),
     y: shareAxis("Share of the CPU request"),
     layers: [
       lineOf({ label: "Stages", colour: 0 }, stairs(ends, levels)),
@@ -119,7 +119,7 @@ function effortTable({ scores, clock }: Shown): Table {
     clock,
     columns: columnsOf({
       policy: ["Policy", "text"],
-      fitTests: ["Fit tests a task", "number"],
+      fitTests: ["Fit tests per task", "number"],
     }),
     rows: scores.policies.map(({ id, name }) => ({
       policy: name,

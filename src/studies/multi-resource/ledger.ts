@@ -17,18 +17,18 @@ export class Ledger {
   kills = 0;
   fitTests = 0;
   readonly ends: Float64Array;
-  /** Up to the last arrival, after which the servers only drain. */
+  /** The measured period ends at the last arrival, after which the servers only drain. */
   readonly window: number;
-  /** Those with the most work. */
+  /** The users with the most work. */
   readonly chartedUsers: number[];
   readonly #tasks: Task[];
   readonly #servers: number;
   readonly #held: Amounts[];
-  /** Dominant, by user. */
+  /** Each user's dominant share. */
   readonly #shares: Float64Array;
   readonly #serverLines: Timelines;
   readonly #shareLines: Timelines;
-  /** For the users with work queued or running, how many tasks that is. */
+  /** The number of queued or running tasks of each user who has any. */
   readonly #active = new Map<number, number>();
   readonly #totals = { reserved: [0, 0], idle: [0, 0], fairness: 0, shared: 0, stretch: 0 };
   #sharesNoted = 0;
@@ -61,7 +61,7 @@ export class Ledger {
     }
   };
 
-  /** What a user holds has just changed. */
+  /** Must be called after a user's reservations change. */
   noteHolding(user: number, now: number): void {
     this.#noteShares(now);
     const share = dominant(this.#held[user]);
@@ -74,7 +74,7 @@ export class Ledger {
     if (now === from || from >= this.window) return;
     for (let line = 0; line < this.chartedUsers.length; line++)
       this.#shareLines.add(line, from, now, shares[this.chartedUsers[line]]);
-    // Users with no work hold nothing, and only add to the count.
+    // Rescales Jain's index from all users to the active ones. Inactive users hold nothing.
     const fairness = (jainIndex(shares) * shares.length) / this.#active.size;
     if (Number.isNaN(fairness)) return;
     const seconds = Math.min(now, this.window) - from;

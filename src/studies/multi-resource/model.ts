@@ -1,7 +1,7 @@
 // Amounts are vectors of CPU, memory and perhaps GPUs, each as a share of one server.
 
 export const [CPU, MEMORY] = [0, 1];
-/** What sums of shares may be off by. */
+/** The tolerance for rounding errors in sums of shares. */
 export const SLACK = 1e-9;
 
 export type Amounts = number[];
@@ -13,7 +13,7 @@ export interface Steps {
 }
 
 export interface Task {
-  /** Its place in the order of arrival. */
+  /** Its index in arrival order. */
   order: number;
   submit: number;
   runtime: number;
@@ -30,7 +30,7 @@ export interface Task {
   parent: number;
 }
 
-/** For as long as the task runs. */
+/** Constant amounts for the task's whole run. */
 export const held = (amounts: Amounts): Steps => ({ ends: [Infinity], levels: [amounts] });
 
 /** Equal neighbouring bins become one step. */
@@ -54,7 +54,7 @@ export function addTo(total: Amounts, amounts: Amounts, times = 1): void {
 /** Waiting tasks that no policy can tell apart, oldest first. Only the first need be tried. */
 export interface Line {
   tasks: Task[];
-  /** Of a task that was killed: what is reserved for it instead. */
+  /** For a task that was killed: its peak use, which is reserved when it restarts. */
   peak?: Steps;
   /** The plan that no server took, and how many releases there had been by then. */
   refused?: { plan: Steps; releases: number };

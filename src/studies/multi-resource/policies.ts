@@ -37,7 +37,7 @@ export const dominant = (amounts: Amounts) =>
 /** Sums that differ only by rounding must tie. */
 const lessHeld = (a: number, b: number) => Math.round(a / SLACK) - Math.round(b / SLACK);
 
-/** Serves whoever holds the least and has a task that fits, with their oldest such task. */
+/** Picks the owner with the smallest holding who has a task that fits, and their oldest such task. */
 function neediest(cluster: Cluster, lines: Line[], holding: (task: Task) => number) {
   const fitting: Offer[][] = [];
   for (const line of lines) {
@@ -57,7 +57,7 @@ const byDominantShare = (cluster: Cluster) =>
 
 const oldestOf = (lines: Line[]) => least(lines, byAge) as Line;
 
-/** Alignment, plus shortness weighted so that the two count alike on average. */
+/** Tetris's score: alignment plus inverse work, weighted so that the two have the same mean. */
 export function tetrisScores(candidates: { alignment: number; work: number }[]): number[] {
   const weight =
     (mean(candidates, (each) => each.alignment) ?? 0) /
@@ -91,7 +91,7 @@ function tetris(cluster: Cluster, knob: number): Offer | undefined {
   return candidates[scores.indexOf(Math.max(...scores))];
 }
 
-/** Every server that has room suits alike, so the first is taken. */
+/** A scheduler that reserves whole requests, on the first server with room. */
 const fixed = (id: string, name: string, next: Scheduler["next"]): Scheduler => ({
   id,
   name,

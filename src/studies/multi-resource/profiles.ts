@@ -15,7 +15,7 @@ interface Use {
   key: "cpu" | "memory";
   input: string;
   column: string;
-  /** The least that a made-up phase uses. */
+  /** The lowest use in a synthetic phase. */
   floor: number;
   /** What the log may know of a task with no profile, and how a shape is fitted to that. */
   measured: { about: string; share(slice: Slice): Float64Array; fit: typeof withMean };
@@ -24,7 +24,7 @@ interface Use {
 const quotient = ({ jobs, rows }: Slice, above: string, below: (task: number) => number) =>
   gather(jobs.numbers(above), rows).map((value, task) => value / below(task));
 
-/** Presses the shape towards 0 or towards 1. */
+/** Scales a shape towards 0 or towards 1, to give it the wanted mean. */
 function withMean(shape: Float64Array, wanted: number): Float64Array {
   const own = mean(shape) ?? 0;
   if (wanted === own) return shape;
@@ -103,7 +103,7 @@ export function profilesOf(slice: Slice, use: Use, { kinds, usages, noise, rando
           usages.source(use.input, "with each one's peak as the request"),
           synthetic(
             `Whose ${inSentence(use.input)}`,
-            `${rest}each class gets a random stretch of those${fitted}`,
+            `${rest}each class gets a random stretch of those series${fitted}`,
           ),
         ]
       : [

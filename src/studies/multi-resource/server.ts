@@ -1,7 +1,7 @@
 import { removeAt } from "../../math/order";
 import { type Amounts, addTo, CPU, MEMORY, SLACK, type Steps, type Task } from "./model";
 
-/** Times that are this near, as a share of the clock, are the same moment. */
+/** Times within this relative distance count as equal. */
 const SAME_MOMENT = 1e-12;
 
 export interface Running {
@@ -9,17 +9,17 @@ export interface Running {
   started: number;
   /** In seconds at full speed. */
   progress: number;
-  /** What it uses and what is reserved for it, with its place in each. */
+  /** Its actual use and its reservation, each with its current index. */
   usage: Steps;
   step: number;
   plan: Steps;
   stage: number;
 }
 
-/** Hears what a server held over a stretch of time. */
+/** Called for each interval over which a server's use and reservations are constant. */
 export type Meter = (server: Server, from: number, to: number) => void;
 
-/** Runs the true profiles. Short of CPU it slows down all that use any. */
+/** Runs the tasks' actual profiles. When CPU is oversubscribed, every task that uses it slows down. */
 export class Server {
   /** Oldest first. */
   readonly running: Running[] = [];
@@ -73,12 +73,12 @@ export class Server {
       else this.#book(each, 1);
     }
     for (const each of ended) removeAt(this.running, this.running.indexOf(each));
-    // Rounding leaves dust in the sums.
+    // Clears accumulated rounding errors.
     if (this.running.length === 0) for (const sums of [this.used, this.reserved]) sums.fill(0);
     return ended;
   }
 
-  /** The newest task, if memory has run out. */
+  /** Kills and returns the newest task, if memory has run out. */
   kill(): Running | undefined {
     const newest = this.used[MEMORY] > 1 + SLACK ? this.running.pop() : undefined;
     if (newest) this.#book(newest, -1);

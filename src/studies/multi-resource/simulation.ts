@@ -30,9 +30,9 @@ export function simulate(
   const waiting = new Waiting();
   const histories: ClassHistory[] = [];
   const historyOf = (task: Task) => (histories[task.kind] ??= new ClassHistory(task));
-  /** Each server's next change. One that was overtaken stays in the queue, and is passed over. */
+  /** Each server's next change. Superseded events stay in the queue, and are ignored. */
   const due: Event[] = [];
-  /** A line that was refused is tried again only where something has been released since. */
+  /** A group that did not fit is retried only on servers that have released something since. */
   const releasedAt = servers.map(() => 0);
   let [now, releases, ended, secondsRun, hasNews] = [0, 0, 0, 0, false];
 

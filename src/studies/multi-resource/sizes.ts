@@ -42,7 +42,7 @@ export function resourcesOf(slice: Slice, given: Assumptions) {
   };
 }
 
-/** To two digits. */
+/** To two significant digits. */
 function roundedUp(value: number): number {
   const step = 10 ** (Math.floor(Math.log10(value)) - 1);
   return Number((Math.ceil(value / step - 1e-9) * step).toPrecision(2));

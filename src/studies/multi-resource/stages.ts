@@ -39,7 +39,7 @@ export function segment({ ends, levels }: Steps, most: number): Steps & { waste:
   return { ...stages, waste: waste[most][count] };
 }
 
-/** What the latest tasks of one class used, and what the next is therefore given. */
+/** The recent use of one class of tasks, from which the next task's reservation is planned. */
 export class ClassHistory {
   readonly request: Steps;
   /** The median. NaN until a task has ended. */
@@ -61,7 +61,7 @@ export class ClassHistory {
     this.#plan = undefined;
   }
 
-  /** A cautious profile, once enough tasks have ended. */
+  /** The 90th percentile of use in each bin, once enough tasks have ended. */
   get estimate(): number[][] | undefined {
     if (this.#durations.ascending.length < FEWEST_PROFILES) return undefined;
     this.#uses ??= this.#unread[0].profile.map((use) =>
@@ -75,7 +75,7 @@ export class ClassHistory {
     );
   }
 
-  /** The same object until the class has learnt more. */
+  /** Returns the same object until another task ends, since callers compare plans by identity. */
   plan(stages: number, margin: number): Steps {
     const estimate = this.#plan ? undefined : this.estimate;
     if (estimate) {

@@ -64,8 +64,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const madeUp = listed.format([...(cpu ? ["CPU"] : []), ...(memory ? ["memory"] : [])]);
     const slowing = scores.mean("contention") - 1;
     return [
-      `${madeUp ? `With made-up profiles of ${madeUp} use, fixed` : "Fixed"} allocations leave ${scores.text("cpuWaste", id)} of the reserved CPU and ${scores.text("memoryWaste", id)} of the reserved memory idle, and stage-wise allocation ${scores.effect("meanResponse", id)}.`,
-      `That is against ${name}. Stage-wise, ${scores.text("cpuWaste")} and ${scores.text("memoryWaste")} stay idle, and contention ${slowing > NEGLIGIBLE ? `adds ${shareText(slowing)} to run times` : "slows no task to speak of"}.`,
+      `${madeUp ? `With synthetic profiles of ${madeUp} use, fixed` : "Fixed"} allocations leave ${scores.text("cpuWaste", id)} of the reserved CPU and ${scores.text("memoryWaste", id)} of the reserved memory idle, and stage-wise allocation ${scores.effect("meanResponse", id)}.`,
+      `The baseline is ${name}. With stage-wise allocation, ${scores.text("cpuWaste")} and ${scores.text("memoryWaste")} stay idle, and contention ${slowing > NEGLIGIBLE ? `adds ${shareText(slowing)} to run times` : "is negligible"}.`,
     ];
   },
 

@@ -11,7 +11,7 @@ import { stepsOf, type Task } from "./model";
 import { profilesOf, USES } from "./profiles";
 import { resourcesOf } from "./sizes";
 
-/** Of the logarithm of made-up memory per processor, between classes. */
+/** The standard deviation, between classes, of the logarithm of synthetic memory per processor. */
 const MEMORY_SPREAD = 0.6;
 
 export function tasksOf(context: TrialContext, parameters: Assumptions) {

@@ -15,27 +15,27 @@ const assumptions = {
     "The job whose run time × processors is split. If unset, the one with the median work.",
     { takes: "a job's id" },
   ),
-  blocks: assumption(count(1000, 1_000_000), "Blocks", "The equal parts of its data.", {
+  blocks: assumption(count(1000, 1_000_000), "Blocks", "The number of equal parts into which the job's data is cut.", {
     sweep: "5, 10, 30, 100, 300",
   }),
-  workers: assumption(count(3, 200), "Workers", "Their links are independent.", {
+  workers: assumption(count(3, 200), "Workers", "The number of workers. Each has its own network link.", {
     sweep: "1, 2, 3, 6, 9, 12",
   }),
-  speeds: list("1, 2, 4", "Speeds", "Against one of the log's processors."),
+  speeds: list("1, 2, 4", "Speeds", "Each worker's speed, relative to one of the log's processors."),
   inequality: assumption(
     amount(1, 5),
     "Inequality",
     "The power that the speeds are raised to; 0 makes them equal.",
     { sweep: "0, 0.5, 1, 1.5, 2" },
   ),
-  bandwidths: list("1", "Bandwidths", "Of each worker's link, against one another."),
+  bandwidths: list("1", "Bandwidths", "The relative bandwidth of each worker's link."),
   transfer: assumption(
     amount(0.5, 1000),
     "Transfer time",
-    "Of a block at bandwidth 1, against the time to compute it at speed 1.",
+    "The time to send a block at bandwidth 1, as a multiple of the time to compute it at speed 1.",
     { unit: "ratio", sweep: "0, 0.25, 0.5, 1, 2, 4" },
   ),
-  delays: list("0", "Start-up delays (s)", "Before a worker's first block."),
+  delays: list("0", "Start-up delays (s)", "Each worker's delay before its first block."),
   limits: list(
     "0",
     "Memory limits",

@@ -26,7 +26,7 @@ export function explain(outcome: Shown) {
   const scaling = metricFigure(
     {
       id: "scaling",
-      hint: "As more workers are taken from the same lists",
+      hint: "One line per policy; added workers repeat the listed speeds and bandwidths",
       clock,
       x: linearAxis(
         "Workers",
@@ -43,7 +43,7 @@ export function explain(outcome: Shown) {
         "x",
         scores.policies.map((policy) => workersFigure(outcome, policy)),
       ),
-      { ...scaling, title: "Makespan by number of workers" },
+      { ...scaling, title: "Makespan against number of workers" },
     ],
   };
 }
@@ -62,8 +62,8 @@ function workersFigure(
   ];
   const caption = {
     id: `workers-${id}`,
-    title: `Workers (${name})`,
-    hint: "The job ends when its last worker does",
+    title: `Time per worker (${name})`,
+    hint: "Split by activity; the job ends when its last worker finishes",
   };
   const rows = workers.map((_, i) => `${i + 1}: ${counted(held[i], "block")}`);
   return stackedFigure(

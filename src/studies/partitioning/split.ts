@@ -3,7 +3,7 @@ import { EventQueue } from "../../math/events";
 /** Times are in seconds. */
 export interface Worker {
   speed: number;
-  /** Of one block. */
+  /** Per block. */
   compute: number;
   transfer: number;
   delay: number;
@@ -11,7 +11,7 @@ export interface Worker {
   limit: number;
 }
 
-/** When a split takes a worker to have done so many blocks. */
+/** A policy's estimate of when a worker finishes this many blocks. */
 export type Belief = (worker: Worker, blocks: number) => number;
 
 export const finishOf: Belief = ({ delay, compute, transfer }, blocks) =>
@@ -23,7 +23,10 @@ export const BELIEFS = {
   equal: (_, blocks) => blocks,
 } satisfies Record<string, Belief>;
 
-/** Each block in turn goes to the worker, not yet full, that is believed to finish it first. They must have room. */
+/**
+ * Gives each block to the non-full worker that is estimated to finish it first. The total room must
+ * suffice.
+ */
 export function split(blocks: number, workers: Worker[], belief: Belief): number[] {
   const held = workers.map(() => 0);
   const finishes = new EventQueue();

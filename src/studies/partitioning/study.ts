@@ -37,7 +37,7 @@ function chosenJob(jobs: Jobs, id?: string) {
   return { work: works[task], source: fromTrace(jobs, "Work", detail) };
 }
 
-/** Gives the first so many workers. */
+/** Returns a function that builds the first `count` workers. */
 function workersFor(blockWork: number, parameters: Assumptions) {
   const listOf = (
     name: "speeds" | "bandwidths" | "delays" | "limits",
@@ -111,21 +111,21 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         : listed.format(held.map(formatNumber));
     return [
       `With ${shares} blocks the workers finish in ${scores.text("makespan")}, which ${change("by-speed")} against a split by speed alone.`,
-      `Against an equal split it ${change("equal")}. No split of these blocks is quicker. The trace sets only how long a block takes.`,
+      `Compared with an equal split, it ${change("equal")}. No split of these blocks is quicker. The trace sets only how long a block takes.`,
     ];
   },
 
   tables: ({ detail: { workers, runs }, scores, clock }) => [
     {
       id: "blocks",
-      title: "Blocks of each worker",
+      title: "Blocks per worker",
       clock,
       columns: [
         ...columnsOf({
           worker: ["Worker", "count"],
           speed: ["Speed", "number"],
-          compute: ["Computing a block", "duration"],
-          transfer: ["Sending it", "duration"],
+          compute: ["Compute time per block", "duration"],
+          transfer: ["Transfer time per block", "duration"],
         }),
         ...scores.policies.map(({ id, name }) => ({
           key: id,

@@ -18,7 +18,7 @@ const assumptions = {
   scenarios: assumption(
     count(30, 500),
     "Days to plan on",
-    "Drawn at random, and at most half of the log's.",
+    "The number of days drawn at random as scenarios, up to half of the log's days.",
     {
       sweep: "2, 5, 10, 20, 40",
     },
@@ -26,13 +26,13 @@ const assumptions = {
   testDays: assumption(
     count(50, 2000),
     "Days to score on",
-    "The most that are taken, of those not planned on.",
+    "The most days used for evaluation. None of them is used for planning.",
   ),
   holdOut: choice(
     { random: "Any others", later: "Later ones" },
     "random",
     "Score on",
-    "With later days, planning sees only the first half of the log.",
+    "Which days are held out for evaluation. With later days, planning sees only the first half of the log.",
   ),
   period: assumption(
     z.number().min(1).optional(),
@@ -44,7 +44,7 @@ const assumptions = {
   noise: assumption(
     amount(0.2, 3),
     "Uncertainty",
-    "The deviation of the logarithm of run times and power, from day to day.",
+    "The standard deviation of the logarithm of run times and power, from day to day.",
     {
       sweep: "0, 0.1, 0.2, 0.4, 0.8",
     },
@@ -66,20 +66,20 @@ const assumptions = {
     "Machines on offer",
     "Whether each type's number in the table is the most that can be rented.",
   ),
-  budget: cap("Most rent an hour", "A cap on the fleet."),
-  powerCap: cap("Most power (kW)", "A cap on the mean over the days."),
-  failureCap: cap("Most failures a year", "A cap on the fleet."),
+  budget: cap("Most rent an hour", "A cap on the fleet's total hourly rent."),
+  powerCap: cap("Most power (kW)", "A cap on the fleet's mean power over all days."),
+  failureCap: cap("Most failures a year", "A cap on the fleet's total failure rate."),
 };
 export type Assumptions = ParametersOf<typeof assumptions>;
 
 const metrics = {
-  profit: { label: "Profit an hour", unit: "number", better: "higher" },
+  profit: { label: "Profit per hour", unit: "number", better: "higher" },
   unserved: { label: "Work unserved", unit: "share", better: "lower" },
   machines: { label: "Machines", unit: "number" },
-  reward: { label: "Reward an hour", unit: "number" },
-  rent: { label: "Rent an hour", unit: "number", better: "lower" },
+  reward: { label: "Reward per hour", unit: "number" },
+  rent: { label: "Rent per hour", unit: "number", better: "lower" },
   power: { label: "Mean power (kW)", unit: "number" },
-  failures: { label: "Failures a year", unit: "number" },
+  failures: { label: "Failures per year", unit: "number" },
 } satisfies Record<string, Metric>;
 export type MetricId = keyof typeof metrics;
 

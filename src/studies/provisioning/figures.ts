@@ -40,7 +40,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
       {
         id: "trade-off",
         title: `Profit under a cap on ${capped}`,
-        hint: "On the planning days, with fractions of machines",
+        hint: "Best fleet at each cap, on the planning days, allowing fractional machines",
       },
       clock,
     ),
@@ -71,8 +71,8 @@ export function explain(outcome: Shown, viewport: Viewport) {
       stackedFigure(
         {
           id: "fleets",
-          title: "Fleets",
-          hint: "In the first repeat; knowing each day, the mean over the days",
+          title: "Fleet composition by plan",
+          hint: "Machines of each type in the first repeat; for the plan that knows each day, the mean over the days",
         },
         clock,
         {
@@ -86,10 +86,12 @@ export function explain(outcome: Shown, viewport: Viewport) {
         })),
       ),
       spreadsFigure(
-        { id: "profits", title: "Profit from day to day", hint: "On the days that are scored" },
+        { id: "profits", title: "Profit by plan", hint: "Distribution over the held-out days" },
         clock,
         { x: scores.metrics.profit, y: { label: "Plan", rows } },
         scores.policies.map(({ id }) => detail.runs[id].days.map(({ profit }) => profit)),
+// Saved edits refer to the series by this name.
+"Profit an hour",
       ),
       servedFigure(outcome),
     ],
@@ -102,8 +104,8 @@ function servedFigure({ scores, detail, clock }: Shown): Figure {
   const most = Math.max(...demands);
   const caption = {
     id: "served",
-    title: "Work served",
-    hint: "In machines of speed 1, on each scored day; what lies under the diagonal is unserved",
+    title: "Work served against demand",
+    hint: "One point per held-out day, in machines of speed 1; the distance below the diagonal is unserved work",
   };
   return {
     ...framed(caption, clock),

@@ -2,14 +2,14 @@ import { greatest, mean, range, sort, sum } from "d3-array";
 import type { Constraint, Solve } from "../../math/linear-program";
 import { optimumOf } from "../allocation/relaxation";
 
-/** Of the types with fractional counts, how many are tried both ways. The others are rounded down. */
+/** How many machine types with fractional counts are rounded both ways. The rest are rounded down. */
 const MOST_TRIED_BOTH_WAYS = 6;
 const WHOLE = 1e-6;
 
 // Times are in hours, and power in kilowatts.
 
 export interface Scenario {
-  /** Tasks an hour, by type. */
+  /** Tasks per hour, by type. */
   rates: number[];
   /** By task type and machine type. */
   hours: number[][];
@@ -32,7 +32,10 @@ export interface Day extends Record<Capped | "reward" | "profit" | "demand" | "s
   fleet: number[];
 }
 
-/** A fleet that is common to all scenarios is `fixed` or chosen. With `foresight`, each has its own. */
+/**
+ * Solves the linear program. All scenarios share one fleet, `fixed` or optimised, unless
+ * `foresight` gives each its own.
+ */
 export function operate(
   scenarios: Scenario[],
   market: Market,
@@ -51,7 +54,7 @@ export function operate(
   const power = range(fleets).flatMap((s) => over(({ idle }) => idle / fleets, s));
   const constraints: Constraint[] = [];
 
-  // The other variables are machines kept busy, which unlike tasks an hour are all of one size.
+  // The other variables count busy machines, which are better scaled than tasks per hour.
   const busyAt = scenarios.map(({ rates, hours, busy }, s) => {
     const places = rates.map((_, i) =>
       machines.map(({ idle }, j) => {

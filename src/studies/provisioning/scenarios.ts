@@ -22,14 +22,14 @@ export function usualPeriod(jobs: Jobs): number {
   return span >= FEWEST_DAYS * DAY ? DAY : Math.max(1, Math.floor(span / PERIODS_OF_A_SHORT_LOG));
 }
 
-/** The tasks an hour of each type, in each whole period. */
+/** The tasks per hour of each type, in each whole period. */
 function ratesOf(jobs: Jobs, types: number, period: number) {
   const slice = wholeOf(jobs);
   const span = slice.submit.at(-1) ?? 0;
   const periods = Math.floor(span / period);
   if (periods < 2 || periods > MOST_PERIODS)
     throw new InputError(
-      `The submissions span ${formatDuration(span)}, or ${counted(periods, "period")} of ${formatDuration(period)}. It takes from 2 to ${formatNumber(MOST_PERIODS)}, to plan on some and score on others. Change \`period\`, or load a longer log.`,
+      `The submissions span ${formatDuration(span)}, or ${counted(periods, "period")} of ${formatDuration(period)}. The study needs from 2 to ${formatNumber(MOST_PERIODS)} periods, to plan on some and score on others. Change \`period\`, or load a longer log.`,
     );
   const { typeOf, works } = workTypes(slice, types);
   const rates = range(periods).map(() => works.map(() => 0));

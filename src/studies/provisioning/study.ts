@@ -19,7 +19,7 @@ import { scenariosOf, usualPeriod } from "./scenarios";
 
 const SHARES_OF_A_CAP = [0.2, 0.4, 0.6, 0.8];
 
-/** Each gives the scenarios that it plans for. */
+/** `plansFor` gives the scenarios for which a planner optimises its fleet. */
 const PLANNERS: (Policy & { heeds?(days: Scenario[], market: Market): Scenario[] })[] = [
   { id: "stochastic", name: "For every day", role: "method", heeds: (days) => days },
   { id: "mean", name: "For the mean day", role: "baseline", heeds: (days) => [meanScenario(days)] },
@@ -99,8 +99,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const size = `about ${counted(Math.ceil(scores.mean("machines")), "machine")}`;
     const outcome =
       scores.mean("profit") < 0
-        ? `The plan rents ${size}, but on days not used for planning it loses ${formatNumber(-scores.mean("profit"))} an hour`
-        : `Rent ${size}: on days not used for planning that earns ${scores.text("profit")} an hour`;
+        ? `The plan rents ${size}, but on days not used for planning it loses ${formatNumber(-scores.mean("profit"))} per hour`
+        : `Rent ${size}: on days not used for planning that earns ${scores.text("profit")} per hour`;
     const whose =
       scores.repeats > 1
         ? `That is the mean of ${scores.repeats} draws of the days to plan on. The first draw's fleet has ${formatNumber(sum(fleet))}:`

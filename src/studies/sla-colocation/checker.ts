@@ -33,7 +33,7 @@ export function checkSentences({ original, replacement, isAligned, verdict }: Ch
   if (verdict.kind === "missed")
     return [
       `${now} does not safely replace ${was}.`,
-      `It may miss ${verdict.misses} of ${counted(original.window, "period")} on end, where the original allows ${original.misses}.`,
+      `It may miss ${verdict.misses} of ${counted(original.window, "period")} in a row, where the original allows ${original.misses}.`,
     ];
   const [cheapest] = isAligned ? rewritesOf(original) : [];
   const hint = cheapest
@@ -114,7 +114,7 @@ export function counterExample(check: Check, clock: Clock, viewport: Viewport): 
     ...figure,
     tip: undefined,
     zoomBounds: undefined,
-    missing: broken.length > 0 ? undefined : `There is none: ${reason}. Try another pair of SLAs.`,
+    missing: broken.length > 0 ? undefined : `There is no counter-example: ${reason}. Try another pair of SLAs.`,
   };
 }
 
@@ -124,7 +124,7 @@ const VERDICTS = [
   { kind: "not proved", name: "Not proved", colour: 0 },
 ] as const;
 
-/** Every hard replacement near the one that is checked. */
+/** Classifies the SLAs that allow no misses and lie near the checked replacement. */
 export function safetyGrid({ original, replacement, isAligned }: Check, clock: Clock): Figure {
   const around = (centre: number) =>
     range(GRID_SIDE).map((i) => i + Math.max(1, centre - GRID_SIDE / 2));
@@ -140,13 +140,13 @@ export function safetyGrid({ original, replacement, isAligned }: Check, clock: C
   });
   const caption = {
     id: "safe-rewrites",
-    title: `Replacements of ${slaText(original)}`,
-    hint: "Periods that divide its own need the smallest share",
+    title: `Safety of replacements for ${slaText(original)}`,
+    hint: "Each point is a candidate SLA that allows no misses",
   };
   return {
     ...framed(caption, clock),
-    x: snugAxis({ label: "Period", unit: "count" }, periods),
-    y: snugAxis({ label: "Slots", unit: "count" }, counts),
+    x: snugAxis({ label: "Period (slots)", unit: "count" }, periods),
+    y: snugAxis({ label: "Slots per period", unit: "count" }, counts),
     layers: [
       ...dots,
       {

@@ -11,7 +11,7 @@ const assumptions = {
   original: sla(
     "2,6",
     "SLA to check",
-    "At least C slots in each period of T, but for at most D periods in any W on end.",
+    "At least C slots in each period of T slots, except in at most D of any W consecutive periods.",
   ),
   replacement: sla(
     "3,8",
@@ -22,13 +22,13 @@ const assumptions = {
     { aligned: "Aligned", unknown: "Not aligned" },
     "aligned",
     "Their periods",
-    "Whether the periods of the two that are checked both start at slot 0.",
+    "Whether the periods of the SLA and of its replacement both start at slot 0.",
   ),
   ...slice(5000),
   customers: assumption(
     count(60, 1000),
     "Customers",
-    "The most that are taken: the busiest users, or stretches of series.",
+    "The most customers that are taken. They are the busiest users, or stretches of series.",
   ),
   period: assumption(
     z.number().min(600).default(DAY),
@@ -57,15 +57,15 @@ const assumptions = {
   periods: assumption(
     z.string().default("12, 16, 18, 20, 24, 28, 30, 36, 42, 45, 50, 60"),
     "Periods (slots)",
-    "Each customer's is drawn from these. Periods that already divide one another need no rewriting.",
+    "Each customer's period is drawn from this list. Periods that already divide one another need no rewriting.",
     { takes: "whole numbers joined by commas" },
   ),
 };
 export type Assumptions = ParametersOf<typeof assumptions>;
 
 const metrics = {
-  hosts: { label: "Hosts", unit: "number", better: "lower" },
-  waste: { label: "Waste", unit: "share", better: "lower" },
+  hosts: { label: "Hosts needed", unit: "number", better: "lower" },
+  waste: { label: "Unused capacity", unit: "share", better: "lower" },
   rewritten: { label: "SLAs rewritten", unit: "number" },
   dearest: { label: "Highest mark-up", unit: "ratio" },
   lowerBound: { label: "Fewest possible hosts", unit: "number" },
@@ -79,7 +79,7 @@ export const slaColocation = declareStudy({
   heading: "sharing",
   takes: ["jobs", "series"],
   after: "Ishakian, Bestavros and Kfoury's MorphoSys",
-  others: "The supply bound for unknown alignment is after Shin and Lee.",
+  others: "The supply bound for unknown alignment follows Shin and Lee.",
   own: "the other rules of safety, the search, and the way from a trace to SLAs",
   method: () =>
     "packed periodic SLAs onto rate-monotonic hosts, with and without safe rewriting, and shared each host's cost in proportion",

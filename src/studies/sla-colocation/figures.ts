@@ -56,8 +56,8 @@ function paymentsFigure({ detail: { hosts, before, after }, clock }: Shown): Fig
   const { to } = axis("");
   const caption = {
     id: "payments",
-    title: "Who pays what",
-    hint: "In hosts, a dot for each customer; those under the line gain from rewriting",
+    title: "Payments with and without rewriting",
+    hint: "One point per customer, in units of one host's cost; customers below the line gain from rewriting",
   };
   const dots = (name: string, colour: 0 | "selected", tenants: Tenant[]) =>
     tenants.length === 0
@@ -76,8 +76,8 @@ function paymentsFigure({ detail: { hosts, before, after }, clock }: Shown): Fig
   const tenants = hosts.flat();
   return {
     ...framed(caption, clock),
-    x: axis("Without rewriting"),
-    y: axis("With rewriting"),
+    x: axis("Payment without rewriting"),
+    y: axis("Payment with rewriting"),
     layers: [
       guide("The same", { x: 0, y: 0 }, { x: to, y: to }),
       dots(
@@ -107,8 +107,8 @@ function slotsFigure({ detail, clock }: Shown, place: number, viewport: Viewport
   return lanesFigure(
     {
       id: "slots",
-      title: `Slots of host ${place + 1}`,
-      hint: "Shorter periods go first; periods that divide one another leave no gaps",
+      title: `Slot schedule of host ${place + 1}`,
+      hint: "Slots given to each customer under rate-monotonic scheduling, in which shorter periods go first",
     },
     clock,
     {

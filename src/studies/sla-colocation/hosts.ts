@@ -28,7 +28,7 @@ const byPriority = (host: Tenant[]) =>
 /** Response-time analysis of a rate-monotonic host. */
 export function isSchedulable(host: Tenant[]): boolean {
   const tenants = byPriority(host);
-  // The last are the likeliest to fail.
+  // The lowest priorities are the likeliest to fail, so they are checked first.
   for (let i = tenants.length - 1; i > 0; i--) {
     const { slots, period } = tenants[i];
     for (let response = slots, before = 0; response !== before; ) {

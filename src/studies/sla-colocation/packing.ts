@@ -3,14 +3,14 @@ import { type Customer, isSchedulable, loadOf, SLACK, type Tenant, tenantOf } fr
 import { rewritesOf, type Sla, shareOf } from "./safety";
 
 const MOST_ROUNDS = 100;
-/** Of a newcomer and of a resident, when both are rewritten. */
+/** How many rewrites of each are tried when both a new and an existing tenant are rewritten. */
 const REWRITES_PAIRED = 8;
 const FIXED_SIZES = [0.25, 0.5, 1];
 
-/** One way to add a customer to a host. It gives the host's new tenants, if it works. */
+/** A strategy for adding a customer to a host. Returns the host's new tenants if it succeeds. */
 type Way = (host: Tenant[], customer: Customer) => Tenant[] | undefined;
 
-/** The ways that are tried, each on all the hosts before the next. */
+/** Each strategy is tried on all hosts before the next. */
 export type Packer = Way[];
 
 const originalLoad = (host: Tenant[]) => sum(host, ({ customer }) => shareOf(customer.original));
@@ -22,7 +22,7 @@ const unchangedIf =
     return loadOf(joined) <= 1 + SLACK && accepts(joined) ? joined : undefined;
   };
 
-/** The first of the SLAs, which come by rising share, with which the host passes. */
+/** Adds the customer under the first SLA that keeps the host schedulable. `slas` are by rising share. */
 function withFirst(host: Tenant[], customer: Customer, slas: Sla[]): Tenant[] | undefined {
   const room = 1 + SLACK - loadOf(host);
   for (const sla of slas) {
@@ -84,7 +84,7 @@ function joinFirst(hosts: Tenant[][], places: Iterable<number>, customer: Custom
   return false;
 }
 
-/** Each customer in turn moves to where they pay least, until nobody gains. */
+/** Best-response dynamics: each customer in turn moves to where they pay least, until nobody gains. */
 export function settle(packed: Tenant[][], packer: Packer) {
   const hosts = [...packed];
   const customers = sort(packed.flat(), ({ customer }) => customer.id).map(

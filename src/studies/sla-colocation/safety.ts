@@ -9,7 +9,7 @@ export interface Sla {
   period: number;
 }
 
-/** All but `misses` of any `window` periods on end are served. */
+/** All but `misses` of any `window` consecutive periods are served. */
 export interface TolerantSla extends Sla {
   misses: number;
   window: number;
@@ -44,7 +44,10 @@ export function slaIn(name: string, text: string): TolerantSla {
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 export const lcm = (a: number, b: number) => (a / gcd(a, b)) * b;
 
-/** The fewest slots that an SLA leaves in [from, from + length): each period serves outside it first. */
+/**
+ * The fewest slots that an SLA guarantees in [from, from + length): each period is served outside
+ * it first.
+ */
 export function leastSupply({ slots, period }: Sla, from: number, length: number): number {
   let supply = 0;
   for (let start = from - (from % period); start < from + length; start += period) {

@@ -51,8 +51,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       after.filter((each, id) => sign * (each - before[id]) > SLACK).length;
     return [
       `Safe rewriting ${effect}: it takes ${scores.text("hosts")} for ${counted(after.length, "customer")}, against ${scores.text("hosts", "unchanged")} with their SLAs unchanged and ${scores.text("hosts", "fixed")} in fixed sizes.`,
-      `No packing can do with fewer than ${scores.text("lowerBound")}. In the first repeat it lowers the payments of ${whoPay(-1)}, and raises those of ${whoPay(1)}.`,
-      ...(isSettled ? [] : ["Their moves between hosts had not settled after 100 rounds."]),
+      `No packing can do with fewer than ${scores.text("lowerBound")}. In the first repeat rewriting lowers the payments of ${counted(whoPay(-1), "customer")}, and raises those of ${whoPay(1)}.`,
+      ...(isSettled ? [] : ["The customers' moves between hosts had not settled after 100 rounds."]),
     ];
   },
 
@@ -71,8 +71,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         served: ["Served as", "text"],
         share: ["Share of a host", "share"],
         host: ["Host", "count"],
-        before: ["Pays without rewriting", "number"],
-        after: ["Pays with it", "number"],
+        before: ["Payment without rewriting", "number"],
+        after: ["Payment with rewriting", "number"],
       }),
       rows: hosts.flatMap((host, place) =>
         host.map(({ customer: { id, name, original }, ...served }) => ({

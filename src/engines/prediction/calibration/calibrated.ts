@@ -16,25 +16,25 @@ const RARE = 0.02;
 /** Bounds the memory that a long queue takes. Further jobs are forecast, but their scores are not kept. */
 const MOST_PENDING = 50_000;
 
-/** Along the line through some points whose x ascend. It is level beyond its ends. */
+/** Linear interpolation through points with ascending x, constant beyond the ends. */
 function interpolate(xs: number[], ys: number[], x: number): number {
   const i = countAtMost(xs, x);
   if (i === 0 || i === xs.length) return ys[Math.max(0, i - 1)];
   return ys[i - 1] + ((ys[i] - ys[i - 1]) * (x - xs[i - 1])) / (xs[i] - xs[i - 1]);
 }
 
-/** Run times that the limit stopped all count as the same. */
+/** Jobs that were killed at their limit all count as having run for exactly their request. */
 const tied = (runtime: Seconds, request: Seconds) =>
   runtime > request && runtime <= request + OVERRUN ? request : runtime;
 
-/** A model's forecast, and what was made of it. */
+/** A model's forecast, and its calibrated version. */
 interface Issued {
   model: Forecast;
   forecast: Forecast;
   request: Seconds;
 }
 
-/** Each forecast that it issues is later learned from or forgotten. */
+/** Every forecast from `issue` must later be matched by a call to `learn` or `forget`. */
 export class Calibration {
   readonly #history = new ScoreHistory();
   #overruns = 0;
@@ -76,7 +76,7 @@ export class Calibration {
 
     const fallback =
       model.fallback ??
-      (finished < FEW_JOBS ? "had too few errors to go by, and have a wide interval" : undefined);
+      (finished < FEW_JOBS ? "have wide intervals, since too few jobs had finished to calibrate them" : undefined);
     return { model, request, forecast: { point, isGuess, quantile, cdf, logDensity, fallback } };
   }
 
@@ -93,7 +93,7 @@ export class Calibration {
   }
 }
 
-/** The same points, with distributions that keep their promises. */
+/** Keeps a predictor's point forecasts, and calibrates its intervals to their stated coverage. */
 export function calibrated(jobs: Jobs, predictor: Predictor): Predictor {
   const request = jobs.numbers("requestedTime");
   const calibration = new Calibration();

@@ -3,9 +3,12 @@ import { countAtMost } from "../../../math/order";
 import type { Seconds } from "../../../trace/metrics";
 import type { Forecast } from "../predictor";
 
-/** A model's outer tails say little, so beyond this share a score goes by the distance in logarithms. */
+/**
+ * A model's far tails are unreliable, so beyond this share a score grows with the log distance
+ * instead.
+ */
 const TAIL = 0.07;
-/** What each factor e beyond a tail adds to a score, and the most that is told apart. */
+/** The score added per factor of e beyond a tail, and the largest excess that is distinguished. */
 const BEYOND = { rate: 0.1, most: 1.6 };
 const BINS_A_UNIT = 500;
 
@@ -17,16 +20,25 @@ export const SHARES = [...LOWER, 0.5, ...LOWER.map((share) => 1 - share).reverse
 const MEMORY = 10_000;
 /** Scores are worked out again after this share of the remembered jobs has come or gone. */
 const REFRESH = 0.02;
-/** Places yet to come may lie `reach` beyond 0 and 1. They count as some jobs, and a share of the unfinished. */
+/**
+ * A uniform prior on future scores, which extends `reach` beyond 0 and 1. It weighs as much as
+ * `jobs` jobs plus a share of the unfinished ones.
+ */
 const DOUBT = { reach: 0.35, jobs: 5, unfinished: 0.1 };
-/** How far an excess of misses moves an interval's odds of a miss, and the limits to that, in logarithms. */
+/**
+ * The gain from excess misses to the shift in an interval's log odds of a miss, and the shift's
+ * limits.
+ */
 const CORRECTION = { gain: 8, least: -2, most: 3 };
-/** A correction is gentle at first, and while much of its effect is still to be seen. */
+/** Damps the correction early on, and while many forecasts are still unresolved. */
 const DAMPING = { jobs: 200, unfinished: 3 };
-/** Unfinished jobs are feared to miss this much more often than promised, since a flurry misses together. */
+/**
+ * Unfinished jobs are assumed to miss this much more often than stated, since a flurry's jobs miss
+ * together.
+ */
 const FEARED_EXCESS = 0.75;
 
-/** A run time's place in a model's distribution, which gives it this `share`. */
+/** A run time's conformal score. `share` is the model's CDF at that run time. */
 export function scoreOf({ quantile }: Forecast, runtime: Seconds, share: number): number {
   if (share >= TAIL && share <= 1 - TAIL) return share;
   const edge = share < TAIL ? TAIL : 1 - TAIL;
@@ -42,7 +54,7 @@ export function runtimeAt({ quantile }: Forecast, score: number): Seconds {
   return quantile(share) * Math.exp((score - share) / BEYOND.rate);
 }
 
-/** Scores are counted by a place from −1 to 2, which is finest just beyond the tails. */
+/** Maps a score to a histogram position from −1 to 2, with the finest resolution just beyond the tails. */
 function placeOf(score: number): number {
   const beyond = score - withinTails(score);
   const root = Math.sqrt(Math.min(Math.abs(beyond) / BEYOND.most, 1));
@@ -69,7 +81,7 @@ export class ScoreHistory {
   #eventsSinceRefresh = Infinity;
   #finishedAtRefresh = 0;
 
-  /** Notes a submission, and gives the score to use for each of `SHARES`. The array never changes. */
+  /** Records a submission, and returns the score for each of `SHARES`. The array is never mutated. */
   open(): number[] {
     const remembered = Math.min(this.finished + this.#unfinished++, MEMORY);
     if (++this.#eventsSinceRefresh > REFRESH * remembered) this.#refresh();

@@ -8,15 +8,18 @@ export const FULL_HORIZON = 32;
 export const LEAST_RESIDUALS = 20;
 const MOST_RESIDUALS = 200;
 
-/** Hears a class's values and its models' errors. On an alarm, gives the values to start again from. */
+/**
+ * A change detector, fed each value and its forecast error. On an alarm it returns the values to
+ * restart from.
+ */
 export type Watch = (y: number, error: number) => number[] | undefined;
 
 /** How many of a class's unfinished jobs use its forecast, this many completions after an alarm. */
 export const horizonAfter = (completions: number) => Math.min(2 ** completions, FULL_HORIZON);
-/** Likewise, the factor on its residuals. */
+/** The factor that widens a class's residuals, this many completions after an alarm. */
 export const wideningAfter = (completions: number) => 1 + 0.8 ** completions;
 
-/** What one class's finished jobs have taught. Values are logarithms. */
+/** The model and residuals learned from one class's finished jobs. Values are logarithms. */
 export class ClassState {
   count = 0;
   next = NaN;
@@ -26,7 +29,7 @@ export class ClassState {
   readonly #ids: ModelId[];
   readonly #watch?: Watch;
   #model: (y: number) => number;
-  /** A copy of the residuals, which the forecasts between two ends share. */
+  /** A snapshot of the residuals, shared by all forecasts until the next job ends. */
   #issued?: number[];
 
   constructor(ids: ModelId[], watch?: Watch) {
@@ -54,7 +57,10 @@ export class ClassState {
     return horizon === FULL_HORIZON || this.unfinished < horizon;
   }
 
-  /** The point with this class's residuals, of which it must have some, around it. */
+  /**
+   * A forecast distribution made of this class's residuals around a point. There must be some
+   * residuals.
+   */
   around(point: number, widening = 1): Forecast {
     this.#issued ??= this.residuals.ascending.slice();
     const residuals = this.#issued;
@@ -68,7 +74,7 @@ export class ClassState {
   }
 }
 
-/** The median absolute value of a standard normal one. */
+/** The median absolute value of a standard normal variable. */
 const MEDIAN_ERROR = 0.6745;
 
 export function twoSmootherWatch(
@@ -83,7 +89,10 @@ export function twoSmootherWatch(
   };
 }
 
-/** The baseline: one error of over three deviations, as the last 100 errors put them. */
+/**
+ * The baseline detector: one error above three standard deviations, estimated from the last 100
+ * errors.
+ */
 export function threeSigmaWatch({ warmUp }: DetectorConstants): Watch {
   const errors = new Recent(100);
   let seen = 0;

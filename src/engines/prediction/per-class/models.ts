@@ -62,7 +62,7 @@ const MODELS = {
 export type ModelId = keyof typeof MODELS;
 export const ALL_MODELS = Object.keys(MODELS) as ModelId[];
 
-/** Follows whichever of some models has lately erred least. Smoothing stands in while none is ready. */
+/** Uses the model with the lowest recent error, or exponential smoothing while none is ready. */
 export function bestOf(ids: ModelId[]): Model {
   const models = ids.map((id) => MODELS[id]());
   const standIn = smoothing();

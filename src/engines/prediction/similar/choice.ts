@@ -4,8 +4,8 @@ import type { Forecast } from "../predictor";
 import type { OfferTable } from "./offers";
 
 /**
- * The offer with the best expected accuracy under one set of weights, less its expected absolute error
- * under another. An error of `worth` seconds counts as much as all of the accuracy.
+ * The candidate that maximises expected accuracy under one set of weights, minus expected absolute
+ * error under another. An error of `worth` seconds cancels an accuracy of 1.
  */
 export function bestOffer(
   { count, runtimes, order }: OfferTable,
@@ -23,7 +23,7 @@ export function bestOffer(
     longer -= forAccuracy[i] / offer;
     weightBelow += forError[i];
     balance -= 2 * forError[i] * offer;
-    // The error lacks a term that is the same for every offer.
+    // The error omits a term that is the same for every candidate.
     const error = offer * (2 * weightBelow - 1) + balance;
     const score = shorter / offer + longer * offer - error / worth;
     if (score <= bestScore) continue;
@@ -33,7 +33,7 @@ export function bestOffer(
   return best;
 }
 
-/** The weighted offers. The point is their median. */
+/** The weighted candidates as a distribution. The point is their median. */
 export function distributionOf(
   { count, runtimes, order }: OfferTable,
   weights: Float64Array,

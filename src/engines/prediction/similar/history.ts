@@ -14,7 +14,7 @@ export interface Seen {
   logRequest: number;
   logSize: number;
   executable: number;
-  /** Its name, without the digits that number a sweep. */
+  /** Its name with digits removed, so that the jobs of a parameter sweep match. */
   stem: number;
   queue: number;
   memory: number;
@@ -53,7 +53,7 @@ class History {
   submitted = -Infinity;
   previous = 0;
   unfinished = 0;
-  /** How many of the unfinished jobs the weights are to learn from. */
+  /** How many of the unfinished jobs are kept as training examples. */
   lessons = 0;
   readonly #lengths: Lengths;
   readonly #latest: Seen[] = [];
@@ -90,7 +90,7 @@ class History {
     if (this.#byKind.size > MOST_KINDS) this.#byKind.delete(this.#byKind.keys().next().value ?? 0);
   }
 
-  /** The finished jobs to go by, the last submitted first. */
+  /** The finished jobs that a forecast draws on, the last submitted first. */
   precedents(seen: Seen): Seen[] {
     const older = this.#byKind.get(kindOf(seen))?.filter(({ job }) => job < this.#latest[0].job);
     return (older ?? []).concat(this.#latest).reverse();
@@ -104,7 +104,7 @@ class History {
   }
 }
 
-/** Gives a function that takes note of a submission. Jobs with no user share one history. */
+/** Returns a function that records a submission. Jobs with no user share one history. */
 export function observer(jobs: Jobs, lengths: Lengths) {
   const [user, executable, name, queue, partition] = (
     ["user", "executable", "name", "queue", "partition"] as const

@@ -6,7 +6,7 @@ import type { Seen } from "./history";
 const SCALING_SHARE = 0.3;
 const SHARE_OF_REQUEST = 0.9;
 
-/** An offer's weight is exp(Σ trait × coefficient). These are the coefficients before any learning. */
+/** A candidate's weight is exp(Σ trait × coefficient). These are the coefficients before any learning. */
 export const PLAIN_TRAITS = {
   isTheRequest: Math.log(0.02),
   rank: -0.3,
@@ -42,20 +42,23 @@ const LOG_OF_RANK = Float64Array.from({ length: MOST_OFFERS }, (_, i) => Math.lo
 export interface Offers {
   count: number;
   logs: Float64Array;
-  /** Each offer's in turn, in the order of `ALL_TRAITS`. */
+  /** Each candidate's traits in turn, in the order of `ALL_TRAITS`. */
   traits: Float64Array;
 }
 
-/** The run times offered for one job. The next job's are written over them, which spares most of the time. */
+/**
+ * The candidate run times for one job. The arrays are reused for the next job, since allocation
+ * would dominate.
+ */
 export class OfferTable implements Offers {
   count = 0;
   readonly runtimes = room();
   readonly logs = room();
   readonly traits = new Float64Array(MOST_OFFERS * TRAITS);
-  /** From the shortest offer to the longest. */
+  /** Indices from the shortest candidate to the longest. */
   readonly order = new Int32Array(MOST_OFFERS);
 
-  /** Each precedent offers a run time, and the request offers one more. */
+  /** Each earlier job gives one candidate run time, and the request gives one more. */
   fill(seen: Seen, precedents: Seen[], now: Seconds): void {
     const { runtimes, logs, traits } = this;
     const { request, logRequest, logSize, pause, previous, backlog, dayX, dayY } = seen;
@@ -111,7 +114,7 @@ export class OfferTable implements Offers {
   }
 }
 
-/** For one number an offer. */
+/** An array with room for one number per candidate. */
 export const room = () => new Float64Array(MOST_OFFERS);
 
 function shareOver(descending: number[], limit: number): number {
@@ -120,7 +123,10 @@ function shareOver(descending: number[], limit: number): number {
   return count && count / descending.length;
 }
 
-/** Writes the offers' weights, which sum to 1. It takes six traits at a time, which is three times as quick. */
+/**
+ * Writes the candidates' weights, which sum to 1. Unrolling six traits at a time is three times as
+ * fast.
+ */
 export function weigh(
   { count, traits }: Offers,
   coefficients: Float64Array,
@@ -147,7 +153,7 @@ export function weigh(
   for (let offer = 0; offer < count; offer++) weights[offer] /= total;
 }
 
-/** The coefficients of the first traits, in whole sixes. */
+/** The coefficients as an array, padded with zeros to a multiple of six for `weigh`. */
 export function coefficientsOf(traits: Record<string, number>): Float64Array {
   const values = Object.values(traits);
   return Float64Array.from({ length: 6 * Math.ceil(values.length / 6) }, (_, i) => values[i] ?? 0);

@@ -19,9 +19,9 @@ import {
 } from "./offers";
 
 const RATE = 0.05;
-/** How near, in logarithms, an offer must be to the run time to count as right. */
+/** How near, in logarithms, a candidate must be to the run time to count as right. */
 const NEARNESS = 0.1;
-/** What a wrong offer still counts for, so that a job that none foresaw teaches nothing. */
+/** A floor on each candidate's likelihood, so that a run time far from all of them changes nothing. */
 const CONSOLATION = 0.01;
 
 /** Coefficients that move, by AdaGrad, towards the weights under which each run time was likeliest. */
@@ -57,9 +57,9 @@ class Coefficients {
   }
 }
 
-/** An error of this many mean errors counts as much as all of a job's accuracy. */
+/** An error of this many mean absolute errors cancels an accuracy of 1. */
 const WORTH_OF_ACCURACY = 2;
-/** A burst of one user's jobs is one lesson many times over, and would drown the others. */
+/** A burst of one user's jobs repeats the same example, and would outweigh the others. */
 const MOST_LESSONS_A_USER = 4;
 /** Once the weights have settled, a sample of the jobs keeps them up to date. */
 const FIRST_LESSONS = 5000;

@@ -8,15 +8,18 @@ import type { Estimate, Policy } from "./policy";
 
 interface Rules {
   order: Order;
-  /** The order in which the other jobs are tried, if any are. */
+  /** The order in which jobs are tried for backfilling. Unset means no backfilling. */
   backfill?: Order;
-  /** The least time between two sorts by keys that drift. */
+  /** The least time between two sorts of a queue whose keys change over time. */
   refresh?: Seconds;
   /** The job to go first, if not always the queue's first. */
   headOf?(queue: Queue): number;
 }
 
-/** Starts the head of the queue while it fits. Then, after Lifka's EASY, other jobs that cannot delay it. */
+/**
+ * Starts the head of the queue while it fits, and then backfills jobs that cannot delay it (Lifka's
+ * EASY).
+ */
 export function backfiller(machine: Machine, { order, backfill, refresh = 0, headOf }: Rules) {
   const { width, length } = machine;
   const queue = new Queue(machine, order);
@@ -119,7 +122,7 @@ const ordered =
 export const fcfs = ordered(false);
 export const easy = ordered(true);
 
-/** Each job's start under plain EASY, which needs no own. */
+/** Each job's start under plain EASY with requested times, which needs no `PolicyContext`. */
 export function replayUnderEasy(jobs: Arrivals & { runtime: Float64Array }): Float64Array {
   const order = { keyOf: () => 0 };
   const onePool = { pools: [jobs], poolOf: new Int32Array(jobs.submit.length) };

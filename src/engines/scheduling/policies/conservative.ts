@@ -48,7 +48,10 @@ export const conservative: Policy = (machine, { planner }) => {
       profile.take(-width[job], machine.now, plannedEnd);
       if (plannedEnd > machine.now || !isCompact) compress();
     },
-    /** The job stands in the way of reservations, so all are made again, in their order. */
+    /**
+     * A job that overruns its plan may collide with reservations, so all are remade in their
+     * existing order.
+     */
     extended() {
       profile = machine.profile();
       [nextStart, isCompact] = [Infinity, true];

@@ -7,7 +7,10 @@ import { compile } from "./formula";
 import { withAgeing } from "./orders";
 import type { Policy } from "./policy";
 
-/** How long a job that has been given up waits before it goes to the front after all. */
+/**
+ * A job whose deadline is given up goes to the back of the queue, but to the front once it has
+ * waited this long.
+ */
 const MERCY = DAY;
 
 interface DeadlineOptions {
@@ -19,7 +22,10 @@ interface DeadlineOptions {
   ageing?: number;
 }
 
-/** EASY on the latest start that keeps each job's confidence of meeting its deadline. After Lazarević and Sacks. */
+/**
+ * EASY, ordered by the latest start that meets each job's deadline with its confidence. After
+ * Lazarević and Sacks.
+ */
 export const deadline: Policy<DeadlineOptions> = (machine, context, own) => {
   const { options, deadline, planner, records } = context;
   const { submit, length, limit } = machine;
@@ -45,7 +51,10 @@ export const deadline: Policy<DeadlineOptions> = (machine, context, own) => {
     },
   };
 
-  /** A job that the first would make late goes before it, if the first can afford that. */
+  /**
+   * A job that the head of the queue would make late goes before it, if the head still meets its
+   * own deadline.
+   */
   function guarded(queue: Queue): number {
     const { first } = queue;
     const { now } = machine;

@@ -36,8 +36,8 @@ const LOGIC = new Map<string, (a: number, b: number) => number>([
 ]);
 
 /**
- * An expression as a number for one job at a time, since `variables` change as a simulation goes on.
- * `parameter` names it in errors, which point to the fault.
+ * Compiles an expression to a function of one job, since `variables` change during a simulation.
+ * `parameter` names the expression in error messages.
  */
 export function compile(
   parameter: string,
@@ -66,7 +66,10 @@ export function compile(
     }
   }
 
-  /** The part is worked out for all jobs at once, which brings text and dates with it. */
+  /**
+   * Evaluates a constant subexpression for all jobs at once, with the query engine, which handles
+   * text and dates.
+   */
   function fixed(node: Expression): Formula {
     const word =
       node.kind === "call"
@@ -102,7 +105,7 @@ export function compile(
       const operands = ofOne || ofMany ? node.operands.map(formulaOf) : [];
       if (ofOne && operands.length === 1) return (job) => ofOne(operands[0](job));
       if (ofMany && operands.length > 1) return operands.reduce((a, b) => joined("", ofMany, a, b));
-      // With nothing in its brackets, the usual reader says what is wrong with the call.
+      // Evaluating the call with no arguments makes the query engine report what is wrong with it.
       if (varies && node.name !== "known") return fixed({ ...node, operands: [] });
     }
     if (!varies) return fixed(node);
@@ -138,7 +141,7 @@ export function compile(
   return { formula: formulaOf(tree), names };
 }
 
-/** The usual operators are written out, which makes a long queue's keys several times as quick. */
+/** The common operators are inlined, which computes a long queue's keys several times as fast. */
 function joined(
   operator: string,
   operation: (a: number, b: number) => number,

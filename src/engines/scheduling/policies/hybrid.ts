@@ -15,7 +15,7 @@ interface HybridOptions {
   ageing?: number;
 }
 
-/** Says of each job, after its forecast, whether that is to be trusted. */
+/** Labels each job's forecast as reliable or not. `isReliable` must be called after the forecast. */
 function labeller(
   { options: { seed }, planner, plannerWithAccuracy: judgedPlanner }: PolicyContext,
   { labels, threshold }: HybridOptions,

@@ -32,7 +32,7 @@ export function usageAccounts(jobs: Jobs, width: Float64Array): Usage {
   };
 }
 
-/** Reads orders by name or expression, and keeps up what they know of each job. */
+/** Compiles queue orders from names or expressions, and maintains the per-job variables that they use. */
 export function orderReader(machine: Machine, context: PolicyContext) {
   const { submit, width, length } = machine;
   const { usage, rows, firstSubmit } = context;
@@ -93,8 +93,9 @@ export function withAgeing(
 }
 
 /**
- * Each job's ageing limit. With `patience`, it is that many times the longest backlog until the job
- * came: the time that the whole machine would need for the waiting jobs. So it suits any machine.
+ * Each job's ageing limit. With `patience`, it is that multiple of the longest backlog up to the
+ * job's arrival. A backlog is the time that the whole machine needs for the waiting jobs, so the
+ * limit scales to any machine.
  */
 export function ageingLimits(
   { processors, width }: Machine,

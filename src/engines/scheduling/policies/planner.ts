@@ -2,7 +2,7 @@ import type { Random } from "../../../math/random";
 import type { Seconds } from "../../../trace/metrics";
 import type { Profile } from "../profile";
 
-/** What is free of the whole machine, and what the planned jobs alone leave of it. */
+/** Availability profiles: after all jobs, and after the planned jobs alone. */
 export interface Room {
   all: Profile;
   planned: Profile;

@@ -29,14 +29,14 @@ export interface SimulationOptions extends ReplayOptions {
   classes: string;
 }
 
-/** What a policy has beside its machine. Arrays have one value for each job of its pool. */
+/** What a policy can use besides its machine. Arrays have one value for each job of its pool. */
 export interface PolicyContext {
   options: SimulationOptions;
-  /** Of all the pools, with only the fields that are known at submission. */
+  /** The jobs of all pools, with only the fields that are known at submission. */
   jobs: Jobs;
   /** Each job's row in `jobs`. */
   rows: Uint32Array;
-  /** In any pool. */
+  /** The first submission in any pool. */
   firstSubmit: Seconds;
   deadline: Float64Array;
   /** Whether the log has the job's request. */
@@ -48,15 +48,15 @@ export interface PolicyContext {
   /** The planner, with the accuracy to expect of each forecast that it has made. */
   plannerWithAccuracy(): { predictor: Predictor; accuracyOf(job: number): number };
   usage: Usage;
-  /** For a policy to write in. */
+  /** Per-job columns that a policy may add to the result. */
   records: Partial<Record<"promised" | "planned" | "kept", Float64Array>>;
 }
 
-/** Makes the scheduler of one pool. `Own` are the options that only this policy takes. */
-export type Policy<Own = unknown> = (
+/** Makes the scheduler of one pool. `Options` are those that only this policy takes. */
+export type Policy<Options = unknown> = (
   machine: Machine,
   context: PolicyContext,
-  own: Own,
+  policyOptions: Options,
 ) => Scheduler;
 
 /** The stored fields that a scheduler and its predictors may read. */

@@ -31,10 +31,17 @@ export function describeClusters(features: Feature[], members: Uint32Array[], cl
 }
 
 /** Grades a cluster's median by its rank among all items. Both arrays ascend. */
-function phraseOf(feature: Feature, own: Float64Array, all: Float64Array, clock: Clock): string {
+function phraseOf(
+  feature: Feature,
+  inCluster: Float64Array,
+  all: Float64Array,
+  clock: Clock,
+): string {
   const { noun, unit } = feature;
   // Quartiles without interpolation, so that no job is said to have two and a half processors.
-  const [low, median, high] = [0.25, 0.5, 0.75].map((share) => own[Math.floor(share * own.length)]);
+  const [low, median, high] = [0.25, 0.5, 0.75].map(
+    (share) => inCluster[Math.floor(share * inCluster.length)],
+  );
   if (!isOnAClock(feature) && low === high) {
     if (low === 0) return `no ${noun}`;
     if (low === 1 && unit === "count") return `one ${noun.replace(/s$/, "")}`;

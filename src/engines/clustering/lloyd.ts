@@ -32,7 +32,7 @@ interface State {
 }
 
 /** A safety factor, so that rounding errors cannot cause a distance to be skipped wrongly. */
-const CAUTION = 1.000001;
+const SAFETY_FACTOR = 1.000001;
 
 /** Lloyd's iterations from the given centres. A good `guess` at the labels only makes it faster. */
 export function lloyd(
@@ -57,7 +57,7 @@ export function lloyd(
     if (changes === 0 && round > 0) break;
     // Only after the first round, so that the sums' rounding does not depend on the guess.
     state.totals ??= totalsOf(points, labels, k);
-    state.drift += CAUTION * moveToMeans(centres, state.totals, dimensions);
+    state.drift += SAFETY_FACTOR * moveToMeans(centres, state.totals, dimensions);
   }
   return { centres, labels, wss: errorOf(points, centres, labels) };
 }
@@ -107,17 +107,17 @@ function assign(points: Points, state: State): number {
   let changes = 0;
   for (let i = 0; i < labels.length; i++) {
     if (drift < safeBelow[i]) continue;
-    const own = labels[i];
-    const toOwn = squaredDistance(coordinates, i, centres, own, dimensions);
-    const reach = 4 * CAUTION * toOwn;
-    const end = (own + 1) * k;
-    let nearest = own;
-    let least = toOwn;
+    const current = labels[i];
+    const toCurrent = squaredDistance(coordinates, i, centres, current, dimensions);
+    const reach = 4 * SAFETY_FACTOR * toCurrent;
+    const end = (current + 1) * k;
+    let nearest = current;
+    let least = toCurrent;
     let second = Infinity;
-    let at = own * k;
+    let at = current * k;
     for (; at < end && gaps[at] <= reach; at++) {
       const other = order[at];
-      if (other === own) continue;
+      if (other === current) continue;
       const distance = squaredDistance(coordinates, i, centres, other, dimensions);
       second = Math.min(second, Math.max(least, distance));
       if (distance < least || (distance === least && other < nearest)) {
@@ -125,14 +125,14 @@ function assign(points: Points, state: State): number {
         nearest = other;
       }
     }
-    const toSkipped = at < end ? Math.sqrt(gaps[at]) - Math.sqrt(toOwn) : Infinity;
-    const lead = Math.min(Math.sqrt(second), toSkipped) - CAUTION * Math.sqrt(least);
+    const toSkipped = at < end ? Math.sqrt(gaps[at]) - Math.sqrt(toCurrent) : Infinity;
+    const lead = Math.min(Math.sqrt(second), toSkipped) - SAFETY_FACTOR * Math.sqrt(least);
     safeBelow[i] = drift + lead / 2;
-    if (nearest === own) continue;
+    if (nearest === current) continue;
     changes++;
     labels[i] = nearest;
     if (!totals) continue;
-    addTo(totals, own, points, i, -1);
+    addTo(totals, current, points, i, -1);
     addTo(totals, nearest, points, i, 1);
   }
   return changes;

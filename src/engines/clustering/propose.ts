@@ -48,14 +48,14 @@ function sampleOf(points: Points, random: Random): Points {
 function silhouette({ dimensions, coordinates }: Points, labels: Int32Array, k: number): number {
   const sizes = new Float64Array(k);
   for (const label of labels) sizes[label]++;
-  const scores = Array.from(labels, (own, i) => {
+  const scores = Array.from(labels, (cluster, i) => {
     const sums = new Float64Array(k);
     for (let j = 0; j < labels.length; j++) {
       sums[labels[j]] += Math.sqrt(squaredDistance(coordinates, i, coordinates, j, dimensions));
     }
-    const within = sums[own] / (sizes[own] - 1);
+    const within = sums[cluster] / (sizes[cluster] - 1);
     const between = Math.min(
-      ...sums.map((sum, c) => (c !== own && sizes[c] ? sum / sizes[c] : Infinity)),
+      ...sums.map((sum, c) => (c !== cluster && sizes[c] ? sum / sizes[c] : Infinity)),
     );
     return (between - within) / Math.max(between, within) || 0;
   });

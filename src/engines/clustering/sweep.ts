@@ -39,7 +39,7 @@ export function sweep(
   const solutions: Solution[] = [];
   const none = new Float64Array(0);
   let rough: Float64Array = none;
-  let settled: Clustering | undefined;
+  let previous: Clustering | undefined;
   for (let k = 1; k <= lastK; k++) {
     const starts = [
       addCentres(summary, rough, 1, 20, random),
@@ -48,13 +48,13 @@ export function sweep(
     const tried = starts.map((start) => lloyd(summary, start, SEARCH_ROUNDS));
     rough = (least(tried, ({ wss }) => wss) ?? tried[0]).centres;
     let start = rough;
-    let clustering = refineSolution(points, start, settled?.labels);
-    if (settled && clustering.wss > settled.wss) {
+    let clustering = refineSolution(points, start, previous?.labels);
+    if (previous && clustering.wss > previous.wss) {
       // Adding a centre to the last solution can only lower its error: the curve never rises.
-      start = addCentres(points, settled.centres, 1, 20, random);
-      clustering = refineSolution(points, start, settled.labels);
+      start = addCentres(points, previous.centres, 1, 20, random);
+      clustering = refineSolution(points, start, previous.labels);
     }
-    settled = clustering;
+    previous = clustering;
     solutions.push({ k, wss: clustering.wss, start });
     onProgress?.(k / lastK);
   }

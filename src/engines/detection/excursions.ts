@@ -56,7 +56,7 @@ export function excursionsOf(
 class SlidingExtreme {
   readonly #values: Float64Array;
   readonly #sign: number;
-  readonly #contenders: number[] = [];
+  readonly #candidates: number[] = [];
   #first = 0;
 
   constructor(values: Float64Array, sign: number) {
@@ -65,17 +65,17 @@ class SlidingExtreme {
   }
 
   add(index: number): void {
-    const contenders = this.#contenders;
+    const candidates = this.#candidates;
     while (
-      contenders.length > this.#first &&
-      this.#sign * (this.#values[index] - this.#values[contenders[contenders.length - 1]]) >= 0
+      candidates.length > this.#first &&
+      this.#sign * (this.#values[index] - this.#values[candidates[candidates.length - 1]]) >= 0
     )
-      contenders.pop();
-    contenders.push(index);
+      candidates.pop();
+    candidates.push(index);
   }
 
   since(oldest: number): number {
-    while (this.#contenders[this.#first] < oldest) this.#first++;
-    return this.#values[this.#contenders[this.#first]] ?? NaN;
+    while (this.#candidates[this.#first] < oldest) this.#first++;
+    return this.#values[this.#candidates[this.#first]] ?? NaN;
   }
 }

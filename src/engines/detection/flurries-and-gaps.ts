@@ -19,15 +19,15 @@ export function findFlurries(
   rowsByUser: Uint32Array[],
   strictness = 1,
 ): Flurry[] {
-  const usual = quantile(
+  const medianDay = quantile(
     Float64Array.from(daysOf(submit), ({ from, to }) => to - from),
     0.5,
   );
-  const least = strictness * Math.max(LEAST_JOBS, TIMES_THE_MEDIAN_DAY * usual);
+  const least = strictness * Math.max(LEAST_JOBS, TIMES_THE_MEDIAN_DAY * medianDay);
   return rowsByUser.flatMap((rows, user) => {
-    const hot = daysOf(gather(submit, rows)).filter(({ from, to }) => to - from >= least);
-    const merged: ((typeof hot)[number] & { days: number })[] = [];
-    for (const today of hot) {
+    const busyDays = daysOf(gather(submit, rows)).filter(({ from, to }) => to - from >= least);
+    const merged: ((typeof busyDays)[number] & { days: number })[] = [];
+    for (const today of busyDays) {
       const last = merged.at(-1);
       if (last?.day === today.day - 1)
         Object.assign(last, { day: today.day, to: today.to, days: last.days + 1 });
@@ -37,7 +37,7 @@ export function findFlurries(
       user,
       rows: rows.subarray(from, to),
       days,
-      factor: (to - from) / days / usual,
+      factor: (to - from) / days / medianDay,
     }));
   });
 }
@@ -54,13 +54,13 @@ function daysOf(times: Float64Array) {
   return days;
 }
 
-const TIMES_THE_USUAL = 10;
+const TIMES_THE_P99_GAP = 10;
 
 /** Long stretches with no submission, each given by the job after it. */
 export function findGaps(submit: Float64Array, strictness = 1) {
   const lengths = submit.map((time, job) => time - submit[job - 1]);
-  const usual = Math.max(1, quantile(knownValues(lengths), 0.99));
-  const least = strictness * Math.max(DAY, TIMES_THE_USUAL * usual);
+  const p99Gap = Math.max(1, quantile(knownValues(lengths), 0.99));
+  const least = strictness * Math.max(DAY, TIMES_THE_P99_GAP * p99Gap);
   const { mean } = totals(lengths);
   return Array.from(
     indicesWhere(lengths.length, (job) => lengths[job] > least),
@@ -68,7 +68,7 @@ export function findGaps(submit: Float64Array, strictness = 1) {
       row,
       length: lengths[row],
       // Weighted by the number of jobs that would have arrived at the mean rate.
-      strength: Math.log(lengths[row] / usual) * Math.sqrt(lengths[row] / mean),
+      strength: Math.log(lengths[row] / p99Gap) * Math.sqrt(lengths[row] / mean),
     }),
   );
 }

@@ -66,7 +66,7 @@ export function findOutliers(runtimes: Float64Array, segments: Segment[], strict
       strictness *
       Math.max(DEVIATIONS * quantile(distances.slice(), 0.5), Math.log(LEAST_OUTLIER_FACTOR));
     const far = [...distances.keys()].filter((i) => distances[i] > limit);
-    const isHabit = far.length > MOST_IN_A_SEGMENT / strictness ** 2;
-    return isHabit ? [] : far.map((i) => ({ at: from + i, median, strength: distances[i] }));
+    const isPattern = far.length > MOST_IN_A_SEGMENT / strictness ** 2;
+    return isPattern ? [] : far.map((i) => ({ at: from + i, median, strength: distances[i] }));
   });
 }

@@ -3,7 +3,7 @@ import type { Jobs } from "../../trace/jobs";
 import { type Forecast, type Predictor, percentileOf } from "./predictor";
 import { scoredJobs } from "./scored";
 
-const JOBS_A_REPORT = 1024;
+const JOBS_BETWEEN_REPORTS = 1024;
 
 export type OnProgress = (share: number) => void;
 
@@ -31,7 +31,7 @@ export function* replay(jobs: Jobs, predictor: Predictor, onProgress?: OnProgres
       if (isScored[done]) predictor.learn(done, runtime[done], end[done]);
       else predictor.forget(done);
     }
-    if (job % JOBS_A_REPORT === 0) onProgress?.(job / jobs.count);
+    if (job % JOBS_BETWEEN_REPORTS === 0) onProgress?.(job / jobs.count);
     if (job < jobs.count) yield predictor.forecast(job, now);
   }
 }

@@ -11,7 +11,7 @@ export const MOST_REGIMES = 3;
 const LONGEST_BETWEEN_FITS = 2000;
 
 /** One class's filter. It is fitted again each time that the class has doubled. */
-class Refitted {
+class RefittingFilter {
   filter?: SwitchingFilter;
   readonly #regimes: number;
   readonly #latest: number[] = [];
@@ -34,7 +34,7 @@ class Refitted {
 
 export function kalman(jobs: Jobs, classes: string, regimes = MOST_REGIMES): Predictor {
   const request = jobs.numbers("requestedTime");
-  const ladderOf = classLadder(jobs, classes, () => new Refitted(regimes));
+  const ladderOf = classLadder(jobs, classes, () => new RefittingFilter(regimes));
   return untilTrained(jobs, {
     forecast(job) {
       const filter = ladderOf(job).findLast((each) => each.filter)?.filter;

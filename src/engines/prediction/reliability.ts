@@ -11,7 +11,7 @@ export const LEAST_EXAMPLES = 200;
 const BETWEEN_FITS = 2000;
 const MOST_EXAMPLES = 10_000;
 
-const JUDGED_BY = [
+const FEATURE_NAMES = [
   ...FEATURES,
   "The forecast",
   "Interval width",
@@ -47,7 +47,7 @@ export function withExpectedAccuracy(jobs: Jobs, base: Predictor, classes: strin
 
   function refit() {
     const trees = boostTrees(...examples.latest());
-    for (const [i, name] of JUDGED_BY.entries())
+    for (const [i, name] of FEATURE_NAMES.entries())
       expected.gains.set(name, (expected.gains.get(name) ?? 0) + trees.gains[i]);
     estimate = trees.estimate;
     due = examples.count + Math.min(examples.count, BETWEEN_FITS);
@@ -59,21 +59,21 @@ export function withExpectedAccuracy(jobs: Jobs, base: Predictor, classes: strin
       const forecast = base.forecast(job, now);
       const { low, high } = intervalOf(forecast);
       const { count, latest } = ladderOf(job).reduce((_, narrower) => narrower);
-      const lately = mean(latest);
+      const recentAccuracy = mean(latest);
       const features = [
         ...source.of(job, now),
         logOf(forecast.point),
         Math.log(high / low),
         count,
         latest.at(-1) ?? NaN,
-        lately ?? NaN,
+        recentAccuracy ?? NaN,
       ];
       examples.pending.set(job, features);
       points.set(job, forecast.point);
       if (estimate) {
         expected.trees[job] = Math.min(Math.max(estimate(features), 0), 1);
         expected.constant[job] = total / examples.count;
-        expected.recent[job] = lately ?? expected.constant[job];
+        expected.recent[job] = recentAccuracy ?? expected.constant[job];
       }
       return forecast;
     },

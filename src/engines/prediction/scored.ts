@@ -70,7 +70,10 @@ function screened(jobs: Jobs) {
 export function conventions(jobs: Jobs, classes: string): string[] {
   const usable = usableParts(jobs, classes);
   const dropped = partsOf(classes).filter((part) => part !== "" && !usable.includes(part));
-  const remains = usable.length > 0 ? `classes are defined by ${listed.format(usable)}` : "only class is all jobs";
+  const remains =
+    usable.length > 0
+      ? `classes are defined by ${listed.format(usable)}`
+      : "only class is all jobs";
   return [
     ...scoredJobs(jobs).notes,
     ...(dropped.length > 0

@@ -43,8 +43,8 @@ export function boundOf(batch: Batch) {
   const volumes = volumesOf(batch);
   const { pools, poolOf, width, runtime } = batch;
   const sums = rowsByPool(batch).map((rows) => {
-    const own = gather(volumes, rows);
-    const done = runningSum(gather(own, sortOrder(own)));
+    const poolVolumes = gather(volumes, rows);
+    const done = runningSum(gather(poolVolumes, sortOrder(poolVolumes)));
     return Math.max(totals(gather(runtime, rows)).sum, totals(done).sum);
   });
   const widestShare = totals(width.map((size, job) => size / pools[poolOf[job]].processors)).max;

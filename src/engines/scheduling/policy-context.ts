@@ -10,10 +10,10 @@ import { usageAccounts } from "./policies/orders";
 import type { Estimate, PolicyContext, SimulationOptions } from "./policies/policy";
 import type { Replay } from "./simulator";
 
-const UNTEACHABLE = { learn() {}, forget() {} };
+const NO_LEARNING = { learn() {}, forget() {} };
 
 const certain = (lengths: Float64Array): Predictor => ({
-  ...UNTEACHABLE,
+  ...NO_LEARNING,
   forecast: (job) => ({
     point: lengths[job],
     quantile: () => lengths[job],
@@ -22,11 +22,11 @@ const certain = (lengths: Float64Array): Predictor => ({
 });
 
 /** The true run times with log-normal errors, whose draws are the same for every policy and every size of error. */
-function erring({ runtime, limit }: Replay, error: number, seed: number): Predictor {
+function noisyOracle({ runtime, limit }: Replay, error: number, seed: number): Predictor {
   const draw = randomNormal.source(seededRandom(seed + 2))();
   const means = runtime.map((seconds) => Math.log(seconds) + error * draw());
   return {
-    ...UNTEACHABLE,
+    ...NO_LEARNING,
     forecast: (job) =>
       logNormalForecast([{ weight: 1, mean: means[job], variance: error ** 2 }], limit[job]),
   };
@@ -40,7 +40,7 @@ function estimator(
   options: SimulationOptions,
 ): Predictor {
   if (id === "requested") return certain(replay.limit);
-  if (options.error) return erring(replay, options.error, options.seed);
+  if (options.error) return noisyOracle(replay, options.error, options.seed);
   if (id === "exact" || options.error === 0) return certain(replay.runtime);
   return PREDICTORS[id](known, options);
 }
@@ -69,7 +69,7 @@ export function policyContexts(
   }
   const planner = shared(options.estimate ?? "requested");
   const usage = usageAccounts(known, input.width);
-  let judge: ReturnType<typeof withExpectedAccuracy> | undefined;
+  let accuracyModel: ReturnType<typeof withExpectedAccuracy> | undefined;
   return (rows) => ({
     options,
     jobs: known,
@@ -81,8 +81,8 @@ export function policyContexts(
     predictor: (id) => renumbered(shared(id), rows),
     usage,
     plannerWithAccuracy() {
-      judge ??= withExpectedAccuracy(known, planner, options.classes);
-      const { predictor, expected } = judge;
+      accuracyModel ??= withExpectedAccuracy(known, planner, options.classes);
+      const { predictor, expected } = accuracyModel;
       return {
         predictor: renumbered(predictor, rows),
         accuracyOf: (job) => expected.trees[rows[job]],

@@ -57,15 +57,18 @@ export function prepareReplay(jobs: Jobs, parameters: ReplayOptions, machine?: P
   if (load !== 1) notes.push(`Jobs arrive ${load} times as fast as recorded.`);
 
   const submit = gather(jobs.numbers("submit"), rows);
-  const sped = (time: number) => (load === 1 ? time : submit[0] + (time - submit[0]) / load);
-  const covered = coveredTime(jobs).map(({ from, to }) => ({ from: sped(from), to: sped(to) }));
+  const scaleTime = (time: number) => (load === 1 ? time : submit[0] + (time - submit[0]) / load);
+  const covered = coveredTime(jobs).map(({ from, to }) => ({
+    from: scaleTime(from),
+    to: scaleTime(to),
+  }));
   const replayed = cuts
     ? recordedRuntime.map((seconds, job) => Math.min(seconds, limit[job]))
     : recordedRuntime;
   const input = {
     pools,
     poolOf: gather(assign(jobs), rows),
-    submit: submit.map(sped),
+    submit: submit.map(scaleTime),
     runtime: replayed,
     width: gather(width, rows),
     limit,

@@ -2,7 +2,7 @@ import TinyQueue from "tinyqueue";
 import { countAtMost } from "../../math/order";
 import type { Seconds } from "../../trace/metrics";
 import type { Machine } from "./machine";
-import { NONE, Ranking } from "./ranking";
+import { NONE, SortedJobs } from "./sorted-jobs";
 
 /** Sorts waiting jobs by a key, lowest first. An unknown key comes last. */
 export interface Order {
@@ -14,7 +14,7 @@ export interface Order {
 }
 
 /** The waiting jobs in one order. */
-export class Queue extends Ranking {
+export class Queue extends SortedJobs {
   readonly #order: Order;
   readonly #keys: Float64Array;
   readonly #machine: Machine;
@@ -59,10 +59,10 @@ export class Queue extends Ranking {
 }
 
 /** The waiting jobs by width, to tell at once whether a long queue holds any that could start. */
-export class Widths {
+export class JobsByWidth {
   /** The distinct widths of the waiting jobs, ascending, and for each width its jobs by length. */
   readonly #widths: number[] = [];
-  readonly #jobs: Ranking[] = [];
+  readonly #jobs: SortedJobs[] = [];
   readonly #machine: Machine;
 
   constructor(machine: Machine) {
@@ -74,7 +74,7 @@ export class Widths {
     let at = countAtMost(this.#widths, width[job]) - 1;
     if (at < 0 || this.#widths[at] < width[job]) {
       this.#widths.splice(++at, 0, width[job]);
-      this.#jobs.splice(at, 0, new Ranking(length));
+      this.#jobs.splice(at, 0, new SortedJobs(length));
     }
     this.#jobs[at].add(job);
   }

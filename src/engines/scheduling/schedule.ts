@@ -78,10 +78,10 @@ export function scheduleOf(
 
 /** The covered time from the first submission on, and then until its jobs have ended. */
 function measuredTime(submit: Float64Array, end: Float64Array, covered: Stretch[] = []): Stretch[] {
-  const own = clipped(covered, { from: submit[0], to: Infinity });
-  const last = own.pop() ?? { from: submit[0], to: Infinity };
+  const stretches = clipped(covered, { from: submit[0], to: Infinity });
+  const last = stretches.pop() ?? { from: submit[0], to: Infinity };
   const lastEnd = totals(end.subarray(0, bisectLeft(submit, last.to))).max;
-  if (lastEnd > last.from) return [...own, { from: last.from, to: lastEnd }];
+  if (lastEnd > last.from) return [...stretches, { from: last.from, to: lastEnd }];
   return [{ from: submit[0], to: totals(end).max || submit[0] }];
 }
 

@@ -80,10 +80,15 @@ export function replay(
 
   const pools = rowsByPool(jobs).map((rows, pool) => {
     for (let job = 0; job < rows.length; job++) numbers[rows[job]] = job;
-    const own = (values: Float64Array) =>
+    const inPool = (values: Float64Array) =>
       rows.length === values.length ? values : gather(values, rows);
     const { processors } = jobs.pools[pool];
-    const arrivals = { processors, submit: own(submit), width: own(jobs.width), limit: own(limit) };
+    const arrivals = {
+      processors,
+      submit: inPool(submit),
+      width: inPool(jobs.width),
+      limit: inPool(limit),
+    };
     const machine = new Machine(arrivals, (job) => {
       const { now, length } = machine;
       const row = rows[job];
@@ -100,7 +105,7 @@ export function replay(
     const { machine, scheduler } = pools[poolOf[row]];
     const job = numbers[row];
     const lengths =
-      corrections.get(row) ?? longerAndLonger(machine.length[job], limit[row], correction);
+      corrections.get(row) ?? correctedLengths(machine.length[job], limit[row], correction);
     const length = lengths.next().value;
     const end = machine.outcome.start[job] + length;
     machine.hold(job, end);
@@ -140,7 +145,7 @@ export function replay(
 }
 
 /** The planning lengths after the first: up to the request, and then beyond it for a job that may run on. */
-function* longerAndLonger(first: Seconds, limit: Seconds, correction: Replay["correction"]) {
+function* correctedLengths(first: Seconds, limit: Seconds, correction: Replay["correction"]) {
   if (first < limit) {
     if (correction === "steps")
       yield* EXTENSIONS.map((more) => first + more).filter((length) => length < limit);

@@ -24,7 +24,7 @@ export function search(
   replayOn: (sizes: number[]) => Replayed,
 ): Search {
   const trials = new Map<string, { whole: Metrics; pools: Metrics[] }>();
-  const searches = bounds.map(({ least, first }) => leastThat(least, first));
+  const searches = bounds.map(({ least, first }) => smallestSufficient(least, first));
   let steps = searches.map((each) => each.next());
   for (;;) {
     const sizes = steps.map(({ value }) => value);
@@ -43,7 +43,7 @@ export function search(
       if (!step.done) return searches[pool].next(isEnough[pool]);
       if (isEnough[pool]) return step;
       // Pools share their predictors, so a change to one can spoil another's answer.
-      searches[pool] = leastThat(step.value + 1, step.value + 1);
+      searches[pool] = smallestSufficient(step.value + 1, step.value + 1);
       return searches[pool].next();
     });
   }
@@ -63,8 +63,8 @@ function scored({ schedule, scored }: Replayed, tau: number) {
     const users = { user: gather(schedule.user, rows), users: schedule.users };
     const timing = { submit, wait, runtime, width, allowed, ...users, covered: schedule.covered };
     const poolOf = new Int32Array(rows.length);
-    const own = scheduleOf({ ...timing, poolOf }, [schedule.pools[pool]], tau);
-    return metricsOf(own, scored && gather(scored, rows));
+    const poolSchedule = scheduleOf({ ...timing, poolOf }, [schedule.pools[pool]], tau);
+    return metricsOf(poolSchedule, scored && gather(scored, rows));
   });
   return { whole, pools };
 }
@@ -74,7 +74,7 @@ function scored({ schedule, scored }: Replayed, tau: number) {
  * `first` and then bisecting. It yields each size to try, and receives whether that size was
  * enough.
  */
-function* leastThat(least: number, first: number): Generator<number, number, boolean> {
+function* smallestSufficient(least: number, first: number): Generator<number, number, boolean> {
   let [short, enough] = [least - 1, first];
   while (!(yield enough)) [short, enough] = [enough, 2 * enough];
   while (enough - short > 1) {

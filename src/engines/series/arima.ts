@@ -29,12 +29,12 @@ export function arima({ values, training, horizon }: Setting): Fitted {
     form: `ARIMA(${p}, ${Number(isDifferenced)}, ${q})`,
     forecast(known) {
       let [last, before] = [offsets[known - 1], offsets[known - 2]];
-      const echoes = [
+      const movingAverageTerms = [
         ma[0] * shocks[known - 1] + ma[1] * shocks[known - 2],
         ma[1] * shocks[known - 1],
       ];
       const ahead = new Float64Array(horizon).map((_, lead) => {
-        [last, before] = [ar[0] * last + ar[1] * before + (echoes[lead] ?? 0), last];
+        [last, before] = [ar[0] * last + ar[1] * before + (movingAverageTerms[lead] ?? 0), last];
         return last;
       });
       return isDifferenced

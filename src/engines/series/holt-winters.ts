@@ -7,15 +7,15 @@ const DAMPING = 0.9;
 
 /** Additive, with a damped trend. Akaike's criterion chooses a daily cycle, a weekly one or none. */
 export function holtWinters({ values, training, horizon, stepsADay }: Setting): Fitted {
-  const taught = values.subarray(0, training);
+  const trainingValues = values.subarray(0, training);
   const fits = Object.entries({ no: 1, "a daily": stepsADay, "a weekly": 7 * stepsADay })
     .map(([name, steps]) => ({ name, period: Math.round(steps) }))
     .filter(({ period }) => period >= 1 && period * LEAST_CYCLES <= training)
     .map(({ name, period }) => {
-      const cycle = meanCycle(taught, period);
+      const cycle = meanCycle(trainingValues, period);
       const { shares, criterion } = fitShares(
         [0.3, 0.05, 0.05],
-        (tried) => smooth(taught, cycle, tried).errors,
+        (tried) => smooth(trainingValues, cycle, tried).errors,
       );
       return { name, cycle, shares, criterion: criterion + 2 * period };
     });

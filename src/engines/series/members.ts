@@ -35,18 +35,20 @@ function* membersOf(
       const isBeforeGap = (next < end ? time[next] : to) - time[next - 1] > longestStep;
       samples.push({ at, value: mean(values.subarray(row, next)) ?? 0, isBeforeGap });
     }
-    const [born, died] = [time[first], time[end - 1]];
-    const life = died - born;
-    const isThere = (absence: number, isRelieved: boolean) =>
+    const [firstTime, lastTime] = [time[first], time[end - 1]];
+    const life = lastTime - firstTime;
+    const countsAsPresent = (absence: number, isReplaced: boolean) =>
       stretches.length === 1 ||
       absence <= Math.max(longestStep, Math.min(HOUR, life / 10)) ||
-      (!isRelieved && (absence <= life / 10 || 2 * life >= to - from));
-    const since = isThere(born - from, earliestEnd < born + longestStep) ? 0 : stepOf(first);
-    const until = isThere(to - died, latestStart > died - longestStep)
+      (!isReplaced && (absence <= life / 10 || 2 * life >= to - from));
+    const since = countsAsPresent(firstTime - from, earliestEnd < firstTime + longestStep)
+      ? 0
+      : stepOf(first);
+    const until = countsAsPresent(to - lastTime, latestStart > lastTime - longestStep)
       ? length
       : stepOf(end - 1) + 1;
     if (since < stepOf(first))
-      samples.unshift({ ...samples[0], at: -1, isBeforeGap: born - from > longestStep });
+      samples.unshift({ ...samples[0], at: -1, isBeforeGap: firstTime - from > longestStep });
     yield { samples, since, until };
   }
 }

@@ -6,7 +6,7 @@ import { recurrent, type TrainingOptions } from "./recurrent";
 import { wavelet } from "./wavelet";
 
 const ORDER = 16;
-export const STEPS_A_COEFFICIENT = 10;
+export const STEPS_PER_COEFFICIENT = 10;
 
 export interface Method {
   name: string;
@@ -15,11 +15,11 @@ export interface Method {
   needs?(setting: Setting): number;
   /** It needs a step that divides a day. */
   isDaily?: boolean;
-  fit(setting: Setting, schooling: TrainingOptions): Fitted;
+  fit(setting: Setting, options: TrainingOptions): Fitted;
 }
 
 function autoregression({ values, training, horizon }: Setting): Fitted {
-  const order = Math.min(ORDER, Math.floor(training / STEPS_A_COEFFICIENT));
+  const order = Math.min(ORDER, Math.floor(training / STEPS_PER_COEFFICIENT));
   const model = fitAutoregression(values.subarray(0, training), order);
   return {
     form: `AR(${order})`,

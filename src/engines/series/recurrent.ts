@@ -19,8 +19,8 @@ export function recurrent(
   { values, training, horizon }: Setting,
   { epochs, seed, onProgress }: TrainingOptions,
 ): Fitted {
-  const taught = values.subarray(0, training);
-  const [centre, spread] = [mean(taught) ?? 0, deviation(taught) || 1];
+  const trainingValues = values.subarray(0, training);
+  const [centre, spread] = [mean(trainingValues) ?? 0, deviation(trainingValues) || 1];
   const scaled = values.map((value) => (value - centre) / spread);
   const origins = range(WINDOW, training - horizon + 1).slice(-MOST_WINDOWS);
   const change = (known: number, lead: number) => scaled[known + lead] - scaled[known - 1];

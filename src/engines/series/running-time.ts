@@ -48,7 +48,7 @@ export const reachOf = (confidence: number) => jStat.normal.inv((1 + confidence)
  * forecast. Beyond the forecast, the mean load is assumed. `discount` is the time over which a
  * newly woken process loses its priority boost.
  */
-export function paceOf(
+export function runningTimeFunction(
   { path, meanVariances, ceiling = Infinity }: Outlook,
   reach = 0,
   discount = 0,
@@ -70,7 +70,7 @@ export function paceOf(
 
 /** When a task that takes `work` alone will end, with an interval. */
 export function runningTime(outlook: Outlook, work: number, confidence: number, discount = 0) {
-  const endAt = (reach: number) => paceOf(outlook, reach, discount)(work);
+  const endAt = (reach: number) => runningTimeFunction(outlook, reach, discount)(work);
   const reach = reachOf(confidence);
   return { expected: endAt(0), low: endAt(-reach), high: endAt(reach) };
 }

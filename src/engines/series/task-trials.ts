@@ -3,7 +3,7 @@ import { type Autoregression, fitAutoregression } from "../../math/autoregressio
 import { sumOfSquares } from "./forecaster";
 import { type EvenSeries, measuredValues, trainingLength } from "./grid";
 import type { Host } from "./host";
-import { STEPS_A_COEFFICIENT } from "./methods";
+import { STEPS_PER_COEFFICIENT } from "./methods";
 import { outlookOf, peakBound, replay, runningTime } from "./running-time";
 
 const MOST_TRIALS = 400;
@@ -22,7 +22,7 @@ export const PREDICTORS: Predictor[] = [
     name: "Autoregression",
     colour: 1,
     fit: (past, order) =>
-      fitAutoregression(past, Math.min(order, Math.floor(past.length / STEPS_A_COEFFICIENT))),
+      fitAutoregression(past, Math.min(order, Math.floor(past.length / STEPS_PER_COEFFICIENT))),
   },
   { name: "Window mean", colour: 2, fit: (past) => fitAutoregression(past, 0) },
   {

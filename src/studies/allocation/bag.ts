@@ -126,10 +126,10 @@ export function bagOfMatrix({ jobs: matrix }: TrialContext) {
   const times = order.map((task) =>
     columns.map((name) => matrix.numbers(name)[task]).map((time) => (time >= 0 ? time : Infinity)),
   );
-  const stranded = times.findIndex((row) => !row.some(Number.isFinite));
-  if (stranded >= 0)
+  const unrunnable = times.findIndex((row) => !row.some(Number.isFinite));
+  if (unrunnable >= 0)
     throw new InputError(
-      `Task ${ids[stranded]} has no time on any machine, so no schedule exists. Give it one, or leave it out with a rule.`,
+      `Task ${ids[unrunnable]} has no time on any machine, so no schedule exists. Give it one, or leave it out with a rule.`,
     );
   const bag: NamedBag = {
     tasks: order.map(() => 1),

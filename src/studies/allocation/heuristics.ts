@@ -1,7 +1,7 @@
 import { range } from "d3-array";
 
 /** The hosts that tasks are mapped to. Assigning a task must never lower a completion time. */
-export interface Market<Task> {
+export interface HostPool<Task> {
   hosts: number;
   /** When the task would end there, or Infinity if it may not go there. */
   completion(task: Task, host: number): number;
@@ -9,23 +9,23 @@ export interface Market<Task> {
 }
 
 /** Each rule's priority, from a task's best and second-best completion times. Highest goes first. */
-const URGENCY = {
+const PRIORITY = {
   "min-min": (best: number) => -best,
   "max-min": (best: number) => best,
   sufferage: (best: number, second: number) => second - best,
 };
 
-export type Rule = "mct" | keyof typeof URGENCY;
+export type Rule = "mct" | keyof typeof PRIORITY;
 
 /** A task's completion time on each host, and how many copies of it are still to be placed. */
-class Offer<Task> {
+class Completions<Task> {
   readonly task: Task;
   readonly times: number[];
   copies = 0;
   host = 0;
   second = Infinity;
 
-  constructor(task: Task, { hosts, completion }: Market<Task>) {
+  constructor(task: Task, { hosts, completion }: HostPool<Task>) {
     this.task = task;
     this.times = range(hosts).map((host) => completion(task, host));
     this.rank();
@@ -49,33 +49,34 @@ class Offer<Task> {
  * Assigns each task, in the rule's order, to the host where it would end soonest. Returns the tasks
  * that no host can take. Ties go to the lowest index. Repeated tasks share one calculation.
  */
-export function mapTasks<Task>(rule: Rule, tasks: Task[], market: Market<Task>): Task[] {
+export function mapTasks<Task>(rule: Rule, tasks: Task[], pool: HostPool<Task>): Task[] {
   if (rule === "mct")
     return tasks.filter((task) => {
-      const { host, best } = new Offer(task, market);
-      if (best < Infinity) market.assign(task, host);
+      const { host, best } = new Completions(task, pool);
+      if (best < Infinity) pool.assign(task, host);
       return best === Infinity;
     });
 
-  const open = new Map<Task, Offer<Task>>();
+  const open = new Map<Task, Completions<Task>>();
   for (const task of tasks) {
-    const offer = open.get(task) ?? new Offer(task, market);
-    offer.copies++;
-    open.set(task, offer);
+    const completions = open.get(task) ?? new Completions(task, pool);
+    completions.copies++;
+    open.set(task, completions);
   }
-  const urgencyOf = ({ best, second }: Offer<Task>) => URGENCY[rule](best, second);
+  const priorityOf = ({ best, second }: Completions<Task>) => PRIORITY[rule](best, second);
   for (;;) {
-    let next: Offer<Task> | undefined;
-    for (const offer of open.values())
-      if (offer.best < Infinity && (!next || urgencyOf(offer) > urgencyOf(next))) next = offer;
+    let next: Completions<Task> | undefined;
+    for (const completions of open.values())
+      if (completions.best < Infinity && (!next || priorityOf(completions) > priorityOf(next)))
+        next = completions;
     if (!next) return tasks.filter((task) => open.has(task));
     const { host } = next;
-    market.assign(next.task, host);
+    pool.assign(next.task, host);
     if (--next.copies === 0) open.delete(next.task);
-    for (const offer of open.values()) {
-      const mattered = offer.times[host] <= offer.second;
-      offer.times[host] = market.completion(offer.task, host);
-      if (mattered) offer.rank();
+    for (const completions of open.values()) {
+      const mattered = completions.times[host] <= completions.second;
+      completions.times[host] = pool.completion(completions.task, host);
+      if (mattered) completions.rank();
     }
   }
 }

@@ -1,16 +1,20 @@
 import type { ParametersOf } from "../frame/declare";
 import { amount, assumption, count, positive, slice } from "../inputs/parameters";
 
-export const affinity = (usual: number) =>
+export const affinity = (defaultValue: number) =>
   assumption(
-    amount(usual, 3),
+    amount(defaultValue, 3),
     "Affinity",
     "How much better or worse a machine type suits a task type than its speed implies, as the standard deviation of a log-normal factor's logarithm.",
     { sweep: "0, 0.1, 0.3, 0.6, 1" },
   );
 
 export const TASK_TYPES = {
-  types: assumption(count(8, 100), "Task types", "The number of equal-sized groups into which the jobs are sorted by their work."),
+  types: assumption(
+    count(8, 100),
+    "Task types",
+    "The number of equal-sized groups into which the jobs are sorted by their work.",
+  ),
   affinity: affinity(0.3),
 };
 

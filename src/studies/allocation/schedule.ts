@@ -1,7 +1,7 @@
 import { extent, max, minIndex, range, sort, sum } from "d3-array";
 import TinyQueue from "tinyqueue";
 import type { Bag } from "./bag";
-import { type Market, mapTasks, type Rule } from "./heuristics";
+import { type HostPool, mapTasks, type Rule } from "./heuristics";
 
 /** Which machine has how many tasks of each type. The machines are in the order of their types. */
 export class Schedule {
@@ -23,8 +23,8 @@ export class Schedule {
 
   /** A negative count removes tasks. */
   add(task: number, machine: number, count = 1): void {
-    const own = (this.held[machine].get(task) ?? 0) + count;
-    if (own > 0) this.held[machine].set(task, own);
+    const total = (this.held[machine].get(task) ?? 0) + count;
+    if (total > 0) this.held[machine].set(task, total);
     else this.held[machine].delete(task);
     this.loads[machine] += count * this.timeOf(task, machine);
   }
@@ -32,8 +32,8 @@ export class Schedule {
   /** Recomputed, since `loads` accumulate rounding errors as tasks are added and removed. */
   get makespan(): number {
     return (
-      max(this.held, (own, machine) =>
-        sum(own, ([task, count]) => count * this.timeOf(task, machine)),
+      max(this.held, (counts, machine) =>
+        sum(counts, ([task, count]) => count * this.timeOf(task, machine)),
       ) ?? 0
     );
   }
@@ -41,8 +41,8 @@ export class Schedule {
   /** The number of tasks, by task type and machine type. */
   get amounts(): number[][] {
     const amounts = this.bag.tasks.map(() => this.bag.machines.map(() => 0));
-    for (const [machine, own] of this.held.entries())
-      for (const [task, count] of own) amounts[task][this.typeOf[machine]] += count;
+    for (const [machine, counts] of this.held.entries())
+      for (const [task, count] of counts) amounts[task][this.typeOf[machine]] += count;
     return amounts;
   }
 }
@@ -79,21 +79,21 @@ export function scheduleOf(bag: Bag, amounts: number[][], ceiling = Infinity): S
    * Once loads differ by at most one task, assignment is round-robin, so whole rounds are placed at
    * once. Returns the number of tasks placed.
    */
-  function dealRounds(task: number, type: number, left: number): number {
-    const own = idlest[type].data;
-    const [least = 0, most = 0] = extent(own, (machine) => loads[machine]);
+  function placeWholeRounds(task: number, type: number, left: number): number {
+    const ofType = idlest[type].data;
+    const [least = 0, most = 0] = extent(ofType, (machine) => loads[machine]);
     const time = times[task][type];
-    const rounds = Math.min(left / own.length, Math.floor((ceiling - most) / time));
+    const rounds = Math.min(left / ofType.length, Math.floor((ceiling - most) / time));
     if (most - least > time || !(rounds > 0)) return 0;
-    for (const machine of own) schedule.add(task, machine, rounds);
-    return rounds * own.length;
+    for (const machine of ofType) schedule.add(task, machine, rounds);
+    return rounds * ofType.length;
   }
   const batches = rounded(bag, amounts).flatMap((row, task) =>
     row.flatMap((count, type) => (count > 0 ? [{ task, type, count }] : [])),
   );
   for (const { task, type, count } of sort(batches, (batch) => -times[batch.task][batch.type])) {
     for (let left = count; left > 0; left--) {
-      if (left % machines[type] === 0) left -= dealRounds(task, type, left);
+      if (left % machines[type] === 0) left -= placeWholeRounds(task, type, left);
       if (left === 0) break;
       const queue =
         idlest[
@@ -110,7 +110,7 @@ export function scheduleOf(bag: Bag, amounts: number[][], ceiling = Infinity): S
 /** `order` has each task's type. */
 export function byRule(rule: Rule, bag: Bag, order: Iterable<number>): Schedule {
   const schedule = new Schedule(bag);
-  const market: Market<number> = {
+  const market: HostPool<number> = {
     hosts: schedule.loads.length,
     completion: (task, machine) => schedule.loads[machine] + schedule.timeOf(task, machine),
     assign: (task, machine) => schedule.add(task, machine),

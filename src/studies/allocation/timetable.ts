@@ -5,7 +5,7 @@ import type { Viewport } from "../../figures/presentation";
 import type { Clock } from "../../math/calendar";
 import { counted, formatNumber } from "../../trace/format";
 import { type LaneInterval, lanesFigure } from "../charts/lanes";
-import { type Caption, elapsedAxis, framed } from "../charts/timelines";
+import { type Caption, elapsedAxis, figureBase } from "../charts/timelines";
 import type { NamedBag } from "./bag";
 import type { Schedule } from "./schedule";
 
@@ -23,10 +23,10 @@ export function timetableOf(
   schedule: Schedule,
   { taskNames, machineNames, machines }: NamedBag,
 ): Timetable {
-  const stays = schedule.held.flatMap((own, lane) => {
+  const stays = schedule.held.flatMap((counts, lane) => {
     const type = schedule.typeOf[lane];
     let to = 0;
-    return sort(own, ([task]) => -schedule.timeOf(task, lane)).map(([task, count]) => {
+    return sort(counts, ([task]) => -schedule.timeOf(task, lane)).map(([task, count]) => {
       const from = to;
       to += count * schedule.timeOf(task, lane);
       const what =
@@ -64,7 +64,7 @@ export function timetableFigure(
   return lanesFigure(
     caption,
     clock,
-    { x: elapsedAxis(1.02 * end || 1), y: { label: "Machine", lanes }, kinds, stays },
+    { x: elapsedAxis(1.02 * end || 1), y: { label: "Machine", lanes }, kinds, intervals: stays },
     viewport,
   );
 }
@@ -83,7 +83,9 @@ export function allocationFigure(
   );
   const marks = firsts.flatMap((first, row) =>
     machineNames.map((name, column) => {
-      const value = amounts.slice(first, first + stride).reduce((all, own) => all + own[column], 0);
+      const value = amounts
+        .slice(first, first + stride)
+        .reduce((all, byMachine) => all + byMachine[column], 0);
       return {
         column,
         row,
@@ -94,9 +96,13 @@ export function allocationFigure(
       };
     }),
   );
-  const caption = { id: "allocation", title, hint: "Number of tasks of each type assigned to each machine type" };
+  const caption = {
+    id: "allocation",
+    title,
+    hint: "Number of tasks of each type assigned to each machine type",
+  };
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     legend: false,
     x: bandAxis(
       "Machine",

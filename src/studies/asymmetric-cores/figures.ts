@@ -38,7 +38,7 @@ export function explain(
           { name: `Speed-up to ${formatNumber(detail.middle)}`, colour: 0 },
           { name: "Higher", colour: "selected" },
         ],
-        stays: detail.stays[id],
+        intervals: detail.stays[id],
       },
       viewport,
     ),

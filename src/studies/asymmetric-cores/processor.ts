@@ -1,7 +1,7 @@
 import type { OnProgress } from "../../contracts/experiment";
 import { EventQueue } from "../../math/events";
 
-const FADING = 0.9;
+const CRITICALITY_DECAY = 0.9;
 const QUANTA_BETWEEN_REPORTS = 4096;
 
 export interface ThreadPlan {
@@ -116,9 +116,10 @@ export function runJobs(
       runnable = jobs.flatMap(({ threads }) => threads.filter(({ left }) => left > 0));
     hasChanged = false;
     for (const { threads, unfinished } of jobs) {
-      const blame = (threads.length - unfinished) / unfinished;
+      const blockedPerRunning = (threads.length - unfinished) / unfinished;
       for (const thread of threads)
-        thread.criticality = FADING * thread.criticality + (thread.left > 0 ? blame : 0);
+        thread.criticality =
+          CRITICALITY_DECAY * thread.criticality + (thread.left > 0 ? blockedPerRunning : 0);
     }
     const placed = select(runnable, quantum);
     onQuantum?.(quantum, placed, runnable);

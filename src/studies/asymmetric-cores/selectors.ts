@@ -26,24 +26,24 @@ export function leastRun(cores: Cores, random: Random): Selector {
   return (runnable) => shuffle(takeInTurn(runnable, cores, (a, b) => a.ran - b.ran));
 }
 
-interface Heed {
+interface Factors {
   speedUp: boolean;
   criticality: boolean;
 }
 
 /** Threads of jobs within `lead` of the least served come first, by label and then by criticality. */
-export function coordinated(cores: Cores, lead: number, heed: Heed): Selector {
-  const urgency = (thread: Thread) => (heed.criticality ? thread.criticality : 0);
+export function coordinated(cores: Cores, lead: number, factors: Factors): Selector {
+  const urgency = (thread: Thread) => (factors.criticality ? thread.criticality : 0);
   function label(runnable: Thread[]): void {
-    const usualSpeedUp = median(runnable, ({ estimate }) => estimate) ?? 0;
-    const usualUrgency = median(runnable, urgency) ?? 0;
+    const medianSpeedUp = median(runnable, ({ estimate }) => estimate) ?? 0;
+    const medianUrgency = median(runnable, urgency) ?? 0;
     for (const thread of runnable) {
-      if (thread.estimate > usualSpeedUp) thread.label = "big";
-      else thread.label = urgency(thread) <= usualUrgency ? "little" : "any";
+      if (thread.estimate > medianSpeedUp) thread.label = "big";
+      else thread.label = urgency(thread) <= medianUrgency ? "little" : "any";
     }
   }
-  const distance = ({ label: own }: Thread, isBig: boolean) =>
-    own === "any" ? 1 : (own === "big") === isBig ? 0 : 2;
+  const distance = ({ label: preferred }: Thread, isBig: boolean) =>
+    preferred === "any" ? 1 : (preferred === "big") === isBig ? 0 : 2;
   let limit = 0;
   const prefers: Preference = (a, b, isBig) =>
     Number(a.job.virtualTime > limit) - Number(b.job.virtualTime > limit) ||
@@ -52,7 +52,7 @@ export function coordinated(cores: Cores, lead: number, heed: Heed): Selector {
     a.job.virtualTime - b.job.virtualTime ||
     a.ran - b.ran;
   return (runnable, quantum) => {
-    if (heed.speedUp && quantum % QUANTA_BETWEEN_LABELS === 0) label(runnable);
+    if (factors.speedUp && quantum % QUANTA_BETWEEN_LABELS === 0) label(runnable);
     limit = Infinity;
     for (const { job } of runnable) limit = Math.min(limit, job.virtualTime + lead);
     return takeInTurn(runnable, cores, prefers);

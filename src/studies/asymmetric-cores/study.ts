@@ -26,9 +26,9 @@ function workloadOf({ jobs, random }: TrialContext, parameters: Assumptions) {
       `Threads times phases come to ${formatNumber(sum(widths) * phases)}, and the limit is ${formatNumber(MOST_PIECES)}. Take fewer jobs, threads or phases.`,
     );
   const volumes = slice.runtime.map((seconds, job) => seconds * widths[job]);
-  const usual = median(volumes) ?? 1;
+  const medianVolume = median(volumes) ?? 1;
   const work = volumes.map(
-    (volume) => parameters.work * Math.min(MOST_OVER_MEDIAN, volume / usual),
+    (volume) => parameters.work * Math.min(MOST_OVER_MEDIAN, volume / medianVolume),
   );
   const capacity = little + (big * (1 + speedUp)) / 2;
   const { submit } = arrivalsOf(
@@ -41,11 +41,11 @@ function workloadOf({ jobs, random }: TrialContext, parameters: Assumptions) {
   const error = normalDraws(random, 1, parameters.noise);
   const plans = Array.from(widths, (width, job): JobPlan => {
     const threads = range(width).map(() => {
-      const own = drawSpeedUp();
+      const actual = drawSpeedUp();
       const pieces = range(phases).map(() =>
         Math.max(1e-6, (unevenness() * work[job]) / width / phases),
       );
-      return { work: pieces, speedUp: own, estimate: own * error() };
+      return { work: pieces, speedUp: actual, estimate: actual * error() };
     });
     return { arrival: Math.ceil(submit[job]), threads };
   });
@@ -70,14 +70,14 @@ function selectorsFor(
   parameters: Assumptions,
   { random }: TrialContext,
 ): (Policy & { select: Selector })[] {
-  const heeding = (speedUp: boolean, criticality: boolean) =>
+  const using = (speedUp: boolean, criticality: boolean) =>
     coordinated(parameters, parameters.lead, { speedUp, criticality });
   return [
-    { id: "coordinated", name: "Coordinated", role: "method", select: heeding(true, true) },
+    { id: "coordinated", name: "Coordinated", role: "method", select: using(true, true) },
     { id: "least-run", name: "Least run", role: "baseline", select: leastRun(parameters, random) },
-    { id: "fair", name: "Fair by job", role: "baseline", select: heeding(false, false) },
-    { id: "speed-up", name: "Speed-up only", role: "baseline", select: heeding(true, false) },
-    { id: "criticality", name: "Criticality only", role: "baseline", select: heeding(false, true) },
+    { id: "fair", name: "Fair by job", role: "baseline", select: using(false, false) },
+    { id: "speed-up", name: "Speed-up only", role: "baseline", select: using(true, false) },
+    { id: "criticality", name: "Criticality only", role: "baseline", select: using(false, true) },
   ];
 }
 

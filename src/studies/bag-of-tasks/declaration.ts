@@ -14,8 +14,11 @@ import {
 import { INSTANCES } from "../inputs/tables";
 
 const { jobs, position } = slice(300, 5000);
-const fraction = (usual: number, label: string, help: string, sweep: string) =>
-  assumption(z.number().min(0.01).max(0.9).default(usual), label, help, { unit: "share", sweep });
+const fraction = (defaultValue: number, label: string, help: string, sweep: string) =>
+  assumption(z.number().min(0.01).max(0.9).default(defaultValue), label, help, {
+    unit: "share",
+    sweep,
+  });
 
 const assumptions = {
   user: assumption(
@@ -71,7 +74,12 @@ const assumptions = {
     "The relative error allowed in the AA (approximation algorithm) estimate of the mean run time.",
     "0.05, 0.1, 0.2, 0.5",
   ),
-  risk: fraction(0.05, "Sampling risk", "The accepted probability that the estimate exceeds that error.", "0.01, 0.05, 0.2"),
+  risk: fraction(
+    0.05,
+    "Sampling risk",
+    "The accepted probability that the estimate exceeds that error.",
+    "0.01, 0.05, 0.2",
+  ),
 };
 export type Assumptions = ParametersOf<typeof assumptions>;
 

@@ -7,7 +7,7 @@ import { columnsOf, type Table } from "../../figures/table";
 import { formatDuration, formatNumber } from "../../trace/format";
 import { pointChoice } from "../charts/fronts";
 import { type LaneInterval, lanesFigure } from "../charts/lanes";
-import { elapsedAxis, framed } from "../charts/timelines";
+import { elapsedAxis, figureBase } from "../charts/timelines";
 import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 import type { samplingOf } from "./sampling";
@@ -30,12 +30,12 @@ export interface Detail {
   trusted: [estimator: string, periods: number][];
 }
 
-type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
+type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
-const logOf = (label: string, unit: "count" | "duration", values: number[]) =>
+const logAxisOf = (label: string, unit: "count" | "duration", values: number[]) =>
   logAxis(label, unit, Float64Array.from(values)).axis;
 
-export function explain(outcome: Shown, viewport: Viewport) {
+export function explain(outcome: Results, viewport: Viewport) {
   const { detail, clock } = outcome;
   const { front, unknown, typeNames } = detail;
   const plans = [...front, ...unknown];
@@ -47,12 +47,16 @@ export function explain(outcome: Shown, viewport: Viewport) {
   const { menu, chosen, marks, ring } = pointChoice(viewport, "Schedule", points, detail.pick);
   const { stays, makespan } = plans[chosen];
   const frontFigure: Figure = {
-    ...framed(
-      { id: "front", title: "Cost against makespan", hint: "Points are schedules; the line is a lower bound for any schedule" },
+    ...figureBase(
+      {
+        id: "front",
+        title: "Cost against makespan",
+        hint: "Points are schedules; the line is a lower bound for any schedule",
+      },
       clock,
     ),
     tip: "Click a point to see its schedule",
-    x: logOf(
+    x: logAxisOf(
       "Makespan",
       "duration",
       points.map(({ x }) => x),
@@ -93,7 +97,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
       x: elapsedAxis(makespan),
       y: { label: "Machine", lanes: 1 + (max(stays, ({ lane }) => lane) ?? 0) },
       kinds: typeNames.map((name, colour) => ({ name, colour })),
-      stays,
+      intervals: stays,
     },
     viewport,
   );
@@ -101,18 +105,18 @@ export function explain(outcome: Shown, viewport: Viewport) {
   return { menus: [menu], figures: [...samplingFigures(outcome), frontFigure, schedule] };
 }
 
-function samplingFigures({ detail: { sampling, tasks }, clock }: Shown): Figure[] {
+function samplingFigures({ detail: { sampling, tasks }, clock }: Results): Figure[] {
   const { course, steps, exact, byError } = sampling;
-  const draws = logOf("Samples drawn", "count", [1, ...steps]);
+  const draws = logAxisOf("Samples drawn", "count", [1, ...steps]);
   const errors = snugAxis({ label: "Relative error allowed", unit: "share" }, [
     0,
     ...byError.map(({ x }) => x),
   ]);
-  const level = (name: string, { from, to }: Figure["x"], y: number) =>
+  const horizontal = (name: string, { from, to }: Figure["x"], y: number) =>
     guide(name, { x: from, y }, { x: to, y });
   return [
     {
-      ...framed(
+      ...figureBase(
         {
           id: "estimate",
           title: "Estimated mean run time against sample size",
@@ -123,7 +127,7 @@ function samplingFigures({ detail: { sampling, tasks }, clock }: Shown): Figure[
       x: draws,
       y: linearAxis("Mean run time", "duration", [exact, ...course.map(({ y }) => y)]),
       layers: [
-        level("True mean", draws, exact),
+        horizontal("True mean", draws, exact),
         lineOf({ label: "Mean so far", colour: "selected" }, course),
         {
           kind: "markers",
@@ -134,7 +138,7 @@ function samplingFigures({ detail: { sampling, tasks }, clock }: Shown): Figure[
       ],
     },
     {
-      ...framed(
+      ...figureBase(
         {
           id: "draws",
           title: "Samples needed against error bound",
@@ -143,9 +147,9 @@ function samplingFigures({ detail: { sampling, tasks }, clock }: Shown): Figure[
         clock,
       ),
       x: errors,
-      y: logOf("Samples drawn", "count", [tasks, ...byError.map(({ y }) => y)]),
+      y: logAxisOf("Samples drawn", "count", [tasks, ...byError.map(({ y }) => y)]),
       layers: [
-        level("The bag", errors, tasks),
+        horizontal("The bag", errors, tasks),
         { kind: "line", name: "Draws", colour: "selected", marks: byError },
       ],
       missing:
@@ -156,7 +160,7 @@ function samplingFigures({ detail: { sampling, tasks }, clock }: Shown): Figure[
   ];
 }
 
-export function tablesOf({ detail, clock }: Shown): Table[] {
+export function tablesOf({ detail, clock }: Results): Table[] {
   return [
     {
       id: "front",

@@ -11,7 +11,7 @@ import {
   subsetSum,
 } from "./packing";
 
-export type Place = Pick<Packing, "makespan" | "cost">;
+export type FrontPoint = Pick<Packing, "makespan" | "cost">;
 
 /**
  * Pareto fronts with run times known: for both packing heuristics, for each alone, and with fewer
@@ -19,9 +19,12 @@ export type Place = Pick<Packing, "makespan" | "cost">;
  */
 export function frontsOf(job: Job) {
   const { machines } = job;
-  const own = machines.filter(({ type }) => type === 0);
+  const privateMachines = machines.filter(({ type }) => type === 0);
   const rented = machines.filter(({ type }) => type > 0);
-  const slowest = longestFirst(job, own.length > 0 ? own : rented.slice(0, 1));
+  const slowest = longestFirst(
+    job,
+    privateMachines.length > 0 ? privateMachines : rented.slice(0, 1),
+  );
   const deadlines = deadlinesFor(job, slowest.makespan);
   const packingsOn = (offered: Job) =>
     [firstFit, subsetSum].map((fill) => [slowest, ...packingsOf(offered, deadlines, fill)]);
@@ -44,15 +47,15 @@ export function frontsOf(job: Job) {
     subsetSum: frontIn(bySubsetSum),
     cheapest,
     fastest,
-    own: own.length > 0 ? [slowest] : [],
+    own: privateMachines.length > 0 ? [slowest] : [],
   };
 }
 
 /** Scores a point by its weighted makespan and cost or, under a budget, by makespan alone. */
-export function scorerFor(front: Place[], { preference, budget }: Assumptions) {
+export function scorerFor(front: FrontPoint[], { preference, budget }: Assumptions) {
   const [first, last] = [front[0], front[front.length - 1]];
   const weight = budget === undefined ? preference : 1;
-  return ({ makespan, cost }: Place) =>
+  return ({ makespan, cost }: FrontPoint) =>
     (weight * (makespan - first.makespan)) / (last.makespan - first.makespan || first.makespan) +
     ((1 - weight) * (cost - last.cost)) / (first.cost - last.cost || 1);
 }

@@ -43,17 +43,17 @@ export function pull(
   order: number[],
   deadline: number,
   estimator: Estimator,
-  explorers: number,
+  initialMachines: number,
 ): Pulled {
   const { works, machines, billing } = job;
   const events = new EventQueue();
   const runs: Pulled["runs"] = [];
   /** Since when each machine has been working without a break. */
-  const hired = machines.map(() => NaN);
+  const rentedSince = machines.map(() => NaN);
   const busy = machines.map(() => false);
   const free = machines.filter(({ price }) => price === 0).length;
   const period = billing * Math.ceil(deadline / MOST_PLANS / billing);
-  let [wanted, cost, ended, hasPlan, isDue] = [explorers, 0, 0, false, true];
+  let [wanted, cost, ended, hasPlan, isDue] = [initialMachines, 0, 0, false, true];
 
   events.expect(PLAN, 0, 0);
   events.run(
@@ -80,15 +80,15 @@ export function pull(
         if (busy[i]) continue;
         const task = i < Math.max(wanted, free) ? order[runs.length] : undefined;
         if (task === undefined) {
-          if (hired[i] >= 0) cost += billOf(machine, now - hired[i], billing);
-          hired[i] = NaN;
+          if (rentedSince[i] >= 0) cost += billOf(machine, now - rentedSince[i], billing);
+          rentedSince[i] = NaN;
           continue;
         }
         const to = now + works[task] / machine.speed;
         events.expect(END, runs.length, to);
         runs.push({ machine: i, task, from: now, to });
         busy[i] = true;
-        if (Number.isNaN(hired[i])) hired[i] = now;
+        if (Number.isNaN(rentedSince[i])) rentedSince[i] = now;
       }
     },
   );

@@ -10,9 +10,9 @@ const FIXED_SAMPLE = 30;
 const MOST_DRAWS = 3_000_000;
 const ERRORS = [0.1, 0.15, 0.2, 0.3, 0.5];
 /** The running estimate is recorded whenever the number of draws has grown by this factor. */
-const NOTING = 1.05;
+const RECORDING_FACTOR = 1.05;
 
-type Aim = Pick<Assumptions, "error" | "risk">;
+type Accuracy = Pick<Assumptions, "error" | "risk">;
 
 /**
  * Runs the AA estimator on a bag. A task runs when it is first drawn, and sampling stops once
@@ -21,7 +21,7 @@ type Aim = Pick<Assumptions, "error" | "risk">;
 export function sampleBag(
   works: number[],
   limit: number,
-  { error, risk }: Aim,
+  { error, risk }: Accuracy,
   most: number,
   random: Random,
 ) {
@@ -43,7 +43,12 @@ export function sampleBag(
 }
 
 /** Runs the AA estimator with no limit but `MOST_DRAWS`, and records its running mean. */
-function unhindered(works: number[], limit: number, { error, risk }: Aim, random: Random) {
+function sampleWithoutLimit(
+  works: number[],
+  limit: number,
+  { error, risk }: Accuracy,
+  random: Random,
+) {
   const course: Point[] = [];
   let [count, total, due] = [0, 0, 1];
   function draw(): number {
@@ -52,7 +57,7 @@ function unhindered(works: number[], limit: number, { error, risk }: Aim, random
     total += work;
     if (++count >= due) {
       course.push({ x: count, y: total / count });
-      due = count * NOTING;
+      due = count * RECORDING_FACTOR;
     }
     return work / limit;
   }
@@ -63,19 +68,19 @@ function unhindered(works: number[], limit: number, { error, risk }: Aim, random
 export function samplingOf(
   works: number[],
   limit: number,
-  aim: Aim,
+  accuracy: Accuracy,
   used: ReturnType<typeof sampleBag>,
   random: Random,
 ) {
-  const free = unhindered(works, limit, aim, random);
-  const whole = sampleBag(works, limit, aim, Infinity, random);
+  const unlimited = sampleWithoutLimit(works, limit, accuracy, random);
+  const whole = sampleBag(works, limit, accuracy, Infinity, random);
   const sample = shuffler(random)([...works]).slice(0, FIXED_SAMPLE);
   const fixed = meanInterval(sample);
   const rowOf = (
     estimator: string,
     { tasks, mean: estimate, draws, standing }: typeof used,
   ): Row => {
-    const reach = standing === "guaranteed" ? aim.error : standing === "exact" ? 0 : NaN;
+    const reach = standing === "guaranteed" ? accuracy.error : standing === "exact" ? 0 : NaN;
     return {
       estimator,
       draws,
@@ -89,11 +94,13 @@ export function samplingOf(
   const exact = mean(works) ?? NaN;
   return {
     exact,
-    course: free.course,
-    steps: Array.from(cumsum(free.draws)),
+    course: unlimited.course,
+    steps: Array.from(cumsum(unlimited.draws)),
     byError: ERRORS.flatMap((error) => {
       const { isGuaranteed, count } =
-        error === aim.error ? free : unhindered(works, limit, { ...aim, error }, random);
+        error === accuracy.error
+          ? unlimited
+          : sampleWithoutLimit(works, limit, { ...accuracy, error }, random);
       return isGuaranteed ? [{ x: error, y: count }] : [];
     }),
     rows: [

@@ -8,7 +8,7 @@ import type { Study } from "../frame/study";
 import { jobOf } from "./bag";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain, type Plan, tablesOf } from "./figures";
-import { frontsOf, type Place, scorerFor } from "./fronts";
+import { type FrontPoint, frontsOf, scorerFor } from "./fronts";
 import { Monitor } from "./monitoring";
 import { leastCost, type Packing } from "./packing";
 import { fromSample, type Pulled, pull } from "./pulling";
@@ -21,7 +21,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const { random } = context;
     const { budget = Infinity } = parameters;
     const {
-      job: drafted,
+      job: unplanned,
       limit,
       requested,
       typeNames,
@@ -29,12 +29,12 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       sources,
     } = jobOf(context, parameters);
     // The fronts are the same in every repeat.
-    const plan = () => ({ job: drafted, fronts: frontsOf(drafted) });
+    const plan = () => ({ job: unplanned, fronts: frontsOf(unplanned) });
     const { job, fronts } = context.jobs.memo(
       context.jobs,
       "fronts",
       plan,
-      JSON.stringify(drafted),
+      JSON.stringify(unplanned),
     );
     const { works, machines } = job;
     const scoreOf = scorerFor(fronts.whole, parameters);
@@ -62,7 +62,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     );
     const monitor = new Monitor(works, requested);
     const monitored = pull(job, range(works.length), pick.makespan, monitor, 1);
-    const entries: [id: string, name: string, Policy["role"], Place | undefined][] = [
+    const entries: [id: string, name: string, Policy["role"], FrontPoint | undefined][] = [
       ["pick", "Both packings", "method", pick],
       ["first-fit", "First fit only", "variant", pickFrom(fronts.firstFit)],
       ["subset-sum", "Subset sum only", "variant", pickFrom(fronts.subsetSum)],
@@ -73,16 +73,16 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       ["fastest", "Plus fastest type", "baseline", pickFrom(fronts.fastest)],
     ];
     const boundAt = (makespan: number) => leastCost(sum(works), machines, makespan);
-    const outcomes = entries.flatMap(([id, name, role, place]) => {
-      if (!place) return [];
-      const { makespan, cost } = place;
+    const outcomes = entries.flatMap(([id, name, role, point]) => {
+      if (!point) return [];
+      const { makespan, cost } = point;
       // Policies that do not know the run times cannot keep to a budget, so they get no score under
       // one.
-      const isScored = budget === Infinity || (place !== sampled && place !== monitored);
+      const isScored = budget === Infinity || (point !== sampled && point !== monitored);
       return {
         policy: { id, name, role },
         metrics: {
-          score: isScored ? scoreOf(place) : NaN,
+          score: isScored ? scoreOf(point) : NaN,
           makespan,
           cost,
           lowerBound: boundAt(makespan),
@@ -90,7 +90,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       };
     });
 
-    function planOf({ makespan, cost }: Place, runs: Pulled["runs"]): Plan {
+    function planOf({ makespan, cost }: FrontPoint, runs: Pulled["runs"]): Plan {
       const used = [...new Set(runs.map(({ machine }) => machine))].sort((a, b) => a - b);
       const stays = runs.map(({ machine, task, from, to }) => ({
         lane: used.indexOf(machine),

@@ -16,8 +16,8 @@ function regionOf(values, processors = Infinity) {
   return { truth, forecast: truth, kilowatts: 1, processors, transfer: 0 };
 }
 
-const totalOf = (tasks, regions, freedom) =>
-  sum(shift(tasks, regions, freedom), ({ region, pieces }, i) =>
+const totalOf = (tasks, regions, flexibility) =>
+  sum(shift(tasks, regions, flexibility), ({ region, pieces }, i) =>
     gramsOf(tasks[i], regions[region], pieces),
   );
 
@@ -28,8 +28,8 @@ test("a two-hour job emits 500 g at once, 270 g from hour 3, and 220 g if it may
   ];
   const slack = 4 * HOUR;
   expect(
-    [{ slack: 0 }, { slack }, { slack, interrupts: true }].map((freedom) =>
-      totalOf(tasks, regions, freedom),
+    [{ slack: 0 }, { slack }, { slack, canInterrupt: true }].map((flexibility) =>
+      totalOf(tasks, regions, flexibility),
     ),
   ).toEqual([500, 270, 220]);
   expect(shift(tasks, regions, { slack })[0].pieces).toEqual([[3 * HOUR, 5 * HOUR]]);
@@ -37,9 +37,9 @@ test("a two-hour job emits 500 g at once, 270 g from hour 3, and 220 g if it may
 
 test("ties go to home and then to the earliest, a transfer counts, and a full home makes a miss", () => {
   const task = { submit: 0, runtime: HOUR, width: 1 };
-  const freedom = { slack: HOUR / 2, roams: true };
+  const flexibility = { slack: HOUR / 2, canMove: true };
   const where = (tasks, regions) =>
-    shift(tasks, regions, freedom).map(({ region, pieces, isMiss }) => [
+    shift(tasks, regions, flexibility).map(({ region, pieces, isMiss }) => [
       region,
       pieces[0][0],
       isMiss,
@@ -88,15 +88,15 @@ test("with room and a perfect forecast, each job has the best of all starts, so 
             ),
           ),
         );
-      const total = totalOf(tasks, regions, { slack, roams: true });
+      const total = totalOf(tasks, regions, { slack, canMove: true });
       expect(total).toBeCloseTo(sum(tasks, best), 5);
       expect(total).toBeLessThan(
         Math.min(
           totalOf(tasks, regions, { slack }),
-          totalOf(tasks, regions, { slack: 0, roams: true }),
+          totalOf(tasks, regions, { slack: 0, canMove: true }),
         ) + 1e-5,
       );
-      expect(totalOf(tasks, regions, { slack, roams: true, interrupts: true })).toBeLessThan(
+      expect(totalOf(tasks, regions, { slack, canMove: true, canInterrupt: true })).toBeLessThan(
         total + 1e-5,
       );
     }),
@@ -115,7 +115,7 @@ test("no region is overfull, every job runs in full, and only a miss ends past i
         const placements = shift(
           tasks,
           curves.map((values) => regionOf(values, 3)),
-          { slack, interrupts, roams: true },
+          { slack, canInterrupt: interrupts, canMove: true },
         );
         const heldAt = (region, time) =>
           sum(placements, (each, i) =>

@@ -59,7 +59,11 @@ const assumptions = {
       sweep: "0, 0.05, 0.1, 0.25, 0.5, 1",
     },
   ),
-  watts: assumption(positive(10), "Watts a processor", "The power that one processor draws while it runs a job."),
+  watts: assumption(
+    positive(10),
+    "Watts a processor",
+    "The power that one processor draws while it runs a job.",
+  ),
   pue: assumption(
     z.number().min(1).max(10).default(1.3),
     "PUE",
@@ -68,9 +72,14 @@ const assumptions = {
       sweep: "1, 1.1, 1.3, 1.6, 2",
     },
   ),
-  data: assumption(amount(0), "Data a job (GB)", "The data that must be sent for one job to run in another region.", {
-    sweep: "0, 1, 10, 100, 1000",
-  }),
+  data: assumption(
+    amount(0),
+    "Data a job (GB)",
+    "The data that must be sent for one job to run in another region.",
+    {
+      sweep: "0, 1, 10, 100, 1000",
+    },
+  ),
   transfer: assumption(
     amount(0.02),
     "Transfer (kWh a GB)",

@@ -9,7 +9,7 @@ import type { Measure } from "../../trace/columns";
 import { formatNumber } from "../../trace/format";
 import { spreadsFigure } from "../charts/bars";
 import { policyMenu } from "../charts/menus";
-import { type Caption, elapsedAxis, framed, timelineFigure } from "../charts/timelines";
+import { type Caption, elapsedAxis, figureBase, timelineFigure } from "../charts/timelines";
 import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 
@@ -27,9 +27,9 @@ export interface Detail {
   sites: { count: number; names: string[]; saving: number; isExact: boolean }[];
 }
 
-type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
+type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
-export function explain(outcome: Shown, viewport: Viewport) {
+export function explain(outcome: Results, viewport: Viewport) {
   const { scores, detail, clock } = outcome;
   const { regions, runs, firstHour, sites } = detail;
   const { menu, policy } = policyMenu(viewport, scores);
@@ -107,7 +107,8 @@ export function explain(outcome: Shown, viewport: Viewport) {
       timelineFigure(
         {
           id: "intensity",
-          title: "Carbon intensity over time", hint: "One line per region, from the hour of the first submission",
+          title: "Carbon intensity over time",
+          hint: "One line per region, from the hour of the first submission",
         },
         clock,
         { x: elapsedAxis(Math.ceil(hours / stride) * stride * HOUR), y: INTENSITY },
@@ -120,7 +121,11 @@ export function explain(outcome: Shown, viewport: Viewport) {
         })),
       ),
       spreadsFigure(
-        { id: "delays", title: "Job delay by policy", hint: "How much later each job ends than if it started on submission" },
+        {
+          id: "delays",
+          title: "Job delay by policy",
+          hint: "How much later each job ends than if it started on submission",
+        },
         clock,
         {
           x: { label: "Delay", unit: "duration" },
@@ -133,13 +138,13 @@ export function explain(outcome: Shown, viewport: Viewport) {
 }
 
 function hoursFigure(
-  { detail: { regions }, clock }: Shown,
+  { detail: { regions }, clock }: Results,
   caption: Caption,
   measure: Measure,
   values: number[][],
 ): Figure {
-  const marks = values.flatMap((own, row) =>
-    own.map((value, column) => ({
+  const marks = values.flatMap((byHour, row) =>
+    byHour.map((value, column) => ({
       column,
       row,
       value,
@@ -148,7 +153,7 @@ function hoursFigure(
     })),
   );
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     legend: false,
     x: bandAxis("Hour of day (trace time)", range(24).map(String)),
     y: bandAxis(
@@ -168,7 +173,7 @@ function hoursFigure(
   };
 }
 
-export function tablesOf({ detail: { regions, runs, sites }, scores, clock }: Shown): Table[] {
+export function tablesOf({ detail: { regions, runs, sites }, scores, clock }: Results): Table[] {
   return [
     {
       id: "placed",

@@ -19,14 +19,14 @@ const MOST_HOURS = 200_000;
 const PERSISTENCE = 0.97;
 
 /** The mean in g/kWh and, as shares of it, the noon dip, the evening rise and the weather's deviation. */
-const MADE_UP_GRIDS = {
+const SYNTHETIC_GRIDS = {
   "Synthetic coal": [600, 0.08, 0.06, 0.08],
   "Synthetic solar": [300, 0.6, 0.2, 0.08],
   "Synthetic wind": [250, 0.05, 0.12, 0.4],
   "Synthetic gas": [400, 0.03, 0.08, 0.05],
 };
 
-function madeUpCurve(
+function syntheticCurve(
   [mean, noon, evening, weather]: number[],
   firstHour: number,
   hours: number,
@@ -55,9 +55,9 @@ function curvesFor({ jobs, inputs, random }: TrialContext, from: number, hours: 
       standing: "synthetic",
       detail: "four synthetic grids, with daily cycles and weather",
     };
-    const curves = Object.entries(MADE_UP_GRIDS).map(([name, grid]) => ({
+    const curves = Object.entries(SYNTHETIC_GRIDS).map(([name, grid]) => ({
       name,
-      hourly: madeUpCurve(grid, firstHour, hours, random),
+      hourly: syntheticCurve(grid, firstHour, hours, random),
     }));
     return { curves, source };
   }
@@ -86,7 +86,11 @@ function checkFit(slice: Slice, { name, processors }: Region): void {
 }
 
 /** Time 0 is the start of the hour of the first submission. The home region comes first. */
-export function worldOf(context: TrialContext, parameters: Assumptions, longestSlack: number) {
+export function regionsAndTasks(
+  context: TrialContext,
+  parameters: Assumptions,
+  longestSlack: number,
+) {
   const { jobs, random } = context;
   const slice = sliceOf(jobs, parameters);
   const first = jobs.numbers("submit")[slice.rows[0]];
@@ -119,9 +123,9 @@ export function worldOf(context: TrialContext, parameters: Assumptions, longestS
   const peak = peakOf(tasks.map(({ submit, runtime, width }) => [submit, submit + runtime, width]));
   const normal = normalDraws(random);
   const regions = sort(truths, (each) => each !== home).map(({ name, truth }, place): Region => {
-    const own = table.rows.find((row) => isNamed(row.name)(name));
+    const tableRow = table.rows.find((row) => isNamed(row.name)(name));
     const deviation = parameters.error * truth.mean;
-    const usual = peak * (place === 0 ? parameters.capacity : parameters.away);
+    const defaultProcessors = peak * (place === 0 ? parameters.capacity : parameters.away);
     return {
       name,
       truth,
@@ -129,8 +133,8 @@ export function worldOf(context: TrialContext, parameters: Assumptions, longestS
         deviation > 0
           ? new Intensity(truth.hourly.map((value) => Math.max(0, value + deviation * normal())))
           : truth,
-      kilowatts: (parameters.watts / 1000) * (own?.pue || parameters.pue),
-      processors: own && own.processors >= 0 ? own.processors : usual,
+      kilowatts: (parameters.watts / 1000) * (tableRow?.pue || parameters.pue),
+      processors: tableRow && tableRow.processors >= 0 ? tableRow.processors : defaultProcessors,
       transfer:
         place === 0
           ? 0
@@ -139,7 +143,9 @@ export function worldOf(context: TrialContext, parameters: Assumptions, longestS
   });
   checkFit(slice, regions[0]);
 
-  const strays = table.rows.filter((row) => !names.some(isNamed(row.name))).map(({ name }) => name);
+  const unmatched = table.rows
+    .filter((row) => !names.some(isNamed(row.name)))
+    .map(({ name }) => name);
   const sizes = regions.map(({ name, processors }) => `${name} ${formatNumber(processors)}`);
   const sources: Source[] = [
     slice.sources.jobs,
@@ -156,11 +162,13 @@ export function worldOf(context: TrialContext, parameters: Assumptions, longestS
             ...table.source,
             detail:
               table.source.detail +
-              (strays.length > 0 ? `; no region is called ${listed.format(strays)}` : ""),
+              (unmatched.length > 0 ? `; no region is called ${listed.format(unmatched)}` : ""),
           },
         ]
       : []),
-    ...(parameters.error > 0 ? [synthetic("Forecast", "the true intensity plus Gaussian noise")] : []),
+    ...(parameters.error > 0
+      ? [synthetic("Forecast", "the true intensity plus Gaussian noise")]
+      : []),
   ];
   return { tasks, regions, sources, firstHour: calendarOf(jobs.clock).hour(first) };
 }

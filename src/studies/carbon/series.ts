@@ -55,15 +55,15 @@ function hourlyIn(samples: Jobs, title: string): Hourly[] {
   const time = samples.numbers("time");
   return stretchesOf(codes).flatMap(({ code, first, end }) => {
     const stem = (texts[code] ?? title).replace(/^.*[/\\]/, "").replace(/(\.[a-z]\w{1,6})+$/i, "");
-    const own = (named.length > 0 ? named : measures).flatMap((measure) => {
+    const columns = (named.length > 0 ? named : measures).flatMap((measure) => {
       const values = samples.numbers(measure);
       const rows = range(first, end).filter((row) => values[row] >= 0);
       return rows.length > 0 ? [{ label: samples.label(measure), values, rows }] : [];
     });
-    if (own.length === 0)
+    if (columns.length === 0)
       throw new InputError(`${stem} has no intensity of 0 or more. Give another series.`);
     // Of several columns that are named as intensities, the first is taken. Other columns are regions.
-    return (named.length > 0 ? own.slice(0, 1) : own).map(
+    return (named.length > 0 ? columns.slice(0, 1) : columns).map(
       ({ label, values, rows }, _, { length }) => {
         const name = length > 1 ? label : stem;
         const start =
@@ -101,21 +101,21 @@ function hourlyIn(samples: Jobs, title: string): Hourly[] {
  */
 export function aligned(series: Hourly, clock: Clock, from: number, hours: number) {
   const { name, start, values, samples } = series;
-  const [own, span, needed] = [calendarOf(series.clock), values.length * HOUR, hours * HOUR];
+  const [calendar, span, needed] = [calendarOf(series.clock), values.length * HOUR, hours * HOUR];
   const covers = (offset: number) => offset >= 0 && offset + needed <= span;
   const actual = from + (clock.origin ?? NaN) - start - (series.clock.origin ?? NaN);
   const wall = calendarOf(clock).toWall(from);
-  const firstYear = Math.floor((own.toWall(start) - wall) / YEAR);
+  const firstYear = Math.floor((calendar.toWall(start) - wall) / YEAR);
   const offsets = range(firstYear, firstYear + span / YEAR + 2).map(
-    (years) => own.fromWall(wall + Math.round((years * YEAR) / WEEK) * WEEK) - start,
+    (years) => calendar.fromWall(wall + Math.round((years * YEAR) / WEEK) * WEEK) - start,
   );
   const cycle = span >= WEEK ? WEEK : DAY;
-  const lap = span - (span % cycle);
+  const loopLength = span - (span % cycle);
   const inSeason = covers(actual) ? actual : offsets.find(covers);
-  const offset = inSeason ?? ((offsets[0] % lap) + lap) % lap;
+  const offset = inSeason ?? ((offsets[0] % loopLength) + loopLength) % loopLength;
   const first = Math.round(offset / HOUR);
   const used = range(first, first + hours).map((hour) =>
-    inSeason === undefined ? hour % (lap / HOUR) : hour,
+    inSeason === undefined ? hour % (loopLength / HOUR) : hour,
   );
   const hourly = Float64Array.from(used, (hour) => values[hour]);
   const filled = used.filter((hour) => samples[hour] === 0).length;
@@ -125,7 +125,8 @@ export function aligned(series: Hourly, clock: Clock, from: number, hours: numbe
     );
 
   const matched = `the trace's ${formatTime(from, clock)} is its ${formatTime(start + first * HOUR, series.clock)}`;
-  const repeating = offset + needed > lap ? `, and it repeats every ${formatDuration(lap)}` : "";
+  const repeating =
+    offset + needed > loopLength ? `, and it repeats every ${formatDuration(loopLength)}` : "";
   const how = covers(actual)
     ? "covers the trace's own dates"
     : inSeason === undefined

@@ -34,12 +34,12 @@ export interface Placement {
   isMiss?: boolean;
 }
 
-export interface Freedom {
+export interface Flexibility {
   slack: number;
   /** Whether a job may run outside the home region, which is the first. */
-  roams?: boolean;
-  interrupts?: boolean;
-  foresees?: boolean;
+  canMove?: boolean;
+  canInterrupt?: boolean;
+  hasPerfectForecast?: boolean;
 }
 
 export const gramsOf = (
@@ -62,7 +62,7 @@ export function cleanestWindow(
   intensity: Intensity,
 ): Piece[] | undefined {
   let [best, least] = [NaN, Infinity];
-  function weigh(start: number): void {
+  function consider(start: number): void {
     const grams = intensity.between(start, start + runtime);
     if (grams < least * (1 - TIE) || (grams <= least * (1 + TIE) && start < best))
       [best, least] = [start, grams];
@@ -71,12 +71,12 @@ export function cleanestWindow(
     const last = Math.min(to - runtime, latest);
     // Not `last < from`, which rounding can make true of a job that fits exactly.
     if (from + runtime > to || from > latest) continue;
-    weigh(from);
+    consider(from);
     if (last <= from) continue;
-    weigh(last);
+    consider(last);
     for (const lead of [0, runtime])
       for (let hour = Math.ceil((from + lead) / HOUR); hour * HOUR - lead < last; hour++)
-        weigh(Math.max(from, hour * HOUR - lead));
+        consider(Math.max(from, hour * HOUR - lead));
   }
   return Number.isNaN(best) ? undefined : [[best, best + runtime]];
 }
@@ -100,10 +100,15 @@ function cleanestHours(free: Piece[], runtime: number, intensity: Intensity): Pi
 export function shift(
   tasks: Task[],
   regions: Region[],
-  freedom: Freedom,
+  flexibility: Flexibility,
   onProgress?: OnProgress,
 ): Placement[] {
-  const { slack, roams, interrupts, foresees } = freedom;
+  const {
+    slack,
+    canMove: roams,
+    canInterrupt: interrupts,
+    hasPerfectForecast: foresees,
+  } = flexibility;
   const open = roams ? regions : regions.slice(0, 1);
   const profiles = open.map(({ processors }) => new Profile([0], [processors * (1 + TIE)]));
   return tasks.map((task, i) => {

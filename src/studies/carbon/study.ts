@@ -6,29 +6,43 @@ import { byPolicy, runEachPolicy, type Study } from "../frame/study";
 import { shareText, withoutRoundingError } from "../frame/words";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain, tablesOf } from "./figures";
-import { worldOf } from "./regions";
-import { type Freedom, gramsOf, type Placement, type Region, shift, type Task } from "./shifting";
+import { regionsAndTasks } from "./regions";
+import {
+  type Flexibility,
+  gramsOf,
+  type Placement,
+  type Region,
+  shift,
+  type Task,
+} from "./shifting";
 import { bestSites, leastGrams } from "./sites";
 
 const SLACKS = [0, 3, 6, 12, 24, 48].map((hours) => hours * HOUR);
 const MOST_SITES_CHARTED = 8;
 /** A site that adds less than this to the saving is not advised. */
-const WORTH_A_SITE = 0.001;
+const LEAST_SAVING_PER_SITE = 0.001;
 
-const policiesWith = (slack: number): (Policy & Freedom)[] => [
-  { id: "both", name: "Later or elsewhere", role: "method", slack, roams: true },
+const policiesWith = (slack: number): (Policy & Flexibility)[] => [
+  { id: "both", name: "Later or elsewhere", role: "method", slack, canMove: true },
   {
     id: "interruptible",
     name: "Interruptible too",
     role: "variant",
     slack,
-    roams: true,
-    interrupts: true,
+    canMove: true,
+    canInterrupt: true,
   },
   { id: "at-once", name: "At once, at home", role: "baseline", slack: 0 },
   { id: "later", name: "Later only", role: "baseline", slack },
-  { id: "elsewhere", name: "Elsewhere only", role: "baseline", slack: 0, roams: true },
-  { id: "foresight", name: "Perfect forecast", role: "ideal", slack, roams: true, foresees: true },
+  { id: "elsewhere", name: "Elsewhere only", role: "baseline", slack: 0, canMove: true },
+  {
+    id: "foresight",
+    name: "Perfect forecast",
+    role: "ideal",
+    slack,
+    canMove: true,
+    hasPerfectForecast: true,
+  },
 ];
 
 const workOf = ({ runtime, width }: Task) => (runtime * width) / HOUR;
@@ -55,7 +69,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   trial(context, parameters) {
     const { slack } = parameters;
     const slacks = [...new Set([...SLACKS, slack])].sort((a, b) => a - b);
-    const { tasks, regions, sources, firstHour } = worldOf(
+    const { tasks, regions, sources, firstHour } = regionsAndTasks(
       context,
       parameters,
       slacks[slacks.length - 1],
@@ -64,8 +78,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       sum(placements, ({ region, pieces }, i) => gramsOf(tasks[i], regions[region], pieces));
     const atOnce = gramsIn(shift(tasks, regions, { slack: 0 }));
     const savingOf = (grams: number) => withoutRoundingError(1 - grams / atOnce);
-    const outcomes = runEachPolicy(policiesWith(slack), context, (freedom, onProgress) => {
-      const placements = shift(tasks, regions, freedom, onProgress);
+    const outcomes = runEachPolicy(policiesWith(slack), context, (flexibility, onProgress) => {
+      const placements = shift(tasks, regions, flexibility, onProgress);
       const delays = placements.map(({ pieces }, i) =>
         Math.max(0, pieces[pieces.length - 1][1] - (tasks[i].submit + tasks[i].runtime)),
       );
@@ -86,10 +100,10 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       const grams = leastGrams(tasks, regions, slack);
       const wanted = Math.min(parameters.sites, regions.length - 1);
       const counts = new Set([...range(Math.min(regions.length, MOST_SITES_CHARTED + 1)), wanted]);
-      const bySlack = (roams: boolean) =>
+      const bySlack = (canMove: boolean) =>
         slacks.map((x) => ({
           x,
-          y: savingOf(gramsIn(shift(tasks, regions, { slack: x, roams }))),
+          y: savingOf(gramsIn(shift(tasks, regions, { slack: x, canMove }))),
         }));
       return {
         firstHour,
@@ -127,7 +141,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         `${start}; running later saves ${saving()}.`,
         "Running or building elsewhere needs a series for a second region.",
       ];
-    const fewest = sites.find((each) => each.saving > built.saving - WORTH_A_SITE) ?? built;
+    const fewest =
+      sites.find((each) => each.saving > built.saving - LEAST_SAVING_PER_SITE) ?? built;
     const building =
       fewest.count > 0
         ? `building in ${listed.format(fewest.names)} would raise that to ${shareText(fewest.saving)}`

@@ -3,7 +3,7 @@ import { bandAxis, linearAxis, signedAxis } from "../../figures/charts/axes";
 import { type Colour, type Figure, SPREAD_PARTS } from "../../figures/figure";
 import type { Clock } from "../../math/calendar";
 import type { Measure } from "../../trace/columns";
-import { type Caption, framed } from "./timelines";
+import { type Caption, figureBase } from "./timelines";
 
 interface Rows {
   x: Measure;
@@ -19,7 +19,7 @@ export function stackedFigure(
 ): Figure {
   const shown = parts.filter(({ values }) => values.some((value) => value > 0));
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     x: linearAxis(
       x.label,
       x.unit,
@@ -43,17 +43,22 @@ export function spreadsFigure(
   caption: Caption,
   clock: Clock,
   { x, y }: Rows,
-  values: ArrayLike<number>[], seriesName = x.label): Figure {
-  const marks = values.map((own, row) => ({
+  values: ArrayLike<number>[],
+  seriesName = x.label,
+): Figure {
+  const marks = values.map((rowValues, row) => ({
     row,
     note: [y.rows[row]],
     quantiles: Object.values(SPREAD_PARTS).map(
-      (share) => quantile(Float64Array.from(own), share) ?? 0,
+      (share) => quantile(Float64Array.from(rowValues), share) ?? 0,
     ),
   }));
   return {
-    ...framed(
-      { ...caption, hint: `${caption.hint}. Boxes show quartiles, and whiskers the 5th and 95th percentiles` },
+    ...figureBase(
+      {
+        ...caption,
+        hint: `${caption.hint}. Boxes show quartiles, and whiskers the 5th and 95th percentiles`,
+      },
       clock,
     ),
     x: signedAxis(

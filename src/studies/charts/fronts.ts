@@ -6,7 +6,7 @@ import type { Clock } from "../../math/calendar";
 import { capitalised } from "../../trace/format";
 import type { Scores } from "../frame/scores";
 import { menuOf } from "./menus";
-import { framed } from "./timelines";
+import { figureBase } from "./timelines";
 
 /** Values within this relative distance count as equal. */
 const ROUNDING = 1e-9;
@@ -28,14 +28,14 @@ export function pointChoice(
   viewport: Viewport,
   label: string,
   points: (Point & { name: string })[],
-  usual: number,
+  defaultIndex: number,
 ) {
   const menu = menuOf(
     viewport,
     "point",
     label,
     points.map(({ name }, place) => [`${place}`, name]),
-    usual,
+    defaultIndex,
   );
   const chosen = Number(menu.value);
   const marks = points.map(
@@ -68,7 +68,7 @@ export function tradeOffFigure<M extends string>(
     hint: `One point per policy; the ${y.better === "higher" ? "top" : "bottom"} ${x.better === "higher" ? "right" : "left"} is best`,
   };
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     x: snugAxis(
       x,
       points.map((point) => point.x),

@@ -5,7 +5,7 @@ import type { Viewport } from "../../figures/presentation";
 import type { Clock } from "../../math/calendar";
 import { Coverage } from "../../math/coverage";
 import { formatValue } from "../../trace/format";
-import { type Caption, framed } from "./timelines";
+import { type Caption, figureBase } from "./timelines";
 
 const MOST_BOXES = 3000;
 const MARGIN = 0.08;
@@ -25,7 +25,7 @@ export interface Lanes {
   /** Named lanes go down the axis, and numbered ones up it from 1. */
   y: { label: string; lanes: string[] | number };
   kinds: { name: string; colour: Colour }[];
-  stays: LaneInterval[];
+  intervals: LaneInterval[];
   /** The share of each lane's height, from its top, that the boxes fill. */
   depth?: number;
 }
@@ -34,7 +34,7 @@ export interface Lanes {
 export function lanesFigure(
   caption: Caption,
   clock: Clock,
-  { x: whole, y: { label, lanes }, kinds, stays, depth = 1 }: Lanes,
+  { x: whole, y: { label, lanes }, kinds, intervals, depth = 1 }: Lanes,
   viewport: Viewport,
 ): Figure {
   const [from, to] = viewport.zoom ?? [whole.from, whole.to];
@@ -49,32 +49,38 @@ export function lanesFigure(
       : { bottom: lane + depth - MARGIN, top: lane + MARGIN };
   const asked = askedOf(viewport, caption.id);
   const dense = asked.dense ?? { ...gridSize(viewport, caption.id, 1), x, y };
-  const visible = stays.filter((stay) => stay.to > dense.x.from && stay.from < dense.x.to);
+  const visible = intervals.filter(
+    (interval) => interval.to > dense.x.from && interval.from < dense.x.to,
+  );
   const write = (time: number) => formatValue(time, x.unit, clock);
-  const boxOf = (stay: LaneInterval): Box => ({
-    left: stay.from,
-    right: stay.to,
-    ...edgesOf(stay),
-    note: [stay.name, `From ${write(stay.from)}, for ${write(stay.to - stay.from)}`],
+  const boxOf = (interval: LaneInterval): Box => ({
+    left: interval.from,
+    right: interval.to,
+    ...edgesOf(interval),
+    note: [
+      interval.name,
+      `From ${write(interval.from)}, for ${write(interval.to - interval.from)}`,
+    ],
   });
   const layers = kinds.flatMap((look, kind): Layer[] => {
-    const own = visible.filter((stay) => stay.kind === kind);
-    if (own.length === 0) return [];
-    const common = { ...look, items: asked.items ? itemsOf(own.map(boxOf)) : undefined };
-    if (visible.length <= MOST_BOXES) return [{ ...common, kind: "boxes", marks: own.map(boxOf) }];
+    const ofKind = visible.filter((interval) => interval.kind === kind);
+    if (ofKind.length === 0) return [];
+    const common = { ...look, items: asked.items ? itemsOf(ofKind.map(boxOf)) : undefined };
+    if (visible.length <= MOST_BOXES)
+      return [{ ...common, kind: "boxes", marks: ofKind.map(boxOf) }];
     const { columns, rows } = dense;
     const coverage = new Coverage(columns, rows);
     const across = (time: number) =>
       ((time - dense.x.from) / (dense.x.to - dense.x.from)) * columns;
     const up = (place: number) => ((place - y.from) / (y.to - y.from)) * rows;
-    for (const stay of own) {
-      const { bottom, top } = edgesOf(stay);
-      coverage.add(across(stay.from), across(stay.to), up(bottom), up(top), 1);
+    for (const interval of ofKind) {
+      const { bottom, top } = edgesOf(interval);
+      coverage.add(across(interval.from), across(interval.to), up(bottom), up(top), 1);
     }
     return [{ ...common, kind: "grid", holds: "shares", columns, rows, values: coverage.cells() }];
   });
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     tip: "Drag to zoom in",
     x,
     y,

@@ -7,9 +7,9 @@ export function menuOf(
   name: string,
   label: string,
   choices: [value: string, text: string][],
-  usual = 0,
+  defaultIndex = 0,
 ): Menu {
-  const [value] = choices.find(([each]) => each === options?.[name]) ?? choices[usual];
+  const [value] = choices.find(([each]) => each === options?.[name]) ?? choices[defaultIndex];
   return { name, label, value, choices };
 }
 

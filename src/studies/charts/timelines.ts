@@ -41,7 +41,7 @@ export interface Caption {
 }
 
 /** The fields that every figure of a study shares. */
-export const framed = (caption: Caption, clock: Clock) => ({
+export const figureBase = (caption: Caption, clock: Clock) => ({
   ...caption,
   source: caption.id,
   clock,
@@ -71,7 +71,7 @@ export function timelineFigure(
   lines: Timeline[],
 ): Figure {
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     x,
     y: linearAxis(
       label,
@@ -92,7 +92,7 @@ export function timelineFigure(
 }
 
 /** Gives the figures the same upper limit on one axis. */
-export function sharing(axis: "x" | "y", figures: Figure[]): Figure[] {
+export function withSharedAxis(axis: "x" | "y", figures: Figure[]): Figure[] {
   const to = Math.max(...figures.map((figure) => figure[axis].to));
   return figures.map((figure) => ({ ...figure, [axis]: { ...figure[axis], to } }));
 }

@@ -15,7 +15,7 @@ import { type Cloud, type Job, simulate } from "./simulation";
 
 const ROUNDS_OF_THE_LONGEST = 2;
 const DEADLINE_OVER_ON_DEMAND = 1.05;
-const MOST_USUAL_INSTANCES = 2000;
+const MOST_DEFAULT_INSTANCES = 2000;
 
 /** The jobs as they would run in the cloud, and the cloud's settings with defaults filled in. */
 export function burstOf(context: StudyData, parameters: Assumptions) {
@@ -51,7 +51,10 @@ export function burstOf(context: StudyData, parameters: Assumptions) {
     jobs,
     ({ runtime, width, instances }) => runtime * (instances > 1 ? instances : width / type.cores),
   );
-  const enough = Math.min(MOST_USUAL_INSTANCES, Math.ceil(work / longest / ROUNDS_OF_THE_LONGEST));
+  const enough = Math.min(
+    MOST_DEFAULT_INSTANCES,
+    Math.ceil(work / longest / ROUNDS_OF_THE_LONGEST),
+  );
   const { fleet = widest.instances + enough } = parameters;
   if (fleet < widest.instances)
     throw new InputError(
@@ -63,12 +66,12 @@ export function burstOf(context: StudyData, parameters: Assumptions) {
     cores: type.cores,
     price: type.price * parameters.prices,
   };
-  function usualDeadline(): number {
+  function defaultDeadline(): number {
     const { makespan } = simulate(jobs, { ...cloud, spotShare: 0 }, seededRandom(1));
     const step = makespan > 10 * HOUR ? HOUR : MINUTE;
     return step * Math.ceil((DEADLINE_OVER_ON_DEMAND * makespan) / step);
   }
-  const { deadline = usualDeadline() } = parameters;
+  const { deadline = defaultDeadline() } = parameters;
 
   const waits = gather(context.jobs.numbers("wait"), slice.rows);
   const unknownWaits = waits.filter(Number.isNaN).length;

@@ -92,7 +92,7 @@ test("the parts of the cost sum to the bill, the fleet keeps its limit, and noth
         cloud,
         seededRandom(1),
         {
-          onSpell: (_, from, to, cores) => spells.push({ from, to, cores }),
+          onInterval: (_, from, to, cores) => spells.push({ from, to, cores }),
           onAttempt: (job, lanes, from, to) =>
             attempts.push(
               ...lanes.map((lane) => ({ lane, from, to, cores: job.width / lanes.length })),

@@ -13,8 +13,8 @@ import {
 } from "../inputs/parameters";
 import { INSTANCES } from "../inputs/tables";
 
-const time = (usual: number, label: string, help: string) =>
-  assumption(amount(usual, 1e7), label, help, { unit: "duration" });
+const time = (defaultValue: number, label: string, help: string) =>
+  assumption(amount(defaultValue, 1e7), label, help, { unit: "duration" });
 
 const assumptions = {
   ...slice(200),
@@ -42,10 +42,15 @@ const assumptions = {
     "If unset, enough for the widest job, and as many more as would do all the work in twice the time of the longest.",
   ),
   prices,
-  spotShare: assumption(share(1), "Spot share", "The share of the method's instances that are spot instances.", {
-    unit: "share",
-    sweep: "0, 0.25, 0.5, 0.75, 1",
-  }),
+  spotShare: assumption(
+    share(1),
+    "Spot share",
+    "The share of the method's instances that are spot instances.",
+    {
+      unit: "share",
+      sweep: "0, 0.25, 0.5, 0.75, 1",
+    },
+  ),
   spotPrice: assumption(share(0.3), "Spot price", "As a share of the on-demand price.", {
     unit: "share",
   }),
@@ -66,8 +71,16 @@ const assumptions = {
       sweep: "0, 0.25, 0.5, 0.75, 1",
     },
   ),
-  stormAt: time(7200, "Lost at", "The time of the mass interruption, counted from the request for the cluster."),
-  checkpoint: time(60, "Checkpoint", "The time to write one checkpoint. Their spacing follows Young's formula."),
+  stormAt: time(
+    7200,
+    "Lost at",
+    "The time of the mass interruption, counted from the request for the cluster.",
+  ),
+  checkpoint: time(
+    60,
+    "Checkpoint",
+    "The time to write one checkpoint. Their spacing follows Young's formula.",
+  ),
   communication: assumption(
     share(0.2),
     "Communication",
@@ -90,11 +103,23 @@ const assumptions = {
     { unit: "share" },
   ),
   setUp: time(900, "Set-up", "The time before the first instance can be launched."),
-  launches: assumption(positive(100), "Launches a minute", "The highest rate at which instances are launched."),
+  launches: assumption(
+    positive(100),
+    "Launches a minute",
+    "The highest rate at which instances are launched.",
+  ),
   boot: time(180, "Boot", "The time that an instance takes to boot, which is billed."),
-  idleTimeout: time(300, "Idle timeout", "How long an instance that is not needed is kept before it is released."),
+  idleTimeout: time(
+    300,
+    "Idle timeout",
+    "How long an instance that is not needed is kept before it is released.",
+  ),
   tearDown: time(300, "Tear-down", "The time to shut the cluster down after the last job."),
-  headPrice: assumption(amount(0.5), "Head node an hour", "The hourly price of the head node, paid from set-up to tear-down."),
+  headPrice: assumption(
+    amount(0.5),
+    "Head node an hour",
+    "The hourly price of the head node, paid from set-up to tear-down.",
+  ),
 };
 export type Assumptions = ParametersOf<typeof assumptions>;
 

@@ -9,12 +9,12 @@ import { counted } from "../../trace/format";
 import { stackedFigure } from "../charts/bars";
 import { pointChoice } from "../charts/fronts";
 import { type LaneInterval, lanesFigure } from "../charts/lanes";
-import { elapsedAxis, framed } from "../charts/timelines";
+import { elapsedAxis, figureBase } from "../charts/timelines";
 import type { StudyOutcome } from "../frame/study";
 import { shareText } from "../frame/words";
 import type { Assumptions, MetricId } from "./declaration";
 import type { Phase } from "./fleet";
-import { HOMES, type suitabilityOf } from "./suitability";
+import { type suitabilityOf, VERDICTS } from "./suitability";
 
 export const PHASES: { id: Phase; name: string; colour: Colour }[] = [
   { id: "busy", name: "Running jobs", colour: "selected" },
@@ -40,13 +40,13 @@ export interface Detail {
   suitability: ReturnType<typeof suitabilityOf>;
 }
 
-type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
+type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
 const spotName = (share: number) => (share > 0 ? `${shareText(share)} spot` : "On demand");
 const nameOf = ({ fleet, spotShare }: Choice) =>
   `${counted(fleet, "instance")}, ${spotName(spotShare).toLowerCase()}`;
 
-export function explain(outcome: Shown, viewport: Viewport) {
+export function explain(outcome: Results, viewport: Viewport) {
   const { scores, detail, clock } = outcome;
   const points = detail.choices.map((each) => ({
     x: each.makespan.mean,
@@ -84,8 +84,8 @@ export function explain(outcome: Shown, viewport: Viewport) {
           hint: "Total on-demand cost of the jobs in each class",
         },
         clock,
-        { x: { label: "Cost on demand", unit: "number" }, y: { label: "Verdict", rows: HOMES } },
-        [{ name: "Cost on demand", colour: "selected", values: HOMES.map(costOf) }],
+        { x: { label: "Cost on demand", unit: "number" }, y: { label: "Verdict", rows: VERDICTS } },
+        [{ name: "Cost on demand", colour: "selected", values: VERDICTS.map(costOf) }],
       ),
       frontFigure(outcome, choice),
       lifeCycleFigure(outcome, shown),
@@ -103,7 +103,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
             { name: "Ran to its end", colour: "selected" },
             { name: "Interrupted", colour: "alert" },
           ],
-          stays,
+          intervals: stays,
         },
         viewport,
       ),
@@ -112,7 +112,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
 }
 
 function frontFigure(
-  { detail, clock }: Shown,
+  { detail, clock }: Results,
   { marks, ring }: ReturnType<typeof pointChoice>,
 ): Figure {
   const { choices, deadline, repeats } = detail;
@@ -130,16 +130,16 @@ function frontFigure(
     hint: `One point per fleet size and spot share; bars span the 5th to 95th percentile of ${counted(repeats, "repeat")}`,
   };
   const dots = groups(choices.keys(), (i) => choices[i].spotShare).map(
-    ([share, own], place): Layer => ({
+    ([share, indices], place): Layer => ({
       kind: "points",
       radius: 3.5,
       name: spotName(share),
       colour: [0, 2, 1, 3][place],
-      marks: own.map((i) => marks[i]),
+      marks: indices.map((i) => marks[i]),
     }),
   );
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     tip: "Click a point to see its schedule",
     x: snugAxis({ label: "Makespan", unit: "duration" }, [
       deadline,
@@ -160,7 +160,7 @@ function frontFigure(
   };
 }
 
-function lifeCycleFigure({ parameters, clock }: Shown, choice: Choice): Figure {
+function lifeCycleFigure({ parameters, clock }: Results, choice: Choice): Figure {
   const { phases, lastEnd, end } = choice.course;
   const width = end / phases[0].length;
   const caption = {
@@ -187,7 +187,7 @@ function lifeCycleFigure({ parameters, clock }: Shown, choice: Choice): Figure {
     { x: lastEnd, note: ["The last job ends, and tear-down starts"] },
   ];
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     x: elapsedAxis(end),
     y: linearAxis(
       "vCPUs",
@@ -198,7 +198,7 @@ function lifeCycleFigure({ parameters, clock }: Shown, choice: Choice): Figure {
   };
 }
 
-export function tablesOf({ detail, clock }: Shown): Table[] {
+export function tablesOf({ detail, clock }: Results): Table[] {
   const { choices, suitability } = detail;
   return [
     {

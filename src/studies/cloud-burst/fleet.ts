@@ -24,7 +24,7 @@ export interface Instance {
 }
 
 export type Phase = "booting" | "busy" | "idle";
-export type OnSpell = (phase: Phase, from: number, to: number, cores: number) => void;
+export type OnInterval = (phase: Phase, from: number, to: number, cores: number) => void;
 
 /**
  * The live instances and their bill. The cost of busy cores is attributed by the simulation, job by
@@ -35,12 +35,12 @@ export class Fleet {
   readonly all: Instance[] = [];
   readonly costs = { bill: 0, idle: 0, overhead: 0 };
   readonly #cores: number;
-  readonly #onSpell?: OnSpell;
+  readonly #onInterval?: OnInterval;
   readonly #freeLanes: number[] = [];
 
-  constructor(cores: number, onSpell?: OnSpell) {
+  constructor(cores: number, onInterval?: OnInterval) {
     this.#cores = cores;
-    this.#onSpell = onSpell;
+    this.#onInterval = onInterval;
   }
 
   launch(now: number, isSpot: boolean, hourly: number): Instance {
@@ -68,11 +68,11 @@ export class Fleet {
     instance.since = now;
     if (isReady) {
       this.costs.idle += (now - since) * price * (1 - used / cores);
-      this.#onSpell?.("busy", since, now, used);
-      this.#onSpell?.("idle", since, now, cores - used);
+      this.#onInterval?.("busy", since, now, used);
+      this.#onInterval?.("idle", since, now, cores - used);
     } else {
       this.costs.overhead += (now - since) * price;
-      this.#onSpell?.("booting", since, now, cores);
+      this.#onInterval?.("booting", since, now, cores);
     }
   }
 

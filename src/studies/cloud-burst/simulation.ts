@@ -4,7 +4,7 @@ import { type Event, EventQueue } from "../../math/events";
 import { exponentialDraws, type Random } from "../../math/random";
 import { InputError } from "../../trace/errors";
 import type { Assumptions } from "./declaration";
-import { Fleet, type Instance, type OnSpell, SLACK } from "./fleet";
+import { Fleet, type Instance, type OnInterval, SLACK } from "./fleet";
 
 /** One try at a job's remaining work, with a checkpoint after every `interval` of it. */
 export interface Attempt {
@@ -62,14 +62,14 @@ interface Running extends Attempt {
 }
 
 export interface Observer {
-  onSpell: OnSpell;
+  onInterval: OnInterval;
   onAttempt(job: Job, lanes: number[], from: number, to: number, isInterrupted: boolean): void;
 }
 
 export function simulate(jobs: Job[], cloud: Cloud, random: Random, observer?: Observer) {
   const { cores, idleTimeout, alwaysOnUntil } = cloud;
   const events = new EventQueue();
-  const fleet = new Fleet(cores, observer?.onSpell);
+  const fleet = new Fleet(cores, observer?.onInterval);
   const lifetime = exponentialDraws(random, cloud.interruptions / HOUR);
   const left = jobs.map(({ runtime }) => runtime);
   const restarts = jobs.map(() => 0);

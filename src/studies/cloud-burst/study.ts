@@ -11,11 +11,11 @@ import { type Burst, burstOf } from "./burst";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Choice, type Detail, explain, PHASES, tablesOf } from "./figures";
 import { type Cloud, simulate } from "./simulation";
-import { HOMES, suitabilityOf } from "./suitability";
+import { suitabilityOf, VERDICTS } from "./suitability";
 
 const FLEET_FACTORS = [0.5, 1, 2, 4];
 const SPOT_SHARES = [0, 0.5, 1];
-const MOST_REPEATS_A_POINT = 20;
+const MOST_REPEATS_PER_POINT = 20;
 const LIFE_CYCLE_BINS = 120;
 
 /** The log's own schedule, if it has the waits. */
@@ -52,7 +52,7 @@ function choiceOf({ jobs, deadline }: Burst, cloud: Cloud, seed: number, repeats
   const phases = new Timelines(PHASES.length, end, LIFE_CYCLE_BINS);
   const stays: LaneInterval[] = [];
   simulate(jobs, cloud, seededRandom(seed), {
-    onSpell: (phase, from, to, cores) =>
+    onInterval: (phase, from, to, cores) =>
       phases.add(
         PHASES.findIndex(({ id }) => id === phase),
         from,
@@ -125,8 +125,9 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       },
     ];
     const outcomes = runEachPolicy(policies, context, (policy) => {
-      const play = () => simulate(jobs, policy.cloud, context.random);
-      const { ends, closed, ...run } = policy.cloud.spotShare > 0 ? play() : once(policy.id, play);
+      const runOnce = () => simulate(jobs, policy.cloud, context.random);
+      const { ends, closed, ...run } =
+        policy.cloud.spotShare > 0 ? runOnce() : once(policy.id, runOnce);
       return { metrics: { ...run, onTime: Number(run.makespan <= deadline) } };
     });
 
@@ -135,16 +136,16 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         FLEET_FACTORS.map((factor) => Math.max(burst.fewest, Math.round(factor * cloud.fleet))),
       );
       const shares = [...new Set([...SPOT_SHARES, cloud.spotShare])].sort((a, b) => a - b);
-      const each = Math.min(repeats, MOST_REPEATS_A_POINT);
-      const isOwn = ({ fleet, spotShare }: Pick<Cloud, "fleet" | "spotShare">) =>
+      const each = Math.min(repeats, MOST_REPEATS_PER_POINT);
+      const isConfigured = ({ fleet, spotShare }: Pick<Cloud, "fleet" | "spotShare">) =>
         fleet === cloud.fleet && spotShare === cloud.spotShare;
       const choices = shares.flatMap((spotShare) =>
         Array.from(fleets, (fleet) => {
           const other = { ...cloud, fleet, spotShare };
-          return choiceOf(burst, other, seed, isOwn(other) ? repeats : each);
+          return choiceOf(burst, other, seed, isConfigured(other) ? repeats : each);
         }),
       );
-      const own = choices.findIndex(isOwn);
+      const own = choices.findIndex(isConfigured);
       return { deadline, choices, own, repeats: each, suitability: suitabilityOf(burst) };
     }
     return {
@@ -159,7 +160,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const unknown = suitability.some(({ wait }) => Number.isNaN(wait))
       ? ", counting unknown waits as zero"
       : "";
-    const [spot, onDemand, home] = HOMES.map(
+    const [spot, onDemand, home] = VERDICTS.map(
       (name) => suitability.filter(({ verdict }) => verdict === name).length,
     );
     const meets = scores.mean("onTime", "on-demand") > 0 ? "meet" : "miss";

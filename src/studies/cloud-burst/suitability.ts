@@ -2,7 +2,7 @@ import { HOUR } from "../../math/calendar";
 import { cellAt } from "../../trace/columns";
 import type { Burst } from "./burst";
 
-export const HOMES = ["Suits spot", "Suits on demand", "Better at home"];
+export const VERDICTS = ["Suits spot", "Suits on demand", "Better at home"];
 
 /** Judges each job alone, by comparing the time that the cloud adds with its recorded wait. */
 export function suitabilityOf({ slice, jobs, cloud, waits }: Burst) {
@@ -17,7 +17,7 @@ export function suitabilityOf({ slice, jobs, cloud, waits }: Burst) {
     const suitsSpot = spotLoss <= tolerance && cloud.spotPrice * (1 + spotLoss) < 1;
     return {
       job: cellAt(slice.jobs.find("id"), slice.rows[i]),
-      verdict: HOMES[staysHome ? 2 : suitsSpot ? 0 : 1],
+      verdict: VERDICTS[staysHome ? 2 : suitsSpot ? 0 : 1],
       processors: width,
       runtime: slice.runtime[i],
       wait: waits[i],

@@ -6,7 +6,7 @@ import { seededRandom } from "../../math/random";
 import { seriesOf } from "../../testing/series";
 import { run, SEEDED } from "../../testing/traces";
 import { consolidation } from "./declaration";
-import { CoefficientFit, Crowd, FactorFilter } from "./interference";
+import { CoefficientFit, FactorFilter, HostDemand } from "./interference";
 import { simulate } from "./simulation";
 import { PLACERS } from "./study";
 
@@ -110,7 +110,7 @@ const anyMachines = fc.array(
 test("a host's need is the sum of its guests', and a newcomer adds what was foreseen", () => {
   fc.assert(
     fc.property(anyMachines, (machines) => {
-      const crowd = new Crowd();
+      const crowd = new HostDemand();
       let foreseen = 0;
       for (const { kind, demand } of machines) {
         foreseen += crowd.increase(kind, demand, TRUTH);

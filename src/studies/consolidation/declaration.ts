@@ -13,9 +13,9 @@ import {
   usageSeries,
 } from "../inputs/parameters";
 
-const interference = (usual: number, between: string) =>
+const interference = (defaultValue: number, between: string) =>
   assumption(
-    amount(usual, 10),
+    amount(defaultValue, 10),
     `Interference, ${between}`,
     "The extra share of CPU that a virtual machine needs per full host of demand from such neighbours.",
   );
@@ -50,16 +50,26 @@ const assumptions = {
     "The share of a host that the largest machine's memory takes, where memory is known.",
     { unit: "share" },
   ),
-  network: assumption(share(0.3), "Network-bound", "The share of the virtual machines that are network-bound.", {
-    unit: "share",
-    sweep: "0, 0.25, 0.5, 0.75, 1",
-  }),
+  network: assumption(
+    share(0.3),
+    "Network-bound",
+    "The share of the virtual machines that are network-bound.",
+    {
+      unit: "share",
+      sweep: "0, 0.25, 0.5, 0.75, 1",
+    },
+  ),
   cpuInterference: interference(0.1, "CPU"),
   networkInterference: interference(0.4, "network"),
   mixedInterference: interference(0.2, "mixed"),
-  noise: assumption(amount(0.1, 10), "Measurement noise", "The standard deviation of the error in a measured slowdown.", {
-    sweep: "0, 0.05, 0.1, 0.2, 0.4",
-  }),
+  noise: assumption(
+    amount(0.1, 10),
+    "Measurement noise",
+    "The standard deviation of the error in a measured slowdown.",
+    {
+      sweep: "0, 0.05, 0.1, 0.2, 0.4",
+    },
+  ),
   fill: assumption(
     z.number().min(0.1).max(1).default(0.95),
     "Fill",
@@ -83,7 +93,11 @@ const assumptions = {
     "Idle power (W)",
     "The power of a host that is on but idle. A host that is off draws none.",
   ),
-  busyPower: assumption(amount(75), "Busy power (W)", "The power that full use adds to the idle power."),
+  busyPower: assumption(
+    amount(75),
+    "Busy power (W)",
+    "The power that full use adds to the idle power.",
+  ),
   step: assumption(z.number().min(1).default(60), "Control step", "The time between decisions.", {
     unit: "duration",
   }),

@@ -4,7 +4,7 @@ import type { Viewport } from "../../figures/presentation";
 import { formatDuration } from "../../trace/format";
 import { tradeOffFigure } from "../charts/fronts";
 import { policyMenu } from "../charts/menus";
-import { elapsedAxis, framed, timelineFigure } from "../charts/timelines";
+import { elapsedAxis, figureBase, timelineFigure } from "../charts/timelines";
 import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 
@@ -26,9 +26,9 @@ export interface Detail {
   >;
 }
 
-type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
+type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
-export function explain(outcome: Shown, viewport: Viewport) {
+export function explain(outcome: Results, viewport: Viewport) {
   const { scores, detail, parameters, clock } = outcome;
   const { menu, policy } = policyMenu(viewport, scores);
   const x = elapsedAxis(detail.steps * parameters.step);
@@ -50,12 +50,19 @@ export function explain(outcome: Shown, viewport: Viewport) {
       overTime("hostsOn", "Active hosts", "Hosts that are switched on, under each policy"),
       heatFigure(outcome, policy),
       factorFigure(outcome),
-      overTime("migrations", "Migrations", "Cumulative count under each policy; a migration pauses the virtual machine that moves"),
+      overTime(
+        "migrations",
+        "Migrations",
+        "Cumulative count under each policy; a migration pauses the virtual machine that moves",
+      ),
     ],
   };
 }
 
-function heatFigure({ detail, clock }: Shown, { id, name }: Record<"id" | "name", string>): Figure {
+function heatFigure(
+  { detail, clock }: Results,
+  { id, name }: Record<"id" | "name", string>,
+): Figure {
   const hosts = detail.runs[id].utilisation.filter((line, i) => i === 0 || line.some(Boolean));
   const times = Array.from(hosts[0], (_, column) => formatDuration(column * detail.cell));
   // Rounded times may repeat, and a band's name must be its own.
@@ -66,7 +73,7 @@ function heatFigure({ detail, clock }: Shown, { id, name }: Record<"id" | "name"
     hint: "Stronger colour means higher utilisation; a host with no colour is switched off",
   };
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     legend: false,
     x: bandAxis("Time", columns),
     y: bandAxis(
@@ -94,7 +101,7 @@ function heatFigure({ detail, clock }: Shown, { id, name }: Record<"id" | "name"
   };
 }
 
-function factorFigure({ scores, detail, parameters, clock }: Shown): Figure {
+function factorFigure({ scores, detail, parameters, clock }: Results): Figure {
   const { factors } = detail.runs[scores.method.id];
   const [first, last] = [factors[0].step, factors[factors.length - 1].step + 1];
   const y = { label: "CPU needed, relative to running alone", unit: "ratio" } as const;

@@ -1,5 +1,5 @@
 import { greatest, least, range, sort, sum } from "d3-array";
-import { type Coefficients, Crowd, FactorFilter } from "./interference";
+import { type Coefficients, FactorFilter, HostDemand } from "./interference";
 import type { Machine } from "./machines";
 
 export interface Guest {
@@ -26,7 +26,7 @@ export const guestOf = (machine: Machine, index: number): Guest => ({
 /** A host is switched on while it has guests. */
 export class Host {
   guests: Guest[] = [];
-  readonly crowd = new Crowd();
+  readonly demands = new HostDemand();
   memory = 0;
   /** The number of consecutive steps in which it has appeared overloaded. */
   overloads = 0;
@@ -37,20 +37,20 @@ export class Host {
 
   /** Adds a guest's demand and memory to the totals, or removes them with −1, without moving the guest. */
   book({ machine, demand }: Guest, sign = 1): void {
-    this.crowd.add(machine.kind, demand, sign);
+    this.demands.add(machine.kind, demand, sign);
     this.memory += sign * machine.memory;
   }
 
   setGuests(guests: Guest[]): void {
     this.guests = guests;
     if (!this.isOn) this.overloads = 0;
-    for (const { filter } of guests) filter.doubt();
+    for (const { filter } of guests) filter.resetVariance();
     this.refresh();
   }
 
   /** Recomputes the totals from the guests' current demands. */
   refresh(): void {
-    this.crowd.clear();
+    this.demands.clear();
     this.memory = 0;
     for (const guest of this.guests) {
       guest.demand = guest.machine.demandAt(guest.age);
@@ -59,7 +59,7 @@ export class Host {
   }
 }
 
-export interface Placing {
+export interface PlacementRule {
   /** What the placer takes the interference to be. */
   coefficients: Coefficients;
   fill: number;
@@ -74,11 +74,11 @@ export const byFallingDemand = (guests: Guest[]) => sort(guests, ({ demand }) =>
 export class Fleet {
   readonly hosts: Host[];
   migrations = 0;
-  readonly #placing: Placing;
+  readonly #rule: PlacementRule;
 
-  constructor(size: number, placing: Placing) {
+  constructor(size: number, rule: PlacementRule) {
     this.hosts = range(size).map(() => new Host());
-    this.#placing = placing;
+    this.#rule = rule;
   }
 
   /**
@@ -98,9 +98,9 @@ export class Fleet {
 
   /** Migrates the most slowed guest among those with at least the mean demand. */
   relieve(host: Host, factorOf: (guest: Guest) => number): void {
-    const usual = sum(host.guests, ({ demand }) => demand) / host.guests.length;
+    const meanDemand = sum(host.guests, ({ demand }) => demand) / host.guests.length;
     const large = byFallingDemand(host.guests).filter(
-      ({ demand }, i) => i === 0 || demand >= usual,
+      ({ demand }, i) => i === 0 || demand >= meanDemand,
     );
     const guest = greatest(
       large.filter(({ paused }) => paused === 0),
@@ -130,12 +130,12 @@ export class Fleet {
   }
 
   #needOf(host: Host): number {
-    return host.crowd.need(this.#placing.coefficients);
+    return host.demands.need(this.#rule.coefficients);
   }
 
   #bestFor(guest: Guest, hosts: Host[]): Host | undefined {
-    const { coefficients, fill, cost } = this.#placing;
-    const increaseOn = ({ crowd }: Host) =>
+    const { coefficients, fill, cost } = this.#rule;
+    const increaseOn = ({ demands: crowd }: Host) =>
       crowd.increase(guest.machine.kind, guest.demand, coefficients);
     const feasible = hosts.filter(
       (host) =>
@@ -147,7 +147,7 @@ export class Fleet {
   #move(guest: Guest, from: Host, to: Host): void {
     from.setGuests(from.guests.filter((each) => each !== guest));
     to.setGuests([...to.guests, guest]);
-    guest.paused += this.#placing.pause;
+    guest.paused += this.#rule.pause;
     this.migrations++;
   }
 }

@@ -10,7 +10,7 @@ const [FIRST_VARIANCE, DRIFT, NOISE] = [0.04, 0.001, 0.01];
 const SWEEPS = 30;
 
 /** The demands on one host. */
-export class Crowd {
+export class HostDemand {
   /** By kind. */
   readonly sums = [0, 0];
   readonly #squares = [0, 0];
@@ -60,7 +60,7 @@ export class FactorFilter {
   }
 
   /** Resets the variance, for when the machine's neighbours change. */
-  doubt(): void {
+  resetVariance(): void {
     this.variance = FIRST_VARIANCE;
   }
 }
@@ -74,11 +74,11 @@ export class CoefficientFit {
   readonly #moments = [0, 0, 0];
 
   add(kind: number, alike: number, unlike: number, measured: number): void {
-    const own = 2 * kind;
-    this.#squares[own] += alike ** 2;
+    const sameKind = 2 * kind;
+    this.#squares[sameKind] += alike ** 2;
     this.#squares[1] += unlike ** 2;
-    this.#products[own] += alike * unlike;
-    this.#moments[own] += alike * (measured - 1);
+    this.#products[sameKind] += alike * unlike;
+    this.#moments[sameKind] += alike * (measured - 1);
     this.#moments[1] += unlike * (measured - 1);
   }
 
@@ -86,14 +86,14 @@ export class CoefficientFit {
   solve(): void {
     const { coefficients } = this;
     const products = this.#products;
-    const settle = (i: number, explained: number) => {
+    const update = (i: number, explained: number) => {
       if (this.#squares[i] > 1e-12)
         coefficients[i] = Math.max(0, (this.#moments[i] - explained) / this.#squares[i]);
     };
     for (let sweep = 0; sweep < SWEEPS; sweep++) {
-      settle(0, products[0] * coefficients[1]);
-      settle(2, products[2] * coefficients[1]);
-      settle(1, products[0] * coefficients[0] + products[2] * coefficients[2]);
+      update(0, products[0] * coefficients[1]);
+      update(2, products[2] * coefficients[1]);
+      update(1, products[0] * coefficients[0] + products[2] * coefficients[2]);
     }
   }
 }

@@ -51,15 +51,15 @@ export function simulate(
     fill,
     pause: parameters.pause / parameters.step,
     cost(host, increase) {
-      if (spreads) return host.crowd.need(NONE);
-      if (knows === "nothing") return host.isOn ? -host.crowd.need(NONE) : 1;
+      if (spreads) return host.demands.need(NONE);
+      if (knows === "nothing") return host.isOn ? -host.demands.need(NONE) : 1;
       return busyPower * increase + (host.isOn ? 0 : idlePower);
     },
   });
   const totals = { watts: 0, hostsOn: 0, served: 0, violations: 0, performance: 0 };
 
   const factorOn = ({ machine, demand }: Guest, host: Host) =>
-    host.crowd.factorOn(machine.kind, demand, truth);
+    host.demands.factorOn(machine.kind, demand, truth);
   const believed = (guest: Guest, host: Host) =>
     knows === "measurements"
       ? guest.filter.estimate
@@ -91,7 +91,7 @@ export function simulate(
       if (demand > 0) score(performance);
       if (demand > 0 && knows === "measurements") {
         const measured = factor + noise();
-        const { sums } = host.crowd;
+        const { sums } = host.demands;
         guest.filter.add(measured);
         fit.add(machine.kind, sums[machine.kind] - demand, sums[1 - machine.kind], measured);
       }

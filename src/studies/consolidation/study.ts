@@ -34,9 +34,9 @@ function fleetSize(machines: Machine[], steps: number, spare: number): number {
 }
 
 /** Keeps what the figures need of one run. */
-function recorder(hosts: number, steps: number, stepsACell: number, followed: number) {
-  const cells = Math.ceil(steps / stepsACell);
-  const utilisation = new Timelines(hosts, cells * stepsACell, cells);
+function recorder(hosts: number, steps: number, stepsPerCell: number, followed: number) {
+  const cells = Math.ceil(steps / stepsPerCell);
+  const utilisation = new Timelines(hosts, cells * stepsPerCell, cells);
   const counts = new Timelines(2, steps);
   const factors: Detail["runs"][string]["factors"] = [];
   const observer: Observer = {
@@ -71,8 +71,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const cell = roundLength(Math.max(1, steps / MOST_CELLS) * parameters.step);
     const outcomes = runEachPolicy(PLACERS, context, (placer, onProgress) => {
       const { observer, record } = recorder(hosts, steps, cell / parameters.step, followed);
-      const surroundings = { random: context.random, observer, onProgress };
-      return { ...simulate({ machines, hosts, steps }, placer, parameters, surroundings), record };
+      const options = { random: context.random, observer, onProgress };
+      return { ...simulate({ machines, hosts, steps }, placer, parameters, options), record };
     });
     return {
       outcomes,

@@ -9,31 +9,31 @@ import { HOUR } from "../../math/calendar";
 import { formatDuration, formatNumber } from "../../trace/format";
 import { allocationFigure, type Timetable, timetableFigure } from "../allocation/timetable";
 import { pointChoice } from "../charts/fronts";
-import { framed } from "../charts/timelines";
+import { figureBase } from "../charts/timelines";
 import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 
 const REVENUES_CHARTED = 25;
 
-type Place = Record<"makespan" | "energy", number>;
+type FrontPoint = Record<"makespan" | "energy", number>;
 
 export interface Detail {
   longestJob: number;
   leastEnergy: number;
-  bound: Place[];
-  front: (Timetable & Place)[];
+  bound: FrontPoint[];
+  front: (Timetable & FrontPoint)[];
   /** Indices into `front`. `profitable` is −1 if idling or `offFront` earns most. */
   profitable: number;
   withinBudget: number;
-  minMin?: Timetable & Place;
+  minMin?: Timetable & FrontPoint;
   /** The most profitable schedule, if it is not on the front. */
-  offFront?: Timetable & Place;
+  offFront?: Timetable & FrontPoint;
 }
 
-type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
+type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
-const pointOf = ({ makespan, energy }: Place) => ({ x: makespan, y: energy });
-const nameOf = ({ makespan, energy }: Place) =>
+const pointOf = ({ makespan, energy }: FrontPoint) => ({ x: makespan, y: energy });
+const nameOf = ({ makespan, energy }: FrontPoint) =>
   `${formatDuration(makespan)}, ${formatNumber(energy)} kWh`;
 
 /** The schedules that can be shown, and the index of the most profitable, or −1. */
@@ -42,7 +42,7 @@ function schedulesOf({ front, minMin, offFront, profitable }: Detail) {
   return { schedules, profitable: offFront ? schedules.length - 1 : profitable };
 }
 
-export function explain(outcome: Shown, viewport: Viewport) {
+export function explain(outcome: Results, viewport: Viewport) {
   const { detail, clock } = outcome;
   const { schedules, profitable } = schedulesOf(detail);
   const points = schedules.map((point) => ({
@@ -73,7 +73,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
 }
 
 /** Interpolates the lower bound, which is constant beyond its least-energy vertex. */
-function boundAt(bound: Place[], makespan: number): number {
+function boundAt(bound: FrontPoint[], makespan: number): number {
   const next = bound.findIndex((corner) => corner.makespan >= makespan);
   if (next <= 0) return bound.at(next)?.energy ?? NaN;
   const [a, b] = [bound[next - 1], bound[next]];
@@ -81,7 +81,7 @@ function boundAt(bound: Place[], makespan: number): number {
 }
 
 function frontFigure(
-  { detail, clock }: Shown,
+  { detail, clock }: Results,
   { marks, ring }: ReturnType<typeof pointChoice>,
 ): Figure {
   const { bound, front, minMin } = detail;
@@ -95,7 +95,7 @@ function frontFigure(
     hint: "Points are schedules; the line is a lower bound for any schedule",
   };
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     tip: "Click a point to see its schedule",
     x: snugAxis(
       { label: "Makespan", unit: "duration" },
@@ -131,11 +131,11 @@ function frontFigure(
   };
 }
 
-function profitFigure({ detail, parameters, scores, clock }: Shown): Figure {
+function profitFigure({ detail, parameters, scores, clock }: Results): Figure {
   const { front, offFront, bound, leastEnergy } = detail;
   const most = Math.max(3, 1.5 * parameters.markUp);
   const markUps = range(REVENUES_CHARTED).map((i) => 1 + ((most - 1) * i) / (REVENUES_CHARTED - 1));
-  const curve = (name: string, colour: Colour, places: Place[]) => ({
+  const curve = (name: string, colour: Colour, points: FrontPoint[]) => ({
     name,
     colour,
     plain: true,
@@ -143,7 +143,7 @@ function profitFigure({ detail, parameters, scores, clock }: Shown): Figure {
       x,
       y:
         max(
-          places,
+          points,
           ({ makespan, energy }) =>
             (HOUR * parameters.electricity * (x * leastEnergy - energy)) / makespan,
         ) ?? NaN,
@@ -167,7 +167,7 @@ function profitFigure({ detail, parameters, scores, clock }: Shown): Figure {
   return { ...figure, title: "Profit against revenue" };
 }
 
-export function frontTable({ detail, clock }: Shown): Table {
+export function frontTable({ detail, clock }: Results): Table {
   return {
     id: "front",
     title: "Pareto front",

@@ -92,8 +92,8 @@ export class Programs {
   get front(): Vertex[] {
     const slack = 1 + TOLERANCE / 10;
     const fastest = this.least(0, 1, { makespan: this.least(1, 0).makespan * slack });
-    const thriftiest = this.least(1, 0, { energy: this.least(0, 1).energy * slack });
-    if (!(thriftiest.energy < fastest.energy * (1 - 10 * TOLERANCE))) return [fastest];
+    const leastEnergy = this.least(1, 0, { energy: this.least(0, 1).energy * slack });
+    if (!(leastEnergy.energy < fastest.energy * (1 - 10 * TOLERANCE))) return [fastest];
     let found = 0;
     const between = (a: Vertex, b: Vertex): Vertex[] => {
       const [onTime, onEnergy] = [a.energy - b.energy, b.makespan - a.makespan];
@@ -103,7 +103,7 @@ export class Programs {
       if (valueAt(middle) >= valueAt(a) * (1 - TOLERANCE)) return [];
       return [...between(a, middle), middle, ...between(middle, b)];
     };
-    return [fastest, ...between(fastest, thriftiest), thriftiest];
+    return [fastest, ...between(fastest, leastEnergy), leastEnergy];
   }
 
   /**
@@ -119,9 +119,9 @@ export class Programs {
       costs: [-revenue / unit, ...working.map((energy) => (cost * energy) / unit)],
       constraints: [
         ...terms.shares.map(
-          (own): Constraint => ({ terms: [[0, -1], ...own], atLeast: 0, atMost: 0 }),
+          (row): Constraint => ({ terms: [[0, -1], ...row], atLeast: 0, atMost: 0 }),
         ),
-        ...terms.loads.map((own) => ({ terms: own, atMost: 1 })),
+        ...terms.loads.map((row) => ({ terms: row, atMost: 1 })),
         {
           terms: working.map((energy, i) => [i + 1, energy]),
           atMost: (powerCap * scale) / this.#energyUnit - idle,

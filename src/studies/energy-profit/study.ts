@@ -27,18 +27,18 @@ const MARGINS = [0, 0.002, 0.005, 0.01, 0.02];
 const MOST_TASKS_BY_RULE = 100_000;
 
 /** Seconds and kilowatt-hours, with any pause that the power cap needs. */
-interface Operating {
+interface OperatingPoint {
   schedule: Schedule;
   makespan: number;
   energy: number;
 }
 
-function plantOf(context: TrialContext, parameters: Assumptions) {
+function modelOf(context: TrialContext, parameters: Assumptions) {
   const { bag, types, sources, longestJob } = bagOfTrace(context, parameters, ["idle", "busy"]);
-  const odd = types.find(({ idle, busy }) => idle > busy);
-  if (odd)
+  const invalid = types.find(({ idle, busy }) => idle > busy);
+  if (invalid)
     throw new InputError(
-      `${odd.name} draws ${odd.idle} W idle, and only ${odd.busy} W busy. Correct one in the machine types.`,
+      `${invalid.name} draws ${invalid.idle} W idle, and only ${invalid.busy} W busy. Correct one in the machine types.`,
     );
   const perSecond = (watts: number) => watts / 1000 / HOUR;
   const powers: Powers = {
@@ -47,7 +47,7 @@ function plantOf(context: TrialContext, parameters: Assumptions) {
   };
   const idle = idlePowerOf(bag, powers);
   const cap = (parameters.powerCap ?? Infinity) / HOUR;
-  function operating(schedule: Schedule): Operating {
+  function operating(schedule: Schedule): OperatingPoint {
     const { makespan, amounts } = schedule;
     const energy = energyOf(bag, powers, amounts, makespan);
     const pause = Math.max(0, (energy - cap * makespan) / (cap - idle) || 0);
@@ -68,11 +68,11 @@ function plantOf(context: TrialContext, parameters: Assumptions) {
 export const study: Study<Assumptions, MetricId, Detail> = {
   trial(context, parameters, given) {
     const { electricity: price, powerCap = Infinity } = parameters;
-    const { bag, powers, sources, longestJob, operating, idle, cap, programs } = plantOf(
+    const { bag, powers, sources, longestJob, operating, idle, cap, programs } = modelOf(
       context,
       parameters,
     );
-    const real = ({ amounts, makespan }: Omit<Vertex, "energy">) =>
+    const roundedPoints = ({ amounts, makespan }: Omit<Vertex, "energy">) =>
       [Infinity, makespan].map((ceiling) => operating(scheduleOf(bag, amounts, ceiling)));
     const bound = programs.front;
     const [fastest, thriftiest] = [bound[0], bound[bound.length - 1]];
@@ -89,8 +89,10 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         fastest.makespan + ((thriftiest.makespan - fastest.makespan) * i) / (BLENDS + 1),
       ),
     );
-    const rounded = [...bound, ...(best.vertex ? [best.vertex] : []), ...blends].flatMap(real);
-    const frontIn = (all: Operating[]) =>
+    const rounded = [...bound, ...(best.vertex ? [best.vertex] : []), ...blends].flatMap(
+      roundedPoints,
+    );
+    const frontIn = (all: OperatingPoint[]) =>
       frontOf(
         all,
         ({ makespan }) => makespan,
@@ -100,7 +102,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const { budget = (ends[0].energy + ends[ends.length - 1].energy) / 2 } = parameters;
     const tighter = MARGINS.map((margin) => budget * (1 - margin))
       .filter((energy) => energy > thriftiest.energy && energy < fastest.energy)
-      .flatMap((energy) => real(programs.least(1, 0, { energy })));
+      .flatMap((energy) => roundedPoints(programs.least(1, 0, { energy })));
     const front = frontIn([...rounded, ...tighter]);
     const withinBudget = front.find(({ energy }) => energy <= budget);
     if (!withinBudget)
@@ -108,7 +110,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         `No schedule was found within ${formatNumber(budget)} kWh. The least-energy schedule takes ${formatNumber(front[front.length - 1].energy)} kWh, and none can take under ${formatNumber(thriftiest.energy)}. Raise \`budget\`.`,
       );
 
-    function metricsOf(point?: Operating): Record<MetricId, number> {
+    function metricsOf(point?: OperatingPoint): Record<MetricId, number> {
       const profitBound = HOUR * (best?.bound ?? NaN);
       if (!point)
         return {
@@ -127,7 +129,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         profitBound,
       };
     }
-    const mostProfitableOf = (points: Operating[]) =>
+    const mostProfitableOf = (points: OperatingPoint[]) =>
       greatest([...points, undefined], (point) => metricsOf(point).profit);
     const bestOnFront = mostProfitableOf(front);
     // Idle machines draw power in any case. So at a loss, a slower schedule that is off the front
@@ -145,7 +147,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       id: string,
       name: string,
       role: Policy["role"],
-      point?: Operating,
+      point?: OperatingPoint,
     ): Outcome<MetricId> => ({
       policy: { id, name, role },
       metrics: metricsOf(point),
@@ -154,7 +156,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       bag.order.length <= MOST_TASKS_BY_RULE
         ? operating(byRule("min-min", bag, bag.order))
         : undefined;
-    const drawn = ({ schedule, ...place }: Operating) => ({
+    const drawn = ({ schedule, ...place }: OperatingPoint) => ({
       ...timetableOf(schedule, bag),
       ...place,
     });
@@ -211,7 +213,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     ];
   },
 
-  tables: (scene) => [frontTable(scene)],
+  tables: (outcome) => [frontTable(outcome)],
 
   explain,
 };

@@ -16,9 +16,14 @@ const assumptions = {
   devices: assumption(count(16, 64), "Devices a ring", "The number of devices in each ring.", {
     sweep: "8, 12, 16, 24, 32",
   }),
-  budget: assumption(count(20, 1000), "Bandwidth of a ring", "The bandwidth that the tasks in one ring share.", {
-    sweep: "4, 8, 12, 16, 20, 32",
-  }),
+  budget: assumption(
+    count(20, 1000),
+    "Bandwidth of a ring",
+    "The bandwidth that the tasks in one ring share.",
+    {
+      sweep: "4, 8, 12, 16, 20, 32",
+    },
+  ),
   widest: assumption(
     count(8, 64),
     "Widest task",
@@ -27,7 +32,11 @@ const assumptions = {
       sweep: "2, 4, 6, 8",
     },
   ),
-  bandwidth: assumption(count(4, 64), "Most bandwidth", "Each task's bandwidth is drawn uniformly from 1 to this."),
+  bandwidth: assumption(
+    count(4, 64),
+    "Most bandwidth",
+    "Each task's bandwidth is drawn uniformly from 1 to this.",
+  ),
   reconfiguration: assumption(
     amount(2),
     "Reconfiguration",

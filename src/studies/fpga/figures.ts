@@ -6,7 +6,7 @@ import type { Figure } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import { type LaneInterval, lanesFigure } from "../charts/lanes";
 import { policyMenu } from "../charts/menus";
-import { elapsedAxis, framed } from "../charts/timelines";
+import { elapsedAxis, figureBase } from "../charts/timelines";
 import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Demand, dominates } from "./policies";
@@ -19,12 +19,12 @@ export interface Detail {
   runs: Record<string, { stays: LaneInterval[]; waits: [width: number, seconds: number][] }>;
 }
 
-type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
+type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
 const widthAxis = (widest: number) =>
   snugAxis({ label: "Devices", unit: "count" }, [0.6, widest + 0.4]);
 
-export function explain(outcome: Shown, viewport: Viewport) {
+export function explain(outcome: Results, viewport: Viewport) {
   const { scores, detail, parameters, clock } = outcome;
   const { menu, pair } = policyMenu(viewport, scores, "fifo");
   const waits = metricFigure(
@@ -58,18 +58,22 @@ export function explain(outcome: Shown, viewport: Viewport) {
           { name: "Middling", colour: 2 },
           { name: "Wide", colour: "selected" },
         ],
-        stays: detail.runs[id].stays,
+        intervals: detail.runs[id].stays,
       },
       viewport,
     ),
   );
   return {
     menus: [menu],
-    figures: [dominanceFigure(outcome), { ...waits, title: "Mean wait against task width" }, ...occupancy],
+    figures: [
+      dominanceFigure(outcome),
+      { ...waits, title: "Mean wait against task width" },
+      ...occupancy,
+    ],
   };
 }
 
-function dominanceFigure({ detail: { demands }, parameters, clock }: Shown): Figure {
+function dominanceFigure({ detail: { demands }, parameters, clock }: Results): Figure {
   const at = ({ width, bandwidth }: Demand) => ({ x: width, y: bandwidth });
   const covers = (a: Demand, b: Demand) =>
     dominates(a, b) && !demands.some((between) => dominates(a, between) && dominates(between, b));
@@ -82,7 +86,7 @@ function dominanceFigure({ detail: { demands }, parameters, clock }: Shown): Fig
     hint: "Labels give each demand's rank if all were waiting at once; the highest rank is placed first",
   };
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     x: widthAxis(parameters.widest),
     y: snugAxis({ label: "Bandwidth", unit: "count" }, [0.7, parameters.bandwidth + 0.3]),
     layers: [

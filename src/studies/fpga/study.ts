@@ -10,7 +10,7 @@ import { PLACERS, ranksOf, type Task } from "./policies";
 import { simulate } from "./simulation";
 
 /** Each size's rank, scaled from 0 to 1. Ties get their mean rank. */
-function placesBySize(sizes: Float64Array): Float64Array {
+function ranksBySize(sizes: Float64Array): Float64Array {
   const ascending = sizes.toSorted();
   return sizes.map(
     (size) => (bisectLeft(ascending, size) + bisectRight(ascending, size)) / 2 / sizes.length,
@@ -34,7 +34,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const { devices, budget } = parameters;
     const slice = sliceOf(context.jobs, parameters);
     const { runtime, source: runtimes } = runtimesOf(slice, parameters.length);
-    const widths = placesBySize(slice.cpu).map((size) =>
+    const widths = ranksBySize(slice.cpu).map((size) =>
       Math.max(1, Math.ceil(size * parameters.widest - 1e-9)),
     );
     const bandwidths = widths.map(() => 1 + Math.floor(context.random() * parameters.bandwidth));
@@ -75,8 +75,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     function detail(): Detail {
       const names = new Map(tasks.map((task, i) => [task, jobName(slice, i)]));
       const runs = byPolicy(outcomes, ({ placements }) => ({
-        stays: placements.flatMap(({ task, ring, devices: own, start, end }) =>
-          own.map((device) => ({
+        stays: placements.flatMap(({ task, ring, devices: held, start, end }) =>
+          held.map((device) => ({
             lane: ring * devices + device,
             from: start,
             to: end,
@@ -87,7 +87,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         waits: sort(
           rollups(
             placements,
-            (own) => mean(own, ({ task, start }) => start - task.submit) ?? NaN,
+            (ofWidth) => mean(ofWidth, ({ task, start }) => start - task.submit) ?? NaN,
             ({ task }) => task.width,
           ),
           ([width]) => width,

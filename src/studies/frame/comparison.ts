@@ -7,7 +7,7 @@ import type { Metric, Policy, Scores } from "./scores";
 import type { Swept } from "./verdict";
 
 /** Legend groups. Saved figures refer to these when they hide bars. */
-const KINDS: Policy["role"][][] = [["method"], ["variant", "ideal"], ["baseline"]];
+const ROLE_GROUPS: Policy["role"][][] = [["method"], ["variant", "ideal"], ["baseline"]];
 
 const directionOf = ({ better = "lower" }: Metric) => `${better} is better`;
 
@@ -29,7 +29,7 @@ export function comparisonFigure(scores: Scores, metric: string, clock: Clock): 
   const bars = rows
     .filter(({ mean }) => Number.isFinite(mean))
     .map(({ name, colour, role, mean, low, high, row }): Layer => {
-      const alike = KINDS.find((roles) => roles.includes(role)) ?? [];
+      const alike = ROLE_GROUPS.find((roles) => roles.includes(role)) ?? [];
       const present = alike.filter((role) => rows.some((each) => each.role === role));
       const look = { name, colour, group: capitalised(present.join(" or ")) };
       const [from, to] = [low, high].map((end) => scores.format(metric, end));
@@ -73,7 +73,9 @@ export function comparisonFigure(scores: Scores, metric: string, clock: Clock): 
       "down",
     ),
     layers: [...bars, ...(uncertain.length > 0 ? [whiskers] : [])],
-    missing: rows.some(({ mean }) => Math.abs(mean) > 0) ? undefined : "It is zero or unknown under every policy.",
+    missing: rows.some(({ mean }) => Math.abs(mean) > 0)
+      ? undefined
+      : "It is zero or unknown under every policy.",
   };
 }
 
@@ -106,6 +108,9 @@ export function sweepFigure({ parameter, points }: Swept, metric: string, clock:
     ? [{ kind: "band", name: "95% interval", colour: first.method.colour, marks }]
     : [];
   const title = `${figure.title} against ${inSentence(parameter.label)}`;
-const hint = band.length > 0 ? `${figure.hint}. The band is the 95% confidence interval for ${first.method.name}` : figure.hint;
-return { ...figure, title, hint, layers: [...band, ...figure.layers] };
+  const hint =
+    band.length > 0
+      ? `${figure.hint}. The band is the 95% confidence interval for ${first.method.name}`
+      : figure.hint;
+  return { ...figure, title, hint, layers: [...band, ...figure.layers] };
 }

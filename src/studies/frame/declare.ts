@@ -15,7 +15,7 @@ import { NOUNS } from "../../trace/format";
 import { isJobTrace } from "../../trace/series";
 import { z } from "../../trace/zod";
 import type { Metric } from "./scores";
-import type { Frame, FrameParameters, Rivals, Study, StudyPage } from "./study";
+import type { FrameParameters, Rivals, Study, StudyFrame, StudyPage } from "./study";
 
 const MOST_REPEATS = 1000;
 
@@ -60,7 +60,7 @@ interface StudyDeclaration<
   rivals?: Rivals<NoInfer<M>, Rival>;
 }
 
-const chance = (repeats: number) => ({
+const repeatParameters = (repeats: number) => ({
   repeats: parameter(z.int().min(1).max(MOST_REPEATS).default(repeats), {
     label: "Repeats",
     help: "How many times the study is run, each with new random draws. Two or more give confidence intervals.",
@@ -145,7 +145,7 @@ export function declareStudy<
     parameters: z.object({
       ...assumptions,
       ...byTable(tableParameter),
-      ...(repeats && chance(repeats)),
+      ...(repeats && repeatParameters(repeats)),
       sweep: sweepOf(assumptions),
       values,
       only,
@@ -168,7 +168,7 @@ export function declareStudy<
     cites: () => declared.cites ?? [],
   };
   const assumed = Object.keys(assumptions);
-  return { declaration, credit, assumptions: assumed, metrics, judgedBy, rivals } as Frame &
+  return { declaration, credit, assumptions: assumed, metrics, judgedBy, rivals } as StudyFrame &
     Typed<{
       id: Id;
       given: z.input<z.ZodObject<Shape>> & FrameParameters & { [Id in Table]?: Row[] };
@@ -182,7 +182,7 @@ export function declareStudy<
 
 /** Joins a study's declaration to its code, which is loaded on first use. */
 export function withStudy<Types extends Signature & { metric: string }, Detail>(
-  frame: Frame & Typed<Types>,
+  frame: StudyFrame & Typed<Types>,
   loadStudy: () => Promise<{
     study: Study<NoInfer<Types["parameters"]>, NoInfer<Types["metric"]>, Detail>;
   }>,

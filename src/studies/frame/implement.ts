@@ -5,17 +5,17 @@ import { InputError } from "../../trace/errors";
 import { comparisonFigure, sweepFigure } from "./comparison";
 import { Scores } from "./scores";
 import { type AnyStudy, runRepeats, type Setting, type Settings, sweepIn } from "./settings";
-import type { Frame, FrameParameters, StudyData, StudyPage } from "./study";
+import type { FrameParameters, StudyData, StudyFrame, StudyPage } from "./study";
 import { inputsTable, intervalsTable, policiesTable, sweepTable } from "./tables";
-import { refusalsIn, verdictOn, verdictOnSweep } from "./verdict";
+import { infeasibleValues, verdictOn, verdictOnSweep } from "./verdict";
 
-const PLACED = ["findings", "policies", "sweep", "intervals", "inputs"];
+const FIXED_TABLES = ["findings", "policies", "sweep", "intervals", "inputs"];
 
-const played = (setting: Settings[0]) => (typeof setting === "string" ? undefined : setting);
+const completed = (setting: Settings[0]) => (typeof setting === "string" ? undefined : setting);
 
 /** Runs and presents a study. Each value of a sweep is a part of its own. */
 export function implement(
-  frame: Frame,
+  frame: StudyFrame,
   study: AnyStudy,
 ): Implementation<Parameters & FrameParameters, Settings, StudyPage> {
   const { metrics, judgedBy } = frame;
@@ -32,10 +32,10 @@ export function implement(
     const { sweep } = planOf(data, parameters);
     const scoresOf = ({ repeats }: Setting) => new Scores(repeats, metrics, clock);
     const points = (sweep?.values ?? []).flatMap((value, i) => {
-      const setting = played(settings[i + 1]);
+      const setting = completed(settings[i + 1]);
       return setting ? [{ value, scores: scoresOf(setting) }] : [];
     });
-    const given = played(settings[0]);
+    const given = completed(settings[0]);
     return {
       outcome: given && {
         ...given,
@@ -67,7 +67,7 @@ export function implement(
         }
       });
       const { outcome, swept } = read(data, parameters, model);
-      const { sources = [], unused = [] } = played(model[wanted[0]]) ?? {};
+      const { sources = [], unused = [] } = completed(model[wanted[0]]) ?? {};
       const findings = {
         ...(outcome && {
           Answer: study.answer(outcome),
@@ -76,7 +76,7 @@ export function implement(
         }),
         Sweep: [
           ...(swept ? verdictOnSweep(swept, judgedBy[0], clock) : []),
-          ...(sweep ? refusalsIn(sweep, model, clock) : []),
+          ...(sweep ? infeasibleValues(sweep, model, clock) : []),
           ...incompleteNote(model, count),
         ],
       };
@@ -116,7 +116,7 @@ export function implement(
         tables: {
           findings: byId("findings"),
           policies: byId("policies"),
-          others: [...result.tables.filter(({ id }) => !PLACED.includes(id)), ...tables],
+          others: [...result.tables.filter(({ id }) => !FIXED_TABLES.includes(id)), ...tables],
           sweep: byId("sweep"),
           intervals: byId("intervals"),
           inputs: byId("inputs"),

@@ -33,7 +33,7 @@ const METHOD_COLOUR = 1;
 /** Means that differ by less than this share are a tie. */
 const NEGLIGIBLE = 1e-5;
 /** A label may end in a unit, as "Energy (kWh)" does. */
-const OWN_UNIT = / \((.+)\)$/;
+const UNIT_SUFFIX = / \((.+)\)$/;
 
 /** Every policy's metrics over the repeats of one setting. */
 export class Scores<M extends string = string> {
@@ -83,7 +83,7 @@ export class Scores<M extends string = string> {
   format(metric: M, value: number): string {
     const { label, unit } = this.metrics[metric];
     return (
-      formatValue(value, unit, this.#clock) + (OWN_UNIT.exec(label)?.[1].replace(/^/, " ") ?? "")
+      formatValue(value, unit, this.#clock) + (UNIT_SUFFIX.exec(label)?.[1].replace(/^/, " ") ?? "")
     );
   }
 
@@ -94,7 +94,7 @@ export class Scores<M extends string = string> {
 
   /** The metric's label as it reads inside a sentence. */
   name(metric: M): string {
-    return inSentence(this.metrics[metric].label.replace(OWN_UNIT, ""));
+    return inSentence(this.metrics[metric].label.replace(UNIT_SUFFIX, ""));
   }
 
   /** The best policy with one of these roles. The first wins a tie. */
@@ -104,10 +104,10 @@ export class Scores<M extends string = string> {
   }
 
   /** Compares two policies by the paired differences of their repeats. */
-  against(metric: M, id: string, own = this.method.id) {
-    const paired = pairedDifference(this.#values(metric, own), this.#values(metric, id));
+  against(metric: M, id: string, subject = this.method.id) {
+    const paired = pairedDifference(this.#values(metric, subject), this.#values(metric, id));
     const { difference, low, high } = paired;
-    const whole = this.metrics[metric].unit === "share" ? 1 : Math.abs(this.mean(metric, own));
+    const whole = this.metrics[metric].unit === "share" ? 1 : Math.abs(this.mean(metric, subject));
     const isTie = !(Math.abs(difference) > NEGLIGIBLE * whole);
     const clear = this.#sign(metric) * difference < 0 ? "beats" : "loses";
     return {
@@ -117,8 +117,12 @@ export class Scores<M extends string = string> {
   }
 
   /** As in "cuts the mean wait by 12%" or "raises the cost by 3% (not significant)". */
-  effect(metric: M, id: string, { what = `the ${this.name(metric)}`, own = this.method.id } = {}) {
-    const { verdict, difference } = this.against(metric, id, own);
+  effect(
+    metric: M,
+    id: string,
+    { what = `the ${this.name(metric)}`, own: subject = this.method.id } = {},
+  ) {
+    const { verdict, difference } = this.against(metric, id, subject);
     if (Number.isNaN(difference)) return `leaves ${what} unknown`;
     if (verdict === "ties") return `does not change ${what}`;
     const share = Math.abs(difference / this.mean(metric, id));
@@ -142,7 +146,7 @@ function coloured(policies: Policy[]): ColouredPolicy[] {
   return policies.map((policy) => {
     const place = others.indexOf(policy);
     const colour = (place < METHOD_COLOUR ? place : place + 1) % CATEGORY_COLOURS;
-    const own = policy.role === "method" ? METHOD_COLOUR : "ink";
-    return { ...policy, colour: place < 0 ? own : colour };
+    const fixedColour = policy.role === "method" ? METHOD_COLOUR : "ink";
+    return { ...policy, colour: place < 0 ? fixedColour : colour };
   });
 }

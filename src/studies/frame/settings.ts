@@ -7,11 +7,11 @@ import { withShortWords } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import type { Outcome } from "./scores";
 import type { Source } from "./sources";
-import type { Frame, FrameParameters, Study, StudyData } from "./study";
+import type { FrameParameters, Study, StudyData, StudyFrame } from "./study";
 
-const AROUND = [0.5, 0.75, 1, 1.5, 2];
+const FACTORS_AROUND = [0.5, 0.75, 1, 1.5, 2];
 /** A size derived from the data is about the smallest that works, so it is only swept upwards. */
-const UPWARDS = [1, 1.25, 1.5, 2, 3];
+const FACTORS_UPWARDS = [1, 1.25, 1.5, 2, 3];
 
 export type AnyStudy = Study<Parameters, string, unknown>;
 
@@ -37,7 +37,7 @@ export interface Sweep {
 }
 
 export function sweepIn(
-  { declaration }: Frame,
+  { declaration }: StudyFrame,
   study: AnyStudy,
   data: StudyData,
   parameters: Parameters & FrameParameters,
@@ -50,18 +50,18 @@ export function sweepIn(
     );
   }
   const { name } = parameter;
-  function near(about: Parameter): string {
-    const own = Number(parameters[name] ?? study.chosen?.(data, parameters)[name]);
-    if (Number.isNaN(own))
+  function valuesAround(about: Parameter): string {
+    const current = Number(parameters[name] ?? study.chosen?.(data, parameters)[name]);
+    if (Number.isNaN(current))
       throw new InputError(
         `\`${name}\` has no value here to sweep around. Give it one, or list the values.`,
       );
-    return (parameters[name] === undefined ? UPWARDS : AROUND)
-      .map((factor) => roundedFor(about, factor * own))
+    return (parameters[name] === undefined ? FACTORS_UPWARDS : FACTORS_AROUND)
+      .map((factor) => roundedFor(about, factor * current))
       .filter((value) => declaration.parameters.safeParse({ [name]: value }).success)
       .join();
   }
-  const typed = parameters.values ?? parameter.sweep ?? near(parameter);
+  const typed = parameters.values ?? parameter.sweep ?? valuesAround(parameter);
   return { parameter, values: sweptValues(declaration, parameter, typed) };
 }
 

@@ -17,7 +17,7 @@ export type Rivals<M, Name extends string = string> = Record<
 >;
 
 /** What the shared code needs of a study's declaration. */
-export interface Frame {
+export interface StudyFrame {
   declaration: Declaration;
   credit: string;
   assumptions: string[];
@@ -98,21 +98,21 @@ export interface Study<P, M extends string, Detail> {
 }
 
 /** Runs each policy in turn, and reports progress. */
-export function runEachPolicy<Each extends Policy, Played>(
+export function runEachPolicy<Each extends Policy, Result>(
   policies: Each[],
   { onProgress }: Pick<TrialContext, "onProgress">,
-  play: (policy: Each, onProgress: OnProgress) => Played,
-): (Played & { policy: Policy })[] {
+  run: (policy: Each, onProgress: OnProgress) => Result,
+): (Result & { policy: Policy })[] {
   return policies.map((policy, i) => {
     const report = (share: number) => onProgress((i + share) / policies.length);
     const { id, name, role } = policy;
     report(0);
-    return { ...play(policy, report), policy: { id, name, role } };
+    return { ...run(policy, report), policy: { id, name, role } };
   });
 }
 
 /** Maps each policy's id to a part of its result. */
-export const byPolicy = <Played extends { policy: Policy }, Part>(
-  outcomes: Played[],
-  partOf: (played: Played) => Part,
+export const byPolicy = <Result extends { policy: Policy }, Part>(
+  outcomes: Result[],
+  partOf: (result: Result) => Part,
 ) => Object.fromEntries(outcomes.map((each) => [each.policy.id, partOf(each)]));

@@ -6,7 +6,7 @@ import type { Cell } from "../../trace/columns";
 import { counted, formatValue } from "../../trace/format";
 import type { Scores } from "./scores";
 import type { Setting } from "./settings";
-import type { Frame } from "./study";
+import type { StudyFrame } from "./study";
 import type { Swept } from "./verdict";
 
 const meansOf = (scores: Scores, id: string): Row =>
@@ -80,7 +80,7 @@ export function sweepTable({ parameter, points }: Swept, clock: Clock): Table {
 
 /** Where the data come from, and then every assumption that is set. */
 export function inputsTable(
-  { declaration, assumptions }: Frame,
+  { declaration, assumptions }: StudyFrame,
   { sources, unused }: Pick<Setting, "sources" | "unused">,
   parameters: Parameters,
   clock: Clock,

@@ -13,11 +13,11 @@ export function verdictOn(scores: Scores, judgedBy: string[], isRandom: boolean)
     const rival = scores.best(metric, "baseline");
     if (!rival || Number.isNaN(scores.mean(metric))) return [];
     const { verdict, difference, low, high } = scores.against(metric, rival.id);
-    const [own, other] = [scores.text(metric), scores.text(metric, rival.id)];
+    const [ofMethod, other] = [scores.text(metric), scores.text(metric, rival.id)];
     const figures =
-      own === other
-        ? `about ${own}, and ${scores.formatDifference(metric, Math.abs(difference))} apart`
-        : `${own} against ${other}`;
+      ofMethod === other
+        ? `about ${ofMethod}, and ${scores.formatDifference(metric, Math.abs(difference))} apart`
+        : `${ofMethod} against ${other}`;
     const outcome = {
       beats: `beats the best baseline, ${rival.name}: ${figures}`,
       loses: `loses to ${rival.name}: ${figures}`,
@@ -33,7 +33,7 @@ export function verdictOn(scores: Scores, judgedBy: string[], isRandom: boolean)
         : [];
     return [`On ${scores.name(metric)}, ${who} ${outcome}.`, ...interval];
   });
-  const isAlone = isRandom && scores.repeats === 1;
+  const isSingleRun = isRandom && scores.repeats === 1;
   const baselines = scores.policies.filter(({ role }) => role === "baseline");
   const rivals = baselines.map(({ id }) =>
     judgedBy.map((metric) => scores.against(metric, id).verdict),
@@ -50,7 +50,7 @@ export function verdictOn(scores: Scores, judgedBy: string[], isRandom: boolean)
       ? ["On these data the baselines all give the same result."]
       : []),
     ...(isCompromise ? [compromise] : []),
-    ...(isAlone ? ["This is one random run, so the differences may be due to chance."] : []),
+    ...(isSingleRun ? ["This is one random run, so the differences may be due to chance."] : []),
   ];
 }
 
@@ -64,7 +64,7 @@ const SWEPT_VERDICTS = {
   ties: "ties with the best baseline",
 };
 
-function courseOf(all: Scores[], metric: string): string {
+function trendOf(all: Scores[], metric: string): string {
   const [least = NaN, most = NaN] = extent(all, (scores) => scores.mean(metric));
   const [low, high] = [least, most].map((value) => all[0].format(metric, value));
   const [first, last] = [all[0].text(metric), all[all.length - 1].text(metric)];
@@ -77,39 +77,39 @@ export function verdictOnSweep({ parameter, points }: Swept, metric: string, clo
   const at = ({ value }: Swept["points"][0]) =>
     formatValue(value, parameter.unit ?? "number", clock);
   const [first, last] = [points[0], points[points.length - 1]];
-  const isUnmoved = points.every(({ scores }) =>
+  const isUnchanged = points.every(({ scores }) =>
     scores.columns.every(({ key }) => Object.is(scores.mean(key), first.scores.mean(key))),
   );
-  if (isUnmoved && points.length > 1)
+  if (isUnchanged && points.length > 1)
     return [
       `From ${at(first)} to ${at(last)}, ${inSentence(parameter.label)} makes no difference to the method.`,
     ];
-  const spells = groups(points, ({ scores }) => {
+  const byVerdict = groups(points, ({ scores }) => {
     const rival = scores.best(metric, "baseline");
     return rival ? scores.against(metric, rival.id).verdict : "ties";
   });
   const where = (some: Swept["points"]) =>
-    some.length > 1 && spells.length === 1
-      ? spells[0][0] === "unclear"
+    some.length > 1 && byVerdict.length === 1
+      ? byVerdict[0][0] === "unclear"
         ? "any value"
         : "every value"
       : listed.format(some.map(at));
   const stretch = points.length > 1 ? `from ${at(first)} to ${at(last)}` : `at ${at(first)}`;
-  const course =
+  const trend =
     points.length > 1
-      ? courseOf(
+      ? trendOf(
           points.map(({ scores }) => scores),
           metric,
         )
       : `is ${first.scores.text(metric)}`;
   return [
-    `With ${inSentence(parameter.label)} ${stretch}, the method's result for ${first.scores.name(metric)} ${course}.`,
-    `It ${spells.map(([verdict, some]) => `${SWEPT_VERDICTS[verdict]} at ${where(some)}`).join("; it ")}.`,
+    `With ${inSentence(parameter.label)} ${stretch}, the method's result for ${first.scores.name(metric)} ${trend}.`,
+    `It ${byVerdict.map(([verdict, some]) => `${SWEPT_VERDICTS[verdict]} at ${where(some)}`).join("; it ")}.`,
   ];
 }
 
 /** The values of a sweep that have no result, and why the first has none. */
-export function refusalsIn({ parameter, values }: Sweep, settings: Settings, clock: Clock) {
+export function infeasibleValues({ parameter, values }: Sweep, settings: Settings, clock: Clock) {
   const refused = values.flatMap((value, i) => {
     const reason = settings[i + 1];
     const at = formatValue(value, parameter.unit ?? "number", clock);

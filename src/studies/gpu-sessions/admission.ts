@@ -79,14 +79,14 @@ export function admit(sessions: Session[], admits: Admits, pool: Pool): number[]
       open[places[subject]] = open[places[subject]].filter((each) => each !== session);
       return;
     }
-    const willing = open.filter((own) => {
-      const kinds = [...own, session].map((each) => each.kind);
+    const feasible = open.filter((onGpu) => {
+      const kinds = [...onGpu, session].map((each) => each.kind);
       return sum(kinds, ({ memory }) => memory) <= pool.gpuMemory + SLACK && admits(kinds);
     });
-    const own = choose(willing, (each) => sum(each, (other) => loadOf(other.kind)));
-    if (!own) return;
-    own.push(session);
-    places[subject] = open.indexOf(own);
+    const chosen = choose(feasible, (each) => sum(each, (other) => loadOf(other.kind)));
+    if (!chosen) return;
+    chosen.push(session);
+    places[subject] = open.indexOf(chosen);
     events.expect(DEPARTURE, subject, session.end);
   });
   return places;

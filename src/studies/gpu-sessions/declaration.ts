@@ -13,16 +13,33 @@ import {
   slice,
 } from "../inputs/parameters";
 
-const cost = (usual: number, kind: string) =>
-  assumption(positive(usual, 1000), `${kind} frame (ms)`, "The GPU time that one frame takes.");
-const rate = (usual: number, kind: string) =>
-  assumption(positive(usual, 1000), `${kind} frame rate`, "The target frames per second of such a session.");
-const memory = (usual: number, kind: string) =>
-  assumption(positive(usual), `${kind} memory (GB)`, "The GPU memory that such a session holds throughout.");
-const spell = (usual: number, label: string) =>
-  assumption(z.number().min(1).default(usual), label, "The mean length of these periods, which are exponentially distributed.", {
-    unit: "duration",
-  });
+const cost = (defaultValue: number, kind: string) =>
+  assumption(
+    positive(defaultValue, 1000),
+    `${kind} frame (ms)`,
+    "The GPU time that one frame takes.",
+  );
+const rate = (defaultValue: number, kind: string) =>
+  assumption(
+    positive(defaultValue, 1000),
+    `${kind} frame rate`,
+    "The target frames per second of such a session.",
+  );
+const memory = (defaultValue: number, kind: string) =>
+  assumption(
+    positive(defaultValue),
+    `${kind} memory (GB)`,
+    "The GPU memory that such a session holds throughout.",
+  );
+const spell = (defaultValue: number, label: string) =>
+  assumption(
+    z.number().min(1).default(defaultValue),
+    label,
+    "The mean length of these periods, which are exponentially distributed.",
+    {
+      unit: "duration",
+    },
+  );
 
 const assumptions = {
   ...slice(240),
@@ -34,7 +51,11 @@ const assumptions = {
     "Arrivals",
     "Poisson arrivals take only the sessions' lengths from the trace.",
   ),
-  gpus: assumption(count(8, 500), "GPUs", "The number of GPUs. Each has 1,000 ms of rendering time per second."),
+  gpus: assumption(
+    count(8, 500),
+    "GPUs",
+    "The number of GPUs. Each has 1,000 ms of rendering time per second.",
+  ),
   gpuMemory: assumption(positive(16), "Memory of a GPU (GB)", "It is never over-committed.", {
     sweep: "8, 12, 16, 24, 32, 48",
   }),
@@ -55,10 +76,19 @@ const assumptions = {
   ),
   active: spell(20, "Spell of interaction"),
   idle: spell(40, "Idle spell"),
-  slowest: assumption(positive(10, 1000), "Slowest frame rate", "The frame rate at which quality falls to 0."),
-  acceptable: assumption(share(0.7), "Acceptable quality", "The lowest quality that is not poor, on a scale from 0 to 1.", {
-    sweep: "0.5, 0.7, 0.9, 0.95, 0.99",
-  }),
+  slowest: assumption(
+    positive(10, 1000),
+    "Slowest frame rate",
+    "The frame rate at which quality falls to 0.",
+  ),
+  acceptable: assumption(
+    share(0.7),
+    "Acceptable quality",
+    "The lowest quality that is not poor, on a scale from 0 to 1.",
+    {
+      sweep: "0.5, 0.7, 0.9, 0.95, 0.99",
+    },
+  ),
   lightCost: cost(5, "Light"),
   lightRate: rate(60, "Light"),
   lightMemory: memory(2, "Light"),

@@ -5,7 +5,7 @@ import type { Figure } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import { tradeOffFigure } from "../charts/fronts";
 import { policyMenu } from "../charts/menus";
-import { elapsedAxis, framed } from "../charts/timelines";
+import { elapsedAxis, figureBase } from "../charts/timelines";
 import type { Policy } from "../frame/scores";
 import type { StudyOutcome } from "../frame/study";
 import type { Session } from "./admission";
@@ -26,9 +26,9 @@ export interface Detail {
   runs: Record<string, { rejected: number[]; worst?: Frames }>;
 }
 
-type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
+type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
-export function explain(outcome: Shown, viewport: Viewport) {
+export function explain(outcome: Results, viewport: Viewport) {
   const { scores, detail, clock } = outcome;
   const { menu, pair } = policyMenu(viewport, scores, "best-effort");
   const rejection = metricFigure(
@@ -55,7 +55,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
   };
 }
 
-function framesFigure({ detail, clock }: Shown, { id, name }: Policy): Figure {
+function framesFigure({ detail, clock }: Results, { id, name }: Policy): Figure {
   const { session, spells: all = [] } = detail.runs[id].worst ?? {};
   const spells = all.slice(0, MOST_SPELLS);
   const { start = 0, kind } = session ?? {};
@@ -70,7 +70,7 @@ function framesFigure({ detail, clock }: Shown, { id, name }: Policy): Figure {
     ...(spells[i + 1]?.from > to ? [{ x: to - start, y: NaN }] : []),
   ]);
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     x: { ...elapsedAxis(marks.at(-1)?.x || 1), label: "Time in the session" },
     y: linearAxis("Frames per second", "number", [1.1 * (kind?.rate ?? 1)]),
     layers: [lineOf({ label: "Frames a second", colour: "selected" }, marks)],

@@ -8,7 +8,7 @@ import { run, SEEDED, workspaceOf } from "../../testing/traces";
 import { admissionRules, admit, overloadChance, rejectedOf } from "./admission";
 import { gpuSessions } from "./declaration";
 import { qualityAt, rateLevel, render } from "./rendering";
-import { play } from "./study";
+import { simulate } from "./study";
 
 const KINDS = [
   { name: "light", cost: 5, rate: 60, memory: 2 },
@@ -64,7 +64,7 @@ const anySessions = fc.array(
 test("under peak admission quality is always 1", () => {
   fc.assert(
     fc.property(anySessions, (sessions) => {
-      const { metrics } = play(sessions, { admits: RULES.peak, pool: USUAL }, USUAL);
+      const { metrics } = simulate(sessions, { admits: RULES.peak, pool: USUAL }, USUAL);
       expect([metrics.quality, metrics.poorTime]).toEqual([expect.closeTo(1, 9), 0]);
     }),
     SEEDED,

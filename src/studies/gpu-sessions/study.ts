@@ -61,29 +61,29 @@ function gpusNeeded(sessions: Session[], admitter: Admitter): number {
   return enough;
 }
 
-export function play(sessions: Session[], admitter: Admitter, parameters: Assumptions) {
+export function simulate(sessions: Session[], admitter: Admitter, parameters: Assumptions) {
   const places = admit(sessions, admitter.admits, admitter.pool);
-  const gpus = groups(sessions.keys(), (i) => places[i]).flatMap(([gpu, own]) =>
-    gpu < 0 ? [] : [own.map((i) => sessions[i])],
+  const gpus = groups(sessions.keys(), (i) => places[i]).flatMap(([gpu, indices]) =>
+    gpu < 0 ? [] : [indices.map((i) => sessions[i])],
   );
-  const played = gpus.map((own) => {
-    const totals = own.map((session, place) => ({
-      own,
+  const results = gpus.map((onGpu) => {
+    const totals = onGpu.map((session, place) => ({
+      own: onGpu,
       place,
       session,
       time: 0,
       quality: 0,
       poor: 0,
     }));
-    const busy = render(own, parameters, (i, from, to, frames) => {
-      const quality = qualityAt(frames, own[i].kind, parameters.slowest);
+    const busy = render(onGpu, parameters, (i, from, to, frames) => {
+      const quality = qualityAt(frames, onGpu[i].kind, parameters.slowest);
       totals[i].time += to - from;
       totals[i].quality += (to - from) * quality;
       if (quality < parameters.acceptable) totals[i].poor += to - from;
     });
     return { busy, totals };
   });
-  const all = played.flatMap(({ totals }) => totals);
+  const all = results.flatMap(({ totals }) => totals);
   // A session that is never active counts as having full quality.
   const qualities = all.map(({ time, quality }) => (time > 0 ? quality / time : 1));
   const metrics: Record<MetricId, number> = {
@@ -92,9 +92,9 @@ export function play(sessions: Session[], admitter: Admitter, parameters: Assump
     quality: mean(qualities) ?? NaN,
     acceptable:
       mean(qualities, (quality) => Number(quality >= parameters.acceptable - 1e-9)) ?? NaN,
-    gpuHours: sum(played, ({ busy }) => busy) / HOUR,
+    gpuHours: sum(results, ({ busy }) => busy) / HOUR,
     gpuShare:
-      sum(played, ({ busy }) => busy) / sum(all, ({ session }) => session.end - session.start),
+      sum(results, ({ busy }) => busy) / sum(all, ({ session }) => session.end - session.start),
     gpusNeeded: gpusNeeded(sessions, admitter),
   };
   function worstSession(): Frames | undefined {
@@ -113,7 +113,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   trial(context, parameters) {
     const { sessions, sources } = sessionsOf(context, parameters);
     const outcomes = runEachPolicy(admittersFor(parameters), context, (admitter) =>
-      play(sessions, admitter, parameters),
+      simulate(sessions, admitter, parameters),
     );
     function detail(): Detail {
       const most = Math.max(

@@ -5,9 +5,9 @@ export function numbersIn(
   name: string,
   text: string,
   wanted: string,
-  isSound: (numbers: number[]) => boolean,
+  isValid: (numbers: number[]) => boolean,
 ): number[] {
   const numbers = (text.match(/[^\s,;()[\]]+/g) ?? []).map(Number);
-  if (numbers.length > 0 && numbers.every(Number.isFinite) && isSound(numbers)) return numbers;
+  if (numbers.length > 0 && numbers.every(Number.isFinite) && isValid(numbers)) return numbers;
   throw new UsageError(`${name} cannot be ${text}. Give ${wanted}.`);
 }

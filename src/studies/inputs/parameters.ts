@@ -27,20 +27,29 @@ export const assumption = <Schema extends z.ZodType>(
 /** A parameter whose value is one of the keys of `names`. */
 export const choice = <Id extends string>(
   names: Record<Id, string>,
-  usual: NoInfer<Id>,
+  defaultValue: NoInfer<Id>,
   label: string,
   help: string,
-) => assumption(z.enum(Object.keys(names) as Id[]).default(usual as never), label, help, { names });
+) =>
+  assumption(z.enum(Object.keys(names) as Id[]).default(defaultValue as never), label, help, {
+    names,
+  });
 
-export const count = (usual: number, most: number) => z.int().min(1).max(most).default(usual);
-export const amount = (usual: number, most = 1e9) => z.number().min(0).max(most).default(usual);
-export const positive = (usual: number, most = 1e9) =>
-  z.number().min(1e-6).max(most).default(usual);
-export const share = (usual: number) => amount(usual, 1);
+export const count = (defaultValue: number, most: number) =>
+  z.int().min(1).max(most).default(defaultValue);
+export const amount = (defaultValue: number, most = 1e9) =>
+  z.number().min(0).max(most).default(defaultValue);
+export const positive = (defaultValue: number, most = 1e9) =>
+  z.number().min(1e-6).max(most).default(defaultValue);
+export const share = (defaultValue: number) => amount(defaultValue, 1);
 
 /** The stretch of the trace that a study takes. */
 export const slice = (jobs: number, most = MOST_JOBS) => ({
-  jobs: assumption(count(jobs, most), "Jobs", "How many jobs are taken, in submission order, from those that ran."),
+  jobs: assumption(
+    count(jobs, most),
+    "Jobs",
+    "How many jobs are taken, in submission order, from those that ran.",
+  ),
   every: assumption(
     z.int().min(1).optional(),
     "Take one in",
@@ -57,20 +66,20 @@ export const slice = (jobs: number, most = MOST_JOBS) => ({
 
 export const SLICING = Object.keys(slice(1));
 
-export const load = (usual: number, meaning: string) =>
+export const load = (defaultValue: number, meaning: string) =>
   assumption(
-    amount(usual, 1000),
+    amount(defaultValue, 1000),
     "Offered load",
     `${meaning} The gaps between arrivals are scaled to give it; 0 keeps them as recorded.`,
-    { sweep: [0.6, 0.8, 1, 1.2, 1.4].map((factor) => (factor * usual).toFixed(2)).join() },
+    { sweep: [0.6, 0.8, 1, 1.2, 1.4].map((factor) => (factor * defaultValue).toFixed(2)).join() },
   );
 
-export const length = (usual: number) =>
+export const length = (defaultValue: number) =>
   assumption(
-    amount(usual),
+    amount(defaultValue),
     "Mean run time",
     "Run times are scaled to this mean, after capping them at their 95th percentile; 0 keeps them as recorded.",
-    { unit: "duration", sweep: usual > 0 ? undefined : "1min, 10min, 1h, 4h" },
+    { unit: "duration", sweep: defaultValue > 0 ? undefined : "1min, 10min, 1h, 4h" },
   );
 
 /** The fields that `sliceOf` reads. */

@@ -128,11 +128,11 @@ function memoryOf(jobs: Jobs, rows: Uint32Array, fields: string[]) {
     const values = gather(jobs.numbers(field), rows).map((value) => (value > 0 ? value : NaN));
     const known = knownValues(values);
     if (known.length === 0) continue;
-    const usual = quantile(known, 0.5);
+    const median = quantile(known, 0.5);
     const lacking = rows.length - known.length;
     const detail = `the log's column ${field}${lacking > 0 ? `, with the median for ${counted(lacking, "job")} without it` : ""}`;
     return {
-      memory: values.map((value) => value || usual),
+      memory: values.map((value) => value || median),
       source: fromTrace(jobs, "Memory", detail),
     };
   }

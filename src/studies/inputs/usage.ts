@@ -77,8 +77,8 @@ function machinesIn(samples: Jobs, title: string): (Usage | string)[] {
   return stretchesOf(codes)
     .slice(0, MOST_SERIES)
     .map(({ code, first, end }) => {
-      const own = samples.subset(Uint32Array.from(range(first, end)));
-      return usageOf(own, texts[code] ?? title, own.has(measure) ? measure : undefined);
+      const series = samples.subset(Uint32Array.from(range(first, end)));
+      return usageOf(series, texts[code] ?? title, series.has(measure) ? measure : undefined);
     });
 }
 
@@ -117,14 +117,15 @@ export function stretchOf(usage: Usage, first: number, end: number): Usage {
  * a second. A shorter series is taken whole.
  */
 export function stretchesIn(usages: Usages, seconds: number, most: number, random: Random) {
-  const own = usages.machines.map((usage) => {
+  const byMachine = usages.machines.map((usage) => {
     const steps = Math.max(1, Math.round(seconds / usage.step));
     return range(Math.max(1, Math.floor(usage.cpu.length / steps))).map((i) =>
       stretchOf(usage, i * steps, (i + 1) * steps),
     );
   });
   const shuffle = shuffler(random);
-  const all = own.flat().length > most ? shuffle(own.map((each) => shuffle(each))) : own;
+  const all =
+    byMachine.flat().length > most ? shuffle(byMachine.map((each) => shuffle(each))) : byMachine;
   const stretches = all
     .flatMap((each) => each.map((stretch, turn) => ({ stretch, turn })))
     .sort((a, b) => a.turn - b.turn)

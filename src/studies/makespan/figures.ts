@@ -4,7 +4,7 @@ import type { Viewport } from "../../figures/presentation";
 import { columnsOf, type Table } from "../../figures/table";
 import { allocationFigure, type Timetable, timetableFigure } from "../allocation/timetable";
 import { policyMenu } from "../charts/menus";
-import { framed } from "../charts/timelines";
+import { figureBase } from "../charts/timelines";
 import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 
@@ -17,9 +17,9 @@ export interface Detail {
   assignment?: Record<"task" | "machine", number>[];
 }
 
-type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
+type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
-export function explain(outcome: Shown, viewport: Viewport) {
+export function explain(outcome: Results, viewport: Viewport) {
   const { scores, detail, clock } = outcome;
   const { menu, policy, pair } = policyMenu(
     viewport,
@@ -58,7 +58,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
   };
 }
 
-function growthFigure({ detail: { growth }, clock }: Shown): Figure {
+function growthFigure({ detail: { growth }, clock }: Results): Figure {
   const caption = {
     id: "growth",
     title: "Gap to lower bound against bag size",
@@ -66,7 +66,7 @@ function growthFigure({ detail: { growth }, clock }: Shown): Figure {
   };
   const valuesOf = (key: "tasks" | "gap") => Float64Array.from(growth, (each) => each[key]);
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     x: logAxis("Tasks", "count", valuesOf("tasks")).axis,
     y: logAxis("Gap to lower bound", "share", valuesOf("gap")).axis,
     layers: [
@@ -80,7 +80,7 @@ function growthFigure({ detail: { growth }, clock }: Shown): Figure {
   };
 }
 
-function growthTable({ detail, clock }: Shown): Table {
+function growthTable({ detail, clock }: Results): Table {
   return {
     id: "solving-time",
     title: "Gap by number of tasks",

@@ -12,7 +12,7 @@ const ROUND_COST = 5000;
 /** A kick sends a task to one of its few cheapest machines. */
 const CHOICES_IN_A_KICK = 3;
 
-interface Guide {
+interface SearchOptions {
   bound: number;
   /** By machine type, the linear program's price of a second. */
   weights: number[];
@@ -29,12 +29,12 @@ type Exchange = { task: number; machine: number; other: number };
  * "kicks" a few tasks to random machines. The weighted loads of any schedule sum to at least the
  * bound, so among the exchanges that help it takes the one that adds least to that sum.
  */
-function polish(schedule: Schedule, { bound, weights, effort, random }: Guide): Schedule {
+function polish(schedule: Schedule, { bound, weights, effort, random }: SearchOptions): Schedule {
   const { loads, held, typeOf, bag } = schedule;
   const { times } = bag;
   const pick = <T>(all: T[]) => all[Math.floor(random() * all.length)];
   let journal: [task: number, from: number, to: number][] = [];
-  let weighed = 0;
+  let evaluated = 0;
 
   function move(task: number, from: number, to: number): void {
     schedule.add(task, from, -1);
@@ -44,7 +44,7 @@ function polish(schedule: Schedule, { bound, weights, effort, random }: Guide): 
 
   function bestOff(busiest: number): Exchange | undefined {
     const [home, top] = [typeOf[busiest], loads[busiest] * (1 - 1e-9)];
-    const own = [...held[busiest].keys()];
+    const tasks = [...held[busiest].keys()];
     let best: Exchange | undefined;
     let least = Infinity;
     for (let machine = 0; machine < loads.length; machine++) {
@@ -52,8 +52,8 @@ function polish(schedule: Schedule, { bound, weights, effort, random }: Guide): 
       const type = typeOf[machine];
       for (const other of [-1, ...held[machine].keys()]) {
         const [here, there] = other < 0 ? [0, 0] : [times[other][home], times[other][type]];
-        weighed += own.length;
-        for (const task of own) {
+        evaluated += tasks.length;
+        for (const task of tasks) {
           const [relief, burden] = [times[task][home] - here, times[task][type] - there];
           const peak = Math.max(loads[busiest] - relief, loads[machine] + burden);
           if (!(peak < top)) continue;
@@ -66,9 +66,9 @@ function polish(schedule: Schedule, { bound, weights, effort, random }: Guide): 
   }
 
   function descend(): void {
-    while (weighed < effort) {
+    while (evaluated < effort) {
       const busiest = maxIndex(loads);
-      weighed += loads.length;
+      evaluated += loads.length;
       const exchange = bestOff(busiest);
       if (!exchange) return;
       move(exchange.task, busiest, exchange.machine);
@@ -87,9 +87,9 @@ function polish(schedule: Schedule, { bound, weights, effort, random }: Guide): 
 
   const floor = Math.max(bound, longestTaskOf(bag));
   let shortest = max(loads) ?? 0;
-  for (let round = 0; weighed < effort && shortest > NEAR_ENOUGH * floor; round++) {
+  for (let round = 0; evaluated < effort && shortest > NEAR_ENOUGH * floor; round++) {
     for (let i = 0; round > 0 && i < KICKS; i++) kick();
-    weighed += ROUND_COST;
+    evaluated += ROUND_COST;
     descend();
     const makespan = max(loads) ?? 0;
     if (makespan <= shortest) shortest = makespan;
@@ -100,9 +100,9 @@ function polish(schedule: Schedule, { bound, weights, effort, random }: Guide): 
 }
 
 /** Rounding with a ceiling is the better start where a few tasks are long. */
-export function bestSchedule(bag: Bag, amounts: number[][], guide: Guide): Schedule {
+export function bestSchedule(bag: Bag, amounts: number[][], options: SearchOptions): Schedule {
   const plain = scheduleOf(bag, amounts);
-  if (guide.effort === 0 || plain.makespan <= NEAR_ENOUGH * guide.bound) return plain;
-  const capped = scheduleOf(bag, amounts, guide.bound);
-  return polish(capped.makespan < plain.makespan ? capped : plain, guide);
+  if (options.effort === 0 || plain.makespan <= NEAR_ENOUGH * options.bound) return plain;
+  const capped = scheduleOf(bag, amounts, options.bound);
+  return polish(capped.makespan < plain.makespan ? capped : plain, options);
 }

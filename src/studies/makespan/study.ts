@@ -53,7 +53,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const floor = Math.max(bound, longestTask);
     const cells = bag.tasks.length * bag.machines.length;
     // The search has its own generator, so that a matrix does not count as a random model.
-    const guide = {
+    const search = {
       bound,
       weights,
       effort:
@@ -63,7 +63,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const policies = POLICIES.filter(({ rule }) => !rule || bag.order.length <= MOST_TASKS_BY_RULE);
     const outcomes = runEachPolicy(policies, context, ({ rule, role }) => {
       const byProgram = () =>
-        role === "method" ? bestSchedule(bag, amounts, guide) : scheduleOf(bag, amounts);
+        role === "method" ? bestSchedule(bag, amounts, search) : scheduleOf(bag, amounts);
       const schedule = rule ? byRule(rule, bag, bag.order) : byProgram();
       const { makespan } = schedule;
       return {
@@ -75,7 +75,9 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const ids = context.jobs.numbers("task");
     const assignment = () =>
       schedule.held
-        .flatMap((own, machine) => Array.from(own.keys(), (task) => ({ task: ids[task], machine })))
+        .flatMap((counts, machine) =>
+          Array.from(counts.keys(), (task) => ({ task: ids[task], machine })),
+        )
         .sort((a, b) => a.task - b.task);
     return {
       outcomes,

@@ -11,7 +11,7 @@ import type { Background } from "./host";
 
 const STEP = 5 * MINUTE;
 const FEWEST_STEPS = 15;
-const MADE_UP = "a daily cycle with autoregressive noise";
+const SYNTHETIC_MODEL = "a daily cycle with autoregressive noise";
 /** Deviations of the logarithm: between hosts, over the day, and from step to step. */
 const [LOAD_SPREADS, MEMORY_SPREADS] = [
   [0.5, 0.4, 0.7],
@@ -23,8 +23,8 @@ export function backgroundsOf(context: TrialContext, parameters: Assumptions) {
   const { random } = context;
   const { hosts, background, backgroundMemory, persistence } = parameters;
   const usages = usagesOf(context);
-  const madeUp = (spreads: number[], steps: number, step: number) =>
-    wandering(spreads, { steps, step, persistence }, random);
+  const generate = (spreads: number[], steps: number, step: number) =>
+    syntheticSeries(spreads, { steps, step, persistence }, random);
   const machines = usages
     ? shareOut(usages, hosts, random)
     : range(hosts).map(
@@ -32,13 +32,13 @@ export function backgroundsOf(context: TrialContext, parameters: Assumptions) {
           name: "",
           measure: "",
           step: STEP,
-          cpu: madeUp(LOAD_SPREADS, WEEK / STEP, STEP),
+          cpu: generate(LOAD_SPREADS, WEEK / STEP, STEP),
         }),
       );
   const meanLoad = mean(machines, ({ cpu }) => mean(cpu)) ?? 0;
   const factor = background > 0 && meanLoad > 0 ? background / meanLoad : 1;
   const backgrounds = machines.map(({ step, cpu, memory }): Background => {
-    const used = memory ?? madeUp(MEMORY_SPREADS, cpu.length, step);
+    const used = memory ?? generate(MEMORY_SPREADS, cpu.length, step);
     const perUnit = backgroundMemory / (mean(used) || 1);
     return {
       step,
@@ -53,7 +53,7 @@ export function backgroundsOf(context: TrialContext, parameters: Assumptions) {
     usages?.source(
       "Host load",
       `${shared} ${counted(hosts, "host")}; the first one to two thirds of each series serve as history, and the rest is replayed in a loop`,
-    ) ?? synthetic("Host load", MADE_UP),
+    ) ?? synthetic("Host load", SYNTHETIC_MODEL),
     ...(lacking < hosts
       ? [{ input: "Host memory", standing: "measured", detail: "from the same series" } as const]
       : []),
@@ -61,7 +61,9 @@ export function backgroundsOf(context: TrialContext, parameters: Assumptions) {
       ? [
           synthetic(
             "Host memory",
-            lacking < hosts ? `${MADE_UP}, for ${counted(lacking, "host")}` : MADE_UP,
+            lacking < hosts
+              ? `${SYNTHETIC_MODEL}, for ${counted(lacking, "host")}`
+              : SYNTHETIC_MODEL,
           ),
         ]
       : []),
@@ -90,7 +92,7 @@ function shareOut({ machines }: Usages, hosts: number, random: Random): Usage[] 
   });
 }
 
-function wandering(
+function syntheticSeries(
   [between, daily, noise]: number[],
   { steps, step, persistence }: Record<"steps" | "step" | "persistence", number>,
   random: Random,

@@ -33,8 +33,18 @@ const assumptions = {
   load: load(0.3, "The tasks' work, as a share of what the hosts have to spare."),
   length: length(600),
   hosts: assumption(count(8, 200), "Hosts", "Each runs its tasks one at a time."),
-  rule: choice(RULES, "mct", "Rule", "The mapping heuristic that is compared with the baselines. The other three are shown too."),
-  forecaster: choice(FORECASTERS, "autoregression", "Forecast", "How each host's load and memory are forecast."),
+  rule: choice(
+    RULES,
+    "mct",
+    "Rule",
+    "The mapping heuristic that is compared with the baselines. The other three are shown too.",
+  ),
+  forecaster: choice(
+    FORECASTERS,
+    "autoregression",
+    "Forecast",
+    "How each host's load and memory are forecast.",
+  ),
   caution: assumption(
     amount(0, 5),
     "Caution",

@@ -10,7 +10,7 @@ import { elapsedAxis } from "../charts/timelines";
 import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 
-const [POINTS, MOST_SAMPLES_A_POINT] = [240, 20];
+const [POINTS, MOST_SAMPLES_PER_POINT] = [240, 20];
 /** The share of a lane that its tasks take. Its load is drawn in the rest. */
 const DEPTH = 0.45;
 
@@ -43,7 +43,7 @@ export function explain(
           { name: "Task", colour: "selected" },
           { name: "Out of memory", colour: "alert" },
         ],
-        stays: detail.stays[id],
+        intervals: detail.stays[id],
         depth: DEPTH,
       },
       viewport,
@@ -56,7 +56,7 @@ export function explain(
 function loadLines({ x }: Figure, { loads }: Detail, highest: number): Layer[] {
   const width = (x.to - x.from) / POINTS;
   return loads.map(({ step, load }, host) => {
-    const samples = range(Math.min(Math.ceil(width / step), MOST_SAMPLES_A_POINT));
+    const samples = range(Math.min(Math.ceil(width / step), MOST_SAMPLES_PER_POINT));
     const at = (time: number) => load[Math.floor(time / step) % load.length];
     const times = range(POINTS).map((point) => x.from + point * width);
     const values = times.map(

@@ -2,9 +2,9 @@ import { max } from "d3-array";
 import {
   type Outlook,
   outlookOf,
-  paceOf,
   pathOf,
   peakBound,
+  runningTimeFunction,
 } from "../../engines/series/running-time";
 import { PREDICTORS } from "../../engines/series/task-trials";
 import type { Autoregression } from "../../math/autoregression";
@@ -23,13 +23,13 @@ export interface Background {
 }
 
 /** A scheduler's estimates for a host at one moment. */
-export interface Belief {
+export interface HostForecast {
   secondsFor(work: number): number;
   /** The peak background memory use within this many seconds. */
   peakWithin(seconds: number): number;
 }
 
-export type Sight = Pick<Assumptions, "forecaster" | "caution" | "confidence">;
+export type ForecastSettings = Pick<Assumptions, "forecaster" | "caution" | "confidence">;
 
 /** A host whose background is replayed from a series. The first part is history, and the rest loops. */
 export class Host {
@@ -40,7 +40,7 @@ export class Host {
   /** The cumulative work that the host can do by the end of each step. */
   readonly #supply: Float64Array;
   /** By forecaster and step. */
-  readonly #beliefs: Record<string, Map<number, Belief>> = {};
+  readonly #forecasts: Record<string, Map<number, HostForecast>> = {};
   /** Cached per fit, since a model's error variances do not depend on the step that it forecasts from. */
   readonly #fits = new Map<
     string,
@@ -57,7 +57,7 @@ export class Host {
 
   /** The mean work that the host can do per second. */
   get rate(): number {
-    return this.#workALap / (this.#supply.length * this.background.step);
+    return this.#workPerLoop / (this.#supply.length * this.background.step);
   }
 
   /** The index in the series at a simulated time. */
@@ -67,21 +67,21 @@ export class Host {
 
   suppliedBy(time: number): number {
     const steps = time / this.background.step;
-    const laps = Math.floor(Math.floor(steps) / this.#supply.length);
+    const loops = Math.floor(Math.floor(steps) / this.#supply.length);
     const i = this.indexAt(time) - this.first;
     const before = this.#supply[i - 1] ?? 0;
-    return laps * this.#workALap + before + (steps % 1) * (this.#supply[i] - before);
+    return loops * this.#workPerLoop + before + (steps % 1) * (this.#supply[i] - before);
   }
 
   /** The true end time of `work` started at `from`. */
   endOf(work: number, from: number): number {
     const supply = this.#supply;
     const total = this.suppliedBy(from) + work;
-    const laps = Math.floor(total / this.#workALap);
-    const rest = total - laps * this.#workALap;
+    const loops = Math.floor(total / this.#workPerLoop);
+    const rest = total - loops * this.#workPerLoop;
     const i = Math.min(countAtMost(supply, rest), supply.length - 1);
     const before = supply[i - 1] ?? 0;
-    const steps = laps * supply.length + i + (rest - before) / (supply[i] - before);
+    const steps = loops * supply.length + i + (rest - before) / (supply[i] - before);
     return Math.max(from, steps * this.background.step);
   }
 
@@ -97,7 +97,7 @@ export class Host {
     return max(parts, (part) => max(part)) ?? 0;
   }
 
-  foresightAt(now: number): Belief {
+  perfectForecastAt(now: number): HostForecast {
     return {
       secondsFor: (work) => this.endOf(work, now) - now,
       peakWithin: (seconds) => this.peakBetween(now, now + seconds),
@@ -105,19 +105,19 @@ export class Host {
   }
 
   /** Uses only the steps before the current one. */
-  beliefAt(now: number, sight: Sight): Belief {
+  forecastAt(now: number, settings: ForecastSettings): HostForecast {
     const known = this.indexAt(now);
-    this.#beliefs[sight.forecaster] ??= new Map();
-    const beliefs = this.#beliefs[sight.forecaster];
-    if (!beliefs.has(known)) beliefs.set(known, this.#believe(known, sight));
-    return beliefs.get(known) as Belief;
+    this.#forecasts[settings.forecaster] ??= new Map();
+    const forecasts = this.#forecasts[settings.forecaster];
+    if (!forecasts.has(known)) forecasts.set(known, this.#forecast(known, settings));
+    return forecasts.get(known) as HostForecast;
   }
 
-  get #workALap(): number {
+  get #workPerLoop(): number {
     return this.#supply[this.#supply.length - 1];
   }
 
-  #believe(known: number, { forecaster, caution, confidence }: Sight): Belief {
+  #forecast(known: number, { forecaster, caution, confidence }: ForecastSettings): HostForecast {
     const { step, load, memory } = this.background;
     if (forecaster === "last")
       return {
@@ -138,7 +138,7 @@ export class Host {
       ...errors,
       path: pathOf(model, values.subarray(0, known), HORIZON),
     }));
-    const pace = paceOf(loads, caution);
+    const pace = runningTimeFunction(loads, caution);
     const bounds: number[] = [];
     return {
       secondsFor: (work) => step * pace(work / this.#speed / step),

@@ -20,8 +20,8 @@ const hostOf = (load, memory = load.map(() => 0), speed = 1) =>
     speed,
     1 / 3,
   );
-const seeing = (forecaster) => (host, now) =>
-  host.beliefAt(now, { forecaster, caution: 0, confidence: 0.95 });
+const forecasting = (forecaster) => (host, now) =>
+  host.forecastAt(now, { forecaster, caution: 0, confidence: 0.95 });
 
 /** With each task as its row of execution times. */
 function makespanOf(rule, matrix) {
@@ -34,7 +34,7 @@ function makespanOf(rule, matrix) {
     for (const row of matrix) {
       const prospects = row.map((time, host) => ({
         backlog: busy[host],
-        belief: { secondsFor: (work) => work ?? time },
+        forecast: { secondsFor: (work) => work ?? time },
       }));
       assign(row, picks[rule]({}, prospects));
     }
@@ -90,8 +90,8 @@ test.each(["autoregression", "mean", "last"])(
     const load = firstOrder(300, { phi: 0.9, mean: 2, sigma: 0.2 });
     const altered = load.map((value, i) => (i >= 150 ? 3 * value : value));
     const [one, other] = [load, altered].map((values) => {
-      const belief = seeing(forecaster)(hostOf(values, values), 505);
-      return [belief.secondsFor(100), belief.peakWithin(100)];
+      const forecast = forecasting(forecaster)(hostOf(values, values), 505);
+      return [forecast.secondsFor(100), forecast.peakWithin(100)];
     });
     expect(one).toEqual(other);
   },
@@ -107,7 +107,7 @@ test("a task waits for memory, is placed regardless when patience ends, and then
           memory,
         ),
       ],
-      { rule: "mct", believe: seeing("last") },
+      { rule: "mct", forecast: forecasting("last") },
       { batch: 10, patience },
     )[0];
   expect(place([0.9, 0.9, 0.9, 0.1, 0.1, 0.1], 100)).toMatchObject({
@@ -140,7 +140,7 @@ test("every task runs once, after it comes, alone on its host and for all its wo
       const placements = dispatch(
         tasks,
         hosts,
-        { ...way, believe: seeing("autoregression") },
+        { ...way, forecast: forecasting("autoregression") },
         { batch: 60, patience: 200 },
       );
       expect(placements.map((each) => tasks.indexOf(each.task)).sort((a, b) => a - b)).toEqual([
@@ -165,7 +165,12 @@ test("where the last reading is only noise, a forecast finds the host that is us
   );
   const tasks = range(50).map((i) => ({ submit: 1000 * i, work: 100, memory: 0 }));
   const [forecast, reading] = ["autoregression", "last"].map((forecaster) =>
-    dispatch(tasks, hosts, { rule: "mct", believe: seeing(forecaster) }, { batch: 1, patience: 0 }),
+    dispatch(
+      tasks,
+      hosts,
+      { rule: "mct", forecast: forecasting(forecaster) },
+      { batch: 1, patience: 0 },
+    ),
   );
   const onBusier = (placements) => sum(placements, ({ host }) => host);
   expect(onBusier(forecast)).toBeLessThan(3);

@@ -3,7 +3,7 @@ import { EventQueue } from "../../math/events";
 import type { Random } from "../../math/random";
 import { mapTasks, type Rule } from "../allocation/heuristics";
 import type { Assumptions, MetricId } from "./declaration";
-import type { Belief, Host } from "./host";
+import type { Host, HostForecast } from "./host";
 
 const [ARRIVAL, BATCH] = [0, 1];
 
@@ -24,27 +24,27 @@ export interface Placement {
 }
 
 /** One host as a scheduler sees it when a task comes. */
-interface Prospect {
-  belief: Belief;
+interface HostView {
+  forecast: HostForecast;
   /** The work that it has been given and has not done. */
   backlog: number;
 }
 
-export type Dispatcher = { believe(host: Host, now: number): Belief } & (
+export type Dispatcher = { forecastFor(host: Host, now: number): HostForecast } & (
   | { rule: Rule }
   /** These dispatchers ignore memory. */
-  | { pick(task: Task, prospects: Prospect[]): number }
+  | { pick(task: Task, views: HostView[]): number }
 );
 
 export function simplePicks(random: Random) {
   let turn = 0;
   return {
-    random: (_: Task, prospects: Prospect[]) => Math.floor(random() * prospects.length),
-    roundRobin: (_: Task, prospects: Prospect[]) => turn++ % prospects.length,
-    soonestFree: (_: Task, prospects: Prospect[]) =>
-      minIndex(prospects, ({ belief, backlog }) => belief.secondsFor(backlog)),
-    quickest: ({ work }: Task, prospects: Prospect[]) =>
-      minIndex(prospects, ({ belief }) => belief.secondsFor(work)),
+    random: (_: Task, views: HostView[]) => Math.floor(random() * views.length),
+    roundRobin: (_: Task, views: HostView[]) => turn++ % views.length,
+    soonestFree: (_: Task, views: HostView[]) =>
+      minIndex(views, ({ forecast, backlog }) => forecast.secondsFor(backlog)),
+    quickest: ({ work }: Task, views: HostView[]) =>
+      minIndex(views, ({ forecast }) => forecast.secondsFor(work)),
   };
 }
 
@@ -62,8 +62,8 @@ export function dispatch(
   function map(some: Task[], now: number): Task[] {
     const backlogOf = (i: number) =>
       freeAt[i] > now ? hosts[i].suppliedBy(freeAt[i]) - hosts[i].suppliedBy(now) : 0;
-    const prospects = hosts.map((host, i) => ({
-      belief: dispatcher.believe(host, now),
+    const views = hosts.map((host, i) => ({
+      forecast: dispatcher.forecastFor(host, now),
       backlog: backlogOf(i),
     }));
     function assign(task: Task, host: number): void {
@@ -72,17 +72,17 @@ export function dispatch(
       const isViolation = hosts[host].peakBetween(start, end) + task.memory > 1;
       placements.push({ task, host, start, end, isViolation });
       freeAt[host] = end;
-      prospects[host].backlog += task.work;
+      views[host].backlog += task.work;
     }
     function completion({ work, memory, submit }: Task, host: number): number {
-      const { belief, backlog } = prospects[host];
-      const seconds = belief.secondsFor(backlog + work);
-      const fits = now - submit >= patience || belief.peakWithin(seconds) + memory <= 1;
+      const { forecast, backlog } = views[host];
+      const seconds = forecast.secondsFor(backlog + work);
+      const fits = now - submit >= patience || forecast.peakWithin(seconds) + memory <= 1;
       return fits ? seconds : Infinity;
     }
     if ("rule" in dispatcher)
       return mapTasks(dispatcher.rule, some, { hosts: hosts.length, completion, assign });
-    for (const task of some) assign(task, dispatcher.pick(task, prospects));
+    for (const task of some) assign(task, dispatcher.pick(task, views));
     return [];
   }
 

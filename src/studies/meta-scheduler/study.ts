@@ -10,26 +10,29 @@ import { arrivalsOf, jobName, runtimesOf, type Slice, sliceOf } from "../inputs/
 import { backgroundsOf } from "./backgrounds";
 import { type Assumptions, FORECASTERS, type MetricId, RULES } from "./declaration";
 import { type Detail, explain } from "./figures";
-import { Host, type Sight } from "./host";
+import { type ForecastSettings, Host } from "./host";
 import { type Dispatcher, dispatch, metricsOf, simplePicks, type Task } from "./simulation";
 
 /** Where the log has no memory, tasks ask for up to this many MiB. */
-const MOST_MADE_UP_MEMORY = 4096;
+const MOST_SYNTHETIC_MEMORY = 4096;
 const HOST_OVER_LARGEST_TASK = 2.5;
-const READING = "last-reading";
+const LAST_READING = "last-reading";
 
 const entriesOf = <Key extends string>(names: Record<Key, string>) =>
   Object.entries(names) as [Key, string][];
 
-const seeing = (sight: Sight) => ({
-  believe: (host: Host, now: number) => host.beliefAt(now, sight),
+const forecasting = (settings: ForecastSettings) => ({
+  forecastFor: (host: Host, now: number) => host.forecastAt(now, settings),
 });
 
 function dispatchersFor(
   parameters: Assumptions,
   { random }: TrialContext,
 ): (Policy & Dispatcher)[] {
-  const [forecast, reading] = [seeing(parameters), seeing({ ...parameters, forecaster: "last" })];
+  const [forecast, reading] = [
+    forecasting(parameters),
+    forecasting({ ...parameters, forecaster: "last" }),
+  ];
   const picks = simplePicks(random);
   const role = "baseline";
   return [
@@ -45,12 +48,12 @@ function dispatchersFor(
       name: "MCT, load only",
       role: "variant",
       rule: "mct",
-      believe: (host, now) => ({
-        secondsFor: forecast.believe(host, now).secondsFor,
-        peakWithin: reading.believe(host, now).peakWithin,
+      forecastFor: (host, now) => ({
+        secondsFor: forecast.forecastFor(host, now).secondsFor,
+        peakWithin: reading.forecastFor(host, now).peakWithin,
       }),
     },
-    { id: READING, name: "MCT last reading", role, rule: "mct", ...reading },
+    { id: LAST_READING, name: "MCT last reading", role, rule: "mct", ...reading },
     { id: "olb", name: "OLB", role, pick: picks.soonestFree, ...reading },
     { id: "met", name: "MET", role, pick: picks.quickest, ...reading },
     { id: "round-robin", name: "Round robin", role, pick: picks.roundRobin, ...reading },
@@ -60,16 +63,16 @@ function dispatchersFor(
       name: "MCT true load",
       role: "ideal",
       rule: "mct",
-      believe: (host, now) => host.foresightAt(now),
+      forecastFor: (host, now) => host.perfectForecastAt(now),
     },
   ];
 }
 
-const usualMemory = ({ memory }: Slice) =>
-  HOST_OVER_LARGEST_TASK * (memory ? (max(memory) ?? 0) : MOST_MADE_UP_MEMORY);
+const defaultHostMemory = ({ memory }: Slice) =>
+  HOST_OVER_LARGEST_TASK * (memory ? (max(memory) ?? 0) : MOST_SYNTHETIC_MEMORY);
 
 export const study: Study<Assumptions, MetricId, Detail> = {
-  chosen: ({ jobs }, parameters) => ({ hostMemory: usualMemory(sliceOf(jobs, parameters)) }),
+  chosen: ({ jobs }, parameters) => ({ hostMemory: defaultHostMemory(sliceOf(jobs, parameters)) }),
 
   trial(context, parameters) {
     const slice = sliceOf(context.jobs, parameters);
@@ -79,8 +82,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       parameter: "hostMemory",
       unit: slice.memory ? slice.memoryUnit : "mebibytes",
       requests:
-        slice.memory ?? slice.cpu.map(() => Math.ceil(context.random() * MOST_MADE_UP_MEMORY)),
-      capacity: parameters.hostMemory ?? usualMemory(slice),
+        slice.memory ?? slice.cpu.map(() => Math.ceil(context.random() * MOST_SYNTHETIC_MEMORY)),
+      capacity: parameters.hostMemory ?? defaultHostMemory(slice),
     });
     const { backgrounds, sources } = backgroundsOf(context, parameters);
     // Each repeat starts at a different point in every series.
@@ -102,22 +105,32 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       runtime,
       (work, i): Task => ({ work, submit: submit[i], memory: memory[i] }),
     );
-    const play = (dispatcher: Dispatcher) => {
+    const simulate = (dispatcher: Dispatcher) => {
       const placements = dispatch(tasks, hosts, dispatcher, parameters);
       return { placements, metrics: metricsOf(placements) };
     };
-    const outcomes = runEachPolicy(dispatchersFor(parameters, context), context, play);
-    const madeUp: Source = { input: "Memory", standing: "synthetic", detail: "up to 4 GiB a task" };
+    const outcomes = runEachPolicy(dispatchersFor(parameters, context), context, simulate);
+    const syntheticMemory: Source = {
+      input: "Memory",
+      standing: "synthetic",
+      detail: "up to 4 GiB a task",
+    };
     return {
       outcomes,
-      sources: [slice.sources.jobs, ...sources, slice.sources.memory ?? madeUp, runtimes, arrivals],
+      sources: [
+        slice.sources.jobs,
+        ...sources,
+        slice.sources.memory ?? syntheticMemory,
+        runtimes,
+        arrivals,
+      ],
       detail() {
         const names = new Map(tasks.map((task, i) => [task, jobName(slice, i)]));
         const pairs = (rule: Rule) =>
           entriesOf(FORECASTERS).map(([forecaster, name]) => ({
             rule: RULES[rule],
             forecast: name,
-            ...play({ rule, ...seeing({ ...parameters, forecaster }) }).metrics,
+            ...simulate({ rule, ...forecasting({ ...parameters, forecaster }) }).metrics,
           }));
         return {
           loads: hosts.map(({ background: { step, load }, first }) => ({
@@ -140,14 +153,15 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   },
 
   answer({ scores, sources }) {
-    const effect = (own?: string) => scores.effect("meanResponse", READING, { own });
+    const effect = (subject?: string) =>
+      scores.effect("meanResponse", LAST_READING, { own: subject });
     const [time, memory] = (["meanResponse", "violations"] as const).map(
-      (metric) => scores.against(metric, READING).verdict,
+      (metric) => scores.against(metric, LAST_READING).verdict,
     );
     const reply = time === "loses" && memory === "beats" ? "It is a trade-off" : REPLIES[time];
     const loads = isSynthetic(sources, "Host load") ? ", on synthetic loads" : "";
     return [
-      `${reply}${loads}: compared with the last reading, choosing by forecast ${effect()}, and ${scores.effect("violations", READING, { what: "memory violations" })}.`,
+      `${reply}${loads}: compared with the last reading, choosing by forecast ${effect()}, and ${scores.effect("violations", LAST_READING, { what: "memory violations" })}.`,
       `Forecasting the load and not the memory ${effect("load-only")}.`,
       `Knowing the future leaves ${scores.text("violations", "true-load")} violations and ${effect("true-load")}; avoiding a host that is short of memory costs time, while a violation costs none in this model.`,
     ];

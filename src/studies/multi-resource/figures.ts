@@ -8,7 +8,7 @@ import type { Clock } from "../../math/calendar";
 import { counted } from "../../trace/format";
 import { tradeOffFigure } from "../charts/fronts";
 import { menuOf, policyMenu } from "../charts/menus";
-import { elapsedAxis, framed, sharing, timelineFigure } from "../charts/timelines";
+import { elapsedAxis, figureBase, timelineFigure, withSharedAxis } from "../charts/timelines";
 import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 import type { ServerLines } from "./ledger";
@@ -28,9 +28,9 @@ export interface Detail {
   runs: Record<string, { serverLines: ServerLines[]; shareLines: Float64Array[] }>;
 }
 
-type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
+type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
-export function explain(outcome: Shown, viewport: Viewport) {
+export function explain(outcome: Results, viewport: Viewport) {
   const { scores, detail, clock, parameters } = outcome;
   const rival = scores.best("meanResponse", "baseline");
   const { menu, policy, pair } = policyMenu(viewport, scores, rival?.id);
@@ -40,7 +40,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
   ]);
   const x = elapsedAxis(detail.window);
   const uses = ["CPU", "Memory"].flatMap((resource, r) =>
-    sharing(
+    withSharedAxis(
       "y",
       pair.map(({ id, name }) => {
         const { serverLines } = detail.runs[id];
@@ -100,7 +100,7 @@ function stagesFigure(example: Example | undefined, clock: Clock): Figure {
   };
   const binEnds = estimate.map((_, bin) => (bin + 1) / estimate.length);
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     x: shareAxis("Task progress"),
     y: shareAxis("Share of the CPU request"),
     layers: [
@@ -111,7 +111,7 @@ function stagesFigure(example: Example | undefined, clock: Clock): Figure {
   };
 }
 
-function effortTable({ scores, clock }: Shown): Table {
+function effortTable({ scores, clock }: Results): Table {
   return {
     id: "scheduler-time",
     title: "Scheduling effort",

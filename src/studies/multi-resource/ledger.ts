@@ -42,8 +42,8 @@ export class Ledger {
     this.window = tasks[tasks.length - 1].submit || (max(tasks, ({ runtime }) => runtime) ?? 1);
     const work = rollup(
       tasks,
-      (own) =>
-        sum(own, ({ runtime, request }) => Math.min(runtime, this.window) * dominant(request)),
+      (ofUser) =>
+        sum(ofUser, ({ runtime, request }) => Math.min(runtime, this.window) * dominant(request)),
       ({ user }) => user,
     );
     this.chartedUsers = sort(work.keys(), (user) => -(work.get(user) ?? 0)).slice(0, USERS_CHARTED);
@@ -120,7 +120,7 @@ export class Ledger {
       boundedSlowdown(response(task) - task.runtime, task.runtime, DEFAULT_TAU);
     const slowdowns = rollup(
       tasks,
-      (own) => mean(own, slowdown) ?? NaN,
+      (ofUser) => mean(ofUser, slowdown) ?? NaN,
       ({ user }) => user,
     );
     return {

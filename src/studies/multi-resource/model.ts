@@ -52,7 +52,7 @@ export function addTo(total: Amounts, amounts: Amounts, times = 1): void {
 }
 
 /** Waiting tasks that no policy can tell apart, oldest first. Only the first need be tried. */
-export interface Line {
+export interface TaskGroup {
   tasks: Task[];
   /** For a task that was killed: its peak use, which is reserved when it restarts. */
   peak?: Steps;
@@ -61,23 +61,23 @@ export interface Line {
 }
 
 export class Waiting {
-  lines: Line[] = [];
-  readonly #byKey = new Map<string, Line>();
+  groups: TaskGroup[] = [];
+  readonly #byKey = new Map<string, TaskGroup>();
 
   add(task: Task): void {
     const key = [task.kind, task.user, task.queue, task.parent].join();
-    const line = this.#byKey.get(key) ?? { tasks: [] };
-    this.#byKey.set(key, line);
-    if (line.tasks.push(task) === 1) this.lines.push(line);
+    const group = this.#byKey.get(key) ?? { tasks: [] };
+    this.#byKey.set(key, group);
+    if (group.tasks.push(task) === 1) this.groups.push(group);
   }
 
   addKilled(task: Task, peak: Steps): void {
-    this.lines.push({ tasks: [task], peak });
+    this.groups.push({ tasks: [task], peak });
   }
 
-  takeFrom(line: Line): Task {
-    const [task] = line.tasks.splice(0, 1);
-    if (line.tasks.length === 0) this.lines = this.lines.filter((each) => each !== line);
+  takeFrom(group: TaskGroup): Task {
+    const [task] = group.tasks.splice(0, 1);
+    if (group.tasks.length === 0) this.groups = this.groups.filter((each) => each !== group);
     return task;
   }
 }

@@ -1,22 +1,22 @@
 import { greatest, least, mean, rollup, sum } from "d3-array";
 import type { Policy } from "../frame/scores";
-import { type Amounts, type Line, MEMORY, SLACK, type Steps, type Task } from "./model";
+import { type Amounts, MEMORY, SLACK, type Steps, type Task, type TaskGroup } from "./model";
 import { alignment, type Server } from "./server";
 import type { ClassHistory } from "./stages";
 
 /** What a scheduler sees. */
 export interface Cluster {
-  lines: Line[];
+  groups: TaskGroup[];
   /** What is reserved for each user and each queue. */
   users: Amounts[];
   queues: Amounts[];
-  /** The servers that could take a line's first task now, with how well it suits each. */
-  offersFor(line: Line): Offer[];
+  /** The servers that could take a group's first task now, with how well it suits each. */
+  offersFor(group: TaskGroup): Offer[];
   durationOf(task: Task): number;
 }
 
 export interface Offer {
-  line: Line;
+  group: TaskGroup;
   server: Server;
   suitability: number;
 }
@@ -29,33 +29,37 @@ export interface Scheduler extends Policy {
   next(cluster: Cluster): Offer | undefined;
 }
 
-const headOf = ({ tasks }: Line) => tasks[0];
-const byAge = (a: Line, b: Line) => headOf(a).order - headOf(b).order;
+const headOf = ({ tasks }: TaskGroup) => tasks[0];
+const byAge = (a: TaskGroup, b: TaskGroup) => headOf(a).order - headOf(b).order;
 export const dominant = (amounts: Amounts) =>
   Math.max(amounts[0], amounts[1], amounts[amounts.length - 1]);
 
 /** Sums that differ only by rounding must tie. */
-const lessHeld = (a: number, b: number) => Math.round(a / SLACK) - Math.round(b / SLACK);
+const compareHoldings = (a: number, b: number) => Math.round(a / SLACK) - Math.round(b / SLACK);
 
 /** Picks the owner with the smallest holding who has a task that fits, and their oldest such task. */
-function neediest(cluster: Cluster, lines: Line[], holding: (task: Task) => number) {
+function offerToLeastServed(
+  cluster: Cluster,
+  groups: TaskGroup[],
+  holding: (task: Task) => number,
+) {
   const fitting: Offer[][] = [];
-  for (const line of lines) {
-    const offers = cluster.offersFor(line);
+  for (const group of groups) {
+    const offers = cluster.offersFor(group);
     if (offers.length > 0) fitting.push(offers);
   }
   const offers = least(
     fitting,
-    ([{ line: a }], [{ line: b }]) =>
-      lessHeld(holding(headOf(a)), holding(headOf(b))) || byAge(a, b),
+    ([{ group: a }], [{ group: b }]) =>
+      compareHoldings(holding(headOf(a)), holding(headOf(b))) || byAge(a, b),
   );
   return offers && greatest(offers, ({ suitability }) => suitability);
 }
 
 const byDominantShare = (cluster: Cluster) =>
-  neediest(cluster, cluster.lines, ({ user }) => dominant(cluster.users[user]));
+  offerToLeastServed(cluster, cluster.groups, ({ user }) => dominant(cluster.users[user]));
 
-const oldestOf = (lines: Line[]) => least(lines, byAge) as Line;
+const oldestOf = (groups: TaskGroup[]) => least(groups, byAge) as TaskGroup;
 
 /** Tetris's score: alignment plus inverse work, weighted so that the two have the same mean. */
 export function tetrisScores(candidates: { alignment: number; work: number }[]): number[] {
@@ -66,24 +70,24 @@ export function tetrisScores(candidates: { alignment: number; work: number }[]):
 }
 
 function tetris(cluster: Cluster, knob: number): Offer | undefined {
-  const { lines, users } = cluster;
-  const waiting = [...new Set(lines.map((line) => headOf(line).user))];
-  waiting.sort((a, b) => lessHeld(dominant(users[a]), dominant(users[b])));
+  const { groups, users } = cluster;
+  const waiting = [...new Set(groups.map((group) => headOf(group).user))];
+  waiting.sort((a, b) => compareHoldings(dominant(users[a]), dominant(users[b])));
   const competing = new Set(waiting.slice(0, Math.max(1, Math.ceil((1 - knob) * waiting.length))));
-  const offers = lines
-    .filter((line) => competing.has(headOf(line).user))
+  const offers = groups
+    .filter((group) => competing.has(headOf(group).user))
     .flatMap(cluster.offersFor);
   const server = least(offers, (offer) => offer.server.index)?.server;
   if (!server) return undefined;
   const workOf = (task: Task) => cluster.durationOf(task) * sum(task.request);
   const workLeft: number[] = [];
-  for (const { tasks } of lines) {
+  for (const { tasks } of groups) {
     const { parent } = tasks[0];
     if (parent >= 0) workLeft[parent] = (workLeft[parent] ?? 0) + tasks.length * workOf(tasks[0]);
   }
   const candidates = offers.filter((offer) => offer.server === server);
   const scores = tetrisScores(
-    candidates.map(({ line: { tasks } }) => ({
+    candidates.map(({ group: { tasks } }) => ({
       alignment: alignment(tasks[0].request, server.reserved),
       work: tasks[0].parent < 0 ? workOf(tasks[0]) : workLeft[tasks[0].parent],
     })),
@@ -101,13 +105,17 @@ const fixed = (id: string, name: string, next: Scheduler["next"]): Scheduler => 
 });
 
 export const baselines = (knob: number) => [
-  fixed("fifo", "FIFO", (cluster) => cluster.offersFor(oldestOf(cluster.lines))[0]),
+  fixed("fifo", "FIFO", (cluster) => cluster.offersFor(oldestOf(cluster.groups))[0]),
   fixed("capacity", "Capacity", (cluster) => {
-    const heads = rollup(cluster.lines, oldestOf, (line) => headOf(line).queue);
-    return neediest(cluster, [...heads.values()], ({ queue }) => cluster.queues[queue][MEMORY]);
+    const heads = rollup(cluster.groups, oldestOf, (group) => headOf(group).queue);
+    return offerToLeastServed(
+      cluster,
+      [...heads.values()],
+      ({ queue }) => cluster.queues[queue][MEMORY],
+    );
   }),
   fixed("fair", "Fair", (cluster) =>
-    neediest(cluster, cluster.lines, ({ user }) => cluster.users[user][MEMORY]),
+    offerToLeastServed(cluster, cluster.groups, ({ user }) => cluster.users[user][MEMORY]),
   ),
   fixed("drf", "DRF", byDominantShare),
   fixed("tetris", "Tetris", (cluster) => tetris(cluster, knob)),

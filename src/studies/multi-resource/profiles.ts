@@ -26,16 +26,16 @@ const quotient = ({ jobs, rows }: Slice, above: string, below: (task: number) =>
 
 /** Scales a shape towards 0 or towards 1, to give it the wanted mean. */
 function withMean(shape: Float64Array, wanted: number): Float64Array {
-  const own = mean(shape) ?? 0;
-  if (wanted === own) return shape;
+  const current = mean(shape) ?? 0;
+  if (wanted === current) return shape;
   return shape.map((use) =>
-    wanted < own ? (use * wanted) / own : 1 - ((1 - use) * (1 - wanted)) / (1 - own),
+    wanted < current ? (use * wanted) / current : 1 - ((1 - use) * (1 - wanted)) / (1 - current),
   );
 }
 
 function withPeak(shape: Float64Array, wanted: number): Float64Array {
-  const own = max(shape) ?? 0;
-  return shape.map((use) => (own > 0 ? (use * wanted) / own : wanted));
+  const current = max(shape) ?? 0;
+  return shape.map((use) => (current > 0 ? (use * wanted) / current : wanted));
 }
 
 export const USES: Use[] = [
@@ -63,7 +63,7 @@ export const USES: Use[] = [
   },
 ];
 
-interface Drawing {
+interface ProfileOptions {
   kinds: number[];
   usages?: Usages;
   noise: number;
@@ -71,7 +71,11 @@ interface Drawing {
 }
 
 /** Each task's use as shares of its request: its own profile if the log has it, and else its class's shape. */
-export function profilesOf(slice: Slice, use: Use, { kinds, usages, noise, random }: Drawing) {
+export function profilesOf(
+  slice: Slice,
+  use: Use,
+  { kinds, usages, noise, random }: ProfileOptions,
+) {
   const { jobs, rows } = slice;
   const recorded = recordedProfiles(slice, use.column);
   const series = (usages?.machines ?? [])
@@ -83,8 +87,8 @@ export function profilesOf(slice: Slice, use: Use, { kinds, usages, noise, rando
   const scatter = logNormalDraws(random, 0, noise);
   const levels = use.measured.share(slice).map((level) => (level >= 0 ? Math.min(1, level) : NaN));
   const profiles = Array.from(rows, (_, task) => {
-    const own = recorded[task];
-    if (own) return own.map((share) => Math.min(1, share));
+    const profile = recorded[task];
+    if (profile) return profile.map((share) => Math.min(1, share));
     const factor = scatter();
     const shape = shapeOf(kinds[task]).map((share) => Math.min(1, share * factor));
     return levels[task] >= 0 ? use.measured.fit(shape, levels[task]) : shape;
@@ -97,7 +101,7 @@ export function profilesOf(slice: Slice, use: Use, { kinds, usages, noise, rando
       ? `, and fitted for ${counted(levelled, "task")} to its measured ${use.measured.about}`
       : "";
   const rest = known > 0 ? "for the others, " : "";
-  const madeUp =
+  const syntheticSources =
     usages && series.length > 0
       ? [
           usages.source(use.input, "with each one's peak as the request"),
@@ -112,10 +116,17 @@ export function profilesOf(slice: Slice, use: Use, { kinds, usages, noise, rando
             `${rest}three phases drawn for each class of similar tasks${fitted}`,
           ),
         ];
-  const own = fromTrace(jobs, use.input, `the log's own profiles of ${counted(known, "task")}`);
+  const recordedSource = fromTrace(
+    jobs,
+    use.input,
+    `the log's own profiles of ${counted(known, "task")}`,
+  );
   return {
     profiles,
-    sources: [...(known > 0 ? [own] : []), ...(known < rows.length ? madeUp : [])],
+    sources: [
+      ...(known > 0 ? [recordedSource] : []),
+      ...(known < rows.length ? syntheticSources : []),
+    ],
   };
 }
 

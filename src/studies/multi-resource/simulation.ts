@@ -2,7 +2,7 @@ import { max, range } from "d3-array";
 import type { OnProgress } from "../../contracts/experiment";
 import { type Event, EventQueue } from "../../math/events";
 import { Ledger } from "./ledger";
-import { type Amounts, addTo, held, type Line, type Steps, type Task, Waiting } from "./model";
+import { type Amounts, addTo, held, type Steps, type Task, type TaskGroup, Waiting } from "./model";
 import type { Cluster, Offer, Scheduler } from "./policies";
 import { type Running, Server } from "./server";
 import { ClassHistory } from "./stages";
@@ -34,15 +34,15 @@ export function simulate(
   const due: Event[] = [];
   /** A group that did not fit is retried only on servers that have released something since. */
   const releasedAt = servers.map(() => 0);
-  let [now, releases, ended, secondsRun, hasNews] = [0, 0, 0, 0, false];
+  let [now, releases, ended, secondsRun, needsScheduling] = [0, 0, 0, 0, false];
 
-  function planFor({ tasks: [task], peak }: Line): Steps {
+  function planFor({ tasks: [task], peak }: TaskGroup): Steps {
     return peak ?? scheduler.plan?.(historyOf(task), task) ?? historyOf(task).request;
   }
 
-  function offersFor(line: Line): Offer[] {
-    const plan = planFor(line);
-    const since = line.refused?.plan === plan ? line.refused.releases : -1;
+  function offersFor(group: TaskGroup): Offer[] {
+    const plan = planFor(group);
+    const since = group.refused?.plan === plan ? group.refused.releases : -1;
     if (since === releases) return NO_OFFERS;
     let offers = NO_OFFERS;
     for (const server of servers) {
@@ -50,15 +50,15 @@ export function simulate(
       if (scheduler.plan) server.advanceTo(now);
       ledger.fitTests++;
       const suitability = scheduler.suitability(server, plan);
-      if (!Number.isNaN(suitability)) offers = [...offers, { line, server, suitability }];
+      if (!Number.isNaN(suitability)) offers = [...offers, { group, server, suitability }];
     }
-    if (offers.length === 0) line.refused = { plan, releases };
+    if (offers.length === 0) group.refused = { plan, releases };
     return offers;
   }
 
   const cluster: Cluster = {
-    get lines() {
-      return waiting.lines;
+    get groups() {
+      return waiting.groups;
     },
     users,
     queues,
@@ -75,10 +75,10 @@ export function simulate(
   function release(server: Server, running: Running, amounts?: Amounts): void {
     charge(running, -1, amounts);
     releasedAt[server.index] = ++releases;
-    hasNews = true;
+    needsScheduling = true;
   }
 
-  function settleServer(server: Server): void {
+  function killAndReschedule(server: Server): void {
     for (let killed = server.kill(); killed; killed = server.kill()) {
       release(server, killed);
       ledger.kills++;
@@ -87,15 +87,15 @@ export function simulate(
     due[server.index] = events.expect(CHANGE, server.index, server.nextChange);
   }
 
-  function start({ line, server }: Offer): void {
-    const plan = planFor(line);
-    const task = waiting.takeFrom(line);
+  function start({ group, server }: Offer): void {
+    const plan = planFor(group);
+    const task = waiting.takeFrom(group);
     const { usage } = task;
     const running = { task, started: now, progress: 0, usage, step: 0, plan, stage: 0 };
     server.advanceTo(now);
     server.add(running);
     charge(running, 1);
-    settleServer(server);
+    killAndReschedule(server);
   }
 
   function change(server: Server): void {
@@ -111,7 +111,7 @@ export function simulate(
       secondsRun += running.task.runtime;
       if (++ended % TASKS_BETWEEN_REPORTS === 0) onProgress?.(ended / tasks.length);
     }
-    settleServer(server);
+    killAndReschedule(server);
   }
 
   function handle(event: Event): void {
@@ -122,17 +122,17 @@ export function simulate(
         events.expect(ARRIVAL, subject + 1, tasks[subject + 1].submit);
       ledger.noteArrival(tasks[subject], now);
       waiting.add(tasks[subject]);
-      hasNews = true;
+      needsScheduling = true;
     } else if (due[subject] === event) change(servers[subject]);
   }
 
   function schedule(): void {
-    while (hasNews && waiting.lines.length > 0) {
+    while (needsScheduling && waiting.groups.length > 0) {
       const offer = scheduler.next(cluster);
       if (!offer) break;
       start(offer);
     }
-    hasNews = false;
+    needsScheduling = false;
   }
 
   events.expect(ARRIVAL, 0, tasks[0].submit);

@@ -4,13 +4,13 @@ import type { Resource } from "../inputs/resources";
 import type { Slice } from "../inputs/slice";
 import type { Assumptions } from "./declaration";
 
-const TASKS_A_SERVER = 8;
+const TASKS_PER_SERVER = 8;
 
 /** The resources that the log has requests for, with servers as given or else sized to suit. */
 export function resourcesOf(slice: Slice, given: Assumptions) {
   const { jobs, rows, cpu, memory, memoryUnit } = slice;
   const largest = (requests: Float64Array) => max(requests) ?? 0;
-  const usualCpu = Math.max(largest(cpu), roundedUp(TASKS_A_SERVER * (mean(cpu) ?? 0)));
+  const defaultCpu = Math.max(largest(cpu), roundedUp(TASKS_PER_SERVER * (mean(cpu) ?? 0)));
   const other = (
     about: Pick<Resource, "name" | "unit" | "requests"> & {
       parameter: "serverMemory" | "serverGpus";
@@ -20,7 +20,7 @@ export function resourcesOf(slice: Slice, given: Assumptions) {
     holder: "server",
     capacity:
       given[about.parameter] ??
-      Math.max(largest(about.requests), roundedUp((usualCpu * sum(about.requests)) / sum(cpu))),
+      Math.max(largest(about.requests), roundedUp((defaultCpu * sum(about.requests)) / sum(cpu))),
   });
   const gpus = gather(jobs.numbers("gpus"), rows).map((each) => each || 0);
   return {
@@ -30,7 +30,7 @@ export function resourcesOf(slice: Slice, given: Assumptions) {
       parameter: "serverCpu",
       unit: "number",
       requests: cpu,
-      capacity: given.serverCpu ?? usualCpu,
+      capacity: given.serverCpu ?? defaultCpu,
     } as Resource,
     memory:
       memory &&

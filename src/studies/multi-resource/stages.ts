@@ -4,7 +4,7 @@ import { type Amounts, held, type Steps, stepsOf, type Task } from "./model";
 
 const REMEMBERED = 20;
 const FEWEST_PROFILES = 3;
-const CAUTION = 0.9;
+const ESTIMATE_QUANTILE = 0.9;
 
 /** Merges steps into at most `most` stages, each at its maximum, so as to leave the least unused. */
 export function segment({ ends, levels }: Steps, most: number): Steps & { waste: number } {
@@ -32,9 +32,9 @@ export function segment({ ends, levels }: Steps, most: number): Steps & { waste:
   }
   const stages: Steps = { ends: [], levels: [] };
   for (let end = count, k = most; end > 0; end = cuts[k--][end]) {
-    const own = levels.slice(cuts[k][end], end);
+    const merged = levels.slice(cuts[k][end], end);
     stages.ends.unshift(ends[end - 1]);
-    stages.levels.unshift(peak.map((_, r) => Math.max(...own.map((level) => level[r]))));
+    stages.levels.unshift(peak.map((_, r) => Math.max(...merged.map((level) => level[r]))));
   }
   return { ...stages, waste: waste[most][count] };
 }
@@ -71,7 +71,7 @@ export class ClassHistory {
       for (const [r, bins] of this.#uses.entries())
         for (let bin = 0; bin < bins.length; bin++) bins[bin].add(profile[r][bin]);
     return this.#uses.map((bins) =>
-      bins.map(({ ascending }) => quantileSorted(ascending, CAUTION) ?? 0),
+      bins.map(({ ascending }) => quantileSorted(ascending, ESTIMATE_QUANTILE) ?? 0),
     );
   }
 

@@ -36,15 +36,15 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   },
 
   trial(context, parameters) {
-    const { tasks, users, ...account } = tasksOf(context, parameters);
+    const { tasks, users, ...inputs } = tasksOf(context, parameters);
     const outcomes = runEachPolicy(schedulersFor(parameters), context, (scheduler, onProgress) => {
-      const played = simulate(tasks, parameters.servers, scheduler, onProgress);
-      return { ...played, metrics: played.ledger.metrics };
+      const result = simulate(tasks, parameters.servers, scheduler, onProgress);
+      return { ...result, metrics: result.ledger.metrics };
     });
     const [{ ledger, histories }] = outcomes;
     return {
       outcomes,
-      ...account,
+      ...inputs,
       detail: () => ({
         window: ledger.window,
         tasks: tasks.length,
@@ -79,12 +79,12 @@ function exampleOf(tasks: Task[], histories: ClassHistory[], { stages, margin }:
   );
   const saving = ([{ kind, request }]: Task[]) =>
     request[CPU] - (mean(histories[kind].estimate?.[CPU] ?? []) ?? 0);
-  const own = greatest(classes, (all) => saving(all) * sum(all, ({ runtime }) => runtime));
-  if (!own) return undefined;
-  const [{ kind, request }] = own;
+  const wasteful = greatest(classes, (all) => saving(all) * sum(all, ({ runtime }) => runtime));
+  if (!wasteful) return undefined;
+  const [{ kind, request }] = wasteful;
   const { ends, levels } = histories[kind].plan(stages, margin);
   return {
-    tasks: own.length,
+    tasks: wasteful.length,
     estimate: (histories[kind].estimate?.[CPU] ?? []).map((use) => use / request[CPU]),
     ends: ends.map((end) => end / ends[ends.length - 1]),
     levels: levels.map((level) => level[CPU] / request[CPU]),

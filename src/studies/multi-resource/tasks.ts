@@ -29,7 +29,7 @@ export function tasksOf(context: TrialContext, parameters: Assumptions) {
   ).codes;
 
   const shares = measured.map((resource) => sharesOf(slice, resource));
-  if (!memory) shares.splice(1, 0, madeUpMemory(shares[0], kinds, random));
+  if (!memory) shares.splice(1, 0, syntheticMemory(shares[0], kinds, random));
   const runtimes = runtimesOf(slice, parameters.length);
   const { runtime } = runtimes;
   const scarcest = greatest(shares, (each) => sum(each, (size, task) => size * runtime[task]));
@@ -38,8 +38,8 @@ export function tasksOf(context: TrialContext, parameters: Assumptions) {
     { runtime, size: scarcest ?? shares[0] },
     parameters.load * parameters.servers,
   );
-  const drawing = { kinds, usages: usagesOf(context), noise: parameters.noise, random };
-  const uses = USES.map((use) => profilesOf(slice, use, drawing));
+  const profileOptions = { kinds, usages: usagesOf(context), noise: parameters.noise, random };
+  const uses = USES.map((use) => profilesOf(slice, use, profileOptions));
 
   const tasks = kinds.map((kind, order): Task => {
     const request = shares.map((each) => each[order]);
@@ -86,7 +86,7 @@ export function tasksOf(context: TrialContext, parameters: Assumptions) {
   return { tasks, sources, unused, users };
 }
 
-function madeUpMemory(cpu: Float64Array, kinds: number[], random: Random): Float64Array {
+function syntheticMemory(cpu: Float64Array, kinds: number[], random: Random): Float64Array {
   const draw = logNormalDraws(random, -(MEMORY_SPREAD ** 2) / 2, MEMORY_SPREAD);
   const factors: number[] = [];
   return cpu.map((share, task) => {

@@ -3,10 +3,15 @@ import { declareStudy, type ParametersOf } from "../frame/declare";
 import type { Metric } from "../frame/scores";
 import { amount, assumption, count, SLICE_FIELDS } from "../inputs/parameters";
 
-const list = (usual: string, label: string, help: string) =>
-  assumption(z.string().default(usual), label, `${help} The list repeats over the workers.`, {
-    takes: "numbers joined by commas",
-  });
+const list = (defaultValue: string, label: string, help: string) =>
+  assumption(
+    z.string().default(defaultValue),
+    label,
+    `${help} The list repeats over the workers.`,
+    {
+      takes: "numbers joined by commas",
+    },
+  );
 
 const assumptions = {
   job: assumption(
@@ -15,13 +20,27 @@ const assumptions = {
     "The job whose run time × processors is split. If unset, the one with the median work.",
     { takes: "a job's id" },
   ),
-  blocks: assumption(count(1000, 1_000_000), "Blocks", "The number of equal parts into which the job's data is cut.", {
-    sweep: "5, 10, 30, 100, 300",
-  }),
-  workers: assumption(count(3, 200), "Workers", "The number of workers. Each has its own network link.", {
-    sweep: "1, 2, 3, 6, 9, 12",
-  }),
-  speeds: list("1, 2, 4", "Speeds", "Each worker's speed, relative to one of the log's processors."),
+  blocks: assumption(
+    count(1000, 1_000_000),
+    "Blocks",
+    "The number of equal parts into which the job's data is cut.",
+    {
+      sweep: "5, 10, 30, 100, 300",
+    },
+  ),
+  workers: assumption(
+    count(3, 200),
+    "Workers",
+    "The number of workers. Each has its own network link.",
+    {
+      sweep: "1, 2, 3, 6, 9, 12",
+    },
+  ),
+  speeds: list(
+    "1, 2, 4",
+    "Speeds",
+    "Each worker's speed, relative to one of the log's processors.",
+  ),
   inequality: assumption(
     amount(1, 5),
     "Inequality",

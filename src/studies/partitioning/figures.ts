@@ -3,7 +3,7 @@ import { metricFigure } from "../../figures/charts/metric-curves";
 import type { Colour, Figure, Point } from "../../figures/figure";
 import { counted } from "../../trace/format";
 import { stackedFigure } from "../charts/bars";
-import { sharing } from "../charts/timelines";
+import { withSharedAxis } from "../charts/timelines";
 import type { Policy } from "../frame/scores";
 import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
@@ -14,9 +14,9 @@ export interface Detail {
   runs: Record<string, { held: number[]; scaling: Point[] }>;
 }
 
-type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
+type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
-export function explain(outcome: Shown) {
+export function explain(outcome: Results) {
   const { scores, detail, clock } = outcome;
   const curves = scores.policies.map(({ id, name, colour }) => ({
     name,
@@ -39,7 +39,7 @@ export function explain(outcome: Shown) {
   );
   return {
     figures: [
-      ...sharing(
+      ...withSharedAxis(
         "x",
         scores.policies.map((policy) => workersFigure(outcome, policy)),
       ),
@@ -49,7 +49,7 @@ export function explain(outcome: Shown) {
 }
 
 function workersFigure(
-  { scores, detail: { workers, runs }, clock }: Shown,
+  { scores, detail: { workers, runs }, clock }: Results,
   { id, name }: Policy,
 ): Figure {
   const { held } = runs[id];

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { choices } from "../../testing/enumeration";
 import { run, SEEDED, workspaceOf } from "../../testing/traces";
-import { BELIEFS, finishOf, makespanOf, split } from "./split";
+import { ESTIMATES, finishOf, makespanOf, split } from "./split";
 
 const twelveSeconds = () =>
   workspaceOf([
@@ -49,7 +49,9 @@ test("the split equals the best of all, and every split places each block within
         sum(held) === 10 && held.every((blocks, i) => blocks <= workers[i].limit);
       const best = Math.min(...all.filter(fits).map((held) => makespanOf(workers, held)));
       expect(makespanOf(workers, split(10, workers, finishOf))).toBe(best);
-      expect(Object.values(BELIEFS).every((belief) => fits(split(10, workers, belief)))).toBe(true);
+      expect(Object.values(ESTIMATES).every((estimate) => fits(split(10, workers, estimate)))).toBe(
+        true,
+      );
     }),
     { ...SEEDED, numRuns: 500 },
   );

@@ -12,26 +12,26 @@ export interface Worker {
 }
 
 /** A policy's estimate of when a worker finishes this many blocks. */
-export type Belief = (worker: Worker, blocks: number) => number;
+export type FinishEstimate = (worker: Worker, blocks: number) => number;
 
-export const finishOf: Belief = ({ delay, compute, transfer }, blocks) =>
+export const finishOf: FinishEstimate = ({ delay, compute, transfer }, blocks) =>
   blocks > 0 ? delay + blocks * (compute + transfer) : 0;
 
-export const BELIEFS = {
+export const ESTIMATES = {
   "earliest-finish": finishOf,
   "by-speed": ({ speed }, blocks) => blocks / speed,
   equal: (_, blocks) => blocks,
-} satisfies Record<string, Belief>;
+} satisfies Record<string, FinishEstimate>;
 
 /**
  * Gives each block to the non-full worker that is estimated to finish it first. The total room must
  * suffice.
  */
-export function split(blocks: number, workers: Worker[], belief: Belief): number[] {
+export function split(blocks: number, workers: Worker[], estimate: FinishEstimate): number[] {
   const held = workers.map(() => 0);
   const finishes = new EventQueue();
   const offer = (i: number) => {
-    if (held[i] < workers[i].limit) finishes.expect(i, i, belief(workers[i], held[i] + 1));
+    if (held[i] < workers[i].limit) finishes.expect(i, i, estimate(workers[i], held[i] + 1));
   };
   for (const i of workers.keys()) offer(i);
   for (let block = 0; block < blocks; block++) {

@@ -12,12 +12,12 @@ import { numbersIn } from "../inputs/lists";
 import { fromTrace, jobName, wholeOf } from "../inputs/slice";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain } from "./figures";
-import { BELIEFS, finishOf, makespanOf, split, type Worker } from "./split";
+import { ESTIMATES, finishOf, makespanOf, split, type Worker } from "./split";
 
 const FEWEST_CHARTED = 12;
 const MOST_SIZES = 24;
 
-const SPLITS: (Policy & { id: keyof typeof BELIEFS })[] = [
+const SPLITS: (Policy & { id: keyof typeof ESTIMATES })[] = [
   { id: "earliest-finish", name: "Earliest finish", role: "method" },
   { id: "by-speed", name: "By speed", role: "baseline" },
   { id: "equal", name: "Equal split", role: "baseline" },
@@ -42,10 +42,10 @@ function workersFor(blockWork: number, parameters: Assumptions) {
   const listOf = (
     name: "speeds" | "bandwidths" | "delays" | "limits",
     wanted: string,
-    isSound: (value: number) => boolean,
+    isValid: (value: number) => boolean,
   ) => {
     const all = numbersIn(name, parameters[name], `${wanted}, joined by commas`, (each) =>
-      each.every(isSound),
+      each.every(isValid),
     );
     return (i: number) => all[i % all.length];
   };
@@ -79,11 +79,11 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         `The job does not fit: it has ${counted(blocks, "block")}, and the workers' memory holds ${formatNumber(roomOf(workers))}. Raise \`limits\`, or add workers.`,
       );
     const outcomes = runEachPolicy(SPLITS, context, ({ id }) => {
-      const held = split(blocks, workers, BELIEFS[id]);
+      const held = split(blocks, workers, ESTIMATES[id]);
       const makespan = makespanOf(workers, held);
       const busy = sum(workers, (worker, i) => finishOf(worker, held[i]));
       const idle = Math.max(0, 1 - busy / makespan / workers.length);
-      return { held, belief: BELIEFS[id], metrics: { makespan, idle } };
+      return { held, belief: ESTIMATES[id], metrics: { makespan, idle } };
     });
     function detail(): Detail {
       const most = Math.max(FEWEST_CHARTED, workers.length);

@@ -7,7 +7,7 @@ import { columnsOf, type Table } from "../../figures/table";
 import { spreadsFigure, stackedFigure } from "../charts/bars";
 import { pointChoice } from "../charts/fronts";
 import { menuOf } from "../charts/menus";
-import { framed } from "../charts/timelines";
+import { figureBase } from "../charts/timelines";
 import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 import type { Capped, Day } from "./program";
@@ -18,9 +18,9 @@ export interface Detail {
   tradeOffs: Record<Capped, (Record<MetricId, number> & { fleet: number[] })[]>;
 }
 
-type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
+type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
-export function explain(outcome: Shown, viewport: Viewport) {
+export function explain(outcome: Results, viewport: Viewport) {
   const { scores, detail, clock } = outcome;
   const caps = menuOf(viewport, "cap", "Trade against", [
     ["rent", "Rent"],
@@ -36,7 +36,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
   }));
   const { menu, chosen, marks, ring } = pointChoice(viewport, "Point", points, points.length - 1);
   const tradeOff: Figure = {
-    ...framed(
+    ...figureBase(
       {
         id: "trade-off",
         title: `Profit under a cap on ${capped}`,
@@ -90,15 +90,15 @@ export function explain(outcome: Shown, viewport: Viewport) {
         clock,
         { x: scores.metrics.profit, y: { label: "Plan", rows } },
         scores.policies.map(({ id }) => detail.runs[id].days.map(({ profit }) => profit)),
-// Saved edits refer to the series by this name.
-"Profit an hour",
+        // Saved edits refer to the series by this name.
+        "Profit an hour",
       ),
       servedFigure(outcome),
     ],
   };
 }
 
-function servedFigure({ scores, detail, clock }: Shown): Figure {
+function servedFigure({ scores, detail, clock }: Results): Figure {
   const demands = [0, ...detail.runs[scores.method.id].days.map(({ demand }) => demand)];
   const axis = (label: string) => snugAxis({ label, unit: "number" }, demands);
   const most = Math.max(...demands);
@@ -108,7 +108,7 @@ function servedFigure({ scores, detail, clock }: Shown): Figure {
     hint: "One point per held-out day, in machines of speed 1; the distance below the diagonal is unserved work",
   };
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     x: axis("Demand"),
     y: axis("Served"),
     layers: [
@@ -130,7 +130,7 @@ function servedFigure({ scores, detail, clock }: Shown): Figure {
   };
 }
 
-export function fleetsTable({ scores, detail, clock }: Shown): Table {
+export function fleetsTable({ scores, detail, clock }: Results): Table {
   return {
     id: "fleet",
     title: "Machines of each type",

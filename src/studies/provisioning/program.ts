@@ -71,7 +71,7 @@ export function operate(
       });
     for (const j of machines.keys())
       constraints.push({
-        terms: [[fleetAt(s, j), -1], ...places.map((own): [number, number] => [own[j], 1])],
+        terms: [[fleetAt(s, j), -1], ...places.map((ofTask): [number, number] => [ofTask[j], 1])],
         atMost: 0,
       });
     return places;
@@ -95,7 +95,7 @@ export function operate(
     const ofFleet = (key: "rent" | "idle" | "failures") =>
       sum(machines, (type, j) => fleet[j] * type[key]);
     const ofBusy = (of: (i: number, j: number) => number) =>
-      sum(busyAt[s], (own, i) => sum(own, (place, j) => variables[place] * of(i, j)));
+      sum(busyAt[s], (ofTask, i) => sum(ofTask, (place, j) => variables[place] * of(i, j)));
     const reward = ofBusy((i, j) => rewards[i] / hours[i][j]);
     const drawn = ofFleet("idle") + ofBusy((i, j) => busy[i][j] - machines[j].idle);
     return {

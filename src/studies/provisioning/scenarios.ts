@@ -17,7 +17,7 @@ const [FEWEST_DAYS, PERIODS_OF_A_SHORT_LOG] = [10, 20];
 const MOST_PERIODS = 1_000_000;
 const MOST_VARIABLES = 50_000;
 
-export function usualPeriod(jobs: Jobs): number {
+export function defaultPeriod(jobs: Jobs): number {
   const span = wholeOf(jobs).submit.at(-1) ?? 0;
   return span >= FEWEST_DAYS * DAY ? DAY : Math.max(1, Math.floor(span / PERIODS_OF_A_SHORT_LOG));
 }
@@ -40,7 +40,7 @@ function ratesOf(jobs: Jobs, types: number, period: number) {
 
 export function scenariosOf(context: TrialContext, parameters: Assumptions) {
   const { jobs, random } = context;
-  const { period = usualPeriod(jobs), types, affinity } = parameters;
+  const { period = defaultPeriod(jobs), types, affinity } = parameters;
   const table = tableOf(MACHINES, context, parameters, [
     ...(parameters.limits === "table" ? (["count"] as const) : []),
     ...(["speed", "idle", "busy", "price", "failures"] as const),

@@ -15,19 +15,24 @@ import {
   type Scenario,
   wholeFleet,
 } from "./program";
-import { scenariosOf, usualPeriod } from "./scenarios";
+import { defaultPeriod, scenariosOf } from "./scenarios";
 
 const SHARES_OF_A_CAP = [0.2, 0.4, 0.6, 0.8];
 
 /** `plansFor` gives the scenarios for which a planner optimises its fleet. */
-const PLANNERS: (Policy & { heeds?(days: Scenario[], market: Market): Scenario[] })[] = [
-  { id: "stochastic", name: "For every day", role: "method", heeds: (days) => days },
-  { id: "mean", name: "For the mean day", role: "baseline", heeds: (days) => [meanScenario(days)] },
+const PLANNERS: (Policy & { plansFor?(days: Scenario[], market: Market): Scenario[] })[] = [
+  { id: "stochastic", name: "For every day", role: "method", plansFor: (days) => days },
+  {
+    id: "mean",
+    name: "For the mean day",
+    role: "baseline",
+    plansFor: (days) => [meanScenario(days)],
+  },
   {
     id: "peak",
     name: "For the peak day",
     role: "baseline",
-    heeds(days, { works }) {
+    plansFor(days, { works }) {
       const { rates } =
         greatest(days, (day) => sum(day.rates, (rate, i) => rate * works[i])) ?? days[0];
       return [{ ...meanScenario(days), rates }];
@@ -69,12 +74,12 @@ function tradeOffsOf(planning: Scenario[], market: Market, solve: Solve): Detail
 }
 
 export const study: Study<Assumptions, MetricId, Detail> = {
-  chosen: ({ jobs }) => ({ period: usualPeriod(jobs) }),
+  chosen: ({ jobs }) => ({ period: defaultPeriod(jobs) }),
 
   trial(context, parameters) {
     const { solve } = context;
     const { market, planning, scoring, names, sources } = scenariosOf(context, parameters);
-    const outcomes = runEachPolicy(PLANNERS, context, ({ heeds }) => {
+    const outcomes = runEachPolicy(PLANNERS, context, ({ plansFor: heeds }) => {
       const fixed = heeds && wholeFleet(heeds(planning, market), market, solve);
       const days = operate(scoring, market, solve, { fixed, foresight: !fixed });
       return { days, metrics: metricsOf(days) };
@@ -114,7 +119,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     ];
   },
 
-  tables: (scene) => [fleetsTable(scene)],
+  tables: (outcome) => [fleetsTable(outcome)],
 
   explain,
 };

@@ -5,7 +5,7 @@ import type { Viewport } from "../../figures/presentation";
 import type { Clock } from "../../math/calendar";
 import { counted } from "../../trace/format";
 import { type LaneInterval, lanesFigure } from "../charts/lanes";
-import { framed } from "../charts/timelines";
+import { figureBase } from "../charts/timelines";
 import type { Assumptions } from "./declaration";
 import { hard, rewritesOf, type Sla, slaIn, slaText, starvingSlots, verdictOn } from "./safety";
 
@@ -75,7 +75,7 @@ export function counterExample(check: Check, clock: Clock, viewport: Viewport): 
           Math.ceil((verdict.from + original.period) / period) * period,
         ]
       : [0, original.window * period];
-  const stay = (lane: number, start: number, length: number, name: string): LaneInterval => ({
+  const interval = (lane: number, start: number, length: number, name: string): LaneInterval => ({
     lane,
     kind: lane,
     from: start,
@@ -97,13 +97,13 @@ export function counterExample(check: Check, clock: Clock, viewport: Viewport): 
         { name: "Slot served", colour: "selected" },
         { name: "Starved period", colour: "alert" },
       ],
-      stays: [
+      intervals: [
         ...range(from, to, period).map((start) =>
-          stay(0, start, period, `A period of ${slaText(replacement)}`),
+          interval(0, start, period, `A period of ${slaText(replacement)}`),
         ),
-        ...served.map(([start, length]) => stay(1, start, length, "Served")),
+        ...served.map(([start, length]) => interval(1, start, length, "Served")),
         ...broken.map((start) =>
-          stay(2, start, original.period, `A period of ${slaText(original)}`),
+          interval(2, start, original.period, `A period of ${slaText(original)}`),
         ),
       ],
     },
@@ -114,7 +114,10 @@ export function counterExample(check: Check, clock: Clock, viewport: Viewport): 
     ...figure,
     tip: undefined,
     zoomBounds: undefined,
-    missing: broken.length > 0 ? undefined : `There is no counter-example: ${reason}. Try another pair of SLAs.`,
+    missing:
+      broken.length > 0
+        ? undefined
+        : `There is no counter-example: ${reason}. Try another pair of SLAs.`,
   };
 }
 
@@ -144,7 +147,7 @@ export function safetyGrid({ original, replacement, isAligned }: Check, clock: C
     hint: "Each point is a candidate SLA that allows no misses",
   };
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     x: snugAxis({ label: "Period (slots)", unit: "count" }, periods),
     y: snugAxis({ label: "Slots per period", unit: "count" }, counts),
     layers: [

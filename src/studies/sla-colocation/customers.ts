@@ -72,11 +72,11 @@ function fromJobs({ jobs }: TrialContext, parameters: Assumptions) {
         .map((task) => [jobName(slice, task), [task]] as const);
   const taken = sort<readonly [string, readonly number[]]>(
     all,
-    ([, own]) => -sum(own, (task) => slice.cpu[task] * slice.runtime[task]),
+    ([, ofCustomer]) => -sum(ofCustomer, (task) => slice.cpu[task] * slice.runtime[task]),
   ).slice(0, parameters.customers);
   const waits = gather(jobs.numbers("wait"), slice.rows);
-  const uses = Float64Array.from(taken, ([, own]) =>
-    useOf(slice, waits, own, parameters.percentile),
+  const uses = Float64Array.from(taken, ([, ofCustomer]) =>
+    useOf(slice, waits, ofCustomer, parameters.percentile),
   );
   const who = hasUsers
     ? `the ${counted(taken.length, "busiest user")}, by the processors that each holds while running anything`
@@ -92,10 +92,10 @@ function fromJobs({ jobs }: TrialContext, parameters: Assumptions) {
 function useOf(
   { submit, runtime, cpu }: Slice,
   waits: Float64Array,
-  own: readonly number[],
+  ofCustomer: readonly number[],
   share: number,
 ) {
-  const holdings = own.map((task): Holding => {
+  const holdings = ofCustomer.map((task): Holding => {
     const start = submit[task] + (waits[task] || 0);
     return [start, start + runtime[task], cpu[task]];
   });

@@ -4,8 +4,8 @@ import { declareStudy, type ParametersOf } from "../frame/declare";
 import type { Metric } from "../frame/scores";
 import { assumption, choice, count, SLICE_FIELDS, slice, usageSeries } from "../inputs/parameters";
 
-const sla = (usual: string, label: string, help: string) =>
-  assumption(z.string().default(usual), label, help, { takes: "C,T or C,T,D,W" });
+const sla = (defaultValue: string, label: string, help: string) =>
+  assumption(z.string().default(defaultValue), label, help, { takes: "C,T or C,T,D,W" });
 
 const assumptions = {
   original: sla(

@@ -5,7 +5,7 @@ import type { Figure } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import { lanesFigure } from "../charts/lanes";
 import { menuOf } from "../charts/menus";
-import { framed } from "../charts/timelines";
+import { figureBase } from "../charts/timelines";
 import type { StudyOutcome } from "../frame/study";
 import { checkOf, counterExample, safetyGrid, slotAxis } from "./checker";
 import type { Assumptions, MetricId } from "./declaration";
@@ -22,11 +22,11 @@ export interface Detail {
   after: number[];
 }
 
-type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
+type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
 export const isRewritten = ({ period, customer }: Tenant) => period !== customer.original.period;
 
-export function explain(outcome: Shown, viewport: Viewport) {
+export function explain(outcome: Results, viewport: Viewport) {
   const { detail, parameters, clock } = outcome;
   const check = checkOf(parameters);
   const first = maxIndex(
@@ -51,7 +51,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
   };
 }
 
-function paymentsFigure({ detail: { hosts, before, after }, clock }: Shown): Figure {
+function paymentsFigure({ detail: { hosts, before, after }, clock }: Results): Figure {
   const axis = (label: string) => linearAxis(label, "number", [...before, ...after]);
   const { to } = axis("");
   const caption = {
@@ -75,7 +75,7 @@ function paymentsFigure({ detail: { hosts, before, after }, clock }: Shown): Fig
         };
   const tenants = hosts.flat();
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     x: axis("Payment without rewriting"),
     y: axis("Payment with rewriting"),
     layers: [
@@ -90,7 +90,7 @@ function paymentsFigure({ detail: { hosts, before, after }, clock }: Shown): Fig
   };
 }
 
-function slotsFigure({ detail, clock }: Shown, place: number, viewport: Viewport): Figure {
+function slotsFigure({ detail, clock }: Results, place: number, viewport: Viewport): Figure {
   const host = detail.hosts[place];
   const length = host.reduce((common, { period }) => Math.min(MOST_SLOTS, lcm(common, period)), 1);
   const stays = slotsOf(host, length).flatMap((tenant, slot) => {
@@ -121,7 +121,7 @@ function slotsFigure({ detail, clock }: Shown, place: number, viewport: Viewport
         { name: "SLA kept", colour: "selected" },
         { name: "SLA rewritten", colour: 0 },
       ],
-      stays,
+      intervals: stays,
     },
     viewport,
   );

@@ -8,15 +8,15 @@ const REWRITES_PAIRED = 8;
 const FIXED_SIZES = [0.25, 0.5, 1];
 
 /** A strategy for adding a customer to a host. Returns the host's new tenants if it succeeds. */
-type Way = (host: Tenant[], customer: Customer) => Tenant[] | undefined;
+type Strategy = (host: Tenant[], customer: Customer) => Tenant[] | undefined;
 
 /** Each strategy is tried on all hosts before the next. */
-export type Packer = Way[];
+export type Packer = Strategy[];
 
 const originalLoad = (host: Tenant[]) => sum(host, ({ customer }) => shareOf(customer.original));
 
 const unchangedIf =
-  (accepts: (host: Tenant[]) => boolean): Way =>
+  (accepts: (host: Tenant[]) => boolean): Strategy =>
   (host, customer) => {
     const joined = [...host, tenantOf(customer)];
     return loadOf(joined) <= 1 + SLACK && accepts(joined) ? joined : undefined;
@@ -39,12 +39,12 @@ export function rewriting(): Packer {
     const key = `${original.slots} ${original.period}`;
     return known.get(key) ?? (known.set(key, rewritesOf(original)).get(key) as Sla[]);
   }
-  const withResident: Way = (host, customer) => {
+  const withResident: Strategy = (host, customer) => {
     if (originalLoad(host) + shareOf(customer.original) > 1 + SLACK) return undefined;
-    const own = [customer.original, ...rewritesFor(customer).slice(0, REWRITES_PAIRED)];
+    const slas = [customer.original, ...rewritesFor(customer).slice(0, REWRITES_PAIRED)];
     for (const [i, { customer: resident }] of host.entries()) {
       for (const sla of rewritesFor(resident).slice(0, REWRITES_PAIRED)) {
-        const joined = withFirst(host.with(i, tenantOf(resident, sla)), customer, own);
+        const joined = withFirst(host.with(i, tenantOf(resident, sla)), customer, slas);
         if (joined) return joined;
       }
     }
@@ -70,14 +70,19 @@ export const PLAIN_PACKERS = {
 export function pack(customers: Customer[], packer: Packer): Tenant[][] {
   const hosts: Tenant[][] = [];
   for (const customer of sort(customers, ({ original }) => -shareOf(original)))
-    if (!packer.some((way) => joinFirst(hosts, hosts.keys(), customer, way)))
+    if (!packer.some((strategy) => joinFirst(hosts, hosts.keys(), customer, strategy)))
       hosts.push([tenantOf(customer)]);
   return hosts;
 }
 
-function joinFirst(hosts: Tenant[][], places: Iterable<number>, customer: Customer, way: Way) {
+function joinFirst(
+  hosts: Tenant[][],
+  places: Iterable<number>,
+  customer: Customer,
+  strategy: Strategy,
+) {
   for (const place of places) {
-    const joined = way(hosts[place], customer);
+    const joined = strategy(hosts[place], customer);
     if (joined) hosts[place] = joined;
     if (joined) return true;
   }
@@ -85,13 +90,16 @@ function joinFirst(hosts: Tenant[][], places: Iterable<number>, customer: Custom
 }
 
 /** Best-response dynamics: each customer in turn moves to where they pay least, until nobody gains. */
-export function settle(packed: Tenant[][], packer: Packer) {
+export function moveUntilStable(packed: Tenant[][], packer: Packer) {
   const hosts = [...packed];
   const customers = sort(packed.flat(), ({ customer }) => customer.id).map(
     ({ customer }) => customer,
   );
-  const anyWay: Way = (host, customer) =>
-    packer.reduce<Tenant[] | undefined>((joined, way) => joined ?? way(host, customer), undefined);
+  const anyStrategy: Strategy = (host, customer) =>
+    packer.reduce<Tenant[] | undefined>(
+      (joined, strategy) => joined ?? strategy(host, customer),
+      undefined,
+    );
   function move(customer: Customer): boolean {
     const home = hosts.findIndex((host) => host.some((tenant) => tenant.customer === customer));
     const loads = hosts.map(originalLoad);
@@ -103,7 +111,7 @@ export function settle(packed: Tenant[][], packer: Packer) {
       hosts,
       sort(fuller, (place) => -loads[place]),
       customer,
-      anyWay,
+      anyStrategy,
     );
     if (moved) hosts[home] = hosts[home].filter((tenant) => tenant.customer !== customer);
     return moved;

@@ -5,7 +5,7 @@ import { choices } from "../../testing/enumeration";
 import { SEEDED } from "../../testing/traces";
 import { checkOf, checkSentences, counterExample } from "./checker";
 import { isSchedulable, slotsOf, tenantOf } from "./hosts";
-import { PLAIN_PACKERS, pack, paymentsOf, rewriting, settle } from "./packing";
+import { moveUntilStable, PLAIN_PACKERS, pack, paymentsOf, rewriting } from "./packing";
 import { hard, lcm, leastSupply, rewritesOf, shareOf, slaIn, verdictOn } from "./safety";
 
 const sla = (slots, period) => hard({ slots, period });
@@ -161,7 +161,7 @@ test("every customer is on one host that meets their original SLA, and payments 
   fc.assert(
     fc.property(anySlas(14), (slas) => {
       const packer = rewriting();
-      const { hosts, isSettled } = settle(pack(customersOf(slas), packer), packer);
+      const { hosts, isSettled } = moveUntilStable(pack(customersOf(slas), packer), packer);
       expect(
         hosts
           .flat()

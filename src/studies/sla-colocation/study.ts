@@ -8,7 +8,14 @@ import { customersOf } from "./customers";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain, isRewritten } from "./figures";
 import { SLACK } from "./hosts";
-import { type Packer, PLAIN_PACKERS, pack, paymentsOf, rewriting, settle } from "./packing";
+import {
+  moveUntilStable,
+  type Packer,
+  PLAIN_PACKERS,
+  pack,
+  paymentsOf,
+  rewriting,
+} from "./packing";
 import { shareOf, slaText } from "./safety";
 
 const policies = (): (Policy & { packer: Packer })[] => [
@@ -23,10 +30,10 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   trial(context, parameters) {
     // A mistyped SLA should not have to wait for the packing.
     checkOf(parameters);
-    const { customers, ...account } = customersOf(context, parameters);
+    const { customers, ...inputs } = customersOf(context, parameters);
     const demand = sum(customers, ({ original }) => shareOf(original));
     const outcomes = runEachPolicy(policies(), context, ({ packer }) => {
-      const { hosts, isSettled } = settle(pack(customers, packer), packer);
+      const { hosts, isSettled } = moveUntilStable(pack(customers, packer), packer);
       const payments = paymentsOf(hosts);
       const metrics = {
         hosts: hosts.length,
@@ -38,7 +45,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       return { hosts, isSettled, payments, metrics };
     });
     const [{ hosts, isSettled, payments: after }, { payments: before }] = outcomes;
-    return { outcomes, ...account, detail: () => ({ hosts, isSettled, before, after }) };
+    return { outcomes, ...inputs, detail: () => ({ hosts, isSettled, before, after }) };
   },
 
   answer({ scores, detail: { before, after, isSettled } }) {
@@ -52,7 +59,9 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     return [
       `Safe rewriting ${effect}: it takes ${scores.text("hosts")} for ${counted(after.length, "customer")}, against ${scores.text("hosts", "unchanged")} with their SLAs unchanged and ${scores.text("hosts", "fixed")} in fixed sizes.`,
       `No packing can do with fewer than ${scores.text("lowerBound")}. In the first repeat rewriting lowers the payments of ${counted(whoPay(-1), "customer")}, and raises those of ${whoPay(1)}.`,
-      ...(isSettled ? [] : ["The customers' moves between hosts had not settled after 100 rounds."]),
+      ...(isSettled
+        ? []
+        : ["The customers' moves between hosts had not settled after 100 rounds."]),
     ];
   },
 

@@ -76,7 +76,9 @@ export class Calibration {
 
     const fallback =
       model.fallback ??
-      (finished < FEW_JOBS ? "have wide intervals, since too few jobs had finished to calibrate them" : undefined);
+      (finished < FEW_JOBS
+        ? "have wide intervals, since too few jobs had finished to calibrate them"
+        : undefined);
     return { model, request, forecast: { point, isGuess, quantile, cdf, logDensity, fallback } };
   }
 

@@ -10,7 +10,7 @@ import type { Forecast } from "../predictor";
 const TAIL = 0.07;
 /** The score added per factor of e beyond a tail, and the largest excess that is distinguished. */
 const BEYOND = { rate: 0.1, most: 1.6 };
-const BINS_A_UNIT = 500;
+const BINS_PER_UNIT = 500;
 
 /** The shares that are calibrated, below the median. Those above it mirror them. */
 const LOWER = [0.001, 0.005, 0.01, 0.025, ...range(1, 10).map((step) => step / 20)];
@@ -24,7 +24,7 @@ const REFRESH = 0.02;
  * A uniform prior on future scores, which extends `reach` beyond 0 and 1. It weighs as much as
  * `jobs` jobs plus a share of the unfinished ones.
  */
-const DOUBT = { reach: 0.35, jobs: 5, unfinished: 0.1 };
+const PRIOR = { reach: 0.35, jobs: 5, unfinished: 0.1 };
 /**
  * The gain from excess misses to the shift in an interval's log odds of a miss, and the shift's
  * limits.
@@ -36,7 +36,7 @@ const DAMPING = { jobs: 200, unfinished: 3 };
  * Unfinished jobs are assumed to miss this much more often than stated, since a flurry's jobs miss
  * together.
  */
-const FEARED_EXCESS = 0.75;
+const ASSUMED_EXCESS = 0.75;
 
 /** A run time's conformal score. `share` is the model's CDF at that run time. */
 export function scoreOf({ quantile }: Forecast, runtime: Seconds, share: number): number {
@@ -55,17 +55,17 @@ export function runtimeAt({ quantile }: Forecast, score: number): Seconds {
 }
 
 /** Maps a score to a histogram position from −1 to 2, with the finest resolution just beyond the tails. */
-function placeOf(score: number): number {
+function positionOf(score: number): number {
   const beyond = score - withinTails(score);
   const root = Math.sqrt(Math.min(Math.abs(beyond) / BEYOND.most, 1));
   return withinTails(score) + Math.sign(beyond) * root;
 }
 
-const placeAt = (bin: number) => bin / BINS_A_UNIT - 1;
+const positionAt = (bin: number) => bin / BINS_PER_UNIT - 1;
 
 function scoreAt(bin: number): number {
-  const share = withinTails(placeAt(bin));
-  const root = placeAt(bin) - share;
+  const share = withinTails(positionAt(bin));
+  const root = positionAt(bin) - share;
   return share + root * Math.abs(root) * BEYOND.most;
 }
 
@@ -73,7 +73,7 @@ function scoreAt(bin: number): number {
 export class ScoreHistory {
   finished = 0;
   #unfinished = 0;
-  readonly #counts = new Float64Array(3 * BINS_A_UNIT + 1);
+  readonly #counts = new Float64Array(3 * BINS_PER_UNIT + 1);
   readonly #sums = this.#counts.slice();
   /** For each of `LOWER`, the run times that fell outside the central interval that starts there. */
   readonly #misses = new Float64Array(LOWER.length);
@@ -90,7 +90,7 @@ export class ScoreHistory {
 
   /** `percentile` is where the run time fell in the calibrated forecast. */
   add(score: number, percentile: number): void {
-    this.#counts[Math.round((placeOf(score) + 1) * BINS_A_UNIT)]++;
+    this.#counts[Math.round((positionOf(score) + 1) * BINS_PER_UNIT)]++;
     const tail = Math.min(percentile, 1 - percentile);
     for (let i = countAtMost(LOWER, tail); i < LOWER.length; i++) this.#misses[i]++;
     this.finished++;
@@ -106,12 +106,12 @@ export class ScoreHistory {
     const sums = this.#sums;
     const binAt = (share: number) => countAtMost(sums, share * sums[sums.length - 1]);
     const kept = Math.exp((this.#finishedAtRefresh - this.finished) / MEMORY);
-    const doubt = DOUBT.jobs + DOUBT.unfinished * this.#unfinished;
+    const priorWeight = PRIOR.jobs + PRIOR.unfinished * this.#unfinished;
     for (let bin = 0, sum = 0; bin < sums.length; bin++) {
       sum += this.#counts[bin];
       this.#counts[bin] *= kept;
-      const spread = (placeAt(bin) + DOUBT.reach) / (1 + 2 * DOUBT.reach);
-      sums[bin] = sum + doubt * Math.min(Math.max(spread, 0), 1);
+      const spread = (positionAt(bin) + PRIOR.reach) / (1 + 2 * PRIOR.reach);
+      sums[bin] = sum + priorWeight * Math.min(Math.max(spread, 0), 1);
     }
     // From the median outwards, so that no interval is narrower than one inside it.
     this.#quantiles = [scoreAt(binAt(0.5))];
@@ -131,7 +131,7 @@ export class ScoreHistory {
   #corrected(wanted: number, misses: number): number {
     const excess =
       (misses - wanted * this.finished) / (wanted * (1 - wanted)) +
-      FEARED_EXCESS * this.#unfinished;
+      ASSUMED_EXCESS * this.#unfinished;
     const jobs = this.finished + DAMPING.jobs + DAMPING.unfinished * this.#unfinished;
     const { gain, least, most } = CORRECTION;
     const shift = Math.min(Math.max((gain * excess) / jobs, least), most);

@@ -1,14 +1,14 @@
 import { countAtMost } from "../../../math/order";
 import type { Seconds } from "../../../trace/metrics";
 import type { Forecast } from "../predictor";
-import type { OfferTable } from "./offers";
+import type { CandidateTable } from "./candidates";
 
 /**
  * The candidate that maximises expected accuracy under one set of weights, minus expected absolute
  * error under another. An error of `worth` seconds cancels an accuracy of 1.
  */
-export function bestOffer(
-  { count, runtimes, order }: OfferTable,
+export function bestCandidate(
+  { count, runtimes, order }: CandidateTable,
   forAccuracy: Float64Array,
   forError: Float64Array,
   worth: Seconds,
@@ -18,16 +18,16 @@ export function bestOffer(
   let [best, bestScore] = [NaN, -Infinity];
   for (let place = 0; place < count; place++) {
     const i = order[place];
-    const offer = runtimes[i];
-    shorter += forAccuracy[i] * offer;
-    longer -= forAccuracy[i] / offer;
+    const candidate = runtimes[i];
+    shorter += forAccuracy[i] * candidate;
+    longer -= forAccuracy[i] / candidate;
     weightBelow += forError[i];
-    balance -= 2 * forError[i] * offer;
+    balance -= 2 * forError[i] * candidate;
     // The error omits a term that is the same for every candidate.
-    const error = offer * (2 * weightBelow - 1) + balance;
-    const score = shorter / offer + longer * offer - error / worth;
+    const error = candidate * (2 * weightBelow - 1) + balance;
+    const score = shorter / candidate + longer * candidate - error / worth;
     if (score <= bestScore) continue;
-    best = offer;
+    best = candidate;
     bestScore = score;
   }
   return best;
@@ -35,7 +35,7 @@ export function bestOffer(
 
 /** The weighted candidates as a distribution. The point is their median. */
 export function distributionOf(
-  { count, runtimes, order }: OfferTable,
+  { count, runtimes, order }: CandidateTable,
   weights: Float64Array,
 ): Forecast {
   const sorted = new Array<Seconds>(count);

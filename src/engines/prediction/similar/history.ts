@@ -7,7 +7,7 @@ const MOST_KINDS = 256;
 const MOST_RUNNING = 8;
 
 /** What is known of a job. The last five are unknown until it has started or ended. */
-export interface Seen {
+export interface JobRecord {
   job: number;
   history: History;
   request: Seconds;
@@ -32,19 +32,19 @@ export interface Seen {
   logShareUsed: number;
 }
 
-export interface Lengths {
+export interface HistoryLengths {
   latest: number;
   /** How many jobs with the same request and executable are remembered, however old. */
-  ofAKind: number;
+  perKind: number;
 }
 
 /** Requests are under 2²⁶ seconds, or two years, in all but broken logs. */
-const kindOf = ({ request, executable }: Seen) => executable * 2 ** 26 + (request || 0);
+const kindOf = ({ request, executable }: JobRecord) => executable * 2 ** 26 + (request || 0);
 
-function insert(list: Seen[], seen: Seen, most: number): void {
+function insert(list: JobRecord[], record: JobRecord, most: number): void {
   let place = list.length;
-  while (place > 0 && list[place - 1].job > seen.job) place--;
-  list.splice(place, 0, seen);
+  while (place > 0 && list[place - 1].job > record.job) place--;
+  list.splice(place, 0, record);
   if (list.length > most) list.shift();
 }
 
@@ -54,36 +54,36 @@ class History {
   previous = 0;
   unfinished = 0;
   /** How many of the unfinished jobs are kept as training examples. */
-  lessons = 0;
-  readonly #lengths: Lengths;
-  readonly #latest: Seen[] = [];
-  readonly #byKind = new Map<number, Seen[]>();
-  readonly #running: Seen[] = [];
+  pendingExamples = 0;
+  readonly #lengths: HistoryLengths;
+  readonly #latest: JobRecord[] = [];
+  readonly #byKind = new Map<number, JobRecord[]>();
+  readonly #running: JobRecord[] = [];
 
-  constructor(lengths: Lengths) {
+  constructor(lengths: HistoryLengths) {
     this.#lengths = lengths;
   }
 
-  start(seen: Seen, now: Seconds): void {
-    seen.started = now;
-    if (this.#running.push(seen) > MOST_RUNNING) this.#running.shift();
+  start(record: JobRecord, now: Seconds): void {
+    record.started = now;
+    if (this.#running.push(record) > MOST_RUNNING) this.#running.shift();
   }
 
-  leave(seen: Seen): void {
+  leave(record: JobRecord): void {
     this.unfinished--;
-    const place = this.#running.indexOf(seen);
+    const place = this.#running.indexOf(record);
     if (place >= 0) this.#running.splice(place, 1);
   }
 
-  add(seen: Seen, runtime: Seconds, now: Seconds): void {
-    seen.runtime = runtime;
-    seen.ended = now;
-    seen.logRuntime = this.previous = logOf(runtime);
-    seen.logShareUsed = Math.min(0, seen.logRuntime - seen.logRequest) || 0;
-    insert(this.#latest, seen, this.#lengths.latest);
-    const kind = kindOf(seen);
+  add(record: JobRecord, runtime: Seconds, now: Seconds): void {
+    record.runtime = runtime;
+    record.ended = now;
+    record.logRuntime = this.previous = logOf(runtime);
+    record.logShareUsed = Math.min(0, record.logRuntime - record.logRequest) || 0;
+    insert(this.#latest, record, this.#lengths.latest);
+    const kind = kindOf(record);
     const alike = this.#byKind.get(kind) ?? [];
-    insert(alike, seen, this.#lengths.ofAKind);
+    insert(alike, record, this.#lengths.perKind);
     // A map keeps its order, so the first kind is the one longest unused.
     this.#byKind.delete(kind);
     this.#byKind.set(kind, alike);
@@ -91,13 +91,13 @@ class History {
   }
 
   /** The finished jobs that a forecast draws on, the last submitted first. */
-  precedents(seen: Seen): Seen[] {
-    const older = this.#byKind.get(kindOf(seen))?.filter(({ job }) => job < this.#latest[0].job);
+  precedents(record: JobRecord): JobRecord[] {
+    const older = this.#byKind.get(kindOf(record))?.filter(({ job }) => job < this.#latest[0].job);
     return (older ?? []).concat(this.#latest).reverse();
   }
 
   /** How long the running jobs of its kind have run so far, the longest first. */
-  elapsed({ request, executable }: Seen, now: Seconds): Seconds[] {
+  elapsed({ request, executable }: JobRecord, now: Seconds): Seconds[] {
     return this.#running
       .filter((each) => Object.is(each.request, request) && each.executable === executable)
       .map(({ started }) => now - started);
@@ -105,7 +105,7 @@ class History {
 }
 
 /** Returns a function that records a submission. Jobs with no user share one history. */
-export function observer(jobs: Jobs, lengths: Lengths) {
+export function observer(jobs: Jobs, lengths: HistoryLengths) {
   const [user, executable, name, queue, partition] = (
     ["user", "executable", "name", "queue", "partition"] as const
   ).map((field) => jobs.texts(field));
@@ -121,7 +121,7 @@ export function observer(jobs: Jobs, lengths: Lengths) {
     return codeOfStem.get(stem) ?? (codeOfStem.set(stem, code) && code);
   });
   const histories = new Map<number, History>();
-  return (job: number, now: Seconds): Seen => {
+  return (job: number, now: Seconds): JobRecord => {
     const history = histories.get(user.codes[job]) ?? new History(lengths);
     histories.set(user.codes[job], history);
     const pause = Math.log1p(Math.min(now - history.submitted, 100 * DAY));

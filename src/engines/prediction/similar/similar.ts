@@ -4,55 +4,55 @@ import type { Seconds } from "../../../trace/metrics";
 import { requestOrMedian } from "../baselines";
 import { calibrated } from "../calibration/calibrated";
 import { type Predictor, take } from "../predictor";
-import { bestOffer, distributionOf } from "./choice";
-import { type Lengths, observer, type Seen } from "./history";
 import {
   ALL_TRAITS,
+  type Candidates,
+  CandidateTable,
+  candidateArray,
   coefficientsOf,
   KNOWN_TRAITS,
-  type Offers,
-  OfferTable,
   PLAIN_TRAITS,
-  room,
   TRAITS,
   weigh,
-} from "./offers";
+} from "./candidates";
+import { bestCandidate, distributionOf } from "./choice";
+import { type HistoryLengths, type JobRecord, observer } from "./history";
 
-const RATE = 0.05;
+const LEARNING_RATE = 0.05;
 /** How near, in logarithms, a candidate must be to the run time to count as right. */
 const NEARNESS = 0.1;
 /** A floor on each candidate's likelihood, so that a run time far from all of them changes nothing. */
-const CONSOLATION = 0.01;
+const LIKELIHOOD_FLOOR = 0.01;
 
 /** Coefficients that move, by AdaGrad, towards the weights under which each run time was likeliest. */
 class Coefficients {
   readonly values: Float64Array;
   readonly #squares = new Float64Array(TRAITS).fill(1);
   readonly #slopes = new Float64Array(TRAITS);
-  readonly #weights = room();
-  readonly #credits = room();
+  readonly #weights = candidateArray();
+  readonly #credits = candidateArray();
 
   constructor(first: Float64Array) {
     this.values = first;
   }
 
-  learn(offers: Offers, logRuntime: number): void {
-    const { count, logs, traits } = offers;
+  learn(candidates: Candidates, logRuntime: number): void {
+    const { count, logs, traits } = candidates;
     const [weights, credits, slopes] = [this.#weights, this.#credits, this.#slopes.fill(0)];
-    weigh(offers, this.values, weights);
+    weigh(candidates, this.values, weights);
     let likelihood = 0;
-    for (let offer = 0; offer < count; offer++) {
-      const nearness = Math.exp(-Math.abs(logs[offer] - logRuntime) / NEARNESS);
-      credits[offer] = weights[offer] * (nearness + CONSOLATION);
-      likelihood += credits[offer];
+    for (let candidate = 0; candidate < count; candidate++) {
+      const nearness = Math.exp(-Math.abs(logs[candidate] - logRuntime) / NEARNESS);
+      credits[candidate] = weights[candidate] * (nearness + LIKELIHOOD_FLOOR);
+      likelihood += credits[candidate];
     }
-    for (let offer = 0; offer < count; offer++) {
-      const surplus = credits[offer] / likelihood - weights[offer];
-      for (let i = 0; i < TRAITS; i++) slopes[i] += surplus * traits[offer * TRAITS + i];
+    for (let candidate = 0; candidate < count; candidate++) {
+      const surplus = credits[candidate] / likelihood - weights[candidate];
+      for (let i = 0; i < TRAITS; i++) slopes[i] += surplus * traits[candidate * TRAITS + i];
     }
     for (let i = 0; i < TRAITS; i++) {
       this.#squares[i] += slopes[i] ** 2;
-      this.values[i] += (RATE * slopes[i]) / Math.sqrt(this.#squares[i]);
+      this.values[i] += (LEARNING_RATE * slopes[i]) / Math.sqrt(this.#squares[i]);
     }
   }
 }
@@ -60,77 +60,83 @@ class Coefficients {
 /** An error of this many mean absolute errors cancels an accuracy of 1. */
 const WORTH_OF_ACCURACY = 2;
 /** A burst of one user's jobs repeats the same example, and would outweigh the others. */
-const MOST_LESSONS_A_USER = 4;
+const MOST_EXAMPLES_PER_USER = 4;
 /** Once the weights have settled, a sample of the jobs keeps them up to date. */
-const FIRST_LESSONS = 5000;
-const LATER_JOBS_A_LESSON = 4;
+const JOBS_BEFORE_SAMPLING = 5000;
+const SAMPLING_STRIDE = 4;
 
 interface Issued {
-  seen: Seen;
+  record: JobRecord;
   point: Seconds;
-  lesson?: Offers;
+  example?: Candidates;
 }
 
-export const similar = (jobs: Jobs) => fromPrecedents(jobs, { latest: 48, ofAKind: 32 }, true);
-export const similarFixed = (jobs: Jobs) => fromPrecedents(jobs, { latest: 64, ofAKind: 0 }, false);
+export const similar = (jobs: Jobs) => fromPrecedents(jobs, { latest: 48, perKind: 32 }, true);
+export const similarFixed = (jobs: Jobs) => fromPrecedents(jobs, { latest: 64, perKind: 0 }, false);
 
-function fromPrecedents(jobs: Jobs, lengths: Lengths, learns: boolean): Predictor {
+function fromPrecedents(jobs: Jobs, lengths: HistoryLengths, learns: boolean): Predictor {
   const observe = observer(jobs, lengths);
   const forNewcomers = calibrated(jobs, requestOrMedian(jobs));
   const fixed = coefficientsOf(learns ? KNOWN_TRAITS : PLAIN_TRAITS);
   const learned = new Coefficients(coefficientsOf(ALL_TRAITS));
-  const [offers, plain, weights] = [new OfferTable(), room(), room()];
+  const [candidates, plain, weights] = [new CandidateTable(), candidateArray(), candidateArray()];
   const pending = new Map<number, Issued>();
   let [totalError, finished] = [HOUR, 1];
 
-  function fromOffers(seen: Seen, precedents: Seen[], now: Seconds) {
-    offers.fill(seen, precedents, now);
-    weigh(offers, fixed, plain);
-    if (!learns) return distributionOf(offers, plain);
-    weigh(offers, learned.values, weights);
-    const forecast = distributionOf(offers, weights);
-    forecast.point = bestOffer(offers, weights, plain, (WORTH_OF_ACCURACY * totalError) / finished);
+  function fromCandidates(record: JobRecord, precedents: JobRecord[], now: Seconds) {
+    candidates.fill(record, precedents, now);
+    weigh(candidates, fixed, plain);
+    if (!learns) return distributionOf(candidates, plain);
+    weigh(candidates, learned.values, weights);
+    const forecast = distributionOf(candidates, weights);
+    forecast.point = bestCandidate(
+      candidates,
+      weights,
+      plain,
+      (WORTH_OF_ACCURACY * totalError) / finished,
+    );
     return forecast;
   }
 
   function close(job: number): Issued | undefined {
     const issued = take(pending, job);
-    issued?.seen.history.leave(issued.seen);
-    if (issued?.lesson) issued.seen.history.lessons--;
+    issued?.record.history.leave(issued.record);
+    if (issued?.example) issued.record.history.pendingExamples--;
     return issued;
   }
 
   return {
     forecast(job, now) {
-      const seen = observe(job, now);
-      const { history } = seen;
-      const precedents = history.precedents(seen);
+      const record = observe(job, now);
+      const { history } = record;
+      const precedents = history.precedents(record);
       const isKnown = precedents.length > 0;
       const forecast = isKnown
-        ? fromOffers(seen, precedents, now)
+        ? fromCandidates(record, precedents, now)
         : {
             ...forNewcomers.forecast(job, now),
             fallback:
               "are the request, or the median so far, since none of the user's jobs had finished",
           };
-      const isDue = finished < FIRST_LESSONS || job % LATER_JOBS_A_LESSON === 0;
-      const teaches = learns && isKnown && isDue && history.lessons < MOST_LESSONS_A_USER;
-      const lesson = teaches ? offers.copy() : undefined;
-      if (lesson) history.lessons++;
-      pending.set(job, { seen, point: forecast.point, lesson });
+      const isDue = finished < JOBS_BEFORE_SAMPLING || job % SAMPLING_STRIDE === 0;
+      const isExample =
+        learns && isKnown && isDue && history.pendingExamples < MOST_EXAMPLES_PER_USER;
+      const example = isExample ? candidates.copy() : undefined;
+      if (example) history.pendingExamples++;
+      pending.set(job, { record, point: forecast.point, example });
       return forecast;
     },
     start(job, now) {
-      const seen = pending.get(job)?.seen;
-      seen?.history.start(seen, now);
+      const record = pending.get(job)?.record;
+      record?.history.start(record, now);
     },
     learn(job, runtime, now) {
       forNewcomers.learn(job, runtime, now);
       const issued = close(job);
       if (!issued) return;
-      const { seen, point, lesson } = issued;
-      seen.history.add(seen, runtime, now);
-      if (lesson) learned.learn(lesson, seen.logRuntime);
+      const { record, point, example } = issued;
+      record.history.add(record, runtime, now);
+      if (example) learned.learn(example, record.logRuntime);
       totalError += Math.abs(point - runtime);
       finished++;
     },

@@ -1,8 +1,8 @@
 import type { Seconds } from "../../../trace/metrics";
 import type { Arrivals, Machine } from "../machine";
-import { type Order, Queue, Widths } from "../queue";
-import { NONE } from "../ranking";
+import { JobsByWidth, type Order, Queue } from "../queue";
 import { replay } from "../simulator";
+import { NONE } from "../sorted-jobs";
 import { ageingLimits, orderReader, withAgeing } from "./orders";
 import type { Estimate, Policy } from "./policy";
 
@@ -25,7 +25,7 @@ export function backfiller(machine: Machine, { order, backfill, refresh = 0, hea
   const queue = new Queue(machine, order);
   const candidates = backfill && backfill !== order ? new Queue(machine, backfill) : queue;
   const queues = [...new Set([queue, candidates])];
-  const widths = new Widths(machine);
+  const widths = new JobsByWidth(machine);
   const fits = (job: number) => width[job] <= machine.free;
   let sortedAt = -Infinity;
 
@@ -92,19 +92,23 @@ interface QueueOptions {
 /** A queue in the order that the options give. */
 const ordered =
   (backfills: boolean): Policy<QueueOptions> =>
-  (machine, context, own) => {
+  (machine, context, queueOptions) => {
     const { options, planner } = context;
-    const { orderEstimate } = own;
+    const { orderEstimate } = queueOptions;
     const isOther = orderEstimate && orderEstimate !== options.estimate;
     const orderer = isOther ? context.predictor(orderEstimate) : undefined;
     const orders = orderReader(machine, context);
-    const limits = ageingLimits(machine, orders.estimate, own);
-    const order = withAgeing(orders.read("order", own.order ?? "arrival"), machine, limits.of);
-    const backfill = own.backfill ? orders.read("backfill", own.backfill) : order;
+    const limits = ageingLimits(machine, orders.estimate, queueOptions);
+    const order = withAgeing(
+      orders.read("order", queueOptions.order ?? "arrival"),
+      machine,
+      limits.of,
+    );
+    const backfill = queueOptions.backfill ? orders.read("backfill", queueOptions.backfill) : order;
     const { ended, enqueue } = backfiller(machine, {
       order,
       backfill: backfills ? backfill : undefined,
-      refresh: own.refresh,
+      refresh: queueOptions.refresh,
     });
     return {
       learners: [planner, orders, limits, ...(orderer ? [orderer] : [])],

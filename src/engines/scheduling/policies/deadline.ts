@@ -11,7 +11,7 @@ import type { Policy } from "./policy";
  * A job whose deadline is given up goes to the back of the queue, but to the front once it has
  * waited this long.
  */
-const MERCY = DAY;
+const LONGEST_DEMOTION = DAY;
 
 interface DeadlineOptions {
   confidence: number;
@@ -26,14 +26,14 @@ interface DeadlineOptions {
  * EASY, ordered by the latest start that meets each job's deadline with its confidence. After
  * Lazarević and Sacks.
  */
-export const deadline: Policy<DeadlineOptions> = (machine, context, own) => {
+export const deadline: Policy<DeadlineOptions> = (machine, context, deadlineOptions) => {
   const { options, deadline, planner, records } = context;
   const { submit, length, limit } = machine;
-  const confidenceOf = own.confidenceOf
-    ? compile("confidenceOf", own.confidenceOf, context, {
-        confidence: () => own.confidence,
+  const confidenceOf = deadlineOptions.confidenceOf
+    ? compile("confidenceOf", deadlineOptions.confidenceOf, context, {
+        confidence: () => deadlineOptions.confidence,
       }).formula
-    : () => own.confidence;
+    : () => deadlineOptions.confidence;
   const forecasts = new Map<number, Forecast>();
   const [hopelessAfter, promised] = [0, 1].map(() => new Float64Array(submit.length));
   records.promised = promised;
@@ -43,11 +43,13 @@ export const deadline: Policy<DeadlineOptions> = (machine, context, own) => {
   const order: Order = {
     keyOf(job) {
       if (!isHopeless(job)) return latestStart(job);
-      return machine.now > submit[job] + MERCY ? -Infinity : Infinity;
+      return machine.now > submit[job] + LONGEST_DEMOTION ? -Infinity : Infinity;
     },
     changesAt(job) {
       if (!isHopeless(job)) return hopelessAfter[job];
-      return machine.now > submit[job] + MERCY ? Infinity : submit[job] + MERCY;
+      return machine.now > submit[job] + LONGEST_DEMOTION
+        ? Infinity
+        : submit[job] + LONGEST_DEMOTION;
     },
   };
 
@@ -68,13 +70,13 @@ export const deadline: Policy<DeadlineOptions> = (machine, context, own) => {
     return head;
   }
 
-  const aged = withAgeing(order, machine, () => own.ageing || Infinity);
+  const aged = withAgeing(order, machine, () => deadlineOptions.ageing || Infinity);
   const { ended, enqueue } = backfiller(machine, {
     order: aged,
     backfill: aged,
-    headOf: own.guard === "on" ? guarded : undefined,
+    headOf: deadlineOptions.guard === "on" ? guarded : undefined,
   });
-  const promiser = {
+  const promiseRecorder = {
     start(job: number, now: number) {
       const allowed = deadline[job] - now;
       const { cdf } = take(forecasts, job) as Forecast;
@@ -84,7 +86,7 @@ export const deadline: Policy<DeadlineOptions> = (machine, context, own) => {
     learn() {},
   };
   return {
-    learners: [planner, promiser],
+    learners: [planner, promiseRecorder],
     ended,
     submitted(job) {
       const confidence = confidenceOf(job);
@@ -97,7 +99,9 @@ export const deadline: Policy<DeadlineOptions> = (machine, context, own) => {
       forecasts.set(job, forecast);
       length[job] = Math.min(forecast.quantile(confidence), cap);
       hopelessAfter[job] =
-        own.giveUp > 0 ? deadline[job] - Math.min(forecast.quantile(own.giveUp), cap) : Infinity;
+        deadlineOptions.giveUp > 0
+          ? deadline[job] - Math.min(forecast.quantile(deadlineOptions.giveUp), cap)
+          : Infinity;
       enqueue(job);
     },
   };

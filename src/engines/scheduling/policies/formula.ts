@@ -118,22 +118,22 @@ export function compile(
     () => parseFor(text, jobs),
   );
   const names = fieldsIn(tree);
-  const stray = names.find(
+  const unknownName = names.find(
     (name) => !Object.hasOwn(variables, name) && !KNOWN_AT_SUBMISSION.includes(name),
   );
-  if (stray !== undefined) {
+  if (unknownName !== undefined) {
     const known = [
       ...new Set([
         ...Object.keys(variables),
         ...KNOWN_AT_SUBMISSION.filter((name) => jobs.has(name)),
       ]),
     ];
-    const meant = jobs.find(stray)
+    const suggestion = jobs.find(unknownName)
       ? ""
-      : didYouMean(stray, [...known, ...(stray === text ? Object.keys(ORDERS) : [])]);
+      : didYouMean(unknownName, [...known, ...(unknownName === text ? Object.keys(ORDERS) : [])]);
     fail(
-      placeOf(stray),
-      `A scheduler does not know ${stray}. ${meant}It knows ${known.join(", ")}.`,
+      placeOf(unknownName),
+      `A scheduler does not know ${unknownName}. ${suggestion}It knows ${known.join(", ")}.`,
     );
   }
   const absent = names.find((name) => !Object.hasOwn(variables, name) && !jobs.has(name));

@@ -1,7 +1,7 @@
 import { seededRandom } from "../../../math/random";
-import { Widths } from "../queue";
-import { NONE, Ranking } from "../ranking";
-import { gapFor, improved, place, type Room } from "./planner";
+import { JobsByWidth } from "../queue";
+import { NONE, SortedJobs } from "../sorted-jobs";
+import { type Availability, gapFor, improved, place } from "./planner";
 import type { Policy, PolicyContext } from "./policy";
 
 /** The latest submissions, whose mix decides how many processors are kept for backfilling. */
@@ -17,12 +17,12 @@ interface HybridOptions {
 
 /** Labels each job's forecast as reliable or not. `isReliable` must be called after the forecast. */
 function labeller(
-  { options: { seed }, planner, plannerWithAccuracy: judgedPlanner }: PolicyContext,
+  { options: { seed }, planner, plannerWithAccuracy }: PolicyContext,
   { labels, threshold }: HybridOptions,
 ) {
   if (labels === "all" || labels === "none")
     return { predictor: planner, isReliable: () => labels === "all" };
-  const { predictor, accuracyOf } = judgedPlanner();
+  const { predictor, accuracyOf } = plannerWithAccuracy();
   const random = seededRandom(seed);
   let reliable = 0;
   function isReliable(job: number): boolean {
@@ -34,15 +34,17 @@ function labeller(
 }
 
 /** Plans the jobs whose forecasts are reliable, and backfills the others around them. After Naghshnejad and Singhal. */
-export const hybrid: Policy<HybridOptions> = (machine, context, own) => {
+export const hybrid: Policy<HybridOptions> = (machine, context, hybridOptions) => {
   const { processors, submit, width, length, limit } = machine;
-  const { ageing, depth, swaps } = own;
-  const { predictor, isReliable } = labeller(context, own);
+  const { ageing, depth, swaps } = hybridOptions;
+  const { predictor, isReliable } = labeller(context, hybridOptions);
   const random = seededRandom(context.options.seed + 1);
   const [planned, kept, volume] = [0, 1, 2].map(() => new Float64Array(submit.length));
   Object.assign(context.records, { planned, kept });
-  const [byArrival, toPlan, toBackfill] = [submit, volume, submit].map((keys) => new Ranking(keys));
-  const widths = new Widths(machine);
+  const [byArrival, toPlan, toBackfill] = [submit, volume, submit].map(
+    (keys) => new SortedJobs(keys),
+  );
+  const widths = new JobsByWidth(machine);
   const fits = (job: number) => width[job] <= machine.free;
   let [recentWidth, unreliableWidth] = [0, 0];
 
@@ -57,7 +59,10 @@ export const hybrid: Policy<HybridOptions> = (machine, context, own) => {
   function pass(): void {
     if (!widths.anyFits) return;
     const { now } = machine;
-    const room: Room = { all: machine.profile(), planned: machine.profile((job) => planned[job]) };
+    const room: Availability = {
+      all: machine.profile(),
+      planned: machine.profile((job) => planned[job]),
+    };
     const shapes = { processors, width, length, kept: keptNow() };
     const started: number[] = [];
 

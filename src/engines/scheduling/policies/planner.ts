@@ -3,12 +3,12 @@ import type { Seconds } from "../../../trace/metrics";
 import type { Profile } from "../profile";
 
 /** Availability profiles: after all jobs, and after the planned jobs alone. */
-export interface Room {
+export interface Availability {
   all: Profile;
   planned: Profile;
 }
 
-export interface Shapes {
+export interface JobShapes {
   processors: number;
   width: Float64Array;
   length: Float64Array;
@@ -18,9 +18,9 @@ export interface Shapes {
 
 /** The start of a job's earliest gap. */
 export function gapFor(
-  { all, planned }: Room,
+  { all, planned }: Availability,
   job: number,
-  shapes: Shapes,
+  shapes: JobShapes,
   from?: Seconds,
 ): Seconds {
   const width = shapes.width[job];
@@ -36,7 +36,7 @@ export function gapFor(
 }
 
 /** Puts a job in its earliest gap, and gives its start. */
-export function place(room: Room, job: number, shapes: Shapes, from?: Seconds): Seconds {
+export function place(room: Availability, job: number, shapes: JobShapes, from?: Seconds): Seconds {
   const start = gapFor(room, job, shapes, from);
   const end = start + shapes.length[job];
   if (shapes.kept > 0) room.planned.take(shapes.width[job], start, end);
@@ -46,16 +46,16 @@ export function place(room: Room, job: number, shapes: Shapes, from?: Seconds): 
 
 /** Tries random swaps of two jobs, and keeps those that lower the planned wait. */
 export function improved(
-  room: Room,
+  room: Availability,
   first: number[],
-  shapes: Shapes,
+  shapes: JobShapes,
   swaps: number,
   random: Random,
 ) {
   const { length } = first;
   // A job's delay is counted from the start that it would have alone, so that a poor plan shows early.
   const order = first.map((job) => ({ job, alone: gapFor(room, job, shapes) }));
-  const copyOf = ({ all, planned }: Room) => ({
+  const copyOf = ({ all, planned }: Availability) => ({
     all: all.copy(),
     planned: shapes.kept > 0 ? planned.copy() : planned,
   });

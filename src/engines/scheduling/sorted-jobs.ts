@@ -5,7 +5,7 @@ export const NONE = -1;
 const MOST_IN_A_BLOCK = 256;
 
 /** Jobs sorted by key, with ties by arrival. Stored in blocks, so that a long list is quick to update. */
-export class Ranking {
+export class SortedJobs {
   /** No block is empty. */
   blocks: number[][] = [];
   readonly #keys: Float64Array;

@@ -1,6 +1,6 @@
 import { HOUR, MINUTE } from "../../../math/calendar";
 import type { Seconds } from "../../../trace/metrics";
-import type { Seen } from "./history";
+import type { JobRecord } from "./history";
 
 /** A job that used more of its request than this is taken to scale with it. */
 const SCALING_SHARE = 0.3;
@@ -35,11 +35,11 @@ export const ALL_TRAITS = {
 };
 export const TRAITS = Object.keys(ALL_TRAITS).length;
 
-const MOST_OFFERS = 128;
-const LOG_OF_RANK = Float64Array.from({ length: MOST_OFFERS }, (_, i) => Math.log(i + 1));
+const MOST_CANDIDATES = 128;
+const LOG_OF_RANK = Float64Array.from({ length: MOST_CANDIDATES }, (_, i) => Math.log(i + 1));
 
 /** The arrays may have room for more than `count`. */
-export interface Offers {
+export interface Candidates {
   count: number;
   logs: Float64Array;
   /** Each candidate's traits in turn, in the order of `ALL_TRAITS`. */
@@ -50,19 +50,19 @@ export interface Offers {
  * The candidate run times for one job. The arrays are reused for the next job, since allocation
  * would dominate.
  */
-export class OfferTable implements Offers {
+export class CandidateTable implements Candidates {
   count = 0;
-  readonly runtimes = room();
-  readonly logs = room();
-  readonly traits = new Float64Array(MOST_OFFERS * TRAITS);
+  readonly runtimes = candidateArray();
+  readonly logs = candidateArray();
+  readonly traits = new Float64Array(MOST_CANDIDATES * TRAITS);
   /** Indices from the shortest candidate to the longest. */
-  readonly order = new Int32Array(MOST_OFFERS);
+  readonly order = new Int32Array(MOST_CANDIDATES);
 
   /** Each earlier job gives one candidate run time, and the request gives one more. */
-  fill(seen: Seen, precedents: Seen[], now: Seconds): void {
+  fill(record: JobRecord, precedents: JobRecord[], now: Seconds): void {
     const { runtimes, logs, traits } = this;
-    const { request, logRequest, logSize, pause, previous, backlog, dayX, dayY } = seen;
-    const elapsed = seen.history.elapsed(seen, now);
+    const { request, logRequest, logSize, pause, previous, backlog, dayX, dayY } = record;
+    const elapsed = record.history.elapsed(record, now);
     let at = 0;
     for (let i = 0; i < precedents.length; i++) {
       const other = precedents[i];
@@ -80,9 +80,10 @@ export class OfferTable implements Offers {
       traits[at++] = Math.abs(growth);
       traits[at++] = other.logSize === logSize ? 0 : 1;
       traits[at++] = Math.abs(other.logSize - logSize);
-      traits[at++] = other.executable === seen.executable ? 0 : 1;
-      traits[at++] = other.stem === seen.stem ? 0 : 1;
-      traits[at++] = (other.queue === seen.queue ? 0 : 1) + (other.memory === seen.memory ? 0 : 1);
+      traits[at++] = other.executable === record.executable ? 0 : 1;
+      traits[at++] = other.stem === record.stem ? 0 : 1;
+      traits[at++] =
+        (other.queue === record.queue ? 0 : 1) + (other.memory === record.memory ? 0 : 1);
       traits[at++] = shareOver(elapsed, runtimes[i]);
       traits[at++] = Math.abs(other.pause - pause);
       traits[at++] = Math.abs(other.previous - previous);
@@ -100,7 +101,7 @@ export class OfferTable implements Offers {
     this.#sort();
   }
 
-  copy(): Offers {
+  copy(): Candidates {
     const { count, logs, traits } = this;
     return { count, logs: logs.slice(0, count), traits: traits.slice(0, count * TRAITS) };
   }
@@ -108,14 +109,14 @@ export class OfferTable implements Offers {
   /** A plain sort of keys is far quicker than a comparator. */
   #sort(): void {
     const { count, logs, order } = this;
-    for (let i = 0; i < count; i++) order[i] = Math.floor(logs[i] * 2 ** 19) * MOST_OFFERS + i;
+    for (let i = 0; i < count; i++) order[i] = Math.floor(logs[i] * 2 ** 19) * MOST_CANDIDATES + i;
     order.subarray(0, count).sort();
-    for (let i = 0; i < count; i++) order[i] &= MOST_OFFERS - 1;
+    for (let i = 0; i < count; i++) order[i] &= MOST_CANDIDATES - 1;
   }
 }
 
 /** An array with room for one number per candidate. */
-export const room = () => new Float64Array(MOST_OFFERS);
+export const candidateArray = () => new Float64Array(MOST_CANDIDATES);
 
 function shareOver(descending: number[], limit: number): number {
   let count = 0;
@@ -128,7 +129,7 @@ function shareOver(descending: number[], limit: number): number {
  * fast.
  */
 export function weigh(
-  { count, traits }: Offers,
+  { count, traits }: Candidates,
   coefficients: Float64Array,
   weights: Float64Array,
 ): void {
@@ -140,17 +141,17 @@ export function weigh(
     const d = coefficients[first + 3];
     const e = coefficients[first + 4];
     const f = coefficients[first + 5];
-    for (let offer = 0, at = first; offer < count; offer++, at += TRAITS) {
-      weights[offer] += a * traits[at] + b * traits[at + 1] + c * traits[at + 2];
-      weights[offer] += d * traits[at + 3] + e * traits[at + 4] + f * traits[at + 5];
+    for (let candidate = 0, at = first; candidate < count; candidate++, at += TRAITS) {
+      weights[candidate] += a * traits[at] + b * traits[at + 1] + c * traits[at + 2];
+      weights[candidate] += d * traits[at + 3] + e * traits[at + 4] + f * traits[at + 5];
     }
   }
   let total = 0;
-  for (let offer = 0; offer < count; offer++) {
-    weights[offer] = Math.exp(weights[offer]);
-    total += weights[offer];
+  for (let candidate = 0; candidate < count; candidate++) {
+    weights[candidate] = Math.exp(weights[candidate]);
+    total += weights[candidate];
   }
-  for (let offer = 0; offer < count; offer++) weights[offer] /= total;
+  for (let candidate = 0; candidate < count; candidate++) weights[candidate] /= total;
 }
 
 /** The coefficients as an array, padded with zeros to a multiple of six for `weigh`. */

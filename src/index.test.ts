@@ -96,6 +96,15 @@ test("the library, the command line and the page's workers give the same notes",
   expect(session.apply(id, setting).runs[0].notes).toEqual(notes.slice(2));
 });
 
+test("a replay counts the time so far of running jobs among the core-hours that it leaves out", async () => {
+  const sacct = `JobID|State|Submit|Start|End|Elapsed|NCPUS
+1|COMPLETED|2024-01-01T00:00:00|2024-01-01T00:00:00|2024-01-01T03:00:00|03:00:00|1
+2|RUNNING|2024-01-01T02:00:00|2024-01-01T02:00:00|Unknown|01:00:00|1
+`;
+  const { values } = await run("simulate", await open(file(sacct)));
+  expect(values.coreHoursLeftOut).toBe(0.25);
+});
+
 test("a further input is taken as it is, or opened with the first one's filter", async () => {
   const trace = await open(file(), { where: "runtime > 5" });
   const sizes = async (other) => {

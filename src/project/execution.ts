@@ -3,6 +3,7 @@ import type { Analysis, Parameters, Result, RunContext } from "../contracts/anal
 import type { OnProgress } from "../contracts/experiment";
 import { loadSolver } from "../math/linear-program";
 import { buffersOf } from "../trace/columns";
+import { SO_FAR } from "../trace/fields";
 import { coreHoursOf, Jobs } from "../trace/jobs";
 import type { JobData } from "../trace/trace";
 import { analysisById } from "./catalogue";
@@ -46,7 +47,8 @@ export function packPlan(plan: Plan, earlier?: unknown): PackedPlan {
     analysisId: analysis.id,
     parameters,
     title,
-    jobs: jobs.pack(analysis.reads(parameters, jobs)),
+    // Core-hours count the time so far of the jobs that are still running.
+    jobs: jobs.pack([...analysis.reads(parameters, jobs), SO_FAR]),
     inputs: plan.inputs.map(({ name, title, jobs }) => ({
       name,
       title,

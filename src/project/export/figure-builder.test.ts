@@ -292,8 +292,8 @@ test("the caption and the methods say what was done", async () => {
     "Simulated wait (easy): jobs in logarithmic bins, zero apart; 1 unknown. The run easy has load = 2. From log.swf (exclude the longest). Selected: run time ≥ 15 s (1 of 3 jobs).",
   );
   for (const fact of [
-    "log.swf, with thanks to The operators",
-    "5 rows gave 4 jobs, with 1 left out (no submission time)",
+    "log.swf, which has 4 jobs, with thanks to The operators",
+    "we left out 1 row (no submission time)",
     "load = 2",
     "the 3 jobs for which runtime < 99 under EASY",
     "Left out 1 job with no positive run time",

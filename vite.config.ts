@@ -4,6 +4,7 @@ import react from "@vitejs/plugin-react";
 import type { BuildEnvironmentOptions, Plugin } from "vite";
 import { defineConfig } from "vitest/config";
 import { licences } from "./scripts/licences.js";
+import { manual } from "./scripts/manual.js";
 import { serviceWorker } from "./scripts/service-worker.js";
 
 const POLICY = [
@@ -75,6 +76,7 @@ export default defineConfig(({ isSsrBuild, mode }) => ({
     mode !== "library" && [
       react(),
       contentSecurityPolicy,
+      manual(POLICY),
       serviceWorker("src/workers/offline.worker.ts", [bundledLicences]),
     ],
   ],

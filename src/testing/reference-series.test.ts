@@ -21,7 +21,7 @@ describe.skipIf(!DATA)("the real series in $REFERENCE_DATA", () => {
           .length,
       });
     }
-    // docs/series.md gives these.
+    // docs/methods.md gives these.
     expect(counts).toEqual([
       { series: "5f5533", windows: 2, hits: 2, markers: 3, falseAlarms: 0 },
       { series: "825cc2", windows: 1, hits: 1, markers: 4, falseAlarms: 1 },

@@ -25,7 +25,7 @@ const manifestSchema = z.object({
 /** What is to be computed, and in how many shares. */
 export type Manifest = z.output<typeof manifestSchema>;
 
-/** Holds all that one experiment's tasks read and write. docs/slurm.md lists its files. */
+/** Holds all that one experiment's tasks read and write. docs/command-line.md lists its files. */
 export class Folder {
   readonly path: string;
   readonly script: string;

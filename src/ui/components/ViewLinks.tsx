@@ -1,4 +1,4 @@
-import { type ComponentType, createContext, type ReactNode, use } from "react";
+import { type ComponentProps, type ComponentType, createContext, type ReactNode, use } from "react";
 import { linkTo, useRoute } from "../state/route";
 
 export interface ViewEntry {
@@ -45,6 +45,25 @@ export function SectionLinks() {
         />
       ))}
     </nav>
+  );
+}
+
+/** Opens in a new tab, so that the work stays on screen. `page` is written as a view's `manual` is. */
+export function ManualLink({ page, ...props }: { page: string } & ComponentProps<"a">) {
+  const href = `manual/${page.replace(/#|$/, ".html$&")}`;
+  return <a href={href} target="_blank" rel="noopener" {...props} />;
+}
+
+export function HelpLink() {
+  const { view } = use(PlaceContext);
+  return (
+    <ManualLink
+      page={view?.manual ?? "index"}
+      className="help"
+      title="Opens the manual in a new tab"
+    >
+      Help
+    </ManualLink>
   );
 }
 

@@ -3,5 +3,5 @@ import { expect, test } from "vitest";
 import { EXPORT_COMMANDS } from "./export-commands";
 
 test.each(Object.entries(EXPORT_COMMANDS))("the manual has the command for %s", (_, command) => {
-  expect(readFileSync("docs/formats.md", "utf8")).toContain(command);
+  expect(readFileSync("docs/open.md", "utf8")).toContain(command);
 });

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { counted, NOUNS } from "../../trace/format";
 import { ActionMenu } from "../components/ActionMenu";
-import { SectionLinks } from "../components/ViewLinks";
+import { HelpLink, SectionLinks } from "../components/ViewLinks";
 import { ImportReport } from "../import/ImportReport";
 import { SaveJobs } from "../import/SaveJobs";
 import { openSample } from "../state/opening";
@@ -51,6 +51,7 @@ export function Header() {
       <SectionLinks />
       <div className="row end">
         <ProjectButtons />
+        <HelpLink />
       </div>
 
       {shown === "report" && <ImportReport onClose={() => setShown(undefined)} />}

@@ -1,6 +1,7 @@
 import { lazy, Suspense } from "react";
 import { sourceIn } from "../../project/document";
 import type { SavedSource } from "../../project/saved";
+import { ManualLink } from "../components/ViewLinks";
 import { ExportCommands } from "../import/ExportCommands";
 import { useDocument, useHistory } from "../state/history";
 import { openSample } from "../state/opening";
@@ -11,10 +12,17 @@ import { HistoryButtons } from "./HistoryButtons";
 const ProjectButtons = lazy(() => import("./ProjectButtons"));
 
 const USES = {
-  Explore: "Brush any chart and all the others follow, down to single jobs.",
-  "Find patterns": "Compare users, spot shifts in run time, and cluster bursts of submissions.",
-  "Forecast and replay": "Forecast run times and load, and replay the jobs under FCFS or EASY.",
-  Export: "Set any chart for a paper, with its caption and data, and make it again later.",
+  Explore:
+    "Select jobs in one chart and the others follow. Find anomalies and clusters, and compare logs or periods.",
+  Forecast: "Predict run times and load, and see how accurate each method is on your log.",
+  Simulate:
+    "Replay the jobs under FCFS, EASY, conservative backfilling and other policies, or with your own queue order.",
+  "Run studies":
+    "Test published methods for placement, cloud cost, energy and carbon against their baselines.",
+  "Report usage":
+    "Sum up a month or a quarter by user, account or department, as HTML, PDF or Excel.",
+  "Export and script":
+    "Export charts at the size of a paper's column. Run the same analyses from the command line or JavaScript.",
 };
 
 export function Welcome() {
@@ -64,7 +72,12 @@ function Introduction() {
     <main className="welcome">
       <h1>Queuelore</h1>
       <p className="lead">
-        See what is in a cluster's job trace, and what another scheduler would have made of it.
+        Analyse a cluster's job log, simulate other schedulers on it, and make figures and usage
+        reports.
+      </p>
+      <p>
+        New here? Take <ManualLink page="start#a-first-look">a first look</ManualLink>, or read{" "}
+        <ManualLink page="index">the manual</ManualLink>.
       </p>
       <div className="drop-hint">
         <h2>Drop a trace or a folder anywhere on this page, or paste a table</h2>

@@ -1,0 +1,32 @@
+import { existsSync } from "node:fs";
+import { expect, test } from "vitest";
+import { pageFiles, render, targetOf } from "../../../scripts/manual.js";
+import { SECTIONS } from "./views";
+
+const PAGES = new Map(["README.md", ...pageFiles()].map((file) => [file, render(file)]));
+
+function isDead(from, href) {
+  const target = targetOf(from, href);
+  if (!target) return false;
+  const { file, anchor } = target;
+  return anchor ? !PAGES.get(file)?.html.includes(` id="${anchor}"`) : !existsSync(file);
+}
+
+test("every link, anchor and picture in the docs leads somewhere", () => {
+  const dead = [...PAGES].flatMap(([file, { links, pictures }]) =>
+    [...links, ...pictures].filter((href) => isDead(file, href)).map((href) => `${file}: ${href}`),
+  );
+  expect(dead).toEqual([]);
+});
+
+test("every view's help leads to a page of the manual, and to a heading that it has", () => {
+  const views = Object.values(SECTIONS).flatMap((sections) => sections.flatMap((s) => s.views));
+  const hrefs = views.map(({ manual }) => manual.replace(/#|$/, ".md$&"));
+  expect(hrefs.filter((href) => isDead("docs/README.md", href))).toEqual([]);
+});
+
+test("the table of contents lists every page", () => {
+  const contents = "docs/README.md";
+  const listed = PAGES.get(contents).links.map((href) => targetOf(contents, href)?.file);
+  expect(pageFiles().filter((file) => !listed.includes(file))).toEqual([contents]);
+});

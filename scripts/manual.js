@@ -73,7 +73,7 @@ function page(name, html, contents, policy) {
 <title>${title} · Queuelore</title>
 </head>
 <body>
-<header><a href="index.html">Queuelore manual</a><a href="#manual-contents">Contents</a><a href="../">Open the dashboard</a></header>
+<header><a href="index.html">Queuelore manual</a><a href="#manual-contents">Contents</a></header>
 <main>
 ${html.replace(/<(pre|table)>/g, '<$1 tabindex="0">')}</main>
 <nav id="manual-contents" aria-label="Contents">

@@ -57,11 +57,7 @@ export function ManualLink({ page, ...props }: { page: string } & ComponentProps
 export function HelpLink() {
   const { view } = use(PlaceContext);
   return (
-    <ManualLink
-      page={view?.manual ?? "index"}
-      className="help"
-      title="Opens the manual in a new tab"
-    >
+    <ManualLink page={view?.manual ?? "index"} title="Opens the manual in a new tab">
       Help
     </ManualLink>
   );

@@ -72,8 +72,7 @@ function Introduction() {
     <main className="welcome">
       <h1>Queuelore</h1>
       <p className="lead">
-        Analyse a cluster's job log, simulate other schedulers on it, and make figures and usage
-        reports.
+        Analyse a cluster's job log, simulate other schedulers on it, and make figures and reports.
       </p>
       <p>
         New here? Take <ManualLink page="start#a-first-look">a first look</ManualLink>, or read{" "}
@@ -83,8 +82,8 @@ function Introduction() {
         <h2>Drop a trace or a folder anywhere on this page, or paste a table</h2>
         <p>
           It reads the logs of Slurm, Grid Engine, PBS, LSF and HTCondor; SWF, GWF, Batsim, Google
-          and Alibaba traces; and any table or series in CSV, JSON, xlsx or Parquet, packed or not.
-          Your files stay on this machine: nothing is uploaded.
+          and Alibaba traces; and any table or series in CSV, JSON, xlsx or Parquet, compressed or
+          not. Your files stay on this machine: nothing is uploaded.
         </p>
         <div className="row">
           <button type="button" className="button primary" onClick={chooseFiles}>

@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { pageFiles, render, targetOf } from "../../../scripts/manual.js";
-import { SECTIONS } from "./views";
+import { STUDIES } from "../../project/catalogue";
 
 const PAGES = new Map(["README.md", ...pageFiles()].map((file) => [file, render(file)]));
 
@@ -20,8 +20,14 @@ test("every link, anchor and picture in the docs leads somewhere", () => {
 });
 
 test("every view's help leads to a page of the manual, and to a heading that it has", () => {
-  const views = Object.values(SECTIONS).flatMap((sections) => sections.flatMap((s) => s.views));
-  const hrefs = views.map(({ manual }) => manual.replace(/#|$/, ".md$&"));
+  // The views cannot be imported without a browser, so their declarations are read as text.
+  const source = readFileSync("src/ui/shell/views.tsx", "utf8");
+  const declared = [...source.matchAll(/\bview\([^()]*"([^"]+)",?\s*\)/g)].map(([, page]) => page);
+  // All but one, which declares the studies.
+  expect(declared).toHaveLength(source.match(/\bview\(/g).length - 1);
+  const [, studyPage] = source.match(/`([^`]+)\$\{study\.id\}`/);
+  const pages = [...declared, ...STUDIES.map(({ id }) => studyPage + id)];
+  const hrefs = pages.map((page) => page.replace(/#|$/, ".md$&"));
   expect(hrefs.filter((href) => isDead("docs/README.md", href))).toEqual([]);
 });
 

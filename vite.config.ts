@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
 import { type BuildEnvironmentOptions, defineConfig, type Plugin } from "vite";
 import { licences } from "./scripts/licences.js";
+import { manual } from "./scripts/manual.js";
 import { serviceWorker } from "./scripts/service-worker.js";
 
 const POLICY = [
@@ -74,6 +75,7 @@ export default defineConfig(({ isSsrBuild, mode }) => ({
     mode !== "library" && [
       react(),
       contentSecurityPolicy,
+      manual(POLICY),
       serviceWorker("src/workers/offline.worker.ts", [bundledLicences]),
     ],
   ],

@@ -57,10 +57,10 @@ test("an impossible setting is named, and a sweep keeps what it finished when ca
   const cancel = await holdWork(app, { spared: 2 });
   await app.button("Run").click();
   await expect(app.card("Findings")).toContainText("from 2 of its 8 runs");
-  await expect(app.card("Kills by over-allocation")).toBeVisible();
+  await expect(app.card("Out-of-memory kills against over-allocation")).toBeVisible();
   await cancel();
   await expect(app.card("Findings")).toContainText("from 2 of its 8 runs");
-  await app.button("Export Mean response by over-allocation").click();
+  await app.button("Export Mean response time against over-allocation").click();
   expect(String(await app.exported("SVG"))).toContain("Over-allocation");
 });
 
@@ -70,7 +70,7 @@ test("the checker judges a typed pair of SLAs", async ({ app, page }) => {
   await field(page, "Its replacement").fill("(1, 3)");
   await page.keyboard.press("Enter");
   await expect(app.card("Findings")).toContainText("(1, 3) safely replaces (2, 6).");
-  await expect(app.card("Counter-example")).toContainText("There is none");
+  await expect(app.card("Counter-example")).toContainText("There is no counter-example");
 });
 
 test("series dropped on a study join it, outlast a reload, replay from the project, and can be closed @slow", async ({
@@ -89,13 +89,13 @@ test("series dropped on a study join it, outlast a reload, replay from the proje
   );
   await app.settled();
   const rows = await app.rows("Method and baselines");
-  await app.button("Pin Mean response").click();
+  await app.button("Pin Mean response time").click();
   await app.settled();
 
   await page.reload();
   await expect(app.card("Inputs")).toContainText("Uses 2 of 2");
   expect(await app.rows("Method and baselines")).toEqual(rows);
-  await app.button("Export Mean response").click();
+  await app.button("Export Mean response time").click();
   const svg = String(await app.exported("SVG"));
   await page.keyboard.press("Escape");
   const project = await app.saving(() => app.menu("Project", "Save project"));
@@ -173,7 +173,7 @@ test("a table is edited or dropped in, shared among studies, and kept over a rel
 
 test("a click on a point of a front shows its schedule", async ({ app, page }) => {
   await openStudy(app, "each hour saved");
-  const front = await app.rows("The front");
+  const front = await app.rows("Pareto front");
   for (const [spot, [makespan, cost]] of [
     [[0.01, 0.01], front[0]],
     [[0.99, 0.99], front.at(-1)],

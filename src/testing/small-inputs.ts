@@ -73,7 +73,7 @@ const LACKS = [
     (jobs, [, least]) => jobs.length <= Number(least),
   ],
   [
-    /^The submissions span .*, or ([01]) periods? of .* It takes from 2 /,
+    /^The submissions span .*, or ([01]) periods? of .* The study needs from 2 /,
     (jobs) => jobs.length < 3 || jobs.every(({ submit }) => submit < DAY),
   ],
   [

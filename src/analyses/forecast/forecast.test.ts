@@ -63,7 +63,7 @@ test("fields of the classes that the log lacks are dropped, and a name that is n
   const workspace = await workspaceOf(habitualJobs(50));
   const { result } = await run(workspace, "forecast", { predictor: "auto" });
   expect(result.notes).toContain(
-    "No job has a value for executable, so a predictor's classes go by user.",
+    "No job has a value for executable, so a predictor's classes are defined by user.",
   );
   await expect(run(workspace, "forecast", { predictor: "auto", classes: "usr" })).rejects.toThrow(
     /usr/,

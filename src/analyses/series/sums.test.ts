@@ -39,7 +39,7 @@ test("the steps in which a large part of the sum is in a gap go unscored", async
     b: [steady(30), [...range(700), ...range(720, STEPS)]],
   });
   expect(range(STEPS).filter((step) => !series.measured[step])).toEqual(range(700, 720));
-  expect(notes.join()).toContain("20 steps kept the value before");
+  expect(notes.join()).toContain("20 steps kept the previous value");
 });
 
 test("a small part that ends early does not shorten the sum", async () => {

@@ -42,7 +42,7 @@ test("a gap repeats the value before it, and empty cells at either end are no pa
   expect(length).toBe(50);
   expect([...values.slice(0, 4)]).toEqual([5, 6, 6, 8]);
   expect([...measured.slice(0, 4)]).toEqual([1, 1, 0, 1]);
-  expect(notes.join()).toContain("1 step kept the value before");
+  expect(notes.join()).toContain("1 step kept the previous value");
 });
 
 test("a series adds to a sum while it lasts, and one that reports early lasts to the end", async () => {

@@ -146,7 +146,11 @@ describe("the verdict", () => {
       /^cuts the mean wait by 9.1% \| .*beats the best baseline, Theirs: 20 s against 22 s/,
     ],
     [[12, 32, 22], [10, 30, 20], /^raises the mean wait by 10% \| .*loses to Theirs/],
-    [[10, 30, 20], [30, 12, 24], /\(within chance\) \| .*cannot be told from.*the 95% interval/],
+    [
+      [10, 30, 20],
+      [30, 12, 24],
+      /\(not significant\) \| .*does not differ significantly from.*the 95% confidence interval/,
+    ],
     [[10, 30], [10, 30], /^does not change the mean wait \| .*ties with Theirs/],
     [[10], [20], /beats.*one random run/],
   ])("on %j against %j", (method, rival, expected) =>

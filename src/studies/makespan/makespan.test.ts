@@ -149,5 +149,5 @@ test("a long task bounds the gap, and a job that its type's mean hides is owned 
     gap: 0,
   });
   expect(tables[0].rows[0].finding).toContain("which is the optimum");
-  expect(tables[0].rows[1].finding).toContain("by itself would take 16.2 min");
+  expect(tables[0].rows[1].finding).toContain("job alone would take 16.2 min");
 });

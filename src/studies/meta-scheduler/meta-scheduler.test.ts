@@ -107,7 +107,7 @@ test("a task waits for memory, is placed regardless when patience ends, and then
           memory,
         ),
       ],
-      { rule: "mct", forecast: forecasting("last") },
+      { rule: "mct", forecastFor: forecasting("last") },
       { batch: 10, patience },
     )[0];
   expect(place([0.9, 0.9, 0.9, 0.1, 0.1, 0.1], 100)).toMatchObject({
@@ -140,7 +140,7 @@ test("every task runs once, after it comes, alone on its host and for all its wo
       const placements = dispatch(
         tasks,
         hosts,
-        { ...way, forecast: forecasting("autoregression") },
+        { ...way, forecastFor: forecasting("autoregression") },
         { batch: 60, patience: 200 },
       );
       expect(placements.map((each) => tasks.indexOf(each.task)).sort((a, b) => a - b)).toEqual([
@@ -168,7 +168,7 @@ test("where the last reading is only noise, a forecast finds the host that is us
     dispatch(
       tasks,
       hosts,
-      { rule: "mct", forecast: forecasting(forecaster) },
+      { rule: "mct", forecastFor: forecasting(forecaster) },
       { batch: 1, patience: 0 },
     ),
   );

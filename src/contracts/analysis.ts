@@ -39,7 +39,7 @@ export interface TraceContext {
   title: string;
   /** The trace before the rules. */
   whole: Jobs;
-  /** Those in force. */
+  /** The rules in force. */
   rules: { name: string; expression: string }[];
   inputs: Input[];
 }
@@ -57,7 +57,7 @@ export interface RunContext<Model> extends Partial<TraceContext> {
 /** A finished run, with the workload that it ran on and the selection within that. */
 export interface RunView<P = Parameters, Model = unknown> extends TraceContext {
   label: string;
-  /** Its place in the palette, which it keeps for as long as it exists. */
+  /** The run's palette index, which never changes. */
   colour: number;
   parameters: P;
   result: Result<Model>;
@@ -69,35 +69,35 @@ export interface Implementation<P, Model, Shows extends Page = Page> {
   /** Pure and seeded; may be slow. */
   run(jobs: Jobs, parameters: P, context: RunContext<Model>): Result<Model>;
   /**
-   * Of an analysis that is a list of independent runs, the numbers of those that are asked for. Its
-   * parameter `only` picks some, and its model holds each under its number.
+   * For an analysis made of independent runs: the numbers of the runs to perform. Its parameter
+   * `only` can restrict them, and its model stores each under its number.
    */
   parts?(jobs: Jobs, parameters: P, inputs?: Input[]): number[];
   /** Cheap: brushing and zooming call only this. Gets at least one run. */
   present(runs: RunView<P, Model>[], viewport: Viewport): Shows;
 }
 
-/** What the gallery of studies says of one. */
+/** A study's entry in the gallery. */
 export interface StudyCard {
   heading: string;
-  /** Whom the method is after. */
+  /** The authors whose method the study follows. */
   after: string;
-  /** Sentences on that, and on what is our own. */
+  /** Sentences on what comes from those authors, and what is our own. */
   credit: string;
-  /** Each is a parameter and an input of the same name. */
+  /** Each table is both a parameter and an input, under the same name. */
   tables: StudyTable[];
-  /** Whether a series with columns of these labels can be its further input. */
+  /** Whether a series with these column labels can be the study's extra input. */
   suits?(labels: string[]): boolean;
 }
 
 /** One choice of a parameter, such as a policy, that brings parameters of its own. */
 export interface Variant {
   parameters: z.ZodRawShape;
-  /** What the parameters that are left unset come to. */
+  /** The variant's defaults for parameters that are left unset. */
   usual?: Parameters;
 }
 
-/** All that can be said of an analysis without loading its code. */
+/** Everything about an analysis that is known without loading its code. */
 export interface Declaration<P = Parameters> {
   id: string;
   title: string;
@@ -126,21 +126,27 @@ export interface Declaration<P = Parameters> {
   solves?: true;
   /** Parameters that can change without repeating the slow part. */
   refinements?: string[];
-  /** Parameters that stored parts may be older than, with values under which those parts still hold. */
+  /**
+   * Parameters added since parts may have been stored, with the values under which those parts are
+   * still valid.
+   */
   added?(parameters: Parameters, jobs: Jobs): Parameters;
   /** The fields that `run` reads; only these are copied to its worker. */
   reads(parameters: P, jobs: Jobs): string[];
   /** Where `run` works on the further inputs too, the columns that it reads from each. */
   readsOfInput?(input: Jobs): string[];
-  /** Refuses a duration among `bare`, those given with no unit, that makes no sense as seconds. */
+  /** Throws if a duration in `bare` (those given with no unit) is implausible as seconds. */
   checkBare?(jobs: Jobs, parameters: P, bare: string[]): void;
-  /** What was done to these jobs, to follow "We" in a methods paragraph. `all` are those of the runs that are compared. */
+  /**
+   * A clause that follows "We" in a methods paragraph. `all` holds the parameters of every compared
+   * run.
+   */
   method?(parameters: P, jobs: string, all: P[]): string;
   /** The publications behind the methods that these parameters use. */
   cites?(parameters: P): Reference[];
   /** A run's label, if not the id. */
   label?(parameters: P): string;
-  /** The place in the palette that a run takes, if no other has it. */
+  /** A run's preferred palette index, used if no other run has it. */
   colour?(parameters: P): number;
 }
 

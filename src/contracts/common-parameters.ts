@@ -13,18 +13,18 @@ export const tau = parameter(z.number().positive().default(DEFAULT_TAU), {
 export const by = parameter(z.string().default("user"), {
   label: "Group by",
   takes: "a grouping",
-  help: "What makes the classes: a text field, a count such as processors, hour, timeOfDay or weekday, or several joined by +.",
+  help: "How jobs are grouped into classes: a text field, a count such as processors, hour, timeOfDay or weekday, or several joined by +.",
 });
 
 export const only = parameter(
   z
     .string()
-    .regex(/^\d+(, *\d+)*$/, "Join whole numbers by commas")
+    .regex(/^\d+(, *\d+)*$/, "Use whole numbers, separated by commas")
     .optional(),
   {
     label: "Only these runs",
     takes: "numbers from 0, joined by commas",
-    help: "Makes just some of the runs. One that was cancelled names here those that it finished.",
+    help: "Performs only some of the runs. A cancelled experiment lists its finished runs here.",
     shown: "never",
   },
 );
@@ -32,7 +32,7 @@ export const only = parameter(
 export const values = parameter(z.string().optional(), {
   label: "Values",
   takes: "values joined by commas, or a range such as 0.8..1.4",
-  help: "A range has seven even steps. If unset, some that suit the parameter.",
+  help: "A range gives seven evenly spaced values. If unset, values that suit the parameter.",
 });
 
 const MOST_BINS = 400;
@@ -43,7 +43,7 @@ export const scaleOf = (label: string) =>
 
 export const bins = parameter(z.int().min(2).max(MOST_BINS).optional(), {
   label: "Bins",
-  help: "About how many bins a chart has; their edges are round.",
+  help: "About how many bins a chart has; their edges are round numbers.",
 });
 
 export const weight = parameter(z.enum(["jobs", "coreHours"]).default("jobs"), {
@@ -73,5 +73,5 @@ export const stepParameter = (unset: string) =>
 export const classes = parameter(z.string().default("user+executable"), {
   label: "Classes",
   takes: "a grouping",
-  help: "For the predictors that model each class: its fields, the broadest first, joined by +. Those that the log lacks are dropped.",
+  help: "For the predictors that model each class: its fields, the broadest first, joined by +. Fields that the log lacks are dropped.",
 });

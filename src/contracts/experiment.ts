@@ -11,7 +11,7 @@ export type OnProgress = (share: number) => void;
 /** An experiment's finished runs, by number. */
 export type Parts<T> = Record<number, T | undefined>;
 
-/** The numbers of the runs that are asked for, of so many. */
+/** The numbers of the runs to perform: all `count` of them, or those listed in `only`. */
 export function wantedParts(count: number, only?: string): number[] {
   if (count > MOST_RUNS)
     throw new UsageError(
@@ -22,7 +22,7 @@ export function wantedParts(count: number, only?: string): number[] {
   throw new UsageError(`only cannot be ${only}. The runs are numbered from 0 to ${count - 1}.`);
 }
 
-/** Makes those of the wanted runs that an earlier model lacks. */
+/** Performs the wanted runs, reusing any that the earlier model has. */
 export function computeParts<T>(
   wanted: number[],
   { earlier, onProgress }: RunContext<Parts<T>>,
@@ -35,11 +35,11 @@ export function computeParts<T>(
   return Object.fromEntries(parts);
 }
 
-/** For the findings of an experiment that is not whole. */
+/** A finding that says how many runs are done, if some are missing. */
 export function incompleteNote(parts: Parts<unknown>, count: number): string[] {
   const done = Object.keys(parts).length;
   return done < count
-    ? [`This is from ${formatNumber(done)} of its ${formatNumber(count)} runs.`]
+    ? [`These results are from ${formatNumber(done)} of the ${formatNumber(count)} runs.`]
     : [];
 }
 
@@ -48,7 +48,9 @@ const STEPS_IN_A_RANGE = 7;
 export const roundedFor = ({ type }: Parameter, value: number) =>
   type === "integer" ? Math.round(value) : Number(value.toPrecision(6));
 
-/** The values in a list such as `1, 2..8`: ascending, each once, and each one that the parameter takes. */
+/**
+ * Parses a list such as `1, 2..8` into distinct ascending values that are valid for the parameter.
+ */
 export function sweptValues(analysis: Declaration, parameter: Parameter, typed: string): number[] {
   const { name, owners } = parameter;
   const owner = owners && analysis.variants && { [analysis.variants.by]: owners[0] };

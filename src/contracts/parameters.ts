@@ -15,13 +15,15 @@ interface About {
   names?: Record<string, string>;
   /** What a form shows while it is unset, if not "auto". */
   unset?: string;
-  /** What a form offers beside anything typed. */
+  /** Values that a form suggests. Others can still be typed. */
   suggestions?: string[];
-  /** The values that a study sweeps it over, if not some around its own. */
+  /** The values that a study sweeps. By default, some around its current value. */
   sweep?: string;
-  /** A form shows it when asked for more, or never. */
+  /**
+   * Whether a form shows it only under its extra options, or never. By default it is always shown.
+   */
   shown?: "on request" | "never";
-  /** Of a variant's own parameter: the other variants refuse it, where they would else ignore it. */
+  /** For a variant's own parameter: other variants reject it instead of ignoring it. */
   refusedElsewhere?: true;
 }
 
@@ -41,7 +43,7 @@ export function parameter<Schema extends z.ZodType>(schema: Schema, about: About
   return schema.meta({ ...about });
 }
 
-/** A parameter that other forms show at once. */
+/** A copy of a parameter that forms show only on request. */
 export function onRequest<Schema extends z.ZodType>(schema: Schema): Schema {
   return schema.meta({ ...schema.meta(), shown: "on request" });
 }
@@ -51,7 +53,7 @@ interface Signature {
   parameters: Parameter[];
 }
 
-/** Describing a schema takes a millisecond, and it is asked for at every move of a brush. */
+/** Cached, since describing a schema takes a millisecond and happens at every move of a brush. */
 const signatures = new WeakMap<object, Signature>();
 
 function signatureOf({ parameters: common }: Declaration, variant?: Variant): Signature {
@@ -115,7 +117,7 @@ export function resolveParameters(declaration: Declaration, given: Parameters): 
   if (refused) {
     const by = declaration.variants?.by ?? "";
     throw new UsageError(
-      `The ${by} ${data[by]} has no use for ${refused.name}. Leave it unset, or choose one of ${refused.owners?.join(", ")}.`,
+      `The ${by} ${data[by]} does not use ${refused.name}. Leave it unset, or choose one of ${refused.owners?.join(", ")}.`,
     );
   }
   return data as Parameters;
@@ -139,7 +141,7 @@ export function ignoredParameters(declaration: Declaration, given: Parameters): 
   const own = parametersOf(declaration, given).map(({ name }) => name);
   return Object.keys(given)
     .filter((name) => !own.includes(name) && given[name] !== undefined)
-    .map((name) => `The ${by} ${resolved[by]} has no use for ${name}, so it is ignored.`);
+    .map((name) => `The ${by} ${resolved[by]} does not use ${name}, so it is ignored.`);
 }
 
 const asText = (value?: Value) =>
@@ -171,19 +173,24 @@ export function bareDurations(declaration: Declaration, given: Parameters): stri
     .map(({ name }) => name);
 }
 
-/** As they would be typed. A stored duration is seconds for certain, and so gets its unit. */
+/**
+ * Adds "s" to stored durations, which are always seconds, so that `checkBare` does not question
+ * them.
+ */
 export function withUnits(declaration: Declaration, stored: Parameters): Parameters {
   const bare = declaration.checkBare ? bareDurations(declaration, stored) : [];
   return { ...stored, ...Object.fromEntries(bare.map((name) => [name, `${stored[name]}s`])) };
 }
 
-/** A duration has its unit, and reads back as exactly the same. */
+/**
+ * A value as it would be typed. A duration gets a unit, and parses back to exactly the same value.
+ */
 export function toText(value: Value, { unit }: Parameter): string {
   if (unit !== "duration" || typeof value !== "number") return asText(value);
   return parseDuration(formatDuration(value)) === value ? formatDuration(value) : `${value} s`;
 }
 
-/** In words, for help texts. */
+/** Describes the accepted values, for help texts. */
 export function acceptedValues({ type, unit, enum: choices, takes }: Parameter): string {
   if (takes || type === "string") return takes ?? choices?.join(", ") ?? "text";
   if (unit === "duration") return "seconds, or a duration such as 5min";
@@ -202,7 +209,10 @@ export function usualParameters(declaration: Declaration, given: Parameters): Pa
   };
 }
 
-/** As in "load = 1.2" and "tau = 10 s". With `changedOnly`, what is not in a run's label or a default. */
+/**
+ * As in "load = 1.2" and "tau = 10 s". `changedOnly` omits defaults and what the run's label
+ * already says.
+ */
 export function describeParameters(
   declaration: Declaration,
   given: Parameters,

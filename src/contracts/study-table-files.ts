@@ -25,11 +25,14 @@ function columnsByField({ fields, noun }: StudyTable, columns: FileColumn[], fil
   }
   if (found.size > 0) return found;
   throw new InputError(
-    `${file} is no table of ${noun}s. Head its columns with some of ${labelsOf(fields)}.`,
+    `${file} is not a table of ${noun}s. Its column headings should include some of ${labelsOf(fields)}.`,
   );
 }
 
-/** The cells of these rows in the field's own unit. A column's is in its heading, or in a row under that. */
+/**
+ * Converts a column's cells to the field's unit. The column's unit is read from its heading, or
+ * from a row of units below that.
+ */
 function convert({ key, units = [] }: NumberField<string>, column: FileColumn, rows: number[]) {
   const { label } = column;
   const heading = spaced(`${label} ${rows.includes(0) ? "" : column.cells[0]}`);
@@ -41,7 +44,10 @@ function convert({ key, units = [] }: NumberField<string>, column: FileColumn, r
   return { key, label, factor, cells };
 }
 
-/** The first column of text, unless one of numbers is headed as the names. Else a first column that is no field. */
+/**
+ * The column of row names: the first that holds text or is headed as names, or else the first
+ * column if it is not a field.
+ */
 function namesAmong({ fields }: StudyTable, columns: FileColumn[]): FileColumn | undefined {
   const [first] = columns;
   const isField = ({ label }: FileColumn) =>
@@ -56,7 +62,7 @@ function namesAmong({ fields }: StudyTable, columns: FileColumn[]): FileColumn |
   );
 }
 
-/** From a file's columns, by their headings. */
+/** Reads a study table from a file, matching columns to fields by their headings. */
 export function rowsFrom<Key extends string>(
   table: StudyTable<Key>,
   columns: FileColumn[],
@@ -83,10 +89,8 @@ export function rowsFrom<Key extends string>(
     .map(({ label }) => `"${label}"`);
   const remarks = [
     ...(names ? [] : ["the rows are numbered, as no column has their names"]),
-    ...(lacking.length > 0 ? [`usual values stand in for ${labelsOf(lacking)}`] : []),
-    ...(blanks.length > 0
-      ? [`usual values stand in for ${counted(blanks.length, "empty cell")}`]
-      : []),
+    ...(lacking.length > 0 ? [`defaults are used for ${labelsOf(lacking)}`] : []),
+    ...(blanks.length > 0 ? [`defaults are used for ${counted(blanks.length, "empty cell")}`] : []),
     ...converted.flatMap(({ label, factor }) =>
       factor === 1 ? [] : `"${label}" is multiplied by ${formatNumber(factor)}`,
     ),

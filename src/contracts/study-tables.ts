@@ -14,7 +14,7 @@ export interface NumberField<Key extends string> {
   least: number;
   most: number;
   isWhole?: boolean;
-  /** For a row that lacks it, given the fields before it. NaN leaves it to the study. */
+  /** The default for an empty cell, given the row's earlier fields. NaN lets the study decide. */
   usual(row: Record<string, number>): number;
 }
 
@@ -67,7 +67,7 @@ export function rowsOf<Key extends string>(table: StudyTable<Key>, cells: Cells[
   return rows;
 }
 
-/** From the parameter that holds the table, or else the usual rows. */
+/** The rows of the table's parameter, or else its default rows. */
 export function rowsIn<Key extends string>(table: StudyTable<Key>, cells = table.usual) {
   return rowsOf(table, cells, table.id);
 }

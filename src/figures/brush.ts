@@ -22,7 +22,7 @@ const binAt = ({ stops }: BrushAxis, value: number) =>
 
 type Spot = Record<"x" | "y", number>;
 
-/** The bins that a drag between two spots, in axis values, touches. */
+/** The bins touched by a drag between two points, given in axis values. */
 export function drawnExtent(figure: Figure, from: Spot, to: Spot): Extent {
   const extent: Extent = {};
   for (const [name, axis] of brushedAxes(figure)) {

@@ -11,7 +11,10 @@ import type { TableColumn } from "./table";
 /** A rule is often named by its expression, which needs more room than a name. */
 const LONGEST_RULE = 120;
 
-/** Words for what brushes and clicks write, such as "run time ≥ 1 min". Anything else stays as it is. */
+/**
+ * Puts an expression from a brush or click into words, such as "run time ≥ 1 min". Any other
+ * expression is returned unchanged.
+ */
 export function describeExpression(text: string, fields: TableColumn[], clock: Clock): string {
   try {
     const picks = picksOf(text).map((pick) => describePick(pick, fields, clock));

@@ -6,7 +6,9 @@ import type { Axis, Colour, Figure, Layer } from "./figure";
 import { withoutSeries } from "./hiding";
 import { type Edits, SERIES_COLOURS } from "./style";
 
-/** Of a title or an axis label that the user has not typed. It may hold a long name. */
+/**
+ * Limits generated titles and axis labels, which may contain a long name. Typed ones are not cut.
+ */
 const LONGEST_TITLE = 80;
 
 /** The figure as the user wants it. A range that cannot be used is left as it was, with a warning. */
@@ -44,7 +46,10 @@ export function applyEdits(whole: Figure, edits: Edits, warn: (message: string) 
   };
 }
 
-/** On screen a heat map's name gives its range, which in print its ramp does. */
+/**
+ * On screen, a heat map's layer name gives its range. In print the colour ramp does, so the
+ * measure's label is used.
+ */
 export function printedName(layer: Layer): string {
   return layer.kind === "heat" ? layer.measure.label : layer.name;
 }

@@ -12,7 +12,7 @@ const UNIT_SUFFIXES: Partial<Record<TableColumn["unit"], string>> = {
   mebibytes: " (MiB)",
 };
 
-/** A number is a place in `Items.more`. */
+/** A column of `Items`. A number is an index into `Items.more`. */
 export type Part = Exclude<keyof Items, "jobTexts" | "more"> | number;
 
 const valuesOf = (items: Items, part: Part) =>
@@ -130,7 +130,10 @@ function* rowsOf({ columns, series }: FigureData): Iterable<Cell[]> {
   }
 }
 
-/** In pieces, since a scatter has a row for each job. Where the first time has a date, a last column gives it. */
+/**
+ * Yields CSV in chunks, since a scatter has a row per job. If the log has dates, a last column
+ * gives the first time column as a date.
+ */
 export function* dataCsv(data: FigureData): Iterable<string> {
   const { columns, clock } = data;
   const dated = clock.origin === null ? -1 : columns.findIndex(({ unit }) => unit === "time");

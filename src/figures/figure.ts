@@ -1,7 +1,7 @@
 import type { Clock } from "../math/calendar";
 import type { Measure, Unit } from "../trace/columns";
 
-/** A role, or a place in the palette of categories. A theme turns it into a colour. */
+/** A role, or an index into the palette of categories. A theme turns it into a colour. */
 export type Colour = "all" | "unbrushed" | "selected" | "alert" | "ink" | number;
 
 /** How many categories can have a colour of their own. */
@@ -84,7 +84,7 @@ export interface HeatCell extends Mark {
 /** One box of a box plot, on a band of the y axis. */
 export interface Spread extends Mark {
   row: number;
-  /** At `SPREAD_PARTS`. */
+  /** One value for each of `SPREAD_PARTS`. */
   quantiles: number[];
 }
 
@@ -114,7 +114,7 @@ export interface Grid {
   values: Float64Array;
   select?: string;
   note?: string[];
-  /** Where a click selects a job: by cell, the id of its last one. */
+  /** If a click selects a job: for each cell, the id of the last job in it. */
   jobIds?: Map<number, string | number>;
 }
 
@@ -136,13 +136,13 @@ export type Layer = {
   colour: Colour;
   /** A second name, shared with others, under which it can be hidden. */
   group?: string;
-  /** What is behind a layer that is dense or jittered. Made only for an export. */
+  /** The exact data of a dense or jittered layer. Computed only for exports. */
   items?: Items;
-  /** As for a figure. */
+  /** As `Figure.uses`. */
   uses?: string[];
 } & (
   | { kind: "bars"; along: "x" | "y"; marks: Bar[]; stacked?: boolean }
-  /** With no radius, they only place their texts. */
+  /** With a radius of 0, only the points' texts are drawn. */
   | { kind: "points"; radius: number; marks: Point[]; ringed?: boolean }
   /**
    * A `guide` is thin and has no legend. A `plain` one has no dots, however few its points. With
@@ -185,7 +185,7 @@ export interface Figure {
   hint: string;
   /** The series that the hint reads a value from. */
   hintOf?: string;
-  /** The labels of the runs that it is about, besides those that name its layers or columns. */
+  /** The labels of the runs that it shows, other than those named by its layers or columns. */
   runs?: string[];
   /** What a drag or a click does. */
   tip?: string;
@@ -198,13 +198,13 @@ export interface Figure {
   brush?: Brush;
   /** Dragging zooms along x, within these bounds. */
   zoomBounds?: [number, number];
-  /** Dragging turns it. */
+  /** If set, dragging rotates the figure. */
   camera?: Camera;
   /** The columns of other analyses' runs that it draws. */
   uses?: string[];
-  /** Axis titles are always exported. On screen, only where the ticks do not say enough. */
+  /** Shows axis titles on screen, where the ticks do not say enough. Exports always have them. */
   titledAxes?: boolean;
-  /** Likewise: exports always have a legend for several layers. */
+  /** Shows a legend on screen. Exports with several layers always have one. */
   legend?: boolean;
   /** On screen it stands to the right of a figure with the same y axis, and needs no labels on it. */
   sharesY?: boolean;
@@ -217,7 +217,10 @@ export function columnsUsed({ uses = [], layers }: Figure): string[] {
   return [...uses, ...layers.flatMap((layer) => layer.uses ?? [])];
 }
 
-/** The wanted place in the palette, or the next that is not taken. Past a full palette, places go on counting. */
+/**
+ * The wanted palette index, or the next free one. Once the palette is full, indices continue past
+ * its end.
+ */
 export function freeColour(taken: number[], wanted = 0): number {
   for (let step = 0; ; step++) {
     const colour = step < CATEGORY_COLOURS ? (wanted + step) % CATEGORY_COLOURS : step;

@@ -10,7 +10,7 @@ export const percent = (share: number) => `${Number((100 * share).toPrecision(6)
 export const coverageWarning = (coverage: number, promised: number) =>
   coverage < promised - SHORTFALL ? `, well short of the ${percent(promised)} promised` : "";
 
-/** What a run comes to, in sentences by topic. The first of each is its answer. */
+/** A run's conclusions, as sentences by topic. Each topic's first sentence is the main answer. */
 export function findingsTable(clock: Clock, topics: Record<string, string[]>): Table {
   return {
     id: "findings",

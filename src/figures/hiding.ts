@@ -20,7 +20,7 @@ export function withoutSeries(figure: Figure, hidden: string[] = []): Figure {
   return { ...rest, x: fitted("x", figure, rest), y: fitted("y", figure, rest) };
 }
 
-/** Draws in each end of an axis that only the hidden series came near. Time keeps its range. */
+/** Shrinks each end of an axis that only hidden series reached. A time axis keeps its range. */
 function fitted(name: "x" | "y", whole: Figure, rest: Figure): Axis {
   const axis = rest[name];
   if (axis.bands || axis.hidden || axis.unit === "time") return axis;
@@ -81,7 +81,10 @@ function reach(layer: Layer, name: "x" | "y", figure: Figure): number[] {
   }
 }
 
-/** A named row goes with the last bar, dot or box in it, and takes its interval along. */
+/**
+ * Removes each row of a band axis whose bars, dots or boxes are all hidden, along with its
+ * whiskers.
+ */
 function withoutEmptiedRows(whole: Figure, rest: Figure): Figure {
   const { bands, from } = whole.y;
   const [before, after] = [whole, rest].map(({ layers }) => layers.map(rowsOf));
@@ -108,7 +111,7 @@ function withoutEmptiedRows(whole: Figure, rest: Figure): Figure {
   return { ...rest, layers, y: { ...rest.y, ...ends, bands: kept.map((row) => bands[row]) } };
 }
 
-/** Undefined for a layer whose rows cannot be closed up. */
+/** The rows that a layer occupies, or undefined if its marks cannot be moved between rows. */
 function rowsOf(layer: Layer): number[] | undefined {
   if (layer.kind === "bars") return layer.marks.map(({ from }) => Math.floor(from));
   if (layer.kind === "points") return layer.marks.map(({ y }) => Math.floor(y));

@@ -45,12 +45,12 @@ export interface Menu {
   choices: [value: string, text: string][];
 }
 
-/** What a button does to leave out the jobs that a view shows as chosen. */
+/** The changes that a view's button makes to exclude the picked jobs. */
 export interface Exclusion {
   /** As in "shift" or "2 anomalies". */
   noun: string;
   rules: { name: string; expression: string }[];
-  /** The selection afterwards. A clause that is to go is empty. */
+  /** The selection afterwards. An empty expression removes its clause. */
   clauses: Clause[];
 }
 
@@ -64,18 +64,20 @@ export interface Page {
   figures?: Named<Figure>;
   tables?: Named<Table>;
   stats?: Stat[];
-  /** Of a live analysis: what a methods paragraph must say of its figures. */
+  /** For a live analysis: the notes that a methods paragraph must include about its figures. */
   notes?: string[];
   /** `focus` is the figure that shows the selected class. */
   pages?: { page: number; count: number; focus?: string };
-  /** The stretch of time that holds what the selection asks about. */
+  /** The time range to zoom to in order to see the selection. */
   span?: [number, number];
   report?: ReportSummary;
   menus?: Menu[];
   exclusion?: Exclusion;
 }
 
-/** A page, with its figures and tables listed too. */
+/**
+ * A page with its figures and tables flattened into lists. `named` keeps the original structure.
+ */
 export interface Presentation extends Omit<Page, "figures" | "tables"> {
   figures: Figure[];
   tables: Table[];
@@ -101,7 +103,10 @@ export function presentationOf({ figures, tables, stats = [], ...rest }: Page): 
   };
 }
 
-/** An analysis's declared values, for the selected jobs if there are `chosen` ones. Unknown ones are left out. */
+/**
+ * An analysis's declared values, for the selected jobs if `selected` is given. Unknown values are
+ * omitted.
+ */
 export function statsOf(
   values: Record<string, Measure>,
   all: Record<string, number>,

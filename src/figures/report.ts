@@ -18,17 +18,17 @@ export interface ReportSummary {
   title: string;
   clock: Clock;
   period: string;
-  /** The dates that the period came to. */
+  /** The period's resolved dates. */
   dates: string;
   /** The period before, if the log reaches it. */
   before?: string;
-  /** What the rules leave out, and what a selection does. */
+  /** Sentences on what the rules remove, and on what the selection leaves out. */
   removal: string;
   narrowing?: string;
   /** What would mislead a reader who did not know it. */
   warnings: string[];
   measures: Compared[];
-  /** What the parameters came to, and what else they could be. */
+  /** The resolved parameters, and the alternatives that the form offers. */
   form: {
     periods: string[];
     by?: string;
@@ -62,7 +62,7 @@ function formatChange({ change, unit }: Compared): string {
   return `${sign}${formatNumber(rounded)}${unit === "share" ? " points" : "%"}`;
 }
 
-/** A measure a row. Their units differ, so for reading each cell is written out. */
+/** One row per measure. Their units differ, so the "written" form formats each cell as text. */
 export function summaryTable(front: ReportSummary, cells: "written" | "numbers"): Table {
   const { measures, period, before, clock } = front;
   const known = measures.filter(({ value, previous }) => !Number.isNaN(value) || previous >= 0);
@@ -82,6 +82,7 @@ export function summaryTable(front: ReportSummary, cells: "written" | "numbers")
     value: [period, "number"],
     ...(before && { previous: [before, "number"], change: ["Change", "share"] }),
   });
-  const hint = before && "A share changes by percentage points, and the rest by per cent";
+  const hint =
+    before && "Changes in shares are in percentage points, and other changes in per cent";
   return { id: "summary", title: "Summary", hint, clock, columns, rows };
 }

@@ -3,11 +3,11 @@ import { z } from "../trace/zod";
 export const POINTS_PER_INCH = 72;
 export const POINTS_PER_MILLIMETRE = POINTS_PER_INCH / 25.4;
 export const LEAST_TEXT_POINTS = 6;
-/** One for each letter. */
+/** Panels are labelled (a) to (z). */
 export const MOST_PANELS = 26;
 export const LEGEND_PLACES = ["top", "bottom", "right", "none"] as const;
 
-/** The palette of categories, in its order, and then the two that it lacks. */
+/** The palette of categories in order, and then black and grey. */
 export const SERIES_COLOURS = [
   "orange",
   "blue",
@@ -45,7 +45,7 @@ export const styleSchema = z.object({
   font: z.enum(["sans", "serif"]).default("sans"),
   greyscale: z.boolean().default(false),
   legend: z.enum(LEGEND_PLACES).default("top"),
-  /** Of a grid of panels. */
+  /** The number of columns in a grid of panels. */
   columns: z.int().min(1).max(6).default(1),
   dpi: z.int().min(72).max(2400).default(300),
 });

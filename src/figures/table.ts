@@ -22,7 +22,7 @@ export interface Table {
   scope?: string;
   clock: Clock;
   columns: TableColumn[];
-  /** What `--out` writes for scripts, if some columns are not shown. */
+  /** The columns that `--out` writes for scripts, if some are hidden on screen. */
   allColumns?: TableColumn[];
   rows: Row[];
   /** A click on a heading sorts it. */

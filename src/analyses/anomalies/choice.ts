@@ -19,7 +19,7 @@ const KINDS = {
 };
 
 export interface Ranked extends Finding {
-  /** Among all that were found, from 1. */
+  /** Its rank among all the anomalies found, from 1. */
   rank: number;
   /** The expression that selects its jobs. */
   pick: string;
@@ -28,7 +28,7 @@ export interface Ranked extends Finding {
 const within = (mask?: Mask) => (finding: Finding) =>
   !mask || finding.rows.some((row) => mask[row]);
 
-/** Which anomalies the selection and the menu Kind leave, and which of them are chosen. */
+/** The anomalies that pass the selection and the Kind menu, and which of those the user picked. */
 export function chooseAnomalies(
   { label, selection, result }: RunView<AnomaliesParameters, Anomalies>,
   { options, only }: Viewport,
@@ -41,7 +41,8 @@ export function chooseAnomalies(
   const ofKind = (some: Ranked[], wanted = kind) =>
     some.filter((each) => !wanted || each.kind === wanted);
 
-  // A pick of an anomaly does not narrow the list, or no other could be added. A class or a brush does.
+  // Picking an anomaly must not narrow the list, or a second could not be picked. Picking a class
+  // or brushing does narrow it.
   const ownPicks = picksOf(selection.expressionOf(CLASS_SOURCE));
   const underOtherCharts = all.filter(within(selection.ignoring(CLASS_SOURCE)));
   const selected = underOtherCharts.filter(within(selection.mask));
@@ -52,7 +53,8 @@ export function chooseAnomalies(
     .flatMap(({ expression }) => picksOf(expression))
     .flatMap((pick) => listed.find((each) => each.pick === pick) ?? []);
   const chosen = picked.length > 0 ? [...new Set(picked)] : ofKind(selected).slice(0, 1);
-  // A pin that holds no kind is of format 1, whose close-up heeded no class and no brush.
+  // A pinned figure with no kind comes from project format 1, where the close-up ignored class
+  // picks and brushes.
   const inCloseUp =
     only && kind === undefined
       ? (underOtherCharts.find(({ pick }) => pick === ownPicks.at(-1)) ?? underOtherCharts.at(0))
@@ -70,7 +72,7 @@ export function chooseAnomalies(
   return { listed, chosen, inCloseUp, inMultiples: ofKind(underOtherCharts), menu };
 }
 
-/** A rule for each anomaly, and the selection without its pick. */
+/** A rule that excludes each anomaly, and the selection with those anomalies' picks removed. */
 export function exclusionOf(anomalies: Ranked[], { clauses }: Selection): Exclusion {
   const stays = (pick: string) => !anomalies.some((each) => each.pick === pick);
   return {

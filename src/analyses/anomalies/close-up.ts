@@ -36,7 +36,10 @@ function maskOf(count: number, findings: Finding[]): Uint8Array {
   return mask;
 }
 
-/** An anomaly's jobs between their neighbours: those of their class, or else everyone's. */
+/**
+ * An anomaly's jobs among their neighbours: the jobs of their class, or all jobs if it has no
+ * class.
+ */
 export function closeUp(
   { jobs, parameters }: ShownAnomalies,
   finding: Finding,
@@ -53,7 +56,7 @@ export function closeUp(
         code === undefined
           ? new Uint32Array(jobs.count).map((_, job) => job)
           : classes.members[code];
-      // A shift is about its start, however long it lasts.
+      // Only the start of a shift matters here, however long it lasts.
       const shown = kind === "shift" ? finding.rows.subarray(0, MOST_AFTER_A_SHIFT) : finding.rows;
       const [first, last] = [shown[0], shown[shown.length - 1]].map((row) => peers.indexOf(row));
       const reach = Math.max(
@@ -96,7 +99,7 @@ export function closeUp(
   };
 }
 
-/** The headline statistics with some anomalies' jobs and without them. */
+/** The headline statistics with and without the anomalies' jobs. */
 export function effectTable({ jobs }: ShownAnomalies, anomalies: Ranked[]): Table {
   const it = anomalies.length > 1 ? "them" : "it";
   const all = jobs.memo(jobs, "headlines", () => summarise(jobs, DEFAULT_TAU));
@@ -119,8 +122,8 @@ export function effectTable({ jobs }: ShownAnomalies, anomalies: Ranked[]): Tabl
   });
   return {
     id: "effect",
-    title: `Effect of excluding ${it}`,
-    hint: `The jobs of ${anomalies.length > 1 ? "ranks" : "rank"} ${listed.format(anomalies.map(({ rank }) => String(rank)))}`,
+    title: `Effect of excluding the ${anomalies.length > 1 ? "anomalies" : "anomaly"}`,
+    hint: `The workload with and without the ${anomalies.length > 1 ? "anomalies" : "anomaly"} ranked ${listed.format(anomalies.map(({ rank }) => String(rank)))}`,
     clock: jobs.clock,
     columns: columnsOf({ workload: ["Workload", "text"], ...HEADLINES }),
     rows: [

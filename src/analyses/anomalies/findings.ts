@@ -15,16 +15,18 @@ export type Kind = "shift" | "flurry" | "outlier" | "gap";
 export interface Finding {
   kind: Kind;
   sentence: string;
-  /** ln(how many times the usual) × √(jobs concerned). */
+  /** ln(factor from the typical value) × √(number of jobs). */
   strength: number;
-  /** Its jobs. A gap has the one that ends it. */
+  /** The rows of its jobs. For a gap, the first job after it. */
   rows: Uint32Array;
-  /** The class and the times of its jobs, and whether those select no others. */
+  /**
+   * An expression for its class and submission times. `isExact` says that it selects no other job.
+   */
   select: string;
   isExact: boolean;
   /** Its row in the table of its kind. */
   facts: Row;
-  /** The class in whose run times it lies, if any. */
+  /** For a shift or an outlier, the code of its class. */
   code?: number;
 }
 
@@ -37,7 +39,10 @@ function submitted(jobs: Jobs, first: number, last: number): string {
   return from === to ? `submit == ${from}` : `submit >= ${from} && submit <= ${to}`;
 }
 
-/** For a run of one class's jobs, from which those with no positive run time may be missing. */
+/**
+ * Builds the expression for consecutive jobs of one class. `rows` may skip jobs with no positive
+ * run time.
+ */
 function located(jobs: Jobs, { members, pick }: Classes, code: number, rows: Uint32Array) {
   const [submit, runtime] = [jobs.numbers("submit"), jobs.numbers("runtime")];
   const [peers, first, last] = [members[code], rows[0], rows[rows.length - 1]];
@@ -51,7 +56,6 @@ function located(jobs: Jobs, { members, pick }: Classes, code: number, rows: Uin
   return { rows, select: isExact ? `${select} && runtime > 0` : select, isExact };
 }
 
-/** Shifts and outliers. */
 export function inRuntimes(
   jobs: Jobs,
   classes: Classes,
@@ -103,7 +107,6 @@ export function inRuntimes(
   });
 }
 
-/** Flurries and gaps. */
 export function inArrivals(jobs: Jobs, strictness: number): Finding[] {
   const submit = coveredArrivals(jobs);
   const gaps = findGaps(unbrokenArrivals(jobs), strictness).map(

@@ -7,7 +7,7 @@ import type { AnomaliesParameters } from "./declaration";
 import { type Finding, inArrivals, inRuntimes, type Kind } from "./findings";
 import { kindTables, rankedTable } from "./tables";
 
-/** All of them, strongest first. */
+/** Strongest first. */
 export type Anomalies = (Finding & FoundJobs)[];
 
 const COLUMNS = { shift: "afterShift", flurry: "flurry", outlier: "outlier", gap: "gap" };
@@ -79,8 +79,8 @@ function conventions(noun: string, strictness: number): string[] {
   const factor = (usual: number) => formatNumber(usual ** strictness);
   return [
     `Shifts are sought for each ${noun} with at least 30 positive run times (PELT, after Killick et al.), and kept where the median changes by a factor of ${factor(2)} or more.`,
-    `A flurry is a run of days on each of which one user submits at least ${times(100)} jobs, and ${times(5)} times the workload's median day (after Tsafrir and Feitelson).`,
-    `An outlier lies over ${times(5)} median absolute deviations of ln(run time), and a factor of ${factor(10)}, from the median between its class's changes, and has hardly any like it there.`,
+    `A flurry is a run of days on each of which one user submits at least ${times(100)} jobs, and ${times(5)} times the workload's median number of jobs per day (after Tsafrir and Feitelson).`,
+    `An outlier lies over ${times(5)} median absolute deviations of ln(run time), and a factor of ${factor(10)}, from the median of its segment (its class's jobs between two change points), and the segment has hardly any similar run times.`,
     `A gap has no submission for over ${times(24)} h, and ${times(10)} times the 99th percentile of the inter-arrival time.`,
   ];
 }

@@ -2,7 +2,6 @@ import { columnsOf, type Table } from "../../figures/table";
 import type { Jobs } from "../../trace/jobs";
 import type { Finding, Kind } from "./findings";
 
-/** A table for each kind of anomaly. */
 export function kindTables(
   { clock }: Jobs,
   classLabel: string,
@@ -22,7 +21,7 @@ export function kindTables(
     rows: byKind[kind].map(({ facts }, i) => ({ rank: i + 1, ...facts })),
   });
   return [
-    table("shift", "Shifts", "Median run time before and after, strongest first", {
+    table("shift", "Shifts", "Lasting changes in a class's median run time, strongest first", {
       class: [classLabel, "text"],
       submit: ["From", "time"],
       id: ["First job", "identifier"],
@@ -36,16 +35,16 @@ export function kindTables(
       from: ["From", "time"],
       to: ["To", "time"],
       jobs: ["Jobs", "count"],
-      share: ["Of all", "share"],
+      share: ["Share of jobs", "share"],
     }),
     table("outlier", "Outliers", "Single jobs far from their neighbours' median, farthest first", {
       class: [classLabel, "text"],
       submit: ["Submitted", "time"],
       id: ["Job", "identifier"],
       runtime: ["Run time", "duration"],
-      median: ["Usual", "duration"],
+      median: ["Local median", "duration"],
     }),
-    table("gap", "Gaps", "Stretches with no submission, longest first", {
+    table("gap", "Gaps", "Periods with no submission, longest first", {
       from: ["From", "time"],
       to: ["To", "time"],
       length: ["Length", "duration"],

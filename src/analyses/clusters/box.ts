@@ -4,12 +4,12 @@ import { placeOn } from "../../figures/scale";
 import { type Clock, DAY, HOUR, MINUTE } from "../../math/calendar";
 import { formatCompact, formatDay, formatValue } from "../../trace/format";
 
-/** A place in a cube that runs from −½ to ½: two directions along its floor, and then up. */
+/** A position in a cube from −½ to ½: two floor coordinates, and then the height. */
 export type Spot = number[];
 
 const RADIANS = Math.PI / 180;
 
-/** A parallel projection, which keeps upright edges upright. Each function takes a spot's parts. */
+/** A parallel projection, so vertical edges stay vertical. */
 export function lensOf([yaw, pitch]: Camera) {
   const [cosYaw, sinYaw] = [Math.cos(yaw * RADIANS), Math.sin(yaw * RADIANS)];
   const [cosPitch, sinPitch] = [Math.cos(pitch * RADIANS), Math.sin(pitch * RADIANS)];
@@ -23,7 +23,7 @@ export function lensOf([yaw, pitch]: Camera) {
     nearness: ([u, v, w]: Spot) => w * sinPitch - away(u, v) * cosPitch,
     /** The corner that is nearest to the eye. */
     front: [sinYaw > 0 ? -0.5 : 0.5, cosYaw > 0 ? -0.5 : 0.5, 0.5],
-    /** How far the cube reaches from its middle at any yaw, so that it keeps its size as it turns. */
+    /** The cube's greatest half-extent at any yaw, so that its size stays fixed as it rotates. */
     reach: { x: Math.SQRT1_2, y: 0.5 * cosPitch + Math.SQRT1_2 * Math.abs(sinPitch) },
   };
 }
@@ -35,7 +35,7 @@ const ROUND_DURATIONS = [1, MINUTE, HOUR, DAY, 100 * DAY];
 /** Leaves a gap in a line. */
 const BREAK = { x: NaN, y: NaN };
 
-/** One of the cube's three directions. A tick is `at` a place from −½ to ½. */
+/** One of the cube's three axes. A tick's `at` runs from −½ to ½. */
 export interface Ruler {
   title: string;
   ticks: { at: number; text: string }[];
@@ -65,11 +65,11 @@ export function rulerOf(axis: Axis, clock: Clock): Ruler {
   };
 }
 
-/** The floor and the two far walls, ruled at the ticks. */
+/** The floor and the two far walls, with grid lines at the ticks. */
 export function boxLayers(rulers: Ruler[], lens: Lens): Layer[] {
   const back = lens.front.map((side) => -side);
   const path = (spots: Spot[]) => [...spots.map(lens.seen), BREAK];
-  /** Across the two far faces that an axis runs along, at one place on it. */
+  /** The grid line at one position on an axis, across both far faces that contain the axis. */
   const around = (axis: number, at: number) => {
     const bend = back.with(axis, at);
     const [one, other] = [(axis + 1) % 3, (axis + 2) % 3].map((next) =>

@@ -18,7 +18,6 @@ import { heldItems, type ShownClusters } from "./subsets";
 
 const SOURCE = "burstSize";
 
-/** The cumulative distribution of submissions per window. */
 function burstSizeFigure(shown: ShownClusters, window: number): Figure {
   const { jobs, result, selection, label } = shown;
   const { values } = result.model.items.features[0];
@@ -38,8 +37,8 @@ function burstSizeFigure(shown: ShownClusters, window: number): Figure {
   return {
     id: "burst-sizes",
     source: SOURCE,
-    title: "Submissions per window",
-    hint: `The share of the non-empty ${formatDuration(window)} windows with at most this many submissions`,
+    title: "Submissions per window (CDF)",
+    hint: `Share of the non-empty ${formatDuration(window)} windows with at most a given number of submissions`,
     tip: "Drag to select their jobs",
     clock: jobs.clock,
     x: steps.axis,

@@ -15,7 +15,7 @@ const JITTER = 0.25;
 /** Enough for the users of a large machine to have a tooltip each. */
 const MOST_NAMED_DOTS = 1500;
 
-/** A feature as it is drawn. */
+/** A feature with its axis and plotted positions. */
 export interface Dimension {
   feature: Feature;
   axis: Axis;
@@ -24,12 +24,12 @@ export interface Dimension {
   centres: Float64Array;
 }
 
-/** What the flat and the three-dimensional scatters share. */
+/** The data shared by the 2-D and 3-D scatter plots. */
 export interface Cloud {
   shown: ShownClusters;
   dimensions: Dimension[];
   shades: ClusterShade[];
-  /** Where the items are jobs: their rows. */
+  /** The items' rows, if the items are jobs. */
   rows?: Uint32Array;
   nameOf?(item: number): string;
 }
@@ -41,7 +41,7 @@ export function cloudOf(shown: ShownClusters, naming: Pick<Cloud, "rows" | "name
     const centres = centresOf(model);
     return model.items.features.map((feature, i) => dimensionOf(feature, centres[i], i));
   });
-  // Turning the cloud asks for the same shades many times a second.
+  // Rotating the 3-D plot asks for the same subsets many times a second.
   const bySelection = jobs.memo(
     model,
     "shades",
@@ -76,10 +76,10 @@ export function dimensionOf(feature: Feature, centres: Float64Array, seed: numbe
 
 export function hintOf({ shown }: Cloud, dimensions: Dimension[]): string {
   const isJittered = dimensions.some(({ feature, places }) => places !== feature.values);
-  return `One dot a ${shown.result.model.items.noun}${isJittered ? "; counts are jittered" : ""}`;
+  return `One dot per ${shown.result.model.items.noun}${isJittered ? "; counts are jittered" : ""}`;
 }
 
-/** A layer for each shade, with tooltips that describe its cluster; then any that mark anomalies. */
+/** A layer for each subset, with tooltips that describe its cluster, and then any anomaly rings. */
 export function dotLayers(cloud: Cloud, dots: Dots, viewport: Viewport): Layer[] {
   const { shown, shades, rows } = cloud;
   const { jobs, result } = shown;
@@ -122,7 +122,7 @@ function valueLines({ shown, dimensions }: Cloud, value: (feature: number) => nu
   }));
 }
 
-/** The centres of clusters that have a colour are numbered. */
+/** Only the centres of coloured clusters are labelled with their number. */
 export function centresLayer(cloud: Cloud, xs: Float64Array, ys: Float64Array): LayerOf<"points"> {
   const { shown, shades, dimensions } = cloud;
   const { descriptions, items } = shown.result.model;

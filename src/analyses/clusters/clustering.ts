@@ -16,14 +16,14 @@ import type { SweepParameters } from "./declaration";
 
 /** What is clustered: windows, jobs or users. */
 export interface Items {
-  /** One of them, in a sentence. */
+  /** The singular noun for an item, such as "job". */
   noun: string;
   /** Each job's item, or −1 if it was left out. */
   ofJob: Int32Array;
   features: Feature[];
-  /** The job column that is to hold the cluster. */
+  /** The new job column that holds the cluster number. */
   column: { name: string; label: string };
-  /** Sets the ids of these items' figures apart from the others'. */
+  /** Prefixes figure ids, to keep those of windows, jobs and users distinct. */
   prefix: string;
 }
 
@@ -44,7 +44,7 @@ const SCALING = {
 export const featureList = ({ features }: Items) =>
   listed.format(features.map(({ label }) => inSentence(label)));
 
-/** Sweeps k, settles on one, and describes its clusters. */
+/** Runs k-means for each k, chooses one k, and describes its clusters. */
 export function cluster(
   items: Items,
   clock: Clock,
@@ -68,7 +68,9 @@ export function cluster(
   if (parameters.k === undefined)
     notes.push(`k = ${k} is proposed from the curve's knee and a sampled silhouette.`);
   if (k < wanted)
-    notes.push(`Only ${counted(k, items.noun)} can be told apart, so k is ${k} and not ${wanted}.`);
+    notes.push(
+      `The data has only ${counted(k, `distinct ${items.noun}`)}, so k is ${k} and not ${wanted}.`,
+    );
   const ofJob = new Float64Array(items.ofJob).map((item) => (item < 0 ? NaN : clusterOf[item] + 1));
   return {
     values: { k, wss },
@@ -79,7 +81,7 @@ export function cluster(
   };
 }
 
-/** So that a cluster's number, and with it its colour, is stable. */
+/** Numbers clusters by size, so that their numbers and colours are stable. */
 function numberedBySize(labels: Int32Array, k: number) {
   const order = largestFirst(tally(labels, k));
   const numbers = Array.from({ length: k }, (_, label) => order.indexOf(label));
@@ -115,7 +117,7 @@ function centresTable(model: Clusters, clock: Clock): Table {
   const jobs = tally(clusterOf, descriptions.length, undefined, tally(ofJob, clusterOf.length));
   const centres = centresOf(model);
   const plural = `${noun}s`;
-  // Where the items are jobs, these two are one column.
+  // If the items are jobs, both keys are "jobs" and give one column.
   const counts = columnsOf({
     [plural]: [capitalised(plural), "count"],
     jobs: ["Jobs", "count"],
@@ -128,15 +130,15 @@ function centresTable(model: Clusters, clock: Clock): Table {
   }));
   return {
     id: "centres",
-    title: "Centres",
-    hint: `The mean of each cluster's ${plural}, in real units; in brackets, their middle half`,
+    title: "Cluster centres",
+    hint: `Means over each cluster's ${plural}, in the original units; interquartile ranges in brackets`,
     tip: "Click to select its jobs",
     clock,
     columns: [
       { key: "cluster", label: "Cluster", unit: "identifier" },
       ...counts,
       ...means,
-      { key: "description", label: "In words", unit: "text" },
+      { key: "description", label: "Description", unit: "text" },
     ],
     rows: descriptions.map((description, i) => ({
       cluster: i + 1,

@@ -8,7 +8,7 @@ import { z } from "../../trace/zod";
 export const JOB_DEFAULTS = ["runtime", "processors", "wait", "requestedTime", "memory", "gpus"];
 export const USER_DEFAULTS = ["jobCount", "runtime", "processors", "activeDays"];
 
-/** The features that a user has and a job has not, with their labels. */
+/** The features that only users have, with their labels. */
 export const USER_TOTALS = {
   jobCount: "Jobs submitted",
   totalCoreHours: "Total core-hours",
@@ -30,12 +30,12 @@ function sweepParameters(lastK: number) {
       help: "How many clusters to show. If unset, proposed from the curve's knee and a sampled silhouette.",
     }),
     maxK: parameter(z.int().min(1).max(MOST_CLUSTERS).default(lastK), {
-      label: "Sweep up to",
+      label: "Largest k",
       help: "The last k on the elbow curve, unless k is greater.",
     }),
     scale: parameter(z.enum(["log", "standard", "none"]).default("log"), {
       label: "Scale",
-      help: "log standardises ln(1 + x), and standard the values themselves. With none, the feature with the largest numbers decides everything.",
+      help: "How features are scaled: log standardises ln(1 + x), and standard standardises the raw values. With none, the feature with the largest numbers dominates.",
     }),
     seed: parameter(z.int().min(0).default(1), {
       label: "Seed",
@@ -62,7 +62,7 @@ const burstsParameters = z.object({
   window: parameter(z.number().positive().default(30), {
     label: "Window",
     unit: "duration",
-    help: "The length of the windows that the trace's clock is cut into.",
+    help: "The length of the time windows in which submissions are counted.",
   }),
   ...sweepParameters(100),
 });
@@ -81,7 +81,7 @@ export const bursts = declareAnalysis({
   },
   columns: {
     burstCluster: "The cluster of the job's window; 1 has the most windows",
-    burstSize: "The submissions in the job's window",
+    burstSize: "The number of submissions in the job's window",
   },
   reads: () => ["submit", "runtime", "processors"],
   method: (_, jobs) => `clustered the submission windows of ${jobs} with k-means`,
@@ -90,7 +90,7 @@ export const bursts = declareAnalysis({
 const jobParameters = z.object({
   features: parameter(z.string().optional(), {
     label: "Features",
-    help: `Numeric fields, with commas between them. If unset, the first three of ${JOB_DEFAULTS.join(", ")} that vary and that most jobs have.`,
+    help: `Numeric fields, separated by commas. If unset, the first three of ${JOB_DEFAULTS.join(", ")} that vary and that most jobs have.`,
   }),
   ...sweepParameters(30),
 });
@@ -112,11 +112,11 @@ const userParameters = z.object({
   by: parameter(z.string().default("user"), {
     label: "Group by",
     takes: "a text field",
-    help: "What stands for a user, such as user, account or executable.",
+    help: "The field that identifies a user, such as user, account or executable.",
   }),
   features: parameter(z.string().optional(), {
     label: "Features",
-    help: `With commas between them: ${Object.keys(USER_TOTALS).join(", ")}, or a numeric field, which stands for its median. If unset, the first three of ${USER_DEFAULTS.join(", ")} that vary and that most users have.`,
+    help: `Separated by commas: ${Object.keys(USER_TOTALS).join(", ")}, or a numeric field, which stands for its median. If unset, the first three of ${USER_DEFAULTS.join(", ")} that vary and that most users have.`,
   }),
   ...sweepParameters(30),
 });

@@ -1,13 +1,15 @@
 import type { Axis, Layer, Point, Size } from "../../figures/figure";
 import type { Lens, Ruler, Spot } from "./box";
 
-/** All in pixels. A printed figure gives its size in pixels of about this text. */
+/**
+ * Sizes are in pixels. Printed figures use a pixel scale that gives letters about this size too.
+ */
 const LETTER: Size = { width: 6, height: 12 };
 const MARGINS = { left: 46, right: 24, bottom: 34, top: 14 };
 const GAP = 5;
 const LEAST_CUBE = 40;
 
-/** The hidden axes, which leave room for text around the cube, and the pixels to a side of it. */
+/** The hidden 2-D axes, with margins for labels, and the pixels per side of the cube. */
 export function frameOf({ reach }: Lens, { width, height }: Size) {
   const along = (label: string, half: number, room: number, before: number, after: number) => {
     const pixels = Math.max(room - before - after, LEAST_CUBE) / (2 * half);
@@ -26,7 +28,9 @@ type Text = Point & { text: string };
 
 const halfOf = (text: string) => (text.length * LETTER.width) / 2;
 
-/** The titles and then the ticks, which give way to them, all inside the plot. */
+/**
+ * Axis titles and tick labels, kept inside the plot. Titles come first, so they win any overlap.
+ */
 export function letteringLayer(rulers: Ruler[], lens: Lens, frame: Frame): Layer {
   const all = rulers.flatMap((ruler, axis) => textsAlong(axis, ruler, lens, frame) ?? []);
   const inside = (at: number, { axis, pixels }: Frame["x"], half: number) =>
@@ -40,7 +44,10 @@ export function letteringLayer(rulers: Ruler[], lens: Lens, frame: Frame): Layer
   return { kind: "points", name: "Axes", colour: "ink", radius: 0, marks };
 }
 
-/** The floor's axes are written along its near edges, and the upright one beside the leftmost edge. */
+/**
+ * The floor's axes are labelled along its near edges, and the vertical axis beside the leftmost
+ * edge.
+ */
 function textsAlong(axis: number, { title, ticks }: Ruler, lens: Lens, frame: Frame) {
   const { front, across } = lens;
   const inPixels = (spot: Spot): Point => {
@@ -48,7 +55,7 @@ function textsAlong(axis: number, { title, ticks }: Ruler, lens: Lens, frame: Fr
     return { x: x * frame.x.pixels, y: y * frame.y.pixels };
   };
   const along = inPixels([0, 0, 0].with(axis, 1));
-  // Seen end on, an axis has nothing to measure.
+  // An axis that points at the viewer is too short to label.
   if (Math.hypot(along.x, along.y) < 2 * LETTER.height) return undefined;
   const isUpright = axis === 2;
   const toTheLeft = across(-front[0], front[1]) < 0 ? 1 : -1;

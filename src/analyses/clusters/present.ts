@@ -28,7 +28,7 @@ function projections(cloud: Cloud, viewport: Viewport): Figure[] {
   return pairs.map(([across, up]) => projection(cloud, across, up, viewport));
 }
 
-/** Stands in for a second feature. */
+/** With only one feature, the cluster number serves as the second axis. */
 function clusterNumbers({ shown: { jobs, result } }: Cloud): Dimension {
   const { clusterOf, descriptions } = result.model;
   return jobs.memo(clusterOf, "as a dimension", () => {
@@ -48,7 +48,7 @@ function projection(cloud: Cloud, across: Dimension, up: Dimension, viewport: Vi
   return {
     id,
     source: sourceOf(shown),
-    title: `${y.label} by ${inSentence(x.label)}`,
+    title: `${y.label} vs ${inSentence(x.label)}`,
     hint: hintOf(cloud, [across, up]),
     tip: "Click to select",
     clock: shown.jobs.clock,
@@ -104,7 +104,10 @@ function timelineFigure(shown: ShownClusters): Figure {
   };
 }
 
-/** Below this share of the first error, what is left is rounding, which would stretch a log axis. */
+/**
+ * Below this share of the error at k = 1, an error is rounding noise that would stretch the log
+ * axis.
+ */
 const NEGLIGIBLE = 1e-14;
 
 function elbowFigure(shown: ShownClusters): Figure {
@@ -126,10 +129,10 @@ function elbowFigure(shown: ShownClusters): Figure {
     id: `${items.prefix}elbow`,
     source: sourceOf(shown),
     title: "Elbow curve",
-    hint: "The error left with k clusters",
+    hint: "Within-cluster sum of squares for each k",
     tip: "Click a point to use that k",
     clock: jobs.clock,
-    x: linearAxis("Clusters, k", "count", [solutions.length]),
+    x: linearAxis("Number of clusters, k", "count", [solutions.length]),
     y: logAxis("Sum of squares", "number", errors).axis,
     titledAxes: true,
     layers: [
@@ -140,7 +143,6 @@ function elbowFigure(shown: ShownClusters): Figure {
   };
 }
 
-/** What one kind of item adds to the figures that all have. */
 export interface ClustersPage {
   stats?: Stat[];
   figures: Partial<Record<"elbow" | "space" | "timeline" | "sizes", Figure>> & {
@@ -149,13 +151,17 @@ export interface ClustersPage {
   tables?: { centres: Table; members?: Table };
 }
 
+/** What windows, jobs or users add to the figures that all three share. */
 interface Particulars extends Pick<Cloud, "rows" | "nameOf"> {
   stats: Stat[];
   sizes?(): Figure;
   members?(): Table;
 }
 
-/** Given a camera, it makes the 3-D scatter alone: turning that must not redraw the rest. */
+/**
+ * With a camera in the viewport, makes only the 3-D plot, so that rotating does not redraw the
+ * rest.
+ */
 export function presentClusters(
   shown: ShownClusters,
   viewport: Viewport,
@@ -187,7 +193,9 @@ export function presentClusters(
   };
 }
 
-/** While other charts select jobs, a column says in which clusters those are. */
+/**
+ * The table of centres. While other charts select jobs, a column counts those jobs in each cluster.
+ */
 function linkedCentres(shown: ShownClusters): Table {
   const { tables, model } = shown.result;
   const { columns, rows } = tables[1];

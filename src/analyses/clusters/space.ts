@@ -8,13 +8,17 @@ import { type Cloud, centresLayer, dotLayers, hintOf } from "./cloud";
 import { frameOf, letteringLayer } from "./lettering";
 import { sourceOf } from "./subsets";
 
-/** The first feature runs towards the eye, so its many smallest values lie along a far wall. */
+/**
+ * The first feature increases towards the viewer, so its many small values lie along a far wall.
+ */
 const FIRST_CAMERA: Camera = [-35, 20];
 const UNMEASURED: Size = { width: 440, height: 400 };
-/** Of a printed figure's height, about what its title and legend leave. */
+/** The approximate share of a printed figure's height that is left by its title and legend. */
 const PRINTED_SHARE = 0.75;
 
-/** The first three features, seen through the viewport's camera as an ordinary flat figure. */
+/**
+ * The first three features, projected through the viewport's camera onto an ordinary 2-D figure.
+ */
 export function spaceFigure(cloud: Cloud, viewport: Viewport): Figure {
   const { shown, shades } = cloud;
   const { jobs, result } = shown;
@@ -38,7 +42,7 @@ export function spaceFigure(cloud: Cloud, viewport: Viewport): Figure {
   );
   const seenCentres = seen(centres, lens);
 
-  // A k-means cluster is convex, so painting whole clusters from the back hides the right dots.
+  // k-means clusters are convex, so drawing whole clusters back to front hides the right dots.
   const nearness = shades.map(({ cluster }) =>
     cluster === undefined ? -1 : lens.nearness(centres.map((places) => places[cluster])),
   );
@@ -50,7 +54,7 @@ export function spaceFigure(cloud: Cloud, viewport: Viewport): Figure {
     source: sourceOf(shown),
     title: "Clusters in 3-D",
     hint: hintOf(cloud, dimensions),
-    tip: "Drag to turn, click to select",
+    tip: "Drag to rotate, click to select",
     clock: jobs.clock,
     x,
     y,
@@ -65,7 +69,7 @@ export function spaceFigure(cloud: Cloud, viewport: Viewport): Figure {
   };
 }
 
-/** Places in the view mean little to a reader of the data, who gets the features beside them. */
+/** Projected coordinates mean little in exported data, so the feature values are added. */
 function withFeatures(layer: Layer, { dimensions }: Cloud, mask?: Mask): Layer {
   if (!layer.items) return layer;
   const more = dimensions.map(({ feature: { label, unit, values } }) => ({

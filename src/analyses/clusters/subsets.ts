@@ -11,7 +11,7 @@ import type { Clusters } from "./clustering";
 export type ShownClusters = RunView<unknown, Clusters>;
 
 export interface ClusterShade extends Subset {
-  /** Where it is one cluster's. */
+  /** Set if the subset is a single cluster. */
   cluster?: number;
   select?: string;
 }
@@ -22,7 +22,7 @@ export const sourceOf = ({ result }: ShownClusters) => result.model.items.column
 export const pickOf = (shown: ShownClusters, cluster: number) =>
   equals(`${shown.label}.${sourceOf(shown)}`, cluster + 1);
 
-/** The items that hold one of these jobs. */
+/** The items that contain at least one job of `mask`. */
 export function heldItems({ jobs, result }: ShownClusters, mask?: Mask): Mask | undefined {
   const { items, clusterOf } = result.model;
   const make = () => new Uint8Array(tally(items.ofJob, clusterOf.length, mask).map(Math.sign));
@@ -30,8 +30,9 @@ export function heldItems({ jobs, result }: ShownClusters, mask?: Mask): Mask | 
 }
 
 /**
- * The ten largest of the chosen clusters get a colour, and then the largest of the others. One of
- * the first ten has its own colour or none; any other borrows from the smallest that goes without.
+ * Ten clusters get a colour: the largest selected ones, and then the largest others. Clusters 1 to
+ * 10 have a fixed colour or none. Any other takes the colour of the smallest of those that has
+ * none.
  */
 export function assignColours(isChosen: boolean[]): (number | undefined)[] {
   const coloured = [...isChosen.keys()]
@@ -44,18 +45,21 @@ export function assignColours(isChosen: boolean[]): (number | undefined)[] {
   });
 }
 
-/** How many items of each cluster hold a selected job. */
+/** For each cluster, how many of its items contain a selected job. */
 function selectedSizes(shown: ShownClusters): Float64Array {
   const { clusterOf, descriptions } = shown.result.model;
   return tally(clusterOf, descriptions.length, heldItems(shown, shown.selection.mask));
 }
 
-/** Each cluster's colour; grey where it has none of its own. */
+/** Each cluster's colour, or grey if it has none. */
 export function coloursOf(shown: ShownClusters): Colour[] {
   return assignColours(Array.from(selectedSizes(shown), Boolean)).map((colour) => colour ?? "all");
 }
 
-/** An item has its cluster's colour while it holds a selected job. From the back. */
+/**
+ * The subsets to draw, back to front. An item has its cluster's colour if it contains a selected
+ * job.
+ */
 export function clusterShades(shown: ShownClusters): ClusterShade[] {
   const { clusterOf, items } = shown.result.model;
   const held = heldItems(shown, shown.selection.mask);
@@ -73,7 +77,7 @@ export function clusterShades(shown: ShownClusters): ClusterShade[] {
     }));
   const rest = {
     name: "Smaller clusters",
-    // Grey is taken by what is not selected.
+    // With a selection, grey already marks the unselected items.
     colour: held ? ("ink" as const) : ("all" as const),
     mask: new Uint8Array(clusterOf.length),
   };

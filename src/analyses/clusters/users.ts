@@ -94,7 +94,7 @@ function userFeature(jobs: Jobs, rowsOf: Uint32Array[], key: string): Feature {
   }
 }
 
-/** A row for each item, in their order. */
+/** One row per user, in item order. */
 function membersTable(
   { clock }: Jobs,
   { label }: Classes["column"],
@@ -103,7 +103,7 @@ function membersTable(
 ): Table {
   return {
     id: "members",
-    title: "Members",
+    title: "Cluster members",
     hint: `The cluster and the features of each ${noun}`,
     tip: "Click to select its jobs",
     clock,
@@ -126,7 +126,7 @@ export function present([shown]: RunView<UserClustersParameters, Clusters>[], vi
   const { members } = tablesCalled(result.tables, "members");
   const nameOf = (item: number) => String(members.rows[item].name);
 
-  /** Those with a selected job, cluster by cluster. */
+  /** The users with a selected job, sorted by cluster. */
   function selectedMembers(): Table {
     const held = heldItems(shown, selection.ignoring(parameters.by));
     const colours = coloursOf(shown);

@@ -4,25 +4,36 @@ import type { TextColumn } from "../../trace/columns";
 import { namesIn } from "../../trace/expression/parse";
 import type { Jobs } from "../../trace/jobs";
 
-/** A run's columns go by `label.column` and by `column`. */
+/**
+ * Whether a column was added by an analysis run. Such a column is named both `label.column` and
+ * `column`.
+ */
 export function isOfARun(jobs: Jobs, key: string): boolean {
   return jobs.names().some((name) => name.endsWith(`.${key.split(".").at(-1)}`));
 }
 
-/** Numbers, or one word with numbers, as `user0014` and `user0025` are. */
+/**
+ * Whether the texts are numbers, or share one prefix before a number, like `user0014` and
+ * `user0025`.
+ */
 function isNumbered({ texts }: TextColumn): boolean {
   const stems = texts.map((text) => /^(\D*)[\d.]+$/.exec(text)?.[1].replace(/^-$/, ""));
   return stems.every((stem) => stem !== undefined && stem === stems[0]);
 }
 
-/** Cuts of one log start at the same moment, and exports of one site name the same cluster. */
+/**
+ * Extracts of one log have the same time origin, and exports from one site name the same cluster.
+ */
 function areOfOneSite(a: Jobs, b: Jobs): boolean {
   if (a.clock.origin && a.clock.origin === b.clock.origin) return true;
   const clusters = a.texts("cluster").texts;
   return b.texts("cluster").texts.some((name) => clusters.includes(name));
 }
 
-/** Whether each log gives out its own values, so that user 11 of one is not user 11 of the other. */
+/**
+ * Whether each log numbers this field separately, so that user 11 of one is not user 11 of the
+ * other.
+ */
 export function isLocal(key: string, a: Jobs, b: Jobs): boolean {
   if (a === b || areOfOneSite(a, b)) return false;
   return [a, b].some((jobs) => {
@@ -37,7 +48,7 @@ export function meansTheSame(expression: string, from: Jobs, to: Jobs): boolean 
   return !namesIn(expression).some((name) => isLocal(name, from, to));
 }
 
-/** One trace's selection in another, without the clauses that mean nothing there. */
+/** Applies one trace's selection to another, dropping the clauses that have no meaning there. */
 export function carriedOver({ clauses }: Selection, from: Jobs, to: Jobs) {
   // Cluster 3 of one trace is not cluster 3 of another.
   const portable = clauses.filter(

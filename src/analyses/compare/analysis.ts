@@ -28,13 +28,13 @@ export function run(
   };
 }
 
-/** The figures keep one order, so that none moves away from under a brush. */
+/** The figures have a fixed order, so that none moves while it is being brushed. */
 export function present([shown]: RunView<CompareParameters>[]) {
   const comparison = comparisonOf(shown);
   const { between, sides, numeric, categorical, cautions, notes } = comparison;
   const { selection, parameters } = shown;
   const selectionIsASide = between === "selection" && !parameters.selection;
-  /** A chart is not narrowed by its own brush, unless that makes the sides. */
+  /** A chart ignores its own brush, unless the selection defines the sides. */
   const sidesFor = (field: string) =>
     selectionIsASide || !selection.expressionOf(field) ? sides : sidesOf(shown, between, field);
   return {

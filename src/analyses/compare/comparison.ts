@@ -23,7 +23,7 @@ export interface Comparison {
 }
 
 const METHOD =
-  "A field's distance is the largest gap between two sides in the share of jobs above a threshold (the Kolmogorov–Smirnov distance) or in one category. Shares cover the jobs whose value is known.";
+  "A field's distance is the largest gap between two sets of jobs in the share of jobs above a threshold (the Kolmogorov–Smirnov distance) or in one category. Shares cover the jobs whose value is known.";
 const BY_SUBMISSION = "A job belongs to the period in which it was submitted.";
 const PERIODS_UNUSED = "The periods apply only when periods are compared.";
 
@@ -68,13 +68,13 @@ export function differencesTable({ differences, sides, cautions }: Comparison): 
     title: "Largest differences",
     hint:
       cautions.join(" ") ||
-      "For each field, the widest gap in the share of jobs that meet one condition",
+      "For each field, the condition whose share of jobs differs most between the sets",
     tip: cautions.length > 0 ? undefined : "Click to select those jobs",
     clock: sides[0].jobs.clock,
     columns: [
       { key: "field", label: "Field", unit: "text" },
       { key: "distance", label: "Distance", unit: "share" },
-      { key: "description", label: "In words", unit: "text" },
+      { key: "description", label: "Description", unit: "text" },
     ],
     rows: differences.map(({ label, distance, words, mayBeChance }) => ({
       field: label,

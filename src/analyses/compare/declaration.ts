@@ -8,7 +8,7 @@ const A_PERIOD = "a period, such as 2024-Q1, 2024-01-15..2024-02-14 or 30d..60d"
 const parameters = z.object({
   between: parameter(z.enum(["periods", "selection", "traces"]).optional(), {
     label: "Compare",
-    help: "If unset: traces if there are others; else the periods, if one is given; else any selection and the rest; else the log's two halves.",
+    help: "If unset, the first that applies: the traces, if there are several; the periods, if one is given; the selection and the rest; the log's two halves.",
   }),
   first: parameter(z.string().optional(), {
     label: "First period",
@@ -23,7 +23,7 @@ const parameters = z.object({
   selection: parameter(z.string().optional(), {
     label: "Selection",
     takes: "an expression",
-    help: "The jobs to compare with the rest. Between periods or traces, it narrows every side.",
+    help: "The jobs to compare with the rest. When periods or traces are compared, it filters each of them.",
   }),
 });
 export type CompareParameters = z.output<typeof parameters>;

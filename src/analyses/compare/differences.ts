@@ -22,13 +22,13 @@ export interface Difference {
   select: string;
 }
 
-/** Each two sides that have a value. */
+/** Every pair of sides that both have values. */
 function pairsOf(samples: { count: number }[]): [number, number][] {
   const known = range(samples.length).filter((side) => samples[side].count > 0);
   return cross(known, known).filter(([a, b]) => a < b);
 }
 
-/** The two sides' places, the one with the greater share first. */
+/** The two sides' indices, the one with the greater share first. */
 function byShare(pair: [number, number], shareOf: (side: number) => number) {
   return pair.toSorted((a, b) => shareOf(b) - shareOf(a));
 }
@@ -83,7 +83,7 @@ export function categoricalDifference(
   const share = (side: number, name: number) => counts[side].each[name] / counts[side].count;
   const gaps = pairsOf(counts).map((pair) => {
     const [a, b] = pair.map((side) => counts[side]);
-    // In whole numbers, so that equal gaps are equal.
+    // Integer arithmetic, so that rounding cannot break ties.
     const gapAt = (name: number) => Math.abs(a.each[name] * b.count - b.each[name] * a.count);
     const name = greatest(names.keys(), gapAt) ?? 0;
     return { pair, name, distance: gapAt(name) / (a.count * b.count) };

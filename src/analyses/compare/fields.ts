@@ -28,19 +28,19 @@ export interface CategoricalField {
   key: string;
   label: string;
   names: string[];
-  /** For each side, its jobs under each name, and their sum. */
+  /** For each side, the number of jobs in each category, and their total. */
   counts: { each: Float64Array; count: number }[];
   /** Finishes "40% of jobs …". */
   predicate(name: string): string;
   pick(name: string): string;
 }
 
-/** A log with no dates has no time of day and no weekday. */
+/** A log with no dates has no time of day or weekday. */
 const isDated = (jobs: Jobs) => jobs.clock.origin !== null && jobs.has("hour");
 
 const tracesOf = (sides: Side[]) => [...new Set(sides.map(({ jobs }) => jobs))];
 
-/** The fields that two sides' logs have, and notes on those that cannot be compared. */
+/** The fields that at least two sides have, and notes on those that cannot be compared. */
 export function comparableFields(sides: Side[]) {
   const traces = tracesOf(sides);
   const own = traces.flatMap((jobs) => jobs.names().filter((key) => !isOfARun(jobs, key)));
@@ -53,7 +53,7 @@ export function comparableFields(sides: Side[]) {
     const isText = jobs.find(key)?.kind === "text";
     if (!isText && NO_AMOUNTS.includes(jobs.unit(key))) continue;
     if (isText && holders.some((other) => isLocal(key, jobs, other.jobs)))
-      notes.push(`${jobs.label(key)} is not compared: each log numbers its own.`);
+      notes.push(`${jobs.label(key)} is not compared: each log has its own numbering.`);
     else if (holders.length > 1) (isText ? categorical : numeric).push(key);
     else notes.push(`Only ${holders[0].phrase} has a value for ${inSentence(jobs.label(key))}.`);
   }

@@ -1,7 +1,8 @@
 import { range } from "d3-array";
-import { bandAxis, linearAxis } from "../../figures/charts/axes";
+import { bandAxis, linearAxis, quantityName } from "../../figures/charts/axes";
 import { binned, uncoveredNote } from "../../figures/charts/binning";
 import {
+  cdfTitle,
   cumulativeLayers,
   predicateOf,
   shareAxis,
@@ -26,7 +27,8 @@ export function curvesFigure(sides: Side[], field: string): Figure {
   const holder = holderOf(sides, field);
   const [label, unit] = [holder.label(field), holder.unit(field)];
   const sets = [...new Set(sides.map((side) => side.jobs.numbers(field)))];
-  // Another trace's values change with its rules and computed columns.
+  // The cache needs a version, since another trace's values change with its rules and computed
+  // columns.
   const version = JSON.stringify(sets.map((set) => jobs.memo(set, "totals", () => totals(set))));
   const steps = jobs.memo(
     holder.numbers(field),
@@ -43,8 +45,8 @@ export function curvesFigure(sides: Side[], field: string): Figure {
   const layers = cumulativeLayers(jobs, steps, samples, { predicate: predicateOf(field, label) });
   return {
     ...linkedTo(field, sides),
-    title: label,
-    hint: "Cumulative share of jobs",
+    title: cdfTitle(quantityName(field, label)),
+    hint: "Share of jobs at or below each value",
     tip: "Drag to select",
     x: steps.axis,
     y: shareAxis(`Jobs ${sideOf(false)}`, layers),
@@ -57,7 +59,9 @@ function linkedTo(field: string, [{ jobs }]: Side[]) {
   return { id: `compared-${field}`, source: field, clock: jobs.clock, uses: [field] };
 }
 
-/** A dot for each side's share of each category; of many categories, those that differ most. */
+/**
+ * A dot for each side's share of each category. With many categories, only those that differ most.
+ */
 export function sharesFigure(sides: Side[], field: CategoricalField): Figure {
   const { key, label, names, counts } = field;
   const { clock } = sides[0].jobs;
@@ -88,7 +92,7 @@ export function sharesFigure(sides: Side[], field: CategoricalField): Figure {
       select: field.pick(names[name]),
     }));
     const items = { x: Float64Array.from(marks, ({ x }) => x), y: Float64Array.from(marks.keys()) };
-    // Each is smaller than the one before, so that equal shares all show.
+    // Each side's dots are smaller than the last's, so that equal shares stay visible.
     const radius = 5 - (2 * side) / (sides.length - 1);
     return { kind: "points", name: sides[side].name, colour: side, radius, marks, items };
   });
@@ -99,8 +103,8 @@ export function sharesFigure(sides: Side[], field: CategoricalField): Figure {
   );
   return {
     ...linkedTo(key, sides),
-    title: label,
-    hint: isCut ? "Shares that differ most" : "The share of jobs in each",
+    title: `Jobs by ${inSentence(label)}`,
+    hint: isCut ? "The shares that differ most" : "Share of jobs in each category",
     tip: "Click to select",
     // With room for a dot at zero.
     x: { ...x, from: -0.025 * x.to },
@@ -115,7 +119,7 @@ export function sharesFigure(sides: Side[], field: CategoricalField): Figure {
   };
 }
 
-/** Where in one trace the sides lie. */
+/** Submissions over time, stacked by side. All sides must come from one trace. */
 export function timelineFigure(sides: Side[]): Figure {
   const { jobs } = sides[0];
   const periods = binned(jobs, "submit", { bins: MOST_PERIODS }, "compared periods");
@@ -126,7 +130,7 @@ export function timelineFigure(sides: Side[]): Figure {
   }));
   return {
     ...linkedTo("submit", sides),
-    title: "Submissions",
+    title: "Submissions over time",
     hint: `Jobs per ${periods.period}, stacked${uncoveredNote(jobs)}`,
     ...stackedSubmissions(jobs, periods, stacks),
   };

@@ -20,7 +20,7 @@ interface Statistic {
   values: number[];
 }
 
-/** Those that some side has a value for. */
+/** The statistics that are known for at least one side. */
 function statisticsOf({ sides, numeric }: Comparison): Statistic[] {
   const each = (
     key: string,
@@ -71,7 +71,9 @@ function statisticsOf({ sides, numeric }: Comparison): Statistic[] {
   ].filter(({ values }) => !values.every(Number.isNaN));
 }
 
-/** For scripts: a row for each side, of unrounded numbers. Only JSON has room for them all. */
+/**
+ * For scripts: one row of unrounded numbers per side. Only JSON output includes every statistic.
+ */
 export function sidesTable(comparison: Comparison): Table {
   const statistics = statisticsOf(comparison);
   return {
@@ -102,8 +104,8 @@ export function sideBySideTable(comparison: Comparison): Table {
     id: "side-by-side",
     title: "Side by side",
     hint: hasRatio
-      ? `The ratio is ${sides[over].phrase} over ${sides[under].phrase}`
-      : "Over the jobs whose value is known",
+      ? `The ratio is ${sides[over].phrase} divided by ${sides[under].phrase}`
+      : "Each statistic covers the jobs whose value is known",
     clock,
     columns: [
       { key: "statistic", label: "Statistic", unit: "text" },

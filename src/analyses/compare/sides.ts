@@ -19,9 +19,12 @@ export interface Side {
   /** Its name inside a sentence. */
   phrase: string;
   jobs: Jobs;
-  /** Absent for all of them. */
+  /** Absent if the side has all the jobs. */
   mask?: Mask;
-  /** For a period or a trace: how much time the log covers of it, the jobs submitted in that, and when. */
+  /**
+   * For a period or a trace: the time that the log covers, the jobs submitted in that time, and its
+   * dates.
+   */
   seconds?: Seconds;
   arrivals?: number;
   dates?: string;
@@ -30,7 +33,7 @@ export interface Side {
 
 export type Between = NonNullable<CompareParameters["between"]>;
 
-/** All that decides the sides. */
+/** Everything that determines the sides. */
 export interface ComparisonRequest {
   jobs: Jobs;
   title: string;
@@ -39,7 +42,7 @@ export interface ComparisonRequest {
   selection: Selection;
 }
 
-/** Halves of a longer log meet at midnight. */
+/** A log at least this long is halved at midnight. */
 const LEAST_FOR_WHOLE_DAYS = 20 * DAY;
 const FOLDERS = /^.*[/\\]/;
 const ENDINGS = /(?<=.)(\.(swf|gwf|csv|tsv|txt|log|jsonl?|parquet|xlsx|gz|bz2|xz|zst|zip))+$/i;
@@ -51,7 +54,10 @@ export function betweenOf({ inputs, parameters, selection }: ComparisonRequest):
   return !first && !second && (parameters.selection || selection.mask) ? "selection" : "periods";
 }
 
-/** Unless the selection is one of the sides, it narrows them all, but for the clause that is `ignored`. */
+/**
+ * Unless the selection is itself a side, it filters every side. The clause `ignored` is not
+ * applied.
+ */
 export function sidesOf(question: ComparisonRequest, between: Between, ignored = ""): Side[] {
   const { jobs, parameters, selection } = question;
   const typedIn = (each: Jobs) =>
@@ -85,7 +91,7 @@ export function sidesOf(question: ComparisonRequest, between: Between, ignored =
   });
 }
 
-/** It loses its length, since a selection may well be of a shorter time. */
+/** Drops the side's duration, since the selection may cover a shorter time. */
 function narrowed(side: Side, within?: Mask): Side {
   return within ? { ...side, mask: intersection([side.mask, within]), seconds: undefined } : side;
 }
@@ -182,7 +188,7 @@ function traces({ jobs, title, inputs }: ComparisonRequest): Side[] {
   return toldApart(sides);
 }
 
-/** Numbers the sides that share a name, which a figure's data could not tell apart. */
+/** Adds a number to sides that share a name, so that their series are distinct in exported data. */
 function toldApart(sides: Side[]): Side[] {
   return sides.map((side, i) => {
     if (sides.filter(({ name }) => name === side.name).length === 1) return side;

@@ -6,6 +6,7 @@ import type { RowSet } from "../../query/row-set";
 import type { Selection } from "../../query/selection";
 import { tallyOf } from "../../query/summary";
 import { groupingOf, largestFirst } from "../../trace/classes";
+import { inSentence } from "../../trace/format";
 import { fieldsBehind } from "../../trace/grouping-names";
 import type { Jobs } from "../../trace/jobs";
 
@@ -37,8 +38,8 @@ export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): 
   return {
     id: "top",
     source: by,
-    title: column.label,
-    hint: `${measure} of the largest`,
+    title: `${measure} by ${inSentence(column.label)}`,
+    hint: `Up to ${SHOWN}, largest first`,
     tip: "Click to select",
     clock: jobs.clock,
     x: linearAxis(
@@ -48,6 +49,6 @@ export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): 
     ),
     y: { ...bandAxis(column.label, names, "down"), from: SHOWN },
     layers,
-    missing: missing ?? (top.length ? undefined : "The selection holds none."),
+    missing: missing ?? (top.length ? undefined : "No selected job has a value for this field."),
   };
 }

@@ -48,7 +48,7 @@ function scoresTable(runs: ShownForecast[]): Table {
   };
 }
 
-/** Runs under other rules than the last one's are of other jobs, and so have no column. */
+/** Runs whose rules differ from the last run's cover different jobs, so they get no column. */
 function classTable(runs: ShownForecast[]): Table {
   const { jobs, selection, rules } = runs[runs.length - 1];
   const alike = runs.filter((run) => JSON.stringify(run.rules) === JSON.stringify(rules));
@@ -84,7 +84,7 @@ function accuracyOverTime(runs: ShownForecast[]): Figure {
   return {
     id: "accuracy-over-time",
     source: "submit",
-    title: "Accuracy over time",
+    title: "Forecast accuracy over time",
     hint: `Mean accuracy${runs[0].selection.mask ? " on the selected jobs" : ""}, per ${period}`,
     tip: "Drag to select",
     clock,
@@ -125,7 +125,7 @@ function againstActual(
     id: field,
     source: field,
     title: `Forecast against actual (${label})`,
-    hint: "One dot a job; those above the line ran shorter than forecast",
+    hint: "One dot per job; run times above the diagonal were overestimated",
     clock: jobs.clock,
     x: { ...x.axis, label: "Actual run time" },
     y: y.axis,

@@ -7,7 +7,7 @@ import type { ShownForecast } from "./run";
 
 const STEPS = 40;
 
-/** The share of the selected jobs whose percentile is in each step, or none if there are no jobs. */
+/** The share of the selected jobs in each percentile bin. Empty if there are no jobs. */
 function sharesOf({ jobs, result, selection }: ShownForecast): number[] {
   const { percentile } = result.model;
   const steps = jobs.memo(percentile, "steps", () =>
@@ -27,11 +27,11 @@ export function coverage(runs: ShownForecast[]): Figure {
   return {
     id: "coverage",
     source: "coverage",
-    title: "Promised against achieved",
-    hint: "Of central intervals; below the diagonal is too confident",
+    title: "Coverage of forecast intervals",
+    hint: "Central intervals; below the diagonal, they are too narrow",
     clock: runs[0].jobs.clock,
-    x: shareAxis("Promised coverage"),
-    y: shareAxis("Achieved"),
+    x: shareAxis("Nominal coverage"),
+    y: shareAxis("Observed coverage"),
     titledAxes: true,
     legend: true,
     layers: [
@@ -51,8 +51,8 @@ export function percentiles(runs: ShownForecast[]): Figure {
   return {
     id: "percentiles",
     source: "percentiles",
-    title: "Where the run times fell",
-    hint: "In their forecasts, by tenths; flat when calibrated",
+    title: "Calibration (PIT histogram)",
+    hint: "Percentile of each run time in its forecast; flat if calibrated",
     clock: runs[0].jobs.clock,
     x: shareAxis("Percentile"),
     y: linearAxis("Jobs", "share", [

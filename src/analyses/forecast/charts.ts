@@ -10,10 +10,13 @@ import type { Seconds } from "../../trace/metrics";
 
 const MOST_STEPS = 400;
 
-/** How many of this many jobs make one step of a line. */
+/** How many jobs are merged into each point of a line. */
 const jobsAStep = (jobs: number) => Math.ceil(jobs / MOST_STEPS);
 
-/** A value for each job, the first of which is at `first`, as a line's points. A step has its jobs' median. */
+/**
+ * Turns one value per job into a line that starts at x = `first`. Each point is the median of its
+ * jobs.
+ */
 export function stepped(values: Float64Array, first = 0) {
   const size = jobsAStep(values.length);
   return range(0, values.length, size).map((start) => {
@@ -22,7 +25,7 @@ export function stepped(values: Float64Array, first = 0) {
   });
 }
 
-/** Some jobs' 90% intervals, cut to an axis, and their forecasts. */
+/** The jobs' forecasts and 90% intervals, clamped to the axis. */
 export function forecastLayers(
   issued: IssuedForecasts,
   rows: Uint32Array,
@@ -48,13 +51,16 @@ export function stepNote(jobs: number): string {
 
 const STEPS_A_DECADE = 10;
 
-/** The chance of each tenth of a decade of run times, from 1 s to about three years. */
+/** The probability of each logarithmic bin of run time, from 1 s to about three years. */
 export function chancesOf({ cdf }: Forecast): Point[] {
   const edges = range(-0.5, 8 * STEPS_A_DECADE).map((step) => 10 ** (step / STEPS_A_DECADE));
   return pairs(edges, (from, to) => ({ x: Math.sqrt(from * to), y: cdf(to) - cdf(from) }));
 }
 
-/** Axes that hold some run times and all but the thin tails of some densities, and these cut to them. */
+/**
+ * Axes that cover the run times and the densities without their thin tails, and the densities
+ * clipped to those axes.
+ */
 export function onDensityAxes(densities: Point[][], runtimes: Seconds[]) {
   const likely = densities.flat().filter(({ y }) => y >= 0.002);
   const reach = likely.flatMap(({ x }) => [Math.max(1, x / 1.3), x * 1.3]);
@@ -62,7 +68,7 @@ export function onDensityAxes(densities: Point[][], runtimes: Seconds[]) {
   return {
     x: axis,
     y: linearAxis(
-      "Chance",
+      "Probability",
       "share",
       likely.map(({ y }) => y),
     ),
@@ -70,9 +76,9 @@ export function onDensityAxes(densities: Point[][], runtimes: Seconds[]) {
   };
 }
 
-export const DENSITY_HINT = "The chance of each tenth of a decade";
+export const DENSITY_HINT = "Probability per logarithmic bin, with ten bins to a factor of ten";
 
-/** One bar a name, from the top down. */
+/** One horizontal bar per name, from the top down. */
 export function namedBars(
   of: string,
   { label, unit }: Measure,

@@ -10,10 +10,10 @@ export const SCORES: Analysis["values"] = {
   jobs: { label: "Jobs scored", unit: "count" },
   accuracy: { label: "Accuracy", unit: "number" },
   meanAbsoluteError: { label: "Mean absolute error", unit: "duration" },
-  meanLogError: { label: "Mean error of the logarithm", unit: "number" },
+  meanLogError: { label: "Mean absolute log error", unit: "number" },
   underestimated: { label: "Underestimated", unit: "share" },
   coverage90: { label: "Within the 90% interval", unit: "share" },
-  intervalWidth: { label: "Median width of the interval", unit: "ratio" },
+  intervalWidth: { label: "Median interval width", unit: "ratio" },
 };
 
 const parameters = z.object({ predictor, classes, seed });
@@ -22,7 +22,7 @@ export type ForecastParameters = z.output<typeof parameters>;
 export const forecast = declareAnalysis({
   id: "forecast",
   title: "Forecast",
-  question: "How well can a job's run time be told when it is submitted?",
+  question: "How well can a job's run time be predicted when it is submitted?",
   inputs: JOB_TRACE,
   parameters,
   values: SCORES,
@@ -30,10 +30,10 @@ export const forecast = declareAnalysis({
     forecast: "The run time forecast at submission, in seconds",
     forecastLow: "The lower end of its 90% interval",
     forecastHigh: "The upper end of its 90% interval",
-    forecastRatio: "The forecast over the actual run time, on the jobs that are scored",
-    forecastError: "Likewise, the forecast less the actual run time, as a share of the actual",
+    forecastRatio: "The forecast divided by the actual run time, for scored jobs",
+    forecastError: "(forecast − actual) / actual run time, for scored jobs",
     forecastPercentile:
-      "Likewise, the chance that the forecast gave to a run time no longer than the actual",
+      "The forecast's probability of a run time at or below the actual one, for scored jobs",
   },
   keeps: "compared",
   reads: ({ classes }) => forecastFields(classes),

@@ -13,13 +13,17 @@ import type { ShownForecast } from "./run";
 const LAGS = 30;
 const MOST_CORRELATED = 50_000;
 const SIGNED_EDGES = [...range(-10, 21).map((tenths) => tenths / 10), Infinity];
-/** Where the last bin, which has no end, is drawn to. */
+/** The last bin is unbounded, and is drawn as ending here. */
 const SIGNED_END = 2.1;
 
 export function ratioHistograms(runs: ShownForecast[]): Figure[] {
-  const hint = "Jobs; 1× is exact and 10× is ten times too long";
+  const hint = "Number of jobs; 1× is exact, and 10× is ten times too long";
   const fields = runs.map((run) => ({ ...run, field: `${run.label}.forecastRatio` }));
-  return comparedHistograms(fields).map((figure) => ({ ...figure, hint }));
+  return comparedHistograms(fields).map((figure, i) => ({
+    ...figure,
+    title: `Forecast / actual (${runs[i].label})`,
+    hint,
+  }));
 }
 
 export function meanAndDeviation(values: Float64Array) {
@@ -45,11 +49,11 @@ export function signedErrors(runs: ShownForecast[]): Figure[] {
     return {
       id: field,
       source: field,
-      title: `Signed error (${label})`,
-      hint: `Mean ${centre}, deviation ${spread}; last bar: 200% and more`,
+      title: `Relative error (${label})`,
+      hint: `Mean ${centre}, standard deviation ${spread}; the last bar is 200% or more`,
       clock: jobs.clock,
       x: {
-        label: "Forecast less actual, over actual",
+        label: "(Forecast − actual) / actual",
         unit: "share",
         scale: "linear",
         from: -1,
@@ -74,14 +78,14 @@ export function residualAutocorrelation(runs: ShownForecast[]): Figure {
       autocorrelation(residuals, LAGS).map((y, i) => ({ x: i + 1, y })),
     );
   });
-  const among = isCut ? `, of the first ${counted(MOST_CORRELATED, "job")}` : "";
+  const among = isCut ? `, for the first ${counted(MOST_CORRELATED, "job")}` : "";
   return {
     id: "residual-autocorrelation",
     source: "residual-autocorrelation",
-    title: "Do errors come in runs?",
-    hint: `Autocorrelation of ln(forecast / actual)${among}`,
+    title: "Autocorrelation of errors",
+    hint: `The error is ln(forecast / actual)${among}`,
     clock: runs[0].jobs.clock,
-    x: linearAxis("Jobs apart, in submission order", "count", [LAGS]),
+    x: linearAxis("Lag in jobs, in submission order", "count", [LAGS]),
     y: signedAxis(
       "Correlation",
       "number",

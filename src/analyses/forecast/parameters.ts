@@ -6,14 +6,14 @@ import { z } from "../../trace/zod";
 
 export const predictor = parameter(z.enum(PREDICTOR_IDS).default("similar"), {
   label: "Predictor",
-  help: "What makes the forecasts. The default, similar, goes by the user's similar jobs.",
+  help: "The forecasting method. The default, similar, uses the same user's similar jobs.",
 });
 
 export const predictors = (usual: string) =>
   parameter(z.string().default(usual), {
     label: "Predictors",
     takes: "predictors joined by commas, or all",
-    help: "Those to compare.",
+    help: "The predictors to compare.",
   });
 
 export function predictorsIn(list: string): PredictorId[] {
@@ -28,7 +28,7 @@ export function predictorsIn(list: string): PredictorId[] {
 
 export const seed = parameter(z.int().default(1), {
   label: "Seed",
-  help: "For the training of a network.",
+  help: "The random seed for training a neural network.",
 });
 
 export const oneClass = parameter(z.string().optional(), {
@@ -36,7 +36,7 @@ export const oneClass = parameter(z.string().optional(), {
   help: "The class to show, as the table of classes names it. If unset, the one with the most selected jobs.",
 });
 
-/** What the predictors read, with the fields behind some groupings. */
+/** The fields that the predictors read, and those that the groupings use. */
 export const forecastFields = (...groupings: string[]) => [
   ...["id", "submit", "wait", "runtime", "requestedTime", "hour", "weekday"],
   ...["name", "queue", "partition", "requestedProcessors", "requestedMemory"],

@@ -29,7 +29,7 @@ export function run(
       forecast: numberColumn("Forecast", "duration", issued.forecast),
       forecastLow: numberColumn("Forecast, low", "duration", issued.low),
       forecastHigh: numberColumn("Forecast, high", "duration", issued.high),
-      forecastRatio: numberColumn("Forecast over actual", "ratio", ratio),
+      forecastRatio: numberColumn("Forecast / actual", "ratio", ratio),
       forecastError: numberColumn("Forecast error", "share", error),
       forecastPercentile: numberColumn("Percentile in the forecast", "share", issued.percentile),
     },

@@ -64,7 +64,8 @@ export function shownClass(
   { only, options }: Viewport,
   ...ignored: string[]
 ): number {
-  // A pin with no such option is of release 0.1.0, where any selection chose the class.
+  // A pinned figure without this option comes from release 0.1.0, where any selection chose the
+  // class.
   const isEarlierPin = only && !options?.classChoice;
   const follows =
     isEarlierPin || named === undefined || selection.expressionOf(CLASS_SOURCE) !== undefined;
@@ -73,7 +74,7 @@ export function shownClass(
   return selected ?? chosenClass(jobs, classes, named);
 }
 
-/** A row a class, the largest first, with the mean of each of some accuracies. */
+/** One row per class, largest first, with the mean of each column of `accuracies`. */
 export function accuracyByClass(
   jobs: Jobs,
   selection: Selection,
@@ -91,7 +92,7 @@ export function accuracyByClass(
   return {
     id: "classes",
     title: "Accuracy by class",
-    hint: "Sort by a column to see who is forecast worst",
+    hint: "Mean forecast accuracy, largest classes first",
     tip: "Click one to select it",
     clock: jobs.clock,
     columns: [
@@ -108,7 +109,7 @@ export function accuracyByClass(
   };
 }
 
-/** The headings of some rows of scores, after the heading of what they are of. */
+/** The columns of a table of scores. `first` are the leading columns, which name each row. */
 export function scoreColumns(
   first: Parameters<typeof columnsOf>[0],
   rows: Scores[],
@@ -119,12 +120,13 @@ export function scoreColumns(
     jobs: ["Jobs", "count"],
     accuracy: [SCORES.accuracy.label, "number"],
     meanAbsoluteError: [SCORES.meanAbsoluteError.label, "duration"],
-    meanLogError: ["Error of ln", "number"],
-    underestimated: ["Too short", "share"],
+    meanLogError: ["Log error", "number"],
+    underestimated: ["Underestimated", "share"],
     coverage90: ["In the 90% interval", "share"],
-    intervalWidth: ["Its median width", "ratio"],
+    intervalWidth: ["Median width", "ratio"],
     ...(hasDensity && { surprise: ["Negative log-likelihood", "number"] }),
   });
 }
 
-export const ACCURACY_HINT = "Accuracy is 1 for a perfect forecast, and 0.5 for half or double";
+export const ACCURACY_HINT =
+  "Accuracy is 1 for a perfect forecast, and 0.5 for half or double the run time";

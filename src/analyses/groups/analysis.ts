@@ -18,7 +18,7 @@ import { rankingTable } from "./ranking";
 
 const FIELDS = ["runtime", "wait", "processors"];
 
-/** The chosen classes, or else the first of `codes`, against all the other jobs. */
+/** CDFs of the picked classes, or else of the first of `codes`, against all other jobs. */
 function againstTheRest({ jobs, selection, classes }: MultiplesOf, codes: number[]): Figure[] {
   const picks = picksOf(selection.expressionOf(CLASS_SOURCE));
   const isChosen = (code: number) =>
@@ -84,7 +84,7 @@ export function present([shown]: RunView<GroupsParameters, null>[], viewport: Vi
         listed.length < order.length
           ? `The largest ${MOST_ROWS} of ${counted(order.length, "class", "classes")}`
           : counted(order.length, "class", "classes"),
-      tip: "Click a heading to sort, or a row to set it against the rest",
+      tip: "Click a heading to sort, or a row to compare it with the rest",
       sparks: runtimeSparks(jobs, classes, listed, others),
       picks: { source: CLASS_SOURCE, expressions: listed.map(classes.pick) },
     }),

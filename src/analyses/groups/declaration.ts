@@ -7,7 +7,7 @@ const parameters = z.object({
   by,
   axes: parameter(z.enum(["shared", "free"]).default("shared"), {
     label: "Axes",
-    help: "Whether the small multiples have the same axes, or each its own.",
+    help: "Whether the charts of all classes share their axes, or each has its own.",
   }),
   along: along("job"),
 });

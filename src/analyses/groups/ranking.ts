@@ -9,10 +9,15 @@ import type { Jobs } from "../../trace/jobs";
 const LEARNED_SHARE = 2 / 3;
 const LEAST_JOBS = 6;
 const BEST_PAIRED = 3;
-/** A status is the job's outcome, and an id its own class. */
+/**
+ * Not candidates: a status is known only after the job ends, and an id makes a class of each job.
+ */
 const UNFIT = ["id", "status"];
 
-/** Groupings by the share of the variance of later jobs' ln(1 + run time) that earlier jobs' classes explain. */
+/**
+ * Ranks groupings by how much of the variance of ln(1 + run time) in later jobs is explained by
+ * class means from earlier jobs.
+ */
 export function rankingTable(jobs: Jobs): Table {
   const texts = jobs
     .names()
@@ -23,7 +28,7 @@ export function rankingTable(jobs: Jobs): Table {
   return {
     id: "groupings",
     title: "Groupings",
-    hint: "By how well classes learnt from earlier jobs explain the run times of the last third",
+    hint: "Variance of log run time in the last third of the jobs that is explained by class means from the first two thirds",
     clock: jobs.clock,
     columns: columnsOf({
       grouping: ["Grouping", "text"],
@@ -52,7 +57,10 @@ function ranked(jobs: Jobs, candidates: string[]) {
   return bestFirst([...singles, ...pairs.map(score)]);
 }
 
-/** A class's mean is drawn towards the overall one as if by one more job, so an unseen class gets just that. */
+/**
+ * Each class's mean is shrunk towards the overall mean by one pseudo-job, so an unseen class gets
+ * the overall mean.
+ */
 function scoreOf(codes: Int32Array, count: number, logs: Float64Array) {
   const cut = Math.floor(LEARNED_SHARE * logs.length);
   const earlier = codes.subarray(0, cut);

@@ -7,7 +7,7 @@ import { isBarelyCovered, type ReportPeriod, type ReportScope } from "./scope";
 import type { Join } from "./side-table";
 import { asOne, byField, narrowed, type Slice, sumsOf, type Usage, usageOf } from "./usage";
 
-/** Each class's usage, and last that of the jobs with no class. */
+/** Each class's usage. The last entry is for the jobs with no class. */
 export interface Classed {
   now: Usage[];
   before?: Usage[];
@@ -20,7 +20,7 @@ export interface Account {
   parts: Measures[];
   outcomes: Usage[];
   classes?: Classed;
-  /** By the field that the side table matches, and by the table's groups. */
+  /** Usage by the field that the side table is joined on, and by the side table's groups. */
   keys?: Usage[];
   groups?: Classed;
 }
@@ -77,7 +77,7 @@ function measuresOf(
   };
 }
 
-/** Sums are regrouped from those of the keys. Quantiles cannot be, so they come from the jobs. */
+/** Usage by group. Sums are added up from the keys' sums, but quantiles must come from the jobs. */
 function regrouped(slice: Slice, { on, groups, groupOf }: Join): Usage[] {
   const keys = byField(slice, on);
   const sums = sumsOf(slice, keys);

@@ -50,7 +50,7 @@ export interface Report {
   outline: ReportScope;
   account: Account;
   front: ReportSummary;
-  /** The definitions alone. */
+  /** Only the definitions, without the warnings and dates that `Result.notes` adds. */
   notes: string[];
 }
 
@@ -162,7 +162,9 @@ export function present([shown]: ShownReport[], { only }: Viewport) {
   };
 }
 
-/** A pin of format 1 may show groups from a join that is no longer made unasked. */
+/**
+ * A pinned figure from project format 1 may rely on a join that is no longer made automatically.
+ */
 function joined(shown: ShownReport): Report {
   const { jobs, parameters, inputs, result } = shown;
   if (result.model.outline.join || inputs.length === 0) return result.model;

@@ -26,7 +26,7 @@ interface Ranges extends Pick<Figure, "id" | "title" | "hint"> {
   field: string;
   edges: number[];
   measure: { label: string; unit: Unit };
-  /** For each job of the period, its value of the field, and what it adds to a bar if not one. */
+  /** For each job of the period, its value of the field, and its weight (1 by default). */
   values(): Float64Array;
   weights?(): Float64Array;
 }
@@ -74,8 +74,8 @@ export function waitsFigure(scene: ReportContext): Figure {
   const { term } = scene.outline;
   return rangesFigure(scene, {
     id: "waits",
-    title: "Waits",
-    hint: `Of the jobs started in ${termName(term)}`,
+    title: "Jobs by wait time",
+    hint: `Jobs started in ${termName(term)}`,
     field: "wait",
     edges: WAIT_EDGES,
     measure: { label: "Jobs", unit: "count" },
@@ -101,8 +101,8 @@ export function sizesFigure(scene: ReportContext): Figure {
     );
   return rangesFigure(scene, {
     id: "sizes",
-    title: "Core-hours by size",
-    hint: `In ${termName(term)}, by each job's processors`,
+    title: "Core-hours by job size",
+    hint: `In ${termName(term)}, by processor count`,
     field: "processors",
     edges,
     measure: { label: "Core-hours", unit: "number" },

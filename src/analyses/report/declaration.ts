@@ -22,11 +22,11 @@ const parameters = z.object({
   }),
   capacity: parameter(z.number().positive().optional(), {
     label: "Processors",
-    help: "The machine's processors, for utilisation. If unset, the capacity in the import settings, or else what the log states.",
+    help: "The machine's number of processors, used for utilisation. If unset, the capacity in the import settings, or else what the log states.",
   }),
   gpuCapacity: parameter(z.number().positive().optional(), {
     label: "GPUs",
-    help: "The machine's GPUs, for their utilisation.",
+    help: "The machine's number of GPUs, used for GPU utilisation.",
   }),
   key: parameter(text(), {
     label: "Key column",
@@ -35,7 +35,7 @@ const parameters = z.object({
   on: parameter(text(), {
     label: "Matches",
     takes: "a text field",
-    help: "The log's field that those keys are values of. If unset, the one that a heading names or whose names they match. With neither, the table is not joined.",
+    help: "The log's field to join the side table's keys to. If unset, the field that a heading names, or whose values match the keys. If there is none, the table is not joined.",
   }),
   regroup: parameter(text(), {
     label: "Regroup by",

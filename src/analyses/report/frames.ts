@@ -1,7 +1,7 @@
 import { DataFrame, merge } from "danfojs";
 
-// The one module that talks to danfojs. That is right only on whole-number keys and finite values,
-// so it gets nothing else, and it reorders rows, so each comes back by its number.
+// The only module that uses danfojs. danfojs is correct only for integer keys and finite values, so
+// it is given nothing else. It also reorders rows, so each row carries its index.
 
 const frameOf = (columns: string[], rows: number[][]) => new DataFrame(rows, { columns });
 

@@ -30,5 +30,5 @@ export const ratio = (part: number, whole: number) => (whole > 0 ? part / whole 
 
 export const relativeChange = (now: number, before: number) => ratio(now - before, before);
 
-/** A utilisation that rounded times cannot explain. */
+/** Utilisation above this cannot be explained by the rounding of times. */
 export const OVERFULL = 1.001;

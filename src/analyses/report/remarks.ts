@@ -47,7 +47,7 @@ export function warningsOf(outline: ReportScope, account: Account): string[] {
     ...coverageWarnings(
       outline,
       term,
-      `Its totals are of that part alone${runsOn ? ", and of the jobs that ran on after it" : ""}.`,
+      `The totals cover only that part${runsOn ? ", and the jobs that kept running after it" : ""}.`,
     ),
     ...(before
       ? coverageWarnings(outline, before, "Changes in totals are not like for like.")
@@ -142,28 +142,28 @@ export function notesOf(
     "times of eligibility": now.medianEligibleWait,
     outcomes: now.completedShare,
     "CPU times": now.cpuEfficiency,
-    "memory used beside memory requested": now.memoryEfficiency,
+    "memory used together with memory requested": now.memoryEfficiency,
   }).flatMap(([name, value]) => (Number.isNaN(value) ? name : []));
   return [
-    "A job and its outcome count in the period of its submission, and its wait in that of its start.",
+    "A job and its outcome count in the period in which it was submitted, and its wait in the period in which it started.",
     term.slice.rows.some((job) => status[job] === STATUSES.indexOf("preempted")) &&
       "Each attempt of a requeued job is a job, and all but the last show as preempted.",
-    `Hours count in the period in which they fell, so periods add up. Split at an edge of this one: ${counted(crossing, "job")}.`,
+    `Hours count in the period in which they were used, so periods add up. Split at this period's start or end: ${counted(crossing, "job")}.`,
     unplaced > 0 &&
-      `Taken to have started on submission, for want of a wait: ${counted(unplaced, "job")}.`,
+      `Assumed to have started on submission, since no wait is recorded: ${counted(unplaced, "job")}.`,
     running > 0 && `Still running, and counted with the time so far: ${counted(running, "job")}.`,
     unsized > 0 &&
-      `With no core-hours, having never started or no run time or size: ${counted(unsized, "job")}.`,
+      `With no core-hours (never started, or no run time or size): ${counted(unsized, "job")}.`,
     capacity === undefined
       ? "Utilisation needs the machine's capacity, which the log does not state. Give its number of processors."
-      : `Utilisation is core-hours over those that ${formatNumber(capacity)} processors (${parameters.capacity ? "as given" : jobs.machineSizeSource}) offer in ${over}, with no allowance for downtime.`,
+      : `Utilisation is the core-hours used, divided by those that ${formatNumber(capacity)} processors (${parameters.capacity ? "as given" : jobs.machineSizeSource}) offer in ${over}, with no allowance for downtime.`,
     now.completedShare >= 0 &&
-      `Completed is a share of the jobs that have ended${unjudged > 0 ? `, less ${counted(unjudged, "job")} with no known status` : ""}.`,
+      `Completed is a share of the jobs that have ended${unjudged > 0 ? `, excluding ${counted(unjudged, "job")} with no known status` : ""}.`,
     now.cpuEfficiency >= 0 &&
-      "CPU efficiency is CPU time over core time, of the ended jobs that record it.",
+      "CPU efficiency is CPU time divided by allocated core time, for the ended jobs that record it.",
     now.memoryEfficiency >= 0 &&
-      "Memory efficiency is the peak over the requested memory, weighted by run time, of the ended jobs that record both.",
+      "Memory efficiency is peak memory divided by requested memory, weighted by run time, for the ended jobs that record both.",
     lacking.length > 0 && now.jobs >= 0 && `Not recorded for this period: ${lacking.join(", ")}.`,
-    !before && "The log has too little of this period or the one before, so no change is given.",
+    !before && "The log covers too little of this period or the one before, so no change is given.",
   ].filter((note) => note !== false);
 }

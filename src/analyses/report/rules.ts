@@ -32,7 +32,7 @@ export function describeRemoval(outline: ReportScope, now: ReturnType<typeof rem
   return `${names} They remove ${written(now.share)} of the period's core-hours (${formatNumber(now.coreHours)} of ${formatNumber(now.all)})${earlier}.`;
 }
 
-/** Flags each rule whose dates all lie to one side of the period. */
+/** A warning for each rule whose dates all lie before the period, or all after it. */
 export function staleRules({ rules, whole, term, before }: ReportScope): string[] {
   const { clock } = whole;
   return rules.flatMap(({ name, expression }) => {

@@ -17,7 +17,7 @@ export interface ReportPeriod extends Period {
   slice: Slice;
 }
 
-/** All that a report settles before any selection: its periods, its classes and its machine. */
+/** The parts of a report that do not depend on the selection: its periods, classes and machine. */
 export interface ReportScope extends Omit<TraceContext, "title"> {
   jobs: Jobs;
   parameters: ReportParameters;
@@ -25,7 +25,7 @@ export interface ReportScope extends Omit<TraceContext, "title"> {
   term: ReportPeriod;
   /** Absent if the log has too little of either period to compare them. */
   before?: ReportPeriod;
-  /** The period's months, or longer parts of a long one. None if it has no more than one. */
+  /** The period's months, or longer parts of a long period. Empty if there would be only one. */
   parts: ReportPeriod[];
   by?: string;
   join?: Join;
@@ -35,7 +35,7 @@ export interface ReportScope extends Omit<TraceContext, "title"> {
 const LEAST_COVERED = 0.1;
 const MOST_PARTS = 18;
 const SHORTEST_MONTH = 28 * DAY;
-/** A log with less of a quarter is better shown by a month, or whole. */
+/** A quarter or month is the default period only if it has this coverage and this many jobs. */
 const DEFAULT_NEEDS = { coverage: 0.9, jobs: 10 };
 
 export const isBarelyCovered = ({ coverage }: ReportPeriod) => coverage.share < LEAST_COVERED;
@@ -57,7 +57,8 @@ export function reportScope(
   const isWhole = period.name === WHOLE_LOG;
   const termOf = (each: Period): ReportPeriod => {
     const coverage = coverageOf(whole, each, jobs.cover);
-    // The whole log, and so each of its months, has the lead-in too.
+    // A report on the whole log, and each of its months, also counts jobs from before the log's
+    // stated start.
     const counted = isWhole && each.to > period.from ? each : coverage.counted;
     return {
       ...each,
@@ -112,7 +113,7 @@ function breakdownField(whole: Jobs, given: string | undefined): string | undefi
   throw new InputError(`This log has no text field ${given} to break usage down by. ${remedy}`);
 }
 
-/** The edges of round steps through a stretch, the first and last of which may be cut short. */
+/** Cuts a time range at round calendar steps. The first and last step may be partial. */
 export function stepsThrough({ from, to }: Stretch, { clock }: Jobs, most: number) {
   const { period, edges } = cutIntoPeriods(calendarOf(clock), from, to, most);
   return { step: period, edges: [from, ...edges.filter((edge) => edge > from && edge < to), to] };

@@ -16,9 +16,9 @@ const OTHER_HEADINGS = new Map([
   ["group", /^(gid|id_?group)$/i],
   ["account", /^acct(_?(id|name))?$/i],
 ]);
-/** Any two numbered lists have these in common. */
+/** Any two numbered lists share small integers, so these are no evidence of a match. */
 const SMALL_INTEGER = /^\d{1,4}$/;
-/** Of the shorter list's names. Fewer may be chance. */
+/** The share of the shorter list's names that must match. Fewer may be chance. */
 const LEAST_SHARED = 0.1;
 const DATE = /^\d{1,4}[-./]\d\d?[-./]\d{2,4}/;
 
@@ -29,12 +29,15 @@ export interface Join {
   key: string;
   on: string;
   regroup: string;
-  /** Of the `regroup` column. */
+  /** The label of the `regroup` column. */
   label: string;
   groups: string[];
-  /** For each text of `on`, and last for jobs with none: its group, or `groups.length` for no group. */
+  /**
+   * The group of each value of `on`, and last of jobs with no value. `groups.length` means no
+   * group.
+   */
   groupOf: number[];
-  /** For each text of `on` that has no group, why. */
+  /** For each value of `on` that has no group, the reason. */
   faults: Map<number, string>;
   /** The keys that the table gives more than one group. */
   ambiguous: string[];
@@ -88,7 +91,7 @@ export function joinTable(
   const { key, on } = best;
   const regroup = givenRegroup || coarsestColumn(table, key);
   const { texts } = jobs.texts(on);
-  // A table of names alone does not show that it lacks a heading, until its first key is in the log.
+  // An all-text table with no header row is detected by its first heading being a key in the log.
   const heading = loose(table.label(key));
   const isHeadless = heading !== on.toLowerCase() && texts.some((text) => loose(text) === heading);
   const cellsIn = (name: string) =>
@@ -103,7 +106,7 @@ export function joinTable(
   return { title: titleOf({ title }), columns, key, on, regroup, label, ...matched };
 }
 
-/** Without `on`, only a pair of a column and a field that are clearly about the same thing. */
+/** The best pair of table column and log field. Without `on`, the pair must clearly match. */
 function bestMatch(jobs: Jobs, table: Jobs, columns: string[], parameters: ReportParameters) {
   const { on } = parameters;
   if (on) jobs.require(on, "the side table");
@@ -111,12 +114,15 @@ function bestMatch(jobs: Jobs, table: Jobs, columns: string[], parameters: Repor
   return greatest(on ? pairs : pairs.filter(({ isClear }) => isClear), ({ score }) => score);
 }
 
-/** The field that a table's keys overlap most, however little that shows. */
+/** The field that overlaps a table's keys most, however weak the match. */
 export function likeliestField(jobs: Jobs, table: Jobs, parameters: ReportParameters) {
   return greatest(pairsOf(jobs, table, table.names(), parameters), ({ score }) => score)?.on;
 }
 
-/** Where keys are small numbers they match any field, so names and the order of columns count too. */
+/**
+ * Scores each pair of column and field. Small numeric keys match any field, so headings and column
+ * order count too.
+ */
 function pairsOf(jobs: Jobs, table: Jobs, columns: string[], { on, by }: ReportParameters) {
   const fields = (on ? [on] : [...(by ? [by] : []), ...USUAL_FIELDS]).filter((name) =>
     jobs.has(name),
@@ -132,7 +138,8 @@ function pairsOf(jobs: Jobs, table: Jobs, columns: string[], { on, by }: ReportP
       const sharesNames =
         matches.filter((text) => !SMALL_INTEGER.test(text)).length >
         LEAST_SHARED * Math.min(keys.size, texts.length);
-      // A list of nodes has a column of partitions, and is not about them.
+      // Keys must be first or mostly distinct: a list of nodes has a partition column, but is not
+      // keyed by it.
       const holdsKeys = place === 0 || 2 * keys.size > table.count;
       const weight = (isNamed ? 4 : 1) * (rank === 0 ? 2 : 1) * (place === 0 ? 3 : 1);
       const score = (matches.length + 0.01) * weight;
@@ -141,7 +148,10 @@ function pairsOf(jobs: Jobs, table: Jobs, columns: string[], { on, by }: ReportP
   });
 }
 
-/** A department, and not a full name, a date or a column that says the same in every row. */
+/**
+ * The column to group by, such as a department. Avoids full names, dates, numbers and constant
+ * columns.
+ */
 function coarsestColumn(table: Jobs, key: string): string {
   const others = table.names().filter((name) => name !== key);
   const rank = (name: string) => {
@@ -153,7 +163,9 @@ function coarsestColumn(table: Jobs, key: string): string {
   return least(others, rank) ?? others[0];
 }
 
-/** A key that is written just as in the log wins over those that only look like it. */
+/**
+ * Assigns each log value its group. An exact match wins over one that differs in case or spacing.
+ */
 function match(texts: string[], keys: string[], cells: string[], label: string) {
   const ids = new Map<string, number>();
   const idOf = (text: string) => {

@@ -16,7 +16,7 @@ import type { Usage } from "./usage";
 const GROUP_SOURCE = "side-table";
 const [UNKNOWN, UNMATCHED] = ["(unknown)", "(unmatched)"];
 
-/** Jobs in named classes, the last of which holds those that have no other. */
+/** Usage by named class. The last class holds the jobs that are in no other. */
 export interface Breakdown extends Classed {
   id: string;
   label: string;
@@ -137,7 +137,7 @@ function usageTable(outline: ReportScope, breakdown: Breakdown): Table {
   });
   return table({
     title: `Usage by ${inSentence(label)}`,
-    hint: `In ${termName(outline.term)}, the largest first. Share${before ? " and change are" : " is"} of core-hours`,
+    hint: `In ${termName(outline.term)}, largest first. Share${before ? " and change refer" : " refers"} to core-hours`,
     columns: [
       ...columnsOf({ name: [label, "text"], group: [joined?.label ?? "", "text"] }),
       ...measured("jobs", "coreHours"),
@@ -180,8 +180,8 @@ function partsTable(outline: ReportScope, { parts }: Account): Table {
   );
   return tableOf(outline, {
     id: "parts",
-    title: "Through the period",
-    hint: "Jobs and hours add up to those of the period",
+    title: "Usage over the period",
+    hint: "Jobs and hours add up to the period's totals",
     columns: [
       ...columnsOf({ name: ["Part", "text"] }),
       ...measured("jobs", "coreHours", "gpuHours", "utilisation", "medianWait", "completedShare"),
@@ -213,17 +213,17 @@ function unmatchedTable(
   return tableOf(outline, {
     id: "unmatched",
     title: "Unmatched keys",
-    hint: `Between the log and ${title}, with all their usage in ${termName(outline.term)}`,
+    hint: `Keys that do not match between the log and ${title}, with their total usage in ${termName(outline.term)}`,
     sortable: true,
     columns: [
-      ...columnsOf({ key: [label, "text"], side: ["From the", "text"], reason: ["Why", "text"] }),
+      ...columnsOf({ key: [label, "text"], side: ["Source", "text"], reason: ["Reason", "text"] }),
       ...measured("jobs", "coreHours"),
     ],
     rows: [...ofLog, ...ofTable],
   });
 }
 
-/** A table that a click selects from ignores that selection, as a chart does. */
+/** Like a chart, each table ignores the selection clause that its own clicks set. */
 export function tablesOf({ outline, selection, accountFor }: ReportContext) {
   const { join, jobs, parts, by = "" } = outline;
   const ignoring = (source: string) =>

@@ -50,7 +50,7 @@ function timeline(
   const figure: Figure = {
     id,
     source: field,
-    title,
+    title: `${title} over time`,
     hint: `${label} in ${termName(term)}`,
     tip: `Drag to select the jobs ${field === "start" ? "started" : "submitted"} then`,
     clock: jobs.clock,

@@ -28,7 +28,7 @@ type Sums = ReturnType<typeof noSums>;
 /** Some jobs of a workload in a period. */
 export interface Slice extends Stretch {
   jobs: Jobs;
-  /** Those that were submitted, or ran, in the period. */
+  /** The jobs that were submitted or ran in the period. */
   rows: Uint32Array;
 }
 
@@ -78,7 +78,10 @@ export function byField({ jobs, rows }: Slice, field: string): Classing {
   return { codes: own, count: texts.length + 1 };
 }
 
-/** A job is counted where it was submitted, and its hours where they fell. */
+/**
+ * A job counts in the period of its submission, and its hours in the period in which they were
+ * used.
+ */
 export function sumsOf({ jobs, rows, from, to }: Slice, { codes, count }: Classing): Sums {
   const sums = noSums(count);
   const { start, end } = jobIntervals(jobs);
@@ -179,7 +182,7 @@ export function usageOf(slice: Slice, classing: Classing, sums = sumsOf(slice, c
   });
 }
 
-/** Hours times a job's amount of `field`, between each pair of edges. */
+/** The sum of hours × `field` (such as core-hours) in each bin between the edges. */
 export function hoursBetween(
   { jobs, rows, from }: Slice,
   field: string,

@@ -1,7 +1,8 @@
 import { UsageError } from "../../trace/errors";
 import { counted, formatDuration, formatNumber } from "../../trace/format";
 
-// A number with no unit is seconds. Where that makes no sense, steps, minutes or hours were meant.
+// A number with no unit means seconds. If that is implausible, the user probably meant steps,
+// minutes or hours.
 
 export function refuseBare(name: string, seconds: number, cause: string, step?: number): never {
   const inSteps = step ? `, or ${seconds * step}s for ${counted(seconds, "step")}` : "";

@@ -4,7 +4,9 @@ import type { Measure } from "../../trace/columns";
 
 export const PIXELS_A_STEP = 2;
 
-/** The least and the greatest sample of each step, so that no spike is lost, with NaN in each gap. */
+/**
+ * Keeps the minimum and maximum of each step, so that no spike is lost, and puts NaN in each gap.
+ */
 export function downsampled(
   x: Float64Array,
   y: Float64Array,
@@ -32,7 +34,7 @@ export function coveringAxis({ label, unit }: Measure, layers: Layer[], base = N
     return layer.kind === "line" ? layer.marks.map(({ y }) => y) : [];
   });
   const [least = 0, most = 0] = extent([...values, base]);
-  // Ticks are written with three digits, and could not tell the ends of a narrower axis apart.
+  // Tick labels have three digits, so on a narrower axis they would all read the same.
   const lack = Math.max(0, Math.abs(most) / 20 - (most - least));
   const [from, to] = nice(least, most + lack === least ? 1 : most + lack, 4);
   return { label, unit, scale: "linear", from, to };

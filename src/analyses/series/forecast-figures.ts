@@ -97,7 +97,7 @@ export function errorByLead(
   series: EvenSeries,
   lines: (Named & { values: number[] })[],
 ): Figure {
-  const hint = "Root mean squared error over the test part; lower is better";
-  const heading = { id: "error-by-lead", title: "Error by lead time", hint, clock };
+  const hint = "Root mean squared error over the test period; lower is better";
+  const heading = { id: "error-by-lead", title: "Forecast error by lead time", hint, clock };
   return byLead(heading, { label: "RMSE", unit: series.unit }, series.step, lines);
 }

@@ -10,13 +10,13 @@ import { measuresOf, type Stretch } from "../../trace/series";
 const MOST_RINGS = 100;
 const MOST_LISTED = 1000;
 
-export const MARKER_RULE = `A sample is an anomaly if it lies outside the previous day's range by over a quarter of that range. Those within an hour are one, and a figure rings the ${MOST_RINGS} strongest.`;
+export const MARKER_RULE = `A sample is an anomaly if it lies outside the previous day's range by over a quarter of that range. Anomalies within an hour of each other are merged, and a figure marks the ${MOST_RINGS} strongest.`;
 
 export interface SeriesMarker extends Excursion {
   measure: string;
-  /** Of its series. */
+  /** The code of its series. */
   code: number;
-  /** Of its peak. */
+  /** The row of its peak. */
   row: number;
 }
 
@@ -34,7 +34,7 @@ export function markersOf(samples: Jobs, stretches: Stretch[]): SeriesMarker[] {
   return markers.sort(strongestFirst);
 }
 
-/** `origins` are further columns, by key: a heading, and each marker's text. */
+/** `origins` adds columns: by key, a heading and a function that gives each marker's cell. */
 export function markersTable<Found extends Excursion>(
   markers: Found[],
   clock: Clock,
@@ -54,9 +54,9 @@ export function markersTable<Found extends Excursion>(
       to: ["To", "time"],
       ...Object.fromEntries(further.map(([key, [label]]) => [key, [label, "text"]])),
       samples: ["Samples", "count"],
-      value: ["Furthest value", "number"],
-      low: ["Previous day's least", "number"],
-      high: ["Previous day's greatest", "number"],
+      value: ["Most extreme value", "number"],
+      low: ["Previous day's minimum", "number"],
+      high: ["Previous day's maximum", "number"],
     }),
     rows: markers.slice(0, MOST_LISTED).map((marker) => {
       const { from, to, samples, peak } = marker;

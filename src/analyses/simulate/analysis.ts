@@ -26,7 +26,7 @@ import { asksForDeadlines } from "./parameters";
 
 export { run } from "./run";
 
-/** Each with what its figures' ids start with. */
+/** `prefix` starts the id of every figure on that page. */
 const PAGES = [
   { prefix: "", make: schedulesPage },
   { prefix: "gains-", make: gainsPage },
@@ -73,13 +73,13 @@ function machines(runs: ShownSimulation[], refusals: string[]): Table {
   return { ...table, id: "machine", title: "The machine" };
 }
 
-/** By the pools of the first run that has several. */
+/** Mean waits by pool, using the pools of the first run that has several. */
 function byPool(all: Compared[]): Table | undefined {
   const divided = all.find(({ records, schedule }) => records && schedule.pools.length > 1);
   return divided && poolsTable(divided.jobs.clock, divided.schedule, all, countedIn(divided));
 }
 
-/** The share of the log's core-hours that a run does not score, though the rules leave them. */
+/** The share of the log's core-hours that the rules keep but the run does not score. */
 function leftOutBy({ jobs, rows, shared, schedule, run }: Compared): number {
   const lost = jobs.memo(shared, "left out", () => {
     const scored = totals(gather(jobs.numbers("coreHours"), rows), shared).sum || 0;
@@ -105,11 +105,11 @@ function scores(all: Compared[], withDeadlines: boolean): Table {
     shares.length > 1 ? `${share} (${runs.map(({ name }) => name).join(", ")})` : share,
   );
   const count = jobs.memo(shared, "count", () => rowsInMask(shared).length);
-  const scope = `All are scored on the same ${counted(count, "job")}. ${describeRemoval(1 - coreHoursOf(jobs) / coreHoursOf(run.whole), jobs.clock)} The replay left out ${listed.format(lost)}, counting work cut at the request`;
+  const scope = `All are scored on the same ${counted(count, "job")}. ${describeRemoval(1 - coreHoursOf(jobs) / coreHoursOf(run.whole), jobs.clock)} The replay left out ${listed.format(lost)}, including work cut off at the requested time`;
   return {
     ...metricsTable(jobs.clock, metrics, withDeadlines),
     hint: selected
-      ? `${scope}. Utilisation is of the whole schedule, and the rest of the selected jobs`
+      ? `${scope}. Utilisation covers the whole schedule, and the other metrics cover the selected jobs`
       : scope,
     colours: all.map(({ colour }) => colour),
   };

@@ -19,7 +19,9 @@ import { METRIC_COLUMNS, shownColumns } from "./values";
 
 const isMostlyKnown = (values: Float64Array) => totals(values).count > values.length / 2;
 
-/** When and by how much a schedule most exceeds some pools, if it does. It follows "at". */
+/**
+ * Describes a schedule's worst excess over the pools' sizes, if it has one. The text follows "at".
+ */
 function excessOf(schedule: Schedule, pools: Pool[], clock: Clock): string | undefined {
   const excesses = peakUse(schedule, pools.length).map((peak, i) => ({
     ...peak,
@@ -34,8 +36,8 @@ function excessOf(schedule: Schedule, pools: Pool[], clock: Clock): string | und
 }
 
 /**
- * What the log says of the replayed jobs, if it has most of their waits. It did run, so it is scored
- * on the log's own machine where that is stated, or where the replay's could not have held it.
+ * The recorded schedule of the replayed jobs, if the log has most of their waits. It is scored on
+ * the log's own machine if the log states its size, or if the schedule does not fit the replay's.
  */
 export function recordedOf(
   jobs: Jobs,
@@ -72,7 +74,10 @@ export function recordedOf(
   return { recorded, cautions: cautions.filter((each) => typeof each === "string") };
 }
 
-/** What another simulator made of the replayed jobs. It is refused unless it can have run on the replay's machine. */
+/**
+ * Another simulator's schedule of the replayed jobs. It is refused unless it fits the replay's
+ * machine.
+ */
 export function importedSchedule(
   { title, jobs: other }: Input,
   jobs: Jobs,
@@ -87,7 +92,7 @@ export function importedSchedule(
   });
   if (!isMostlyKnown(wait)) {
     throw new InputError(
-      `${title} is no result for these jobs: it has a wait for ${counted(totals(wait).count, "job")} of ${rows.length}. Jobs are matched by size and by time since the first submission, so save the Batsim workload under the same rules.`,
+      `${title} is not a result for these jobs: it has a wait for ${counted(totals(wait).count, "job")} of ${rows.length}. Jobs are matched by size and by time since the first submission, so save the Batsim workload under the same rules.`,
     );
   }
   const timing = {
@@ -105,7 +110,8 @@ export function importedSchedule(
     throw new InputError(
       `${title} cannot have run on this machine, so it is not scored: at ${excess}. Set processors to the size of the machine that it ran on.`,
     );
-  // On a larger machine than the log's, the replay's size need not be the one that it ran on.
+  // The replay's machine may be larger than the one that this schedule ran on, so prefer a stated
+  // size that fits.
   const own = other.machineSize ?? jobs.machineSize;
   const stated = own && pools.length === 1 ? [{ ...pools[0], processors: own }] : undefined;
   const fitsStated = stated && !excessOf(schedule, stated, jobs.clock);
@@ -125,7 +131,8 @@ function twinsIn(result: Jobs, jobs: Jobs): Int32Array {
   const asked = result.numbers(
     result.has("requestedProcessors") ? "requestedProcessors" : "processors",
   );
-  // A result lists its jobs as they end, so those of one moment are put back in order, last first.
+  // A result lists jobs in completion order. Sort by descending id, so that `pop` yields
+  // simultaneous submissions in their original order.
   const lastFirst = sort(
     all,
     (row) => -Number(/\d+$/.exec(`${cellAt(result.find("id"), row)}`)?.[0] ?? row),
@@ -137,7 +144,7 @@ function twinsIn(result: Jobs, jobs: Jobs): Int32Array {
   return twins;
 }
 
-/** The jobs, of those that are `scored`, that have all these values. */
+/** The scored jobs that have a value in every column. */
 export function comparable(columns: Float64Array[], scored?: Mask): Mask {
   const mask = scored?.slice() ?? new Uint8Array(columns[0].length).fill(1);
   for (const values of columns)

@@ -28,7 +28,7 @@ export const simulate = declareAnalysis({
   hides: (parameters) => (asksForDeadlines(parameters) ? [] : ["deadlinesMet"]),
   columns: {
     simulatedWait: "The job's wait in the simulation, in seconds",
-    simulatedSlowdown: "Its bounded slowdown there, on the jobs that are scored",
+    simulatedSlowdown: "The job's bounded slowdown in the simulation, for scored jobs",
     tardiness: "How long after its deadline it ended, or 0",
     passedOthers:
       "1 if it was backfilled: it started before a job that was submitted earlier to its pool",

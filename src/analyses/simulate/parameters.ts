@@ -14,7 +14,7 @@ export const WORKLOAD = {
   machine: parameter(z.enum(["auto", "pool", "partitions"]).default("auto"), {
     label: "Machine",
     shown: "on request",
-    help: "One pool of processors, or a pool for each partition. auto takes one pool only if processors or the log states the machine's size.",
+    help: "One pool of processors, or a pool for each partition. auto uses one pool only if the machine's size is given by processors or by the log.",
   }),
   processors: parameter(z.int().positive().optional(), {
     label: "Processors",
@@ -25,12 +25,12 @@ export const WORKLOAD = {
     help: "Divides the time since the first submission: with 2, jobs arrive twice as fast.",
   }),
   overrun: parameter(z.enum(["cut", "run-on"]).default("cut"), {
-    label: "Past its request",
+    label: "Jobs over their request",
     shown: "on request",
-    help: "Whether a job that outran its request is cut to it or runs on.",
+    help: "Whether a job that ran longer than its requested time is cut off there or runs on.",
   }),
   missingRequest: parameter(z.enum(["auto", "leave-out", "runtime"]).default("auto"), {
-    label: "With no request",
+    label: "Jobs with no request",
     shown: "on request",
     help: "Such jobs are left out, or take their run time as their request. auto leaves them out if they are under 5% of the jobs.",
   }),
@@ -41,7 +41,7 @@ export const WORKLOAD = {
   }),
   trim: parameter(z.enum(["none", "ends"]).default("none"), {
     label: "Trim",
-    help: "ends does not score the first 1% of jobs to finish, nor those that finish after the last submission.",
+    help: "With ends, the metrics exclude the first 1% of jobs to finish, and jobs that finish after the last submission.",
   }),
   tau: onRequest(tau),
   slack: parameter(z.number().min(2).default(USUAL_SLACK), {
@@ -52,7 +52,7 @@ export const WORKLOAD = {
   seed: parameter(z.int().default(1), {
     label: "Seed",
     shown: "on request",
-    help: "For deadlines, estimate errors, plans and training.",
+    help: "The random seed for deadlines, estimate errors, plans and training.",
   }),
 };
 
@@ -62,11 +62,11 @@ const SCHEDULER = {
     names: Object.fromEntries(
       Object.entries(POLICIES).map(([id, { about }]) => [id, `${id}: ${about}`]),
     ),
-    help: "The scheduler. It gives the parameters that are left unset their usual values.",
+    help: "The scheduling policy. It supplies the defaults of parameters that are left unset.",
   }),
   estimate: parameter(estimates, {
     label: "Estimate",
-    help: "What gives the lengths that the scheduler plans with. For most policies, requested.",
+    help: "The source of the run-time estimates that the scheduler plans with. For most policies, the default is requested.",
   }),
   name: parameter(
     z
@@ -78,18 +78,18 @@ const SCHEDULER = {
       .optional(),
     {
       label: "Name",
-      help: "Of your own policy. The run's label is made from it.",
+      help: "A name for your own policy. The run's label is made from it.",
     },
   ),
   correction: parameter(z.enum(["steps", "request"]).default("steps"), {
     label: "Correction",
     shown: "on request",
-    help: "Whether a forecast that has run out grows in steps, or at once to the request.",
+    help: "When a job outlives its forecast, whether the estimate grows in steps or jumps to the requested time.",
   }),
   error: parameter(z.number().min(0).max(10).optional(), {
     label: "Estimate error",
     shown: "on request",
-    help: "If set, every estimate but the request is the true run time times exp(error × a normal draw).",
+    help: "If set, every estimate except the requested time is the true run time multiplied by exp(error × a normal draw).",
   }),
   classes: onRequest(classes),
 };
@@ -100,7 +100,7 @@ export const simulateParameters = z.object({ ...SCHEDULER, ...WORKLOAD });
 /** What the log's own schedule is called. */
 export const RECORDED = "recorded";
 
-/** A name that would be taken for the log's own schedule gets "run" after it. */
+/** Appends "run" to a name that could be mistaken for the recorded schedule's. */
 export function runName(typed: string): string {
   return typed.replace(/^(recorded)[ -]*$/i, "$1 run");
 }
@@ -115,7 +115,10 @@ export function asksForDeadlines({ policy, order, backfill, slack }: Parameters)
 export type SimulateParameters = z.output<typeof simulateParameters>;
 export type WorkloadParameters = z.output<z.ZodObject<typeof WORKLOAD>>;
 
-/** Clusters matter only where they may be pools, as they may for one of an experiment's `policies`. */
+/**
+ * The cluster field is read only if it may define pools, which an experiment's `policies` can also
+ * ask for.
+ */
 export const replayFields = (parameters: Parameters, jobs: Jobs) => [
   ...["submit", "wait", "runtime", ...SUBMITTED_WITH],
   ...(isPooled(parameters as MachineOptions, jobs) &&

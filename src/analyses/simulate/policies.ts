@@ -20,26 +20,26 @@ const QUEUE = {
     refusedElsewhere: true,
     takes: AN_ORDER,
     suggestions: Object.keys(ORDERS),
-    help: "Lowest first, ties by arrival.",
+    help: "The job with the lowest value goes first. Ties go by arrival.",
   }),
   backfill: parameter(z.string().optional(), {
     label: "Backfill order",
     refusedElsewhere: true,
-    takes: "the same",
+    takes: "the same values as order",
     suggestions: Object.keys(ORDERS),
-    help: "The order in which jobs are tried for backfilling. If unset, the queue's.",
+    help: "The order in which jobs are tried for backfilling. If unset, the queue order.",
   }),
   orderEstimate: parameter(estimates, {
     label: "Estimate for orders",
     refusedElsewhere: true,
     shown: "on request",
-    help: "What gives estimate in the two orders. If unset, it is the planning length.",
+    help: "The source of the variable estimate in the queue and backfill orders. If unset, the estimate that the scheduler plans with.",
   }),
   ageing: parameter(z.number().min(0).optional(), {
     label: "Ageing",
     refusedElsewhere: true,
     unit: "duration",
-    help: "Jobs that have waited longer go to the front, oldest first. 0 turns it off.",
+    help: "Jobs that have waited longer than this go to the front, oldest first. 0 turns it off.",
   }),
   patience: parameter(z.number().min(0).optional(), {
     label: "Patience",
@@ -52,7 +52,7 @@ const QUEUE = {
     refusedElsewhere: true,
     shown: "on request",
     unit: "duration",
-    help: "An order that uses wait or usage is worked out again at most this often. If unset, before every pass.",
+    help: "An order that uses wait or usage is recomputed at most this often. If unset, before every pass.",
   }),
 };
 const { backfill: _, ...NO_BACKFILLING } = QUEUE;
@@ -62,23 +62,23 @@ const DEADLINE = {
   confidence: parameter(z.number().gt(0).lt(1).default(0.9), {
     label: "Confidence",
     shown: "on request",
-    help: "The chance with which a job is meant to finish in time.",
+    help: "The target probability that a job meets its deadline.",
   }),
   confidenceOf: parameter(z.string().optional(), {
     label: "Each job's confidence",
     shown: "on request",
     takes: "an expression",
-    help: 'As in confidence + 0.09 * (group == "7").',
+    help: 'Sets the confidence job by job, as in confidence + 0.09 * (group == "7").',
   }),
   giveUp: parameter(z.number().min(0).lt(1).default(0.05), {
     label: "Give up below",
     shown: "on request",
-    help: "A job with a lower chance goes to the back, until it has waited a day.",
+    help: "A job with a lower probability of meeting its deadline goes to the back of the queue, until it has waited a day.",
   }),
   guard: parameter(z.enum(["on", "off"]).default("on"), {
     label: "Guard",
     shown: "on request",
-    help: "Lets a job go first if the head would make it late, and can afford to wait for it.",
+    help: "Lets a job go first if the job at the head of the queue would make it late and can afford to wait.",
   }),
 };
 
@@ -87,12 +87,12 @@ const HYBRID = {
   labels: parameter(z.enum(["learned", "random", "all", "none"]).optional(), {
     label: "Reliable jobs",
     shown: "on request",
-    help: "Which jobs are planned. random takes as many as learned, the usual, would.",
+    help: "Which jobs are planned. The default is learned; random picks the same number of jobs at random.",
   }),
   threshold: parameter(z.number().min(0).max(1).default(0.6), {
     label: "Reliable from",
     shown: "on request",
-    help: "The accuracy that a forecast must be expected to have.",
+    help: "The expected accuracy at which a forecast counts as reliable.",
   }),
   depth: parameter(z.int().min(1).max(1000).default(50), {
     label: "Plan depth",
@@ -102,16 +102,16 @@ const HYBRID = {
   swaps: parameter(z.int().min(0).max(100_000).default(200), {
     label: "Swaps",
     shown: "on request",
-    help: "How many are tried to improve each plan.",
+    help: "How many swaps are tried to improve each plan.",
   }),
 };
 
 type Own<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
 
 interface Extras<Shape extends z.ZodRawShape> {
-  /** Those that only this policy takes. */
+  /** The parameters that only this policy takes. */
   parameters?: Shape;
-  /** What its unset parameters are. */
+  /** This policy's defaults for parameters that are left unset. */
   usual?: NoInfer<Partial<Own<Shape>>> | { estimate: Estimate };
   cites?: Reference[];
 }
@@ -131,7 +131,7 @@ const easyWith = (about: string, usual?: Extras<typeof QUEUE>["usual"]) =>
 
 const TUNED_ORDER = "harmonic * sqrt(mean) * width / (wait + 1h)";
 
-/** By id. Forms, the command line, the API's types and the manual all come from this list. */
+/** Forms, the command line, the API's types and the manual are all generated from this list. */
 export const POLICIES = {
   fcfs: policy("FCFS", fcfs, { parameters: NO_BACKFILLING }),
   easy: easyWith("EASY backfilling"),

@@ -20,7 +20,7 @@ export type MetricId = keyof typeof METRICS;
 
 export const METRIC_COLUMNS = Object.entries(METRICS).map(([key, about]) => ({ key, ...about }));
 
-/** A table's columns, with deadlines met in sight only if they were asked for. */
+/** Hides the column of deadlines met unless deadlines were asked for. Scripts still get it. */
 export const shownColumns = (all: TableColumn[], withDeadlines: boolean) => ({
   columns: all.filter(({ key }) => withDeadlines || key !== "deadlinesMet"),
   allColumns: all,

@@ -37,7 +37,7 @@ export function markedJobs(jobs: Jobs): Marked[] {
   );
 }
 
-/** Rings round the strongest anomalies that `place` finds a spot for. */
+/** Rings around the strongest anomalies for which `place` returns a position. */
 export function anomalyRings(
   jobs: Jobs,
   place: (marked: Marked) => { x: number; y: number } | undefined,

@@ -63,13 +63,21 @@ export function timeAxis(label: string, from: number, to: number): Axis {
   return { label, unit: "time", scale: "linear", from, to };
 }
 
+const QUANTITY_NAMES = new Map([
+  ["wait", "Wait time"],
+  ["processors", "Processor count"],
+]);
+
+/** A field's name in a chart title, where some column labels are too terse. */
+export const quantityName = (field: string, label: string) => QUANTITY_NAMES.get(field) ?? label;
+
 export function periodName({ unit, count }: Period): string {
   return count === 1 ? unit : `${count} ${unit}s`;
 }
 
 const MOST_STOPS = 150;
 
-/** Some jobs by their number in submission order. A brush on it selects by submission time. */
+/** An axis of job numbers in submission order. A brush on it selects by submission time. */
 export function orderAxis(jobs: Jobs, rows?: Uint32Array) {
   return jobs.memo(rows ?? jobs, "order", () => {
     const submit = rows ? gather(jobs.numbers("submit"), rows) : jobs.numbers("submit");
@@ -84,12 +92,12 @@ export function orderAxis(jobs: Jobs, rows?: Uint32Array) {
     ];
     const values = [...stops.map((i) => submit[i]), submit[length - 1] + 1];
     const brush: BrushAxis = { field: "submit", unit: "time", stops: [...stops, length], values };
-    const axis = { ...linearAxis("Job, in submission order", "count", []), to: length };
+    const axis = { ...linearAxis("Job number, in submission order", "count", []), to: length };
     return { axis, brush, values: submit.map((_, i) => i + 0.5) };
   });
 }
 
-/** From a round number at or below the least value, and zero, to one at or above the greatest. */
+/** An axis with round ends that covers the values and zero. */
 export function signedAxis(label: string, unit: Unit, values: number[]): Axis {
   const [from, to] = nice(Math.min(0, min(values) ?? 0), Math.max(0, max(values) ?? 0) || 1, 4);
   return { label, unit, scale: "linear", from, to };
@@ -97,7 +105,7 @@ export function signedAxis(label: string, unit: Unit, values: number[]): Axis {
 
 export const shareAxis = (label: string) => linearAxis(label, "share", [1]);
 
-/** Just covers some values, with room for the dots at its ends. */
+/** An axis that fits the values tightly, with a margin for the dots at its ends. */
 export function snugAxis({ label, unit }: Pick<Axis, "label" | "unit">, values: number[]): Axis {
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const margin = (most - least || most || 1) / 25;

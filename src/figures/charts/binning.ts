@@ -61,7 +61,7 @@ export interface Binned extends BinnedAxis {
   bins: Bin[];
   /** Each job's bin, or −1. */
   binOf: Int32Array;
-  /** Of times, as in "2 weeks". */
+  /** For a time field, the length of a bin, such as "2 weeks". */
   period?: string;
 }
 
@@ -89,7 +89,9 @@ export function binned(
   return jobs.memo(values, `${purpose} of ${field}`, make, `${scale} ${bins}`);
 }
 
-/** A time axis keeps to the jobs of the time that the log covers. */
+/**
+ * A field's values. For a time field, jobs from outside the time that the log covers become NaN.
+ */
 function plotted(jobs: Jobs, field: string): Float64Array {
   const values = jobs.numbers(field);
   if (jobs.unit(field) !== "time" || !jobs.has("submit")) return values;
@@ -101,12 +103,12 @@ function plotted(jobs: Jobs, field: string): Float64Array {
   );
 }
 
-/** Ends the hint of a chart over time. */
+/** A suffix for the hint of a chart over time, which counts the jobs that it omits. */
 export function uncoveredNote(jobs: Jobs): string {
   const arrivals = coveredArrivals(jobs);
   const others = jobs.count - jobs.memo(arrivals, "known count", () => totals(arrivals).count);
   return others > 0
-    ? `; without ${counted(others, "job")} from outside the time that the log covers`
+    ? `; excludes ${counted(others, "job")} from outside the time that the log covers`
     : "";
 }
 

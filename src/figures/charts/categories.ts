@@ -23,7 +23,10 @@ export interface Split {
   categoryOf: Int32Array;
 }
 
-/** The largest classes of the whole workload, so that a selection changes no colour, and then the rest. */
+/**
+ * The largest classes, and one category for the rest. Sizes come from the whole workload, so that
+ * selecting changes no colour.
+ */
 export function splitBy(jobs: Jobs, by: string, weight?: "coreHours"): Split {
   const { column, name, pick, ordered } = groupingOf(jobs, by);
   const { codes, texts } = column;

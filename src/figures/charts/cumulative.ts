@@ -6,6 +6,7 @@ import type { Selection } from "../../query/selection";
 import { formatValue, inSentence } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import type { Axis, Colour, Figure, LayerOf, Point } from "../figure";
+import { quantityName } from "./axes";
 import { type ChartOptions, cutAxis, fineSteps, type Scale, weighting } from "./binning";
 import { missingNote } from "./histogram";
 import { type Subset, subsetsWithin } from "./subsets";
@@ -27,7 +28,7 @@ export interface Steps {
   axis: Axis;
   /** Round values, which a brush snaps to. */
   edges: number[];
-  /** Where shares are worked out, exactly: at those, and wherever a curve jumps. */
+  /** Where the exact share is computed: at the edges, and wherever a curve jumps. */
   places: number[];
 }
 
@@ -57,7 +58,7 @@ export function stepsOf(
   return withPlaces(edges.sort((a, b) => a - b));
 }
 
-/** All the sampled values, if they are few. */
+/** The values that recur in a sample, or all sampled values if few are distinct. */
 function commonValues(values: Float64Array): number[] {
   const sample = range(0, values.length, Math.ceil(values.length / SAMPLED.values)).map(
     (i) => values[i],
@@ -86,7 +87,7 @@ function sharesAt(
   { values, chosen, weights }: Omit<Sample, "name" | "colour">,
   tail = false,
 ): number[] {
-  // Bins hold their lower edge, so one that is to hold a place ends just above it.
+  // Bins exclude their upper edge, so a bin that must include a value ends just above it.
   const justAbove = (place: number) =>
     place + (Math.abs(place) * Number.EPSILON || Number.MIN_VALUE);
   const edges = [places[0], ...(tail ? places.slice(1) : places.map(justAbove)), Infinity];
@@ -95,6 +96,9 @@ function sharesAt(
   const total = sums[sums.length - 1];
   return places.map((_, i) => (tail ? total - (sums[i - 1] ?? 0) : sums[i]) / total);
 }
+
+export const cdfTitle = (quantity: string, tail?: boolean) =>
+  `${quantity} (${tail ? "CCDF" : "CDF"})`;
 
 export const sideOf = (tail?: boolean) => (tail ? "at or above" : "at or below");
 
@@ -158,7 +162,7 @@ export function shareAxis(label: string, layers: LayerOf<"line">[], logarithmic 
   };
 }
 
-/** Curves with their y axis, and as a hint the top one's reading near the median or, in a tail, the top tenth. */
+/** Adds the y axis, and a hint that reads the top curve near its median (near 10% for a CCDF). */
 export function readOut(
   layers: LayerOf<"line">[],
   measure: string,
@@ -178,7 +182,7 @@ export function readOut(
   };
 }
 
-/** The brushable distribution of a field, with a curve for each shade. */
+/** The brushable CDF or CCDF of a field, with a curve for each subset. */
 export function cumulativeFigure(
   jobs: Jobs,
   selection: Selection,
@@ -197,8 +201,8 @@ export function cumulativeFigure(
   return {
     id: field,
     source: field,
-    title: axis.label,
-    tip: "Point to read; drag to select",
+    title: cdfTitle(quantityName(field, axis.label), tail),
+    tip: "Hover for values; drag to select",
     clock: jobs.clock,
     x: axis,
     ...readOut(layers, label, tail),

@@ -40,7 +40,7 @@ export function bandsBetween(
   };
 }
 
-/** Sizes gather at powers of two, so each band ends on one: 1, 2, 3–4, 5–8, … */
+/** Job sizes cluster at powers of two, so each band ends on one: 1, 2, 3–4, 5–8, … */
 export function sizeClasses(jobs: Jobs, most = Infinity): Dimension {
   return jobs.memo(jobs, `sizes ${most}`, () => {
     const { leastPositive, max } = spreadOf(jobs.numbers("processors"));
@@ -52,7 +52,7 @@ export function sizeClasses(jobs: Jobs, most = Infinity): Dimension {
   });
 }
 
-/** The largest classes of a grouping. Those of numbers, such as hours, are in their own order. */
+/** The largest classes of a grouping. Numeric classes, such as hours, stay in numeric order. */
 export function classBands(jobs: Jobs, by: string, most = MOST_CLASSES): Dimension {
   const classes = groupingOf(jobs, by);
   const { codes, texts, label } = classes.column;

@@ -4,11 +4,11 @@ import { totals } from "../../math/statistics";
 import type { RowSet } from "../../query/row-set";
 import type { Selection } from "../../query/selection";
 import { tallyOf } from "../../query/summary";
-import { formatNumber, inSentence } from "../../trace/format";
+import { counted, inSentence } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import type { Colour, Figure, Layer, LayerOf } from "../figure";
 import { anomalyFlags } from "./anomaly-marks";
-import { fieldAxis, linearAxis } from "./axes";
+import { fieldAxis, linearAxis, quantityName } from "./axes";
 import {
   type Bin,
   type Binned,
@@ -33,7 +33,7 @@ export function barLayers(
   });
 }
 
-/** The jobs, or their weight, in each bin and each shade. */
+/** Bars of the number of jobs, or their weight, in each bin, with a layer for each subset. */
 export function countedBars(
   jobs: Jobs,
   selection: Selection,
@@ -53,7 +53,7 @@ export function countedBars(
 export function unknownNote(jobs: Jobs, field: string): string {
   const values = jobs.numbers(field);
   const unknown = jobs.count - jobs.memo(values, "known count", () => totals(values).count);
-  return unknown > 0 ? `; ${formatNumber(unknown)} unknown` : "";
+  return unknown > 0 ? `; unknown for ${counted(unknown, "job")}` : "";
 }
 
 /** For `Figure.missing`. */
@@ -81,12 +81,12 @@ function histogramOf(
 ): Figure {
   const { axis, brush } = cut;
   const bars = countedBars(jobs, selection, field, cut, weight);
-  const kind = axis.scale === "log" ? "logarithmic" : "equal";
+  const kind = axis.scale === "log" ? "Logarithmic" : "Equal-width";
   return {
     id: field,
     source: field,
-    title: axis.label,
-    hint: `${bars.y.label} in ${kind} bins${axis.zero ? ", zero apart" : ""}${unknownNote(jobs, field)}`,
+    title: `${bars.y.label} by ${inSentence(quantityName(field, axis.label))}`,
+    hint: `${kind} bins${axis.zero ? ", and one for zero" : ""}${unknownNote(jobs, field)}`,
     clock: jobs.clock,
     x: axis,
     ...bars,

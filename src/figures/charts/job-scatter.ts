@@ -25,8 +25,8 @@ export function jobScatter(
   return {
     id,
     source: id,
-    title: `${y.axis.label} by ${inSentence(x.axis.label)}`,
-    hint: "One dot a job, drawn as density when there are many",
+    title: `${y.axis.label} against ${inSentence(x.axis.label)}`,
+    hint: "One dot per job, or their density if there are many",
     tip: "Drag a box to select",
     clock: jobs.clock,
     x: x.axis,

@@ -9,7 +9,7 @@ type Curve = Pick<LayerOf<"line">, "name" | "colour" | "marks" | "guide" | "plai
 
 /** A metric against something, with a line for each policy. */
 export function metricFigure(
-  frame: Pick<Figure, "id" | "hint" | "clock" | "x">,
+  frame: Pick<Figure, "id" | "hint" | "clock" | "x"> & { title?: string },
   { label, unit }: Measure,
   curves: Curve[],
 ): Figure {
@@ -32,11 +32,11 @@ export function metricFigure(
   return {
     ...frame,
     source: frame.id,
-    title: label,
+    title: frame.title ?? label,
     y,
     layers: drawn.map((curve) => ({ kind: "line", ...curve })),
     legend: true,
     titledAxes: true,
-    missing: values.length > 0 ? undefined : "No run has a value for it.",
+    missing: values.length > 0 ? undefined : "No run has a value for this metric.",
   };
 }

@@ -35,9 +35,9 @@ export interface Dots {
   y: Axis;
   xs: Float64Array;
   ys: Float64Array;
-  /** Where the dots are jobs: their ascending rows, or "all" if the i-th dot is the i-th job. */
+  /** If the dots are jobs: their ascending rows, or "all" if dot i is job i. */
   rows?: Uint32Array | "all";
-  /** A kind of anomaly that the figure marks in its own way, or "all". */
+  /** A kind of anomaly, or "all", that gets no ring because the figure marks it another way. */
   unringed?: string;
   /** A click selects a job even where the dots are many, at the cost of a slower brush. */
   pickable?: boolean;

@@ -27,7 +27,7 @@ export interface MultiplesOf {
   jobs: Jobs;
   selection: Selection;
   classes: Classes;
-  /** The `shift` column, where it was found within these classes. */
+  /** The `shift` column, if shifts were detected within these same classes. */
   shifts?: Float64Array;
 }
 
@@ -106,7 +106,7 @@ function classFigures(
     ...shared,
     id: HISTOGRAM + id,
     title: `Run times of ${name}`,
-    hint: "Jobs in logarithmic bins",
+    hint: "Number of jobs in logarithmic bins",
     x: linearAxis(
       "Jobs",
       "count",
@@ -119,7 +119,10 @@ function classFigures(
   return { series, histogram };
 }
 
-/** Where a class's jobs go, on the axes of all classes or on their own. */
+/**
+ * The axes and plotted values of one class. The axes are shared by all classes unless `axes` is
+ * "free".
+ */
 function placed({ jobs, axes, along }: MultiplesOf, rows: Uint32Array) {
   const [submit, ys] = [coveredArrivals(jobs), jobs.numbers("runtime")].map((all) =>
     gather(all, rows),

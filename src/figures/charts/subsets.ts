@@ -10,8 +10,8 @@ export interface Subset {
 }
 
 /**
- * The layers of a linked chart, from the back: the whole workload, what the other charts select,
- * and what this chart's own brush leaves of that.
+ * The layers of a linked chart, back to front: the whole workload, the jobs that the other charts
+ * select, and those of them within this chart's own brush.
  */
 export function selectionSubsets(selection: Selection, source: string): Subset[] {
   const shades = subsetsWithin(selection.rows());

@@ -32,7 +32,7 @@ export function present(
   const design = result.model;
   const figure = BUILDERS[design.kind](jobs, selection, design, viewport);
   const split = design.split
-    ? `, by ${inSentence(groupingOf(jobs, design.split).column.label)}`
+    ? `, split by ${inSentence(groupingOf(jobs, design.split).column.label)}`
     : "";
   return {
     figures: {
@@ -45,13 +45,15 @@ const bars: Builder = (jobs, selection, { x, split, xScale: scale, bins, weight 
   const bands = isCategory(jobs, x) ? classBands(jobs, x) : undefined;
   const cut = bands ?? binned(jobs, x, { scale, bins });
   const { label, unit, weights } = weighting(jobs, weight);
-  const omitted = bands?.omitted ? `, leaving out ${counted(bands.omitted, "smaller one")}` : "";
+  const omitted = bands?.omitted
+    ? `, leaving out ${counted(bands.omitted, "smaller class", "smaller classes")}`
+    : "";
   const figure: Figure = bands
     ? {
         id: ID,
         source: x,
-        title: bands.axis.label,
-        hint: `${label} in each class${omitted}`,
+        title: `${label} by ${inSentence(bands.axis.label)}`,
+        hint: `One bar per class${omitted}`,
         clock: jobs.clock,
         x: bands.axis,
         ...countedBars(jobs, selection, x, bands, weight),
@@ -71,7 +73,7 @@ const curves: Builder = (jobs, selection, { x, split, xScale: scale, weight }) =
   if (!split) return cumulativeFigure(jobs, selection, x, { scale, weight });
   const shades = categoryShades(splitBy(jobs, split), selection.ignoring(x));
   const figure = cumulativeFigure(jobs, selection, x, { scale, weight }, shades);
-  return { ...figure, hint: "The share of each class that lies below each value" };
+  return { ...figure, hint: "Share of each class at or below each value" };
 };
 
 const scatter: Builder = (jobs, selection, { x, y = x, split, xScale, yScale }, viewport) => {
@@ -99,7 +101,7 @@ const heatChart: Builder = (jobs, selection, { x, y = x, xScale, yScale, bins, w
   return {
     ...frame,
     id: ID,
-    title: `${first} by ${inSentence(second)}`,
+    title: `${first} against ${inSentence(second)}`,
     hint: `${measure.label} in each cell, shaded on a logarithmic scale${across.omitted || up.omitted ? "; the largest classes only" : ""}`,
     layers: [
       {

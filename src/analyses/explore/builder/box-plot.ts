@@ -1,4 +1,4 @@
-import { bandAxis } from "../../../figures/charts/axes";
+import { bandAxis, quantityName } from "../../../figures/charts/axes";
 import { binned } from "../../../figures/charts/binning";
 import { classBands } from "../../../figures/charts/dimensions";
 import { subsetsWithin } from "../../../figures/charts/subsets";
@@ -30,7 +30,7 @@ export function boxPlot(jobs: Jobs, selection: Selection, { x, split, xScale }: 
           ? { row, quantiles, select, note: [...note, counted(known.length, "job")] }
           : [];
       });
-      // The median is drawn in ink, which a dark box would hide.
+      // The median line is dark, so a dark box would hide it.
       return { kind: "spreads", name, colour: colour === "selected" ? "unbrushed" : colour, marks };
     },
   );
@@ -40,7 +40,7 @@ export function boxPlot(jobs: Jobs, selection: Selection, { x, split, xScale }: 
   return {
     id: source,
     source,
-    title: axis.label,
+    title: `${quantityName(x, axis.label)} (box plot)`,
     hint: `Median and quartiles, with whiskers at the 5th and 95th percentiles${omitted}`,
     clock: jobs.clock,
     x: axis,

@@ -16,13 +16,16 @@ const parameters = z.object({
   ),
   x: field(
     "X",
-    "What is along x. If unset, the first of runtime, processors and wait that the log has, or for a time series submit.",
+    "The field on the x axis. If unset, submit for a time series, and otherwise the first of runtime, processors and wait that the log has.",
   ),
-  y: field("Y", "The second field of a scatter or heat map, or what a time series sums up."),
+  y: field(
+    "Y",
+    "The second field of a scatter or heat map, or the field that a time series summarises.",
+  ),
   split: field("Split by", "Gives each of the largest classes a colour, or a box.", "a grouping"),
   statistic: parameter(z.enum(["mean", "median", "sum", "max"]).default("mean"), {
     label: "Statistic",
-    help: "What a time series shows of y in each period.",
+    help: "How a time series summarises y in each period.",
   }),
   xScale: scaleOf("X scale"),
   yScale: scaleOf("Y scale"),
@@ -37,7 +40,7 @@ export const chart = declareAnalysis({
   question: "What does any column, or pair of columns, look like?",
   inputs: JOB_TRACE,
   parameters,
-  values: { jobs: { label: "Jobs with the values charted", unit: "count" } },
+  values: { jobs: { label: "Jobs plotted", unit: "count" } },
   columns: {},
   keeps: "live",
   reads: ({ x, y }) => [x ?? [], y ?? []].flat(),

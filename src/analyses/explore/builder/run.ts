@@ -9,7 +9,9 @@ import type { ChartParameters } from "./declaration";
 
 const USUAL_FIELDS = ["runtime", "processors", "wait", "submit", "hour"];
 
-/** The parameters with their fields chosen, less those that the kind of chart has no use for. */
+/**
+ * The parameters with default fields filled in, and without those that the kind of chart ignores.
+ */
 export interface Design extends ChartParameters {
   x: string;
 }

@@ -20,7 +20,7 @@ const STATISTICS = {
   max: { word: "Greatest", of: (values: Float64Array) => totals(values).max },
 };
 
-/** A statistic of y in each period or, without a y, the amount of jobs. */
+/** A statistic of y in each period or, without a y, the number of jobs or their core-hours. */
 export function timeSeries(
   jobs: Jobs,
   selection: Selection,
@@ -35,7 +35,7 @@ export function timeSeries(
     ? { label: `${word} ${inSentence(jobs.label(y))}`, unit: jobs.unit(y) }
     : amount;
   if (unit === "time")
-    throw new InputError(`${y} is a time, which cannot be summed up. Choose another y.`);
+    throw new InputError(`${y} is a time, which cannot be summarised. Choose another y.`);
   const valuesOf = (mask?: Mask) => {
     if (!y) return [...tally(binOf, length, mask, amount.weights)];
     const members = jobs.memo(binOf, "members", () => membersOf(binOf, length));
@@ -56,8 +56,8 @@ export function timeSeries(
   return {
     id: x,
     source: x,
-    title: label,
-    hint: `Per ${periods.period}`,
+    title: `${label} over time`,
+    hint: `One point per ${periods.period}`,
     clock: jobs.clock,
     x: periods.axis,
     y:

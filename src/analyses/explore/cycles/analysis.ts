@@ -45,7 +45,7 @@ function cycleFigure(
     bandsBetween(jobs, field, range(first, first + names.length + 1), jobs.label(field), names),
   );
   const bars = countedBars(jobs, selection, field, bands, parameters.weight);
-  const zone = clock.origin === null ? "counted from the log's zero" : clock.zone;
+  const zone = clock.origin === null ? "counted from the log's time zero" : clock.zone;
   return {
     id: field,
     source: field,

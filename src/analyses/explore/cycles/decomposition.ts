@@ -7,7 +7,7 @@ import type { Rhythm } from "./run";
 
 const MOST_POINTS = 400;
 
-/** Hourly arrivals as a trend, a cycle, and what is left. */
+/** Hourly arrivals as a trend, a seasonal component and a remainder. */
 export function decompositionFigures(
   { parts, season, counts, timeOf }: Rhythm,
   clock: Clock,
@@ -53,22 +53,22 @@ export function decompositionFigures(
   return [
     figure(
       "trend",
-      "Trend",
-      `Jobs per hour, as a moving average of one ${name}`,
+      "Trend of arrivals",
+      `Jobs per hour, as a one-${name} moving average`,
       time,
       averaged(trend),
     ),
     figure(
       "seasonal",
-      "Seasonal part",
-      `Jobs per hour above the trend, from ${start}`,
+      "Seasonal component of arrivals",
+      `Jobs per hour relative to the trend, from ${start}`,
       within,
       Array.from(cycle, (y, hour) => ({ x: hour * HOUR, y })),
     ),
     figure(
       "remainder",
-      "Remainder",
-      `What trend and cycle leave, averaged over ${formatDuration(stride * HOUR)}`,
+      "Remainder of arrivals",
+      `Jobs per hour minus trend and cycle, averaged over ${formatDuration(stride * HOUR)}`,
       time,
       averaged(remainder),
     ),

@@ -40,7 +40,7 @@ export function correlationFigures(
     figure(
       "arrival-correlation",
       "arrivals",
-      `Of the jobs per ${formatDuration(step)}; peaks are cycles`,
+      `Jobs submitted per ${formatDuration(step)}; peaks indicate cycles`,
       arrivalLags,
       "Lag",
       "duration",
@@ -49,7 +49,7 @@ export function correlationFigures(
     figure(
       "runtime-correlation",
       "run times",
-      "Of their logarithms, in submission order",
+      "Logarithms of run times, in submission order",
       runtimeLags,
       "Lag in jobs",
       "count",
@@ -84,7 +84,7 @@ export function hurstFigure(
     id: "hurst",
     source: "hurst",
     title: "Variance–time plot",
-    hint: `H = ${formatNumber(hurst)} from ${line.map(({ x }) => formatDuration(x)).join(" to ")}; random arrivals have 0.5`,
+    hint: `H = ${formatNumber(hurst)}, fitted from ${line.map(({ x }) => formatDuration(x)).join(" to ")}; Poisson arrivals give 0.5`,
     clock,
     x: axis("Block length", "duration", "x"),
     y: axis("Relative variance", "number", "y"),

@@ -43,7 +43,10 @@ export function valuesOf({ scaling, parts, counts, arrivalLags, runtimeLags }: R
   };
 }
 
-/** Of the stretch of time in which the jobs of `mask` are submitted. */
+/**
+ * The cycles, autocorrelations and variance scaling of the jobs in `mask`, over the time that they
+ * span.
+ */
 export function rhythmOf(jobs: Jobs, mask?: Mask) {
   return jobs.memo(mask ?? jobs, "rhythm", () => {
     const calendar = calendarOf(jobs.clock);
@@ -78,7 +81,10 @@ export function rhythmOf(jobs: Jobs, mask?: Mask) {
   });
 }
 
-/** Time that rules remove is no lull. It gets the mean, which adds to no cycle and no correlation. */
+/**
+ * Time removed by rules is not a lull. Filling it with the mean adds nothing to any cycle or
+ * correlation.
+ */
 function levelRemovedSteps(
   counts: Float64Array,
   timeOf: (index: number) => number,

@@ -1,7 +1,8 @@
 import type { RunView } from "../../../contracts/analysis";
-import { linearAxis } from "../../../figures/charts/axes";
+import { linearAxis, quantityName } from "../../../figures/charts/axes";
 import { cutAxis, weighting } from "../../../figures/charts/binning";
 import {
+  cdfTitle,
   cumulativeFigure,
   cumulativeLayers,
   predicateOf,
@@ -30,7 +31,7 @@ const FIT_COLOURS: Record<string, number> = {
   Gamma: 2,
   Exponential: 3,
 };
-const arrive = (bound: string) => `arrive ${bound} after the last`;
+const arrive = (bound: string) => `arrive ${bound} after the previous job`;
 
 export function present([shown]: ShownDistributions[], { only }: Viewport) {
   const { jobs, selection, parameters, result } = shown;
@@ -70,7 +71,7 @@ function interarrivalFigure({ jobs, selection, parameters }: ShownDistributions)
     values: valuesOf(jobs, id, shade.chosen?.mask),
   }));
   const sets = samples.map(({ values }) => values);
-  const frame = { id, source: id, title: label, clock: jobs.clock, titledAxes: true };
+  const frame = { id, source: id, clock: jobs.clock, titledAxes: true };
   if (parameters.form !== "histogram") {
     const steps = stepsOf(jobs, label, unit, sets, parameters.scale);
     const curves = cumulativeLayers(jobs, steps, samples, {
@@ -79,6 +80,7 @@ function interarrivalFigure({ jobs, selection, parameters }: ShownDistributions)
     });
     return {
       ...frame,
+      title: cdfTitle(label, parameters.form === "tail"),
       ...readOut(curves, measure.label, parameters.form === "tail"),
       x: steps.axis,
     };
@@ -94,7 +96,8 @@ function interarrivalFigure({ jobs, selection, parameters }: ShownDistributions)
   );
   return {
     ...frame,
-    hint: `${measure.label} by the time since the job before`,
+    title: `${measure.label} by ${inSentence(label)}`,
+    hint: "Time since the previous submission",
     x: axis,
     y: linearAxis(
       measure.label,
@@ -136,8 +139,8 @@ function fitsFigure({
   return {
     id: "fitted",
     source: "fitted",
-    title: `Fitted ${inSentence(label)}`,
-    hint: `The positive values beside four distributions; ${fits[0]?.name} is closest`,
+    title: `Distributions fitted to ${inSentence(quantityName(quantity, label))}`,
+    hint: `${tail ? "CCDF" : "CDF"} of the positive values and of four maximum-likelihood fits; ${fits[0]?.name} is closest`,
     clock: jobs.clock,
     x: steps.axis,
     y,

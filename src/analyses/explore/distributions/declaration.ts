@@ -14,7 +14,7 @@ export function measureOf(jobs: Jobs, quantity: Quantity) {
     : { label: jobs.label(quantity), unit: jobs.unit(quantity) };
 }
 
-/** A value for each job. Those outside `mask` are still to be left out. */
+/** A value for every job. The caller must still apply `mask`. */
 export function valuesOf(jobs: Jobs, quantity: Quantity, mask?: Mask): Float64Array {
   if (quantity !== "interarrival") return jobs.numbers(quantity);
   return jobs.memo(mask ?? jobs, quantity, () => {
@@ -31,7 +31,7 @@ export function valuesOf(jobs: Jobs, quantity: Quantity, mask?: Mask): Float64Ar
 const parameters = z.object({
   form: parameter(z.enum(["cumulative", "tail", "histogram"]).default("cumulative"), {
     label: "Form",
-    help: "tail is the complementary distribution, with a logarithmic share.",
+    help: "cumulative is the CDF, and tail is the complementary CDF on a logarithmic axis.",
   }),
   fit: parameter(z.enum(QUANTITIES).default("runtime"), {
     label: "Fit",

@@ -13,9 +13,9 @@ import {
   valuesOf,
 } from "./declaration";
 
-/** By the figure that each is about. */
+/** Keyed by the id of the figure that each note is about. */
 export const NOTES = {
-  interarrival: "Inter-arrival times are between consecutive jobs of those shown.",
+  interarrival: "Inter-arrival times are measured between consecutive jobs among those shown.",
   fitted: "Fits are by maximum likelihood, to the positive values, and count each job once.",
 };
 
@@ -49,7 +49,7 @@ export function fitsTable(jobs: Jobs, quantity: Quantity, mask?: Mask): Table {
   return {
     id: "fits",
     title: `Fits to ${inSentence(label)}`,
-    hint: `To ${counted(positive.length, "positive value")}, closest first`,
+    hint: `Fitted to ${counted(positive.length, "positive value")}, closest first`,
     clock: jobs.clock,
     columns: columnsOf({
       distribution: ["Distribution", "text"],

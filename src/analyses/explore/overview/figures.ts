@@ -23,7 +23,7 @@ export function submissionsFigure(jobs: Jobs, selection: Selection, weight: Weig
   return {
     id: "submissions",
     source: "submit",
-    title: "Submissions",
+    title: "Submissions over time",
     hint: label + uncoveredNote(jobs),
     tip: "Drag to select; the whole workload stays in grey",
     clock: jobs.clock,
@@ -40,8 +40,8 @@ export function processorsFigure(jobs: Jobs, selection: Selection, weight: Weigh
   return {
     id: "processors",
     source: "processors",
-    title: "Processors",
-    hint: `${bars.y.label} by size, up to and including${unknownNote(jobs, "processors")}`,
+    title: `${bars.y.label} by processor count`,
+    hint: `Each bin is labelled with its largest size${unknownNote(jobs, "processors")}`,
     clock: jobs.clock,
     x: sizes.axis,
     ...bars,
@@ -61,7 +61,7 @@ export function runtimeBySubmission(
   const y = binned(jobs, "runtime", { scale }, "dots");
   return {
     ...jobScatter(jobs, selection, { id: "runtime-by-submission", x, y }, viewport),
-    title: "Run time by submission",
+    title: `Run time against submission ${along === "job" ? "order" : "time"}`,
     missing: missingNote(jobs, "runtime"),
   };
 }
@@ -97,8 +97,8 @@ export function weekFigure(jobs: Jobs, selection: Selection, weight: Weight): Fi
   return {
     id: ID,
     source: ID,
-    title: "Hour and weekday",
-    hint: `${weights ? "Core-hours submitted" : "Submissions"}, ${clock.origin === null ? "counted from the log's zero" : clock.zone}`,
+    title: "Submissions by hour and weekday",
+    hint: `${weights ? "Core-hours submitted" : "Jobs submitted"}, ${clock.origin === null ? "counted from the log's time zero" : clock.zone}`,
     clock,
     x: bandAxis("Hour", range(HOURS).map(String)),
     y: bandAxis("Weekday", days, "down"),

@@ -80,8 +80,8 @@ export function present([shown]: ShownRelations[], viewport: Viewport) {
         {
           ...outcomes,
           id: "outcomes",
-          title: "Use by outcome",
-          hint: `${outcomes.x.label} by the jobs' status`,
+          title: `${outcomes.x.label} by job status`,
+          hint: "Total for each status, largest first",
           y: { ...outcomes.y, from: outcomes.y.bands?.length || 1 },
           titledAxes: true,
         },
@@ -114,7 +114,7 @@ function againstRuntime(
   if (field !== "requestedTime" || x.axis.scale !== y.axis.scale || from >= to) return figure;
   return {
     ...figure,
-    hint: "One dot a job; those on the line used all that they asked for",
+    hint: "One dot per job; jobs on the diagonal used their whole request",
     layers: [...figure.layers, diagonal("Whole request", from, to)],
   };
 }
@@ -135,11 +135,11 @@ function accuracyFigure({ jobs, selection }: ShownRelations): Figure {
   return {
     id,
     source: id,
-    title: "Accuracy of requests",
-    hint: `Jobs${hasStatus ? ", by status" : ""}; the last bar is 100% or more`,
+    title: "Accuracy of requested times",
+    hint: `Number of jobs${hasStatus ? ", stacked by status" : ""}; the last bar is 100% or more`,
     clock: jobs.clock,
     x: {
-      label: "Run time over requested time",
+      label: "Run time / requested time",
       unit: "share",
       scale: "linear",
       from: 0,
@@ -189,8 +189,8 @@ function concentrationFigure({ jobs, selection }: ShownRelations): Figure {
   return {
     id: "concentration",
     source: "concentration",
-    title: "Concentration of use",
-    hint: "If all users used as much, the curve would be the diagonal",
+    title: "Concentration of usage among users",
+    hint: "Cumulative share of core-hours; the diagonal is equal usage",
     clock,
     x: shareOf("Users, heaviest first"),
     y: shareOf("Core-hours"),

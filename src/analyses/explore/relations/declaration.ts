@@ -5,9 +5,9 @@ import { z } from "../../../trace/zod";
 export const VALUES = {
   medianAccuracy: { label: "Median share of the request used", unit: "share" },
   lostCoreHours: { label: "Core-hours failed or timed out", unit: "number" },
-  lostShare: { label: "Their share of all core-hours", unit: "share" },
-  topTenthShare: { label: "Use by the top tenth of users", unit: "share" },
-  gini: { label: "Gini coefficient of use", unit: "number" },
+  lostShare: { label: "Share of core-hours failed or timed out", unit: "share" },
+  topTenthShare: { label: "Usage by the top 10% of users", unit: "share" },
+  gini: { label: "Gini coefficient of usage", unit: "number" },
 } as const;
 
 const parameters = z.object({ scale: scaleOf("Scale") });
@@ -16,7 +16,8 @@ export type RelationsParameters = z.output<typeof parameters>;
 export const relations = declareAnalysis({
   id: "relations",
   title: "Use and waste",
-  question: "How good are requests, who waits, what is lost, and how few users fill the machine?",
+  question:
+    "How accurate are requested times, which jobs wait, how much work is lost, and how concentrated is usage?",
   inputs: JOB_TRACE,
   parameters,
   values: VALUES,

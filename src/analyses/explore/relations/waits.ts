@@ -19,7 +19,7 @@ export function waitsFigure(jobs: Jobs, selection: Selection): Figure {
   const lengths = jobs.memo(jobs, "lengths", () => {
     const { max } = spreadOf(jobs.numbers(field));
     const limits = [...LIMITS.filter((limit) => 1.1 * limit < max), Math.ceil(max)];
-    // Requests gather at round times, so each band ends on one.
+    // Requested times cluster at round values, so each band ends on one.
     const edges = [0, ...limits.map((limit) => limit + 1)];
     return bandsBetween(
       jobs,
@@ -56,8 +56,8 @@ export function waitsFigure(jobs: Jobs, selection: Selection): Figure {
   return {
     ...frame,
     id: ID,
-    title: `Wait by size and ${inSentence(jobs.label(field))}`,
-    hint: "In each cell, the median wait over the number of jobs",
+    title: `Median wait by size and ${inSentence(jobs.label(field))}`,
+    hint: "Each cell gives the median wait and, below it, the number of jobs",
     layers: [
       {
         kind: "heat",

@@ -27,7 +27,7 @@ interface Curve extends Measure {
   hint: string;
   needs: string;
   of(mask?: Mask): Float64Array;
-  /** Drawn as a line at 100%, of which the values are then shares. */
+  /** If set, values are plotted as shares of this, with a line at 100%. */
   capacity?: number | null;
 }
 
@@ -43,12 +43,12 @@ export function present([shown]: ShownTimeline[]) {
   } as const;
   const ofWhat = capacity
     ? `as a share of ${counted(capacity, "processor")}`
-    : "in processors; set the capacity in the import report for a share";
+    : "in processors; set the capacity in the import report to see percentages";
   const starts = jobs.has("wait") ? "" : "; the log has no waits, so jobs start when submitted";
   const curves: Curve[] = [
     {
       id: "utilisation",
-      title: "Utilisation",
+      title: "Utilisation over time",
       label: capacity ? "Utilisation" : "Processors in use",
       hint: `Mean use per ${period}, ${ofWhat}${starts}`,
       of: loads.busy,
@@ -56,7 +56,7 @@ export function present([shown]: ShownTimeline[]) {
     },
     {
       id: "offered",
-      title: "Offered load",
+      title: "Offered load over time",
       label: "Offered load",
       hint: `Work submitted per ${period}, ${ofWhat}`,
       of: loads.offered,
@@ -64,7 +64,7 @@ export function present([shown]: ShownTimeline[]) {
     },
     {
       id: "waiting",
-      title: "Queue length",
+      title: "Queue length over time",
       label: "Jobs waiting",
       unit: "number",
       hint: `Mean number of jobs waiting, per ${period}`,
@@ -73,10 +73,10 @@ export function present([shown]: ShownTimeline[]) {
     },
     {
       id: "users",
-      title: "Active users",
+      title: "Active users over time",
       label: "Users",
       unit: "count",
-      hint: `Users who submit, per ${period}`,
+      hint: `Number of users who submit a job, per ${period}`,
       needs: "user",
       of: loads.users,
     },
@@ -108,7 +108,7 @@ function stackedFigure(
     const { layers, y } = countedBars(jobs, selection, SOURCE, periods, weight);
     return {
       ...frame,
-      title: "Submissions",
+      title: "Submissions over time",
       hint: perPeriod + uncoveredNote(jobs),
       y,
       layers: [...layers, ...anomalyFlags(jobs)],

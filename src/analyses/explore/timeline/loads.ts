@@ -10,7 +10,9 @@ import { coveredTime, type Jobs } from "../../../trace/jobs";
 
 export type Loads = ReturnType<typeof loadsOf>;
 
-/** What the jobs amount to in each period of the time that they cover. */
+/**
+ * Busy processors, queue length, offered load and active users in each period of the covered time.
+ */
 export function loadsOf(jobs: Jobs, most?: number) {
   const periods = binned(jobs, "submit", { bins: most }, "periods");
   return jobs.memo(periods, "loads", () => {
@@ -39,7 +41,10 @@ export function loadsOf(jobs: Jobs, most?: number) {
       times.map(inPeriods),
     );
 
-    /** The mean, over each period, of the weights of the jobs that are between two places. */
+    /**
+     * For each period, the time average of the total weight of the jobs between their `from` and
+     * `to`.
+     */
     const meanBetween =
       (from: Float64Array, to: Float64Array, weights?: Float64Array) => (mask?: Mask) => {
         const coverage = new Coverage(lengths.length, 1);

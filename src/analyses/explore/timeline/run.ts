@@ -15,10 +15,10 @@ export function run(jobs: Jobs): Result<null> {
     tables: [],
     columns: {},
     notes: [
-      "Means are over the time that the log covers, less what the rules remove; with a selection, from its first submission to its last. A job that crosses a period's edge is split.",
+      "Means are over the time that the log covers, excluding time that the rules remove; with a selection, from its first submission to its last. A job that spans several periods is split between them.",
       ...(unplaced > 0
         ? [
-            `Those that ran, of the ${counted(unplaced, "job")} with no known wait, count as starting when submitted.`,
+            `Of the ${counted(unplaced, "job")} with no known wait, any that ran count as starting when submitted.`,
           ]
         : []),
     ],
@@ -26,7 +26,7 @@ export function run(jobs: Jobs): Result<null> {
   };
 }
 
-/** Over the covered time, from the first of the chosen jobs' submissions to the last. */
+/** Means over the covered time, from the first submission in `mask` to the last. */
 export function meansOf(jobs: Jobs, mask?: Mask) {
   const rows = mask ? rowsInMask(mask) : allIndices(jobs.count);
   const [submit, processors, coreHours] = jobs.numbersOf("submit", "processors", "coreHours");

@@ -20,7 +20,7 @@ export function present([shown]: ShownAlarms[], viewport: Viewport) {
   });
   return {
     tables: {
-      classes: { ...byClass, hint: "With the response, and without" },
+      classes: { ...byClass, hint: "Mean accuracy with and without the response to alarms" },
       overall: tablesCalled(result.tables, "responses").responses,
       ofClass: responseTable(jobs, result.model, name, members),
     },

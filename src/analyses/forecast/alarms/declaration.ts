@@ -12,7 +12,7 @@ const parameters = z.object({
   class: oneClass,
   watch: parameter(z.enum(["runtimes", "errors"]).default("runtimes"), {
     label: "Watch",
-    help: "The class's run times, or the absolute errors of its forecasts.",
+    help: "What the detector watches: the class's run times, or the absolute errors of its forecasts.",
   }),
   fast: parameter(weight.default(USUAL_CONSTANTS.fast), {
     label: "Fast",
@@ -20,7 +20,7 @@ const parameters = z.object({
   }),
   slow: parameter(weight.default(USUAL_CONSTANTS.slow), {
     label: "Slow",
-    help: "Likewise in the slow one. It must be the smaller.",
+    help: "The weight of a new value in the slow smoother. It must be less than the fast weight.",
   }),
   threshold: parameter(z.number().positive().default(USUAL_CONSTANTS.threshold), {
     label: "Threshold",
@@ -28,7 +28,7 @@ const parameters = z.object({
   }),
   runLength: parameter(z.int().min(1).max(100).default(USUAL_CONSTANTS.runLength), {
     label: "Run length",
-    help: "For how many jobs on end, up to 100.",
+    help: "How many consecutive jobs must exceed the threshold to raise an alarm, up to 100.",
   }),
   warmUp: parameter(z.int().min(1).default(USUAL_CONSTANTS.warmUp), {
     label: "Warm-up",
@@ -46,9 +46,12 @@ export const forecastAlarms = declareAnalysis({
   values: {
     alarms: { label: "Alarms", unit: "count" },
     accuracy: { label: "Accuracy with the response", unit: "number" },
-    accuracyWithout: { label: "Accuracy without it", unit: "number" },
+    accuracyWithout: { label: "Accuracy without the response", unit: "number" },
     meanAbsoluteError: { label: "Mean absolute error with the response", unit: "duration" },
-    meanAbsoluteErrorWithout: { label: "Mean absolute error without it", unit: "duration" },
+    meanAbsoluteErrorWithout: {
+      label: "Mean absolute error without the response",
+      unit: "duration",
+    },
   },
   columns: { alarm: "1 on a job whose end raised an alarm in its class, and otherwise 0" },
   keeps: "latest",

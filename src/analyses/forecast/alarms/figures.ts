@@ -21,7 +21,10 @@ import type { ShownAlarms } from "./run";
 
 export type Watched = ReturnType<typeof watched>;
 
-/** The detector's state after each of a class's jobs. The first three are no longer logarithms. */
+/**
+ * The detector's state after each of a class's jobs. `value`, `fast` and `slow` are converted back
+ * from logarithms.
+ */
 function watched(jobs: Jobs, rows: Uint32Array, parameters: AlarmsParameters) {
   const runtime = jobs.numbers("runtime");
   const detector = new TwoSmoothers(parameters);
@@ -42,12 +45,14 @@ function watched(jobs: Jobs, rows: Uint32Array, parameters: AlarmsParameters) {
   return { value, fast, slow, difference, limit, sinceAlarm };
 }
 
-/** Alarms are only a few jobs apart, so the figures open on a stretch in which they can be told apart. */
+/** Alarms can be only a few jobs apart, so the figures start zoomed in on this many jobs. */
 const FIRST_SHOWN = 300;
 const MOST_MARKERS = 500;
 const WATCHED = { runtimes: ["Run time", "duration"], errors: ["Error", "ratio"] } as const;
 
-/** The detector and the response, over some of a class's jobs in order of ending. */
+/**
+ * The detector and the response to its alarms, for a range of a class's jobs in completion order.
+ */
 export function alarmFigures(
   shown: ShownAlarms,
   all: Uint32Array,
@@ -67,7 +72,11 @@ export function alarmFigures(
   const rows = all.subarray(first, end);
   const part = (key: keyof Watched) => states[key].subarray(first, end);
   const since = part("sinceAlarm");
-  const x: Axis = { ...linearAxis("Job, in order of ending", "count", []), from: first, to: end };
+  const x: Axis = {
+    ...linearAxis("Job number, in completion order", "count", []),
+    from: first,
+    to: end,
+  };
   const xs = since.map((_, i) => first + i + 0.5);
 
   const line = (label: string, colour: Colour, values: Float64Array) =>
@@ -113,7 +122,7 @@ export function alarmFigures(
     smoothers: figure(
       "smoothers",
       `Smoothers and alarms of ${name}`,
-      `${label}s in order of ending`,
+      `${label}s in completion order, with their fast and slow moving averages`,
       watchedAxis,
       [
         alarms,
@@ -124,15 +133,15 @@ export function alarmFigures(
     ),
     difference: figure(
       "difference",
-      "The smoothers' difference",
-      `In logarithms; ${parameters.runLength} on end beyond the threshold raise an alarm`,
+      "Fast minus slow smoother",
+      `On a log scale; ${parameters.runLength} in a row beyond the threshold raise an alarm`,
       signedAxis("Difference", "number", reach),
       [{ kind: "band", name: "Threshold", colour: 1, marks: limits }, alarms, difference],
     ),
     response: figure(
       "response",
-      "Forecasts with the response",
-      "As issued at each job's submission",
+      "Forecasts with alarm response",
+      "Run times, and the forecasts made at submission",
       runtimeAxis,
       [
         ...forecastLayers(result.model[0].issued, rows, runtimeAxis, first),
@@ -142,15 +151,15 @@ export function alarmFigures(
     ),
     horizon: figure(
       "horizon",
-      "Horizon",
+      "Forecast horizon",
       `How many unfinished jobs use the class's forecast; at ${FULL_HORIZON}, all do`,
       linearAxis("Jobs", "count", [FULL_HORIZON]),
       [line("Horizon", "selected", since.map(horizonAfter))],
     ),
     widening: figure(
       "widening",
-      "Widening",
-      "The factor on the interval's logarithmic width",
+      "Interval widening",
+      "Factor applied to the interval's width on a log scale",
       linearAxis("Factor", "ratio", [wideningAfter(0)]),
       [line("Widening", "selected", since.map(wideningAfter))],
     ),

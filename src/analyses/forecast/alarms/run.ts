@@ -31,7 +31,7 @@ export interface Response {
   alarms: Float64Array;
 }
 
-/** Over one class's jobs, or all. */
+/** Scores each response on the jobs in `members`, or on all jobs. */
 export function responseTable(
   jobs: Jobs,
   responses: Response[],
@@ -47,8 +47,8 @@ export function responseTable(
   const verdict = `${change > 0 ? "raises" : "lowers"} accuracy by ${Math.abs(change).toFixed(3)}`;
   return {
     id: members ? "responses-of-class" : "responses",
-    title: `With and without the response: ${of}`,
-    hint: `Reacting to the two smoothers ${Math.abs(change) < 0.0005 ? "leaves accuracy as it is" : verdict}`,
+    title: `Effect of the alarm response: ${of}`,
+    hint: `Responding to the two smoothers' alarms ${Math.abs(change) < 0.0005 ? "leaves accuracy unchanged" : verdict}`,
     clock: jobs.clock,
     columns: scoreColumns({ detector: ["Detector", "text"], alarms: ["Alarms", "count"] }, rows),
     rows,

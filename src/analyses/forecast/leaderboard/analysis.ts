@@ -78,7 +78,7 @@ export function run(
   const board: Table = {
     id: "leaderboard",
     title: "Predictors",
-    hint: `On the same jobs, whatever is selected. ${ACCURACY_HINT}`,
+    hint: `All are scored on the same jobs, ignoring the selection. ${ACCURACY_HINT}`,
     clock: jobs.clock,
     columns: scoreColumns({ predictor: ["Predictor", "text"] }, rows),
     rows,
@@ -117,8 +117,8 @@ export function present([{ result }]: RunView<LeaderboardParameters, null>[]) {
       byClass: [tables["accuracy-by-class"], tables["error-by-class"]],
     },
     figures: {
-      accuracy: ranking(board, "accuracy", "Longer is better"),
-      error: ranking(board, "meanAbsoluteError", "In order of accuracy; shorter is better"),
+      accuracy: ranking(board, "accuracy", "Higher is better"),
+      error: ranking(board, "meanAbsoluteError", "In order of accuracy; lower is better"),
     },
   };
 }
@@ -129,7 +129,7 @@ function ranking({ clock, columns, rows }: Table, score: string, hint: string): 
   return {
     id: score,
     source: score,
-    title: label,
+    title: `${label} by predictor`,
     hint,
     clock,
     ...namedBars("Predictor", { label, unit: unit === "text" ? "number" : unit }, bars),

@@ -16,7 +16,7 @@ export const leaderboard = declareAnalysis({
   values: {
     jobs: { label: "Jobs scored", unit: "count" },
     bestAccuracy: { label: "Best accuracy", unit: "number" },
-    leastError: { label: "Least mean absolute error", unit: "duration" },
+    leastError: { label: "Lowest mean absolute error", unit: "duration" },
   },
   columns: {},
   keeps: "latest",

@@ -32,11 +32,14 @@ const CANDIDATES = [
   ...NARROWING.map((field) => `user+${field}`),
 ];
 
-/** The rest of the log is left to test whatever is chosen here. */
+/** The rest of the log is held out, to test whichever fields are chosen here. */
 const TRAINING_SHARE = 0.7;
 const MOST_JOBS = 30_000;
 
-/** Which metadata make run times predictable. The variance within classes would reward classes of one job. */
+/**
+ * Ranks sets of fields by forecast error. Ranking by within-class variance would reward classes of
+ * one job.
+ */
 export function rankFieldSets(all: Jobs, onProgress: OnProgress): Table {
   const { rows: scored } = scoredJobs(all);
   const jobs = all.subset(
@@ -52,12 +55,12 @@ export function rankFieldSets(all: Jobs, onProgress: OnProgress): Table {
   });
   return {
     id: "field-sets",
-    title: "Which fields tell run times apart?",
-    hint: `The predictor auto, on the last ${counted(judged.length, "job")} of the log's first 70%`,
+    title: "Forecast error by choice of classes",
+    hint: `The predictor auto, scored on the last ${counted(judged.length, "job")} of the log's first 70%`,
     clock: jobs.clock,
     columns: columnsOf({
       classes: ["Classes", "text"],
-      meanLogError: ["Error of ln", "number"],
+      meanLogError: ["Log error", "number"],
       accuracy: ["Accuracy", "number"],
     }),
     rows: rows.sort((a, b) => a.meanLogError - b.meanLogError),

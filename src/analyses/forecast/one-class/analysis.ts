@@ -26,7 +26,7 @@ export { run } from "./run";
 
 type ShownClass = RunView<ClassParameters, ClassModel>;
 
-/** The clause that holds the brushed stretch, which does not change the class. */
+/** The selection clause of the brushed time range. It must not change which class is shown. */
 const STRETCH = "submit";
 const CURVE_POINTS = 200;
 
@@ -69,9 +69,9 @@ function stats({ jobs, result }: ShownClass, stretch: Uint32Array): Stat[] {
       ...SCORES[key],
       value: scores[key],
     })),
-    { label: "Its median width", unit: "ratio", value: scores.intervalWidth },
+    { label: "Median interval width", unit: "ratio", value: scores.intervalWidth },
     { label: "Mean signed error", unit: "share", value: signed.mean },
-    { label: "Its deviation", unit: "share", value: signed.deviation },
+    { label: "SD of signed error", unit: "share", value: signed.deviation },
   ];
 }
 
@@ -101,8 +101,8 @@ function runTimes(
     id,
     source: STRETCH,
     title: `Run times of ${name}`,
-    hint: `One dot a job${stepNote(rows.length)}`,
-    tip: "Drag to choose a stretch",
+    hint: `One dot per job${stepNote(rows.length)}`,
+    tip: "Drag to select a range of jobs",
     clock: jobs.clock,
     x: x.axis,
     y,
@@ -127,7 +127,7 @@ function fitFigure(
     return { x: i + 0.5, y: fit?.secondsAt(i) ?? NaN };
   });
   const x = {
-    ...linearAxis("Job of the stretch, in submission order", "count", []),
+    ...linearAxis("Selected jobs, in submission order", "count", []),
     to: rows.length || 1,
   };
   const y =
@@ -142,8 +142,8 @@ function fitFigure(
   return {
     id,
     source: id,
-    title: "A fit, not a forecast",
-    hint: `A polynomial of degree ${degree} through the ${fitTo} of ${counted(rows.length, "job")} of ${name}, made with hindsight`,
+    title: "Polynomial fit to run times",
+    hint: `Not a forecast: degree ${degree}, fitted in hindsight to ${counted(rows.length, "job")} of ${name}, on a ${fitTo === "seconds" ? "linear" : "log"} scale`,
     clock: jobs.clock,
     x,
     y,

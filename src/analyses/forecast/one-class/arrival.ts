@@ -6,7 +6,10 @@ import { formatDuration, formatValue } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
 import type { Seconds } from "../../../trace/metrics";
 
-/** From the class's gaps between submissions. The gap that the log ends in counts as one that never closed. */
+/**
+ * Arrival probabilities from the class's inter-arrival times. The open gap at the log's end counts
+ * as one with no arrival.
+ */
 export function arrivalChances(jobs: Jobs, members: Uint32Array) {
   return jobs.memo(members, "arrivals", () => {
     const submit = jobs.numbers("submit");
@@ -30,7 +33,11 @@ export function arrivalChances(jobs: Jobs, members: Uint32Array) {
 
 export function arrivalFigure(jobs: Jobs, members: Uint32Array, within: Seconds): Figure {
   const { silence, longest, afterAJob, afterTheLog } = arrivalChances(jobs, members);
-  const { axis, edges } = logAxis("Within", "duration", Float64Array.of(1, within, longest || 1));
+  const { axis, edges } = logAxis(
+    "Time to the next arrival",
+    "duration",
+    Float64Array.of(1, within, longest || 1),
+  );
   const times = [...new Set([...edges, within])].sort((a, b) => a - b);
   const [usual, now] = [afterAJob, afterTheLog].map((chance) =>
     formatValue(chance(within), "share", jobs.clock),
@@ -43,11 +50,11 @@ export function arrivalFigure(jobs: Jobs, members: Uint32Array, within: Seconds)
   return {
     id: "arrival",
     source: "arrival",
-    title: "Chance that the next job arrives",
-    hint: `Within ${formatDuration(within)}: ${usual} after one of its jobs, and ${now} after the ${formatDuration(silence)} of silence in which the log ends`,
+    title: "Time to the next arrival (CDF)",
+    hint: `The probability within ${formatDuration(within)} is ${usual} after a job of this class, and ${now} at the log's end, after ${formatDuration(silence)} with none`,
     clock: jobs.clock,
     x: axis,
-    y: shareAxis("Chance"),
+    y: shareAxis("Probability"),
     titledAxes: true,
     legend: true,
     layers: [

@@ -17,15 +17,15 @@ const parameters = z.object({
   within: parameter(z.number().positive().default(HOUR), {
     label: "Arrives within",
     unit: "duration",
-    help: "The time within which the class's next job may arrive.",
+    help: "The time span for which the probability of the class's next arrival is given.",
   }),
   degree: parameter(z.int().min(0).max(MOST_DEGREE).default(3), {
     label: "Degree",
-    help: `Of the polynomial that is fitted to the class's run times, up to ${MOST_DEGREE}.`,
+    help: `The degree of the polynomial that is fitted to the class's run times, up to ${MOST_DEGREE}.`,
   }),
   fitTo: parameter(z.enum(["logarithms", "seconds"]).default("logarithms"), {
     label: "Fit to",
-    help: "What the polynomial's squared errors are taken of.",
+    help: "Whether the polynomial is fitted to the logarithms of the run times, or to the run times in seconds.",
   }),
 });
 export type ClassParameters = z.output<typeof parameters>;
@@ -40,10 +40,13 @@ export const classForecast = declareAnalysis({
     ...SCORES,
     nextRuntime: { label: "Next job's run time", unit: "duration" },
     arrivalChance: {
-      label: "Chance that it arrives in time, after one of the class's jobs",
+      label: "Probability of an arrival in time, after a job of the class",
       unit: "share",
     },
-    arrivalChanceNow: { label: "Likewise, after the log's end", unit: "share" },
+    arrivalChanceNow: {
+      label: "Probability of an arrival in time, after the log's end",
+      unit: "share",
+    },
   },
   columns: {},
   keeps: "latest",

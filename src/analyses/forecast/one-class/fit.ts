@@ -11,7 +11,10 @@ import type { ClassParameters } from "./declaration";
 type Choice = Pick<ClassParameters, "degree" | "fitTo">;
 export type Fit = ReturnType<typeof fitStretch>;
 
-/** A polynomial through some jobs' run times, by their order. There is none unless they outnumber its degree. */
+/**
+ * Fits a polynomial to run time against job order. Undefined unless there are more jobs than its
+ * degree.
+ */
 export function fitStretch(jobs: Jobs, rows: Uint32Array, { degree, fitTo }: Choice) {
   if (rows.length <= degree) return undefined;
   const runtimes = gather(jobs.numbers("runtime"), rows);
@@ -53,7 +56,7 @@ export function fitTable({ clock }: Jobs, fit: Fit, { degree, fitTo }: Choice): 
   return {
     id: "fit-errors",
     title: "Errors of the fit",
-    hint: fit ? "On the very jobs that it was fitted to" : tooFewFor(degree),
+    hint: fit ? "In-sample: measured on the jobs used for the fit" : tooFewFor(degree),
     clock,
     columns: columnsOf({ measure: ["Measure", "text"], shown: ["Value", "text"] }),
     rows: measures.map(([measure, value, unit]) => ({

@@ -22,7 +22,7 @@ export const estimateOf = (forecast: Forecast): Estimate => ({
   ...intervalOf(forecast),
 });
 
-/** From the class's latest positive values of a field, if it has any. */
+/** Forecasts a field from the class's latest positive values, if it has any. */
 function nextUse(jobs: Jobs, members: Uint32Array, field: string): Estimate | undefined {
   const values = gather(jobs.numbers(field), inOrderOfEnd(jobs, members)).filter(
     (value) => value > 0,
@@ -58,7 +58,7 @@ export function nextJobTable(jobs: Jobs, classes: Classes, code: number, runtime
     hint:
       lacking.length > 0
         ? `The log has no ${lacking.join(" or ")} for this class`
-        : "If it is like the last one",
+        : "Assuming that it is like the class's last job",
     clock: jobs.clock,
     columns: columnsOf({
       part: ["Estimate", "text"],

@@ -13,7 +13,10 @@ import { counted } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
 import { chancesOf, DENSITY_HINT, onDensityAxes } from "../charts";
 
-/** The switching Kalman filter's account of a class's latest jobs, and its density for the next. */
+/**
+ * The regimes that a switching Kalman filter finds in a class's latest jobs, and its density for
+ * the next job.
+ */
 export function regimeFigures(
   jobs: Jobs,
   members: Uint32Array,
@@ -52,9 +55,9 @@ export function regimeFigures(
       ...shared,
       id: "regimes",
       source: "regimes",
-      title: "Regimes",
-      hint: `A switching Kalman filter, fitted to these last ${counted(rows.length, "job")}; lines are its levels`,
-      x: { ...linearAxis("Job, in order of ending", "count", []), to: rows.length },
+      title: "Run-time regimes",
+      hint: `A switching Kalman filter, fitted to the last ${counted(rows.length, "job")}; lines are the regimes' levels`,
+      x: { ...linearAxis("Job number, in completion order", "count", []), to: rows.length },
       y: logAxis(
         "Run time",
         "duration",
@@ -69,7 +72,7 @@ export function regimeFigures(
       ...axes,
       id: "next-density",
       source: "next-density",
-      title: "The next job under these regimes",
+      title: "Next run time under the regimes",
       hint: DENSITY_HINT,
       layers: [lineOf({ label: "Chance", colour: "selected" }, curves[0])],
     },

@@ -17,7 +17,7 @@ import { type Estimate, estimateOf, nextJobTable } from "./next-job";
 
 export interface ClassModel {
   issued: IssuedForecasts;
-  /** For each class, the run time of one more job like its last. */
+  /** For each class, the forecast run time of one more job like its last. */
   next: Estimate[];
   notes: string[];
 }

@@ -14,7 +14,7 @@ import type { Figure, Layer, Point } from "../../../figures/figure";
 import { columnsOf, tablesCalled } from "../../../figures/table";
 import { cellAt } from "../../../trace/columns";
 import { InputError } from "../../../trace/errors";
-import { formatValue } from "../../../trace/format";
+import { formatValue, inSentence } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
 import { chancesOf, DENSITY_HINT, onDensityAxes } from "../charts";
 import { predictorsIn } from "../parameters";
@@ -60,14 +60,14 @@ export function run(
   const table = {
     id: "forecasts",
     title: name,
-    hint: `Its run time was ${ran}, and its request ${asked}`,
+    hint: `The actual run time was ${ran}, and the requested time ${asked}`,
     clock: jobs.clock,
     columns: columnsOf({
       predictor: ["Predictor", "text"],
       forecast: ["Forecast", "duration"],
       low: ["90% interval, from", "duration"],
       high: ["To", "duration"],
-      percentile: ["Percentile of the actual", "share"],
+      percentile: ["Percentile of actual run time", "share"],
     }),
     rows,
     colours: ids.map((_, i) => i),
@@ -125,7 +125,7 @@ export function present([{ jobs, result }]: RunView<JobParameters, Densities>[])
   const figure: Figure = {
     id: "density",
     source: "density",
-    title: `${name}: the forecast distributions`,
+    title: `Run-time forecasts for ${inSentence(name)}`,
     hint: DENSITY_HINT,
     clock: jobs.clock,
     ...axes,

@@ -25,11 +25,11 @@ export const jobForecast = declareAnalysis({
   values: {
     forecast: { label: "The first predictor's forecast", unit: "duration" },
     forecastLow: { label: "The lower end of its 90% interval", unit: "duration" },
-    forecastHigh: { label: "The upper end", unit: "duration" },
+    forecastHigh: { label: "The upper end of its 90% interval", unit: "duration" },
   },
   columns: {},
   keeps: "latest",
   reads: ({ classes }) => forecastFields(classes),
   method: (_, jobs) =>
-    `forecast the distribution of one job's run time from the earlier of ${jobs}`,
+    `forecast the distribution of one job's run time from the jobs before it among ${jobs}`,
 });

@@ -61,11 +61,11 @@ function deciles({ jobs, result }: ShownJudgement, ascending: Uint32Array): Figu
   return {
     id: "deciles",
     source: "deciles",
-    title: "Expected against achieved",
-    hint: "One dot for each tenth of the jobs, by expected accuracy",
+    title: "Achieved vs expected accuracy",
+    hint: "One dot per decile of expected accuracy",
     clock: jobs.clock,
     x: accuracyAxis("Expected accuracy"),
-    y: accuracyAxis("Achieved"),
+    y: accuracyAxis("Achieved accuracy"),
     titledAxes: true,
     layers: [
       guide("As expected", { x: 0, y: 0 }, { x: 1, y: 1 }),
@@ -85,8 +85,8 @@ function byThreshold({ jobs, result, parameters }: ShownJudgement, rows: Uint32A
   return {
     id: "thresholds",
     source: "thresholds",
-    title: "The price of trust",
-    hint: "A higher threshold trusts fewer forecasts, and better ones",
+    title: "Effect of the threshold",
+    hint: "Share of forecasts classed as reliable, and their mean accuracy",
     clock: jobs.clock,
     x: accuracyAxis("Threshold"),
     y: accuracyAxis("Share or accuracy"),
@@ -106,7 +106,7 @@ function gains({ jobs, result }: ShownJudgement): Figure {
   return {
     id: "features",
     source: "features",
-    title: "What the estimate goes by",
+    title: "Feature importance",
     hint: "Each feature's share of the squared error that the trees removed",
     clock: jobs.clock,
     ...namedBars(
@@ -114,6 +114,9 @@ function gains({ jobs, result }: ShownJudgement): Figure {
       { label: "Error removed", unit: "share" },
       used.map(([name, gain]) => [name, gain / total]),
     ),
-    missing: used.length > 0 ? undefined : "No feature tells good forecasts from bad here.",
+    missing:
+      used.length > 0
+        ? undefined
+        : "No feature separates accurate forecasts from inaccurate ones here.",
   };
 }

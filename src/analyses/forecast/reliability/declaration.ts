@@ -7,8 +7,8 @@ import { forecastFields, predictor, seed } from "../parameters";
 export const VALUES: Analysis["values"] = {
   jobs: { label: "Jobs scored", unit: "count" },
   reliable: { label: "Reliable", unit: "share" },
-  reliableAccuracy: { label: "Their accuracy", unit: "number" },
-  otherAccuracy: { label: "Accuracy of the others", unit: "number" },
+  reliableAccuracy: { label: "Accuracy of reliable forecasts", unit: "number" },
+  otherAccuracy: { label: "Accuracy of other forecasts", unit: "number" },
   explained: { label: "Variance of accuracy explained", unit: "share" },
 };
 
@@ -32,7 +32,7 @@ export const reliability = declareAnalysis({
   values: VALUES,
   columns: {
     expectedAccuracy: "The accuracy expected of the job's forecast, at submission",
-    reliable: "1 if that reaches the threshold, and otherwise 0",
+    reliable: "1 if the expected accuracy reaches the threshold, and otherwise 0",
   },
   keeps: "latest",
   refinements: ["threshold"],

@@ -28,7 +28,7 @@ const ESTIMATORS = {
   constant: "The mean accuracy so far",
 } as const;
 
-/** Of some scored jobs, the reliable ones against the others. */
+/** Splits scored jobs into reliable ones and others, and gives the mean accuracy of each. */
 export function splitAt({ trees, achieved }: Judgement, rows: Uint32Array, threshold: number) {
   let [reliable, theirs, others] = [0, 0, 0];
   for (const job of rows) {
@@ -53,8 +53,8 @@ export function estimatorTable({ clock }: Jobs, model: Judgement, scored: Uint32
   const variance = squaredError(() => centre);
   return {
     id: "estimators",
-    title: "Against the baselines",
-    hint: "How far each one's expected accuracy was from the achieved",
+    title: "Estimators of accuracy",
+    hint: "Error of the expected accuracy, for the trees and two baselines",
     clock,
     columns: columnsOf({
       estimator: ["Estimate", "text"],
@@ -95,7 +95,7 @@ export function run(
     notes: [
       ...conventions(jobs, parameters.classes),
       ...model.notes,
-      `Until ${wait}, no forecast is reliable. That holds for ${counted(unjudged, "job")}.`,
+      `Until ${wait}, no forecast is reliable. This affects ${counted(unjudged, "job")}.`,
     ],
     model,
   };

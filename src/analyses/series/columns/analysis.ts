@@ -47,19 +47,19 @@ export function columnsTable(rows: Jobs, names: string[], mask?: Mask): Table {
   return {
     id: "columns",
     title: "Columns",
-    hint: "The known values of each column",
+    hint: "Summary of each column's known values",
     clock: rows.clock,
     columns: columnsOf({
       column: ["Column", "text"],
       key: ["Name in filters", "text"],
       known: ["Known", "count"],
       ...(names.some((name) => rows.find(name)?.kind === "text") && {
-        distinct: ["Distinct texts", "count"],
+        distinct: ["Distinct values", "count"],
       }),
-      least: ["Least", "number"],
+      least: ["Minimum", "number"],
       median: ["Median", "number"],
       mean: ["Mean", "number"],
-      most: ["Greatest", "number"],
+      most: ["Maximum", "number"],
     }),
     rows: names.map(describe),
   };

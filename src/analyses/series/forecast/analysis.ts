@@ -33,7 +33,7 @@ export function present(
     {
       id: `${method.id}-ahead`,
       title: `${series.label}, ${formatDuration(result.values.horizon)} ahead`,
-      hint: `${method.name}, from the end of the data, with intervals from its latest errors`,
+      hint: `Forecast from the end of the data (${method.name}); intervals are based on recent errors`,
       clock,
     },
     series,
@@ -42,8 +42,8 @@ export function present(
   const coverage = byLead(
     {
       id: "coverage-by-lead",
-      title: "Coverage by lead time",
-      hint: "Actual values within the 90% interval; below the line, it is too narrow",
+      title: "Interval coverage by lead time",
+      hint: "Share of actual values in the 90% interval; below the line, it is too narrow",
       clock,
     },
     { label: "Within the interval", unit: "share" },

@@ -24,7 +24,10 @@ const parameters = z.object({
     label: "Network epochs",
     help: "The most passes that the recurrent network makes over its training data. 0 leaves it out.",
   }),
-  seed: parameter(z.int().default(1), { label: "Seed", help: "For the network's training." }),
+  seed: parameter(z.int().default(1), {
+    label: "Seed",
+    help: "The random seed for training the network.",
+  }),
 });
 export type SeriesForecastParameters = z.output<typeof parameters>;
 
@@ -40,8 +43,8 @@ export const seriesForecast = declareAnalysis({
     step: { label: "Step", unit: "duration" },
     horizon: { label: "Horizon", unit: "duration" },
     rmse: { label: "Best method's root mean squared error", unit: "number" },
-    skill: { label: "Its skill over the last value", unit: "number" },
-    coverage90: { label: "Within its 90% interval", unit: "share" },
+    skill: { label: "Best method's skill relative to the last value", unit: "number" },
+    coverage90: { label: "Coverage of the best method's 90% interval", unit: "share" },
   },
   columns: {},
   keeps: "latest",

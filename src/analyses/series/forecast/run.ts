@@ -24,9 +24,9 @@ import { MOST_HORIZON, seriesOf } from "./series-of";
 const USUAL_HORIZON = 24;
 /** The series is at least this many horizons long, so that the warm-up has errors at every lead. */
 const LEAST_HORIZONS = 12;
-/** Whole steps may miss a day by this share of it. */
+/** A whole number of steps counts as a day if it is within this share of one. */
 const DAY_MISMATCH = 0.01;
-/** Of the progress shown, the part that the network's training takes. */
+/** The share of the progress bar given to training the network. */
 const TRAINING_PROGRESS = 0.9;
 
 export interface SeriesForecastModel {
@@ -98,9 +98,11 @@ export function run(
     notes: [
       ...series.notes,
       `Each method was fitted once, to the first ${formatNumber(training)} of ${counted(length, "step")}. From ${formatTime(timeAt(series, training), clock)} on, it forecast the next ${counted(horizon, "step")} at every step, from the past alone.`,
-      `An interval comes from the method's latest ${ERRORS_KEPT} errors at that lead that were known at the time.`,
+      `An interval comes from the method's latest ${ERRORS_KEPT} errors at the same lead time that were known at the time.`,
       ...(ceiling !== undefined && ceiling < Infinity
-        ? [`No forecast is above ${formatNumber(ceiling)}, which is taken to be the most possible.`]
+        ? [
+            `No forecast is above ${formatNumber(ceiling)}, which is assumed to be the maximum possible.`,
+          ]
         : []),
       step > LONGEST_STEP
         ? `Anomalies are not sought in steps of over ${formatDuration(LONGEST_STEP)}.`
@@ -110,7 +112,7 @@ export function run(
   };
 }
 
-/** What a method needs and does not have. */
+/** What a method needs and lacks, in words, or undefined if it can run. */
 function obstacleTo({ isDaily, needs }: Method, setting: Setting): string | undefined {
   const { stepsADay, training } = setting;
   if (isDaily && Math.abs(Math.round(stepsADay) / stepsADay - 1) > DAY_MISMATCH)

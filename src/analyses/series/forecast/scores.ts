@@ -5,9 +5,9 @@ import { columnsOf, type Table } from "../../../figures/table";
 import type { Clock } from "../../../math/calendar";
 import { formatDuration, formatValue, inSentence } from "../../../trace/format";
 
-/** A method that is better in fewer stretches of the test than this share may only be lucky. */
+/** A method that wins in a smaller share of the test period's parts may only be lucky. */
 const STEADY = 0.8;
-/** A smaller cut in the error is no reason to leave a simple method. */
+/** A smaller reduction in error is no reason to prefer a model to a simple method. */
 const LEAST_GAIN = 0.02;
 
 /** A method with its back-test. */
@@ -41,18 +41,18 @@ export function scoresTable(ranked: TestedMethod[], clock: Clock): Table {
   return {
     id: "scores",
     title: "Methods",
-    hint: "Over all leads of the back-test, best first. Skill is the share of the last value's squared error that a method removes",
+    hint: "Back-test scores over all lead times, best first. Skill is the relative reduction in squared error from repeating the last value",
     tip: "Click a row to draw it",
     clock,
     columns: columnsOf({
       method: ["Method", "text"],
-      form: ["Fitted as", "text"],
+      form: ["Fitted model", "text"],
       rmse: ["RMSE", "number"],
       rmseNext: ["RMSE, one step", "number"],
       mae: ["Mean absolute error", "number"],
       skill: ["Skill", "number"],
       coverage90: ["Within the 90% interval", "share"],
-      width: ["Its mean width", "number"],
+      width: ["Mean interval width", "number"],
     }),
     rows: ranked.map((tried) => ({
       method: tried.name,
@@ -75,7 +75,7 @@ export function verdictOn(ranked: TestedMethod[], step: number, clock: Clock): s
   const wins = best.stretches.filter((error, i) => error < simple.stretches[i]).length;
   const coverage = over(best, "coverage");
   const baseline = `“${inSentence(simple.name)}”`;
-  const margin = `${share(gain)} below that of ${baseline}, and lower in ${wins} of ${length} stretches of the test`;
+  const margin = `${share(gain)} below that of ${baseline}, and lower in ${wins} of ${length} parts of the test period`;
   const verdict = [
     best === simple
       ? `The simple method wins: no model beats ${baseline} up to ${formatDuration(best.leads.length * step)} ahead.`

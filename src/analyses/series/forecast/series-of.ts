@@ -19,7 +19,7 @@ interface SeriesChoice {
   horizon?: number;
 }
 
-/** The series to forecast, and what it cannot pass. */
+/** The series to forecast, with its upper limit. */
 export function seriesOf(
   dataset: Jobs,
   { measure, series, step }: SeriesChoice,
@@ -33,7 +33,7 @@ export function seriesOf(
     }
     const even = traceSeries(dataset, measure, step);
     const size = (measure?.toLowerCase() === "load" && dataset.machineSize) || Infinity;
-    // The mean of a full machine is rounded.
+    // The tolerance allows for rounding in the mean load of a full machine.
     return { ...even, ceiling: even.values.some((value) => value > size + 1e-6) ? Infinity : size };
   }
   const source = sourceOf(dataset, measureCalled(dataset, measure), series);
@@ -54,7 +54,7 @@ export function checkBare(dataset: Jobs, parameters: SeriesChoice, bare: string[
   const { step: length } = seriesOf(dataset, parameters);
   const steps = horizon / length;
   const fits = Math.abs(steps / Math.round(steps) - 1) < 0.02;
-  // Some seconds are plainly meant as such, though the steps do not divide them.
+  // Accept values that plainly mean seconds, even if they are not a whole number of steps.
   if (fits || (steps > 1 && (horizon > MOST_HORIZON || steps > 10 || horizon % MINUTE === 0)))
     return;
   const relation = steps < 1 ? "less than one step" : "not a whole number of steps";

@@ -29,8 +29,8 @@ export function historyOf(
   const divide = isShown(split) ? [y.from, y.to].map((end) => ({ x: split, y: end })) : [];
   return {
     ...frame,
-    title: `${series.label}, with its anomalies`,
-    hint: "Rings mark anomalies. The methods learn before the upright line, and are tested after it",
+    title: `${series.label} over time`,
+    hint: "Rings mark anomalies. Methods are trained before the vertical line, and tested after it",
     clock,
     y,
     layers: [
@@ -65,7 +65,7 @@ export function backTestsOf(
     return {
       ...frame,
       title: `Back-test, ${before} ahead`,
-      hint: `${name}: each value as it was forecast ${before} before`,
+      hint: `Actual values, and the forecasts made ${before} earlier (${name})`,
       clock,
       y: coveringAxis(series, layers),
       layers,
@@ -74,13 +74,16 @@ export function backTestsOf(
   });
 }
 
-/** Draws values that begin at step `since`, within the zoom and no denser than the figure. */
+/**
+ * Plots values that begin at step `since`, clipped to the zoom and downsampled to the figure's
+ * width.
+ */
 function zoomed(id: string, series: EvenSeries, since: number, viewport: Viewport) {
   const { step, length } = series;
   const times = new Float64Array(length - since).map((_, i) => timeAt(series, since + i));
   const zoomBounds: [number, number] = [times[0], times[times.length - 1]];
   const [left, right] = viewport.zoom ?? zoomBounds;
-  // Other figures set the same zoom, and theirs may lie outside this one.
+  // The zoom is shared with other figures, so it may lie outside this figure's range.
   const [from, to] =
     right > zoomBounds[0] && left < zoomBounds[1]
       ? [Math.max(left, zoomBounds[0]), Math.min(right, zoomBounds[1])]

@@ -6,6 +6,7 @@ import type { Figure, Layer } from "../../../figures/figure";
 import { percent } from "../../../figures/findings";
 import { tablesCalled } from "../../../figures/table";
 import { HOUR } from "../../../math/calendar";
+import { inSentence } from "../../../trace/format";
 import { coveringAxis } from "../downsampling";
 import { errorByLead, fanChart } from "../forecast-figures";
 import type { HostTaskParameters } from "./declaration";
@@ -21,19 +22,26 @@ export function present([shown]: ShownTask[]) {
   const [{ name, now, colour, rmseByLead }] = outcomes;
   const { confidence } = parameters;
   const fanOf = (id: string, series: EvenSeries, outlook: Outlook, hint: string) =>
-    fanChart({ id, title: series.label, hint, clock: jobs.clock }, series, {
-      name,
-      colour,
-      confidence,
-      ahead: fansOf(outlook, confidence).slice(0, Math.max(rmseByLead.length, Math.ceil(now.high))),
-    });
+    fanChart(
+      { id, title: `Forecast of ${inSentence(series.label)}`, hint, clock: jobs.clock },
+      series,
+      {
+        name,
+        colour,
+        confidence,
+        ahead: fansOf(outlook, confidence).slice(
+          0,
+          Math.max(rmseByLead.length, Math.ceil(now.high)),
+        ),
+      },
+    );
 
   const figures = {
     load: fanOf(
       "load-ahead",
       host.load,
       now.loads,
-      "The autoregression's forecast from the end of the data",
+      "Autoregressive forecast from the end of the data",
     ),
     error: errorByLead(
       jobs.clock,
@@ -48,7 +56,7 @@ export function present([shown]: ShownTask[]) {
       "memory-ahead",
       host.memory,
       now.memories,
-      "The task fits if the bound lies below the capacity less its own need",
+      "The task fits if the bound is below the capacity minus the task's memory",
     );
     const level = (name: string, colour: Layer["colour"], y: number): Layer => ({
       kind: "line",
@@ -101,7 +109,7 @@ function timesFigure({ result, jobs, parameters }: ShownTask): Figure {
     id: "running-times",
     source: "running-times",
     title: "Predicted and actual running times",
-    hint: "Tasks started over the test part, as the autoregression forecast them and as the recorded load let them run",
+    hint: "Tasks started in the test period: the autoregressive forecast, and a replay under the recorded load",
     clock: jobs.clock,
     x: timeAxis("Started", band[0].x, startOf(times[times.length - 1].known + 1)),
     y: coveringAxis(

@@ -37,29 +37,29 @@ const parameters = z.object({
   series: seriesParameter("the first"),
   full: parameter(z.number().positive().optional(), {
     label: "Full load",
-    help: "The value that means one competing task for each core: the cores for a load average, or 100 for a percentage. If unset, it is judged from the measure.",
+    help: "The value that means one competing task for each core: the cores for a load average, or 100 for a percentage. If unset, it is inferred from the measure.",
   }),
   memory: parameter(z.string().optional(), {
     label: "Memory",
     takes: "a measure",
-    help: "The memory in use. If unset, a measure that is named so.",
+    help: "The measure of memory in use. If unset, it is found by its name.",
   }),
   demand: parameter(z.number().min(0).default(0), {
     label: "Task's memory",
-    help: "What the task needs, in the memory measure's unit.",
+    help: "The memory that the task needs, in the unit of the memory measure.",
   }),
   capacity: parameter(z.number().positive().optional(), {
     label: "Capacity",
-    help: "The host's memory, in the same unit. If unset, a measure that is named so, or 100 for a percentage.",
+    help: "The host's memory, in the same unit. If unset, a measure whose name indicates a capacity, or 100 for a percentage.",
   }),
   confidence: parameter(z.number().min(0.5).max(0.999).default(0.95), {
     label: "Confidence",
-    help: "Of the interval, and of the bound on memory.",
+    help: "The confidence level of the running-time interval and of the memory bound.",
   }),
   step: stepParameter("the load's own interval"),
   order: parameter(z.int().min(1).max(64).default(16), {
     label: "Order",
-    help: "Of the autoregression. It is lowered to a tenth of the history.",
+    help: "The order of the autoregression, limited to a tenth of the history's length.",
   }),
   window: parameter(z.int().min(10).max(10_000).default(2000), {
     label: "Window",
@@ -68,7 +68,7 @@ const parameters = z.object({
   discount: parameter(z.number().min(0).default(0), {
     label: "Discount",
     unit: "duration",
-    help: "The time in which a newly woken process loses its priority, such as 4.5 s. 0 is none.",
+    help: "The time in which a newly woken process loses its priority, such as 4.5 s. 0 turns it off.",
   }),
 });
 export type HostTaskParameters = z.output<typeof parameters>;
@@ -83,11 +83,11 @@ export const hostTask = declareAnalysis({
   values: {
     runtime: { label: "Time when alone", unit: "duration" },
     expected: { label: "Expected running time", unit: "duration" },
-    low: { label: "Its interval, from", unit: "duration" },
-    high: { label: "Its interval, to", unit: "duration" },
+    low: { label: "Running-time interval, from", unit: "duration" },
+    high: { label: "Running-time interval, to", unit: "duration" },
     tasks: { label: "Tasks replayed", unit: "count" },
-    coverage: { label: "Within their interval", unit: "share" },
-    span: { label: "Mean span of the interval", unit: "duration" },
+    coverage: { label: "Tasks within their interval", unit: "share" },
+    span: { label: "Mean interval width", unit: "duration" },
     peak: { label: "Bound on the memory in use", unit: "number" },
     headroom: { label: "Memory to spare with the task", unit: "number" },
   },

@@ -10,7 +10,7 @@ import type { HostTaskParameters } from "./declaration";
 import { type HostTaskModel, type Outcome, tablesOf } from "./tables";
 
 const USUAL_STEPS = 10;
-/** The load is forecast for this many times as long as the task takes under the usual load. */
+/** The forecast horizon, as a multiple of the task's running time under the mean load. */
 const HORIZONS = 4;
 const MOST_LEADS = 200;
 

@@ -43,7 +43,7 @@ export function tablesOf(
   const scores: Table = {
     id: "scores",
     title: "Methods",
-    hint: `For a task that starts now, and over ${counted(outcomes[0].times.length, "replayed task")}`,
+    hint: `Forecasts for a task that starts now, and scores over ${counted(outcomes[0].times.length, "replayed task")}`,
     clock,
     columns: columnsOf({
       method: ["Method", "text"],
@@ -52,11 +52,11 @@ export function tablesOf(
       high: ["To", "duration"],
       error: ["Mean absolute error", "duration"],
       coverage: ["Within the interval", "share"],
-      span: ["Its mean span", "duration"],
+      span: ["Mean interval width", "duration"],
       ...(host.memory && {
         peak: ["Memory bound now", "number"],
         held: ["Bound held", "share"],
-        slack: ["Its mean slack", "number"],
+        slack: ["Mean slack of the bound", "number"],
       }),
     }),
     rows: outcomes.map(({ name, now, error, coverage, span, held, slack }) => ({
@@ -85,7 +85,7 @@ function onTime(
 ) {
   const [own] = outcomes;
   const { step } = host.load;
-  // In a unit that tells the interval's ends apart.
+  // Use a unit small enough that the interval's ends read differently.
   const unit = Object.entries(UNITS).find(
     ([, size]) => (own.now.high - own.now.low) * step >= size / 5,
   );
@@ -112,7 +112,7 @@ function onMemory(
 ): string[] {
   if (!memory) return [lack];
   const [{ now, held }] = outcomes;
-  const bound = `${memory.label} should not pass ${formatNumber(now.peak)} while it runs`;
+  const bound = `${memory.label} should not exceed ${formatNumber(now.peak)} while the task runs`;
   const record = `Such bounds held for ${formatValue(held, "share", clock)} of the replayed tasks${coverageWarning(held, confidence)}.`;
   if (capacity === undefined)
     return [`${bound}.`, record, "Give the capacity to learn whether the task fits."];

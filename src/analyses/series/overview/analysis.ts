@@ -45,7 +45,10 @@ export function run(samples: Jobs): Result<SeriesModel> {
       }),
     ],
     columns: {},
-    notes: ["A gap is an interval over 1.5 times the ninth decile of all intervals.", MARKER_RULE],
+    notes: [
+      "A gap is an interval over 1.5 times the 90th percentile of all intervals.",
+      MARKER_RULE,
+    ],
     model: { stretches, longestStep, markers },
   };
 }
@@ -123,8 +126,8 @@ export function present([shown]: RunView<unknown, SeriesModel>[], viewport: View
     return {
       id,
       source: id,
-      title: samples.label(name),
-      hint: `Samples over time, with gaps left empty${rings.length > 0 ? " and anomalies ringed" : ""}${which}`,
+      title: `${samples.label(name)} over time`,
+      hint: `Measured values, with gaps left empty${rings.length > 0 ? " and anomalies ringed" : ""}${which}`,
       tip: "Drag to zoom",
       clock: samples.clock,
       x: timeAxis("Time", from, to),
@@ -159,7 +162,7 @@ export function present([shown]: RunView<unknown, SeriesModel>[], viewport: View
       { label: "Anomalies", unit: "count", value: values.anomalies },
     ] satisfies Stat[],
     notes: [
-      "Where samples are denser than the figure, the line joins the least and the greatest of each short stretch.",
+      "Where samples are denser than the figure, the line joins the minimum and maximum of each short interval.",
       MARKER_RULE,
     ],
   };

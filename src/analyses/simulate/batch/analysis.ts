@@ -28,8 +28,8 @@ export function present(
   const completion: Figure = {
     id: "completion",
     source: "completion",
-    title: "Mean completion time",
-    hint: "No schedule can get to the left of the line",
+    title: "Mean completion time by rule",
+    hint: "The line is a lower bound for any schedule",
     clock,
     x: linearAxis(
       "Mean completion time",
@@ -37,7 +37,7 @@ export function present(
       schedules.map(({ mean }) => mean),
     ),
     y: bandAxis(
-      "Goes first",
+      "Ordering rule",
       schedules.map(({ name }) => name),
       "down",
     ),
@@ -71,8 +71,8 @@ export function present(
   const starvation: Figure = {
     id: dots.id,
     source: "schedule",
-    title: "Wait by volume",
-    hint: "Under smallest volume first, the large jobs pay",
+    title: "Wait time against job volume",
+    hint: "One dot per job, under smallest volume first",
     clock,
     x: dots.x,
     y: dots.y,

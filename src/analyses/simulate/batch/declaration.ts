@@ -7,17 +7,17 @@ import { replayFields, WORKLOAD } from "../parameters";
 const parameters = z.object({
   jobs: parameter(z.int().min(1).default(200), {
     label: "Jobs",
-    help: "How many make the batch, or all that are left.",
+    help: "The number of jobs in the batch. If fewer remain, it takes them all.",
   }),
   from: parameter(z.int().min(1).default(1), {
     label: "From job",
-    help: "The batch's first, counted in submission order among those that can be replayed.",
+    help: "The batch's first job, counted in submission order among the jobs that can be replayed.",
   }),
   machine: WORKLOAD.machine,
   processors: WORKLOAD.processors,
   widest: parameter(z.int().positive().optional(), {
     label: "Widest job",
-    help: "Leaves out wider jobs. With none over half the machine, the guarantee is a factor of 3.",
+    help: "Leaves out wider jobs. If no job needs over half the machine, the result is guaranteed to be within a factor of 3 of the optimum.",
   }),
 });
 export type BatchParameters = z.output<typeof parameters>;
@@ -31,8 +31,8 @@ export const batch = declareAnalysis({
   values: {
     jobs: { label: "Jobs", unit: "count" },
     meanCompletion: { label: "Mean completion time, smallest volume first", unit: "duration" },
-    lowerBound: { label: "Its lower bound for any schedule", unit: "duration" },
-    ratio: { label: "Their ratio", unit: "ratio" },
+    lowerBound: { label: "Lower bound for any schedule", unit: "duration" },
+    ratio: { label: "Ratio to the lower bound", unit: "ratio" },
     widestShare: { label: "The widest job's share of its pool", unit: "share" },
   },
   columns: {},

@@ -95,8 +95,8 @@ export function run(jobs: Jobs, parameters: BatchParameters): Result<BatchModel>
         columns: columnsOf({
           rule: ["Goes first", "text"],
           mean: ["Mean completion", "duration"],
-          ratio: ["Over the bound", "ratio"],
-          makespan: ["Last completion", "duration"],
+          ratio: ["Ratio to lower bound", "ratio"],
+          makespan: ["Makespan", "duration"],
         }),
         rows: schedules.map(({ name, mean, schedule }) => ({
           rule: name,
@@ -111,7 +111,7 @@ export function run(jobs: Jobs, parameters: BatchParameters): Result<BatchModel>
     notes: [
       ...machine,
       `The batch is jobs ${formatNumber(parameters.from)} to ${formatNumber(parameters.from + rows.length - 1)} of the ${formatNumber(all.length)} that have a run time and are narrow enough, with their recorded run times.`,
-      "The rule is after Naghshnejad, and the bound is our own. It holds only for a batch with known run times, and not for the policy svf.",
+      "The rule follows Naghshnejad, and the bound is our own. The bound holds only for a batch with known run times, and not for the policy svf.",
     ],
     model: { rows, schedules },
   };

@@ -31,7 +31,7 @@ function entriesOf(list: PolicyList): Parameters[] {
   return entries;
 }
 
-/** Each gets the workload's parameters from `shared`. */
+/** Parses a list of policies. Each takes its workload parameters from `shared`. */
 export function comparedPolicies(list: PolicyList, shared: Parameters): ComparedPolicy[] {
   const entries = entriesOf(list);
   if (entries.length === 0 || entries.length > CATEGORY_COLOURS)
@@ -73,7 +73,7 @@ function piecesOf(text: string): string[] {
 
 const OF_THE_MACHINE = ["machine", "processors", "load", "widest"];
 
-/** To follow the description of an experiment's machine, where that is not every policy's. */
+/** A note for the machine's description, if any policy overrides the experiment's machine. */
 export function ownMachines({ policies = "" }: { policies?: PolicyList }): string[] {
   const names = new Set(
     entriesOf(policies)

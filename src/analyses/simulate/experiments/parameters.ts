@@ -14,10 +14,10 @@ export const policies = <Schema extends z.ZodType>(schema: Schema, help: string)
   parameter(schema, {
     label: "Policies",
     takes: "policies, each followed by any parameters of simulate",
-    help: `As in fcfs; easy, name=mine, order=estimate * width. ${help}`,
+    help: `For example: fcfs; easy, name=mine, order=estimate * width. ${help}`,
   });
 
-/** The metrics by which one schedule is better than another, and the sign of a gain. */
+/** The metrics that rank schedules: 1 if higher is better, and −1 if lower is. */
 export const GAINS = {
   meanBoundedSlowdown: -1,
   meanWait: -1,

@@ -13,13 +13,19 @@ import type { Compared } from "./compared";
 /** Blue, sky blue, green, orange and vermilion: from cool to warm. */
 const RAMP = [1, 4, 2, 0, 5];
 
-/** The column that colours a schedule. A run's column, named without its run, is each run's own. */
+/**
+ * The column that colours a schedule. An unqualified result column refers to the schedule's own
+ * run.
+ */
 export function columnIn({ label, jobs, run }: Compared, wanted: string): string | undefined {
   const column = jobs.find(`${run.label}.${wanted}`) ? label && `${label}.${wanted}` : wanted;
   return column && jobs.has(column) ? column : undefined;
 }
 
-/** The selected jobs by the classes of a column. `peers` are the columns of all the charts, which share their ranges. */
+/**
+ * Splits the selected jobs by a column. `peers` are the columns of all the charts, which share the
+ * same value ranges.
+ */
 export function shadesBy(
   { name, jobs, rows, selected }: Compared,
   column: string,
@@ -54,7 +60,7 @@ function cutsOf(jobs: Jobs, fields: string[]): number[] {
     const above = known.filter((value) => value > least);
     const rounded = (value: number) =>
       jobs.unit(fields[0]) === "time" ? value : Number(value.toPrecision(2));
-    // Where many values are the least, as waits of zero are, they get a range of their own.
+    // If many values equal the minimum, as waits of zero do, they get a range of their own.
     const shares = above.length < 0.8 * known.length ? [0, 0.25, 0.5, 0.75] : [0.2, 0.4, 0.6, 0.8];
     return [...new Set(shares.map((share) => rounded(quantile(above, share))))].filter(
       (cut) => cut > least,

@@ -22,7 +22,7 @@ export interface Charted {
   /** The workload's row for each replayed job. */
   rows: Uint32Array;
   schedule: LaidOutSchedule;
-  /** Of the run that made it. */
+  /** The label of the run that made it. */
   label?: string;
   selected?: Mask;
 }
@@ -31,17 +31,18 @@ export interface Charted {
 export interface Compared extends Charted {
   /** The jobs that all the schedules have and score. */
   shared: Mask;
-  /** Of a simulation of ours. */
+  /** Absent for recorded and imported schedules. */
   records?: Records;
   waitField?: string;
   run: ShownSimulation;
 }
 
-/** The other simulators' schedules, and why any is not among them. */
+/** The schedules imported from other simulators, and the reason for each that was refused. */
 export function besideSchedules(runs: ShownSimulation[]) {
   const [{ inputs, jobs, parameters, result }] = runs;
   const { rows, simulated } = result.model;
-  // Batsim has one pool, so its schedule is held to the largest that a run had, if any had one.
+  // Batsim has one pool, so its schedule is checked against the largest single-pool machine of any
+  // run.
   const largest = greatest(
     runs.map((run) => run.result.model.simulated).filter(({ pools }) => pools.length === 1),
     ({ processors }) => processors,
@@ -125,7 +126,10 @@ export function comparedSchedules(runs: ShownSimulation[]): Compared[] {
   ];
 }
 
-/** For each run, those of its jobs that every run scores, and that have `waits`, which follow the first run's jobs. */
+/**
+ * For each run, a mask of the jobs that every run scores and that have a value in all of `waits`.
+ * `waits` are indexed like the first run's jobs.
+ */
 function sharedJobs(runs: ShownSimulation[], waits: Float64Array[]): Mask[] {
   const [{ jobs: owner, result }] = runs;
   function make(): Mask[] {
@@ -150,7 +154,7 @@ export function countedIn({ jobs, shared, selected }: Compared): Mask {
   return jobs.memo(selected, "counted", () => both(shared.slice(), selected), versionOf(shared));
 }
 
-/** The jobs that are between these two of their times at some moment of a window. */
+/** The jobs whose interval [from, to] overlaps a time window. */
 export function jobsBetween(
   { jobs }: Charted,
   [from, to]: Float64Array[],

@@ -1,4 +1,6 @@
+import { quantityName } from "../../../figures/charts/axes";
 import {
+  cdfTitle,
   cumulativeLayers,
   predicateOf,
   shareAxis,
@@ -7,7 +9,6 @@ import {
 } from "../../../figures/charts/cumulative";
 import type { Figure } from "../../../figures/figure";
 import { rowSetOf } from "../../../query/row-set";
-import { inSentence } from "../../../trace/format";
 import { type Compared, countedIn } from "./compared";
 import type { SimulatePage } from "./schedules";
 
@@ -24,7 +25,7 @@ export const curvesPage: SimulatePage = (all) => {
   };
 };
 
-/** The cumulative shares, and then the tail. */
+/** The CDF, and then the CCDF. */
 function curvesOf(all: Compared[], { key, label, unit }: (typeof MEASURES)[number]): Figure[] {
   const [{ jobs, selected }] = all;
   const samples = all.map((each) => ({
@@ -45,9 +46,9 @@ function curvesOf(all: Compared[], { key, label, unit }: (typeof MEASURES)[numbe
     return {
       id,
       source: id,
-      title: tail ? `Tail of the ${inSentence(label)}` : label,
+      title: cdfTitle(quantityName(key, label), tail),
       hint: `Share of the ${selected ? "selected " : ""}jobs ${side} each value`,
-      tip: "Point to read",
+      tip: "Hover for values",
       clock: jobs.clock,
       x: steps.axis,
       y: shareAxis(`Jobs ${side}`, layers, tail),

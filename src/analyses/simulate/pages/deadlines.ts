@@ -25,7 +25,7 @@ export const deadlinesPage: SimulatePage = (all, frame, viewport) => ({
 
 function tardinessFigure(all: Compared[]): Figure {
   const { axis, edges } = logAxis(
-    "Late by",
+    "Tardiness",
     "duration",
     ...all.map(({ schedule }) => schedule.tardiness),
   );
@@ -45,8 +45,8 @@ function tardinessFigure(all: Compared[]): Figure {
   return {
     id: "deadlines-tardiness",
     source: "deadlines-tardiness",
-    title: "Tardiness",
-    hint: `Jobs that end at least so long after their deadline, which is drawn at random: 2 to ${run.parameters.slack} times their request after submission`,
+    title: "Tardiness (CCDF)",
+    hint: `Share of jobs that miss their deadline by at least each value. Deadlines are random, at 2 to ${run.parameters.slack} times the requested time after submission`,
     clock: jobs.clock,
     x: { ...axis, zero: false },
     y: linearAxis(
@@ -80,11 +80,11 @@ function promisesFigure(all: Compared[]): Figure {
   return {
     id: "deadlines-promises",
     source: "deadlines-promises",
-    title: "Promised and achieved",
-    hint: "A job's chance of ending in time, as forecast at its start, against how many did; honest promises lie on the line",
+    title: "Calibration of deadline forecasts",
+    hint: "Share of jobs that met their deadline, against the probability forecast at their start; calibrated forecasts lie on the diagonal",
     clock: all[0].jobs.clock,
-    x: shareAxis("Promised"),
-    y: shareAxis("Achieved"),
+    x: shareAxis("Forecast probability"),
+    y: shareAxis("Deadlines met"),
     layers: [
       { kind: "line", name: "Honest", colour: "ink", guide: true, marks: honest },
       ...layers,
@@ -94,11 +94,11 @@ function promisesFigure(all: Compared[]): Figure {
     missing:
       layers.length > 0
         ? undefined
-        : "Only the policy deadline makes promises. Run it to see whether they hold.",
+        : "Only the policy deadline forecasts whether a job will end in time. Run it to see this chart.",
   };
 }
 
-/** Close in, each job's deadline is marked at its height. */
+/** When zoomed in to single jobs, each job's deadline is marked level with its box. */
 function deadlineGantt(compared: Compared, frame: TimeFrame, viewport: Viewport): Figure {
   const { name, jobs, rows, schedule, selected } = compared;
   const { tardiness, submit, allowed, blocks, start, end } = schedule;

@@ -14,7 +14,7 @@ const MOST_USERS = 1000;
 export interface Aligned extends Pick<Compared, "name" | "label" | "colour"> {
   wait: Float64Array;
   slowdown: Float64Array;
-  /** In wait, from the baseline. */
+  /** Each job's wait minus its wait in the baseline. */
   change: Float64Array;
 }
 
@@ -23,7 +23,7 @@ export function meansBy(binOf: Int32Array, bins: number, values: Float64Array): 
   return tally(binOf, bins, undefined, values).map((sum, bin) => sum / counts[bin]);
 }
 
-/** Each schedule against one of them: over all the jobs in `rows`, and by user. */
+/** Compares each schedule with the baseline `against`, over all the jobs in `rows` and by user. */
 export function gainTables(
   jobs: Jobs,
   rows: Uint32Array,
@@ -42,8 +42,8 @@ export function gainTables(
   const byUser = others.map(({ change }) => meansBy(userOf, count, change));
   const summary: Table = {
     id: "gains",
-    title: `Against ${against}`,
-    hint: "How many jobs wait less and how many more, and how many users do on average",
+    title: `Change in wait from ${against}`,
+    hint: "Jobs gain if they wait less, and users if their mean wait falls",
     clock,
     columns: columnsOf({
       schedule: ["Schedule", "text"],
@@ -79,7 +79,7 @@ export function gainTables(
   const table: Table = {
     id: "gains-by-user",
     title: `Change in mean wait, by ${users.by}`,
-    hint: `Each schedule's mean wait less that under ${against}`,
+    hint: `Mean wait under each schedule minus the mean wait under ${against}`,
     tip: "Click a row to select its jobs",
     clock,
     sortable: true,

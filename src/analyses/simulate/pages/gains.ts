@@ -70,7 +70,7 @@ interface Cut extends Pick<Figure, "clock"> {
   rows: Uint32Array;
 }
 
-/** The mean wait beside the baseline's, and the mean slowdown, in each band. */
+/** The mean wait relative to the baseline's, and the mean slowdown, in each band. */
 function classFigures(
   { by, dimension, rows, clock }: Cut,
   all: Aligned[],
@@ -101,19 +101,19 @@ function classFigures(
     {
       ...figureOf(
         `gains-by-${by}`,
-        { label: `Mean wait over ${against}'s`, unit: "ratio" },
+        { label: `Mean wait relative to ${against}`, unit: "ratio" },
         ({ wait }) =>
           means(wait).map((mean, band) => (mean === before[band] ? 1 : mean / before[band])),
       ),
       runs: all.flatMap(({ name, label }) => (name === against && label) || []),
-      title: `Wait, by ${by}`,
-      hint: `Mean wait over that under ${against}; below 1×, jobs gain`,
+      title: `Relative wait by job ${by}`,
+      hint: `Ratio to the mean wait under ${against}; below 1×, jobs wait less`,
     },
     {
       ...figureOf(`gains-slowdown-by-${by}`, METRICS.meanBoundedSlowdown, ({ slowdown }) =>
         means(slowdown),
       ),
-      title: `Slowdown, by ${by}`,
+      title: `Slowdown by job ${by}`,
       hint: "Mean bounded slowdown; lower is better",
     },
   ];

@@ -13,7 +13,7 @@ import { type Compared, jobsBetween } from "./compared";
 /** What the figures of one zoomable stretch of time share. */
 export type TimeFrame = Pick<Figure, "source" | "clock" | "x" | "zoomBounds">;
 
-/** Each job counts with some weight between two of its times. */
+/** An interval and a weight for each job, such as its time in the queue. */
 type Stay = (compared: Compared) => {
   from: Float64Array;
   to: Float64Array;
@@ -24,7 +24,7 @@ const PIXELS_A_STEP = 4;
 
 const whichJobs = (all: Compared[]) => (all[0].selected ? "the selected jobs" : "the jobs");
 
-/** Those of the pools that the selected jobs are in. */
+/** The processors of the pools that the selected jobs are in. */
 function processorsOpenTo({ schedule: { pools, poolOf, processors }, selected }: Compared): number {
   if (!selected || pools.length === 1) return processors;
   const counts = tally(poolOf, pools.length, selected);
@@ -47,7 +47,7 @@ export function utilisationFigure(all: Compared[], frame: TimeFrame, viewport: V
   return {
     ...frame,
     id: "utilisation",
-    title: "Utilisation",
+    title: "Utilisation over time",
     hint: `Share of the processors${isDivided ? " in their pools" : ""} that ${whichJobs(all)} use, averaged over ${step}`,
     tip: "Drag to zoom",
     y: linearAxis("Utilisation", "share", [1, ...values.map((share) => share - 1e-6)]),
@@ -71,8 +71,8 @@ export function queueFigure(all: Compared[], frame: TimeFrame, viewport: Viewpor
   return {
     ...frame,
     id: "queue",
-    title: "Queue",
-    hint: `How many of ${whichJobs(all)} are waiting, averaged over ${step}`,
+    title: "Queue length over time",
+    hint: `Number of ${all[0].selected ? "selected " : ""}jobs waiting, averaged over ${step}`,
     tip: "Drag to zoom",
     y: linearAxis("Jobs waiting", "number", values),
     layers,
@@ -81,7 +81,7 @@ export function queueFigure(all: Compared[], frame: TimeFrame, viewport: Viewpor
 }
 
 function meansOverTime(all: Compared[], { x }: TimeFrame, mostSteps: number, stay: Stay) {
-  // A step that does not fit the daily cycle would show a beat that is not in the data.
+  // A step that does not divide the day would alias with the daily cycle.
   const step = roundLength((x.to - x.from) / mostSteps);
   const steps = Math.max(1, Math.floor((x.to - x.from) / step));
   const layers = all.map((compared): LayerOf<"line"> => {
@@ -110,7 +110,7 @@ function nextInPool({ submit, poolOf }: Schedule): Float64Array {
   return next;
 }
 
-/** Of the runs of the hybrid policy, if there are any. */
+/** The processors that hybrid runs kept for backfilling. Empty if no run uses that policy. */
 export function keptFigures(all: Compared[], frame: TimeFrame, viewport: Viewport): Figure[] {
   const hybrids = all.filter(({ run, records }) => records && run.parameters.policy === "hybrid");
   if (hybrids.length === 0) return [];
@@ -130,7 +130,7 @@ export function keptFigures(all: Compared[], frame: TimeFrame, viewport: Viewpor
       ...frame,
       id: "kept",
       title: "Processors kept for backfilling",
-      hint: `What the hybrid's plan had to leave free at the latest submission, averaged over ${step}`,
+      hint: `Processors that the hybrid policy's plan had to leave free at the latest submission, averaged over ${step}`,
       tip: "Drag to zoom",
       y: linearAxis("Processors", "number", values),
       layers,

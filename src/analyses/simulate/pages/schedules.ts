@@ -16,7 +16,7 @@ export type SimulatePage = (
   frame: TimeFrame,
   viewport: Viewport,
 ) => {
-  /** Those `overTime` share one zoom. */
+  /** The figures in `overTime` share one zoom. */
   figures: { overTime?: Figure[]; others: Figure[] };
   tables?: Partial<Record<"why" | "whyJobs" | "gains" | "gainsByUser", Table>>;
   span?: [number, number];
@@ -25,7 +25,7 @@ export type SimulatePage = (
 /** The schedules over time and, if one job is selected, why it waited. */
 export const schedulesPage: SimulatePage = (all, frame, viewport) => {
   const stories = all.flatMap((each) => explainWait(each) ?? []);
-  // One job's wait is understood against all the others.
+  // To explain one job's wait, the charts must show all jobs and not just the selected one.
   const plotted = stories.length > 0 ? all.map((each) => ({ ...each, selected: undefined })) : all;
   const colour = viewport.options?.colour ?? "";
   const peers = [...new Set(all.flatMap((each) => columnIn(each, colour) ?? []))];

@@ -21,14 +21,14 @@ const ROLES = {
 type Role = keyof typeof ROLES;
 const ROLE_IDS = Object.keys(ROLES) as Role[];
 
-/** One job's wait in one schedule, and the jobs of its pool that had a part in it. */
+/** One job's wait in one schedule, and the jobs of its pool that contributed to it. */
 export interface WaitExplanation {
   compared: Compared;
   job: number;
   cast: Record<Role, Mask>;
 }
 
-/** If exactly one job is selected, and the schedule has it. */
+/** Undefined unless exactly one job is selected and the schedule has it. */
 export function explainWait(compared: Compared): WaitExplanation | undefined {
   const { selected, jobs, schedule, run } = compared;
   if (!selected) return undefined;
@@ -58,7 +58,7 @@ export function explanationSubsets({ compared, cast }: WaitExplanation): Subset[
   ];
 }
 
-/** Flags at its submission and at the start that was first reserved for it. */
+/** Markers at the job's submission and at its first reserved start. */
 export function explanationMarkers(
   { compared: { schedule, records, jobs }, job }: WaitExplanation,
   { from, to }: Axis,
@@ -91,13 +91,13 @@ export function explanationTables(stories: WaitExplanation[]) {
   const cast: Table = {
     id: "why-jobs",
     title: "The jobs that it waited for",
-    hint: `The first ${MOST_LISTED} of each part, in each schedule`,
-    tip: "Click one to ask the same of it",
+    hint: `The first ${MOST_LISTED} in each role, for each schedule`,
+    tip: "Click a job to see why it waited",
     clock,
     sortable: true,
     columns: columnsOf({
       schedule: ["Schedule", "text"],
-      role: ["Part", "text"],
+      role: ["Role", "text"],
       id: ["Job", "identifier"],
       user: ["User", "text"],
       width: ["Processors", "count"],
@@ -158,7 +158,7 @@ function told({
   return [
     `${name}: ${who} waited ${formatDuration(wait[job])}.`,
     `It needed ${counted(width[job], "processor")}${where}, and ${counted(count("running"), "running job")} left ${formatNumber(free)} free.`,
-    `While it waited, ${counted(count("ahead"), "earlier job")} started, and ${counted(count("passers"), "later one")} passed it.`,
+    `While it waited, ${counted(count("ahead"), "earlier job")} started, and ${counted(count("passers"), "later job")} overtook it.`,
     ...(records ? [reserved] : []),
   ];
 }

@@ -12,7 +12,7 @@ import { differencesOf, outcomesOf } from "./run";
 
 export { parts, run } from "./run";
 
-/** Of a band's height. */
+/** Half the thickness of an interval's bar, as a share of its row's height. */
 const BAR = 0.16;
 
 export function present([{ jobs, parameters, result }]: RunView<RepeatsParameters, Trials>[]) {
@@ -20,7 +20,8 @@ export function present([{ jobs, parameters, result }]: RunView<RepeatsParameter
   const byRepeat = metricFigure(
     {
       id: "by-repeat",
-      hint: "On each workload. Lines that cross, or wander by more than their distance, call for care",
+      title: `${METRICS[parameters.metric].label} by repeat`,
+      hint: "One point per workload. Where lines cross, or vary by more than the gap between them, the ranking is uncertain",
       clock,
       x: snugAxis({ label: "Repeat", unit: "count" }, [1, parameters.repeats]),
     },
@@ -66,7 +67,7 @@ function intervalsFigure(parameters: RepeatsParameters, trials: Trials, clock: C
     id: "intervals",
     source: "intervals",
     title: `Difference from ${baseline ?? "the first policy"}`,
-    hint: "A dot for each workload, and a bar for the mean's 95% interval. One that touches zero proves nothing",
+    hint: "Dots are workloads, and bars are 95% confidence intervals of the mean. An interval that includes zero is inconclusive",
     clock,
     x: signedAxis(`Difference in ${inSentence(label)}`, unit, [...ends, margin, -margin]),
     y: bandAxis(
@@ -80,6 +81,6 @@ function intervalsFigure(parameters: RepeatsParameters, trials: Trials, clock: C
       { kind: "markers", name: "No difference", colour: "ink", marks: [{ x: 0 }] },
     ],
     titledAxes: true,
-    missing: shown.length > 0 ? undefined : "It takes two runs each of two policies.",
+    missing: shown.length > 0 ? undefined : "This needs two policies, with at least two runs each.",
   };
 }

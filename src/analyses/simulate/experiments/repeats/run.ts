@@ -39,7 +39,10 @@ export interface Difference extends ReturnType<typeof pairedDifference> {
   against: ComparedPolicy;
 }
 
-/** Of each policy from each one before it, those from the first coming first. */
+/**
+ * The paired difference of each policy from each earlier one. Differences from the first policy
+ * come first.
+ */
 export function differencesOf(parameters: RepeatsParameters, trials: Trials): Difference[] {
   const outcomes = outcomesOf(parameters, trials);
   return outcomes.flatMap((against, i) =>
@@ -68,7 +71,8 @@ export function run(
     const seed = parameters.seed + Math.floor(part / contenders.length);
     const variant = variation === "shake" ? shaken(jobs, shift, seed) : resampled(jobs, seed);
     const own = contenders[part % contenders.length].with({ seed });
-    // A variant has no waits, from which to tell the machine's size.
+    // The pools come from the original log, since a variant has no waits to infer the machine's
+    // size from.
     return scoredReplay(variant, own, onProgress, poolsOf(jobs, own));
   });
 
@@ -76,8 +80,8 @@ export function run(
   const { difference = NaN, low = NaN, high = NaN } = differences[0] ?? {};
   const meaning =
     variation === "shake"
-      ? "Shaking tells whether a difference is an accident of timing. Whether it would hold in another period is for resampling to tell."
-      : "Resampling tells whether a difference would hold in other weeks of the same users.";
+      ? "Shaking tests whether a difference is an accident of timing. To test whether it would hold in another period, use resampling."
+      : "Resampling tests whether a difference would hold in other weeks of the same users.";
   const verdicts = differences
     .slice(0, contenders.length - 1)
     .map((each) => [each.policy.name, told(each, parameters, clock)]);
@@ -89,7 +93,7 @@ export function run(
         "The test": [
           contenders.length > 1
             ? "Every policy got the same workloads."
-            : "It takes two policies to make a difference.",
+            : "A comparison needs at least two policies.",
           meaning,
           ...incompleteNote(trials, repeats * contenders.length),
         ],
@@ -102,7 +106,7 @@ export function run(
     notes: [
       variation === "shake"
         ? `In each repeat, every submission moves by up to ${formatDuration(shift)} either way.`
-        : "In each repeat, every user's weeks are redrawn from their own, keeping weekday and hour.",
+        : "In each repeat, every user's weeks are redrawn from that user's own weeks, keeping weekday and hour.",
       "An interval is for one pair. Among twenty pairs of equal policies, expect one to seem to differ.",
       ...description,
       ...ignored,
@@ -146,11 +150,11 @@ function differencesTable(
   return {
     id: "differences",
     title: "Paired differences",
-    hint: `${label} of one policy less that of another, on the same workloads`,
+    hint: `Difference in ${inSentence(label)} (policy − baseline), on the same workloads`,
     clock,
     columns: columnsOf({
       policy: ["Policy", "text"],
-      against: ["Against", "text"],
+      against: ["Baseline", "text"],
       pairs: ["Workloads", "count"],
       difference: ["Mean difference", unit],
       low: ["95% interval, from", unit],

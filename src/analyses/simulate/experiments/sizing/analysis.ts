@@ -39,7 +39,8 @@ function figuresOf({ jobs, parameters, result }: ShownSizing, pool: number): Fig
     METRICS.processors,
     searches.flatMap(({ tried }) => tried.map(({ processors }) => processors)),
   );
-  const frame = (id: string, hint: string) => ({
+  const frame = (id: string, label: string, hint: string) => ({
+    title: `${label} against machine size`,
     id: pool > 0 ? `${id}-${pool + 1}` : id,
     hint,
     clock: jobs.clock,
@@ -60,13 +61,14 @@ function figuresOf({ jobs, parameters, result }: ShownSizing, pool: number): Fig
     metricFigure(
       frame(
         "sizing-wait",
-        `At each size that was tried; the level line is the target, ${formatDuration(target)}`,
+        METRICS[metric].label,
+        `One point per size tried; the horizontal line is the target, ${formatDuration(target)}`,
       ),
       METRICS[metric],
       [line, ...curves(metric)],
     ),
     metricFigure(
-      frame("sizing-utilisation", "What shorter waits cost in idle processors"),
+      frame("sizing-utilisation", "Utilisation", "One point per size tried"),
       METRICS.utilisation,
       curves("utilisation"),
     ),

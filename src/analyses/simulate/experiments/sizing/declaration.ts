@@ -10,14 +10,14 @@ const parameters = z.object({
   metric: metric(
     ["p95Wait", "meanWait", "medianWait", "maxWait"],
     "p95Wait",
-    "The wait that is to be kept down.",
+    "The wait statistic that must meet the target.",
   ),
   target: parameter(z.number().positive().default(3600), {
     label: "Under",
     unit: "duration",
-    help: "What it must stay under.",
+    help: "The target that the metric must stay under.",
   }),
-  policies: policies(policyList.default("easy; sjbf"), "Each gets its own answer."),
+  policies: policies(policyList.default("easy; sjbf"), "The machine is sized separately for each."),
   ...WORKLOAD,
   only,
 });
@@ -39,6 +39,6 @@ export const sizing = declareAnalysis({
   reads: replayFields,
   added: asOnePool,
   method: (_, jobs) =>
-    `sought by bisection the smallest machine on which a replay of ${jobs} meets a target`,
+    `used bisection to find the smallest machine on which a replay of ${jobs} meets a target`,
   cites: () => [EASY],
 });

@@ -108,7 +108,7 @@ export function run(
       findingsTable(clock, { Size: findings, Machine: [...description, ...ignored] }),
       {
         id: "machines",
-        title: "On those machines",
+        title: "Metrics at the required size",
         clock,
         ...shownColumns(
           [...columnsOf({ policy: ["Policy", "text"] }), ...METRIC_COLUMNS],

@@ -16,7 +16,7 @@ import { baseMachine, scoredReplay, type Trials } from "../trials";
 import type { SweepParameters } from "./declaration";
 import { gridOf } from "./grid";
 
-/** The parameters that are there for the sake of deadlines. */
+/** The parameters that only concern deadlines. */
 const FOR_DEADLINES = ["confidence", "giveUp", "slack"];
 
 const showsDeadlines = ({ contenders }: Grid, parameter: string) =>
@@ -131,7 +131,7 @@ export function present(
 ) {
   const grid = gridOf(jobs, parameters);
   const finished = finishedIn(grid, result.model);
-  // A pin may ask for the figure of deadlines.
+  // A pinned figure may be the deadlines figure, even where the page would omit it.
   const withDeadlines =
     showsDeadlines(grid, parameters.parameter) || (only?.figure ?? seek) === "sweep-deadlinesMet";
   const metrics = FOR_DEADLINES.includes(parameters.parameter)
@@ -141,7 +141,8 @@ export function present(
     metricFigure(
       {
         id: `sweep-${metric}`,
-        hint: `Each policy's, by ${inSentence(grid.measure.label)}; ${GAINS[metric] < 0 ? "lower" : "higher"} is better`,
+        title: `${METRICS[metric].label} against ${inSentence(grid.measure.label)}`,
+        hint: `One line per policy; ${GAINS[metric] < 0 ? "lower" : "higher"} is better`,
         clock: jobs.clock,
         x: snugAxis(grid.measure, grid.values),
       },

@@ -18,7 +18,7 @@ const parameters = z.object({
   values,
   policies: policies(
     policyList.optional(),
-    "If unset, some that the parameter affects, with their baselines.",
+    "If unset, policies that the parameter affects, with their baselines.",
   ),
   ...WORKLOAD,
   only,

@@ -12,7 +12,7 @@ const DEADLINE_POLICIES =
   "easy; edf; deadline; deadline, estimate=requested; deadline, estimate=exact";
 const HYBRID_POLICIES = "easy; svf, estimate=similar; planning; hybrid; hybrid, labels=random";
 
-/** The values and the policies that show what a parameter does. */
+/** For each parameter, default values and policies that show its effect. */
 const USUAL: Record<string, { values: string; policies?: string } | undefined> = {
   load: { values: "0.6, 0.7, 0.8, 0.9, 1, 1.1" },
   error: {
@@ -48,7 +48,7 @@ export function gridOf(jobs: Jobs, parameters: SweepParameters) {
 
   // Machines of several sizes get the same jobs: those that fit the smallest.
   const smallest = Math.min(values[0], parameters.widest ?? Infinity);
-  // Sizes that nobody typed are multiples of today's machine, which keeps its pools.
+  // Default sizes are multiples of the current machine, and keep its pools.
   const machine = () => (typed ? parameters : baseMachine(jobs, parameters)).machine;
   const workload =
     name === "processors"

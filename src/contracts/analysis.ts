@@ -94,7 +94,7 @@ export interface StudyCard {
 export interface Variant {
   parameters: z.ZodRawShape;
   /** The variant's defaults for parameters that are left unset. */
-  usual?: Parameters;
+  defaults?: Parameters;
 }
 
 /** Everything about an analysis that is known without loading its code. */

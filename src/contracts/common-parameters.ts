@@ -35,13 +35,13 @@ export const values = parameter(z.string().optional(), {
   help: "A range gives seven evenly spaced values. If unset, values that suit the parameter.",
 });
 
-const MOST_BINS = 400;
+const MAX_BINS = 400;
 
 const scales = z.enum(["auto", "log", "linear"]).default("auto");
 export const scaleOf = (label: string) =>
   parameter(scales, { label, help: "auto is logarithmic for values that span two powers of ten." });
 
-export const bins = parameter(z.int().min(2).max(MOST_BINS).optional(), {
+export const bins = parameter(z.int().min(2).max(MAX_BINS).optional(), {
   label: "Bins",
   help: "About how many bins a chart has; their edges are round numbers.",
 });
@@ -50,8 +50,8 @@ export const weight = parameter(z.enum(["jobs", "coreHours"]).default("jobs"), {
   label: "Weight",
   help: "Whether each job counts once, or by its core-hours.",
 });
-export const along = (usual: "time" | "job") =>
-  parameter(z.enum(["time", "job"]).default(usual), {
+export const along = (defaultValue: "time" | "job") =>
+  parameter(z.enum(["time", "job"]).default(defaultValue), {
     label: "Along x",
     help: "Places jobs by their submission time, or by their number in submission order.",
   });

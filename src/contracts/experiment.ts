@@ -4,7 +4,7 @@ import { formatNumber } from "../trace/format";
 import type { Declaration, RunContext } from "./analysis";
 import { type Parameter, resolveParameters } from "./parameters";
 
-const MOST_RUNS = 1000;
+const MAX_RUNS = 1000;
 
 export type OnProgress = (share: number) => void;
 
@@ -13,9 +13,9 @@ export type Parts<T> = Record<number, T | undefined>;
 
 /** The numbers of the runs to perform: all `count` of them, or those listed in `only`. */
 export function wantedParts(count: number, only?: string): number[] {
-  if (count > MOST_RUNS)
+  if (count > MAX_RUNS)
     throw new UsageError(
-      `That makes ${formatNumber(count)} runs, and the limit is ${formatNumber(MOST_RUNS)}.`,
+      `That makes ${formatNumber(count)} runs, and the limit is ${formatNumber(MAX_RUNS)}.`,
     );
   const wanted = only === undefined ? range(count) : [...new Set(only.split(",").map(Number))];
   if (wanted.every((part) => part < count)) return wanted;

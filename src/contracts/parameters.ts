@@ -5,7 +5,7 @@ import { formatDuration, shortened } from "../trace/format";
 import { z } from "../trace/zod";
 import type { Declaration, Parameters, Value, Variant } from "./analysis";
 
-interface About {
+interface ParameterInfo {
   label: string;
   help: string;
   unit?: Unit;
@@ -27,7 +27,7 @@ interface About {
   refusedElsewhere?: true;
 }
 
-export interface Parameter extends About {
+export interface Parameter extends ParameterInfo {
   name: string;
   /** Any value can be typed as text. For a list, that is JSON. */
   type: "number" | "integer" | "string";
@@ -39,7 +39,7 @@ export interface Parameter extends About {
 }
 
 /** Attaches what forms, the command line and the manual say about a parameter. */
-export function parameter<Schema extends z.ZodType>(schema: Schema, about: About): Schema {
+export function parameter<Schema extends z.ZodType>(schema: Schema, about: ParameterInfo): Schema {
   return schema.meta({ ...about });
 }
 
@@ -97,7 +97,7 @@ export function parametersOf(declaration: Declaration, given?: Parameters): Para
 export function resolveParameters(declaration: Declaration, given: Parameters): Parameters {
   const variant = variantOf(declaration, given);
   const { schema, parameters } = signatureOf(declaration, variant);
-  const typed = { ...variant?.usual };
+  const typed = { ...variant?.defaults };
   const foreign: [Parameter, Value][] = [];
   for (const [name, raw] of Object.entries(given)) {
     const own = parameters.find((each) => each.name === name);
@@ -204,7 +204,7 @@ export function usualParameters(declaration: Declaration, given: Parameters): Pa
   const by = declaration.variants?.by;
   return {
     ...Object.fromEntries(defaults),
-    ...variant?.usual,
+    ...variant?.defaults,
     ...(by && given[by] !== undefined && { [by]: given[by] }),
   };
 }
@@ -219,11 +219,11 @@ export function describeParameters(
   changedOnly = false,
 ): string[] {
   const declared = parametersOf(declaration, given).filter(({ name }) => given[name] !== undefined);
-  const usual = usualParameters(declaration, given);
+  const defaults = usualParameters(declaration, given);
   const shown = changedOnly
     ? declared
         .slice(1)
-        .filter(({ name }) => name !== "name" && !isSameValue(given[name], usual[name]))
+        .filter(({ name }) => name !== "name" && !isSameValue(given[name], defaults[name]))
     : declared;
   return shown.map((each) => `${each.name} = ${toText(given[each.name] ?? "", each)}`);
 }

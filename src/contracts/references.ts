@@ -102,7 +102,7 @@ export const FLURRIES: Reference = {
   },
 };
 
-export const CAREFUL_SEEDING: Reference = {
+export const K_MEANS_PLUS_PLUS: Reference = {
   key: "arthur2007kmeans",
   topic: "k-means++",
   type: "inproceedings",

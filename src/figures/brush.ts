@@ -20,10 +20,10 @@ export function cutsOf(figure: Figure): BrushEdges[] {
 const binAt = ({ stops }: BrushAxis, value: number) =>
   Math.min(Math.max(countAtMost(stops, value) - 1, 0), stops.length - 2);
 
-type Spot = Record<"x" | "y", number>;
+type Position = Record<"x" | "y", number>;
 
 /** The bins touched by a drag between two points, given in axis values. */
-export function drawnExtent(figure: Figure, from: Spot, to: Spot): Extent {
+export function drawnExtent(figure: Figure, from: Position, to: Position): Extent {
   const extent: Extent = {};
   for (const [name, axis] of brushedAxes(figure)) {
     const bins = [binAt(axis, from[name]), binAt(axis, to[name])];
@@ -33,10 +33,10 @@ export function drawnExtent(figure: Figure, from: Spot, to: Spot): Extent {
 }
 
 /** An extent dragged along, as far as the axes allow. */
-export function movedExtent(figure: Figure, held: Extent, from: Spot, to: Spot): Extent {
+export function movedExtent(figure: Figure, start: Extent, from: Position, to: Position): Extent {
   const extent: Extent = {};
   for (const [name, axis] of brushedAxes(figure)) {
-    const [first, last] = held[name] ?? [0, axis.stops.length - 1];
+    const [first, last] = start[name] ?? [0, axis.stops.length - 1];
     const wanted = binAt(axis, to[name]) - binAt(axis, from[name]);
     const shift = Math.min(Math.max(wanted, -first), axis.stops.length - 1 - last);
     extent[name] = [first + shift, last + shift];

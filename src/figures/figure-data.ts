@@ -5,7 +5,7 @@ import { formatTime } from "../trace/format";
 import { type Axis, type Figure, type Items, type Layer, SPREAD_PARTS } from "./figure";
 import type { Table, TableColumn } from "./table";
 
-const ROWS_A_PIECE = 10_000;
+const ROWS_PER_CHUNK = 10_000;
 const UNIT_SUFFIXES: Partial<Record<TableColumn["unit"], string>> = {
   time: " (s)",
   duration: " (s)",
@@ -138,14 +138,14 @@ export function* dataCsv(data: FigureData): Iterable<string> {
   const { columns, clock } = data;
   const dated = clock.origin === null ? -1 : columns.findIndex(({ unit }) => unit === "time");
   const dateHeading = dated < 0 ? [] : [`${columns[dated].label} (${clock.zone})`];
-  let piece: Cell[][] = [["Series", ...columns.map(({ key }) => key), ...dateHeading]];
+  let chunk: Cell[][] = [["Series", ...columns.map(({ key }) => key), ...dateHeading]];
   for (const row of rowsOf(data)) {
     if (dated >= 0) row.push(formatTime(Number(row[dated + 1]), clock, true));
-    if (piece.push(row) < ROWS_A_PIECE) continue;
-    yield csvLines(piece);
-    piece = [];
+    if (chunk.push(row) < ROWS_PER_CHUNK) continue;
+    yield csvLines(chunk);
+    chunk = [];
   }
-  if (piece.length > 0) yield csvLines(piece);
+  if (chunk.length > 0) yield csvLines(chunk);
 }
 
 /** The first rows, and how many there are in all. */

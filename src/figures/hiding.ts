@@ -17,17 +17,17 @@ export function withoutSeries(figure: Figure, hidden: string[] = []): Figure {
   if (layers.length === figure.layers.length) return figure;
   const hint = hidden.some((name) => name === figure.hintOf) ? "" : figure.hint;
   const rest = withoutEmptiedRows(figure, { ...figure, hint, layers });
-  return { ...rest, x: fitted("x", figure, rest), y: fitted("y", figure, rest) };
+  return { ...rest, x: fittedAxis("x", figure, rest), y: fittedAxis("y", figure, rest) };
 }
 
 /** Shrinks each end of an axis that only hidden series reached. A time axis keeps its range. */
-function fitted(name: "x" | "y", whole: Figure, rest: Figure): Axis {
+function fittedAxis(name: "x" | "y", whole: Figure, rest: Figure): Axis {
   const axis = rest[name];
   if (axis.bands || axis.hidden || axis.unit === "time") return axis;
   const isLog = axis.scale === "log";
   const [[wholeLeast, wholeMost], [least, most]] = [whole, rest].map(({ layers }) =>
     extent(
-      layers.flatMap((layer) => reach(layer, name, { ...whole, layers })),
+      layers.flatMap((layer) => valuesAlong(layer, name, { ...whole, layers })),
       (value) => (isLog && value <= 0 ? undefined : value),
     ),
   );
@@ -45,7 +45,7 @@ function fitted(name: "x" | "y", whole: Figure, rest: Figure): Axis {
 }
 
 /** The values along an axis that a layer needs room for. */
-function reach(layer: Layer, name: "x" | "y", figure: Figure): number[] {
+function valuesAlong(layer: Layer, name: "x" | "y", figure: Figure): number[] {
   const isX = name === "x";
   // A Gantt chart's height is the machine's, whichever jobs are drawn.
   const whole = [figure[name].from, figure[name].to];

@@ -110,13 +110,13 @@ export function presentationOf({ figures, tables, stats = [], ...rest }: Page): 
 export function statsOf(
   values: Record<string, Measure>,
   all: Record<string, number>,
-  chosen?: Record<string, number>,
+  selected?: Record<string, number>,
 ): Stat[] {
   return Object.entries(values)
     .filter(([name]) => !Number.isNaN(all[name]))
     .map(([name, measure]) => ({
       ...measure,
-      value: (chosen ?? all)[name],
-      all: chosen && all[name],
+      value: (selected ?? all)[name],
+      all: selected && all[name],
     }));
 }

@@ -3,7 +3,7 @@ import type { Unit } from "../trace/columns";
 import { formatNumber, formatValue, UNKNOWN } from "../trace/format";
 import { columnsOf, type Table } from "./table";
 
-export interface Compared {
+export interface ComparedMeasure {
   measure: string;
   label: string;
   unit: Unit;
@@ -27,7 +27,7 @@ export interface ReportSummary {
   narrowing?: string;
   /** What would mislead a reader who did not know it. */
   warnings: string[];
-  measures: Compared[];
+  measures: ComparedMeasure[];
   /** The resolved parameters, and the alternatives that the form offers. */
   form: {
     periods: string[];
@@ -39,23 +39,23 @@ export interface ReportSummary {
 
 const HEADLINES =
   "jobs coreHours gpuHours utilisation medianWait completedShare cpuEfficiency users".split(" ");
-const MOST_HEADLINES = 6;
+const MAX_HEADLINES = 6;
 const UNIT_WORDS: Partial<Record<Unit, string>> = { duration: "seconds", share: "share of 1" };
 
-export function headlinesOf({ measures }: ReportSummary): Compared[] {
+export function headlinesOf({ measures }: ReportSummary): ComparedMeasure[] {
   return HEADLINES.flatMap((name) =>
     measures.filter(({ measure, value }) => measure === name && !Number.isNaN(value)),
-  ).slice(0, MOST_HEADLINES);
+  ).slice(0, MAX_HEADLINES);
 }
 
 /** As in "+5% on 2024-Q1"; empty if unknown. */
-export function describeChange(compared: Compared, { before = "" }: ReportSummary): string {
+export function describeChange(compared: ComparedMeasure, { before = "" }: ReportSummary): string {
   if (Number.isNaN(compared.change)) return "";
   const other = before.includes("–") ? before.replace(/^[^(]*[^ (]/, "the period before") : before;
   return `${formatChange(compared)} on ${other}`;
 }
 
-function formatChange({ change, unit }: Compared): string {
+function formatChange({ change, unit }: ComparedMeasure): string {
   if (Number.isNaN(change)) return UNKNOWN;
   const rounded = Math.round(1000 * Math.abs(change)) / 10;
   const sign = rounded === 0 ? "" : change > 0 ? "+" : "−";
@@ -63,8 +63,8 @@ function formatChange({ change, unit }: Compared): string {
 }
 
 /** One row per measure. Their units differ, so the "written" form formats each cell as text. */
-export function summaryTable(front: ReportSummary, cells: "written" | "numbers"): Table {
-  const { measures, period, before, clock } = front;
+export function summaryTable(summary: ReportSummary, cells: "written" | "numbers"): Table {
+  const { measures, period, before, clock } = summary;
   const known = measures.filter(({ value, previous }) => !Number.isNaN(value) || previous >= 0);
   const rows = known.map((each) =>
     cells === "numbers"

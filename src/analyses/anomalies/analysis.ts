@@ -1,5 +1,5 @@
 import type { RunView } from "../../contracts/analysis";
-import { CLASS_SOURCE, multiples } from "../../figures/charts/small-multiples";
+import { CLASS_SOURCE, smallMultiples } from "../../figures/charts/small-multiples";
 import type { Viewport } from "../../figures/presentation";
 import { tablesCalled } from "../../figures/table";
 import { tally } from "../../math/bins";
@@ -11,21 +11,21 @@ import type { Anomalies } from "./run";
 
 export { run } from "./run";
 
-export function present([shown]: RunView<AnomaliesParameters, Anomalies>[], viewport: Viewport) {
-  const { jobs, selection, parameters, result } = shown;
+export function present([view]: RunView<AnomaliesParameters, Anomalies>[], viewport: Viewport) {
+  const { jobs, selection, parameters, result } = view;
   const { anomalies: ranked } = tablesCalled(result.tables, "anomalies");
-  const { listed, chosen, inCloseUp, inMultiples, menu } = chooseAnomalies(shown, viewport);
+  const { listed, chosen, inCloseUp, inMultiples, menu } = chooseAnomalies(view, viewport);
   const codes = new Set(inMultiples.flatMap(({ code }) => code ?? []));
-  const of = {
+  const options = {
     jobs,
     selection,
     classes: classesOf(jobs, parameters.by),
     shifts: result.columns.shift.values,
   };
-  const { column } = of.classes;
+  const { column } = options.classes;
   const others = selection.ignoring(CLASS_SOURCE);
   const largest = largestFirst(tally(column.codes, column.texts.length, others));
-  const { pairs, pages } = multiples(of, codes.size > 0 ? [...codes] : largest, viewport);
+  const { pairs, pages } = smallMultiples(options, codes.size > 0 ? [...codes] : largest, viewport);
   const list = {
     ...ranked,
     tip: "Click one to zoom to it",
@@ -34,8 +34,8 @@ export function present([shown]: RunView<AnomaliesParameters, Anomalies>[], view
   };
   const withJobs = chosen.filter(({ kind }) => kind !== "gap");
   return {
-    tables: { list, effect: withJobs.length > 0 ? effectTable(shown, withJobs) : undefined },
-    figures: { closeUp: inCloseUp && closeUp(shown, inCloseUp, viewport), classes: pairs },
+    tables: { list, effect: withJobs.length > 0 ? effectTable(view, withJobs) : undefined },
+    figures: { closeUp: inCloseUp && closeUp(view, inCloseUp, viewport), classes: pairs },
     pages,
     menus: [menu],
     exclusion: withJobs.length > 0 ? exclusionOf(withJobs, selection) : undefined,

@@ -18,7 +18,7 @@ const KINDS = {
   gap: "gaps",
 };
 
-export interface Ranked extends Finding {
+export interface RankedFinding extends Finding {
   /** Its rank among all the anomalies found, from 1. */
   rank: number;
   /** The expression that selects its jobs. */
@@ -34,11 +34,11 @@ export function chooseAnomalies(
   { options, only }: Viewport,
 ) {
   const all = result.model.map(
-    (finding, i): Ranked => ({ ...finding, rank: i + 1, pick: anomalyPick(label, finding) }),
+    (finding, i): RankedFinding => ({ ...finding, rank: i + 1, pick: anomalyPick(label, finding) }),
   );
   const byPick = new Map(all.map((each) => [each.pick, each]));
   const kind = options?.[KIND_OPTION];
-  const ofKind = (some: Ranked[], wanted = kind) =>
+  const ofKind = (some: RankedFinding[], wanted = kind) =>
     some.filter((each) => !wanted || each.kind === wanted);
 
   // Picking an anomaly must not narrow the list, or a second could not be picked. Picking a class
@@ -73,7 +73,7 @@ export function chooseAnomalies(
 }
 
 /** A rule that excludes each anomaly, and the selection with those anomalies' picks removed. */
-export function exclusionOf(anomalies: Ranked[], { clauses }: Selection): Exclusion {
+export function exclusionOf(anomalies: RankedFinding[], { clauses }: Selection): Exclusion {
   const stays = (pick: string) => !anomalies.some((each) => each.pick === pick);
   return {
     noun: anomalies.length > 1 ? `${anomalies.length} anomalies` : anomalies[0].kind,

@@ -11,15 +11,15 @@ import { summarise } from "../../query/summary";
 import { classesOf } from "../../trace/classes";
 import { inSentence, listed } from "../../trace/format";
 import { DEFAULT_TAU } from "../../trace/metrics";
-import type { Ranked } from "./choice";
+import type { RankedFinding } from "./choice";
 import type { AnomaliesParameters } from "./declaration";
 import type { Finding } from "./findings";
 import type { Anomalies } from "./run";
 
-type ShownAnomalies = RunView<AnomaliesParameters, Anomalies>;
+type AnomaliesRun = RunView<AnomaliesParameters, Anomalies>;
 
-const LEAST_NEIGHBOURS = 40;
-const MOST_AFTER_A_SHIFT = 200;
+const MIN_NEIGHBOURS = 40;
+const MAX_JOBS_AFTER_SHIFT = 200;
 const MARGIN = 0.02;
 const HEADLINES = {
   jobs: ["Jobs", "count"],
@@ -41,7 +41,7 @@ function maskOf(count: number, findings: Finding[]): Uint8Array {
  * class.
  */
 export function closeUp(
-  { jobs, parameters }: ShownAnomalies,
+  { jobs, parameters }: AnomaliesRun,
   finding: Finding,
   viewport: Viewport,
 ): Figure {
@@ -57,11 +57,12 @@ export function closeUp(
           ? new Uint32Array(jobs.count).map((_, job) => job)
           : classes.members[code];
       // Only the start of a shift matters here, however long it lasts.
-      const shown = kind === "shift" ? finding.rows.subarray(0, MOST_AFTER_A_SHIFT) : finding.rows;
+      const shown =
+        kind === "shift" ? finding.rows.subarray(0, MAX_JOBS_AFTER_SHIFT) : finding.rows;
       const [first, last] = [shown[0], shown[shown.length - 1]].map((row) => peers.indexOf(row));
       const reach = Math.max(
         kind === "gap" ? Math.ceil(jobs.count / 100) : 0,
-        LEAST_NEIGHBOURS,
+        MIN_NEIGHBOURS,
         shown.length,
       );
       const rows = peers.subarray(
@@ -78,12 +79,12 @@ export function closeUp(
   const y = logAxis("Run time", "duration", ys).axis;
   const others =
     code === undefined ? "Other jobs" : `Other jobs of ${inSentence(classes.name(code))}`;
-  const shades = [
-    { name: others, colour: "unbrushed" as const, chosen: rowSetOf(complement(mask)) },
+  const subsets = [
+    { name: others, colour: "unbrushed" as const, rowSet: rowSetOf(complement(mask)) },
     {
       name: kind === "gap" ? "First job after" : `The ${kind}`,
       colour: "alert" as const,
-      chosen: rowSetOf(mask),
+      rowSet: rowSetOf(mask),
     },
   ];
   return {
@@ -94,13 +95,13 @@ export function closeUp(
     clock: jobs.clock,
     x,
     y,
-    layers: scatterLayers(jobs, { id, x, y, xs, ys, rows, unringed: "all" }, shades, viewport),
+    layers: scatterLayers(jobs, { id, x, y, xs, ys, rows, unringed: "all" }, subsets, viewport),
     legend: true,
   };
 }
 
 /** The headline statistics with and without the anomalies' jobs. */
-export function effectTable({ jobs }: ShownAnomalies, anomalies: Ranked[]): Table {
+export function effectTable({ jobs }: AnomaliesRun, anomalies: RankedFinding[]): Table {
   const it = anomalies.length > 1 ? "them" : "it";
   const all = jobs.memo(jobs, "headlines", () => summarise(jobs, DEFAULT_TAU));
   const rest = jobs.memo(

@@ -32,7 +32,7 @@ export interface Finding {
 
 const dayOf = (jobs: Jobs, row: number) => formatDay(jobs.numbers("submit")[row], jobs.clock);
 
-function submitted(jobs: Jobs, first: number, last: number): string {
+function submittedBetween(jobs: Jobs, first: number, last: number): string {
   const [from, to] = [first, last].map((row) =>
     writeLiteral(jobs.numbers("submit")[row], "time", jobs.clock),
   );
@@ -43,20 +43,20 @@ function submitted(jobs: Jobs, first: number, last: number): string {
  * Builds the expression for consecutive jobs of one class. `rows` may skip jobs with no positive
  * run time.
  */
-function located(jobs: Jobs, { members, pick }: Classes, code: number, rows: Uint32Array) {
+function selectionOf(jobs: Jobs, { members, pick }: Classes, code: number, rows: Uint32Array) {
   const [submit, runtime] = [jobs.numbers("submit"), jobs.numbers("runtime")];
   const [peers, first, last] = [members[code], rows[0], rows[rows.length - 1]];
   let [from, to] = [countAtMost(peers, first) - 1, countAtMost(peers, last)];
   while (submit[peers[from - 1]] === submit[first]) from--;
   while (submit[peers[to]] === submit[last]) to++;
-  const select = allOf([pick(code), submitted(jobs, first, last)]);
+  const select = allOf([pick(code), submittedBetween(jobs, first, last)]);
   if (to - from === rows.length) return { rows, select, isExact: true };
   const ran = peers.subarray(from, to).filter((row) => runtime[row] > 0);
   const isExact = ran.length === rows.length;
   return { rows, select: isExact ? `${select} && runtime > 0` : select, isExact };
 }
 
-export function inRuntimes(
+export function shiftsAndOutliers(
   jobs: Jobs,
   classes: Classes,
   strictness: number,
@@ -71,7 +71,7 @@ export function inRuntimes(
     const runtimes = gather(runtime, rows);
     const segments = segmentsOf(runtimes, strictness);
     const name = classes.name(code);
-    const whose = classes.by === "user" ? `${name}'s jobs` : `The jobs of ${name}`;
+    const subject = classes.by === "user" ? `${name}'s jobs` : `The jobs of ${name}`;
     const first = (row: number) => ({
       class: classes.column.texts[code],
       submit: submit[row],
@@ -80,9 +80,9 @@ export function inRuntimes(
     const shifts = findShifts(segments, strictness).map(
       ({ from, to, medianBefore, medianAfter, strength }): Finding => ({
         kind: "shift",
-        sentence: `${whose} went from ${formatDuration(medianBefore)} to ${formatDuration(medianAfter)} on ${dayOf(jobs, rows[from])}`,
+        sentence: `${subject} went from ${formatDuration(medianBefore)} to ${formatDuration(medianAfter)} on ${dayOf(jobs, rows[from])}`,
         strength,
-        ...located(jobs, classes, code, rows.slice(from, to)),
+        ...selectionOf(jobs, classes, code, rows.slice(from, to)),
         facts: {
           ...first(rows[from]),
           medianBefore,
@@ -98,7 +98,7 @@ export function inRuntimes(
         kind: "outlier",
         sentence: `A job of ${name} ran for ${formatDuration(runtimes[at])} on ${dayOf(jobs, rows[at])}, when ${formatDuration(median)} was usual`,
         strength,
-        ...located(jobs, classes, code, rows.slice(at, at + 1)),
+        ...selectionOf(jobs, classes, code, rows.slice(at, at + 1)),
         facts: { ...first(rows[at]), runtime: runtimes[at], median },
         code,
       }),
@@ -107,7 +107,7 @@ export function inRuntimes(
   });
 }
 
-export function inArrivals(jobs: Jobs, strictness: number): Finding[] {
+export function flurriesAndGaps(jobs: Jobs, strictness: number): Finding[] {
   const submit = coveredArrivals(jobs);
   const gaps = findGaps(unbrokenArrivals(jobs), strictness).map(
     ({ row, length, strength }): Finding => ({
@@ -115,7 +115,7 @@ export function inArrivals(jobs: Jobs, strictness: number): Finding[] {
       sentence: `No job was submitted for ${formatDuration(length)} from ${dayOf(jobs, row - 1)}`,
       strength,
       rows: Uint32Array.of(row),
-      select: submitted(jobs, row, row),
+      select: submittedBetween(jobs, row, row),
       isExact: submit[row + 1] !== submit[row],
       facts: { from: submit[row - 1], to: submit[row], length },
     }),
@@ -127,7 +127,7 @@ export function inArrivals(jobs: Jobs, strictness: number): Finding[] {
       kind: "flurry",
       sentence: `${users.name(user)} submitted ${counted(rows.length, "job")} in ${counted(days, "day")} from ${dayOf(jobs, rows[0])}, ${formatNumber(Math.round(factor))} times everyone's usual rate`,
       strength: Math.log(factor) * Math.sqrt(rows.length),
-      ...located(jobs, users, user, rows.slice()),
+      ...selectionOf(jobs, users, user, rows.slice()),
       facts: {
         user: users.column.texts[user],
         from: submit[rows[0]],

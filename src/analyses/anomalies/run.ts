@@ -4,7 +4,7 @@ import { type FoundJobs, numberColumn } from "../../trace/columns";
 import { formatNumber, inSentence } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import type { AnomaliesParameters } from "./declaration";
-import { type Finding, inArrivals, inRuntimes, type Kind } from "./findings";
+import { type Finding, flurriesAndGaps, type Kind, shiftsAndOutliers } from "./findings";
 import { kindTables, rankedTable } from "./tables";
 
 /** Strongest first. */
@@ -21,15 +21,15 @@ export function run(
   jobs.require("runtime", "the search for shifts");
   const strictness = 2 ** ((3 - sensitivity) / 2);
   const found: Anomalies = [
-    ...inRuntimes(jobs, classes, strictness, context.onProgress),
-    ...inArrivals(jobs, strictness),
+    ...shiftsAndOutliers(jobs, classes, strictness, context.onProgress),
+    ...flurriesAndGaps(jobs, strictness),
   ].sort((a, b) => b.strength - a.strength);
-  const of = (kind: Kind) => found.filter((finding) => finding.kind === kind);
+  const ofKind = (kind: Kind) => found.filter((finding) => finding.kind === kind);
   const byKind = {
-    shift: of("shift"),
-    flurry: of("flurry").sort((a, b) => b.rows.length - a.rows.length),
-    outlier: of("outlier"),
-    gap: of("gap"),
+    shift: ofKind("shift"),
+    flurry: ofKind("flurry").sort((a, b) => b.rows.length - a.rows.length),
+    outlier: ofKind("outlier"),
+    gap: ofKind("gap"),
   };
   const ranks = (label: string, kind: Kind) => {
     const values = new Float64Array(jobs.count).fill(NaN);
@@ -75,8 +75,8 @@ export function run(
 }
 
 function conventions(noun: string, strictness: number): string[] {
-  const times = (usual: number) => formatNumber(usual * strictness);
-  const factor = (usual: number) => formatNumber(usual ** strictness);
+  const times = (threshold: number) => formatNumber(threshold * strictness);
+  const factor = (threshold: number) => formatNumber(threshold ** strictness);
   return [
     `Shifts are sought for each ${noun} with at least 30 positive run times (PELT, after Killick et al.), and kept where the median changes by a factor of ${factor(2)} or more.`,
     `A flurry is a run of days on each of which one user submits at least ${times(100)} jobs, and ${times(5)} times the workload's median number of jobs per day (after Tsafrir and Feitelson).`,

@@ -1,6 +1,6 @@
 import type { Result, RunContext, RunView } from "../../contracts/analysis";
 import { fieldFeature } from "../../engines/clustering/features";
-import { cumulativeLayers, shareAxis, stepsOf } from "../../figures/charts/cumulative";
+import { cdfAxis, cumulativeLayers, stepsOf } from "../../figures/charts/cumulative";
 import type { Figure } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import { tally } from "../../math/bins";
@@ -14,21 +14,21 @@ import { screenJobs } from "../../trace/screening";
 import { type Clusters, cluster, featureList, type Items } from "./clustering";
 import type { BurstsParameters } from "./declaration";
 import { presentClusters } from "./present";
-import { heldItems, type ShownClusters } from "./subsets";
+import { type ClustersRun, itemsWithJobsIn } from "./subsets";
 
 const SOURCE = "burstSize";
 
-function burstSizeFigure(shown: ShownClusters, window: number): Figure {
-  const { jobs, result, selection, label } = shown;
+function burstSizeFigure(view: ClustersRun, window: number): Figure {
+  const { jobs, result, selection, label } = view;
   const { values } = result.model.items.features[0];
   const steps = jobs.memo(values, "steps", () =>
     stepsOf(jobs, "Submissions in a window", "count", [values], "log"),
   );
-  const chosen = rowSetOf(heldItems(shown, selection.ignoring(SOURCE)));
-  const samples = chosen
+  const rowSet = rowSetOf(itemsWithJobsIn(view, selection.ignoring(SOURCE)));
+  const samples = rowSet
     ? [
         { name: "All windows", colour: "all" as const, values },
-        { name: "With a selected job", colour: "selected" as const, values, chosen },
+        { name: "With a selected job", colour: "selected" as const, values, rowSet },
       ]
     : [{ name: "Windows", colour: "selected" as const, values }];
   const predicate = (bound: string) =>
@@ -42,7 +42,7 @@ function burstSizeFigure(shown: ShownClusters, window: number): Figure {
     tip: "Drag to select their jobs",
     clock: jobs.clock,
     x: steps.axis,
-    y: shareAxis("Windows", layers),
+    y: cdfAxis("Windows", layers),
     layers,
     brush: { x: { field: `${label}.${SOURCE}`, unit: "count", stops: steps.edges } },
     titledAxes: true,
@@ -115,13 +115,13 @@ function windowsOf(jobs: Jobs, rows: Uint32Array, length: Seconds): Items {
   };
 }
 
-export function present([shown]: RunView<BurstsParameters, Clusters>[], viewport: Viewport) {
-  const { windows, largest } = shown.result.values;
-  return presentClusters(shown, viewport, {
+export function present([view]: RunView<BurstsParameters, Clusters>[], viewport: Viewport) {
+  const { windows, largest } = view.result.values;
+  return presentClusters(view, viewport, {
     stats: [
       { label: "Windows with a job", unit: "count", value: windows },
       { label: "Most jobs in a window", unit: "count", value: largest },
     ],
-    sizes: () => burstSizeFigure(shown, shown.parameters.window),
+    sizes: () => burstSizeFigure(view, view.parameters.window),
   });
 }

@@ -1,7 +1,7 @@
 import { declareAnalysis } from "../../contracts/analysis";
 import { JOB_TRACE } from "../../contracts/common-parameters";
 import { parameter } from "../../contracts/parameters";
-import { CAREFUL_SEEDING, SILHOUETTE } from "../../contracts/references";
+import { K_MEANS_PLUS_PLUS, SILHOUETTE } from "../../contracts/references";
 import { z } from "../../trace/zod";
 
 /** In order of preference. */
@@ -21,15 +21,15 @@ export function featuresIn(features: string | undefined): string[] | undefined {
   return names ? [...new Set(names)] : undefined;
 }
 
-const MOST_CLUSTERS = 500;
+const MAX_CLUSTERS = 500;
 
 function sweepParameters(lastK: number) {
   return {
-    k: parameter(z.int().min(1).max(MOST_CLUSTERS).optional(), {
+    k: parameter(z.int().min(1).max(MAX_CLUSTERS).optional(), {
       label: "Clusters",
       help: "How many clusters to show. If unset, proposed from the curve's knee and a sampled silhouette.",
     }),
-    maxK: parameter(z.int().min(1).max(MOST_CLUSTERS).default(lastK), {
+    maxK: parameter(z.int().min(1).max(MAX_CLUSTERS).default(lastK), {
       label: "Largest k",
       help: "The last k on the elbow curve, unless k is greater.",
     }),
@@ -55,7 +55,7 @@ const CLUSTERING = {
   inputs: JOB_TRACE,
   keeps: "latest" as const,
   refinements: ["k"],
-  cites: ({ k }: SweepParameters) => [CAREFUL_SEEDING, ...(k === undefined ? [SILHOUETTE] : [])],
+  cites: ({ k }: SweepParameters) => [K_MEANS_PLUS_PLUS, ...(k === undefined ? [SILHOUETTE] : [])],
 };
 
 const burstsParameters = z.object({

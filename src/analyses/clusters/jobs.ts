@@ -7,7 +7,7 @@ import { screenJobs } from "../../trace/screening";
 import { type Clusters, cluster, featureList, type Items } from "./clustering";
 import { featuresIn, JOB_DEFAULTS, type JobClustersParameters } from "./declaration";
 import { presentClusters } from "./present";
-import type { ShownClusters } from "./subsets";
+import type { ClustersRun } from "./subsets";
 
 export function run(
   jobs: Jobs,
@@ -40,10 +40,10 @@ export function run(
   };
 }
 
-export function present([shown]: ShownClusters[], viewport: Viewport) {
-  const { jobs, result } = shown;
+export function present([view]: ClustersRun[], viewport: Viewport) {
+  const { jobs, result } = view;
   const { ofJob } = result.model.items;
-  return presentClusters(shown, viewport, {
+  return presentClusters(view, viewport, {
     stats: [{ label: "Jobs clustered", unit: "count", value: result.values.jobs }],
     rows: jobs.memo(ofJob, "rows", () => indicesWhere(jobs.count, (job) => ofJob[job] >= 0)),
   });

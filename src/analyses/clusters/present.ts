@@ -8,28 +8,28 @@ import type { Table } from "../../figures/table";
 import { tally } from "../../math/bins";
 import { counted, inSentence } from "../../trace/format";
 import {
-  type Cloud,
   centresLayer,
-  cloudOf,
   type Dimension,
   dimensionOf,
   dotLayers,
   hintOf,
-} from "./cloud";
-import { spaceFigure } from "./space";
-import { coloursOf, pickOf, type ShownClusters, sourceOf } from "./subsets";
+  type Scatter,
+  scatterOf,
+} from "./scatter";
+import { scatter3dFigure } from "./scatter-3d";
+import { type ClustersRun, coloursOf, pickOf, sourceOf } from "./subsets";
 
 /** Each pair of the first three features, and then any other against the first. */
-function projections(cloud: Cloud, viewport: Viewport): Figure[] {
-  const [first, second, third, ...others] = cloud.dimensions;
+function pairFigures(scatter: Scatter, viewport: Viewport): Figure[] {
+  const [first, second, third, ...others] = scatter.dimensions;
   const pairs = third
     ? [[second, third], [first, third], [first, second], ...others.map((other) => [first, other])]
-    : [second ? [first, second] : [clusterNumbers(cloud), first]];
-  return pairs.map(([across, up]) => projection(cloud, across, up, viewport));
+    : [second ? [first, second] : [clusterNumbers(scatter), first]];
+  return pairs.map(([across, up]) => pairFigure(scatter, across, up, viewport));
 }
 
 /** With only one feature, the cluster number serves as the second axis. */
-function clusterNumbers({ shown: { jobs, result } }: Cloud): Dimension {
+function clusterNumbers({ view: { jobs, result } }: Scatter): Dimension {
   const { clusterOf, descriptions } = result.model;
   return jobs.memo(clusterOf, "as a dimension", () => {
     const values = Float64Array.from(clusterOf, (cluster) => cluster + 1);
@@ -40,37 +40,42 @@ function clusterNumbers({ shown: { jobs, result } }: Cloud): Dimension {
   });
 }
 
-function projection(cloud: Cloud, across: Dimension, up: Dimension, viewport: Viewport): Figure {
-  const { shown } = cloud;
-  const id = `${shown.result.model.items.prefix}${up.feature.key}-by-${across.feature.key}`;
+function pairFigure(
+  scatter: Scatter,
+  across: Dimension,
+  up: Dimension,
+  viewport: Viewport,
+): Figure {
+  const { view } = scatter;
+  const id = `${view.result.model.items.prefix}${up.feature.key}-by-${across.feature.key}`;
   const [x, y] = [across.axis, up.axis];
   const exact = { xs: across.feature.values, ys: up.feature.values };
   return {
     id,
-    source: sourceOf(shown),
+    source: sourceOf(view),
     title: `${y.label} vs ${inSentence(x.label)}`,
-    hint: hintOf(cloud, [across, up]),
+    hint: hintOf(scatter, [across, up]),
     tip: "Click to select",
-    clock: shown.jobs.clock,
+    clock: view.jobs.clock,
     x,
     y,
     titledAxes: true,
     layers: [
-      ...dotLayers(cloud, { id, x, y, xs: across.places, ys: up.places, exact }, viewport),
-      centresLayer(cloud, across.centres, up.centres),
+      ...dotLayers(scatter, { id, x, y, xs: across.places, ys: up.places, exact }, viewport),
+      centresLayer(scatter, across.centres, up.centres),
     ],
   };
 }
 
-const MOST_PERIODS = 80;
+const MAX_PERIODS = 80;
 
 /** When each cluster's selected jobs were submitted. */
-function timelineFigure(shown: ShownClusters): Figure {
-  const { jobs, result, selection } = shown;
+function timelineFigure(view: ClustersRun): Figure {
+  const { jobs, result, selection } = view;
   const { items, clusterOf } = result.model;
-  const periods = binned(jobs, "submit", { bins: MOST_PERIODS }, "cluster periods");
+  const periods = binned(jobs, "submit", { bins: MAX_PERIODS }, "cluster periods");
   const { bins, binOf, period } = periods;
-  const colours = coloursOf(shown);
+  const colours = coloursOf(view);
   const cellOf = jobs.memo(clusterOf, "timeline", () =>
     binOf.map((bin, job) =>
       bin < 0 || items.ofJob[job] < 0 ? -1 : bin * colours.length + clusterOf[items.ofJob[job]],
@@ -110,8 +115,8 @@ function timelineFigure(shown: ShownClusters): Figure {
  */
 const NEGLIGIBLE = 1e-14;
 
-function elbowFigure(shown: ShownClusters): Figure {
-  const { jobs, result } = shown;
+function elbowFigure(view: ClustersRun): Figure {
+  const { jobs, result } = view;
   const { solutions, items } = result.model;
   const errors = Float64Array.from(solutions, ({ wss }) =>
     wss > NEGLIGIBLE * solutions[0].wss ? wss : 0,
@@ -127,7 +132,7 @@ function elbowFigure(shown: ShownClusters): Figure {
     .map((mark) => ({ ...mark, text: `k = ${mark.x}` }));
   return {
     id: `${items.prefix}elbow`,
-    source: sourceOf(shown),
+    source: sourceOf(view),
     title: "Elbow curve",
     hint: "Within-cluster sum of squares for each k",
     tip: "Click a point to use that k",
@@ -152,7 +157,7 @@ export interface ClustersPage {
 }
 
 /** What windows, jobs or users add to the figures that all three share. */
-interface Particulars extends Pick<Cloud, "rows" | "nameOf"> {
+interface PageExtras extends Pick<Scatter, "rows" | "nameOf"> {
   stats: Stat[];
   sizes?(): Figure;
   members?(): Table;
@@ -163,14 +168,14 @@ interface Particulars extends Pick<Cloud, "rows" | "nameOf"> {
  * rest.
  */
 export function presentClusters(
-  shown: ShownClusters,
+  view: ClustersRun,
   viewport: Viewport,
-  { stats, sizes, members, ...naming }: Particulars,
+  { stats, sizes, members, ...naming }: PageExtras,
 ): ClustersPage {
-  const cloud = cloudOf(shown, naming);
-  const space = cloud.dimensions.length < 3 ? undefined : spaceFigure(cloud, viewport);
+  const scatter = scatterOf(view, naming);
+  const space = scatter.dimensions.length < 3 ? undefined : scatter3dFigure(scatter, viewport);
   if (viewport.camera) return { figures: { space } };
-  const { k, wss } = shown.result.values;
+  const { k, wss } = view.result.values;
   return {
     stats: [
       ...stats,
@@ -179,34 +184,34 @@ export function presentClusters(
       {
         label: "Variance explained",
         unit: "share",
-        value: 1 - wss / shown.result.model.solutions[0].wss,
+        value: 1 - wss / view.result.model.solutions[0].wss,
       },
     ],
     figures: {
-      elbow: elbowFigure(shown),
-      projections: projections(cloud, viewport),
+      elbow: elbowFigure(view),
+      projections: pairFigures(scatter, viewport),
       space,
-      timeline: timelineFigure(shown),
+      timeline: timelineFigure(view),
       sizes: sizes?.(),
     },
-    tables: { centres: linkedCentres(shown), members: members?.() },
+    tables: { centres: linkedCentres(view), members: members?.() },
   };
 }
 
 /**
  * The table of centres. While other charts select jobs, a column counts those jobs in each cluster.
  */
-function linkedCentres(shown: ShownClusters): Table {
-  const { tables, model } = shown.result;
+function linkedCentres(view: ClustersRun): Table {
+  const { tables, model } = view.result;
   const { columns, rows } = tables[1];
-  const source = sourceOf(shown);
+  const source = sourceOf(view);
   const linked = {
     ...tables[1],
     sortable: true,
-    colours: coloursOf(shown),
-    picks: { source, expressions: rows.map((_, cluster) => pickOf(shown, cluster)) },
+    colours: coloursOf(view),
+    picks: { source, expressions: rows.map((_, cluster) => pickOf(view, cluster)) },
   };
-  const mask = shown.selection.ignoring(source);
+  const mask = view.selection.ignoring(source);
   if (!mask) return linked;
   const jobsOfItem = tally(model.items.ofJob, model.clusterOf.length, mask);
   const selected = tally(model.clusterOf, rows.length, undefined, jobsOfItem);

@@ -8,22 +8,22 @@ import { rowSetOf } from "../../query/row-set";
 import { equals } from "../../trace/expression/compose";
 import type { Clusters } from "./clustering";
 
-export type ShownClusters = RunView<unknown, Clusters>;
+export type ClustersRun = RunView<unknown, Clusters>;
 
-export interface ClusterShade extends Subset {
+export interface ClusterSubset extends Subset {
   /** Set if the subset is a single cluster. */
   cluster?: number;
   select?: string;
 }
 
 /** The clause that a click on a cluster replaces. */
-export const sourceOf = ({ result }: ShownClusters) => result.model.items.column.name;
+export const sourceOf = ({ result }: ClustersRun) => result.model.items.column.name;
 
-export const pickOf = (shown: ShownClusters, cluster: number) =>
-  equals(`${shown.label}.${sourceOf(shown)}`, cluster + 1);
+export const pickOf = (view: ClustersRun, cluster: number) =>
+  equals(`${view.label}.${sourceOf(view)}`, cluster + 1);
 
 /** The items that contain at least one job of `mask`. */
-export function heldItems({ jobs, result }: ShownClusters, mask?: Mask): Mask | undefined {
+export function itemsWithJobsIn({ jobs, result }: ClustersRun, mask?: Mask): Mask | undefined {
   const { items, clusterOf } = result.model;
   const make = () => new Uint8Array(tally(items.ofJob, clusterOf.length, mask).map(Math.sign));
   return mask && jobs.memo(mask, `held by ${items.column.name}`, make);
@@ -46,50 +46,52 @@ export function assignColours(isChosen: boolean[]): (number | undefined)[] {
 }
 
 /** For each cluster, how many of its items contain a selected job. */
-function selectedSizes(shown: ShownClusters): Float64Array {
-  const { clusterOf, descriptions } = shown.result.model;
-  return tally(clusterOf, descriptions.length, heldItems(shown, shown.selection.mask));
+function selectedSizes(view: ClustersRun): Float64Array {
+  const { clusterOf, descriptions } = view.result.model;
+  return tally(clusterOf, descriptions.length, itemsWithJobsIn(view, view.selection.mask));
 }
 
 /** Each cluster's colour, or grey if it has none. */
-export function coloursOf(shown: ShownClusters): Colour[] {
-  return assignColours(Array.from(selectedSizes(shown), Boolean)).map((colour) => colour ?? "all");
+export function coloursOf(view: ClustersRun): Colour[] {
+  return assignColours(Array.from(selectedSizes(view), Boolean)).map((colour) => colour ?? "all");
 }
 
 /**
  * The subsets to draw, back to front. An item has its cluster's colour if it contains a selected
  * job.
  */
-export function clusterShades(shown: ShownClusters): ClusterShade[] {
-  const { clusterOf, items } = shown.result.model;
-  const held = heldItems(shown, shown.selection.mask);
-  const colours = coloursOf(shown);
-  const sizes = selectedSizes(shown);
+export function clusterSubsets(view: ClustersRun): ClusterSubset[] {
+  const { clusterOf, items } = view.result.model;
+  const selectedItems = itemsWithJobsIn(view, view.selection.mask);
+  const colours = coloursOf(view);
+  const sizes = selectedSizes(view);
   const drawn = range(sizes.length).filter((cluster) => sizes[cluster] > 0);
-  const own = drawn
+  const coloured = drawn
     .filter((cluster) => colours[cluster] !== "all")
     .map((cluster) => ({
       name: `Cluster ${cluster + 1}`,
       colour: colours[cluster],
       mask: new Uint8Array(clusterOf.length),
       cluster,
-      select: pickOf(shown, cluster),
+      select: pickOf(view, cluster),
     }));
   const rest = {
     name: "Smaller clusters",
     // With a selection, grey already marks the unselected items.
-    colour: held ? ("ink" as const) : ("all" as const),
+    colour: selectedItems ? ("ink" as const) : ("all" as const),
     mask: new Uint8Array(clusterOf.length),
   };
-  const masks = colours.map((_, i) => (own.find(({ cluster }) => cluster === i) ?? rest).mask);
+  const masks = colours.map((_, i) => (coloured.find(({ cluster }) => cluster === i) ?? rest).mask);
   for (let item = 0; item < clusterOf.length; item++) {
-    if (!held || held[item]) masks[clusterOf[item]][item] = 1;
+    if (!selectedItems || selectedItems[item]) masks[clusterOf[item]][item] = 1;
   }
   return [
-    ...(held ? [{ name: `All ${items.noun}s`, colour: "all" as const }] : []),
-    ...[...(own.length < drawn.length ? [rest] : []), ...own].map(({ mask, ...shade }) => ({
-      ...shade,
-      chosen: rowSetOf(mask),
-    })),
+    ...(selectedItems ? [{ name: `All ${items.noun}s`, colour: "all" as const }] : []),
+    ...[...(coloured.length < drawn.length ? [rest] : []), ...coloured].map(
+      ({ mask, ...subset }) => ({
+        ...subset,
+        rowSet: rowSetOf(mask),
+      }),
+    ),
   ];
 }

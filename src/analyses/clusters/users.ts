@@ -20,7 +20,7 @@ import { screenJobs } from "../../trace/screening";
 import { type Clusters, cluster, featureList, type Items } from "./clustering";
 import { featuresIn, USER_DEFAULTS, USER_TOTALS, type UserClustersParameters } from "./declaration";
 import { presentClusters } from "./present";
-import { coloursOf, heldItems } from "./subsets";
+import { coloursOf, itemsWithJobsIn } from "./subsets";
 
 export function run(
   jobs: Jobs,
@@ -69,7 +69,7 @@ export function run(
 
 /** `rowsOf` holds each user's jobs. */
 function userFeature(jobs: Jobs, rowsOf: Uint32Array[], key: string): Feature {
-  const over = (field: string, measure: (values: Float64Array) => number) =>
+  const perUser = (field: string, measure: (values: Float64Array) => number) =>
     Float64Array.from(rowsOf, (rows) => measure(gather(jobs.numbers(field), rows)));
   switch (key) {
     case "jobCount": {
@@ -77,18 +77,18 @@ function userFeature(jobs: Jobs, rowsOf: Uint32Array[], key: string): Feature {
       return { key, label: USER_TOTALS[key], noun: "jobs", unit: "count", values };
     }
     case "totalCoreHours": {
-      const values = over("coreHours", (usage) => totals(usage).sum);
+      const values = perUser("coreHours", (usage) => totals(usage).sum);
       return { key, label: USER_TOTALS[key], noun: "core-hours", unit: "number", values };
     }
     case "activeDays": {
       const calendar = calendarOf(jobs.clock);
       const dayOf = (time: number) => Math.floor(calendar.toWall(time) / DAY);
-      const values = over("submit", (times) => new Set(times.map(dayOf)).size);
+      const values = perUser("submit", (times) => new Set(times.map(dayOf)).size);
       return { key, label: USER_TOTALS[key], noun: "active days", unit: "count", values };
     }
     default: {
       const feature = fieldFeature(jobs, key);
-      const values = over(key, (all) => quantile(knownValues(all), 0.5));
+      const values = perUser(key, (all) => quantile(knownValues(all), 0.5));
       return { ...feature, label: `Median ${feature.noun}`, values };
     }
   }
@@ -120,18 +120,18 @@ function membersTable(
   };
 }
 
-export function present([shown]: RunView<UserClustersParameters, Clusters>[], viewport: Viewport) {
-  const { result, parameters, selection, jobs } = shown;
+export function present([view]: RunView<UserClustersParameters, Clusters>[], viewport: Viewport) {
+  const { result, parameters, selection, jobs } = view;
   const { clusterOf, items } = result.model;
   const { members } = tablesCalled(result.tables, "members");
   const nameOf = (item: number) => String(members.rows[item].name);
 
   /** The users with a selected job, sorted by cluster. */
   function selectedMembers(): Table {
-    const held = heldItems(shown, selection.ignoring(parameters.by));
-    const colours = coloursOf(shown);
+    const selectedItems = itemsWithJobsIn(view, selection.ignoring(parameters.by));
+    const colours = coloursOf(view);
     const listed = [...clusterOf.keys()]
-      .filter((item) => !held || held[item])
+      .filter((item) => !selectedItems || selectedItems[item])
       .sort((a, b) => clusterOf[a] - clusterOf[b]);
     const expressions = listed.map((item) => equals(parameters.by, nameOf(item)));
     return {
@@ -143,7 +143,7 @@ export function present([shown]: RunView<UserClustersParameters, Clusters>[], vi
   }
 
   const label = `${capitalised(items.noun)}s clustered`;
-  return presentClusters(shown, viewport, {
+  return presentClusters(view, viewport, {
     stats: [{ label, unit: "count", value: result.values.users }],
     nameOf: (item) => `${jobs.label(parameters.by)} ${nameOf(item)}`,
     members: selectedMembers,

@@ -8,7 +8,7 @@ import type { Jobs } from "../../trace/jobs";
  * Whether a column was added by an analysis run. Such a column is named both `label.column` and
  * `column`.
  */
-export function isOfARun(jobs: Jobs, key: string): boolean {
+export function isRunColumn(jobs: Jobs, key: string): boolean {
   return jobs.names().some((name) => name.endsWith(`.${key.split(".").at(-1)}`));
 }
 
@@ -24,7 +24,7 @@ function isNumbered({ texts }: TextColumn): boolean {
 /**
  * Extracts of one log have the same time origin, and exports from one site name the same cluster.
  */
-function areOfOneSite(a: Jobs, b: Jobs): boolean {
+function areFromSameSite(a: Jobs, b: Jobs): boolean {
   if (a.clock.origin && a.clock.origin === b.clock.origin) return true;
   const clusters = a.texts("cluster").texts;
   return b.texts("cluster").texts.some((name) => clusters.includes(name));
@@ -34,8 +34,8 @@ function areOfOneSite(a: Jobs, b: Jobs): boolean {
  * Whether each log numbers this field separately, so that user 11 of one is not user 11 of the
  * other.
  */
-export function isLocal(key: string, a: Jobs, b: Jobs): boolean {
-  if (a === b || areOfOneSite(a, b)) return false;
+export function hasLocalNumbering(key: string, a: Jobs, b: Jobs): boolean {
+  if (a === b || areFromSameSite(a, b)) return false;
   return [a, b].some((jobs) => {
     const column = jobs.find(key);
     if (column?.kind === "text")
@@ -45,15 +45,16 @@ export function isLocal(key: string, a: Jobs, b: Jobs): boolean {
 }
 
 export function meansTheSame(expression: string, from: Jobs, to: Jobs): boolean {
-  return !namesIn(expression).some((name) => isLocal(name, from, to));
+  return !namesIn(expression).some((name) => hasLocalNumbering(name, from, to));
 }
 
 /** Applies one trace's selection to another, dropping the clauses that have no meaning there. */
-export function carriedOver({ clauses }: Selection, from: Jobs, to: Jobs) {
+export function selectionInOtherTrace({ clauses }: Selection, from: Jobs, to: Jobs) {
   // Cluster 3 of one trace is not cluster 3 of another.
   const portable = clauses.filter(
     ({ expression }) =>
-      meansTheSame(expression, from, to) && !namesIn(expression).some((name) => isOfARun(to, name)),
+      meansTheSame(expression, from, to) &&
+      !namesIn(expression).some((name) => isRunColumn(to, name)),
   );
   const { selection } = to.memo(to, "carried", () => new Selector(to)).select(portable);
   return { selection, isWhole: selection.clauses.length === clauses.length };

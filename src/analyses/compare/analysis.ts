@@ -29,22 +29,25 @@ export function run(
 }
 
 /** The figures have a fixed order, so that none moves while it is being brushed. */
-export function present([shown]: RunView<CompareParameters>[]) {
-  const comparison = comparisonOf(shown);
+export function present([view]: RunView<CompareParameters>[]) {
+  const comparison = comparisonOf(view);
   const { between, sides, numeric, categorical, cautions, notes } = comparison;
-  const { selection, parameters } = shown;
+  const { selection, parameters } = view;
   const selectionIsASide = between === "selection" && !parameters.selection;
   /** A chart ignores its own brush, unless the selection defines the sides. */
   const sidesFor = (field: string) =>
-    selectionIsASide || !selection.expressionOf(field) ? sides : sidesOf(shown, between, field);
+    selectionIsASide || !selection.expressionOf(field) ? sides : sidesOf(view, between, field);
   return {
     figures: {
       timeline: between === "traces" ? undefined : timelineFigure(sidesFor("submit")),
       fields: [
         ...numeric.map(({ key }) => curvesFigure(sidesFor(key), key)),
         ...categorical.map((field) => {
-          const own = sidesFor(field.key);
-          return sharesFigure(own, own === sides ? field : categoricalField(own, field.key));
+          const fieldSides = sidesFor(field.key);
+          return sharesFigure(
+            fieldSides,
+            fieldSides === sides ? field : categoricalField(fieldSides, field.key),
+          );
         }),
       ],
     },

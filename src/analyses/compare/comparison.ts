@@ -8,10 +8,16 @@ import {
   type NumericField,
   numericField,
 } from "./fields";
-import { type Between, betweenOf, type ComparisonRequest, type Side, sidesOf } from "./sides";
+import {
+  type ComparisonKind,
+  type ComparisonRequest,
+  comparisonKindOf,
+  type Side,
+  sidesOf,
+} from "./sides";
 
 export interface Comparison {
-  between: Between;
+  between: ComparisonKind;
   sides: Side[];
   numeric: NumericField[];
   categorical: CategoricalField[];
@@ -29,15 +35,15 @@ const PERIODS_UNUSED = "The periods apply only when periods are compared.";
 
 export const sizeOf = ({ jobs, mask }: Side) => (mask ? rowsInMask(mask).length : jobs.count);
 
-export function comparisonOf(question: ComparisonRequest): Comparison {
-  question.jobs.requireAny();
-  const between = betweenOf(question);
-  const sides = sidesOf(question, between);
+export function comparisonOf(request: ComparisonRequest): Comparison {
+  request.jobs.requireAny();
+  const between = comparisonKindOf(request);
+  const sides = sidesOf(request, between);
   const fields = comparableFields(sides);
   const numeric = fields.numeric.map((key) => numericField(sides, key));
   const categorical = fields.categorical.map((key) => categoricalField(sides, key));
   const differences = [
-    ...numeric.flatMap((field) => numericDifference(field, sides, question.jobs.clock) ?? []),
+    ...numeric.flatMap((field) => numericDifference(field, sides, request.jobs.clock) ?? []),
     ...categorical.flatMap((field) => categoricalDifference(field, sides) ?? []),
   ].sort((a, b) => b.distance - a.distance);
 
@@ -50,7 +56,7 @@ export function comparisonOf(question: ComparisonRequest): Comparison {
     ...(empty.length > 0 ? [`There are no jobs in ${empty.join(" or in ")}.${remedy}`] : []),
     ...sides.flatMap(({ caution }) => caution ?? []),
   ];
-  const { first, second } = question.parameters;
+  const { first, second } = request.parameters;
   const dated = sides.flatMap(({ name, dates }) => (dates ? `${name}: ${dates}.` : []));
   const notes = [
     ...dated,

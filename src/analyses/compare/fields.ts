@@ -7,14 +7,14 @@ import { equals } from "../../trace/expression/compose";
 import { inSentence } from "../../trace/format";
 import { TIME_OF_DAY } from "../../trace/grouping-names";
 import type { Jobs } from "../../trace/jobs";
-import { isLocal, isOfARun } from "./across-logs";
+import { hasLocalNumbering, isRunColumn } from "./across-logs";
 import type { Side } from "./sides";
 
 /** These come first, in this order, and then whatever else the logs have. */
-const LEADING = ["runtime", "wait", "processors", "requestedTime", "slowdown", "coreHours"];
+const FIRST_FIELDS = ["runtime", "wait", "processors", "requestedTime", "slowdown", "coreHours"];
 const CYCLES = [TIME_OF_DAY, "weekday"];
 const DAY_NAMES = ["Mon", "Tues", "Wednes", "Thurs", "Fri", "Satur", "Sun"];
-const NO_AMOUNTS: Unit[] = ["time", "identifier", "weekday"];
+const UNCOMPARABLE_UNITS: Unit[] = ["time", "identifier", "weekday"];
 
 export interface NumericField {
   key: string;
@@ -43,16 +43,16 @@ const tracesOf = (sides: Side[]) => [...new Set(sides.map(({ jobs }) => jobs))];
 /** The fields that at least two sides have, and notes on those that cannot be compared. */
 export function comparableFields(sides: Side[]) {
   const traces = tracesOf(sides);
-  const own = traces.flatMap((jobs) => jobs.names().filter((key) => !isOfARun(jobs, key)));
-  const keys = [...new Set([...LEADING, ...own])].filter((key) => key !== "id");
+  const own = traces.flatMap((jobs) => jobs.names().filter((key) => !isRunColumn(jobs, key)));
+  const keys = [...new Set([...FIRST_FIELDS, ...own])].filter((key) => key !== "id");
   const [numeric, categorical, notes]: string[][] = [[], [], []];
   for (const key of keys) {
     const holders = sides.filter(({ jobs }) => jobs.has(key));
     if (holders.length === 0) continue;
     const { jobs } = holders[0];
     const isText = jobs.find(key)?.kind === "text";
-    if (!isText && NO_AMOUNTS.includes(jobs.unit(key))) continue;
-    if (isText && holders.some((other) => isLocal(key, jobs, other.jobs)))
+    if (!isText && UNCOMPARABLE_UNITS.includes(jobs.unit(key))) continue;
+    if (isText && holders.some((other) => hasLocalNumbering(key, jobs, other.jobs)))
       notes.push(`${jobs.label(key)} is not compared: each log has its own numbering.`);
     else if (holders.length > 1) (isText ? categorical : numeric).push(key);
     else notes.push(`Only ${holders[0].phrase} has a value for ${inSentence(jobs.label(key))}.`);
@@ -61,7 +61,7 @@ export function comparableFields(sides: Side[]) {
   return { numeric, categorical, notes };
 }
 
-export const holderOf = (sides: Side[], key: string) =>
+export const traceWithField = (sides: Side[], key: string) =>
   (sides.find(({ jobs }) => jobs.has(key)) ?? sides[0]).jobs;
 
 export function numericField(sides: Side[], key: string): NumericField {
@@ -70,7 +70,7 @@ export function numericField(sides: Side[], key: string): NumericField {
     const { distinct, places } = jobs.memo(values, "ranks", () => ranksOf(values));
     return distributionOf(distinct, tally(places, distinct.length, mask));
   });
-  const holder = holderOf(sides, key);
+  const holder = traceWithField(sides, key);
   return { key, label: holder.label(key), unit: holder.unit(key), distributions };
 }
 

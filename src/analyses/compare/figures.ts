@@ -2,10 +2,10 @@ import { range } from "d3-array";
 import { bandAxis, linearAxis, quantityName } from "../../figures/charts/axes";
 import { binned, uncoveredNote } from "../../figures/charts/binning";
 import {
+  cdfAxis,
   cdfTitle,
   cumulativeLayers,
   predicateOf,
-  shareAxis,
   sideOf,
   stepsOf,
 } from "../../figures/charts/cumulative";
@@ -15,16 +15,16 @@ import { tally } from "../../math/bins";
 import { totals } from "../../math/statistics";
 import { rowSetOf } from "../../query/row-set";
 import { formatValue, inSentence } from "../../trace/format";
-import { type CategoricalField, holderOf } from "./fields";
+import { type CategoricalField, traceWithField } from "./fields";
 import type { Side } from "./sides";
 
-const MOST_PERIODS = 120;
-const MOST_CATEGORIES = 7;
+const MAX_PERIODS = 120;
+const MAX_CATEGORIES = 7;
 
 /** The cumulative distribution of a numeric field on each side. */
 export function curvesFigure(sides: Side[], field: string): Figure {
   const { jobs } = sides[0];
-  const holder = holderOf(sides, field);
+  const holder = traceWithField(sides, field);
   const [label, unit] = [holder.label(field), holder.unit(field)];
   const sets = [...new Set(sides.map((side) => side.jobs.numbers(field)))];
   // The cache needs a version, since another trace's values change with its rules and computed
@@ -39,7 +39,7 @@ export function curvesFigure(sides: Side[], field: string): Figure {
   const samples = sides.map(({ name, jobs, mask }, colour) => ({
     name,
     colour,
-    chosen: rowSetOf(mask),
+    rowSet: rowSetOf(mask),
     values: jobs.numbers(field),
   }));
   const layers = cumulativeLayers(jobs, steps, samples, { predicate: predicateOf(field, label) });
@@ -49,7 +49,7 @@ export function curvesFigure(sides: Side[], field: string): Figure {
     hint: "Share of jobs at or below each value",
     tip: "Drag to select",
     x: steps.axis,
-    y: shareAxis(`Jobs ${sideOf(false)}`, layers),
+    y: cdfAxis(`Jobs ${sideOf(false)}`, layers),
     layers: layers.filter(({ marks }) => marks.length > 0),
     brush: { x: { field, unit, stops: steps.edges } },
   };
@@ -67,18 +67,20 @@ export function sharesFigure(sides: Side[], field: CategoricalField): Figure {
   const { clock } = sides[0].jobs;
   const known = range(sides.length).filter((side) => counts[side].count > 0);
   const shareOf = (side: number, name: number) => counts[side].each[name] / counts[side].count;
-  const held = range(names.length).filter((name) => known.some((side) => counts[side].each[name]));
-  const gaps = Float64Array.from(held, (name) => {
+  const nonEmpty = range(names.length).filter((name) =>
+    known.some((side) => counts[side].each[name]),
+  );
+  const gaps = Float64Array.from(nonEmpty, (name) => {
     const shares = known.map((side) => shareOf(side, name));
     return Math.max(...shares) - (shares.length > 1 ? Math.min(...shares) : 0);
   });
-  const isCut = held.length > MOST_CATEGORIES;
-  const shown = isCut
-    ? [...held.keys()]
+  const isTruncated = nonEmpty.length > MAX_CATEGORIES;
+  const shown = isTruncated
+    ? [...nonEmpty.keys()]
         .sort((a, b) => gaps[b] - gaps[a])
-        .slice(0, MOST_CATEGORIES)
-        .map((i) => held[i])
-    : held;
+        .slice(0, MAX_CATEGORIES)
+        .map((i) => nonEmpty[i])
+    : nonEmpty;
   const layers = known.map((side): Layer => {
     const marks = shown.map((name, row) => ({
       x: shareOf(side, name),
@@ -104,7 +106,7 @@ export function sharesFigure(sides: Side[], field: CategoricalField): Figure {
   return {
     ...linkedTo(key, sides),
     title: `Jobs by ${inSentence(label)}`,
-    hint: isCut ? "The shares that differ most" : "Share of jobs in each category",
+    hint: isTruncated ? "The shares that differ most" : "Share of jobs in each category",
     tip: "Click to select",
     // With room for a dot at zero.
     x: { ...x, from: -0.025 * x.to },
@@ -122,7 +124,7 @@ export function sharesFigure(sides: Side[], field: CategoricalField): Figure {
 /** Submissions over time, stacked by side. All sides must come from one trace. */
 export function timelineFigure(sides: Side[]): Figure {
   const { jobs } = sides[0];
-  const periods = binned(jobs, "submit", { bins: MOST_PERIODS }, "compared periods");
+  const periods = binned(jobs, "submit", { bins: MAX_PERIODS }, "compared periods");
   const stacks = sides.map(({ name, mask }, colour) => ({
     name,
     colour,

@@ -10,7 +10,7 @@ import { extentOf } from "../../trace/extent";
 import { coveredArrivals, coveredTime, type Jobs } from "../../trace/jobs";
 import type { Seconds } from "../../trace/metrics";
 import { datesOf, readPeriod } from "../../trace/period";
-import { carriedOver, meansTheSame } from "./across-logs";
+import { meansTheSame, selectionInOtherTrace } from "./across-logs";
 import type { CompareParameters } from "./declaration";
 
 /** One of the sets of jobs that are compared. */
@@ -31,7 +31,7 @@ export interface Side {
   caution?: string;
 }
 
-export type Between = NonNullable<CompareParameters["between"]>;
+export type ComparisonKind = NonNullable<CompareParameters["between"]>;
 
 /** Everything that determines the sides. */
 export interface ComparisonRequest {
@@ -43,11 +43,15 @@ export interface ComparisonRequest {
 }
 
 /** A log at least this long is halved at midnight. */
-const LEAST_FOR_WHOLE_DAYS = 20 * DAY;
+const MIN_SPAN_FOR_WHOLE_DAYS = 20 * DAY;
 const FOLDERS = /^.*[/\\]/;
-const ENDINGS = /(?<=.)(\.(swf|gwf|csv|tsv|txt|log|jsonl?|parquet|xlsx|gz|bz2|xz|zst|zip))+$/i;
+const EXTENSIONS = /(?<=.)(\.(swf|gwf|csv|tsv|txt|log|jsonl?|parquet|xlsx|gz|bz2|xz|zst|zip))+$/i;
 
-export function betweenOf({ inputs, parameters, selection }: ComparisonRequest): Between {
+export function comparisonKindOf({
+  inputs,
+  parameters,
+  selection,
+}: ComparisonRequest): ComparisonKind {
   const { between, first, second } = parameters;
   if (between) return between;
   if (inputs.length > 0) return "traces";
@@ -58,8 +62,8 @@ export function betweenOf({ inputs, parameters, selection }: ComparisonRequest):
  * Unless the selection is itself a side, it filters every side. The clause `ignored` is not
  * applied.
  */
-export function sidesOf(question: ComparisonRequest, between: Between, ignored = ""): Side[] {
-  const { jobs, parameters, selection } = question;
+export function sidesOf(request: ComparisonRequest, between: ComparisonKind, ignored = ""): Side[] {
+  const { jobs, parameters, selection } = request;
   const typedIn = (each: Jobs) =>
     parameters.selection ? matching(parameters.selection, each) : undefined;
   const selected = selection.ignoring(ignored);
@@ -70,11 +74,11 @@ export function sidesOf(question: ComparisonRequest, between: Between, ignored =
   }
   if (between === "periods") {
     const within = intersection([typedIn(jobs), selected]);
-    return periods(question).map((side) => narrowed(side, within));
+    return periods(request).map((side) => narrowed(side, within));
   }
-  return traces(question).map((side, i) => {
+  return traces(request).map((side, i) => {
     const carried =
-      i === 0 ? { selection, isWhole: true } : carriedOver(selection, jobs, side.jobs);
+      i === 0 ? { selection, isWhole: true } : selectionInOtherTrace(selection, jobs, side.jobs);
     const typedApplies =
       !parameters.selection || meansTheSame(parameters.selection, jobs, side.jobs);
     const caution =
@@ -149,7 +153,7 @@ function periods({ jobs, parameters: { first, second } }: ComparisonRequest): Si
   return jobs.memo(
     jobs,
     "compared periods",
-    () => toldApart(make()),
+    () => withUniqueNames(make()),
     JSON.stringify([first, second]),
   );
 }
@@ -159,7 +163,7 @@ function middleOf(jobs: Jobs): number {
   const [elapsed, half] = [elapsedWithin(covered), totalLength(covered) / 2];
   const { from } = covered.findLast((stretch) => elapsed(stretch.from) <= half) ?? covered[0];
   const middle = from + half - elapsed(from);
-  if (2 * half < LEAST_FOR_WHOLE_DAYS) return Math.round(middle);
+  if (2 * half < MIN_SPAN_FOR_WHOLE_DAYS) return Math.round(middle);
   const calendar = calendarOf(jobs.clock);
   return calendar.fromWall(DAY * Math.round(calendar.toWall(middle) / DAY));
 }
@@ -172,7 +176,7 @@ function traces({ jobs, title, inputs }: ComparisonRequest): Side[] {
   if (inputs.length >= CATEGORY_COLOURS)
     throw new UsageError(`At most ${CATEGORY_COLOURS} traces can be compared at once.`);
   const all = [{ title, jobs }, ...inputs];
-  const stems = all.map(({ title }) => title.replace(FOLDERS, "").replace(ENDINGS, ""));
+  const stems = all.map(({ title }) => title.replace(FOLDERS, "").replace(EXTENSIONS, ""));
   const stemsDiffer = new Set(stems).size === stems.length;
   const sides = all.map(({ title, jobs }, i) => {
     if (!jobs.find("submit")) throw new InputError(`${title} is not a job trace.`);
@@ -185,11 +189,11 @@ function traces({ jobs, title, inputs }: ComparisonRequest): Side[] {
       ...jobs.memo(jobs, "all time", () => timeIn(jobs, ALL_TIME)),
     };
   });
-  return toldApart(sides);
+  return withUniqueNames(sides);
 }
 
 /** Adds a number to sides that share a name, so that their series are distinct in exported data. */
-function toldApart(sides: Side[]): Side[] {
+function withUniqueNames(sides: Side[]): Side[] {
   return sides.map((side, i) => {
     if (sides.filter(({ name }) => name === side.name).length === 1) return side;
     const name = `${side.name} (${i + 1})`;

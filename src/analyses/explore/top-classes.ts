@@ -10,7 +10,7 @@ import { inSentence } from "../../trace/format";
 import { fieldsBehind } from "../../trace/grouping-names";
 import type { Jobs } from "../../trace/jobs";
 
-const SHOWN = 8;
+const MAX_BARS = 8;
 
 export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): Figure {
   const missing = fieldsBehind(by)
@@ -21,9 +21,9 @@ export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): 
     : groupingOf(jobs, by);
   const weights = jobs.has("coreHours") ? jobs.numbers("coreHours") : undefined;
   const measure = weights ? "Core-hours" : "Jobs";
-  const usage = (chosen?: RowSet) =>
-    tallyOf(jobs, chosen, column.codes, column.texts.length, weights);
-  const top = largestFirst(usage(selection.rows(by))).slice(0, SHOWN);
+  const usage = (rowSet?: RowSet) =>
+    tallyOf(jobs, rowSet, column.codes, column.texts.length, weights);
+  const top = largestFirst(usage(selection.rows(by))).slice(0, MAX_BARS);
   const names = top.map((code) => name(code));
   const bins = top.map((code, i) => ({
     from: i,
@@ -31,15 +31,15 @@ export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): 
     note: [names[i]],
     select: pick(code),
   }));
-  const layers = barLayers(selectionSubsets(selection, by), "y", bins, ({ chosen }) => {
-    const sums = usage(chosen);
+  const layers = barLayers(selectionSubsets(selection, by), "y", bins, ({ rowSet }) => {
+    const sums = usage(rowSet);
     return top.map((code) => sums[code]);
   });
   return {
     id: "top",
     source: by,
     title: `${measure} by ${inSentence(column.label)}`,
-    hint: `Up to ${SHOWN}, largest first`,
+    hint: `Up to ${MAX_BARS}, largest first`,
     tip: "Click to select",
     clock: jobs.clock,
     x: linearAxis(
@@ -47,7 +47,7 @@ export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): 
       "number",
       layers[0].marks.map(({ value }) => value),
     ),
-    y: { ...bandAxis(column.label, names, "down"), from: SHOWN },
+    y: { ...bandAxis(column.label, names, "down"), from: MAX_BARS },
     layers,
     missing: missing ?? (top.length ? undefined : "No selected job has a value for this field."),
   };

@@ -10,14 +10,14 @@ import { binsOf, tally } from "../../math/bins";
 import { formatRange } from "../../trace/format";
 import { coverage, percentiles } from "./calibration";
 import { ratioHistograms, residualAutocorrelation, signedErrors } from "./errors";
-import type { ShownForecast } from "./run";
+import type { ForecastRun } from "./run";
 import { ACCURACY_HINT, accuracyByClass, scoreColumns } from "./tables";
 
 export { run } from "./run";
 
-const MOST_PERIODS = 60;
+const MAX_PERIODS = 60;
 
-export function present(runs: ShownForecast[], viewport: Viewport) {
+export function present(runs: ForecastRun[], viewport: Viewport) {
   return {
     tables: { scores: scoresTable(runs), classes: classTable(runs) },
     figures: {
@@ -25,14 +25,14 @@ export function present(runs: ShownForecast[], viewport: Viewport) {
       coverage: coverage(runs),
       percentiles: percentiles(runs),
       autocorrelation: residualAutocorrelation(runs),
-      againstActual: runs.map((run) => againstActual(run, runs, viewport)),
+      againstActual: runs.map((run) => againstActualFigure(run, runs, viewport)),
       ratios: ratioHistograms(runs),
       errors: signedErrors(runs),
     },
   };
 }
 
-function scoresTable(runs: ShownForecast[]): Table {
+function scoresTable(runs: ForecastRun[]): Table {
   const rows = runs.map(({ label, jobs, result, selection }) => ({
     run: label,
     ...scoresOf(jobs, result.model, selection.mask),
@@ -49,18 +49,18 @@ function scoresTable(runs: ShownForecast[]): Table {
 }
 
 /** Runs whose rules differ from the last run's cover different jobs, so they get no column. */
-function classTable(runs: ShownForecast[]): Table {
+function classTable(runs: ForecastRun[]): Table {
   const { jobs, selection, rules } = runs[runs.length - 1];
   const alike = runs.filter((run) => JSON.stringify(run.rules) === JSON.stringify(rules));
   const accuracies = alike.map(({ label, result }) => [label, accuraciesOf(jobs, result.model)]);
   return accuracyByClass(jobs, selection, "user", Object.fromEntries(accuracies));
 }
 
-function accuracyOverTime(runs: ShownForecast[]): Figure {
+function accuracyOverTime(runs: ForecastRun[]): Figure {
   const { axis, edges, brush, period } = binned(
     runs[0].jobs,
     "submit",
-    { bins: MOST_PERIODS },
+    { bins: MAX_PERIODS },
     "accuracy",
   );
   const { clock } = runs[0].jobs;
@@ -96,9 +96,9 @@ function accuracyOverTime(runs: ShownForecast[]): Figure {
   };
 }
 
-function againstActual(
-  { label, jobs, result, selection }: ShownForecast,
-  runs: ShownForecast[],
+function againstActualFigure(
+  { label, jobs, result, selection }: ForecastRun,
+  runs: ForecastRun[],
   viewport: Viewport,
 ): Figure {
   const field = `${label}.forecast`;

@@ -3,12 +3,12 @@ import { linearAxis, shareAxis } from "../../figures/charts/axes";
 import { guide, lineOf } from "../../figures/charts/lines";
 import type { Figure, Point } from "../../figures/figure";
 import { tally } from "../../math/bins";
-import type { ShownForecast } from "./run";
+import type { ForecastRun } from "./run";
 
 const STEPS = 40;
 
 /** The share of the selected jobs in each percentile bin. Empty if there are no jobs. */
-function sharesOf({ jobs, result, selection }: ShownForecast): number[] {
+function sharesOf({ jobs, result, selection }: ForecastRun): number[] {
   const { percentile } = result.model;
   const steps = jobs.memo(percentile, "steps", () =>
     Int32Array.from(percentile, (each) => (each >= 0 ? Math.min(each * STEPS, STEPS - 1) : -1)),
@@ -18,7 +18,7 @@ function sharesOf({ jobs, result, selection }: ShownForecast): number[] {
   return total > 0 ? Array.from(counts, (count) => count / total) : [];
 }
 
-export function coverage(runs: ShownForecast[]): Figure {
+export function coverage(runs: ForecastRun[]): Figure {
   const central = (shares: number[]): Point[] =>
     range(shares.length / 2).map((reach) => ({
       x: (2 * reach) / STEPS,
@@ -41,7 +41,7 @@ export function coverage(runs: ShownForecast[]): Figure {
   };
 }
 
-export function percentiles(runs: ShownForecast[]): Figure {
+export function percentiles(runs: ForecastRun[]): Figure {
   const stairs = (shares: number[]): Point[] =>
     range(0, shares.length, 4).flatMap((first) => {
       const y = sum(shares.slice(first, first + 4));

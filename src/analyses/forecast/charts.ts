@@ -8,17 +8,17 @@ import { quantile } from "../../math/statistics";
 import type { Measure } from "../../trace/columns";
 import type { Seconds } from "../../trace/metrics";
 
-const MOST_STEPS = 400;
+const MAX_STEPS = 400;
 
 /** How many jobs are merged into each point of a line. */
-const jobsAStep = (jobs: number) => Math.ceil(jobs / MOST_STEPS);
+const jobsPerStep = (jobs: number) => Math.ceil(jobs / MAX_STEPS);
 
 /**
  * Turns one value per job into a line that starts at x = `first`. Each point is the median of its
  * jobs.
  */
 export function stepped(values: Float64Array, first = 0) {
-  const size = jobsAStep(values.length);
+  const size = jobsPerStep(values.length);
   return range(0, values.length, size).map((start) => {
     const step = values.slice(start, start + size);
     return { x: first + start + step.length / 2, y: quantile(step, 0.5) };
@@ -46,14 +46,14 @@ export function forecastLayers(
 }
 
 export function stepNote(jobs: number): string {
-  return jobsAStep(jobs) > 1 ? `; lines and bands are medians of ${jobsAStep(jobs)} jobs` : "";
+  return jobsPerStep(jobs) > 1 ? `; lines and bands are medians of ${jobsPerStep(jobs)} jobs` : "";
 }
 
-const STEPS_A_DECADE = 10;
+const STEPS_PER_DECADE = 10;
 
 /** The probability of each logarithmic bin of run time, from 1 s to about three years. */
-export function chancesOf({ cdf }: Forecast): Point[] {
-  const edges = range(-0.5, 8 * STEPS_A_DECADE).map((step) => 10 ** (step / STEPS_A_DECADE));
+export function binProbabilities({ cdf }: Forecast): Point[] {
+  const edges = range(-0.5, 8 * STEPS_PER_DECADE).map((step) => 10 ** (step / STEPS_PER_DECADE));
   return pairs(edges, (from, to) => ({ x: Math.sqrt(from * to), y: cdf(to) - cdf(from) }));
 }
 

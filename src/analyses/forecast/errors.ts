@@ -8,15 +8,15 @@ import { binsOf } from "../../math/bins";
 import { knownValues, totals } from "../../math/statistics";
 import { autocorrelation } from "../../math/time-series";
 import { counted, formatValue } from "../../trace/format";
-import type { ShownForecast } from "./run";
+import type { ForecastRun } from "./run";
 
 const LAGS = 30;
-const MOST_CORRELATED = 50_000;
+const MAX_CORRELATED = 50_000;
 const SIGNED_EDGES = [...range(-10, 21).map((tenths) => tenths / 10), Infinity];
 /** The last bin is unbounded, and is drawn as ending here. */
 const SIGNED_END = 2.1;
 
-export function ratioHistograms(runs: ShownForecast[]): Figure[] {
+export function ratioHistograms(runs: ForecastRun[]): Figure[] {
   const hint = "Number of jobs; 1× is exact, and 10× is ten times too long";
   const fields = runs.map((run) => ({ ...run, field: `${run.label}.forecastRatio` }));
   return comparedHistograms(fields).map((figure, i) => ({
@@ -32,7 +32,7 @@ export function meanAndDeviation(values: Float64Array) {
   return { mean, deviation: count > 1 ? Math.sqrt(squares / (count - 1)) : NaN };
 }
 
-export function signedErrors(runs: ShownForecast[]): Figure[] {
+export function signedErrors(runs: ForecastRun[]): Figure[] {
   const figures = runs.map(({ label, jobs, result, selection }): Figure => {
     const field = `${label}.forecastError`;
     const { values } = result.columns.forecastError;
@@ -67,18 +67,18 @@ export function signedErrors(runs: ShownForecast[]): Figure[] {
   return figures.map((figure) => ({ ...figure, y: { ...figure.y, to } }));
 }
 
-export function residualAutocorrelation(runs: ShownForecast[]): Figure {
-  let isCut = false;
+export function residualAutocorrelation(runs: ForecastRun[]): Figure {
+  let isTruncated = false;
   const layers = runs.map((run) => {
     const ratios = knownValues(run.result.columns.forecastRatio.values, run.selection.mask);
-    isCut ||= ratios.length > MOST_CORRELATED;
-    const residuals = ratios.subarray(0, MOST_CORRELATED).map(Math.log);
+    isTruncated ||= ratios.length > MAX_CORRELATED;
+    const residuals = ratios.subarray(0, MAX_CORRELATED).map(Math.log);
     return lineOf(
       run,
       autocorrelation(residuals, LAGS).map((y, i) => ({ x: i + 1, y })),
     );
   });
-  const among = isCut ? `, for the first ${counted(MOST_CORRELATED, "job")}` : "";
+  const among = isTruncated ? `, for the first ${counted(MAX_CORRELATED, "job")}` : "";
   return {
     id: "residual-autocorrelation",
     source: "residual-autocorrelation",

@@ -9,8 +9,8 @@ export const predictor = parameter(z.enum(PREDICTOR_IDS).default("similar"), {
   help: "The forecasting method. The default, similar, uses the same user's similar jobs.",
 });
 
-export const predictors = (usual: string) =>
-  parameter(z.string().default(usual), {
+export const predictors = (defaultValue: string) =>
+  parameter(z.string().default(defaultValue), {
     label: "Predictors",
     takes: "predictors joined by commas, or all",
     help: "The predictors to compare.",

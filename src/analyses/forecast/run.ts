@@ -7,7 +7,7 @@ import { numberColumn } from "../../trace/columns";
 import type { Jobs } from "../../trace/jobs";
 import type { ForecastParameters } from "./declaration";
 
-export type ShownForecast = RunView<ForecastParameters, IssuedForecasts>;
+export type ForecastRun = RunView<ForecastParameters, IssuedForecasts>;
 
 export function run(
   jobs: Jobs,

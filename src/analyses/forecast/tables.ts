@@ -42,9 +42,9 @@ export function classSizes(jobs: Jobs, { column }: Classes, mask?: Mask): Float6
 export function chosenClass(jobs: Jobs, classes: Classes, named?: string): number {
   const { texts, label } = classes.column;
   const largest = largestFirst(classSizes(jobs, classes));
-  const usual =
+  const found =
     named === undefined ? largest[0] : largest.find((code) => texts[code] === named.normalize());
-  if (usual === undefined) {
+  if (found === undefined) {
     const some = largest.slice(0, 3).map((code) => `"${texts[code]}"`);
     throw new InputError(
       some.length > 0
@@ -52,7 +52,7 @@ export function chosenClass(jobs: Jobs, classes: Classes, named?: string): numbe
         : `No job that can be scored has a value for ${classes.by}.`,
     );
   }
-  return usual;
+  return found;
 }
 
 /** The class that was clicked, else the one that is named, else the one with the most selected jobs. */

@@ -1,6 +1,10 @@
 import type { Result, RunView } from "../../contracts/analysis";
 import { cumulativeFigure } from "../../figures/charts/cumulative";
-import { CLASS_SOURCE, type MultiplesOf, multiples } from "../../figures/charts/small-multiples";
+import {
+  CLASS_SOURCE,
+  type MultiplesOptions,
+  smallMultiples,
+} from "../../figures/charts/small-multiples";
 import type { Figure } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import { tablesCalled } from "../../figures/table";
@@ -19,22 +23,25 @@ import { rankingTable } from "./ranking";
 const FIELDS = ["runtime", "wait", "processors"];
 
 /** CDFs of the picked classes, or else of the first of `codes`, against all other jobs. */
-function againstTheRest({ jobs, selection, classes }: MultiplesOf, codes: number[]): Figure[] {
+function againstRestFigures(
+  { jobs, selection, classes }: MultiplesOptions,
+  codes: number[],
+): Figure[] {
   const picks = picksOf(selection.expressionOf(CLASS_SOURCE));
   const isChosen = (code: number) =>
     picks.some((pick) => `${pick} && `.startsWith(`${classes.pick(code)} && `));
   const picked = picks.length > 0 ? codes.filter(isChosen) : [];
-  const chosen = picked.length > 0 ? picked : codes.slice(0, 1);
-  const name = chosen.length === 1 ? classes.name(chosen[0]) : `${chosen.length} classes`;
+  const compared = picked.length > 0 ? picked : codes.slice(0, 1);
+  const name = compared.length === 1 ? classes.name(compared[0]) : `${compared.length} classes`;
   const inside = new Uint8Array(jobs.count);
-  for (const code of chosen) for (const row of classes.members[code]) inside[row] = 1;
+  for (const code of compared) for (const row of classes.members[code]) inside[row] = 1;
   const outside = complement(inside);
   return FIELDS.map((field) => {
     const others = selection.ignoring(CLASS_SOURCE, field);
     const among = (side: Mask) => rowSetOf(intersection([side, others]));
     const figure = cumulativeFigure(jobs, selection, field, {}, [
-      { name: "The rest", colour: 0, chosen: among(outside) },
-      { name, colour: "selected", chosen: among(inside) },
+      { name: "The rest", colour: 0, rowSet: among(outside) },
+      { name, colour: "selected", rowSet: among(inside) },
     ]);
     return {
       ...figure,
@@ -62,19 +69,19 @@ export function run(jobs: Jobs, { by }: GroupsParameters): Result<null> {
   };
 }
 
-const MOST_ROWS = 2000;
+const MAX_ROWS = 2000;
 
-export function present([shown]: RunView<GroupsParameters, null>[], viewport: Viewport) {
-  const { jobs, selection, parameters, result } = shown;
+export function present([view]: RunView<GroupsParameters, null>[], viewport: Viewport) {
+  const { jobs, selection, parameters, result } = view;
   const classes = classesOf(jobs, parameters.by);
   const others = selection.ignoring(CLASS_SOURCE);
   const order = largestFirst(tally(classes.column.codes, classes.column.texts.length, others));
-  const listed = order.slice(0, MOST_ROWS);
+  const listed = order.slice(0, MAX_ROWS);
   if (classes.ordered) for (const codes of [order, listed]) codes.sort((a, b) => a - b);
   const shift = jobs.find("shift");
   const shifts = shift?.kind === "number" && shift.within === classes.by ? shift.values : undefined;
-  const of = { jobs, selection, classes, shifts, ...parameters };
-  const { pairs, pages } = multiples(of, order, viewport);
+  const options = { jobs, selection, classes, shifts, ...parameters };
+  const { pairs, pages } = smallMultiples(options, order, viewport);
   const table = jobs.memo(
     others ?? jobs,
     "class table",
@@ -82,7 +89,7 @@ export function present([shown]: RunView<GroupsParameters, null>[], viewport: Vi
       ...classTable(jobs, classes, listed, others),
       hint:
         listed.length < order.length
-          ? `The largest ${MOST_ROWS} of ${counted(order.length, "class", "classes")}`
+          ? `The largest ${MAX_ROWS} of ${counted(order.length, "class", "classes")}`
           : counted(order.length, "class", "classes"),
       tip: "Click a heading to sort, or a row to compare it with the rest",
       sparks: runtimeSparks(jobs, classes, listed, others),
@@ -93,7 +100,7 @@ export function present([shown]: RunView<GroupsParameters, null>[], viewport: Vi
   return {
     tables: { classes: table, ...tablesCalled(result.tables, "groupings") },
     notes: result.notes,
-    figures: { againstTheRest: againstTheRest(of, order), classes: pairs },
+    figures: { againstTheRest: againstRestFigures(options, order), classes: pairs },
     pages,
   };
 }

@@ -6,13 +6,13 @@ import { groupingOf } from "../../trace/classes";
 import { fieldsBehind, TIME_OF_DAY } from "../../trace/grouping-names";
 import type { Jobs } from "../../trace/jobs";
 
-const LEARNED_SHARE = 2 / 3;
-const LEAST_JOBS = 6;
+const TRAINING_SHARE = 2 / 3;
+const MIN_JOBS = 6;
 const BEST_PAIRED = 3;
 /**
  * Not candidates: a status is known only after the job ends, and an id makes a class of each job.
  */
-const UNFIT = ["id", "status"];
+const EXCLUDED_FIELDS = ["id", "status"];
 
 /**
  * Ranks groupings by how much of the variance of ln(1 + run time) in later jobs is explained by
@@ -21,7 +21,7 @@ const UNFIT = ["id", "status"];
 export function rankingTable(jobs: Jobs): Table {
   const texts = jobs
     .names()
-    .filter((name) => jobs.find(name)?.kind === "text" && !UNFIT.includes(name));
+    .filter((name) => jobs.find(name)?.kind === "text" && !EXCLUDED_FIELDS.includes(name));
   const candidates = [...texts, "processors", TIME_OF_DAY, "weekday"].filter((by) =>
     jobs.has(fieldsBehind(by)[0]),
   );
@@ -43,7 +43,7 @@ export function rankingTable(jobs: Jobs): Table {
 function ranked(jobs: Jobs, candidates: string[]) {
   const runtime = jobs.numbers("runtime");
   const rows = indicesWhere(jobs.count, (job) => runtime[job] >= 0);
-  if (rows.length < LEAST_JOBS) return [];
+  if (rows.length < MIN_JOBS) return [];
   const logs = gather(runtime, rows).map(Math.log1p);
   const score = (by: string) => {
     const { label, codes, texts } = groupingOf(jobs, by).column;
@@ -62,7 +62,7 @@ function ranked(jobs: Jobs, candidates: string[]) {
  * the overall mean.
  */
 function scoreOf(codes: Int32Array, count: number, logs: Float64Array) {
-  const cut = Math.floor(LEARNED_SHARE * logs.length);
+  const cut = Math.floor(TRAINING_SHARE * logs.length);
   const earlier = codes.subarray(0, cut);
   const overall = totals(logs.subarray(0, cut)).mean;
   const [sizes, sums] = [tally(earlier, count), tally(earlier, count, undefined, logs)];

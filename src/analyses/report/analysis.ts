@@ -1,60 +1,62 @@
 import type { Result, RunContext, RunView } from "../../contracts/analysis";
 import type { Figure } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
-import { type Compared, type ReportSummary, summaryTable } from "../../figures/report";
+import { type ComparedMeasure, type ReportSummary, summaryTable } from "../../figures/report";
 import type { Mask } from "../../math/mask";
 import { Selection } from "../../query/selection";
 import { capitalised, counted, formatNumber, formatValue } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import { quartersOf } from "../../trace/period";
-import { type Account, accountOf } from "./account";
 import { largestFigure, sizesFigure, waitsFigure } from "./bars";
 import type { ReportContext } from "./context";
 import type { ReportParameters } from "./declaration";
 import { MEASURES, type Measure, ratio, relativeChange } from "./measures";
-import { describeDates, notesOf, termName, warningsOf } from "./remarks";
+import { describeDates, notesOf, periodLabel, warningsOf } from "./notes";
 import { describeRemoval, removedIn } from "./rules";
 import { type ReportScope, reportScope } from "./scope";
 import { likeliestField } from "./side-table";
+import { type ReportStats, reportStats } from "./stats";
 import { tablesOf } from "./tables";
 import { hoursFigure, submissionsFigure } from "./timelines";
 import { narrowed } from "./usage";
 
 const GROUPS_FIGURE = "largest-groups";
 
-function figuresOf(scene: ReportContext) {
-  const { jobs, term, capacity, parameters } = scene.outline;
-  const hasGpus = scene.accountFor().now.gpuHours > 0;
+function figuresOf(context: ReportContext) {
+  const { jobs, period, capacity, parameters } = context.scope;
+  const hasGpus = context.statsFor().now.gpuHours > 0;
   const overTime = [
-    hoursFigure(scene, "core-hours", "Core-hours", "processors", capacity),
+    hoursFigure(context, "core-hours", "Core-hours", "processors", capacity),
     ...(hasGpus
-      ? [hoursFigure(scene, "gpu-hours", "GPU-hours", "gpus", parameters.gpuCapacity)]
+      ? [hoursFigure(context, "gpu-hours", "GPU-hours", "gpus", parameters.gpuCapacity)]
       : []),
-    submissionsFigure(scene),
+    submissionsFigure(context),
   ];
   const others = [
-    ...largestFigure(scene, GROUPS_FIGURE, ({ groups }) => groups),
-    ...largestFigure(scene, "largest", ({ classes }) => classes),
-    ...(jobs.has("coreHours") ? [sizesFigure(scene)] : []),
-    waitsFigure(scene),
-    ...largestFigure(scene, "by-outcome", ({ outcomes }) =>
+    ...largestFigure(context, GROUPS_FIGURE, ({ groups }) => groups),
+    ...largestFigure(context, "largest", ({ classes }) => classes),
+    ...(jobs.has("coreHours") ? [sizesFigure(context)] : []),
+    waitsFigure(context),
+    ...largestFigure(context, "by-outcome", ({ outcomes }) =>
       jobs.has("status") ? outcomes : undefined,
     ),
   ];
   const inPeriod = (figure: Figure) =>
-    term.slice.rows.length > 0 ? figure : { ...figure, missing: `No job falls in ${term.name}.` };
+    period.slice.rows.length > 0
+      ? figure
+      : { ...figure, missing: `No job falls in ${period.name}.` };
   return { overTime: overTime.map(inPeriod), others: others.map(inPeriod) };
 }
 
 export interface Report {
-  outline: ReportScope;
-  account: Account;
-  front: ReportSummary;
+  scope: ReportScope;
+  stats: ReportStats;
+  summary: ReportSummary;
   /** Only the definitions, without the warnings and dates that `Result.notes` adds. */
   notes: string[];
 }
 
-const MOST_SUGGESTED = 12;
+const MAX_SUGGESTED = 12;
 
 export function run(
   jobs: Jobs,
@@ -62,52 +64,52 @@ export function run(
   { whole = jobs, rules = [], inputs = [] }: RunContext<Report>,
 ): Result<Report> {
   jobs.requireAny();
-  const outline = reportScope(jobs, parameters, { whole, rules, inputs });
-  const { term, before, by, join, capacity } = outline;
-  const account = accountOf(outline);
-  const removed = removedIn(outline, term);
-  const front: ReportSummary = {
+  const scope = reportScope(jobs, parameters, { whole, rules, inputs });
+  const { period, before, by, join, capacity } = scope;
+  const stats = reportStats(scope);
+  const removed = removedIn(scope, period);
+  const summary: ReportSummary = {
     title: parameters.title ?? "Usage report",
     clock: jobs.clock,
-    period: capitalised(termName(term)),
-    dates: describeDates(outline),
-    before: before && termName(before),
-    removal: describeRemoval(outline, removed),
-    warnings: warningsOf(outline, account),
-    measures: compared(account),
+    period: capitalised(periodLabel(period)),
+    dates: describeDates(scope),
+    before: before && periodLabel(before),
+    removal: describeRemoval(scope, removed),
+    warnings: warningsOf(scope, stats),
+    measures: comparedMeasures(stats),
     form: {
-      periods: suggestedPeriods(outline),
+      periods: suggestedPeriods(scope),
       by,
       capacity,
       join: join && { columns: join.columns, key: join.key, on: join.on, regroup: join.regroup },
     },
   };
-  const notes = notesOf(outline, account);
-  const { jobs: previousJobs = NaN, coreHours: previousCoreHours = NaN } = account.before ?? {};
+  const notes = notesOf(scope, stats);
+  const { jobs: previousJobs = NaN, coreHours: previousCoreHours = NaN } = stats.before ?? {};
   return {
     values: {
-      ...Object.fromEntries(front.measures.map(({ measure, value }) => [measure, value])),
+      ...Object.fromEntries(summary.measures.map(({ measure, value }) => [measure, value])),
       previousJobs,
       previousCoreHours,
-      coreHoursChange: relativeChange(account.now.coreHours, previousCoreHours),
-      coverage: term.coverage.share,
+      coreHoursChange: relativeChange(stats.now.coreHours, previousCoreHours),
+      coverage: period.coverage.share,
       removedShare: removed.share,
-      from: term.from,
-      to: term.to,
+      from: period.from,
+      to: period.to,
     },
     tables: [
-      summaryTable(front, "numbers"),
+      summaryTable(summary, "numbers"),
       ...Object.values(
-        tablesOf({ outline, selection: new Selection(), accountFor: () => account }),
+        tablesOf({ scope, selection: new Selection(), statsFor: () => stats }),
       ).filter((table) => table !== undefined),
     ],
     columns: {},
-    notes: [`${front.period}: ${front.dates}.`, ...front.warnings, front.removal, ...notes],
-    model: { outline, account, front, notes },
+    notes: [`${summary.period}: ${summary.dates}.`, ...summary.warnings, summary.removal, ...notes],
+    model: { scope, stats, summary, notes },
   };
 }
 
-function compared({ now, before }: Account): Compared[] {
+function comparedMeasures({ now, before }: ReportStats): ComparedMeasure[] {
   return (Object.keys(MEASURES) as Measure[]).map((measure) => {
     const { label, unit } = MEASURES[measure];
     const [value, previous] = [now[measure], before?.[measure] ?? NaN];
@@ -127,36 +129,36 @@ function suggestedPeriods({ jobs: { clock }, extent }: ReportScope): string[] {
     "last year",
     "this year",
     ...short,
-    ...quartersOf(extent, clock).slice(0, MOST_SUGGESTED),
+    ...quartersOf(extent, clock).slice(0, MAX_SUGGESTED),
   ];
 }
 
-type ShownReport = RunView<ReportParameters, Report>;
+type ReportRun = RunView<ReportParameters, Report>;
 
-export function present([shown]: ShownReport[], { only }: Viewport) {
-  const { jobs, selection } = shown;
-  const model = only?.figure === GROUPS_FIGURE ? joined(shown) : shown.result.model;
-  const { outline, account: whole, front, notes } = model;
-  const accounts = jobs.memo(outline, "accounts", () => new WeakMap<Mask, Account>());
-  const accountFor = (mask?: Mask) => {
+export function present([view]: ReportRun[], { only }: Viewport) {
+  const { jobs, selection } = view;
+  const model = only?.figure === GROUPS_FIGURE ? withLegacyJoin(view) : view.result.model;
+  const { scope, stats: whole, summary, notes } = model;
+  const statsByMask = jobs.memo(scope, "accounts", () => new WeakMap<Mask, ReportStats>());
+  const statsFor = (mask?: Mask) => {
     if (!mask) return whole;
-    const account = accounts.get(mask) ?? accountOf(outline, mask);
-    accounts.set(mask, account);
-    return account;
+    const stats = statsByMask.get(mask) ?? reportStats(scope, mask);
+    statsByMask.set(mask, stats);
+    return stats;
   };
   const { mask } = selection;
-  const account = accountFor(mask);
+  const stats = statsFor(mask);
   const report: ReportSummary = mask
     ? {
-        ...front,
-        measures: compared(account),
-        narrowing: describeNarrowing(model, mask, account),
+        ...summary,
+        measures: comparedMeasures(stats),
+        narrowing: describeNarrowing(model, mask, stats),
       }
-    : front;
-  const scene = { outline, selection, accountFor };
+    : summary;
+  const context = { scope, selection, statsFor };
   return {
-    figures: figuresOf(scene),
-    tables: { summary: summaryTable(report, "written"), ...tablesOf(scene) },
+    figures: figuresOf(context),
+    tables: { summary: summaryTable(report, "written"), ...tablesOf(context) },
     notes,
     report,
   };
@@ -165,17 +167,17 @@ export function present([shown]: ShownReport[], { only }: Viewport) {
 /**
  * A pinned figure from project format 1 may rely on a join that is no longer made automatically.
  */
-function joined(shown: ShownReport): Report {
-  const { jobs, parameters, inputs, result } = shown;
-  if (result.model.outline.join || inputs.length === 0) return result.model;
+function withLegacyJoin(view: ReportRun): Report {
+  const { jobs, parameters, inputs, result } = view;
+  if (result.model.scope.join || inputs.length === 0) return result.model;
   const on = likeliestField(jobs, inputs[0].jobs, parameters);
-  return run(jobs, { ...parameters, on }, shown).model;
+  return run(jobs, { ...parameters, on }, view).model;
 }
 
-function describeNarrowing({ outline, account }: Report, mask: Mask, selected: Account): string {
-  const { slice } = outline.term;
-  const share = ratio(selected.now.coreHours, account.now.coreHours);
+function describeNarrowing({ scope, stats }: Report, mask: Mask, selected: ReportStats): string {
+  const { slice } = scope.period;
+  const share = ratio(selected.now.coreHours, stats.now.coreHours);
   const usage =
-    share >= 0 ? `, with ${formatValue(share, "share", outline.jobs.clock)} of its core-hours` : "";
+    share >= 0 ? `, with ${formatValue(share, "share", scope.jobs.clock)} of its core-hours` : "";
   return `A selection narrows this report to ${formatNumber(narrowed(slice, mask).rows.length)} of the ${counted(slice.rows.length, "job")} that were submitted or ran in the period${usage}.`;
 }

@@ -11,12 +11,12 @@ import { writeRange } from "../../trace/expression/ranges";
 import { formatRange, inSentence } from "../../trace/format";
 import { jobIntervals } from "../../trace/job-intervals";
 import { coreHours } from "../../trace/metrics";
-import { type ReportContext, tallest } from "./context";
-import { termName } from "./remarks";
+import { barValues, type ReportContext } from "./context";
+import { periodLabel } from "./notes";
 import { type Breakdown, breakdownsOf, ranked } from "./tables";
 import { waitsOf } from "./usage";
 
-const MOST_BARS = 8;
+const MAX_BARS = 8;
 const LONGEST_NAME = 28;
 const WAIT_EDGES = [0, MINUTE, 10 * MINUTE, HOUR, 6 * HOUR, DAY, Infinity];
 /** The most processors in each range but the last. */
@@ -33,7 +33,7 @@ interface Ranges extends Pick<Figure, "id" | "title" | "hint"> {
 
 /** A bar for each range of a field. */
 function rangesFigure(
-  { outline: { jobs, term }, selection }: ReportContext,
+  { scope: { jobs, period }, selection }: ReportContext,
   ranges: Ranges,
 ): Figure {
   const { id, title, hint, field, edges, measure } = ranges;
@@ -45,12 +45,12 @@ function rangesFigure(
     select: writeRange({ field, unit, from: edges[i], to }, jobs.clock),
   }));
   const [binOf, weights] = jobs.memo(
-    term.slice,
+    period.slice,
     `bars of ${id}`,
     () => [binsOf(ranges.values(), edges), ranges.weights?.()] as const,
   );
-  const layers = barLayers(selectionSubsets(selection, field), "y", bins, ({ chosen }) =>
-    tally(binOf, bins.length, chosen && gather(chosen.mask, term.slice.rows), weights),
+  const layers = barLayers(selectionSubsets(selection, field), "y", bins, ({ rowSet }) =>
+    tally(binOf, bins.length, rowSet && gather(rowSet.mask, period.slice.rows), weights),
   );
   return {
     id,
@@ -59,7 +59,7 @@ function rangesFigure(
     hint,
     tip: "Click to select",
     clock: jobs.clock,
-    x: linearAxis(measure.label, measure.unit, tallest(layers)),
+    x: linearAxis(measure.label, measure.unit, barValues(layers)),
     y: bandAxis(
       jobs.label(field),
       bins.map(({ note }) => note[0]),
@@ -70,22 +70,22 @@ function rangesFigure(
   };
 }
 
-export function waitsFigure(scene: ReportContext): Figure {
-  const { term } = scene.outline;
-  return rangesFigure(scene, {
+export function waitsFigure(context: ReportContext): Figure {
+  const { period } = context.scope;
+  return rangesFigure(context, {
     id: "waits",
     title: "Jobs by wait time",
-    hint: `Jobs started in ${termName(term)}`,
+    hint: `Jobs started in ${periodLabel(period)}`,
     field: "wait",
     edges: WAIT_EDGES,
     measure: { label: "Jobs", unit: "count" },
-    values: () => waitsOf(term.slice).waits,
+    values: () => waitsOf(period.slice).waits,
   });
 }
 
-export function sizesFigure(scene: ReportContext): Figure {
-  const { jobs, term } = scene.outline;
-  const { slice } = term;
+export function sizesFigure(context: ReportContext): Figure {
+  const { jobs, period } = context.scope;
+  const { slice } = period;
   const processors = jobs.numbers("processors");
   const { leastPositive, max } = spreadOf(processors);
   const edges = [
@@ -96,13 +96,13 @@ export function sizesFigure(scene: ReportContext): Figure {
   const { start, end } = jobIntervals(jobs);
   const coreHoursOf = (job: number) =>
     coreHours(
-      Math.max(0, Math.min(end[job], term.to) - Math.max(start[job], term.from)),
+      Math.max(0, Math.min(end[job], period.to) - Math.max(start[job], period.from)),
       processors[job],
     );
-  return rangesFigure(scene, {
+  return rangesFigure(context, {
     id: "sizes",
     title: "Core-hours by job size",
-    hint: `In ${termName(term)}, by processor count`,
+    hint: `In ${periodLabel(period)}, by processor count`,
     field: "processors",
     edges,
     measure: { label: "Core-hours", unit: "number" },
@@ -112,13 +112,13 @@ export function sizesFigure(scene: ReportContext): Figure {
 }
 
 export function largestFigure(
-  scene: ReportContext,
+  context: ReportContext,
   id: string,
   choose: (all: ReturnType<typeof breakdownsOf>) => Breakdown | undefined,
 ): Figure[] {
-  const { outline, selection, accountFor } = scene;
-  const { jobs, term } = outline;
-  const under = (mask?: Mask) => choose(breakdownsOf(outline, accountFor(mask)));
+  const { scope, selection, statsFor } = context;
+  const { jobs, period } = scope;
+  const under = (mask?: Mask) => choose(breakdownsOf(scope, statsFor(mask)));
   const whole = under();
   if (!whole) return [];
   const { label, source, names, pick } = whole;
@@ -126,15 +126,15 @@ export function largestFigure(
     ? (["coreHours", "Core-hours"] as const)
     : (["jobs", "Jobs"] as const);
   const all = ranked({ now: (under(selection.ignoring(source)) ?? whole).now });
-  const top = all.slice(0, MOST_BARS);
+  const top = all.slice(0, MAX_BARS);
   const bins = top.map((code, i) => ({
     from: i,
     to: i + 1,
     note: [names[code]],
     select: pick(code) || undefined,
   }));
-  const layers = barLayers(selectionSubsets(selection, source), "y", bins, ({ chosen }) => {
-    const { now } = under(chosen?.mask) ?? whole;
+  const layers = barLayers(selectionSubsets(selection, source), "y", bins, ({ rowSet }) => {
+    const { now } = under(rowSet?.mask) ?? whole;
     return top.map((code) => now[code][measure]);
   });
   const bands = top.map((code) =>
@@ -145,11 +145,11 @@ export function largestFigure(
       id,
       source,
       title: `${words} by ${inSentence(label)}`,
-      hint: `In ${termName(term)}${all.length > top.length ? `; the ${top.length} largest of ${all.length}` : ""}`,
+      hint: `In ${periodLabel(period)}${all.length > top.length ? `; the ${top.length} largest of ${all.length}` : ""}`,
       tip: "Click to select",
       clock: jobs.clock,
-      x: linearAxis(words, "number", tallest(layers)),
-      y: { ...bandAxis(label, bands, "down"), from: Math.max(top.length, MOST_BARS / 2) },
+      x: linearAxis(words, "number", barValues(layers)),
+      y: { ...bandAxis(label, bands, "down"), from: Math.max(top.length, MAX_BARS / 2) },
       layers,
       missing: top.length > 0 ? undefined : "No job of the period is selected.",
     },

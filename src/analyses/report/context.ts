@@ -1,15 +1,15 @@
 import type { Layer } from "../../figures/figure";
 import type { Mask } from "../../math/mask";
 import type { Selection } from "../../query/selection";
-import type { Account } from "./account";
 import type { ReportScope } from "./scope";
+import type { ReportStats } from "./stats";
 
-/** What every figure is made from. `accountFor` gives the numbers under any mask. */
+/** What every figure is made from. `statsFor` gives the numbers under any mask. */
 export interface ReportContext {
-  outline: ReportScope;
+  scope: ReportScope;
   selection: Selection;
-  accountFor(mask?: Mask): Account;
+  statsFor(mask?: Mask): ReportStats;
 }
 
-export const tallest = (layers: Layer[]) =>
+export const barValues = (layers: Layer[]) =>
   layers.flatMap((layer) => (layer.kind === "bars" ? layer.marks.map(({ value }) => value) : []));

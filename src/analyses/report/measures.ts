@@ -31,4 +31,4 @@ export const ratio = (part: number, whole: number) => (whole > 0 ? part / whole 
 export const relativeChange = (now: number, before: number) => ratio(now - before, before);
 
 /** Utilisation above this cannot be explained by the rounding of times. */
-export const OVERFULL = 1.001;
+export const MAX_PLAUSIBLE_UTILISATION = 1.001;

@@ -19,7 +19,7 @@ async function report(workspace, given = {}, table = undefined) {
     planRun(workspace, "report", given, inputs),
   );
   const rows = Object.fromEntries(tables.map(({ id, rows }) => [id, rows]));
-  return { values, rows, text: notes.join("\n"), ...model.front };
+  return { values, rows, text: notes.join("\n"), ...model.summary };
 }
 
 const near = (values) =>
@@ -349,9 +349,11 @@ describe("periods", () => {
 
 test.each(filesIn("swf"))("%s has a report with no parameter set", async (file) => {
   const workspace = await open(file);
-  const { figures, report: front } = await presentView(workspace, "report", {}, [], { sizes: {} });
+  const { figures, report: usage } = await presentView(workspace, "report", {}, [], {
+    sizes: {},
+  });
   expect(figures.filter(({ missing }) => !missing).length).toBeGreaterThanOrEqual(2);
-  expect(front.measures.find(({ measure }) => measure === "coreHours").value).toBeGreaterThan(0);
+  expect(usage.measures.find(({ measure }) => measure === "coreHours").value).toBeGreaterThan(0);
   const summary = await computeHere(planRun(workspace, "summary", {}));
   const { values } = await report(workspace, { period: "all" });
   expect(values.jobs).toBe(summary.values.jobs);

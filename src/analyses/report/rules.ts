@@ -6,20 +6,20 @@ import type { Jobs } from "../../trace/jobs";
 import { toTheMinute } from "../../trace/period";
 import { ratio } from "./measures";
 import type { ReportPeriod, ReportScope } from "./scope";
-import { asOne, type Slice, sliceOf, sumsOf } from "./usage";
+import { asOneClass, type Slice, sliceOf, sumsOf } from "./usage";
 
-const coreHoursIn = (slice: Slice) => sumsOf(slice, asOne(slice)).coreHours[0];
+const coreHoursIn = (slice: Slice) => sumsOf(slice, asOneClass(slice)).coreHours[0];
 
 /** The core-hours of a period that the rules remove, and their share of all in it. */
-export function removedIn({ whole, jobs }: ReportScope, term: ReportPeriod) {
-  const kept = coreHoursIn(term.slice);
-  const all = whole === jobs ? kept : coreHoursIn(sliceOf(whole, term.slice));
+export function removedIn({ whole, jobs }: ReportScope, period: ReportPeriod) {
+  const kept = coreHoursIn(period.slice);
+  const all = whole === jobs ? kept : coreHoursIn(sliceOf(whole, period.slice));
   const share = whole.has("coreHours") ? ratio(all - kept, all) || 0 : NaN;
   return { coreHours: all - kept, all, share };
 }
 
-export function describeRemoval(outline: ReportScope, now: ReturnType<typeof removedIn>): string {
-  const { rules, before, whole, jobs } = outline;
+export function describeRemoval(scope: ReportScope, now: ReturnType<typeof removedIn>): string {
+  const { rules, before, whole, jobs } = scope;
   if (rules.length === 0) return "No rules are in force, so no core-hours are removed.";
   const names = `Rules: ${rules.map(({ name }) => shortened(name, 120)).join("; ")}.`;
   if (Number.isNaN(now.share))
@@ -27,28 +27,28 @@ export function describeRemoval(outline: ReportScope, now: ReturnType<typeof rem
   const written = (share: number) =>
     share > 0 && share < 0.0005 ? "under 0.1%" : formatValue(share, "share", jobs.clock);
   const earlier = before
-    ? `, and ${written(removedIn(outline, before).share)} of those in ${before.name}`
+    ? `, and ${written(removedIn(scope, before).share)} of those in ${before.name}`
     : "";
   return `${names} They remove ${written(now.share)} of the period's core-hours (${formatNumber(now.coreHours)} of ${formatNumber(now.all)})${earlier}.`;
 }
 
 /** A warning for each rule whose dates all lie before the period, or all after it. */
-export function staleRules({ rules, whole, term, before }: ReportScope): string[] {
+export function staleRules({ rules, whole, period, before }: ReportScope): string[] {
   const { clock } = whole;
   return rules.flatMap(({ name, expression }) => {
     const moments = momentsIn(expression, (field) => whole.unit(field) === "time", clock);
     const [first, last] = [Math.min(...moments), Math.max(...moments)];
-    if (moments.length === 0 || (last > term.from && first < term.to)) return [];
-    const { submitted, removed } = effectIn(term, expression, whole);
+    if (moments.length === 0 || (last > period.from && first < period.to)) return [];
+    const { submitted, removed } = effectIn(period, expression, whole);
     // "From 1 April on" fits the quarter that begins then.
-    const isOnAnEdge = first === last && (first === term.from || first === term.to);
+    const isOnAnEdge = first === last && (first === period.from || first === period.to);
     if (isOnAnEdge && removed === 0) return [];
     const earlier = before && effectIn(before, expression, whole).removed;
     const advice = earlier
       ? `, and ${formatNumber(earlier)} from ${before.name}, on which the changes are based. Check that you still want it.`
       : ". Change the rule, or switch it off.";
     const dates = [...new Set([first, last])].map((time) => toTheMinute(time, clock));
-    return `The rule "${name}" is tied to dates ${last <= term.from ? "before" : "after"} this period (${dates.join(" – ")}). It removes ${removed === 0 ? "none" : formatNumber(removed)} of the ${counted(submitted, "job")} submitted in it${advice}`;
+    return `The rule "${name}" is tied to dates ${last <= period.from ? "before" : "after"} this period (${dates.join(" – ")}). It removes ${removed === 0 ? "none" : formatNumber(removed)} of the ${counted(submitted, "job")} submitted in it${advice}`;
   });
 }
 

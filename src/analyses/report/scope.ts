@@ -8,7 +8,7 @@ import { type Coverage, coverageOf, type Extent, extentOf } from "../../trace/ex
 import type { Jobs } from "../../trace/jobs";
 import { named, type Period, periodBefore, readPeriod, WHOLE_LOG } from "../../trace/period";
 import type { ReportParameters } from "./declaration";
-import { type Join, joinTable, USUAL_FIELDS } from "./side-table";
+import { BREAKDOWN_FIELDS, type Join, joinTable } from "./side-table";
 import { type Slice, sliceOf } from "./usage";
 
 /** A period, with how well the log covers it and the workload's jobs in it. */
@@ -22,7 +22,7 @@ export interface ReportScope extends Omit<TraceContext, "title"> {
   jobs: Jobs;
   parameters: ReportParameters;
   extent: Extent;
-  term: ReportPeriod;
+  period: ReportPeriod;
   /** Absent if the log has too little of either period to compare them. */
   before?: ReportPeriod;
   /** The period's months, or longer parts of a long period. Empty if there would be only one. */
@@ -32,51 +32,51 @@ export interface ReportScope extends Omit<TraceContext, "title"> {
   capacity?: number;
 }
 
-const LEAST_COVERED = 0.1;
-const MOST_PARTS = 18;
+const MIN_COVERED = 0.1;
+const MAX_PARTS = 18;
 const SHORTEST_MONTH = 28 * DAY;
 /** A quarter or month is the default period only if it has this coverage and this many jobs. */
-const DEFAULT_NEEDS = { coverage: 0.9, jobs: 10 };
+const DEFAULT_PERIOD_MINIMUM = { coverage: 0.9, jobs: 10 };
 
-export const isBarelyCovered = ({ coverage }: ReportPeriod) => coverage.share < LEAST_COVERED;
+export const isBarelyCovered = ({ coverage }: ReportPeriod) => coverage.share < MIN_COVERED;
 
 export function reportScope(
   jobs: Jobs,
   parameters: ReportParameters,
-  around: Omit<TraceContext, "title">,
+  context: Omit<TraceContext, "title">,
 ): ReportScope {
-  const { whole, inputs } = around;
+  const { whole, inputs } = context;
   const { clock } = jobs;
   // The rules must not move a period that the user has asked for.
   const extent = extentOf(whole);
   const { period: given, asOf } = parameters;
-  const period =
+  const requested =
     given === undefined && asOf === undefined
       ? defaultPeriod(whole, jobs.cover)
       : readPeriod(given ?? (clock.origin === null ? "all" : "last quarter"), clock, extent, asOf);
-  const isWhole = period.name === WHOLE_LOG;
-  const termOf = (each: Period): ReportPeriod => {
+  const isWhole = requested.name === WHOLE_LOG;
+  const reportPeriodOf = (each: Period): ReportPeriod => {
     const coverage = coverageOf(whole, each, jobs.cover);
-    // A report on the whole log, and each of its months, also counts jobs from before the log's
-    // stated start.
-    const counted = isWhole && each.to > period.from ? each : coverage.counted;
+    // A report on the whole log, and each of its months, also counts the lead-in: older jobs that
+    // an export includes because they had not ended.
+    const counted = isWhole && each.to > requested.from ? each : coverage.counted;
     return {
       ...each,
-      coverage: { ...coverage, counted, ...(each === period && isWhole && { share: 1 }) },
+      coverage: { ...coverage, counted, ...(each === requested && isWhole && { share: 1 }) },
       slice: sliceOf(jobs, counted),
     };
   };
-  const [term, before] = [period, periodBefore(period, clock)].map(termOf);
+  const [period, before] = [requested, periodBefore(requested, clock)].map(reportPeriodOf);
   if (inputs.length > 1) throw new InputError("A report takes one side table. Name only one.");
   const join = inputs[0] && joinTable(jobs, inputs[0], parameters);
   return {
-    ...around,
+    ...context,
     jobs,
     parameters,
     extent,
-    term,
-    before: [term, before].some(isBarelyCovered) ? undefined : before,
-    parts: partsOf(period, jobs).map(termOf),
+    period,
+    before: [period, before].some(isBarelyCovered) ? undefined : before,
+    parts: partsOf(requested, jobs).map(reportPeriodOf),
     by: breakdownField(whole, parameters.by ?? join?.on),
     join,
     capacity: parameters.capacity ?? jobs.machineSize ?? undefined,
@@ -89,24 +89,27 @@ function defaultPeriod(whole: Jobs, kept: Stretch[]): Period {
   const extent = extentOf(whole);
   const { to } = hullOf(kept);
   const isCutShort = kept.length > 0 && to <= extent.lastSubmission;
-  const ruled = isCutShort ? { ...extent, lastSubmission: to - 1, closes: to } : extent;
+  const keptExtent = isCutShort ? { ...extent, lastSubmission: to - 1, closes: to } : extent;
   const submit = whole.numbers("submit");
   const isCovered = (period: Period) => {
     const submitted = countAtMost(submit, period.to) - countAtMost(submit, period.from);
     const { share } = coverageOf(whole, period);
-    const own = clipped(kept, period);
-    const keptShare = lengthOf(hullOf(own)) / lengthOf(period);
-    return submitted >= DEFAULT_NEEDS.jobs && Math.min(share, keptShare) >= DEFAULT_NEEDS.coverage;
+    const keptInPeriod = clipped(kept, period);
+    const keptShare = lengthOf(hullOf(keptInPeriod)) / lengthOf(period);
+    return (
+      submitted >= DEFAULT_PERIOD_MINIMUM.jobs &&
+      Math.min(share, keptShare) >= DEFAULT_PERIOD_MINIMUM.coverage
+    );
   };
   const texts =
     clock.origin === null ? [] : ["last quarter", "this quarter", "last month", "this month"];
-  const found = texts.map((text) => readPeriod(text, clock, ruled)).find(isCovered);
+  const found = texts.map((text) => readPeriod(text, clock, keptExtent)).find(isCovered);
   const all = readPeriod("all", clock, extent);
   return found ?? (all.from < extent.opens ? named({ ...all, from: extent.opens }, clock) : all);
 }
 
 function breakdownField(whole: Jobs, given: string | undefined): string | undefined {
-  if (given === undefined) return USUAL_FIELDS.find((field) => whole.has(field));
+  if (given === undefined) return BREAKDOWN_FIELDS.find((field) => whole.has(field));
   if (whole.find(given)?.kind === "text") return given;
   const fields = whole.names().filter((name) => whole.find(name)?.kind === "text");
   const remedy = fields.length > 0 ? `Choose one of: ${fields.join(", ")}.` : "Leave it unset.";
@@ -121,7 +124,7 @@ export function stepsThrough({ from, to }: Stretch, { clock }: Jobs, most: numbe
 
 function partsOf(period: Period, jobs: Jobs): Period[] {
   if (jobs.clock.origin === null) return [];
-  const most = Math.min(MOST_PARTS, lengthOf(period) / SHORTEST_MONTH);
+  const most = Math.min(MAX_PARTS, lengthOf(period) / SHORTEST_MONTH);
   const { edges } = stepsThrough(period, jobs, most);
   if (edges.length < 3) return [];
   return edges.slice(1).map((to, i) => named({ from: edges[i], to }, jobs.clock));

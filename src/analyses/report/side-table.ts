@@ -6,10 +6,10 @@ import type { Jobs } from "../../trace/jobs";
 import type { ReportParameters } from "./declaration";
 import { leftJoin } from "./frames";
 
-const MOST_ROWS = 100_000;
-const MOST_GROUPS = 2000;
+const MAX_ROWS = 100_000;
+const MAX_GROUPS = 2000;
 /** The fields that a side table may be about, the likeliest first. */
-export const USUAL_FIELDS = "user account project group partition queue qos cluster".split(" ");
+export const BREAKDOWN_FIELDS = "user account project group partition queue qos cluster".split(" ");
 
 const OTHER_HEADINGS = new Map([
   ["user", /^(uid|usr|login|id_?user)(_?(id|name))?$/i],
@@ -19,7 +19,7 @@ const OTHER_HEADINGS = new Map([
 /** Any two numbered lists share small integers, so these are no evidence of a match. */
 const SMALL_INTEGER = /^\d{1,4}$/;
 /** The share of the shorter list's names that must match. Fewer may be chance. */
-const LEAST_SHARED = 0.1;
+const MIN_SHARED = 0.1;
 const DATE = /^\d{1,4}[-./]\d\d?[-./]\d{2,4}/;
 
 /** A side table, joined to one of the log's fields. */
@@ -46,7 +46,7 @@ export interface Join {
 }
 
 /** The same for "Ada ", "ada" and "ADA", and for 007, 7 and 7.0. */
-const loose = (text: string) =>
+const normalised = (text: string) =>
   text
     .normalize("NFKC")
     .replace(/\p{Cf}/gu, "")
@@ -69,13 +69,15 @@ export function joinTable(
   parameters: ReportParameters,
 ): Join | undefined {
   const columns = table.names().map((key) => ({ key, label: table.label(key) }));
-  if (table.count > MOST_ROWS || columns.length < 2) {
+  if (table.count > MAX_ROWS || columns.length < 2) {
     throw new InputError(
-      `The side table ${title} has ${counted(table.count, "row")} and ${counted(columns.length, "column")}. It needs a column of keys and one of groups, and at most ${formatNumber(MOST_ROWS)} rows.`,
+      `The side table ${title} has ${counted(table.count, "row")} and ${counted(columns.length, "column")}. It needs a column of keys and one of groups, and at most ${formatNumber(MAX_ROWS)} rows.`,
     );
   }
   const columnNamed = (name: string) => {
-    const found = columns.find(({ key, label }) => [key, label].map(loose).includes(loose(name)));
+    const found = columns.find(({ key, label }) =>
+      [key, label].map(normalised).includes(normalised(name)),
+    );
     if (found) return found.key;
     const labels = columns.map(({ label }) => label);
     throw new InputError(
@@ -92,15 +94,16 @@ export function joinTable(
   const regroup = givenRegroup || coarsestColumn(table, key);
   const { texts } = jobs.texts(on);
   // An all-text table with no header row is detected by its first heading being a key in the log.
-  const heading = loose(table.label(key));
-  const isHeadless = heading !== on.toLowerCase() && texts.some((text) => loose(text) === heading);
+  const heading = normalised(table.label(key));
+  const isHeadless =
+    heading !== on.toLowerCase() && texts.some((text) => normalised(text) === heading);
   const cellsIn = (name: string) =>
     (isHeadless ? [table.label(name)] : []).concat(textsIn(table, name));
   const label = isHeadless ? "Unit" : capitalised(table.label(regroup));
   const matched = match(texts, cellsIn(key), cellsIn(regroup), label);
-  if (matched.groups.length > MOST_GROUPS) {
+  if (matched.groups.length > MAX_GROUPS) {
     throw new InputError(
-      `${label} in ${title} makes ${counted(matched.groups.length, "group")}, and the limit is ${formatNumber(MOST_GROUPS)}. Regroup by another column.`,
+      `${label} in ${title} makes ${counted(matched.groups.length, "group")}, and the limit is ${formatNumber(MAX_GROUPS)}. Regroup by another column.`,
     );
   }
   return { title: titleOf({ title }), columns, key, on, regroup, label, ...matched };
@@ -110,34 +113,35 @@ export function joinTable(
 function bestMatch(jobs: Jobs, table: Jobs, columns: string[], parameters: ReportParameters) {
   const { on } = parameters;
   if (on) jobs.require(on, "the side table");
-  const pairs = pairsOf(jobs, table, columns, parameters);
+  const pairs = scoredPairs(jobs, table, columns, parameters);
   return greatest(on ? pairs : pairs.filter(({ isClear }) => isClear), ({ score }) => score);
 }
 
 /** The field that overlaps a table's keys most, however weak the match. */
 export function likeliestField(jobs: Jobs, table: Jobs, parameters: ReportParameters) {
-  return greatest(pairsOf(jobs, table, table.names(), parameters), ({ score }) => score)?.on;
+  return greatest(scoredPairs(jobs, table, table.names(), parameters), ({ score }) => score)?.on;
 }
 
 /**
  * Scores each pair of column and field. Small numeric keys match any field, so headings and column
  * order count too.
  */
-function pairsOf(jobs: Jobs, table: Jobs, columns: string[], { on, by }: ReportParameters) {
-  const fields = (on ? [on] : [...(by ? [by] : []), ...USUAL_FIELDS]).filter((name) =>
+function scoredPairs(jobs: Jobs, table: Jobs, columns: string[], { on, by }: ReportParameters) {
+  const fields = (on ? [on] : [...(by ? [by] : []), ...BREAKDOWN_FIELDS]).filter((name) =>
     jobs.has(name),
   );
-  const keysOf = columns.map((key) => new Set(textsIn(table, key).map(loose)));
+  const keysOf = columns.map((key) => new Set(textsIn(table, key).map(normalised)));
   return fields.flatMap((field, rank) => {
-    const texts = jobs.texts(field).texts.map(loose);
+    const texts = jobs.texts(field).texts.map(normalised);
     return columns.map((key, place) => {
       const keys = keysOf[place];
       const matches = texts.filter((text) => keys.has(text));
       const isNamed =
-        loose(key).startsWith(field.toLowerCase()) || Boolean(OTHER_HEADINGS.get(field)?.test(key));
+        normalised(key).startsWith(field.toLowerCase()) ||
+        Boolean(OTHER_HEADINGS.get(field)?.test(key));
       const sharesNames =
         matches.filter((text) => !SMALL_INTEGER.test(text)).length >
-        LEAST_SHARED * Math.min(keys.size, texts.length);
+        MIN_SHARED * Math.min(keys.size, texts.length);
       // Keys must be first or mostly distinct: a list of nodes has a partition column, but is not
       // keyed by it.
       const holdsKeys = place === 0 || 2 * keys.size > table.count;
@@ -155,10 +159,10 @@ function pairsOf(jobs: Jobs, table: Jobs, columns: string[], { on, by }: ReportP
 function coarsestColumn(table: Jobs, key: string): string {
   const others = table.names().filter((name) => name !== key);
   const rank = (name: string) => {
-    const texts = textsIn(table, name).map(loose).filter(Boolean);
+    const texts = textsIn(table, name).map(normalised).filter(Boolean);
     const { size } = new Set(texts);
     const isNumber = table.find(name)?.kind === "number" || texts.every((text) => DATE.test(text));
-    return (size > 1 ? size : 3 * MOST_ROWS) + (isNumber ? MOST_ROWS : 0);
+    return (size > 1 ? size : 3 * MAX_ROWS) + (isNumber ? MAX_ROWS : 0);
   };
   return least(others, rank) ?? others[0];
 }
@@ -169,7 +173,7 @@ function coarsestColumn(table: Jobs, key: string): string {
 function match(texts: string[], keys: string[], cells: string[], label: string) {
   const ids = new Map<string, number>();
   const idOf = (text: string) => {
-    const key = loose(text);
+    const key = normalised(text);
     return ids.get(key) ?? ids.set(key, ids.size).size - 1;
   };
   const rows = [...keys.keys()].filter((row) => keys[row] !== "");
@@ -177,14 +181,16 @@ function match(texts: string[], keys: string[], cells: string[], label: string) 
     texts.map(idOf),
     rows.map((row) => [idOf(keys[row]), row]),
   );
-  const firstSpellings = new Map(cells.toReversed().map((name) => [loose(name), name]));
+  const firstSpellings = new Map(cells.toReversed().map((name) => [normalised(name), name]));
   const groups = new Map<string, number>();
   const faults = new Map<number, string>();
   const ambiguous: string[] = [];
   const codes = found.map((alike, code) => {
     const exact = alike.filter((row) => keys[row] === texts[code]);
     const names = (exact.length > 0 ? exact : alike).map((row) => cells[row]).filter(Boolean);
-    const distinct = [...new Set(names.map((name) => firstSpellings.get(loose(name)) ?? name))];
+    const distinct = [
+      ...new Set(names.map((name) => firstSpellings.get(normalised(name)) ?? name)),
+    ];
     if (distinct.length === 1) {
       if (!groups.has(distinct[0])) groups.set(distinct[0], groups.size);
       return groups.get(distinct[0]);

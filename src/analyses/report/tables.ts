@@ -5,19 +5,19 @@ import { quote } from "../../trace/expression/literals";
 import { LONGEST_EXPRESSION } from "../../trace/expression/parse";
 import { STATUSES } from "../../trace/fields";
 import { inSentence } from "../../trace/format";
-import type { Account, Classed } from "./account";
 import type { ReportContext } from "./context";
 import { MEASURES, type Measure, ratio, relativeChange } from "./measures";
-import { termName } from "./remarks";
+import { periodLabel } from "./notes";
 import type { ReportScope } from "./scope";
 import type { Join } from "./side-table";
+import type { ReportStats, UsageByClass } from "./stats";
 import type { Usage } from "./usage";
 
 const GROUP_SOURCE = "side-table";
 const [UNKNOWN, UNMATCHED] = ["(unknown)", "(unmatched)"];
 
 /** Usage by named class. The last class holds the jobs that are in no other. */
-export interface Breakdown extends Classed {
+export interface Breakdown extends UsageByClass {
   id: string;
   label: string;
   /** The clause of the selection that a click replaces. */
@@ -40,15 +40,15 @@ function fieldBreakdown(
   { jobs }: ReportScope,
   id: string,
   field: string,
-  classed: Classed,
+  usageByClass: UsageByClass,
 ): Breakdown {
   const { label, texts } = jobs.texts(field);
   const pick = (code: number) =>
     code < texts.length ? equals(field, texts[code]) : `!known(${field})`;
-  return { ...classed, id, label, source: field, names: [...texts, UNKNOWN], pick };
+  return { ...usageByClass, id, label, source: field, names: [...texts, UNKNOWN], pick };
 }
 
-function groupBreakdown({ jobs }: ReportScope, join: Join, classed: Classed): Breakdown {
+function groupBreakdown({ jobs }: ReportScope, join: Join, usageByClass: UsageByClass): Breakdown {
   const { on, label, groups, groupOf } = join;
   const members = Array.from({ length: groups.length + 1 }, (): string[] => []);
   for (const [code, text] of jobs.texts(on).texts.entries())
@@ -59,7 +59,7 @@ function groupBreakdown({ jobs }: ReportScope, join: Join, classed: Classed): Br
     return expression.length <= LONGEST_EXPRESSION ? expression : "";
   };
   return {
-    ...classed,
+    ...usageByClass,
     id: "groups",
     label,
     source: GROUP_SOURCE,
@@ -68,21 +68,21 @@ function groupBreakdown({ jobs }: ReportScope, join: Join, classed: Classed): Br
   };
 }
 
-export function breakdownsOf(outline: ReportScope, { classes, groups, outcomes }: Account) {
-  const { by, join } = outline;
+export function breakdownsOf(scope: ReportScope, { classes, groups, outcomes }: ReportStats) {
+  const { by, join } = scope;
   return {
-    groups: join && groups && groupBreakdown(outline, join, groups),
+    groups: join && groups && groupBreakdown(scope, join, groups),
     classes:
-      by !== undefined && classes ? fieldBreakdown(outline, "breakdown", by, classes) : undefined,
+      by !== undefined && classes ? fieldBreakdown(scope, "breakdown", by, classes) : undefined,
     outcomes: {
-      ...fieldBreakdown(outline, "outcomes", "status", { now: outcomes }),
+      ...fieldBreakdown(scope, "outcomes", "status", { now: outcomes }),
       label: "Outcome",
     },
   };
 }
 
 /** The classes that have jobs in either period, the largest first. */
-export function ranked({ now, before }: Classed): number[] {
+export function ranked({ now, before }: UsageByClass): number[] {
   const sizes = (code: number) => [
     now[code].coreHours,
     now[code].jobs,
@@ -104,7 +104,7 @@ function tableOf({ jobs }: ReportScope, table: Omit<Table, "clock">): Table {
 }
 
 function breakdownTable(
-  outline: ReportScope,
+  scope: ReportScope,
   breakdown: Breakdown,
   codes: number[],
   more: (code: number) => Row,
@@ -118,15 +118,15 @@ function breakdownTable(
   });
   const picks = { source, expressions: codes.map(pick) };
   return (rest: Pick<Table, "title" | "hint" | "columns">) =>
-    tableOf(outline, { id, rows, picks, sortable: true, tip: "Click to select", ...rest });
+    tableOf(scope, { id, rows, picks, sortable: true, tip: "Click to select", ...rest });
 }
 
-function usageTable(outline: ReportScope, breakdown: Breakdown): Table {
-  const { join, by } = outline;
+function usageTable(scope: ReportScope, breakdown: Breakdown): Table {
+  const { join, by } = scope;
   const { id, label, now, before } = breakdown;
   const joined = id === "breakdown" && join?.on === by ? join : undefined;
-  const earlier = outline.before ? termName(outline.before) : "";
-  const table = breakdownTable(outline, breakdown, ranked(breakdown), (code) => {
+  const earlier = scope.before ? periodLabel(scope.before) : "";
+  const table = breakdownTable(scope, breakdown, ranked(breakdown), (code) => {
     const previousCoreHours = before?.[code].coreHours ?? NaN;
     return {
       ...(joined && { group: joined.groups[joined.groupOf[code]] ?? UNMATCHED }),
@@ -137,7 +137,7 @@ function usageTable(outline: ReportScope, breakdown: Breakdown): Table {
   });
   return table({
     title: `Usage by ${inSentence(label)}`,
-    hint: `In ${termName(outline.term)}, largest first. Share${before ? " and change refer" : " refers"} to core-hours`,
+    hint: `In ${periodLabel(scope.period)}, largest first. Share${before ? " and change refer" : " refers"} to core-hours`,
     columns: [
       ...columnsOf({ name: [label, "text"], group: [joined?.label ?? "", "text"] }),
       ...measured("jobs", "coreHours"),
@@ -152,13 +152,13 @@ function usageTable(outline: ReportScope, breakdown: Breakdown): Table {
   });
 }
 
-function outcomesTable(outline: ReportScope, outcomes: Breakdown): Table {
+function outcomesTable(scope: ReportScope, outcomes: Breakdown): Table {
   const codes = [...STATUSES.keys(), STATUSES.length].filter(
     (code) => outcomes.now[code].present > 0,
   );
-  return breakdownTable(outline, outcomes, codes, () => ({}))({
+  return breakdownTable(scope, outcomes, codes, () => ({}))({
     title: "Outcomes",
-    hint: `Jobs and hours in ${termName(outline.term)}, by how each job ended`,
+    hint: `Jobs and hours in ${periodLabel(scope.period)}, by how each job ended`,
     columns: columnsOf({
       name: ["Outcome", "text"],
       jobs: ["Jobs submitted", "count"],
@@ -170,15 +170,15 @@ function outcomesTable(outline: ReportScope, outcomes: Breakdown): Table {
   });
 }
 
-function partsTable(outline: ReportScope, { parts }: Account): Table {
-  const { extent } = outline;
-  const rows = outline.parts.flatMap((part, i) =>
+function partsTable(scope: ReportScope, { parts }: ReportStats): Table {
+  const { extent } = scope;
+  const rows = scope.parts.flatMap((part, i) =>
     // Beyond the log, usage is unknown and not zero.
     part.to > extent.firstSubmission && part.from <= extent.closes
-      ? { name: termName(part), from: part.from, to: part.to, ...parts[i] }
+      ? { name: periodLabel(part), from: part.from, to: part.to, ...parts[i] }
       : [],
   );
-  return tableOf(outline, {
+  return tableOf(scope, {
     id: "parts",
     title: "Usage over the period",
     hint: "Jobs and hours add up to the period's totals",
@@ -191,11 +191,11 @@ function partsTable(outline: ReportScope, { parts }: Account): Table {
 }
 
 function unmatchedTable(
-  outline: ReportScope,
+  scope: ReportScope,
   { on, title, faults, unused }: Join,
   keys: Usage[],
 ): Table {
-  const { texts, label } = outline.jobs.texts(on);
+  const { texts, label } = scope.jobs.texts(on);
   const ofLog = [...faults]
     .filter(([code]) => keys[code].present > 0)
     .map(([code, reason]) => {
@@ -210,10 +210,10 @@ function unmatchedTable(
     jobs: null,
     coreHours: null,
   }));
-  return tableOf(outline, {
+  return tableOf(scope, {
     id: "unmatched",
     title: "Unmatched keys",
-    hint: `Keys that do not match between the log and ${title}, with their total usage in ${termName(outline.term)}`,
+    hint: `Keys that do not match between the log and ${title}, with their total usage in ${periodLabel(scope.period)}`,
     sortable: true,
     columns: [
       ...columnsOf({ key: [label, "text"], side: ["Source", "text"], reason: ["Reason", "text"] }),
@@ -224,17 +224,16 @@ function unmatchedTable(
 }
 
 /** Like a chart, each table ignores the selection clause that its own clicks set. */
-export function tablesOf({ outline, selection, accountFor }: ReportContext) {
-  const { join, jobs, parts, by = "" } = outline;
-  const ignoring = (source: string) =>
-    breakdownsOf(outline, accountFor(selection.ignoring(source)));
+export function tablesOf({ scope, selection, statsFor }: ReportContext) {
+  const { join, jobs, parts, by = "" } = scope;
+  const ignoring = (source: string) => breakdownsOf(scope, statsFor(selection.ignoring(source)));
   const [{ groups }, { classes }] = [ignoring(GROUP_SOURCE), ignoring(by)];
-  const { keys } = accountFor();
+  const { keys } = statsFor();
   return {
-    parts: parts.length > 0 ? partsTable(outline, accountFor(selection.mask)) : undefined,
-    outcomes: jobs.has("status") ? outcomesTable(outline, ignoring("status").outcomes) : undefined,
-    groups: groups && usageTable(outline, groups),
-    classes: classes && usageTable(outline, classes),
-    unmatched: join && keys && unmatchedTable(outline, join, keys),
+    parts: parts.length > 0 ? partsTable(scope, statsFor(selection.mask)) : undefined,
+    outcomes: jobs.has("status") ? outcomesTable(scope, ignoring("status").outcomes) : undefined,
+    groups: groups && usageTable(scope, groups),
+    classes: classes && usageTable(scope, classes),
+    unmatched: join && keys && unmatchedTable(scope, join, keys),
   };
 }

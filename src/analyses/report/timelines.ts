@@ -10,18 +10,18 @@ import { lengthOf } from "../../math/stretches";
 import { writeRange } from "../../trace/expression/ranges";
 import { arrivalTimes } from "../../trace/jobs";
 import { datesOf } from "../../trace/period";
-import { type ReportContext, tallest } from "./context";
-import { OVERFULL } from "./measures";
-import { termName } from "./remarks";
+import { barValues, type ReportContext } from "./context";
+import { MAX_PLAUSIBLE_UTILISATION } from "./measures";
+import { periodLabel } from "./notes";
 import { stepsThrough } from "./scope";
 import { hoursBetween, narrowed } from "./usage";
 
-const MOST_STEPS = 100;
-const FEWEST_DAYS_AS_STEPS = 14;
+const MAX_STEPS = 100;
+const MIN_DAYS_FOR_DAILY_STEPS = 14;
 
 /** Bars through the period, whose brush selects by the time in `field`. */
 function timeline(
-  { outline, selection }: ReportContext,
+  { scope, selection }: ReportContext,
   {
     id,
     title,
@@ -30,10 +30,10 @@ function timeline(
   }: { id: string; title: string; field: string; unit: "count" | "number" },
   valuesOf: (edges: number[], mask?: Mask) => Float64Array,
 ) {
-  const { term, jobs } = outline;
-  const days = Math.ceil(lengthOf(term) / DAY);
-  const most = days < FEWEST_DAYS_AS_STEPS ? MOST_STEPS : Math.min(days, MOST_STEPS);
-  const { step, edges } = stepsThrough(term, jobs, most);
+  const { period, jobs } = scope;
+  const days = Math.ceil(lengthOf(period) / DAY);
+  const most = days < MIN_DAYS_FOR_DAILY_STEPS ? MAX_STEPS : Math.min(days, MAX_STEPS);
+  const { step, edges } = stepsThrough(period, jobs, most);
   const bins = edges.slice(1).map((to, i) => {
     const range = { field, unit: "time" as const, from: edges[i], to };
     return {
@@ -43,19 +43,19 @@ function timeline(
       select: writeRange(range, jobs.clock),
     };
   });
-  const layers: Layer[] = barLayers(selectionSubsets(selection, field), "x", bins, ({ chosen }) =>
-    chosen ? valuesOf(edges, chosen.mask) : jobs.memo(outline, id, () => valuesOf(edges)),
+  const layers: Layer[] = barLayers(selectionSubsets(selection, field), "x", bins, ({ rowSet }) =>
+    rowSet ? valuesOf(edges, rowSet.mask) : jobs.memo(scope, id, () => valuesOf(edges)),
   );
   const label = `${title} per ${periodName(step)}`;
   const figure: Figure = {
     id,
     source: field,
     title: `${title} over time`,
-    hint: `${label} in ${termName(term)}`,
+    hint: `${label} in ${periodLabel(period)}`,
     tip: `Drag to select the jobs ${field === "start" ? "started" : "submitted"} then`,
     clock: jobs.clock,
-    x: timeAxis("Time", term.from, term.to),
-    y: linearAxis(label, unit, tallest(layers)),
+    x: timeAxis("Time", period.from, period.to),
+    y: linearAxis(label, unit, barValues(layers)),
     layers,
     brush: { x: { field, unit: "time", stops: edges } },
   };
@@ -63,16 +63,16 @@ function timeline(
 }
 
 export function hoursFigure(
-  scene: ReportContext,
+  context: ReportContext,
   id: string,
   title: string,
   amount: string,
   capacity?: number,
 ): Figure {
-  const { jobs, term } = scene.outline;
+  const { jobs, period } = context.scope;
   const field = jobs.has("wait") ? "start" : "submit";
-  const { figure, edges } = timeline(scene, { id, title, field, unit: "number" }, (edges, mask) =>
-    hoursBetween(narrowed(term.slice, mask), amount, edges),
+  const { figure, edges } = timeline(context, { id, title, field, unit: "number" }, (edges, mask) =>
+    hoursBetween(narrowed(period.slice, mask), amount, edges),
   );
   const missing = missingNote(jobs, amount) ?? missingNote(jobs, "coreHours");
   if (capacity === undefined) return { ...figure, missing };
@@ -80,14 +80,14 @@ export function hoursFigure(
     const y = (capacity * (to - edges[i])) / HOUR;
     return [edges[i], to].map((x) => ({ x, y }));
   });
-  const isPassed = tallest(figure.layers.slice(0, 1)).some(
-    (hours, i) => hours > OVERFULL * marks[2 * i].y,
+  const isExceeded = barValues(figure.layers.slice(0, 1)).some(
+    (hours, i) => hours > MAX_PLAUSIBLE_UTILISATION * marks[2 * i].y,
   );
   return {
     ...figure,
-    hint: `${figure.hint}. The line is the capacity${isPassed ? ", which the log's jobs at times exceed" : ""}`,
+    hint: `${figure.hint}. The line is the capacity${isExceeded ? ", which the log's jobs at times exceed" : ""}`,
     y: linearAxis(figure.y.label, "number", [
-      ...tallest(figure.layers),
+      ...barValues(figure.layers),
       ...marks.map(({ y }) => y),
     ]),
     layers: [
@@ -98,17 +98,17 @@ export function hoursFigure(
   };
 }
 
-export function submissionsFigure(scene: ReportContext): Figure {
-  const { jobs, term } = scene.outline;
+export function submissionsFigure(context: ReportContext): Figure {
+  const { jobs, period } = context.scope;
   const about = {
     id: "submitted",
     title: "Jobs submitted",
     field: "submit",
     unit: "count",
   } as const;
-  return timeline(scene, about, (edges, mask) => {
-    const { rows, from } = term.slice;
-    const binOf = jobs.memo(term.slice, "submit bins", () =>
+  return timeline(context, about, (edges, mask) => {
+    const { rows, from } = period.slice;
+    const binOf = jobs.memo(period.slice, "submit bins", () =>
       binsOf(
         gather(arrivalTimes(jobs), rows).map((time) => (time < from ? NaN : time)),
         edges,

@@ -9,7 +9,7 @@ import { arrivalTimes, type Jobs } from "../../trace/jobs";
 import { ratio } from "./measures";
 
 /** The amounts that add up, over classes of jobs and over periods. */
-const noSums = (classes: number) => ({
+const emptySums = (classes: number) => ({
   present: new Float64Array(classes),
   jobs: new Float64Array(classes),
   jobsStarted: new Float64Array(classes),
@@ -23,7 +23,7 @@ const noSums = (classes: number) => ({
   memoryHoursHeld: new Float64Array(classes),
 });
 
-type Sums = ReturnType<typeof noSums>;
+type Sums = ReturnType<typeof emptySums>;
 
 /** Some jobs of a workload in a period. */
 export interface Slice extends Stretch {
@@ -33,7 +33,7 @@ export interface Slice extends Stretch {
 }
 
 /** For each row of a slice, which of `count` classes it is in. */
-export interface Classing {
+export interface ClassCodes {
   codes: Int32Array;
   count: number;
 }
@@ -65,25 +65,25 @@ export function narrowed(slice: Slice, mask: Mask | undefined): Slice {
   });
 }
 
-export const asOne = ({ rows }: Slice): Classing => ({
+export const asOneClass = ({ rows }: Slice): ClassCodes => ({
   codes: new Int32Array(rows.length),
   count: 1,
 });
 
 /** A class for each of the field's texts, and a last one for the jobs that have none. */
-export function byField({ jobs, rows }: Slice, field: string): Classing {
+export function byField({ jobs, rows }: Slice, field: string): ClassCodes {
   const { codes, texts } = jobs.texts(field);
-  const own = gather(codes, rows);
-  for (let i = 0; i < own.length; i++) if (own[i] < 0) own[i] = texts.length;
-  return { codes: own, count: texts.length + 1 };
+  const classCodes = gather(codes, rows);
+  for (let i = 0; i < classCodes.length; i++) if (classCodes[i] < 0) classCodes[i] = texts.length;
+  return { codes: classCodes, count: texts.length + 1 };
 }
 
 /**
  * A job counts in the period of its submission, and its hours in the period in which they were
  * used.
  */
-export function sumsOf({ jobs, rows, from, to }: Slice, { codes, count }: Classing): Sums {
-  const sums = noSums(count);
+export function sumsOf({ jobs, rows, from, to }: Slice, { codes, count }: ClassCodes): Sums {
+  const sums = emptySums(count);
   const { start, end } = jobIntervals(jobs);
   const arrival = arrivalTimes(jobs);
   const status = jobs.texts("status").codes;
@@ -141,7 +141,7 @@ function findWaits({ jobs, rows, from, to }: Slice) {
 }
 
 /** Each class's known values, as views of one fresh array. */
-function knownByClass(values: Float64Array, { codes, count }: Classing): Float64Array[] {
+function knownByClass(values: Float64Array, { codes, count }: ClassCodes): Float64Array[] {
   const next = new Uint32Array(count + 1);
   for (let i = 0; i < values.length; i++) if (values[i] >= 0) next[codes[i] + 1]++;
   for (let at = 0; at < count; at++) next[at + 1] += next[at];
@@ -154,11 +154,11 @@ function knownByClass(values: Float64Array, { codes, count }: Classing): Float64
 export type Usage = ReturnType<typeof usageOf>[number];
 
 /** Each class's usage, from its sums and its waits. What the log does not record is unknown. */
-export function usageOf(slice: Slice, classing: Classing, sums = sumsOf(slice, classing)) {
+export function usageOf(slice: Slice, classCodes: ClassCodes, sums = sumsOf(slice, classCodes)) {
   const { jobs } = slice;
   const { waits, eligibleWaits } = waitsOf(slice);
   const [waitsBy, eligibleWaitsBy] = [waits, eligibleWaits].map((all) =>
-    knownByClass(all, classing),
+    knownByClass(all, classCodes),
   );
   const ifKnown = (field: string, value: number) => (jobs.has(field) ? value : NaN);
   return waitsBy.map((wait, at) => {

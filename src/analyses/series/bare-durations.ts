@@ -4,7 +4,12 @@ import { counted, formatDuration, formatNumber } from "../../trace/format";
 // A number with no unit means seconds. If that is implausible, the user probably meant steps,
 // minutes or hours.
 
-export function refuseBare(name: string, seconds: number, cause: string, step?: number): never {
+export function refuseBareDuration(
+  name: string,
+  seconds: number,
+  cause: string,
+  step?: number,
+): never {
   const inSteps = step ? `, or ${seconds * step}s for ${counted(seconds, "step")}` : "";
   throw new UsageError(
     `${name} has no unit, so it means ${formatNumber(seconds)} s, ${cause}. Write ${seconds}min, ${seconds}h or ${seconds}d${inSteps}.`,
@@ -13,5 +18,5 @@ export function refuseBare(name: string, seconds: number, cause: string, step?: 
 
 export function checkBareStep(seconds: number, interval: number): void {
   if (seconds < interval / 2)
-    refuseBare("step", seconds, `but the samples are ${formatDuration(interval)} apart`);
+    refuseBareDuration("step", seconds, `but the samples are ${formatDuration(interval)} apart`);
 }

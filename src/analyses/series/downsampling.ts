@@ -2,7 +2,7 @@ import { extent, nice } from "d3-array";
 import type { Axis, Layer, Point } from "../../figures/figure";
 import type { Measure } from "../../trace/columns";
 
-export const PIXELS_A_STEP = 2;
+export const PIXELS_PER_STEP = 2;
 
 /**
  * Keeps the minimum and maximum of each step, so that no spike is lost, and puts NaN in each gap.

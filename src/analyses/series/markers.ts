@@ -7,10 +7,10 @@ import type { Jobs } from "../../trace/jobs";
 import { measuresOf, type Stretch } from "../../trace/series";
 
 /** More would hide the line, or crowd the page. The strongest are kept. */
-const MOST_RINGS = 100;
-const MOST_LISTED = 1000;
+const MAX_RINGS = 100;
+const MAX_LISTED = 1000;
 
-export const MARKER_RULE = `A sample is an anomaly if it lies outside the previous day's range by over a quarter of that range. Anomalies within an hour of each other are merged, and a figure marks the ${MOST_RINGS} strongest.`;
+export const MARKER_RULE = `A sample is an anomaly if it lies outside the previous day's range by over a quarter of that range. Anomalies within an hour of each other are merged, and a figure marks the ${MAX_RINGS} strongest.`;
 
 export interface SeriesMarker extends Excursion {
   measure: string;
@@ -41,7 +41,7 @@ export function markersTable<Found extends Excursion>(
   origins: Record<string, [string, (marker: Found) => string | null]> = {},
 ): Table {
   const further = Object.entries(origins);
-  const some = markers.length > MOST_LISTED ? `, up to ${formatNumber(MOST_LISTED)}` : "";
+  const some = markers.length > MAX_LISTED ? `, up to ${formatNumber(MAX_LISTED)}` : "";
   return {
     id: "anomalies",
     title: "Anomalies",
@@ -58,7 +58,7 @@ export function markersTable<Found extends Excursion>(
       low: ["Previous day's minimum", "number"],
       high: ["Previous day's maximum", "number"],
     }),
-    rows: markers.slice(0, MOST_LISTED).map((marker) => {
+    rows: markers.slice(0, MAX_LISTED).map((marker) => {
       const { from, to, samples, peak } = marker;
       const texts = Object.fromEntries(further.map(([key, [, textOf]]) => [key, textOf(marker)]));
       return { from, to, ...texts, samples, value: peak.value, low: peak.low, high: peak.high };
@@ -67,7 +67,7 @@ export function markersTable<Found extends Excursion>(
 }
 
 export function markerLayers(markers: Excursion[], clock: Clock): Layer[] {
-  const marks = markers.slice(0, MOST_RINGS).map(({ from, peak: { time, value, low, high } }) => ({
+  const marks = markers.slice(0, MAX_RINGS).map(({ from, peak: { time, value, low, high } }) => ({
     x: time,
     y: value,
     note: [

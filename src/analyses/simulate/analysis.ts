@@ -12,11 +12,11 @@ import { counted, formatValue, listed } from "../../trace/format";
 import { coreHoursOf } from "../../trace/jobs";
 import { describeRemoval, metricsTable, poolsTable } from "./comparison";
 import {
-  besideSchedules,
-  type Compared,
+  type ComparedSchedule,
   comparedSchedules,
   countedIn,
-  type ShownSimulation,
+  importedSchedules,
+  type SimulationRun,
 } from "./pages/compared";
 import { curvesPage } from "./pages/curves";
 import { deadlinesPage } from "./pages/deadlines";
@@ -34,7 +34,7 @@ const PAGES = [
   { prefix: "curves-", make: curvesPage },
 ];
 
-export function present(runs: ShownSimulation[], viewport: Viewport) {
+export function present(runs: SimulationRun[], viewport: Viewport) {
   const all = comparedSchedules(runs);
   const sought = viewport.only?.figure ?? viewport.seek;
   const page = sought
@@ -46,7 +46,7 @@ export function present(runs: ShownSimulation[], viewport: Viewport) {
   const { tables, ...rest } = PAGES[page].make(all, frame, viewport);
   const withDeadlines =
     PAGES[page].make === deadlinesPage || runs.some((run) => asksForDeadlines(run.parameters));
-  const { refusals } = besideSchedules(runs);
+  const { refusals } = importedSchedules(runs);
   return {
     ...rest,
     notes: refusals,
@@ -61,11 +61,11 @@ export function present(runs: ShownSimulation[], viewport: Viewport) {
 }
 
 /** Which machine each run replayed. Runs with the same one share a paragraph. */
-function machines(runs: ShownSimulation[], refusals: string[]): Table {
+function machines(runs: SimulationRun[], refusals: string[]): Table {
   const alike = groups(runs, ({ result }) => result.model.machine.join());
-  const topics = alike.map(([, own]) => {
-    const labels = listed.format(own.map(({ label }) => label));
-    const [first, ...rest] = own[0].result.model.machine;
+  const topics = alike.map(([, ownRuns]) => {
+    const labels = listed.format(ownRuns.map(({ label }) => label));
+    const [first, ...rest] = ownRuns[0].result.model.machine;
     return [labels, [alike.length > 1 ? `${labels}: ${first}` : first, ...rest]];
   });
   const refused = refusals.map((refusal, i) => [`Not scored (${i + 1})`, [refusal]]);
@@ -74,13 +74,13 @@ function machines(runs: ShownSimulation[], refusals: string[]): Table {
 }
 
 /** Mean waits by pool, using the pools of the first run that has several. */
-function byPool(all: Compared[]): Table | undefined {
+function byPool(all: ComparedSchedule[]): Table | undefined {
   const divided = all.find(({ records, schedule }) => records && schedule.pools.length > 1);
   return divided && poolsTable(divided.jobs.clock, divided.schedule, all, countedIn(divided));
 }
 
 /** The share of the log's core-hours that the rules keep but the run does not score. */
-function leftOutBy({ jobs, rows, shared, schedule, run }: Compared): number {
+function leftOutBy({ jobs, rows, shared, schedule, run }: ComparedSchedule): number {
   const lost = jobs.memo(shared, "left out", () => {
     const scored = totals(gather(jobs.numbers("coreHours"), rows), shared).sum || 0;
     return (
@@ -90,7 +90,7 @@ function leftOutBy({ jobs, rows, shared, schedule, run }: Compared): number {
   return Math.max(0, lost) / coreHoursOf(run.whole);
 }
 
-function scores(all: Compared[], withDeadlines: boolean): Table {
+function scores(all: ComparedSchedule[], withDeadlines: boolean): Table {
   const [{ jobs, shared, run, selected }] = all;
   const metrics = all.map((each) => {
     const mask = countedIn(each);
@@ -99,8 +99,8 @@ function scores(all: Compared[], withDeadlines: boolean): Table {
       ...jobs.memo(mask, `metrics of ${each.name}`, () => metricsOf(each.schedule, mask)),
     };
   });
-  const own = all.filter(({ records }) => records);
-  const shares = groups(own, (each) => formatValue(leftOutBy(each), "share", jobs.clock));
+  const ownRuns = all.filter(({ records }) => records);
+  const shares = groups(ownRuns, (each) => formatValue(leftOutBy(each), "share", jobs.clock));
   const lost = shares.map(([share, runs]) =>
     shares.length > 1 ? `${share} (${runs.map(({ name }) => name).join(", ")})` : share,
   );
@@ -115,7 +115,7 @@ function scores(all: Compared[], withDeadlines: boolean): Table {
   };
 }
 
-function spanOf(all: Compared[]): [number, number] {
+function spanOf(all: ComparedSchedule[]): [number, number] {
   const spans = all.map(({ schedule }) => schedule.span);
   return [Math.min(...spans.map(({ from }) => from)), Math.max(...spans.map(({ to }) => to))];
 }

@@ -85,10 +85,10 @@ export function importedSchedule(
   simulated: Schedule,
   tau: Seconds,
 ): LaidOutSchedule {
-  const twins = twinsIn(other, jobs);
+  const matches = matchingRows(other, jobs);
   const [wait, runtime, width] = ["wait", "runtime", "processors"].map((field) => {
     const values = other.numbers(field);
-    return Float64Array.from(rows, (row) => values[twins[row]] ?? NaN);
+    return Float64Array.from(rows, (row) => values[matches[row]] ?? NaN);
   });
   if (!isMostlyKnown(wait)) {
     throw new InputError(
@@ -112,14 +112,15 @@ export function importedSchedule(
     );
   // The replay's machine may be larger than the one that this schedule ran on, so prefer a stated
   // size that fits.
-  const own = other.machineSize ?? jobs.machineSize;
-  const stated = own && pools.length === 1 ? [{ ...pools[0], processors: own }] : undefined;
+  const statedSize = other.machineSize ?? jobs.machineSize;
+  const stated =
+    statedSize && pools.length === 1 ? [{ ...pools[0], processors: statedSize }] : undefined;
   const fitsStated = stated && !excessOf(schedule, stated, jobs.clock);
   return laidOut(fitsStated ? scheduleOf(timing, stated, tau) : schedule);
 }
 
 /** Each job's row in a result, or −1. Ids are no guide, since a saved workload numbers its jobs anew. */
-function twinsIn(result: Jobs, jobs: Jobs): Int32Array {
+function matchingRows(result: Jobs, jobs: Jobs): Int32Array {
   const keysOf = (each: Jobs, rows: number[], size: Float64Array) => {
     const submit = each.numbers("submit");
     return (row: number) =>
@@ -139,9 +140,9 @@ function twinsIn(result: Jobs, jobs: Jobs): Int32Array {
   );
   const alike = group(lastFirst, keysOf(result, all, asked));
   const keyOf = keysOf(jobs, saved, size);
-  const twins = new Int32Array(jobs.count).fill(-1);
-  for (const row of saved) twins[row] = alike.get(keyOf(row))?.pop() ?? -1;
-  return twins;
+  const matches = new Int32Array(jobs.count).fill(-1);
+  for (const row of saved) matches[row] = alike.get(keyOf(row))?.pop() ?? -1;
+  return matches;
 }
 
 /** The scored jobs that have a value in every column. */

@@ -38,7 +38,7 @@ export const simulate = declareAnalysis({
   reads: replayFields,
   label: ({ name, policy }) => runName(name ?? policy.replace("++", " plus plus")),
   colour: ({ policy }) => colourOf(policy),
-  method: (_, jobs, all) => `replayed ${jobs} under ${described(all)}`,
+  method: (_, jobs, all) => `replayed ${jobs} under ${describePolicies(all)}`,
   cites: ({ policy, estimate }) => [
     ...POLICIES[policy].cites,
     ...(estimate === "last-two" ? [LAST_TWO] : []),
@@ -47,7 +47,7 @@ export const simulate = declareAnalysis({
 });
 
 /** As in "FCFS and EASY backfilling, using requested run times". */
-function described(all: SimulateParameters[]): string {
+function describePolicies(all: SimulateParameters[]): string {
   const byEstimate = groups(all, ({ estimate }) => estimate).map(([estimate, some]) => {
     const policies = new Set(some.map(({ policy }) => POLICIES[policy].about));
     const isPlain = estimate === "requested" || estimate === "exact";

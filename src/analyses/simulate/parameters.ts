@@ -7,7 +7,7 @@ import type { Jobs } from "../../trace/jobs";
 import { z } from "../../trace/zod";
 import { estimates, POLICIES, type PolicyId } from "./policies";
 
-const USUAL_SLACK = 10;
+const DEFAULT_SLACK = 10;
 
 /** The machine and its jobs: what all the policies of an experiment share. */
 export const WORKLOAD = {
@@ -44,7 +44,7 @@ export const WORKLOAD = {
     help: "With ends, the metrics exclude the first 1% of jobs to finish, and jobs that finish after the last submission.",
   }),
   tau: onRequest(tau),
-  slack: parameter(z.number().min(2).default(USUAL_SLACK), {
+  slack: parameter(z.number().min(2).default(DEFAULT_SLACK), {
     label: "Deadline slack",
     shown: "on request",
     help: "A job's deadline is its request times a random factor from 2 to this, and at least a minute, after its submission.",
@@ -108,7 +108,7 @@ export function runName(typed: string): string {
 /** Logs hold no deadlines, so the made-up ones are scored only for a run that uses or sets them. */
 export function asksForDeadlines({ policy, order, backfill, slack }: Parameters): boolean {
   return (
-    policy === "deadline" || slack !== USUAL_SLACK || /\bdeadline\b/.test(`${order} ${backfill}`)
+    policy === "deadline" || slack !== DEFAULT_SLACK || /\bdeadline\b/.test(`${order} ${backfill}`)
   );
 }
 

@@ -106,28 +106,28 @@ const HYBRID = {
   }),
 };
 
-type Own<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
+type ParametersOf<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
 
 interface Extras<Shape extends z.ZodRawShape> {
   /** The parameters that only this policy takes. */
   parameters?: Shape;
   /** This policy's defaults for parameters that are left unset. */
-  usual?: NoInfer<Partial<Own<Shape>>> | { estimate: Estimate };
+  defaults?: NoInfer<Partial<ParametersOf<Shape>>> | { estimate: Estimate };
   cites?: Reference[];
 }
 
 /** `about` follows "replayed under" in a methods paragraph. */
 function policy<Shape extends z.ZodRawShape = Record<never, never>>(
   about: string,
-  schedule: Policy<NoInfer<Own<Shape>>>,
-  { parameters = {} as Shape, usual, cites = [] }: Extras<Shape> = {},
+  schedule: Policy<NoInfer<ParametersOf<Shape>>>,
+  { parameters = {} as Shape, defaults, cites = [] }: Extras<Shape> = {},
 ) {
-  const defaults = { estimate: "requested", ...usual } as Variant["usual"];
-  return { about, schedule: schedule as Policy, parameters, usual: defaults, cites };
+  const allDefaults = { estimate: "requested", ...defaults } as Variant["defaults"];
+  return { about, schedule: schedule as Policy, parameters, defaults: allDefaults, cites };
 }
 
-const easyWith = (about: string, usual?: Extras<typeof QUEUE>["usual"]) =>
-  policy(about, easy, { parameters: QUEUE, usual, cites: [EASY] });
+const easyWith = (about: string, defaults?: Extras<typeof QUEUE>["defaults"]) =>
+  policy(about, easy, { parameters: QUEUE, defaults, cites: [EASY] });
 
 const TUNED_ORDER = "harmonic * sqrt(mean) * width / (wait + 1h)";
 
@@ -149,16 +149,16 @@ export const POLICIES = {
   edf: easyWith("EASY with the earliest deadline first", { order: "earliest-deadline" }),
   deadline: policy("deadline scheduling with confidence", deadline, {
     parameters: DEADLINE,
-    usual: { estimate: "similar" },
+    defaults: { estimate: "similar" },
     cites: [EASY],
   }),
   hybrid: policy("a hybrid of planning and backfilling", hybrid, {
     parameters: HYBRID,
-    usual: { estimate: "similar", ageing: DAY },
+    defaults: { estimate: "similar", ageing: DAY },
   }),
   planning: policy("pure planning", hybrid, {
     parameters: HYBRID,
-    usual: { estimate: "similar", ageing: DAY, labels: "all" },
+    defaults: { estimate: "similar", ageing: DAY, labels: "all" },
   }),
 };
 

@@ -5,9 +5,9 @@ import type { Layer, Mark } from "../figure";
 
 const COLUMN = "anomaly";
 /** More would hide the jobs. */
-const MOST_MARKED = 40;
+const MAX_MARKED = 40;
 
-export interface Marked extends Mark {
+export interface MarkedAnomaly extends Mark {
   kind: string;
   /** Its first job. */
   row: number;
@@ -18,7 +18,7 @@ export function anomalyPick(label: string, { select, tieBreak }: FoundJobs): str
 }
 
 /** What the latest search for anomalies found among these jobs, strongest first. */
-export function markedJobs(jobs: Jobs): Marked[] {
+export function markedAnomalies(jobs: Jobs): MarkedAnomaly[] {
   const column = jobs.find(COLUMN);
   if (column?.kind !== "number") return [];
   const { values, findings } = column;
@@ -40,12 +40,12 @@ export function markedJobs(jobs: Jobs): Marked[] {
 /** Rings around the strongest anomalies for which `place` returns a position. */
 export function anomalyRings(
   jobs: Jobs,
-  place: (marked: Marked) => { x: number; y: number } | undefined,
+  place: (marked: MarkedAnomaly) => { x: number; y: number } | undefined,
 ): Layer[] {
   const marks = [];
-  for (const marked of markedJobs(jobs)) {
+  for (const marked of markedAnomalies(jobs)) {
     const spot = place(marked);
-    if (spot && marks.push({ ...spot, note: marked.note, select: marked.select }) === MOST_MARKED)
+    if (spot && marks.push({ ...spot, note: marked.note, select: marked.select }) === MAX_MARKED)
       break;
   }
   if (marks.length === 0) return [];
@@ -65,9 +65,9 @@ export function anomalyRings(
 /** For a chart of amounts over time, in which only flurries and gaps show. */
 export function anomalyFlags(jobs: Jobs): Layer[] {
   const submit = jobs.numbers("submit");
-  const marks = markedJobs(jobs)
+  const marks = markedAnomalies(jobs)
     .filter(({ kind }) => kind === "flurry" || kind === "gap")
-    .slice(0, MOST_MARKED)
+    .slice(0, MAX_MARKED)
     .map(({ row, note, select }) => ({ x: submit[row], note, select }));
   return marks.length > 0
     ? [{ kind: "markers", name: "Flurry or gap", colour: "alert", marks, uses: [COLUMN] }]

@@ -75,7 +75,7 @@ export function periodName({ unit, count }: Period): string {
   return count === 1 ? unit : `${count} ${unit}s`;
 }
 
-const MOST_STOPS = 150;
+const MAX_STOPS = 150;
 
 /** An axis of job numbers in submission order. A brush on it selects by submission time. */
 export function orderAxis(jobs: Jobs, rows?: Uint32Array) {
@@ -88,7 +88,7 @@ export function orderAxis(jobs: Jobs, rows?: Uint32Array) {
       return first;
     };
     const stops = [
-      ...new Set(range(0, length, Math.ceil(length / MOST_STOPS)).map(firstOfItsSecond)),
+      ...new Set(range(0, length, Math.ceil(length / MAX_STOPS)).map(firstOfItsSecond)),
     ];
     const values = [...stops.map((i) => submit[i]), submit[length - 1] + 1];
     const brush: BrushAxis = { field: "submit", unit: "time", stops: [...stops, length], values };

@@ -50,8 +50,8 @@ export function weighting(jobs: Jobs, weight?: Weight): Measure & { weights?: Fl
 
 export type Bin = Omit<Bar, "value">;
 
-const USUAL_BINS = 40;
-const USUAL_PERIODS = 120;
+const DEFAULT_BINS = 40;
+const DEFAULT_PERIODS = 120;
 const WIDE_SPAN = 100;
 
 /** A numeric field cut into bins, each of which a click or a brush selects. */
@@ -141,7 +141,7 @@ export function cutAxis(
       calendarOf(clock),
       lowest,
       most,
-      bins ?? USUAL_PERIODS,
+      bins ?? DEFAULT_PERIODS,
     );
     return {
       axis: timeAxis(label, edges[0], edges[edges.length - 1]),
@@ -150,11 +150,11 @@ export function cutAxis(
     };
   }
   if (lowest >= 0 && isLogarithmic(scale, unit, spread.max / spread.leastPositive)) {
-    const usual = logAxis(label, unit, ...sets);
-    const edges = bins ? logEdges(usual.axis, bins, spread.allWhole) : usual.edges;
-    return { axis: { ...usual.axis, zero: Boolean(usual.axis.zero) }, edges };
+    const log = logAxis(label, unit, ...sets);
+    const edges = bins ? logEdges(log.axis, bins, spread.allWhole) : log.edges;
+    return { axis: { ...log.axis, zero: Boolean(log.axis.zero) }, edges };
   }
-  const edges = linearEdges(lowest, most, unit, bins ?? USUAL_BINS, spread.allWhole);
+  const edges = linearEdges(lowest, most, unit, bins ?? DEFAULT_BINS, spread.allWhole);
   return {
     axis: {
       label,

@@ -6,7 +6,7 @@ import type { Jobs } from "../../trace/jobs";
 import type { Colour, LayerOf } from "../figure";
 import type { Bin } from "./binning";
 
-const MOST_COLOURED = 8;
+const MAX_COLOURED = 8;
 /** Green, vermilion, orange and so on, in the order of `STATUSES`. */
 const STATUS_COLOURS = [2, 5, 0, 3, 6, 4, 7];
 
@@ -32,7 +32,7 @@ export function splitBy(jobs: Jobs, by: string, weight?: "coreHours"): Split {
   const { codes, texts } = column;
   return jobs.memo(codes, `split ${weight}`, () => {
     const sizes = tally(codes, texts.length, undefined, weight && jobs.numbers(weight));
-    const top = largestFirst(sizes).slice(0, MOST_COLOURED);
+    const top = largestFirst(sizes).slice(0, MAX_COLOURED);
     if (ordered) top.sort((a, b) => a - b);
     const placeOf = new Int32Array(texts.length + 1).fill(top.length);
     const categories = top.map((code, place): Category => {
@@ -44,18 +44,18 @@ export function splitBy(jobs: Jobs, by: string, weight?: "coreHours"): Split {
       };
     });
     const categoryOf = codes.map((code) => placeOf[code + 1]);
-    const rest = texts.length > MOST_COLOURED ? "All others" : "Not known";
+    const rest = texts.length > MAX_COLOURED ? "All others" : "Not known";
     if (categoryOf.includes(top.length)) categories.push({ name: rest, colour: "all" });
     return { label: column.label, categories, categoryOf };
   });
 }
 
 /** Each category with its jobs among those of `mask`. */
-export function categoryShades({ categories, categoryOf }: Split, mask?: Mask) {
+export function categorySubsets({ categories, categoryOf }: Split, mask?: Mask) {
   const masks = categories.map(() => new Uint8Array(categoryOf.length));
   for (let job = 0; job < categoryOf.length; job++)
     masks[categoryOf[job]][job] = mask ? mask[job] : 1;
-  return categories.map((category, i) => ({ ...category, chosen: rowSetOf(masks[i]) }));
+  return categories.map((category, i) => ({ ...category, rowSet: rowSetOf(masks[i]) }));
 }
 
 /** A click selects a bar's category. */

@@ -12,7 +12,7 @@ import { missingNote } from "./histogram";
 import { type Subset, subsetsWithin } from "./subsets";
 
 const LINEAR_STEPS = 200;
-/** Values are sampled to find those that many jobs share, such as a usual size or limit. */
+/** Values are sampled to find those that many jobs share, such as a common size or limit. */
 const SAMPLED = { values: 2000, leastRepeats: 4, mostDistinct: 300 };
 const AROUND_POWERS_OF_TWO = range(40).flatMap((power) => [2 ** power, 2 ** power + 1]);
 
@@ -20,7 +20,7 @@ export interface Sample {
   name: string;
   colour: Colour;
   values: Float64Array;
-  chosen?: RowSet;
+  rowSet?: RowSet;
   weights?: Float64Array;
 }
 
@@ -84,7 +84,7 @@ function fieldSteps(jobs: Jobs, field: string, scale?: Scale): Steps {
 function sharesAt(
   jobs: Jobs,
   { places }: Steps,
-  { values, chosen, weights }: Omit<Sample, "name" | "colour">,
+  { values, rowSet, weights }: Omit<Sample, "name" | "colour">,
   tail = false,
 ): number[] {
   // Bins exclude their upper edge, so a bin that must include a value ends just above it.
@@ -92,7 +92,7 @@ function sharesAt(
     place + (Math.abs(place) * Number.EPSILON || Number.MIN_VALUE);
   const edges = [places[0], ...(tail ? places.slice(1) : places.map(justAbove)), Infinity];
   const binOf = jobs.memo(values, `step ${tail}`, () => binsOf(values, edges), places.join());
-  const sums = runningSum(tally(binOf, edges.length - 1, chosen?.mask, weights));
+  const sums = runningSum(tally(binOf, edges.length - 1, rowSet?.mask, weights));
   const total = sums[sums.length - 1];
   return places.map((_, i) => (tail ? total - (sums[i - 1] ?? 0) : sums[i]) / total);
 }
@@ -150,7 +150,7 @@ export function cumulativeLayers(
 }
 
 /** From 0 to 100%, or for tails a log axis down to the least share. */
-export function shareAxis(label: string, layers: LayerOf<"line">[], logarithmic = false): Axis {
+export function cdfAxis(label: string, layers: LayerOf<"line">[], logarithmic = false): Axis {
   if (!logarithmic) return { label, unit: "share", scale: "linear", from: 0, to: 1 };
   const smallest = Math.min(0.1, ...layers.flatMap(({ marks }) => marks.map(({ y }) => y)));
   return {
@@ -163,17 +163,17 @@ export function shareAxis(label: string, layers: LayerOf<"line">[], logarithmic 
 }
 
 /** Adds the y axis, and a hint that reads the top curve near its median (near 10% for a CCDF). */
-export function readOut(
+export function cdfParts(
   layers: LayerOf<"line">[],
   measure: string,
   tail?: boolean,
 ): Pick<Figure, "layers" | "y" | "hint" | "hintOf"> {
   const { name, marks = [] } = layers.at(-1) ?? {};
-  const aim = tail ? 0.1 : 0.5;
-  const telling = marks.filter(({ y }) => y > 0 && y < 1);
+  const targetShare = tail ? 0.1 : 0.5;
+  const interior = marks.filter(({ y }) => y > 0 && y < 1);
   const all = tail ? marks.findLast(({ y }) => y === 1) : marks.find(({ y }) => y === 1);
-  const sentence = (least(telling, ({ y }) => Math.abs(y - aim)) ?? all)?.note?.[0];
-  const y = shareAxis(`${measure} ${sideOf(tail)}`, layers, tail);
+  const sentence = (least(interior, ({ y }) => Math.abs(y - targetShare)) ?? all)?.note?.[0];
+  const y = cdfAxis(`${measure} ${sideOf(tail)}`, layers, tail);
   return {
     layers: name === "Jobs" ? [{ ...layers[0], name: y.label }] : layers,
     y,
@@ -188,12 +188,12 @@ export function cumulativeFigure(
   selection: Selection,
   field: string,
   { scale, weight, tail }: ChartOptions & { tail?: boolean },
-  shades: Subset[] = subsetsWithin(selection.rows(field)),
+  subsets: Subset[] = subsetsWithin(selection.rows(field)),
 ): Figure {
   const steps = fieldSteps(jobs, field, scale);
   const { axis, edges } = steps;
   const { label, weights } = weighting(jobs, weight);
-  const samples = shades.map((shade) => ({ ...shade, weights, values: jobs.numbers(field) }));
+  const samples = subsets.map((subset) => ({ ...subset, weights, values: jobs.numbers(field) }));
   const layers = cumulativeLayers(jobs, steps, samples, {
     tail,
     predicate: predicateOf(field, axis.label),
@@ -205,7 +205,7 @@ export function cumulativeFigure(
     tip: "Hover for values; drag to select",
     clock: jobs.clock,
     x: axis,
-    ...readOut(layers, label, tail),
+    ...cdfParts(layers, label, tail),
     brush: { x: { field, unit: axis.unit, stops: edges } },
     titledAxes: true,
     missing: missingNote(jobs, field),

@@ -6,9 +6,9 @@ import type { Axis, BrushAxis } from "../figure";
 import { bandAxis } from "./axes";
 import { type Bin, binned, binsBetween, type ChartOptions } from "./binning";
 
-const MOST_CLASSES = 16;
-const USUAL_BANDS = 20;
-const MOST_BANDS = 60;
+const MAX_CLASSES = 16;
+const DEFAULT_BANDS = 20;
+const MAX_BANDS = 60;
 
 /** A field as a row of bands, for a chart whose cells are all the same size. */
 export interface Dimension {
@@ -53,7 +53,7 @@ export function sizeClasses(jobs: Jobs, most = Infinity): Dimension {
 }
 
 /** The largest classes of a grouping. Numeric classes, such as hours, stay in numeric order. */
-export function classBands(jobs: Jobs, by: string, most = MOST_CLASSES): Dimension {
+export function classBands(jobs: Jobs, by: string, most = MAX_CLASSES): Dimension {
   const classes = groupingOf(jobs, by);
   const { codes, texts, label } = classes.column;
   return jobs.memo(codes, `bands ${most}`, () => {
@@ -87,14 +87,14 @@ export const isCategory = (jobs: Jobs, field: string) =>
 export function dimensionOf(
   jobs: Jobs,
   field: string,
-  { scale, bins = USUAL_BANDS }: ChartOptions,
+  { scale, bins = DEFAULT_BANDS }: ChartOptions,
   purpose: string,
 ): Dimension {
   if (isCategory(jobs, field)) return classBands(jobs, field);
   const { axis, edges, binOf } = binned(
     jobs,
     field,
-    { scale, bins: Math.min(bins, MOST_BANDS) },
+    { scale, bins: Math.min(bins, MAX_BANDS) },
     purpose,
   );
   return jobs.memo(binOf, "bands", () => {

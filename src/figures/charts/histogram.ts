@@ -21,15 +21,15 @@ import {
 import { type Subset, selectionSubsets } from "./subsets";
 
 export function barLayers(
-  shades: Subset[],
+  subsets: Subset[],
   along: "x" | "y",
   bins: Bin[],
-  valuesOf: (shade: Subset) => ArrayLike<number>,
+  valuesOf: (subset: Subset) => ArrayLike<number>,
 ): LayerOf<"bars">[] {
-  return shades.map((shade) => {
-    const values = valuesOf(shade);
+  return subsets.map((subset) => {
+    const values = valuesOf(subset);
     const marks = bins.map((bin, i) => ({ ...bin, value: values[i] }));
-    return { kind: "bars", along, name: shade.name, colour: shade.colour, marks };
+    return { kind: "bars", along, name: subset.name, colour: subset.colour, marks };
   });
 }
 
@@ -42,9 +42,9 @@ export function countedBars(
   weight?: Weight,
 ) {
   const { label, unit, weights } = weighting(jobs, weight);
-  const count = (chosen?: RowSet) => tallyOf(jobs, chosen, binOf, bins.length, weights);
-  const layers = barLayers(selectionSubsets(selection, source), "x", bins, ({ chosen }) =>
-    count(chosen),
+  const count = (rowSet?: RowSet) => tallyOf(jobs, rowSet, binOf, bins.length, weights);
+  const layers = barLayers(selectionSubsets(selection, source), "x", bins, ({ rowSet }) =>
+    count(rowSet),
   );
   return { layers, y: linearAxis(label, unit, count()) };
 }

@@ -17,8 +17,8 @@ export function jobScatter(
     id,
     x,
     y,
-    shades = selectionSubsets(selection, id),
-  }: { id: string; x: Side; y: Side; shades?: Subset[] },
+    subsets = selectionSubsets(selection, id),
+  }: { id: string; x: Side; y: Side; subsets?: Subset[] },
   viewport: Viewport,
 ): Figure {
   const dots = { id, x: x.axis, y: y.axis, xs: x.values, ys: y.values, rows: "all" as const };
@@ -31,7 +31,7 @@ export function jobScatter(
     clock: jobs.clock,
     x: x.axis,
     y: y.axis,
-    layers: scatterLayers(jobs, dots, shades, viewport),
+    layers: scatterLayers(jobs, dots, subsets, viewport),
     brush: { x: x.brush, y: y.brush },
   };
 }

@@ -3,7 +3,7 @@ import type { Axis, Figure, LayerOf } from "../figure";
 import { linearAxis, logAxis, signedAxis } from "./axes";
 
 /** Values that span more than this factor get a logarithmic axis. */
-const MOST_LINEAR_SPAN = 30;
+const MAX_LINEAR_SPAN = 30;
 
 type Curve = Pick<LayerOf<"line">, "name" | "colour" | "marks" | "guide" | "plain">;
 
@@ -25,7 +25,7 @@ export function metricFigure(
   const isWide =
     !isSigned &&
     unit !== "share" &&
-    Math.max(...values) > MOST_LINEAR_SPAN * Math.min(...values.filter((value) => value > 0));
+    Math.max(...values) > MAX_LINEAR_SPAN * Math.min(...values.filter((value) => value > 0));
   const y: Axis = isWide
     ? logAxis(label, unit, Float64Array.from(values)).axis
     : (isSigned ? signedAxis : linearAxis)(label, unit, values);

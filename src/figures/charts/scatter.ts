@@ -10,14 +10,14 @@ import { placeOn } from "../scale";
 import { anomalyRings } from "./anomaly-marks";
 import type { Subset } from "./subsets";
 
-const MOST_SEPARATE_DOTS = 500;
-const UNMEASURED: Size = { width: 640, height: 320 };
+const MAX_SEPARATE_DOTS = 500;
+const DEFAULT_SIZE: Size = { width: 640, height: 320 };
 /** Roughly what the axes take from a figure's size. */
 const MARGINS: Size = { width: 60, height: 30 };
 
 /** How many cells of this many pixels fit in a figure's plot. */
 export function gridSize(viewport: Viewport, id: string, cellPixels: number) {
-  const { width, height } = viewport.sizes[id] ?? UNMEASURED;
+  const { width, height } = viewport.sizes[id] ?? DEFAULT_SIZE;
   return {
     columns: Math.max(8, Math.round((width - MARGINS.width) / cellPixels)),
     rows: Math.max(8, Math.round((height - MARGINS.height) / cellPixels)),
@@ -49,10 +49,10 @@ export interface Dots {
 export function scatterLayers(
   jobs: Jobs,
   dots: Dots,
-  shades: (Subset & { select?: string })[],
+  subsets: (Subset & { select?: string })[],
   viewport: Viewport,
 ): Layer[] {
-  return [...dotLayers(jobs, dots, shades, viewport), ...ringLayers(jobs, dots)];
+  return [...dotLayers(jobs, dots, subsets, viewport), ...ringLayers(jobs, dots)];
 }
 
 function ringLayers(jobs: Jobs, { x, y, xs, ys, rows, unringed }: Dots): Layer[] {
@@ -71,20 +71,20 @@ function ringLayers(jobs: Jobs, { x, y, xs, ys, rows, unringed }: Dots): Layer[]
 function dotLayers(
   jobs: Jobs,
   dots: Dots,
-  shades: (Subset & { select?: string })[],
+  subsets: (Subset & { select?: string })[],
   viewport: Viewport,
 ): Layer[] {
   const { id, xs, ys, rows: jobRows, exact = dots } = dots;
   const asked = askedOf(viewport, id);
-  const drawn = (chosen?: RowSet) => {
-    const mask = chosen?.mask;
+  const drawn = (rowSet?: RowSet) => {
+    const mask = rowSet?.mask;
     return indicesWhere(xs.length, (i) => (!mask || mask[i]) && !Number.isNaN(xs[i] + ys[i]));
   };
   const rowOf = (dot: number) => (jobRows === "all" ? dot : (jobRows?.[dot] ?? 0));
 
-  function itemsOf(chosen?: RowSet): Items | undefined {
+  function itemsOf(rowSet?: RowSet): Items | undefined {
     if (!asked.items) return undefined;
-    const shown = drawn(chosen);
+    const shown = drawn(rowSet);
     return {
       ...(jobRows && jobItems(jobs, shown.map(rowOf))),
       x: gather(exact.xs, shown),
@@ -92,15 +92,15 @@ function dotLayers(
     };
   }
 
-  if (xs.length <= MOST_SEPARATE_DOTS) {
-    return shades.map(({ name, colour, chosen, select }) => {
-      const marks = Array.from(drawn(chosen), (i) => ({
+  if (xs.length <= MAX_SEPARATE_DOTS) {
+    return subsets.map(({ name, colour, rowSet, select }) => {
+      const marks = Array.from(drawn(rowSet), (i) => ({
         x: xs[i],
         y: ys[i],
         select,
         ...(jobRows && jobMark(jobs, rowOf(i))),
       }));
-      return { kind: "points", name, colour, radius: 2, marks, items: itemsOf(chosen) };
+      return { kind: "points", name, colour, radius: 2, marks, items: itemsOf(rowSet) };
     });
   }
   const { columns, rows, x, y } = asked.dense ?? {
@@ -113,9 +113,9 @@ function dotLayers(
     () => cellsOf(xs, ys, x, y, columns, rows),
     JSON.stringify([columns, rows, x, y]),
   );
-  function jobIdsOf(chosen?: RowSet) {
+  function jobIdsOf(rowSet?: RowSet) {
     const lastDots = new Int32Array(columns * rows).fill(-1);
-    for (const dot of drawn(chosen)) if (cells[dot] >= 0) lastDots[cells[dot]] = dot;
+    for (const dot of drawn(rowSet)) if (cells[dot] >= 0) lastDots[cells[dot]] = dot;
     const [ids, column] = [new Map<number, string | number>(), jobs.find("id")];
     lastDots.forEach((dot, cell) => {
       const id = dot < 0 ? null : cellAt(column, rowOf(dot));
@@ -123,8 +123,8 @@ function dotLayers(
     });
     return ids;
   }
-  return shades.map(({ name, colour, chosen, select }) => {
-    const values = tallyOf(jobs, chosen, cells, columns * rows);
+  return subsets.map(({ name, colour, rowSet, select }) => {
+    const values = tallyOf(jobs, rowSet, cells, columns * rows);
     return {
       kind: "grid",
       holds: "counts",
@@ -134,8 +134,8 @@ function dotLayers(
       rows,
       values,
       select,
-      items: itemsOf(chosen),
-      ...(dots.pickable && !viewport.only && { jobIds: jobIdsOf(chosen) }),
+      items: itemsOf(rowSet),
+      ...(dots.pickable && !viewport.only && { jobIds: jobIdsOf(rowSet) }),
     };
   });
 }

@@ -9,7 +9,7 @@ import { counted, formatValue } from "../../trace/format";
 import { coveredArrivals, type Jobs } from "../../trace/jobs";
 import type { BrushAxis, Figure, Layer } from "../figure";
 import type { Viewport } from "../presentation";
-import { markedJobs } from "./anomaly-marks";
+import { markedAnomalies } from "./anomaly-marks";
 import { fieldAxis, linearAxis, logAxis, orderAxis } from "./axes";
 import { binsBetween, cutAxis } from "./binning";
 import { barLayers } from "./histogram";
@@ -19,9 +19,9 @@ import { type Subset, selectionSubsets } from "./subsets";
 /** All the small multiples share one clause, so that a brush on one does not empty the others. */
 export const CLASS_SOURCE = "class";
 const HISTOGRAM = "histogram-of-";
-const CLASSES_A_PAGE = 12;
+const CLASSES_PER_PAGE = 12;
 
-export interface MultiplesOf {
+export interface MultiplesOptions {
   axes?: "shared" | "free";
   along?: "time" | "job";
   jobs: Jobs;
@@ -35,72 +35,83 @@ export interface MultiplesOf {
 export type Pair = { series: Figure; histogram: Figure };
 
 /** One page of classes. */
-export function multiples(of: MultiplesOf, codes: number[], viewport: Viewport) {
-  const count = Math.max(1, Math.ceil(codes.length / CLASSES_A_PAGE));
-  const { mask } = of.selection;
-  const picks = mask !== of.selection.ignoring(CLASS_SOURCE);
+export function smallMultiples(options: MultiplesOptions, codes: number[], viewport: Viewport) {
+  const count = Math.max(1, Math.ceil(codes.length / CLASSES_PER_PAGE));
+  const { mask } = options.selection;
+  const picks = mask !== options.selection.ignoring(CLASS_SOURCE);
   const wanted = (viewport.only?.figure ?? viewport.seek)?.replace(HISTOGRAM, "").normalize();
   const focused = codes.findIndex((code) =>
     wanted
-      ? figureId(of.classes, code) === wanted
-      : picks && of.classes.members[code].some((row) => mask?.[row]),
+      ? figureId(options.classes, code) === wanted
+      : picks && options.classes.members[code].some((row) => mask?.[row]),
   );
-  const focus = focused < 0 ? undefined : figureId(of.classes, codes[focused]);
+  const focus = focused < 0 ? undefined : figureId(options.classes, codes[focused]);
   const page = Math.min(
-    (wanted ? undefined : viewport.page) ?? Math.floor(Math.max(focused, 0) / CLASSES_A_PAGE),
+    (wanted ? undefined : viewport.page) ?? Math.floor(Math.max(focused, 0) / CLASSES_PER_PAGE),
     count - 1,
   );
-  const shades = selectionSubsets(of.selection, CLASS_SOURCE);
+  const subsets = selectionSubsets(options.selection, CLASS_SOURCE);
   const shown = viewport.only
     ? codes.slice(focused, focused + 1)
-    : codes.slice(page * CLASSES_A_PAGE, (page + 1) * CLASSES_A_PAGE);
-  const pairs = shown.map((code) => classFigures(of, code, shades, viewport));
+    : codes.slice(page * CLASSES_PER_PAGE, (page + 1) * CLASSES_PER_PAGE);
+  const pairs = shown.map((code) => classFigures(options, code, subsets, viewport));
   return { pairs, pages: { page, count, focus } };
 }
 
 const figureId = ({ by, column }: Classes, code: number) => `${by}-${column.texts[code]}`;
 
 function classFigures(
-  of: MultiplesOf,
+  options: MultiplesOptions,
   code: number,
-  allShades: Subset[],
+  allSubsets: Subset[],
   viewport: Viewport,
 ): Pair {
-  const { jobs, classes } = of;
+  const { jobs, classes } = options;
   const rows = classes.members[code];
   const { x, y, ys, binOf, median } = jobs.memo(
     rows,
     "run times",
-    () => placed(of, rows),
-    `${of.axes} ${of.along}`,
+    () => classLayout(options, rows),
+    `${options.axes} ${options.along}`,
   );
-  const shades = allShades.map((shade) => ({
-    ...shade,
-    chosen: shade.chosen && rowSetOf(gather(shade.chosen.mask, rows)),
+  const subsets = allSubsets.map((subset) => ({
+    ...subset,
+    rowSet: subset.rowSet && rowSetOf(gather(subset.rowSet.mask, rows)),
   }));
   const within = classes.pick(code);
   const name = classes.name(code);
   const id = figureId(classes, code);
   const shared = { source: CLASS_SOURCE, clock: jobs.clock, y: y.axis };
 
-  const dots = { id, x: x.axis, y: y.axis, xs: x.values, ys, rows, unringed: of.shifts && "shift" };
+  const dots = {
+    id,
+    x: x.axis,
+    y: y.axis,
+    xs: x.values,
+    ys,
+    rows,
+    unringed: options.shifts && "shift",
+  };
   const series: Figure = {
     ...shared,
     id,
     title: name,
     hint: `${counted(rows.length, "job")}, median ${formatValue(median, "duration", jobs.clock)}`,
     x: x.axis,
-    layers: [...scatterLayers(jobs, dots, shades, viewport), ...shiftMarkers(of, rows, x.values)],
+    layers: [
+      ...scatterLayers(jobs, dots, subsets, viewport),
+      ...shiftMarkers(options, rows, x.values),
+    ],
     brush: { x: x.brush, y: y.brush, within },
-    uses: of.shifts && ["shift"],
+    uses: options.shifts && ["shift"],
   };
 
   const bins = binsBetween(jobs, "runtime", y.edges).map((bin) => ({
     ...bin,
     select: allOf([within, bin.select ?? "true"]),
   }));
-  const layers = barLayers(shades, "y", bins, ({ chosen }) =>
-    tally(binOf, bins.length, chosen?.mask),
+  const layers = barLayers(subsets, "y", bins, ({ rowSet }) =>
+    tally(binOf, bins.length, rowSet?.mask),
   );
   const histogram: Figure = {
     ...shared,
@@ -123,7 +134,7 @@ function classFigures(
  * The axes and plotted values of one class. The axes are shared by all classes unless `axes` is
  * "free".
  */
-function placed({ jobs, axes, along }: MultiplesOf, rows: Uint32Array) {
+function classLayout({ jobs, axes, along }: MultiplesOptions, rows: Uint32Array) {
   const [submit, ys] = [coveredArrivals(jobs), jobs.numbers("runtime")].map((all) =>
     gather(all, rows),
   );
@@ -153,9 +164,13 @@ function placed({ jobs, axes, along }: MultiplesOf, rows: Uint32Array) {
   };
 }
 
-function shiftMarkers({ jobs, shifts }: MultiplesOf, rows: Uint32Array, xs: Float64Array): Layer[] {
+function shiftMarkers(
+  { jobs, shifts }: MultiplesOptions,
+  rows: Uint32Array,
+  xs: Float64Array,
+): Layer[] {
   if (!shifts) return [];
-  const marked = markedJobs(jobs);
+  const marked = markedAnomalies(jobs);
   const byRow = jobs.memo(marked, "shifts", () => new Map(marked.map((each) => [each.row, each])));
   const marks = Array.from(
     indicesWhere(rows.length, (i) => shifts[rows[i]] && !Number.isNaN(xs[i])),

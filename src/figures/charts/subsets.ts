@@ -6,7 +6,7 @@ export interface Subset {
   name: string;
   colour: Colour;
   /** Absent for all jobs. */
-  chosen?: RowSet;
+  rowSet?: RowSet;
 }
 
 /**
@@ -14,17 +14,17 @@ export interface Subset {
  * select, and those of them within this chart's own brush.
  */
 export function selectionSubsets(selection: Selection, source: string): Subset[] {
-  const shades = subsetsWithin(selection.rows());
-  const chosen = selection.rows(source);
-  if (!chosen || chosen === selection.rows()) return shades;
-  return shades.toSpliced(1, 0, { name: "Without this brush", colour: "unbrushed", chosen });
+  const subsets = subsetsWithin(selection.rows());
+  const rowSet = selection.rows(source);
+  if (!rowSet || rowSet === selection.rows()) return subsets;
+  return subsets.toSpliced(1, 0, { name: "Without this brush", colour: "unbrushed", rowSet });
 }
 
 /** For a chart with no brush of its own. */
-export function subsetsWithin(chosen: RowSet | undefined): Subset[] {
-  if (!chosen) return [{ name: "Jobs", colour: "selected" }];
+export function subsetsWithin(rowSet: RowSet | undefined): Subset[] {
+  if (!rowSet) return [{ name: "Jobs", colour: "selected" }];
   return [
     { name: "All jobs", colour: "all" },
-    { name: "Selected", colour: "selected", chosen },
+    { name: "Selected", colour: "selected", rowSet },
   ];
 }

@@ -1,7 +1,7 @@
 import type { RunView } from "../../../contracts/analysis";
 import { linearAxis } from "../../../figures/charts/axes";
 import { binned, weighting } from "../../../figures/charts/binning";
-import { categoryShades, splitBy, stackedBars } from "../../../figures/charts/categories";
+import { categorySubsets, splitBy, stackedBars } from "../../../figures/charts/categories";
 import { cumulativeFigure } from "../../../figures/charts/cumulative";
 import { classBands, dimensionOf, isCategory } from "../../../figures/charts/dimensions";
 import { heatMap } from "../../../figures/charts/heat";
@@ -16,23 +16,23 @@ import { counted, inSentence } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
 import { boxPlot } from "./box-plot";
 import type { ChartParameters } from "./declaration";
-import type { Design } from "./run";
+import type { ChartSpec } from "./run";
 import { timeSeries } from "./time-series";
 
 export { run } from "./run";
 
-type Builder = (jobs: Jobs, selection: Selection, design: Design, viewport: Viewport) => Figure;
+type Builder = (jobs: Jobs, selection: Selection, spec: ChartSpec, viewport: Viewport) => Figure;
 
 const ID = "chart";
 
 export function present(
-  [{ jobs, selection, result }]: RunView<ChartParameters, Design>[],
+  [{ jobs, selection, result }]: RunView<ChartParameters, ChartSpec>[],
   viewport: Viewport,
 ) {
-  const design = result.model;
-  const figure = BUILDERS[design.kind](jobs, selection, design, viewport);
-  const split = design.split
-    ? `, split by ${inSentence(groupingOf(jobs, design.split).column.label)}`
+  const spec = result.model;
+  const figure = BUILDERS[spec.kind](jobs, selection, spec, viewport);
+  const split = spec.split
+    ? `, split by ${inSentence(groupingOf(jobs, spec.split).column.label)}`
     : "";
   return {
     figures: {
@@ -71,8 +71,8 @@ const bars: Builder = (jobs, selection, { x, split, xScale: scale, bins, weight 
 
 const curves: Builder = (jobs, selection, { x, split, xScale: scale, weight }) => {
   if (!split) return cumulativeFigure(jobs, selection, x, { scale, weight });
-  const shades = categoryShades(splitBy(jobs, split), selection.ignoring(x));
-  const figure = cumulativeFigure(jobs, selection, x, { scale, weight }, shades);
+  const subsets = categorySubsets(splitBy(jobs, split), selection.ignoring(x));
+  const figure = cumulativeFigure(jobs, selection, x, { scale, weight }, subsets);
   return { ...figure, hint: "Share of each class at or below each value" };
 };
 
@@ -82,12 +82,12 @@ const scatter: Builder = (jobs, selection, { x, y = x, split, xScale, yScale }, 
     y: binned(jobs, y, { scale: yScale }, "up"),
   };
   // The largest classes go at the back, where they hide the least.
-  const shades = split
-    ? categoryShades(splitBy(jobs, split), selection.ignoring(ID)).sort(
+  const subsets = split
+    ? categorySubsets(splitBy(jobs, split), selection.ignoring(ID)).sort(
         (a, b) => +(b.colour === "all") - +(a.colour === "all"),
       )
     : undefined;
-  return jobScatter(jobs, selection, { id: ID, ...sides, shades }, viewport);
+  return jobScatter(jobs, selection, { id: ID, ...sides, subsets }, viewport);
 };
 
 const heatChart: Builder = (jobs, selection, { x, y = x, xScale, yScale, bins, weight }) => {
@@ -116,7 +116,7 @@ const heatChart: Builder = (jobs, selection, { x, y = x, xScale, yScale, bins, w
   };
 };
 
-const BUILDERS: Record<Design["kind"], Builder> = {
+const BUILDERS: Record<ChartSpec["kind"], Builder> = {
   histogram: bars,
   cumulative: curves,
   scatter,

@@ -8,20 +8,20 @@ import { knownAt, knownValues, quantile } from "../../../math/statistics";
 import type { Selection } from "../../../query/selection";
 import { counted } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
-import type { Design } from "./run";
+import type { ChartSpec } from "./run";
 
-const MOST_BOXES = 12;
+const MAX_BOXES = 12;
 
-export function boxPlot(jobs: Jobs, selection: Selection, { x, split, xScale }: Design): Figure {
+export function boxPlot(jobs: Jobs, selection: Selection, { x, split, xScale }: ChartSpec): Figure {
   const source = split ?? x;
   const { axis, values } = binned(jobs, x, { scale: xScale }, "across");
-  const bands = split ? classBands(jobs, split, MOST_BOXES) : undefined;
+  const bands = split ? classBands(jobs, split, MAX_BOXES) : undefined;
   const members = bands
     ? jobs.memo(bands.binOf, "members", () => membersOf(bands.binOf, bands.bins.length))
     : [undefined];
   const layers = subsetsWithin(selection.rows(source)).map(
-    ({ name, colour, chosen }): LayerOf<"spreads"> => {
-      const mask = chosen?.mask;
+    ({ name, colour, rowSet }): LayerOf<"spreads"> => {
+      const mask = rowSet?.mask;
       const marks = members.flatMap((rows, row) => {
         const known = rows ? knownAt(values, rows, mask) : knownValues(values, mask);
         const { note = [], select } = bands?.bins[row] ?? {};

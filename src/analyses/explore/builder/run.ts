@@ -7,23 +7,23 @@ import { fieldsBehind } from "../../../trace/grouping-names";
 import type { Jobs } from "../../../trace/jobs";
 import type { ChartParameters } from "./declaration";
 
-const USUAL_FIELDS = ["runtime", "processors", "wait", "submit", "hour"];
+const DEFAULT_FIELDS = ["runtime", "processors", "wait", "submit", "hour"];
 
 /**
  * The parameters with default fields filled in, and without those that the kind of chart ignores.
  */
-export interface Design extends ChartParameters {
+export interface ChartSpec extends ChartParameters {
   x: string;
 }
 
-export function run(jobs: Jobs, parameters: ChartParameters): Result<Design> {
+export function run(jobs: Jobs, parameters: ChartParameters): Result<ChartSpec> {
   jobs.requireAny();
   const { kind } = parameters;
-  const usual = USUAL_FIELDS.filter((field) => jobs.has(field));
-  const x = parameters.x ?? (kind === "time" ? "submit" : usual[0]);
+  const available = DEFAULT_FIELDS.filter((field) => jobs.has(field));
+  const x = parameters.x ?? (kind === "time" ? "submit" : available[0]);
   const paired = kind === "scatter" || kind === "heat";
   const y = paired
-    ? (parameters.y ?? usual.find((field) => field !== x) ?? x)
+    ? (parameters.y ?? available.find((field) => field !== x) ?? x)
     : kind === "time"
       ? parameters.y
       : undefined;

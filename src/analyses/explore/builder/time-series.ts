@@ -1,7 +1,7 @@
 import { anomalyFlags } from "../../../figures/charts/anomaly-marks";
 import { signedAxis } from "../../../figures/charts/axes";
 import { binned, cutAxis, weighting } from "../../../figures/charts/binning";
-import { categoryShades, splitBy } from "../../../figures/charts/categories";
+import { categorySubsets, splitBy } from "../../../figures/charts/categories";
 import { subsetsWithin } from "../../../figures/charts/subsets";
 import type { Figure, LayerOf } from "../../../figures/figure";
 import { membersOf, tally } from "../../../math/bins";
@@ -11,7 +11,7 @@ import type { Selection } from "../../../query/selection";
 import { InputError } from "../../../trace/errors";
 import { inSentence } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
-import type { Design } from "./run";
+import type { ChartSpec } from "./run";
 
 const STATISTICS = {
   mean: { word: "Mean", of: (values: Float64Array) => totals(values).mean },
@@ -24,7 +24,7 @@ const STATISTICS = {
 export function timeSeries(
   jobs: Jobs,
   selection: Selection,
-  { x, y, split, statistic, yScale, bins, weight }: Design,
+  { x, y, split, statistic, yScale, bins, weight }: ChartSpec,
 ): Figure {
   const periods = binned(jobs, x, { bins }, "periods");
   const { binOf } = periods;
@@ -42,15 +42,17 @@ export function timeSeries(
     return members.map((rows) => of(knownAt(jobs.numbers(y), rows, mask)));
   };
   const others = selection.rows(x);
-  const shades = split ? categoryShades(splitBy(jobs, split), others?.mask) : subsetsWithin(others);
-  const layers = shades.map(({ name, colour, chosen }): LayerOf<"line"> => {
-    const values = valuesOf(chosen?.mask);
+  const subsets = split
+    ? categorySubsets(splitBy(jobs, split), others?.mask)
+    : subsetsWithin(others);
+  const layers = subsets.map(({ name, colour, rowSet }): LayerOf<"line"> => {
+    const values = valuesOf(rowSet?.mask);
     const marks = periods.bins.map(({ from, to, note }, i) => ({
       x: (from + to) / 2,
       y: values[i],
       note,
     }));
-    return { kind: "line", name: shades.length > 1 || split ? name : label, colour, marks };
+    return { kind: "line", name: subsets.length > 1 || split ? name : label, colour, marks };
   });
   const heights = layers.flatMap(({ marks }) => marks.map((mark) => mark.y));
   return {

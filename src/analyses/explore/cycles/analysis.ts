@@ -5,28 +5,28 @@ import { countedBars } from "../../../figures/charts/histogram";
 import type { Figure } from "../../../figures/figure";
 import { statsOf } from "../../../figures/presentation";
 import { formatValue } from "../../../trace/format";
+import { correlationFigures, hurstFigure } from "./correlation";
 import { type CyclesParameters, VALUES } from "./declaration";
 import { decompositionFigures } from "./decomposition";
-import { correlationFigures, hurstFigure } from "./memory";
-import { rhythmOf, valuesOf } from "./run";
+import { cycleStatsOf, valuesOf } from "./run";
 
 export { run } from "./run";
 
-type ShownCycles = RunView<CyclesParameters, null>;
+type CyclesRun = RunView<CyclesParameters, null>;
 
-export function present([shown]: ShownCycles[]) {
-  const { jobs, selection, result } = shown;
-  const rhythm = rhythmOf(jobs, selection.mask);
+export function present([view]: CyclesRun[]) {
+  const { jobs, selection, result } = view;
+  const stats = cycleStatsOf(jobs, selection.mask);
   const days = range(1, 8).map((day) => formatValue(day, "weekday", jobs.clock));
   return {
-    stats: statsOf(VALUES, result.values, selection.mask && valuesOf(rhythm)),
+    stats: statsOf(VALUES, result.values, selection.mask && valuesOf(stats)),
     figures: {
-      daily: cycleFigure(shown, "hour", "Daily cycle", 0, range(24).map(String)),
-      weekly: cycleFigure(shown, "weekday", "Weekly cycle", 1, days),
+      daily: cycleFigure(view, "hour", "Daily cycle", 0, range(24).map(String)),
+      weekly: cycleFigure(view, "weekday", "Weekly cycle", 1, days),
       more: [
-        ...decompositionFigures(rhythm, jobs.clock),
-        ...correlationFigures(rhythm, jobs.clock),
-        hurstFigure(rhythm, jobs.clock),
+        ...decompositionFigures(stats, jobs.clock),
+        ...correlationFigures(stats, jobs.clock),
+        hurstFigure(stats, jobs.clock),
       ],
     },
     notes: result.notes,
@@ -34,7 +34,7 @@ export function present([shown]: ShownCycles[]) {
 }
 
 function cycleFigure(
-  { jobs, selection, parameters }: ShownCycles,
+  { jobs, selection, parameters }: CyclesRun,
   field: string,
   title: string,
   first: number,

@@ -3,13 +3,13 @@ import { signedAxis, timeAxis } from "../../../figures/charts/axes";
 import type { Axis, Figure, Point } from "../../../figures/figure";
 import { type Clock, DAY, HOUR, WEEK } from "../../../math/calendar";
 import { formatDuration } from "../../../trace/format";
-import type { Rhythm } from "./run";
+import type { CycleStats } from "./run";
 
-const MOST_POINTS = 400;
+const MAX_POINTS = 400;
 
 /** Hourly arrivals as a trend, a seasonal component and a remainder. */
 export function decompositionFigures(
-  { parts, season, counts, timeOf }: Rhythm,
+  { parts, season, counts, timeOf }: CycleStats,
   clock: Clock,
 ): Figure[] {
   const figure = (id: string, title: string, hint: string, x: Axis, marks: Point[]): Figure => ({
@@ -28,9 +28,11 @@ export function decompositionFigures(
     missing: parts ? undefined : "A decomposition needs at least three days of submissions.",
   });
   const { trend, cycle, remainder } = parts ?? { trend: [], cycle: [], remainder: [] };
-  const hoursADay = DAY / HOUR;
+  const hoursPerDay = DAY / HOUR;
   const stride =
-    trend.length <= MOST_POINTS ? 1 : hoursADay * Math.ceil(trend.length / MOST_POINTS / hoursADay);
+    trend.length <= MAX_POINTS
+      ? 1
+      : hoursPerDay * Math.ceil(trend.length / MAX_POINTS / hoursPerDay);
   const averaged = (values: ArrayLike<number>) =>
     range(0, values.length, stride).flatMap((from) => {
       const hours = range(from, Math.min(from + stride, values.length));

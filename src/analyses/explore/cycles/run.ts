@@ -11,30 +11,30 @@ import { autocorrelation, decompose, varianceTime } from "../../../math/time-ser
 import { formatDuration } from "../../../trace/format";
 import { coveredArrivals, coveredTime, type Jobs, unbrokenArrivals } from "../../../trace/jobs";
 
-const LEAST_CYCLES = 3;
+const MIN_CYCLES = 3;
 const SHORT_LOG_STEPS = 300;
-const MOST_HOURS = 200_000;
+const MAX_HOURS = 200_000;
 const FINE_STEPS = 2 ** 16;
 const RUNTIME_LAGS = 50;
 const ARRIVAL_LAGS = (2 * WEEK) / HOUR;
 
-export type Rhythm = ReturnType<typeof rhythmOf>;
+export type CycleStats = ReturnType<typeof cycleStatsOf>;
 
 export function run(jobs: Jobs): Result<null> {
-  const rhythm = rhythmOf(jobs);
+  const stats = cycleStatsOf(jobs);
   return {
-    values: valuesOf(rhythm),
+    values: valuesOf(stats),
     tables: [],
     columns: {},
     notes: [
-      `Arrivals are counted per ${formatDuration(rhythm.step)} of local time, and run times are correlated as ln(1 + seconds), in submission order.`,
+      `Arrivals are counted per ${formatDuration(stats.step)} of local time, and run times are correlated as ln(1 + seconds), in submission order.`,
       "The decomposition is the classical additive one. The Hurst parameter is 1 + b / 2, where b is the slope of the variance–time plot; cycles and trends raise it.",
     ],
     model: null,
   };
 }
 
-export function valuesOf({ scaling, parts, counts, arrivalLags, runtimeLags }: Rhythm) {
+export function valuesOf({ scaling, parts, counts, arrivalLags, runtimeLags }: CycleStats) {
   return {
     hurst: scaling.hurst,
     seasonalShare: parts ? (variance(parts.cycle) ?? NaN) / (variance(counts) ?? NaN) : NaN,
@@ -47,15 +47,15 @@ export function valuesOf({ scaling, parts, counts, arrivalLags, runtimeLags }: R
  * The cycles, autocorrelations and variance scaling of the jobs in `mask`, over the time that they
  * span.
  */
-export function rhythmOf(jobs: Jobs, mask?: Mask) {
+export function cycleStatsOf(jobs: Jobs, mask?: Mask) {
   return jobs.memo(mask ?? jobs, "rhythm", () => {
     const calendar = calendarOf(jobs.clock);
     const times = knownValues(coveredArrivals(jobs), mask);
     const span = times[times.length - 1] - times[0] || 0;
     const season =
-      span > MOST_HOURS * HOUR
+      span > MAX_HOURS * HOUR
         ? undefined
-        : [WEEK, DAY].find((length) => span >= LEAST_CYCLES * length);
+        : [WEEK, DAY].find((length) => span >= MIN_CYCLES * length);
     const step = season ? HOUR : roundLength(span / SHORT_LOG_STEPS);
     const walls = jobs.memo(jobs, "wall times", () =>
       coveredArrivals(jobs).map((time) => calendar.toWall(time)),

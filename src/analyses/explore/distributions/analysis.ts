@@ -2,12 +2,12 @@ import type { RunView } from "../../../contracts/analysis";
 import { linearAxis, quantityName } from "../../../figures/charts/axes";
 import { cutAxis, weighting } from "../../../figures/charts/binning";
 import {
+  cdfAxis,
+  cdfParts,
   cdfTitle,
   cumulativeFigure,
   cumulativeLayers,
   predicateOf,
-  readOut,
-  shareAxis,
   sideOf,
   stepsOf,
 } from "../../../figures/charts/cumulative";
@@ -23,7 +23,7 @@ import { fitsTable, fitted, NOTES, quantilesTable } from "./run";
 
 export { run } from "./run";
 
-type ShownDistributions = RunView<DistributionsParameters, null>;
+type DistributionsRun = RunView<DistributionsParameters, null>;
 
 const FIT_COLOURS: Record<string, number> = {
   "Log-normal": 0,
@@ -33,11 +33,11 @@ const FIT_COLOURS: Record<string, number> = {
 };
 const arrive = (bound: string) => `arrive ${bound} after the previous job`;
 
-export function present([shown]: ShownDistributions[], { only }: Viewport) {
-  const { jobs, selection, parameters, result } = shown;
+export function present([view]: DistributionsRun[], { only }: Viewport) {
+  const { jobs, selection, parameters, result } = view;
   const { form, fit } = parameters;
   function figureOf(field: Quantity) {
-    if (field === "interarrival") return interarrivalFigure(shown);
+    if (field === "interarrival") return interarrivalFigure(view);
     if (form === "histogram") return histogram(jobs, selection, field, parameters);
     return cumulativeFigure(jobs, selection, field, { ...parameters, tail: form === "tail" });
   }
@@ -49,7 +49,7 @@ export function present([shown]: ShownDistributions[], { only }: Viewport) {
       processors: figureOf("processors"),
       interarrival: figureOf("interarrival"),
       slowdown: figureOf("slowdown"),
-      fits: fitsFigure(shown),
+      fits: fitsFigure(view),
     },
     tables: mask
       ? { quantiles: quantilesTable(jobs, mask), fits: fitsTable(jobs, fit, mask) }
@@ -61,14 +61,14 @@ export function present([shown]: ShownDistributions[], { only }: Viewport) {
 }
 
 /** It has no brush, since its values change with the selection. */
-function interarrivalFigure({ jobs, selection, parameters }: ShownDistributions): Figure {
+function interarrivalFigure({ jobs, selection, parameters }: DistributionsRun): Figure {
   const id = "interarrival";
   const { label, unit } = measureOf(jobs, id);
   const { weights, ...measure } = weighting(jobs, parameters.weight);
-  const samples = subsetsWithin(selection.rows()).map((shade) => ({
-    ...shade,
+  const samples = subsetsWithin(selection.rows()).map((subset) => ({
+    ...subset,
     weights,
-    values: valuesOf(jobs, id, shade.chosen?.mask),
+    values: valuesOf(jobs, id, subset.rowSet?.mask),
   }));
   const sets = samples.map(({ values }) => values);
   const frame = { id, source: id, clock: jobs.clock, titledAxes: true };
@@ -81,7 +81,7 @@ function interarrivalFigure({ jobs, selection, parameters }: ShownDistributions)
     return {
       ...frame,
       title: cdfTitle(label, parameters.form === "tail"),
-      ...readOut(curves, measure.label, parameters.form === "tail"),
+      ...cdfParts(curves, measure.label, parameters.form === "tail"),
       x: steps.axis,
     };
   }
@@ -104,7 +104,7 @@ function interarrivalFigure({ jobs, selection, parameters }: ShownDistributions)
       measure.unit,
       counts.flatMap((each) => [...each]),
     ),
-    layers: barLayers(samples, "x", bins, ({ chosen }) => counts[chosen ? 1 : 0]),
+    layers: barLayers(samples, "x", bins, ({ rowSet }) => counts[rowSet ? 1 : 0]),
   };
 }
 
@@ -112,7 +112,7 @@ function fitsFigure({
   jobs,
   selection,
   parameters: { fit: quantity, form, scale },
-}: ShownDistributions): Figure {
+}: DistributionsRun): Figure {
   const { positive, fits } = fitted(jobs, quantity, selection.mask);
   const { label, unit } = measureOf(jobs, quantity);
   const tail = form === "tail";
@@ -124,7 +124,7 @@ function fitsFigure({
     [{ name: "Observed", colour: "ink", values: positive }],
     { tail, predicate },
   );
-  const y = shareAxis(`Jobs ${sideOf(tail)}`, observed, tail);
+  const y = cdfAxis(`Jobs ${sideOf(tail)}`, observed, tail);
   const curves = fits.map(({ name, cdf }): LayerOf<"line"> => {
     const marks = steps.edges.map((x) => ({ x, y: tail ? 1 - cdf(x) : cdf(x) }));
     return {

@@ -20,12 +20,12 @@ export function run(jobs: Jobs, { tau }: SummaryParameters): Result<Summary> {
 /** Columns of other analyses that get a histogram of their own, once they exist. */
 const RESULT_COLUMNS = /\.simulatedWait$/;
 
-export function present([shown]: RunView<SummaryParameters, Summary>[], viewport: Viewport) {
-  const { jobs, selection, parameters } = shown;
+export function present([view]: RunView<SummaryParameters, Summary>[], viewport: Viewport) {
+  const { jobs, selection, parameters } = view;
   const { scale, weight } = parameters;
   const results = jobs.names().filter((name) => RESULT_COLUMNS.test(name));
   return {
-    stats: statsOf(shown),
+    stats: statsOf(view),
     figures: {
       submissions: submissionsFigure(jobs, selection, weight),
       runtime: histogram(jobs, selection, "runtime", parameters),

@@ -14,10 +14,10 @@ import { counted, formatValue } from "../../../trace/format";
 import { arrivalTimes, type Jobs } from "../../../trace/jobs";
 import type { SummaryParameters } from "./declaration";
 
-const MOST_PERIODS = 240;
+const MAX_PERIODS = 240;
 
 export function submissionsFigure(jobs: Jobs, selection: Selection, weight: Weight): Figure {
-  const cut = binned(jobs, "submit", { bins: MOST_PERIODS }, "overview");
+  const cut = binned(jobs, "submit", { bins: MAX_PERIODS }, "overview");
   const { layers, y } = countedBars(jobs, selection, "submit", cut, weight);
   const label = `${y.label} per ${cut.period}`;
   return {
@@ -57,7 +57,7 @@ export function runtimeBySubmission(
   viewport: Viewport,
 ): Figure {
   const x =
-    along === "job" ? orderAxis(jobs) : binned(jobs, "submit", { bins: MOST_PERIODS }, "overview");
+    along === "job" ? orderAxis(jobs) : binned(jobs, "submit", { bins: MAX_PERIODS }, "overview");
   const y = binned(jobs, "runtime", { scale }, "dots");
   return {
     ...jobScatter(jobs, selection, { id: "runtime-by-submission", x, y }, viewport),
@@ -79,8 +79,8 @@ export function weekFigure(jobs: Jobs, selection: Selection, weight: Weight): Fi
       hours[job] = Number.isNaN(times[job]) ? -1 : calendar.hourOfWeek(times[job]);
     return hours;
   });
-  const [counts, selected] = [selection.rows(ID), selection.rows()].map((chosen) =>
-    tallyOf(jobs, chosen, cells, HOURS * DAYS, weights),
+  const [counts, selected] = [selection.rows(ID), selection.rows()].map((rowSet) =>
+    tallyOf(jobs, rowSet, cells, HOURS * DAYS, weights),
   );
   const days = range(DAYS).map((day) => formatValue(day + 1, "weekday", clock));
   const marks = Array.from(counts, (value, cell) => {

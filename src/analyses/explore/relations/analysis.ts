@@ -18,7 +18,7 @@ import { topClassesFigure } from "../top-classes";
 import { type RelationsParameters, VALUES } from "./declaration";
 import { waitsFigure } from "./waits";
 
-const LOST = ["failed", "timeout"];
+const LOST_STATUSES = ["failed", "timeout"];
 
 export function run(jobs: Jobs): Result<null> {
   return { values: valuesOf(jobs), tables: [], columns: {}, notes: [], model: null };
@@ -29,7 +29,7 @@ function valuesOf(jobs: Jobs, mask?: Mask) {
   const byStatus = tally(codes, texts.length, mask, jobs.numbers("coreHours"));
   const isKnown = jobs.has("status") && jobs.has("coreHours");
   const lostCoreHours = isKnown
-    ? sum(byStatus, (hours, code) => (LOST.includes(texts[code]) ? hours : 0))
+    ? sum(byStatus, (hours, code) => (LOST_STATUSES.includes(texts[code]) ? hours : 0))
     : NaN;
   const shares = concentration(jobs, mask);
   return {
@@ -61,21 +61,21 @@ function concentration(jobs: Jobs, mask?: Mask): Float64Array {
   return whole > 0 ? sums.map((part) => part / whole) : new Float64Array();
 }
 
-type ShownRelations = RunView<RelationsParameters, null>;
+type RelationsRun = RunView<RelationsParameters, null>;
 
 const ACCURACY_BINS = 20;
-const MOST_POINTS = 300;
+const MAX_POINTS = 300;
 
-export function present([shown]: ShownRelations[], viewport: Viewport) {
-  const { jobs, selection, result } = shown;
+export function present([view]: RelationsRun[], viewport: Viewport) {
+  const { jobs, selection, result } = view;
   const outcomes = topClassesFigure(jobs, selection, "status");
   return {
     stats: statsOf(VALUES, result.values, selection.mask && valuesOf(jobs, selection.mask)),
     figures: {
       all: [
-        againstRuntime(shown, "processors", viewport),
-        againstRuntime(shown, "requestedTime", viewport),
-        accuracyFigure(shown),
+        againstRuntime(view, "processors", viewport),
+        againstRuntime(view, "requestedTime", viewport),
+        accuracyFigure(view),
         waitsFigure(jobs, selection),
         {
           ...outcomes,
@@ -85,7 +85,7 @@ export function present([shown]: ShownRelations[], viewport: Viewport) {
           y: { ...outcomes.y, from: outcomes.y.bands?.length || 1 },
           titledAxes: true,
         },
-        concentrationFigure(shown),
+        concentrationFigure(view),
       ],
     },
   };
@@ -100,7 +100,7 @@ const diagonal = (name: string, from: number, to: number): Layer => ({
 });
 
 function againstRuntime(
-  { jobs, selection, parameters }: ShownRelations,
+  { jobs, selection, parameters }: RelationsRun,
   field: string,
   viewport: Viewport,
 ): Figure {
@@ -119,7 +119,7 @@ function againstRuntime(
   };
 }
 
-function accuracyFigure({ jobs, selection }: ShownRelations): Figure {
+function accuracyFigure({ jobs, selection }: RelationsRun): Figure {
   const id = "accuracy";
   const edges = range(ACCURACY_BINS + 2).map((i) => i / ACCURACY_BINS);
   const percent = (share: number) => formatValue(share, "share", jobs.clock);
@@ -155,14 +155,14 @@ function accuracyFigure({ jobs, selection }: ShownRelations): Figure {
   };
 }
 
-function concentrationFigure({ jobs, selection }: ShownRelations): Figure {
+function concentrationFigure({ jobs, selection }: RelationsRun): Figure {
   const { clock } = jobs;
   const curves = subsetsWithin(selection.rows()).map(
-    ({ name, colour, chosen }): LayerOf<"line"> => {
-      const shares = concentration(jobs, chosen?.mask);
+    ({ name, colour, rowSet }): LayerOf<"line"> => {
+      const shares = concentration(jobs, rowSet?.mask);
       const { length } = shares;
       const counts =
-        length > 0 ? [...range(1, length, Math.ceil(length / MOST_POINTS)), length] : [];
+        length > 0 ? [...range(1, length, Math.ceil(length / MAX_POINTS)), length] : [];
       const marks = counts.map((count) => ({
         x: count / length,
         y: shares[count - 1],

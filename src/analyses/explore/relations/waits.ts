@@ -10,7 +10,7 @@ import { formatDuration, formatNumber, inSentence } from "../../../trace/format"
 import type { Jobs } from "../../../trace/jobs";
 
 const ID = "waits";
-const MOST_SIZES = 8;
+const MAX_SIZES = 8;
 const LIMITS = [10 * MINUTE, HOUR, 4 * HOUR, 12 * HOUR, DAY];
 
 /** Median waits by size and requested time. Run time stands in where the log has no requests. */
@@ -33,7 +33,7 @@ export function waitsFigure(jobs: Jobs, selection: Selection): Figure {
     jobs,
     selection,
     ID,
-    sizeClasses(jobs, MOST_SIZES),
+    sizeClasses(jobs, MAX_SIZES),
     lengths,
   );
   const members = jobs.memo(cellOf, "members", () => membersOf(cellOf, marks.length));

@@ -17,7 +17,7 @@ import { meansOf } from "./run";
 
 export { run } from "./run";
 
-type ShownTimeline = RunView<TimelineParameters, null>;
+type TimelineRun = RunView<TimelineParameters, null>;
 
 const SOURCE = "submit";
 
@@ -31,8 +31,8 @@ interface Curve extends Measure {
   capacity?: number | null;
 }
 
-export function present([shown]: ShownTimeline[]) {
-  const { jobs, selection, parameters, result } = shown;
+export function present([view]: TimelineRun[]) {
+  const { jobs, selection, parameters, result } = view;
   const loads = loadsOf(jobs, parameters.bins);
   const { period } = loads.periods;
   const capacity = jobs.machineSize;
@@ -84,15 +84,15 @@ export function present([shown]: ShownTimeline[]) {
   return {
     stats: statsOf(VALUES, result.values, selection.mask && meansOf(jobs, selection.mask)),
     figures: {
-      stacked: stackedFigure(shown, loads),
-      curves: curves.map((curve) => curveFigure(shown, loads, curve)),
+      stacked: stackedFigure(view, loads),
+      curves: curves.map((curve) => curveFigure(view, loads, curve)),
     },
     notes: result.notes,
   };
 }
 
 function stackedFigure(
-  { jobs, selection, parameters: { by, weight } }: ShownTimeline,
+  { jobs, selection, parameters: { by, weight } }: TimelineRun,
   { periods }: Loads,
 ): Figure {
   const { label, unit, weights } = weighting(jobs, weight);
@@ -128,14 +128,14 @@ function stackedFigure(
 }
 
 function curveFigure(
-  { jobs, selection }: ShownTimeline,
+  { jobs, selection }: TimelineRun,
   { periods, edges }: Loads,
   curve: Curve,
 ): Figure {
   const { id, title, hint, label, unit, needs, capacity } = curve;
   const layers = subsetsWithin(selection.rows(SOURCE)).map(
-    ({ name, colour, chosen }): LayerOf<"line"> => {
-      const mask = chosen?.mask;
+    ({ name, colour, rowSet }): LayerOf<"line"> => {
+      const mask = rowSet?.mask;
       const values = jobs.memo(mask ?? edges, id, () => curve.of(mask), periods.period);
       const marks = Array.from(values, (value, i) => ({
         x: (edges[i] + edges[i + 1]) / 2,

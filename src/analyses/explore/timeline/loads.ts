@@ -13,8 +13,8 @@ export type Loads = ReturnType<typeof loadsOf>;
 /**
  * Busy processors, queue length, offered load and active users in each period of the covered time.
  */
-export function loadsOf(jobs: Jobs, most?: number) {
-  const periods = binned(jobs, "submit", { bins: most }, "periods");
+export function loadsOf(jobs: Jobs, maxPeriods?: number) {
+  const periods = binned(jobs, "submit", { bins: maxPeriods }, "periods");
   return jobs.memo(periods, "loads", () => {
     const { binOf } = periods;
     const submit = jobs.numbers("submit");

@@ -4,12 +4,12 @@ import type { Viewport } from "../../../figures/presentation";
 import { tablesCalled } from "../../../figures/table";
 import { accuracyByClass, forecastClasses, shownClass } from "../tables";
 import { alarmFigures } from "./figures";
-import { responseTable, type ShownAlarms } from "./run";
+import { type AlarmsRun, responseTable } from "./run";
 
 export { run } from "./run";
 
-export function present([shown]: ShownAlarms[], viewport: Viewport) {
-  const { jobs, selection, parameters, result } = shown;
+export function present([view]: AlarmsRun[], viewport: Viewport) {
+  const { jobs, selection, parameters, result } = view;
   const classes = forecastClasses(jobs, parameters.by);
   const code = shownClass(jobs, classes, parameters.class, selection, viewport);
   const [members, name] = [classes.members[code], classes.name(code)];
@@ -24,6 +24,6 @@ export function present([shown]: ShownAlarms[], viewport: Viewport) {
       overall: tablesCalled(result.tables, "responses").responses,
       ofClass: responseTable(jobs, result.model, name, members),
     },
-    figures: alarmFigures(shown, inOrderOfEnd(jobs, members), name, viewport),
+    figures: alarmFigures(view, inOrderOfEnd(jobs, members), name, viewport),
   };
 }

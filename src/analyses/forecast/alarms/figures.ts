@@ -17,15 +17,15 @@ import { TwoSmoothers } from "../../../math/two-smoothers";
 import type { Jobs } from "../../../trace/jobs";
 import { forecastLayers, stepNote, stepped } from "../charts";
 import type { AlarmsParameters } from "./declaration";
-import type { ShownAlarms } from "./run";
+import type { AlarmsRun } from "./run";
 
-export type Watched = ReturnType<typeof watched>;
+export type DetectorStates = ReturnType<typeof detectorStates>;
 
 /**
  * The detector's state after each of a class's jobs. `value`, `fast` and `slow` are converted back
  * from logarithms.
  */
-function watched(jobs: Jobs, rows: Uint32Array, parameters: AlarmsParameters) {
+function detectorStates(jobs: Jobs, rows: Uint32Array, parameters: AlarmsParameters) {
   const runtime = jobs.numbers("runtime");
   const detector = new TwoSmoothers(parameters);
   const state = new ClassState(ALL_MODELS, twoSmootherWatch(parameters, detector));
@@ -47,30 +47,25 @@ function watched(jobs: Jobs, rows: Uint32Array, parameters: AlarmsParameters) {
 
 /** Alarms can be only a few jobs apart, so the figures start zoomed in on this many jobs. */
 const FIRST_SHOWN = 300;
-const MOST_MARKERS = 500;
+const MAX_MARKERS = 500;
 const WATCHED = { runtimes: ["Run time", "duration"], errors: ["Error", "ratio"] } as const;
 
 /**
  * The detector and the response to its alarms, for a range of a class's jobs in completion order.
  */
-export function alarmFigures(
-  shown: ShownAlarms,
-  all: Uint32Array,
-  name: string,
-  viewport: Viewport,
-) {
-  const { jobs, parameters, result } = shown;
+export function alarmFigures(view: AlarmsRun, all: Uint32Array, name: string, viewport: Viewport) {
+  const { jobs, parameters, result } = view;
   const states = jobs.memo(
     all,
     "watched",
-    () => watched(jobs, all, parameters),
+    () => detectorStates(jobs, all, parameters),
     JSON.stringify(parameters),
   );
   const [from, to] = viewport.zoom ?? [0, FIRST_SHOWN];
   const end = Math.min(Math.ceil(to), all.length);
   const first = Math.max(0, Math.min(Math.floor(from), end - 1));
   const rows = all.subarray(first, end);
-  const part = (key: keyof Watched) => states[key].subarray(first, end);
+  const part = (key: keyof DetectorStates) => states[key].subarray(first, end);
   const since = part("sinceAlarm");
   const x: Axis = {
     ...linearAxis("Job number, in completion order", "count", []),
@@ -98,7 +93,7 @@ export function alarmFigures(
   });
 
   const raised = indicesWhere(rows.length, (i) => since[i] === 0);
-  const isCrowded = raised.length > MOST_MARKERS;
+  const isCrowded = raised.length > MAX_MARKERS;
   const alarms: Layer = {
     kind: "markers",
     name: isCrowded ? "Alarm (zoom in to see them)" : "Alarm",

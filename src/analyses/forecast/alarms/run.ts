@@ -55,7 +55,7 @@ export function responseTable(
   } satisfies Table;
 }
 
-export type ShownAlarms = RunView<AlarmsParameters, Response[]>;
+export type AlarmsRun = RunView<AlarmsParameters, Response[]>;
 
 export function run(
   jobs: Jobs,

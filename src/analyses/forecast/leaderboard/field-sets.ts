@@ -34,7 +34,7 @@ const CANDIDATES = [
 
 /** The rest of the log is held out, to test whichever fields are chosen here. */
 const TRAINING_SHARE = 0.7;
-const MOST_JOBS = 30_000;
+const MAX_JOBS = 30_000;
 
 /**
  * Ranks sets of fields by forecast error. Ranking by within-class variance would reward classes of
@@ -43,7 +43,7 @@ const MOST_JOBS = 30_000;
 export function rankFieldSets(all: Jobs, onProgress: OnProgress): Table {
   const { rows: scored } = scoredJobs(all);
   const jobs = all.subset(
-    scored.subarray(0, Math.ceil(TRAINING_SHARE * scored.length)).subarray(-MOST_JOBS),
+    scored.subarray(0, Math.ceil(TRAINING_SHARE * scored.length)).subarray(-MAX_JOBS),
   );
   const judged = indicesWhere(jobs.count, (job) => job + 1 > 0.8 * jobs.count);
   const sets = CANDIDATES.filter((set) => usableParts(jobs, set).join("+") === set);

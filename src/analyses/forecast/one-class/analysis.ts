@@ -17,52 +17,52 @@ import { meanAndDeviation } from "../errors";
 import { accuracyByClass, forecastClasses, shownClass } from "../tables";
 import { arrivalFigure } from "./arrival";
 import type { ClassParameters } from "./declaration";
-import { type Fit, fitStretch, fitTable, tooFewFor } from "./fit";
+import { type Fit, fitRuntimes, fitTable, tooFewFor } from "./fit";
 import { nextJobTable } from "./next-job";
 import { regimeFigures } from "./regimes";
 import type { ClassModel } from "./run";
 
 export { run } from "./run";
 
-type ShownClass = RunView<ClassParameters, ClassModel>;
+type ClassRun = RunView<ClassParameters, ClassModel>;
 
 /** The selection clause of the brushed time range. It must not change which class is shown. */
-const STRETCH = "submit";
+const TIME_RANGE_SOURCE = "submit";
 const CURVE_POINTS = 200;
 
-export function present([shown]: ShownClass[], viewport: Viewport) {
-  const { jobs, selection, parameters, result } = shown;
+export function present([view]: ClassRun[], viewport: Viewport) {
+  const { jobs, selection, parameters, result } = view;
   const classes = forecastClasses(jobs, parameters.by);
-  const code = shownClass(jobs, classes, parameters.class, selection, viewport, STRETCH);
+  const code = shownClass(jobs, classes, parameters.class, selection, viewport, TIME_RANGE_SOURCE);
   const [members, name] = [classes.members[code], classes.name(code)];
   const rows = scoredAmong(jobs, members);
   const { mask } = selection;
   const places = indicesWhere(rows.length, (i) => !mask || mask[rows[i]]);
-  const stretch = gather(rows, places);
-  const fit = fitStretch(jobs, stretch, parameters);
+  const selectedRows = gather(rows, places);
+  const fit = fitRuntimes(jobs, selectedRows, parameters);
   const accuracy = accuraciesOf(jobs, result.model.issued);
   return {
-    stats: stats(shown, stretch),
+    stats: stats(view, selectedRows),
     tables: {
       classes: accuracyByClass(jobs, selection, parameters.by, { Accuracy: accuracy }),
       nextJob: nextJobTable(jobs, classes, code, result.model.next[code]),
       errors: fitTable(jobs, fit, parameters),
     },
     figures: {
-      runTimes: runTimes(shown, rows, name, viewport),
-      fit: fitFigure(shown, stretch, name, fit, viewport),
+      runTimes: runTimes(view, rows, name, viewport),
+      fit: fitFigure(view, selectedRows, name, fit, viewport),
       arrival: arrivalFigure(jobs, members, parameters.within),
       ...jobs.memo(members, "regimes", () => regimeFigures(jobs, members)),
     },
   };
 }
 
-function stats({ jobs, result }: ShownClass, stretch: Uint32Array): Stat[] {
+function stats({ jobs, result }: ClassRun, selectedRows: Uint32Array): Stat[] {
   const { issued } = result.model;
   const runtime = jobs.numbers("runtime");
-  const scores = scoresOf(jobs, issued, stretch);
+  const scores = scoresOf(jobs, issued, selectedRows);
   const signed = meanAndDeviation(
-    Float64Array.from(stretch, (job) => issued.forecast[job] / runtime[job] - 1),
+    Float64Array.from(selectedRows, (job) => issued.forecast[job] / runtime[job] - 1),
   );
   return [
     ...(["jobs", "accuracy", "meanAbsoluteError", "coverage90"] as const).map((key) => ({
@@ -76,7 +76,7 @@ function stats({ jobs, result }: ShownClass, stretch: Uint32Array): Stat[] {
 }
 
 function runTimes(
-  { jobs, result, selection }: ShownClass,
+  { jobs, result, selection }: ClassRun,
   rows: Uint32Array,
   name: string,
   viewport: Viewport,
@@ -95,11 +95,11 @@ function runTimes(
     String(rows[0]),
   );
   const id = "class-run-times";
-  const shades = subsetsWithin(rowSetOf(selection.mask && gather(selection.mask, rows)));
+  const subsets = subsetsWithin(rowSetOf(selection.mask && gather(selection.mask, rows)));
   const dots = { id, x: x.axis, y, xs: x.values, ys, rows, pickable: true };
   return {
     id,
-    source: STRETCH,
+    source: TIME_RANGE_SOURCE,
     title: `Run times of ${name}`,
     hint: `One dot per job${stepNote(rows.length)}`,
     tip: "Drag to select a range of jobs",
@@ -108,13 +108,13 @@ function runTimes(
     y,
     titledAxes: true,
     legend: true,
-    layers: [band, line, ...scatterLayers(jobs, dots, shades, viewport)],
+    layers: [band, line, ...scatterLayers(jobs, dots, subsets, viewport)],
     brush: { x: x.brush },
   };
 }
 
 function fitFigure(
-  { jobs, parameters }: ShownClass,
+  { jobs, parameters }: ClassRun,
   rows: Uint32Array,
   name: string,
   fit: Fit,

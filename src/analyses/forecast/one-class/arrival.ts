@@ -10,7 +10,7 @@ import type { Seconds } from "../../../trace/metrics";
  * Arrival probabilities from the class's inter-arrival times. The open gap at the log's end counts
  * as one with no arrival.
  */
-export function arrivalChances(jobs: Jobs, members: Uint32Array) {
+export function arrivalProbabilities(jobs: Jobs, members: Uint32Array) {
   return jobs.memo(members, "arrivals", () => {
     const submit = jobs.numbers("submit");
     const times = gather(submit, members);
@@ -18,28 +18,28 @@ export function arrivalChances(jobs: Jobs, members: Uint32Array) {
       .subarray(1)
       .map((time, i) => time - times[i])
       .sort();
-    const silence = submit[jobs.count - 1] - times[times.length - 1];
+    const openGap = submit[jobs.count - 1] - times[times.length - 1];
     // The log's last job may well be followed within the same second.
-    const passed = silence > 0 ? countAtMost(gaps, silence) : 0;
+    const passed = openGap > 0 ? countAtMost(gaps, openGap) : 0;
     return {
-      silence,
+      openGap,
       longest: gaps.at(-1) ?? 0,
       afterAJob: (within: Seconds) => countAtMost(gaps, within) / (gaps.length + 1),
       afterTheLog: (within: Seconds) =>
-        (countAtMost(gaps, silence + within) - passed) / (gaps.length - passed + 1),
+        (countAtMost(gaps, openGap + within) - passed) / (gaps.length - passed + 1),
     };
   });
 }
 
 export function arrivalFigure(jobs: Jobs, members: Uint32Array, within: Seconds): Figure {
-  const { silence, longest, afterAJob, afterTheLog } = arrivalChances(jobs, members);
+  const { openGap, longest, afterAJob, afterTheLog } = arrivalProbabilities(jobs, members);
   const { axis, edges } = logAxis(
     "Time to the next arrival",
     "duration",
     Float64Array.of(1, within, longest || 1),
   );
   const times = [...new Set([...edges, within])].sort((a, b) => a - b);
-  const [usual, now] = [afterAJob, afterTheLog].map((chance) =>
+  const [afterJob, atLogEnd] = [afterAJob, afterTheLog].map((chance) =>
     formatValue(chance(within), "share", jobs.clock),
   );
   const curve = (label: string, colour: number, chance: (time: Seconds) => number) =>
@@ -51,7 +51,7 @@ export function arrivalFigure(jobs: Jobs, members: Uint32Array, within: Seconds)
     id: "arrival",
     source: "arrival",
     title: "Time to the next arrival (CDF)",
-    hint: `The probability within ${formatDuration(within)} is ${usual} after a job of this class, and ${now} at the log's end, after ${formatDuration(silence)} with none`,
+    hint: `The probability within ${formatDuration(within)} is ${afterJob} after a job of this class, and ${atLogEnd} at the log's end, after ${formatDuration(openGap)} with none`,
     clock: jobs.clock,
     x: axis,
     y: shareAxis("Probability"),

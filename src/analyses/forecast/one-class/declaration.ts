@@ -7,7 +7,7 @@ import { z } from "../../../trace/zod";
 import { SCORES } from "../declaration";
 import { forecastFields, oneClass, predictor, seed } from "../parameters";
 
-const MOST_DEGREE = 10;
+const MAX_DEGREE = 10;
 
 const parameters = z.object({
   predictor,
@@ -19,9 +19,9 @@ const parameters = z.object({
     unit: "duration",
     help: "The time span for which the probability of the class's next arrival is given.",
   }),
-  degree: parameter(z.int().min(0).max(MOST_DEGREE).default(3), {
+  degree: parameter(z.int().min(0).max(MAX_DEGREE).default(3), {
     label: "Degree",
-    help: `The degree of the polynomial that is fitted to the class's run times, up to ${MOST_DEGREE}.`,
+    help: `The degree of the polynomial that is fitted to the class's run times, up to ${MAX_DEGREE}.`,
   }),
   fitTo: parameter(z.enum(["logarithms", "seconds"]).default("logarithms"), {
     label: "Fit to",

@@ -9,13 +9,13 @@ import { meanAndDeviation } from "../errors";
 import type { ClassParameters } from "./declaration";
 
 type Choice = Pick<ClassParameters, "degree" | "fitTo">;
-export type Fit = ReturnType<typeof fitStretch>;
+export type Fit = ReturnType<typeof fitRuntimes>;
 
 /**
  * Fits a polynomial to run time against job order. Undefined unless there are more jobs than its
  * degree.
  */
-export function fitStretch(jobs: Jobs, rows: Uint32Array, { degree, fitTo }: Choice) {
+export function fitRuntimes(jobs: Jobs, rows: Uint32Array, { degree, fitTo }: Choice) {
   if (rows.length <= degree) return undefined;
   const runtimes = gather(jobs.numbers("runtime"), rows);
   const inLogs = fitTo === "logarithms";

@@ -11,7 +11,7 @@ import { gather } from "../../../math/order";
 import type { Classes } from "../../../trace/classes";
 import type { Jobs } from "../../../trace/jobs";
 
-const MOST_VALUES = 500;
+const MAX_VALUES = 500;
 const USES = ["cpuTime", "memory"];
 const ROWS = { point: "Forecast", low: "90% interval, from", high: "90% interval, to" };
 
@@ -35,7 +35,7 @@ function nextUse(jobs: Jobs, members: Uint32Array, field: string): Estimate | un
     const isKnown = state.residuals.ascending.length >= LEAST_RESIDUALS;
     return calibration.issue(isKnown ? state.around(point) : vagueForecast(point));
   };
-  for (const value of values.subarray(-MOST_VALUES)) {
+  for (const value of values.subarray(-MAX_VALUES)) {
     if (state.count > 0) calibration.learn(forecast(), value);
     state.add(Math.log(value), state.next);
   }

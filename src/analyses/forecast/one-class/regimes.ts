@@ -11,7 +11,7 @@ import { gather } from "../../../math/order";
 import { SwitchingFilter } from "../../../math/switching-filter";
 import { counted } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
-import { chancesOf, DENSITY_HINT, onDensityAxes } from "../charts";
+import { binProbabilities, DENSITY_HINT, onDensityAxes } from "../charts";
 
 /**
  * The regimes that a switching Kalman filter finds in a class's latest jobs, and its density for
@@ -39,7 +39,7 @@ export function regimeFigures(
     { ...guide(`Level ${k + 1}`), colour: k, marks: levels[k] },
   ]);
   const { curves, ...axes } = onDensityAxes(
-    [chancesOf(logNormalForecast(filter.forecast(), NaN))],
+    [binProbabilities(logNormalForecast(filter.forecast(), NaN))],
     [],
   );
   const shared = {

@@ -10,9 +10,9 @@ import { scoresOf } from "../../../engines/prediction/scores";
 import { type Classes, standInNotes } from "../../../trace/classes";
 import type { Jobs } from "../../../trace/jobs";
 import { chosenClass, forecastClasses } from "../tables";
-import { arrivalChances } from "./arrival";
+import { arrivalProbabilities } from "./arrival";
 import type { ClassParameters } from "./declaration";
-import { fitStretch, fitTable } from "./fit";
+import { fitRuntimes, fitTable } from "./fit";
 import { type Estimate, estimateOf, nextJobTable } from "./next-job";
 
 export interface ClassModel {
@@ -32,8 +32,8 @@ export function run(
   const model = earlier ?? forecastAll(jobs, classes, parameters, onProgress);
   const members = classes.members[code];
   const { surprise: _, ...scores } = scoresOf(jobs, model.issued, members);
-  const { afterAJob, afterTheLog } = arrivalChances(jobs, members);
-  const fit = fitStretch(jobs, scoredAmong(jobs, members), parameters);
+  const { afterAJob, afterTheLog } = arrivalProbabilities(jobs, members);
+  const fit = fitRuntimes(jobs, scoredAmong(jobs, members), parameters);
   return {
     values: {
       ...scores,

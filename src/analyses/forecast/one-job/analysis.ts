@@ -16,7 +16,7 @@ import { cellAt } from "../../../trace/columns";
 import { InputError } from "../../../trace/errors";
 import { formatValue, inSentence } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
-import { chancesOf, DENSITY_HINT, onDensityAxes } from "../charts";
+import { binProbabilities, DENSITY_HINT, onDensityAxes } from "../charts";
 import { predictorsIn } from "../parameters";
 import type { JobParameters } from "./declaration";
 
@@ -74,7 +74,7 @@ export function run(
   };
   const curves = forecasts.map((forecast, i) => ({
     predictor: ids[i],
-    marks: chancesOf(forecast),
+    marks: binProbabilities(forecast),
   }));
   return {
     values: { forecast: rows[0].forecast, forecastLow: rows[0].low, forecastHigh: rows[0].high },

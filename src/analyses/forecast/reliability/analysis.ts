@@ -9,17 +9,17 @@ import { gather, sortOrder } from "../../../math/order";
 import { counted } from "../../../trace/format";
 import { namedBars } from "../charts";
 import { type ReliabilityParameters, VALUES } from "./declaration";
-import { estimatorTable, type Judgement, splitAt } from "./run";
+import { estimatorTable, type ReliabilityModel, splitAt } from "./run";
 
 export { run } from "./run";
 
-type ShownJudgement = RunView<ReliabilityParameters, Judgement>;
+type ReliabilityRun = RunView<ReliabilityParameters, ReliabilityModel>;
 
 const THRESHOLDS = range(21).map((step) => step / 20);
 const accuracyAxis = (label: string) => linearAxis(label, "number", [1]);
 
-export function present([shown]: ShownJudgement[]) {
-  const { label, jobs, selection, parameters, result } = shown;
+export function present([view]: ReliabilityRun[]) {
+  const { label, jobs, selection, parameters, result } = view;
   const { model } = result;
   const { mask } = selection;
   const isSelected = (job: number) => !mask || mask[job];
@@ -37,18 +37,18 @@ export function present([shown]: ShownJudgement[]) {
     stats: Object.entries(values).map(([key, value]) => ({ ...VALUES[key], value })),
     tables: { estimators: table },
     figures: {
-      deciles: deciles(shown, ascending.filter(isSelected)),
-      thresholds: byThreshold(shown, rows),
+      deciles: deciles(view, ascending.filter(isSelected)),
+      thresholds: byThreshold(view, rows),
       expected: histogram(jobs, selection, `${label}.expectedAccuracy`, {
         scale: "linear",
         bins: 20,
       }),
-      features: gains(shown),
+      features: gains(view),
     },
   };
 }
 
-function deciles({ jobs, result }: ShownJudgement, ascending: Uint32Array): Figure {
+function deciles({ jobs, result }: ReliabilityRun, ascending: Uint32Array): Figure {
   const { trees, achieved } = result.model;
   const marks = range(10)
     .map((i) => ascending.subarray((i * ascending.length) / 10, ((i + 1) * ascending.length) / 10))
@@ -74,7 +74,7 @@ function deciles({ jobs, result }: ShownJudgement, ascending: Uint32Array): Figu
   };
 }
 
-function byThreshold({ jobs, result, parameters }: ShownJudgement, rows: Uint32Array): Figure {
+function byThreshold({ jobs, result, parameters }: ReliabilityRun, rows: Uint32Array): Figure {
   const splits = THRESHOLDS.map((x) => ({ x, ...splitAt(result.model, rows, x) }));
   const curve = (label: string, colour: number, key: "reliable" | "reliableAccuracy") =>
     lineOf(
@@ -100,7 +100,7 @@ function byThreshold({ jobs, result, parameters }: ShownJudgement, rows: Uint32A
   };
 }
 
-function gains({ jobs, result }: ShownJudgement): Figure {
+function gains({ jobs, result }: ReliabilityRun): Figure {
   const used = [...result.model.gains].filter(([, gain]) => gain > 0).sort((a, b) => b[1] - a[1]);
   const total = sum(used, ([, gain]) => gain);
   return {

@@ -16,7 +16,7 @@ import { counted } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
 import type { ReliabilityParameters } from "./declaration";
 
-export interface Judgement extends Expectations {
+export interface ReliabilityModel extends Expectations {
   /** NaN where a job is not scored. */
   achieved: Float64Array;
   notes: string[];
@@ -29,23 +29,27 @@ const ESTIMATORS = {
 } as const;
 
 /** Splits scored jobs into reliable ones and others, and gives the mean accuracy of each. */
-export function splitAt({ trees, achieved }: Judgement, rows: Uint32Array, threshold: number) {
-  let [reliable, theirs, others] = [0, 0, 0];
+export function splitAt(
+  { trees, achieved }: ReliabilityModel,
+  rows: Uint32Array,
+  threshold: number,
+) {
+  let [reliable, reliableSum, otherSum] = [0, 0, 0];
   for (const job of rows) {
     if (trees[job] >= threshold) {
       reliable++;
-      theirs += achieved[job];
-    } else others += achieved[job];
+      reliableSum += achieved[job];
+    } else otherSum += achieved[job];
   }
   return {
     jobs: rows.length,
     reliable: reliable / rows.length,
-    reliableAccuracy: theirs / reliable,
-    otherAccuracy: others / (rows.length - reliable),
+    reliableAccuracy: reliableSum / reliable,
+    otherAccuracy: otherSum / (rows.length - reliable),
   };
 }
 
-export function estimatorTable({ clock }: Jobs, model: Judgement, scored: Uint32Array) {
+export function estimatorTable({ clock }: Jobs, model: ReliabilityModel, scored: Uint32Array) {
   const rows = scored.filter((job) => !Number.isNaN(model.trees[job]));
   const squaredError = (expected: (job: number) => number) =>
     sum(rows, (job) => (expected(job) - model.achieved[job]) ** 2) / rows.length;
@@ -73,15 +77,15 @@ export function estimatorTable({ clock }: Jobs, model: Judgement, scored: Uint32
 export function run(
   jobs: Jobs,
   parameters: ReliabilityParameters,
-  { earlier, onProgress }: RunContext<Judgement>,
-): Result<Judgement> {
+  { earlier, onProgress }: RunContext<ReliabilityModel>,
+): Result<ReliabilityModel> {
   const { rows } = scoredJobs(jobs);
-  const model = earlier ?? judge(jobs, parameters, onProgress);
-  const unjudged = rows.filter((job) => Number.isNaN(model.trees[job])).length;
-  const wait = `${counted(LEAST_EXAMPLES, "job")} have finished`;
-  if (unjudged === rows.length)
+  const model = earlier ?? estimateReliability(jobs, parameters, onProgress);
+  const unestimated = rows.filter((job) => Number.isNaN(model.trees[job])).length;
+  const condition = `${counted(LEAST_EXAMPLES, "job")} have finished`;
+  if (unestimated === rows.length)
     throw new InputError(
-      `Reliability cannot be learned until ${wait}, and no job is submitted after that.`,
+      `Reliability cannot be learned until ${condition}, and no job is submitted after that.`,
     );
   const table = estimatorTable(jobs, model, rows);
   const reliable = model.trees.map((expected) => Number(expected >= parameters.threshold));
@@ -95,13 +99,17 @@ export function run(
     notes: [
       ...conventions(jobs, parameters.classes),
       ...model.notes,
-      `Until ${wait}, no forecast is reliable. This affects ${counted(unjudged, "job")}.`,
+      `Until ${condition}, no forecast is reliable. This affects ${counted(unestimated, "job")}.`,
     ],
     model,
   };
 }
 
-function judge(jobs: Jobs, parameters: ReliabilityParameters, onProgress?: OnProgress): Judgement {
+function estimateReliability(
+  jobs: Jobs,
+  parameters: ReliabilityParameters,
+  onProgress?: OnProgress,
+): ReliabilityModel {
   const base = PREDICTORS[parameters.predictor](jobs, parameters);
   const { predictor, expected } = withExpectedAccuracy(jobs, base, parameters.classes);
   const { issued, notes } = issueForecasts(jobs, predictor, onProgress);

@@ -19,11 +19,11 @@ import type { Jobs } from "../../../trace/jobs";
 import { MARKER_RULE, markersTable, strongestFirst } from "../markers";
 import type { SeriesForecastParameters } from "./declaration";
 import { rmseOf, scoresOf, scoresTable, type TestedMethod, verdictOn } from "./scores";
-import { MOST_HORIZON, seriesOf } from "./series-of";
+import { MAX_HORIZON, seriesOf } from "./series-of";
 
-const USUAL_HORIZON = 24;
+const DEFAULT_HORIZON = 24;
 /** The series is at least this many horizons long, so that the warm-up has errors at every lead. */
-const LEAST_HORIZONS = 12;
+const MIN_HORIZONS = 12;
 /** A whole number of steps counts as a day if it is within this share of one. */
 const DAY_MISMATCH = 0.01;
 /** The share of the progress bar given to training the network. */
@@ -48,23 +48,23 @@ export function run(
   const training = trainingLength(series);
   const horizon = horizonOf(series, parameters.horizon);
   const setting: Setting = { values, training, horizon, stepsADay: DAY / step };
-  const obstacles: string[] = [];
+  const skipped: string[] = [];
   const methods = Object.entries(METHODS).filter(([id]) => id !== "network" || epochs > 0);
   const quickShare = epochs > 0 ? 1 - TRAINING_PROGRESS : 1;
-  const schooling = {
+  const trainingOptions = {
     epochs,
     seed,
     onProgress: (share: number) => onProgress?.(quickShare + TRAINING_PROGRESS * share),
   };
-  const tried = methods.flatMap(([id, method], i) => {
+  const tested = methods.flatMap(([id, method], i) => {
     const { name, isSimple } = method;
     onProgress?.((quickShare * i) / methods.length);
-    const obstacle = obstacleTo(method, setting);
-    if (obstacle) {
-      obstacles.push(`${name} is left out: it needs ${obstacle}.`);
+    const unmet = unmetRequirement(method, setting);
+    if (unmet) {
+      skipped.push(`${name} is left out: it needs ${unmet}.`);
       return [];
     }
-    const { forecast, form } = method.fit(setting, schooling);
+    const { forecast, form } = method.fit(setting, trainingOptions);
     return {
       id,
       name,
@@ -74,13 +74,13 @@ export function run(
       ...backTest(forecast, setting, series.measured, ceiling),
     };
   });
-  if (tried[0].leads.some(({ forecasts }) => forecasts === 0)) {
+  if (tested[0].leads.some(({ forecasts }) => forecasts === 0)) {
     throw new InputError(
       "The last 30% of the series has too few samples to test forecasts on. Choose a longer step or a shorter horizon.",
     );
   }
 
-  const ranked = sort(tried, rmseOf);
+  const ranked = sort(tested, rmseOf);
   const times = values.map((_, i) => timeAt(series, i));
   const markers = excursionsOf(times, measuredValues(series), new Set(changes)).sort(
     strongestFirst,
@@ -89,7 +89,7 @@ export function run(
   return {
     values: { steps: length, step, horizon: horizon * step, rmse, skill: skill ?? 0, coverage90 },
     tables: [
-      findingsTable(clock, { Methods: [...verdictOn(ranked, step, clock), ...obstacles] }),
+      findingsTable(clock, { Methods: [...verdictOn(ranked, step, clock), ...skipped] }),
       scoresTable(ranked, clock),
       aheadTable(series, ranked[0], clock),
       markersTable(markers, clock),
@@ -113,7 +113,7 @@ export function run(
 }
 
 /** What a method needs and lacks, in words, or undefined if it can run. */
-function obstacleTo({ isDaily, needs }: Method, setting: Setting): string | undefined {
+function unmetRequirement({ isDaily, needs }: Method, setting: Setting): string | undefined {
   const { stepsADay, training } = setting;
   if (isDaily && Math.abs(Math.round(stepsADay) / stepsADay - 1) > DAY_MISMATCH)
     return "a step that divides a day";
@@ -124,12 +124,12 @@ function obstacleTo({ isDaily, needs }: Method, setting: Setting): string | unde
 
 /** In steps. */
 function horizonOf({ length, step }: EvenSeries, seconds?: number): number {
-  const most = Math.min(MOST_HORIZON, Math.floor(length / LEAST_HORIZONS));
-  if (seconds === undefined) return Math.min(USUAL_HORIZON, Math.floor(most / 2));
+  const most = Math.min(MAX_HORIZON, Math.floor(length / MIN_HORIZONS));
+  if (seconds === undefined) return Math.min(DEFAULT_HORIZON, Math.floor(most / 2));
   const horizon = Math.max(1, Math.round(seconds / step));
   if (horizon <= most) return horizon;
   throw new InputError(
-    `The horizon can be at most ${counted(most, "step")} of ${formatDuration(step)} here: a twelfth of the series, and never over ${MOST_HORIZON} steps. Choose a shorter one${most === MOST_HORIZON ? ", or a longer step" : ""}.`,
+    `The horizon can be at most ${counted(most, "step")} of ${formatDuration(step)} here: a twelfth of the series, and never over ${MAX_HORIZON} steps. Choose a shorter one${most === MAX_HORIZON ? ", or a longer step" : ""}.`,
   );
 }
 

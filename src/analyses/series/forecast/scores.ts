@@ -6,9 +6,9 @@ import type { Clock } from "../../../math/calendar";
 import { formatDuration, formatValue, inSentence } from "../../../trace/format";
 
 /** A method that wins in a smaller share of the test period's parts may only be lucky. */
-const STEADY = 0.8;
+const MIN_WIN_SHARE = 0.8;
 /** A smaller reduction in error is no reason to prefer a model to a simple method. */
-const LEAST_GAIN = 0.02;
+const MIN_GAIN = 0.02;
 
 /** A method with its back-test. */
 export interface TestedMethod extends BackTest {
@@ -19,21 +19,21 @@ export interface TestedMethod extends BackTest {
   isSimple?: boolean;
 }
 
-const over = ({ leads }: TestedMethod, score: keyof TestedMethod["leads"][0]) =>
+const meanOverLeads = ({ leads }: TestedMethod, score: keyof TestedMethod["leads"][0]) =>
   mean(leads, (lead) => lead[score]) ?? NaN;
 
-export const rmseOf = (tried: TestedMethod) => Math.sqrt(over(tried, "squared"));
+export const rmseOf = (method: TestedMethod) => Math.sqrt(meanOverLeads(method, "squared"));
 
-export function scoresOf(tried: TestedMethod, all: TestedMethod[]) {
-  const [own, last] = [tried, all.find(({ id }) => id === "last") ?? tried].map(rmseOf);
+export function scoresOf(method: TestedMethod, all: TestedMethod[]) {
+  const [rmse, last] = [method, all.find(({ id }) => id === "last") ?? method].map(rmseOf);
   return {
-    rmse: own,
-    rmseNext: Math.sqrt(tried.leads[0].squared),
-    mae: over(tried, "absolute"),
+    rmse,
+    rmseNext: Math.sqrt(method.leads[0].squared),
+    mae: meanOverLeads(method, "absolute"),
     // Where the last value is exact, there is no error to remove.
-    skill: last > 0 ? 1 - (own / last) ** 2 : own > 0 ? null : 0,
-    coverage90: over(tried, "coverage"),
-    width: over(tried, "width"),
+    skill: last > 0 ? 1 - (rmse / last) ** 2 : rmse > 0 ? null : 0,
+    coverage90: meanOverLeads(method, "coverage"),
+    width: meanOverLeads(method, "width"),
   };
 }
 
@@ -54,10 +54,10 @@ export function scoresTable(ranked: TestedMethod[], clock: Clock): Table {
       coverage90: ["Within the 90% interval", "share"],
       width: ["Mean interval width", "number"],
     }),
-    rows: ranked.map((tried) => ({
-      method: tried.name,
-      form: tried.form ?? null,
-      ...scoresOf(tried, ranked),
+    rows: ranked.map((method) => ({
+      method: method.name,
+      form: method.form ?? null,
+      ...scoresOf(method, ranked),
     })),
     colours: ranked.map(({ colour }) => colour),
   };
@@ -73,13 +73,13 @@ export function verdictOn(ranked: TestedMethod[], step: number, clock: Clock): s
   const gain = 1 - rmseOf(best) / rmseOf(simple);
   const { length } = best.stretches;
   const wins = best.stretches.filter((error, i) => error < simple.stretches[i]).length;
-  const coverage = over(best, "coverage");
+  const coverage = meanOverLeads(best, "coverage");
   const baseline = `“${inSentence(simple.name)}”`;
   const margin = `${share(gain)} below that of ${baseline}, and lower in ${wins} of ${length} parts of the test period`;
   const verdict = [
     best === simple
       ? `The simple method wins: no model beats ${baseline} up to ${formatDuration(best.leads.length * step)} ahead.`
-      : gain < LEAST_GAIN || wins < STEADY * length
+      : gain < MIN_GAIN || wins < MIN_WIN_SHARE * length
         ? `No model clearly beats the simple method. ${best.name} comes first, with an error ${margin}.`
         : `${best.name} forecasts best. Its error is ${margin}.`,
     `Its 90% interval held ${share(coverage)} of the actual values${coverageWarning(coverage, 0.9)}.`,

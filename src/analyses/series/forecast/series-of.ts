@@ -7,10 +7,10 @@ import { InputError } from "../../../trace/errors";
 import { formatDuration } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
 import { isJobTrace } from "../../../trace/series";
-import { checkBareStep, refuseBare } from "../bare-durations";
+import { checkBareStep, refuseBareDuration } from "../bare-durations";
 
 /** In steps. */
-export const MOST_HORIZON = 400;
+export const MAX_HORIZON = 400;
 
 interface SeriesChoice {
   measure?: string;
@@ -48,15 +48,20 @@ export function checkBare(dataset: Jobs, parameters: SeriesChoice, bare: string[
     if (!isJobTrace(dataset))
       checkBareStep(step, sourceOf(dataset, measureCalled(dataset, measure), series).interval);
     else if (step < MINUTE && seriesOf(dataset, parameters).length === MOST_STEPS)
-      refuseBare("step", step, "which is too short to cover this log");
+      refuseBareDuration("step", step, "which is too short to cover this log");
   }
   if (!horizon || !bare.includes("horizon")) return;
   const { step: length } = seriesOf(dataset, parameters);
   const steps = horizon / length;
   const fits = Math.abs(steps / Math.round(steps) - 1) < 0.02;
   // Accept values that plainly mean seconds, even if they are not a whole number of steps.
-  if (fits || (steps > 1 && (horizon > MOST_HORIZON || steps > 10 || horizon % MINUTE === 0)))
+  if (fits || (steps > 1 && (horizon > MAX_HORIZON || steps > 10 || horizon % MINUTE === 0)))
     return;
   const relation = steps < 1 ? "less than one step" : "not a whole number of steps";
-  refuseBare("horizon", horizon, `which is ${relation} of ${formatDuration(length)}`, length);
+  refuseBareDuration(
+    "horizon",
+    horizon,
+    `which is ${relation} of ${formatDuration(length)}`,
+    length,
+  );
 }

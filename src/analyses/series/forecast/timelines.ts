@@ -11,7 +11,7 @@ import type { Figure, Layer } from "../../../figures/figure";
 import type { Viewport } from "../../../figures/presentation";
 import type { Clock } from "../../../math/calendar";
 import { formatDuration } from "../../../trace/format";
-import { coveringAxis, downsampled, PIXELS_A_STEP } from "../downsampling";
+import { coveringAxis, downsampled, PIXELS_PER_STEP } from "../downsampling";
 import { markerLayers } from "../markers";
 import type { SeriesForecastModel } from "./run";
 import type { TestedMethod } from "./scores";
@@ -91,7 +91,7 @@ function zoomed(id: string, series: EvenSeries, since: number, viewport: Viewpor
   const first = Math.ceil((from - times[0]) / step);
   const end = Math.floor((to - times[0]) / step) + 1;
   const x = times.subarray(first, end);
-  const stride = Math.ceil(x.length / gridSize(viewport, id, PIXELS_A_STEP).columns) || 1;
+  const stride = Math.ceil(x.length / gridSize(viewport, id, PIXELS_PER_STEP).columns) || 1;
   return {
     frame: { id, source: id, tip: "Drag to zoom", x: timeAxis("Time", from, to), zoomBounds },
     line(values: Float64Array) {

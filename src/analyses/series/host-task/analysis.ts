@@ -14,10 +14,10 @@ import type { HostTaskModel } from "./tables";
 
 export { run } from "./run";
 
-type ShownTask = RunView<HostTaskParameters, HostTaskModel>;
+type HostTaskRun = RunView<HostTaskParameters, HostTaskModel>;
 
-export function present([shown]: ShownTask[]) {
-  const { result, jobs, parameters } = shown;
+export function present([view]: HostTaskRun[]) {
+  const { result, jobs, parameters } = view;
   const { host, outcomes } = result.model;
   const [{ name, now, colour, rmseByLead }] = outcomes;
   const { confidence } = parameters;
@@ -48,7 +48,7 @@ export function present([shown]: ShownTask[]) {
       host.load,
       outcomes.map((each) => ({ ...each, values: each.rmseByLead })),
     ),
-    times: timesFigure(shown),
+    times: timesFigure(view),
   };
   let memory: Figure | undefined;
   if (host.memory && now.memories) {
@@ -86,7 +86,7 @@ function fansOf({ path, deviations, ceiling = Infinity }: Outlook, confidence: n
   });
 }
 
-function timesFigure({ result, jobs, parameters }: ShownTask): Figure {
+function timesFigure({ result, jobs, parameters }: HostTaskRun): Figure {
   const { load } = result.model.host;
   const [{ times, colour }] = result.model.outcomes;
   const { step } = load;

@@ -7,7 +7,7 @@ import { formatDuration } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
 import { sampleColumns } from "../../../trace/series";
 import { z } from "../../../trace/zod";
-import { checkBareStep, refuseBare } from "../bare-durations";
+import { checkBareStep, refuseBareDuration } from "../bare-durations";
 
 function checkBare(samples: Jobs, parameters: HostTaskParameters, bare: string[]): void {
   const { load, series = seriesNames(samples)[0], runtime } = parameters;
@@ -15,7 +15,7 @@ function checkBare(samples: Jobs, parameters: HostTaskParameters, bare: string[]
   const { step = interval } = parameters;
   if (bare.includes("step")) checkBareStep(step, interval);
   if (runtime && bare.includes("runtime") && runtime < step / 10)
-    refuseBare(
+    refuseBareDuration(
       "runtime",
       runtime,
       `which is under a tenth of a step of ${formatDuration(step)}`,

@@ -9,10 +9,10 @@ import type { Jobs } from "../../../trace/jobs";
 import type { HostTaskParameters } from "./declaration";
 import { type HostTaskModel, type Outcome, tablesOf } from "./tables";
 
-const USUAL_STEPS = 10;
+const DEFAULT_STEPS = 10;
 /** The forecast horizon, as a multiple of the task's running time under the mean load. */
 const HORIZONS = 4;
-const MOST_LEADS = 200;
+const MAX_LEADS = 200;
 
 export function run(
   samples: Jobs,
@@ -21,7 +21,7 @@ export function run(
 ): Result<HostTaskModel> {
   const host = hostOf(samples, parameters, title);
   const { step, length } = host.load;
-  const { runtime = step * Math.min(USUAL_STEPS, Math.floor(length / 30)) } = parameters;
+  const { runtime = step * Math.min(DEFAULT_STEPS, Math.floor(length / 30)) } = parameters;
   const work = runtime / step;
   const starts = startsOf(host.load, work);
   if (starts.length === 0) {
@@ -29,14 +29,14 @@ export function run(
       `Under this load, a task of ${formatDuration(runtime)} never ends within an unbroken stretch of the last 30% of the series, so its forecast cannot be tested. Choose a shorter task, or check the full load. ${host.reading}`,
     );
   }
-  const usualLoad = mean(host.load.values.subarray(0, trainingLength(host.load))) ?? 0;
-  const usual = Math.ceil(work * (1 + usualLoad));
-  const leads = Math.min(MOST_LEADS, Math.max(USUAL_STEPS, usual));
+  const meanLoad = mean(host.load.values.subarray(0, trainingLength(host.load))) ?? 0;
+  const expectedSteps = Math.ceil(work * (1 + meanLoad));
+  const leads = Math.min(MAX_LEADS, Math.max(DEFAULT_STEPS, expectedSteps));
   const task = {
     ...parameters,
     work,
     discount: parameters.discount / step,
-    horizon: Math.min(MOST_STEPS, HORIZONS * Math.max(leads, usual)),
+    horizon: Math.min(MOST_STEPS, HORIZONS * Math.max(leads, expectedSteps)),
   };
   const outcomes = PREDICTORS.map((predictor, i): Outcome => {
     onProgress?.(i / PREDICTORS.length);

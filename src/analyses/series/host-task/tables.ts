@@ -72,32 +72,36 @@ export function tablesOf(
     colours: outcomes.map(({ colour }) => colour),
   };
   const findings = {
-    Time: [...onTime(model, parameters, clock), host.reading],
-    Memory: onMemory(model, parameters, clock),
+    Time: [...timeFindings(model, parameters, clock), host.reading],
+    Memory: memoryFindings(model, parameters, clock),
   };
   return [findingsTable(clock, findings), scores];
 }
 
-function onTime(
+function timeFindings(
   { host, outcomes, runtime }: HostTaskModel,
   { confidence }: HostTaskParameters,
   clock: Clock,
 ) {
-  const [own] = outcomes;
+  const [autoregression] = outcomes;
   const { step } = host.load;
   // Use a unit small enough that the interval's ends read differently.
   const unit = Object.entries(UNITS).find(
-    ([, size]) => (own.now.high - own.now.low) * step >= size / 5,
+    ([, size]) => (autoregression.now.high - autoregression.now.low) * step >= size / 5,
   );
-  const [expected, low, high] = [own.now.expected, own.now.low, own.now.high].map((steps) =>
+  const [expected, low, high] = [
+    autoregression.now.expected,
+    autoregression.now.low,
+    autoregression.now.high,
+  ].map((steps) =>
     unit ? `${formatNumber((steps * step) / unit[1])} ${unit[0]}` : formatDuration(steps * step),
   );
-  const best = least(outcomes, ({ error }) => error) ?? own;
-  const trust = coverageWarning(own.coverage, confidence);
+  const best = least(outcomes, ({ error }) => error) ?? autoregression;
+  const warning = coverageWarning(autoregression.coverage, confidence);
   return [
     `A task that takes ${formatDuration(runtime)} alone should take ${expected} if it starts now, and with ${percent(confidence)} confidence between ${low} and ${high}.`,
-    `Such intervals held ${formatValue(own.coverage, "share", clock)} of the replayed tasks${trust}.`,
-    ...(own.error - best.error < TIE
+    `Such intervals held ${formatValue(autoregression.coverage, "share", clock)} of the replayed tasks${warning}.`,
+    ...(autoregression.error - best.error < TIE
       ? []
       : [
           `The simple method wins: the ${inSentence(best.name)} has a smaller error than the autoregression.`,
@@ -105,7 +109,7 @@ function onTime(
   ];
 }
 
-function onMemory(
+function memoryFindings(
   { host: { memory, capacity, lack = "" }, outcomes, headroom }: HostTaskModel,
   { demand, confidence }: HostTaskParameters,
   clock: Clock,

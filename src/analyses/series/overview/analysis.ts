@@ -12,7 +12,7 @@ import { counted } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
 import { cadenceOf, measuresOf, type Stretch, stretchesOf } from "../../../trace/series";
 import { columnsTable } from "../columns/analysis";
-import { coveringAxis, downsampled, PIXELS_A_STEP } from "../downsampling";
+import { coveringAxis, downsampled, PIXELS_PER_STEP } from "../downsampling";
 import { MARKER_RULE, markerLayers, markersOf, markersTable, type SeriesMarker } from "../markers";
 
 export interface SeriesModel {
@@ -75,10 +75,10 @@ function seriesTable(samples: Jobs, stretches: Stretch[]): Table {
   };
 }
 
-const MOST_LINES = 6;
+const MAX_LINES = 6;
 
-export function present([shown]: RunView<unknown, SeriesModel>[], viewport: Viewport) {
-  const { jobs: samples, selection, result } = shown;
+export function present([view]: RunView<unknown, SeriesModel>[], viewport: Viewport) {
+  const { jobs: samples, selection, result } = view;
   const { stretches, longestStep, markers } = result.model;
   const { mask } = selection;
   const time = samples.numbers("time");
@@ -86,7 +86,7 @@ export function present([shown]: RunView<unknown, SeriesModel>[], viewport: View
   const selected = stretches.filter(
     ({ first, end }) => !mask || mask.subarray(first, end).includes(1),
   );
-  const drawn = selected.slice(0, MOST_LINES);
+  const drawn = selected.slice(0, MAX_LINES);
   const [earliest = 0, latest = 0] = extent(
     drawn.flatMap(({ first, end }) => [time[first], time[end - 1]]),
   );
@@ -101,7 +101,7 @@ export function present([shown]: RunView<unknown, SeriesModel>[], viewport: View
   const figures = measuresOf(samples).map((name): Figure => {
     const id = `measure-${name}`;
     const values = samples.numbers(name);
-    const step = (to - from) / gridSize(viewport, id, PIXELS_A_STEP).columns;
+    const step = (to - from) / gridSize(viewport, id, PIXELS_PER_STEP).columns;
     const layers = drawn.map(({ code }, i): LayerOf<"line"> => {
       const [x, y] = [gather(time, rows[i]), gather(values, rows[i])];
       return {
@@ -175,10 +175,10 @@ function rowsShown(
   from: number,
   to: number,
 ) {
-  const own = time.subarray(first, end);
-  const start = first + Math.max(0, countAtMost(own, from) - 1);
+  const times = time.subarray(first, end);
+  const start = first + Math.max(0, countAtMost(times, from) - 1);
   const isShown = (row: number) => time[row] >= from && (!mask || mask[row]);
-  return indicesWhere(first + countAtMost(own, to) - start, (i) => isShown(start + i)).map(
+  return indicesWhere(first + countAtMost(times, to) - start, (i) => isShown(start + i)).map(
     (i) => start + i,
   );
 }

@@ -23,7 +23,7 @@ export function present(
   const { clock } = jobs;
   const { rows, schedules } = result.model;
   const selected = selection.mask && gather(selection.mask, rows);
-  const shades = subsetsWithin(rowSetOf(selected));
+  const subsets = subsetsWithin(rowSetOf(selected));
 
   const completion: Figure = {
     id: "completion",
@@ -68,7 +68,7 @@ export function present(
     ys: wait,
     rows,
   };
-  const starvation: Figure = {
+  const waitByVolume: Figure = {
     id: dots.id,
     source: "schedule",
     title: "Wait time against job volume",
@@ -76,7 +76,7 @@ export function present(
     clock,
     x: dots.x,
     y: dots.y,
-    layers: scatterLayers(jobs, dots, shades, viewport),
+    layers: scatterLayers(jobs, dots, subsets, viewport),
     titledAxes: true,
   };
 
@@ -88,13 +88,13 @@ export function present(
     ...ganttFigure(
       { name: `${inSentence(name)} first`, colour, jobs, rows, schedule, selected },
       { id: `batch-${id}`, source: "schedule", clock, x },
-      shades,
+      subsets,
       viewport,
     ),
     tip: undefined,
   }));
   return {
     tables: findingsAndOthers(result.tables),
-    figures: { all: [completion, starvation, ...gantts] },
+    figures: { all: [completion, waitByVolume, ...gantts] },
   };
 }

@@ -56,8 +56,8 @@ export function comparedPolicies(list: PolicyList, shared: Parameters): Compared
   });
 }
 
-export const anyUsesDeadlines = (contenders: ComparedPolicy[]) =>
-  contenders.some((each) => asksForDeadlines(each.with()));
+export const anyUsesDeadlines = (policies: ComparedPolicy[]) =>
+  policies.some((each) => asksForDeadlines(each.with()));
 
 /** Cuts at the commas and semicolons that are outside quotes and brackets. */
 function piecesOf(text: string): string[] {
@@ -71,14 +71,14 @@ function piecesOf(text: string): string[] {
   return pieces.map((piece) => piece.trim()).filter(Boolean);
 }
 
-const OF_THE_MACHINE = ["machine", "processors", "load", "widest"];
+const MACHINE_PARAMETERS = ["machine", "processors", "load", "widest"];
 
 /** A note for the machine's description, if any policy overrides the experiment's machine. */
-export function ownMachines({ policies = "" }: { policies?: PolicyList }): string[] {
+export function machineOverrideNote({ policies = "" }: { policies?: PolicyList }): string[] {
   const names = new Set(
     entriesOf(policies)
       .flatMap(Object.keys)
-      .filter((name) => OF_THE_MACHINE.includes(name)),
+      .filter((name) => MACHINE_PARAMETERS.includes(name)),
   );
   return names.size > 0
     ? [`A policy that sets its own ${listed.format(names)} is replayed with that instead.`]

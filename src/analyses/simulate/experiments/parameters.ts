@@ -2,7 +2,7 @@ import { parameter } from "../../../contracts/parameters";
 import { z } from "../../../trace/zod";
 import { METRICS, type MetricId } from "../values";
 
-export const USUAL_POLICIES = "easy; sjbf; tuned";
+export const DEFAULT_POLICIES = "easy; sjbf; tuned";
 
 const settings = z.record(z.string(), z.union([z.string(), z.number()]).optional());
 
@@ -18,7 +18,7 @@ export const policies = <Schema extends z.ZodType>(schema: Schema, help: string)
   });
 
 /** The metrics that rank schedules: 1 if higher is better, and −1 if lower is. */
-export const GAINS = {
+export const BETTER_SIGN = {
   meanBoundedSlowdown: -1,
   meanWait: -1,
   medianWait: -1,
@@ -30,8 +30,8 @@ export const GAINS = {
   deadlinesMet: 1,
 } satisfies Partial<Record<MetricId, number>>;
 
-export const metric = <Id extends MetricId>(ids: Id[], usual: Id, help: string) =>
-  parameter(z.enum(ids).default(usual as never), {
+export const metric = <Id extends MetricId>(ids: Id[], defaultValue: Id, help: string) =>
+  parameter(z.enum(ids).default(defaultValue as never), {
     label: "Metric",
     help,
     names: Object.fromEntries(ids.map((id) => [id, METRICS[id].label])),

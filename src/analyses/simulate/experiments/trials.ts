@@ -35,7 +35,7 @@ export function baseMachine(jobs: Jobs, parameters: WorkloadParameters) {
   const { machine, processors, load, overrun, missingRequest, widest, trim } = parameters;
   return jobs.memo(
     jobs,
-    "ground",
+    "base machine",
     make,
     JSON.stringify([machine, processors, load, overrun, missingRequest, widest, trim]),
   );

@@ -1,4 +1,4 @@
-import { categoryShades, type Split, splitBy } from "../../../figures/charts/categories";
+import { categorySubsets, type Split, splitBy } from "../../../figures/charts/categories";
 import { isCategory } from "../../../figures/charts/dimensions";
 import type { Subset } from "../../../figures/charts/subsets";
 import { binsOf } from "../../../math/bins";
@@ -8,7 +8,7 @@ import { knownValues, quantile } from "../../../math/statistics";
 import { rowSetOf } from "../../../query/row-set";
 import { formatRange } from "../../../trace/format";
 import { type Jobs, versionOf } from "../../../trace/jobs";
-import type { Compared } from "./compared";
+import type { ComparedSchedule } from "./compared";
 
 /** Blue, sky blue, green, orange and vermilion: from cool to warm. */
 const RAMP = [1, 4, 2, 0, 5];
@@ -17,7 +17,10 @@ const RAMP = [1, 4, 2, 0, 5];
  * The column that colours a schedule. An unqualified result column refers to the schedule's own
  * run.
  */
-export function columnIn({ label, jobs, run }: Compared, wanted: string): string | undefined {
+export function columnIn(
+  { label, jobs, run }: ComparedSchedule,
+  wanted: string,
+): string | undefined {
   const column = jobs.find(`${run.label}.${wanted}`) ? label && `${label}.${wanted}` : wanted;
   return column && jobs.has(column) ? column : undefined;
 }
@@ -26,8 +29,8 @@ export function columnIn({ label, jobs, run }: Compared, wanted: string): string
  * Splits the selected jobs by a column. `peers` are the columns of all the charts, which share the
  * same value ranges.
  */
-export function shadesBy(
-  { name, jobs, rows, selected }: Compared,
+export function subsetsBy(
+  { name, jobs, rows, selected }: ComparedSchedule,
   column: string,
   peers: string[],
 ): Subset[] {
@@ -35,16 +38,16 @@ export function shadesBy(
     ? splitBy(jobs, column, "coreHours")
     : inRanges(jobs, column, cutsOf(jobs, peers));
   const make = () =>
-    categoryShades({ ...split, categoryOf: gather(split.categoryOf, rows) }).filter(({ chosen }) =>
-      chosen.mask.includes(1),
+    categorySubsets({ ...split, categoryOf: gather(split.categoryOf, rows) }).filter(({ rowSet }) =>
+      rowSet.mask.includes(1),
     );
-  const shades = jobs.memo(rows, `shades of ${name}`, make, versionOf(split));
-  if (!selected) return shades;
+  const subsets = jobs.memo(rows, `subsets of ${name}`, make, versionOf(split));
+  if (!selected) return subsets;
   return [
     { name: "Not selected", colour: "all" },
-    ...shades.map((shade) => ({
-      ...shade,
-      chosen: rowSetOf(both(shade.chosen.mask.slice(), selected)),
+    ...subsets.map((subset) => ({
+      ...subset,
+      rowSet: rowSetOf(both(subset.rowSet.mask.slice(), selected)),
     })),
   ];
 }

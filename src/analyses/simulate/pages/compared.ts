@@ -12,10 +12,10 @@ import { comparable, importedSchedule } from "../comparison";
 import { RECORDED, runName, type SimulateParameters } from "../parameters";
 import type { Simulation } from "../run";
 
-export type ShownSimulation = RunView<SimulateParameters, Simulation>;
+export type SimulationRun = RunView<SimulateParameters, Simulation>;
 
 /** A schedule to draw. Masks run over the replayed jobs. */
-export interface Charted {
+export interface DrawnSchedule {
   name: string;
   colour: Colour;
   jobs: Jobs;
@@ -28,17 +28,17 @@ export interface Charted {
 }
 
 /** One of the schedules that stand side by side. */
-export interface Compared extends Charted {
+export interface ComparedSchedule extends DrawnSchedule {
   /** The jobs that all the schedules have and score. */
   shared: Mask;
   /** Absent for recorded and imported schedules. */
   records?: Records;
   waitField?: string;
-  run: ShownSimulation;
+  run: SimulationRun;
 }
 
 /** The schedules imported from other simulators, and the reason for each that was refused. */
-export function besideSchedules(runs: ShownSimulation[]) {
+export function importedSchedules(runs: SimulationRun[]) {
   const [{ inputs, jobs, parameters, result }] = runs;
   const { rows, simulated } = result.model;
   // Batsim has one pool, so its schedule is checked against the largest single-pool machine of any
@@ -69,24 +69,24 @@ export function besideSchedules(runs: ShownSimulation[]) {
 }
 
 /** The recorded schedule, each run's, and then any other simulator's. */
-export function comparedSchedules(runs: ShownSimulation[]): Compared[] {
+export function comparedSchedules(runs: SimulationRun[]): ComparedSchedule[] {
   const { recorded } = runs[0].result.model;
   const colours = runs.map(({ colour }) => colour);
-  const { accepted } = besideSchedules(runs);
+  const { accepted } = importedSchedules(runs);
   for (const _ of accepted) colours.push(freeColour(colours, colours.at(-1)));
   const names = [RECORDED, ...runs.map(({ label }) => label)];
-  const beside = accepted.map((each, i) => {
+  const imported = accepted.map((each, i) => {
     let { name } = each;
     for (let n = 2; names.includes(name); n++) name = `${each.name} (${n})`;
     names.push(name);
     return { ...each, name, colour: colours[runs.length + i] };
   });
-  const others = [...(recorded ? [recorded] : []), ...beside.map(({ schedule }) => schedule)];
+  const others = [...(recorded ? [recorded] : []), ...imported.map(({ schedule }) => schedule)];
   const shared = sharedJobs(
     runs,
     others.map(({ wait }) => wait),
   );
-  const own = runs.map((run, i): Compared => {
+  const simulatedSchedules = runs.map((run, i): ComparedSchedule => {
     const { label, colour, jobs, selection, result } = run;
     const { rows, simulated, records } = result.model;
     return {
@@ -108,12 +108,17 @@ export function comparedSchedules(runs: ShownSimulation[]): Compared[] {
       run,
     };
   });
-  const alike = { ...own[0], label: undefined, records: undefined, waitField: undefined };
+  const common = {
+    ...simulatedSchedules[0],
+    label: undefined,
+    records: undefined,
+    waitField: undefined,
+  };
   return [
     ...(recorded
       ? [
           {
-            ...alike,
+            ...common,
             name: RECORDED,
             colour: "ink" as const,
             waitField: "wait",
@@ -121,8 +126,8 @@ export function comparedSchedules(runs: ShownSimulation[]): Compared[] {
           },
         ]
       : []),
-    ...own,
-    ...beside.map((each) => ({ ...alike, ...each })),
+    ...simulatedSchedules,
+    ...imported.map((each) => ({ ...common, ...each })),
   ];
 }
 
@@ -130,7 +135,7 @@ export function comparedSchedules(runs: ShownSimulation[]): Compared[] {
  * For each run, a mask of the jobs that every run scores and that have a value in all of `waits`.
  * `waits` are indexed like the first run's jobs.
  */
-function sharedJobs(runs: ShownSimulation[], waits: Float64Array[]): Mask[] {
+function sharedJobs(runs: SimulationRun[], waits: Float64Array[]): Mask[] {
   const [{ jobs: owner, result }] = runs;
   function make(): Mask[] {
     const masks = runs.map(({ jobs, result: { model } }) =>
@@ -149,14 +154,14 @@ function sharedJobs(runs: ShownSimulation[], waits: Float64Array[]): Mask[] {
 }
 
 /** The jobs that are scored and selected. They are the same jobs, in the same order, in every schedule. */
-export function countedIn({ jobs, shared, selected }: Compared): Mask {
+export function countedIn({ jobs, shared, selected }: ComparedSchedule): Mask {
   if (!selected) return shared;
   return jobs.memo(selected, "counted", () => both(shared.slice(), selected), versionOf(shared));
 }
 
 /** The jobs whose interval [from, to] overlaps a time window. */
 export function jobsBetween(
-  { jobs }: Charted,
+  { jobs }: DrawnSchedule,
   [from, to]: Float64Array[],
   window: { from: number; to: number },
 ): Uint32Array {

@@ -1,15 +1,15 @@
 import { quantityName } from "../../../figures/charts/axes";
 import {
+  cdfAxis,
   cdfTitle,
   cumulativeLayers,
   predicateOf,
-  shareAxis,
   sideOf,
   stepsOf,
 } from "../../../figures/charts/cumulative";
 import type { Figure } from "../../../figures/figure";
 import { rowSetOf } from "../../../query/row-set";
-import { type Compared, countedIn } from "./compared";
+import { type ComparedSchedule, countedIn } from "./compared";
 import type { SimulatePage } from "./schedules";
 
 const MEASURES = [
@@ -26,13 +26,16 @@ export const curvesPage: SimulatePage = (all) => {
 };
 
 /** The CDF, and then the CCDF. */
-function curvesOf(all: Compared[], { key, label, unit }: (typeof MEASURES)[number]): Figure[] {
+function curvesOf(
+  all: ComparedSchedule[],
+  { key, label, unit }: (typeof MEASURES)[number],
+): Figure[] {
   const [{ jobs, selected }] = all;
   const samples = all.map((each) => ({
     name: each.name,
     colour: each.colour,
     values: each.schedule[key],
-    chosen: rowSetOf(countedIn(each)),
+    rowSet: rowSetOf(countedIn(each)),
   }));
   const sets = samples.map(({ values }) => values);
   const steps = stepsOf(jobs, label, unit, sets, "log");
@@ -51,11 +54,11 @@ function curvesOf(all: Compared[], { key, label, unit }: (typeof MEASURES)[numbe
       tip: "Hover for values",
       clock: jobs.clock,
       x: steps.axis,
-      y: shareAxis(`Jobs ${side}`, layers, tail),
+      y: cdfAxis(`Jobs ${side}`, layers, tail),
       layers,
       legend: true,
       titledAxes: true,
-      missing: samples[0].chosen.count > 0 ? undefined : "None of the selected jobs was replayed.",
+      missing: samples[0].rowSet.count > 0 ? undefined : "None of the selected jobs was replayed.",
     };
   });
 }

@@ -7,23 +7,23 @@ import { both } from "../../../math/mask";
 import { totals } from "../../../math/statistics";
 import { rowSetOf } from "../../../query/row-set";
 import { counted, formatTime } from "../../../trace/format";
-import { type Compared, countedIn } from "./compared";
+import { type ComparedSchedule, countedIn } from "./compared";
 import { ganttFigure } from "./gantt";
 import type { TimeFrame } from "./over-time";
 import type { SimulatePage } from "./schedules";
 
-const PROMISE_EDGES = [0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.99, Infinity];
+const PROBABILITY_EDGES = [0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.99, Infinity];
 
 export const deadlinesPage: SimulatePage = (all, frame, viewport) => ({
   figures: {
-    others: [tardinessFigure(all), promisesFigure(all)],
+    others: [tardinessFigure(all), calibrationFigure(all)],
     overTime: all
       .filter(({ records }) => records)
       .map((each) => deadlineGantt(each, frame, viewport)),
   },
 });
 
-function tardinessFigure(all: Compared[]): Figure {
+function tardinessFigure(all: ComparedSchedule[]): Figure {
   const { axis, edges } = logAxis(
     "Tardiness",
     "duration",
@@ -59,16 +59,16 @@ function tardinessFigure(all: Compared[]): Figure {
   };
 }
 
-function promisesFigure(all: Compared[]): Figure {
+function calibrationFigure(all: ComparedSchedule[]): Figure {
   const layers = all.flatMap((each): Layer[] => {
     const { name, colour, schedule, records } = each;
     if (!records?.promised) return [];
-    const binOf = binsOf(records.promised, PROMISE_EDGES);
+    const binOf = binsOf(records.promised, PROBABILITY_EDGES);
     const [counts, promised, met] = [
       undefined,
       records.promised,
       schedule.tardiness.map((late) => Number(late === 0)),
-    ].map((weights) => tally(binOf, PROMISE_EDGES.length, countedIn(each), weights));
+    ].map((weights) => tally(binOf, PROBABILITY_EDGES.length, countedIn(each), weights));
     const marks = Array.from(counts, (count, bin) => ({
       x: promised[bin] / count,
       y: met[bin] / count,
@@ -76,7 +76,7 @@ function promisesFigure(all: Compared[]): Figure {
     }));
     return [{ kind: "line", name, colour, marks: marks.filter(({ x }) => x >= 0) }];
   });
-  const honest = [0, 1].map((x) => ({ x, y: x }));
+  const diagonal = [0, 1].map((x) => ({ x, y: x }));
   return {
     id: "deadlines-promises",
     source: "deadlines-promises",
@@ -86,7 +86,7 @@ function promisesFigure(all: Compared[]): Figure {
     x: shareAxis("Forecast probability"),
     y: shareAxis("Deadlines met"),
     layers: [
-      { kind: "line", name: "Honest", colour: "ink", guide: true, marks: honest },
+      { kind: "line", name: "Honest", colour: "ink", guide: true, marks: diagonal },
       ...layers,
     ],
     legend: true,
@@ -99,7 +99,7 @@ function promisesFigure(all: Compared[]): Figure {
 }
 
 /** When zoomed in to single jobs, each job's deadline is marked level with its box. */
-function deadlineGantt(compared: Compared, frame: TimeFrame, viewport: Viewport): Figure {
+function deadlineGantt(compared: ComparedSchedule, frame: TimeFrame, viewport: Viewport): Figure {
   const { name, jobs, rows, schedule, selected } = compared;
   const { tardiness, submit, allowed, blocks, start, end } = schedule;
   const [met, missed] = jobs.memo(tardiness, "masks", () =>
@@ -107,17 +107,17 @@ function deadlineGantt(compared: Compared, frame: TimeFrame, viewport: Viewport)
       Uint8Array.from(tardiness, (late) => Number((late === 0) === isMet)),
     ),
   );
-  const shades = [
+  const subsets = [
     ...(selected ? [{ name: "Not selected", colour: "all" as const }] : []),
-    { name: "In time", colour: 4, chosen: rowSetOf(selected ? both(met.slice(), selected) : met) },
+    { name: "In time", colour: 4, rowSet: rowSetOf(selected ? both(met.slice(), selected) : met) },
     {
       name: "Late",
       colour: 5,
-      chosen: rowSetOf(selected ? both(missed.slice(), selected) : missed),
+      rowSet: rowSetOf(selected ? both(missed.slice(), selected) : missed),
     },
   ];
   const figure = {
-    ...ganttFigure(compared, { ...frame, id: `deadlines-gantt-${name}` }, shades, viewport),
+    ...ganttFigure(compared, { ...frame, id: `deadlines-gantt-${name}` }, subsets, viewport),
     title: `Deadlines (${name})`,
   };
   if (figure.layers[0].kind !== "boxes") return figure;

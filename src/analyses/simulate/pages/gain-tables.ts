@@ -6,12 +6,12 @@ import { totals } from "../../../math/statistics";
 import { classesOf, largestFirst } from "../../../trace/classes";
 import { USUAL_GROUPINGS } from "../../../trace/grouping-names";
 import type { Jobs } from "../../../trace/jobs";
-import type { Compared } from "./compared";
+import type { ComparedSchedule } from "./compared";
 
-const MOST_USERS = 1000;
+const MAX_USERS = 1000;
 
 /** A schedule's values for the counted jobs. */
-export interface Aligned extends Pick<Compared, "name" | "label" | "colour"> {
+export interface AlignedSchedule extends Pick<ComparedSchedule, "name" | "label" | "colour"> {
   wait: Float64Array;
   slowdown: Float64Array;
   /** Each job's wait minus its wait in the baseline. */
@@ -27,7 +27,7 @@ export function meansBy(binOf: Int32Array, bins: number, values: Float64Array): 
 export function gainTables(
   jobs: Jobs,
   rows: Uint32Array,
-  all: Aligned[],
+  all: AlignedSchedule[],
   against: string,
 ): { gains: Table; gainsByUser?: Table } {
   const { clock } = jobs;
@@ -75,7 +75,7 @@ export function gainTables(
   if (!users) return { gains: summary };
 
   const [counts, waited] = [tally(userOf, count), meansBy(userOf, count, before)];
-  const listed = largestFirst(counts).slice(0, MOST_USERS);
+  const listed = largestFirst(counts).slice(0, MAX_USERS);
   const table: Table = {
     id: "gains-by-user",
     title: `Change in mean wait, by ${users.by}`,

@@ -11,8 +11,8 @@ import { gather } from "../../../math/order";
 import type { Measure } from "../../../trace/columns";
 import { versionOf } from "../../../trace/jobs";
 import { METRICS } from "../values";
-import { type Compared, countedIn } from "./compared";
-import { type Aligned, gainTables, meansBy } from "./gain-tables";
+import { type ComparedSchedule, countedIn } from "./compared";
+import { type AlignedSchedule, gainTables, meansBy } from "./gain-tables";
 import type { SimulatePage } from "./schedules";
 
 const BANDS = 8;
@@ -23,12 +23,12 @@ export const gainsPage: SimulatePage = (all, { clock }, { options }) => {
     all.find(({ name }) => name === options?.against) ??
     all.find(({ name }) => name === "easy") ??
     all[0];
-  const chosen = (each: Compared, values: Float64Array) =>
+  const countedValues = (each: ComparedSchedule, values: Float64Array) =>
     gather(values, rowsInMask(countedIn(each)));
-  const before = chosen(baseline, baseline.schedule.wait);
-  const aligned = all.map((each): Aligned => {
+  const before = countedValues(baseline, baseline.schedule.wait);
+  const aligned = all.map((each): AlignedSchedule => {
     const [wait, slowdown] = [each.schedule.wait, each.schedule.slowdown].map((values) =>
-      chosen(each, values),
+      countedValues(each, values),
     );
     return { ...each, wait, slowdown, change: wait.map((waited, job) => waited - before[job]) };
   });
@@ -52,7 +52,7 @@ export const gainsPage: SimulatePage = (all, { clock }, { options }) => {
 };
 
 /** On a log scale, with a band for zero only if a replayed job is in it. */
-function bandsOf({ jobs, rows }: Compared, field: string): Dimension {
+function bandsOf({ jobs, rows }: ComparedSchedule, field: string): Dimension {
   const all = dimensionOf(jobs, field, { scale: "log", bins: BANDS }, "gains");
   const { axis, binOf, brush } = all;
   const [first, ...edges] = brush?.values ?? [];
@@ -73,7 +73,7 @@ interface Cut extends Pick<Figure, "clock"> {
 /** The mean wait relative to the baseline's, and the mean slowdown, in each band. */
 function classFigures(
   { by, dimension, rows, clock }: Cut,
-  all: Aligned[],
+  all: AlignedSchedule[],
   against: string,
 ): Figure[] {
   const bands = gather(dimension.binOf, rows);
@@ -82,7 +82,7 @@ function classFigures(
   function figureOf(
     id: string,
     { label, unit }: Measure,
-    valuesOf: (each: Aligned) => Float64Array,
+    valuesOf: (each: AlignedSchedule) => Float64Array,
   ) {
     const layers = all.map((each): LayerOf<"line"> => {
       const marks = Array.from(valuesOf(each), (y, band) => ({ x: band + 0.5, y }));

@@ -7,57 +7,56 @@ import type { SingleFigure, Viewport } from "../../../figures/presentation";
 import { Coverage } from "../../../math/coverage";
 import { gather } from "../../../math/order";
 import { counted, formatDuration, formatTime } from "../../../trace/format";
-import { type Charted, jobsBetween } from "./compared";
+import { type DrawnSchedule, jobsBetween } from "./compared";
 import type { TimeFrame } from "./over-time";
 
-const MOST_SEPARATE_BOXES = 2000;
+const MAX_SEPARATE_BOXES = 2000;
 /** With more layers than this, a dense chart has larger cells, so that it is as quick to draw. */
-const MOST_FINE_LAYERS = 2;
-const MOST_NAMED_POOLS = 8;
+const MAX_FINE_LAYERS = 2;
+const MAX_NAMED_POOLS = 8;
 
 export function ganttFigure(
-  charted: Charted,
+  drawn: DrawnSchedule,
   frame: TimeFrame & Pick<Figure, "id">,
-  shades: Subset[],
+  subsets: Subset[],
   viewport: Viewport,
 ): Figure {
-  const { name, jobs, schedule } = charted;
+  const { name, jobs, schedule } = drawn;
   const { blocks, start, end } = schedule;
   const asked = askedOf(viewport, frame.id);
   const height = blocks.edges[blocks.edges.length - 1];
   const y = { ...linearAxis("Processors", "count", []), to: height };
-  const cellPixels = shades.length > MOST_FINE_LAYERS ? 2 : 1;
+  const cellPixels = subsets.length > MAX_FINE_LAYERS ? 2 : 1;
   const dense = asked.dense ?? { ...gridSize(viewport, frame.id, cellPixels), x: frame.x, y };
   const { visible, whole } = jobs.memo(
     blocks,
     "visible",
     () => {
-      const visible = jobsBetween(charted, [start, end], dense.x);
+      const visible = jobsBetween(drawn, [start, end], dense.x);
       return {
         visible,
-        whole: () => jobs.memo(visible, "covered", () => covered(charted, visible, dense)),
+        whole: () => jobs.memo(visible, "covered", () => covered(drawn, visible, dense)),
       };
     },
     JSON.stringify(dense),
   );
   const few =
-    visible.length <= MOST_SEPARATE_BOXES &&
-    blocksOf(blocks, visible).length <= MOST_SEPARATE_BOXES;
-  const layers = shades.map(({ name, colour, chosen }): Layer => {
-    const mask = chosen?.mask;
+    visible.length <= MAX_SEPARATE_BOXES && blocksOf(blocks, visible).length <= MAX_SEPARATE_BOXES;
+  const layers = subsets.map(({ name, colour, rowSet }): Layer => {
+    const mask = rowSet?.mask;
     const shown = mask ? visible.filter((job) => mask[job]) : visible;
     const common = {
       name,
       colour,
-      items: asked.items ? itemsOf(charted, blocksOf(blocks, shown)) : undefined,
+      items: asked.items ? itemsOf(drawn, blocksOf(blocks, shown)) : undefined,
     };
     if (few)
       return {
         ...common,
         kind: "boxes",
-        marks: blocksOf(blocks, shown).map((block) => boxOf(charted, frame, block)),
+        marks: blocksOf(blocks, shown).map((block) => boxOf(drawn, frame, block)),
       };
-    const values = mask ? covered(charted, shown, dense) : whole();
+    const values = mask ? covered(drawn, shown, dense) : whole();
     return {
       ...common,
       kind: "grid",
@@ -69,19 +68,19 @@ export function ganttFigure(
   });
   return {
     ...frame,
-    runs: charted.label ? [charted.label] : [],
+    runs: drawn.label ? [drawn.label] : [],
     title: `Gantt chart (${name})`,
     hint: `Processors in use over time${bandsIn(schedule)}${few ? "; a job may be drawn in several parts" : ""}`,
     tip: few ? "Click one to select it" : "Drag to zoom in on single jobs",
     y,
     layers: [...layers, ...linesBetweenPools(schedule, frame)],
-    legend: shades.length > MOST_FINE_LAYERS || shades[0].chosen !== undefined,
+    legend: subsets.length > MAX_FINE_LAYERS || subsets[0].rowSet !== undefined,
   };
 }
 
 function bandsIn({ pools }: LaidOutSchedule): string {
   if (pools.length === 1) return "";
-  const names = pools.slice(0, MOST_NAMED_POOLS).map(({ name }) => name);
+  const names = pools.slice(0, MAX_NAMED_POOLS).map(({ name }) => name);
   return `, by pool from the bottom: ${names.join(", ")}${pools.length > names.length ? " and others" : ""}`;
 }
 
@@ -103,7 +102,7 @@ function blocksOf(blocks: Blocks, shown: Uint32Array): number[] {
 }
 
 function itemsOf(
-  { jobs, rows, schedule: { blocks, start, end } }: Charted,
+  { jobs, rows, schedule: { blocks, start, end } }: DrawnSchedule,
   shown: number[],
 ): Items {
   const owners = gather(blocks.job, shown);
@@ -116,7 +115,7 @@ function itemsOf(
   };
 }
 
-function boxOf({ jobs, rows, schedule }: Charted, { x }: TimeFrame, block: number): Box {
+function boxOf({ jobs, rows, schedule }: DrawnSchedule, { x }: TimeFrame, block: number): Box {
   const { blocks, start, end, wait, runtime, width, pools, poolOf } = schedule;
   const job = blocks.job[block];
   const { note = [], select } = jobMark(jobs, rows[job]);
@@ -136,7 +135,7 @@ function boxOf({ jobs, rows, schedule }: Charted, { x }: TimeFrame, block: numbe
 }
 
 function covered(
-  { schedule: { blocks, start, end } }: Charted,
+  { schedule: { blocks, start, end } }: DrawnSchedule,
   shown: Uint32Array,
   { columns, rows, x, y }: NonNullable<SingleFigure["dense"]>,
 ): Float64Array {

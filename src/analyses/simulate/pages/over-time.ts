@@ -8,31 +8,38 @@ import { tally } from "../../../math/bins";
 import { Coverage } from "../../../math/coverage";
 import { roundLength } from "../../../math/periods";
 import { formatDuration } from "../../../trace/format";
-import { type Compared, jobsBetween } from "./compared";
+import { type ComparedSchedule, jobsBetween } from "./compared";
 
 /** What the figures of one zoomable stretch of time share. */
 export type TimeFrame = Pick<Figure, "source" | "clock" | "x" | "zoomBounds">;
 
 /** An interval and a weight for each job, such as its time in the queue. */
-type Stay = (compared: Compared) => {
+type JobIntervals = (compared: ComparedSchedule) => {
   from: Float64Array;
   to: Float64Array;
   weight: (job: number) => number;
 };
 
-const PIXELS_A_STEP = 4;
+const PIXELS_PER_STEP = 4;
 
-const whichJobs = (all: Compared[]) => (all[0].selected ? "the selected jobs" : "the jobs");
+const whichJobs = (all: ComparedSchedule[]) => (all[0].selected ? "the selected jobs" : "the jobs");
 
 /** The processors of the pools that the selected jobs are in. */
-function processorsOpenTo({ schedule: { pools, poolOf, processors }, selected }: Compared): number {
+function processorsOpenTo({
+  schedule: { pools, poolOf, processors },
+  selected,
+}: ComparedSchedule): number {
   if (!selected || pools.length === 1) return processors;
   const counts = tally(poolOf, pools.length, selected);
   return processorsIn(pools.filter((_, pool) => counts[pool] > 0));
 }
 
-export function utilisationFigure(all: Compared[], frame: TimeFrame, viewport: Viewport): Figure {
-  const running: Stay = (compared) => {
+export function utilisationFigure(
+  all: ComparedSchedule[],
+  frame: TimeFrame,
+  viewport: Viewport,
+): Figure {
+  const running: JobIntervals = (compared) => {
     const { start, end, width } = compared.schedule;
     const processors = processorsOpenTo(compared);
     return { from: start, to: end, weight: (job) => width[job] / processors };
@@ -41,7 +48,7 @@ export function utilisationFigure(all: Compared[], frame: TimeFrame, viewport: V
   const { layers, values, step } = meansOverTime(
     all,
     frame,
-    gridSize(viewport, "utilisation", PIXELS_A_STEP).columns,
+    gridSize(viewport, "utilisation", PIXELS_PER_STEP).columns,
     running,
   );
   return {
@@ -56,8 +63,8 @@ export function utilisationFigure(all: Compared[], frame: TimeFrame, viewport: V
   };
 }
 
-export function queueFigure(all: Compared[], frame: TimeFrame, viewport: Viewport): Figure {
-  const waiting: Stay = ({ schedule: { submit, start } }) => ({
+export function queueFigure(all: ComparedSchedule[], frame: TimeFrame, viewport: Viewport): Figure {
+  const waiting: JobIntervals = ({ schedule: { submit, start } }) => ({
     from: submit,
     to: start,
     weight: () => 1,
@@ -65,7 +72,7 @@ export function queueFigure(all: Compared[], frame: TimeFrame, viewport: Viewpor
   const { layers, values, step } = meansOverTime(
     all,
     frame,
-    gridSize(viewport, "queue", PIXELS_A_STEP).columns,
+    gridSize(viewport, "queue", PIXELS_PER_STEP).columns,
     waiting,
   );
   return {
@@ -80,13 +87,18 @@ export function queueFigure(all: Compared[], frame: TimeFrame, viewport: Viewpor
   };
 }
 
-function meansOverTime(all: Compared[], { x }: TimeFrame, mostSteps: number, stay: Stay) {
+function meansOverTime(
+  all: ComparedSchedule[],
+  { x }: TimeFrame,
+  mostSteps: number,
+  intervalsOf: JobIntervals,
+) {
   // A step that does not divide the day would alias with the daily cycle.
   const step = roundLength((x.to - x.from) / mostSteps);
   const steps = Math.max(1, Math.floor((x.to - x.from) / step));
   const layers = all.map((compared): LayerOf<"line"> => {
     const { name, colour, selected } = compared;
-    const { from, to, weight } = stay(compared);
+    const { from, to, weight } = intervalsOf(compared);
     const coverage = new Coverage(steps, 1);
     for (const job of jobsBetween(compared, [from, to], x)) {
       if (selected?.[job] === 0) continue;
@@ -111,10 +123,14 @@ function nextInPool({ submit, poolOf }: Schedule): Float64Array {
 }
 
 /** The processors that hybrid runs kept for backfilling. Empty if no run uses that policy. */
-export function keptFigures(all: Compared[], frame: TimeFrame, viewport: Viewport): Figure[] {
+export function keptProcessorsFigures(
+  all: ComparedSchedule[],
+  frame: TimeFrame,
+  viewport: Viewport,
+): Figure[] {
   const hybrids = all.filter(({ run, records }) => records && run.parameters.policy === "hybrid");
   if (hybrids.length === 0) return [];
-  const untilNext: Stay = ({ jobs, schedule, records }) => ({
+  const untilNext: JobIntervals = ({ jobs, schedule, records }) => ({
     from: schedule.submit,
     to: jobs.memo(schedule, "next", () => nextInPool(schedule)),
     weight: (job) => records?.kept?.[job] ?? 0,
@@ -122,7 +138,7 @@ export function keptFigures(all: Compared[], frame: TimeFrame, viewport: Viewpor
   const { layers, values, step } = meansOverTime(
     hybrids.map((each) => ({ ...each, selected: undefined })),
     frame,
-    gridSize(viewport, "kept", PIXELS_A_STEP).columns,
+    gridSize(viewport, "kept", PIXELS_PER_STEP).columns,
     untilNext,
   );
   return [

@@ -5,14 +5,19 @@ import type { Viewport } from "../../../figures/presentation";
 import type { Table } from "../../../figures/table";
 import { rowSetOf } from "../../../query/row-set";
 import { inSentence } from "../../../trace/format";
-import { columnIn, shadesBy } from "./colouring";
-import type { Compared } from "./compared";
+import { columnIn, subsetsBy } from "./colouring";
+import type { ComparedSchedule } from "./compared";
 import { ganttFigure } from "./gantt";
-import { keptFigures, queueFigure, type TimeFrame, utilisationFigure } from "./over-time";
-import { explainWait, explanationMarkers, explanationSubsets, explanationTables } from "./why";
+import { keptProcessorsFigures, queueFigure, type TimeFrame, utilisationFigure } from "./over-time";
+import {
+  explainWait,
+  explanationMarkers,
+  explanationSubsets,
+  explanationTables,
+} from "./wait-explanation";
 
 export type SimulatePage = (
-  all: Compared[],
+  all: ComparedSchedule[],
   frame: TimeFrame,
   viewport: Viewport,
 ) => {
@@ -24,25 +29,28 @@ export type SimulatePage = (
 
 /** The schedules over time and, if one job is selected, why it waited. */
 export const schedulesPage: SimulatePage = (all, frame, viewport) => {
-  const stories = all.flatMap((each) => explainWait(each) ?? []);
+  const explanations = all.flatMap((each) => explainWait(each) ?? []);
   // To explain one job's wait, the charts must show all jobs and not just the selected one.
-  const plotted = stories.length > 0 ? all.map((each) => ({ ...each, selected: undefined })) : all;
+  const plotted =
+    explanations.length > 0 ? all.map((each) => ({ ...each, selected: undefined })) : all;
   const colour = viewport.options?.colour ?? "";
   const peers = [...new Set(all.flatMap((each) => columnIn(each, colour) ?? []))];
 
-  function ganttOf(compared: Compared): Figure[] {
+  function ganttOf(compared: ComparedSchedule): Figure[] {
     const id = `gantt-${compared.name}`;
     if (viewport.only && viewport.only.figure !== id) return [];
-    const story = explainWait(compared);
+    const explanation = explainWait(compared);
     const column = columnIn(compared, colour);
-    const shades = story
-      ? explanationSubsets(story)
+    const subsets = explanation
+      ? explanationSubsets(explanation)
       : column
-        ? shadesBy(compared, column, peers)
+        ? subsetsBy(compared, column, peers)
         : subsetsWithin(rowSetOf(compared.selected));
-    const figure = ganttFigure(compared, { ...frame, id }, shades, viewport);
-    if (story)
-      return [{ ...figure, layers: [...figure.layers, ...explanationMarkers(story, frame.x)] }];
+    const figure = ganttFigure(compared, { ...frame, id }, subsets, viewport);
+    if (explanation)
+      return [
+        { ...figure, layers: [...figure.layers, ...explanationMarkers(explanation, frame.x)] },
+      ];
     if (!column) return [figure];
     const label = inSentence(compared.jobs.label(column).replace(/ \(\w+\)$/, ""));
     return [{ ...figure, hint: `${figure.hint}. Colours show ${label}`, uses: [column] }];
@@ -51,19 +59,19 @@ export const schedulesPage: SimulatePage = (all, frame, viewport) => {
   const waits = all.flatMap(({ jobs, run, waitField }) =>
     waitField ? { jobs, selection: run.selection, field: waitField } : [],
   );
-  const moments = stories.flatMap(({ compared: { schedule }, job }) => [
+  const moments = explanations.flatMap(({ compared: { schedule }, job }) => [
     schedule.submit[job],
     schedule.end[job],
   ]);
   const [from, to] = [Math.min(...moments), Math.max(...moments)];
   return {
-    tables: stories.length > 0 ? explanationTables(stories) : {},
-    span: stories.length > 0 ? [from - (to - from) / 10, to + (to - from) / 10] : undefined,
+    tables: explanations.length > 0 ? explanationTables(explanations) : {},
+    span: explanations.length > 0 ? [from - (to - from) / 10, to + (to - from) / 10] : undefined,
     figures: {
       overTime: [
         utilisationFigure(plotted, frame, viewport),
         queueFigure(plotted, frame, viewport),
-        ...keptFigures(all, frame, viewport),
+        ...keptProcessorsFigures(all, frame, viewport),
         ...all.flatMap(ganttOf),
       ],
       others: comparedHistograms(waits),

@@ -4,7 +4,7 @@ import { parameter } from "../../../../contracts/parameters";
 import { BOUNDED_SLOWDOWN, EASY, RESAMPLING, SHAKING } from "../../../../contracts/references";
 import { z } from "../../../../trace/zod";
 import { asOnePool, replayFields, WORKLOAD } from "../../parameters";
-import { GAINS, metric, policies, policyList, USUAL_POLICIES } from "../parameters";
+import { BETTER_SIGN, DEFAULT_POLICIES, metric, policies, policyList } from "../parameters";
 
 const parameters = z.object({
   variation: parameter(z.enum(["shake", "resample"]).default("shake"), {
@@ -15,9 +15,12 @@ const parameters = z.object({
     label: "Repeats",
     help: "How many workloads are generated. The first uses the seed, the second the seed plus 1, and so on.",
   }),
-  policies: policies(policyList.default(USUAL_POLICIES), "Each is compared with those before it."),
+  policies: policies(
+    policyList.default(DEFAULT_POLICIES),
+    "Each is compared with those before it.",
+  ),
   metric: metric(
-    Object.keys(GAINS) as (keyof typeof GAINS)[],
+    Object.keys(BETTER_SIGN) as (keyof typeof BETTER_SIGN)[],
     "meanBoundedSlowdown",
     "The metric on which the policies are compared.",
   ),

@@ -14,9 +14,9 @@ import {
   anyUsesDeadlines,
   type ComparedPolicy,
   comparedPolicies,
-  ownMachines,
+  machineOverrideNote,
 } from "../compared-policies";
-import { GAINS } from "../parameters";
+import { BETTER_SIGN } from "../parameters";
 import { baseMachine, scoredReplay, type Trials } from "../trials";
 import type { RepeatsParameters } from "./declaration";
 
@@ -26,8 +26,8 @@ export function outcomesOf(
   trials: Trials,
   metric: MetricId = parameters.metric,
 ) {
-  return comparedPolicies(parameters.policies, parameters).map((contender, place, { length }) => ({
-    ...contender,
+  return comparedPolicies(parameters.policies, parameters).map((policy, place, { length }) => ({
+    ...policy,
     values: range(parameters.repeats).map(
       (repeat) => trials[repeat * length + place]?.[metric] ?? NaN,
     ),
@@ -66,14 +66,14 @@ export function run(
   const { clock } = jobs;
   const { variation, shift, repeats } = parameters;
   const { description, ignored, notes } = baseMachine(jobs, parameters);
-  const contenders = comparedPolicies(parameters.policies, parameters);
+  const policies = comparedPolicies(parameters.policies, parameters);
   const trials = computeParts(parts(jobs, parameters), context, (part, onProgress) => {
-    const seed = parameters.seed + Math.floor(part / contenders.length);
+    const seed = parameters.seed + Math.floor(part / policies.length);
     const variant = variation === "shake" ? shaken(jobs, shift, seed) : resampled(jobs, seed);
-    const own = contenders[part % contenders.length].with({ seed });
+    const replayParameters = policies[part % policies.length].with({ seed });
     // The pools come from the original log, since a variant has no waits to infer the machine's
     // size from.
-    return scoredReplay(variant, own, onProgress, poolsOf(jobs, own));
+    return scoredReplay(variant, replayParameters, onProgress, poolsOf(jobs, replayParameters));
   });
 
   const differences = differencesOf(parameters, trials);
@@ -83,21 +83,21 @@ export function run(
       ? "Shaking tests whether a difference is an accident of timing. To test whether it would hold in another period, use resampling."
       : "Resampling tests whether a difference would hold in other weeks of the same users.";
   const verdicts = differences
-    .slice(0, contenders.length - 1)
-    .map((each) => [each.policy.name, told(each, parameters, clock)]);
+    .slice(0, policies.length - 1)
+    .map((each) => [each.policy.name, describeDifference(each, parameters, clock)]);
   return {
     values: { runs: Object.keys(trials).length, difference, low, high },
     tables: [
       findingsTable(clock, {
         ...Object.fromEntries(verdicts),
         "The test": [
-          contenders.length > 1
+          policies.length > 1
             ? "Every policy got the same workloads."
             : "A comparison needs at least two policies.",
           meaning,
-          ...incompleteNote(trials, repeats * contenders.length),
+          ...incompleteNote(trials, repeats * policies.length),
         ],
-        Machine: [...description, ...ownMachines(parameters), ...ignored],
+        Machine: [...description, ...machineOverrideNote(parameters), ...ignored],
       }),
       differencesTable(differences, parameters, clock),
       meansTable(parameters, trials, clock),
@@ -122,10 +122,14 @@ function verdictOn(
 ): string {
   if (pairs < 2) return "too few runs";
   if (low <= 0 && high >= 0) return "cannot be told apart";
-  return difference * GAINS[metric] > 0 ? "better" : "worse";
+  return difference * BETTER_SIGN[metric] > 0 ? "better" : "worse";
 }
 
-function told(each: Difference, parameters: RepeatsParameters, clock: Clock): string[] {
+function describeDifference(
+  each: Difference,
+  parameters: RepeatsParameters,
+  clock: Clock,
+): string[] {
   const { policy, against, pairs } = each;
   if (pairs < 2) return [`${policy.name} and ${against.name} have too few runs to compare.`];
   const { label, unit } = METRICS[parameters.metric];

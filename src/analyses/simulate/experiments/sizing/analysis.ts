@@ -13,14 +13,14 @@ import type { SizingParameters } from "./declaration";
 
 export { parts, run } from "./run";
 
-const MOST_POOLS_DRAWN = 8;
+const MAX_POOLS_DRAWN = 8;
 
-type ShownSizing = RunView<SizingParameters, Trials<Search>>;
+type SizingRun = RunView<SizingParameters, Trials<Search>>;
 
-export function present([run]: ShownSizing[]) {
+export function present([run]: SizingRun[]) {
   const { pools } = poolsOf(run.jobs, run.parameters);
   const figures = pools
-    .slice(0, MOST_POOLS_DRAWN)
+    .slice(0, MAX_POOLS_DRAWN)
     .flatMap(({ name }, pool) =>
       figuresOf(run, pool).map((figure) =>
         pools.length > 1 ? { ...figure, title: `${figure.title} (${name})` } : figure,
@@ -29,7 +29,7 @@ export function present([run]: ShownSizing[]) {
   return { tables: findingsAndOthers(run.result.tables), figures: { all: figures } };
 }
 
-function figuresOf({ jobs, parameters, result }: ShownSizing, pool: number): Figure[] {
+function figuresOf({ jobs, parameters, result }: SizingRun, pool: number): Figure[] {
   const { metric, target } = parameters;
   const searches = comparedPolicies(parameters.policies, parameters).map((each, part) => ({
     ...each,

@@ -40,8 +40,8 @@ export function run(
     least: floors[i],
     first: processors,
   }));
-  const contenders = comparedPolicies(parameters.policies, { ...parameters, widest });
-  if (contenders.some((each) => each.with().machine !== parameters.machine))
+  const policies = comparedPolicies(parameters.policies, { ...parameters, widest });
+  if (policies.some((each) => each.with().machine !== parameters.machine))
     throw new UsageError("policies cannot set machine here. Set it for all of them.");
   const trials = computeParts(parts(jobs, parameters), context, (part, onProgress) => {
     const expected = 3 + Math.log2(today);
@@ -50,11 +50,11 @@ export function run(
       const before = made++;
       const report = (share: number) => onProgress(Math.min(1, (before + share) / expected));
       const pools = machine.pools.map(({ name }, i) => ({ name, processors: sizes[i] }));
-      return replayUnder(jobs, contenders[part].with(), report, { ...machine, pools });
+      return replayUnder(jobs, policies[part].with(), report, { ...machine, pools });
     });
   });
 
-  const answers = contenders.flatMap(({ name, colour }, part) => {
+  const answers = policies.flatMap(({ name, colour }, part) => {
     const found = trials[part];
     return found ? { name, colour, ...found } : [];
   });
@@ -80,7 +80,7 @@ export function run(
         ? `No machine smaller than the widest job, ${formatNumber(widest)}, was tried.`
         : "One processor fewer misses the target.",
     "Waits do not fall evenly as a machine grows, so leave a margin.",
-    ...incompleteNote(trials, contenders.length),
+    ...incompleteNote(trials, policies.length),
   ];
   function poolsTable(): Table {
     const sized = answers.map(({ name, pools = [] }) => ({
@@ -112,7 +112,7 @@ export function run(
         clock,
         ...shownColumns(
           [...columnsOf({ policy: ["Policy", "text"] }), ...METRIC_COLUMNS],
-          anyUsesDeadlines(contenders),
+          anyUsesDeadlines(policies),
         ),
         rows: answers.map(({ name, enough }) => ({ policy: name, ...enough })),
         colours: answers.map(({ colour }) => colour),

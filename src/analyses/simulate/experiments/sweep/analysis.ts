@@ -10,17 +10,17 @@ import type { Clock } from "../../../../math/calendar";
 import { formatValue, inSentence, listed } from "../../../../trace/format";
 import type { Jobs } from "../../../../trace/jobs";
 import { METRIC_COLUMNS, METRICS, shownColumns } from "../../values";
-import { anyUsesDeadlines, ownMachines } from "../compared-policies";
-import { GAINS } from "../parameters";
+import { anyUsesDeadlines, machineOverrideNote } from "../compared-policies";
+import { BETTER_SIGN } from "../parameters";
 import { baseMachine, scoredReplay, type Trials } from "../trials";
 import type { SweepParameters } from "./declaration";
 import { gridOf } from "./grid";
 
 /** The parameters that only concern deadlines. */
-const FOR_DEADLINES = ["confidence", "giveUp", "slack"];
+const DEADLINE_PARAMETERS = ["confidence", "giveUp", "slack"];
 
-const showsDeadlines = ({ contenders }: Grid, parameter: string) =>
-  FOR_DEADLINES.includes(parameter) || anyUsesDeadlines(contenders);
+const showsDeadlines = ({ policies }: Grid, parameter: string) =>
+  DEADLINE_PARAMETERS.includes(parameter) || anyUsesDeadlines(policies);
 
 export const parts = (jobs: Jobs, parameters: SweepParameters) =>
   wantedParts(gridOf(jobs, parameters).runs.length, parameters.only);
@@ -34,8 +34,8 @@ export function run(
   const { parameter } = parameters;
   const grid = gridOf(jobs, parameters);
   const trials = computeParts(parts(jobs, parameters), context, (part, onProgress) => {
-    const { contender, value } = grid.runs[part];
-    return scoredReplay(jobs, contender.with({ [parameter]: value }), onProgress);
+    const { policy, value } = grid.runs[part];
+    return scoredReplay(jobs, policy.with({ [parameter]: value }), onProgress);
   });
   const finished = finishedIn(grid, trials);
   const { machine, description, ignored, notes } = baseMachine(jobs, grid.workload);
@@ -52,7 +52,7 @@ export function run(
           ...findingsOn(grid, trials, parameter, clock),
           ...incompleteNote(trials, grid.runs.length),
         ],
-        Machine: [...about, ...ownMachines(parameters)],
+        Machine: [...about, ...machineOverrideNote(parameters)],
       }),
       {
         id: "runs",
@@ -67,12 +67,12 @@ export function run(
           ],
           showsDeadlines(grid, parameter),
         ),
-        rows: finished.map(({ contender, value, metrics }) => ({
-          policy: contender.name,
+        rows: finished.map(({ policy, value, metrics }) => ({
+          policy: policy.name,
           value,
           ...metrics,
         })),
-        colours: finished.map(({ contender }) => contender.colour),
+        colours: finished.map(({ policy }) => policy.colour),
       },
     ],
     columns: {},
@@ -90,24 +90,24 @@ const finishedIn = ({ runs }: Grid, trials: Trials) =>
   });
 
 function findingsOn(grid: Grid, trials: Trials, parameter: string, clock: Clock): string[] {
-  const metric = FOR_DEADLINES.includes(parameter) ? "deadlinesMet" : "meanBoundedSlowdown";
+  const metric = DEADLINE_PARAMETERS.includes(parameter) ? "deadlinesMet" : "meanBoundedSlowdown";
   const finished = finishedIn(grid, trials);
   const byValue = groups(finished, ({ value }) => value);
   const winners = byValue.map(([value, runs]) => {
-    const loss = ({ metrics }: (typeof runs)[0]) => -GAINS[metric] * metrics[metric];
+    const loss = ({ metrics }: (typeof runs)[0]) => -BETTER_SIGN[metric] * metrics[metric];
     const best = loss(least(runs, loss) ?? runs[0]);
-    const names = runs
-      .filter((each) => !(loss(each) > best))
-      .map(({ contender }) => contender.name);
+    const names = runs.filter((each) => !(loss(each) > best)).map(({ policy }) => policy.name);
     return {
       at: formatValue(value, grid.measure.unit, clock),
       who: names.length > 1 ? `a tie of ${names.join(" and ")}` : names[0],
     };
   });
-  const spells = groups(winners, ({ who }) => who);
+  const byWinner = groups(winners, ({ who }) => who);
   const where = (all: typeof winners) =>
-    spells.length === 1 && all.length > 1 ? "every value" : listed.format(all.map(({ at }) => at));
-  const unmoved = groups(finished, ({ contender }) => contender.name)
+    byWinner.length === 1 && all.length > 1
+      ? "every value"
+      : listed.format(all.map(({ at }) => at));
+  const unaffected = groups(finished, ({ policy }) => policy.name)
     .filter(
       ([, runs]) =>
         runs.length > 1 &&
@@ -117,8 +117,10 @@ function findingsOn(grid: Grid, trials: Trials, parameter: string, clock: Clock)
     .map(([name]) => name);
   const varied = inSentence(grid.measure.label);
   return [
-    `${METRICS[metric].label} by ${varied}: the best is ${spells.map(([who, all]) => `${who} at ${where(all)}`).join("; ")}.`,
-    ...(unmoved.length > 0 ? [`These values make no difference to ${unmoved.join("; ")}.`] : []),
+    `${METRICS[metric].label} by ${varied}: the best is ${byWinner.map(([who, all]) => `${who} at ${where(all)}`).join("; ")}.`,
+    ...(unaffected.length > 0
+      ? [`These values make no difference to ${unaffected.join("; ")}.`]
+      : []),
     "Each point is one run, so small differences may be chance.",
   ];
 }
@@ -134,7 +136,7 @@ export function present(
   // A pinned figure may be the deadlines figure, even where the page would omit it.
   const withDeadlines =
     showsDeadlines(grid, parameters.parameter) || (only?.figure ?? seek) === "sweep-deadlinesMet";
-  const metrics = FOR_DEADLINES.includes(parameters.parameter)
+  const metrics = DEADLINE_PARAMETERS.includes(parameters.parameter)
     ? (["deadlinesMet", ...DRAWN] as const)
     : [...DRAWN, ...(withDeadlines ? (["deadlinesMet"] as const) : [])];
   const figures = metrics.map((metric) =>
@@ -142,15 +144,15 @@ export function present(
       {
         id: `sweep-${metric}`,
         title: `${METRICS[metric].label} against ${inSentence(grid.measure.label)}`,
-        hint: `One line per policy; ${GAINS[metric] < 0 ? "lower" : "higher"} is better`,
+        hint: `One line per policy; ${BETTER_SIGN[metric] < 0 ? "lower" : "higher"} is better`,
         clock: jobs.clock,
         x: snugAxis(grid.measure, grid.values),
       },
       METRICS[metric],
-      grid.contenders.map((each) => ({
+      grid.policies.map((each) => ({
         ...each,
         marks: finished
-          .filter(({ contender }) => contender === each)
+          .filter(({ policy }) => policy === each)
           .map(({ value, metrics }) => ({ x: value, y: metrics[metric] })),
       })),
     ),

@@ -3,7 +3,7 @@ import { parametersOf } from "../../../../contracts/parameters";
 import type { Jobs } from "../../../../trace/jobs";
 import { simulate } from "../../declaration";
 import { comparedPolicies } from "../compared-policies";
-import { USUAL_POLICIES } from "../parameters";
+import { DEFAULT_POLICIES } from "../parameters";
 import { baseMachine } from "../trials";
 import type { SweepParameters } from "./declaration";
 
@@ -13,7 +13,7 @@ const DEADLINE_POLICIES =
 const HYBRID_POLICIES = "easy; svf, estimate=similar; planning; hybrid; hybrid, labels=random";
 
 /** For each parameter, default values and policies that show its effect. */
-const USUAL: Record<string, { values: string; policies?: string } | undefined> = {
+const SWEEP_DEFAULTS: Record<string, { values: string; policies?: string } | undefined> = {
   load: { values: "0.6, 0.7, 0.8, 0.9, 1, 1.1" },
   error: {
     values: "0, 0.25, 0.5, 1, 1.5, 2",
@@ -34,7 +34,7 @@ const USUAL: Record<string, { values: string; policies?: string } | undefined> =
 
 /** A sweep's runs, value by value. */
 export function gridOf(jobs: Jobs, parameters: SweepParameters) {
-  const { parameter: name, values: typed = USUAL[name]?.values } = parameters;
+  const { parameter: name, values: typed = SWEEP_DEFAULTS[name]?.values } = parameters;
   const [about] = parametersOf(simulate).filter((each) => each.name === name);
   const sizes = () =>
     MACHINE_FACTORS.map((factor) =>
@@ -54,15 +54,15 @@ export function gridOf(jobs: Jobs, parameters: SweepParameters) {
     name === "processors"
       ? { ...parameters, machine: machine(), processors: values[0], widest: smallest }
       : parameters;
-  const contenders = comparedPolicies(
-    parameters.policies ?? USUAL[name]?.policies ?? USUAL_POLICIES,
+  const policies = comparedPolicies(
+    parameters.policies ?? SWEEP_DEFAULTS[name]?.policies ?? DEFAULT_POLICIES,
     workload,
   );
-  const runs = values.flatMap((value) => contenders.map((contender) => ({ value, contender })));
+  const runs = values.flatMap((value) => policies.map((policy) => ({ value, policy })));
   return {
     measure: { label: about.label, unit: about.unit ?? "number" },
     values,
-    contenders,
+    policies,
     runs,
     workload,
   };

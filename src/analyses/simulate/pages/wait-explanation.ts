@@ -8,14 +8,14 @@ import { totals } from "../../../math/statistics";
 import { rowSetOf } from "../../../query/row-set";
 import { cellAt } from "../../../trace/columns";
 import { counted, formatDuration, formatNumber, formatTime } from "../../../trace/format";
-import type { Compared } from "./compared";
+import type { ComparedSchedule } from "./compared";
 
-const MOST_LISTED = 200;
+const MAX_LISTED = 200;
 
 const ROLES = {
   running: { name: "Running when it came", colour: 4 },
   ahead: { name: "Ahead of it", colour: 2 },
-  passers: { name: "Passed it", colour: 0 },
+  overtakers: { name: "Passed it", colour: 0 },
 } satisfies Record<string, { name: string; colour: Colour }>;
 
 type Role = keyof typeof ROLES;
@@ -23,16 +23,16 @@ const ROLE_IDS = Object.keys(ROLES) as Role[];
 
 /** One job's wait in one schedule, and the jobs of its pool that contributed to it. */
 export interface WaitExplanation {
-  compared: Compared;
+  compared: ComparedSchedule;
   job: number;
-  cast: Record<Role, Mask>;
+  jobsByRole: Record<Role, Mask>;
 }
 
 /** Undefined unless exactly one job is selected and the schedule has it. */
-export function explainWait(compared: Compared): WaitExplanation | undefined {
+export function explainWait(compared: ComparedSchedule): WaitExplanation | undefined {
   const { selected, jobs, schedule, run } = compared;
   if (!selected) return undefined;
-  return jobs.memo(selected, `story in ${compared.name}`, () => {
+  return jobs.memo(selected, `wait explanation in ${compared.name}`, () => {
     const [job] = rowsInMask(selected);
     const { submit, start, end, poolOf } = schedule;
     if (run.selection.count(jobs.count) !== 1 || !(start[job] >= submit[job])) return undefined;
@@ -40,21 +40,21 @@ export function explainWait(compared: Compared): WaitExplanation | undefined {
       new Uint8Array(start.length).map((_, other) =>
         Number(other !== job && poolOf[other] === poolOf[job] && holds(other)),
       );
-    const [came, started] = [submit[job], start[job]];
-    const cast = {
-      running: where((other) => other < job && start[other] <= came && end[other] > came),
-      ahead: where((other) => other < job && start[other] > came && start[other] <= started),
-      passers: where((other) => other > job && start[other] < started),
+    const [submitted, started] = [submit[job], start[job]];
+    const jobsByRole = {
+      running: where((other) => other < job && start[other] <= submitted && end[other] > submitted),
+      ahead: where((other) => other < job && start[other] > submitted && start[other] <= started),
+      overtakers: where((other) => other > job && start[other] < started),
     };
-    return { compared, job, cast };
+    return { compared, job, jobsByRole };
   });
 }
 
-export function explanationSubsets({ compared, cast }: WaitExplanation): Subset[] {
+export function explanationSubsets({ compared, jobsByRole }: WaitExplanation): Subset[] {
   return [
     { name: "Others", colour: "all" },
-    ...ROLE_IDS.map((role) => ({ ...ROLES[role], chosen: rowSetOf(cast[role]) })),
-    { name: "This job", colour: "alert", chosen: rowSetOf(compared.selected) },
+    ...ROLE_IDS.map((role) => ({ ...ROLES[role], rowSet: rowSetOf(jobsByRole[role]) })),
+    { name: "This job", colour: "alert", rowSet: rowSetOf(compared.selected) },
   ];
 }
 
@@ -76,22 +76,25 @@ export function explanationMarkers(
     }));
 }
 
-export function explanationTables(stories: WaitExplanation[]) {
-  const { clock } = stories[0].compared.jobs;
-  const sentences = stories.map((story) => [story.compared.name, told(story)]);
-  const listed = stories.flatMap(({ compared, cast }) =>
+export function explanationTables(explanations: WaitExplanation[]) {
+  const { clock } = explanations[0].compared.jobs;
+  const sentences = explanations.map((explanation) => [
+    explanation.compared.name,
+    describeWait(explanation),
+  ]);
+  const listed = explanations.flatMap(({ compared, jobsByRole }) =>
     ROLE_IDS.flatMap((role) =>
-      Array.from(rowsInMask(cast[role]).subarray(0, MOST_LISTED), (job) => ({
+      Array.from(rowsInMask(jobsByRole[role]).subarray(0, MAX_LISTED), (job) => ({
         compared,
         role,
         job,
       })),
     ),
   );
-  const cast: Table = {
+  const jobsTable: Table = {
     id: "why-jobs",
     title: "The jobs that it waited for",
-    hint: `The first ${MOST_LISTED} in each role, for each schedule`,
+    hint: `The first ${MAX_LISTED} in each role, for each schedule`,
     tip: "Click a job to see why it waited",
     clock,
     sortable: true,
@@ -129,22 +132,22 @@ export function explanationTables(stories: WaitExplanation[]) {
       id: "why",
       title: "Why it waited",
     },
-    whyJobs: cast,
+    whyJobs: jobsTable,
   };
 }
 
-function told({
+function describeWait({
   compared: { name, jobs, rows, schedule, records },
   job,
-  cast,
+  jobsByRole,
 }: WaitExplanation): string[] {
   const { wait, width, start, pools, poolOf } = schedule;
   const { processors, name: pool } = pools[poolOf[job]];
   const where = pools.length > 1 ? ` of the ${formatNumber(processors)} in ${pool}` : "";
   const who = `${jobMark(jobs, rows[job]).note?.[0]},`.replace(/^(Job [^,]*),$/, "$1");
   if (wait[job] === 0) return [`${name}: ${who} started at once.`];
-  const count = (role: Role) => rowsInMask(cast[role]).length;
-  const free = Math.max(0, processors - (totals(width, cast.running).sum || 0));
+  const count = (role: Role) => rowsInMask(jobsByRole[role]).length;
+  const free = Math.max(0, processors - (totals(width, jobsByRole.running).sum || 0));
   const time = (moment: number) => formatTime(moment, jobs.clock, true);
   const reservation = records?.reservation[job] ?? NaN;
   const early = reservation - start[job];
@@ -158,7 +161,7 @@ function told({
   return [
     `${name}: ${who} waited ${formatDuration(wait[job])}.`,
     `It needed ${counted(width[job], "processor")}${where}, and ${counted(count("running"), "running job")} left ${formatNumber(free)} free.`,
-    `While it waited, ${counted(count("ahead"), "earlier job")} started, and ${counted(count("passers"), "later job")} overtook it.`,
+    `While it waited, ${counted(count("ahead"), "earlier job")} started, and ${counted(count("overtakers"), "later job")} overtook it.`,
     ...(records ? [reserved] : []),
   ];
 }

@@ -5,31 +5,31 @@ import { sumByGroup } from "./frames";
 import { MEASURES, type Measures, ratio } from "./measures";
 import { isBarelyCovered, type ReportPeriod, type ReportScope } from "./scope";
 import type { Join } from "./side-table";
-import { asOne, byField, narrowed, type Slice, sumsOf, type Usage, usageOf } from "./usage";
+import { asOneClass, byField, narrowed, type Slice, sumsOf, type Usage, usageOf } from "./usage";
 
 /** Each class's usage. The last entry is for the jobs with no class. */
-export interface Classed {
+export interface UsageByClass {
   now: Usage[];
   before?: Usage[];
 }
 
 /** A report's numbers, for all the workload or for a selection. */
-export interface Account {
+export interface ReportStats {
   now: Measures;
   before?: Measures;
   parts: Measures[];
   outcomes: Usage[];
-  classes?: Classed;
+  classes?: UsageByClass;
   /** Usage by the field that the side table is joined on, and by the side table's groups. */
   keys?: Usage[];
-  groups?: Classed;
+  groups?: UsageByClass;
 }
 
 const UNKNOWN = Object.fromEntries(Object.keys(MEASURES).map((name) => [name, NaN])) as Measures;
 
-export function accountOf(outline: ReportScope, mask?: Mask): Account {
-  const { term, before, parts, by, join } = outline;
-  const [now, then] = [narrowed(term.slice, mask), before && narrowed(before.slice, mask)];
+export function reportStats(scope: ReportScope, mask?: Mask): ReportStats {
+  const { period, before, parts, by, join } = scope;
+  const [now, then] = [narrowed(period.slice, mask), before && narrowed(before.slice, mask)];
   // A selection of dates in this period says nothing of the one before.
   const earlier = mask && then?.rows.length === 0 ? undefined : then;
   const inBoth = (usage: (slice: Slice) => Usage[]) => ({
@@ -39,9 +39,9 @@ export function accountOf(outline: ReportScope, mask?: Mask): Account {
   const usageBy = (field: string) => (slice: Slice) => usageOf(slice, byField(slice, field));
   const classes = by === undefined ? undefined : inBoth(usageBy(by));
   return {
-    now: measuresOf(outline, term, now),
-    before: before && earlier && measuresOf(outline, before, earlier),
-    parts: parts.map((part) => measuresOf(outline, part, narrowed(part.slice, mask))),
+    now: measuresOf(scope, period, now),
+    before: before && earlier && measuresOf(scope, before, earlier),
+    parts: parts.map((part) => measuresOf(scope, part, narrowed(part.slice, mask))),
     outcomes: usageBy("status")(now),
     classes,
     keys: join && (join.on === by ? classes?.now : usageBy(join.on)(now)),
@@ -51,13 +51,13 @@ export function accountOf(outline: ReportScope, mask?: Mask): Account {
 
 function measuresOf(
   { capacity = NaN, parameters }: ReportScope,
-  term: ReportPeriod,
+  period: ReportPeriod,
   slice: Slice,
 ): Measures {
   const { jobs, rows } = slice;
-  if (term.slice.rows.length === 0 && isBarelyCovered(term)) return UNKNOWN;
-  const [{ present, ...usage }] = usageOf(slice, asOne(slice));
-  const { inUse } = term.coverage;
+  if (period.slice.rows.length === 0 && isBarelyCovered(period)) return UNKNOWN;
+  const [{ present, ...usage }] = usageOf(slice, asOneClass(slice));
+  const { inUse } = period.coverage;
   const [elapsed, { start, end }] = [elapsedWithin(inUse), jobIntervals(jobs)];
   const utilisationOf = (field: string, capacity: number) => {
     if (!(capacity > 0) || !jobs.has(field === "gpus" ? field : "coreHours")) return NaN;

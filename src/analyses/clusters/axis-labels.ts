@@ -1,5 +1,5 @@
 import type { Axis, Layer, Point, Size } from "../../figures/figure";
-import type { Lens, Ruler, Spot } from "./box";
+import type { CubeAxis, Position, Projection } from "./cube";
 
 /**
  * Sizes are in pixels. Printed figures use a pixel scale that gives letters about this size too.
@@ -7,12 +7,12 @@ import type { Lens, Ruler, Spot } from "./box";
 const LETTER: Size = { width: 6, height: 12 };
 const MARGINS = { left: 46, right: 24, bottom: 34, top: 14 };
 const GAP = 5;
-const LEAST_CUBE = 40;
+const MIN_CUBE_PIXELS = 40;
 
 /** The hidden 2-D axes, with margins for labels, and the pixels per side of the cube. */
-export function frameOf({ reach }: Lens, { width, height }: Size) {
+export function frameOf({ reach }: Projection, { width, height }: Size) {
   const along = (label: string, half: number, room: number, before: number, after: number) => {
-    const pixels = Math.max(room - before - after, LEAST_CUBE) / (2 * half);
+    const pixels = Math.max(room - before - after, MIN_CUBE_PIXELS) / (2 * half);
     const [from, to] = [-half - before / pixels, half + after / pixels];
     const axis: Axis = { label, unit: "number", scale: "linear", from, to, hidden: true };
     return { axis, pixels };
@@ -26,18 +26,20 @@ export function frameOf({ reach }: Lens, { width, height }: Size) {
 type Frame = ReturnType<typeof frameOf>;
 type Text = Point & { text: string };
 
-const halfOf = (text: string) => (text.length * LETTER.width) / 2;
+const halfWidthOf = (text: string) => (text.length * LETTER.width) / 2;
 
 /**
  * Axis titles and tick labels, kept inside the plot. Titles come first, so they win any overlap.
  */
-export function letteringLayer(rulers: Ruler[], lens: Lens, frame: Frame): Layer {
-  const all = rulers.flatMap((ruler, axis) => textsAlong(axis, ruler, lens, frame) ?? []);
+export function axisLabelsLayer(cubeAxes: CubeAxis[], projection: Projection, frame: Frame): Layer {
+  const all = cubeAxes.flatMap(
+    (cubeAxis, axis) => textsAlong(axis, cubeAxis, projection, frame) ?? [],
+  );
   const inside = (at: number, { axis, pixels }: Frame["x"], half: number) =>
     Math.max(axis.from + half / pixels, Math.min(at / pixels, axis.to - half / pixels));
   const texts = [...all.map(({ title }) => title), ...all.flatMap(({ ticks }) => ticks)];
   const marks = texts.map(({ x, y, text }) => ({
-    x: inside(x, frame.x, halfOf(text)),
+    x: inside(x, frame.x, halfWidthOf(text)),
     y: inside(y, frame.y, LETTER.height / 2),
     text,
   }));
@@ -48,10 +50,15 @@ export function letteringLayer(rulers: Ruler[], lens: Lens, frame: Frame): Layer
  * The floor's axes are labelled along its near edges, and the vertical axis beside the leftmost
  * edge.
  */
-function textsAlong(axis: number, { title, ticks }: Ruler, lens: Lens, frame: Frame) {
-  const { front, across } = lens;
-  const inPixels = (spot: Spot): Point => {
-    const { x, y } = lens.seen(spot);
+function textsAlong(
+  axis: number,
+  { title, ticks }: CubeAxis,
+  projection: Projection,
+  frame: Frame,
+) {
+  const { front, across } = projection;
+  const inPixels = (position: Position): Point => {
+    const { x, y } = projection.project(position);
     return { x: x * frame.x.pixels, y: y * frame.y.pixels };
   };
   const along = inPixels([0, 0, 0].with(axis, 1));
@@ -62,7 +69,7 @@ function textsAlong(axis: number, { title, ticks }: Ruler, lens: Lens, frame: Fr
   const edge = isUpright ? [-toTheLeft * front[0], toTheLeft * front[1], 0] : front.with(2, -0.5);
   const outward = isUpright ? { x: -1, y: 0 } : normalTo(along, inPixels(edge.with(axis, 0)));
   const depthOf = (text: string) =>
-    2 * halfOf(text) * Math.abs(outward.x) + LETTER.height * Math.abs(outward.y);
+    2 * halfWidthOf(text) * Math.abs(outward.x) + LETTER.height * Math.abs(outward.y);
   const placed = (at: number, text: string, beyond = 0): Text => {
     const { x, y } = inPixels(edge.with(axis, at));
     const away = beyond + GAP + depthOf(text) / 2;
@@ -71,7 +78,7 @@ function textsAlong(axis: number, { title, ticks }: Ruler, lens: Lens, frame: Fr
   const top = inPixels(edge.with(2, 0.5));
   return {
     title: isUpright
-      ? { x: top.x - halfOf(title), y: top.y + 2 * LETTER.height, text: title }
+      ? { x: top.x - halfWidthOf(title), y: top.y + 2 * LETTER.height, text: title }
       : placed(0, title, Math.max(0, ...ticks.map(({ text }) => depthOf(text)))),
     ticks: ticks.map(({ at, text }) => placed(at, text)),
   };

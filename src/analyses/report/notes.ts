@@ -5,60 +5,59 @@ import { SO_FAR, STATUSES } from "../../trace/fields";
 import { counted, formatDuration, formatNumber, inSentence } from "../../trace/format";
 import { jobIntervals } from "../../trace/job-intervals";
 import { datesOf, isRelative, toTheMinute } from "../../trace/period";
-import type { Account } from "./account";
-import { OVERFULL } from "./measures";
+import { MAX_PLAUSIBLE_UTILISATION } from "./measures";
 import { staleRules } from "./rules";
 import type { ReportPeriod, ReportScope } from "./scope";
 import { titleOf } from "./side-table";
+import type { ReportStats } from "./stats";
 
 const KEYS_NAMED = 5;
 
 const isPartial = ({ coverage }: ReportPeriod) => coverage.share < 1;
 
-export const termName = (term: ReportPeriod) => term.name + (isPartial(term) ? " (part)" : "");
+export const periodLabel = (period: ReportPeriod) =>
+  period.name + (isPartial(period) ? " (part)" : "");
 
 export function describeDates({
-  term,
-  parameters: { period, asOf },
+  period,
+  parameters: { period: typed, asOf },
   extent,
   jobs,
 }: ReportScope): string {
   const { clock } = jobs;
-  const dates = datesOf(term, clock) + (clock.origin === null ? "" : `, ${clock.zone} time`);
-  if (period === undefined || !isRelative(period)) return dates;
-  const own = /^\s*this/i.test(period)
+  const dates = datesOf(period, clock) + (clock.origin === null ? "" : `, ${clock.zone} time`);
+  if (typed === undefined || !isRelative(typed)) return dates;
+  const reference = /^\s*this/i.test(typed)
     ? `the last submission, ${toTheMinute(extent.lastSubmission, clock)}`
     : `the log's end, ${toTheMinute(endOf(extent), clock)}`;
-  return `${dates}: "${period}" as of ${asOf ?? own}`;
+  return `${dates}: "${typed}" as of ${asOf ?? reference}`;
 }
 
-export function warningsOf(outline: ReportScope, account: Account): string[] {
-  const { term, before, capacity, jobs } = outline;
+export function warningsOf(scope: ReportScope, stats: ReportStats): string[] {
+  const { period, before, capacity, jobs } = scope;
   const otherCause = jobs.has("wait")
     ? "jobs shared processors"
     : "they waited, which the log does not record";
-  const { lastSubmission, closes } = outline.extent;
-  const runsOn = term.to > lastSubmission + leeway(lengthOf(term)) && closes > lastSubmission;
+  const { lastSubmission, closes } = scope.extent;
+  const runsOn = period.to > lastSubmission + leeway(lengthOf(period)) && closes > lastSubmission;
   const keptUntil = hullOf(jobs.cover).to;
   const isEarlier =
-    !outline.parameters.period && jobs.cover.length > 0 && keptUntil < lastSubmission - WEEK;
-  const isOverFull = account.now.utilisation > OVERFULL;
+    !scope.parameters.period && jobs.cover.length > 0 && keptUntil < lastSubmission - WEEK;
+  const isOverFull = stats.now.utilisation > MAX_PLAUSIBLE_UTILISATION;
   return [
     ...coverageWarnings(
-      outline,
-      term,
+      scope,
+      period,
       `The totals cover only that part${runsOn ? ", and the jobs that kept running after it" : ""}.`,
     ),
-    ...(before
-      ? coverageWarnings(outline, before, "Changes in totals are not like for like.")
-      : []),
-    ...staleRules(outline),
+    ...(before ? coverageWarnings(scope, before, "Changes in totals are not like for like.") : []),
+    ...staleRules(scope),
     ...(isEarlier
       ? [
           `The rules keep nothing after ${toTheMinute(keptUntil, jobs.clock)}, so this may not be the log's latest period.`,
         ]
       : []),
-    ...joinWarnings(outline, account),
+    ...joinWarnings(scope, stats),
     ...(isOverFull
       ? [
           `Jobs held more than the capacity of ${counted(capacity ?? 0, "processor")}. Either that is too low, or ${otherCause}.`,
@@ -69,10 +68,10 @@ export function warningsOf(outline: ReportScope, account: Account): string[] {
 
 function coverageWarnings(
   { extent, jobs: { clock } }: ReportScope,
-  term: ReportPeriod,
-  upshot: string,
+  period: ReportPeriod,
+  consequence: string,
 ) {
-  const { share, gap } = term.coverage;
+  const { share, gap } = period.coverage;
   const [opens, last] = [extent.opens, extent.lastSubmission].map((time) =>
     toTheMinute(time, clock),
   );
@@ -80,16 +79,18 @@ function coverageWarnings(
   const reach = `it runs from ${opens} to its last submission at ${last}${silence}`;
   const percent = Math.min(99, Math.round(100 * share)) || "under 1";
   const partly =
-    term.to <= extent.opens || term.from > extent.closes
-      ? `The log does not cover ${term.name}: ${reach}.`
-      : `The log covers ${term.name} only partly (${percent}%): ${reach}. ${upshot}`;
-  if (isPartial(term)) return [partly];
+    period.to <= extent.opens || period.from > extent.closes
+      ? `The log does not cover ${period.name}: ${reach}.`
+      : `The log covers ${period.name} only partly (${percent}%): ${reach}. ${consequence}`;
+  if (isPartial(period)) return [partly];
   return gap
-    ? [`No job was submitted in ${datesOf(gap, clock)}, so the log may lack part of ${term.name}.`]
+    ? [
+        `No job was submitted in ${datesOf(gap, clock)}, so the log may lack part of ${period.name}.`,
+      ]
     : [];
 }
 
-function joinWarnings({ join, jobs, inputs }: ReportScope, { keys = [] }: Account): string[] {
+function joinWarnings({ join, jobs, inputs }: ReportScope, { keys = [] }: ReportStats): string[] {
   if (!join)
     return inputs.map(
       (table) =>
@@ -116,23 +117,23 @@ function joinWarnings({ join, jobs, inputs }: ReportScope, { keys = [] }: Accoun
 
 /** How the numbers are defined, and what the log lacks. */
 export function notesOf(
-  { term, before, jobs, capacity, parameters, rules }: ReportScope,
-  { now }: Account,
+  { period, before, jobs, capacity, parameters, rules }: ReportScope,
+  { now }: ReportStats,
 ) {
   const { start, end } = jobIntervals(jobs);
   const [wait, soFar, coreHours] = jobs.numbersOf("wait", SO_FAR, "coreHours");
   const status = jobs.texts("status").codes;
-  const counting = (test: (job: number) => boolean) => term.slice.rows.filter(test).length;
-  const crossing = counting(
-    (job) => start[job] < term.slice.from || (start[job] < term.to && end[job] > term.to),
+  const countJobs = (test: (job: number) => boolean) => period.slice.rows.filter(test).length;
+  const crossing = countJobs(
+    (job) => start[job] < period.slice.from || (start[job] < period.to && end[job] > period.to),
   );
-  const unplaced = counting((job) => Number.isNaN(wait[job]) && end[job] >= 0);
-  const running = counting((job) => soFar[job] >= 0);
-  const unjudged = counting((job) => status[job] < 0);
-  const unsized = counting((job) => Number.isNaN(coreHours[job]));
-  const { inUse } = term.coverage;
+  const noWait = countJobs((job) => Number.isNaN(wait[job]) && end[job] >= 0);
+  const running = countJobs((job) => soFar[job] >= 0);
+  const noStatus = countJobs((job) => status[job] < 0);
+  const noCoreHours = countJobs((job) => Number.isNaN(coreHours[job]));
+  const { inUse } = period.coverage;
   const over =
-    totalLength(inUse) < lengthOf(term)
+    totalLength(inUse) < lengthOf(period)
       ? `the ${formatDuration(totalLength(inUse))} of the period that the log covers${rules.length > 0 ? " and the rules keep" : ""}`
       : "the period";
   const lacking = Object.entries({
@@ -146,19 +147,19 @@ export function notesOf(
   }).flatMap(([name, value]) => (Number.isNaN(value) ? name : []));
   return [
     "A job and its outcome count in the period in which it was submitted, and its wait in the period in which it started.",
-    term.slice.rows.some((job) => status[job] === STATUSES.indexOf("preempted")) &&
+    period.slice.rows.some((job) => status[job] === STATUSES.indexOf("preempted")) &&
       "Each attempt of a requeued job is a job, and all but the last show as preempted.",
     `Hours count in the period in which they were used, so periods add up. Split at this period's start or end: ${counted(crossing, "job")}.`,
-    unplaced > 0 &&
-      `Assumed to have started on submission, since no wait is recorded: ${counted(unplaced, "job")}.`,
+    noWait > 0 &&
+      `Assumed to have started on submission, since no wait is recorded: ${counted(noWait, "job")}.`,
     running > 0 && `Still running, and counted with the time so far: ${counted(running, "job")}.`,
-    unsized > 0 &&
-      `With no core-hours (never started, or no run time or size): ${counted(unsized, "job")}.`,
+    noCoreHours > 0 &&
+      `With no core-hours (never started, or no run time or size): ${counted(noCoreHours, "job")}.`,
     capacity === undefined
       ? "Utilisation needs the machine's capacity, which the log does not state. Give its number of processors."
       : `Utilisation is the core-hours used, divided by those that ${formatNumber(capacity)} processors (${parameters.capacity ? "as given" : jobs.machineSizeSource}) offer in ${over}, with no allowance for downtime.`,
     now.completedShare >= 0 &&
-      `Completed is a share of the jobs that have ended${unjudged > 0 ? `, excluding ${counted(unjudged, "job")} with no known status` : ""}.`,
+      `Completed is a share of the jobs that have ended${noStatus > 0 ? `, excluding ${counted(noStatus, "job")} with no known status` : ""}.`,
     now.cpuEfficiency >= 0 &&
       "CPU efficiency is CPU time divided by allocated core time, for the ended jobs that record it.",
     now.memoryEfficiency >= 0 &&

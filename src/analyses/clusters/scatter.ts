@@ -9,11 +9,11 @@ import { rowsInMask } from "../../math/mask";
 import { seededRandom } from "../../math/random";
 import { counted, formatValue } from "../../trace/format";
 import { centresOf } from "./clustering";
-import { type ClusterShade, clusterShades, pickOf, type ShownClusters } from "./subsets";
+import { type ClusterSubset, type ClustersRun, clusterSubsets, pickOf } from "./subsets";
 
 const JITTER = 0.25;
 /** Enough for the users of a large machine to have a tooltip each. */
-const MOST_NAMED_DOTS = 1500;
+const MAX_NAMED_DOTS = 1500;
 
 /** A feature with its axis and plotted positions. */
 export interface Dimension {
@@ -25,17 +25,17 @@ export interface Dimension {
 }
 
 /** The data shared by the 2-D and 3-D scatter plots. */
-export interface Cloud {
-  shown: ShownClusters;
+export interface Scatter {
+  view: ClustersRun;
   dimensions: Dimension[];
-  shades: ClusterShade[];
+  subsets: ClusterSubset[];
   /** The items' rows, if the items are jobs. */
   rows?: Uint32Array;
   nameOf?(item: number): string;
 }
 
-export function cloudOf(shown: ShownClusters, naming: Pick<Cloud, "rows" | "nameOf">): Cloud {
-  const { jobs, result, selection, label } = shown;
+export function scatterOf(view: ClustersRun, naming: Pick<Scatter, "rows" | "nameOf">): Scatter {
+  const { jobs, result, selection, label } = view;
   const { model } = result;
   const dimensions = jobs.memo(model, "dimensions", () => {
     const centres = centresOf(model);
@@ -44,13 +44,13 @@ export function cloudOf(shown: ShownClusters, naming: Pick<Cloud, "rows" | "name
   // Rotating the 3-D plot asks for the same subsets many times a second.
   const bySelection = jobs.memo(
     model,
-    "shades",
-    () => new WeakMap<object, ClusterShade[]>(),
+    "subsets",
+    () => new WeakMap<object, ClusterSubset[]>(),
     label,
   );
-  const shades = bySelection.get(selection) ?? clusterShades(shown);
-  bySelection.set(selection, shades);
-  return { shown, dimensions, shades, ...naming };
+  const subsets = bySelection.get(selection) ?? clusterSubsets(view);
+  bySelection.set(selection, subsets);
+  return { view, dimensions, subsets, ...naming };
 }
 
 export function dimensionOf(feature: Feature, centres: Float64Array, seed: number): Dimension {
@@ -74,23 +74,23 @@ export function dimensionOf(feature: Feature, centres: Float64Array, seed: numbe
   return { feature, axis: { ...axis, from: axis.from * (1 - JITTER) }, places, centres };
 }
 
-export function hintOf({ shown }: Cloud, dimensions: Dimension[]): string {
+export function hintOf({ view }: Scatter, dimensions: Dimension[]): string {
   const isJittered = dimensions.some(({ feature, places }) => places !== feature.values);
-  return `One dot per ${shown.result.model.items.noun}${isJittered ? "; counts are jittered" : ""}`;
+  return `One dot per ${view.result.model.items.noun}${isJittered ? "; counts are jittered" : ""}`;
 }
 
 /** A layer for each subset, with tooltips that describe its cluster, and then any anomaly rings. */
-export function dotLayers(cloud: Cloud, dots: Dots, viewport: Viewport): Layer[] {
-  const { shown, shades, rows } = cloud;
-  const { jobs, result } = shown;
+export function dotLayers(scatter: Scatter, dots: Dots, viewport: Viewport): Layer[] {
+  const { view, subsets, rows } = scatter;
+  const { jobs, result } = view;
   const { descriptions } = result.model;
-  return scatterLayers(jobs, { ...dots, rows }, shades, viewport).map((layer, i): Layer => {
-    if (i >= shades.length) return layer;
-    const { chosen, cluster, name, colour } = shades[i];
-    if (layer.kind === "grid" && dots.xs.length > MOST_NAMED_DOTS)
+  return scatterLayers(jobs, { ...dots, rows }, subsets, viewport).map((layer, i): Layer => {
+    if (i >= subsets.length) return layer;
+    const { rowSet, cluster, name, colour } = subsets[i];
+    if (layer.kind === "grid" && dots.xs.length > MAX_NAMED_DOTS)
       return { ...layer, note: cluster === undefined ? undefined : [name, descriptions[cluster]] };
-    const about = jobs.memo(result.model, "marks", () => itemMarks(cloud), shown.label);
-    const marks = Array.from(chosen ? rowsInMask(chosen.mask) : about.keys(), (item) => ({
+    const about = jobs.memo(result.model, "marks", () => itemMarks(scatter), view.label);
+    const marks = Array.from(rowSet ? rowsInMask(rowSet.mask) : about.keys(), (item) => ({
       ...about[item],
       x: dots.xs[item],
       y: dots.ys[item],
@@ -99,44 +99,48 @@ export function dotLayers(cloud: Cloud, dots: Dots, viewport: Viewport): Layer[]
   });
 }
 
-function itemMarks(cloud: Cloud) {
-  const { shown, rows, nameOf } = cloud;
-  const { clusterOf, descriptions, items } = shown.result.model;
+function itemMarks(scatter: Scatter) {
+  const { view, rows, nameOf } = scatter;
+  const { clusterOf, descriptions, items } = view.result.model;
   return Array.from(clusterOf, (cluster, item) => {
-    const name = rows ? jobMark(shown.jobs, rows[item]).note?.[0] : nameOf?.(item);
+    const name = rows ? jobMark(view.jobs, rows[item]).note?.[0] : nameOf?.(item);
     return {
       note: [
         name ? `${name}, in cluster ${cluster + 1}` : `Cluster ${cluster + 1}`,
         descriptions[cluster],
       ],
-      values: valueLines(cloud, (feature) => items.features[feature].values[item]),
-      select: pickOf(shown, cluster),
+      values: valueLines(scatter, (feature) => items.features[feature].values[item]),
+      select: pickOf(view, cluster),
     };
   });
 }
 
-function valueLines({ shown, dimensions }: Cloud, value: (feature: number) => number) {
+function valueLines({ view, dimensions }: Scatter, value: (feature: number) => number) {
   return dimensions.map(({ axis }, i) => ({
     name: axis.label,
-    text: formatValue(value(i), axis.unit, shown.jobs.clock),
+    text: formatValue(value(i), axis.unit, view.jobs.clock),
   }));
 }
 
 /** Only the centres of coloured clusters are labelled with their number. */
-export function centresLayer(cloud: Cloud, xs: Float64Array, ys: Float64Array): LayerOf<"points"> {
-  const { shown, shades, dimensions } = cloud;
-  const { descriptions, items } = shown.result.model;
-  const { rows } = tablesCalled(shown.result.tables, "centres").centres;
+export function centresLayer(
+  scatter: Scatter,
+  xs: Float64Array,
+  ys: Float64Array,
+): LayerOf<"points"> {
+  const { view, subsets, dimensions } = scatter;
+  const { descriptions, items } = view.result.model;
+  const { rows } = tablesCalled(view.result.tables, "centres").centres;
   const marks = descriptions.map((description, cluster) => ({
     x: xs[cluster],
     y: ys[cluster],
-    text: shades.some((shade) => shade.cluster === cluster) ? String(cluster + 1) : undefined,
+    text: subsets.some((subset) => subset.cluster === cluster) ? String(cluster + 1) : undefined,
     note: [
       `Centre of cluster ${cluster + 1}, ${counted(Number(rows[cluster][`${items.noun}s`]), items.noun)}`,
       description,
     ],
-    values: valueLines(cloud, (feature) => dimensions[feature].centres[cluster]),
-    select: pickOf(shown, cluster),
+    values: valueLines(scatter, (feature) => dimensions[feature].centres[cluster]),
+    select: pickOf(view, cluster),
   }));
   return {
     kind: "points",

@@ -5,12 +5,12 @@ import { type Clock, DAY, HOUR, MINUTE } from "../../math/calendar";
 import { formatCompact, formatDay, formatValue } from "../../trace/format";
 
 /** A position in a cube from −½ to ½: two floor coordinates, and then the height. */
-export type Spot = number[];
+export type Position = number[];
 
 const RADIANS = Math.PI / 180;
 
 /** A parallel projection, so vertical edges stay vertical. */
-export function lensOf([yaw, pitch]: Camera) {
+export function projectionOf([yaw, pitch]: Camera) {
   const [cosYaw, sinYaw] = [Math.cos(yaw * RADIANS), Math.sin(yaw * RADIANS)];
   const [cosPitch, sinPitch] = [Math.cos(pitch * RADIANS), Math.sin(pitch * RADIANS)];
   const away = (u: number, v: number) => u * sinYaw + v * cosYaw;
@@ -19,8 +19,8 @@ export function lensOf([yaw, pitch]: Camera) {
   return {
     across,
     up,
-    seen: ([u, v, w]: Spot) => ({ x: across(u, v), y: up(u, v, w) }),
-    nearness: ([u, v, w]: Spot) => w * sinPitch - away(u, v) * cosPitch,
+    project: ([u, v, w]: Position) => ({ x: across(u, v), y: up(u, v, w) }),
+    nearness: ([u, v, w]: Position) => w * sinPitch - away(u, v) * cosPitch,
     /** The corner that is nearest to the eye. */
     front: [sinYaw > 0 ? -0.5 : 0.5, cosYaw > 0 ? -0.5 : 0.5, 0.5],
     /** The cube's greatest half-extent at any yaw, so that its size stays fixed as it rotates. */
@@ -28,20 +28,20 @@ export function lensOf([yaw, pitch]: Camera) {
   };
 }
 
-export type Lens = ReturnType<typeof lensOf>;
+export type Projection = ReturnType<typeof projectionOf>;
 
-const MOST_TICKS = 5;
+const MAX_TICKS = 5;
 const ROUND_DURATIONS = [1, MINUTE, HOUR, DAY, 100 * DAY];
 /** Leaves a gap in a line. */
 const BREAK = { x: NaN, y: NaN };
 
 /** One of the cube's three axes. A tick's `at` runs from −½ to ½. */
-export interface Ruler {
+export interface CubeAxis {
   title: string;
   ticks: { at: number; text: string }[];
 }
 
-export function rulerOf(axis: Axis, clock: Clock): Ruler {
+export function cubeAxisOf(axis: Axis, clock: Clock): CubeAxis {
   const { label, from, to, unit, scale, zero } = axis;
   let values = ticks(from, to, unit === "time" ? 2 : 4);
   if (scale === "log") {
@@ -51,7 +51,7 @@ export function rulerOf(axis: Axis, clock: Clock): Ruler {
     const inside = [round, finer].map((all) => all.filter((each) => each >= from && each <= to));
     values = inside.find(({ length }) => length > 2) ?? values;
   }
-  const stride = Math.ceil(values.length / MOST_TICKS);
+  const stride = Math.ceil(values.length / MAX_TICKS);
   const write = (value: number) => {
     if (unit === "time") return formatDay(value, clock);
     return unit === "number" || value === 0
@@ -66,24 +66,26 @@ export function rulerOf(axis: Axis, clock: Clock): Ruler {
 }
 
 /** The floor and the two far walls, with grid lines at the ticks. */
-export function boxLayers(rulers: Ruler[], lens: Lens): Layer[] {
-  const back = lens.front.map((side) => -side);
-  const path = (spots: Spot[]) => [...spots.map(lens.seen), BREAK];
+export function boxLayers(cubeAxes: CubeAxis[], projection: Projection): Layer[] {
+  const back = projection.front.map((side) => -side);
+  const path = (positions: Position[]) => [...positions.map(projection.project), BREAK];
   /** The grid line at one position on an axis, across both far faces that contain the axis. */
-  const around = (axis: number, at: number) => {
+  const gridLine = (axis: number, at: number) => {
     const bend = back.with(axis, at);
     const [one, other] = [(axis + 1) % 3, (axis + 2) % 3].map((next) =>
       bend.with(next, -back[next]),
     );
     return path([one, bend, other]);
   };
-  const edges = rulers.flatMap((_, axis) => [
+  const edges = cubeAxes.flatMap((_, axis) => [
     ...path([back, back.with(axis, -back[axis])]),
-    ...around(axis, -back[axis]),
+    ...gridLine(axis, -back[axis]),
   ]);
-  const rules = rulers.flatMap(({ ticks }, axis) => ticks.flatMap(({ at }) => around(axis, at)));
+  const gridLines = cubeAxes.flatMap(({ ticks }, axis) =>
+    ticks.flatMap(({ at }) => gridLine(axis, at)),
+  );
   return [
-    { kind: "line", name: "Rules", colour: "all", guide: true, marks: rules },
+    { kind: "line", name: "Rules", colour: "all", guide: true, marks: gridLines },
     { kind: "line", name: "Box", colour: "ink", guide: true, marks: edges },
   ];
 }

@@ -3,10 +3,10 @@ import type { Axis, Figure, Layer } from "../../../figures/figure";
 import type { Clock } from "../../../math/calendar";
 import type { Unit } from "../../../trace/columns";
 import { formatDuration, formatNumber } from "../../../trace/format";
-import type { Rhythm } from "./run";
+import type { CycleStats } from "./run";
 
 export function correlationFigures(
-  { arrivalLags, runtimeLags, step }: Rhythm,
+  { arrivalLags, runtimeLags, step }: CycleStats,
   clock: Clock,
 ): Figure[] {
   const figure = (
@@ -59,7 +59,7 @@ export function correlationFigures(
 }
 
 export function hurstFigure(
-  { scaling: { levels, hurst, fittedAt }, fineStep }: Rhythm,
+  { scaling: { levels, hurst, fittedAt }, fineStep }: CycleStats,
   clock: Clock,
 ): Figure {
   const point = (size: number, variance: number) => ({

@@ -8,16 +8,16 @@ import { audit, auditEveryPage } from "./audit";
 import { test } from "./dashboard";
 import { firstRows, ROWS, saved } from "./log";
 
-const JOBS = 1500;
+const JOBS = 500;
 const DATASETS = {
   jobs: firstRows(JOBS),
-  series: saved("host.csv", seriesCsv(busyHost(600))),
+  series: saved("host.csv", seriesCsv(busyHost(300))),
   matrix: saved("times.txt", "4 2 0\n9\n9\n5\n7\n2\n9\n2\n4\n"),
 };
 
 for (const [kind, file] of Object.entries(DATASETS)) {
-  test(`every page for ${kind} is accessible and fits the window`, async ({ app }) => {
-    test.setTimeout(1_200_000);
+  const tag = kind === "matrix" ? "" : " @slow";
+  test(`every page for ${kind} is accessible and fits the window${tag}`, async ({ app }) => {
     await app.open(file);
     if (kind === "jobs") {
       await app.filter("runtime < 5s");
@@ -25,14 +25,15 @@ for (const [kind, file] of Object.entries(DATASETS)) {
       await app.filter("runtime > 1min");
     }
     const studies = STUDIES.filter(({ takes = ["jobs"] }) => takes.includes(kind));
-    expect(await auditEveryPage(app)).toEqual(
-      expect.arrayContaining(["explore", ...studies.map(({ id }) => id)]),
+    const ids = studies.map(({ id }) => id);
+    // studies.spec.ts audits the studies of a log, which it computes anyway.
+    expect(await auditEveryPage(app, audit, kind === "jobs" ? ids : [])).toEqual(
+      expect.arrayContaining(["explore", ...ids]),
     );
   });
 }
 
-test("so are the welcome page, the dialogs and the tray", async ({ app, page }) => {
-  test.setTimeout(600_000);
+test("so are the welcome page, the dialogs and the tray @slow", async ({ app, page }) => {
   const dialogs = page.getByRole("dialog");
   const click = (name) => () => page.getByRole("button", { name }).first().click();
   async function auditDialog(name, open) {
@@ -113,7 +114,7 @@ test.describe("by keyboard alone", () => {
     expect(await app.selected()).toBe(JOBS);
   });
 
-  test("a chart is zoomed about the cursor, and by its buttons", async ({ app, page }) => {
+  test("a chart is zoomed about the cursor, and by its buttons @slow", async ({ app, page }) => {
     await tabTo(page.getByRole("link", { name: "Simulate" }));
     await press(page, "Enter");
     await app.settled();

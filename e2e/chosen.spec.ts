@@ -35,7 +35,7 @@ test("Exclude takes every chosen anomaly, and switches on a rule that is off", a
   await expect(page).not.toHaveURL(/select/);
 });
 
-test("Forecast shows the class that is typed and the job that is clicked", async ({
+test("Forecast shows the class that is typed and the job that is clicked @slow", async ({
   app,
   page,
 }) => {
@@ -50,8 +50,10 @@ test("Forecast shows the class that is typed and the job that is clicked", async
   await expect(plot).toBeVisible();
   // A quarter of the way along, among 600 dots, at the height of 10 s.
   const { width, height } = await plot.boundingBox();
-  for (let y = height - 1; y > 0 && !page.url().includes("select"); y -= 4)
+  for (let y = height - 1; y > 0 && !page.url().includes("select"); y -= 4) {
     await plot.click({ position: { x: width / 4, y } });
+    await app.settled();
+  }
   const id = Number(/id\+%3D%3D\+(\d+)/.exec(page.url())[1]);
   expect(Math.abs(id - 300)).toBeLessThan(12);
   await app.view("One job");
@@ -62,7 +64,7 @@ test("Forecast shows the class that is typed and the job that is clicked", async
   await expect(app.card("Job 7, user 1")).toBeVisible();
 });
 
-test("Use my runs keeps their load, and a sweep of that says why it cannot run", async ({
+test("Use my runs keeps their load, and a sweep of that says why it cannot run @slow", async ({
   app,
   page,
 }) => {

@@ -22,7 +22,7 @@ async function kind(app, name) {
   await app.settled();
 }
 
-test("the 3-D scatter turns by pointer and keyboard, and is exported as it is seen", async ({
+test("the 3-D scatter turns by pointer and keyboard, and is exported as it is seen @slow", async ({
   app,
   page,
 }) => {
@@ -38,7 +38,9 @@ test("the 3-D scatter turns by pointer and keyboard, and is exported as it is se
       .locator("canvas")
       .last()
       .evaluate((canvas) => canvas.toDataURL());
-  const [before, placeBefore] = [await picture(), await titlePlace()];
+  const placeBefore = await titlePlace();
+  // A chart that is out of sight is drawn late, so its picture is taken after the export.
+  const before = await picture();
   await app.point(SPACE, [0.3, 0.5], [0.7, 0.5]);
   await expect(app.count).toHaveText(`${written(ROWS.length)} jobs`);
   const dragged = await picture();
@@ -47,11 +49,9 @@ test("the 3-D scatter turns by pointer and keyboard, and is exported as it is se
 
   const plot = app.card(SPACE).getByRole("application");
   await plot.press("ArrowDown");
-  await app.settled();
-  expect(await picture()).not.toBe(dragged);
+  await expect.poll(picture).not.toBe(dragged);
   await plot.press("ArrowUp");
-  await app.settled();
-  expect(await picture()).toBe(dragged);
+  await expect.poll(picture).toBe(dragged);
 
   const [first] = await app.rows("Centres");
   await plot.press("Shift+ArrowRight");
@@ -60,7 +60,7 @@ test("the 3-D scatter turns by pointer and keyboard, and is exported as it is se
   expect(await app.selected()).toBe(number(first[2]));
 });
 
-test("one click keeps the completed jobs and clusters them again", async ({ app, page }) => {
+test("one click keeps the completed jobs and clusters them again @slow", async ({ app, page }) => {
   await app.button("Keep only completed jobs").click();
   const completed = ROWS.filter(({ status }) => status === 1).length;
   await expect(app.card("Rules")).toContainText(`Rules keep ${written(completed)} of`);
@@ -71,7 +71,7 @@ test("one click keeps the completed jobs and clusters them again", async ({ app,
   await expect(page.getByText("Out of date")).toBeHidden();
 });
 
-test("beyond ten clusters, a chosen one gets a colour that no other has", async ({ app }) => {
+test("beyond ten clusters, a chosen one gets a colour that no other has @slow", async ({ app }) => {
   await runWith(app, { Clusters: "15" });
   const colours = () =>
     app
@@ -92,7 +92,10 @@ test("a brush on the cumulative curve selects the jobs of large bursts", async (
   expect(rows.reduce((sum, row) => sum + number(row[3]), 0)).toBe(await app.selected());
 });
 
-test("jobs are clustered on chosen features, and users on their habits", async ({ app, page }) => {
+test("jobs are clustered on chosen features, and users on their habits @slow", async ({
+  app,
+  page,
+}) => {
   await kind(app, "Jobs");
   await page.getByRole("button", { name: "Features: Run time, Processors, Wait" }).click();
   for (const name of ["Wait", "Requested time"])

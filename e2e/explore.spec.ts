@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { queuelore } from "./command";
 import { test, WORKLOAD_VIEWS } from "./dashboard";
-import { LOG, ROWS, scratch, written } from "./log";
+import { LOG, ROWS, scratch, WHOLE, written } from "./log";
 
 const count = (holds) => ROWS.filter(holds).length;
 
@@ -26,7 +26,10 @@ test("a distribution reads out, and a brush on it narrows the other pages", asyn
   await expect(app.page.getByRole("definition").first()).toContainText("all:");
 });
 
-test("a computed column is charted, kept through a reload, and replayed", async ({ app, page }) => {
+test("a computed column is charted, kept through a reload, and replayed @slow", async ({
+  app,
+  page,
+}) => {
   await app.open(LOG);
   await app.view("Chart builder");
   await app.button("Compute a column").first().click();
@@ -66,12 +69,13 @@ test("a job's details show the fields that the table hides", async ({ app, page 
   await expect(details.getByRole("row", { name: "Core-hours" })).toBeVisible();
 });
 
-test("classes sort, and a ranked grouping can be chosen", async ({ app, page }) => {
+test("classes sort, and a ranked grouping can be chosen @slow", async ({ app, page }) => {
   await app.open(LOG);
   await app.view("Groups");
   await app.card("Classes").getByRole("button", { name: "Core-hours" }).click();
   const rows = await app.rows("Classes");
   const hours = rows.map((row) => Number(row[2].replaceAll(",", ""))).filter(Number.isFinite);
+  expect(hours.length).toBeGreaterThan(5);
   expect(hours).toEqual(hours.toSorted((a, b) => b - a));
   await app.button(`Select User ${rows[0][0]}`).click();
   expect(await app.selected()).toBe(count(({ user }) => String(user) === rows[0][0]));
@@ -83,13 +87,13 @@ test("classes sort, and a ranked grouping can be chosen", async ({ app, page }) 
 });
 
 test("excluding an anomaly makes a rule with the effect that was shown", async ({ app, page }) => {
-  await app.open(LOG);
+  await app.open(WHOLE.LOG);
   await app.view("Anomalies");
   const usual = await page.getByRole("combobox", { name: "Kind" }).textContent();
   await choose(app, { Sensitivity: "1" });
   await expect(page.getByRole("combobox", { name: "Kind" })).not.toHaveText(usual);
   const [before, after] = (await app.rows("Effect of excluding it")).map((row) => row[1]);
-  expect(before).toBe(written(ROWS.length));
+  expect(before).toBe(written(WHOLE.ROWS.length));
   await page.getByRole("button", { name: /^Exclude this/ }).click();
   await expect(app.card("Rules")).toContainText(`Rules keep ${after} of`);
   await app.view("Explore");
@@ -106,7 +110,7 @@ async function visit(app, views, check) {
   }
 }
 
-test("every view copes with one job selected, or none", async ({ app }) => {
+test("every view copes with one job selected, or none @slow", async ({ app }) => {
   await app.open(LOG);
   for (const selection of [`id == ${ROWS[9].id}`, "false"]) {
     await app.filter(selection);

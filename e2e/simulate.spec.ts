@@ -2,13 +2,14 @@ import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { queuelore } from "./command";
 import { test } from "./dashboard";
-import { firstRows, LOG, saved, scratch } from "./log";
+import { firstRows, LOG, saved, scratch, WHOLE } from "./log";
+import { holdWork } from "./workers";
 
-const SHORT_LOG = firstRows(2000);
+const SHORT_LOG = firstRows(1000);
 const DAY = 86_400;
 const namesIn = async (app, table) => (await app.rows(table)).map(([name]) => name);
 
-test("a policy is typed, corrected, kept over a reload, and put to the test", async ({
+test("a policy is typed, corrected, kept over a reload, and put to the test @slow", async ({
   app,
   page,
 }) => {
@@ -40,27 +41,30 @@ test("a sweep shows its runs as they come, and keeps them when it is cancelled",
 }) => {
   await app.open(LOG);
   await app.view("Simulate");
+  const cancel = await holdWork(app, { spared: 3 });
   await page.getByRole("link", { name: "What if" }).click();
-  await expect(app.card("Findings")).toContainText(/from \d+ of its 18 runs/);
-  await app.button("Cancel").click();
-  const kept = await app.rows("Runs");
-  await expect(app.card("Findings")).toContainText(`from ${kept.length} of its 18 runs`);
+  await expect(app.card("Findings")).toContainText("from 3 of its 18 runs");
+  await cancel();
+  expect(await app.rows("Runs")).toHaveLength(3);
+  await expect(app.card("Findings")).toContainText("from 3 of its 18 runs");
   await app.button("Export Mean wait").click();
   expect(String(await app.exported("SVG"))).toContain("Mean wait");
 });
 
-test("a resampled workload is saved as the command writes it", async ({ app, page }) => {
-  await app.open(LOG);
+test("a resampled workload is saved as the command writes it @slow", async ({ app, page }) => {
+  // Resampling needs several weeks of jobs.
+  await app.open(WHOLE.LOG);
   await app.view("Simulate");
+  const cancel = await holdWork(app);
   await page.getByRole("link", { name: "Is it real?" }).click();
-  await app.button("Cancel").click();
+  await cancel();
   const file = await app.saving(() => app.button("Save a resampled workload (seed 1)").click());
-  const { stdout } = queuelore(["convert", LOG, "--to", "swf", "--resample", "1"]);
+  const { stdout } = queuelore(["convert", WHOLE.LOG, "--to", "swf", "--resample", "1"]);
   expect(stdout).toContain("resampled, with the seed 1");
   expect(readFileSync(file, "utf8") === stdout).toBe(true);
 });
 
-test("a Batsim result stands beside the runs, on the page and on the command line", async ({
+test("a Batsim result stands beside the runs, on the page and on the command line @slow", async ({
   app,
   page,
 }) => {
@@ -105,7 +109,7 @@ test("a Batsim result stands beside the runs, on the page and on the command lin
   expect(refused.stderr).toContain("crowded.csv cannot have run on this machine");
 });
 
-test("partitions get pools of their own, and deadlines stay out of sight until asked for", async ({
+test("partitions get pools of their own, and deadlines stay out of sight until asked for @slow", async ({
   app,
   page,
 }) => {

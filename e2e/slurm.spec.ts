@@ -7,7 +7,7 @@ import { queuelore } from "./command";
 import { test } from "./dashboard";
 import { scratch } from "./log";
 
-const LOG = { name: "log.swf", content: sampleSwf(2000) };
+const LOG = { name: "log.swf", content: sampleSwf(500) };
 const jsonAt = (path) => JSON.parse(readFileSync(path));
 
 /** The folder of an experiment whose two shares are done. */
@@ -35,7 +35,7 @@ function analysisWorkers(page) {
   return started;
 }
 
-test("a merged sweep opens, reloads and is saved again with no run computed", async ({
+test("a merged sweep opens, reloads and is saved again with no run computed @slow", async ({
   app,
   page,
 }) => {

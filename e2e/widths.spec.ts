@@ -33,8 +33,10 @@ const SKIPPED = [
 
 const check = (app, name) => auditWidths(app, name, IN_A_FILE_NAME);
 
-test("pages and dialogs fit at 1024 and 390 px, with very long names", async ({ app, page }) => {
-  test.setTimeout(600_000);
+test("pages and dialogs fit at 1024 and 390 px, with very long names @slow", async ({
+  app,
+  page,
+}) => {
   const click = (name) => page.getByRole("button", { name }).first().click();
   async function checkDialog(name, opening) {
     await opening;
@@ -75,7 +77,7 @@ test("pages and dialogs fit at 1024 and 390 px, with very long names", async ({ 
   expect(await auditEveryPage(app, check, SKIPPED)).toContain("simulate");
 });
 
-test("so do those of a series", async ({ app }) => {
+test("so do those of a series @slow", async ({ app }) => {
   await app.open(saved("host.csv", seriesCsv(busyHost(300))));
   expect(await auditEveryPage(app, check, SKIPPED)).toContain("explore");
 });

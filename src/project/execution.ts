@@ -3,11 +3,12 @@ import type { Analysis, Parameters, Result, RunContext } from "../contracts/anal
 import type { OnProgress } from "../contracts/experiment";
 import { loadSolver } from "../math/linear-program";
 import { buffersOf } from "../trace/columns";
+import { SO_FAR } from "../trace/fields";
 import { coreHoursOf, Jobs } from "../trace/jobs";
 import type { JobData } from "../trace/trace";
 import { analysisById } from "./catalogue";
 import { earlierModel, knownResult } from "./planning";
-import { type Compute, inputsRead, type KeptResult, type Plan } from "./runs";
+import type { Compute, KeptResult, Plan } from "./runs";
 import type { Workspace } from "./workspace";
 
 /** Loads what an analysis needs, and runs it in this thread. */
@@ -46,11 +47,12 @@ export function packPlan(plan: Plan, earlier?: unknown): PackedPlan {
     analysisId: analysis.id,
     parameters,
     title,
-    jobs: jobs.pack(analysis.reads(parameters, jobs)),
-    inputs: inputsRead(plan).map(({ name, title, jobs }) => ({
+    // Core-hours count the time so far of the jobs that are still running.
+    jobs: jobs.pack([...analysis.reads(parameters, jobs), SO_FAR]),
+    inputs: plan.inputs.map(({ name, title, jobs }) => ({
       name,
       title,
-      jobs: jobs.pack(analysis.readsOfInput?.(jobs) ?? []),
+      jobs: jobs.pack(analysis.readsOfInput?.(jobs) ?? jobs.names()),
     })),
     removedByRules:
       whole.count > jobs.count ? 1 - coreHoursOf(jobs) / coreHoursOf(whole) : undefined,

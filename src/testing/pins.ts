@@ -35,7 +35,7 @@ function builderOf(workspace) {
   return builders.get(workspace);
 }
 
-export const layoutOf = (workspace, pin) => builderOf(workspace).layout(pin, computeHere);
+export const layoutOf = (workspace, pin) => builderOf(workspace).layOut(pin, computeHere);
 
 /** Writes a pin's files, named `figure.*`, into a new folder. */
 export async function written(workspace, pin, kinds) {

@@ -184,11 +184,14 @@ function methodSentences(runs: RunState[]): string[] {
   const all = runs.map((run) => run.parameters);
   const done = analysis.method?.(parameters, on, all) ?? `ran the analysis ${id} on ${on}`;
   const settings = runs.map((run) => parametersThatMatter(analysis, run.parameters).join(", "));
-  if (distinct(settings).length === 1) return [`We ${done}${settings[0] && ` (${settings[0]})`}.`];
+  const isAlike = distinct(settings).length === 1;
+  // The labels tie the text to the figure's legend.
+  const labels = `${runs.length > 1 ? "runs" : "run"} ${listed.format(runs.map(({ label }) => label))}`;
+  const aside = [analysis.keeps === "compared" && labels, isAlike && settings[0]].filter(Boolean);
   const own = runs.flatMap(({ label }, i) =>
-    settings[i] ? `The run ${label} has ${settings[i]}.` : [],
+    settings[i] && !isAlike ? `The run ${label} has ${settings[i]}.` : [],
   );
-  return [`We ${done}.`, ...own];
+  return [`We ${done}${aside.length > 0 ? ` (${aside.join(": ")})` : ""}.`, ...own];
 }
 
 function viewSentences({ recipe, workspace, notes }: PanelLayout): string[] {

@@ -34,7 +34,7 @@ function brushing() {
   const path = logFile("RICC-2010-2.swf.gz", 447_794);
   return withLog(path, async (page, opening) => {
     console.log(`Opening ${basename(path)} to its first charts: ${ms(opening)}`);
-    for (const chart of ["Submissions", "Run time"])
+    for (const chart of ["Submissions over time", "Jobs by run time"])
       console.log(`  Brush on ${chart}: ${brushTimes(await timeBrush(page, chart))}`);
   });
 }
@@ -46,7 +46,7 @@ function exporting() {
     console.log(
       `Exporting from ${basename(path)}; the first figure also loads the font and the PDF writer`,
     );
-    for (const chart of ["Wait", "Run time by submission"]) {
+    for (const chart of ["Jobs by wait time", "Run time against submission time"]) {
       const previewed = () => page.waitForFunction(() => document.querySelector(".paper img"));
       const times = [
         `preview ${ms(await elapsed(() => click(`Export ${chart}`).then(previewed)))}`,

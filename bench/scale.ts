@@ -50,13 +50,15 @@ function measure(count) {
     say(`Memory of the tab: ${memory.text}`);
     const moves = [];
     // The first brush stays, so the second is timed with two clauses to combine.
-    for (const chart of ["Submissions", "Run time"]) {
+    for (const chart of ["Submissions over time", "Jobs by run time"]) {
       const times = await timeBrush(page, chart);
       say(`Brush on ${chart}: ${brushTimes(times)}`);
       moves.push(...times);
     }
     await page.evaluate(() => (location.hash = ""));
-    say(`Box on the scatter: ${brushTimes(await timeBrush(page, "Run time by submission"))}`);
+    say(
+      `Box on the scatter: ${brushTimes(await timeBrush(page, "Run time against submission time"))}`,
+    );
     await page.evaluate(() => (location.hash = ""));
     const { sorting, scrolling } = await timeTable(page, count);
     say(`Table: sorted in ${ms(sorting)}, and scrolled to the last job in ${ms(scrolling)}`);

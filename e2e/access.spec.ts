@@ -56,13 +56,15 @@ test("so are the welcome page, the dialogs and the tray @slow", async ({ app, pa
   await auditDialog("Start a new project?", () => app.menu("Project", "New project"));
   await auditDialog("Computed columns", click("Compute a column"));
   await auditDialog("Job", click("Details"));
-  await auditDialog("Wait", click("Data of Wait"));
-  await auditDialog("Export", click("Export Wait"));
+  await auditDialog("Jobs by wait time", click("Data of Jobs by wait time"));
+  await auditDialog("Export", click("Export Jobs by wait time"));
 
-  for (const name of ["Pin Wait", "Pin Processors"]) await app.button(name).click();
+  for (const name of ["Pin Jobs by wait time", "Pin Jobs by processor count"])
+    await app.button(name).click();
   await auditDialog("Pinned figures", click("Figures (2)"));
   await click("Figures (2)")();
-  for (const name of ["Wait", "Processors"]) await dialogs.getByLabel(`Use ${name}`).check();
+  for (const name of ["Jobs by wait time", "Jobs by processor count"])
+    await dialogs.getByLabel(`Use ${name}`).check();
   await auditDialog("Export", click("Combine as panels"));
   await app.button("Close").click();
 
@@ -90,7 +92,7 @@ test.describe("by keyboard alone", () => {
   const chart = (app, name) => app.card(name).getByRole("application");
 
   test("a range is selected, as one step of the history", async ({ app, page }) => {
-    await tabTo(chart(app, "Run time"));
+    await tabTo(chart(app, "Jobs by run time"));
     await press(page, "End", "PageUp", "PageUp", "PageUp");
     await page.keyboard.down("Shift");
     await press(page, "ArrowRight", "End");
@@ -106,7 +108,7 @@ test.describe("by keyboard alone", () => {
   });
 
   test("a box is selected in a scatter", async ({ app, page }) => {
-    await tabTo(chart(app, "Run time by submission"));
+    await tabTo(chart(app, "Run time against submission time"));
     await press(page, "ArrowRight", "Shift+PageDown", "Shift+ArrowUp", "Shift+ArrowUp");
     await expect(page).toHaveURL(/=submit.*%26%26.*runtime/);
     expect(await app.selected()).toBeGreaterThan(0);
@@ -120,7 +122,7 @@ test.describe("by keyboard alone", () => {
     await app.settled();
     const shown = page.getByLabel("Time shown");
     const whole = await shown.textContent();
-    await tabTo(chart(app, "Queue"));
+    await tabTo(chart(app, "Queue length over time"));
     await press(page, "Home", "+");
     await expect(shown).not.toHaveText(whole);
     await expect(shown).toContainText(whole.slice(0, "1996-09-30".length));
@@ -132,12 +134,12 @@ test.describe("by keyboard alone", () => {
   });
 
   test("a figure is exported, and the focus comes back", async ({ app, page }) => {
-    await tabTo(app.button("Export Wait"));
+    await tabTo(app.button("Export Jobs by wait time"));
     await press(page, "Enter");
     await tabTo(app.button("PDF"));
     const file = await app.saving(() => press(page, "Enter"));
     expect(readFileSync(file, "latin1")).toMatch(/^%PDF/);
     await press(page, "Escape");
-    await expect(app.button("Export Wait")).toBeFocused();
+    await expect(app.button("Export Jobs by wait time")).toBeFocused();
   });
 });

@@ -53,7 +53,7 @@ test("the 3-D scatter turns by pointer and keyboard, and is exported as it is se
   await plot.press("ArrowUp");
   await expect.poll(picture).toBe(dragged);
 
-  const [first] = await app.rows("Centres");
+  const [first] = await app.rows("Cluster centres");
   await plot.press("Shift+ArrowRight");
   await expect(page.locator(".tooltip")).toContainText(first.at(-1));
   await plot.press("Enter");
@@ -64,7 +64,7 @@ test("one click keeps the completed jobs and clusters them again @slow", async (
   await app.button("Keep only completed jobs").click();
   const completed = ROWS.filter(({ status }) => status === 1).length;
   await expect(app.card("Rules")).toContainText(`Rules keep ${written(completed)} of`);
-  const rows = await app.rows("Centres");
+  const rows = await app.rows("Cluster centres");
   const [, leftOut = 0] =
     /Left out (\d+) job/.exec(await app.card("Submission bursts settings").textContent()) ?? [];
   expect(rows.reduce((sum, row) => sum + number(row[2]), 0)).toBe(completed - leftOut);
@@ -75,7 +75,7 @@ test("beyond ten clusters, a chosen one gets a colour that no other has @slow", 
   await runWith(app, { Clusters: "15" });
   const colours = () =>
     app
-      .card("Centres")
+      .card("Cluster centres")
       .locator(".swatch")
       .evaluateAll((all) => all.map(({ style }) => style.color));
   expect(new Set((await colours()).slice(10)).size).toBe(1);
@@ -86,9 +86,9 @@ test("beyond ten clusters, a chosen one gets a colour that no other has @slow", 
 });
 
 test("a brush on the cumulative curve selects the jobs of large bursts", async ({ app }) => {
-  await app.point("Submissions per window", [0.5, 0.5], [1, 0.5]);
+  await app.point("Submissions per window (CDF)", [0.5, 0.5], [1, 0.5]);
   await expect(app.selection).toContainText("burst size ≥");
-  const rows = await app.rows("Centres");
+  const rows = await app.rows("Cluster centres");
   expect(rows.reduce((sum, row) => sum + number(row[3]), 0)).toBe(await app.selected());
 });
 
@@ -102,14 +102,14 @@ test("jobs are clustered on chosen features, and users on their habits @slow", a
     await page.getByRole("menuitemcheckbox", { name, exact: true }).click();
   await page.mouse.click(1, 1);
   await runWith(app, { Clusters: "3" });
-  const rows = await app.rows("Centres");
+  const rows = await app.rows("Cluster centres");
   expect(rows.map((row) => row.at(-1))).toEqual(
     Array(3).fill(expect.stringContaining("requested time")),
   );
   await app.button(`Pin ${SPACE}`).click();
 
   await kind(app, "Users");
-  const [first] = await app.rows("Members");
+  const [first] = await app.rows("Cluster members");
   await app.button(`Select User ${first[0]}`).click();
   const own = ROWS.filter(({ user }) => user === Number(first[0])).length;
   expect([await app.selected(), number(first[2])]).toEqual([own, own]);
@@ -117,5 +117,5 @@ test("jobs are clustered on chosen features, and users on their habits @slow", a
   await app.button("Figures (1)").click();
   await app.button(`Reopen: ${SPACE}`).click();
   await expect(page.getByRole("radio", { name: "Jobs" })).toBeChecked();
-  expect(await app.rows("Centres")).toEqual(rows);
+  expect(await app.rows("Cluster centres")).toEqual(rows);
 });

@@ -48,18 +48,18 @@ test("periods are typed, and a wrong one is explained", async ({ app, page }) =>
 
 test("another open trace is compared at once, and both are in an export", async ({ app, page }) => {
   const halves = await jobsRow(app);
-  await app.button("Pin Wait").click();
+  await app.button("Pin Wait time (CDF)").click();
   await app.open(tiny());
   expect(await jobsRow(app)).toEqual(["50", written(ROWS.length)]);
   expect((await app.rows("Largest differences"))[0][2]).toMatch(
     /^100% of jobs in tiny run for more than/,
   );
-  await app.button("Export Run time").click();
+  await app.button("Export Run time (CDF)").click();
   expect(String(await app.exported("SVG"))).toMatch(/>tiny<.*>(KTH|generated)/s);
   await page.keyboard.press("Escape");
 
   await app.button("Figures (1)").click();
-  await app.button("Reopen: Wait").click();
+  await app.button("Reopen: Wait time (CDF)").click();
   await expect(page.getByRole("radio", { name: "Two periods" })).toBeChecked();
   expect(await jobsRow(app)).toEqual(halves);
 });

@@ -16,9 +16,11 @@ async function choose(app, choices) {
 test("a distribution reads out, and a brush on it narrows the other pages", async ({ app }) => {
   await app.open(LOG);
   await app.view("Distributions");
-  await app.card("Wait").getByRole("application").hover();
-  await expect(app.card("Wait").getByRole("status")).toContainText(/^[\d.]+% wait at most \d/);
-  await app.point("Wait", [0.6, 0.5], [1.1, 0.5]);
+  await app.card("Wait time (CDF)").getByRole("application").hover();
+  await expect(app.card("Wait time (CDF)").getByRole("status")).toContainText(
+    /^[\d.]+% wait at most \d/,
+  );
+  await app.point("Wait time (CDF)", [0.6, 0.5], [1.1, 0.5]);
   const selected = await app.selected();
   expect(selected).toBeLessThan(ROWS.length);
   expect(selected).toBeGreaterThan(0);
@@ -44,12 +46,12 @@ test("a computed column is charted, kept through a reload, and replayed @slow", 
   await expect(app.button("Remove the column starved")).toBeVisible();
   await app.button("Close").click();
   await choose(app, { Chart: "box", "Split by": "starved" });
-  await app.button("Pin Run time, by starved").click();
+  await app.button("Pin Run time (box plot), split by starved").click();
   await expect(app.button("Figures (1)")).toBeVisible();
   await app.settled();
 
   await page.reload();
-  await app.point("Run time, by starved", [0.5, 0.75]);
+  await app.point("Run time (box plot), split by starved", [0.5, 0.75]);
   const starved = count(({ wait, runtime }) => runtime >= 0 && wait > runtime);
   expect(await app.selected()).toBe(Math.min(starved, ROWS.length - starved));
 
@@ -57,7 +59,7 @@ test("a computed column is charted, kept through a reload, and replayed @slow", 
   const out = scratch();
   const name = LOG.split("/").at(-1);
   expect(queuelore(["replay", project, "--out", out, "--input", `${name}=${LOG}`]).status).toBe(0);
-  expect(readFileSync(join(out, "1-run-time-by-starved.txt"), "utf8")).toContain(
+  expect(readFileSync(join(out, "1-run-time-box-plot-split-by-starved.txt"), "utf8")).toContain(
     "The column starved is wait > runtime.",
   );
 });
@@ -79,7 +81,7 @@ test("classes sort, and a ranked grouping can be chosen @slow", async ({ app, pa
   expect(hours).toEqual(hours.toSorted((a, b) => b - a));
   await app.button(`Select User ${rows[0][0]}`).click();
   expect(await app.selected()).toBe(count(({ user }) => String(user) === rows[0][0]));
-  await expect(app.card("Wait")).toContainText(`Of user ${rows[0][0]},`);
+  await expect(app.card("Wait time (CDF)")).toContainText(`Of user ${rows[0][0]},`);
   await app.button("Select Grouping Time of day").click();
   await expect(page.getByRole("combobox", { name: "Group by" })).toHaveValue("timeOfDay");
   await choose(app, { "And by": "weekday" });
@@ -92,12 +94,12 @@ test("excluding an anomaly makes a rule with the effect that was shown", async (
   const usual = await page.getByRole("combobox", { name: "Kind" }).textContent();
   await choose(app, { Sensitivity: "1" });
   await expect(page.getByRole("combobox", { name: "Kind" })).not.toHaveText(usual);
-  const [before, after] = (await app.rows("Effect of excluding it")).map((row) => row[1]);
+  const [before, after] = (await app.rows("Effect of excluding the anomaly")).map((row) => row[1]);
   expect(before).toBe(written(WHOLE.ROWS.length));
   await page.getByRole("button", { name: /^Exclude this/ }).click();
   await expect(app.card("Rules")).toContainText(`Rules keep ${after} of`);
   await app.view("Explore");
-  await expect(app.card("Run time by submission")).toContainText("Anomaly");
+  await expect(app.card("Run time against submission time")).toContainText("Anomaly");
 });
 
 async function visit(app, views, check) {

@@ -31,7 +31,7 @@ test("the dialog previews at true size, and exports what was set", async ({
   await page.emulateMedia({ colorScheme: "dark" });
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await app.filter("runtime > 1h");
-  await app.button("Export Run time by submission").click();
+  await app.button("Export Run time against submission time").click();
   await page.getByLabel("Size", { exact: true }).selectOption("LNCS");
   await page.getByLabel("Font").selectOption("serif");
   await page.getByLabel("Title").fill("a_b & 50% <b>x</b> Zoë");
@@ -80,8 +80,8 @@ test("the dialog previews at true size, and exports what was set", async ({
     count(({ runtime }) => runtime > 3600),
   );
   expect(await namesIn(await app.exported("CSV and script"))).toEqual([
-    "run-time-by-submission.csv",
-    "run-time-by-submission-redraw.py",
+    "run-time-against-submission-time.csv",
+    "run-time-against-submission-time-redraw.py",
   ]);
 
   await page.getByLabel("Title").fill("作業");
@@ -90,7 +90,7 @@ test("the dialog previews at true size, and exports what was set", async ({
 
 test("a chart shows its data, and tables export in four formats", async ({ app, page }) => {
   await app.open(WHOLE.LOG);
-  await app.button("Data of Wait").click();
+  await app.button("Data of Jobs by wait time").click();
   await expect(page.getByRole("dialog").getByRole("row").nth(1)).toContainText(
     count(({ wait }) => wait === 0).toLocaleString("en-US"),
   );
@@ -118,7 +118,8 @@ test("a chart shows its data, and tables export in four formats", async ({ app, 
 
 test("pins are renamed, reordered, combined, exported and undone", async ({ app, page }) => {
   await app.open(LOG);
-  for (const title of ["Wait", "Run time", "Processors"]) await app.button(`Pin ${title}`).click();
+  for (const title of ["Jobs by wait time", "Jobs by run time", "Jobs by processor count"])
+    await app.button(`Pin ${title}`).click();
   await app.button("Figures (3)").click();
   const names = () =>
     page
@@ -127,26 +128,32 @@ test("pins are renamed, reordered, combined, exported and undone", async ({ app,
       .evaluateAll((boxes) => boxes.map(({ value }) => value));
   await page.getByLabel("Name of figure 1").fill("Zoë's <b>wait</b>");
   await page.keyboard.press("Enter");
-  await app.button("Move up: Run time").click();
-  await app.button("Remove: Processors").click();
-  expect(await names()).toEqual(["Run time", "Zoë's <b>wait</b>"]);
+  await app.button("Move up: Jobs by run time").click();
+  await app.button("Remove: Jobs by processor count").click();
+  expect(await names()).toEqual(["Jobs by run time", "Zoë's <b>wait</b>"]);
   const tray = page.getByRole("dialog", { name: "Pinned figures" });
   for (const step of ["Undo", "Undo", "Redo"])
     await tray.getByRole("button", { name: step }).click();
-  expect(await names()).toEqual(["Run time", "Zoë's <b>wait</b>", "Processors"]);
+  expect(await names()).toEqual([
+    "Jobs by run time",
+    "Zoë's <b>wait</b>",
+    "Jobs by processor count",
+  ]);
 
-  for (const name of ["Run time", "Processors"])
+  for (const name of ["Jobs by run time", "Jobs by processor count"])
     await page.getByLabel(`Use ${name} as a panel`).check();
   await app.button("Combine as panels").click();
-  expect(String(await app.exported("SVG"))).toMatch(/\(a\) Run time.*\(b\) Processors/s);
+  expect(String(await app.exported("SVG"))).toMatch(
+    /\(a\) Jobs by run time.*\(b\) Jobs by processor count/s,
+  );
   await app.button("Pin").click();
   await app.settled();
   expect(await namesIn(await app.exported("Export all"))).toEqual(
     expect.arrayContaining([
-      "1-run-time.pdf",
+      "1-jobs-by-run-time.pdf",
       "2-zoe-s-b-wait-b.svg",
-      "3-processors.tex",
-      "4-run-time-processors-b.csv",
+      "3-jobs-by-processor-count.tex",
+      "4-jobs-by-run-time-jobs-by-processor-count-b.csv",
     ]),
   );
 });
@@ -175,7 +182,7 @@ test("reopening a pin brings back its view, rules, runs, selection and page @slo
     await page.getByLabel("Time shown").textContent(),
   ];
   const pinned = await state();
-  await app.button("Pin Queue").click();
+  await app.button("Pin Queue length over time").click();
 
   await app.button("Show all").click();
   await app.button("Remove the run easy").click();
@@ -183,7 +190,7 @@ test("reopening a pin brings back its view, rules, runs, selection and page @slo
   await app.button("Clear").click();
   await app.view("Explore");
   await app.button("Figures (2)").click();
-  await app.button("Reopen: Queue").click();
+  await app.button("Reopen: Queue length over time").click();
   await expect(page.getByRole("main", { name: "Simulate" })).toBeVisible();
   expect(await state()).toEqual(pinned);
   await app.button("Figures (2)").click();
@@ -207,30 +214,30 @@ test("no edit is lost when the dialog is closed, or the page reloaded under it @
     await expect(page.getByLabel("Title").first()).toHaveValue(from);
     await page.getByLabel("Title").first().fill(to);
   };
-  await app.button("Export Wait").click();
-  await retitle("Wait", "Edited");
+  await app.button("Export Jobs by wait time").click();
+  await retitle("Jobs by wait time", "Edited");
   await page.reload();
-  await app.button("Export Wait").click();
+  await app.button("Export Jobs by wait time").click();
   await retitle("Edited", "Again");
   await page.keyboard.press("Escape");
 
-  await app.button("Pin Processors").dblclick();
+  await app.button("Pin Jobs by processor count").dblclick();
   await app.button("Figures (2)").click();
-  for (const name of ["Wait", "Processors"])
+  for (const name of ["Jobs by wait time", "Jobs by processor count"])
     await page.getByLabel(`Use ${name} as a panel`).check();
   await app.button("Combine as panels").click();
   await retitle("Again", "A panel");
   await page.keyboard.press("Escape");
   await expect(page.getByRole("listitem")).toContainText([
-    "Again: jobs in",
-    "Processors",
+    "Again: histogram with",
+    "Jobs by processor count",
     "(a) A panel",
   ]);
 });
 
 test("the export dialog sets a series' colour", async ({ app, page }) => {
   await app.open(LOG);
-  await app.button("Export Wait").click();
+  await app.button("Export Jobs by wait time").click();
   await page.getByLabel("Colour of Jobs").selectOption("wine");
   expect(String(await app.exported("SVG"))).toContain("#882255");
 });

@@ -47,7 +47,7 @@ test("in Firefox: open, brush, find patterns, forecast, replay, export and reloa
   await app.page.goto(url);
   await app.open(LOG);
   expect(await app.selected()).toBe(ROWS.length);
-  await app.brush("Run time", 0.6, 1.02);
+  await app.brush("Jobs by run time", 0.6, 1.02);
   const [selection] = await app.texts('[aria-label="Selection"]');
   const [, amount, unit] = /run time ≥ ([\d.]+) (min|h)/.exec(selection);
   const least = amount * (unit === "h" ? 3600 : 60);
@@ -62,7 +62,7 @@ test("in Firefox: open, brush, find patterns, forecast, replay, export and reloa
   await app.page.waitForSelector('[aria-label^="user "] [role="application"]');
   for (const [view, table, button, row, column] of [
     ["Anomalies", "Anomalies", "Select Rank 5", 4, 3],
-    ["Clusters", "Centres", "Select Cluster 2", 1, 2],
+    ["Clusters", "Cluster centres", "Select Cluster 2", 1, 2],
   ]) {
     await app.view(view);
     const jobs = (await app.rows(table))[row][column];
@@ -77,8 +77,8 @@ test("in Firefox: open, brush, find patterns, forecast, replay, export and reloa
   const metrics = await app.rows("Metrics");
   expect(metrics.map(([policy]) => policy)).toEqual(["recorded", "fcfs", "easy"]);
 
-  await app.click("Pin Queue");
-  await app.click("Export Queue");
+  await app.click("Pin Queue length over time");
+  await app.click("Export Queue length over time");
   const svg = String(await app.saved("SVG"));
   expect((await app.saved("PDF")).toString("latin1")).toMatch(/^%PDF.*FontFile2/s);
   expect((await app.saved("PNG")).toString("latin1")).toMatch(/^.PNG.*pHYs/s);
@@ -90,7 +90,7 @@ test("in Firefox: open, brush, find patterns, forecast, replay, export and reloa
   );
   const out = scratch();
   expect(queuelore(["replay", project, "--out", out]).stderr).toBe("");
-  expect(readFileSync(join(out, "1-queue.svg"), "utf8")).toBe(svg);
+  expect(readFileSync(join(out, "1-queue-length-over-time.svg"), "utf8")).toBe(svg);
 
   await app.page.reload();
   expect(await app.rows("Metrics")).toEqual(metrics);
@@ -100,7 +100,7 @@ test("in Firefox: open, brush, find patterns, forecast, replay, export and reloa
 /** Uses every worker, a font and the solver. */
 async function expectWorking(app) {
   await app.open(firstRows(500));
-  await app.click("Export Wait");
+  await app.click("Export Jobs by wait time");
   expect((await app.saved("PDF")).toString("latin1")).toMatch(/^%PDF.*FontFile2/s);
   await app.click("Close");
   await app.view("Studies");

@@ -25,8 +25,8 @@ test("a class is chosen, a stretch of it is fitted, and one of its jobs is looke
   expect(fitted / theirs.length).toBeCloseTo(0.5, 0.5);
   await page.getByRole("textbox", { name: "Degree" }).fill("1");
   await app.button("Run").click();
-  await expect(app.card("A fit, not a forecast")).toContainText(
-    `degree 1 through the logarithms of ${fitted} jobs`,
+  await expect(app.card("Polynomial fit to run times")).toContainText(
+    `degree 1, fitted in hindsight to ${fitted} jobs of user ${user}, on a log scale`,
   );
 
   const { id } = theirs.at(-1);
@@ -44,7 +44,7 @@ test("the detector's constants change its alarms @slow", async ({ app, page }) =
   await app.open(LOG);
   await visit(app, "Alarms");
   const alarms = async () =>
-    Number((await app.rows("With and without the response: all jobs"))[0][1]);
+    Number((await app.rows("Effect of the alarm response: all jobs"))[0][1]);
   const usual = await alarms();
   await page.getByRole("textbox", { name: "Run length" }).fill("6");
   await app.button("Run").click();

@@ -90,7 +90,7 @@ test("answers about a table are kept through a reload, a project and a replay", 
   await app.filter('runtime == 90min && submit > "2024-04-01"');
   expect(await app.selected()).toBe(1);
 
-  await app.button("Pin Run time").click();
+  await app.button("Pin Jobs by run time").click();
   await app.settled();
   await page.reload();
   await expect(app.count).toContainText("1 of 2");
@@ -140,7 +140,7 @@ test("in a folder, parts merge, a series stays apart and a bad file is reported"
   await page.reload();
   await expect(app.count).toHaveText("6 jobs");
   await app.menu("Trace: logs/a.txt + logs/b.txt", "Switch to logs/load.csv (4 samples)");
-  await expect(app.card("value")).toBeVisible();
+  await expect(app.card("value over time")).toBeVisible();
 });
 
 test("an export dropped later can be merged with the first", async ({ app }) => {
@@ -156,8 +156,8 @@ test("a series zooms, takes another step, and exports", async ({ app, page }) =>
   await page.getByLabel("Step, in seconds").fill("60");
   await app.button("Read again").click();
   await app.settled();
-  await app.point("Value", [0.25, 0.5], [0.5, 0.5]);
-  await app.button("Export Value").click();
+  await app.point("Value over time", [0.25, 0.5], [0.5, 0.5]);
+  await app.button("Export Value over time").click();
   const times = String(await app.exported("CSV"))
     .match(/\d+(?=,\d+\s*$)/gm)
     .map(Number);

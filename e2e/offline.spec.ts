@@ -31,7 +31,7 @@ const LOG = firstRows(500);
 test("the first visit itself goes on when the host goes away @slow", async ({ app, host }) => {
   host.stop();
   await app.open(LOG);
-  await app.button("Export Wait").click();
+  await app.button("Export Jobs by wait time").click();
   expect((await app.exported("PDF")).toString("latin1")).toMatch(/^%PDF.*FontFile2/s);
   await app.button("Close").click();
   await expectSolverAndFonts(app);
@@ -105,7 +105,7 @@ test.describe("a new version", () => {
     expect(await isNew(other)).toBe(false);
     host.stop();
     await other.settled();
-    await other.button("Pin Queue").click();
+    await other.button("Pin Queue length over time").click();
     await update(other);
     await expect(other.button("Figures (1)")).toBeVisible();
     expect(await isNew(other)).toBe(true);
@@ -157,10 +157,10 @@ test.describe("a new version", () => {
           throw new DOMException("", "QuotaExceededError");
         };
       });
-      await app.button("Pin Wait").click();
+      await app.button("Pin Jobs by wait time").click();
     },
     "another tab has stored other work": async (app, tabAt) => {
-      await app.button("Pin Wait").click();
+      await app.button("Pin Jobs by wait time").click();
       await app.settled();
       const other = await tabAt(app.page.url());
       await other.menu("Project", "New project");
@@ -178,7 +178,9 @@ test.describe("a new version", () => {
       await takeOver(app);
       await expect(app.page.getByText("updating would lose it")).toBeVisible();
       const project = await app.saving(() => app.menu("Project", "Save project"));
-      expect(JSON.parse(readFileSync(project)).figures).toMatchObject([{ name: "Wait" }]);
+      expect(JSON.parse(readFileSync(project)).figures).toMatchObject([
+        { name: "Jobs by wait time" },
+      ]);
       await reloadedBy(app, app.button("Update anyway").click());
       expect(await isNew(app)).toBe(true);
     });

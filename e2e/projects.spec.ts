@@ -19,9 +19,9 @@ async function work(app, log = LOG) {
   await app.filter("runtime < 1min");
   await app.button("Exclude").click();
   await app.settled();
-  await app.button("Pin Run time by submission").click();
+  await app.button("Pin Run time against submission time").click();
   await app.view("Simulate");
-  await app.button("Pin Queue").click();
+  await app.button("Pin Queue length over time").click();
   await app.settled();
 }
 
@@ -94,7 +94,7 @@ test("replay makes the same figures as the browser, byte for byte @slow", async 
   await work(app, WHOLE.LOG);
   const project = await app.saving(() => app.menu("Project", "Save project"));
   const zip = await app.saving(() => app.menu("Project", "Save project with its traces"));
-  await app.button("Export Queue").click();
+  await app.button("Export Queue length over time").click();
   const inBrowser = String(await app.exported("SVG"));
 
   const replay = (file, ...more) => {
@@ -116,11 +116,11 @@ test("replay makes the same figures as the browser, byte for byte @slow", async 
   });
   expect(fromZip.names).toEqual(
     expect.arrayContaining([
-      "2-queue.pdf",
-      "2-queue.csv",
-      "2-queue-redraw.py",
-      "2-queue.tex",
-      "2-queue.bib",
+      "2-queue-length-over-time.pdf",
+      "2-queue-length-over-time.csv",
+      "2-queue-length-over-time-redraw.py",
+      "2-queue-length-over-time.tex",
+      "2-queue-length-over-time.bib",
     ]),
   );
 
@@ -163,7 +163,7 @@ test("work that a newer version stored is left untouched", async ({ app, page })
   await page.reload();
   await expect(page.getByRole("alert")).toContainText("newer Queuelore");
   await app.open(LOG);
-  await app.button("Pin Wait").click();
+  await app.button("Pin Jobs by wait time").click();
   await app.settled();
   expect(await page.evaluate(stored)).toBe(newer);
 });
@@ -179,18 +179,18 @@ test("two tabs never overwrite each other silently", async ({
   const other = await newTab(context, url, faults);
   await expect(other.button("Figures (0)")).toBeVisible();
   await other.settled();
-  await app.button("Pin Wait").click();
+  await app.button("Pin Jobs by wait time").click();
   await app.settled();
   await expect(page.getByRole("alert")).toHaveCount(0);
 
   const figures = async () =>
     JSON.parse(await page.evaluate(stored)).figures.map(({ name }) => name);
-  await other.button("Pin Processors").click();
+  await other.button("Pin Jobs by processor count").click();
   await expect(other.page.getByRole("alert")).toContainText("Another tab has saved");
-  expect(await figures()).toEqual(["Wait"]);
+  expect(await figures()).toEqual(["Jobs by wait time"]);
   await other.button("Store this tab's work").click();
-  await expect.poll(figures).toEqual(["Processors"]);
-  await app.button("Pin Run time").click();
+  await expect.poll(figures).toEqual(["Jobs by processor count"]);
+  await app.button("Pin Jobs by run time").click();
   await app.button("Load what is stored").click();
   await expect(app.button("Figures (1)")).toBeVisible();
 });
@@ -213,7 +213,7 @@ for (const [state, sabotage] of Object.entries({
     await page.addInitScript(sabotage);
     await page.reload();
     await app.open(LOG);
-    await app.button("Pin Wait").click();
+    await app.button("Pin Jobs by wait time").click();
     await expect(app.button("Figures (1)")).toBeVisible();
     await app.settled();
     await expect(page.getByRole("alert")).toContainText("cannot store your work");
@@ -225,16 +225,16 @@ test("a closed trace's figures are named when left out, and their removal can be
   page,
 }) => {
   await app.button("Try a synthetic sample").click();
-  await app.button("Pin Processors").click();
+  await app.button("Pin Jobs by processor count").click();
   await app.open(LOG);
-  await app.button("Pin Wait").click();
+  await app.button("Pin Jobs by wait time").click();
   await app.menu(`Trace: ${NAME}`, "Close this trace");
   await app.button("Figures (2)").click();
   const zip = await app.exported("Export all");
   expect(Object.keys(await unzipped(zip)).filter((name) => name.endsWith(".pdf"))).toEqual([
-    "1-processors.pdf",
+    "1-jobs-by-processor-count.pdf",
   ]);
-  await expect(page.getByText('"Wait" is left out')).toBeVisible();
+  await expect(page.getByText('"Jobs by wait time" is left out')).toBeVisible();
   await app.button("Close").click();
   await app.button("Remove it and 1 figure").click();
   await expect(app.button("Figures (1)")).toBeVisible();

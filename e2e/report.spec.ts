@@ -109,7 +109,7 @@ test("a wrong period, one job and none leave the view usable", async ({ app }) =
   }
   await app.point("Core-hours by user", [0.05, 0.05]);
   await expect(app.selection).toContainText(/user \d+/);
-  await app.button("Pin Core-hours").click();
+  await app.button("Pin Core-hours over time").click();
   await expect(app.button("Figures (1)")).toBeVisible();
 });
 

@@ -32,7 +32,7 @@ test("a policy is typed, corrected, kept over a reload, and put to the test @slo
   await expect(page.getByRole("textbox", { name: "Under", exact: true })).toHaveValue("1 h");
   await app.button("Use my runs").click();
   await app.button("Run").click();
-  expect(await namesIn(app, "On those machines")).toEqual(["fcfs", "easy", "mine"]);
+  expect(await namesIn(app, "Metrics at the required size")).toEqual(["fcfs", "easy", "mine"]);
 });
 
 test("a sweep shows its runs as they come, and keeps them when it is cancelled", async ({
@@ -43,11 +43,11 @@ test("a sweep shows its runs as they come, and keeps them when it is cancelled",
   await app.view("Simulate");
   const cancel = await holdWork(app, { spared: 3 });
   await page.getByRole("link", { name: "What if" }).click();
-  await expect(app.card("Findings")).toContainText("from 3 of its 18 runs");
+  await expect(app.card("Findings")).toContainText("from 3 of the 18 runs");
   await cancel();
   expect(await app.rows("Runs")).toHaveLength(3);
-  await expect(app.card("Findings")).toContainText("from 3 of its 18 runs");
-  await app.button("Export Mean wait").click();
+  await expect(app.card("Findings")).toContainText("from 3 of the 18 runs");
+  await app.button("Export Mean wait against load").click();
   expect(String(await app.exported("SVG"))).toContain("Mean wait");
 });
 

@@ -56,12 +56,12 @@ test("a merged sweep opens, reloads and is saved again with no run computed @slo
   const rows = await app.rows("Runs");
   expect(rows).toHaveLength(6);
   await app.button("Run").click();
-  await app.button("Pin Mean wait").click();
+  await app.button("Pin Mean wait against load").click();
   await app.settled();
   await page.reload();
   await expect(app.card("Runs")).toBeVisible();
   expect(await app.rows("Runs")).toEqual(rows);
-  await app.button("Export Mean wait").click();
+  await app.button("Export Mean wait against load").click();
   expect(String(await app.exported("SVG"))).toContain("Mean wait");
   await page.keyboard.press("Escape");
   const again = await app.saving(() => app.menu("Project", "Save project"));

@@ -22,18 +22,18 @@ test("a brush or click in any chart narrows the others, and Back undoes it", asy
   app,
   page,
 }) => {
-  await app.point("Run time", [0.6, 0.5], [1.1, 0.5]);
+  await app.point("Jobs by run time", [0.6, 0.5], [1.1, 0.5]);
   const [, amount, unit] = /run time ≥ ([\d.]+) (min|h)/.exec(await app.selection.textContent());
   const counts = [count(({ runtime }) => runtime >= amount * (unit === "h" ? 3600 : 60))];
   expect(await app.selected()).toBe(counts[0]);
 
   for (const [card, from, to] of [
-    ["Submissions", [0.1, 0.5], [0.9, 0.5]],
-    ["Wait", [0.01, 0.5], [0.8, 0.5]],
-    ["Processors", [0.01, 0.5], [0.7, 0.5]],
-    ["Hour and weekday", [0.3, 0.01], [0.9, 0.7]],
-    ["Run time by submission", [0.2, 0.01], [0.8, 0.9]],
-    ["User", [0.05, 0.06]],
+    ["Submissions over time", [0.1, 0.5], [0.9, 0.5]],
+    ["Jobs by wait time", [0.01, 0.5], [0.8, 0.5]],
+    ["Jobs by processor count", [0.01, 0.5], [0.7, 0.5]],
+    ["Jobs by hour and weekday", [0.3, 0.01], [0.9, 0.7]],
+    ["Run time against submission time", [0.2, 0.01], [0.8, 0.9]],
+    ["Core-hours by user", [0.05, 0.06]],
   ]) {
     await app.point(card, from, to);
     counts.unshift(await app.selected());
@@ -104,9 +104,9 @@ test("the job table sorts, scrolls to the last job, and selects", async ({ app, 
 });
 
 test("a chart can be worked by keyboard", async ({ app, page }) => {
-  await app.card("Wait").getByRole("application").focus();
+  await app.card("Jobs by wait time").getByRole("application").focus();
   await page.keyboard.press("ArrowRight");
-  await expect(app.card("Wait").getByRole("status")).toContainText(
+  await expect(app.card("Jobs by wait time").getByRole("status")).toContainText(
     written(count(({ wait }) => wait === 0)),
   );
   await page.keyboard.press("Enter");
@@ -137,12 +137,12 @@ test("groups, and their shifts", async ({ app, page }) => {
 test("clusters: the elbow sets k, and a click selects a cluster's jobs", async ({ app }) => {
   await app.view("Clusters");
   await app.point("Elbow curve", [0.04, 0.5]);
-  const centres = await app.rows("Centres");
+  const centres = await app.rows("Cluster centres");
   expect(centres).toHaveLength(4);
   await app.button("Select Cluster 2").click();
   expect(await app.selected()).toBe(number(centres[1][2]));
   await app.button("Clear").click();
-  await app.card("Mean run time by mean processors").getByRole("application").focus();
+  await app.card("Mean run time vs mean processors").getByRole("application").focus();
   for (const key of ["ArrowRight", "Enter"]) await app.page.keyboard.press(key);
   expect(await app.selected()).toBe(number(centres[0][2]));
 });
@@ -178,7 +178,7 @@ test("replays stand beside the recorded schedule, zoom, and give a column to bru
   ]);
   expect(number(easy[6])).toBeLessThan(number(fcfs[6]));
 
-  await app.point("Simulated wait (easy)", [0.8, 0.5], [1.1, 0.5]);
+  await app.point("Jobs by simulated wait (easy)", [0.8, 0.5], [1.1, 0.5]);
   const [, amount, unit] = /\(easy\) ≥ ([\d.]+) (\w+)/.exec(await app.selection.textContent());
   const brushed = await app.selected();
   await app.button("Clear").click();

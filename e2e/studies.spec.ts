@@ -56,10 +56,10 @@ test("an impossible setting is named, and a sweep keeps what it finished when ca
   await page.getByRole("combobox", { name: "Sweep" }).selectOption("Over-allocation");
   const cancel = await holdWork(app, { spared: 2 });
   await app.button("Run").click();
-  await expect(app.card("Findings")).toContainText("from 2 of its 8 runs");
+  await expect(app.card("Findings")).toContainText("from 2 of the 8 runs");
   await expect(app.card("Kills by over-allocation")).toBeVisible();
   await cancel();
-  await expect(app.card("Findings")).toContainText("from 2 of its 8 runs");
+  await expect(app.card("Findings")).toContainText("from 2 of the 8 runs");
   await app.button("Export Mean response by over-allocation").click();
   expect(String(await app.exported("SVG"))).toContain("Over-allocation");
 });

@@ -67,7 +67,7 @@ test("a malformed row is left out and counted, with its line number", async ({ a
 
 test("a view says which field the log lacks", async ({ app, page }) => {
   await app.open(saved("bare.swf", ROW));
-  await expect(app.card("Wait")).toContainText("No job has a value for wait");
+  await expect(app.card("Jobs by wait time")).toContainText("No job has a value for wait");
   await app.view("Groups");
   await expect(page.getByRole("combobox", { name: "Group by" })).toHaveValue("processors");
   await app.view("Forecast");

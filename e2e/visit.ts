@@ -20,7 +20,7 @@ export async function wholeVisit(app) {
     readFileSync(await app.saving(() => app.menu(button, item)), "latin1");
 
   await app.open(SHORT_LOG);
-  await app.button("Pin Wait").click();
+  await app.button("Pin Jobs by wait time").click();
   expect(await savedBy("Export Jobs", "Excel")).toMatch(/^PK/);
   expect(await savedBy("Export Jobs", "LaTeX")).toContain("\\toprule");
   for (const view of [...WORKLOAD_VIEWS, "Forecast", "Simulate"]) {
@@ -29,7 +29,7 @@ export async function wholeVisit(app) {
     await expect(page.getByRole("alert"), view).toHaveCount(0);
   }
 
-  await app.button("Export Queue").click();
+  await app.button("Export Queue length over time").click();
   await page.getByLabel("Font").selectOption("serif");
   const figures = { SVG: /<svg/, PDF: /^%PDF.*FontFile2/s, PNG: /^.PNG/, "CSV and script": /^PK/ };
   for (const [format, content] of Object.entries(figures))

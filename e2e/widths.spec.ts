@@ -64,9 +64,9 @@ test("pages and dialogs fit at 1024 and 390 px, with very long names @slow", asy
   await page.getByLabel("Expression").fill("wait / 2");
   await checkDialog("Computed columns", app.button("Add").click());
   await checkDialog("Job", click("Details"));
-  await checkDialog("Data", click("Data of Wait"));
-  await checkDialog("Export", click("Export Wait"));
-  await app.button("Pin Wait").click();
+  await checkDialog("Data", click("Data of Jobs by wait time"));
+  await checkDialog("Export", click("Export Jobs by wait time"));
+  await app.button("Pin Jobs by wait time").click();
   await click("Figures (1)");
   await page.getByLabel("Name of figure 1").fill(LONG);
   await checkDialog("Tray", page.keyboard.press("Enter"));

@@ -68,7 +68,9 @@ async function readme() {
 
 async function paper() {
   const { page, click, save, quote, shoot } = await visit(kth);
-  const panels = ["Run time", "Wait", "Processors", "Inter-arrival time"];
+  const panels = ["Run time", "Wait time", "Processor count", "Inter-arrival time"].map(
+    (name) => `${name} (CDF)`,
+  );
   await click("link", "Distributions");
   await shoot("images/paper-distributions");
   for (const name of panels) await click("button", `Pin ${name}`);
@@ -87,10 +89,10 @@ async function paper() {
   await click("radio", "Who gains");
   await shoot("images/paper-policies");
   await quote("Metrics");
-  await quote("Against easy");
+  await quote("Change in wait from easy");
   await click("button", "Export Metrics");
   await save("menuitem", "LaTeX");
-  await click("button", "Export Slowdown, by size");
+  await click("button", "Export Slowdown by job size");
   await page.getByLabel("Colours").selectOption("greyscale");
   await shoot("images/paper-comparison");
   await save("button", "PDF");

@@ -123,7 +123,7 @@ test("another policy's parameter is ignored with a warning", async () => {
     { policy: "fcfs", giveUp: 0.1 },
     { onWarning },
   );
-  const warning = "The policy fcfs has no use for giveUp, so it is ignored.";
+  const warning = "The policy fcfs does not use giveUp, so it is ignored.";
   expect(onWarning.mock.calls).toEqual([[warning]]);
   expect(result.notes).toContain(warning);
   expect(result.parameters).not.toHaveProperty("giveUp");

@@ -40,8 +40,8 @@ test("a project of format version 1 opens whole, and gives the figures that it g
   }).toMatchInlineSnapshot(`
     {
       "captions": [
-        "Zoë's a_b & 50%: jobs in logarithmic bins. From the synthetic trace Sample (exclude status failed). Selected: run time ≥ 4 min, submitted 18 Jan 2025 12:00 – 14 Feb 2025 12:00 (6,219 of 18,505 jobs).",
-        "(a) Queue: how many of the jobs are waiting, averaged over 6 h. From the synthetic trace Sample (exclude status failed). (b) Accuracy over time: mean accuracy, per 2 days. From the synthetic trace Sample (exclude status failed; keep only simulated wait (easy) < 1 d).",
+        "Zoë's a_b & 50%: histogram with log bins. From the synthetic trace Sample (exclude status failed). Selected: run time ≥ 4 min, submitted 18 Jan 2025 12:00 – 14 Feb 2025 12:00 (6,219 of 18,505 jobs).",
+        "(a) Queue length over time: number of jobs waiting, averaged over 6 h. From the synthetic trace Sample (exclude status failed). (b) Forecast accuracy over time: mean accuracy, per 2 days. From the synthetic trace Sample (exclude status failed; keep only simulated wait (easy) < 1 d).",
       ],
       "rules": 2,
       "runs": [

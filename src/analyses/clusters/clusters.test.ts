@@ -109,7 +109,7 @@ test("features are named as people type lists, and a wrong one is refused", asyn
   await expect(on("runtime,memory")).rejects.toThrow("No job has a value for memory");
   await expect(on("user")).rejects.toThrow("user holds text");
   await on("runtime");
-  expect((await shown(workspace, "job-clusters")).figures[1].title).toBe("Run time by cluster");
+  expect((await shown(workspace, "job-clusters")).figures[1].title).toBe("Run time vs cluster");
 });
 
 test("users are clustered on totals and medians, and pass their cluster to their jobs", async () => {

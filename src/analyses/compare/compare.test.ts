@@ -115,7 +115,7 @@ test("traces are compared on what they share, under one selection", async () => 
     ["Status", 0.9],
     ["Run time", expect.closeTo(1 / 3)],
   ]);
-  expect(compared.notes).toContain("User is not compared: each log numbers its own.");
+  expect(compared.notes).toContain("User is not compared: each log has its own numbering.");
   expect(compared.notes).toContain("Only log.swf (2) has a value for wait.");
   const workspace = await log();
   const narrowed = async (...asked) => jobsRow(await shown(workspace, ...asked, inputs));

@@ -86,7 +86,7 @@ test("the figures and tables follow the selection", async () => {
     { class: "2", jobs: 1, requested: 0.1 },
   ]);
   const signed = figures.find(({ id }) => id === "requested.forecastError");
-  expect(signed.hint).toContain("Mean 16.7%, deviation 76.4%");
+  expect(signed.hint).toContain("Mean 16.7%, standard deviation 76.4%");
   const last = signed.layers[0].marks.at(-1);
   expect(last.value).toBe(1);
   expect(workspace.select([{ source: "bar", expression: last.select }]).selection.count(4)).toBe(1);

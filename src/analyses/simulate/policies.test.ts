@@ -20,7 +20,7 @@ test.each(Object.keys(POLICIES))("%s has its own parameters, and no other policy
   for (const name of Object.keys(ALL).filter((name) => !(name in own))) {
     expect(usual).not.toHaveProperty(name);
     const given = { policy, [name]: ALL[name] };
-    const words = `The policy ${policy} has no use for ${name}`;
+    const words = `The policy ${policy} does not use ${name}`;
     // A queue's order would be missed in silence, so it is refused. The rest are only ignored.
     if (name in EASY) expect(() => resolveParameters(simulate, given)).toThrow(words);
     else {

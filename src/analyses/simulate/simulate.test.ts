@@ -225,7 +225,7 @@ test("a Batsim result stands beside the runs, though its jobs are renumbered and
   ).toBe(7);
   const { tables } = await shown(workspace, {}, "", [await resultOf(2)]);
   expect(withId(tables, "machine").rows[0].finding).toContain(
-    "jobs.csv is no result for these jobs",
+    "jobs.csv is not a result for these jobs",
   );
 });
 

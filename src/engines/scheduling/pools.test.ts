@@ -275,7 +275,7 @@ describe("pools", () => {
       ]);
     }
     expect(sentences(withId(tables, "why"))).toMatch(
-      /easy: .*2 processors of the 2 in 1, and 1 running job left 0 free.*0 later ones passed it/,
+      /easy: .*2 processors of the 2 in 1, and 1 running job left 0 free.*0 later jobs overtook it/,
     );
   });
 });

@@ -81,12 +81,12 @@ function histogramOf(
 ): Figure {
   const { axis, brush } = cut;
   const bars = countedBars(jobs, selection, field, cut, weight);
-  const kind = axis.scale === "log" ? "Logarithmic" : "Equal-width";
+  const kind = axis.scale === "log" ? "log" : "equal";
   return {
     id: field,
     source: field,
     title: `${bars.y.label} by ${inSentence(quantityName(field, axis.label))}`,
-    hint: `${kind} bins${axis.zero ? ", and one for zero" : ""}${unknownNote(jobs, field)}`,
+    hint: `Histogram with ${kind} bins${axis.zero ? ", and one for zero" : ""}${unknownNote(jobs, field)}`,
     clock: jobs.clock,
     x: axis,
     ...bars,

@@ -89,9 +89,13 @@ test("panels that agree are lettered, and share their axes and one legend", asyn
   const layout = await layoutOf(workspace, together(pins, { ...PRESETS["IEEE page"], columns: 2 }));
   const times = (text) => textsOf(layout).filter((each) => each === text).length;
   expect(
-    ["(a) Simulated wait (fcfs)", "(b) Simulated wait (easy)", "Jobs", "Selected", "1 h"].map(
-      times,
-    ),
+    [
+      "(a) Jobs by simulated wait (fcfs)",
+      "(b) Jobs by simulated wait (easy)",
+      "Jobs",
+      "Selected",
+      "1 h",
+    ].map(times),
   ).toEqual([1, 1, 1, 1, 2]);
   expect(layout.panels[0].plot).toMatchObject({
     top: layout.panels[1].plot.top,
@@ -164,7 +168,7 @@ test("edits change texts and ranges; a dense layer is made again for its range, 
   const selection = [{ source: "filter", expression: "processors > 4" }];
   const layout = await layoutOf(workspace, summary("runtime-by-submission", { edits, selection }));
   expect(textsOf(layout)).toEqual(expect.arrayContaining(["When", "Wide", "10 min", "1 h"]));
-  expect(textsOf(layout)).not.toContain("Run time by submission");
+  expect(textsOf(layout)).not.toContain("Run time against submission time");
   const { figure, plot } = layout.panels[0];
   const inside = workspace.select([
     { source: "", expression: 'runtime >= 10min && runtime <= 1h && submit <= "2025-01-13"' },
@@ -289,7 +293,7 @@ test("the caption and the methods say what was done", async () => {
   });
   const { caption, methods, bibtex } = figureTexts(await layoutOf(log, pin), "wait");
   expect(caption).toBe(
-    "Simulated wait (easy): jobs in logarithmic bins, zero apart; 1 unknown. The run easy has load = 2. From log.swf (exclude the longest). Selected: run time ≥ 15 s (1 of 3 jobs).",
+    "Jobs by simulated wait (easy): histogram with log bins, and one for zero; unknown for 1 job. The run easy has load = 2. From log.swf (exclude the longest). Selected: run time ≥ 15 s (1 of 3 jobs).",
   );
   for (const fact of [
     "log.swf, which has 4 jobs, with thanks to The operators",

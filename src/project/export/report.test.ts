@@ -83,7 +83,7 @@ test("the workbook has a sheet a table, with numbers as numbers and no formula",
   expect(Object.keys(sheets)).toEqual([
     "About",
     "Summary",
-    "Through the period",
+    "Usage over the period",
     "Usage by unit  team",
     "Usage by user",
     "Unmatched keys",

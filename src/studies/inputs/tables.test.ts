@@ -67,7 +67,7 @@ test("what a file lacks or has too much is said", async () => {
   );
   expect(rows[1]).toEqual({ name: "large", cores: 8, speed: 1, price: 0.4 });
   expect(source.detail).toContain(
-    'usual values stand in for Speed and Price an hour; "notes" is not used',
+    'defaults are used for Speed and Price an hour; "notes" is not used',
   );
 });
 
@@ -76,7 +76,7 @@ test.each([
   ["count,speed\n1,1\n2,fast\n", 'machine type 2 has "fast" for Speed'],
   ["type,count\na,1.5\nb,2\n", "Give a whole number"],
   ["type,price,spot price\na,1,2\nb,1,2\n", 'both "price" and "spot price" could be Price an hour'],
-  ["user,department\nada,physics\nbob,law\n", "is no table of machine types"],
+  ["user,department\nada,physics\nbob,law\n", "is not a table of machine types"],
 ])("a wrong table is refused with its cause: %#", async (text, cause) => {
   await expect(fromFile(text)).rejects.toThrow(cause);
 });

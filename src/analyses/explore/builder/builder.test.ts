@@ -92,5 +92,12 @@ test("a time series gives a statistic of each period", async () => {
     statistic: "max",
     bins: 5,
   });
-  expect([hint, ...layers[0].marks.map(({ y }) => y)]).toEqual(["Per day", 23, 47, 71, 95, 100]);
+  expect([hint, ...layers[0].marks.map(({ y }) => y)]).toEqual([
+    "One point per day",
+    23,
+    47,
+    71,
+    95,
+    100,
+  ]);
 });

@@ -97,7 +97,7 @@ export function weekFigure(jobs: Jobs, selection: Selection, weight: Weight): Fi
   return {
     id: ID,
     source: ID,
-    title: "Submissions by hour and weekday",
+    title: `${measure.label} by hour and weekday`,
     hint: `${weights ? "Core-hours submitted" : "Jobs submitted"}, ${clock.origin === null ? "counted from the log's time zero" : clock.zone}`,
     clock,
     x: bandAxis("Hour", range(HOURS).map(String)),

@@ -23,7 +23,7 @@ test("a polynomial is fitted to the brushed stretch alone, in seconds or logarit
   expect(await errorOf({ degree: 1, fitTo: "seconds" }, "id > 10")).toBeGreaterThan(10);
 
   const { tables, figures } = await fitted({ degree: 0, fitTo: "seconds" }, "id <= 2");
-  expect(figures[1].title).toBe("A fit, not a forecast");
+  expect(figures[1].title).toBe("Polynomial fit to run times");
   expect(measures(tables[2])).toMatchObject({
     Jobs: 2,
     "Root mean square error": expect.closeTo(1.5),

@@ -80,7 +80,7 @@ describe("a sweep", () => {
       });
     const shownIn = async (each) => (await runsInView(each, "sweep", {}, []))[0].result;
     await expect(attempt(["1", "3"])).rejects.toThrow("Cancelled");
-    expect(findingsOf(await shownIn(workspace))).toContain("from 2 of its 4 runs");
+    expect(findingsOf(await shownIn(workspace))).toContain("from 2 of the 4 runs");
     const reopened = new Workspace(TRACE);
     await restore(reopened, { rules: [], runs: workspace.state.runs }, computeHere);
     expect(await shownIn(reopened)).toEqual(await shownIn(workspace));

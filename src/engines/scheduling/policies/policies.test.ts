@@ -147,7 +147,7 @@ describe("queue orders", () => {
     [{ order: "width + runtime" }, /character 9: .*A scheduler does not know runtime/],
     [{ backfill: "1 + cube(wait)" }, /backfill, character 5: .*cube/],
     [{ order: "gpus" }, /No job has a value for gpus/],
-    [{ policy: "conservative", order: "shortest" }, /conservative has no use for order/],
+    [{ policy: "conservative", order: "shortest" }, /conservative does not use order/],
     [{ estimate: "auto", classes: "status" }, /classes cannot hold status/],
   ])("%j is refused", async (parameters, message) => {
     await expect(simulate(JOBS, { ...parameters, processors: 100 })).rejects.toThrow(message);

@@ -67,7 +67,7 @@ export const misspelt = () => values.meanWaits;
 export const foreign = () => run("simulate", trace, { policy: "fcfs", giveUp: 0.1 });
 `;
 
-/** A script type-checks, with the package's own declarations checked too, and runs. */
+/** A script runs, and type-checks with nothing but the package's own declarations. */
 function expectLibrary(home) {
   writeFileSync(join(home, "script.mts"), SCRIPT);
   const tsc = resolve("node_modules/typescript/bin/tsc");

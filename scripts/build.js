@@ -21,7 +21,8 @@ async function buildTypes() {
       input: join(folder, "index.d.ts"),
       plugins: [dts({ dtsInput: true, tsconfig: false })],
       checks: { pluginTimings: false },
-      output: { dir: "dist/types" },
+      // zod's types need the comments that silence the compiler, and bundling drops those.
+      output: { dir: "dist/types", postBanner: "// @ts-nocheck" },
     });
   } finally {
     rmSync(folder, { recursive: true });

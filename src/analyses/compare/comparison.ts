@@ -8,10 +8,16 @@ import {
   type NumericField,
   numericField,
 } from "./fields";
-import { type Between, betweenOf, type ComparisonRequest, type Side, sidesOf } from "./sides";
+import {
+  type ComparisonKind,
+  type ComparisonRequest,
+  comparisonKindOf,
+  type Side,
+  sidesOf,
+} from "./sides";
 
 export interface Comparison {
-  between: Between;
+  between: ComparisonKind;
   sides: Side[];
   numeric: NumericField[];
   categorical: CategoricalField[];
@@ -23,21 +29,21 @@ export interface Comparison {
 }
 
 const METHOD =
-  "A field's distance is the largest gap between two sides in the share of jobs above a threshold (the Kolmogorov–Smirnov distance) or in one category. Shares cover the jobs whose value is known.";
+  "A field's distance is the largest gap between two sets of jobs in the share of jobs above a threshold (the Kolmogorov–Smirnov distance) or in one category. Shares cover the jobs whose value is known.";
 const BY_SUBMISSION = "A job belongs to the period in which it was submitted.";
 const PERIODS_UNUSED = "The periods apply only when periods are compared.";
 
 export const sizeOf = ({ jobs, mask }: Side) => (mask ? rowsInMask(mask).length : jobs.count);
 
-export function comparisonOf(question: ComparisonRequest): Comparison {
-  question.jobs.requireAny();
-  const between = betweenOf(question);
-  const sides = sidesOf(question, between);
+export function comparisonOf(request: ComparisonRequest): Comparison {
+  request.jobs.requireAny();
+  const between = comparisonKindOf(request);
+  const sides = sidesOf(request, between);
   const fields = comparableFields(sides);
   const numeric = fields.numeric.map((key) => numericField(sides, key));
   const categorical = fields.categorical.map((key) => categoricalField(sides, key));
   const differences = [
-    ...numeric.flatMap((field) => numericDifference(field, sides, question.jobs.clock) ?? []),
+    ...numeric.flatMap((field) => numericDifference(field, sides, request.jobs.clock) ?? []),
     ...categorical.flatMap((field) => categoricalDifference(field, sides) ?? []),
   ].sort((a, b) => b.distance - a.distance);
 
@@ -50,7 +56,7 @@ export function comparisonOf(question: ComparisonRequest): Comparison {
     ...(empty.length > 0 ? [`There are no jobs in ${empty.join(" or in ")}.${remedy}`] : []),
     ...sides.flatMap(({ caution }) => caution ?? []),
   ];
-  const { first, second } = question.parameters;
+  const { first, second } = request.parameters;
   const dated = sides.flatMap(({ name, dates }) => (dates ? `${name}: ${dates}.` : []));
   const notes = [
     ...dated,
@@ -68,13 +74,13 @@ export function differencesTable({ differences, sides, cautions }: Comparison): 
     title: "Largest differences",
     hint:
       cautions.join(" ") ||
-      "For each field, the widest gap in the share of jobs that meet one condition",
+      "For each field, the condition whose share of jobs differs most between the sets",
     tip: cautions.length > 0 ? undefined : "Click to select those jobs",
     clock: sides[0].jobs.clock,
     columns: [
       { key: "field", label: "Field", unit: "text" },
       { key: "distance", label: "Distance", unit: "share" },
-      { key: "description", label: "In words", unit: "text" },
+      { key: "description", label: "Description", unit: "text" },
     ],
     rows: differences.map(({ label, distance, words, mayBeChance }) => ({
       field: label,

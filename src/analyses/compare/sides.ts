@@ -10,7 +10,7 @@ import { extentOf } from "../../trace/extent";
 import { coveredArrivals, coveredTime, type Jobs } from "../../trace/jobs";
 import type { Seconds } from "../../trace/metrics";
 import { datesOf, readPeriod } from "../../trace/period";
-import { carriedOver, meansTheSame } from "./across-logs";
+import { meansTheSame, selectionInOtherTrace } from "./across-logs";
 import type { CompareParameters } from "./declaration";
 
 /** One of the sets of jobs that are compared. */
@@ -19,18 +19,21 @@ export interface Side {
   /** Its name inside a sentence. */
   phrase: string;
   jobs: Jobs;
-  /** Absent for all of them. */
+  /** Absent if the side has all the jobs. */
   mask?: Mask;
-  /** For a period or a trace: how much time the log covers of it, the jobs submitted in that, and when. */
+  /**
+   * For a period or a trace: the time that the log covers, the jobs submitted in that time, and its
+   * dates.
+   */
   seconds?: Seconds;
   arrivals?: number;
   dates?: string;
   caution?: string;
 }
 
-export type Between = NonNullable<CompareParameters["between"]>;
+export type ComparisonKind = NonNullable<CompareParameters["between"]>;
 
-/** All that decides the sides. */
+/** Everything that determines the sides. */
 export interface ComparisonRequest {
   jobs: Jobs;
   title: string;
@@ -39,21 +42,28 @@ export interface ComparisonRequest {
   selection: Selection;
 }
 
-/** Halves of a longer log meet at midnight. */
-const LEAST_FOR_WHOLE_DAYS = 20 * DAY;
+/** A log at least this long is halved at midnight. */
+const MIN_SPAN_FOR_WHOLE_DAYS = 20 * DAY;
 const FOLDERS = /^.*[/\\]/;
-const ENDINGS = /(?<=.)(\.(swf|gwf|csv|tsv|txt|log|jsonl?|parquet|xlsx|gz|bz2|xz|zst|zip))+$/i;
+const EXTENSIONS = /(?<=.)(\.(swf|gwf|csv|tsv|txt|log|jsonl?|parquet|xlsx|gz|bz2|xz|zst|zip))+$/i;
 
-export function betweenOf({ inputs, parameters, selection }: ComparisonRequest): Between {
+export function comparisonKindOf({
+  inputs,
+  parameters,
+  selection,
+}: ComparisonRequest): ComparisonKind {
   const { between, first, second } = parameters;
   if (between) return between;
   if (inputs.length > 0) return "traces";
   return !first && !second && (parameters.selection || selection.mask) ? "selection" : "periods";
 }
 
-/** Unless the selection is one of the sides, it narrows them all, but for the clause that is `ignored`. */
-export function sidesOf(question: ComparisonRequest, between: Between, ignored = ""): Side[] {
-  const { jobs, parameters, selection } = question;
+/**
+ * Unless the selection is itself a side, it filters every side. The clause `ignored` is not
+ * applied.
+ */
+export function sidesOf(request: ComparisonRequest, between: ComparisonKind, ignored = ""): Side[] {
+  const { jobs, parameters, selection } = request;
   const typedIn = (each: Jobs) =>
     parameters.selection ? matching(parameters.selection, each) : undefined;
   const selected = selection.ignoring(ignored);
@@ -64,11 +74,11 @@ export function sidesOf(question: ComparisonRequest, between: Between, ignored =
   }
   if (between === "periods") {
     const within = intersection([typedIn(jobs), selected]);
-    return periods(question).map((side) => narrowed(side, within));
+    return periods(request).map((side) => narrowed(side, within));
   }
-  return traces(question).map((side, i) => {
+  return traces(request).map((side, i) => {
     const carried =
-      i === 0 ? { selection, isWhole: true } : carriedOver(selection, jobs, side.jobs);
+      i === 0 ? { selection, isWhole: true } : selectionInOtherTrace(selection, jobs, side.jobs);
     const typedApplies =
       !parameters.selection || meansTheSame(parameters.selection, jobs, side.jobs);
     const caution =
@@ -85,7 +95,7 @@ export function sidesOf(question: ComparisonRequest, between: Between, ignored =
   });
 }
 
-/** It loses its length, since a selection may well be of a shorter time. */
+/** Drops the side's duration, since the selection may cover a shorter time. */
 function narrowed(side: Side, within?: Mask): Side {
   return within ? { ...side, mask: intersection([side.mask, within]), seconds: undefined } : side;
 }
@@ -143,7 +153,7 @@ function periods({ jobs, parameters: { first, second } }: ComparisonRequest): Si
   return jobs.memo(
     jobs,
     "compared periods",
-    () => toldApart(make()),
+    () => withUniqueNames(make()),
     JSON.stringify([first, second]),
   );
 }
@@ -153,7 +163,7 @@ function middleOf(jobs: Jobs): number {
   const [elapsed, half] = [elapsedWithin(covered), totalLength(covered) / 2];
   const { from } = covered.findLast((stretch) => elapsed(stretch.from) <= half) ?? covered[0];
   const middle = from + half - elapsed(from);
-  if (2 * half < LEAST_FOR_WHOLE_DAYS) return Math.round(middle);
+  if (2 * half < MIN_SPAN_FOR_WHOLE_DAYS) return Math.round(middle);
   const calendar = calendarOf(jobs.clock);
   return calendar.fromWall(DAY * Math.round(calendar.toWall(middle) / DAY));
 }
@@ -166,7 +176,7 @@ function traces({ jobs, title, inputs }: ComparisonRequest): Side[] {
   if (inputs.length >= CATEGORY_COLOURS)
     throw new UsageError(`At most ${CATEGORY_COLOURS} traces can be compared at once.`);
   const all = [{ title, jobs }, ...inputs];
-  const stems = all.map(({ title }) => title.replace(FOLDERS, "").replace(ENDINGS, ""));
+  const stems = all.map(({ title }) => title.replace(FOLDERS, "").replace(EXTENSIONS, ""));
   const stemsDiffer = new Set(stems).size === stems.length;
   const sides = all.map(({ title, jobs }, i) => {
     if (!jobs.find("submit")) throw new InputError(`${title} is not a job trace.`);
@@ -179,11 +189,11 @@ function traces({ jobs, title, inputs }: ComparisonRequest): Side[] {
       ...jobs.memo(jobs, "all time", () => timeIn(jobs, ALL_TIME)),
     };
   });
-  return toldApart(sides);
+  return withUniqueNames(sides);
 }
 
-/** Numbers the sides that share a name, which a figure's data could not tell apart. */
-function toldApart(sides: Side[]): Side[] {
+/** Adds a number to sides that share a name, so that their series are distinct in exported data. */
+function withUniqueNames(sides: Side[]): Side[] {
   return sides.map((side, i) => {
     if (sides.filter(({ name }) => name === side.name).length === 1) return side;
     const name = `${side.name} (${i + 1})`;

@@ -6,24 +6,29 @@ import { groupingOf } from "../../trace/classes";
 import { fieldsBehind, TIME_OF_DAY } from "../../trace/grouping-names";
 import type { Jobs } from "../../trace/jobs";
 
-const LEARNED_SHARE = 2 / 3;
-const LEAST_JOBS = 6;
+const TRAINING_SHARE = 2 / 3;
+const MIN_JOBS = 6;
 const BEST_PAIRED = 3;
-/** A status is the job's outcome, and an id its own class. */
-const UNFIT = ["id", "status"];
+/**
+ * Not candidates: a status is known only after the job ends, and an id makes a class of each job.
+ */
+const EXCLUDED_FIELDS = ["id", "status"];
 
-/** Groupings by the share of the variance of later jobs' ln(1 + run time) that earlier jobs' classes explain. */
+/**
+ * Ranks groupings by how much of the variance of ln(1 + run time) in later jobs is explained by
+ * class means from earlier jobs.
+ */
 export function rankingTable(jobs: Jobs): Table {
   const texts = jobs
     .names()
-    .filter((name) => jobs.find(name)?.kind === "text" && !UNFIT.includes(name));
+    .filter((name) => jobs.find(name)?.kind === "text" && !EXCLUDED_FIELDS.includes(name));
   const candidates = [...texts, "processors", TIME_OF_DAY, "weekday"].filter((by) =>
     jobs.has(fieldsBehind(by)[0]),
   );
   return {
     id: "groupings",
     title: "Groupings",
-    hint: "By how well classes learnt from earlier jobs explain the run times of the last third",
+    hint: "Variance of log run time in the last third of the jobs that is explained by class means from the first two thirds",
     clock: jobs.clock,
     columns: columnsOf({
       grouping: ["Grouping", "text"],
@@ -38,7 +43,7 @@ export function rankingTable(jobs: Jobs): Table {
 function ranked(jobs: Jobs, candidates: string[]) {
   const runtime = jobs.numbers("runtime");
   const rows = indicesWhere(jobs.count, (job) => runtime[job] >= 0);
-  if (rows.length < LEAST_JOBS) return [];
+  if (rows.length < MIN_JOBS) return [];
   const logs = gather(runtime, rows).map(Math.log1p);
   const score = (by: string) => {
     const { label, codes, texts } = groupingOf(jobs, by).column;
@@ -52,9 +57,12 @@ function ranked(jobs: Jobs, candidates: string[]) {
   return bestFirst([...singles, ...pairs.map(score)]);
 }
 
-/** A class's mean is drawn towards the overall one as if by one more job, so an unseen class gets just that. */
+/**
+ * Each class's mean is shrunk towards the overall mean by one pseudo-job, so an unseen class gets
+ * the overall mean.
+ */
 function scoreOf(codes: Int32Array, count: number, logs: Float64Array) {
-  const cut = Math.floor(LEARNED_SHARE * logs.length);
+  const cut = Math.floor(TRAINING_SHARE * logs.length);
   const earlier = codes.subarray(0, cut);
   const overall = totals(logs.subarray(0, cut)).mean;
   const [sizes, sums] = [tally(earlier, count), tally(earlier, count, undefined, logs)];

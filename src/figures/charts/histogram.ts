@@ -4,11 +4,11 @@ import { totals } from "../../math/statistics";
 import type { RowSet } from "../../query/row-set";
 import type { Selection } from "../../query/selection";
 import { tallyOf } from "../../query/summary";
-import { formatNumber, inSentence } from "../../trace/format";
+import { counted, inSentence } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import type { Colour, Figure, Layer, LayerOf } from "../figure";
 import { anomalyFlags } from "./anomaly-marks";
-import { fieldAxis, linearAxis } from "./axes";
+import { fieldAxis, linearAxis, quantityName } from "./axes";
 import {
   type Bin,
   type Binned,
@@ -21,19 +21,19 @@ import {
 import { type Subset, selectionSubsets } from "./subsets";
 
 export function barLayers(
-  shades: Subset[],
+  subsets: Subset[],
   along: "x" | "y",
   bins: Bin[],
-  valuesOf: (shade: Subset) => ArrayLike<number>,
+  valuesOf: (subset: Subset) => ArrayLike<number>,
 ): LayerOf<"bars">[] {
-  return shades.map((shade) => {
-    const values = valuesOf(shade);
+  return subsets.map((subset) => {
+    const values = valuesOf(subset);
     const marks = bins.map((bin, i) => ({ ...bin, value: values[i] }));
-    return { kind: "bars", along, name: shade.name, colour: shade.colour, marks };
+    return { kind: "bars", along, name: subset.name, colour: subset.colour, marks };
   });
 }
 
-/** The jobs, or their weight, in each bin and each shade. */
+/** Bars of the number of jobs, or their weight, in each bin, with a layer for each subset. */
 export function countedBars(
   jobs: Jobs,
   selection: Selection,
@@ -42,9 +42,9 @@ export function countedBars(
   weight?: Weight,
 ) {
   const { label, unit, weights } = weighting(jobs, weight);
-  const count = (chosen?: RowSet) => tallyOf(jobs, chosen, binOf, bins.length, weights);
-  const layers = barLayers(selectionSubsets(selection, source), "x", bins, ({ chosen }) =>
-    count(chosen),
+  const count = (rowSet?: RowSet) => tallyOf(jobs, rowSet, binOf, bins.length, weights);
+  const layers = barLayers(selectionSubsets(selection, source), "x", bins, ({ rowSet }) =>
+    count(rowSet),
   );
   return { layers, y: linearAxis(label, unit, count()) };
 }
@@ -53,7 +53,7 @@ export function countedBars(
 export function unknownNote(jobs: Jobs, field: string): string {
   const values = jobs.numbers(field);
   const unknown = jobs.count - jobs.memo(values, "known count", () => totals(values).count);
-  return unknown > 0 ? `; ${formatNumber(unknown)} unknown` : "";
+  return unknown > 0 ? `; unknown for ${counted(unknown, "job")}` : "";
 }
 
 /** For `Figure.missing`. */
@@ -81,12 +81,12 @@ function histogramOf(
 ): Figure {
   const { axis, brush } = cut;
   const bars = countedBars(jobs, selection, field, cut, weight);
-  const kind = axis.scale === "log" ? "logarithmic" : "equal";
+  const kind = axis.scale === "log" ? "log" : "equal";
   return {
     id: field,
     source: field,
-    title: axis.label,
-    hint: `${bars.y.label} in ${kind} bins${axis.zero ? ", zero apart" : ""}${unknownNote(jobs, field)}`,
+    title: `${bars.y.label} by ${inSentence(quantityName(field, axis.label))}`,
+    hint: `Histogram with ${kind} bins${axis.zero ? ", and one for zero" : ""}${unknownNote(jobs, field)}`,
     clock: jobs.clock,
     x: axis,
     ...bars,

@@ -3,13 +3,13 @@ import { signedAxis, timeAxis } from "../../../figures/charts/axes";
 import type { Axis, Figure, Point } from "../../../figures/figure";
 import { type Clock, DAY, HOUR, WEEK } from "../../../math/calendar";
 import { formatDuration } from "../../../trace/format";
-import type { Rhythm } from "./run";
+import type { CycleStats } from "./run";
 
-const MOST_POINTS = 400;
+const MAX_POINTS = 400;
 
-/** Hourly arrivals as a trend, a cycle, and what is left. */
+/** Hourly arrivals as a trend, a seasonal component and a remainder. */
 export function decompositionFigures(
-  { parts, season, counts, timeOf }: Rhythm,
+  { parts, season, counts, timeOf }: CycleStats,
   clock: Clock,
 ): Figure[] {
   const figure = (id: string, title: string, hint: string, x: Axis, marks: Point[]): Figure => ({
@@ -28,9 +28,11 @@ export function decompositionFigures(
     missing: parts ? undefined : "A decomposition needs at least three days of submissions.",
   });
   const { trend, cycle, remainder } = parts ?? { trend: [], cycle: [], remainder: [] };
-  const hoursADay = DAY / HOUR;
+  const hoursPerDay = DAY / HOUR;
   const stride =
-    trend.length <= MOST_POINTS ? 1 : hoursADay * Math.ceil(trend.length / MOST_POINTS / hoursADay);
+    trend.length <= MAX_POINTS
+      ? 1
+      : hoursPerDay * Math.ceil(trend.length / MAX_POINTS / hoursPerDay);
   const averaged = (values: ArrayLike<number>) =>
     range(0, values.length, stride).flatMap((from) => {
       const hours = range(from, Math.min(from + stride, values.length));
@@ -53,22 +55,22 @@ export function decompositionFigures(
   return [
     figure(
       "trend",
-      "Trend",
-      `Jobs per hour, as a moving average of one ${name}`,
+      "Trend of arrivals",
+      `Jobs per hour, as a one-${name} moving average`,
       time,
       averaged(trend),
     ),
     figure(
       "seasonal",
-      "Seasonal part",
-      `Jobs per hour above the trend, from ${start}`,
+      "Seasonal component of arrivals",
+      `Jobs per hour relative to the trend, from ${start}`,
       within,
       Array.from(cycle, (y, hour) => ({ x: hour * HOUR, y })),
     ),
     figure(
       "remainder",
-      "Remainder",
-      `What trend and cycle leave, averaged over ${formatDuration(stride * HOUR)}`,
+      "Remainder of arrivals",
+      `Jobs per hour minus trend and cycle, averaged over ${formatDuration(stride * HOUR)}`,
       time,
       averaged(remainder),
     ),

@@ -1,12 +1,13 @@
 import type { RunView } from "../../../contracts/analysis";
-import { linearAxis } from "../../../figures/charts/axes";
+import { linearAxis, quantityName } from "../../../figures/charts/axes";
 import { cutAxis, weighting } from "../../../figures/charts/binning";
 import {
+  cdfAxis,
+  cdfParts,
+  cdfTitle,
   cumulativeFigure,
   cumulativeLayers,
   predicateOf,
-  readOut,
-  shareAxis,
   sideOf,
   stepsOf,
 } from "../../../figures/charts/cumulative";
@@ -22,7 +23,7 @@ import { fitsTable, fitted, NOTES, quantilesTable } from "./run";
 
 export { run } from "./run";
 
-type ShownDistributions = RunView<DistributionsParameters, null>;
+type DistributionsRun = RunView<DistributionsParameters, null>;
 
 const FIT_COLOURS: Record<string, number> = {
   "Log-normal": 0,
@@ -30,13 +31,13 @@ const FIT_COLOURS: Record<string, number> = {
   Gamma: 2,
   Exponential: 3,
 };
-const arrive = (bound: string) => `arrive ${bound} after the last`;
+const arrive = (bound: string) => `arrive ${bound} after the previous job`;
 
-export function present([shown]: ShownDistributions[], { only }: Viewport) {
-  const { jobs, selection, parameters, result } = shown;
+export function present([view]: DistributionsRun[], { only }: Viewport) {
+  const { jobs, selection, parameters, result } = view;
   const { form, fit } = parameters;
   function figureOf(field: Quantity) {
-    if (field === "interarrival") return interarrivalFigure(shown);
+    if (field === "interarrival") return interarrivalFigure(view);
     if (form === "histogram") return histogram(jobs, selection, field, parameters);
     return cumulativeFigure(jobs, selection, field, { ...parameters, tail: form === "tail" });
   }
@@ -48,7 +49,7 @@ export function present([shown]: ShownDistributions[], { only }: Viewport) {
       processors: figureOf("processors"),
       interarrival: figureOf("interarrival"),
       slowdown: figureOf("slowdown"),
-      fits: fitsFigure(shown),
+      fits: fitsFigure(view),
     },
     tables: mask
       ? { quantiles: quantilesTable(jobs, mask), fits: fitsTable(jobs, fit, mask) }
@@ -60,17 +61,17 @@ export function present([shown]: ShownDistributions[], { only }: Viewport) {
 }
 
 /** It has no brush, since its values change with the selection. */
-function interarrivalFigure({ jobs, selection, parameters }: ShownDistributions): Figure {
+function interarrivalFigure({ jobs, selection, parameters }: DistributionsRun): Figure {
   const id = "interarrival";
   const { label, unit } = measureOf(jobs, id);
   const { weights, ...measure } = weighting(jobs, parameters.weight);
-  const samples = subsetsWithin(selection.rows()).map((shade) => ({
-    ...shade,
+  const samples = subsetsWithin(selection.rows()).map((subset) => ({
+    ...subset,
     weights,
-    values: valuesOf(jobs, id, shade.chosen?.mask),
+    values: valuesOf(jobs, id, subset.rowSet?.mask),
   }));
   const sets = samples.map(({ values }) => values);
-  const frame = { id, source: id, title: label, clock: jobs.clock, titledAxes: true };
+  const frame = { id, source: id, clock: jobs.clock, titledAxes: true };
   if (parameters.form !== "histogram") {
     const steps = stepsOf(jobs, label, unit, sets, parameters.scale);
     const curves = cumulativeLayers(jobs, steps, samples, {
@@ -79,7 +80,8 @@ function interarrivalFigure({ jobs, selection, parameters }: ShownDistributions)
     });
     return {
       ...frame,
-      ...readOut(curves, measure.label, parameters.form === "tail"),
+      title: cdfTitle(label, parameters.form === "tail"),
+      ...cdfParts(curves, measure.label, parameters.form === "tail"),
       x: steps.axis,
     };
   }
@@ -94,14 +96,15 @@ function interarrivalFigure({ jobs, selection, parameters }: ShownDistributions)
   );
   return {
     ...frame,
-    hint: `${measure.label} by the time since the job before`,
+    title: `${measure.label} by ${inSentence(label)}`,
+    hint: "Time since the previous submission",
     x: axis,
     y: linearAxis(
       measure.label,
       measure.unit,
       counts.flatMap((each) => [...each]),
     ),
-    layers: barLayers(samples, "x", bins, ({ chosen }) => counts[chosen ? 1 : 0]),
+    layers: barLayers(samples, "x", bins, ({ rowSet }) => counts[rowSet ? 1 : 0]),
   };
 }
 
@@ -109,7 +112,7 @@ function fitsFigure({
   jobs,
   selection,
   parameters: { fit: quantity, form, scale },
-}: ShownDistributions): Figure {
+}: DistributionsRun): Figure {
   const { positive, fits } = fitted(jobs, quantity, selection.mask);
   const { label, unit } = measureOf(jobs, quantity);
   const tail = form === "tail";
@@ -121,7 +124,7 @@ function fitsFigure({
     [{ name: "Observed", colour: "ink", values: positive }],
     { tail, predicate },
   );
-  const y = shareAxis(`Jobs ${sideOf(tail)}`, observed, tail);
+  const y = cdfAxis(`Jobs ${sideOf(tail)}`, observed, tail);
   const curves = fits.map(({ name, cdf }): LayerOf<"line"> => {
     const marks = steps.edges.map((x) => ({ x, y: tail ? 1 - cdf(x) : cdf(x) }));
     return {
@@ -136,8 +139,8 @@ function fitsFigure({
   return {
     id: "fitted",
     source: "fitted",
-    title: `Fitted ${inSentence(label)}`,
-    hint: `The positive values beside four distributions; ${fits[0]?.name} is closest`,
+    title: `Distributions fitted to ${inSentence(quantityName(quantity, label))}`,
+    hint: `${tail ? "CCDF" : "CDF"} of the positive values and of four maximum-likelihood fits; ${fits[0]?.name} is closest`,
     clock: jobs.clock,
     x: steps.axis,
     y,

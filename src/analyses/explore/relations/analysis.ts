@@ -18,7 +18,7 @@ import { topClassesFigure } from "../top-classes";
 import { type RelationsParameters, VALUES } from "./declaration";
 import { waitsFigure } from "./waits";
 
-const LOST = ["failed", "timeout"];
+const LOST_STATUSES = ["failed", "timeout"];
 
 export function run(jobs: Jobs): Result<null> {
   return { values: valuesOf(jobs), tables: [], columns: {}, notes: [], model: null };
@@ -29,7 +29,7 @@ function valuesOf(jobs: Jobs, mask?: Mask) {
   const byStatus = tally(codes, texts.length, mask, jobs.numbers("coreHours"));
   const isKnown = jobs.has("status") && jobs.has("coreHours");
   const lostCoreHours = isKnown
-    ? sum(byStatus, (hours, code) => (LOST.includes(texts[code]) ? hours : 0))
+    ? sum(byStatus, (hours, code) => (LOST_STATUSES.includes(texts[code]) ? hours : 0))
     : NaN;
   const shares = concentration(jobs, mask);
   return {
@@ -61,31 +61,31 @@ function concentration(jobs: Jobs, mask?: Mask): Float64Array {
   return whole > 0 ? sums.map((part) => part / whole) : new Float64Array();
 }
 
-type ShownRelations = RunView<RelationsParameters, null>;
+type RelationsRun = RunView<RelationsParameters, null>;
 
 const ACCURACY_BINS = 20;
-const MOST_POINTS = 300;
+const MAX_POINTS = 300;
 
-export function present([shown]: ShownRelations[], viewport: Viewport) {
-  const { jobs, selection, result } = shown;
+export function present([view]: RelationsRun[], viewport: Viewport) {
+  const { jobs, selection, result } = view;
   const outcomes = topClassesFigure(jobs, selection, "status");
   return {
     stats: statsOf(VALUES, result.values, selection.mask && valuesOf(jobs, selection.mask)),
     figures: {
       all: [
-        againstRuntime(shown, "processors", viewport),
-        againstRuntime(shown, "requestedTime", viewport),
-        accuracyFigure(shown),
+        againstRuntime(view, "processors", viewport),
+        againstRuntime(view, "requestedTime", viewport),
+        accuracyFigure(view),
         waitsFigure(jobs, selection),
         {
           ...outcomes,
           id: "outcomes",
-          title: "Use by outcome",
-          hint: `${outcomes.x.label} by the jobs' status`,
+          title: `${outcomes.x.label} by job status`,
+          hint: "Total for each status, largest first",
           y: { ...outcomes.y, from: outcomes.y.bands?.length || 1 },
           titledAxes: true,
         },
-        concentrationFigure(shown),
+        concentrationFigure(view),
       ],
     },
   };
@@ -100,7 +100,7 @@ const diagonal = (name: string, from: number, to: number): Layer => ({
 });
 
 function againstRuntime(
-  { jobs, selection, parameters }: ShownRelations,
+  { jobs, selection, parameters }: RelationsRun,
   field: string,
   viewport: Viewport,
 ): Figure {
@@ -114,12 +114,12 @@ function againstRuntime(
   if (field !== "requestedTime" || x.axis.scale !== y.axis.scale || from >= to) return figure;
   return {
     ...figure,
-    hint: "One dot a job; those on the line used all that they asked for",
+    hint: "One dot per job; jobs on the diagonal used their whole request",
     layers: [...figure.layers, diagonal("Whole request", from, to)],
   };
 }
 
-function accuracyFigure({ jobs, selection }: ShownRelations): Figure {
+function accuracyFigure({ jobs, selection }: RelationsRun): Figure {
   const id = "accuracy";
   const edges = range(ACCURACY_BINS + 2).map((i) => i / ACCURACY_BINS);
   const percent = (share: number) => formatValue(share, "share", jobs.clock);
@@ -135,11 +135,11 @@ function accuracyFigure({ jobs, selection }: ShownRelations): Figure {
   return {
     id,
     source: id,
-    title: "Accuracy of requests",
-    hint: `Jobs${hasStatus ? ", by status" : ""}; the last bar is 100% or more`,
+    title: "Accuracy of requested times",
+    hint: `Number of jobs${hasStatus ? ", stacked by status" : ""}; the last bar is 100% or more`,
     clock: jobs.clock,
     x: {
-      label: "Run time over requested time",
+      label: "Run time / requested time",
       unit: "share",
       scale: "linear",
       from: 0,
@@ -155,14 +155,14 @@ function accuracyFigure({ jobs, selection }: ShownRelations): Figure {
   };
 }
 
-function concentrationFigure({ jobs, selection }: ShownRelations): Figure {
+function concentrationFigure({ jobs, selection }: RelationsRun): Figure {
   const { clock } = jobs;
   const curves = subsetsWithin(selection.rows()).map(
-    ({ name, colour, chosen }): LayerOf<"line"> => {
-      const shares = concentration(jobs, chosen?.mask);
+    ({ name, colour, rowSet }): LayerOf<"line"> => {
+      const shares = concentration(jobs, rowSet?.mask);
       const { length } = shares;
       const counts =
-        length > 0 ? [...range(1, length, Math.ceil(length / MOST_POINTS)), length] : [];
+        length > 0 ? [...range(1, length, Math.ceil(length / MAX_POINTS)), length] : [];
       const marks = counts.map((count) => ({
         x: count / length,
         y: shares[count - 1],
@@ -189,8 +189,8 @@ function concentrationFigure({ jobs, selection }: ShownRelations): Figure {
   return {
     id: "concentration",
     source: "concentration",
-    title: "Concentration of use",
-    hint: "If all users used as much, the curve would be the diagonal",
+    title: "Concentration of usage among users",
+    hint: "Cumulative share of core-hours; the diagonal is equal usage",
     clock,
     x: shareOf("Users, heaviest first"),
     y: shareOf("Core-hours"),

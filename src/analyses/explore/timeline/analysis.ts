@@ -17,7 +17,7 @@ import { meansOf } from "./run";
 
 export { run } from "./run";
 
-type ShownTimeline = RunView<TimelineParameters, null>;
+type TimelineRun = RunView<TimelineParameters, null>;
 
 const SOURCE = "submit";
 
@@ -27,12 +27,12 @@ interface Curve extends Measure {
   hint: string;
   needs: string;
   of(mask?: Mask): Float64Array;
-  /** Drawn as a line at 100%, of which the values are then shares. */
+  /** If set, values are plotted as shares of this, with a line at 100%. */
   capacity?: number | null;
 }
 
-export function present([shown]: ShownTimeline[]) {
-  const { jobs, selection, parameters, result } = shown;
+export function present([view]: TimelineRun[]) {
+  const { jobs, selection, parameters, result } = view;
   const loads = loadsOf(jobs, parameters.bins);
   const { period } = loads.periods;
   const capacity = jobs.machineSize;
@@ -43,12 +43,12 @@ export function present([shown]: ShownTimeline[]) {
   } as const;
   const ofWhat = capacity
     ? `as a share of ${counted(capacity, "processor")}`
-    : "in processors; set the capacity in the import report for a share";
+    : "in processors; set the capacity in the import report to see percentages";
   const starts = jobs.has("wait") ? "" : "; the log has no waits, so jobs start when submitted";
   const curves: Curve[] = [
     {
       id: "utilisation",
-      title: "Utilisation",
+      title: "Utilisation over time",
       label: capacity ? "Utilisation" : "Processors in use",
       hint: `Mean use per ${period}, ${ofWhat}${starts}`,
       of: loads.busy,
@@ -56,7 +56,7 @@ export function present([shown]: ShownTimeline[]) {
     },
     {
       id: "offered",
-      title: "Offered load",
+      title: "Offered load over time",
       label: "Offered load",
       hint: `Work submitted per ${period}, ${ofWhat}`,
       of: loads.offered,
@@ -64,7 +64,7 @@ export function present([shown]: ShownTimeline[]) {
     },
     {
       id: "waiting",
-      title: "Queue length",
+      title: "Queue length over time",
       label: "Jobs waiting",
       unit: "number",
       hint: `Mean number of jobs waiting, per ${period}`,
@@ -73,10 +73,10 @@ export function present([shown]: ShownTimeline[]) {
     },
     {
       id: "users",
-      title: "Active users",
+      title: "Active users over time",
       label: "Users",
       unit: "count",
-      hint: `Users who submit, per ${period}`,
+      hint: `Number of users who submit a job, per ${period}`,
       needs: "user",
       of: loads.users,
     },
@@ -84,15 +84,15 @@ export function present([shown]: ShownTimeline[]) {
   return {
     stats: statsOf(VALUES, result.values, selection.mask && meansOf(jobs, selection.mask)),
     figures: {
-      stacked: stackedFigure(shown, loads),
-      curves: curves.map((curve) => curveFigure(shown, loads, curve)),
+      stacked: stackedFigure(view, loads),
+      curves: curves.map((curve) => curveFigure(view, loads, curve)),
     },
     notes: result.notes,
   };
 }
 
 function stackedFigure(
-  { jobs, selection, parameters: { by, weight } }: ShownTimeline,
+  { jobs, selection, parameters: { by, weight } }: TimelineRun,
   { periods }: Loads,
 ): Figure {
   const { label, unit, weights } = weighting(jobs, weight);
@@ -108,7 +108,7 @@ function stackedFigure(
     const { layers, y } = countedBars(jobs, selection, SOURCE, periods, weight);
     return {
       ...frame,
-      title: "Submissions",
+      title: "Submissions over time",
       hint: perPeriod + uncoveredNote(jobs),
       y,
       layers: [...layers, ...anomalyFlags(jobs)],
@@ -128,14 +128,14 @@ function stackedFigure(
 }
 
 function curveFigure(
-  { jobs, selection }: ShownTimeline,
+  { jobs, selection }: TimelineRun,
   { periods, edges }: Loads,
   curve: Curve,
 ): Figure {
   const { id, title, hint, label, unit, needs, capacity } = curve;
   const layers = subsetsWithin(selection.rows(SOURCE)).map(
-    ({ name, colour, chosen }): LayerOf<"line"> => {
-      const mask = chosen?.mask;
+    ({ name, colour, rowSet }): LayerOf<"line"> => {
+      const mask = rowSet?.mask;
       const values = jobs.memo(mask ?? edges, id, () => curve.of(mask), periods.period);
       const marks = Array.from(values, (value, i) => ({
         x: (edges[i] + edges[i + 1]) / 2,

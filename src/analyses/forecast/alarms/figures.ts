@@ -17,12 +17,15 @@ import { TwoSmoothers } from "../../../math/two-smoothers";
 import type { Jobs } from "../../../trace/jobs";
 import { forecastLayers, stepNote, stepped } from "../charts";
 import type { AlarmsParameters } from "./declaration";
-import type { ShownAlarms } from "./run";
+import type { AlarmsRun } from "./run";
 
-export type Watched = ReturnType<typeof watched>;
+export type DetectorStates = ReturnType<typeof detectorStates>;
 
-/** The detector's state after each of a class's jobs. The first three are no longer logarithms. */
-function watched(jobs: Jobs, rows: Uint32Array, parameters: AlarmsParameters) {
+/**
+ * The detector's state after each of a class's jobs. `value`, `fast` and `slow` are converted back
+ * from logarithms.
+ */
+function detectorStates(jobs: Jobs, rows: Uint32Array, parameters: AlarmsParameters) {
   const runtime = jobs.numbers("runtime");
   const detector = new TwoSmoothers(parameters);
   const state = new ClassState(ALL_MODELS, twoSmootherWatch(parameters, detector));
@@ -42,32 +45,33 @@ function watched(jobs: Jobs, rows: Uint32Array, parameters: AlarmsParameters) {
   return { value, fast, slow, difference, limit, sinceAlarm };
 }
 
-/** Alarms are only a few jobs apart, so the figures open on a stretch in which they can be told apart. */
+/** Alarms can be only a few jobs apart, so the figures start zoomed in on this many jobs. */
 const FIRST_SHOWN = 300;
-const MOST_MARKERS = 500;
+const MAX_MARKERS = 500;
 const WATCHED = { runtimes: ["Run time", "duration"], errors: ["Error", "ratio"] } as const;
 
-/** The detector and the response, over some of a class's jobs in order of ending. */
-export function alarmFigures(
-  shown: ShownAlarms,
-  all: Uint32Array,
-  name: string,
-  viewport: Viewport,
-) {
-  const { jobs, parameters, result } = shown;
+/**
+ * The detector and the response to its alarms, for a range of a class's jobs in completion order.
+ */
+export function alarmFigures(view: AlarmsRun, all: Uint32Array, name: string, viewport: Viewport) {
+  const { jobs, parameters, result } = view;
   const states = jobs.memo(
     all,
     "watched",
-    () => watched(jobs, all, parameters),
+    () => detectorStates(jobs, all, parameters),
     JSON.stringify(parameters),
   );
   const [from, to] = viewport.zoom ?? [0, FIRST_SHOWN];
   const end = Math.min(Math.ceil(to), all.length);
   const first = Math.max(0, Math.min(Math.floor(from), end - 1));
   const rows = all.subarray(first, end);
-  const part = (key: keyof Watched) => states[key].subarray(first, end);
+  const part = (key: keyof DetectorStates) => states[key].subarray(first, end);
   const since = part("sinceAlarm");
-  const x: Axis = { ...linearAxis("Job, in order of ending", "count", []), from: first, to: end };
+  const x: Axis = {
+    ...linearAxis("Job number, in completion order", "count", []),
+    from: first,
+    to: end,
+  };
   const xs = since.map((_, i) => first + i + 0.5);
 
   const line = (label: string, colour: Colour, values: Float64Array) =>
@@ -89,7 +93,7 @@ export function alarmFigures(
   });
 
   const raised = indicesWhere(rows.length, (i) => since[i] === 0);
-  const isCrowded = raised.length > MOST_MARKERS;
+  const isCrowded = raised.length > MAX_MARKERS;
   const alarms: Layer = {
     kind: "markers",
     name: isCrowded ? "Alarm (zoom in to see them)" : "Alarm",
@@ -113,7 +117,7 @@ export function alarmFigures(
     smoothers: figure(
       "smoothers",
       `Smoothers and alarms of ${name}`,
-      `${label}s in order of ending`,
+      `${label}s in completion order, with their fast and slow moving averages`,
       watchedAxis,
       [
         alarms,
@@ -124,15 +128,15 @@ export function alarmFigures(
     ),
     difference: figure(
       "difference",
-      "The smoothers' difference",
-      `In logarithms; ${parameters.runLength} on end beyond the threshold raise an alarm`,
+      "Fast minus slow smoother",
+      `On a log scale; ${parameters.runLength} in a row beyond the threshold raise an alarm`,
       signedAxis("Difference", "number", reach),
       [{ kind: "band", name: "Threshold", colour: 1, marks: limits }, alarms, difference],
     ),
     response: figure(
       "response",
-      "Forecasts with the response",
-      "As issued at each job's submission",
+      "Forecasts with alarm response",
+      "Run times, and the forecasts made at submission",
       runtimeAxis,
       [
         ...forecastLayers(result.model[0].issued, rows, runtimeAxis, first),
@@ -142,15 +146,15 @@ export function alarmFigures(
     ),
     horizon: figure(
       "horizon",
-      "Horizon",
+      "Forecast horizon",
       `How many unfinished jobs use the class's forecast; at ${FULL_HORIZON}, all do`,
       linearAxis("Jobs", "count", [FULL_HORIZON]),
       [line("Horizon", "selected", since.map(horizonAfter))],
     ),
     widening: figure(
       "widening",
-      "Widening",
-      "The factor on the interval's logarithmic width",
+      "Interval widening",
+      "Factor applied to the interval's width on a log scale",
       linearAxis("Factor", "ratio", [wideningAfter(0)]),
       [line("Widening", "selected", since.map(wideningAfter))],
     ),

@@ -11,7 +11,7 @@ import { gather } from "../../../math/order";
 import type { Classes } from "../../../trace/classes";
 import type { Jobs } from "../../../trace/jobs";
 
-const MOST_VALUES = 500;
+const MAX_VALUES = 500;
 const USES = ["cpuTime", "memory"];
 const ROWS = { point: "Forecast", low: "90% interval, from", high: "90% interval, to" };
 
@@ -22,7 +22,7 @@ export const estimateOf = (forecast: Forecast): Estimate => ({
   ...intervalOf(forecast),
 });
 
-/** From the class's latest positive values of a field, if it has any. */
+/** Forecasts a field from the class's latest positive values, if it has any. */
 function nextUse(jobs: Jobs, members: Uint32Array, field: string): Estimate | undefined {
   const values = gather(jobs.numbers(field), inOrderOfEnd(jobs, members)).filter(
     (value) => value > 0,
@@ -35,7 +35,7 @@ function nextUse(jobs: Jobs, members: Uint32Array, field: string): Estimate | un
     const isKnown = state.residuals.ascending.length >= LEAST_RESIDUALS;
     return calibration.issue(isKnown ? state.around(point) : vagueForecast(point));
   };
-  for (const value of values.subarray(-MOST_VALUES)) {
+  for (const value of values.subarray(-MAX_VALUES)) {
     if (state.count > 0) calibration.learn(forecast(), value);
     state.add(Math.log(value), state.next);
   }
@@ -58,7 +58,7 @@ export function nextJobTable(jobs: Jobs, classes: Classes, code: number, runtime
     hint:
       lacking.length > 0
         ? `The log has no ${lacking.join(" or ")} for this class`
-        : "If it is like the last one",
+        : "Assuming that it is like the class's last job",
     clock: jobs.clock,
     columns: columnsOf({
       part: ["Estimate", "text"],

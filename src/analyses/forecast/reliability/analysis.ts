@@ -9,17 +9,17 @@ import { gather, sortOrder } from "../../../math/order";
 import { counted } from "../../../trace/format";
 import { namedBars } from "../charts";
 import { type ReliabilityParameters, VALUES } from "./declaration";
-import { estimatorTable, type Judgement, splitAt } from "./run";
+import { estimatorTable, type ReliabilityModel, splitAt } from "./run";
 
 export { run } from "./run";
 
-type ShownJudgement = RunView<ReliabilityParameters, Judgement>;
+type ReliabilityRun = RunView<ReliabilityParameters, ReliabilityModel>;
 
 const THRESHOLDS = range(21).map((step) => step / 20);
 const accuracyAxis = (label: string) => linearAxis(label, "number", [1]);
 
-export function present([shown]: ShownJudgement[]) {
-  const { label, jobs, selection, parameters, result } = shown;
+export function present([view]: ReliabilityRun[]) {
+  const { label, jobs, selection, parameters, result } = view;
   const { model } = result;
   const { mask } = selection;
   const isSelected = (job: number) => !mask || mask[job];
@@ -37,18 +37,18 @@ export function present([shown]: ShownJudgement[]) {
     stats: Object.entries(values).map(([key, value]) => ({ ...VALUES[key], value })),
     tables: { estimators: table },
     figures: {
-      deciles: deciles(shown, ascending.filter(isSelected)),
-      thresholds: byThreshold(shown, rows),
+      deciles: deciles(view, ascending.filter(isSelected)),
+      thresholds: byThreshold(view, rows),
       expected: histogram(jobs, selection, `${label}.expectedAccuracy`, {
         scale: "linear",
         bins: 20,
       }),
-      features: gains(shown),
+      features: gains(view),
     },
   };
 }
 
-function deciles({ jobs, result }: ShownJudgement, ascending: Uint32Array): Figure {
+function deciles({ jobs, result }: ReliabilityRun, ascending: Uint32Array): Figure {
   const { trees, achieved } = result.model;
   const marks = range(10)
     .map((i) => ascending.subarray((i * ascending.length) / 10, ((i + 1) * ascending.length) / 10))
@@ -61,11 +61,11 @@ function deciles({ jobs, result }: ShownJudgement, ascending: Uint32Array): Figu
   return {
     id: "deciles",
     source: "deciles",
-    title: "Expected against achieved",
-    hint: "One dot for each tenth of the jobs, by expected accuracy",
+    title: "Achieved vs expected accuracy",
+    hint: "One dot per decile of expected accuracy",
     clock: jobs.clock,
     x: accuracyAxis("Expected accuracy"),
-    y: accuracyAxis("Achieved"),
+    y: accuracyAxis("Achieved accuracy"),
     titledAxes: true,
     layers: [
       guide("As expected", { x: 0, y: 0 }, { x: 1, y: 1 }),
@@ -74,7 +74,7 @@ function deciles({ jobs, result }: ShownJudgement, ascending: Uint32Array): Figu
   };
 }
 
-function byThreshold({ jobs, result, parameters }: ShownJudgement, rows: Uint32Array): Figure {
+function byThreshold({ jobs, result, parameters }: ReliabilityRun, rows: Uint32Array): Figure {
   const splits = THRESHOLDS.map((x) => ({ x, ...splitAt(result.model, rows, x) }));
   const curve = (label: string, colour: number, key: "reliable" | "reliableAccuracy") =>
     lineOf(
@@ -85,8 +85,8 @@ function byThreshold({ jobs, result, parameters }: ShownJudgement, rows: Uint32A
   return {
     id: "thresholds",
     source: "thresholds",
-    title: "The price of trust",
-    hint: "A higher threshold trusts fewer forecasts, and better ones",
+    title: "Effect of the threshold",
+    hint: "Share of forecasts classed as reliable, and their mean accuracy",
     clock: jobs.clock,
     x: accuracyAxis("Threshold"),
     y: accuracyAxis("Share or accuracy"),
@@ -100,13 +100,13 @@ function byThreshold({ jobs, result, parameters }: ShownJudgement, rows: Uint32A
   };
 }
 
-function gains({ jobs, result }: ShownJudgement): Figure {
+function gains({ jobs, result }: ReliabilityRun): Figure {
   const used = [...result.model.gains].filter(([, gain]) => gain > 0).sort((a, b) => b[1] - a[1]);
   const total = sum(used, ([, gain]) => gain);
   return {
     id: "features",
     source: "features",
-    title: "What the estimate goes by",
+    title: "Feature importance",
     hint: "Each feature's share of the squared error that the trees removed",
     clock: jobs.clock,
     ...namedBars(
@@ -114,6 +114,9 @@ function gains({ jobs, result }: ShownJudgement): Figure {
       { label: "Error removed", unit: "share" },
       used.map(([name, gain]) => [name, gain / total]),
     ),
-    missing: used.length > 0 ? undefined : "No feature tells good forecasts from bad here.",
+    missing:
+      used.length > 0
+        ? undefined
+        : "No feature separates accurate forecasts from inaccurate ones here.",
   };
 }

@@ -43,7 +43,7 @@ export function tablesOf(
   const scores: Table = {
     id: "scores",
     title: "Methods",
-    hint: `For a task that starts now, and over ${counted(outcomes[0].times.length, "replayed task")}`,
+    hint: `Forecasts for a task that starts now, and scores over ${counted(outcomes[0].times.length, "replayed task")}`,
     clock,
     columns: columnsOf({
       method: ["Method", "text"],
@@ -52,11 +52,11 @@ export function tablesOf(
       high: ["To", "duration"],
       error: ["Mean absolute error", "duration"],
       coverage: ["Within the interval", "share"],
-      span: ["Its mean span", "duration"],
+      span: ["Mean interval width", "duration"],
       ...(host.memory && {
         peak: ["Memory bound now", "number"],
         held: ["Bound held", "share"],
-        slack: ["Its mean slack", "number"],
+        slack: ["Mean slack of the bound", "number"],
       }),
     }),
     rows: outcomes.map(({ name, now, error, coverage, span, held, slack }) => ({
@@ -72,32 +72,36 @@ export function tablesOf(
     colours: outcomes.map(({ colour }) => colour),
   };
   const findings = {
-    Time: [...onTime(model, parameters, clock), host.reading],
-    Memory: onMemory(model, parameters, clock),
+    Time: [...timeFindings(model, parameters, clock), host.reading],
+    Memory: memoryFindings(model, parameters, clock),
   };
   return [findingsTable(clock, findings), scores];
 }
 
-function onTime(
+function timeFindings(
   { host, outcomes, runtime }: HostTaskModel,
   { confidence }: HostTaskParameters,
   clock: Clock,
 ) {
-  const [own] = outcomes;
+  const [autoregression] = outcomes;
   const { step } = host.load;
-  // In a unit that tells the interval's ends apart.
+  // Use a unit small enough that the interval's ends read differently.
   const unit = Object.entries(UNITS).find(
-    ([, size]) => (own.now.high - own.now.low) * step >= size / 5,
+    ([, size]) => (autoregression.now.high - autoregression.now.low) * step >= size / 5,
   );
-  const [expected, low, high] = [own.now.expected, own.now.low, own.now.high].map((steps) =>
+  const [expected, low, high] = [
+    autoregression.now.expected,
+    autoregression.now.low,
+    autoregression.now.high,
+  ].map((steps) =>
     unit ? `${formatNumber((steps * step) / unit[1])} ${unit[0]}` : formatDuration(steps * step),
   );
-  const best = least(outcomes, ({ error }) => error) ?? own;
-  const trust = coverageWarning(own.coverage, confidence);
+  const best = least(outcomes, ({ error }) => error) ?? autoregression;
+  const warning = coverageWarning(autoregression.coverage, confidence);
   return [
     `A task that takes ${formatDuration(runtime)} alone should take ${expected} if it starts now, and with ${percent(confidence)} confidence between ${low} and ${high}.`,
-    `Such intervals held ${formatValue(own.coverage, "share", clock)} of the replayed tasks${trust}.`,
-    ...(own.error - best.error < TIE
+    `Such intervals held ${formatValue(autoregression.coverage, "share", clock)} of the replayed tasks${warning}.`,
+    ...(autoregression.error - best.error < TIE
       ? []
       : [
           `The simple method wins: the ${inSentence(best.name)} has a smaller error than the autoregression.`,
@@ -105,14 +109,14 @@ function onTime(
   ];
 }
 
-function onMemory(
+function memoryFindings(
   { host: { memory, capacity, lack = "" }, outcomes, headroom }: HostTaskModel,
   { demand, confidence }: HostTaskParameters,
   clock: Clock,
 ): string[] {
   if (!memory) return [lack];
   const [{ now, held }] = outcomes;
-  const bound = `${memory.label} should not pass ${formatNumber(now.peak)} while it runs`;
+  const bound = `${memory.label} should not exceed ${formatNumber(now.peak)} while the task runs`;
   const record = `Such bounds held for ${formatValue(held, "share", clock)} of the replayed tasks${coverageWarning(held, confidence)}.`;
   if (capacity === undefined)
     return [`${bound}.`, record, "Give the capacity to learn whether the task fits."];

@@ -12,36 +12,37 @@ import { comparable, importedSchedule } from "../comparison";
 import { RECORDED, runName, type SimulateParameters } from "../parameters";
 import type { Simulation } from "../run";
 
-export type ShownSimulation = RunView<SimulateParameters, Simulation>;
+export type SimulationRun = RunView<SimulateParameters, Simulation>;
 
 /** A schedule to draw. Masks run over the replayed jobs. */
-export interface Charted {
+export interface DrawnSchedule {
   name: string;
   colour: Colour;
   jobs: Jobs;
   /** The workload's row for each replayed job. */
   rows: Uint32Array;
   schedule: LaidOutSchedule;
-  /** Of the run that made it. */
+  /** The label of the run that made it. */
   label?: string;
   selected?: Mask;
 }
 
 /** One of the schedules that stand side by side. */
-export interface Compared extends Charted {
+export interface ComparedSchedule extends DrawnSchedule {
   /** The jobs that all the schedules have and score. */
   shared: Mask;
-  /** Of a simulation of ours. */
+  /** Absent for recorded and imported schedules. */
   records?: Records;
   waitField?: string;
-  run: ShownSimulation;
+  run: SimulationRun;
 }
 
-/** The other simulators' schedules, and why any is not among them. */
-export function besideSchedules(runs: ShownSimulation[]) {
+/** The schedules imported from other simulators, and the reason for each that was refused. */
+export function importedSchedules(runs: SimulationRun[]) {
   const [{ inputs, jobs, parameters, result }] = runs;
   const { rows, simulated } = result.model;
-  // Batsim has one pool, so its schedule is held to the largest that a run had, if any had one.
+  // Batsim has one pool, so its schedule is checked against the largest single-pool machine of any
+  // run.
   const largest = greatest(
     runs.map((run) => run.result.model.simulated).filter(({ pools }) => pools.length === 1),
     ({ processors }) => processors,
@@ -68,24 +69,24 @@ export function besideSchedules(runs: ShownSimulation[]) {
 }
 
 /** The recorded schedule, each run's, and then any other simulator's. */
-export function comparedSchedules(runs: ShownSimulation[]): Compared[] {
+export function comparedSchedules(runs: SimulationRun[]): ComparedSchedule[] {
   const { recorded } = runs[0].result.model;
   const colours = runs.map(({ colour }) => colour);
-  const { accepted } = besideSchedules(runs);
+  const { accepted } = importedSchedules(runs);
   for (const _ of accepted) colours.push(freeColour(colours, colours.at(-1)));
   const names = [RECORDED, ...runs.map(({ label }) => label)];
-  const beside = accepted.map((each, i) => {
+  const imported = accepted.map((each, i) => {
     let { name } = each;
     for (let n = 2; names.includes(name); n++) name = `${each.name} (${n})`;
     names.push(name);
     return { ...each, name, colour: colours[runs.length + i] };
   });
-  const others = [...(recorded ? [recorded] : []), ...beside.map(({ schedule }) => schedule)];
+  const others = [...(recorded ? [recorded] : []), ...imported.map(({ schedule }) => schedule)];
   const shared = sharedJobs(
     runs,
     others.map(({ wait }) => wait),
   );
-  const own = runs.map((run, i): Compared => {
+  const simulatedSchedules = runs.map((run, i): ComparedSchedule => {
     const { label, colour, jobs, selection, result } = run;
     const { rows, simulated, records } = result.model;
     return {
@@ -107,12 +108,17 @@ export function comparedSchedules(runs: ShownSimulation[]): Compared[] {
       run,
     };
   });
-  const alike = { ...own[0], label: undefined, records: undefined, waitField: undefined };
+  const common = {
+    ...simulatedSchedules[0],
+    label: undefined,
+    records: undefined,
+    waitField: undefined,
+  };
   return [
     ...(recorded
       ? [
           {
-            ...alike,
+            ...common,
             name: RECORDED,
             colour: "ink" as const,
             waitField: "wait",
@@ -120,13 +126,16 @@ export function comparedSchedules(runs: ShownSimulation[]): Compared[] {
           },
         ]
       : []),
-    ...own,
-    ...beside.map((each) => ({ ...alike, ...each })),
+    ...simulatedSchedules,
+    ...imported.map((each) => ({ ...common, ...each })),
   ];
 }
 
-/** For each run, those of its jobs that every run scores, and that have `waits`, which follow the first run's jobs. */
-function sharedJobs(runs: ShownSimulation[], waits: Float64Array[]): Mask[] {
+/**
+ * For each run, a mask of the jobs that every run scores and that have a value in all of `waits`.
+ * `waits` are indexed like the first run's jobs.
+ */
+function sharedJobs(runs: SimulationRun[], waits: Float64Array[]): Mask[] {
   const [{ jobs: owner, result }] = runs;
   function make(): Mask[] {
     const masks = runs.map(({ jobs, result: { model } }) =>
@@ -145,14 +154,14 @@ function sharedJobs(runs: ShownSimulation[], waits: Float64Array[]): Mask[] {
 }
 
 /** The jobs that are scored and selected. They are the same jobs, in the same order, in every schedule. */
-export function countedIn({ jobs, shared, selected }: Compared): Mask {
+export function countedIn({ jobs, shared, selected }: ComparedSchedule): Mask {
   if (!selected) return shared;
   return jobs.memo(selected, "counted", () => both(shared.slice(), selected), versionOf(shared));
 }
 
-/** The jobs that are between these two of their times at some moment of a window. */
+/** The jobs whose interval [from, to] overlaps a time window. */
 export function jobsBetween(
-  { jobs }: Charted,
+  { jobs }: DrawnSchedule,
   [from, to]: Float64Array[],
   window: { from: number; to: number },
 ): Uint32Array {

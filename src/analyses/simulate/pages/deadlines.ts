@@ -7,25 +7,25 @@ import { both } from "../../../math/mask";
 import { totals } from "../../../math/statistics";
 import { rowSetOf } from "../../../query/row-set";
 import { counted, formatTime } from "../../../trace/format";
-import { type Compared, countedIn } from "./compared";
+import { type ComparedSchedule, countedIn } from "./compared";
 import { ganttFigure } from "./gantt";
 import type { TimeFrame } from "./over-time";
 import type { SimulatePage } from "./schedules";
 
-const PROMISE_EDGES = [0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.99, Infinity];
+const PROBABILITY_EDGES = [0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.99, Infinity];
 
 export const deadlinesPage: SimulatePage = (all, frame, viewport) => ({
   figures: {
-    others: [tardinessFigure(all), promisesFigure(all)],
+    others: [tardinessFigure(all), calibrationFigure(all)],
     overTime: all
       .filter(({ records }) => records)
       .map((each) => deadlineGantt(each, frame, viewport)),
   },
 });
 
-function tardinessFigure(all: Compared[]): Figure {
+function tardinessFigure(all: ComparedSchedule[]): Figure {
   const { axis, edges } = logAxis(
-    "Late by",
+    "Tardiness",
     "duration",
     ...all.map(({ schedule }) => schedule.tardiness),
   );
@@ -45,8 +45,8 @@ function tardinessFigure(all: Compared[]): Figure {
   return {
     id: "deadlines-tardiness",
     source: "deadlines-tardiness",
-    title: "Tardiness",
-    hint: `Jobs that end at least so long after their deadline, which is drawn at random: 2 to ${run.parameters.slack} times their request after submission`,
+    title: "Tardiness (CCDF)",
+    hint: `Share of jobs that miss their deadline by at least each value. Deadlines are random, at 2 to ${run.parameters.slack} times the requested time after submission`,
     clock: jobs.clock,
     x: { ...axis, zero: false },
     y: linearAxis(
@@ -59,16 +59,16 @@ function tardinessFigure(all: Compared[]): Figure {
   };
 }
 
-function promisesFigure(all: Compared[]): Figure {
+function calibrationFigure(all: ComparedSchedule[]): Figure {
   const layers = all.flatMap((each): Layer[] => {
     const { name, colour, schedule, records } = each;
     if (!records?.promised) return [];
-    const binOf = binsOf(records.promised, PROMISE_EDGES);
+    const binOf = binsOf(records.promised, PROBABILITY_EDGES);
     const [counts, promised, met] = [
       undefined,
       records.promised,
       schedule.tardiness.map((late) => Number(late === 0)),
-    ].map((weights) => tally(binOf, PROMISE_EDGES.length, countedIn(each), weights));
+    ].map((weights) => tally(binOf, PROBABILITY_EDGES.length, countedIn(each), weights));
     const marks = Array.from(counts, (count, bin) => ({
       x: promised[bin] / count,
       y: met[bin] / count,
@@ -76,17 +76,17 @@ function promisesFigure(all: Compared[]): Figure {
     }));
     return [{ kind: "line", name, colour, marks: marks.filter(({ x }) => x >= 0) }];
   });
-  const honest = [0, 1].map((x) => ({ x, y: x }));
+  const diagonal = [0, 1].map((x) => ({ x, y: x }));
   return {
     id: "deadlines-promises",
     source: "deadlines-promises",
-    title: "Promised and achieved",
-    hint: "A job's chance of ending in time, as forecast at its start, against how many did; honest promises lie on the line",
+    title: "Calibration of deadline forecasts",
+    hint: "Share of jobs that met their deadline, against the probability forecast at their start; calibrated forecasts lie on the diagonal",
     clock: all[0].jobs.clock,
-    x: shareAxis("Promised"),
-    y: shareAxis("Achieved"),
+    x: shareAxis("Forecast probability"),
+    y: shareAxis("Deadlines met"),
     layers: [
-      { kind: "line", name: "Honest", colour: "ink", guide: true, marks: honest },
+      { kind: "line", name: "Honest", colour: "ink", guide: true, marks: diagonal },
       ...layers,
     ],
     legend: true,
@@ -94,12 +94,12 @@ function promisesFigure(all: Compared[]): Figure {
     missing:
       layers.length > 0
         ? undefined
-        : "Only the policy deadline makes promises. Run it to see whether they hold.",
+        : "Only the policy deadline forecasts whether a job will end in time. Run it to see this chart.",
   };
 }
 
-/** Close in, each job's deadline is marked at its height. */
-function deadlineGantt(compared: Compared, frame: TimeFrame, viewport: Viewport): Figure {
+/** When zoomed in to single jobs, each job's deadline is marked level with its box. */
+function deadlineGantt(compared: ComparedSchedule, frame: TimeFrame, viewport: Viewport): Figure {
   const { name, jobs, rows, schedule, selected } = compared;
   const { tardiness, submit, allowed, blocks, start, end } = schedule;
   const [met, missed] = jobs.memo(tardiness, "masks", () =>
@@ -107,17 +107,17 @@ function deadlineGantt(compared: Compared, frame: TimeFrame, viewport: Viewport)
       Uint8Array.from(tardiness, (late) => Number((late === 0) === isMet)),
     ),
   );
-  const shades = [
+  const subsets = [
     ...(selected ? [{ name: "Not selected", colour: "all" as const }] : []),
-    { name: "In time", colour: 4, chosen: rowSetOf(selected ? both(met.slice(), selected) : met) },
+    { name: "In time", colour: 4, rowSet: rowSetOf(selected ? both(met.slice(), selected) : met) },
     {
       name: "Late",
       colour: 5,
-      chosen: rowSetOf(selected ? both(missed.slice(), selected) : missed),
+      rowSet: rowSetOf(selected ? both(missed.slice(), selected) : missed),
     },
   ];
   const figure = {
-    ...ganttFigure(compared, { ...frame, id: `deadlines-gantt-${name}` }, shades, viewport),
+    ...ganttFigure(compared, { ...frame, id: `deadlines-gantt-${name}` }, subsets, viewport),
     title: `Deadlines (${name})`,
   };
   if (figure.layers[0].kind !== "boxes") return figure;

@@ -4,7 +4,7 @@ import { parameter } from "../../../../contracts/parameters";
 import { BOUNDED_SLOWDOWN, EASY, RESAMPLING, SHAKING } from "../../../../contracts/references";
 import { z } from "../../../../trace/zod";
 import { asOnePool, replayFields, WORKLOAD } from "../../parameters";
-import { GAINS, metric, policies, policyList, USUAL_POLICIES } from "../parameters";
+import { BETTER_SIGN, DEFAULT_POLICIES, metric, policies, policyList } from "../parameters";
 
 const parameters = z.object({
   variation: parameter(z.enum(["shake", "resample"]).default("shake"), {
@@ -13,18 +13,21 @@ const parameters = z.object({
   }),
   repeats: parameter(z.int().min(2).max(200).default(10), {
     label: "Repeats",
-    help: "How many workloads are made. The first has the seed, the second the seed plus 1, and so on.",
+    help: "How many workloads are generated. The first uses the seed, the second the seed plus 1, and so on.",
   }),
-  policies: policies(policyList.default(USUAL_POLICIES), "Each is compared with those before it."),
+  policies: policies(
+    policyList.default(DEFAULT_POLICIES),
+    "Each is compared with those before it.",
+  ),
   metric: metric(
-    Object.keys(GAINS) as (keyof typeof GAINS)[],
+    Object.keys(BETTER_SIGN) as (keyof typeof BETTER_SIGN)[],
     "meanBoundedSlowdown",
-    "What the differences are of.",
+    "The metric on which the policies are compared.",
   ),
   shift: parameter(z.number().min(1).default(300), {
     label: "Shake by",
     unit: "duration",
-    help: "The furthest that shaking moves a submission, either way.",
+    help: "The most that shaking moves a submission, earlier or later.",
     shown: "on request",
   }),
   ...WORKLOAD,
@@ -40,9 +43,9 @@ export const repeats = declareAnalysis({
   parameters,
   values: {
     runs: { label: "Runs", unit: "count" },
-    difference: { label: "The second policy's metric less the first's", unit: "number" },
-    low: { label: "Its 95% interval, from", unit: "number" },
-    high: { label: "Its 95% interval, to", unit: "number" },
+    difference: { label: "Difference in the metric (second policy − first)", unit: "number" },
+    low: { label: "95% interval of the difference, from", unit: "number" },
+    high: { label: "95% interval of the difference, to", unit: "number" },
   },
   columns: {},
   keeps: "latest",

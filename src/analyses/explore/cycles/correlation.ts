@@ -3,10 +3,10 @@ import type { Axis, Figure, Layer } from "../../../figures/figure";
 import type { Clock } from "../../../math/calendar";
 import type { Unit } from "../../../trace/columns";
 import { formatDuration, formatNumber } from "../../../trace/format";
-import type { Rhythm } from "./run";
+import type { CycleStats } from "./run";
 
 export function correlationFigures(
-  { arrivalLags, runtimeLags, step }: Rhythm,
+  { arrivalLags, runtimeLags, step }: CycleStats,
   clock: Clock,
 ): Figure[] {
   const figure = (
@@ -40,7 +40,7 @@ export function correlationFigures(
     figure(
       "arrival-correlation",
       "arrivals",
-      `Of the jobs per ${formatDuration(step)}; peaks are cycles`,
+      `Jobs submitted per ${formatDuration(step)}; peaks indicate cycles`,
       arrivalLags,
       "Lag",
       "duration",
@@ -49,7 +49,7 @@ export function correlationFigures(
     figure(
       "runtime-correlation",
       "run times",
-      "Of their logarithms, in submission order",
+      "Logarithms of run times, in submission order",
       runtimeLags,
       "Lag in jobs",
       "count",
@@ -59,7 +59,7 @@ export function correlationFigures(
 }
 
 export function hurstFigure(
-  { scaling: { levels, hurst, fittedAt }, fineStep }: Rhythm,
+  { scaling: { levels, hurst, fittedAt }, fineStep }: CycleStats,
   clock: Clock,
 ): Figure {
   const point = (size: number, variance: number) => ({
@@ -84,7 +84,7 @@ export function hurstFigure(
     id: "hurst",
     source: "hurst",
     title: "Variance–time plot",
-    hint: `H = ${formatNumber(hurst)} from ${line.map(({ x }) => formatDuration(x)).join(" to ")}; random arrivals have 0.5`,
+    hint: `H = ${formatNumber(hurst)}, fitted from ${line.map(({ x }) => formatDuration(x)).join(" to ")}; Poisson arrivals give 0.5`,
     clock,
     x: axis("Block length", "duration", "x"),
     y: axis("Relative variance", "number", "y"),

@@ -67,7 +67,7 @@ test("an impossible setting is named, and a sweep keeps what it finished when ca
 test("the checker judges a typed pair of SLAs", async ({ app, page }) => {
   await openStudy(app, "SLA rewrites");
   await expect(app.card("Counter-example").getByRole("application")).toBeVisible();
-  await field(page, "Its replacement").fill("(1, 3)");
+  await field(page, "Replacement SLA").fill("(1, 3)");
   await page.keyboard.press("Enter");
   await expect(app.card("Findings")).toContainText("(1, 3) safely replaces (2, 6).");
   await expect(app.card("Counter-example")).toContainText("There is no counter-example");

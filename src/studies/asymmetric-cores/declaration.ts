@@ -20,7 +20,7 @@ const assumptions = {
   ),
   threads: assumption(
     count(8, 256),
-    "Most threads",
+    "Thread limit",
     "A job has one thread per processor, up to this limit.",
   ),
   work: assumption(

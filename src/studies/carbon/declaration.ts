@@ -61,7 +61,7 @@ const assumptions = {
   ),
   watts: assumption(
     positive(10),
-    "Watts a processor",
+    "Watts per processor",
     "The power that one processor draws while it runs a job.",
   ),
   pue: assumption(
@@ -74,7 +74,7 @@ const assumptions = {
   ),
   data: assumption(
     amount(0),
-    "Data a job (GB)",
+    "Data per job (GB)",
     "The data that must be sent for one job to run in another region.",
     {
       sweep: "0, 1, 10, 100, 1000",
@@ -82,7 +82,7 @@ const assumptions = {
   ),
   transfer: assumption(
     amount(0.02),
-    "Transfer (kWh a GB)",
+    "Transfer (kWh per GB)",
     "The energy to send 1 GB, charged at the mean intensity of the two regions.",
   ),
   sites: assumption(count(2, 50), "New sites", "How many of the other regions to build in.", {

@@ -21,7 +21,7 @@ const assumptions = {
   release: choice(
     { together: "All at once", recorded: "As recorded" },
     "together",
-    "Jobs come",
+    "Job arrivals",
     "When the jobs arrive. In an urgent burst, all are there from the start.",
   ),
   deadline: assumption(
@@ -38,7 +38,7 @@ const assumptions = {
   ),
   fleet: assumption(
     z.int().min(1).max(100_000).optional(),
-    "Most instances",
+    "Instance limit",
     "If unset, enough for the widest job, and as many more as would do all the work in twice the time of the longest.",
   ),
   prices,
@@ -56,7 +56,7 @@ const assumptions = {
   }),
   interruptions: assumption(
     amount(0.05, 100),
-    "Interruptions an hour",
+    "Interruptions per hour",
     "The rate at which each spot instance is interrupted, independently of the others.",
     {
       sweep: "0, 0.02, 0.05, 0.1, 0.2, 0.5",
@@ -64,7 +64,7 @@ const assumptions = {
   ),
   storm: assumption(
     share(0),
-    "Lost at once",
+    "Mass interruption share",
     "The share of the spot instances that are lost together in one mass interruption.",
     {
       unit: "share",
@@ -73,7 +73,7 @@ const assumptions = {
   ),
   stormAt: time(
     7200,
-    "Lost at",
+    "Mass interruption time",
     "The time of the mass interruption, counted from the request for the cluster.",
   ),
   checkpoint: time(
@@ -105,7 +105,7 @@ const assumptions = {
   setUp: time(900, "Set-up", "The time before the first instance can be launched."),
   launches: assumption(
     positive(100),
-    "Launches a minute",
+    "Launches per minute",
     "The highest rate at which instances are launched.",
   ),
   boot: time(180, "Boot", "The time that an instance takes to boot, which is billed."),
@@ -117,7 +117,7 @@ const assumptions = {
   tearDown: time(300, "Tear-down", "The time to shut the cluster down after the last job."),
   headPrice: assumption(
     amount(0.5),
-    "Head node an hour",
+    "Head node price",
     "The hourly price of the head node, paid from set-up to tear-down.",
   ),
 };

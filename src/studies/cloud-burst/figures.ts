@@ -208,7 +208,7 @@ export function tablesOf({ detail, clock }: Results): Table[] {
       clock,
       sortable: true,
       columns: columnsOf({
-        fleet: ["Most instances", "count"],
+        fleet: ["Instance limit", "count"],
         spotShare: ["Spot share", "share"],
         cost: ["Cost", "number"],
         highCost: ["Cost, 95th percentile", "number"],

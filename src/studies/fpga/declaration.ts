@@ -13,7 +13,7 @@ const assumptions = {
   ),
   length: length(120),
   rings: assumption(count(4, 64), "Rings", "A task's devices must be neighbours in one ring."),
-  devices: assumption(count(16, 64), "Devices a ring", "The number of devices in each ring.", {
+  devices: assumption(count(16, 64), "Devices per ring", "The number of devices in each ring.", {
     sweep: "8, 12, 16, 24, 32",
   }),
   budget: assumption(
@@ -34,7 +34,7 @@ const assumptions = {
   ),
   bandwidth: assumption(
     count(4, 64),
-    "Most bandwidth",
+    "Largest bandwidth",
     "Each task's bandwidth is drawn uniformly from 1 to this.",
   ),
   reconfiguration: assumption(

@@ -74,8 +74,8 @@ const assumptions = {
     "Place on",
     "Which GPU gets a session, among those that can admit it.",
   ),
-  active: spell(20, "Spell of interaction"),
-  idle: spell(40, "Idle spell"),
+  active: spell(20, "Active period"),
+  idle: spell(40, "Idle period"),
   slowest: assumption(
     positive(10, 1000),
     "Slowest frame rate",

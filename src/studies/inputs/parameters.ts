@@ -52,7 +52,7 @@ export const slice = (jobs: number, most = MOST_JOBS) => ({
   ),
   every: assumption(
     z.int().min(1).optional(),
-    "Take one in",
+    "Every nth job",
     "Takes every nth job. If unset, every job is taken, except in a Google trace: one job there can have thousands of consecutive tasks, so tasks are taken from the whole trace.",
     { sweep: "1, 2, 5, 10, 20" },
   ),
@@ -107,6 +107,6 @@ export const prices = assumption(
 
 export const electricity = assumption(
   amount(0.15),
-  "Electricity a kWh",
+  "Price per kWh",
   "The price of 1 kWh, in the currency of the other prices.",
 );

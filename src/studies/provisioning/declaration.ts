@@ -66,9 +66,9 @@ const assumptions = {
     "Machines on offer",
     "Whether each type's number in the table is the most that can be rented.",
   ),
-  budget: cap("Most rent an hour", "A cap on the fleet's total hourly rent."),
-  powerCap: cap("Most power (kW)", "A cap on the fleet's mean power over all days."),
-  failureCap: cap("Most failures a year", "A cap on the fleet's total failure rate."),
+  budget: cap("Hourly rent limit", "A cap on the fleet's total hourly rent."),
+  powerCap: cap("Power limit (kW)", "A cap on the fleet's mean power over all days."),
+  failureCap: cap("Yearly failure limit", "A cap on the fleet's total failure rate."),
 };
 export type Assumptions = ParametersOf<typeof assumptions>;
 

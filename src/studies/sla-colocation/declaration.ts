@@ -15,13 +15,13 @@ const assumptions = {
   ),
   replacement: sla(
     "3,8",
-    "Its replacement",
+    "Replacement SLA",
     "It is safe if whatever meets it also meets the original.",
   ),
   alignment: choice(
     { aligned: "Aligned", unknown: "Not aligned" },
     "aligned",
-    "Their periods",
+    "Period alignment",
     "Whether the periods of the SLA and of its replacement both start at slot 0.",
   ),
   ...slice(5000),

@@ -10,7 +10,7 @@ import {
   run,
   type Writing,
 } from "../index";
-import { type Assignments, IN_A_TERMINAL, type OpenFlags, openOptionsOf } from "./options";
+import { type Assignments, type OpenFlags, openOptionsOf, TERMINAL_OPTIONS } from "./options";
 import { aligned, type OutputFlags, output, save } from "./output";
 
 export function listCommand(analysisId?: string): void {
@@ -57,12 +57,12 @@ export async function runCommand(
   const [first] = Object.keys(describeAnalysis(id).inputs);
   const { [first]: more = [], ...inputs } = Object.fromEntries(byName);
   const dataset = await open([...files, ...more], { ...openOptionsOf(flags), analysis: id });
-  await output(await run(id, dataset, parameters, { inputs, ...IN_A_TERMINAL }), flags);
+  await output(await run(id, dataset, parameters, { inputs, ...TERMINAL_OPTIONS }), flags);
 }
 
 export async function convertCommand(files: string[], flags: OpenFlags & Writing): Promise<void> {
   const dataset = await open(files, openOptionsOf(flags));
-  await pipeline(dataset.write({ ...flags, ...IN_A_TERMINAL }), process.stdout);
+  await pipeline(dataset.write({ ...flags, ...TERMINAL_OPTIONS }), process.stdout);
 }
 
 export async function replayCommand(
@@ -72,7 +72,7 @@ export async function replayCommand(
   let count = 0;
   for await (const { files } of replayProject(path, {
     inputs: Object.fromEntries(input),
-    ...IN_A_TERMINAL,
+    ...TERMINAL_OPTIONS,
   })) {
     for (const file of files) await save(out, file);
     count++;

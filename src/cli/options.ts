@@ -69,7 +69,7 @@ const asFlag: SpellOption = (option, ...value) => {
 };
 
 /** Messages name flags, and warnings go to standard error. */
-export const IN_A_TERMINAL = {
+export const TERMINAL_OPTIONS = {
   spellOption: asFlag,
   onWarning: (message: string) => console.error(message),
 };
@@ -78,7 +78,7 @@ export function openOptionsOf(flags: OpenFlags): OpenOptions {
   const { zone, dateOrder, decimal, step, merge, where, define, capacity, column, unit, status } =
     flags;
   return {
-    ...{ zone, dateOrder, decimal, step, merge, where, define, ...IN_A_TERMINAL },
+    ...{ zone, dateOrder, decimal, step, merge, where, define, ...TERMINAL_OPTIONS },
     format: flags.from,
     capacity: capacity === undefined ? undefined : Number(capacity),
     columns: column && Object.fromEntries(column),

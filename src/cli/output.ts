@@ -9,9 +9,9 @@ import {
   reasonOf,
   type Table,
 } from "../index";
-import { IN_A_TERMINAL } from "./options";
+import { TERMINAL_OPTIONS } from "./options";
 
-const MOST_ROWS = 12;
+const MAX_ROWS = 12;
 
 export interface OutputFlags {
   json?: boolean;
@@ -22,7 +22,7 @@ export interface OutputFlags {
 /** Prints a result, and writes its files. */
 export async function output(result: RunResult, { json, out, format }: OutputFlags): Promise<void> {
   if (out)
-    for await (const file of result.files({ format, ...IN_A_TERMINAL })) await save(out, file);
+    for await (const file of result.files({ format, ...TERMINAL_OPTIONS })) await save(out, file);
   const { analysis, parameters, values, tables, notes } = result;
   console.log(
     json
@@ -69,7 +69,7 @@ export function aligned(
 function tableText({ title, columns, rows, clock }: Table): string {
   if (rows.length === 0) return `${title}: none`;
   const cells = rows
-    .slice(0, MOST_ROWS)
+    .slice(0, MAX_ROWS)
     .map((row) => columns.map(({ key, unit }) => formatValue(row[key], unit, clock)));
   const body = aligned(
     [columns.map(({ label }) => label), ...cells],

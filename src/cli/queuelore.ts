@@ -8,9 +8,9 @@ import { serve } from "./serve";
 import { merge } from "./slurm/merge";
 import { plan } from "./slurm/plan";
 import { runShare } from "./slurm/share";
-import { refuseWrongCalls } from "./wrong-calls";
+import { throwUsageErrors } from "./wrong-calls";
 
-const [BAD_INPUT, WRONG_CALL] = [1, 2];
+const [BAD_INPUT, BAD_USAGE] = [1, 2];
 
 function port(text: string): number {
   if (/^\d+$/.test(text) && Number(text) < 65_536) return Number(text);
@@ -113,7 +113,7 @@ for (const command of [running, merging]) {
     );
 }
 
-refuseWrongCalls(program);
+throwUsageErrors(program);
 
 // A reader such as `head` may stop early, which is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
@@ -124,9 +124,9 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 try {
   await program.parseAsync();
 } catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode && WRONG_CALL;
+  if (error instanceof CommanderError) process.exitCode = error.exitCode && BAD_USAGE;
   else {
     console.error(`queuelore: ${messageOf(error)}`);
-    process.exitCode = error instanceof UsageError ? WRONG_CALL : BAD_INPUT;
+    process.exitCode = error instanceof UsageError ? BAD_USAGE : BAD_INPUT;
   }
 }

@@ -7,7 +7,7 @@ import sirv from "sirv";
 import { InputError, reasonOf } from "../index";
 
 const HOST = "127.0.0.1";
-const USUAL_PORT = 4747;
+const DEFAULT_PORT = 4747;
 const ANY_FREE_PORT = 0;
 const FOR_A_YEAR = "max-age=31536000, immutable";
 
@@ -26,7 +26,7 @@ export async function serve(options: { port?: number; open: boolean }): Promise<
     files(request, response);
   });
   const listen = (port: number) => once(server.listen(port, HOST), "listening");
-  await listen(options.port ?? USUAL_PORT).catch((error: Error) => {
+  await listen(options.port ?? DEFAULT_PORT).catch((error: Error) => {
     if (options.port === undefined) return listen(ANY_FREE_PORT);
     throw new InputError(
       `Cannot serve on port ${options.port}: ${reasonOf(error)}. Choose another with --port.`,

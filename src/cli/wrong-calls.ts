@@ -2,12 +2,12 @@ import type { Command, CommanderError } from "commander";
 import { didYouMean, listed, UsageError } from "../index";
 
 /** Makes a command, and those under it, throw a `UsageError` in our words when it is called wrongly. */
-export function refuseWrongCalls(command: Command, path = command.name()): void {
+export function throwUsageErrors(command: Command, path = command.name()): void {
   command.configureOutput({ outputError() {} }).exitOverride((error) => {
     const problem = problemOf(error, command);
     throw problem ? new UsageError(`${problem} See ${path} --help.`) : error;
   });
-  for (const each of command.commands) refuseWrongCalls(each, `${path} ${each.name()}`);
+  for (const each of command.commands) throwUsageErrors(each, `${path} ${each.name()}`);
 }
 
 /** Commander gives the option or argument at fault only as the first quotation in its message. */

@@ -35,10 +35,10 @@ export interface Part {
   /** Its dates named no zone, so another zone makes them other moments. */
   localDates?: boolean;
   /** Its jobs are in order and free of repeats. */
-  settled?: boolean;
+  isSortedAndUnique?: boolean;
   log?: Log;
   /** For a file that stands alone, but says more as a part of another's jobs. */
-  supplement?: { fits(own: Part, other: Part): boolean; foldInto(own: Part, other: Part): void };
+  supplement?: { fits(part: Part, other: Part): boolean; foldInto(part: Part, other: Part): void };
   preview?: TablePreview;
   report: Report;
 }

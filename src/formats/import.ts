@@ -32,7 +32,7 @@ export interface Problem {
   /** Names the file, the cause and, unless there is a doubt to settle, the remedy. */
   message: string;
   members: Member[];
-  doubt?: Ambiguity;
+  ambiguity?: Ambiguity;
 }
 
 export interface Imported {
@@ -76,9 +76,9 @@ export async function importFiles(
   const all = [...sources.values(), ...failures.flatMap(({ members }) => members)];
   // The other parts of a log wait for the same answer, or they would open as a log of their own.
   for (const { members, error } of failures) {
-    if (!(error instanceof AmbiguityError) || error.doubt.about === "columns") continue;
+    if (!(error instanceof AmbiguityError) || error.ambiguity.about === "columns") continue;
     for (const [part, member] of sources) {
-      if (!part.log || `${part.preview?.names}` !== `${error.doubt.preview.names}`) continue;
+      if (!part.log || `${part.preview?.names}` !== `${error.ambiguity.preview.names}`) continue;
       members.push(member);
       sources.delete(part);
     }
@@ -101,7 +101,7 @@ export async function importFiles(
   const problems = failures.map(({ members, error }) => ({
     message: `${labelOf(members)} ${error.message}`,
     members: members.map(simplified(members)),
-    doubt: error instanceof AmbiguityError ? error.doubt : undefined,
+    ambiguity: error instanceof AmbiguityError ? error.ambiguity : undefined,
   }));
   return { datasets, problems };
 

@@ -24,13 +24,13 @@ export function checkCount(count: number, limits: Limits, noun = "job"): void {
   );
 }
 
-export function tooLong(what: "line" | "record", limits: Limits): InputError {
+export function tooLongError(what: "line" | "record", limits: Limits): InputError {
   return new InputError(
     `has a ${what} longer than the limit of ${inMebibytes(limits.lineBytes)}. Check that it is a log with one job a ${what}.`,
   );
 }
 
-export function tooBarren(limits: Limits): InputError {
+export function noRecordsError(limits: Limits): InputError {
   return new InputError(
     `has ${inMebibytes(limits.bytesWithoutRecord)} without a single job record, which is the limit. Check that it is a log.`,
   );

@@ -1,6 +1,6 @@
 import { CARRIAGE_RETURN, endsLine, LINE_FEED } from "./ascii";
 import type { Input } from "./input";
-import { type Limits, tooBarren, tooLong } from "./limits";
+import { type Limits, noRecordsError, tooLongError } from "./limits";
 import { type Chunks, inPieces, joined } from "./streams";
 
 /** Far below the limit on a line, so that a line over it always spans pieces. */
@@ -16,7 +16,7 @@ async function* wholeLines(chunks: Chunks, limits: Limits): Chunks {
   for await (const piece of inPieces(chunks, PIECE_BYTES)) {
     const first = piece.findIndex(endsLine);
     if (openBytes + (first < 0 ? piece.length : first) > limits.lineBytes) {
-      throw tooLong("line", limits);
+      throw tooLongError("line", limits);
     }
     const end = first < 0 ? 0 : piece.findLastIndex(endsLine) + 1;
     if (end > 0) {
@@ -33,12 +33,12 @@ async function* wholeLines(chunks: Chunks, limits: Limits): Chunks {
 
 /** Blocks of whole lines, for as long as the reader's count of good `records` keeps growing. */
 export async function* lineBlocks({ chunks, limits }: Input, records: () => number): Chunks {
-  let barrenBytes = 0;
+  let bytesWithoutRecord = 0;
   for await (const block of wholeLines(chunks, limits)) {
     const before = records();
     yield block;
-    barrenBytes = records() > before ? 0 : barrenBytes + block.length;
-    if (barrenBytes >= limits.bytesWithoutRecord) throw tooBarren(limits);
+    bytesWithoutRecord = records() > before ? 0 : bytesWithoutRecord + block.length;
+    if (bytesWithoutRecord >= limits.bytesWithoutRecord) throw noRecordsError(limits);
   }
 }
 

@@ -41,7 +41,7 @@ export class Report {
   synthetic = false;
 
   /** As in "line 7: no submission time". */
-  get firstLoss(): string | undefined {
+  get firstDropped(): string | undefined {
     const [first] = [...this.leftOut.tallies, ...this.folded.tallies];
     return first && `${this.numbered} ${first.lines[0]}: ${first.reason}`;
   }

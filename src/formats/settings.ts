@@ -28,10 +28,10 @@ export interface Ambiguity {
 
 /** The file can be read once the user has said what it leaves open. */
 export class AmbiguityError extends InputError {
-  readonly doubt: Ambiguity;
+  readonly ambiguity: Ambiguity;
 
-  constructor(cause: string, doubt: Ambiguity) {
+  constructor(cause: string, ambiguity: Ambiguity) {
     super(cause);
-    this.doubt = doubt;
+    this.ambiguity = ambiguity;
   }
 }

@@ -58,7 +58,7 @@ export class Calendar {
   }
 
   /** Where clocks go back, the second moment with the same local time. Otherwise `time` itself. */
-  secondTurn(time: number): number {
+  secondOccurrence(time: number): number {
     const unix = time + (this.#origin ?? 0);
     const setBack = this.#offset(unix) - this.#offset(unix + DAY);
     return setBack > 0 && this.toWall(time + setBack) === this.toWall(time) ? time + setBack : time;

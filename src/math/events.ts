@@ -32,10 +32,10 @@ export class EventQueue {
   }
 
   /** Handles each moment's events and then calls `settle`, until none is left. */
-  run(handle: (event: Event) => void, settle?: (now: number) => void): void {
+  run(handle: (event: Event) => void, afterEvents?: (now: number) => void): void {
     for (let now = this.nextTime; now < Infinity; now = this.nextTime) {
       while (this.nextTime === now) handle(this.take());
-      settle?.(now);
+      afterEvents?.(now);
     }
   }
 }

@@ -1,8 +1,8 @@
 import { range } from "d3-array";
 import jStat from "jstat";
 
-const MOST_ITERATIONS = 100;
-const LEAST_VARIANCE = 0.0025;
+const MAX_ITERATIONS = 100;
+const MIN_VARIANCE = 0.0025;
 const BISECTIONS = 16;
 const LOG_ROOT_TWO_PI = Math.log(2 * Math.PI) / 2;
 
@@ -74,7 +74,7 @@ function fitMixture(values: number[], count: number) {
   const { variance } = weighted(values, () => 1);
   let mixture = spreadMeans(values, count).map((mean) => ({ weight: 1 / count, mean, variance }));
   let logLikelihood = -Infinity;
-  for (let iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
+  for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
     const explained = values.map((y) => explain(mixture, y));
     const before = logLikelihood;
     logLikelihood = explained.reduce((sum, { logDensity }) => sum + logDensity, 0);
@@ -93,6 +93,6 @@ function weighted(values: number[], weightOf: (i: number) => number): Component 
     squares += weight * values[i] ** 2;
   }
   const mean = sum / total;
-  const variance = Math.max(LEAST_VARIANCE, squares / total - mean ** 2);
+  const variance = Math.max(MIN_VARIANCE, squares / total - mean ** 2);
   return { weight: total / values.length, mean, variance };
 }

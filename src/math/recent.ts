@@ -3,20 +3,20 @@ import { countAtMost } from "./order";
 /** The latest values, kept in order of size as well. */
 export class Recent {
   readonly ascending: number[] = [];
-  readonly #inTurn: number[] = [];
-  readonly #most: number;
+  readonly #ring: number[] = [];
+  readonly #capacity: number;
   #added = 0;
 
-  constructor(most: number) {
-    this.#most = most;
+  constructor(capacity: number) {
+    this.#capacity = capacity;
   }
 
   add(value: number): void {
     const { ascending } = this;
-    const slot = this.#added++ % this.#most;
+    const slot = this.#added++ % this.#capacity;
     let gap = ascending.length;
-    if (gap === this.#most) gap = countAtMost(ascending, this.#inTurn[slot]) - 1;
-    this.#inTurn[slot] = value;
+    if (gap === this.#capacity) gap = countAtMost(ascending, this.#ring[slot]) - 1;
+    this.#ring[slot] = value;
     for (; gap > 0 && ascending[gap - 1] > value; gap--) ascending[gap] = ascending[gap - 1];
     for (; gap + 1 < ascending.length && ascending[gap + 1] < value; gap++)
       ascending[gap] = ascending[gap + 1];

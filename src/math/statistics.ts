@@ -50,7 +50,7 @@ export function quantile(values: Float64Array, share: number): number {
   if (values.length === 0) return NaN;
   const position = (values.length - 1) * share;
   const rank = Math.floor(position);
-  placeRank(values, rank);
+  quickselect(values, rank);
   if (rank === position) return values[rank];
   let next = Infinity;
   for (let i = rank + 1; i < values.length; i++) if (values[i] < next) next = values[i];
@@ -63,7 +63,7 @@ export function knownQuantiles(values: Float64Array, shares: number[], mask?: Ma
 }
 
 /** Hoare's selection. It runs on every brush, where a library's comparator calls cost too much. */
-function placeRank(values: Float64Array, rank: number): void {
+function quickselect(values: Float64Array, rank: number): void {
   let left = 0;
   let right = values.length - 1;
   while (left < right) {

@@ -2,9 +2,9 @@ import { mean, range, variance } from "d3-array";
 import { tally } from "./bins";
 import { runningSum } from "./random";
 
-const LEAST_BLOCKS = 8;
-const LEAST_FITTED_BLOCKS = 30;
-const LEAST_FITTED_LEVELS = 3;
+const MIN_BLOCKS = 8;
+const MIN_FITTED_BLOCKS = 30;
+const MIN_FITTED_LEVELS = 3;
 
 /** At lags 1, 2, …, as R's acf has it. Empty if the values never change. */
 export function autocorrelation(values: Float64Array, lags: number): number[] {
@@ -64,13 +64,13 @@ export interface Level {
 export function varianceTime(counts: Float64Array) {
   const rate = mean(counts) ?? 0;
   const levels: Level[] = [];
-  for (let blocks = counts, size = 1; blocks.length >= LEAST_BLOCKS; size *= 2) {
+  for (let blocks = counts, size = 1; blocks.length >= MIN_BLOCKS; size *= 2) {
     const spread = variance(blocks) ?? 0;
     if (spread > 0)
       levels.push({
         size,
         variance: spread,
-        fitted: rate * size >= 1 && blocks.length >= LEAST_FITTED_BLOCKS,
+        fitted: rate * size >= 1 && blocks.length >= MIN_FITTED_BLOCKS,
       });
     const finer = blocks;
     blocks = new Float64Array(finer.length >> 1).map(
@@ -83,7 +83,7 @@ export function varianceTime(counts: Float64Array) {
   const [x, y] = [0, 1].map((axis) => mean(points, (point) => point[axis]) ?? NaN);
   const moment = (axis: number, centre: number) =>
     mean(points, (point) => (point[0] - x) * (point[axis] - centre)) ?? NaN;
-  const slope = points.length >= LEAST_FITTED_LEVELS ? moment(1, y) / moment(0, x) : NaN;
+  const slope = points.length >= MIN_FITTED_LEVELS ? moment(1, y) / moment(0, x) : NaN;
   return {
     levels,
     hurst: 1 + slope / 2,

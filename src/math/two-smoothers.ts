@@ -1,7 +1,7 @@
 import { Recent } from "./recent";
 
 const DIFFERENCES = 100;
-const LEAST_NOISE = 0.05;
+const MIN_NOISE = 0.05;
 /** The median absolute difference of two independent standard normal values. */
 const MEDIAN_DIFFERENCE = 0.954;
 
@@ -51,7 +51,7 @@ export class TwoSmoothers {
     if (this.#seen === 0) this.fast = this.slow = y;
     else this.#steps.add(Math.abs(y - this.latest));
     this.latest = y;
-    const noise = Math.max(LEAST_NOISE, this.#steps.median / MEDIAN_DIFFERENCE);
+    const noise = Math.max(MIN_NOISE, this.#steps.median / MEDIAN_DIFFERENCE);
     if (++this.#seen > warmUp)
       this.limit = threshold * noise * Math.sqrt(differenceVariance(this.#constants));
 

@@ -6,10 +6,10 @@ import { isField } from "../trace/fields";
 import type { Jobs } from "../trace/jobs";
 import type { Computed } from "./saved";
 
-/** Hears of an expression that cannot be applied. If it returns, the others are. */
+/** Called for an expression that cannot be applied. Unless it throws, the others are still applied. */
 export type OnProblem = (expression: string, error: unknown) => void;
 
-export const refuse: OnProblem = (_, error) => {
+export const rethrow: OnProblem = (_, error) => {
   throw error;
 };
 
@@ -26,11 +26,11 @@ export class ComputedColumns {
     return this.#list;
   }
 
-  /** `revise` sees those that are attached. One that cannot be computed goes to `onProblem`. */
-  set(list: Computed[], revise = (expression: string) => expression, onProblem = refuse): void {
+  /** `revise` rewrites each expression, with earlier columns attached. Failures go to `onProblem`. */
+  set(list: Computed[], revise = (expression: string) => expression, onProblem = rethrow): void {
     if (list.length + this.#list.length === 0) return;
     for (const { name } of this.#list) this.#jobs.detach(name);
-    this.#jobs.forget();
+    this.#jobs.clearMemos();
     this.#list = [];
     for (const { name, expression: given } of list) {
       try {
@@ -43,7 +43,7 @@ export class ComputedColumns {
     }
   }
 
-  /** Throws if it could not follow those that are there. */
+  /** Throws if the column could not be added after the existing ones. */
   compute({ name, expression }: Computed): Column {
     this.#checkName(name);
     return computedColumn(name, expression, this.#jobs);
@@ -51,12 +51,12 @@ export class ComputedColumns {
 
   includes(columns: Computed[] = []): boolean {
     return columns.every(({ name, expression }) =>
-      this.#list.some((own) => own.name === name && own.expression === expression),
+      this.#list.some((existing) => existing.name === name && existing.expression === expression),
     );
   }
 
-  /** Those that the expressions use, directly or through another. */
-  behind(expressions: string[]): Computed[] {
+  /** The columns that the expressions use, directly or through another column. */
+  usedBy(expressions: string[]): Computed[] {
     const wanted = new Set(expressions.flatMap(namesIn));
     for (const { name, expression } of this.#list.toReversed()) {
       if (wanted.has(name)) for (const used of namesIn(expression)) wanted.add(used);

@@ -10,7 +10,7 @@ import { Workspace } from "./workspace";
 
 export type OnWarning = (message: string) => void;
 
-/** What is behind each dataset. It is no part of the API. */
+/** Each dataset's workspace, kept out of the public API. */
 const workspaces = new WeakMap<Dataset, Workspace>();
 
 export const workspaceIn = (dataset: Dataset): Workspace => {
@@ -25,7 +25,7 @@ export function datasetOf(workspace: Workspace, warnings = warningsOf(workspace)
   return dataset;
 }
 
-/** One with the same columns, rules and runs, which can be changed without touching the original. */
+/** A workspace with the same columns, rules and runs, which can be changed independently. */
 export function copyOf(workspace: Workspace): Workspace {
   const copy = new Workspace(workspace.trace, workspace.results);
   const { computed, rules } = workspace.state;
@@ -41,11 +41,11 @@ export const ruleOf = (expression: string): Rule => ({
 });
 
 export function warningsOf({ info: { rows, warnings }, jobs }: Workspace): string[] {
-  const fate = (verb: string) => (tally: RowTally) =>
+  const describeTally = (verb: string) => (tally: RowTally) =>
     `${verb} ${counted(tally.count, "row")} (${tally.reason}): ${describeLines(tally, rows)}.`;
   return [
-    ...rows.leftOut.map(fate("Left out")),
-    ...rows.folded.map(fate("Folded")),
+    ...rows.leftOut.map(describeTally("Left out")),
+    ...rows.folded.map(describeTally("Folded")),
     ...warnings,
     ...(jobs.count === 0 ? ["No job matches the filter."] : []),
   ];
@@ -55,7 +55,7 @@ export function warningsOf({ info: { rows, warnings }, jobs }: Workspace): strin
 export class Dataset {
   /** Its name, kind and format, what its header says, and what became of each row. */
   readonly info: TraceInfo;
-  /** Its jobs, or rows, that the filters keep. */
+  /** The number of jobs, or rows, that the filters keep. */
   readonly count: number;
   readonly warnings: readonly string[];
 

@@ -6,7 +6,7 @@ import { InputError, UsageError } from "../trace/errors";
 /** A path, a Blob or a File. In a path, `-` is standard input. */
 export type Source = string | Blob;
 
-/** Node's modules are asked for only when a path is given, so that a browser's bundle needs none. */
+/** Loads Node's modules on demand, so that a browser bundle needs none of them. */
 export function disk() {
   if (!globalThis.process?.getBuiltinModule)
     throw new UsageError("A path can be read only under Node. Give a File or a Blob.");

@@ -11,7 +11,7 @@ import type {
   TraceSetup,
 } from "./saved";
 
-/** The files of a project's source, which is one itself unless it lists others. */
+/** A source's files. A source with no `files` is itself a single file. */
 export function filesOfSource<File extends { name: string; size: number; sha256: string }>(source: {
   name: string;
   size: number;
@@ -43,7 +43,7 @@ export type Edit = (document: Document) => Document;
 
 export const EMPTY: Document = { sources: [], figures: [] };
 
-/** The same whatever the order of the keys. */
+/** JSON with sorted keys, for comparing values. */
 export function keyOf(data: unknown): string {
   const sorted = (_: string, value: unknown) =>
     value && typeof value === "object" && !Array.isArray(value)
@@ -88,7 +88,7 @@ export const composeEdits =
   (document) =>
     edits.reduce((edited, edit) => edit(edited), document);
 
-/** In place of any with its hash. */
+/** Adds a source, replacing any with the same hash. */
 export const putSource =
   (source: SavedSource): Edit =>
   (document) => ({
@@ -128,7 +128,7 @@ function withoutRunsOn(id: string, source: SavedSource): SavedSource {
   };
 }
 
-/** With the figures that need it. */
+/** Removes a source, and the pinned figures that need it. */
 export const removeSource =
   (id: string): Edit =>
   (document) => {
@@ -141,13 +141,13 @@ export const removeSource =
     };
   };
 
-function rebound<T>(value: T, from: string, to: string): T {
+function withSourceReplaced<T>(value: T, from: string, to: string): T {
   return JSON.parse(JSON.stringify(value), (key, each) =>
     ["source", "table", "active"].includes(key) && each === from ? to : each,
   );
 }
 
-/** Gives one source's work, and its place in views and reports, to another. Figures keep their data. */
+/** Copies a source's work to another, and points views and reports at that one. Pins are unchanged. */
 export const transferWork =
   (from: string, to: string): Edit =>
   (document) => {
@@ -156,18 +156,18 @@ export const transferWork =
     const { computed, rules, runs, views, display } = old;
     const inherit = editSource(to, () => ({ computed, rules, runs, views, display }));
     const { figures, ...rest } = inherit(document);
-    return { ...rebound(rest, from, to), figures };
+    return { ...withSourceReplaced(rest, from, to), figures };
   };
 
-/** As `succeedSource`, and the figures are made from the other too. The first then goes. */
+/** Like `transferWork`, but it also moves the pinned figures, and removes the old source. */
 export const replaceSource = (from: string, to: string): Edit =>
   composeEdits(
-    editPins((pins) => rebound(pins, from, to)),
+    editPins((pins) => withSourceReplaced(pins, from, to)),
     transferWork(from, to),
     removeSource(from),
   );
 
-/** With no rows, a study's table goes back to its usual ones. */
+/** With no rows, a study's table goes back to its defaults. */
 export const putTable =
   (id: string, rows?: Row[]): Edit =>
   ({ tables: { [id]: _, ...others } = {}, ...document }) => ({
@@ -180,18 +180,20 @@ export const putRun = (id: string, run: RunRecipe, replaced: string[]) =>
     runs: [...runs.filter(({ label }) => !replaced.includes(label)), run],
   }));
 
-/** Its figures follow those that are there. Its sources, reports and tables replace their namesakes. */
+/** Appends a project's figures. Its sources, reports and tables replace matching ones. */
 export const addProject =
   ({ sources, figures, active, reports = [], tables, style }: Document): Edit =>
   (document) => {
     const pinned = document.figures.map(keyOf);
-    const own = document.reports?.filter(({ name }) => !reports.some((each) => each.name === name));
+    const current = document.reports?.filter(
+      ({ name }) => !reports.some((each) => each.name === name),
+    );
     const added = sources.filter(({ closed, sha256 }) => !closed || !sourceIn(document, sha256));
     return {
       ...composeEdits(...added.map(putSource))(document),
       active: active ?? document.active,
       figures: [...document.figures, ...figures.filter((pin) => !pinned.includes(keyOf(pin)))],
-      reports: [...(own ?? []), ...reports],
+      reports: [...(current ?? []), ...reports],
       tables: { ...document.tables, ...tables },
       style: style ?? document.style,
     };
@@ -201,21 +203,21 @@ export const addProject =
  * Gives a source the rules and runs that a figure was pinned with. Its other rules are switched off.
  * The other runs of the figure's analysis go, unless a rule or a column uses them.
  */
-const bringBack = (wanted: TraceSetup & { source: string; analysis?: string }) =>
-  editSource(wanted.source, (own) => {
+const restoreSetup = (wanted: TraceSetup & { source: string; analysis?: string }) =>
+  editSource(wanted.source, (current) => {
     const used = wanted.computed ?? [];
     const computed = [
       ...used,
-      ...(own.computed ?? []).filter(({ name }) => !used.some((each) => each.name === name)),
+      ...(current.computed ?? []).filter(({ name }) => !used.some((each) => each.name === name)),
     ];
     const isIn = (rules: Rule[], { expression }: Rule) =>
       rules.some((rule) => rule.expression === expression);
     const rules = [
-      ...own.rules.map((rule) => ({ ...rule, enabled: isIn(wanted.rules, rule) })),
-      ...wanted.rules.filter((rule) => !isIn(own.rules, rule)),
+      ...current.rules.map((rule) => ({ ...rule, enabled: isIn(wanted.rules, rule) })),
+      ...wanted.rules.filter((rule) => !isIn(current.rules, rule)),
     ];
-    const pinned = runsUsedBy(own.runs, [...rules, ...computed]);
-    const others = own.runs.filter(
+    const pinned = runsUsedBy(current.runs, [...rules, ...computed]);
+    const others = current.runs.filter(
       (run) =>
         !wanted.runs.some(({ label }) => label === run.label) &&
         (run.analysis !== wanted.analysis || pinned.includes(run)),
@@ -228,7 +230,7 @@ export function reopenRecipe(recipe: Recipe): Edit {
   const { source, analysis, parameters, runs, inputs = [], zoom, camera, options } = recipe;
   const by = parameters.by ?? runs.findLast((run) => run.analysis === analysis)?.parameters.by;
   return composeEdits(
-    ...[...inputs, recipe].map(bringBack),
+    ...[...inputs, recipe].map(restoreSetup),
     editView(source, analysis, {
       parameters,
       inputs: inputs.map(({ name, source }) => ({ name, source })),

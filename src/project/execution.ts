@@ -60,7 +60,7 @@ export function packPlan(plan: Plan, earlier?: unknown): PackedPlan {
   };
 }
 
-/** What copying it to another thread costs. */
+/** The bytes that are copied to send a plan to another thread. */
 export function bytesIn(packed: PackedPlan): number {
   const buffers = [packed, ...packed.inputs].flatMap(({ jobs }) => buffersOf(jobs.columns));
   return sum(buffers, (buffer) => buffer.byteLength);
@@ -73,7 +73,7 @@ export function computePacked(
   return runAnalysis(analysisById(analysisId), new Jobs(jobs), parameters, {
     ...context,
     inputs: inputs.map((input) => ({ ...input, jobs: new Jobs(input.jobs) })),
-    onProgress: inPercents(onProgress),
+    onProgress: throttledProgress(onProgress),
   });
 }
 
@@ -84,8 +84,8 @@ export const computeHere: Compute = (plan, earlier, onProgress) =>
     : computePacked(packPlan(plan, earlier), onProgress);
 
 /**
- * Executes a plan, and hands over its result. Independent parts are computed side by side, and
- * as each ends the run so far is handed over too. It names its parts, so it can be made again.
+ * Executes a plan, and passes the result to `onResult`. An experiment's parts run in parallel, and
+ * each but the last also gives a partial result, whose `only` parameter lists the parts so far.
  */
 export async function executePlan(
   workspace: Workspace,
@@ -103,7 +103,7 @@ export async function executePlan(
   }
   const wanted = parts(jobs, plan.parameters, plan.inputs);
   const model: Record<number, unknown> = { ...(earlier as object) };
-  const shares = wanted.map((part) => Number(part in model));
+  const progress = wanted.map((part) => Number(part in model));
   const limitedTo = (some: number[]) => ({
     ...plan,
     parameters: { ...plan.parameters, only: some.join() },
@@ -115,8 +115,8 @@ export async function executePlan(
   async function finish(part: number, place: number): Promise<void> {
     if (part in model) return;
     const report = (share: number) => {
-      shares[place] = share;
-      onProgress(sum(shares) / wanted.length);
+      progress[place] = share;
+      onProgress(sum(progress) / wanted.length);
     };
     const result = await compute(limitedTo([part]), undefined, report);
     Object.assign(model, result.model);
@@ -133,7 +133,7 @@ export async function executePlan(
 }
 
 /** Passes on only whole percents, since every report is a message between threads. */
-export function inPercents(onProgress: OnProgress): OnProgress {
+export function throttledProgress(onProgress: OnProgress): OnProgress {
   let last = -1;
   return (share) => {
     const percent = Math.floor(100 * share);

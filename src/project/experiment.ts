@@ -13,7 +13,7 @@ import { computeHere } from "./execution";
 import { addRun, planRun } from "./planning";
 import { writeProject } from "./project-file";
 import { zipProject } from "./project-zip";
-import { asInput, fork, restore, settingOf } from "./recipes";
+import { asInput, fork, restore, setupOf } from "./recipes";
 import { type RunResult, resultOf } from "./run";
 import { runsUsedBy } from "./run-list";
 import { recipeOf, type KeptResult as StoredResult } from "./runs";
@@ -24,11 +24,11 @@ import type { Workspace } from "./workspace";
 
 // An experiment on a saved project, whose runs can be made apart, on other machines, and merged.
 
-/** Plain data that says which experiment. `source` is a hash. */
+/** Identifies an experiment, as plain data. `source` is a hash. */
 export type ExperimentRequest = SavedView & { analysis: string; source: string };
 
 interface ExperimentOptions extends ProjectOptions {
-  /** In place of those that the project has. */
+  /** These override the project's parameters. */
   parameters?: Parameters;
   /** The name or hash of the trace to run on, of several in the project. */
   source?: string;
@@ -38,7 +38,7 @@ export interface Experiment {
   request: ExperimentRequest;
   /** Changes with the parameters, and with any value that the runs read. */
   digest: string;
-  /** They are numbered from 0. */
+  /** The number of runs, which are numbered from 0. */
   runs: number;
   /** Lines that say what is run, and on what. */
   description: string[];
@@ -47,7 +47,10 @@ export interface Experiment {
   traces(): AsyncIterable<{ sha256: string; content: Chunks }>;
   /** Makes some of the runs, and gives them as text. */
   compute(runs: number[]): Promise<string>;
-  /** From texts that hold every run: the result, and the project with it. `traceAt` finds the files for a zip. */
+  /**
+   * Merges the outputs of `compute` into a result and a project. `traceAt` finds the files for a
+   * zip.
+   */
   merge(texts: string[]): Promise<{
     result: RunResult;
     save(traceAt?: (sha256: string) => Source): Promise<Blob>;
@@ -73,7 +76,7 @@ export async function planExperiment(
   return experimentOn(found, requestIn(found.project, analysis, options), options);
 }
 
-/** One that was planned before, from copies of its project and its files. */
+/** Reopens a planned experiment from copies of its project and files. */
 export async function resumeExperiment(
   request: ExperimentRequest,
   project: Source,
@@ -169,9 +172,9 @@ async function openedFor(request: ExperimentRequest, found: FoundProject) {
   }
   const others: Workspace[] = [];
   for (const { source } of request.inputs) {
-    // With no more than its recipe will hold, so that it is the same when the project is opened.
+    // Keep only what the input's recipe will hold, so that the project gives the same result.
     const whole = workspaceOf(source);
-    others.push(await fork(whole, settingOf(whole), computeHere, workspaceOf));
+    others.push(await fork(whole, setupOf(whole), computeHere, workspaceOf));
   }
   const workspace = workspaceOf(request.source);
   const inputs = request.inputs.map(({ name, source }, i) => asInput(others[i], name, source));
@@ -182,7 +185,7 @@ async function openedFor(request: ExperimentRequest, found: FoundProject) {
   };
 }
 
-/** As the dashboard would run it again, but whole, and with what `--set` changes. */
+/** The request that the dashboard would repeat, with all its parts and with `--set` applied. */
 function requestIn(
   project: Project,
   analysis: Analysis,
@@ -209,7 +212,7 @@ function requestIn(
   };
 }
 
-/** The one that is named, else one that has such a run, else the one that is shown. */
+/** The named source, else one with a run of this analysis, else the active one. */
 function chosenSource(
   { sources, active }: Project,
   analysis: string,
@@ -221,15 +224,15 @@ function chosenSource(
   const named = sources.filter((source) => source.name === name || source.sha256 === name);
   const candidates = name !== undefined ? named : withRun.length > 0 ? withRun : sources;
   if (candidates.length === 1) return candidates[0];
-  const shown = name === undefined && candidates.find(({ sha256 }) => sha256 === active);
-  if (shown) return shown;
+  const activeSource = name === undefined && candidates.find(({ sha256 }) => sha256 === active);
+  if (activeSource) return activeSource;
   const choices = sources.map((source) => `${source.name} (${source.sha256})`).join(", ");
   throw new UsageError(
     `Give ${spellOption?.("source") ?? "source"} the name or the hash of one of these: ${choices}.`,
   );
 }
 
-/** In place of its earlier run of that analysis, and under a label that no other run has. */
+/** Replaces the source's runs of this analysis, giving the new run a unique label. */
 function withRun(source: SavedSource, run: RunRecipe): SavedSource {
   const others = source.runs.filter(({ analysis }) => analysis !== run.analysis);
   let { label } = run;

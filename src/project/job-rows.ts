@@ -45,7 +45,10 @@ export function jobsCsv(
   return writeCsv(jobs, query.fields, rows);
 }
 
-/** At least the first so many. A brush wants a few, and scrolling wants the same order again and again. */
+/**
+ * At least the first `count` rows. A brush needs only a few; for scrolling, the full order is
+ * cached.
+ */
 function leadingRows(
   jobs: Jobs,
   selected: RowSet | undefined,

@@ -6,16 +6,16 @@ import type { RunRecipe, TraceSetup } from "./saved";
 import type { LiveState } from "./state";
 import type { Workspace } from "./workspace";
 
-/** A sweep's parts may end faster than the page takes them. */
-const MOST_HELD = 4;
+/** A sweep's partial results may arrive faster than the page adds them to the document. */
+const MAX_UNCLAIMED_RUNS = 4;
 
 type ReadingOf = (source: string) => string;
 
 /** Keeps a workspace in step with the document that the page holds. */
 export class LiveWorkspace {
   readonly workspace: Workspace;
-  /** Runs that have a result, from when they end until the document gives them a place. */
-  #held: Run[] = [];
+  /** Finished runs that the document does not list yet. */
+  #unclaimed: Run[] = [];
   /** What `apply` was last asked for. */
   #applied = { columns: "", rules: "" };
   readonly #problems = { columns: new Map<string, string>(), rules: new Map<string, string>() };
@@ -25,13 +25,13 @@ export class LiveWorkspace {
   }
 
   hold(run: Run): Run {
-    this.#held = [run, ...this.#held].slice(0, MOST_HELD);
+    this.#unclaimed = [run, ...this.#unclaimed].slice(0, MAX_UNCLAIMED_RUNS);
     return run;
   }
 
   /**
-   * Takes on as much of a setting as it can at once. The state names the runs that have no result,
-   * and the rules and columns that cannot be applied. `readingOf` tells how another source was read.
+   * Applies as much of a setup as needs no run. The returned state lists the runs without a result,
+   * and the rules and columns that failed. `readingOf` identifies how another source was read.
    */
   apply({ computed = [], rules, runs }: TraceSetup, readingOf: ReadingOf): LiveState {
     const { workspace } = this;
@@ -65,12 +65,14 @@ export class LiveWorkspace {
       const { label, colour, inputs } = recipe;
       const readings = inputs?.map(({ source }) => readingOf(source));
       const key = resultKey(recipe, readings);
-      const fitting = [...this.#held, ...this.workspace.runs.all].filter((run) => run.key === key);
+      const fitting = [...this.#unclaimed, ...this.workspace.runs.all].filter(
+        (run) => run.key === key,
+      );
       const run = fitting.find((each) => each.label === label) ?? fitting.at(0);
       if (!run) return [];
       return run.label === label && run.colour === colour ? run : { ...run, label, colour };
     });
-    this.#held = this.#held.filter(({ key }) => !ready.some((run) => run.key === key));
+    this.#unclaimed = this.#unclaimed.filter(({ key }) => !ready.some((run) => run.key === key));
     return ready;
   }
 }

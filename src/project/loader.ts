@@ -5,7 +5,7 @@ import { sha256 } from "../math/hashes";
 import { buffersOf } from "../trace/columns";
 import { InputError } from "../trace/errors";
 import type { Trace } from "../trace/trace";
-import { inPercents } from "./execution";
+import { throttledProgress } from "./execution";
 import { sampleTrace } from "./sample";
 
 /** A file that the user has given. Its name may be a path in a folder. */
@@ -41,7 +41,7 @@ export const loader = {
     options: ImportOptions,
     onProgress: OnProgress,
   ): Promise<Imported> {
-    const report = inPercents(onProgress);
+    const report = throttledProgress(onProgress);
     const total = files.reduce((sum, { content }) => sum + content.size, 0);
     let bytes = 0;
     const onBytes = (count: number) => {

@@ -23,7 +23,7 @@ const NAMES_LISTED = 4;
 export type SpellOption = (option: string, ...value: string[]) => string;
 
 export interface OpenOptions extends Omit<ImportSettings, "step"> {
-  /** Between the samples of a series with no times: seconds, or a duration such as `5min`. */
+  /** The time between samples of a series with no times: seconds, or a duration such as `5min`. */
   step?: number | string;
   /** Keeps only the jobs for which these expressions hold. */
   where?: string | string[];
@@ -31,7 +31,7 @@ export interface OpenOptions extends Omit<ImportSettings, "step"> {
   define?: Record<string, string> | [name: string, expression: string][];
   /** Merges job traces even if they look like different logs, or several series. */
   merge?: boolean;
-  /** Of several kinds of dataset in the files, takes the one that this analysis runs on. */
+  /** If the files hold several kinds of dataset, picks the kind that this analysis runs on. */
   analysis?: AnalysisId;
   onWarning?: OnWarning;
   /** For a program whose users write these options in another way, such as flags. */
@@ -46,7 +46,7 @@ const inCode: SpellOption = (option, first, second) => {
 /** How each dataset was opened, so that its further inputs are opened alike. */
 const optionsUsed = new WeakMap<object, OpenOptions>();
 
-/** Opens files, folders or archives as one dataset. The format is told from the content. */
+/** Opens files, folders or archives as one dataset. The format is detected from the content. */
 export async function open(
   source: Source | readonly Source[],
   options: OpenOptions = {},
@@ -76,16 +76,16 @@ export async function open(
   const files = (await Promise.all(sources.map(filesAt))).flat();
   const { datasets, problems } = await importFiles(files, { settings, merge });
   const messages = problems.map((problem) => describeProblem(problem, spellOption));
-  // A stray file in a folder or an archive is no reason to stop. One that was asked for by name is,
-  // and so is a log that lacks only an answer.
-  const isFatal = ({ members, doubt }: Problem) =>
-    (doubt && doubt.about !== "columns") ||
+  // An unreadable file in a folder or an archive is only a warning. It is an error if the file was
+  // named explicitly, or is a log with an ambiguity to resolve.
+  const isFatal = ({ members, ambiguity }: Problem) =>
+    (ambiguity && ambiguity.about !== "columns") ||
     members.some(({ file, entry }) => !entry && !files[file].isInFolder);
   if (datasets.length === 0 || problems.some(isFatal)) throw new InputError(messages.join("\n"));
 
   const traces = datasets.map(({ trace }) => trace);
-  const fitting = traces.filter(({ info }) => (analysis?.takes ?? ["jobs"]).includes(info.kind));
-  const [trace, ...others] = fitting.length > 0 ? fitting : traces;
+  const suitable = traces.filter(({ info }) => (analysis?.takes ?? ["jobs"]).includes(info.kind));
+  const [trace, ...others] = suitable.length > 0 ? suitable : traces;
   if (others.length > 0 && trace.info.kind === "series" && analysis?.study && !merge)
     return open(sources, { ...options, merge: true });
   if (others.length > 0) {
@@ -101,18 +101,21 @@ export async function open(
 
   for (const { info } of traces.filter((each) => each !== trace))
     messages.push(`${info.name} is of another kind, and is not used.`);
-  const own = warningsOf(workspace);
-  for (const message of [...messages, ...own.map((each) => `${trace.info.name}: ${each}`)])
+  const datasetWarnings = warningsOf(workspace);
+  for (const message of [
+    ...messages,
+    ...datasetWarnings.map((each) => `${trace.info.name}: ${each}`),
+  ])
     onWarning?.(message);
-  return datasetOf(workspace, [...messages, ...own]);
+  return datasetOf(workspace, [...messages, ...datasetWarnings]);
 }
 
 function checkedSettings({ step, ...rest }: OpenOptions, spell: SpellOption): ImportSettings {
   const known = Object.keys(importSettingsSchema.shape);
-  const stray = Object.keys(rest).find((name) => !known.includes(name));
-  if (stray)
+  const unknownOption = Object.keys(rest).find((name) => !known.includes(name));
+  if (unknownOption)
     throw new UsageError(
-      `There is no option ${stray}. ${didYouMean(stray, [...known, "where", "define", "merge"])}`.trim(),
+      `There is no option ${unknownOption}. ${didYouMean(unknownOption, [...known, "where", "define", "merge"])}`.trim(),
     );
   const seconds = typeof step === "string" ? parseDuration(step) || Number(step) : step;
   const { data, error } = importSettingsSchema.safeParse({ ...rest, step: seconds });
@@ -126,8 +129,8 @@ function checkedSettings({ step, ...rest }: OpenOptions, spell: SpellOption): Im
   throw new UsageError(`${[spell(String(option)), ...keys].join(" ")} is wrong. ${message}.`);
 }
 
-export const describeProblem = ({ message, doubt }: Problem, spell = inCode) =>
-  doubt ? `${message} ${remedyFor(doubt, spell)}` : message;
+export const describeProblem = ({ message, ambiguity }: Problem, spell = inCode) =>
+  ambiguity ? `${message} ${remedyFor(ambiguity, spell)}` : message;
 
 function remedyFor({ about, field = "", preview }: Ambiguity, spell: SpellOption): string {
   if (about === "dateOrder")

@@ -38,7 +38,7 @@ export function planRun(
   if (bare.length > 0) analysis.checkBare?.(workload.jobs, parameters, bare);
   const { rules } = workload;
   const read = [...expressionsOf(rules), ...analysis.reads(parameters, whole)];
-  const { computed, runs: needs } = workspace.behind(read);
+  const { computed, runs: needs } = workspace.dependenciesOf(read);
   return {
     analysis,
     parameters,
@@ -50,7 +50,7 @@ export function planRun(
   };
 }
 
-/** If the plan has been executed before. Run again as it was, an experiment so stays stored. */
+/** The result of an earlier execution, if any. A repeated experiment so keeps its stored parts. */
 export function knownResult(
   { results, runs }: Workspace,
   plan: Plan,
@@ -71,13 +71,13 @@ export function earlierModel({ runs }: Workspace, plan: Plan): unknown {
   return analysis.refinements && runs.of(analysis).findLast(refines)?.result.model;
 }
 
-/** A run that has no place among the others yet. Its result is kept. */
+/** Caches the result, and returns a run with a provisional label and colour. */
 export function finishedRun({ results }: Workspace, plan: Plan, result: KeptResult): Run {
   results.keep(plan, result);
   return { ...plan, label: plan.analysis.id, colour: 0, result, key: resultKeyOf(plan) };
 }
 
-/** In place of any run that it supersedes. */
+/** Adds a run to the workspace, replacing any that it supersedes. */
 export function addRun(workspace: Workspace, plan: Plan, result: KeptResult): Run {
   const { replaced, ...place } = placeRun(plan.analysis, plan.parameters, workspace.state.runs);
   const run = { ...finishedRun(workspace, plan, result), ...place };

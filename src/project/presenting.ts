@@ -8,7 +8,7 @@ import { planRun } from "./planning";
 import type { GivenInput, Run } from "./runs";
 import type { Workspace } from "./workspace";
 
-/** What a view of an analysis shows. A live one takes the given parameters; any other has its runs. */
+/** The runs that a view shows. A live analysis is computed here, with the given parameters. */
 export async function runsInView(
   workspace: Workspace,
   analysisId: string,

@@ -39,7 +39,7 @@ export function writeProject({ sources, ...rest }: Document): string {
   return `${JSON.stringify(project, null, 2)}\n`;
 }
 
-/** Those that may have a stored result. An experiment makes no columns, so no other run needs it. */
+/** Runs that may have stored parts. `needs` never do, since experiments add no columns. */
 const runsIn = ({ sources, figures }: Project) =>
   [...sources, ...recipesIn(figures)].flatMap(({ runs }) => runs);
 

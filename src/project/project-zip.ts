@@ -59,7 +59,7 @@ async function openZipped(name: string, file: Blob): Promise<OpenedProject | und
   }
 }
 
-/** Each once, though several sources may be in one archive. */
+/** The project's distinct files. Several sources may share one archive. */
 function filesIn({ sources }: Document) {
   return [...new Map(sources.flatMap(filesOfSource).map((file) => [file.sha256, file])).values()];
 }

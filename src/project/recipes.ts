@@ -6,22 +6,22 @@ import { type Compute, type GivenInput, type Run, recipeOf } from "./runs";
 import type { Recipe, RunRecipe, TraceSetup } from "./saved";
 import { expressionsOf, Workspace } from "./workspace";
 
-// A recipe says how a figure or a run was made. These write recipes, and follow them.
+// A recipe says how a figure or a run was made. This file writes recipes and replays them.
 
-/** A figure as a view has it: what a recipe holds, less what the workspace knows. */
+/** The part of a recipe that a view supplies. The workspace adds the rest. */
 export type FigureRequest = Omit<Recipe, keyof TraceSetup> & { uses?: string[] };
 
 /** Finds an open dataset by its hash. */
 export type WorkspaceOf = (source: string) => Workspace;
 
-/** The rules in force, and all that they and some other expressions need. */
-export function settingOf(
+/** The enabled rules, with the columns and runs that they and the given expressions need. */
+export function setupOf(
   workspace: Workspace,
   expressions: string[] = [],
   runs: Run[] = [],
 ): TraceSetup {
   const { rules } = workspace.workload;
-  return { rules, ...workspace.behind([...expressionsOf(rules), ...expressions], runs) };
+  return { rules, ...workspace.dependenciesOf([...expressionsOf(rules), ...expressions], runs) };
 }
 
 /** Holds only the runs that the figure depends on, and only the clauses that apply. */
@@ -36,17 +36,17 @@ export function figureRecipe(
   const typed = Object.values(request.parameters).filter((value) => typeof value === "string");
   const mentioned = [...expressionsOf(selection), ...uses, ...typed];
   const inputs = analysis.readsOfInput ? shown.map(recipeOf)[0]?.inputs : request.inputs;
-  return { ...request, ...settingOf(workspace, mentioned, shown), inputs, selection };
+  return { ...request, ...setupOf(workspace, mentioned, shown), inputs, selection };
 }
 
 /** `source` is what a recipe calls this dataset. */
 export function asInput(workspace: Workspace, name: string, source: string): GivenInput {
   const { info, jobs, results } = workspace;
-  const recipe = { name, source, ...settingOf(workspace) };
+  const recipe = { name, source, ...setupOf(workspace) };
   return { name, title: info.name, jobs, recipe, reading: results.reading };
 }
 
-/** Makes these runs again, in place of any with their labels, and then sets the rest. */
+/** Repeats the setup's runs, replacing any with the same labels, then sets its columns and rules. */
 export async function restore(
   workspace: Workspace,
   { computed = [], rules, runs }: TraceSetup,
@@ -62,12 +62,12 @@ export async function restore(
 /** The same trace with other rules and runs. Results are shared, and the original is untouched. */
 export async function fork(
   { trace, results }: Workspace,
-  setting: TraceSetup,
+  setup: TraceSetup,
   compute: Compute,
   workspaceOf: WorkspaceOf,
 ): Promise<Workspace> {
   const copy = new Workspace(trace, results);
-  await restore(copy, setting, compute, workspaceOf);
+  await restore(copy, setup, compute, workspaceOf);
   return copy;
 }
 
@@ -78,25 +78,25 @@ export async function rerun(
   compute: Compute,
   workspaceOf: WorkspaceOf,
 ): Promise<Run> {
-  const then = await fork(workspace, { ...recipe, runs: recipe.needs }, compute, workspaceOf);
+  const original = await fork(workspace, { ...recipe, runs: recipe.needs }, compute, workspaceOf);
   const inputs: GivenInput[] = [];
   for (const input of recipe.inputs ?? []) {
     const other = await fork(workspaceOf(input.source), input, compute, workspaceOf);
     inputs.push(asInput(other, input.name, input.source));
   }
   const analysis = analysisById(recipe.analysis);
-  const added = recipe.parts ? analysis.added?.(recipe.parameters, then.jobs) : {};
+  const added = recipe.parts ? analysis.added?.(recipe.parameters, original.jobs) : {};
   const parameters = { ...added, ...withUnits(analysis, recipe.parameters) };
-  const plan = planRun(then, recipe.analysis, parameters, inputs);
+  const plan = planRun(original, recipe.analysis, parameters, inputs);
   const result =
     (await workspace.results.find(plan, recipe)) ??
     workspace.results.keep(plan, await compute(plan));
   const { key, rows, jobs } = plan.workload;
-  const own =
+  const runJobs =
     key === workspace.workload.key ? workspace.jobs : workspace.all.subset(rows, jobs.cover);
   return {
     ...plan,
-    workload: { ...plan.workload, jobs: own },
+    workload: { ...plan.workload, jobs: runJobs },
     whole: workspace.all,
     label: recipe.label,
     colour: recipe.colour,

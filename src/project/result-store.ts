@@ -5,11 +5,11 @@ import { sha256 } from "../math/hashes";
 import type { ResultStore } from "./results";
 
 const BUDGET_BYTES = 2 ** 29;
-/** So that the index stays short. */
-const LEAST_BYTES = 2 ** 18;
+/** Each entry counts as at least this large, which keeps the index short. */
+const MIN_BYTES = 2 ** 18;
 const INDEX = "index";
 
-/** What is stored, the longest unused first. */
+/** The stored entries, least recently used first. */
 type Index = { key: string; build: string; bytes: number }[];
 
 /** Finished results in IndexedDB. They are only a cache, so no failure of the store is an error. */
@@ -17,34 +17,34 @@ export class BrowserResults implements ResultStore {
   readonly #store = createStore("queuelore-results", "results");
   readonly #build: string;
   readonly #budgetBytes: number;
-  #turn: Promise<unknown> = Promise.resolve();
+  #queue: Promise<unknown> = Promise.resolve();
 
-  /** Another `build` may compute other results. */
+  /** Results are keyed by `build`, since another build may compute different ones. */
   constructor(build: string, budgetBytes = BUDGET_BYTES) {
     this.#build = build;
     this.#budgetBytes = budgetBytes;
   }
 
   get(name: string): Promise<Result | undefined> {
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       const key = await this.#keyOf(name);
       const result = await get<Result>(key, this.#store);
-      if (result) await this.#list(key, bytesOf(result));
+      if (result) await this.#recordUse(key, bytesOf(result));
       return result;
     });
   }
 
   set(name: string, result: Result): void {
-    void this.#inTurn(async () => {
+    void this.#enqueue(async () => {
       const [key, bytes] = [await this.#keyOf(name), bytesOf(result)];
       if (bytes > this.#budgetBytes / 2) return;
-      await this.#list(key, bytes);
+      await this.#recordUse(key, bytes);
       await set(key, result, this.#store);
     });
   }
 
   clear(): Promise<void> {
-    return this.#inTurn(() => clear(this.#store));
+    return this.#enqueue(() => clear(this.#store));
   }
 
   #keyOf(name: string): Promise<string> {
@@ -52,7 +52,7 @@ export class BrowserResults implements ResultStore {
   }
 
   /** Lists an entry as the newest, and deletes those of other builds and those past the budget. */
-  async #list(key: string, bytes: number): Promise<void> {
+  async #recordUse(key: string, bytes: number): Promise<void> {
     const build = this.#build;
     let dropped: Index = [];
     const withEntry = (index: Index = []) => {
@@ -69,14 +69,14 @@ export class BrowserResults implements ResultStore {
     );
   }
 
-  #inTurn<T>(work: () => Promise<T>): Promise<T | undefined> {
-    const done = this.#turn.then(work).catch(() => undefined);
-    this.#turn = done;
+  #enqueue<T>(work: () => Promise<T>): Promise<T | undefined> {
+    const done = this.#queue.then(work).catch(() => undefined);
+    this.#queue = done;
     return done;
   }
 }
 
-/** Roughly: typed arrays by their buffers, and anything else as a word. */
+/** An estimate: typed arrays count by their buffers, and other values as 8 bytes. */
 function bytesOf(result: Result): number {
   const seen = new Set<unknown>([result]);
   let bytes = 0;
@@ -90,5 +90,5 @@ function bytesOf(result: Result): number {
       }
     }
   }
-  return Math.max(LEAST_BYTES, bytes);
+  return Math.max(MIN_BYTES, bytes);
 }

@@ -37,7 +37,7 @@ export const resultKeyOf = (plan: Plan) =>
     inputsRead(plan).map(({ reading }) => reading),
   );
 
-/** The results computed on one trace, for as long as a run holds them or they are among the latest. */
+/** Caches one trace's results for as long as a run uses them or they are among the latest. */
 export class Results {
   /** Names the trace and how it was read. */
   readonly reading: string;

@@ -3,7 +3,7 @@ import { isSameValue } from "../contracts/parameters";
 import { freeColour } from "../figures/figure";
 import { usesRun } from "../trace/expression/parse";
 
-// How a trace's runs stand to one another, whether they are recipes or have results.
+// Labels, colours and replacement of a trace's runs, for both recipes and finished runs.
 
 interface Listed {
   label: string;
@@ -24,7 +24,7 @@ export function runsUsedBy<Run extends { label: string }>(
   return runs.filter(({ label }) => users.some(({ expression }) => usesRun(expression, label)));
 }
 
-/** Of an analysis's runs, those that its view shows, in order. One hides an earlier one of its colour. */
+/** The runs that an analysis's view shows, in order. A run hides earlier ones of the same colour. */
 export function shownAmong<Run extends Listed>(runs: Run[], { keeps }: Analysis): Run[] {
   if (keeps === "latest") return runs.slice(-1);
   return [...new Map(runs.map((run) => [run.colour, run])).values()].sort(
@@ -33,20 +33,20 @@ export function shownAmong<Run extends Listed>(runs: Run[], { keeps }: Analysis)
 }
 
 /**
- * A new run takes the label and colour of one that it supersedes. If a rule or a column uses that
- * one, it is `pinned`: it stays, out of sight, and gives up only its colour.
+ * A new run takes the label and colour of the run that it supersedes. If a rule or a column uses
+ * the old run (`pinned`), that run is kept but hidden, and only its colour is reused.
  */
 export function placeRun(
   analysis: Analysis,
   parameters: Parameters,
   runs: (Listed & { analysis: string; pinned: boolean })[],
 ): { label: string; colour: number; replaced: string[] } {
-  const own = runs.filter((run) => run.analysis === analysis.id);
-  const superseded = own.filter(
+  const ofAnalysis = runs.filter((run) => run.analysis === analysis.id);
+  const superseded = ofAnalysis.filter(
     (run) => analysis.keeps === "latest" || sameParameters(run.parameters, parameters),
   );
   const replaced = superseded.filter(({ pinned }) => !pinned).map(({ label }) => label);
-  const colours = own.map(({ colour }) => colour);
+  const colours = ofAnalysis.map(({ colour }) => colour);
   return {
     label: replaced[0] ?? freeLabel(analysis.label?.(parameters) ?? analysis.id, runs),
     colour: superseded.at(-1)?.colour ?? freeColour(colours, analysis.colour?.(parameters)),

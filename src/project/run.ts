@@ -30,7 +30,7 @@ export interface RunOptions<Id extends AnalysisId = AnalysisId> {
 }
 
 export interface FileOptions {
-  /** Of the figures. */
+  /** The format of the figures. */
   format?: "svg" | "pdf";
   onWarning?: OnWarning;
 }
@@ -58,7 +58,7 @@ export interface RunResult<Id extends AnalysisId = AnalysisId> {
   };
   /** Every figure as plain data, by its id. */
   figures(): Promise<Record<string, Figure>>;
-  /** Every table with its columns' labels and units, those that only the dashboard's pages have too. */
+  /** Every table with its columns' labels and units, including those that only the dashboard shows. */
   allTables(): Promise<Record<string, Table>>;
   /** Each figure with its data, each table, the jobs with their new columns, and any report. */
   files(options?: FileOptions): AsyncIterable<NamedContent>;
@@ -73,10 +73,10 @@ export function checkRequest(
   const analysis = analysisById(id);
   resolveParameters(analysis, parameters);
   const names = Object.keys(analysis.inputs);
-  const stray = inputs.find((name) => !names.includes(name));
-  if (stray)
+  const unknownInput = inputs.find((name) => !names.includes(name));
+  if (unknownInput)
     throw new UsageError(
-      `${id} has no input ${stray}. ${didYouMean(stray, names)}Its inputs are: ${names.join(", ")}.`,
+      `${id} has no input ${unknownInput}. ${didYouMean(unknownInput, names)}Its inputs are: ${names.join(", ")}.`,
     );
 }
 
@@ -137,7 +137,7 @@ export async function run<Id extends AnalysisId>(
 interface Finished {
   workspace: Workspace;
   run: Run;
-  /** Those of the run's further inputs, in order. */
+  /** The workspaces of the run's further inputs, in order. */
   others: Workspace[];
   warnings: string[];
 }

@@ -7,7 +7,7 @@ import type { Computed, InputRecipe, Rule, RunRecipe } from "./saved";
 
 /** The jobs that some rules leave. */
 export interface Workload {
-  /** Those that are switched on, and the computed columns and runs that they use. */
+  /** The enabled rules, and the computed columns and runs that they use. */
   rules: Rule[];
   computed?: Computed[];
   needs: RunRecipe[];
@@ -47,7 +47,7 @@ export interface Run extends Plan {
   key: string;
 }
 
-/** Those that the result depends on. Others are only shown beside it. */
+/** The inputs that affect the result. Other inputs are only shown beside it. */
 export const inputsRead = ({ analysis, inputs }: Plan) => (analysis.readsOfInput ? inputs : []);
 
 export function recipeOfPlan(plan: Plan): Omit<RunRecipe, "label" | "colour"> {
@@ -84,7 +84,7 @@ export class Runs {
     return this.#runs.filter((run) => run.analysis.id === analysis.id);
   }
 
-  /** Those that a view of the analysis shows, in the order in which it shows them. */
+  /** The runs that a view of the analysis shows, in order. */
   shownFor(analysis: Analysis): Run[] {
     return shownAmong(this.of(analysis), analysis);
   }
@@ -98,14 +98,14 @@ export class Runs {
     return this.#runs.findLast((run) => Object.hasOwn(run.result.columns, column));
   }
 
-  /** Just these, in this order. */
+  /** Replaces all runs with these, in this order. */
   set(runs: Run[]): void {
     for (const run of this.#runs) if (!runs.includes(run)) this.remove(run.label);
     const first = runs.findIndex((run, i) => run !== this.#runs[i]);
     if (first >= 0) for (const run of runs.slice(first)) this.put(run);
   }
 
-  /** In place of any run with the same label. */
+  /** Adds a run, replacing any with the same label. */
   put(run: Run): void {
     const { label, analysis, workload, result } = run;
     this.remove(label);

@@ -14,7 +14,7 @@ const USERS = 48;
 const ORIGIN = 1_736_121_600;
 const LIMITS = [10 * MINUTE, 30 * MINUTE, ...[1, 2, 4, 8, 12, 24, 48].map((hours) => hours * HOUR)];
 
-/** What a user is running for now. A change of habit is a shift for the Anomalies view to find. */
+/** What a user currently runs. A change of habit gives the Anomalies view a shift to find. */
 interface Habit {
   executable: number;
   processors: number;

@@ -16,7 +16,10 @@ import { Workspace } from "./workspace";
 // A saved project outside the dashboard: finding its traces, and making its figures again.
 
 export interface ProjectOptions {
-  /** By a source's name or SHA-256, its file, where that is neither in the project's zip nor beside it. */
+  /**
+   * Files by source name or SHA-256, for sources that are neither in the project's zip nor beside
+   * it.
+   */
   inputs?: Record<string, Source>;
   onWarning?: OnWarning;
   spellOption?: SpellOption;
@@ -47,12 +50,12 @@ export async function findProject(
   const files = project.sources.flatMap(filesOfSource);
   const names = [...new Set(files.map(({ name }) => name))];
   const given = new Map(Object.entries(inputs));
-  const stray = [...given.keys()].find(
+  const unknownSource = [...given.keys()].find(
     (key) => !names.includes(key) && !files.some(({ sha256 }) => sha256 === key),
   );
-  if (stray !== undefined)
+  if (unknownSource !== undefined)
     throw new UsageError(
-      `The project has no source ${stray}. ${didYouMean(stray, names)}Its sources are: ${names.join(", ")}.`,
+      `The project has no source ${unknownSource}. ${didYouMean(unknownSource, names)}Its sources are: ${names.join(", ")}.`,
     );
 
   async function find({ name, sha256 }: SavedFile): Promise<Source> {
@@ -76,7 +79,7 @@ export async function findProject(
   return { project, zipped, find };
 }
 
-/** An error names the file. */
+/** Like `contentOf`, with the file's name in any error. */
 async function* bytesOf(source: Source): Chunks {
   try {
     yield* contentOf(source);
@@ -85,7 +88,7 @@ async function* bytesOf(source: Source): Chunks {
   }
 }
 
-/** A file that was opened with its folder has that in its name. */
+/** Looks beside the project file. The name includes a folder if the file was opened as part of one. */
 function beside(projectPath: string, name: string): string {
   const { fs, basename, dirname, join } = disk();
   const folder = dirname(projectPath);

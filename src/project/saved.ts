@@ -8,7 +8,7 @@ import { z } from "../trace/zod";
 
 export const FORMAT = "queuelore-project";
 export const FORMAT_VERSION = 2;
-/** Stands in for a hash, for the one source that is no file. */
+/** The id of the synthetic sample, which has no file to hash. */
 export const SAMPLE_ID = "sample";
 
 const cell = z.union([z.string(), z.number(), z.null()]);
@@ -41,7 +41,7 @@ const run = z.object({
   parts: z.string().optional(),
 });
 
-const setting = z.object({
+const setup = z.object({
   computed: z.array(computed).optional(),
   rules: z.array(rule),
   runs: z.array(run),
@@ -64,7 +64,7 @@ const options = z.record(z.string(), z.string());
 
 const recipe = z.object({
   source: sourceId,
-  ...setting.shape,
+  ...setup.shape,
   inputs: z.array(inputRecipe).optional(),
   analysis: z.string(),
   parameters,
@@ -84,9 +84,9 @@ const pin = z.object({
   style: styleSchema.prefault({}),
 });
 
-const whole = { name: z.string(), size: z.int().min(0), sha256: sourceId };
+const fileIdentity = { name: z.string(), size: z.int().min(0), sha256: sourceId };
 
-const file = z.object({ ...whole, entries: z.array(z.string()).optional() });
+const file = z.object({ ...fileIdentity, entries: z.array(z.string()).optional() });
 
 const request = z.object({ analysis: z.string(), parameters });
 
@@ -109,11 +109,11 @@ const display = z.object({
 });
 
 const source = z.object({
-  ...whole,
+  ...fileIdentity,
   files: z.array(file).min(1).optional(),
   kind: z.string().optional(),
   settings: (importSettingsSchema as z.ZodType<ImportSettings>).optional(),
-  ...setting.shape,
+  ...setup.shape,
   views: z.record(z.string(), viewSchema).optional(),
   requests: z.array(request).optional(),
   display: display.optional(),
@@ -147,8 +147,8 @@ export type Rule = z.output<typeof rule>;
 /** A column that the user has defined. */
 export type Computed = z.output<typeof computed>;
 /** The rules, with the runs and computed columns that go with them. */
-export type TraceSetup = z.output<typeof setting>;
-/** What a live analysis is shown with. */
+export type TraceSetup = z.output<typeof setup>;
+/** The parameters and inputs of a view. */
 export type SavedView = z.output<typeof viewSchema>;
 /** All that it takes to make a run again: `needs` are the runs whose columns its rules use. */
 export type RunRecipe = z.output<typeof run>;
@@ -159,14 +159,14 @@ export type Recipe = z.output<typeof recipe>;
 /** A pinned figure, of one panel or several. */
 export type Pin = z.output<typeof pin>;
 export type SavedFile = z.output<typeof file>;
-/** One whole file, or else those in `files`, and how they are read. */
+/** A trace in the project: one whole file or those in `files`, with its import settings and work. */
 export type SavedSource = z.output<typeof source>;
 /** A usage report that can be applied to any log. */
 export type SavedReport = z.output<typeof report>;
 export type Project = z.output<typeof projectSchema>;
 /** A run that has been asked for, with its parameters as they were typed. */
 export type RunRequest = z.output<typeof request>;
-/** How a trace is looked at. It changes no result. */
+/** Display settings, such as zooms and pages. They change no result. */
 export type Display = z.output<typeof display>;
 /** What the user has done to a table's columns. Widths are in pixels. */
 export type TableLayout = z.output<typeof tableLayout>;

@@ -10,7 +10,7 @@ import type { Clause } from "../query/selection";
 import { InputError } from "../trace/errors";
 import type { Trace } from "../trace/trace";
 import { keyOf } from "./document";
-import { executePlan, inPercents } from "./execution";
+import { executePlan, throttledProgress } from "./execution";
 import { type JobQuery, jobPage, jobsCsv } from "./job-rows";
 import { LiveWorkspace } from "./live-workspace";
 import type { GivenFile, Loader } from "./loader";
@@ -68,10 +68,10 @@ export interface Tasks {
   cancel(task: number): void;
 }
 
-export interface Opening extends Omit<ImportOptions, "limits"> {
-  /** What is open already is read anew. */
-  afresh?: boolean;
-  /** In place of the label that the files' names give. */
+export interface ReadOptions extends Omit<ImportOptions, "limits"> {
+  /** Reads a dataset again even if it is open already. */
+  reread?: boolean;
+  /** Overrides the name made from the files' names. */
   name?: string;
 }
 
@@ -93,7 +93,7 @@ export class Session {
   open(
     task: number,
     given: GivenFile[],
-    { afresh, name, ...options }: Opening,
+    { reread, name, ...options }: ReadOptions,
     onProgress: OnProgress,
   ) {
     return this.#tasks.run(task, onProgress, async ({ withLoader }) => {
@@ -110,7 +110,7 @@ export class Session {
           datasets.map(async ({ trace, members }) => {
             const files = filesUsed(all, members);
             const info = { ...trace.info, name: name ?? trace.info.name };
-            const opening = { ...options, afresh };
+            const opening = { ...options, reread };
             return { ...this.#keep(await sourceId(files), { ...trace, info }, opening), files };
           }),
         ),
@@ -138,7 +138,7 @@ export class Session {
     return FORMAT_CHOICES;
   }
 
-  /** `onResult` is given the recipe of each result on the way, and of the last. */
+  /** `onResult` gets the recipe of each partial result, and of the final one. */
   run(
     task: number,
     trace: string,
@@ -150,23 +150,23 @@ export class Session {
     return this.#tasks.run(task, onProgress, async ({ compute }) => {
       const live = this.#live(trace);
       const { workspace } = live;
-      const plan = planRun(workspace, analysisId, parameters, this.#given(inputs));
-      let heard: unknown;
+      const plan = planRun(workspace, analysisId, parameters, this.#resolveInputs(inputs));
+      let lastDelivery: unknown;
       await executePlan(workspace, plan, compute, {
-        onProgress: inPercents(onProgress),
+        onProgress: throttledProgress(onProgress),
         onResult: (done, result) => {
-          heard = onResult(recipeOf(live.hold(finishedRun(workspace, done, result))));
+          lastDelivery = onResult(recipeOf(live.hold(finishedRun(workspace, done, result))));
         },
       });
-      await heard;
+      await lastDelivery;
     });
   }
 
   /** Brings a trace into line with the document, as far as its results allow. */
-  apply(trace: string, setting: TraceSetup): LiveState {
+  apply(trace: string, setup: TraceSetup): LiveState {
     const readingOf = (source: string) =>
       this.#workspaces.get(source)?.workspace.results.reading ?? "";
-    return this.#live(trace).apply(setting, readingOf);
+    return this.#live(trace).apply(setup, readingOf);
   }
 
   /** Obtains the result of a run that `apply` left waiting. */
@@ -194,9 +194,9 @@ export class Session {
     return this.#workspaces.size === 0;
   }
 
-  /** As the document is to keep it. Throws, with the reason, if it cannot be a rule or the named column. */
+  /** Returns the expression to store. Throws if it is not a valid rule or, with `name`, column. */
   check(trace: string, expression: string, name?: string): string {
-    return this.workspace(trace).checked(expression, name);
+    return this.workspace(trace).validate(expression, name);
   }
 
   count(trace: string, clauses: Clause[]) {
@@ -212,7 +212,7 @@ export class Session {
     clauses: Clause[],
     viewport: Viewport,
   ) {
-    const others = this.#given(inputs);
+    const others = this.#resolveInputs(inputs);
     const workspace = this.workspace(trace);
     const shown = await presentView(workspace, analysisId, parameters, clauses, viewport, others);
     workspace.expectBrushes(shown.figures);
@@ -220,7 +220,7 @@ export class Session {
   }
 
   recipe(request: FigureRequest, inputs: SavedView["inputs"]): Recipe {
-    const others = this.#given(inputs).map(({ recipe }) => recipe);
+    const others = this.#resolveInputs(inputs).map(({ recipe }) => recipe);
     return figureRecipe(this.workspace(request.source), {
       ...request,
       inputs: others.length > 0 ? others : undefined,
@@ -261,12 +261,12 @@ export class Session {
     return live;
   }
 
-  #given(inputs: SavedView["inputs"]) {
+  #resolveInputs(inputs: SavedView["inputs"]) {
     return inputs.map(({ name, source }) => asInput(this.workspace(source), name, source));
   }
 
-  #keep(id: string, trace: Trace, { afresh, settings = {} }: Opening = {}) {
-    if (afresh || !this.#workspaces.has(id)) {
+  #keep(id: string, trace: Trace, { reread, settings = {} }: ReadOptions = {}) {
+    if (reread || !this.#workspaces.has(id)) {
       const results = new Results(keyOf([id, trace.info.name, settings]), this.#store);
       this.#workspaces.set(id, new LiveWorkspace(new Workspace(trace, results)));
     }

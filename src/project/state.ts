@@ -6,7 +6,7 @@ import type { Runs } from "./runs";
 import type { Computed, Rule, RunRecipe } from "./saved";
 
 export interface RunState extends RunRecipe {
-  /** In the workload that it ran on. */
+  /** The number of jobs that it ran on. */
   jobs: number;
   notes: string[];
   /** It is shown, and the rules, or a computed column that it reads, have changed since it ran. */
@@ -33,7 +33,7 @@ export interface WorkspaceState {
   runs: RunState[];
 }
 
-/** With what the document asks for, and the trace does not have yet. */
+/** Adds the parts of the document that could not be applied yet. */
 export interface LiveState extends WorkspaceState {
   /** The labels of the runs that are wanted, and have no result yet. */
   waiting: string[];

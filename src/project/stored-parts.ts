@@ -14,9 +14,9 @@ import type { RunRecipe } from "./saved";
 
 // An experiment's finished parts as text, so that what a cluster computed is not computed again.
 
-const MOST_UNPACKED_BYTES = 2 ** 28;
+const MAX_UNPACKED_BYTES = 2 ** 28;
 
-/** Names an experiment by its parameters and the very values that it reads, however they came about. */
+/** A hash of an experiment's parameters and of the column values that it reads. */
 export async function digestOf(plan: Plan): Promise<string> {
   const { analysis, parameters, workload } = plan;
   const added = analysis.added?.(parameters, workload.jobs);
@@ -26,18 +26,18 @@ export async function digestOf(plan: Plan): Promise<string> {
       .filter(([name, value]) => value !== undefined && value !== added?.[name])
       .map(([name, value]) => [name, typeof value === "object" ? JSON.stringify(value) : value])
       .sort(),
-    await outlineOf(workload.jobs, analysis.reads(parameters, workload.jobs)),
+    await fingerprintOf(workload.jobs, analysis.reads(parameters, workload.jobs)),
     await Promise.all(
       inputsRead(plan).map(async ({ name, jobs }) => [
         name,
-        await outlineOf(jobs, analysis.readsOfInput?.(jobs) ?? []),
+        await fingerprintOf(jobs, analysis.readsOfInput?.(jobs) ?? []),
       ]),
     ),
   ];
   return sha256([JSON.stringify(identity)]);
 }
 
-async function outlineOf(jobs: Jobs, names: string[]) {
+async function fingerprintOf(jobs: Jobs, names: string[]) {
   const { count, clock, machineSize, opensAt, columns } = jobs.pack(names);
   const sums = [];
   for (const name of Object.keys(columns).sort())
@@ -64,16 +64,16 @@ export async function unpackParts(packed: string): Promise<Parts<unknown>> {
   let bytes = 0;
   for await (const chunk of chunksOf(file.stream().pipeThrough(new DecompressionStream("gzip")))) {
     bytes += chunk.length;
-    if (bytes > MOST_UNPACKED_BYTES)
+    if (bytes > MAX_UNPACKED_BYTES)
       throw new InputError(
-        `it unpacks to more than the limit of ${inMebibytes(MOST_UNPACKED_BYTES)}`,
+        `it unpacks to more than the limit of ${inMebibytes(MAX_UNPACKED_BYTES)}`,
       );
     chunks.push(chunk);
   }
   return parse(new TextDecoder().decode(joined(chunks)));
 }
 
-/** The plan with each table as the JSON text in `saved`, if that says the same. Format version 1 has such text. */
+/** Format version 1 hashed tables as JSON text. This puts that text back where the rows are equal. */
 function asTyped(plan: Plan, saved: Parameters): Plan {
   const texts = Object.entries(saved).filter(
     ([name, text]) =>
@@ -85,7 +85,7 @@ function asTyped(plan: Plan, saved: Parameters): Plan {
   return { ...plan, parameters: { ...plan.parameters, ...Object.fromEntries(texts) } };
 }
 
-/** The plan's result with no part computed, or undefined if what is stored is of other data or parameters. */
+/** Builds the result from stored parts. Undefined if they are for other data or parameters. */
 export async function resultFromStored(
   plan: Plan,
   { digest, parts: packed, parameters: saved = {} }: Partial<Stored & RunRecipe> = {},

@@ -11,7 +11,7 @@ import { renameFields } from "../trace/expression/parse";
 import { upgraded } from "../trace/expression/upgrade";
 import { Jobs } from "../trace/jobs";
 import type { Trace, TraceInfo } from "../trace/trace";
-import { ComputedColumns, type OnProblem, refuse } from "./computed";
+import { ComputedColumns, type OnProblem, rethrow } from "./computed";
 import { Results } from "./results";
 import { type Run, Runs, recipeOf, type Workload } from "./runs";
 import type { Computed, Rule, TraceSetup } from "./saved";
@@ -20,8 +20,8 @@ import { fieldsOf, type WorkspaceState } from "./state";
 export const expressionsOf = (holders: { expression: string }[]) =>
   holders.map(({ expression }) => expression);
 
-interface Leniency {
-  /** The expressions are from a project, and mean what they did when it was saved. */
+interface ApplyOptions {
+  /** The expressions come from a saved project, and are upgraded to keep their meaning. */
   isStored?: boolean;
   /** If unset, an expression that cannot be applied is refused. */
   onProblem?: OnProblem;
@@ -36,7 +36,7 @@ export class Workspace {
   readonly runs: Runs;
   readonly #computed: ComputedColumns;
   /** By source, where the brushes of the figures on screen snap to. */
-  readonly #cuts = new Map<string, BrushEdges[]>();
+  readonly #brushEdges = new Map<string, BrushEdges[]>();
   /** One for each workload, and new ones whenever a column changes. */
   #selectors = new WeakMap<Jobs, Selector>();
   #rules: Rule[] = [];
@@ -65,7 +65,7 @@ export class Workspace {
   }
 
   /** Changes nothing if a rule is refused. */
-  setRules(given: Rule[], { isStored, onProblem = refuse }: Leniency = {}): void {
+  setRules(given: Rule[], { isStored, onProblem = rethrow }: ApplyOptions = {}): void {
     const masks: Uint8Array[] = [];
     const rules = given.flatMap((each) => {
       try {
@@ -82,8 +82,8 @@ export class Workspace {
     this.#rules = rules;
   }
 
-  /** Leaves the rules as they were evaluated. */
-  setColumns(computed: Computed[], { isStored, onProblem }: Leniency = {}): void {
+  /** Does not evaluate the rules again. */
+  setColumns(computed: Computed[], { isStored, onProblem }: ApplyOptions = {}): void {
     this.#selectors = new WeakMap();
     const revise = (expression: string) => this.#read(expression, isStored);
     this.#computed.set(
@@ -93,8 +93,8 @@ export class Workspace {
     );
   }
 
-  /** Sets both. Changes nothing if a column cannot be computed, or a rule misses one. */
-  setComputed(computed: Computed[], rules = this.#rules, { isStored }: Leniency = {}): void {
+  /** Sets the columns and the rules. If either fails, nothing changes. */
+  setComputed(computed: Computed[], rules = this.#rules, { isStored }: ApplyOptions = {}): void {
     const before = this.#computed.list;
     try {
       this.setColumns(computed, { isStored });
@@ -112,8 +112,8 @@ export class Workspace {
     this.runs.set(runs);
   }
 
-  /** A rule's expression or, with a name, a new column's, as it is to be kept. Throws if it cannot be applied. */
-  checked(expression: string, name?: string): string {
+  /** Returns the expression to store for a rule or, with `name`, a column. Throws if it is invalid. */
+  validate(expression: string, name?: string): string {
     if (name === undefined) matching(expression, this.all);
     else this.#computed.compute({ name, expression });
     return this.qualified({ expression }).expression;
@@ -121,14 +121,15 @@ export class Workspace {
 
   /** The selection within the workload, or within that of a run. */
   select(clauses: Clause[], jobs = this.jobs) {
-    const selector = this.#selectors.get(jobs) ?? new Selector(jobs, this.#cuts);
+    const selector = this.#selectors.get(jobs) ?? new Selector(jobs, this.#brushEdges);
     this.#selectors.set(jobs, selector);
     return selector.select(clauses);
   }
 
-  /** Makes brushes on these figures quick. It is not for exports, whose sums must always round alike. */
+  /** Speeds up brushes on these figures. Not for exports: it changes how sums are rounded. */
   expectBrushes(figures: Figure[]): void {
-    for (const figure of figures) if (figure.brush) this.#cuts.set(figure.source, cutsOf(figure));
+    for (const figure of figures)
+      if (figure.brush) this.#brushEdges.set(figure.source, cutsOf(figure));
   }
 
   get state(): WorkspaceState {
@@ -156,8 +157,8 @@ export class Workspace {
   }
 
   /** The computed columns and the runs that some expressions use. */
-  behind(expressions: string[], also: Run[] = []): Omit<TraceSetup, "rules"> {
-    const computed = this.#computed.behind(expressions);
+  dependenciesOf(expressions: string[], also: Run[] = []): Omit<TraceSetup, "rules"> {
+    const computed = this.#computed.usedBy(expressions);
     const named = expressions.map((expression) => this.qualified({ expression }));
     const used = [...also, ...this.runs.usedBy([...named, ...computed])];
     return {
@@ -166,7 +167,7 @@ export class Workspace {
     };
   }
 
-  /** Ties each bare name of a run's column to the run that it means now. */
+  /** Rewrites each bare name of a run's column as `label.name`, using the latest such run. */
   qualified<T extends { expression: string }>(holder: T): T {
     const qualify = (name: string) => {
       const run = this.runs.latestWith(name);
@@ -182,7 +183,7 @@ export class Workspace {
   #workloadUnder(all: Rule[], masks: Uint8Array[]): Workload {
     const rules = all.filter(({ enabled }) => enabled);
     const expressions = expressionsOf(rules);
-    const { computed, runs: needs } = this.behind(expressions);
+    const { computed, runs: needs } = this.dependenciesOf(expressions);
     const mask = intersection(masks);
     const rows = mask ? rowsInMask(mask).slice() : allIndices(this.all.count);
     return {

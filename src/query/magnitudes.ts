@@ -29,21 +29,21 @@ class Magnitudes {
   }
 
   /** The chosen values at a rank, from 0, and at the next; the last rank stands for its own next. */
-  around(rank: number, chosen: RowSet): [number, number] {
-    const counts = chosen.tally(this.bins, MAGNITUDES);
+  around(rank: number, rowSet: RowSet): [number, number] {
+    const counts = rowSet.tally(this.bins, MAGNITUDES);
     let [magnitude, within] = [0, rank];
     while (within >= counts[magnitude]) within -= counts[magnitude++];
     const hasBoth = within + 1 < counts[magnitude];
-    const [value, next] = this.#valuesAt(magnitude, within, within + Number(hasBoth), chosen);
+    const [value, next] = this.#valuesAt(magnitude, within, within + Number(hasBoth), rowSet);
     const further = hasBoth ? -1 : counts.findIndex((count, i) => i > magnitude && count > 0);
-    return [value, further < 0 ? next : this.#valuesAt(further, 0, 0, chosen)[0]];
+    return [value, further < 0 ? next : this.#valuesAt(further, 0, 0, rowSet)[0]];
   }
 
-  #valuesAt(magnitude: number, rank: number, later: number, chosen: RowSet): number[] {
+  #valuesAt(magnitude: number, rank: number, later: number, rowSet: RowSet): number[] {
     const members = this.#ascending(magnitude);
     const [least, most] = [this.#values[members[0]], this.#values[members[members.length - 1]]];
     if (least === most) return [least, least];
-    const items = chosen.first(later + 1, members);
+    const items = rowSet.first(later + 1, members);
     return [this.#values[items[rank]], this.#values[items[later]]];
   }
 
@@ -57,10 +57,10 @@ class Magnitudes {
   }
 }
 
-const made = new WeakMap<Float64Array, Magnitudes>();
+const cache = new WeakMap<Float64Array, Magnitudes>();
 
 export function magnitudesOf(values: Float64Array): Magnitudes {
-  const magnitudes = made.get(values) ?? new Magnitudes(values);
-  made.set(values, magnitudes);
+  const magnitudes = cache.get(values) ?? new Magnitudes(values);
+  cache.set(values, magnitudes);
   return magnitudes;
 }

@@ -19,7 +19,7 @@ export abstract class RowSet {
   /** Of the known values. */
   abstract sum(values: Float64Array): Sum;
   abstract quantiles(values: Float64Array, shares: number[]): number[];
-  protected abstract tallyAnew(
+  protected abstract computeTally(
     bins: Int32Array,
     binCount: number,
     weights?: Float64Array,
@@ -29,12 +29,12 @@ export abstract class RowSet {
   tally(bins: Int32Array, binCount: number, weights?: Float64Array): Float64Array {
     const known = this.#tallies.get(bins) ?? new Map();
     this.#tallies.set(bins, known);
-    if (!known.has(weights)) known.set(weights, this.tallyAnew(bins, binCount, weights));
+    if (!known.has(weights)) known.set(weights, this.computeTally(bins, binCount, weights));
     return known.get(weights);
   }
 }
 
-class Masked extends RowSet {
+class MaskRowSet extends RowSet {
   readonly mask: Mask;
 
   constructor(mask: Mask) {
@@ -61,7 +61,7 @@ class Masked extends RowSet {
     return knownQuantiles(values, shares, this.mask);
   }
 
-  protected tallyAnew(bins: Int32Array, binCount: number, weights?: Float64Array) {
+  protected computeTally(bins: Int32Array, binCount: number, weights?: Float64Array) {
     return tally(bins, binCount, this.mask, weights);
   }
 }
@@ -72,6 +72,6 @@ const byMask = new WeakMap<Mask, RowSet>();
 export function rowSetOf(mask: Mask): RowSet;
 export function rowSetOf(mask: Mask | undefined): RowSet | undefined;
 export function rowSetOf(mask: Mask | undefined): RowSet | undefined {
-  if (mask && !byMask.has(mask)) byMask.set(mask, new Masked(mask));
+  if (mask && !byMask.has(mask)) byMask.set(mask, new MaskRowSet(mask));
   return mask && byMask.get(mask);
 }

@@ -14,12 +14,12 @@ type RowsMatching = (clauses: Clause[]) => RowSet | undefined;
 export class Selection {
   /** Those that can be applied. */
   readonly clauses: Clause[];
-  readonly #meeting: RowsMatching;
+  readonly #matching: RowsMatching;
   readonly #found = new Map<string, RowSet | undefined>();
 
-  constructor(clauses: Clause[] = [], meeting: RowsMatching = () => undefined) {
+  constructor(clauses: Clause[] = [], rowsMatching: RowsMatching = () => undefined) {
     this.clauses = clauses;
-    this.#meeting = meeting;
+    this.#matching = rowsMatching;
   }
 
   /** Absent while nothing is selected, which shows every job. */
@@ -36,7 +36,7 @@ export class Selection {
   rows(...ignored: string[]): RowSet | undefined {
     const others = this.clauses.filter(({ source }) => !ignored.includes(source));
     const key = JSON.stringify(others.map(({ source }) => source));
-    if (!this.#found.has(key)) this.#found.set(key, this.#meeting(others));
+    if (!this.#found.has(key)) this.#found.set(key, this.#matching(others));
     return this.#found.get(key);
   }
 

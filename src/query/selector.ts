@@ -35,22 +35,22 @@ class ByClauses<T> {
 /** The chart whose brush moved last, and the jobs in its bins under each set of other clauses. */
 interface Brushing {
   source: string;
-  cuts: BrushEdges[];
+  brushEdges: BrushEdges[];
   slices: ByClauses<Slices>;
 }
 
 /** Evaluates clauses, redoing only those that changed: a moving brush changes one. */
 export class Selector {
   readonly #jobs: Jobs;
-  readonly #cuts: ReadonlyMap<string, BrushEdges[]>;
-  readonly #chosen = new ByClauses<RowSet | undefined>();
+  readonly #brushEdges: ReadonlyMap<string, BrushEdges[]>;
+  readonly #rowSets = new ByClauses<RowSet | undefined>();
   #brushing?: Brushing;
   #last?: { key: string; evaluated: EvaluatedSelection };
 
   /** `cuts` has, by source, where the charts' brushes snap to. They change its speed alone. */
-  constructor(jobs: Jobs, cuts: ReadonlyMap<string, BrushEdges[]> = new Map()) {
+  constructor(jobs: Jobs, brushEdges: ReadonlyMap<string, BrushEdges[]> = new Map()) {
     this.#jobs = jobs;
-    this.#cuts = cuts;
+    this.#brushEdges = brushEdges;
   }
 
   select(clauses: Clause[]): EvaluatedSelection {
@@ -58,55 +58,56 @@ export class Selector {
     if (this.#last?.key === key) return this.#last.evaluated;
     const errors = Object.fromEntries(
       clauses.flatMap(({ source, expression }) =>
-        faultsOf(expression, this.#jobs).map((fault) => [source, fault]),
+        errorsOf(expression, this.#jobs).map((message) => [source, message]),
       ),
     );
     const applied = clauses.filter(({ source }) => !Object.hasOwn(errors, source));
-    this.#follow(applied);
-    const selection = new Selection(applied, (some) => this.#meeting(some));
+    this.#trackBrush(applied);
+    const selection = new Selection(applied, (some) => this.#matching(some));
     this.#last = { key, evaluated: { selection, errors } };
     return this.#last.evaluated;
   }
 
-  #follow(clauses: Clause[]): void {
+  #trackBrush(clauses: Clause[]): void {
     const before = this.#last?.evaluated.selection;
     const moved = clauses.findLast(
       ({ source, expression }) =>
-        this.#cuts.has(source) && before?.expressionOf(source) !== expression,
+        this.#brushEdges.has(source) && before?.expressionOf(source) !== expression,
     );
-    const cuts = moved && this.#cuts.get(moved.source);
+    const brushEdges = moved && this.#brushEdges.get(moved.source);
     const isSame =
       moved?.source === this.#brushing?.source &&
-      JSON.stringify(cuts) === JSON.stringify(this.#brushing?.cuts);
-    if (cuts && !isSame) this.#brushing = { source: moved.source, cuts, slices: new ByClauses() };
-    this.#chosen.keepOnly(clauses);
+      JSON.stringify(brushEdges) === JSON.stringify(this.#brushing?.brushEdges);
+    if (brushEdges && !isSame)
+      this.#brushing = { source: moved.source, brushEdges, slices: new ByClauses() };
+    this.#rowSets.keepOnly(clauses);
     this.#brushing?.slices.keepOnly(clauses);
   }
 
-  #meeting(clauses: Clause[]): RowSet | undefined {
-    return this.#chosen.get(clauses, () => this.#sliced(clauses) ?? this.#masked(clauses));
+  #matching(clauses: Clause[]): RowSet | undefined {
+    return this.#rowSets.get(clauses, () => this.#sliced(clauses) ?? this.#masked(clauses));
   }
 
   #masked(clauses: Clause[]): RowSet | undefined {
     if (clauses.length === 1) return rowSetOf(matching(clauses[0].expression, this.#jobs));
-    return rowSetOf(intersection(clauses.map((clause) => this.#meeting([clause])?.mask)));
+    return rowSetOf(intersection(clauses.map((clause) => this.#matching([clause])?.mask)));
   }
 
   #sliced(clauses: Clause[]): RowSet | undefined {
     if (!this.#brushing) return undefined;
-    const { source, cuts, slices } = this.#brushing;
+    const { source, brushEdges, slices } = this.#brushing;
     const brush = clauses.find((clause) => clause.source === source);
-    const wanted = brush && brushedSlices(brush.expression, this.#jobs, cuts);
+    const wanted = brush && brushedSlices(brush.expression, this.#jobs, brushEdges);
     if (!wanted) return undefined;
-    const all = slices.get([], () => slicesOf(this.#jobs, cuts));
+    const all = slices.get([], () => slicesOf(this.#jobs, brushEdges));
     const others = clauses.filter((clause) => clause !== brush);
-    const rest = this.#meeting(others);
+    const rest = this.#matching(others);
     return (rest ? slices.get(others, () => all.within(rest.mask)) : all).choose(wanted);
   }
 }
 
 /** Whether an expression can be applied does not depend on the rows, so it is tried on none. */
-function faultsOf(expression: string, jobs: Jobs): string[] {
+function errorsOf(expression: string, jobs: Jobs): string[] {
   try {
     matching(expression, jobs.subset(new Uint32Array()));
     return [];

@@ -27,13 +27,13 @@ test("a choice of slices answers as a pass over its items does", () => {
       const backwards = Uint32Array.from(items.keys()).reverse();
       const kept = Uint8Array.from(items, ({ isKept }) => isKept);
       const slices = new Slices(sliceOf, SLICES).within(kept);
-      const answers = (chosen) => ({
-        mask: chosen.mask,
-        count: chosen.count,
-        first: [chosen.first(3), chosen.first(100, backwards)],
-        sum: [chosen.sum(values).count, chosen.sum(values).sum],
-        quantiles: chosen.quantiles(values, [0, 0.5, 0.95, 1]).map((each) => each + 0),
-        tallies: [chosen.tally(bins, BINS), chosen.tally(bins, BINS, values)],
+      const answers = (rowSet) => ({
+        mask: rowSet.mask,
+        count: rowSet.count,
+        first: [rowSet.first(3), rowSet.first(100, backwards)],
+        sum: [rowSet.sum(values).count, rowSet.sum(values).sum],
+        quantiles: rowSet.quantiles(values, [0, 0.5, 0.95, 1]).map((each) => each + 0),
+        tallies: [rowSet.tally(bins, BINS), rowSet.tally(bins, BINS, values)],
       });
       for (const wanted of moves) {
         const mask = Uint8Array.from(

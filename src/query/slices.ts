@@ -30,7 +30,7 @@ export class Slices {
   }
 
   choose(slices: number[]): RowSet {
-    return new Sliced(this, slices);
+    return new SliceRowSet(this, slices);
   }
 
   cube(bins: Int32Array, binCount: number, weights?: Float64Array): Cube {
@@ -66,7 +66,7 @@ function sumsOf(sliceOf: Int32Array, sizes: Float64Array, values: Float64Array):
   return Array.from(sizes, (size, i) => ({ count: size - unknown[i + 1], sum: sums[i + 1] }));
 }
 
-class Sliced extends RowSet {
+class SliceRowSet extends RowSet {
   readonly count: number;
   readonly #slices: Slices;
   readonly #wanted: number[];
@@ -123,7 +123,7 @@ class Sliced extends RowSet {
     });
   }
 
-  protected tallyAnew(binOf: Int32Array, binCount: number, weights?: Float64Array) {
+  protected computeTally(binOf: Int32Array, binCount: number, weights?: Float64Array) {
     const { starts, bins, sums } = this.#slices.cube(binOf, binCount, weights);
     const total = new Float64Array(binCount);
     for (const slice of this.#wanted) {

@@ -7,12 +7,12 @@ import type { RowSet } from "./row-set";
 /** The number, or the total weight, in each bin: of the chosen jobs, or of all. It must not be changed. */
 export function tallyOf(
   jobs: Jobs,
-  chosen: RowSet | undefined,
+  rowSet: RowSet | undefined,
   bins: Int32Array,
   binCount: number,
   weights?: Float64Array,
 ): Float64Array {
-  if (chosen) return chosen.tally(bins, binCount, weights);
+  if (rowSet) return rowSet.tally(bins, binCount, weights);
   const ofAll = () => tally(bins, binCount, undefined, weights);
   return weights
     ? jobs.memo(bins, "weights", ofAll, versionOf(weights))
@@ -21,7 +21,7 @@ export function tallyOf(
 
 export type Summary = ReturnType<typeof summarise>;
 
-export function summarise(jobs: Jobs, tau: Seconds, chosen?: RowSet) {
+export function summarise(jobs: Jobs, tau: Seconds, rowSet?: RowSet) {
   const slowdowns = jobs.memo(
     jobs,
     "slowdowns",
@@ -34,17 +34,17 @@ export function summarise(jobs: Jobs, tau: Seconds, chosen?: RowSet) {
     runtimes,
     jobs.numbers("coreHours"),
     slowdowns,
-  ].map((values) => chosen?.sum(values) ?? totals(values));
+  ].map((values) => rowSet?.sum(values) ?? totals(values));
   const gpuTime = jobs.has("gpus")
-    ? (chosen?.sum(gpuHoursOf(jobs)) ?? totals(gpuHoursOf(jobs)))
+    ? (rowSet?.sum(gpuHoursOf(jobs)) ?? totals(gpuHoursOf(jobs)))
     : { sum: NaN, count: 0 };
   const quantiles = (values: Float64Array, ...shares: number[]) =>
-    chosen?.quantiles(values, shares) ?? knownQuantiles(values, shares);
+    rowSet?.quantiles(values, shares) ?? knownQuantiles(values, shares);
   const [medianWait, p95Wait] = quantiles(waits, 0.5, 0.95);
   const { codes, texts } = jobs.texts("user");
   return {
-    jobs: chosen?.count ?? jobs.count,
-    users: tallyOf(jobs, chosen, codes, texts.length).filter(Boolean).length,
+    jobs: rowSet?.count ?? jobs.count,
+    users: tallyOf(jobs, rowSet, codes, texts.length).filter(Boolean).length,
     coreHours: usage.sum,
     gpuHours: gpuTime.sum,
     meanWait: wait.sum / wait.count,

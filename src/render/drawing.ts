@@ -1,5 +1,5 @@
 import type { Size } from "../figures/figure";
-import type { Plot, Type } from "./layout";
+import type { Plot, TextMetrics } from "./layout";
 import type { Raster } from "./raster";
 import type { Theme } from "./theme";
 
@@ -28,9 +28,9 @@ export interface Text {
 /** What the screen, SVG and PDF all draw. */
 export type Shape = Path | Text | { kind: "image"; raster: Raster; box: Plot };
 
-export interface Look {
+export interface DrawStyle {
   theme: Theme;
-  type: Type;
+  type: TextMetrics;
   /** On paper, a dense layer has many cells to a dot. */
   printed?: boolean;
   /** Tells series apart by dash, marker and hatch. */

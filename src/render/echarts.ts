@@ -3,7 +3,7 @@ import { type ECharts, type EChartsCoreOption, graphic, init, use } from "echart
 import { CanvasRenderer } from "echarts/renderers";
 import type { Axis, Figure } from "../figures/figure";
 import type { Path, Shape, Text } from "./drawing";
-import { LABEL_GAP, type Layout, LINE_HEIGHT, ruledAxis, SCREEN_TYPE } from "./layout";
+import { LABEL_GAP, type Layout, LINE_HEIGHT, ruledAxis, SCREEN_TEXT } from "./layout";
 import { legibleLayers } from "./legible";
 import type { Raster } from "./raster";
 import { shapesOf } from "./shapes";
@@ -45,8 +45,8 @@ export function mountChart(element: HTMLElement): LiveChart {
         chart.setOption({ animation: false, ...axes }, { notMerge: true });
       }
       drawnAxes = wanted;
-      const look = { theme: screen.theme, type: SCREEN_TYPE };
-      const shapes = legibleLayers(figure, layout.plot, SCREEN_TYPE).flatMap((layer) =>
+      const look = { theme: screen.theme, type: SCREEN_TEXT };
+      const shapes = legibleLayers(figure, layout.plot, SCREEN_TEXT).flatMap((layer) =>
         shapesOf(layer, figure, layout.plot, look),
       );
       for (const [z2, mark] of elementsOf(shapes, screen).entries())
@@ -63,7 +63,7 @@ function axesOption(
   { size, plot, xTicks, yTicks }: Layout,
   { theme, fontFamily }: Screen,
 ): EChartsCoreOption {
-  const text = { fontFamily, fontSize: SCREEN_TYPE.size, color: theme.quietText };
+  const text = { fontFamily, fontSize: SCREEN_TEXT.size, color: theme.quietText };
 
   /** Both axes run from 0 to 1. Our own scales place the marks: ECharts' log axis has no zero. */
   const axisOf = (axis: Axis, ticks: Tick[], nameGap: number, ruled: boolean) => {
@@ -145,7 +145,7 @@ function elementOf(shape: Path | Text, fontFamily: string) {
       fill,
       verticalAlign: "middle",
       fontFamily,
-      fontSize: SCREEN_TYPE.size,
+      fontSize: SCREEN_TEXT.size,
     },
   });
 }

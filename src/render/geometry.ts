@@ -11,18 +11,18 @@ export const round = (length: number) => Math.round(length * 100) / 100;
 export function projection({ x, y }: Figure, plot: Plot, scaleOf = placeOn) {
   const [alongX, alongY] = [scaleOf(x), scaleOf(y)];
   // With an edited range, zero may lie infinitely far down a log axis.
-  const near = (place: number) => Math.min(Math.max(place, -1000), 1000);
+  const clamp = (place: number) => Math.min(Math.max(place, -1000), 1000);
   return {
-    x: (value: number) => round(plot.left + near(alongX(value)) * plot.width),
-    y: (value: number) => round(plot.top + (1 - near(alongY(value))) * plot.height),
+    x: (value: number) => round(plot.left + clamp(alongX(value)) * plot.width),
+    y: (value: number) => round(plot.top + (1 - clamp(alongY(value))) * plot.height),
   };
 }
 
 /** Leaves a gap to the neighbours, but never shrinks a mark out of sight. */
-export function inset(a: number, b: number, most: number): Span {
+export function inset(a: number, b: number, maxGap: number): Span {
   const [low, high] = a < b ? [a, b] : [b, a];
-  const gap = Math.min(most, (high - low) / 10);
-  return [low + gap, Math.max(high - gap, low + gap + Math.min(most, 0.5))];
+  const gap = Math.min(maxGap, (high - low) / 10);
+  return [low + gap, Math.max(high - gap, low + gap + Math.min(maxGap, 0.5))];
 }
 
 export function rectangle([left, right]: Span, [top, bottom]: Span): string {

@@ -1,5 +1,5 @@
 import type { HeatCell, LayerOf } from "../figures/figure";
-import type { Look, Shape } from "./drawing";
+import type { DrawStyle, Shape } from "./drawing";
 import { inset, type projection, rectangle, round } from "./geometry";
 import { paint, type Theme } from "./theme";
 
@@ -29,7 +29,7 @@ export function heatCells(
   layer: LayerOf<"heat">,
   to: ReturnType<typeof projection>,
   gap: number,
-  { theme, type }: Look,
+  { theme, type }: DrawStyle,
 ): Shape[] {
   const { paintOf } = heatScale(layer, theme);
   return layer.marks.flatMap((mark): Shape[] => {

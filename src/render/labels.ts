@@ -1,4 +1,4 @@
-import type { Look, Shape } from "./drawing";
+import type { DrawStyle, Shape } from "./drawing";
 import { type Rectangle, rectangle, round, type Span } from "./geometry";
 import type { Plot } from "./layout";
 
@@ -7,7 +7,7 @@ export function labels(
   points: { x: number; y: number; text?: string }[],
   gap: number,
   plot: Plot,
-  { type, theme }: Look,
+  { type, theme }: DrawStyle,
 ): Shape[] {
   const taken: Rectangle[] = [];
   const overlap = (a: Span, b: Span) => a[0] < b[1] && b[0] < a[1];

@@ -3,7 +3,7 @@ import { isTextOnly } from "../figures/figure-data";
 import { type Tick, ticksOf } from "./ticks";
 
 /** Text of one size, and how wide it is. */
-export interface Type {
+export interface TextMetrics {
   size: number;
   width(text: string): number;
 }
@@ -21,7 +21,7 @@ export interface Layout {
 }
 
 /** Its widths are an estimate, on the wide side. */
-export const SCREEN_TYPE: Type = {
+export const SCREEN_TEXT: TextMetrics = {
   size: 11,
   width(text) {
     const narrow = text.replace(/[^ .,:ilt1]/g, "").length;
@@ -35,13 +35,13 @@ const [TOP, RIGHT] = [7, 6];
 /** So that figures stacked on one time axis line up. */
 const ZOOMABLE_LEFT = 52;
 
-const isScenery = (layer: Layer) => (layer.kind === "line" && layer.guide) || isTextOnly(layer);
+const isDecoration = (layer: Layer) => (layer.kind === "line" && layer.guide) || isTextOnly(layer);
 
 /** The layers that a legend names: none where the axes explain them all. */
 export function legendOf({ layers, y, camera }: Figure): Layer[] {
   const hasOwnRow = (layer: Layer) =>
     "marks" in layer && layer.marks.length === 1 && y.bands?.includes(layer.name);
-  const named = layers.filter((layer) => !isScenery(layer));
+  const named = layers.filter((layer) => !isDecoration(layer));
   if (named.every((layer) => hasOwnRow(layer) || layer.kind === "whiskers")) return [];
   // Layers that can be turned are in order of depth.
   if (camera) named.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
@@ -56,22 +56,22 @@ export function ruledAxis({ layers, y }: Figure): "x" | "y" | undefined {
   return layers.some(({ kind }) => kind === "heat") ? undefined : "x";
 }
 
-export function ticksUp({ y, clock }: Figure, height: number, type: Type): Tick[] {
+export function yTicksOf({ y, clock }: Figure, height: number, type: TextMetrics): Tick[] {
   if (y.hidden) return [];
   const spacing = y.bands ? 1 : y.scale === "log" ? 1.2 : 1.9;
-  return ticksOf(y, clock, { length: height, taken: () => type.size * spacing });
+  return ticksOf(y, clock, { length: height, labelLength: () => type.size * spacing });
 }
 
-export function ticksAcross({ x, clock }: Figure, width: number, type: Type): Tick[] {
+export function xTicksOf({ x, clock }: Figure, width: number, type: TextMetrics): Tick[] {
   if (x.hidden) return [];
   return ticksOf(x, clock, {
     length: width,
-    taken: (label) => type.width(label) + 0.65 * type.size,
+    labelLength: (label) => type.width(label) + 0.65 * type.size,
   });
 }
 
 /** How far the last label would reach past the end of an axis of this length. */
-export function overhangOf(ticks: Tick[], length: number, type: Type): number {
+export function overhangOf(ticks: Tick[], length: number, type: TextMetrics): number {
   const last = ticks.at(-1);
   return last ? Math.max(0, type.width(last.label) / 2 - (1 - last.place) * length) : 0;
 }
@@ -81,7 +81,7 @@ export function ticksWithin(
   ticks: Tick[],
   plot: Plot,
   [left, right]: [number, number],
-  type: Type,
+  type: TextMetrics,
 ): Tick[] {
   return ticks.filter(({ place, label }) => {
     const [middle, half] = [plot.left + place * plot.width, type.width(label) / 2];
@@ -91,15 +91,15 @@ export function ticksWithin(
 
 /** For the screen, where the page has the title and the legend. */
 export function layOut(figure: Figure, size: Size): Layout {
-  const type = SCREEN_TYPE;
+  const type = SCREEN_TEXT;
   const titleRoom = figure.titledAxes ? LINE_HEIGHT : 0;
   const tickRoom = figure.x.hidden ? 0 : LINE_HEIGHT + 3;
   const height = Math.max(1, size.height - TOP - tickRoom - titleRoom);
-  const yTicks = figure.sharesY ? [] : ticksUp(figure, height, type);
+  const yTicks = figure.sharesY ? [] : yTicksOf(figure, height, type);
   const labelRoom = Math.max(0, ...yTicks.map(({ label }) => type.width(label))) + LABEL_GAP + 2;
   const left = Math.ceil(Math.max(labelRoom, figure.zoomBounds ? ZOOMABLE_LEFT : 0) + titleRoom);
   const room = Math.max(1, size.width - left - RIGHT);
-  const overhang = figure.zoomBounds ? 0 : overhangOf(ticksAcross(figure, room, type), room, type);
+  const overhang = figure.zoomBounds ? 0 : overhangOf(xTicksOf(figure, room, type), room, type);
   const plot = {
     left,
     top: TOP,
@@ -110,6 +110,6 @@ export function layOut(figure: Figure, size: Size): Layout {
     size,
     plot,
     yTicks,
-    xTicks: ticksWithin(ticksAcross(figure, plot.width, type), plot, [0, size.width], type),
+    xTicks: ticksWithin(xTicksOf(figure, plot.width, type), plot, [0, size.width], type),
   };
 }

@@ -2,10 +2,10 @@ import type { Figure, Layer } from "../figures/figure";
 import { isTextOnly } from "../figures/figure-data";
 import { valueAt } from "../figures/scale";
 import { projection } from "./geometry";
-import type { Plot, Type } from "./layout";
+import type { Plot, TextMetrics } from "./layout";
 
 /** Moves free-standing texts in from the plot's sides, and drops any that would touch an earlier one. */
-export function legibleLayers(figure: Figure, plot: Plot, type: Type): Layer[] {
+export function legibleLayers(figure: Figure, plot: Plot, type: TextMetrics): Layer[] {
   const to = projection(figure, plot);
   const taken: { x: number; y: number; half: number }[] = [];
   return figure.layers.map((layer) => {

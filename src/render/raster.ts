@@ -10,7 +10,7 @@ export interface Raster {
 
 /** A lone job must stay visible, and a crowd must look denser than it. */
 const LONE_DOT_OPACITY = 0.5;
-const SOLID_CROWD = 64;
+const COUNT_AT_FULL_OPACITY = 64;
 
 /** With a `dotRadius`, in cells, each count is drawn as a round dot. */
 export function rasterOf(grid: Grid, hexColour: string, dotRadius = 0): Raster {
@@ -20,7 +20,7 @@ export function rasterOf(grid: Grid, hexColour: string, dotRadius = 0): Raster {
   let greatest = 2;
   for (let cell = 0; cell < values.length; cell++)
     if (values[cell] > greatest) greatest = values[cell];
-  const perLog = (1 - LONE_DOT_OPACITY) / Math.log(Math.min(greatest, SOLID_CROWD));
+  const perLog = (1 - LONE_DOT_OPACITY) / Math.log(Math.min(greatest, COUNT_AT_FULL_OPACITY));
   const opacity = new Uint8ClampedArray(values.length);
   for (let row = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++) {

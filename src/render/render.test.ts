@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { formatDuration } from "../trace/format";
-import { layOut, SCREEN_TYPE } from "./layout";
+import { layOut, SCREEN_TEXT } from "./layout";
 import { keyboardStops, probe } from "./probe";
 
 const SIZE = { width: 600, height: 300 };
@@ -86,7 +86,7 @@ test("however narrow a time axis is, it has ticks, and their labels are apart", 
       expect(xTicks, `${length} s in ${width} px`).not.toEqual([]);
       for (const [i, { place, label }] of xTicks.slice(1).entries())
         expect((place - xTicks[i].place) * plot.width).toBeGreaterThan(
-          SCREEN_TYPE.width(label + xTicks[i].label) / 2,
+          SCREEN_TEXT.width(label + xTicks[i].label) / 2,
         );
     }
   }

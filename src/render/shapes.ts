@@ -1,6 +1,6 @@
 import type { Colour, Figure, Grid, Layer, LayerOf } from "../figures/figure";
 import { barOf, basesOf, spreadParts } from "./bars-and-boxes";
-import type { Look, Shape } from "./drawing";
+import type { DrawStyle, Shape } from "./drawing";
 import {
   inset,
   polyline,
@@ -12,27 +12,27 @@ import {
 } from "./geometry";
 import { heatCells } from "./heat";
 import { labels } from "./labels";
-import { type Plot, SCREEN_TYPE } from "./layout";
+import { type Plot, SCREEN_TEXT } from "./layout";
 import { dashOf, hatching, hatchOf, isHollow, marker } from "./patterns";
 import { rasterOf } from "./raster";
 import { paint } from "./theme";
 
-const MOST_POINTS_WITH_DOTS = 70;
+const MAX_POINTS_WITH_DOTS = 70;
 const MARKERS_ON_A_LINE = 9;
 const MARKERS_IN_A_CLOUD = 24;
 const PRINTED_DOT_RADIUS = 0.75;
 
 /** Marks are sized for the screen's text, and grow and shrink with any other. */
-export const scaleOf = ({ type }: Look) => type.size / SCREEN_TYPE.size;
+export const scaleOf = ({ type }: DrawStyle) => type.size / SCREEN_TEXT.size;
 
 /** A layer's marks go into one path: a thousand elements would take longer than a brush allows. */
-export function shapesOf(layer: Layer, figure: Figure, plot: Plot, look: Look): Shape[] {
+export function shapesOf(layer: Layer, figure: Figure, plot: Plot, look: DrawStyle): Shape[] {
   return drawLayer(layer, figure, plot, look).filter(
     (shape) => shape.kind !== "path" || shape.d !== "",
   );
 }
 
-function drawLayer(layer: Layer, figure: Figure, plot: Plot, look: Look): Shape[] {
+function drawLayer(layer: Layer, figure: Figure, plot: Plot, look: DrawStyle): Shape[] {
   const colour = paint(layer.colour, look.theme);
   const scale = scaleOf(look);
   const to = projection(figure, plot);
@@ -147,7 +147,7 @@ function drawLayer(layer: Layer, figure: Figure, plot: Plot, look: Look): Shape[
 }
 
 /** Shades of grey cannot tell many clouds of dots apart, so each gets some markers on top. */
-export function needsMarkers(layer: Layer, { patterned }: Look): boolean {
+export function needsMarkers(layer: Layer, { patterned }: DrawStyle): boolean {
   return Boolean(patterned) && layer.kind === "grid" && typeof layer.colour === "number";
 }
 
@@ -166,7 +166,7 @@ function spotsIn({ columns, rows, values }: Grid, plot: Plot, gap: number): numb
   return spots;
 }
 
-export function outlinedMarkers(spots: number[][], colour: Colour, look: Look): Shape[] {
+export function outlinedMarkers(spots: number[][], colour: Colour, look: DrawStyle): Shape[] {
   const { theme } = look;
   const d = spots.map(([x, y]) => marker(x, y, 2.2 * scaleOf(look), colour)).join("");
   return [
@@ -175,7 +175,7 @@ export function outlinedMarkers(spots: number[][], colour: Colour, look: Look): 
   ];
 }
 
-export function filled(rectangles: Rectangle[], colour: Colour, look: Look): Shape[] {
+export function filled(rectangles: Rectangle[], colour: Colour, look: DrawStyle): Shape[] {
   const { theme, patterned } = look;
   const d = rectangles.map((spans) => rectangle(...spans)).join("");
   const hatch = patterned && hatchOf(colour);
@@ -187,14 +187,14 @@ export function filled(rectangles: Rectangle[], colour: Colour, look: Look): Sha
   ];
 }
 
-export function dots(points: number[][], radius: number, colour: Colour, look: Look): Shape {
+export function dots(points: number[][], radius: number, colour: Colour, look: DrawStyle): Shape {
   const d = points
     .map(([x, y]) => marker(x, y, radius, look.patterned ? colour : undefined))
     .join("");
   return { kind: "path", d, fill: paint(colour, look.theme) };
 }
 
-export function rings(points: number[][], radius: number, colour: Colour, look: Look): Shape {
+export function rings(points: number[][], radius: number, colour: Colour, look: DrawStyle): Shape {
   const d = points.map(([x, y]) => marker(x, y, radius)).join("");
   return {
     kind: "path",
@@ -208,7 +208,7 @@ export function rings(points: number[][], radius: number, colour: Colour, look: 
 export function line(
   points: number[][],
   { colour, guide, plain, steps }: LayerOf<"line">,
-  look: Look,
+  look: DrawStyle,
 ): Shape[] {
   const scale = scaleOf(look);
   const isKnown = (point?: number[]) => point !== undefined && !Number.isNaN(point[1]);
@@ -225,7 +225,7 @@ export function line(
   if (guide) return [{ kind: "path", d, stroke, lineWidth: round(scale), opacity: 0.6 }];
   const dash = look.patterned ? dashOf(colour, 1.4 * scale) : undefined;
   const stride = look.patterned ? Math.ceil(points.length / MARKERS_ON_A_LINE) : 1;
-  const hasDots = look.patterned || (!plain && points.length <= MOST_POINTS_WITH_DOTS);
+  const hasDots = look.patterned || (!plain && points.length <= MAX_POINTS_WITH_DOTS);
   // A point between two gaps has no line to show it.
   const isMarked = (i: number) =>
     (hasDots && i % stride === stride >> 1) || !(isKnown(points[i - 1]) || isKnown(points[i + 1]));
@@ -239,7 +239,7 @@ export function line(
 export const opacityOf = ({ inner }: LayerOf<"band">) => (inner ? 0.32 : 0.18);
 
 /** Each place is an x and two ys. */
-export function band(places: number[][], layer: LayerOf<"band">, look: Look): Shape {
+export function band(places: number[][], layer: LayerOf<"band">, look: DrawStyle): Shape {
   const stretches: number[][][] = [[]];
   for (const place of places) {
     if (place.some(Number.isNaN)) stretches.push([]);
@@ -259,7 +259,7 @@ export function flags(
   [top, bottom]: Span,
   room: number,
   colour: Colour,
-  look: Look,
+  look: DrawStyle,
 ): Shape[] {
   const scale = scaleOf(look);
   const stroke = paint(colour, look.theme);
@@ -289,7 +289,7 @@ export function flags(
 }
 
 /** Each place is two xs and a y. */
-export function whiskers(places: number[][], colour: Colour, look: Look): Shape {
+export function whiskers(places: number[][], colour: Colour, look: DrawStyle): Shape {
   const scale = scaleOf(look);
   const strokes = places.flatMap(([left, right, y]) => {
     const cap = (x: number) => [-2.5, 2.5].map((reach) => [x, y + reach * scale]);

@@ -3,7 +3,7 @@ import type { Cell } from "../trace/columns";
 import { formatTime, formatValue } from "../trace/format";
 import { latexText } from "./latex";
 
-const MOST_ROOMY_COLUMNS = 7;
+const MAX_UNSCALED_COLUMNS = 7;
 const SHRUNK_TO_FIT = String.raw`\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}`;
 const WIDEST_COLUMN = 50;
 const HEADING_LINE = /\S.{0,9}(?=\s|$)|\S+/g;
@@ -12,16 +12,16 @@ type Warn = (message: string) => void;
 
 interface TableFormat {
   name: string;
-  mostRows: number;
+  maxRows: number;
   write(table: Table, warn: Warn): string | Promise<Blob>;
 }
 
 /** By file extension. CSV and xlsx hold unrounded numbers; the others are for reading. */
 export const TABLE_FORMATS = {
-  csv: { name: "CSV", mostRows: Infinity, write: tableCsv },
-  xlsx: { name: "Excel", mostRows: 100_000, write: tableXlsx },
-  md: { name: "Markdown", mostRows: 10_000, write: tableMarkdown },
-  tex: { name: "LaTeX", mostRows: 10_000, write: tableLatex },
+  csv: { name: "CSV", maxRows: Infinity, write: tableCsv },
+  xlsx: { name: "Excel", maxRows: 100_000, write: tableXlsx },
+  md: { name: "Markdown", maxRows: 10_000, write: tableMarkdown },
+  tex: { name: "LaTeX", maxRows: 10_000, write: tableLatex },
 } satisfies Record<string, TableFormat>;
 
 export type TableExtension = keyof typeof TABLE_FORMATS;
@@ -29,10 +29,10 @@ export type TableExtension = keyof typeof TABLE_FORMATS;
 /** Durations keep their own units; other numbers of a column get the same decimals, so that they line up. */
 function readable({ columns, rows, clock }: Table): string[][] {
   const writers = columns.map(({ key, unit }) => {
-    const usual = (cell: Cell) => formatValue(cell, unit, clock);
-    if (unit !== "number" && unit !== "share") return usual;
+    const defaultText = (cell: Cell) => formatValue(cell, unit, clock);
+    if (unit !== "number" && unit !== "share") return defaultText;
     const decimals = rows.reduce(
-      (most, row) => Math.max(most, /\.(\d+)/.exec(usual(row[key]))?.[1].length ?? 0),
+      (most, row) => Math.max(most, /\.(\d+)/.exec(defaultText(row[key]))?.[1].length ?? 0),
       0,
     );
     const digits = {
@@ -44,7 +44,7 @@ function readable({ columns, rows, clock }: Table): string[][] {
       style: unit === "share" ? "percent" : "decimal",
     });
     return (cell: Cell) =>
-      typeof cell === "number" && Math.abs(cell) < 1e12 ? fixed.format(cell) : usual(cell);
+      typeof cell === "number" && Math.abs(cell) < 1e12 ? fixed.format(cell) : defaultText(cell);
   });
   return [
     columns.map(({ label }) => label),
@@ -75,7 +75,7 @@ function tableLatex(table: Table, warn: Warn): string {
   };
   const head = line(labels.map(stacked));
   const body = rows.map((cells) => line(cells.map((cell) => latexText(cell, warn))));
-  const isWide = sides.length > MOST_ROOMY_COLUMNS;
+  const isWide = sides.length > MAX_UNSCALED_COLUMNS;
   return [
     `% Needs \\usepackage{booktabs${isWide ? ",graphicx" : ""}}`,
     "\\begin{table*}",

@@ -12,9 +12,9 @@ export interface Tick {
 }
 
 /** The length of an axis, and how much of it a label takes up, in pixels. */
-export interface Room {
+export interface AxisSpace {
   length: number;
-  taken: (label: string) => number;
+  labelLength: (label: string) => number;
 }
 
 /** In order of preference, where not all fit. */
@@ -22,13 +22,13 @@ const DURATION_TICKS = [
   ...[1, MINUTE, HOUR, DAY],
   ...[10, 10 * MINUTE, 10 * HOUR, 10 * DAY, 100 * DAY, 1000 * DAY, 0.1, 0.01, 0.001],
 ];
-const MOST_TIME_TICKS = 16;
+const MAX_TIME_TICKS = 16;
 /** A long label nearer to the start than this might not fit. */
-const CLEAR_OF_THE_EDGE = 0.04;
+const EDGE_MARGIN = 0.04;
 const LONGEST_LABEL = 18;
 
 /** Round values in the axis's unit, as many as fit without their labels touching. */
-export function ticksOf(axis: Axis, clock: Clock, room: Room): Tick[] {
+export function ticksOf(axis: Axis, clock: Clock, room: AxisSpace): Tick[] {
   const place = placeOn(axis);
   const tick = (value: number): Tick => ({
     place: place(value),
@@ -45,7 +45,7 @@ export function ticksOf(axis: Axis, clock: Clock, room: Room): Tick[] {
     return firstThatFits([1, 2, 3, 6, 12], (step) => all.filter((_, i) => i % step === 0), room);
   }
   if (axis.unit === "time") {
-    const most = Math.min(Math.ceil(room.length / room.taken("00:00")), MOST_TIME_TICKS);
+    const most = Math.min(Math.ceil(room.length / room.labelLength("00:00")), MAX_TIME_TICKS);
     const even = firstThatFits(
       range(most, 0, -1),
       (count) => timeTicks(axis, clock, roundTimes(axis, clock, count)),
@@ -64,20 +64,20 @@ export function ticksOf(axis: Axis, clock: Clock, room: Room): Tick[] {
   return kept.sort((a, b) => a.place - b.place);
 }
 
-function apart(a: Tick, b: Tick, { length, taken }: Room): boolean {
-  return Math.abs(a.place - b.place) * length >= (taken(a.label) + taken(b.label)) / 2;
+function apart(a: Tick, b: Tick, { length, labelLength }: AxisSpace): boolean {
+  return Math.abs(a.place - b.place) * length >= (labelLength(a.label) + labelLength(b.label)) / 2;
 }
 
-const areApart = (ticks: Tick[], room: Room) =>
+const areApart = (ticks: Tick[], room: AxisSpace) =>
   ticks.slice(1).every((tick, i) => apart(tick, ticks[i], room));
 
-const isInside = ({ place, label }: Tick, { length, taken }: Room) =>
-  Math.min(place, 1 - place) * length >= taken(label) / 2;
+const isInside = ({ place, label }: Tick, { length, labelLength }: AxisSpace) =>
+  Math.min(place, 1 - place) * length >= labelLength(label) / 2;
 
 function firstThatFits(
   options: number[],
   ticksFor: (option: number) => Tick[],
-  room: Room,
+  room: AxisSpace,
 ): Tick[] {
   let candidates: Tick[] = [];
   for (const option of options) {
@@ -118,9 +118,9 @@ function roundTimes({ from, to }: Axis, clock: Clock, most: number) {
 }
 
 /** For an axis too short for even steps: the roundest two times whose labels fit, or else one. */
-function fewTimeTicks(axis: Axis, clock: Clock, room: Room): Tick[] {
+function fewTimeTicks(axis: Axis, clock: Clock, room: AxisSpace): Tick[] {
   const place = placeOn(axis);
-  const steps = [2, 4, 8, MOST_TIME_TICKS].map((most) => roundTimes(axis, clock, most));
+  const steps = [2, 4, 8, MAX_TIME_TICKS].map((most) => roundTimes(axis, clock, most));
   const dated = steps.flatMap(({ period, inside }) =>
     inside.map((time) => timeTicks(axis, clock, { period, inside: [time] })),
   );
@@ -145,7 +145,7 @@ function timeTicks(
   const labels = inside.map((time) => timeLabel(time, period, clock));
   // Without this, a zoomed axis would not say which year or day it shows.
   if (inside.length > 0 && !labels.some((label) => /\d{4}|day/.test(label))) {
-    const clear = [...inside.keys()].filter((i) => place(inside[i]) > CLEAR_OF_THE_EDGE);
+    const clear = [...inside.keys()].filter((i) => place(inside[i]) > EDGE_MARGIN);
     const named = clear.find((i) => !labels[i].includes(":")) ?? clear[0] ?? 0;
     labels[named] = formatMoment(inside[named], clock).replace(
       period.unit === "month" ? /^1 / : "",

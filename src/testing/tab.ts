@@ -9,7 +9,7 @@ import { Session } from "../project/session";
 
 import "fake-indexeddb/auto";
 
-// The page's state and its traces worker under Node, with a browser's storage and history in memory.
+// The page's state and its session worker under Node, with a browser's storage and history in memory.
 
 const tick = () => new Promise(setImmediate);
 
@@ -87,10 +87,10 @@ async function openTab(browser) {
     replaceState: (state, _, hash = location.hash) => entries.splice(-1, 1, { state, hash }),
   });
   const results = new BrowserResults("build");
-  const traces = remote(new Session(tasksOf(browser), results));
+  const session = remote(new Session(tasksOf(browser), results));
   vi.resetModules();
-  vi.doMock("../workers/client", () => ({ traces, exporter: remote({ openProject }) }));
-  const tab = { traces, ...(await import("../ui/report/saved-reports")) };
+  vi.doMock("../workers/client", () => ({ session, exporter: remote({ openProject }) }));
+  const tab = { session, ...(await import("../ui/report/saved-reports")) };
   for (const name of MODULES) Object.assign(tab, await import(`../ui/state/${name}.ts`));
   tab.watchForCrashes();
   tab.startSync();
@@ -127,7 +127,7 @@ async function openTab(browser) {
     );
   tab.pin = async (name, analysis = "summary", figure = "wait") => {
     const request = { source: tab.activeTrace().id, analysis, parameters: {}, figure };
-    tab.addPin(tab.pinOf(name, await traces.recipe({ ...request, selection: [] }, [])));
+    tab.addPin(tab.pinOf(name, await session.recipe({ ...request, selection: [] }, [])));
   };
   tab.messages = () => tab.useNotices.getState().notices.map(({ message }) => message);
   await tab.shown();

@@ -9,7 +9,7 @@ import { fieldsBehind, partsOf, TIME_OF_DAY, USUAL_GROUPINGS } from "./grouping-
 import type { Jobs } from "./jobs";
 
 const PARTS_OF_DAY = ["Night, 0–6 h", "Morning, 6–12 h", "Afternoon, 12–18 h", "Evening, 18–24 h"];
-const HOURS_A_PART = 24 / PARTS_OF_DAY.length;
+const HOURS_PER_PART = 24 / PARTS_OF_DAY.length;
 
 export interface Grouping {
   /** Each job's class, and the classes' values as a table shows them. */
@@ -78,12 +78,12 @@ function singleGrouping(jobs: Jobs, by: string): Grouping {
 }
 
 function partsOfDay(jobs: Jobs): Grouping {
-  const codes = binsOf(jobs.numbers("hour"), range(0, 25, HOURS_A_PART));
+  const codes = binsOf(jobs.numbers("hour"), range(0, 25, HOURS_PER_PART));
   return {
     column: { kind: "text", label: "Time of day", codes, texts: PARTS_OF_DAY },
     ordered: true,
     name: (code) => PARTS_OF_DAY[code],
-    pick: (code) => `hour >= ${code * HOURS_A_PART} && hour < ${(code + 1) * HOURS_A_PART}`,
+    pick: (code) => `hour >= ${code * HOURS_PER_PART} && hour < ${(code + 1) * HOURS_PER_PART}`,
   };
 }
 

@@ -9,9 +9,9 @@ export const MANY_JOBS = 100;
 /** A margin has at most these shares of the jobs and of the active hours, and of the rest's activity. */
 const MARGIN = { jobs: 0.05, hours: 0.1, activity: 0.1 };
 /** The shortest margins, as shares of the rest of a log with many jobs. A few old jobs are common. */
-const LEAST_MARGIN = { early: 0.25, late: 1 };
+const MIN_MARGIN = { early: 0.25, late: 1 };
 /** In any log, a date so far from the rest is wrong. */
-const ABSURD = 5 * 365 * DAY;
+const IMPLAUSIBLE_GAP = 5 * 365 * DAY;
 /** An export begins at a round time, if there is one within this share of the log before its first end. */
 const ROUNDING = 0.02;
 /** A lead-in has under this share of the rest's arrival rate, and at least this share of its length. */
@@ -78,13 +78,13 @@ function withoutMargins(submit: Float64Array): [first: number, end: number] {
   const activeHours = firstRows.length - (early.length - 1) - (late.length - 1);
 
   /** How many active hours to cut: as many as leave out the most time beyond their worth. */
-  const cutOf = (side: keyof typeof LEAST_MARGIN, lengths: number[]) => {
-    const least = length >= MANY_JOBS ? Math.max(DAY, LEAST_MARGIN[side] * core) : Infinity;
+  const cutOf = (side: keyof typeof MIN_MARGIN, lengths: number[]) => {
+    const least = length >= MANY_JOBS ? Math.max(DAY, MIN_MARGIN[side] * core) : Infinity;
     const gains = lengths.map(
       (seconds, hours) => seconds - (hours * core) / activeHours / MARGIN.activity,
     );
     const best = gains.reduce((found, gain, hours) => (gain > gains[found] ? hours : found), 0);
-    return lengths[best] > Math.min(least, ABSURD) ? best : 0;
+    return lengths[best] > Math.min(least, IMPLAUSIBLE_GAP) ? best : 0;
   };
   return [
     early[

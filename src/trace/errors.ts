@@ -11,18 +11,19 @@ export class UsageError extends Error {
 }
 
 /** By name, because an error loses its class on the way from a worker. */
-const FAULTS = /^(Type|Range|Reference|Syntax|Eval|URI|Internal|Runtime|DataClone|\$?Zod)Error$/;
+const PROGRAMMING_ERRORS =
+  /^(Type|Range|Reference|Syntax|Eval|URI|Internal|Runtime|DataClone|\$?Zod)Error$/;
 
 /** What to tell the user. The detail of a programming fault goes to the console instead. */
 export function messageOf(error: unknown): string {
   if (typeof error === "string") return error;
   const { name = "", message } = (error ?? {}) as Partial<Error>;
-  if (message && !FAULTS.test(name)) return message;
+  if (message && !PROGRAMMING_ERRORS.test(name)) return message;
   console.error(error);
   return "Queuelore could not finish this, because of a fault of its own. Please report it, with the detail in the console.";
 }
 
-const LEAST_PREFIX = 3;
+const MIN_PREFIX = 3;
 
 /** As in "Did you mean runtime? ", ready to go before another sentence. Empty if no name is near. */
 export function didYouMean(typed: string, names: Iterable<string>): string {
@@ -36,7 +37,7 @@ export function didYouMean(typed: string, names: Iterable<string>): string {
     // Two swapped letters are one slip.
     if (distance === 2 && sorted(given) === sorted(known)) distance = 1;
     // The start of a name counts, but less than any slip.
-    if (given.length >= LEAST_PREFIX && known.startsWith(given))
+    if (given.length >= MIN_PREFIX && known.startsWith(given))
       distance = Math.min(distance, allowed + 0.5);
     if (distance < least) [nearest, least] = [name, distance];
   }

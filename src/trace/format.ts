@@ -57,7 +57,7 @@ export const NAMES_HEADING =
 export const UNKNOWN = "–";
 export const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 
-const UNDATED_WEEKDAYS = ["1st", "2nd", "3rd", "4th", "5th", "6th", "7th"];
+const ORDINAL_WEEKDAYS = ["1st", "2nd", "3rd", "4th", "5th", "6th", "7th"];
 
 const oneDigit = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 1 });
 const compact = new Intl.NumberFormat("en-US", {
@@ -105,7 +105,7 @@ export function formatValue(value: Cell | undefined, unit: Unit | "text", clock:
     case "share":
       return `${(Math.abs(value) < 0.001 ? oneDigit : Math.abs(value) < 10 ? oneDecimal : whole).format(100 * value)}%`;
     case "weekday":
-      return (clock.origin === null ? UNDATED_WEEKDAYS : WEEKDAYS)[value - 1] ?? String(value);
+      return (clock.origin === null ? ORDINAL_WEEKDAYS : WEEKDAYS)[value - 1] ?? String(value);
     case "identifier":
     case "text":
       return String(value);

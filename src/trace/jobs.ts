@@ -102,10 +102,10 @@ export function arrivalTimes(jobs: Jobs): Float64Array {
 export function coveredTime(jobs: Jobs): Stretch[] {
   return jobs.memo(jobs, "covered time", () => {
     const submit = jobs.numbers("submit");
-    const own = { from: submit[0], to: submit[jobs.count - 1] + 1 };
-    const covered = clipped(jobs.cover, own);
+    const submitSpan = { from: submit[0], to: submit[jobs.count - 1] + 1 };
+    const covered = clipped(jobs.cover, submitSpan);
     const { from, to } = hullOf(covered);
-    return submit[bisectLeft(submit, from)] < to ? covered : clipped([own], own);
+    return submit[bisectLeft(submit, from)] < to ? covered : clipped([submitSpan], submitSpan);
   });
 }
 
@@ -283,7 +283,7 @@ export class Jobs {
   }
 
   /** Drops every memo, for when a name has come to mean another column. */
-  forget(): void {
+  clearMemos(): void {
     this.#memos = new WeakMap();
   }
 

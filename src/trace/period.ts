@@ -14,7 +14,7 @@ export const WHOLE_LOG = "the whole log";
 
 const MONTHS_IN = { month: 1, quarter: 3, year: 12 };
 const SECONDS_IN = { day: DAY, week: WEEK };
-const MOST_YEARS = 200;
+const MAX_YEARS = 200;
 
 type Step = keyof typeof MONTHS_IN | keyof typeof SECONDS_IN;
 
@@ -63,8 +63,8 @@ export function readPeriod(given: string, clock: Clock, extent: Extent, asOf?: s
     : readFixed(text, calendar);
   if (!wall) throw new UsageError(`"${given}" is not a period. ${FORMS}`);
   if (wall.to <= wall.from) throw new UsageError(`The period "${given}" ends before it begins.`);
-  if (wall.to - wall.from > MOST_YEARS * 366 * DAY)
-    throw new UsageError(`The period "${given}" is over the limit of ${MOST_YEARS} years.`);
+  if (wall.to - wall.from > MAX_YEARS * 366 * DAY)
+    throw new UsageError(`The period "${given}" is over the limit of ${MAX_YEARS} years.`);
   return periodAt(wall, clock);
 }
 

@@ -56,7 +56,7 @@ export interface TablePreview {
   columns: Record<string, string>;
   units: Record<string, string>;
   /** The words in its column of statuses, each with the meaning that it usually has, if any. */
-  statuses?: { word: string; rows: number; usual?: string }[];
+  statuses?: { word: string; rows: number; defaultMeaning?: string }[];
 }
 
 export interface TraceInfo {

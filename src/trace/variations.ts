@@ -9,13 +9,15 @@ import { coveredArrivals, coveredTime, Jobs } from "./jobs";
 import type { Seconds } from "./metrics";
 
 /** What the log says of one schedule, and so not of another workload. */
-const OF_THE_SCHEDULE = ["wait", "eligible", "precedingJob", "thinkTime"];
-const LEAST_WEEKS = 2;
+const SCHEDULE_FIELDS = ["wait", "eligible", "precedingJob", "thinkTime"];
+const MIN_WEEKS = 2;
 
 /** Moves each submission by whole seconds, up to `most` either way. After Tsafrir, Ouaknine and Feitelson. */
-export function shaken(jobs: Jobs, most: Seconds, seed: number): Jobs {
+export function shaken(jobs: Jobs, maxShift: Seconds, seed: number): Jobs {
   const random = seededRandom(seed);
-  const submit = jobs.numbers("submit").map((time) => time + Math.round(most * (2 * random() - 1)));
+  const submit = jobs
+    .numbers("submit")
+    .map((time) => time + Math.round(maxShift * (2 * random() - 1)));
   return submittedAt(jobs, Uint32Array.from(submit.keys()), submit);
 }
 
@@ -33,9 +35,9 @@ export function resampled(jobs: Jobs, seed: number): Jobs {
   const week = coveredArrivals(jobs).map((time, job) =>
     Number.isNaN(time) ? Infinity : weekOf(wall[job]),
   );
-  if (wholeWeeks < LEAST_WEEKS)
+  if (wholeWeeks < MIN_WEEKS)
     throw new InputError(
-      `Resampling redraws whole weeks, and needs ${LEAST_WEEKS}. Shake so short a log instead.`,
+      `Resampling redraws whole weeks, and needs ${MIN_WEEKS}. Shake so short a log instead.`,
     );
 
   const random = seededRandom(seed);
@@ -43,12 +45,12 @@ export function resampled(jobs: Jobs, seed: number): Jobs {
   const all = range(jobs.count);
   const rows = all.filter((job) => week[job] >= wholeWeeks);
   const submit = rows.map((job) => jobs.numbers("submit")[job]);
-  for (const [, own] of groups(
+  for (const [, userJobs] of groups(
     all.filter((job) => week[job] < wholeWeeks),
     (job) => codes[job],
   )) {
-    const byWeek = new Map(groups(own, (job) => week[job]));
-    const [first, last] = [week[own[0]], week[own[own.length - 1]]];
+    const byWeek = new Map(groups(userJobs, (job) => week[job]));
+    const [first, last] = [week[userJobs[0]], week[userJobs[userJobs.length - 1]]];
     for (let target = first; target <= last; target++) {
       const source = first + Math.floor(random() * (last - first + 1));
       for (const job of byWeek.get(source) ?? []) {
@@ -63,7 +65,7 @@ export function resampled(jobs: Jobs, seed: number): Jobs {
 function submittedAt(jobs: Jobs, rows: Uint32Array, submit: Float64Array): Jobs {
   const order = sortOrder(submit);
   const sources = gather(rows, order);
-  const data = jobs.pack(jobs.names().filter((name) => !OF_THE_SCHEDULE.includes(name)));
+  const data = jobs.pack(jobs.names().filter((name) => !SCHEDULE_FIELDS.includes(name)));
   const columns = {
     ...Object.fromEntries(
       Object.entries(data.columns).map(([name, column]) => [name, pickRows(column, sources)]),

@@ -23,7 +23,7 @@ watchForCrashes();
 startSync();
 startRequests();
 startAutosave();
-// A browser may refuse, as over plain HTTP from another machine. The page then needs its host.
+// This fails over plain HTTP from another machine, say. The page then works online only.
 if (import.meta.env.PROD) workOffline().catch(console.warn);
 
 const root = document.getElementById("root");

@@ -1,35 +1,35 @@
 import type { Remote } from "comlink";
 import type { Exports, Session } from "../index";
+import type { Services } from "./session.worker";
+import sessionUrl from "./session.worker?worker&url";
 import { type Spawned, spawn } from "./spawn";
-import type { Services } from "./traces.worker";
-import tracesUrl from "./traces.worker?worker&url";
 
 export type Preview = Awaited<ReturnType<Exports["preview"]>>;
 
 let spawned: Spawned<Services> | undefined;
 let fail: (error: unknown) => void;
 
-export const tracesFailure = new Promise<never>((_, reject) => {
+export const sessionFailure = new Promise<never>((_, reject) => {
   fail = reject;
 });
 
 /** The first call to the worker starts it too, but later. */
-export function startTraces(): Remote<Services> {
+export function startSession(): Remote<Services> {
   if (!spawned) {
-    spawned = spawn<Services>(tracesUrl);
+    spawned = spawn<Services>(sessionUrl);
     spawned.failure.catch(fail);
   }
   return spawned.api;
 }
 
-let callsUnderWay = 0;
+let pendingCalls = 0;
 let mayBeEmpty = false;
 
 /** An idle worker may never collect a closed trace. So it ends with its last one, until the next call. */
 async function endIfEmpty(): Promise<void> {
   mayBeEmpty = false;
-  if (!(await traces.isEmpty())) return;
-  if (callsUnderWay > 0) {
+  if (!(await session.isEmpty())) return;
+  if (pendingCalls > 0) {
     mayBeEmpty = true;
     return;
   }
@@ -38,23 +38,23 @@ async function endIfEmpty(): Promise<void> {
 }
 
 function onDemand<T extends object>(service: () => T): T {
-  async function call(method: string | symbol, given: unknown[]) {
-    callsUnderWay++;
+  async function call(method: string | symbol, args: unknown[]) {
+    pendingCalls++;
     try {
-      return await (Reflect.get(service(), method) as (...given: unknown[]) => unknown)(...given);
+      return await (Reflect.get(service(), method) as (...args: unknown[]) => unknown)(...args);
     } finally {
       mayBeEmpty ||= method === "close";
-      if (--callsUnderWay === 0 && mayBeEmpty) endIfEmpty().catch(fail);
+      if (--pendingCalls === 0 && mayBeEmpty) endIfEmpty().catch(fail);
     }
   }
   return new Proxy({} as T, {
     get:
       (_, method) =>
-      (...given: unknown[]) =>
-        call(method, given),
+      (...args: unknown[]) =>
+        call(method, args),
   });
 }
 
 /** The page's one way to the data. */
-export const traces: Remote<Session> = onDemand(() => startTraces().traces);
-export const exporter: Remote<Exports> = onDemand(() => startTraces().exporter);
+export const session: Remote<Session> = onDemand(() => startSession().session);
+export const exporter: Remote<Exports> = onDemand(() => startSession().exporter);

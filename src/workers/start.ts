@@ -2,7 +2,7 @@
 // another now and then hangs for good in Firefox 153.
 import type { Endpoint } from "comlink";
 
-interface Order {
+interface StartRequest {
   moduleUrl: string;
   calls: MessagePort;
   /** Carries the worker's errors one way, and the word to stop it the other. */
@@ -13,7 +13,7 @@ interface Order {
  * Calls wait in the port until the module is ready. The import is dynamic because Firefox sends a
  * static one past the service worker.
  */
-const behindPort = (moduleUrl: string) => `
+const bootstrapScript = (moduleUrl: string) => `
   addEventListener("message", ({ data: port }) => {
     self.postMessage = port.postMessage.bind(port);
     import(${JSON.stringify(moduleUrl)}).then(() => {
@@ -22,9 +22,11 @@ const behindPort = (moduleUrl: string) => `
   }, { once: true });
 `;
 
-function startOnPage({ moduleUrl, calls, control }: Order): void {
+function startOnPage({ moduleUrl, calls, control }: StartRequest): void {
   // A page's `<meta>` security policy binds only the workers that start from a blob.
-  const url = URL.createObjectURL(new Blob([behindPort(moduleUrl)], { type: "text/javascript" }));
+  const url = URL.createObjectURL(
+    new Blob([bootstrapScript(moduleUrl)], { type: "text/javascript" }),
+  );
   const worker = new Worker(url, { type: "module" });
   worker.onerror = (event) => {
     // Unhandled, it would become an error of the page.
@@ -43,10 +45,10 @@ function startOnPage({ moduleUrl, calls, control }: Order): void {
 export function startWorker(moduleUrl: string, onError: (message: string | undefined) => void) {
   const { port1: calls, port2: theirCalls } = new MessageChannel();
   const { port1: control, port2: theirControl } = new MessageChannel();
-  const order: Order = { moduleUrl, calls: theirCalls, control: theirControl };
-  if ("document" in globalThis) startOnPage(order);
-  else postMessage({ order }, { transfer: [theirCalls, theirControl] });
-  calls.onmessage = ({ data }) => data.order && startOnPage(data.order);
+  const request: StartRequest = { moduleUrl, calls: theirCalls, control: theirControl };
+  if ("document" in globalThis) startOnPage(request);
+  else postMessage({ request }, { transfer: [theirCalls, theirControl] });
+  calls.onmessage = ({ data }) => data.request && startOnPage(data.request);
   control.onmessage = ({ data }) => onError(data);
   // Comlink would close a bare port once its proxy is collected, even with a call under way.
   const endpoint: Endpoint = {

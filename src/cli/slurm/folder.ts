@@ -51,7 +51,7 @@ export class Folder {
       throw new InputError(
         `${this.path} has no plan.json. Name a folder that queuelore slurm plan wrote.`,
       );
-    const manifest = parsedIfSound(manifestSchema, text);
+    const manifest = tryParse(manifestSchema, text);
     if (!manifest) throw new InputError(`${this.manifest} is damaged. Plan the experiment again.`);
     if (manifest.madeWith === version) return manifest;
     throw new InputError(
@@ -78,7 +78,7 @@ export function textIfAny(path: string): Promise<string | undefined> {
   });
 }
 
-export function parsedIfSound<T>(schema: z.ZodType<T>, text: string): T | undefined {
+export function tryParse<T>(schema: z.ZodType<T>, text: string): T | undefined {
   try {
     return schema.parse(JSON.parse(text));
   } catch {
@@ -87,7 +87,7 @@ export function parsedIfSound<T>(schema: z.ZodType<T>, text: string): T | undefi
 }
 
 /** A reader finds the whole file or none, even if the writer is killed or has a twin on another node. */
-export async function writeWhole(
+export async function writeAtomically(
   path: string,
   content: string | AsyncIterable<Uint8Array>,
 ): Promise<void> {

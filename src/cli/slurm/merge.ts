@@ -1,7 +1,7 @@
 import { groups, range } from "d3-array";
 import { counted, InputError } from "../../index";
 import { type OutputFlags, output } from "../output";
-import { Folder, type Manifest, writeWhole } from "./folder";
+import { Folder, type Manifest, writeAtomically } from "./folder";
 import { asRanges, submitCommand } from "./script";
 import { readShare } from "./share";
 
@@ -14,7 +14,7 @@ export async function merge(path: string, flags: OutputFlags & { project?: strin
   await output(result, flags);
   const target = flags.project ?? folder.file("merged.zip");
   const project = await save(/\.zip$/i.test(target) ? folder.trace : undefined);
-  await writeWhole(target, project.stream());
+  await writeAtomically(target, project.stream());
   console.error(`Wrote ${target}, which opens in the dashboard.`);
 }
 

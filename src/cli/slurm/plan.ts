@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { version } from "../../../package.json";
 import { counted, InputError, planExperiment } from "../../index";
-import { type Assignments, IN_A_TERMINAL } from "../options";
-import { Folder, writeWhole } from "./folder";
+import { type Assignments, TERMINAL_OPTIONS } from "../options";
+import { Folder, writeAtomically } from "./folder";
 import { jobScript, quoted, submitCommand } from "./script";
 
 interface Flags {
@@ -22,18 +22,18 @@ export async function plan(analysisId: string, path: string, flags: Flags): Prom
     source: flags.source,
     parameters: Object.fromEntries(flags.set ?? []),
     inputs: Object.fromEntries(flags.input ?? []),
-    ...IN_A_TERMINAL,
+    ...TERMINAL_OPTIONS,
   });
   const { request, digest, runs, description } = experiment;
   const shares = Math.min(runs, flags.shares);
   const manifest = { madeWith: version, ...request, digest, runs, shares };
 
   for await (const { sha256, content } of experiment.traces())
-    await writeWhole(folder.trace(sha256), content);
-  await writeWhole(folder.project, experiment.projectText);
-  await writeWhole(folder.manifest, `${JSON.stringify(manifest, null, 2)}\n`);
+    await writeAtomically(folder.trace(sha256), content);
+  await writeAtomically(folder.project, experiment.projectText);
+  await writeAtomically(folder.manifest, `${JSON.stringify(manifest, null, 2)}\n`);
   const program = [process.execPath, realpathSync(process.argv[1])];
-  await writeWhole(folder.script, jobScript(folder, manifest, program));
+  await writeAtomically(folder.script, jobScript(folder, manifest, program));
 
   console.log(
     [

@@ -1,7 +1,7 @@
 import { range } from "d3-array";
 import { z } from "zod";
 import { counted, runsIn, UsageError } from "../../index";
-import { Folder, type Manifest, parsedIfSound, textIfAny, writeWhole } from "./folder";
+import { Folder, type Manifest, textIfAny, tryParse, writeAtomically } from "./folder";
 
 const shareSchema = z.object({
   madeWith: z.string(),
@@ -25,7 +25,10 @@ export async function runShare(path: string, number: string): Promise<void> {
   const runs = runsOf(share, manifest);
   console.log(`Share ${share} is making ${counted(runs.length, "run")}.`);
   const parts = await experiment.compute(runs);
-  await writeWhole(folder.share(share), `${JSON.stringify({ madeWith, source, digest, parts })}\n`);
+  await writeAtomically(
+    folder.share(share),
+    `${JSON.stringify({ madeWith, source, digest, parts })}\n`,
+  );
   console.log(`Share ${share} is done.`);
 }
 
@@ -37,7 +40,7 @@ export async function readShare(
 ): Promise<{ parts?: string; fault?: string }> {
   const text = await textIfAny(folder.share(share));
   if (text === undefined) return { fault: await whyAbsent(folder, share) };
-  const found = parsedIfSound(shareSchema, text);
+  const found = tryParse(shareSchema, text);
   const runs = found && (await runsIn(found.parts).catch(() => undefined));
   if (!found || !runs) return { fault: "cut short or damaged" };
   if (found.source !== manifest.source) return { fault: "made from another trace" };

@@ -38,10 +38,10 @@ export function assemble(
   const statedSize = parts.find(({ machineSize }) => machineSize)?.machineSize;
   const jobs: JobData = {
     ...(kind === "jobs"
-      ? inOrderOnce(parts, origin)
+      ? sortedAndDeduplicated(parts, origin)
       : parts.length > 1
         ? sideBySide(parts, naming.parts, origin)
-        : asItIs(parts[0])),
+        : unchanged(parts[0])),
     opensAt: parts[0].opensAt,
     clock: { origin, zone: statedZone ?? "UTC" },
     machineSize: settings.capacity ?? statedSize ?? null,
@@ -57,8 +57,9 @@ export function assemble(
     );
   const warnings = [
     ...distinct(reports.flatMap((report) => report.warnings)).map((warning) => {
-      const holders = reports.filter((report) => report.warnings.includes(warning));
-      const file = holders.length === 1 && inFile(reports.indexOf(holders[0]));
+      const reportsWithWarning = reports.filter((report) => report.warnings.includes(warning));
+      const file =
+        reportsWithWarning.length === 1 && inFile(reports.indexOf(reportsWithWarning[0]));
       return file ? `In ${file}: ${warning}` : warning;
     }),
     ...(hasBrokenText(jobs)
@@ -118,11 +119,11 @@ function previewOf(parts: Part[]): TablePreview | undefined {
   return { ...preview, statuses: [...statuses.values()] };
 }
 
-const asItIs = ({ lines, columns }: Part) => ({ count: lines.length, columns });
+const unchanged = ({ lines, columns }: Part) => ({ count: lines.length, columns });
 
 /** In submission order, with ties in file order, and each job once. */
-function inOrderOnce(parts: Part[], origin: number | null) {
-  if (parts.length === 1 && parts[0].settled) return asItIs(parts[0]);
+function sortedAndDeduplicated(parts: Part[], origin: number | null) {
+  if (parts.length === 1 && parts[0].isSortedAndUnique) return unchanged(parts[0]);
   const columns = concatenate(parts, origin);
   const submit = (columns.submit as NumberColumn).values;
   let sorted = sortOrder(submit);

@@ -64,12 +64,12 @@ function joinTexts(parts: Part[], name: string, model: TextColumn): TextColumn {
 export function sideBySide(parts: Part[], paths: string[], origin: number | null) {
   const names = namesOf(paths);
   const named = parts.map((part, i) => {
-    const own = part.columns.series?.kind === "text" ? part.columns.series : undefined;
+    const seriesColumn = part.columns.series?.kind === "text" ? part.columns.series : undefined;
     const series: TextColumn = {
       kind: "text",
-      label: own?.label ?? "File",
-      codes: own?.codes.map((code) => code + 1) ?? new Int32Array(part.lines.length),
-      texts: [names[i], ...(own?.texts.map((text) => `${names[i]}: ${text}`) ?? [])],
+      label: seriesColumn?.label ?? "File",
+      codes: seriesColumn?.codes.map((code) => code + 1) ?? new Int32Array(part.lines.length),
+      texts: [names[i], ...(seriesColumn?.texts.map((text) => `${names[i]}: ${text}`) ?? [])],
     };
     return { ...part, columns: { ...part.columns, series } };
   });

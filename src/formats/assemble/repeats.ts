@@ -5,9 +5,9 @@ import { SO_FAR } from "../../trace/fields";
 // the tasks of an array.
 
 /** From the least to the most advanced. Every other state is final. */
-const PASSING_STATES: Cell[] = ["pending", "running", null, "preempted"];
+const NON_FINAL_STATES: Cell[] = ["pending", "running", null, "preempted"];
 /** So many equal rows, one below the other, are no accident of joining exports. */
-const EQUAL_ROWS_THAT_TELL = 3;
+const MIN_EQUAL_TASK_ROWS = 3;
 
 export interface Rows {
   columns: Record<string, Column>;
@@ -28,7 +28,7 @@ export function foldRepeats(rows: Rows, submit: Float64Array, order: Uint32Array
     const isUnique = id !== null && !(typeof id === "string" && id.endsWith("+")) && !idsAreShared;
     const kept =
       exportsOverlap && isUnique
-        ? byCluster(columns, group).flatMap((own) => keepMostAdvanced(rows, own))
+        ? byCluster(columns, group).flatMap((clusterRows) => keepMostAdvanced(rows, clusterRows))
         : foldExact(rows, group, isUnique);
     if (isUnique && kept.length > 1 && resubmitAttempts(columns, kept)) hasMoved = true;
   }
@@ -70,7 +70,7 @@ function areTasks({ columns, partOf }: Rows, group: number[]): boolean {
     const isEqual = contentOf(columns, row) === contentOf(columns, above);
     const isSameFile = partOf(row) === partOf(above);
     equalRows = isEqual && isSameFile && row === above + 1 ? equalRows + 1 : 1;
-    if (isEqual || !isSameFile) return equalRows >= EQUAL_ROWS_THAT_TELL;
+    if (isEqual || !isSameFile) return equalRows >= MIN_EQUAL_TASK_ROWS;
     const [a, b] = [runOf(columns, above), runOf(columns, row)];
     const haveEnded = [a, b].every(({ status }) => status !== "pending" && status !== "running");
     return haveEnded && !(a.to <= b.from || b.to <= a.from);
@@ -90,9 +90,9 @@ function keepMostAdvanced(rows: Rows, group: number[]): number[] {
   if (group.length < 2) return group;
   const { columns, fold } = rows;
   const progress = (row: number) => {
-    const state = PASSING_STATES.indexOf(cellAt(columns.status, row));
+    const state = NON_FINAL_STATES.indexOf(cellAt(columns.status, row));
     return [
-      state < 0 ? PASSING_STATES.length : state,
+      state < 0 ? NON_FINAL_STATES.length : state,
       Number(cellAt(columns.runtime, row) ?? cellAt(columns[SO_FAR], row) ?? -1),
       Object.values(columns).filter((column) => cellAt(column, row) !== null).length,
     ];
@@ -144,15 +144,15 @@ function joinPieces(
 /** With no id to go by, equal rows of one file are different jobs, and only another file repeats them. */
 function foldExact({ columns, partOf, fold }: Rows, group: number[], haveId: boolean): number[] {
   const kept = new Map<string, number>();
-  const metInPart = new Map<string, number>();
+  const seenInPart = new Map<string, number>();
   return group.filter((row) => {
     const content = contentOf(columns, row);
     const key = `${partOf(row)}${content}`;
-    const turn = haveId ? 1 : (metInPart.get(key) ?? 0) + 1;
-    metInPart.set(key, turn);
-    const isRepeat = turn <= (kept.get(content) ?? 0);
+    const occurrence = haveId ? 1 : (seenInPart.get(key) ?? 0) + 1;
+    seenInPart.set(key, occurrence);
+    const isRepeat = occurrence <= (kept.get(content) ?? 0);
     if (isRepeat) fold(row, "exact repeat of another row");
-    else kept.set(content, turn);
+    else kept.set(content, occurrence);
     return !isRepeat;
   });
 }

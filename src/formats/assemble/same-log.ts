@@ -5,8 +5,8 @@ import type { Part } from "../format";
 
 const IDS_COMPARED = 2000;
 /** A requeue or a rerun reuses an id too, so in a scheduler's log a few clashes prove nothing. */
-const CLASHES_THAT_TELL = 3;
-const VALUES_THAT_TELL = 3;
+const MIN_ID_CLASHES = 3;
+const MIN_DISTINCT_VALUES = 3;
 const YEAR = 365 * DAY;
 
 /** Each group is the parts of one log, in the order given. */
@@ -14,9 +14,9 @@ export function groupByLog(parts: Part[], merge: boolean): Part[][] {
   let groups: Part[][] = [];
   for (const part of parts) {
     const belongs = (other: Part) => (merge && canMerge(other, part)) || areOneLog(other, part);
-    const kin = groups.filter((group) => group.some(belongs));
-    const joined = [...kin.flat(), part].sort((a, b) => parts.indexOf(a) - parts.indexOf(b));
-    groups = [...groups.filter((group) => !kin.includes(group)), joined];
+    const related = groups.filter((group) => group.some(belongs));
+    const joined = [...related.flat(), part].sort((a, b) => parts.indexOf(a) - parts.indexOf(b));
+    groups = [...groups.filter((group) => !related.includes(group)), joined];
   }
   return groups.sort((a, b) => parts.indexOf(a[0]) - parts.indexOf(b[0]));
 }
@@ -38,7 +38,7 @@ function areOneLog(a: Part, b: Part): boolean {
   if (bothNamed && dated) return true;
 
   const { same, clashing } = compareIds(a, b);
-  if (dated ? clashing >= Math.max(same, CLASHES_THAT_TELL) : clashing > 0) return false;
+  if (dated ? clashing >= Math.max(same, MIN_ID_CLASHES) : clashing > 0) return false;
   if (bothNamed || same > 0) return true;
   if (!dated)
     return (a.origin === b.origin && isAlike(a, b) && "id" in a.columns) || followOn(a, b);
@@ -60,7 +60,7 @@ function isAlike(a: Part, b: Part): boolean {
   const shared = pairs.filter(([these, those]) => share(these, those)).length;
   const wouldShare =
     pairs.length > 1 ||
-    pairs.some((pair) => pair.every(({ length }) => length >= VALUES_THAT_TELL));
+    pairs.some((pair) => pair.every(({ length }) => length >= MIN_DISTINCT_VALUES));
   if (shared === 0 && wouldShare) return false;
   return shared + Number(a.log?.layout === b.log?.layout) + Number(spacing(a, b).pause < YEAR) >= 2;
 }
@@ -98,14 +98,17 @@ function compareIds(a: Part, b: Part) {
   const shift = (large.origin ?? small.origin ?? 0) - (small.origin ?? large.origin ?? 0);
   const [met, matched] = [new Set<number>(), new Set<number>()];
   for (let row = 0; row < large.lines.length && sampled.size > 0; row++) {
-    const twin = sampled.get(idOf(large, row));
-    if (twin === undefined) continue;
-    met.add(twin);
+    const sameIdRow = sampled.get(idOf(large, row));
+    if (sameIdRow === undefined) continue;
+    met.add(sameIdRow);
     const agrees = (name: string, offset = 0) => {
-      const [one, other] = [cellAt(large.columns[name], row), cellAt(small.columns[name], twin)];
+      const [one, other] = [
+        cellAt(large.columns[name], row),
+        cellAt(small.columns[name], sameIdRow),
+      ];
       return one === null || other === null || Number(one) + offset === other;
     };
-    if (agrees("submit", shift) && agrees("wait") && agrees("runtime")) matched.add(twin);
+    if (agrees("submit", shift) && agrees("wait") && agrees("runtime")) matched.add(sameIdRow);
   }
   return { same: matched.size, clashing: met.size - matched.size };
 }

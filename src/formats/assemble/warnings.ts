@@ -10,13 +10,13 @@ import type { JobData } from "../../trace/trace";
 
 /** A scheduler gives a job a little while to end. */
 const GRACE = MINUTE;
-const MOST_STEPS = 100_000;
+const MAX_STEPS = 100_000;
 
 /** What in these jobs would change a conclusion drawn from them. */
 export function importWarnings(data: JobData): string[] {
   const jobs = new Jobs(data);
   return [uncovered, gaps, overCapacity, overLimits, stillRunning].flatMap(
-    (caution) => caution(jobs) ?? [],
+    (check) => check(jobs) ?? [],
   );
 }
 
@@ -75,7 +75,7 @@ function overCapacity(jobs: Jobs): string | undefined {
     const end = submit[job] + wait[job] + runtime[job] - from;
     if (end > span) span = end;
   }
-  const step = Math.max(MINUTE, span / MOST_STEPS);
+  const step = Math.max(MINUTE, span / MAX_STEPS);
   const use = new Coverage(Math.ceil(span / step) + 1, 1);
   for (let job = 0; job < jobs.count; job++) {
     const start = submit[job] + wait[job];

@@ -32,14 +32,14 @@ export async function unpack(
     }
     const { nesting } = visitor.limits;
     let visited = 0;
-    for await (const inner of blaming(container.name, (await container.load())(whole))) {
+    for await (const inner of withDecodeErrors(container.name, (await container.load())(whole))) {
       if (CLUTTER.test(inner.path)) continue;
       if (within.length >= nesting && !inner.isDocument) {
         throw new InputError(`has archives nested more than ${nesting} deep. Unpack it first.`);
       }
       visited++;
       const path = [entry.path, inner.path].filter(Boolean).join("/");
-      const chunks = blaming(container.name, inner.chunks);
+      const chunks = withDecodeErrors(container.name, inner.chunks);
       if (visitor.wants(path))
         await unpack({ ...inner, path, chunks }, visitor, [...within, container]);
     }
@@ -53,7 +53,7 @@ export async function unpack(
 }
 
 /** Whatever a decoder throws is the file's fault. */
-async function* blaming<T>(container: string, items: AsyncIterable<T>): AsyncIterable<T> {
+async function* withDecodeErrors<T>(container: string, items: AsyncIterable<T>): AsyncIterable<T> {
   try {
     yield* items;
   } catch (error) {

@@ -9,7 +9,7 @@ import { readUsage } from "../slurm/usage";
 import { plainName } from "../table/names";
 import type { RawTable } from "../table/raw-table";
 import { TRACE_COLUMNS } from "../trace-columns";
-import { JobDraft, OWN_UNITS } from "./job-draft";
+import { FIELD_UNITS, JobDraft } from "./job-draft";
 
 export function anyJobs(table: RawTable): Part {
   addSiteResources(table);
@@ -25,7 +25,7 @@ export function anyJobs(table: RawTable): Part {
 }
 
 /** What Queuelore writes as CSV. */
-export function ownJobs(table: RawTable): Part {
+export function queueloreJobs(table: RawTable): Part {
   for (const { texts } of table.columns) {
     for (const [code, text] of texts.entries())
       if (csvText(text.slice(1)) === text) texts[code] = text.slice(1);
@@ -34,7 +34,7 @@ export function ownJobs(table: RawTable): Part {
   const part = new JobDraft(table, {
     format: "Queuelore CSV",
     columns: Object.fromEntries(Object.keys(FIELDS).map((field) => [field, field])),
-    units: { ...OWN_UNITS, time: "s" },
+    units: { ...FIELD_UNITS, time: "s" },
     redundant: Object.keys(TRACE_COLUMNS).map(plainName).join(" "),
   }).finish();
   const zone = stated("traceTimeZone");

@@ -4,7 +4,7 @@ import { SOURCE_FIELDS } from "../../trace/source-fields";
 import { guessedMeanings, meaningsOf, plainName } from "../table/names";
 import type { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
-import { usualStatus } from "../values/statuses";
+import { knownStatus } from "../values/statuses";
 
 export interface ColumnMapping {
   column: RawColumn;
@@ -66,7 +66,7 @@ export function chooseColumns(
 
 /** Of two columns of statuses, one that has words says more than one of codes. */
 function fits(column: RawColumn, field: string): boolean {
-  if (field === "status") return column.texts.some((text) => (usualStatus(text) ?? -1) >= 0);
+  if (field === "status") return column.texts.some((text) => (knownStatus(text) ?? -1) >= 0);
   return !column.isEmpty;
 }
 

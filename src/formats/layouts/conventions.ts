@@ -43,8 +43,8 @@ export function applyConventions(
   const { table, dropped, status } = draft;
   const { zone } = table.settings;
   dropTotals(draft);
-  forgetEndlessValues(draft);
-  if (localDates && zone) crossClockChanges(draft, zone);
+  clearSentinelValues(draft);
+  if (localDates && zone) resolveRepeatedHour(draft, zone);
   const negatives = new Map<string, number>();
   const dropNegatives = (field: string, unwarned: number) => {
     const values = draft.numbers(field);
@@ -88,7 +88,7 @@ export function applyConventions(
 
   const kept = indicesWhere(table.count, (row) => !dropped[row]);
   if (kept.length === 0) {
-    const cause = table.report.firstLoss;
+    const cause = table.report.firstDropped;
     throw new InputError(
       cause
         ? `has no job that can be read (${cause}). Check that it is a log of jobs that were submitted.`
@@ -123,7 +123,7 @@ function dropTotals(draft: JobDraft): void {
 }
 
 /** A job with no other time keeps its submission, or it would be lost. */
-function forgetEndlessValues(draft: JobDraft): void {
+function clearSentinelValues(draft: JobDraft): void {
   const none = new Float64Array(0);
   const [submit, start, end, eligible, wait, runtime, limit] =
     "submit start end eligible wait runtime requestedTime"
@@ -190,22 +190,22 @@ function fillInTimes(draft: JobDraft): void {
 const difference = (later: number, earlier: number) => Math.round((later - earlier) * 1e6) / 1e6;
 
 /** The hour before clocks go back comes twice. A time in it is the second if the job's other times need that. */
-function crossClockChanges(draft: JobDraft, zone: string): void {
+function resolveRepeatedHour(draft: JobDraft, zone: string): void {
   const calendar = calendarOf({ origin: 0, zone });
   const [submit, start, end, runtime] = ["submit", "start", "end", "runtime"].map(
     (field) => draft.find(field) ?? new Float64Array(0),
   );
-  let doubtful = 0;
+  let ambiguous = 0;
   for (let row = 0; row < submit.length; row++) {
     const endsLate = end[row] - start[row] - runtime[row] > HOUR / 4;
-    if (start[row] < submit[row] || endsLate) start[row] = calendar.secondTurn(start[row]);
-    if (end[row] < start[row]) end[row] = calendar.secondTurn(end[row]);
-    const second = calendar.secondTurn(submit[row]);
-    if (second > submit[row] && !(start[row] < second) && !draft.dropped[row]) doubtful++;
+    if (start[row] < submit[row] || endsLate) start[row] = calendar.secondOccurrence(start[row]);
+    if (end[row] < start[row]) end[row] = calendar.secondOccurrence(end[row]);
+    const second = calendar.secondOccurrence(submit[row]);
+    if (second > submit[row] && !(start[row] < second) && !draft.dropped[row]) ambiguous++;
   }
-  if (doubtful > 0) {
+  if (ambiguous > 0) {
     draft.table.report.warnings.push(
-      `For ${counted(doubtful, "job")}, the submission falls in the hour that came twice as clocks went back. The first is taken.`,
+      `For ${counted(ambiguous, "job")}, the submission falls in the hour that came twice as clocks went back. The first is taken.`,
     );
   }
 }

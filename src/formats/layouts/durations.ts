@@ -9,7 +9,7 @@ import { durationReader, isShortClock } from "../values/amounts";
 import { numberReader } from "../values/numbers";
 
 /** What the rest of a table says about a column of durations. */
-export interface Clues {
+export interface UnitHints {
   /** The same durations, from timestamps. */
   span?: Float64Array;
   /** For a column of limits, the run times that should keep within them. */
@@ -19,18 +19,23 @@ export interface Clues {
 }
 
 /** Shares of jobs far past their limit: more than the first is in doubt, and than the second impossible. */
-const OVERRUNS = { usual: 0.02, most: 0.3 };
+const OVERRUNS = { typical: 0.02, most: 0.3 };
 /** How long after its limit a scheduler may take to end a job. */
 const GRACE = 5 * MINUTE;
 
 /** The unit of a column of durations whose name has none. It asks where seconds are no safe guess. */
-export function guessUnit(table: RawTable, column: RawColumn, field: string, clues: Clues): string {
+export function guessUnit(
+  table: RawTable,
+  column: RawColumn,
+  field: string,
+  hints: UnitHints,
+): string {
   const numbers = numberReader(table, column);
   const shortClock = column.texts.find(isShortClock);
   if (!column.hasNumbers && !shortClock && !column.texts.some((text) => numbers.text(text)))
     return "s";
   const read = (unit: string) => column.read(durationReader(numbers, unit)).values;
-  const { span, within, timeUnit = "s" } = clues;
+  const { span, within, timeUnit = "s" } = hints;
 
   const byTimestamps = span && Object.keys(SECONDS_IN).find((unit) => agree(read(unit), span));
   if (byTimestamps) return byTimestamps;
@@ -41,10 +46,10 @@ export function guessUnit(table: RawTable, column: RawColumn, field: string, clu
       : `has numbers in ${column.name} whose unit is ambiguous.`;
     throw table.ask("units", cause, field);
   }
-  const { unit, isInDoubt } = within
+  const { unit, isAmbiguous } = within
     ? unitOfLimits(within, read, plainName(column.name) === "timelimit")
-    : { unit: "s", isInDoubt: false };
-  if (isInDoubt && !table.reopening) {
+    : { unit: "s", isAmbiguous: false };
+  if (isAmbiguous && !table.reopening) {
     throw table.ask(
       "units",
       `has numbers in ${column.name} whose unit is ambiguous: many jobs ran past their limit, unless it is in a larger unit.`,
@@ -82,12 +87,15 @@ function unitOfLimits(
       if (runtime >= 0.99 * limit && runtime <= limit + Math.min(GRACE, limit / 10)) atLimit++;
     }
     const isPossible = over <= OVERRUNS.most * jobs;
-    return { unit, isPossible, isSnug: far <= OVERRUNS.usual * jobs, far, atLimit };
+    return { unit, isPossible, isSnug: far <= OVERRUNS.typical * jobs, far, atLimit };
   });
   const possible = trials.filter(({ isPossible }) => isPossible);
   const [smallest] = possible;
-  if (!smallest) return { unit: "s", isInDoubt: false };
-  const { unit, isSnug, atLimit } =
-    smallest.far === 0 ? smallest : (greatest(possible, (each) => each.atLimit) ?? smallest);
-  return { unit, isInDoubt: !isSnug && atLimit === 0 };
+  if (!smallest) return { unit: "s", isAmbiguous: false };
+  const {
+    unit,
+    isSnug: hasFewOverruns,
+    atLimit,
+  } = smallest.far === 0 ? smallest : (greatest(possible, (each) => each.atLimit) ?? smallest);
+  return { unit, isAmbiguous: !hasFewOverruns && atLimit === 0 };
 }

@@ -30,7 +30,7 @@ export interface Preset {
 }
 
 /** The units of the job fields themselves. */
-export const OWN_UNITS = { duration: "s", mebibytes: "MiB" };
+export const FIELD_UNITS = { duration: "s", mebibytes: "MiB" };
 
 /** A table's columns as job fields, which a format can mend before they settle into jobs. */
 export class JobDraft {

@@ -1,7 +1,7 @@
 import { InputError } from "../../trace/errors";
 import type { Layout, Part } from "../format";
 import { isSacctHeader } from "../slurm/columns";
-import { startOf } from "../table/raw-column";
+import { sampleOf } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 import { joinSplitDates } from "../table/split-dates";
 import { holdsNumbers } from "../values/numbers";
@@ -14,7 +14,7 @@ const WORD = /[a-z]/i;
 /** For a table with no names: how wide it is, and what some of its columns, counted from 0, mostly hold. */
 function looksLike(table: RawTable, widths: number[], patterns: Record<number, RegExp>): boolean {
   const fits = ([i, pattern]: [string, RegExp]) => {
-    const cells = startOf(table.columns[Number(i)]);
+    const cells = sampleOf(table.columns[Number(i)]);
     return cells.filter((cell) => pattern.test(cell)).length >= 0.8 * cells.length;
   };
   return widths.includes(table.columns.length) && Object.entries(patterns).every(fits);
@@ -49,7 +49,7 @@ export const LAYOUTS: Layout[] = [
     "queuelore",
     "Queuelore's own CSV",
     "submit wait runtime requestedProcessors executable qos eligible",
-    async () => (await import("./any-jobs")).ownJobs,
+    async () => (await import("./any-jobs")).queueloreJobs,
   ),
   {
     id: "swf-table",
@@ -215,7 +215,7 @@ export const LAYOUTS: Layout[] = [
 ];
 
 export function notATable({ report }: RawTable): InputError {
-  const cause = report.firstLoss ? ` (${report.firstLoss})` : "";
+  const cause = report.firstDropped ? ` (${report.firstDropped})` : "";
   return new InputError(
     `is not a log or a table that Queuelore can read${cause}. Check that it is the right file.`,
   );
@@ -224,7 +224,7 @@ export function notATable({ report }: RawTable): InputError {
 export async function interpret(table: RawTable): Promise<Part> {
   const { count, report, settings } = table;
   if (table.columns.every(({ isEmpty }) => isEmpty)) {
-    if (report.firstLoss || table.columns.length < 2 || table.isSpaced) throw notATable(table);
+    if (report.firstDropped || table.columns.length < 2 || table.isSpaced) throw notATable(table);
     throw new InputError(
       "has a header and no rows. Check that the whole log was copied, and the period that it was exported for.",
     );

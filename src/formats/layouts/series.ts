@@ -34,7 +34,7 @@ export interface SeriesShape {
 export function seriesPart(table: RawTable, shape: SeriesShape): Part {
   const { format, time, unit, isKeyGuessed } = shape;
   const times = time ? timesIn(table, time, unit) : evenTimes(table);
-  const key = isKeyGuessed && runOneWay(times.values) ? undefined : shape.key;
+  const key = isKeyGuessed && isMonotonic(times.values) ? undefined : shape.key;
   const columns: Record<string, Column> = { time: numberColumn("Time", "time", times.values) };
   if (key) columns.series = textColumn(labelOf(key), key);
   const others = table.columns.filter(
@@ -67,7 +67,7 @@ export function seriesPart(table: RawTable, shape: SeriesShape): Part {
   };
 }
 
-function runOneWay(times: Float64Array): boolean {
+function isMonotonic(times: Float64Array): boolean {
   const way = Math.sign(times[1] - times[0]);
   return times.every((time, row) => row === 0 || way * (time - times[row - 1]) > 0);
 }
@@ -112,7 +112,7 @@ export function inTimeOrder(
   let backwards = 0;
   for (let row = 1; row < time.length; row++) {
     if (codes[row] !== codes[row - 1] || !(time[row] <= time[row - 1])) continue;
-    const second = calendar?.secondTurn(time[row]) ?? NaN;
+    const second = calendar?.secondOccurrence(time[row]) ?? NaN;
     if (second > time[row - 1]) time[row] = second;
     else if (time[row] < time[row - 1]) backwards++;
   }
@@ -131,7 +131,7 @@ export function inTimeOrder(
   );
   if (order.length === 0) {
     throw new InputError(
-      `has no sample that can be read (${report.firstLoss ?? "it has no rows"}). Check that the whole file was copied.`,
+      `has no sample that can be read (${report.firstDropped ?? "it has no rows"}). Check that the whole file was copied.`,
     );
   }
   const isInOrder = (row: number, i: number) =>

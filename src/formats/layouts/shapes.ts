@@ -1,10 +1,10 @@
 import { STATUSES } from "../../trace/fields";
 import { NAMES_HEADING } from "../../trace/format";
 import type { RawColumn } from "../table/raw-column";
-import { startOf } from "../table/raw-column";
+import { sampleOf } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 import { holdsNumbers } from "../values/numbers";
-import { usualStatus } from "../values/statuses";
+import { knownStatus } from "../values/statuses";
 import { EARLIEST_UNIX_TIME, holdsDates } from "../values/times";
 import { chooseColumns } from "./choose-columns";
 
@@ -12,10 +12,10 @@ import { chooseColumns } from "./choose-columns";
 
 /** Tasks and machines in the benchmark of Braun et al., whose files may state neither. */
 export const BRAUN_SHAPE = [512, 16];
-const MOST_UNNAMED_MEASURES = 4;
+const MAX_UNNAMED_MEASURES = 4;
 const MEASURE = /util|usage|percent|%/i;
 
-const MOST_TYPES_LISTED = 50;
+const MAX_TYPES_LISTED = 50;
 const TYPE_FACT =
   /\b(count|quantity|qty|machines|nodes|servers|cores|vcpus|speed|busy|price|cost|pue)\b/i;
 
@@ -27,7 +27,7 @@ const JOB_HEADING = /job|task|^j(id|nam)$|sub(mi|.?time)|arriv|queued|^q(time|da
 
 const filled = (table: RawTable) => table.columns.filter(({ isEmpty }) => !isEmpty);
 
-const numbersAtStart = (column: RawColumn) => startOf(column).filter(Boolean).map(Number);
+const numbersAtStart = (column: RawColumn) => sampleOf(column).filter(Boolean).map(Number);
 const rises = (numbers: number[]) =>
   numbers.every((value, i) => i === 0 || value >= numbers[i - 1]);
 
@@ -86,7 +86,7 @@ export function seriesColumns(table: RawTable): {
   const isPlain = time
     ? dated.every((column) => column === time) &&
       texts.length <= (named ? 1 : 0) &&
-      (!table.headless || others.length <= MOST_UNNAMED_MEASURES)
+      (!table.headless || others.length <= MAX_UNNAMED_MEASURES)
     : others.every(holdsNumbers) &&
       (others.length <= 2 || others.some(({ name }) => MEASURE.test(name)));
   const fits = named?.certain || (isPlain && !isOfJobs && others.some(holdsNumbers));
@@ -116,7 +116,7 @@ export function isListOfTypes(table: RawTable): boolean {
   const isHeaded =
     facts.length > 1 || (names.length > 1 && names.some((name) => NAMES_HEADING.test(name)));
   return (
-    table.count <= MOST_TYPES_LISTED &&
+    table.count <= MAX_TYPES_LISTED &&
     isHeaded &&
     filled(table).every(holdsNumbers) &&
     !seriesColumns(table).time &&
@@ -129,10 +129,10 @@ function isTimed(table: RawTable): boolean {
   return ["submit", "start", "end", "time", "runtime", "wait"].some((field) => chosen.has(field));
 }
 
-const repeatsLittle = (names: string[]) => names.length <= 2 * new Set(names).size;
+const isMostlyUnique = (names: string[]) => names.length <= 2 * new Set(names).size;
 
 function isUnique(column: RawColumn): boolean {
-  const keys = startOf(column);
+  const keys = sampleOf(column);
   return new Set(keys).size > 0.9 * keys.length;
 }
 
@@ -150,7 +150,7 @@ function isDatedList(table: RawTable): boolean {
     columnsOf("status").some(({ texts }) => texts.some(isOutcome));
   // A list says something about its keys, beside their dates.
   if (isOfJobs || columns.length < 3) return false;
-  if (columnsOf("user", "account", "project").some((each) => repeatsLittle(startOf(each))))
+  if (columnsOf("user", "account", "project").some((each) => isMostlyUnique(sampleOf(each))))
     return true;
   return (
     !chosen.has("user") &&
@@ -162,7 +162,7 @@ function isDatedList(table: RawTable): boolean {
 }
 
 const isOutcome = (word: string) =>
-  ["completed", "failed", "timeout"].includes(STATUSES[usualStatus(word) ?? -1]);
+  ["completed", "failed", "timeout"].includes(STATUSES[knownStatus(word) ?? -1]);
 
 /** Keys in its first column, and no times but a date for each. */
 export function isSideTable(table: RawTable): boolean {
@@ -175,7 +175,7 @@ export function isSideTable(table: RawTable): boolean {
   const hasNames = !columns.every(holdsNumbers) || chosen.has("user") || chosen.has("account");
   // A list of users or accounts may have its key anywhere, list one twice, and hold dates.
   const listed = (chosen.get("user") ?? chosen.get("account"))?.column;
-  if (listed && !isTimed(table) && columns.length > 1 && repeatsLittle(startOf(listed)))
+  if (listed && !isTimed(table) && columns.length > 1 && isMostlyUnique(sampleOf(listed)))
     return true;
   return (
     hasNames &&

@@ -72,7 +72,7 @@ describe("bare limits", () => {
     async (run) => {
       const rows = [...short, `${run},120`];
       await expect(limitOf(rows)).rejects.toMatchObject({
-        doubt: { about: "units", field: "requestedTime" },
+        ambiguity: { about: "units", field: "requestedTime" },
       });
       expect(await limitOf(rows, { reopening: true })).toBe(120);
     },
@@ -106,7 +106,7 @@ describe("statuses", () => {
   test("that are not known are asked about, with every word and its rows", async () => {
     const failure = await read(mixed).catch((error) => error);
     expect(failure.message).toContain("Abgebrochen (1 row), constructor! (1 row)");
-    expect(failure.doubt).toMatchObject({
+    expect(failure.ambiguity).toMatchObject({
       about: "statuses",
       preview: { statuses: [{ word: "COMPLETED", usual: "completed" }, { rows: 1 }, { rows: 1 }] },
     });

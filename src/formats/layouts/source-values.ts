@@ -6,7 +6,7 @@ import { durationReader, sizeReader } from "../values/amounts";
 import { numberReader, numbersOf } from "../values/numbers";
 import { dateOrderOf, type Times, timesOf } from "../values/times";
 import type { ColumnMapping } from "./choose-columns";
-import { agree, type Clues, guessUnit } from "./durations";
+import { agree, guessUnit, type UnitHints } from "./durations";
 
 const TIME_FIELDS = ["submit", "start", "end", "eligible"];
 
@@ -77,7 +77,7 @@ function readAmounts(source: Source, numbers: Numbers, timeUnit?: string): void 
     return earlier && later?.map((time, row) => time - earlier[row]);
   };
   placeWalltime(source, () => between("start", "end"));
-  const clues: Record<string, () => Clues> = {
+  const hints: Record<string, () => UnitHints> = {
     wait: () => ({ span: between("submit", "start") }),
     runtime: () => ({ span: between("start", "end") }),
     requestedTime: () => ({ within: numbers.get("runtime") ?? between("start", "end") }),
@@ -89,7 +89,7 @@ function readAmounts(source: Source, numbers: Numbers, timeUnit?: string): void 
     let unit: string | undefined = statedUnit(source, field, choice);
     if (kind === "count") numbers.set(field, numbersOf(table, column, true));
     else if (kind === "duration") {
-      unit ??= guessUnit(table, column, field, { timeUnit, ...clues[field]?.() });
+      unit ??= guessUnit(table, column, field, { timeUnit, ...hints[field]?.() });
       const reader = durationReader(numberReader(table, column), unit);
       numbers.set(field, table.read(column, "a duration", reader));
     } else {
@@ -121,10 +121,10 @@ function unitOfSizes(table: RawTable, field: string, { column, certain }: Column
   if (certain) {
     throw table.ask("units", `has numbers in ${column.name} whose unit is ambiguous.`, field);
   }
-  const isOwnName = plainName(column.name) === plainName(field);
-  const outcome = isOwnName
+  const isFieldName = plainName(column.name) === plainName(field);
+  const outcome = isFieldName
     ? "is read as MiB"
     : `stays a column of its own until it is chosen as ${field}`;
   table.report.warnings.push(`${column.name} names no unit, and ${outcome}.`);
-  return isOwnName ? "MiB" : undefined;
+  return isFieldName ? "MiB" : undefined;
 }

@@ -1,13 +1,13 @@
 import { counted } from "../../trace/format";
 import type { Part } from "../format";
-import { JobDraft, OWN_UNITS } from "../layouts/job-draft";
+import { FIELD_UNITS, JobDraft } from "../layouts/job-draft";
 import { numberIn } from "../schedulers/job-records";
 import { isObject, type JsonObject, type JsonReading } from "../table/json-values";
 import type { RawTable } from "../table/raw-table";
 import { countInRanges, numbersNamed } from "../values/numbers";
 import { statusCode } from "../values/statuses";
 
-const UNITS = { ...OWN_UNITS, time: "s" };
+const UNITS = { ...FIELD_UNITS, time: "s" };
 
 /** A simulation's `jobs.csv`. Two runs of one workload are different logs, so none ever merge. */
 export function batsimResults(table: RawTable): Part {

@@ -172,7 +172,7 @@ function join(all: Part[]): Part {
     ...parts[0],
     columns: Object.fromEntries(known),
     lines: gather(lines, rows),
-    settled: true,
+    isSortedAndUnique: true,
     opensAt: OPENS_AT,
   };
 }

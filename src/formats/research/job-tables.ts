@@ -1,5 +1,5 @@
 import type { Part } from "../format";
-import { JobDraft, OWN_UNITS } from "../layouts/job-draft";
+import { FIELD_UNITS, JobDraft } from "../layouts/job-draft";
 import { seriesPart } from "../layouts/series";
 import type { RawTable } from "../table/raw-table";
 
@@ -20,7 +20,7 @@ export function gpuLog(table: RawTable): Part {
   return new JobDraft(table, {
     format: isHelios ? "Helios" : "Acme",
     columns: { wait: "queue", partition: "vc", runtime: isHelios ? "duration" : "" },
-    units: OWN_UNITS,
+    units: FIELD_UNITS,
     redundant: "duration",
   }).finish();
 }
@@ -51,7 +51,7 @@ export function fData(table: RawTable): Part {
       nodes: "nnuma nnumr",
       requestedTime: "elpl",
     },
-    units: OWN_UNITS,
+    units: FIELD_UNITS,
   }).finish();
 }
 

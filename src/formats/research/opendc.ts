@@ -60,20 +60,20 @@ export function fragments(table: RawTable): Part {
 }
 
 const supplement: Part["supplement"] = {
-  fits(own, other) {
-    if (other.format !== "OpenDC tasks" || own.columns.series.kind !== "text") return false;
+  fits(part, other) {
+    if (other.format !== "OpenDC tasks" || part.columns.series.kind !== "text") return false;
     const rows = rowsById(other);
     return (
-      own.columns.series.texts.filter((id) => rows.has(id)).length >
-      own.columns.series.texts.length / 2
+      part.columns.series.texts.filter((id) => rows.has(id)).length >
+      part.columns.series.texts.length / 2
     );
   },
 
   /** Gives each task its mean and peak use, the CPU time that comes to, and its use as it went. */
-  foldInto(own, other) {
-    const { series } = own.columns;
+  foldInto(part, other) {
+    const { series } = part.columns;
     if (series.kind !== "text") return;
-    const [usage, duration] = [own.columns.cpu_usage, own.columns.duration].map(
+    const [usage, duration] = [part.columns.cpu_usage, part.columns.duration].map(
       (each) => (each as NumberColumn).values,
     );
     const rows = rowsById(other);
@@ -87,14 +87,14 @@ const supplement: Part["supplement"] = {
       const task = rows.get(series.texts[code]);
       const [ledger, reason] =
         task === undefined
-          ? [own.report.leftOut, "a fragment of no task"]
-          : [own.report.folded, "a fragment of a task"];
-      let [work, seconds, most] = [0, 0, 0];
+          ? [part.report.leftOut, "a fragment of no task"]
+          : [part.report.folded, "a fragment of a task"];
+      let [work, seconds, highest] = [0, 0, 0];
       for (let row = first; row < end; row++) {
-        ledger.add(reason, own.lines[row]);
+        ledger.add(reason, part.lines[row]);
         work += usage[row] * duration[row];
         seconds += duration[row];
-        most = Math.max(most, usage[row]);
+        highest = Math.max(highest, usage[row]);
       }
       if (task === undefined) continue;
       const [cores, capacity] = ["processors", "cpu_capacity"].map((name) =>
@@ -102,7 +102,7 @@ const supplement: Part["supplement"] = {
       );
       [mean[task], peak[task], cpuTime[task]] = [
         work / seconds,
-        most,
+        highest,
         capacity > 0 ? (work * cores) / capacity : NaN,
       ];
       if (!(capacity > 0 && seconds > 0)) continue;

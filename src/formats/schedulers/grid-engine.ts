@@ -42,9 +42,9 @@ class Entries {
       return;
     }
     const id = [entry.job_number, given(entry.task_number)].filter(Boolean).join(".");
-    const own = usageOf(entry);
+    const usage = usageOf(entry);
     const parts = this.#parts.get(id) ?? [];
-    parts.push(own);
+    parts.push(usage);
     if (given(entry.pe_taskid)) {
       this.#parts.set(id, parts);
       table.skip("folded", "a part of a parallel job", line, `job ${id}, part ${entry.pe_taskid}`);
@@ -66,7 +66,7 @@ class Entries {
       requestedTime: limitOf(entry, "h_rt"),
       cpuTime: parts.reduce((sum, { cpuTime }) => sum + cpuTime, 0),
       memory: peakMemory(parts),
-      status: statusOf(entry, own.end - own.start),
+      status: statusOf(entry, usage.end - usage.start),
       exitStatus: Number.parseInt(String(entry.exit_status), 10),
       host: given(entry.hostname),
     };

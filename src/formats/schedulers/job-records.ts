@@ -1,6 +1,6 @@
 import type { FieldName, Status } from "../../trace/fields";
 import type { Part } from "../format";
-import { JobDraft, OWN_UNITS } from "../layouts/job-draft";
+import { FIELD_UNITS, JobDraft } from "../layouts/job-draft";
 import type { RawCell } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 
@@ -17,7 +17,7 @@ export function recordedJobs(
   format: string,
   log: { family: string; machines?: string[] },
 ): Part {
-  return new JobDraft(table, { format, units: OWN_UNITS, internal: true, log }).finish();
+  return new JobDraft(table, { format, units: FIELD_UNITS, internal: true, log }).finish();
 }
 
 /** NaN for what is absent or empty, where `Number` gives zero. */

@@ -1,11 +1,11 @@
 import { plainName, wordsOf } from "../table/names";
 
 /** Names that hardly any other table has. */
-const TELLING = new Set(
+const DISTINCTIVE_NAMES = new Set(
   wordsOf(`ncpus alloccpus alloctres reqtres reqcpus reqmem nnodes allocnodes reqnodes elapsedraw
     timelimitraw maxrss totalcpu cputimeraw jobidraw nodelist derivedexitcode`),
 );
-const COMMON = new Set(
+const COMMON_NAMES = new Set(
   wordsOf(`jobid jobname user uid group gid account partition qos cluster state exitcode submit eligible
     start end elapsed timelimit suspended reserved planned cputime usercpu systemcpu priority ntasks
     constraints comment submitline workdir reason flags reservation wckey layout container extra`),
@@ -32,17 +32,17 @@ export const mayLackLast = (names: string[]) => names === AWS;
 
 export function isSacctName(name: string): boolean {
   const plain = plainName(name);
-  return TELLING.has(plain) || COMMON.has(plain) || FAMILIES.test(plain);
+  return DISTINCTIVE_NAMES.has(plain) || COMMON_NAMES.has(plain) || FAMILIES.test(plain);
 }
 
 export function isSacctHeader(names: string[]): boolean {
   const plain = names.map(plainName).filter((name) => !/^\d*$/.test(name));
   const known = plain.filter(isSacctName);
-  const isTold =
-    known.some((name) => TELLING.has(name)) ||
+  const looksLikeSacct =
+    known.some((name) => DISTINCTIVE_NAMES.has(name)) ||
     (known.includes("jobid") &&
       ["elapsed", "state", "jobname", "timelimit"].some((name) => known.includes(name)));
-  return isTold && known.length >= Math.max(2, 0.7 * plain.length);
+  return looksLikeSacct && known.length >= Math.max(2, 0.7 * plain.length);
 }
 
 const DATE_OR_NONE = /^(\d{4}-\d\d-\d\d.*|\d{9,10}|[\d./]{8,10} [\d:]+|unknown|none|)$/i;

@@ -13,7 +13,7 @@ const REQUESTED_GRES = "ReqGRES gres_req GRES tres_per_node";
 /** The database writes these by number. Those from 1001 on differ from site to site. */
 const TRES_IDS: Record<string, number> = { cpu: 1, mem: 2, node: 4 };
 const FIRST_SITE_ID = 1001;
-const MOST_SITE_IDS = 20;
+const MAX_SITE_IDS = 20;
 /** Before 20.11, sacct may write the number that Slurm makes of the word gpu. */
 const GPU_ITEM =
   /^(?:per_[a-z]+:)?(?:gres[:/])?(?:gpu|7696487)(?::(?!\d+$)[^:=]*)?(?:[:=](\d+))?$/i;
@@ -116,9 +116,9 @@ function readGpus(draft: JobDraft): void {
     requested,
   ].filter((list) => list !== undefined);
   if (lists.length === 0) return;
-  const own = draft.numbers("gpus");
+  const fromColumn = draft.numbers("gpus");
   draft.fill("gpus", (row) => {
-    if (own[row] === 0) return 0;
+    if (fromColumn[row] === 0) return 0;
     let gpus = NaN;
     for (const list of lists) if (!(gpus > 0) && list[row] >= 0) gpus = list[row];
     // Some were asked for, but for each of an unknown number of nodes or tasks.
@@ -134,7 +134,7 @@ export function addSiteResources(table: RawTable): void {
   const keys = lists.flatMap(({ texts }) => texts.flatMap((list) => list.match(/\d+(?==)/g) ?? []));
   const isNumbered = lists.some(({ texts }) => /^\d+=/.test(texts[0] ?? ""));
   const ids = [...new Set(keys)].filter((id) => isNumbered && Number(id) >= FIRST_SITE_ID);
-  const names = ids.slice(0, MOST_SITE_IDS).map((id) => {
+  const names = ids.slice(0, MAX_SITE_IDS).map((id) => {
     table.addColumn(`tres_${id}`, (row) => {
       const list = lists.map((each) => each.textAt(row)).find(Boolean);
       return list && (resourceIn(list, id) ?? 0);

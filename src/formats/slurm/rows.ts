@@ -3,8 +3,8 @@ import { isEmptyRow } from "../table/header";
 import { plainName } from "../table/names";
 import { FREE_TEXT, mayLackLast, patternOf } from "./columns";
 
-const MOST_SURPLUS = 200;
-const MOST_LINES_IN_A_ROW = 1000;
+const MAX_SURPLUS = 200;
+const MAX_LINES_IN_A_ROW = 1000;
 
 interface Line {
   cells: string[];
@@ -35,12 +35,12 @@ export class SacctRows {
     this.#free = FREE_TEXT.map((name) => plain.indexOf(name)).filter((column) => column >= 0);
   }
 
-  get isMending(): boolean {
+  get isJoiningLines(): boolean {
     return this.#fragments.length > 0;
   }
 
   add(cells: string[], line: number): void {
-    const isPlain = cells.length === this.#width && !this.isMending;
+    const isPlain = cells.length === this.#width && !this.isJoiningLines;
     const whole = isPlain ? cells : this.#fitted(cells);
     if (whole || this.#grid.isHeader(cells)) {
       if (!isPlain) this.#giveUpFragments();
@@ -51,7 +51,7 @@ export class SacctRows {
   #addPiece(cells: string[], line: number): void {
     const pieces = [...this.#fragments, { cells, line }];
     const count = pieces.reduce((sum, piece) => sum + piece.cells.length - 1, 1);
-    if (count < this.#narrowest && pieces.length < MOST_LINES_IN_A_ROW) {
+    if (count < this.#narrowest && pieces.length < MAX_LINES_IN_A_ROW) {
       this.#fragments = pieces;
       return;
     }
@@ -101,11 +101,11 @@ export class SacctRows {
     const cells =
       given.length === this.#narrowest && this.#narrowest < this.#width ? [...given, ""] : given;
     const surplus = cells.length - this.#width;
-    if (surplus < 0 || surplus > MOST_SURPLUS) return undefined;
-    const hopeless = new Set<number>();
+    if (surplus < 0 || surplus > MAX_SURPLUS) return undefined;
+    const deadEnds = new Set<number>();
     const restFrom = (column: number, taken: number): string[] | undefined => {
       if (column === this.#width) return taken === surplus ? [] : undefined;
-      if (hopeless.has(column * (surplus + 1) + taken)) return undefined;
+      if (deadEnds.has(column * (surplus + 1) + taken)) return undefined;
       for (const extra of this.#sharesOf(column, surplus - taken)) {
         const cell = cells.slice(column + taken, column + taken + extra + 1).join(this.#delimiter);
         const rest =
@@ -114,7 +114,7 @@ export class SacctRows {
             : restFrom(column + 1, taken + extra);
         if (rest) return [extra > 0 ? cell.replace(/^"(.*)"$/s, "$1") : cell, ...rest];
       }
-      hopeless.add(column * (surplus + 1) + taken);
+      deadEnds.add(column * (surplus + 1) + taken);
       return undefined;
     };
     return restFrom(0, 0);

@@ -2,13 +2,13 @@ import type { JobDraft } from "../layouts/job-draft";
 import type { RawColumn } from "../table/raw-column";
 
 /** The steps that Slurm makes itself, each of one task. */
-export const OWN_STEP = /(^|\.)(batch|extern|interactive)$|\.(ba|ex|in)[a-z]*\+$/;
+export const BUILT_IN_STEP = /(^|\.)(batch|extern|interactive)$|\.(ba|ex|in)[a-z]*\+$/;
 
 const [JOB, STEP, CUT] = [0, 1, 2];
 
 /** In a table of any jobs, a point in an id may mean anything unless some row is a step of Slurm's own. */
 export const hasSteps = (draft: JobDraft) =>
-  draft.source("id")?.texts.some((id) => /^[\d_+]+\./.test(id) && OWN_STEP.test(id));
+  draft.source("id")?.texts.some((id) => /^[\d_+]+\./.test(id) && BUILT_IN_STEP.test(id));
 
 /** Folds each step into its job. Gives each step's job, and −1 for any other row. */
 export function foldSteps(draft: JobDraft): Int32Array {
@@ -29,7 +29,7 @@ export function foldSteps(draft: JobDraft): Int32Array {
     draft.drop(step, "folded", "a step of a job");
   };
 
-  const strays: number[] = [];
+  const orphans: number[] = [];
   let above: number | undefined;
   for (let row = 0; row < count; row++) {
     // A spreadsheet saves step 12.0 as 12, so even a row with a job's id may be a step.
@@ -37,22 +37,22 @@ export function foldSteps(draft: JobDraft): Int32Array {
     else if (kinds[row] === CUT || (above !== undefined && jobIdAt(row) === jobIdAt(above)))
       fold(row, above);
     else if (kinds[row] === STEP || looksLikeStep(row)) {
-      strays.push(row);
+      orphans.push(row);
       if (kinds[row] !== STEP) above = row;
     } else above = row;
   }
-  if (strays.length === 0) return jobs;
+  if (orphans.length === 0) return jobs;
 
   // Sorting in a spreadsheet parts steps from their jobs.
   const wanted = new Map<string, number | undefined>(
-    strays.map((step) => [jobIdAt(step), undefined]),
+    orphans.map((step) => [jobIdAt(step), undefined]),
   );
   for (let row = 0; row < count; row++) {
     if (kinds[row] !== STEP && wanted.has(jobIdAt(row)))
       if (wanted.get(jobIdAt(row)) === undefined || !looksLikeStep(row))
         wanted.set(jobIdAt(row), row);
   }
-  for (const step of strays) {
+  for (const step of orphans) {
     const job = wanted.get(jobIdAt(step));
     if (kinds[step] === STEP || (job !== undefined && !looksLikeStep(job))) fold(step, job);
   }
@@ -97,7 +97,7 @@ function stepTest(draft: JobDraft): (row: number, job?: number) => boolean {
     cluster?.textAt(row) === cluster?.textAt(job);
   return (row, job) => {
     if (user) return user.textAt(row) === "";
-    if (OWN_STEP.test(name?.textAt(row) ?? "")) return true;
+    if (BUILT_IN_STEP.test(name?.textAt(row) ?? "")) return true;
     if (job === undefined || !ids || ids.textAt(row) !== ids.textAt(job)) return false;
     const onlyIn = (one: number, other: number) => (column: RawColumn) =>
       column.textAt(one) !== "" && column.textAt(other) === "";

@@ -2,7 +2,7 @@ import type { JobDraft } from "../layouts/job-draft";
 import { readDuration, readSize } from "../values/amounts";
 import { statusCode } from "../values/statuses";
 import { readColumn, readCount, resourceIn } from "./resources";
-import { OWN_STEP } from "./steps";
+import { BUILT_IN_STEP } from "./steps";
 
 // What a job used, which Slurm measures step by step. `jobs` has each step's job, and otherwise −1.
 
@@ -30,8 +30,9 @@ function readMemory(draft: JobDraft, jobs: Int32Array, totals?: Float64Array): v
   const tasksOf = (row: number) => {
     if (isChosen) return 1;
     if (tasks && tasks[row] > 0) return tasks[row];
-    const isOwn = jobs[row] >= 0 && [id, name].some((of) => OWN_STEP.test(of?.textAt(row) ?? ""));
-    return isOwn || (processors[row] || processors[jobs[row]]) === 1 ? 1 : NaN;
+    const isBuiltInStep =
+      jobs[row] >= 0 && [id, name].some((of) => BUILT_IN_STEP.test(of?.textAt(row) ?? ""));
+    return isBuiltInStep || (processors[row] || processors[jobs[row]]) === 1 ? 1 : NaN;
   };
   const largest = new Float64Array(jobs.length);
   const hasSteps = new Uint8Array(jobs.length);

@@ -31,7 +31,7 @@ export function swfPart(
   rows: SwfRows,
   comments: string[],
   report: Report,
-  usualClock?: "unix",
+  formatClock?: "unix",
 ): Part {
   const folded = foldRows(rows, report.folded);
   const kept = indicesWhere(folded.length, (row) => {
@@ -61,15 +61,15 @@ export function swfPart(
     columns: jobColumns(rows, order, report.warnings),
     lines:
       order === kept && kept.length === rows.line.length ? rows.line : gather(rows.line, order),
-    ...clockOf(facts, firstSubmit, usualClock ? [] : report.warnings),
+    ...clockOf(facts, firstSubmit, formatClock ? [] : report.warnings),
     machineSize: machineSizeOf(facts),
-    settled: true,
+    isSortedAndUnique: true,
     log: { family: "swf", machines: machine ? [machine] : [], layout: "" },
     report,
   };
 }
 
-function whyNoJobs({ firstLoss }: Report): string {
+function whyNoJobs({ firstDropped: firstLoss }: Report): string {
   return firstLoss
     ? `has no job that can be read as SWF (${firstLoss}). Each row must be ${SWF_FIELDS.length} numbers separated by spaces or tabs, with a submission time in seconds.`
     : "has only comments and no jobs. Check that the whole log was copied.";

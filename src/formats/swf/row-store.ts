@@ -3,7 +3,7 @@ import { allUnknown, isCoded, SWF_FIELDS, type SwfRows, UNKNOWN } from "./layout
 const NAMES = [...SWF_FIELDS, "line"] as const;
 const BATCH_ROWS = 4096;
 /** In place of a value that is no small whole number, and is kept apart. */
-const APART = -(2 ** 31);
+const OVERFLOW_MARK = -(2 ** 31);
 
 /** From one field of a row to the next. Not a power of two, or the fields would share cache lines. */
 export const FIELD_STRIDE = BATCH_ROWS + 8;
@@ -11,7 +11,7 @@ export const FIELD_STRIDE = BATCH_ROWS + 8;
 interface Batch {
   whole: Int32Array;
   /** By field. */
-  apart: (Float64Array | undefined)[];
+  overflow: (Float64Array | undefined)[];
 }
 
 /** Collects rows without knowing their number, and without arrays that keep doubling. */
@@ -20,16 +20,16 @@ export class RowStore {
   /** The next row's small whole numbers are written here, from `offset` on, and then kept by `commit`. */
   whole = new Int32Array(FIELD_STRIDE * NAMES.length);
   offset = 0;
-  readonly #batches: Batch[] = [{ whole: this.whole, apart: [] }];
+  readonly #batches: Batch[] = [{ whole: this.whole, overflow: [] }];
 
   /** Writes any number into the next row. */
   set(field: number, value: number): void {
-    const isWhole = (value | 0) === value && value !== APART;
-    this.whole[this.offset + field * FIELD_STRIDE] = isWhole ? value : APART;
+    const isWhole = (value | 0) === value && value !== OVERFLOW_MARK;
+    this.whole[this.offset + field * FIELD_STRIDE] = isWhole ? value : OVERFLOW_MARK;
     if (isWhole) return;
-    const { apart } = this.#batches[this.#batches.length - 1];
-    apart[field] ??= new Float64Array(BATCH_ROWS);
-    apart[field][this.offset] = value;
+    const { overflow } = this.#batches[this.#batches.length - 1];
+    overflow[field] ??= new Float64Array(BATCH_ROWS);
+    overflow[field][this.offset] = value;
   }
 
   commit(line: number): void {
@@ -38,7 +38,7 @@ export class RowStore {
     if (++this.offset < BATCH_ROWS) return;
     this.offset = 0;
     this.whole = new Int32Array(this.whole.length);
-    this.#batches.push({ whole: this.whole, apart: [] });
+    this.#batches.push({ whole: this.whole, overflow: [] });
   }
 
   /** The fields that no row knows share one array. */
@@ -56,10 +56,10 @@ export class RowStore {
         return [name, unknown];
       }
       // Fresh memory is the dearest part of reading, so codes get no more than they need.
-      const isNarrow = isCoded(name) && batches.every(({ apart }) => !apart[field]);
+      const isNarrow = isCoded(name) && batches.every(({ overflow }) => !overflow[field]);
       const values = new (isNarrow ? Int32Array : Float64Array)(this.count);
       for (const [i, piece] of pieces.entries())
-        copy(piece, batches[i].apart[field], values.subarray(i * BATCH_ROWS));
+        copy(piece, batches[i].overflow[field], values.subarray(i * BATCH_ROWS));
       return [name, values];
     });
     return Object.fromEntries(columns);
@@ -68,10 +68,11 @@ export class RowStore {
 
 function copy(
   whole: Int32Array,
-  apart: Float64Array | undefined,
+  overflow: Float64Array | undefined,
   into: Float64Array | Int32Array,
 ): void {
   into.set(whole);
-  if (!apart) return;
-  for (let row = 0; row < whole.length; row++) if (whole[row] === APART) into[row] = apart[row];
+  if (!overflow) return;
+  for (let row = 0; row < whole.length; row++)
+    if (whole[row] === OVERFLOW_MARK) into[row] = overflow[row];
 }

@@ -3,7 +3,7 @@ import type { Part } from "../format";
 import type { Input } from "../input";
 import { interpret, notATable } from "../layouts/layouts";
 import { isProse } from "../layouts/shapes";
-import { tooLong } from "../limits";
+import { tooLongError } from "../limits";
 import { eachLine, type Place } from "../lines";
 import { headlessSacctNames, isSacctHeader } from "../slurm/columns";
 import { SacctRows } from "../slurm/rows";
@@ -11,7 +11,7 @@ import { type Dialect, dialectOf } from "./dialect";
 import { emptyFile, Grid } from "./grid";
 import { findHeader, ROWS_SEARCHED } from "./header";
 import { PlainRows } from "./plain-rows";
-import { ROWS_JUDGED } from "./raw-column";
+import { SAMPLE_ROWS } from "./raw-column";
 
 /** Text with a row a line: delimited, in fixed widths, or with blanks between the cells. */
 export async function readDelimited(input: Input): Promise<Part> {
@@ -78,14 +78,14 @@ class TextRows {
       return;
     }
     const { table } = this.grid;
-    const wasJudged = table.count >= ROWS_JUDGED;
+    const wasJudged = table.count >= SAMPLE_ROWS;
     (this.#sacct ?? this.grid).add(this.#dialect.split(text), line);
-    const isJudged = !wasJudged && table.count >= ROWS_JUDGED && !table.settings.format;
+    const isJudged = !wasJudged && table.count >= SAMPLE_ROWS && !table.settings.format;
     if (isJudged && table.isSpaced && isProse(table)) throw notATable(table);
   }
 
   skim(block: Uint8Array, place: Place): void {
-    if (!this.#open && !this.#sacct?.isMending)
+    if (!this.#open && !this.#sacct?.isJoiningLines)
       this.#plain?.take(block, place, () => this.#sacct?.end());
   }
 
@@ -102,7 +102,8 @@ class TextRows {
 
   #unclosed(): InputError {
     const { text = "", line } = this.#open ?? {};
-    if (text.length > this.#input.limits.lineBytes) return tooLong("record", this.#input.limits);
+    if (text.length > this.#input.limits.lineBytes)
+      return tooLongError("record", this.#input.limits);
     return new InputError(
       `has a quote on line ${line} that is never closed. Close or remove it, or copy the file again if it was cut short.`,
     );

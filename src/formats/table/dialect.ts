@@ -1,6 +1,6 @@
 import { greatest } from "d3-array";
 import Papa from "papaparse";
-import { countKnownNames, usualWidth } from "./header";
+import { commonestWidth, countKnownNames } from "./header";
 
 /** A semicolon comes before a comma, which may be a decimal mark, and before the tab that may follow it. */
 const DELIMITERS = ["|", ";", "\t", ","];
@@ -29,13 +29,13 @@ export function dialectOf(sample: string[], decimal?: string): Dialect {
     !/\D,\D/.test(lines[0]) &&
     lines.slice(1).every((line) => DECIMAL_COMMA.test(line)) &&
     (decimal === "comma" || lines.some((line) => !line.includes(",")));
-  const delimiters = isOneColumn ? [] : [...DELIMITERS, ...ownDelimiter(lines)];
+  const delimiters = isOneColumn ? [] : [...DELIMITERS, ...customDelimiter(lines)];
   const trials = delimiters.map((delimiter) => {
     // sacct quotes nothing, so there a quote is part of a job's name.
     const quoted = delimiter !== "|" || lines.some((line) => /^".*"\|"/.test(line));
     const dialect = delimited(delimiter, quoted);
     const rows = lines.map(dialect.split);
-    const width = usualWidth(rows);
+    const width = commonestWidth(rows);
     const fitting = width > 1 ? rows.filter(({ length }) => length === width).length : 0;
     return { dialect, fitting, known: Math.max(...rows.map(countKnownNames)) };
   });
@@ -51,7 +51,7 @@ export function dialectOf(sample: string[], decimal?: string): Dialect {
 }
 
 /** What `sacct --delimiter` put after the first name. */
-function ownDelimiter([first = ""]: string[]): string[] {
+function customDelimiter([first = ""]: string[]): string[] {
   const [, delimiter] = /^[a-z]+([^\w\s]{1,4})[a-z]+\1[a-z]/i.exec(first) ?? [];
   return delimiter ? [delimiter] : [];
 }

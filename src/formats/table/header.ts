@@ -44,14 +44,14 @@ export function countKnownNames(cells: RawCell[]): number {
 }
 
 /** The most common number of cells, and the larger of two that are as common. */
-export function usualWidth(rows: RawCell[][]): number {
+export function commonestWidth(rows: RawCell[][]): number {
   const widths = rows.filter((cells) => !isEmptyRow(cells)).map(({ length }) => length);
   return mode(widths.sort((a, b) => b - a)) ?? 0;
 }
 
 /** Finds the row of names among a table's first rows, below any titles and notes. */
 export function findHeader(rows: RawCell[][]): Header {
-  const width = usualWidth(rows);
+  const width = commonestWidth(rows);
   const filled = (cells: RawCell[]) => cells.filter((cell) => textOf(cell) !== "").length;
   const fits = (cells: RawCell[]) => Math.abs(cells.length - width) <= 1 && !isEmptyRow(cells);
   const known = rows.map((cells) =>

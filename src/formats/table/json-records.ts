@@ -1,7 +1,7 @@
 import { Tokenizer, TokenParser } from "@streamparser/json";
 import { InputError } from "../../trace/errors";
 import type { Input } from "../input";
-import { tooLong } from "../limits";
+import { tooLongError } from "../limits";
 import { eachLine } from "../lines";
 import { inPieces } from "../streams";
 import { isObject, type JsonObject } from "./json-values";
@@ -88,7 +88,7 @@ async function eachInDocument(input: Input, table: RawTable, take: Take): Promis
     for await (const piece of inPieces(chunks, 2 ** 18)) {
       tokenizer.write(decoder.decode(piece, { stream: true }));
       bytesInRecord += piece.length;
-      if (bytesInRecord > limits.lineBytes + piece.length) throw tooLong("record", limits);
+      if (bytesInRecord > limits.lineBytes + piece.length) throw tooLongError("record", limits);
     }
     tokenizer.end();
     parser.end();

@@ -1,7 +1,7 @@
 import { SPREADSHEET_DAYS, unitsFor } from "../../trace/source-fields";
 
 /** For each field, the usual names of its column, the surest first. */
-const USUAL_NAMES: Record<string, string> = {
+const KNOWN_NAMES: Record<string, string> = {
   id: "id jobid jobidraw jobnumber jobno jobnum jid idjob taskid job",
   name: "name jobname jnam taskname",
   submit: `submit submittime submissiontime submitted submittedtime submittedat submission submitdate
@@ -84,15 +84,16 @@ export interface Meaning {
 export function meaningsOf(name: string): Meaning[] {
   const plain = plainName(name);
   const stem = plainName(name.replace(/[([].*[)\]]/, ""));
-  return Object.entries(USUAL_NAMES).flatMap(([field, names]) =>
-    wordsOf(names).flatMap((usual, rank) => {
-      if (!plain.startsWith(usual)) return [];
-      const unit = UNIT_OF_WORD.get(plain.slice(usual.length).replace(/^in/, ""));
+  return Object.entries(KNOWN_NAMES).flatMap(([field, names]) =>
+    wordsOf(names).flatMap((knownName, rank) => {
+      if (!plain.startsWith(knownName)) return [];
+      const unit = UNIT_OF_WORD.get(plain.slice(knownName.length).replace(/^in/, ""));
       if (unit && unitsFor(field).includes(unit)) return { field, rank, unit };
       // Brackets that hold an unknown unit must not be passed over.
-      const isQualified = stem === usual && !/^(wait|runtime|requestedTime|cpuTime)$/.test(field);
-      const isClock = stem === usual && /[hm]:[ms]/i.test(name);
-      return plain === usual || isQualified || isClock ? { field, rank } : [];
+      const isQualified =
+        stem === knownName && !/^(wait|runtime|requestedTime|cpuTime)$/.test(field);
+      const isClock = stem === knownName && /[hm]:[ms]/i.test(name);
+      return plain === knownName || isQualified || isClock ? { field, rank } : [];
     }),
   );
 }

@@ -17,7 +17,7 @@ const TYPED_NUMBER = -4;
 const EXACT_DIGITS = 15;
 const POWERS_OF_TEN = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
-const MOST_REMEMBERED = 2 ** 16;
+const MAX_REMEMBERED = 2 ** 16;
 const scratch = new Uint8Array(4096);
 
 const isVisible = (byte: number) => byte > SPACE && byte <= LAST_VISIBLE;
@@ -133,7 +133,7 @@ export class RawColumn {
     const codeAt = (row: number) => this.texts.length + others.codeOf(this.textAt(row));
     for (let row = 0; row < codes.length; row++) {
       if (kinds[row] === EMPTY) codes[row] = -1;
-      else if (kinds[row] === 0 && ofWhole.size < MOST_REMEMBERED) {
+      else if (kinds[row] === 0 && ofWhole.size < MAX_REMEMBERED) {
         codes[row] = ofWhole.get(values[row]) ?? codeAt(row);
         ofWhole.set(values[row], codes[row]);
       } else if (kinds[row] !== TEXT) codes[row] = codeAt(row);
@@ -189,10 +189,10 @@ export class RawColumn {
 }
 
 /** What a column holds is judged by this many of its first rows. */
-export const ROWS_JUDGED = 200;
+export const SAMPLE_ROWS = 200;
 
-export function startOf(column: RawColumn): string[] {
-  return Array.from({ length: Math.min(ROWS_JUDGED, column.length) }, (_, row) =>
+export function sampleOf(column: RawColumn): string[] {
+  return Array.from({ length: Math.min(SAMPLE_ROWS, column.length) }, (_, row) =>
     column.textAt(row),
   );
 }

@@ -98,7 +98,7 @@ describe.each([
 ])("a doubt about %s, as in %j,", (about, content, answer, job) => {
   test("is a question with a preview", async () => {
     await expect(read(content)).rejects.toMatchObject({
-      doubt: { about, preview: { rows: [expect.any(Array)] } },
+      ambiguity: { about, preview: { rows: [expect.any(Array)] } },
     });
   });
 

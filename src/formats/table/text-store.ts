@@ -73,11 +73,11 @@ export class TextStore {
     this.#starts[entry + 1] = start + bytes.length;
     this.#slots[slot] = hash;
     this.#slots[slot + 1] = entry + 1;
-    if (4 * this.#entries > this.#slots.length) this.#spread();
+    if (4 * this.#entries > this.#slots.length) this.#rehash();
     return entry;
   }
 
-  #spread(): void {
+  #rehash(): void {
     const old = this.#slots;
     const slots = new Int32Array(2 * old.length);
     const mask = slots.length - 2;

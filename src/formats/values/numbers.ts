@@ -1,4 +1,4 @@
-import { type CellReader, type RawColumn, startOf } from "../table/raw-column";
+import { type CellReader, type RawColumn, sampleOf } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 
 type Mark = "point" | "comma";
@@ -40,7 +40,7 @@ function isNumeric(column: RawColumn): boolean {
 
 /** Whether it is a column of numbers, even if a few cells are spoilt. */
 export function holdsNumbers(column: RawColumn): boolean {
-  const known = startOf(column).filter((cell) => cell !== "" && !meansUnknown(cell));
+  const known = sampleOf(column).filter((cell) => cell !== "" && !meansUnknown(cell));
   return known.length > 0 ? known.filter(isNumber).length > 0.8 * known.length : isNumeric(column);
 }
 
@@ -52,7 +52,7 @@ interface Evidence {
   point: boolean;
   comma: boolean;
   /** A cell that is another number under each mark. */
-  doubtful?: string;
+  ambiguous?: string;
 }
 
 /** The number in a cell such as `1,5 h`. */
@@ -67,17 +67,17 @@ function evidenceIn(column: RawColumn, commasMayBeMarks: boolean): Evidence {
       readNumber(amountIn(text), "comma"),
     ];
     if (asPoint !== undefined && asComma !== undefined) {
-      if (text.includes(",")) evidence.doubtful ??= text;
+      if (text.includes(",")) evidence.ambiguous ??= text;
     } else if (asPoint !== undefined) evidence.point = true;
     else if (asComma !== undefined) evidence.comma = true;
   }
-  if (!column.hasNumbers || !(commasMayBeMarks || evidence.doubtful)) return evidence;
+  if (!column.hasNumbers || !(commasMayBeMarks || evidence.ambiguous)) return evidence;
   column.read({
     date: () => NaN,
     text: () => NaN,
     number(value, decimals) {
       if (!mayBeGrouped(value, decimals)) evidence.point ||= decimals > 0;
-      else if (commasMayBeMarks) evidence.doubtful ??= value.toFixed(decimals);
+      else if (commasMayBeMarks) evidence.ambiguous ??= value.toFixed(decimals);
       return value;
     },
   });
@@ -85,17 +85,20 @@ function evidenceIn(column: RawColumn, commasMayBeMarks: boolean): Evidence {
 }
 
 /** From the column's own cells, else from the table's other numbers. Undefined if it matters and is open. */
-function decimalMark(table: RawTable, column: RawColumn): { mark?: Mark; doubtful?: string } {
+function decimalMark(table: RawTable, column: RawColumn): { mark?: Mark; ambiguous?: string } {
   if (table.settings.decimal) return { mark: table.settings.decimal };
   // A spreadsheet that writes decimal commas separates with semicolons or tabs.
   const commasMayBeMarks = table.delimiter === ";" || table.delimiter === "\t";
-  const own = evidenceIn(column, commasMayBeMarks);
-  if (own.comma !== own.point) return { mark: own.comma ? "comma" : "point" };
-  if (!own.doubtful) return { mark: "point" };
+  const columnEvidence = evidenceIn(column, commasMayBeMarks);
+  if (columnEvidence.comma !== columnEvidence.point)
+    return { mark: columnEvidence.comma ? "comma" : "point" };
+  if (!columnEvidence.ambiguous) return { mark: "point" };
   const all = table.columns.filter(isNumeric).map((each) => evidenceIn(each, true));
   const [point, comma] = [all.some((each) => each.point), all.some((each) => each.comma)];
   if (point !== comma) return { mark: comma ? "comma" : "point" };
-  return table.delimiter === ";" || own.doubtful.includes(",") ? own : { mark: "point" };
+  return table.delimiter === ";" || columnEvidence.ambiguous.includes(",")
+    ? columnEvidence
+    : { mark: "point" };
 }
 
 export const isClearlyNumeric = (table: RawTable, column: RawColumn) =>
@@ -103,12 +106,14 @@ export const isClearlyNumeric = (table: RawTable, column: RawColumn) =>
 
 /** Reads a column's numbers with its decimal mark. Where that is open, it asks, unless they are `whole`. */
 export function numberReader(table: RawTable, column: RawColumn, whole = false): CellReader {
-  const { doubtful = "", mark = whole ? (doubtful.includes(",") ? "point" : "comma") : undefined } =
-    decimalMark(table, column);
+  const {
+    ambiguous = "",
+    mark = whole ? (ambiguous.includes(",") ? "point" : "comma") : undefined,
+  } = decimalMark(table, column);
   if (!mark) {
     throw table.ask(
       "decimal",
-      `has ${doubtful} in ${column.name}, which is ambiguous: its decimal mark may be a point or a comma.`,
+      `has ${ambiguous} in ${column.name}, which is ambiguous: its decimal mark may be a point or a comma.`,
     );
   }
   return {

@@ -27,13 +27,13 @@ const CODE_OF_WORD = new Map(
 export const statusCode = (status: Status) => STATUSES.indexOf(status);
 
 /** A column with more words than this holds something other than statuses. */
-const MOST_WORDS = 40;
+const MAX_WORDS = 40;
 
 /** Slurm adds who cancelled a job, as in `CANCELLED by 1007`. */
 const wordIn = (text: string) => text.replace(/ by\b.*/i, "");
 
 /** An index into `STATUSES`, NaN for a word that means unknown, or undefined. */
-export function usualStatus(text: string): number | undefined {
+export function knownStatus(text: string): number | undefined {
   if (meansUnknown(text)) return NaN;
   const word = plainName(wordIn(text));
   if (!text.endsWith("+") || word.length < 3) return CODE_OF_WORD.get(word);
@@ -56,25 +56,25 @@ export function readStatuses(
   const answers = new Map(
     given.map(([word, meaning]) => [word.normalize().toLowerCase(), meaning]),
   );
-  const usual = (word: string) => {
+  const defaultCode = (word: string) => {
     const coded = statusOfCode && /^\d+$/.test(word) && statusOfCode(Number(word));
-    return coded ? statusCode(coded) : usualStatus(word);
+    return coded ? statusCode(coded) : knownStatus(word);
   };
   const codeOf = (word: string) => {
     const answer = answers.get(wordIn(word).toLowerCase());
-    return answer ? (answer === "unknown" ? NaN : statusCode(answer)) : usual(word);
+    return answer ? (answer === "unknown" ? NaN : statusCode(answer)) : defaultCode(word);
   };
 
   const words = wordsIn(column);
-  if (words.length <= MOST_WORDS) {
+  if (words.length <= MAX_WORDS) {
     table.reading.statuses = words.map((each) => ({
       ...each,
-      usual: meansUnknown(each.word) ? "unknown" : STATUSES[usual(each.word) ?? -1],
+      usual: meansUnknown(each.word) ? "unknown" : STATUSES[defaultCode(each.word) ?? -1],
     }));
-    const strange = words.filter(({ word }) => codeOf(word) === undefined);
-    const areAllCodes = strange.length === words.length && column.texts.length === 0;
-    if (strange.length > 0 && !areAllCodes && !table.reopening) {
-      const list = strange.map(({ word, rows }) => `${word} (${counted(rows, "row")})`);
+    const unrecognised = words.filter(({ word }) => codeOf(word) === undefined);
+    const areAllCodes = unrecognised.length === words.length && column.texts.length === 0;
+    if (unrecognised.length > 0 && !areAllCodes && !table.reopening) {
+      const list = unrecognised.map(({ word, rows }) => `${word} (${counted(rows, "row")})`);
       throw table.ask(
         "statuses",
         `has words in its column ${column.name} whose meaning is not known: ${list.join(", ")}.`,

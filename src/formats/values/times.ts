@@ -37,21 +37,21 @@ export function holdsDates(column: RawColumn): boolean {
 /** One day past the twelfth, in any of the columns, settles it for all. */
 export function dateOrderOf(table: RawTable, columns: RawColumn[]): DateOrder {
   if (table.settings.dateOrder) return table.settings.dateOrder;
-  const seen: { dmy?: string; mdy?: string; doubtful?: string } = {};
+  const seen: { dmy?: string; mdy?: string; ambiguous?: string } = {};
   for (const text of columns.flatMap(({ texts }) => texts)) {
     const date = /^\D*\d\d?[/-]/.test(text) ? readDate(text) : undefined;
     if (!date || date.dmy === date.mdy) continue;
-    seen[Number.isNaN(date.mdy) ? "dmy" : Number.isNaN(date.dmy) ? "mdy" : "doubtful"] ??= text;
+    seen[Number.isNaN(date.mdy) ? "dmy" : Number.isNaN(date.dmy) ? "mdy" : "ambiguous"] ??= text;
   }
   if (seen.dmy && seen.mdy) {
     throw new InputError(
       `has dates with the day first (${seen.dmy}) and with the month first (${seen.mdy}). Save it with one spelling, such as 2024-03-25.`,
     );
   }
-  if (seen.dmy || seen.mdy || !seen.doubtful) return seen.mdy ? "mdy" : "dmy";
+  if (seen.dmy || seen.mdy || !seen.ambiguous) return seen.mdy ? "mdy" : "dmy";
   throw table.ask(
     "dateOrder",
-    `has dates such as ${seen.doubtful}, which are ambiguous: the day or the month may come first.`,
+    `has dates such as ${seen.ambiguous}, which are ambiguous: the day or the month may come first.`,
   );
 }
 

@@ -75,21 +75,23 @@ function headerOf(
   { count, clock, machineSize }: Jobs,
   { facts, format, synthetic }: TraceInfo,
 ): Fact[] {
-  const own = format === "SWF" || synthetic ? facts : [];
+  const sourceFacts = format === "SWF" || synthetic ? facts : [];
   const isAsStated = (key: string, value: unknown) =>
-    own.some((fact) => fact.key === key && fact.value.split(/\s/)[0] === `${value}`);
+    sourceFacts.some((fact) => fact.key === key && fact.value.split(/\s/)[0] === `${value}`);
   const fresh = Object.entries({
     Version: "2.2",
     MaxJobs: count,
     MaxRecords: count,
     UnixStartTime: clock.origin,
     TimeZoneString:
-      clock.zone === "UTC" && !own.some(({ key }) => key === "TimeZoneString") ? null : clock.zone,
+      clock.zone === "UTC" && !sourceFacts.some(({ key }) => key === "TimeZoneString")
+        ? null
+        : clock.zone,
     MaxProcs: machineSize,
   })
     .filter(([key, value]) => value !== null && !isAsStated(key, value))
     .map(([key, value]) => ({ key, value: String(value) }));
-  return [...fresh, ...own.filter((fact) => !fresh.some(({ key }) => key === fact.key))];
+  return [...fresh, ...sourceFacts.filter((fact) => !fresh.some(({ key }) => key === fact.key))];
 }
 
 function written(jobs: Jobs, field: SwfField): Float64Array {

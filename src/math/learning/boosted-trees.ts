@@ -4,7 +4,7 @@ import { countAtMost } from "../order";
 const THRESHOLDS = 32;
 /** Unknown values have the last bin, and so go with the largest. */
 const BINS = THRESHOLDS + 2;
-const RATE = 0.1;
+const LEARNING_RATE = 0.1;
 
 type Tree = number | { feature: number; threshold: number; below: Tree; rest: Tree };
 
@@ -63,12 +63,12 @@ export function boostTrees(
     const sum = rows.reduce((total, row) => total + residuals[row], 0);
     const split = histogram && bestSplit(histogram, rows.length, sum);
     if (!histogram || !split || split.feature < 0) {
-      const step = (RATE * sum) / rows.length;
+      const step = (LEARNING_RATE * sum) / rows.length;
       for (const row of rows) residuals[row] -= step;
       return step;
     }
     const { feature, bin, gain } = split;
-    gains[feature] += RATE * (2 - RATE) * gain;
+    gains[feature] += LEARNING_RATE * (2 - LEARNING_RATE) * gain;
     const sides: number[][] = [[], []];
     for (const row of rows) sides[Number(bins[row * width + feature] > bin)].push(row);
     // Only the smaller side is counted: the other is what remains.

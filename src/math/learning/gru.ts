@@ -19,8 +19,8 @@ export class Gru {
   readonly #shape: Shape;
   readonly #width: number;
   /** For each step, what the gates and the candidates saw, laid out as a row. */
-  readonly #seenByGates: Float64Array[];
-  readonly #seenByCandidates: Float64Array[];
+  readonly #gateInputs: Float64Array[];
+  readonly #candidateInputs: Float64Array[];
   /** For each step, the update gates, the reset gates and the candidates. */
   readonly #activations: Float64Array[];
 
@@ -31,8 +31,8 @@ export class Gru {
       Array.from({ length: window + 1 }, () => new Float64Array(length).fill(1, length - 1));
     this.#shape = shape;
     this.#width = width;
-    this.#seenByGates = steps(width);
-    this.#seenByCandidates = steps(width);
+    this.#gateInputs = steps(width);
+    this.#candidateInputs = steps(width);
     this.#activations = steps(3 * units);
     this.weights = new Float64Array((3 * units + outputs) * width);
     for (let row = 0; row < 3 * units; row++)
@@ -47,22 +47,25 @@ export class Gru {
   forward(inputs: Float64Array): Float64Array {
     const { window, units, outputs } = this.#shape;
     for (let step = 0; step < window; step++) {
-      const state = this.#seenByGates[step];
-      const next = this.#seenByGates[step + 1];
-      const reset = this.#seenByCandidates[step];
+      const state = this.#gateInputs[step];
+      const next = this.#gateInputs[step + 1];
+      const reset = this.#candidateInputs[step];
       const active = this.#activations[step];
       state[units] = reset[units] = inputs[step];
-      for (let row = 0; row < 2 * units; row++) active[row] = sigmoid(this.#weigh(row, state));
+      for (let row = 0; row < 2 * units; row++)
+        active[row] = sigmoid(this.#weightedSum(row, state));
       for (let unit = 0; unit < units; unit++) reset[unit] = active[units + unit] * state[unit];
       for (let unit = 0; unit < units; unit++) {
         // This is tanh, and quicker than Math.tanh.
-        const candidate = 2 * sigmoid(2 * this.#weigh(2 * units + unit, reset)) - 1;
+        const candidate = 2 * sigmoid(2 * this.#weightedSum(2 * units + unit, reset)) - 1;
         active[2 * units + unit] = candidate;
         next[unit] = state[unit] + active[unit] * (candidate - state[unit]);
       }
     }
-    const last = this.#seenByGates[window];
-    return new Float64Array(outputs).map((_, output) => this.#weigh(3 * units + output, last));
+    const last = this.#gateInputs[window];
+    return new Float64Array(outputs).map((_, output) =>
+      this.#weightedSum(3 * units + output, last),
+    );
   }
 
   /** Adds to `gradient`, given the loss's slope by each output of the latest `forward`. */
@@ -70,9 +73,15 @@ export class Gru {
     const { window, units, outputs } = this.#shape;
     let [later, earlier, byReset] = [0, 1, 2].map(() => new Float64Array(this.#width));
     for (let output = 0; output < outputs; output++)
-      this.#blame(3 * units + output, slopes[output], this.#seenByGates[window], later, gradient);
+      this.#backpropagate(
+        3 * units + output,
+        slopes[output],
+        this.#gateInputs[window],
+        later,
+        gradient,
+      );
     for (let step = window - 1; step >= 0; step--) {
-      const state = this.#seenByGates[step];
+      const state = this.#gateInputs[step];
       const active = this.#activations[step];
       byReset.fill(0);
       earlier.fill(0);
@@ -81,20 +90,26 @@ export class Gru {
         const candidate = active[2 * units + unit];
         const byCandidate = later[unit] * update * (1 - candidate * candidate);
         const byUpdate = later[unit] * (candidate - state[unit]) * update * (1 - update);
-        this.#blame(2 * units + unit, byCandidate, this.#seenByCandidates[step], byReset, gradient);
-        this.#blame(unit, byUpdate, state, earlier, gradient);
+        this.#backpropagate(
+          2 * units + unit,
+          byCandidate,
+          this.#candidateInputs[step],
+          byReset,
+          gradient,
+        );
+        this.#backpropagate(unit, byUpdate, state, earlier, gradient);
       }
       for (let unit = 0; unit < units; unit++) {
         const gate = active[units + unit];
         const byGate = byReset[unit] * state[unit] * gate * (1 - gate);
-        this.#blame(units + unit, byGate, state, earlier, gradient);
+        this.#backpropagate(units + unit, byGate, state, earlier, gradient);
         earlier[unit] += later[unit] * (1 - active[unit]) + byReset[unit] * gate;
       }
       [later, earlier] = [earlier, later];
     }
   }
 
-  #weigh(row: number, seen: Float64Array): number {
+  #weightedSum(row: number, seen: Float64Array): number {
     const { weights } = this;
     const first = row * this.#width;
     let sum = 0;
@@ -103,7 +118,7 @@ export class Gru {
   }
 
   /** Passes the slope by a row's sum on to its weights, and to what it saw. */
-  #blame(
+  #backpropagate(
     row: number,
     slope: number,
     seen: Float64Array,

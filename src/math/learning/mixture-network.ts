@@ -4,7 +4,7 @@ import type { Random } from "../random";
 import { initialise, type Network } from "./training";
 
 const HIDDEN = 32;
-const LEAST_DEVIATION = 0.05;
+const MIN_DEVIATION = 0.05;
 
 export interface MixtureNetwork extends Network {
   forecast(inputs: ArrayLike<number>): Mixture;
@@ -54,7 +54,7 @@ export function mixtureNetwork(
     return odds.map((each, k) => ({
       weight: each / total,
       mean: outputs[components + k],
-      variance: (LEAST_DEVIATION + Math.exp(outputs[2 * components + k])) ** 2,
+      variance: (MIN_DEVIATION + Math.exp(outputs[2 * components + k])) ** 2,
     }));
   }
 
@@ -82,7 +82,7 @@ export function mixtureNetwork(
     for (const [k, { weight, mean, variance }] of mixture.entries()) {
       const deviation = Math.sqrt(variance);
       const z = (targets[example] - mean) / deviation;
-      const widening = shares[k] * (1 - z * z) * (1 - LEAST_DEVIATION / deviation);
+      const widening = shares[k] * (1 - z * z) * (1 - MIN_DEVIATION / deviation);
       backFromOutput(gradient, k, weight - shares[k]);
       backFromOutput(gradient, components + k, (-shares[k] * z) / deviation);
       backFromOutput(gradient, 2 * components + k, widening);

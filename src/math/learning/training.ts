@@ -1,9 +1,9 @@
 import { range, shuffler } from "d3-array";
 import type { Random } from "../random";
 
-const RATE = 0.003;
+const LEARNING_RATE = 0.003;
 const BATCH = 64;
-const MOST_EPOCHS = 50;
+const MAX_EPOCHS = 50;
 const PATIENCE = 5;
 export const HELD_OUT = 0.15;
 
@@ -27,18 +27,18 @@ interface Training {
 /** Adam with early stopping. It leaves the weights that did best on the held-out examples, and gives their loss. */
 export function train(
   { weights, loss }: Network,
-  { examples, random, clip = Infinity, epochs = MOST_EPOCHS, onProgress }: Training,
+  { examples, random, clip = Infinity, epochs = MAX_EPOCHS, onProgress }: Training,
 ): number {
-  const taught = range(Math.floor(examples * (1 - HELD_OUT)));
-  const heldOut = range(taught.length, examples);
+  const trainingSet = range(Math.floor(examples * (1 - HELD_OUT)));
+  const heldOut = range(trainingSet.length, examples);
   const heldOutLoss = () => heldOut.reduce((sum, each) => sum + loss(each), 0) / heldOut.length;
   const step = adam(weights);
   const gradient = new Float64Array(weights.length);
   let best = { loss: heldOutLoss(), weights: weights.slice(), epoch: 0 };
   for (let epoch = 1; epoch <= Math.min(epochs, best.epoch + PATIENCE); epoch++) {
-    shuffler(random)(taught);
-    for (let first = 0; first < taught.length; first += BATCH) {
-      const batch = taught.slice(first, first + BATCH);
+    shuffler(random)(trainingSet);
+    for (let first = 0; first < trainingSet.length; first += BATCH) {
+      const batch = trainingSet.slice(first, first + BATCH);
       gradient.fill(0);
       for (const example of batch) loss(example, gradient);
       const length = Math.sqrt(gradient.reduce((sum, each) => sum + each * each, 0));
@@ -63,7 +63,8 @@ function adam(weights: Float64Array) {
       const slope = gradient[i] * scale;
       means[i] += 0.1 * (slope - means[i]);
       squares[i] += 0.001 * (slope * slope - squares[i]);
-      weights[i] -= (RATE * means[i]) / meanShare / (Math.sqrt(squares[i] / squareShare) + 1e-8);
+      weights[i] -=
+        (LEARNING_RATE * means[i]) / meanShare / (Math.sqrt(squares[i] / squareShare) + 1e-8);
     }
   };
 }

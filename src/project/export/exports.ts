@@ -12,14 +12,14 @@ import type { FigureBuilder } from "./figure-builder";
 import type { FileKind } from "./files";
 import type { ReportFormat } from "./report";
 
-const MOST_ROWS_LISTED = 500;
+const MAX_ROWS_LISTED = 500;
 
 /** Makes the files that leave the page: figures, tables and projects. Fonts and PDF load on first use. */
 export class Exports {
   readonly #tasks: Tasks;
   readonly #session: Session;
   #builder?: FigureBuilder;
-  #turn: Promise<unknown> = Promise.resolve();
+  #queue: Promise<unknown> = Promise.resolve();
 
   readonly openProject = openProject;
   readonly zipProject = zipProject;
@@ -29,9 +29,9 @@ export class Exports {
     this.#session = session;
   }
 
-  /** The picture with its font inside, the texts, and what the figures are called before any edit. */
+  /** The SVG with its font embedded, the caption and other texts, and each panel's unedited labels. */
   preview(task: number, pin: Pin) {
-    return this.#inTurn(task, async (builder, compute) => {
+    return this.#enqueue(task, async (builder, compute) => {
       const [{ stemOf }, { figureTexts }, { drawingSvg, withFont }] = await Promise.all([
         import("./files"),
         import("./figure-texts"),
@@ -60,13 +60,13 @@ export class Exports {
     });
   }
 
-  /** One file as it is, and several as a zip. */
+  /** Returns a single file directly, and several as a zip. */
   files(task: number, pins: Pin[], kinds: readonly FileKind[]) {
-    return this.#inTurn(task, async (builder, compute) => {
+    return this.#enqueue(task, async (builder, compute) => {
       const { filesOf, numberedStems, stemOf } = await import("./files");
       const stems = pins.length === 1 ? [stemOf(pins[0].name)] : numberedStems(pins);
       const warnings = new Set<string>();
-      const made: NamedContent[] = [];
+      const outputs: NamedContent[] = [];
       const warn = (message: string) => warnings.add(message);
       for (const [i, pin] of pins.entries()) {
         const layout = await builder.layOut(pin, compute).catch((error) => {
@@ -76,27 +76,27 @@ export class Exports {
         for await (const { name, content } of layout
           ? filesOf(builder, compute, { layout, stem: stems[i], kinds, warn })
           : []) {
-          made.push({ name, content: blobOf(content) });
+          outputs.push({ name, content: blobOf(content) });
         }
       }
-      if (made.length === 0) throw new InputError([...warnings].join(" "));
+      if (outputs.length === 0) throw new InputError([...warnings].join(" "));
       const zipName = `${pins.length === 1 ? stems[0] : "figures"}.zip`;
       const { name, content } =
-        made.length === 1 ? made[0] : { name: zipName, content: await zipOf(made) };
+        outputs.length === 1 ? outputs[0] : { name: zipName, content: await zipOf(outputs) };
       return { name, content: blobOf(content), warnings: [...warnings] };
     });
   }
 
-  /** The start of the data of a figure's first panel. */
+  /** The first rows of the data of a figure's first panel. */
   data(task: number, pin: Pin) {
-    return this.#inTurn(task, async (builder, compute) => {
+    return this.#enqueue(task, async (builder, compute) => {
       const { panels } = await builder.layOut(pin, compute);
-      return dataTable(await builder.withItems(panels[0], pin, compute), MOST_ROWS_LISTED);
+      return dataTable(await builder.withItems(panels[0], pin, compute), MAX_ROWS_LISTED);
     });
   }
 
   report(task: number, recipe: Recipe, format: ReportFormat) {
-    return this.#inTurn(task, async (builder) => {
+    return this.#enqueue(task, async (builder) => {
       const { reportFile } = await import("./report");
       const warnings: string[] = [];
       const { name, content } = await reportFile(
@@ -119,18 +119,18 @@ export class Exports {
   }
 
   /** One at a time, so that two figures never compute the same run side by side. */
-  #inTurn<T>(
+  #enqueue<T>(
     task: number,
     work: (builder: FigureBuilder, compute: Compute) => Promise<T>,
   ): Promise<T> {
     return this.#tasks.run(task, undefined, ({ compute }) => {
-      const done = this.#turn.then(async () => {
+      const done = this.#queue.then(async () => {
         this.#builder ??= new (await import("./figure-builder")).FigureBuilder((source) =>
           this.#session.workspace(source),
         );
         return work(this.#builder, compute);
       });
-      this.#turn = done.catch(() => {});
+      this.#queue = done.catch(() => {});
       return done;
     });
   }

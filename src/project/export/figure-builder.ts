@@ -28,7 +28,7 @@ interface Panel {
   edits: Edits;
 }
 
-/** Of the runs of a panel's analysis, those that it draws: as a series, as a column or as a whole. */
+/** The runs of the panel's analysis that appear in it: as a series, a column or the whole figure. */
 export function drawnRuns({ recipe, workspace, original, edits }: Panel): RunState[] {
   const runs = workspace.state.runs.filter((run) => run.analysis === recipe.analysis);
   if (analysisById(recipe.analysis).keeps !== "compared") return runs;
@@ -42,7 +42,7 @@ export function drawnRuns({ recipe, workspace, original, edits }: Panel): RunSta
   );
 }
 
-/** Those, and the runs that only decide which jobs it shows or how it marks them. */
+/** The drawn runs, and those that only filter or mark the panel's jobs. */
 export function runsBehind(panel: Panel): RunState[] {
   const { rules, selection, computed = [], analysis } = panel.recipe;
   const drawn = drawnRuns(panel).map(({ label }) => label);
@@ -54,28 +54,28 @@ export function runsBehind(panel: Panel): RunState[] {
 }
 
 const DENSE_DPI = 300;
-/** A slide at that resolution would have more cells than anyone can see. */
-const MOST_DENSE_CELLS = 1_600_000;
+/** Caps the resolution of large figures such as slides, which need no more. */
+const MAX_DENSE_CELLS = 1_600_000;
 const FORKS_KEPT = 4;
-/** Lines over time take their steps from a size in pixels. */
-const PIXELS_A_TEXT_SIZE = 13;
+/** Converts print sizes to the pixel sizes from which analyses choose their time steps. */
+const PIXELS_PER_EM = 13;
 
 /** One panel, with what it was made from. */
 export interface PanelLayout {
   recipe: Recipe;
   workspace: Workspace;
-  /** Those of the recipe's inputs. */
+  /** The workspaces of the recipe's inputs. */
   others: Workspace[];
   /** As the analysis gives it. */
   original: Figure;
   edits: Edits;
-  /** With the user's edits, and the ranges that it shares. */
+  /** With the user's edits, and the axis ranges shared with other panels. */
   figure: Figure;
   plot: Plot;
   notes: string[];
 }
 
-/** A pinned figure, set for print. */
+/** A pinned figure, laid out for print. */
 export interface FigureLayout {
   pin: Pin;
   panels: PanelLayout[];
@@ -102,7 +102,7 @@ export class FigureBuilder {
     for (const { recipe, edits } of panels) {
       const draft = await this.#make(recipe, sizeOf(pin), {}, compute);
       const { x, zoomBounds } = applyEdits(draft.original, edits, warn);
-      // Along time an edited range is a zoom, which the y axis then follows.
+      // On a zoomable axis an edited range acts as a zoom, so that the y axis fits it.
       const zooms = zoomBounds && (edits.xFrom || edits.xTo);
       const made = zooms
         ? await this.#make({ ...recipe, zoom: [x.from, x.to] }, sizeOf(pin), {}, compute)
@@ -133,7 +133,7 @@ export class FigureBuilder {
         "The text leaves little room for the plot. Make the figure larger, or its text smaller.",
       );
 
-    const set: PanelLayout[] = [];
+    const panelLayouts: PanelLayout[] = [];
     for (const [i, draft] of drafts.entries()) {
       let [figure, { original }] = [figures[i], draft];
       if (original.layers.some(({ kind }) => kind === "grid")) {
@@ -141,20 +141,20 @@ export class FigureBuilder {
         ({ original } = await this.#make(draft.recipe, sizeOf(pin), { dense }, compute));
         figure = { ...figure, layers: layersOf(applyEdits(original, draft.edits, warn), i) };
       }
-      set.push({ ...draft, original, figure, plot: page.plots[i] });
+      panelLayouts.push({ ...draft, original, figure, plot: page.plots[i] });
     }
     const clipped = panels.map((_, i) => isFixed(i, "x") || isFixed(i, "y"));
     const drawing = page.draw(
-      set.map(({ figure }) => figure),
+      panelLayouts.map(({ figure }) => figure),
       clipped,
     );
-    const lacking = new Set(textsOf(drawing).flatMap(typeface.lacking));
+    const lacking = new Set(textsOf(drawing).flatMap(typeface.missingGlyphs));
     if (lacking.size > 0) {
       warn(
         `The font ${typeface.name} lacks ${[...lacking].join(" ")}. A PDF shows a box there, and an SVG depends on the reader's fonts.`,
       );
     }
-    return { pin, panels: set, drawing, typeface, warnings: [...warnings] };
+    return { pin, panels: panelLayouts, drawing, typeface, warnings: [...warnings] };
   }
 
   /** A panel's figure with all the data behind it, over the ranges that it is printed with. */
@@ -167,7 +167,7 @@ export class FigureBuilder {
     return (await this.#make(recipe, sizeOf(pin), { items: true, dense }, compute)).original;
   }
 
-  async #make(recipe: Recipe, size: Size, asked: Omit<SingleFigure, "figure">, compute: Compute) {
+  async #make(recipe: Recipe, size: Size, request: Omit<SingleFigure, "figure">, compute: Compute) {
     const { analysis, parameters, zoom, camera, options, inputs = [], figure: id } = recipe;
     const workspace = await this.#forkFor(recipe, compute);
     const others: Workspace[] = [];
@@ -184,7 +184,7 @@ export class FigureBuilder {
       zoom,
       camera,
       options,
-      only: { ...asked, figure: id },
+      only: { ...request, figure: id },
     };
     const { figures, notes = [] } = await presentView(
       workspace,
@@ -216,7 +216,7 @@ export class FigureBuilder {
 
 function sizeOf({ style, panels }: Pin): Size {
   const columns = Math.min(style.columns, panels.length);
-  const scale = PIXELS_A_TEXT_SIZE / style.textSize;
+  const scale = PIXELS_PER_EM / style.textSize;
   return {
     width: (scale * style.width) / columns,
     height: (scale * style.height) / Math.ceil(panels.length / columns),
@@ -226,7 +226,7 @@ function sizeOf({ style, panels }: Pin): Size {
 function cellsFor({ width, height }: Plot, panels: number) {
   const perPoint = Math.min(
     DENSE_DPI / POINTS_PER_INCH,
-    Math.sqrt(MOST_DENSE_CELLS / panels / width / height),
+    Math.sqrt(MAX_DENSE_CELLS / panels / width / height),
   );
   return { columns: Math.ceil(width * perPoint), rows: Math.ceil(height * perPoint) };
 }

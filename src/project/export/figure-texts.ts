@@ -98,11 +98,11 @@ function scopeOf(panel: PanelLayout): string {
   const rules = distinct(
     (shown.length > 0 ? shown : [recipe]).map(({ rules }) => describeRules(rules)),
   );
-  const peculiarities = (analysis.keeps === "compared" ? shown : []).flatMap((run) => {
-    const ownRules = run.rules.length > 0 ? `the rules "${describeRules(run.rules)}"` : "no rules";
+  const runSettings = (analysis.keeps === "compared" ? shown : []).flatMap((run) => {
+    const runRules = run.rules.length > 0 ? `the rules "${describeRules(run.rules)}"` : "no rules";
     const traits = [
       ...describeParameters(analysis, run.parameters, true),
-      ...(rules.length > 1 ? [ownRules] : []),
+      ...(rules.length > 1 ? [runRules] : []),
     ];
     return traits.length > 0
       ? `The run ${names.get(run.label) || run.label} has ${listed.format(traits)}.`
@@ -113,7 +113,7 @@ function scopeOf(panel: PanelLayout): string {
     ? ""
     : ` (${formatNumber(selected)} of ${counted(state.workloadJobs, NOUNS[state.info.kind].row)})`;
   return [
-    ...peculiarities,
+    ...runSettings,
     describeScope(state, rules.length > 1 ? "" : rules[0], recipe.selection, count),
     ...(others.length > 0
       ? [`With ${listed.format(others.map(({ info }) => shortened(info.name)))}.`]
@@ -121,19 +121,19 @@ function scopeOf(panel: PanelLayout): string {
   ].join(" ");
 }
 
-/** What holds for all panels is said once. */
+/** The methods text. Sentences common to all panels appear once. */
 function methodsOf(panels: PanelLayout[]): string {
   const topics = [traceSentences, runsSentences, viewSentences].map((sentences) =>
     panels.map((panel) => sentences(panel).join(" ")),
   );
   const isCommon = (texts: string[]) => distinct(texts).length === 1;
-  const own = panels.map((_, i) => {
+  const specific = panels.map((_, i) => {
     const text = topics
       .flatMap((texts) => (isCommon(texts) || !texts[i] ? [] : texts[i]))
       .join(" ");
     return text && `Panel (${panelLetter(i)}): ${text}`;
   });
-  return [...topics.filter(isCommon).map(([text]) => text), ...own].filter(Boolean).join(" ");
+  return [...topics.filter(isCommon).map(([text]) => text), ...specific].filter(Boolean).join(" ");
 }
 
 function traceSentences({ workspace, others }: PanelLayout): string[] {
@@ -168,15 +168,19 @@ function rulesPhrase(rules: Rule[], jobs: number): string {
 function runsSentences(panel: PanelLayout): string[] {
   return [...group(runsBehind(panel), ({ analysis }) => analysis).values()].flatMap((runs) => {
     const notes = distinct(runs.flatMap((run) => run.notes)).map((note) => {
-      const holders = runs.filter((run) => run.notes.includes(note)).map(({ label }) => label);
-      return holders.length === runs.length ? note : `For ${listed.format(holders)}: ${note}`;
+      const labelsWithNote = runs
+        .filter((run) => run.notes.includes(note))
+        .map(({ label }) => label);
+      return labelsWithNote.length === runs.length
+        ? note
+        : `For ${listed.format(labelsWithNote)}: ${note}`;
     });
     const byWorkload = group(runs, ({ rules }) => describeRules(rules));
     return [...[...byWorkload.values()].flatMap(methodSentences), ...notes];
   });
 }
 
-/** Of runs of one analysis on the same jobs. */
+/** The methods text for runs of one analysis on the same jobs. */
 function methodSentences(runs: RunState[]): string[] {
   const [{ analysis: id, parameters, rules, jobs }] = runs;
   const analysis = analysisById(id);
@@ -184,14 +188,16 @@ function methodSentences(runs: RunState[]): string[] {
   const all = runs.map((run) => run.parameters);
   const done = analysis.method?.(parameters, on, all) ?? `ran the analysis ${id} on ${on}`;
   const settings = runs.map((run) => parametersThatMatter(analysis, run.parameters).join(", "));
-  const isAlike = distinct(settings).length === 1;
+  const haveSameSettings = distinct(settings).length === 1;
   // The labels tie the text to the figure's legend.
   const labels = `${runs.length > 1 ? "runs" : "run"} ${listed.format(runs.map(({ label }) => label))}`;
-  const aside = [analysis.keeps === "compared" && labels, isAlike && settings[0]].filter(Boolean);
-  const own = runs.flatMap(({ label }, i) =>
-    settings[i] && !isAlike ? `The run ${label} has ${settings[i]}.` : [],
+  const details = [analysis.keeps === "compared" && labels, haveSameSettings && settings[0]].filter(
+    Boolean,
   );
-  return [`We ${done}${aside.length > 0 ? ` (${aside.join(": ")})` : ""}.`, ...own];
+  const specific = runs.flatMap(({ label }, i) =>
+    settings[i] && !haveSameSettings ? `The run ${label} has ${settings[i]}.` : [],
+  );
+  return [`We ${done}${details.length > 0 ? ` (${details.join(": ")})` : ""}.`, ...specific];
 }
 
 function viewSentences({ recipe, workspace, notes }: PanelLayout): string[] {

@@ -28,7 +28,7 @@ export function numberedStems(pins: Pin[]): string[] {
   );
 }
 
-interface Order {
+interface FileRequest {
   layout: FigureLayout;
   stem: string;
   kinds: readonly FileKind[];
@@ -39,7 +39,7 @@ interface Order {
 export async function* filesOf(
   builder: FigureBuilder,
   compute: Compute,
-  { layout, stem, kinds, warn }: Order,
+  { layout, stem, kinds, warn }: FileRequest,
 ): AsyncIterable<NamedContent> {
   const { pin, panels, drawing, typeface } = layout;
   layout.warnings.forEach(warn);
@@ -49,12 +49,15 @@ export async function* filesOf(
   }
   if (kinds.includes("svg")) yield { name: `${stem}.svg`, content: drawingSvg(drawing, typeface) };
   for (const [i, panel] of kinds.includes("data") ? panels.entries() : []) {
-    const own = panels.length > 1 ? `${stem}-${panelLetter(i)}` : stem;
+    const panelStem = panels.length > 1 ? `${stem}-${panelLetter(i)}` : stem;
     const data = figureData(await builder.withItems(panel, pin, compute));
-    yield { name: `${own}.csv`, content: dataCsv(data) };
+    yield { name: `${panelStem}.csv`, content: dataCsv(data) };
     // Not plain NAME.py: a figure called "csv" would hide the module that the script imports.
     if (kinds.includes("script"))
-      yield { name: `${own}-redraw.py`, content: matplotlibScript(layout, panel, data, own) };
+      yield {
+        name: `${panelStem}-redraw.py`,
+        content: matplotlibScript(layout, panel, data, panelStem),
+      };
   }
   if (kinds.includes("text")) {
     const { caption, methods, latex, bibtex, warnings } = figureTexts(layout, stem);

@@ -4,7 +4,7 @@ import { withoutSeries } from "../../figures/hiding";
 import { valueAt, ZERO_PLACE, ZERO_ROOM } from "../../figures/scale";
 import { POINTS_PER_INCH } from "../../figures/style";
 import { shareOfBand } from "../../render/bars-and-boxes";
-import { legendOf, ticksAcross, ticksUp } from "../../render/layout";
+import { legendOf, xTicksOf, yTicksOf } from "../../render/layout";
 import { dashOf, hatchOf } from "../../render/patterns";
 import { printable, wrap } from "../../render/print/text";
 import { opacityOf } from "../../render/shapes";
@@ -19,7 +19,7 @@ const python = (value: unknown): string =>
   Array.isArray(value) ? `[${value.map(python).join(", ")}]` : JSON.stringify(value);
 const ACROSS_THE_FIGURE =
   "bbox_transform=matplotlib.transforms.blended_transform_factory(figure.transFigure, axes.transAxes)";
-/** The share of the width that a name in the legend may take in our font. matplotlib's is wider. */
+/** The share of the width that a legend entry may take, measured in our font. matplotlib's is wider. */
 const NAME_SHARE = { beside: 0.25, across: 0.55 };
 const LEGEND_PLACES = {
   top: `loc="lower center", bbox_to_anchor=(0.5, 1), ${ACROSS_THE_FIGURE}`,
@@ -126,8 +126,8 @@ figure, axes = plt.subplots(figsize=${python(inches)}, layout="constrained")
 
 ${[
   ...layers,
-  ...axisLines("x", figure.x, ticksAcross(figure, 0.85 * plot.width, type)),
-  ...axisLines("y", figure.y, ticksUp(figure, 0.85 * plot.height, type)),
+  ...axisLines("x", figure.x, xTicksOf(figure, 0.85 * plot.width, type)),
+  ...axisLines("y", figure.y, yTicksOf(figure, 0.85 * plot.height, type)),
   `figure.suptitle(${python(printable(figure.title))}, fontsize=${style.textSize})`,
   "axes.minorticks_off()",
   'axes.spines[["top", "right"]].set_visible(False)',
@@ -137,7 +137,7 @@ figure.savefig(here / ${python(`${fileStem}-redrawn.pdf`)}, dpi=300)
 `;
 }
 
-/** The value that lies where our axis has a place, when the log scale is carried on to the left. */
+/** The value at a position on the axis, with the log scale extended into the room kept for zero. */
 function onLogScale({ from, to, zero }: Axis, place: number): number {
   const start = zero ? ZERO_ROOM : 0;
   return from * (to / from) ** ((place - start) / (1 - start));

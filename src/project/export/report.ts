@@ -28,8 +28,8 @@ const NARROW = { width: (TEXT_WIDTH - PAGE.gutter) / 2, height: 130 };
 
 const [LONGEST_TITLE, TITLE_IN_A_FILE_NAME] = [100, 40];
 
-interface Order {
-  /** Of any of the report's figures, and made by the workspace as it is now. */
+interface ReportRequest {
+  /** A current recipe of any one of the report's figures. */
   recipe: Recipe;
   format: ReportFormat;
   warn(message: string): void;
@@ -39,20 +39,20 @@ interface Order {
 export async function reportFile(
   builder: FigureBuilder,
   workspaceOf: (source: string) => Workspace,
-  { recipe, format, warn }: Order,
+  { recipe, format, warn }: ReportRequest,
 ): Promise<NamedContent> {
   const { source, parameters, selection, inputs = [] } = recipe;
   const workspace = workspaceOf(source);
   const others = inputs.map((input) =>
     asInput(workspaceOf(input.source), input.name, input.source),
   );
-  // On paper a selection narrows every table, the one that it was made in too.
+  // Rename the sources, so that in a file a selection also narrows the table that it was made in.
   const clauses = selection.map((clause, i) => ({ ...clause, source: `${i}` }));
   const shown = await presentView(workspace, "report", parameters, clauses, { sizes: {} }, others);
   const { report: front, tables, notes = [] } = shown;
   if (!front) throw new Error("The analysis gave no report.");
   const { credit, rows } = workspace.info;
-  // The command line names a log by its paths, which are nothing to the report's reader.
+  // The command line names a log by its paths. Readers of the report need only the file names.
   const info = {
     ...workspace.info,
     name: workspace.info.name.replace(/(^| \+ )[^+]*[\\/](?=[^ ])/g, "$1"),
@@ -64,7 +64,7 @@ export async function reportFile(
       warnings: [...(front.narrowing ? [front.narrowing] : []), ...front.warnings],
     },
     origin: describeScope({ ...workspace.state, info }, "", selection),
-    figures: format === "xlsx" ? [] : await printed(builder, recipe, shown.figures),
+    figures: format === "xlsx" ? [] : await layOutFigures(builder, recipe, shown.figures),
     tables: tables.filter(({ id }) => id !== "summary"),
     notes: [...notes, `The log: ${describeAccount(rows)}.${credit ? ` Credit: ${credit}` : ""}`],
   };
@@ -73,7 +73,7 @@ export async function reportFile(
 }
 
 /** Figures over time get a row each, and the others go two to a row. */
-async function printed(
+async function layOutFigures(
   builder: FigureBuilder,
   recipe: Recipe,
   figures: Figure[],
@@ -96,7 +96,7 @@ async function printed(
   return rows;
 }
 
-type Writer = (document: ReportDocument, warn: Order["warn"]) => Promise<string | Blob>;
+type Writer = (document: ReportDocument, warn: ReportRequest["warn"]) => Promise<string | Blob>;
 
 const WRITERS: Record<ReportFormat, Writer> = {
   html: async (document) =>
@@ -112,7 +112,7 @@ const WRITERS: Record<ReportFormat, Writer> = {
     const pages = new ReportPages(regular, bold).layOut(document);
     const shapes = pages.flat().flatMap(({ groups }) => groups.flatMap((group) => group.shapes));
     const lacking = new Set(
-      shapes.flatMap((shape) => (shape.kind === "text" ? regular.lacking(shape.text) : [])),
+      shapes.flatMap((shape) => (shape.kind === "text" ? regular.missingGlyphs(shape.text) : [])),
     );
     if (lacking.size > 0)
       warn(

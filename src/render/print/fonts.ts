@@ -1,6 +1,6 @@
 import { create, type Font } from "fontkit";
 import type { Style } from "../../figures/style";
-import type { Type } from "../layout";
+import type { TextMetrics } from "../layout";
 
 /** Arimo and Tinos have the widths of Arial and Times, so an SVG keeps its layout where they are absent. */
 const FAMILIES = {
@@ -24,9 +24,9 @@ export interface Typeface {
   css: string;
   dataUrl: string;
   bytes: Uint8Array;
-  typeAt(size: number): Type;
+  typeAt(size: number): TextMetrics;
   /** The characters of a text that it cannot draw. */
-  lacking(text: string): string[];
+  missingGlyphs(text: string): string[];
 }
 
 const loaded = new Map<string, Typeface>();
@@ -57,7 +57,7 @@ async function load({ css, load }: typeof BOLD_SANS): Promise<Typeface> {
     dataUrl,
     bytes,
     typeAt: (size) => ({ size, width: (text) => size * widthOf(text) }),
-    lacking: (text) =>
+    missingGlyphs: (text) =>
       [...text].filter((letter) => !font.hasGlyphForCodePoint(letter.codePointAt(0) ?? 0)),
   };
 }

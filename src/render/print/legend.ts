@@ -1,7 +1,7 @@
 import type { Figure, Layer, Size } from "../../figures/figure";
 import type { Style } from "../../figures/style";
 import { shortened } from "../../trace/format";
-import type { Look, Shape } from "../drawing";
+import type { DrawStyle, Shape } from "../drawing";
 import type { Plot } from "../layout";
 import {
   band,
@@ -20,18 +20,23 @@ import { LEADING, paragraph, wrap } from "./text";
 
 /** In text sizes. */
 const [KEY_GAP, ENTRY_GAP] = [0.35, 1];
-const MOST_OF_THE_WIDTH = 0.35;
+const MAX_WIDTH_SHARE = 0.35;
 
-type Keyed = Pick<Figure, "layers" | "clock">;
+type LegendSource = Pick<Figure, "layers" | "clock">;
 
 /** Puts a legend at one side of an area, and gives what is left of the area. */
-export function placeLegend(keyed: Keyed, place: Style["legend"], area: Plot, look: Look) {
+export function placeLegend(
+  keyed: LegendSource,
+  place: Style["legend"],
+  area: Plot,
+  look: DrawStyle,
+) {
   if (keyed.layers.length === 0 || place === "none") return { shapes: [], rest: area };
   const gap = look.type.size / 3;
   const inAColumn = place === "right";
   const { width, height, draw } = measure(
     keyed,
-    area.width * (inAColumn ? MOST_OF_THE_WIDTH : 1),
+    area.width * (inAColumn ? MAX_WIDTH_SHARE : 1),
     inAColumn,
     look,
   );
@@ -50,7 +55,12 @@ export function placeLegend(keyed: Keyed, place: Style["legend"], area: Plot, lo
   return { shapes, rest: { ...area, top, height: area.height - height - gap } };
 }
 
-function measure({ layers, clock }: Keyed, room: number, inAColumn: boolean, look: Look) {
+function measure(
+  { layers, clock }: LegendSource,
+  room: number,
+  inAColumn: boolean,
+  look: DrawStyle,
+) {
   const size: Size = { width: 0, height: 0 };
   let [x, y] = [0, 0];
   const entries = layers.map((layer) => {
@@ -68,7 +78,7 @@ function measure({ layers, clock }: Keyed, room: number, inAColumn: boolean, loo
   return { ...size, draw };
 }
 
-function entryOf(layer: Layer, room: number, look: Look) {
+function entryOf(layer: Layer, room: number, look: DrawStyle) {
   const { type, theme } = look;
   const keyWidth = (layer.kind === "line" ? 2.4 : 1) * type.size;
   const textAt = keyWidth + KEY_GAP * type.size;
@@ -83,7 +93,13 @@ function entryOf(layer: Layer, room: number, look: Look) {
   };
 }
 
-function keyOf(layer: Layer, left: number, middle: number, width: number, look: Look): Shape[] {
+function keyOf(
+  layer: Layer,
+  left: number,
+  middle: number,
+  width: number,
+  look: DrawStyle,
+): Shape[] {
   const [centre, half] = [left + width / 2, 0.35 * look.type.size];
   if (layer.kind === "line") {
     const [stroke] = line(

@@ -1,7 +1,7 @@
 import { range, sum } from "d3-array";
 import type { Figure } from "../../figures/figure";
 import type { Style } from "../../figures/style";
-import type { Drawing, Look } from "../drawing";
+import type { Drawing, DrawStyle } from "../drawing";
 import { legendOf, type Plot } from "../layout";
 import { GREYS, PAPER } from "../theme";
 import type { Typeface } from "./fonts";
@@ -11,7 +11,7 @@ import { commonLegend, sharingOf } from "./sharing";
 
 const EDGE = 1;
 /** In text sizes. */
-const [GUTTER, LEAST_PLOT] = [0.7, 3];
+const [GUTTER, MIN_PLOT] = [0.7, 3];
 /** Margins depend on the ticks, and the ticks on the room that the margins leave. */
 const FITTING_ROUNDS = 4;
 
@@ -28,7 +28,7 @@ export interface Page {
 /** Lays out one figure, or several as lettered panels whose plots are all of one size. */
 export function layOutPage(given: Figure[], style: Style, typeface: Typeface): Page {
   const type = typeface.typeAt(style.textSize);
-  const look: Look = {
+  const look: DrawStyle = {
     theme: style.greyscale ? GREYS : PAPER,
     type,
     printed: true,
@@ -52,7 +52,7 @@ export function layOutPage(given: Figure[], style: Style, typeface: Typeface): P
   function panelIn(cell: Plot, plot: Plot, i: number) {
     const title = placeTitle(figures[i].title, cell, plot, look);
     const layers = common ? [] : legendOf(figures[i]);
-    const own = placeLegend({ ...figures[i], layers }, style.legend, title.rest, look);
+    const panelLegend = placeLegend({ ...figures[i], layers }, style.legend, title.rest, look);
     const [atLeft, atBottom] = [i % columns === 0, i + columns >= figures.length];
     const shows = {
       xTicks: !figures[i].x.hidden && (atBottom || !x.ticks),
@@ -60,8 +60,8 @@ export function layOutPage(given: Figure[], style: Style, typeface: Typeface): P
       yTicks: atLeft || !y.ticks,
       yTitle: !figures[i].y.hidden && (atLeft || !y.title),
     };
-    const panel: Panel = { figure: figures[i], cell: own.rest, shows };
-    return { panel, headings: [...title.shapes, ...own.shapes] };
+    const panel: Panel = { figure: figures[i], cell: panelLegend.rest, shows };
+    return { panel, headings: [...title.shapes, ...panelLegend.shapes] };
   }
 
   let margins: Margins[] = figures.map(() => ({ left: 0, right: 0, top: 0, bottom: 0 }));
@@ -85,7 +85,7 @@ export function layOutPage(given: Figure[], style: Style, typeface: Typeface): P
 
   return {
     plots: grid.map(({ plot }) => plot),
-    cramped: Math.min(grid[0].plot.width, grid[0].plot.height) < LEAST_PLOT * type.size,
+    cramped: Math.min(grid[0].plot.width, grid[0].plot.height) < MIN_PLOT * type.size,
     draw(final, clipped) {
       const groups = grid.flatMap(({ cell, plot }, i) => {
         const { panel, headings } = panelIn(cell, plot, i);

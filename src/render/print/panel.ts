@@ -1,7 +1,7 @@
 import type { Figure } from "../../figures/figure";
-import type { Drawing, Look, Shape } from "../drawing";
+import type { Drawing, DrawStyle, Shape } from "../drawing";
 import { polyline, round } from "../geometry";
-import { overhangOf, type Plot, ruledAxis, ticksAcross, ticksUp, ticksWithin } from "../layout";
+import { overhangOf, type Plot, ruledAxis, ticksWithin, xTicksOf, yTicksOf } from "../layout";
 import { legibleLayers } from "../legible";
 import { shapesOf } from "../shapes";
 import type { Tick } from "../ticks";
@@ -20,10 +20,10 @@ export interface Panel {
 export type Margins = Record<"left" | "right" | "top" | "bottom", number>;
 
 /** The room that a panel's text needs around a plot of about this size. */
-export function marginsOf({ figure, shows }: Panel, plot: Plot, { type }: Look): Margins {
+export function marginsOf({ figure, shows }: Panel, plot: Plot, { type }: DrawStyle): Margins {
   const lines = (text: string, room: number) => wrap(text, room, type).length * LEADING * type.size;
   const labels = shows.yTicks
-    ? ticksUp(figure, plot.height, type).map(({ label }) => type.width(printable(label)))
+    ? yTicksOf(figure, plot.height, type).map(({ label }) => type.width(printable(label)))
     : [];
   const ticks = (TICK + GAP) * type.size;
   return {
@@ -33,7 +33,7 @@ export function marginsOf({ figure, shows }: Panel, plot: Plot, { type }: Look):
       Math.max(0, ...labels) +
       (shows.yTitle ? lines(figure.y.label, plot.height) + GAP * type.size : 0),
     right:
-      (shows.xTicks ? overhangOf(ticksAcross(figure, plot.width, type), plot.width, type) : 0) +
+      (shows.xTicks ? overhangOf(xTicksOf(figure, plot.width, type), plot.width, type) : 0) +
       GAP * type.size,
     bottom:
       ticks +
@@ -47,12 +47,12 @@ export function drawPanel(
   panel: Panel,
   plot: Plot,
   clipped: boolean,
-  look: Look,
+  look: DrawStyle,
 ): Drawing["groups"] {
   const { figure, cell } = panel;
-  const across = ticksAcross(figure, plot.width, look.type);
+  const across = xTicksOf(figure, plot.width, look.type);
   const xTicks = ticksWithin(across, plot, [cell.left, cell.left + cell.width], look.type);
-  const yTicks = ticksUp(figure, plot.height, look.type);
+  const yTicks = yTicksOf(figure, plot.height, look.type);
   const marks = legibleLayers(figure, plot, look.type).flatMap((layer) =>
     shapesOf(layer, figure, plot, look),
   );
@@ -74,7 +74,7 @@ function linesOf(
   { left, top, width, height }: Plot,
   xTicks: Tick[],
   yTicks: Tick[],
-  { type, theme }: Look,
+  { type, theme }: DrawStyle,
 ) {
   const [right, bottom, tick] = [left + width, top + height, TICK * type.size];
   const upright = (from: number, to: number) =>
@@ -114,7 +114,7 @@ function textsOf(
   plot: Plot,
   xTicks: Tick[],
   yTicks: Tick[],
-  { type, theme }: Look,
+  { type, theme }: DrawStyle,
 ): Shape[] {
   const fill = theme.ink;
   const [bottom, line, away] = [
@@ -155,7 +155,7 @@ function textsOf(
 }
 
 /** Puts a title at the top of a cell, over the middle of the plot as far as the cell allows. */
-export function placeTitle(title: string, cell: Plot, plot: Plot, { type, theme }: Look) {
+export function placeTitle(title: string, cell: Plot, plot: Plot, { type, theme }: DrawStyle) {
   const lines = wrap(title, cell.width, type);
   const half = Math.max(0, ...lines.map((text) => type.width(text))) / 2;
   const x = Math.max(

@@ -44,8 +44,8 @@ export function pagesPdf(
     pdf.addPage({ size: [width, height], margin: 0 });
     pdf.lineJoin("round").rect(0, 0, width, height).fill("#ffffff");
     for (const placed of page) {
-      const own = placed.typeface ?? typeface;
-      pdf.registerFont(own.name, fontOf(own)).font(own.name, placed.textSize);
+      const font = placed.typeface ?? typeface;
+      pdf.registerFont(font.name, fontOf(font)).font(font.name, placed.textSize);
       draw(pdf, placed);
     }
   }

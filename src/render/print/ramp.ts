@@ -2,18 +2,18 @@ import { range } from "d3-array";
 import type { LayerOf } from "../../figures/figure";
 import type { Clock } from "../../math/calendar";
 import { formatValue } from "../../trace/format";
-import type { Look, Shape } from "../drawing";
+import type { DrawStyle, Shape } from "../drawing";
 import { rectangle } from "../geometry";
 import { heatScale } from "../heat";
 import { LEADING, paragraph, printable, wrap } from "./text";
 
 const STEP_COUNTS = [5, 4, 3, 2];
 /** In text sizes. */
-const [LEAST_SWATCH_WIDTH, GAP] = [2, 0.6];
+const [MIN_SWATCH_WIDTH, GAP] = [2, 0.6];
 const DARKEST_UNDER_INK = 0.7;
 
 /** Values from zero to the greatest, about evenly spaced in shade. */
-function stepsOf(layer: LayerOf<"heat">, count: number, clock: Clock, look: Look) {
+function stepsOf(layer: LayerOf<"heat">, count: number, clock: Clock, look: DrawStyle) {
   const { unit } = layer.measure;
   const { valueAt, paintOf } = heatScale(layer, look.theme);
   // Where a cell's value is not its jobs, zero is a value like any other.
@@ -28,13 +28,13 @@ function stepsOf(layer: LayerOf<"heat">, count: number, clock: Clock, look: Look
 }
 
 /** A heat map's legend: its name, and a row of shades that each hold their value. */
-export function rampOf(layer: LayerOf<"heat">, clock: Clock, room: number, look: Look) {
+export function rampOf(layer: LayerOf<"heat">, clock: Clock, room: number, look: DrawStyle) {
   const { type, theme } = look;
   const [line, gap] = [LEADING * type.size, GAP * type.size];
   const rows = STEP_COUNTS.map((count) => {
     const steps = stepsOf(layer, count, clock, look);
     const widths = steps.map(({ label }) => type.width(label) + gap);
-    const swatch = Math.max(LEAST_SWATCH_WIDTH * type.size, ...widths);
+    const swatch = Math.max(MIN_SWATCH_WIDTH * type.size, ...widths);
     return { steps, swatch, width: steps.length * swatch };
   });
   const name = wrap(layer.name, room, type);

@@ -28,26 +28,29 @@ export function sharedColours(figures: Figure[], chosen: Map<string, Colour>[]) 
   /** The series of every panel that has one of these. */
   const beside = (names: string[]) => [
     ...new Set(
-      panels.flatMap((own) => (names.some((name) => own.has(name)) ? [...own.keys()] : [])),
+      panels.flatMap((panelColours) =>
+        names.some((name) => panelColours.has(name)) ? [...panelColours.keys()] : [],
+      ),
     ),
   ];
   const moved: [name: string, wanted: number, rivals: string[]][] = [];
   const takenBy = (names: string[]) =>
     names.flatMap((name) => colours.get(name) ?? []).filter((each) => typeof each === "number");
   // Those that can keep their colours go first, so that no more change than must.
-  for (const [name, wanted] of panels.flatMap((own) => [...own])) {
+  for (const [name, wanted] of panels.flatMap((panelColours) => [...panelColours])) {
     if (colours.has(name) || moved.some(([other]) => other === name)) continue;
     const near = beside([name]);
     const wider = beside(near);
-    const rivals = wider.length <= CATEGORY_COLOURS ? wider : near;
-    if (takenBy(rivals).includes(wanted)) moved.push([name, wanted, rivals]);
+    const conflicts = wider.length <= CATEGORY_COLOURS ? wider : near;
+    if (takenBy(conflicts).includes(wanted)) moved.push([name, wanted, conflicts]);
     else colours.set(name, wanted);
   }
-  for (const [name, wanted, rivals] of moved)
-    colours.set(name, freeColour(takenBy(rivals), wanted));
+  for (const [name, wanted, conflicts] of moved)
+    colours.set(name, freeColour(takenBy(conflicts), wanted));
 
   return (layer: Layer, panel: number): Layer => {
-    const [owner = layer.name] = [...panels[panel]].find(([, own]) => own === layer.colour) ?? [];
+    const [owner = layer.name] =
+      [...panels[panel]].find(([, panelColours]) => panelColours === layer.colour) ?? [];
     const colour =
       chosen[panel].get(layer.name) ??
       chosen[panel].get(owner) ??

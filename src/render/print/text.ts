@@ -1,6 +1,6 @@
 import type { Text } from "../drawing";
 import { round } from "../geometry";
-import type { Type } from "../layout";
+import type { TextMetrics } from "../layout";
 
 export const LEADING = 1.2;
 
@@ -13,7 +13,7 @@ export function printable(text: string): string {
 }
 
 /** Breaks at spaces, and within a word only if that is too long by itself. */
-export function wrap(text: string, width: number, type: Type): string[] {
+export function wrap(text: string, width: number, type: TextMetrics): string[] {
   const lines: string[] = [];
   for (const word of printable(text).split(" ").filter(Boolean)) {
     const joined = `${lines.at(-1)} ${word}`;
@@ -24,7 +24,7 @@ export function wrap(text: string, width: number, type: Type): string[] {
   return lines;
 }
 
-function breakWord(word: string, width: number, type: Type): string[] {
+function breakWord(word: string, width: number, type: TextMetrics): string[] {
   const pieces = [""];
   for (const letter of word) {
     if (pieces.at(-1) && type.width(pieces.at(-1) + letter) > width) pieces.push("");
@@ -34,7 +34,11 @@ function breakWord(word: string, width: number, type: Type): string[] {
 }
 
 /** Lines that run down from `y`, or to the right from `x` if they are rotated. */
-export function paragraph(lines: string[], at: Omit<Text, "kind" | "text">, type: Type): Text[] {
+export function paragraph(
+  lines: string[],
+  at: Omit<Text, "kind" | "text">,
+  type: TextMetrics,
+): Text[] {
   return lines.map((text, i) => {
     const offset = (i + 0.5) * LEADING * type.size;
     return {

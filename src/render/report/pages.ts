@@ -33,9 +33,9 @@ const SIZES = {
   foot: 7,
 };
 const [SECTION_GAP, ROW_PADDING] = [14, 2];
-const MOST_ROWS = 500;
-const MOST_LINES_IN_A_CELL = 8;
-const WARNING_WASH = "#fdeee3";
+const MAX_ROWS = 500;
+const MAX_LINES_IN_A_CELL = 8;
+const WARNING_BACKGROUND = "#fdeee3";
 
 /** Something that stays on one page, measured from its own top left. */
 interface Block {
@@ -79,12 +79,12 @@ const rule = (stroke: string) =>
     stroke,
   });
 
-interface Setting {
+interface TextOptions {
   width?: number;
   fill?: string;
   align?: Text["align"];
   bold?: boolean;
-  mostLines?: number;
+  maxLines?: number;
 }
 
 /** Sets a report on A4 pages. */
@@ -114,7 +114,7 @@ export class ReportPages {
       ...otherNotes,
     ]);
     return pages.map((page, i) => {
-      const foot = { fill: LIGHT.quietText, mostLines: 1 };
+      const foot = { fill: LIGHT.quietText, maxLines: 1 };
       const name = this.#text(`${front.title}, ${front.period}`, SIZES.foot, {
         ...foot,
         width: 0.8 * TEXT_WIDTH,
@@ -130,20 +130,20 @@ export class ReportPages {
     });
   }
 
-  #text(text: string, size: number, setting: Setting = {}): Block {
+  #text(text: string, size: number, options: TextOptions = {}): Block {
     const {
       width = TEXT_WIDTH,
       fill = LIGHT.ink,
       align = "left",
       bold,
-      mostLines = Infinity,
-    } = setting;
+      maxLines = Infinity,
+    } = options;
     const typeface = bold ? this.#bold : this.#regular;
     const type = typeface.typeAt(size);
     const all = wrap(text, width, type);
     const lines =
-      all.length > mostLines
-        ? all.slice(0, mostLines).with(-1, `${all[mostLines - 1].slice(0, -2)}…`)
+      all.length > maxLines
+        ? all.slice(0, maxLines).with(-1, `${all[maxLines - 1].slice(0, -2)}…`)
         : all;
     const shapes = paragraph(lines, { x: align === "right" ? width : 0, y: 0, align, fill }, type);
     const part = { left: 0, top: 0, textSize: size, groups: [{ shapes }], typeface };
@@ -165,11 +165,14 @@ export class ReportPages {
       this.#text(warning, SIZES.text, { width: TEXT_WIDTH - 14 }),
       gap(3),
     );
-    const plate = (width: number, fill: string) =>
+    const background = (width: number, fill: string) =>
       drawn({ d: rectangle([0, width], [0, text.height]), fill });
     return stacked(
       gap(5),
-      beside([plate(TEXT_WIDTH, WARNING_WASH), plate(2, LIGHT.alert), text], [0, 0, 8]),
+      beside(
+        [background(TEXT_WIDTH, WARNING_BACKGROUND), background(2, LIGHT.alert), text],
+        [0, 0, 8],
+      ),
     );
   }
 
@@ -210,7 +213,7 @@ export class ReportPages {
   #table(table: Table): Block[] {
     const heading = this.#heading(table.title, table.hint);
     if (table.rows.length === 0) return [stacked(heading, this.#text("None.", SIZES.text))];
-    const [labels, ...rows] = writtenCells({ ...table, rows: table.rows.slice(0, MOST_ROWS) });
+    const [labels, ...rows] = writtenCells({ ...table, rows: table.rows.slice(0, MAX_ROWS) });
     const isText = table.columns.map(({ unit }) => unit === "text");
     const { size, widths } = fitColumns(labels, rows, isText, this.#regular.typeAt(1).width);
     const lefts = widths.map((_, i) => sum(widths.slice(0, i)) + CELL_PADDING);
@@ -220,7 +223,7 @@ export class ReportPages {
           width: widths[i] - 2 * CELL_PADDING + 0.01,
           align: isText[i] ? "left" : "right",
           fill: isHead ? LIGHT.quietText : LIGHT.ink,
-          mostLines: MOST_LINES_IN_A_CELL,
+          maxLines: MAX_LINES_IN_A_CELL,
         }),
       );
       const under = rule(isHead ? LIGHT.quietText : LIGHT.rule);

@@ -12,8 +12,8 @@ import {
   compare,
   FUNCTIONS_OF_MANY,
   FUNCTIONS_OF_ONE,
-  KEEP_THEIR_UNIT,
   type Numbers,
+  UNIT_PRESERVING_FUNCTIONS,
   unitOfResult,
 } from "./operations";
 import { type Expression, namesIn } from "./parse";
@@ -85,7 +85,7 @@ function numbersOf(value: Value, jobs: Jobs, beside: Unit = "number"): Numbers {
   if (value.kind === "condition") {
     throw new UsageError("A condition is used as a number. Write a range as 1 < x && x < 5.");
   }
-  const word = wordIn(value.texts);
+  const word = firstNonNumber(value.texts);
   if (word === undefined) return numbersIn(value);
   throw new UsageError(
     `${value.name} is a text column, with values such as "${word}", so it cannot be used as a number. Use ==, in or contains, or number(${value.name}) for those of its values that are numbers.`,
@@ -93,7 +93,7 @@ function numbersOf(value: Value, jobs: Jobs, beside: Unit = "number"): Numbers {
 }
 
 /** The first of some texts that is not a number. */
-export const wordIn = (texts: string[]) => texts.find((text) => Number.isNaN(Number(text)));
+export const firstNonNumber = (texts: string[]) => texts.find((text) => Number.isNaN(Number(text)));
 
 /** Unknown where the text is not a number. */
 function numbersIn({ codes, texts }: Extract<Value, { kind: "text" }>): Numbers {
@@ -233,29 +233,29 @@ function testTexts(
 
 function call({ name, operands }: Node<"call">, jobs: Jobs): Value {
   const values = operands.map((operand) => evaluate(operand, jobs));
-  const ofMany = FUNCTIONS_OF_MANY.get(name);
-  const ofOne = FUNCTIONS_OF_ONE.get(name);
-  if (!ofMany && !ofOne && name !== "known" && name !== "number") {
+  const variadic = FUNCTIONS_OF_MANY.get(name);
+  const unaryFunction = FUNCTIONS_OF_ONE.get(name);
+  if (!variadic && !unaryFunction && name !== "known" && name !== "number") {
     const names = ["known", "number", ...FUNCTIONS_OF_ONE.keys(), ...FUNCTIONS_OF_MANY.keys()];
     throw new UsageError(
       `There is no function ${name}. ${didYouMean(name, names)}The functions are ${names.join(", ")}.`,
     );
   }
-  if (ofMany ? values.length < 2 : values.length !== 1) {
-    throw new UsageError(`${name} takes ${ofMany ? "two or more values" : "one value"}.`);
+  if (variadic ? values.length < 2 : values.length !== 1) {
+    throw new UsageError(`${name} takes ${variadic ? "two or more values" : "one value"}.`);
   }
   const [first] = values;
   if (name === "known" && first.kind === "text") return condition(testTexts(first, () => true));
   if (name === "number") return first.kind === "text" ? number(numbersIn(first)) : first;
   const unit = unitOf(...values);
   const numbers = values.map((value) => numbersOf(value, jobs, unit));
-  if (ofOne) {
-    const results = numbers[0].map((value) => finiteOrUnknown(ofOne(value)));
-    return number(results, KEEP_THEIR_UNIT.includes(name) ? unit : "number");
+  if (unaryFunction) {
+    const results = numbers[0].map((value) => finiteOrUnknown(unaryFunction(value)));
+    return number(results, UNIT_PRESERVING_FUNCTIONS.includes(name) ? unit : "number");
   }
-  if (ofMany)
+  if (variadic)
     return number(
-      numbers.reduce((a, b) => calculate(ofMany, a, b)),
+      numbers.reduce((a, b) => calculate(variadic, a, b)),
       unit,
     );
   return condition(compare("==", numbers[0], numbers[0], jobs.count));

@@ -9,7 +9,7 @@ import { chainOf, type Expression, fieldsIn } from "./parse";
 
 const TIMES = ["submit", "start", "end", "eligible"];
 const CYCLES = ["hour", "weekday"];
-const MOST_PROBES = 200_000;
+const MAX_PROBES = 200_000;
 
 /** With two times it may be about a duration, as `end - start > 1h` is. */
 function isAboutTime(condition: Expression): boolean {
@@ -29,7 +29,7 @@ export function timeKept(rules: string[], jobs: Jobs): Stretch[] {
     .filter(isAboutTime);
   if (conditions.length === 0 || cover.length === 0) return cover;
   const hull = hullOf(cover);
-  const step = HOUR * Math.ceil(lengthOf(hull) / HOUR / MOST_PROBES);
+  const step = HOUR * Math.ceil(lengthOf(hull) / HOUR / MAX_PROBES);
   const hourStart = hull.from - (calendarOf(clock).toWall(hull.from) % HOUR);
   const named = rules.flatMap((rule) => momentsIn(rule, (field) => TIMES.includes(field), clock));
   const inner = [...range(hourStart, hull.to, step), ...named].filter(

@@ -56,7 +56,7 @@ export function compare(operator: string, a: Numbers, b: Numbers, count: number)
   return mask;
 }
 
-export const KEEP_THEIR_UNIT = ["abs", "ceil", "floor", "round", "min", "max"];
+export const UNIT_PRESERVING_FUNCTIONS = ["abs", "ceil", "floor", "round", "min", "max"];
 const MEASURES: Unit[] = ["time", "duration", "mebibytes"];
 
 /** The unit in which to show an expression's value. Undefined for a constant, which takes any. */
@@ -70,7 +70,9 @@ export function unitOfResult(node: Expression, jobs: Jobs): Unit | undefined {
     case "unary":
       return of(node.operand);
     case "call":
-      return KEEP_THEIR_UNIT.includes(node.name) ? node.operands.map(of).find(Boolean) : "number";
+      return UNIT_PRESERVING_FUNCTIONS.includes(node.name)
+        ? node.operands.map(of).find(Boolean)
+        : "number";
     case "binary":
       return combined(node.operator, of(node.left), of(node.right));
     default:

@@ -1,7 +1,7 @@
 import type { Clock } from "../../math/calendar";
 import { UsageError } from "../errors";
 import { looksLikeDay, looksLikeYear, replaceDates } from "./dates";
-import { COMPARISONS, KEEP_THEIR_UNIT } from "./operations";
+import { COMPARISONS, UNIT_PRESERVING_FUNCTIONS } from "./operations";
 import { type Expression, namesIn, parseExpression } from "./parse";
 
 // 1997-03-01 is a date beside a time, and a subtraction anywhere else.
@@ -15,7 +15,8 @@ const MARK = "\0";
 export function holdsTime(node: Expression, isTime: IsTime, scaled = false): boolean {
   const holds = (part: Expression) => holdsTime(part, isTime, scaled);
   if (node.kind === "field") return isTime(node.name);
-  if (node.kind === "call") return KEEP_THEIR_UNIT.includes(node.name) && node.operands.some(holds);
+  if (node.kind === "call")
+    return UNIT_PRESERVING_FUNCTIONS.includes(node.name) && node.operands.some(holds);
   if (node.kind !== "binary") return false;
   const { operator, left, right } = node;
   // The difference of two times is a duration.
@@ -49,7 +50,7 @@ export function replaceMoments(text: string, isTime: IsTime, replace: (date: str
     } else if (node.kind === "unary") {
       visit(node.operand, false);
     } else if (node.kind === "call") {
-      const isOfTimes = KEEP_THEIR_UNIT.includes(node.name) && (wantsTime || near(node));
+      const isOfTimes = UNIT_PRESERVING_FUNCTIONS.includes(node.name) && (wantsTime || near(node));
       for (const operand of node.operands) visit(operand, isOfTimes);
     } else if (node.kind === "binary") {
       const { operator, left, right } = node;

@@ -1,7 +1,7 @@
 import { UsageError } from "../errors";
 import type { Jobs } from "../jobs";
 import { looksLikeYear } from "./dates";
-import { timesOf, wordIn } from "./evaluate";
+import { firstNonNumber, timesOf } from "./evaluate";
 import { readLiteral } from "./literals";
 import { ARITHMETIC } from "./operations";
 import { type Expression, parseExpression, renameFields } from "./parse";
@@ -27,7 +27,7 @@ export function upgraded(text: string, jobs: Jobs): string {
   return renameFields(spelt, (name) => {
     if (name !== uses[0]?.name || !uses.shift()?.asNumber) return name;
     const column = jobs.find(name);
-    return column?.kind === "text" && wordIn(column.texts) ? `number(${name})` : name;
+    return column?.kind === "text" && firstNonNumber(column.texts) ? `number(${name})` : name;
   });
 }
 

@@ -16,7 +16,7 @@ import { useTrace } from "../state/traces";
 import { useFollowedPage, usePresentation } from "../state/use-presentation";
 import { useOption } from "../state/views";
 
-/** Leaves out the anomalies whose effect is shown. */
+/** Adds rules that exclude the anomalies whose effect the table shows. */
 function ExcludeButton({ exclusion, effect }: { exclusion: Exclusion; effect: Table }) {
   const trace = useTrace();
   const { noun, rules, clauses } = exclusion;

@@ -29,8 +29,8 @@ function toCanvas({ width, height, rgb, opacity }: Raster, shownWidth: number): 
   const scale = Math.max(1, Math.round((devicePixelRatio * shownWidth) / width));
   const image = new ImageData(width * scale, height * scale);
   const pixels = new Uint32Array(image.data.buffer);
-  const shades = Uint8Array.from({ length: 4 * 256 }, (_, at) => rgb[at % 4] ?? at >> 2);
-  const pixelOf = new Uint32Array(shades.buffer);
+  const palette = Uint8Array.from({ length: 4 * 256 }, (_, at) => rgb[at % 4] ?? at >> 2);
+  const pixelOf = new Uint32Array(palette.buffer);
   const line = image.width;
   for (let cell = 0, at = 0; cell < height * width; ) {
     for (const end = cell + width; cell < end; cell++)
@@ -45,30 +45,30 @@ function toCanvas({ width, height, rgb, opacity }: Raster, shownWidth: number): 
   return canvas;
 }
 
-const BUDGET_MS = 18;
+const DRAW_BUDGET_MS = 18;
 
-/** How long charts have been drawn for, since the page last had a chance to answer the user. */
-let spent: number | undefined;
+/** Time spent drawing since the page last yielded to user input. */
+let spentMs: number | undefined;
 
-/** Draws now, or in a later task if the charts before it have taken long. It gives a way to cancel. */
-function drawInTurn(draw: () => void): () => void {
+/** Draws now, or in a later task if the budget is spent. Returns a function that cancels. */
+function drawWithinBudget(draw: () => void): () => void {
   let timer: number | undefined;
   function attempt() {
-    if (spent !== undefined && spent > BUDGET_MS) {
+    if (spentMs !== undefined && spentMs > DRAW_BUDGET_MS) {
       timer = window.setTimeout(attempt);
       return;
     }
-    if (spent === undefined) setTimeout(() => (spent = undefined));
-    const began = performance.now() - (spent ?? 0);
+    if (spentMs === undefined) setTimeout(() => (spentMs = undefined));
+    const began = performance.now() - (spentMs ?? 0);
     draw();
-    spent = performance.now() - began;
+    spentMs = performance.now() - began;
   }
   attempt();
   return () => clearTimeout(timer);
 }
 
-/** A chart that is out of sight waits for a brush or a pan to pause this long. */
-const OUT_OF_SIGHT_MS = 200;
+/** An off-screen chart is redrawn only once brushing or panning has paused this long. */
+const OFFSCREEN_DELAY_MS = 200;
 
 export function chartElement(figureId: string): Element | null {
   return document.querySelector(`[data-figure="${CSS.escape(figureId)}"]`);
@@ -103,7 +103,7 @@ export function Chart({ figure, ...handlers }: { figure: Figure } & ChartHandler
     if (!layout || !element) return;
     const fontFamily = '"Inter Variable", system-ui, sans-serif';
     const draw = () =>
-      drawInTurn(() => {
+      drawWithinBudget(() => {
         element.ariaBusy = null;
         chart.current?.draw(figure, layout, { theme, fontFamily, rasterise: toCanvas });
       });
@@ -113,7 +113,7 @@ export function Chart({ figure, ...handlers }: { figure: Figure } & ChartHandler
       return draw();
     }
     let cancel = () => clearTimeout(timer);
-    const timer = setTimeout(() => (cancel = draw()), OUT_OF_SIGHT_MS);
+    const timer = setTimeout(() => (cancel = draw()), OFFSCREEN_DELAY_MS);
     return () => cancel();
   }, [figure, layout, theme]);
 

@@ -7,7 +7,7 @@ import { Chart } from "./Chart";
 import { FigureTools } from "./FigureTools";
 import type { ChartHandlers } from "./Overlay";
 
-const MOST_LETTERS_IN_THE_HEAD = 42;
+const MAX_HEADER_CHARACTERS = 42;
 
 interface Props extends ChartHandlers {
   figure?: Figure;
@@ -18,21 +18,21 @@ interface Props extends ChartHandlers {
 export const FigureCard = memo(({ figure, heading, className, ...handlers }: Props) => {
   if (!figure) return null;
   const { title, hint, tip, missing, legend } = figure;
-  const named = legend ? legendOf(figure) : figure.layers.filter(({ uses }) => uses);
+  const legendLayers = legend ? legendOf(figure) : figure.layers.filter(({ uses }) => uses);
   const isWide = figure.x.unit === "time";
-  const keys = named.map((layer) => (
+  const legendItems = legendLayers.map((layer) => (
     <span key={layer.name} className="legend">
       <Swatch colour={layer.colour} shape={shapeOf(layer)} />
       {layer.name}
     </span>
   ));
-  const fitsInTheHead =
-    [title, ...named.map(({ name }) => name)].join("----").length <=
-      MOST_LETTERS_IN_THE_HEAD * (figure.zoomBounds ? 2 : 1) ||
-    (isWide && named.length <= 3);
+  const fitsInHeader =
+    [title, ...legendLayers.map(({ name }) => name)].join("----").length <=
+      MAX_HEADER_CHARACTERS * (figure.zoomBounds ? 2 : 1) ||
+    (isWide && legendLayers.length <= 3);
   const tools = (
     <>
-      {fitsInTheHead && keys}
+      {fitsInHeader && legendItems}
       <FigureTools title={title} figureId={figure.id} />
     </>
   );
@@ -48,7 +48,7 @@ export const FigureCard = memo(({ figure, heading, className, ...handlers }: Pro
         <p className="message quiet">{missing}</p>
       ) : (
         <>
-          {!fitsInTheHead && keys.length > 0 && <div className="legends">{keys}</div>}
+          {!fitsInHeader && legendItems.length > 0 && <div className="legends">{legendItems}</div>}
           <Chart figure={figure} {...handlers} />
         </>
       )}

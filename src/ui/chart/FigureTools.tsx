@@ -30,24 +30,24 @@ export const FigureTools = memo(({ title, figureId, histogramTitle = "", histogr
   }, [justPinned]);
 
   function actionsFor(name: string, id: string) {
-    const made = async () => pinOf(name, await recipeOf(id));
+    const makePin = async () => pinOf(name, await recipeOf(id));
     return Object.entries({
       async Pin() {
-        addPin(await made());
+        addPin(await makePin());
         setJustPinned(true);
       },
-      Export: async () => exportFigure(await made()),
+      Export: async () => exportFigure(await makePin()),
       Data: async () =>
         setData(
           await asTask(`Listing ${name}`, "data", async (task) =>
-            exporter.data(task, await made()),
+            exporter.data(task, await makePin()),
           ),
         ),
     }).map(([label, run]) => ({ label, run }));
   }
 
-  const own = actionsFor(title, figureId);
-  const others = histogramId
+  const figureActions = actionsFor(title, figureId);
+  const histogramActions = histogramId
     ? actionsFor(histogramTitle, histogramId).map(({ label, run }) => ({
         label: `${label} (histogram)`,
         run,
@@ -56,11 +56,15 @@ export const FigureTools = memo(({ title, figureId, histogramTitle = "", histogr
   return (
     <>
       {histogramId ? (
-        <ActionMenu className="link" label={`Pin or export ${title}`} actions={[...own, ...others]}>
+        <ActionMenu
+          className="link"
+          label={`Pin or export ${title}`}
+          actions={[...figureActions, ...histogramActions]}
+        >
           {justPinned ? "Pinned" : "Export"}
         </ActionMenu>
       ) : (
-        own.map(({ label, run }) => (
+        figureActions.map(({ label, run }) => (
           <button
             key={label}
             type="button"

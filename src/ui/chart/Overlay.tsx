@@ -11,10 +11,10 @@ import { Tooltip } from "./Tooltip";
 import { useDrag } from "./use-drag";
 import { describeKeys, useKeys } from "./use-keys";
 
-/** The cells around the pointer, as steps across and up. */
+/** The 3 × 3 cells around the pointer, as column and row offsets. */
 const NEARBY = cross(range(-1, 2), range(-1, 2));
 
-/** What lies at a spot. In a dense layer that names its jobs, that is the nearest of the topmost. */
+/** What is under a pixel. In dense layers with job ids, it names the top layer's nearest job. */
 export function readingAt(figure: Figure, plot: Plot, at: Pixel): Reading | undefined {
   const reading = probe(figure, plot, at);
   const id = figure.layers
@@ -42,13 +42,13 @@ export interface ChartHandlers {
   prepareBrush?: PrepareBrush;
   onZoom?(span: Span): void;
   onTurn?(turn: Turn): void;
-  /** A mark was clicked that stands for parameters, such as a point of the elbow curve. */
+  /** Called on a click on a mark that sets parameters, such as a point of the elbow curve. */
   onSet?(parameters: Record<string, number>): void;
 }
 
 const ZOOM_PER_WHEEL_PIXEL = 1.004;
 
-/** Lies over a chart's plot, and takes the pointer and the keyboard. */
+/** A transparent layer over the plot that handles pointer and keyboard input. */
 export function Overlay({
   figure,
   plot,
@@ -58,9 +58,9 @@ export function Overlay({
   onSet,
 }: { figure: Figure; plot: Plot } & ChartHandlers) {
   const element = useRef<HTMLDivElement>(null);
-  const [spot, setSpot] = useState<Pixel>();
+  const [cursor, setSpot] = useState<Pixel>();
   const current = useClause(figure.source);
-  const reading = spot && readingAt(figure, plot, spot);
+  const reading = cursor && readingAt(figure, plot, cursor);
 
   function onClick(at: Pixel, adding: boolean) {
     const { select, set } = readingAt(figure, plot, at) ?? {};
@@ -69,7 +69,7 @@ export function Overlay({
     else if (figure.brush) setClause(figure.source, "");
   }
 
-  const keys = useKeys(figure, plot, spot, { onMove: setSpot, onClick, onZoom, onTurn });
+  const keys = useKeys(figure, plot, cursor, { onMove: setSpot, onClick, onZoom, onTurn });
   const { handlers, area } = useDrag(figure, plot, {
     prepareBrush,
     onHover: setSpot,
@@ -86,15 +86,15 @@ export function Overlay({
     const onWheel = (event: WheelEvent) => {
       if (!event.ctrlKey && !event.metaKey) return;
       event.preventDefault();
-      const about = (event.clientX - target.getBoundingClientRect().left) / target.clientWidth;
-      onZoom?.(zoomed([x.from, x.to], zoomBounds, ZOOM_PER_WHEEL_PIXEL ** event.deltaY, about));
+      const anchor = (event.clientX - target.getBoundingClientRect().left) / target.clientWidth;
+      onZoom?.(zoomed([x.from, x.to], zoomBounds, ZOOM_PER_WHEEL_PIXEL ** event.deltaY, anchor));
     };
     target.addEventListener("wheel", onWheel, { passive: false });
     return () => target.removeEventListener("wheel", onWheel);
   }, [figure, onZoom]);
 
-  const drags = figure.brush || figure.zoomBounds;
-  const resting = figure.camera ? "grab" : "default";
+  const canDrag = figure.brush || figure.zoomBounds;
+  const idleCursor = figure.camera ? "grab" : "default";
   return (
     <>
       <div
@@ -102,7 +102,7 @@ export function Overlay({
         className="overlay"
         style={{
           ...plot,
-          cursor: drags ? "crosshair" : reading?.select || reading?.set ? "pointer" : resting,
+          cursor: canDrag ? "crosshair" : reading?.select || reading?.set ? "pointer" : idleCursor,
         }}
         role="application"
         aria-roledescription="chart"

@@ -17,7 +17,7 @@ export function Tooltip({
   const { at, note: [heading, ...lines] = [], values } = reading;
   const corner = over.getBoundingClientRect();
   const [left, top] = [corner.left + at.x - plot.left, corner.top + at.y - plot.top];
-  const away = (place: number, room: number) =>
+  const offset = (place: number, room: number) =>
     place > room * 0.7 ? `calc(-100% - ${GAP}px)` : `${GAP}px`;
   return (
     <>
@@ -25,7 +25,7 @@ export function Tooltip({
       <div
         className="tooltip"
         role="status"
-        style={{ left, top, translate: `${away(left, innerWidth)} ${away(top, innerHeight)}` }}
+        style={{ left, top, translate: `${offset(left, innerWidth)} ${offset(top, innerHeight)}` }}
       >
         {heading && <strong>{withShortWords(heading)}</strong>}
         {lines.map((line) => (

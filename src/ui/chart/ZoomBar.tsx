@@ -3,12 +3,12 @@ import type { Figure } from "../../figures/figure";
 import { formatNumber, formatValue } from "../../trace/format";
 import { type Span, zoomed } from "./gestures";
 
-/** The factor and the shift of each button. */
+/** Each button's zoom factor, and its shift as a fraction of the visible span. */
 const MOVES = { "Zoom in": [1 / 4, 0], "Zoom out": [4, 0], Earlier: [1, -0.5], Later: [1, 0.5] };
 
 type Along = "time" | "jobs";
 
-function stretchOf({ x, clock, zoomBounds = [x.from, x.to] }: Figure, along: Along) {
+function describeRange({ x, clock, zoomBounds = [x.from, x.to] }: Figure, along: Along) {
   if (along === "jobs") {
     const [first, last, all] = [x.from + 1, x.to, zoomBounds[1]].map(formatNumber);
     return { label: "Jobs shown", text: `Jobs ${first} to ${last} of ${all}` };
@@ -35,7 +35,7 @@ export function ZoomBar({
 }) {
   if (!figure) return null;
   const { x, zoomBounds = [x.from, x.to] } = figure;
-  const shown = stretchOf(figure, along);
+  const shown = describeRange(figure, along);
   return (
     <div className="row">
       <output className="quiet" aria-label={shown.label}>

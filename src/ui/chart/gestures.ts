@@ -2,31 +2,31 @@ import type { Camera } from "../../figures/figure";
 
 export type Span = [number, number];
 
-const SHORTEST_SECONDS = 10;
+const MIN_SPAN_SECONDS = 10;
 
-/** Scales a span about a share of its length, and then shifts it by a share of its new length. */
+/** Scales a span around `anchor`, then moves it by `shift`. Both are fractions of its length. */
 export function zoomed(
   [from, to]: Span,
-  [least, most]: Span,
+  [min, max]: Span,
   factor: number,
-  about = 0.5,
+  anchor = 0.5,
   shift = 0,
 ): Span {
-  const length = Math.min(Math.max((to - from) * factor, SHORTEST_SECONDS), most - least);
-  const start = from + (to - from - length) * about + length * shift;
-  const inside = Math.min(Math.max(start, least), most - length);
+  const length = Math.min(Math.max((to - from) * factor, MIN_SPAN_SECONDS), max - min);
+  const start = from + (to - from - length) * anchor + length * shift;
+  const inside = Math.min(Math.max(start, min), max - length);
   return [inside, inside + length];
 }
 
-/** From where the camera is by now, which a figure that is still being drawn does not tell. */
+/** A function of the current camera, because the figure on screen may lag behind it. */
 export type Turn = (camera: Camera) => Camera;
 
-const DEGREES_A_PIXEL = 0.5;
+const DEGREES_PER_PIXEL = 0.5;
 
-/** As if the near side were dragged this far to the right and down. It never goes below the floor. */
+/** Rotates as for a drag of this many pixels. The camera never goes below the floor. */
 export function turnBy(right: number, down: number): Turn {
   return ([yaw, pitch]) => [
-    (yaw + right * DEGREES_A_PIXEL) % 360,
-    Math.min(Math.max(pitch + down * DEGREES_A_PIXEL, 0), 90),
+    (yaw + right * DEGREES_PER_PIXEL) % 360,
+    Math.min(Math.max(pitch + down * DEGREES_PER_PIXEL, 0), 90),
   ];
 }

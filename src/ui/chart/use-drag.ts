@@ -16,9 +16,9 @@ import { commitRoute, previewClause, useClause } from "../state/route";
 import type { PrepareBrush } from "../state/use-prepare-brush";
 import { type Span, type Turn, turnBy, zoomed } from "./gestures";
 
-const LEAST_DRAG_PIXELS = 4;
+const MIN_DRAG_PIXELS = 4;
 
-interface Outcomes {
+interface Callbacks {
   prepareBrush?: PrepareBrush;
   onHover(at: Pixel | undefined): void;
   onClick(at: Pixel, adding: boolean): void;
@@ -26,16 +26,16 @@ interface Outcomes {
   onTurn?(turn: Turn): void;
 }
 
-/** A brush as it was when it was taken hold of. */
-interface Held {
+/** A brush's state at the start of a drag. */
+interface GrabbedBrush {
   extent: Extent;
   expression: string;
 }
 
 /** Tells hovers, clicks and drags apart. A drag draws a brush, moves the one under it, zooms or turns. */
-export function useDrag(figure: Figure, plot: Plot, outcomes: Outcomes) {
-  const { prepareBrush, onHover, onClick, onZoom, onTurn } = outcomes;
-  const press = useRef<{ from: Pixel; held?: Held; moved: boolean }>(undefined);
+export function useDrag(figure: Figure, plot: Plot, callbacks: Callbacks) {
+  const { prepareBrush, onHover, onClick, onZoom, onTurn } = callbacks;
+  const press = useRef<{ from: Pixel; grabbed?: GrabbedBrush; moved: boolean }>(undefined);
   const lastOnPage = useRef({ x: 0, y: 0 });
   const [band, setBand] = useState<Span>();
   const expression = useClause(figure.source);
@@ -59,14 +59,14 @@ export function useDrag(figure: Figure, plot: Plot, outcomes: Outcomes) {
       const from = pixelOf(event);
       lastOnPage.current = { x: event.clientX, y: event.clientY };
       const onTheBrush = event.target !== event.currentTarget;
-      const held = onTheBrush && extent && expression ? { extent, expression } : undefined;
-      press.current = { from, held, moved: false };
+      const grabbed = onTheBrush && extent && expression ? { extent, expression } : undefined;
+      press.current = { from, grabbed, moved: false };
     },
     onPointerMove(event: PointerEvent) {
       const at = pixelOf(event);
       if (!press.current) return onHover(at);
-      const { from, held } = press.current;
-      press.current.moved ||= Math.hypot(at.x - from.x, at.y - from.y) >= LEAST_DRAG_PIXELS;
+      const { from, grabbed } = press.current;
+      press.current.moved ||= Math.hypot(at.x - from.x, at.y - from.y) >= MIN_DRAG_PIXELS;
       if (!press.current.moved) return;
       onHover(undefined);
       if (figure.camera) {
@@ -80,11 +80,11 @@ export function useDrag(figure: Figure, plot: Plot, outcomes: Outcomes) {
       const [start, end] = [valuesAt(figure, plot, from), valuesAt(figure, plot, at)];
       const next = writeBrush(
         figure,
-        held ? movedExtent(figure, held.extent, start, end) : drawnExtent(figure, start, end),
+        grabbed ? movedExtent(figure, grabbed.extent, start, end) : drawnExtent(figure, start, end),
       );
-      // Until it has moved by a bin it keeps its own bounds, which need not be those of bins.
-      const isInPlace = held && next === writeBrush(figure, held.extent);
-      previewClause(figure.source, isInPlace ? held.expression : next);
+      // A typed range need not lie on bin edges, so keep it until the brush has moved a whole bin.
+      const isInPlace = grabbed && next === writeBrush(figure, grabbed.extent);
+      previewClause(figure.source, isInPlace ? grabbed.expression : next);
     },
     onPointerUp(event: PointerEvent) {
       if (press.current && !press.current.moved) onClick(pixelOf(event), event.shiftKey);

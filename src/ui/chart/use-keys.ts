@@ -7,22 +7,21 @@ import { commitRoute, previewClause, setClause } from "../state/route";
 import { type Span, type Turn, turnBy, zoomed } from "./gestures";
 
 const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
-/** As shares of the whole chart. */
-const LEAPS: Record<string, number> = { PageUp: -0.1, PageDown: 0.1, Home: -1, End: 1 };
+/** As fractions of the whole chart. */
+const JUMPS: Record<string, number> = { PageUp: -0.1, PageDown: 0.1, Home: -1, End: 1 };
 /** "=" is "+" without Shift on many keyboards. */
 const ZOOMS: Record<string, number> = { "+": 1 / 2, "=": 1 / 2, "-": 2 };
 const FREE_STEP = 1 / 25;
 const TURN_PIXELS = 10;
 
-interface Outcomes {
+interface Callbacks {
   onMove(at: Pixel | undefined): void;
   onClick(at: Pixel, adding: boolean): void;
   onZoom?(span: Span): void;
   onTurn?(turn: Turn): void;
 }
 
-const clamp = (value: number, least: number, most: number) =>
-  Math.min(Math.max(value, least), most);
+const clamp = (value: number, min: number, max: number) => Math.min(Math.max(value, min), max);
 const isVertical = (key: string) => key === "ArrowUp" || key === "ArrowDown";
 
 export function describeKeys({ camera, brush, zoomBounds }: Figure): string {
@@ -33,35 +32,40 @@ export function describeKeys({ camera, brush, zoomBounds }: Figure): string {
   return `${arrows}${range}. ${zoomBounds ? "+ and − zoom. " : ""}Enter selects. Esc clears.`;
 }
 
-/** Does by keys what the pointer does: `spot` is the cursor, and Shift drags it. */
-export function useKeys(figure: Figure, plot: Plot, spot: Pixel | undefined, outcomes: Outcomes) {
-  const { onMove, onClick, onZoom, onTurn } = outcomes;
-  const station = useRef(-1);
+/** The keyboard equivalent of the pointer: arrows move the cursor, and with Shift drag a brush. */
+export function useKeys(
+  figure: Figure,
+  plot: Plot,
+  cursor: Pixel | undefined,
+  callbacks: Callbacks,
+) {
+  const { onMove, onClick, onZoom, onTurn } = callbacks;
+  const stopIndex = useRef(-1);
   const anchor = useRef<Pixel>(undefined);
   const middle = { x: plot.left + plot.width / 2, y: plot.top + plot.height / 2 };
 
-  function nextStation(key: string, stations: Pixel[]): Pixel {
+  function nextStop(key: string, stops: Pixel[]): Pixel {
     const stride = (isVertical(key) && figure.y.bands && figure.x.bands?.length) || 1;
-    const leap = Math.sign(LEAPS[key]) * Math.ceil(Math.abs(LEAPS[key]) * stations.length);
-    const step = key in ARROWS ? ARROWS[key] * stride : leap;
-    station.current = clamp(station.current + step, 0, stations.length - 1);
-    return stations[station.current];
+    const jump = Math.sign(JUMPS[key]) * Math.ceil(Math.abs(JUMPS[key]) * stops.length);
+    const step = key in ARROWS ? ARROWS[key] * stride : jump;
+    stopIndex.current = clamp(stopIndex.current + step, 0, stops.length - 1);
+    return stops[stopIndex.current];
   }
 
-  function nextFreeSpot(key: string): Pixel {
-    const { x, y } = spot ?? middle;
-    const share = LEAPS[key] ?? ARROWS[key] * FREE_STEP;
+  function nextFreePosition(key: string): Pixel {
+    const { x, y } = cursor ?? middle;
+    const share = JUMPS[key] ?? ARROWS[key] * FREE_STEP;
     return isVertical(key)
       ? { x, y: clamp(y + share * plot.height, plot.top, plot.top + plot.height - 0.01) }
       : { y, x: clamp(x + share * plot.width, plot.left, plot.left + plot.width - 0.01) };
   }
 
   function move(key: string, isDragging: boolean) {
-    const stations = keyboardStops(figure, plot);
+    const stops = keyboardStops(figure, plot);
     const isBox = isDragging && figure.brush?.x && figure.brush.y;
-    const next = isBox || stations.length === 0 ? nextFreeSpot(key) : nextStation(key, stations);
+    const next = isBox || stops.length === 0 ? nextFreePosition(key) : nextStop(key, stops);
     onMove(next);
-    anchor.current = isDragging ? (anchor.current ?? spot ?? stations[0] ?? middle) : undefined;
+    anchor.current = isDragging ? (anchor.current ?? cursor ?? stops[0] ?? middle) : undefined;
     if (!anchor.current) return;
     const [from, to] = [anchor.current, next].map((at) => valuesAt(figure, plot, at));
     previewClause(figure.source, writeBrush(figure, drawnExtent(figure, from, to)));
@@ -70,19 +74,19 @@ export function useKeys(figure: Figure, plot: Plot, spot: Pixel | undefined, out
   function onKeyDown(event: KeyboardEvent) {
     const { key, shiftKey } = event;
     const { x, camera, brush, zoomBounds } = figure;
-    // These are the browser's, such as Back and its own zoom.
+    // Leave the browser's shortcuts alone, such as Back and page zoom.
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     if (key in ARROWS && camera && !shiftKey) {
       const pixels = ARROWS[key] * TURN_PIXELS;
       onTurn?.(isVertical(key) ? turnBy(0, pixels) : turnBy(pixels, 0));
       onMove(undefined);
-    } else if (key in ARROWS || key in LEAPS) move(key, shiftKey && brush !== undefined);
+    } else if (key in ARROWS || key in JUMPS) move(key, shiftKey && brush !== undefined);
     else if (key in ZOOMS && zoomBounds) {
-      const about = ((spot ?? middle).x - plot.left) / plot.width;
-      onZoom?.(zoomed([x.from, x.to], zoomBounds, ZOOMS[key], about));
+      const zoomAnchor = ((cursor ?? middle).x - plot.left) / plot.width;
+      onZoom?.(zoomed([x.from, x.to], zoomBounds, ZOOMS[key], zoomAnchor));
     } else if (key === "Enter" || key === " ") {
-      // After a range, Enter is taken to confirm it.
-      if (spot && !anchor.current) onClick(spot, shiftKey);
+      // After selecting a range, Enter only confirms it.
+      if (cursor && !anchor.current) onClick(cursor, shiftKey);
     } else if (key === "Escape") {
       anchor.current = undefined;
       setClause(figure.source, "");

@@ -3,7 +3,7 @@ import type { Camera, Figure } from "../../figures/figure";
 import { analysisById } from "../../project/catalogue";
 import { equals } from "../../trace/expression/compose";
 import { formatNumber } from "../../trace/format";
-import { traces } from "../../workers/client";
+import { session } from "../../workers/client";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { Switch } from "../components/controls";
 import { TableCard } from "../components/DataTable";
@@ -11,7 +11,7 @@ import { RunForm } from "../components/RunForm";
 import { RunPanel } from "../components/RunPanel";
 import { Stats } from "../components/Stats";
 import { View } from "../components/View";
-import { begin } from "../state/history";
+import { newAction } from "../state/history";
 import { notify } from "../state/notices";
 import { addRules } from "../state/rules";
 import { runAgain, shownRuns, startRuns, useFirstRuns, useIsRunning } from "../state/runs";
@@ -21,27 +21,27 @@ import { RecipeContext, usePresentation } from "../state/use-presentation";
 import { setDisplay, usePage } from "../state/views";
 import { ClassField, FeatureMenu } from "./fields";
 
-/** The trace hears of a turn once it has come to rest, since every view redraws when it changes. */
-const REST_MILLISECONDS = 400;
+/** The camera is saved only once rotation stops, because saving it redraws every view. */
+const SAVE_CAMERA_DELAY_MS = 400;
 
-/** The 3-D scatter, which asks for itself alone while it turns. `first` is how it is seen at first. */
-function Space({
+/** Fetches its own figure, so that rotating redraws nothing else. `first` is the initial figure. */
+function Scatter3D({
   analysisId,
   first,
 }: {
   analysisId: "bursts" | "job-clusters" | "user-clusters";
   first: Figure;
 }) {
-  const { id, camera: kept } = useTrace();
+  const { id, camera: savedCamera } = useTrace();
   const [firstCamera] = useState(first.camera);
   const [turning, setTurning] = useState<Camera>();
-  const shown = usePresentation(analysisId, { camera: turning ?? kept ?? firstCamera });
+  const shown = usePresentation(analysisId, { camera: turning ?? savedCamera ?? firstCamera });
   useEffect(() => {
     if (!turning) return undefined;
     const timer = setTimeout(() => {
       setDisplay(id, () => ({ camera: turning }));
       setTurning(undefined);
-    }, REST_MILLISECONDS);
+    }, SAVE_CAMERA_DELAY_MS);
     return () => clearTimeout(timer);
   }, [id, turning]);
   const { space: figure = first } = shown.figures;
@@ -50,7 +50,7 @@ function Space({
       <RecipeContext value={shown.recipeOf}>
         <FigureCard
           figure={figure}
-          onTurn={(turn) => setTurning((now) => turn(now ?? kept ?? firstCamera ?? [0, 0]))}
+          onTurn={(turn) => setTurning((now) => turn(now ?? savedCamera ?? firstCamera ?? [0, 0]))}
         />
       </RecipeContext>
     </div>
@@ -60,16 +60,16 @@ function Space({
 const expression = equals("status", "completed");
 const RULE = { name: "Keep only completed jobs", expression };
 
-/** Makes that rule and clusters again. It is offered only where it would keep some jobs and not all. */
+/** Adds `RULE` and clusters again. Hidden if the rule would keep all jobs or none. */
 function CompletedOnly({ analysisId }: { analysisId: string }) {
   const trace = useTrace();
   const { value } = useLatest(
-    useCallback(() => traces.count(trace.id, [{ source: "status", expression }]), [trace]),
+    useCallback(() => session.count(trace.id, [{ source: "status", expression }]), [trace]),
   );
   if (!value || value.selected === 0 || value.selected >= trace.workloadJobs) return null;
 
   async function keep() {
-    const action = begin(RULE.name);
+    const action = newAction(RULE.name);
     await addRules(trace, [RULE], action);
     await runAgain(trace, analysisId, action);
   }
@@ -97,13 +97,13 @@ function kindOfFigure(id: string): Kind {
 }
 
 export function ClustersView() {
-  const { id, sought } = useTrace();
+  const { id, targetFigure } = useTrace();
   const [page, setPage] = usePage("clusters");
-  const kind = sought ? kindOfFigure(sought) : (KIND_ORDER.at(page) ?? "bursts");
+  const kind = targetFigure ? kindOfFigure(targetFigure) : (KIND_ORDER.at(page) ?? "bursts");
   useEffect(() => setPage(KIND_ORDER.indexOf(kind)));
 
   function choose(next: Kind) {
-    updateLoaded(id, () => ({ sought: undefined }));
+    updateLoaded(id, () => ({ targetFigure: undefined }));
     setPage(KIND_ORDER.indexOf(next));
   }
 
@@ -146,7 +146,7 @@ function Clusters({ kind }: { kind: Kind }) {
   return (
     <View shown={shown} controls={<RunPanel analysisId={kind} form={form} />}>
       <div className={space ? "grid clusters" : "grid clusters flat"}>
-        {space && <Space analysisId={kind} first={space} />}
+        {space && <Scatter3D analysisId={kind} first={space} />}
         <FigureCards figures={projections.slice(0, 3)} />
         <FigureCard figure={elbow} onSet={refine} />
       </div>

@@ -5,9 +5,9 @@ import { FieldSelect } from "../components/FieldSelect";
 import { useTrace } from "../state/traces";
 
 interface Props {
-  /** The parameter as the last run had it. */
+  /** The value used by the last run. */
   initial: string;
-  /** Holds the keys of the features that it ran on, among others. */
+  /** Column keys of the last result, which include the features that it used. */
   inUse: string[];
   ofUsers: boolean;
 }

@@ -17,24 +17,27 @@ import { asInputs, PeriodFields, type TraceChoice, TraceChoices } from "./choice
 const BETWEEN = { periods: "Two periods", selection: "Selection and the rest", traces: "Traces" };
 type Between = keyof typeof BETWEEN;
 
-/** Keeps the inputs in step with what is compared, so that a pin needs only the traces that it shows. */
+/** Keeps the view's inputs to the traces compared, so that a pin depends on no others. */
 export function CompareView() {
-  const { id, sought } = useTrace();
+  const { id, targetFigure } = useTrace();
   const { parameters, inputs } = useView("compare");
   const others = useWork(({ open }) => open).filter(
     (trace) => trace.id !== id && trace.info.kind === "jobs",
   );
   const chosen = others.filter((trace) => inputs.some(({ source }) => source === trace.id));
   const isSelecting = useRoute(({ clauses }) => clauses.length > 0);
-  const alone = isSelecting && !parameters.first && !parameters.second ? "selection" : "periods";
-  const between = (parameters.between ?? (others.length > 0 ? "traces" : alone)) as Between;
+  const withinTrace =
+    isSelecting && !parameters.first && !parameters.second ? "selection" : "periods";
+  const between = (parameters.between ?? (others.length > 0 ? "traces" : withinTrace)) as Between;
   const lacksInputs = between === "traces" && others.length > 0 && chosen.length === 0;
   useEffect(() => {
-    const follow = (view: Partial<SavedView>) => changeWithoutUndo(editView(id, "compare", view));
-    if (between !== "traces" && inputs.length > 0) follow({ inputs: [] });
+    const updateView = (view: Partial<SavedView>) =>
+      changeWithoutUndo(editView(id, "compare", view));
+    if (between !== "traces" && inputs.length > 0) updateView({ inputs: [] });
     // A pin that is reopened with no inputs was made before the other traces were opened.
-    else if (lacksInputs && sought) follow({ parameters: { ...parameters, between: alone } });
-    else if (lacksInputs) follow({ inputs: asInputs(others) });
+    else if (lacksInputs && targetFigure)
+      updateView({ parameters: { ...parameters, between: withinTrace } });
+    else if (lacksInputs) updateView({ inputs: asInputs(others) });
   });
   return lacksInputs ? null : <Comparison between={between} others={others} chosen={chosen} />;
 }
@@ -45,7 +48,7 @@ function Comparison({ between, ...traces }: { between: Between } & TraceChoice) 
   const { differences, sideBySide } = shown.tables;
   const sides = sideBySide?.columns.filter(({ key }) => key.startsWith("side")) ?? [];
   const { timeline, fields: charts = [] } = shown.figures;
-  const beside = timeline ? 4 : 6;
+  const chartsBesideTable = timeline ? 4 : 6;
   const { title, question } = analysisById("compare");
 
   const legend = sides.map(({ key, label }, colour) => (
@@ -91,13 +94,13 @@ function Comparison({ between, ...traces }: { between: Between } & TraceChoice) 
       <div className="compared">
         <div className="grid">
           <FigureCard figure={timeline} className="short" />
-          <FigureCards figures={charts.slice(0, beside)} className="tall" />
+          <FigureCards figures={charts.slice(0, chartsBesideTable)} className="tall" />
         </div>
         <TableCard table={sideBySide} />
       </div>
-      {charts.length > beside && <div className="row">{legend}</div>}
+      {charts.length > chartsBesideTable && <div className="row">{legend}</div>}
       <div className="grid further">
-        <FigureCards figures={charts.slice(beside)} className="tall" />
+        <FigureCards figures={charts.slice(chartsBesideTable)} className="tall" />
       </div>
     </View>
   );

@@ -5,10 +5,10 @@ import { useView } from "../state/views";
 
 const PERIODS = { first: "First period", second: "Second period" };
 /** Each trace needs a colour, and the open one has the first. */
-const MOST_OTHERS = CATEGORY_COLOURS - 1;
+const MAX_OTHERS = CATEGORY_COLOURS - 1;
 
 export const asInputs = (traces: OpenTrace[]) =>
-  traces.slice(0, MOST_OTHERS).map(({ id }) => ({ name: "other", source: id }));
+  traces.slice(0, MAX_OTHERS).map(({ id }) => ({ name: "other", source: id }));
 
 export function PeriodFields() {
   const { id, clock } = useTrace();
@@ -52,7 +52,7 @@ export function PeriodFields() {
   );
 }
 
-/** The other open job traces, and those of them that are compared. */
+/** The other open job traces, and the ones chosen for comparison. */
 export type TraceChoice = Record<"others" | "chosen", OpenTrace[]>;
 
 export function TraceChoices({ others, chosen }: TraceChoice) {
@@ -67,7 +67,7 @@ export function TraceChoices({ others, chosen }: TraceChoice) {
             <input
               type="checkbox"
               checked={isChosen}
-              disabled={toggled.length === 0 || toggled.length > MOST_OTHERS}
+              disabled={toggled.length === 0 || toggled.length > MAX_OTHERS}
               onChange={() => setInputs(asInputs(toggled))}
             />
             {trace.info.name}

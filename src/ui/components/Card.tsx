@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 
 interface Props {
-  /** Its accessible name, and its heading unless there is another. */
+  /** The accessible name, and the default heading. */
   title: string;
   heading?: ReactNode;
   hint?: string;

@@ -17,26 +17,26 @@ import {
   useTableModel,
 } from "./table-model";
 
-const ROWS_AT_A_TIME = 100;
+const INITIAL_ROWS = 100;
 const SPARKS = "(sparks)";
 
 interface Props {
   table: Table;
   onPick?: () => void;
-  /** Where a row stands for something other than jobs to select. */
+  /** For tables in which clicking a row does something other than select jobs. */
   choice?: { isChosen(row: Row): boolean; choose(row: Row): void };
-  /** Beside Export. */
+  /** Shown beside the Export button. */
   tools?: ReactNode;
 }
 
-/** Another table in the same place starts with its own layout. */
+/** Keyed by the table's id, so that a different table starts with a fresh column layout. */
 export function DataTable(props: Props) {
   return <ResultTable key={props.table.id} {...props} />;
 }
 
 function ResultTable({ table, onPick, choice }: Props) {
   const { title, rows, clock, picks, colours, sparks, sortable } = table;
-  const [limit, setLimit] = useState(ROWS_AT_A_TIME);
+  const [limit, setLimit] = useState(INITIAL_ROWS);
   const [layout, setLayout] = useState(NO_LAYOUT);
   const columns: ColumnSpec[] = table.columns.map((column) => ({ ...column, sortable }));
   if (sparks) columns.push({ key: SPARKS, label: sparks.label, unit: "text" });
@@ -46,13 +46,13 @@ function ResultTable({ table, onPick, choice }: Props) {
   if (rows.length === 0) return <p className="message quiet">None.</p>;
 
   // The first column names a row, wherever it is moved to.
-  const [naming] = columns;
+  const [nameColumn] = columns;
   const cells = headers.map((header) => ({ ...specOf(header.column), props: cellProps(header) }));
-  /** `index` is the row's place before sorting, which picks, colours and sparks go by. */
+  /** Picks, colours and sparklines are indexed by `index`, the row's position before sorting. */
   function renderRow({ index, original: row }: ModelRow) {
     const pick = picks?.expressions[index];
     const isPicked = choice?.isChosen(row) ?? (pick !== undefined && picked.includes(pick));
-    const text = formatValue(row[naming.key], naming.unit, clock);
+    const text = formatValue(row[nameColumn.key], nameColumn.unit, clock);
     const name = (
       <>
         <Swatch colour={colours?.[index]} />
@@ -70,13 +70,13 @@ function ResultTable({ table, onPick, choice }: Props) {
         }}
       >
         {cells.map(({ key, unit, props }) =>
-          key === naming.key ? (
+          key === nameColumn.key ? (
             <th key={key} scope="row" {...props}>
               {pick || choice ? (
                 <button
                   type="button"
                   aria-pressed={isPicked}
-                  aria-label={`Select ${naming.label} ${text}`}
+                  aria-label={`Select ${nameColumn.label} ${text}`}
                 >
                   {name}
                 </button>
@@ -109,7 +109,7 @@ function ResultTable({ table, onPick, choice }: Props) {
         <button
           type="button"
           className="link more"
-          onClick={() => setLimit(limit + 4 * ROWS_AT_A_TIME)}
+          onClick={() => setLimit(limit + 4 * INITIAL_ROWS)}
         >
           Show more of the {counted(rows.length, "row")}
         </button>

@@ -5,27 +5,31 @@ import { type Parameter, toText } from "../../contracts/parameters";
 interface Props {
   parameter: Parameter;
   value: Value;
-  /** What it comes to when it is left empty, where another parameter decides that. */
-  usual?: Value;
+  /** The value used if the field is left empty, when another parameter decides it. */
+  impliedDefault?: Value;
   hidden?: boolean;
-  /** In place of its plain input. */
+  /** Replaces the default input. */
   children?: ReactNode;
 }
 
 /** A parameter's label and input. */
-export function Field({ parameter, value, usual, hidden, children }: Props) {
+export function Field({ parameter, value, impliedDefault, hidden, children }: Props) {
   const { label, help, unset = "auto" } = parameter;
   return (
     <div className="field" title={help} hidden={hidden}>
       <span>{label}</span>
       {children ?? (
-        <Input parameter={parameter} value={value} unset={toText(usual ?? unset, parameter)} />
+        <Input
+          parameter={parameter}
+          value={value}
+          unset={toText(impliedDefault ?? unset, parameter)}
+        />
       )}
     </div>
   );
 }
 
-/** `unset` is what an empty one comes to. */
+/** `unset` is the text shown for an empty value. */
 function Input({ parameter, value, unset }: { parameter: Parameter; value: Value; unset: string }) {
   const { name, label, enum: choices, names, suggestions } = parameter;
   const list = useId();

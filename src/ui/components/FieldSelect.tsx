@@ -5,7 +5,7 @@ import { type OpenTrace, useTrace } from "../state/traces";
 
 type Field = Pick<FieldState, "key" | "label">;
 
-/** What can make classes: text, counts, the times of day, and the labels that runs give. */
+/** Fields that jobs can be grouped by: text, counts, time of day, and labels made by runs. */
 export function groupingsOf({ fields, info }: OpenTrace): Field[] {
   const isLabel = ({ key, unit }: FieldState) =>
     unit === "identifier" && key.includes(".") && !key.startsWith("anomalies");
@@ -25,7 +25,7 @@ interface Props {
   label?: string;
   /** By default, the groupings. */
   fields?: Field[];
-  /** What the choice of no field is called, if there is one. */
+  /** The label of the "no field" option. Without it there is no such option. */
   none?: string;
   className?: string;
 }

@@ -13,7 +13,7 @@ interface Props {
   onClose(): void;
 }
 
-/** All that a mouse can do to a column, for the keyboard and for touch too. */
+/** Offers every mouse action on a column to keyboard and touch users. */
 export function HeadingMenu({ header, headers, trigger, beforeResize, onReset, onClose }: Props) {
   const { column, table, index } = header;
   const name = `Column ${specOf(column).label}`;

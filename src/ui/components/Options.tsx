@@ -3,7 +3,7 @@ import { type Parameter, parametersOf } from "../../contracts/parameters";
 import { analysisById } from "../../project/catalogue";
 import { useView } from "../state/views";
 
-const WORDS: Record<string, string> = {
+const CHOICE_LABELS: Record<string, string> = {
   coreHours: "core-hours",
   job: "job number",
   tail: "complementary",
@@ -18,7 +18,7 @@ const BIN_COUNTS = [5, 10, 20, 30, 50, 100, 200, 400];
 interface Props {
   analysis: string;
   names: string[];
-  /** Gives the other parameters that change with a choice. */
+  /** Returns other parameters to change along with a choice. */
   onChange?: (choice: string) => Parameters;
 }
 
@@ -45,7 +45,7 @@ export function Options({ analysis, names, onChange }: Props) {
               <option key={choice} value={choice}>
                 {name === "kind" && choice === "time"
                   ? "time series"
-                  : (WORDS[choice] ?? (choice || "auto"))}
+                  : (CHOICE_LABELS[choice] ?? (choice || "auto"))}
               </option>
             ))}
           </select>

@@ -22,9 +22,11 @@ export function RunPanel({ analysisId, form }: { analysisId: string; form?: Reac
   const compared = analysis.keeps === "compared";
   const [copied, setCopied] = useState<Parameters>();
   const notes = [...new Set(runs.flatMap((run) => run.notes))];
-  const holdersOf = (note: string) => {
-    const holders = runs.filter((run) => run.notes.includes(note));
-    return holders.length < runs.length ? `${holders.map(({ label }) => label).join(", ")}: ` : "";
+  const notePrefix = (note: string) => {
+    const runsWithNote = runs.filter((run) => run.notes.includes(note));
+    return runsWithNote.length < runs.length
+      ? `${runsWithNote.map(({ label }) => label).join(", ")}: `
+      : "";
   };
   return (
     <section className="card run-panel stack" aria-label={`${analysis.title} settings`}>
@@ -66,7 +68,7 @@ export function RunPanel({ analysisId, form }: { analysisId: string; form?: Reac
             <ul>
               {notes.map((note) => (
                 <li key={note}>
-                  {holdersOf(note)}
+                  {notePrefix(note)}
                   {note}
                 </li>
               ))}
@@ -87,7 +89,7 @@ export function OutOfDate({ analysisId }: { analysisId: string }) {
     (run) => run.outOfDate || hasStaleInput(run, open, tables),
   );
   if (stale.length === 0) return null;
-  const again = () =>
+  const rerunStale = () =>
     startRuns(
       trace.id,
       analysisId,
@@ -97,7 +99,7 @@ export function OutOfDate({ analysisId }: { analysisId: string }) {
     <p className="warning" role="status">
       Out of date: {stale.map(({ label }) => label).join(", ")} ran under other{" "}
       {stale.some(({ outOfDate }) => outOfDate) ? "rules" : "inputs"}.{" "}
-      <button type="button" className="button" disabled={running} onClick={again}>
+      <button type="button" className="button" disabled={running} onClick={rerunStale}>
         Run again
       </button>
     </p>

@@ -3,7 +3,7 @@ import { Button, Dialog, Heading, Modal, ModalOverlay } from "react-aria-compone
 
 interface Props {
   title: string;
-  /** A `wide` one is a workplace, which a stray click beside it must not close. */
+  /** A `wide` sheet holds work in progress, so a click outside does not close it. */
   size?: "broad" | "wide";
   onClose: () => void;
   children: ReactNode;

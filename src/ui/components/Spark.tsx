@@ -1,8 +1,8 @@
-/** A histogram the size of a word. */
+/** A sparkline histogram. */
 export function Spark({ counts }: { counts: number[] }) {
-  const most = Math.max(1, ...counts);
+  const highest = Math.max(1, ...counts);
   const bars = counts.map((count, i) =>
-    count > 0 ? `M${i} 1h0.85V${0.95 - (0.95 * count) / most}H${i}Z` : "",
+    count > 0 ? `M${i} 1h0.85V${0.95 - (0.95 * count) / highest}H${i}Z` : "",
   );
   return (
     <svg

@@ -3,11 +3,11 @@ import type { Table } from "../../figures/table";
 import { TABLE_FORMATS, type TableExtension } from "../../render/table-files";
 import { counted, formatNumber } from "../../trace/format";
 import { exporter } from "../../workers/client";
-import { warnOf } from "../state/notices";
+import { showWarnings } from "../state/notices";
 import { useRoute, viewOf } from "../state/route";
 import { type OpenTrace, useTrace } from "../state/traces";
 import { ActionMenu } from "./ActionMenu";
-import { download, nameAfter } from "./download";
+import { download, downloadName } from "./download";
 
 interface Props {
   id: string;
@@ -22,10 +22,10 @@ export function TableExport({ id, title, rowCount, table, csv }: Props) {
   const trace = useTrace();
 
   async function save(extension: TableExtension) {
-    const { name, mostRows } = TABLE_FORMATS[extension];
-    if (rowCount > mostRows) {
+    const { name, maxRows } = TABLE_FORMATS[extension];
+    if (rowCount > maxRows) {
       throw new Error(
-        `${title} has ${counted(rowCount, "row")}, and the limit for ${name} is ${formatNumber(mostRows)}. Select fewer, or export CSV.`,
+        `${title} has ${counted(rowCount, "row")}, and the limit for ${name} is ${formatNumber(maxRows)}. Select fewer, or export CSV.`,
       );
     }
     const { content, warnings } =
@@ -35,8 +35,8 @@ export function TableExport({ id, title, rowCount, table, csv }: Props) {
             { ...(await table()), scope: scopeOf(trace, id === "jobs") },
             extension,
           );
-    download(content, nameAfter(trace.info.name, id, extension));
-    warnOf(warnings);
+    download(content, downloadName(trace.info.name, id, extension));
+    showWarnings(warnings);
   }
 
   const actions = Object.entries(TABLE_FORMATS).map(([extension, { name }]) => ({
@@ -50,7 +50,7 @@ export function TableExport({ id, title, rowCount, table, csv }: Props) {
   );
 }
 
-/** A view's table is of its runs, and so under the rules that they ran under. */
+/** Describes the jobs behind a table, noting any runs that were made under other rules. */
 function scopeOf(trace: OpenTrace, isOfJobs: boolean): string {
   const { view, clauses } = useRoute.getState();
   const stale = isOfJobs

@@ -15,7 +15,7 @@ import { HeadingMenu } from "./HeadingMenu";
 import { cellProps, type ModelHeader, moveColumn, type SetLayout, specOf } from "./table-model";
 
 /** Pinned columns past this share of the visible width scroll, or they would cover the others. */
-const MOST_PINNED_SHARE = 0.7;
+const MAX_PINNED_SHARE = 0.7;
 const ARIA_SORT = { asc: "ascending", desc: "descending" } as const;
 const SORT_TIP = "Click to sort, Shift-click to sort by several. ";
 const TIP = "Drag to move, right-click for more.";
@@ -24,7 +24,7 @@ interface Props {
   headers: ModelHeader[];
   layout: TableLayout;
   setLayout: SetLayout;
-  /** Rows scroll through it, so the columns have set widths, and each row ends in a link. */
+  /** The rows are virtualised, so columns have fixed widths. Each row ends in a Details link. */
   windowed?: boolean;
 }
 
@@ -77,7 +77,7 @@ export const TableHead = memo(({ headers, layout, setLayout, windowed }: Props) 
       setMenu({ id, trigger: { current: event.currentTarget.closest("th") } });
     }
     function startResizing(event: MouseEvent | TouchEvent) {
-      // Or the browser would drag the heading.
+      // Otherwise the browser would start dragging the heading.
       if (event.type === "mousedown") event.preventDefault();
       fixWidths();
       header.getResizeHandler()(event);
@@ -155,9 +155,9 @@ function usePinnedOffsets(row: RefObject<HTMLTableRowElement | null>, headers: M
       let left = 0;
       for (const [i, cell] of cells.entries()) {
         const right = left + cell.getBoundingClientRect().width;
-        const fits = right <= MOST_PINNED_SHARE * scroller.clientWidth;
+        const fits = right <= MAX_PINNED_SHARE * scroller.clientWidth;
         scroller.style.setProperty(`--pinned-${i}`, fits ? `${left}px` : "auto");
-        // Keeps the focus from under them.
+        // Keeps a focused cell from being hidden under the pinned columns.
         if (fits) scroller.style.scrollPaddingLeft = `${right}px`;
         left = right;
       }

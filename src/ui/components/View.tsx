@@ -13,12 +13,12 @@ export function View({
   controls?: ReactNode;
   children: ReactNode;
 }) {
-  const { id, sought } = useTrace();
+  const { id, targetFigure } = useTrace();
   useEffect(() => {
-    const chart = sought && !shown.busy && chartElement(sought);
+    const chart = targetFigure && !shown.busy && chartElement(targetFigure);
     if (!chart) return;
     chart.closest(".card")?.scrollIntoView({ block: "nearest" });
-    updateLoaded(id, () => ({ sought: undefined }));
+    updateLoaded(id, () => ({ targetFigure: undefined }));
   });
   const { isEmpty } = shown;
   return (

@@ -9,20 +9,20 @@ export interface ViewEntry {
   manual: string;
 }
 
-/** The header links to its first view, and tabs to the others. */
+/** A group of views. The header links to the first, and tabs lead to the others. */
 export interface Section {
   title: string;
   views: ViewEntry[];
 }
 
-/** The view that is shown, among those that the dataset has. */
+/** The dataset's sections, and the current section and view. */
 export const PlaceContext = createContext<{
   sections: Section[];
   section?: Section;
   view?: ViewEntry;
 }>({ sections: [] });
 
-/** Keeps the selection. It follows every move of a brush, and so is apart from what holds it. */
+/** A link that keeps the selection. It is its own component because every brush move renders it. */
 function ViewLink({ id, title, isCurrent }: { id: string; title: string; isCurrent: boolean }) {
   const clauses = useRoute((route) => route.clauses);
   return (

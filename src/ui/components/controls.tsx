@@ -86,19 +86,19 @@ export function TextBox({
   );
 }
 
-/** Passes on only what is in range, and lets the user type through what is not. */
+/** Calls `onChange` only for valid values, but lets the user type invalid ones on the way. */
 export function NumberBox({
   label,
   value,
   onChange,
-  least,
-  most,
+  min,
+  max,
   whole,
-}: Control<number> & { least: number; most: number; whole?: boolean }) {
+}: Control<number> & { min: number; max: number; whole?: boolean }) {
   const [typed, setTyped] = useState<string>();
   const isValid = (number: number) =>
-    number >= least && number <= most && (!whole || Number.isInteger(number));
-  const isWrong = typed !== undefined && !isValid(Number(typed));
+    number >= min && number <= max && (!whole || Number.isInteger(number));
+  const isInvalid = typed !== undefined && !isValid(Number(typed));
   return (
     <Labelled label={label}>
       {(id) => (
@@ -107,17 +107,17 @@ export function NumberBox({
             id={id}
             type="number"
             step={whole ? 1 : "any"}
-            aria-invalid={isWrong}
+            aria-invalid={isInvalid}
             value={typed ?? Number(value.toFixed(2))}
-            onBlur={() => isWrong || setTyped(undefined)}
+            onBlur={() => isInvalid || setTyped(undefined)}
             onChange={({ target }) => {
               setTyped(target.value);
               if (isValid(target.valueAsNumber)) onChange(target.valueAsNumber);
             }}
           />
-          {isWrong && (
+          {isInvalid && (
             <small className="warning">
-              From {least} to {most}; still {Number(value.toFixed(2))}
+              From {min} to {max}; still {Number(value.toFixed(2))}
             </small>
           )}
         </>
@@ -134,7 +134,7 @@ interface Props<T extends string> {
   onChange: (value: T) => void;
 }
 
-/** A few choices side by side, of which one holds. */
+/** A row of toggle buttons, exactly one of which is selected. */
 export function Switch<T extends string>({ label, options, value, onChange }: Props<T>) {
   return (
     <ToggleButtonGroup

@@ -38,7 +38,7 @@ export type ModelHeader = Header<Features, Row>;
 
 export interface ColumnSpec extends TableColumn {
   sortable?: boolean;
-  /** Until the user asks for it. */
+  /** Hidden by default. */
   hidden?: boolean;
 }
 
@@ -92,7 +92,7 @@ export function useTableModel({ columns: given, rows, layout, setLayout, manualS
   const specs = useMemo(() => given, [JSON.stringify(given)]);
   const columns = useMemo(() => specs.map(definitionOf), [specs]);
   const { sort, order, pinned, shown, widths } = layout;
-  // Apart from the widths, so that resizing a column does not sort or fetch the rows again.
+  // Memoised without the widths, so that resizing a column does not sort or fetch rows again.
   const arrangement = useMemo(
     () => stateOf({ sort, order, pinned, shown }, specs),
     [sort, order, pinned, shown, specs],
@@ -149,7 +149,7 @@ function stateOf(
   };
 }
 
-/** Puts a column where another is. It is then pinned if that one is. */
+/** Moves a column to the target's position, and pins it if the target is pinned. */
 export function moveColumn({ column, index }: ModelHeader, target: ModelHeader): void {
   const { table, id } = column;
   const moved = (ids: string[]) => {
@@ -164,7 +164,7 @@ export function moveColumn({ column, index }: ModelHeader, target: ModelHeader):
   }
 }
 
-/** For each cell of a column. TableHead measures the offsets of the pinned ones. */
+/** The props of a column's cells. TableHead sets the `--pinned-N` offsets. */
 export function cellProps({ column, index }: ModelHeader) {
   const { unit } = specOf(column);
   return column.getIsPinned()

@@ -8,8 +8,8 @@ import { useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
 import { useView } from "../state/views";
 
-/** The parameters that each kind of chart heeds. */
-const HEEDED: Record<string, string[]> = {
+/** The parameters that each kind of chart uses. */
+const PARAMETERS_BY_KIND: Record<string, string[]> = {
   histogram: ["x", "split", "xScale", "bins", "weight"],
   cumulative: ["x", "split", "xScale", "weight"],
   scatter: ["x", "y", "split", "xScale", "yScale"],
@@ -23,14 +23,14 @@ export function ChartBuilder() {
   const shown = usePresentation("chart");
   const { parameters, set } = useView("chart");
   const kind = String(parameters.kind ?? "histogram");
-  const heeded = HEEDED[kind] ?? [];
+  const applicable = PARAMETERS_BY_KIND[kind] ?? [];
   const columns = trace.fields.filter(({ alias }) => !alias);
   const numbers = columns.filter(({ unit }) => unit !== "text");
-  const any = [
+  const allFields = [
     ...numbers,
     ...groupingsOf(trace).filter(({ key }) => !numbers.some((field) => field.key === key)),
   ];
-  const plotted = kind === "histogram" || kind === "heat" ? any : numbers;
+  const plotted = kind === "histogram" || kind === "heat" ? allFields : numbers;
   const isTime = kind === "time";
   const menus = [
     {
@@ -42,7 +42,7 @@ export function ChartBuilder() {
     { name: "y", label: "Y", none: isTime ? "amount of jobs" : "auto", fields: plotted },
     { name: "split", label: "Split by", none: "nothing" },
   ];
-  const unheeded = isTime ? (parameters.y ? "weight" : "statistic") : "";
+  const unused = isTime ? (parameters.y ? "weight" : "statistic") : "";
   const controls = (
     <>
       <PageBar>
@@ -55,7 +55,7 @@ export function ChartBuilder() {
           onChange={(chosen) => (isTime || chosen === "time" ? { x: undefined, y: undefined } : {})}
         />
         {menus
-          .filter(({ name }) => heeded.includes(name))
+          .filter(({ name }) => applicable.includes(name))
           .map(({ name, ...menu }) => (
             <span key={name} className="option">
               <span className="quiet">{menu.label}</span>
@@ -68,8 +68,8 @@ export function ChartBuilder() {
           ))}
         <Options
           analysis="chart"
-          names={heeded.filter(
-            (name) => name !== unheeded && !menus.some((menu) => menu.name === name),
+          names={applicable.filter(
+            (name) => name !== unused && !menus.some((menu) => menu.name === name),
           )}
         />
       </div>

@@ -14,9 +14,10 @@ const AUTOMATIC = "automatic";
 
 /** The texts, ranges and colours of one panel. */
 export function EditFields({ heading, original, edits, onChange }: Props) {
-  const bind = (key: Exclude<keyof Edits, "series" | "hidden" | "colours">, usual = "") => ({
-    value: edits[key] ?? usual,
-    onChange: (text: string) => onChange({ ...edits, [key]: text === usual ? undefined : text }),
+  const bind = (key: Exclude<keyof Edits, "series" | "hidden" | "colours">, defaultText = "") => ({
+    value: edits[key] ?? defaultText,
+    onChange: (text: string) =>
+      onChange({ ...edits, [key]: text === defaultText ? undefined : text }),
   });
   const names = new Map(edits.series);
   const rename = (name: string, text: string) =>

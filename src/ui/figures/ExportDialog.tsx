@@ -18,7 +18,7 @@ import { usePreview } from "./use-preview";
 
 const TITLES = { caption: "Caption", methods: "Methods", latex: "LaTeX", bibtex: "BibTeX" };
 
-/** What to write about the figure, ready to be copied. */
+/** The figure's caption, methods text, LaTeX and BibTeX, ready to copy. */
 function Texts({ texts }: { texts: Preview["texts"] }) {
   const tabs = Object.entries(TITLES).map(([key, title]) => ({
     title,
@@ -65,7 +65,7 @@ function Editor({ editing, pin }: { editing: Editing; pin: Pin }) {
   const setPin = (changed: Pin) => editFigure(editing, changed);
   const [copied, setCopied] = useState<Pin>();
   const { preview, url, error, busy } = usePreview(pin);
-  // The fields must not vanish under the user's hands when a preview fails.
+  // Keep the last good values, so that the fields stay on screen when a preview fails.
   const [originals, setOriginals] = useState(preview?.originals);
   if (preview && preview.originals !== originals) setOriginals(preview.originals);
   const { style, panels } = pin;
@@ -85,7 +85,7 @@ function Editor({ editing, pin }: { editing: Editing; pin: Pin }) {
     PDF: save("pdf"),
     SVG: save("svg"),
     PNG: async () => download(await pngOf(preview.picture, style), `${preview.stem}.png`),
-    // Safari wants the item made during the click, so it gets the promise.
+    // Safari needs the ClipboardItem to be created during the click, so pass it a promise.
     [copied === pin ? "Copied" : "Copy"]: async () => {
       await navigator.clipboard.write([
         new ClipboardItem({ "image/png": pngOf(preview.picture, style) }),

@@ -8,7 +8,7 @@ import {
 import { Choice, NumberBox } from "../components/controls";
 
 const CUSTOM = "Custom";
-const MILLIMETRES = { least: 26, most: 1000 };
+const MILLIMETRES = { min: 26, max: 1000 };
 
 export function StyleFields({
   style,
@@ -34,13 +34,13 @@ export function StyleFields({
     onChange({ ...style, ...chosen, height: rows * chosen.height });
   }
 
-  /** Each row keeps its height. */
+  /** Changes the figure's height so that each row of panels keeps its own. */
   function chooseColumns(columns: number) {
     const height = (style.height * Math.ceil(panels / columns)) / Math.ceil(panels / style.columns);
-    const [least, most] = [MILLIMETRES.least, MILLIMETRES.most].map(
+    const [min, max] = [MILLIMETRES.min, MILLIMETRES.max].map(
       (length) => length * POINTS_PER_MILLIMETRE,
     );
-    onChange({ ...style, columns, height: Math.min(Math.max(height, least), most) });
+    onChange({ ...style, columns, height: Math.min(Math.max(height, min), max) });
   }
 
   const length = (key: "width" | "height") => ({
@@ -63,8 +63,8 @@ export function StyleFields({
       <NumberBox
         label="Text (pt)"
         value={style.textSize}
-        least={LEAST_TEXT_POINTS}
-        most={72}
+        min={LEAST_TEXT_POINTS}
+        max={72}
         onChange={set("textSize")}
       />
       <Choice
@@ -82,8 +82,8 @@ export function StyleFields({
       <NumberBox
         label="PNG (dpi)"
         value={style.dpi}
-        least={72}
-        most={2400}
+        min={72}
+        max={2400}
         whole
         onChange={set("dpi")}
       />
@@ -91,8 +91,8 @@ export function StyleFields({
         <NumberBox
           label="Columns"
           value={style.columns}
-          least={1}
-          most={6}
+          min={1}
+          max={6}
           whole
           onChange={chooseColumns}
         />

@@ -4,13 +4,13 @@ import { editPins } from "../../project/document";
 import type { Pin } from "../../project/saved";
 import { Sheet } from "../components/Sheet";
 import { HistoryButtons } from "../shell/HistoryButtons";
-import { begin, change, useDocument } from "../state/history";
+import { change, newAction, useDocument } from "../state/history";
 import { notify } from "../state/notices";
-import { editPinned, exportFigure, panelsOf, reopen } from "../state/pins";
+import { combineAsPanels, editPinned, exportFigure, reopen } from "../state/pins";
 import { EVERYTHING, saveFiles } from "./save-files";
 import { usePreview } from "./use-preview";
 
-/** Renaming and moving keep a pin's panels, so these tell which row is which. */
+/** React keys. A pin's `panels` array keeps its identity when the pin is renamed or moved. */
 const rowKeys = new WeakMap<Pin["panels"], string>();
 
 function keyOf({ panels }: Pin): string {
@@ -33,7 +33,7 @@ export function Tray({ onClose }: { onClose: () => void }) {
           type="button"
           className="button"
           disabled={chosen.length < 2 || panelCount > MOST_PANELS}
-          onClick={() => exportFigure(panelsOf(chosen))}
+          onClick={() => exportFigure(combineAsPanels(chosen))}
         >
           Combine as panels
         </button>
@@ -66,7 +66,7 @@ export function Tray({ onClose }: { onClose: () => void }) {
             pin={pin}
             place={place}
             isLast={place === pins.length - 1}
-            turn={chosen.indexOf(pin) + 1}
+            tickOrder={chosen.indexOf(pin) + 1}
             onTick={() => tick(keyOf(pin))}
             onLeave={onClose}
           />
@@ -81,12 +81,12 @@ interface RowProps {
   place: number;
   isLast: boolean;
   /** Its place among the ticked ones, from 1; 0 if it is not ticked. */
-  turn: number;
+  tickOrder: number;
   onTick: () => void;
   onLeave: () => void;
 }
 
-function PinRow({ pin, place, isLast, turn, onTick, onLeave }: RowProps) {
+function PinRow({ pin, place, isLast, tickOrder, onTick, onLeave }: RowProps) {
   const { name, panels, style } = pin;
   const { preview, url, error, busy } = usePreview(
     useMemo(() => ({ name: "", panels, style }), [panels, style]),
@@ -95,7 +95,7 @@ function PinRow({ pin, place, isLast, turn, onTick, onLeave }: RowProps) {
     change(`${verb} ${name}`, editPins(edit));
   const move = (by: number) =>
     changePins("Move", (pins) => pins.toSpliced(place, 1).toSpliced(place + by, 0, pin));
-  const [renaming, setRenaming] = useState(begin("Rename a figure"));
+  const [renaming, setRenaming] = useState(newAction("Rename a figure"));
   const rename = (text: string) =>
     change(
       renaming,
@@ -118,17 +118,17 @@ function PinRow({ pin, place, isLast, turn, onTick, onLeave }: RowProps) {
         <input
           type="checkbox"
           aria-label={`Use ${name} as a panel`}
-          checked={turn > 0}
+          checked={tickOrder > 0}
           onChange={onTick}
         />
-        {turn > 0 && <strong>{turn}</strong>}
+        {tickOrder > 0 && <strong>{tickOrder}</strong>}
       </div>
       <div className="thumbnail">{url && <img src={url} alt="" />}</div>
       <div className="stack">
         <input
           aria-label={`Name of figure ${place + 1}`}
           value={name}
-          onFocus={() => setRenaming(begin(`Rename ${name}`))}
+          onFocus={() => setRenaming(newAction(`Rename ${name}`))}
           onChange={({ target }) => rename(target.value)}
           onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.blur()}
         />

@@ -5,7 +5,7 @@ import { withResolution } from "../../render/print/resolution";
 import { formatNumber } from "../../trace/format";
 import { exporter } from "../../workers/client";
 import { download } from "../components/download";
-import { warnOf } from "../state/notices";
+import { showWarnings } from "../state/notices";
 import { asTask } from "../state/tasks";
 
 export const EVERYTHING: FileKind[] = ["pdf", "svg", "data", "script", "text"];
@@ -16,21 +16,21 @@ export async function saveFiles(
   kinds: FileKind[],
   seen: string[] = [],
 ): Promise<void> {
-  const made = await asTask("Exporting", "export", (task) => exporter.files(task, pins, kinds));
-  if (!made) return;
-  download(made.content, made.name);
-  warnOf(made.warnings.filter((warning) => !seen.includes(warning)));
+  const file = await asTask("Exporting", "export", (task) => exporter.files(task, pins, kinds));
+  if (!file) return;
+  download(file.content, file.name);
+  showWarnings(file.warnings.filter((warning) => !seen.includes(warning)));
 }
 
-/** Below what browsers allow a canvas. */
-const [LONGEST_SIDE, MOST_PIXELS] = [16_384, 100_000_000];
+/** Within the browsers' limits on the size of a canvas. */
+const [LONGEST_SIDE, MAX_PIXELS] = [16_384, 100_000_000];
 
 /** Draws the preview's SVG, which has its font inside, at the style's resolution. */
 export async function pngOf(picture: Blob, { width, height, dpi }: Style): Promise<Blob> {
   const [columns, rows] = [width, height].map((points) =>
     Math.round((points * dpi) / POINTS_PER_INCH),
   );
-  if (Math.max(columns, rows) > LONGEST_SIDE || columns * rows > MOST_PIXELS) {
+  if (Math.max(columns, rows) > LONGEST_SIDE || columns * rows > MAX_PIXELS) {
     throw new Error(
       `${formatNumber(columns)} × ${formatNumber(rows)} pixels is too large for a PNG. Choose a lower resolution.`,
     );

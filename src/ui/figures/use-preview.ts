@@ -1,15 +1,15 @@
 import { useCallback, useEffect, useRef, useState } from "react";
 import type { Pin } from "../../project/saved";
-import { exporter, traces } from "../../workers/client";
+import { exporter, session } from "../../workers/client";
 import { newTaskId } from "../state/tasks";
 import { useWork } from "../state/traces";
 import { useLatest } from "../state/use-latest";
 
-/** A figure as it will be exported. Runs that it has to repeat are cancelled when it leaves the page. */
+/** Previews a figure's export. Any runs that this starts are cancelled on unmount. */
 export function usePreview(pin: Pin) {
   const task = useRef(0);
-  // A figure that lacked its trace is tried again when one is opened or read again.
-  const opened = useWork(({ open }) => open.map(({ id, reading }) => id + reading).join());
+  // Retry when a trace is opened or read again, in case the figure was missing it.
+  const opened = useWork(({ open }) => open.map(({ id, readKey: reading }) => id + reading).join());
   const { value, error, busy } = useLatest(
     useCallback(() => {
       task.current = newTaskId();
@@ -18,7 +18,7 @@ export function usePreview(pin: Pin) {
         : Promise.reject(new Error("Its trace is not open."));
     }, [pin, opened]),
   );
-  useEffect(() => () => void traces.cancel(task.current), []);
+  useEffect(() => () => void session.cancel(task.current), []);
 
   const [url, setUrl] = useState<string>();
   useEffect(() => {

@@ -7,10 +7,10 @@ import { setClause, useRoute } from "../state/route";
 import { shownRuns, startRuns, useIsRunning } from "../state/runs";
 import { useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
-import { Page, useQuickFirst } from "./Page";
+import { Page, useQuickPredictorsFirst } from "./Page";
 
 const ANALYSIS = "job-forecast";
-/** What a click on a job's dot selects. */
+/** Matches the expression that a click on one job's dot selects. */
 const ONE_JOB = /^id\s*==\s*["']?([^"'\s]+)["']?$/;
 
 const jobIn = ({ expression }: { expression: string }) =>
@@ -21,11 +21,11 @@ const jobIn = ({ expression }: { expression: string }) =>
 export function JobView() {
   const clauses = useRoute((route) => route.clauses);
   const job = clauses.map(jobIn).findLast(Boolean);
-  useQuickFirst(ANALYSIS, "similar, bayes", { job });
+  useQuickPredictorsFirst(ANALYSIS, "similar, bayes", { job });
   useRunFor(job);
   const shown = usePresentation(ANALYSIS);
 
-  /** A job that is typed takes the place of one that is selected. */
+  /** A typed job id replaces the selected job. */
   function onRun(typed: Parameters) {
     if (String(typed.job).trim() === job) return;
     for (const { source } of clauses.filter(jobIn)) setClause(source, "");
@@ -41,7 +41,7 @@ export function JobView() {
   );
 }
 
-/** Runs again when another job is selected than is shown: once, as that may fail or be cancelled. */
+/** Runs again when another job is selected. It tries once, since the run may fail or be cancelled. */
 function useRunFor(job: string | undefined): void {
   const trace = useTrace();
   const latest = shownRuns(trace, ANALYSIS)[0]?.parameters;

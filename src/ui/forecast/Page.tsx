@@ -3,7 +3,7 @@ import type { Parameters } from "../../contracts/analysis";
 import type { Table } from "../../figures/table";
 import { analysisById } from "../../project/catalogue";
 import { ClassField } from "../clusters/fields";
-import { RunForm, typedIn } from "../components/RunForm";
+import { formValues, RunForm } from "../components/RunForm";
 import { RunPanel } from "../components/RunPanel";
 import { View } from "../components/View";
 import { PageBar } from "../components/ViewLinks";
@@ -15,9 +15,9 @@ import type { Presented } from "../state/use-presentation";
 interface Props {
   analysisId: string;
   shown: Presented;
-  /** What the form holds in place of the last run's parameters. */
+  /** Initial form values that override the last run's parameters. */
   prefilled?: Parameters;
-  /** Hears what the form holds when it is run. */
+  /** Called with the form's values on Run. */
   onRun?(typed: Parameters): void;
   children: ReactNode;
 }
@@ -27,7 +27,7 @@ export function Page({ analysisId, shown, prefilled, onRun, children }: Props) {
   const latest = shownRuns(useTrace(), analysisId)[0]?.parameters;
   const analysis = analysisById(analysisId);
   const form = (
-    <div onSubmit={({ target }) => onRun?.(typedIn(target as HTMLFormElement))}>
+    <div onSubmit={({ target }) => onRun?.(formValues(target as HTMLFormElement))}>
       <RunForm
         analysis={analysis}
         initial={analysis.keeps === "latest" ? { ...latest, ...prefilled } : undefined}
@@ -48,20 +48,20 @@ export function Page({ analysisId, shown, prefilled, onRun, children }: Props) {
   );
 }
 
-/** On more jobs than this the slow predictors take minutes, and wait to be asked for. */
-const MOST_JOBS = 100_000;
+/** Above this many jobs the slow predictors take minutes, so they run only on request. */
+const MAX_JOBS = 100_000;
 
-/** Opens a page with some quick predictors, which are shown while its usual ones train. */
-export function useQuickFirst(
+/** Runs some quick predictors first, to show while the default ones train. */
+export function useQuickPredictorsFirst(
   analysisId: string,
   predictors: string,
   others: Parameters = {},
 ): void {
-  const isSmall = useTrace().workloadJobs <= MOST_JOBS;
+  const isSmall = useTrace().workloadJobs <= MAX_JOBS;
   useFirstRuns(analysisId, [{ ...others, predictors }, ...(isSmall ? [others] : [])]);
 }
 
-/** A class is typed in the form or clicked in this table, and each takes the place of the other. */
+/** A class can be typed in the form or clicked in this table. Doing either clears the other. */
 export function useClassField(classes: Table | undefined) {
   const source = classes?.picks?.source ?? "";
   const isClicked = useClause(source) !== undefined;
@@ -73,5 +73,5 @@ export function useClassField(classes: Table | undefined) {
   };
 }
 
-/** Goes into a pin, so that it too shows the typed class. */
+/** Saved with a pin, so that the pinned figure also shows the typed class. */
 export const CLASS_OPTIONS = { classChoice: "typed" };

@@ -4,7 +4,7 @@ import { Stats } from "../components/Stats";
 import { useFirstRuns } from "../state/runs";
 import { useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
-import { Page, useQuickFirst } from "./Page";
+import { Page, useQuickPredictorsFirst } from "./Page";
 
 export function ForecastView() {
   const hasRequests = useTrace().fields.some(({ key }) => key === "requestedTime");
@@ -39,7 +39,7 @@ export function ForecastView() {
 }
 
 export function LeaderboardView() {
-  useQuickFirst("leaderboard", "similar, requested, last-two, median, auto, bayes");
+  useQuickPredictorsFirst("leaderboard", "similar, requested, last-two, median, auto, bayes");
   const shown = usePresentation("leaderboard");
   const { board, fieldSets, byClass = [] } = shown.tables;
   return (

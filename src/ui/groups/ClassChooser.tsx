@@ -5,13 +5,13 @@ import { shownRuns, startRuns, useFirstRuns, useIsRunning } from "../state/runs"
 import { type OpenTrace, useTrace } from "../state/traces";
 import { setDisplay } from "../state/views";
 
-/** Searches again, with the parameters of the last search where they do not change. */
+/** Repeats the last search for anomalies, with some parameters changed. */
 export function searchForAnomalies(trace: OpenTrace, changes: Parameters): void {
   const parameters = { ...shownRuns(trace, "anomalies")[0]?.parameters, by: trace.by, ...changes };
   void startRuns(trace.id, "anomalies", [parameters]);
 }
 
-/** Sets the classes of every view, and keeps the search for anomalies on the same ones. */
+/** Sets the grouping of every view, and searches for anomalies with it. */
 export function groupBy(trace: OpenTrace, by: string): void {
   setDisplay(trace.id, () => ({ by }));
   searchForAnomalies(trace, { by });

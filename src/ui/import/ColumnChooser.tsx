@@ -16,13 +16,13 @@ const UNIT_NAMES: Record<string, string> = {
 
 interface Props {
   preview: TablePreview;
-  doubt?: Ambiguity;
+  ambiguity?: Ambiguity;
   settings: ImportSettings;
   onChange: (settings: ImportSettings) => void;
 }
 
 /** A table's first rows, under a choice of what each column is and of its unit. */
-export function ColumnChooser({ preview, doubt, settings, onChange }: Props) {
+export function ColumnChooser({ preview, ambiguity, settings, onChange }: Props) {
   const { names, rows } = preview;
   const chosen = { ...preview.columns, ...settings.columns };
   const fieldOf = (name: string) =>
@@ -49,7 +49,7 @@ export function ColumnChooser({ preview, doubt, settings, onChange }: Props) {
           <tr>
             {[...names.entries()].map(([position, name]) => {
               const field = fieldOf(name);
-              const isAsked = doubt?.field === field;
+              const isAsked = ambiguity?.field === field;
               const found = isAsked ? undefined : preview.units[field];
               return (
                 <th key={position} scope="col" className="text">

@@ -7,8 +7,8 @@ import { type OpenTrace, useTrace } from "../state/traces";
 import { SettingsForm } from "./SettingsForm";
 
 const PARTS_LISTED = 12;
-/** The fields that the views lean on most, whose absence is worth saying. */
-const EXPECTED = {
+/** The report says when one of these is missing, since most views need them. */
+const KEY_FIELDS = {
   wait: "wait",
   runtime: "run time",
   processors: "processors",
@@ -81,8 +81,8 @@ function Rows({ trace: { info, traceJobs } }: { trace: OpenTrace }) {
   const { read, folded, leftOut } = info.rows;
   const { row } = NOUNS[info.kind];
   const tallies = [
-    ...folded.map((tally) => ({ fate: `Folded into a ${row}`, ...tally })),
-    ...leftOut.map((tally) => ({ fate: "Left out", ...tally })),
+    ...folded.map((tally) => ({ outcome: `Folded into a ${row}`, ...tally })),
+    ...leftOut.map((tally) => ({ outcome: "Left out", ...tally })),
   ];
   const counts = {
     "Rows read": read,
@@ -100,7 +100,7 @@ function Rows({ trace: { info, traceJobs } }: { trace: OpenTrace }) {
         ))}
         {tallies.map((tally) => (
           <tr key={tally.reason}>
-            <th scope="row">{tally.fate}</th>
+            <th scope="row">{tally.outcome}</th>
             <td>
               {counted(tally.count, "row")}:{" "}
               <span className="quiet">
@@ -117,8 +117,8 @@ function Rows({ trace: { info, traceJobs } }: { trace: OpenTrace }) {
 
 function Fields({ trace: { info, fields, traceJobs, clock } }: { trace: OpenTrace }) {
   const present = fields.filter(({ key }) => Object.hasOwn(info.known, key));
-  const absent = Object.entries(EXPECTED).flatMap(([key, name]) => (info.known[key] ? [] : name));
-  // 99.97% must not pass for all.
+  const absent = Object.entries(KEY_FIELDS).flatMap(([key, name]) => (info.known[key] ? [] : name));
+  // Rounded down, so that 99.97% does not show as 100%.
   const shareOf = (key: string) =>
     Math.max(0.001, Math.floor((1000 * info.known[key]) / traceJobs) / 1000);
   return (

@@ -1,8 +1,8 @@
 import { counted } from "../../trace/format";
 import { Sheet } from "../components/Sheet";
 import { notify } from "../state/notices";
-import { answerQuestion, type Question } from "../state/questions";
-import { answer } from "../state/rereading";
+import { type Question, removeQuestion } from "../state/questions";
+import { readWithAnswer } from "../state/rereading";
 import { SettingsForm } from "./SettingsForm";
 
 const PROMPTS = {
@@ -15,22 +15,24 @@ const PROMPTS = {
 };
 
 export default function QuestionDialog({ question }: { question: Question }) {
-  const { message, doubt, files, settings } = question;
+  const { message, ambiguity, files, settings } = question;
   return (
-    <Sheet title="How is this to be read?" size="broad" onClose={() => answerQuestion(question)}>
+    <Sheet title="How is this to be read?" size="broad" onClose={() => removeQuestion(question)}>
       <p>
         {message}{" "}
-        <strong>{doubt ? PROMPTS[doubt.about] : "If you know its format, choose it."}</strong>
+        <strong>
+          {ambiguity ? PROMPTS[ambiguity.about] : "If you know its format, choose it."}
+        </strong>
         {files.length > 1 &&
           ` The answer holds for ${counted(files.length, "file")} with these columns.`}
       </p>
       <SettingsForm
         key={message}
         settings={settings}
-        preview={doubt?.preview}
-        doubt={doubt}
+        preview={ambiguity?.preview}
+        ambiguity={ambiguity}
         action="Open"
-        onSubmit={(given) => answer(question, given).catch(notify)}
+        onSubmit={(given) => readWithAnswer(question, given).catch(notify)}
       />
     </Sheet>
   );

@@ -1,9 +1,9 @@
 import { useState } from "react";
 import type { Writing } from "../../formats/write/writers";
-import { traces } from "../../workers/client";
-import { download, nameAfter } from "../components/download";
+import { session } from "../../workers/client";
+import { download, downloadName } from "../components/download";
 import { Sheet } from "../components/Sheet";
-import { notify, warnOf } from "../state/notices";
+import { notify, showWarnings } from "../state/notices";
 import { useRoute } from "../state/route";
 import { useTrace } from "../state/traces";
 
@@ -20,15 +20,15 @@ export function SaveJobs({ onClose }: { onClose: () => void }) {
   const [anonymise, setAnonymise] = useState(false);
 
   async function save(to: Writing["to"]) {
-    const { content, warnings } = await traces.write(id, useRoute.getState().clauses, {
+    const { content, warnings } = await session.write(id, useRoute.getState().clauses, {
       to,
       anonymise,
     });
     download(
       content,
-      nameAfter(anonymise ? "anonymous" : info.name, "jobs", FORMATS[to].extension),
+      downloadName(anonymise ? "anonymous" : info.name, "jobs", FORMATS[to].extension),
     );
-    warnOf(warnings);
+    showWarnings(warnings);
   }
 
   return (

@@ -2,7 +2,7 @@ import { type FormEvent, useCallback, useState } from "react";
 import type { Ambiguity, ImportSettings } from "../../formats/settings";
 import { DEFAULT_STEP, importSettingsSchema } from "../../formats/settings-schema";
 import type { DatasetKind, TablePreview } from "../../trace/trace";
-import { traces } from "../../workers/client";
+import { session } from "../../workers/client";
 import { Choice, TextBox } from "../components/controls";
 import { useLatest } from "../state/use-latest";
 import { ColumnChooser } from "./ColumnChooser";
@@ -19,23 +19,23 @@ const ZONES = ["UTC", ...Intl.supportedValuesOf("timeZone")];
 interface Props {
   settings: ImportSettings;
   preview?: TablePreview;
-  /** What must be answered. The settings that nothing is in doubt about are then left out. */
-  doubt?: Ambiguity;
-  /** Of a dataset that is open: what it is, and what holds while a setting is empty. */
+  /** The question to answer. When it is set, unrelated settings are hidden. */
+  ambiguity?: Ambiguity;
+  /** For an open dataset: its kind, and the values used where a setting is empty. */
   current?: { kind: DatasetKind; format: string; zone?: string; capacity: number | null };
   action: string;
   onSubmit: (settings: ImportSettings) => void;
 }
 
-/** How some files are to be read. */
-export function SettingsForm({ settings, preview, doubt, current, action, onSubmit }: Props) {
+/** The form for import settings. */
+export function SettingsForm({ settings, preview, ambiguity, current, action, onSubmit }: Props) {
   const [draft, setDraft] = useState(settings);
   const [typed, setTyped] = useState({
     capacity: `${settings.capacity ?? ""}`,
     step: `${settings.step ?? ""}`,
   });
   const [error, setError] = useState<string>();
-  const { value: formats = [] } = useLatest(useCallback(() => traces.formats(), []));
+  const { value: formats = [] } = useLatest(useCallback(() => session.formats(), []));
   const bind = <Key extends "format" | "zone" | "dateOrder" | "decimal">(key: Key) => ({
     value: draft[key] ?? "",
     onChange: (value: string) => setDraft({ ...draft, [key]: value || undefined }),
@@ -44,10 +44,11 @@ export function SettingsForm({ settings, preview, doubt, current, action, onSubm
     value: typed[key],
     onChange: (value: string) => setTyped({ ...typed, [key]: value }),
   });
-  const isOpen = (about: Ambiguity["about"] & keyof ImportSettings) =>
-    doubt ? doubt.about === about || about in settings : preview !== undefined;
+  const showsSetting = (about: Ambiguity["about"] & keyof ImportSettings) =>
+    ambiguity ? ambiguity.about === about || about in settings : preview !== undefined;
   const hasNoTimes =
-    (current?.kind === "series" && !preview?.columns.time) || (doubt && draft.format === "series");
+    (current?.kind === "series" && !preview?.columns.time) ||
+    (ambiguity && draft.format === "series");
 
   function submit(event: FormEvent) {
     event.preventDefault();
@@ -69,14 +70,14 @@ export function SettingsForm({ settings, preview, doubt, current, action, onSubm
     ...formats.map(({ id, title }) => [id, title]),
   ]);
   const chooser = preview && (
-    <ColumnChooser preview={preview} doubt={doubt} settings={draft} onChange={setDraft} />
+    <ColumnChooser preview={preview} ambiguity={ambiguity} settings={draft} onChange={setDraft} />
   );
-  const isAskedOfStatuses =
-    doubt?.about === "statuses" && draft.columns?.status === settings.columns?.status;
+  const asksAboutStatuses =
+    ambiguity?.about === "statuses" && draft.columns?.status === settings.columns?.status;
   const meanings = preview?.statuses && (
     <StatusMeanings
       words={preview.statuses}
-      isAsked={isAskedOfStatuses}
+      isAsked={asksAboutStatuses}
       settings={draft}
       onChange={setDraft}
     />
@@ -92,7 +93,7 @@ export function SettingsForm({ settings, preview, doubt, current, action, onSubm
           options={Object.keys(formatLabels)}
           labels={formatLabels}
         />
-        {isOpen("dateOrder") && (
+        {showsSetting("dateOrder") && (
           <Choice
             label="Date order"
             {...bind("dateOrder")}
@@ -100,7 +101,7 @@ export function SettingsForm({ settings, preview, doubt, current, action, onSubm
             labels={DATE_ORDERS}
           />
         )}
-        {isOpen("decimal") && (
+        {showsSetting("decimal") && (
           <Choice
             label="Decimal mark"
             {...bind("decimal")}

@@ -5,7 +5,7 @@ import type { TablePreview } from "../../trace/trace";
 
 interface Props {
   words: NonNullable<TablePreview["statuses"]>;
-  /** Each word with no usual meaning must be given one. */
+  /** Requires a meaning for each word that has no default. */
   isAsked: boolean;
   settings: ImportSettings;
   onChange: (settings: ImportSettings) => void;
@@ -23,18 +23,18 @@ export function StatusMeanings({ words, isAsked, settings, onChange }: Props) {
   return (
     <fieldset className="fields statuses">
       <legend>What the log's statuses mean</legend>
-      {words.map(({ word, rows, usual }) => (
+      {words.map(({ word, rows, defaultMeaning }) => (
         <label key={word} className="field">
           <span title={word}>
             {word} <span className="quiet">({counted(rows, "row")})</span>
           </span>
           <select
             aria-label={`Meaning of ${word}`}
-            required={isAsked && !usual}
+            required={isAsked && !defaultMeaning}
             value={given.get(word) ?? ""}
             onChange={({ target }) => choose(word, target.value)}
           >
-            <option value="">{usual ? `Read as ${usual}` : "Meaning?"}</option>
+            <option value="">{defaultMeaning ? `Read as ${defaultMeaning}` : "Meaning?"}</option>
             {STATUS_MEANINGS.map((meaning) => (
               <option key={meaning}>{meaning}</option>
             ))}

@@ -1,4 +1,4 @@
-/** The manual has these too, and a test keeps the two alike. */
+/** The manual repeats these commands, and a test checks that they match. */
 export const EXPORT_COMMANDS = {
   Slurm:
     "SLURM_TIME_FORMAT=standard sacct -a -D -P --noconvert -S now-90days -E now -o Cluster,JobID,User,Group,Account,Partition,QOS,State,ExitCode,Submit,Eligible,Start,End,Elapsed,Timelimit,Priority,NNodes,NCPUS,NTasks,ReqCPUS,ReqMem,ReqTRES,AllocTRES,NodeList,TotalCPU,MaxRSS,TRESUsageInTot,ConsumedEnergyRaw,Constraints,JobName > jobs.txt",

@@ -6,10 +6,10 @@ import { formatValue, shortened } from "../../trace/format";
 import { setClause, useClause } from "../state/route";
 import { useTrace } from "../state/traces";
 
-/** The clause made by clicking job numbers. The table ignores it, so that more can be added. */
+/** The source of the clause made by clicking job ids. The table ignores it, so more can be clicked. */
 export const JOB_SOURCE = "jobs";
 
-/** A job's number and its text values select on a click. */
+/** Clicking a job id or a text value selects the jobs that have it. */
 export const JobCell = memo(
   ({ field: { key, unit }, value }: { field: TableColumn; value: Cell }) => {
     const { clock } = useTrace();

@@ -9,7 +9,7 @@ import {
 import { Sheet } from "../components/Sheet";
 import { useTrace } from "../state/traces";
 
-/** Everything that is known of one job: its fields, its row's other columns, and what runs say of it. */
+/** All of one job's values: its fields, the log's other columns, and the columns that runs add. */
 export function JobDetails({
   job,
   title,

@@ -2,7 +2,7 @@ import { useCallback, useMemo, useState } from "react";
 import type { Row } from "../../figures/table";
 import { sourceIn } from "../../project/document";
 import { capitalised, counted, formatNumber, NOUNS } from "../../trace/format";
-import { traces } from "../../workers/client";
+import { session } from "../../workers/client";
 import { Card } from "../components/Card";
 import { TableExport } from "../components/TableExport";
 import { TableHead } from "../components/TableHead";
@@ -20,12 +20,12 @@ import { JobDetails } from "./JobDetails";
 import { JobRows } from "./JobRows";
 import { useRowWindow, VISIBLE_ROWS } from "./use-row-window";
 
-const USUAL_COLUMNS =
+const DEFAULT_COLUMNS =
   /^(id|submit|user|processors|wait|runtime|requestedTime|status)$|\.(simulatedWait|forecast|(burst|job|user)Cluster)$/;
-const MOST_COLUMNS = 20;
+const MAX_COLUMNS = 20;
 const NO_ROWS: Row[] = [];
 
-/** It is saved with the trace's other display choices. */
+/** The column layout, which is saved with the trace's display settings. */
 function useLayout(id: string) {
   const layout = useDocument((document) => sourceIn(document, id)?.display?.jobTable);
   const setLayout: SetLayout = useCallback(
@@ -35,7 +35,7 @@ function useLayout(id: string) {
   return [layout ?? NO_LAYOUT, setLayout] as const;
 }
 
-/** Shows a window onto the selected jobs. The worker sorts them and hands over only that window. */
+/** The selected jobs. The worker sorts them, and sends only the visible rows. */
 export function JobTable() {
   const trace = useTrace();
   const { kind } = trace.info;
@@ -48,10 +48,10 @@ export function JobTable() {
   );
   const [layout, setLayout] = useLayout(trace.id);
   const columns = useMemo(() => {
-    const isUsual = (key: string, place: number) =>
+    const isShownByDefault = (key: string, place: number) =>
       kind !== "jobs"
-        ? place < MOST_COLUMNS
-        : USUAL_COLUMNS.test(key) || trace.computed.some(({ name }) => name === key);
+        ? place < MAX_COLUMNS
+        : DEFAULT_COLUMNS.test(key) || trace.computed.some(({ name }) => name === key);
     return trace.fields
       .filter(({ alias }) => !alias)
       .map(({ key, label, unit }, i) => ({
@@ -59,7 +59,7 @@ export function JobTable() {
         label,
         unit,
         sortable: true,
-        hidden: !isUsual(key, i),
+        hidden: !isShownByDefault(key, i),
       }));
   }, [trace.fields, trace.computed, kind]);
   const { sort, shown } = layout;
@@ -71,7 +71,7 @@ export function JobTable() {
   const { offset, scroller, spacer } = useRowWindow(JSON.stringify([clauses, sort, trace.rules]));
   const { value: page, busy } = useLatest(
     useCallback(
-      () => traces.page(trace.id, clauses, query, offset, VISIBLE_ROWS),
+      () => session.page(trace.id, clauses, query, offset, VISIBLE_ROWS),
       [trace, clauses, query, offset],
     ),
   );
@@ -86,13 +86,13 @@ export function JobTable() {
   const onScreen = () => headers.map(({ column }) => specOf(column));
 
   const wholeTable = async () => {
-    const all = await traces.page(trace.id, clauses, query, 0, total);
+    const all = await session.page(trace.id, clauses, query, 0, total);
     return { id: "jobs", title, clock: trace.clock, columns: onScreen(), rows: all.rows };
   };
   const [detailed, setDetailed] = useState<Row>();
   const onDetails = useStableCallback((place: number) => {
     const everything = { ...query, fields: columns.map(({ key }) => key) };
-    traces
+    session
       .page(trace.id, clauses, everything, place, 1)
       .then(({ rows }) => setDetailed(rows[0]), notify);
   });
@@ -114,7 +114,7 @@ export function JobTable() {
         rowCount={total}
         table={wholeTable}
         csv={() =>
-          traces.csv(trace.id, clauses, { fields: onScreen().map(({ key }) => key), sort })
+          session.csv(trace.id, clauses, { fields: onScreen().map(({ key }) => key), sort })
         }
       />
     </>

@@ -1,11 +1,11 @@
 import { type KeyboardEvent, type UIEvent, useState } from "react";
 
 export const VISIBLE_ROWS = 10;
-/** As in the style sheet. */
+/** Must match the style sheet. */
 const ROW_PIXELS = 28;
 const WINDOW_PIXELS = (VISIBLE_ROWS + 1) * ROW_PIXELS;
-/** Browsers cap an element's height. Past this, a pixel of scrolling stands for more of a row. */
-const TALLEST_PIXELS = 15_000_000;
+/** Browsers cap an element's height. Past this, each pixel of scrolling covers more rows. */
+const MAX_SCROLL_PIXELS = 15_000_000;
 
 const STEPS: Record<string, number> = {
   ArrowUp: -1,
@@ -17,11 +17,11 @@ const STEPS: Record<string, number> = {
 interface Scrolled {
   listKey: string;
   offset: number;
-  /** Where a key has put the scroll bar, which is too coarse to give the row back. */
+  /** The scroll position set by a key press. It is too coarse to recover `offset` from. */
   top?: number;
 }
 
-const travelOf = ({ scrollHeight, clientHeight }: Element) => scrollHeight - clientHeight - 1;
+const scrollRangeOf = ({ scrollHeight, clientHeight }: Element) => scrollHeight - clientHeight - 1;
 
 /** Maps a scroll bar to the first visible row. It goes back to the top when `listKey` changes. */
 export function useRowWindow(listKey: string) {
@@ -32,7 +32,7 @@ export function useRowWindow(listKey: string) {
   return {
     offset,
     spacer: (total: number) => ({
-      height: WINDOW_PIXELS + Math.min(hidden(total) * ROW_PIXELS, TALLEST_PIXELS),
+      height: WINDOW_PIXELS + Math.min(hidden(total) * ROW_PIXELS, MAX_SCROLL_PIXELS),
     }),
     scroller: (total: number) => ({
       tabIndex: 0,
@@ -43,18 +43,18 @@ export function useRowWindow(listKey: string) {
       onScroll({ currentTarget }: UIEvent) {
         const { scrollTop } = currentTarget;
         if (!isNewList && scrollTop === scrolled.top) return;
-        const share = Math.min(1, scrollTop / travelOf(currentTarget)) || 0;
+        const share = Math.min(1, scrollTop / scrollRangeOf(currentTarget)) || 0;
         setScrolled({ listKey, offset: Math.max(0, Math.round(share * hidden(total))) });
       },
       // On millions of rows, the browser's own step would pass over some.
       onKeyDown(event: KeyboardEvent) {
         const step = STEPS[event.key];
-        // A heading's menu has taken the key.
+        // `defaultPrevented` means that a heading's menu has handled the key.
         if (!step || event.defaultPrevented) return;
         event.preventDefault();
         const element = event.currentTarget;
         const next = Math.min(Math.max(offset + step, 0), hidden(total));
-        element.scrollTop = (next / hidden(total)) * travelOf(element);
+        element.scrollTop = (next / hidden(total)) * scrollRangeOf(element);
         setScrolled({ listKey, offset: next, top: element.scrollTop });
       },
     }),

@@ -1,6 +1,6 @@
 import { useId, useState } from "react";
 import type { Parameters } from "../../contracts/analysis";
-import { type Action, begin } from "../state/history";
+import { type Action, newAction } from "../state/history";
 import { useView } from "../state/views";
 
 interface Props {
@@ -12,7 +12,7 @@ interface Props {
   isAmount?: boolean;
 }
 
-/** One of the report's parameters. It takes effect on Enter, on leaving, or with a suggestion. */
+/** An input for a report parameter. It applies on Enter, on blur, or when a suggestion is picked. */
 export function Entry({ name, label, placeholder, suggestions, isAmount }: Props) {
   const id = useId();
   const { parameters, set } = useView("report");
@@ -32,7 +32,8 @@ export function Entry({ name, label, placeholder, suggestions, isAmount }: Props
       <label htmlFor={id}>{label}</label>
       <input
         id={id}
-        // Shows what a saved report or a pin has set, without losing the focus as a new key would.
+        // Shows a value set by a saved report or a pin. Changing `key` instead would lose the
+        // focus.
         ref={(input) => {
           if (input && input !== document.activeElement && input.validity.valid)
             input.value = String(value ?? "");
@@ -41,8 +42,8 @@ export function Entry({ name, label, placeholder, suggestions, isAmount }: Props
         list={suggestions && `${id}-list`}
         placeholder={placeholder}
         autoComplete="off"
-        onFocus={() => setAction(begin(`Set the report's ${label}`))}
-        // Half a period or a number would give a wrong report, but half a title does no harm.
+        onFocus={() => setAction(newAction(`Set the report's ${label}`))}
+        // Only the title applies as it is typed: a half-typed period would give a wrong report.
         onChange={({ target }) =>
           (name === "title" || suggestions?.includes(target.value)) && commit(target)
         }

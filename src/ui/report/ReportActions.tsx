@@ -3,7 +3,7 @@ import { exporter } from "../../workers/client";
 import { ActionMenu } from "../components/ActionMenu";
 import { download } from "../components/download";
 import { useDocument } from "../state/history";
-import { notify, warnOf } from "../state/notices";
+import { notify, showWarnings } from "../state/notices";
 import { asTask } from "../state/tasks";
 import { useTrace } from "../state/traces";
 import type { Presented } from "../state/use-presentation";
@@ -15,7 +15,7 @@ const FORMATS: [ReportFormat, string][] = [
   ["xlsx", "Excel"],
 ];
 
-/** The project's saved reports, and the ways to keep this one. */
+/** Buttons to apply the project's saved reports, and to save or export this one. */
 export function ReportActions({ shown: { report, recipeOf } }: { shown: Presented }) {
   const trace = useTrace();
   const reports = useDocument((document) => document.reports);
@@ -27,7 +27,7 @@ export function ReportActions({ shown: { report, recipeOf } }: { shown: Presente
     );
     if (!made) return;
     download(made.content, made.name);
-    warnOf(made.warnings);
+    showWarnings(made.warnings);
   }
 
   return (

@@ -8,7 +8,7 @@ import { Entry } from "./Entry";
 
 const OPEN = "open";
 
-/** Without `form`, the report has failed, and every choice that may be the cause can still be undone. */
+/** `form` is absent when the report has failed. The fields stay, so that the cause can be fixed. */
 export function ReportForm({ form }: { form?: ReportSummary["form"] }) {
   const trace = useTrace();
   const { parameters, inputs, set } = useView("report");

@@ -13,7 +13,7 @@ import { usePresentation } from "../state/use-presentation";
 import { ReportActions } from "./ReportActions";
 import { ReportForm } from "./ReportForm";
 
-/** A period is cut at midnight, and UTC's is seldom the site's. */
+/** Periods start at midnight, which is wrong for most sites while the time zone is UTC. */
 function ZonePrompt() {
   const { clock, settings, info } = useTrace();
   const [isOpen, setOpen] = useState(false);
@@ -32,7 +32,7 @@ export function ReportView() {
   const trace = useTrace();
   const shown = usePresentation("report");
   const { report, figures, tables, notes = [] } = shown;
-  const warnings = report?.warnings ?? emptyingRules(trace);
+  const warnings = report?.warnings ?? dateRuleWarnings(trace);
   const controls = (
     <section className="card run-panel stack report-head" aria-label="About the report">
       <div className="row">
@@ -100,8 +100,8 @@ function Headlines({ report }: { report: ReportSummary }) {
   );
 }
 
-/** Where the rules leave no jobs there is no report to flag those with dates, which are the likely cause. */
-function emptyingRules({ rules, workloadJobs, fields, clock }: OpenTrace): string[] {
+/** If the rules leave no jobs, there is no report to warn about rules with dates, the likely cause. */
+function dateRuleWarnings({ rules, workloadJobs, fields, clock }: OpenTrace): string[] {
   const isTime = (name: string) => fields.some(({ key, unit }) => key === name && unit === "time");
   return rules
     .filter(

@@ -2,7 +2,7 @@ import { editView } from "../../project/document";
 import type { SavedReport } from "../../project/saved";
 import { messageOf } from "../../trace/errors";
 import { namesIn } from "../../trace/expression/parse";
-import { begin, change, currentDocument } from "../state/history";
+import { change, currentDocument, newAction } from "../state/history";
 import { announce, dismiss, notify } from "../state/notices";
 import { readAgain } from "../state/rereading";
 import { addColumn, addRules, editRules } from "../state/rules";
@@ -13,7 +13,7 @@ function editReports(label: string, edit: (reports: SavedReport[]) => SavedRepor
   change(label, (document) => ({ ...document, reports: edit(document.reports ?? []) }));
 }
 
-/** In place of any that has its name. What the user said of the log when it was read goes with it. */
+/** Replaces any report of that name. The log's time zone and capacity settings are saved too. */
 export function saveReport({ views, computed, rules, settings }: OpenTrace, name: string): void {
   const { parameters = {}, inputs = [] } = views.report ?? {};
   const report = {
@@ -38,28 +38,30 @@ export function removeReport({ name }: SavedReport): void {
   );
 }
 
-/** Gives a log the report's zone, columns, rules and parameters. Its own rules are switched off. */
+/** Applies a saved report's zone, columns, rules and parameters, and disables the log's other rules. */
 export async function applyReport(log: OpenTrace, report: SavedReport): Promise<void> {
   const { name, parameters, table, zone, computed = [], rules } = report;
   const { id, settings, clock, info } = log;
-  const action = begin(`Apply the report ${name}`);
+  const action = newAction(`Apply the report ${name}`);
   dismiss();
   // A log with no zone of its own is read as UTC.
   const lacksZone = !settings.zone && clock.zone === "UTC" && !info.synthetic;
   if (zone && zone !== "UTC" && lacksZone) await readAgain(log, { ...settings, zone }, action);
 
   async function add(what: string, expression: string, attempt: () => Promise<void>) {
-    const isOwn = [...log.rules, ...log.computed].some((own) => own.expression === expression);
-    // Cluster 3 of one log is not cluster 3 of the next.
-    if (!isOwn && namesIn(expression).some((field) => field.includes(".")))
+    const isAlreadyOnLog = [...log.rules, ...log.computed].some(
+      (existing) => existing.expression === expression,
+    );
+    // A run's column cannot carry over: cluster 3 of one log is not cluster 3 of another.
+    if (!isAlreadyOnLog && namesIn(expression).some((field) => field.includes(".")))
       return notify(`The ${what} uses a run on another log, and is left out.`);
     await attempt().catch((error) =>
       notify(`The ${what} does not fit this log, and is left out. ${messageOf(error)}`),
     );
   }
-  editRules(id, action, (own) => own.map((rule) => ({ ...rule, enabled: false })));
+  editRules(id, action, (existing) => existing.map((rule) => ({ ...rule, enabled: false })));
   for (const column of computed) {
-    if (log.computed.some((own) => own.name === column.name)) continue;
+    if (log.computed.some((existing) => existing.name === column.name)) continue;
     await add(`column ${column.name}`, column.expression, () => addColumn(id, column, action));
   }
   for (const rule of rules)

@@ -3,12 +3,12 @@ import type { Row, Table } from "../../figures/table";
 import type { Span } from "../chart/gestures";
 import { TableCard } from "../components/DataTable";
 
-/** The day that an anomaly is judged against, in seconds. */
+/** An anomaly is judged against the day before it, so the zoom includes that day. In seconds. */
 const BEFORE = 86_400;
 
 interface Props {
   table?: Table;
-  /** The one that a click on a row zooms. */
+  /** The figure that a click on a row zooms. */
   figure?: Figure;
   zoom?: Span;
   onZoom: (span: Span) => void;

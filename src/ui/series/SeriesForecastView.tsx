@@ -21,7 +21,7 @@ const layoutOf = ({ info, clock }: OpenTrace) =>
     Object.keys(info.known).filter((key) => key !== "series"),
   ]);
 
-/** Series open apart. This offers to merge those that have the same measures. */
+/** Series open as separate datasets. This offers to merge those with the same measures. */
 function MergeOffer() {
   const trace = useTrace();
   const open = useWork((work) => work.open);

@@ -7,7 +7,7 @@ import { usePresentation } from "../state/use-presentation";
 
 interface Props {
   analysisId: string;
-  /** What the analysis takes if no series is chosen. */
+  /** The label of the empty choice: what the analysis uses if no series is chosen. */
   unsetSeries: string;
 }
 
@@ -15,9 +15,9 @@ interface Props {
 export function SeriesForm({ analysisId, unsetSeries }: Props) {
   const trace = useTrace();
   const isSeries = trace.info.kind === "series";
-  const own = trace.fields.filter(({ unit }) => unit !== "time" && unit !== "text");
+  const numericFields = trace.fields.filter(({ unit }) => unit !== "time" && unit !== "text");
   const measures = isSeries
-    ? [["", "auto"], ...own.map(({ key, label }) => [key, label])]
+    ? [["", "auto"], ...numericFields.map(({ key, label }) => [key, label])]
     : Object.entries(TRACE_MEASURES);
   const menu = (name: string, label: string) => (value: string) => (
     <Menu name={name} label={label} value={value} choices={measures} />
@@ -42,7 +42,7 @@ export function SeriesForm({ analysisId, unsetSeries }: Props) {
 
 function SeriesMenu({ value, unset }: { value: string; unset: string }) {
   const listed = usePresentation("series").tables.series?.rows ?? [];
-  // The chosen one is there from the start, before the list has come.
+  // Include the current value, so that it shows before the list has loaded.
   const names = new Set(["", value, ...listed.map(({ series }) => String(series ?? ""))]);
   const choices = [...names].map((name) => [name, name || unset]);
   return <Menu name="series" label="Series" value={value} choices={choices} />;

@@ -1,9 +1,9 @@
 import { useEffect } from "react";
-import { announce, byKind, dismiss, useNotices } from "../state/notices";
+import { announce, dismiss, groupByKind, useNotices } from "../state/notices";
 import { cancelTask, useTasks } from "../state/tasks";
-import { Alike } from "./Messages";
+import { NoticeGroup } from "./Messages";
 
-const MILLISECONDS_A_LETTER = 200;
+const READING_MS_PER_CHARACTER = 200;
 
 /** Work in progress, and what went wrong. */
 export function Activity() {
@@ -12,13 +12,13 @@ export function Activity() {
   const outcome = useNotices((state) => state.outcome);
   return (
     <aside className="activity" aria-label="Activity" data-react-aria-top-layer>
-      {byKind(notices).map((alike) => (
-        <div key={alike[0].message} className="toast problem" role="alert">
-          <Alike notices={alike} />
+      {groupByKind(notices).map((group) => (
+        <div key={group[0].message} className="toast problem" role="alert">
+          <NoticeGroup notices={group} />
           <button
             type="button"
             className="button"
-            onClick={() => dismiss(alike.map(({ message }) => message))}
+            onClick={() => dismiss(group.map(({ message }) => message))}
           >
             Dismiss
           </button>
@@ -40,10 +40,10 @@ export function Activity() {
   );
 }
 
-/** It leaves by itself, once there has been ample time to read it. */
+/** A toast that closes itself once there has been time to read it. */
 function Outcome({ text }: { text: string }) {
   useEffect(() => {
-    const timer = setTimeout(announce, MILLISECONDS_A_LETTER * text.length);
+    const timer = setTimeout(announce, READING_MS_PER_CHARACTER * text.length);
     return () => clearTimeout(timer);
   }, [text]);
   return (

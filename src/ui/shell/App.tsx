@@ -1,6 +1,6 @@
 import { type ComponentType, lazy, Suspense, useEffect, useState } from "react";
 import { messageOf } from "../../trace/errors";
-import { startTraces, tracesFailure } from "../../workers/client";
+import { sessionFailure, startSession } from "../../workers/client";
 import { notify } from "../state/notices";
 import { useQuestions } from "../state/questions";
 import { useTasks } from "../state/tasks";
@@ -17,7 +17,7 @@ const loadWorkbench = () => import("./Workbench");
 const LazyWorkbench = lazy(loadWorkbench);
 const QuestionDialog = lazy(() => import("../import/QuestionDialog"));
 
-const SIGNS_OF_A_FILE = ["dragenter", "pointerdown", "keydown"];
+const PRELOAD_EVENTS = ["dragenter", "pointerdown", "keydown"];
 
 export function App() {
   const trace = useWork(({ open, activeId }) => open.find(({ id }) => id === activeId));
@@ -27,18 +27,18 @@ export function App() {
     default: LazyWorkbench,
   });
   useEffect(() => {
-    tracesFailure.catch((error) =>
+    sessionFailure.catch((error) =>
       notify(`${messageOf(error)} If the page no longer responds, reload it.`),
     );
-    // The empty page does without the worker and the charts, but they should be there when a file is.
-    function prepare() {
-      startTraces();
+    // The welcome page needs neither worker nor charts. Load them at the first sign of a file.
+    function preload() {
+      startSession();
       loadWorkbench().then(setLoaded, () => {});
     }
     const listening = new AbortController();
     const { signal } = listening;
-    for (const sign of SIGNS_OF_A_FILE) addEventListener(sign, prepare, { once: true, signal });
-    signal.addEventListener("abort", useTasks.subscribe(prepare));
+    for (const type of PRELOAD_EVENTS) addEventListener(type, preload, { once: true, signal });
+    signal.addEventListener("abort", useTasks.subscribe(preload));
     addEventListener("keydown", onHistoryKey, { signal });
     return () => listening.abort();
   }, []);

@@ -2,11 +2,11 @@ import { counted } from "../../trace/format";
 import { overwriteStored, useAutosave } from "../state/autosave";
 import { resumeRuns } from "../state/sync";
 import { useWork, waitingRuns } from "../state/traces";
-import { postponeUpdate, takeUpdate, useUpdate } from "../state/updates";
+import { applyUpdate, postponeUpdate, useUpdate } from "../state/updates";
 import { Banner } from "./Banner";
 import { UnopenedSources } from "./UnopenedSources";
 
-const CHOICE_OF_WORK = {
+const CONFLICT_ACTIONS = {
   "Load what is stored": () => location.reload(),
   "Store this tab's work": overwriteStored,
 };
@@ -17,7 +17,7 @@ export function Banners() {
   const halted = useAutosave((autosave) => autosave.halted);
   return (
     <>
-      {warning && <Banner actions={halted ? CHOICE_OF_WORK : {}}>{warning}</Banner>}
+      {warning && <Banner actions={halted ? CONFLICT_ACTIONS : {}}>{warning}</Banner>}
       <NewVersion />
       <UnopenedSources />
       <CancelledRuns />
@@ -29,7 +29,7 @@ function NewVersion() {
   const { offer } = useUpdate();
   if (offer === "taken") return <Banner actions={{}}>Updating. The tab will reload.</Banner>;
   if (offer === "held") {
-    const anyway = () => takeUpdate({ evenIfUnsaved: true });
+    const anyway = () => applyUpdate({ evenIfUnsaved: true });
     return (
       <Banner actions={{ "Update anyway": anyway, "Not now": postponeUpdate }}>
         This tab's work is not stored, so updating would lose it. Use Save project first.
@@ -38,7 +38,7 @@ function NewVersion() {
   }
   return (
     offer && (
-      <Banner actions={{ Update: () => takeUpdate(), "Not now": postponeUpdate }}>
+      <Banner actions={{ Update: () => applyUpdate(), "Not now": postponeUpdate }}>
         A new version of Queuelore is ready. Updating reloads this tab, and keeps your work.
       </Banner>
     )

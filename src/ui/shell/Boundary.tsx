@@ -1,7 +1,7 @@
 import { Component, type ReactNode } from "react";
 import { messageOf } from "../../trace/errors";
 
-/** Keeps a fault in one part of the page from taking the rest, and the open work, with it. */
+/** An error boundary: one component's error does not take down the page and the open work. */
 export class Boundary extends Component<{ children: ReactNode }, { fault?: string }> {
   override state: { fault?: string } = {};
 

@@ -3,7 +3,7 @@ import { notify } from "../state/notices";
 import { openFiles } from "../state/opening";
 import { droppedFiles } from "./FileInput";
 
-/** Takes files and folders dropped anywhere on the page, and text pasted outside a box, at any time. */
+/** Opens files and folders dropped anywhere on the page, and text pasted outside an input. */
 export function DropTarget() {
   const [hovering, setHovering] = useState(false);
   useEffect(() => {
@@ -38,7 +38,7 @@ function onPaste({ target, clipboardData }: ClipboardEvent): void {
     (target instanceof Element && target.closest("input, textarea, [role=dialog]"))
   )
     return;
-  // A spreadsheet copies its cells as text and as a picture, and a file manager a file and its name.
+  // Spreadsheets copy cells as both text and a picture. File managers copy a file and its name.
   const text = clipboardData.getData("text/plain");
   const isText = /\n/.test(text.trim()) || clipboardData.files.length === 0;
   if (!isText) droppedFiles(clipboardData).then(openFiles).catch(notify);

@@ -16,7 +16,7 @@ function chosenFiles(files: FileList): GivenFile[] {
   );
 }
 
-/** With all that is in dropped folders. It must be called during the event. */
+/** Includes the contents of dropped folders. It must be called during the drop event. */
 export async function droppedFiles({ items, files }: DataTransfer): Promise<GivenFile[]> {
   const entries = Array.from(items).flatMap((item) => item.webkitGetAsEntry() ?? []);
   if (!entries.some(({ isDirectory }) => isDirectory)) return chosenFiles(files);

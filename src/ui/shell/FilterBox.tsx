@@ -1,7 +1,7 @@
 import { type SyntheticEvent, useEffect, useId, useRef, useState } from "react";
 import type { Clause } from "../../query/selection";
 import { messageOf } from "../../trace/errors";
-import { traces } from "../../workers/client";
+import { session } from "../../workers/client";
 import { setClause, useRoute } from "../state/route";
 import { useTrace } from "../state/traces";
 
@@ -33,7 +33,7 @@ export function FilterBox({ edited, onDone }: { edited?: Clause; onDone: () => v
     event.preventDefault();
     const expression = text.trim();
     try {
-      if (expression) await traces.check(trace.id, expression);
+      if (expression) await session.check(trace.id, expression);
       setClause(edited?.source ?? freeSource(), expression);
       finish();
     } catch (error) {

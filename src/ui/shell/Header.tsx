@@ -5,7 +5,7 @@ import { HelpLink, SectionLinks } from "../components/ViewLinks";
 import { ImportReport } from "../import/ImportReport";
 import { SaveJobs } from "../import/SaveJobs";
 import { openSample } from "../state/opening";
-import { merge, openApart } from "../state/rereading";
+import { merge, openSeparately } from "../state/rereading";
 import { closeTraces } from "../state/sources";
 import { activate, filesOf, useTrace, useWork } from "../state/traces";
 import { chooseFiles, chooseFolder } from "./FileInput";
@@ -29,7 +29,7 @@ export function Header() {
       run: () => merge(active, trace),
     })),
     ...(filesOf(id).flatMap(({ entries }) => entries ?? "").length > 1
-      ? [{ label: "Open its files apart", run: () => openApart(active) }]
+      ? [{ label: "Open its files apart", run: () => openSeparately(active) }]
       : []),
     { label: "Open another trace", run: chooseFiles },
     { label: "Open a folder", run: chooseFolder },

@@ -1,4 +1,4 @@
-import { move, useHistory } from "../state/history";
+import { undoOrRedo, useHistory } from "../state/history";
 
 const TITLES = { undo: "Undo", redo: "Redo" };
 
@@ -19,7 +19,7 @@ function HistoryButton({ direction }: { direction: keyof typeof TITLES }) {
       className="link"
       title={label && `${TITLES[direction]}: ${label}`}
       disabled={label === undefined}
-      onClick={() => move(direction)}
+      onClick={() => undoOrRedo(direction)}
     >
       {TITLES[direction]}
     </button>
@@ -33,5 +33,5 @@ export function onHistoryKey(event: KeyboardEvent): void {
     event.target.closest("input:not([type=checkbox]), textarea, [role=dialog]");
   if (isTaken || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
   event.preventDefault();
-  move(event.shiftKey ? "redo" : "undo");
+  undoOrRedo(event.shiftKey ? "redo" : "undo");
 }

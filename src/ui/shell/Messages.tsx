@@ -1,7 +1,7 @@
-import { byKind, dismiss, type Notice } from "../state/notices";
+import { dismiss, groupByKind, type Notice } from "../state/notices";
 
-/** Notices of one kind: the first, and the others on request. */
-export function Alike({ notices: [first, ...others] }: { notices: Notice[] }) {
+/** Shows the first notice of a group, and the others in a collapsed list. */
+export function NoticeGroup({ notices: [first, ...others] }: { notices: Notice[] }) {
   return (
     <div className="alike">
       <Message {...first} />
@@ -45,9 +45,9 @@ interface Props {
 
 /** One message for each kind of warning. */
 export function Warnings({ messages, ...attributes }: Props) {
-  return byKind(messages.map((message) => ({ message }))).map((notices) => (
+  return groupByKind(messages.map((message) => ({ message }))).map((notices) => (
     <div key={notices[0].message} {...attributes}>
-      <Alike notices={notices} />
+      <NoticeGroup notices={notices} />
     </div>
   ));
 }

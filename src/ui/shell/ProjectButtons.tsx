@@ -17,7 +17,7 @@ import { chooseFiles } from "./FileInput";
 
 type Shown = "tray" | "question";
 
-/** Outlives the buttons, which are made anew when a trace has been read. */
+/** Kept outside the component, which is remounted when a trace has been read. */
 const useSheet = create<{ shown?: Shown }>(() => ({}));
 const setShown = (shown?: Shown) => useSheet.setState({ shown });
 const hide = () => setShown();

@@ -4,7 +4,7 @@ import type { Clause } from "../../query/selection";
 import { allOf, not } from "../../trace/expression/compose";
 import { counted, formatNumber, NOUNS } from "../../trace/format";
 import { describeAccount } from "../../trace/row-account";
-import { traces } from "../../workers/client";
+import { session } from "../../workers/client";
 import { ImportReport } from "../import/ImportReport";
 import { notify } from "../state/notices";
 import { setClause, setClauses, useRoute } from "../state/route";
@@ -18,12 +18,12 @@ import { HistoryButtons } from "./HistoryButtons";
 function RowAccount() {
   const { info } = useTrace();
   const [isOpen, setOpen] = useState(false);
-  const needsALook = info.rows.leftOut.length > 0 || info.warnings.length > 0;
+  const hasWarnings = info.rows.leftOut.length > 0 || info.warnings.length > 0;
   return (
     <>
       <button
         type="button"
-        className={`link account ${needsALook ? "warning" : ""}`}
+        className={`link account ${hasWarnings ? "warning" : ""}`}
         onClick={() => setOpen(true)}
       >
         {!info.synthetic && `${info.format}: `}
@@ -40,7 +40,9 @@ export function SelectionBar() {
   const trace = useTrace();
   const clauses = useRoute((route) => route.clauses);
   const [edited, setEdited] = useState<Clause>();
-  const { value } = useLatest(useCallback(() => traces.count(trace.id, clauses), [trace, clauses]));
+  const { value } = useLatest(
+    useCallback(() => session.count(trace.id, clauses), [trace, clauses]),
+  );
   const { selected = trace.workloadJobs, errors = {} } = value ?? {};
   const errorOf = (source: string) => (Object.hasOwn(errors, source) ? errors[source] : undefined);
   const applied = clauses.filter(({ source }) => !errorOf(source));
@@ -53,7 +55,7 @@ export function SelectionBar() {
       name,
       expression: shape(allOf(applied.map(({ expression }) => expression))),
     };
-    // The rule takes the selection's place, in the browser's history too.
+    // The rule replaces the selection, also in the browser's history.
     addRules(trace, [rule], name).then(() => setClauses([], { replace: true }), notify);
   }
 

@@ -10,7 +10,7 @@ import { counted } from "../../trace/format";
 import { change, useDocument } from "../state/history";
 import { resumeSources } from "../state/sources";
 import { useTasks } from "../state/tasks";
-import { isAtHand, isReadable, useWork } from "../state/traces";
+import { hasAllFiles, isReadable, useWork } from "../state/traces";
 import { Banner } from "./Banner";
 import { chooseFiles } from "./FileInput";
 
@@ -21,17 +21,17 @@ function listed(names: string[]): string {
   return names.slice(0, NAMES_SHOWN).join(", ") + more;
 }
 
-/** The project's sources that will not open by themselves: one banner for each cause. */
+/** Banners for the sources that cannot open without the user, one for each cause. */
 export function UnopenedSources() {
   const work = useWork();
   const document = useDocument((present) => present);
   const isOpening = useTasks(({ tasks }) => tasks.some(({ topic }) => topic === "open"));
   const unopened = document.sources.filter((source) => !isReadable(source, work));
-  const namesakeOf = ({ name }: SavedSource) =>
+  const openWithSameName = ({ name }: SavedSource) =>
     work.open.findLast(({ info, dropped }) => info.name === name && dropped);
   const causeOf = (source: SavedSource) => {
-    if (namesakeOf(source)) return "changed";
-    if (!isAtHand(source, work)) return "absent";
+    if (openWithSameName(source)) return "changed";
+    if (!hasAllFiles(source, work)) return "absent";
     return source.closed ? "closed" : `${work.paused.get(source.sha256)}`;
   };
   if (isOpening) return null;
@@ -52,10 +52,10 @@ export function UnopenedSources() {
 
     if (cause === "changed") {
       const edits = sources.map((source) =>
-        replaceSource(source.sha256, namesakeOf(source)?.id ?? ""),
+        replaceSource(source.sha256, openWithSameName(source)?.id ?? ""),
       );
       const actions = {
-        "Open the original": sources.every((each) => isAtHand(each)) ? resume : chooseFiles,
+        "Open the original": sources.every((each) => hasAllFiles(each)) ? resume : chooseFiles,
         "Use the changed file": () => change(`Use the changed ${names}`, composeEdits(...edits)),
       };
       return (

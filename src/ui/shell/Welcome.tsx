@@ -44,13 +44,13 @@ export function Welcome() {
           </Suspense>
         </div>
       )}
-      {awaited ? <BeingRead {...awaited} /> : <Introduction />}
+      {awaited ? <Loading {...awaited} /> : <Introduction />}
     </>
   );
 }
 
-/** What the document says of a trace, while it is being read. */
-function BeingRead({ name, rules }: SavedSource) {
+/** Shows a trace's name and rules while it is being read. */
+function Loading({ name, rules }: SavedSource) {
   return (
     <main className="welcome" aria-busy>
       <h1>Queuelore</h1>

@@ -9,7 +9,7 @@ import { Boundary } from "./Boundary";
 import { Header } from "./Header";
 import { RulesBar } from "./RulesBar";
 import { SelectionBar } from "./SelectionBar";
-import { placeOf } from "./views";
+import { resolveView } from "./views";
 
 /** The page with a trace open. The selection bar and the job table serve every view. */
 export default function Workbench() {
@@ -17,7 +17,7 @@ export default function Workbench() {
   const { kind } = trace.info;
   const awaited = runsAwaitedByRules(trace);
   const address = useRoute((route) => route.view);
-  const place = useMemo(() => placeOf(kind, address), [kind, address]);
+  const place = useMemo(() => resolveView(kind, address), [kind, address]);
   const { section, view } = place;
   const title = view === section.views[0] ? section.title : view.title;
   return (

@@ -33,7 +33,7 @@ const view = (id: string, title: string, Component: ViewEntry["Component"], manu
   manual,
 });
 const section = (title: string, ...views: ViewEntry[]): Section => ({ title, views });
-const alone = (entry: ViewEntry) => section(entry.title, entry);
+const singleViewSection = (entry: ViewEntry) => section(entry.title, entry);
 
 const STUDY_VIEWS = STUDIES.map((study) => ({
   study,
@@ -47,7 +47,7 @@ const studiesOf = (kind: DatasetKind) =>
     ...STUDY_VIEWS.filter(({ study }) => runsOn(study, kind)).map(({ entry }) => entry),
   );
 
-/** Every view, by the kind of dataset that is shown: its id in links, its title, its component and its page of the manual. */
+/** The views for each kind of dataset: id in links, title, component and page of the manual. */
 const SECTIONS: Record<DatasetKind, Section[]> = {
   jobs: [
     section(
@@ -59,10 +59,10 @@ const SECTIONS: Record<DatasetKind, Section[]> = {
       view("relations", "Use and waste", RelationsPage, "explore#use-and-waste"),
       view("chart", "Chart builder", ChartBuilder, "explore#chart-builder"),
     ),
-    alone(view("groups", "Groups", GroupsView, "explore#groups")),
-    alone(view("anomalies", "Anomalies", AnomaliesView, "explore#anomalies")),
-    alone(view("clusters", "Clusters", ClustersView, "explore#clusters")),
-    alone(view("compare", "Compare", CompareView, "explore#compare")),
+    singleViewSection(view("groups", "Groups", GroupsView, "explore#groups")),
+    singleViewSection(view("anomalies", "Anomalies", AnomaliesView, "explore#anomalies")),
+    singleViewSection(view("clusters", "Clusters", ClustersView, "explore#clusters")),
+    singleViewSection(view("compare", "Compare", CompareView, "explore#compare")),
     section(
       "Forecast",
       view("forecast", "Predictors", ForecastView, "forecast#predictors"),
@@ -82,23 +82,33 @@ const SECTIONS: Record<DatasetKind, Section[]> = {
       view("batch", "Batch", BatchView, "simulate#batch"),
     ),
     studiesOf("jobs"),
-    alone(view("report", "Report", ReportView, "report")),
+    singleViewSection(view("report", "Report", ReportView, "report")),
   ],
   series: [
-    alone(view("explore", "Series", SeriesView, "forecast#look-at-a-series")),
-    alone(view("series-forecast", "Forecast", SeriesForecastView, "forecast#forecast-load")),
-    alone(view("host-task", "Task on this host", HostTaskView, "forecast#task-on-this-host")),
+    singleViewSection(view("explore", "Series", SeriesView, "forecast#look-at-a-series")),
+    singleViewSection(
+      view("series-forecast", "Forecast", SeriesForecastView, "forecast#forecast-load"),
+    ),
+    singleViewSection(
+      view("host-task", "Task on this host", HostTaskView, "forecast#task-on-this-host"),
+    ),
     studiesOf("series"),
   ],
   matrix: [
-    alone(view("explore", "Matrix", ColumnsView, "formats#series-matrices-and-side-tables")),
+    singleViewSection(
+      view("explore", "Matrix", ColumnsView, "formats#series-matrices-and-side-tables"),
+    ),
     studiesOf("matrix"),
   ],
-  table: [alone(view("explore", "Table", ColumnsView, "formats#series-matrices-and-side-tables"))],
+  table: [
+    singleViewSection(
+      view("explore", "Table", ColumnsView, "formats#series-matrices-and-side-tables"),
+    ),
+  ],
 };
 
-/** What a dataset shows for an address, which may name a view of another kind of dataset. */
-export function placeOf(kind: DatasetKind, address: string) {
+/** The view for an id in the URL, with a fallback if this kind of dataset has no such view. */
+export function resolveView(kind: DatasetKind, address: string) {
   const sections = SECTIONS[kind];
   const places = sections.flatMap((section) => section.views.map((view) => ({ section, view })));
   const find = (id: string) => places.find(({ view }) => view.id === id);

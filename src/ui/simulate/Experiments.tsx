@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from "react";
 import { analysisById } from "../../project/catalogue";
-import { traces } from "../../workers/client";
+import { session } from "../../workers/client";
 import { FigureCards } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
-import { download, nameAfter } from "../components/download";
+import { download, downloadName } from "../components/download";
 import { Findings } from "../components/Findings";
 import { RunForm } from "../components/RunForm";
 import { RunPanel } from "../components/RunPanel";
@@ -22,7 +22,7 @@ interface Props {
   options?: ReactNode;
 }
 
-/** Its findings, its figures and then its tables. */
+/** An experiment's page: findings, then figures, then tables. */
 function Experiment({ analysisId, across, options }: Props) {
   useFirstRuns(analysisId, [{}]);
   const shown = usePresentation(analysisId);
@@ -72,13 +72,13 @@ export const RepeatsView = () => (
 );
 export const BatchView = () => <Experiment analysisId="batch" across={2} />;
 
-/** The workload of the first repeat, were it resampled. */
+/** Saves the resampled workload that the first repeat would use. */
 function SaveResampled() {
   const trace = useTrace();
   const seed = Number(shownRuns(trace, "repeats")[0]?.parameters.seed ?? 1);
   async function save() {
-    const { content } = await traces.write(trace.id, [], { to: "swf", resample: seed });
-    download(content, nameAfter(trace.info.name, `resampled-${seed}`, "swf"));
+    const { content } = await session.write(trace.id, [], { to: "swf", resample: seed });
+    download(content, downloadName(trace.info.name, `resampled-${seed}`, "swf"));
   }
   return (
     <button type="button" className="button" onClick={() => save().catch(notify)}>

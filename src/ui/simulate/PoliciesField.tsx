@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "react";
 import { listed } from "../../trace/format";
-import { offer } from "../state/notices";
+import { showNotice } from "../state/notices";
 import { shownRuns } from "../state/runs";
 import { useTrace } from "../state/traces";
 import { conflictIn, formFor } from "./my-runs";
@@ -8,7 +8,7 @@ import { conflictIn, formFor } from "./my-runs";
 interface Props {
   analysisId: string;
   initial: string;
-  /** Hears why the policies cannot be compared, or "". Until then the form does not run. */
+  /** Called with the reason why the policies cannot be compared, or "". A conflict blocks the form. */
   onConflict(reason: string): void;
 }
 
@@ -40,7 +40,7 @@ export function PoliciesField({ analysisId, initial, onConflict }: Props) {
     }
     const stale = runs.filter(({ outOfDate }) => outOfDate).map(({ label }) => label);
     if (stale.length > 0)
-      offer(
+      showNotice(
         `${listed.format(stale)} ran under other rules. An experiment uses those in force now.`,
       );
   }

@@ -41,7 +41,7 @@ export function AgainstChoice({ schedules, gains }: Record<"schedules" | "gains"
   );
 }
 
-/** The open Batsim results, any of which can stand beside the runs. */
+/** Checkboxes that show open Batsim results beside the runs. */
 export function BesideChoices() {
   const { id } = useTrace();
   const { inputs, setInputs } = useView("simulate");

@@ -8,8 +8,8 @@ interface Run {
 }
 
 /**
- * What an experiment's form must hold to repeat some runs of `simulate`. A setting that all its policies
- * can share goes into its own field if the runs agree on it, and else into `policies`.
+ * The form values that make an experiment repeat some runs of `simulate`. A setting goes in its own
+ * field if the experiment has one and the runs agree on it, and otherwise in `policies`.
  */
 export function formFor(analysisId: string, runs: Run[]): Record<string, string> {
   const simulate = analysisById("simulate");
@@ -24,9 +24,9 @@ export function formFor(analysisId: string, runs: Run[]): Record<string, string>
     return [each.name, toText(value ?? "", each)];
   });
   const policies = runs.map(({ label, parameters }) => {
-    const usual = usualParameters(simulate, parameters);
+    const defaults = usualParameters(simulate, parameters);
     const changes = Object.entries(parameters)
-      .filter(([name, value]) => name !== "name" && value !== usual[name])
+      .filter(([name, value]) => name !== "name" && value !== defaults[name])
       .filter(([name]) => !agreed.some((each) => each.name === name))
       .map((setting) => setting.join("="));
     const name = label !== parameters.policy || changes.length > 0 ? [`name=${label}`] : [];
@@ -35,7 +35,7 @@ export function formFor(analysisId: string, runs: Run[]): Record<string, string>
   return { ...Object.fromEntries(fields), policies: policies.join("; ") };
 }
 
-/** Why the policies cannot be compared: they differ in what the experiment sets for all. Else "". */
+/** An error if the policies differ in a parameter that the experiment overrides, and otherwise "". */
 export function conflictIn(analysisId: string, policies: string, swept: string): string {
   const overridden: Record<string, Record<string, string>> = {
     sweep: { [swept]: "which is what this sweep varies. Vary something else" },

@@ -3,10 +3,10 @@ import { create } from "zustand";
 import { addProject, type Document, EMPTY, filesIn } from "../../project/document";
 import { FORMAT_VERSION, readProject, writeProject } from "../../project/project-file";
 import { messageOf } from "../../trace/errors";
-import { traces } from "../../workers/client";
+import { session } from "../../workers/client";
 import { crashedAmong, leaveUnsaved, tab, takeUnsaved } from "./handover";
 import { currentDocument, documentsIn, type History, useHistory } from "./history";
-import { holdFiles } from "./sources";
+import { cacheFiles } from "./sources";
 import { pause } from "./sync";
 import { useWork } from "./traces";
 
@@ -14,8 +14,8 @@ import { useWork } from "./traces";
 
 const PROJECT = "project";
 const TRACE = "trace:";
-/** A pan changes the document in every frame. */
-const AMENDMENT_DELAY_MILLISECONDS = 200;
+/** Delays saving changes that are not undo steps, since a pan makes one in every frame. */
+const SAVE_DELAY_MS = 200;
 
 interface Stored {
   /** Counts the saves, so that a tab can tell whether another has saved since it last did. */
@@ -27,7 +27,7 @@ interface Stored {
 }
 
 interface Autosave {
-  /** Until the stored work has been found, and while a change is being saved. */
+  /** True while the stored work is loading, and while a change is being saved. */
   busy: boolean;
   warning?: string;
   /** Saving stops until the user chooses between this tab's work and what is stored. */
@@ -41,19 +41,19 @@ const store = createStore("queuelore", "work");
 class OtherTabSaved extends Error {}
 
 let revision = 0;
-/** What the store has. */
+/** The history as last saved. */
 let saved: History | undefined = useHistory.getState();
 let storedFiles = useWork.getState().files;
-let turn = Promise.resolve();
-let waiting = 0;
+let queue = Promise.resolve();
+let queued = 0;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 /** Opens what was stored, and from then on saves every change. */
 export function startAutosave(): void {
-  inTurn(load);
+  enqueue(load);
   useHistory.subscribe((now, before) => {
     if (now.undo !== before.undo) return saveSoon();
-    timer ??= setTimeout(saveSoon, AMENDMENT_DELAY_MILLISECONDS);
+    timer ??= setTimeout(saveSoon, SAVE_DELAY_MS);
     useAutosave.setState({ busy: true });
   });
   useWork.subscribe((now, before) => now.files !== before.files && saveSoon());
@@ -61,7 +61,7 @@ export function startAutosave(): void {
     const isUnsaved = saved !== useHistory.getState() && !useAutosave.getState().halted;
     if (isUnsaved) leaveUnsaved({ tab, revision, text: writeProject(currentDocument()) });
   });
-  // A file is too large to be left in that way.
+  // Files do not fit in `localStorage`, so warn if one is still being stored.
   addEventListener("beforeunload", (event) => {
     if (useAutosave.getState().busy && storedFiles !== useWork.getState().files)
       event.preventDefault();
@@ -71,12 +71,12 @@ export function startAutosave(): void {
 function saveSoon(): void {
   clearTimeout(timer);
   timer = undefined;
-  if (waiting < 2) inTurn(save);
+  if (queued < 2) enqueue(save);
 }
 
-/** Ends a halt by saving this tab's work over what is stored. */
+/** Resumes saving by overwriting the stored work with this tab's. */
 export function overwriteStored(): void {
-  inTurn(async () => {
+  enqueue(async () => {
     revision = (await get<Stored>(PROJECT, store))?.revision ?? 0;
     saved = undefined;
     useAutosave.setState({ halted: false, warning: undefined });
@@ -86,20 +86,20 @@ export function overwriteStored(): void {
 
 /** Saves what is still unsaved, and tells whether a reload would bring this tab's work back. */
 export async function storeNow(): Promise<boolean> {
-  inTurn(async () => {
+  enqueue(async () => {
     await save();
     if (useAutosave.getState().halted) return;
     const stored = await get<Stored>(PROJECT, store);
     if ((stored?.revision ?? 0) !== revision) throw new OtherTabSaved();
   });
-  while (waiting > 0) await turn;
+  while (queued > 0) await queue;
   return useAutosave.getState().warning === undefined;
 }
 
-function inTurn(work: () => Promise<void>): void {
-  waiting++;
+function enqueue(work: () => Promise<void>): void {
+  queued++;
   useAutosave.setState({ busy: true });
-  turn = turn
+  queue = queue
     .then(work)
     .catch((error) => {
       const halted = error instanceof OtherTabSaved;
@@ -113,16 +113,18 @@ function inTurn(work: () => Promise<void>): void {
         : `This browser cannot store your work, because ${cause}. A reload may lose it, so use Save project.`;
       useAutosave.setState({ halted, warning });
     })
-    .finally(() => useAutosave.setState({ busy: --waiting > 0 || timer !== undefined }));
+    .finally(() => useAutosave.setState({ busy: --queued > 0 || timer !== undefined }));
 }
 
 async function load(): Promise<void> {
   const inStore = await get<Stored>(PROJECT, store);
   revision = inStore?.revision ?? 0;
   const unsaved = takeUnsaved();
-  // That tab's last save may have ended after it was left. Another tab's is not overwritten.
-  const follows = unsaved && (unsaved.revision === revision || unsaved.tab === inStore?.tab);
-  const isNewer = follows && unsaved.text !== inStore?.text;
+  // Use the unsaved text only if no other tab has saved since. Its own tab's last save may have
+  // ended late.
+  const continuesStored =
+    unsaved && (unsaved.revision === revision || unsaved.tab === inStore?.tab);
+  const isNewer = continuesStored && unsaved.text !== inStore?.text;
   const stored = inStore ?? unsaved;
   if (!stored) return;
   let documents: Document[];
@@ -136,10 +138,10 @@ async function load(): Promise<void> {
   const { undo = [], redo = [] } =
     inStore?.history?.version === FORMAT_VERSION ? inStore.history : {};
   const present = documents[documents.length - 1];
-  const overtaken = documents
+  const superseded = documents
     .slice(0, -1)
     .map((document) => ({ label: "The last change", document }));
-  const history = { undo: [...undo, ...overtaken], redo, present };
+  const history = { undo: [...undo, ...superseded], redo, present };
   const hashes = [...new Set(documentsIn(history).flatMap(filesIn))];
   const [files, crashed] = await Promise.all([
     getMany<Blob | undefined>(
@@ -149,8 +151,8 @@ async function load(): Promise<void> {
     crashedAmong(present.sources.map(({ sha256 }) => sha256)),
   ]);
   for (const id of crashed) pause(id, "the tab stopped while it was working on it");
-  holdFiles(files.flatMap((content, i) => (content ? { sha256: hashes[i], content } : [])));
-  // The user may have been quicker than the store.
+  cacheFiles(files.flatMap((content, i) => (content ? { sha256: hashes[i], content } : [])));
+  // The user may have opened something while the stored work was loading.
   const early = currentDocument();
   useHistory.setState(
     early === EMPTY ? history : { ...history, present: addProject(early)(present) },
@@ -165,15 +167,15 @@ async function save(): Promise<void> {
     await write(documentsIn);
   } catch (error) {
     if ((error as Error).name !== "QuotaExceededError") throw error;
-    // The work itself comes before results, and before the files of closed traces.
-    await traces.forgetResults();
+    // Make room for the document by dropping cached results and the files of closed traces.
+    await session.forgetResults();
     await keepOnly(filesIn(currentDocument()));
     await write(({ present }) => [present]);
   }
   useAutosave.setState({ warning: undefined });
 }
 
-/** With the files of the `wanted` documents. */
+/** Stores the history, and the files that the `wanted` documents use. */
 async function write(wanted: (history: History) => Document[]): Promise<void> {
   const history = useHistory.getState();
   const hashes = wanted(history).flatMap(filesIn);
@@ -186,11 +188,11 @@ async function write(wanted: (history: History) => Document[]): Promise<void> {
       history: { version: FORMAT_VERSION, undo, redo },
     };
     // One transaction reads and writes, so no other tab can come between.
-    const unlessOvertaken = (stored?: Stored) => {
+    const unlessConflicting = (stored?: Stored) => {
       if (stored && stored.revision !== revision) throw new OtherTabSaved();
       return next;
     };
-    await update(PROJECT, unlessOvertaken, store);
+    await update(PROJECT, unlessConflicting, store);
     [revision, saved] = [next.revision, history];
     await keepOnly(hashes);
   }

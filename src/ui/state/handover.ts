@@ -1,16 +1,17 @@
-// What a tab leaves for the next one, in `localStorage`, because only that is written at once.
+// State that a closing tab leaves for the next one. It uses `localStorage`, which writes
+// synchronously.
 
 const UNSAVED = "queuelore-unsaved";
-/** On a source while the tab works on it. One that outlives its tab tells of a crash. */
-const MARK = "queuelore-busy:";
-/** So that the moves of a brush do not each write a mark. */
-const LINGER_MILLISECONDS = 1000;
+/** Marks a source while the tab works on it. A mark that outlives its tab means a crash. */
+const BUSY_PREFIX = "queuelore-busy:";
+/** A mark stays this long, so that each move of a brush does not write a new one. */
+const RELEASE_DELAY_MS = 1000;
 
 export const tab = `queuelore-tab:${Math.random()}`;
-/** By source, how many pieces of work hold its mark. */
+/** By source, the number of operations in progress. */
 const busy = new Map<string, number>();
 
-/** A browser may refuse storage, and then stores no log either. */
+/** Ignores a browser that refuses storage: it has no stored trace to crash on either. */
 function withStorage<T>(use: (storage: Storage) => T): T | undefined {
   try {
     return use(localStorage);
@@ -19,7 +20,7 @@ function withStorage<T>(use: (storage: Storage) => T): T | undefined {
   }
 }
 
-const unmark = (id: string) => withStorage((storage) => storage.removeItem(MARK + id));
+const unmark = (id: string) => withStorage((storage) => storage.removeItem(BUSY_PREFIX + id));
 
 export function watchForCrashes(): void {
   // The lock is held for as long as the tab lives. Plain HTTP from another machine has no locks.
@@ -28,7 +29,7 @@ export function watchForCrashes(): void {
 }
 
 export function whileBusy<T>(id: string, work: Promise<T>): Promise<T> {
-  if (!busy.has(id)) withStorage((storage) => storage.setItem(MARK + id, tab));
+  if (!busy.has(id)) withStorage((storage) => storage.setItem(BUSY_PREFIX + id, tab));
   busy.set(id, (busy.get(id) ?? 0) + 1);
   const release = () => {
     const left = (busy.get(id) ?? 0) - 1;
@@ -36,19 +37,19 @@ export function whileBusy<T>(id: string, work: Promise<T>): Promise<T> {
     busy.delete(id);
     unmark(id);
   };
-  return work.finally(() => setTimeout(release, LINGER_MILLISECONDS));
+  return work.finally(() => setTimeout(release, RELEASE_DELAY_MS));
 }
 
-/** Those of these sources that a tab was working on when it died. */
+/** The sources that a tab was working on when it crashed. */
 export async function crashedAmong(ids: string[]): Promise<string[]> {
   const { held = [] } = (await navigator.locks?.query().catch(() => undefined)) ?? {};
   return ids.filter((id) => {
-    const marker = withStorage((storage) => storage.getItem(MARK + id));
+    const marker = withStorage((storage) => storage.getItem(BUSY_PREFIX + id));
     return marker && !held.some(({ name }) => name === marker);
   });
 }
 
-/** The project's text, and the revision of the store that it follows. */
+/** The project's text, and the stored revision that it is based on. */
 interface Unsaved {
   tab: string;
   revision: number;

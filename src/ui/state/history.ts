@@ -3,31 +3,31 @@ import { type Document, type Edit, EMPTY, sourceIn } from "../../project/documen
 import { writeProject } from "../../project/project-file";
 import { announce } from "./notices";
 
-// The page's one document, and those that Undo and Redo lead to.
+// The current document, and its undo and redo history.
 
-const MOST_STEPS = 100;
+const MAX_STEPS = 100;
 
-/** A document, and the name of the action between it and its neighbour towards the present. */
+/** A document, and the label of the action that undoing or redoing to it reverses or repeats. */
 export interface Step {
   label: string;
   document: Document;
 }
 
 export interface History {
-  /** The nearest is last, in both. */
+  /** Both are stacks: the next step is last. */
   undo: Step[];
   redo: Step[];
   present: Document;
 }
 
-/** Something that the user does. Its changes are one step, unless another comes between them. */
+/** A user action. Consecutive changes under the same action make one undo step. */
 export interface Action {
   label: string;
 }
 
 export const useHistory = create<History>(() => ({ undo: [], redo: [], present: EMPTY }));
 
-let latest: Action | undefined;
+let latestAction: Action | undefined;
 
 export const currentDocument = () => useHistory.getState().present;
 
@@ -41,43 +41,43 @@ export const documentsIn = ({ undo, redo, present }: History) => [
   ...[...redo, ...undo].map(({ document }) => document).reverse(),
 ];
 
-export const begin = (label: string): Action => ({ label });
+export const newAction = (label: string): Action => ({ label });
 
 /** Throws, and changes nothing, if the edited document could not be saved. */
 export function change(given: Action | string, edit: Edit): void {
-  const action = typeof given === "string" ? begin(given) : given;
+  const action = typeof given === "string" ? newAction(given) : given;
   const { undo, present } = useHistory.getState();
   const edited = edit(present);
   if (writeProject(edited) === writeProject(present)) return void changeWithoutUndo(() => edited);
-  const isNewStep = action !== latest && (present !== EMPTY || undo.length > 0);
-  if (action !== latest) announce();
-  latest = action;
+  const isNewStep = action !== latestAction && (present !== EMPTY || undo.length > 0);
+  if (action !== latestAction) announce();
+  latestAction = action;
   useHistory.setState({
     present: edited,
     undo: [...undo, ...(isNewStep ? [{ label: action.label, document: present }] : [])].slice(
-      -MOST_STEPS,
+      -MAX_STEPS,
     ),
     redo: [],
   });
 }
 
-/** A change that is saved but is no step: how the work is looked at, or a run that a view starts by itself. */
+/** A change that is saved but not undoable, such as a zoom or a run that a view starts itself. */
 export function changeWithoutUndo(edit: Edit): void {
   useHistory.setState({ present: edit(currentDocument()) });
 }
 
-/** Amends the document with how an action ended. If that leaves it as it was before, its step goes. */
-export function conclude(edit: Edit): void {
+/** Applies an action's final edit. If the action then changed nothing, its undo step is removed. */
+export function finishAction(edit: Edit): void {
   const { undo, present: before } = useHistory.getState();
   const [present, last] = [edit(before), undo.at(-1)];
-  const isIdle = last && writeProject(last.document) === writeProject(present);
-  if (isIdle) latest = undefined;
-  useHistory.setState({ present, undo: isIdle ? undo.slice(0, -1) : undo });
+  const changedNothing = last && writeProject(last.document) === writeProject(present);
+  if (changedNothing) latestAction = undefined;
+  useHistory.setState({ present, undo: changedNothing ? undo.slice(0, -1) : undo });
 }
 
 const isOpen = (source?: { closed?: boolean }) => source !== undefined && !source.closed;
 
-export function move(direction: "undo" | "redo"): void {
+export function undoOrRedo(direction: "undo" | "redo"): void {
   const history = useHistory.getState();
   const step = history[direction].at(-1);
   if (!step) return;
@@ -85,9 +85,9 @@ export function move(direction: "undo" | "redo"): void {
   const { active } = history.present;
   const [now, then] = [history.present, step.document].map((each) => sourceIn(each, active));
   const opensTrace = !isOpen(sourceIn(history.present, step.document.active));
-  // What is redone stays in sight, whichever trace was shown when it was undone.
+  // If the redo changes the trace on screen, stay on that trace.
   const staysShown = direction === "redo" && !opensTrace && isOpen(then) && then !== now;
-  latest = undefined;
+  latestAction = undefined;
   announce(`${direction === "undo" ? "Undone" : "Redone"}: ${step.label}`);
   useHistory.setState({
     present:

@@ -42,7 +42,7 @@ const move = (from, to) => ({
   async run(model, { tab }) {
     model[to].push(model.work);
     model.work = model[from].pop();
-    tab.move(from);
+    tab.undoOrRedo(from);
   },
 });
 
@@ -159,7 +159,7 @@ const COMMANDS = {
     async run(model, { tab }) {
       const rows = [{ name: `row ${model.count++}` }];
       step(model, (work) => Object.assign(work, { table: rows }));
-      tab.setTable(tab.begin("Edit"), TABLE, rows);
+      tab.setTable(tab.newAction("Edit"), TABLE, rows);
     },
   }),
   undo: () => move("undo", "redo"),

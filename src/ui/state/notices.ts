@@ -5,29 +5,29 @@ export interface Notice {
   message: string;
   /** What the user can do about it. */
   remedy?: { label: string; run: () => void };
-  /** Notices of one kind are shown as one. Without it, the wording decides. */
+  /** Notices of one kind are grouped. If it is unset, they are grouped by their wording. */
   kind?: string;
 }
 
 export const useNotices = create<{ notices: Notice[]; outcome?: string }>(() => ({ notices: [] }));
 
-/** Says what the latest action did, until the next one. */
+/** Shows what the latest action did, until the next action. With no text, clears the message. */
 export function announce(outcome?: string): void {
   useNotices.setState({ outcome });
 }
 
-export function offer(message: string, remedy?: Notice["remedy"], kind?: string): void {
+export function showNotice(message: string, remedy?: Notice["remedy"], kind?: string): void {
   dismiss([message]);
   useNotices.setState(({ notices }) => ({ notices: [...notices, { message, remedy, kind }] }));
 }
 
 export function notify(error: unknown): void {
-  offer(messageOf(error));
+  showNotice(messageOf(error));
 }
 
 /** The warnings of one export, as one notice. */
-export function warnOf(warnings: string[]): void {
-  for (const warning of warnings) offer(warning, undefined, "export");
+export function showWarnings(warnings: string[]): void {
+  for (const warning of warnings) showNotice(warning, undefined, "export");
 }
 
 export function dismiss(messages?: string[]): void {
@@ -37,7 +37,7 @@ export function dismiss(messages?: string[]): void {
 }
 
 /** Messages are of one kind if they differ only in what they quote, in numbers, or in files' names. */
-export function byKind(notices: Notice[]): Notice[][] {
+export function groupByKind(notices: Notice[]): Notice[][] {
   const kinds = new Map<string, Notice[]>();
   for (const notice of notices) {
     const kind = notice.kind ?? notice.message.replace(/"[^"]*"|\S*(\d|\.\w)\S*/g, "");

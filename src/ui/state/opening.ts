@@ -3,24 +3,31 @@ import type { GivenFile } from "../../project/loader";
 import type { SavedSource } from "../../project/saved";
 import { messageOf } from "../../trace/errors";
 import { exporter } from "../../workers/client";
-import { type Action, begin, change, currentDocument } from "./history";
+import { type Action, change, currentDocument, newAction } from "./history";
 import { announce, dismiss, notify } from "./notices";
-import { hashed, readFiles, readSample } from "./reading";
+import { readFiles, readSample, withHashes } from "./reading";
 import { placeSideTables } from "./side-tables";
-import { admit, holdFiles, newAmong, resumeSources, showFirst, unopenedSources } from "./sources";
+import {
+  addDatasets,
+  cacheFiles,
+  newAmong,
+  resumeSources,
+  showFirst,
+  unopenedSources,
+} from "./sources";
 import { joinToStudy, takeTables } from "./studies";
 import { synced } from "./sync";
 
-/** Opens traces and projects, as one step. Projects go first, so that the traces dropped with them are recognised. */
+/** Opens traces and projects as one undo step. Projects go first, so their traces are recognised. */
 export async function openFiles(files: GivenFile[]): Promise<void> {
   dismiss();
   if (files.length === 0) return notify("There is no file in what was opened.");
-  const action = begin(`Open ${files.length === 1 ? files[0].name : `${files.length} files`}`);
+  const action = newAction(`Open ${files.length === 1 ? files[0].name : `${files.length} files`}`);
   const others: GivenFile[] = [];
   for (const file of files) if (!(await openIfProject(file, action))) others.push(file);
   const left = await giveToUnopened(others, action);
   if (left.length === 0) return;
-  // A file that has changed since the project was saved is still to be read as it was.
+  // A file with the name of a missing source uses that source's settings, even if it has changed.
   const { settings } =
     unopenedSources().find((source) =>
       filesOfSource(source).some(({ name }) => name === left[0].name),
@@ -28,7 +35,7 @@ export async function openFiles(files: GivenFile[]): Promise<void> {
   const datasets = await readFiles(left, { settings });
   const taken = await takeTables(datasets, action);
   const kept = datasets.filter((dataset) => !taken.includes(dataset));
-  await admit(newAmong(kept), action, settings);
+  await addDatasets(newAmong(kept), action, settings);
   const ids = kept.map(({ id }) => id);
   if (!joinToStudy(ids, taken.length > 0, action)) showFirst(placeSideTables(ids, action));
 }
@@ -36,7 +43,7 @@ export async function openFiles(files: GivenFile[]): Promise<void> {
 export async function openSample(): Promise<void> {
   dismiss();
   const datasets = await readSample();
-  await admit(newAmong(datasets), begin("Open the sample"));
+  await addDatasets(newAmong(datasets), newAction("Open the sample"));
   showFirst(datasets.map(({ id }) => id));
 }
 
@@ -45,9 +52,9 @@ async function openIfProject({ name, content }: GivenFile, action: Action): Prom
     const opened = await exporter.openProject(name, content);
     if (!opened) return false;
     const before = currentDocument();
-    holdFiles([...opened.traces].map(([sha256, content]) => ({ sha256, content })));
+    cacheFiles([...opened.traces].map(([sha256, content]) => ({ sha256, content })));
     change(action, addProject(opened.project));
-    const isOverWork =
+    const affectsOpenWork =
       before.figures.length > 0 ||
       [before.reports, before.tables].some((own) => Object.keys(own ?? {}).length > 0) ||
       before.sources.some(
@@ -55,7 +62,7 @@ async function openIfProject({ name, content }: GivenFile, action: Action): Prom
           rules.length + runs.length + computed.length > 0 &&
           opened.project.sources.some((source) => source.sha256 === sha256),
       );
-    if (isOverWork) {
+    if (affectsOpenWork) {
       announce(
         `${name} was added to the open work. Its figures follow yours. Its rules, runs, reports and study tables replace those that you had for the same trace or name. Undo takes all that back.`,
       );
@@ -74,15 +81,15 @@ async function giveToUnopened(files: GivenFile[], action: Action): Promise<Given
   const sizes = unopened.flatMap(filesOfSource).map(({ size }) => size);
   const likely = files.filter(({ content }) => sizes.includes(content.size));
   if (likely.length === 0) return files;
-  const held = await hashed(likely, "Comparing files with the project");
-  if (!held) return [];
+  const hashedFiles = await withHashes(likely, "Comparing files with the project");
+  if (!hashedFiles) return [];
   const needs = (source: SavedSource, { sha256 }: { sha256: string }) =>
     filesOfSource(source).some((file) => file.sha256 === sha256);
-  const needed = held.filter((file) => unopened.some((source) => needs(source, file)));
+  const needed = hashedFiles.filter((file) => unopened.some((source) => needs(source, file)));
   const served = unopened
     .filter((source) => needed.some((file) => needs(source, file)))
     .map(({ sha256 }) => sha256);
-  holdFiles(needed);
+  cacheFiles(needed);
   await resumeSources(served, action);
   const { active } = currentDocument();
   if (!served.some((id) => id === active)) showFirst(placeSideTables(served, action));

@@ -5,13 +5,13 @@ import { analysisById } from "../../project/catalogue";
 import { editPins, keyOf, putTable, reopenRecipe, sourceIn } from "../../project/document";
 import type { Pin, Recipe } from "../../project/saved";
 import { counted } from "../../trace/format";
-import { type Action, begin, change, changeWithoutUndo, currentDocument } from "./history";
+import { type Action, change, changeWithoutUndo, currentDocument, newAction } from "./history";
 import { announce } from "./notices";
 import { commitRoute, useRoute, viewOf } from "./route";
 import { resumeSources } from "./sources";
-import { isAtHand, traceById, updateLoaded } from "./traces";
+import { hasAllFiles, traceById, updateLoaded } from "./traces";
 
-/** The figure in the export dialog. Until it has a place in the tray, it is as its view made it. */
+/** The figure in the export dialog: a pinned one at index `place`, or a `fresh` unpinned one. */
 export type Editing = { action: Action } & (
   | { place: number; fresh?: undefined }
   | { place?: undefined; fresh: Pin }
@@ -19,19 +19,19 @@ export type Editing = { action: Action } & (
 
 export const useExporting = create<{ editing?: Editing }>(() => ({}));
 
-/** A new figure starts in the style of the last. */
+/** A new figure starts in the style last used. */
 export function pinOf(name: string, recipe: Recipe): Pin {
   return { name, panels: [{ recipe, edits: {} }], style: currentDocument().style ?? DEFAULT_STYLE };
 }
 
-/** Where the tray has this figure, under whatever name, edits and style. */
+/** The indices of the pins with the same recipes, whatever their names, edits and styles. */
 function placesOf({ panels }: Pin): number[] {
   const recipesOf = (some: Pin["panels"]) => keyOf(some.map(({ recipe }) => recipe));
   const wanted = recipesOf(panels);
   return currentDocument().figures.flatMap((pin, i) => (recipesOf(pin.panels) === wanted ? i : []));
 }
 
-/** One that the tray has already, with the same name, edits and style, is not pinned twice. */
+/** Does nothing if an identical pin exists. */
 export function addPin(pin: Pin): void {
   if (currentDocument().figures.map(keyOf).includes(keyOf(pin))) return;
   change(
@@ -41,38 +41,38 @@ export function addPin(pin: Pin): void {
 }
 
 export function editPinned(place: number): void {
-  const action = begin(`Edit ${currentDocument().figures[place].name}`);
+  const action = newAction(`Edit ${currentDocument().figures[place].name}`);
   useExporting.setState({ editing: { action, place } });
 }
 
-/** A chart that was edited before is found as it was left. */
+/** Opens the export dialog, on the pinned copy if this chart was edited before. */
 export function exportFigure(fresh: Pin): void {
   const isEdited = ({ name, panels }: Pin) =>
     name !== fresh.name || keyOf(panels[0].edits) !== "{}";
   const { figures } = currentDocument();
   const place = placesOf(fresh).findLast((i) => fresh.panels.length === 1 && isEdited(figures[i]));
   if (place !== undefined) editPinned(place);
-  else useExporting.setState({ editing: { action: begin(`Edit ${fresh.name}`), fresh } });
+  else useExporting.setState({ editing: { action: newAction(`Edit ${fresh.name}`), fresh } });
 }
 
-/** So that no edit is lost, the first one pins the figure. A single chart's style is only remembered. */
+/** The first edit pins the figure, so that it is not lost. Restyling a single chart does not pin it. */
 export function editFigure({ action, place, fresh }: Editing, pin: Pin): void {
   const isSingle = pin.panels.length === 1;
   if (fresh && isSingle && pin.panels === fresh.panels && pin.name === fresh.name)
     useExporting.setState({ editing: { action, fresh: pin } });
   else {
-    const own = place ?? currentDocument().figures.length;
+    const index = place ?? currentDocument().figures.length;
     change(
       action,
-      editPins((pins) => pins.toSpliced(own, 1, pin)),
+      editPins((pins) => pins.toSpliced(index, 1, pin)),
     );
-    useExporting.setState({ editing: { action, place: own } });
+    useExporting.setState({ editing: { action, place: index } });
   }
   if (isSingle) changeWithoutUndo((document) => ({ ...document, style: pin.style }));
 }
 
-/** Two to a row across a page, in the style of the first. */
-export function panelsOf(pins: Pin[]): Pin {
+/** One page-wide figure with two panels per row, in the style of the first pin. */
+export function combineAsPanels(pins: Pin[]): Pin {
   const panels = pins.flatMap((pin) => pin.panels);
   const { width, height } = PRESETS["IEEE page"];
   const style = {
@@ -88,9 +88,9 @@ export function panelsOf(pins: Pin[]): Pin {
 export async function reopen(name: string, recipe: Recipe): Promise<void> {
   const ids = [recipe, ...(recipe.inputs ?? [])].map(({ source }) => source);
   const before = currentDocument();
-  const absent = before.sources.find((each) => ids.includes(each.sha256) && !isAtHand(each));
+  const absent = before.sources.find((each) => ids.includes(each.sha256) && !hasAllFiles(each));
   if (absent) throw new Error(`This figure needs ${absent.name}. Drop it on the page first.`);
-  const action = begin(`Reopen ${name}`);
+  const action = newAction(`Reopen ${name}`);
   const { parameters = {} } = recipe.runs.findLast((run) => run.analysis === recipe.analysis) ?? {};
   for (const table of analysisById(recipe.analysis).study?.tables ?? [])
     change(action, putTable(table.id, parameters[table.id] as Row[] | undefined));
@@ -105,7 +105,7 @@ export async function reopen(name: string, recipe: Recipe): Promise<void> {
     );
   const resumed = resumeSources(ids, action);
   if (!ids.every(traceById)) await resumed;
-  updateLoaded(recipe.source, () => ({ sought: recipe.figure }));
+  updateLoaded(recipe.source, () => ({ targetFigure: recipe.figure }));
   useRoute.setState({ view: viewOf(recipe.analysis), clauses: recipe.selection });
   commitRoute();
   await resumed;

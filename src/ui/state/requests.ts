@@ -5,9 +5,9 @@ import { placeRun, runsUsedBy } from "../../project/run-list";
 import type { RunRecipe, RunRequest } from "../../project/saved";
 import { messageOf } from "../../trace/errors";
 import { usesRun } from "../../trace/expression/parse";
-import { traces } from "../../workers/client";
+import { session } from "../../workers/client";
 import { whileBusy } from "./handover";
-import { changeWithoutUndo, conclude, currentDocument } from "./history";
+import { changeWithoutUndo, currentDocument, finishAction } from "./history";
 import { setClauses, useRoute } from "./route";
 import { inputsFor, tablesFor } from "./run-inputs";
 import { synced } from "./sync";
@@ -21,12 +21,12 @@ import {
   useWork,
 } from "./traces";
 
-// A run is in the document from the moment it is asked for. This turns such requests into runs.
+// The document lists a run request as soon as it is made. This file executes the requests.
 
 interface Running {
   trace: string;
   request: RunRequest;
-  /** It has left the document, as by Undo. */
+  /** The request was removed from the document, for example by Undo. */
   isWithdrawn?: boolean;
   done?: Promise<void>;
 }
@@ -37,15 +37,15 @@ const running = new Map<string, Running>();
 export const topicOf = (trace: string, analysis: string) => `${trace} run ${analysis}.`;
 
 export function startRequests(): void {
-  useWork.subscribe(follow);
+  useWork.subscribe(syncRequests);
 }
 
-/** Once an analysis has no request under way. */
-export async function finished(topic: string): Promise<void> {
+/** Resolves when the topic has no request running. */
+export async function whenFinished(topic: string): Promise<void> {
   while (running.has(topic)) await running.get(topic)?.done;
 }
 
-function follow(): void {
+function syncRequests(): void {
   for (const [topic, each] of running) {
     if (each.isWithdrawn || traceById(each.trace)?.requests.includes(each.request)) continue;
     each.isWithdrawn = true;
@@ -59,13 +59,13 @@ function follow(): void {
       running.set(topic, entry);
       entry.done = execute(entry, topic).finally(() => {
         running.delete(topic);
-        follow();
+        syncRequests();
       });
     }
   }
 }
 
-/** Not before the rules hold and, for a study, the series that it may use are open. */
+/** A run waits until the rules are applied and, for a study, until all series have been read. */
 function canStart(trace: OpenTrace, { analysis }: RunRequest): boolean {
   const isBeingRead = currentDocument().sources.some(
     (source) => isReadable(source) && !traceById(source.sha256),
@@ -78,7 +78,7 @@ async function execute(entry: Running, topic: string): Promise<void> {
   const { trace, request } = entry;
   const analysis = analysisById(request.analysis);
   const earlier = traceById(trace)?.runs.findLast((run) => run.analysis === analysis.id);
-  const keep = (made: RunRecipe) => entry.isWithdrawn || changeWithoutUndo(placed(trace, made));
+  const keep = (made: RunRecipe) => entry.isWithdrawn || changeWithoutUndo(addRunEdit(trace, made));
   let failure: string | undefined;
   let isCancelled = false;
   try {
@@ -88,8 +88,8 @@ async function execute(entry: Running, topic: string): Promise<void> {
       inputs: inputsFor(trace, analysis.id),
     };
     const work = asTask(title, topic, async (task, onProgress) => {
-      await traces.run(task, trace, analysis.id, view, onProgress, proxy(keep));
-      // Cluster 3 of one run is not cluster 3 of the next.
+      await session.run(task, trace, analysis.id, view, onProgress, proxy(keep));
+      // Drop selections on the replaced run: cluster 3 of one run is not cluster 3 of the next.
       if (analysis.keeps === "latest" && earlier) deselectRun(trace, earlier.label);
       await synced();
       return true;
@@ -105,19 +105,24 @@ async function execute(entry: Running, topic: string): Promise<void> {
     }));
   const isOver = (each: RunRequest) =>
     each === request || (isCancelled && each.analysis === analysis.id);
-  conclude(editSource(trace, ({ requests }) => ({ requests: requestsBut(requests, isOver) })));
+  finishAction(
+    editSource(trace, ({ requests }) => ({ requests: requestsExcept(requests, isOver) })),
+  );
 }
 
-export function requestsBut(requests: RunRequest[] = [], goes: (request: RunRequest) => boolean) {
-  const left = requests.filter((request) => !goes(request));
+export function requestsExcept(
+  requests: RunRequest[] = [],
+  shouldRemove: (request: RunRequest) => boolean,
+) {
+  const left = requests.filter((request) => !shouldRemove(request));
   return left.length > 0 ? left : undefined;
 }
 
-function placed(trace: string, made: RunRecipe): Edit {
+function addRunEdit(trace: string, made: RunRecipe): Edit {
   const { runs = [], rules = [], computed = [] } = sourceIn(currentDocument(), trace) ?? {};
   const pinned = runsUsedBy(runs, [...rules, ...computed]);
   const listed = runs.map((run) => ({
-    // The worker has filled in the parameters that an earlier release did not have.
+    // Prefer the worker's copy, which has defaults for parameters added since the run was saved.
     ...(traceById(trace)?.runs.find(({ label }) => label === run.label) ?? run),
     pinned: pinned.includes(run),
   }));

@@ -8,7 +8,7 @@ import { activate, traceById, useWork } from "./traces";
 export const viewOf = (analysis: string) => analysisById(analysis).view ?? analysis;
 
 export interface Route {
-  /** As the address has it. `shell/views.tsx` says what it shows. */
+  /** The id in the URL. `shell/views.tsx` resolves it to a view. */
   view: string;
   clauses: Clause[];
 }
@@ -33,32 +33,36 @@ function currentRoute(): Route {
 /** The view and the selection. They live in the URL's fragment, so that Back works. */
 export const useRoute = create<Route>(currentRoute);
 
-/** Kept with each step in the browser's history: what its selection was made on. */
-interface Origin {
+/** Stored with each browser history entry: the trace and rules that its selection was made under. */
+interface HistoryState {
   trace?: string;
   rules: string[];
 }
 
-/** The trace that the selection belongs to. One from a link has none, and waits for the first. */
-let owner = (history.state as Origin | null)?.trace;
+/** The trace that the selection belongs to. A selection from a link goes to the first trace opened. */
+let owner = (history.state as HistoryState | null)?.trace;
 
-function originOf(trace?: string): Origin {
+function historyStateOf(trace?: string): HistoryState {
   const { rules = [] } = traceById(trace) ?? {};
   return { trace, rules: rules.flatMap(({ enabled, expression }) => (enabled ? expression : [])) };
 }
 
-// A step comes back with its own trace. Its selection does not come back under a newer rule.
+// Back and Forward restore the entry's trace, and its selection unless a rule has been added since.
 addEventListener("popstate", () => {
   const { view, clauses } = currentRoute();
-  const then = history.state as Origin | null;
-  const trace = then?.trace;
+  const entry = history.state as HistoryState | null;
+  const trace = entry?.trace;
   const isStale =
     trace &&
-    !(traceById(trace) && originOf(trace).rules.every((rule) => then?.rules.includes(rule)));
+    !(traceById(trace) && historyStateOf(trace).rules.every((rule) => entry?.rules.includes(rule)));
   useRoute.setState({ view, clauses: isStale ? [] : clauses });
   owner = traceById(trace)?.id ?? useWork.getState().activeId;
   if (owner) activate(owner);
-  history.replaceState(originOf(owner), "", isStale ? linkTo(useRoute.getState()) : undefined);
+  history.replaceState(
+    historyStateOf(owner),
+    "",
+    isStale ? linkTo(useRoute.getState()) : undefined,
+  );
 });
 
 useWork.subscribe(({ activeId }, before) => {
@@ -67,14 +71,14 @@ useWork.subscribe(({ activeId }, before) => {
   const hadOwner = owner !== undefined;
   owner = activeId;
   if (hadOwner) setClauses([]);
-  history.replaceState(originOf(owner), "");
+  history.replaceState(historyStateOf(owner), "");
 });
 
-/** Makes what is shown a step in the browser's history or, to `replace`, the present step. */
+/** Pushes the current route onto the browser's history, or replaces the current entry. */
 export function commitRoute({ replace = false } = {}): void {
   const link = linkTo(useRoute.getState());
   if (link !== linkTo(currentRoute()))
-    history[replace ? "replaceState" : "pushState"](originOf(owner), "", link);
+    history[replace ? "replaceState" : "pushState"](historyStateOf(owner), "", link);
 }
 
 export function setClauses(clauses: Clause[], how?: { replace: boolean }): void {
@@ -82,7 +86,7 @@ export function setClauses(clauses: Clause[], how?: { replace: boolean }): void 
   commitRoute(how);
 }
 
-/** For a brush in motion, which is not yet a step in history. An empty expression removes the clause. */
+/** Sets a clause without a history entry, for a moving brush. An empty expression removes it. */
 export function previewClause(source: string, expression: string): void {
   const { clauses } = useRoute.getState();
   const current = clauses.find((clause) => clause.source === source);

@@ -1,6 +1,6 @@
 import { editSource } from "../../project/document";
 import type { Computed, Rule } from "../../project/saved";
-import { traces } from "../../workers/client";
+import { session } from "../../workers/client";
 import { type Action, change } from "./history";
 import { synced } from "./sync";
 import type { OpenTrace } from "./traces";
@@ -16,7 +16,7 @@ export function editRules(
   );
 }
 
-/** One that is there already is switched on. Changes nothing, and throws, if one cannot be applied. */
+/** Enables a rule that exists already. Throws, and changes nothing, if any cannot be applied. */
 export async function addRules(
   { id }: OpenTrace,
   given: (Omit<Rule, "enabled"> & Partial<Rule>)[],
@@ -24,12 +24,12 @@ export async function addRules(
 ): Promise<void> {
   const added: Rule[] = [];
   for (const { name, expression, enabled = true } of given)
-    added.push({ name, expression: await traces.check(id, expression), enabled });
-  const twinIn = (rules: Rule[], rule: Rule) =>
+    added.push({ name, expression: await session.check(id, expression), enabled });
+  const duplicateIn = (rules: Rule[], rule: Rule) =>
     rules.find(({ expression }) => expression === rule.expression);
   editRules(id, action, (rules) => [
-    ...rules.map((rule) => ({ ...rule, enabled: (twinIn(added, rule) ?? rule).enabled })),
-    ...added.filter((rule) => !twinIn(rules, rule)),
+    ...rules.map((rule) => ({ ...rule, enabled: (duplicateIn(added, rule) ?? rule).enabled })),
+    ...added.filter((rule) => !duplicateIn(rules, rule)),
   ]);
   await synced();
 }
@@ -40,7 +40,7 @@ export async function addColumn(
   { name, expression: typed }: Computed,
   action: Action | string = `Compute the column ${name}`,
 ): Promise<void> {
-  const expression = await traces.check(id, typed, name);
+  const expression = await session.check(id, typed, name);
   change(
     action,
     editSource(id, ({ computed = [] }) => ({

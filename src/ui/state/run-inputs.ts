@@ -22,7 +22,7 @@ export function candidatesFor({ study }: Analysis, id: string, open: OpenTrace[]
 export const asInputs = ({ inputs }: Analysis, traces: OpenTrace[]) =>
   traces.map(({ id }) => ({ name: Object.keys(inputs)[1], source: id }));
 
-/** Those that the user has chosen or, until they choose, all that suit. */
+/** The series that the user has chosen or, by default, all suitable ones. */
 export function inputsFor(id: string, analysisId: string): SavedView["inputs"] {
   const analysis = analysisById(analysisId);
   const chosen = traceById(id)?.views[analysisId]?.inputs;
@@ -37,7 +37,7 @@ export function inputsFor(id: string, analysisId: string): SavedView["inputs"] {
 export const tablesFor = ({ study }: Analysis, tables = currentDocument().tables) =>
   Object.fromEntries((study?.tables ?? []).map(({ id }) => [id, tables?.[id]]));
 
-/** A series has other rules, or a table other rows, than when the run was made. */
+/** Whether an input's rules or a shared table's rows have changed since the run was made. */
 export function hasStaleInput(
   { analysis, parameters, inputs = [] }: Run,
   open: OpenTrace[],

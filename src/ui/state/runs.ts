@@ -5,31 +5,31 @@ import { editSource, sourceIn } from "../../project/document";
 import { shownAmong } from "../../project/run-list";
 import type { RunRecipe } from "../../project/saved";
 import type { RunState } from "../../project/state";
-import { type Action, begin, change, changeWithoutUndo, currentDocument } from "./history";
-import { deselectRun, finished, requestsBut, topicOf } from "./requests";
+import { type Action, change, changeWithoutUndo, currentDocument, newAction } from "./history";
+import { deselectRun, requestsExcept, topicOf, whenFinished } from "./requests";
 import { useTasks } from "./tasks";
 import { type OpenTrace, traceById, updateLoaded, useTrace } from "./traces";
 
 /**
- * Asks for a run for each set of parameters, in place of any that the analysis has under way. Runs
- * that the user did not ask for have null for an `action`, and are no step for Undo.
+ * Requests a run for each set of parameters, replacing the analysis's pending requests. `action` is
+ * null for runs that the user did not ask for, which make no undo step.
  */
 export function startRuns(
   trace: string,
   analysis: string,
   sets: Parameters[],
-  action: Action | null = begin(`Run ${analysisById(analysis).title}`),
+  action: Action | null = newAction(`Run ${analysisById(analysis).title}`),
 ): Promise<void> {
   const edit = editSource(trace, ({ requests }) => ({
     requests: [
-      ...(requestsBut(requests, (request) => request.analysis === analysis) ?? []),
+      ...(requestsExcept(requests, (request) => request.analysis === analysis) ?? []),
       ...sets.map((parameters) => ({ analysis, parameters })),
     ],
   }));
   updateLoaded(trace, ({ attempts: { [analysis]: _, ...others } }) => ({ attempts: others }));
   if (action) change(action, edit);
   else changeWithoutUndo(edit);
-  return finished(topicOf(trace, analysis));
+  return whenFinished(topicOf(trace, analysis));
 }
 
 /** Repeats an analysis's latest run or request under the rules that hold now. */
@@ -67,16 +67,16 @@ export function useIsRunning(analysisId: string): boolean {
   return useTasks(({ tasks }) => tasks.some((task) => task.topic === topic));
 }
 
-/** A view opens with a result: it starts these runs, unless it has any or the user removed them. */
+/** Starts these runs when a view opens, unless the analysis has runs or the user removed them. */
 export function useFirstRuns(analysisId: string, sets: Parameters[]): void {
   const { id } = useTrace();
   useEffect(() => {
     const trace = traceById(id);
-    const isSettled =
+    const needsNoRun =
       !trace ||
       analysisId in trace.attempts ||
       [...trace.recipes, ...trace.requests].some(({ analysis }) => analysis === analysisId) ||
       sourceIn(currentDocument(), id)?.display?.noFirstRuns?.includes(analysisId);
-    if (!isSettled) void startRuns(id, analysisId, sets, null);
+    if (!needsNoRun) void startRuns(id, analysisId, sets, null);
   });
 }

@@ -12,7 +12,7 @@ import { activeTrace, type OpenTrace, traceById, useWork } from "./traces";
 
 export const tableInput = (source?: string) => (source ? [{ name: "table", source }] : []);
 
-/** Gives a log's report another side table, or none. What was chosen for the one before is forgotten. */
+/** Sets or clears the report's side table, and resets the join columns. */
 export function joinTable(
   { id }: OpenTrace,
   table?: string,
@@ -25,8 +25,9 @@ export function joinTable(
 }
 
 /**
- * Of datasets that were just opened, a side table replaces an open one of its name. It joins the
- * logs that came with it, or else the one whose report is on screen. Gives those that may be shown.
+ * Handles the side tables among newly opened datasets. Each replaces an open table of the same
+ * name. The first is joined to the logs opened with it, or else to the log whose report is on
+ * screen. Returns the ids that may be brought on screen.
  */
 export function placeSideTables(ids: string[], action: Action): string[] {
   const opened = ids.flatMap((id) => traceById(id) ?? []);

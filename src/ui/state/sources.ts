@@ -9,32 +9,39 @@ import {
   sourceIn,
 } from "../../project/document";
 import type { SavedSource } from "../../project/saved";
-import { traces } from "../../workers/client";
-import { type Action, begin, change, currentDocument, documentsIn, useHistory } from "./history";
+import { session } from "../../workers/client";
+import {
+  type Action,
+  change,
+  currentDocument,
+  documentsIn,
+  newAction,
+  useHistory,
+} from "./history";
 import { announce, dismiss, notify } from "./notices";
 import type { Dataset } from "./reading";
 import { markLoaded, pause, sync, synced } from "./sync";
-import { activate, type HeldFile, loaded, type OpenTrace, traceById, useWork } from "./traces";
+import { activate, type HashedFile, loaded, type OpenTrace, traceById, useWork } from "./traces";
 
 // How sources enter and leave the document.
 
-export function holdFiles(files: Pick<HeldFile, "sha256" | "content">[]): void {
+export function cacheFiles(files: Pick<HashedFile, "sha256" | "content">[]): void {
   const given = files.map(({ sha256, content }) => [sha256, content] as const);
   useWork.setState((work) => ({ files: new Map([...work.files, ...given]) }));
 }
 
 /**
- * Puts what has been read into the document. A trace that was closed comes back as it was, for as
- * long as Undo reaches it. `settings` are those that the user gave for this reading, if any.
+ * Adds datasets to the document. A closed trace gets its rules and runs back if the undo history
+ * still has them. `settings` are the import settings that the user gave, if any.
  */
-export async function admit(
+export async function addDatasets(
   datasets: Dataset[],
   action: Action,
   settings?: ImportSettings,
   afterwards: Edit = (document) => document,
 ): Promise<void> {
   if (datasets.length === 0) return;
-  holdFiles(datasets.flatMap(({ files }) => files));
+  cacheFiles(datasets.flatMap(({ files }) => files));
   const documents = documentsIn(useHistory.getState());
   const edits = datasets.map(({ id, info, files }) => {
     const read = {
@@ -59,17 +66,20 @@ export async function admit(
   await synced();
 }
 
-/** Of a reading that was not `afresh`, those that were not open already. */
+/** The datasets that were not open already. */
 export const newAmong = (datasets: Dataset[]) => datasets.filter(({ id }) => !loaded.has(id));
 
-/** Opens sources that were closed or paused, if their files are at hand. */
-export async function resumeSources(ids: string[], action = begin("Open a trace")): Promise<void> {
+/** Opens closed or paused sources, if the tab has their files. */
+export async function resumeSources(
+  ids: string[],
+  action = newAction("Open a trace"),
+): Promise<void> {
   change(action, composeEdits(...ids.map((id) => editSource(id, () => ({ closed: undefined })))));
   for (const id of ids) pause(id);
   await synced();
 }
 
-/** A job trace before any other kind. */
+/** Shows the first of these datasets, preferring a job trace. */
 export function showFirst(ids: string[]): void {
   const open = ids.flatMap((id) => traceById(id) ?? []);
   const first = open.find(({ info }) => info.kind === "jobs") ?? open.at(0);
@@ -81,13 +91,13 @@ export function closeTraces(open: OpenTrace[]): void {
   change(`Close ${what}`, composeEdits(...open.map(({ id }) => closeSource(id))));
 }
 
-/** With its history, files and results, so that nothing of it stays in the browser. */
+/** Also clears the undo history, files and results, so that nothing stays in the browser. */
 export function closeEverything(): void {
   dismiss();
   announce();
   useHistory.setState({ undo: [], redo: [], present: EMPTY });
   useWork.setState({ files: new Map(), paused: new Map() });
-  traces.forgetResults().catch(notify);
+  session.forgetResults().catch(notify);
 }
 
 export const unopenedSources = () =>

@@ -4,8 +4,8 @@ import { rowsFrom } from "../../contracts/study-table-files";
 import { MOST_ROWS, type StudyTable, type TableRow } from "../../contracts/study-tables";
 import { STUDIES } from "../../project/catalogue";
 import { editView, putTable } from "../../project/document";
-import { traces } from "../../workers/client";
-import { type Action, begin, change } from "./history";
+import { session } from "../../workers/client";
+import { type Action, change, newAction } from "./history";
 import { notify } from "./notices";
 import type { Dataset } from "./reading";
 import { useRoute } from "./route";
@@ -18,7 +18,7 @@ export function runOnSeries(
   trace: OpenTrace,
   study: Analysis,
   series: OpenTrace[],
-  action = begin("Choose a study's series"),
+  action = newAction("Choose a study's series"),
 ): void {
   change(action, editView(trace.id, study.id, { inputs: asInputs(study, series) }));
   void runAgain(trace, study.id, action);
@@ -30,7 +30,7 @@ function studyShown() {
   return trace && study && runsOn(study, trace.info.kind) ? { trace, study } : undefined;
 }
 
-/** Series that are opened over a study join it, and do not take its place. False if these cannot. */
+/** Adds series opened on a study's page to its inputs. Returns false if the study cannot use them. */
 export function joinToStudy(ids: string[], hasNewTable: boolean, action: Action): boolean {
   const { trace, study } = studyShown() ?? {};
   if (!trace || !study) return false;
@@ -44,7 +44,7 @@ export function joinToStudy(ids: string[], hasNewTable: boolean, action: Action)
   return true;
 }
 
-/** With no rows, the table goes back to its usual ones. */
+/** With no rows, the table goes back to its defaults. */
 export function setTable(action: Action, { id }: StudyTable, rows?: TableRow[]): void {
   // A project holds an unknown number as null.
   const cells = rows?.map((row) =>
@@ -53,15 +53,15 @@ export function setTable(action: Action, { id }: StudyTable, rows?: TableRow[]):
   change(action, putTable(id, cells?.map(Object.fromEntries)));
 }
 
-/** Side tables that are opened over a study become its table, if it has one. Gives those that were taken or refused. */
+/** Loads side tables opened on a study's page into its table. Returns them, even if refused. */
 export async function takeTables(datasets: Dataset[], action: Action): Promise<Dataset[]> {
   const [table] = studyShown()?.study.study?.tables ?? [];
   const files = table ? datasets.filter(({ info }) => info.kind === "table") : [];
   for (const { id, info } of files) {
-    const { fields } = traceById(id) ?? (await traces.apply(id, { rules: [], runs: [] }));
+    const { fields } = traceById(id) ?? (await session.apply(id, { rules: [], runs: [] }));
     const query = { fields: fields.map(({ key }) => key) };
-    const page = await traces.page(id, [], query, 0, MOST_ROWS + 1);
-    if (!loaded.has(id)) await traces.close(id);
+    const page = await session.page(id, [], query, 0, MOST_ROWS + 1);
+    if (!loaded.has(id)) await session.close(id);
     const columns = fields.map(({ key, label }) => ({
       label,
       cells: page.rows.map((row) => row[key]),

@@ -3,7 +3,7 @@ import { analysisById } from "../../project/catalogue";
 import { runsUsedBy } from "../../project/run-list";
 import type { RunRecipe, SavedSource } from "../../project/saved";
 import { messageOf } from "../../trace/errors";
-import { traces } from "../../workers/client";
+import { session } from "../../workers/client";
 import { whileBusy } from "./handover";
 import { currentDocument, useHistory } from "./history";
 import { notify } from "./notices";
@@ -17,18 +17,18 @@ import {
   loaded,
   type OpenTrace,
   publish,
-  readingOf,
+  readKeyOf,
   traceById,
   updateLoaded,
   useWork,
   waitingRuns,
 } from "./traces";
 
-// The worker follows the document: it reads the sources, applies their rules, and makes their runs.
+// Keeps the worker in step with the document: reads sources, applies rules and restores runs.
 
-/** For each loaded source, what the worker was last told. */
+/** For each loaded source, the setup last sent to the worker. */
 const applied = new WeakMap<Loaded, unknown[]>();
-const underWay = new Set<Promise<unknown>>();
+const pending = new Set<Promise<unknown>>();
 let isReading = false;
 let restoring: { id: string; run: RunRecipe } | undefined;
 
@@ -39,16 +39,16 @@ export function startSync(): void {
   );
 }
 
-/** Once every source that can be is open under its rules. Saved runs may still be on their way. */
+/** Resolves when all readable sources are open, with their rules. Runs may still be restoring. */
 export async function synced(): Promise<void> {
-  while (underWay.size > 0) await Promise.all(underWay);
+  while (pending.size > 0) await Promise.all(pending);
 }
 
 /** Notes that the worker has just read a source. The document must have it before the next `sync`. */
 export function markLoaded(source: SavedSource, dropped?: boolean): void {
   const { state } = loaded.get(source.sha256) ?? {};
-  const reading = readingOf(source);
-  loaded.set(source.sha256, { reading, state, dropped, attempts: {}, stalled: new Map() });
+  const reading = readKeyOf(source);
+  loaded.set(source.sha256, { readKey: reading, state, dropped, attempts: {}, stalled: new Map() });
 }
 
 export function pause(id: string, reason?: string): void {
@@ -59,18 +59,18 @@ export function pause(id: string, reason?: string): void {
 }
 
 export function resumeRuns(): void {
-  for (const known of loaded.values()) known.stalled = new Map();
+  for (const entry of loaded.values()) entry.stalled = new Map();
   sync();
 }
 
 export function sync(): void {
   const { sources, active } = currentDocument();
-  for (const [id, { reading }] of loaded) {
+  for (const [id, { readKey: reading }] of loaded) {
     const source = sources.find(({ sha256, closed }) => sha256 === id && !closed);
-    if (source && readingOf(source) === reading) continue;
+    if (source && readKeyOf(source) === reading) continue;
     loaded.delete(id);
     cancelTasks(id);
-    traces.close(id).catch(notify);
+    session.close(id).catch(notify);
   }
   for (const source of sources) apply(source);
   publish();
@@ -82,31 +82,31 @@ export function sync(): void {
 
 function track(work: Promise<unknown>): void {
   const done = work.catch(notify).then(() => {
-    underWay.delete(done);
+    pending.delete(done);
     sync();
   });
-  underWay.add(done);
+  pending.add(done);
 }
 
 function apply({ sha256: id, computed, rules, runs }: SavedSource): void {
-  const known = loaded.get(id);
+  const entry = loaded.get(id);
   const inputs = runs.flatMap((run) => run.inputs ?? []).map(({ source }) => loaded.get(source));
   const wanted = [computed, rules, runs, ...inputs];
-  if (!known || shallow(applied.get(known), wanted)) return;
-  applied.set(known, wanted);
-  const applying = whileBusy(id, traces.apply(id, { computed, rules, runs }));
-  track(applying.then((state) => Object.assign(known, { state })));
+  if (!entry || shallow(applied.get(entry), wanted)) return;
+  applied.set(entry, wanted);
+  const applying = whileBusy(id, session.apply(id, { computed, rules, runs }));
+  track(applying.then((state) => Object.assign(entry, { state })));
 }
 
 async function read(source: SavedSource): Promise<void> {
   const { sha256: id, name, settings, kind } = source;
   isReading = true;
-  const opening = { settings, name, merge: true, afresh: true, reopening: { kind } };
+  const opening = { settings, name, merge: true, reread: true, reopening: { kind } };
   const reading = id === "sample" ? readSample() : readFiles(filesOf(id), opening);
   const datasets = await whileBusy(id, reading);
   isReading = false;
   for (const other of datasets)
-    if (other.id !== id && !loaded.has(other.id)) traces.close(other.id).catch(notify);
+    if (other.id !== id && !loaded.has(other.id)) session.close(other.id).catch(notify);
   if (datasets.some((dataset) => dataset.id === id)) markLoaded(source);
   else pause(id, "it was not read to the end");
 }
@@ -114,8 +114,8 @@ async function read(source: SavedSource): Promise<void> {
 export const lacksInput = ({ inputs = [] }: RunRecipe) =>
   inputs.some(({ source }) => !traceById(source));
 
-/** Those that rules use come first, then those of the view on screen, and experiments last. */
-function rankOf(trace: OpenTrace, run: RunRecipe): number {
+/** Runs that rules use come first, then those of the current view, and experiments last. */
+function restorePriority(trace: OpenTrace, run: RunRecipe): number {
   if (trace.id !== useWork.getState().activeId) return 4;
   if (runsUsedBy([run], [...trace.rules, ...trace.computed]).length > 0) return 0;
   if (viewOf(run.analysis) === useRoute.getState().view) return 1;
@@ -129,12 +129,12 @@ function restoreNext(): void {
     if (!traceById(id)?.recipes.includes(run)) cancelTasks(`${id} restore`);
     return;
   }
-  // Until the worker has answered, it is not known which runs wait.
-  if (underWay.size > Number(isReading)) return;
+  // The waiting runs are not known until the worker has answered.
+  if (pending.size > Number(isReading)) return;
   const queue = useWork.getState().open.flatMap((trace) =>
     waitingRuns(trace)
       .filter((run) => !trace.stalled.has(run) && !lacksInput(run))
-      .map((run) => ({ id: trace.id, run, rank: rankOf(trace, run) })),
+      .map((run) => ({ id: trace.id, run, rank: restorePriority(trace, run) })),
   );
   restoring = queue.sort((a, b) => a.rank - b.rank).at(0);
   if (restoring) void restore(restoring.id, restoring.run, queue);
@@ -148,7 +148,7 @@ async function restore(id: string, run: RunRecipe, queue: { id: string; run: Run
     const restored = asTask(
       `Restoring runs: ${run.label}${more}`,
       `${id} restore`,
-      (task, report) => traces.prepare(task, id, run, report),
+      (task, report) => session.prepare(task, id, run, report),
     );
     const isCancelled = !(await whileBusy(id, restored));
     // If the document still has the run, it was the user who cancelled.
@@ -158,7 +158,7 @@ async function restore(id: string, run: RunRecipe, queue: { id: string; run: Run
     stall({ id, run }, messageOf(error));
   }
   restoring = undefined;
-  const known = loaded.get(id);
-  if (known) applied.delete(known);
+  const entry = loaded.get(id);
+  if (entry) applied.delete(entry);
   sync();
 }

@@ -1,6 +1,6 @@
 import { proxy } from "comlink";
 import { create } from "zustand";
-import { traces } from "../../workers/client";
+import { session } from "../../workers/client";
 import { notify } from "./notices";
 
 export interface Task {
@@ -49,10 +49,10 @@ export async function asTask<T>(
 
 export function cancelTask(id: number): void {
   end(id);
-  traces.cancel(id).catch(notify);
+  session.cancel(id).catch(notify);
 }
 
-/** Those whose topic starts so. */
+/** Cancels the tasks whose topic starts with this text. */
 export function cancelTasks(topic: string): void {
   for (const task of useTasks.getState().tasks)
     if (task.topic.startsWith(topic)) cancelTask(task.id);

@@ -17,27 +17,27 @@ import type { LiveState } from "../../project/state";
 import { USUAL_GROUPINGS } from "../../trace/grouping-names";
 import { changeWithoutUndo, currentDocument } from "./history";
 
-// What this tab holds beside the document. None of it is the user's work.
+// The tab's state outside the document. None of it is saved.
 
-export type HeldFile = GivenFile & SavedFile;
+export type HashedFile = GivenFile & SavedFile;
 
 /** A source that the worker has read. */
 export interface Loaded {
-  /** Its name and settings, as it was read. */
-  reading: string;
-  /** Once the worker has applied its rules. */
+  /** Identifies the name and settings that it was read with. */
+  readKey: string;
+  /** Set once the worker has applied the rules. */
   state?: LiveState;
-  /** The user gave its file in this tab, and no project asked for it. */
+  /** The user opened its file directly, and not because a project needed it. */
   dropped?: boolean;
-  /** For each analysis whose last attempt gave no result, why it failed, or "". */
+  /** By analysis, the error of a last attempt that failed, or "" if it was cancelled. */
   attempts: Record<string, string>;
-  /** Why saved runs are not being made again: a fault, or "" if the user cancelled. */
+  /** Why a saved run is not being restored: an error message, or "" if the user cancelled. */
   stalled: Map<RunRecipe, string>;
-  /** The figure of a reopened pin, until its view has shown it. */
-  sought?: string;
+  /** The id of a reopened pin's figure, until its view has scrolled to it. */
+  targetFigure?: string;
 }
 
-/** A source as the document has it, with what the worker has made of it. */
+/** A source in the document, combined with its state in the worker. */
 export interface OpenTrace
   extends LiveState,
     Omit<Loaded, "state">,
@@ -45,11 +45,11 @@ export interface OpenTrace
   /** Its file's SHA-256, or one made from those of its files. */
   id: string;
   settings: ImportSettings;
-  /** The text field that classes are made by, in every view. */
+  /** The field that every view groups jobs by. */
   by: string;
-  /** By analysis, what the live ones are shown with. */
+  /** By analysis id, the parameters and inputs of each view. */
   views: Record<string, SavedView>;
-  /** All its runs. `runs` are those that have a result. */
+  /** All its runs. `runs` has only those with a result. */
   recipes: RunRecipe[];
   requests: RunRequest[];
 }
@@ -60,7 +60,7 @@ export interface Work {
   activeId?: string;
   /** By hash, every file that the tab has been given. */
   files: Map<string, Blob>;
-  /** By source, why it is not read until the user asks. */
+  /** By source, why it is paused. It is not read until the user asks. */
   paused: Map<string, string>;
 }
 
@@ -87,11 +87,11 @@ export function activate(id: string): void {
     changeWithoutUndo((document) => ({ ...document, active: id }));
 }
 
-export const readingOf = ({ name, settings = {} }: Pick<SavedSource, "name" | "settings">) =>
+export const readKeyOf = ({ name, settings = {} }: Pick<SavedSource, "name" | "settings">) =>
   keyOf([name, settings]);
 
 /** Those of a source's files that the tab holds. The sample has none. */
-export function filesOf(id: string): HeldFile[] {
+export function filesOf(id: string): HashedFile[] {
   const source = sourceIn(currentDocument(), id);
   return (source ? filesOfSource(source) : []).flatMap((file) => {
     const content = useWork.getState().files.get(file.sha256);
@@ -99,12 +99,12 @@ export function filesOf(id: string): HeldFile[] {
   });
 }
 
-export const isAtHand = (source: SavedSource, { files }: Work = useWork.getState()) =>
+export const hasAllFiles = (source: SavedSource, { files }: Work = useWork.getState()) =>
   filesOfSource(source).every(({ sha256 }) => sha256 === "sample" || files.has(sha256));
 
-/** It is open, or will be with no help from the user. */
+/** Whether the source is open, or can be opened without the user's help. */
 export const isReadable = (source: SavedSource, work = useWork.getState()) =>
-  !source.closed && !work.paused.has(source.sha256) && isAtHand(source, work);
+  !source.closed && !work.paused.has(source.sha256) && hasAllFiles(source, work);
 
 export const waitingRuns = ({ recipes, waiting }: OpenTrace, analysis?: string) =>
   recipes.filter(
@@ -121,30 +121,30 @@ export function runsAwaitedByRules(trace: OpenTrace): RunRecipe[] {
     : [];
 }
 
-export function updateLoaded(id: string, change: (known: Loaded) => Partial<Loaded>): void {
-  const known = loaded.get(id);
-  if (known) Object.assign(known, change(known));
+export function updateLoaded(id: string, change: (entry: Loaded) => Partial<Loaded>): void {
+  const entry = loaded.get(id);
+  if (entry) Object.assign(entry, change(entry));
   publish();
 }
 
 const NONE = { computed: [], requests: [], settings: {}, views: {} };
 
-function usualClass({ fields, info }: LiveState, { runs }: SavedSource): string {
+function defaultGrouping({ fields, info }: LiveState, { runs }: SavedSource): string {
   const searched = runs.findLast(({ analysis }) => analysis === "anomalies")?.parameters.by;
   const text = fields.find(({ key, unit }) => unit === "text" && key !== "status")?.key;
   return String(searched ?? USUAL_GROUPINGS.find((key) => info.known[key]) ?? text ?? "weekday");
 }
 
-/** A trace stays the same object while only its zoom or page changes, so that a pan renders one view. */
+/** Rebuilds `open`. A trace keeps its identity on a zoom or page change, so a pan renders one view. */
 export function publish(): void {
   const document = currentDocument();
   const open = document.sources.flatMap((source) => {
     const { sha256: id, display } = source;
-    const { state, ...known } = loaded.get(id) ?? ({} as Loaded);
+    const { state, ...entry } = loaded.get(id) ?? ({} as Loaded);
     if (!state) return [];
     const trace: OpenTrace = {
       ...state,
-      ...known,
+      ...entry,
       id,
       rules: source.rules,
       recipes: source.runs,
@@ -152,7 +152,7 @@ export function publish(): void {
       computed: source.computed ?? NONE.computed,
       settings: source.settings ?? NONE.settings,
       views: source.views ?? NONE.views,
-      by: display?.by ?? usualClass(state, source),
+      by: display?.by ?? defaultGrouping(state, source),
       camera: display?.camera,
       options: display?.options,
     };

@@ -9,13 +9,13 @@ export async function workOffline(): Promise<void> {
   const { serviceWorker } = navigator;
   serviceWorker.controller?.postMessage({ type: "TAB_OPENED" });
   const registration = await serviceWorker.register("sw.js");
-  const look = () => {
+  const checkForUpdate = () => {
     if (registration.waiting && registration.active) useUpdate.setState({ offer: "ready" });
-    registration.installing?.addEventListener("statechange", look);
+    registration.installing?.addEventListener("statechange", checkForUpdate);
   };
-  registration.addEventListener("updatefound", look);
-  look();
-  // A browser looks only when a page loads, and this one may stay open for weeks.
+  registration.addEventListener("updatefound", checkForUpdate);
+  checkForUpdate();
+  // Browsers check for updates only on page load, and this page may stay open for weeks.
   document.addEventListener("visibilitychange", () => {
     if (!document.hidden) registration.update().catch(() => {});
   });
@@ -25,7 +25,7 @@ export function postponeUpdate(): void {
   useUpdate.setState({ offer: undefined });
 }
 
-export async function takeUpdate({ evenIfUnsaved = false } = {}): Promise<void> {
+export async function applyUpdate({ evenIfUnsaved = false } = {}): Promise<void> {
   // The browser first lets the old version finish its requests, which can take a while.
   useUpdate.setState({ offer: "taken" });
   await activateWaiting();
@@ -33,7 +33,7 @@ export async function takeUpdate({ evenIfUnsaved = false } = {}): Promise<void> 
   else useUpdate.setState({ offer: "held" });
 }
 
-/** None is waiting if another tab has taken the new version already. */
+/** No worker is waiting if another tab has already activated the new version. */
 async function activateWaiting(): Promise<void> {
   const { waiting } = await navigator.serviceWorker.ready;
   if (!waiting) return;

@@ -8,15 +8,15 @@ interface Answer<T> {
 }
 
 /**
- * Asks again whenever `ask` changes, with one question under way at a time. Questions that are
- * overtaken while they wait are dropped, so a fast brush never builds a backlog.
+ * Calls `ask` whenever it changes, one call at a time. Only the newest waiting call is made, so a
+ * fast brush never builds a backlog.
  */
 export function useLatest<T>(ask: () => Promise<T>) {
   const [answer, setAnswer] = useState<Answer<T>>({});
-  const line = useRef({ newest: ask, asking: false });
-  // Before the browser paints, so that the worker need not wait for that.
+  const queue = useRef({ newest: ask, asking: false });
+  // A layout effect, so that the worker starts before the browser paints.
   useLayoutEffect(() => {
-    const { current } = line;
+    const { current } = queue;
     current.newest = ask;
     async function work() {
       current.asking = true;
@@ -35,7 +35,7 @@ export function useLatest<T>(ask: () => Promise<T>) {
   return { value: answer.value, error: answer.error, busy: answer.ask !== ask };
 }
 
-/** One unchanging function that calls the newest `handler`, so that what it is handed to need not render again. */
+/** A stable function that calls the newest `handler`, so that children need not render again. */
 export function useStableCallback<Given extends unknown[], Result>(
   handler: (...given: Given) => Result,
 ) {

@@ -5,7 +5,7 @@ import { type Presentation, presentationOf, type Viewport } from "../../figures/
 import type { AnalysisId, Signatures } from "../../project/catalogue";
 import type { Recipe } from "../../project/saved";
 import type { Clause } from "../../query/selection";
-import { traces } from "../../workers/client";
+import { session } from "../../workers/client";
 import { whileBusy } from "./handover";
 import { useRoute } from "./route";
 import { useTrace, useWork } from "./traces";
@@ -24,10 +24,10 @@ export function reportSize(id: string, size: Size): void {
     useFigureSizes.setState({ [id]: size });
 }
 
-/** What it takes to make one of a view's figures again, as it is now. */
+/** Gives the recipe of one of a view's figures, in its current state. */
 export type RecipeOf = (figureId: string) => Promise<Recipe>;
 
-/** What any view has, whatever its analysis. */
+/** The part of a presentation that all analyses share. */
 export interface Presented extends Omit<Presentation, "figures" | "tables" | "named"> {
   /** It has no figure and no table. */
   isEmpty: boolean;
@@ -75,12 +75,12 @@ export function usePresentation<Id extends AnalysisId>(
     [parameters, inputs, by, open],
   );
   const viewport = useMemo(
-    () => ({ sizes, zoom, page, camera, options, seek: trace.sought }),
+    () => ({ sizes, zoom, page, camera, options, seek: trace.targetFigure }),
     [sizes, zoom, page, camera, options, trace],
   );
   const present = useCallback(
     (selection: Clause[]) =>
-      whileBusy(trace.id, traces.present(trace.id, analysis, view, selection, viewport)),
+      whileBusy(trace.id, session.present(trace.id, analysis, view, selection, viewport)),
     [trace, analysis, view, viewport],
   );
   const prepareBrush = usePrepareBrush(present);
@@ -92,7 +92,7 @@ export function usePresentation<Id extends AnalysisId>(
 
   const recipeOf: RecipeOf = useStableCallback((figure) => {
     const shown = value.figures.find(({ id }) => id === figure);
-    return traces.recipe(
+    return session.recipe(
       {
         source: trace.id,
         analysis,
@@ -114,15 +114,15 @@ export function usePresentation<Id extends AnalysisId>(
   return { ...value, ...named, isEmpty, error, busy, recipeOf, prepareBrush };
 }
 
-/** When the page is unset or a figure is sought, the worker answers with the page that holds it. */
+/** Adopts the page that the worker chose, which it does if `page` is unset or a pin is reopened. */
 export function useFollowedPage(
   { busy, pages }: Presented,
   page: number | undefined,
   setPage: (page: number) => void,
 ): void {
-  const { sought } = useTrace();
+  const { targetFigure } = useTrace();
   useEffect(() => {
-    if (busy || (page !== undefined && !sought)) return;
+    if (busy || (page !== undefined && !targetFigure)) return;
     setPage(pages?.page ?? 0);
   });
 }

@@ -8,7 +8,7 @@ import { useTrace } from "./traces";
 
 const UNSET: SavedView = { parameters: {}, inputs: [] };
 
-/** What the user has chosen for a live analysis. */
+/** The parameters and inputs that the user has chosen for a view. */
 export function useView(analysis: string) {
   const { id, views } = useTrace();
   const view = views[analysis] ?? UNSET;
@@ -28,7 +28,7 @@ export function setDisplay(id: string, changes: (display: Display) => Display): 
   );
 }
 
-/** A choice that needs no new run. */
+/** A display option, which needs no new run. */
 export function useOption(name: string) {
   const { id, options } = useTrace();
   const set = (value: string) =>

@@ -51,7 +51,7 @@ describe("work is kept", () => {
     expect(tab.useNotices.getState().outcome).toContain("put aside 2 other runs");
 
     tab = await reloaded(tab);
-    tab.move("undo");
+    tab.undoOrRedo("undo");
     await tab.settled();
     expect(labelsIn(tab)).toEqual(["easy", "fcfs", "mine"]);
     expect(tab.activeTrace().runs[2].parameters.order).toBe("-wait");
@@ -75,7 +75,7 @@ describe("work is kept", () => {
     await addRule(tab, "user != 1");
     await tab.startRuns(id, "sweep", [SWEEP]);
     await tab.settled();
-    await tab.traces.forgetResults();
+    await tab.session.forgetResults();
     browser.gate = new Promise(() => {});
     tab = await tab.reload();
     expect(tab.activeTrace()).toMatchObject({ workloadJobs: 8, waiting: ["sweep"] });
@@ -104,10 +104,10 @@ describe("work is kept", () => {
     browser.gate = new Promise(() => {});
     void tab.startRuns(id, "simulate", [{ policy: "easy", order: "-wait", name: "mine" }]);
     expect(writeProject(tab.currentDocument())).toContain("-wait");
-    tab.move("undo");
+    tab.undoOrRedo("undo");
     await tab.settled();
     expect(labelsIn(tab)).toEqual(["fcfs"]);
-    tab.move("redo");
+    tab.undoOrRedo("redo");
     await tab.shown();
 
     browser.gate = undefined;
@@ -123,7 +123,7 @@ describe("work is kept", () => {
     void tab.startRuns(id, "makespan", [{ repeats: 1 }]);
     await tab.shown();
     browser.gate = undefined;
-    tab.setTable(tab.begin("Edit"), table, [{ ...rowsIn(table)[0], name: "mine" }]);
+    tab.setTable(tab.newAction("Edit"), table, [{ ...rowsIn(table)[0], name: "mine" }]);
     await tab.runAgain(tab.activeTrace(), "makespan");
     const [{ parameters }] = tab.activeTrace().runs;
     expect(parameters).toMatchObject({ repeats: 1, [table.id]: [{ name: "mine" }] });
@@ -137,7 +137,7 @@ describe("work is kept", () => {
     tab.activate(id);
     const shown = [];
     for (const direction of ["undo", "undo", "redo", "redo"]) {
-      tab.move(direction);
+      tab.undoOrRedo(direction);
       await tab.settled();
       shown.push(tab.activeTrace().id);
     }
@@ -181,20 +181,20 @@ describe("work is kept", () => {
     const { tab, id } = await opened();
     const [table] = analysisById("makespan").study.tables;
     const rowsNamed = (name) => [{ ...rowsIn(table)[0], name }];
-    tab.setTable(tab.begin("Edit"), table, rowsNamed("pinned"));
+    tab.setTable(tab.newAction("Edit"), table, rowsNamed("pinned"));
     await tab.startRuns(id, "makespan", [{ repeats: 1 }]);
     await tab.pin("Makespan", "makespan", "compare-makespan");
-    tab.setTable(tab.begin("Edit"), table, rowsNamed("later"));
+    tab.setTable(tab.newAction("Edit"), table, rowsNamed("later"));
     await tab.reopen("Makespan", tab.currentDocument().figures[0].panels[0].recipe);
     expect(tab.currentDocument().tables[table.id]).toMatchObject([{ name: "pinned" }]);
-    tab.move("undo");
+    tab.undoOrRedo("undo");
     expect(tab.currentDocument().tables[table.id]).toMatchObject([{ name: "later" }]);
   });
 
   test("one Undo takes back all that a project replaced", async () => {
     const { tab, id } = await opened();
     const work = async (name) => {
-      tab.setTable(tab.begin("Edit"), { id: "instances" }, [{ name }]);
+      tab.setTable(tab.newAction("Edit"), { id: "instances" }, [{ name }]);
       await tab.startRuns(id, "sweep", [{ ...SWEEP, seed: name.length }]);
       tab.saveReport(tab.activeTrace(), name);
       return writeProject(tab.currentDocument());
@@ -204,7 +204,7 @@ describe("work is kept", () => {
     expect(tab.currentDocument().tables.instances).toMatchObject([{ name: "theirs" }]);
     expect(tab.useNotices.getState().outcome).toContain("Undo takes all that back");
     const next = await reloaded(tab);
-    next.move("undo");
+    next.undoOrRedo("undo");
     expect(writeProject(next.currentDocument())).toBe(mine);
     expect(next.useNotices.getState().outcome).toBe("Undone: Open p.json");
   });
@@ -245,7 +245,7 @@ describe("work is kept", () => {
     await tab.pin("Wait");
     const [pin] = tab.currentDocument().figures;
     expect(() => tab.addPin({ ...pin, style: { ...pin.style, height: 1e6 } })).toThrow("height");
-    tab.move("undo");
+    tab.undoOrRedo("undo");
     tab.closeTraces([tab.activeTrace()]);
     expect(() => tab.addPin(pin)).toThrow("not listed");
     expect(tab.currentDocument().figures).toEqual([]);
@@ -362,7 +362,7 @@ describe("a side table", () => {
     expect(corrected).not.toBe(old);
     expect([others, joinedIn(tab)]).toEqual([[], [corrected]]);
     expect(tab.currentDocument().reports[0].table).toBe(corrected);
-    tab.move("undo");
+    tab.undoOrRedo("undo");
     await tab.settled();
     expect([joinedIn(tab), tablesIn(tab)[0].id]).toEqual([[old], old]);
   });
@@ -370,7 +370,7 @@ describe("a side table", () => {
 
 test("messages that differ only in names and numbers are of one kind", async () => {
   const { tab } = await opened();
-  const kinds = tab.byKind(
+  const kinds = tab.groupByKind(
     ['"Wait" lacks 3 jobs.', "a.swf is empty.", '"Run time" lacks 12 jobs.', "b.csv is empty."].map(
       (message) => ({ message }),
     ),

@@ -4,15 +4,15 @@ import { type Parameter, parametersOf, resolveParameters } from "../../contracts
 import type { Table } from "../../figures/table";
 import { Card } from "../components/Card";
 import { Field } from "../components/Field";
-import { typedIn } from "../components/RunForm";
+import { formValues } from "../components/RunForm";
 import { shownRuns, startRuns, useIsRunning } from "../state/runs";
 import { useTrace, waitingRuns } from "../state/traces";
 import { useView } from "../state/views";
 import { TableEditor } from "./TableEditor";
 
-const SWEEPING = ["sweep", "values"];
+const SWEEP_PARAMETERS = ["sweep", "values"];
 
-function isShown(study: Analysis, typed: Parameters, shown: Parameters): boolean {
+function matchesResult(study: Analysis, typed: Parameters, shown: Parameters): boolean {
   try {
     const resolved = resolveParameters(study, typed);
     return Object.keys(typed).every((name) => resolved[name] === shown[name]);
@@ -21,20 +21,21 @@ function isShown(study: Analysis, typed: Parameters, shown: Parameters): boolean
   }
 }
 
-/** A study's form. It hides what the table of inputs says is unused. */
+/** A study's form. It hides the parameters that the `inputs` table marks as unused. */
 export function Assumptions({ study, inputs }: { study: Analysis; inputs?: Table }) {
   const trace = useTrace();
   const running = useIsRunning(study.id);
-  const { parameters: shelved } = useView(study.id);
+  const { parameters: savedParameters } = useView(study.id);
   const given =
-    [...shownRuns(trace, study.id), ...waitingRuns(trace, study.id)].at(0)?.parameters ?? shelved;
+    [...shownRuns(trace, study.id), ...waitingRuns(trace, study.id)].at(0)?.parameters ??
+    savedParameters;
   const [resets, setResets] = useState(0);
   const [typed, setTyped] = useState<Parameters>();
   const parameters = parametersOf(study).filter(({ shown }) => shown !== "never");
 
   function submit(event: SyntheticEvent<HTMLFormElement>) {
     event.preventDefault();
-    void startRuns(trace.id, study.id, [typedIn(event.currentTarget)]);
+    void startRuns(trace.id, study.id, [formValues(event.currentTarget)]);
   }
 
   async function reset() {
@@ -44,10 +45,10 @@ export function Assumptions({ study, inputs }: { study: Analysis; inputs?: Table
   }
 
   function noteChange({ target, currentTarget }: SyntheticEvent<HTMLFormElement>) {
-    // The values of one sweep are no use to the next.
+    // Clear the values when another parameter is chosen to sweep.
     if (target === currentTarget.elements.namedItem("sweep"))
       (currentTarget.elements.namedItem("values") as HTMLInputElement).value = "";
-    setTyped(typedIn(currentTarget));
+    setTyped(formValues(currentTarget));
   }
 
   const isUnused = (name: string) =>
@@ -75,11 +76,11 @@ export function Assumptions({ study, inputs }: { study: Analysis; inputs?: Table
           !isUnused(table.id) && <TableEditor key={table.id} study={study} table={table} />,
       )}
       <form aria-label={`${study.title} parameters`} onSubmit={submit} onChange={noteChange}>
-        {parameters.filter(({ name }) => SWEEPING.includes(name)).map(fieldOf)}
+        {parameters.filter(({ name }) => SWEEP_PARAMETERS.includes(name)).map(fieldOf)}
         <hr />
-        {parameters.filter(({ name }) => !SWEEPING.includes(name)).map(fieldOf)}
+        {parameters.filter(({ name }) => !SWEEP_PARAMETERS.includes(name)).map(fieldOf)}
         <div className="actions">
-          {typed && !running && !isShown(study, typed, given) && (
+          {typed && !running && !matchesResult(study, typed, given) && (
             <p className="warning" role="status">
               The result is not of these settings.
             </p>

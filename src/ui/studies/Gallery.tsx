@@ -9,7 +9,7 @@ const REMARKS: Record<string, string> = {
     "Traces hold few of their inputs, so these show a trade-off and predict nothing.",
 };
 
-/** The questions that can be asked of the open trace. */
+/** Lists the studies. Those that can run on the open trace are links. */
 export function Gallery() {
   return (
     <div className="view stack">

@@ -76,7 +76,7 @@ export function StudyView({ study }: { study: Analysis }) {
   );
 }
 
-/** A message names a parameter in backticks, or as its first word. The form shows only labels. */
+/** Replaces parameter names in a message with their labels, which are all that the form shows. */
 function withLabels(message: string, study: Analysis): string {
   const labels = new Map(parametersOf(study).map(({ name, label }) => [name, `“${label}”`]));
   return message.replace(
@@ -134,7 +134,7 @@ function Results({
   );
 }
 
-/** Two in a row, and an odd one across the page. Just three bar charts stand side by side. */
+/** Two figures per row, with a last odd one at full width. Exactly three bar charts share a row. */
 function Figures({ figures, className }: { figures: Figure[]; className: string }) {
   const [, choosePoint] = useOption("point");
   const areThreeBars = figures.length === 3 && figures.every(({ id }) => id.startsWith("compare-"));

@@ -7,7 +7,7 @@ import { messageOf } from "../../trace/errors";
 import { listed } from "../../trace/format";
 import { Sheet } from "../components/Sheet";
 import { chooseFiles } from "../shell/FileInput";
-import { begin, useDocument } from "../state/history";
+import { newAction, useDocument } from "../state/history";
 import { runAgain } from "../state/runs";
 import { setTable } from "../state/studies";
 import { useTrace } from "../state/traces";
@@ -41,7 +41,7 @@ export function TableEditor({ study, table }: Props) {
   );
 }
 
-/** As typed. A saved table that cannot be read starts from the usual rows. */
+/** The rows as editable text. Falls back to the default rows if the saved ones are invalid. */
 function draftOf(table: StudyTable, saved?: Row[]): Record<string, string>[] {
   try {
     return rowsIn(table, saved).map((row) =>
@@ -64,7 +64,7 @@ function Editor({ study, table, saved, onClose }: Props & { saved?: Row[]; onClo
   );
 
   function keep(rows?: TableRow[]): void {
-    const action = begin(`Edit ${table.title}`);
+    const action = newAction(`Edit ${table.title}`);
     setTable(action, table, rows);
     void runAgain(trace, study.id, action);
     onClose();

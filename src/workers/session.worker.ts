@@ -7,8 +7,8 @@ import { workerTasks } from "./tasks";
 const tasks = workerTasks();
 // A built worker's name changes with any of its code.
 const build = import.meta.env.PROD ? analysisUrl + loaderUrl : `${Math.random()}`;
-const traces = new Session(tasks, new BrowserResults(build));
-const services = { traces: proxy(traces), exporter: proxy(new Exports(tasks, traces)) };
+const session = new Session(tasks, new BrowserResults(build));
+const services = { session: proxy(session), exporter: proxy(new Exports(tasks, session)) };
 
 export type Services = typeof services;
 

@@ -50,7 +50,9 @@ test("an impossible setting is named, and a sweep keeps what it finished when ca
     /Job \d+ asks for \d+ of CPU, and a server has 2.* Raise “CPU of a server”/,
   );
   await expect(app.card("Findings")).toBeVisible();
-  await expect(app.card("Assumptions")).toContainText("The result is not of these settings.");
+  await expect(app.card("Assumptions")).toContainText(
+    "These settings have changed since the last run.",
+  );
 
   await field(page, "CPU of a server").fill("");
   await page.getByRole("combobox", { name: "Sweep" }).selectOption("Over-allocation");

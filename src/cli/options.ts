@@ -43,11 +43,17 @@ export const openFlags = () => [
     "--status <word=status>",
     "what a status word of the log means; may be repeated",
   ).argParser(assignment),
-  new Option("--date-order <order>", "of dates such as 03/04/2024").choices(["dmy", "mdy"]),
-  new Option("--decimal <mark>", "of numbers such as 1,234").choices(["point", "comma"]),
+  new Option("--date-order <order>", "how to read dates such as 03/04/2024").choices([
+    "dmy",
+    "mdy",
+  ]),
+  new Option("--decimal <mark>", "the decimal mark in numbers such as 1,234").choices([
+    "point",
+    "comma",
+  ]),
   new Option("--zone <zone>", "the log's time zone, such as Europe/Berlin"),
-  new Option("--capacity <processors>", "the size of the machine"),
-  new Option("--step <duration>", "between the samples of a series with no times"),
+  new Option("--capacity <processors>", "the number of processors in the machine"),
+  new Option("--step <duration>", "the time between the samples of a series with no times"),
   new Option(
     "--merge",
     "merge job traces even if they look like different logs, or several series",

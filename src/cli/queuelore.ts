@@ -109,7 +109,9 @@ for (const command of [running, merging]) {
     .option("--json", "print one JSON object")
     .option("--out <directory>", "write every figure and table, and jobs.csv")
     .addOption(
-      new Option("--format <format>", "of the figures").choices(["svg", "pdf"]).default("svg"),
+      new Option("--format <format>", "the format of the figures")
+        .choices(["svg", "pdf"])
+        .default("svg"),
     );
 }
 

@@ -15,7 +15,8 @@ export async function serve(options: { port?: number; open: boolean }): Promise<
   const files = sirv(fileURLToPath(new URL(/* @vite-ignore */ "../web", import.meta.url)), {
     dev: true,
     etag: true,
-    // Their names change with their content. On a first visit, Firefox's workers have only this cache.
+    // Asset names change with their content. On a first visit, Firefox's workers have only this
+    // cache.
     setHeaders(response, path) {
       if (path.startsWith("/assets/")) response.setHeader("Cache-Control", FOR_A_YEAR);
     },

@@ -1,7 +1,7 @@
 import type { Command, CommanderError } from "commander";
 import { didYouMean, listed, UsageError } from "../index";
 
-/** Makes a command, and those under it, throw a `UsageError` in our words when it is called wrongly. */
+/** Makes a command and its subcommands throw a `UsageError` in place of commander's own errors. */
 export function throwUsageErrors(command: Command, path = command.name()): void {
   command.configureOutput({ outputError() {} }).exitOverride((error) => {
     const problem = problemOf(error, command);

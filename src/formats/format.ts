@@ -14,7 +14,7 @@ export interface Log {
   layout: string;
   /** For a family whose parts are not jobs until they are joined. */
   join?(parts: Part[]): Part;
-  /** Of rows with one cluster, id and submission time, the most advanced stands for all. */
+  /** Rows with the same cluster, id and submission time are one job, and the most advanced is kept. */
   exportsOverlap?: boolean;
 }
 
@@ -30,14 +30,13 @@ export interface Part {
   /** If the file states them. */
   zone?: string;
   machineSize?: number;
-  /** Jobs submitted before this were there already, and are no arrivals. */
+  /** Jobs submitted before this were present already, and do not count as arrivals. */
   opensAt?: number;
-  /** Its dates named no zone, so another zone makes them other moments. */
+  /** The dates have no time zone, so the zone setting changes the moments that they mean. */
   localDates?: boolean;
-  /** Its jobs are in order and free of repeats. */
   isSortedAndUnique?: boolean;
   log?: Log;
-  /** For a file that stands alone, but says more as a part of another's jobs. */
+  /** For a file that can open alone, but adds columns to another file's jobs if opened with it. */
   supplement?: { fits(part: Part, other: Part): boolean; foldInto(part: Part, other: Part): void };
   preview?: TablePreview;
   report: Report;
@@ -48,7 +47,7 @@ interface Format {
   title: string;
 }
 
-/** A way in which bytes hold records. */
+/** A file format: it turns bytes into records. */
 export interface Reader extends Format {
   /** Judges by the start of the content, never by the file's name. */
   recognises(head: string): boolean;
@@ -57,7 +56,7 @@ export interface Reader extends Format {
   load(): Promise<(input: Input) => Promise<Part>>;
 }
 
-/** A meaning of a table's columns. */
+/** An interpretation of a table's columns, such as sacct's. */
 export interface Layout extends Format {
   recognises(table: RawTable): boolean;
   load(): Promise<(table: RawTable) => Part>;

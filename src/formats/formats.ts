@@ -76,7 +76,7 @@ export const READERS: Reader[] = [
   },
 ];
 
-/** A `format` that is no reader's is a layout's, and so needs a table. */
+/** A `format` that names no reader names a layout, and so needs a tabular reader. */
 export function readerFor(head: string, format?: string): Reader {
   const candidates = READERS.filter(({ tabular }) => tabular || !format);
   return (

@@ -29,7 +29,7 @@ export interface Member {
 }
 
 export interface Problem {
-  /** Names the file, the cause and, unless there is a doubt to settle, the remedy. */
+  /** Names the file, the cause and, unless there is an ambiguity to resolve, the remedy. */
   message: string;
   members: Member[];
   ambiguity?: Ambiguity;
@@ -44,7 +44,7 @@ export interface ImportOptions {
   settings?: ImportSettings;
   /** Merges job traces, or series, even where they do not look like parts of one log. */
   merge?: boolean;
-  /** The files are those of stored work, which must open: a doubt that can be left open is not asked about. */
+  /** Set for the files of stored work, which must open: avoidable questions are not asked. */
   reopening?: Input["reopening"];
   limits?: Limits;
 }

@@ -14,7 +14,7 @@ export interface Input {
   report: Report;
 }
 
-/** What a project says of a source that it holds. Release 0.1.0 did not store the `kind`. */
+/** What a project has stored about a source. Release 0.1.0 did not store the `kind`. */
 export interface Reopening {
   kind?: string;
 }

@@ -48,7 +48,7 @@ export interface Place {
   line: number;
 }
 
-/** Hands over every line, without its end and with its number, but for those that `skim` moves past. */
+/** Calls `take` with each line and its number, except for the lines that the fast path `skim` reads. */
 export async function eachLine(
   input: Input,
   records: () => number,

@@ -30,7 +30,10 @@ export class RowLedger {
 
 /** What happened in reading one file. */
 export class Report {
-  /** Records met, whatever became of them. Blank lines, comments and headers are none. */
+  /**
+   * The number of records read, whatever became of them. Blank lines, comments and headers do not
+   * count.
+   */
   read = 0;
   numbered: RowAccount["numbered"] = "line";
   readonly folded = new RowLedger();

@@ -8,7 +8,7 @@ export const STATUS_MEANINGS = [...STATUSES, "unknown"];
 
 const field = z.enum(Object.keys(SOURCE_FIELDS));
 
-/** What the user says about some files, as a form, the command line and a project have it. */
+/** Validates import settings from a form, the command line or a project. */
 export const importSettingsSchema = z.object({
   format: z.string().optional(),
   zone: z.string().refine(isTimeZone, "It must be a zone such as Europe/Berlin or UTC").optional(),

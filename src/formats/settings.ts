@@ -2,7 +2,7 @@ import { InputError } from "../trace/errors";
 import type { Status } from "../trace/fields";
 import type { TablePreview } from "../trace/trace";
 
-/** What the user says about some files. Whatever is unset is worked out from their content. */
+/** The user's import settings. Whatever is unset is detected from the files' content. */
 export interface ImportSettings {
   format?: string;
   zone?: string;
@@ -26,7 +26,7 @@ export interface Ambiguity {
   preview: TablePreview;
 }
 
-/** The file can be read once the user has said what it leaves open. */
+/** The file can be read once the user has resolved an ambiguity. */
 export class AmbiguityError extends InputError {
   readonly ambiguity: Ambiguity;
 

@@ -21,7 +21,7 @@ export function streamOf(chunks: Chunks): ReadableStream<Uint8Array> {
   });
 }
 
-/** They are plain arrays even where Node gives Buffers, since a loop that sees both is slower. */
+/** Yields plain Uint8Arrays even where Node gives Buffers, since a loop that sees both is slower. */
 export async function* inPieces(chunks: Chunks, bytes: number): Chunks {
   for await (const { buffer, byteOffset, length } of chunks) {
     const chunk = new Uint8Array(buffer, byteOffset, length);
@@ -67,6 +67,6 @@ export interface Entry {
   /** Inside its archive; empty for the one content of a compressed file. */
   path: string;
   chunks: Chunks;
-  /** It is no container, whatever its first bytes say. */
+  /** Never unpack it, whatever its first bytes are. An xlsx workbook is a zip, for example. */
   isDocument?: boolean;
 }

@@ -25,7 +25,7 @@ export interface Spread {
 
 const spreads = new WeakMap<Float64Array, ReturnType<typeof scanned>>();
 
-/** A set must not change afterwards, since its spread is kept for the next chart that asks. */
+/** Cached for each array, so an array must not change afterwards. */
 export function spreadOf(...sets: Float64Array[]): Spread {
   const each = sets.map((values) => {
     const spread = spreads.get(values) ?? scanned(values);
@@ -107,7 +107,7 @@ export function tally(
   weights?: Float64Array,
 ): Float64Array {
   const chosen = mask && rowsInMask(mask);
-  // Bin −1 is summed too, in the first place, which is quicker than testing for it.
+  // Bin −1 is summed too, at index 0, which is faster than testing for it.
   if (!weights) return new Float64Array(countInBins(bins, binCount, chosen).subarray(1));
   const sums = new Float64Array(binCount + 1);
   const { length } = chosen ?? bins;

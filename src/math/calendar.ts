@@ -51,7 +51,8 @@ export class Calendar {
 
   fromWall(wall: number): number {
     if (this.#origin === null) return wall - FIRST_MONDAY;
-    // The offsets on either side of a change of the clocks. A repeated time means its first turn.
+    // Try the offsets before and after any clock change. A repeated time means its first
+    // occurrence.
     const [before, after] = [this.#offset(wall - DAY), this.#offset(wall + DAY)];
     const offset = [before, after].find((each) => this.#offset(wall - each) === each) ?? before;
     return wall - offset - this.#origin;

@@ -40,7 +40,7 @@ export class Coverage {
     for (let row = 0; row < rows; row++) {
       for (let column = 0, sum = 0; column < columns; column++) {
         sum += steps[column * rows + row];
-        // Steps that cancel leave rounding dust behind.
+        // Steps that cancel leave rounding errors.
         cells[row * columns + column] = sum < 1e-7 ? 0 : sum;
       }
     }

@@ -2,7 +2,7 @@ import { spreadOf } from "./bins";
 import { countAtMost, gather, indicesWhere, sortOrder } from "./order";
 import { runningSum } from "./random";
 
-/** A column as places among its distinct values, so that any part of it is sorted by counting. */
+/** A column as indices into its sorted distinct values, so that any subset can be counting-sorted. */
 export interface Ranks {
   distinct: Float64Array;
   /** −1 for unknown. */
@@ -24,7 +24,7 @@ export function ranksOf(values: Float64Array): Ranks {
 
 function ranksByTable(values: Float64Array, highest: number): Ranks {
   const places = new Int32Array(values.length);
-  // From its second place on, so that unknown values have the first.
+  // Indexed by value + 1, so that unknown values go to index 0.
   const table = new Int32Array(highest + 2);
   for (let i = 0; i < values.length; i++) {
     places[i] = values[i] + 1;

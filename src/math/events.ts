@@ -31,7 +31,7 @@ export class EventQueue {
     return this.#heap.pop() as Event;
   }
 
-  /** Handles each moment's events and then calls `settle`, until none is left. */
+  /** Handles all events at each time and then calls `afterEvents`, until the queue is empty. */
   run(handle: (event: Event) => void, afterEvents?: (now: number) => void): void {
     for (let now = this.nextTime; now < Infinity; now = this.nextTime) {
       while (this.nextTime === now) handle(this.take());

@@ -14,7 +14,7 @@ export interface Fit {
   distance: number;
 }
 
-/** The distinct values' logarithms, less their mean, and each one's share of all the values. */
+/** The distinct values' logarithms minus their mean, and each one's share of all the values. */
 interface Logs {
   offsets: number[];
   shares: number[];

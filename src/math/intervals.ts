@@ -13,7 +13,7 @@ export function meanInterval(values: number[]) {
   return { mean: centre, low: centre - reach, high: centre + reach };
 }
 
-/** Likewise, of the differences within pairs. */
+/** The mean and 95% interval of the paired differences. */
 export function pairedDifference(values: number[], baseline: number[]) {
   const differences = values.map((value, i) => value - baseline[i]).filter(Number.isFinite);
   const { mean: difference, low, high } = meanInterval(differences);

@@ -6,7 +6,7 @@ export interface Constraint {
   atMost?: number;
 }
 
-/** It is minimised. */
+/** A linear program whose cost is minimised. */
 export interface Program {
   costs: number[];
   /** By variable. Those that are not listed run from 0 up. */

@@ -3,7 +3,7 @@ export type Mask = Uint8Array;
 
 const positions = new WeakMap<Mask, Uint32Array>();
 
-/** The chosen positions. A brush makes a dozen passes over one mask, and this spares each the rest. */
+/** The chosen positions. They are cached, since a brush makes a dozen passes over one mask. */
 export function rowsInMask(mask: Mask): Uint32Array {
   let chosen = positions.get(mask);
   if (!chosen) {

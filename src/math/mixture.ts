@@ -53,7 +53,7 @@ function bisect(holds: (x: number) => boolean, low: number, high: number, steps 
   return (low + high) / 2;
 }
 
-/** The values at the shares (k − ½) / `count`, as first means. */
+/** The quantiles at (k − ½) / `count`, as initial means. */
 export function spreadMeans(values: ArrayLike<number>, count: number): number[] {
   const sorted = Float64Array.from(values).sort();
   return range(count).map((k) => sorted[Math.floor(((k + 0.5) / count) * sorted.length)]);

@@ -28,7 +28,7 @@ const portable = (draw: () => number) => () => Math.fround(draw());
 export const normalDraws = (random: Random, mean = 0, deviation = 1) =>
   portable(randomNormal.source(random)(mean, deviation));
 
-/** Of the logarithm. */
+/** `mean` and `deviation` are those of the logarithm. */
 export const logNormalDraws = (random: Random, mean: number, deviation: number) =>
   portable(randomLogNormal.source(random)(mean, deviation));
 

@@ -24,7 +24,7 @@ export interface SampledMean {
 }
 
 /**
- * The mean of independent draws from [0, 1], within a relative `error` but for a chance of `risk`.
+ * The mean of independent draws from [0, 1], within a relative `error` with probability 1 − `risk`.
  * A draw of NaN stops it.
  */
 export function sampledMean(draw: () => number, error: number, risk: number): SampledMean {

@@ -13,7 +13,7 @@ export function knownValues(values: Float64Array, mask?: Mask): Float64Array {
   return known.subarray(0, count);
 }
 
-/** Likewise, of these rows alone. The mask is over all rows. */
+/** Like `knownValues`, for these rows only. The mask is over all rows. */
 export function knownAt(values: Float64Array, rows: Uint32Array, mask?: Mask): Float64Array {
   return knownValues(gather(values, rows), mask && gather(mask, rows));
 }

@@ -24,7 +24,7 @@ export class SwitchingFilter {
     this.regimes = regimes;
   }
 
-  /** It has yet to see the values that it is fitted to. */
+  /** Fits the regimes. The caller must still `add` the values to bring the filter up to date. */
   static fit(values: number[], mostRegimes: number): SwitchingFilter {
     const mixture = bestMixture(values, mostRegimes);
     const path = values.map((y) => maxIndex(explain(mixture, y).shares));

@@ -27,12 +27,15 @@ export function differenceVariance({ fast: a, slow: b }: DetectorConstants): num
   return a / (2 - a) + b / (2 - b) - (2 * a * b) / (a + b - a * b);
 }
 
-/** Raises an alarm when a fast and a slow smoother part for several values on end. After Lazarević and Sacks. */
+/**
+ * Raises an alarm when a fast and a slow smoother differ for several consecutive values. After
+ * Lazarević and Sacks.
+ */
 export class TwoSmoothers {
   latest = NaN;
   fast = NaN;
   slow = NaN;
-  /** Fast less slow, before any alarm resets them. */
+  /** Fast minus slow, before any alarm resets them. */
   difference = 0;
   /** What the difference had to exceed. There is none during the warm-up. */
   limit = NaN;

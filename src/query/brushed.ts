@@ -33,7 +33,7 @@ export function slicesOf(jobs: Jobs, brushEdges: BrushEdges[]): Slices {
   return new Slices(sliceOf, sliceCount(brushEdges));
 }
 
-/** The slices whose jobs meet a valid expression; undefined unless it is a brush on these cuts. */
+/** The slices that a valid expression selects. Undefined unless it is a brush on these edges. */
 export function brushedSlices(
   expression: string,
   jobs: Jobs,

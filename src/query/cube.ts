@@ -1,20 +1,20 @@
 import type { Groups } from "../math/bins";
 
-/** For each slice, from its start on, the bins that its items are in and their sum in each. */
+/** A sparse slice × bin table. A slice's entries in `bins` and `sums` begin at `starts[slice]`. */
 export interface Cube {
   starts: Uint32Array;
   bins: Int32Array;
   sums: Float64Array;
 }
 
-/** What is summed: each item's bin or −1, and its weight if it does not count as one. */
+/** Each item's bin (or −1), and its weight. Without weights, each item counts as one. */
 export interface Binning {
   bins: Int32Array;
   binCount: number;
   weights?: Float64Array;
 }
 
-/** The quicker way, in the items' own order, but it needs a place for every bin of every slice. */
+/** The faster method. It needs a dense table of every bin of every slice. */
 export function cubeInOnePass(sliceOf: Int32Array, sliceCount: number, binning: Binning): Cube {
   const { bins, binCount, weights } = binning;
   const table = new Float64Array(sliceCount * binCount);
@@ -22,7 +22,7 @@ export function cubeInOnePass(sliceOf: Int32Array, sliceCount: number, binning: 
     if ((sliceOf[i] | bins[i]) < 0) continue;
     table[sliceOf[i] * binCount + bins[i]] += weights ? weights[i] || 0 : 1;
   }
-  // It is packed where it lies, since no entry moves forward.
+  // Compact the table in place, which is safe because entries only move towards the start.
   const cube = { starts: new Uint32Array(sliceCount + 1), bins: new Int32Array(table.length) };
   for (let slice = 0, at = 0, used = 0; slice < sliceCount; cube.starts[++slice] = used) {
     for (let bin = 0; bin < binCount; bin++, at++) {
@@ -37,13 +37,13 @@ export function cubeInOnePass(sliceOf: Int32Array, sliceCount: number, binning: 
 
 export function cubeSliceBySlice({ items, starts }: Groups, binning: Binning): Cube {
   const { bins, binCount, weights } = binning;
-  // Room that is never written to takes no memory.
+  // Pages that are never written to take no memory.
   const cube = {
     starts: new Uint32Array(starts.length),
     bins: new Int32Array(items.length),
     sums: new Float64Array(items.length),
   };
-  // Where each bin was last given an entry. One from before the slice began belongs to another.
+  // The index of each bin's latest entry. An index before `first` belongs to an earlier slice.
   const entryOf = new Int32Array(binCount).fill(-1);
   for (let slice = 0, used = 0; slice < starts.length - 1; cube.starts[++slice] = used) {
     const first = used;

@@ -6,8 +6,8 @@ import type { RowSet } from "./row-set";
 const MAGNITUDES = 2 ** 15;
 
 /**
- * A column's values, sorted at first only by magnitude. Given how many chosen values have each
- * magnitude, the value at any rank is found among the members of one.
+ * A column's values, bucketed by magnitude. Given the number of selected values in each bucket,
+ * finding the value at any rank needs only one bucket to be sorted.
  */
 class Magnitudes {
   /** Each item's magnitude, or −1 if its value is unknown. Negative values count as zero's. */
@@ -28,7 +28,7 @@ class Magnitudes {
     this.#groups = grouped(bins, MAGNITUDES);
   }
 
-  /** The chosen values at a rank, from 0, and at the next; the last rank stands for its own next. */
+  /** The selected values at a 0-based rank and the next one. At the last rank, both are the same. */
   around(rank: number, rowSet: RowSet): [number, number] {
     const counts = rowSet.tally(this.bins, MAGNITUDES);
     let [magnitude, within] = [0, rank];

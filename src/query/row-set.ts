@@ -7,16 +7,16 @@ export interface Sum {
   sum: number;
 }
 
-/** Some of a list's items, and what is asked about them at every move of a brush. */
+/** A set of rows, with the queries that charts make at every move of a brush. */
 export abstract class RowSet {
   readonly #tallies = new WeakMap<Int32Array, Map<Float64Array | undefined, Float64Array>>();
 
-  /** It may cost a pass over all the items, which the other answers avoid where they can. */
+  /** This may cost a pass over all rows, which the other methods avoid where they can. */
   abstract get mask(): Mask;
   abstract get count(): number;
-  /** The first so many of them, in their own order or in another. */
+  /** The first `count` rows of the set, in row order or in the given order. */
   abstract first(count: number, order?: Uint32Array): Uint32Array;
-  /** Of the known values. */
+  /** The count and sum of the known values. */
   abstract sum(values: Float64Array): Sum;
   abstract quantiles(values: Float64Array, shares: number[]): number[];
   protected abstract computeTally(
@@ -68,7 +68,7 @@ class MaskRowSet extends RowSet {
 
 const byMask = new WeakMap<Mask, RowSet>();
 
-/** The same for the same mask, so that what it has counted is found again. */
+/** Returns the same set for the same mask, so that its cached tallies are reused. */
 export function rowSetOf(mask: Mask): RowSet;
 export function rowSetOf(mask: Mask | undefined): RowSet | undefined;
 export function rowSetOf(mask: Mask | undefined): RowSet | undefined {

@@ -12,7 +12,7 @@ type RowsMatching = (clauses: Clause[]) => RowSet | undefined;
 
 /** The jobs that meet every clause. It narrows what is shown, and never what is computed. */
 export class Selection {
-  /** Those that can be applied. */
+  /** Only the valid clauses. */
   readonly clauses: Clause[];
   readonly #matching: RowsMatching;
   readonly #found = new Map<string, RowSet | undefined>();
@@ -32,7 +32,7 @@ export class Selection {
     return this.rows(...sources)?.mask;
   }
 
-  /** Likewise, for those who only count: that is quick while a brush moves, and a mask is not. */
+  /** Like `ignoring`, for callers that only count. While a brush moves, it is faster than a mask. */
   rows(...ignored: string[]): RowSet | undefined {
     const others = this.clauses.filter(({ source }) => !ignored.includes(source));
     const key = JSON.stringify(others.map(({ source }) => source));

@@ -13,7 +13,7 @@ export interface EvaluatedSelection {
   errors: Record<string, string>;
 }
 
-/** Keeps things for as long as the clauses that they were made from are in use. */
+/** A cache whose entries last as long as the clauses that they were made from are in use. */
 class ByClauses<T> {
   readonly #entries = new Map<string, { expressions: string[]; value: T }>();
 
@@ -47,7 +47,7 @@ export class Selector {
   #brushing?: Brushing;
   #last?: { key: string; evaluated: EvaluatedSelection };
 
-  /** `cuts` has, by source, where the charts' brushes snap to. They change its speed alone. */
+  /** `brushEdges` has, by source, the edges that brushes snap to. It affects only speed. */
   constructor(jobs: Jobs, brushEdges: ReadonlyMap<string, BrushEdges[]> = new Map()) {
     this.#jobs = jobs;
     this.#brushEdges = brushEdges;

@@ -22,7 +22,7 @@ export class Slices {
     this.sizes = tally(sliceOf, count);
   }
 
-  /** The same slices of fewer items. */
+  /** The same slices, restricted to the items in a mask. */
   within(mask: Mask): Slices {
     const sliceOf = this.sliceOf.slice();
     for (let i = 0; i < sliceOf.length; i++) sliceOf[i] |= mask[i] - 1;
@@ -56,7 +56,7 @@ export class Slices {
 }
 
 function sumsOf(sliceOf: Int32Array, sizes: Float64Array, values: Float64Array): Sum[] {
-  // Slice −1 is summed too, in the first place, which is quicker than testing for it.
+  // Slice −1 is summed too, at index 0, which is faster than testing for it.
   const sums = new Float64Array(sizes.length + 1);
   const unknown = new Int32Array(sizes.length + 1);
   for (let i = 0; i < values.length; i++) {
@@ -70,7 +70,7 @@ class SliceRowSet extends RowSet {
   readonly count: number;
   readonly #slices: Slices;
   readonly #wanted: number[];
-  /** By slice, from −1 on. */
+  /** Indexed by slice + 1. */
   readonly #isWanted: Uint8Array;
   #mask?: Mask;
 

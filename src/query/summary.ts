@@ -4,7 +4,7 @@ import { gpuHoursOf, type Jobs, versionOf } from "../trace/jobs";
 import { boundedSlowdowns, type Seconds } from "../trace/metrics";
 import type { RowSet } from "./row-set";
 
-/** The number, or the total weight, in each bin: of the chosen jobs, or of all. It must not be changed. */
+/** The count or total weight in each bin, of `rowSet` or all jobs. Do not modify the result. */
 export function tallyOf(
   jobs: Jobs,
   rowSet: RowSet | undefined,

@@ -31,7 +31,7 @@ export type Shape = Path | Text | { kind: "image"; raster: Raster; box: Plot };
 export interface DrawStyle {
   theme: Theme;
   type: TextMetrics;
-  /** On paper, a dense layer has many cells to a dot. */
+  /** In print, a dense layer's dots each cover many cells. */
   printed?: boolean;
   /** Tells series apart by dash, marker and hatch. */
   patterned?: boolean;

@@ -25,8 +25,8 @@ export interface LiveChart {
 }
 
 /**
- * Draws figures into an element. A brush changes the marks and seldom the axes. So only the axes go
- * through an option, which is slow to take in, and the marks are elements on a canvas above them.
+ * Draws figures into an element. A brush changes the marks but seldom the axes, and `setOption` is
+ * slow. So only the axes are an ECharts option, and the marks are graphic elements above them.
  */
 export function mountChart(element: HTMLElement): LiveChart {
   const marks = new graphic.Group({ silent: true });
@@ -107,7 +107,7 @@ function axesOption(
   };
 }
 
-/** Dense layers that follow each other share a canvas: one each is too slow for a cloud that turns. */
+/** Consecutive dense layers share a canvas: one each is too slow while a 3-D scatter rotates. */
 function elementsOf(shapes: Shape[], { fontFamily, rasterise }: Screen) {
   let shared: CanvasRenderingContext2D | null = null;
   return shapes.flatMap((shape): (ReturnType<typeof elementOf> | graphic.Image)[] => {

@@ -3,7 +3,7 @@ import type { DrawStyle, Shape } from "./drawing";
 import { inset, type projection, rectangle, round } from "./geometry";
 import { paint, type Theme } from "./theme";
 
-/** Under text, a cell stays pale enough for it to be read. */
+/** Cells with text stay pale enough for the text to be read. */
 const DARKEST_UNDER_TEXT = 0.55;
 
 /** How a heat map's values are shaded, for its cells and its legend alike. */

@@ -2,7 +2,7 @@ import type { DrawStyle, Shape } from "./drawing";
 import { type Rectangle, rectangle, round, type Span } from "./geometry";
 import type { Plot } from "./layout";
 
-/** Puts each text, on a plate, at the first free corner of its point; drops it if there is none. */
+/** Labels each point at its first free corner, on a pale background. Drops a label with no room. */
 export function labels(
   points: { x: number; y: number; text?: string }[],
   gap: number,

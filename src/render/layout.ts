@@ -2,7 +2,7 @@ import type { Figure, Layer, Size } from "../figures/figure";
 import { isTextOnly } from "../figures/figure-data";
 import { type Tick, ticksOf } from "./ticks";
 
-/** Text of one size, and how wide it is. */
+/** A font size, and a way to measure text in it. */
 export interface TextMetrics {
   size: number;
   width(text: string): number;
@@ -43,14 +43,14 @@ export function legendOf({ layers, y, camera }: Figure): Layer[] {
     "marks" in layer && layer.marks.length === 1 && y.bands?.includes(layer.name);
   const named = layers.filter((layer) => !isDecoration(layer));
   if (named.every((layer) => hasOwnRow(layer) || layer.kind === "whiskers")) return [];
-  // Layers that can be turned are in order of depth.
+  // A 3-D scatter's layers are in depth order, which changes as it rotates.
   if (camera) named.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
   const [first] = named;
   const needsName = first?.kind === "heat" || (first?.kind === "line" && first.name !== y.label);
   return named.length > 1 || needsName ? named : [];
 }
 
-/** The axis at whose ticks lines cross the plot: the measure of bars, and the rows of a dot plot. */
+/** The axis with grid lines: the value axis of bars, and the rows of a dot plot. */
 export function ruledAxis({ layers, y }: Figure): "x" | "y" | undefined {
   if (!y.bands || layers.some(({ kind }) => kind === "points")) return "y";
   return layers.some(({ kind }) => kind === "heat") ? undefined : "x";
@@ -89,7 +89,7 @@ export function ticksWithin(
   });
 }
 
-/** For the screen, where the page has the title and the legend. */
+/** The layout on screen, where the title and the legend are HTML outside the chart. */
 export function layOut(figure: Figure, size: Size): Layout {
   const type = SCREEN_TEXT;
   const titleRoom = figure.titledAxes ? LINE_HEIGHT : 0;

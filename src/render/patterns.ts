@@ -12,12 +12,14 @@ const MARKERS = [
   [3, 1 / 4],
   [3, 0],
 ];
-/** One for each category, in matplotlib's notation: a sign for each direction, twice for dense lines. */
-// Those of a Gantt chart's kinds of job are slanted, since level lines would look like thin jobs.
+/**
+ * One hatch for each category, in matplotlib's notation: a sign per direction, doubled for dense
+ * lines. A Gantt chart's are slanted, since horizontal lines would look like thin jobs.
+ */
 const HATCHES = ["/", "\\", "/\\", "-", "\\\\", "|-", "//", "|", "||", "--"];
 const HATCHES_OF_ROLES: Partial<Record<Colour, string>> = { unbrushed: "/-", alert: "//\\\\" };
 
-/** It follows from the colour, so that a series looks the same in every panel. */
+/** The pattern depends on the colour, so that a series looks the same in every panel. */
 function patternOf(colour: Colour): number {
   if (typeof colour === "number") return colour + 1;
   return colour === "unbrushed" || colour === "alert" ? 1 : 0;
@@ -37,7 +39,7 @@ export function marker(x: number, y: number, radius: number, colour?: Colour): s
   return `${polyline(angles.map((angle) => [x + 1.3 * r * Math.cos(angle), y + 1.3 * r * Math.sin(angle)]))}Z`;
 }
 
-/** Once the markers have all been used, they come again, filled. */
+/** When all the hollow markers have been used, they repeat, filled. */
 export function isHollow(colour: Colour): boolean {
   return patternOf(colour) <= MARKERS.length;
 }
@@ -56,7 +58,7 @@ export function hatching(
 ): string {
   const lines = [...new Set(hatch)].flatMap((sign) => {
     const step = spacing / (hatch.split(sign).length - 1);
-    // On one grid for the whole page.
+    // Aligned to one grid for the whole page.
     const within = (from: number, to: number) => range(Math.ceil(from / step) * step, to, step);
     if (sign === "|") return within(left, right).map((x) => [top, bottom].map((y) => [x, y]));
     if (sign === "-") return within(top, bottom).map((y) => [left, right].map((x) => [x, y]));

@@ -68,7 +68,7 @@ const marker: Probe = (figure, plot, at) => {
 const point: Probe = (figure, plot, at) => {
   const to = projection(figure, plot);
   const marks = ofKind(figure, "points").flatMap(({ radius, marks }) => (radius > 0 ? marks : []));
-  // Of points to choose among, the nearest will do. Along a count, the pointer need only be above or below it.
+  // If points set parameters, take the nearest at any distance. On a count axis, compare x only.
   const isChoice = marks.some(({ set }) => set);
   const onACurve = isChoice && figure.x.unit === "count";
   const distance = ({ x, y }: Point) => Math.hypot(to.x(x) - at.x, onACurve ? 0 : to.y(y) - at.y);

@@ -8,7 +8,7 @@ export interface Raster {
   opacity: Uint8ClampedArray;
 }
 
-/** A lone job must stay visible, and a crowd must look denser than it. */
+/** A single job must stay visible, and many must look darker than one. */
 const LONE_DOT_OPACITY = 0.5;
 const COUNT_AT_FULL_OPACITY = 64;
 

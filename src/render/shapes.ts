@@ -22,10 +22,10 @@ const MARKERS_ON_A_LINE = 9;
 const MARKERS_IN_A_CLOUD = 24;
 const PRINTED_DOT_RADIUS = 0.75;
 
-/** Marks are sized for the screen's text, and grow and shrink with any other. */
+/** Marks are sized for the screen's font size, and scale with any other. */
 export const scaleOf = ({ type }: DrawStyle) => type.size / SCREEN_TEXT.size;
 
-/** A layer's marks go into one path: a thousand elements would take longer than a brush allows. */
+/** A layer's marks share one path: a thousand elements would be too slow while brushing. */
 export function shapesOf(layer: Layer, figure: Figure, plot: Plot, look: DrawStyle): Shape[] {
   return drawLayer(layer, figure, plot, look).filter(
     (shape) => shape.kind !== "path" || shape.d !== "",

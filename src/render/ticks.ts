@@ -23,7 +23,7 @@ const DURATION_TICKS = [
   ...[10, 10 * MINUTE, 10 * HOUR, 10 * DAY, 100 * DAY, 1000 * DAY, 0.1, 0.01, 0.001],
 ];
 const MAX_TIME_TICKS = 16;
-/** A long label nearer to the start than this might not fit. */
+/** A long label closer to the axis's start than this fraction might not fit. */
 const EDGE_MARGIN = 0.04;
 const LONGEST_LABEL = 18;
 
@@ -82,7 +82,7 @@ function firstThatFits(
   let candidates: Tick[] = [];
   for (const option of options) {
     const ticks = ticksFor(option);
-    // Where no coarser step has a tick, one of this step's is better than none.
+    // If this coarser step has no tick at all, keep one tick of the previous step.
     if (ticks.length === 0 && candidates.length > 0) return [candidates[candidates.length >> 1]];
     candidates = ticks;
     if (areApart(ticks, room)) break;

@@ -14,9 +14,9 @@ const HOURS_PER_PART = 24 / PARTS_OF_DAY.length;
 export interface Grouping {
   /** Each job's class, and the classes' values as a table shows them. */
   column: TextColumn;
-  /** The classes have an order of their own, which their codes follow. */
+  /** The classes have a natural order, which their codes follow. */
   ordered?: boolean;
-  /** As a sentence has it. */
+  /** A class's name for use in a sentence, such as "user 84". */
   name(code: number): string;
   /** The expression that selects a class. */
   pick(code: number): string;
@@ -28,7 +28,7 @@ export interface Classes extends Grouping {
   members: Uint32Array[];
 }
 
-/** Text, and numbers that are labels or counts. */
+/** Whether jobs can be grouped by these fields: text, or numbers that are labels or counts. */
 export function isGrouping(jobs: Jobs, by: string): boolean {
   return fieldsBehind(by).every(
     (field) =>
@@ -37,7 +37,7 @@ export function isGrouping(jobs: Jobs, by: string): boolean {
   );
 }
 
-/** In a log without users, the next of the usual groupings stands in for them. */
+/** If `wanted` is "user" and the log has no users, it uses the next default grouping. */
 export function classesOf(jobs: Jobs, wanted: string): Classes {
   const by = (wanted === "user" && USUAL_GROUPINGS.find((field) => jobs.has(field))) || wanted;
   const grouping = groupingOf(jobs, by);
@@ -137,7 +137,7 @@ function classPick(by: string, column: TextColumn, code: number): string {
   return equals(by, column.texts[code]);
 }
 
-/** The codes of the classes that have some of an amount. */
+/** The codes of the classes with a positive amount. */
 export function largestFirst(amounts: Float64Array): number[] {
   return [...amounts.keys()]
     .filter((code) => amounts[code] > 0)

@@ -16,9 +16,9 @@ export type Unit =
 export interface FoundJobs {
   kind: string;
   sentence: string;
-  /** Selects them by their own fields, so that it means the same without the run. */
+  /** An expression on the jobs' own fields, so that it works without the run. */
   select: string;
-  /** Where other jobs meet that too: a test of a column of the run, which tells them apart. */
+  /** If other jobs match `select` too, an extra test on one of the run's columns. */
   tieBreak?: string;
 }
 
@@ -30,7 +30,7 @@ export interface NumberColumn {
   values: Float64Array;
   /** The text field within whose classes the values were worked out, if any. */
   within?: string;
-  /** Where the values are ranks from 1: what each stands for. */
+  /** If the values are ranks from 1, the finding that each rank stands for. */
   findings?: FoundJobs[];
 }
 

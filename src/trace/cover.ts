@@ -6,13 +6,19 @@ import type { JobData } from "./trace";
 /** Fewer jobs than this say little about where a log begins and ends. */
 export const MANY_JOBS = 100;
 
-/** A margin has at most these shares of the jobs and of the active hours, and of the rest's activity. */
+/**
+ * A margin is a sparse stretch at either end of a log. It has at most these shares of the jobs and
+ * of the active hours, and this share of the rest's activity.
+ */
 const MARGIN = { jobs: 0.05, hours: 0.1, activity: 0.1 };
 /** The shortest margins, as shares of the rest of a log with many jobs. A few old jobs are common. */
 const MIN_MARGIN = { early: 0.25, late: 1 };
-/** In any log, a date so far from the rest is wrong. */
+/** Even in a small log, a date this far from the rest is an error. */
 const IMPLAUSIBLE_GAP = 5 * 365 * DAY;
-/** An export begins at a round time, if there is one within this share of the log before its first end. */
+/**
+ * An export is taken to begin at a round time if one lies this close before the first job end, as a
+ * share of the log's length.
+ */
 const ROUNDING = 0.02;
 /** A lead-in has under this share of the rest's arrival rate, and at least this share of its length. */
 const LEAD_IN = { rate: 0.25, length: 0.005, jobsAfter: 10 };
@@ -32,7 +38,10 @@ export function findCover(
   const to = submit[end - 1] + 1;
   if (opensAt > -Infinity && first === known) return { from: Math.min(opensAt, submit[first]), to };
 
-  /** An export of the jobs that ended, or ran, from some moment on has only such older ones as lasted until then. */
+  /**
+   * Where the lead-in ends, if there is one. An export of the jobs that ran after some moment
+   * begins with a sparse lead-in: the older jobs that lasted until then.
+   */
   function endOfLeadIn(row: number): number | undefined {
     const from = submit[row];
     let firstEnd = Infinity;
@@ -61,7 +70,7 @@ export function findCover(
 
 /** The rows that are left without the few jobs that lie far before or after all others. */
 function withoutMargins(submit: Float64Array): [first: number, end: number] {
-  // Activity is counted in hours with a submission, so that a flurry does not pass for the log.
+  // Activity is counted in hours with a submission, so that one burst cannot outweigh the log.
   const firstRows = [0];
   for (let row = 1; row < submit.length; row++) {
     if (Math.floor(submit[row] / HOUR) > Math.floor(submit[row - 1] / HOUR)) firstRows.push(row);
@@ -77,7 +86,7 @@ function withoutMargins(submit: Float64Array): [first: number, end: number] {
   const core = submit[late[late.length - 1] - 1] - submit[early[early.length - 1]] + HOUR;
   const activeHours = firstRows.length - (early.length - 1) - (late.length - 1);
 
-  /** How many active hours to cut: as many as leave out the most time beyond their worth. */
+  /** How many active hours to cut: the number that removes the most time beyond their allowance. */
   const cutOf = (side: keyof typeof MIN_MARGIN, lengths: number[]) => {
     const least = length >= MANY_JOBS ? Math.max(DAY, MIN_MARGIN[side] * core) : Infinity;
     const gains = lengths.map(

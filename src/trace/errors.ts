@@ -36,7 +36,7 @@ export function didYouMean(typed: string, names: Iterable<string>): string {
     let distance = leven(given, known, { maxDistance: allowed + 2 });
     // Two swapped letters are one slip.
     if (distance === 2 && sorted(given) === sorted(known)) distance = 1;
-    // The start of a name counts, but less than any slip.
+    // A prefix of a name also matches, but ranks below any typing error.
     if (given.length >= MIN_PREFIX && known.startsWith(given))
       distance = Math.min(distance, allowed + 0.5);
     if (distance < least) [nearest, least] = [name, distance];

@@ -5,21 +5,21 @@ import { MANY_JOBS } from "./cover";
 import { jobIntervals } from "./job-intervals";
 import type { Jobs } from "./jobs";
 
-/** How far a log reaches. */
+/** The times at which a log begins and ends. */
 export interface Extent {
-  /** Of the jobs that were still there when the log opens, and those after. */
+  /** The earliest submission, ignoring jobs that had ended before the log opens. */
   firstSubmission: number;
   /** The ends of the log's cover. */
   opens: number;
   lastSubmission: number;
-  /** The last moment at which it has a job that was submitted by then. */
+  /** The latest submission, start or end of any job submitted within the cover. */
   closes: number;
-  /** Up to here it has all the use of the machine. Later jobs are missing as it drains. */
+  /** The log has all use of the machine up to here. After it, jobs submitted later are missing. */
   fullUntil: number;
 }
 
 export interface Coverage {
-  /** Of the period, the share over which the log has submissions. */
+  /** The share of the period in which the log has submissions. */
   share: number;
   /** The period from when the log opens, which totals are taken over. */
   counted: Stretch;
@@ -49,7 +49,7 @@ export function extentOf(jobs: Jobs): Extent {
       if (end[job] > closes) closes = end[job];
       if (end[job] > to) outlasting++;
     }
-    // A few jobs, or a batch that is submitted at once, are all that there was to run.
+    // A small log, or a batch submitted at once, is taken to have no later jobs missing.
     const drains = jobs.count >= MANY_JOBS && outlasting < jobs.count / 2;
     return { firstSubmission, opens, lastSubmission, closes, fullUntil: drains ? to : closes };
   });
@@ -72,7 +72,7 @@ export function coverageOf(jobs: Jobs, period: Stretch, kept = jobs.cover): Cove
   const gap = longestPause(jobs.numbers("submit"), covered);
   const meanPause = (extent.lastSubmission - extent.opens) / jobs.count;
   const least = Math.max(DAY, GAP.shareOfPeriod * lengthOf(period), GAP.meanPauses * meanPause);
-  // So long a silence is a missing export rather than a holiday.
+  // A gap this long is more likely a missing export than a holiday.
   const isMissing = lengthOf(gap) > Math.max(least, MISSING_SHARE * lengthOf(period));
   return {
     share: (lengthOf(covered) - (isMissing ? lengthOf(gap) : 0)) / lengthOf(period),

@@ -18,7 +18,7 @@ export const STATUSES = [
 export type Status =
   "completed" | "failed" | "cancelled" | "timeout" | "preempted" | "running" | "pending";
 
-/** The column in which a job that is still running has its time, while its `runtime` is unknown. */
+/** The column with the elapsed time of jobs that are still running, whose `runtime` is unknown. */
 export const SO_FAR = "runtimeSoFar";
 
 /** The fields of a job in every format, in the order in which CSV files have them. */
@@ -63,12 +63,12 @@ export function fieldColumn(name: FieldName, values: Float64Array): Column {
   return unit === "text" ? numbersAsTexts(label, values) : numberColumn(label, unit, values);
 }
 
-/** Unknown is NaN among floats, and −1 among integers, whose array is then taken over for the codes. */
+/** Unknown is NaN in a float array, and −1 in an integer array, which is reused for the codes. */
 export function numbersAsTexts(label: string, values: Float64Array | Int32Array): Column {
   const isWhole = values instanceof Int32Array;
   const unknown = isWhole ? -1 : NaN;
   const codeOf = new Map<number, number>();
-  // The values last seen, by their low bits, which spares most rows the look-up.
+  // A cache indexed by each value's low bits, which saves the Map look-up for most rows.
   const [recent, recentCodes] = [new Float64Array(RECENT).fill(NaN), new Int32Array(RECENT)];
   const codes = isWhole ? values : new Int32Array(values.length);
   for (let row = 0; row < values.length; row++) {

@@ -50,7 +50,7 @@ export function formatTime(time: number, clock: Clock, withSeconds = false): str
 /** What a spreadsheet calls its row of totals. */
 export const TOTAL = /^((grand|sub) ?)?(totals?|sum):?$/i;
 
-/** Heads the names in a list of machines or the like, even where those are numbers. */
+/** Matches the heading of the name column in a list of machines, even if the names are numbers. */
 export const NAMES_HEADING =
   /^((machine|node|server|instance)[ _]?)?(name|type|model)$|^(machine|instance|region)$/i;
 
@@ -133,7 +133,7 @@ export function inSentence(label: string): string {
   return label.replace(/^[A-Z](?=[a-z][a-z ])/, (letter) => letter.toLowerCase());
 }
 
-/** Cuts the very long names in a sentence, as far as they can be told from its other words. */
+/** Shortens the very long words of a sentence, which can only be names. */
 export const withShortWords = (text: string) =>
   text.replace(/\S{100,}/g, (word) => shortened(word));
 

@@ -58,10 +58,10 @@ export const DERIVED: Record<DerivedName, DerivedField> = {
   },
 };
 
-/** What readers add for series, matrices and some traces. */
+/** Columns that readers add for series, matrices and some traces. */
 type ReadersName =
   "time" | "series" | "task" | "job" | "precedingJob" | "thinkTime" | typeof SO_FAR;
-/** A run's columns go by `label.column`. Those of the latest search for anomalies mark every view. */
+/** A run's columns are named `label.column`. Every view also uses the latest anomaly search's. */
 type ResultName = `${string}.${string}` | "shift" | "anomaly";
 
 export type ColumnName = FieldName | DerivedName | ReadersName | ResultName;
@@ -96,8 +96,8 @@ export function arrivalTimes(jobs: Jobs): Float64Array {
 }
 
 /**
- * The time that all rates and default ranges are taken over: the log's cover, from the first of these
- * jobs to the last. Where the rules leave only jobs outside the cover, it is their own.
+ * The time over which rates and default ranges are taken: the log's cover, clipped to these jobs'
+ * submissions. If none of them is inside the cover, it is the span of their submissions.
  */
 export function coveredTime(jobs: Jobs): Stretch[] {
   return jobs.memo(jobs, "covered time", () => {
@@ -119,7 +119,7 @@ export function coveredArrivals(jobs: Jobs): Float64Array {
   );
 }
 
-/** The same on a clock that stands still in the time that rules remove, so that this is no pause. */
+/** Like `coveredArrivals`, with the time that rules remove cut out, so that it leaves no gap. */
 export function unbrokenArrivals(jobs: Jobs): Float64Array {
   const [arrivals, covered] = [coveredArrivals(jobs), coveredTime(jobs)];
   return covered.length < 2
@@ -165,7 +165,7 @@ export class Jobs {
     this.#columns = new Map(Object.entries(columns));
   }
 
-  /** The time in which the log holds every submission, less what rules remove. A series has none. */
+  /** The time in which the log holds every submission, minus what rules remove. Empty for a series. */
   get cover(): Stretch[] {
     if (this.#cover) return this.#cover;
     if (this.count === 0 || this.unit("submit") !== "time") return [];
@@ -231,7 +231,7 @@ export class Jobs {
     return this.memo(this, "unknown", () => new Float64Array(this.count).fill(NaN));
   }
 
-  /** Several at once. */
+  /** `numbers` for several columns. */
   numbersOf<Names extends ColumnName[]>(...names: Names) {
     return names.map((name: string) => this.numbers(name)) as { [I in keyof Names]: Float64Array };
   }
@@ -260,7 +260,7 @@ export class Jobs {
     if (this.count === 0) throw new InputError("The rules leave no jobs. Loosen or remove one.");
   }
 
-  /** Refuses, naming the field, unless some job has it. */
+  /** Throws an error that names the field, unless some job has a value for it. */
   require<Name extends string>(name: Checked<Name>, purpose: string): void;
   require(name: string, purpose: string): void {
     this.requireAny();
@@ -274,7 +274,7 @@ export class Jobs {
     );
   }
 
-  /** Keeps what `make` gives for as long as `owner`, usually a column, lives and `version` holds. */
+  /** Caches `make()` until `owner`, usually a column, is collected or `version` changes. */
   memo<T>(owner: object, key: string, make: () => T, version = ""): T {
     const memos = this.#memos.get(owner) ?? new Map<string, Memo>();
     this.#memos.set(owner, memos);
@@ -310,7 +310,7 @@ export class Jobs {
 const numbers = new WeakMap<object, number>();
 let numbered = 0;
 
-/** Tells these objects from all others, in a memo's version. */
+/** A memo version made from the identity of these objects. */
 export function versionOf(...objects: object[]): string {
   return objects.map((each) => numbers.get(each) ?? numbers.set(each, ++numbered).get(each)).join();
 }

@@ -117,7 +117,7 @@ function readPoint(text: string, calendar: Calendar): Stretch | undefined {
   if (Number.isNaN(time)) return undefined;
   const from = calendar.toWall(time);
   if (iso.includes(":")) return { from, to: from };
-  // Where clocks change at midnight, a day may begin at one.
+  // Where clocks change at midnight, a day may begin at 01:00.
   const day = stepEdge(from, "day", 0);
   return iso.length === "2024-03".length ? months(monthAt(day), 1) : { from: day, to: day + DAY };
 }
@@ -154,7 +154,7 @@ function inWallTime({ from, to }: Stretch, clock: Clock): Stretch {
 export const named = (stretch: Stretch, clock: Clock) =>
   periodAt(inWallTime(stretch, clock), clock);
 
-/** As many calendar months or, for any other period, as many days and hours. */
+/** The preceding period of the same length, in calendar months if the period is whole months. */
 export function periodBefore(period: Stretch, clock: Clock): Period {
   const { from, to } = inWallTime(period, clock);
   const count = clock.origin !== null && wholeMonths({ from, to });

@@ -5,7 +5,7 @@ import { Coverage } from "../math/coverage";
 
 export const PROFILE_BINS = 50;
 
-/** The mean in each bin, of levels that last so long. If not told, they last equally long. */
+/** Averages levels of the given lengths (equal by default) into `PROFILE_BINS` bins. */
 export function resampled(
   levels: Float64Array,
   lengths: Float64Array = levels.map(() => 1),

@@ -3,7 +3,7 @@ import { InputError } from "./errors";
 import { counted } from "./format";
 import type { ColumnName, Jobs } from "./jobs";
 
-/** Finishes "Left out 8 jobs …", with a test of whether that is so for a job. */
+/** Each key completes "Left out 8 jobs …", and its function tests whether it applies to a job. */
 export type Exclusions = Record<string, (job: number) => boolean>;
 
 /** The jobs that no exclusion applies to, and a note for each that left some out. */
@@ -25,7 +25,7 @@ export function screenJobs(count: number, exclusions: Exclusions, purpose: strin
 
 const TOLERATED_SHARE = 0.05;
 
-/** Jobs that lack a field are left out while they are few. From 5% on, something stands in for it. */
+/** Callers leave out the jobs that lack a field if they are `few`, and otherwise use a substitute. */
 export function missingCount(jobs: Jobs, field: ColumnName): { count: number; few: boolean } {
   const count = jobs.numbers(field).reduce((sum, value) => sum + Number(Number.isNaN(value)), 0);
   return { count, few: count < TOLERATED_SHARE * jobs.count };

@@ -3,11 +3,11 @@ import type { Jobs } from "./jobs";
 // A series has the column `time` and a column for each measure. Where one file holds several, such
 // as one for each machine, the text column `series` names them. Rows are by series, then by time.
 
-/** Longer than this many usual intervals, and a sample is missing. */
+/** An interval longer than this many typical ones means that a sample is missing. */
 export const GAP_FACTOR = 1.5;
 
 export interface Stretch {
-  /** Into the texts of `series`, or −1. */
+  /** An index into the texts of `series`, or −1. */
   code: number;
   first: number;
   end: number;
@@ -27,7 +27,7 @@ export function stretchesOf(codes: Int32Array): Stretch[] {
   return stretches;
 }
 
-/** The median step, and the gaps. They are judged by the ninth decile, since some series mix two steps. */
+/** The median step, and the gaps. Gaps are judged by the 90th percentile: some series mix two steps. */
 export function cadenceOf(time: Float64Array, stretches: Stretch[]) {
   const intervals = new Float64Array(time.length - stretches.length);
   let count = 0;

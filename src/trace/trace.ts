@@ -13,13 +13,13 @@ export interface JobData {
   clock: Clock;
   /** The machine's processors, from the import settings or else the log. */
   machineSize: number | null;
-  /** That number is the user's, and not the log's. */
+  /** `machineSize` was set by the user, and not read from the log. */
   isMachineSizeSet?: boolean;
-  /** Jobs submitted before this were there when the log began, and are no arrivals. */
+  /** Jobs submitted before this were present when the log began, and do not count as arrivals. */
   opensAt?: number;
-  /** The time that the log covers, less what rules remove. If unset, it is found from the jobs. */
+  /** The time that the log covers, minus what rules remove. If unset, it is found from the jobs. */
   cover?: Stretch[];
-  /** No real machine gave these rows. */
+  /** The rows were generated, and not recorded. */
   synthetic?: boolean;
 }
 
@@ -55,7 +55,7 @@ export interface TablePreview {
   rows: string[][];
   columns: Record<string, string>;
   units: Record<string, string>;
-  /** The words in its column of statuses, each with the meaning that it usually has, if any. */
+  /** The words in the status column, each with its default meaning, if any. */
   statuses?: { word: string; rows: number; defaultMeaning?: string }[];
 }
 
@@ -67,7 +67,7 @@ export interface TraceInfo {
   parts: string[];
   /** How many rows have a value in each column. */
   known: Record<string, number>;
-  /** Of a table whose columns the user may choose. */
+  /** Present for a table whose columns the user may choose. */
   preview?: TablePreview;
   synthetic: boolean;
   rows: RowAccount;

@@ -8,11 +8,11 @@ import { InputError } from "./errors";
 import { coveredArrivals, coveredTime, Jobs } from "./jobs";
 import type { Seconds } from "./metrics";
 
-/** What the log says of one schedule, and so not of another workload. */
+/** Fields that describe the recorded schedule, and so do not apply to a varied workload. */
 const SCHEDULE_FIELDS = ["wait", "eligible", "precedingJob", "thinkTime"];
 const MIN_WEEKS = 2;
 
-/** Moves each submission by whole seconds, up to `most` either way. After Tsafrir, Ouaknine and Feitelson. */
+/** Moves each submission by up to `maxShift` whole seconds. After Tsafrir, Ouaknine and Feitelson. */
 export function shaken(jobs: Jobs, maxShift: Seconds, seed: number): Jobs {
   const random = seededRandom(seed);
   const submit = jobs

@@ -20,7 +20,7 @@ function numberWanted(schema: z.ZodNumber, input: unknown): string {
   const kind = isWhole ? "a whole number" : "a number";
   if (isWhole && typeof bounds.exclusiveMinimum === "number")
     [bounds.minimum, bounds.exclusiveMinimum] = [bounds.exclusiveMinimum + 1, undefined];
-  // The limits of exact arithmetic are news only to someone who is past them.
+  // Mention the safe-integer limits only if the input exceeds them.
   const [least, above, most, below] = [
     bounds.minimum,
     bounds.exclusiveMinimum,
@@ -48,7 +48,7 @@ function oneOf(input: unknown, choices: unknown[]): string {
   return `${didYouMean(String(input), names)}It must be ${wanted}`;
 }
 
-/** Our words for every refusal. They follow a sentence that names the value, and have no full stop. */
+/** The message for each zod issue. It follows a sentence that names the value, and has no full stop. */
 function wordingOf(issue: z.core.$ZodRawIssue): string {
   const { schema, input } = issue;
   if (input === undefined) return "It is missing";

@@ -13,7 +13,7 @@ export const sessionFailure = new Promise<never>((_, reject) => {
   fail = reject;
 });
 
-/** The first call to the worker starts it too, but later. */
+/** Starts the worker ahead of the first call, which would otherwise start it. */
 export function startSession(): Remote<Services> {
   if (!spawned) {
     spawned = spawn<Services>(sessionUrl);
@@ -25,7 +25,7 @@ export function startSession(): Remote<Services> {
 let pendingCalls = 0;
 let mayBeEmpty = false;
 
-/** An idle worker may never collect a closed trace. So it ends with its last one, until the next call. */
+/** An idle worker may never free a closed trace's memory, so it is stopped when it holds no traces. */
 async function endIfEmpty(): Promise<void> {
   mayBeEmpty = false;
   if (!(await session.isEmpty())) return;

@@ -1,11 +1,11 @@
-// The page starts every worker, and each talks to its owner through a port. A worker that starts
-// another now and then hangs for good in Firefox 153.
+// The page starts every worker, and each talks to its owner through a port, because in Firefox 153
+// a worker that starts another sometimes hangs for good.
 import type { Endpoint } from "comlink";
 
 interface StartRequest {
   moduleUrl: string;
   calls: MessagePort;
-  /** Carries the worker's errors one way, and the word to stop it the other. */
+  /** Carries errors from the worker, and the stop request to it. */
   control: MessagePort;
 }
 

@@ -14,7 +14,7 @@ import { inWorker } from "./spawn";
 
 const COPIES_BUDGET_BYTES = 2 ** 29;
 
-/** Gives each piece of slow work a worker of its own, so that cancelling it is ending that worker. */
+/** Runs each slow task in its own worker, so that it can be cancelled by terminating the worker. */
 export function workerTasks(): Tasks {
   const running = new Map<number, AbortController>();
   const pool = new Pool(Math.max(2, navigator.hardwareConcurrency - 1), COPIES_BUDGET_BYTES);

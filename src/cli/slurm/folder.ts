@@ -86,7 +86,7 @@ export function tryParse<T>(schema: z.ZodType<T>, text: string): T | undefined {
   }
 }
 
-/** A reader finds the whole file or none, even if the writer is killed or has a twin on another node. */
+/** Readers see the whole file or none, even if the writer is killed or also runs on another node. */
 export async function writeAtomically(
   path: string,
   content: string | AsyncIterable<Uint8Array>,

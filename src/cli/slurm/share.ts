@@ -10,7 +10,7 @@ const shareSchema = z.object({
   parts: z.string(),
 });
 
-/** Dealt in turn, since neighbouring runs tend to be alike in cost. */
+/** Runs are assigned round-robin, since neighbouring runs tend to cost about the same. */
 const runsOf = (share: number, { runs, shares }: Manifest) => range(share, runs, shares);
 
 /** What one task of the array does. */

@@ -88,7 +88,7 @@ export function assemble(
   return { jobs, info };
 }
 
-/** Events become jobs, and what supplements jobs folds into them. */
+/** Joins event logs into jobs, and folds supplementary files into the jobs that they describe. */
 function joined(files: Part[]): Part[] {
   const join = files[0].log?.join;
   if (join) return [join(files)];
@@ -100,7 +100,7 @@ function joined(files: Part[]): Part[] {
   return mains.length > 0 ? mains : files;
 }
 
-/** A site that does not measure it writes zero for every job. */
+/** A site that does not measure CPU time writes zero for every job. */
 function forgetUnmeasuredCpuTime({ columns }: Part): void {
   const { cpuTime } = columns;
   if (cpuTime?.kind === "number" && !cpuTime.values.some((seconds) => seconds > 0))

@@ -6,7 +6,7 @@ import { SO_FAR } from "../../trace/fields";
 
 /** From the least to the most advanced. Every other state is final. */
 const NON_FINAL_STATES: Cell[] = ["pending", "running", null, "preempted"];
-/** So many equal rows, one below the other, are no accident of joining exports. */
+/** This many consecutive equal rows are array tasks, and not an effect of joining exports. */
 const MIN_EQUAL_TASK_ROWS = 3;
 
 export interface Rows {
@@ -16,7 +16,7 @@ export interface Rows {
   fold(row: number, reason: string): void;
 }
 
-/** Folds the rows that are another row's job again. Tells whether any submission time has moved. */
+/** Folds rows that repeat another row's job. Returns whether any submission time changed. */
 export function foldRepeats(rows: Rows, submit: Float64Array, order: Uint32Array): boolean {
   const { columns, exportsOverlap } = rows;
   const groups = sharingIds(columns.id, submit, order);
@@ -61,7 +61,7 @@ function runOf(columns: Record<string, Column>, row: number) {
 const contentOf = (columns: Record<string, Column>, row: number) =>
   JSON.stringify(Object.values(columns).map((column) => cellAt(column, row)));
 
-/** Whether one file has them as different jobs that ran at once, which shows that its ids are arrays'. */
+/** Whether one file has these rows as jobs that ran at once, which means that array tasks share ids. */
 function areTasks({ columns, partOf }: Rows, group: number[]): boolean {
   if (cellAt(columns.id, group[0]) === null) return false;
   let equalRows = 1;
@@ -85,7 +85,7 @@ function byCluster(columns: Record<string, Column>, group: number[]): number[][]
   return names.map((name) => group.filter((_, i) => (clusters[i] ?? names[0]) === name));
 }
 
-/** Gives the rows that stay: the most advanced, and any attempt that ended otherwise at another time. */
+/** Returns the rows to keep: the most advanced, and attempts with another status at another time. */
 function keepMostAdvanced(rows: Rows, group: number[]): number[] {
   if (group.length < 2) return group;
   const { columns, fold } = rows;
@@ -125,7 +125,10 @@ function keepMostAdvanced(rows: Rows, group: number[]): number[] {
   ];
 }
 
-/** The job starts with its first piece, and runs for as long as any covers. Its usage is not cut. */
+/**
+ * The job starts with its first piece, and its run time is the union of the pieces. Usage is
+ * unchanged.
+ */
 function joinPieces(
   columns: Record<string, Column>,
   row: number,

@@ -12,7 +12,7 @@ import type { JobData } from "../../trace/trace";
 const GRACE = MINUTE;
 const MAX_STEPS = 100_000;
 
-/** What in these jobs would change a conclusion drawn from them. */
+/** Warnings about features of a log that could change conclusions drawn from it. */
 export function importWarnings(data: JobData): string[] {
   const jobs = new Jobs(data);
   return [uncovered, gaps, overCapacity, overLimits, stillRunning].flatMap(
@@ -41,7 +41,7 @@ function uncovered(jobs: Jobs): string | undefined {
   return `The log covers ${first} to ${last}, and rates and charts over time keep to that. Totals also have ${others.join(", and ")}.`;
 }
 
-/** Longer than a day, and than ten times the 99th percentile of the times between submissions. */
+/** A gap is longer than a day, and than ten times the 99th percentile of inter-arrival times. */
 function gaps(jobs: Jobs): string | undefined {
   const { from: opens, to } = hullOf(jobs.cover);
   const all = jobs.numbers("submit");

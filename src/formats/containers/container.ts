@@ -3,9 +3,9 @@ import type { Chunks, Entry } from "../streams";
 export type Unpacker = (packed: Chunks) => AsyncIterable<Entry>;
 
 export interface Container {
-  /** Follows "is a". */
+  /** Completes "is a …" in messages. */
   name: string;
-  /** Of its first bytes, written as hex. */
+  /** Matches the file's first bytes, written as hex. */
   signature: RegExp;
   /** Its decoder serves one stream at a time, so a second inside the first would wait for ever. */
   exclusive?: boolean;

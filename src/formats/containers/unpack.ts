@@ -52,7 +52,7 @@ export async function unpack(
   }
 }
 
-/** Whatever a decoder throws is the file's fault. */
+/** Reports any error from a decoder as a damaged file. */
 async function* withDecodeErrors<T>(container: string, items: AsyncIterable<T>): AsyncIterable<T> {
   try {
     yield* items;

@@ -2,14 +2,14 @@ import { BlobReader, type FileEntry, ZipReader } from "@zip.js/zip.js/lib/zip-co
 import { InputError } from "../../trace/errors";
 import { type Chunks, chunksOf, collect, type Entry } from "../streams";
 
-/** The entry that gives away a document which is a zip inside, and what to say of it. */
+/** Entries that identify zip-based documents, each with its error message. */
 const OTHER_DOCUMENTS = new Map([
   ["content.xml", "is an OpenDocument file. Save it as xlsx or CSV."],
   ["[Content_Types].xml", "is an Office document, but no xlsx workbook. Open a log or a table."],
 ]);
 
 export interface ZipEntry extends Entry {
-  /** Unpacked. Reading fails if there is more. */
+  /** The unpacked size. Reading fails if the data is longer. */
   size: number;
 }
 

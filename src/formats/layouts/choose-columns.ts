@@ -12,14 +12,14 @@ export interface ColumnMapping {
   unit?: string;
   /** The user or the format named it, so it is no guess. */
   certain: boolean;
-  /** Its name is no usual one, so the column is also kept as it is. */
+  /** Its name is not a known one, so the column is also kept under that name. */
   isGuess?: boolean;
 }
 
-/** For each field, its column's possible names, with blanks between. "" is none. */
+/** For each field, the possible names of its column, separated by spaces. "" means no column. */
 export type ColumnNames = Record<string, string>;
 
-/** The user's choice comes first, then the format's, and then the usual names. */
+/** The user's choice comes first, then the format's, and then the known names. */
 export function chooseColumns(
   table: RawTable,
   named: ColumnNames = {},

@@ -34,7 +34,7 @@ const ZERO_IS_UNKNOWN = [
 /** Many formats write this for unknown, so it is not worth a warning. */
 const UNKNOWN = -1;
 
-/** Applies the conventions that hold for the jobs of every table, and drops the rows that are none. */
+/** Applies the conventions common to all job tables, and drops the rows that are not jobs. */
 export function applyConventions(
   draft: JobDraft,
   localDates: boolean,
@@ -122,7 +122,7 @@ function dropTotals(draft: JobDraft): void {
   }
 }
 
-/** A job with no other time keeps its submission, or it would be lost. */
+/** Clears Slurm's "no value" markers. A job with no start keeps its submission, or it would be lost. */
 function clearSentinelValues(draft: JobDraft): void {
   const none = new Float64Array(0);
   const [submit, start, end, eligible, wait, runtime, limit] =
@@ -189,7 +189,7 @@ function fillInTimes(draft: JobDraft): void {
 /** To the microsecond: a Unix time in a double holds little more, and the rest is noise. */
 const difference = (later: number, earlier: number) => Math.round((later - earlier) * 1e6) / 1e6;
 
-/** The hour before clocks go back comes twice. A time in it is the second if the job's other times need that. */
+/** When clocks go back, an hour repeats. Uses the second one where the job's other times require it. */
 function resolveRepeatedHour(draft: JobDraft, zone: string): void {
   const calendar = calendarOf({ origin: 0, zone });
   const [submit, start, end, runtime] = ["submit", "start", "end", "runtime"].map(

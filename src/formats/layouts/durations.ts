@@ -18,12 +18,15 @@ export interface UnitHints {
   timeUnit?: string;
 }
 
-/** Shares of jobs far past their limit: more than the first is in doubt, and than the second impossible. */
+/**
+ * Shares of jobs far past their limit. Above `typical` a unit is doubtful, and above `most` ruled
+ * out.
+ */
 const OVERRUNS = { typical: 0.02, most: 0.3 };
 /** How long after its limit a scheduler may take to end a job. */
 const GRACE = 5 * MINUTE;
 
-/** The unit of a column of durations whose name has none. It asks where seconds are no safe guess. */
+/** Guesses the unit of a duration column whose name has none. Asks if seconds are not a safe guess. */
 export function guessUnit(
   table: RawTable,
   column: RawColumn,
@@ -61,15 +64,15 @@ export function guessUnit(
   return unit;
 }
 
-/** For the typical row, within a factor of two. */
+/** Whether the median ratio of the two is within a factor of two. */
 export function agree(values: Float64Array, span: Float64Array): boolean {
   const ratios = values.map((value, row) => value / span[row]).filter((r) => r > 0 && r < Infinity);
   return Math.abs(Math.log2(quantile(ratios, 0.5))) < 1;
 }
 
 /**
- * The smallest unit in which jobs keep to their limits, unless more of them end right at it in
- * another. Under Slurm's name for a limit, which it keeps in minutes, any overrun counts as far.
+ * The smallest unit in which jobs keep to their limits, unless more jobs end exactly at the limit
+ * in another unit. Slurm's `Timelimit` is in minutes, so under that name any overrun counts.
  */
 function unitOfLimits(
   runtimes: Float64Array,

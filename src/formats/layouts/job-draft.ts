@@ -16,10 +16,10 @@ import { readValues } from "./source-values";
 export interface Preset {
   format: string;
   columns?: ColumnNames;
-  /** Also takes columns by names that are no usual ones, such as `gpus_req`. */
+  /** Also guesses fields from composed names, such as `gpus_req`. */
   guessesNames?: boolean;
   statusOfCode?(code: number): Status | undefined;
-  /** Of bare numbers: for a field, or for each `time`, `duration` or `mebibytes`. */
+  /** The units of bare numbers, by field or by kind: `time`, `duration` or `mebibytes`. */
   units?: Record<string, string>;
   /** Columns that say nothing more than the fields do. */
   redundant?: string;
@@ -32,7 +32,7 @@ export interface Preset {
 /** The units of the job fields themselves. */
 export const FIELD_UNITS = { duration: "s", mebibytes: "MiB" };
 
-/** A table's columns as job fields, which a format can mend before they settle into jobs. */
+/** A table's columns as job fields, which a format can correct before `finish` makes the jobs. */
 export class JobDraft {
   readonly table: RawTable;
   /** Indices into `STATUSES`, or NaN. */
@@ -159,7 +159,7 @@ export class JobDraft {
   }
 }
 
-/** Numbers if all are whole ones, and otherwise text. A table's tool may write 12.0; a scheduler means something by it. */
+/** Numeric if all ids are whole, else text. A spreadsheet's 12.0 is 12, but a scheduler's is not. */
 function idColumn(source: RawColumn, mayHaveZeros: boolean): Column {
   const { label } = FIELDS.id;
   const isWhole = (value: number, decimals: number) =>

@@ -13,7 +13,7 @@ export function textColumn(label: string, column: RawColumn): TextColumn {
   return { kind: "text", label, ...column.coded() };
 }
 
-/** Adds columns that mean nothing to us, as numbers or as text, under names that filters can use. */
+/** Adds unrecognised columns, as numbers or as text, under names that filters can use. */
 export function addOtherColumns(
   table: RawTable,
   others: RawColumn[],

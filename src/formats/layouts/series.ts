@@ -26,7 +26,7 @@ export interface SeriesShape {
   unit?: string;
   /** Names the series, where a file holds several. */
   key?: RawColumn;
-  /** Then it is no key if the times run one way throughout, as a single series' do. */
+  /** A guessed key is ignored if the times are monotonic, as those of a single series are. */
   isKeyGuessed?: boolean;
 }
 

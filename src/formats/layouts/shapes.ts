@@ -40,7 +40,7 @@ function timeColumns(table: RawTable): RawColumn[] {
   });
 }
 
-/** Words with nothing but blanks between them. */
+/** Whether the file is only words separated by spaces. */
 export function isProse(table: RawTable): boolean {
   const columns = filled(table);
   return (
@@ -136,7 +136,7 @@ function isUnique(column: RawColumn): boolean {
   return new Set(keys).size > 0.9 * keys.length;
 }
 
-/** People or things, one a row, with a date such as when each was created and nothing that only jobs have. */
+/** Whether it lists people or things, one per row, with one date and no field specific to jobs. */
 function isDatedList(table: RawTable): boolean {
   const chosen = chooseColumns(table);
   const columnsOf = (...fields: string[]) => fields.flatMap((f) => chosen.get(f)?.column ?? []);

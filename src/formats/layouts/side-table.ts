@@ -12,7 +12,7 @@ export function sideTable(table: RawTable): Part {
   return { kind: "table", format: "Side table", columns, lines, origin: null, preview, report };
 }
 
-/** Its names are printed in reports. */
+/** Broken text is refused, because a side table's names are printed in reports. */
 function requireUtf8({ columns }: RawTable): void {
   const broken = columns
     .flatMap(({ name, texts }) => [name].concat(texts))

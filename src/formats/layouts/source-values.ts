@@ -102,7 +102,7 @@ function readAmounts(source: Source, numbers: Numbers, timeUnit?: string): void 
   }
 }
 
-/** Some call the run time so, and some the limit. The timestamps tell which. */
+/** "Walltime" is the run time at some sites and the limit at others. The timestamps tell which. */
 function placeWalltime({ table, chosen }: Source, runtimes: () => Float64Array | undefined): void {
   const choice = chosen.get("runtime");
   if (!choice || choice.certain || plainName(choice.column.name) !== "walltime") return;
@@ -115,7 +115,7 @@ function placeWalltime({ table, chosen }: Source, runtimes: () => Float64Array |
   if (!chosen.has("requestedTime")) chosen.set("requestedTime", choice);
 }
 
-/** Bytes, kilobytes and megabytes are all usual, so bare sizes are taken only under a field's own name. */
+/** Bare sizes may be bytes, KB or MB, so they are read as MiB only under the field's exact name. */
 function unitOfSizes(table: RawTable, field: string, { column, certain }: ColumnMapping) {
   if (!column.hasNumbers) return "B";
   if (certain) {

@@ -26,7 +26,7 @@ export function tasks(table: RawTable): Part {
   return draft.finish();
 }
 
-/** By themselves, a series for each task, timed from the task's start. */
+/** Opened alone, fragments are a series for each task, timed from the task's start. */
 export function fragments(table: RawTable): Part {
   const id = table.find("id");
   if (!id)
@@ -69,7 +69,7 @@ const supplement: Part["supplement"] = {
     );
   },
 
-  /** Gives each task its mean and peak use, the CPU time that comes to, and its use as it went. */
+  /** Adds each task's mean and peak CPU use, its CPU time and its usage profile. */
   foldInto(part, other) {
     const { series } = part.columns;
     if (series.kind !== "text") return;

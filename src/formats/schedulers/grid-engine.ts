@@ -25,7 +25,7 @@ const NUMBER = /^-?\d+(\.\d+)?$/;
 const given = (value: RawCell) =>
   /^(NONE|undefined|UNKNOWN|-\/-|0|)$/.test(String(value ?? "")) ? null : String(value);
 
-/** The three forms in which Grid Engine gives out the same entries. */
+/** Collects the entries of any of Grid Engine's three formats: accounting, qacct and JSON. */
 class Entries {
   readonly #table: RawTable;
   /** What the parts of parallel jobs used. A job's own entry comes after theirs. */
@@ -141,7 +141,7 @@ export async function readAccounting(input: Input): Promise<Part> {
   return entries.finish("accounting");
 }
 
-/** Colons in the name or the category move all that follows, so those fields are found by their look. */
+/** Colons in the name or the category shift later fields, so those are found by their patterns. */
 function entryOf(fields: string[]): Entry | undefined {
   const areNumbers = (...places: number[]) => places.every((place) => NUMBER.test(fields[place]));
   const isTime = (place: number) => /^(0|\d{9,})$/.test(fields[place]);

@@ -13,7 +13,7 @@ const PAIR = /(?<=^| )([\w.]+)=(?:"([^"]*)"|'([^']*)'|(\S*))/g;
 const JOB_EVENTS = "ACDMQRSTacemprsu";
 /** 256 and SIGTERM: what the server sends on qdel, and when the time is up. */
 const TERMINATED = 271;
-/** That, SIGKILL, the two as a shell reports them, and Torque's code for a job out of wall time. */
+/** SIGTERM and SIGKILL, as PBS and as a shell report them, and Torque's code for exceeded wall time. */
 const KILLED = [TERMINATED, 265, 143, 137, -11];
 /** OpenPBS's codes for a job out of CPU time or wall time. */
 const OUT_OF_TIME = [-28, -29];

@@ -13,7 +13,7 @@ const COMMON_NAMES = new Set(
 const FAMILIES =
   /^((ave|max|min)(cpu|disk|pages|rss|vmsize)|tresusage|consumedenergy|req(cpufreq|gres)|resv)/;
 
-/** What can hold anything, a delimiter included. Those that most often do come first. */
+/** Free-text columns, which may contain the delimiter. The likeliest to do so come first. */
 export const FREE_TEXT = wordsOf(
   "jobname submitline constraints comment admincomment systemcomment extra workdir nodelist alloctres reqtres",
 );

@@ -84,7 +84,7 @@ export function readListedCounts(draft: JobDraft): void {
     fillFrom(draft, "nodes", names, count("node"));
 }
 
-/** Likewise. It needs the nodes, since a request may be for each of them. */
+/** Fills in memory and GPUs. Call it after `readListedCounts`, since a request may be per node. */
 export function readListedMemoryAndGpus(draft: JobDraft): void {
   const memory = (list: string) => readSize(resourceIn(list, "mem")?.replace(/\d$/, "$&M"));
   for (const names of [REQUESTED_TRES, ALLOCATED_TRES])

@@ -96,7 +96,10 @@ export class SacctRows {
     }
   }
 
-  /** The cells with any surplus given back to the free text, if the other columns then look right. */
+  /**
+   * Joins surplus cells back into the free-text columns, if the other columns then match their
+   * patterns.
+   */
   #fitted(given: string[]): string[] | undefined {
     const cells =
       given.length === this.#narrowest && this.#narrowest < this.#width ? [...given, ""] : given;

@@ -6,7 +6,10 @@ export const BUILT_IN_STEP = /(^|\.)(batch|extern|interactive)$|\.(ba|ex|in)[a-z
 
 const [JOB, STEP, CUT] = [0, 1, 2];
 
-/** In a table of any jobs, a point in an id may mean anything unless some row is a step of Slurm's own. */
+/**
+ * In a generic table, a dot in an id marks a step only if some row is one of Slurm's built-in
+ * steps.
+ */
 export const hasSteps = (draft: JobDraft) =>
   draft.source("id")?.texts.some((id) => /^[\d_+]+\./.test(id) && BUILT_IN_STEP.test(id));
 
@@ -43,7 +46,7 @@ export function foldSteps(draft: JobDraft): Int32Array {
   }
   if (orphans.length === 0) return jobs;
 
-  // Sorting in a spreadsheet parts steps from their jobs.
+  // Sorting in a spreadsheet separates steps from their jobs.
   const wanted = new Map<string, number | undefined>(
     orphans.map((step) => [jobIdAt(step), undefined]),
   );
@@ -77,7 +80,7 @@ function kindsOf(ids: RawColumn): Float64Array {
   return ids.texts.length === 0 && !kinds.includes(JOB) ? read(false) : kinds;
 }
 
-/** Whether a row is a step by its cells alone, or beside the job with its id. */
+/** Tests whether a row is a step, by its own cells or by comparison with the job that has its id. */
 function stepTest(draft: JobDraft): (row: number, job?: number) => boolean {
   const { table } = draft;
   const [ids, name] = [draft.source("id"), draft.source("name")];

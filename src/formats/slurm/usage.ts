@@ -20,7 +20,10 @@ export function readUsage(draft: JobDraft, jobs: Int32Array): void {
   readCpuTime(draft, jobs, total("cpu", readDuration), isMeasured);
 }
 
-/** The largest step's total. MaxRSS is one task's, so it says too little of a step of unknown tasks. */
+/**
+ * A job's memory is its largest step's total. MaxRSS is per task, so it needs the step's task
+ * count.
+ */
 function readMemory(draft: JobDraft, jobs: Int32Array, totals?: Float64Array): void {
   const { table } = draft;
   const [memory, processors] = [draft.numbers("memory"), draft.numbers("processors")];

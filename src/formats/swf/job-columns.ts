@@ -62,7 +62,7 @@ export function jobColumns(rows: SwfRows, order: Uint32Array, warnings: string[]
   return columns;
 }
 
-/** Returns how many were negative in some other way than SWF's own. */
+/** Marks unknown values in place. Returns how many were negative but not SWF's −1. */
 function markUnknown(values: Float64Array | Int32Array, zeroIsUnknown: boolean): number {
   const unknown = values instanceof Int32Array ? UNKNOWN : NaN;
   const most = zeroIsUnknown ? 0 : -Number.MIN_VALUE;

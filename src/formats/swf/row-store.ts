@@ -2,7 +2,7 @@ import { allUnknown, isCoded, SWF_FIELDS, type SwfRows, UNKNOWN } from "./layout
 
 const NAMES = [...SWF_FIELDS, "line"] as const;
 const BATCH_ROWS = 4096;
-/** In place of a value that is no small whole number, and is kept apart. */
+/** Marks a value that does not fit an Int32, and is kept in `overflow`. */
 const OVERFLOW_MARK = -(2 ** 31);
 
 /** From one field of a row to the next. Not a power of two, or the fields would share cache lines. */
@@ -55,7 +55,7 @@ export class RowStore {
         unknown ??= new Float64Array(this.count).fill(UNKNOWN);
         return [name, unknown];
       }
-      // Fresh memory is the dearest part of reading, so codes get no more than they need.
+      // Allocation is the slowest part of reading, so codes use 32 bits where they fit.
       const isNarrow = isCoded(name) && batches.every(({ overflow }) => !overflow[field]);
       const values = new (isNarrow ? Int32Array : Float64Array)(this.count);
       for (const [i, piece] of pieces.entries())

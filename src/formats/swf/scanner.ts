@@ -15,7 +15,7 @@ import { SWF_FIELDS, UNKNOWN } from "./layout";
 import { FIELD_STRIDE, RowStore } from "./row-store";
 
 const FIELD_COUNT = SWF_FIELDS.length;
-/** So many always fit in 32 bits. */
+/** Numbers with this many digits always fit in 32 bits. */
 const WHOLE_DIGITS = 9;
 /** Up to this many digits, dividing by a power of ten rounds as parsing the text would. */
 const EXACT_DIGITS = 15;

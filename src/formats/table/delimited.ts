@@ -94,7 +94,7 @@ class TextRows {
     this.#sacct?.end();
   }
 
-  /** If it does, a delimiter put after it falls inside the last cell. */
+  /** If a quote is left open, a delimiter appended to the line falls inside the last cell. */
   #leavesQuoteOpen(text: string): boolean {
     const { split, delimiter } = this.#dialect;
     return split(text + delimiter).at(-1) !== "";

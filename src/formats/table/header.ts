@@ -36,7 +36,7 @@ function isValue(cell: RawCell): boolean {
   );
 }
 
-/** How many usual names a row has. None, if it holds a number or a date. */
+/** The number of known column names in a row. Zero if the row holds a number or a date. */
 export function countKnownNames(cells: RawCell[]): number {
   if (cells.some(isValue)) return 0;
   return cells.map(textOf).filter((name) => isSacctName(name) || meaningsOf(name).length > 0)
@@ -59,7 +59,7 @@ export function findHeader(rows: RawCell[][]): Header {
   );
   const fullest = Math.max(...rows.filter(fits).map(filled));
   const full = rows.filter((cells) => fits(cells) && filled(cells) >= FULL_SHARE * fullest);
-  // The last of several rows would be a header of nothing.
+  // Skip the last row, which would be a header with no data under it.
   const searched = Math.min(FULL_ROWS_SEARCHED, Math.max(1, full.length - 1));
   const wordy = full.slice(0, searched).filter((cells) => !cells.some(isValue));
   const byShape =

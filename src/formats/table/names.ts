@@ -1,6 +1,6 @@
 import { SPREADSHEET_DAYS, unitsFor } from "../../trace/source-fields";
 
-/** For each field, the usual names of its column, the surest first. */
+/** For each field, the known names of its column, the most reliable first. */
 const KNOWN_NAMES: Record<string, string> = {
   id: "id jobid jobidraw jobnumber jobno jobnum jid idjob taskid job",
   name: "name jobname jnam taskname",
@@ -74,7 +74,7 @@ export const unitOfWord = (word: string) => UNIT_OF_WORD.get(plainName(word));
 
 export interface Meaning {
   field: string;
-  /** Lower is surer. */
+  /** Lower is more reliable. */
   rank: number;
   unit?: string;
   isGuess?: boolean;
@@ -129,7 +129,7 @@ const COMPOSED_NAMES: [string, RegExp][] = [
 ];
 const GUESSED_RANK = 100;
 
-/** What a name that is no usual one may still be, as `gpus_req` and `account_id` are. */
+/** Guesses fields from a composed name, such as `gpus_req` or `account_id`. */
 export function guessedMeanings(name: string): Meaning[] {
   const words = name
     .replace(/([a-z])([A-Z])/g, "$1 $2")

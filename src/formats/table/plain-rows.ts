@@ -6,13 +6,13 @@ import type { RawTable } from "./raw-table";
 const BATCH_ROWS = 512;
 
 /**
- * The quick way through delimited text, for the rows with nothing odd about them: the right number
- * of cells, no quote inside a cell, and a cell that starts with a digit, as no header or rule has.
+ * The fast path for ordinary rows of delimited text: the right number of cells, no quote inside a
+ * cell, and a cell that starts with a digit, which rules out headers and lines of dashes.
  */
 export class PlainRows {
   readonly #table: RawTable;
   readonly #delimiter: number;
-  /** No byte, where quotes mean nothing. */
+  /** −1 if the dialect has no quoting. */
   readonly #quote: number;
   readonly #hasWordForName: boolean[];
   readonly #spans: Uint32Array;

@@ -7,7 +7,7 @@ import { TextStore } from "./text-store";
 /** A Date is a local time, written as if it were UTC. */
 export type RawCell = string | number | Date | null | undefined;
 
-// A cell's kind. That of a number is how many decimals it was written with.
+// A cell's kind. For a number, the kind is how many decimals it was written with.
 const EMPTY = -1;
 const TEXT = -2;
 const DATE = -3;
@@ -31,8 +31,8 @@ export interface CellReader {
 }
 
 /**
- * A column as the file has it, before anything says what it means. Plain numbers and dates are kept
- * as numbers and all else once in a dictionary, so that a whole column can be judged, and cheaply.
+ * A column before it is interpreted. Plain numbers and dates are stored as numbers, and other text
+ * in a dictionary, so that a whole column is cheap to inspect.
  */
 export class RawColumn {
   name: string;

@@ -24,7 +24,7 @@ export class RawTable {
   /** The lines above its header. */
   preamble: string[] = [];
   delimiter?: string;
-  /** Only blanks part its cells, so it may be no table at all. */
+  /** Its cells are separated only by spaces, so it may not be a table at all. */
   isSpaced = false;
   /** For each field, the column and the unit that it has been read with so far. */
   readonly reading: Omit<TablePreview, "names" | "rows"> = { columns: {}, units: {} };
@@ -95,7 +95,7 @@ export class RawTable {
     this.report[fate].add(reason, line, () => text);
   }
 
-  /** The first that is there and has a value. Case, blanks and punctuation make no difference. */
+  /** The first of these columns, preferring one with values. Ignores case, spaces and punctuation. */
   find(...names: string[]): RawColumn | undefined {
     const matches = names.flatMap((name) =>
       this.columns.filter((column) => plainName(column.name) === plainName(name)),

@@ -9,7 +9,7 @@ import { emptyFile, Grid } from "./grid";
 import { countKnownNames, findHeader, isEmptyRow, ROWS_SEARCHED, textOf } from "./header";
 import type { RawCell } from "./raw-column";
 
-/** Of several sheets, it reads the one with the most usual column names, or else the longest. */
+/** Reads the sheet with the most known column names, or else the longest. */
 export async function readXlsx(input: Input): Promise<Part> {
   const workbook = await readWorkbook(await collect(input.chunks)).catch((error: Error) => {
     if (error instanceof InputError) throw error;

@@ -9,7 +9,7 @@ const AMOUNT = /([\d.,]+) ?([a-z]+)\s*/giy;
 /** A spreadsheet holds a duration as a date in its first year. */
 const LONGEST_SPREADSHEET_DURATION = 366 * DAY;
 
-/** As `01:30` may be an hour and a half or a minute and a half. */
+/** Whether it is like `01:30`, which may be hours and minutes, or minutes and seconds. */
 export const isShortClock = (text: string) => /^\d+:\d\d$/.test(text);
 
 /** `[D-]H:MM:SS`, or `MM:SS` unless the `unit` is hours. Undefined for anything else. */
@@ -84,5 +84,5 @@ const [PLAIN_SIZES, PLAIN_DURATIONS] = [sizeReader(PLAIN, "B"), durationReader(P
 /** A scheduler's own spelling: MiB from `1500mb`, `4G` or bytes. NaN for anything else. */
 export const readSize = (text = "") => PLAIN_SIZES.text(text) ?? NaN;
 
-/** Likewise, seconds from `30:00:00` or a bare number. */
+/** Seconds from `30:00:00` or a bare number. NaN for anything else. */
 export const readDuration = (text = "") => PLAIN_DURATIONS.text(text) ?? NaN;

@@ -44,14 +44,14 @@ export function holdsNumbers(column: RawColumn): boolean {
   return known.length > 0 ? known.filter(isNumber).length > 0.8 * known.length : isNumeric(column);
 }
 
-/** As 1.234 may be a thousand and more. */
+/** Whether the point may be a thousands separator, as in 1.234. */
 const mayBeGrouped = (value: number, decimals: number) =>
   decimals === 3 && Math.abs(value) >= 1 && Math.abs(value) < 1000;
 
 interface Evidence {
   point: boolean;
   comma: boolean;
-  /** A cell that is another number under each mark. */
+  /** A cell whose value depends on the decimal mark. */
   ambiguous?: string;
 }
 
@@ -84,7 +84,7 @@ function evidenceIn(column: RawColumn, commasMayBeMarks: boolean): Evidence {
   return evidence;
 }
 
-/** From the column's own cells, else from the table's other numbers. Undefined if it matters and is open. */
+/** Decided by the column's cells, else by the table's other numbers. `mark` is unset if ambiguous. */
 function decimalMark(table: RawTable, column: RawColumn): { mark?: Mark; ambiguous?: string } {
   if (table.settings.decimal) return { mark: table.settings.decimal };
   // A spreadsheet that writes decimal commas separates with semicolons or tabs.
@@ -104,7 +104,10 @@ function decimalMark(table: RawTable, column: RawColumn): { mark?: Mark; ambiguo
 export const isClearlyNumeric = (table: RawTable, column: RawColumn) =>
   isNumeric(column) && decimalMark(table, column).mark !== undefined;
 
-/** Reads a column's numbers with its decimal mark. Where that is open, it asks, unless they are `whole`. */
+/**
+ * Reads numbers with the column's decimal mark. If that is ambiguous it asks, unless they are
+ * `whole`.
+ */
 export function numberReader(table: RawTable, column: RawColumn, whole = false): CellReader {
   const {
     ambiguous = "",

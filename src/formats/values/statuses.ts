@@ -44,8 +44,8 @@ export function knownStatus(text: string): number | undefined {
 }
 
 /**
- * Indices into `STATUSES`. It asks about words that it does not know, since leaving them out would
- * bend every share. Numbers alone are some tool's own codes, and are unknown until the user says.
+ * Indices into `STATUSES`. It asks about unknown words, since ignoring them would bias every share.
+ * A column of numbers alone holds some tool's codes, which stay unknown until the user maps them.
  */
 export function readStatuses(
   table: RawTable,

@@ -34,7 +34,7 @@ export function holdsDates(column: RawColumn): boolean {
   return column.hasDates || sample.filter(readDate).length > sample.length / 2;
 }
 
-/** One day past the twelfth, in any of the columns, settles it for all. */
+/** One day above 12, in any of the columns, decides the order for all. */
 export function dateOrderOf(table: RawTable, columns: RawColumn[]): DateOrder {
   if (table.settings.dateOrder) return table.settings.dateOrder;
   const seen: { dmy?: string; mdy?: string; ambiguous?: string } = {};

@@ -15,7 +15,7 @@ const STATUS_CODES = new Map([
   ["preempted", STATUS.cancelled],
 ]);
 
-/** An SWF log keeps its own numbers. Any other is brought to the standard's. */
+/** A log read from SWF keeps its ids and times. Any other is renumbered as the standard requires. */
 export function writeSwf(jobs: Jobs, info: TraceInfo, warn: (message: string) => void) {
   return pieces(info.format === "SWF" ? jobs : standardised(jobs, warn), info);
 }

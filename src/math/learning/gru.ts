@@ -18,7 +18,7 @@ export class Gru {
   readonly weights: Float64Array;
   readonly #shape: Shape;
   readonly #width: number;
-  /** For each step, what the gates and the candidates saw, laid out as a row. */
+  /** For each step, the inputs of the gates and of the candidates, laid out like a row of weights. */
   readonly #gateInputs: Float64Array[];
   readonly #candidateInputs: Float64Array[];
   /** For each step, the update gates, the reset gates and the candidates. */
@@ -68,7 +68,7 @@ export class Gru {
     );
   }
 
-  /** Adds to `gradient`, given the loss's slope by each output of the latest `forward`. */
+  /** Adds to `gradient`, given the loss's derivative for each output of the latest `forward`. */
   backward(slopes: Float64Array, gradient: Float64Array): void {
     const { window, units, outputs } = this.#shape;
     let [later, earlier, byReset] = [0, 1, 2].map(() => new Float64Array(this.#width));
@@ -117,7 +117,7 @@ export class Gru {
     return sum;
   }
 
-  /** Passes the slope by a row's sum on to its weights, and to what it saw. */
+  /** Propagates the derivative of a row's sum to its weights and to its inputs. */
   #backpropagate(
     row: number,
     slope: number,

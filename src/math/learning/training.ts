@@ -15,10 +15,10 @@ export interface Network {
 }
 
 interface Training {
-  /** How many there are, in order of time. The last of them are held out. */
+  /** The number of examples, which are in time order. The last ones are held out. */
   examples: number;
   random: Random;
-  /** The longest that a batch's gradient may be. */
+  /** The largest allowed norm of a batch's gradient. */
   clip?: number;
   epochs?: number;
   onProgress?: (share: number) => void;

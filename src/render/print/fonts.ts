@@ -25,7 +25,7 @@ export interface Typeface {
   dataUrl: string;
   bytes: Uint8Array;
   typeAt(size: number): TextMetrics;
-  /** The characters of a text that it cannot draw. */
+  /** The characters of a text that the font lacks. */
   missingGlyphs(text: string): string[];
 }
 

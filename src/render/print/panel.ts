@@ -10,7 +10,7 @@ import { LEADING, paragraph, printable, wrap } from "./text";
 /** In text sizes. */
 const [TICK, GAP] = [0.3, 0.3];
 
-/** A figure in the room that its title and legend leave, with the labels that it does not leave to a neighbour. */
+/** A figure in the space left by its title and legend. `shows` omits labels that a neighbour has. */
 export interface Panel {
   figure: Figure;
   cell: Plot;

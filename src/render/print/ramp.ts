@@ -16,7 +16,7 @@ const DARKEST_UNDER_INK = 0.7;
 function stepsOf(layer: LayerOf<"heat">, count: number, clock: Clock, look: DrawStyle) {
   const { unit } = layer.measure;
   const { valueAt, paintOf } = heatScale(layer, look.theme);
-  // Where a cell's value is not its jobs, zero is a value like any other.
+  // If cells hold something other than job counts, zero is shaded like any other value.
   const jobs = layer.marks.some((mark) => mark.jobs !== undefined) ? 1 : undefined;
   const steps = range(count).map((i) => {
     const exact = valueAt(i / (count - 1));

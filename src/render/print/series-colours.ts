@@ -6,7 +6,7 @@ import {
   type Layer,
 } from "../../figures/figure";
 
-/** Of a panel's layers in one colour of the palette, the one that it stands for. Bands only go with it. */
+/** Maps series names to palette colours. Of layers that share a colour, the first non-band owns it. */
 function ownersIn({ layers }: Figure): Map<string, number> {
   const owners = new Map<string, number>();
   const isBand = (layer: Layer) => Number(layer.kind === "band");
@@ -18,8 +18,8 @@ function ownersIn({ layers }: Figure): Map<string, number> {
 }
 
 /**
- * Gives a series one colour in all panels, and keeps it apart from those that it is drawn with.
- * `chosen` has each panel's colours from the user, by name. The result recolours a panel's layer.
+ * Gives each series one colour in all panels, distinct from the series drawn with it. `chosen` has
+ * the user's colours for each panel, by name. Returns a function that recolours a layer.
  */
 export function sharedColours(figures: Figure[], chosen: Map<string, Colour>[]) {
   const panels = figures.map(ownersIn);
@@ -36,7 +36,7 @@ export function sharedColours(figures: Figure[], chosen: Map<string, Colour>[]) 
   const moved: [name: string, wanted: number, rivals: string[]][] = [];
   const takenBy = (names: string[]) =>
     names.flatMap((name) => colours.get(name) ?? []).filter((each) => typeof each === "number");
-  // Those that can keep their colours go first, so that no more change than must.
+  // First assign the series that can keep their colours, so that as few as possible change.
   for (const [name, wanted] of panels.flatMap((panelColours) => [...panelColours])) {
     if (colours.has(name) || moved.some(([other]) => other === name)) continue;
     const near = beside([name]);

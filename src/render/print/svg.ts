@@ -31,7 +31,7 @@ export function drawingSvg(drawing: Drawing, typeface: Typeface): string {
   return `<?xml version="1.0" encoding="UTF-8"?>\n${drawingElement(drawing, typeface)}\n`;
 }
 
-/** As it can stand in an HTML page. */
+/** The `<svg>` element alone, for embedding in HTML. */
 export function drawingElement(
   { width, height, textSize, groups }: Drawing,
   typeface: Typeface,
@@ -59,7 +59,7 @@ export function drawingElement(
 export const fontFace = ({ name, dataUrl }: Typeface) =>
   `@font-face{font-family:${name};src:url(${dataUrl})}`;
 
-/** For a browser to draw as a picture, which cannot fetch a font. */
+/** Embeds the font, since an SVG shown as an image cannot fetch one. */
 export function withFont(svg: string, typeface: Typeface): string {
   return svg.replace("\n<rect", `\n<style>${fontFace(typeface)}</style>\n<rect`);
 }

@@ -28,7 +28,7 @@ export interface ReportDocument {
   notes: string[];
 }
 
-/** A rise from next to nothing says no more for having more digits. */
+/** Larger changes are written as "> 999%", since more digits would say nothing. */
 const LARGEST_SHARE = 9.99;
 const LONGEST_CELL = 100;
 
@@ -64,7 +64,7 @@ function writerFor({ key, unit }: TableColumn, { rows, clock }: Table) {
 
 export const CELL_PADDING = 3;
 const SIZES = [8, 7, 6, 5];
-/** Smaller type is used rather than leave the columns of text less than this. */
+/** The font shrinks if the text columns would otherwise get less width than this. */
 const ROOM_FOR_TEXT = TEXT_WIDTH / 4;
 
 /** Numbers never wrap. Headings do, and so does the widest text where the page is too narrow for it. */

@@ -41,7 +41,7 @@ const WARNING_BACKGROUND = "#fdeee3";
 interface Block {
   height: number;
   parts: Placed[];
-  /** Is repeated above it, should it open a page. */
+  /** A table header, repeated above this block if the block starts a page. */
   head?: Block;
 }
 
@@ -56,7 +56,7 @@ const stacked = (...blocks: Block[]): Block =>
     parts: [...above.parts, ...moved(block, 0, above.height)],
   }));
 
-/** Each at its distance from the left, with their tops or their bottoms in line. */
+/** Places blocks side by side at the given offsets, aligned at the top or the bottom. */
 function beside(blocks: Block[], lefts: number[], line: "top" | "bottom" = "top"): Block {
   const height = max(blocks, (block) => block.height) ?? 0;
   const parts = blocks.flatMap((block, i) =>
@@ -87,7 +87,7 @@ interface TextOptions {
   maxLines?: number;
 }
 
-/** Sets a report on A4 pages. */
+/** Lays out a report on A4 pages. */
 export class ReportPages {
   readonly #regular: Typeface;
   readonly #bold: Typeface;

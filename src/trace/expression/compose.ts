@@ -29,7 +29,7 @@ export function picksOf(expression: string | undefined): string[] {
     .split("\0");
 }
 
-/** What a click leaves selected: the pick alone, or with `adding` the others too. Again undoes it. */
+/** The selection after a click: `pick` alone or, with `adding`, added. A second click removes it. */
 export function togglePick(current: string | undefined, pick: string, adding: boolean): string {
   const picks = picksOf(current);
   if (!adding) return current === pick ? "" : pick;

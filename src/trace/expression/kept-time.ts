@@ -11,7 +11,7 @@ const TIMES = ["submit", "start", "end", "eligible"];
 const CYCLES = ["hour", "weekday"];
 const MAX_PROBES = 200_000;
 
-/** With two times it may be about a duration, as `end - start > 1h` is. */
+/** A condition on two time fields is excluded: it may test a duration, as `end - start > 1h` does. */
 function isAboutTime(condition: Expression): boolean {
   const fields = [...new Set(fieldsIn(condition))];
   const others = fields.filter((field) => !CYCLES.includes(field));
@@ -19,8 +19,8 @@ function isAboutTime(condition: Expression): boolean {
 }
 
 /**
- * What these rules leave of the time that some jobs cover. A condition that is about time alone is
- * asked, for each hour and between the dates that it names, whether it would keep a job of no length.
+ * The part of the jobs' cover that these rules keep. Each condition on time alone is tested on a
+ * zero-length job in every hour, and between the dates that the rules name.
  */
 export function timeKept(rules: string[], jobs: Jobs): Stretch[] {
   const { cover, clock } = jobs;

@@ -35,7 +35,7 @@ export function calculate(formula: Formula, a: Numbers, b: Numbers): Numbers {
   return b.map((value, job) => formula(a[a.length === 1 ? 0 : job], value));
 }
 
-/** False wherever either side is unknown. Every brush comes through here, hence a loop for each. */
+/** False where either side is unknown. Every brush uses this, so each operator has its own loop. */
 export function compare(operator: string, a: Numbers, b: Numbers, count: number): Mask {
   if (operator === ">") return compare("<", b, a, count);
   if (operator === ">=") return compare("<=", b, a, count);

@@ -56,7 +56,7 @@ export function parseExpression(text: string): Expression {
     throw new UsageError(`An expression may have at most ${LONGEST_EXPRESSION} characters.`);
   }
   try {
-    // With a time of day or two dots it can only be a date. Any other depends on what is beside it.
+    // With a time of day or two dots it can only be a date. Other forms depend on their context.
     const quoted = replaceDates(text.normalize().replace(/\u00a0/g, " "), (date) =>
       /[:.]/.test(date) ? `"${date}"` : date,
     );
@@ -70,7 +70,7 @@ export function parseExpression(text: string): Expression {
   }
 }
 
-/** In our words. jsep's errors have the place, and a `description` in its own. */
+/** Rewords a jsep error, which has a position in `index` and its own `description`. */
 function causeOf(error: Error & { index?: number; description?: string }, text: string): string {
   const { index = 0, description } = error;
   if (error instanceof UsageError) return error.message;
@@ -81,7 +81,7 @@ function causeOf(error: Error & { index?: number; description?: string }, text: 
   return `it goes wrong at character ${index + 1}`;
 }
 
-/** Where text that cannot be read goes wrong, from 0: at a stray character, or else after its first whole part. */
+/** The 0-based position of a syntax error: a stray character, or the end of the first expression. */
 export function faultIn(text: string): number {
   try {
     const reader = new (jsep as unknown as { Jsep: new (text: string) => jsep.HookScope }).Jsep(

@@ -8,7 +8,7 @@ import { type Expression, namesIn, parseExpression } from "./parse";
 
 export type IsTime = (field: string) => boolean;
 
-/** While its place is judged, a possible date is a text that holds its number and itself, each after this. */
+/** While the expression is analysed, a possible date becomes the string MARK, index, MARK, date. */
 const MARK = "\0";
 
 /** Whether a value is a time. With `scaled`, also whether it is worked out from one, as `floor(submit / 1d)` is. */
@@ -67,7 +67,7 @@ export function replaceMoments(text: string, isTime: IsTime, replace: (date: str
     }
   }
 
-  // A text that cannot be read gets its error as it was typed.
+  // Parse the original first, so that a syntax error refers to what was typed.
   parseExpression(text);
   // A day with no field beside it defines a column, such as a cut-off.
   const isCutOff = namesIn(text).length === 0 && looksLikeDay(text.trim().split(/\s/)[0]);

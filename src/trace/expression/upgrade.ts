@@ -8,8 +8,8 @@ import { type Expression, parseExpression, renameFields } from "./parse";
 import { replaceMoments } from "./unquoted";
 
 /**
- * Spells out what a stored expression left unsaid, where that is refused as it stands: `submit >= 2000`
- * gets its unit, and `name * 2` becomes `number(name) * 2`. The result is what it was when it was stored.
+ * Rewrites a stored expression that would now be refused, without changing its result: `submit >=
+ * 2000` gets a unit, and `name * 2` becomes `number(name) * 2`.
  */
 export function upgraded(text: string, jobs: Jobs): string {
   const { clock } = jobs;

@@ -74,7 +74,7 @@ function Sensitivity() {
   );
 }
 
-const CAPTION = "Run times in submission order. Lines mark shifts, and rings other anomalies.";
+const CAPTION = "Run times in submission order. Lines mark shifts, and rings mark other anomalies.";
 
 export function AnomaliesView() {
   const [page, setPage] = useState<number | undefined>(0);

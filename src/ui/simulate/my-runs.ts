@@ -40,7 +40,7 @@ export function conflictIn(analysisId: string, policies: string, swept: string):
   const overridden: Record<string, Record<string, string>> = {
     sweep: { [swept]: "which is what this sweep varies. Vary something else" },
     sizing: {
-      processors: "which is what this page seeks. Compare them in another experiment",
+      processors: "which is what this experiment searches for. Compare them in another experiment",
       machine: "and all are sized on one kind of machine. Compare them in another experiment",
     },
     repeats: {

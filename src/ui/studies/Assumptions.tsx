@@ -82,7 +82,7 @@ export function Assumptions({ study, inputs }: { study: Analysis; inputs?: Table
         <div className="actions">
           {typed && !running && !matchesResult(study, typed, given) && (
             <p className="warning" role="status">
-              The result is not of these settings.
+              These settings have changed since the last run.
             </p>
           )}
           <div className="row">

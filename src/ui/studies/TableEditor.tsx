@@ -24,7 +24,7 @@ export function TableEditor({ study, table }: Props) {
   return (
     <div className="row shared-table">
       <span className="quiet">
-        {table.title}: {saved === undefined ? "the usual" : "your own"}
+        {table.title}: {saved === undefined ? "default values" : "your own"}
       </span>
       <button
         type="button"
@@ -83,7 +83,7 @@ function Editor({ study, table, saved, onClose }: Props & { saved?: Row[]; onClo
   return (
     <Sheet title={table.title} size="broad" onClose={isEdited ? () => save() : onClose}>
       <p className="quiet">
-        Saved with the project, for {listed.format(users)}. An empty cell takes a usual value. A
+        Saved with the project, for {listed.format(users)}. An empty cell takes a default value. A
         file with such headings can also be dropped on the study.
       </p>
       <form className="stack table-editor" onSubmit={save}>

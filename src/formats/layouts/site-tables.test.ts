@@ -108,7 +108,9 @@ describe("statuses", () => {
     expect(failure.message).toContain("Abgebrochen (1 row), constructor! (1 row)");
     expect(failure.ambiguity).toMatchObject({
       about: "statuses",
-      preview: { statuses: [{ word: "COMPLETED", usual: "completed" }, { rows: 1 }, { rows: 1 }] },
+      preview: {
+        statuses: [{ word: "COMPLETED", defaultMeaning: "completed" }, { rows: 1 }, { rows: 1 }],
+      },
     });
   });
 

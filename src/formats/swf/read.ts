@@ -69,8 +69,8 @@ export function swfPart(
   };
 }
 
-function whyNoJobs({ firstDropped: firstLoss }: Report): string {
-  return firstLoss
-    ? `has no job that can be read as SWF (${firstLoss}). Each row must be ${SWF_FIELDS.length} numbers separated by spaces or tabs, with a submission time in seconds.`
+function whyNoJobs({ firstDropped }: Report): string {
+  return firstDropped
+    ? `has no job that can be read as SWF (${firstDropped}). Each row must be ${SWF_FIELDS.length} numbers separated by spaces or tabs, with a submission time in seconds.`
     : "has only comments and no jobs. Check that the whole log was copied.";
 }

@@ -95,7 +95,7 @@ describe.each([
     { columns: { start: "wann", end: "2", user: "wer" } },
     { submit: T, runtime: 300, user: "a" },
   ],
-])("a doubt about %s, as in %j,", (about, content, answer, job) => {
+])("an ambiguity about %s, as in %j,", (about, content, answer, job) => {
   test("is a question with a preview", async () => {
     await expect(read(content)).rejects.toMatchObject({
       ambiguity: { about, preview: { rows: [expect.any(Array)] } },

@@ -69,7 +69,7 @@ export function readStatuses(
   if (words.length <= MAX_WORDS) {
     table.reading.statuses = words.map((each) => ({
       ...each,
-      usual: meansUnknown(each.word) ? "unknown" : STATUSES[defaultCode(each.word) ?? -1],
+      defaultMeaning: meansUnknown(each.word) ? "unknown" : STATUSES[defaultCode(each.word) ?? -1],
     }));
     const unrecognised = words.filter(({ word }) => codeOf(word) === undefined);
     const areAllCodes = unrecognised.length === words.length && column.texts.length === 0;

@@ -18,8 +18,8 @@ const KINDS = {
   gap: "gaps",
 };
 
-export interface Ranked extends Finding {
-  /** Among all that were found, from 1. */
+export interface RankedFinding extends Finding {
+  /** Its rank among all the anomalies found, from 1. */
   rank: number;
   /** The expression that selects its jobs. */
   pick: string;
@@ -28,20 +28,21 @@ export interface Ranked extends Finding {
 const within = (mask?: Mask) => (finding: Finding) =>
   !mask || finding.rows.some((row) => mask[row]);
 
-/** Which anomalies the selection and the menu Kind leave, and which of them are chosen. */
+/** The anomalies that pass the selection and the Kind menu, and which of those the user picked. */
 export function chooseAnomalies(
   { label, selection, result }: RunView<AnomaliesParameters, Anomalies>,
   { options, only }: Viewport,
 ) {
   const all = result.model.map(
-    (finding, i): Ranked => ({ ...finding, rank: i + 1, pick: anomalyPick(label, finding) }),
+    (finding, i): RankedFinding => ({ ...finding, rank: i + 1, pick: anomalyPick(label, finding) }),
   );
   const byPick = new Map(all.map((each) => [each.pick, each]));
   const kind = options?.[KIND_OPTION];
-  const ofKind = (some: Ranked[], wanted = kind) =>
+  const ofKind = (some: RankedFinding[], wanted = kind) =>
     some.filter((each) => !wanted || each.kind === wanted);
 
-  // A pick of an anomaly does not narrow the list, or no other could be added. A class or a brush does.
+  // Picking an anomaly must not narrow the list, or a second could not be picked. Picking a class
+  // or brushing does narrow it.
   const ownPicks = picksOf(selection.expressionOf(CLASS_SOURCE));
   const underOtherCharts = all.filter(within(selection.ignoring(CLASS_SOURCE)));
   const selected = underOtherCharts.filter(within(selection.mask));
@@ -52,7 +53,8 @@ export function chooseAnomalies(
     .flatMap(({ expression }) => picksOf(expression))
     .flatMap((pick) => listed.find((each) => each.pick === pick) ?? []);
   const chosen = picked.length > 0 ? [...new Set(picked)] : ofKind(selected).slice(0, 1);
-  // A pin that holds no kind is of format 1, whose close-up heeded no class and no brush.
+  // A pinned figure with no kind comes from project format 1, where the close-up ignored class
+  // picks and brushes.
   const inCloseUp =
     only && kind === undefined
       ? (underOtherCharts.find(({ pick }) => pick === ownPicks.at(-1)) ?? underOtherCharts.at(0))
@@ -70,8 +72,8 @@ export function chooseAnomalies(
   return { listed, chosen, inCloseUp, inMultiples: ofKind(underOtherCharts), menu };
 }
 
-/** A rule for each anomaly, and the selection without its pick. */
-export function exclusionOf(anomalies: Ranked[], { clauses }: Selection): Exclusion {
+/** A rule that excludes each anomaly, and the selection with those anomalies' picks removed. */
+export function exclusionOf(anomalies: RankedFinding[], { clauses }: Selection): Exclusion {
   const stays = (pick: string) => !anomalies.some((each) => each.pick === pick);
   return {
     noun: anomalies.length > 1 ? `${anomalies.length} anomalies` : anomalies[0].kind,

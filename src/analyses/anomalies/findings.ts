@@ -15,44 +15,48 @@ export type Kind = "shift" | "flurry" | "outlier" | "gap";
 export interface Finding {
   kind: Kind;
   sentence: string;
-  /** ln(how many times the usual) × √(jobs concerned). */
+  /** ln(factor from the typical value) × √(number of jobs). */
   strength: number;
-  /** Its jobs. A gap has the one that ends it. */
+  /** The rows of its jobs. For a gap, the first job after it. */
   rows: Uint32Array;
-  /** The class and the times of its jobs, and whether those select no others. */
+  /**
+   * An expression for its class and submission times. `isExact` says that it selects no other job.
+   */
   select: string;
   isExact: boolean;
   /** Its row in the table of its kind. */
   facts: Row;
-  /** The class in whose run times it lies, if any. */
+  /** For a shift or an outlier, the code of its class. */
   code?: number;
 }
 
 const dayOf = (jobs: Jobs, row: number) => formatDay(jobs.numbers("submit")[row], jobs.clock);
 
-function submitted(jobs: Jobs, first: number, last: number): string {
+function submittedBetween(jobs: Jobs, first: number, last: number): string {
   const [from, to] = [first, last].map((row) =>
     writeLiteral(jobs.numbers("submit")[row], "time", jobs.clock),
   );
   return from === to ? `submit == ${from}` : `submit >= ${from} && submit <= ${to}`;
 }
 
-/** For a run of one class's jobs, from which those with no positive run time may be missing. */
-function located(jobs: Jobs, { members, pick }: Classes, code: number, rows: Uint32Array) {
+/**
+ * Builds the expression for consecutive jobs of one class. `rows` may skip jobs with no positive
+ * run time.
+ */
+function selectionOf(jobs: Jobs, { members, pick }: Classes, code: number, rows: Uint32Array) {
   const [submit, runtime] = [jobs.numbers("submit"), jobs.numbers("runtime")];
   const [peers, first, last] = [members[code], rows[0], rows[rows.length - 1]];
   let [from, to] = [countAtMost(peers, first) - 1, countAtMost(peers, last)];
   while (submit[peers[from - 1]] === submit[first]) from--;
   while (submit[peers[to]] === submit[last]) to++;
-  const select = allOf([pick(code), submitted(jobs, first, last)]);
+  const select = allOf([pick(code), submittedBetween(jobs, first, last)]);
   if (to - from === rows.length) return { rows, select, isExact: true };
   const ran = peers.subarray(from, to).filter((row) => runtime[row] > 0);
   const isExact = ran.length === rows.length;
   return { rows, select: isExact ? `${select} && runtime > 0` : select, isExact };
 }
 
-/** Shifts and outliers. */
-export function inRuntimes(
+export function shiftsAndOutliers(
   jobs: Jobs,
   classes: Classes,
   strictness: number,
@@ -67,7 +71,7 @@ export function inRuntimes(
     const runtimes = gather(runtime, rows);
     const segments = segmentsOf(runtimes, strictness);
     const name = classes.name(code);
-    const whose = classes.by === "user" ? `${name}'s jobs` : `The jobs of ${name}`;
+    const subject = classes.by === "user" ? `${name}'s jobs` : `The jobs of ${name}`;
     const first = (row: number) => ({
       class: classes.column.texts[code],
       submit: submit[row],
@@ -76,9 +80,9 @@ export function inRuntimes(
     const shifts = findShifts(segments, strictness).map(
       ({ from, to, medianBefore, medianAfter, strength }): Finding => ({
         kind: "shift",
-        sentence: `${whose} went from ${formatDuration(medianBefore)} to ${formatDuration(medianAfter)} on ${dayOf(jobs, rows[from])}`,
+        sentence: `${subject} went from ${formatDuration(medianBefore)} to ${formatDuration(medianAfter)} on ${dayOf(jobs, rows[from])}`,
         strength,
-        ...located(jobs, classes, code, rows.slice(from, to)),
+        ...selectionOf(jobs, classes, code, rows.slice(from, to)),
         facts: {
           ...first(rows[from]),
           medianBefore,
@@ -94,7 +98,7 @@ export function inRuntimes(
         kind: "outlier",
         sentence: `A job of ${name} ran for ${formatDuration(runtimes[at])} on ${dayOf(jobs, rows[at])}, when ${formatDuration(median)} was usual`,
         strength,
-        ...located(jobs, classes, code, rows.slice(at, at + 1)),
+        ...selectionOf(jobs, classes, code, rows.slice(at, at + 1)),
         facts: { ...first(rows[at]), runtime: runtimes[at], median },
         code,
       }),
@@ -103,8 +107,7 @@ export function inRuntimes(
   });
 }
 
-/** Flurries and gaps. */
-export function inArrivals(jobs: Jobs, strictness: number): Finding[] {
+export function flurriesAndGaps(jobs: Jobs, strictness: number): Finding[] {
   const submit = coveredArrivals(jobs);
   const gaps = findGaps(unbrokenArrivals(jobs), strictness).map(
     ({ row, length, strength }): Finding => ({
@@ -112,7 +115,7 @@ export function inArrivals(jobs: Jobs, strictness: number): Finding[] {
       sentence: `No job was submitted for ${formatDuration(length)} from ${dayOf(jobs, row - 1)}`,
       strength,
       rows: Uint32Array.of(row),
-      select: submitted(jobs, row, row),
+      select: submittedBetween(jobs, row, row),
       isExact: submit[row + 1] !== submit[row],
       facts: { from: submit[row - 1], to: submit[row], length },
     }),
@@ -124,7 +127,7 @@ export function inArrivals(jobs: Jobs, strictness: number): Finding[] {
       kind: "flurry",
       sentence: `${users.name(user)} submitted ${counted(rows.length, "job")} in ${counted(days, "day")} from ${dayOf(jobs, rows[0])}, ${formatNumber(Math.round(factor))} times everyone's usual rate`,
       strength: Math.log(factor) * Math.sqrt(rows.length),
-      ...located(jobs, users, user, rows.slice()),
+      ...selectionOf(jobs, users, user, rows.slice()),
       facts: {
         user: users.column.texts[user],
         from: submit[rows[0]],

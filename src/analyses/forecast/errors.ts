@@ -8,18 +8,22 @@ import { binsOf } from "../../math/bins";
 import { knownValues, totals } from "../../math/statistics";
 import { autocorrelation } from "../../math/time-series";
 import { counted, formatValue } from "../../trace/format";
-import type { ShownForecast } from "./run";
+import type { ForecastRun } from "./run";
 
 const LAGS = 30;
-const MOST_CORRELATED = 50_000;
+const MAX_CORRELATED = 50_000;
 const SIGNED_EDGES = [...range(-10, 21).map((tenths) => tenths / 10), Infinity];
-/** Where the last bin, which has no end, is drawn to. */
+/** The last bin is unbounded, and is drawn as ending here. */
 const SIGNED_END = 2.1;
 
-export function ratioHistograms(runs: ShownForecast[]): Figure[] {
-  const hint = "Jobs; 1× is exact and 10× is ten times too long";
+export function ratioHistograms(runs: ForecastRun[]): Figure[] {
+  const hint = "Number of jobs; 1× is exact, and 10× is ten times too long";
   const fields = runs.map((run) => ({ ...run, field: `${run.label}.forecastRatio` }));
-  return comparedHistograms(fields).map((figure) => ({ ...figure, hint }));
+  return comparedHistograms(fields).map((figure, i) => ({
+    ...figure,
+    title: `Forecast / actual (${runs[i].label})`,
+    hint,
+  }));
 }
 
 export function meanAndDeviation(values: Float64Array) {
@@ -28,7 +32,7 @@ export function meanAndDeviation(values: Float64Array) {
   return { mean, deviation: count > 1 ? Math.sqrt(squares / (count - 1)) : NaN };
 }
 
-export function signedErrors(runs: ShownForecast[]): Figure[] {
+export function signedErrors(runs: ForecastRun[]): Figure[] {
   const figures = runs.map(({ label, jobs, result, selection }): Figure => {
     const field = `${label}.forecastError`;
     const { values } = result.columns.forecastError;
@@ -45,11 +49,11 @@ export function signedErrors(runs: ShownForecast[]): Figure[] {
     return {
       id: field,
       source: field,
-      title: `Signed error (${label})`,
-      hint: `Mean ${centre}, deviation ${spread}; last bar: 200% and more`,
+      title: `Relative error (${label})`,
+      hint: `Mean ${centre}, standard deviation ${spread}; the last bar is 200% or more`,
       clock: jobs.clock,
       x: {
-        label: "Forecast less actual, over actual",
+        label: "(Forecast − actual) / actual",
         unit: "share",
         scale: "linear",
         from: -1,
@@ -63,25 +67,25 @@ export function signedErrors(runs: ShownForecast[]): Figure[] {
   return figures.map((figure) => ({ ...figure, y: { ...figure.y, to } }));
 }
 
-export function residualAutocorrelation(runs: ShownForecast[]): Figure {
-  let isCut = false;
+export function residualAutocorrelation(runs: ForecastRun[]): Figure {
+  let isTruncated = false;
   const layers = runs.map((run) => {
     const ratios = knownValues(run.result.columns.forecastRatio.values, run.selection.mask);
-    isCut ||= ratios.length > MOST_CORRELATED;
-    const residuals = ratios.subarray(0, MOST_CORRELATED).map(Math.log);
+    isTruncated ||= ratios.length > MAX_CORRELATED;
+    const residuals = ratios.subarray(0, MAX_CORRELATED).map(Math.log);
     return lineOf(
       run,
       autocorrelation(residuals, LAGS).map((y, i) => ({ x: i + 1, y })),
     );
   });
-  const among = isCut ? `, of the first ${counted(MOST_CORRELATED, "job")}` : "";
+  const among = isTruncated ? `, for the first ${counted(MAX_CORRELATED, "job")}` : "";
   return {
     id: "residual-autocorrelation",
     source: "residual-autocorrelation",
-    title: "Do errors come in runs?",
-    hint: `Autocorrelation of ln(forecast / actual)${among}`,
+    title: "Autocorrelation of errors",
+    hint: `The error is ln(forecast / actual)${among}`,
     clock: runs[0].jobs.clock,
-    x: linearAxis("Jobs apart, in submission order", "count", [LAGS]),
+    x: linearAxis("Lag in jobs, in submission order", "count", [LAGS]),
     y: signedAxis(
       "Correlation",
       "number",

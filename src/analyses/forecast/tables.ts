@@ -42,9 +42,9 @@ export function classSizes(jobs: Jobs, { column }: Classes, mask?: Mask): Float6
 export function chosenClass(jobs: Jobs, classes: Classes, named?: string): number {
   const { texts, label } = classes.column;
   const largest = largestFirst(classSizes(jobs, classes));
-  const usual =
+  const found =
     named === undefined ? largest[0] : largest.find((code) => texts[code] === named.normalize());
-  if (usual === undefined) {
+  if (found === undefined) {
     const some = largest.slice(0, 3).map((code) => `"${texts[code]}"`);
     throw new InputError(
       some.length > 0
@@ -52,7 +52,7 @@ export function chosenClass(jobs: Jobs, classes: Classes, named?: string): numbe
         : `No job that can be scored has a value for ${classes.by}.`,
     );
   }
-  return usual;
+  return found;
 }
 
 /** The class that was clicked, else the one that is named, else the one with the most selected jobs. */
@@ -64,7 +64,8 @@ export function shownClass(
   { only, options }: Viewport,
   ...ignored: string[]
 ): number {
-  // A pin with no such option is of release 0.1.0, where any selection chose the class.
+  // A pinned figure without this option comes from release 0.1.0, where any selection chose the
+  // class.
   const isEarlierPin = only && !options?.classChoice;
   const follows =
     isEarlierPin || named === undefined || selection.expressionOf(CLASS_SOURCE) !== undefined;
@@ -73,7 +74,7 @@ export function shownClass(
   return selected ?? chosenClass(jobs, classes, named);
 }
 
-/** A row a class, the largest first, with the mean of each of some accuracies. */
+/** One row per class, largest first, with the mean of each column of `accuracies`. */
 export function accuracyByClass(
   jobs: Jobs,
   selection: Selection,
@@ -91,7 +92,7 @@ export function accuracyByClass(
   return {
     id: "classes",
     title: "Accuracy by class",
-    hint: "Sort by a column to see who is forecast worst",
+    hint: "Mean forecast accuracy, largest classes first",
     tip: "Click one to select it",
     clock: jobs.clock,
     columns: [
@@ -108,7 +109,7 @@ export function accuracyByClass(
   };
 }
 
-/** The headings of some rows of scores, after the heading of what they are of. */
+/** The columns of a table of scores. `first` are the leading columns, which name each row. */
 export function scoreColumns(
   first: Parameters<typeof columnsOf>[0],
   rows: Scores[],
@@ -119,12 +120,13 @@ export function scoreColumns(
     jobs: ["Jobs", "count"],
     accuracy: [SCORES.accuracy.label, "number"],
     meanAbsoluteError: [SCORES.meanAbsoluteError.label, "duration"],
-    meanLogError: ["Error of ln", "number"],
-    underestimated: ["Too short", "share"],
+    meanLogError: ["Log error", "number"],
+    underestimated: ["Underestimated", "share"],
     coverage90: ["In the 90% interval", "share"],
-    intervalWidth: ["Its median width", "ratio"],
+    intervalWidth: ["Median width", "ratio"],
     ...(hasDensity && { surprise: ["Negative log-likelihood", "number"] }),
   });
 }
 
-export const ACCURACY_HINT = "Accuracy is 1 for a perfect forecast, and 0.5 for half or double";
+export const ACCURACY_HINT =
+  "Accuracy is 1 for a perfect forecast, and 0.5 for half or double the run time";

@@ -6,20 +6,20 @@ import type { Jobs } from "../../trace/jobs";
 import type { ReportParameters } from "./declaration";
 import { leftJoin } from "./frames";
 
-const MOST_ROWS = 100_000;
-const MOST_GROUPS = 2000;
+const MAX_ROWS = 100_000;
+const MAX_GROUPS = 2000;
 /** The fields that a side table may be about, the likeliest first. */
-export const USUAL_FIELDS = "user account project group partition queue qos cluster".split(" ");
+export const BREAKDOWN_FIELDS = "user account project group partition queue qos cluster".split(" ");
 
 const OTHER_HEADINGS = new Map([
   ["user", /^(uid|usr|login|id_?user)(_?(id|name))?$/i],
   ["group", /^(gid|id_?group)$/i],
   ["account", /^acct(_?(id|name))?$/i],
 ]);
-/** Any two numbered lists have these in common. */
+/** Any two numbered lists share small integers, so these are no evidence of a match. */
 const SMALL_INTEGER = /^\d{1,4}$/;
-/** Of the shorter list's names. Fewer may be chance. */
-const LEAST_SHARED = 0.1;
+/** The share of the shorter list's names that must match. Fewer may be chance. */
+const MIN_SHARED = 0.1;
 const DATE = /^\d{1,4}[-./]\d\d?[-./]\d{2,4}/;
 
 /** A side table, joined to one of the log's fields. */
@@ -29,12 +29,15 @@ export interface Join {
   key: string;
   on: string;
   regroup: string;
-  /** Of the `regroup` column. */
+  /** The label of the `regroup` column. */
   label: string;
   groups: string[];
-  /** For each text of `on`, and last for jobs with none: its group, or `groups.length` for no group. */
+  /**
+   * The group of each value of `on`, and last of jobs with no value. `groups.length` means no
+   * group.
+   */
   groupOf: number[];
-  /** For each text of `on` that has no group, why. */
+  /** For each value of `on` that has no group, the reason. */
   faults: Map<number, string>;
   /** The keys that the table gives more than one group. */
   ambiguous: string[];
@@ -43,7 +46,7 @@ export interface Join {
 }
 
 /** The same for "Ada ", "ada" and "ADA", and for 007, 7 and 7.0. */
-const loose = (text: string) =>
+const normalised = (text: string) =>
   text
     .normalize("NFKC")
     .replace(/\p{Cf}/gu, "")
@@ -66,13 +69,15 @@ export function joinTable(
   parameters: ReportParameters,
 ): Join | undefined {
   const columns = table.names().map((key) => ({ key, label: table.label(key) }));
-  if (table.count > MOST_ROWS || columns.length < 2) {
+  if (table.count > MAX_ROWS || columns.length < 2) {
     throw new InputError(
-      `The side table ${title} has ${counted(table.count, "row")} and ${counted(columns.length, "column")}. It needs a column of keys and one of groups, and at most ${formatNumber(MOST_ROWS)} rows.`,
+      `The side table ${title} has ${counted(table.count, "row")} and ${counted(columns.length, "column")}. It needs a column of keys and one of groups, and at most ${formatNumber(MAX_ROWS)} rows.`,
     );
   }
   const columnNamed = (name: string) => {
-    const found = columns.find(({ key, label }) => [key, label].map(loose).includes(loose(name)));
+    const found = columns.find(({ key, label }) =>
+      [key, label].map(normalised).includes(normalised(name)),
+    );
     if (found) return found.key;
     const labels = columns.map(({ label }) => label);
     throw new InputError(
@@ -88,51 +93,57 @@ export function joinTable(
   const { key, on } = best;
   const regroup = givenRegroup || coarsestColumn(table, key);
   const { texts } = jobs.texts(on);
-  // A table of names alone does not show that it lacks a heading, until its first key is in the log.
-  const heading = loose(table.label(key));
-  const isHeadless = heading !== on.toLowerCase() && texts.some((text) => loose(text) === heading);
+  // An all-text table with no header row is detected by its first heading being a key in the log.
+  const heading = normalised(table.label(key));
+  const isHeadless =
+    heading !== on.toLowerCase() && texts.some((text) => normalised(text) === heading);
   const cellsIn = (name: string) =>
     (isHeadless ? [table.label(name)] : []).concat(textsIn(table, name));
   const label = isHeadless ? "Unit" : capitalised(table.label(regroup));
   const matched = match(texts, cellsIn(key), cellsIn(regroup), label);
-  if (matched.groups.length > MOST_GROUPS) {
+  if (matched.groups.length > MAX_GROUPS) {
     throw new InputError(
-      `${label} in ${title} makes ${counted(matched.groups.length, "group")}, and the limit is ${formatNumber(MOST_GROUPS)}. Regroup by another column.`,
+      `${label} in ${title} makes ${counted(matched.groups.length, "group")}, and the limit is ${formatNumber(MAX_GROUPS)}. Regroup by another column.`,
     );
   }
   return { title: titleOf({ title }), columns, key, on, regroup, label, ...matched };
 }
 
-/** Without `on`, only a pair of a column and a field that are clearly about the same thing. */
+/** The best pair of table column and log field. Without `on`, the pair must clearly match. */
 function bestMatch(jobs: Jobs, table: Jobs, columns: string[], parameters: ReportParameters) {
   const { on } = parameters;
   if (on) jobs.require(on, "the side table");
-  const pairs = pairsOf(jobs, table, columns, parameters);
+  const pairs = scoredPairs(jobs, table, columns, parameters);
   return greatest(on ? pairs : pairs.filter(({ isClear }) => isClear), ({ score }) => score);
 }
 
-/** The field that a table's keys overlap most, however little that shows. */
+/** The field that overlaps a table's keys most, however weak the match. */
 export function likeliestField(jobs: Jobs, table: Jobs, parameters: ReportParameters) {
-  return greatest(pairsOf(jobs, table, table.names(), parameters), ({ score }) => score)?.on;
+  return greatest(scoredPairs(jobs, table, table.names(), parameters), ({ score }) => score)?.on;
 }
 
-/** Where keys are small numbers they match any field, so names and the order of columns count too. */
-function pairsOf(jobs: Jobs, table: Jobs, columns: string[], { on, by }: ReportParameters) {
-  const fields = (on ? [on] : [...(by ? [by] : []), ...USUAL_FIELDS]).filter((name) =>
+/**
+ * Scores each pair of column and field. Small numeric keys match any field, so headings and column
+ * order count too.
+ */
+function scoredPairs(jobs: Jobs, table: Jobs, columns: string[], { on, by }: ReportParameters) {
+  const fields = (on ? [on] : [...(by ? [by] : []), ...BREAKDOWN_FIELDS]).filter((name) =>
     jobs.has(name),
   );
-  const keysOf = columns.map((key) => new Set(textsIn(table, key).map(loose)));
+  const keysOf = columns.map((key) => new Set(textsIn(table, key).map(normalised)));
   return fields.flatMap((field, rank) => {
-    const texts = jobs.texts(field).texts.map(loose);
+    const texts = jobs.texts(field).texts.map(normalised);
     return columns.map((key, place) => {
       const keys = keysOf[place];
       const matches = texts.filter((text) => keys.has(text));
       const isNamed =
-        loose(key).startsWith(field.toLowerCase()) || Boolean(OTHER_HEADINGS.get(field)?.test(key));
+        normalised(key).startsWith(field.toLowerCase()) ||
+        Boolean(OTHER_HEADINGS.get(field)?.test(key));
       const sharesNames =
         matches.filter((text) => !SMALL_INTEGER.test(text)).length >
-        LEAST_SHARED * Math.min(keys.size, texts.length);
-      // A list of nodes has a column of partitions, and is not about them.
+        MIN_SHARED * Math.min(keys.size, texts.length);
+      // Keys must be first or mostly distinct: a list of nodes has a partition column, but is not
+      // keyed by it.
       const holdsKeys = place === 0 || 2 * keys.size > table.count;
       const weight = (isNamed ? 4 : 1) * (rank === 0 ? 2 : 1) * (place === 0 ? 3 : 1);
       const score = (matches.length + 0.01) * weight;
@@ -141,23 +152,28 @@ function pairsOf(jobs: Jobs, table: Jobs, columns: string[], { on, by }: ReportP
   });
 }
 
-/** A department, and not a full name, a date or a column that says the same in every row. */
+/**
+ * The column to group by, such as a department. Avoids full names, dates, numbers and constant
+ * columns.
+ */
 function coarsestColumn(table: Jobs, key: string): string {
   const others = table.names().filter((name) => name !== key);
   const rank = (name: string) => {
-    const texts = textsIn(table, name).map(loose).filter(Boolean);
+    const texts = textsIn(table, name).map(normalised).filter(Boolean);
     const { size } = new Set(texts);
     const isNumber = table.find(name)?.kind === "number" || texts.every((text) => DATE.test(text));
-    return (size > 1 ? size : 3 * MOST_ROWS) + (isNumber ? MOST_ROWS : 0);
+    return (size > 1 ? size : 3 * MAX_ROWS) + (isNumber ? MAX_ROWS : 0);
   };
   return least(others, rank) ?? others[0];
 }
 
-/** A key that is written just as in the log wins over those that only look like it. */
+/**
+ * Assigns each log value its group. An exact match wins over one that differs in case or spacing.
+ */
 function match(texts: string[], keys: string[], cells: string[], label: string) {
   const ids = new Map<string, number>();
   const idOf = (text: string) => {
-    const key = loose(text);
+    const key = normalised(text);
     return ids.get(key) ?? ids.set(key, ids.size).size - 1;
   };
   const rows = [...keys.keys()].filter((row) => keys[row] !== "");
@@ -165,14 +181,16 @@ function match(texts: string[], keys: string[], cells: string[], label: string) 
     texts.map(idOf),
     rows.map((row) => [idOf(keys[row]), row]),
   );
-  const firstSpellings = new Map(cells.toReversed().map((name) => [loose(name), name]));
+  const firstSpellings = new Map(cells.toReversed().map((name) => [normalised(name), name]));
   const groups = new Map<string, number>();
   const faults = new Map<number, string>();
   const ambiguous: string[] = [];
   const codes = found.map((alike, code) => {
     const exact = alike.filter((row) => keys[row] === texts[code]);
     const names = (exact.length > 0 ? exact : alike).map((row) => cells[row]).filter(Boolean);
-    const distinct = [...new Set(names.map((name) => firstSpellings.get(loose(name)) ?? name))];
+    const distinct = [
+      ...new Set(names.map((name) => firstSpellings.get(normalised(name)) ?? name)),
+    ];
     if (distinct.length === 1) {
       if (!groups.has(distinct[0])) groups.set(distinct[0], groups.size);
       return groups.get(distinct[0]);

@@ -6,13 +6,13 @@ import { type Points, squaredDistance, summarise } from "./points";
 const SUMMARY_POINTS = 3000;
 const SEARCH_ROUNDS = 100;
 const POLISH_ROUNDS = 5;
-/** Growing the last solution falls behind at small k, where fresh starts are also cheap. */
+/** At small k, random restarts beat adding a centre to the last solution, and are cheap. */
 const freshStarts = (k: number) => (k <= 20 ? 10 : 0);
 
 export interface Solution {
   k: number;
   wss: number;
-  /** The centres from which `settle` reaches this solution. */
+  /** The centres from which `refineSolution` reaches this solution. */
   start: Float64Array;
 }
 
@@ -26,7 +26,7 @@ export function refineSolution(
 
 /**
  * k-means for each k up to `maxK`, or up to the number of distinct points. The search runs on a
- * summary of the points; its best centres are then settled, and scored, on all of them.
+ * summary of the points. Its best centres are then refined and scored on all of them.
  */
 export function sweep(
   points: Points,
@@ -39,7 +39,7 @@ export function sweep(
   const solutions: Solution[] = [];
   const none = new Float64Array(0);
   let rough: Float64Array = none;
-  let settled: Clustering | undefined;
+  let previous: Clustering | undefined;
   for (let k = 1; k <= lastK; k++) {
     const starts = [
       addCentres(summary, rough, 1, 20, random),
@@ -48,13 +48,13 @@ export function sweep(
     const tried = starts.map((start) => lloyd(summary, start, SEARCH_ROUNDS));
     rough = (least(tried, ({ wss }) => wss) ?? tried[0]).centres;
     let start = rough;
-    let clustering = refineSolution(points, start, settled?.labels);
-    if (settled && clustering.wss > settled.wss) {
+    let clustering = refineSolution(points, start, previous?.labels);
+    if (previous && clustering.wss > previous.wss) {
       // Adding a centre to the last solution can only lower its error: the curve never rises.
-      start = addCentres(points, settled.centres, 1, 20, random);
-      clustering = refineSolution(points, start, settled.labels);
+      start = addCentres(points, previous.centres, 1, 20, random);
+      clustering = refineSolution(points, start, previous.labels);
     }
-    settled = clustering;
+    previous = clustering;
     solutions.push({ k, wss: clustering.wss, start });
     onProgress?.(k / lastK);
   }

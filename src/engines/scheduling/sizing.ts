@@ -14,14 +14,17 @@ export interface Search {
 
 type Replayed = ReturnType<typeof simulation>;
 
-/** Seeks for each pool, from its `first` size, the least in which its own jobs meet the target. One replay tries a size of every pool. */
+/**
+ * Finds the smallest size of each pool at which its jobs meet the target, starting from `first`.
+ * Each replay tries one size for every pool.
+ */
 export function search(
   bounds: { least: number; first: number }[],
   { metric, target, tau }: { metric: keyof Metrics; target: number; tau: number },
   replayOn: (sizes: number[]) => Replayed,
 ): Search {
   const trials = new Map<string, { whole: Metrics; pools: Metrics[] }>();
-  const searches = bounds.map(({ least, first }) => leastThat(least, first));
+  const searches = bounds.map(({ least, first }) => smallestSufficient(least, first));
   let steps = searches.map((each) => each.next());
   for (;;) {
     const sizes = steps.map(({ value }) => value);
@@ -40,13 +43,13 @@ export function search(
       if (!step.done) return searches[pool].next(isEnough[pool]);
       if (isEnough[pool]) return step;
       // Pools share their predictors, so a change to one can spoil another's answer.
-      searches[pool] = leastThat(step.value + 1, step.value + 1);
+      searches[pool] = smallestSufficient(step.value + 1, step.value + 1);
       return searches[pool].next();
     });
   }
 }
 
-/** The latest of each size. */
+/** Keeps the latest trial of each size, and sorts by size. */
 const bySize = (tried: Metrics[]) =>
   sort(new Map(tried.map((each) => [each.processors, each])).values(), (each) => each.processors);
 
@@ -60,17 +63,18 @@ function scored({ schedule, scored }: Replayed, tau: number) {
     const users = { user: gather(schedule.user, rows), users: schedule.users };
     const timing = { submit, wait, runtime, width, allowed, ...users, covered: schedule.covered };
     const poolOf = new Int32Array(rows.length);
-    const own = scheduleOf({ ...timing, poolOf }, [schedule.pools[pool]], tau);
-    return metricsOf(own, scored && gather(scored, rows));
+    const poolSchedule = scheduleOf({ ...timing, poolOf }, [schedule.pools[pool]], tau);
+    return metricsOf(poolSchedule, scored && gather(scored, rows));
   });
   return { whole, pools };
 }
 
 /**
- * A size from `least` up that is enough while the one before is not: doubles from `first`, and then
- * bisects. It yields each size to try, and is told whether that was enough.
+ * Finds a size of at least `least` that is enough while the next smaller is not, by doubling from
+ * `first` and then bisecting. It yields each size to try, and receives whether that size was
+ * enough.
  */
-function* leastThat(least: number, first: number): Generator<number, number, boolean> {
+function* smallestSufficient(least: number, first: number): Generator<number, number, boolean> {
   let [short, enough] = [least - 1, first];
   while (!(yield enough)) [short, enough] = [enough, 2 * enough];
   while (enough - short > 1) {

@@ -6,20 +6,20 @@ import { recurrent, type TrainingOptions } from "./recurrent";
 import { wavelet } from "./wavelet";
 
 const ORDER = 16;
-export const STEPS_A_COEFFICIENT = 10;
+export const STEPS_PER_COEFFICIENT = 10;
 
 export interface Method {
   name: string;
   isSimple?: boolean;
-  /** The fewest steps of training that it can do with. */
+  /** The fewest training steps that it needs. */
   needs?(setting: Setting): number;
-  /** It needs steps that make up a day. */
+  /** It needs a step that divides a day. */
   isDaily?: boolean;
-  fit(setting: Setting, schooling: TrainingOptions): Fitted;
+  fit(setting: Setting, options: TrainingOptions): Fitted;
 }
 
 function autoregression({ values, training, horizon }: Setting): Fitted {
-  const order = Math.min(ORDER, Math.floor(training / STEPS_A_COEFFICIENT));
+  const order = Math.min(ORDER, Math.floor(training / STEPS_PER_COEFFICIENT));
   const model = fitAutoregression(values.subarray(0, training), order);
   return {
     form: `AR(${order})`,

@@ -3,7 +3,7 @@ import { type Autoregression, fitAutoregression } from "../../math/autoregressio
 import { sumOfSquares } from "./forecaster";
 import { type EvenSeries, measuredValues, trainingLength } from "./grid";
 import type { Host } from "./host";
-import { STEPS_A_COEFFICIENT } from "./methods";
+import { STEPS_PER_COEFFICIENT } from "./methods";
 import { outlookOf, peakBound, replay, runningTime } from "./running-time";
 
 const MOST_TRIALS = 400;
@@ -22,7 +22,7 @@ export const PREDICTORS: Predictor[] = [
     name: "Autoregression",
     colour: 1,
     fit: (past, order) =>
-      fitAutoregression(past, Math.min(order, Math.floor(past.length / STEPS_A_COEFFICIENT))),
+      fitAutoregression(past, Math.min(order, Math.floor(past.length / STEPS_PER_COEFFICIENT))),
   },
   { name: "Window mean", colour: 2, fit: (past) => fitAutoregression(past, 0) },
   {
@@ -41,7 +41,7 @@ export const PREDICTORS: Predictor[] = [
 
 /** Times are in steps. */
 export interface Task {
-  /** Of the autoregression, and how many past steps it is fitted to. */
+  /** The autoregression's order, and how many past steps it is fitted to. */
   order: number;
   window: number;
   confidence: number;
@@ -53,7 +53,7 @@ export interface Task {
 
 export type Prediction = ReturnType<typeof predict>;
 
-/** What becomes of a task that starts after the first `known` steps. */
+/** Predicts the running time and peak memory for a task that starts after the first `known` steps. */
 export function predict({ load, memory }: Host, predictor: Predictor, task: Task, known: number) {
   const outlook = ({ values, ceiling }: EvenSeries, steps: number) => {
     const past = values.subarray(Math.max(0, known - task.window), known);

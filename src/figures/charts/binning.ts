@@ -50,8 +50,8 @@ export function weighting(jobs: Jobs, weight?: Weight): Measure & { weights?: Fl
 
 export type Bin = Omit<Bar, "value">;
 
-const USUAL_BINS = 40;
-const USUAL_PERIODS = 120;
+const DEFAULT_BINS = 40;
+const DEFAULT_PERIODS = 120;
 const WIDE_SPAN = 100;
 
 /** A numeric field cut into bins, each of which a click or a brush selects. */
@@ -61,7 +61,7 @@ export interface Binned extends BinnedAxis {
   bins: Bin[];
   /** Each job's bin, or −1. */
   binOf: Int32Array;
-  /** Of times, as in "2 weeks". */
+  /** For a time field, the length of a bin, such as "2 weeks". */
   period?: string;
 }
 
@@ -89,7 +89,9 @@ export function binned(
   return jobs.memo(values, `${purpose} of ${field}`, make, `${scale} ${bins}`);
 }
 
-/** A time axis keeps to the jobs of the time that the log covers. */
+/**
+ * A field's values. For a time field, jobs from outside the time that the log covers become NaN.
+ */
 function plotted(jobs: Jobs, field: string): Float64Array {
   const values = jobs.numbers(field);
   if (jobs.unit(field) !== "time" || !jobs.has("submit")) return values;
@@ -101,12 +103,12 @@ function plotted(jobs: Jobs, field: string): Float64Array {
   );
 }
 
-/** Ends the hint of a chart over time. */
+/** A suffix for the hint of a chart over time, which counts the jobs that it omits. */
 export function uncoveredNote(jobs: Jobs): string {
   const arrivals = coveredArrivals(jobs);
   const others = jobs.count - jobs.memo(arrivals, "known count", () => totals(arrivals).count);
   return others > 0
-    ? `; without ${counted(others, "job")} from outside the time that the log covers`
+    ? `; excludes ${counted(others, "job")} from outside the time that the log covers`
     : "";
 }
 
@@ -139,7 +141,7 @@ export function cutAxis(
       calendarOf(clock),
       lowest,
       most,
-      bins ?? USUAL_PERIODS,
+      bins ?? DEFAULT_PERIODS,
     );
     return {
       axis: timeAxis(label, edges[0], edges[edges.length - 1]),
@@ -148,11 +150,11 @@ export function cutAxis(
     };
   }
   if (lowest >= 0 && isLogarithmic(scale, unit, spread.max / spread.leastPositive)) {
-    const usual = logAxis(label, unit, ...sets);
-    const edges = bins ? logEdges(usual.axis, bins, spread.allWhole) : usual.edges;
-    return { axis: { ...usual.axis, zero: Boolean(usual.axis.zero) }, edges };
+    const log = logAxis(label, unit, ...sets);
+    const edges = bins ? logEdges(log.axis, bins, spread.allWhole) : log.edges;
+    return { axis: { ...log.axis, zero: Boolean(log.axis.zero) }, edges };
   }
-  const edges = linearEdges(lowest, most, unit, bins ?? USUAL_BINS, spread.allWhole);
+  const edges = linearEdges(lowest, most, unit, bins ?? DEFAULT_BINS, spread.allWhole);
   return {
     axis: {
       label,

@@ -17,21 +17,21 @@ export function jobScatter(
     id,
     x,
     y,
-    shades = selectionSubsets(selection, id),
-  }: { id: string; x: Side; y: Side; shades?: Subset[] },
+    subsets = selectionSubsets(selection, id),
+  }: { id: string; x: Side; y: Side; subsets?: Subset[] },
   viewport: Viewport,
 ): Figure {
   const dots = { id, x: x.axis, y: y.axis, xs: x.values, ys: y.values, rows: "all" as const };
   return {
     id,
     source: id,
-    title: `${y.axis.label} by ${inSentence(x.axis.label)}`,
-    hint: "One dot a job, drawn as density when there are many",
+    title: `${y.axis.label} against ${inSentence(x.axis.label)}`,
+    hint: "One dot per job, or their density if there are many",
     tip: "Drag a box to select",
     clock: jobs.clock,
     x: x.axis,
     y: y.axis,
-    layers: scatterLayers(jobs, dots, shades, viewport),
+    layers: scatterLayers(jobs, dots, subsets, viewport),
     brush: { x: x.brush, y: y.brush },
   };
 }

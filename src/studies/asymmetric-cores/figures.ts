@@ -24,8 +24,8 @@ export function explain(
     lanesFigure(
       {
         id: `cores-${id}`,
-        title: `Cores (${name})`,
-        hint: "What each core runs, from the arrival of the middle job",
+        title: `Core schedule (${name})`,
+        hint: "Threads on each core, coloured by speed-up, from the arrival of the middle job onwards",
       },
       clock,
       {
@@ -38,7 +38,7 @@ export function explain(
           { name: `Speed-up to ${formatNumber(detail.middle)}`, colour: 0 },
           { name: "Higher", colour: "selected" },
         ],
-        stays: detail.stays[id],
+        intervals: detail.stays[id],
       },
       viewport,
     ),

@@ -26,9 +26,9 @@ function workloadOf({ jobs, random }: TrialContext, parameters: Assumptions) {
       `Threads times phases come to ${formatNumber(sum(widths) * phases)}, and the limit is ${formatNumber(MOST_PIECES)}. Take fewer jobs, threads or phases.`,
     );
   const volumes = slice.runtime.map((seconds, job) => seconds * widths[job]);
-  const usual = median(volumes) ?? 1;
+  const medianVolume = median(volumes) ?? 1;
   const work = volumes.map(
-    (volume) => parameters.work * Math.min(MOST_OVER_MEDIAN, volume / usual),
+    (volume) => parameters.work * Math.min(MOST_OVER_MEDIAN, volume / medianVolume),
   );
   const capacity = little + (big * (1 + speedUp)) / 2;
   const { submit } = arrivalsOf(
@@ -41,11 +41,11 @@ function workloadOf({ jobs, random }: TrialContext, parameters: Assumptions) {
   const error = normalDraws(random, 1, parameters.noise);
   const plans = Array.from(widths, (width, job): JobPlan => {
     const threads = range(width).map(() => {
-      const own = drawSpeedUp();
+      const actual = drawSpeedUp();
       const pieces = range(phases).map(() =>
         Math.max(1e-6, (unevenness() * work[job]) / width / phases),
       );
-      return { work: pieces, speedUp: own, estimate: own * error() };
+      return { work: pieces, speedUp: actual, estimate: actual * error() };
     });
     return { arrival: Math.ceil(submit[job]), threads };
   });
@@ -55,12 +55,12 @@ function workloadOf({ jobs, random }: TrialContext, parameters: Assumptions) {
     {
       input: "Work and arrivals",
       standing: "assumed",
-      detail: `the log's, rescaled to the median work${parameters.load > 0 ? " and the offered load" : ", with a quantum for each second between arrivals"}`,
+      detail: `from the log, rescaled to the median work${parameters.load > 0 ? " and the offered load" : ", with a quantum for each second between arrivals"}`,
     },
     {
       input: "Threads",
       standing: "synthetic",
-      detail: "their phases, speed-ups and the errors in those",
+      detail: "their phases, speed-ups and errors of estimated speed-up",
     },
   ];
   return { slice, plans, sources };
@@ -70,14 +70,14 @@ function selectorsFor(
   parameters: Assumptions,
   { random }: TrialContext,
 ): (Policy & { select: Selector })[] {
-  const heeding = (speedUp: boolean, criticality: boolean) =>
+  const using = (speedUp: boolean, criticality: boolean) =>
     coordinated(parameters, parameters.lead, { speedUp, criticality });
   return [
-    { id: "coordinated", name: "Coordinated", role: "method", select: heeding(true, true) },
+    { id: "coordinated", name: "Coordinated", role: "method", select: using(true, true) },
     { id: "least-run", name: "Least run", role: "baseline", select: leastRun(parameters, random) },
-    { id: "fair", name: "Fair by job", role: "baseline", select: heeding(false, false) },
-    { id: "speed-up", name: "Speed-up only", role: "baseline", select: heeding(true, false) },
-    { id: "criticality", name: "Criticality only", role: "baseline", select: heeding(false, true) },
+    { id: "fair", name: "Fair by job", role: "baseline", select: using(false, false) },
+    { id: "speed-up", name: "Speed-up only", role: "baseline", select: using(true, false) },
+    { id: "criticality", name: "Criticality only", role: "baseline", select: using(false, true) },
   ];
 }
 
@@ -132,8 +132,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   },
 
   answer: ({ scores }) => [
-    `Favouring the threads that gain most from a big core or hold up others ${scores.effect("turnaround", "fair")}, against the same scheduler without that.`,
-    `Against running whichever thread has run least, which also shares the cores less fairly among jobs, it ${scores.effect("turnaround", "least-run", { what: "that" })}.`,
+    `Favouring the threads that gain most from a big core or hold up others ${scores.effect("turnaround", "fair")}, compared with the same scheduler without that preference.`,
+    `Compared with running whichever thread has run least, which also shares the cores less fairly among jobs, it ${scores.effect("turnaround", "least-run")}.`,
   ],
 
   explain,

@@ -7,7 +7,7 @@ import { columnsOf, type Table } from "../../figures/table";
 import { formatDuration, formatNumber } from "../../trace/format";
 import { pointChoice } from "../charts/fronts";
 import { type LaneInterval, lanesFigure } from "../charts/lanes";
-import { elapsedAxis, framed } from "../charts/timelines";
+import { elapsedAxis, figureBase } from "../charts/timelines";
 import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 import type { samplingOf } from "./sampling";
@@ -23,19 +23,19 @@ export interface Detail {
   tasks: number;
   front: Plan[];
   pick: number;
-  /** What sampling and monitoring achieve. */
+  /** The schedules that sampling and monitoring achieve with run times unknown. */
   unknown: Plan[];
   bound: Point[];
   sampling: ReturnType<typeof samplingOf>;
   trusted: [estimator: string, periods: number][];
 }
 
-type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
+type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
-const logOf = (label: string, unit: "count" | "duration", values: number[]) =>
+const logAxisOf = (label: string, unit: "count" | "duration", values: number[]) =>
   logAxis(label, unit, Float64Array.from(values)).axis;
 
-export function explain(outcome: Shown, viewport: Viewport) {
+export function explain(outcome: Results, viewport: Viewport) {
   const { detail, clock } = outcome;
   const { front, unknown, typeNames } = detail;
   const plans = [...front, ...unknown];
@@ -47,12 +47,16 @@ export function explain(outcome: Shown, viewport: Viewport) {
   const { menu, chosen, marks, ring } = pointChoice(viewport, "Schedule", points, detail.pick);
   const { stays, makespan } = plans[chosen];
   const frontFigure: Figure = {
-    ...framed(
-      { id: "front", title: "Cost against makespan", hint: "No schedule lies under the line" },
+    ...figureBase(
+      {
+        id: "front",
+        title: "Cost against makespan",
+        hint: "Points are schedules; the line is a lower bound for any schedule",
+      },
       clock,
     ),
     tip: "Click a point to see its schedule",
-    x: logOf(
+    x: logAxisOf(
       "Makespan",
       "duration",
       points.map(({ x }) => x),
@@ -86,14 +90,14 @@ export function explain(outcome: Shown, viewport: Viewport) {
     {
       id: "schedule",
       title: `Schedule (${points[chosen].name})`,
-      hint: "The machines that are used, cheapest at the bottom",
+      hint: "Tasks on each machine in use, with the cheapest machines at the bottom",
     },
     clock,
     {
       x: elapsedAxis(makespan),
       y: { label: "Machine", lanes: 1 + (max(stays, ({ lane }) => lane) ?? 0) },
       kinds: typeNames.map((name, colour) => ({ name, colour })),
-      stays,
+      intervals: stays,
     },
     viewport,
   );
@@ -101,29 +105,29 @@ export function explain(outcome: Shown, viewport: Viewport) {
   return { menus: [menu], figures: [...samplingFigures(outcome), frontFigure, schedule] };
 }
 
-function samplingFigures({ detail: { sampling, tasks }, clock }: Shown): Figure[] {
+function samplingFigures({ detail: { sampling, tasks }, clock }: Results): Figure[] {
   const { course, steps, exact, byError } = sampling;
-  const draws = logOf("Draws", "count", [1, ...steps]);
-  const errors = snugAxis({ label: "Error allowed", unit: "share" }, [
+  const draws = logAxisOf("Samples drawn", "count", [1, ...steps]);
+  const errors = snugAxis({ label: "Relative error allowed", unit: "share" }, [
     0,
     ...byError.map(({ x }) => x),
   ]);
-  const level = (name: string, { from, to }: Figure["x"], y: number) =>
+  const horizontal = (name: string, { from, to }: Figure["x"], y: number) =>
     guide(name, { x: from, y }, { x: to, y });
   return [
     {
-      ...framed(
+      ...figureBase(
         {
           id: "estimate",
-          title: "Learning the mean run time by sampling",
-          hint: "The flags end the three steps of the AA estimator; the level line is the true mean",
+          title: "Estimated mean run time against sample size",
+          hint: "Markers show where each of the AA estimator's three steps ends; the horizontal line is the true mean",
         },
         clock,
       ),
       x: draws,
       y: linearAxis("Mean run time", "duration", [exact, ...course.map(({ y }) => y)]),
       layers: [
-        level("True mean", draws, exact),
+        horizontal("True mean", draws, exact),
         lineOf({ label: "Mean so far", colour: "selected" }, course),
         {
           kind: "markers",
@@ -134,33 +138,33 @@ function samplingFigures({ detail: { sampling, tasks }, clock }: Shown): Figure[
       ],
     },
     {
-      ...framed(
+      ...figureBase(
         {
           id: "draws",
-          title: "Draws that a guaranteed error takes",
-          hint: "The level line is the whole bag; beyond it, running every task is cheaper",
+          title: "Samples needed against error bound",
+          hint: "The horizontal line is the number of tasks in the bag; above it, running every task is cheaper",
         },
         clock,
       ),
       x: errors,
-      y: logOf("Draws", "count", [tasks, ...byError.map(({ y }) => y)]),
+      y: logAxisOf("Samples drawn", "count", [tasks, ...byError.map(({ y }) => y)]),
       layers: [
-        level("The bag", errors, tasks),
+        horizontal("The bag", errors, tasks),
         { kind: "line", name: "Draws", colour: "selected", marks: byError },
       ],
       missing:
         byError.length > 0
           ? undefined
-          : "The run times are so far under their limit that it takes millions.",
+          : "The run times are so far below their time limit that millions of samples would be needed.",
     },
   ];
 }
 
-export function tablesOf({ detail, clock }: Shown): Table[] {
+export function tablesOf({ detail, clock }: Results): Table[] {
   return [
     {
       id: "front",
-      title: "The front",
+      title: "Pareto front",
       clock,
       columns: columnsOf({
         makespan: ["Makespan", "duration"],
@@ -171,23 +175,23 @@ export function tablesOf({ detail, clock }: Shown): Table[] {
     },
     {
       id: "estimates",
-      title: "Sampling the mean run time",
+      title: "Estimates of the mean run time",
       hint: "In the first repeat. A task is run only when it is first drawn",
       clock,
       columns: columnsOf({
         estimator: ["Estimator", "text"],
-        draws: ["Draws", "count"],
+        draws: ["Samples drawn", "count"],
         tasks: ["Tasks run", "count"],
         estimate: ["Estimate", "duration"],
-        low: ["From", "duration"],
-        high: ["To", "duration"],
-        standing: ["Standing", "text"],
+        low: ["Lower limit", "duration"],
+        high: ["Upper limit", "duration"],
+        standing: ["Guarantee", "text"],
       }),
       rows: detail.sampling.rows,
     },
     {
       id: "monitored",
-      title: "Estimators that monitoring trusted",
+      title: "Estimators chosen by monitoring",
       clock,
       columns: columnsOf({ estimator: ["Estimator", "text"], periods: ["Periods", "count"] }),
       rows: detail.trusted.map(([estimator, periods]) => ({ estimator, periods })),

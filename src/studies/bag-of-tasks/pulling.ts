@@ -3,7 +3,7 @@ import { EventQueue } from "../../math/events";
 import { billOf, type Job, type Machine } from "./packing";
 
 const [END, PLAN] = [0, 1];
-/** However short the billing period, plans are made no more often than this in the time aimed at. */
+/** Limits how often the plan is remade before the deadline, however short the billing period. */
 const MOST_PLANS = 200;
 
 /** Learns the mean work of a task as tasks end. */
@@ -21,7 +21,10 @@ export interface Pulled {
   runs: { machine: number; task: number; from: number; to: number }[];
 }
 
-/** How many of the machines, cheapest first, can do so many equal tasks in time; if too late for that, all. */
+/**
+ * How many machines, cheapest first, are needed to finish these equal tasks in time. All, if none
+ * suffice.
+ */
 function machinesFor(machines: Machine[], tasks: number, mean: number, seconds: number): number {
   let capacity = 0;
   for (const [i, { speed }] of machines.entries()) {
@@ -40,17 +43,17 @@ export function pull(
   order: number[],
   deadline: number,
   estimator: Estimator,
-  explorers: number,
+  initialMachines: number,
 ): Pulled {
   const { works, machines, billing } = job;
   const events = new EventQueue();
   const runs: Pulled["runs"] = [];
   /** Since when each machine has been working without a break. */
-  const hired = machines.map(() => NaN);
+  const rentedSince = machines.map(() => NaN);
   const busy = machines.map(() => false);
   const free = machines.filter(({ price }) => price === 0).length;
   const period = billing * Math.ceil(deadline / MOST_PLANS / billing);
-  let [wanted, cost, ended, hasPlan, isDue] = [explorers, 0, 0, false, true];
+  let [wanted, cost, ended, hasPlan, isDue] = [initialMachines, 0, 0, false, true];
 
   events.expect(PLAN, 0, 0);
   events.run(
@@ -77,22 +80,22 @@ export function pull(
         if (busy[i]) continue;
         const task = i < Math.max(wanted, free) ? order[runs.length] : undefined;
         if (task === undefined) {
-          if (hired[i] >= 0) cost += billOf(machine, now - hired[i], billing);
-          hired[i] = NaN;
+          if (rentedSince[i] >= 0) cost += billOf(machine, now - rentedSince[i], billing);
+          rentedSince[i] = NaN;
           continue;
         }
         const to = now + works[task] / machine.speed;
         events.expect(END, runs.length, to);
         runs.push({ machine: i, task, from: now, to });
         busy[i] = true;
-        if (Number.isNaN(hired[i])) hired[i] = now;
+        if (Number.isNaN(rentedSince[i])) rentedSince[i] = now;
       }
     },
   );
   return { makespan: max(runs, ({ to }) => to) ?? 0, cost, runs };
 }
 
-/** It has a mean once all of its sample have ended. */
+/** An estimator that gives the sample's mean once every sampled task has ended. */
 export function fromSample(sample: number[], mean: number): Estimator {
   const awaited = new Set(sample);
   return {

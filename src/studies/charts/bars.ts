@@ -3,7 +3,7 @@ import { bandAxis, linearAxis, signedAxis } from "../../figures/charts/axes";
 import { type Colour, type Figure, SPREAD_PARTS } from "../../figures/figure";
 import type { Clock } from "../../math/calendar";
 import type { Measure } from "../../trace/columns";
-import { type Caption, framed } from "./timelines";
+import { type Caption, figureBase } from "./timelines";
 
 interface Rows {
   x: Measure;
@@ -19,7 +19,7 @@ export function stackedFigure(
 ): Figure {
   const shown = parts.filter(({ values }) => values.some((value) => value > 0));
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     x: linearAxis(
       x.label,
       x.unit,
@@ -34,7 +34,7 @@ export function stackedFigure(
       colour,
       marks: values.map((value, row) => ({ from: row, to: row + 1, value, note: [y.rows[row]] })),
     })),
-    missing: shown.length > 0 ? undefined : "There is none.",
+    missing: shown.length > 0 ? undefined : "All values are zero.",
   };
 }
 
@@ -44,17 +44,21 @@ export function spreadsFigure(
   clock: Clock,
   { x, y }: Rows,
   values: ArrayLike<number>[],
+  seriesName = x.label,
 ): Figure {
-  const marks = values.map((own, row) => ({
+  const marks = values.map((rowValues, row) => ({
     row,
     note: [y.rows[row]],
     quantiles: Object.values(SPREAD_PARTS).map(
-      (share) => quantile(Float64Array.from(own), share) ?? 0,
+      (share) => quantile(Float64Array.from(rowValues), share) ?? 0,
     ),
   }));
   return {
-    ...framed(
-      { ...caption, hint: `${caption.hint}: quartiles, and the 5th and 95th percentiles` },
+    ...figureBase(
+      {
+        ...caption,
+        hint: `${caption.hint}. Boxes show quartiles, and whiskers the 5th and 95th percentiles`,
+      },
       clock,
     ),
     x: signedAxis(
@@ -63,6 +67,6 @@ export function spreadsFigure(
       marks.flatMap(({ quantiles }) => quantiles),
     ),
     y: bandAxis(y.label, y.rows, "down"),
-    layers: [{ kind: "spreads", name: x.label, colour: "unbrushed", marks }],
+    layers: [{ kind: "spreads", name: seriesName, colour: "unbrushed", marks }],
   };
 }

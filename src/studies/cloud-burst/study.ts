@@ -11,11 +11,11 @@ import { type Burst, burstOf } from "./burst";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Choice, type Detail, explain, PHASES, tablesOf } from "./figures";
 import { type Cloud, simulate } from "./simulation";
-import { HOMES, suitabilityOf } from "./suitability";
+import { suitabilityOf, VERDICTS } from "./suitability";
 
 const FLEET_FACTORS = [0.5, 1, 2, 4];
 const SPOT_SHARES = [0, 0.5, 1];
-const MOST_REPEATS_A_POINT = 20;
+const MOST_REPEATS_PER_POINT = 20;
 const LIFE_CYCLE_BINS = 120;
 
 /** The log's own schedule, if it has the waits. */
@@ -35,7 +35,10 @@ function recordedOf({ slice, waits, deadline }: Burst): Outcome<MetricId> | unde
   };
 }
 
-/** One fleet and spot share: the spread of its repeats, and the course of the first. */
+/**
+ * Simulates one fleet size and spot share: statistics over the repeats, and the first repeat's
+ * timeline.
+ */
 function choiceOf({ jobs, deadline }: Burst, cloud: Cloud, seed: number, repeats: number): Choice {
   const runs = range(cloud.spotShare > 0 ? repeats : 1).map((repeat) =>
     simulate(jobs, cloud, seededRandom(seed + repeat)),
@@ -49,7 +52,7 @@ function choiceOf({ jobs, deadline }: Burst, cloud: Cloud, seed: number, repeats
   const phases = new Timelines(PHASES.length, end, LIFE_CYCLE_BINS);
   const stays: LaneInterval[] = [];
   simulate(jobs, cloud, seededRandom(seed), {
-    onSpell: (phase, from, to, cores) =>
+    onInterval: (phase, from, to, cores) =>
       phases.add(
         PHASES.findIndex(({ id }) => id === phase),
         from,
@@ -82,7 +85,7 @@ function adviceOf({ choices, own }: Detail): string[] {
   );
   return better
     ? [
-        `Up to ${counted(better.fleet, "instance")} ${marketOf(better)} would do better: they cost ${formatNumber(better.cost.mean)}, and meet it in ${shareText(better.onTime)}.`,
+        `Up to ${counted(better.fleet, "instance")} ${marketOf(better)} would do better: they cost ${formatNumber(better.cost.mean)}, and meet the deadline in ${shareText(better.onTime)} of the repeats.`,
       ]
     : [];
 }
@@ -122,8 +125,9 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       },
     ];
     const outcomes = runEachPolicy(policies, context, (policy) => {
-      const play = () => simulate(jobs, policy.cloud, context.random);
-      const { ends, closed, ...run } = policy.cloud.spotShare > 0 ? play() : once(policy.id, play);
+      const runOnce = () => simulate(jobs, policy.cloud, context.random);
+      const { ends, closed, ...run } =
+        policy.cloud.spotShare > 0 ? runOnce() : once(policy.id, runOnce);
       return { metrics: { ...run, onTime: Number(run.makespan <= deadline) } };
     });
 
@@ -132,16 +136,16 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         FLEET_FACTORS.map((factor) => Math.max(burst.fewest, Math.round(factor * cloud.fleet))),
       );
       const shares = [...new Set([...SPOT_SHARES, cloud.spotShare])].sort((a, b) => a - b);
-      const each = Math.min(repeats, MOST_REPEATS_A_POINT);
-      const isOwn = ({ fleet, spotShare }: Pick<Cloud, "fleet" | "spotShare">) =>
+      const each = Math.min(repeats, MOST_REPEATS_PER_POINT);
+      const isConfigured = ({ fleet, spotShare }: Pick<Cloud, "fleet" | "spotShare">) =>
         fleet === cloud.fleet && spotShare === cloud.spotShare;
       const choices = shares.flatMap((spotShare) =>
         Array.from(fleets, (fleet) => {
           const other = { ...cloud, fleet, spotShare };
-          return choiceOf(burst, other, seed, isOwn(other) ? repeats : each);
+          return choiceOf(burst, other, seed, isConfigured(other) ? repeats : each);
         }),
       );
-      const own = choices.findIndex(isOwn);
+      const own = choices.findIndex(isConfigured);
       return { deadline, choices, own, repeats: each, suitability: suitabilityOf(burst) };
     }
     return {
@@ -154,16 +158,16 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   answer({ scores, detail }) {
     const { deadline, suitability, choices, own } = detail;
     const unknown = suitability.some(({ wait }) => Number.isNaN(wait))
-      ? ", if an unknown wait there is none"
+      ? ", counting unknown waits as zero"
       : "";
-    const [spot, onDemand, home] = HOMES.map(
+    const [spot, onDemand, home] = VERDICTS.map(
       (name) => suitability.filter(({ verdict }) => verdict === name).length,
     );
     const meets = scores.mean("onTime", "on-demand") > 0 ? "meet" : "miss";
     return [
       `On up to ${counted(choices[own].fleet, "instance")}, these jobs cost ${scores.text("cost")} ${marketOf(choices[own])} and meet a deadline of ${formatDuration(deadline)} in ${scores.text("onTime")} of the repeats; on demand they cost ${scores.text("cost", "on-demand")} and ${meets} it.`,
       ...adviceOf(detail),
-      `Of the ${counted(suitability.length, "job")} taken one by one, ${counted(spot, "suits", "suit")} spot instances, ${formatNumber(onDemand)} only those on demand, and ${counted(home, "is", "are")} better at home${unknown}.`,
+      `Of the ${counted(suitability.length, "job")} taken one by one, ${counted(spot, "suits", "suit")} spot instances, ${formatNumber(onDemand)} only on-demand instances, and ${counted(home, "is", "are")} better at home${unknown}.`,
     ];
   },
 

@@ -4,7 +4,7 @@ import type { Viewport } from "../../figures/presentation";
 import { formatDuration } from "../../trace/format";
 import { tradeOffFigure } from "../charts/fronts";
 import { policyMenu } from "../charts/menus";
-import { elapsedAxis, framed, timelineFigure } from "../charts/timelines";
+import { elapsedAxis, figureBase, timelineFigure } from "../charts/timelines";
 import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 
@@ -26,17 +26,17 @@ export interface Detail {
   >;
 }
 
-type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
+type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
-export function explain(outcome: Shown, viewport: Viewport) {
+export function explain(outcome: Results, viewport: Viewport) {
   const { scores, detail, parameters, clock } = outcome;
   const { menu, policy } = policyMenu(viewport, scores);
   const x = elapsedAxis(detail.steps * parameters.step);
-  const overTime = (part: "hostsOn" | "migrations", title: string, hint: string) =>
+  const overTime = (part: "hostsOn" | "migrations", label: string, hint: string) =>
     timelineFigure(
-      { id: part === "hostsOn" ? "hosts-on" : part, title, hint },
+      { id: part === "hostsOn" ? "hosts-on" : part, title: `${label} over time`, hint },
       clock,
-      { x, y: { label: title, unit: "count" } },
+      { x, y: { label, unit: "count" } },
       scores.policies.map(({ id, name, colour }) => ({
         label: name,
         colour,
@@ -47,26 +47,33 @@ export function explain(outcome: Shown, viewport: Viewport) {
     menus: [menu],
     figures: [
       tradeOffFigure(scores, ["violations", "energy"], clock),
-      overTime("hostsOn", "Hosts on", "Most of the energy goes on keeping a host on at all"),
+      overTime("hostsOn", "Active hosts", "Hosts that are switched on, under each policy"),
       heatFigure(outcome, policy),
       factorFigure(outcome),
-      overTime("migrations", "Migrations so far", "Each pauses the machine that moves"),
+      overTime(
+        "migrations",
+        "Migrations",
+        "Cumulative count under each policy; a migration pauses the virtual machine that moves",
+      ),
     ],
   };
 }
 
-function heatFigure({ detail, clock }: Shown, { id, name }: Record<"id" | "name", string>): Figure {
+function heatFigure(
+  { detail, clock }: Results,
+  { id, name }: Record<"id" | "name", string>,
+): Figure {
   const hosts = detail.runs[id].utilisation.filter((line, i) => i === 0 || line.some(Boolean));
   const times = Array.from(hosts[0], (_, column) => formatDuration(column * detail.cell));
   // Rounded times may repeat, and a band's name must be its own.
   const columns = times.map((time, i) => (times.indexOf(time) < i ? `${time} (${i + 1})` : time));
   const caption = {
     id: "utilisation",
-    title: `Utilisation of each host (${name})`,
-    hint: "The stronger the blue, the busier; a host with none is switched off",
+    title: `Host utilisation (${name})`,
+    hint: "Stronger colour means higher utilisation; a host with no colour is switched off",
   };
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     legend: false,
     x: bandAxis("Time", columns),
     y: bandAxis(
@@ -94,10 +101,10 @@ function heatFigure({ detail, clock }: Shown, { id, name }: Record<"id" | "name"
   };
 }
 
-function factorFigure({ scores, detail, parameters, clock }: Shown): Figure {
+function factorFigure({ scores, detail, parameters, clock }: Results): Figure {
   const { factors } = detail.runs[scores.method.id];
   const [first, last] = [factors[0].step, factors[factors.length - 1].step + 1];
-  const y = { label: "CPU needed, against alone", unit: "ratio" } as const;
+  const y = { label: "CPU needed, relative to running alone", unit: "ratio" } as const;
   const lines = [
     { label: "Estimated", colour: "selected", values: factors.map(({ estimate }) => estimate) },
     { label: "True", colour: "ink", values: factors.map(({ factor }) => factor) },
@@ -105,8 +112,8 @@ function factorFigure({ scores, detail, parameters, clock }: Shown): Figure {
   const figure = timelineFigure(
     {
       id: "slowdown",
-      title: "Interference on one machine",
-      hint: `What its neighbours cost ${detail.followed}, and what the filter makes of noisy measurements`,
+      title: "Interference on one virtual machine",
+      hint: `True slowdown of ${detail.followed}, and the Kalman filter's estimate from noisy measurements`,
     },
     clock,
     { x: elapsedAxis(last * parameters.step, first * parameters.step), y },

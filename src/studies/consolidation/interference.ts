@@ -1,13 +1,16 @@
 export const [CPU_BOUND, NETWORK_BOUND] = [0, 1];
 
-/** Between CPU-bound machines, across the kinds, and between network-bound ones: by the sum of two kinds. */
+/**
+ * Interference coefficients, indexed by the sum of two kinds: CPU with CPU, mixed, network with
+ * network.
+ */
 export type Coefficients = number[];
 
 const [FIRST_VARIANCE, DRIFT, NOISE] = [0.04, 0.001, 0.01];
 const SWEEPS = 30;
 
 /** The demands on one host. */
-export class Crowd {
+export class HostDemand {
   /** By kind. */
   readonly sums = [0, 0];
   readonly #squares = [0, 0];
@@ -22,7 +25,7 @@ export class Crowd {
     this.#squares[kind] += sign * demand ** 2;
   }
 
-  /** How many times more CPU a member needs, for its neighbours. */
+  /** The factor by which a guest's neighbours multiply the CPU that it needs. */
   factorOn(kind: number, demand: number, coefficients: Coefficients): number {
     return (
       1 +
@@ -38,7 +41,7 @@ export class Crowd {
     return a + b + cpu * (a * a - squares[0]) + network * (b * b - squares[1]) + 2 * mixed * a * b;
   }
 
-  /** What a newcomer would add to that. */
+  /** How much a new guest would add to `need`. */
   increase(kind: number, demand: number, coefficients: Coefficients): number {
     return demand * (2 * this.factorOn(kind, 0, coefficients) - 1);
   }
@@ -56,8 +59,8 @@ export class FactorFilter {
     this.variance = (1 - gain) * variance;
   }
 
-  /** Its neighbours have changed. */
-  doubt(): void {
+  /** Resets the variance, for when the machine's neighbours change. */
+  resetVariance(): void {
     this.variance = FIRST_VARIANCE;
   }
 }
@@ -65,17 +68,17 @@ export class FactorFilter {
 /** Non-negative least squares of measured factors on the neighbours' demand of each kind. */
 export class CoefficientFit {
   readonly coefficients: Coefficients = [0, 0, 0];
-  /** The normal equations. A machine's own kind and the other are the only terms that meet. */
+  /** The normal equations. The only cross terms are between a same-kind coefficient and the mixed one. */
   readonly #squares = [0, 0, 0];
   readonly #products = [0, 0, 0];
   readonly #moments = [0, 0, 0];
 
   add(kind: number, alike: number, unlike: number, measured: number): void {
-    const own = 2 * kind;
-    this.#squares[own] += alike ** 2;
+    const sameKind = 2 * kind;
+    this.#squares[sameKind] += alike ** 2;
     this.#squares[1] += unlike ** 2;
-    this.#products[own] += alike * unlike;
-    this.#moments[own] += alike * (measured - 1);
+    this.#products[sameKind] += alike * unlike;
+    this.#moments[sameKind] += alike * (measured - 1);
     this.#moments[1] += unlike * (measured - 1);
   }
 
@@ -83,14 +86,14 @@ export class CoefficientFit {
   solve(): void {
     const { coefficients } = this;
     const products = this.#products;
-    const settle = (i: number, explained: number) => {
+    const update = (i: number, explained: number) => {
       if (this.#squares[i] > 1e-12)
         coefficients[i] = Math.max(0, (this.#moments[i] - explained) / this.#squares[i]);
     };
     for (let sweep = 0; sweep < SWEEPS; sweep++) {
-      settle(0, products[0] * coefficients[1]);
-      settle(2, products[2] * coefficients[1]);
-      settle(1, products[0] * coefficients[0] + products[2] * coefficients[2]);
+      update(0, products[0] * coefficients[1]);
+      update(2, products[2] * coefficients[1]);
+      update(1, products[0] * coefficients[0] + products[2] * coefficients[2]);
     }
   }
 }

@@ -19,7 +19,7 @@ export interface Placer extends Policy {
   spreads?: boolean;
 }
 
-/** Hears of every step. */
+/** Called at every step. */
 export interface Observer {
   host?(step: number, index: number, utilisation: number, host: Host): void;
   guest?(step: number, guest: Guest, factor: number, performance: number): void;
@@ -51,15 +51,15 @@ export function simulate(
     fill,
     pause: parameters.pause / parameters.step,
     cost(host, increase) {
-      if (spreads) return host.crowd.need(NONE);
-      if (knows === "nothing") return host.isOn ? -host.crowd.need(NONE) : 1;
+      if (spreads) return host.demands.need(NONE);
+      if (knows === "nothing") return host.isOn ? -host.demands.need(NONE) : 1;
       return busyPower * increase + (host.isOn ? 0 : idlePower);
     },
   });
   const totals = { watts: 0, hostsOn: 0, served: 0, violations: 0, performance: 0 };
 
   const factorOn = ({ machine, demand }: Guest, host: Host) =>
-    host.crowd.factorOn(machine.kind, demand, truth);
+    host.demands.factorOn(machine.kind, demand, truth);
   const believed = (guest: Guest, host: Host) =>
     knows === "measurements"
       ? guest.filter.estimate
@@ -73,7 +73,7 @@ export function simulate(
       believed(guest, host) + (knows === "measurements" ? Math.sqrt(guest.filter.variance) : 0),
     );
 
-  /** The whole host is shared in proportion to the requests. Gives its utilisation. */
+  /** Shares the whole host in proportion to the requests, and returns its utilisation. */
   function serve(host: Host, step: number): number {
     let [requested, expected, utilisation] = [0, 0, 0];
     for (const guest of host.guests) {
@@ -91,7 +91,7 @@ export function simulate(
       if (demand > 0) score(performance);
       if (demand > 0 && knows === "measurements") {
         const measured = factor + noise();
-        const { sums } = host.crowd;
+        const { sums } = host.demands;
         guest.filter.add(measured);
         fit.add(machine.kind, sums[machine.kind] - demand, sums[1 - machine.kind], measured);
       }

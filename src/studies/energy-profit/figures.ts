@@ -9,34 +9,42 @@ import { HOUR } from "../../math/calendar";
 import { formatDuration, formatNumber } from "../../trace/format";
 import { allocationFigure, type Timetable, timetableFigure } from "../allocation/timetable";
 import { pointChoice } from "../charts/fronts";
-import { framed } from "../charts/timelines";
+import { figureBase } from "../charts/timelines";
 import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 
 const REVENUES_CHARTED = 25;
 
-type Place = Record<"makespan" | "energy", number>;
+type FrontPoint = Record<"makespan" | "energy", number>;
 
 export interface Detail {
   longestJob: number;
   leastEnergy: number;
-  bound: Place[];
-  front: (Timetable & Place)[];
-  /** Places in the front. The first is −1 where idling earns most. */
+  bound: FrontPoint[];
+  front: (Timetable & FrontPoint)[];
+  /** Indices into `front`. `profitable` is −1 if idling or `offFront` earns most. */
   profitable: number;
   withinBudget: number;
-  minMin?: Timetable & Place;
+  minMin?: Timetable & FrontPoint;
+  /** The most profitable schedule, if it is not on the front. */
+  offFront?: Timetable & FrontPoint;
 }
 
-type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
+type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
-const pointOf = ({ makespan, energy }: Place) => ({ x: makespan, y: energy });
-const nameOf = ({ makespan, energy }: Place) =>
+const pointOf = ({ makespan, energy }: FrontPoint) => ({ x: makespan, y: energy });
+const nameOf = ({ makespan, energy }: FrontPoint) =>
   `${formatDuration(makespan)}, ${formatNumber(energy)} kWh`;
 
-export function explain(outcome: Shown, viewport: Viewport) {
+/** The schedules that can be shown, and the index of the most profitable, or −1. */
+function schedulesOf({ front, minMin, offFront, profitable }: Detail) {
+  const schedules = [...front, minMin, offFront].filter((each) => each !== undefined);
+  return { schedules, profitable: offFront ? schedules.length - 1 : profitable };
+}
+
+export function explain(outcome: Results, viewport: Viewport) {
   const { detail, clock } = outcome;
-  const schedules = [...detail.front, ...(detail.minMin ? [detail.minMin] : [])];
+  const { schedules, profitable } = schedulesOf(detail);
   const points = schedules.map((point) => ({
     ...pointOf(point),
     name: `${point === detail.minMin ? "Min-min: " : ""}${nameOf(point)}`,
@@ -45,27 +53,27 @@ export function explain(outcome: Shown, viewport: Viewport) {
     viewport,
     "Schedule",
     points,
-    detail.profitable < 0 ? detail.withinBudget : detail.profitable,
+    profitable < 0 ? detail.withinBudget : profitable,
   );
   const [shown, { name }] = [schedules[choice.chosen], points[choice.chosen]];
   const caption = {
     id: "schedule",
     title: `Schedule (${name})`,
-    hint: "A machine that ends early idles until the last one does",
+    hint: "Tasks on each machine; a machine that finishes early idles until the last one finishes",
   };
   return {
     menus: [choice.menu],
     figures: [
       frontFigure(outcome, choice),
-      allocationFigure(`Allocation (${name})`, shown, clock),
+      allocationFigure(`Task allocation (${name})`, shown, clock),
       profitFigure(outcome),
       timetableFigure(caption, shown, { end: shown.makespan, clock, viewport }),
     ],
   };
 }
 
-/** Beyond its thriftiest corner the bound is level. */
-function boundAt(bound: Place[], makespan: number): number {
+/** Interpolates the lower bound, which is constant beyond its least-energy vertex. */
+function boundAt(bound: FrontPoint[], makespan: number): number {
   const next = bound.findIndex((corner) => corner.makespan >= makespan);
   if (next <= 0) return bound.at(next)?.energy ?? NaN;
   const [a, b] = [bound[next - 1], bound[next]];
@@ -73,20 +81,21 @@ function boundAt(bound: Place[], makespan: number): number {
 }
 
 function frontFigure(
-  { detail, clock }: Shown,
+  { detail, clock }: Results,
   { marks, ring }: ReturnType<typeof pointChoice>,
 ): Figure {
   const { bound, front, minMin } = detail;
-  const all = [...bound, ...front, ...(minMin ? [minMin] : [])];
+  const { schedules, profitable } = schedulesOf(detail);
+  const all = [...bound, ...schedules];
   const marked = (name: string, colour: Colour, mark?: (typeof marks)[0]): Layer[] =>
     mark ? [{ kind: "points", radius: 4.5, name, colour, marks: [mark] }] : [];
   const caption = {
     id: "front",
     title: "Energy against makespan",
-    hint: "No schedule lies under the line",
+    hint: "Points are schedules; the line is a lower bound for any schedule",
   };
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     tip: "Click a point to see its schedule",
     x: snugAxis(
       { label: "Makespan", unit: "duration" },
@@ -115,18 +124,18 @@ function frontFigure(
         colour: "selected",
         marks: marks.slice(0, front.length),
       },
-      ...marked("Most profitable", "alert", marks[detail.profitable]),
-      ...marked("Min-min", 2, marks[front.length]),
+      ...marked("Most profitable", "alert", marks[profitable]),
+      ...marked("Min-min", 2, minMin && marks[front.length]),
       ring,
     ],
   };
 }
 
-function profitFigure({ detail, parameters, scores, clock }: Shown): Figure {
-  const { front, bound, leastEnergy } = detail;
+function profitFigure({ detail, parameters, scores, clock }: Results): Figure {
+  const { front, offFront, bound, leastEnergy } = detail;
   const most = Math.max(3, 1.5 * parameters.markUp);
   const markUps = range(REVENUES_CHARTED).map((i) => 1 + ((most - 1) * i) / (REVENUES_CHARTED - 1));
-  const curve = (name: string, colour: Colour, places: Place[]) => ({
+  const curve = (name: string, colour: Colour, points: FrontPoint[]) => ({
     name,
     colour,
     plain: true,
@@ -134,7 +143,7 @@ function profitFigure({ detail, parameters, scores, clock }: Shown): Figure {
       x,
       y:
         max(
-          places,
+          points,
           ({ makespan, energy }) =>
             (HOUR * parameters.electricity * (x * leastEnergy - energy)) / makespan,
         ) ?? NaN,
@@ -143,25 +152,25 @@ function profitFigure({ detail, parameters, scores, clock }: Shown): Figure {
   const figure = metricFigure(
     {
       id: "profit-by-revenue",
-      hint: "The more a bag earns, the more speed pays",
+      hint: "For the fastest, least-energy and most profitable schedules, with the upper bound",
       clock,
-      x: snugAxis({ label: "Revenue, against the least cost", unit: "ratio" }, markUps),
+      x: snugAxis({ label: "Revenue / least electricity cost", unit: "ratio" }, markUps),
     },
     scores.metrics.profit,
     [
       curve("Fastest", scores.policy("fastest").colour, front.slice(0, 1)),
       curve("Least energy", scores.policy("thriftiest").colour, front.slice(-1)),
       curve("Bound", "ink", bound),
-      curve("Most profitable", scores.method.colour, front),
+      curve("Most profitable", scores.method.colour, offFront ? [...front, offFront] : front),
     ],
   );
-  return { ...figure, title: "Profit by revenue" };
+  return { ...figure, title: "Profit against revenue" };
 }
 
-export function frontTable({ detail, clock }: Shown): Table {
+export function frontTable({ detail, clock }: Results): Table {
   return {
     id: "front",
-    title: "The front",
+    title: "Pareto front",
     hint: "In the first repeat, with the least energy that any schedule of that makespan can take",
     clock,
     columns: columnsOf({

@@ -1,4 +1,4 @@
-import { sum } from "d3-array";
+import { minIndex, sum } from "d3-array";
 import type { Constraint, Solve } from "../../math/linear-program";
 import type { Bag } from "../allocation/bag";
 import { optimumOf, Relaxation } from "../allocation/relaxation";
@@ -9,11 +9,11 @@ const MOST_VERTICES = 200;
 /** By machine type. Energy is power times the bag's unit of time. */
 export interface Powers {
   idle: number[];
-  /** By task type too. */
+  /** By task type and machine type. */
   busy: number[][];
 }
 
-/** A schedule whose tasks may be cut up. */
+/** A solution of the relaxation, in which tasks are divisible. */
 export interface Vertex {
   makespan: number;
   energy: number;
@@ -23,12 +23,20 @@ export interface Vertex {
 export const idlePowerOf = ({ machines }: Bag, { idle }: Powers) =>
   sum(machines, (count, type) => count * idle[type]);
 
+const addedEnergy = ({ times }: Bag, { busy, idle }: Powers, task: number, type: number) =>
+  times[task][type] * (busy[task][type] - idle[type]);
+
+/** Gives each task type to the machine type on which it adds the least energy to the idle draw. */
+export const leastAddedEnergy = (bag: Bag, powers: Powers): number[][] =>
+  bag.tasks.map((count, task) => {
+    const best = minIndex(bag.machines, (_, type) => addedEnergy(bag, powers, task, type));
+    return bag.machines.map((_, type) => (type === best ? count : 0));
+  });
+
 /** Every machine stays on until the makespan. */
 export function energyOf(bag: Bag, powers: Powers, amounts: number[][], makespan: number): number {
-  const beyondIdle = (task: number, type: number) =>
-    bag.times[task][type] * (powers.busy[task][type] - powers.idle[type]);
   const working = sum(amounts, (row, task) =>
-    sum(row, (amount, type) => (amount > 0 ? amount * beyondIdle(task, type) : 0)),
+    sum(row, (amount, type) => (amount > 0 ? amount * addedEnergy(bag, powers, task, type) : 0)),
   );
   return working + makespan * idlePowerOf(bag, powers);
 }
@@ -38,7 +46,7 @@ export class Programs {
   readonly #relaxation: Relaxation;
   readonly #powers: Powers;
   readonly #solve: Solve;
-  /** Of each variable, in a unit that makes them about 1. */
+  /** Each variable's energy coefficient, scaled to be about 1. */
   readonly #energies: number[];
   readonly #energyUnit: number;
 
@@ -80,12 +88,12 @@ export class Programs {
     return this.#vertexOf(variables);
   }
 
-  /** The corners of the lower bound, from the fastest to the thriftiest. */
+  /** The vertices of the lower bound, from the fastest to the one with the least energy. */
   get front(): Vertex[] {
     const slack = 1 + TOLERANCE / 10;
     const fastest = this.least(0, 1, { makespan: this.least(1, 0).makespan * slack });
-    const thriftiest = this.least(1, 0, { energy: this.least(0, 1).energy * slack });
-    if (!(thriftiest.energy < fastest.energy * (1 - 10 * TOLERANCE))) return [fastest];
+    const leastEnergy = this.least(1, 0, { energy: this.least(0, 1).energy * slack });
+    if (!(leastEnergy.energy < fastest.energy * (1 - 10 * TOLERANCE))) return [fastest];
     let found = 0;
     const between = (a: Vertex, b: Vertex): Vertex[] => {
       const [onTime, onEnergy] = [a.energy - b.energy, b.makespan - a.makespan];
@@ -95,12 +103,12 @@ export class Programs {
       if (valueAt(middle) >= valueAt(a) * (1 - TOLERANCE)) return [];
       return [...between(a, middle), middle, ...between(middle, b)];
     };
-    return [fastest, ...between(fastest, thriftiest), thriftiest];
+    return [fastest, ...between(fastest, leastEnergy), leastEnergy];
   }
 
   /**
-   * The most that (revenue − price × energy) / makespan can be. In terms of bags a unit of time it is
-   * linear. There is no vertex if idling is best, and no result if the idle machines break the cap.
+   * Maximises (revenue − price × energy) / makespan, which is linear in bags per unit of time.
+   * There is no vertex if idling is best, and no result if the idle power exceeds the cap.
    */
   mostProfitable(revenue: number, price: number, powerCap = Infinity) {
     const { terms, scale, bag } = this.#relaxation;
@@ -111,9 +119,9 @@ export class Programs {
       costs: [-revenue / unit, ...working.map((energy) => (cost * energy) / unit)],
       constraints: [
         ...terms.shares.map(
-          (own): Constraint => ({ terms: [[0, -1], ...own], atLeast: 0, atMost: 0 }),
+          (row): Constraint => ({ terms: [[0, -1], ...row], atLeast: 0, atMost: 0 }),
         ),
-        ...terms.loads.map((own) => ({ terms: own, atMost: 1 })),
+        ...terms.loads.map((row) => ({ terms: row, atMost: 1 })),
         {
           terms: working.map((energy, i) => [i + 1, energy]),
           atMost: (powerCap * scale) / this.#energyUnit - idle,

@@ -11,7 +11,15 @@ import type { Study, TrialContext } from "../frame/study";
 import { shareText } from "../frame/words";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain, frontTable } from "./figures";
-import { blendAt, energyOf, idlePowerOf, type Powers, Programs, type Vertex } from "./programs";
+import {
+  blendAt,
+  energyOf,
+  idlePowerOf,
+  leastAddedEnergy,
+  type Powers,
+  Programs,
+  type Vertex,
+} from "./programs";
 
 const BLENDS = 20;
 /** Rounding adds energy, so a budget is also tried this much tighter. */
@@ -19,18 +27,18 @@ const MARGINS = [0, 0.002, 0.005, 0.01, 0.02];
 const MOST_TASKS_BY_RULE = 100_000;
 
 /** Seconds and kilowatt-hours, with any pause that the power cap needs. */
-interface Operating {
+interface OperatingPoint {
   schedule: Schedule;
   makespan: number;
   energy: number;
 }
 
-function plantOf(context: TrialContext, parameters: Assumptions) {
+function modelOf(context: TrialContext, parameters: Assumptions) {
   const { bag, types, sources, longestJob } = bagOfTrace(context, parameters, ["idle", "busy"]);
-  const odd = types.find(({ idle, busy }) => idle > busy);
-  if (odd)
+  const invalid = types.find(({ idle, busy }) => idle > busy);
+  if (invalid)
     throw new InputError(
-      `${odd.name} draws ${odd.idle} W idle, and only ${odd.busy} W busy. Correct one in the machine types.`,
+      `${invalid.name} draws ${invalid.idle} W idle, and only ${invalid.busy} W busy. Correct one in the machine types.`,
     );
   const perSecond = (watts: number) => watts / 1000 / HOUR;
   const powers: Powers = {
@@ -39,7 +47,7 @@ function plantOf(context: TrialContext, parameters: Assumptions) {
   };
   const idle = idlePowerOf(bag, powers);
   const cap = (parameters.powerCap ?? Infinity) / HOUR;
-  function operating(schedule: Schedule): Operating {
+  function operating(schedule: Schedule): OperatingPoint {
     const { makespan, amounts } = schedule;
     const energy = energyOf(bag, powers, amounts, makespan);
     const pause = Math.max(0, (energy - cap * makespan) / (cap - idle) || 0);
@@ -47,6 +55,7 @@ function plantOf(context: TrialContext, parameters: Assumptions) {
   }
   return {
     bag,
+    powers,
     sources,
     longestJob,
     operating,
@@ -59,11 +68,11 @@ function plantOf(context: TrialContext, parameters: Assumptions) {
 export const study: Study<Assumptions, MetricId, Detail> = {
   trial(context, parameters, given) {
     const { electricity: price, powerCap = Infinity } = parameters;
-    const { bag, sources, longestJob, operating, idle, cap, programs } = plantOf(
+    const { bag, powers, sources, longestJob, operating, idle, cap, programs } = modelOf(
       context,
       parameters,
     );
-    const real = ({ amounts, makespan }: Omit<Vertex, "energy">) =>
+    const roundedPoints = ({ amounts, makespan }: Omit<Vertex, "energy">) =>
       [Infinity, makespan].map((ceiling) => operating(scheduleOf(bag, amounts, ceiling)));
     const bound = programs.front;
     const [fastest, thriftiest] = [bound[0], bound[bound.length - 1]];
@@ -80,8 +89,10 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         fastest.makespan + ((thriftiest.makespan - fastest.makespan) * i) / (BLENDS + 1),
       ),
     );
-    const rounded = [...bound, ...(best.vertex ? [best.vertex] : []), ...blends].flatMap(real);
-    const frontIn = (all: Operating[]) =>
+    const rounded = [...bound, ...(best.vertex ? [best.vertex] : []), ...blends].flatMap(
+      roundedPoints,
+    );
+    const frontIn = (all: OperatingPoint[]) =>
       frontOf(
         all,
         ({ makespan }) => makespan,
@@ -91,15 +102,15 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const { budget = (ends[0].energy + ends[ends.length - 1].energy) / 2 } = parameters;
     const tighter = MARGINS.map((margin) => budget * (1 - margin))
       .filter((energy) => energy > thriftiest.energy && energy < fastest.energy)
-      .flatMap((energy) => real(programs.least(1, 0, { energy })));
+      .flatMap((energy) => roundedPoints(programs.least(1, 0, { energy })));
     const front = frontIn([...rounded, ...tighter]);
     const withinBudget = front.find(({ energy }) => energy <= budget);
     if (!withinBudget)
       throw new InputError(
-        `No schedule was found within ${formatNumber(budget)} kWh. The thriftiest takes ${formatNumber(front[front.length - 1].energy)} kWh, and none can take under ${formatNumber(thriftiest.energy)}. Raise \`budget\`.`,
+        `No schedule was found within ${formatNumber(budget)} kWh. The least-energy schedule takes ${formatNumber(front[front.length - 1].energy)} kWh, and none can take under ${formatNumber(thriftiest.energy)}. Raise \`budget\`.`,
       );
 
-    function metricsOf(point?: Operating): Record<MetricId, number> {
+    function metricsOf(point?: OperatingPoint): Record<MetricId, number> {
       const profitBound = HOUR * (best?.bound ?? NaN);
       if (!point)
         return {
@@ -118,12 +129,25 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         profitBound,
       };
     }
-    const profitable = greatest([...front, undefined], (point) => metricsOf(point).profit);
+    const mostProfitableOf = (points: OperatingPoint[]) =>
+      greatest([...points, undefined], (point) => metricsOf(point).profit);
+    const bestOnFront = mostProfitableOf(front);
+    // Idle machines draw power in any case. So at a loss, a slower schedule that is off the front
+    // can lose less per hour, by adding less energy to that idle draw.
+    const profitable =
+      metricsOf(bestOnFront).profit >= 0
+        ? bestOnFront
+        : mostProfitableOf([
+            ...front,
+            ...rounded,
+            operating(scheduleOf(bag, leastAddedEnergy(bag, powers))),
+          ]);
+    const offFront = profitable && !front.includes(profitable) ? profitable : undefined;
     const outcome = (
       id: string,
       name: string,
       role: Policy["role"],
-      point?: Operating,
+      point?: OperatingPoint,
     ): Outcome<MetricId> => ({
       policy: { id, name, role },
       metrics: metricsOf(point),
@@ -132,7 +156,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       bag.order.length <= MOST_TASKS_BY_RULE
         ? operating(byRule("min-min", bag, bag.order))
         : undefined;
-    const drawn = ({ schedule, ...place }: Operating) => ({
+    const drawn = ({ schedule, ...place }: OperatingPoint) => ({
       ...timetableOf(schedule, bag),
       ...place,
     });
@@ -149,7 +173,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         {
           input: "Revenue of a bag",
           standing: "assumed",
-          detail: `${formatNumber(revenue)}, which a sweep of the electricity price leaves as it is`,
+          detail: `${formatNumber(revenue)}, held fixed in a sweep of the electricity price`,
         },
       ],
       detail: () => ({
@@ -160,6 +184,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         profitable: profitable ? front.indexOf(profitable) : -1,
         withinBudget: front.indexOf(withinBudget),
         minMin: minMin && drawn(minMin),
+        offFront: offFront && drawn(offFront),
       }),
     };
   },
@@ -169,8 +194,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       scores.mean(metric, "fastest") / scores.mean(metric, "thriftiest");
     const hasChoice = ratioOf("makespan") < 1;
     const speed = hasChoice
-      ? `The fastest schedule takes ${shareText(1 - ratioOf("makespan"))} less time than the thriftiest, and ${shareText(ratioOf("energy") - 1)} more energy`
-      : "The fastest schedule is also the thriftiest";
+      ? `The fastest schedule takes ${shareText(1 - ratioOf("makespan"))} less time than the least-energy schedule, and ${shareText(ratioOf("energy") - 1)} more energy`
+      : "The fastest schedule also uses the least energy";
     const earning = Number.isNaN(scores.mean("makespan"))
       ? "at this revenue no schedule earns more than leaving the machines idle"
       : `the most profitable takes ${scores.text("makespan")} and ${scores.text("energy")}`;
@@ -181,14 +206,14 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     return [
       `${speed}; ${earning}.`,
       ...longestJobCaveat(detail.longestJob, scores.mean("makespan", "fastest")),
-      `The profit is ${scores.text("profit")} an hour, and cannot be above ${scores.text("profitBound")}.`,
+      `The profit is ${scores.text("profit")} per hour, and its upper bound is ${scores.text("profitBound")}.`,
       ...(hasChoice || parameters.budget !== undefined
         ? [`Within ${within}, the shortest makespan is ${scores.text("makespan", "budget")}.`]
         : []),
     ];
   },
 
-  tables: (scene) => [frontTable(scene)],
+  tables: (outcome) => [frontTable(outcome)],
 
   explain,
 };

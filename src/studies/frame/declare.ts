@@ -15,7 +15,7 @@ import { NOUNS } from "../../trace/format";
 import { isJobTrace } from "../../trace/series";
 import { z } from "../../trace/zod";
 import type { Metric } from "./scores";
-import type { Frame, FrameParameters, Rivals, Study, StudyPage } from "./study";
+import type { FrameParameters, Rivals, Study, StudyFrame, StudyPage } from "./study";
 
 const MOST_REPEATS = 1000;
 
@@ -37,37 +37,37 @@ interface StudyDeclaration<
 > extends Pick<Declaration, "title" | "question" | "takes" | "solves"> {
   id: Id;
   heading: keyof typeof HEADINGS;
-  /** To follow "The method is after". */
+  /** Completes the sentence "The method follows …". */
   after: string;
-  /** A sentence on whom its other parts are after. */
+  /** A sentence that credits the sources of the study's other parts. */
   others?: string;
-  /** To follow "Our own:". */
+  /** Completes "Our own: …". */
   own: string;
-  /** What was done to these jobs, to follow "We". */
+  /** For the methods text: completes "We …", given a description of the jobs. */
   method(jobs: string): string;
   cites?: Reference[];
-  /** Series that it can use beside the trace. */
+  /** Time series that the study can use in addition to the trace. */
   beside?: { name: Input; about: string; suits: StudyCard["suits"] };
   tables?: (StudyTable & { id: Table })[];
   reads: string[];
   assumptions: Shape;
-  /** How often it is repeated, if it is a random model. */
+  /** The default number of repeats. Unset for a study with no randomness. */
   repeats?: number;
   metrics: Record<M, Metric>;
   /** The metrics of the verdict and of the comparison's charts, the most important first. */
   judgedBy: NoInfer<M>[];
-  /** Further values, beside the method's metrics. */
+  /** Metrics of other policies, reported as values beside the method's. */
   rivals?: Rivals<NoInfer<M>, Rival>;
 }
 
-const chance = (repeats: number) => ({
+const repeatParameters = (repeats: number) => ({
   repeats: parameter(z.int().min(1).max(MOST_REPEATS).default(repeats), {
     label: "Repeats",
-    help: "With other random draws. Two or more give intervals.",
+    help: "How many times the study is run, each with new random draws. Two or more give confidence intervals.",
   }),
   seed: parameter(z.int().default(1), {
     label: "Seed",
-    help: "Of the first repeat. The others follow on from it.",
+    help: "The random seed of the first repeat. Each later repeat adds 1 to it.",
     shown: "on request",
   }),
 });
@@ -118,7 +118,7 @@ export function declareStudy<
   const byTable = <T>(of: (table: StudyTable) => T) =>
     Object.fromEntries(tables.map((table) => [table.id, of(table)]));
   const credit = [
-    `The method is after ${declared.after}.`,
+    `The method follows ${declared.after}.`,
     declared.others,
     `Our own: ${declared.own}.`,
   ]
@@ -145,7 +145,7 @@ export function declareStudy<
     parameters: z.object({
       ...assumptions,
       ...byTable(tableParameter),
-      ...(repeats && chance(repeats)),
+      ...(repeats && repeatParameters(repeats)),
       sweep: sweepOf(assumptions),
       values,
       only,
@@ -168,7 +168,7 @@ export function declareStudy<
     cites: () => declared.cites ?? [],
   };
   const assumed = Object.keys(assumptions);
-  return { declaration, credit, assumptions: assumed, metrics, judgedBy, rivals } as Frame &
+  return { declaration, credit, assumptions: assumed, metrics, judgedBy, rivals } as StudyFrame &
     Typed<{
       id: Id;
       given: z.input<z.ZodObject<Shape>> & FrameParameters & { [Id in Table]?: Row[] };
@@ -182,7 +182,7 @@ export function declareStudy<
 
 /** Joins a study's declaration to its code, which is loaded on first use. */
 export function withStudy<Types extends Signature & { metric: string }, Detail>(
-  frame: Frame & Typed<Types>,
+  frame: StudyFrame & Typed<Types>,
   loadStudy: () => Promise<{
     study: Study<NoInfer<Types["parameters"]>, NoInfer<Types["metric"]>, Detail>;
   }>,

@@ -15,7 +15,7 @@ export interface Policy {
   id: string;
   /** Short enough for an axis. */
   name: string;
-  /** An `ideal` knows or may do what no real policy can, so the method is not judged against it. */
+  /** An `ideal` has knowledge or freedom that no real policy has, so the verdict ignores it. */
   role: "method" | "variant" | "baseline" | "ideal";
 }
 
@@ -33,7 +33,7 @@ const METHOD_COLOUR = 1;
 /** Means that differ by less than this share are a tie. */
 const NEGLIGIBLE = 1e-5;
 /** A label may end in a unit, as "Energy (kWh)" does. */
-const OWN_UNIT = / \((.+)\)$/;
+const UNIT_SUFFIX = / \((.+)\)$/;
 
 /** Every policy's metrics over the repeats of one setting. */
 export class Scores<M extends string = string> {
@@ -83,47 +83,51 @@ export class Scores<M extends string = string> {
   format(metric: M, value: number): string {
     const { label, unit } = this.metrics[metric];
     return (
-      formatValue(value, unit, this.#clock) + (OWN_UNIT.exec(label)?.[1].replace(/^/, " ") ?? "")
+      formatValue(value, unit, this.#clock) + (UNIT_SUFFIX.exec(label)?.[1].replace(/^/, " ") ?? "")
     );
   }
 
-  /** Shares differ by points. */
+  /** A difference between shares is given in percentage points. */
   formatDifference(metric: M, value: number): string {
     return this.format(metric, value).replace(/%$/, " points");
   }
 
-  /** For the middle of a sentence. */
+  /** The metric's label as it reads inside a sentence. */
   name(metric: M): string {
-    return inSentence(this.metrics[metric].label.replace(OWN_UNIT, ""));
+    return inSentence(this.metrics[metric].label.replace(UNIT_SUFFIX, ""));
   }
 
-  /** Of those with these roles. The first wins a tie. */
+  /** The best policy with one of these roles. The first wins a tie. */
   best(metric: M, ...roles: Policy["role"][]): ColouredPolicy | undefined {
     const rivals = this.policies.filter(({ role }) => roles.includes(role));
     return least(rivals, ({ id }) => this.#sign(metric) * this.mean(metric, id));
   }
 
-  /** How the method fares against another policy, repeat by repeat. */
-  against(metric: M, id: string, own = this.method.id) {
-    const paired = pairedDifference(this.#values(metric, own), this.#values(metric, id));
+  /** Compares two policies by the paired differences of their repeats. */
+  against(metric: M, id: string, subject = this.method.id) {
+    const paired = pairedDifference(this.#values(metric, subject), this.#values(metric, id));
     const { difference, low, high } = paired;
-    const whole = this.metrics[metric].unit === "share" ? 1 : Math.abs(this.mean(metric, own));
+    const whole = this.metrics[metric].unit === "share" ? 1 : Math.abs(this.mean(metric, subject));
     const isTie = !(Math.abs(difference) > NEGLIGIBLE * whole);
     const clear = this.#sign(metric) * difference < 0 ? "beats" : "loses";
     return {
       ...paired,
-      verdict: isTie ? "ties" : low <= 0 && high >= 0 ? "level" : clear,
+      verdict: isTie ? "ties" : low <= 0 && high >= 0 ? "unclear" : clear,
     } as const;
   }
 
-  /** As in "cuts the mean wait by 12%" or "raises it by 3% (within chance)". */
-  effect(metric: M, id: string, { what = `the ${this.name(metric)}`, own = this.method.id } = {}) {
-    const { verdict, difference } = this.against(metric, id, own);
+  /** As in "cuts the mean wait by 12%" or "raises the cost by 3% (not significant)". */
+  effect(
+    metric: M,
+    id: string,
+    { what = `the ${this.name(metric)}`, own: subject = this.method.id } = {},
+  ) {
+    const { verdict, difference } = this.against(metric, id, subject);
     if (Number.isNaN(difference)) return `leaves ${what} unknown`;
     if (verdict === "ties") return `does not change ${what}`;
     const share = Math.abs(difference / this.mean(metric, id));
     const size = share < Infinity ? shareText(share) : this.format(metric, Math.abs(difference));
-    return `${difference < 0 ? "cuts" : "raises"} ${what} by ${size}${verdict === "level" ? " (within chance)" : ""}`;
+    return `${difference < 0 ? "cuts" : "raises"} ${what} by ${size}${verdict === "unclear" ? " (not significant)" : ""}`;
   }
 
   #sign(metric: M): number {
@@ -142,7 +146,7 @@ function coloured(policies: Policy[]): ColouredPolicy[] {
   return policies.map((policy) => {
     const place = others.indexOf(policy);
     const colour = (place < METHOD_COLOUR ? place : place + 1) % CATEGORY_COLOURS;
-    const own = policy.role === "method" ? METHOD_COLOUR : "ink";
-    return { ...policy, colour: place < 0 ? own : colour };
+    const fixedColour = policy.role === "method" ? METHOD_COLOUR : "ink";
+    return { ...policy, colour: place < 0 ? fixedColour : colour };
   });
 }

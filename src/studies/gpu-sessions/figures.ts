@@ -5,7 +5,7 @@ import type { Figure } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import { tradeOffFigure } from "../charts/fronts";
 import { policyMenu } from "../charts/menus";
-import { elapsedAxis, framed } from "../charts/timelines";
+import { elapsedAxis, figureBase } from "../charts/timelines";
 import type { Policy } from "../frame/scores";
 import type { StudyOutcome } from "../frame/study";
 import type { Session } from "./admission";
@@ -26,15 +26,15 @@ export interface Detail {
   runs: Record<string, { rejected: number[]; worst?: Frames }>;
 }
 
-type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
+type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
-export function explain(outcome: Shown, viewport: Viewport) {
+export function explain(outcome: Results, viewport: Viewport) {
   const { scores, detail, clock } = outcome;
   const { menu, pair } = policyMenu(viewport, scores, "best-effort");
   const rejection = metricFigure(
     {
       id: "rejection",
-      hint: "With pools of other sizes, in the first repeat",
+      hint: "One line per policy, in the first repeat",
       clock,
       x: linearAxis("GPUs", "count", detail.sizes),
     },
@@ -49,20 +49,20 @@ export function explain(outcome: Shown, viewport: Viewport) {
     menus: [menu],
     figures: [
       tradeOffFigure(scores, ["gpuShare", "quality"], clock),
-      { ...rejection, title: "Rejections by number of GPUs" },
+      { ...rejection, title: "Rejections against number of GPUs" },
       ...pair.map((each) => framesFigure(outcome, each)),
     ],
   };
 }
 
-function framesFigure({ detail, clock }: Shown, { id, name }: Policy): Figure {
+function framesFigure({ detail, clock }: Results, { id, name }: Policy): Figure {
   const { session, spells: all = [] } = detail.runs[id].worst ?? {};
   const spells = all.slice(0, MOST_SPELLS);
   const { start = 0, kind } = session ?? {};
   const caption = {
     id: `frames-${id}`,
     title: `Frame rate (${name})`,
-    hint: `Of the session that suffers most, a ${kind?.name} one; the gaps are idle spells`,
+    hint: `For the session that loses the most quality${kind ? ` (a ${kind.name} one)` : ""}; gaps are idle periods`,
   };
   const marks = spells.flatMap(({ from, to, frames }, i) => [
     { x: from - start, y: frames },
@@ -70,9 +70,9 @@ function framesFigure({ detail, clock }: Shown, { id, name }: Policy): Figure {
     ...(spells[i + 1]?.from > to ? [{ x: to - start, y: NaN }] : []),
   ]);
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     x: { ...elapsedAxis(marks.at(-1)?.x || 1), label: "Time in the session" },
-    y: linearAxis("Frames a second", "number", [1.1 * (kind?.rate ?? 1)]),
+    y: linearAxis("Frames per second", "number", [1.1 * (kind?.rate ?? 1)]),
     layers: [lineOf({ label: "Frames a second", colour: "selected" }, marks)],
     missing: spells.length > 0 ? undefined : "No session interacts under this policy.",
   };

@@ -43,7 +43,10 @@ function admittersFor(pool: Assumptions): Admitter[] {
 const rejectedWith = (sessions: Session[], { admits, pool }: Admitter, gpus: number) =>
   rejectedOf(admit(sessions, admits, { ...pool, gpus }));
 
-/** By doubling and halving. NaN where a kind of session is never admitted. */
+/**
+ * Searches by doubling and then bisection. NaN if too many sessions are of a kind that is never
+ * admitted.
+ */
 function gpusNeeded(sessions: Session[], admitter: Admitter): number {
   const isEnough = (gpus: number) => rejectedWith(sessions, admitter, gpus) < TOLERATED_REJECTION;
   const hopeless = sessions.filter(({ kind }) => !admitter.admits([kind])).length;
@@ -58,30 +61,30 @@ function gpusNeeded(sessions: Session[], admitter: Admitter): number {
   return enough;
 }
 
-export function play(sessions: Session[], admitter: Admitter, parameters: Assumptions) {
+export function simulate(sessions: Session[], admitter: Admitter, parameters: Assumptions) {
   const places = admit(sessions, admitter.admits, admitter.pool);
-  const gpus = groups(sessions.keys(), (i) => places[i]).flatMap(([gpu, own]) =>
-    gpu < 0 ? [] : [own.map((i) => sessions[i])],
+  const gpus = groups(sessions.keys(), (i) => places[i]).flatMap(([gpu, indices]) =>
+    gpu < 0 ? [] : [indices.map((i) => sessions[i])],
   );
-  const played = gpus.map((own) => {
-    const totals = own.map((session, place) => ({
-      own,
+  const results = gpus.map((onGpu) => {
+    const totals = onGpu.map((session, place) => ({
+      own: onGpu,
       place,
       session,
       time: 0,
       quality: 0,
       poor: 0,
     }));
-    const busy = render(own, parameters, (i, from, to, frames) => {
-      const quality = qualityAt(frames, own[i].kind, parameters.slowest);
+    const busy = render(onGpu, parameters, (i, from, to, frames) => {
+      const quality = qualityAt(frames, onGpu[i].kind, parameters.slowest);
       totals[i].time += to - from;
       totals[i].quality += (to - from) * quality;
       if (quality < parameters.acceptable) totals[i].poor += to - from;
     });
     return { busy, totals };
   });
-  const all = played.flatMap(({ totals }) => totals);
-  // One that never interacts has nothing to complain of.
+  const all = results.flatMap(({ totals }) => totals);
+  // A session that is never active counts as having full quality.
   const qualities = all.map(({ time, quality }) => (time > 0 ? quality / time : 1));
   const metrics: Record<MetricId, number> = {
     rejected: rejectedOf(places),
@@ -89,9 +92,9 @@ export function play(sessions: Session[], admitter: Admitter, parameters: Assump
     quality: mean(qualities) ?? NaN,
     acceptable:
       mean(qualities, (quality) => Number(quality >= parameters.acceptable - 1e-9)) ?? NaN,
-    gpuHours: sum(played, ({ busy }) => busy) / HOUR,
+    gpuHours: sum(results, ({ busy }) => busy) / HOUR,
     gpuShare:
-      sum(played, ({ busy }) => busy) / sum(all, ({ session }) => session.end - session.start),
+      sum(results, ({ busy }) => busy) / sum(all, ({ session }) => session.end - session.start),
     gpusNeeded: gpusNeeded(sessions, admitter),
   };
   function worstSession(): Frames | undefined {
@@ -110,7 +113,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   trial(context, parameters) {
     const { sessions, sources } = sessionsOf(context, parameters);
     const outcomes = runEachPolicy(admittersFor(parameters), context, (admitter) =>
-      play(sessions, admitter, parameters),
+      simulate(sessions, admitter, parameters),
     );
     function detail(): Detail {
       const most = Math.max(
@@ -133,8 +136,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     Number.isNaN(scores.mean("gpusNeeded"))
       ? "No number of GPUs is enough for statistical admission, since one kind of session overloads a GPU by itself."
       : `To reject under 5% of the sessions, statistical admission needs ${counted(Math.ceil(scores.mean("gpusNeeded")), "GPU")}, against ${Math.ceil(scores.mean("gpusNeeded", "dedicated"))} dedicated ones and ${Math.ceil(scores.mean("gpusNeeded", "best-effort"))} under best effort.`,
-    `With ${parameters.gpus}, it rejects ${scores.text("rejected")}, and quality is poor for ${scores.text("poorTime")} of the time spent interacting. Best effort rejects ${scores.text("rejected", "best-effort")}, with ${scores.text("poorTime", "best-effort")} poor.`,
-    `What is needed follows the bursts: at the peak, ${counted(detail.peak, "session")} would be open.`,
+    `With ${counted(parameters.gpus, "GPU")}, it rejects ${scores.text("rejected")}, and quality is poor for ${scores.text("poorTime")} of the time spent interacting. Best effort rejects ${scores.text("rejected", "best-effort")}, with poor quality for ${scores.text("poorTime", "best-effort")} of that time.`,
+    `The number of GPUs needed depends on bursts: at the peak, ${counted(detail.peak, "session")} would be open.`,
   ],
 
   explain,

@@ -5,7 +5,7 @@ import { z } from "../../trace/zod";
 const MOST_JOBS = 100_000;
 export const CARBON = /carbon|intensity|co2|co₂/i;
 
-/** Its help follows on from its label. */
+/** A study's parameter. Its help is shown as "Label: help". */
 export const assumption = <Schema extends z.ZodType>(
   schema: Schema,
   label: string,
@@ -24,56 +24,65 @@ export const assumption = <Schema extends z.ZodType>(
     ...more,
   });
 
-/** One of some named ids. */
+/** A parameter whose value is one of the keys of `names`. */
 export const choice = <Id extends string>(
   names: Record<Id, string>,
-  usual: NoInfer<Id>,
+  defaultValue: NoInfer<Id>,
   label: string,
   help: string,
-) => assumption(z.enum(Object.keys(names) as Id[]).default(usual as never), label, help, { names });
+) =>
+  assumption(z.enum(Object.keys(names) as Id[]).default(defaultValue as never), label, help, {
+    names,
+  });
 
-export const count = (usual: number, most: number) => z.int().min(1).max(most).default(usual);
-export const amount = (usual: number, most = 1e9) => z.number().min(0).max(most).default(usual);
-export const positive = (usual: number, most = 1e9) =>
-  z.number().min(1e-6).max(most).default(usual);
-export const share = (usual: number) => amount(usual, 1);
+export const count = (defaultValue: number, most: number) =>
+  z.int().min(1).max(most).default(defaultValue);
+export const amount = (defaultValue: number, most = 1e9) =>
+  z.number().min(0).max(most).default(defaultValue);
+export const positive = (defaultValue: number, most = 1e9) =>
+  z.number().min(1e-6).max(most).default(defaultValue);
+export const share = (defaultValue: number) => amount(defaultValue, 1);
 
 /** The stretch of the trace that a study takes. */
 export const slice = (jobs: number, most = MOST_JOBS) => ({
-  jobs: assumption(count(jobs, most), "Jobs", "How many are taken, in order, of those that ran."),
+  jobs: assumption(
+    count(jobs, most),
+    "Jobs",
+    "How many jobs are taken, in submission order, from those that ran.",
+  ),
   every: assumption(
     z.int().min(1).optional(),
     "Take one in",
-    "Thins the jobs out. If unset, 1; but the tasks of a Google trace, where one job has thousands on end, are taken from all over it.",
+    "Takes every nth job. If unset, every job is taken, except in a Google trace: one job there can have thousands of consecutive tasks, so tasks are taken from the whole trace.",
     { sweep: "1, 2, 5, 10, 20" },
   ),
   position: assumption(
     share(0.5),
     "Place in the log",
-    "Where they are taken: 0 is the start of the log, and 1 its end.",
+    "Where the jobs are taken from: 0 is the start of the log, and 1 its end.",
     { sweep: "0, 0.25, 0.5, 0.75, 1" },
   ),
 });
 
 export const SLICING = Object.keys(slice(1));
 
-export const load = (usual: number, meaning: string) =>
+export const load = (defaultValue: number, meaning: string) =>
   assumption(
-    amount(usual, 1000),
+    amount(defaultValue, 1000),
     "Offered load",
     `${meaning} The gaps between arrivals are scaled to give it; 0 keeps them as recorded.`,
-    { sweep: [0.6, 0.8, 1, 1.2, 1.4].map((factor) => (factor * usual).toFixed(2)).join() },
+    { sweep: [0.6, 0.8, 1, 1.2, 1.4].map((factor) => (factor * defaultValue).toFixed(2)).join() },
   );
 
-export const length = (usual: number) =>
+export const length = (defaultValue: number) =>
   assumption(
-    amount(usual),
+    amount(defaultValue),
     "Mean run time",
-    "Run times are scaled to this mean, after the longest twentieth is cut short; 0 keeps them as recorded.",
-    { unit: "duration", sweep: usual > 0 ? undefined : "1min, 10min, 1h, 4h" },
+    "Run times are scaled to this mean, after capping them at their 95th percentile; 0 keeps them as recorded.",
+    { unit: "duration", sweep: defaultValue > 0 ? undefined : "1min, 10min, 1h, 4h" },
   );
 
-/** What any study that takes a slice reads. */
+/** The fields that `sliceOf` reads. */
 export const SLICE_FIELDS = [
   ...["id", "submit", "runtime", "processors", "requestedMemory", "memory"],
   ...["job", "cpuRequest", "memoryRequest", "plan_cpu", "plan_mem"],
@@ -99,5 +108,5 @@ export const prices = assumption(
 export const electricity = assumption(
   amount(0.15),
   "Electricity a kWh",
-  "In the currency of the other prices.",
+  "The price of 1 kWh, in the currency of the other prices.",
 );

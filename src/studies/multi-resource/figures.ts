@@ -8,7 +8,7 @@ import type { Clock } from "../../math/calendar";
 import { counted } from "../../trace/format";
 import { tradeOffFigure } from "../charts/fronts";
 import { menuOf, policyMenu } from "../charts/menus";
-import { elapsedAxis, framed, sharing, timelineFigure } from "../charts/timelines";
+import { elapsedAxis, figureBase, timelineFigure, withSharedAxis } from "../charts/timelines";
 import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 import type { ServerLines } from "./ledger";
@@ -28,9 +28,9 @@ export interface Detail {
   runs: Record<string, { serverLines: ServerLines[]; shareLines: Float64Array[] }>;
 }
 
-type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
+type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
-export function explain(outcome: Shown, viewport: Viewport) {
+export function explain(outcome: Results, viewport: Viewport) {
   const { scores, detail, clock, parameters } = outcome;
   const rival = scores.best("meanResponse", "baseline");
   const { menu, policy, pair } = policyMenu(viewport, scores, rival?.id);
@@ -40,7 +40,7 @@ export function explain(outcome: Shown, viewport: Viewport) {
   ]);
   const x = elapsedAxis(detail.window);
   const uses = ["CPU", "Memory"].flatMap((resource, r) =>
-    sharing(
+    withSharedAxis(
       "y",
       pair.map(({ id, name }) => {
         const { serverLines } = detail.runs[id];
@@ -50,8 +50,8 @@ export function explain(outcome: Shown, viewport: Viewport) {
         return timelineFigure(
           {
             id: `${resource.toLowerCase()}-${id}`,
-            title: `${resource} (${name})`,
-            hint: `On ${shown.length > 1 ? "all servers" : `server ${serverLines.indexOf(shown[0]) + 1}`}, up to the last arrival; the gap is idle`,
+            title: `${resource} reserved and used (${name})`,
+            hint: `On ${shown.length > 1 ? "all servers" : `server ${serverLines.indexOf(shown[0]) + 1}`}, up to the last arrival; the gap between the lines is reserved but idle`,
           },
           clock,
           { x, y: { label: "Share of capacity", unit: "share" } },
@@ -95,13 +95,13 @@ function stagesFigure(example: Example | undefined, clock: Clock): Figure {
     heights.flatMap((y, i) => [stops[i - 1] ?? 0, stops[i]].map((x) => ({ x, y })));
   const caption = {
     id: "stages",
-    title: "Stages of one class",
-    hint: `What is reserved for a class of ${counted(tasks, "task")}; a fixed allocation holds 100%`,
+    title: "CPU reservation by stage",
+    hint: `For one class of ${counted(tasks, "similar task")}; a fixed allocation holds 100%`,
   };
   const binEnds = estimate.map((_, bin) => (bin + 1) / estimate.length);
   return {
-    ...framed(caption, clock),
-    x: shareAxis("Progress"),
+    ...figureBase(caption, clock),
+    x: shareAxis("Task progress"),
     y: shareAxis("Share of the CPU request"),
     layers: [
       lineOf({ label: "Stages", colour: 0 }, stairs(ends, levels)),
@@ -111,7 +111,7 @@ function stagesFigure(example: Example | undefined, clock: Clock): Figure {
   };
 }
 
-function effortTable({ scores, clock }: Shown): Table {
+function effortTable({ scores, clock }: Results): Table {
   return {
     id: "scheduler-time",
     title: "Scheduling effort",
@@ -119,7 +119,7 @@ function effortTable({ scores, clock }: Shown): Table {
     clock,
     columns: columnsOf({
       policy: ["Policy", "text"],
-      fitTests: ["Fit tests a task", "number"],
+      fitTests: ["Fit tests per task", "number"],
     }),
     rows: scores.policies.map(({ id, name }) => ({
       policy: name,

@@ -36,15 +36,15 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   },
 
   trial(context, parameters) {
-    const { tasks, users, ...account } = tasksOf(context, parameters);
+    const { tasks, users, ...inputs } = tasksOf(context, parameters);
     const outcomes = runEachPolicy(schedulersFor(parameters), context, (scheduler, onProgress) => {
-      const played = simulate(tasks, parameters.servers, scheduler, onProgress);
-      return { ...played, metrics: played.ledger.metrics };
+      const result = simulate(tasks, parameters.servers, scheduler, onProgress);
+      return { ...result, metrics: result.ledger.metrics };
     });
     const [{ ledger, histories }] = outcomes;
     return {
       outcomes,
-      ...account,
+      ...inputs,
       detail: () => ({
         window: ledger.window,
         tasks: tasks.length,
@@ -64,8 +64,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const madeUp = listed.format([...(cpu ? ["CPU"] : []), ...(memory ? ["memory"] : [])]);
     const slowing = scores.mean("contention") - 1;
     return [
-      `${madeUp ? `With made-up profiles of ${madeUp} use, fixed` : "Fixed"} allocations leave ${scores.text("cpuWaste", id)} of the reserved CPU and ${scores.text("memoryWaste", id)} of the reserved memory idle, and stage-wise allocation ${scores.effect("meanResponse", id)}.`,
-      `That is against ${name}. Stage-wise, ${scores.text("cpuWaste")} and ${scores.text("memoryWaste")} stay idle, and contention ${slowing > NEGLIGIBLE ? `adds ${shareText(slowing)} to run times` : "slows no task to speak of"}.`,
+      `${madeUp ? `With synthetic profiles of ${madeUp} use, fixed` : "Fixed"} allocations leave ${scores.text("cpuWaste", id)} of the reserved CPU and ${scores.text("memoryWaste", id)} of the reserved memory idle, and stage-wise allocation ${scores.effect("meanResponse", id)}.`,
+      `The baseline is ${name}. With stage-wise allocation, ${scores.text("cpuWaste")} and ${scores.text("memoryWaste")} stay idle, and contention ${slowing > NEGLIGIBLE ? `adds ${shareText(slowing)} to run times` : "is negligible"}.`,
     ];
   },
 
@@ -79,12 +79,12 @@ function exampleOf(tasks: Task[], histories: ClassHistory[], { stages, margin }:
   );
   const saving = ([{ kind, request }]: Task[]) =>
     request[CPU] - (mean(histories[kind].estimate?.[CPU] ?? []) ?? 0);
-  const own = greatest(classes, (all) => saving(all) * sum(all, ({ runtime }) => runtime));
-  if (!own) return undefined;
-  const [{ kind, request }] = own;
+  const wasteful = greatest(classes, (all) => saving(all) * sum(all, ({ runtime }) => runtime));
+  if (!wasteful) return undefined;
+  const [{ kind, request }] = wasteful;
   const { ends, levels } = histories[kind].plan(stages, margin);
   return {
-    tasks: own.length,
+    tasks: wasteful.length,
     estimate: (histories[kind].estimate?.[CPU] ?? []).map((use) => use / request[CPU]),
     ends: ends.map((end) => end / ends[ends.length - 1]),
     levels: levels.map((level) => level[CPU] / request[CPU]),

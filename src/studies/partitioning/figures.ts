@@ -3,7 +3,7 @@ import { metricFigure } from "../../figures/charts/metric-curves";
 import type { Colour, Figure, Point } from "../../figures/figure";
 import { counted } from "../../trace/format";
 import { stackedFigure } from "../charts/bars";
-import { sharing } from "../charts/timelines";
+import { withSharedAxis } from "../charts/timelines";
 import type { Policy } from "../frame/scores";
 import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
@@ -14,9 +14,9 @@ export interface Detail {
   runs: Record<string, { held: number[]; scaling: Point[] }>;
 }
 
-type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
+type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
-export function explain(outcome: Shown) {
+export function explain(outcome: Results) {
   const { scores, detail, clock } = outcome;
   const curves = scores.policies.map(({ id, name, colour }) => ({
     name,
@@ -26,7 +26,7 @@ export function explain(outcome: Shown) {
   const scaling = metricFigure(
     {
       id: "scaling",
-      hint: "As more workers are taken from the same lists",
+      hint: "One line per policy; added workers repeat the listed speeds and bandwidths",
       clock,
       x: linearAxis(
         "Workers",
@@ -39,17 +39,17 @@ export function explain(outcome: Shown) {
   );
   return {
     figures: [
-      ...sharing(
+      ...withSharedAxis(
         "x",
         scores.policies.map((policy) => workersFigure(outcome, policy)),
       ),
-      { ...scaling, title: "Makespan by number of workers" },
+      { ...scaling, title: "Makespan against number of workers" },
     ],
   };
 }
 
 function workersFigure(
-  { scores, detail: { workers, runs }, clock }: Shown,
+  { scores, detail: { workers, runs }, clock }: Results,
   { id, name }: Policy,
 ): Figure {
   const { held } = runs[id];
@@ -62,8 +62,8 @@ function workersFigure(
   ];
   const caption = {
     id: `workers-${id}`,
-    title: `Workers (${name})`,
-    hint: "The job ends when its last worker does",
+    title: `Time per worker (${name})`,
+    hint: "Split by activity; the job ends when its last worker finishes",
   };
   const rows = workers.map((_, i) => `${i + 1}: ${counted(held[i], "block")}`);
   return stackedFigure(

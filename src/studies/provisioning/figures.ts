@@ -7,7 +7,7 @@ import { columnsOf, type Table } from "../../figures/table";
 import { spreadsFigure, stackedFigure } from "../charts/bars";
 import { pointChoice } from "../charts/fronts";
 import { menuOf } from "../charts/menus";
-import { framed } from "../charts/timelines";
+import { figureBase } from "../charts/timelines";
 import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 import type { Capped, Day } from "./program";
@@ -18,9 +18,9 @@ export interface Detail {
   tradeOffs: Record<Capped, (Record<MetricId, number> & { fleet: number[] })[]>;
 }
 
-type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
+type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
-export function explain(outcome: Shown, viewport: Viewport) {
+export function explain(outcome: Results, viewport: Viewport) {
   const { scores, detail, clock } = outcome;
   const caps = menuOf(viewport, "cap", "Trade against", [
     ["rent", "Rent"],
@@ -36,11 +36,11 @@ export function explain(outcome: Shown, viewport: Viewport) {
   }));
   const { menu, chosen, marks, ring } = pointChoice(viewport, "Point", points, points.length - 1);
   const tradeOff: Figure = {
-    ...framed(
+    ...figureBase(
       {
         id: "trade-off",
         title: `Profit under a cap on ${capped}`,
-        hint: "On the planning days, with fractions of machines",
+        hint: "Best fleet at each cap, on the planning days, allowing fractional machines",
       },
       clock,
     ),
@@ -71,8 +71,8 @@ export function explain(outcome: Shown, viewport: Viewport) {
       stackedFigure(
         {
           id: "fleets",
-          title: "Fleets",
-          hint: "In the first repeat; knowing each day, the mean over the days",
+          title: "Fleet composition by plan",
+          hint: "Machines of each type in the first repeat; for the plan that knows each day, the mean over the days",
         },
         clock,
         {
@@ -86,27 +86,29 @@ export function explain(outcome: Shown, viewport: Viewport) {
         })),
       ),
       spreadsFigure(
-        { id: "profits", title: "Profit from day to day", hint: "On the days that are scored" },
+        { id: "profits", title: "Profit by plan", hint: "Distribution over the held-out days" },
         clock,
         { x: scores.metrics.profit, y: { label: "Plan", rows } },
         scores.policies.map(({ id }) => detail.runs[id].days.map(({ profit }) => profit)),
+        // Saved edits refer to the series by this name.
+        "Profit an hour",
       ),
       servedFigure(outcome),
     ],
   };
 }
 
-function servedFigure({ scores, detail, clock }: Shown): Figure {
+function servedFigure({ scores, detail, clock }: Results): Figure {
   const demands = [0, ...detail.runs[scores.method.id].days.map(({ demand }) => demand)];
   const axis = (label: string) => snugAxis({ label, unit: "number" }, demands);
   const most = Math.max(...demands);
   const caption = {
     id: "served",
-    title: "Work served",
-    hint: "In machines of speed 1, on each scored day; what lies under the diagonal is unserved",
+    title: "Work served against demand",
+    hint: "One point per held-out day, in machines of speed 1; the distance below the diagonal is unserved work",
   };
   return {
-    ...framed(caption, clock),
+    ...figureBase(caption, clock),
     x: axis("Demand"),
     y: axis("Served"),
     layers: [
@@ -128,7 +130,7 @@ function servedFigure({ scores, detail, clock }: Shown): Figure {
   };
 }
 
-export function fleetsTable({ scores, detail, clock }: Shown): Table {
+export function fleetsTable({ scores, detail, clock }: Results): Table {
   return {
     id: "fleet",
     title: "Machines of each type",

@@ -17,19 +17,19 @@ const [FEWEST_DAYS, PERIODS_OF_A_SHORT_LOG] = [10, 20];
 const MOST_PERIODS = 1_000_000;
 const MOST_VARIABLES = 50_000;
 
-export function usualPeriod(jobs: Jobs): number {
+export function defaultPeriod(jobs: Jobs): number {
   const span = wholeOf(jobs).submit.at(-1) ?? 0;
   return span >= FEWEST_DAYS * DAY ? DAY : Math.max(1, Math.floor(span / PERIODS_OF_A_SHORT_LOG));
 }
 
-/** The tasks an hour of each type, in each whole period. */
+/** The tasks per hour of each type, in each whole period. */
 function ratesOf(jobs: Jobs, types: number, period: number) {
   const slice = wholeOf(jobs);
   const span = slice.submit.at(-1) ?? 0;
   const periods = Math.floor(span / period);
   if (periods < 2 || periods > MOST_PERIODS)
     throw new InputError(
-      `The submissions span ${formatDuration(span)}, or ${counted(periods, "period")} of ${formatDuration(period)}. It takes from 2 to ${formatNumber(MOST_PERIODS)}, to plan on some and score on others. Change \`period\`, or load a longer log.`,
+      `The submissions span ${formatDuration(span)}, or ${counted(periods, "period")} of ${formatDuration(period)}. The study needs from 2 to ${formatNumber(MOST_PERIODS)} periods, to plan on some and score on others. Change \`period\`, or load a longer log.`,
     );
   const { typeOf, works } = workTypes(slice, types);
   const rates = range(periods).map(() => works.map(() => 0));
@@ -40,7 +40,7 @@ function ratesOf(jobs: Jobs, types: number, period: number) {
 
 export function scenariosOf(context: TrialContext, parameters: Assumptions) {
   const { jobs, random } = context;
-  const { period = usualPeriod(jobs), types, affinity } = parameters;
+  const { period = defaultPeriod(jobs), types, affinity } = parameters;
   const table = tableOf(MACHINES, context, parameters, [
     ...(parameters.limits === "table" ? (["count"] as const) : []),
     ...(["speed", "idle", "busy", "price", "failures"] as const),

@@ -15,19 +15,24 @@ import {
   type Scenario,
   wholeFleet,
 } from "./program";
-import { scenariosOf, usualPeriod } from "./scenarios";
+import { defaultPeriod, scenariosOf } from "./scenarios";
 
 const SHARES_OF_A_CAP = [0.2, 0.4, 0.6, 0.8];
 
-/** Each gives the scenarios that it plans for. */
-const PLANNERS: (Policy & { heeds?(days: Scenario[], market: Market): Scenario[] })[] = [
-  { id: "stochastic", name: "For every day", role: "method", heeds: (days) => days },
-  { id: "mean", name: "For the mean day", role: "baseline", heeds: (days) => [meanScenario(days)] },
+/** `plansFor` gives the scenarios for which a planner optimises its fleet. */
+const PLANNERS: (Policy & { plansFor?(days: Scenario[], market: Market): Scenario[] })[] = [
+  { id: "stochastic", name: "For every day", role: "method", plansFor: (days) => days },
+  {
+    id: "mean",
+    name: "For the mean day",
+    role: "baseline",
+    plansFor: (days) => [meanScenario(days)],
+  },
   {
     id: "peak",
     name: "For the peak day",
     role: "baseline",
-    heeds(days, { works }) {
+    plansFor(days, { works }) {
       const { rates } =
         greatest(days, (day) => sum(day.rates, (rate, i) => rate * works[i])) ?? days[0];
       return [{ ...meanScenario(days), rates }];
@@ -69,12 +74,12 @@ function tradeOffsOf(planning: Scenario[], market: Market, solve: Solve): Detail
 }
 
 export const study: Study<Assumptions, MetricId, Detail> = {
-  chosen: ({ jobs }) => ({ period: usualPeriod(jobs) }),
+  chosen: ({ jobs }) => ({ period: defaultPeriod(jobs) }),
 
   trial(context, parameters) {
     const { solve } = context;
     const { market, planning, scoring, names, sources } = scenariosOf(context, parameters);
-    const outcomes = runEachPolicy(PLANNERS, context, ({ heeds }) => {
+    const outcomes = runEachPolicy(PLANNERS, context, ({ plansFor: heeds }) => {
       const fixed = heeds && wholeFleet(heeds(planning, market), market, solve);
       const days = operate(scoring, market, solve, { fixed, foresight: !fixed });
       return { days, metrics: metricsOf(days) };
@@ -99,8 +104,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const size = `about ${counted(Math.ceil(scores.mean("machines")), "machine")}`;
     const outcome =
       scores.mean("profit") < 0
-        ? `The plan rents ${size}, but on days not used for planning it loses ${formatNumber(-scores.mean("profit"))} an hour`
-        : `Rent ${size}: on days not used for planning that earns ${scores.text("profit")} an hour`;
+        ? `The plan rents ${size}, but on days not used for planning it loses ${formatNumber(-scores.mean("profit"))} per hour`
+        : `Rent ${size}: on days not used for planning that earns ${scores.text("profit")} per hour`;
     const whose =
       scores.repeats > 1
         ? `That is the mean of ${scores.repeats} draws of the days to plan on. The first draw's fleet has ${formatNumber(sum(fleet))}:`
@@ -114,7 +119,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     ];
   },
 
-  tables: (scene) => [fleetsTable(scene)],
+  tables: (outcome) => [fleetsTable(outcome)],
 
   explain,
 };

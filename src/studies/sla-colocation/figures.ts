@@ -5,7 +5,7 @@ import type { Figure } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import { lanesFigure } from "../charts/lanes";
 import { menuOf } from "../charts/menus";
-import { framed } from "../charts/timelines";
+import { figureBase } from "../charts/timelines";
 import type { StudyOutcome } from "../frame/study";
 import { checkOf, counterExample, safetyGrid, slotAxis } from "./checker";
 import type { Assumptions, MetricId } from "./declaration";
@@ -22,11 +22,11 @@ export interface Detail {
   after: number[];
 }
 
-type Shown = StudyOutcome<Assumptions, MetricId, Detail>;
+type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
 export const isRewritten = ({ period, customer }: Tenant) => period !== customer.original.period;
 
-export function explain(outcome: Shown, viewport: Viewport) {
+export function explain(outcome: Results, viewport: Viewport) {
   const { detail, parameters, clock } = outcome;
   const check = checkOf(parameters);
   const first = maxIndex(
@@ -51,13 +51,13 @@ export function explain(outcome: Shown, viewport: Viewport) {
   };
 }
 
-function paymentsFigure({ detail: { hosts, before, after }, clock }: Shown): Figure {
+function paymentsFigure({ detail: { hosts, before, after }, clock }: Results): Figure {
   const axis = (label: string) => linearAxis(label, "number", [...before, ...after]);
   const { to } = axis("");
   const caption = {
     id: "payments",
-    title: "Who pays what",
-    hint: "In hosts, a dot for each customer; those under the line gain from rewriting",
+    title: "Payments with and without rewriting",
+    hint: "One point per customer, in units of one host's cost; customers below the line gain from rewriting",
   };
   const dots = (name: string, colour: 0 | "selected", tenants: Tenant[]) =>
     tenants.length === 0
@@ -75,9 +75,9 @@ function paymentsFigure({ detail: { hosts, before, after }, clock }: Shown): Fig
         };
   const tenants = hosts.flat();
   return {
-    ...framed(caption, clock),
-    x: axis("Without rewriting"),
-    y: axis("With rewriting"),
+    ...figureBase(caption, clock),
+    x: axis("Payment without rewriting"),
+    y: axis("Payment with rewriting"),
     layers: [
       guide("The same", { x: 0, y: 0 }, { x: to, y: to }),
       dots(
@@ -90,7 +90,7 @@ function paymentsFigure({ detail: { hosts, before, after }, clock }: Shown): Fig
   };
 }
 
-function slotsFigure({ detail, clock }: Shown, place: number, viewport: Viewport): Figure {
+function slotsFigure({ detail, clock }: Results, place: number, viewport: Viewport): Figure {
   const host = detail.hosts[place];
   const length = host.reduce((common, { period }) => Math.min(MOST_SLOTS, lcm(common, period)), 1);
   const stays = slotsOf(host, length).flatMap((tenant, slot) => {
@@ -107,8 +107,8 @@ function slotsFigure({ detail, clock }: Shown, place: number, viewport: Viewport
   return lanesFigure(
     {
       id: "slots",
-      title: `Slots of host ${place + 1}`,
-      hint: "Shorter periods go first; periods that divide one another leave no gaps",
+      title: `Slot schedule of host ${place + 1}`,
+      hint: "Slots given to each customer under rate-monotonic scheduling, in which shorter periods go first",
     },
     clock,
     {
@@ -121,7 +121,7 @@ function slotsFigure({ detail, clock }: Shown, place: number, viewport: Viewport
         { name: "SLA kept", colour: "selected" },
         { name: "SLA rewritten", colour: 0 },
       ],
-      stays,
+      intervals: stays,
     },
     viewport,
   );

@@ -14,16 +14,16 @@ import { counted, formatValue } from "../../../trace/format";
 import { arrivalTimes, type Jobs } from "../../../trace/jobs";
 import type { SummaryParameters } from "./declaration";
 
-const MOST_PERIODS = 240;
+const MAX_PERIODS = 240;
 
 export function submissionsFigure(jobs: Jobs, selection: Selection, weight: Weight): Figure {
-  const cut = binned(jobs, "submit", { bins: MOST_PERIODS }, "overview");
+  const cut = binned(jobs, "submit", { bins: MAX_PERIODS }, "overview");
   const { layers, y } = countedBars(jobs, selection, "submit", cut, weight);
   const label = `${y.label} per ${cut.period}`;
   return {
     id: "submissions",
     source: "submit",
-    title: "Submissions",
+    title: "Submissions over time",
     hint: label + uncoveredNote(jobs),
     tip: "Drag to select; the whole workload stays in grey",
     clock: jobs.clock,
@@ -40,8 +40,8 @@ export function processorsFigure(jobs: Jobs, selection: Selection, weight: Weigh
   return {
     id: "processors",
     source: "processors",
-    title: "Processors",
-    hint: `${bars.y.label} by size, up to and including${unknownNote(jobs, "processors")}`,
+    title: `${bars.y.label} by processor count`,
+    hint: `Each bin is labelled with its largest size${unknownNote(jobs, "processors")}`,
     clock: jobs.clock,
     x: sizes.axis,
     ...bars,
@@ -57,11 +57,11 @@ export function runtimeBySubmission(
   viewport: Viewport,
 ): Figure {
   const x =
-    along === "job" ? orderAxis(jobs) : binned(jobs, "submit", { bins: MOST_PERIODS }, "overview");
+    along === "job" ? orderAxis(jobs) : binned(jobs, "submit", { bins: MAX_PERIODS }, "overview");
   const y = binned(jobs, "runtime", { scale }, "dots");
   return {
     ...jobScatter(jobs, selection, { id: "runtime-by-submission", x, y }, viewport),
-    title: "Run time by submission",
+    title: `Run time against submission ${along === "job" ? "order" : "time"}`,
     missing: missingNote(jobs, "runtime"),
   };
 }
@@ -79,8 +79,8 @@ export function weekFigure(jobs: Jobs, selection: Selection, weight: Weight): Fi
       hours[job] = Number.isNaN(times[job]) ? -1 : calendar.hourOfWeek(times[job]);
     return hours;
   });
-  const [counts, selected] = [selection.rows(ID), selection.rows()].map((chosen) =>
-    tallyOf(jobs, chosen, cells, HOURS * DAYS, weights),
+  const [counts, selected] = [selection.rows(ID), selection.rows()].map((rowSet) =>
+    tallyOf(jobs, rowSet, cells, HOURS * DAYS, weights),
   );
   const days = range(DAYS).map((day) => formatValue(day + 1, "weekday", clock));
   const marks = Array.from(counts, (value, cell) => {
@@ -97,8 +97,8 @@ export function weekFigure(jobs: Jobs, selection: Selection, weight: Weight): Fi
   return {
     id: ID,
     source: ID,
-    title: "Hour and weekday",
-    hint: `${weights ? "Core-hours submitted" : "Submissions"}, ${clock.origin === null ? "counted from the log's zero" : clock.zone}`,
+    title: `${measure.label} by hour and weekday`,
+    hint: `${weights ? "Core-hours submitted" : "Jobs submitted"}, ${clock.origin === null ? "counted from the log's time zero" : clock.zone}`,
     clock,
     x: bandAxis("Hour", range(HOURS).map(String)),
     y: bandAxis("Weekday", days, "down"),

@@ -10,7 +10,7 @@ import { formatDuration, formatNumber, inSentence } from "../../../trace/format"
 import type { Jobs } from "../../../trace/jobs";
 
 const ID = "waits";
-const MOST_SIZES = 8;
+const MAX_SIZES = 8;
 const LIMITS = [10 * MINUTE, HOUR, 4 * HOUR, 12 * HOUR, DAY];
 
 /** Median waits by size and requested time. Run time stands in where the log has no requests. */
@@ -19,7 +19,7 @@ export function waitsFigure(jobs: Jobs, selection: Selection): Figure {
   const lengths = jobs.memo(jobs, "lengths", () => {
     const { max } = spreadOf(jobs.numbers(field));
     const limits = [...LIMITS.filter((limit) => 1.1 * limit < max), Math.ceil(max)];
-    // Requests gather at round times, so each band ends on one.
+    // Requested times cluster at round values, so each band ends on one.
     const edges = [0, ...limits.map((limit) => limit + 1)];
     return bandsBetween(
       jobs,
@@ -33,7 +33,7 @@ export function waitsFigure(jobs: Jobs, selection: Selection): Figure {
     jobs,
     selection,
     ID,
-    sizeClasses(jobs, MOST_SIZES),
+    sizeClasses(jobs, MAX_SIZES),
     lengths,
   );
   const members = jobs.memo(cellOf, "members", () => membersOf(cellOf, marks.length));
@@ -56,8 +56,8 @@ export function waitsFigure(jobs: Jobs, selection: Selection): Figure {
   return {
     ...frame,
     id: ID,
-    title: `Wait by size and ${inSentence(jobs.label(field))}`,
-    hint: "In each cell, the median wait over the number of jobs",
+    title: `Median wait by size and ${inSentence(jobs.label(field))}`,
+    hint: "Each cell gives the median wait and, below it, the number of jobs",
     layers: [
       {
         kind: "heat",

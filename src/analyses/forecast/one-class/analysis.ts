@@ -17,66 +17,66 @@ import { meanAndDeviation } from "../errors";
 import { accuracyByClass, forecastClasses, shownClass } from "../tables";
 import { arrivalFigure } from "./arrival";
 import type { ClassParameters } from "./declaration";
-import { type Fit, fitStretch, fitTable, tooFewFor } from "./fit";
+import { type Fit, fitRuntimes, fitTable, tooFewFor } from "./fit";
 import { nextJobTable } from "./next-job";
 import { regimeFigures } from "./regimes";
 import type { ClassModel } from "./run";
 
 export { run } from "./run";
 
-type ShownClass = RunView<ClassParameters, ClassModel>;
+type ClassRun = RunView<ClassParameters, ClassModel>;
 
-/** The clause that holds the brushed stretch, which does not change the class. */
-const STRETCH = "submit";
+/** The selection clause of the brushed time range. It must not change which class is shown. */
+const TIME_RANGE_SOURCE = "submit";
 const CURVE_POINTS = 200;
 
-export function present([shown]: ShownClass[], viewport: Viewport) {
-  const { jobs, selection, parameters, result } = shown;
+export function present([view]: ClassRun[], viewport: Viewport) {
+  const { jobs, selection, parameters, result } = view;
   const classes = forecastClasses(jobs, parameters.by);
-  const code = shownClass(jobs, classes, parameters.class, selection, viewport, STRETCH);
+  const code = shownClass(jobs, classes, parameters.class, selection, viewport, TIME_RANGE_SOURCE);
   const [members, name] = [classes.members[code], classes.name(code)];
   const rows = scoredAmong(jobs, members);
   const { mask } = selection;
   const places = indicesWhere(rows.length, (i) => !mask || mask[rows[i]]);
-  const stretch = gather(rows, places);
-  const fit = fitStretch(jobs, stretch, parameters);
+  const selectedRows = gather(rows, places);
+  const fit = fitRuntimes(jobs, selectedRows, parameters);
   const accuracy = accuraciesOf(jobs, result.model.issued);
   return {
-    stats: stats(shown, stretch),
+    stats: stats(view, selectedRows),
     tables: {
       classes: accuracyByClass(jobs, selection, parameters.by, { Accuracy: accuracy }),
       nextJob: nextJobTable(jobs, classes, code, result.model.next[code]),
       errors: fitTable(jobs, fit, parameters),
     },
     figures: {
-      runTimes: runTimes(shown, rows, name, viewport),
-      fit: fitFigure(shown, stretch, name, fit, viewport),
+      runTimes: runTimes(view, rows, name, viewport),
+      fit: fitFigure(view, selectedRows, name, fit, viewport),
       arrival: arrivalFigure(jobs, members, parameters.within),
       ...jobs.memo(members, "regimes", () => regimeFigures(jobs, members)),
     },
   };
 }
 
-function stats({ jobs, result }: ShownClass, stretch: Uint32Array): Stat[] {
+function stats({ jobs, result }: ClassRun, selectedRows: Uint32Array): Stat[] {
   const { issued } = result.model;
   const runtime = jobs.numbers("runtime");
-  const scores = scoresOf(jobs, issued, stretch);
+  const scores = scoresOf(jobs, issued, selectedRows);
   const signed = meanAndDeviation(
-    Float64Array.from(stretch, (job) => issued.forecast[job] / runtime[job] - 1),
+    Float64Array.from(selectedRows, (job) => issued.forecast[job] / runtime[job] - 1),
   );
   return [
     ...(["jobs", "accuracy", "meanAbsoluteError", "coverage90"] as const).map((key) => ({
       ...SCORES[key],
       value: scores[key],
     })),
-    { label: "Its median width", unit: "ratio", value: scores.intervalWidth },
+    { label: "Median interval width", unit: "ratio", value: scores.intervalWidth },
     { label: "Mean signed error", unit: "share", value: signed.mean },
-    { label: "Its deviation", unit: "share", value: signed.deviation },
+    { label: "SD of signed error", unit: "share", value: signed.deviation },
   ];
 }
 
 function runTimes(
-  { jobs, result, selection }: ShownClass,
+  { jobs, result, selection }: ClassRun,
   rows: Uint32Array,
   name: string,
   viewport: Viewport,
@@ -95,26 +95,26 @@ function runTimes(
     String(rows[0]),
   );
   const id = "class-run-times";
-  const shades = subsetsWithin(rowSetOf(selection.mask && gather(selection.mask, rows)));
+  const subsets = subsetsWithin(rowSetOf(selection.mask && gather(selection.mask, rows)));
   const dots = { id, x: x.axis, y, xs: x.values, ys, rows, pickable: true };
   return {
     id,
-    source: STRETCH,
+    source: TIME_RANGE_SOURCE,
     title: `Run times of ${name}`,
-    hint: `One dot a job${stepNote(rows.length)}`,
-    tip: "Drag to choose a stretch",
+    hint: `One dot per job${stepNote(rows.length)}`,
+    tip: "Drag to select a range of jobs",
     clock: jobs.clock,
     x: x.axis,
     y,
     titledAxes: true,
     legend: true,
-    layers: [band, line, ...scatterLayers(jobs, dots, shades, viewport)],
+    layers: [band, line, ...scatterLayers(jobs, dots, subsets, viewport)],
     brush: { x: x.brush },
   };
 }
 
 function fitFigure(
-  { jobs, parameters }: ShownClass,
+  { jobs, parameters }: ClassRun,
   rows: Uint32Array,
   name: string,
   fit: Fit,
@@ -127,7 +127,7 @@ function fitFigure(
     return { x: i + 0.5, y: fit?.secondsAt(i) ?? NaN };
   });
   const x = {
-    ...linearAxis("Job of the stretch, in submission order", "count", []),
+    ...linearAxis("Selected jobs, in submission order", "count", []),
     to: rows.length || 1,
   };
   const y =
@@ -142,8 +142,8 @@ function fitFigure(
   return {
     id,
     source: id,
-    title: "A fit, not a forecast",
-    hint: `A polynomial of degree ${degree} through the ${fitTo} of ${counted(rows.length, "job")} of ${name}, made with hindsight`,
+    title: "Polynomial fit to run times",
+    hint: `Not a forecast: degree ${degree}, fitted in hindsight to ${counted(rows.length, "job")} of ${name}, on a ${fitTo === "seconds" ? "linear" : "log"} scale`,
     clock: jobs.clock,
     x,
     y,

@@ -6,8 +6,11 @@ import { formatDuration, formatValue } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
 import type { Seconds } from "../../../trace/metrics";
 
-/** From the class's gaps between submissions. The gap that the log ends in counts as one that never closed. */
-export function arrivalChances(jobs: Jobs, members: Uint32Array) {
+/**
+ * Arrival probabilities from the class's inter-arrival times. The open gap at the log's end counts
+ * as one with no arrival.
+ */
+export function arrivalProbabilities(jobs: Jobs, members: Uint32Array) {
   return jobs.memo(members, "arrivals", () => {
     const submit = jobs.numbers("submit");
     const times = gather(submit, members);
@@ -15,24 +18,28 @@ export function arrivalChances(jobs: Jobs, members: Uint32Array) {
       .subarray(1)
       .map((time, i) => time - times[i])
       .sort();
-    const silence = submit[jobs.count - 1] - times[times.length - 1];
+    const openGap = submit[jobs.count - 1] - times[times.length - 1];
     // The log's last job may well be followed within the same second.
-    const passed = silence > 0 ? countAtMost(gaps, silence) : 0;
+    const passed = openGap > 0 ? countAtMost(gaps, openGap) : 0;
     return {
-      silence,
+      openGap,
       longest: gaps.at(-1) ?? 0,
       afterAJob: (within: Seconds) => countAtMost(gaps, within) / (gaps.length + 1),
       afterTheLog: (within: Seconds) =>
-        (countAtMost(gaps, silence + within) - passed) / (gaps.length - passed + 1),
+        (countAtMost(gaps, openGap + within) - passed) / (gaps.length - passed + 1),
     };
   });
 }
 
 export function arrivalFigure(jobs: Jobs, members: Uint32Array, within: Seconds): Figure {
-  const { silence, longest, afterAJob, afterTheLog } = arrivalChances(jobs, members);
-  const { axis, edges } = logAxis("Within", "duration", Float64Array.of(1, within, longest || 1));
+  const { openGap, longest, afterAJob, afterTheLog } = arrivalProbabilities(jobs, members);
+  const { axis, edges } = logAxis(
+    "Time to the next arrival",
+    "duration",
+    Float64Array.of(1, within, longest || 1),
+  );
   const times = [...new Set([...edges, within])].sort((a, b) => a - b);
-  const [usual, now] = [afterAJob, afterTheLog].map((chance) =>
+  const [afterJob, atLogEnd] = [afterAJob, afterTheLog].map((chance) =>
     formatValue(chance(within), "share", jobs.clock),
   );
   const curve = (label: string, colour: number, chance: (time: Seconds) => number) =>
@@ -43,11 +50,11 @@ export function arrivalFigure(jobs: Jobs, members: Uint32Array, within: Seconds)
   return {
     id: "arrival",
     source: "arrival",
-    title: "Chance that the next job arrives",
-    hint: `Within ${formatDuration(within)}: ${usual} after one of its jobs, and ${now} after the ${formatDuration(silence)} of silence in which the log ends`,
+    title: "Time to the next arrival (CDF)",
+    hint: `The probability within ${formatDuration(within)} is ${afterJob} after a job of this class, and ${atLogEnd} at the log's end, after ${formatDuration(openGap)} with none`,
     clock: jobs.clock,
     x: axis,
-    y: shareAxis("Chance"),
+    y: shareAxis("Probability"),
     titledAxes: true,
     legend: true,
     layers: [

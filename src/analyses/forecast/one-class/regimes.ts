@@ -11,9 +11,12 @@ import { gather } from "../../../math/order";
 import { SwitchingFilter } from "../../../math/switching-filter";
 import { counted } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
-import { chancesOf, DENSITY_HINT, onDensityAxes } from "../charts";
+import { binProbabilities, DENSITY_HINT, onDensityAxes } from "../charts";
 
-/** The switching Kalman filter's account of a class's latest jobs, and its density for the next. */
+/**
+ * The regimes that a switching Kalman filter finds in a class's latest jobs, and its density for
+ * the next job.
+ */
 export function regimeFigures(
   jobs: Jobs,
   members: Uint32Array,
@@ -36,7 +39,7 @@ export function regimeFigures(
     { ...guide(`Level ${k + 1}`), colour: k, marks: levels[k] },
   ]);
   const { curves, ...axes } = onDensityAxes(
-    [chancesOf(logNormalForecast(filter.forecast(), NaN))],
+    [binProbabilities(logNormalForecast(filter.forecast(), NaN))],
     [],
   );
   const shared = {
@@ -52,9 +55,9 @@ export function regimeFigures(
       ...shared,
       id: "regimes",
       source: "regimes",
-      title: "Regimes",
-      hint: `A switching Kalman filter, fitted to these last ${counted(rows.length, "job")}; lines are its levels`,
-      x: { ...linearAxis("Job, in order of ending", "count", []), to: rows.length },
+      title: "Run-time regimes",
+      hint: `A switching Kalman filter, fitted to the last ${counted(rows.length, "job")}; lines are the regimes' levels`,
+      x: { ...linearAxis("Job number, in completion order", "count", []), to: rows.length },
       y: logAxis(
         "Run time",
         "duration",
@@ -69,7 +72,7 @@ export function regimeFigures(
       ...axes,
       id: "next-density",
       source: "next-density",
-      title: "The next job under these regimes",
+      title: "Next run time under the regimes",
       hint: DENSITY_HINT,
       layers: [lineOf({ label: "Chance", colour: "selected" }, curves[0])],
     },

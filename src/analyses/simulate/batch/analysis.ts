@@ -23,13 +23,13 @@ export function present(
   const { clock } = jobs;
   const { rows, schedules } = result.model;
   const selected = selection.mask && gather(selection.mask, rows);
-  const shades = subsetsWithin(rowSetOf(selected));
+  const subsets = subsetsWithin(rowSetOf(selected));
 
   const completion: Figure = {
     id: "completion",
     source: "completion",
-    title: "Mean completion time",
-    hint: "No schedule can get to the left of the line",
+    title: "Mean completion time by rule",
+    hint: "The line is a lower bound for any schedule",
     clock,
     x: linearAxis(
       "Mean completion time",
@@ -37,7 +37,7 @@ export function present(
       schedules.map(({ mean }) => mean),
     ),
     y: bandAxis(
-      "Goes first",
+      "Ordering rule",
       schedules.map(({ name }) => name),
       "down",
     ),
@@ -68,15 +68,15 @@ export function present(
     ys: wait,
     rows,
   };
-  const starvation: Figure = {
+  const waitByVolume: Figure = {
     id: dots.id,
     source: "schedule",
-    title: "Wait by volume",
-    hint: "Under smallest volume first, the large jobs pay",
+    title: "Wait time against job volume",
+    hint: "One dot per job, under smallest volume first",
     clock,
     x: dots.x,
     y: dots.y,
-    layers: scatterLayers(jobs, dots, shades, viewport),
+    layers: scatterLayers(jobs, dots, subsets, viewport),
     titledAxes: true,
   };
 
@@ -88,13 +88,13 @@ export function present(
     ...ganttFigure(
       { name: `${inSentence(name)} first`, colour, jobs, rows, schedule, selected },
       { id: `batch-${id}`, source: "schedule", clock, x },
-      shades,
+      subsets,
       viewport,
     ),
     tip: undefined,
   }));
   return {
     tables: findingsAndOthers(result.tables),
-    figures: { all: [completion, starvation, ...gantts] },
+    figures: { all: [completion, waitByVolume, ...gantts] },
   };
 }

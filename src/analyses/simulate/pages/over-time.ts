@@ -8,31 +8,38 @@ import { tally } from "../../../math/bins";
 import { Coverage } from "../../../math/coverage";
 import { roundLength } from "../../../math/periods";
 import { formatDuration } from "../../../trace/format";
-import { type Compared, jobsBetween } from "./compared";
+import { type ComparedSchedule, jobsBetween } from "./compared";
 
 /** What the figures of one zoomable stretch of time share. */
 export type TimeFrame = Pick<Figure, "source" | "clock" | "x" | "zoomBounds">;
 
-/** Each job counts with some weight between two of its times. */
-type Stay = (compared: Compared) => {
+/** An interval and a weight for each job, such as its time in the queue. */
+type JobIntervals = (compared: ComparedSchedule) => {
   from: Float64Array;
   to: Float64Array;
   weight: (job: number) => number;
 };
 
-const PIXELS_A_STEP = 4;
+const PIXELS_PER_STEP = 4;
 
-const whichJobs = (all: Compared[]) => (all[0].selected ? "the selected jobs" : "the jobs");
+const whichJobs = (all: ComparedSchedule[]) => (all[0].selected ? "the selected jobs" : "the jobs");
 
-/** Those of the pools that the selected jobs are in. */
-function processorsOpenTo({ schedule: { pools, poolOf, processors }, selected }: Compared): number {
+/** The processors of the pools that the selected jobs are in. */
+function processorsOpenTo({
+  schedule: { pools, poolOf, processors },
+  selected,
+}: ComparedSchedule): number {
   if (!selected || pools.length === 1) return processors;
   const counts = tally(poolOf, pools.length, selected);
   return processorsIn(pools.filter((_, pool) => counts[pool] > 0));
 }
 
-export function utilisationFigure(all: Compared[], frame: TimeFrame, viewport: Viewport): Figure {
-  const running: Stay = (compared) => {
+export function utilisationFigure(
+  all: ComparedSchedule[],
+  frame: TimeFrame,
+  viewport: Viewport,
+): Figure {
+  const running: JobIntervals = (compared) => {
     const { start, end, width } = compared.schedule;
     const processors = processorsOpenTo(compared);
     return { from: start, to: end, weight: (job) => width[job] / processors };
@@ -41,13 +48,13 @@ export function utilisationFigure(all: Compared[], frame: TimeFrame, viewport: V
   const { layers, values, step } = meansOverTime(
     all,
     frame,
-    gridSize(viewport, "utilisation", PIXELS_A_STEP).columns,
+    gridSize(viewport, "utilisation", PIXELS_PER_STEP).columns,
     running,
   );
   return {
     ...frame,
     id: "utilisation",
-    title: "Utilisation",
+    title: "Utilisation over time",
     hint: `Share of the processors${isDivided ? " in their pools" : ""} that ${whichJobs(all)} use, averaged over ${step}`,
     tip: "Drag to zoom",
     y: linearAxis("Utilisation", "share", [1, ...values.map((share) => share - 1e-6)]),
@@ -56,8 +63,8 @@ export function utilisationFigure(all: Compared[], frame: TimeFrame, viewport: V
   };
 }
 
-export function queueFigure(all: Compared[], frame: TimeFrame, viewport: Viewport): Figure {
-  const waiting: Stay = ({ schedule: { submit, start } }) => ({
+export function queueFigure(all: ComparedSchedule[], frame: TimeFrame, viewport: Viewport): Figure {
+  const waiting: JobIntervals = ({ schedule: { submit, start } }) => ({
     from: submit,
     to: start,
     weight: () => 1,
@@ -65,14 +72,14 @@ export function queueFigure(all: Compared[], frame: TimeFrame, viewport: Viewpor
   const { layers, values, step } = meansOverTime(
     all,
     frame,
-    gridSize(viewport, "queue", PIXELS_A_STEP).columns,
+    gridSize(viewport, "queue", PIXELS_PER_STEP).columns,
     waiting,
   );
   return {
     ...frame,
     id: "queue",
-    title: "Queue",
-    hint: `How many of ${whichJobs(all)} are waiting, averaged over ${step}`,
+    title: "Queue length over time",
+    hint: `Number of ${all[0].selected ? "selected " : ""}jobs waiting, averaged over ${step}`,
     tip: "Drag to zoom",
     y: linearAxis("Jobs waiting", "number", values),
     layers,
@@ -80,13 +87,18 @@ export function queueFigure(all: Compared[], frame: TimeFrame, viewport: Viewpor
   };
 }
 
-function meansOverTime(all: Compared[], { x }: TimeFrame, mostSteps: number, stay: Stay) {
-  // A step that does not fit the daily cycle would show a beat that is not in the data.
+function meansOverTime(
+  all: ComparedSchedule[],
+  { x }: TimeFrame,
+  mostSteps: number,
+  intervalsOf: JobIntervals,
+) {
+  // A step that does not divide the day would alias with the daily cycle.
   const step = roundLength((x.to - x.from) / mostSteps);
   const steps = Math.max(1, Math.floor((x.to - x.from) / step));
   const layers = all.map((compared): LayerOf<"line"> => {
     const { name, colour, selected } = compared;
-    const { from, to, weight } = stay(compared);
+    const { from, to, weight } = intervalsOf(compared);
     const coverage = new Coverage(steps, 1);
     for (const job of jobsBetween(compared, [from, to], x)) {
       if (selected?.[job] === 0) continue;
@@ -110,11 +122,15 @@ function nextInPool({ submit, poolOf }: Schedule): Float64Array {
   return next;
 }
 
-/** Of the runs of the hybrid policy, if there are any. */
-export function keptFigures(all: Compared[], frame: TimeFrame, viewport: Viewport): Figure[] {
+/** The processors that hybrid runs kept for backfilling. Empty if no run uses that policy. */
+export function keptProcessorsFigures(
+  all: ComparedSchedule[],
+  frame: TimeFrame,
+  viewport: Viewport,
+): Figure[] {
   const hybrids = all.filter(({ run, records }) => records && run.parameters.policy === "hybrid");
   if (hybrids.length === 0) return [];
-  const untilNext: Stay = ({ jobs, schedule, records }) => ({
+  const untilNext: JobIntervals = ({ jobs, schedule, records }) => ({
     from: schedule.submit,
     to: jobs.memo(schedule, "next", () => nextInPool(schedule)),
     weight: (job) => records?.kept?.[job] ?? 0,
@@ -122,7 +138,7 @@ export function keptFigures(all: Compared[], frame: TimeFrame, viewport: Viewpor
   const { layers, values, step } = meansOverTime(
     hybrids.map((each) => ({ ...each, selected: undefined })),
     frame,
-    gridSize(viewport, "kept", PIXELS_A_STEP).columns,
+    gridSize(viewport, "kept", PIXELS_PER_STEP).columns,
     untilNext,
   );
   return [
@@ -130,7 +146,7 @@ export function keptFigures(all: Compared[], frame: TimeFrame, viewport: Viewpor
       ...frame,
       id: "kept",
       title: "Processors kept for backfilling",
-      hint: `What the hybrid's plan had to leave free at the latest submission, averaged over ${step}`,
+      hint: `Processors that the hybrid policy's plan had to leave free at the latest submission, averaged over ${step}`,
       tip: "Drag to zoom",
       y: linearAxis("Processors", "number", values),
       layers,

@@ -1,28 +1,31 @@
 import type { Seconds } from "../../../trace/metrics";
 import type { Arrivals, Machine } from "../machine";
-import { type Order, Queue, Widths } from "../queue";
-import { NONE } from "../ranking";
+import { JobsByWidth, type Order, Queue } from "../queue";
 import { replay } from "../simulator";
+import { NONE } from "../sorted-jobs";
 import { ageingLimits, orderReader, withAgeing } from "./orders";
 import type { Estimate, Policy } from "./policy";
 
 interface Rules {
   order: Order;
-  /** The order in which the other jobs are tried, if any are. */
+  /** The order in which jobs are tried for backfilling. Unset means no backfilling. */
   backfill?: Order;
-  /** The least time between two sorts by keys that drift. */
+  /** The least time between two sorts of a queue whose keys change over time. */
   refresh?: Seconds;
   /** The job to go first, if not always the queue's first. */
   headOf?(queue: Queue): number;
 }
 
-/** Starts the head of the queue while it fits. Then, after Lifka's EASY, other jobs that cannot delay it. */
+/**
+ * Starts the head of the queue while it fits, and then backfills jobs that cannot delay it (Lifka's
+ * EASY).
+ */
 export function backfiller(machine: Machine, { order, backfill, refresh = 0, headOf }: Rules) {
   const { width, length } = machine;
   const queue = new Queue(machine, order);
   const candidates = backfill && backfill !== order ? new Queue(machine, backfill) : queue;
   const queues = [...new Set([queue, candidates])];
-  const widths = new Widths(machine);
+  const widths = new JobsByWidth(machine);
   const fits = (job: number) => width[job] <= machine.free;
   let sortedAt = -Infinity;
 
@@ -89,19 +92,23 @@ interface QueueOptions {
 /** A queue in the order that the options give. */
 const ordered =
   (backfills: boolean): Policy<QueueOptions> =>
-  (machine, context, own) => {
+  (machine, context, queueOptions) => {
     const { options, planner } = context;
-    const { orderEstimate } = own;
+    const { orderEstimate } = queueOptions;
     const isOther = orderEstimate && orderEstimate !== options.estimate;
     const orderer = isOther ? context.predictor(orderEstimate) : undefined;
     const orders = orderReader(machine, context);
-    const limits = ageingLimits(machine, orders.estimate, own);
-    const order = withAgeing(orders.read("order", own.order ?? "arrival"), machine, limits.of);
-    const backfill = own.backfill ? orders.read("backfill", own.backfill) : order;
+    const limits = ageingLimits(machine, orders.estimate, queueOptions);
+    const order = withAgeing(
+      orders.read("order", queueOptions.order ?? "arrival"),
+      machine,
+      limits.of,
+    );
+    const backfill = queueOptions.backfill ? orders.read("backfill", queueOptions.backfill) : order;
     const { ended, enqueue } = backfiller(machine, {
       order,
       backfill: backfills ? backfill : undefined,
-      refresh: own.refresh,
+      refresh: queueOptions.refresh,
     });
     return {
       learners: [planner, orders, limits, ...(orderer ? [orderer] : [])],
@@ -119,7 +126,7 @@ const ordered =
 export const fcfs = ordered(false);
 export const easy = ordered(true);
 
-/** Each job's start under plain EASY, which needs no own. */
+/** Each job's start under plain EASY with requested times, which needs no `PolicyContext`. */
 export function replayUnderEasy(jobs: Arrivals & { runtime: Float64Array }): Float64Array {
   const order = { keyOf: () => 0 };
   const onePool = { pools: [jobs], poolOf: new Int32Array(jobs.submit.length) };

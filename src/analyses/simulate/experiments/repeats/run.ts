@@ -14,9 +14,9 @@ import {
   anyUsesDeadlines,
   type ComparedPolicy,
   comparedPolicies,
-  ownMachines,
+  machineOverrideNote,
 } from "../compared-policies";
-import { GAINS } from "../parameters";
+import { BETTER_SIGN } from "../parameters";
 import { baseMachine, scoredReplay, type Trials } from "../trials";
 import type { RepeatsParameters } from "./declaration";
 
@@ -26,8 +26,8 @@ export function outcomesOf(
   trials: Trials,
   metric: MetricId = parameters.metric,
 ) {
-  return comparedPolicies(parameters.policies, parameters).map((contender, place, { length }) => ({
-    ...contender,
+  return comparedPolicies(parameters.policies, parameters).map((policy, place, { length }) => ({
+    ...policy,
     values: range(parameters.repeats).map(
       (repeat) => trials[repeat * length + place]?.[metric] ?? NaN,
     ),
@@ -39,7 +39,10 @@ export interface Difference extends ReturnType<typeof pairedDifference> {
   against: ComparedPolicy;
 }
 
-/** Of each policy from each one before it, those from the first coming first. */
+/**
+ * The paired difference of each policy from each earlier one. Differences from the first policy
+ * come first.
+ */
 export function differencesOf(parameters: RepeatsParameters, trials: Trials): Difference[] {
   const outcomes = outcomesOf(parameters, trials);
   return outcomes.flatMap((against, i) =>
@@ -63,37 +66,38 @@ export function run(
   const { clock } = jobs;
   const { variation, shift, repeats } = parameters;
   const { description, ignored, notes } = baseMachine(jobs, parameters);
-  const contenders = comparedPolicies(parameters.policies, parameters);
+  const policies = comparedPolicies(parameters.policies, parameters);
   const trials = computeParts(parts(jobs, parameters), context, (part, onProgress) => {
-    const seed = parameters.seed + Math.floor(part / contenders.length);
+    const seed = parameters.seed + Math.floor(part / policies.length);
     const variant = variation === "shake" ? shaken(jobs, shift, seed) : resampled(jobs, seed);
-    const own = contenders[part % contenders.length].with({ seed });
-    // A variant has no waits, from which to tell the machine's size.
-    return scoredReplay(variant, own, onProgress, poolsOf(jobs, own));
+    const replayParameters = policies[part % policies.length].with({ seed });
+    // The pools come from the original log, since a variant has no waits to infer the machine's
+    // size from.
+    return scoredReplay(variant, replayParameters, onProgress, poolsOf(jobs, replayParameters));
   });
 
   const differences = differencesOf(parameters, trials);
   const { difference = NaN, low = NaN, high = NaN } = differences[0] ?? {};
   const meaning =
     variation === "shake"
-      ? "Shaking tells whether a difference is an accident of timing. Whether it would hold in another period is for resampling to tell."
-      : "Resampling tells whether a difference would hold in other weeks of the same users.";
+      ? "Shaking tests whether a difference is an accident of timing. To test whether it would hold in another period, use resampling."
+      : "Resampling tests whether a difference would hold in other weeks of the same users.";
   const verdicts = differences
-    .slice(0, contenders.length - 1)
-    .map((each) => [each.policy.name, told(each, parameters, clock)]);
+    .slice(0, policies.length - 1)
+    .map((each) => [each.policy.name, describeDifference(each, parameters, clock)]);
   return {
     values: { runs: Object.keys(trials).length, difference, low, high },
     tables: [
       findingsTable(clock, {
         ...Object.fromEntries(verdicts),
         "The test": [
-          contenders.length > 1
+          policies.length > 1
             ? "Every policy got the same workloads."
-            : "It takes two policies to make a difference.",
+            : "A comparison needs at least two policies.",
           meaning,
-          ...incompleteNote(trials, repeats * contenders.length),
+          ...incompleteNote(trials, repeats * policies.length),
         ],
-        Machine: [...description, ...ownMachines(parameters), ...ignored],
+        Machine: [...description, ...machineOverrideNote(parameters), ...ignored],
       }),
       differencesTable(differences, parameters, clock),
       meansTable(parameters, trials, clock),
@@ -102,7 +106,7 @@ export function run(
     notes: [
       variation === "shake"
         ? `In each repeat, every submission moves by up to ${formatDuration(shift)} either way.`
-        : "In each repeat, every user's weeks are redrawn from their own, keeping weekday and hour.",
+        : "In each repeat, every user's weeks are redrawn from that user's own weeks, keeping weekday and hour.",
       "An interval is for one pair. Among twenty pairs of equal policies, expect one to seem to differ.",
       ...description,
       ...ignored,
@@ -118,10 +122,14 @@ function verdictOn(
 ): string {
   if (pairs < 2) return "too few runs";
   if (low <= 0 && high >= 0) return "cannot be told apart";
-  return difference * GAINS[metric] > 0 ? "better" : "worse";
+  return difference * BETTER_SIGN[metric] > 0 ? "better" : "worse";
 }
 
-function told(each: Difference, parameters: RepeatsParameters, clock: Clock): string[] {
+function describeDifference(
+  each: Difference,
+  parameters: RepeatsParameters,
+  clock: Clock,
+): string[] {
   const { policy, against, pairs } = each;
   if (pairs < 2) return [`${policy.name} and ${against.name} have too few runs to compare.`];
   const { label, unit } = METRICS[parameters.metric];
@@ -146,11 +154,11 @@ function differencesTable(
   return {
     id: "differences",
     title: "Paired differences",
-    hint: `${label} of one policy less that of another, on the same workloads`,
+    hint: `Difference in ${inSentence(label)} (policy − baseline), on the same workloads`,
     clock,
     columns: columnsOf({
       policy: ["Policy", "text"],
-      against: ["Against", "text"],
+      against: ["Baseline", "text"],
       pairs: ["Workloads", "count"],
       difference: ["Mean difference", unit],
       low: ["95% interval, from", unit],

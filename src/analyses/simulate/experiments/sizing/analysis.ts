@@ -13,14 +13,14 @@ import type { SizingParameters } from "./declaration";
 
 export { parts, run } from "./run";
 
-const MOST_POOLS_DRAWN = 8;
+const MAX_POOLS_DRAWN = 8;
 
-type ShownSizing = RunView<SizingParameters, Trials<Search>>;
+type SizingRun = RunView<SizingParameters, Trials<Search>>;
 
-export function present([run]: ShownSizing[]) {
+export function present([run]: SizingRun[]) {
   const { pools } = poolsOf(run.jobs, run.parameters);
   const figures = pools
-    .slice(0, MOST_POOLS_DRAWN)
+    .slice(0, MAX_POOLS_DRAWN)
     .flatMap(({ name }, pool) =>
       figuresOf(run, pool).map((figure) =>
         pools.length > 1 ? { ...figure, title: `${figure.title} (${name})` } : figure,
@@ -29,7 +29,7 @@ export function present([run]: ShownSizing[]) {
   return { tables: findingsAndOthers(run.result.tables), figures: { all: figures } };
 }
 
-function figuresOf({ jobs, parameters, result }: ShownSizing, pool: number): Figure[] {
+function figuresOf({ jobs, parameters, result }: SizingRun, pool: number): Figure[] {
   const { metric, target } = parameters;
   const searches = comparedPolicies(parameters.policies, parameters).map((each, part) => ({
     ...each,
@@ -39,7 +39,8 @@ function figuresOf({ jobs, parameters, result }: ShownSizing, pool: number): Fig
     METRICS.processors,
     searches.flatMap(({ tried }) => tried.map(({ processors }) => processors)),
   );
-  const frame = (id: string, hint: string) => ({
+  const frame = (id: string, label: string, hint: string) => ({
+    title: `${label} against machine size`,
     id: pool > 0 ? `${id}-${pool + 1}` : id,
     hint,
     clock: jobs.clock,
@@ -60,13 +61,14 @@ function figuresOf({ jobs, parameters, result }: ShownSizing, pool: number): Fig
     metricFigure(
       frame(
         "sizing-wait",
-        `At each size that was tried; the level line is the target, ${formatDuration(target)}`,
+        METRICS[metric].label,
+        `One point per size tried; the horizontal line is the target, ${formatDuration(target)}`,
       ),
       METRICS[metric],
       [line, ...curves(metric)],
     ),
     metricFigure(
-      frame("sizing-utilisation", "What shorter waits cost in idle processors"),
+      frame("sizing-utilisation", "Utilisation", "One point per size tried"),
       METRICS.utilisation,
       curves("utilisation"),
     ),

@@ -30,7 +30,10 @@ export class RowLedger {
 
 /** What happened in reading one file. */
 export class Report {
-  /** Records met, whatever became of them. Blank lines, comments and headers are none. */
+  /**
+   * The number of records read, whatever became of them. Blank lines, comments and headers do not
+   * count.
+   */
   read = 0;
   numbered: RowAccount["numbered"] = "line";
   readonly folded = new RowLedger();
@@ -41,7 +44,7 @@ export class Report {
   synthetic = false;
 
   /** As in "line 7: no submission time". */
-  get firstLoss(): string | undefined {
+  get firstDropped(): string | undefined {
     const [first] = [...this.leftOut.tallies, ...this.folded.tallies];
     return first && `${this.numbered} ${first.lines[0]}: ${first.reason}`;
   }

@@ -51,14 +51,15 @@ export class Calendar {
 
   fromWall(wall: number): number {
     if (this.#origin === null) return wall - FIRST_MONDAY;
-    // The offsets on either side of a change of the clocks. A repeated time means its first turn.
+    // Try the offsets before and after any clock change. A repeated time means its first
+    // occurrence.
     const [before, after] = [this.#offset(wall - DAY), this.#offset(wall + DAY)];
     const offset = [before, after].find((each) => this.#offset(wall - each) === each) ?? before;
     return wall - offset - this.#origin;
   }
 
   /** Where clocks go back, the second moment with the same local time. Otherwise `time` itself. */
-  secondTurn(time: number): number {
+  secondOccurrence(time: number): number {
     const unix = time + (this.#origin ?? 0);
     const setBack = this.#offset(unix) - this.#offset(unix + DAY);
     return setBack > 0 && this.toWall(time + setBack) === this.toWall(time) ? time + setBack : time;

@@ -31,11 +31,11 @@ export class EventQueue {
     return this.#heap.pop() as Event;
   }
 
-  /** Handles each moment's events and then calls `settle`, until none is left. */
-  run(handle: (event: Event) => void, settle?: (now: number) => void): void {
+  /** Handles all events at each time and then calls `afterEvents`, until the queue is empty. */
+  run(handle: (event: Event) => void, afterEvents?: (now: number) => void): void {
     for (let now = this.nextTime; now < Infinity; now = this.nextTime) {
       while (this.nextTime === now) handle(this.take());
-      settle?.(now);
+      afterEvents?.(now);
     }
   }
 }

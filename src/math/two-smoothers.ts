@@ -1,7 +1,7 @@
 import { Recent } from "./recent";
 
 const DIFFERENCES = 100;
-const LEAST_NOISE = 0.05;
+const MIN_NOISE = 0.05;
 /** The median absolute difference of two independent standard normal values. */
 const MEDIAN_DIFFERENCE = 0.954;
 
@@ -27,12 +27,15 @@ export function differenceVariance({ fast: a, slow: b }: DetectorConstants): num
   return a / (2 - a) + b / (2 - b) - (2 * a * b) / (a + b - a * b);
 }
 
-/** Raises an alarm when a fast and a slow smoother part for several values on end. After Lazarević and Sacks. */
+/**
+ * Raises an alarm when a fast and a slow smoother differ for several consecutive values. After
+ * Lazarević and Sacks.
+ */
 export class TwoSmoothers {
   latest = NaN;
   fast = NaN;
   slow = NaN;
-  /** Fast less slow, before any alarm resets them. */
+  /** Fast minus slow, before any alarm resets them. */
   difference = 0;
   /** What the difference had to exceed. There is none during the warm-up. */
   limit = NaN;
@@ -51,7 +54,7 @@ export class TwoSmoothers {
     if (this.#seen === 0) this.fast = this.slow = y;
     else this.#steps.add(Math.abs(y - this.latest));
     this.latest = y;
-    const noise = Math.max(LEAST_NOISE, this.#steps.median / MEDIAN_DIFFERENCE);
+    const noise = Math.max(MIN_NOISE, this.#steps.median / MEDIAN_DIFFERENCE);
     if (++this.#seen > warmUp)
       this.limit = threshold * noise * Math.sqrt(differenceVariance(this.#constants));
 

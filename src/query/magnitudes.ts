@@ -6,8 +6,8 @@ import type { RowSet } from "./row-set";
 const MAGNITUDES = 2 ** 15;
 
 /**
- * A column's values, sorted at first only by magnitude. Given how many chosen values have each
- * magnitude, the value at any rank is found among the members of one.
+ * A column's values, bucketed by magnitude. Given the number of selected values in each bucket,
+ * finding the value at any rank needs only one bucket to be sorted.
  */
 class Magnitudes {
   /** Each item's magnitude, or −1 if its value is unknown. Negative values count as zero's. */
@@ -28,22 +28,22 @@ class Magnitudes {
     this.#groups = grouped(bins, MAGNITUDES);
   }
 
-  /** The chosen values at a rank, from 0, and at the next; the last rank stands for its own next. */
-  around(rank: number, chosen: RowSet): [number, number] {
-    const counts = chosen.tally(this.bins, MAGNITUDES);
+  /** The selected values at a 0-based rank and the next one. At the last rank, both are the same. */
+  around(rank: number, rowSet: RowSet): [number, number] {
+    const counts = rowSet.tally(this.bins, MAGNITUDES);
     let [magnitude, within] = [0, rank];
     while (within >= counts[magnitude]) within -= counts[magnitude++];
     const hasBoth = within + 1 < counts[magnitude];
-    const [value, next] = this.#valuesAt(magnitude, within, within + Number(hasBoth), chosen);
+    const [value, next] = this.#valuesAt(magnitude, within, within + Number(hasBoth), rowSet);
     const further = hasBoth ? -1 : counts.findIndex((count, i) => i > magnitude && count > 0);
-    return [value, further < 0 ? next : this.#valuesAt(further, 0, 0, chosen)[0]];
+    return [value, further < 0 ? next : this.#valuesAt(further, 0, 0, rowSet)[0]];
   }
 
-  #valuesAt(magnitude: number, rank: number, later: number, chosen: RowSet): number[] {
+  #valuesAt(magnitude: number, rank: number, later: number, rowSet: RowSet): number[] {
     const members = this.#ascending(magnitude);
     const [least, most] = [this.#values[members[0]], this.#values[members[members.length - 1]]];
     if (least === most) return [least, least];
-    const items = chosen.first(later + 1, members);
+    const items = rowSet.first(later + 1, members);
     return [this.#values[items[rank]], this.#values[items[later]]];
   }
 
@@ -57,10 +57,10 @@ class Magnitudes {
   }
 }
 
-const made = new WeakMap<Float64Array, Magnitudes>();
+const cache = new WeakMap<Float64Array, Magnitudes>();
 
 export function magnitudesOf(values: Float64Array): Magnitudes {
-  const magnitudes = made.get(values) ?? new Magnitudes(values);
-  made.set(values, magnitudes);
+  const magnitudes = cache.get(values) ?? new Magnitudes(values);
+  cache.set(values, magnitudes);
   return magnitudes;
 }

@@ -7,19 +7,19 @@ export interface Sum {
   sum: number;
 }
 
-/** Some of a list's items, and what is asked about them at every move of a brush. */
+/** A set of rows, with the queries that charts make at every move of a brush. */
 export abstract class RowSet {
   readonly #tallies = new WeakMap<Int32Array, Map<Float64Array | undefined, Float64Array>>();
 
-  /** It may cost a pass over all the items, which the other answers avoid where they can. */
+  /** This may cost a pass over all rows, which the other methods avoid where they can. */
   abstract get mask(): Mask;
   abstract get count(): number;
-  /** The first so many of them, in their own order or in another. */
+  /** The first `count` rows of the set, in row order or in the given order. */
   abstract first(count: number, order?: Uint32Array): Uint32Array;
-  /** Of the known values. */
+  /** The count and sum of the known values. */
   abstract sum(values: Float64Array): Sum;
   abstract quantiles(values: Float64Array, shares: number[]): number[];
-  protected abstract tallyAnew(
+  protected abstract computeTally(
     bins: Int32Array,
     binCount: number,
     weights?: Float64Array,
@@ -29,12 +29,12 @@ export abstract class RowSet {
   tally(bins: Int32Array, binCount: number, weights?: Float64Array): Float64Array {
     const known = this.#tallies.get(bins) ?? new Map();
     this.#tallies.set(bins, known);
-    if (!known.has(weights)) known.set(weights, this.tallyAnew(bins, binCount, weights));
+    if (!known.has(weights)) known.set(weights, this.computeTally(bins, binCount, weights));
     return known.get(weights);
   }
 }
 
-class Masked extends RowSet {
+class MaskRowSet extends RowSet {
   readonly mask: Mask;
 
   constructor(mask: Mask) {
@@ -61,17 +61,17 @@ class Masked extends RowSet {
     return knownQuantiles(values, shares, this.mask);
   }
 
-  protected tallyAnew(bins: Int32Array, binCount: number, weights?: Float64Array) {
+  protected computeTally(bins: Int32Array, binCount: number, weights?: Float64Array) {
     return tally(bins, binCount, this.mask, weights);
   }
 }
 
 const byMask = new WeakMap<Mask, RowSet>();
 
-/** The same for the same mask, so that what it has counted is found again. */
+/** Returns the same set for the same mask, so that its cached tallies are reused. */
 export function rowSetOf(mask: Mask): RowSet;
 export function rowSetOf(mask: Mask | undefined): RowSet | undefined;
 export function rowSetOf(mask: Mask | undefined): RowSet | undefined {
-  if (mask && !byMask.has(mask)) byMask.set(mask, new Masked(mask));
+  if (mask && !byMask.has(mask)) byMask.set(mask, new MaskRowSet(mask));
   return mask && byMask.get(mask);
 }

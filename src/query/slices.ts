@@ -22,7 +22,7 @@ export class Slices {
     this.sizes = tally(sliceOf, count);
   }
 
-  /** The same slices of fewer items. */
+  /** The same slices, restricted to the items in a mask. */
   within(mask: Mask): Slices {
     const sliceOf = this.sliceOf.slice();
     for (let i = 0; i < sliceOf.length; i++) sliceOf[i] |= mask[i] - 1;
@@ -30,7 +30,7 @@ export class Slices {
   }
 
   choose(slices: number[]): RowSet {
-    return new Sliced(this, slices);
+    return new SliceRowSet(this, slices);
   }
 
   cube(bins: Int32Array, binCount: number, weights?: Float64Array): Cube {
@@ -56,7 +56,7 @@ export class Slices {
 }
 
 function sumsOf(sliceOf: Int32Array, sizes: Float64Array, values: Float64Array): Sum[] {
-  // Slice −1 is summed too, in the first place, which is quicker than testing for it.
+  // Slice −1 is summed too, at index 0, which is faster than testing for it.
   const sums = new Float64Array(sizes.length + 1);
   const unknown = new Int32Array(sizes.length + 1);
   for (let i = 0; i < values.length; i++) {
@@ -66,11 +66,11 @@ function sumsOf(sliceOf: Int32Array, sizes: Float64Array, values: Float64Array):
   return Array.from(sizes, (size, i) => ({ count: size - unknown[i + 1], sum: sums[i + 1] }));
 }
 
-class Sliced extends RowSet {
+class SliceRowSet extends RowSet {
   readonly count: number;
   readonly #slices: Slices;
   readonly #wanted: number[];
-  /** By slice, from −1 on. */
+  /** Indexed by slice + 1. */
   readonly #isWanted: Uint8Array;
   #mask?: Mask;
 
@@ -123,7 +123,7 @@ class Sliced extends RowSet {
     });
   }
 
-  protected tallyAnew(binOf: Int32Array, binCount: number, weights?: Float64Array) {
+  protected computeTally(binOf: Int32Array, binCount: number, weights?: Float64Array) {
     const { starts, bins, sums } = this.#slices.cube(binOf, binCount, weights);
     const total = new Float64Array(binCount);
     for (const slice of this.#wanted) {

@@ -3,7 +3,7 @@ import { type ECharts, type EChartsCoreOption, graphic, init, use } from "echart
 import { CanvasRenderer } from "echarts/renderers";
 import type { Axis, Figure } from "../figures/figure";
 import type { Path, Shape, Text } from "./drawing";
-import { LABEL_GAP, type Layout, LINE_HEIGHT, ruledAxis, SCREEN_TYPE } from "./layout";
+import { LABEL_GAP, type Layout, LINE_HEIGHT, ruledAxis, SCREEN_TEXT } from "./layout";
 import { legibleLayers } from "./legible";
 import type { Raster } from "./raster";
 import { shapesOf } from "./shapes";
@@ -25,8 +25,8 @@ export interface LiveChart {
 }
 
 /**
- * Draws figures into an element. A brush changes the marks and seldom the axes. So only the axes go
- * through an option, which is slow to take in, and the marks are elements on a canvas above them.
+ * Draws figures into an element. A brush changes the marks but seldom the axes, and `setOption` is
+ * slow. So only the axes are an ECharts option, and the marks are graphic elements above them.
  */
 export function mountChart(element: HTMLElement): LiveChart {
   const marks = new graphic.Group({ silent: true });
@@ -45,8 +45,8 @@ export function mountChart(element: HTMLElement): LiveChart {
         chart.setOption({ animation: false, ...axes }, { notMerge: true });
       }
       drawnAxes = wanted;
-      const look = { theme: screen.theme, type: SCREEN_TYPE };
-      const shapes = legibleLayers(figure, layout.plot, SCREEN_TYPE).flatMap((layer) =>
+      const look = { theme: screen.theme, type: SCREEN_TEXT };
+      const shapes = legibleLayers(figure, layout.plot, SCREEN_TEXT).flatMap((layer) =>
         shapesOf(layer, figure, layout.plot, look),
       );
       for (const [z2, mark] of elementsOf(shapes, screen).entries())
@@ -63,7 +63,7 @@ function axesOption(
   { size, plot, xTicks, yTicks }: Layout,
   { theme, fontFamily }: Screen,
 ): EChartsCoreOption {
-  const text = { fontFamily, fontSize: SCREEN_TYPE.size, color: theme.quietText };
+  const text = { fontFamily, fontSize: SCREEN_TEXT.size, color: theme.quietText };
 
   /** Both axes run from 0 to 1. Our own scales place the marks: ECharts' log axis has no zero. */
   const axisOf = (axis: Axis, ticks: Tick[], nameGap: number, ruled: boolean) => {
@@ -107,7 +107,7 @@ function axesOption(
   };
 }
 
-/** Dense layers that follow each other share a canvas: one each is too slow for a cloud that turns. */
+/** Consecutive dense layers share a canvas: one each is too slow while a 3-D scatter rotates. */
 function elementsOf(shapes: Shape[], { fontFamily, rasterise }: Screen) {
   let shared: CanvasRenderingContext2D | null = null;
   return shapes.flatMap((shape): (ReturnType<typeof elementOf> | graphic.Image)[] => {
@@ -145,7 +145,7 @@ function elementOf(shape: Path | Text, fontFamily: string) {
       fill,
       verticalAlign: "middle",
       fontFamily,
-      fontSize: SCREEN_TYPE.size,
+      fontSize: SCREEN_TEXT.size,
     },
   });
 }

@@ -1,9 +1,9 @@
 import type { HeatCell, LayerOf } from "../figures/figure";
-import type { Look, Shape } from "./drawing";
+import type { DrawStyle, Shape } from "./drawing";
 import { inset, type projection, rectangle, round } from "./geometry";
 import { paint, type Theme } from "./theme";
 
-/** Under text, a cell stays pale enough for it to be read. */
+/** Cells with text stay pale enough for the text to be read. */
 const DARKEST_UNDER_TEXT = 0.55;
 
 /** How a heat map's values are shaded, for its cells and its legend alike. */
@@ -29,7 +29,7 @@ export function heatCells(
   layer: LayerOf<"heat">,
   to: ReturnType<typeof projection>,
   gap: number,
-  { theme, type }: Look,
+  { theme, type }: DrawStyle,
 ): Shape[] {
   const { paintOf } = heatScale(layer, theme);
   return layer.marks.flatMap((mark): Shape[] => {

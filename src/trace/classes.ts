@@ -9,14 +9,14 @@ import { fieldsBehind, partsOf, TIME_OF_DAY, USUAL_GROUPINGS } from "./grouping-
 import type { Jobs } from "./jobs";
 
 const PARTS_OF_DAY = ["Night, 0–6 h", "Morning, 6–12 h", "Afternoon, 12–18 h", "Evening, 18–24 h"];
-const HOURS_A_PART = 24 / PARTS_OF_DAY.length;
+const HOURS_PER_PART = 24 / PARTS_OF_DAY.length;
 
 export interface Grouping {
   /** Each job's class, and the classes' values as a table shows them. */
   column: TextColumn;
-  /** The classes have an order of their own, which their codes follow. */
+  /** The classes have a natural order, which their codes follow. */
   ordered?: boolean;
-  /** As a sentence has it. */
+  /** A class's name for use in a sentence, such as "user 84". */
   name(code: number): string;
   /** The expression that selects a class. */
   pick(code: number): string;
@@ -28,7 +28,7 @@ export interface Classes extends Grouping {
   members: Uint32Array[];
 }
 
-/** Text, and numbers that are labels or counts. */
+/** Whether jobs can be grouped by these fields: text, or numbers that are labels or counts. */
 export function isGrouping(jobs: Jobs, by: string): boolean {
   return fieldsBehind(by).every(
     (field) =>
@@ -37,7 +37,7 @@ export function isGrouping(jobs: Jobs, by: string): boolean {
   );
 }
 
-/** In a log without users, the next of the usual groupings stands in for them. */
+/** If `wanted` is "user" and the log has no users, it uses the next default grouping. */
 export function classesOf(jobs: Jobs, wanted: string): Classes {
   const by = (wanted === "user" && USUAL_GROUPINGS.find((field) => jobs.has(field))) || wanted;
   const grouping = groupingOf(jobs, by);
@@ -78,12 +78,12 @@ function singleGrouping(jobs: Jobs, by: string): Grouping {
 }
 
 function partsOfDay(jobs: Jobs): Grouping {
-  const codes = binsOf(jobs.numbers("hour"), range(0, 25, HOURS_A_PART));
+  const codes = binsOf(jobs.numbers("hour"), range(0, 25, HOURS_PER_PART));
   return {
     column: { kind: "text", label: "Time of day", codes, texts: PARTS_OF_DAY },
     ordered: true,
     name: (code) => PARTS_OF_DAY[code],
-    pick: (code) => `hour >= ${code * HOURS_A_PART} && hour < ${(code + 1) * HOURS_A_PART}`,
+    pick: (code) => `hour >= ${code * HOURS_PER_PART} && hour < ${(code + 1) * HOURS_PER_PART}`,
   };
 }
 
@@ -137,7 +137,7 @@ function classPick(by: string, column: TextColumn, code: number): string {
   return equals(by, column.texts[code]);
 }
 
-/** The codes of the classes that have some of an amount. */
+/** The codes of the classes with a positive amount. */
 export function largestFirst(amounts: Float64Array): number[] {
   return [...amounts.keys()]
     .filter((code) => amounts[code] > 0)

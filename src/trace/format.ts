@@ -50,14 +50,14 @@ export function formatTime(time: number, clock: Clock, withSeconds = false): str
 /** What a spreadsheet calls its row of totals. */
 export const TOTAL = /^((grand|sub) ?)?(totals?|sum):?$/i;
 
-/** Heads the names in a list of machines or the like, even where those are numbers. */
+/** Matches the heading of the name column in a list of machines, even if the names are numbers. */
 export const NAMES_HEADING =
   /^((machine|node|server|instance)[ _]?)?(name|type|model)$|^(machine|instance|region)$/i;
 
 export const UNKNOWN = "–";
 export const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 
-const UNDATED_WEEKDAYS = ["1st", "2nd", "3rd", "4th", "5th", "6th", "7th"];
+const ORDINAL_WEEKDAYS = ["1st", "2nd", "3rd", "4th", "5th", "6th", "7th"];
 
 const oneDigit = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 1 });
 const compact = new Intl.NumberFormat("en-US", {
@@ -105,7 +105,7 @@ export function formatValue(value: Cell | undefined, unit: Unit | "text", clock:
     case "share":
       return `${(Math.abs(value) < 0.001 ? oneDigit : Math.abs(value) < 10 ? oneDecimal : whole).format(100 * value)}%`;
     case "weekday":
-      return (clock.origin === null ? UNDATED_WEEKDAYS : WEEKDAYS)[value - 1] ?? String(value);
+      return (clock.origin === null ? ORDINAL_WEEKDAYS : WEEKDAYS)[value - 1] ?? String(value);
     case "identifier":
     case "text":
       return String(value);
@@ -133,7 +133,7 @@ export function inSentence(label: string): string {
   return label.replace(/^[A-Z](?=[a-z][a-z ])/, (letter) => letter.toLowerCase());
 }
 
-/** Cuts the very long names in a sentence, as far as they can be told from its other words. */
+/** Shortens the very long words of a sentence, which can only be names. */
 export const withShortWords = (text: string) =>
   text.replace(/\S{100,}/g, (word) => shortened(word));
 

@@ -10,13 +10,13 @@ import type { JobData } from "../../trace/trace";
 
 /** A scheduler gives a job a little while to end. */
 const GRACE = MINUTE;
-const MOST_STEPS = 100_000;
+const MAX_STEPS = 100_000;
 
-/** What in these jobs would change a conclusion drawn from them. */
+/** Warnings about features of a log that could change conclusions drawn from it. */
 export function importWarnings(data: JobData): string[] {
   const jobs = new Jobs(data);
   return [uncovered, gaps, overCapacity, overLimits, stillRunning].flatMap(
-    (caution) => caution(jobs) ?? [],
+    (check) => check(jobs) ?? [],
   );
 }
 
@@ -41,7 +41,7 @@ function uncovered(jobs: Jobs): string | undefined {
   return `The log covers ${first} to ${last}, and rates and charts over time keep to that. Totals also have ${others.join(", and ")}.`;
 }
 
-/** Longer than a day, and than ten times the 99th percentile of the times between submissions. */
+/** A gap is longer than a day, and than ten times the 99th percentile of inter-arrival times. */
 function gaps(jobs: Jobs): string | undefined {
   const { from: opens, to } = hullOf(jobs.cover);
   const all = jobs.numbers("submit");
@@ -75,7 +75,7 @@ function overCapacity(jobs: Jobs): string | undefined {
     const end = submit[job] + wait[job] + runtime[job] - from;
     if (end > span) span = end;
   }
-  const step = Math.max(MINUTE, span / MOST_STEPS);
+  const step = Math.max(MINUTE, span / MAX_STEPS);
   const use = new Coverage(Math.ceil(span / step) + 1, 1);
   for (let job = 0; job < jobs.count; job++) {
     const start = submit[job] + wait[job];

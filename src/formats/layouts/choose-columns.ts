@@ -4,7 +4,7 @@ import { SOURCE_FIELDS } from "../../trace/source-fields";
 import { guessedMeanings, meaningsOf, plainName } from "../table/names";
 import type { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
-import { usualStatus } from "../values/statuses";
+import { knownStatus } from "../values/statuses";
 
 export interface ColumnMapping {
   column: RawColumn;
@@ -12,14 +12,14 @@ export interface ColumnMapping {
   unit?: string;
   /** The user or the format named it, so it is no guess. */
   certain: boolean;
-  /** Its name is no usual one, so the column is also kept as it is. */
+  /** Its name is not a known one, so the column is also kept under that name. */
   isGuess?: boolean;
 }
 
-/** For each field, its column's possible names, with blanks between. "" is none. */
+/** For each field, the possible names of its column, separated by spaces. "" means no column. */
 export type ColumnNames = Record<string, string>;
 
-/** The user's choice comes first, then the format's, and then the usual names. */
+/** The user's choice comes first, then the format's, and then the known names. */
 export function chooseColumns(
   table: RawTable,
   named: ColumnNames = {},
@@ -66,7 +66,7 @@ export function chooseColumns(
 
 /** Of two columns of statuses, one that has words says more than one of codes. */
 function fits(column: RawColumn, field: string): boolean {
-  if (field === "status") return column.texts.some((text) => (usualStatus(text) ?? -1) >= 0);
+  if (field === "status") return column.texts.some((text) => (knownStatus(text) ?? -1) >= 0);
   return !column.isEmpty;
 }
 

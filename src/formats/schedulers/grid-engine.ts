@@ -25,7 +25,7 @@ const NUMBER = /^-?\d+(\.\d+)?$/;
 const given = (value: RawCell) =>
   /^(NONE|undefined|UNKNOWN|-\/-|0|)$/.test(String(value ?? "")) ? null : String(value);
 
-/** The three forms in which Grid Engine gives out the same entries. */
+/** Collects the entries of any of Grid Engine's three formats: accounting, qacct and JSON. */
 class Entries {
   readonly #table: RawTable;
   /** What the parts of parallel jobs used. A job's own entry comes after theirs. */
@@ -42,9 +42,9 @@ class Entries {
       return;
     }
     const id = [entry.job_number, given(entry.task_number)].filter(Boolean).join(".");
-    const own = usageOf(entry);
+    const usage = usageOf(entry);
     const parts = this.#parts.get(id) ?? [];
-    parts.push(own);
+    parts.push(usage);
     if (given(entry.pe_taskid)) {
       this.#parts.set(id, parts);
       table.skip("folded", "a part of a parallel job", line, `job ${id}, part ${entry.pe_taskid}`);
@@ -66,7 +66,7 @@ class Entries {
       requestedTime: limitOf(entry, "h_rt"),
       cpuTime: parts.reduce((sum, { cpuTime }) => sum + cpuTime, 0),
       memory: peakMemory(parts),
-      status: statusOf(entry, own.end - own.start),
+      status: statusOf(entry, usage.end - usage.start),
       exitStatus: Number.parseInt(String(entry.exit_status), 10),
       host: given(entry.hostname),
     };
@@ -141,7 +141,7 @@ export async function readAccounting(input: Input): Promise<Part> {
   return entries.finish("accounting");
 }
 
-/** Colons in the name or the category move all that follows, so those fields are found by their look. */
+/** Colons in the name or the category shift later fields, so those are found by their patterns. */
 function entryOf(fields: string[]): Entry | undefined {
   const areNumbers = (...places: number[]) => places.every((place) => NUMBER.test(fields[place]));
   const isTime = (place: number) => /^(0|\d{9,})$/.test(fields[place]);

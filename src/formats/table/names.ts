@@ -1,7 +1,7 @@
 import { SPREADSHEET_DAYS, unitsFor } from "../../trace/source-fields";
 
-/** For each field, the usual names of its column, the surest first. */
-const USUAL_NAMES: Record<string, string> = {
+/** For each field, the known names of its column, the most reliable first. */
+const KNOWN_NAMES: Record<string, string> = {
   id: "id jobid jobidraw jobnumber jobno jobnum jid idjob taskid job",
   name: "name jobname jnam taskname",
   submit: `submit submittime submissiontime submitted submittedtime submittedat submission submitdate
@@ -74,7 +74,7 @@ export const unitOfWord = (word: string) => UNIT_OF_WORD.get(plainName(word));
 
 export interface Meaning {
   field: string;
-  /** Lower is surer. */
+  /** Lower is more reliable. */
   rank: number;
   unit?: string;
   isGuess?: boolean;
@@ -84,15 +84,16 @@ export interface Meaning {
 export function meaningsOf(name: string): Meaning[] {
   const plain = plainName(name);
   const stem = plainName(name.replace(/[([].*[)\]]/, ""));
-  return Object.entries(USUAL_NAMES).flatMap(([field, names]) =>
-    wordsOf(names).flatMap((usual, rank) => {
-      if (!plain.startsWith(usual)) return [];
-      const unit = UNIT_OF_WORD.get(plain.slice(usual.length).replace(/^in/, ""));
+  return Object.entries(KNOWN_NAMES).flatMap(([field, names]) =>
+    wordsOf(names).flatMap((knownName, rank) => {
+      if (!plain.startsWith(knownName)) return [];
+      const unit = UNIT_OF_WORD.get(plain.slice(knownName.length).replace(/^in/, ""));
       if (unit && unitsFor(field).includes(unit)) return { field, rank, unit };
       // Brackets that hold an unknown unit must not be passed over.
-      const isQualified = stem === usual && !/^(wait|runtime|requestedTime|cpuTime)$/.test(field);
-      const isClock = stem === usual && /[hm]:[ms]/i.test(name);
-      return plain === usual || isQualified || isClock ? { field, rank } : [];
+      const isQualified =
+        stem === knownName && !/^(wait|runtime|requestedTime|cpuTime)$/.test(field);
+      const isClock = stem === knownName && /[hm]:[ms]/i.test(name);
+      return plain === knownName || isQualified || isClock ? { field, rank } : [];
     }),
   );
 }
@@ -128,7 +129,7 @@ const COMPOSED_NAMES: [string, RegExp][] = [
 ];
 const GUESSED_RANK = 100;
 
-/** What a name that is no usual one may still be, as `gpus_req` and `account_id` are. */
+/** Guesses fields from a composed name, such as `gpus_req` or `account_id`. */
 export function guessedMeanings(name: string): Meaning[] {
   const words = name
     .replace(/([a-z])([A-Z])/g, "$1 $2")

@@ -7,7 +7,7 @@ import { TextStore } from "./text-store";
 /** A Date is a local time, written as if it were UTC. */
 export type RawCell = string | number | Date | null | undefined;
 
-// A cell's kind. That of a number is how many decimals it was written with.
+// A cell's kind. For a number, the kind is how many decimals it was written with.
 const EMPTY = -1;
 const TEXT = -2;
 const DATE = -3;
@@ -17,7 +17,7 @@ const TYPED_NUMBER = -4;
 const EXACT_DIGITS = 15;
 const POWERS_OF_TEN = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
-const MOST_REMEMBERED = 2 ** 16;
+const MAX_REMEMBERED = 2 ** 16;
 const scratch = new Uint8Array(4096);
 
 const isVisible = (byte: number) => byte > SPACE && byte <= LAST_VISIBLE;
@@ -31,8 +31,8 @@ export interface CellReader {
 }
 
 /**
- * A column as the file has it, before anything says what it means. Plain numbers and dates are kept
- * as numbers and all else once in a dictionary, so that a whole column can be judged, and cheaply.
+ * A column before it is interpreted. Plain numbers and dates are stored as numbers, and other text
+ * in a dictionary, so that a whole column is cheap to inspect.
  */
 export class RawColumn {
   name: string;
@@ -133,7 +133,7 @@ export class RawColumn {
     const codeAt = (row: number) => this.texts.length + others.codeOf(this.textAt(row));
     for (let row = 0; row < codes.length; row++) {
       if (kinds[row] === EMPTY) codes[row] = -1;
-      else if (kinds[row] === 0 && ofWhole.size < MOST_REMEMBERED) {
+      else if (kinds[row] === 0 && ofWhole.size < MAX_REMEMBERED) {
         codes[row] = ofWhole.get(values[row]) ?? codeAt(row);
         ofWhole.set(values[row], codes[row]);
       } else if (kinds[row] !== TEXT) codes[row] = codeAt(row);
@@ -189,10 +189,10 @@ export class RawColumn {
 }
 
 /** What a column holds is judged by this many of its first rows. */
-export const ROWS_JUDGED = 200;
+export const SAMPLE_ROWS = 200;
 
-export function startOf(column: RawColumn): string[] {
-  return Array.from({ length: Math.min(ROWS_JUDGED, column.length) }, (_, row) =>
+export function sampleOf(column: RawColumn): string[] {
+  return Array.from({ length: Math.min(SAMPLE_ROWS, column.length) }, (_, row) =>
     column.textAt(row),
   );
 }

@@ -95,10 +95,10 @@ describe.each([
     { columns: { start: "wann", end: "2", user: "wer" } },
     { submit: T, runtime: 300, user: "a" },
   ],
-])("a doubt about %s, as in %j,", (about, content, answer, job) => {
+])("an ambiguity about %s, as in %j,", (about, content, answer, job) => {
   test("is a question with a preview", async () => {
     await expect(read(content)).rejects.toMatchObject({
-      doubt: { about, preview: { rows: [expect.any(Array)] } },
+      ambiguity: { about, preview: { rows: [expect.any(Array)] } },
     });
   });
 

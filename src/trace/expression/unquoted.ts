@@ -1,21 +1,22 @@
 import type { Clock } from "../../math/calendar";
 import { UsageError } from "../errors";
 import { looksLikeDay, looksLikeYear, replaceDates } from "./dates";
-import { COMPARISONS, KEEP_THEIR_UNIT } from "./operations";
+import { COMPARISONS, UNIT_PRESERVING_FUNCTIONS } from "./operations";
 import { type Expression, namesIn, parseExpression } from "./parse";
 
 // 1997-03-01 is a date beside a time, and a subtraction anywhere else.
 
 export type IsTime = (field: string) => boolean;
 
-/** While its place is judged, a possible date is a text that holds its number and itself, each after this. */
+/** While the expression is analysed, a possible date becomes the string MARK, index, MARK, date. */
 const MARK = "\0";
 
 /** Whether a value is a time. With `scaled`, also whether it is worked out from one, as `floor(submit / 1d)` is. */
 export function holdsTime(node: Expression, isTime: IsTime, scaled = false): boolean {
   const holds = (part: Expression) => holdsTime(part, isTime, scaled);
   if (node.kind === "field") return isTime(node.name);
-  if (node.kind === "call") return KEEP_THEIR_UNIT.includes(node.name) && node.operands.some(holds);
+  if (node.kind === "call")
+    return UNIT_PRESERVING_FUNCTIONS.includes(node.name) && node.operands.some(holds);
   if (node.kind !== "binary") return false;
   const { operator, left, right } = node;
   // The difference of two times is a duration.
@@ -49,7 +50,7 @@ export function replaceMoments(text: string, isTime: IsTime, replace: (date: str
     } else if (node.kind === "unary") {
       visit(node.operand, false);
     } else if (node.kind === "call") {
-      const isOfTimes = KEEP_THEIR_UNIT.includes(node.name) && (wantsTime || near(node));
+      const isOfTimes = UNIT_PRESERVING_FUNCTIONS.includes(node.name) && (wantsTime || near(node));
       for (const operand of node.operands) visit(operand, isOfTimes);
     } else if (node.kind === "binary") {
       const { operator, left, right } = node;
@@ -66,7 +67,7 @@ export function replaceMoments(text: string, isTime: IsTime, replace: (date: str
     }
   }
 
-  // A text that cannot be read gets its error as it was typed.
+  // Parse the original first, so that a syntax error refers to what was typed.
   parseExpression(text);
   // A day with no field beside it defines a column, such as a cut-off.
   const isCutOff = namesIn(text).length === 0 && looksLikeDay(text.trim().split(/\s/)[0]);

@@ -1,15 +1,15 @@
 import { UsageError } from "../errors";
 import type { Jobs } from "../jobs";
 import { looksLikeYear } from "./dates";
-import { timesOf, wordIn } from "./evaluate";
+import { firstNonNumber, timesOf } from "./evaluate";
 import { readLiteral } from "./literals";
 import { ARITHMETIC } from "./operations";
 import { type Expression, parseExpression, renameFields } from "./parse";
 import { replaceMoments } from "./unquoted";
 
 /**
- * Spells out what a stored expression left unsaid, where that is refused as it stands: `submit >= 2000`
- * gets its unit, and `name * 2` becomes `number(name) * 2`. The result is what it was when it was stored.
+ * Rewrites a stored expression that would now be refused, without changing its result: `submit >=
+ * 2000` gets a unit, and `name * 2` becomes `number(name) * 2`.
  */
 export function upgraded(text: string, jobs: Jobs): string {
   const { clock } = jobs;
@@ -27,7 +27,7 @@ export function upgraded(text: string, jobs: Jobs): string {
   return renameFields(spelt, (name) => {
     if (name !== uses[0]?.name || !uses.shift()?.asNumber) return name;
     const column = jobs.find(name);
-    return column?.kind === "text" && wordIn(column.texts) ? `number(${name})` : name;
+    return column?.kind === "text" && firstNonNumber(column.texts) ? `number(${name})` : name;
   });
 }
 

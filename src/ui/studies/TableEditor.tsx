@@ -7,7 +7,7 @@ import { messageOf } from "../../trace/errors";
 import { listed } from "../../trace/format";
 import { Sheet } from "../components/Sheet";
 import { chooseFiles } from "../shell/FileInput";
-import { begin, useDocument } from "../state/history";
+import { newAction, useDocument } from "../state/history";
 import { runAgain } from "../state/runs";
 import { setTable } from "../state/studies";
 import { useTrace } from "../state/traces";
@@ -24,7 +24,7 @@ export function TableEditor({ study, table }: Props) {
   return (
     <div className="row shared-table">
       <span className="quiet">
-        {table.title}: {saved === undefined ? "the usual" : "your own"}
+        {table.title}: {saved === undefined ? "default values" : "your own"}
       </span>
       <button
         type="button"
@@ -41,7 +41,7 @@ export function TableEditor({ study, table }: Props) {
   );
 }
 
-/** As typed. A saved table that cannot be read starts from the usual rows. */
+/** The rows as editable text. Falls back to the default rows if the saved ones are invalid. */
 function draftOf(table: StudyTable, saved?: Row[]): Record<string, string>[] {
   try {
     return rowsIn(table, saved).map((row) =>
@@ -64,7 +64,7 @@ function Editor({ study, table, saved, onClose }: Props & { saved?: Row[]; onClo
   );
 
   function keep(rows?: TableRow[]): void {
-    const action = begin(`Edit ${table.title}`);
+    const action = newAction(`Edit ${table.title}`);
     setTable(action, table, rows);
     void runAgain(trace, study.id, action);
     onClose();
@@ -83,7 +83,7 @@ function Editor({ study, table, saved, onClose }: Props & { saved?: Row[]; onClo
   return (
     <Sheet title={table.title} size="broad" onClose={isEdited ? () => save() : onClose}>
       <p className="quiet">
-        Saved with the project, for {listed.format(users)}. An empty cell takes a usual value. A
+        Saved with the project, for {listed.format(users)}. An empty cell takes a default value. A
         file with such headings can also be dropped on the study.
       </p>
       <form className="stack table-editor" onSubmit={save}>

@@ -45,7 +45,7 @@ export function incompleteNote(parts: Parts<unknown>, count: number): string[] {
 
 const STEPS_IN_A_RANGE = 7;
 
-export const roundedFor = ({ type }: Parameter, value: number) =>
+export const roundForParameter = ({ type }: Parameter, value: number) =>
   type === "integer" ? Math.round(value) : Number(value.toPrecision(6));
 
 /**
@@ -67,7 +67,7 @@ export function sweptValues(analysis: Declaration, parameter: Parameter, typed: 
     return range(STEPS_IN_A_RANGE).map((step) =>
       from === to
         ? from
-        : roundedFor(parameter, from + ((to - from) * step) / (STEPS_IN_A_RANGE - 1)),
+        : roundForParameter(parameter, from + ((to - from) * step) / (STEPS_IN_A_RANGE - 1)),
     );
   }
   return [...new Set(typed.split(",").flatMap(valuesIn))].sort((a, b) => a - b);

@@ -198,7 +198,7 @@ export function acceptedValues({ type, unit, enum: choices, takes }: Parameter):
 }
 
 /** The defaults of the variant that some parameters choose. */
-export function usualParameters(declaration: Declaration, given: Parameters): Parameters {
+export function defaultParameters(declaration: Declaration, given: Parameters): Parameters {
   const variant = variantOf(declaration, given);
   const defaults = parametersOf(declaration, given).map((each) => [each.name, each.default]);
   const by = declaration.variants?.by;
@@ -219,7 +219,7 @@ export function describeParameters(
   changedOnly = false,
 ): string[] {
   const declared = parametersOf(declaration, given).filter(({ name }) => given[name] !== undefined);
-  const defaults = usualParameters(declaration, given);
+  const defaults = defaultParameters(declaration, given);
   const shown = changedOnly
     ? declared
         .slice(1)
@@ -232,7 +232,7 @@ export function describeParameters(
  * For a methods paragraph. Where runs are compared, the method's sentence and the run's notes cover
  * the common defaults, so this lists only what was changed and the variant's own parameters.
  */
-export function parametersThatMatter(declaration: Declaration, given: Parameters): string[] {
+export function parametersForMethods(declaration: Declaration, given: Parameters): string[] {
   if (declaration.keeps !== "compared") return describeParameters(declaration, given);
   const own = Object.keys(variantOf(declaration, given)?.parameters ?? {});
   const changed = describeParameters(declaration, given, true);

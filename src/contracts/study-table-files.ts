@@ -63,7 +63,7 @@ function namesAmong({ fields }: StudyTable, columns: FileColumn[]): FileColumn |
 }
 
 /** Reads a study table from a file, matching columns to fields by their headings. */
-export function rowsFrom<Key extends string>(
+export function rowsFromFile<Key extends string>(
   table: StudyTable<Key>,
   columns: FileColumn[],
   file: string,

@@ -2,7 +2,7 @@ import type { Cell } from "../trace/columns";
 import { InputError } from "../trace/errors";
 import { counted } from "../trace/format";
 
-export const MOST_ROWS = 50;
+export const MAX_ROWS = 50;
 
 export interface NumberField<Key extends string> {
   key: Key;
@@ -11,11 +11,11 @@ export interface NumberField<Key extends string> {
   heading: RegExp;
   /** Other units that a heading may name, and how many of the field's own each is. */
   units?: [unit: RegExp, factor: number][];
-  least: number;
-  most: number;
+  min: number;
+  max: number;
   isWhole?: boolean;
   /** The default for an empty cell, given the row's earlier fields. NaN lets the study decide. */
-  usual(row: Record<string, number>): number;
+  defaults(row: Record<string, number>): number;
 }
 
 export type TableRow<Key extends string = string> = { name: string } & Record<Key, number>;
@@ -27,7 +27,7 @@ export interface StudyTable<Key extends string = string, Id extends string = str
   /** What one row is. */
   noun: string;
   fields: NumberField<Key>[];
-  usual: Record<string, Cell>[];
+  defaults: Record<string, Cell>[];
 }
 
 type Cells = Record<string, Cell | undefined>;
@@ -39,13 +39,13 @@ export const amountIn = (cell?: Cell) =>
 
 /** Checks cells, which may be text as typed, and fills in the empty ones. `where` names the table in an error. */
 export function rowsOf<Key extends string>(table: StudyTable<Key>, cells: Cells[], where: string) {
-  const { noun, fields, usual } = table;
-  if (cells.length > MOST_ROWS || (cells.length === 0 && usual.length > 0))
-    throw new InputError(`${where} must have from 1 to ${counted(MOST_ROWS, noun)}.`);
+  const { noun, fields, defaults: usual } = table;
+  if (cells.length > MAX_ROWS || (cells.length === 0 && usual.length > 0))
+    throw new InputError(`${where} must have from 1 to ${counted(MAX_ROWS, noun)}.`);
   const rows = cells.map((given, i) => {
     const name = String(given.name ?? "").trim() || `${noun} ${i + 1}`;
     const numbers: Record<string, number> = {};
-    for (const { key, label, least, most, isWhole, usual: standIn } of fields) {
+    for (const { key, label, min: least, max: most, isWhole, defaults: standIn } of fields) {
       const text = amountIn(given[key]);
       const value = text === "" ? standIn(numbers) : Number(text);
       if (
@@ -68,6 +68,6 @@ export function rowsOf<Key extends string>(table: StudyTable<Key>, cells: Cells[
 }
 
 /** The rows of the table's parameter, or else its default rows. */
-export function rowsIn<Key extends string>(table: StudyTable<Key>, cells = table.usual) {
+export function rowsIn<Key extends string>(table: StudyTable<Key>, cells = table.defaults) {
   return rowsOf(table, cells, table.id);
 }

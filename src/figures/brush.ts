@@ -10,7 +10,7 @@ export function brushedAxes({ brush }: Figure): ["x" | "y", BrushAxis][] {
   return (["x", "y"] as const).flatMap((name) => (brush?.[name] ? [[name, brush[name]]] : []));
 }
 
-export function cutsOf(figure: Figure): BrushEdges[] {
+export function brushEdgesOf(figure: Figure): BrushEdges[] {
   return brushedAxes(figure).map(([, { field, stops, values = stops }]) => ({
     field,
     edges: values.filter(Number.isFinite).sort((a, b) => a - b),

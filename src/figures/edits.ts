@@ -55,7 +55,7 @@ export function printedName(layer: Layer): string {
 }
 
 /** The colours that the user has set, by the names that are printed. */
-export function chosenColours({ series, colours = [] }: Edits): Map<string, Colour> {
+export function customColours({ series, colours = [] }: Edits): Map<string, Colour> {
   const names = new Map(series);
   return new Map(
     colours.map(([name, colour]) => [

@@ -13,13 +13,13 @@ const UNIT_SUFFIXES: Partial<Record<TableColumn["unit"], string>> = {
 };
 
 /** A column of `Items`. A number is an index into `Items.more`. */
-export type Part = Exclude<keyof Items, "jobTexts" | "more"> | number;
+export type ItemsColumn = Exclude<keyof Items, "jobTexts" | "more"> | number;
 
-const valuesOf = (items: Items, part: Part) =>
+const valuesOf = (items: Items, part: ItemsColumn) =>
   typeof part === "number" ? items.more?.[part].values : items[part];
 
 export interface DataColumn extends TableColumn {
-  part: Part;
+  part: ItemsColumn;
   bands?: string[];
 }
 
@@ -39,9 +39,9 @@ export function figureData({ x, y, layers, clock }: Figure): FigureData {
     name: layer.name,
     items: layer.items ?? itemsOf(layer, x),
   }));
-  const has = (part: Part) => series.some(({ items }) => valuesOf(items, part));
+  const has = (part: ItemsColumn) => series.some(({ items }) => valuesOf(items, part));
   const column = (
-    part: Part,
+    part: ItemsColumn,
     label: string,
     unit: TableColumn["unit"],
     bands?: string[],

@@ -2,9 +2,9 @@ import { z } from "../trace/zod";
 
 export const POINTS_PER_INCH = 72;
 export const POINTS_PER_MILLIMETRE = POINTS_PER_INCH / 25.4;
-export const LEAST_TEXT_POINTS = 6;
+export const MIN_TEXT_POINTS = 6;
 /** Panels are labelled (a) to (z). */
-export const MOST_PANELS = 26;
+export const MAX_PANELS = 26;
 export const LEGEND_PLACES = ["top", "bottom", "right", "none"] as const;
 
 /** The palette of categories in order, and then black and grey. */
@@ -41,7 +41,7 @@ const length = z.number().min(inches(1)).max(inches(40));
 export const styleSchema = z.object({
   width: length.default(PRESETS["IEEE column"].width),
   height: length.default(PRESETS["IEEE column"].height),
-  textSize: z.number().min(LEAST_TEXT_POINTS).max(72).default(PRESETS["IEEE column"].textSize),
+  textSize: z.number().min(MIN_TEXT_POINTS).max(72).default(PRESETS["IEEE column"].textSize),
   font: z.enum(["sans", "serif"]).default("sans"),
   greyscale: z.boolean().default(false),
   legend: z.enum(LEGEND_PLACES).default("top"),

@@ -2,7 +2,7 @@ import { quantile } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { tally } from "./bins";
-import { distributionOf, quantileOf, ranksOf, widestGap } from "./distribution";
+import { distributionOf, quantileOf, ranksOf, twoSampleKs } from "./distribution";
 
 const SEEDED = { seed: 7, numRuns: 200 };
 const sample = fc.array(fc.integer({ min: -5, max: 20 }), { minLength: 1, maxLength: 30 });
@@ -42,7 +42,7 @@ test("the widest gap is the one found by trying every value", () => {
       const share = (values, limit) =>
         values.filter((each) => each <= limit).length / values.length;
       const gapAt = (limit) => Math.abs(share(a, limit) - share(b, limit));
-      const { distance, at } = widestGap(of(a), of(b));
+      const { distance, at } = twoSampleKs(of(a), of(b));
       expect(distance).toBeCloseTo(Math.max(...[...a, ...b].map(gapAt)), 9);
       expect(gapAt(at)).toBeCloseTo(distance, 9);
     }),

@@ -71,7 +71,7 @@ export function quantileOf({ values, atMost, count }: Distribution, share: numbe
 }
 
 /** The two-sample Kolmogorov–Smirnov distance, and the least value at which it is reached. */
-export function widestGap(a: Distribution, b: Distribution): { distance: number; at: number } {
+export function twoSampleKs(a: Distribution, b: Distribution): { distance: number; at: number } {
   let [widest, at] = [-1, NaN];
   let [inA, inB] = [0, 0];
   for (let i = 0, j = 0; i < a.values.length || j < b.values.length; ) {
@@ -89,6 +89,6 @@ export function widestGap(a: Distribution, b: Distribution): { distance: number;
 }
 
 /** The distance that two independent samples of one distribution exceed about one time in twenty. */
-export function chanceDistance(countA: number, countB: number): number {
+export function ksCriticalValue(countA: number, countB: number): number {
   return 1.358 * Math.sqrt(1 / countA + 1 / countB);
 }

@@ -16,7 +16,7 @@ export class EventQueue {
   );
   #created = 0;
 
-  expect(kind: number, subject: number, time: number): Event {
+  schedule(kind: number, subject: number, time: number): Event {
     const event = { time, kind, subject, created: this.#created++ };
     this.#heap.push(event);
     return event;

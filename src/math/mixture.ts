@@ -16,7 +16,7 @@ export interface Component {
 export type Mixture = Component[];
 
 /** Each component's share of the density at `y`, and the logarithm of that density. */
-export function explain(mixture: Mixture, y: number) {
+export function responsibilities(mixture: Mixture, y: number) {
   const logs = mixture.map(
     ({ weight, mean, variance }) =>
       Math.log(weight / Math.sqrt(variance)) - (y - mean) ** 2 / (2 * variance),
@@ -75,7 +75,7 @@ function fitMixture(values: number[], count: number) {
   let mixture = spreadMeans(values, count).map((mean) => ({ weight: 1 / count, mean, variance }));
   let logLikelihood = -Infinity;
   for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
-    const explained = values.map((y) => explain(mixture, y));
+    const explained = values.map((y) => responsibilities(mixture, y));
     const before = logLikelihood;
     logLikelihood = explained.reduce((sum, { logDensity }) => sum + logDensity, 0);
     if (logLikelihood - before < 1e-5 * values.length) break;

@@ -2,7 +2,7 @@ import { median } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SEEDED } from "../testing/traces";
-import { Recent } from "./recent";
+import { SortedWindow } from "./recent";
 
 test("the latest values stay sorted", () => {
   fc.assert(
@@ -10,7 +10,7 @@ test("the latest values stay sorted", () => {
       fc.array(fc.nat(9), { minLength: 1, size: "medium" }),
       fc.integer({ min: 1, max: 8 }),
       (values, most) => {
-        const recent = new Recent(most);
+        const recent = new SortedWindow(most);
         for (const value of values) recent.add(value);
         expect(recent.ascending).toEqual(values.slice(-most).sort());
         expect(recent.median).toBe(median(values.slice(-most)));

@@ -1,7 +1,7 @@
 import { countAtMost } from "./order";
 
 /** The latest values, kept in order of size as well. */
-export class Recent {
+export class SortedWindow {
   readonly ascending: number[] = [];
   readonly #ring: number[] = [];
   readonly #capacity: number;

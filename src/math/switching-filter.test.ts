@@ -2,7 +2,7 @@ import { mean, range, sum } from "d3-array";
 import jStat from "jstat";
 import { expect, test } from "vitest";
 import { simulated } from "../testing/series";
-import { bestMixture, explain, mixtureCdf, mixtureQuantile } from "./mixture";
+import { bestMixture, mixtureCdf, mixtureQuantile, responsibilities } from "./mixture";
 import { seededRandom } from "./random";
 import { SwitchingFilter } from "./switching-filter";
 
@@ -20,7 +20,7 @@ const forecastsOf = (filter, values) =>
   Array.from(values, (y) => {
     const mixture = filter.forecast();
     filter.add(y);
-    return { y, mixture, surprise: -explain(mixture, y).logDensity };
+    return { y, mixture, surprise: -responsibilities(mixture, y).logDensity };
   });
 
 function alternating(length) {

@@ -1,5 +1,5 @@
 import { maxIndex } from "d3-array";
-import { bestMixture, explain, type Mixture } from "./mixture";
+import { bestMixture, type Mixture, responsibilities } from "./mixture";
 
 /** A level's drift with each value, as a share of its regime's noise. */
 const DRIFT = 0.01;
@@ -27,7 +27,7 @@ export class SwitchingFilter {
   /** Fits the regimes. The caller must still `add` the values to bring the filter up to date. */
   static fit(values: number[], mostRegimes: number): SwitchingFilter {
     const mixture = bestMixture(values, mostRegimes);
-    const path = values.map((y) => maxIndex(explain(mixture, y).shares));
+    const path = values.map((y) => maxIndex(responsibilities(mixture, y).shares));
     const counts = mixture.map(() => mixture.map(() => 1));
     for (let i = 1; i < path.length; i++) counts[path[i - 1]][path[i]]++;
     return new SwitchingFilter(
@@ -55,7 +55,7 @@ export class SwitchingFilter {
   }
 
   add(y: number): void {
-    const { shares } = explain(this.forecast(), y);
+    const { shares } = responsibilities(this.forecast(), y);
     for (const [k, regime] of this.regimes.entries()) {
       const chance = shares[k];
       const uncertainty = regime.uncertainty + regime.drift;

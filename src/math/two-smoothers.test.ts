@@ -1,10 +1,10 @@
 import { range } from "d3-array";
 import { expect, test } from "vitest";
 import { simulated } from "../testing/series";
-import { differenceVariance, TwoSmoothers, USUAL_CONSTANTS } from "./two-smoothers";
+import { DEFAULT_CONSTANTS, differenceVariance, TwoSmoothers } from "./two-smoothers";
 
 function alarmsIn(values, constants = {}) {
-  const detector = new TwoSmoothers({ ...USUAL_CONSTANTS, ...constants });
+  const detector = new TwoSmoothers({ ...DEFAULT_CONSTANTS, ...constants });
   return range(values.length).filter((i) => detector.add(values[i]));
 }
 
@@ -13,8 +13,8 @@ const trials = (levelAt) =>
   range(1, 301).map((seed) => alarmsIn(simulated(130, (_, i, noise) => levelAt(i) + noise, seed)));
 
 test("the smoothers part after a step, and close again", () => {
-  expect(differenceVariance(USUAL_CONSTANTS)).toBeCloseTo(0.4031, 4);
-  const detector = new TwoSmoothers(USUAL_CONSTANTS);
+  expect(differenceVariance(DEFAULT_CONSTANTS)).toBeCloseTo(0.4031, 4);
+  const detector = new TwoSmoothers(DEFAULT_CONSTANTS);
   const differences = [0, 1, 1, 1].map((y) => detector.add(y) || detector.difference);
   expect(differences).toEqual([0, 0.6, 0.54, 0.4185].map((each) => expect.closeTo(each, 9)));
 });

@@ -1,4 +1,4 @@
-import { Recent } from "./recent";
+import { SortedWindow } from "./recent";
 
 const DIFFERENCES = 100;
 const MIN_NOISE = 0.05;
@@ -14,7 +14,7 @@ export interface DetectorConstants {
   warmUp: number;
 }
 
-export const USUAL_CONSTANTS: DetectorConstants = {
+export const DEFAULT_CONSTANTS: DetectorConstants = {
   fast: 0.85,
   slow: 0.25,
   threshold: 2,
@@ -40,7 +40,7 @@ export class TwoSmoothers {
   /** What the difference had to exceed. There is none during the warm-up. */
   limit = NaN;
   readonly #constants: DetectorConstants;
-  readonly #steps = new Recent(DIFFERENCES);
+  readonly #steps = new SortedWindow(DIFFERENCES);
   #seen = 0;
   #run?: { sign: number; length: number; sum: number; fast: number; slow: number };
 

@@ -3,7 +3,7 @@ import type { Analysis, Parameters, Result, RunContext } from "../contracts/anal
 import type { OnProgress } from "../contracts/experiment";
 import { loadSolver } from "../math/linear-program";
 import { buffersOf } from "../trace/columns";
-import { SO_FAR } from "../trace/fields";
+import { RUNTIME_SO_FAR } from "../trace/fields";
 import { coreHoursOf, Jobs } from "../trace/jobs";
 import type { JobData } from "../trace/trace";
 import { analysisById } from "./catalogue";
@@ -48,7 +48,7 @@ export function packPlan(plan: Plan, earlier?: unknown): PackedPlan {
     parameters,
     title,
     // Core-hours count the time so far of the jobs that are still running.
-    jobs: jobs.pack([...analysis.reads(parameters, jobs), SO_FAR]),
+    jobs: jobs.pack([...analysis.reads(parameters, jobs), RUNTIME_SO_FAR]),
     inputs: plan.inputs.map(({ name, title, jobs }) => ({
       name,
       title,

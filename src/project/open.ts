@@ -1,4 +1,4 @@
-import { meansTheSame } from "../analyses/compare/across-logs";
+import { appliesToBothTraces } from "../analyses/compare/across-logs";
 import { importFiles, type Problem } from "../formats/import";
 import type { Ambiguity, ImportSettings } from "../formats/settings";
 import { importSettingsSchema, STATUS_MEANINGS } from "../formats/settings-schema";
@@ -158,7 +158,8 @@ export async function openBeside(
   const { computed, rules, info } = first.state;
   if (workspace.info.kind !== info.kind) return opened;
   const foreign = rules.filter(
-    ({ expression }) => isAnotherLog && !meansTheSame(expression, first.jobs, workspace.jobs),
+    ({ expression }) =>
+      isAnotherLog && !appliesToBothTraces(expression, first.jobs, workspace.jobs),
   );
   const warnings = foreign.map(
     ({ name }) =>

@@ -1,5 +1,5 @@
 import type { Value } from "../contracts/analysis";
-import { editsSchema, MOST_PANELS, styleSchema } from "../figures/style";
+import { editsSchema, MAX_PANELS, styleSchema } from "../figures/style";
 import type { ImportSettings } from "../formats/settings";
 import { importSettingsSchema } from "../formats/settings-schema";
 import { z } from "../trace/zod";
@@ -80,7 +80,7 @@ const pin = z.object({
   panels: z
     .array(z.object({ recipe, edits: editsSchema.default({}) }))
     .min(1)
-    .max(MOST_PANELS),
+    .max(MAX_PANELS),
   style: styleSchema.prefault({}),
 });
 

@@ -1,4 +1,4 @@
-import { cutsOf } from "../figures/brush";
+import { brushEdgesOf } from "../figures/brush";
 import type { Figure } from "../figures/figure";
 import { intersection, rowsInMask } from "../math/mask";
 import { allIndices } from "../math/order";
@@ -129,7 +129,7 @@ export class Workspace {
   /** Speeds up brushes on these figures. Not for exports: it changes how sums are rounded. */
   expectBrushes(figures: Figure[]): void {
     for (const figure of figures)
-      if (figure.brush) this.#brushEdges.set(figure.source, cutsOf(figure));
+      if (figure.brush) this.#brushEdges.set(figure.source, brushEdgesOf(figure));
   }
 
   get state(): WorkspaceState {

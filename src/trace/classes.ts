@@ -5,7 +5,7 @@ import type { TextColumn } from "./columns";
 import { InputError } from "./errors";
 import { allOf, equals } from "./expression/compose";
 import { counted, formatValue, inSentence } from "./format";
-import { fieldsBehind, partsOf, TIME_OF_DAY, USUAL_GROUPINGS } from "./grouping-names";
+import { DEFAULT_GROUPINGS, groupingFields, partsOf, TIME_OF_DAY } from "./grouping-names";
 import type { Jobs } from "./jobs";
 
 const PARTS_OF_DAY = ["Night, 0–6 h", "Morning, 6–12 h", "Afternoon, 12–18 h", "Evening, 18–24 h"];
@@ -30,7 +30,7 @@ export interface Classes extends Grouping {
 
 /** Whether jobs can be grouped by these fields: text, or numbers that are labels or counts. */
 export function isGrouping(jobs: Jobs, by: string): boolean {
-  return fieldsBehind(by).every(
+  return groupingFields(by).every(
     (field) =>
       jobs.find(field)?.kind !== "number" ||
       ["count", "weekday", "identifier"].includes(jobs.unit(field)),
@@ -39,7 +39,7 @@ export function isGrouping(jobs: Jobs, by: string): boolean {
 
 /** If `wanted` is "user" and the log has no users, it uses the next default grouping. */
 export function classesOf(jobs: Jobs, wanted: string): Classes {
-  const by = (wanted === "user" && USUAL_GROUPINGS.find((field) => jobs.has(field))) || wanted;
+  const by = (wanted === "user" && DEFAULT_GROUPINGS.find((field) => jobs.has(field))) || wanted;
   const grouping = groupingOf(jobs, by);
   const { codes, texts } = grouping.column;
   return {
@@ -49,7 +49,7 @@ export function classesOf(jobs: Jobs, wanted: string): Classes {
   };
 }
 
-export function standInNotes({ by }: Classes, wanted: string): string[] {
+export function fallbackGroupingNotes({ by }: Classes, wanted: string): string[] {
   return by === wanted ? [] : [`No job has a value for ${wanted}, so the classes are by ${by}.`];
 }
 
@@ -59,7 +59,7 @@ export function groupingOf(jobs: Jobs, by: string): Grouping {
       `${by} holds measurements. Group by a text field such as user, or by a count.`,
     );
   }
-  for (const field of fieldsBehind(by)) jobs.require(field, "this grouping");
+  for (const field of groupingFields(by)) jobs.require(field, "this grouping");
   return partsOf(by)
     .map((part) => singleGrouping(jobs, part))
     .reduce((a, b) => jobs.memo(a.column.codes, `with ${b.column.label}`, () => combined(a, b)));

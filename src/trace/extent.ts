@@ -33,7 +33,7 @@ const MISSING_SHARE = 0.25;
 const GAP = { shareOfPeriod: 0.1, meanPauses: 50 };
 
 /** No log has a job at the very first and last second of a period. This much may be missing at each end. */
-export const leeway = (seconds: number) => Math.min(DAY, seconds / 100);
+export const edgeTolerance = (seconds: number) => Math.min(DAY, seconds / 100);
 
 export function extentOf(jobs: Jobs): Extent {
   return jobs.memo(jobs, "extent", () => {
@@ -62,7 +62,7 @@ export const endOf = ({ lastSubmission, closes }: Extent) =>
 /** `kept` is what the rules leave of the log's cover. */
 export function coverageOf(jobs: Jobs, period: Stretch, kept = jobs.cover): Coverage {
   const extent = extentOf(jobs);
-  const slack = leeway(lengthOf(period));
+  const slack = edgeTolerance(lengthOf(period));
   const within = (from: number, to: number) =>
     overlap(period, {
       from: from <= period.from + slack ? period.from : from,

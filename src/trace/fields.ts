@@ -19,7 +19,7 @@ export type Status =
   "completed" | "failed" | "cancelled" | "timeout" | "preempted" | "running" | "pending";
 
 /** The column with the elapsed time of jobs that are still running, whose `runtime` is unknown. */
-export const SO_FAR = "runtimeSoFar";
+export const RUNTIME_SO_FAR = "runtimeSoFar";
 
 /** The fields of a job in every format, in the order in which CSV files have them. */
 export const FIELDS = {

@@ -1,9 +1,16 @@
 export const TIME_OF_DAY = "timeOfDay";
 /** The first of these that a log has makes its classes, unless the user chooses. */
-export const USUAL_GROUPINGS = ["user", "account", "project", "group", "executable", "processors"];
+export const DEFAULT_GROUPINGS = [
+  "user",
+  "account",
+  "project",
+  "group",
+  "executable",
+  "processors",
+];
 
 /** `user+weekday` combines two groupings. */
 export const partsOf = (by: string) => by.split("+").map((part) => part.trim());
 
-export const fieldsBehind = (by: string) =>
+export const groupingFields = (by: string) =>
   partsOf(by).map((part) => (part === TIME_OF_DAY ? "hour" : part));

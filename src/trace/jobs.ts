@@ -12,7 +12,7 @@ import {
 } from "./columns";
 import { findCover } from "./cover";
 import { didYouMean, InputError } from "./errors";
-import { FIELDS, type FieldName, isField, SO_FAR } from "./fields";
+import { FIELDS, type FieldName, isField, RUNTIME_SO_FAR } from "./fields";
 import { boundedSlowdowns, coreHours, DEFAULT_TAU } from "./metrics";
 import type { JobData } from "./trace";
 
@@ -60,7 +60,7 @@ export const DERIVED: Record<DerivedName, DerivedField> = {
 
 /** Columns that readers add for series, matrices and some traces. */
 type ReadersName =
-  "time" | "series" | "task" | "job" | "precedingJob" | "thinkTime" | typeof SO_FAR;
+  "time" | "series" | "task" | "job" | "precedingJob" | "thinkTime" | typeof RUNTIME_SO_FAR;
 /** A run's columns are named `label.column`. Every view also uses the latest anomaly search's. */
 type ResultName = `${string}.${string}` | "shift" | "anomaly";
 
@@ -83,8 +83,10 @@ export const gpuHoursOf = (jobs: Jobs) =>
 
 /** Run times, with the time so far of the jobs that are still running. */
 export function elapsedTimes(jobs: Jobs): Float64Array {
-  if (!jobs.find(SO_FAR)) return jobs.numbers("runtime");
-  return combine(jobs, "runtime", SO_FAR, (whole, soFar) => (Number.isNaN(whole) ? soFar : whole));
+  if (!jobs.find(RUNTIME_SO_FAR)) return jobs.numbers("runtime");
+  return combine(jobs, "runtime", RUNTIME_SO_FAR, (whole, soFar) =>
+    Number.isNaN(whole) ? soFar : whole,
+  );
 }
 
 /** Submission times, but NaN for the jobs that were there before the log began. */
@@ -120,7 +122,7 @@ export function coveredArrivals(jobs: Jobs): Float64Array {
 }
 
 /** Like `coveredArrivals`, with the time that rules remove cut out, so that it leaves no gap. */
-export function unbrokenArrivals(jobs: Jobs): Float64Array {
+export function gaplessArrivals(jobs: Jobs): Float64Array {
   const [arrivals, covered] = [coveredArrivals(jobs), coveredTime(jobs)];
   return covered.length < 2
     ? arrivals

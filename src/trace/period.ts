@@ -2,7 +2,7 @@ import { type Calendar, type Clock, calendarOf, DAY, FIRST_MONDAY, WEEK } from "
 import type { Stretch } from "../math/stretches";
 import { InputError, UsageError } from "./errors";
 import { parseDuration } from "./expression/parse";
-import { type Extent, endOf, leeway } from "./extent";
+import { type Extent, edgeTolerance, endOf } from "./extent";
 import { formatMoment, MONTHS } from "./format";
 
 export interface Period extends Stretch {
@@ -81,7 +81,7 @@ function readRelative(text: string, calendar: Calendar, extent: Extent, asOf?: s
     throw new UsageError(`asOf cannot be "${asOf}". Write a date such as 2024-04-15.`);
   const end = calendar.toWall(endOf(extent));
   // A log that stops just short of the end of a quarter has finished that quarter.
-  const slack = leeway(stepEdge(end, step, 1) - stepEdge(end, step, 0));
+  const slack = edgeTolerance(stepEdge(end, step, 1) - stepEdge(end, step, 0));
   const [now, ahead] =
     which === "this"
       ? [given ?? calendar.toWall(extent.lastSubmission), 1]
@@ -151,7 +151,7 @@ function inWallTime({ from, to }: Stretch, clock: Clock): Stretch {
   return { from: calendar.toWall(from), to: calendar.toWall(to) };
 }
 
-export const named = (stretch: Stretch, clock: Clock) =>
+export const namedPeriod = (stretch: Stretch, clock: Clock) =>
   periodAt(inWallTime(stretch, clock), clock);
 
 /** The preceding period of the same length, in calendar months if the period is whole months. */

@@ -6,7 +6,7 @@ import type { Jobs } from "./jobs";
 /** An interval longer than this many typical ones means that a sample is missing. */
 export const GAP_FACTOR = 1.5;
 
-export interface Stretch {
+export interface SeriesRows {
   /** An index into the texts of `series`, or −1. */
   code: number;
   first: number;
@@ -18,8 +18,8 @@ export function measuresOf(samples: Jobs): string[] {
 }
 
 /** The rows of each series. */
-export function stretchesOf(codes: Int32Array): Stretch[] {
-  const stretches: Stretch[] = [];
+export function seriesRowsOf(codes: Int32Array): SeriesRows[] {
+  const stretches: SeriesRows[] = [];
   for (let first = 0, end = 1; first < codes.length; first = end++) {
     while (end < codes.length && codes[end] === codes[first]) end++;
     stretches.push({ code: codes[first], first, end });
@@ -28,7 +28,7 @@ export function stretchesOf(codes: Int32Array): Stretch[] {
 }
 
 /** The median step, and the gaps. Gaps are judged by the 90th percentile: some series mix two steps. */
-export function cadenceOf(time: Float64Array, stretches: Stretch[]) {
+export function cadenceOf(time: Float64Array, stretches: SeriesRows[]) {
   const intervals = new Float64Array(time.length - stretches.length);
   let count = 0;
   for (const { first, end } of stretches) {

@@ -2,7 +2,7 @@ import { declareAnalysis } from "../../contracts/analysis";
 import { by, JOB_TRACE } from "../../contracts/common-parameters";
 import { parameter } from "../../contracts/parameters";
 import { FLURRIES, PELT } from "../../contracts/references";
-import { fieldsBehind, USUAL_GROUPINGS } from "../../trace/grouping-names";
+import { DEFAULT_GROUPINGS, groupingFields } from "../../trace/grouping-names";
 import { z } from "../../trace/zod";
 
 const parameters = z.object({
@@ -35,7 +35,7 @@ export const anomalies = declareAnalysis({
     anomaly: "On the first job of an anomaly of any kind: its rank among all anomalies",
   },
   keeps: "latest",
-  reads: ({ by }) => ["id", "submit", "runtime", ...USUAL_GROUPINGS, ...fieldsBehind(by)],
+  reads: ({ by }) => ["id", "submit", "runtime", ...DEFAULT_GROUPINGS, ...groupingFields(by)],
   method: ({ by }, jobs) =>
     `searched ${jobs} for shifts and outliers in the run times of each ${by}, and for flurries and gaps`,
   cites: () => [PELT, FLURRIES],

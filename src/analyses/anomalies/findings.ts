@@ -7,7 +7,7 @@ import { cellAt } from "../../trace/columns";
 import { allOf } from "../../trace/expression/compose";
 import { writeLiteral } from "../../trace/expression/literals";
 import { counted, formatDay, formatDuration, formatNumber } from "../../trace/format";
-import { coveredArrivals, type Jobs, unbrokenArrivals } from "../../trace/jobs";
+import { coveredArrivals, gaplessArrivals, type Jobs } from "../../trace/jobs";
 
 export type Kind = "shift" | "flurry" | "outlier" | "gap";
 
@@ -109,7 +109,7 @@ export function shiftsAndOutliers(
 
 export function flurriesAndGaps(jobs: Jobs, strictness: number): Finding[] {
   const submit = coveredArrivals(jobs);
-  const gaps = findGaps(unbrokenArrivals(jobs), strictness).map(
+  const gaps = findGaps(gaplessArrivals(jobs), strictness).map(
     ({ row, length, strength }): Finding => ({
       kind: "gap",
       sentence: `No job was submitted for ${formatDuration(length)} from ${dayOf(jobs, row - 1)}`,

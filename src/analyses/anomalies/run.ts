@@ -1,5 +1,5 @@
 import type { Result, RunContext } from "../../contracts/analysis";
-import { classesOf, standInNotes } from "../../trace/classes";
+import { classesOf, fallbackGroupingNotes } from "../../trace/classes";
 import { type FoundJobs, numberColumn } from "../../trace/columns";
 import { formatNumber, inSentence } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
@@ -67,7 +67,7 @@ export function run(
     },
     tables: [...kindTables(jobs, classes.column.label, byKind), rankedTable(jobs, found)],
     notes: [
-      ...standInNotes(classes, by),
+      ...fallbackGroupingNotes(classes, by),
       ...conventions(inSentence(classes.column.label), strictness),
     ],
     model: found,

@@ -1,5 +1,5 @@
 import type { Result, RunContext } from "../../contracts/analysis";
-import { chosenFeatures, fieldFeature, onlyAt } from "../../engines/clustering/features";
+import { chosenFeatures, featuresAt, fieldFeature } from "../../engines/clustering/features";
 import type { Viewport } from "../../figures/presentation";
 import { indicesWhere } from "../../math/order";
 import type { Jobs } from "../../trace/jobs";
@@ -28,7 +28,7 @@ export function run(
   const items: Items = {
     noun: "job",
     ofJob,
-    features: onlyAt(features, rows),
+    features: featuresAt(features, rows),
     column: { name: "jobCluster", label: "Job cluster" },
     prefix: "jobs-",
   };

@@ -1,5 +1,5 @@
 import { extent } from "d3-array";
-import { type Feature, isOnAClock } from "../../engines/clustering/features";
+import { type Feature, isCalendarFeature } from "../../engines/clustering/features";
 import { logAxis } from "../../figures/charts/axes";
 import { type Dots, jobMark, scatterLayers } from "../../figures/charts/scatter";
 import type { Axis, Layer, LayerOf } from "../../figures/figure";
@@ -59,7 +59,7 @@ export function dimensionOf(feature: Feature, centres: Float64Array, seed: numbe
   const unit = isWhole ? "number" : feature.unit;
   const [least = 0, most = 0] = extent(values);
   const isLinear =
-    least < 0 || isOnAClock(feature) || ["share", "identifier"].includes(feature.unit);
+    least < 0 || isCalendarFeature(feature) || ["share", "identifier"].includes(feature.unit);
   // Most items share a few whole numbers, and their dots would hide each other.
   const random = seededRandom(seed);
   const jittered = (value: number) =>

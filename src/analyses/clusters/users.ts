@@ -2,8 +2,8 @@ import type { Result, RunContext, RunView } from "../../contracts/analysis";
 import {
   chosenFeatures,
   type Feature,
+  featuresAt,
   fieldFeature,
-  onlyAt,
 } from "../../engines/clustering/features";
 import type { Viewport } from "../../figures/presentation";
 import type { Table } from "../../figures/table";
@@ -53,7 +53,7 @@ export function run(
   const items: Items = {
     noun,
     ofJob,
-    features: onlyAt(features, complete),
+    features: featuresAt(features, complete),
     column: { name: "userCluster", label: `${column.label} cluster` },
     prefix: "users-",
   };

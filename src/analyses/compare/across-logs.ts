@@ -44,7 +44,7 @@ export function hasLocalNumbering(key: string, a: Jobs, b: Jobs): boolean {
   });
 }
 
-export function meansTheSame(expression: string, from: Jobs, to: Jobs): boolean {
+export function appliesToBothTraces(expression: string, from: Jobs, to: Jobs): boolean {
   return !namesIn(expression).some((name) => hasLocalNumbering(name, from, to));
 }
 
@@ -53,7 +53,7 @@ export function selectionInOtherTrace({ clauses }: Selection, from: Jobs, to: Jo
   // Cluster 3 of one trace is not cluster 3 of another.
   const portable = clauses.filter(
     ({ expression }) =>
-      meansTheSame(expression, from, to) &&
+      appliesToBothTraces(expression, from, to) &&
       !namesIn(expression).some((name) => isRunColumn(to, name)),
   );
   const { selection } = to.memo(to, "carried", () => new Selector(to)).select(portable);

@@ -1,7 +1,7 @@
 import { cross, greatest, range } from "d3-array";
 import { predicateOf } from "../../figures/charts/cumulative";
 import type { Clock } from "../../math/calendar";
-import { chanceDistance, quantileOf, shareAtMost, widestGap } from "../../math/distribution";
+import { ksCriticalValue, quantileOf, shareAtMost, twoSampleKs } from "../../math/distribution";
 import { writeLiteral } from "../../trace/expression/literals";
 import { formatValue } from "../../trace/format";
 import type { CategoricalField, NumericField } from "./fields";
@@ -53,7 +53,7 @@ export function numericDifference(
   const { key, label, unit, distributions } = field;
   const gaps = pairsOf(distributions).map((pair) => ({
     pair,
-    ...widestGap(distributions[pair[0]], distributions[pair[1]]),
+    ...twoSampleKs(distributions[pair[0]], distributions[pair[1]]),
   }));
   const widest = greatest(gaps, ({ distance }) => distance);
   if (!widest) return undefined;
@@ -69,7 +69,7 @@ export function numericDifference(
     label,
     distance,
     mayBeChance:
-      distance < chanceDistance(distributions[pair[0]].count, distributions[pair[1]].count),
+      distance < ksCriticalValue(distributions[pair[0]].count, distributions[pair[1]].count),
     words: contrast(sides, order, shareOf, predicate) + aside,
     select: `${key} > ${writeLiteral(at, unit, clock)}`,
   };
@@ -96,7 +96,7 @@ export function categoricalDifference(
     key,
     label,
     distance,
-    mayBeChance: distance < chanceDistance(counts[pair[0]].count, counts[pair[1]].count),
+    mayBeChance: distance < ksCriticalValue(counts[pair[0]].count, counts[pair[1]].count),
     words: contrast(sides, byShare(pair, shareOf), shareOf, field.predicate(names[name])),
     select: field.pick(names[name]),
   };

@@ -10,7 +10,7 @@ import { extentOf } from "../../trace/extent";
 import { coveredArrivals, coveredTime, type Jobs } from "../../trace/jobs";
 import type { Seconds } from "../../trace/metrics";
 import { datesOf, readPeriod } from "../../trace/period";
-import { meansTheSame, selectionInOtherTrace } from "./across-logs";
+import { appliesToBothTraces, selectionInOtherTrace } from "./across-logs";
 import type { CompareParameters } from "./declaration";
 
 /** One of the sets of jobs that are compared. */
@@ -80,7 +80,7 @@ export function sidesOf(request: ComparisonRequest, between: ComparisonKind, ign
     const carried =
       i === 0 ? { selection, isWhole: true } : selectionInOtherTrace(selection, jobs, side.jobs);
     const typedApplies =
-      !parameters.selection || meansTheSame(parameters.selection, jobs, side.jobs);
+      !parameters.selection || appliesToBothTraces(parameters.selection, jobs, side.jobs);
     const caution =
       carried.isWhole && typedApplies
         ? undefined

@@ -7,13 +7,13 @@ import type { Selection } from "../../query/selection";
 import { tallyOf } from "../../query/summary";
 import { groupingOf, largestFirst } from "../../trace/classes";
 import { inSentence } from "../../trace/format";
-import { fieldsBehind } from "../../trace/grouping-names";
+import { groupingFields } from "../../trace/grouping-names";
 import type { Jobs } from "../../trace/jobs";
 
 const MAX_BARS = 8;
 
 export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): Figure {
-  const missing = fieldsBehind(by)
+  const missing = groupingFields(by)
     .map((field) => missingNote(jobs, field))
     .find(Boolean);
   const { column, name, pick } = missing

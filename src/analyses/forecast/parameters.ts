@@ -1,7 +1,7 @@
 import { parameter } from "../../contracts/parameters";
 import { PREDICTOR_IDS, type PredictorId } from "../../engines/prediction/ids";
 import { didYouMean, UsageError } from "../../trace/errors";
-import { fieldsBehind, USUAL_GROUPINGS } from "../../trace/grouping-names";
+import { DEFAULT_GROUPINGS, groupingFields } from "../../trace/grouping-names";
 import { z } from "../../trace/zod";
 
 export const predictor = parameter(z.enum(PREDICTOR_IDS).default("similar"), {
@@ -40,6 +40,6 @@ export const oneClass = parameter(z.string().optional(), {
 export const forecastFields = (...groupings: string[]) => [
   ...["id", "submit", "wait", "runtime", "requestedTime", "hour", "weekday"],
   ...["name", "queue", "partition", "requestedProcessors", "requestedMemory"],
-  ...USUAL_GROUPINGS,
-  ...groupings.flatMap(fieldsBehind),
+  ...DEFAULT_GROUPINGS,
+  ...groupings.flatMap(groupingFields),
 ];

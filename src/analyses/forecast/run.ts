@@ -1,7 +1,7 @@
 import type { Result, RunContext, RunView } from "../../contracts/analysis";
 import { type IssuedForecasts, issueForecasts } from "../../engines/prediction/forecasting";
 import { PREDICTORS } from "../../engines/prediction/list";
-import { conventions, scoredJobs } from "../../engines/prediction/scored";
+import { forecastNotes, scoredJobs } from "../../engines/prediction/scored";
 import { scoresOf } from "../../engines/prediction/scores";
 import { numberColumn } from "../../trace/columns";
 import type { Jobs } from "../../trace/jobs";
@@ -33,7 +33,7 @@ export function run(
       forecastError: numberColumn("Forecast error", "share", error),
       forecastPercentile: numberColumn("Percentile in the forecast", "share", issued.percentile),
     },
-    notes: [...conventions(jobs, parameters.classes), ...notes],
+    notes: [...forecastNotes(jobs, parameters.classes), ...notes],
     model: issued,
   };
 }

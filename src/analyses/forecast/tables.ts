@@ -8,13 +8,14 @@ import type { Mask } from "../../math/mask";
 import type { Selection } from "../../query/selection";
 import { type Classes, classesOf, largestFirst } from "../../trace/classes";
 import { InputError } from "../../trace/errors";
-import { USUAL_GROUPINGS } from "../../trace/grouping-names";
+import { DEFAULT_GROUPINGS } from "../../trace/grouping-names";
 import type { Jobs } from "../../trace/jobs";
 import { SCORES } from "./declaration";
 
 /** As `classesOf`, but a log with nothing to group by is one class. */
 export function forecastClasses(jobs: Jobs, by: string): Classes {
-  if (by !== "user" || USUAL_GROUPINGS.some((field) => jobs.has(field))) return classesOf(jobs, by);
+  if (by !== "user" || DEFAULT_GROUPINGS.some((field) => jobs.has(field)))
+    return classesOf(jobs, by);
   return jobs.memo(jobs, "one class", () => ({
     by: "",
     column: {

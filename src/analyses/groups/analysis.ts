@@ -12,7 +12,7 @@ import { tally } from "../../math/bins";
 import { complement, intersection, type Mask } from "../../math/mask";
 import { totals } from "../../math/statistics";
 import { rowSetOf } from "../../query/row-set";
-import { classesOf, largestFirst, standInNotes } from "../../trace/classes";
+import { classesOf, fallbackGroupingNotes, largestFirst } from "../../trace/classes";
 import { picksOf } from "../../trace/expression/compose";
 import { counted, inSentence } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
@@ -64,7 +64,7 @@ export function run(jobs: Jobs, { by }: GroupsParameters): Result<null> {
     values: { classes: table.rows.length, jobs: classed },
     tables: [table, rankingTable(jobs)],
     columns: {},
-    notes: [...standInNotes(classes, by), ...(classed < jobs.count ? [unclassed] : [])],
+    notes: [...fallbackGroupingNotes(classes, by), ...(classed < jobs.count ? [unclassed] : [])],
     model: null,
   };
 }

@@ -3,7 +3,7 @@ import { tally } from "../../math/bins";
 import { gather, indicesWhere } from "../../math/order";
 import { totals } from "../../math/statistics";
 import { groupingOf } from "../../trace/classes";
-import { fieldsBehind, TIME_OF_DAY } from "../../trace/grouping-names";
+import { groupingFields, TIME_OF_DAY } from "../../trace/grouping-names";
 import type { Jobs } from "../../trace/jobs";
 
 const TRAINING_SHARE = 2 / 3;
@@ -23,7 +23,7 @@ export function rankingTable(jobs: Jobs): Table {
     .names()
     .filter((name) => jobs.find(name)?.kind === "text" && !EXCLUDED_FIELDS.includes(name));
   const candidates = [...texts, "processors", TIME_OF_DAY, "weekday"].filter((by) =>
-    jobs.has(fieldsBehind(by)[0]),
+    jobs.has(groupingFields(by)[0]),
   );
   return {
     id: "groupings",

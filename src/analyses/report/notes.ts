@@ -1,7 +1,7 @@
 import { WEEK } from "../../math/calendar";
 import { hullOf, lengthOf, totalLength } from "../../math/stretches";
-import { endOf, leeway } from "../../trace/extent";
-import { SO_FAR, STATUSES } from "../../trace/fields";
+import { edgeTolerance, endOf } from "../../trace/extent";
+import { RUNTIME_SO_FAR, STATUSES } from "../../trace/fields";
 import { counted, formatDuration, formatNumber, inSentence } from "../../trace/format";
 import { jobIntervals } from "../../trace/job-intervals";
 import { datesOf, isRelative, toTheMinute } from "../../trace/period";
@@ -39,7 +39,8 @@ export function warningsOf(scope: ReportScope, stats: ReportStats): string[] {
     ? "jobs shared processors"
     : "they waited, which the log does not record";
   const { lastSubmission, closes } = scope.extent;
-  const runsOn = period.to > lastSubmission + leeway(lengthOf(period)) && closes > lastSubmission;
+  const runsOn =
+    period.to > lastSubmission + edgeTolerance(lengthOf(period)) && closes > lastSubmission;
   const keptUntil = hullOf(jobs.cover).to;
   const isEarlier =
     !scope.parameters.period && jobs.cover.length > 0 && keptUntil < lastSubmission - WEEK;
@@ -121,7 +122,7 @@ export function notesOf(
   { now }: ReportStats,
 ) {
   const { start, end } = jobIntervals(jobs);
-  const [wait, soFar, coreHours] = jobs.numbersOf("wait", SO_FAR, "coreHours");
+  const [wait, soFar, coreHours] = jobs.numbersOf("wait", RUNTIME_SO_FAR, "coreHours");
   const status = jobs.texts("status").codes;
   const countJobs = (test: (job: number) => boolean) => period.slice.rows.filter(test).length;
   const crossing = countJobs(

@@ -6,7 +6,7 @@ import { clipped, hullOf, lengthOf, type Stretch } from "../../math/stretches";
 import { InputError } from "../../trace/errors";
 import { type Coverage, coverageOf, type Extent, extentOf } from "../../trace/extent";
 import type { Jobs } from "../../trace/jobs";
-import { named, type Period, periodBefore, readPeriod, WHOLE_LOG } from "../../trace/period";
+import { namedPeriod, type Period, periodBefore, readPeriod, WHOLE_LOG } from "../../trace/period";
 import type { ReportParameters } from "./declaration";
 import { BREAKDOWN_FIELDS, type Join, joinTable } from "./side-table";
 import { type Slice, sliceOf } from "./usage";
@@ -105,7 +105,9 @@ function defaultPeriod(whole: Jobs, kept: Stretch[]): Period {
     clock.origin === null ? [] : ["last quarter", "this quarter", "last month", "this month"];
   const found = texts.map((text) => readPeriod(text, clock, keptExtent)).find(isCovered);
   const all = readPeriod("all", clock, extent);
-  return found ?? (all.from < extent.opens ? named({ ...all, from: extent.opens }, clock) : all);
+  return (
+    found ?? (all.from < extent.opens ? namedPeriod({ ...all, from: extent.opens }, clock) : all)
+  );
 }
 
 function breakdownField(whole: Jobs, given: string | undefined): string | undefined {
@@ -127,5 +129,5 @@ function partsOf(period: Period, jobs: Jobs): Period[] {
   const most = Math.min(MAX_PARTS, lengthOf(period) / SHORTEST_MONTH);
   const { edges } = stepsThrough(period, jobs, most);
   if (edges.length < 3) return [];
-  return edges.slice(1).map((to, i) => named({ from: edges[i], to }, jobs.clock));
+  return edges.slice(1).map((to, i) => namedPeriod({ from: edges[i], to }, jobs.clock));
 }

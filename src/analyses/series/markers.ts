@@ -4,7 +4,7 @@ import { columnsOf, type Table } from "../../figures/table";
 import type { Clock } from "../../math/calendar";
 import { formatNumber, formatTime } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
-import { measuresOf, type Stretch } from "../../trace/series";
+import { measuresOf, type SeriesRows } from "../../trace/series";
 
 /** More would hide the line, or crowd the page. The strongest are kept. */
 const MAX_RINGS = 100;
@@ -22,7 +22,7 @@ export interface SeriesMarker extends Excursion {
 
 export const strongestFirst = (a: Excursion, b: Excursion) => b.peak.strength - a.peak.strength;
 
-export function markersOf(samples: Jobs, stretches: Stretch[]): SeriesMarker[] {
+export function markersOf(samples: Jobs, stretches: SeriesRows[]): SeriesMarker[] {
   const time = samples.numbers("time");
   const markers = measuresOf(samples).flatMap((measure) =>
     stretches.flatMap(({ code, first, end }) =>

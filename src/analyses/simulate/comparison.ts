@@ -1,6 +1,6 @@
 import { greatest, group, range, sort } from "d3-array";
 import type { Input } from "../../contracts/analysis";
-import { type LaidOutSchedule, laidOut } from "../../engines/scheduling/occupancy";
+import { type LaidOutSchedule, withLayout } from "../../engines/scheduling/occupancy";
 import { peakUse } from "../../engines/scheduling/peak-use";
 import { type Pool, poolsOf } from "../../engines/scheduling/pools";
 import { type Schedule, scheduleOf } from "../../engines/scheduling/schedule";
@@ -58,7 +58,7 @@ export function recordedOf(
     covered: coveredTime(jobs),
   };
   function on(pools: Pool[]) {
-    const recorded = laidOut(scheduleOf(timing, pools, tau));
+    const recorded = withLayout(scheduleOf(timing, pools, tau));
     const overflows = recorded.blocks.edges[pools.length] > recorded.processors;
     return { recorded, excess: overflows && excessOf({ ...recorded, width }, pools, jobs.clock) };
   }
@@ -116,7 +116,7 @@ export function importedSchedule(
   const stated =
     statedSize && pools.length === 1 ? [{ ...pools[0], processors: statedSize }] : undefined;
   const fitsStated = stated && !excessOf(schedule, stated, jobs.clock);
-  return laidOut(fitsStated ? scheduleOf(timing, stated, tau) : schedule);
+  return withLayout(fitsStated ? scheduleOf(timing, stated, tau) : schedule);
 }
 
 /** Each job's row in a result, or −1. Ids are no guide, since a saved workload numbers its jobs anew. */

@@ -1,5 +1,5 @@
 import type { Result, RunContext } from "../../contracts/analysis";
-import { type LaidOutSchedule, laidOut } from "../../engines/scheduling/occupancy";
+import { type LaidOutSchedule, withLayout } from "../../engines/scheduling/occupancy";
 import type { Policy } from "../../engines/scheduling/policies/policy";
 import type { Pools } from "../../engines/scheduling/pools";
 import { ignoredResources } from "../../engines/scheduling/prepare";
@@ -55,7 +55,7 @@ export function run(
     parameters,
     onProgress,
   );
-  const simulated = laidOut(schedule);
+  const simulated = withLayout(schedule);
   const { recorded, cautions } = recordedOf(jobs, rows, schedule, parameters.tau);
   const machine = [...description, ...ignoredResources(jobs, rows), ...cautions];
   const notes = [

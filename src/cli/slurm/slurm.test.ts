@@ -136,7 +136,7 @@ test("a study takes its series and its table from the project", async () => {
   });
 
   const [table] = CATALOGUE.find(({ id }) => id === "makespan").study.tables;
-  const rows = table.usual.slice(1);
+  const rows = table.defaults.slice(1);
   const dir = await planned(projectWith([LOG], { tables: { [table.id]: rows } }), "makespan");
   expect(manifestIn(dir).parameters[table.id]).toEqual(rows);
 });

@@ -2,7 +2,7 @@ import { bisectLeft, bisectRight } from "d3-array";
 import type { Clock } from "../../math/calendar";
 import { gather } from "../../math/order";
 import { capitalised, formatValue } from "../../trace/format";
-import { type Feature, isOnAClock } from "./features";
+import { type Feature, isCalendarFeature } from "./features";
 
 /** The quantiles that separate the five grades. */
 const GRADES = [0.1, 1 / 3, 2 / 3, 0.9];
@@ -14,7 +14,7 @@ const WORDS = {
 };
 
 function wordsFor(feature: Feature): string[] {
-  if (isOnAClock(feature)) return WORDS.moment;
+  if (isCalendarFeature(feature)) return WORDS.moment;
   if (feature.unit === "duration") return WORDS.length;
   return feature.unit === "count" ? WORDS.number : WORDS.amount;
 }
@@ -42,7 +42,7 @@ function phraseOf(
   const [low, median, high] = [0.25, 0.5, 0.75].map(
     (share) => inCluster[Math.floor(share * inCluster.length)],
   );
-  if (!isOnAClock(feature) && low === high) {
+  if (!isCalendarFeature(feature) && low === high) {
     if (low === 0) return `no ${noun}`;
     if (low === 1 && unit === "count") return `one ${noun.replace(/s$/, "")}`;
     if (unit === "count" && noun.endsWith("s")) return `${formatValue(low, unit, clock)} ${noun}`;

@@ -58,19 +58,19 @@ function varies({ values }: Feature): boolean {
   return least !== most;
 }
 
-export function onlyAt(features: Feature[], items: Uint32Array): Feature[] {
+export function featuresAt(features: Feature[], items: Uint32Array): Feature[] {
   return features.map((feature) => ({ ...feature, values: gather(feature.values, items) }));
 }
 
 /** Dates, hours and weekdays have no natural zero, so ratios and logarithms do not apply. */
-export function isOnAClock({ key, unit }: Feature): boolean {
+export function isCalendarFeature({ key, unit }: Feature): boolean {
   return unit === "time" || unit === "weekday" || key === "hour";
 }
 
 export function scaled(feature: Feature, scale: "log" | "standard" | "none"): Float64Array {
   if (scale === "none") return feature.values;
   const values =
-    scale === "log" && !isOnAClock(feature)
+    scale === "log" && !isCalendarFeature(feature)
       ? feature.values.map((value) => Math.sign(value) * Math.log1p(Math.abs(value)))
       : feature.values;
   const centre = mean(values) ?? 0;

@@ -1,12 +1,12 @@
 import { groupingOf } from "../../trace/classes";
 import { isField } from "../../trace/fields";
-import { fieldsBehind, partsOf } from "../../trace/grouping-names";
+import { groupingFields, partsOf } from "../../trace/grouping-names";
 import type { Jobs } from "../../trace/jobs";
 
 /** The parts of a grouping that the log has. An unknown name is kept, so that it causes an error later. */
 export function usableParts(jobs: Jobs, classes: string): string[] {
   const isUsable = (part: string) =>
-    fieldsBehind(part).every((field) => jobs.has(field) || !(isField(field) || jobs.find(field)));
+    groupingFields(part).every((field) => jobs.has(field) || !(isField(field) || jobs.find(field)));
   return partsOf(classes).filter((part) => part !== "" && isUsable(part));
 }
 

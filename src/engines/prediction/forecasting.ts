@@ -8,7 +8,7 @@ const JOBS_BETWEEN_REPORTS = 1024;
 export type OnProgress = (share: number) => void;
 
 /** Reports the progress of one of several equal parts as progress of the whole. */
-export const progressOfPart =
+export const partProgress =
   (onProgress: OnProgress | undefined, part: number, parts: number): OnProgress =>
   (share) =>
     onProgress?.((part + share) / parts);

@@ -1,4 +1,4 @@
-import { explain, type Mixture, mixtureCdf, mixtureQuantile } from "../../math/mixture";
+import { type Mixture, mixtureCdf, mixtureQuantile, responsibilities } from "../../math/mixture";
 import type { Seconds } from "../../trace/metrics";
 import { capped, type Forecast, logOf } from "./predictor";
 
@@ -9,7 +9,7 @@ export function logNormalForecast(mixture: Mixture, request: Seconds): Forecast 
     point: capped(quantile(0.5), request),
     quantile,
     cdf: (runtime) => mixtureCdf(mixture, Math.log(runtime)),
-    logDensity: (runtime) => explain(mixture, logOf(runtime)).logDensity,
+    logDensity: (runtime) => responsibilities(mixture, logOf(runtime)).logDensity,
   };
 }
 

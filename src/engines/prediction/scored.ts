@@ -67,7 +67,7 @@ function screened(jobs: Jobs) {
 }
 
 /** Notes that apply to every predictor's forecasts of these jobs. */
-export function conventions(jobs: Jobs, classes: string): string[] {
+export function forecastNotes(jobs: Jobs, classes: string): string[] {
   const usable = usableParts(jobs, classes);
   const dropped = partsOf(classes).filter((part) => part !== "" && !usable.includes(part));
   const remains =

@@ -90,7 +90,7 @@ export interface LaidOutSchedule extends Schedule {
   blocks: Blocks;
 }
 
-export const laidOut = (schedule: Schedule): LaidOutSchedule => ({
+export const withLayout = (schedule: Schedule): LaidOutSchedule => ({
   ...schedule,
   blocks: layOut(schedule),
 });

@@ -3,7 +3,7 @@ import { gather } from "../../math/order";
 import { seededRandom } from "../../math/random";
 import { numberColumn } from "../../trace/columns";
 import { UsageError } from "../../trace/errors";
-import { fieldsBehind } from "../../trace/grouping-names";
+import { groupingFields } from "../../trace/grouping-names";
 import { Jobs } from "../../trace/jobs";
 import type { Outcome } from "./machine";
 import {
@@ -83,7 +83,7 @@ export function simulation(
 }
 
 function checkClasses(classes: string): void {
-  const late = fieldsBehind(classes).find(
+  const late = groupingFields(classes).find(
     (field) => field !== "" && !KNOWN_AT_SUBMISSION.includes(field),
   );
   if (late) throw new UsageError(`classes cannot hold ${late}, which a scheduler does not know.`);

@@ -93,8 +93,8 @@ export function replay(
       const { now, length } = machine;
       const row = rows[job];
       for (const learner of scheduler.learners) learner.start?.(job, now);
-      events.expect(TERMINATION, row, now + runtime[row]);
-      if (length[job] < runtime[row]) events.expect(LENGTH_EXPIRED, row, now + length[job]);
+      events.schedule(TERMINATION, row, now + runtime[row]);
+      if (length[job] < runtime[row]) events.schedule(LENGTH_EXPIRED, row, now + length[job]);
     });
     const scheduler: Scheduler = schedulerOf(machine, rows);
     return { rows, machine, scheduler, wakesAt: Infinity };
@@ -111,7 +111,7 @@ export function replay(
     machine.hold(job, end);
     scheduler.extended?.();
     corrections.set(row, lengths);
-    if (length < runtime[row]) events.expect(LENGTH_EXPIRED, row, end);
+    if (length < runtime[row]) events.schedule(LENGTH_EXPIRED, row, end);
     else corrections.delete(row);
   }
 
@@ -127,7 +127,7 @@ export function replay(
       for (const learner of scheduler.learners) learner.learn(job, runtime[row], time);
       scheduler.ended(job);
     } else if (kind === SUBMISSION) {
-      if (row + 1 < submit.length) events.expect(SUBMISSION, row + 1, submit[row + 1]);
+      if (row + 1 < submit.length) events.schedule(SUBMISSION, row + 1, submit[row + 1]);
       if (row % JOBS_BETWEEN_REPORTS === 0) onProgress?.(row / submit.length);
       scheduler.submitted(job);
     } else {
@@ -135,11 +135,11 @@ export function replay(
       scheduler.wake?.();
     }
     const wakesAt = scheduler.wakesAt?.() ?? Infinity;
-    if (wakesAt !== pool.wakesAt && wakesAt < Infinity) events.expect(WAKE, row, wakesAt);
+    if (wakesAt !== pool.wakesAt && wakesAt < Infinity) events.schedule(WAKE, row, wakesAt);
     pool.wakesAt = wakesAt;
   }
 
-  if (submit.length > 0) events.expect(SUBMISSION, 0, submit[0]);
+  if (submit.length > 0) events.schedule(SUBMISSION, 0, submit[0]);
   while (events.nextTime < Infinity) handle(events.take());
   return joinPools(pools.map(({ rows, machine }) => ({ rows, columns: machine.outcome })));
 }

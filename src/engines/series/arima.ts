@@ -1,7 +1,7 @@
 import { cross, least } from "d3-array";
 import { runningSum } from "../../math/random";
 import { totals } from "../../math/statistics";
-import { type Fitted, fitShares, type Setting, sumOfSquares } from "./forecaster";
+import { type Fitted, type ForecastProblem, fitShares, sumOfSquares } from "./forecaster";
 
 /** The orders tried for p and for q. The recursions below are written out for two terms. */
 const ORDERS = [0, 1, 2];
@@ -15,7 +15,7 @@ interface Arma {
 }
 
 /** ARIMA(p, d, q). The KPSS test decides d, and Akaike's criterion p and q. */
-export function arima({ values, training, horizon }: Setting): Fitted {
+export function arima({ values, training, horizon }: ForecastProblem): Fitted {
   const fitted = (all: Float64Array) => all.subarray(Math.max(1, training - MOST_FITTED), training);
   const isDifferenced = kpss(fitted(values)) > KPSS_AT_5_PERCENT;
   const { mean } = totals(fitted(values));

@@ -1,6 +1,6 @@
 import { range } from "d3-array";
 import { countAtMost } from "../../math/order";
-import type { Forecaster, Setting } from "./forecaster";
+import type { Forecaster, ForecastProblem } from "./forecaster";
 
 export const TRAINING_SHARE = 0.7;
 /**
@@ -41,7 +41,7 @@ export interface BackTest {
  */
 export function backTest(
   forecast: Forecaster,
-  { values, training, horizon }: Setting,
+  { values, training, horizon }: ForecastProblem,
   measured: Uint8Array,
   ceiling = Infinity,
 ): BackTest {

@@ -5,7 +5,7 @@ import { type Autoregression, nextValue } from "../../math/autoregression";
 /** Forecasts the values after the first `known`, using only those. */
 export type Forecaster = (known: number) => Float64Array;
 
-export interface Setting {
+export interface ForecastProblem {
   /** At even steps. A method may fit itself only to the first `training` of them. */
   values: Float64Array;
   training: number;
@@ -20,12 +20,12 @@ export interface Fitted {
   form?: string;
 }
 
-export function lastValue({ values, horizon }: Setting): Fitted {
+export function lastValue({ values, horizon }: ForecastProblem): Fitted {
   return { forecast: (known) => new Float64Array(horizon).fill(values[known - 1]) };
 }
 
 /** Beyond a day ahead, the latest known day repeats. */
-export function sameTimeYesterday({ values, horizon, stepsADay }: Setting): Fitted {
+export function sameTimeYesterday({ values, horizon, stepsADay }: ForecastProblem): Fitted {
   const day = Math.round(stepsADay);
   return {
     forecast: (known) =>

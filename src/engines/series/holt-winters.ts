@@ -1,12 +1,12 @@
 import { least } from "d3-array";
 import { totals } from "../../math/statistics";
-import { type Fitted, fitShares, type Setting } from "./forecaster";
+import { type Fitted, type ForecastProblem, fitShares } from "./forecaster";
 
 const LEAST_CYCLES = 3;
 const DAMPING = 0.9;
 
 /** Additive, with a damped trend. Akaike's criterion chooses a daily cycle, a weekly one or none. */
-export function holtWinters({ values, training, horizon, stepsADay }: Setting): Fitted {
+export function holtWinters({ values, training, horizon, stepsADay }: ForecastProblem): Fitted {
   const trainingValues = values.subarray(0, training);
   const fits = Object.entries({ no: 1, "a daily": stepsADay, "a weekly": 7 * stepsADay })
     .map(([name, steps]) => ({ name, period: Math.round(steps) }))

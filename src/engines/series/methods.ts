@@ -1,6 +1,12 @@
 import { fitAutoregression } from "../../math/autoregression";
 import { arima } from "./arima";
-import { type Fitted, iterate, lastValue, type Setting, sameTimeYesterday } from "./forecaster";
+import {
+  type Fitted,
+  type ForecastProblem,
+  iterate,
+  lastValue,
+  sameTimeYesterday,
+} from "./forecaster";
 import { holtWinters } from "./holt-winters";
 import { recurrent, type TrainingOptions } from "./recurrent";
 import { wavelet } from "./wavelet";
@@ -12,13 +18,13 @@ export interface Method {
   name: string;
   isSimple?: boolean;
   /** The fewest training steps that it needs. */
-  needs?(setting: Setting): number;
+  needs?(setting: ForecastProblem): number;
   /** It needs a step that divides a day. */
   isDaily?: boolean;
-  fit(setting: Setting, options: TrainingOptions): Fitted;
+  fit(setting: ForecastProblem, options: TrainingOptions): Fitted;
 }
 
-function autoregression({ values, training, horizon }: Setting): Fitted {
+function autoregression({ values, training, horizon }: ForecastProblem): Fitted {
   const order = Math.min(ORDER, Math.floor(training / STEPS_PER_COEFFICIENT));
   const model = fitAutoregression(values.subarray(0, training), order);
   return {

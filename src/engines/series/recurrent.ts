@@ -2,7 +2,7 @@ import { deviation, mean, range } from "d3-array";
 import { Gru } from "../../math/learning/gru";
 import { train } from "../../math/learning/training";
 import { seededRandom } from "../../math/random";
-import type { Fitted, Setting } from "./forecaster";
+import type { Fitted, ForecastProblem } from "./forecaster";
 
 const WINDOW = 32;
 const UNITS = 16;
@@ -16,7 +16,7 @@ export interface TrainingOptions {
 
 /** A GRU reads the latest values, and predicts the change from the last one for all leads at once. */
 export function recurrent(
-  { values, training, horizon }: Setting,
+  { values, training, horizon }: ForecastProblem,
   { epochs, seed, onProgress }: TrainingOptions,
 ): Fitted {
   const trainingValues = values.subarray(0, training);

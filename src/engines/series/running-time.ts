@@ -41,7 +41,7 @@ export const pathOf = (model: Autoregression, past: Float64Array, steps: number)
   iterate(model, past, steps).map((value) => Math.max(0, value));
 
 /** The z-score of a two-sided normal interval with this confidence. */
-export const reachOf = (confidence: number) => jStat.normal.inv((1 + confidence) / 2, 0, 1);
+export const zScoreOf = (confidence: number) => jStat.normal.inv((1 + confidence) / 2, 0, 1);
 
 /**
  * Returns a function from work to running time, with the load `reach` standard deviations above its
@@ -71,7 +71,7 @@ export function runningTimeFunction(
 /** When a task that takes `work` alone will end, with an interval. */
 export function runningTime(outlook: Outlook, work: number, confidence: number, discount = 0) {
   const endAt = (reach: number) => runningTimeFunction(outlook, reach, discount)(work);
-  const reach = reachOf(confidence);
+  const reach = zScoreOf(confidence);
   return { expected: endAt(0), low: endAt(-reach), high: endAt(reach) };
 }
 

@@ -5,7 +5,13 @@ import type { Measure } from "../../trace/columns";
 import { didYouMean, InputError } from "../../trace/errors";
 import { formatNumber, listed } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
-import { cadenceOf, GAP_FACTOR, measuresOf, type Stretch, stretchesOf } from "../../trace/series";
+import {
+  cadenceOf,
+  GAP_FACTOR,
+  measuresOf,
+  type SeriesRows,
+  seriesRowsOf,
+} from "../../trace/series";
 
 /** An interval this near to a round length is taken to mean that length. */
 const JITTER = 0.02;
@@ -18,7 +24,7 @@ export interface Source extends Measure {
   measure: string;
   time: Float64Array;
   values: Float64Array;
-  stretches: Stretch[];
+  stretches: SeriesRows[];
   /** The usual time between samples, and the longest that is no gap. NaN if no series has two. */
   interval: number;
   longestStep: number;
@@ -49,7 +55,7 @@ export function measureCalled(samples: Jobs, wanted?: string): string {
 /** The names of the series that have samples. */
 export function seriesNames(samples: Jobs): string[] {
   const { codes, texts } = samples.texts("series");
-  return stretchesOf(codes).flatMap(({ code }) => texts[code] ?? []);
+  return seriesRowsOf(codes).flatMap(({ code }) => texts[code] ?? []);
 }
 
 /** The samples of the named series, or of all series if there is no name. */
@@ -68,7 +74,7 @@ export function sourceOf(samples: Jobs, measure: string, name?: string): Source 
     (row) => Number.isFinite(column[row]) && (name === undefined || texts[codes[row]] === name),
   );
   const time = gather(samples.numbers("time"), rows);
-  const stretches = stretchesOf(gather(codes, rows));
+  const stretches = seriesRowsOf(gather(codes, rows));
   const [from = NaN, to = NaN] = extent(time);
   const { step, longestStep } = cadenceOf(time, stretches);
   const whose = stretches.length > 1 ? `sum of ${formatNumber(stretches.length)}` : name;

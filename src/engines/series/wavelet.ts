@@ -1,7 +1,7 @@
 import { range } from "d3-array";
 import { Matrix, solve } from "ml-matrix";
 import { totals } from "../../math/statistics";
-import type { Fitted, Setting } from "./forecaster";
+import type { Fitted, ForecastProblem } from "./forecaster";
 
 const MOST_SCALES = 8;
 /** The training part is at least this many times as long as the coarsest scale. */
@@ -29,7 +29,7 @@ export function haarScales(values: Float64Array, count: number): Float64Array[] 
 }
 
 /** After Renaud, Starck and Murtagh: each lead is regressed on two coefficients of every scale. */
-export function wavelet({ values, training, horizon }: Setting): Fitted {
+export function wavelet({ values, training, horizon }: ForecastProblem): Fitted {
   const count = Math.min(MOST_SCALES, Math.floor(Math.log2(training / LEAST_SPANS)));
   const { mean } = totals(values.subarray(0, training));
   const offsets = values.map((value) => value - mean);

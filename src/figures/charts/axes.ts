@@ -106,7 +106,7 @@ export function signedAxis(label: string, unit: Unit, values: number[]): Axis {
 export const shareAxis = (label: string) => linearAxis(label, "share", [1]);
 
 /** An axis that fits the values tightly, with a margin for the dots at its ends. */
-export function snugAxis({ label, unit }: Pick<Axis, "label" | "unit">, values: number[]): Axis {
+export function tightAxis({ label, unit }: Pick<Axis, "label" | "unit">, values: number[]): Axis {
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const margin = (most - least || most || 1) / 25;
   return {

@@ -25,7 +25,7 @@ export function gridSize(viewport: Viewport, id: string, cellPixels: number) {
 }
 
 /** What an export asks of this figure, if it is the one wanted. */
-export function askedOf({ only }: Viewport, id: string): Partial<SingleFigure> {
+export function exportRequestFor({ only }: Viewport, id: string): Partial<SingleFigure> {
   return only?.figure === id ? only : {};
 }
 
@@ -75,7 +75,7 @@ function dotLayers(
   viewport: Viewport,
 ): Layer[] {
   const { id, xs, ys, rows: jobRows, exact = dots } = dots;
-  const asked = askedOf(viewport, id);
+  const asked = exportRequestFor(viewport, id);
   const drawn = (rowSet?: RowSet) => {
     const mask = rowSet?.mask;
     return indicesWhere(xs.length, (i) => (!mask || mask[i]) && !Number.isNaN(xs[i] + ys[i]));

@@ -32,7 +32,7 @@ export interface MultiplesOptions {
 }
 
 /** A class's run times in submission order, and their histogram. */
-export type Pair = { series: Figure; histogram: Figure };
+export type ClassFigures = { series: Figure; histogram: Figure };
 
 /** One page of classes. */
 export function smallMultiples(options: MultiplesOptions, codes: number[], viewport: Viewport) {
@@ -65,7 +65,7 @@ function classFigures(
   code: number,
   allSubsets: Subset[],
   viewport: Viewport,
-): Pair {
+): ClassFigures {
   const { jobs, classes } = options;
   const rows = classes.members[code];
   const { x, y, ys, binOf, median } = jobs.memo(

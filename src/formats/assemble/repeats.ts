@@ -1,5 +1,5 @@
 import { type Cell, type Column, cellAt } from "../../trace/columns";
-import { SO_FAR } from "../../trace/fields";
+import { RUNTIME_SO_FAR } from "../../trace/fields";
 
 // Rows that share an id and a submission time may be one job again, its pieces, its attempts, or
 // the tasks of an array.
@@ -54,7 +54,7 @@ function sharingIds(ids: Column | undefined, submit: Float64Array, order: Uint32
 /** When a row's job ran, in seconds from its submission. NaN if it never did. */
 function runOf(columns: Record<string, Column>, row: number) {
   const from = Number(cellAt(columns.wait, row) ?? NaN);
-  const elapsed = cellAt(columns.runtime, row) ?? cellAt(columns[SO_FAR], row) ?? NaN;
+  const elapsed = cellAt(columns.runtime, row) ?? cellAt(columns[RUNTIME_SO_FAR], row) ?? NaN;
   return { row, from, to: from + Number(elapsed), status: cellAt(columns.status, row) };
 }
 
@@ -93,7 +93,7 @@ function keepMostAdvanced(rows: Rows, group: number[]): number[] {
     const state = NON_FINAL_STATES.indexOf(cellAt(columns.status, row));
     return [
       state < 0 ? NON_FINAL_STATES.length : state,
-      Number(cellAt(columns.runtime, row) ?? cellAt(columns[SO_FAR], row) ?? -1),
+      Number(cellAt(columns.runtime, row) ?? cellAt(columns[RUNTIME_SO_FAR], row) ?? -1),
       Object.values(columns).filter((column) => cellAt(column, row) !== null).length,
     ];
   };
@@ -141,7 +141,11 @@ function joinPieces(
     reached = Math.max(reached, to);
   }
   setCell(columns.wait, row, pieces[0].from);
-  setCell(columns[cellAt(columns.status, row) === "running" ? SO_FAR : "runtime"], row, elapsed);
+  setCell(
+    columns[cellAt(columns.status, row) === "running" ? RUNTIME_SO_FAR : "runtime"],
+    row,
+    elapsed,
+  );
 }
 
 /** With no id to go by, equal rows of one file are different jobs, and only another file repeats them. */

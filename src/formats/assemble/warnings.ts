@@ -3,7 +3,7 @@ import { DAY, MINUTE } from "../../math/calendar";
 import { Coverage } from "../../math/coverage";
 import { quantile } from "../../math/statistics";
 import { hullOf } from "../../math/stretches";
-import { SO_FAR } from "../../trace/fields";
+import { RUNTIME_SO_FAR } from "../../trace/fields";
 import { counted, formatDuration, formatTime, whole } from "../../trace/format";
 import { Jobs } from "../../trace/jobs";
 import type { JobData } from "../../trace/trace";
@@ -99,8 +99,8 @@ function overLimits(jobs: Jobs): string | undefined {
 }
 
 function stillRunning(jobs: Jobs): string | undefined {
-  if (!jobs.has(SO_FAR)) return undefined;
-  const { length } = jobs.numbers(SO_FAR).filter((time) => time >= 0);
+  if (!jobs.has(RUNTIME_SO_FAR)) return undefined;
+  const { length } = jobs.numbers(RUNTIME_SO_FAR).filter((time) => time >= 0);
   return length > 0
     ? `${counted(length, "job")} had started and not ended. The time so far counts towards core-hours, and not in run-time statistics.`
     : undefined;

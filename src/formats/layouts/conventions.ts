@@ -2,7 +2,7 @@ import { calendarOf, DAY, HOUR } from "../../math/calendar";
 import { gather, indicesWhere } from "../../math/order";
 import { type Column, hasKnownValue, numberColumn, pickRows } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
-import { SO_FAR } from "../../trace/fields";
+import { RUNTIME_SO_FAR } from "../../trace/fields";
 import { counted, TOTAL } from "../../trace/format";
 import type { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
@@ -97,7 +97,7 @@ export function applyConventions(
   }
   const all = {
     ...columnsOf(),
-    ...(soFar && { [SO_FAR]: numberColumn("Run time so far", "duration", soFar) }),
+    ...(soFar && { [RUNTIME_SO_FAR]: numberColumn("Run time so far", "duration", soFar) }),
   };
   const columns = Object.entries(all)
     .map(

@@ -9,7 +9,7 @@ import {
 } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
 import { counted, formatDuration } from "../../trace/format";
-import { cadenceOf, stretchesOf } from "../../trace/series";
+import { cadenceOf, seriesRowsOf } from "../../trace/series";
 import { DEFAULT_STEP } from "../../trace/source-fields";
 import type { Part } from "../format";
 import { freeKey, unitInName } from "../table/names";
@@ -148,7 +148,7 @@ export function inTimeOrder(
   const kept = gather(order, firsts);
   const { step, gaps, longestGap } = cadenceOf(
     gather(time, kept),
-    stretchesOf(gather(codes, kept)),
+    seriesRowsOf(gather(codes, kept)),
   );
   if (hasGaps && gaps > 0) {
     report.warnings.push(

@@ -8,7 +8,7 @@ import {
   pickRows,
 } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
-import { FIELDS, SO_FAR, type Status, statusColumn } from "../../trace/fields";
+import { FIELDS, RUNTIME_SO_FAR, type Status, statusColumn } from "../../trace/fields";
 import { counted } from "../../trace/format";
 import { concatenate } from "../assemble/concatenate";
 import type { Part } from "../format";
@@ -150,7 +150,7 @@ function join(all: Part[]): Part {
       of(({ start, end }) => since(start, end)),
     ),
     status: statusColumn(new Int32Array(of(({ status }) => (status ? statusCode(status) : -1)))),
-    [SO_FAR]: numberColumn(
+    [RUNTIME_SO_FAR]: numberColumn(
       "Run time so far",
       "duration",
       of(({ start, status }) => (status === "running" ? since(start, last) : NaN)),

@@ -2,7 +2,7 @@ import { type Cell, cellAt, type NumberColumn, numberColumn } from "../../trace/
 import { InputError } from "../../trace/errors";
 import { FIELDS } from "../../trace/fields";
 import { profileText, resampled } from "../../trace/profiles";
-import { stretchesOf } from "../../trace/series";
+import { seriesRowsOf } from "../../trace/series";
 import type { Part } from "../format";
 import { JobDraft } from "../layouts/job-draft";
 import { textColumn } from "../layouts/other-columns";
@@ -83,7 +83,7 @@ const supplement: Part["supplement"] = {
     const profiles: string[] = [];
     const codes = new Int32Array(other.lines.length).fill(-1);
     const codeOf = new Map<string, number>();
-    for (const { code, first, end } of stretchesOf(series.codes)) {
+    for (const { code, first, end } of seriesRowsOf(series.codes)) {
       const task = rows.get(series.texts[code]);
       const [ledger, reason] =
         task === undefined

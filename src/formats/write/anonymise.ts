@@ -1,5 +1,5 @@
 import { numberColumn, type TextColumn } from "../../trace/columns";
-import { FIELDS, isField, SO_FAR } from "../../trace/fields";
+import { FIELDS, isField, RUNTIME_SO_FAR } from "../../trace/fields";
 import { Jobs } from "../../trace/jobs";
 
 /** Numbers the texts from 1 in order of appearance, with NaN for unknown. */
@@ -16,7 +16,7 @@ export const rowNumbers = (count: number) => new Float64Array(count).map((_, row
 
 /** With numbers for every name and id. Other columns go, since any of them might give a name away. */
 export function anonymised(jobs: Jobs): Jobs {
-  const data = jobs.pack(jobs.names().filter((name) => isField(name) || name === SO_FAR));
+  const data = jobs.pack(jobs.names().filter((name) => isField(name) || name === RUNTIME_SO_FAR));
   for (const [name, column] of Object.entries(data.columns)) {
     if (column.kind === "text" && name !== "status") {
       data.columns[name] = numberColumn(column.label, "identifier", numbered(column));

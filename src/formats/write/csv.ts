@@ -1,13 +1,16 @@
 import { type Cell, type Column, cellAt, numberColumn } from "../../trace/columns";
 import { csvLines } from "../../trace/csv-lines";
-import { FIELDS, isField, SO_FAR } from "../../trace/fields";
+import { FIELDS, isField, RUNTIME_SO_FAR } from "../../trace/fields";
 import { elapsedTimes, type Jobs } from "../../trace/jobs";
 import { TRACE_COLUMNS } from "../trace-columns";
 import { rowsInPieces } from "./pieces";
 
 /** Every job field, known or not, then the given columns, and then what it takes to read them back. */
 export function writeJobsCsv(jobs: Jobs, others = jobs.names()): Iterable<string> {
-  const names = new Set([...Object.keys(FIELDS), ...others.filter((name) => name !== SO_FAR)]);
+  const names = new Set([
+    ...Object.keys(FIELDS),
+    ...others.filter((name) => name !== RUNTIME_SO_FAR),
+  ]);
   const facts = Object.entries(TRACE_COLUMNS)
     .map(([name, factOf]): Constant => [name, factOf(jobs)])
     .filter(([, fact]) => fact !== null);
@@ -32,7 +35,7 @@ export function* writeCsv(
 
 /** As in a scheduler's own log, a running job has its time so far for a run time. */
 function columnToWrite(jobs: Jobs, name: string): Column | undefined {
-  if (name === "runtime" && jobs.find(SO_FAR))
+  if (name === "runtime" && jobs.find(RUNTIME_SO_FAR))
     return numberColumn(name, "duration", elapsedTimes(jobs));
   return isField(name) && !jobs.names().includes(name) ? undefined : jobs.find(name);
 }

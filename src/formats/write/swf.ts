@@ -1,5 +1,5 @@
 import { numberColumn } from "../../trace/columns";
-import { SO_FAR } from "../../trace/fields";
+import { RUNTIME_SO_FAR } from "../../trace/fields";
 import { counted } from "../../trace/format";
 import { elapsedTimes, Jobs } from "../../trace/jobs";
 import type { Fact, TraceInfo } from "../../trace/trace";
@@ -22,7 +22,7 @@ export function writeSwf(jobs: Jobs, info: TraceInfo, warn: (message: string) =>
 
 /** Time starts at zero, jobs and names count from 1, and processors are whole. */
 function standardised(jobs: Jobs, warn: (message: string) => void): Jobs {
-  const data = jobs.pack([...SWF_FIELDS, SO_FAR]);
+  const data = jobs.pack([...SWF_FIELDS, RUNTIME_SO_FAR]);
   const { columns, clock } = data;
   const replace = (field: SwfField, values: Float64Array) => {
     if (columns[field] || field === "id") columns[field] = numberColumn(field, "number", values);

@@ -1,7 +1,7 @@
 import { mean, range } from "d3-array";
 import { expect, test } from "vitest";
 import { simulated } from "../../testing/series";
-import { explain } from "../mixture";
+import { responsibilities } from "../mixture";
 import { seededRandom } from "../random";
 import { mixtureNetwork } from "./mixture-network";
 import { train } from "./training";
@@ -46,7 +46,7 @@ test.each([
     train(network, { examples: 4000, random });
     const surprise = mean(
       range(4000, 9000),
-      (i) => -explain(network.forecast(inputs[i]), targets[i]).logDensity,
+      (i) => -responsibilities(network.forecast(inputs[i]), targets[i]).logDensity,
     );
     expect(surprise).toBeGreaterThan(least);
     expect(surprise).toBeLessThan(most);

@@ -1,5 +1,5 @@
 import { range } from "d3-array";
-import { explain, type Mixture, spreadMeans } from "../mixture";
+import { type Mixture, responsibilities, spreadMeans } from "../mixture";
 import type { Random } from "../random";
 import { initialise, type Network } from "./training";
 
@@ -76,7 +76,7 @@ export function mixtureNetwork(
 
   function loss(example: number, gradient?: Float64Array): number {
     const mixture = forecast(examples[example]);
-    const { shares, logDensity } = explain(mixture, targets[example]);
+    const { shares, logDensity } = responsibilities(mixture, targets[example]);
     if (!gradient) return -logDensity;
     hiddenSlopes.fill(0);
     for (const [k, { weight, mean, variance }] of mixture.entries()) {

@@ -1,4 +1,4 @@
-import { applyEdits, chosenColours } from "../../figures/edits";
+import { applyEdits, customColours } from "../../figures/edits";
 import { columnsUsed, type Figure, type Size } from "../../figures/figure";
 import { shownLayers } from "../../figures/hiding";
 import type { SingleFigure } from "../../figures/presentation";
@@ -120,7 +120,7 @@ export class FigureBuilder {
     const edited = drafts.map(({ original }, i) => applyEdits(original, panels[i].edits, warn));
     const recoloured = sharedColours(
       edited,
-      panels.map(({ edits }) => chosenColours(edits)),
+      panels.map(({ edits }) => customColours(edits)),
     );
     const layersOf = ({ layers }: Figure, i: number) => layers.map((layer) => recoloured(layer, i));
     const figures = withSharedRanges(edited, isFixed).map((figure, i) => ({

@@ -1,6 +1,6 @@
 import { group } from "d3-array";
 import { version } from "../../../package.json";
-import { describeParameters, parametersThatMatter } from "../../contracts/parameters";
+import { describeParameters, parametersForMethods } from "../../contracts/parameters";
 import { ARCHIVE, type Reference } from "../../contracts/references";
 import { describeRules, describeScope } from "../../figures/describe";
 import { POINTS_PER_INCH } from "../../figures/style";
@@ -187,7 +187,7 @@ function methodSentences(runs: RunState[]): string[] {
   const on = rules.length > 0 ? rulesPhrase(rules, jobs) : "the jobs";
   const all = runs.map((run) => run.parameters);
   const done = analysis.method?.(parameters, on, all) ?? `ran the analysis ${id} on ${on}`;
-  const settings = runs.map((run) => parametersThatMatter(analysis, run.parameters).join(", "));
+  const settings = runs.map((run) => parametersForMethods(analysis, run.parameters).join(", "));
   const haveSameSettings = distinct(settings).length === 1;
   // The labels tie the text to the figure's legend.
   const labels = `${runs.length > 1 ? "runs" : "run"} ${listed.format(runs.map(({ label }) => label))}`;

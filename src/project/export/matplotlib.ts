@@ -1,5 +1,5 @@
 import type { Axis, Figure, Layer } from "../../figures/figure";
-import { type FigureData, isTextOnly, type Part } from "../../figures/figure-data";
+import { type FigureData, type ItemsColumn, isTextOnly } from "../../figures/figure-data";
 import { withoutSeries } from "../../figures/hiding";
 import { valueAt, ZERO_PLACE, ZERO_ROOM } from "../../figures/scale";
 import { POINTS_PER_INCH } from "../../figures/style";
@@ -56,7 +56,7 @@ export function matplotlibScript(
   const rowName = data.columns.find(({ part }) => part === "y")?.key ?? "";
   const dropsRows = unedited.y.bands?.length !== original.y.bands?.length;
 
-  function read(part: Part, along = String(part)[0]): string {
+  function read(part: ItemsColumn, along = String(part)[0]): string {
     const axis = along === "x" || along === "y" ? figure[along] : undefined;
     // A band has one column, its name, for both of its ends.
     const wanted = axis?.bands ? along : part;
@@ -169,11 +169,11 @@ function annotations(layer: Layer): string[] {
 function drawing(
   layer: Layer,
   figure: Figure,
-  read: (part: Part, along?: string) => string,
+  read: (part: ItemsColumn, along?: string) => string,
   look: string,
   greyscale: boolean,
 ): string[] {
-  const parts = (...names: Exclude<Part, number>[]) =>
+  const parts = (...names: Exclude<ItemsColumn, number>[]) =>
     names.map((part) => `${part.replace("To", "_to")} = ${read(part)}`);
   const centres = () => [
     ...parts("x", "y"),

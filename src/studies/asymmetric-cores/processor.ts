@@ -61,7 +61,7 @@ export function runJobs(
   { onQuantum, onProgress }: { onQuantum?: OnQuantum; onProgress?: OnProgress } = {},
 ): number[] {
   const arrivals = new EventQueue();
-  for (const [i, { arrival }] of plans.entries()) arrivals.expect(0, i, arrival);
+  for (const [i, { arrival }] of plans.entries()) arrivals.schedule(0, i, arrival);
   const ends = plans.map(() => NaN);
   let jobs: Job[] = [];
   let runnable: Thread[] = [];

@@ -1,5 +1,5 @@
 import { max } from "d3-array";
-import { linearAxis, logAxis, snugAxis } from "../../figures/charts/axes";
+import { linearAxis, logAxis, tightAxis } from "../../figures/charts/axes";
 import { guide, lineOf } from "../../figures/charts/lines";
 import type { Figure, Point } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
@@ -108,7 +108,7 @@ export function explain(outcome: Results, viewport: Viewport) {
 function samplingFigures({ detail: { sampling, tasks }, clock }: Results): Figure[] {
   const { course, steps, exact, byError } = sampling;
   const draws = logAxisOf("Samples drawn", "count", [1, ...steps]);
-  const errors = snugAxis({ label: "Relative error allowed", unit: "share" }, [
+  const errors = tightAxis({ label: "Relative error allowed", unit: "share" }, [
     0,
     ...byError.map(({ x }) => x),
   ]);

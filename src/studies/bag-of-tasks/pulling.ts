@@ -55,7 +55,7 @@ export function pull(
   const period = billing * Math.ceil(deadline / MOST_PLANS / billing);
   let [wanted, cost, ended, hasPlan, isDue] = [initialMachines, 0, 0, false, true];
 
-  events.expect(PLAN, 0, 0);
+  events.schedule(PLAN, 0, 0);
   events.run(
     ({ kind, subject, time }) => {
       if (kind === END) {
@@ -65,7 +65,7 @@ export function pull(
       } else if (runs.length < order.length) {
         estimator.review?.();
         isDue = true;
-        events.expect(PLAN, 0, time + period);
+        events.schedule(PLAN, 0, time + period);
       }
     },
     (now) => {
@@ -85,7 +85,7 @@ export function pull(
           continue;
         }
         const to = now + works[task] / machine.speed;
-        events.expect(END, runs.length, to);
+        events.schedule(END, runs.length, to);
         runs.push({ machine: i, task, from: now, to });
         busy[i] = true;
         if (Number.isNaN(rentedSince[i])) rentedSince[i] = now;

@@ -1,5 +1,5 @@
 import { max, mean, range, sum } from "d3-array";
-import { bandAxis, linearAxis, snugAxis } from "../../figures/charts/axes";
+import { bandAxis, linearAxis, tightAxis } from "../../figures/charts/axes";
 import { metricFigure } from "../../figures/charts/metric-curves";
 import type { Figure, Point } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
@@ -43,7 +43,7 @@ export function explain(outcome: Results, viewport: Viewport) {
       id: "saving-by-slack",
       hint: "Relative to running every job at once in the home region, in the first repeat",
       clock,
-      x: snugAxis(
+      x: tightAxis(
         { label: "Slack", unit: "duration" },
         detail.bySlack.both.map(({ x }) => x),
       ),

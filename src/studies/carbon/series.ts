@@ -4,7 +4,7 @@ import { type Clock, calendarOf, DAY, HOUR, WEEK } from "../../math/calendar";
 import { InputError } from "../../trace/errors";
 import { counted, formatDuration, formatNumber, formatTime } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
-import { measuresOf, stretchesOf } from "../../trace/series";
+import { measuresOf, seriesRowsOf } from "../../trace/series";
 import { CARBON } from "../inputs/parameters";
 
 const YEAR = 365.2425 * DAY;
@@ -53,7 +53,7 @@ function hourlyIn(samples: Jobs, title: string): Hourly[] {
   const named = measures.filter((name) => CARBON.test(samples.label(name)));
   const { codes, texts } = samples.texts("series");
   const time = samples.numbers("time");
-  return stretchesOf(codes).flatMap(({ code, first, end }) => {
+  return seriesRowsOf(codes).flatMap(({ code, first, end }) => {
     const stem = (texts[code] ?? title).replace(/^.*[/\\]/, "").replace(/(\.[a-z]\w{1,6})+$/i, "");
     const columns = (named.length > 0 ? named : measures).flatMap((measure) => {
       const values = samples.numbers(measure);

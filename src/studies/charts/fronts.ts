@@ -1,5 +1,5 @@
 import { sort } from "d3-array";
-import { snugAxis } from "../../figures/charts/axes";
+import { tightAxis } from "../../figures/charts/axes";
 import type { Figure, Layer, Point } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import type { Clock } from "../../math/calendar";
@@ -69,11 +69,11 @@ export function tradeOffFigure<M extends string>(
   };
   return {
     ...figureBase(caption, clock),
-    x: snugAxis(
+    x: tightAxis(
       x,
       points.map((point) => point.x),
     ),
-    y: snugAxis(
+    y: tightAxis(
       y,
       points.map((point) => point.y),
     ),

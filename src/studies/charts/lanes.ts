@@ -1,5 +1,5 @@
 import { bandAxis } from "../../figures/charts/axes";
-import { askedOf, gridSize } from "../../figures/charts/scatter";
+import { exportRequestFor, gridSize } from "../../figures/charts/scatter";
 import type { Axis, Box, Colour, Figure, Items, Layer } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import type { Clock } from "../../math/calendar";
@@ -47,7 +47,7 @@ export function lanesFigure(
     isNumbered
       ? { bottom: lane + 1.5 - depth + MARGIN, top: lane + 1.5 - MARGIN }
       : { bottom: lane + depth - MARGIN, top: lane + MARGIN };
-  const asked = askedOf(viewport, caption.id);
+  const asked = exportRequestFor(viewport, caption.id);
   const dense = asked.dense ?? { ...gridSize(viewport, caption.id, 1), x, y };
   const visible = intervals.filter(
     (interval) => interval.to > dense.x.from && interval.from < dense.x.to,

@@ -1,5 +1,5 @@
 import { groups, max, sum } from "d3-array";
-import { linearAxis, snugAxis } from "../../figures/charts/axes";
+import { linearAxis, tightAxis } from "../../figures/charts/axes";
 import { guide } from "../../figures/charts/lines";
 import type { Colour, Figure, Layer } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
@@ -141,7 +141,7 @@ function frontFigure(
   return {
     ...figureBase(caption, clock),
     tip: "Click a point to see its schedule",
-    x: snugAxis({ label: "Makespan", unit: "duration" }, [
+    x: tightAxis({ label: "Makespan", unit: "duration" }, [
       deadline,
       ...ranges.map(({ x }) => x),
       ...marks.map(({ x }) => x),

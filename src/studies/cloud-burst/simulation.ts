@@ -97,7 +97,7 @@ export function simulate(jobs: Job[], cloud: Cloud, random: Random, observer?: O
       job,
       instances,
       started: now,
-      end: events.expect(END, job, now + lengthOf(attempt)),
+      end: events.schedule(END, job, now + lengthOf(attempt)),
     };
     running.set(job, run);
     occupy(run, now, 1);
@@ -146,8 +146,8 @@ export function simulate(jobs: Job[], cloud: Cloud, random: Random, observer?: O
     const spot = fleet.alive.filter(({ isSpot }) => isSpot).length;
     const isSpot = cloud.spotShare > 0 && spot + 0.5 <= cloud.spotShare * (fleet.alive.length + 1);
     const { id } = fleet.launch(now, isSpot, cloud.price * (isSpot ? cloud.spotPrice : 1));
-    events.expect(READY, id, now + cloud.boot);
-    if (isSpot && cloud.interruptions > 0) events.expect(INTERRUPTION, id, now + lifetime());
+    events.schedule(READY, id, now + cloud.boot);
+    if (isSpot && cloud.interruptions > 0) events.schedule(INTERRUPTION, id, now + lifetime());
   }
 
   function handle(event: Event): void {
@@ -206,12 +206,12 @@ export function simulate(jobs: Job[], cloud: Cloud, random: Random, observer?: O
       if (instance.since + idleTimeout > now) wake = Math.min(wake, instance.since + idleTimeout);
       else if (fleet.alive.length > wanted) fleet.release(instance, now);
     }
-    if (wake < Infinity && wake !== wakesAt) events.expect(WAKE, 0, wake);
+    if (wake < Infinity && wake !== wakesAt) events.schedule(WAKE, 0, wake);
     wakesAt = wake;
   }
 
-  for (const [job, { submit }] of jobs.entries()) events.expect(ARRIVAL, job, submit);
-  if (cloud.storm > 0) events.expect(STORM, 0, cloud.stormAt);
+  for (const [job, { submit }] of jobs.entries()) events.schedule(ARRIVAL, job, submit);
+  if (cloud.storm > 0) events.schedule(STORM, 0, cloud.stormAt);
   while (done < jobs.length) {
     const now = events.nextTime;
     while (events.nextTime === now) handle(events.take());

@@ -1,4 +1,4 @@
-import { bandAxis, snugAxis } from "../../figures/charts/axes";
+import { bandAxis, tightAxis } from "../../figures/charts/axes";
 import type { Figure } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import { formatDuration } from "../../trace/format";
@@ -119,5 +119,5 @@ function factorFigure({ scores, detail, parameters, clock }: Results): Figure {
     { x: elapsedAxis(last * parameters.step, first * parameters.step), y },
     [...lines],
   );
-  return { ...figure, y: snugAxis(y, [1, ...lines.flatMap(({ values }) => values)]) };
+  return { ...figure, y: tightAxis(y, [1, ...lines.flatMap(({ values }) => values)]) };
 }

@@ -1,5 +1,5 @@
 import { max, range } from "d3-array";
-import { snugAxis } from "../../figures/charts/axes";
+import { tightAxis } from "../../figures/charts/axes";
 import { lineOf } from "../../figures/charts/lines";
 import { metricFigure } from "../../figures/charts/metric-curves";
 import type { Colour, Figure, Layer } from "../../figures/figure";
@@ -97,11 +97,11 @@ function frontFigure(
   return {
     ...figureBase(caption, clock),
     tip: "Click a point to see its schedule",
-    x: snugAxis(
+    x: tightAxis(
       { label: "Makespan", unit: "duration" },
       all.map(({ makespan }) => makespan),
     ),
-    y: snugAxis(
+    y: tightAxis(
       { label: "Energy (kWh)", unit: "number" },
       all.map(({ energy }) => energy),
     ),
@@ -154,7 +154,7 @@ function profitFigure({ detail, parameters, scores, clock }: Results): Figure {
       id: "profit-by-revenue",
       hint: "For the fastest, least-energy and most profitable schedules, with the upper bound",
       clock,
-      x: snugAxis({ label: "Revenue / least electricity cost", unit: "ratio" }, markUps),
+      x: tightAxis({ label: "Revenue / least electricity cost", unit: "ratio" }, markUps),
     },
     scores.metrics.profit,
     [

@@ -1,5 +1,5 @@
 import { max } from "d3-array";
-import { snugAxis } from "../../figures/charts/axes";
+import { tightAxis } from "../../figures/charts/axes";
 import { guide } from "../../figures/charts/lines";
 import { metricFigure } from "../../figures/charts/metric-curves";
 import type { Figure } from "../../figures/figure";
@@ -22,7 +22,7 @@ export interface Detail {
 type Results = StudyOutcome<Assumptions, MetricId, Detail>;
 
 const widthAxis = (widest: number) =>
-  snugAxis({ label: "Devices", unit: "count" }, [0.6, widest + 0.4]);
+  tightAxis({ label: "Devices", unit: "count" }, [0.6, widest + 0.4]);
 
 export function explain(outcome: Results, viewport: Viewport) {
   const { scores, detail, parameters, clock } = outcome;
@@ -88,7 +88,7 @@ function dominanceFigure({ detail: { demands }, parameters, clock }: Results): F
   return {
     ...figureBase(caption, clock),
     x: widthAxis(parameters.widest),
-    y: snugAxis({ label: "Bandwidth", unit: "count" }, [0.7, parameters.bandwidth + 0.3]),
+    y: tightAxis({ label: "Bandwidth", unit: "count" }, [0.7, parameters.bandwidth + 0.3]),
     layers: [
       ...(edges.length > 0 ? [guide("Dominates", ...edges)] : []),
       {

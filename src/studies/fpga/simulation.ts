@@ -44,7 +44,7 @@ export function simulate(tasks: Task[], machine: Machine, placer: Placer, onProg
     ring.setFree(devices, false);
     ring.bandwidth -= task.bandwidth;
     const end = now + (isReconfigured ? machine.reconfiguration : 0) + task.runtime;
-    events.expect(END, placements.length, end);
+    events.schedule(END, placements.length, end);
     placements.push({ task, ring: rings.indexOf(ring), devices, start: now, end, isReconfigured });
     if (placements.length % TASKS_BETWEEN_REPORTS === 0)
       onProgress?.(placements.length / tasks.length);
@@ -71,7 +71,7 @@ export function simulate(tasks: Task[], machine: Machine, placer: Placer, onProg
     if (started.size > 0) waiting = waiting.filter((task) => !started.has(task));
   }
 
-  for (const [i, { submit }] of tasks.entries()) events.expect(ARRIVAL, i, submit);
+  for (const [i, { submit }] of tasks.entries()) events.schedule(ARRIVAL, i, submit);
   events.run(
     ({ kind, subject }) => {
       if (kind === ARRIVAL) waiting.push(tasks[subject]);

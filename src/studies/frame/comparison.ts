@@ -1,4 +1,4 @@
-import { bandAxis, linearAxis, signedAxis, snugAxis } from "../../figures/charts/axes";
+import { bandAxis, linearAxis, signedAxis, tightAxis } from "../../figures/charts/axes";
 import { metricFigure } from "../../figures/charts/metric-curves";
 import type { Figure, Layer } from "../../figures/figure";
 import type { Clock } from "../../math/calendar";
@@ -87,7 +87,7 @@ export function sweepFigure({ parameter, points }: Swept, metric: string, clock:
       id: `sweep-${metric}`,
       hint: `One line per policy; ${directionOf(first.metrics[metric])}`,
       clock,
-      x: snugAxis(
+      x: tightAxis(
         { label: parameter.label, unit: parameter.unit ?? "number" },
         points.map(({ value }) => value),
       ),

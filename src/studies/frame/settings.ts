@@ -1,5 +1,10 @@
 import type { Parameters, RunContext } from "../../contracts/analysis";
-import { type OnProgress, type Parts, roundedFor, sweptValues } from "../../contracts/experiment";
+import {
+  type OnProgress,
+  type Parts,
+  roundForParameter,
+  sweptValues,
+} from "../../contracts/experiment";
 import { type Parameter, parametersOf } from "../../contracts/parameters";
 import { seededRandom } from "../../math/random";
 import { InputError, UsageError } from "../../trace/errors";
@@ -57,7 +62,7 @@ export function sweepIn(
         `\`${name}\` has no value here to sweep around. Give it one, or list the values.`,
       );
     return (parameters[name] === undefined ? FACTORS_UPWARDS : FACTORS_AROUND)
-      .map((factor) => roundedFor(about, factor * current))
+      .map((factor) => roundForParameter(about, factor * current))
       .filter((value) => declaration.parameters.safeParse({ [name]: value }).success)
       .join();
   }

@@ -72,7 +72,7 @@ export function admit(sessions: Session[], admits: Admits, pool: Pool): number[]
   const open = range(pool.gpus).map((): Session[] => []);
   const places = sessions.map(() => -1);
   const choose = pool.placement === "pack" ? greatest : least;
-  for (const [i, { start }] of sessions.entries()) events.expect(ARRIVAL, i, start);
+  for (const [i, { start }] of sessions.entries()) events.schedule(ARRIVAL, i, start);
   events.run(({ kind, subject }) => {
     const session = sessions[subject];
     if (kind === DEPARTURE) {
@@ -87,7 +87,7 @@ export function admit(sessions: Session[], admits: Admits, pool: Pool): number[]
     if (!chosen) return;
     chosen.push(session);
     places[subject] = open.indexOf(chosen);
-    events.expect(DEPARTURE, subject, session.end);
+    events.schedule(DEPARTURE, subject, session.end);
   });
   return places;
 }

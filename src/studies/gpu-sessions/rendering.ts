@@ -37,8 +37,8 @@ export function render(
   let interacting: number[] = [];
   let [open, before, busy] = [0, 0, 0];
   for (const [i, { start, end }] of sessions.entries()) {
-    events.expect(OPENS, i, start);
-    events.expect(CLOSES, i, end);
+    events.schedule(OPENS, i, start);
+    events.schedule(CLOSES, i, end);
   }
   events.run(({ kind, subject, time }) => {
     if (time > before) {
@@ -55,7 +55,7 @@ export function render(
     const isActive = kind === OPENS ? randoms[subject]() < active / (active + idle) : !wasActive;
     if (isActive) interacting.push(subject);
     const next = time + draws[subject]() * (isActive ? active : idle);
-    if (next < sessions[subject].end) events.expect(TURNS, subject, next);
+    if (next < sessions[subject].end) events.schedule(TURNS, subject, next);
   });
   return busy;
 }

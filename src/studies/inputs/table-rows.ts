@@ -1,4 +1,4 @@
-import { rowsFrom } from "../../contracts/study-table-files";
+import { rowsFromFile } from "../../contracts/study-table-files";
 import { rowsIn, type StudyTable } from "../../contracts/study-tables";
 import type { Row } from "../../figures/table";
 import { cellAt } from "../../trace/columns";
@@ -37,7 +37,7 @@ export function tableOf<Key extends string>(
 ) {
   const file = inputs.findLast(({ name }) => name === table.id);
   const { rows, remarks } = file
-    ? rowsFrom(table, fileColumns(file.jobs, file.title), file.title)
+    ? rowsFromFile(table, fileColumns(file.jobs, file.title), file.title)
     : {
         rows: rowsIn(table, (parameters as Record<string, Row[] | undefined>)[table.id]),
         remarks: [],

@@ -4,12 +4,12 @@ const speed = {
   key: "speed",
   label: "Speed",
   heading: /speed|perf/i,
-  least: 0.001,
-  most: 1000,
-  usual: () => 1,
+  min: 0.001,
+  max: 1000,
+  defaults: () => 1,
 } as const;
 
-const price = (usual: NumberField<"price">["usual"]): NumberField<"price"> => ({
+const price = (defaults: NumberField<"price">["defaults"]): NumberField<"price"> => ({
   key: "price",
   label: "Price an hour",
   heading: /price|cost|rent/i,
@@ -22,15 +22,15 @@ const price = (usual: NumberField<"price">["usual"]): NumberField<"price"> => ({
     [/\b(mo|month|monthly)\b/i, 1 / 730],
     [/\b(yr|year|yearly|annual)\b/i, 1 / 8760],
   ],
-  least: 0,
-  most: 1e6,
-  usual,
+  min: 0,
+  max: 1e6,
+  defaults,
 });
 
-const watts: Pick<NumberField<string>, "units" | "least" | "most"> = {
+const watts: Pick<NumberField<string>, "units" | "min" | "max"> = {
   units: [[/\bkW\b/i, 1000]],
-  least: 0,
-  most: 1e6,
+  min: 0,
+  max: 1e6,
 };
 
 export const MACHINES: StudyTable<
@@ -45,19 +45,19 @@ export const MACHINES: StudyTable<
       key: "count",
       label: "Machines",
       heading: /^((machine|node|server) )?(count|machines|nodes|servers|number|quantity|qty|n)\b/i,
-      least: 0,
-      most: 100_000,
+      min: 0,
+      max: 100_000,
       isWhole: true,
-      usual: () => 25,
+      defaults: () => 25,
     },
     speed,
-    { key: "idle", label: "Idle power (W)", heading: /idle/i, ...watts, usual: () => 70 },
+    { key: "idle", label: "Idle power (W)", heading: /idle/i, ...watts, defaults: () => 70 },
     {
       key: "busy",
       label: "Busy power (W)",
       heading: /busy|power|watt|\bk?W\b/i,
       ...watts,
-      usual: (row) => Math.max(row.idle, 100 + 50 * row.speed ** 2),
+      defaults: (row) => Math.max(row.idle, 100 + 50 * row.speed ** 2),
     },
     price((row) => Number((0.05 * row.speed).toPrecision(6))),
     {
@@ -66,13 +66,13 @@ export const MACHINES: StudyTable<
       // Excludes headings such as MTBF, which give a time and not a rate.
       heading: /^(?!.*(mt[bt]f|time|between|hours|days)).*fail/i,
       units: [[/\bmonth(ly)?\b/i, 12]],
-      least: 0,
-      most: 1e6,
-      usual: () => 0,
+      min: 0,
+      max: 1e6,
+      defaults: () => 0,
     },
   ],
   // Power rises steeply with speed. Otherwise the fastest schedule would also use the least energy.
-  usual: [
+  defaults: [
     { name: "Thrifty", speed: 1, idle: 15, busy: 100, price: 0.06, failures: 0.2 },
     { name: "Standard", speed: 1.5, idle: 20, busy: 180, price: 0.08, failures: 0.4 },
     { name: "Fast", speed: 2, idle: 25, busy: 320, price: 0.09, failures: 0.8 },
@@ -89,15 +89,15 @@ export const INSTANCES: StudyTable<"cores" | "speed" | "price", "instances"> = {
       key: "cores",
       label: "Cores",
       heading: /core|cpus?\b/i,
-      least: 1,
-      most: 10_000,
+      min: 1,
+      max: 10_000,
       isWhole: true,
-      usual: () => 16,
+      defaults: () => 16,
     },
     speed,
     price((row) => Number((0.05 * row.speed * row.cores).toPrecision(6))),
   ],
-  usual: [
+  defaults: [
     { name: "Standard", speed: 1, price: 0.8 },
     { name: "Fast", speed: 2, price: 1.92 },
     { name: "Fastest", speed: 4, price: 4.8 },
@@ -109,15 +109,15 @@ export const REGIONS: StudyTable<"pue" | "processors", "regions"> = {
   title: "Regions",
   noun: "region",
   fields: [
-    { key: "pue", label: "PUE", heading: /pue|overhead/i, least: 1, most: 10, usual: () => NaN },
+    { key: "pue", label: "PUE", heading: /pue|overhead/i, min: 1, max: 10, defaults: () => NaN },
     {
       key: "processors",
       label: "Processors",
       heading: /proc|core|capacity/i,
-      least: 0,
-      most: 1e9,
-      usual: () => NaN,
+      min: 0,
+      max: 1e9,
+      defaults: () => NaN,
     },
   ],
-  usual: [],
+  defaults: [],
 };

@@ -6,7 +6,7 @@ import type { Random } from "../../math/random";
 import { InputError } from "../../trace/errors";
 import { counted, formatDuration, listed } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
-import { isJobTrace, measuresOf, stretchesOf } from "../../trace/series";
+import { isJobTrace, measuresOf, seriesRowsOf } from "../../trace/series";
 import type { Source } from "../frame/sources";
 import type { TrialContext } from "../frame/study";
 import { CARBON } from "./parameters";
@@ -74,7 +74,7 @@ function machinesIn(samples: Jobs, title: string): (Usage | string)[] {
     throw new InputError(
       `${title} is a carbon intensity. Give the CPU use of some machines instead.`,
     );
-  return stretchesOf(codes)
+  return seriesRowsOf(codes)
     .slice(0, MOST_SERIES)
     .map(({ code, first, end }) => {
       const series = samples.subset(Uint32Array.from(range(first, end)));

@@ -87,17 +87,17 @@ export function dispatch(
   }
 
   const isImmediate = "pick" in dispatcher || dispatcher.rule === "mct";
-  for (const [i, { submit }] of tasks.entries()) events.expect(ARRIVAL, i, submit);
+  for (const [i, { submit }] of tasks.entries()) events.schedule(ARRIVAL, i, submit);
   events.run(({ kind, subject, time }) => {
     if (kind === BATCH) {
       waiting = map(waiting, time);
-      if (waiting.length > 0) events.expect(BATCH, subject + 1, (subject + 1) * batch);
+      if (waiting.length > 0) events.schedule(BATCH, subject + 1, (subject + 1) * batch);
       return;
     }
     const left = isImmediate ? map([tasks[subject]], time) : [tasks[subject]];
     const round = Math.ceil(time / batch);
     if (left.length > 0 && waiting.length === 0)
-      events.expect(BATCH, round, Math.max(time, round * batch));
+      events.schedule(BATCH, round, Math.max(time, round * batch));
     waiting.push(...left);
   });
   return placements;

@@ -84,7 +84,7 @@ export function simulate(
       ledger.kills++;
       waiting.addKilled(killed.task, held(killed.task.profile.map((use) => max(use) ?? 0)));
     }
-    due[server.index] = events.expect(CHANGE, server.index, server.nextChange);
+    due[server.index] = events.schedule(CHANGE, server.index, server.nextChange);
   }
 
   function start({ group, server }: Offer): void {
@@ -119,7 +119,7 @@ export function simulate(
     now = time;
     if (kind === ARRIVAL) {
       if (subject + 1 < tasks.length)
-        events.expect(ARRIVAL, subject + 1, tasks[subject + 1].submit);
+        events.schedule(ARRIVAL, subject + 1, tasks[subject + 1].submit);
       ledger.noteArrival(tasks[subject], now);
       waiting.add(tasks[subject]);
       needsScheduling = true;
@@ -135,7 +135,7 @@ export function simulate(
     needsScheduling = false;
   }
 
-  events.expect(ARRIVAL, 0, tasks[0].submit);
+  events.schedule(ARRIVAL, 0, tasks[0].submit);
   events.run(handle, schedule);
   return { ledger, histories };
 }

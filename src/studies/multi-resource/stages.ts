@@ -1,5 +1,5 @@
 import { quantileSorted, range } from "d3-array";
-import { Recent } from "../../math/recent";
+import { SortedWindow } from "../../math/recent";
 import { type Amounts, held, type Steps, stepsOf, type Task } from "./model";
 
 const REMEMBERED = 20;
@@ -44,9 +44,9 @@ export class ClassHistory {
   readonly request: Steps;
   /** The median. NaN until a task has ended. */
   duration = NaN;
-  readonly #durations = new Recent(REMEMBERED);
+  readonly #durations = new SortedWindow(REMEMBERED);
   /** By resource and bin. */
-  #uses?: Recent[][];
+  #uses?: SortedWindow[][];
   #unread: Task[] = [];
   #plan?: Steps;
 
@@ -65,7 +65,7 @@ export class ClassHistory {
   get estimate(): number[][] | undefined {
     if (this.#durations.ascending.length < FEWEST_PROFILES) return undefined;
     this.#uses ??= this.#unread[0].profile.map((use) =>
-      Array.from(use, () => new Recent(REMEMBERED)),
+      Array.from(use, () => new SortedWindow(REMEMBERED)),
     );
     for (const { profile } of this.#unread.splice(0).slice(-REMEMBERED))
       for (const [r, bins] of this.#uses.entries())

@@ -31,7 +31,7 @@ export function split(blocks: number, workers: Worker[], estimate: FinishEstimat
   const held = workers.map(() => 0);
   const finishes = new EventQueue();
   const offer = (i: number) => {
-    if (held[i] < workers[i].limit) finishes.expect(i, i, estimate(workers[i], held[i] + 1));
+    if (held[i] < workers[i].limit) finishes.schedule(i, i, estimate(workers[i], held[i] + 1));
   };
   for (const i of workers.keys()) offer(i);
   for (let block = 0; block < blocks; block++) {

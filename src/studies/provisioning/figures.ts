@@ -1,5 +1,5 @@
 import { sort } from "d3-array";
-import { linearAxis, snugAxis } from "../../figures/charts/axes";
+import { linearAxis, tightAxis } from "../../figures/charts/axes";
 import { guide, lineOf } from "../../figures/charts/lines";
 import type { Figure } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
@@ -100,7 +100,7 @@ export function explain(outcome: Results, viewport: Viewport) {
 
 function servedFigure({ scores, detail, clock }: Results): Figure {
   const demands = [0, ...detail.runs[scores.method.id].days.map(({ demand }) => demand)];
-  const axis = (label: string) => snugAxis({ label, unit: "number" }, demands);
+  const axis = (label: string) => tightAxis({ label, unit: "number" }, demands);
   const most = Math.max(...demands);
   const caption = {
     id: "served",

@@ -1,5 +1,5 @@
 import { cross, range } from "d3-array";
-import { snugAxis } from "../../figures/charts/axes";
+import { tightAxis } from "../../figures/charts/axes";
 import type { Figure, Layer } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import type { Clock } from "../../math/calendar";
@@ -148,8 +148,8 @@ export function safetyGrid({ original, replacement, isAligned }: Check, clock: C
   };
   return {
     ...figureBase(caption, clock),
-    x: snugAxis({ label: "Period (slots)", unit: "count" }, periods),
-    y: snugAxis({ label: "Slots per period", unit: "count" }, counts),
+    x: tightAxis({ label: "Period (slots)", unit: "count" }, periods),
+    y: tightAxis({ label: "Slots per period", unit: "count" }, counts),
     layers: [
       ...dots,
       {

@@ -10,11 +10,11 @@ import {
   COMPARISONS,
   calculate,
   compare,
-  FUNCTIONS_OF_MANY,
-  FUNCTIONS_OF_ONE,
   type Numbers,
+  UNARY_FUNCTIONS,
   UNIT_PRESERVING_FUNCTIONS,
   unitOfResult,
+  VARIADIC_FUNCTIONS,
 } from "./operations";
 import { type Expression, namesIn } from "./parse";
 import { parseWithDates } from "./unquoted";
@@ -233,10 +233,10 @@ function testTexts(
 
 function call({ name, operands }: Node<"call">, jobs: Jobs): Value {
   const values = operands.map((operand) => evaluate(operand, jobs));
-  const variadic = FUNCTIONS_OF_MANY.get(name);
-  const unaryFunction = FUNCTIONS_OF_ONE.get(name);
+  const variadic = VARIADIC_FUNCTIONS.get(name);
+  const unaryFunction = UNARY_FUNCTIONS.get(name);
   if (!variadic && !unaryFunction && name !== "known" && name !== "number") {
-    const names = ["known", "number", ...FUNCTIONS_OF_ONE.keys(), ...FUNCTIONS_OF_MANY.keys()];
+    const names = ["known", "number", ...UNARY_FUNCTIONS.keys(), ...VARIADIC_FUNCTIONS.keys()];
     throw new UsageError(
       `There is no function ${name}. ${didYouMean(name, names)}The functions are ${names.join(", ")}.`,
     );

@@ -17,13 +17,13 @@ export const ARITHMETIC = new Map<string, Formula>([
   ["**", (a, b) => (Number.isNaN(a) ? NaN : a ** b)],
 ]);
 
-export const FUNCTIONS_OF_ONE = new Map<string, (value: number) => number>(
+export const UNARY_FUNCTIONS = new Map<string, (value: number) => number>(
   (["abs", "ceil", "floor", "round", "sqrt", "exp", "log", "log2", "log10"] as const).map(
     (name) => [name, Math[name]],
   ),
 );
 
-export const FUNCTIONS_OF_MANY = new Map<string, Formula>([
+export const VARIADIC_FUNCTIONS = new Map<string, Formula>([
   ["min", Math.min],
   ["max", Math.max],
 ]);

@@ -82,7 +82,7 @@ function causeOf(error: Error & { index?: number; description?: string }, text: 
 }
 
 /** The 0-based position of a syntax error: a stray character, or the end of the first expression. */
-export function faultIn(text: string): number {
+export function errorPosition(text: string): number {
   try {
     const reader = new (jsep as unknown as { Jsep: new (text: string) => jsep.HookScope }).Jsep(
       text,

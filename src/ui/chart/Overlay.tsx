@@ -15,7 +15,7 @@ import { describeKeys, useKeys } from "./use-keys";
 const NEARBY = cross(range(-1, 2), range(-1, 2));
 
 /** What is under a pixel. In dense layers with job ids, it names the top layer's nearest job. */
-export function readingAt(figure: Figure, plot: Plot, at: Pixel): Reading | undefined {
+function readingAt(figure: Figure, plot: Plot, at: Pixel): Reading | undefined {
   const reading = probe(figure, plot, at);
   const id = figure.layers
     .flatMap((layer) => (layer.kind === "grid" ? (jobNear(layer, plot, at) ?? []) : []))

@@ -1,11 +1,11 @@
 import { type ReactNode, type SyntheticEvent, useState } from "react";
 import type { Analysis, Parameters } from "../../contracts/analysis";
 import {
+  defaultParameters,
   isSameValue,
   type Parameter,
   parametersOf,
   toText,
-  usualParameters,
 } from "../../contracts/parameters";
 import { startRuns, useIsRunning } from "../state/runs";
 import { useTrace } from "../state/traces";
@@ -28,7 +28,7 @@ export const formValues = (form: HTMLFormElement) =>
 export function RunForm({ analysis, initial = {}, controls }: Props) {
   const { id } = useTrace();
   const running = useIsRunning(analysis.id);
-  const initialDefaults = usualParameters(analysis, initial);
+  const initialDefaults = defaultParameters(analysis, initial);
   const [defaults, setDefaults] = useState(initialDefaults);
   const parameters = parametersOf(analysis, defaults).filter(({ shown }) => shown !== "never");
   const isChanged = ({ name }: Parameter) =>
@@ -67,7 +67,7 @@ export function RunForm({ analysis, initial = {}, controls }: Props) {
       aria-label={`${analysis.title} parameters`}
       onSubmit={submit}
       onChange={({ currentTarget }) =>
-        setDefaults(usualParameters(analysis, formValues(currentTarget)))
+        setDefaults(defaultParameters(analysis, formValues(currentTarget)))
       }
     >
       {[...parameters.filter(({ shown }) => !shown), ...advanced].map(fieldOf)}

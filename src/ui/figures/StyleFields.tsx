@@ -1,6 +1,6 @@
 import {
-  LEAST_TEXT_POINTS,
   LEGEND_PLACES,
+  MIN_TEXT_POINTS,
   POINTS_PER_MILLIMETRE,
   PRESETS,
   type Style,
@@ -63,7 +63,7 @@ export function StyleFields({
       <NumberBox
         label="Text (pt)"
         value={style.textSize}
-        min={LEAST_TEXT_POINTS}
+        min={MIN_TEXT_POINTS}
         max={72}
         onChange={set("textSize")}
       />

@@ -1,5 +1,5 @@
 import { useMemo, useState } from "react";
-import { MOST_PANELS } from "../../figures/style";
+import { MAX_PANELS } from "../../figures/style";
 import { editPins } from "../../project/document";
 import type { Pin } from "../../project/saved";
 import { Sheet } from "../components/Sheet";
@@ -32,7 +32,7 @@ export function Tray({ onClose }: { onClose: () => void }) {
         <button
           type="button"
           className="button"
-          disabled={chosen.length < 2 || panelCount > MOST_PANELS}
+          disabled={chosen.length < 2 || panelCount > MAX_PANELS}
           onClick={() => exportFigure(combineAsPanels(chosen))}
         >
           Combine as panels
@@ -46,8 +46,8 @@ export function Tray({ onClose }: { onClose: () => void }) {
           Export all
         </button>
         {pins.length > 1 && (
-          <span className={panelCount > MOST_PANELS ? "warning" : "quiet"}>
-            Tick up to {MOST_PANELS} panels, in the order that you want.
+          <span className={panelCount > MAX_PANELS ? "warning" : "quiet"}>
+            Tick up to {MAX_PANELS} panels, in the order that you want.
           </span>
         )}
         <div className="row end">

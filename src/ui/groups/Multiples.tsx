@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Pair } from "../../figures/charts/small-multiples";
+import type { ClassFigures } from "../../figures/charts/small-multiples";
 import type { Presentation } from "../../figures/presentation";
 import { picksOf, togglePick } from "../../trace/expression/compose";
 import { Chart } from "../chart/Chart";
@@ -8,7 +8,7 @@ import { Card } from "../components/Card";
 import { setClause, useClause } from "../state/route";
 
 interface Props {
-  pairs?: Pair[];
+  pairs?: ClassFigures[];
   pages: Presentation["pages"];
   children?: ReactNode;
   caption: string;
@@ -54,7 +54,7 @@ export function Multiples({ pairs = [], pages, caption, onPage, children }: Prop
   );
 }
 
-function Multiple({ series, histogram }: Pair) {
+function Multiple({ series, histogram }: ClassFigures) {
   const { title, hint, source, brush } = series;
   const current = useClause(source);
   const pick = brush?.within ?? "";

@@ -1,5 +1,5 @@
 import type { Parameters } from "../../contracts/analysis";
-import { parametersOf, toText, usualParameters } from "../../contracts/parameters";
+import { defaultParameters, parametersOf, toText } from "../../contracts/parameters";
 import { analysisById } from "../../project/catalogue";
 
 interface Run {
@@ -24,7 +24,7 @@ export function formFor(analysisId: string, runs: Run[]): Record<string, string>
     return [each.name, toText(value ?? "", each)];
   });
   const policies = runs.map(({ label, parameters }) => {
-    const defaults = usualParameters(simulate, parameters);
+    const defaults = defaultParameters(simulate, parameters);
     const changes = Object.entries(parameters)
       .filter(([name, value]) => name !== "name" && value !== defaults[name])
       .filter(([name]) => !agreed.some((each) => each.name === name))

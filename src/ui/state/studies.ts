@@ -1,7 +1,7 @@
 import type { Analysis } from "../../contracts/analysis";
 import { runsOn } from "../../contracts/analysis";
-import { rowsFrom } from "../../contracts/study-table-files";
-import { MOST_ROWS, type StudyTable, type TableRow } from "../../contracts/study-tables";
+import { rowsFromFile } from "../../contracts/study-table-files";
+import { MAX_ROWS, type StudyTable, type TableRow } from "../../contracts/study-tables";
 import { STUDIES } from "../../project/catalogue";
 import { editView, putTable } from "../../project/document";
 import { session } from "../../workers/client";
@@ -60,14 +60,14 @@ export async function takeTables(datasets: Dataset[], action: Action): Promise<D
   for (const { id, info } of files) {
     const { fields } = traceById(id) ?? (await session.apply(id, { rules: [], runs: [] }));
     const query = { fields: fields.map(({ key }) => key) };
-    const page = await session.page(id, [], query, 0, MOST_ROWS + 1);
+    const page = await session.page(id, [], query, 0, MAX_ROWS + 1);
     if (!loaded.has(id)) await session.close(id);
     const columns = fields.map(({ key, label }) => ({
       label,
       cells: page.rows.map((row) => row[key]),
     }));
     try {
-      const { rows, remarks } = rowsFrom(table, columns, info.name);
+      const { rows, remarks } = rowsFromFile(table, columns, info.name);
       setTable(action, table, rows);
       if (remarks.length > 0)
         notify(`${table.title} now come from ${info.name}, where ${remarks.join(", and ")}.`);

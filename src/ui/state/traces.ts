@@ -14,7 +14,7 @@ import type {
   SavedView,
 } from "../../project/saved";
 import type { LiveState } from "../../project/state";
-import { USUAL_GROUPINGS } from "../../trace/grouping-names";
+import { DEFAULT_GROUPINGS } from "../../trace/grouping-names";
 import { changeWithoutUndo, currentDocument } from "./history";
 
 // The tab's state outside the document. None of it is saved.
@@ -132,7 +132,7 @@ const NONE = { computed: [], requests: [], settings: {}, views: {} };
 function defaultGrouping({ fields, info }: LiveState, { runs }: SavedSource): string {
   const searched = runs.findLast(({ analysis }) => analysis === "anomalies")?.parameters.by;
   const text = fields.find(({ key, unit }) => unit === "text" && key !== "status")?.key;
-  return String(searched ?? USUAL_GROUPINGS.find((key) => info.known[key]) ?? text ?? "weekday");
+  return String(searched ?? DEFAULT_GROUPINGS.find((key) => info.known[key]) ?? text ?? "weekday");
 }
 
 /** Rebuilds `open`. A trace keeps its identity on a zoom or page change, so a pan renders one view. */

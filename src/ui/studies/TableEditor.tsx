@@ -145,7 +145,7 @@ function Editor({ study, table, saved, onClose }: Props & { saved?: Row[]; onClo
             Open a file
           </button>
           <button type="button" className="button" onClick={() => keep()}>
-            Back to the usual
+            Back to defaults
           </button>
           <button type="button" className="button end" disabled={!isEdited} onClick={onClose}>
             Discard the edits

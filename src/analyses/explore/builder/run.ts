@@ -3,7 +3,7 @@ import { isCategory } from "../../../figures/charts/dimensions";
 import { indicesWhere } from "../../../math/order";
 import { cellAt } from "../../../trace/columns";
 import { InputError } from "../../../trace/errors";
-import { fieldsBehind } from "../../../trace/grouping-names";
+import { groupingFields } from "../../../trace/grouping-names";
 import type { Jobs } from "../../../trace/jobs";
 import type { ChartParameters } from "./declaration";
 
@@ -28,7 +28,7 @@ export function run(jobs: Jobs, parameters: ChartParameters): Result<ChartSpec> 
       ? parameters.y
       : undefined;
   const charted = y ? [x, y] : [x];
-  const fields = charted.flatMap(fieldsBehind);
+  const fields = charted.flatMap(groupingFields);
   for (const field of fields) jobs.require(field, "this chart");
   const category = charted.find((field) => field !== "weekday" && isCategory(jobs, field));
   if (category && kind !== "histogram" && kind !== "heat")

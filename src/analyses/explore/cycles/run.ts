@@ -9,7 +9,7 @@ import { knownValues } from "../../../math/statistics";
 import { elapsedWithin, type Stretch } from "../../../math/stretches";
 import { autocorrelation, decompose, varianceTime } from "../../../math/time-series";
 import { formatDuration } from "../../../trace/format";
-import { coveredArrivals, coveredTime, type Jobs, unbrokenArrivals } from "../../../trace/jobs";
+import { coveredArrivals, coveredTime, gaplessArrivals, type Jobs } from "../../../trace/jobs";
 
 const MIN_CYCLES = 3;
 const SHORT_LOG_STEPS = 300;
@@ -76,7 +76,7 @@ export function cycleStatsOf(jobs: Jobs, mask?: Mask) {
       arrivalLags: autocorrelation(counts, Math.min(ARRIVAL_LAGS, counts.length >> 1)),
       runtimeLags: autocorrelation(knownValues(logs, mask), RUNTIME_LAGS),
       fineStep,
-      scaling: varianceTime(countsPer(fineStep, knownValues(unbrokenArrivals(jobs), mask)).counts),
+      scaling: varianceTime(countsPer(fineStep, knownValues(gaplessArrivals(jobs), mask)).counts),
     };
   });
 }

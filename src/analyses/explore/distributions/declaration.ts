@@ -2,7 +2,7 @@ import { declareAnalysis } from "../../../contracts/analysis";
 import { bins, JOB_TRACE, scaleOf, weight } from "../../../contracts/common-parameters";
 import { parameter } from "../../../contracts/parameters";
 import type { Mask } from "../../../math/mask";
-import { type Jobs, unbrokenArrivals } from "../../../trace/jobs";
+import { gaplessArrivals, type Jobs } from "../../../trace/jobs";
 import { z } from "../../../trace/zod";
 
 export const QUANTITIES = ["runtime", "wait", "processors", "interarrival", "slowdown"] as const;
@@ -19,7 +19,7 @@ export function valuesOf(jobs: Jobs, quantity: Quantity, mask?: Mask): Float64Ar
   if (quantity !== "interarrival") return jobs.numbers(quantity);
   return jobs.memo(mask ?? jobs, quantity, () => {
     let last = NaN;
-    return unbrokenArrivals(jobs).map((time, job) => {
+    return gaplessArrivals(jobs).map((time, job) => {
       if (mask && !mask[job]) return NaN;
       const gap = time - last;
       last = time;

@@ -1,7 +1,7 @@
 import { sum } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { brushedAxes, cutsOf, readBrush, writeBrush } from "../../../figures/brush";
+import { brushEdgesOf, brushedAxes, readBrush, writeBrush } from "../../../figures/brush";
 import { describeExpression } from "../../../figures/describe";
 import { presentView } from "../../../project/presenting";
 import { brushedSlices } from "../../../query/brushed";
@@ -112,7 +112,7 @@ test("brushes that move give what the same clauses give where no brush is expect
         const figure = figures[chart];
         const expression = writeBrush(figure, extentFrom(figure, shares));
         if (!figure.missing)
-          expect(brushedSlices(expression, brushed.jobs, cutsOf(figure))).toBeDefined();
+          expect(brushedSlices(expression, brushed.jobs, brushEdgesOf(figure))).toBeDefined();
         bySource.set(figure.source, { source: figure.source, expression });
         const show = (workspace) =>
           presentView(workspace, "summary", {}, [...bySource.values()], VIEWPORT);

@@ -10,7 +10,7 @@ import { statsOf } from "../../../figures/presentation";
 import type { Mask } from "../../../math/mask";
 import type { Measure } from "../../../trace/columns";
 import { counted, inSentence } from "../../../trace/format";
-import { fieldsBehind } from "../../../trace/grouping-names";
+import { groupingFields } from "../../../trace/grouping-names";
 import { type TimelineParameters, VALUES } from "./declaration";
 import { type Loads, loadsOf } from "./loads";
 import { meansOf } from "./run";
@@ -104,7 +104,7 @@ function stackedFigure(
     x: periods.axis,
     brush: { x: periods.brush },
   };
-  if (!fieldsBehind(by).every((field) => jobs.has(field))) {
+  if (!groupingFields(by).every((field) => jobs.has(field))) {
     const { layers, y } = countedBars(jobs, selection, SOURCE, periods, weight);
     return {
       ...frame,

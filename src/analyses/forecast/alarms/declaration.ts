@@ -1,7 +1,7 @@
 import { declareAnalysis } from "../../../contracts/analysis";
 import { by, JOB_TRACE } from "../../../contracts/common-parameters";
 import { parameter } from "../../../contracts/parameters";
-import { USUAL_CONSTANTS } from "../../../math/two-smoothers";
+import { DEFAULT_CONSTANTS } from "../../../math/two-smoothers";
 import { z } from "../../../trace/zod";
 import { forecastFields, oneClass } from "../parameters";
 
@@ -14,23 +14,23 @@ const parameters = z.object({
     label: "Watch",
     help: "What the detector watches: the class's run times, or the absolute errors of its forecasts.",
   }),
-  fast: parameter(weight.default(USUAL_CONSTANTS.fast), {
+  fast: parameter(weight.default(DEFAULT_CONSTANTS.fast), {
     label: "Fast",
     help: "The weight of a new value in the fast smoother, up to 1.",
   }),
-  slow: parameter(weight.default(USUAL_CONSTANTS.slow), {
+  slow: parameter(weight.default(DEFAULT_CONSTANTS.slow), {
     label: "Slow",
     help: "The weight of a new value in the slow smoother. It must be less than the fast weight.",
   }),
-  threshold: parameter(z.number().positive().default(USUAL_CONSTANTS.threshold), {
+  threshold: parameter(z.number().positive().default(DEFAULT_CONSTANTS.threshold), {
     label: "Threshold",
     help: "How many deviations the smoothers must be apart.",
   }),
-  runLength: parameter(z.int().min(1).max(100).default(USUAL_CONSTANTS.runLength), {
+  runLength: parameter(z.int().min(1).max(100).default(DEFAULT_CONSTANTS.runLength), {
     label: "Run length",
     help: "How many consecutive jobs must exceed the threshold to raise an alarm, up to 100.",
   }),
-  warmUp: parameter(z.int().min(1).default(USUAL_CONSTANTS.warmUp), {
+  warmUp: parameter(z.int().min(1).default(DEFAULT_CONSTANTS.warmUp), {
     label: "Warm-up",
     help: "How many of a class's first jobs raise no alarm.",
   }),

@@ -2,7 +2,7 @@ import {
   ClassState,
   FULL_HORIZON,
   horizonAfter,
-  twoSmootherWatch,
+  twoSmootherDetector,
   wideningAfter,
 } from "../../../engines/prediction/per-class/class-state";
 import { ALL_MODELS } from "../../../engines/prediction/per-class/models";
@@ -28,7 +28,7 @@ export type DetectorStates = ReturnType<typeof detectorStates>;
 function detectorStates(jobs: Jobs, rows: Uint32Array, parameters: AlarmsParameters) {
   const runtime = jobs.numbers("runtime");
   const detector = new TwoSmoothers(parameters);
-  const state = new ClassState(ALL_MODELS, twoSmootherWatch(parameters, detector));
+  const state = new ClassState(ALL_MODELS, twoSmootherDetector(parameters, detector));
   const [value, fast, slow, difference, limit, sinceAlarm] = Array.from(
     { length: 6 },
     () => new Float64Array(rows.length),

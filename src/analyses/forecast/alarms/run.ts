@@ -5,15 +5,15 @@ import {
   type IssuedForecasts,
   issueForecasts,
   type OnProgress,
-  progressOfPart,
+  partProgress,
 } from "../../../engines/prediction/forecasting";
 import {
-  threeSigmaWatch,
-  twoSmootherWatch,
+  threeSigmaDetector,
+  twoSmootherDetector,
 } from "../../../engines/prediction/per-class/class-state";
 import { ALL_MODELS } from "../../../engines/prediction/per-class/models";
-import { perClass, type Reaction } from "../../../engines/prediction/per-class/per-class";
-import { conventions } from "../../../engines/prediction/scored";
+import { type AlarmOptions, perClass } from "../../../engines/prediction/per-class/per-class";
+import { forecastNotes } from "../../../engines/prediction/scored";
 import { scoresOf } from "../../../engines/prediction/scores";
 import type { Table } from "../../../figures/table";
 import { gather } from "../../../math/order";
@@ -68,18 +68,18 @@ export function run(
     );
   const classes = forecastClasses(jobs, parameters.by);
   chosenClass(jobs, classes, parameters.class);
-  const makeWatch = () => twoSmootherWatch(parameters);
-  const reactions = Object.entries<Reaction>({
-    "Two smoothers": { makeWatch },
+  const makeDetector = () => twoSmootherDetector(parameters);
+  const reactions = Object.entries<AlarmOptions>({
+    "Two smoothers": { makeDetector },
     None: {},
-    "Two smoothers, keeping the horizon": { makeWatch, ignoresHorizon: true },
-    "Three sigma": { makeWatch: () => threeSigmaWatch(parameters) },
+    "Two smoothers, keeping the horizon": { makeDetector, ignoresHorizon: true },
+    "Three sigma": { makeDetector: () => threeSigmaDetector(parameters) },
   });
   const model =
     earlier ??
     reactions.map(([name, reaction], i) => ({
       name,
-      ...respond(jobs, classes.by, reaction, progressOfPart(onProgress, i, reactions.length)),
+      ...respond(jobs, classes.by, reaction, partProgress(onProgress, i, reactions.length)),
     }));
   const table = responseTable(jobs, model, "all jobs");
   const [responding, without] = table.rows;
@@ -94,14 +94,14 @@ export function run(
     tables: [table],
     columns: { alarm: numberColumn("Alarm", "count", model[0].alarms) },
     notes: [
-      ...conventions(jobs, classes.by),
+      ...forecastNotes(jobs, classes.by),
       "The forecasts are those of the predictor auto. An alarm restarts the class's models, widens its intervals, and lets only its first few unfinished jobs use its forecast; the others use the broader class's.",
     ],
     model,
   };
 }
 
-function respond(jobs: Jobs, by: string, reaction: Reaction, onProgress: OnProgress) {
+function respond(jobs: Jobs, by: string, reaction: AlarmOptions, onProgress: OnProgress) {
   const predictor = perClass(jobs, by, ALL_MODELS, reaction);
   const alarms = new Float64Array(jobs.count);
   const learn: typeof predictor.learn = (job, runtime, now) => {

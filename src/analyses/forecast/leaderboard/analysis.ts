@@ -1,8 +1,8 @@
 import { greatest } from "d3-array";
 import type { Result, RunContext, RunView } from "../../../contracts/analysis";
-import { issueForecasts, progressOfPart } from "../../../engines/prediction/forecasting";
+import { issueForecasts, partProgress } from "../../../engines/prediction/forecasting";
 import { PREDICTORS } from "../../../engines/prediction/list";
-import { conventions } from "../../../engines/prediction/scored";
+import { forecastNotes } from "../../../engines/prediction/scored";
 import { scoresOf } from "../../../engines/prediction/scores";
 import { CLASS_SOURCE } from "../../../figures/charts/small-multiples";
 import type { Figure } from "../../../figures/figure";
@@ -21,7 +21,7 @@ export function run(
   parameters: LeaderboardParameters,
   { onProgress }: RunContext<null>,
 ): Result<null> {
-  const notes = conventions(jobs, parameters.classes);
+  const notes = forecastNotes(jobs, parameters.classes);
   const listed = predictorsIn(parameters.predictors);
   const ids = listed.filter(
     (id) => id !== "requested" || jobs.has("requestedTime") || listed.length === 1,
@@ -35,7 +35,7 @@ export function run(
     const { issued, notes: fallbacks } = issueForecasts(
       jobs,
       made,
-      progressOfPart(onProgress, i, ids.length + 1),
+      partProgress(onProgress, i, ids.length + 1),
     );
     notes.push(...fallbacks.map((note) => `${predictor}: ${note}`));
     const byClass = codes.map((code) => scoresOf(jobs, issued, classes.members[code]));
@@ -92,7 +92,7 @@ export function run(
     },
     tables: [
       board,
-      rankFieldSets(jobs, progressOfPart(onProgress, ids.length, ids.length + 1)),
+      rankFieldSets(jobs, partProgress(onProgress, ids.length, ids.length + 1)),
       classTable("accuracy", "Accuracy by class"),
       classTable("meanAbsoluteError", "Mean absolute error by class"),
     ],

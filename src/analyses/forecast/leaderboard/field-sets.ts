@@ -2,7 +2,7 @@ import { usableParts } from "../../../engines/prediction/class-ladder";
 import {
   issueForecasts,
   type OnProgress,
-  progressOfPart,
+  partProgress,
 } from "../../../engines/prediction/forecasting";
 import { PREDICTORS } from "../../../engines/prediction/list";
 import { scoredJobs } from "../../../engines/prediction/scored";
@@ -49,7 +49,7 @@ export function rankFieldSets(all: Jobs, onProgress: OnProgress): Table {
   const sets = CANDIDATES.filter((set) => usableParts(jobs, set).join("+") === set);
   const rows = sets.map((classes, i) => {
     const predictor = PREDICTORS.auto(jobs, { classes, seed: 1 });
-    const { issued } = issueForecasts(jobs, predictor, progressOfPart(onProgress, i, sets.length));
+    const { issued } = issueForecasts(jobs, predictor, partProgress(onProgress, i, sets.length));
     const { meanLogError, accuracy } = scoresOf(jobs, issued, judged);
     return { classes: classes || "none", meanLogError, accuracy };
   });

@@ -5,9 +5,9 @@ import {
   type OnProgress,
 } from "../../../engines/prediction/forecasting";
 import { PREDICTORS } from "../../../engines/prediction/list";
-import { conventions, scoredAmong, scoredJobs } from "../../../engines/prediction/scored";
+import { forecastNotes, scoredAmong, scoredJobs } from "../../../engines/prediction/scored";
 import { scoresOf } from "../../../engines/prediction/scores";
-import { type Classes, standInNotes } from "../../../trace/classes";
+import { type Classes, fallbackGroupingNotes } from "../../../trace/classes";
 import type { Jobs } from "../../../trace/jobs";
 import { chosenClass, forecastClasses } from "../tables";
 import { arrivalProbabilities } from "./arrival";
@@ -44,8 +44,8 @@ export function run(
     tables: [nextJobTable(jobs, classes, code, model.next[code]), fitTable(jobs, fit, parameters)],
     columns: {},
     notes: [
-      ...conventions(jobs, classes.by),
-      ...(classes.by ? standInNotes(classes, parameters.by) : []),
+      ...forecastNotes(jobs, classes.by),
+      ...(classes.by ? fallbackGroupingNotes(classes, parameters.by) : []),
       ...model.notes,
       "The next job is taken to be like the class's last, and to come when all the log's jobs have ended. Its CPU time and memory are forecast as the predictor auto forecasts run times.",
     ],

@@ -2,12 +2,12 @@ import type { Result, RunContext, RunView } from "../../../contracts/analysis";
 import {
   intervalOf,
   type OnProgress,
-  progressOfPart,
+  partProgress,
   replay,
 } from "../../../engines/prediction/forecasting";
 import { PREDICTORS } from "../../../engines/prediction/list";
 import { type Forecast, type Predictor, percentileOf } from "../../../engines/prediction/predictor";
-import { conventions, scoredJobs } from "../../../engines/prediction/scored";
+import { forecastNotes, scoredJobs } from "../../../engines/prediction/scored";
 import { lineOf } from "../../../figures/charts/lines";
 import { jobMark } from "../../../figures/charts/scatter";
 import type { Figure, Layer, Point } from "../../../figures/figure";
@@ -31,7 +31,7 @@ export function run(
   parameters: JobParameters,
   { onProgress }: RunContext<Densities>,
 ): Result<Densities> {
-  const notes = conventions(jobs, parameters.classes);
+  const notes = forecastNotes(jobs, parameters.classes);
   const row = rowOf(jobs, parameters.job);
   const ids = predictorsIn(parameters.predictors);
   const forecasts = ids.map((id, i) =>
@@ -39,7 +39,7 @@ export function run(
       jobs,
       PREDICTORS[id](jobs, parameters),
       row,
-      progressOfPart(onProgress, i, ids.length),
+      partProgress(onProgress, i, ids.length),
     ),
   );
   const [runtime, request] = jobs

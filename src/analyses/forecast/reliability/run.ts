@@ -7,7 +7,7 @@ import {
   LEAST_EXAMPLES,
   withExpectedAccuracy,
 } from "../../../engines/prediction/reliability";
-import { conventions, scoredJobs } from "../../../engines/prediction/scored";
+import { forecastNotes, scoredJobs } from "../../../engines/prediction/scored";
 import { accuraciesOf } from "../../../engines/prediction/scores";
 import { columnsOf, type Table } from "../../../figures/table";
 import { numberColumn } from "../../../trace/columns";
@@ -97,7 +97,7 @@ export function run(
       reliable: numberColumn("Reliable", "count", reliable),
     },
     notes: [
-      ...conventions(jobs, parameters.classes),
+      ...forecastNotes(jobs, parameters.classes),
       ...model.notes,
       `Until ${condition}, no forecast is reliable. This affects ${counted(unestimated, "job")}.`,
     ],

@@ -2,7 +2,7 @@ import { declareAnalysis } from "../../../contracts/analysis";
 import { seriesParameter, stepParameter } from "../../../contracts/common-parameters";
 import { parameter } from "../../../contracts/parameters";
 import { MULTISCALE } from "../../../contracts/references";
-import { SO_FAR } from "../../../trace/fields";
+import { RUNTIME_SO_FAR } from "../../../trace/fields";
 import { isJobTrace, sampleColumns } from "../../../trace/series";
 import { z } from "../../../trace/zod";
 import { checkBare } from "./series-of";
@@ -50,7 +50,7 @@ export const seriesForecast = declareAnalysis({
   keeps: "latest",
   reads: (_, dataset) =>
     isJobTrace(dataset)
-      ? ["submit", "wait", "runtime", "processors", "status", SO_FAR]
+      ? ["submit", "wait", "runtime", "processors", "status", RUNTIME_SO_FAR]
       : sampleColumns(dataset),
   checkBare,
   method: () => "compared forecasts of a series in a rolling-origin back-test",

@@ -2,7 +2,7 @@ import { sort } from "d3-array";
 import type { Result, RunContext } from "../../../contracts/analysis";
 import { type Excursion, excursionsOf, LONGEST_STEP } from "../../../engines/detection/excursions";
 import { backTest, ERRORS_KEPT } from "../../../engines/series/back-test";
-import type { Setting } from "../../../engines/series/forecaster";
+import type { ForecastProblem } from "../../../engines/series/forecaster";
 import {
   type EvenSeries,
   measuredValues,
@@ -47,7 +47,7 @@ export function run(
   const { values, step, length, ceiling, changes = [] } = series;
   const training = trainingLength(series);
   const horizon = horizonOf(series, parameters.horizon);
-  const setting: Setting = { values, training, horizon, stepsADay: DAY / step };
+  const setting: ForecastProblem = { values, training, horizon, stepsADay: DAY / step };
   const skipped: string[] = [];
   const methods = Object.entries(METHODS).filter(([id]) => id !== "network" || epochs > 0);
   const quickShare = epochs > 0 ? 1 - TRAINING_PROGRESS : 1;
@@ -113,7 +113,10 @@ export function run(
 }
 
 /** What a method needs and lacks, in words, or undefined if it can run. */
-function unmetRequirement({ isDaily, needs }: Method, setting: Setting): string | undefined {
+function unmetRequirement(
+  { isDaily, needs }: Method,
+  setting: ForecastProblem,
+): string | undefined {
   const { stepsADay, training } = setting;
   if (isDaily && Math.abs(Math.round(stepsADay) / stepsADay - 1) > DAY_MISMATCH)
     return "a step that divides a day";

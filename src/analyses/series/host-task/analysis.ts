@@ -1,6 +1,6 @@
 import type { RunView } from "../../../contracts/analysis";
 import { type EvenSeries, timeAt } from "../../../engines/series/grid";
-import { type Outlook, reachOf } from "../../../engines/series/running-time";
+import { type Outlook, zScoreOf } from "../../../engines/series/running-time";
 import { timeAxis } from "../../../figures/charts/axes";
 import type { Figure, Layer } from "../../../figures/figure";
 import { percent } from "../../../figures/findings";
@@ -77,7 +77,7 @@ export function present([view]: HostTaskRun[]) {
 }
 
 function fansOf({ path, deviations, ceiling = Infinity }: Outlook, confidence: number) {
-  const [outer, inner] = [confidence, 0.5].map(reachOf);
+  const [outer, inner] = [confidence, 0.5].map(zScoreOf);
   return Array.from(path, (value, i) => {
     const [low, high, innerLow, innerHigh] = [-outer, outer, -inner, inner].map((reach) =>
       Math.min(Math.max(0, value + reach * deviations[i]), ceiling),

@@ -10,13 +10,13 @@ import { countAtMost, gather, indicesWhere } from "../../../math/order";
 import { equals } from "../../../trace/expression/compose";
 import { counted } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
-import { cadenceOf, measuresOf, type Stretch, stretchesOf } from "../../../trace/series";
+import { cadenceOf, measuresOf, type SeriesRows, seriesRowsOf } from "../../../trace/series";
 import { columnsTable } from "../columns/analysis";
 import { coveringAxis, downsampled, PIXELS_PER_STEP } from "../downsampling";
 import { MARKER_RULE, markerLayers, markersOf, markersTable, type SeriesMarker } from "../markers";
 
 export interface SeriesModel {
-  stretches: Stretch[];
+  stretches: SeriesRows[];
   /** A longer interval is a gap. */
   longestStep: number;
   markers: SeriesMarker[];
@@ -25,7 +25,7 @@ export interface SeriesModel {
 export function run(samples: Jobs): Result<SeriesModel> {
   const time = samples.numbers("time");
   const { codes, texts } = samples.texts("series");
-  const stretches = stretchesOf(codes);
+  const stretches = seriesRowsOf(codes);
   const { step, gaps, longestStep } = cadenceOf(time, stretches);
   const markers = markersOf(samples, stretches);
   return {
@@ -53,7 +53,7 @@ export function run(samples: Jobs): Result<SeriesModel> {
   };
 }
 
-function seriesTable(samples: Jobs, stretches: Stretch[]): Table {
+function seriesTable(samples: Jobs, stretches: SeriesRows[]): Table {
   const { label, texts } = samples.texts("series");
   const time = samples.numbers("time");
   return {
@@ -170,7 +170,7 @@ export function present([view]: RunView<unknown, SeriesModel>[], viewport: Viewp
 
 function rowsShown(
   time: Float64Array,
-  { first, end }: Stretch,
+  { first, end }: SeriesRows,
   mask: Mask | undefined,
   from: number,
   to: number,

@@ -2,7 +2,7 @@ import { min, range, sum } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { boundOf, RULES, startsInOrder } from "../../../engines/scheduling/batch";
-import { improved, place } from "../../../engines/scheduling/policies/planner";
+import { improveOrder, place } from "../../../engines/scheduling/policies/planner";
 import { Profile } from "../../../engines/scheduling/profile";
 import { seededRandom } from "../../../math/random";
 import { job, permutations } from "../../../testing/replays";
@@ -76,7 +76,7 @@ test("jobs that fill the machine defeat it, and then nothing is guaranteed", asy
 test("the planner's swaps never make a plan worse", () => {
   fc.assert(
     fc.property(anyBatch, fc.nat(30), (batch, swaps) => {
-      const order = improved(emptyRoom(batch), range(5), batch, swaps, seededRandom(swaps));
+      const order = improveOrder(emptyRoom(batch), range(5), batch, swaps, seededRandom(swaps));
       expect(order.toSorted()).toEqual(range(5));
       expect(planned(batch, order)).toBeLessThanOrEqual(planned(batch, range(5)));
     }),

@@ -1,7 +1,7 @@
 import { least } from "d3-array";
 import type { Result } from "../../../contracts/analysis";
 import { boundOf, RULES, startsInOrder } from "../../../engines/scheduling/batch";
-import { type LaidOutSchedule, laidOut } from "../../../engines/scheduling/occupancy";
+import { type LaidOutSchedule, withLayout } from "../../../engines/scheduling/occupancy";
 import { ignoredResources, prepareReplay } from "../../../engines/scheduling/prepare";
 import { scheduleOf } from "../../../engines/scheduling/schedule";
 import { findingsTable } from "../../../figures/findings";
@@ -59,7 +59,7 @@ export function run(jobs: Jobs, parameters: BatchParameters): Result<BatchModel>
       user: new Int32Array(),
       users: 0,
     };
-    const schedule = laidOut(scheduleOf(timing, batch.pools, workload.tau));
+    const schedule = withLayout(scheduleOf(timing, batch.pools, workload.tau));
     return { id, name, colour, schedule, mean: totals(schedule.end).mean };
   });
 

@@ -4,7 +4,7 @@ import { tally } from "../../../math/bins";
 import { gather } from "../../../math/order";
 import { totals } from "../../../math/statistics";
 import { classesOf, largestFirst } from "../../../trace/classes";
-import { USUAL_GROUPINGS } from "../../../trace/grouping-names";
+import { DEFAULT_GROUPINGS } from "../../../trace/grouping-names";
 import type { Jobs } from "../../../trace/jobs";
 import type { ComparedSchedule } from "./compared";
 
@@ -33,7 +33,7 @@ export function gainTables(
   const { clock } = jobs;
   const [{ wait: before }] = all.filter(({ name }) => name === against);
   const others = all.filter(({ name }) => name !== against);
-  const users = USUAL_GROUPINGS.some((field) => jobs.has(field))
+  const users = DEFAULT_GROUPINGS.some((field) => jobs.has(field))
     ? classesOf(jobs, "user")
     : undefined;
   const [userOf, count] = users

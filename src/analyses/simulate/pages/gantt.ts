@@ -1,6 +1,6 @@
 import type { Blocks, LaidOutSchedule } from "../../../engines/scheduling/occupancy";
 import { linearAxis } from "../../../figures/charts/axes";
-import { askedOf, gridSize, jobItems, jobMark } from "../../../figures/charts/scatter";
+import { exportRequestFor, gridSize, jobItems, jobMark } from "../../../figures/charts/scatter";
 import type { Subset } from "../../../figures/charts/subsets";
 import type { Box, Figure, Items, Layer } from "../../../figures/figure";
 import type { SingleFigure, Viewport } from "../../../figures/presentation";
@@ -23,7 +23,7 @@ export function ganttFigure(
 ): Figure {
   const { name, jobs, schedule } = drawn;
   const { blocks, start, end } = schedule;
-  const asked = askedOf(viewport, frame.id);
+  const asked = exportRequestFor(viewport, frame.id);
   const height = blocks.edges[blocks.edges.length - 1];
   const y = { ...linearAxis("Processors", "count", []), to: height };
   const cellPixels = subsets.length > MAX_FINE_LAYERS ? 2 : 1;

@@ -1,5 +1,5 @@
 import { countAtMost } from "../../../math/order";
-import { Recent } from "../../../math/recent";
+import { SortedWindow } from "../../../math/recent";
 import { type DetectorConstants, TwoSmoothers } from "../../../math/two-smoothers";
 import type { Forecast } from "../predictor";
 import { bestOf, type ModelId } from "./models";
@@ -12,7 +12,7 @@ const MOST_RESIDUALS = 200;
  * A change detector, fed each value and its forecast error. On an alarm it returns the values to
  * restart from.
  */
-export type Watch = (y: number, error: number) => number[] | undefined;
+export type ChangeDetector = (y: number, error: number) => number[] | undefined;
 
 /** How many of a class's unfinished jobs use its forecast, this many completions after an alarm. */
 export const horizonAfter = (completions: number) => Math.min(2 ** completions, FULL_HORIZON);
@@ -25,14 +25,14 @@ export class ClassState {
   next = NaN;
   unfinished = 0;
   sinceAlarm = Infinity;
-  readonly residuals = new Recent(MOST_RESIDUALS);
+  readonly residuals = new SortedWindow(MOST_RESIDUALS);
   readonly #ids: ModelId[];
-  readonly #watch?: Watch;
+  readonly #watch?: ChangeDetector;
   #model: (y: number) => number;
   /** A snapshot of the residuals, shared by all forecasts until the next job ends. */
   #issued?: number[];
 
-  constructor(ids: ModelId[], watch?: Watch) {
+  constructor(ids: ModelId[], watch?: ChangeDetector) {
     this.#ids = ids;
     this.#watch = watch;
     this.#model = bestOf(ids);
@@ -77,10 +77,10 @@ export class ClassState {
 /** The median absolute value of a standard normal variable. */
 const MEDIAN_ERROR = 0.6745;
 
-export function twoSmootherWatch(
+export function twoSmootherDetector(
   constants: DetectorConstants & { watch: "runtimes" | "errors" },
   detector = new TwoSmoothers(constants),
-): Watch {
+): ChangeDetector {
   const latest: number[] = [];
   return (y, error) => {
     if (latest.push(y) > constants.runLength) latest.shift();
@@ -93,8 +93,8 @@ export function twoSmootherWatch(
  * The baseline detector: one error above three standard deviations, estimated from the last 100
  * errors.
  */
-export function threeSigmaWatch({ warmUp }: DetectorConstants): Watch {
-  const errors = new Recent(100);
+export function threeSigmaDetector({ warmUp }: DetectorConstants): ChangeDetector {
+  const errors = new SortedWindow(100);
   let seen = 0;
   return (y, error) => {
     const deviation = Math.max(0.05, errors.median / MEDIAN_ERROR);

@@ -1,7 +1,7 @@
 import { minIndex } from "d3-array";
 import { fitAutoregression, nextValue } from "../../../math/autoregression";
 import { extensionWeights } from "../../../math/polynomial";
-import { Recent } from "../../../math/recent";
+import { SortedWindow } from "../../../math/recent";
 
 const TREND_VALUES = 20;
 const AR = { order: 3, least: 20, most: 100 };
@@ -41,7 +41,7 @@ function overLatest(least: number, most: number, forecast: (values: number[]) =>
 const MODELS = {
   last: (): Model => (y) => y,
   "median-of-ten": (): Model => {
-    const recent = new Recent(10);
+    const recent = new SortedWindow(10);
     return (y) => {
       recent.add(y);
       return recent.median;

@@ -3,14 +3,14 @@ import type { Jobs } from "../../../trace/jobs";
 import { classLadder } from "../class-ladder";
 import { vagueForecast } from "../log-normal";
 import { capped, logOf, type Predictor, take } from "../predictor";
-import { ClassState, LEAST_RESIDUALS, type Watch, wideningAfter } from "./class-state";
+import { type ChangeDetector, ClassState, LEAST_RESIDUALS, wideningAfter } from "./class-state";
 import type { ModelId } from "./models";
 
 const LEAST_HISTORY = 5;
 
 /** What raises a class's alarms, and whether they shorten its horizon. */
-export interface Reaction {
-  makeWatch?: () => Watch;
+export interface AlarmOptions {
+  makeDetector?: () => ChangeDetector;
   ignoresHorizon?: boolean;
 }
 
@@ -23,10 +23,10 @@ export function perClass(
   jobs: Jobs,
   classes: string,
   models: ModelId[],
-  { makeWatch, ignoresHorizon }: Reaction = {},
+  { makeDetector, ignoresHorizon }: AlarmOptions = {},
 ): PerClass {
   const request = jobs.numbers("requestedTime");
-  const ladderOf = classLadder(jobs, classes, () => new ClassState(models, makeWatch?.()));
+  const ladderOf = classLadder(jobs, classes, () => new ClassState(models, makeDetector?.()));
   const issued = new Map<number, number>();
 
   function leave(job: number): ClassState[] {

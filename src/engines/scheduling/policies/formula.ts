@@ -2,10 +2,10 @@ import { didYouMean, UsageError } from "../../../trace/errors";
 import { parseFor, partAsNumbers } from "../../../trace/expression/evaluate";
 import {
   ARITHMETIC,
-  FUNCTIONS_OF_MANY,
-  FUNCTIONS_OF_ONE,
+  UNARY_FUNCTIONS,
+  VARIADIC_FUNCTIONS,
 } from "../../../trace/expression/operations";
-import { type Expression, faultIn, fieldsIn } from "../../../trace/expression/parse";
+import { type Expression, errorPosition, fieldsIn } from "../../../trace/expression/parse";
 import { KNOWN_AT_SUBMISSION, type PolicyContext } from "./policy";
 
 /** Queue orders by name, as the expressions that they stand for. Lowest goes first. */
@@ -101,7 +101,7 @@ export function compile(
         return joined(node.operator, operation, formulaOf(node.left), formulaOf(node.right));
     }
     if (node.kind === "call") {
-      const [ofOne, ofMany] = [FUNCTIONS_OF_ONE.get(node.name), FUNCTIONS_OF_MANY.get(node.name)];
+      const [ofOne, ofMany] = [UNARY_FUNCTIONS.get(node.name), VARIADIC_FUNCTIONS.get(node.name)];
       const operands = ofOne || ofMany ? node.operands.map(formulaOf) : [];
       if (ofOne && operands.length === 1) return (job) => ofOne(operands[0](job));
       if (ofMany && operands.length > 1) return operands.reduce((a, b) => joined("", ofMany, a, b));
@@ -114,7 +114,7 @@ export function compile(
   }
 
   const tree = attempt(
-    () => faultIn(text),
+    () => errorPosition(text),
     () => parseFor(text, jobs),
   );
   const names = fieldsIn(tree);

@@ -1,7 +1,7 @@
 import { seededRandom } from "../../../math/random";
 import { JobsByWidth } from "../queue";
 import { NONE, SortedJobs } from "../sorted-jobs";
-import { type Availability, gapFor, improved, place } from "./planner";
+import { type Availability, gapFor, improveOrder, place } from "./planner";
 import type { Policy, PolicyContext } from "./policy";
 
 /** The latest submissions, whose mix decides how many processors are kept for backfilling. */
@@ -87,7 +87,7 @@ export const hybrid: Policy<HybridOptions> = (machine, context, hybridOptions) =
       .slice(0, depth);
     // A better plan is worth the search only if it could start a job now.
     const matters = smallest.some((job) => fits(job) && gapFor(room, job, shapes) === now);
-    const order = matters ? improved(room, smallest, shapes, swaps, random) : smallest;
+    const order = matters ? improveOrder(room, smallest, shapes, swaps, random) : smallest;
     for (const job of order) book(job, place(room, job, shapes));
 
     let hasReserved = false;

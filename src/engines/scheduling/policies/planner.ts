@@ -45,7 +45,7 @@ export function place(room: Availability, job: number, shapes: JobShapes, from?:
 }
 
 /** Tries random swaps of two jobs, and keeps those that lower the planned wait. */
-export function improved(
+export function improveOrder(
   room: Availability,
   first: number[],
   shapes: JobShapes,

@@ -1,5 +1,5 @@
 import type { RunView } from "../../../../contracts/analysis";
-import { bandAxis, signedAxis, snugAxis } from "../../../../figures/charts/axes";
+import { bandAxis, signedAxis, tightAxis } from "../../../../figures/charts/axes";
 import { metricFigure } from "../../../../figures/charts/metric-curves";
 import type { Figure, Layer } from "../../../../figures/figure";
 import { findingsAndOthers } from "../../../../figures/findings";
@@ -23,7 +23,7 @@ export function present([{ jobs, parameters, result }]: RunView<RepeatsParameter
       title: `${METRICS[parameters.metric].label} by repeat`,
       hint: "One point per workload. Where lines cross, or vary by more than the gap between them, the ranking is uncertain",
       clock,
-      x: snugAxis({ label: "Repeat", unit: "count" }, [1, parameters.repeats]),
+      x: tightAxis({ label: "Repeat", unit: "count" }, [1, parameters.repeats]),
     },
     METRICS[parameters.metric],
     outcomesOf(parameters, result.model).map((each) => ({

@@ -1,7 +1,7 @@
 import type { RunView } from "../../../../contracts/analysis";
 import { poolsOf } from "../../../../engines/scheduling/pools";
 import type { Search } from "../../../../engines/scheduling/sizing";
-import { snugAxis } from "../../../../figures/charts/axes";
+import { tightAxis } from "../../../../figures/charts/axes";
 import { metricFigure } from "../../../../figures/charts/metric-curves";
 import type { Figure } from "../../../../figures/figure";
 import { findingsAndOthers } from "../../../../figures/findings";
@@ -35,7 +35,7 @@ function figuresOf({ jobs, parameters, result }: SizingRun, pool: number): Figur
     ...each,
     tried: (result.model[part]?.pools?.[pool] ?? result.model[part])?.tried ?? [],
   }));
-  const x = snugAxis(
+  const x = tightAxis(
     METRICS.processors,
     searches.flatMap(({ tried }) => tried.map(({ processors }) => processors)),
   );

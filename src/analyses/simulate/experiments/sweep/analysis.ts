@@ -1,7 +1,7 @@
 import { groups, least } from "d3-array";
 import type { Result, RunContext, RunView } from "../../../../contracts/analysis";
 import { computeParts, incompleteNote, wantedParts } from "../../../../contracts/experiment";
-import { snugAxis } from "../../../../figures/charts/axes";
+import { tightAxis } from "../../../../figures/charts/axes";
 import { metricFigure } from "../../../../figures/charts/metric-curves";
 import { findingsAndOthers, findingsTable } from "../../../../figures/findings";
 import type { Viewport } from "../../../../figures/presentation";
@@ -146,7 +146,7 @@ export function present(
         title: `${METRICS[metric].label} against ${inSentence(grid.measure.label)}`,
         hint: `One line per policy; ${BETTER_SIGN[metric] < 0 ? "lower" : "higher"} is better`,
         clock: jobs.clock,
-        x: snugAxis(grid.measure, grid.values),
+        x: tightAxis(grid.measure, grid.values),
       },
       METRICS[metric],
       grid.policies.map((each) => ({

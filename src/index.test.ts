@@ -141,6 +141,13 @@ test("a wrong call is refused in the words of a script", async () => {
   await expect(run("compare", trace, {}, { inputs: { others: trace } })).rejects.toThrow(
     "no input others",
   );
+  await expect(run(trace, "summary")).rejects.toThrow("Give the analysis's id first");
+  await expect(run("summary", trace, {}, { where: "wait > 1" })).rejects.toThrow("no option where");
+  await expect(open(file(), "wait > 1")).rejects.toThrow("Give the options as an object");
+  const files = (await run("summary", trace)).files({ format: "png" });
+  await expect(files.next()).rejects.toThrow("format cannot be png");
+  expect(() => trace.write({ to: "xlsx" })).toThrow("to cannot be xlsx");
+  expect(() => trace.where(() => true)).toThrow("A filter is an expression");
   expect(() => trace.numbers("runtme")).toThrow("Did you mean runtime?");
   expect(() => trace.numbers("user")).toThrow("user holds text");
 });

@@ -10,7 +10,13 @@ import {
   run,
   type Writing,
 } from "../index";
-import { type Assignments, type OpenFlags, openOptionsOf, TERMINAL_OPTIONS } from "./options";
+import {
+  type Assignments,
+  type OpenFlags,
+  onWarning,
+  openOptionsOf,
+  TERMINAL_OPTIONS,
+} from "./options";
 import { aligned, type OutputFlags, output, save } from "./output";
 
 export function listCommand(analysisId?: string): void {
@@ -57,12 +63,13 @@ export async function runCommand(
   const [first] = Object.keys(describeAnalysis(id).inputs);
   const { [first]: more = [], ...inputs } = Object.fromEntries(byName);
   const dataset = await open([...files, ...more], { ...openOptionsOf(flags), analysis: id });
-  await output(await run(id, dataset, parameters, { inputs, ...TERMINAL_OPTIONS }), flags);
+  await output(await run(id, dataset, parameters, { inputs, onWarning }), flags);
 }
 
 export async function convertCommand(files: string[], flags: OpenFlags & Writing): Promise<void> {
   const dataset = await open(files, openOptionsOf(flags));
-  await pipeline(dataset.write({ ...flags, ...TERMINAL_OPTIONS }), process.stdout);
+  const { to, anonymise, resample } = flags;
+  await pipeline(dataset.write({ to, anonymise, resample, onWarning }), process.stdout);
 }
 
 export async function replayCommand(

@@ -69,6 +69,8 @@ const FLAGS: Record<string, string> = {
   inputs: "input",
 };
 
+export const onWarning = (message: string) => console.error(message);
+
 const asFlag: SpellOption = (option, ...value) => {
   const text = value.join("=");
   return `--${FLAGS[option] ?? option} ${option === "inputs" ? `'${text}'` : text}`.trim();
@@ -77,7 +79,7 @@ const asFlag: SpellOption = (option, ...value) => {
 /** Messages name flags, and warnings go to standard error. */
 export const TERMINAL_OPTIONS = {
   spellOption: asFlag,
-  onWarning: (message: string) => console.error(message),
+  onWarning,
 };
 
 export function openOptionsOf(flags: OpenFlags): OpenOptions {

@@ -9,7 +9,7 @@ import {
   reasonOf,
   type Table,
 } from "../index";
-import { TERMINAL_OPTIONS } from "./options";
+import { onWarning } from "./options";
 
 const MAX_ROWS = 12;
 
@@ -21,8 +21,7 @@ export interface OutputFlags {
 
 /** Prints a result, and writes its files. */
 export async function output(result: RunResult, { json, out, format }: OutputFlags): Promise<void> {
-  if (out)
-    for await (const file of result.files({ format, ...TERMINAL_OPTIONS })) await save(out, file);
+  if (out) for await (const file of result.files({ format, onWarning })) await save(out, file);
   const { analysis, parameters, values, tables, notes } = result;
   console.log(
     json

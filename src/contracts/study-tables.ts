@@ -39,21 +39,18 @@ export const amountIn = (cell?: Cell) =>
 
 /** Checks cells, which may be text as typed, and fills in the empty ones. `where` names the table in an error. */
 export function rowsOf<Key extends string>(table: StudyTable<Key>, cells: Cells[], where: string) {
-  const { noun, fields, defaults: usual } = table;
-  if (cells.length > MAX_ROWS || (cells.length === 0 && usual.length > 0))
+  const { noun, fields, defaults } = table;
+  if (cells.length > MAX_ROWS || (cells.length === 0 && defaults.length > 0))
     throw new InputError(`${where} must have from 1 to ${counted(MAX_ROWS, noun)}.`);
   const rows = cells.map((given, i) => {
     const name = String(given.name ?? "").trim() || `${noun} ${i + 1}`;
     const numbers: Record<string, number> = {};
-    for (const { key, label, min: least, max: most, isWhole, defaults: standIn } of fields) {
+    for (const { key, label, min, max, isWhole, defaults: fallback } of fields) {
       const text = amountIn(given[key]);
-      const value = text === "" ? standIn(numbers) : Number(text);
-      if (
-        text !== "" &&
-        !(value >= least && value <= most && (!isWhole || Number.isInteger(value)))
-      )
+      const value = text === "" ? fallback(numbers) : Number(text);
+      if (text !== "" && !(value >= min && value <= max && (!isWhole || Number.isInteger(value))))
         throw new InputError(
-          `In ${where}, ${name} has "${given[key]}" for ${label}. Give a ${isWhole ? "whole " : ""}number from ${least} to ${most}, with no unit or comma.`,
+          `In ${where}, ${name} has "${given[key]}" for ${label}. Give a ${isWhole ? "whole " : ""}number from ${min} to ${max}, with no unit or comma.`,
         );
       numbers[key] = value;
     }

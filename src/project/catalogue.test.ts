@@ -40,6 +40,7 @@ const headers = fc.constantFrom("", STOCKHOLM);
 async function drawn(workspace, id, selection) {
   const { figures, tables } = await presentView(workspace, id, {}, selection, { sizes: {} });
   expect(figures.length + tables.length).toBeGreaterThan(0);
+  expect(new Set(figures.map((figure) => figure.id)).size).toBe(figures.length);
   const shown = figures.filter(({ missing }) => !missing);
   for (const figure of shown) {
     const pin = pinned(workspace, id, figure.id, { selection });

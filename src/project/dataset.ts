@@ -1,7 +1,7 @@
-import { type Writing, writeTrace } from "../formats/write/writers";
+import { WRITERS, type Writing, writeTrace } from "../formats/write/writers";
 import type { Cell } from "../trace/columns";
 import { cellAt } from "../trace/columns";
-import { didYouMean, UsageError } from "../trace/errors";
+import { checkChoice, checkOptions, didYouMean, UsageError } from "../trace/errors";
 import { counted } from "../trace/format";
 import { describeLines } from "../trace/row-account";
 import type { RowTally, TraceInfo } from "../trace/trace";
@@ -34,11 +34,10 @@ export function copyOf(workspace: Workspace): Workspace {
   return copy;
 }
 
-export const ruleOf = (expression: string): Rule => ({
-  name: expression,
-  expression,
-  enabled: true,
-});
+export function ruleOf(expression: string): Rule {
+  if (typeof expression === "string") return { name: expression, expression, enabled: true };
+  throw new UsageError('A filter is an expression as text, such as "wait > 1h".');
+}
 
 export function warningsOf({ info: { rows, warnings }, jobs }: Workspace): string[] {
   const describeTally = (verb: string) => (tally: RowTally) =>
@@ -82,15 +81,18 @@ export class Dataset {
     return Array.from({ length: this.count }, (_, row) => cellAt(column, row));
   }
 
-  /** The jobs for which an expression holds. */
-  where(expression: string): Dataset {
+  /** The jobs for which an expression holds, or all of several. */
+  where(expressions: string | string[]): Dataset {
     const workspace = copyOf(workspaceIn(this));
-    workspace.setRules([...workspace.state.rules, ruleOf(expression)]);
+    workspace.setRules([...workspace.state.rules, ...[expressions].flat().map(ruleOf)]);
     return datasetOf(workspace, [...new Set([...this.warnings, ...warningsOf(workspace)])]);
   }
 
   /** As CSV, SWF or a Batsim workload, in pieces. */
-  write({ onWarning, ...writing }: Writing & { onWarning?: OnWarning }): Iterable<string> {
+  write(options: Writing & { onWarning?: OnWarning }): Iterable<string> {
+    checkOptions(options, ["to", "anonymise", "resample", "onWarning"]);
+    checkChoice("to", options.to, Object.keys(WRITERS));
+    const { onWarning, ...writing } = options;
     const warn = (message: string) => onWarning?.(`${this.info.name}: ${message}`);
     return writeTrace(workspaceIn(this).jobs, this.info, writing, warn);
   }

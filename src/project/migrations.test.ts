@@ -54,9 +54,10 @@ test("the tables of version 1 become rows, and their stored results are still us
   for (const [i, { analysis, parameters }] of runs.entries()) {
     const [{ result }] = await runsInView(workspace, analysis, {}, []);
     expect(result.values).toMatchObject(printed[i]);
-    expect(result.tables).toEqual(
-      (await computeHere(planRun(workspace, analysis, parameters))).tables,
-    );
+    // The stored sentences on the inputs are in the release's words.
+    const withoutInputs = ({ tables }) => tables.filter(({ id }) => id !== "inputs");
+    const fresh = await computeHere(planRun(workspace, analysis, parameters));
+    expect(withoutInputs(result)).toEqual(withoutInputs(fresh));
     const { figures } = await presentView(workspace, analysis, {}, [], { sizes: {} });
     expect(figures.length).toBeGreaterThan(1);
     expect(JSON.stringify(figures)).not.toMatch(/NaN|undefined/);

@@ -2,7 +2,7 @@ import { appliesToBothTraces } from "../analyses/compare/across-logs";
 import { importFiles, type Problem } from "../formats/import";
 import type { Ambiguity, ImportSettings } from "../formats/settings";
 import { importSettingsSchema, STATUS_MEANINGS } from "../formats/settings-schema";
-import { didYouMean, InputError, UsageError } from "../trace/errors";
+import { checkOptions, InputError, UsageError } from "../trace/errors";
 import { parseDuration, parseExpression } from "../trace/expression/parse";
 import { unitsFor } from "../trace/source-fields";
 import { type AnalysisId, analysisById } from "./catalogue";
@@ -38,6 +38,16 @@ export interface OpenOptions extends Omit<ImportSettings, "step"> {
   spellOption?: SpellOption;
 }
 
+const OPTIONS = [
+  "where",
+  "define",
+  "merge",
+  ...Object.keys(importSettingsSchema.shape),
+  "analysis",
+  "onWarning",
+  "spellOption",
+];
+
 const inCode: SpellOption = (option, first, second) => {
   if (first === undefined) return option;
   return second === undefined ? `${option}: "${first}"` : `${option}: { ${first}: "${second}" }`;
@@ -51,6 +61,7 @@ export async function open(
   source: Source | readonly Source[],
   options: OpenOptions = {},
 ): Promise<Dataset> {
+  checkOptions(options, OPTIONS);
   const {
     where = [],
     define = {},
@@ -111,12 +122,6 @@ export async function open(
 }
 
 function checkedSettings({ step, ...rest }: OpenOptions, spell: SpellOption): ImportSettings {
-  const known = Object.keys(importSettingsSchema.shape);
-  const unknownOption = Object.keys(rest).find((name) => !known.includes(name));
-  if (unknownOption)
-    throw new UsageError(
-      `There is no option ${unknownOption}. ${didYouMean(unknownOption, [...known, "where", "define", "merge"])}`.trim(),
-    );
   const seconds = typeof step === "string" ? parseDuration(step) || Number(step) : step;
   const { data, error } = importSettingsSchema.safeParse({ ...rest, step: seconds });
   if (data) return data as ImportSettings;

@@ -4,7 +4,7 @@ import { describeParameters, ignoredParameters, resolveParameters } from "../con
 import type { Figure } from "../figures/figure";
 import type { Row, Table } from "../figures/table";
 import type { NamedContent } from "../formats/write/zip";
-import { didYouMean, InputError, UsageError } from "../trace/errors";
+import { checkChoice, checkOptions, didYouMean, InputError, UsageError } from "../trace/errors";
 import { counted, formatValue } from "../trace/format";
 import { describeAccount } from "../trace/row-account";
 import { type AnalysisId, analysisById, type Signatures } from "./catalogue";
@@ -85,8 +85,12 @@ export async function run<Id extends AnalysisId>(
   id: Id,
   dataset: Dataset,
   parameters: GivenParameters<Id> = {},
-  { inputs = {}, onProgress, onWarning }: RunOptions<Id> = {},
+  options: RunOptions<Id> = {},
 ): Promise<RunResult<Id>> {
+  if (typeof id !== "string")
+    throw new UsageError("Give the analysis's id first, and then the dataset.");
+  checkOptions(options, ["inputs", "onProgress", "onWarning"]);
+  const { inputs = {}, onProgress, onWarning } = options;
   const given = parameters as Parameters;
   const named = Object.entries<Input | Input[] | undefined>(inputs).flatMap(([name, some = []]) =>
     [some].flat().map((input) => ({ name, input })),
@@ -188,6 +192,8 @@ export function resultOf(
     figures: async () => Object.fromEntries(drawnFigures(await allPages(workspace, run))),
     allTables: async () => Object.fromEntries(tablesOf(await allPages(workspace, run), run)),
     async *files(options = {}) {
+      checkOptions(options, ["format", "onWarning"]);
+      checkChoice("format", options.format ?? "svg", ["svg", "pdf"]);
       yield* (await import("./export/run-files")).runFiles(workspace, run, others, options);
     },
   };

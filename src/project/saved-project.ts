@@ -2,7 +2,7 @@ import { importFiles } from "../formats/import";
 import type { Chunks } from "../formats/streams";
 import type { NamedContent } from "../formats/write/zip";
 import { sha256 as hashOf } from "../math/hashes";
-import { didYouMean, InputError, UsageError } from "../trace/errors";
+import { checkOptions, didYouMean, InputError, UsageError } from "../trace/errors";
 import type { OnWarning } from "./dataset";
 import { contentOf, disk, nameOf, type Source } from "./disk";
 import { filesOfSource, sourcesOfPin } from "./document";
@@ -126,6 +126,7 @@ export async function* replayProject(
   source: Source,
   options: ProjectOptions = {},
 ): AsyncIterable<{ name: string; files: NamedContent[] }> {
+  checkOptions(options, ["inputs", "onWarning", "spellOption"]);
   const found = await findProject(source, options, { acceptsChanged: true });
   const { sources, figures } = found.project;
   const workspaces = new Map<string, Workspace>();

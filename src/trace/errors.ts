@@ -43,3 +43,18 @@ export function didYouMean(typed: string, names: Iterable<string>): string {
   }
   return nearest && `Did you mean ${nearest}? `;
 }
+
+/** For callers with no compiler: refuses an option that would else be ignored. */
+export function checkOptions(options: unknown, known: string[]): void {
+  const choices = `The options are ${known.join(", ")}.`;
+  if (typeof options !== "object" || options === null)
+    throw new UsageError(`Give the options as an object. ${choices}`);
+  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw new UsageError(`There is no option ${unknown}. ${didYouMean(unknown, known)}${choices}`);
+}
+
+export function checkChoice(option: string, value: unknown, choices: string[]): void {
+  if (!choices.some((choice) => choice === value))
+    throw new UsageError(`${option} cannot be ${value}. It must be one of ${choices.join(", ")}.`);
+}

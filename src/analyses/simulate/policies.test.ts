@@ -13,21 +13,36 @@ const HYBRID = { ageing: 60, labels: "none", threshold: 0.5, depth: 5, swaps: 5 
 const ALL = { ...EASY, ...DEADLINE, ...HYBRID };
 const OWN = { fcfs: QUEUE, conservative: {}, deadline: DEADLINE, hybrid: HYBRID, planning: HYBRID };
 
-test.each(Object.keys(POLICIES))("%s has its own parameters, and no other policy's", (policy) => {
-  const own = OWN[policy] ?? EASY;
-  expect(resolveParameters(simulate, { policy, ...own })).toMatchObject(own);
-  const usual = resolveParameters(simulate, { policy });
-  for (const name of Object.keys(ALL).filter((name) => !(name in own))) {
-    expect(usual).not.toHaveProperty(name);
-    const given = { policy, [name]: ALL[name] };
-    const words = `The policy ${policy} does not use ${name}`;
-    // A queue's order would be missed in silence, so it is refused. The rest are only ignored.
-    if (name in EASY) expect(() => resolveParameters(simulate, given)).toThrow(words);
-    else {
-      expect(resolveParameters(simulate, given)).toStrictEqual(usual);
-      expect(ignoredParameters(simulate, given)).toEqual([`${words}, so it is ignored.`]);
+test.each([...Object.keys(OWN), "easy", "sjbf", "easy++", "tuned", "svf", "edf"])(
+  "%s has its own parameters, and no other policy's",
+  (policy) => {
+    const own = OWN[policy] ?? EASY;
+    expect(resolveParameters(simulate, { policy, ...own })).toMatchObject(own);
+    const usual = resolveParameters(simulate, { policy });
+    for (const name of Object.keys(ALL).filter((name) => !(name in own))) {
+      expect(usual).not.toHaveProperty(name);
+      const given = { policy, [name]: ALL[name] };
+      const words = `The policy ${policy} does not use ${name}`;
+      // A queue's order would be missed in silence, so it is refused. The rest are only ignored.
+      if (name in EASY) expect(() => resolveParameters(simulate, given)).toThrow(words);
+      else {
+        expect(resolveParameters(simulate, given)).toStrictEqual(usual);
+        expect(ignoredParameters(simulate, given)).toEqual([`${words}, so it is ignored.`]);
+      }
     }
-  }
+  },
+);
+
+test("a name means one parameter, whichever policy has it", () => {
+  const all = [
+    simulate.parameters.shape,
+    ...Object.values(POLICIES).map((each) => each.parameters),
+  ];
+  const first = new Map(all.flatMap(Object.entries).toReversed());
+  const clashes = all
+    .flatMap(Object.entries)
+    .filter(([name, schema]) => first.get(name) !== schema);
+  expect(clashes.map(([name]) => name)).toEqual([]);
 });
 
 test.each([
@@ -38,7 +53,7 @@ test.each([
   const resultOf = async (policies) =>
     (await run(new Workspace(sampleTrace(200)), id, { ...given, policies })).result;
   const list = [
-    { policy: "fcfs" },
+    "fcfs",
     { policy: "easy", name: "mine", order: "estimate * width" },
     { policy: "hybrid", depth: 5, swaps: 10 },
   ];

@@ -54,7 +54,15 @@ export class Machine {
     return Number.isNaN(this.outcome.start[job]);
   }
 
+  /** Throws on a policy's fault, which would else give waits that look good. */
   start(job: number): void {
+    if (!this.isWaiting(job)) throw new Error(`The policy started job ${job} twice.`);
+    if (!(this.length[job] >= 0))
+      throw new Error(`The policy started job ${job} with no planning length.`);
+    if (this.width[job] > this.free)
+      throw new Error(
+        `The policy started job ${job}, which needs ${this.width[job]} processors, with ${this.free} free.`,
+      );
     this.outcome.start[job] = this.now;
     this.hold(job, this.now + this.length[job]);
     this.#onStart(job);

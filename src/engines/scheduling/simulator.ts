@@ -141,7 +141,10 @@ export function replay(
 
   if (submit.length > 0) events.schedule(SUBMISSION, 0, submit[0]);
   while (events.nextTime < Infinity) handle(events.take());
-  return joinPools(pools.map(({ rows, machine }) => ({ rows, columns: machine.outcome })));
+  const outcome = joinPools(pools.map(({ rows, machine }) => ({ rows, columns: machine.outcome })));
+  const stranded = outcome.start.findIndex(Number.isNaN);
+  if (stranded >= 0) throw new Error(`The policy never started job ${stranded}.`);
+  return outcome;
 }
 
 /** The planning lengths after the first: up to the request, and then beyond it for a job that may run on. */

@@ -16,7 +16,7 @@ export interface ColumnMapping {
   isGuess?: boolean;
 }
 
-/** For each field, the possible names of its column, separated by spaces. "" means no column. */
+/** For each field, the heading of its column, or several one-word headings separated by spaces. "" means no column. */
 export type ColumnNames = Record<string, string>;
 
 /** The user's choice comes first, then the format's, and then the known names. */
@@ -43,7 +43,7 @@ export function chooseColumns(
   for (const [field, name] of Object.entries(given))
     if (name) choose(field, columnCalled(table, name), true);
   for (const [field, names] of Object.entries(named)) {
-    const column = names && !(field in given) ? table.find(...names.split(" ")) : undefined;
+    const column = names && !(field in given) ? table.find(names, ...names.split(" ")) : undefined;
     if (column && isFree(column)) choose(field, column, true);
   }
   for (const field of Object.keys(SOURCE_FIELDS)) {

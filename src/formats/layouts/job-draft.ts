@@ -18,6 +18,8 @@ export interface Preset {
   columns?: ColumnNames;
   /** Also guesses fields from composed names, such as `gpus_req`. */
   guessesNames?: boolean;
+  /** What its own status words mean, in lower case. */
+  statusWords?: Record<string, Status>;
   statusOfCode?(code: number): Status | undefined;
   /** The units of bare numbers, by field or by kind: `time`, `duration` or `mebibytes`. */
   units?: Record<string, string>;
@@ -60,7 +62,7 @@ export class JobDraft {
     this.#numbers = numbers;
     this.#times = times;
     const status = this.source("status");
-    this.status = status ? readStatuses(table, status, preset.statusOfCode) : this.#unknown();
+    this.status = status ? readStatuses(table, status, preset) : this.#unknown();
   }
 
   source(field: string): RawColumn | undefined {

@@ -31,10 +31,16 @@ function isNamedSwf(table: RawTable): boolean {
   );
 }
 
-const named = (id: string, title: string, names: string, load: Layout["load"]): Layout => ({
+/** `names` are the headings that identify it: a list, or one-word ones separated by spaces. */
+const named = (
+  id: string,
+  title: string,
+  names: string | string[],
+  load: Layout["load"],
+): Layout => ({
   id,
   title,
-  recognises: (table) => table.has(...names.split(" ")),
+  recognises: (table) => table.has(...(typeof names === "string" ? names.split(" ") : names)),
   load,
 });
 

@@ -50,13 +50,18 @@ export function knownStatus(text: string): number | undefined {
 export function readStatuses(
   table: RawTable,
   column: RawColumn,
-  statusOfCode?: (code: number) => Status | undefined,
+  {
+    statusWords = {},
+    statusOfCode,
+  }: { statusWords?: Record<string, Status>; statusOfCode?(code: number): Status | undefined } = {},
 ): Float64Array {
   const given = Object.entries(table.settings.statuses ?? {});
   const answers = new Map(
     given.map(([word, meaning]) => [word.normalize().toLowerCase(), meaning]),
   );
   const defaultCode = (word: string) => {
+    const lower = word.toLowerCase();
+    if (Object.hasOwn(statusWords, lower)) return statusCode(statusWords[lower]);
     const coded = statusOfCode && /^\d+$/.test(word) && statusOfCode(Number(word));
     return coded ? statusCode(coded) : knownStatus(word);
   };

@@ -20,7 +20,10 @@ const SETTING = /^(\w+)\s*=(?!=)(.*)$/s;
 
 /** Reads `fcfs; easy, order=shortest`. */
 function entriesOf(list: PolicyList): Parameters[] {
-  if (typeof list !== "string") return list.map((entry) => ({ policy: "easy", ...entry }));
+  if (typeof list !== "string")
+    return list.map((entry) =>
+      typeof entry === "string" ? { policy: entry } : { policy: "easy", ...entry },
+    );
   const entries: Parameters[] = [];
   for (const piece of piecesOf(list)) {
     const [, name, value] = SETTING.exec(piece) ?? [];

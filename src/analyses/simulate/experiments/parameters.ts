@@ -6,8 +6,8 @@ export const DEFAULT_POLICIES = "easy; sjbf; tuned";
 
 const settings = z.record(z.string(), z.union([z.string(), z.number()]).optional());
 
-/** As text, or as a list with the parameters of `simulate` for each. */
-export const policyList = z.union([z.string(), z.array(settings)]);
+/** As text, or as a list of policies, each an id or its parameters of `simulate`. */
+export const policyList = z.union([z.string(), z.array(z.union([z.string(), settings]))]);
 export type PolicyList = z.output<typeof policyList>;
 
 export const policies = <Schema extends z.ZodType>(schema: Schema, help: string) =>

@@ -71,5 +71,5 @@ test("a rule on one log's user numbers is kept from another log", () => {
     "--json",
   ]);
   expect(JSON.parse(stdout).tables.sides.map(({ jobs }) => jobs)).toEqual([2, 4]);
-  expect(stderr).toContain("--where 'user == 11' is not applied");
+  expect(stderr).toContain("The filter 'user == 11' is not applied");
 });

@@ -39,7 +39,7 @@ export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): 
     id: "top",
     source: by,
     title: `${measure} by ${inSentence(column.label)}`,
-    hint: `Up to ${MAX_BARS}, largest first`,
+    hint: `The top ${MAX_BARS} by ${inSentence(measure)}`,
     tip: "Click to select",
     clock: jobs.clock,
     x: linearAxis(

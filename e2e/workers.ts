@@ -20,34 +20,40 @@ export function noteCalls() {
   }
 }
 
-/** Runs in a worker. It stops the thread once it has reported some progress, or else before it answers. */
+/** Runs in a worker. In a call that is not spared, it stops the thread after some progress, or else before it answers. */
 function stopOnTheWay() {
-  function stop() {
+  function ask(path) {
     const request = new XMLHttpRequest();
-    request.open("GET", `${location.origin}/never-answered`, false);
+    request.open("GET", `${location.origin}/${path}`, false);
     request.send();
+    return request.responseText;
   }
+  let isSpared = false;
+  addEventListener("message", ({ data }) => {
+    if (data.type === "APPLY") isSpared = ask("is-spared") === "true";
+  });
   const { postMessage } = MessagePort.prototype;
   MessagePort.prototype.postMessage = function (message, ...rest) {
     postMessage.call(this, message, ...rest);
-    if (message.argumentList?.[0]?.value > 0.1) stop();
+    if (!isSpared && message.argumentList?.[0]?.value > 0.1) ask("never-answered");
   };
-  self.postMessage = stop;
+  const answer = self.postMessage;
+  self.postMessage = (...message) => (isSpared ? answer(...message) : ask("never-answered"));
 }
 
 /**
- * Of the workers that start from now on, the first `spared` finish. The others stop partway, so
- * that their task is still there to be cancelled, however late. It gives the way to cancel it.
+ * Of the calls to workers that start from now on, the first `spared` finish. The others stop partway,
+ * so that their task is still there to be cancelled, however late. It gives the way to cancel it.
  */
 export async function holdWork(app, { script = ANALYSIS_WORKER, spared = 0 } = {}) {
   const context = app.page.context();
   let isHeld = false;
-  let started = 0;
+  let calls = 0;
+  await context.route("**/is-spared", (route) => route.fulfill({ json: calls++ < spared }));
   await context.route("**/never-answered", () => {
     isHeld = true;
   });
   await context.route(script, async (route) => {
-    if (started++ < spared) return route.continue();
     const body = await (await fetch(route.request().url())).text();
     return route.fulfill({ contentType: "text/javascript", body: `(${stopOnTheWay})();${body}` });
   });

@@ -24,20 +24,37 @@ export function spawn<Api>(moduleUrl: string): Spawned<Api> {
   return { api: wrap<Api>(endpoint), failure, stop };
 }
 
-/** Gives a task a worker of its own, and ends that worker however the task ends. */
-export async function inWorker<Api, T>(
-  moduleUrl: string,
-  signal: AbortSignal,
-  task: (api: Remote<Api>) => Promise<T>,
-): Promise<T> {
-  signal.throwIfAborted();
-  const { api, failure, stop } = spawn<Api>(moduleUrl);
-  const aborted = new Promise<never>((_, reject) =>
-    signal.addEventListener("abort", () => reject(signal.reason)),
-  );
-  try {
-    return await Promise.race([task(api), failure, aborted]);
-  } finally {
-    stop();
+/** Workers that all run one module. One that has answered takes the next call, already warm. */
+export class Workers<Api> {
+  readonly #moduleUrl: string;
+  readonly #signal: AbortSignal;
+  readonly #idle: Spawned<Api>[] = [];
+
+  constructor(moduleUrl: string, signal: AbortSignal) {
+    this.#moduleUrl = moduleUrl;
+    this.#signal = signal;
+  }
+
+  /** If the call fails or the signal aborts, its worker is ended. */
+  async call<T>(use: (api: Remote<Api>) => Promise<T>): Promise<T> {
+    const signal = this.#signal;
+    signal.throwIfAborted();
+    const worker = this.#idle.pop() ?? spawn<Api>(this.#moduleUrl);
+    const aborted = new Promise<never>((_, reject) =>
+      signal.addEventListener("abort", () => reject(signal.reason)),
+    );
+    try {
+      const answer = await Promise.race([use(worker.api), worker.failure, aborted]);
+      signal.throwIfAborted();
+      this.#idle.push(worker);
+      return answer;
+    } catch (error) {
+      worker.stop();
+      throw error;
+    }
+  }
+
+  stopIdle(): void {
+    for (const worker of this.#idle.splice(0)) worker.stop();
   }
 }

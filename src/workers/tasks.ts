@@ -1,4 +1,4 @@
-import { proxy, type Remote } from "comlink";
+import { proxy } from "comlink";
 import {
   bytesIn,
   type computePacked,
@@ -10,11 +10,11 @@ import {
 import analysisUrl from "./analysis.worker?worker&url";
 import loaderUrl from "./loader.worker?worker&url";
 import { Pool } from "./pool";
-import { inWorker } from "./spawn";
+import { Workers } from "./spawn";
 
 const COPIES_BUDGET_BYTES = 2 ** 29;
 
-/** Runs each slow task in its own worker, so that it can be cancelled by terminating the worker. */
+/** Runs each slow task in workers of its own, so that it can be cancelled by terminating them. */
 export function workerTasks(): Tasks {
   const running = new Map<number, AbortController>();
   const pool = new Pool(Math.max(2, navigator.hardwareConcurrency - 1), COPIES_BUDGET_BYTES);
@@ -23,21 +23,25 @@ export function workerTasks(): Tasks {
       const controller = new AbortController();
       const { signal } = controller;
       const report: OnProgress = proxy((share: number) => onProgress?.(share));
+      const loaders = new Workers<Loader>(loaderUrl, signal);
+      const analysisWorkers = new Workers<typeof computePacked>(analysisUrl, signal);
       running.set(task, controller);
       try {
         return await work({
+          // A loader is ended at once, to free what it read.
           withLoader: (use) =>
-            inWorker(loaderUrl, signal, (loader: Remote<Loader>) => use(loader, report)),
+            loaders.call((loader) => use(loader, report)).finally(() => loaders.stopIdle()),
           compute(plan, earlier, listener = report) {
             const packed = packPlan(plan, earlier);
-            const compute = (remote: Remote<typeof computePacked>) =>
-              remote(packed, proxy(listener));
-            return pool.run(bytesIn(packed), () => inWorker(analysisUrl, signal, compute));
+            return pool.run(bytesIn(packed), () =>
+              analysisWorkers.call((compute) => compute(packed, proxy(listener))),
+            );
           },
         });
       } finally {
         // If one of its workers failed, the others need not go on.
         controller.abort();
+        analysisWorkers.stopIdle();
         running.delete(task);
       }
     },

@@ -15,8 +15,8 @@ import { writeProject } from "./project-file";
 import { zipProject } from "./project-zip";
 import { asInput, fork, restore, setupOf } from "./recipes";
 import { type RunResult, resultOf } from "./run";
-import { runsUsedBy } from "./run-list";
-import { recipeOf, type KeptResult as StoredResult } from "./runs";
+import { freeLabel, runsUsedBy } from "./run-list";
+import { type KeptResult, recipeOf } from "./runs";
 import { type Project, type RunRecipe, SAMPLE_ID, type SavedSource, type SavedView } from "./saved";
 import { type FoundProject, findProject, openSource, type ProjectOptions } from "./saved-project";
 import { digestOf, packParts, resultFromStored, unpackParts } from "./stored-parts";
@@ -134,7 +134,7 @@ async function experimentOn(
       const run = addRun(
         workspace,
         plan,
-        (await resultFromStored(plan, { digest, parts })) as StoredResult,
+        (await resultFromStored(plan, { digest, parts })) as KeptResult,
       );
       const sources = project.sources.map((source) =>
         source.sha256 === request.source ? withRun(source, recipeOf(run)) : source,
@@ -220,9 +220,9 @@ function chosenSource(
 ): SavedSource {
   if (sources.length === 0)
     throw new InputError("The project has no trace. Open one, and save the project again.");
-  const withRun = sources.filter(({ runs }) => runs.some((run) => run.analysis === analysis));
+  const analysed = sources.filter(({ runs }) => runs.some((run) => run.analysis === analysis));
   const named = sources.filter((source) => source.name === name || source.sha256 === name);
-  const candidates = name !== undefined ? named : withRun.length > 0 ? withRun : sources;
+  const candidates = name !== undefined ? named : analysed.length > 0 ? analysed : sources;
   if (candidates.length === 1) return candidates[0];
   const activeSource = name === undefined && candidates.find(({ sha256 }) => sha256 === active);
   if (activeSource) return activeSource;
@@ -235,9 +235,7 @@ function chosenSource(
 /** Replaces the source's runs of this analysis, giving the new run a unique label. */
 function withRun(source: SavedSource, run: RunRecipe): SavedSource {
   const others = source.runs.filter(({ analysis }) => analysis !== run.analysis);
-  let { label } = run;
-  for (let n = 2; others.some((other) => other.label === label); n++) label = `${run.label}${n}`;
-  return { ...source, runs: [...others, { ...run, label }] };
+  return { ...source, runs: [...others, { ...run, label: freeLabel(run.label, others) }] };
 }
 
 /** As JSON or, given a way to its traces, as a zip with those that are there. */

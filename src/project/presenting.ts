@@ -16,9 +16,10 @@ export async function runsInView(
   clauses: Clause[],
   inputs: GivenInput[] = [],
 ): Promise<RunView[]> {
-  const { run } = await analysisById(analysisId).load();
-  const plan = planRun(workspace, analysisId, withUnits(analysisById(analysisId), given), inputs);
-  const { analysis, parameters, rules } = plan;
+  const analysis = analysisById(analysisId);
+  const { run } = await analysis.load();
+  const plan = planRun(workspace, analysisId, withUnits(analysis, given), inputs);
+  const { parameters, rules } = plan;
   let runs = workspace.runs.shownFor(analysis);
   if (analysis.keeps === "live") {
     const { jobs } = workspace;

@@ -55,7 +55,7 @@ export function placeRun(
 }
 
 /** A label must be a name in the expression language: `last-two` becomes `lastTwo`. */
-function freeLabel(wanted: string, runs: Listed[]): string {
+export function freeLabel(wanted: string, runs: { label: string }[]): string {
   const stem = wanted.replace(/\W+(\w?)/g, (_, letter: string) => letter.toUpperCase());
   let label = stem;
   for (let n = 2; runs.some((run) => run.label === label); n++) label = `${stem}${n}`;

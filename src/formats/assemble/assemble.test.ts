@@ -88,7 +88,11 @@ describe("a warning", () => {
 
   test.each([
     ["1 gap with no submission, the longest of 10 d", [...steady, { submit: 864_900 }], {}],
-    ["more than the machine's 3 processors, and up to 4", steady, { capacity: 3 }],
+    [
+      "more than the machine's 3 processors, and up to 4 on average over 1 min",
+      steady,
+      { capacity: 3 },
+    ],
     ["1 job ran over the requested time", [{ runtime: 500, requestedTime: 100 }], {}],
   ])("says %j", async (words, rows, settings) => {
     expect(await warningsOf(rows, settings)).toContain(words);

@@ -86,7 +86,7 @@ function overCapacity(jobs: Jobs): string | undefined {
   const over = use.cells().filter((used) => Math.round(used) > machineSize);
   if (over.length === 0) return undefined;
   const peak = whole.format(over.reduce((a, b) => Math.max(a, b)));
-  return `For ${formatDuration(over.length * step)} in all, jobs use more than the machine's ${counted(machineSize, "processor")}, and up to ${peak}. Either the capacity is wrong, or jobs shared processors or were suspended.`;
+  return `For ${formatDuration(over.length * step)} in all, jobs use more than the machine's ${counted(machineSize, "processor")}, and up to ${peak} on average over ${formatDuration(step)}. Either the capacity is wrong, or jobs shared processors or were suspended.`;
 }
 
 function overLimits(jobs: Jobs): string | undefined {

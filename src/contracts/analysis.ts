@@ -122,6 +122,11 @@ export interface Declaration<P = Parameters> {
    * `compared`: runs with different parameters stand side by side.
    */
   keeps: "live" | "latest" | "compared";
+  /**
+   * On a large log the dashboard first shows it on fewer jobs: the start of the log, or a sample if
+   * no job's result depends on its neighbours.
+   */
+  preview?: "start" | "sample";
   /** It needs a solver of linear programs. */
   solves?: true;
   /** Parameters that can change without repeating the slow part. */

@@ -1,5 +1,6 @@
 import { messageOf } from "../trace/errors";
 import type { OnProblem } from "./computed";
+import { Previews } from "./previews";
 import { resultKey } from "./results";
 import type { Run } from "./runs";
 import type { RunRecipe, TraceSetup } from "./saved";
@@ -14,6 +15,7 @@ type ReadingOf = (source: string) => string;
 /** Keeps a workspace in step with the document that the page holds. */
 export class LiveWorkspace {
   readonly workspace: Workspace;
+  readonly previews: Previews;
   /** Finished runs that the document does not list yet. */
   #unclaimed: Run[] = [];
   /** What `apply` was last asked for. */
@@ -22,6 +24,7 @@ export class LiveWorkspace {
 
   constructor(workspace: Workspace) {
     this.workspace = workspace;
+    this.previews = new Previews(workspace);
   }
 
   hold(run: Run): Run {

@@ -16,6 +16,7 @@ import { LiveWorkspace } from "./live-workspace";
 import type { GivenFile, Loader } from "./loader";
 import { finishedRun, planRun } from "./planning";
 import { presentView } from "./presenting";
+import type { PreviewRequest } from "./previews";
 import type { FigureRequest } from "./recipes";
 import { asInput, figureRecipe, rerun } from "./recipes";
 import type { BrowserResults } from "./result-store";
@@ -138,21 +139,25 @@ export class Session {
     return FORMAT_CHOICES;
   }
 
-  /** `onResult` gets the recipe of each partial result, and of the final one. */
+  /**
+   * `onResult` gets the recipe of each partial result, and of the final one. A preview is presented
+   * in place of the analysis's runs until `endPreview`.
+   */
   run(
     task: number,
     trace: string,
     analysisId: string,
-    { parameters, inputs }: SavedView,
+    { parameters, inputs, queued }: SavedView & Pick<PreviewRequest, "queued">,
     onProgress: OnProgress,
     onResult: (recipe: RunRecipe) => unknown,
+    onPreview: PreviewRequest["onPreview"],
   ) {
     return this.#tasks.run(task, onProgress, async ({ compute }) => {
       const live = this.#live(trace);
       const { workspace } = live;
       const plan = planRun(workspace, analysisId, parameters, this.#resolveInputs(inputs));
       let lastDelivery: unknown;
-      await executePlan(workspace, plan, compute, {
+      await executePlan(workspace, plan, live.previews.before(compute, { queued, onPreview }), {
         onProgress: throttledProgress(onProgress),
         onResult: (done, result) => {
           lastDelivery = onResult(recipeOf(live.hold(finishedRun(workspace, done, result))));
@@ -160,6 +165,10 @@ export class Session {
       });
       await lastDelivery;
     });
+  }
+
+  endPreview(trace: string, analysisId: string): void {
+    this.#workspaces.get(trace)?.previews.remove(analysisId);
   }
 
   /** Brings a trace into line with the document, as far as its results allow. */
@@ -213,10 +222,11 @@ export class Session {
     viewport: Viewport,
   ) {
     const others = this.#resolveInputs(inputs);
-    const workspace = this.workspace(trace);
+    const preview = this.#live(trace).previews.of(analysisId);
+    const workspace = preview?.workspace ?? this.workspace(trace);
     const shown = await presentView(workspace, analysisId, parameters, clauses, viewport, others);
     workspace.expectBrushes(shown.figures);
-    return shown;
+    return { ...shown, preliminary: preview?.scope };
   }
 
   recipe(request: FigureRequest, inputs: SavedView["inputs"]): Recipe {

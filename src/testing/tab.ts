@@ -19,6 +19,7 @@ function tasksOf(browser) {
   const compute = async (plan) => {
     await browser.gate;
     browser.computed.push(plan.analysis.id);
+    await browser.onCompute?.(plan);
     return computeHere(plan);
   };
   return {
@@ -30,7 +31,7 @@ function tasksOf(browser) {
         withLoader: (use) => Promise.race([cancelled, use(loader, () => {})]),
       });
     },
-    cancel: (task) => cancels.get(task)?.(new Error("Cancelled.")),
+    cancel: (task) => cancels.get(task)?.(new DOMException("Cancelled.", "AbortError")),
   };
 }
 

@@ -74,6 +74,7 @@ export const bursts = declareAnalysis({
   title: "Submission bursts",
   question: "What kinds of submission burst does this workload have?",
   parameters: burstsParameters,
+  preview: "start",
   values: {
     windows: { label: "Windows with a job", unit: "count" },
     largest: { label: "Most jobs in a window", unit: "count" },
@@ -102,6 +103,7 @@ export const jobClusters = declareAnalysis({
   title: "Kinds of job",
   question: "What kinds of job does this workload have?",
   parameters: jobParameters,
+  preview: "sample",
   values: { jobs: { label: "Jobs clustered", unit: "count" }, ...SWEEP_VALUES },
   columns: { jobCluster: "The job's cluster; 1 has the most jobs" },
   reads: ({ features }) => ["submit", ...(featuresIn(features) ?? JOB_DEFAULTS)],
@@ -128,6 +130,7 @@ export const userClusters = declareAnalysis({
   title: "Kinds of user",
   question: "What kinds of user does this workload have?",
   parameters: userParameters,
+  preview: "start",
   values: { users: { label: "Users clustered", unit: "count" }, ...SWEEP_VALUES },
   columns: { userCluster: "The cluster of the job's user; 1 has the most users" },
   reads: ({ by, features }) => [

@@ -36,6 +36,7 @@ export const forecast = declareAnalysis({
       "The forecast's probability of a run time at or below the actual one, for scored jobs",
   },
   keeps: "compared",
+  preview: "start",
   reads: ({ classes }) => forecastFields(classes),
   label: ({ predictor }) => predictor,
   method(_, jobs, all) {

@@ -35,6 +35,7 @@ export const simulate = declareAnalysis({
     inPlan: "1 if its forecast was taken to be reliable, and a plan placed it",
   },
   keeps: "compared",
+  preview: "start",
   reads: replayFields,
   label: ({ name, policy }) => runName(name ?? policy.replace("++", " plus plus")),
   colour: ({ policy }) => colourOf(policy),

@@ -4,6 +4,7 @@ import { counted, formatNumber } from "../../trace/format";
 import { exporter } from "../../workers/client";
 import { ActionMenu } from "../components/ActionMenu";
 import { DataTable } from "../components/DataTable";
+import { PreliminaryContext, PreliminaryTools } from "../components/Preliminary";
 import { Sheet } from "../components/Sheet";
 import { notify } from "../state/notices";
 import { addPin, exportFigure, pinOf } from "../state/pins";
@@ -22,6 +23,7 @@ interface Props {
 
 export const FigureTools = memo(({ title, figureId, histogramTitle = "", histogramId }: Props) => {
   const recipeOf = useContext(RecipeContext);
+  const preliminary = useContext(PreliminaryContext);
   const [data, setData] = useState<Table & { total: number }>();
   const [justPinned, setJustPinned] = useState(false);
   useEffect(() => {
@@ -46,6 +48,7 @@ export const FigureTools = memo(({ title, figureId, histogramTitle = "", histogr
     }).map(([label, run]) => ({ label, run }));
   }
 
+  if (preliminary) return <PreliminaryTools scope={preliminary} title={title} />;
   const figureActions = actionsFor(title, figureId);
   const histogramActions = histogramId
     ? actionsFor(histogramTitle, histogramId).map(({ label, run }) => ({

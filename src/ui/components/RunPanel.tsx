@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useContext, useState } from "react";
 import type { Analysis, Parameters } from "../../contracts/analysis";
 import { describeParameters } from "../../contracts/parameters";
 import { analysisById } from "../../project/catalogue";
@@ -7,6 +7,7 @@ import { useDocument } from "../state/history";
 import { hasStaleInput } from "../state/run-inputs";
 import { removeRun, shownRuns, startRuns, useIsRunning } from "../state/runs";
 import { useTrace, useWork, waitingRuns } from "../state/traces";
+import { PreliminaryContext } from "./Preliminary";
 import { RunForm } from "./RunForm";
 import { Swatch } from "./Swatch";
 import { WaitingRuns } from "./WaitingRuns";
@@ -18,6 +19,7 @@ export function RunPanel({ analysisId, form }: { analysisId: string; form?: Reac
   const runs = shownRuns(trace, analysisId);
   const running = useIsRunning(analysisId);
   const waiting = waitingRuns(trace, analysisId);
+  const preliminary = useContext(PreliminaryContext);
   const failure = trace.attempts[analysisId];
   const compared = analysis.keeps === "compared";
   const [copied, setCopied] = useState<Parameters>();
@@ -47,9 +49,9 @@ export function RunPanel({ analysisId, form }: { analysisId: string; form?: Reac
           {failure}
         </p>
       )}
-      <OutOfDate analysisId={analysisId} />
+      {!preliminary && <OutOfDate analysisId={analysisId} />}
       <WaitingRuns runs={waiting} />
-      {runs.length + waiting.length === 0 && !failure && (
+      {runs.length + waiting.length === 0 && !failure && !preliminary && (
         <p className="quiet">{running ? "Working…" : "There is no result yet."}</p>
       )}
       {runs.length > 0 && (

@@ -1,3 +1,4 @@
+import { useContext } from "react";
 import { describeRules, describeScope } from "../../figures/describe";
 import type { Table } from "../../figures/table";
 import { TABLE_FORMATS, type TableExtension } from "../../render/table-files";
@@ -8,6 +9,7 @@ import { useRoute, viewOf } from "../state/route";
 import { type OpenTrace, useTrace } from "../state/traces";
 import { ActionMenu } from "./ActionMenu";
 import { download, downloadName } from "./download";
+import { PreliminaryContext, PreliminaryTools } from "./Preliminary";
 
 interface Props {
   id: string;
@@ -20,6 +22,8 @@ interface Props {
 
 export function TableExport({ id, title, rowCount, table, csv }: Props) {
   const trace = useTrace();
+  const preliminary = useContext(PreliminaryContext);
+  if (preliminary) return <PreliminaryTools scope={preliminary} title={title} />;
 
   async function save(extension: TableExtension) {
     const { name, maxRows } = TABLE_FORMATS[extension];

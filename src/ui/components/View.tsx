@@ -2,6 +2,7 @@ import { type ReactNode, useEffect } from "react";
 import { chartElement } from "../chart/Chart";
 import { updateLoaded, useTrace } from "../state/traces";
 import { type Presented, RecipeContext } from "../state/use-presentation";
+import { PreliminaryBanner, PreliminaryContext } from "./Preliminary";
 
 /** A view's frame: its controls, and then its content or the reason why there is none. */
 export function View({
@@ -20,10 +21,12 @@ export function View({
     chart.closest(".card")?.scrollIntoView({ block: "nearest" });
     updateLoaded(id, () => ({ targetFigure: undefined }));
   });
-  const { isEmpty } = shown;
+  const { isEmpty, preliminary } = shown;
   return (
     <div className="view stack" aria-busy={shown.busy}>
+      <PreliminaryContext value={preliminary}>
       {controls}
+      {preliminary && <PreliminaryBanner scope={preliminary} />}
       {shown.error && (
         <p className="card message" role="alert">
           {shown.error}
@@ -31,6 +34,7 @@ export function View({
       )}
       {shown.busy && isEmpty && !shown.error && <p className="card message quiet late">Working…</p>}
       <RecipeContext value={shown.recipeOf}>{!isEmpty && children}</RecipeContext>
+      </PreliminaryContext>
     </div>
   );
 }

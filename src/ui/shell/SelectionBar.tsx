@@ -2,6 +2,7 @@ import { useCallback, useState } from "react";
 import { describeExpression } from "../../figures/describe";
 import type { Clause } from "../../query/selection";
 import { allOf, not } from "../../trace/expression/compose";
+import { usesRun } from "../../trace/expression/parse";
 import { counted, formatNumber, NOUNS } from "../../trace/format";
 import { describeAccount } from "../../trace/row-account";
 import { session } from "../../workers/client";
@@ -13,6 +14,9 @@ import { useTrace } from "../state/traces";
 import { useLatest } from "../state/use-latest";
 import { FilterBox } from "./FilterBox";
 import { HistoryButtons } from "./HistoryButtons";
+
+const PRELIMINARY = "It selects by a preliminary result, which the other views do not have";
+const NO_RULE_YET = "The selection uses a preliminary result. Only a finished one can make a rule";
 
 /** How many rows were read and left out. It opens the import report. */
 function RowAccount() {
@@ -46,6 +50,10 @@ export function SelectionBar() {
   const { selected = trace.workloadJobs, errors = {} } = value ?? {};
   const errorOf = (source: string) => (Object.hasOwn(errors, source) ? errors[source] : undefined);
   const applied = clauses.filter(({ source }) => !errorOf(source));
+  const unfinished = Object.values(trace.previewed ?? {}).flat();
+  const isPreliminary = ({ expression }: Clause) =>
+    unfinished.some((label) => usesRun(expression, label));
+  const noRule = clauses.some(isPreliminary) ? NO_RULE_YET : undefined;
   const describe = ({ expression }: Clause) =>
     describeExpression(expression, trace.fields, trace.clock);
 
@@ -73,10 +81,10 @@ export function SelectionBar() {
         <span key={clause.source} className={errorOf(clause.source) ? "chip broken" : "chip"}>
           <button
             type="button"
-            title={errorOf(clause.source) ?? `Edit: ${clause.expression}`}
+            title={isPreliminary(clause) ? PRELIMINARY : (errorOf(clause.source) ?? `Edit: ${clause.expression}`)}
             onClick={() => setEdited(clause)}
           >
-            {errorOf(clause.source) && "Not applied: "}
+            {errorOf(clause.source) && (isPreliminary(clause) ? "Preliminary charts only: " : "Not applied: ")}
             {describe(clause)}
           </button>
           <button
@@ -95,8 +103,8 @@ export function SelectionBar() {
         <button
           type="button"
           className="button"
-          title="Make a rule: analyses run on the selected jobs alone"
-          disabled={applied.length === 0 || selected === 0}
+          title={noRule ?? "Make a rule: analyses run on the selected jobs alone"}
+          disabled={Boolean(noRule) || applied.length === 0 || selected === 0}
           onClick={() => makeRule("Keep only", (expression) => expression)}
         >
           Keep only
@@ -104,8 +112,8 @@ export function SelectionBar() {
         <button
           type="button"
           className="button"
-          title="Make a rule: analyses run without the selected jobs"
-          disabled={applied.length === 0 || selected === trace.workloadJobs}
+          title={noRule ?? "Make a rule: analyses run without the selected jobs"}
+          disabled={Boolean(noRule) || applied.length === 0 || selected === trace.workloadJobs}
           onClick={() => makeRule("Exclude", not)}
         >
           Exclude

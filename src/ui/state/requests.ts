@@ -8,6 +8,7 @@ import { usesRun } from "../../trace/expression/parse";
 import { session } from "../../workers/client";
 import { whileBusy } from "./handover";
 import { changeWithoutUndo, currentDocument, finishAction } from "./history";
+import { notify } from "./notices";
 import { setClauses, useRoute } from "./route";
 import { inputsFor, tablesFor } from "./run-inputs";
 import { synced } from "./sync";
@@ -60,6 +61,7 @@ function syncRequests(): void {
       entry.done = execute(entry, topic).finally(() => {
         running.delete(topic);
         syncRequests();
+        if (!running.has(topic)) endPreview(trace.id, request.analysis);
       });
     }
   }
@@ -79,6 +81,8 @@ async function execute(entry: Running, topic: string): Promise<void> {
   const analysis = analysisById(request.analysis);
   const earlier = traceById(trace)?.runs.findLast((run) => run.analysis === analysis.id);
   const keep = (made: RunRecipe) => entry.isWithdrawn || changeWithoutUndo(addRunEdit(trace, made));
+  let isOver = false;
+  const onPreview = (labels: string[]) => isOver || notePreview(trace, analysis.id, labels);
   let failure: string | undefined;
   let isCancelled = false;
   try {
@@ -86,9 +90,12 @@ async function execute(entry: Running, topic: string): Promise<void> {
     const view = {
       parameters: { ...request.parameters, ...tablesFor(analysis) },
       inputs: inputsFor(trace, analysis.id),
+      queued: (traceById(trace)?.requests ?? [])
+        .filter((each) => each !== request && each.analysis === analysis.id)
+        .map(({ parameters }) => parameters),
     };
     const work = asTask(title, topic, async (task, onProgress) => {
-      await session.run(task, trace, analysis.id, view, onProgress, proxy(keep));
+      await session.run(task, trace, analysis.id, view, onProgress, proxy(keep), proxy(onPreview));
       // Drop selections on the replaced run: cluster 3 of one run is not cluster 3 of the next.
       if (analysis.keeps === "latest" && earlier) deselectRun(trace, earlier.label);
       await synced();
@@ -98,16 +105,35 @@ async function execute(entry: Running, topic: string): Promise<void> {
   } catch (error) {
     failure = messageOf(error);
   }
+  isOver = true;
+  // Otherwise the preview stays while the runs that it is shown with are made.
+  if (entry.isWithdrawn || isCancelled || failure) endPreview(trace, analysis.id);
   if (entry.isWithdrawn) return;
   if (isCancelled || failure)
     updateLoaded(trace, ({ attempts }) => ({
       attempts: { ...attempts, [analysis.id]: failure ?? "" },
     }));
-  const isOver = (each: RunRequest) =>
+  const isDone = (each: RunRequest) =>
     each === request || (isCancelled && each.analysis === analysis.id);
   finishAction(
-    editSource(trace, ({ requests }) => ({ requests: requestsExcept(requests, isOver) })),
+    editSource(trace, ({ requests }) => ({ requests: requestsExcept(requests, isDone) })),
   );
+}
+
+/** Drops the selections on the preview before, unless they mean the same on what follows it. */
+function notePreview(trace: string, analysis: string, labels: string[]): void {
+  const { previewed = {}, runs = [] } = traceById(trace) ?? {};
+  const { keeps } = analysisById(analysis);
+  const lasting = keeps === "compared" ? [...labels, ...runs.map(({ label }) => label)] : [];
+  for (const label of previewed[analysis] ?? [])
+    if (!lasting.includes(label)) deselectRun(trace, label);
+  updateLoaded(trace, () => ({ previewed: { ...previewed, [analysis]: labels } }));
+}
+
+function endPreview(trace: string, analysis: string): void {
+  if (!traceById(trace) || !analysisById(analysis).preview) return;
+  session.endPreview(trace, analysis).catch(notify);
+  if (traceById(trace)?.previewed?.[analysis]?.length) notePreview(trace, analysis, []);
 }
 
 export function requestsExcept(

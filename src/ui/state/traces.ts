@@ -31,6 +31,8 @@ export interface Loaded {
   dropped?: boolean;
   /** By analysis, the error of a last attempt that failed, or "" if it was cancelled. */
   attempts: Record<string, string>;
+  /** By analysis, the labels of the unfinished runs that its preview shows. */
+  previewed?: Record<string, string[]>;
   /** Why a saved run is not being restored: an error message, or "" if the user cancelled. */
   stalled: Map<RunRecipe, string>;
   /** The id of a reopened pin's figure, until its view has scrolled to it. */

@@ -13,7 +13,7 @@ import { useLatest, useStableCallback } from "./use-latest";
 import { type PrepareBrush, usePrepareBrush } from "./use-prepare-brush";
 import { useView } from "./views";
 
-const NOTHING = presentationOf({});
+const NOTHING = { ...presentationOf({}), preliminary: undefined };
 
 const useFigureSizes = create<Viewport["sizes"]>(() => ({}));
 
@@ -31,6 +31,8 @@ export type RecipeOf = (figureId: string) => Promise<Recipe>;
 export interface Presented extends Omit<Presentation, "figures" | "tables" | "named"> {
   /** It has no figure and no table. */
   isEmpty: boolean;
+  /** If it is of a preview, the jobs that this ran on, in words. */
+  preliminary?: string;
   error?: string;
   busy: boolean;
   recipeOf: RecipeOf;

@@ -20,6 +20,7 @@ export const leaderboard = declareAnalysis({
   },
   columns: {},
   keeps: "latest",
+  preview: "start",
   reads: ({ by, classes }) => forecastFields(by, classes),
   method: ({ predictors }, jobs) =>
     `scored the run-time predictors ${predictorsIn(predictors).join(", ")} on ${jobs}`,

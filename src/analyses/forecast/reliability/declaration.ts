@@ -35,6 +35,7 @@ export const reliability = declareAnalysis({
     reliable: "1 if the expected accuracy reaches the threshold, and otherwise 0",
   },
   keeps: "latest",
+  preview: "start",
   refinements: ["threshold"],
   reads: ({ classes }) => forecastFields(classes),
   method: ({ predictor }, jobs) =>

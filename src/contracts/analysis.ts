@@ -19,7 +19,7 @@ export interface Result<Model = unknown> {
   values: Record<string, number>;
   tables: Table[];
   /** One value for each job of the workload. */
-  columns: Record<string, NumberColumn>;
+  columns: Record<string, NumberColumn<Float64Array>>;
   /** Conventions, and jobs left out. */
   notes: string[];
   model: Model;

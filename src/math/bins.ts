@@ -1,5 +1,6 @@
 import { bisectLeft } from "d3-array";
 import { type Mask, rowsInMask } from "./mask";
+import type { Codes, Numbers } from "./numbers";
 import { countAtMost, isAscending } from "./order";
 
 /** Roughly even steps on a log scale that are also round to read. */
@@ -23,10 +24,10 @@ export interface Spread {
   allWhole: boolean;
 }
 
-const spreads = new WeakMap<Float64Array, ReturnType<typeof scanned>>();
+const spreads = new WeakMap<Numbers, ReturnType<typeof scanned>>();
 
 /** Cached for each array, so an array must not change afterwards. */
-export function spreadOf(...sets: Float64Array[]): Spread {
+export function spreadOf(...sets: Numbers[]): Spread {
   const each = sets.map((values) => {
     const spread = spreads.get(values) ?? scanned(values);
     spreads.set(values, spread);
@@ -43,7 +44,7 @@ export function spreadOf(...sets: Float64Array[]): Spread {
   };
 }
 
-function scanned(values: Float64Array): Omit<Spread, "max"> {
+function scanned(values: Numbers): Omit<Spread, "max"> {
   let [lowest, highest, leastPositive] = [Infinity, -Infinity, Infinity];
   let [hasZero, allWhole] = [false, true];
   for (let i = 0; i < values.length; i++) {
@@ -72,7 +73,7 @@ export function coveringEdges(steps: number[], spread: Spread): number[] {
 }
 
 /** Each value's half-open bin, or −1 if it is unknown or outside the edges. */
-export function binsOf(values: Float64Array, edges: number[]): Int32Array {
+export function binsOf(values: Numbers, edges: number[]): Int32Array {
   const bins = new Int32Array(values.length);
   if (isAscending(values)) {
     bins.fill(-1);
@@ -100,12 +101,7 @@ export function binsOf(values: Float64Array, edges: number[]): Int32Array {
 }
 
 /** The number, or the total known weight, of chosen items in each bin. */
-export function tally(
-  bins: Int32Array,
-  binCount: number,
-  mask?: Mask,
-  weights?: Float64Array,
-): Float64Array {
+export function tally(bins: Codes, binCount: number, mask?: Mask, weights?: Numbers): Float64Array {
   const chosen = mask && rowsInMask(mask);
   // Bin −1 is summed too, at index 0, which is faster than testing for it.
   if (!weights) return new Float64Array(countInBins(bins, binCount, chosen).subarray(1));
@@ -118,7 +114,7 @@ export function tally(
   return sums.subarray(1);
 }
 
-function countInBins(bins: Int32Array, binCount: number, chosen?: Uint32Array): Int32Array {
+function countInBins(bins: Codes, binCount: number, chosen?: Uint32Array): Int32Array {
   const counts = new Int32Array(binCount + 1);
   if (chosen) for (let i = 0; i < chosen.length; i++) counts[bins[chosen[i]] + 1]++;
   else for (let i = 0; i < bins.length; i++) counts[bins[i] + 1]++;
@@ -131,7 +127,7 @@ export interface Groups {
   starts: Uint32Array;
 }
 
-export function grouped(bins: Int32Array, binCount: number, sizes = tally(bins, binCount)): Groups {
+export function grouped(bins: Codes, binCount: number, sizes = tally(bins, binCount)): Groups {
   const starts = new Uint32Array(binCount + 1);
   for (let bin = 0; bin < binCount; bin++) starts[bin + 1] = starts[bin] + sizes[bin];
   const items = new Uint32Array(starts[binCount]);
@@ -141,7 +137,7 @@ export function grouped(bins: Int32Array, binCount: number, sizes = tally(bins, 
 }
 
 /** The indices in each bin, ascending, as views of one array. */
-export function membersOf(bins: Int32Array, binCount: number): Uint32Array[] {
+export function membersOf(bins: Codes, binCount: number): Uint32Array[] {
   const { items, starts } = grouped(bins, binCount);
   return Array.from({ length: binCount }, (_, bin) => items.subarray(starts[bin], starts[bin + 1]));
 }

@@ -1,3 +1,5 @@
+import type { Numbers } from "./numbers";
+
 const DIGIT_BITS = 11;
 const DIGIT_VALUES = 1 << DIGIT_BITS;
 
@@ -28,16 +30,14 @@ export function indicesWhere(count: number, passes: (index: number) => unknown):
 }
 
 /** The values at the given indices, in an array of the same type. */
-export function gather<T extends Float64Array | Int32Array | Uint32Array | Uint8Array>(
-  values: T,
-  indices: ArrayLike<number>,
-): T {
-  const picked = new (values.constructor as new (length: number) => T)(indices.length);
-  for (let i = 0; i < indices.length; i++) picked[i] = values[indices[i]];
+export function gather<T extends Numbers>(values: T, indices: ArrayLike<number>): T {
+  const picked = new (values.constructor as new (length: number) => T & number[])(indices.length);
+  const slots: number[] = picked;
+  for (let i = 0; i < indices.length; i++) slots[i] = values[indices[i]];
   return picked;
 }
 
-export function isAscending(values: Float64Array | Uint32Array): boolean {
+export function isAscending(values: Numbers): boolean {
   for (let i = 1; i < values.length; i++) if (!(values[i - 1] <= values[i])) return false;
   return true;
 }
@@ -49,7 +49,7 @@ interface Keyed {
 }
 
 /** The indices that sort the values ascending. Ties keep their order and NaN comes last. */
-export function sortOrder(values: Float64Array): Uint32Array {
+export function sortOrder(values: Numbers): Uint32Array {
   const { length } = values;
   if (isAscending(values)) return allIndices(length);
   const [first, second] = wholeWords(values) ?? sortableWords(values);
@@ -67,7 +67,7 @@ export function sortOrder(values: Float64Array): Uint32Array {
 }
 
 /** Most columns hold small whole numbers, which are their own keys. */
-function wholeWords(values: Float64Array): [Uint32Array] | undefined {
+function wholeWords(values: Numbers): [Uint32Array] | undefined {
   const words = new Uint32Array(values.length);
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
@@ -79,7 +79,7 @@ function wholeWords(values: Float64Array): [Uint32Array] | undefined {
 }
 
 /** The low and high halves of each float, altered so that unsigned order is numeric order. */
-function sortableWords(values: Float64Array): [Uint32Array, Uint32Array] {
+function sortableWords(values: Numbers): [Uint32Array, Uint32Array] {
   const low = new Uint32Array(values.length);
   const high = new Uint32Array(values.length);
   const bits = new DataView(new ArrayBuffer(8));

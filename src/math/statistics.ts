@@ -1,8 +1,9 @@
 import { type Mask, rowsInMask } from "./mask";
+import type { Numbers } from "./numbers";
 import { gather } from "./order";
 
 /** A fresh array of the values that are known and, given a mask, chosen. */
-export function knownValues(values: Float64Array, mask?: Mask): Float64Array {
+export function knownValues(values: Numbers, mask?: Mask): Float64Array {
   const chosen = mask && rowsInMask(mask);
   const known = new Float64Array((chosen ?? values).length);
   let count = 0;
@@ -14,12 +15,12 @@ export function knownValues(values: Float64Array, mask?: Mask): Float64Array {
 }
 
 /** Like `knownValues`, for these rows only. The mask is over all rows. */
-export function knownAt(values: Float64Array, rows: Uint32Array, mask?: Mask): Float64Array {
+export function knownAt(values: Numbers, rows: Uint32Array, mask?: Mask): Float64Array {
   return knownValues(gather(values, rows), mask && gather(mask, rows));
 }
 
 /** The count, sum, mean and maximum of the known, chosen values; NaN where there are none. */
-export function totals(values: Float64Array, mask?: Mask) {
+export function totals(values: Numbers, mask?: Mask) {
   const chosen = mask && rowsInMask(mask);
   const { length } = chosen ?? values;
   let count = 0;
@@ -57,7 +58,7 @@ export function quantile(values: Float64Array, share: number): number {
   return values[rank] + (next - values[rank]) * (position - rank);
 }
 
-export function knownQuantiles(values: Float64Array, shares: number[], mask?: Mask): number[] {
+export function knownQuantiles(values: Numbers, shares: number[], mask?: Mask): number[] {
   const known = knownValues(values, mask);
   return shares.map((share) => quantile(known, share));
 }

@@ -71,7 +71,7 @@ export class Dataset {
   /** A copy of a column of numbers, with NaN for unknown. Times and durations are in seconds. */
   numbers(name: string): Float64Array {
     const column = this.#column(name);
-    if (column.kind === "number") return column.values.slice();
+    if (column.kind === "number") return new Float64Array(column.values);
     throw new UsageError(`${name} holds text. Read it with cells.`);
   }
 

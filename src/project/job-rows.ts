@@ -1,5 +1,6 @@
 import type { Row } from "../figures/table";
 import { writeCsv } from "../formats/write/csv";
+import { type Numbers, widened } from "../math/numbers";
 import { allIndices, gather, sortOrder } from "../math/order";
 import type { RowSet } from "../query/row-set";
 import { type Column, cellAt, sortKeys } from "../trace/columns";
@@ -80,6 +81,6 @@ function sortedRows(jobs: Jobs, sort: JobQuery["sort"] = []): Uint32Array | unde
 }
 
 /** Unknown stays NaN, and so comes last in either direction. */
-function ascendingValues(column: Column, descending: boolean): Float64Array {
-  return descending ? sortKeys(column).map((key) => -key) : sortKeys(column);
+function ascendingValues(column: Column, descending: boolean): Numbers {
+  return descending ? widened(sortKeys(column)).map((key) => -key) : sortKeys(column);
 }

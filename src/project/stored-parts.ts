@@ -6,6 +6,7 @@ import { isSameValue } from "../contracts/parameters";
 import { inMebibytes } from "../formats/limits";
 import { chunksOf, joined } from "../formats/streams";
 import { crc32, sha256 } from "../math/hashes";
+import { widened } from "../math/numbers";
 import type { Column } from "../trace/columns";
 import { InputError } from "../trace/errors";
 import type { Jobs } from "../trace/jobs";
@@ -46,9 +47,12 @@ async function fingerprintOf(jobs: Jobs, names: string[]) {
 }
 
 function checksumOf(column: Column): Promise<number> {
-  if (column.kind === "text") return crc32([bytesOf(column.codes), JSON.stringify(column.texts)]);
+  if (column.kind === "text")
+    return crc32([bytesOf(new Int32Array(column.codes)), JSON.stringify(column.texts)]);
   // The bits of a NaN differ between processors.
-  return crc32([bytesOf(column.values.map((each) => (Number.isNaN(each) ? -Infinity : each)))]);
+  return crc32([
+    bytesOf(widened(column.values).map((each) => (Number.isNaN(each) ? -Infinity : each))),
+  ]);
 }
 
 const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView) =>

@@ -1,4 +1,5 @@
 import type { Groups } from "../math/bins";
+import type { Codes } from "../math/numbers";
 
 /** A sparse slice × bin table. A slice's entries in `bins` and `sums` begin at `starts[slice]`. */
 export interface Cube {
@@ -9,7 +10,7 @@ export interface Cube {
 
 /** Each item's bin (or −1), and its weight. Without weights, each item counts as one. */
 export interface Binning {
-  bins: Int32Array;
+  bins: Codes;
   binCount: number;
   weights?: Float64Array;
 }

@@ -1,5 +1,6 @@
 import { tally } from "../math/bins";
 import { type Mask, rowsInMask } from "../math/mask";
+import type { Codes } from "../math/numbers";
 import { knownQuantiles, totals } from "../math/statistics";
 
 export interface Sum {
@@ -9,7 +10,7 @@ export interface Sum {
 
 /** A set of rows, with the queries that charts make at every move of a brush. */
 export abstract class RowSet {
-  readonly #tallies = new WeakMap<Int32Array, Map<Float64Array | undefined, Float64Array>>();
+  readonly #tallies = new WeakMap<Codes, Map<Float64Array | undefined, Float64Array>>();
 
   /** This may cost a pass over all rows, which the other methods avoid where they can. */
   abstract get mask(): Mask;
@@ -20,13 +21,13 @@ export abstract class RowSet {
   abstract sum(values: Float64Array): Sum;
   abstract quantiles(values: Float64Array, shares: number[]): number[];
   protected abstract computeTally(
-    bins: Int32Array,
+    bins: Codes,
     binCount: number,
     weights?: Float64Array,
   ): Float64Array;
 
   /** The result is shared, and must not be changed. */
-  tally(bins: Int32Array, binCount: number, weights?: Float64Array): Float64Array {
+  tally(bins: Codes, binCount: number, weights?: Float64Array): Float64Array {
     const known = this.#tallies.get(bins) ?? new Map();
     this.#tallies.set(bins, known);
     if (!known.has(weights)) known.set(weights, this.computeTally(bins, binCount, weights));
@@ -61,7 +62,7 @@ class MaskRowSet extends RowSet {
     return knownQuantiles(values, shares, this.mask);
   }
 
-  protected computeTally(bins: Int32Array, binCount: number, weights?: Float64Array) {
+  protected computeTally(bins: Codes, binCount: number, weights?: Float64Array) {
     return tally(bins, binCount, this.mask, weights);
   }
 }

@@ -1,5 +1,6 @@
 import { type Groups, grouped, tally } from "../math/bins";
 import type { Mask } from "../math/mask";
+import type { Codes } from "../math/numbers";
 import { type Binning, type Cube, cubeInOnePass, cubeSliceBySlice } from "./cube";
 import { magnitudesOf } from "./magnitudes";
 import { RowSet, type Sum } from "./row-set";
@@ -14,7 +15,7 @@ export class Slices {
   readonly sliceOf: Int32Array;
   readonly sizes: Float64Array;
   #members?: Groups;
-  readonly #cubes = new WeakMap<Int32Array, Map<Float64Array | undefined, Cube>>();
+  readonly #cubes = new WeakMap<Codes, Map<Float64Array | undefined, Cube>>();
   readonly #sums = new WeakMap<Float64Array, Sum[]>();
 
   constructor(sliceOf: Int32Array, count: number) {
@@ -33,7 +34,7 @@ export class Slices {
     return new SliceRowSet(this, slices);
   }
 
-  cube(bins: Int32Array, binCount: number, weights?: Float64Array): Cube {
+  cube(bins: Codes, binCount: number, weights?: Float64Array): Cube {
     const cubes = this.#cubes.get(bins) ?? new Map();
     this.#cubes.set(bins, cubes);
     if (!cubes.has(weights)) cubes.set(weights, this.#makeCube({ bins, binCount, weights }));
@@ -123,7 +124,7 @@ class SliceRowSet extends RowSet {
     });
   }
 
-  protected computeTally(binOf: Int32Array, binCount: number, weights?: Float64Array) {
+  protected computeTally(binOf: Codes, binCount: number, weights?: Float64Array) {
     const { starts, bins, sums } = this.#slices.cube(binOf, binCount, weights);
     const total = new Float64Array(binCount);
     for (const slice of this.#wanted) {

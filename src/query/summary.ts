@@ -1,4 +1,5 @@
 import { tally } from "../math/bins";
+import type { Codes } from "../math/numbers";
 import { knownQuantiles, totals } from "../math/statistics";
 import { gpuHoursOf, type Jobs, versionOf } from "../trace/jobs";
 import { boundedSlowdowns, type Seconds } from "../trace/metrics";
@@ -8,7 +9,7 @@ import type { RowSet } from "./row-set";
 export function tallyOf(
   jobs: Jobs,
   rowSet: RowSet | undefined,
-  bins: Int32Array,
+  bins: Codes,
   binCount: number,
   weights?: Float64Array,
 ): Float64Array {

@@ -105,7 +105,7 @@ function byValue(jobs: Jobs, field: string): Grouping {
 function combined(a: Grouping, b: Grouping): Grouping {
   const pairs: [number, number][] = [];
   const codeOf = new Map<number, number>();
-  const codes = a.column.codes.map((first, job) => {
+  const codes = new Int32Array(a.column.codes).map((first, job) => {
     const second = b.column.codes[job];
     if (first < 0 || second < 0) return -1;
     const key = first * b.column.texts.length + second;

@@ -1,3 +1,4 @@
+import { type Codes, type Numbers, narrowed, narrowedCodes } from "../math/numbers";
 import { gather } from "../math/order";
 
 /** `time` is a moment on the trace's clock; it and `duration` are in seconds. */
@@ -23,11 +24,11 @@ export interface FoundJobs {
 }
 
 /** Unknown is NaN. */
-export interface NumberColumn {
+export interface NumberColumn<Values extends Numbers = Numbers> {
   kind: "number";
   label: string;
   unit: Unit;
-  values: Float64Array;
+  values: Values;
   /** The text field within whose classes the values were worked out, if any. */
   within?: string;
   /** If the values are ranks from 1, the finding that each rank stands for. */
@@ -38,15 +39,19 @@ export interface NumberColumn {
 export interface TextColumn {
   kind: "text";
   label: string;
-  codes: Int32Array;
+  codes: Codes;
   texts: string[];
 }
 
-export type Column = NumberColumn | TextColumn;
+export type Column<Values extends Numbers = Numbers> = NumberColumn<Values> | TextColumn;
 
 export type Cell = number | string | null;
 
-export function numberColumn(label: string, unit: Unit, values: Float64Array): NumberColumn {
+export function numberColumn<Values extends Numbers>(
+  label: string,
+  unit: Unit,
+  values: Values,
+): NumberColumn<Values> {
   return { kind: "number", label, unit, values };
 }
 
@@ -74,21 +79,35 @@ export function countKnown(column: Column): number {
   return known;
 }
 
-export function pickRows(column: Column, rows: Uint32Array): Column {
+/** The same column, in the narrowest array that holds it exactly. */
+export function narrowedColumn(column: Column): Column {
+  return column.kind === "text"
+    ? { ...column, codes: narrowedCodes(column.codes, column.texts.length) }
+    : { ...column, values: narrowed(column.values) };
+}
+
+export function pickRows<Values extends Numbers>(
+  column: Column<Values>,
+  rows: Uint32Array,
+): Column<Values> {
   return column.kind === "text"
     ? { ...column, codes: gather(column.codes, rows) }
     : { ...column, values: gather(column.values, rows) };
 }
 
 /** The reverse of `pickRows`: the values go to `rows`, and every other row is unknown. */
-export function spreadRows(column: NumberColumn, rows: Uint32Array, count: number): NumberColumn {
+export function spreadRows(
+  column: NumberColumn,
+  rows: Uint32Array,
+  count: number,
+): NumberColumn<Float64Array> {
   const values = new Float64Array(count).fill(NaN);
   for (let i = 0; i < rows.length; i++) values[rows[i]] = column.values[i];
   return { ...column, values };
 }
 
 /** Numbers that sort as the column does, with "user 9" before "user 10" and NaN for unknown. */
-export function sortKeys(column: Column): Float64Array {
+export function sortKeys(column: Column): Numbers {
   if (column.kind === "number") return column.values;
   const { compare } = new Intl.Collator("en", { numeric: true });
   const ranks = new Float64Array(column.texts.length);

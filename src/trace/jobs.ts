@@ -1,5 +1,6 @@
 import { bisectLeft } from "d3-array";
 import { type Clock, calendarOf } from "../math/calendar";
+import { widened } from "../math/numbers";
 import { totals } from "../math/statistics";
 import { clipped, elapsedWithin, hullOf, type Stretch, totalLength } from "../math/stretches";
 import {
@@ -229,7 +230,8 @@ export class Jobs {
   numbers<Name extends string>(name: Checked<Name>): Float64Array;
   numbers(name: string): Float64Array {
     const column = this.find(name);
-    if (column?.kind === "number") return column.values;
+    if (column?.kind === "number")
+      return this.memo(column, "widened", () => widened(column.values));
     return this.memo(this, "unknown", () => new Float64Array(this.count).fill(NaN));
   }
 

@@ -1,3 +1,4 @@
+import type { Codes } from "../math/numbers";
 import type { Jobs } from "./jobs";
 
 // A series has the column `time` and a column for each measure. Where one file holds several, such
@@ -18,7 +19,7 @@ export function measuresOf(samples: Jobs): string[] {
 }
 
 /** The rows of each series. */
-export function seriesRowsOf(codes: Int32Array): SeriesRows[] {
+export function seriesRowsOf(codes: Codes): SeriesRows[] {
   const stretches: SeriesRows[] = [];
   for (let first = 0, end = 1; first < codes.length; first = end++) {
     while (end < codes.length && codes[end] === codes[first]) end++;

@@ -1,5 +1,6 @@
 import { columnsOf, type Table } from "../../figures/table";
 import { tally } from "../../math/bins";
+import type { Codes } from "../../math/numbers";
 import { gather, indicesWhere } from "../../math/order";
 import { totals } from "../../math/statistics";
 import { groupingOf } from "../../trace/classes";
@@ -61,7 +62,7 @@ function ranked(jobs: Jobs, candidates: string[]) {
  * Each class's mean is shrunk towards the overall mean by one pseudo-job, so an unseen class gets
  * the overall mean.
  */
-function scoreOf(codes: Int32Array, count: number, logs: Float64Array) {
+function scoreOf(codes: Codes, count: number, logs: Float64Array) {
   const cut = Math.floor(TRAINING_SHARE * logs.length);
   const earlier = codes.subarray(0, cut);
   const overall = totals(logs.subarray(0, cut)).mean;

@@ -73,7 +73,7 @@ export const asOneClass = ({ rows }: Slice): ClassCodes => ({
 /** A class for each of the field's texts, and a last one for the jobs that have none. */
 export function byField({ jobs, rows }: Slice, field: string): ClassCodes {
   const { codes, texts } = jobs.texts(field);
-  const classCodes = gather(codes, rows);
+  const classCodes = new Int32Array(gather(codes, rows));
   for (let i = 0; i < classCodes.length; i++) if (classCodes[i] < 0) classCodes[i] = texts.length;
   return { codes: classCodes, count: texts.length + 1 };
 }

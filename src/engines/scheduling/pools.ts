@@ -67,7 +67,10 @@ export function poolsOf(
   const places = new Map(found.map(({ key }, i) => [key, i]));
   const { texts, codes } = log.texts("partition");
   const listsSeveral = texts.map((text) => text.includes(","));
-  const listing = codes.reduce((count, code) => count + Number(listsSeveral[code] ?? 0), 0);
+  const listing = new Int32Array(codes).reduce(
+    (count, code) => count + Number(listsSeveral[code] ?? 0),
+    0,
+  );
   const basis = log.has("wait") ? "peak recorded use" : "widest job";
   return {
     pools,

@@ -1,6 +1,7 @@
 import { bisectLeft } from "d3-array";
 import { tally } from "../../math/bins";
 import type { Mask } from "../../math/mask";
+import type { Codes } from "../../math/numbers";
 import { countAtMost, sortOrder } from "../../math/order";
 import { jainIndex, knownValues, quantile, totals } from "../../math/statistics";
 import { clipped, elapsedWithin, hullOf, type Stretch, totalLength } from "../../math/stretches";
@@ -20,7 +21,7 @@ interface Timing {
   /** From submission to deadline. */
   allowed: Float64Array;
   /** Each job's user code, and the number of distinct users. */
-  user: Int32Array;
+  user: Codes;
   users: number;
   /** The time that the log covers, on this schedule's clock. If unset, all of it. */
   covered?: Stretch[];

@@ -43,7 +43,7 @@ export function splitBy(jobs: Jobs, by: string, weight?: "coreHours"): Split {
         select: pick(code),
       };
     });
-    const categoryOf = codes.map((code) => placeOf[code + 1]);
+    const categoryOf = new Int32Array(codes).map((code) => placeOf[code + 1]);
     const rest = texts.length > MAX_COLOURED ? "All others" : "Not known";
     if (categoryOf.includes(top.length)) categories.push({ name: rest, colour: "all" });
     return { label: column.label, categories, categoryOf };

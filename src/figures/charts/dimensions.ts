@@ -75,7 +75,7 @@ export function classBands(jobs: Jobs, by: string, most = MAX_CLASSES): Dimensio
         shown.map((code) => texts[code]),
       ),
       bins: inBands(bins),
-      binOf: codes.map((code) => bandOf[code + 1]),
+      binOf: new Int32Array(codes).map((code) => bandOf[code + 1]),
       omitted: all.length - shown.length,
     };
   });

@@ -1,4 +1,5 @@
 import { binsOf, tally } from "../../math/bins";
+import type { Numbers } from "../../math/numbers";
 import { gather, indicesWhere } from "../../math/order";
 import { knownValues, quantile } from "../../math/statistics";
 import { rowSetOf } from "../../query/row-set";
@@ -28,7 +29,7 @@ export interface MultiplesOptions {
   selection: Selection;
   classes: Classes;
   /** The `shift` column, if shifts were detected within these same classes. */
-  shifts?: Float64Array;
+  shifts?: Numbers;
 }
 
 /** A class's run times in submission order, and their histogram. */

@@ -7,6 +7,7 @@ import {
   countKnown,
   hasKnownValue,
   type NumberColumn,
+  narrowedColumn,
   pickRows,
 } from "../../trace/columns";
 import type { JobData, RowTally, TablePreview, Trace, TraceInfo } from "../../trace/trace";
@@ -85,6 +86,8 @@ export function assemble(
     credit: reports.find(({ credit }) => credit)?.credit ?? null,
     warnings,
   };
+  for (const [name, column] of Object.entries(jobs.columns))
+    jobs.columns[name] = narrowedColumn(column);
   return { jobs, info };
 }
 
@@ -125,7 +128,7 @@ const unchanged = ({ lines, columns }: Part) => ({ count: lines.length, columns 
 function sortedAndDeduplicated(parts: Part[], origin: number | null) {
   if (parts.length === 1 && parts[0].isSortedAndUnique) return unchanged(parts[0]);
   const columns = concatenate(parts, origin);
-  const submit = (columns.submit as NumberColumn).values;
+  const submit = (columns.submit as NumberColumn<Float64Array>).values;
   let sorted = sortOrder(submit);
   const ends = runningSum(Float64Array.from(parts, ({ lines }) => lines.length));
   const partOf = (row: number) => countAtMost(ends, row);

@@ -1,3 +1,4 @@
+import { widened } from "../../math/numbers";
 import {
   type Column,
   cellAt,
@@ -35,7 +36,7 @@ function joinNumbers(parts: Part[], name: string, model: NumberColumn, origin: n
     const column = part.columns[name];
     const shift = model.unit === "time" && part.origin !== null ? part.origin - (origin ?? 0) : 0;
     if (column?.kind === "number") {
-      values.set(shift ? column.values.map((time) => time + shift) : column.values, at);
+      values.set(shift ? widened(column.values).map((time) => time + shift) : column.values, at);
     }
     at += part.lines.length;
   }
@@ -68,7 +69,9 @@ export function sideBySide(parts: Part[], paths: string[], origin: number | null
     const series: TextColumn = {
       kind: "text",
       label: seriesColumn?.label ?? "File",
-      codes: seriesColumn?.codes.map((code) => code + 1) ?? new Int32Array(part.lines.length),
+      codes: seriesColumn
+        ? Int32Array.from(seriesColumn.codes, (code) => code + 1)
+        : new Int32Array(part.lines.length),
       texts: [names[i], ...(seriesColumn?.texts.map((text) => `${names[i]}: ${text}`) ?? [])],
     };
     return { ...part, columns: { ...part.columns, series } };

@@ -183,5 +183,5 @@ function resubmitAttempts(columns: Record<string, Column>, group: number[]): boo
 }
 
 function setCell(column: Column | undefined, row: number, value: number): void {
-  if (column?.kind === "number") column.values[row] = value;
+  if (column?.kind === "number") (column.values as Float64Array)[row] = value;
 }

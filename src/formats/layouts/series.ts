@@ -1,4 +1,5 @@
 import { calendarOf } from "../../math/calendar";
+import { widened } from "../../math/numbers";
 import { gather, indicesWhere, sortOrder } from "../../math/order";
 import {
   type Column,
@@ -104,7 +105,7 @@ export function inTimeOrder(
   { local = false, hasGaps = true },
 ) {
   const { report, settings, lines } = table;
-  const time = (columns.time as NumberColumn).values;
+  const time = (columns.time as NumberColumn<Float64Array>).values;
   const codes =
     columns.series?.kind === "text" ? columns.series.codes : new Int32Array(table.count);
   const calendar =
@@ -159,7 +160,7 @@ export function inTimeOrder(
     name,
     column.kind === "text" || name === "time" || kept.length === order.length
       ? pickRows(column, kept)
-      : { ...column, values: meansOf(gather(column.values, order), firsts) },
+      : { ...column, values: meansOf(widened(gather(column.values, order)), firsts) },
   ]);
   return { columns: Object.fromEntries(picked), lines: gather(lines, kept) };
 }

@@ -1,3 +1,4 @@
+import { widened } from "../../math/numbers";
 import { countAtMost, gather, sortOrder } from "../../math/order";
 import { runningSum } from "../../math/random";
 import {
@@ -101,15 +102,19 @@ function join(all: Part[]): Part {
     for (const line of lines) report.leftOut.add("a job event, where task events say more", line);
   }
   const { time: microseconds, event, ...others } = concatenate(parts, CLOCK.origin);
-  const time = (microseconds as NumberColumn).values.map((value) => value / MICROSECONDS);
+  const time = widened((microseconds as NumberColumn).values).map((value) => value / MICROSECONDS);
   const [job, task] = [others.job, others.task].map(
     (column) => (column as NumberColumn | undefined)?.values,
   );
   const idAt = (row: number) => (task ? `${job?.[row]}-${task[row]}` : `${job?.[row]}`);
   const ends = runningSum(Float64Array.from(parts, ({ lines }) => lines.length));
   const lines = Float64Array.from(parts.flatMap((part) => [...part.lines]));
-  const attempts = attemptsOf(time, (event as NumberColumn).values, idAt, (row, fate, reason) =>
-    parts[countAtMost(ends, row)].report[fate].add(reason, lines[row], () => `job ${idAt(row)}`),
+  const attempts = attemptsOf(
+    time,
+    widened((event as NumberColumn).values),
+    idAt,
+    (row, fate, reason) =>
+      parts[countAtMost(ends, row)].report[fate].add(reason, lines[row], () => `job ${idAt(row)}`),
   );
   if (attempts.length === 0)
     throw new InputError(

@@ -1,3 +1,4 @@
+import { widened } from "../../math/numbers";
 import { type Cell, cellAt, type NumberColumn, numberColumn } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
 import { FIELDS } from "../../trace/fields";
@@ -106,7 +107,10 @@ const supplement: Part["supplement"] = {
         capacity > 0 ? (work * cores) / capacity : NaN,
       ];
       if (!(capacity > 0 && seconds > 0)) continue;
-      const shares = resampled(usage.subarray(first, end), duration.subarray(first, end));
+      const shares = resampled(
+        widened(usage.subarray(first, end)),
+        widened(duration.subarray(first, end)),
+      );
       const text = profileText(shares.map((megahertz) => megahertz / capacity));
       codes[task] = codeOf.get(text) ?? profiles.push(text) - 1;
       codeOf.set(text, codes[task]);

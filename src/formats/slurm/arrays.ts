@@ -21,7 +21,8 @@ export function expandArrays(part: Part, limits: Limits): Part {
   if (id?.kind !== "text" || !id.texts.some((text) => text.includes("_["))) return part;
   const lists = id.texts.map((text) => rangesIn(TASK_LIST.exec(text)?.[2] ?? ""));
   const sizes = lists.map((ranges) => ranges.reduce((sum, { count }) => sum + count, 0));
-  const total = id.codes.reduce((sum, code) => sum + (sizes[code] || 1), 0);
+  let total = 0;
+  for (const code of id.codes) total += sizes[code] || 1;
   checkCount(total, limits);
 
   const rows = new Uint32Array(total);

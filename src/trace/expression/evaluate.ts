@@ -1,4 +1,5 @@
 import { both, complement, either, type Mask } from "../../math/mask";
+import { type Codes, type Numbers, widened } from "../../math/numbers";
 import type { Column, Unit } from "../columns";
 import { didYouMean, UsageError } from "../errors";
 import { FIELDS, isField, STATUSES } from "../fields";
@@ -10,7 +11,6 @@ import {
   COMPARISONS,
   calculate,
   compare,
-  type Numbers,
   UNARY_FUNCTIONS,
   UNIT_PRESERVING_FUNCTIONS,
   unitOfResult,
@@ -21,7 +21,7 @@ import { parseWithDates } from "./unquoted";
 
 type Value =
   | { kind: "number"; values: Numbers; unit: Unit }
-  | { kind: "text"; name: string; codes: Int32Array; texts: string[] }
+  | { kind: "text"; name: string; codes: Codes; texts: string[] }
   | { kind: "quoted"; text: string }
   | { kind: "condition"; mask: Mask };
 
@@ -68,9 +68,11 @@ export function computedColumn(label: string, expression: string, jobs: Jobs): C
 }
 
 /** Part of an expression as a number for each job, or one for all. A condition counts as 1 or 0. */
-export function partAsNumbers(node: Expression, jobs: Jobs): Numbers {
+export function partAsNumbers(node: Expression, jobs: Jobs): Float64Array {
   const value = evaluate(node, jobs);
-  return value.kind === "condition" ? Float64Array.from(value.mask) : numbersOf(value, jobs);
+  return value.kind === "condition"
+    ? Float64Array.from(value.mask)
+    : widened(numbersOf(value, jobs));
 }
 
 function conditionOf(node: Expression, jobs: Jobs): Mask {
@@ -142,7 +144,7 @@ function unary({ operator, operand }: Node<"unary">, jobs: Jobs): Value {
   if (operator === "!") return condition(complement(conditionOf(operand, jobs)));
   if (operator === "+") return evaluate(operand, jobs);
   if (operator !== "-") throw new UsageError(`There is no operator ${operator}.`);
-  return number(numbersOf(evaluate(operand, jobs), jobs).map((value) => -value));
+  return number(widened(numbersOf(evaluate(operand, jobs), jobs)).map((value) => -value));
 }
 
 function binary({ operator, left, right }: Node<"binary">, jobs: Jobs): Value {
@@ -221,10 +223,7 @@ function checkStatus(texts: string[], text = ""): void {
   );
 }
 
-function testTexts(
-  column: { codes: Int32Array; texts: string[] },
-  test: (text: string) => boolean,
-) {
+function testTexts(column: { codes: Codes; texts: string[] }, test: (text: string) => boolean) {
   const passes = Uint8Array.from(column.texts, (text) => +test(text));
   const mask = new Uint8Array(column.codes.length);
   for (let i = 0; i < mask.length; i++) if (column.codes[i] >= 0) mask[i] = passes[column.codes[i]];
@@ -250,7 +249,7 @@ function call({ name, operands }: Node<"call">, jobs: Jobs): Value {
   const unit = unitOf(...values);
   const numbers = values.map((value) => numbersOf(value, jobs, unit));
   if (unaryFunction) {
-    const results = numbers[0].map((value) => finiteOrUnknown(unaryFunction(value)));
+    const results = widened(numbers[0]).map((value) => finiteOrUnknown(unaryFunction(value)));
     return number(results, UNIT_PRESERVING_FUNCTIONS.includes(name) ? unit : "number");
   }
   if (variadic)

@@ -1,10 +1,10 @@
 import type { Mask } from "../../math/mask";
+import type { Numbers } from "../../math/numbers";
 import type { Unit } from "../columns";
 import type { Jobs } from "../jobs";
 import type { Expression } from "./parse";
 
-/** One number for each job, or a single one that stands for them all. */
-export type Numbers = Float64Array;
+// An operand is one number for each job, or a single one that stands for them all.
 
 type Formula = (a: number, b: number) => number;
 
@@ -30,9 +30,11 @@ export const VARIADIC_FUNCTIONS = new Map<string, Formula>([
 
 export const COMPARISONS = ["<", "<=", ">", ">=", "==", "!="];
 
-export function calculate(formula: Formula, a: Numbers, b: Numbers): Numbers {
-  if (b.length === 1) return a.map((value) => formula(value, b[0]));
-  return b.map((value, job) => formula(a[a.length === 1 ? 0 : job], value));
+export function calculate(formula: Formula, a: Numbers, b: Numbers): Float64Array {
+  const values = new Float64Array(b.length === 1 ? a.length : b.length);
+  const [stepA, stepB] = [Number(a.length !== 1), Number(b.length !== 1)];
+  for (let i = 0; i < values.length; i++) values[i] = formula(a[i * stepA], b[i * stepB]);
+  return values;
 }
 
 /** False where either side is unknown. Every brush uses this, so each operator has its own loop. */

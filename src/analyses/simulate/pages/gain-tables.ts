@@ -1,6 +1,7 @@
 import { min } from "d3-array";
 import { columnsOf, type Table } from "../../../figures/table";
 import { tally } from "../../../math/bins";
+import type { Codes } from "../../../math/numbers";
 import { gather } from "../../../math/order";
 import { totals } from "../../../math/statistics";
 import { classesOf, largestFirst } from "../../../trace/classes";
@@ -18,7 +19,7 @@ export interface AlignedSchedule extends Pick<ComparedSchedule, "name" | "label"
   change: Float64Array;
 }
 
-export function meansBy(binOf: Int32Array, bins: number, values: Float64Array): Float64Array {
+export function meansBy(binOf: Codes, bins: number, values: Float64Array): Float64Array {
   const counts = tally(binOf, bins);
   return tally(binOf, bins, undefined, values).map((sum, bin) => sum / counts[bin]);
 }

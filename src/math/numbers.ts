@@ -1,0 +1,52 @@
+/**
+ * A typed array of any width. It has no `map`, `slice` or `fill`, because their results would be
+ * rounded to that width.
+ */
+export interface Numbers extends Iterable<number> {
+  readonly [index: number]: number;
+  readonly length: number;
+  readonly buffer: ArrayBufferLike;
+  readonly byteLength: number;
+  at(index: number): number | undefined;
+  subarray(from?: number, to?: number): Numbers;
+  some(test: (value: number, index: number) => unknown): boolean;
+  every(test: (value: number, index: number) => unknown): boolean;
+}
+
+/** Indices into some list, with −1 for none. */
+export type Codes = Int8Array | Int16Array | Int32Array;
+
+/** The narrowest array for the indices of `count` things. */
+export function codesFor(count: number, length: number): Codes {
+  return new (count <= 2 ** 7 ? Int8Array : count <= 2 ** 15 ? Int16Array : Int32Array)(length);
+}
+
+export function narrowedCodes(codes: Codes, count: number): Codes {
+  if (codesFor(count, 0).constructor === codes.constructor) return codes;
+  const narrow = codesFor(count, codes.length);
+  narrow.set(codes);
+  return narrow;
+}
+
+/**
+ * The same values, in the narrowest array that holds them exactly. There are four kinds, because
+ * V8 slows a loop that has seen more.
+ */
+export function narrowed(values: Numbers): Numbers {
+  const Kind = narrowestKind(values);
+  return values instanceof Kind ? values : new Kind(values);
+}
+
+function narrowestKind(values: Numbers): new (values: ArrayLike<number>) => Numbers {
+  let [whole, bits] = [0, 0];
+  for (; whole < values.length && values[whole] === (values[whole] | 0); whole++)
+    bits |= values[whole];
+  if (whole === values.length) return bits >>> 16 === 0 ? Uint16Array : Int32Array;
+  for (let i = 0; i < values.length; i++)
+    if (Math.fround(values[i]) !== values[i] && !Number.isNaN(values[i])) return Float64Array;
+  return Float32Array;
+}
+
+/** As 64-bit floats. It is the same array if that is what they are. */
+export const widened = (values: Numbers): Float64Array =>
+  values instanceof Float64Array ? values : new Float64Array(values);

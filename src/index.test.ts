@@ -74,7 +74,7 @@ test("the library, the command line and the page's workers give the same notes",
   expect(JSON.parse(log.mock.lastCall[0]).notes).toEqual(notes);
   log.mockRestore();
 
-  const compute = (plan) => computePacked(structuredClone(packPlan(plan)));
+  const compute = async (plan) => computePacked(structuredClone(await packPlan(plan)));
   const tasks = {
     run: (_, __, work) => work({ compute, withLoader: (use) => use(loader, () => {}) }),
   };
@@ -83,7 +83,7 @@ test("the library, the command line and the page's workers give the same notes",
   const [{ id }] = opened;
   const setting = { rules: [rule(where)], runs: [] };
   session.apply(id, setting);
-  const view = { parameters: {}, inputs: [] };
+  const view = { parameters: {}, inputs: [], queued: [] };
   await session.run(
     1,
     id,

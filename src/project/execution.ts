@@ -3,7 +3,7 @@ import type { Analysis, Parameters, Result, RunContext } from "../contracts/anal
 import type { OnProgress } from "../contracts/experiment";
 import { loadSolver } from "../math/linear-program";
 import { buffersOf } from "../trace/columns";
-import { RUNTIME_SO_FAR } from "../trace/fields";
+import { isField, RUNTIME_SO_FAR } from "../trace/fields";
 import { coreHoursOf, Jobs } from "../trace/jobs";
 import type { JobData } from "../trace/trace";
 import { analysisById } from "./catalogue";
@@ -35,7 +35,15 @@ export interface PackedPlan {
   earlier: unknown;
 }
 
-export function packPlan(plan: Plan, earlier?: unknown): PackedPlan {
+/** Slow to derive, and so left to the thread that computes, which may not even need them. */
+const FROM_SUBMISSION = ["hour", "weekday"];
+
+/** Awaits `pause` after each column, since under rules every one of them has to be gathered. */
+export async function packPlan(
+  plan: Plan,
+  earlier?: unknown,
+  pause?: () => Promise<void>,
+): Promise<PackedPlan> {
   const {
     analysis,
     parameters,
@@ -43,12 +51,21 @@ export function packPlan(plan: Plan, earlier?: unknown): PackedPlan {
     whole,
     workload: { jobs },
   } = plan;
+  // Core-hours count the time so far of the jobs that are still running.
+  const names = [...analysis.reads(parameters, jobs), RUNTIME_SO_FAR].map((name) =>
+    FROM_SUBMISSION.includes(name) && !jobs.names().includes(name) ? "submit" : name,
+  );
+  // A computed column or a run's may be replaced during a pause, so those are taken first.
+  const data = jobs.pack(names.filter((name) => !isField(name)));
+  for (const name of names.filter(isField)) {
+    Object.assign(data.columns, jobs.pack([name]).columns);
+    await pause?.();
+  }
   return {
     analysisId: analysis.id,
     parameters,
     title,
-    // Core-hours count the time so far of the jobs that are still running.
-    jobs: jobs.pack([...analysis.reads(parameters, jobs), RUNTIME_SO_FAR]),
+    jobs: data,
     inputs: plan.inputs.map(({ name, title, jobs }) => ({
       name,
       title,
@@ -78,10 +95,10 @@ export function computePacked(
 }
 
 /** A live analysis is never sent to another thread, and so sees the whole trace. */
-export const computeHere: Compute = (plan, earlier, onProgress) =>
+export const computeHere: Compute = async (plan, earlier, onProgress) =>
   plan.analysis.keeps === "live"
     ? runAnalysis(plan.analysis, plan.workload.jobs, plan.parameters, plan)
-    : computePacked(packPlan(plan, earlier), onProgress);
+    : computePacked(await packPlan(plan, earlier), onProgress);
 
 /**
  * Executes a plan, and passes the result to `onResult`. An experiment's parts run in parallel, and

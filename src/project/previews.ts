@@ -3,7 +3,7 @@ import type { Analysis, Parameters, Result } from "../contracts/analysis";
 import { allIndices } from "../math/order";
 import { seededRandom } from "../math/random";
 import { formatNumber } from "../trace/format";
-import { coveredTime, versionOf } from "../trace/jobs";
+import { coveredTime, Jobs, versionOf } from "../trace/jobs";
 import { planRun } from "./planning";
 import { resultKeyOf } from "./results";
 import { freeLabel, placeRun, shownAmong } from "./run-list";
@@ -118,7 +118,7 @@ export class Preview {
       plan.whole.count === plan.workload.jobs.count
         ? all
         : plan.whole.subset(allIndices(this.#rows[all.count - 1] + 1));
-    return { ...plan, parameters, workload, whole };
+    return { ...plan, parameters, workload, whole, isPreview: true };
   }
 }
 
@@ -169,6 +169,18 @@ function validPlans(workspace: Workspace, { analysis, inputs }: Plan, sets: Para
   });
 }
 
+/** Returns a function that gives the plan with today's columns, even if one has been replaced since. */
+function holdColumns(plan: Plan): () => Plan {
+  const { whole, workload } = plan;
+  const data = whole.pack(whole.names());
+  return () => {
+    if (Object.entries(data.columns).every(([name, held]) => whole.find(name) === held))
+      return plan;
+    const jobs = new Jobs(data).subset(workload.rows, workload.jobs.cover);
+    return { ...plan, workload: { ...workload, jobs } };
+  };
+}
+
 export interface PreviewRequest {
   /** The parameters of the analysis's runs that wait their turn after this one. */
   queued: Parameters[];
@@ -212,6 +224,7 @@ export class Previews {
         (size, i) => size <= LARGEST_SHARE * count * (i === 0 ? 1 : awaitedShare),
       );
       const total = count + runs.length * sum(sizes);
+      const asPlanned = holdColumns(plan);
       let done = 0;
       for (const size of sizes) {
         const preview = new Preview(workspace, plan, runs, size);
@@ -221,7 +234,7 @@ export class Previews {
         this.#latest.set(analysis.id, preview);
         onPreview(preview.labels);
       }
-      return compute(plan, earlier, (share) => onProgress?.((done + share * count) / total));
+      return compute(asPlanned(), earlier, (share) => onProgress?.((done + share * count) / total));
     };
   }
 }

@@ -29,6 +29,8 @@ export interface Plan extends TraceContext {
   analysis: Analysis;
   parameters: Parameters;
   workload: Workload;
+  /** Its workload is only a few of the jobs. */
+  isPreview?: boolean;
 }
 
 /** Computes a plan, here or in another thread. `earlier` is the model of a run that it refines. */

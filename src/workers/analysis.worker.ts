@@ -1,4 +1,7 @@
 import { expose } from "comlink";
 import { computePacked } from "../index";
+import { moved } from "./transfer";
 
-expose(computePacked);
+const compute: typeof computePacked = (...given) => computePacked(...given).then(moved);
+
+expose(compute);

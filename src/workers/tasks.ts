@@ -11,6 +11,7 @@ import analysisUrl from "./analysis.worker?worker&url";
 import loaderUrl from "./loader.worker?worker&url";
 import { Pool } from "./pool";
 import { Workers } from "./spawn";
+import { copied, moved, takingTurns } from "./transfer";
 
 const COPIES_BUDGET_BYTES = 2 ** 29;
 
@@ -31,11 +32,15 @@ export function workerTasks(): Tasks {
           // A loader is ended at once, to free what it read.
           withLoader: (use) =>
             loaders.call((loader) => use(loader, report)).finally(() => loaders.stopIdle()),
-          compute(plan, earlier, listener = report) {
-            const packed = packPlan(plan, earlier);
-            return pool.run(bytesIn(packed), () =>
-              analysisWorkers.call((compute) => compute(packed, proxy(listener))),
-            );
+          async compute(plan, earlier, listener = report) {
+            const pause = takingTurns(signal);
+            const packed = await packPlan(plan, earlier, pause);
+            const send = () =>
+              analysisWorkers.call(async (compute) =>
+                compute(moved(await copied(packed, pause)), proxy(listener)),
+              );
+            // A preview does not wait for the long runs of other views.
+            return plan.isPreview ? send() : pool.run(bytesIn(packed), send);
           },
         });
       } finally {
@@ -45,6 +50,6 @@ export function workerTasks(): Tasks {
         running.delete(task);
       }
     },
-    cancel: (task) => running.get(task)?.abort(new Error("Cancelled.")),
+    cancel: (task) => running.get(task)?.abort(new DOMException("Cancelled.", "AbortError")),
   };
 }

@@ -38,7 +38,7 @@ export const oneClass = parameter(z.string().optional(), {
 
 /** The fields that the predictors read, and those that the groupings use. */
 export const forecastFields = (...groupings: string[]) => [
-  ...["id", "submit", "wait", "runtime", "requestedTime", "hour", "weekday"],
+  ...["submit", "wait", "runtime", "requestedTime", "hour", "weekday"],
   ...["name", "queue", "partition", "requestedProcessors", "requestedMemory"],
   ...DEFAULT_GROUPINGS,
   ...groupings.flatMap(groupingFields),

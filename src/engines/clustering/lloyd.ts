@@ -24,9 +24,9 @@ interface State {
   centres: Float64Array;
   labels: Int32Array;
   neighbours: Neighbours;
-  /** The sum, over the rounds so far, of the longest step that a centre took. */
-  drift: number;
-  /** For each point, the drift below which no other centre can have become its nearest. */
+  /** For each centre, the sum over the rounds so far of its own step and the longest of any. */
+  drifts: Float64Array;
+  /** For each point, its centre's drift below which no other centre can have become its nearest. */
   safeBelow: Float64Array;
   totals?: Totals;
 }
@@ -50,14 +50,17 @@ export function lloyd(
     gaps: new Float64Array(k * k),
   };
   const safeBelow = new Float64Array(weights.length);
-  const state: State = { centres, labels, neighbours, drift: 0, safeBelow };
+  const state: State = { centres, labels, neighbours, drifts: new Float64Array(k), safeBelow };
   for (let round = 0; round < maxRounds; round++) {
     sortNeighbours(neighbours, centres, dimensions);
     const changes = assign(points, state);
     if (changes === 0 && round > 0) break;
     // Only after the first round, so that the sums' rounding does not depend on the guess.
     state.totals ??= totalsOf(points, labels, k);
-    state.drift += SAFETY_FACTOR * moveToMeans(centres, state.totals, dimensions);
+    const steps = moveToMeans(centres, state.totals, dimensions);
+    const longest = Math.max(...steps);
+    for (let centre = 0; centre < k; centre++)
+      state.drifts[centre] += SAFETY_FACTOR * (steps[centre] + longest);
   }
   return { centres, labels, wss: errorOf(points, centres, labels) };
 }
@@ -95,19 +98,19 @@ function sortNeighbours(
 
 /**
  * Skips distances by the triangle inequality, in two ways. A point keeps its centre until the
- * centres have drifted by half its lead over the second nearest (after Hamerly). And a centre more
+ * centres have drifted by its lead over the second nearest (after Hamerly). And a centre more
  * than twice as far from a point's own centre as the point is cannot be nearer (Phillips's
  * sort-means). Returns how many points changed cluster.
  */
 function assign(points: Points, state: State): number {
   const { dimensions, coordinates } = points;
-  const { centres, labels, drift, safeBelow, totals } = state;
+  const { centres, labels, drifts, safeBelow, totals } = state;
   const { order, gaps } = state.neighbours;
   const k = centres.length / dimensions;
   let changes = 0;
   for (let i = 0; i < labels.length; i++) {
-    if (drift < safeBelow[i]) continue;
     const current = labels[i];
+    if (drifts[current] < safeBelow[i]) continue;
     const toCurrent = squaredDistance(coordinates, i, centres, current, dimensions);
     const reach = 4 * SAFETY_FACTOR * toCurrent;
     const end = (current + 1) * k;
@@ -127,7 +130,7 @@ function assign(points: Points, state: State): number {
     }
     const toSkipped = at < end ? Math.sqrt(gaps[at]) - Math.sqrt(toCurrent) : Infinity;
     const lead = Math.min(Math.sqrt(second), toSkipped) - SAFETY_FACTOR * Math.sqrt(least);
-    safeBelow[i] = drift + lead / 2;
+    safeBelow[i] = drifts[nearest] + lead;
     if (nearest === current) continue;
     changes++;
     labels[i] = nearest;
@@ -153,9 +156,13 @@ function addTo(totals: Totals, cluster: number, points: Points, i: number, sign:
   }
 }
 
-/** A centre with no points stays where it is. Returns the longest step. */
-function moveToMeans(centres: Float64Array, { sizes, sums }: Totals, dimensions: number): number {
-  let longest = 0;
+/** A centre with no points stays where it is. Returns each centre's step. */
+function moveToMeans(
+  centres: Float64Array,
+  { sizes, sums }: Totals,
+  dimensions: number,
+): Float64Array {
+  const steps = new Float64Array(sizes.length);
   for (let centre = 0; centre < sizes.length; centre++) {
     if (sizes[centre] === 0) continue;
     let squares = 0;
@@ -164,7 +171,7 @@ function moveToMeans(centres: Float64Array, { sizes, sums }: Totals, dimensions:
       squares += (mean - centres[at]) ** 2;
       centres[at] = mean;
     }
-    longest = Math.max(longest, squares);
+    steps[centre] = Math.sqrt(squares);
   }
-  return Math.sqrt(longest);
+  return steps;
 }

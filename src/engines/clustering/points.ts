@@ -1,4 +1,5 @@
 import TinyQueue from "tinyqueue";
+import { allIndices } from "../../math/order";
 
 /** Weighted points, with the coordinates of each point side by side. */
 export interface Points {
@@ -9,9 +10,9 @@ export interface Points {
 
 export function pointsOf(features: Float64Array[]): Points {
   const dimensions = features.length;
-  const coordinates = new Float64Array(features[0].length * dimensions).map(
-    (_, at) => features[at % dimensions][Math.floor(at / dimensions)],
-  );
+  const coordinates = new Float64Array(features[0].length * dimensions);
+  for (const [axis, values] of features.entries())
+    for (let i = 0; i < values.length; i++) coordinates[i * dimensions + axis] = values[i];
   return { dimensions, coordinates, weights: new Float64Array(features[0].length).fill(1) };
 }
 
@@ -52,22 +53,21 @@ interface Cell {
  * until there are enough, and each cell becomes one point with its members' weight.
  */
 export function summarise(points: Points, size: number): Points {
-  const { dimensions, coordinates, weights } = points;
-  const whole = cellOf(points, Uint32Array.from(weights.keys()));
+  const { dimensions, weights } = points;
+  const whole = cellOf(points, allIndices(weights.length));
+  const spare = new Uint32Array(weights.length);
   const open = new TinyQueue([whole], (a, b) => b.spread - a.spread);
   const cells: Cell[] = [];
   for (let cell = open.pop(); cell; cell = open.pop()) {
-    const { members, mean, widestAxis, spread } = cell;
-    const isLow = (i: number) => coordinates[i * dimensions + widestAxis] <= mean[widestAxis];
+    const { members, spread } = cell;
     const mayCut = spread > 0 && cells.length + open.length + 2 <= size;
-    const low = mayCut ? members.filter(isLow) : members;
-    if (low.length === 0 || low.length === members.length) {
+    const low = mayCut ? partition(points, cell, spare) : 0;
+    if (low === 0 || low === members.length) {
       cells.push(cell);
       continue;
     }
-    const high = members.filter((i) => !isLow(i));
-    open.push(cellOf(points, low));
-    open.push(cellOf(points, high));
+    open.push(cellOf(points, members.subarray(0, low)));
+    open.push(cellOf(points, members.subarray(low)));
   }
   return {
     dimensions,
@@ -76,15 +76,32 @@ export function summarise(points: Points, size: number): Points {
   };
 }
 
+/** Puts the members up to the mean first, keeps the order within each side, and counts those. */
+function partition({ dimensions, coordinates }: Points, cell: Cell, spare: Uint32Array): number {
+  const { members, widestAxis } = cell;
+  const middle = cell.mean[widestAxis];
+  let low = 0;
+  for (let place = 0; place < members.length; place++) {
+    const i = members[place];
+    // Written to both sides, since a branch here is mispredicted half the time.
+    members[low] = spare[place - low] = i;
+    low += Number(coordinates[i * dimensions + widestAxis] <= middle);
+  }
+  members.set(spare.subarray(0, members.length - low), low);
+  return low;
+}
+
 function cellOf({ dimensions, coordinates, weights }: Points, members: Uint32Array): Cell {
-  const weight = members.reduce((sum, i) => sum + weights[i], 0);
+  let weight = 0;
+  for (let place = 0; place < members.length; place++) weight += weights[members[place]];
   const cell: Cell = { members, weight, mean: [], widestAxis: 0, spread: 0 };
   for (let axis = 0; axis < dimensions; axis++) {
     // Measured from the first member, so that equal points have a spread of exactly zero.
     const origin = coordinates[members[0] * dimensions + axis];
     let sum = 0;
     let squares = 0;
-    for (const i of members) {
+    for (let place = 0; place < members.length; place++) {
+      const i = members[place];
       const offset = coordinates[i * dimensions + axis] - origin;
       sum += weights[i] * offset;
       squares += weights[i] * offset * offset;

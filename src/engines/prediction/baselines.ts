@@ -41,7 +41,7 @@ function baseline(jobs: Jobs, { guess, learn }: Guesser, needsMedian = false): P
   return {
     forecast(job) {
       const point = capped(guess(job) || median?.value || FIRST_GUESS, request[job]);
-      return { ...vagueForecast(point), isGuess: true };
+      return vagueForecast(point, true);
     },
     learn(job, runtime) {
       median?.add(runtime);

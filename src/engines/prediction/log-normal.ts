@@ -17,9 +17,10 @@ export function logNormalForecast(mixture: Mixture, request: Seconds): Forecast 
  * Wraps a point forecast in a log-logistic distribution, whose CDF and quantiles are cheap.
  * Calibration sets its spread.
  */
-export function vagueForecast(point: Seconds): Forecast {
+export function vagueForecast(point: Seconds, isGuess?: boolean): Forecast {
   return {
     point,
+    isGuess,
     quantile: (share) => (point * share) / (1 - share),
     cdf: (runtime) => 1 / (1 + point / runtime),
   };

@@ -60,3 +60,42 @@ export function take<T>(pending: Map<number, T>, job: number): T | undefined {
   pending.delete(job);
   return entry;
 }
+
+/**
+ * An entry for each unfinished job. A Map that is added to and deleted from millions of times keeps
+ * its old entries alive until the next full garbage collection.
+ */
+export class Pending<T> {
+  /** Slot 0 stays empty, for the jobs with no entry. */
+  readonly #entries: (T | undefined)[] = [undefined];
+  readonly #free: number[] = [];
+  readonly #slotOf: Int32Array;
+
+  constructor(jobs: Jobs) {
+    this.#slotOf = new Int32Array(jobs.count);
+  }
+
+  get size(): number {
+    return this.#entries.length - 1 - this.#free.length;
+  }
+
+  get(job: number): T | undefined {
+    return this.#entries[this.#slotOf[job]];
+  }
+
+  set(job: number, entry: T): void {
+    this.#slotOf[job] ||= this.#free.pop() ?? this.#entries.length;
+    this.#entries[this.#slotOf[job]] = entry;
+  }
+
+  /** Removes an entry and returns it. */
+  take(job: number): T | undefined {
+    const slot = this.#slotOf[job];
+    if (slot === 0) return undefined;
+    const entry = this.#entries[slot];
+    this.#entries[slot] = undefined;
+    this.#slotOf[job] = 0;
+    this.#free.push(slot);
+    return entry;
+  }
+}

@@ -25,15 +25,17 @@ export function View({
   return (
     <div className="view stack" aria-busy={shown.busy}>
       <PreliminaryContext value={preliminary}>
-      {controls}
-      {preliminary && <PreliminaryBanner scope={preliminary} />}
-      {shown.error && (
-        <p className="card message" role="alert">
-          {shown.error}
-        </p>
-      )}
-      {shown.busy && isEmpty && !shown.error && <p className="card message quiet late">Working…</p>}
-      <RecipeContext value={shown.recipeOf}>{!isEmpty && children}</RecipeContext>
+        {controls}
+        {preliminary && <PreliminaryBanner scope={preliminary} />}
+        {shown.error && (
+          <p className="card message" role="alert">
+            {shown.error}
+          </p>
+        )}
+        {shown.busy && isEmpty && !shown.error && (
+          <p className="card message quiet late">Working…</p>
+        )}
+        <RecipeContext value={shown.recipeOf}>{!isEmpty && children}</RecipeContext>
       </PreliminaryContext>
     </div>
   );

@@ -81,10 +81,15 @@ export function SelectionBar() {
         <span key={clause.source} className={errorOf(clause.source) ? "chip broken" : "chip"}>
           <button
             type="button"
-            title={isPreliminary(clause) ? PRELIMINARY : (errorOf(clause.source) ?? `Edit: ${clause.expression}`)}
+            title={
+              isPreliminary(clause)
+                ? PRELIMINARY
+                : (errorOf(clause.source) ?? `Edit: ${clause.expression}`)
+            }
             onClick={() => setEdited(clause)}
           >
-            {errorOf(clause.source) && (isPreliminary(clause) ? "Preliminary charts only: " : "Not applied: ")}
+            {errorOf(clause.source) &&
+              (isPreliminary(clause) ? "Preliminary charts only: " : "Not applied: ")}
             {describe(clause)}
           </button>
           <button

@@ -29,7 +29,7 @@ export const jobForecast = declareAnalysis({
   },
   columns: {},
   keeps: "latest",
-  reads: ({ classes }) => forecastFields(classes),
+  reads: ({ classes }) => ["id", ...forecastFields(classes)],
   method: (_, jobs) =>
     `forecast the distribution of one job's run time from the jobs before it among ${jobs}`,
 });

@@ -2,7 +2,7 @@ import { MINUTE } from "../../../math/calendar";
 import { countAtMost } from "../../../math/order";
 import type { Jobs } from "../../../trace/jobs";
 import type { Seconds } from "../../../trace/metrics";
-import { type Forecast, mostCentral, type Predictor, percentileOf, take } from "../predictor";
+import { type Forecast, mostCentral, Pending, type Predictor, percentileOf } from "../predictor";
 import { runtimeAt, ScoreHistory, SHARES, scoreOf } from "./scores";
 
 // Online conformal calibration. A run time's score is its place in the model's own distribution,
@@ -99,7 +99,7 @@ export class Calibration {
 export function calibrated(jobs: Jobs, predictor: Predictor): Predictor {
   const request = jobs.numbers("requestedTime");
   const calibration = new Calibration();
-  const pending = new Map<number, Issued>();
+  const pending = new Pending<Issued>(jobs);
   return {
     forecast(job, now) {
       const issued = calibration.issue(predictor.forecast(job, now), request[job] || NaN);
@@ -110,12 +110,12 @@ export function calibrated(jobs: Jobs, predictor: Predictor): Predictor {
     start: predictor.start,
     learn(job, runtime, now) {
       predictor.learn(job, runtime, now);
-      const issued = take(pending, job);
+      const issued = pending.take(job);
       if (issued) calibration.learn(issued, runtime);
     },
     forget(job) {
       predictor.forget(job);
-      if (pending.delete(job)) calibration.forget();
+      if (pending.take(job)) calibration.forget();
     },
   };
 }

@@ -1,5 +1,6 @@
 import { HOUR, MINUTE } from "../../../math/calendar";
 import type { Seconds } from "../../../trace/metrics";
+import { AT, type FinishedJobs } from "./finished-jobs";
 import type { JobRecord } from "./history";
 
 /** A job that used more of its request than this is taken to scale with it. */
@@ -58,52 +59,92 @@ export class CandidateTable implements Candidates {
   /** Indices from the shortest candidate to the longest. */
   readonly order = new Int32Array(MOST_CANDIDATES);
 
-  /** Each earlier job gives one candidate run time, and the request gives one more. */
-  fill(record: JobRecord, precedents: JobRecord[], now: Seconds): void {
-    const { runtimes, logs, traits } = this;
-    const { request, logRequest, logSize, pause, previous, backlog, dayX, dayY } = record;
-    const elapsed = record.history.elapsed(record, now);
-    let at = 0;
-    for (let i = 0; i < precedents.length; i++) {
-      const other = precedents[i];
-      const growth = logRequest - other.logRequest || 0;
-      const scales = growth !== 0 && other.runtime > SCALING_SHARE * other.request;
-      const runtime = scales ? (other.runtime * request) / other.request : other.runtime;
-      const isCapped = runtime > request;
-      runtimes[i] = isCapped ? request : Math.max(runtime, 1);
-      logs[i] = isCapped ? logRequest : Math.max(other.logRuntime + (scales ? growth : 0), 0);
-      traits[at++] = 0;
-      traits[at++] = LOG_OF_RANK[i];
-      traits[at++] = Math.log(1 + (now - other.ended) / HOUR);
-      traits[at++] = other.logShareUsed;
-      traits[at++] = growth === 0 ? 0 : 1;
-      traits[at++] = Math.abs(growth);
-      traits[at++] = other.logSize === logSize ? 0 : 1;
-      traits[at++] = Math.abs(other.logSize - logSize);
-      traits[at++] = other.executable === record.executable ? 0 : 1;
-      traits[at++] = other.stem === record.stem ? 0 : 1;
-      traits[at++] =
-        (other.queue === record.queue ? 0 : 1) + (other.memory === record.memory ? 0 : 1);
-      traits[at++] = shareOver(elapsed, runtimes[i]);
-      traits[at++] = Math.abs(other.pause - pause);
-      traits[at++] = Math.abs(other.previous - previous);
-      traits[at++] = Math.abs(other.backlog - backlog);
-      traits[at++] = Math.min(2, Math.abs(logs[i] - logs[0]));
-      traits[at++] = other.dayX * dayX + other.dayY * dayY;
-      traits[at++] = other.runtime < MINUTE ? 1 : 0;
-    }
-    this.count = precedents.length;
+  /** By their count, the copies that are no longer in use. */
+  readonly #spares: Candidates[][] = Array.from({ length: MOST_CANDIDATES }, () => []);
+
+  /**
+   * The user's latest jobs and then older ones of the same kind each give a candidate run time, the
+   * last submitted first. The request gives one more.
+   */
+  fill(record: JobRecord, now: Seconds): void {
+    const { history, request } = record;
+    const elapsed = history.elapsed(record, now);
+    const alike = history.alike(record);
+    this.count = 0;
+    this.#add(record, history.latest, history.latest.count, elapsed, now);
+    if (alike) this.#add(record, alike, alike.countBefore(history.latest), elapsed, now);
     if (request) {
-      runtimes[this.count] = SHARE_OF_REQUEST * request;
-      logs[this.count++] = Math.log(SHARE_OF_REQUEST * request);
-      traits.fill(0, at, at + TRAITS)[at] = 1;
+      const at = this.count * TRAITS;
+      this.runtimes[this.count] = SHARE_OF_REQUEST * request;
+      this.logs[this.count++] = Math.log(SHARE_OF_REQUEST * request);
+      this.traits.fill(0, at, at + TRAITS)[at] = 1;
     }
     this.#sort();
   }
 
+  /** Adds the first `some` of the finished jobs. */
+  #add(
+    record: JobRecord,
+    finished: FinishedJobs,
+    some: number,
+    elapsed: Seconds[],
+    now: Seconds,
+  ): void {
+    const { runtimes, logs, traits } = this;
+    const { request, logRequest, logSize, pause, previous, backlog, dayX, dayY } = record;
+    const { executable, stem, queue, memory } = record;
+    const { values } = finished;
+    for (let place = some - 1; place >= 0; place--) {
+      const other = finished.offsetOf(place);
+      const i = this.count++;
+      const ran = values[other + AT.runtime];
+      const asked = values[other + AT.request];
+      const growth = logRequest - values[other + AT.logRequest] || 0;
+      const scales = growth !== 0 && ran > SCALING_SHARE * asked;
+      const runtime = scales ? (ran * request) / asked : ran;
+      const isCapped = runtime > request;
+      runtimes[i] = isCapped ? request : Math.max(runtime, 1);
+      logs[i] = isCapped
+        ? logRequest
+        : Math.max(values[other + AT.logRuntime] + (scales ? growth : 0), 0);
+      let at = i * TRAITS;
+      traits[at++] = 0;
+      traits[at++] = LOG_OF_RANK[i];
+      traits[at++] = Math.log(1 + (now - values[other + AT.ended]) / HOUR);
+      traits[at++] =
+        Math.min(0, values[other + AT.logRuntime] - values[other + AT.logRequest]) || 0;
+      traits[at++] = growth === 0 ? 0 : 1;
+      traits[at++] = Math.abs(growth);
+      traits[at++] = values[other + AT.logSize] === logSize ? 0 : 1;
+      traits[at++] = Math.abs(values[other + AT.logSize] - logSize);
+      traits[at++] = values[other + AT.executable] === executable ? 0 : 1;
+      traits[at++] = values[other + AT.stem] === stem ? 0 : 1;
+      traits[at++] =
+        (values[other + AT.queue] === queue ? 0 : 1) +
+        (values[other + AT.memory] === memory ? 0 : 1);
+      traits[at++] = shareOver(elapsed, runtimes[i]);
+      traits[at++] = Math.abs(values[other + AT.pause] - pause);
+      traits[at++] = Math.abs(values[other + AT.previous] - previous);
+      traits[at++] = Math.abs(values[other + AT.backlog] - backlog);
+      traits[at++] = Math.min(2, Math.abs(logs[i] - logs[0]));
+      traits[at++] = values[other + AT.dayX] * dayX + values[other + AT.dayY] * dayY;
+      traits[at++] = ran < MINUTE ? 1 : 0;
+    }
+  }
+
+  /** Hand it to `release` after use. */
   copy(): Candidates {
     const { count, logs, traits } = this;
-    return { count, logs: logs.slice(0, count), traits: traits.slice(0, count * TRAITS) };
+    const spare = this.#spares[count].pop();
+    if (!spare)
+      return { count, logs: logs.slice(0, count), traits: traits.slice(0, count * TRAITS) };
+    spare.logs.set(logs.subarray(0, count));
+    spare.traits.set(traits.subarray(0, count * TRAITS));
+    return spare;
+  }
+
+  release(copy: Candidates): void {
+    this.#spares[copy.count].push(copy);
   }
 
   /** A plain sort of keys is far quicker than a comparator. */

@@ -2,34 +2,15 @@ import { DAY } from "../../../math/calendar";
 import type { Jobs } from "../../../trace/jobs";
 import type { Seconds } from "../../../trace/metrics";
 import { logOf } from "../predictor";
+import { FinishedJobs, type Submission } from "./finished-jobs";
 
 const MOST_KINDS = 256;
 const MOST_RUNNING = 8;
 
-/** What is known of a job. The last five are unknown until it has started or ended. */
-export interface JobRecord {
-  job: number;
+/** An unfinished job. `started` is NaN while it waits. */
+export interface JobRecord extends Submission {
   history: History;
-  request: Seconds;
-  logRequest: number;
-  logSize: number;
-  executable: number;
-  /** Its name with digits removed, so that the jobs of a parameter sweep match. */
-  stem: number;
-  queue: number;
-  memory: number;
-  /** The time of day, as a point on a circle. */
-  dayX: number;
-  dayY: number;
-  /** Logarithms of the time since its user's last submission, of their last run time, and of their unfinished jobs. */
-  pause: number;
-  previous: number;
-  backlog: number;
   started: Seconds;
-  ended: Seconds;
-  runtime: Seconds;
-  logRuntime: number;
-  logShareUsed: number;
 }
 
 export interface HistoryLengths {
@@ -41,13 +22,6 @@ export interface HistoryLengths {
 /** Requests are under 2²⁶ seconds, or two years, in all but broken logs. */
 const kindOf = ({ request, executable }: JobRecord) => executable * 2 ** 26 + (request || 0);
 
-function insert(list: JobRecord[], record: JobRecord, most: number): void {
-  let place = list.length;
-  while (place > 0 && list[place - 1].job > record.job) place--;
-  list.splice(place, 0, record);
-  if (list.length > most) list.shift();
-}
-
 /** One user's jobs. */
 class History {
   submitted = -Infinity;
@@ -55,13 +29,15 @@ class History {
   unfinished = 0;
   /** How many of the unfinished jobs are kept as training examples. */
   pendingExamples = 0;
+  readonly latest: FinishedJobs;
   readonly #lengths: HistoryLengths;
-  readonly #latest: JobRecord[] = [];
-  readonly #byKind = new Map<number, JobRecord[]>();
+  readonly #byKind = new Map<number, FinishedJobs>();
+  #lastKind = NaN;
   readonly #running: JobRecord[] = [];
 
   constructor(lengths: HistoryLengths) {
     this.#lengths = lengths;
+    this.latest = new FinishedJobs(lengths.latest);
   }
 
   start(record: JobRecord, now: Seconds): void {
@@ -76,24 +52,22 @@ class History {
   }
 
   add(record: JobRecord, runtime: Seconds, now: Seconds): void {
-    record.runtime = runtime;
-    record.ended = now;
-    record.logRuntime = this.previous = logOf(runtime);
-    record.logShareUsed = Math.min(0, record.logRuntime - record.logRequest) || 0;
-    insert(this.#latest, record, this.#lengths.latest);
+    this.previous = logOf(runtime);
+    this.latest.add(record, runtime, this.previous, now);
     const kind = kindOf(record);
-    const alike = this.#byKind.get(kind) ?? [];
-    insert(alike, record, this.#lengths.perKind);
+    const alike = this.#byKind.get(kind) ?? new FinishedJobs(this.#lengths.perKind);
+    alike.add(record, runtime, this.previous, now);
+    if (kind === this.#lastKind) return;
+    this.#lastKind = kind;
     // A map keeps its order, so the first kind is the one longest unused.
     this.#byKind.delete(kind);
     this.#byKind.set(kind, alike);
     if (this.#byKind.size > MOST_KINDS) this.#byKind.delete(this.#byKind.keys().next().value ?? 0);
   }
 
-  /** The finished jobs that a forecast draws on, the last submitted first. */
-  precedents(record: JobRecord): JobRecord[] {
-    const older = this.#byKind.get(kindOf(record))?.filter(({ job }) => job < this.#latest[0].job);
-    return (older ?? []).concat(this.#latest).reverse();
+  /** The finished jobs with the same request and executable. */
+  alike(record: JobRecord): FinishedJobs | undefined {
+    return this.#byKind.get(kindOf(record));
   }
 
   /** How long the running jobs of its kind have run so far, the longest first. */
@@ -120,10 +94,10 @@ export function observer(jobs: Jobs, lengths: HistoryLengths) {
     const stem = text.replace(/\d+/g, "");
     return codeOfStem.get(stem) ?? (codeOfStem.set(stem, code) && code);
   });
-  const histories = new Map<number, History>();
+  const histories = new Array<History>(user.texts.length + 1);
   return (job: number, now: Seconds): JobRecord => {
-    const history = histories.get(user.codes[job]) ?? new History(lengths);
-    histories.set(user.codes[job], history);
+    histories[user.codes[job] + 1] ??= new History(lengths);
+    const history = histories[user.codes[job] + 1];
     const pause = Math.log1p(Math.min(now - history.submitted, 100 * DAY));
     history.submitted = now;
     const angle = (2 * Math.PI * now) / DAY;
@@ -143,10 +117,6 @@ export function observer(jobs: Jobs, lengths: HistoryLengths) {
       previous: history.previous,
       backlog: Math.log1p(history.unfinished++),
       started: NaN,
-      ended: NaN,
-      runtime: NaN,
-      logRuntime: NaN,
-      logShareUsed: NaN,
     };
   };
 }

@@ -3,7 +3,7 @@ import type { Jobs } from "../../../trace/jobs";
 import type { Seconds } from "../../../trace/metrics";
 import { requestOrMedian } from "../baselines";
 import { calibrated } from "../calibration/calibrated";
-import { type Predictor, take } from "../predictor";
+import { logOf, Pending, type Predictor } from "../predictor";
 import {
   ALL_TRAITS,
   type Candidates,
@@ -80,11 +80,11 @@ function fromPrecedents(jobs: Jobs, lengths: HistoryLengths, learns: boolean): P
   const fixed = coefficientsOf(learns ? KNOWN_TRAITS : PLAIN_TRAITS);
   const learned = new Coefficients(coefficientsOf(ALL_TRAITS));
   const [candidates, plain, weights] = [new CandidateTable(), candidateArray(), candidateArray()];
-  const pending = new Map<number, Issued>();
+  const pending = new Pending<Issued>(jobs);
   let [totalError, finished] = [HOUR, 1];
 
-  function fromCandidates(record: JobRecord, precedents: JobRecord[], now: Seconds) {
-    candidates.fill(record, precedents, now);
+  function fromCandidates(record: JobRecord, now: Seconds) {
+    candidates.fill(record, now);
     weigh(candidates, fixed, plain);
     if (!learns) return distributionOf(candidates, plain);
     weigh(candidates, learned.values, weights);
@@ -98,10 +98,13 @@ function fromPrecedents(jobs: Jobs, lengths: HistoryLengths, learns: boolean): P
     return forecast;
   }
 
+  /** Its example stays valid until the next forecast. */
   function close(job: number): Issued | undefined {
-    const issued = take(pending, job);
+    const issued = pending.take(job);
     issued?.record.history.leave(issued.record);
-    if (issued?.example) issued.record.history.pendingExamples--;
+    if (!issued?.example) return issued;
+    issued.record.history.pendingExamples--;
+    candidates.release(issued.example);
     return issued;
   }
 
@@ -109,10 +112,9 @@ function fromPrecedents(jobs: Jobs, lengths: HistoryLengths, learns: boolean): P
     forecast(job, now) {
       const record = observe(job, now);
       const { history } = record;
-      const precedents = history.precedents(record);
-      const isKnown = precedents.length > 0;
+      const isKnown = history.latest.count > 0;
       const forecast = isKnown
-        ? fromCandidates(record, precedents, now)
+        ? fromCandidates(record, now)
         : {
             ...forNewcomers.forecast(job, now),
             fallback:
@@ -136,7 +138,7 @@ function fromPrecedents(jobs: Jobs, lengths: HistoryLengths, learns: boolean): P
       if (!issued) return;
       const { record, point, example } = issued;
       record.history.add(record, runtime, now);
-      if (example) learned.learn(example, record.logRuntime);
+      if (example) learned.learn(example, logOf(runtime));
       totalError += Math.abs(point - runtime);
       finished++;
     },

@@ -10,6 +10,7 @@ import { withLog } from "./browser";
 import { brushTimes, timeBrush } from "./brush";
 import { clustering } from "./clustering";
 import { crossfiltering } from "./crossfilter";
+import { firstResults, forecastGrowth } from "./first-results";
 import { logFile, scratch } from "./logs";
 import { reading, sacct } from "./reading";
 import { panning, replaying } from "./replaying";
@@ -70,6 +71,8 @@ const parts = {
   viewing,
   exporting,
   forecasting,
+  forecastGrowth,
+  firstResults,
   replaying,
   panning,
   studies,

@@ -19,7 +19,6 @@ function tasksOf(browser) {
   const compute = async (plan) => {
     await browser.gate;
     browser.computed.push(plan.analysis.id);
-    await browser.onCompute?.(plan);
     return computeHere(plan);
   };
   return {

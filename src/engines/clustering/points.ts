@@ -55,17 +55,18 @@ interface Cell {
 export function summarise(points: Points, size: number): Points {
   const { dimensions, weights } = points;
   const whole = cellOf(points, allIndices(weights.length));
-  const spare = new Uint32Array(weights.length);
+  const high = new Uint32Array(weights.length);
   const open = new TinyQueue([whole], (a, b) => b.spread - a.spread);
   const cells: Cell[] = [];
   for (let cell = open.pop(); cell; cell = open.pop()) {
     const { members, spread } = cell;
     const mayCut = spread > 0 && cells.length + open.length + 2 <= size;
-    const low = mayCut ? partition(points, cell, spare) : 0;
+    const low = mayCut ? partition(points, cell, high) : 0;
     if (low === 0 || low === members.length) {
       cells.push(cell);
       continue;
     }
+    members.set(high.subarray(0, members.length - low), low);
     open.push(cellOf(points, members.subarray(0, low)));
     open.push(cellOf(points, members.subarray(low)));
   }
@@ -76,36 +77,47 @@ export function summarise(points: Points, size: number): Points {
   };
 }
 
-/** Puts the members up to the mean first, keeps the order within each side, and counts those. */
-function partition({ dimensions, coordinates }: Points, cell: Cell, spare: Uint32Array): number {
+// Each long loop has a function to itself. V8 compiles one during its first call, and would
+// discard that code again and again for the lines after the loop, which it has not yet seen run.
+
+/**
+ * Moves the members up to the mean to the front and the others to `high`, both in their order, and
+ * counts the former.
+ */
+function partition({ dimensions, coordinates }: Points, cell: Cell, high: Uint32Array): number {
   const { members, widestAxis } = cell;
   const middle = cell.mean[widestAxis];
   let low = 0;
   for (let place = 0; place < members.length; place++) {
     const i = members[place];
     // Written to both sides, since a branch here is mispredicted half the time.
-    members[low] = spare[place - low] = i;
+    members[low] = high[place - low] = i;
     low += Number(coordinates[i * dimensions + widestAxis] <= middle);
   }
-  members.set(spare.subarray(0, members.length - low), low);
   return low;
 }
 
-function cellOf({ dimensions, coordinates, weights }: Points, members: Uint32Array): Cell {
-  let weight = 0;
-  for (let place = 0; place < members.length; place++) weight += weights[members[place]];
-  const cell: Cell = { members, weight, mean: [], widestAxis: 0, spread: 0 };
-  for (let axis = 0; axis < dimensions; axis++) {
+/** The members' weight, and the weighted sums of their offsets from `origin` and of the squares. */
+function momentsOf(points: Points, members: Uint32Array, axis: number, origin: number) {
+  const { dimensions, coordinates, weights } = points;
+  const moments = new Float64Array(3);
+  for (let place = 0; place < members.length; place++) {
+    const i = members[place];
+    const offset = coordinates[i * dimensions + axis] - origin;
+    moments[0] += weights[i];
+    moments[1] += weights[i] * offset;
+    moments[2] += weights[i] * offset * offset;
+  }
+  return moments;
+}
+
+function cellOf(points: Points, members: Uint32Array): Cell {
+  const cell: Cell = { members, weight: 0, mean: [], widestAxis: 0, spread: 0 };
+  for (let axis = 0; axis < points.dimensions; axis++) {
     // Measured from the first member, so that equal points have a spread of exactly zero.
-    const origin = coordinates[members[0] * dimensions + axis];
-    let sum = 0;
-    let squares = 0;
-    for (let place = 0; place < members.length; place++) {
-      const i = members[place];
-      const offset = coordinates[i * dimensions + axis] - origin;
-      sum += weights[i] * offset;
-      squares += weights[i] * offset * offset;
-    }
+    const origin = points.coordinates[members[0] * points.dimensions + axis];
+    const [weight, sum, squares] = momentsOf(points, members, axis, origin);
+    cell.weight = weight;
     cell.mean.push(origin + sum / weight);
     const spread = squares - (sum * sum) / weight;
     if (spread > cell.spread) Object.assign(cell, { widestAxis: axis, spread });

@@ -24,7 +24,7 @@ export function firstResults(path = largeLog(1e7)) {
       });
       const rest = await elapsed(() => banner.getByText("first 1,000,000 of").waitFor(untimed));
       console.log(`  ${name}: first chart ${ms(first)}, a million jobs ${ms(first + rest)}`);
-      await page.getByRole("button", { name: "Cancel" }).click();
+      await page.getByRole("button", { name: "Cancel", exact: true }).click();
       await banner.waitFor({ state: "detached" });
     }
   });

@@ -14,8 +14,7 @@ test("a long run shows a preview that cannot be kept, until it is cancelled or f
   page,
 }) => {
   const banner = page.getByRole("status").filter({ hasText: "Preliminary:" });
-  const scored = () =>
-    app.card("Metrics").locator("tbody tr > :nth-child(2)").allTextContents();
+  const scored = () => app.card("Metrics").locator("tbody tr > :nth-child(2)").allTextContents();
   await app.open(saved("long.swf", ["; MaxProcs: 8", ...rows].join("\n")));
   // The previews of both policies finish.
   const cancel = await holdWork(app, { spared: 2 });
@@ -24,7 +23,9 @@ test("a long run shows a preview that cannot be kept, until it is cancelled or f
   await expect.poll(scored).toEqual(["10,000", "10,000", "10,000"]);
   await app.partlyDone();
   await expect(app.button("Preliminary, so Metrics cannot be exported yet")).toBeDisabled();
-  await expect(page.locator(".view").getByRole("button", { name: /^(Pin|Export|Data) / })).toHaveCount(0);
+  await expect(
+    page.locator(".view").getByRole("button", { name: /^(Pin|Export|Data) / }),
+  ).toHaveCount(0);
 
   const filter = page.getByRole("textbox", { name: "Filter" });
   await filter.fill("processors > 1");

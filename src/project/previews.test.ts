@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { rule } from "../testing/traces";
 import { numberColumn } from "../trace/columns";
 import { InputError } from "../trace/errors";
-import { rule } from "../testing/traces";
 import { computeHere } from "./execution";
 import { addRun, planRun } from "./planning";
 import { presentView } from "./presenting";
@@ -13,7 +13,11 @@ const SAMPLE = sampleTrace(100_000);
 const EMPTY = { values: {}, tables: [], columns: {}, notes: [], model: {} };
 
 function traceOf(count) {
-  const submit = numberColumn("Submitted", "time", Float64Array.from({ length: count }, (_, i) => i));
+  const submit = numberColumn(
+    "Submitted",
+    "time",
+    Float64Array.from({ length: count }, (_, i) => i),
+  );
   return { info: SAMPLE.info, jobs: { ...SAMPLE.jobs, count, columns: { submit } } };
 }
 
@@ -28,7 +32,11 @@ async function previewed(workspace, id, [parameters, ...queued], compute = () =>
   };
   const onPreview = () => scopes.push(previews.of(id).scope);
   const start = (given) =>
-    previews.before(recording, { queued, onPreview })(planRun(workspace, id, given), earlier, (share) => shares.push(share));
+    previews.before(recording, { queued, onPreview })(
+      planRun(workspace, id, given),
+      earlier,
+      (share) => shares.push(share),
+    );
   await start(parameters);
   const sizes = () => plans.map(({ workload }) => workload.jobs.count);
   return { preview: previews.of(id), previews, plans, sizes, shares, scopes, start };
@@ -56,13 +64,15 @@ test("a sample is spread over the whole log, in order, and is the same each time
     return [...plans[0].workload.jobs.numbers("submit")];
   };
   const times = await draw();
-  expect(times.every((time, i) => Math.abs(time - 12.3456 * i) < 14 && !(time <= times[i - 1]))).toBe(true);
+  expect(
+    times.every((time, i) => Math.abs(time - 12.3456 * i) < 14 && !(time <= times[i - 1])),
+  ).toBe(true);
   expect(await draw()).toEqual(times);
 });
 
 test("finished and queued runs are previewed on the same jobs, and only once", async () => {
   const workspace = new Workspace(SAMPLE);
-  addRun(workspace, planRun(workspace, "simulate", { policy: "sjf" }), EMPTY);
+  addRun(workspace, planRun(workspace, "simulate", { policy: "sjbf" }), EMPTY);
   const names = workspace.all.names();
   const sets = [{ policy: "fcfs" }, { policy: "none" }, { policy: "easy" }];
   const { preview, sizes, start } = await previewed(workspace, "simulate", sets, computeHere);
@@ -77,7 +87,7 @@ test("finished and queued runs are previewed on the same jobs, and only once", a
   });
   const jobs = { ...SAMPLE.jobs, count: 10_000, columns: Object.fromEntries(columns) };
   const short = new Workspace({ ...SAMPLE, jobs });
-  for (const policy of ["sjf", "fcfs", "easy"]) {
+  for (const policy of ["sjbf", "fcfs", "easy"]) {
     const plan = planRun(short, "simulate", { policy });
     addRun(short, plan, await computeHere(plan));
   }

@@ -2,6 +2,7 @@ import { sum } from "d3-array";
 import { clear, createStore, delMany, get, set, update } from "idb-keyval";
 import type { Result } from "../contracts/analysis";
 import { sha256 } from "../math/hashes";
+import { arraysToBlobs, blobsToArrays } from "./large-arrays";
 import type { ResultStore } from "./results";
 
 const BUDGET_BYTES = 2 ** 29;
@@ -28,8 +29,10 @@ export class BrowserResults implements ResultStore {
   get(name: string): Promise<Result | undefined> {
     return this.#enqueue(async () => {
       const key = await this.#keyOf(name);
-      const result = await get<Result>(key, this.#store);
-      if (result) await this.#recordUse(key, bytesOf(result));
+      const stored = await get(key, this.#store);
+      if (!stored) return undefined;
+      const result = (await blobsToArrays(stored)) as Result;
+      await this.#recordUse(key, bytesOf(result));
       return result;
     });
   }
@@ -39,7 +42,7 @@ export class BrowserResults implements ResultStore {
       const [key, bytes] = [await this.#keyOf(name), bytesOf(result)];
       if (bytes > this.#budgetBytes / 2) return;
       await this.#recordUse(key, bytes);
-      await set(key, result, this.#store);
+      await set(key, await arraysToBlobs(result), this.#store);
     });
   }
 

@@ -1,7 +1,9 @@
-import { expose } from "comlink";
-import { computePacked } from "../index";
-import { moved } from "./transfer";
+import { expose, transfer } from "comlink";
+import { computePacked, largeBuffersIn } from "../index";
 
-const compute: typeof computePacked = (...given) => computePacked(...given).then(moved);
+const compute: typeof computePacked = async (...given) => {
+  const result = await computePacked(...given);
+  return transfer(result, largeBuffersIn(result));
+};
 
 expose(compute);

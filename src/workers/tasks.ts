@@ -1,17 +1,19 @@
-import { proxy } from "comlink";
+import { proxy, transfer } from "comlink";
 import {
   bytesIn,
   type computePacked,
   type Loader,
+  largeBuffersIn,
   type OnProgress,
   packPlan,
   type Tasks,
+  takingTurns,
+  withOwnArrays,
 } from "../index";
 import analysisUrl from "./analysis.worker?worker&url";
 import loaderUrl from "./loader.worker?worker&url";
 import { Pool } from "./pool";
 import { Workers } from "./spawn";
-import { copied, moved, takingTurns } from "./transfer";
 
 const COPIES_BUDGET_BYTES = 2 ** 29;
 
@@ -36,9 +38,10 @@ export function workerTasks(): Tasks {
             const pause = takingTurns(signal);
             const packed = await packPlan(plan, earlier, pause);
             const send = () =>
-              analysisWorkers.call(async (compute) =>
-                compute(moved(await copied(packed, pause)), proxy(listener)),
-              );
+              analysisWorkers.call(async (compute) => {
+                const copy = await withOwnArrays(packed, pause);
+                return compute(transfer(copy, largeBuffersIn(copy)), proxy(listener));
+              });
             // A preview does not wait for the long runs of other views.
             return plan.isPreview ? send() : pool.run(bytesIn(packed), send);
           },

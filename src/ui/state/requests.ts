@@ -87,14 +87,16 @@ async function execute(entry: Running, topic: string): Promise<void> {
   let isCancelled = false;
   try {
     const title = [analysis.title, analysis.label?.(request.parameters)].filter(Boolean).join(": ");
+    const queued = (traceById(trace)?.requests ?? [])
+      .filter((each) => each !== request && each.analysis === analysis.id)
+      .map(({ parameters }) => parameters);
+    const more = queued.length > 0 ? `, and ${queued.length} more` : "";
     const view = {
       parameters: { ...request.parameters, ...tablesFor(analysis) },
       inputs: inputsFor(trace, analysis.id),
-      queued: (traceById(trace)?.requests ?? [])
-        .filter((each) => each !== request && each.analysis === analysis.id)
-        .map(({ parameters }) => parameters),
+      queued,
     };
-    const work = asTask(title, topic, async (task, onProgress) => {
+    const work = asTask(title + more, topic, async (task, onProgress) => {
       await session.run(task, trace, analysis.id, view, onProgress, proxy(keep), proxy(onPreview));
       // Drop selections on the replaced run: cluster 3 of one run is not cluster 3 of the next.
       if (analysis.keeps === "latest" && earlier) deselectRun(trace, earlier.label);

@@ -22,6 +22,7 @@ export {
   runsIn,
 } from "./project/experiment";
 export { Exports } from "./project/export/exports";
+// For a host with threads too.
 export { largeBuffersIn, takingTurns, withOwnArrays } from "./project/large-arrays";
 export { type Loader, loader, memoryOf } from "./project/loader";
 export { type OpenOptions, open, type SpellOption } from "./project/open";

@@ -4,6 +4,7 @@ import { allIndices } from "../math/order";
 import { seededRandom } from "../math/random";
 import { formatNumber } from "../trace/format";
 import { coveredTime, Jobs, versionOf } from "../trace/jobs";
+import { takingTurns } from "./large-arrays";
 import { planRun } from "./planning";
 import { resultKeyOf } from "./results";
 import { freeLabel, placeRun, shownAmong } from "./run-list";
@@ -34,6 +35,7 @@ export class Preview {
   readonly #parent: Workspace;
   readonly #plan: Plan;
   readonly #rows: Uint32Array;
+  readonly #subset: Jobs;
   #runs: ListedRun[];
   #copy?: { version: string; workspace: Workspace };
 
@@ -43,6 +45,7 @@ export class Preview {
     this.#runs = runs;
     const { rows } = plan.workload;
     this.#rows = plan.analysis.preview === "sample" ? sampleOf(rows, size) : rows.slice(0, size);
+    this.#subset = parent.all.subset(this.#rows, plan.workload.jobs.cover);
   }
 
   /** As in "the first 100,000 of 10,000,000 jobs". */
@@ -68,6 +71,8 @@ export class Preview {
 
   /** Leaves out a run that fails. If the cause is not the few jobs, the full run will report it. */
   async compute(compute: Compute, onProgress: (jobsDone: number) => void): Promise<void> {
+    const pause = takingTurns();
+    for (const name of this.#borrowed()) if (this.#subset.find(name)) await pause();
     const small = this.#copied();
     const done: ListedRun[] = [];
     for (const [i, run] of this.#runs.entries()) {
@@ -93,19 +98,22 @@ export class Preview {
     return small;
   }
 
-  /** A copy, because a subset would derive its columns from all the jobs. */
-  #copied(): Workspace {
-    const { all, info } = this.#parent;
-    const { analysis, workload } = this.#plan;
-    const own = Object.keys(analysis.columns).flatMap((name) => [
+  /** The trace's columns, but for those that its own runs replace. */
+  #borrowed(): string[] {
+    const own = Object.keys(this.#plan.analysis.columns).flatMap((name) => [
       name,
       ...this.#runs.map(({ label }) => `${label}.${name}`),
     ]);
-    const names = all.names().filter((name) => !own.includes(name));
+    return this.#parent.all.names().filter((name) => !own.includes(name));
+  }
+
+  /** A copy, because a subset would derive its columns from all the jobs. */
+  #copied(): Workspace {
+    const { all, info } = this.#parent;
+    const names = this.#borrowed();
     const version = versionOf(...names.flatMap((name) => all.find(name) ?? []));
     if (this.#copy?.version !== version) {
-      const some = all.subset(this.#rows, workload.jobs.cover);
-      const jobs = { ...some.pack(names), cover: coveredTime(some) };
+      const jobs = { ...this.#subset.pack(names), cover: coveredTime(this.#subset) };
       this.#copy = { version, workspace: new Workspace({ info, jobs }) };
     }
     return this.#copy.workspace;

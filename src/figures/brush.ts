@@ -1,5 +1,5 @@
 import { countAtMost } from "../math/order";
-import type { BrushEdges } from "../query/brushed";
+import type { ExpectedBrush } from "../query/selector";
 import { readRanges, writeRange } from "../trace/expression/ranges";
 import type { BrushAxis, Figure } from "./figure";
 
@@ -10,11 +10,12 @@ export function brushedAxes({ brush }: Figure): ["x" | "y", BrushAxis][] {
   return (["x", "y"] as const).flatMap((name) => (brush?.[name] ? [[name, brush[name]]] : []));
 }
 
-export function brushEdgesOf(figure: Figure): BrushEdges[] {
-  return brushedAxes(figure).map(([, { field, stops, values = stops }]) => ({
+export function expectedBrushOf(figure: Figure): ExpectedBrush {
+  const axes = brushedAxes(figure).map(([, { field, stops, values = stops }]) => ({
     field,
     edges: values.filter(Number.isFinite).sort((a, b) => a - b),
   }));
+  return { axes, within: figure.brush?.within };
 }
 
 const binAt = ({ stops }: BrushAxis, value: number) =>

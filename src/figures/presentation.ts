@@ -1,4 +1,4 @@
-import type { Clause } from "../query/selection";
+import type { Clause, Selection } from "../query/selection";
 import type { Measure, Unit } from "../trace/columns";
 import type { Axis, Figure, Size } from "./figure";
 import type { ReportSummary } from "./report";
@@ -59,18 +59,34 @@ export interface Named<Item> {
   [name: string]: Item | undefined | Item[] | Named<Item>[];
 }
 
+/**
+ * A part of a page that is too slow for each move of a brush can be given as a function. On a large
+ * log it is then made after the rest, once the brush has paused.
+ */
+export type Deferrable<Part> = Part | (() => Part);
+
+/** For a part that is slow only under a selection. */
+export const deferredIfSelected = <Part>(
+  { clauses }: Selection,
+  make: () => Part,
+): Deferrable<Part> => (clauses.length > 0 ? make : make());
+
+export type Made<Part> = Part extends () => infer Value ? Value : Part;
+
 /** What `present` gives. A view finds its figures and tables by their names, which are type-checked. */
 export interface Page {
-  figures?: Named<Figure>;
-  tables?: Named<Table>;
-  stats?: Stat[];
+  figures?: Record<string, Deferrable<Named<Figure>[string]>>;
+  tables?: Record<string, Deferrable<Table> | Named<Table>[string]>;
+  stats?: Deferrable<Stat[]>;
   /** For a live analysis: the notes that a methods paragraph must include about its figures. */
   notes?: string[];
   /** `focus` is the figure that shows the selected class. */
   pages?: { page: number; count: number; focus?: string };
   /** The time range to zoom to in order to see the selection. */
   span?: [number, number];
-  report?: ReportSummary;
+  report?: Deferrable<ReportSummary>;
+  /** The names of the colours that all its figures share. */
+  legend?: string[];
   menus?: Menu[];
   exclusion?: Exclusion;
 }
@@ -78,11 +94,12 @@ export interface Page {
 /**
  * A page with its figures and tables flattened into lists. `named` keeps the original structure.
  */
-export interface Presentation extends Omit<Page, "figures" | "tables"> {
+export interface Presentation extends Omit<Page, "figures" | "tables" | "report"> {
   figures: Figure[];
   tables: Table[];
   stats: Stat[];
-  named: Pick<Page, "figures" | "tables">;
+  report?: ReportSummary;
+  named: { figures: Named<Figure>; tables: Named<Table> };
 }
 
 function listOf<Item extends { id: string }>(named: Named<Item> = {}): Item[] {
@@ -93,14 +110,51 @@ function listOf<Item extends { id: string }>(named: Named<Item> = {}): Item[] {
     );
 }
 
-export function presentationOf({ figures, tables, stats = [], ...rest }: Page): Presentation {
+const isDeferred = (part: unknown): part is () => unknown => typeof part === "function";
+const made = <Part>(part: Part) => (isDeferred(part) ? part() : part) as Made<Part>;
+
+const mapParts = <Part, Mapped>(named: Record<string, Part> = {}, map: (part: Part) => Mapped) =>
+  Object.fromEntries(Object.entries(named).map(([name, part]) => [name, map(part)]));
+
+/** With every deferred part made. */
+export function presentationOf({ stats = [], report, ...page }: Page): Presentation {
+  const named = { figures: mapParts(page.figures, made), tables: mapParts(page.tables, made) };
   return {
-    ...rest,
-    stats,
-    figures: listOf(figures),
-    tables: listOf(tables),
-    named: { figures, tables },
+    ...page,
+    stats: made(stats),
+    report: made(report),
+    figures: listOf(named.figures),
+    tables: listOf(named.tables),
+    named,
   };
+}
+
+/** The names of a page's deferred parts. */
+export interface DeferredNames {
+  figures: string[];
+  tables: string[];
+  others: ("stats" | "report")[];
+}
+
+/** A page's deferred parts and its other parts, each as a page. */
+export function splitPage(page: Page): { now: Page; later: Page; names?: DeferredNames } {
+  const { figures = {}, tables = {} } = page;
+  const only = (wanted: boolean): Page => {
+    const kept = <Part>(part: Part) => (isDeferred(part) === wanted ? part : undefined);
+    return {
+      figures: mapParts(figures, kept),
+      tables: mapParts(tables, kept),
+      stats: kept(page.stats),
+      report: kept(page.report),
+    };
+  };
+  const names = {
+    figures: Object.keys(figures).filter((name) => isDeferred(figures[name])),
+    tables: Object.keys(tables).filter((name) => isDeferred(tables[name])),
+    others: (["stats", "report"] as const).filter((name) => isDeferred(page[name])),
+  };
+  const hasAny = Object.values(names).flat().length > 0;
+  return { now: { ...page, ...only(false) }, later: only(true), names: hasAny ? names : undefined };
 }
 
 /**

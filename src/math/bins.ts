@@ -1,6 +1,7 @@
-import { bisectLeft } from "d3-array";
-import { type Mask, rowsInMask } from "./mask";
-import type { Codes, Numbers } from "./numbers";
+import { sum } from "d3-array";
+import { cached } from "./cache";
+import type { Mask } from "./mask";
+import { BLOCK, type Codes, codesFor, type Numbers } from "./numbers";
 import { countAtMost, isAscending } from "./order";
 
 /** Roughly even steps on a log scale that are also round to read. */
@@ -22,17 +23,13 @@ export interface Spread {
   max: number;
   hasZero: boolean;
   allWhole: boolean;
+  /** How many values are not NaN. */
+  known: number;
 }
-
-const spreads = new WeakMap<Numbers, ReturnType<typeof scanned>>();
 
 /** Cached for each array, so an array must not change afterwards. */
 export function spreadOf(...sets: Numbers[]): Spread {
-  const each = sets.map((values) => {
-    const spread = spreads.get(values) ?? scanned(values);
-    spreads.set(values, spread);
-    return spread;
-  });
+  const each = sets.map((values) => scanned(values));
   const lowest = Math.min(...each.map((spread) => spread.lowest));
   const highest = Math.max(...each.map((spread) => spread.highest));
   return {
@@ -41,23 +38,28 @@ export function spreadOf(...sets: Numbers[]): Spread {
     max: highest > 0 ? highest : 1,
     hasZero: each.some((spread) => spread.hasZero),
     allWhole: each.every((spread) => spread.allWhole),
+    known: sum(each, ({ known }) => known),
   };
 }
 
-function scanned(values: Numbers): Omit<Spread, "max"> {
-  let [lowest, highest, leastPositive] = [Infinity, -Infinity, Infinity];
-  let [hasZero, allWhole] = [false, true];
+const scanned = cached((values: Numbers): Omit<Spread, "max"> => {
+  let lowest = Infinity;
+  let highest = -Infinity;
+  let leastPositive = Infinity;
+  let [known, zeros, fractions] = [0, 0, 0];
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
+    if (Number.isNaN(value)) continue;
+    known++;
+    zeros += +(value === 0);
     if (value < lowest) lowest = value;
     if (value > highest) highest = value;
-    if (value === 0) hasZero = true;
-    if (!(value > 0)) continue;
-    if (value < leastPositive) leastPositive = value;
-    allWhole &&= Number.isInteger(value);
+    if (value < leastPositive && value > 0) leastPositive = value;
+    if (value !== (value | 0) && fractions === 0 && value > 0 && !Number.isInteger(value))
+      fractions++;
   }
-  return { lowest, highest, leastPositive, hasZero, allWhole };
-}
+  return { lowest, highest, leastPositive, hasZero: zeros > 0, allWhole: fractions === 0, known };
+});
 
 /** The stretch of ascending `steps` whose half-open bins cover the values; zero gets its own bin. */
 export function coveringEdges(steps: number[], spread: Spread): number[] {
@@ -73,52 +75,109 @@ export function coveringEdges(steps: number[], spread: Spread): number[] {
 }
 
 /** Each value's half-open bin, or −1 if it is unknown or outside the edges. */
-export function binsOf(values: Numbers, edges: number[]): Int32Array {
-  const bins = new Int32Array(values.length);
-  if (isAscending(values)) {
-    bins.fill(-1);
-    for (const [bin, edge] of edges.slice(1).entries())
-      bins.fill(bin, bisectLeft(values, edges[bin]), bisectLeft(values, edge));
-    return bins;
+export const binsOf = cached((values: Numbers, edges: number[]): Codes => {
+  const ascending = Float64Array.from(edges);
+  return codesOf(values, edges.length - 1, (value) => countAtMost(ascending, value) - 1);
+});
+
+/** With fewer values than this, a table of codes costs more than it saves. */
+const MIN_TABULATED = 2 ** 14;
+/** A float's first bits: its sign, its exponent, and 256 steps to a doubling. */
+const KEY_BITS = 17;
+const [UNSEEN, MIXED] = [-2, -3];
+
+/**
+ * Each value's code, or −1 if it is unknown or the code is not below `count`. `codeOf` must never
+ * fall as values rise, but for zero. So where the ends of a stretch agree, it is asked no more.
+ */
+export function codesOf(values: Numbers, count: number, codeOf: (value: number) => number): Codes {
+  const codes = codesFor(count, values.length);
+  const checked = (code: number) => (code >= 0 && code < count ? code : -1);
+  const exactly = (value: number) => (Number.isNaN(value) ? -1 : checked(codeOf(value)));
+  function fillAscending(from: number, to: number): void {
+    const [least, most] = [values[from], values[to - 1]];
+    if (least === most || (least !== 0 && codeOf(least) === codeOf(most))) {
+      codes.fill(exactly(least), from, to);
+      return;
+    }
+    const middle = (from + to) >>> 1;
+    fillAscending(from, middle);
+    fillAscending(middle, to);
   }
-  const sorted = Float64Array.from(edges);
-  // Values whose first 16 bits agree are close, and so the last one's bin is a good guess.
-  const guesses = new Int32Array(2 ** 16);
-  const rounded = new Float32Array(1);
+  // Times are in order, and unknown only outside the time that the log covers.
+  let [first, end] = [0, values.length];
+  while (first < end && Number.isNaN(values[first])) codes[first++] = -1;
+  while (first < end && Number.isNaN(values[end - 1])) codes[--end] = -1;
+  if (end - first < MIN_TABULATED) {
+    for (let i = first; i < end; i++) codes[i] = exactly(values[i]);
+  } else if (isAscending(values.subarray(first, end))) fillAscending(first, end);
+  else
+    fillByKey(codes, values, exactly, (key) => {
+      // Values are rounded to make their keys, so the stretch reaches one float further each way.
+      const ends = Uint32Array.of((key << (32 - KEY_BITS)) - 1, (key + 1) << (32 - KEY_BITS));
+      const [low, high] = new Float32Array(ends.buffer);
+      const isAlike = Number.isFinite(low + high) && codeOf(low) === codeOf(high);
+      return isAlike ? checked(codeOf(low)) : MIXED;
+    });
+  return codes;
+}
+
+function fillByKey(
+  codes: Codes,
+  values: Numbers,
+  exactly: (value: number) => number,
+  ofKey: (key: number) => number,
+): void {
+  const table = new Int32Array(2 ** KEY_BITS).fill(UNSEEN);
+  // Where a key's values have several codes, most are still the same round number.
+  const lastValues = new Float64Array(table.length).fill(NaN);
+  const lastCodes = new Int32Array(table.length);
+  const rounded = new Float32Array(BLOCK);
   const bits = new Uint32Array(rounded.buffer);
-  const [first, last] = [sorted[0], sorted[sorted.length - 1]];
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    rounded[0] = value;
-    const key = bits[0] >>> 16;
-    const guess = guesses[key];
-    if (sorted[guess] <= value && value < sorted[guess + 1]) bins[i] = guess;
-    else if (first <= value && value < last)
-      bins[i] = guesses[key] = countAtMost(sorted, value) - 1;
-    else bins[i] = -1;
+  const block = new Int32Array(BLOCK);
+  for (let from = 0; from < values.length; from += BLOCK) {
+    const some = values.subarray(from, from + BLOCK);
+    rounded.set(some);
+    for (let i = 0, { length } = some; i < length; i++) {
+      const key = bits[i] >>> (32 - KEY_BITS);
+      let code = table[key];
+      if (code < -1) {
+        if (code === UNSEEN) table[key] = ofKey(key);
+        const value = some[i];
+        if (value !== lastValues[key]) lastCodes[key] = exactly(value);
+        lastValues[key] = value;
+        code = lastCodes[key];
+      }
+      block[i] = code;
+    }
+    codes.set(block.subarray(0, some.length), from);
   }
-  return bins;
 }
 
-/** The number, or the total known weight, of chosen items in each bin. */
+/** Each item's cell in a table, row by row, or −1 if it lacks a row or a column. */
+export const crossed = cached((rowOf: Codes, rows: number, columnOf: Codes, columns: number) => {
+  const cells = codesFor(rows * columns, rowOf.length);
+  for (let i = 0; i < cells.length; i++) {
+    const row = rowOf[i];
+    const column = columnOf[i];
+    cells[i] = (row * columns + column) | ((row | column) >> 31);
+  }
+  return cells;
+});
+
+/** Replaces each code by `table[code + 1]`, which is −1 or one of `count` new codes. */
+export function recoded(codes: Codes, table: ArrayLike<number>, count: number): Codes {
+  const replaced = codesFor(count, codes.length);
+  for (let i = 0; i < codes.length; i++) replaced[i] = table[codes[i] + 1];
+  return replaced;
+}
+
+/** The number, or the total known weight, of chosen items in each bin. Charts use `tallyOf`. */
 export function tally(bins: Codes, binCount: number, mask?: Mask, weights?: Numbers): Float64Array {
-  const chosen = mask && rowsInMask(mask);
-  // Bin −1 is summed too, at index 0, which is faster than testing for it.
-  if (!weights) return new Float64Array(countInBins(bins, binCount, chosen).subarray(1));
-  const sums = new Float64Array(binCount + 1);
-  const { length } = chosen ?? bins;
-  for (let i = 0; i < length; i++) {
-    const item = chosen ? chosen[i] : i;
-    sums[bins[item] + 1] += weights[item] || 0;
-  }
-  return sums.subarray(1);
-}
-
-function countInBins(bins: Codes, binCount: number, chosen?: Uint32Array): Int32Array {
-  const counts = new Int32Array(binCount + 1);
-  if (chosen) for (let i = 0; i < chosen.length; i++) counts[bins[chosen[i]] + 1]++;
-  else for (let i = 0; i < bins.length; i++) counts[bins[i] + 1]++;
-  return counts;
+  const sums = new Float64Array(binCount);
+  for (let i = 0; i < bins.length; i++)
+    if (bins[i] >= 0 && (!mask || mask[i])) sums[bins[i]] += weights ? weights[i] || 0 : 1;
+  return sums;
 }
 
 /** Indices in order of their bins. Those of a bin ascend, from its start up to the next bin's. */
@@ -127,17 +186,23 @@ export interface Groups {
   starts: Uint32Array;
 }
 
-export function grouped(bins: Codes, binCount: number, sizes = tally(bins, binCount)): Groups {
-  const starts = new Uint32Array(binCount + 1);
-  for (let bin = 0; bin < binCount; bin++) starts[bin + 1] = starts[bin] + sizes[bin];
+export const grouped = cached((bins: Codes, binCount: number): Groups => {
+  const starts = new Uint32Array(binCount + 2);
+  for (let i = 0; i < bins.length; i++) starts[bins[i] + 1]++;
+  // Index 0 has counted the items with no bin.
+  starts[0] = 0;
+  for (let bin = 0; bin < binCount; bin++) starts[bin + 1] += starts[bin];
   const items = new Uint32Array(starts[binCount]);
   const next = starts.slice();
-  for (let i = 0; i < bins.length; i++) if (bins[i] >= 0) items[next[bins[i]]++] = i;
-  return { items, starts };
-}
+  for (let i = 0; i < bins.length; i++) {
+    const bin = bins[i];
+    if (bin >= 0) items[next[bin]++] = i;
+  }
+  return { items, starts: starts.subarray(0, -1) };
+});
 
 /** The indices in each bin, ascending, as views of one array. */
-export function membersOf(bins: Codes, binCount: number): Uint32Array[] {
+export const membersOf = cached((bins: Codes, binCount: number): Uint32Array[] => {
   const { items, starts } = grouped(bins, binCount);
   return Array.from({ length: binCount }, (_, bin) => items.subarray(starts[bin], starts[bin + 1]));
-}
+});

@@ -1,3 +1,4 @@
+import type { Numbers } from "./numbers";
 export const MINUTE = 60;
 export const HOUR = 3600;
 export const DAY = 86_400;
@@ -74,9 +75,17 @@ export class Calendar {
     return Math.floor(modulo(this.toWall(time) - FIRST_MONDAY, WEEK) / DAY) + 1;
   }
 
-  /** From 0 on Monday at midnight. */
-  hourOfWeek(time: number): number {
-    return Math.floor(modulo(this.toWall(time) - FIRST_MONDAY, WEEK) / HOUR);
+  /** From 0 on Monday at midnight, and −1 for unknown. It is quickest for times in order. */
+  hoursOfWeek(times: Numbers): Int16Array {
+    const hours = new Int16Array(times.length);
+    for (let i = 0; i < hours.length; ) {
+      const wall = this.toWall(times[i]);
+      const hour = Number.isNaN(wall) ? -1 : Math.floor(modulo(wall - FIRST_MONDAY, WEEK) / HOUR);
+      const minute = times[i] - modulo(wall, MINUTE);
+      do hours[i++] = hour;
+      while (i < hours.length && times[i] >= minute && times[i] < minute + MINUTE);
+    }
+    return hours;
   }
 
   /** A Date whose UTC fields are the local ones. */

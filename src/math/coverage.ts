@@ -8,10 +8,15 @@ export class Coverage {
   /** Each row's rises and falls, column by column, with room for those on the far edge. */
   readonly #steps: Float64Array;
 
-  constructor(columns: number, rows: number) {
+  /** Grids whose `steps` are added up give the sum of their cells. */
+  constructor(
+    columns: number,
+    rows: number,
+    steps: Float64Array = new Float64Array((columns + 2) * rows),
+  ) {
     this.#columns = columns;
     this.#rows = rows;
-    this.#steps = new Float64Array((columns + 2) * rows);
+    this.#steps = steps;
   }
 
   add(left: number, right: number, bottom: number, top: number, weight: number): void {

@@ -1,23 +1,18 @@
+import { cached } from "./cache";
 /** Marks chosen positions with 1 and the others with 0. It must not change once it has been used. */
 export type Mask = Uint8Array;
 
-const positions = new WeakMap<Mask, Uint32Array>();
-
-/** The chosen positions. They are cached, since a brush makes a dozen passes over one mask. */
-export function rowsInMask(mask: Mask): Uint32Array {
-  let chosen = positions.get(mask);
-  if (!chosen) {
-    const room = new Uint32Array(mask.length);
-    let count = 0;
-    for (let i = 0; i < mask.length; i++) {
-      room[count] = i;
-      count += mask[i];
-    }
-    chosen = room.subarray(0, count);
-    positions.set(mask, chosen);
+/** The chosen positions. */
+export const rowsInMask = cached((mask: Mask): Uint32Array => {
+  let count = 0;
+  for (let i = 0; i < mask.length; i++) count += mask[i];
+  const chosen = new Uint32Array(count);
+  for (let i = 0, at = 0; at < count; i++) {
+    chosen[at] = i;
+    at += mask[i];
   }
   return chosen;
-}
+});
 
 /** An absent mask chooses everything, in the arguments and in the result. */
 export function intersection(given: (Mask | undefined)[]): Mask | undefined {

@@ -50,3 +50,13 @@ function narrowestKind(values: Numbers): new (values: ArrayLike<number>) => Numb
 /** As 64-bit floats. It is the same array if that is what they are. */
 export const widened = (values: Numbers): Float64Array =>
   values instanceof Float64Array ? values : new Float64Array(values);
+
+/** How many items a loop takes at a time, so that they stay in the processor's cache. */
+export const BLOCK = 2 ** 13;
+
+/** A formula of one column, item by item. */
+export function mapped(a: Numbers, formula: (a: number, index: number) => number): Float64Array {
+  const values = new Float64Array(a.length);
+  for (let i = 0; i < values.length; i++) values[i] = formula(a[i], i);
+  return values;
+}

@@ -119,3 +119,7 @@ export function removeAt(list: unknown[], place: number): void {
   for (let i = place + 1; i < list.length; i++) list[i - 1] = list[i];
   list.pop();
 }
+
+/** The next float up, by the method of Rump and others. */
+export const nextAbove = (value: number) =>
+  value + (Math.abs(value) * (2 ** -53 + 2 ** -105) || Number.MIN_VALUE);

@@ -1,14 +1,17 @@
+import { cached } from "./cache";
+import type { Numbers } from "./numbers";
+
 const CHUNK = 128;
 
 /** Finds the spans that reach into a window. It is quick when they are roughly in order of time. */
-export class Spans {
-  readonly #from: Float64Array;
-  readonly #to: Float64Array;
+class Spans {
+  readonly #from: Numbers;
+  readonly #to: Numbers;
   /** Of each chunk of spans. */
   readonly #earliest: Float64Array;
   readonly #latest: Float64Array;
 
-  constructor(from: Float64Array, to: Float64Array) {
+  constructor(from: Numbers, to: Numbers) {
     this.#from = from;
     this.#to = to;
     const chunks = Math.ceil(from.length / CHUNK);
@@ -34,3 +37,5 @@ export class Spans {
     return found.subarray(0, count);
   }
 }
+
+export const spansOf = cached((from: Numbers, to: Numbers) => new Spans(from, to));

@@ -1,6 +1,5 @@
 import { type Mask, rowsInMask } from "./mask";
 import type { Numbers } from "./numbers";
-import { gather } from "./order";
 
 /** A fresh array of the values that are known and, given a mask, chosen. */
 export function knownValues(values: Numbers, mask?: Mask): Float64Array {
@@ -12,11 +11,6 @@ export function knownValues(values: Numbers, mask?: Mask): Float64Array {
     if (!Number.isNaN(value)) known[count++] = value;
   }
   return known.subarray(0, count);
-}
-
-/** Like `knownValues`, for these rows only. The mask is over all rows. */
-export function knownAt(values: Numbers, rows: Uint32Array, mask?: Mask): Float64Array {
-  return knownValues(gather(values, rows), mask && gather(mask, rows));
 }
 
 /** The count, sum, mean and maximum of the known, chosen values; NaN where there are none. */
@@ -58,9 +52,10 @@ export function quantile(values: Float64Array, share: number): number {
   return values[rank] + (next - values[rank]) * (position - rank);
 }
 
-export function knownQuantiles(values: Numbers, shares: number[], mask?: Mask): number[] {
-  const known = knownValues(values, mask);
-  return shares.map((share) => quantile(known, share));
+/** The value at a 0-based rank. Reorders `values`, which must hold no NaN. */
+export function valueAtRank(values: Float64Array, rank: number): number {
+  quickselect(values, rank);
+  return values[rank];
 }
 
 /** Hoare's selection. It runs on every brush, where a library's comparator calls cost too much. */

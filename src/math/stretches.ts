@@ -30,6 +30,10 @@ export const hullOf = (stretches: Stretch[]): Stretch => ({
 
 /** A clock that runs only during the stretches: it gives how much of them lies before a moment. */
 export function elapsedWithin(stretches: Stretch[]): (time: number) => number {
+  if (stretches.length === 1) {
+    const [{ from, to }] = stretches;
+    return (time) => Math.max(Math.min(time, to) - from, 0);
+  }
   const starts = Float64Array.from(stretches, ({ from }) => from);
   const before = new Float64Array(stretches.length);
   for (let i = 1; i < before.length; i++) before[i] = before[i - 1] + lengthOf(stretches[i - 1]);

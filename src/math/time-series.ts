@@ -1,6 +1,8 @@
 import { mean, range, variance } from "d3-array";
 import { tally } from "./bins";
+import { cached } from "./cache";
 import { runningSum } from "./random";
+import { totals } from "./statistics";
 
 const MIN_BLOCKS = 8;
 const MIN_FITTED_BLOCKS = 30;
@@ -8,16 +10,37 @@ const MIN_FITTED_LEVELS = 3;
 
 /** At lags 1, 2, …, as R's acf has it. Empty if the values never change. */
 export function autocorrelation(values: Float64Array, lags: number): number[] {
-  if (values.every((value) => value === values[0])) return [];
-  const centre = values.reduce((sum, value) => sum + value, 0) / values.length;
-  const offsets = values.map((value) => value - centre);
-  const [whole, ...lagged] = range(Math.min(lags + 1, values.length)).map((lag) => {
-    let sum = 0;
-    for (let i = lag; i < offsets.length; i++) sum += offsets[i] * offsets[i - lag];
-    return sum;
-  });
-  return lagged.map((sum) => sum / whole);
+  const offsets = centred(values);
+  if (!offsets) return [];
+  const count = Math.min(lags + 1, values.length);
+  const sums = range(0, count, 4).flatMap((lag) => laggedSums(offsets, lag));
+  return sums.slice(1, count).map((sum) => sum / sums[0]);
 }
+
+const centred = cached((values: Float64Array) => {
+  if (values.every((value) => value === values[0])) return undefined;
+  const centre = totals(values).mean;
+  const offsets = new Float64Array(values.length);
+  for (let i = 0; i < offsets.length; i++) offsets[i] = values[i] - centre;
+  return offsets;
+});
+
+/** The sums of products at four lags from `lag` on, which take no longer than one. */
+const laggedSums = cached((offsets: Float64Array, lag: number): number[] => {
+  let [first, second, third, fourth] = [0, 0, 0, 0];
+  for (let i = lag, b = 0, c = 0, d = 0; i < offsets.length; i++) {
+    const a = offsets[i - lag];
+    const value = offsets[i];
+    first += value * a;
+    second += value * b;
+    third += value * c;
+    fourth += value * d;
+    d = c;
+    c = b;
+    b = a;
+  }
+  return [first, second, third, fourth];
+});
 
 /**
  * The classical additive decomposition, for an even `period`. The trend is a centred moving average,

@@ -30,7 +30,6 @@ export class ComputedColumns {
   set(list: Computed[], revise = (expression: string) => expression, onProblem = rethrow): void {
     if (list.length + this.#list.length === 0) return;
     for (const { name } of this.#list) this.#jobs.detach(name);
-    this.#jobs.clearMemos();
     this.#list = [];
     for (const { name, expression: given } of list) {
       try {

@@ -1,10 +1,11 @@
 import type { Row } from "../figures/table";
 import { writeCsv } from "../formats/write/csv";
+import { cached } from "../math/cache";
 import { type Numbers, widened } from "../math/numbers";
 import { allIndices, gather, sortOrder } from "../math/order";
 import type { RowSet } from "../query/row-set";
 import { type Column, cellAt, sortKeys } from "../trace/columns";
-import { type Jobs, versionOf } from "../trace/jobs";
+import type { Jobs } from "../trace/jobs";
 
 const FEW_ROWS = 100;
 
@@ -57,11 +58,11 @@ function leadingRows(
   count: number,
 ): Uint32Array {
   const order = sortedRows(jobs, sort);
-  const leading = (most: number) => selected?.first(most, order) ?? order ?? allIndices(most);
-  if (count <= FEW_ROWS) return leading(count);
-  const all = () => leading(selected?.count ?? jobs.count);
-  return jobs.memo(selected ?? jobs, "rows", all, versionOf(order ?? jobs));
+  if (!selected) return order ?? allIndices(count);
+  return count <= FEW_ROWS ? selected.first(count, order) : allRows(selected, order);
 }
+
+const allRows = cached((selected: RowSet, order?: Uint32Array) => selected.first(Infinity, order));
 
 /** Ties keep the trace's order. A key whose column has gone is passed over. */
 function sortedRows(jobs: Jobs, sort: JobQuery["sort"] = []): Uint32Array | undefined {
@@ -69,16 +70,16 @@ function sortedRows(jobs: Jobs, sort: JobQuery["sort"] = []): Uint32Array | unde
     const column = jobs.find(field);
     return column ? { column, descending } : [];
   });
-  if (keys.length === 0) return undefined;
-  // The sort is stable, so sorting by the last key first leaves each key's ties in order.
-  const order = () =>
-    keys.reduceRight<Uint32Array | undefined>((rows, { column, descending }) => {
-      const values = ascendingValues(column, descending);
-      return rows ? gather(rows, sortOrder(gather(values, rows))) : sortOrder(values);
-    }, undefined);
-  const version = keys.map(({ column, descending }) => `${versionOf(column)} ${descending}`);
-  return jobs.memo(keys[0].column, "order", order, version.join());
+  return orderBy(keys);
 }
+
+// The sort is stable, so sorting by the last key first leaves each key's ties in order.
+const orderBy = cached((keys: { column: Column; descending: boolean }[]) =>
+  keys.reduceRight<Uint32Array | undefined>((rows, { column, descending }) => {
+    const values = ascendingValues(column, descending);
+    return rows ? gather(rows, sortOrder(gather(values, rows))) : sortOrder(values);
+  }, undefined),
+);
 
 /** Unknown stays NaN, and so comes last in either direction. */
 function ascendingValues(column: Column, descending: boolean): Numbers {

@@ -1,14 +1,31 @@
-import type { Parameters, RunView } from "../contracts/analysis";
+import type { Implementation, Parameters, RunView, TraceContext } from "../contracts/analysis";
 import { withUnits } from "../contracts/parameters";
-import { type Presentation, presentationOf, type Viewport } from "../figures/presentation";
+import {
+  type DeferredNames,
+  type Page,
+  type Presentation,
+  presentationOf,
+  splitPage,
+  type Viewport,
+} from "../figures/presentation";
+import { cached, inTurns, trimCache } from "../math/cache";
 import type { Clause } from "../query/selection";
-import { versionOf } from "../trace/jobs";
+import type { Jobs } from "../trace/jobs";
 import { analysisById } from "./catalogue";
 import { planRun } from "./planning";
 import type { GivenInput, Run } from "./runs";
 import type { Workspace } from "./workspace";
 
-/** The runs that a view shows. A live analysis is computed here, with the given parameters. */
+const liveResult = cached(
+  (
+    jobs: Jobs,
+    run: Implementation<Parameters, unknown>["run"],
+    parameters: Parameters,
+    context: TraceContext,
+  ) => run(jobs, parameters, context),
+);
+
+/** The runs that a view shows. A live analysis is computed with the given parameters, if its result is read. */
 export async function runsInView(
   workspace: Workspace,
   analysisId: string,
@@ -19,40 +36,84 @@ export async function runsInView(
   const analysis = analysisById(analysisId);
   const { run } = await analysis.load();
   const plan = planRun(workspace, analysisId, withUnits(analysis, given), inputs);
-  const { parameters, rules } = plan;
-  let runs = workspace.runs.shownFor(analysis);
-  if (analysis.keeps === "live") {
-    const { jobs } = workspace;
-    jobs.requireAny();
-    const sources = inputs.map((input) => [input.name, versionOf(input.jobs)]);
-    const result = jobs.memo(
-      analysis,
-      "result",
-      () => run(jobs, parameters, plan),
-      JSON.stringify([parameters, rules, sources, plan.workload.needs]),
-    );
-    runs = [{ ...plan, label: analysis.id, colour: 0, result, key: "" }];
-  }
-  return runs.map(({ workload, ...rest }) => ({
-    ...rest,
-    inputs: analysis.readsOfInput ? rest.inputs : inputs,
-    jobs: workload.jobs,
-    selection: workspace.select(clauses, workload.jobs).selection,
-  }));
+  const within = (jobs: Jobs) => ({ jobs, selection: workspace.select(clauses, jobs).selection });
+  if (analysis.keeps !== "live")
+    return workspace.runs.shownFor(analysis).map(({ workload, ...rest }) => ({
+      ...rest,
+      inputs: analysis.readsOfInput ? rest.inputs : inputs,
+      ...within(workload.jobs),
+    }));
+  const {
+    parameters,
+    title,
+    whole,
+    rules,
+    workload: { jobs },
+  } = plan;
+  jobs.requireAny();
+  const context = { title, whole, rules, inputs };
+  return [
+    {
+      ...context,
+      ...within(jobs),
+      parameters,
+      label: analysis.id,
+      colour: 0,
+      get result() {
+        return liveResult(jobs, run, parameters, context);
+      },
+    },
+  ];
 }
 
-/** The figures and tables of an analysis, under a selection. */
-export async function presentView(
+export type ViewRequest = [
   workspace: Workspace,
   analysisId: string,
   given: Parameters,
   clauses: Clause[],
   viewport: Viewport,
-  inputs: GivenInput[] = [],
-): Promise<Presentation> {
+  inputs?: GivenInput[],
+];
+
+/** Loads an analysis's code, and gives the function that then makes its page under a selection. */
+export async function pageMaker(
+  ...[workspace, analysisId, given, clauses, viewport, inputs]: ViewRequest
+) {
   const { present } = await analysisById(analysisId).load();
   const shown = await runsInView(workspace, analysisId, given, clauses, inputs);
-  return presentationOf(shown.length > 0 ? present(shown, viewport) : {});
+  return (): Page => (shown.length > 0 ? present(shown, viewport) : {});
+}
+
+/** All the figures and tables of an analysis, under a selection. */
+export async function presentView(...request: ViewRequest): Promise<Presentation> {
+  const make = await pageMaker(...request);
+  const shown = await inTurns(() => presentationOf(make()));
+  trimCache();
+  return shown;
+}
+
+/** Up to this many jobs, nothing takes long enough to be worth deferring. */
+const MAX_JOBS_AT_ONCE = 100_000;
+
+/** For the screen: the parts that follow a brush, and the names of any others. */
+export async function presentQuickParts(request: ViewRequest, signal?: AbortSignal) {
+  const [workspace] = request;
+  const make = await pageMaker(...request);
+  function present(): Presentation & { deferred?: DeferredNames } {
+    if (workspace.jobs.count <= MAX_JOBS_AT_ONCE) return presentationOf(make());
+    const { now, names } = splitPage(make());
+    return { ...presentationOf(now), deferred: names };
+  }
+  const shown = signal ? await inTurns(present, signal) : present();
+  workspace.expectBrushes(shown.figures);
+  trimCache();
+  return shown;
+}
+
+/** The parts that `presentQuickParts` left out. Other requests are answered meanwhile. */
+export async function presentDeferredParts(request: ViewRequest, signal?: AbortSignal) {
+  const { later } = splitPage((await pageMaker(...request))());
+  return inTurns(() => presentationOf(later), signal);
 }
 
 /** Every page of a run's view, with nothing selected. */

@@ -4,6 +4,7 @@ import { describeParameters, ignoredParameters, resolveParameters } from "../con
 import type { Figure } from "../figures/figure";
 import type { Row, Table } from "../figures/table";
 import type { NamedContent } from "../formats/write/zip";
+import { trimCache } from "../math/cache";
 import { checkChoice, checkOptions, didYouMean, InputError, UsageError } from "../trace/errors";
 import { counted, formatValue } from "../trace/format";
 import { describeAccount } from "../trace/row-account";
@@ -127,6 +128,7 @@ export async function run<Id extends AnalysisId>(
       others.map((other, i) => asInput(other, named[i].name, `${i}`)),
     );
     const finished = addRun(workspace, plan, await computeHere(plan, undefined, onProgress));
+    trimCache();
     return resultOf(
       { workspace, run: finished, others, warnings },
       dataset.warnings,

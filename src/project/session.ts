@@ -5,7 +5,6 @@ import type { ImportOptions, Member } from "../formats/import";
 import { type Writing, writeTrace } from "../formats/write/writers";
 import { blobOf } from "../formats/write/zip";
 import { sha256 } from "../math/hashes";
-import { rowsInMask } from "../math/mask";
 import type { Clause } from "../query/selection";
 import { InputError } from "../trace/errors";
 import type { Trace } from "../trace/trace";
@@ -15,7 +14,7 @@ import { type JobQuery, jobPage, jobsCsv } from "./job-rows";
 import { LiveWorkspace } from "./live-workspace";
 import type { GivenFile, Loader } from "./loader";
 import { finishedRun, planRun } from "./planning";
-import { presentView } from "./presenting";
+import { presentDeferredParts, presentQuickParts, type ViewRequest } from "./presenting";
 import type { FigureRequest } from "./recipes";
 import { asInput, figureRecipe, rerun } from "./recipes";
 import type { BrowserResults } from "./result-store";
@@ -75,11 +74,21 @@ export interface ReadOptions extends Omit<ImportOptions, "limits"> {
   name?: string;
 }
 
+export type PageRequest = [
+  trace: string,
+  analysisId: string,
+  view: SavedView,
+  clauses: Clause[],
+  viewport: Viewport,
+];
+
 /** Owns every open trace, by its hash. Slow work goes to other workers, so that a brush is always answered. */
 export class Session {
   readonly #workspaces = new Map<string, LiveWorkspace>();
   readonly #tasks: Tasks;
   readonly #store: BrowserResults;
+  /** By its task, the work that takes turns with requests in this thread. */
+  readonly #background = new Map<number, AbortController>();
 
   constructor(tasks: Tasks, store: BrowserResults) {
     this.#store = store;
@@ -184,6 +193,7 @@ export class Session {
 
   cancel(task: number): void {
     this.#tasks.cancel(task);
+    this.#background.get(task)?.abort();
   }
 
   close(trace: string): void {
@@ -205,18 +215,21 @@ export class Session {
     return { selected: selection.count(workspace.jobs.count), errors };
   }
 
-  async present(
-    trace: string,
-    analysisId: string,
-    { parameters, inputs }: SavedView,
-    clauses: Clause[],
-    viewport: Viewport,
-  ) {
-    const others = this.#resolveInputs(inputs);
-    const workspace = this.workspace(trace);
-    const shown = await presentView(workspace, analysisId, parameters, clauses, viewport, others);
-    workspace.expectBrushes(shown.figures);
-    return shown;
+  present(...request: PageRequest) {
+    return presentQuickParts(this.#viewRequest(...request));
+  }
+
+  presentDeferred(task: number, ...request: PageRequest) {
+    return this.#inBackground(task, (signal) =>
+      presentDeferredParts(this.#viewRequest(...request), signal),
+    );
+  }
+
+  /** Given a brush over a whole chart, it counts the jobs in that chart's bins before they are needed. */
+  async prepareBrush(task: number, ...request: PageRequest): Promise<void> {
+    await this.#inBackground(task, (signal) =>
+      presentQuickParts(this.#viewRequest(...request), signal),
+    );
   }
 
   recipe(request: FigureRequest, inputs: SavedView["inputs"]): Recipe {
@@ -246,13 +259,32 @@ export class Session {
   /** The selected jobs as a file for another tool. */
   write(trace: string, clauses: Clause[], writing: Writing) {
     const workspace = this.workspace(trace);
-    const { mask } = workspace.select(clauses).selection;
-    const jobs = mask ? workspace.jobs.subset(rowsInMask(mask)) : workspace.jobs;
+    const selected = workspace.select(clauses).selection.rows();
+    const jobs = selected ? workspace.jobs.subset(selected.first(Infinity)) : workspace.jobs;
     const warnings: string[] = [];
     const content = blobOf(
       writeTrace(jobs, workspace.info, writing, (message) => warnings.push(message)),
     );
     return { content, warnings };
+  }
+
+  #viewRequest(
+    ...[trace, analysisId, { parameters, inputs }, clauses, viewport]: PageRequest
+  ): ViewRequest {
+    return [
+      this.workspace(trace),
+      analysisId,
+      parameters,
+      clauses,
+      viewport,
+      this.#resolveInputs(inputs),
+    ];
+  }
+
+  #inBackground<T>(task: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const controller = new AbortController();
+    this.#background.set(task, controller);
+    return work(controller.signal).finally(() => this.#background.delete(task));
   }
 
   #live(trace: string): LiveWorkspace {

@@ -1,10 +1,10 @@
-import { brushEdgesOf } from "../figures/brush";
+import { group } from "d3-array";
+import { expectedBrushOf } from "../figures/brush";
 import type { Figure } from "../figures/figure";
 import { intersection, rowsInMask } from "../math/mask";
 import { allIndices } from "../math/order";
-import type { BrushEdges } from "../query/brushed";
 import type { Clause } from "../query/selection";
-import { Selector } from "../query/selector";
+import { type ExpectedBrush, Selector } from "../query/selector";
 import { matching } from "../trace/expression/evaluate";
 import { timeKept } from "../trace/expression/kept-time";
 import { renameFields } from "../trace/expression/parse";
@@ -35,8 +35,8 @@ export class Workspace {
   readonly all: Jobs;
   readonly runs: Runs;
   readonly #computed: ComputedColumns;
-  /** By source, where the brushes of the figures on screen snap to. */
-  readonly #brushEdges = new Map<string, BrushEdges[]>();
+  /** By source, the brushes that the figures on screen can make. */
+  readonly #brushes = new Map<string, ExpectedBrush[]>();
   /** One for each workload, and new ones whenever a column changes. */
   #selectors = new WeakMap<Jobs, Selector>();
   #rules: Rule[] = [];
@@ -121,15 +121,16 @@ export class Workspace {
 
   /** The selection within the workload, or within that of a run. */
   select(clauses: Clause[], jobs = this.jobs) {
-    const selector = this.#selectors.get(jobs) ?? new Selector(jobs, this.#brushEdges);
+    const selector = this.#selectors.get(jobs) ?? new Selector(jobs, this.#brushes);
     this.#selectors.set(jobs, selector);
     return selector.select(clauses);
   }
 
   /** Speeds up brushes on these figures. Not for exports: it changes how sums are rounded. */
   expectBrushes(figures: Figure[]): void {
-    for (const figure of figures)
-      if (figure.brush) this.#brushEdges.set(figure.source, brushEdgesOf(figure));
+    const brushable = figures.filter(({ brush }) => brush);
+    for (const [source, own] of group(brushable, (figure) => figure.source))
+      this.#brushes.set(source, own.map(expectedBrushOf));
   }
 
   get state(): WorkspaceState {

@@ -1,11 +1,12 @@
 import { cross, range } from "d3-array";
-import { binsOf } from "../math/bins";
+import { binsOf, crossed } from "../math/bins";
+import type { Codes } from "../math/numbers";
 import { countAtMost } from "../math/order";
 import { readLiteral } from "../trace/expression/literals";
 import { parseExpression } from "../trace/expression/parse";
 import { simpleTests } from "../trace/expression/ranges";
 import type { Jobs } from "../trace/jobs";
-import { Slices } from "./slices";
+import { inSlices, type RowSet } from "./row-set";
 
 const MAX_SLICES = 2 ** 16;
 
@@ -21,20 +22,28 @@ const sliceCount = (brushEdges: BrushEdges[]) =>
   brushEdges.reduce((count, axisEdges) => count * sizeOf(axisEdges), 1);
 
 /** The jobs by their bin on each of a chart's axes. A job that lacks a value is in no slice. */
-export function slicesOf(jobs: Jobs, brushEdges: BrushEdges[]): Slices {
-  const [sliceOf, ...further] = brushEdges.map(({ field, edges }) =>
-    binsOf(jobs.numbers(field), [-Infinity, ...edges, Infinity]),
+function slicesOf(jobs: Jobs, brushEdges: BrushEdges[]): Codes {
+  const [first, ...further] = brushEdges.map(({ field, edges }) =>
+    binsOf(jobs.values(field), [-Infinity, ...edges, Infinity]),
   );
-  for (const [axis, bins] of further.entries()) {
-    const size = sizeOf(brushEdges[axis + 1]);
-    for (let job = 0; job < bins.length; job++)
-      sliceOf[job] = (sliceOf[job] | bins[job]) < 0 ? -1 : sliceOf[job] * size + bins[job];
-  }
-  return new Slices(sliceOf, sliceCount(brushEdges));
+  return further.reduce(
+    (slices, bins, i) =>
+      crossed(slices, sliceCount(brushEdges.slice(0, i + 1)), bins, sizeOf(brushEdges[i + 1])),
+    first,
+  );
 }
 
-/** The slices that a valid expression selects. Undefined unless it is a brush on these edges. */
-export function brushedSlices(
+/** The jobs that a valid expression selects. Undefined unless it is a brush on these edges. */
+export function brushedRows(
+  expression: string,
+  jobs: Jobs,
+  brushEdges: BrushEdges[],
+): RowSet | undefined {
+  const wanted = brushedSlices(expression, jobs, brushEdges);
+  return wanted && inSlices(slicesOf(jobs, brushEdges), sliceCount(brushEdges), wanted);
+}
+
+function brushedSlices(
   expression: string,
   jobs: Jobs,
   brushEdges: BrushEdges[],

@@ -1,78 +1,173 @@
-import { tally } from "../math/bins";
-import { type Mask, rowsInMask } from "../math/mask";
-import type { Codes } from "../math/numbers";
-import { knownQuantiles, totals } from "../math/statistics";
+import { cached } from "../math/cache";
+import type { Mask } from "../math/mask";
+import { BLOCK, type Codes, type Numbers } from "../math/numbers";
+import { gather } from "../math/order";
 
-export interface Sum {
-  count: number;
-  sum: number;
-}
+/**
+ * Some rows of a table: those in the wanted slices. A brush wants some bins of its chart, and a
+ * legend one of its categories. Any other set is a mask, whose ones are wanted.
+ */
+export class RowSet {
+  /** Each row's slice, or −1. */
+  readonly sliceOf: Codes;
+  /** Indexed by slice + 1. */
+  readonly isWanted: Uint8Array;
+  /** Other choices of the same slices are likely to follow, so totals are kept for each slice. */
+  readonly isSliced: boolean;
+  #count?: number;
 
-/** A set of rows, with the queries that charts make at every move of a brush. */
-export abstract class RowSet {
-  readonly #tallies = new WeakMap<Codes, Map<Float64Array | undefined, Float64Array>>();
+  constructor(sliceOf: Codes, isWanted: Uint8Array, isSliced: boolean) {
+    this.sliceOf = sliceOf;
+    this.isWanted = isWanted;
+    this.isSliced = isSliced;
+  }
 
-  /** This may cost a pass over all rows, which the other methods avoid where they can. */
-  abstract get mask(): Mask;
-  abstract get count(): number;
-  /** The first `count` rows of the set, in row order or in the given order. */
-  abstract first(count: number, order?: Uint32Array): Uint32Array;
-  /** The count and sum of the known values. */
-  abstract sum(values: Float64Array): Sum;
-  abstract quantiles(values: Float64Array, shares: number[]): number[];
-  protected abstract computeTally(
-    bins: Codes,
-    binCount: number,
-    weights?: Float64Array,
-  ): Float64Array;
+  get count(): number {
+    this.#count ??= sizesOf(this.sliceOf, this.isWanted.length).reduce(
+      (count, size, i) => count + size * this.isWanted[i],
+      0,
+    );
+    return this.#count;
+  }
 
-  /** The result is shared, and must not be changed. */
-  tally(bins: Codes, binCount: number, weights?: Float64Array): Float64Array {
-    const known = this.#tallies.get(bins) ?? new Map();
-    this.#tallies.set(bins, known);
-    if (!known.has(weights)) known.set(weights, this.computeTally(bins, binCount, weights));
-    return known.get(weights);
+  /** It costs a pass over all rows, so a chart asks for an aggregate instead. */
+  get mask(): Mask {
+    return maskOf(this);
+  }
+
+  has(row: number): boolean {
+    return this.isWanted[this.sliceOf[row] + 1] === 1;
+  }
+
+  /** The set's first rows, in row order or among the given ones in their order. */
+  first(most: number, order?: Uint32Array): Uint32Array {
+    const { sliceOf, isWanted } = this;
+    const { length } = order ?? sliceOf;
+    const found = new Uint32Array(Math.min(most, length, this.count));
+    let at = 0;
+    for (let i = 0; i < length && at < found.length; i++) {
+      const row = order ? order[i] : i;
+      found[at] = row;
+      at += isWanted[sliceOf[row] + 1];
+    }
+    return found.subarray(0, at);
   }
 }
 
-class MaskRowSet extends RowSet {
-  readonly mask: Mask;
+const sizesOf = cached((sliceOf: Codes, length: number) => {
+  const sizes = new Uint32Array(length);
+  for (let row = 0; row < sliceOf.length; row++) sizes[sliceOf[row] + 1]++;
+  return sizes;
+});
 
-  constructor(mask: Mask) {
-    super();
-    this.mask = mask;
-  }
+const maskOf = cached(({ sliceOf, isWanted }: RowSet): Mask => {
+  const mask = new Uint8Array(sliceOf.length);
+  for (let row = 0; row < mask.length; row++) mask[row] = isWanted[sliceOf[row] + 1];
+  return mask;
+});
 
-  get count() {
-    return rowsInMask(this.mask).length;
-  }
-
-  first(count: number, order?: Uint32Array) {
-    if (!order) return rowsInMask(this.mask).subarray(0, count);
-    const found = new Uint32Array(Math.min(count, this.count));
-    for (let i = 0, at = 0; at < found.length; i++) if (this.mask[order[i]]) found[at++] = order[i];
-    return found;
-  }
-
-  sum(values: Float64Array) {
-    return totals(values, this.mask);
-  }
-
-  quantiles(values: Float64Array, shares: number[]) {
-    return knownQuantiles(values, shares, this.mask);
-  }
-
-  protected computeTally(bins: Codes, binCount: number, weights?: Float64Array) {
-    return tally(bins, binCount, this.mask, weights);
-  }
+export function inSlices(sliceOf: Codes, slices: number, wanted: number[]): RowSet {
+  const isWanted = new Uint8Array(slices + 1);
+  for (const slice of wanted) isWanted[slice + 1] = 1;
+  return new RowSet(sliceOf, isWanted, true);
 }
 
-const byMask = new WeakMap<Mask, RowSet>();
+/** As `inSlices`, for a choice that lasts, such as some classes. */
+export const inClasses = cached(inSlices);
 
-/** Returns the same set for the same mask, so that its cached tallies are reused. */
+const ofMask = cached(
+  ({ buffer, byteOffset, length }: Mask) =>
+    new RowSet(new Int8Array(buffer, byteOffset, length), Uint8Array.of(0, 0, 1), false),
+);
+
+// In what follows, an absent set has every row. Equal arguments give the same object, so that its
+// aggregates are found again.
+
 export function rowSetOf(mask: Mask): RowSet;
 export function rowSetOf(mask: Mask | undefined): RowSet | undefined;
 export function rowSetOf(mask: Mask | undefined): RowSet | undefined {
-  if (mask && !byMask.has(mask)) byMask.set(mask, new MaskRowSet(mask));
-  return mask && byMask.get(mask);
+  return mask && ofMask(mask);
+}
+
+const derived = cached(
+  (rows: RowSet, sliceOf: Codes, isSliced: boolean) => new RowSet(sliceOf, rows.isWanted, isSliced),
+);
+
+const restricted = cached((sliceOf: Codes, others: RowSet) => {
+  const kept = sliceOf.slice();
+  const { sliceOf: theirs, isWanted } = others;
+  for (let row = 0; row < kept.length; row++) kept[row] |= isWanted[theirs[row] + 1] - 1;
+  return kept;
+});
+
+/** The rows that are in both. If either changes with a brush, it should be the first. */
+export function within(rows: RowSet, others: RowSet | undefined): RowSet;
+export function within(rows: RowSet | undefined, others: RowSet): RowSet;
+export function within(rows: RowSet | undefined, others: RowSet | undefined): RowSet | undefined;
+export function within(rows: RowSet | undefined, others: RowSet | undefined): RowSet | undefined {
+  if (!rows || !others) return rows ?? others;
+  // A row is taken out by giving it no slice, and a complement wants those rows.
+  const kept = rows.isWanted[0] ? rowSetOf(rows.mask) : rows;
+  return derived(kept, restricted(kept.sliceOf, others), kept.isSliced);
+}
+
+export const complementOf = cached(
+  ({ sliceOf, isWanted, isSliced }: RowSet) =>
+    new RowSet(
+      sliceOf,
+      isWanted.map((each) => 1 - each),
+      isSliced,
+    ),
+);
+
+const gathered = cached((sliceOf: Codes, at: Uint32Array) => gather(sliceOf, at));
+
+/** The same set, for a table whose rows are those in `at`. */
+export const amongRows = (rows: RowSet | undefined, at: Uint32Array) =>
+  rows && derived(rows, gathered(rows.sliceOf, at), rows.isSliced);
+
+/** The same rows, for work that is not done at each move of a brush, and so needs no index. */
+export const unsliced = <Rows extends RowSet | undefined>(rows: Rows) =>
+  (rows?.isSliced ? derived(rows, rows.sliceOf, false) : rows) as Rows;
+
+/**
+ * Visits a set's rows in order, some thousands at a time, in an array that is then used again. It
+ * stops once `visit` returns true.
+ */
+export function eachBlock(
+  rows: RowSet | undefined,
+  length: number,
+  visit: (block: Uint32Array) => unknown,
+): void {
+  if (rows?.count === 0) return;
+  const block = new Uint32Array(Math.min(BLOCK, length));
+  for (let from = 0; from < length; from += BLOCK) {
+    const to = Math.min(from + BLOCK, length);
+    const count = rows ? fillWanted(block, from, to, rows) : fillAll(block, from, to);
+    if (count > 0 && visit(block.subarray(0, count))) return;
+  }
+}
+
+function fillAll(block: Uint32Array, from: number, to: number): number {
+  for (let row = from; row < to; row++) block[row - from] = row;
+  return to - from;
+}
+
+function fillWanted(block: Uint32Array, from: number, to: number, rows: RowSet): number {
+  const { sliceOf, isWanted } = rows;
+  let count = 0;
+  for (let row = from; row < to; row++) {
+    block[count] = row;
+    count += isWanted[sliceOf[row] + 1];
+  }
+  return count;
+}
+
+/** A set's first and last row, or none. With `values`, they are the ends of its known values. */
+export function endsOf(rows: RowSet | undefined, length: number, values?: Numbers): number[] {
+  const isIn = (row: number) => (!rows || rows.has(row)) && !(values && Number.isNaN(values[row]));
+  let [first, last] = [0, rows?.count === 0 ? -1 : length - 1];
+  while (first <= last && !isIn(first)) first++;
+  while (first <= last && !isIn(last)) last--;
+  return first <= last ? [first, last] : [];
 }

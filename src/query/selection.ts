@@ -1,4 +1,3 @@
-import type { Mask } from "../math/mask";
 import type { RowSet } from "./row-set";
 
 /** One condition of a selection. Its source is the chart, table or filter box that made it. */
@@ -22,17 +21,10 @@ export class Selection {
     this.#matching = rowsMatching;
   }
 
-  /** Absent while nothing is selected, which shows every job. */
-  get mask(): Mask | undefined {
-    return this.ignoring();
-  }
-
-  /** What the other charts select; a chart is never narrowed by its own brush. */
-  ignoring(...sources: string[]): Mask | undefined {
-    return this.rows(...sources)?.mask;
-  }
-
-  /** Like `ignoring`, for callers that only count. While a brush moves, it is faster than a mask. */
+  /**
+   * The selected jobs, without the clauses of these sources: a chart is never narrowed by its own
+   * brush. Absent while nothing is selected, which shows every job.
+   */
   rows(...ignored: string[]): RowSet | undefined {
     const others = this.clauses.filter(({ source }) => !ignored.includes(source));
     const key = JSON.stringify(others.map(({ source }) => source));

@@ -1,11 +1,11 @@
+import { cached } from "../math/cache";
 import { intersection } from "../math/mask";
 import { UsageError } from "../trace/errors";
 import { matching } from "../trace/expression/evaluate";
 import type { Jobs } from "../trace/jobs";
-import { type BrushEdges, brushedSlices, slicesOf } from "./brushed";
-import { type RowSet, rowSetOf } from "./row-set";
+import { type BrushEdges, brushedRows } from "./brushed";
+import { type RowSet, rowSetOf, within } from "./row-set";
 import { type Clause, Selection } from "./selection";
-import type { Slices } from "./slices";
 
 export interface EvaluatedSelection {
   selection: Selection;
@@ -13,44 +13,36 @@ export interface EvaluatedSelection {
   errors: Record<string, string>;
 }
 
-/** A cache whose entries last as long as the clauses that they were made from are in use. */
-class ByClauses<T> {
-  readonly #entries = new Map<string, { expressions: string[]; value: T }>();
-
-  get(clauses: Clause[], make: () => T): T {
-    const expressions = clauses.map(({ expression }) => expression).sort();
-    const key = JSON.stringify(expressions);
-    const entry = this.#entries.get(key) ?? { expressions, value: make() };
-    this.#entries.set(key, entry);
-    return entry.value;
-  }
-
-  keepOnly(clauses: Clause[]): void {
-    const isInUse = (text: string) => clauses.some(({ expression }) => expression === text);
-    for (const [key, { expressions }] of this.#entries)
-      if (!expressions.every(isInUse)) this.#entries.delete(key);
-  }
+/** A brush that a chart on screen can make: ranges on its axes, after any condition of its own. */
+export interface ExpectedBrush {
+  axes: BrushEdges[];
+  within?: string;
 }
 
-/** The chart whose brush moved last, and the jobs in its bins under each set of other clauses. */
-interface Brushing {
-  source: string;
-  brushEdges: BrushEdges[];
-  slices: ByClauses<Slices>;
+const maskOf = cached((jobs: Jobs, expression: string) => matching(expression, jobs));
+
+const inAll = cached((jobs: Jobs, expressions: string[]) =>
+  rowSetOf(intersection(expressions.map((expression) => maskOf(jobs, expression)))),
+);
+
+/** The jobs for which all the expressions hold. Absent if there are none to hold. */
+export function rowsWhere(jobs: Jobs, expression: string): RowSet;
+export function rowsWhere(jobs: Jobs, ...expressions: string[]): RowSet | undefined;
+export function rowsWhere(jobs: Jobs, ...expressions: string[]): RowSet | undefined {
+  return inAll(jobs, expressions.sort());
 }
 
-/** Evaluates clauses, redoing only those that changed: a moving brush changes one. */
+/** Evaluates clauses. The one whose brush moved last is answered from its chart's bins. */
 export class Selector {
   readonly #jobs: Jobs;
-  readonly #brushEdges: ReadonlyMap<string, BrushEdges[]>;
-  readonly #rowSets = new ByClauses<RowSet | undefined>();
-  #brushing?: Brushing;
+  readonly #expected: ReadonlyMap<string, ExpectedBrush[]>;
+  #brushing?: { source: string; brushes: ExpectedBrush[] };
   #last?: { key: string; evaluated: EvaluatedSelection };
 
-  /** `brushEdges` has, by source, the edges that brushes snap to. It affects only speed. */
-  constructor(jobs: Jobs, brushEdges: ReadonlyMap<string, BrushEdges[]> = new Map()) {
+  /** `expected` is by source. It affects only speed. */
+  constructor(jobs: Jobs, expected: ReadonlyMap<string, ExpectedBrush[]> = new Map()) {
     this.#jobs = jobs;
-    this.#brushEdges = brushEdges;
+    this.#expected = expected;
   }
 
   select(clauses: Clause[]): EvaluatedSelection {
@@ -62,47 +54,30 @@ export class Selector {
       ),
     );
     const applied = clauses.filter(({ source }) => !Object.hasOwn(errors, source));
-    this.#trackBrush(applied);
+    const before = this.#last?.evaluated.selection;
+    for (const { source, expression } of applied) {
+      const brushes = this.#expected.get(source);
+      if (brushes && before?.expressionOf(source) !== expression)
+        this.#brushing = { source, brushes };
+    }
     const selection = new Selection(applied, (some) => this.#matching(some));
     this.#last = { key, evaluated: { selection, errors } };
     return this.#last.evaluated;
   }
 
-  #trackBrush(clauses: Clause[]): void {
-    const before = this.#last?.evaluated.selection;
-    const moved = clauses.findLast(
-      ({ source, expression }) =>
-        this.#brushEdges.has(source) && before?.expressionOf(source) !== expression,
-    );
-    const brushEdges = moved && this.#brushEdges.get(moved.source);
-    const isSame =
-      moved?.source === this.#brushing?.source &&
-      JSON.stringify(brushEdges) === JSON.stringify(this.#brushing?.brushEdges);
-    if (brushEdges && !isSame)
-      this.#brushing = { source: moved.source, brushEdges, slices: new ByClauses() };
-    this.#rowSets.keepOnly(clauses);
-    this.#brushing?.slices.keepOnly(clauses);
-  }
-
   #matching(clauses: Clause[]): RowSet | undefined {
-    return this.#rowSets.get(clauses, () => this.#sliced(clauses) ?? this.#masked(clauses));
-  }
-
-  #masked(clauses: Clause[]): RowSet | undefined {
-    if (clauses.length === 1) return rowSetOf(matching(clauses[0].expression, this.#jobs));
-    return rowSetOf(intersection(clauses.map((clause) => this.#matching([clause])?.mask)));
-  }
-
-  #sliced(clauses: Clause[]): RowSet | undefined {
-    if (!this.#brushing) return undefined;
-    const { source, brushEdges, slices } = this.#brushing;
-    const brush = clauses.find((clause) => clause.source === source);
-    const wanted = brush && brushedSlices(brush.expression, this.#jobs, brushEdges);
-    if (!wanted) return undefined;
-    const all = slices.get([], () => slicesOf(this.#jobs, brushEdges));
-    const others = clauses.filter((clause) => clause !== brush);
-    const rest = this.#matching(others);
-    return (rest ? slices.get(others, () => all.within(rest.mask)) : all).choose(wanted);
+    const jobs = this.#jobs;
+    const { source, brushes = [] } = this.#brushing ?? {};
+    const moving = clauses.find((clause) => clause.source === source)?.expression;
+    const others = clauses.flatMap((clause) => (clause.source === source ? [] : clause.expression));
+    if (moving === undefined) return rowsWhere(jobs, ...others);
+    for (const { axes, within: own } of brushes) {
+      const prefix = own ? `${own} && ` : "";
+      const brushed =
+        moving.startsWith(prefix) && brushedRows(moving.slice(prefix.length), jobs, axes);
+      if (brushed) return within(brushed, rowsWhere(jobs, ...others, ...(own ? [own] : [])));
+    }
+    return rowsWhere(jobs, ...others, moving);
   }
 }
 

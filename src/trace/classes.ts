@@ -1,6 +1,8 @@
 import { range } from "d3-array";
 import { binsOf, membersOf } from "../math/bins";
+import { cached } from "../math/cache";
 import { ranksOf } from "../math/distribution";
+import { narrowedCodes } from "../math/numbers";
 import type { TextColumn } from "./columns";
 import { InputError } from "./errors";
 import { allOf, equals } from "./expression/compose";
@@ -45,7 +47,9 @@ export function classesOf(jobs: Jobs, wanted: string): Classes {
   return {
     ...grouping,
     by,
-    members: jobs.memo(codes, "members", () => membersOf(codes, texts.length)),
+    get members() {
+      return membersOf(codes, texts.length);
+    },
   };
 }
 
@@ -60,15 +64,19 @@ export function groupingOf(jobs: Jobs, by: string): Grouping {
     );
   }
   for (const field of groupingFields(by)) jobs.require(field, "this grouping");
-  return partsOf(by)
-    .map((part) => singleGrouping(jobs, part))
-    .reduce((a, b) => jobs.memo(a.column.codes, `with ${b.column.label}`, () => combined(a, b)));
+  return groupingBy(jobs, partsOf(by));
 }
 
+const groupingBy = cached(
+  (jobs: Jobs, parts: string[]): Grouping =>
+    parts.length === 1
+      ? singleGrouping(jobs, parts[0])
+      : combined(groupingBy(jobs, parts.slice(0, -1)), groupingBy(jobs, parts.slice(-1))),
+);
+
 function singleGrouping(jobs: Jobs, by: string): Grouping {
-  if (by === TIME_OF_DAY) return jobs.memo(jobs, by, () => partsOfDay(jobs));
-  const found = jobs.find(by);
-  if (found?.kind === "number") return jobs.memo(found, "grouping", () => byValue(jobs, by));
+  if (by === TIME_OF_DAY) return partsOfDay(jobs);
+  if (jobs.find(by)?.kind === "number") return byValue(jobs, by);
   const column = jobs.texts(by);
   return {
     column,
@@ -78,7 +86,7 @@ function singleGrouping(jobs: Jobs, by: string): Grouping {
 }
 
 function partsOfDay(jobs: Jobs): Grouping {
-  const codes = binsOf(jobs.numbers("hour"), range(0, 25, HOURS_PER_PART));
+  const codes = binsOf(jobs.values("hour"), range(0, 25, HOURS_PER_PART));
   return {
     column: { kind: "text", label: "Time of day", codes, texts: PARTS_OF_DAY },
     ordered: true,
@@ -88,7 +96,7 @@ function partsOfDay(jobs: Jobs): Grouping {
 }
 
 function byValue(jobs: Jobs, field: string): Grouping {
-  const { distinct: values, places: codes } = ranksOf(jobs.numbers(field));
+  const { distinct: values, places: codes } = ranksOf(jobs.values(field));
   const texts = Array.from(values, (value) =>
     field === "weekday" ? formatValue(value, "weekday", jobs.clock) : String(value),
   );
@@ -104,21 +112,31 @@ function byValue(jobs: Jobs, field: string): Grouping {
 
 function combined(a: Grouping, b: Grouping): Grouping {
   const pairs: [number, number][] = [];
+  const [
+    { codes: firsts },
+    {
+      codes: seconds,
+      texts: { length },
+    },
+  ] = [a.column, b.column];
   const codeOf = new Map<number, number>();
-  const codes = new Int32Array(a.column.codes).map((first, job) => {
-    const second = b.column.codes[job];
-    if (first < 0 || second < 0) return -1;
-    const key = first * b.column.texts.length + second;
-    const code = codeOf.get(key) ?? pairs.push([first, second]) - 1;
-    if (code === codeOf.size) codeOf.set(key, code);
-    return code;
-  });
+  const codes = new Int32Array(firsts.length);
+  // Neighbouring jobs are often alike, which saves the look-up.
+  for (let job = 0, [lastKey, code] = [-1, -1]; job < codes.length; job++) {
+    const key = (firsts[job] | seconds[job]) < 0 ? -1 : firsts[job] * length + seconds[job];
+    if (key !== lastKey) {
+      code = key < 0 ? -1 : (codeOf.get(key) ?? pairs.push([firsts[job], seconds[job]]) - 1);
+      if (code === codeOf.size) codeOf.set(key, code);
+      lastKey = key;
+    }
+    codes[job] = code;
+  }
   const texts = pairs.map(([first, second]) => `${a.name(first)}, ${b.name(second)}`);
   return {
     column: {
       kind: "text",
       label: `${a.column.label} and ${inSentence(b.column.label)}`,
-      codes,
+      codes: narrowedCodes(codes, texts.length),
       texts,
     },
     name: (code) => texts[code],

@@ -1,5 +1,6 @@
 import { bisectLeft } from "d3-array";
 import { calendarOf, DAY, HOUR } from "../math/calendar";
+import type { Numbers } from "../math/numbers";
 import type { Stretch } from "../math/stretches";
 import type { JobData } from "./trace";
 
@@ -28,7 +29,7 @@ const LEAD_IN = { rate: 0.25, length: 0.005, jobsAfter: 10 };
  * that has not run to an end. docs/methods.md gives the rules in words.
  */
 export function findCover(
-  submit: Float64Array,
+  submit: Numbers,
   endOf: (job: number) => number,
   { clock, opensAt = -Infinity }: Pick<JobData, "clock" | "opensAt">,
 ): Stretch {
@@ -69,13 +70,16 @@ export function findCover(
 }
 
 /** The rows that are left without the few jobs that lie far before or after all others. */
-function withoutMargins(submit: Float64Array): [first: number, end: number] {
+function withoutMargins(submit: Numbers): [first: number, end: number] {
   // Activity is counted in hours with a submission, so that one burst cannot outweigh the log.
-  const firstRows = [0];
-  for (let row = 1; row < submit.length; row++) {
-    if (Math.floor(submit[row] / HOUR) > Math.floor(submit[row - 1] / HOUR)) firstRows.push(row);
-  }
   const { length } = submit;
+  const firstRows = [];
+  for (
+    let row = 0;
+    row < length;
+    row = bisectLeft(submit, HOUR * (Math.floor(submit[row] / HOUR) + 1), row + 1)
+  )
+    firstRows.push(row);
   const few = Math.min(3, (length - 1) >> 1);
   const spare = Math.max(few, Math.floor(MARGIN.jobs * length));
   const cuts = 1 + Math.max(few, Math.floor(MARGIN.hours * firstRows.length));

@@ -1,4 +1,6 @@
+import { cached } from "../math/cache";
 import { DAY, WEEK } from "../math/calendar";
+import type { Numbers } from "../math/numbers";
 import { countAtMost } from "../math/order";
 import { clipped, hullOf, lengthOf, overlap, type Stretch } from "../math/stretches";
 import { MANY_JOBS } from "./cover";
@@ -35,25 +37,23 @@ const GAP = { shareOfPeriod: 0.1, meanPauses: 50 };
 /** No log has a job at the very first and last second of a period. This much may be missing at each end. */
 export const edgeTolerance = (seconds: number) => Math.min(DAY, seconds / 100);
 
-export function extentOf(jobs: Jobs): Extent {
-  return jobs.memo(jobs, "extent", () => {
-    const submit = jobs.numbers("submit");
-    const { start, end } = jobIntervals(jobs);
-    const { from: opens, to } = hullOf(jobs.cover);
-    const lastSubmission = to - 1;
-    let [firstSubmission, closes, outlasting] = [Infinity, lastSubmission, 0];
-    for (let job = 0; job < jobs.count && submit[job] < to; job++) {
-      if (submit[job] >= opens || end[job] >= opens)
-        firstSubmission = Math.min(firstSubmission, submit[job]);
-      if (start[job] > closes) closes = start[job];
-      if (end[job] > closes) closes = end[job];
-      if (end[job] > to) outlasting++;
-    }
-    // A small log, or a batch submitted at once, is taken to have no later jobs missing.
-    const drains = jobs.count >= MANY_JOBS && outlasting < jobs.count / 2;
-    return { firstSubmission, opens, lastSubmission, closes, fullUntil: drains ? to : closes };
-  });
-}
+export const extentOf = cached((jobs: Jobs): Extent => {
+  const submit = jobs.values("submit");
+  const { start, end } = jobIntervals(jobs);
+  const { from: opens, to } = hullOf(jobs.cover);
+  const lastSubmission = to - 1;
+  let [firstSubmission, closes, outlasting] = [Infinity, lastSubmission, 0];
+  for (let job = 0; job < jobs.count && submit[job] < to; job++) {
+    if (submit[job] >= opens || end[job] >= opens)
+      firstSubmission = Math.min(firstSubmission, submit[job]);
+    if (start[job] > closes) closes = start[job];
+    if (end[job] > closes) closes = end[job];
+    if (end[job] > to) outlasting++;
+  }
+  // A small log, or a batch submitted at once, is taken to have no later jobs missing.
+  const drains = jobs.count >= MANY_JOBS && outlasting < jobs.count / 2;
+  return { firstSubmission, opens, lastSubmission, closes, fullUntil: drains ? to : closes };
+});
 
 /** The moment that relative periods count from. A job that runs on for long does not move it. */
 export const endOf = ({ lastSubmission, closes }: Extent) =>
@@ -69,7 +69,7 @@ export function coverageOf(jobs: Jobs, period: Stretch, kept = jobs.cover): Cove
       to: to >= period.to - slack ? period.to : to,
     });
   const covered = within(extent.opens, extent.lastSubmission);
-  const gap = longestPause(jobs.numbers("submit"), covered);
+  const gap = longestPause(jobs.values("submit"), covered);
   const meanPause = (extent.lastSubmission - extent.opens) / jobs.count;
   const least = Math.max(DAY, GAP.shareOfPeriod * lengthOf(period), GAP.meanPauses * meanPause);
   // A gap this long is more likely a missing export than a holiday.
@@ -89,7 +89,7 @@ export function coverageOf(jobs: Jobs, period: Stretch, kept = jobs.cover): Cove
   };
 }
 
-function longestPause(submit: Float64Array, { from, to }: Stretch): Stretch {
+function longestPause(submit: Numbers, { from, to }: Stretch): Stretch {
   let longest = { from, to: from };
   for (let job = countAtMost(submit, from), last = from; last < to; job++) {
     const next = Math.min(submit[job] ?? to, to);

@@ -1,9 +1,11 @@
 import { bisectLeft } from "d3-array";
-import { type Clock, calendarOf } from "../math/calendar";
-import { widened } from "../math/numbers";
+import { cached, type Dependency, dependOn, exemptFromBudget } from "../math/cache";
+import { type Clock, calendarOf, HOUR, WEEK } from "../math/calendar";
+import { mapped, type Numbers, narrowed, widened } from "../math/numbers";
 import { totals } from "../math/statistics";
 import { clipped, elapsedWithin, hullOf, type Stretch, totalLength } from "../math/stretches";
 import {
+  buffersOf,
   type Column,
   hasKnownValue,
   numberColumn,
@@ -17,40 +19,28 @@ import { FIELDS, type FieldName, isField, RUNTIME_SO_FAR } from "./fields";
 import { boundedSlowdowns, coreHours, DEFAULT_TAU } from "./metrics";
 import type { JobData } from "./trace";
 
-interface Memo {
-  version: string;
-  value: unknown;
-}
-
 type DerivedName = "start" | "end" | "hour" | "weekday" | "slowdown" | "coreHours";
 
 interface DerivedField {
   label: string;
   unit: Unit;
-  make: (jobs: Jobs) => Float64Array;
+  make: (jobs: Jobs) => Numbers;
 }
-
-const combine = (
-  jobs: Jobs,
-  a: ColumnName,
-  b: ColumnName,
-  formula: (a: number, b: number) => number,
-) => {
-  const second = jobs.numbers(b);
-  return jobs.numbers(a).map((first, job) => formula(first, second[job]));
-};
-const add = (a: number, b: number) => a + b;
 
 /** Columns that every trace has, made when first asked for. */
 export const DERIVED: Record<DerivedName, DerivedField> = {
-  start: { label: "Started", unit: "time", make: (jobs) => combine(jobs, "submit", "wait", add) },
-  end: { label: "Ended", unit: "time", make: (jobs) => combine(jobs, "start", "runtime", add) },
-  hour: { label: "Hour", unit: "count", make: (jobs) => onCalendar(jobs, "hour") },
-  weekday: { label: "Weekday", unit: "weekday", make: (jobs) => onCalendar(jobs, "weekday") },
+  start: { label: "Started", unit: "time", make: (jobs) => added(jobs, "submit", "wait") },
+  end: { label: "Ended", unit: "time", make: (jobs) => added(jobs, "start", "runtime") },
+  hour: { label: "Hour", unit: "count", make: (jobs) => inWeek(jobs, (hour) => hour % 24) },
+  weekday: {
+    label: "Weekday",
+    unit: "weekday",
+    make: (jobs) => inWeek(jobs, (hour) => Math.floor(hour / 24) + 1),
+  },
   slowdown: {
     label: "Bounded slowdown",
     unit: "number",
-    make: (jobs) => boundedSlowdowns(jobs.numbers("wait"), jobs.numbers("runtime"), DEFAULT_TAU),
+    make: (jobs) => boundedSlowdowns(jobs.values("wait"), jobs.values("runtime"), DEFAULT_TAU),
   },
   coreHours: {
     label: "Core-hours",
@@ -74,66 +64,92 @@ type Checked<Name extends string> = string extends Name
     ? Name
     : ColumnName;
 
-function hoursHeld(jobs: Jobs, resource: "processors" | "gpus"): Float64Array {
-  const amounts = jobs.numbers(resource);
-  return elapsedTimes(jobs).map((seconds, job) => coreHours(seconds, amounts[job]));
+function added(jobs: Jobs, ...names: [ColumnName, ColumnName]): Numbers {
+  const [a, b] = jobs.valuesOf(...names);
+  const sums = new Float64Array(jobs.count);
+  for (let job = 0; job < sums.length; job++) sums[job] = a[job] + b[job];
+  return narrowed(sums);
 }
 
-export const gpuHoursOf = (jobs: Jobs) =>
-  jobs.memo(jobs, "gpuHours", () => hoursHeld(jobs, "gpus"));
+function hoursHeld(jobs: Jobs, resource: "processors" | "gpus"): Float64Array {
+  const [seconds, amounts] = [elapsedTimes(jobs), jobs.values(resource)];
+  const hours = new Float64Array(jobs.count);
+  for (let job = 0; job < hours.length; job++) hours[job] = coreHours(seconds[job], amounts[job]);
+  return hours;
+}
+
+export const gpuHoursOf = cached((jobs: Jobs) => hoursHeld(jobs, "gpus"));
 
 /** Run times, with the time so far of the jobs that are still running. */
-export function elapsedTimes(jobs: Jobs): Float64Array {
-  if (!jobs.find(RUNTIME_SO_FAR)) return jobs.numbers("runtime");
-  return combine(jobs, "runtime", RUNTIME_SO_FAR, (whole, soFar) =>
-    Number.isNaN(whole) ? soFar : whole,
-  );
-}
+export const elapsedTimes = cached((jobs: Jobs): Numbers => {
+  const runtime = jobs.values("runtime");
+  if (!jobs.find(RUNTIME_SO_FAR)) return runtime;
+  const soFar = jobs.values(RUNTIME_SO_FAR);
+  return narrowed(mapped(runtime, (whole, job) => (Number.isNaN(whole) ? soFar[job] : whole)));
+});
+
+/** Ascending times, but NaN outside a stretch. */
+const onlyWithin = cached((times: Numbers, { from, to }: Stretch): Numbers => {
+  const [first, end] = [bisectLeft(times, from), bisectLeft(times, to)];
+  if (first === 0 && end === times.length) return times;
+  return new Float64Array(times).fill(NaN, 0, first).fill(NaN, end);
+});
 
 /** Submission times, but NaN for the jobs that were there before the log began. */
-export function arrivalTimes(jobs: Jobs): Float64Array {
-  const { opensAt } = jobs;
-  const submit = jobs.numbers("submit");
-  if (opensAt === undefined) return submit;
-  return jobs.memo(submit, "arrivals", () => submit.map((time) => (time < opensAt ? NaN : time)));
+export function arrivalTimes(jobs: Jobs): Numbers {
+  const [submit, from] = [jobs.values("submit"), jobs.opensAt];
+  return from === undefined ? submit : onlyWithin(submit, { from, to: Infinity });
 }
 
 /**
  * The time over which rates and default ranges are taken: the log's cover, clipped to these jobs'
  * submissions. If none of them is inside the cover, it is the span of their submissions.
  */
-export function coveredTime(jobs: Jobs): Stretch[] {
-  return jobs.memo(jobs, "covered time", () => {
-    const submit = jobs.numbers("submit");
-    const submitSpan = { from: submit[0], to: submit[jobs.count - 1] + 1 };
-    const covered = clipped(jobs.cover, submitSpan);
-    const { from, to } = hullOf(covered);
-    return submit[bisectLeft(submit, from)] < to ? covered : clipped([submitSpan], submitSpan);
-  });
-}
+export const coveredTime = cached((jobs: Jobs): Stretch[] => {
+  const submit = jobs.values("submit");
+  const submitSpan = { from: submit[0], to: submit[jobs.count - 1] + 1 };
+  const covered = clipped(jobs.cover, submitSpan);
+  const { from, to } = hullOf(covered);
+  return submit[bisectLeft(submit, from)] < to ? covered : clipped([submitSpan], submitSpan);
+});
 
 /** Submission times, but NaN for the jobs from before and after the covered time. */
-export function coveredArrivals(jobs: Jobs): Float64Array {
-  const submit = jobs.numbers("submit");
-  const { from, to } = hullOf(coveredTime(jobs));
-  if (submit[0] >= from && submit[jobs.count - 1] < to) return submit;
-  return jobs.memo(submit, "covered", () =>
-    submit.map((time) => (time >= from && time < to ? time : NaN)),
-  );
-}
+export const coveredArrivals = (jobs: Jobs) =>
+  onlyWithin(jobs.values("submit"), hullOf(coveredTime(jobs)));
 
 /** Like `coveredArrivals`, with the time that rules remove cut out, so that it leaves no gap. */
-export function gaplessArrivals(jobs: Jobs): Float64Array {
+export const gaplessArrivals = cached((jobs: Jobs): Numbers => {
   const [arrivals, covered] = [coveredArrivals(jobs), coveredTime(jobs)];
-  return covered.length < 2
-    ? arrivals
-    : jobs.memo(arrivals, "unbroken", () => arrivals.map(elapsedWithin(covered)));
+  return covered.length < 2 ? arrivals : narrowed(mapped(arrivals, elapsedWithin(covered)));
+});
+
+/** The hour of the week in which each job arrived, from 0 on Monday at midnight, or −1. */
+export const hoursOfWeek = cached((jobs: Jobs) =>
+  calendarOf(jobs.clock).hoursOfWeek(arrivalTimes(jobs)),
+);
+
+function inWeek(jobs: Jobs, ofHour: (hour: number) => number): Numbers {
+  const hours = hoursOfWeek(jobs);
+  const table = Float32Array.from({ length: WEEK / HOUR + 1 }, (_, i) =>
+    i > 0 ? ofHour(i - 1) : NaN,
+  );
+  const values = new (hours.includes(-1) ? Float32Array : Uint16Array)(jobs.count);
+  for (let job = 0; job < values.length; job++) values[job] = table[hours[job] + 1];
+  return values;
 }
 
-function onCalendar(jobs: Jobs, part: "hour" | "weekday"): Float64Array {
-  const calendar = calendarOf(jobs.clock);
-  return arrivalTimes(jobs).map((time) => calendar[part](time));
-}
+const derivedColumn = cached((jobs: Jobs, name: DerivedName) => {
+  const { label, unit, make } = DERIVED[name];
+  return numberColumn(label, unit, make(jobs));
+});
+const picked = cached((rows: Uint32Array, column: Column) => pickRows(column, rows));
+const isKnown = cached(hasKnownValue);
+const asFloats = cached(widened);
+const unknownNumbers = cached((jobs: Jobs) => new Float32Array(jobs.count).fill(NaN));
+const unknownCodes = cached((jobs: Jobs) => new Int8Array(jobs.count).fill(-1));
+
+/** Stands for the list of names among a `Jobs`'s dependencies. */
+const ALL_NAMES = "";
 
 /** A set of jobs in submission order, with their stored, derived and attached columns. */
 export class Jobs {
@@ -145,7 +161,8 @@ export class Jobs {
   readonly synthetic?: boolean;
   readonly #columns: Map<string, Column>;
   #cover?: Stretch[];
-  #memos = new WeakMap<object, Map<string, Memo>>();
+  /** By name, what a cached result that has read the column depends on. */
+  readonly #readings = new Map<string, Dependency>();
   #parent?: { jobs: Jobs; rows: Uint32Array };
 
   constructor({
@@ -166,13 +183,14 @@ export class Jobs {
     this.#cover = cover;
     this.synthetic = synthetic;
     this.#columns = new Map(Object.entries(columns));
+    exemptFromBudget(buffersOf(columns));
   }
 
   /** The time in which the log holds every submission, minus what rules remove. Empty for a series. */
   get cover(): Stretch[] {
     if (this.#cover) return this.#cover;
     if (this.count === 0 || this.unit("submit") !== "time") return [];
-    const [submit, wait, runtime] = this.numbersOf("submit", "wait", "runtime");
+    const [submit, wait, runtime] = this.valuesOf("submit", "wait", "runtime");
     const endOf = (job: number) => submit[job] + (wait[job] || 0) + runtime[job];
     this.#cover = [findCover(submit, endOf, this)];
     return this.#cover;
@@ -193,15 +211,20 @@ export class Jobs {
 
   /** The stored and attached columns; not the derived ones. */
   names(): string[] {
-    return this.#parent?.jobs.names() ?? [...this.#columns.keys()];
+    if (this.#parent) return this.#parent.jobs.names();
+    this.#read(ALL_NAMES);
+    return [...this.#columns.keys()];
   }
 
   attach(name: string, column: Column): void {
     this.#columns.set(name, column);
+    exemptFromBudget(buffersOf({ column }));
+    this.#change(name);
   }
 
   detach(name: string): void {
     this.#columns.delete(name);
+    this.#change(name);
   }
 
   find<Name extends string>(name: Checked<Name>): Column | undefined;
@@ -209,30 +232,39 @@ export class Jobs {
     if (this.#parent) {
       const { jobs, rows } = this.#parent;
       const whole = jobs.find(name);
-      return whole && this.memo(whole, "subset", () => pickRows(whole, rows));
+      return whole && picked(rows, whole);
     }
+    this.#read(name);
     // A job's name stands in for its executable.
     const stored =
       this.#columns.get(name) ?? (name === "executable" ? this.#columns.get("name") : undefined);
     if (stored || !Object.hasOwn(DERIVED, name)) return stored;
-    const { label, unit, make } = DERIVED[name as DerivedName];
-    return this.memo(this, name, () => numberColumn(label, unit, make(this)));
+    return derivedColumn(this, name as DerivedName);
   }
 
   /** Whether any of these jobs has a value for it. */
   has<Name extends string>(name: Checked<Name>): boolean;
   has(name: string): boolean {
     const column = this.find(name);
-    return column !== undefined && this.memo(column, "known", () => hasKnownValue(column));
+    return column !== undefined && isKnown(column);
   }
 
-  /** All NaN where the column is absent. */
+  /** As they are stored, or all NaN where the column is absent. */
+  values<Name extends string>(name: Checked<Name>): Numbers;
+  values(name: string): Numbers {
+    const column = this.find(name);
+    return column?.kind === "number" ? column.values : unknownNumbers(this);
+  }
+
+  /** `values` for several columns. */
+  valuesOf<Names extends ColumnName[]>(...names: Names) {
+    return names.map((name: string) => this.values(name)) as { [I in keyof Names]: Numbers };
+  }
+
+  /** `values` as 64-bit floats, for engines. It may take a copy, which a view should not. */
   numbers<Name extends string>(name: Checked<Name>): Float64Array;
   numbers(name: string): Float64Array {
-    const column = this.find(name);
-    if (column?.kind === "number")
-      return this.memo(column, "widened", () => widened(column.values));
-    return this.memo(this, "unknown", () => new Float64Array(this.count).fill(NaN));
+    return asFloats(this.values(name));
   }
 
   /** `numbers` for several columns. */
@@ -245,8 +277,7 @@ export class Jobs {
   texts(name: string): TextColumn {
     const column = this.find(name);
     if (column?.kind === "text") return column;
-    const codes = this.memo(this, "uncoded", () => new Int32Array(this.count).fill(-1));
-    return { kind: "text", label: this.label(name), codes, texts: [] };
+    return { kind: "text", label: this.label(name), codes: unknownCodes(this), texts: [] };
   }
 
   label<Name extends string>(name: Checked<Name>): string;
@@ -278,19 +309,6 @@ export class Jobs {
     );
   }
 
-  /** Caches `make()` until `owner`, usually a column, is collected or `version` changes. */
-  memo<T>(owner: object, key: string, make: () => T, version = ""): T {
-    const memos = this.#memos.get(owner) ?? new Map<string, Memo>();
-    this.#memos.set(owner, memos);
-    if (memos.get(key)?.version !== version) memos.set(key, { version, value: make() });
-    return memos.get(key)?.value as T;
-  }
-
-  /** Drops every memo, for when a name has come to mean another column. */
-  clearMemos(): void {
-    this.#memos = new WeakMap();
-  }
-
   /** The named columns alone, ready to be copied to another thread. */
   pack(names: string[]): JobData {
     const columns = names.flatMap((name) => {
@@ -309,6 +327,20 @@ export class Jobs {
       columns: Object.fromEntries(columns),
     };
   }
+
+  #read(name: string): void {
+    const reading = this.#readings.get(name) ?? { hasChanged: false };
+    this.#readings.set(name, reading);
+    dependOn(reading);
+  }
+
+  #change(name: string): void {
+    for (const each of [name, ALL_NAMES]) {
+      const reading = this.#readings.get(each);
+      if (reading) reading.hasChanged = true;
+      this.#readings.delete(each);
+    }
+  }
 }
 
 const numbers = new WeakMap<object, number>();
@@ -319,5 +351,4 @@ export function versionOf(...objects: object[]): string {
   return objects.map((each) => numbers.get(each) ?? numbers.set(each, ++numbered).get(each)).join();
 }
 
-export const coreHoursOf = (jobs: Jobs) =>
-  jobs.memo(jobs, "core-hours", () => totals(jobs.numbers("coreHours")).sum || 0);
+export const coreHoursOf = cached((jobs: Jobs) => totals(jobs.values("coreHours")).sum || 0);

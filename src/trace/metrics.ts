@@ -1,3 +1,4 @@
+import type { Numbers } from "../math/numbers";
 export type Seconds = number;
 
 export const DEFAULT_TAU: Seconds = 10;
@@ -7,8 +8,11 @@ export function boundedSlowdown(wait: Seconds, runtime: Seconds, tau: Seconds): 
   return Math.max(1, (wait + runtime) / Math.max(runtime, tau));
 }
 
-export function boundedSlowdowns(wait: Float64Array, runtime: Float64Array, tau: Seconds) {
-  return wait.map((waited, job) => boundedSlowdown(waited, runtime[job], tau));
+export function boundedSlowdowns(wait: Numbers, runtime: Numbers, tau: Seconds): Float64Array {
+  const slowdowns = new Float64Array(wait.length);
+  for (let job = 0; job < wait.length; job++)
+    slowdowns[job] = boundedSlowdown(wait[job], runtime[job], tau);
+  return slowdowns;
 }
 
 export function coreHours(runtime: Seconds, processors: number): number {

@@ -1,3 +1,4 @@
+import { spreadOf } from "../math/bins";
 import { indicesWhere } from "../math/order";
 import { InputError } from "./errors";
 import { counted } from "./format";
@@ -27,6 +28,6 @@ const TOLERATED_SHARE = 0.05;
 
 /** Callers leave out the jobs that lack a field if they are `few`, and otherwise use a substitute. */
 export function missingCount(jobs: Jobs, field: ColumnName): { count: number; few: boolean } {
-  const count = jobs.numbers(field).reduce((sum, value) => sum + Number(Number.isNaN(value)), 0);
+  const count = jobs.count - spreadOf(jobs.values(field)).known;
   return { count, few: count < TOLERATED_SHARE * jobs.count };
 }

@@ -1,5 +1,6 @@
 import { groups, range } from "d3-array";
 import { calendarOf, WEEK } from "../math/calendar";
+import { mapped } from "../math/numbers";
 import { gather, sortOrder } from "../math/order";
 import { seededRandom } from "../math/random";
 import { hullOf } from "../math/stretches";
@@ -32,7 +33,7 @@ export function resampled(jobs: Jobs, seed: number): Jobs {
   const { from, to } = hullOf(coveredTime(jobs));
   const weekOf = (time: number) => Math.max(0, Math.floor((time - calendar.toWall(from)) / WEEK));
   const wholeWeeks = weekOf(calendar.toWall(to - 1));
-  const week = coveredArrivals(jobs).map((time, job) =>
+  const week = mapped(coveredArrivals(jobs), (time, job) =>
     Number.isNaN(time) ? Infinity : weekOf(wall[job]),
   );
   if (wholeWeeks < MIN_WEEKS)

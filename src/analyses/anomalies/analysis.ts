@@ -2,7 +2,7 @@ import type { RunView } from "../../contracts/analysis";
 import { CLASS_SOURCE, smallMultiples } from "../../figures/charts/small-multiples";
 import type { Viewport } from "../../figures/presentation";
 import { tablesCalled } from "../../figures/table";
-import { tally } from "../../math/bins";
+import { tallyOf } from "../../query/aggregates";
 import { classesOf, largestFirst } from "../../trace/classes";
 import { chooseAnomalies, exclusionOf } from "./choice";
 import { closeUp, effectTable } from "./close-up";
@@ -23,8 +23,8 @@ export function present([view]: RunView<AnomaliesParameters, Anomalies>[], viewp
     shifts: result.columns.shift.values,
   };
   const { column } = options.classes;
-  const others = selection.ignoring(CLASS_SOURCE);
-  const largest = largestFirst(tally(column.codes, column.texts.length, others));
+  const others = selection.rows(CLASS_SOURCE);
+  const largest = largestFirst(tallyOf(others, column.codes, column.texts.length));
   const { pairs, pages } = smallMultiples(options, codes.size > 0 ? [...codes] : largest, viewport);
   const list = {
     ...ranked,
@@ -34,7 +34,7 @@ export function present([view]: RunView<AnomaliesParameters, Anomalies>[], viewp
   };
   const withJobs = chosen.filter(({ kind }) => kind !== "gap");
   return {
-    tables: { list, effect: withJobs.length > 0 ? effectTable(view, withJobs) : undefined },
+    tables: { list, effect: withJobs.length > 0 ? () => effectTable(view, withJobs) : undefined },
     figures: { closeUp: inCloseUp && closeUp(view, inCloseUp, viewport), classes: pairs },
     pages,
     menus: [menu],

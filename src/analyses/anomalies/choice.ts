@@ -2,7 +2,7 @@ import type { RunView } from "../../contracts/analysis";
 import { anomalyPick } from "../../figures/charts/anomaly-marks";
 import { CLASS_SOURCE } from "../../figures/charts/small-multiples";
 import type { Exclusion, Menu, Viewport } from "../../figures/presentation";
-import type { Mask } from "../../math/mask";
+import type { RowSet } from "../../query/row-set";
 import type { Selection } from "../../query/selection";
 import { anyOf, not, picksOf } from "../../trace/expression/compose";
 import type { AnomaliesParameters } from "./declaration";
@@ -25,8 +25,8 @@ export interface RankedFinding extends Finding {
   pick: string;
 }
 
-const within = (mask?: Mask) => (finding: Finding) =>
-  !mask || finding.rows.some((row) => mask[row]);
+const within = (rows?: RowSet) => (finding: Finding) =>
+  !rows || rows.first(1, finding.rows).length > 0;
 
 /** The anomalies that pass the selection and the Kind menu, and which of those the user picked. */
 export function chooseAnomalies(
@@ -44,8 +44,8 @@ export function chooseAnomalies(
   // Picking an anomaly must not narrow the list, or a second could not be picked. Picking a class
   // or brushing does narrow it.
   const ownPicks = picksOf(selection.expressionOf(CLASS_SOURCE));
-  const underOtherCharts = all.filter(within(selection.ignoring(CLASS_SOURCE)));
-  const selected = underOtherCharts.filter(within(selection.mask));
+  const underOtherCharts = all.filter(within(selection.rows(CLASS_SOURCE)));
+  const selected = underOtherCharts.filter(within(selection.rows()));
   const ofAnyKind = ownPicks.every((pick) => byPick.has(pick)) ? underOtherCharts : selected;
   const listed = ofKind(ofAnyKind);
 

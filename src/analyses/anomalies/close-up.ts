@@ -4,12 +4,13 @@ import { scatterLayers } from "../../figures/charts/scatter";
 import type { Figure } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import { columnsOf, type Table } from "../../figures/table";
-import { complement } from "../../math/mask";
-import { gather } from "../../math/order";
-import { rowSetOf } from "../../query/row-set";
+import { cached } from "../../math/cache";
+import { allIndices, gather } from "../../math/order";
+import { complementOf, rowSetOf } from "../../query/row-set";
 import { summarise } from "../../query/summary";
 import { classesOf } from "../../trace/classes";
 import { inSentence, listed } from "../../trace/format";
+import type { Jobs } from "../../trace/jobs";
 import { DEFAULT_TAU } from "../../trace/metrics";
 import type { RankedFinding } from "./choice";
 import type { AnomaliesParameters } from "./declaration";
@@ -30,11 +31,33 @@ const HEADLINES = {
   meanBoundedSlowdown: ["Slowdown", "number"],
 } satisfies Parameters<typeof columnsOf>[0];
 
-function maskOf(count: number, findings: Finding[]): Uint8Array {
+const jobsIn = cached((findings: Uint32Array[], count: number) => {
   const mask = new Uint8Array(count);
-  for (const { rows } of findings) for (const row of rows) mask[row] = 1;
-  return mask;
-}
+  for (const rows of findings) for (const row of rows) mask[row] = 1;
+  return rowSetOf(mask);
+});
+
+/** Some found jobs among those of `peers`, or of all jobs, that were submitted around them. */
+const neighbourhoodOf = cached(
+  (
+    found: Uint32Array,
+    kind: Finding["kind"],
+    jobs: Jobs,
+    peers: Uint32Array = allIndices(jobs.count),
+  ) => {
+    // Only the start of a shift matters here, however long it lasts.
+    const shown = kind === "shift" ? found.subarray(0, MAX_JOBS_AFTER_SHIFT) : found;
+    const [first, last] = [shown[0], shown[shown.length - 1]].map((row) => peers.indexOf(row));
+    const reach = Math.max(
+      kind === "gap" ? Math.ceil(jobs.count / 100) : 0,
+      MIN_NEIGHBOURS,
+      shown.length,
+    );
+    const rows = peers.slice(Math.max(0, first - reach), last + 1 + (kind === "shift" ? 0 : reach));
+    const [xs, ys] = jobs.valuesOf("submit", "runtime").map((values) => gather(values, rows));
+    return { rows, xs, ys, own: rowSetOf(gather(jobsIn([found], jobs.count).mask, rows)) };
+  },
+);
 
 /**
  * An anomaly's jobs among their neighbours: the jobs of their class, or all jobs if it has no
@@ -48,43 +71,19 @@ export function closeUp(
   const id = "anomaly";
   const { kind, code, sentence } = finding;
   const classes = classesOf(jobs, parameters.by);
-  const { rows, xs, ys, mask } = jobs.memo(
-    jobs,
-    id,
-    () => {
-      const peers =
-        code === undefined
-          ? new Uint32Array(jobs.count).map((_, job) => job)
-          : classes.members[code];
-      // Only the start of a shift matters here, however long it lasts.
-      const shown =
-        kind === "shift" ? finding.rows.subarray(0, MAX_JOBS_AFTER_SHIFT) : finding.rows;
-      const [first, last] = [shown[0], shown[shown.length - 1]].map((row) => peers.indexOf(row));
-      const reach = Math.max(
-        kind === "gap" ? Math.ceil(jobs.count / 100) : 0,
-        MIN_NEIGHBOURS,
-        shown.length,
-      );
-      const rows = peers.subarray(
-        Math.max(0, first - reach),
-        last + 1 + (kind === "shift" ? 0 : reach),
-      );
-      const [xs, ys] = jobs.numbersOf("submit", "runtime").map((values) => gather(values, rows));
-      return { rows, xs, ys, mask: gather(maskOf(jobs.count, [finding]), rows) };
-    },
-    `${sentence} ${finding.rows[0]} ${finding.rows.length}`,
-  );
+  const peers = code === undefined ? undefined : classes.members[code];
+  const { rows, xs, ys, own } = neighbourhoodOf(finding.rows, kind, jobs, peers);
   const margin = MARGIN * (xs[xs.length - 1] - xs[0]) + 1;
   const x = timeAxis("Submitted", xs[0] - margin, xs[xs.length - 1] + margin);
   const y = logAxis("Run time", "duration", ys).axis;
   const others =
     code === undefined ? "Other jobs" : `Other jobs of ${inSentence(classes.name(code))}`;
   const subsets = [
-    { name: others, colour: "unbrushed" as const, rowSet: rowSetOf(complement(mask)) },
+    { name: others, colour: "unbrushed" as const, rowSet: complementOf(own) },
     {
       name: kind === "gap" ? "First job after" : `The ${kind}`,
       colour: "alert" as const,
-      rowSet: rowSetOf(mask),
+      rowSet: own,
     },
   ];
   return {
@@ -103,12 +102,16 @@ export function closeUp(
 /** The headline statistics with and without the anomalies' jobs. */
 export function effectTable({ jobs }: AnomaliesRun, anomalies: RankedFinding[]): Table {
   const it = anomalies.length > 1 ? "them" : "it";
-  const all = jobs.memo(jobs, "headlines", () => summarise(jobs, DEFAULT_TAU));
-  const rest = jobs.memo(
+  const all = summarise(jobs, DEFAULT_TAU);
+  const rest = summarise(
     jobs,
-    "without",
-    () => summarise(jobs, DEFAULT_TAU, rowSetOf(complement(maskOf(jobs.count, anomalies)))),
-    JSON.stringify(anomalies.map(({ sentence, pick }) => [sentence, pick])),
+    DEFAULT_TAU,
+    complementOf(
+      jobsIn(
+        anomalies.map(({ rows }) => rows),
+        jobs.count,
+      ),
+    ),
   );
   const row = (workload: string, cell: (key: keyof typeof HEADLINES) => number | string) => ({
     workload,

@@ -1,6 +1,7 @@
 import { findFlurries, findGaps } from "../../engines/detection/flurries-and-gaps";
 import { findOutliers, findShifts, segmentsOf } from "../../engines/detection/shifts";
 import type { Row } from "../../figures/table";
+import { widened } from "../../math/numbers";
 import { countAtMost, gather } from "../../math/order";
 import { type Classes, classesOf } from "../../trace/classes";
 import { cellAt } from "../../trace/columns";
@@ -108,8 +109,8 @@ export function shiftsAndOutliers(
 }
 
 export function flurriesAndGaps(jobs: Jobs, strictness: number): Finding[] {
-  const submit = coveredArrivals(jobs);
-  const gaps = findGaps(gaplessArrivals(jobs), strictness).map(
+  const submit = widened(coveredArrivals(jobs));
+  const gaps = findGaps(widened(gaplessArrivals(jobs)), strictness).map(
     ({ row, length, strength }): Finding => ({
       kind: "gap",
       sentence: `No job was submitted for ${formatDuration(length)} from ${dayOf(jobs, row - 1)}`,

@@ -5,7 +5,6 @@ import type { Figure } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import { tally } from "../../math/bins";
 import { totals } from "../../math/statistics";
-import { rowSetOf } from "../../query/row-set";
 import { numberColumn } from "../../trace/columns";
 import { formatDuration } from "../../trace/format";
 import { arrivalTimes, type Jobs } from "../../trace/jobs";
@@ -21,10 +20,8 @@ const SOURCE = "burstSize";
 function burstSizeFigure(view: ClustersRun, window: number): Figure {
   const { jobs, result, selection, label } = view;
   const { values } = result.model.items.features[0];
-  const steps = jobs.memo(values, "steps", () =>
-    stepsOf(jobs, "Submissions in a window", "count", [values], "log"),
-  );
-  const rowSet = rowSetOf(itemsWithJobsIn(view, selection.ignoring(SOURCE)));
+  const steps = stepsOf(jobs, "Submissions in a window", "count", [values], "log");
+  const rowSet = itemsWithJobsIn(view, selection.rows(SOURCE));
   const samples = rowSet
     ? [
         { name: "All windows", colour: "all" as const, values },

@@ -1,6 +1,7 @@
 import type { Result, RunContext } from "../../contracts/analysis";
 import { chosenFeatures, featuresAt, fieldFeature } from "../../engines/clustering/features";
 import type { Viewport } from "../../figures/presentation";
+import { cached } from "../../math/cache";
 import { indicesWhere } from "../../math/order";
 import type { Jobs } from "../../trace/jobs";
 import { screenJobs } from "../../trace/screening";
@@ -40,11 +41,14 @@ export function run(
   };
 }
 
+const clusteredRows = cached((ofJob: Int32Array) =>
+  indicesWhere(ofJob.length, (job) => ofJob[job] >= 0),
+);
+
 export function present([view]: ClustersRun[], viewport: Viewport) {
-  const { jobs, result } = view;
-  const { ofJob } = result.model.items;
+  const { result } = view;
   return presentClusters(view, viewport, {
     stats: [{ label: "Jobs clustered", unit: "count", value: result.values.jobs }],
-    rows: jobs.memo(ofJob, "rows", () => indicesWhere(jobs.count, (job) => ofJob[job] >= 0)),
+    rows: clusteredRows(result.model.items.ofJob),
   });
 }

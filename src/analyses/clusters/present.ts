@@ -3,10 +3,18 @@ import { linearAxis, logAxis } from "../../figures/charts/axes";
 import { binned } from "../../figures/charts/binning";
 import { stackedSubmissions } from "../../figures/charts/histogram";
 import type { Figure } from "../../figures/figure";
-import type { Stat, Viewport } from "../../figures/presentation";
+import {
+  type Deferrable,
+  deferredIfSelected,
+  type Stat,
+  type Viewport,
+} from "../../figures/presentation";
 import type { Table } from "../../figures/table";
-import { tally } from "../../math/bins";
+import { crossed } from "../../math/bins";
+import { cached } from "../../math/cache";
+import { tallyOf } from "../../query/aggregates";
 import { counted, inSentence } from "../../trace/format";
+import type { Clusters } from "./clustering";
 import {
   centresLayer,
   type Dimension,
@@ -17,28 +25,32 @@ import {
   scatterOf,
 } from "./scatter";
 import { scatter3dFigure } from "./scatter-3d";
-import { type ClustersRun, coloursOf, pickOf, sourceOf } from "./subsets";
+import {
+  type ClustersRun,
+  clusterOfJobs,
+  coloursOf,
+  jobsByCluster,
+  pickOf,
+  sourceOf,
+} from "./subsets";
 
 /** Each pair of the first three features, and then any other against the first. */
 function pairFigures(scatter: Scatter, viewport: Viewport): Figure[] {
   const [first, second, third, ...others] = scatter.dimensions;
   const pairs = third
     ? [[second, third], [first, third], [first, second], ...others.map((other) => [first, other])]
-    : [second ? [first, second] : [clusterNumbers(scatter), first]];
+    : [second ? [first, second] : [clusterNumbers(scatter.view.result.model), first]];
   return pairs.map(([across, up]) => pairFigure(scatter, across, up, viewport));
 }
 
 /** With only one feature, the cluster number serves as the second axis. */
-function clusterNumbers({ view: { jobs, result } }: Scatter): Dimension {
-  const { clusterOf, descriptions } = result.model;
-  return jobs.memo(clusterOf, "as a dimension", () => {
-    const values = Float64Array.from(clusterOf, (cluster) => cluster + 1);
-    const centres = Float64Array.from(descriptions, (_, cluster) => cluster + 1);
-    const names = { key: "cluster", label: "Cluster", noun: "cluster" };
-    const dimension = dimensionOf({ ...names, unit: "identifier", values }, centres, 1);
-    return { ...dimension, axis: { ...dimension.axis, unit: "count" } };
-  });
-}
+const clusterNumbers = cached(({ clusterOf, descriptions }: Clusters): Dimension => {
+  const values = Float64Array.from(clusterOf, (cluster) => cluster + 1);
+  const centres = Float64Array.from(descriptions, (_, cluster) => cluster + 1);
+  const names = { key: "cluster", label: "Cluster", noun: "cluster" };
+  const dimension = dimensionOf({ ...names, unit: "identifier", values }, centres, 1);
+  return { ...dimension, axis: { ...dimension.axis, unit: "count" } };
+});
 
 function pairFigure(
   scatter: Scatter,
@@ -72,16 +84,12 @@ const MAX_PERIODS = 80;
 /** When each cluster's selected jobs were submitted. */
 function timelineFigure(view: ClustersRun): Figure {
   const { jobs, result, selection } = view;
-  const { items, clusterOf } = result.model;
-  const periods = binned(jobs, "submit", { bins: MAX_PERIODS }, "cluster periods");
+  const { items } = result.model;
+  const periods = binned(jobs, "submit", { bins: MAX_PERIODS });
   const { bins, binOf, period } = periods;
   const colours = coloursOf(view);
-  const cellOf = jobs.memo(clusterOf, "timeline", () =>
-    binOf.map((bin, job) =>
-      bin < 0 || items.ofJob[job] < 0 ? -1 : bin * colours.length + clusterOf[items.ofJob[job]],
-    ),
-  );
-  const counts = tally(cellOf, bins.length * colours.length, selection.ignoring("submit"));
+  const cellOf = crossed(binOf, bins.length, clusterOfJobs(view), colours.length);
+  const counts = tallyOf(selection.rows("submit"), cellOf, bins.length * colours.length);
   const jobsIn = (clusters: number[]) =>
     bins.map((_, bin) => sum(clusters, (cluster) => counts[bin * colours.length + cluster]));
   const all = range(colours.length);
@@ -150,10 +158,10 @@ function elbowFigure(view: ClustersRun): Figure {
 
 export interface ClustersPage {
   stats?: Stat[];
-  figures: Partial<Record<"elbow" | "space" | "timeline" | "sizes", Figure>> & {
-    projections?: Figure[];
+  figures: Partial<Record<"elbow" | "space" | "timeline" | "sizes", Deferrable<Figure>>> & {
+    projections?: Deferrable<Figure[]>;
   };
-  tables?: { centres: Table; members?: Table };
+  tables?: { centres: Table; members?: Deferrable<Table> };
 }
 
 /** What windows, jobs or users add to the figures that all three share. */
@@ -172,8 +180,11 @@ export function presentClusters(
   viewport: Viewport,
   { stats, sizes, members, ...naming }: PageExtras,
 ): ClustersPage {
-  const scatter = scatterOf(view, naming);
-  const space = scatter.dimensions.length < 3 ? undefined : scatter3dFigure(scatter, viewport);
+  const { selection, result } = view;
+  const space =
+    result.model.items.features.length < 3
+      ? undefined
+      : deferredIfSelected(selection, () => scatter3dFigure(scatterOf(view, naming), viewport));
   if (viewport.camera) return { figures: { space } };
   const { k, wss } = view.result.values;
   return {
@@ -189,12 +200,17 @@ export function presentClusters(
     ],
     figures: {
       elbow: elbowFigure(view),
-      projections: pairFigures(scatter, viewport),
+      projections: deferredIfSelected(selection, () =>
+        pairFigures(scatterOf(view, naming), viewport),
+      ),
       space,
       timeline: timelineFigure(view),
-      sizes: sizes?.(),
+      sizes: sizes && deferredIfSelected(selection, sizes),
     },
-    tables: { centres: linkedCentres(view), members: members?.() },
+    tables: {
+      centres: linkedCentres(view),
+      members: members && deferredIfSelected(selection, members),
+    },
   };
 }
 
@@ -202,7 +218,7 @@ export function presentClusters(
  * The table of centres. While other charts select jobs, a column counts those jobs in each cluster.
  */
 function linkedCentres(view: ClustersRun): Table {
-  const { tables, model } = view.result;
+  const { tables } = view.result;
   const { columns, rows } = tables[1];
   const source = sourceOf(view);
   const linked = {
@@ -211,10 +227,9 @@ function linkedCentres(view: ClustersRun): Table {
     colours: coloursOf(view),
     picks: { source, expressions: rows.map((_, cluster) => pickOf(view, cluster)) },
   };
-  const mask = view.selection.ignoring(source);
-  if (!mask) return linked;
-  const jobsOfItem = tally(model.items.ofJob, model.clusterOf.length, mask);
-  const selected = tally(model.clusterOf, rows.length, undefined, jobsOfItem);
+  const others = view.selection.rows(source);
+  if (!others) return linked;
+  const selected = jobsByCluster(view, others);
   const after = columns.findIndex(({ key }) => key === "jobs") + 1;
   return {
     ...linked,

@@ -1,10 +1,11 @@
 import type { Axis, Camera, Figure, Layer, Size } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import { placeOn } from "../../figures/scale";
-import { type Mask, rowsInMask } from "../../math/mask";
+import { cached } from "../../math/cache";
 import { gather } from "../../math/order";
+import type { RowSet } from "../../query/row-set";
 import { axisLabelsLayer, frameOf } from "./axis-labels";
-import { boxLayers, cubeAxisOf, type Projection, projectionOf } from "./cube";
+import { boxLayers, cubeAxisOf, projectionOf } from "./cube";
 import { centresLayer, dotLayers, hintOf, type Scatter } from "./scatter";
 import { sourceOf } from "./subsets";
 
@@ -27,9 +28,7 @@ export function scatter3dFigure(scatter: Scatter, viewport: Viewport): Figure {
   const projection = projectionOf(camera);
   const id = `${result.model.items.prefix}space`;
   const [items, centres] = (["places", "centres"] as const).map((part) =>
-    dimensions.map(({ axis, [part]: values }) =>
-      jobs.memo(values, "in the cube", () => cubeCoordinates(values, axis)),
-    ),
+    dimensions.map(({ axis, [part]: values }) => cubeCoordinates(values, axis)),
   );
   const { width, height } = viewport.sizes[id] ?? DEFAULT_SIZE;
   const frame = frameOf(projection, {
@@ -37,13 +36,8 @@ export function scatter3dFigure(scatter: Scatter, viewport: Viewport): Figure {
     height: height * (viewport.only ? PRINTED_SHARE : 1),
   });
   const [x, y] = [frame.x.axis, frame.y.axis];
-  const projectedItems = jobs.memo(
-    items[0],
-    `seen ${!viewport.camera}`,
-    () => projectAll(items, projection),
-    `${camera}`,
-  );
-  const projectedCentres = projectAll(centres, projection);
+  const projectedItems = (viewport.camera ? projectAll : projectedByDefault)(items, camera);
+  const projectedCentres = projectAll(centres, camera);
 
   // k-means clusters are convex, so drawing whole clusters back to front hides the right dots.
   const nearness = subsets.map(({ cluster }) =>
@@ -64,9 +58,7 @@ export function scatter3dFigure(scatter: Scatter, viewport: Viewport): Figure {
     camera,
     layers: [
       ...boxLayers(cubeAxes, projection),
-      ...backToFront.map((subset) =>
-        withFeatures(dots[subset], scatter, subsets[subset].rowSet?.mask),
-      ),
+      ...backToFront.map((subset) => withFeatures(dots[subset], scatter, subsets[subset].rowSet)),
       ...dots.slice(subsets.length),
       centresLayer(scatter, projectedCentres.xs, projectedCentres.ys),
       axisLabelsLayer(cubeAxes, projection, frame),
@@ -75,23 +67,24 @@ export function scatter3dFigure(scatter: Scatter, viewport: Viewport): Figure {
 }
 
 /** Projected coordinates mean little in exported data, so the feature values are added. */
-function withFeatures(layer: Layer, { dimensions }: Scatter, mask?: Mask): Layer {
+function withFeatures(layer: Layer, { dimensions }: Scatter, rows?: RowSet): Layer {
   if (!layer.items) return layer;
   const more = dimensions.map(({ feature: { label, unit, values } }) => ({
     label,
     unit,
-    values: mask ? gather(values, rowsInMask(mask)) : values,
+    values: rows ? gather(values, rows.first(Infinity)) : values,
   }));
   return { ...layer, items: { ...layer.items, more } };
 }
 
-function cubeCoordinates(values: Float64Array, axis: Axis): Float64Array {
+const cubeCoordinates = cached((values: Float64Array, axis: Axis): Float64Array => {
   const place = placeOn(axis);
   // The mean of zeros and a few larger values may lie before a log axis begins.
   return values.map((value) => Math.max(place(value), 0) - 0.5);
-}
+});
 
-function projectAll([us, vs, ws]: Float64Array[], { across, up }: Projection) {
+function projectAll([us, vs, ws]: Float64Array[], camera: Camera) {
+  const { across, up } = projectionOf(camera);
   const [xs, ys] = [new Float64Array(us.length), new Float64Array(us.length)];
   for (let i = 0; i < us.length; i++) {
     xs[i] = across(us[i], vs[i]);
@@ -99,3 +92,6 @@ function projectAll([us, vs, ws]: Float64Array[], { across, up }: Projection) {
   }
   return { xs, ys };
 }
+
+/** Other angles are too many to keep. */
+const projectedByDefault = cached(projectAll);

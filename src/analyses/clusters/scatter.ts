@@ -1,14 +1,15 @@
-import { extent } from "d3-array";
 import { type Feature, isCalendarFeature } from "../../engines/clustering/features";
 import { logAxis } from "../../figures/charts/axes";
 import { type Dots, jobMark, scatterLayers } from "../../figures/charts/scatter";
 import type { Axis, Layer, LayerOf } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import { tablesCalled } from "../../figures/table";
-import { rowsInMask } from "../../math/mask";
+import { spreadOf } from "../../math/bins";
+import { cached } from "../../math/cache";
+import { allIndices } from "../../math/order";
 import { seededRandom } from "../../math/random";
 import { counted, formatValue } from "../../trace/format";
-import { centresOf } from "./clustering";
+import { type Clusters, centresOf } from "./clustering";
 import { type ClusterSubset, type ClustersRun, clusterSubsets, pickOf } from "./subsets";
 
 const JITTER = 0.25;
@@ -35,29 +36,24 @@ export interface Scatter {
 }
 
 export function scatterOf(view: ClustersRun, naming: Pick<Scatter, "rows" | "nameOf">): Scatter {
-  const { jobs, result, selection, label } = view;
-  const { model } = result;
-  const dimensions = jobs.memo(model, "dimensions", () => {
-    const centres = centresOf(model);
-    return model.items.features.map((feature, i) => dimensionOf(feature, centres[i], i));
-  });
-  // Rotating the 3-D plot asks for the same subsets many times a second.
-  const bySelection = jobs.memo(
-    model,
-    "subsets",
-    () => new WeakMap<object, ClusterSubset[]>(),
-    label,
-  );
-  const subsets = bySelection.get(selection) ?? clusterSubsets(view);
-  bySelection.set(selection, subsets);
-  return { view, dimensions, subsets, ...naming };
+  return {
+    view,
+    dimensions: dimensionsOf(view.result.model),
+    subsets: clusterSubsets(view),
+    ...naming,
+  };
 }
+
+const dimensionsOf = cached((model: Clusters) => {
+  const centres = centresOf(model);
+  return model.items.features.map((feature, i) => dimensionOf(feature, centres[i], i));
+});
 
 export function dimensionOf(feature: Feature, centres: Float64Array, seed: number): Dimension {
   const { label, values } = feature;
   const isWhole = ["count", "weekday", "identifier"].includes(feature.unit);
   const unit = isWhole ? "number" : feature.unit;
-  const [least = 0, most = 0] = extent(values);
+  const { lowest: least, highest: most } = spreadOf(values);
   const isLinear =
     least < 0 || isCalendarFeature(feature) || ["share", "identifier"].includes(feature.unit);
   // Most items share a few whole numbers, and their dots would hide each other.
@@ -89,9 +85,8 @@ export function dotLayers(scatter: Scatter, dots: Dots, viewport: Viewport): Lay
     const { rowSet, cluster, name, colour } = subsets[i];
     if (layer.kind === "grid" && dots.xs.length > MAX_NAMED_DOTS)
       return { ...layer, note: cluster === undefined ? undefined : [name, descriptions[cluster]] };
-    const about = jobs.memo(result.model, "marks", () => itemMarks(scatter), view.label);
-    const marks = Array.from(rowSet ? rowsInMask(rowSet.mask) : about.keys(), (item) => ({
-      ...about[item],
+    const marks = Array.from(rowSet?.first(Infinity) ?? allIndices(dots.xs.length), (item) => ({
+      ...itemMark(scatter, item),
       x: dots.xs[item],
       y: dots.ys[item],
     }));
@@ -99,20 +94,19 @@ export function dotLayers(scatter: Scatter, dots: Dots, viewport: Viewport): Lay
   });
 }
 
-function itemMarks(scatter: Scatter) {
+function itemMark(scatter: Scatter, item: number) {
   const { view, rows, nameOf } = scatter;
   const { clusterOf, descriptions, items } = view.result.model;
-  return Array.from(clusterOf, (cluster, item) => {
-    const name = rows ? jobMark(view.jobs, rows[item]).note?.[0] : nameOf?.(item);
-    return {
-      note: [
-        name ? `${name}, in cluster ${cluster + 1}` : `Cluster ${cluster + 1}`,
-        descriptions[cluster],
-      ],
-      values: valueLines(scatter, (feature) => items.features[feature].values[item]),
-      select: pickOf(view, cluster),
-    };
-  });
+  const cluster = clusterOf[item];
+  const name = rows ? jobMark(view.jobs, rows[item]).note?.[0] : nameOf?.(item);
+  return {
+    note: [
+      name ? `${name}, in cluster ${cluster + 1}` : `Cluster ${cluster + 1}`,
+      descriptions[cluster],
+    ],
+    values: valueLines(scatter, (feature) => items.features[feature].values[item]),
+    select: pickOf(view, cluster),
+  };
 }
 
 function valueLines({ view, dimensions }: Scatter, value: (feature: number) => number) {

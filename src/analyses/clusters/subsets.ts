@@ -2,9 +2,11 @@ import { range } from "d3-array";
 import type { RunView } from "../../contracts/analysis";
 import type { Subset } from "../../figures/charts/subsets";
 import { CATEGORY_COLOURS, type Colour } from "../../figures/figure";
-import { tally } from "../../math/bins";
-import type { Mask } from "../../math/mask";
-import { rowSetOf } from "../../query/row-set";
+import { recoded } from "../../math/bins";
+import { cached } from "../../math/cache";
+import type { Codes } from "../../math/numbers";
+import { tallyOf } from "../../query/aggregates";
+import { eachBlock, inClasses, type RowSet, rowSetOf, unsliced, within } from "../../query/row-set";
 import { equals } from "../../trace/expression/compose";
 import type { Clusters } from "./clustering";
 
@@ -22,12 +24,31 @@ export const sourceOf = ({ result }: ClustersRun) => result.model.items.column.n
 export const pickOf = (view: ClustersRun, cluster: number) =>
   equals(`${view.label}.${sourceOf(view)}`, cluster + 1);
 
-/** The items that contain at least one job of `mask`. */
-export function itemsWithJobsIn({ jobs, result }: ClustersRun, mask?: Mask): Mask | undefined {
-  const { items, clusterOf } = result.model;
-  const make = () => new Uint8Array(tally(items.ofJob, clusterOf.length, mask).map(Math.sign));
-  return mask && jobs.memo(mask, `held by ${items.column.name}`, make);
-}
+/** The items that contain at least one of these jobs. */
+export const itemsWithJobsIn = ({ result: { model } }: ClustersRun, rows?: RowSet) =>
+  rows && holding(rows, model.items.ofJob, model.clusterOf.length);
+
+const holding = cached((rows: RowSet, itemOf: Codes, items: number) => {
+  const mask = new Uint8Array(items);
+  eachBlock(rows, itemOf.length, (block) => {
+    for (let i = 0; i < block.length; i++) if (itemOf[block[i]] >= 0) mask[itemOf[block[i]]] = 1;
+  });
+  return rowSetOf(mask);
+});
+
+/** Each job's cluster, or −1. */
+export const clusterOfJobs = ({ result: { model } }: ClustersRun) =>
+  throughItems(model.clusterOf, model.items.ofJob, model.descriptions.length);
+
+const throughItems = cached((clusterOf: Codes, itemOf: Codes, clusters: number) => {
+  const table = new Int32Array(clusterOf.length + 1).fill(-1);
+  table.set(clusterOf, 1);
+  return recoded(itemOf, table, clusters);
+});
+
+/** How many of these jobs each cluster has. */
+export const jobsByCluster = (view: ClustersRun, rows?: RowSet) =>
+  tallyOf(rows, clusterOfJobs(view), view.result.model.descriptions.length);
 
 /**
  * Ten clusters get a colour: the largest selected ones, and then the largest others. Clusters 1 to
@@ -45,15 +66,11 @@ export function assignColours(isChosen: boolean[]): (number | undefined)[] {
   });
 }
 
-/** For each cluster, how many of its items contain a selected job. */
-function selectedSizes(view: ClustersRun): Float64Array {
-  const { clusterOf, descriptions } = view.result.model;
-  return tally(clusterOf, descriptions.length, itemsWithJobsIn(view, view.selection.mask));
-}
-
 /** Each cluster's colour, or grey if it has none. */
 export function coloursOf(view: ClustersRun): Colour[] {
-  return assignColours(Array.from(selectedSizes(view), Boolean)).map((colour) => colour ?? "all");
+  return assignColours(Array.from(jobsByCluster(view, view.selection.rows()), Boolean)).map(
+    (colour) => colour ?? "all",
+  );
 }
 
 /**
@@ -62,36 +79,27 @@ export function coloursOf(view: ClustersRun): Colour[] {
  */
 export function clusterSubsets(view: ClustersRun): ClusterSubset[] {
   const { clusterOf, items } = view.result.model;
-  const selectedItems = itemsWithJobsIn(view, view.selection.mask);
+  const selectedItems = itemsWithJobsIn(view, view.selection.rows());
   const colours = coloursOf(view);
-  const sizes = selectedSizes(view);
+  const sizes = jobsByCluster(view, view.selection.rows());
+  const itemsOf = (clusters: number[]) =>
+    within(unsliced(inClasses(clusterOf, sizes.length, clusters)), selectedItems);
   const drawn = range(sizes.length).filter((cluster) => sizes[cluster] > 0);
   const coloured = drawn
     .filter((cluster) => colours[cluster] !== "all")
     .map((cluster) => ({
       name: `Cluster ${cluster + 1}`,
       colour: colours[cluster],
-      mask: new Uint8Array(clusterOf.length),
+      rowSet: itemsOf([cluster]),
       cluster,
       select: pickOf(view, cluster),
     }));
-  const rest = {
-    name: "Smaller clusters",
-    // With a selection, grey already marks the unselected items.
-    colour: selectedItems ? ("ink" as const) : ("all" as const),
-    mask: new Uint8Array(clusterOf.length),
-  };
-  const masks = colours.map((_, i) => (coloured.find(({ cluster }) => cluster === i) ?? rest).mask);
-  for (let item = 0; item < clusterOf.length; item++) {
-    if (!selectedItems || selectedItems[item]) masks[clusterOf[item]][item] = 1;
-  }
+  const smaller = drawn.filter((cluster) => colours[cluster] === "all");
+  // With a selection, grey already marks the unselected items.
+  const colour = selectedItems ? ("ink" as const) : ("all" as const);
   return [
     ...(selectedItems ? [{ name: `All ${items.noun}s`, colour: "all" as const }] : []),
-    ...[...(coloured.length < drawn.length ? [rest] : []), ...coloured].map(
-      ({ mask, ...subset }) => ({
-        ...subset,
-        rowSet: rowSetOf(mask),
-      }),
-    ),
+    ...(smaller.length > 0 ? [{ name: "Smaller clusters", colour, rowSet: itemsOf(smaller) }] : []),
+    ...coloured,
   ];
 }

@@ -128,10 +128,10 @@ export function present([view]: RunView<UserClustersParameters, Clusters>[], vie
 
   /** The users with a selected job, sorted by cluster. */
   function selectedMembers(): Table {
-    const selectedItems = itemsWithJobsIn(view, selection.ignoring(parameters.by));
+    const selectedItems = itemsWithJobsIn(view, selection.rows(parameters.by));
     const colours = coloursOf(view);
     const listed = [...clusterOf.keys()]
-      .filter((item) => !selectedItems || selectedItems[item])
+      .filter((item) => !selectedItems || selectedItems.has(item))
       .sort((a, b) => clusterOf[a] - clusterOf[b]);
     const expressions = listed.map((item) => equals(parameters.by, nameOf(item)));
     return {

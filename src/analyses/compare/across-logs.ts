@@ -1,3 +1,4 @@
+import { cached } from "../../math/cache";
 import type { Selection } from "../../query/selection";
 import { Selector } from "../../query/selector";
 import type { TextColumn } from "../../trace/columns";
@@ -16,10 +17,10 @@ export function isRunColumn(jobs: Jobs, key: string): boolean {
  * Whether the texts are numbers, or share one prefix before a number, like `user0014` and
  * `user0025`.
  */
-function isNumbered({ texts }: TextColumn): boolean {
+const isNumbered = cached(({ texts }: TextColumn): boolean => {
   const stems = texts.map((text) => /^(\D*)[\d.]+$/.exec(text)?.[1].replace(/^-$/, ""));
   return stems.every((stem) => stem !== undefined && stem === stems[0]);
-}
+});
 
 /**
  * Extracts of one log have the same time origin, and exports from one site name the same cluster.
@@ -38,8 +39,7 @@ export function hasLocalNumbering(key: string, a: Jobs, b: Jobs): boolean {
   if (a === b || areFromSameSite(a, b)) return false;
   return [a, b].some((jobs) => {
     const column = jobs.find(key);
-    if (column?.kind === "text")
-      return key === "id" || jobs.memo(column.texts, "numbered", () => isNumbered(column));
+    if (column?.kind === "text") return key === "id" || isNumbered(column);
     return column?.unit === "identifier";
   });
 }
@@ -56,6 +56,6 @@ export function selectionInOtherTrace({ clauses }: Selection, from: Jobs, to: Jo
       appliesToBothTraces(expression, from, to) &&
       !namesIn(expression).some((name) => isRunColumn(to, name)),
   );
-  const { selection } = to.memo(to, "carried", () => new Selector(to)).select(portable);
+  const { selection } = new Selector(to).select(portable);
   return { selection, isWhole: selection.clauses.length === clauses.length };
 }

@@ -1,7 +1,7 @@
 import type { Result, RunContext, RunView } from "../../contracts/analysis";
 import { Selection } from "../../query/selection";
 import type { Jobs } from "../../trace/jobs";
-import { comparisonOf, differencesTable } from "./comparison";
+import { comparisonOf, differencesOf, differencesTable } from "./comparison";
 import type { CompareParameters } from "./declaration";
 import { categoricalField } from "./fields";
 import { curvesFigure, sharesFigure, timelineFigure } from "./figures";
@@ -14,7 +14,8 @@ export function run(
   { title = "This trace", inputs = [] }: RunContext<null>,
 ): Result<null> {
   const comparison = comparisonOf({ jobs, title, inputs, parameters, selection: new Selection() });
-  const { sides, differences, cautions, notes } = comparison;
+  const { sides, cautions, notes } = comparison;
+  const differences = differencesOf(comparison);
   return {
     values: {
       sides: sides.length,
@@ -51,7 +52,11 @@ export function present([view]: RunView<CompareParameters>[]) {
         }),
       ],
     },
-    tables: { differences: differencesTable(comparison), sideBySide: sideBySideTable(comparison) },
+    tables: {
+      differences: () => differencesTable(comparison),
+      sideBySide: () => sideBySideTable(comparison),
+    },
+    legend: sides.map(({ name }) => name),
     notes: [...cautions, ...notes],
   };
 }

@@ -1,5 +1,4 @@
 import type { Table } from "../../figures/table";
-import { rowsInMask } from "../../math/mask";
 import { categoricalDifference, type Difference, numericDifference } from "./differences";
 import {
   type CategoricalField,
@@ -21,8 +20,6 @@ export interface Comparison {
   sides: Side[];
   numeric: NumericField[];
   categorical: CategoricalField[];
-  /** The largest first. */
-  differences: Difference[];
   /** What the reader must not miss, such as a side with no jobs. */
   cautions: string[];
   notes: string[];
@@ -33,7 +30,7 @@ const METHOD =
 const BY_SUBMISSION = "A job belongs to the period in which it was submitted.";
 const PERIODS_UNUSED = "The periods apply only when periods are compared.";
 
-export const sizeOf = ({ jobs, mask }: Side) => (mask ? rowsInMask(mask).length : jobs.count);
+export const sizeOf = ({ jobs, rows }: Side) => rows?.count ?? jobs.count;
 
 export function comparisonOf(request: ComparisonRequest): Comparison {
   request.jobs.requireAny();
@@ -42,10 +39,6 @@ export function comparisonOf(request: ComparisonRequest): Comparison {
   const fields = comparableFields(sides);
   const numeric = fields.numeric.map((key) => numericField(sides, key));
   const categorical = fields.categorical.map((key) => categoricalField(sides, key));
-  const differences = [
-    ...numeric.flatMap((field) => numericDifference(field, sides, request.jobs.clock) ?? []),
-    ...categorical.flatMap((field) => categoricalDifference(field, sides) ?? []),
-  ].sort((a, b) => b.distance - a.distance);
 
   const empty = sides.filter((side) => sizeOf(side) === 0).map(({ phrase }) => phrase);
   const remedy =
@@ -65,10 +58,20 @@ export function comparisonOf(request: ComparisonRequest): Comparison {
     METHOD,
     ...fields.notes,
   ];
-  return { between, sides, numeric, categorical, differences, cautions, notes };
+  return { between, sides, numeric, categorical, cautions, notes };
 }
 
-export function differencesTable({ differences, sides, cautions }: Comparison): Table {
+/** The largest first. */
+export function differencesOf({ sides, numeric, categorical }: Comparison): Difference[] {
+  return [
+    ...numeric.flatMap((field) => numericDifference(field, sides, sides[0].jobs.clock) ?? []),
+    ...categorical.flatMap((field) => categoricalDifference(field, sides) ?? []),
+  ].sort((a, b) => b.distance - a.distance);
+}
+
+export function differencesTable(comparison: Comparison): Table {
+  const { sides, cautions } = comparison;
+  const differences = differencesOf(comparison);
   return {
     id: "differences",
     title: "Largest differences",

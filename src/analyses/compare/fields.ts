@@ -1,8 +1,10 @@
-import { tally } from "../../math/bins";
 import { WEEKDAYS } from "../../math/calendar";
-import { type Distribution, distributionOf, ranksOf } from "../../math/distribution";
+import type { Numbers } from "../../math/numbers";
+import { tallyOf } from "../../query/aggregates";
+import { quantilesOf } from "../../query/quantiles";
+import { type RowSet, unsliced } from "../../query/row-set";
 import { groupingOf } from "../../trace/classes";
-import type { TextColumn, Unit } from "../../trace/columns";
+import type { Measure, TextColumn, Unit } from "../../trace/columns";
 import { equals } from "../../trace/expression/compose";
 import { inSentence } from "../../trace/format";
 import { TIME_OF_DAY } from "../../trace/grouping-names";
@@ -16,12 +18,8 @@ const CYCLES = [TIME_OF_DAY, "weekday"];
 const DAY_NAMES = ["Mon", "Tues", "Wednes", "Thurs", "Fri", "Satur", "Sun"];
 const UNCOMPARABLE_UNITS: Unit[] = ["time", "identifier", "weekday"];
 
-export interface NumericField {
+export interface NumericField extends Measure {
   key: string;
-  label: string;
-  unit: Unit;
-  /** One for each side; with a count of zero where it has no values. */
-  distributions: Distribution[];
 }
 
 export interface CategoricalField {
@@ -65,14 +63,19 @@ export const traceWithField = (sides: Side[], key: string) =>
   (sides.find(({ jobs }) => jobs.has(key)) ?? sides[0]).jobs;
 
 export function numericField(sides: Side[], key: string): NumericField {
-  const distributions = sides.map(({ jobs, mask }) => {
-    const values = jobs.numbers(key);
-    const { distinct, places } = jobs.memo(values, "ranks", () => ranksOf(values));
-    return distributionOf(distinct, tally(places, distinct.length, mask));
-  });
   const holder = traceWithField(sides, key);
-  return { key, label: holder.label(key), unit: holder.unit(key), distributions };
+  return { key, label: holder.label(key), unit: holder.unit(key) };
 }
+
+/** A side's jobs and their values of a field, for statistics that a moving brush does not wait for. */
+export const sampleOf = ({ jobs, rows }: Side, key: string): [RowSet | undefined, Numbers] => [
+  unsliced(rows),
+  jobs.values(key),
+];
+
+/** A side's median and 95th percentile of a field. */
+export const percentilesOf = (side: Side, key: string) =>
+  quantilesOf(...sampleOf(side, key), 0.5, 0.95);
 
 export function categoricalField(sides: Side[], key: string): CategoricalField {
   const columns = sides.map(({ jobs }) => categoriesOf(jobs, key));
@@ -80,7 +83,7 @@ export function categoricalField(sides: Side[], key: string): CategoricalField {
   const names = isShared ? columns[0].texts : [...new Set(columns.flatMap(({ texts }) => texts))];
   const places = new Map(isShared ? [] : names.map((name, place) => [name, place]));
   const counts = columns.map(({ codes, texts }, side) => {
-    const own = tally(codes, texts.length, sides[side].mask);
+    const own = tallyOf(sides[side].rows, codes, texts.length);
     const each = isShared ? own : new Float64Array(names.length);
     if (!isShared)
       for (const [code, text] of texts.entries()) each[places.get(text) ?? 0] += own[code];

@@ -11,9 +11,7 @@ import {
 } from "../../figures/charts/cumulative";
 import { stackedSubmissions } from "../../figures/charts/histogram";
 import type { Figure, Layer } from "../../figures/figure";
-import { tally } from "../../math/bins";
-import { totals } from "../../math/statistics";
-import { rowSetOf } from "../../query/row-set";
+import { tallyOf } from "../../query/aggregates";
 import { formatValue, inSentence } from "../../trace/format";
 import { type CategoricalField, traceWithField } from "./fields";
 import type { Side } from "./sides";
@@ -26,21 +24,13 @@ export function curvesFigure(sides: Side[], field: string): Figure {
   const { jobs } = sides[0];
   const holder = traceWithField(sides, field);
   const [label, unit] = [holder.label(field), holder.unit(field)];
-  const sets = [...new Set(sides.map((side) => side.jobs.numbers(field)))];
-  // The cache needs a version, since another trace's values change with its rules and computed
-  // columns.
-  const version = JSON.stringify(sets.map((set) => jobs.memo(set, "totals", () => totals(set))));
-  const steps = jobs.memo(
-    holder.numbers(field),
-    `compared steps of ${field}`,
-    () => stepsOf(jobs, label, unit, sets),
-    version,
-  );
-  const samples = sides.map(({ name, jobs, mask }, colour) => ({
+  const sets = [...new Set(sides.map((side) => side.jobs.values(field)))];
+  const steps = stepsOf(jobs, label, unit, sets);
+  const samples = sides.map(({ name, jobs, rows }, colour) => ({
     name,
     colour,
-    rowSet: rowSetOf(mask),
-    values: jobs.numbers(field),
+    rowSet: rows,
+    values: jobs.values(field),
   }));
   const layers = cumulativeLayers(jobs, steps, samples, { predicate: predicateOf(field, label) });
   return {
@@ -124,11 +114,11 @@ export function sharesFigure(sides: Side[], field: CategoricalField): Figure {
 /** Submissions over time, stacked by side. All sides must come from one trace. */
 export function timelineFigure(sides: Side[]): Figure {
   const { jobs } = sides[0];
-  const periods = binned(jobs, "submit", { bins: MAX_PERIODS }, "compared periods");
-  const stacks = sides.map(({ name, mask }, colour) => ({
+  const periods = binned(jobs, "submit", { bins: MAX_PERIODS });
+  const stacks = sides.map(({ name, rows }, colour) => ({
     name,
     colour,
-    values: tally(periods.binOf, periods.bins.length, mask),
+    values: tallyOf(rows, periods.binOf, periods.bins.length),
   }));
   return {
     ...linkedTo("submit", sides),

@@ -1,12 +1,11 @@
 import type { Table } from "../../figures/table";
-import { tally } from "../../math/bins";
 import { DAY } from "../../math/calendar";
-import { quantileOf } from "../../math/distribution";
 import { totals } from "../../math/statistics";
+import { sumOf, tallyOf } from "../../query/aggregates";
 import type { Unit } from "../../trace/columns";
 import { capitalised, formatValue, inSentence } from "../../trace/format";
 import { type Comparison, sizeOf } from "./comparison";
-import { numericField } from "./fields";
+import { numericField, percentilesOf, sampleOf } from "./fields";
 import type { Side } from "./sides";
 
 const SUMMARISED = ["runtime", "wait", "processors", "requestedTime", "slowdown"];
@@ -21,38 +20,33 @@ interface Statistic {
 }
 
 /** The statistics that are known for at least one side. */
-function statisticsOf({ sides, numeric }: Comparison): Statistic[] {
-  const each = (
-    key: string,
-    label: string,
-    unit: Unit,
-    measure: (side: Side, i: number) => number,
-  ) => ({
+function statisticsOf({ sides }: Comparison): Statistic[] {
+  const each = (key: string, label: string, unit: Unit, measure: (side: Side) => number) => ({
     key,
     label,
     unit,
     values: sides.map(measure),
   });
-  const totalsOf = ({ jobs, mask }: Side, field: string) => totals(jobs.numbers(field), mask);
-  const countsOf = ({ jobs, mask }: Side, field: string) =>
-    tally(jobs.texts(field).codes, jobs.texts(field).texts.length, mask);
+  const totalsOf = (side: Side, field: string) => sumOf(...sampleOf(side, field));
+  const countsOf = ({ jobs, rows }: Side, field: string) =>
+    tallyOf(rows, jobs.texts(field).codes, jobs.texts(field).texts.length);
   const completed = (side: Side) => {
     const counts = countsOf(side, "status");
     const of = (status: string) => counts[side.jobs.texts("status").texts.indexOf(status)] ?? 0;
     return of("completed") / (totals(counts).sum - of("running") - of("pending"));
   };
   const summaries = SUMMARISED.flatMap((key) => {
-    const { label, unit, distributions } =
-      numeric.find((field) => field.key === key) ?? numericField(sides, key);
+    const { label, unit } = numericField(sides, key);
     const [name, words] = [capitalised(key), inSentence(label)];
     const measured = unit === "count" ? "number" : unit;
     return [
-      each(`median${name}`, `Median ${words}`, measured, (_, i) =>
-        quantileOf(distributions[i], 0.5),
-      ),
+      each(`median${name}`, `Median ${words}`, measured, (side) => percentilesOf(side, key)[0]),
       each(`mean${name}`, `Mean ${words}`, measured, (side) => totalsOf(side, key).mean),
-      each(`p95${name}`, `95th percentile ${words}`, measured, (_, i) =>
-        quantileOf(distributions[i], 0.95),
+      each(
+        `p95${name}`,
+        `95th percentile ${words}`,
+        measured,
+        (side) => percentilesOf(side, key)[1],
       ),
     ];
   });

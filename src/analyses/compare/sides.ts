@@ -1,13 +1,22 @@
+import { bisectLeft } from "d3-array";
 import type { Input } from "../../contracts/analysis";
 import { CATEGORY_COLOURS } from "../../figures/figure";
+import { cached } from "../../math/cache";
 import { calendarOf, DAY } from "../../math/calendar";
-import { complement, intersection, type Mask } from "../../math/mask";
-import { clipped, elapsedWithin, hullOf, type Stretch, totalLength } from "../../math/stretches";
+import {
+  clipped,
+  elapsedWithin,
+  hullOf,
+  overlap,
+  type Stretch,
+  totalLength,
+} from "../../math/stretches";
+import { complementOf, type RowSet, rowSetOf, within } from "../../query/row-set";
 import type { Selection } from "../../query/selection";
+import { rowsWhere } from "../../query/selector";
 import { InputError, UsageError } from "../../trace/errors";
-import { matching } from "../../trace/expression/evaluate";
 import { extentOf } from "../../trace/extent";
-import { coveredArrivals, coveredTime, type Jobs } from "../../trace/jobs";
+import { coveredTime, type Jobs } from "../../trace/jobs";
 import type { Seconds } from "../../trace/metrics";
 import { datesOf, readPeriod } from "../../trace/period";
 import { appliesToBothTraces, selectionInOtherTrace } from "./across-logs";
@@ -20,7 +29,7 @@ export interface Side {
   phrase: string;
   jobs: Jobs;
   /** Absent if the side has all the jobs. */
-  mask?: Mask;
+  rows?: RowSet;
   /**
    * For a period or a trace: the time that the log covers, the jobs submitted in that time, and its
    * dates.
@@ -55,7 +64,7 @@ export function comparisonKindOf({
   const { between, first, second } = parameters;
   if (between) return between;
   if (inputs.length > 0) return "traces";
-  return !first && !second && (parameters.selection || selection.mask) ? "selection" : "periods";
+  return !first && !second && (parameters.selection || selection.rows()) ? "selection" : "periods";
 }
 
 /**
@@ -65,16 +74,16 @@ export function comparisonKindOf({
 export function sidesOf(request: ComparisonRequest, between: ComparisonKind, ignored = ""): Side[] {
   const { jobs, parameters, selection } = request;
   const typedIn = (each: Jobs) =>
-    parameters.selection ? matching(parameters.selection, each) : undefined;
-  const selected = selection.ignoring(ignored);
+    parameters.selection ? rowsWhere(each, parameters.selection) : undefined;
+  const selected = selection.rows(ignored);
   if (between === "selection") {
     const typed = typedIn(jobs);
-    const sides = selectionAndRest(jobs, typed ?? selected ?? new Uint8Array(jobs.count));
+    const sides = selectionAndRest(jobs, typed ?? selected ?? rowsWhere(jobs, "false"));
     return typed ? sides.map((side) => narrowed(side, selected)) : sides;
   }
   if (between === "periods") {
-    const within = intersection([typedIn(jobs), selected]);
-    return periods(request).map((side) => narrowed(side, within));
+    const chosen = within(selected, typedIn(jobs));
+    return periods(jobs, parameters.first, parameters.second).map((side) => narrowed(side, chosen));
   }
   return traces(request).map((side, i) => {
     const carried =
@@ -87,8 +96,7 @@ export function sidesOf(request: ComparisonRequest, between: ComparisonKind, ign
         : `Part of the selection does not apply to ${side.phrase}, which lacks that field or has its own numbers for it.`;
     try {
       const typed = typedApplies ? typedIn(side.jobs) : undefined;
-      const within = intersection([typed, carried.selection.ignoring(ignored)]);
-      return { ...narrowed(side, within), caution };
+      return { ...narrowed(side, within(carried.selection.rows(ignored), typed)), caution };
     } catch (error) {
       throw error instanceof UsageError ? new UsageError(`${side.name}: ${error.message}`) : error;
     }
@@ -96,38 +104,36 @@ export function sidesOf(request: ComparisonRequest, between: ComparisonKind, ign
 }
 
 /** Drops the side's duration, since the selection may cover a shorter time. */
-function narrowed(side: Side, within?: Mask): Side {
-  return within ? { ...side, mask: intersection([side.mask, within]), seconds: undefined } : side;
+function narrowed(side: Side, chosen?: RowSet): Side {
+  return chosen ? { ...side, rows: within(chosen, side.rows), seconds: undefined } : side;
 }
 
-function selectionAndRest(jobs: Jobs, mask: Mask): Side[] {
+function selectionAndRest(jobs: Jobs, rows: RowSet): Side[] {
   return [
-    { name: "Selection", phrase: "the selection", jobs, mask },
-    { name: "The rest", phrase: "the rest", jobs, mask: complement(mask) },
+    { name: "Selection", phrase: "the selection", jobs, rows },
+    { name: "The rest", phrase: "the rest", jobs, rows: complementOf(rows) },
   ];
 }
+
+/** The first row and the end of those that were submitted in a stretch. */
+const submittedIn = (jobs: Jobs, { from, to }: Stretch) =>
+  [from, to].map((time) => bisectLeft(jobs.values("submit"), time));
 
 /** The covered time within a stretch, and the arrivals in it. */
 function timeIn(jobs: Jobs, stretch: Stretch) {
   const covered = clipped(coveredTime(jobs), stretch);
-  const arrivals = coveredArrivals(jobs).reduce(
-    (sum, time) => sum + +(time >= stretch.from && time < stretch.to),
-    0,
-  );
+  const [first, end] = submittedIn(jobs, overlap(stretch, hullOf(coveredTime(jobs))));
   const dates = covered.length > 0 ? datesOf(hullOf(covered), jobs.clock) : "";
-  return { seconds: totalLength(covered), arrivals, dates };
+  return { seconds: totalLength(covered), arrivals: Math.max(0, end - first), dates };
 }
 
 const ALL_TIME = { from: -Infinity, to: Infinity };
 
-function periods({ jobs, parameters: { first, second } }: ComparisonRequest): Side[] {
+const periods = cached((jobs: Jobs, first?: string, second?: string): Side[] => {
   const { clock } = jobs;
   function during(name: string, phrase: string, stretch: Stretch): Side {
-    const submit = jobs.numbers("submit");
-    const mask = new Uint8Array(jobs.count);
-    for (let job = 0; job < jobs.count; job++)
-      mask[job] = +(submit[job] >= stretch.from && submit[job] < stretch.to);
-    return { name, phrase, jobs, mask, ...timeIn(jobs, stretch) };
+    const rows = rowSetOf(new Uint8Array(jobs.count).fill(1, ...submittedIn(jobs, stretch)));
+    return { name, phrase, jobs, rows, ...timeIn(jobs, stretch) };
   }
   function make(): Side[] {
     const given = [first, second].map((text) => {
@@ -135,10 +141,10 @@ function periods({ jobs, parameters: { first, second } }: ComparisonRequest): Si
       return period && during(period.name, period.name, period);
     });
     const one = given.find(Boolean);
-    if (one?.mask) {
+    if (one?.rows) {
       const { seconds, arrivals } = timeIn(jobs, ALL_TIME);
       const rest = {
-        ...selectionAndRest(jobs, one.mask)[1],
+        ...selectionAndRest(jobs, one.rows)[1],
         seconds: seconds - (one.seconds ?? 0),
         arrivals: arrivals - (one.arrivals ?? 0),
       };
@@ -150,13 +156,8 @@ function periods({ jobs, parameters: { first, second } }: ComparisonRequest): Si
       during("Second half", "the second half", { from: middle, to }),
     ];
   }
-  return jobs.memo(
-    jobs,
-    "compared periods",
-    () => withUniqueNames(make()),
-    JSON.stringify([first, second]),
-  );
-}
+  return withUniqueNames(make());
+});
 
 function middleOf(jobs: Jobs): number {
   const covered = coveredTime(jobs);
@@ -186,7 +187,7 @@ function traces({ jobs, title, inputs }: ComparisonRequest): Side[] {
       name,
       phrase: name,
       jobs,
-      ...jobs.memo(jobs, "all time", () => timeIn(jobs, ALL_TIME)),
+      ...timeIn(jobs, ALL_TIME),
     };
   });
   return withUniqueNames(sides);

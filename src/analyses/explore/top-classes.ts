@@ -2,9 +2,9 @@ import { bandAxis, linearAxis } from "../../figures/charts/axes";
 import { barLayers, missingNote } from "../../figures/charts/histogram";
 import { selectionSubsets } from "../../figures/charts/subsets";
 import type { Figure } from "../../figures/figure";
+import { tallyOf } from "../../query/aggregates";
 import type { RowSet } from "../../query/row-set";
 import type { Selection } from "../../query/selection";
-import { tallyOf } from "../../query/summary";
 import { groupingOf, largestFirst } from "../../trace/classes";
 import { inSentence } from "../../trace/format";
 import { groupingFields } from "../../trace/grouping-names";
@@ -19,10 +19,9 @@ export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): 
   const { column, name, pick } = missing
     ? { column: jobs.texts(by), name: String, pick: String }
     : groupingOf(jobs, by);
-  const weights = jobs.has("coreHours") ? jobs.numbers("coreHours") : undefined;
+  const weights = jobs.has("coreHours") ? jobs.values("coreHours") : undefined;
   const measure = weights ? "Core-hours" : "Jobs";
-  const usage = (rowSet?: RowSet) =>
-    tallyOf(jobs, rowSet, column.codes, column.texts.length, weights);
+  const usage = (rowSet?: RowSet) => tallyOf(rowSet, column.codes, column.texts.length, weights);
   const top = largestFirst(usage(selection.rows(by))).slice(0, MAX_BARS);
   const names = top.map((code) => name(code));
   const bins = top.map((code, i) => ({

@@ -1,13 +1,18 @@
+import type { IssuedForecasts } from "../../engines/prediction/forecasting";
 import { accuraciesOf, scoresOf } from "../../engines/prediction/scores";
 import { fieldAxis, linearAxis } from "../../figures/charts/axes";
 import { binned } from "../../figures/charts/binning";
 import { scatterLayers } from "../../figures/charts/scatter";
 import { selectionSubsets } from "../../figures/charts/subsets";
 import type { Figure, Layer } from "../../figures/figure";
-import type { Viewport } from "../../figures/presentation";
+import { deferredIfSelected, type Viewport } from "../../figures/presentation";
 import type { Table } from "../../figures/table";
-import { binsOf, tally } from "../../math/bins";
+import { binsOf } from "../../math/bins";
+import { cached } from "../../math/cache";
+import { sumsBy } from "../../query/aggregates";
+import type { RowSet } from "../../query/row-set";
 import { formatRange } from "../../trace/format";
+import type { Jobs } from "../../trace/jobs";
 import { coverage, percentiles } from "./calibration";
 import { ratioHistograms, residualAutocorrelation, signedErrors } from "./errors";
 import type { ForecastRun } from "./run";
@@ -19,7 +24,10 @@ const MAX_PERIODS = 60;
 
 export function present(runs: ForecastRun[], viewport: Viewport) {
   return {
-    tables: { scores: scoresTable(runs), classes: classTable(runs) },
+    tables: {
+      scores: deferredIfSelected(runs[0].selection, () => scoresTable(runs)),
+      classes: classTable(runs),
+    },
     figures: {
       overTime: accuracyOverTime(runs),
       coverage: coverage(runs),
@@ -32,10 +40,14 @@ export function present(runs: ForecastRun[], viewport: Viewport) {
   };
 }
 
+const scoresAmong = cached((rows: RowSet | undefined, issued: IssuedForecasts, jobs: Jobs) =>
+  scoresOf(jobs, issued, rows?.first(Infinity)),
+);
+
 function scoresTable(runs: ForecastRun[]): Table {
   const rows = runs.map(({ label, jobs, result, selection }) => ({
     run: label,
-    ...scoresOf(jobs, result.model, selection.mask),
+    ...scoresAmong(selection.rows(), result.model, jobs),
   }));
   return {
     id: "scores",
@@ -57,26 +69,19 @@ function classTable(runs: ForecastRun[]): Table {
 }
 
 function accuracyOverTime(runs: ForecastRun[]): Figure {
-  const { axis, edges, brush, period } = binned(
-    runs[0].jobs,
-    "submit",
-    { bins: MAX_PERIODS },
-    "accuracy",
-  );
+  const { axis, edges, brush, period } = binned(runs[0].jobs, "submit", { bins: MAX_PERIODS });
   const { clock } = runs[0].jobs;
   const layers = runs.map(({ label, colour, jobs, result, selection }): Layer => {
-    const ratio = result.columns.forecastRatio.values;
-    const accuracy = accuraciesOf(jobs, result.model);
-    const periodsOfScored = () =>
-      binsOf(jobs.numbers("submit"), edges).map((bin, job) =>
-        Number.isNaN(ratio[job]) ? -1 : bin,
-      );
-    const bins = jobs.memo(ratio, "periods", periodsOfScored, edges.join());
-    const mask = selection.ignoring("submit");
-    const counts = tally(bins, edges.length - 1, mask);
-    const marks = Array.from(tally(bins, counts.length, mask, accuracy), (sum, i) => ({
+    const periodOf = binsOf(jobs.values("submit"), edges);
+    const means = sumsBy(
+      selection.rows("submit"),
+      periodOf,
+      edges.length - 1,
+      accuraciesOf(jobs, result.model),
+    );
+    const marks = means.map(({ mean }, i) => ({
       x: (edges[i] + edges[i + 1]) / 2,
-      y: sum / counts[i],
+      y: mean,
       note: [formatRange(edges[i], edges[i + 1], "time", clock)],
     }));
     return { kind: "line", name: label, colour, marks };
@@ -85,7 +90,7 @@ function accuracyOverTime(runs: ForecastRun[]): Figure {
     id: "accuracy-over-time",
     source: "submit",
     title: "Forecast accuracy over time",
-    hint: `Mean accuracy${runs[0].selection.mask ? " on the selected jobs" : ""}, per ${period}`,
+    hint: `Mean accuracy${runs[0].selection.rows() ? " on the selected jobs" : ""}, per ${period}`,
     tip: "Drag to select",
     clock,
     x: axis,
@@ -96,6 +101,10 @@ function accuracyOverTime(runs: ForecastRun[]): Figure {
   };
 }
 
+const whereScored = cached((forecasts: Float64Array, ratios: Float64Array) =>
+  forecasts.map((value, job) => (Number.isNaN(ratios[job]) ? NaN : value)),
+);
+
 function againstActualFigure(
   { label, jobs, result, selection }: ForecastRun,
   runs: ForecastRun[],
@@ -103,20 +112,17 @@ function againstActualFigure(
 ): Figure {
   const field = `${label}.forecast`;
   const peers = runs.flatMap((run) => [
-    run.jobs.numbers("runtime"),
+    run.jobs.values("runtime"),
     run.result.columns.forecast.values,
   ]);
   const [x, y] = [fieldAxis(jobs, "runtime", peers), fieldAxis(jobs, field, peers)];
   const { forecast, forecastRatio } = result.columns;
-  const scored = jobs.memo(forecast, "scored", () =>
-    forecast.values.map((value, job) => (Number.isNaN(forecastRatio.values[job]) ? NaN : value)),
-  );
   const dots = {
     id: field,
     x: x.axis,
     y: y.axis,
-    xs: jobs.numbers("runtime"),
-    ys: scored,
+    xs: jobs.values("runtime"),
+    ys: whereScored(forecast.values, forecastRatio.values),
     rows: "all" as const,
     pickable: true,
   };

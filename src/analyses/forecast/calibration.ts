@@ -2,18 +2,20 @@ import { range, sum } from "d3-array";
 import { linearAxis, shareAxis } from "../../figures/charts/axes";
 import { guide, lineOf } from "../../figures/charts/lines";
 import type { Figure, Point } from "../../figures/figure";
-import { tally } from "../../math/bins";
+import { codesOf } from "../../math/bins";
+import { cached } from "../../math/cache";
+import { tallyOf } from "../../query/aggregates";
 import type { ForecastRun } from "./run";
 
 const STEPS = 40;
 
+const stepsOf = cached((percentiles: Float64Array) =>
+  codesOf(percentiles, STEPS, (each) => Math.min(Math.floor(each * STEPS), STEPS - 1)),
+);
+
 /** The share of the selected jobs in each percentile bin. Empty if there are no jobs. */
-function sharesOf({ jobs, result, selection }: ForecastRun): number[] {
-  const { percentile } = result.model;
-  const steps = jobs.memo(percentile, "steps", () =>
-    Int32Array.from(percentile, (each) => (each >= 0 ? Math.min(each * STEPS, STEPS - 1) : -1)),
-  );
-  const counts = tally(steps, STEPS, selection.mask);
+function sharesOf({ result, selection }: ForecastRun): number[] {
+  const counts = tallyOf(selection.rows(), stepsOf(result.model.percentile), STEPS);
   const total = sum(counts);
   return total > 0 ? Array.from(counts, (count) => count / total) : [];
 }

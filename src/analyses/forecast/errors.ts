@@ -5,8 +5,9 @@ import { comparedHistograms, countedBars } from "../../figures/charts/histogram"
 import { lineOf } from "../../figures/charts/lines";
 import type { Figure } from "../../figures/figure";
 import { binsOf } from "../../math/bins";
-import { knownValues, totals } from "../../math/statistics";
 import { autocorrelation } from "../../math/time-series";
+import { aggregate, sumOf, valuesIn } from "../../query/aggregates";
+import type { RowSet } from "../../query/row-set";
 import { counted, formatValue } from "../../trace/format";
 import type { ForecastRun } from "./run";
 
@@ -26,22 +27,31 @@ export function ratioHistograms(runs: ForecastRun[]): Figure[] {
   }));
 }
 
-export function meanAndDeviation(values: Float64Array) {
-  const { mean, count } = totals(values);
-  const squares = values.reduce((sum, value) => sum + (value - mean) ** 2, 0);
-  return { mean, deviation: count > 1 ? Math.sqrt(squares / (count - 1)) : NaN };
+/** The squared distances from the mean of all the values, which keeps their sum small. */
+const squares = aggregate((values: Float64Array, centre: number) => ({
+  length: values.length,
+  size: 1,
+  add(rows, totals) {
+    for (let i = 0; i < rows.length; i++) totals[0] += (values[rows[i]] - centre) ** 2 || 0;
+  },
+}));
+
+export function meanAndDeviation(values: Float64Array, rows?: RowSet) {
+  const [{ mean, count }, centre] = [sumOf(rows, values), sumOf(undefined, values).mean];
+  const spread = Math.max(0, squares(rows, values, centre)[0] - count * (mean - centre) ** 2);
+  return { mean, deviation: count > 1 ? Math.sqrt(spread / (count - 1)) : NaN };
 }
 
 export function signedErrors(runs: ForecastRun[]): Figure[] {
   const figures = runs.map(({ label, jobs, result, selection }): Figure => {
     const field = `${label}.forecastError`;
     const { values } = result.columns.forecastError;
-    const binOf = jobs.memo(values, "signed", () => binsOf(values, SIGNED_EDGES));
+    const binOf = binsOf(values, SIGNED_EDGES);
     const bins = binsBetween(jobs, field, SIGNED_EDGES, false).map((bin) => ({
       ...bin,
       to: Math.min(bin.to, SIGNED_END),
     }));
-    const { mean, deviation } = meanAndDeviation(knownValues(values, selection.mask));
+    const { mean, deviation } = meanAndDeviation(values, selection.rows());
     const [centre, spread] = [mean, deviation].map((each) =>
       formatValue(each, "share", jobs.clock),
     );
@@ -70,9 +80,9 @@ export function signedErrors(runs: ForecastRun[]): Figure[] {
 export function residualAutocorrelation(runs: ForecastRun[]): Figure {
   let isTruncated = false;
   const layers = runs.map((run) => {
-    const ratios = knownValues(run.result.columns.forecastRatio.values, run.selection.mask);
-    isTruncated ||= ratios.length > MAX_CORRELATED;
-    const residuals = ratios.subarray(0, MAX_CORRELATED).map(Math.log);
+    const [rows, ratios] = [run.selection.rows(), run.result.columns.forecastRatio.values];
+    isTruncated ||= sumOf(rows, ratios).count > MAX_CORRELATED;
+    const residuals = valuesIn(rows, ratios, MAX_CORRELATED).map(Math.log);
     return lineOf(
       run,
       autocorrelation(residuals, LAGS).map((y, i) => ({ x: i + 1, y })),

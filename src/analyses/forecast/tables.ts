@@ -3,8 +3,10 @@ import type { Scores } from "../../engines/prediction/scores";
 import { CLASS_SOURCE } from "../../figures/charts/small-multiples";
 import type { Viewport } from "../../figures/presentation";
 import { columnsOf, type Table, type TableColumn } from "../../figures/table";
-import { tally } from "../../math/bins";
-import type { Mask } from "../../math/mask";
+import { cached } from "../../math/cache";
+import { allIndices } from "../../math/order";
+import { tallyOf } from "../../query/aggregates";
+import type { RowSet } from "../../query/row-set";
 import type { Selection } from "../../query/selection";
 import { type Classes, classesOf, largestFirst } from "../../trace/classes";
 import { InputError } from "../../trace/errors";
@@ -16,28 +18,22 @@ import { SCORES } from "./declaration";
 export function forecastClasses(jobs: Jobs, by: string): Classes {
   if (by !== "user" || DEFAULT_GROUPINGS.some((field) => jobs.has(field)))
     return classesOf(jobs, by);
-  return jobs.memo(jobs, "one class", () => ({
-    by: "",
-    column: {
-      kind: "text",
-      label: "Class",
-      codes: new Int32Array(jobs.count),
-      texts: ["all jobs"],
-    },
-    members: [new Uint32Array(jobs.count).map((_, job) => job)],
-    name: () => "all jobs",
-    pick: () => "true",
-  }));
+  return asOneClass(jobs);
 }
 
-/** How many scored jobs each class has in a mask. */
-export function classSizes(jobs: Jobs, { column }: Classes, mask?: Mask): Float64Array {
-  const { isScored } = scoredJobs(jobs);
-  const scoredCodes = jobs.memo(column.codes, "scored", () =>
-    column.codes.map((code, job) => (isScored[job] ? code : -1)),
-  );
-  return tally(scoredCodes, column.texts.length, mask);
-}
+const asOneClass = cached(
+  (jobs: Jobs): Classes => ({
+    by: "",
+    column: { kind: "text", label: "Class", codes: new Int8Array(jobs.count), texts: ["all jobs"] },
+    members: [allIndices(jobs.count)],
+    name: () => "all jobs",
+    pick: () => "true",
+  }),
+);
+
+/** How many scored jobs each class has among `rows`. */
+export const classSizes = (jobs: Jobs, { column }: Classes, rows?: RowSet) =>
+  tallyOf(rows, column.codes, column.texts.length, scoredJobs(jobs).isScored);
 
 /** The class that is named, or else the largest. */
 export function chosenClass(jobs: Jobs, classes: Classes, named?: string): number {
@@ -70,8 +66,8 @@ export function shownClass(
   const isEarlierPin = only && !options?.classChoice;
   const follows =
     isEarlierPin || named === undefined || selection.expressionOf(CLASS_SOURCE) !== undefined;
-  const mask = follows ? selection.ignoring(...ignored) : undefined;
-  const selected = mask && largestFirst(classSizes(jobs, classes, mask))[0];
+  const rows = follows ? selection.rows(...ignored) : undefined;
+  const selected = rows && largestFirst(classSizes(jobs, classes, rows))[0];
   return selected ?? chosenClass(jobs, classes, named);
 }
 
@@ -84,11 +80,11 @@ export function accuracyByClass(
 ): Table {
   const classes = forecastClasses(jobs, by);
   const { codes, texts, label } = classes.column;
-  const mask = selection.ignoring(CLASS_SOURCE);
-  const sizes = classSizes(jobs, classes, mask);
+  const rows = selection.rows(CLASS_SOURCE);
+  const sizes = classSizes(jobs, classes, rows);
   const order = largestFirst(sizes);
   const sums = Object.entries(accuracies).map(
-    ([name, values]) => [name, tally(codes, texts.length, mask, values)] as const,
+    ([name, values]) => [name, tallyOf(rows, codes, texts.length, values)] as const,
   );
   return {
     id: "classes",

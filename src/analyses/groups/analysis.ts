@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import type { Result, RunView } from "../../contracts/analysis";
 import { cumulativeFigure } from "../../figures/charts/cumulative";
 import {
@@ -7,12 +8,12 @@ import {
 } from "../../figures/charts/small-multiples";
 import type { Figure } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
-import { tablesCalled } from "../../figures/table";
-import { tally } from "../../math/bins";
-import { complement, intersection, type Mask } from "../../math/mask";
-import { totals } from "../../math/statistics";
-import { rowSetOf } from "../../query/row-set";
+import type { Table } from "../../figures/table";
+import { cached } from "../../math/cache";
+import { tallyOf } from "../../query/aggregates";
+import { complementOf, inClasses, type RowSet, unsliced, within } from "../../query/row-set";
 import { classesOf, fallbackGroupingNotes, largestFirst } from "../../trace/classes";
+import type { TextColumn } from "../../trace/columns";
 import { picksOf } from "../../trace/expression/compose";
 import { counted, inSentence } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
@@ -33,12 +34,10 @@ function againstRestFigures(
   const picked = picks.length > 0 ? codes.filter(isChosen) : [];
   const compared = picked.length > 0 ? picked : codes.slice(0, 1);
   const name = compared.length === 1 ? classes.name(compared[0]) : `${compared.length} classes`;
-  const inside = new Uint8Array(jobs.count);
-  for (const code of compared) for (const row of classes.members[code]) inside[row] = 1;
-  const outside = complement(inside);
+  const inside = unsliced(inClasses(classes.column.codes, classes.column.texts.length, compared));
+  const outside = complementOf(inside);
   return FIELDS.map((field) => {
-    const others = selection.ignoring(CLASS_SOURCE, field);
-    const among = (side: Mask) => rowSetOf(intersection([side, others]));
+    const among = (side: RowSet) => within(selection.rows(CLASS_SOURCE, field), side);
     const figure = cumulativeFigure(jobs, selection, field, {}, [
       { name: "The rest", colour: 0, rowSet: among(outside) },
       { name, colour: "selected", rowSet: among(inside) },
@@ -52,40 +51,60 @@ function againstRestFigures(
   });
 }
 
-export function run(jobs: Jobs, { by }: GroupsParameters): Result<null> {
+/** Throws if there is nothing to compare. */
+function classesAndNotes(jobs: Jobs, by: string) {
   const classes = classesOf(jobs, by);
   const { column } = classes;
   jobs.require("runtime", "a comparison of run times");
-  const sizes = tally(column.codes, column.texts.length);
-  const table = classTable(jobs, classes, largestFirst(sizes));
-  const classed = totals(sizes).sum;
+  const classed = sum(tallyOf(undefined, column.codes, column.texts.length));
   const unclassed = `Left out ${counted(jobs.count - classed, "job")} with no ${inSentence(column.label)}.`;
+  const notes = [
+    ...fallbackGroupingNotes(classes, by),
+    ...(classed < jobs.count ? [unclassed] : []),
+  ];
+  return { classes, classed, notes };
+}
+
+export function run(jobs: Jobs, { by }: GroupsParameters): Result<null> {
+  const { classes, classed, notes } = classesAndNotes(jobs, by);
+  const table = classTable(
+    jobs,
+    classes,
+    largestClasses(undefined, classes.column, Infinity, false),
+  );
   return {
     values: { classes: table.rows.length, jobs: classed },
     tables: [table, rankingTable(jobs)],
     columns: {},
-    notes: [...fallbackGroupingNotes(classes, by), ...(classed < jobs.count ? [unclassed] : [])],
+    notes,
     model: null,
   };
 }
 
+/** The codes of the classes with the most of these rows: the largest first, or else `inOrder`. */
+const largestClasses = cached(
+  (rows: RowSet | undefined, { codes, texts }: TextColumn, most: number, inOrder?: boolean) => {
+    const largest = largestFirst(tallyOf(rows, codes, texts.length)).slice(0, most);
+    return inOrder ? largest.sort((a, b) => a - b) : largest;
+  },
+);
+
 const MAX_ROWS = 2000;
 
-export function present([view]: RunView<GroupsParameters, null>[], viewport: Viewport) {
-  const { jobs, selection, parameters, result } = view;
-  const classes = classesOf(jobs, parameters.by);
-  const others = selection.ignoring(CLASS_SOURCE);
-  const order = largestFirst(tally(classes.column.codes, classes.column.texts.length, others));
-  const listed = order.slice(0, MAX_ROWS);
-  if (classes.ordered) for (const codes of [order, listed]) codes.sort((a, b) => a - b);
+export function present(
+  [{ jobs, selection, parameters }]: RunView<GroupsParameters, null>[],
+  viewport: Viewport,
+) {
+  const { classes, notes } = classesAndNotes(jobs, parameters.by);
+  const others = selection.rows(CLASS_SOURCE);
+  const order = largestClasses(others, classes.column, Infinity, classes.ordered);
   const shift = jobs.find("shift");
   const shifts = shift?.kind === "number" && shift.within === classes.by ? shift.values : undefined;
   const options = { jobs, selection, classes, shifts, ...parameters };
   const { pairs, pages } = smallMultiples(options, order, viewport);
-  const table = jobs.memo(
-    others ?? jobs,
-    "class table",
-    () => ({
+  function table(): Table {
+    const listed = largestClasses(others, classes.column, MAX_ROWS, classes.ordered);
+    return {
       ...classTable(jobs, classes, listed, others),
       hint:
         listed.length < order.length
@@ -94,12 +113,11 @@ export function present([view]: RunView<GroupsParameters, null>[], viewport: Vie
       tip: "Click a heading to sort, or a row to compare it with the rest",
       sparks: runtimeSparks(jobs, classes, listed, others),
       picks: { source: CLASS_SOURCE, expressions: listed.map(classes.pick) },
-    }),
-    classes.by,
-  );
+    };
+  }
   return {
-    tables: { classes: table, ...tablesCalled(result.tables, "groupings") },
-    notes: result.notes,
+    tables: { classes: table, groupings: () => rankingTable(jobs) },
+    notes,
     figures: { againstTheRest: againstRestFigures(options, order), classes: pairs },
     pages,
   };

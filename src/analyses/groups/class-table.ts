@@ -1,32 +1,41 @@
 import { binned } from "../../figures/charts/binning";
 import { columnsOf, type Table } from "../../figures/table";
-import { tally } from "../../math/bins";
-import type { Mask } from "../../math/mask";
-import { gather } from "../../math/order";
-import { knownValues, quantile, totals } from "../../math/statistics";
+import { crossed, recoded } from "../../math/bins";
+import { cached } from "../../math/cache";
+import { sumsBy, tallyOf } from "../../query/aggregates";
+import { quantilesBy } from "../../query/quantiles";
+import { type RowSet, unsliced } from "../../query/row-set";
 import type { Classes } from "../../trace/classes";
-import type { ColumnName, Jobs } from "../../trace/jobs";
+import type { TextColumn } from "../../trace/columns";
+import type { Jobs } from "../../trace/jobs";
 
-/** A row for each of these classes, about their jobs in `mask`. */
+/** Each job's place in a list of classes, or −1. */
+const placesIn = cached((listed: number[], { codes, texts }: TextColumn) => {
+  const placeOf = new Int32Array(texts.length + 1).fill(-1);
+  for (const [place, code] of listed.entries()) placeOf[code + 1] = place;
+  return recoded(codes, placeOf, listed.length);
+});
+
+/** A row for each of these classes, about their jobs among `selected`. */
 export function classTable(
   jobs: Jobs,
-  { column, members }: Classes,
+  { column }: Classes,
   codes: number[],
-  mask?: Mask,
+  selected?: RowSet,
 ): Table {
-  const sizes = tally(column.codes, column.texts.length, mask);
-  const rows = codes.map((code) => {
-    const chosen = mask && gather(mask, members[code]);
-    const known = (field: ColumnName) =>
-      knownValues(gather(jobs.numbers(field), members[code]), chosen);
-    return {
-      class: column.texts[code],
-      jobs: sizes[code],
-      coreHours: totals(known("coreHours")).sum,
-      medianWait: quantile(known("wait"), 0.5),
-      medianRuntime: quantile(known("runtime"), 0.5),
-    };
-  });
+  const [among, placeOf] = [unsliced(selected), placesIn(codes, column)];
+  const sizes = tallyOf(among, placeOf, codes.length);
+  const coreHours = sumsBy(among, placeOf, codes.length, jobs.values("coreHours"));
+  const [waits, runtimes] = jobs
+    .valuesOf("wait", "runtime")
+    .map((values) => quantilesBy(among, values, [0.5], placeOf, codes.length));
+  const rows = codes.map((code, place) => ({
+    class: column.texts[code],
+    jobs: sizes[place],
+    coreHours: coreHours[place].sum,
+    medianWait: waits[place].quantiles[0],
+    medianRuntime: runtimes[place].quantiles[0],
+  }));
   const columns = columnsOf({
     class: [column.label, "text"],
     jobs: ["Jobs", "count"],
@@ -39,13 +48,16 @@ export function classTable(
 
 export function runtimeSparks(
   jobs: Jobs,
-  { members }: Classes,
+  { column }: Classes,
   codes: number[],
-  mask?: Mask,
+  selected?: RowSet,
 ): Table["sparks"] {
-  const { binOf, bins } = binned(jobs, "runtime", { scale: "log" }, "sparks");
-  const counts = codes.map((code) => [
-    ...tally(gather(binOf, members[code]), bins.length, mask && gather(mask, members[code])),
-  ]);
+  const {
+    binOf,
+    bins: { length },
+  } = binned(jobs, "runtime", { scale: "log" });
+  const cellOf = crossed(placesIn(codes, column), codes.length, binOf, length);
+  const all = tallyOf(unsliced(selected), cellOf, codes.length * length);
+  const counts = codes.map((_, place) => [...all.subarray(place * length, (place + 1) * length)]);
   return { label: "Run times", counts };
 }

@@ -1,6 +1,8 @@
 import { columnsOf, type Table } from "../../figures/table";
 import { tally } from "../../math/bins";
+import { cached } from "../../math/cache";
 import type { Codes } from "../../math/numbers";
+import { mapped } from "../../math/numbers";
 import { gather, indicesWhere } from "../../math/order";
 import { totals } from "../../math/statistics";
 import { groupingOf } from "../../trace/classes";
@@ -37,19 +39,28 @@ export function rankingTable(jobs: Jobs): Table {
       seen: ["Seen before", "share"],
       explained: ["Explained", "share"],
     }),
-    rows: jobs.memo(jobs, "ranking", () => ranked(jobs, candidates)),
+    rows: ranked(jobs, candidates),
   };
 }
 
+const timed = cached((jobs: Jobs) => {
+  const runtime = jobs.values("runtime");
+  return indicesWhere(jobs.count, (job) => runtime[job] >= 0);
+});
+
+const logRuntimes = cached((jobs: Jobs) =>
+  mapped(gather(jobs.values("runtime"), timed(jobs)), Math.log1p),
+);
+
+const scoredGrouping = cached((jobs: Jobs, by: string) => {
+  const { label, codes, texts } = groupingOf(jobs, by).column;
+  const logs = logRuntimes(jobs);
+  return { by, grouping: label, ...scoreOf(gather(codes, timed(jobs)), texts.length, logs) };
+});
+
 function ranked(jobs: Jobs, candidates: string[]) {
-  const runtime = jobs.numbers("runtime");
-  const rows = indicesWhere(jobs.count, (job) => runtime[job] >= 0);
-  if (rows.length < MIN_JOBS) return [];
-  const logs = gather(runtime, rows).map(Math.log1p);
-  const score = (by: string) => {
-    const { label, codes, texts } = groupingOf(jobs, by).column;
-    return { by, grouping: label, ...scoreOf(gather(codes, rows), texts.length, logs) };
-  };
+  if (timed(jobs).length < MIN_JOBS) return [];
+  const score = (by: string) => scoredGrouping(jobs, by);
   const bestFirst = (scores: ReturnType<typeof score>[]) =>
     scores.filter(({ classes }) => classes > 1).sort((a, b) => b.explained - a.explained);
   const singles = bestFirst(candidates.map(score));

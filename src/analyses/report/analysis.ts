@@ -1,8 +1,8 @@
 import type { Result, RunContext, RunView } from "../../contracts/analysis";
 import type { Figure } from "../../figures/figure";
-import type { Viewport } from "../../figures/presentation";
+import { deferredIfSelected, presentationOf, type Viewport } from "../../figures/presentation";
 import { type ComparedMeasure, type ReportSummary, summaryTable } from "../../figures/report";
-import type { Mask } from "../../math/mask";
+import type { RowSet } from "../../query/row-set";
 import { Selection } from "../../query/selection";
 import { capitalised, counted, formatNumber, formatValue } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
@@ -16,7 +16,7 @@ import { describeRemoval, removedIn } from "./rules";
 import { type ReportScope, reportScope } from "./scope";
 import { likeliestField } from "./side-table";
 import { type ReportStats, reportStats } from "./stats";
-import { tablesOf } from "./tables";
+import { breakdownsOf, tablesOf } from "./tables";
 import { hoursFigure, submissionsFigure } from "./timelines";
 import { narrowed } from "./usage";
 
@@ -24,7 +24,8 @@ const GROUPS_FIGURE = "largest-groups";
 
 function figuresOf(context: ReportContext) {
   const { jobs, period, capacity, parameters } = context.scope;
-  const hasGpus = context.statsFor().now.gpuHours > 0;
+  const hasGpus = reportStats(context.scope).now.gpuHours > 0;
+  const { groups, classes, outcomes } = breakdownsOf(context.scope);
   const overTime = [
     hoursFigure(context, "core-hours", "Core-hours", "processors", capacity),
     ...(hasGpus
@@ -33,13 +34,11 @@ function figuresOf(context: ReportContext) {
     submissionsFigure(context),
   ];
   const others = [
-    ...largestFigure(context, GROUPS_FIGURE, ({ groups }) => groups),
-    ...largestFigure(context, "largest", ({ classes }) => classes),
+    ...largestFigure(context, GROUPS_FIGURE, groups),
+    ...largestFigure(context, "largest", classes),
     ...(jobs.has("coreHours") ? [sizesFigure(context)] : []),
     waitsFigure(context),
-    ...largestFigure(context, "by-outcome", ({ outcomes }) =>
-      jobs.has("status") ? outcomes : undefined,
-    ),
+    ...largestFigure(context, "by-outcome", outcomes),
   ];
   const inPeriod = (figure: Figure) =>
     period.slice.rows.length > 0
@@ -99,9 +98,7 @@ export function run(
     },
     tables: [
       summaryTable(summary, "numbers"),
-      ...Object.values(
-        tablesOf({ scope, selection: new Selection(), statsFor: () => stats }),
-      ).filter((table) => table !== undefined),
+      ...presentationOf({ tables: tablesOf({ scope, selection: new Selection() }) }).tables,
     ],
     columns: {},
     notes: [`${summary.period}: ${summary.dates}.`, ...summary.warnings, summary.removal, ...notes],
@@ -136,31 +133,28 @@ function suggestedPeriods({ jobs: { clock }, extent }: ReportScope): string[] {
 type ReportRun = RunView<ReportParameters, Report>;
 
 export function present([view]: ReportRun[], { only }: Viewport) {
-  const { jobs, selection } = view;
+  const { selection } = view;
   const model = only?.figure === GROUPS_FIGURE ? withLegacyJoin(view) : view.result.model;
-  const { scope, stats: whole, summary, notes } = model;
-  const statsByMask = jobs.memo(scope, "accounts", () => new WeakMap<Mask, ReportStats>());
-  const statsFor = (mask?: Mask) => {
-    if (!mask) return whole;
-    const stats = statsByMask.get(mask) ?? reportStats(scope, mask);
-    statsByMask.set(mask, stats);
-    return stats;
-  };
-  const { mask } = selection;
-  const stats = statsFor(mask);
-  const report: ReportSummary = mask
-    ? {
-        ...summary,
-        measures: comparedMeasures(stats),
-        narrowing: describeNarrowing(model, mask, stats),
-      }
-    : summary;
-  const context = { scope, selection, statsFor };
+  const { scope, summary, notes } = model;
+  function report(): ReportSummary {
+    const rows = selection.rows();
+    if (!rows) return summary;
+    const stats = reportStats(scope, rows);
+    return {
+      ...summary,
+      measures: comparedMeasures(stats),
+      narrowing: describeNarrowing(model, rows, stats),
+    };
+  }
+  const context = { scope, selection };
   return {
     figures: figuresOf(context),
-    tables: { summary: summaryTable(report, "written"), ...tablesOf(context) },
+    tables: {
+      summary: deferredIfSelected(selection, () => summaryTable(report(), "written")),
+      ...tablesOf(context),
+    },
     notes,
-    report,
+    report: deferredIfSelected(selection, report),
   };
 }
 
@@ -174,10 +168,10 @@ function withLegacyJoin(view: ReportRun): Report {
   return run(jobs, { ...parameters, on }, view).model;
 }
 
-function describeNarrowing({ scope, stats }: Report, mask: Mask, selected: ReportStats): string {
+function describeNarrowing({ scope, stats }: Report, rows: RowSet, selected: ReportStats): string {
   const { slice } = scope.period;
   const share = ratio(selected.now.coreHours, stats.now.coreHours);
   const usage =
     share >= 0 ? `, with ${formatValue(share, "share", scope.jobs.clock)} of its core-hours` : "";
-  return `A selection narrows this report to ${formatNumber(narrowed(slice, mask).rows.length)} of the ${counted(slice.rows.length, "job")} that were submitted or ran in the period${usage}.`;
+  return `A selection narrows this report to ${formatNumber(narrowed(rows, slice).rows.length)} of the ${counted(slice.rows.length, "job")} that were submitted or ran in the period${usage}.`;
 }

@@ -2,10 +2,13 @@ import { bandAxis, linearAxis } from "../../figures/charts/axes";
 import { barLayers, missingNote } from "../../figures/charts/histogram";
 import { selectionSubsets } from "../../figures/charts/subsets";
 import type { Figure } from "../../figures/figure";
-import { binsOf, spreadOf, tally } from "../../math/bins";
+import { binsOf, spreadOf } from "../../math/bins";
+import { cached } from "../../math/cache";
 import { DAY, HOUR, MINUTE } from "../../math/calendar";
-import type { Mask } from "../../math/mask";
+import { mapped, type Numbers } from "../../math/numbers";
 import { gather } from "../../math/order";
+import { tallyOf } from "../../query/aggregates";
+import { amongRows, type RowSet } from "../../query/row-set";
 import type { Unit } from "../../trace/columns";
 import { writeRange } from "../../trace/expression/ranges";
 import { formatRange, inSentence } from "../../trace/format";
@@ -13,8 +16,8 @@ import { jobIntervals } from "../../trace/job-intervals";
 import { coreHours } from "../../trace/metrics";
 import { barValues, type ReportContext } from "./context";
 import { periodLabel } from "./notes";
-import { type Breakdown, breakdownsOf, ranked } from "./tables";
-import { waitsOf } from "./usage";
+import { type Breakdown, ranked } from "./tables";
+import { type Slice, sizesOf, waitsOf } from "./usage";
 
 const MAX_BARS = 8;
 const LONGEST_NAME = 28;
@@ -27,8 +30,8 @@ interface Ranges extends Pick<Figure, "id" | "title" | "hint"> {
   edges: number[];
   measure: { label: string; unit: Unit };
   /** For each job of the period, its value of the field, and its weight (1 by default). */
-  values(): Float64Array;
-  weights?(): Float64Array;
+  values: Numbers;
+  weights?: Numbers;
 }
 
 /** A bar for each range of a field. */
@@ -36,7 +39,7 @@ function rangesFigure(
   { scope: { jobs, period }, selection }: ReportContext,
   ranges: Ranges,
 ): Figure {
-  const { id, title, hint, field, edges, measure } = ranges;
+  const { id, title, hint, field, edges, measure, values, weights } = ranges;
   const unit = jobs.unit(field);
   const bins = edges.slice(1).map((to, i) => ({
     from: i,
@@ -44,13 +47,8 @@ function rangesFigure(
     note: [formatRange(edges[i] || -Infinity, to, unit, jobs.clock)],
     select: writeRange({ field, unit, from: edges[i], to }, jobs.clock),
   }));
-  const [binOf, weights] = jobs.memo(
-    period.slice,
-    `bars of ${id}`,
-    () => [binsOf(ranges.values(), edges), ranges.weights?.()] as const,
-  );
   const layers = barLayers(selectionSubsets(selection, field), "y", bins, ({ rowSet }) =>
-    tally(binOf, bins.length, rowSet && gather(rowSet.mask, period.slice.rows), weights),
+    tallyOf(amongRows(rowSet, period.slice.rows), binsOf(values, edges), bins.length, weights),
   );
   return {
     id,
@@ -79,26 +77,27 @@ export function waitsFigure(context: ReportContext): Figure {
     field: "wait",
     edges: WAIT_EDGES,
     measure: { label: "Jobs", unit: "count" },
-    values: () => waitsOf(period.slice).waits,
+    values: waitsOf(period.slice),
   });
 }
 
+/** Each row's processors, and its core-hours between two moments. */
+const sizesIn = cached(({ jobs, rows }: Slice, from: number, to: number) => {
+  const [{ start, end }, processors] = [jobIntervals(jobs), jobs.values("processors")];
+  const weights = mapped(rows, (job) =>
+    coreHours(Math.max(0, Math.min(end[job], to) - Math.max(start[job], from)), processors[job]),
+  );
+  return { values: gather(processors, rows), weights };
+});
+
 export function sizesFigure(context: ReportContext): Figure {
   const { jobs, period } = context.scope;
-  const { slice } = period;
-  const processors = jobs.numbers("processors");
-  const { leastPositive, max } = spreadOf(processors);
+  const { leastPositive, max } = spreadOf(jobs.values("processors"));
   const edges = [
     leastPositive < 1 ? 0 : 1,
     ...SIZES.filter((size, i) => i === 0 || size < max).map((size) => size + 1),
     Infinity,
   ];
-  const { start, end } = jobIntervals(jobs);
-  const coreHoursOf = (job: number) =>
-    coreHours(
-      Math.max(0, Math.min(end[job], period.to) - Math.max(start[job], period.from)),
-      processors[job],
-    );
   return rangesFigure(context, {
     id: "sizes",
     title: "Core-hours by job size",
@@ -106,26 +105,23 @@ export function sizesFigure(context: ReportContext): Figure {
     field: "processors",
     edges,
     measure: { label: "Core-hours", unit: "number" },
-    values: () => gather(processors, slice.rows),
-    weights: () => new Float64Array(slice.rows).map(coreHoursOf),
+    ...sizesIn(period.slice, period.from, period.to),
   });
 }
 
 export function largestFigure(
-  context: ReportContext,
+  { scope, selection }: ReportContext,
   id: string,
-  choose: (all: ReturnType<typeof breakdownsOf>) => Breakdown | undefined,
+  breakdown?: Breakdown,
 ): Figure[] {
-  const { scope, selection, statsFor } = context;
+  if (!breakdown) return [];
   const { jobs, period } = scope;
-  const under = (mask?: Mask) => choose(breakdownsOf(scope, statsFor(mask)));
-  const whole = under();
-  if (!whole) return [];
-  const { label, source, names, pick } = whole;
+  const { label, source, names, pick, classesIn } = breakdown;
+  const under = (rows?: RowSet) => sizesOf(rows, period.slice, classesIn(period.slice));
   const [measure, words] = jobs.has("coreHours")
     ? (["coreHours", "Core-hours"] as const)
     : (["jobs", "Jobs"] as const);
-  const all = ranked({ now: (under(selection.ignoring(source)) ?? whole).now });
+  const all = ranked({ now: under(selection.rows(source)) });
   const top = all.slice(0, MAX_BARS);
   const bins = top.map((code, i) => ({
     from: i,
@@ -134,7 +130,7 @@ export function largestFigure(
     select: pick(code) || undefined,
   }));
   const layers = barLayers(selectionSubsets(selection, source), "y", bins, ({ rowSet }) => {
-    const { now } = under(rowSet?.mask) ?? whole;
+    const now = under(rowSet);
     return top.map((code) => now[code][measure]);
   });
   const bands = top.map((code) =>

@@ -122,7 +122,7 @@ export function notesOf(
   { now }: ReportStats,
 ) {
   const { start, end } = jobIntervals(jobs);
-  const [wait, soFar, coreHours] = jobs.numbersOf("wait", RUNTIME_SO_FAR, "coreHours");
+  const [wait, soFar, coreHours] = jobs.valuesOf("wait", RUNTIME_SO_FAR, "coreHours");
   const status = jobs.texts("status").codes;
   const countJobs = (test: (job: number) => boolean) => period.slice.rows.filter(test).length;
   const crossing = countJobs(

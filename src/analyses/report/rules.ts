@@ -13,7 +13,8 @@ const coreHoursIn = (slice: Slice) => sumsOf(slice, asOneClass(slice)).coreHours
 /** The core-hours of a period that the rules remove, and their share of all in it. */
 export function removedIn({ whole, jobs }: ReportScope, period: ReportPeriod) {
   const kept = coreHoursIn(period.slice);
-  const all = whole === jobs ? kept : coreHoursIn(sliceOf(whole, period.slice));
+  const all =
+    whole === jobs ? kept : coreHoursIn(sliceOf(whole, period.slice.from, period.slice.to));
   const share = whole.has("coreHours") ? ratio(all - kept, all) || 0 : NaN;
   return { coreHours: all - kept, all, share };
 }

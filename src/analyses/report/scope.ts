@@ -63,7 +63,7 @@ export function reportScope(
     return {
       ...each,
       coverage: { ...coverage, counted, ...(each === requested && isWhole && { share: 1 }) },
-      slice: sliceOf(jobs, counted),
+      slice: sliceOf(jobs, counted.from, counted.to),
     };
   };
   const [period, before] = [requested, periodBefore(requested, clock)].map(reportPeriodOf);

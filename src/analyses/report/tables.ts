@@ -1,4 +1,5 @@
 import { sum } from "d3-array";
+import { deferredIfSelected } from "../../figures/presentation";
 import { columnsOf, type Row, type Table, type TableColumn } from "../../figures/table";
 import { equals } from "../../trace/expression/compose";
 import { quote } from "../../trace/expression/literals";
@@ -10,20 +11,21 @@ import { MEASURES, type Measure, ratio, relativeChange } from "./measures";
 import { periodLabel } from "./notes";
 import type { ReportScope } from "./scope";
 import type { Join } from "./side-table";
-import type { ReportStats, UsageByClass } from "./stats";
-import type { Usage } from "./usage";
+import { byGroup, type ReportStats, reportStats, type UsageByClass } from "./stats";
+import { byField, type ClassCodes, type Size, type Slice, type Usage } from "./usage";
 
 const GROUP_SOURCE = "side-table";
 const [UNKNOWN, UNMATCHED] = ["(unknown)", "(unmatched)"];
 
-/** Usage by named class. The last class holds the jobs that are in no other. */
-export interface Breakdown extends UsageByClass {
+/** Named classes. The last holds the jobs that are in no other. */
+export interface Breakdown {
   id: string;
   label: string;
   /** The clause of the selection that a click replaces. */
   source: string;
   names: string[];
   pick(code: number): string;
+  classesIn(slice: Slice): ClassCodes;
 }
 
 const measured = (...names: Measure[]): TableColumn[] =>
@@ -36,19 +38,21 @@ const QUALITY = measured(
   "memoryEfficiency",
 );
 
-function fieldBreakdown(
-  { jobs }: ReportScope,
-  id: string,
-  field: string,
-  usageByClass: UsageByClass,
-): Breakdown {
+function fieldBreakdown({ jobs }: ReportScope, id: string, field: string): Breakdown {
   const { label, texts } = jobs.texts(field);
   const pick = (code: number) =>
     code < texts.length ? equals(field, texts[code]) : `!known(${field})`;
-  return { ...usageByClass, id, label, source: field, names: [...texts, UNKNOWN], pick };
+  return {
+    id,
+    label,
+    source: field,
+    names: [...texts, UNKNOWN],
+    pick,
+    classesIn: (slice) => byField(slice, field),
+  };
 }
 
-function groupBreakdown({ jobs }: ReportScope, join: Join, usageByClass: UsageByClass): Breakdown {
+function groupBreakdown({ jobs }: ReportScope, join: Join): Breakdown {
   const { on, label, groups, groupOf } = join;
   const members = Array.from({ length: groups.length + 1 }, (): string[] => []);
   for (const [code, text] of jobs.texts(on).texts.entries())
@@ -59,30 +63,28 @@ function groupBreakdown({ jobs }: ReportScope, join: Join, usageByClass: UsageBy
     return expression.length <= LONGEST_EXPRESSION ? expression : "";
   };
   return {
-    ...usageByClass,
     id: "groups",
     label,
     source: GROUP_SOURCE,
     names: [...groups, UNMATCHED],
     pick,
+    classesIn: (slice) => byGroup(slice, join),
   };
 }
 
-export function breakdownsOf(scope: ReportScope, { classes, groups, outcomes }: ReportStats) {
-  const { by, join } = scope;
+export function breakdownsOf(scope: ReportScope) {
+  const { by, join, jobs } = scope;
   return {
-    groups: join && groups && groupBreakdown(scope, join, groups),
-    classes:
-      by !== undefined && classes ? fieldBreakdown(scope, "breakdown", by, classes) : undefined,
-    outcomes: {
-      ...fieldBreakdown(scope, "outcomes", "status", { now: outcomes }),
-      label: "Outcome",
-    },
+    groups: join && groupBreakdown(scope, join),
+    classes: by === undefined ? undefined : fieldBreakdown(scope, "breakdown", by),
+    outcomes: jobs.has("status")
+      ? { ...fieldBreakdown(scope, "outcomes", "status"), label: "Outcome" }
+      : undefined,
   };
 }
 
 /** The classes that have jobs in either period, the largest first. */
-export function ranked({ now, before }: UsageByClass): number[] {
+export function ranked({ now, before }: { now: Size[]; before?: Size[] }): number[] {
   const sizes = (code: number) => [
     now[code].coreHours,
     now[code].jobs,
@@ -105,7 +107,7 @@ function tableOf({ jobs }: ReportScope, table: Omit<Table, "clock">): Table {
 
 function breakdownTable(
   scope: ReportScope,
-  breakdown: Breakdown,
+  breakdown: Breakdown & UsageByClass,
   codes: number[],
   more: (code: number) => Row,
 ) {
@@ -121,7 +123,7 @@ function breakdownTable(
     tableOf(scope, { id, rows, picks, sortable: true, tip: "Click to select", ...rest });
 }
 
-function usageTable(scope: ReportScope, breakdown: Breakdown): Table {
+function usageTable(scope: ReportScope, breakdown: Breakdown & UsageByClass): Table {
   const { join, by } = scope;
   const { id, label, now, before } = breakdown;
   const joined = id === "breakdown" && join?.on === by ? join : undefined;
@@ -152,7 +154,7 @@ function usageTable(scope: ReportScope, breakdown: Breakdown): Table {
   });
 }
 
-function outcomesTable(scope: ReportScope, outcomes: Breakdown): Table {
+function outcomesTable(scope: ReportScope, outcomes: Breakdown & UsageByClass): Table {
   const codes = [...STATUSES.keys(), STATUSES.length].filter(
     (code) => outcomes.now[code].present > 0,
   );
@@ -224,16 +226,25 @@ function unmatchedTable(
 }
 
 /** Like a chart, each table ignores the selection clause that its own clicks set. */
-export function tablesOf({ scope, selection, statsFor }: ReportContext) {
-  const { join, jobs, parts, by = "" } = scope;
-  const ignoring = (source: string) => breakdownsOf(scope, statsFor(selection.ignoring(source)));
-  const [{ groups }, { classes }] = [ignoring(GROUP_SOURCE), ignoring(by)];
-  const { keys } = statsFor();
+export function tablesOf({ scope, selection }: ReportContext) {
+  const { join, parts } = scope;
+  const { groups, classes, outcomes } = breakdownsOf(scope);
+  const under = (make: (stats: ReportStats) => Table, ...ignored: string[]) =>
+    deferredIfSelected(selection, () => make(reportStats(scope, selection.rows(...ignored))));
   return {
-    parts: parts.length > 0 ? partsTable(scope, statsFor(selection.mask)) : undefined,
-    outcomes: jobs.has("status") ? outcomesTable(scope, ignoring("status").outcomes) : undefined,
-    groups: groups && usageTable(scope, groups),
-    classes: classes && usageTable(scope, classes),
-    unmatched: join && keys && unmatchedTable(scope, join, keys),
+    parts: parts.length > 0 ? under((stats) => partsTable(scope, stats)) : undefined,
+    outcomes:
+      outcomes &&
+      under((stats) => outcomesTable(scope, { ...outcomes, now: stats.outcomes }), outcomes.source),
+    groups:
+      groups &&
+      under((stats) => usageTable(scope, { ...groups, now: [], ...stats.groups }), groups.source),
+    classes:
+      classes &&
+      under(
+        (stats) => usageTable(scope, { ...classes, now: [], ...stats.classes }),
+        classes.source,
+      ),
+    unmatched: join && unmatchedTable(scope, join, reportStats(scope).keys ?? []),
   };
 }

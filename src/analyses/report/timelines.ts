@@ -2,11 +2,13 @@ import { linearAxis, periodName, timeAxis } from "../../figures/charts/axes";
 import { barLayers, missingNote } from "../../figures/charts/histogram";
 import { selectionSubsets } from "../../figures/charts/subsets";
 import type { Figure, Layer } from "../../figures/figure";
-import { binsOf, tally } from "../../math/bins";
+import { binsOf } from "../../math/bins";
+import { cached } from "../../math/cache";
 import { DAY, HOUR } from "../../math/calendar";
-import type { Mask } from "../../math/mask";
-import { gather } from "../../math/order";
+import { mapped } from "../../math/numbers";
 import { lengthOf } from "../../math/stretches";
+import { tallyOf } from "../../query/aggregates";
+import { amongRows, type RowSet } from "../../query/row-set";
 import { writeRange } from "../../trace/expression/ranges";
 import { arrivalTimes } from "../../trace/jobs";
 import { datesOf } from "../../trace/period";
@@ -14,7 +16,7 @@ import { barValues, type ReportContext } from "./context";
 import { MAX_PLAUSIBLE_UTILISATION } from "./measures";
 import { periodLabel } from "./notes";
 import { stepsThrough } from "./scope";
-import { hoursBetween, narrowed } from "./usage";
+import { hoursBetween, type Slice } from "./usage";
 
 const MAX_STEPS = 100;
 const MIN_DAYS_FOR_DAILY_STEPS = 14;
@@ -28,7 +30,8 @@ function timeline(
     field,
     unit,
   }: { id: string; title: string; field: string; unit: "count" | "number" },
-  valuesOf: (edges: number[], mask?: Mask) => Float64Array,
+  /** `rows` are among those of the period. */
+  valuesOf: (edges: number[], rows?: RowSet) => Float64Array,
 ) {
   const { period, jobs } = scope;
   const days = Math.ceil(lengthOf(period) / DAY);
@@ -44,7 +47,7 @@ function timeline(
     };
   });
   const layers: Layer[] = barLayers(selectionSubsets(selection, field), "x", bins, ({ rowSet }) =>
-    rowSet ? valuesOf(edges, rowSet.mask) : jobs.memo(scope, id, () => valuesOf(edges)),
+    valuesOf(edges, amongRows(rowSet, period.slice.rows)),
   );
   const label = `${title} per ${periodName(step)}`;
   const figure: Figure = {
@@ -71,8 +74,8 @@ export function hoursFigure(
 ): Figure {
   const { jobs, period } = context.scope;
   const field = jobs.has("wait") ? "start" : "submit";
-  const { figure, edges } = timeline(context, { id, title, field, unit: "number" }, (edges, mask) =>
-    hoursBetween(narrowed(period.slice, mask), amount, edges),
+  const { figure, edges } = timeline(context, { id, title, field, unit: "number" }, (edges, rows) =>
+    hoursBetween(rows, period.slice, amount, edges),
   );
   const missing = missingNote(jobs, amount) ?? missingNote(jobs, "coreHours");
   if (capacity === undefined) return { ...figure, missing };
@@ -98,22 +101,20 @@ export function hoursFigure(
   };
 }
 
+const arrivalsIn = cached(({ jobs, rows, from }: Slice) => {
+  const arrivals = arrivalTimes(jobs);
+  return mapped(rows, (job) => (arrivals[job] < from ? NaN : arrivals[job]));
+});
+
 export function submissionsFigure(context: ReportContext): Figure {
-  const { jobs, period } = context.scope;
+  const { period } = context.scope;
   const about = {
     id: "submitted",
     title: "Jobs submitted",
     field: "submit",
     unit: "count",
   } as const;
-  return timeline(context, about, (edges, mask) => {
-    const { rows, from } = period.slice;
-    const binOf = jobs.memo(period.slice, "submit bins", () =>
-      binsOf(
-        gather(arrivalTimes(jobs), rows).map((time) => (time < from ? NaN : time)),
-        edges,
-      ),
-    );
-    return tally(binOf, edges.length - 1, mask && gather(mask, rows));
-  }).figure;
+  return timeline(context, about, (edges, rows) =>
+    tallyOf(rows, binsOf(arrivalsIn(period.slice), edges), edges.length - 1),
+  ).figure;
 }

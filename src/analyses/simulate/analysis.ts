@@ -1,15 +1,17 @@
 import { groups } from "d3-array";
 import { coreHoursCut } from "../../engines/scheduling/prepare";
-import { metricsOf } from "../../engines/scheduling/schedule";
+import { metricsOf, type Schedule } from "../../engines/scheduling/schedule";
 import { timeAxis } from "../../figures/charts/axes";
 import { findingsTable } from "../../figures/findings";
-import type { Viewport } from "../../figures/presentation";
+import { deferredIfSelected, type Viewport } from "../../figures/presentation";
 import type { Table } from "../../figures/table";
-import { rowsInMask } from "../../math/mask";
+import { cached } from "../../math/cache";
+import type { Mask } from "../../math/mask";
 import { gather } from "../../math/order";
 import { totals } from "../../math/statistics";
+import { rowSetOf } from "../../query/row-set";
 import { counted, formatValue, listed } from "../../trace/format";
-import { coreHoursOf } from "../../trace/jobs";
+import { coreHoursOf, type Jobs } from "../../trace/jobs";
 import { describeRemoval, metricsTable, poolsTable } from "./comparison";
 import {
   type ComparedSchedule,
@@ -51,7 +53,7 @@ export function present(runs: SimulationRun[], viewport: Viewport) {
     ...rest,
     notes: refusals,
     tables: {
-      metrics: scores(all, withDeadlines),
+      metrics: deferredIfSelected(runs[0].selection, () => scores(all, withDeadlines)),
       ...tables,
       pools: byPool(all),
       machine: machines(runs, refusals),
@@ -74,37 +76,40 @@ function machines(runs: SimulationRun[], refusals: string[]): Table {
 }
 
 /** Mean waits by pool, using the pools of the first run that has several. */
-function byPool(all: ComparedSchedule[]): Table | undefined {
+function byPool(all: ComparedSchedule[]) {
   const divided = all.find(({ records, schedule }) => records && schedule.pools.length > 1);
-  return divided && poolsTable(divided.jobs.clock, divided.schedule, all, countedIn(divided));
+  return (
+    divided &&
+    deferredIfSelected(divided.run.selection, () =>
+      poolsTable(divided.jobs.clock, divided.schedule, all, countedIn(divided)),
+    )
+  );
 }
 
 /** The share of the log's core-hours that the rules keep but the run does not score. */
 function leftOutBy({ jobs, rows, shared, schedule, run }: ComparedSchedule): number {
-  const lost = jobs.memo(shared, "left out", () => {
-    const scored = totals(gather(jobs.numbers("coreHours"), rows), shared).sum || 0;
-    return (
-      coreHoursOf(jobs) - scored + (totals(coreHoursCut(jobs, rows, schedule), shared).sum || 0)
-    );
-  });
-  return Math.max(0, lost) / coreHoursOf(run.whole);
+  return Math.max(0, coreHoursLost(shared, jobs, rows, schedule)) / coreHoursOf(run.whole);
 }
+
+const coreHoursLost = cached((shared: Mask, jobs: Jobs, rows: Uint32Array, schedule: Schedule) => {
+  const scored = totals(gather(jobs.values("coreHours"), rows), shared).sum || 0;
+  return coreHoursOf(jobs) - scored + (totals(coreHoursCut(jobs, rows, schedule), shared).sum || 0);
+});
+
+const metricsAmong = cached((counted: Mask, schedule: Schedule) => metricsOf(schedule, counted));
 
 function scores(all: ComparedSchedule[], withDeadlines: boolean): Table {
   const [{ jobs, shared, run, selected }] = all;
-  const metrics = all.map((each) => {
-    const mask = countedIn(each);
-    return {
-      schedule: each.name,
-      ...jobs.memo(mask, `metrics of ${each.name}`, () => metricsOf(each.schedule, mask)),
-    };
-  });
+  const metrics = all.map((each) => ({
+    schedule: each.name,
+    ...metricsAmong(countedIn(each), each.schedule),
+  }));
   const ownRuns = all.filter(({ records }) => records);
   const shares = groups(ownRuns, (each) => formatValue(leftOutBy(each), "share", jobs.clock));
   const lost = shares.map(([share, runs]) =>
     shares.length > 1 ? `${share} (${runs.map(({ name }) => name).join(", ")})` : share,
   );
-  const count = jobs.memo(shared, "count", () => rowsInMask(shared).length);
+  const count = rowSetOf(shared).count;
   const scope = `All are scored on the same ${counted(count, "job")}. ${describeRemoval(1 - coreHoursOf(jobs) / coreHoursOf(run.whole), jobs.clock)} The replay left out ${listed.format(lost)}, including work cut off at the requested time`;
   return {
     ...metricsTable(jobs.clock, metrics, withDeadlines),

@@ -1,3 +1,4 @@
+import { cached } from "../../math/cache";
 import { gather, indicesWhere, sortOrder } from "../../math/order";
 import { counted, formatDuration, listed } from "../../trace/format";
 import { partsOf } from "../../trace/grouping-names";
@@ -7,38 +8,32 @@ import { FIRST_GUESS } from "./baselines";
 import { usableParts } from "./class-ladder";
 
 /** The jobs that every predictor learns from and is scored on, and the start and end times of all jobs. */
-export function scoredJobs(jobs: Jobs) {
+export const scoredJobs = cached((jobs: Jobs) => {
   jobs.require("runtime", "a forecast");
-  return jobs.memo(jobs, "scored", () => {
-    const [submit, wait, runtime] = jobs.numbersOf("submit", "wait", "runtime");
-    const { rows, notes } = screened(jobs);
-    const isScored = new Uint8Array(jobs.count);
-    for (const job of rows) isScored[job] = 1;
-    const start = submit.map((time, job) => time + (wait[job] || 0));
-    const end = start.map((time, job) => time + (runtime[job] || 0));
-    const byStart = gather(rows, sortOrder(gather(start, rows)));
-    return { rows, notes, isScored, start, end, byStart, byEnd: sortOrder(end) };
-  });
-}
+  const [submit, wait, runtime] = jobs.numbersOf("submit", "wait", "runtime");
+  const { rows, notes } = screened(jobs);
+  const isScored = new Uint8Array(jobs.count);
+  for (const job of rows) isScored[job] = 1;
+  const start = submit.map((time, job) => time + (wait[job] || 0));
+  const end = start.map((time, job) => time + (runtime[job] || 0));
+  const byStart = gather(rows, sortOrder(gather(start, rows)));
+  return { rows, notes, isScored, start, end, byStart, byEnd: sortOrder(end) };
+});
 
 /** The scored jobs among `rows`. */
-export function scoredAmong(jobs: Jobs, rows: Uint32Array): Uint32Array {
+export const scoredAmong = cached((jobs: Jobs, rows: Uint32Array): Uint32Array => {
   const { isScored } = scoredJobs(jobs);
-  return jobs.memo(rows, "scored", () =>
-    gather(
-      rows,
-      indicesWhere(rows.length, (i) => isScored[rows[i]]),
-    ),
+  return gather(
+    rows,
+    indicesWhere(rows.length, (i) => isScored[rows[i]]),
   );
-}
+});
 
 /** The scored jobs among `rows`, in the order in which they finished. */
-export function inOrderOfEnd(jobs: Jobs, rows: Uint32Array): Uint32Array {
+export const inOrderOfEnd = cached((jobs: Jobs, rows: Uint32Array): Uint32Array => {
   const scored = scoredAmong(jobs, rows);
-  return jobs.memo(rows, "by end", () =>
-    gather(scored, sortOrder(gather(scoredJobs(jobs).end, scored))),
-  );
-}
+  return gather(scored, sortOrder(gather(scoredJobs(jobs).end, scored)));
+});
 
 function screened(jobs: Jobs) {
   const [wait, runtime, request] = jobs.numbersOf("wait", "runtime", "requestedTime");

@@ -1,15 +1,15 @@
-import { type Mask, rowsInMask } from "../../math/mask";
+import { cached } from "../../math/cache";
 import { quantile } from "../../math/statistics";
 import type { Jobs } from "../../trace/jobs";
 import { forecastAccuracy } from "../../trace/metrics";
 import type { IssuedForecasts } from "./forecasting";
 import { scoredJobs } from "./scored";
 
-/** Over the scored jobs among some rows, or in a mask, or among all. */
-export function scoresOf(all: Jobs, issued: IssuedForecasts, among?: Uint32Array | Mask) {
+/** Over the scored jobs among some rows, or among all. */
+export function scoresOf(all: Jobs, issued: IssuedForecasts, among?: Uint32Array) {
   const { forecast, low, high, percentile, surprise } = issued;
   const runtime = all.numbers("runtime");
-  const rows = among instanceof Uint8Array ? rowsInMask(among) : (among ?? scoredJobs(all).rows);
+  const rows = among ?? scoredJobs(all).rows;
   const widths = new Float64Array(rows.length);
   let [jobs, accuracy, error, logError, under, covered, dense, surprises] = [
     0, 0, 0, 0, 0, 0, 0, 0,
@@ -44,11 +44,11 @@ export function scoresOf(all: Jobs, issued: IssuedForecasts, among?: Uint32Array
 export type Scores = ReturnType<typeof scoresOf>;
 
 /** Each job's accuracy; NaN where it is not scored. */
-export function accuraciesOf(jobs: Jobs, { forecast, percentile }: IssuedForecasts): Float64Array {
-  const runtime = jobs.numbers("runtime");
-  return jobs.memo(forecast, "accuracy", () =>
-    forecast.map((point, job) =>
+export const accuraciesOf = cached(
+  (jobs: Jobs, { forecast, percentile }: IssuedForecasts): Float64Array => {
+    const runtime = jobs.numbers("runtime");
+    return forecast.map((point, job) =>
       Number.isNaN(percentile[job]) ? NaN : forecastAccuracy(point, runtime[job]),
-    ),
-  );
-}
+    );
+  },
+);

@@ -1,4 +1,5 @@
 import { max, range, sort, sum } from "d3-array";
+import { cached } from "../../math/cache";
 import { UsageError } from "../../trace/errors";
 import { counted, formatNumber, listed } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
@@ -96,7 +97,7 @@ const UNMEASURED =
 
 function onePool(log: Jobs, chosen: number | undefined): Pools {
   const stated = chosen ?? log.machineSize;
-  const processors = stated || log.memo(log, "peak", () => demandsOf(log)[0]?.peak ?? 1);
+  const processors = stated || peakOf(log);
   const measured = log.has("wait") ? "the log's peak use, or its widest job" : "its widest job";
   const origin = chosen ? "as set" : stated ? log.machineSizeSource : measured;
   return {
@@ -111,13 +112,11 @@ function onePool(log: Jobs, chosen: number | undefined): Pools {
 }
 
 /** The partitions in which a job ran, largest first. */
-function partitionsIn(log: Jobs) {
-  return log.memo(log, "partitions", () => {
-    const { keys, nameOf } = partitionKeys(log);
-    const all = demandsOf(log, keys).map((each) => ({ ...each, name: nameOf(each.key) }));
-    return sort(all, ({ peak }) => -peak);
-  });
-}
+const partitionsIn = cached((log: Jobs) => {
+  const { keys, nameOf } = partitionKeys(log);
+  const all = demandsOf(log, keys).map((each) => ({ ...each, name: nameOf(each.key) }));
+  return sort(all, ({ peak }) => -peak);
+});
 
 /** A number for each job's cluster and partition. It is the same in any part or variant of a log. */
 function partitionKeys(jobs: Jobs) {
@@ -140,6 +139,8 @@ function partitionKeys(jobs: Jobs) {
   }
   return { keys, nameOf };
 }
+
+const peakOf = cached((log: Jobs) => demandsOf(log)[0]?.peak ?? 1);
 
 /** For each key, the sizes of its jobs and the most that they used at once. A job that never ran says nothing of the machine. */
 function demandsOf(log: Jobs, keys?: Float64Array) {

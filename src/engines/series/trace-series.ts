@@ -1,11 +1,12 @@
 import { sum } from "d3-array";
 import { calendarOf, HOUR } from "../../math/calendar";
 import { Coverage } from "../../math/coverage";
+import { mapped, widened } from "../../math/numbers";
 import { roundLength } from "../../math/periods";
 import { elapsedWithin, hullOf } from "../../math/stretches";
 import { InputError } from "../../trace/errors";
 import { counted, formatDuration, listed } from "../../trace/format";
-import { jobIntervals } from "../../trace/job-intervals";
+import { jobIntervals, queueExits } from "../../trace/job-intervals";
 import { coveredArrivals, coveredTime, type Jobs } from "../../trace/jobs";
 import { TRACE_MEASURES } from "../../trace/series";
 import { type EvenSeries, type Grid, gridOf, MOST_STEPS, timeAt } from "./grid";
@@ -83,14 +84,14 @@ function measured(jobs: Jobs, measure: string, { start, step, length }: Grid) {
     const stays = jobIntervals(jobs);
     return {
       label: "Busy processors",
-      ...meanBetween(stays.start, stays.end, jobs.numbers("processors")),
+      ...meanBetween(widened(stays.start), widened(stays.end), jobs.numbers("processors")),
       meaning: "the mean number of busy processors (a job with no wait starts on submission)",
     };
   }
   if (measure === "queue") {
     jobs.require("wait", "a forecast of the queue");
     const [submit, wait] = [jobs.numbers("submit"), jobs.numbers("wait")];
-    const left = jobIntervals(jobs).leftQueue.map((time, job) =>
+    const left = mapped(queueExits(jobs), (time, job) =>
       Number.isNaN(wait[job]) && time < Infinity ? NaN : time,
     );
     return {

@@ -1,3 +1,4 @@
+import { cached } from "../../math/cache";
 import { indicesWhere } from "../../math/order";
 import type { FoundJobs } from "../../trace/columns";
 import type { Jobs } from "../../trace/jobs";
@@ -18,7 +19,7 @@ export function anomalyPick(label: string, { select, tieBreak }: FoundJobs): str
 }
 
 /** What the latest search for anomalies found among these jobs, strongest first. */
-export function markedAnomalies(jobs: Jobs): MarkedAnomaly[] {
+export const markedAnomalies = cached((jobs: Jobs): MarkedAnomaly[] => {
   const column = jobs.find(COLUMN);
   if (column?.kind !== "number") return [];
   const { values, findings } = column;
@@ -26,16 +27,14 @@ export function markedAnomalies(jobs: Jobs): MarkedAnomaly[] {
     .names()
     .find((name) => name.endsWith(`.${COLUMN}`) && jobs.find(name) === column);
   if (!findings || !qualified) return [];
-  return jobs.memo(column, "marked", () =>
-    Array.from(indicesWhere(jobs.count, (row) => values[row]))
-      .sort((a, b) => values[a] - values[b])
-      .map((row) => {
-        const finding = findings[values[row] - 1];
-        const select = anomalyPick(qualified.split(".")[0], finding);
-        return { kind: finding.kind, row, note: [finding.sentence], select };
-      }),
-  );
-}
+  return Array.from(indicesWhere(jobs.count, (row) => values[row]))
+    .sort((a, b) => values[a] - values[b])
+    .map((row) => {
+      const finding = findings[values[row] - 1];
+      const select = anomalyPick(qualified.split(".")[0], finding);
+      return { kind: finding.kind, row, note: [finding.sentence], select };
+    });
+});
 
 /** Rings around the strongest anomalies for which `place` returns a position. */
 export function anomalyRings(
@@ -64,7 +63,7 @@ export function anomalyRings(
 
 /** For a chart of amounts over time, in which only flurries and gaps show. */
 export function anomalyFlags(jobs: Jobs): Layer[] {
-  const submit = jobs.numbers("submit");
+  const submit = jobs.values("submit");
   const marks = markedAnomalies(jobs)
     .filter(({ kind }) => kind === "flurry" || kind === "gap")
     .slice(0, MAX_MARKED)

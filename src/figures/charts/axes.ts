@@ -1,6 +1,8 @@
 import { max, min, nice, range } from "d3-array";
 import { coveringEdges, roundSteps, spreadOf } from "../../math/bins";
+import { cached } from "../../math/cache";
 import { DAY, HOUR, MINUTE } from "../../math/calendar";
+import { mapped, type Numbers } from "../../math/numbers";
 import { gather } from "../../math/order";
 import type { Period } from "../../math/periods";
 import type { Unit } from "../../trace/columns";
@@ -23,7 +25,7 @@ export interface BinnedAxis {
 }
 
 /** A log axis that covers the values, with a place for zero if they have one. */
-export function logAxis(label: string, unit: Unit, ...values: Float64Array[]): BinnedAxis {
+export function logAxis(label: string, unit: Unit, ...values: Numbers[]): BinnedAxis {
   const edges = coveringEdges(
     unit === "duration" ? DURATION_STEPS : NUMBER_STEPS,
     spreadOf(...values),
@@ -34,15 +36,9 @@ export function logAxis(label: string, unit: Unit, ...values: Float64Array[]): B
 }
 
 /** Given `peers`, it covers their values too, so that charts side by side can be compared. */
-export function fieldAxis(jobs: Jobs, field: string, peers: Float64Array[] = []) {
+export function fieldAxis(jobs: Jobs, field: string, peers: Numbers[] = []) {
   const unit = jobs.unit(field);
-  const sets = [jobs.numbers(field), ...peers];
-  const { axis, edges } = jobs.memo(
-    jobs,
-    `axis ${field} ${peers.length}`,
-    () => logAxis(jobs.label(field), unit, ...sets),
-    JSON.stringify(sets.map((values) => spreadOf(values))),
-  );
+  const { axis, edges } = logAxis(jobs.label(field), unit, jobs.values(field), ...peers);
   const brush: BrushAxis = { field, unit, stops: edges };
   return { axis, edges, brush };
 }
@@ -78,24 +74,20 @@ export function periodName({ unit, count }: Period): string {
 const MAX_STOPS = 150;
 
 /** An axis of job numbers in submission order. A brush on it selects by submission time. */
-export function orderAxis(jobs: Jobs, rows?: Uint32Array) {
-  return jobs.memo(rows ?? jobs, "order", () => {
-    const submit = rows ? gather(jobs.numbers("submit"), rows) : jobs.numbers("submit");
-    const { length } = submit;
-    const firstOfItsSecond = (i: number) => {
-      let first = i;
-      while (first > 0 && submit[first - 1] === submit[i]) first--;
-      return first;
-    };
-    const stops = [
-      ...new Set(range(0, length, Math.ceil(length / MAX_STOPS)).map(firstOfItsSecond)),
-    ];
-    const values = [...stops.map((i) => submit[i]), submit[length - 1] + 1];
-    const brush: BrushAxis = { field: "submit", unit: "time", stops: [...stops, length], values };
-    const axis = { ...linearAxis("Job number, in submission order", "count", []), to: length };
-    return { axis, brush, values: submit.map((_, i) => i + 0.5) };
-  });
-}
+export const orderAxis = cached((jobs: Jobs, rows?: Uint32Array) => {
+  const submit = rows ? gather(jobs.values("submit"), rows) : jobs.values("submit");
+  const { length } = submit;
+  const firstOfItsSecond = (i: number) => {
+    let first = i;
+    while (first > 0 && submit[first - 1] === submit[i]) first--;
+    return first;
+  };
+  const stops = [...new Set(range(0, length, Math.ceil(length / MAX_STOPS)).map(firstOfItsSecond))];
+  const values = [...stops.map((i) => submit[i]), submit[length - 1] + 1];
+  const brush: BrushAxis = { field: "submit", unit: "time", stops: [...stops, length], values };
+  const axis = { ...linearAxis("Job number, in submission order", "count", []), to: length };
+  return { axis, brush, values: mapped(submit, (_, i) => i + 0.5) };
+});
 
 /** An axis with round ends that covers the values and zero. */
 export function signedAxis(label: string, unit: Unit, values: number[]): Axis {

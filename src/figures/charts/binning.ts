@@ -1,8 +1,9 @@
 import { least, range, tickStep } from "d3-array";
 import { binsOf, spreadOf } from "../../math/bins";
+import { cached } from "../../math/cache";
 import { calendarOf, DAY, HOUR, MINUTE } from "../../math/calendar";
+import { type Codes, mapped, type Numbers } from "../../math/numbers";
 import { cutIntoPeriods, roundLength } from "../../math/periods";
-import { totals } from "../../math/statistics";
 import type { Measure, Unit } from "../../trace/columns";
 import { writeRange } from "../../trace/expression/ranges";
 import { counted, formatRange } from "../../trace/format";
@@ -42,10 +43,10 @@ export interface ChartOptions {
   weight?: Weight;
 }
 
-export function weighting(jobs: Jobs, weight?: Weight): Measure & { weights?: Float64Array } {
+export function weighting(jobs: Jobs, weight?: Weight): Measure & { weights?: Numbers } {
   if (weight !== "coreHours") return { label: "Jobs", unit: "count" };
   jobs.require("coreHours", "weighting by core-hours");
-  return { label: "Core-hours", unit: "number", weights: jobs.numbers("coreHours") };
+  return { label: "Core-hours", unit: "number", weights: jobs.values("coreHours") };
 }
 
 export type Bin = Omit<Bar, "value">;
@@ -56,82 +57,73 @@ const WIDE_SPAN = 100;
 
 /** A numeric field cut into bins, each of which a click or a brush selects. */
 export interface Binned extends BinnedAxis {
-  values: Float64Array;
+  values: Numbers;
   brush: BrushAxis;
   bins: Bin[];
   /** Each job's bin, or −1. */
-  binOf: Int32Array;
+  binOf: Codes;
   /** For a time field, the length of a bin, such as "2 weeks". */
   period?: string;
 }
 
-/** `purpose` keeps several binnings of one field in memory side by side. */
-export function binned(
-  jobs: Jobs,
-  field: string,
-  { scale, bins }: ChartOptions = {},
-  purpose = "bars",
-): Binned {
-  const values = plotted(jobs, field);
-  const make = () => {
-    const unit = jobs.unit(field);
-    const cut = cutAxis(jobs, jobs.label(field), unit, [values], { scale, bins });
-    const { edges, axis } = cut;
-    const brush = { field, unit, stops: edges };
-    return {
-      ...cut,
-      values,
-      brush,
-      bins: binsBetween(jobs, field, edges, axis.zero),
-      binOf: binsOf(values, edges),
-    };
+export const binned = (jobs: Jobs, field: string, { scale, bins }: ChartOptions = {}) =>
+  binnedOn(jobs, field, scale ?? "auto", bins);
+
+const binnedOn = cached((jobs: Jobs, field: string, scale: Scale, bins?: number): Binned => {
+  const [values, unit] = [plotted(jobs, field), jobs.unit(field)];
+  const cut = cutAxis(jobs, jobs.label(field), unit, [values], { scale, bins });
+  const { edges, axis } = cut;
+  return {
+    ...cut,
+    values,
+    brush: { field, unit, stops: edges },
+    bins: binsBetween(jobs, field, edges, axis.zero),
+    binOf: binsOf(values, edges),
   };
-  return jobs.memo(values, `${purpose} of ${field}`, make, `${scale} ${bins}`);
-}
+});
 
 /**
  * A field's values. For a time field, jobs from outside the time that the log covers become NaN.
  */
-function plotted(jobs: Jobs, field: string): Float64Array {
-  const values = jobs.numbers(field);
+const plotted = cached((jobs: Jobs, field: string): Numbers => {
+  const values = jobs.values(field);
   if (jobs.unit(field) !== "time" || !jobs.has("submit")) return values;
   const arrivals = coveredArrivals(jobs);
   if (field === "submit") return arrivals;
-  if (arrivals === jobs.numbers("submit")) return values;
-  return jobs.memo(values, "plotted", () =>
-    values.map((time, job) => (Number.isNaN(arrivals[job]) ? NaN : time)),
-  );
-}
+  if (arrivals === jobs.values("submit")) return values;
+  return mapped(values, (time, job) => (Number.isNaN(arrivals[job]) ? NaN : time));
+});
 
 /** A suffix for the hint of a chart over time, which counts the jobs that it omits. */
 export function uncoveredNote(jobs: Jobs): string {
-  const arrivals = coveredArrivals(jobs);
-  const others = jobs.count - jobs.memo(arrivals, "known count", () => totals(arrivals).count);
+  const others = jobs.count - spreadOf(coveredArrivals(jobs)).known;
   return others > 0
     ? `; excludes ${counted(others, "job")} from outside the time that the log covers`
     : "";
 }
 
-export function binsBetween(jobs: Jobs, field: string, edges: number[], zeroApart = true): Bin[] {
-  const unit = jobs.unit(field);
-  return edges.slice(1).map((to, i) => {
-    const from = edges[i];
-    const onlyZero = from === 0 && zeroApart && unit !== "time";
-    return {
-      from,
-      to,
-      note: [onlyZero ? "0" : formatRange(from, to, unit, jobs.clock)],
-      select: onlyZero ? `${field} == 0` : writeRange({ field, unit, from, to }, jobs.clock),
-    };
-  });
-}
+export const binsBetween = cached(
+  (jobs: Jobs, field: string, edges: number[], zeroApart: boolean = true): Bin[] => {
+    const unit = jobs.unit(field);
+    return edges.slice(1).map((to, i) => {
+      const from = edges[i];
+      const onlyZero = from === 0 && zeroApart && unit !== "time";
+      return {
+        from,
+        to,
+        note: [onlyZero ? "0" : formatRange(from, to, unit, jobs.clock)],
+        select: onlyZero ? `${field} == 0` : writeRange({ field, unit, from, to }, jobs.clock),
+      };
+    });
+  },
+);
 
 /** An axis that covers some sets of values. Times, and values below zero, are always on a linear one. */
 export function cutAxis(
   { clock }: Jobs,
   label: string,
   unit: Unit,
-  sets: Float64Array[],
+  sets: Numbers[],
   { scale = "auto", bins }: ChartOptions,
 ): BinnedAxis & { period?: string } {
   const spread = spreadOf(...sets);

@@ -1,6 +1,10 @@
 import { least, range, rollup } from "d3-array";
-import { binsOf, spreadOf, tally } from "../../math/bins";
+import { binsOf, spreadOf } from "../../math/bins";
+import { cached } from "../../math/cache";
+import type { Clock } from "../../math/calendar";
+import type { Numbers } from "../../math/numbers";
 import { runningSum } from "../../math/random";
+import { tallyOf } from "../../query/aggregates";
 import type { RowSet } from "../../query/row-set";
 import type { Selection } from "../../query/selection";
 import { formatValue, inSentence } from "../../trace/format";
@@ -19,9 +23,12 @@ const AROUND_POWERS_OF_TWO = range(40).flatMap((power) => [2 ** power, 2 ** powe
 export interface Sample {
   name: string;
   colour: Colour;
-  values: Float64Array;
+  values: Numbers;
   rowSet?: RowSet;
-  weights?: Float64Array;
+  /** Core-hours. */
+  weights?: Numbers;
+  /** How many jobs each value stands for, if not one. */
+  repeats?: Numbers;
 }
 
 export interface Steps {
@@ -32,37 +39,42 @@ export interface Steps {
   places: number[];
 }
 
-export function stepsOf(
-  jobs: Jobs,
-  label: string,
-  unit: Axis["unit"],
-  sets: Float64Array[],
-  scale?: Scale,
-): Steps {
-  const cut = cutAxis(jobs, label, unit, sets, { scale, bins: LINEAR_STEPS });
-  const { axis } = cut;
-  const whole = spreadOf(...sets).allWhole;
-  const withPlaces = (edges: number[]) => {
-    const jumps = sets
-      .flatMap(commonValues)
-      .filter((value) => value >= edges[0] && value <= axis.to);
-    return { axis, edges, places: [...new Set([...edges, ...jumps])].sort((a, b) => a - b) };
-  };
-  if (axis.scale === "linear") return withPlaces(cut.edges);
-  const sizes =
-    unit === "count"
-      ? AROUND_POWERS_OF_TWO.filter((edge) => edge > axis.from && edge < axis.to)
-      : [];
-  const inner = [...fineSteps(axis, whole), ...sizes];
-  const edges = [...new Set([...(axis.zero ? [0] : []), axis.from, ...inner, axis.to])];
-  return withPlaces(edges.sort((a, b) => a - b));
-}
+/** `sampled` has a sample of each set, if the set's own values at `sampledRows` would not do. */
+export const stepsOf = cached(
+  (
+    jobs: Jobs,
+    label: string,
+    unit: Axis["unit"],
+    sets: Numbers[],
+    scale?: Scale,
+    sampled: number[][] = sets.map((values) =>
+      sampledRows(values.length).map((row) => values[row]),
+    ),
+  ): Steps => {
+    const cut = cutAxis(jobs, label, unit, sets, { scale, bins: LINEAR_STEPS });
+    const { axis } = cut;
+    const whole = spreadOf(...sets).allWhole;
+    const withPlaces = (edges: number[]) => {
+      const jumps = sampled
+        .flatMap(commonValues)
+        .filter((value) => value >= edges[0] && value <= axis.to);
+      return { axis, edges, places: [...new Set([...edges, ...jumps])].sort((a, b) => a - b) };
+    };
+    if (axis.scale === "linear") return withPlaces(cut.edges);
+    const sizes =
+      unit === "count"
+        ? AROUND_POWERS_OF_TWO.filter((edge) => edge > axis.from && edge < axis.to)
+        : [];
+    const inner = [...fineSteps(axis, whole), ...sizes];
+    const edges = [...new Set([...(axis.zero ? [0] : []), axis.from, ...inner, axis.to])];
+    return withPlaces(edges.sort((a, b) => a - b));
+  },
+);
+
+export const sampledRows = (count: number) => range(0, count, Math.ceil(count / SAMPLED.values));
 
 /** The values that recur in a sample, or all sampled values if few are distinct. */
-function commonValues(values: Float64Array): number[] {
-  const sample = range(0, values.length, Math.ceil(values.length / SAMPLED.values)).map(
-    (i) => values[i],
-  );
+function commonValues(sample: number[]): number[] {
   const counts = [
     ...rollup(
       sample.filter(Number.isFinite),
@@ -74,25 +86,17 @@ function commonValues(values: Float64Array): number[] {
   return counts.flatMap(([value, count]) => (count >= least ? value : []));
 }
 
-function fieldSteps(jobs: Jobs, field: string, scale?: Scale): Steps {
-  const values = jobs.numbers(field);
-  const make = () => stepsOf(jobs, jobs.label(field), jobs.unit(field), [values], scale);
-  return jobs.memo(values, `steps of ${field}`, make, scale);
-}
-
 /** The share of a sample at or below each place or, for a `tail`, at or above it. All NaN for an empty one. */
 function sharesAt(
-  jobs: Jobs,
   { places }: Steps,
-  { values, rowSet, weights }: Omit<Sample, "name" | "colour">,
+  { values, rowSet, repeats, weights = repeats }: Omit<Sample, "name" | "colour">,
   tail = false,
 ): number[] {
   // Bins exclude their upper edge, so a bin that must include a value ends just above it.
   const justAbove = (place: number) =>
     place + (Math.abs(place) * Number.EPSILON || Number.MIN_VALUE);
   const edges = [places[0], ...(tail ? places.slice(1) : places.map(justAbove)), Infinity];
-  const binOf = jobs.memo(values, `step ${tail}`, () => binsOf(values, edges), places.join());
-  const sums = runningSum(tally(binOf, edges.length - 1, rowSet?.mask, weights));
+  const sums = runningSum(tallyOf(rowSet, binsOf(values, edges), edges.length - 1, weights));
   const total = sums[sums.length - 1];
   return places.map((_, i) => (tail ? total - (sums[i - 1] ?? 0) : sums[i]) / total);
 }
@@ -126,21 +130,19 @@ interface Wording {
 
 /** A curve for each sample. Its points read as "70% wait at most 10 s". */
 export function cumulativeLayers(
-  jobs: Jobs,
+  { clock }: Jobs,
   steps: Steps,
   samples: Sample[],
   { tail, predicate }: Wording,
 ): LayerOf<"line">[] {
   const { axis, places } = steps;
-  const bounds = jobs.memo(places, "texts", () =>
-    places.map((place) => formatValue(place, axis.unit, jobs.clock)),
-  );
+  const bounds = written(places, axis.unit, clock);
   return samples.map((sample) => {
     const { name, colour, weights } = sample;
     const subject = `${weights ? " of core-hours go to jobs that" : ""} `;
-    const marks = sharesAt(jobs, steps, sample, tail).flatMap((y, i): Point[] => {
+    const marks = sharesAt(steps, sample, tail).flatMap((y, i): Point[] => {
       if (Number.isNaN(y) || (tail && y < 1e-12)) return [];
-      const percent = formatValue(y, "share", jobs.clock);
+      const percent = formatValue(y, "share", clock);
       const sentence =
         percent + subject + predicate(`${tail ? "at least" : "at most"} ${bounds[i]}`);
       return [{ x: places[i], y, note: [sentence, ...(samples.length > 1 ? [name] : [])] }];
@@ -148,6 +150,10 @@ export function cumulativeLayers(
     return { kind: "line", name, colour, marks, plain: true, steps: tail ? "pre" : "post" };
   });
 }
+
+const written = cached((places: number[], unit: Axis["unit"], clock: Clock) =>
+  places.map((place) => formatValue(place, unit, clock)),
+);
 
 /** From 0 to 100%, or for tails a log axis down to the least share. */
 export function cdfAxis(label: string, layers: LayerOf<"line">[], logarithmic = false): Axis {
@@ -190,10 +196,10 @@ export function cumulativeFigure(
   { scale, weight, tail }: ChartOptions & { tail?: boolean },
   subsets: Subset[] = subsetsWithin(selection.rows(field)),
 ): Figure {
-  const steps = fieldSteps(jobs, field, scale);
+  const steps = stepsOf(jobs, jobs.label(field), jobs.unit(field), [jobs.values(field)], scale);
   const { axis, edges } = steps;
   const { label, weights } = weighting(jobs, weight);
-  const samples = subsets.map((subset) => ({ ...subset, weights, values: jobs.numbers(field) }));
+  const samples = subsets.map((subset) => ({ ...subset, weights, values: jobs.values(field) }));
   const layers = cumulativeLayers(jobs, steps, samples, {
     tail,
     predicate: predicateOf(field, axis.label),

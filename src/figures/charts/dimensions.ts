@@ -1,4 +1,7 @@
-import { binsOf, spreadOf, tally } from "../../math/bins";
+import { binsOf, recoded, spreadOf } from "../../math/bins";
+import { cached } from "../../math/cache";
+import type { Codes } from "../../math/numbers";
+import { tallyOf } from "../../query/aggregates";
 import { groupingOf, isGrouping, largestFirst } from "../../trace/classes";
 import { formatNumber, formatValue } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
@@ -15,7 +18,7 @@ export interface Dimension {
   axis: Axis;
   bins: Bin[];
   /** Each job's band, or −1. */
-  binOf: Int32Array;
+  binOf: Codes;
   brush?: BrushAxis;
   /** How many classes there is no room for. */
   omitted?: number;
@@ -35,29 +38,27 @@ export function bandsBetween(
   return {
     axis: bandAxis(label, names),
     bins: inBands(binsBetween(jobs, field, edges, zeroApart)),
-    binOf: binsOf(jobs.numbers(field), edges),
+    binOf: binsOf(jobs.values(field), edges),
     brush: { field, unit: jobs.unit(field), stops: [...edges.keys()], values: edges },
   };
 }
 
 /** Job sizes cluster at powers of two, so each band ends on one: 1, 2, 3–4, 5–8, … */
 export function sizeClasses(jobs: Jobs, most = Infinity): Dimension {
-  return jobs.memo(jobs, `sizes ${most}`, () => {
-    const { leastPositive, max } = spreadOf(jobs.numbers("processors"));
-    const factor = 2 ** Math.max(1, Math.ceil(Math.log2(max) / (most - 1)));
-    const edges = [Math.min(1, leastPositive)];
-    for (let size = 1; edges[edges.length - 1] <= max; size *= factor) edges.push(size + 1);
-    const names = edges.slice(1).map((edge) => formatNumber(edge - 1));
-    return bandsBetween(jobs, "processors", edges, "Processors, up to", names);
-  });
+  const { leastPositive, max } = spreadOf(jobs.values("processors"));
+  const factor = 2 ** Math.max(1, Math.ceil(Math.log2(max) / (most - 1)));
+  const edges = [Math.min(1, leastPositive)];
+  for (let size = 1; edges[edges.length - 1] <= max; size *= factor) edges.push(size + 1);
+  const names = edges.slice(1).map((edge) => formatNumber(edge - 1));
+  return bandsBetween(jobs, "processors", edges, "Processors, up to", names);
 }
 
 /** The largest classes of a grouping. Numeric classes, such as hours, stay in numeric order. */
-export function classBands(jobs: Jobs, by: string, most = MAX_CLASSES): Dimension {
-  const classes = groupingOf(jobs, by);
-  const { codes, texts, label } = classes.column;
-  return jobs.memo(codes, `bands ${most}`, () => {
-    const all = largestFirst(tally(codes, texts.length));
+export const classBands = cached(
+  (jobs: Jobs, by: string, most: number = MAX_CLASSES): Dimension => {
+    const classes = groupingOf(jobs, by);
+    const { codes, texts, label } = classes.column;
+    const all = largestFirst(tallyOf(undefined, codes, texts.length));
     const shown = classes.ordered
       ? all.slice(0, 2 * most).sort((a, b) => a - b)
       : all.slice(0, most);
@@ -75,11 +76,11 @@ export function classBands(jobs: Jobs, by: string, most = MAX_CLASSES): Dimensio
         shown.map((code) => texts[code]),
       ),
       bins: inBands(bins),
-      binOf: new Int32Array(codes).map((code) => bandOf[code + 1]),
+      binOf: recoded(codes, bandOf, shown.length),
       omitted: all.length - shown.length,
     };
-  });
-}
+  },
+);
 
 export const isCategory = (jobs: Jobs, field: string) =>
   jobs.find(field)?.kind === "number" ? field === "weekday" : isGrouping(jobs, field);
@@ -88,19 +89,10 @@ export function dimensionOf(
   jobs: Jobs,
   field: string,
   { scale, bins = DEFAULT_BANDS }: ChartOptions,
-  purpose: string,
 ): Dimension {
   if (isCategory(jobs, field)) return classBands(jobs, field);
-  const { axis, edges, binOf } = binned(
-    jobs,
-    field,
-    { scale, bins: Math.min(bins, MAX_BANDS) },
-    purpose,
-  );
-  return jobs.memo(binOf, "bands", () => {
-    const written = edges.slice(0, -1).map((edge) => formatValue(edge, axis.unit, jobs.clock));
-    const names =
-      new Set(written).size === written.length ? written : edges.slice(0, -1).map(String);
-    return bandsBetween(jobs, field, edges, `${axis.label}, from`, names, axis.zero);
-  });
+  const { axis, edges } = binned(jobs, field, { scale, bins: Math.min(bins, MAX_BANDS) });
+  const written = edges.slice(0, -1).map((edge) => formatValue(edge, axis.unit, jobs.clock));
+  const names = new Set(written).size === written.length ? written : edges.slice(0, -1).map(String);
+  return bandsBetween(jobs, field, edges, `${axis.label}, from`, names, axis.zero);
 }

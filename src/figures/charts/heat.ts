@@ -1,4 +1,5 @@
-import { tally } from "../../math/bins";
+import { crossed } from "../../math/bins";
+import { tallyOf } from "../../query/aggregates";
 import type { Selection } from "../../query/selection";
 import { allOf } from "../../trace/expression/compose";
 import type { Jobs } from "../../trace/jobs";
@@ -15,16 +16,9 @@ export function heatMap(
 ) {
   const width = x.bins.length;
   const count = width * y.bins.length;
-  const cells = jobs.memo(x.binOf, "cells", () => new WeakMap<object, Int32Array>());
-  const cellOf =
-    cells.get(y.binOf) ??
-    x.binOf.map((column, job) =>
-      column < 0 || y.binOf[job] < 0 ? -1 : y.binOf[job] * width + column,
-    );
-  cells.set(y.binOf, cellOf);
-  const mask = selection.ignoring(source);
-  const counts = tally(cellOf, count, mask);
-  const selected = mask === selection.mask ? counts : tally(cellOf, count, selection.mask);
+  const cellOf = crossed(y.binOf, y.bins.length, x.binOf, width);
+  const rows = selection.rows(source);
+  const [counts, selected] = [rows, selection.rows()].map((each) => tallyOf(each, cellOf, count));
   const marks = Array.from(counts, (value, cell): HeatCell => {
     const [column, row] = [cell % width, Math.floor(cell / width)];
     const sides = [x.bins[column], y.bins[row]];
@@ -45,5 +39,5 @@ export function heatMap(
     brush: x.brush || y.brush ? { x: x.brush, y: y.brush } : undefined,
     titledAxes: true,
   };
-  return { cellOf, mask, marks, frame };
+  return { cellOf, rows, marks, frame };
 }

@@ -1,9 +1,8 @@
 import { sum } from "d3-array";
-import { binsOf } from "../../math/bins";
-import { totals } from "../../math/statistics";
+import { binsOf, spreadOf } from "../../math/bins";
+import { tallyOf } from "../../query/aggregates";
 import type { RowSet } from "../../query/row-set";
 import type { Selection } from "../../query/selection";
-import { tallyOf } from "../../query/summary";
 import { counted, inSentence } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import type { Colour, Figure, Layer, LayerOf } from "../figure";
@@ -42,7 +41,7 @@ export function countedBars(
   weight?: Weight,
 ) {
   const { label, unit, weights } = weighting(jobs, weight);
-  const count = (rowSet?: RowSet) => tallyOf(jobs, rowSet, binOf, bins.length, weights);
+  const count = (rowSet?: RowSet) => tallyOf(rowSet, binOf, bins.length, weights);
   const layers = barLayers(selectionSubsets(selection, source), "x", bins, ({ rowSet }) =>
     count(rowSet),
   );
@@ -51,8 +50,7 @@ export function countedBars(
 
 /** Says how many jobs a chart of this field cannot show. */
 export function unknownNote(jobs: Jobs, field: string): string {
-  const values = jobs.numbers(field);
-  const unknown = jobs.count - jobs.memo(values, "known count", () => totals(values).count);
+  const unknown = jobs.count - spreadOf(jobs.values(field)).known;
   return unknown > 0 ? `; unknown for ${counted(unknown, "job")}` : "";
 }
 
@@ -99,18 +97,16 @@ function histogramOf(
 export function comparedHistograms(
   all: { jobs: Jobs; selection: Selection; field: string }[],
 ): Figure[] {
-  const peers = all.map(({ jobs, field }) => jobs.numbers(field));
+  const peers = all.map(({ jobs, field }) => jobs.values(field));
   const figures = all.map(({ jobs, selection, field }, i) => {
     const cut = fieldAxis(jobs, field, peers);
     const values = peers[i];
-    const make = () => ({
-      values,
-      bins: binsBetween(jobs, field, cut.edges),
-      binOf: binsOf(values, cut.edges),
-    });
+    const bins = binsBetween(jobs, field, cut.edges);
     return histogramOf(jobs, selection, field, {
       ...cut,
-      ...jobs.memo(values, "compared", make, cut.edges.join()),
+      values,
+      bins,
+      binOf: binsOf(values, cut.edges),
     });
   });
   const to = Math.max(...figures.map(({ y }) => y.to));

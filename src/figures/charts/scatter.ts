@@ -1,6 +1,9 @@
+import { codesOf, crossed } from "../../math/bins";
+import { cached } from "../../math/cache";
+import { type Codes, type Numbers, widened } from "../../math/numbers";
 import { countAtMost, gather, indicesWhere } from "../../math/order";
+import { lastInEachBin, tallyOf } from "../../query/aggregates";
 import type { RowSet } from "../../query/row-set";
-import { tallyOf } from "../../query/summary";
 import { cellAt } from "../../trace/columns";
 import { equals } from "../../trace/expression/compose";
 import type { Jobs } from "../../trace/jobs";
@@ -33,16 +36,16 @@ export interface Dots {
   id: string;
   x: Axis;
   y: Axis;
-  xs: Float64Array;
-  ys: Float64Array;
+  xs: Numbers;
+  ys: Numbers;
   /** If the dots are jobs: their ascending rows, or "all" if dot i is job i. */
   rows?: Uint32Array | "all";
   /** A kind of anomaly, or "all", that gets no ring because the figure marks it another way. */
   unringed?: string;
-  /** A click selects a job even where the dots are many, at the cost of a slower brush. */
+  /** A click selects a job even where the dots are many. */
   pickable?: boolean;
   /** The true values, where the dots are jittered. */
-  exact?: { xs: Float64Array; ys: Float64Array };
+  exact?: { xs: Numbers; ys: Numbers };
 }
 
 /** A dot for each item while they are few, and a grid of counts when they are many. */
@@ -76,10 +79,8 @@ function dotLayers(
 ): Layer[] {
   const { id, xs, ys, rows: jobRows, exact = dots } = dots;
   const asked = exportRequestFor(viewport, id);
-  const drawn = (rowSet?: RowSet) => {
-    const mask = rowSet?.mask;
-    return indicesWhere(xs.length, (i) => (!mask || mask[i]) && !Number.isNaN(xs[i] + ys[i]));
-  };
+  const drawn = (rowSet?: RowSet) =>
+    indicesWhere(xs.length, (i) => (!rowSet || rowSet.has(i)) && !Number.isNaN(xs[i] + ys[i]));
   const rowOf = (dot: number) => (jobRows === "all" ? dot : (jobRows?.[dot] ?? 0));
 
   function itemsOf(rowSet?: RowSet): Items | undefined {
@@ -87,8 +88,8 @@ function dotLayers(
     const shown = drawn(rowSet);
     return {
       ...(jobRows && jobItems(jobs, shown.map(rowOf))),
-      x: gather(exact.xs, shown),
-      y: gather(exact.ys, shown),
+      x: widened(gather(exact.xs, shown)),
+      y: widened(gather(exact.ys, shown)),
     };
   }
 
@@ -107,15 +108,9 @@ function dotLayers(
     ...dots,
     ...gridSize(viewport, id, xs.length < 20_000 ? 2.5 : 2),
   };
-  const cells = jobs.memo(
-    ys,
-    id,
-    () => cellsOf(xs, ys, x, y, columns, rows),
-    JSON.stringify([columns, rows, x, y]),
-  );
+  const cells = cellsOf(ys, xs, x, y, columns, rows);
   function jobIdsOf(rowSet?: RowSet) {
-    const lastDots = new Int32Array(columns * rows).fill(-1);
-    for (const dot of drawn(rowSet)) if (cells[dot] >= 0) lastDots[cells[dot]] = dot;
+    const lastDots = lastInEachBin(rowSet, cells, columns * rows);
     const [ids, column] = [new Map<number, string | number>(), jobs.find("id")];
     lastDots.forEach((dot, cell) => {
       const id = dot < 0 ? null : cellAt(column, rowOf(dot));
@@ -124,7 +119,7 @@ function dotLayers(
     return ids;
   }
   return subsets.map(({ name, colour, rowSet, select }) => {
-    const values = tallyOf(jobs, rowSet, cells, columns * rows);
+    const values = tallyOf(rowSet, cells, columns * rows);
     return {
       kind: "grid",
       holds: "counts",
@@ -140,24 +135,19 @@ function dotLayers(
   });
 }
 
-function cellsOf(
-  xs: Float64Array,
-  ys: Float64Array,
-  x: Axis,
-  y: Axis,
-  columns: number,
-  rows: number,
-) {
-  const [placeX, placeY] = [placeOn(x), placeOn(y)];
-  const cells = new Int32Array(xs.length);
-  for (let i = 0; i < xs.length; i++) {
-    const [across, up] = [placeX(xs[i]), placeY(ys[i])];
-    const column = Math.min(columns - 1, Math.floor(across * columns));
-    const row = Math.min(rows - 1, Math.floor(up * rows));
-    cells[i] = across >= 0 && across <= 1 && up >= 0 && up <= 1 ? row * columns + column : -1;
-  }
-  return cells;
+/** Each value's cell along an axis, or −1. The axis's far end is in the last cell. */
+function cellsAlong(values: Numbers, axis: Axis, count: number): Codes {
+  const placeOf = placeOn(axis);
+  return codesOf(values, count, (value) => {
+    const place = placeOf(value);
+    return place > 1 ? count : Math.min(count - 1, Math.floor(place * count));
+  });
 }
+
+const cellsOf = cached(
+  (ys: Numbers, xs: Numbers, x: Axis, y: Axis, columns: number, rows: number) =>
+    crossed(cellsAlong(ys, y, rows), rows, cellsAlong(xs, x, columns), columns),
+);
 
 /** Names one job in a tooltip, and selects it on a click. */
 export function jobMark(jobs: Jobs, row: number): Mark {
@@ -170,7 +160,7 @@ export function jobMark(jobs: Jobs, row: number): Mark {
 /** The ids of some jobs, for a figure's data. */
 export function jobItems(jobs: Jobs, rows: Uint32Array): Pick<Items, "job" | "jobTexts"> {
   const id = jobs.find("id");
-  if (id?.kind !== "text") return { job: gather(jobs.numbers("id"), rows) };
+  if (id?.kind !== "text") return { job: widened(gather(jobs.values("id"), rows)) };
   return {
     job: new Float64Array(gather(id.codes, rows)).map((code) => (code < 0 ? NaN : code)),
     jobTexts: id.texts,

@@ -1,8 +1,10 @@
-import { binsOf, tally } from "../../math/bins";
+import { binsOf } from "../../math/bins";
+import { cached } from "../../math/cache";
 import type { Numbers } from "../../math/numbers";
 import { gather, indicesWhere } from "../../math/order";
 import { knownValues, quantile } from "../../math/statistics";
-import { rowSetOf } from "../../query/row-set";
+import { tallyOf } from "../../query/aggregates";
+import { amongRows } from "../../query/row-set";
 import type { Selection } from "../../query/selection";
 import type { Classes } from "../../trace/classes";
 import { allOf } from "../../trace/expression/compose";
@@ -38,20 +40,23 @@ export type ClassFigures = { series: Figure; histogram: Figure };
 /** One page of classes. */
 export function smallMultiples(options: MultiplesOptions, codes: number[], viewport: Viewport) {
   const count = Math.max(1, Math.ceil(codes.length / CLASSES_PER_PAGE));
-  const { mask } = options.selection;
-  const picks = mask !== options.selection.ignoring(CLASS_SOURCE);
+  const {
+    selection,
+    classes: { column },
+  } = options;
+  const picked =
+    selection.expressionOf(CLASS_SOURCE) &&
+    tallyOf(selection.rows(), column.codes, column.texts.length);
   const wanted = (viewport.only?.figure ?? viewport.seek)?.replace(HISTOGRAM, "").normalize();
   const focused = codes.findIndex((code) =>
-    wanted
-      ? figureId(options.classes, code) === wanted
-      : picks && options.classes.members[code].some((row) => mask?.[row]),
+    wanted ? figureId(options.classes, code) === wanted : picked && picked[code] > 0,
   );
   const focus = focused < 0 ? undefined : figureId(options.classes, codes[focused]);
   const page = Math.min(
     (wanted ? undefined : viewport.page) ?? Math.floor(Math.max(focused, 0) / CLASSES_PER_PAGE),
     count - 1,
   );
-  const subsets = selectionSubsets(options.selection, CLASS_SOURCE);
+  const subsets = selectionSubsets(selection, CLASS_SOURCE);
   const shown = viewport.only
     ? codes.slice(focused, focused + 1)
     : codes.slice(page * CLASSES_PER_PAGE, (page + 1) * CLASSES_PER_PAGE);
@@ -67,17 +72,12 @@ function classFigures(
   allSubsets: Subset[],
   viewport: Viewport,
 ): ClassFigures {
-  const { jobs, classes } = options;
+  const { jobs, classes, shifts, axes, along } = options;
   const rows = classes.members[code];
-  const { x, y, ys, binOf, median } = jobs.memo(
-    rows,
-    "run times",
-    () => classLayout(options, rows),
-    `${options.axes} ${options.along}`,
-  );
+  const { x, y, ys, binOf, median } = classLayout(rows, jobs, { axes, along });
   const subsets = allSubsets.map((subset) => ({
     ...subset,
-    rowSet: subset.rowSet && rowSetOf(gather(subset.rowSet.mask, rows)),
+    rowSet: amongRows(subset.rowSet, rows),
   }));
   const within = classes.pick(code);
   const name = classes.name(code);
@@ -91,7 +91,7 @@ function classFigures(
     xs: x.values,
     ys,
     rows,
-    unringed: options.shifts && "shift",
+    unringed: shifts && "shift",
   };
   const series: Figure = {
     ...shared,
@@ -101,19 +101,17 @@ function classFigures(
     x: x.axis,
     layers: [
       ...scatterLayers(jobs, dots, subsets, viewport),
-      ...shiftMarkers(options, rows, x.values),
+      ...(shifts ? shiftMarkers(rows, x.values, jobs, shifts) : []),
     ],
     brush: { x: x.brush, y: y.brush, within },
-    uses: options.shifts && ["shift"],
+    uses: shifts && ["shift"],
   };
 
   const bins = binsBetween(jobs, "runtime", y.edges).map((bin) => ({
     ...bin,
     select: allOf([within, bin.select ?? "true"]),
   }));
-  const layers = barLayers(subsets, "y", bins, ({ rowSet }) =>
-    tally(binOf, bins.length, rowSet?.mask),
-  );
+  const layers = barLayers(subsets, "y", bins, ({ rowSet }) => tallyOf(rowSet, binOf, bins.length));
   const histogram: Figure = {
     ...shared,
     id: HISTOGRAM + id,
@@ -135,50 +133,54 @@ function classFigures(
  * The axes and plotted values of one class. The axes are shared by all classes unless `axes` is
  * "free".
  */
-function classLayout({ jobs, axes, along }: MultiplesOptions, rows: Uint32Array) {
-  const [submit, ys] = [coveredArrivals(jobs), jobs.numbers("runtime")].map((all) =>
-    gather(all, rows),
-  );
-  const isFree = axes === "free";
-  const time = cutAxis(
-    jobs,
-    "Submitted",
-    "time",
-    [isFree && submit.some(Number.isFinite) ? submit : coveredArrivals(jobs)],
-    {},
-  );
-  const { axis, edges } = isFree ? logAxis("Run time", "duration", ys) : fieldAxis(jobs, "runtime");
-  const brushOn = (field: string, stops: number[]): BrushAxis => ({
-    field,
-    unit: jobs.unit(field),
-    stops,
-  });
-  return {
-    x:
-      along === "time"
-        ? { axis: time.axis, brush: brushOn("submit", time.edges), values: submit }
-        : orderAxis(jobs, rows),
-    y: { axis, edges, brush: brushOn("runtime", edges) },
-    ys,
-    binOf: binsOf(ys, edges),
-    median: quantile(knownValues(ys), 0.5),
-  };
-}
+const classLayout = cached(
+  (rows: Uint32Array, jobs: Jobs, { axes, along }: Pick<MultiplesOptions, "axes" | "along">) => {
+    const [submit, ys] = [coveredArrivals(jobs), jobs.values("runtime")].map((all) =>
+      gather(all, rows),
+    );
+    const isFree = axes === "free";
+    const time = cutAxis(
+      jobs,
+      "Submitted",
+      "time",
+      [isFree && submit.some(Number.isFinite) ? submit : coveredArrivals(jobs)],
+      {},
+    );
+    const { axis, edges } = isFree
+      ? logAxis("Run time", "duration", ys)
+      : fieldAxis(jobs, "runtime");
+    const brushOn = (field: string, stops: number[]): BrushAxis => ({
+      field,
+      unit: jobs.unit(field),
+      stops,
+    });
+    return {
+      x:
+        along === "time"
+          ? { axis: time.axis, brush: brushOn("submit", time.edges), values: submit }
+          : orderAxis(jobs, rows),
+      y: { axis, edges, brush: brushOn("runtime", edges) },
+      ys,
+      binOf: binsOf(ys, edges),
+      median: quantile(knownValues(ys), 0.5),
+    };
+  },
+);
 
-function shiftMarkers(
-  { jobs, shifts }: MultiplesOptions,
-  rows: Uint32Array,
-  xs: Float64Array,
-): Layer[] {
-  if (!shifts) return [];
-  const marked = markedAnomalies(jobs);
-  const byRow = jobs.memo(marked, "shifts", () => new Map(marked.map((each) => [each.row, each])));
-  const marks = Array.from(
-    indicesWhere(rows.length, (i) => shifts[rows[i]] && !Number.isNaN(xs[i])),
-    (i) => {
-      const { note, select } = byRow.get(rows[i]) ?? {};
-      return { x: xs[i], note, select };
-    },
-  );
-  return marks.length > 0 ? [{ kind: "markers", name: "Shift", colour: "alert", marks }] : [];
-}
+const anomaliesByRow = cached(
+  (jobs: Jobs) => new Map(markedAnomalies(jobs).map((each) => [each.row, each])),
+);
+
+const shiftMarkers = cached(
+  (rows: Uint32Array, xs: Numbers, jobs: Jobs, shifts: Numbers): Layer[] => {
+    const byRow = anomaliesByRow(jobs);
+    const marks = Array.from(
+      indicesWhere(rows.length, (i) => shifts[rows[i]] && !Number.isNaN(xs[i])),
+      (i) => {
+        const { note, select } = byRow.get(rows[i]) ?? {};
+        return { x: xs[i], note, select };
+      },
+    );
+    return marks.length > 0 ? [{ kind: "markers", name: "Shift", colour: "alert", marks }] : [];
+  },
+);

@@ -1,3 +1,4 @@
+import { widened } from "../../math/numbers";
 import { numberColumn } from "../../trace/columns";
 import { RUNTIME_SO_FAR } from "../../trace/fields";
 import { counted } from "../../trace/format";
@@ -96,7 +97,7 @@ function headerOf(
 
 function written(jobs: Jobs, field: SwfField): Float64Array {
   const column = jobs.find(field);
-  if (field === "runtime") return elapsedTimes(jobs);
+  if (field === "runtime") return widened(elapsedTimes(jobs));
   if (column?.kind === "text") {
     const numbers = column.texts.map((text) =>
       field === "status" ? (STATUS_CODES.get(text) ?? NaN) : Number(text),

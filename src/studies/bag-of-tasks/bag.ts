@@ -1,10 +1,11 @@
 import { greatest, groups, max, mean, range, sum } from "d3-array";
+import { cached } from "../../math/cache";
 import { gather } from "../../math/order";
 import { InputError } from "../../trace/errors";
 import { counted, formatDuration, formatNumber, formatTime } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import type { Source } from "../frame/sources";
-import type { TrialContext } from "../frame/study";
+import type { StudyData } from "../frame/study";
 import { fromTrace, jobName, runtimesOf, type Slice, wholeOf } from "../inputs/slice";
 import { tableOf } from "../inputs/table-rows";
 import { INSTANCES } from "../inputs/tables";
@@ -12,7 +13,7 @@ import type { Assumptions } from "./declaration";
 import { byRisingCost, type Job } from "./packing";
 
 /** One user's jobs of at most one processor or, if the log has none, of its smallest size. */
-function bagIn(jobs: Jobs, { user, jobs: most, position }: Assumptions) {
+const bagIn = cached((jobs: Jobs, user: Assumptions["user"], most: number, position: number) => {
   const whole = wholeOf(jobs);
   const narrowest = Math.max(
     1,
@@ -50,12 +51,11 @@ function bagIn(jobs: Jobs, { user, jobs: most, position }: Assumptions) {
   const detail = `${which}the ${counted(bag.all, kind)}${bag.owner === undefined ? "" : ` of user ${bag.owner}`}, submitted from ${from} to ${to}`;
   const slice: Slice = { ...whole, rows, runtime: gather(whole.runtime, bag.places) };
   return { slice, source: fromTrace(jobs, "Tasks", detail) };
-}
+});
 
-export function jobOf(context: TrialContext, parameters: Assumptions) {
+export function jobOf(context: StudyData, parameters: Assumptions) {
   const { jobs } = context;
-  const version = JSON.stringify([parameters.user, parameters.jobs, parameters.position]);
-  const { slice, source } = jobs.memo(jobs, "bag", () => bagIn(jobs, parameters), version);
+  const { slice, source } = bagIn(jobs, parameters.user, parameters.jobs, parameters.position);
   const { runtime, source: runtimes } = runtimesOf(slice, parameters.length);
   const table = tableOf(INSTANCES, context, parameters, ["cores", "speed", "price"]);
   const machines = byRisingCost([

@@ -1,8 +1,11 @@
 import { least, range, rollups, shuffler, sum } from "d3-array";
+import type { Input } from "../../contracts/analysis";
+import { cached } from "../../math/cache";
 import { HOUR } from "../../math/calendar";
 import { seededRandom } from "../../math/random";
 import { InputError } from "../../trace/errors";
 import { counted, formatNumber } from "../../trace/format";
+import type { Jobs } from "../../trace/jobs";
 import type { Policy } from "../frame/scores";
 import type { Study } from "../frame/study";
 import { jobOf } from "./bag";
@@ -16,26 +19,24 @@ import { sampleBag, samplingOf } from "./sampling";
 
 const POINTS_OF_THE_BOUND = 60;
 
+// These are the same in every repeat.
+const sharedJob = cached((jobs: Jobs, inputs: Input[], parameters: Assumptions) =>
+  jobOf({ jobs, inputs }, parameters),
+);
+const sharedFronts = cached((...given: Parameters<typeof sharedJob>) =>
+  frontsOf(sharedJob(...given).job),
+);
+
 export const study: Study<Assumptions, MetricId, Detail> = {
   trial(context, parameters) {
     const { random } = context;
     const { budget = Infinity } = parameters;
-    const {
-      job: unplanned,
-      limit,
-      requested,
-      typeNames,
-      nameOf,
-      sources,
-    } = jobOf(context, parameters);
-    // The fronts are the same in every repeat.
-    const plan = () => ({ job: unplanned, fronts: frontsOf(unplanned) });
-    const { job, fronts } = context.jobs.memo(
+    const { job, limit, requested, typeNames, nameOf, sources } = sharedJob(
       context.jobs,
-      "fronts",
-      plan,
-      JSON.stringify(unplanned),
+      context.inputs,
+      parameters,
     );
+    const fronts = sharedFronts(context.jobs, context.inputs, parameters);
     const { works, machines } = job;
     const scoreOf = scorerFor(fronts.whole, parameters);
     const pickFrom = (front: Packing[]) =>

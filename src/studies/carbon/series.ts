@@ -1,5 +1,6 @@
 import { range } from "d3-array";
 import type { Input } from "../../contracts/analysis";
+import { cached } from "../../math/cache";
 import { type Clock, calendarOf, DAY, HOUR, WEEK } from "../../math/calendar";
 import { InputError } from "../../trace/errors";
 import { counted, formatDuration, formatNumber, formatTime } from "../../trace/format";
@@ -33,9 +34,7 @@ function gramsPerKilowattHour(label: string): number {
 
 /** Each series of each input is a region. */
 export function regionSeries(inputs: Input[]): Hourly[] {
-  const all = inputs.flatMap(({ jobs, title }) =>
-    jobs.memo(jobs, "hourly", () => hourlyIn(jobs, title)),
-  );
+  const all = inputs.flatMap(({ jobs, title }) => hourlyIn(jobs, title));
   if (all.length > MOST_REGIONS)
     throw new InputError(
       `There are ${all.length} series of intensity, and the limit is ${MOST_REGIONS}. Use fewer.`,
@@ -46,7 +45,7 @@ export function regionSeries(inputs: Input[]): Hourly[] {
   );
 }
 
-function hourlyIn(samples: Jobs, title: string): Hourly[] {
+const hourlyIn = cached((samples: Jobs, title: string): Hourly[] => {
   const measures = measuresOf(samples);
   if (samples.unit("time") !== "time" || measures.length === 0 || samples.count === 0)
     throw new InputError(`${title} is not a series with samples. Give carbon intensity over time.`);
@@ -92,7 +91,7 @@ function hourlyIn(samples: Jobs, title: string): Hourly[] {
       },
     );
   });
-}
+});
 
 /**
  * A series' values for `hours` hours from a time in a trace, and a description of the alignment. If

@@ -1,7 +1,9 @@
 import { least, max, mean, quantile, range } from "d3-array";
+import type { Input } from "../../contracts/analysis";
+import { cached } from "../../math/cache";
 import { seededRandom } from "../../math/random";
 import { counted, formatDuration, formatNumber } from "../../trace/format";
-import { versionOf } from "../../trace/jobs";
+import type { Jobs } from "../../trace/jobs";
 import type { LaneInterval } from "../charts/lanes";
 import { Timelines } from "../charts/timelines";
 import type { Outcome, Policy } from "../frame/scores";
@@ -90,6 +92,14 @@ function adviceOf({ choices, own }: Detail): string[] {
     : [];
 }
 
+// Only the interruptions differ from repeat to repeat.
+const sharedBurst = cached((jobs: Jobs, inputs: Input[], parameters: Assumptions) =>
+  burstOf({ jobs, inputs }, parameters),
+);
+const uninterrupted = cached((jobs: Jobs, inputs: Input[], parameters: Assumptions, cloud: Cloud) =>
+  simulate(sharedBurst(jobs, inputs, parameters).jobs, cloud, seededRandom(0)),
+);
+
 export const study: Study<Assumptions, MetricId, Detail> = {
   chosen(data, parameters) {
     const { cloud, deadline } = burstOf(data, parameters);
@@ -98,10 +108,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
 
   trial(context, parameters) {
     const { seed, repeats, jobs: trace, inputs } = context;
-    // Only the interruptions differ from repeat to repeat.
-    const version = JSON.stringify(parameters) + versionOf(...inputs.map((input) => input.jobs));
-    const once = <T>(name: string, make: () => T) => trace.memo(burstOf, name, make, version);
-    const burst = once("burst", () => burstOf(context, parameters));
+    const burst = sharedBurst(trace, inputs, parameters);
     const { jobs, cloud, deadline, slice } = burst;
     const recorded = recordedOf(burst);
     const alwaysOnUntil =
@@ -125,9 +132,10 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       },
     ];
     const outcomes = runEachPolicy(policies, context, (policy) => {
-      const runOnce = () => simulate(jobs, policy.cloud, context.random);
       const { ends, closed, ...run } =
-        policy.cloud.spotShare > 0 ? runOnce() : once(policy.id, runOnce);
+        policy.cloud.spotShare > 0
+          ? simulate(jobs, policy.cloud, context.random)
+          : uninterrupted(trace, inputs, parameters, policy.cloud);
       return { metrics: { ...run, onTime: Number(run.makespan <= deadline) } };
     });
 

@@ -1,4 +1,5 @@
 import { mean, sum } from "d3-array";
+import { cached } from "../../math/cache";
 import { gather, indicesWhere } from "../../math/order";
 import { knownValues, quantile } from "../../math/statistics";
 import { cellAt, type Unit } from "../../trace/columns";
@@ -64,6 +65,15 @@ export const fromTrace = (jobs: Jobs, input: string, detail: string): Source => 
   detail,
 });
 
+const jobsThatRan = cached((jobs: Jobs, cpu?: Float64Array) => {
+  const runtime = jobs.values("runtime");
+  const all = indicesWhere(jobs.count, (row) => runtime[row] > 0 && (!cpu || cpu[row] > 0));
+  // Stray submissions long before or after the rest would stretch the study over empty time.
+  const arrivals = coveredArrivals(jobs);
+  const covered = all.filter((row) => !Number.isNaN(arrivals[row]));
+  return covered.length > 0 ? covered : all;
+});
+
 export function sliceOf(
   jobs: Jobs,
   wanted: { jobs: number; position: number; every?: number },
@@ -72,13 +82,7 @@ export function sliceOf(
   const requests = REQUESTS.find(({ cpu }) => jobs.has(cpu));
   const [submit, runtime] = [jobs.numbers("submit"), jobs.numbers("runtime")];
   const cpu = requests && jobs.numbers(requests.cpu);
-  const ran = jobs.memo(runtime, "ran", () => {
-    const all = indicesWhere(jobs.count, (row) => runtime[row] > 0 && (!cpu || cpu[row] > 0));
-    // Stray submissions long before or after the rest would stretch the study over empty time.
-    const arrivals = coveredArrivals(jobs);
-    const covered = all.filter((row) => !Number.isNaN(arrivals[row]));
-    return covered.length > 0 ? covered : all;
-  });
+  const ran = jobsThatRan(jobs, cpu);
   if (ran.length === 0)
     throw new InputError(
       "No job has both a run time above zero and a size, which this study needs. Load a log of jobs that ran.",
@@ -217,5 +221,4 @@ export function numbered(keys: string[]) {
 }
 
 /** Every job that ran. */
-export const wholeOf = (jobs: Jobs) =>
-  jobs.memo(jobs, "whole slice", () => sliceOf(jobs, { jobs: jobs.count, position: 0 }));
+export const wholeOf = cached((jobs: Jobs) => sliceOf(jobs, { jobs: jobs.count, position: 0 }));

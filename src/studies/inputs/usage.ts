@@ -1,6 +1,7 @@
 import { range, shuffler } from "d3-array";
 import { hostOf } from "../../engines/series/host";
 import { measureCalled } from "../../engines/series/source";
+import { cached } from "../../math/cache";
 import { HOUR, MINUTE } from "../../math/calendar";
 import type { Random } from "../../math/random";
 import { InputError } from "../../trace/errors";
@@ -40,9 +41,7 @@ export function usagesOf({ jobs, title, inputs }: TrialContext): Usages | undefi
   if (datasets.length === 0) return undefined;
   // The order in which files were opened must not change the result.
   datasets.sort((a, b) => a.title.localeCompare(b.title, "en", { numeric: true }));
-  const read = datasets.flatMap((each) =>
-    each.jobs.memo(each.jobs, "usages", () => machinesIn(each.jobs, each.title)),
-  );
+  const read = datasets.flatMap((each) => machinesIn(each.jobs, each.title));
   const machines = read.filter((each) => typeof each !== "string");
   const faults = read.filter((each) => typeof each === "string");
   if (machines.length === 0) throw new InputError(`No series can be used. ${faults[0]}`);
@@ -64,7 +63,7 @@ export function usagesOf({ jobs, title, inputs }: TrialContext): Usages | undefi
 }
 
 /** Each series' usage or, if it cannot be used, the reason. */
-function machinesIn(samples: Jobs, title: string): (Usage | string)[] {
+const machinesIn = cached((samples: Jobs, title: string): (Usage | string)[] => {
   if (samples.unit("time") !== "time" || measuresOf(samples).length === 0)
     throw new InputError(`${title} is not a series. Give the CPU use of some machines over time.`);
   if (samples.count === 0) return [`The rules leave no samples of ${title}.`];
@@ -80,7 +79,7 @@ function machinesIn(samples: Jobs, title: string): (Usage | string)[] {
       const series = samples.subset(Uint32Array.from(range(first, end)));
       return usageOf(series, texts[code] ?? title, series.has(measure) ? measure : undefined);
     });
-}
+});
 
 function usageOf(samples: Jobs, name: string, measure?: string): Usage | string {
   const faults: string[] = [];

@@ -1,4 +1,5 @@
 import { min, range, shuffler } from "d3-array";
+import { cached } from "../../math/cache";
 import { DAY, HOUR } from "../../math/calendar";
 import { logNormalDraws, seededRandom } from "../../math/random";
 import { InputError } from "../../trace/errors";
@@ -23,7 +24,7 @@ export function defaultPeriod(jobs: Jobs): number {
 }
 
 /** The tasks per hour of each type, in each whole period. */
-function ratesOf(jobs: Jobs, types: number, period: number) {
+const ratesOf = cached((jobs: Jobs, types: number, period: number) => {
   const slice = wholeOf(jobs);
   const span = slice.submit.at(-1) ?? 0;
   const periods = Math.floor(span / period);
@@ -36,7 +37,7 @@ function ratesOf(jobs: Jobs, types: number, period: number) {
   for (const [job, time] of slice.submit.entries())
     if (time < periods * period) rates[Math.floor(time / period)][typeOf[job]] += HOUR / period;
   return { rates, works: works.map((seconds) => seconds / HOUR), sources: slice.sources };
-}
+});
 
 export function scenariosOf(context: TrialContext, parameters: Assumptions) {
   const { jobs, random } = context;
@@ -46,7 +47,7 @@ export function scenariosOf(context: TrialContext, parameters: Assumptions) {
     ...(["speed", "idle", "busy", "price", "failures"] as const),
   ]);
   const { rows } = table;
-  const log = jobs.memo(jobs, "rates", () => ratesOf(jobs, types, period), `${types} ${period}`);
+  const log = ratesOf(jobs, types, period);
   // The machines are the same in every repeat, so that the repeats' fleets can be compared.
   const hours = timesOf(
     log.works,

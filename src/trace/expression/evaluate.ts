@@ -132,7 +132,7 @@ function columnOf(name: string, jobs: Jobs): Value {
   if (column) return column.kind === "text" ? { ...column, name } : column;
   if (isField(name)) {
     const { unit } = FIELDS[name];
-    return unit === "text" ? { ...jobs.texts(name), name } : number(jobs.numbers(name), unit);
+    return unit === "text" ? { ...jobs.texts(name), name } : number(jobs.values(name), unit);
   }
   const names = [...jobs.names(), ...Object.keys(DERIVED)];
   const remedy =

@@ -3,6 +3,7 @@ import type { Figure } from "../../figures/figure";
 import { legendOf } from "../../render/layout";
 import { Card } from "../components/Card";
 import { Swatch, shapeOf } from "../components/Swatch";
+import { useIsPending } from "../state/use-deferred-parts";
 import { Chart } from "./Chart";
 import { FigureTools } from "./FigureTools";
 import type { ChartHandlers } from "./Overlay";
@@ -16,6 +17,7 @@ interface Props extends ChartHandlers {
 }
 
 export const FigureCard = memo(({ figure, heading, className, ...handlers }: Props) => {
+  const isPending = useIsPending(figure);
   if (!figure) return null;
   const { title, hint, tip, missing, legend } = figure;
   const legendLayers = legend ? legendOf(figure) : figure.layers.filter(({ uses }) => uses);
@@ -43,6 +45,7 @@ export const FigureCard = memo(({ figure, heading, className, ...handlers }: Pro
       {...(missing ? {} : { hint, tip })}
       tools={missing ? undefined : tools}
       className={className}
+      isPending={isPending}
     >
       {missing ? (
         <p className="message quiet">{missing}</p>

@@ -5,7 +5,6 @@ import type { Plot } from "../../render/layout";
 import { type Pixel, probe, type Reading } from "../../render/probe";
 import { equals, togglePick } from "../../trace/expression/compose";
 import { setClause, useClause } from "../state/route";
-import type { PrepareBrush } from "../state/use-prepare-brush";
 import { type Span, type Turn, zoomed } from "./gestures";
 import { Tooltip } from "./Tooltip";
 import { useDrag } from "./use-drag";
@@ -39,7 +38,6 @@ function jobNear({ columns, rows, jobIds }: Grid, plot: Plot, at: Pixel) {
 }
 
 export interface ChartHandlers {
-  prepareBrush?: PrepareBrush;
   onZoom?(span: Span): void;
   onTurn?(turn: Turn): void;
   /** Called on a click on a mark that sets parameters, such as a point of the elbow curve. */
@@ -52,7 +50,6 @@ const ZOOM_PER_WHEEL_PIXEL = 1.004;
 export function Overlay({
   figure,
   plot,
-  prepareBrush,
   onZoom,
   onTurn,
   onSet,
@@ -71,7 +68,6 @@ export function Overlay({
 
   const keys = useKeys(figure, plot, cursor, { onMove: setSpot, onClick, onZoom, onTurn });
   const { handlers, area } = useDrag(figure, plot, {
-    prepareBrush,
     onHover: setSpot,
     onClick,
     onZoom,

@@ -1,4 +1,4 @@
-import { type PointerEvent, useMemo, useRef, useState } from "react";
+import { type PointerEvent, use, useMemo, useRef, useState } from "react";
 import {
   brushedAxes,
   drawnExtent,
@@ -13,13 +13,12 @@ import { projection } from "../../render/geometry";
 import type { Plot } from "../../render/layout";
 import { type Pixel, valuesAt } from "../../render/probe";
 import { commitRoute, previewClause, useClause } from "../state/route";
-import type { PrepareBrush } from "../state/use-prepare-brush";
+import { PrepareBrushContext } from "../state/use-prepare-brush";
 import { type Span, type Turn, turnBy, zoomed } from "./gestures";
 
 const MIN_DRAG_PIXELS = 4;
 
 interface Callbacks {
-  prepareBrush?: PrepareBrush;
   onHover(at: Pixel | undefined): void;
   onClick(at: Pixel, adding: boolean): void;
   onZoom?(span: Span): void;
@@ -34,7 +33,8 @@ interface GrabbedBrush {
 
 /** Tells hovers, clicks and drags apart. A drag draws a brush, moves the one under it, zooms or turns. */
 export function useDrag(figure: Figure, plot: Plot, callbacks: Callbacks) {
-  const { prepareBrush, onHover, onClick, onZoom, onTurn } = callbacks;
+  const { onHover, onClick, onZoom, onTurn } = callbacks;
+  const prepareBrush = use(PrepareBrushContext);
   const press = useRef<{ from: Pixel; grabbed?: GrabbedBrush; moved: boolean }>(undefined);
   const lastOnPage = useRef({ x: 0, y: 0 });
   const [band, setBand] = useState<Span>();
@@ -54,7 +54,6 @@ export function useDrag(figure: Figure, plot: Plot, callbacks: Callbacks) {
   const handlers = {
     onPointerDown(event: PointerEvent) {
       if (event.button !== 0) return;
-      prepareBrush?.();
       event.currentTarget.setPointerCapture(event.pointerId);
       const from = pixelOf(event);
       lastOnPage.current = { x: event.clientX, y: event.clientY };
@@ -68,6 +67,7 @@ export function useDrag(figure: Figure, plot: Plot, callbacks: Callbacks) {
       const { from, grabbed } = press.current;
       press.current.moved ||= Math.hypot(at.x - from.x, at.y - from.y) >= MIN_DRAG_PIXELS;
       if (!press.current.moved) return;
+      prepareBrush();
       onHover(undefined);
       if (figure.camera) {
         // Not `at`, which stops at the plot's edge.
@@ -98,9 +98,9 @@ export function useDrag(figure: Figure, plot: Plot, callbacks: Callbacks) {
       setBand(undefined);
       commitRoute();
     },
-    onPointerEnter: () => prepareBrush?.(figure),
+    onPointerEnter: () => prepareBrush(figure),
     onPointerLeave() {
-      prepareBrush?.();
+      prepareBrush();
       onHover(undefined);
     },
   };

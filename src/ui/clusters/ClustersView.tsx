@@ -10,14 +10,14 @@ import { TableCard } from "../components/DataTable";
 import { RunForm } from "../components/RunForm";
 import { RunPanel } from "../components/RunPanel";
 import { Stats } from "../components/Stats";
-import { View } from "../components/View";
+import { PartsOf, View } from "../components/View";
 import { newAction } from "../state/history";
 import { notify } from "../state/notices";
 import { addRules } from "../state/rules";
 import { runAgain, shownRuns, startRuns, useFirstRuns, useIsRunning } from "../state/runs";
 import { updateLoaded, useTrace } from "../state/traces";
 import { useLatest } from "../state/use-latest";
-import { RecipeContext, usePresentation } from "../state/use-presentation";
+import { usePresentation } from "../state/use-presentation";
 import { setDisplay, usePage } from "../state/views";
 import { ClassField, FeatureMenu } from "./fields";
 
@@ -47,12 +47,12 @@ function Scatter3D({
   const { space: figure = first } = shown.figures;
   return (
     <div className="space" aria-busy={shown.busy}>
-      <RecipeContext value={shown.recipeOf}>
+      <PartsOf shown={shown}>
         <FigureCard
           figure={figure}
           onTurn={(turn) => setTurning((now) => turn(now ?? savedCamera ?? firstCamera ?? [0, 0]))}
         />
-      </RecipeContext>
+      </PartsOf>
     </div>
   );
 }

@@ -46,15 +46,15 @@ function Comparison({ between, ...traces }: { between: Between } & TraceChoice) 
   const { set } = useView("compare");
   const shown = usePresentation("compare");
   const { differences, sideBySide } = shown.tables;
-  const sides = sideBySide?.columns.filter(({ key }) => key.startsWith("side")) ?? [];
+  const sides = shown.legend ?? [];
   const { timeline, fields: charts = [] } = shown.figures;
   const chartsBesideTable = timeline ? 4 : 6;
   const { title, question } = analysisById("compare");
 
-  const legend = sides.map(({ key, label }, colour) => (
-    <span key={key} className="legend">
+  const legend = sides.map((name, colour) => (
+    <span key={name} className="legend">
       <Swatch colour={colour} />
-      {label}
+      {name}
     </span>
   ));
   const controls = (

@@ -8,16 +8,33 @@ interface Props {
   tip?: string;
   tools?: ReactNode;
   className?: string;
+  /** What it shows is about to be replaced, and so cannot be exported. */
+  isPending?: boolean;
   children: ReactNode;
 }
 
-export function Card({ title, heading, hint, tip, tools, className = "", children }: Props) {
+export function Card({
+  title,
+  heading,
+  hint,
+  tip,
+  tools,
+  className = "",
+  isPending,
+  children,
+}: Props) {
   const line = [hint, tip].filter(Boolean).join(". ");
   return (
-    <section className={`card ${className}`} aria-label={title}>
+    <section
+      className={`card ${className}${isPending ? " pending" : ""}`}
+      aria-label={title}
+      aria-busy={isPending || undefined}
+    >
       <div className="card-head">
         <h2>{heading ?? title}</h2>
-        <div className="row end">{tools}</div>
+        <div className="row end" inert={isPending}>
+          {tools}
+        </div>
       </div>
       {line && (
         <p className="hint" title={line}>

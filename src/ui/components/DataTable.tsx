@@ -3,6 +3,7 @@ import type { Row, Table } from "../../figures/table";
 import { picksOf, togglePick } from "../../trace/expression/compose";
 import { counted, formatValue, shortened, withShortWords } from "../../trace/format";
 import { setClause, useClause } from "../state/route";
+import { useIsPending } from "../state/use-deferred-parts";
 import { Card } from "./Card";
 import { Spark } from "./Spark";
 import { Swatch } from "./Swatch";
@@ -126,7 +127,14 @@ export function TableCard({
   showCount,
   className,
 }: Omit<Props, "table"> & { table?: Table; showCount?: boolean; className?: string }) {
+  const isPending = useIsPending(table);
   if (!table) return null;
+  if (isPending && table.columns.length === 0)
+    return (
+      <Card title={table.title} className={className} isPending>
+        {null}
+      </Card>
+    );
   const exporter = (
     <TableExport
       id={table.id}
@@ -151,6 +159,7 @@ export function TableCard({
         </>
       }
       className={className}
+      isPending={isPending}
     >
       <DataTable table={table} onPick={onPick} choice={choice} />
     </Card>

@@ -1,6 +1,8 @@
 import { type ReactNode, useEffect } from "react";
 import { chartElement } from "../chart/Chart";
 import { updateLoaded, useTrace } from "../state/traces";
+import { PendingContext } from "../state/use-deferred-parts";
+import { PrepareBrushContext } from "../state/use-prepare-brush";
 import { type Presented, RecipeContext } from "../state/use-presentation";
 
 /** A view's frame: its controls, and then its content or the reason why there is none. */
@@ -22,7 +24,7 @@ export function View({
   });
   const { isEmpty } = shown;
   return (
-    <div className="view stack" aria-busy={shown.busy}>
+    <div className="view stack" aria-busy={shown.busy} data-complete={shown.isComplete}>
       {controls}
       {shown.error && (
         <p className="card message" role="alert">
@@ -30,7 +32,18 @@ export function View({
         </p>
       )}
       {shown.busy && isEmpty && !shown.error && <p className="card message quiet late">Working…</p>}
-      <RecipeContext value={shown.recipeOf}>{!isEmpty && children}</RecipeContext>
+      <PartsOf shown={shown}>{!isEmpty && children}</PartsOf>
     </div>
+  );
+}
+
+/** Ties the charts and tables inside it to the presentation that they are from. */
+export function PartsOf({ shown, children }: { shown: Presented; children: ReactNode }) {
+  return (
+    <RecipeContext value={shown.recipeOf}>
+      <PrepareBrushContext value={shown.prepareBrush}>
+        <PendingContext value={shown.pending}>{children}</PendingContext>
+      </PrepareBrushContext>
+    </RecipeContext>
   );
 }

@@ -75,10 +75,11 @@ export function TimelinePage() {
 
 export function CyclesPage() {
   const shown = usePresentation("cycles");
+  const { daily, weekly, arrivals = [], runtimes, hurst } = shown.figures;
   return (
     <Page shown={shown} options={<Options analysis="cycles" names={["weight"]} />}>
-      <FigureCards figures={[shown.figures.daily, shown.figures.weekly]} className="span-3" />
-      <FigureCards figures={shown.figures.more} className="span-2 tall" />
+      <FigureCards figures={[daily, weekly]} className="span-3" />
+      <FigureCards figures={[...arrivals, runtimes, hurst]} className="span-2 tall" />
     </Page>
   );
 }
@@ -102,7 +103,6 @@ export function ExploreView() {
   const { id, by } = useTrace();
   const shown = usePresentation("summary", { by });
   const { submissions, runtime, wait, processors, week, scatter, top, more } = shown.figures;
-  const { prepareBrush } = shown;
   const chooser = useMemo(
     () => (
       <FieldSelect
@@ -117,11 +117,11 @@ export function ExploreView() {
     <View shown={shown} controls={CONTROLS}>
       <Stats stats={shown.stats} />
       <div className="grid">
-        <FigureCard figure={submissions} className="whole short" prepareBrush={prepareBrush} />
-        <FigureCards figures={[runtime, wait, processors, week]} prepareBrush={prepareBrush} />
-        <FigureCard figure={scatter} className="span-3 tall" prepareBrush={prepareBrush} />
+        <FigureCard figure={submissions} className="whole short" />
+        <FigureCards figures={[runtime, wait, processors, week]} />
+        <FigureCard figure={scatter} className="span-3 tall" />
         <FigureCard figure={top} heading={chooser} className="tall" />
-        <FigureCards figures={more} className="span-2" prepareBrush={prepareBrush} />
+        <FigureCards figures={more} className="span-2" />
       </div>
     </View>
   );

@@ -9,6 +9,7 @@ import { View } from "../components/View";
 import { ImportReport } from "../import/ImportReport";
 import { Warnings } from "../shell/Messages";
 import { type OpenTrace, useTrace } from "../state/traces";
+import { useIsPending } from "../state/use-deferred-parts";
 import { usePresentation } from "../state/use-presentation";
 import { ReportActions } from "./ReportActions";
 import { ReportForm } from "./ReportForm";
@@ -45,7 +46,10 @@ export function ReportView() {
       <ReportForm form={report?.form} />
       {report && (
         <p className="quiet">
-          {report.removal} <strong className="warning">{report.narrowing}</strong>{" "}
+          {report.removal}{" "}
+          <strong className="warning">
+            {shown.pending.includes(report) ? "Applying the selection…" : report.narrowing}
+          </strong>{" "}
           {report.form.capacity === undefined && (
             <span className="warning">For utilisation, enter the machine's processors.</span>
           )}
@@ -85,8 +89,9 @@ export function ReportView() {
 }
 
 function Headlines({ report }: { report: ReportSummary }) {
+  const isPending = useIsPending(report);
   return (
-    <dl className="stats">
+    <dl className={isPending ? "stats pending" : "stats"}>
       {headlinesOf(report).map((each) => (
         <div key={each.measure} className="card">
           <dt>{each.label}</dt>

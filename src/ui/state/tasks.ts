@@ -1,5 +1,6 @@
 import { proxy } from "comlink";
 import { create } from "zustand";
+import { messageOf } from "../../trace/errors";
 import { session } from "../../workers/client";
 import { notify } from "./notices";
 
@@ -56,4 +57,31 @@ export function cancelTask(id: number): void {
 export function cancelTasks(topic: string): void {
   for (const task of useTasks.getState().tasks)
     if (task.topic.startsWith(topic)) cancelTask(task.id);
+}
+
+export type Outcome<T> = { value?: T; error?: string };
+
+/** After a delay, starts work that shows no progress. Returns the function that cancels it. */
+export function inBackground<T>(
+  delayMs: number,
+  work: (task: number) => Promise<T>,
+  onEnd?: (outcome: Outcome<T>) => void,
+): () => void {
+  let running: number | undefined;
+  const timer = setTimeout(async () => {
+    const task = newTaskId();
+    running = task;
+    const outcome = await work(task).then(
+      (value) => ({ value }),
+      (error) => ({ error: messageOf(error) }),
+    );
+    if (running !== task) return;
+    running = undefined;
+    onEnd?.(outcome);
+  }, delayMs);
+  return () => {
+    clearTimeout(timer);
+    if (running !== undefined) session.cancel(running).catch(notify);
+    running = undefined;
+  };
 }

@@ -1,38 +1,35 @@
-import { useEffect, useRef } from "react";
+import { createContext, useEffect, useRef } from "react";
 import { writeBrush } from "../../figures/brush";
 import type { Figure } from "../../figures/figure";
 import type { Clause } from "../../query/selection";
 import { useRoute } from "./route";
+import { inBackground } from "./tasks";
 import { useStableCallback } from "./use-latest";
 
 /** Long enough to ignore a pointer that is only passing over a chart. */
-const DWELL_MS = 120;
+const DWELL_MS = 60;
 
-/** Called with a figure when the pointer enters it, and with none when it leaves or is pressed. */
+/** Called with a figure when the pointer enters it, and with none when it leaves or a drag begins. */
 export type PrepareBrush = (figure?: Figure) => void;
+
+export const PrepareBrushContext = createContext<PrepareBrush>(() => {});
 
 /**
  * A brush's first move is slow, because the worker then counts the jobs in each bin. So while the
  * pointer rests on a chart, `warmUp` is called with a brush over the whole chart.
  */
-export function usePrepareBrush(warmUp: (clauses: Clause[]) => Promise<unknown>): PrepareBrush {
-  const warmUpNow = useStableCallback(warmUp);
-  const state = useRef({ timer: 0, pending: Promise.resolve() as Promise<unknown> });
-  useEffect(() => () => clearTimeout(state.current.timer), []);
+export function usePrepareBrush(
+  warmUp: (task: number, clauses: Clause[]) => Promise<unknown>,
+): PrepareBrush {
+  const cancel = useRef<() => void>(undefined);
+  useEffect(() => () => cancel.current?.(), []);
   return useStableCallback((figure) => {
-    const { current } = state;
-    clearTimeout(current.timer);
-    current.timer = 0;
+    cancel.current?.();
     if (!figure?.brush) return;
-    const timer = window.setTimeout(async () => {
-      await current.pending;
-      if (current.timer !== timer) return;
-      const { source } = figure;
-      const others = useRoute.getState().clauses.filter((clause) => clause.source !== source);
-      const clauses = [...others, { source, expression: writeBrush(figure, {}) }];
-      // The brush itself would meet the same error, and show it.
-      current.pending = warmUpNow(clauses).catch(() => {});
-    }, DWELL_MS);
-    current.timer = timer;
+    const { source } = figure;
+    const others = useRoute.getState().clauses.filter((clause) => clause.source !== source);
+    const clauses = [...others, { source, expression: writeBrush(figure, {}) }];
+    // The brush itself would meet any error, and show it.
+    cancel.current = inBackground(DWELL_MS, (task) => warmUp(task, clauses));
   });
 }

@@ -1,14 +1,21 @@
 import { createContext, useCallback, useEffect, useMemo } from "react";
 import { create } from "zustand";
 import { columnsUsed, type Size } from "../../figures/figure";
-import { type Presentation, presentationOf, type Viewport } from "../../figures/presentation";
+import {
+  type Made,
+  type Presentation,
+  presentationOf,
+  type Viewport,
+} from "../../figures/presentation";
 import type { AnalysisId, Signatures } from "../../project/catalogue";
 import type { Recipe } from "../../project/saved";
+import type { PageRequest } from "../../project/session";
 import type { Clause } from "../../query/selection";
 import { session } from "../../workers/client";
 import { whileBusy } from "./handover";
 import { useRoute } from "./route";
 import { useTrace, useWork } from "./traces";
+import { useDeferredParts } from "./use-deferred-parts";
 import { useLatest, useStableCallback } from "./use-latest";
 import { type PrepareBrush, usePrepareBrush } from "./use-prepare-brush";
 import { useView } from "./views";
@@ -33,12 +40,17 @@ export interface Presented extends Omit<Presentation, "figures" | "tables" | "na
   isEmpty: boolean;
   error?: string;
   busy: boolean;
+  /** Its deferred parts have come too. Until then, `pending` has the earlier ones that are shown. */
+  isComplete: boolean;
+  pending: unknown[];
   recipeOf: RecipeOf;
   prepareBrush: PrepareBrush;
 }
 
+type AllMade<Parts> = { [Name in keyof Parts]?: Made<Parts[Name]> };
+
 type Part<Id extends AnalysisId, Key extends string> = Key extends keyof Signatures[Id]["page"]
-  ? Partial<NonNullable<Signatures[Id]["page"][Key]>>
+  ? AllMade<NonNullable<Signatures[Id]["page"][Key]>>
   : object;
 
 /** With the analysis's figures and tables by name. Any may be absent, as all are until the worker answers. */
@@ -78,17 +90,32 @@ export function usePresentation<Id extends AnalysisId>(
     () => ({ sizes, zoom, page, camera, options, seek: trace.targetFigure }),
     [sizes, zoom, page, camera, options, trace],
   );
-  const present = useCallback(
-    (selection: Clause[]) =>
-      whileBusy(trace.id, session.present(trace.id, analysis, view, selection, viewport)),
+  const requestFor = useCallback(
+    (selection: Clause[]): PageRequest => [trace.id, analysis, view, selection, viewport],
     [trace, analysis, view, viewport],
   );
-  const prepareBrush = usePrepareBrush(present);
+  const prepareBrush = usePrepareBrush((task, selection) =>
+    whileBusy(trace.id, session.prepareBrush(task, ...requestFor(selection))),
+  );
+  const request = useMemo(() => requestFor(clauses), [requestFor, clauses]);
+  const quick = useLatest(
+    useCallback(() => whileBusy(request[0], session.present(...request)), [request]),
+  );
+  const { busy } = quick;
   const {
-    value = NOTHING,
-    error,
+    value,
+    pending,
+    isComplete,
+    error = quick.error,
+  } = useDeferredParts(
+    quick.value ?? NOTHING,
     busy,
-  } = useLatest(useCallback(() => present(clauses), [present, clauses]));
+    clauses,
+    useCallback(
+      (task) => whileBusy(request[0], session.presentDeferred(task, ...request)),
+      [request],
+    ),
+  );
 
   const recipeOf: RecipeOf = useStableCallback((figure) => {
     const shown = value.figures.find(({ id }) => id === figure);
@@ -108,10 +135,10 @@ export function usePresentation<Id extends AnalysisId>(
     );
   });
 
-  const { figures = {}, tables = {} } = value.named;
+  const { figures, tables } = value.named;
   const isEmpty = value.figures.length + value.tables.length === 0;
   const named = { figures, tables } as Pick<PresentedBy<Id>, "figures" | "tables">;
-  return { ...value, ...named, isEmpty, error, busy, recipeOf, prepareBrush };
+  return { ...value, ...named, isEmpty, error, busy, isComplete, pending, recipeOf, prepareBrush };
 }
 
 /** Adopts the page that the worker chose, which it does if `page` is unset or a pin is reopened. */

@@ -9,7 +9,7 @@ import { countedBars, histogram } from "../../../figures/charts/histogram";
 import { jobScatter } from "../../../figures/charts/job-scatter";
 import type { Figure } from "../../../figures/figure";
 import type { Viewport } from "../../../figures/presentation";
-import { tally } from "../../../math/bins";
+import { tallyOf } from "../../../query/aggregates";
 import type { Selection } from "../../../query/selection";
 import { groupingOf } from "../../../trace/classes";
 import { counted, inSentence } from "../../../trace/format";
@@ -60,30 +60,25 @@ const bars: Builder = (jobs, selection, { x, split, xScale: scale, bins, weight 
       }
     : histogram(jobs, selection, x, { scale, bins, weight });
   if (!split) return figure;
-  const { layers, heights } = stackedBars(
-    splitBy(jobs, split),
-    cut,
-    selection.ignoring(x),
-    weights,
-  );
+  const { layers, heights } = stackedBars(splitBy(jobs, split), cut, selection.rows(x), weights);
   return { ...figure, layers, y: linearAxis(label, unit, heights) };
 };
 
 const curves: Builder = (jobs, selection, { x, split, xScale: scale, weight }) => {
   if (!split) return cumulativeFigure(jobs, selection, x, { scale, weight });
-  const subsets = categorySubsets(splitBy(jobs, split), selection.ignoring(x));
+  const subsets = categorySubsets(splitBy(jobs, split), selection.rows(x));
   const figure = cumulativeFigure(jobs, selection, x, { scale, weight }, subsets);
   return { ...figure, hint: "Share of each class at or below each value" };
 };
 
 const scatter: Builder = (jobs, selection, { x, y = x, split, xScale, yScale }, viewport) => {
   const sides = {
-    x: binned(jobs, x, { scale: xScale }, "across"),
-    y: binned(jobs, y, { scale: yScale }, "up"),
+    x: binned(jobs, x, { scale: xScale }),
+    y: binned(jobs, y, { scale: yScale }),
   };
   // The largest classes go at the back, where they hide the least.
   const subsets = split
-    ? categorySubsets(splitBy(jobs, split), selection.ignoring(ID)).sort(
+    ? categorySubsets(splitBy(jobs, split), selection.rows(ID)).sort(
         (a, b) => +(b.colour === "all") - +(a.colour === "all"),
       )
     : undefined;
@@ -91,11 +86,11 @@ const scatter: Builder = (jobs, selection, { x, y = x, split, xScale, yScale }, 
 };
 
 const heatChart: Builder = (jobs, selection, { x, y = x, xScale, yScale, bins, weight }) => {
-  const across = dimensionOf(jobs, x, { scale: xScale, bins }, "across");
-  const up = dimensionOf(jobs, y, { scale: yScale, bins }, "up");
-  const { cellOf, mask, marks, frame } = heatMap(jobs, selection, ID, across, up);
+  const across = dimensionOf(jobs, x, { scale: xScale, bins });
+  const up = dimensionOf(jobs, y, { scale: yScale, bins });
+  const { cellOf, rows, marks, frame } = heatMap(jobs, selection, ID, across, up);
   const { weights, ...measure } = weighting(jobs, weight);
-  const sums = tally(cellOf, marks.length, mask, weights);
+  const sums = tallyOf(rows, cellOf, marks.length, weights);
   const most = sums.reduce((a, b) => Math.max(a, b), 0);
   const [first, second] = [up, across].map(({ axis }) => axis.label.split(",")[0]);
   return {

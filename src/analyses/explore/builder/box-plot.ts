@@ -3,8 +3,8 @@ import { binned } from "../../../figures/charts/binning";
 import { classBands } from "../../../figures/charts/dimensions";
 import { subsetsWithin } from "../../../figures/charts/subsets";
 import { type Figure, type LayerOf, SPREAD_PARTS } from "../../../figures/figure";
-import { membersOf } from "../../../math/bins";
-import { knownAt, knownValues, quantile } from "../../../math/statistics";
+import { quantilesBy } from "../../../query/quantiles";
+import { unsliced } from "../../../query/row-set";
 import type { Selection } from "../../../query/selection";
 import { counted } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
@@ -14,21 +14,21 @@ const MAX_BOXES = 12;
 
 export function boxPlot(jobs: Jobs, selection: Selection, { x, split, xScale }: ChartSpec): Figure {
   const source = split ?? x;
-  const { axis, values } = binned(jobs, x, { scale: xScale }, "across");
+  const { axis, values } = binned(jobs, x, { scale: xScale });
   const bands = split ? classBands(jobs, split, MAX_BOXES) : undefined;
-  const members = bands
-    ? jobs.memo(bands.binOf, "members", () => membersOf(bands.binOf, bands.bins.length))
-    : [undefined];
+  const shares = Object.values(SPREAD_PARTS);
   const layers = subsetsWithin(selection.rows(source)).map(
     ({ name, colour, rowSet }): LayerOf<"spreads"> => {
-      const mask = rowSet?.mask;
-      const marks = members.flatMap((rows, row) => {
-        const known = rows ? knownAt(values, rows, mask) : knownValues(values, mask);
+      const boxes = quantilesBy(
+        unsliced(rowSet),
+        values,
+        shares,
+        bands?.binOf,
+        bands?.bins.length ?? 1,
+      );
+      const marks = boxes.flatMap(({ count, quantiles }, row) => {
         const { note = [], select } = bands?.bins[row] ?? {};
-        const quantiles = Object.values(SPREAD_PARTS).map((share) => quantile(known, share));
-        return known.length > 0
-          ? { row, quantiles, select, note: [...note, counted(known.length, "job")] }
-          : [];
+        return count > 0 ? { row, quantiles, select, note: [...note, counted(count, "job")] } : [];
       });
       // The median line is dark, so a dark box would hide it.
       return { kind: "spreads", name, colour: colour === "selected" ? "unbrushed" : colour, marks };

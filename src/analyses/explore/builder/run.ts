@@ -1,7 +1,6 @@
 import type { Result } from "../../../contracts/analysis";
 import { isCategory } from "../../../figures/charts/dimensions";
-import { indicesWhere } from "../../../math/order";
-import { cellAt } from "../../../trace/columns";
+import { rowsWhere } from "../../../query/selector";
 import { InputError } from "../../../trace/errors";
 import { groupingFields } from "../../../trace/grouping-names";
 import type { Jobs } from "../../../trace/jobs";
@@ -37,13 +36,10 @@ export function run(jobs: Jobs, parameters: ChartParameters): Result<ChartSpec> 
     );
   if (kind === "time" && jobs.unit(x) !== "time")
     throw new InputError(`${x} is not a time. For a time series choose submit, start or end.`);
-  const columns = fields.map((field) => jobs.find(field));
-  const known = indicesWhere(jobs.count, (job) =>
-    columns.every((column) => cellAt(column, job) !== null),
-  );
+  const known = rowsWhere(jobs, ...fields.map((field) => `known(${field})`));
   const split = kind === "heat" ? undefined : parameters.split;
   return {
-    values: { jobs: known.length },
+    values: { jobs: known?.count ?? jobs.count },
     tables: [],
     columns: {},
     notes: [],

@@ -4,21 +4,16 @@ import { binned, cutAxis, weighting } from "../../../figures/charts/binning";
 import { categorySubsets, splitBy } from "../../../figures/charts/categories";
 import { subsetsWithin } from "../../../figures/charts/subsets";
 import type { Figure, LayerOf } from "../../../figures/figure";
-import { membersOf, tally } from "../../../math/bins";
-import type { Mask } from "../../../math/mask";
-import { knownAt, quantile, totals } from "../../../math/statistics";
+import { sumsBy, tallyOf } from "../../../query/aggregates";
+import { quantilesBy } from "../../../query/quantiles";
+import { type RowSet, unsliced } from "../../../query/row-set";
 import type { Selection } from "../../../query/selection";
 import { InputError } from "../../../trace/errors";
 import { inSentence } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
 import type { ChartSpec } from "./run";
 
-const STATISTICS = {
-  mean: { word: "Mean", of: (values: Float64Array) => totals(values).mean },
-  median: { word: "Median", of: (values: Float64Array) => quantile(values, 0.5) },
-  sum: { word: "Total", of: (values: Float64Array) => totals(values).sum || 0 },
-  max: { word: "Greatest", of: (values: Float64Array) => totals(values).max },
-};
+const WORDS = { mean: "Mean", median: "Median", sum: "Total", max: "Greatest" };
 
 /** A statistic of y in each period or, without a y, the number of jobs or their core-hours. */
 export function timeSeries(
@@ -26,27 +21,29 @@ export function timeSeries(
   selection: Selection,
   { x, y, split, statistic, yScale, bins, weight }: ChartSpec,
 ): Figure {
-  const periods = binned(jobs, x, { bins }, "periods");
+  const periods = binned(jobs, x, { bins });
   const { binOf } = periods;
   const { length } = periods.bins;
-  const { word, of } = STATISTICS[statistic];
   const amount = weighting(jobs, y ? "jobs" : weight);
   const { label, unit } = y
-    ? { label: `${word} ${inSentence(jobs.label(y))}`, unit: jobs.unit(y) }
+    ? { label: `${WORDS[statistic]} ${inSentence(jobs.label(y))}`, unit: jobs.unit(y) }
     : amount;
   if (unit === "time")
     throw new InputError(`${y} is a time, which cannot be summarised. Choose another y.`);
-  const valuesOf = (mask?: Mask) => {
-    if (!y) return [...tally(binOf, length, mask, amount.weights)];
-    const members = jobs.memo(binOf, "members", () => membersOf(binOf, length));
-    return members.map((rows) => of(knownAt(jobs.numbers(y), rows, mask)));
-  };
+  function valuesOf(rows?: RowSet): ArrayLike<number> {
+    if (!y) return tallyOf(rows, binOf, length, amount.weights);
+    const values = jobs.values(y);
+    if (statistic === "sum") return tallyOf(rows, binOf, length, values);
+    if (statistic === "mean") return sumsBy(rows, binOf, length, values).map(({ mean }) => mean);
+    const share = statistic === "median" ? 0.5 : 1;
+    return quantilesBy(unsliced(rows), values, [share], binOf, length).map(
+      ({ quantiles }) => quantiles[0],
+    );
+  }
   const others = selection.rows(x);
-  const subsets = split
-    ? categorySubsets(splitBy(jobs, split), others?.mask)
-    : subsetsWithin(others);
+  const subsets = split ? categorySubsets(splitBy(jobs, split), others) : subsetsWithin(others);
   const layers = subsets.map(({ name, colour, rowSet }): LayerOf<"line"> => {
-    const values = valuesOf(rowSet?.mask);
+    const values = valuesOf(rowSet);
     const marks = periods.bins.map(({ from, to, note }, i) => ({
       x: (from + to) / 2,
       y: values[i],

@@ -3,12 +3,12 @@ import type { RunView } from "../../../contracts/analysis";
 import { bandsBetween } from "../../../figures/charts/dimensions";
 import { countedBars } from "../../../figures/charts/histogram";
 import type { Figure } from "../../../figures/figure";
-import { statsOf } from "../../../figures/presentation";
+import { deferredIfSelected, statsOf } from "../../../figures/presentation";
 import { formatValue } from "../../../trace/format";
-import { correlationFigures, hurstFigure } from "./correlation";
+import { arrivalCorrelationFigure, hurstFigure, runtimeCorrelationFigure } from "./correlation";
 import { type CyclesParameters, VALUES } from "./declaration";
 import { decompositionFigures } from "./decomposition";
-import { cycleStatsOf, valuesOf } from "./run";
+import { cycleStatsOf, runtimeLags, valuesOf } from "./run";
 
 export { run } from "./run";
 
@@ -16,18 +16,22 @@ type CyclesRun = RunView<CyclesParameters, null>;
 
 export function present([view]: CyclesRun[]) {
   const { jobs, selection, result } = view;
-  const stats = cycleStatsOf(jobs, selection.mask);
+  const rows = selection.rows();
+  const stats = cycleStatsOf(rows, jobs);
   const days = range(1, 8).map((day) => formatValue(day, "weekday", jobs.clock));
   return {
-    stats: statsOf(VALUES, result.values, selection.mask && valuesOf(stats)),
+    stats: deferredIfSelected(selection, () =>
+      statsOf(VALUES, result.values, rows && valuesOf(jobs, rows)),
+    ),
     figures: {
       daily: cycleFigure(view, "hour", "Daily cycle", 0, range(24).map(String)),
       weekly: cycleFigure(view, "weekday", "Weekly cycle", 1, days),
-      more: [
+      arrivals: [
         ...decompositionFigures(stats, jobs.clock),
-        ...correlationFigures(stats, jobs.clock),
-        hurstFigure(stats, jobs.clock),
+        arrivalCorrelationFigure(stats, jobs.clock),
       ],
+      runtimes: () => runtimeCorrelationFigure(runtimeLags(jobs, rows), jobs.clock),
+      hurst: hurstFigure(stats, jobs.clock),
     },
     notes: result.notes,
   };
@@ -41,8 +45,12 @@ function cycleFigure(
   names: string[],
 ): Figure {
   const { clock } = jobs;
-  const bands = jobs.memo(jobs, title, () =>
-    bandsBetween(jobs, field, range(first, first + names.length + 1), jobs.label(field), names),
+  const bands = bandsBetween(
+    jobs,
+    field,
+    range(first, first + names.length + 1),
+    jobs.label(field),
+    names,
   );
   const bars = countedBars(jobs, selection, field, bands, parameters.weight);
   const zone = clock.origin === null ? "counted from the log's time zero" : clock.zone;

@@ -1,23 +1,20 @@
 import { logAxis, signedAxis } from "../../../figures/charts/axes";
 import type { Axis, Figure, Layer } from "../../../figures/figure";
 import type { Clock } from "../../../math/calendar";
-import type { Unit } from "../../../trace/columns";
+import type { Measure, Unit } from "../../../trace/columns";
 import { formatDuration, formatNumber } from "../../../trace/format";
 import type { CycleStats } from "./run";
 
-export function correlationFigures(
-  { arrivalLags, runtimeLags, step }: CycleStats,
+function correlationFigure(
   clock: Clock,
-): Figure[] {
-  const figure = (
-    id: string,
-    what: string,
-    hint: string,
-    lags: number[],
-    label: string,
-    unit: Unit,
-    lag: number,
-  ): Figure => ({
+  id: string,
+  what: string,
+  hint: string,
+  lags: number[],
+  { label, unit }: Measure,
+  lag = 1,
+): Figure {
+  return {
     id,
     source: id,
     title: `Autocorrelation of ${what}`,
@@ -35,27 +32,19 @@ export function correlationFigures(
     ],
     titledAxes: true,
     missing: lags.length > 0 ? undefined : `There are too few different ${what} to correlate.`,
-  });
-  return [
-    figure(
-      "arrival-correlation",
-      "arrivals",
-      `Jobs submitted per ${formatDuration(step)}; peaks indicate cycles`,
-      arrivalLags,
-      "Lag",
-      "duration",
-      step,
-    ),
-    figure(
-      "runtime-correlation",
-      "run times",
-      "Logarithms of run times, in submission order",
-      runtimeLags,
-      "Lag in jobs",
-      "count",
-      1,
-    ),
-  ];
+  };
+}
+
+export function arrivalCorrelationFigure({ arrivalLags, step }: CycleStats, clock: Clock): Figure {
+  const hint = `Jobs submitted per ${formatDuration(step)}; peaks indicate cycles`;
+  const lag = { label: "Lag", unit: "duration" } as const;
+  return correlationFigure(clock, "arrival-correlation", "arrivals", hint, arrivalLags, lag, step);
+}
+
+export function runtimeCorrelationFigure(lags: number[], clock: Clock): Figure {
+  const hint = "Logarithms of run times, in submission order";
+  const lag = { label: "Lag in jobs", unit: "count" } as const;
+  return correlationFigure(clock, "runtime-correlation", "run times", hint, lags, lag);
 }
 
 export function hurstFigure(

@@ -1,13 +1,14 @@
 import { sum, variance } from "d3-array";
 import type { Result } from "../../../contracts/analysis";
-import { tally } from "../../../math/bins";
+import { cached } from "../../../math/cache";
 import { calendarOf, DAY, FIRST_MONDAY, HOUR, WEEK } from "../../../math/calendar";
-import type { Mask } from "../../../math/mask";
+import { type Numbers, narrowed } from "../../../math/numbers";
 import { indicesWhere } from "../../../math/order";
 import { roundLength } from "../../../math/periods";
-import { knownValues } from "../../../math/statistics";
 import { elapsedWithin, type Stretch } from "../../../math/stretches";
 import { autocorrelation, decompose, varianceTime } from "../../../math/time-series";
+import { aggregate, valuesIn } from "../../../query/aggregates";
+import { endsOf, type RowSet } from "../../../query/row-set";
 import { formatDuration } from "../../../trace/format";
 import { coveredArrivals, coveredTime, gaplessArrivals, type Jobs } from "../../../trace/jobs";
 
@@ -21,9 +22,9 @@ const ARRIVAL_LAGS = (2 * WEEK) / HOUR;
 export type CycleStats = ReturnType<typeof cycleStatsOf>;
 
 export function run(jobs: Jobs): Result<null> {
-  const stats = cycleStatsOf(jobs);
+  const stats = cycleStatsOf(undefined, jobs);
   return {
-    values: valuesOf(stats),
+    values: valuesOf(jobs),
     tables: [],
     columns: {},
     notes: [
@@ -34,52 +35,57 @@ export function run(jobs: Jobs): Result<null> {
   };
 }
 
-export function valuesOf({ scaling, parts, counts, arrivalLags, runtimeLags }: CycleStats) {
+export function valuesOf(jobs: Jobs, rows?: RowSet) {
+  const { scaling, parts, counts, arrivalLags } = cycleStatsOf(rows, jobs);
   return {
     hurst: scaling.hurst,
     seasonalShare: parts ? (variance(parts.cycle) ?? NaN) / (variance(counts) ?? NaN) : NaN,
     arrivalCorrelation: arrivalLags[0] ?? NaN,
-    runtimeCorrelation: runtimeLags[0] ?? NaN,
+    runtimeCorrelation: runtimeLags(jobs, rows, 1)[0] ?? NaN,
   };
 }
 
-/**
- * The cycles, autocorrelations and variance scaling of the jobs in `mask`, over the time that they
- * span.
- */
-export function cycleStatsOf(jobs: Jobs, mask?: Mask) {
-  return jobs.memo(mask ?? jobs, "rhythm", () => {
-    const calendar = calendarOf(jobs.clock);
-    const times = knownValues(coveredArrivals(jobs), mask);
-    const span = times[times.length - 1] - times[0] || 0;
-    const season =
-      span > MAX_HOURS * HOUR
-        ? undefined
-        : [WEEK, DAY].find((length) => span >= MIN_CYCLES * length);
-    const step = season ? HOUR : roundLength(span / SHORT_LOG_STEPS);
-    const walls = jobs.memo(jobs, "wall times", () =>
-      coveredArrivals(jobs).map((time) => calendar.toWall(time)),
-    );
-    const { first, counts } = countsPer(step, knownValues(walls, mask));
-    const timeOf = (index: number) => calendar.fromWall((first + index) * step);
-    levelRemovedSteps(counts, timeOf, coveredTime(jobs));
-    const fineStep = roundLength(span / FINE_STEPS);
-    const period = (season ?? NaN) / step;
-    const phase = (((first - FIRST_MONDAY / step) % period) + period) % period;
-    const logs = jobs.memo(jobs, "log run times", () => jobs.numbers("runtime").map(Math.log1p));
-    return {
-      step,
-      season,
-      counts,
-      timeOf,
-      parts: season ? decompose(counts, period, phase) : undefined,
-      arrivalLags: autocorrelation(counts, Math.min(ARRIVAL_LAGS, counts.length >> 1)),
-      runtimeLags: autocorrelation(knownValues(logs, mask), RUNTIME_LAGS),
-      fineStep,
-      scaling: varianceTime(countsPer(fineStep, knownValues(gaplessArrivals(jobs), mask)).counts),
-    };
-  });
-}
+/** The cycles, autocorrelation and variance scaling of some jobs' arrivals, over the time that they span. */
+export const cycleStatsOf = cached((rows: RowSet | undefined, jobs: Jobs) => {
+  const [calendar, arrivals] = [calendarOf(jobs.clock), coveredArrivals(jobs)];
+  const ends = endsOf(rows, jobs.count, arrivals);
+  const span = arrivals[ends[1]] - arrivals[ends[0]] || 0;
+  const season =
+    span > MAX_HOURS * HOUR ? undefined : [WEEK, DAY].find((length) => span >= MIN_CYCLES * length);
+  const step = season ? HOUR : roundLength(span / SHORT_LOG_STEPS);
+  const { first, counts } = countsPer(step, rows, ends, wallTimes(jobs), DAY);
+  const timeOf = (index: number) => calendar.fromWall((first + index) * step);
+  levelRemovedSteps(counts, timeOf, coveredTime(jobs));
+  const fineStep = roundLength(span / FINE_STEPS);
+  const period = (season ?? NaN) / step;
+  const phase = (((first - FIRST_MONDAY / step) % period) + period) % period;
+  return {
+    step,
+    season,
+    counts,
+    timeOf,
+    parts: season ? decompose(counts, period, phase) : undefined,
+    arrivalLags: autocorrelation(counts, Math.min(ARRIVAL_LAGS, counts.length >> 1)),
+    fineStep,
+    scaling: varianceTime(countsPer(fineStep, rows, ends, gaplessArrivals(jobs)).counts),
+  };
+});
+
+const wallTimes = cached((jobs: Jobs) => {
+  const [calendar, arrivals] = [calendarOf(jobs.clock), coveredArrivals(jobs)];
+  const walls = new Float64Array(jobs.count);
+  for (let job = 0; job < walls.length; job++) walls[job] = calendar.toWall(arrivals[job]);
+  return narrowed(walls);
+});
+
+const logRuntimes = cached((rows: RowSet | undefined, jobs: Jobs) => {
+  const logs = valuesIn(rows, jobs.values("runtime"));
+  for (let i = 0; i < logs.length; i++) logs[i] = Math.log1p(logs[i]);
+  return logs;
+});
+
+export const runtimeLags = (jobs: Jobs, rows?: RowSet, lags = RUNTIME_LAGS) =>
+  autocorrelation(logRuntimes(rows, jobs), lags);
 
 /**
  * Time removed by rules is not a lull. Filling it with the mean adds nothing to any cycle or
@@ -98,13 +104,36 @@ function levelRemovedSteps(
   for (const i of removed) counts[i] = level;
 }
 
-function countsPer(step: number, times: Float64Array) {
-  let [first, last] = [Infinity, -Infinity];
-  const steps = times.map((time) => Math.floor(time / step));
-  for (let i = 0; i < steps.length; i++)
-    [first, last] = [Math.min(first, steps[i]), Math.max(last, steps[i])];
-  return {
-    first,
-    counts: tally(new Int32Array(steps.map((at) => at - first)), Math.max(0, last - first + 1)),
-  };
+/** The steps that are counted begin and end at a multiple of this, so that a brush seldom changes them. */
+const STEPS_A_WINDOW = 2 ** 12;
+
+/**
+ * The rows in each step, from the first step that has one to the last. `ends` are the first and the
+ * last row, and `slack` is how far clocks that go back can put another's time outside theirs.
+ */
+function countsPer(
+  step: number,
+  rows: RowSet | undefined,
+  ends: number[],
+  times: Numbers,
+  slack = 0,
+) {
+  if (ends.length === 0) return { first: Infinity, counts: new Float64Array() };
+  const [from, to] = [times[ends[0]] - slack, times[ends[1]] + slack].map(
+    (time, i) => STEPS_A_WINDOW * (Math.floor(time / step / STEPS_A_WINDOW) + i),
+  );
+  const all = inSteps(rows, times, step, from, to - from);
+  const first = all.findIndex(Boolean);
+  return { first: from + first, counts: all.slice(first, all.findLastIndex(Boolean) + 1) };
 }
+
+const inSteps = aggregate((times: Numbers, step: number, first: number, size: number) => ({
+  length: times.length,
+  size,
+  add(rows, totals) {
+    for (let i = 0; i < rows.length; i++) {
+      const at = Math.floor(times[rows[i]] / step) - first;
+      if (at >= 0 && at < size) totals[at]++;
+    }
+  },
+}));

@@ -8,6 +8,7 @@ import {
   cumulativeFigure,
   cumulativeLayers,
   predicateOf,
+  sampledRows,
   sideOf,
   stepsOf,
 } from "../../../figures/charts/cumulative";
@@ -15,10 +16,12 @@ import { barLayers, histogram, missingNote } from "../../../figures/charts/histo
 import { subsetsWithin } from "../../../figures/charts/subsets";
 import type { Figure, LayerOf } from "../../../figures/figure";
 import type { Viewport } from "../../../figures/presentation";
-import { tablesCalled } from "../../../figures/table";
-import { binsOf, tally } from "../../../math/bins";
+import { binsOf } from "../../../math/bins";
+import { tallyOf } from "../../../query/aggregates";
+import { gapBefore, gapsOf } from "../../../query/gaps";
 import { formatRange, inSentence } from "../../../trace/format";
-import { type DistributionsParameters, measureOf, type Quantity, valuesOf } from "./declaration";
+import { gaplessArrivals } from "../../../trace/jobs";
+import { type DistributionsParameters, measureOf, type Quantity } from "./declaration";
 import { fitsTable, fitted, NOTES, quantilesTable } from "./run";
 
 export { run } from "./run";
@@ -34,14 +37,13 @@ const FIT_COLOURS: Record<string, number> = {
 const arrive = (bound: string) => `arrive ${bound} after the previous job`;
 
 export function present([view]: DistributionsRun[], { only }: Viewport) {
-  const { jobs, selection, parameters, result } = view;
+  const { jobs, selection, parameters } = view;
   const { form, fit } = parameters;
   function figureOf(field: Quantity) {
     if (field === "interarrival") return interarrivalFigure(view);
     if (form === "histogram") return histogram(jobs, selection, field, parameters);
     return cumulativeFigure(jobs, selection, field, { ...parameters, tail: form === "tail" });
   }
-  const { mask } = selection;
   return {
     figures: {
       runtime: figureOf("runtime"),
@@ -49,11 +51,12 @@ export function present([view]: DistributionsRun[], { only }: Viewport) {
       processors: figureOf("processors"),
       interarrival: figureOf("interarrival"),
       slowdown: figureOf("slowdown"),
-      fits: fitsFigure(view),
+      fits: () => fitsFigure(view),
     },
-    tables: mask
-      ? { quantiles: quantilesTable(jobs, mask), fits: fitsTable(jobs, fit, mask) }
-      : tablesCalled(result.tables, "quantiles", "fits"),
+    tables: {
+      quantiles: () => quantilesTable(jobs, selection.rows()),
+      fits: () => fitsTable(jobs, fit, selection.rows()),
+    },
     notes: Object.entries(NOTES).flatMap(([figure, note]) =>
       (only?.figure ?? figure) === figure ? note : [],
     ),
@@ -65,15 +68,18 @@ function interarrivalFigure({ jobs, selection, parameters }: DistributionsRun): 
   const id = "interarrival";
   const { label, unit } = measureOf(jobs, id);
   const { weights, ...measure } = weighting(jobs, parameters.weight);
-  const samples = subsetsWithin(selection.rows()).map((subset) => ({
-    ...subset,
-    weights,
-    values: valuesOf(jobs, id, subset.rowSet?.mask),
-  }));
+  const [times, subsets] = [gaplessArrivals(jobs), subsetsWithin(selection.rows())];
+  const samples = subsets.map(({ name, colour, rowSet }) => {
+    const { values, amounts } = gapsOf(rowSet, times, weights);
+    return { name, colour, values, repeats: amounts, weights: weights && amounts };
+  });
   const sets = samples.map(({ values }) => values);
   const frame = { id, source: id, clock: jobs.clock, titledAxes: true };
   if (parameters.form !== "histogram") {
-    const steps = stepsOf(jobs, label, unit, sets, parameters.scale);
+    const sampled = subsets.map(({ rowSet }) =>
+      sampledRows(jobs.count).map((row) => gapBefore(row, rowSet, times)),
+    );
+    const steps = stepsOf(jobs, label, unit, sets, parameters.scale, sampled);
     const curves = cumulativeLayers(jobs, steps, samples, {
       tail: parameters.form === "tail",
       predicate: arrive,
@@ -91,8 +97,8 @@ function interarrivalFigure({ jobs, selection, parameters }: DistributionsRun): 
     to,
     note: [axis.zero && i === 0 ? "0" : formatRange(edges[i], to, unit, jobs.clock)],
   }));
-  const counts = sets.map((values) =>
-    tally(binsOf(values, edges), bins.length, undefined, weights),
+  const counts = samples.map(({ values, repeats }) =>
+    tallyOf(undefined, binsOf(values, edges), bins.length, repeats),
   );
   return {
     ...frame,
@@ -104,7 +110,7 @@ function interarrivalFigure({ jobs, selection, parameters }: DistributionsRun): 
       measure.unit,
       counts.flatMap((each) => [...each]),
     ),
-    layers: barLayers(samples, "x", bins, ({ rowSet }) => counts[rowSet ? 1 : 0]),
+    layers: barLayers(subsets, "x", bins, ({ rowSet }) => counts[rowSet ? 1 : 0]),
   };
 }
 
@@ -113,7 +119,7 @@ function fitsFigure({
   selection,
   parameters: { fit: quantity, form, scale },
 }: DistributionsRun): Figure {
-  const { positive, fits } = fitted(jobs, quantity, selection.mask);
+  const { positive, fits } = fitted(jobs, quantity, selection.rows());
   const { label, unit } = measureOf(jobs, quantity);
   const tail = form === "tail";
   const steps = stepsOf(jobs, label, unit, [positive], scale);

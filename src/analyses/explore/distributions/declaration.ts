@@ -1,8 +1,7 @@
 import { declareAnalysis } from "../../../contracts/analysis";
 import { bins, JOB_TRACE, scaleOf, weight } from "../../../contracts/common-parameters";
 import { parameter } from "../../../contracts/parameters";
-import type { Mask } from "../../../math/mask";
-import { gaplessArrivals, type Jobs } from "../../../trace/jobs";
+import type { Jobs } from "../../../trace/jobs";
 import { z } from "../../../trace/zod";
 
 export const QUANTITIES = ["runtime", "wait", "processors", "interarrival", "slowdown"] as const;
@@ -12,20 +11,6 @@ export function measureOf(jobs: Jobs, quantity: Quantity) {
   return quantity === "interarrival"
     ? { label: "Inter-arrival time", unit: "duration" as const }
     : { label: jobs.label(quantity), unit: jobs.unit(quantity) };
-}
-
-/** A value for every job. The caller must still apply `mask`. */
-export function valuesOf(jobs: Jobs, quantity: Quantity, mask?: Mask): Float64Array {
-  if (quantity !== "interarrival") return jobs.numbers(quantity);
-  return jobs.memo(mask ?? jobs, quantity, () => {
-    let last = NaN;
-    return gaplessArrivals(jobs).map((time, job) => {
-      if (mask && !mask[job]) return NaN;
-      const gap = time - last;
-      last = time;
-      return gap;
-    });
-  });
 }
 
 const parameters = z.object({

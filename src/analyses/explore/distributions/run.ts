@@ -1,17 +1,17 @@
 import type { Result } from "../../../contracts/analysis";
 import { columnsOf, type Table } from "../../../figures/table";
-import { type Fit, fitDistributions } from "../../../math/fits";
-import type { Mask } from "../../../math/mask";
-import { knownValues, quantile, totals } from "../../../math/statistics";
+import { cached } from "../../../math/cache";
+import { ranksOf } from "../../../math/distribution";
+import { fitDistributions } from "../../../math/fits";
+import type { Numbers } from "../../../math/numbers";
+import { countAtMost } from "../../../math/order";
+import { sumOf, tallyOf, valuesIn } from "../../../query/aggregates";
+import { quantilesOf } from "../../../query/quantiles";
+import { type RowSet, unsliced } from "../../../query/row-set";
 import { counted, inSentence } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
-import {
-  type DistributionsParameters,
-  measureOf,
-  QUANTITIES,
-  type Quantity,
-  valuesOf,
-} from "./declaration";
+import { gaplessArrivals } from "../../../trace/jobs";
+import { type DistributionsParameters, measureOf, QUANTITIES, type Quantity } from "./declaration";
 
 /** Keyed by the id of the figure that each note is about. */
 export const NOTES = {
@@ -30,21 +30,40 @@ export function run(jobs: Jobs, { fit }: DistributionsParameters): Result<null> 
   };
 }
 
-export function fitted(
-  jobs: Jobs,
-  quantity: Quantity,
-  mask?: Mask,
-): { positive: Float64Array; fits: Fit[] } {
-  const make = () => {
-    const known = knownValues(valuesOf(jobs, quantity, mask), mask).sort();
-    const positive = known.subarray(known.findLastIndex((value) => value <= 0) + 1);
-    return { positive, fits: fitDistributions(positive) };
-  };
-  return jobs.memo(mask ?? jobs, "fits", make, quantity);
+/** A quantity's values, and which of them are those of `rows`. */
+function sampleOf(jobs: Jobs, quantity: Quantity, rows?: RowSet): [RowSet | undefined, Numbers] {
+  return quantity === "interarrival"
+    ? [undefined, interarrivals(rows, jobs)]
+    : [unsliced(rows), jobs.values(quantity)];
 }
 
-export function fitsTable(jobs: Jobs, quantity: Quantity, mask?: Mask): Table {
-  const { positive, fits } = fitted(jobs, quantity, mask);
+const interarrivals = cached((rows: RowSet | undefined, jobs: Jobs) => {
+  const times = valuesIn(rows, gaplessArrivals(jobs));
+  for (let i = 1; i < times.length; i++) times[i - 1] = times[i] - times[i - 1];
+  return times.subarray(0, -1);
+});
+
+const ranked = cached(ranksOf);
+
+const positiveAscending = cached((rows: RowSet | undefined, values: Numbers) => {
+  const { distinct, places } = ranked(values);
+  const counts = tallyOf(rows, places, distinct.length);
+  const positive = new Float64Array(rows?.count ?? values.length);
+  let at = 0;
+  for (let place = countAtMost(distinct, 0); place < distinct.length; place++)
+    for (const end = at + counts[place]; at < end; at++) positive[at] = distinct[place];
+  return positive.subarray(0, at);
+});
+
+const fitsOf = cached(fitDistributions);
+
+export function fitted(jobs: Jobs, quantity: Quantity, rows?: RowSet) {
+  const positive = positiveAscending(...sampleOf(jobs, quantity, rows));
+  return { positive, fits: fitsOf(positive) };
+}
+
+export function fitsTable(jobs: Jobs, quantity: Quantity, rows?: RowSet): Table {
+  const { positive, fits } = fitted(jobs, quantity, rows);
   const { label, unit } = measureOf(jobs, quantity);
   return {
     id: "fits",
@@ -66,26 +85,30 @@ export function fitsTable(jobs: Jobs, quantity: Quantity, mask?: Mask): Table {
   };
 }
 
-export function quantilesTable(jobs: Jobs, mask?: Mask): Table {
+const STATISTICS = [
+  "10th percentile",
+  "Median",
+  "Mean",
+  "90th percentile",
+  "99th percentile",
+  "Greatest",
+];
+
+export function quantilesTable(jobs: Jobs, rows?: RowSet): Table {
   const columns = QUANTITIES.map((key) => ({ key, ...measureOf(jobs, key) }));
-  const known = QUANTITIES.map((key) => knownValues(valuesOf(jobs, key, mask), mask));
-  const statistics: Record<string, (values: Float64Array) => number> = {
-    "10th percentile": (values) => quantile(values, 0.1),
-    Median: (values) => quantile(values, 0.5),
-    Mean: (values) => totals(values).mean,
-    "90th percentile": (values) => quantile(values, 0.9),
-    "99th percentile": (values) => quantile(values, 0.99),
-    Greatest: (values) => totals(values).max,
-  };
+  const statistics = QUANTITIES.map((key) => {
+    const sample = sampleOf(jobs, key, rows);
+    return quantilesOf(...sample, 0.1, 0.5, 0.9, 0.99, 1).toSpliced(2, 0, sumOf(...sample).mean);
+  });
   return {
     id: "quantiles",
     title: "Quantiles",
     hint: "Each job with a known value counts once",
     clock: jobs.clock,
     columns: [{ key: "statistic", label: "Statistic", unit: "text" }, ...columns],
-    rows: Object.entries(statistics).map(([statistic, of]) => ({
+    rows: STATISTICS.map((statistic, row) => ({
       statistic,
-      ...Object.fromEntries(QUANTITIES.map((key, i) => [key, of(known[i])])),
+      ...Object.fromEntries(QUANTITIES.map((key, i) => [key, statistics[i][row]])),
     })),
   };
 }

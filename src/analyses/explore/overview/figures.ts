@@ -7,17 +7,16 @@ import { countedBars, missingNote, unknownNote } from "../../../figures/charts/h
 import { jobScatter } from "../../../figures/charts/job-scatter";
 import type { Figure } from "../../../figures/figure";
 import type { Viewport } from "../../../figures/presentation";
-import { calendarOf } from "../../../math/calendar";
+import { tallyOf } from "../../../query/aggregates";
 import type { Selection } from "../../../query/selection";
-import { tallyOf } from "../../../query/summary";
 import { counted, formatValue } from "../../../trace/format";
-import { arrivalTimes, type Jobs } from "../../../trace/jobs";
+import { hoursOfWeek, type Jobs } from "../../../trace/jobs";
 import type { SummaryParameters } from "./declaration";
 
 const MAX_PERIODS = 240;
 
 export function submissionsFigure(jobs: Jobs, selection: Selection, weight: Weight): Figure {
-  const cut = binned(jobs, "submit", { bins: MAX_PERIODS }, "overview");
+  const cut = binned(jobs, "submit", { bins: MAX_PERIODS });
   const { layers, y } = countedBars(jobs, selection, "submit", cut, weight);
   const label = `${y.label} per ${cut.period}`;
   return {
@@ -56,9 +55,8 @@ export function runtimeBySubmission(
   { along, scale }: SummaryParameters,
   viewport: Viewport,
 ): Figure {
-  const x =
-    along === "job" ? orderAxis(jobs) : binned(jobs, "submit", { bins: MAX_PERIODS }, "overview");
-  const y = binned(jobs, "runtime", { scale }, "dots");
+  const x = along === "job" ? orderAxis(jobs) : binned(jobs, "submit", { bins: MAX_PERIODS });
+  const y = binned(jobs, "runtime", { scale });
   return {
     ...jobScatter(jobs, selection, { id: "runtime-by-submission", x, y }, viewport),
     title: `Run time against submission ${along === "job" ? "order" : "time"}`,
@@ -72,15 +70,8 @@ const [HOURS, DAYS] = [24, 7];
 export function weekFigure(jobs: Jobs, selection: Selection, weight: Weight): Figure {
   const { weights, ...measure } = weighting(jobs, weight);
   const { clock } = jobs;
-  const cells = jobs.memo(jobs, ID, () => {
-    const [times, calendar] = [arrivalTimes(jobs), calendarOf(clock)];
-    const hours = new Int32Array(jobs.count);
-    for (let job = 0; job < hours.length; job++)
-      hours[job] = Number.isNaN(times[job]) ? -1 : calendar.hourOfWeek(times[job]);
-    return hours;
-  });
   const [counts, selected] = [selection.rows(ID), selection.rows()].map((rowSet) =>
-    tallyOf(jobs, rowSet, cells, HOURS * DAYS, weights),
+    tallyOf(rowSet, hoursOfWeek(jobs), HOURS * DAYS, weights),
   );
   const days = range(DAYS).map((day) => formatValue(day + 1, "weekday", clock));
   const marks = Array.from(counts, (value, cell) => {

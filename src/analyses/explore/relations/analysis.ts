@@ -8,10 +8,12 @@ import { jobScatter } from "../../../figures/charts/job-scatter";
 import { subsetsWithin } from "../../../figures/charts/subsets";
 import type { Axis, Figure, Layer, LayerOf } from "../../../figures/figure";
 import { statsOf, type Viewport } from "../../../figures/presentation";
-import { binsOf, tally } from "../../../math/bins";
-import type { Mask } from "../../../math/mask";
+import { binsOf } from "../../../math/bins";
+import { cached } from "../../../math/cache";
 import { runningSum } from "../../../math/random";
-import { knownValues, quantile, totals } from "../../../math/statistics";
+import { sumOf, tallyOf } from "../../../query/aggregates";
+import { quantilesOf } from "../../../query/quantiles";
+import type { RowSet } from "../../../query/row-set";
 import { counted, formatValue } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
 import { topClassesFigure } from "../top-classes";
@@ -24,36 +26,36 @@ export function run(jobs: Jobs): Result<null> {
   return { values: valuesOf(jobs), tables: [], columns: {}, notes: [], model: null };
 }
 
-function valuesOf(jobs: Jobs, mask?: Mask) {
+function valuesOf(jobs: Jobs, rows?: RowSet) {
   const { codes, texts } = jobs.texts("status");
-  const byStatus = tally(codes, texts.length, mask, jobs.numbers("coreHours"));
+  const byStatus = tallyOf(rows, codes, texts.length, jobs.values("coreHours"));
   const isKnown = jobs.has("status") && jobs.has("coreHours");
   const lostCoreHours = isKnown
     ? sum(byStatus, (hours, code) => (LOST_STATUSES.includes(texts[code]) ? hours : 0))
     : NaN;
-  const shares = concentration(jobs, mask);
+  const shares = concentration(jobs, rows);
   return {
-    medianAccuracy: quantile(knownValues(accuracies(jobs), mask), 0.5),
+    medianAccuracy: quantilesOf(rows, accuracies(jobs), 0.5)[0],
     lostCoreHours,
-    lostShare: lostCoreHours / totals(jobs.numbers("coreHours"), mask).sum,
+    lostShare: lostCoreHours / sumOf(rows, jobs.values("coreHours")).sum,
     topTenthShare: shares[Math.ceil(shares.length / 10) - 1] ?? NaN,
     gini: shares.length === 0 ? NaN : (2 * sum(shares) - 1) / shares.length - 1,
   };
 }
 
 /** The share of its requested time that each job ran for. */
-function accuracies(jobs: Jobs): Float64Array {
-  const requested = jobs.numbers("requestedTime");
-  return jobs.memo(jobs, "accuracies", () =>
-    jobs.numbers("runtime").map((seconds, job) => seconds / requested[job]),
-  );
-}
+const accuracies = cached((jobs: Jobs) => {
+  const [runtime, requested] = jobs.valuesOf("runtime", "requestedTime");
+  const shares = new Float64Array(jobs.count);
+  for (let job = 0; job < shares.length; job++) shares[job] = runtime[job] / requested[job];
+  return shares;
+});
 
 /** The share of the core-hours that goes to the heaviest user, to the heaviest two, and so on. */
-function concentration(jobs: Jobs, mask?: Mask): Float64Array {
+function concentration(jobs: Jobs, rows?: RowSet): Float64Array {
   const { codes, texts } = jobs.texts("user");
-  const counts = tally(codes, texts.length, mask);
-  const use = tally(codes, texts.length, mask, jobs.numbers("coreHours")).filter(
+  const counts = tallyOf(rows, codes, texts.length);
+  const use = tallyOf(rows, codes, texts.length, jobs.values("coreHours")).filter(
     (_, user) => counts[user] > 0,
   );
   const sums = runningSum(use.sort().reverse());
@@ -70,7 +72,7 @@ export function present([view]: RelationsRun[], viewport: Viewport) {
   const { jobs, selection, result } = view;
   const outcomes = topClassesFigure(jobs, selection, "status");
   return {
-    stats: statsOf(VALUES, result.values, selection.mask && valuesOf(jobs, selection.mask)),
+    stats: statsOf(VALUES, result.values, selection.rows() && valuesOf(jobs, selection.rows())),
     figures: {
       all: [
         againstRuntime(view, "processors", viewport),
@@ -104,7 +106,7 @@ function againstRuntime(
   field: string,
   viewport: Viewport,
 ): Figure {
-  const [x, y] = [field, "runtime"].map((name) => binned(jobs, name, parameters, "dots"));
+  const [x, y] = [field, "runtime"].map((name) => binned(jobs, name, parameters));
   const figure = {
     ...jobScatter(jobs, selection, { id: `runtime-by-${field}`, x, y }, viewport),
     titledAxes: true,
@@ -128,9 +130,9 @@ function accuracyFigure({ jobs, selection }: RelationsRun): Figure {
     to,
     note: [to > 1 ? "100% or more" : `${percent(edges[i])} – ${percent(to)}`],
   }));
-  const binOf = jobs.memo(jobs, id, () => binsOf(accuracies(jobs), edges.with(-1, Infinity)));
-  const mask = selection.ignoring(id);
-  const heights = tally(binOf, bins.length, mask);
+  const binOf = binsOf(accuracies(jobs), edges.with(-1, Infinity));
+  const rows = selection.rows(id);
+  const heights = tallyOf(rows, binOf, bins.length);
   const hasStatus = jobs.has("status");
   return {
     id,
@@ -147,7 +149,7 @@ function accuracyFigure({ jobs, selection }: RelationsRun): Figure {
     },
     y: linearAxis("Jobs", "count", heights),
     layers: hasStatus
-      ? stackedBars(splitBy(jobs, "status"), { bins, binOf }, mask).layers
+      ? stackedBars(splitBy(jobs, "status"), { bins, binOf }, rows).layers
       : barLayers(subsetsWithin(undefined), "x", bins, () => heights),
     titledAxes: true,
     legend: true,
@@ -159,7 +161,7 @@ function concentrationFigure({ jobs, selection }: RelationsRun): Figure {
   const { clock } = jobs;
   const curves = subsetsWithin(selection.rows()).map(
     ({ name, colour, rowSet }): LayerOf<"line"> => {
-      const shares = concentration(jobs, rowSet?.mask);
+      const shares = concentration(jobs, rowSet);
       const { length } = shares;
       const counts =
         length > 0 ? [...range(1, length, Math.ceil(length / MAX_POINTS)), length] : [];
@@ -172,7 +174,7 @@ function concentrationFigure({ jobs, selection }: RelationsRun): Figure {
       }));
       return {
         kind: "line",
-        name: selection.mask ? name : "Core-hours",
+        name: selection.rows() ? name : "Core-hours",
         colour,
         plain: true,
         marks: [{ x: 0, y: 0 }, ...marks],

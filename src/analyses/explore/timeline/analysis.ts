@@ -7,7 +7,7 @@ import { countedBars, missingNote } from "../../../figures/charts/histogram";
 import { subsetsWithin } from "../../../figures/charts/subsets";
 import type { Figure, LayerOf } from "../../../figures/figure";
 import { statsOf } from "../../../figures/presentation";
-import type { Mask } from "../../../math/mask";
+import type { RowSet } from "../../../query/row-set";
 import type { Measure } from "../../../trace/columns";
 import { counted, inSentence } from "../../../trace/format";
 import { groupingFields } from "../../../trace/grouping-names";
@@ -26,7 +26,7 @@ interface Curve extends Measure {
   title: string;
   hint: string;
   needs: string;
-  of(mask?: Mask): Float64Array;
+  of(rows?: RowSet): Float64Array;
   /** If set, values are plotted as shares of this, with a line at 100%. */
   capacity?: number | null;
 }
@@ -82,7 +82,7 @@ export function present([view]: TimelineRun[]) {
     },
   ];
   return {
-    stats: statsOf(VALUES, result.values, selection.mask && meansOf(jobs, selection.mask)),
+    stats: statsOf(VALUES, result.values, selection.rows() && meansOf(jobs, selection.rows())),
     figures: {
       stacked: stackedFigure(view, loads),
       curves: curves.map((curve) => curveFigure(view, loads, curve)),
@@ -115,7 +115,7 @@ function stackedFigure(
     };
   }
   const split = splitBy(jobs, by);
-  const { layers, heights } = stackedBars(split, periods, selection.ignoring(SOURCE), weights);
+  const { layers, heights } = stackedBars(split, periods, selection.rows(SOURCE), weights);
   return {
     ...frame,
     title: `Submissions by ${inSentence(split.label)}`,
@@ -135,14 +135,12 @@ function curveFigure(
   const { id, title, hint, label, unit, needs, capacity } = curve;
   const layers = subsetsWithin(selection.rows(SOURCE)).map(
     ({ name, colour, rowSet }): LayerOf<"line"> => {
-      const mask = rowSet?.mask;
-      const values = jobs.memo(mask ?? edges, id, () => curve.of(mask), periods.period);
-      const marks = Array.from(values, (value, i) => ({
+      const marks = Array.from(curve.of(rowSet), (value, i) => ({
         x: (edges[i] + edges[i + 1]) / 2,
         y: value / (capacity ?? 1),
         note: periods.bins[i].note,
       }));
-      return { kind: "line", name: selection.ignoring(SOURCE) ? name : label, colour, marks };
+      return { kind: "line", name: selection.rows(SOURCE) ? name : label, colour, marks };
     },
   );
   const { from, to } = periods.axis;

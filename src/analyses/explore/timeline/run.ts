@@ -1,10 +1,13 @@
+import { sum } from "d3-array";
 import type { Result } from "../../../contracts/analysis";
 import { HOUR } from "../../../math/calendar";
-import { type Mask, rowsInMask } from "../../../math/mask";
-import { allIndices } from "../../../math/order";
+import type { Numbers } from "../../../math/numbers";
+import { spansOf } from "../../../math/spans";
 import { clipped, elapsedWithin, totalLength } from "../../../math/stretches";
+import { aggregate } from "../../../query/aggregates";
+import { endsOf, type RowSet } from "../../../query/row-set";
 import { counted } from "../../../trace/format";
-import { jobIntervals } from "../../../trace/job-intervals";
+import { jobIntervals, queueExits } from "../../../trace/job-intervals";
 import { coveredArrivals, coveredTime, type Jobs } from "../../../trace/jobs";
 import { missingCount } from "../../../trace/screening";
 
@@ -26,24 +29,45 @@ export function run(jobs: Jobs): Result<null> {
   };
 }
 
-/** Means over the covered time, from the first submission in `mask` to the last. */
-export function meansOf(jobs: Jobs, mask?: Mask) {
-  const rows = mask ? rowsInMask(mask) : allIndices(jobs.count);
-  const [submit, processors, coreHours] = jobs.numbersOf("submit", "processors", "coreHours");
-  const { start, end, leftQueue } = jobIntervals(jobs);
-  const covered = clipped(coveredTime(jobs), {
-    from: submit[rows[0]],
-    to: submit[rows[rows.length - 1]] + 1,
-  });
-  const [elapsed, arrivals] = [elapsedWithin(covered), coveredArrivals(jobs)];
-  let [used, waited, offered] = [0, 0, 0];
-  for (const job of rows) {
-    used += processors[job] * (elapsed(end[job]) - elapsed(start[job])) || 0;
-    waited += elapsed(leftQueue[job]) - elapsed(submit[job]);
-    if (!Number.isNaN(arrivals[job])) offered += coreHours[job] || 0;
-  }
+/** Over the covered time: the processor-seconds used, the seconds waited, and the core-hours offered. */
+const amounts = aggregate((jobs: Jobs) => {
+  const [submit, processors, coreHours] = jobs.valuesOf("submit", "processors", "coreHours");
+  const [{ start, end }, exits] = [jobIntervals(jobs), queueExits(jobs)];
+  const [elapsed, arrivals] = [elapsedWithin(coveredTime(jobs)), coveredArrivals(jobs)];
+  return {
+    length: jobs.count,
+    size: 3,
+    add(rows, totals) {
+      for (let i = 0; i < rows.length; i++) {
+        const job = rows[i];
+        totals[0] += processors[job] * (elapsed(end[job]) - elapsed(start[job])) || 0;
+        totals[1] += elapsed(exits[job]) - elapsed(submit[job]);
+        if (!Number.isNaN(arrivals[job])) totals[2] += coreHours[job] || 0;
+      }
+    },
+  };
+});
+
+/** Means over the covered time, from the first submission in `rows` to the last. */
+export function meansOf(jobs: Jobs, rows?: RowSet) {
+  const [submit, processors] = jobs.valuesOf("submit", "processors");
+  const [first, last] = endsOf(rows, jobs.count);
+  const to = submit[last] + 1;
+  const covered = clipped(coveredTime(jobs), { from: submit[first], to });
+  const elapsed = elapsedWithin(coveredTime(jobs));
+  /** The part of the jobs' time between two moments that lies after the last submission. */
+  const overhang = (since: Numbers, until: Numbers, weights?: Numbers) =>
+    sum(spansOf(submit, until).within({ from: to, to }), (job) =>
+      rows && !rows.has(job)
+        ? 0
+        : (weights?.[job] ?? 1) * (elapsed(until[job]) - elapsed(Math.max(since[job], to))),
+    );
+  const { start, end } = jobIntervals(jobs);
+  const [held, queued, offered] = amounts(rows, jobs);
+  const used = Math.max(0, held - overhang(start, end, processors));
+  const waited = Math.max(0, queued - overhang(submit, queueExits(jobs)));
   const mean = (seconds: number, field: string) =>
-    jobs.has(field) ? seconds / totalLength(covered) : NaN;
+    jobs.has(field) && covered.length > 0 ? seconds / totalLength(covered) : NaN;
   const capacity = jobs.machineSize ?? NaN;
   return {
     busyProcessors: mean(used, "coreHours"),

@@ -12,6 +12,7 @@ import { lineOf } from "../../../figures/charts/lines";
 import { jobMark, scatterLayers } from "../../../figures/charts/scatter";
 import type { Axis, Colour, Figure, Layer } from "../../../figures/figure";
 import type { Viewport } from "../../../figures/presentation";
+import { cached } from "../../../math/cache";
 import { gather, indicesWhere } from "../../../math/order";
 import { TwoSmoothers } from "../../../math/two-smoothers";
 import type { Jobs } from "../../../trace/jobs";
@@ -25,7 +26,7 @@ export type DetectorStates = ReturnType<typeof detectorStates>;
  * The detector's state after each of a class's jobs. `value`, `fast` and `slow` are converted back
  * from logarithms.
  */
-function detectorStates(jobs: Jobs, rows: Uint32Array, parameters: AlarmsParameters) {
+const detectorStates = cached((jobs: Jobs, rows: Uint32Array, parameters: AlarmsParameters) => {
   const runtime = jobs.numbers("runtime");
   const detector = new TwoSmoothers(parameters);
   const state = new ClassState(ALL_MODELS, twoSmootherDetector(parameters, detector));
@@ -43,7 +44,7 @@ function detectorStates(jobs: Jobs, rows: Uint32Array, parameters: AlarmsParamet
     sinceAlarm[i] = state.sinceAlarm;
   }
   return { value, fast, slow, difference, limit, sinceAlarm };
-}
+});
 
 /** Alarms can be only a few jobs apart, so the figures start zoomed in on this many jobs. */
 const FIRST_SHOWN = 300;
@@ -55,12 +56,7 @@ const WATCHED = { runtimes: ["Run time", "duration"], errors: ["Error", "ratio"]
  */
 export function alarmFigures(view: AlarmsRun, all: Uint32Array, name: string, viewport: Viewport) {
   const { jobs, parameters, result } = view;
-  const states = jobs.memo(
-    all,
-    "watched",
-    () => detectorStates(jobs, all, parameters),
-    JSON.stringify(parameters),
-  );
+  const states = detectorStates(jobs, all, parameters);
   const [from, to] = viewport.zoom ?? [0, FIRST_SHOWN];
   const end = Math.min(Math.ceil(to), all.length);
   const first = Math.max(0, Math.min(Math.floor(from), end - 1));

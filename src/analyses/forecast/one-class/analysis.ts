@@ -1,5 +1,6 @@
 import { range } from "d3-array";
 import type { RunView } from "../../../contracts/analysis";
+import type { IssuedForecasts } from "../../../engines/prediction/forecasting";
 import { scoredAmong } from "../../../engines/prediction/scored";
 import { accuraciesOf, scoresOf } from "../../../engines/prediction/scores";
 import { linearAxis, logAxis, orderAxis } from "../../../figures/charts/axes";
@@ -8,9 +9,11 @@ import { scatterLayers } from "../../../figures/charts/scatter";
 import { subsetsWithin } from "../../../figures/charts/subsets";
 import type { Figure } from "../../../figures/figure";
 import type { Stat, Viewport } from "../../../figures/presentation";
-import { gather, indicesWhere } from "../../../math/order";
-import { rowSetOf } from "../../../query/row-set";
+import { cached } from "../../../math/cache";
+import { gather } from "../../../math/order";
+import { amongRows } from "../../../query/row-set";
 import { counted } from "../../../trace/format";
+import type { Jobs } from "../../../trace/jobs";
 import { forecastLayers, stepNote } from "../charts";
 import { SCORES } from "../declaration";
 import { meanAndDeviation } from "../errors";
@@ -36,9 +39,7 @@ export function present([view]: ClassRun[], viewport: Viewport) {
   const code = shownClass(jobs, classes, parameters.class, selection, viewport, TIME_RANGE_SOURCE);
   const [members, name] = [classes.members[code], classes.name(code)];
   const rows = scoredAmong(jobs, members);
-  const { mask } = selection;
-  const places = indicesWhere(rows.length, (i) => !mask || mask[rows[i]]);
-  const selectedRows = gather(rows, places);
+  const selectedRows = selection.rows()?.first(Infinity, rows) ?? rows;
   const fit = fitRuntimes(jobs, selectedRows, parameters);
   const accuracy = accuraciesOf(jobs, result.model.issued);
   return {
@@ -52,7 +53,7 @@ export function present([view]: ClassRun[], viewport: Viewport) {
       runTimes: runTimes(view, rows, name, viewport),
       fit: fitFigure(view, selectedRows, name, fit, viewport),
       arrival: arrivalFigure(jobs, members, parameters.within),
-      ...jobs.memo(members, "regimes", () => regimeFigures(jobs, members)),
+      ...regimeFigures(jobs, members),
     },
   };
 }
@@ -75,6 +76,13 @@ function stats({ jobs, result }: ClassRun, selectedRows: Uint32Array): Stat[] {
   ];
 }
 
+const classPlot = cached((rows: Uint32Array, issued: IssuedForecasts, jobs: Jobs) => {
+  const ys = gather(jobs.values("runtime"), rows);
+  const y = logAxis("Run time", "duration", ys, gather(issued.forecast, rows)).axis;
+  const [band, line] = forecastLayers(issued, rows, y);
+  return { ys, y, band, line };
+});
+
 function runTimes(
   { jobs, result, selection }: ClassRun,
   rows: Uint32Array,
@@ -83,19 +91,9 @@ function runTimes(
 ): Figure {
   const { issued } = result.model;
   const x = orderAxis(jobs, rows);
-  const { ys, y, band, line } = jobs.memo(
-    issued.forecast,
-    "class plot",
-    () => {
-      const ys = gather(jobs.numbers("runtime"), rows);
-      const y = logAxis("Run time", "duration", ys, gather(issued.forecast, rows)).axis;
-      const [band, line] = forecastLayers(issued, rows, y);
-      return { ys, y, band, line };
-    },
-    String(rows[0]),
-  );
+  const { ys, y, band, line } = classPlot(rows, issued, jobs);
   const id = "class-run-times";
-  const subsets = subsetsWithin(rowSetOf(selection.mask && gather(selection.mask, rows)));
+  const subsets = subsetsWithin(amongRows(selection.rows(), rows));
   const dots = { id, x: x.axis, y, xs: x.values, ys, rows, pickable: true };
   return {
     id,

@@ -1,6 +1,7 @@
 import { logAxis, shareAxis } from "../../../figures/charts/axes";
 import { guide, lineOf } from "../../../figures/charts/lines";
 import type { Figure } from "../../../figures/figure";
+import { cached } from "../../../math/cache";
 import { countAtMost, gather } from "../../../math/order";
 import { formatDuration, formatValue } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
@@ -10,26 +11,24 @@ import type { Seconds } from "../../../trace/metrics";
  * Arrival probabilities from the class's inter-arrival times. The open gap at the log's end counts
  * as one with no arrival.
  */
-export function arrivalProbabilities(jobs: Jobs, members: Uint32Array) {
-  return jobs.memo(members, "arrivals", () => {
-    const submit = jobs.numbers("submit");
-    const times = gather(submit, members);
-    const gaps = times
-      .subarray(1)
-      .map((time, i) => time - times[i])
-      .sort();
-    const openGap = submit[jobs.count - 1] - times[times.length - 1];
-    // The log's last job may well be followed within the same second.
-    const passed = openGap > 0 ? countAtMost(gaps, openGap) : 0;
-    return {
-      openGap,
-      longest: gaps.at(-1) ?? 0,
-      afterAJob: (within: Seconds) => countAtMost(gaps, within) / (gaps.length + 1),
-      afterTheLog: (within: Seconds) =>
-        (countAtMost(gaps, openGap + within) - passed) / (gaps.length - passed + 1),
-    };
-  });
-}
+export const arrivalProbabilities = cached((jobs: Jobs, members: Uint32Array) => {
+  const submit = jobs.numbers("submit");
+  const times = gather(submit, members);
+  const gaps = times
+    .subarray(1)
+    .map((time, i) => time - times[i])
+    .sort();
+  const openGap = submit[jobs.count - 1] - times[times.length - 1];
+  // The log's last job may well be followed within the same second.
+  const passed = openGap > 0 ? countAtMost(gaps, openGap) : 0;
+  return {
+    openGap,
+    longest: gaps.at(-1) ?? 0,
+    afterAJob: (within: Seconds) => countAtMost(gaps, within) / (gaps.length + 1),
+    afterTheLog: (within: Seconds) =>
+      (countAtMost(gaps, openGap + within) - passed) / (gaps.length - passed + 1),
+  };
+});
 
 export function arrivalFigure(jobs: Jobs, members: Uint32Array, within: Seconds): Figure {
   const { openGap, longest, afterAJob, afterTheLog } = arrivalProbabilities(jobs, members);

@@ -7,6 +7,7 @@ import { ALL_MODELS } from "../../../engines/prediction/per-class/models";
 import type { Forecast } from "../../../engines/prediction/predictor";
 import { inOrderOfEnd } from "../../../engines/prediction/scored";
 import { columnsOf, type Table } from "../../../figures/table";
+import { cached } from "../../../math/cache";
 import { gather } from "../../../math/order";
 import type { Classes } from "../../../trace/classes";
 import type { Jobs } from "../../../trace/jobs";
@@ -23,7 +24,7 @@ export const estimateOf = (forecast: Forecast): Estimate => ({
 });
 
 /** Forecasts a field from the class's latest positive values, if it has any. */
-function nextUse(jobs: Jobs, members: Uint32Array, field: string): Estimate | undefined {
+const nextUse = cached((jobs: Jobs, members: Uint32Array, field: string): Estimate | undefined => {
   const values = gather(jobs.numbers(field), inOrderOfEnd(jobs, members)).filter(
     (value) => value > 0,
   );
@@ -44,13 +45,11 @@ function nextUse(jobs: Jobs, members: Uint32Array, field: string): Estimate | un
   // The errors made on short jobs would otherwise put a long one's upper end years away.
   const [least = 0, most = 0] = extent(values);
   return { point, low: Math.max(low, least / 2), high: Math.min(high, most * 2) };
-}
+});
 
 export function nextJobTable(jobs: Jobs, classes: Classes, code: number, runtime: Estimate): Table {
   const members = classes.members[code];
-  const [cpuTime, memory] = jobs.memo(members, "next", () =>
-    USES.map((field) => nextUse(jobs, members, field)),
-  );
+  const [cpuTime, memory] = USES.map((field) => nextUse(jobs, members, field));
   const lacking = [cpuTime ? [] : "CPU time", memory ? [] : "memory"].flat();
   return {
     id: "next-job",

@@ -5,6 +5,7 @@ import { linearAxis } from "../../../figures/charts/axes";
 import { histogram } from "../../../figures/charts/histogram";
 import { guide, lineOf } from "../../../figures/charts/lines";
 import type { Figure } from "../../../figures/figure";
+import { cached } from "../../../math/cache";
 import { gather, sortOrder } from "../../../math/order";
 import { counted } from "../../../trace/format";
 import { namedBars } from "../charts";
@@ -18,16 +19,18 @@ type ReliabilityRun = RunView<ReliabilityParameters, ReliabilityModel>;
 const THRESHOLDS = range(21).map((step) => step / 20);
 const accuracyAxis = (label: string) => linearAxis(label, "number", [1]);
 
+const inOrderOf = cached((values: Float64Array, rows: Uint32Array) =>
+  gather(rows, sortOrder(gather(values, rows))).filter((job) => values[job] >= 0),
+);
+
 export function present([view]: ReliabilityRun[]) {
   const { label, jobs, selection, parameters, result } = view;
   const { model } = result;
-  const { mask } = selection;
-  const isSelected = (job: number) => !mask || mask[job];
+  const selected = selection.rows();
+  const isSelected = (job: number) => !selected || selected.has(job);
   const scored = scoredJobs(jobs).rows;
   const rows = scored.filter(isSelected);
-  const ascending = jobs.memo(model.trees, "ascending", () =>
-    gather(scored, sortOrder(gather(model.trees, scored))).filter((job) => model.trees[job] >= 0),
-  );
+  const ascending = inOrderOf(model.trees, scored);
   const table = estimatorTable(jobs, model, rows);
   const values = {
     ...splitAt(model, rows, parameters.threshold),

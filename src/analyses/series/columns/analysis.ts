@@ -13,7 +13,7 @@ export function run(rows: Jobs): Result<undefined> {
 }
 
 export function present([{ jobs: rows, selection }]: RunView<unknown, undefined>[]) {
-  return { tables: { columns: columnsTable(rows, rows.names(), selection.mask) } };
+  return { tables: { columns: columnsTable(rows, rows.names(), selection.rows()?.mask) } };
 }
 
 export function columnsTable(rows: Jobs, names: string[], mask?: Mask): Table {

@@ -80,7 +80,7 @@ const MAX_LINES = 6;
 export function present([view]: RunView<unknown, SeriesModel>[], viewport: Viewport) {
   const { jobs: samples, selection, result } = view;
   const { stretches, longestStep, markers } = result.model;
-  const { mask } = selection;
+  const mask = selection.rows()?.mask;
   const time = samples.numbers("time");
   const { texts } = samples.texts("series");
   const selected = stretches.filter(

@@ -6,9 +6,8 @@ import type { Figure } from "../../../figures/figure";
 import { findingsAndOthers } from "../../../figures/findings";
 import type { Viewport } from "../../../figures/presentation";
 import { HOUR } from "../../../math/calendar";
-import { gather } from "../../../math/order";
 import { totals } from "../../../math/statistics";
-import { rowSetOf } from "../../../query/row-set";
+import { amongRows } from "../../../query/row-set";
 import { inSentence } from "../../../trace/format";
 import { ganttFigure } from "../pages/gantt";
 import type { BatchParameters } from "./declaration";
@@ -22,8 +21,8 @@ export function present(
 ) {
   const { clock } = jobs;
   const { rows, schedules } = result.model;
-  const selected = selection.mask && gather(selection.mask, rows);
-  const subsets = subsetsWithin(rowSetOf(selected));
+  const selected = amongRows(selection.rows(), rows);
+  const subsets = subsetsWithin(selected);
 
   const completion: Figure = {
     id: "completion",

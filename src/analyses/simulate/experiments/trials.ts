@@ -2,6 +2,7 @@ import type { OnProgress, Parts } from "../../../contracts/experiment";
 import { type Pools, processorsIn } from "../../../engines/scheduling/pools";
 import { ignoredResources, prepareReplay } from "../../../engines/scheduling/prepare";
 import { type Metrics, metricsOf } from "../../../engines/scheduling/schedule";
+import { cached } from "../../../math/cache";
 import type { Jobs } from "../../../trace/jobs";
 import type { SimulateParameters, WorkloadParameters } from "../parameters";
 import { replayUnder } from "../run";
@@ -19,24 +20,14 @@ export function scoredReplay(
 }
 
 /** The machine, its widest job and the conventions, before an experiment changes anything. */
-export function baseMachine(jobs: Jobs, parameters: WorkloadParameters) {
-  function make() {
-    const { input, rows, description, notes } = prepareReplay(jobs, parameters);
-    const widest = input.width.reduce((a, b) => Math.max(a, b));
-    return {
-      machine: input.pools.length > 1 ? ("partitions" as const) : ("pool" as const),
-      processors: processorsIn(input.pools),
-      widest,
-      description,
-      ignored: ignoredResources(jobs, rows),
-      notes,
-    };
-  }
-  const { machine, processors, load, overrun, missingRequest, widest, trim } = parameters;
-  return jobs.memo(
-    jobs,
-    "base machine",
-    make,
-    JSON.stringify([machine, processors, load, overrun, missingRequest, widest, trim]),
-  );
-}
+export const baseMachine = cached((jobs: Jobs, parameters: WorkloadParameters) => {
+  const { input, rows, description, notes } = prepareReplay(jobs, parameters);
+  return {
+    machine: input.pools.length > 1 ? ("partitions" as const) : ("pool" as const),
+    processors: processorsIn(input.pools),
+    widest: input.width.reduce((a, b) => Math.max(a, b)),
+    description,
+    ignored: ignoredResources(jobs, rows),
+    notes,
+  };
+});

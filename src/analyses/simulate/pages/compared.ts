@@ -1,20 +1,22 @@
 import { greatest } from "d3-array";
-import type { RunView } from "../../../contracts/analysis";
+import type { Input, RunView } from "../../../contracts/analysis";
 import type { LaidOutSchedule } from "../../../engines/scheduling/occupancy";
+import type { Pool } from "../../../engines/scheduling/pools";
 import type { Records } from "../../../engines/scheduling/simulation";
 import { type Colour, freeColour } from "../../../figures/figure";
-import { both, type Mask, rowsInMask } from "../../../math/mask";
+import { cached } from "../../../math/cache";
+import { type Mask, rowsInMask } from "../../../math/mask";
 import { gather } from "../../../math/order";
-import { Spans } from "../../../math/spans";
+import { amongRows, type RowSet, rowSetOf, unsliced, within } from "../../../query/row-set";
 import { InputError } from "../../../trace/errors";
-import { type Jobs, versionOf } from "../../../trace/jobs";
+import type { Jobs } from "../../../trace/jobs";
 import { comparable, importedSchedule } from "../comparison";
 import { RECORDED, runName, type SimulateParameters } from "../parameters";
 import type { Simulation } from "../run";
 
 export type SimulationRun = RunView<SimulateParameters, Simulation>;
 
-/** A schedule to draw. Masks run over the replayed jobs. */
+/** A schedule to draw. Sets and masks run over the replayed jobs. */
 export interface DrawnSchedule {
   name: string;
   colour: Colour;
@@ -24,7 +26,7 @@ export interface DrawnSchedule {
   schedule: LaidOutSchedule;
   /** The label of the run that made it. */
   label?: string;
-  selected?: Mask;
+  selected?: RowSet;
 }
 
 /** One of the schedules that stand side by side. */
@@ -37,6 +39,25 @@ export interface ComparedSchedule extends DrawnSchedule {
   run: SimulationRun;
 }
 
+const importedOrRefused = cached(
+  (
+    input: Input,
+    jobs: Jobs,
+    rows: Uint32Array,
+    simulated: LaidOutSchedule,
+    pools: Pool[] | undefined,
+    tau: number,
+  ) => {
+    const onePool = pools && { pools, poolOf: new Int32Array(rows.length) };
+    try {
+      return importedSchedule(input, jobs, rows, { ...simulated, ...onePool }, tau);
+    } catch (error) {
+      if (error instanceof InputError) return error.message;
+      throw error;
+    }
+  },
+);
+
 /** The schedules imported from other simulators, and the reason for each that was refused. */
 export function importedSchedules(runs: SimulationRun[]) {
   const [{ inputs, jobs, parameters, result }] = runs;
@@ -47,19 +68,10 @@ export function importedSchedules(runs: SimulationRun[]) {
     runs.map((run) => run.result.model.simulated).filter(({ pools }) => pools.length === 1),
     ({ processors }) => processors,
   );
-  const outcomes = inputs.map((input) => {
-    function make(): LaidOutSchedule | string {
-      const onePool = largest && { pools: largest.pools, poolOf: new Int32Array(rows.length) };
-      try {
-        return importedSchedule(input, jobs, rows, { ...simulated, ...onePool }, parameters.tau);
-      } catch (error) {
-        if (error instanceof InputError) return error.message;
-        throw error;
-      }
-    }
-    const schedule = input.jobs.memo(simulated, "beside", make, `${largest?.processors}`);
-    return { name: input.title, schedule };
-  });
+  const outcomes = inputs.map((input) => ({
+    name: input.title,
+    schedule: importedOrRefused(input, jobs, rows, simulated, largest?.pools, parameters.tau),
+  }));
   return {
     accepted: outcomes.flatMap(({ name, schedule }) =>
       typeof schedule === "string" ? [] : { name, schedule },
@@ -83,7 +95,7 @@ export function comparedSchedules(runs: SimulationRun[]): ComparedSchedule[] {
   });
   const others = [...(recorded ? [recorded] : []), ...imported.map(({ schedule }) => schedule)];
   const shared = sharedJobs(
-    runs,
+    runs.map(({ jobs, result, label }) => [result.model.rows, jobs, label]),
     others.map(({ wait }) => wait),
   );
   const simulatedSchedules = runs.map((run, i): ComparedSchedule => {
@@ -97,12 +109,7 @@ export function comparedSchedules(runs: SimulationRun[]): ComparedSchedule[] {
       jobs,
       rows,
       shared: shared[i],
-      selected: jobs.memo(
-        selection,
-        `selected in ${label}`,
-        () => selection.mask && gather(selection.mask, rows),
-        versionOf(rows),
-      ),
+      selected: amongRows(unsliced(selection.rows()), rows),
       schedule: simulated,
       records,
       run,
@@ -135,35 +142,23 @@ export function comparedSchedules(runs: SimulationRun[]): ComparedSchedule[] {
  * For each run, a mask of the jobs that every run scores and that have a value in all of `waits`.
  * `waits` are indexed like the first run's jobs.
  */
-function sharedJobs(runs: SimulationRun[], waits: Float64Array[]): Mask[] {
-  const [{ jobs: owner, result }] = runs;
-  function make(): Mask[] {
-    const masks = runs.map(({ jobs, result: { model } }) =>
+const sharedJobs = cached(
+  (runs: [rows: Uint32Array, jobs: Jobs, label: string][], waits: Float64Array[]): Mask[] => {
+    const masks = runs.map(([rows, jobs]) =>
       comparable(
-        runs.map(({ label }) => gather(jobs.numbers(`${label}.simulatedSlowdown`), model.rows)),
+        runs.map(([, , label]) => gather(jobs.numbers(`${label}.simulatedSlowdown`), rows)),
       ),
     );
-    // The same jobs are chosen in each mask, and in the same order.
-    const chosen = masks.map(rowsInMask);
+    // The same jobs are chosen in each mask, and in the same order. The masks are about to change.
+    const chosen = masks.map((mask) => rowsInMask(mask.slice()));
     const hasWaits = comparable(waits, masks[0]);
-    for (const [i, job] of chosen[0].entries())
-      if (!hasWaits[job]) for (const [run, mask] of masks.entries()) mask[chosen[run][i]] = 0;
+    for (let i = 0; i < chosen[0].length; i++)
+      if (!hasWaits[chosen[0][i]])
+        for (const [run, mask] of masks.entries()) mask[chosen[run][i]] = 0;
     return masks;
-  }
-  return owner.memo(result, "shared", make, versionOf(...runs.map((run) => run.result), ...waits));
-}
+  },
+);
 
 /** The jobs that are scored and selected. They are the same jobs, in the same order, in every schedule. */
-export function countedIn({ jobs, shared, selected }: ComparedSchedule): Mask {
-  if (!selected) return shared;
-  return jobs.memo(selected, "counted", () => both(shared.slice(), selected), versionOf(shared));
-}
-
-/** The jobs whose interval [from, to] overlaps a time window. */
-export function jobsBetween(
-  { jobs }: DrawnSchedule,
-  [from, to]: Float64Array[],
-  window: { from: number; to: number },
-): Uint32Array {
-  return jobs.memo(to, "spans", () => new Spans(from, to)).within(window);
-}
+export const countedIn = ({ shared, selected }: ComparedSchedule): Mask =>
+  selected ? within(selected, rowSetOf(shared)).mask : shared;

@@ -3,9 +3,9 @@ import { jobMark } from "../../../figures/charts/scatter";
 import type { Figure, Layer, Point } from "../../../figures/figure";
 import type { Viewport } from "../../../figures/presentation";
 import { binsOf, tally } from "../../../math/bins";
-import { both } from "../../../math/mask";
+import { cached } from "../../../math/cache";
 import { totals } from "../../../math/statistics";
-import { rowSetOf } from "../../../query/row-set";
+import { complementOf, rowSetOf, within } from "../../../query/row-set";
 import { counted, formatTime } from "../../../trace/format";
 import { type ComparedSchedule, countedIn } from "./compared";
 import { ganttFigure } from "./gantt";
@@ -98,23 +98,19 @@ function calibrationFigure(all: ComparedSchedule[]): Figure {
   };
 }
 
+const lateJobs = cached((tardiness: Float64Array) =>
+  rowSetOf(Uint8Array.from(tardiness, (late) => Number(late !== 0))),
+);
+
 /** When zoomed in to single jobs, each job's deadline is marked level with its box. */
 function deadlineGantt(compared: ComparedSchedule, frame: TimeFrame, viewport: Viewport): Figure {
   const { name, jobs, rows, schedule, selected } = compared;
   const { tardiness, submit, allowed, blocks, start, end } = schedule;
-  const [met, missed] = jobs.memo(tardiness, "masks", () =>
-    [true, false].map((isMet) =>
-      Uint8Array.from(tardiness, (late) => Number((late === 0) === isMet)),
-    ),
-  );
+  const late = lateJobs(tardiness);
   const subsets = [
     ...(selected ? [{ name: "Not selected", colour: "all" as const }] : []),
-    { name: "In time", colour: 4, rowSet: rowSetOf(selected ? both(met.slice(), selected) : met) },
-    {
-      name: "Late",
-      colour: 5,
-      rowSet: rowSetOf(selected ? both(missed.slice(), selected) : missed),
-    },
+    { name: "In time", colour: 4, rowSet: within(selected, complementOf(late)) },
+    { name: "Late", colour: 5, rowSet: within(selected, late) },
   ];
   const figure = {
     ...ganttFigure(compared, { ...frame, id: `deadlines-gantt-${name}` }, subsets, viewport),
@@ -126,7 +122,7 @@ function deadlineGantt(compared: ComparedSchedule, frame: TimeFrame, viewport: V
   blocks.job.forEach((job, block) => {
     const x = submit[job] + allowed[job];
     const isShown =
-      end[job] > from && start[job] < to && from <= x && x <= to && selected?.[job] !== 0;
+      end[job] > from && start[job] < to && from <= x && x <= to && selected?.has(job) !== false;
     if (!isShown || blocks.job[block - 1] === job) return;
     const { note = [], select } = jobMark(jobs, rows[job]);
     const y = (blocks.bottom[block] + blocks.top[block]) / 2;

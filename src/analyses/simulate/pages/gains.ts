@@ -6,10 +6,11 @@ import {
   sizeClasses,
 } from "../../../figures/charts/dimensions";
 import type { Figure, LayerOf } from "../../../figures/figure";
+import { cached } from "../../../math/cache";
 import { rowsInMask } from "../../../math/mask";
 import { gather } from "../../../math/order";
 import type { Measure } from "../../../trace/columns";
-import { versionOf } from "../../../trace/jobs";
+import type { Jobs } from "../../../trace/jobs";
 import { METRICS } from "../values";
 import { type ComparedSchedule, countedIn } from "./compared";
 import { type AlignedSchedule, gainTables, meansBy } from "./gain-tables";
@@ -36,8 +37,8 @@ export const gainsPage: SimulatePage = (all, { clock }, { options }) => {
   const rows = gather(baseline.rows, rowsInMask(countedIn(baseline)));
   const dimensions = Object.entries({
     size: sizeClasses(jobs, BANDS),
-    length: bandsOf(baseline, "runtime"),
-    volume: bandsOf(baseline, "coreHours"),
+    length: bandsOf(baseline.rows, jobs, "runtime"),
+    volume: bandsOf(baseline.rows, jobs, "coreHours"),
   });
 
   const figures = dimensions.map(([by, dimension]) =>
@@ -52,16 +53,14 @@ export const gainsPage: SimulatePage = (all, { clock }, { options }) => {
 };
 
 /** On a log scale, with a band for zero only if a replayed job is in it. */
-function bandsOf({ jobs, rows }: ComparedSchedule, field: string): Dimension {
-  const all = dimensionOf(jobs, field, { scale: "log", bins: BANDS }, "gains");
+const bandsOf = cached((rows: Uint32Array, jobs: Jobs, field: string): Dimension => {
+  const all = dimensionOf(jobs, field, { scale: "log", bins: BANDS });
   const { axis, binOf, brush } = all;
   const [first, ...edges] = brush?.values ?? [];
-  const make = () =>
-    first === 0 && !rows.some((row) => binOf[row] === 0)
-      ? bandsBetween(jobs, field, edges, axis.label, axis.bands?.slice(1) ?? [])
-      : all;
-  return jobs.memo(binOf, "replayed bands", make, versionOf(rows));
-}
+  return first === 0 && !rows.some((row) => binOf[row] === 0)
+    ? bandsBetween(jobs, field, edges, axis.label, axis.bands?.slice(1) ?? [])
+    : all;
+});
 
 interface Cut extends Pick<Figure, "clock"> {
   by: string;

@@ -4,10 +4,14 @@ import { exportRequestFor, gridSize, jobItems, jobMark } from "../../../figures/
 import type { Subset } from "../../../figures/charts/subsets";
 import type { Box, Figure, Items, Layer } from "../../../figures/figure";
 import type { SingleFigure, Viewport } from "../../../figures/presentation";
+import { cached } from "../../../math/cache";
 import { Coverage } from "../../../math/coverage";
 import { gather } from "../../../math/order";
+import { spansOf } from "../../../math/spans";
+import type { Stretch } from "../../../math/stretches";
+import type { RowSet } from "../../../query/row-set";
 import { counted, formatDuration, formatTime } from "../../../trace/format";
-import { type DrawnSchedule, jobsBetween } from "./compared";
+import type { DrawnSchedule } from "./compared";
 import type { TimeFrame } from "./over-time";
 
 const MAX_SEPARATE_BOXES = 2000;
@@ -21,30 +25,18 @@ export function ganttFigure(
   subsets: Subset[],
   viewport: Viewport,
 ): Figure {
-  const { name, jobs, schedule } = drawn;
-  const { blocks, start, end } = schedule;
+  const { name, schedule } = drawn;
+  const { blocks } = schedule;
   const asked = exportRequestFor(viewport, frame.id);
   const height = blocks.edges[blocks.edges.length - 1];
   const y = { ...linearAxis("Processors", "count", []), to: height };
   const cellPixels = subsets.length > MAX_FINE_LAYERS ? 2 : 1;
   const dense = asked.dense ?? { ...gridSize(viewport, frame.id, cellPixels), x: frame.x, y };
-  const { visible, whole } = jobs.memo(
-    blocks,
-    "visible",
-    () => {
-      const visible = jobsBetween(drawn, [start, end], dense.x);
-      return {
-        visible,
-        whole: () => jobs.memo(visible, "covered", () => covered(drawn, visible, dense)),
-      };
-    },
-    JSON.stringify(dense),
-  );
+  const visible = visibleIn(schedule, dense.x);
   const few =
     visible.length <= MAX_SEPARATE_BOXES && blocksOf(blocks, visible).length <= MAX_SEPARATE_BOXES;
   const layers = subsets.map(({ name, colour, rowSet }): Layer => {
-    const mask = rowSet?.mask;
-    const shown = mask ? visible.filter((job) => mask[job]) : visible;
+    const shown = rowSet ? among(visible, rowSet) : visible;
     const common = {
       name,
       colour,
@@ -56,7 +48,7 @@ export function ganttFigure(
         kind: "boxes",
         marks: blocksOf(blocks, shown).map((block) => boxOf(drawn, frame, block)),
       };
-    const values = mask ? covered(drawn, shown, dense) : whole();
+    const values = covered(shown, schedule, dense);
     return {
       ...common,
       kind: "grid",
@@ -77,6 +69,12 @@ export function ganttFigure(
     legend: subsets.length > MAX_FINE_LAYERS || subsets[0].rowSet !== undefined,
   };
 }
+
+const visibleIn = cached(({ start, end }: LaidOutSchedule, window: Stretch) =>
+  spansOf(start, end).within(window).slice(),
+);
+
+const among = cached((visible: Uint32Array, rows: RowSet) => rows.first(Infinity, visible));
 
 function bandsIn({ pools }: LaidOutSchedule): string {
   if (pools.length === 1) return "";
@@ -134,20 +132,22 @@ function boxOf({ jobs, rows, schedule }: DrawnSchedule, { x }: TimeFrame, block:
   };
 }
 
-function covered(
-  { schedule: { blocks, start, end } }: DrawnSchedule,
-  shown: Uint32Array,
-  { columns, rows, x, y }: NonNullable<SingleFigure["dense"]>,
-): Float64Array {
-  const coverage = new Coverage(columns, rows);
-  const [perSecond, perProcessor] = [columns / (x.to - x.from), rows / (y.to - y.from)];
-  for (const job of shown) {
-    const left = (start[job] - x.from) * perSecond;
-    const right = (end[job] - x.from) * perSecond;
-    for (let block = blocks.first[job]; blocks.job[block] === job; block++) {
-      const bottom = (blocks.bottom[block] - y.from) * perProcessor;
-      coverage.add(left, right, bottom, (blocks.top[block] - y.from) * perProcessor, 1);
+const covered = cached(
+  (
+    shown: Uint32Array,
+    { blocks, start, end }: LaidOutSchedule,
+    { columns, rows, x, y }: NonNullable<SingleFigure["dense"]>,
+  ): Float64Array => {
+    const coverage = new Coverage(columns, rows);
+    const [perSecond, perProcessor] = [columns / (x.to - x.from), rows / (y.to - y.from)];
+    for (const job of shown) {
+      const left = (start[job] - x.from) * perSecond;
+      const right = (end[job] - x.from) * perSecond;
+      for (let block = blocks.first[job]; blocks.job[block] === job; block++) {
+        const bottom = (blocks.bottom[block] - y.from) * perProcessor;
+        coverage.add(left, right, bottom, (blocks.top[block] - y.from) * perProcessor, 1);
+      }
     }
-  }
-  return coverage.cells();
-}
+    return coverage.cells();
+  },
+);

@@ -4,11 +4,13 @@ import { linearAxis } from "../../../figures/charts/axes";
 import { gridSize } from "../../../figures/charts/scatter";
 import type { Figure, LayerOf } from "../../../figures/figure";
 import type { Viewport } from "../../../figures/presentation";
-import { tally } from "../../../math/bins";
+import { cached } from "../../../math/cache";
 import { Coverage } from "../../../math/coverage";
 import { roundLength } from "../../../math/periods";
+import { spansOf } from "../../../math/spans";
+import { tallyOf } from "../../../query/aggregates";
 import { formatDuration } from "../../../trace/format";
-import { type ComparedSchedule, jobsBetween } from "./compared";
+import type { ComparedSchedule } from "./compared";
 
 /** What the figures of one zoomable stretch of time share. */
 export type TimeFrame = Pick<Figure, "source" | "clock" | "x" | "zoomBounds">;
@@ -30,7 +32,7 @@ function processorsOpenTo({
   selected,
 }: ComparedSchedule): number {
   if (!selected || pools.length === 1) return processors;
-  const counts = tally(poolOf, pools.length, selected);
+  const counts = tallyOf(selected, poolOf, pools.length);
   return processorsIn(pools.filter((_, pool) => counts[pool] > 0));
 }
 
@@ -100,8 +102,8 @@ function meansOverTime(
     const { name, colour, selected } = compared;
     const { from, to, weight } = intervalsOf(compared);
     const coverage = new Coverage(steps, 1);
-    for (const job of jobsBetween(compared, [from, to], x)) {
-      if (selected?.[job] === 0) continue;
+    for (const job of spansOf(from, to).within(x)) {
+      if (selected?.has(job) === false) continue;
       coverage.add((from[job] - x.from) / step, (to[job] - x.from) / step, 0, 1, weight(job));
     }
     const marks = Array.from(coverage.cells(), (y, i) => ({ x: x.from + (i + 0.5) * step, y }));
@@ -112,7 +114,7 @@ function meansOverTime(
 }
 
 /** For each job, the next submission to its pool, or its own if it is the last. */
-function nextInPool({ submit, poolOf }: Schedule): Float64Array {
+const nextInPool = cached(({ submit, poolOf }: Schedule): Float64Array => {
   const next = submit.slice();
   const latest: number[] = [];
   for (let job = 0; job < submit.length; job++) {
@@ -120,7 +122,7 @@ function nextInPool({ submit, poolOf }: Schedule): Float64Array {
     latest[poolOf[job]] = job;
   }
   return next;
-}
+});
 
 /** The processors that hybrid runs kept for backfilling. Empty if no run uses that policy. */
 export function keptProcessorsFigures(
@@ -130,9 +132,9 @@ export function keptProcessorsFigures(
 ): Figure[] {
   const hybrids = all.filter(({ run, records }) => records && run.parameters.policy === "hybrid");
   if (hybrids.length === 0) return [];
-  const untilNext: JobIntervals = ({ jobs, schedule, records }) => ({
+  const untilNext: JobIntervals = ({ schedule, records }) => ({
     from: schedule.submit,
-    to: jobs.memo(schedule, "next", () => nextInPool(schedule)),
+    to: nextInPool(schedule),
     weight: (job) => records?.kept?.[job] ?? 0,
   });
   const { layers, values, step } = meansOverTime(

@@ -1,9 +1,8 @@
 import { comparedHistograms } from "../../../figures/charts/histogram";
 import { subsetsWithin } from "../../../figures/charts/subsets";
 import type { Figure } from "../../../figures/figure";
-import type { Viewport } from "../../../figures/presentation";
+import { type Deferrable, deferredIfSelected, type Viewport } from "../../../figures/presentation";
 import type { Table } from "../../../figures/table";
-import { rowSetOf } from "../../../query/row-set";
 import { inSentence } from "../../../trace/format";
 import { columnIn, subsetsBy } from "./colouring";
 import type { ComparedSchedule } from "./compared";
@@ -22,7 +21,7 @@ export type SimulatePage = (
   viewport: Viewport,
 ) => {
   /** The figures in `overTime` share one zoom. */
-  figures: { overTime?: Figure[]; others: Figure[] };
+  figures: { overTime?: Deferrable<Figure[]>; others: Figure[] };
   tables?: Partial<Record<"why" | "whyJobs" | "gains" | "gainsByUser", Table>>;
   span?: [number, number];
 };
@@ -45,7 +44,7 @@ export const schedulesPage: SimulatePage = (all, frame, viewport) => {
       ? explanationSubsets(explanation)
       : column
         ? subsetsBy(compared, column, peers)
-        : subsetsWithin(rowSetOf(compared.selected));
+        : subsetsWithin(compared.selected);
     const figure = ganttFigure(compared, { ...frame, id }, subsets, viewport);
     if (explanation)
       return [
@@ -68,12 +67,12 @@ export const schedulesPage: SimulatePage = (all, frame, viewport) => {
     tables: explanations.length > 0 ? explanationTables(explanations) : {},
     span: explanations.length > 0 ? [from - (to - from) / 10, to + (to - from) / 10] : undefined,
     figures: {
-      overTime: [
+      overTime: deferredIfSelected(all[0].run.selection, () => [
         utilisationFigure(plotted, frame, viewport),
         queueFigure(plotted, frame, viewport),
         ...keptProcessorsFigures(all, frame, viewport),
         ...all.flatMap(ganttOf),
-      ],
+      ]),
       others: comparedHistograms(waits),
     },
   };

@@ -1,8 +1,10 @@
+import type { Schedule } from "../../../engines/scheduling/schedule";
 import { jobMark } from "../../../figures/charts/scatter";
 import type { Subset } from "../../../figures/charts/subsets";
 import type { Axis, Colour, Layer } from "../../../figures/figure";
 import { findingsTable } from "../../../figures/findings";
 import { columnsOf, type Table } from "../../../figures/table";
+import { cached } from "../../../math/cache";
 import { type Mask, rowsInMask } from "../../../math/mask";
 import { totals } from "../../../math/statistics";
 import { rowSetOf } from "../../../query/row-set";
@@ -31,30 +33,30 @@ export interface WaitExplanation {
 /** Undefined unless exactly one job is selected and the schedule has it. */
 export function explainWait(compared: ComparedSchedule): WaitExplanation | undefined {
   const { selected, jobs, schedule, run } = compared;
-  if (!selected) return undefined;
-  return jobs.memo(selected, `wait explanation in ${compared.name}`, () => {
-    const [job] = rowsInMask(selected);
-    const { submit, start, end, poolOf } = schedule;
-    if (run.selection.count(jobs.count) !== 1 || !(start[job] >= submit[job])) return undefined;
-    const where = (holds: (other: number) => boolean) =>
-      new Uint8Array(start.length).map((_, other) =>
-        Number(other !== job && poolOf[other] === poolOf[job] && holds(other)),
-      );
-    const [submitted, started] = [submit[job], start[job]];
-    const jobsByRole = {
-      running: where((other) => other < job && start[other] <= submitted && end[other] > submitted),
-      ahead: where((other) => other < job && start[other] > submitted && start[other] <= started),
-      overtakers: where((other) => other > job && start[other] < started),
-    };
-    return { compared, job, jobsByRole };
-  });
+  if (selected?.count !== 1 || run.selection.count(jobs.count) !== 1) return undefined;
+  const [job] = selected.first(1);
+  if (!(schedule.start[job] >= schedule.submit[job])) return undefined;
+  return { compared, job, jobsByRole: rolesAround(schedule, job) };
 }
+
+const rolesAround = cached(({ submit, start, end, poolOf }: Schedule, job: number) => {
+  const where = (holds: (other: number) => boolean) =>
+    new Uint8Array(start.length).map((_, other) =>
+      Number(other !== job && poolOf[other] === poolOf[job] && holds(other)),
+    );
+  const [submitted, started] = [submit[job], start[job]];
+  return {
+    running: where((other) => other < job && start[other] <= submitted && end[other] > submitted),
+    ahead: where((other) => other < job && start[other] > submitted && start[other] <= started),
+    overtakers: where((other) => other > job && start[other] < started),
+  };
+});
 
 export function explanationSubsets({ compared, jobsByRole }: WaitExplanation): Subset[] {
   return [
     { name: "Others", colour: "all" },
     ...ROLE_IDS.map((role) => ({ ...ROLES[role], rowSet: rowSetOf(jobsByRole[role]) })),
-    { name: "This job", colour: "alert", rowSet: rowSetOf(compared.selected) },
+    { name: "This job", colour: "alert", rowSet: compared.selected },
   ];
 }
 

@@ -1,3 +1,4 @@
+import { cached } from "../../../math/cache";
 import { didYouMean, UsageError } from "../../../trace/errors";
 import { parseFor, partAsNumbers } from "../../../trace/expression/evaluate";
 import {
@@ -7,6 +8,8 @@ import {
 } from "../../../trace/expression/operations";
 import { type Expression, errorPosition, fieldsIn } from "../../../trace/expression/parse";
 import { KNOWN_AT_SUBMISSION, type PolicyContext } from "./policy";
+
+const valuesOf = cached(partAsNumbers);
 
 /** Queue orders by name, as the expressions that they stand for. Lowest goes first. */
 export const ORDERS: Record<string, string> = {
@@ -81,7 +84,7 @@ export function compile(
             : '"';
     const values = attempt(
       () => placeOf(word),
-      () => jobs.memo(jobs, `part ${JSON.stringify(node)}`, () => partAsNumbers(node, jobs)),
+      () => valuesOf(node, jobs),
     );
     return values.length === 1 ? () => values[0] : (job) => values[rows[job]];
   }

@@ -1,0 +1,133 @@
+import { cached } from "../math/cache";
+import { BLOCK, type Codes, type Numbers } from "../math/numbers";
+import { type Aggregate, Cube, fitsACube } from "./cube";
+import { eachBlock, inClasses, type RowSet, unsliced } from "./row-set";
+
+const cubeOf = cached(
+  (sliceOf: Codes, slices: number, aggregate: Aggregate) => new Cube(sliceOf, slices, aggregate),
+);
+
+const totalsOf = cached((rows: RowSet | undefined, aggregate: Aggregate): Float64Array => {
+  const slices = (rows?.isWanted.length ?? 0) - 1;
+  if (rows?.isSliced && fitsACube(aggregate, slices)) {
+    const sliced = cubeOf(rows.sliceOf, slices, aggregate).totals(rows.isWanted);
+    if (!rows.isWanted[0]) return sliced;
+    const others = totalsOf(unsliced(inClasses(rows.sliceOf, slices, [-1])), aggregate);
+    return sliced.map((total, i) => total + others[i]);
+  }
+  const totals = new Float64Array(aggregate.size);
+  eachBlock(rows, aggregate.length, (block) => aggregate.add(block, totals));
+  return totals;
+});
+
+/**
+ * Declares an aggregate, and gives the function that answers it for some rows, or for all. Its
+ * arguments are compared as those of `cached` are, and its answers must not be changed.
+ */
+export function aggregate<Given extends unknown[]>(declare: (...given: Given) => Aggregate) {
+  const declared = cached(declare);
+  return (rows: RowSet | undefined, ...given: Given) => totalsOf(rows, declared(...given));
+}
+
+const counts = aggregate((binOf: Codes, size: number) => ({
+  length: binOf.length,
+  size,
+  cellOf: binOf,
+  add(rows, totals) {
+    for (let i = 0; i < rows.length; i++) {
+      const bin = binOf[rows[i]];
+      if (bin >= 0) totals[bin]++;
+    }
+  },
+}));
+
+const weighted = aggregate((binOf: Codes, size: number, weights: Numbers) => ({
+  length: binOf.length,
+  size,
+  cellOf: binOf,
+  add(rows, totals) {
+    for (let i = 0; i < rows.length; i++) {
+      const bin = binOf[rows[i]];
+      const weight = weights[rows[i]];
+      if (bin >= 0 && !Number.isNaN(weight)) totals[bin] += weight;
+    }
+  },
+}));
+
+/** The number of rows, or their total known weight, in each bin. */
+export const tallyOf = (rows: RowSet | undefined, binOf: Codes, bins: number, weights?: Numbers) =>
+  weights ? weighted(rows, binOf, bins, weights) : counts(rows, binOf, bins);
+
+const countAndSum = aggregate((values: Numbers) => ({
+  length: values.length,
+  size: 2,
+  add(rows, totals) {
+    let count = totals[0];
+    let sum = totals[1];
+    for (let i = 0; i < rows.length; i++) {
+      const value = values[rows[i]];
+      if (Number.isNaN(value)) continue;
+      count++;
+      sum += value;
+    }
+    totals[0] = count;
+    totals[1] = sum;
+  },
+}));
+
+/** The count, sum and mean of the known values. With none, the sum and the mean are NaN. */
+export function sumOf(rows: RowSet | undefined, values: Numbers) {
+  const [count, sum] = countAndSum(rows, values);
+  return { count, sum: count > 0 ? sum : NaN, mean: sum / count };
+}
+
+const known = aggregate((binOf: Codes, size: number, values: Numbers) => ({
+  length: binOf.length,
+  size,
+  cellOf: binOf,
+  add(rows, totals) {
+    for (let i = 0; i < rows.length; i++) {
+      const bin = binOf[rows[i]];
+      if (bin >= 0 && !Number.isNaN(values[rows[i]])) totals[bin]++;
+    }
+  },
+}));
+
+/** `sumOf` for each bin. */
+export function sumsBy(rows: RowSet | undefined, binOf: Codes, bins: number, values: Numbers) {
+  const sums = weighted(rows, binOf, bins, values);
+  return Array.from(known(rows, binOf, bins, values), (count, bin) => ({
+    count,
+    sum: count > 0 ? sums[bin] : NaN,
+    mean: sums[bin] / count,
+  }));
+}
+
+/** The first known values, in a fresh array. It takes a pass over the rows. */
+export function valuesIn(rows: RowSet | undefined, values: Numbers, most = Infinity): Float64Array {
+  const found = new Float64Array(Math.min(most + BLOCK, rows?.count ?? values.length));
+  let count = 0;
+  eachBlock(rows, values.length, (block) => {
+    let at = count;
+    for (let i = 0; i < block.length; i++) {
+      const value = values[block[i]];
+      if (!Number.isNaN(value)) found[at++] = value;
+    }
+    count = at;
+    return count >= most;
+  });
+  return found.subarray(0, Math.min(count, most));
+}
+
+/** The last of the rows in each bin, or −1. */
+export const lastInEachBin = cached((rows: RowSet | undefined, binOf: Codes, bins: number) => {
+  const last = new Int32Array(bins).fill(-1);
+  let unfound = tallyOf(rows, binOf, bins).filter(Boolean).length;
+  for (let row = binOf.length - 1; unfound > 0; row--) {
+    const bin = binOf[row];
+    if (bin < 0 || last[bin] >= 0 || (rows && !rows.has(row))) continue;
+    last[bin] = row;
+    unfound--;
+  }
+  return last;
+});

@@ -1,6 +1,8 @@
 // Posting or storing a value copies it in one go, which for millions of jobs stalls a thread for
 // seconds. So its large arrays are handled one at a time, and brushes are answered in between.
 
+import { clearCache } from "../math/cache";
+
 const LARGE_BYTES = 2 ** 20;
 const TURN_MS = 10;
 
@@ -23,6 +25,12 @@ export function largeBuffersIn(data: unknown): ArrayBuffer[] {
     if (mayHoldArrays(part))
       for (const child of Object.values(part)) if (child instanceof Object) parts.add(child);
   return [...new Set([...parts].filter(isLarge).map(({ buffer }) => buffer))];
+}
+
+/** The buffers to transfer with a result. This thread's cache may hold them too, so it is cleared. */
+export function handOver(result: unknown): ArrayBuffer[] {
+  clearCache();
+  return largeBuffersIn(result);
 }
 
 /** Returns a function that lets waiting messages be answered, once the work has had its turn. */

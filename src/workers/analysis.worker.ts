@@ -1,9 +1,9 @@
 import { expose, transfer } from "comlink";
-import { computePacked, largeBuffersIn } from "../index";
+import { computePacked, handOver } from "../index";
 
 const compute: typeof computePacked = async (...given) => {
   const result = await computePacked(...given);
-  return transfer(result, largeBuffersIn(result));
+  return transfer(result, handOver(result));
 };
 
 expose(compute);

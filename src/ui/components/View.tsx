@@ -1,6 +1,8 @@
 import { type ReactNode, useEffect } from "react";
 import { chartElement } from "../chart/Chart";
 import { updateLoaded, useTrace } from "../state/traces";
+import { PendingContext } from "../state/use-deferred-parts";
+import { PrepareBrushContext } from "../state/use-prepare-brush";
 import { type Presented, RecipeContext } from "../state/use-presentation";
 import { PreliminaryBanner, PreliminaryContext } from "./Preliminary";
 
@@ -23,7 +25,7 @@ export function View({
   });
   const { isEmpty, preliminary } = shown;
   return (
-    <div className="view stack" aria-busy={shown.busy}>
+    <div className="view stack" aria-busy={shown.busy} data-complete={shown.isComplete}>
       <PreliminaryContext value={preliminary}>
         {controls}
         {preliminary && <PreliminaryBanner scope={preliminary} />}
@@ -35,8 +37,19 @@ export function View({
         {shown.busy && isEmpty && !shown.error && (
           <p className="card message quiet late">Working…</p>
         )}
-        <RecipeContext value={shown.recipeOf}>{!isEmpty && children}</RecipeContext>
+        <PartsOf shown={shown}>{!isEmpty && children}</PartsOf>
       </PreliminaryContext>
     </div>
+  );
+}
+
+/** Ties the charts and tables inside it to the presentation that they are from. */
+export function PartsOf({ shown, children }: { shown: Presented; children: ReactNode }) {
+  return (
+    <RecipeContext value={shown.recipeOf}>
+      <PrepareBrushContext value={shown.prepareBrush}>
+        <PendingContext value={shown.pending}>{children}</PendingContext>
+      </PrepareBrushContext>
+    </RecipeContext>
   );
 }

@@ -16,7 +16,6 @@ import { panning, replaying } from "./replaying";
 import { scale } from "./scale";
 import { millionTasks, studies } from "./studies";
 import { elapsed, ms, timed } from "./timing";
-import { viewing } from "./views";
 
 async function forecasting() {
   const path = logFile("RICC-2010-2.swf.gz", 447_794);
@@ -67,7 +66,6 @@ const parts = {
   scale,
   brushing,
   crossfiltering,
-  viewing,
   exporting,
   forecasting,
   replaying,

@@ -3,14 +3,14 @@ import { AIMING_MS, ms } from "./timing";
 
 const STEPS = 20;
 
-/** In the page: from the next pointer move until nothing is busy and that frame has been painted. */
+/** In the page: from the next pointer move until all but the deferred parts have been painted. */
 function startStopwatch() {
   window.stopwatch = new Promise((resolve) => {
     const onMove = async ({ timeStamp }) => {
       const before = document.querySelector(".top").textContent;
       const done = () =>
         document.querySelector(".top").textContent !== before &&
-        !document.querySelector('[aria-busy="true"]');
+        !document.querySelector('[aria-busy="true"]:not(.pending)');
       do await new Promise(requestAnimationFrame);
       while (!done());
       setTimeout(() => resolve(performance.now() - timeStamp));
@@ -21,7 +21,10 @@ function startStopwatch() {
 
 /** Drags a growing brush, or on a chart of two fields a box, and gives the time of each move. */
 export async function timeBrush(page, chart) {
-  const plot = page.getByRole("region", { name: chart, exact: true }).getByRole("application");
+  const plot = page
+    .getByRole("region", { name: chart, exact: true })
+    .getByRole("application")
+    .first();
   await plot.scrollIntoViewIfNeeded();
   const { x, y, width, height } = await plot.boundingBox();
   const moveTo = (share) => page.mouse.move(x + share * width, y + (1 - share) * height);

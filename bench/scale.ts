@@ -4,6 +4,7 @@ import { withLog } from "./browser";
 import { brushTimes, timeBrush } from "./brush";
 import { largeLog } from "./large-log";
 import { elapsed, ms } from "./timing";
+import { timeViews } from "./views";
 
 const SETTLING_MS = 3000;
 
@@ -62,13 +63,19 @@ function measure(count) {
     await page.evaluate(() => (location.hash = ""));
     const { sorting, scrolling } = await timeTable(page, count);
     say(`Table: sorted in ${ms(sorting)}, and scrolled to the last job in ${ms(scrolling)}`);
+    const views = await timeViews(page, say);
     const longest = max(await page.evaluate(() => window.longTasks));
     say(`Longest task of the main thread: ${longest ? ms(longest) : "under 50 ms"}`);
     say(`Memory after all that: ${(await tabMemory(page)).text}`);
     await page.getByRole("button", { name: /^Trace:/ }).click();
     await page.getByRole("menuitem", { name: "Close this trace" }).click();
     say(`Memory after closing the trace: ${(await tabMemory(page)).text}`);
-    return { opening, brushing: quantile(moves, 0.95), memory: memory.own };
+    return {
+      opening,
+      firstCharts: views.firstCharts,
+      brushing: Math.max(views.brushing, quantile(moves, 0.95)),
+      memory: memory.own,
+    };
   });
 }
 

@@ -1,40 +1,57 @@
-import { basename } from "node:path";
-import { withLog } from "./browser";
-import { logFile } from "./logs";
+import { quantile } from "d3-array";
+import { brushTimes, timeBrush } from "./brush";
 import { elapsed, ms } from "./timing";
 
-const VIEWS = [
-  "Distributions",
-  "Over time",
-  "Cycles",
-  "Use and waste",
-  "Chart builder",
-  "Compare",
-  "Report",
-  "Groups",
-  "Anomalies",
-  "Clusters",
-  "Forecast",
-];
+/** Each view, with the charts that are brushed in it. */
+const VIEWS = {
+  Distributions: ["Run time (CDF)"],
+  "Over time": ["Submissions by user"],
+  Cycles: ["Daily cycle"],
+  "Use and waste": ["Run time against requested time"],
+  "Chart builder": ["Jobs by run time"],
+  Groups: ["Run time (CDF)", "user 1"],
+  Compare: ["Run time (CDF)"],
+  Report: ["Core-hours over time"],
+};
 
-/** From a click on each view's link to its first chart, and to the end of any run that it starts. */
-export function viewing() {
-  const path = logFile("RICC-2010-2.swf.gz", 447_794);
-  return withLog(path, async (page) => {
-    console.log(`Opening each view of ${basename(path)} for the first time`);
-    for (const name of VIEWS) {
-      const earlier = await page.$(".overlay");
-      const charted = await elapsed(async () => {
-        await page.getByRole("link", { name }).dispatchEvent("click");
-        await page.waitForFunction(
-          (old) => !old.isConnected && document.querySelector(".overlay"),
-          earlier,
-        );
-      });
-      const rest = await elapsed(() =>
-        page.waitForFunction(() => !document.querySelector('[aria-busy="true"], progress')),
-      );
-      console.log(`  ${name}: first chart ${ms(charted)}, finished ${ms(charted + rest)}`);
+export const untilComplete = (page) =>
+  page.waitForFunction(
+    () => !document.querySelector('[aria-busy="true"], [data-complete="false"]'),
+    undefined,
+    { timeout: 0 },
+  );
+
+/** In the page: from a click on a link until the new view's charts have been painted. */
+async function timeOpening(name) {
+  const [earlier, started] = [document.querySelector(".overlay"), performance.now()];
+  [...document.querySelectorAll("a")].find(({ textContent }) => textContent === name).click();
+  do await new Promise(requestAnimationFrame);
+  while (
+    earlier.isConnected ||
+    !document.querySelector(".overlay") ||
+    document.querySelector('[aria-busy="true"]:not(.pending)')
+  );
+  await new Promise((resolve) => setTimeout(resolve));
+  return performance.now() - started;
+}
+
+/** Opens each view for the first time and brushes it. Gives the worst figures. */
+export async function timeViews(page, say) {
+  const worst = { firstCharts: 0, brushing: 0 };
+  for (const [name, charts] of Object.entries(VIEWS)) {
+    const charted = await page.evaluate(timeOpening, name);
+    const rest = await elapsed(() => untilComplete(page));
+    say(`${name}: first charts ${ms(charted)}, complete ${ms(charted + rest)}`);
+    worst.firstCharts = Math.max(worst.firstCharts, charted);
+    for (const chart of charts) {
+      const times = await timeBrush(page, chart);
+      const after = await elapsed(() => untilComplete(page));
+      say(`  Brush on ${chart}: ${brushTimes(times)}; complete ${ms(after)} after the last`);
+      worst.brushing = Math.max(worst.brushing, quantile(times, 0.95));
+      await page.evaluate(() => (location.hash = location.hash.split("&")[0]));
+      await page.waitForTimeout(100);
+      await untilComplete(page);
     }
-  });
+  }
+  return worst;
 }

@@ -1,8 +1,9 @@
 import { sum } from "d3-array";
 import { cached } from "./cache";
+import { codesOf } from "./codes-of";
 import type { Mask } from "./mask";
 import { BLOCK, type Codes, codesFor, type Numbers } from "./numbers";
-import { countAtMost, isAscending } from "./order";
+import { countAtMost } from "./order";
 
 /** Roughly even steps on a log scale that are also round to read. */
 const STEPS_IN_A_DECADE = [1, 1.5, 2.5, 4, 6];
@@ -43,23 +44,40 @@ export function spreadOf(...sets: Numbers[]): Spread {
 }
 
 const scanned = cached((values: Numbers): Omit<Spread, "max"> => {
-  let lowest = Infinity;
-  let highest = -Infinity;
-  let leastPositive = Infinity;
-  let [known, zeros, fractions] = [0, 0, 0];
+  const spread = {
+    lowest: Infinity,
+    highest: -Infinity,
+    leastPositive: Infinity,
+    hasZero: false,
+    allWhole: true,
+    known: 0,
+  };
+  const block = new Float64Array(Math.min(BLOCK, values.length));
+  for (let from = 0; from < values.length; from += BLOCK) {
+    const some = values.subarray(from, from + BLOCK);
+    block.set(some);
+    widen(spread, block.subarray(0, some.length));
+  }
+  return spread;
+});
+
+function widen(spread: Omit<Spread, "max">, values: Float64Array): void {
+  let { lowest, highest, leastPositive, allWhole } = spread;
+  let [known, zeros] = [0, 0];
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
-    if (Number.isNaN(value)) continue;
-    known++;
+    known += +!Number.isNaN(value);
     zeros += +(value === 0);
     if (value < lowest) lowest = value;
     if (value > highest) highest = value;
-    if (value < leastPositive && value > 0) leastPositive = value;
-    if (value !== (value | 0) && fractions === 0 && value > 0 && !Number.isInteger(value))
-      fractions++;
+    // One test that seldom holds, since a test for zero alone would often be mispredicted.
+    if (+(value < leastPositive) & +(value > 0)) leastPositive = value;
+    if (allWhole && Math.floor(value) < value && value > 0) allWhole = false;
   }
-  return { lowest, highest, leastPositive, hasZero: zeros > 0, allWhole: fractions === 0, known };
-});
+  Object.assign(spread, { lowest, highest, leastPositive, allWhole });
+  spread.known += known;
+  spread.hasZero ||= zeros > 0;
+}
 
 /** The stretch of ascending `steps` whose half-open bins cover the values; zero gets its own bin. */
 export function coveringEdges(steps: number[], spread: Spread): number[] {
@@ -79,80 +97,6 @@ export const binsOf = cached((values: Numbers, edges: number[]): Codes => {
   const ascending = Float64Array.from(edges);
   return codesOf(values, edges.length - 1, (value) => countAtMost(ascending, value) - 1);
 });
-
-/** With fewer values than this, a table of codes costs more than it saves. */
-const MIN_TABULATED = 2 ** 14;
-/** A float's first bits: its sign, its exponent, and 256 steps to a doubling. */
-const KEY_BITS = 17;
-const [UNSEEN, MIXED] = [-2, -3];
-
-/**
- * Each value's code, or −1 if it is unknown or the code is not below `count`. `codeOf` must never
- * fall as values rise, but for zero. So where the ends of a stretch agree, it is asked no more.
- */
-export function codesOf(values: Numbers, count: number, codeOf: (value: number) => number): Codes {
-  const codes = codesFor(count, values.length);
-  const checked = (code: number) => (code >= 0 && code < count ? code : -1);
-  const exactly = (value: number) => (Number.isNaN(value) ? -1 : checked(codeOf(value)));
-  function fillAscending(from: number, to: number): void {
-    const [least, most] = [values[from], values[to - 1]];
-    if (least === most || (least !== 0 && codeOf(least) === codeOf(most))) {
-      codes.fill(exactly(least), from, to);
-      return;
-    }
-    const middle = (from + to) >>> 1;
-    fillAscending(from, middle);
-    fillAscending(middle, to);
-  }
-  // Times are in order, and unknown only outside the time that the log covers.
-  let [first, end] = [0, values.length];
-  while (first < end && Number.isNaN(values[first])) codes[first++] = -1;
-  while (first < end && Number.isNaN(values[end - 1])) codes[--end] = -1;
-  if (end - first < MIN_TABULATED) {
-    for (let i = first; i < end; i++) codes[i] = exactly(values[i]);
-  } else if (isAscending(values.subarray(first, end))) fillAscending(first, end);
-  else
-    fillByKey(codes, values, exactly, (key) => {
-      // Values are rounded to make their keys, so the stretch reaches one float further each way.
-      const ends = Uint32Array.of((key << (32 - KEY_BITS)) - 1, (key + 1) << (32 - KEY_BITS));
-      const [low, high] = new Float32Array(ends.buffer);
-      const isAlike = Number.isFinite(low + high) && codeOf(low) === codeOf(high);
-      return isAlike ? checked(codeOf(low)) : MIXED;
-    });
-  return codes;
-}
-
-function fillByKey(
-  codes: Codes,
-  values: Numbers,
-  exactly: (value: number) => number,
-  ofKey: (key: number) => number,
-): void {
-  const table = new Int32Array(2 ** KEY_BITS).fill(UNSEEN);
-  // Where a key's values have several codes, most are still the same round number.
-  const lastValues = new Float64Array(table.length).fill(NaN);
-  const lastCodes = new Int32Array(table.length);
-  const rounded = new Float32Array(BLOCK);
-  const bits = new Uint32Array(rounded.buffer);
-  const block = new Int32Array(BLOCK);
-  for (let from = 0; from < values.length; from += BLOCK) {
-    const some = values.subarray(from, from + BLOCK);
-    rounded.set(some);
-    for (let i = 0, { length } = some; i < length; i++) {
-      const key = bits[i] >>> (32 - KEY_BITS);
-      let code = table[key];
-      if (code < -1) {
-        if (code === UNSEEN) table[key] = ofKey(key);
-        const value = some[i];
-        if (value !== lastValues[key]) lastCodes[key] = exactly(value);
-        lastValues[key] = value;
-        code = lastCodes[key];
-      }
-      block[i] = code;
-    }
-    codes.set(block.subarray(0, some.length), from);
-  }
-}
 
 /** Each item's cell in a table, row by row, or −1 if it lacks a row or a column. */
 export const crossed = cached((rowOf: Codes, rows: number, columnOf: Codes, columns: number) => {

@@ -58,6 +58,16 @@ export function shareAtMost({ values, atMost, count }: Distribution, limit: numb
   return (atMost[countAtMost(values, limit) - 1] ?? 0) / count;
 }
 
+/** Interpolates as R's default (type 7) does. */
+export function quantileOf({ values, atMost, count }: Distribution, share: number): number {
+  if (count === 0) return NaN;
+  const position = (count - 1) * share;
+  const [low, high] = [Math.floor(position), Math.ceil(position)].map(
+    (rank) => values[countAtMost(atMost, rank)],
+  );
+  return low + (high - low) * (position % 1);
+}
+
 /** The two-sample Kolmogorov–Smirnov distance, and the least value at which it is reached. */
 export function twoSampleKs(a: Distribution, b: Distribution): { distance: number; at: number } {
   let [widest, at] = [-1, NaN];

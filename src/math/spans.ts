@@ -1,5 +1,6 @@
 import { cached } from "./cache";
 import type { Numbers } from "./numbers";
+import { indicesWhere } from "./order";
 
 const CHUNK = 128;
 
@@ -27,10 +28,13 @@ class Spans {
   /** Their indices, ascending. */
   within({ from, to }: { from: number; to: number }): Uint32Array {
     const [starts, ends] = [this.#from, this.#to];
-    const found = new Uint32Array(starts.length);
+    const chunks = indicesWhere(
+      this.#earliest.length,
+      (chunk) => this.#latest[chunk] > from && this.#earliest[chunk] < to,
+    );
+    const found = new Uint32Array(CHUNK * chunks.length);
     let count = 0;
-    for (let chunk = 0; chunk < this.#earliest.length; chunk++) {
-      if (this.#latest[chunk] <= from || this.#earliest[chunk] >= to) continue;
+    for (const chunk of chunks) {
       for (let i = chunk * CHUNK, end = Math.min(i + CHUNK, starts.length); i < end; i++)
         if (ends[i] > from && starts[i] < to) found[count++] = i;
     }

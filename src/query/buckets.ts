@@ -1,12 +1,11 @@
 import { range } from "d3-array";
-import { codesOf, crossed, grouped } from "../math/bins";
+import { crossed, grouped } from "../math/bins";
 import { cached } from "../math/cache";
+import { codesOf } from "../math/codes-of";
 import type { Codes, Numbers } from "../math/numbers";
 import { countAtMost, nextAbove } from "../math/order";
 import { eachBlock, type RowSet } from "./row-set";
 
-const MAX_BUCKETS = 1024;
-const MAX_CELLS = 2 ** 15;
 const SAMPLED_A_BUCKET = 16;
 
 /** The rows by group, and within that by a bucket of nearby values. */
@@ -20,11 +19,8 @@ export interface Buckets {
 }
 
 /** Edges that cut some columns into about equal parts. A common value gets a bucket of its own. */
-export const bucketEdges = cached((sets: Numbers[], groups: number): number[] => {
-  const most = Math.max(
-    3,
-    Math.min(MAX_BUCKETS, Math.floor(MAX_CELLS / groups), sets[0].length >> 3),
-  );
+export const bucketEdges = cached((sets: Numbers[], wanted: number): number[] => {
+  const most = Math.max(3, Math.min(wanted, sets[0].length >> 3));
   const sample = Float64Array.from(
     sets.flatMap((values) => {
       const step = Math.ceil(values.length / (most * SAMPLED_A_BUCKET));

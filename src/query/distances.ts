@@ -2,22 +2,29 @@ import { cross, max, range } from "d3-array";
 import { cached } from "../math/cache";
 import { type Distribution, distributionOf } from "../math/distribution";
 import type { Numbers } from "../math/numbers";
+import { countAtMost } from "../math/order";
 import { runningSum } from "../math/random";
 import { tallyOf } from "./aggregates";
 import { bucketEdges, bucketed, isSingle, valuesInCells } from "./buckets";
 import type { RowSet } from "./row-set";
 
+/** Many, since alike samples come near their greatest distance in many places. */
+const BUCKETS = 2 ** 12;
+
 /**
  * The samples' distributions, for Kolmogorov–Smirnov distances. They are exact in each bucket where
- * two could be furthest apart. Any other bucket's values are moved to its lower edge.
+ * two could be furthest apart, and around the quantiles at `shares`. Any other bucket's values are moved to its lower edge.
  */
 export const comparedDistributions = cached(
-  (samples: [rows: RowSet | undefined, values: Numbers][]): Distribution[] => {
-    const cuts = bucketEdges([...new Set(samples.map(([, values]) => values))], 1);
+  (samples: [rows: RowSet | undefined, values: Numbers][], shares: number[]): Distribution[] => {
+    const cuts = bucketEdges([...new Set(samples.map(([, values]) => values))], BUCKETS);
     const buckets = samples.map(([, values]) => bucketed(values, cuts, undefined, 1));
     const counts = samples.map(([rows], i) => tallyOf(rows, buckets[i].cellOf, cuts.length));
-    const wanted = decisiveBuckets(counts).filter((bucket) => !isSingle(buckets[0].edges, bucket));
+    const decisive = decisiveBuckets(counts);
     return samples.map(([rows], i) => {
+      const wanted = [...new Set([...decisive, ...bucketsAround(counts[i], shares)])].filter(
+        (bucket) => counts[i][bucket] > 0 && !isSingle(buckets[i].edges, bucket),
+      );
       const exact = valuesInCells(rows, buckets[i], counts[i], wanted);
       const [values, repeats]: number[][] = [[], []];
       const add = (value: number, times: number) => {
@@ -44,5 +51,13 @@ function decisiveBuckets(counts: Float64Array[]): number[] {
     const widest = max(all, (bucket) => Math.abs(a[bucket] - b[bucket])) ?? NaN;
     return all.filter((bucket) => a[bucket] - (b[bucket - 1] ?? 0) >= widest - 1e-12);
   });
-  return [...new Set(decisive)];
+  return decisive;
+}
+
+function bucketsAround(counts: Float64Array, shares: number[]): number[] {
+  const atMost = runningSum(counts);
+  const positions = shares.map((share) => (atMost[atMost.length - 1] - 1) * share);
+  return positions.flatMap((at) =>
+    [Math.floor(at), Math.ceil(at)].map((rank) => countAtMost(atMost, rank)),
+  );
 }

@@ -6,6 +6,9 @@ import { tallyOf } from "./aggregates";
 import { bucketEdges, bucketed, isSingle, valuesInCells } from "./buckets";
 import type { RowSet } from "./row-set";
 
+const MAX_BUCKETS = 512;
+const MAX_CELLS = 2 ** 15;
+
 export interface Quantiles {
   /** How many values are known. */
   count: number;
@@ -24,7 +27,12 @@ export const quantilesBy = cached(
     groupOf: Codes | undefined,
     groups: number,
   ): Quantiles[] => {
-    const buckets = bucketed(values, bucketEdges([values], groups), groupOf, groups);
+    const buckets = bucketed(
+      values,
+      bucketEdges([values], Math.min(MAX_BUCKETS, Math.floor(MAX_CELLS / groups))),
+      groupOf,
+      groups,
+    );
     const { edges, cellOf, cells } = buckets;
     const counts = tallyOf(rows, cellOf, cells);
     const wanted = new Set<number>();

@@ -14,7 +14,7 @@ export class RowSet {
   readonly isWanted: Uint8Array;
   /** Other choices of the same slices are likely to follow, so totals are kept for each slice. */
   readonly isSliced: boolean;
-  #count?: number;
+  #extent?: Extent;
 
   constructor(sliceOf: Codes, isWanted: Uint8Array, isSliced: boolean) {
     this.sliceOf = sliceOf;
@@ -23,11 +23,13 @@ export class RowSet {
   }
 
   get count(): number {
-    this.#count ??= sizesOf(this.sliceOf, this.isWanted.length).reduce(
-      (count, size, i) => count + size * this.isWanted[i],
-      0,
-    );
-    return this.#count;
+    return this.extent.count;
+  }
+
+  /** How many rows it has, and the first and the last. */
+  get extent(): Extent {
+    this.#extent ??= extentOf(this);
+    return this.#extent;
   }
 
   /** It costs a pass over all rows, so a chart asks for an aggregate instead. */
@@ -45,7 +47,7 @@ export class RowSet {
     const { length } = order ?? sliceOf;
     const found = new Uint32Array(Math.min(most, length, this.count));
     let at = 0;
-    for (let i = 0; i < length && at < found.length; i++) {
+    for (let i = order ? 0 : this.extent.first; i < length && at < found.length; i++) {
       const row = order ? order[i] : i;
       found[at] = row;
       at += isWanted[sliceOf[row] + 1];
@@ -54,11 +56,38 @@ export class RowSet {
   }
 }
 
-const sizesOf = cached((sliceOf: Codes, length: number) => {
-  const sizes = new Uint32Array(length);
-  for (let row = 0; row < sliceOf.length; row++) sizes[sliceOf[row] + 1]++;
-  return sizes;
+interface Extent {
+  count: number;
+  first: number;
+  last: number;
+}
+
+/** By slice + 1, as `isWanted` is. */
+const sliceExtents = cached((sliceOf: Codes, length: number) => {
+  const [counts, firsts, lasts] = [
+    new Int32Array(length),
+    new Int32Array(length),
+    new Int32Array(length),
+  ];
+  for (let row = 0; row < sliceOf.length; row++) {
+    const at = sliceOf[row] + 1;
+    if (counts[at]++ === 0) firsts[at] = row;
+    lasts[at] = row;
+  }
+  return { counts, firsts, lasts };
 });
+
+function extentOf({ sliceOf, isWanted }: RowSet): Extent {
+  const { counts, firsts, lasts } = sliceExtents(sliceOf, isWanted.length);
+  let [count, first, last] = [0, sliceOf.length, -1];
+  for (let at = 0; at < counts.length; at++) {
+    if (!isWanted[at] || counts[at] === 0) continue;
+    count += counts[at];
+    first = Math.min(first, firsts[at]);
+    last = Math.max(last, lasts[at]);
+  }
+  return { count, first, last };
+}
 
 const maskOf = cached(({ sliceOf, isWanted }: RowSet): Mask => {
   const mask = new Uint8Array(sliceOf.length);
@@ -139,10 +168,10 @@ export function eachBlock(
   length: number,
   visit: (block: Uint32Array) => unknown,
 ): void {
-  if (rows?.count === 0) return;
+  const { first, last } = rows?.extent ?? { first: 0, last: length - 1 };
   const block = new Uint32Array(Math.min(BLOCK, length));
-  for (let from = 0; from < length; from += BLOCK) {
-    const to = Math.min(from + BLOCK, length);
+  for (let from = first; from <= last; from += BLOCK) {
+    const to = Math.min(from + BLOCK, last + 1);
     const count = rows ? fillWanted(block, from, to, rows) : fillAll(block, from, to);
     if (count > 0 && visit(block.subarray(0, count))) return;
   }
@@ -166,7 +195,7 @@ function fillWanted(block: Uint32Array, from: number, to: number, rows: RowSet):
 /** A set's first and last row, or none. With `values`, they are the ends of its known values. */
 export function endsOf(rows: RowSet | undefined, length: number, values?: Numbers): number[] {
   const isIn = (row: number) => (!rows || rows.has(row)) && !(values && Number.isNaN(values[row]));
-  let [first, last] = [0, rows?.count === 0 ? -1 : length - 1];
+  let { first, last } = rows?.extent ?? { first: 0, last: length - 1 };
   while (first <= last && !isIn(first)) first++;
   while (first <= last && !isIn(last)) last--;
   return first <= last ? [first, last] : [];

@@ -1,11 +1,10 @@
 import { cross, greatest, range } from "d3-array";
 import { predicateOf } from "../../figures/charts/cumulative";
 import type { Clock } from "../../math/calendar";
-import { ksCriticalValue, shareAtMost, twoSampleKs } from "../../math/distribution";
-import { comparedDistributions } from "../../query/distances";
+import { ksCriticalValue, quantileOf, shareAtMost, twoSampleKs } from "../../math/distribution";
 import { writeLiteral } from "../../trace/expression/literals";
 import { formatValue } from "../../trace/format";
-import { type CategoricalField, type NumericField, percentilesOf, sampleOf } from "./fields";
+import { type CategoricalField, distributionsOf, type NumericField } from "./fields";
 import type { Side } from "./sides";
 
 /**
@@ -52,7 +51,7 @@ export function numericDifference(
   clock: Clock,
 ): Difference | undefined {
   const { key, label, unit } = field;
-  const distributions = comparedDistributions(sides.map((side) => sampleOf(side, key)));
+  const distributions = distributionsOf(sides, key);
   const gaps = pairsOf(distributions).map((pair) => ({
     pair,
     ...twoSampleKs(distributions[pair[0]], distributions[pair[1]]),
@@ -64,7 +63,7 @@ export function numericDifference(
   const order = byShare(pair, shareOf);
   const write = (value: number) => formatValue(value, unit, clock);
   const predicate = predicateOf(key, label)(`more than ${write(at)}`);
-  const medians = order.map((side) => write(percentilesOf(sides[side], key)[0]));
+  const medians = order.map((side) => write(quantileOf(distributions[side], 0.5)));
   const aside = medians[0] === medians[1] ? "" : ` (medians ${medians.join(" and ")})`;
   return {
     key,

@@ -1,8 +1,7 @@
 import { WEEKDAYS } from "../../math/calendar";
-import type { Numbers } from "../../math/numbers";
 import { tallyOf } from "../../query/aggregates";
-import { quantilesOf } from "../../query/quantiles";
-import { type RowSet, unsliced } from "../../query/row-set";
+import { comparedDistributions } from "../../query/distances";
+import { unsliced } from "../../query/row-set";
 import { groupingOf } from "../../trace/classes";
 import type { Measure, TextColumn, Unit } from "../../trace/columns";
 import { equals } from "../../trace/expression/compose";
@@ -67,15 +66,12 @@ export function numericField(sides: Side[], key: string): NumericField {
   return { key, label: holder.label(key), unit: holder.unit(key) };
 }
 
-/** A side's jobs and their values of a field, for statistics that a moving brush does not wait for. */
-export const sampleOf = ({ jobs, rows }: Side, key: string): [RowSet | undefined, Numbers] => [
-  unsliced(rows),
-  jobs.values(key),
-];
-
-/** A side's median and 95th percentile of a field. */
-export const percentilesOf = (side: Side, key: string) =>
-  quantilesOf(...sampleOf(side, key), 0.5, 0.95);
+/** One for each side, with a count of zero where it has no values. The median and the 95th percentile are exact. */
+export const distributionsOf = (sides: Side[], key: string) =>
+  comparedDistributions(
+    sides.map(({ jobs, rows }) => [unsliced(rows), jobs.values(key)]),
+    [0.5, 0.95],
+  );
 
 export function categoricalField(sides: Side[], key: string): CategoricalField {
   const columns = sides.map(({ jobs }) => categoriesOf(jobs, key));

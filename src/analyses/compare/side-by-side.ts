@@ -1,11 +1,13 @@
 import type { Table } from "../../figures/table";
 import { DAY } from "../../math/calendar";
+import { quantileOf } from "../../math/distribution";
 import { totals } from "../../math/statistics";
 import { sumOf, tallyOf } from "../../query/aggregates";
+import { unsliced } from "../../query/row-set";
 import type { Unit } from "../../trace/columns";
 import { capitalised, formatValue, inSentence } from "../../trace/format";
 import { type Comparison, sizeOf } from "./comparison";
-import { numericField, percentilesOf, sampleOf } from "./fields";
+import { distributionsOf, numericField } from "./fields";
 import type { Side } from "./sides";
 
 const SUMMARISED = ["runtime", "wait", "processors", "requestedTime", "slowdown"];
@@ -21,13 +23,19 @@ interface Statistic {
 
 /** The statistics that are known for at least one side. */
 function statisticsOf({ sides }: Comparison): Statistic[] {
-  const each = (key: string, label: string, unit: Unit, measure: (side: Side) => number) => ({
+  const each = (
+    key: string,
+    label: string,
+    unit: Unit,
+    measure: (side: Side, i: number) => number,
+  ) => ({
     key,
     label,
     unit,
     values: sides.map(measure),
   });
-  const totalsOf = (side: Side, field: string) => sumOf(...sampleOf(side, field));
+  const totalsOf = ({ jobs, rows }: Side, field: string) =>
+    sumOf(unsliced(rows), jobs.values(field));
   const countsOf = ({ jobs, rows }: Side, field: string) =>
     tallyOf(rows, jobs.texts(field).codes, jobs.texts(field).texts.length);
   const completed = (side: Side) => {
@@ -37,16 +45,16 @@ function statisticsOf({ sides }: Comparison): Statistic[] {
   };
   const summaries = SUMMARISED.flatMap((key) => {
     const { label, unit } = numericField(sides, key);
+    const distributions = distributionsOf(sides, key);
     const [name, words] = [capitalised(key), inSentence(label)];
     const measured = unit === "count" ? "number" : unit;
     return [
-      each(`median${name}`, `Median ${words}`, measured, (side) => percentilesOf(side, key)[0]),
+      each(`median${name}`, `Median ${words}`, measured, (_, i) =>
+        quantileOf(distributions[i], 0.5),
+      ),
       each(`mean${name}`, `Mean ${words}`, measured, (side) => totalsOf(side, key).mean),
-      each(
-        `p95${name}`,
-        `95th percentile ${words}`,
-        measured,
-        (side) => percentilesOf(side, key)[1],
+      each(`p95${name}`, `95th percentile ${words}`, measured, (_, i) =>
+        quantileOf(distributions[i], 0.95),
       ),
     ];
   });

@@ -2,8 +2,8 @@ import { range, sum } from "d3-array";
 import { linearAxis, shareAxis } from "../../figures/charts/axes";
 import { guide, lineOf } from "../../figures/charts/lines";
 import type { Figure, Point } from "../../figures/figure";
-import { codesOf } from "../../math/bins";
 import { cached } from "../../math/cache";
+import { codesOf } from "../../math/codes-of";
 import { tallyOf } from "../../query/aggregates";
 import type { ForecastRun } from "./run";
 

@@ -25,7 +25,9 @@ test("a class's expression selects its members, in any grouping", async () => {
       const { members, pick } = classesOf(workspace.jobs, by);
       for (const [code, rows] of members.entries())
         expect(
-          rowsInMask(workspace.select([{ source: "", expression: pick(code) }]).selection.mask),
+          rowsInMask(
+            workspace.select([{ source: "", expression: pick(code) }]).selection.rows().mask,
+          ),
         ).toEqual(rows);
     }),
     { ...SEEDED, numRuns: 60 },

@@ -1,5 +1,6 @@
-import { codesOf, crossed } from "../../math/bins";
+import { crossed } from "../../math/bins";
 import { cached } from "../../math/cache";
+import { codesOf } from "../../math/codes-of";
 import { type Codes, type Numbers, widened } from "../../math/numbers";
 import { countAtMost, gather, indicesWhere } from "../../math/order";
 import { lastInEachBin, tallyOf } from "../../query/aggregates";

@@ -9,6 +9,7 @@ test("the weekly cycle keeps to local time across a change of the clocks", async
     (week) => (6 + 7 * week) * 86_400 + (week < 12 ? 9.5 : 8.5) * 3600,
   );
   const { parts } = cycleStatsOf(
+    undefined,
     (
       await workspaceOf(
         tuesdays.map((submit) => ({ submit })),

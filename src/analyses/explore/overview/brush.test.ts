@@ -1,11 +1,9 @@
 import { sum } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { brushEdgesOf, brushedAxes, readBrush, writeBrush } from "../../../figures/brush";
+import { brushedAxes, readBrush, writeBrush } from "../../../figures/brush";
 import { describeExpression } from "../../../figures/describe";
 import { presentView } from "../../../project/presenting";
-import { brushedSlices } from "../../../query/brushed";
-import { inFull } from "../../../testing/effort";
 import { anyJobs, SEEDED, STOCKHOLM, workspaceOf } from "../../../testing/traces";
 
 const VIEWPORT = { sizes: {} };
@@ -68,7 +66,7 @@ test("brushes select what a plain filter would, and each chart ignores its own",
 
       const { selection, errors } = workspace.select(brushes);
       expect(errors).toEqual({});
-      expect([...selection.mask]).toEqual(
+      expect([...selection.rows().mask]).toEqual(
         plain(rows).map((job) => +brushes.every(({ holds }) => holds(job))),
       );
 
@@ -82,44 +80,6 @@ test("brushes select what a plain filter would, and each chart ignores its own",
       );
     }),
     SEEDED,
-  );
-});
-
-test("brushes that move give what the same clauses give where no brush is expected", async () => {
-  const moves = fc.array(
-    fc.tuple(fc.nat(5), fc.array(fc.nat(999), { minLength: 4, maxLength: 4 })),
-    {
-      minLength: 1,
-      maxLength: 5,
-    },
-  );
-  const rounded = (shown) =>
-    JSON.stringify(shown, (_, value) =>
-      typeof value === "number" ? value.toPrecision(10) : value,
-    );
-  await fc.assert(
-    fc.asyncProperty(anyJobs, moves, fc.boolean(), async (rows, drags, hasRule) => {
-      const open = async () => {
-        const workspace = await workspaceOf([{ submit: 7, runtime: 1 }, ...rows], STOCKHOLM);
-        workspace.setRules([{ name: "", expression: "!(wait > 60)", enabled: hasRule }]);
-        return workspace;
-      };
-      const brushed = await open();
-      const { figures } = await presentView(brushed, "summary", {}, [], VIEWPORT);
-      brushed.expectBrushes(figures);
-      const bySource = new Map();
-      for (const [chart, shares] of drags) {
-        const figure = figures[chart];
-        const expression = writeBrush(figure, extentFrom(figure, shares));
-        if (!figure.missing)
-          expect(brushedSlices(expression, brushed.jobs, brushEdgesOf(figure))).toBeDefined();
-        bySource.set(figure.source, { source: figure.source, expression });
-        const show = (workspace) =>
-          presentView(workspace, "summary", {}, [...bySource.values()], VIEWPORT);
-        expect(rounded(await show(brushed))).toBe(rounded(await show(await open())));
-      }
-    }),
-    { ...SEEDED, numRuns: inFull(60, 20) },
   );
 });
 

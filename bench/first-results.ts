@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
 import { run } from "../src/analyses/forecast/run";
+import { trimCache } from "../src/math/cache";
+import { allIndices } from "../src/math/order";
 import { planRun } from "../src/project/planning";
 import { Workspace } from "../src/project/workspace";
 import { read } from "../src/testing/traces";
@@ -30,21 +32,27 @@ export function firstResults(path = largeLog(1e7)) {
   });
 }
 
-/** Once each, since the largest takes minutes. The time is the processor's, with the collector's. */
+/**
+ * Once each, since the largest takes minutes, and in processor time. The two logs span the same
+ * years, so the larger is also ten times as busy. Its first million jobs are as busy as the rest.
+ */
 export async function forecastGrowth(paths = [1e6, 1e7].map(largeLog)) {
-  const times = { requested: [], "last-two": [], similar: [] };
-  for (const path of paths) {
-    const trace = await read(readFileSync(path));
-    for (const predictor of Object.keys(times)) {
+  const [small, large] = [await read(readFileSync(paths[0])), await read(readFileSync(paths[1]))];
+  console.log("Forecasts of ten million generated jobs");
+  for (const predictor of ["requested", "last-two", "similar"]) {
+    const timeOn = (trace, count) => {
       const workspace = new Workspace(trace);
       const { parameters } = planRun(workspace, "forecast", { predictor });
+      const jobs = workspace.jobs.subset(allIndices(count));
       const before = process.cpuUsage();
-      run(workspace.jobs, parameters, {});
+      run(jobs, parameters, {});
       const { user, system } = process.cpuUsage(before);
-      times[predictor].push((user + system) / 1000);
-    }
+      trimCache(0);
+      return (user + system) / 1000;
+    };
+    const [other, start, all] = [timeOn(small, 1e6), timeOn(large, 1e6), timeOn(large, 1e7)];
+    console.log(
+      `  ${predictor}: ${ms(all)}, ×${(all / start).toFixed(1)} their first million, ×${(all / other).toFixed(1)} the log of one million`,
+    );
   }
-  console.log("Forecasts of one and of ten million generated jobs");
-  for (const [predictor, [small, large]] of Object.entries(times))
-    console.log(`  ${predictor}: ${ms(small)} and ${ms(large)}, ×${(large / small).toFixed(1)}`);
 }

@@ -193,6 +193,8 @@ export interface Figure {
   x: Axis;
   y: Axis;
   layers: Layer[];
+  /** Its key in `Viewport.sizes`, if it shares that with other figures of the same size. */
+  slot?: string;
   /** The clause of the selection that its brush and clicks replace. */
   source: string;
   brush?: Brush;

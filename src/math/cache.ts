@@ -5,7 +5,7 @@ const BUDGET_BYTES = 512 * 2 ** 20;
 /** A request and its deferred parts, or the two requests of one view. */
 const SPARED_REQUESTS = 2;
 /** How long pausable work runs before it lets other work in. */
-const TURN_MS = 25;
+export const TURN_MS = 25;
 
 /** Something that a result was made from, and that can change. */
 export interface Dependency {

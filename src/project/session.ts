@@ -251,18 +251,18 @@ export class Session {
     );
   }
 
-  csv(trace: string, clauses: Clause[], query: JobQuery): Blob {
+  csv(trace: string, clauses: Clause[], query: JobQuery): Promise<Blob> {
     const workspace = this.workspace(trace);
     return blobOf(jobsCsv(workspace.jobs, workspace.select(clauses).selection.rows(), query));
   }
 
   /** The selected jobs as a file for another tool. */
-  write(trace: string, clauses: Clause[], writing: Writing) {
+  async write(trace: string, clauses: Clause[], writing: Writing) {
     const workspace = this.workspace(trace);
     const selected = workspace.select(clauses).selection.rows();
     const jobs = selected ? workspace.jobs.subset(selected.first(Infinity)) : workspace.jobs;
     const warnings: string[] = [];
-    const content = blobOf(
+    const content = await blobOf(
       writeTrace(jobs, workspace.info, writing, (message) => warnings.push(message)),
     );
     return { content, warnings };

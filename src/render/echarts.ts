@@ -1,7 +1,9 @@
+import { dequal } from "dequal";
 import { GridComponent } from "echarts/components";
 import { type ECharts, type EChartsCoreOption, graphic, init, use } from "echarts/core";
 import { CanvasRenderer } from "echarts/renderers";
 import type { Axis, Figure } from "../figures/figure";
+import { paintRaster } from "./canvas";
 import type { Path, Shape, Text } from "./drawing";
 import { LABEL_GAP, type Layout, LINE_HEIGHT, ruledAxis, SCREEN_TEXT } from "./layout";
 import { legibleLayers } from "./legible";
@@ -15,8 +17,6 @@ use([GridComponent, CanvasRenderer]);
 export interface Screen {
   theme: Theme;
   fontFamily: string;
-  /** Gives a canvas about this many pixels wide, and with at least one for each cell. */
-  rasterise(raster: Raster, width: number): HTMLCanvasElement;
 }
 
 export interface LiveChart {
@@ -32,8 +32,13 @@ export function mountChart(element: HTMLElement): LiveChart {
   const marks = new graphic.Group({ silent: true });
   let chart: ECharts | undefined;
   let drawnAxes = "";
+  let drawn: unknown;
+  // Canvases are slow to make, so each draw uses those of the last.
+  const canvases: HTMLCanvasElement[] = [];
   return {
     draw(figure, layout, screen) {
+      if (dequal(drawn, [figure, layout, screen])) return;
+      drawn = [figure, layout, screen];
       const { width, height } = layout.size;
       chart ??= init(element, null, { width, height });
       marks.removeAll();
@@ -49,7 +54,7 @@ export function mountChart(element: HTMLElement): LiveChart {
       const shapes = legibleLayers(figure, layout.plot, SCREEN_TEXT).flatMap((layer) =>
         shapesOf(layer, figure, layout.plot, look),
       );
-      for (const [z2, mark] of elementsOf(shapes, screen).entries())
+      for (const [z2, mark] of elementsOf(shapes, screen, canvases).entries())
         marks.add(Object.assign(mark, { zlevel: 1, z2 }));
       chart.getZr().add(marks);
       chart.getZr().flush();
@@ -108,7 +113,13 @@ function axesOption(
 }
 
 /** Consecutive dense layers share a canvas: one each is too slow while a 3-D scatter rotates. */
-function elementsOf(shapes: Shape[], { fontFamily, rasterise }: Screen) {
+function elementsOf(shapes: Shape[], { fontFamily }: Screen, canvases: HTMLCanvasElement[]) {
+  let used = 0;
+  function rasterise(raster: Raster, width: number): HTMLCanvasElement {
+    canvases[used] ??= document.createElement("canvas");
+    paintRaster(canvases[used], raster, width);
+    return canvases[used++];
+  }
   let shared: CanvasRenderingContext2D | null = null;
   return shapes.flatMap((shape): (ReturnType<typeof elementOf> | graphic.Image)[] => {
     if (shape.kind !== "image") {

@@ -8,7 +8,7 @@ import type { RowSet } from "../../query/row-set";
 import { cellAt } from "../../trace/columns";
 import { equals } from "../../trace/expression/compose";
 import type { Jobs } from "../../trace/jobs";
-import type { Axis, Items, Layer, Mark, Size } from "../figure";
+import type { Axis, Figure, Items, Layer, Mark, Size } from "../figure";
 import type { SingleFigure, Viewport } from "../presentation";
 import { placeOn } from "../scale";
 import { anomalyRings } from "./anomaly-marks";
@@ -33,8 +33,7 @@ export function exportRequestFor({ only }: Viewport, id: string): Partial<Single
   return only?.figure === id ? only : {};
 }
 
-export interface Dots {
-  id: string;
+export interface Dots extends Pick<Figure, "id" | "slot"> {
   x: Axis;
   y: Axis;
   xs: Numbers;
@@ -107,7 +106,7 @@ function dotLayers(
   }
   const { columns, rows, x, y } = asked.dense ?? {
     ...dots,
-    ...gridSize(viewport, id, xs.length < 20_000 ? 2.5 : 2),
+    ...gridSize(viewport, dots.slot ?? id, xs.length < 20_000 ? 2.5 : 2),
   };
   const cells = cellsOf(ys, xs, x, y, columns, rows);
   function jobIdsOf(rowSet?: RowSet) {

@@ -22,6 +22,7 @@ import { type Subset, selectionSubsets } from "./subsets";
 /** All the small multiples share one clause, so that a brush on one does not empty the others. */
 export const CLASS_SOURCE = "class";
 const HISTOGRAM = "histogram-of-";
+const SLOT = "small-multiple";
 const CLASSES_PER_PAGE = 12;
 
 export interface MultiplesOptions {
@@ -86,6 +87,7 @@ function classFigures(
 
   const dots = {
     id,
+    slot: SLOT,
     x: x.axis,
     y: y.axis,
     xs: x.values,
@@ -96,6 +98,7 @@ function classFigures(
   const series: Figure = {
     ...shared,
     id,
+    slot: SLOT,
     title: name,
     hint: `${counted(rows.length, "job")}, median ${formatValue(median, "duration", jobs.clock)}`,
     x: x.axis,

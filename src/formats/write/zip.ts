@@ -1,14 +1,23 @@
+import { TURN_MS } from "../../math/cache";
 export interface NamedContent {
   name: string;
   content: Blob | string | Iterable<string>;
 }
 
-export function blobOf(content: NamedContent["content"]): Blob {
+/** Writing millions of jobs takes a while, so other tasks of the thread get a turn now and then. */
+export async function blobOf(content: NamedContent["content"]): Promise<Blob> {
   if (content instanceof Blob) return content;
+  if (typeof content === "string") return new Blob([content]);
   // A piece that is a Blob may be kept on disk.
-  return new Blob(
-    typeof content === "string" ? [content] : Array.from(content, (piece) => new Blob([piece])),
-  );
+  const pieces: Blob[] = [];
+  let began = performance.now();
+  for (const piece of content) {
+    pieces.push(new Blob([piece]));
+    if (performance.now() - began < TURN_MS) continue;
+    await new Promise((resolve) => setTimeout(resolve));
+    began = performance.now();
+  }
+  return new Blob(pieces);
 }
 
 export async function zipOf(files: AsyncIterable<NamedContent> | NamedContent[]): Promise<Blob> {
@@ -16,6 +25,7 @@ export async function zipOf(files: AsyncIterable<NamedContent> | NamedContent[])
     "@zip.js/zip.js/lib/zip-core-custom.js"
   );
   const zip = new ZipWriter(new BlobWriter("application/zip"), { useWebWorkers: false });
-  for await (const { name, content } of files) await zip.add(name, new BlobReader(blobOf(content)));
+  for await (const { name, content } of files)
+    await zip.add(name, new BlobReader(await blobOf(content)));
   return zip.close();
 }

@@ -76,14 +76,14 @@ export class Exports {
         for await (const { name, content } of layout
           ? filesOf(builder, compute, { layout, stem: stems[i], kinds, warn })
           : []) {
-          outputs.push({ name, content: blobOf(content) });
+          outputs.push({ name, content: await blobOf(content) });
         }
       }
       if (outputs.length === 0) throw new InputError([...warnings].join(" "));
       const zipName = `${pins.length === 1 ? stems[0] : "figures"}.zip`;
       const { name, content } =
         outputs.length === 1 ? outputs[0] : { name: zipName, content: await zipOf(outputs) };
-      return { name, content: blobOf(content), warnings: [...warnings] };
+      return { name, content: await blobOf(content), warnings: [...warnings] };
     });
   }
 
@@ -108,14 +108,14 @@ export class Exports {
           warn: (message) => warnings.push(message),
         },
       );
-      return { name, content: blobOf(content), warnings };
+      return { name, content: await blobOf(content), warnings };
     });
   }
 
   async table(table: Table, extension: TableExtension) {
     const warnings = new Set<string>();
     const content = await TABLE_FORMATS[extension].write(table, (message) => warnings.add(message));
-    return { content: blobOf(content), warnings: [...warnings] };
+    return { content: await blobOf(content), warnings: [...warnings] };
   }
 
   /** One at a time, so that two figures never compute the same run side by side. */

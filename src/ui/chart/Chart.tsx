@@ -2,7 +2,6 @@ import { type RefObject, useEffect, useLayoutEffect, useMemo, useRef, useState }
 import type { Figure, Size } from "../../figures/figure";
 import { type LiveChart, mountChart } from "../../render/echarts";
 import { layOut } from "../../render/layout";
-import type { Raster } from "../../render/raster";
 import { reportSize } from "../state/use-presentation";
 import { useTheme } from "../state/use-theme";
 import { type ChartHandlers, Overlay } from "./Overlay";
@@ -19,30 +18,6 @@ function useSize(element: RefObject<HTMLElement | null>): Size | undefined {
     return () => observer.disconnect();
   }, [element]);
   return size;
-}
-
-/**
- * ECharts silently draws nothing for an ImageBitmap, so pixels go on a canvas. Each cell becomes a
- * whole number of pixels, so that it stays sharp when drawn.
- */
-function toCanvas({ width, height, rgb, opacity }: Raster, shownWidth: number): HTMLCanvasElement {
-  const scale = Math.max(1, Math.round((devicePixelRatio * shownWidth) / width));
-  const image = new ImageData(width * scale, height * scale);
-  const pixels = new Uint32Array(image.data.buffer);
-  const palette = Uint8Array.from({ length: 4 * 256 }, (_, at) => rgb[at % 4] ?? at >> 2);
-  const pixelOf = new Uint32Array(palette.buffer);
-  const line = image.width;
-  for (let cell = 0, at = 0; cell < height * width; ) {
-    for (const end = cell + width; cell < end; cell++)
-      for (let copy = 0; copy < scale; copy++) pixels[at++] = pixelOf[opacity[cell]];
-    for (let copy = 1; copy < scale; copy++, at += line) pixels.copyWithin(at, at - line, at);
-  }
-  const canvas = Object.assign(document.createElement("canvas"), {
-    width: image.width,
-    height: image.height,
-  });
-  canvas.getContext("2d")?.putImageData(image, 0, 0);
-  return canvas;
 }
 
 const DRAW_BUDGET_MS = 18;
@@ -105,7 +80,7 @@ export function Chart({ figure, ...handlers }: { figure: Figure } & ChartHandler
     const draw = () =>
       drawWithinBudget(() => {
         element.ariaBusy = null;
-        chart.current?.draw(figure, layout, { theme, fontFamily, rasterise: toCanvas });
+        chart.current?.draw(figure, layout, { theme, fontFamily });
       });
     const { top, bottom } = element.getBoundingClientRect();
     if (bottom > 0 && top < innerHeight) {
@@ -117,12 +92,13 @@ export function Chart({ figure, ...handlers }: { figure: Figure } & ChartHandler
     return () => cancel();
   }, [figure, layout, theme]);
 
+  const slot = figure.slot ?? figure.id;
   const dependsOnSize =
     Boolean(figure.zoomBounds || figure.camera) ||
     figure.layers.some(({ kind }) => kind === "grid");
   useEffect(() => {
-    if (size && dependsOnSize) reportSize(figure.id, size);
-  }, [figure.id, size, dependsOnSize]);
+    if (size && dependsOnSize) reportSize(slot, size);
+  }, [slot, size, dependsOnSize]);
 
   return (
     <div ref={frame} className="chart" data-figure={figure.id}>

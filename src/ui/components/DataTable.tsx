@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { memo, type ReactNode, useState } from "react";
 import type { Row, Table } from "../../figures/table";
 import { picksOf, togglePick } from "../../trace/expression/compose";
 import { counted, formatValue, shortened, withShortWords } from "../../trace/format";
@@ -35,7 +35,7 @@ export function DataTable(props: Props) {
   return <ResultTable key={props.table.id} {...props} />;
 }
 
-function ResultTable({ table, onPick, choice }: Props) {
+const ResultTable = memo(({ table, onPick, choice }: Props) => {
   const { title, rows, clock, picks, colours, sparks, sortable } = table;
   const [limit, setLimit] = useState(INITIAL_ROWS);
   const [layout, setLayout] = useState(NO_LAYOUT);
@@ -117,7 +117,7 @@ function ResultTable({ table, onPick, choice }: Props) {
       )}
     </section>
   );
-}
+});
 
 export function TableCard({
   table,

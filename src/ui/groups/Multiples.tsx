@@ -46,8 +46,9 @@ export function Multiples({ pairs = [], pages, caption, onPage, children }: Prop
       </div>
       {pairs.length === 0 && <p className="card message quiet">No class to show.</p>}
       <div className="multiples">
-        {pairs.map((pair) => (
-          <Multiple key={pair.series.id} {...pair} />
+        {pairs.map((pair, place) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a brush reorders the classes, and a new chart is slow to make
+          <Multiple key={place} {...pair} />
         ))}
       </div>
     </div>

@@ -11,7 +11,9 @@ test("local time follows the zone across a change of the clocks", () => {
   expect(stockholm.write(unix("1997-03-30T00:59:59Z"))).toBe("1997-03-30 01:59:59");
   expect(stockholm.write(unix("1997-03-30T01:00:00Z"))).toBe("1997-03-30 03:00:00");
   expect(stockholm.hour(unix("1997-07-06T22:30:00Z"))).toBe(0);
-  expect(stockholm.weekday(unix("1997-07-06T22:30:00Z"))).toBe(1);
+  expect([
+    ...stockholm.hoursOfWeek([unix("1997-07-06T21:59:59Z"), unix("1997-07-06T22:00:00Z"), NaN]),
+  ]).toEqual([167, 0, -1]);
 });
 
 test("dates are read as local unless they name an offset", () => {

@@ -70,11 +70,6 @@ export class Calendar {
     return Math.floor(modulo(this.toWall(time), DAY) / HOUR);
   }
 
-  /** Monday is 1 and Sunday is 7. */
-  weekday(time: number): number {
-    return Math.floor(modulo(this.toWall(time) - FIRST_MONDAY, WEEK) / DAY) + 1;
-  }
-
   /** From 0 on Monday at midnight, and −1 for unknown. It is quickest for times in order. */
   hoursOfWeek(times: Numbers): Int16Array {
     const hours = new Int16Array(times.length);

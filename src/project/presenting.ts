@@ -76,7 +76,7 @@ export type ViewRequest = [
 ];
 
 /** Loads an analysis's code, and gives the function that then makes its page under a selection. */
-export async function pageMaker(
+async function pageMaker(
   ...[workspace, analysisId, given, clauses, viewport, inputs]: ViewRequest
 ) {
   const { present } = await analysisById(analysisId).load();

@@ -186,7 +186,7 @@ export class Workspace {
     const expressions = expressionsOf(rules);
     const { computed, runs: needs } = this.dependenciesOf(expressions);
     const mask = intersection(masks);
-    const rows = mask ? rowsInMask(mask).slice() : allIndices(this.all.count);
+    const rows = mask ? rowsInMask(mask) : allIndices(this.all.count);
     return {
       rules,
       computed,

@@ -1,5 +1,7 @@
 import type { Seconds } from "../../trace/metrics";
 import { Profile } from "./profile";
+import { RunningJobs } from "./running-jobs";
+import { NONE } from "./sorted-jobs";
 
 /** What a scheduler knows of the machine, and of the jobs in submission order. */
 export interface Arrivals {
@@ -34,8 +36,7 @@ export class Machine {
   readonly outcome: Outcome;
   readonly #onStart: (job: number) => void;
   readonly #plannedEnd: Float64Array;
-  /** Latest planned end first, so that the next to go is taken from the end. */
-  readonly #holding: number[] = [];
+  readonly #running: RunningJobs;
 
   constructor({ processors, submit, width, limit }: Arrivals, onStart: (job: number) => void) {
     const unknown = () => new Float64Array(width.length).fill(NaN);
@@ -47,6 +48,7 @@ export class Machine {
     this.outcome = { start: unknown(), reservation: unknown(), reservedAt: unknown() };
     this.#onStart = onStart;
     this.#plannedEnd = unknown();
+    this.#running = new RunningJobs(this.#plannedEnd, width);
   }
 
   /** Valid only for a job that has been submitted. */
@@ -80,62 +82,48 @@ export class Machine {
 
   hold(job: number, plannedEnd: Seconds): void {
     this.#plannedEnd[job] = plannedEnd;
-    this.#holding.splice(this.#placeOf(plannedEnd), 0, job);
+    this.#running.add(job);
     this.free -= this.width[job];
   }
 
   /** A job planned to end at this very moment is already seen as gone. */
   advanceTo(now: Seconds): void {
     this.now = now;
-    const holding = this.#holding;
-    while (holding.length > 0 && this.#plannedEnd[holding[holding.length - 1]] <= now) {
-      this.free += this.width[holding[holding.length - 1]];
-      holding.pop();
-    }
+    const running = this.#running;
+    while (running.lowest !== NONE && this.#plannedEnd[running.lowest] <= now)
+      this.#drop(running.lowest);
   }
 
   release(job: number): void {
-    if (this.#plannedEnd[job] <= this.now) return;
-    this.#holding.splice(this.#holding.indexOf(job, this.#placeOf(this.#plannedEnd[job])), 1);
-    this.free += this.width[job];
+    if (this.#plannedEnd[job] > this.now) this.#drop(job);
   }
 
   /** When a job of this width is planned to fit, and how many processors it leaves over then. */
   shadowOf(width: number): { shadowTime: Seconds; extra: number } {
-    let free = this.free;
-    let shadowTime = this.now;
-    for (let i = this.#holding.length - 1; i >= 0; i--) {
-      const job = this.#holding[i];
-      if (free >= width && this.#plannedEnd[job] > shadowTime) break;
-      shadowTime = this.#plannedEnd[job];
-      free += this.width[job];
-    }
-    return { shadowTime, extra: free - width };
+    const shadowTime = width > this.free ? this.#running.timeToFree(width - this.free) : this.now;
+    return { shadowTime, extra: this.free + this.#running.freedBy(shadowTime) - width };
   }
 
   /** The availability profile left by the running jobs, or by those for which `counts` is true. */
   profile(counts: (job: number) => unknown = () => true): Profile {
-    const [times, free] = [[] as Seconds[], [] as number[]];
-    let left = this.processors;
-    for (const job of this.#holding) {
-      if (!counts(job)) continue;
-      if (times.at(-1) !== this.#plannedEnd[job]) {
+    const [times, freed] = [[this.now], [0]];
+    let held = 0;
+    this.#running.scan((job) => {
+      if (!counts(job)) return true;
+      if (held === 0 || times[times.length - 1] !== this.#plannedEnd[job])
         times.push(this.#plannedEnd[job]);
-        free.push(left);
-      }
-      left -= this.width[job];
-    }
-    return new Profile([this.now, ...times.reverse()], [left, ...free.reverse()]);
+      held += this.width[job];
+      freed[times.length - 1] = held;
+      return true;
+    });
+    return new Profile(
+      times,
+      freed.map((back) => this.processors - held + back),
+    );
   }
 
-  /** The first place in `holding` whose job is planned to end at or before this time. */
-  #placeOf(time: Seconds): number {
-    let [low, high] = [0, this.#holding.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.#plannedEnd[this.#holding[middle]] > time) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+  #drop(job: number): void {
+    this.#running.remove(job);
+    this.free += this.width[job];
   }
 }

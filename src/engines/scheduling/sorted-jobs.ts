@@ -1,44 +1,54 @@
-import { range } from "d3-array";
-import { insertAt, removeAt } from "../../math/order";
-
 export const NONE = -1;
-const MOST_IN_A_BLOCK = 256;
 
-/** Jobs sorted by key, with ties by arrival. Stored in blocks, so that a long list is quick to update. */
+/** Scrambles a job's number, so that the tree is balanced whatever order the jobs come in. */
+function priorityOf(job: number): number {
+  const mixed = Math.imul(job ^ (job >>> 15), 0x85ebca6b);
+  return Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
+}
+
+/**
+ * Jobs sorted by key, with ties by arrival. It is a treap whose nodes are the jobs' numbers. A
+ * subclass may keep a summary of each subtree, to answer a question without visiting every job.
+ */
 export class SortedJobs {
-  /** No block is empty. */
-  blocks: number[][] = [];
-  readonly #keys: Float64Array;
+  /** The job with the lowest key. */
+  lowest = NONE;
+  protected root = NONE;
+  protected readonly left: Int32Array;
+  protected readonly right: Int32Array;
+  protected readonly keys: Float64Array;
 
-  /** A job's key must not change while it is here, unless `sort` follows. */
+  /** A job's key must not change while it is here. */
   constructor(keys: Float64Array) {
-    this.#keys = keys;
-  }
-
-  get first(): number {
-    return this.blocks.length > 0 ? this.blocks[0][0] : NONE;
+    this.keys = keys;
+    this.left = new Int32Array(keys.length);
+    this.right = new Int32Array(keys.length);
   }
 
   add(job: number): void {
-    if (this.blocks.length === 0) this.blocks.push([]);
-    const at = this.#blockOf(job);
-    const block = this.blocks[at];
-    insertAt(block, this.#placeIn(block, job), job);
-    if (block.length > MOST_IN_A_BLOCK)
-      this.blocks.splice(at + 1, 0, block.splice(MOST_IN_A_BLOCK / 2));
+    this.left[job] = this.right[job] = NONE;
+    this.summarise(job);
+    this.root = this.#adding(this.root, job);
+    if (this.lowest === NONE || this.isBefore(job, this.lowest)) this.lowest = job;
   }
 
+  /** The job must be here. */
   remove(job: number): void {
-    const at = this.#blockOf(job);
-    const block = this.blocks[at];
-    removeAt(block, this.#placeIn(block, job));
-    if (block.length === 0) this.blocks.splice(at, 1);
+    this.root = this.#removing(this.root, job);
+    if (job !== this.lowest) return;
+    let lowest = this.root;
+    while (lowest !== NONE && this.left[lowest] !== NONE) lowest = this.left[lowest];
+    this.lowest = lowest;
   }
 
   /** Visits the jobs in order until `goesOn` returns false. It must not add or remove jobs. */
   scan(goesOn: (job: number) => boolean): void {
-    for (const block of this.blocks)
-      for (let i = 0; i < block.length; i++) if (!goesOn(block[i])) return;
+    const above: number[] = [];
+    for (let node = this.root; node !== NONE || above.length > 0; node = this.right[node]) {
+      for (; node !== NONE; node = this.left[node]) above.push(node);
+      node = above.pop() as number;
+      if (!goesOn(node)) return;
+    }
   }
 
   /** The first `most` jobs, which are not removed. */
@@ -48,41 +58,52 @@ export class SortedJobs {
     return jobs;
   }
 
-  sort(): void {
-    let [previous, isSorted] = [NONE, true];
-    this.scan((job) => {
-      isSorted = previous === NONE || this.#isBefore(previous, job);
-      previous = job;
-      return isSorted;
-    });
-    if (isSorted) return;
-    const jobs = this.take(Infinity).sort((a, b) => (this.#isBefore(a, b) ? -1 : 1));
-    this.blocks = range(0, jobs.length, MOST_IN_A_BLOCK).map((first) =>
-      jobs.slice(first, first + MOST_IN_A_BLOCK),
-    );
+  protected isBefore(a: number, b: number): boolean {
+    return isLower(this.keys, a, b);
   }
 
-  #isBefore(a: number, b: number): boolean {
-    return this.#keys[a] < this.#keys[b] || (this.#keys[a] === this.#keys[b] && a < b);
-  }
+  /** Called when a node's subtree has changed, and its children's summaries are up to date. */
+  protected summarise(_node: number): void {}
 
-  #blockOf(job: number): number {
-    let [low, high] = [0, this.blocks.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >>> 1;
-      if (this.#isBefore(job, this.blocks[middle][0])) high = middle - 1;
-      else low = middle;
+  // Each of these returns the root of the subtree that it makes.
+
+  #adding(node: number, job: number): number {
+    if (node === NONE) return job;
+    const goesLeft = this.isBefore(job, node);
+    const near = goesLeft ? this.left : this.right;
+    const child = this.#adding(near[node], job);
+    if (child !== job || priorityOf(job) <= priorityOf(node)) {
+      near[node] = child;
+      this.summarise(node);
+      return node;
     }
-    return low;
+    const far = goesLeft ? this.right : this.left;
+    near[node] = far[job];
+    far[job] = node;
+    this.summarise(node);
+    this.summarise(job);
+    return job;
   }
 
-  #placeIn(block: number[], job: number): number {
-    let [low, high] = [0, block.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.#isBefore(block[middle], job)) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+  #removing(node: number, job: number): number {
+    if (node === job) return this.#joining(this.left[job], this.right[job]);
+    const side = this.isBefore(job, node) ? this.left : this.right;
+    side[node] = this.#removing(side[node], job);
+    this.summarise(node);
+    return node;
+  }
+
+  #joining(low: number, high: number): number {
+    if (low === NONE) return high;
+    if (high === NONE) return low;
+    const top = priorityOf(low) > priorityOf(high) ? low : high;
+    if (top === low) this.right[low] = this.#joining(this.right[low], high);
+    else this.left[high] = this.#joining(low, this.left[high]);
+    this.summarise(top);
+    return top;
   }
 }
+
+/** Whether one job goes before another by these keys, with ties by arrival. */
+export const isLower = (keys: Float64Array, a: number, b: number) =>
+  keys[a] < keys[b] || (keys[a] === keys[b] && a < b);

@@ -1,6 +1,6 @@
 import type { Seconds } from "../../../trace/metrics";
 import type { Arrivals, Machine } from "../machine";
-import { JobsByWidth, type Order, Queue } from "../queue";
+import { type Order, Queue } from "../queue";
 import { replay } from "../simulator";
 import { NONE } from "../sorted-jobs";
 import { ageingLimits, orderReader, withAgeing } from "./orders";
@@ -25,34 +25,30 @@ export function backfiller(machine: Machine, { order, backfill, refresh = 0, hea
   const queue = new Queue(machine, order);
   const candidates = backfill && backfill !== order ? new Queue(machine, backfill) : queue;
   const queues = [...new Set([queue, candidates])];
-  const widths = new JobsByWidth(machine);
   const fits = (job: number) => width[job] <= machine.free;
   let sortedAt = -Infinity;
 
   function start(job: number): void {
-    widths.remove(job);
+    for (const each of queues) each.remove(job);
     machine.start(job);
   }
 
+  /** Room only shrinks, so a job that is passed over need not be tried again. */
   function fillAround(head: number): void {
     let { shadowTime, extra } = machine.shadowOf(width[head]);
     machine.noteReservation(head, shadowTime);
-    const outlasts = (job: number) => machine.now + length[job] > shadowTime;
-    const mayStart = (job: number) => fits(job) && (!outlasts(job) || width[job] <= extra);
-    if (!backfill || !widths.some(mayStart)) return;
-    const started: number[] = [];
-    candidates.scan((job) => {
-      if (!mayStart(job)) return true;
-      if (outlasts(job)) extra -= width[job];
+    if (!backfill) return;
+    const outlasts = (seconds: Seconds) => machine.now + seconds > shadowTime;
+    const mayStart = (processors: number, seconds: Seconds) =>
+      processors <= machine.free && (processors <= extra || !outlasts(seconds));
+    for (let job = candidates.firstThat(mayStart); job !== NONE; job = candidates.firstThat(mayStart)) {
+      if (outlasts(length[job])) extra -= width[job];
       start(job);
-      started.push(job);
-      return widths.some(mayStart);
-    });
-    for (const job of started) for (const each of queues) each.remove(job);
+    }
   }
 
   function pass(): void {
-    const { anyFits } = widths;
+    const anyFits = queue.narrowest !== NONE && fits(queue.narrowest);
     if (!anyFits && (order.drifts || headOf)) return;
     const isDue = anyFits && machine.now >= sortedAt + refresh;
     if (isDue) sortedAt = machine.now;
@@ -60,10 +56,10 @@ export function backfiller(machine: Machine, { order, backfill, refresh = 0, hea
     while (queue.first !== NONE) {
       const head = headOf?.(queue) ?? queue.first;
       if (!fits(head)) {
-        if (anyFits || Number.isNaN(machine.outcome.reservation[head])) fillAround(head);
+        const mayBackfill = anyFits && backfill;
+        if (mayBackfill || Number.isNaN(machine.outcome.reservation[head])) fillAround(head);
         return;
       }
-      for (const each of queues) each.remove(head);
       start(head);
     }
   }
@@ -73,7 +69,6 @@ export function backfiller(machine: Machine, { order, backfill, refresh = 0, hea
     /** The job's planning length must have been set. */
     enqueue(job: number): void {
       for (const each of queues) each.add(job);
-      widths.add(job);
       pass();
     },
   };

@@ -1,5 +1,4 @@
 import { seededRandom } from "../../../math/random";
-import { JobsByWidth } from "../queue";
 import { NONE, SortedJobs } from "../sorted-jobs";
 import { type Availability, gapFor, improveOrder, place } from "./planner";
 import type { Policy, PolicyContext } from "./policy";
@@ -41,15 +40,14 @@ export const hybrid: Policy<HybridOptions> = (machine, context, hybridOptions) =
   const random = seededRandom(context.options.seed + 1);
   const [planned, kept, volume] = [0, 1, 2].map(() => new Float64Array(submit.length));
   Object.assign(context.records, { planned, kept });
-  const [byArrival, toPlan, toBackfill] = [submit, volume, submit].map(
+  const [byArrival, byWidth, toPlan, toBackfill] = [submit, width, volume, submit].map(
     (keys) => new SortedJobs(keys),
   );
-  const widths = new JobsByWidth(machine);
   const fits = (job: number) => width[job] <= machine.free;
   let [recentWidth, unreliableWidth] = [0, 0];
 
   const keptNow = () =>
-    toBackfill.first === NONE ? 0 : Math.floor((unreliableWidth / recentWidth) * processors);
+    toBackfill.lowest === NONE ? 0 : Math.floor((unreliableWidth / recentWidth) * processors);
 
   function count(job: number, sign: number): void {
     recentWidth += sign * width[job];
@@ -57,7 +55,7 @@ export const hybrid: Policy<HybridOptions> = (machine, context, hybridOptions) =
   }
 
   function pass(): void {
-    if (!widths.anyFits) return;
+    if (byWidth.lowest === NONE || !fits(byWidth.lowest)) return;
     const { now } = machine;
     const room: Availability = {
       all: machine.profile(),
@@ -99,7 +97,7 @@ export const hybrid: Policy<HybridOptions> = (machine, context, hybridOptions) =
       return machine.free > 0;
     });
     for (const job of started)
-      for (const each of [byArrival, widths, planned[job] ? toPlan : toBackfill]) each.remove(job);
+      for (const each of [byArrival, byWidth, planned[job] ? toPlan : toBackfill]) each.remove(job);
   }
 
   return {
@@ -112,7 +110,7 @@ export const hybrid: Policy<HybridOptions> = (machine, context, hybridOptions) =
       volume[job] = length[job] * width[job];
       count(job, 1);
       if (job >= WINDOW) count(job - WINDOW, -1);
-      for (const each of [byArrival, widths, planned[job] ? toPlan : toBackfill]) each.add(job);
+      for (const each of [byArrival, byWidth, planned[job] ? toPlan : toBackfill]) each.add(job);
       kept[job] = keptNow();
       pass();
     },

@@ -1,4 +1,5 @@
 import { countAtMost } from "../../math/order";
+import type { Stretch } from "../../math/stretches";
 import type { Seconds } from "../../trace/metrics";
 
 /** How many processors are planned to be free, from now on: a step function. */
@@ -62,6 +63,30 @@ export class Profile {
       gaps.push([from, Math.min(end, times[i + 1] ?? end)]);
     }
     return gaps;
+  }
+
+  /**
+   * The first interval from `from` on in which `width` processors are free, cut to `length`. The
+   * search ends at `latest`.
+   */
+  nextGap(width: number, length: Seconds, from: Seconds, latest: Seconds): Stretch {
+    const times = this.#times;
+    const free = this.#free;
+    let step = countAtMost(times, from) - 1;
+    while (free[step] < width && times[step] < latest) step++;
+    const start = Math.max(from, times[step]);
+    const end = start + length;
+    for (step++; step < times.length && times[step] < end; step++)
+      if (free[step] < width) return { from: start, to: times[step] };
+    return { from: start, to: end };
+  }
+
+  leastFree(from: Seconds, to: Seconds): number {
+    const times = this.#times;
+    let least = Infinity;
+    for (let i = countAtMost(times, from) - 1; i < times.length && times[i] < to; i++)
+      least = Math.min(least, this.#free[i]);
+    return least;
   }
 
   fitsNow(width: number, length: Seconds): boolean {

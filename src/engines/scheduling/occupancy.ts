@@ -1,4 +1,4 @@
-import { countAtMost, insertAt, removeAt } from "../../math/order";
+import { doubled, FreeRanges } from "./free-ranges";
 import { startsAndEnds } from "./peak-use";
 import type { Schedule } from "./schedule";
 
@@ -18,71 +18,38 @@ export interface Blocks {
  * wide enough, or else the lowest free processors. A recorded schedule may overflow its pool.
  */
 function layOut({ start, end, width, pools, poolOf }: Schedule): Blocks {
-  const jobs: number[] = [];
-  const bottoms: number[] = [];
-  const tops: number[] = [];
-  const firstBlock = new Uint32Array(start.length);
-  const spaces = pools.map(({ processors }) => ({
-    processors,
-    height: processors,
-    freeFrom: [0],
-    freeTo: [Infinity],
-  }));
-
-  function onStart(job: number): void {
+  const spaces = pools.map(({ processors }) => new FreeRanges(processors));
+  const events = startsAndEnds(start, end);
+  const first = new Uint32Array(start.length);
+  let jobs = new Uint32Array(start.length);
+  let bottom = new Float64Array(start.length);
+  let top = new Float64Array(start.length);
+  let count = 0;
+  for (let i = 0; i < events.length; i++) {
+    const job = events[i] >= 0 ? events[i] : ~events[i];
     const space = spaces[poolOf[job]];
-    const { processors, freeFrom, freeTo } = space;
-    firstBlock[job] = jobs.length;
-    let needed = width[job];
-    const fitting = freeFrom.findIndex(
-      (from, i) => from + needed <= Math.min(freeTo[i], processors),
-    );
-    for (const run = Math.max(fitting, 0); needed > 0; ) {
-      const taken = Math.min(needed, freeTo[run] - freeFrom[run]);
-      jobs.push(job);
-      bottoms.push(freeFrom[run]);
-      freeFrom[run] += taken;
-      tops.push(freeFrom[run]);
-      space.height = Math.max(space.height, freeFrom[run]);
+    if (events[i] < 0) {
+      for (let block = first[job]; block < count && jobs[block] === job; block++)
+        space.release(bottom[block], top[block]);
+      continue;
+    }
+    first[job] = count;
+    for (let needed = width[job], range = space.rangeFor(needed); needed > 0; count++) {
+      if (count === jobs.length) [jobs, bottom, top] = [doubled(jobs), doubled(bottom), doubled(top)];
+      jobs[count] = job;
+      bottom[count] = space.bottomOf(range);
+      const taken = space.take(range, needed);
+      top[count] = bottom[count] + taken;
       needed -= taken;
-      if (freeFrom[run] === freeTo[run]) dropRun(space, run);
     }
   }
-
-  function onEnd(job: number): void {
-    const space = spaces[poolOf[job]];
-    const { freeFrom, freeTo } = space;
-    for (let block = firstBlock[job]; block < jobs.length && jobs[block] === job; block++) {
-      const run = countAtMost(freeFrom, bottoms[block]);
-      if (freeFrom[run] === tops[block]) freeFrom[run] = bottoms[block];
-      else {
-        insertAt(freeFrom, run, bottoms[block]);
-        insertAt(freeTo, run, tops[block]);
-      }
-      if (run > 0 && freeTo[run - 1] === bottoms[block]) {
-        freeTo[run - 1] = freeTo[run];
-        dropRun(space, run);
-      }
-    }
-  }
-
-  function dropRun({ freeFrom, freeTo }: (typeof spaces)[0], run: number): void {
-    removeAt(freeFrom, run);
-    removeAt(freeTo, run);
-  }
-
-  startsAndEnds(start, end, { onStart, onEnd });
   const edges = [0];
   for (const { height } of spaces) edges.push(edges[edges.length - 1] + height);
-  const raised = (heights: number[]) =>
-    Float64Array.from(heights).map((height, block) => height + edges[poolOf[jobs[block]]]);
-  return {
-    first: firstBlock,
-    job: Uint32Array.from(jobs),
-    bottom: raised(bottoms),
-    top: raised(tops),
-    edges,
-  };
+  for (let block = 0; pools.length > 1 && block < count; block++) {
+    bottom[block] += edges[poolOf[jobs[block]]];
+    top[block] += edges[poolOf[jobs[block]]];
+  }
+  return { first, job: jobs.slice(0, count), bottom: bottom.slice(0, count), top: top.slice(0, count), edges };
 }
 
 /** A schedule with its Gantt chart. */

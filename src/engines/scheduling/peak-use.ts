@@ -1,28 +1,32 @@
-import { gather, indicesWhere, sortOrder } from "../../math/order";
+import { gather, sortOrder } from "../../math/order";
 import type { Seconds } from "../../trace/metrics";
 
 /** Times in a file are rounded, so overlaps shorter than this are ignored. */
 const ROUNDING: Seconds = 0.01;
 
-interface Listener {
-  onStart(job: number): void;
-  onEnd(job: number): void;
-}
-
-/** Visits starts and ends in time order, skipping jobs of no duration. At equal times, ends come first. */
-export function startsAndEnds(
-  start: Float64Array,
-  givenEnd: Float64Array,
-  { onStart, onEnd }: Listener,
-): void {
-  const end = givenEnd.map((time, job) => time - Math.min(ROUNDING, (time - start[job]) / 2));
-  const ran = indicesWhere(start.length, (job) => end[job] > start[job]);
-  const [byStart, byEnd] = [start, end].map((times) => gather(ran, sortOrder(gather(times, ran))));
+/**
+ * Starts and ends in time order: a job for its start, and `~job` for its end. At equal times, ends
+ * come first. It skips jobs of no duration, and the ends after the last start.
+ */
+export function startsAndEnds(start: Float64Array, end: Float64Array): Int32Array {
+  const freedAt = new Float64Array(start.length);
+  for (let job = 0; job < start.length; job++)
+    freedAt[job] = end[job] - Math.min(ROUNDING, (end[job] - start[job]) / 2);
+  // Whole seconds sort quicker, and leave the second sort nothing to do unless a job is very short.
+  const nearlyByEnd = sortOrder(end);
+  const byEnd = gather(nearlyByEnd, sortOrder(gather(freedAt, nearlyByEnd)));
+  const byStart = sortOrder(start);
+  const events = new Int32Array(2 * start.length);
+  let count = 0;
   let ended = 0;
-  for (const job of byStart) {
-    while (end[byEnd[ended]] <= start[job]) onEnd(byEnd[ended++]);
-    onStart(job);
+  for (let i = 0; i < byStart.length; i++) {
+    const job = byStart[i];
+    if (!(freedAt[job] > start[job])) continue;
+    for (; freedAt[byEnd[ended]] <= start[job]; ended++)
+      if (freedAt[byEnd[ended]] > start[byEnd[ended]]) events[count++] = ~byEnd[ended];
+    events[count++] = job;
   }
+  return events.subarray(0, count);
 }
 
 /** The most processors that each pool's jobs held at once, and when they first did. A job of pool −1 is passed over. */
@@ -37,18 +41,15 @@ export function peakUse(
 ): { used: number; at: number }[] {
   const inUse = new Float64Array(pools);
   const peaks = Array.from(inUse, () => ({ used: 0, at: NaN }));
-  const counts = (job: number) => poolOf[job] >= 0 && width[job] > 0;
-  startsAndEnds(start, end, {
-    onStart(job) {
-      if (!counts(job)) return;
-      const pool = poolOf[job];
-      inUse[pool] += width[job];
-      if (inUse[pool] > peaks[pool].used) peaks[pool] = { used: inUse[pool], at: start[job] };
-    },
-    onEnd(job) {
-      if (counts(job)) inUse[poolOf[job]] -= width[job];
-    },
-  });
+  const events = startsAndEnds(start, end);
+  for (let i = 0; i < events.length; i++) {
+    const isStart = events[i] >= 0;
+    const job = isStart ? events[i] : ~events[i];
+    const pool = poolOf[job];
+    if (!(pool >= 0 && width[job] > 0)) continue;
+    inUse[pool] += isStart ? width[job] : -width[job];
+    if (inUse[pool] > peaks[pool].used) peaks[pool] = { used: inUse[pool], at: start[job] };
+  }
   // Sums of fractions are not exact.
   return peaks.map(({ used, at }) => ({ used: Number(used.toFixed(6)), at }));
 }

@@ -27,6 +27,12 @@ export class EventQueue {
     return this.#heap.peek()?.time ?? Infinity;
   }
 
+  /** Whether an event comes before a new one of this time and kind would. */
+  hasBefore(time: number, kind: number): boolean {
+    const next = this.#heap.peek();
+    return next !== undefined && (next.time < time || (next.time === time && next.kind <= kind));
+  }
+
   take(): Event {
     return this.#heap.pop() as Event;
   }

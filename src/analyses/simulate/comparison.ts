@@ -19,6 +19,12 @@ import { METRIC_COLUMNS, shownColumns } from "./values";
 
 const isMostlyKnown = (values: Float64Array) => totals(values).count > values.length / 2;
 
+function roundedUp(values: Float64Array): Float64Array {
+  const whole = new Float64Array(values.length);
+  for (let job = 0; job < values.length; job++) whole[job] = Math.ceil(values[job]);
+  return whole;
+}
+
 /**
  * Describes a schedule's worst excess over the pools' sizes, if it has one. The text follows "at".
  */
@@ -54,7 +60,7 @@ export function recordedOf(
     submit,
     wait,
     runtime,
-    width: width.map(Math.ceil),
+    width: roundedUp(width),
     covered: coveredTime(jobs),
   };
   function on(pools: Pool[]) {

@@ -84,7 +84,9 @@ export function run(
   );
   const column = (label: string, unit: Unit, values: Float64Array) =>
     spreadRows(numberColumn(label, unit, values), rows, jobs.count);
-  const slowdown = schedule.slowdown.map((value, job) => (scored?.[job] === 0 ? NaN : value));
+  const slowdown = scored
+    ? schedule.slowdown.map((value, job) => (scored[job] ? value : NaN))
+    : schedule.slowdown;
   const recordedMeanWait = recorded ? totals(recorded.wait, scored).mean : NaN;
   return {
     values: { ...metricsOf(schedule, scored), recordedMeanWait, coreHoursLeftOut },

@@ -29,7 +29,9 @@ export class JobsByShape extends SortedJobs {
   }
 
   firstThat(admits: Admits): number {
-    return this.root === NONE ? NONE : this.#search(this.root, this.keys[this.lowest], admits, NONE);
+    return this.root === NONE
+      ? NONE
+      : this.#search(this.root, this.keys[this.lowest], admits, NONE);
   }
 
   rerank(rankOf: (job: number) => number, node = this.root): void {

@@ -1,5 +1,6 @@
 import { doubled, FreeRanges } from "./free-ranges";
 import { startsAndEnds } from "./peak-use";
+import type { Pool } from "./pools";
 import type { Schedule } from "./schedule";
 
 /** The rectangles of a Gantt chart: a job is drawn as one or more runs of processors. */
@@ -17,13 +18,17 @@ export interface Blocks {
  * Logs do not say which processors a job had, so this picks the lowest contiguous range that is
  * wide enough, or else the lowest free processors. A recorded schedule may overflow its pool.
  */
-function layOut({ start, end, width, pools, poolOf }: Schedule): Blocks {
+function layOut(
+  events: Int32Array,
+  width: Float64Array,
+  poolOf: Int32Array,
+  pools: Pool[],
+): Blocks {
   const spaces = pools.map(({ processors }) => new FreeRanges(processors));
-  const events = startsAndEnds(start, end);
-  const first = new Uint32Array(start.length);
-  let jobs = new Uint32Array(start.length);
-  let bottom = new Float64Array(start.length);
-  let top = new Float64Array(start.length);
+  const first = new Uint32Array(width.length);
+  let jobs = new Uint32Array(width.length);
+  let bottom = new Float64Array(width.length);
+  let top = new Float64Array(width.length);
   let count = 0;
   for (let i = 0; i < events.length; i++) {
     const job = events[i] >= 0 ? events[i] : ~events[i];
@@ -35,7 +40,8 @@ function layOut({ start, end, width, pools, poolOf }: Schedule): Blocks {
     }
     first[job] = count;
     for (let needed = width[job], range = space.rangeFor(needed); needed > 0; count++) {
-      if (count === jobs.length) [jobs, bottom, top] = [doubled(jobs), doubled(bottom), doubled(top)];
+      if (count === jobs.length)
+        [jobs, bottom, top] = [doubled(jobs), doubled(bottom), doubled(top)];
       jobs[count] = job;
       bottom[count] = space.bottomOf(range);
       const taken = space.take(range, needed);
@@ -49,7 +55,13 @@ function layOut({ start, end, width, pools, poolOf }: Schedule): Blocks {
     bottom[block] += edges[poolOf[jobs[block]]];
     top[block] += edges[poolOf[jobs[block]]];
   }
-  return { first, job: jobs.slice(0, count), bottom: bottom.slice(0, count), top: top.slice(0, count), edges };
+  return {
+    first,
+    job: jobs.slice(0, count),
+    bottom: bottom.slice(0, count),
+    top: top.slice(0, count),
+    edges,
+  };
 }
 
 /** A schedule with its Gantt chart. */
@@ -57,7 +69,7 @@ export interface LaidOutSchedule extends Schedule {
   blocks: Blocks;
 }
 
-export const withLayout = (schedule: Schedule): LaidOutSchedule => ({
-  ...schedule,
-  blocks: layOut(schedule),
-});
+export function withLayout(schedule: Schedule): LaidOutSchedule {
+  const { start, end, width, poolOf, pools } = schedule;
+  return { ...schedule, blocks: layOut(startsAndEnds(start, end), width, poolOf, pools) };
+}

@@ -49,7 +49,7 @@ interface Given {
   /** What a scheduler may know of the replayed jobs. */
   known: Jobs;
   deadline: Float64Array;
-  request: Float64Array;
+  hasRequest(row: number): boolean;
 }
 
 /**
@@ -58,7 +58,7 @@ interface Given {
  */
 export function policyContexts(
   input: Replay,
-  { known, deadline, request }: Given,
+  { known, deadline, hasRequest }: Given,
   options: SimulationOptions,
 ): (rows: Uint32Array) => PolicyContext {
   const predictors = new Map<Estimate, Predictor>();
@@ -75,8 +75,8 @@ export function policyContexts(
     jobs: known,
     rows,
     firstSubmit: input.submit[0],
-    deadline: gather(deadline, rows),
-    hasRequest: (job) => request[rows[job]] > 0,
+    deadline: rows.length === deadline.length ? deadline : gather(deadline, rows),
+    hasRequest: (job) => hasRequest(rows[job]),
     planner: renumbered(planner, rows),
     predictor: (id) => renumbered(shared(id), rows),
     usage,

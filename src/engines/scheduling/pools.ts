@@ -38,10 +38,10 @@ export const processorsIn = (pools: Pool[]) => sum(pools, ({ processors }) => pr
 
 /** A job's requested processors, else its allocated ones. */
 export function widthsOf(jobs: Jobs): Float64Array {
-  const allocated = jobs.numbers("processors");
-  return jobs
-    .numbers("requestedProcessors")
-    .map((asked, job) => Math.ceil(asked || allocated[job]));
+  const [asked, allocated] = jobs.numbersOf("requestedProcessors", "processors");
+  const width = new Float64Array(jobs.count);
+  for (let job = 0; job < width.length; job++) width[job] = Math.ceil(asked[job] || allocated[job]);
+  return width;
 }
 
 /** One pool where a size is stated, and otherwise one for each partition. */

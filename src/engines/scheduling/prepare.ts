@@ -41,14 +41,20 @@ export function prepareReplay(jobs: Jobs, parameters: ReplayOptions, machine?: P
     "replay",
   );
 
-  const recordedRuntime = gather(runtime, rows);
-  const asked = gather(request, rows);
-  const limit = asked.map((seconds, job) => seconds || recordedRuntime[job]);
-  const standIns = rows.length - totals(asked).count;
+  const cuts = parameters.overrun === "cut";
+  const replayed = gather(runtime, rows);
+  const limit = gather(request, rows);
+  const standIns = rows.length - totals(limit).count;
+  let [overruns, narrowed] = [0, 0];
+  for (let job = 0; job < rows.length; job++) {
+    limit[job] ||= replayed[job];
+    if (width[rows[job]] < allocated[rows[job]]) narrowed++;
+    if (replayed[job] <= limit[job]) continue;
+    overruns++;
+    if (cuts) replayed[job] = limit[job];
+  }
   if (standIns > 0)
     notes.push(`The run time stands in as the request of ${counted(standIns, "job")} with none.`);
-  const cuts = parameters.overrun === "cut";
-  const overruns = recordedRuntime.filter((seconds, job) => seconds > limit[job]).length;
   if (overruns > 0) {
     notes.push(
       `${cuts ? "Cut to the request" : "Allowed to run past the request"}: ${counted(overruns, "job")}.`,
@@ -62,13 +68,10 @@ export function prepareReplay(jobs: Jobs, parameters: ReplayOptions, machine?: P
     from: scaleTime(from),
     to: scaleTime(to),
   }));
-  const replayed = cuts
-    ? recordedRuntime.map((seconds, job) => Math.min(seconds, limit[job]))
-    : recordedRuntime;
   const input = {
     pools,
     poolOf: gather(assign(jobs), rows),
-    submit: submit.map(scaleTime),
+    submit: load === 1 ? submit : submit.map(scaleTime),
     runtime: replayed,
     width: gather(width, rows),
     limit,
@@ -78,7 +81,6 @@ export function prepareReplay(jobs: Jobs, parameters: ReplayOptions, machine?: P
   const cut = totals(coreHoursCut(jobs, rows, input)).sum;
   const [ofJobs, ofCuts] = [whole - kept, cut].map((lost) => Math.max(0, lost / whole) || 0);
   const share = (value: number) => formatValue(value, "share", jobs.clock);
-  const narrowed = rows.filter((job) => width[job] < allocated[job]).length;
   if (narrowed > 0)
     notes.push(
       `Given the processors requested, though the log records more: ${counted(narrowed, "job")}.`,
@@ -103,18 +105,25 @@ export function coreHoursCut(
   { runtime, width }: Pick<Replay, "runtime" | "width">,
 ): Float64Array {
   const [recorded, allocated] = [jobs.numbers("coreHours"), jobs.numbers("processors")];
-  return runtime.map((seconds, job) => {
+  const cut = new Float64Array(rows.length);
+  for (let job = 0; job < rows.length; job++) {
     const row = rows[job];
-    return recorded[row] - coreHours(seconds, Math.min(width[job], allocated[row])) || 0;
-  });
+    cut[job] = recorded[row] - coreHours(runtime[job], Math.min(width[job], allocated[row])) || 0;
+  }
+  return cut;
+}
+
+export function countPositive(values: Float64Array, rows: Uint32Array): number {
+  let count = 0;
+  for (let i = 0; i < rows.length; i++) if (values[rows[i]] > 0) count++;
+  return count;
 }
 
 /** A sentence, if these jobs ask for more than the processors that a replay hands out. */
 export function ignoredResources(jobs: Jobs, rows: Uint32Array): string[] {
   const ignored = Object.entries({ gpus: "GPUs", requestedMemory: "memory" }).flatMap(
     ([field, name]) => {
-      const asked = jobs.numbers(field);
-      const count = rows.reduce((sum, row) => sum + Number(asked[row] > 0), 0);
+      const count = jobs.has(field) ? countPositive(jobs.numbers(field), rows) : 0;
       return count > 0 ? `${name} (requested by ${counted(count, "job")})` : [];
     },
   );

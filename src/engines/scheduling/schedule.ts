@@ -5,7 +5,7 @@ import type { Codes } from "../../math/numbers";
 import { countAtMost, sortOrder } from "../../math/order";
 import { jainIndex, knownValues, quantile, totals } from "../../math/statistics";
 import { clipped, elapsedWithin, hullOf, type Stretch, totalLength } from "../../math/stretches";
-import { boundedSlowdowns, type Seconds } from "../../trace/metrics";
+import { boundedSlowdown, type Seconds } from "../../trace/metrics";
 import { type Pool, processorsIn } from "./pools";
 
 /** Recorded starts that are this close differ by rounding alone. */
@@ -52,29 +52,59 @@ export function scheduleOf(
 ): Schedule {
   const { submit, wait, runtime, width, allowed, poolOf } = timing;
   const processors = processorsIn(pools);
-  const start = known ?? submit.map((time, job) => time + wait[job]);
-  const end = start.map((time, job) => time + runtime[job]);
+  const { length } = submit;
+  const start = known ?? sumsOf(submit, wait);
+  const end = sumsOf(start, runtime);
   const measured = measuredTime(submit, end, timing.covered);
-  const elapsed = elapsedWithin(measured);
-  const work = totals(width.map((size, job) => size * (elapsed(end[job]) - elapsed(start[job]))));
-  const latest = pools.map(() => -Infinity);
-  const passed = start.map((time, job) => {
-    const pool = poolOf[job];
-    if (time > latest[pool]) latest[pool] = time;
-    return Number.isNaN(time) ? NaN : Number(time < latest[pool] - SAME_MOMENT);
-  });
+  const [slowdown, tardiness] = [new Float64Array(length), new Float64Array(length)];
+  for (let job = 0; job < length; job++) {
+    slowdown[job] = boundedSlowdown(wait[job], runtime[job], tau);
+    tardiness[job] = Math.max(0, wait[job] + runtime[job] - allowed[job]);
+  }
   return {
     ...timing,
     pools,
     processors,
     start,
     end,
-    slowdown: boundedSlowdowns(wait, runtime, tau),
-    tardiness: wait.map((waited, job) => Math.max(0, waited + runtime[job] - allowed[job])),
-    passed,
+    slowdown,
+    tardiness,
+    passed: passedOthers(start, poolOf, pools.length),
     span: hullOf(measured),
-    utilisation: work.sum / (processors * totalLength(measured)),
+    utilisation: workWithin(measured, start, end, width) / (processors * totalLength(measured)),
   };
+}
+
+// These loops are several times as quick as a typed array's `map`.
+
+export function sumsOf(a: Float64Array, b: Float64Array, factor = 1): Float64Array {
+  const sums = new Float64Array(a.length);
+  for (let job = 0; job < a.length; job++) sums[job] = a[job] + factor * b[job];
+  return sums;
+}
+
+function passedOthers(start: Float64Array, poolOf: Int32Array, pools: number): Float64Array {
+  const latest = new Float64Array(pools).fill(-Infinity);
+  const passed = new Float64Array(start.length);
+  for (let job = 0; job < start.length; job++) {
+    const time = start[job];
+    if (time > latest[poolOf[job]]) latest[poolOf[job]] = time;
+    passed[job] = Number.isNaN(time) ? NaN : time < latest[poolOf[job]] - SAME_MOMENT ? 1 : 0;
+  }
+  return passed;
+}
+
+function workWithin(
+  stretches: Stretch[],
+  start: Float64Array,
+  end: Float64Array,
+  width: Float64Array,
+): number {
+  const elapsed = elapsedWithin(stretches);
+  const work = new Float64Array(start.length);
+  for (let job = 0; job < work.length; job++)
+    work[job] = width[job] * (elapsed(end[job]) - elapsed(start[job]));
+  return totals(work).sum;
 }
 
 /** The covered time from the first submission on, and then until its jobs have ended. */
@@ -96,9 +126,7 @@ export function steadyState({ submit, end, span }: Schedule): Mask {
 
 export function metricsOf(schedule: Schedule, mask?: Mask) {
   const { wait, slowdown, tardiness, passed, utilisation, processors } = schedule;
-  const [waits, slowdowns, lateness] = [wait, slowdown, tardiness].map((values) =>
-    knownValues(values, mask),
-  );
+  const [waits, slowdowns] = [wait, slowdown].map((values) => knownValues(values, mask));
   const { count, mean, max } = totals(waits);
   return {
     jobs: count,
@@ -111,16 +139,24 @@ export function metricsOf(schedule: Schedule, mask?: Mask) {
     utilisation,
     backfilled: totals(passed, mask).mean,
     fairness: fairnessOf(schedule, mask),
-    deadlinesMet: lateness.reduce((met, late) => met + Number(late === 0), 0) / count,
+    deadlinesMet: onTime(tardiness, mask) / count,
     processors,
   };
+}
+
+function onTime(tardiness: Float64Array, mask?: Mask): number {
+  let count = 0;
+  for (let job = 0; job < tardiness.length; job++)
+    if (tardiness[job] === 0 && (!mask || mask[job])) count++;
+  return count;
 }
 
 export type Metrics = ReturnType<typeof metricsOf>;
 
 /** Jain's index of the users' mean bounded slowdowns: 1 when all are equal. */
 function fairnessOf({ user, users, slowdown }: Schedule, mask?: Mask): number {
-  const known = slowdown.some(Number.isNaN) ? slowdown.map((each) => Number(each > 0)) : undefined;
+  const known =
+    totals(slowdown).count < slowdown.length ? slowdown.map((each) => Number(each > 0)) : undefined;
   const counts = tally(user, users, mask, known);
   const means = knownValues(
     tally(user, users, mask, slowdown).map((sum, code) => sum / counts[code]),

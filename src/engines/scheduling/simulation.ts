@@ -1,5 +1,4 @@
 import { MINUTE } from "../../math/calendar";
-import { gather } from "../../math/order";
 import { seededRandom } from "../../math/random";
 import { numberColumn } from "../../trace/columns";
 import { UsageError } from "../../trace/errors";
@@ -15,8 +14,8 @@ import {
 } from "./policies/policy";
 import { policyContexts } from "./policy-context";
 import type { Pools } from "./pools";
-import { prepareReplay } from "./prepare";
-import { scheduleOf, steadyState } from "./schedule";
+import { countPositive, prepareReplay } from "./prepare";
+import { scheduleOf, steadyState, sumsOf } from "./schedule";
 import { joinPools, type Replay, replay } from "./simulator";
 
 const LEAST_SLACK = 2;
@@ -36,15 +35,11 @@ export function simulation(
   const { input: workload, rows, covered, ...prepared } = prepareReplay(jobs, options, machine);
   const input: Replay = { ...workload, correction: options.correction };
   const known = knownOf(jobs.subset(rows), input);
-  const request = gather(jobs.numbers("requestedTime"), rows);
-  const random = seededRandom(options.seed);
-  // Drawn for every job, so that a job's deadline does not depend on which others are left out.
-  const factors = new Float64Array(jobs.count).map(
-    () => LEAST_SLACK + (options.slack - LEAST_SLACK) * random(),
-  );
-  const allowed = input.limit.map((limit, job) => Math.max(MINUTE, limit * factors[rows[job]]));
-  const deadline = input.submit.map((time, job) => time + allowed[job]);
-  const contextOf = policyContexts(input, { known, deadline, request }, options);
+  const request = jobs.numbers("requestedTime");
+  const allowed = timesAllowed(input.limit, rows, options);
+  const deadline = sumsOf(input.submit, allowed);
+  const hasRequest = (job: number) => request[rows[job]] > 0;
+  const contextOf = policyContexts(input, { known, deadline, hasRequest }, options);
   const noted: { rows: Uint32Array; columns: PolicyContext["records"] }[] = [];
   const outcome = replay(
     input,
@@ -56,7 +51,7 @@ export function simulation(
     onProgress,
   );
   const { submit, runtime, width, pools, poolOf } = workload;
-  const wait = outcome.start.map((time, job) => time - submit[job]);
+  const wait = sumsOf(outcome.start, submit, -1);
   const { codes, texts } = known.texts("user");
   const timing = {
     submit,
@@ -71,7 +66,7 @@ export function simulation(
   };
   const schedule = scheduleOf(timing, pools, options.tau, outcome.start);
   const scored = options.trim === "ends" ? steadyState(schedule) : undefined;
-  const standIns = request.filter((seconds) => !(seconds > 0)).length;
+  const standIns = rows.length - countPositive(request, rows);
   return {
     ...prepared,
     standIns,
@@ -80,6 +75,20 @@ export function simulation(
     scored,
     records: { ...outcome, ...joinPools(noted) },
   };
+}
+
+/** From each job's submission to its deadline. */
+function timesAllowed(limit: Float64Array, rows: Uint32Array, { seed, slack }: SimulationOptions) {
+  const random = seededRandom(seed);
+  const allowed = new Float64Array(rows.length);
+  // Drawn for every row, so that a job's deadline does not depend on which others are left out.
+  for (let row = 0, job = 0; job < rows.length; row++) {
+    const factor = LEAST_SLACK + (slack - LEAST_SLACK) * random();
+    if (row < rows[job]) continue;
+    allowed[job] = Math.max(MINUTE, limit[job] * factor);
+    job++;
+  }
+  return allowed;
 }
 
 function checkClasses(classes: string): void {

@@ -1,5 +1,5 @@
 import { HOUR, MINUTE } from "../../math/calendar";
-import { type Event, EventQueue } from "../../math/events";
+import { EventQueue } from "../../math/events";
 import { gather } from "../../math/order";
 import type { Seconds } from "../../trace/metrics";
 import { type Arrivals, Machine, type Outcome } from "./machine";
@@ -46,7 +46,7 @@ export interface Scheduler {
 /** Each pool's jobs, in order. */
 export function rowsByPool({ pools, poolOf }: Pick<Replay, "pools" | "poolOf">): Uint32Array[] {
   const counts = new Uint32Array(pools.length);
-  for (const pool of poolOf) counts[pool]++;
+  for (let job = 0; job < poolOf.length; job++) counts[poolOf[job]]++;
   const rows = Array.from(counts, (count) => new Uint32Array(count));
   for (let job = poolOf.length - 1; job >= 0; job--) rows[poolOf[job]][--counts[poolOf[job]]] = job;
   return rows;
@@ -99,6 +99,7 @@ export function replay(
     const scheduler: Scheduler = schedulerOf(machine, rows);
     return { rows, machine, scheduler, wakesAt: Infinity };
   });
+  let ended = 0;
   const corrections = new Map<number, Iterator<Seconds>>();
 
   function extend(row: number): void {
@@ -115,7 +116,7 @@ export function replay(
     else corrections.delete(row);
   }
 
-  function handle({ time, kind, subject: row }: Event): void {
+  function handle(kind: number, row: number, time: Seconds): void {
     const pool = pools[poolOf[row]];
     const { machine, scheduler } = pool;
     const job = numbers[row];
@@ -126,11 +127,9 @@ export function replay(
       machine.release(job);
       for (const learner of scheduler.learners) learner.learn(job, runtime[row], time);
       scheduler.ended(job);
-    } else if (kind === SUBMISSION) {
-      if (row + 1 < submit.length) events.schedule(SUBMISSION, row + 1, submit[row + 1]);
-      if (row % JOBS_BETWEEN_REPORTS === 0) onProgress?.(row / submit.length);
-      scheduler.submitted(job);
-    } else {
+      if (++ended % JOBS_BETWEEN_REPORTS === 0) onProgress?.(ended / submit.length);
+    } else if (kind === SUBMISSION) scheduler.submitted(job);
+    else {
       pool.wakesAt = Infinity;
       scheduler.wake?.();
     }
@@ -139,11 +138,21 @@ export function replay(
     pool.wakesAt = wakesAt;
   }
 
-  if (submit.length > 0) events.schedule(SUBMISSION, 0, submit[0]);
-  while (events.nextTime < Infinity) handle(events.take());
+  function handleBefore(time: Seconds): void {
+    while (events.hasBefore(time, SUBMISSION)) {
+      const event = events.take();
+      handle(event.kind, event.subject, event.time);
+    }
+  }
+
+  for (let row = 0; row < submit.length; row++) {
+    handleBefore(submit[row]);
+    handle(SUBMISSION, row, submit[row]);
+  }
+  handleBefore(Infinity);
   const outcome = joinPools(pools.map(({ rows, machine }) => ({ rows, columns: machine.outcome })));
-  const stranded = outcome.start.findIndex(Number.isNaN);
-  if (stranded >= 0) throw new Error(`The policy never started job ${stranded}.`);
+  if (ended < submit.length)
+    throw new Error(`The policy never started job ${outcome.start.findIndex(Number.isNaN)}.`);
   return outcome;
 }
 

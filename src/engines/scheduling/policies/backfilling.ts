@@ -41,7 +41,11 @@ export function backfiller(machine: Machine, { order, backfill, refresh = 0, hea
     const outlasts = (seconds: Seconds) => machine.now + seconds > shadowTime;
     const mayStart = (processors: number, seconds: Seconds) =>
       processors <= machine.free && (processors <= extra || !outlasts(seconds));
-    for (let job = candidates.firstThat(mayStart); job !== NONE; job = candidates.firstThat(mayStart)) {
+    for (
+      let job = candidates.firstThat(mayStart);
+      job !== NONE;
+      job = candidates.firstThat(mayStart)
+    ) {
       if (outlasts(length[job])) extra -= width[job];
       start(job);
     }

@@ -86,7 +86,8 @@ export const conservative: Policy = (machine, { planner }) => {
     stamp++;
     isCompact = true;
     for (const entry of waiting) {
-      if (!(entry instanceof JobArray ? entry.moveUp(profile, machine.now, stamp) : moveUp(entry))) continue;
+      if (!(entry instanceof JobArray ? entry.moveUp(profile, machine.now, stamp) : moveUp(entry)))
+        continue;
       isCompact = false;
       nextStart = Math.min(nextStart, entry.time);
     }

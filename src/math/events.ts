@@ -8,12 +8,11 @@ export interface Event {
   created: number;
 }
 
+const inOrder = (a: Event, b: Event) => a.time - b.time || a.kind - b.kind || a.created - b.created;
+
 /** What a simulation has yet to handle: by time, then by kind, then in order of creation. */
 export class EventQueue {
-  readonly #heap = new TinyQueue<Event>(
-    [],
-    (a, b) => a.time - b.time || a.kind - b.kind || a.created - b.created,
-  );
+  readonly #heap = new TinyQueue<Event>([], inOrder);
   #created = 0;
 
   schedule(kind: number, subject: number, time: number): Event {

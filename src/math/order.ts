@@ -31,10 +31,18 @@ export function indicesWhere(count: number, passes: (index: number) => unknown):
 
 /** The values at the given indices, in an array of the same type. */
 export function gather<T extends Numbers>(values: T, indices: ArrayLike<number>): T {
-  const picked = new (values.constructor as new (length: number) => T & number[])(indices.length);
-  const slots: number[] = picked;
-  for (let i = 0; i < indices.length; i++) slots[i] = values[indices[i]];
+  const picked = new (values.constructor as new (length: number) => T)(indices.length);
+  const [from, to] = [bitsOf(values), bitsOf(picked)];
+  for (let i = 0; i < indices.length; i++) to[i] = from[indices[i]];
   return picked;
+}
+
+/** One kind of view for each size of element, because V8 slows a loop that has seen over four kinds. */
+function bitsOf(values: Numbers) {
+  const { buffer, byteOffset, length, BYTES_PER_ELEMENT: size } = values as Uint8Array<ArrayBuffer>;
+  const Kind =
+    size === 8 ? Float64Array : size === 4 ? Int32Array : size === 2 ? Int16Array : Int8Array;
+  return new Kind(buffer, byteOffset, length);
 }
 
 export function isAscending(values: Numbers): boolean {

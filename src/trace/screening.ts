@@ -1,4 +1,5 @@
 import { indicesWhere } from "../math/order";
+import { totals } from "../math/statistics";
 import { InputError } from "./errors";
 import { counted } from "./format";
 import type { ColumnName, Jobs } from "./jobs";
@@ -11,9 +12,12 @@ export function screenJobs(count: number, exclusions: Exclusions, purpose: strin
   const tests = Object.values(exclusions);
   const counts = tests.map(() => 0);
   const rows = indicesWhere(count, (job) => {
-    const reason = tests.findIndex((applies) => applies(job));
-    if (reason >= 0) counts[reason]++;
-    return reason < 0;
+    for (let reason = 0; reason < tests.length; reason++)
+      if (tests[reason](job)) {
+        counts[reason]++;
+        return false;
+      }
+    return true;
   });
   const notes = Object.keys(exclusions).flatMap((reason, i) =>
     counts[i] > 0 ? [`Left out ${counted(counts[i], "job")} ${reason}.`] : [],
@@ -27,6 +31,6 @@ const TOLERATED_SHARE = 0.05;
 
 /** Callers leave out the jobs that lack a field if they are `few`, and otherwise use a substitute. */
 export function missingCount(jobs: Jobs, field: ColumnName): { count: number; few: boolean } {
-  const count = jobs.numbers(field).reduce((sum, value) => sum + Number(Number.isNaN(value)), 0);
+  const count = jobs.count - totals(jobs.numbers(field)).count;
   return { count, few: count < TOLERATED_SHARE * jobs.count };
 }

@@ -5,79 +5,66 @@ export function doubled<T extends Float64Array | Uint32Array>(values: T): T {
   return longer;
 }
 
-/** The free processors of a pool, as ranges in ascending order. The last has no end, for overflow. */
+/**
+ * The free processors of a pool, as ranges. The highest comes first, since the lowest change most.
+ * It has no top, for a schedule that overflows.
+ */
 export class FreeRanges {
   /** The pool's processors, or the most that have been in use. */
   height: number;
   readonly #processors: number;
-  #from = Float64Array.of(0);
-  #to = Float64Array.of(Infinity);
-  #count = 1;
+  /** Each range's top and bottom in turn, descending. A range is named by the place of its bottom. */
+  #edges = Float64Array.of(Infinity, 0);
+  #count = 2;
 
   constructor(processors: number) {
     this.height = this.#processors = processors;
   }
 
-  /** The lowest range within the pool that is wide enough, or else the lowest of all. */
-  rangeFor(width: number): number {
-    const from = this.#from;
-    const to = this.#to;
-    let range = 0;
-    while (from[range] + width > to[range]) range++;
-    return from[range] + width <= this.#processors ? range : 0;
-  }
-
-  bottomOf(range: number): number {
-    return this.#from[range];
-  }
-
-  /** Takes up to this many processors from the bottom of a range, and says how many it took. */
-  take(range: number, most: number): number {
-    const taken = Math.min(most, this.#to[range] - this.#from[range]);
-    const top = this.#from[range] + taken;
-    if (top > this.height) this.height = top;
-    if (top === this.#to[range]) this.#drop(range);
-    else this.#from[range] = top;
-    return taken;
+  /** Takes the lowest range within the pool that is wide enough, or else the lowest free processors. */
+  take(width: number, taken: { add(bottom: number, top: number): void }): void {
+    const edges = this.#edges;
+    let range = this.#count - 1;
+    while (edges[range] + width > edges[range - 1]) range -= 2;
+    if (edges[range] + width > this.#processors) range = this.#count - 1;
+    for (let needed = width; needed > 0; range -= 2) {
+      const size = Math.min(needed, edges[range - 1] - edges[range]);
+      const top = edges[range] + size;
+      taken.add(edges[range], top);
+      if (top > this.height) this.height = top;
+      needed -= size;
+      if (top === edges[range - 1]) this.#dropPair(range - 1);
+      else edges[range] = top;
+    }
   }
 
   release(bottom: number, top: number): void {
-    const from = this.#from;
-    const to = this.#to;
-    let above = 0;
-    for (let high = this.#count; above < high; ) {
-      const middle = (above + high) >>> 1;
-      if (from[middle] <= bottom) above = middle + 1;
+    const edges = this.#edges;
+    // The place of the first edge that is not above these processors.
+    let below = 0;
+    for (let high = this.#count; below < high; ) {
+      const middle = (below + high) >>> 1;
+      if (edges[middle] > bottom) below = middle + 1;
       else high = middle;
     }
-    const joinsAbove = from[above] === top;
-    if (above > 0 && to[above - 1] === bottom) {
-      to[above - 1] = joinsAbove ? to[above] : top;
-      if (joinsAbove) this.#drop(above);
-    } else if (joinsAbove) from[above] = bottom;
-    else this.#insert(above, bottom, top);
+    const joinsAbove = edges[below - 1] === top;
+    const joinsBelow = below < this.#count && edges[below] === bottom;
+    if (joinsAbove && joinsBelow) this.#dropPair(below - 1);
+    else if (joinsAbove) edges[below - 1] = bottom;
+    else if (joinsBelow) edges[below] = top;
+    else this.#insertPair(below, top, bottom);
   }
 
-  #insert(range: number, bottom: number, top: number): void {
-    if (this.#count === this.#from.length)
-      [this.#from, this.#to] = [doubled(this.#from), doubled(this.#to)];
-    const from = this.#from;
-    const to = this.#to;
-    for (let i = this.#count++; i > range; i--) {
-      from[i] = from[i - 1];
-      to[i] = to[i - 1];
-    }
-    from[range] = bottom;
-    to[range] = top;
+  #insertPair(place: number, top: number, bottom: number): void {
+    if (this.#count === this.#edges.length) this.#edges = doubled(this.#edges);
+    if (place < this.#count) this.#edges.copyWithin(place + 2, place, this.#count);
+    this.#edges[place] = top;
+    this.#edges[place + 1] = bottom;
+    this.#count += 2;
   }
 
-  #drop(range: number): void {
-    const from = this.#from;
-    const to = this.#to;
-    const count = --this.#count;
-    for (let i = range; i < count; i++) {
-      from[i] = from[i + 1];
-      to[i] = to[i + 1];
-    }
+  #dropPair(place: number): void {
+    if (place + 2 < this.#count) this.#edges.copyWithin(place, place + 2, this.#count);
+    this.#count -= 2;
   }
 }

@@ -1,7 +1,10 @@
 import { isLower, NONE, SortedJobs } from "./sorted-jobs";
 
-/** Whether a job of this shape may start. If so, any that is no wider and no longer may too. */
-export type Admits = (width: number, length: number) => boolean;
+/** What a backfilling rule leaves to the waiting jobs. */
+export interface Room {
+  /** Whether a job of this shape may start. If so, any that is no wider and no longer may too. */
+  admits(width: number, length: number): boolean;
+}
 
 /**
  * Waiting jobs, sorted by width and then by length. Each subtree knows which of its jobs is first in
@@ -28,10 +31,8 @@ export class JobsByShape extends SortedJobs {
     return this.root === NONE ? NONE : this.#first[this.root];
   }
 
-  firstThat(admits: Admits): number {
-    return this.root === NONE
-      ? NONE
-      : this.#search(this.root, this.keys[this.lowest], admits, NONE);
+  firstIn(room: Room): number {
+    return this.root === NONE ? NONE : this.#search(this.root, this.keys[this.lowest], room, NONE);
   }
 
   rerank(rankOf: (job: number) => number, node = this.root): void {
@@ -47,7 +48,7 @@ export class JobsByShape extends SortedJobs {
     return width[a] === width[b] ? isLower(this.#length, a, b) : width[a] < width[b];
   }
 
-  protected override summarise(node: number): void {
+  protected override summarise(node: number): boolean {
     const left = this.left[node];
     const right = this.right[node];
     let first = node;
@@ -60,20 +61,22 @@ export class JobsByShape extends SortedJobs {
       if (isLower(this.#rank, this.#first[right], first)) first = this.#first[right];
       if (this.#shortest[right] < shortest) shortest = this.#shortest[right];
     }
+    if (first === this.#first[node] && shortest === this.#shortest[node]) return false;
     this.#first[node] = first;
     this.#shortest[node] = shortest;
+    return true;
   }
 
   /** The better of `found` and the first admitted job of a subtree, in which none is under `leastWidth`. */
-  #search(node: number, leastWidth: number, admits: Admits, found: number): number {
-    if (node === NONE || !admits(leastWidth, this.#shortest[node])) return found;
+  #search(node: number, leastWidth: number, room: Room, found: number): number {
+    if (node === NONE || !room.admits(leastWidth, this.#shortest[node])) return found;
     const width = this.keys;
     const first = this.#first[node];
     if (found !== NONE && isLower(this.#rank, found, first)) return found;
-    if (admits(width[first], this.#length[first])) return first;
-    let best = this.#search(this.left[node], leastWidth, admits, found);
+    if (room.admits(width[first], this.#length[first])) return first;
+    let best = this.#search(this.left[node], leastWidth, room, found);
     const isBetter = best === NONE || isLower(this.#rank, node, best);
-    if (isBetter && admits(width[node], this.#length[node])) best = node;
-    return this.#search(this.right[node], width[node], admits, best);
+    if (isBetter && room.admits(width[node], this.#length[node])) best = node;
+    return this.#search(this.right[node], width[node], room, best);
   }
 }

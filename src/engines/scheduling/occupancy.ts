@@ -14,6 +14,33 @@ export interface Blocks {
   edges: number[];
 }
 
+/** Blocks in the order in which their jobs start. */
+class BlockList {
+  count = 0;
+  /** The job that the next blocks are for. */
+  owner = 0;
+  job: Uint32Array;
+  bottom: Float64Array;
+  top: Float64Array;
+
+  constructor(room: number) {
+    this.job = new Uint32Array(room);
+    this.bottom = new Float64Array(room);
+    this.top = new Float64Array(room);
+  }
+
+  add(bottom: number, top: number): void {
+    if (this.count === this.job.length) {
+      this.job = doubled(this.job);
+      this.bottom = doubled(this.bottom);
+      this.top = doubled(this.top);
+    }
+    this.job[this.count] = this.owner;
+    this.bottom[this.count] = bottom;
+    this.top[this.count++] = top;
+  }
+}
+
 /**
  * Logs do not say which processors a job had, so this picks the lowest contiguous range that is
  * wide enough, or else the lowest free processors. A recorded schedule may overflow its pool.
@@ -26,42 +53,27 @@ function layOut(
 ): Blocks {
   const spaces = pools.map(({ processors }) => new FreeRanges(processors));
   const first = new Uint32Array(width.length);
-  let jobs = new Uint32Array(width.length);
-  let bottom = new Float64Array(width.length);
-  let top = new Float64Array(width.length);
-  let count = 0;
+  const blocks = new BlockList(width.length);
   for (let i = 0; i < events.length; i++) {
     const job = events[i] >= 0 ? events[i] : ~events[i];
     const space = spaces[poolOf[job]];
-    if (events[i] < 0) {
-      for (let block = first[job]; block < count && jobs[block] === job; block++)
-        space.release(bottom[block], top[block]);
-      continue;
-    }
-    first[job] = count;
-    for (let needed = width[job], range = space.rangeFor(needed); needed > 0; count++) {
-      if (count === jobs.length)
-        [jobs, bottom, top] = [doubled(jobs), doubled(bottom), doubled(top)];
-      jobs[count] = job;
-      bottom[count] = space.bottomOf(range);
-      const taken = space.take(range, needed);
-      top[count] = bottom[count] + taken;
-      needed -= taken;
-    }
+    if (events[i] >= 0) {
+      first[job] = blocks.count;
+      blocks.owner = job;
+      space.take(width[job], blocks);
+    } else
+      for (let block = first[job]; block < blocks.count && blocks.job[block] === job; block++)
+        space.release(blocks.bottom[block], blocks.top[block]);
   }
   const edges = [0];
   for (const { height } of spaces) edges.push(edges[edges.length - 1] + height);
-  for (let block = 0; pools.length > 1 && block < count; block++) {
-    bottom[block] += edges[poolOf[jobs[block]]];
-    top[block] += edges[poolOf[jobs[block]]];
+  const job = blocks.job.slice(0, blocks.count);
+  const [bottom, top] = [blocks.bottom, blocks.top].map((all) => all.slice(0, blocks.count));
+  for (let block = 0; pools.length > 1 && block < job.length; block++) {
+    bottom[block] += edges[poolOf[job[block]]];
+    top[block] += edges[poolOf[job[block]]];
   }
-  return {
-    first,
-    job: jobs.slice(0, count),
-    bottom: bottom.slice(0, count),
-    top: top.slice(0, count),
-    edges,
-  };
+  return { first, job, bottom, top, edges };
 }
 
 /** A schedule with its Gantt chart. */

@@ -93,9 +93,12 @@ export function policyContexts(
 }
 
 /** The predictor for a pool, which numbers its own jobs from 0. */
-const renumbered = (predictor: Predictor, rows: Uint32Array): Predictor => ({
-  forecast: (job, now) => predictor.forecast(rows[job], now),
-  start: (job, now) => predictor.start?.(rows[job], now),
-  learn: (job, runtime, now) => predictor.learn(rows[job], runtime, now),
-  forget: (job) => predictor.forget(rows[job]),
-});
+const renumbered = (predictor: Predictor, rows: Uint32Array): Predictor =>
+  rows.at(-1) === rows.length - 1
+    ? predictor
+    : {
+        forecast: (job, now) => predictor.forecast(rows[job], now),
+        start: (job, now) => predictor.start?.(rows[job], now),
+        learn: (job, runtime, now) => predictor.learn(rows[job], runtime, now),
+        forget: (job) => predictor.forget(rows[job]),
+      };

@@ -1,6 +1,6 @@
 import TinyQueue from "tinyqueue";
 import type { Seconds } from "../../trace/metrics";
-import { type Admits, JobsByShape } from "./jobs-by-shape";
+import { JobsByShape, type Room } from "./jobs-by-shape";
 import type { Machine } from "./machine";
 import { SortedJobs } from "./sorted-jobs";
 
@@ -38,8 +38,8 @@ export class Queue {
     return this.#byShape.lowest;
   }
 
-  firstThat(admits: Admits): number {
-    return this.#byShape.firstThat(admits);
+  firstIn(room: Room): number {
+    return this.#byShape.firstIn(room);
   }
 
   /** Visits the jobs in order until `goesOn` returns false. It must not add or remove jobs. */
@@ -77,12 +77,12 @@ export class Queue {
       this.add(next.job);
     }
     if (!drifted || !this.#order.drifts) return;
-    this.#byShape.rerank(this.#keyOf);
+    this.#byShape.rerank((job) => this.#keyOf(job));
     this.#byKey = undefined;
   }
 
-  readonly #keyOf = (job: number): number => {
+  #keyOf(job: number): number {
     const key = this.#order.keyOf(job);
     return Number.isNaN(key) ? Infinity : key;
-  };
+  }
 }

@@ -41,9 +41,10 @@ export class RunningJobs extends SortedJobs {
     return freed;
   }
 
-  protected override summarise(node: number): void {
+  protected override summarise(node: number): boolean {
     this.#held[node] =
       this.#heldBy(this.left[node]) + this.#width[node] + this.#heldBy(this.right[node]);
+    return true;
   }
 
   #heldBy(node: number): number {

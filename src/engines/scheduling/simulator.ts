@@ -67,93 +67,123 @@ export function joinPools<Columns extends { [Name in keyof Columns]?: Float64Arr
   return joined as Columns;
 }
 
+type SchedulerOf = (machine: Machine, rows: Uint32Array) => Scheduler;
+
+interface RunningPool {
+  rows: Uint32Array;
+  machine: Machine;
+  scheduler: Scheduler;
+  wakesAt: Seconds;
+}
+
 /** Every pool has a scheduler of its own. They run on one clock, so that none learns of a later event in another. */
-export function replay(
+export const replay = (
   jobs: Replay,
-  schedulerOf: (machine: Machine, rows: Uint32Array) => Scheduler,
+  schedulerOf: SchedulerOf,
   onProgress?: (share: number) => void,
-): Outcome {
-  const { submit, runtime, limit, correction, poolOf } = jobs;
-  const events = new EventQueue();
+): Outcome => new Simulator(jobs, schedulerOf, onProgress).run();
+
+class Simulator {
+  readonly #jobs: Replay;
+  readonly #onProgress?: (share: number) => void;
+  /** All but the submissions, which are in order already. */
+  readonly #events = new EventQueue();
+  readonly #pools: RunningPool[];
   /** Each job's number in its pool. */
-  const numbers = new Uint32Array(submit.length);
+  readonly #numbers: Uint32Array;
+  readonly #corrections = new Map<number, Iterator<Seconds>>();
+  #ended = 0;
 
-  const pools = rowsByPool(jobs).map((rows, pool) => {
-    for (let job = 0; job < rows.length; job++) numbers[rows[job]] = job;
-    const inPool = (values: Float64Array) =>
-      rows.length === values.length ? values : gather(values, rows);
-    const { processors } = jobs.pools[pool];
-    const arrivals = {
-      processors,
-      submit: inPool(submit),
-      width: inPool(jobs.width),
-      limit: inPool(limit),
-    };
-    const machine = new Machine(arrivals, (job) => {
-      const { now, length } = machine;
-      const row = rows[job];
-      for (const learner of scheduler.learners) learner.start?.(job, now);
-      events.schedule(TERMINATION, row, now + runtime[row]);
-      if (length[job] < runtime[row]) events.schedule(LENGTH_EXPIRED, row, now + length[job]);
+  constructor(jobs: Replay, schedulerOf: SchedulerOf, onProgress?: (share: number) => void) {
+    const { pools, poolOf, submit, width, limit, runtime, correction } = jobs;
+    this.#jobs = { pools, poolOf, submit, width, limit, runtime, correction };
+    this.#onProgress = onProgress;
+    this.#numbers = new Uint32Array(submit.length);
+    this.#pools = rowsByPool(jobs).map((rows, pool) => {
+      for (let job = 0; job < rows.length; job++) this.#numbers[rows[job]] = job;
+      const inPool = (values: Float64Array) =>
+        rows.length === values.length ? values : gather(values, rows);
+      const arrivals = {
+        processors: pools[pool].processors,
+        submit: inPool(submit),
+        width: inPool(width),
+        limit: inPool(limit),
+      };
+      const machine = new Machine(arrivals, (job) => this.#started(this.#pools[pool], job));
+      return { rows, machine, scheduler: schedulerOf(machine, rows), wakesAt: Infinity };
     });
-    const scheduler: Scheduler = schedulerOf(machine, rows);
-    return { rows, machine, scheduler, wakesAt: Infinity };
-  });
-  let ended = 0;
-  const corrections = new Map<number, Iterator<Seconds>>();
-
-  function extend(row: number): void {
-    const { machine, scheduler } = pools[poolOf[row]];
-    const job = numbers[row];
-    const lengths =
-      corrections.get(row) ?? correctedLengths(machine.length[job], limit[row], correction);
-    const length = lengths.next().value;
-    const end = machine.outcome.start[job] + length;
-    machine.hold(job, end);
-    scheduler.extended?.();
-    corrections.set(row, lengths);
-    if (length < runtime[row]) events.schedule(LENGTH_EXPIRED, row, end);
-    else corrections.delete(row);
   }
 
-  function handle(kind: number, row: number, time: Seconds): void {
-    const pool = pools[poolOf[row]];
+  run(): Outcome {
+    const { submit } = this.#jobs;
+    for (let row = 0; row < submit.length; row++) {
+      this.#handleBefore(submit[row]);
+      this.#handle(SUBMISSION, row, submit[row]);
+    }
+    this.#handleBefore(Infinity);
+    const outcome = joinPools(
+      this.#pools.map(({ rows, machine }) => ({ rows, columns: machine.outcome })),
+    );
+    if (this.#ended < submit.length)
+      throw new Error(`The policy never started job ${outcome.start.findIndex(Number.isNaN)}.`);
+    return outcome;
+  }
+
+  #handleBefore(submission: Seconds): void {
+    while (this.#events.hasBefore(submission, SUBMISSION)) {
+      const { kind, subject, time } = this.#events.take();
+      this.#handle(kind, subject, time);
+    }
+  }
+
+  #handle(kind: number, row: number, time: Seconds): void {
+    const { poolOf, runtime } = this.#jobs;
+    const pool = this.#pools[poolOf[row]];
     const { machine, scheduler } = pool;
-    const job = numbers[row];
+    const job = this.#numbers[row];
     if (kind === WAKE && time !== pool.wakesAt) return;
     machine.advanceTo(time);
-    if (kind === LENGTH_EXPIRED) extend(row);
+    if (kind === SUBMISSION) scheduler.submitted(job);
+    else if (kind === LENGTH_EXPIRED) this.#extend(pool, job);
     else if (kind === TERMINATION) {
       machine.release(job);
       for (const learner of scheduler.learners) learner.learn(job, runtime[row], time);
       scheduler.ended(job);
-      if (++ended % JOBS_BETWEEN_REPORTS === 0) onProgress?.(ended / submit.length);
-    } else if (kind === SUBMISSION) scheduler.submitted(job);
-    else {
+      // Ends follow the work done, where a whole array may be submitted at once.
+      if (++this.#ended % JOBS_BETWEEN_REPORTS === 0)
+        this.#onProgress?.(this.#ended / runtime.length);
+    } else {
       pool.wakesAt = Infinity;
       scheduler.wake?.();
     }
-    const wakesAt = scheduler.wakesAt?.() ?? Infinity;
-    if (wakesAt !== pool.wakesAt && wakesAt < Infinity) events.schedule(WAKE, row, wakesAt);
+    if (!scheduler.wakesAt) return;
+    const wakesAt = scheduler.wakesAt();
+    if (wakesAt !== pool.wakesAt && wakesAt < Infinity) this.#events.schedule(WAKE, row, wakesAt);
     pool.wakesAt = wakesAt;
   }
 
-  function handleBefore(time: Seconds): void {
-    while (events.hasBefore(time, SUBMISSION)) {
-      const event = events.take();
-      handle(event.kind, event.subject, event.time);
-    }
+  #started({ rows, machine, scheduler }: RunningPool, job: number): void {
+    const { now, length } = machine;
+    const row = rows[job];
+    const runtime = this.#jobs.runtime[row];
+    for (const learner of scheduler.learners) learner.start?.(job, now);
+    this.#events.schedule(TERMINATION, row, now + runtime);
+    if (length[job] < runtime) this.#events.schedule(LENGTH_EXPIRED, row, now + length[job]);
   }
 
-  for (let row = 0; row < submit.length; row++) {
-    handleBefore(submit[row]);
-    handle(SUBMISSION, row, submit[row]);
+  #extend({ rows, machine, scheduler }: RunningPool, job: number): void {
+    const { limit, runtime, correction } = this.#jobs;
+    const row = rows[job];
+    const lengths =
+      this.#corrections.get(row) ?? correctedLengths(machine.length[job], limit[row], correction);
+    const length = lengths.next().value;
+    const end = machine.outcome.start[job] + length;
+    machine.hold(job, end);
+    scheduler.extended?.();
+    this.#corrections.set(row, lengths);
+    if (length < runtime[row]) this.#events.schedule(LENGTH_EXPIRED, row, end);
+    else this.#corrections.delete(row);
   }
-  handleBefore(Infinity);
-  const outcome = joinPools(pools.map(({ rows, machine }) => ({ rows, columns: machine.outcome })));
-  if (ended < submit.length)
-    throw new Error(`The policy never started job ${outcome.start.findIndex(Number.isNaN)}.`);
-  return outcome;
 }
 
 /** The planning lengths after the first: up to the request, and then beyond it for a job that may run on. */

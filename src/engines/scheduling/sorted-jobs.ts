@@ -17,38 +17,49 @@ export class SortedJobs {
   protected readonly left: Int32Array;
   protected readonly right: Int32Array;
   protected readonly keys: Float64Array;
+  readonly #parent: Int32Array;
 
   /** A job's key must not change while it is here. */
   constructor(keys: Float64Array) {
     this.keys = keys;
     this.left = new Int32Array(keys.length);
     this.right = new Int32Array(keys.length);
+    this.#parent = new Int32Array(keys.length);
   }
 
   add(job: number): void {
-    this.left[job] = this.right[job] = NONE;
+    const { left, right } = this;
+    let parent = NONE;
+    let goesLeft = true;
+    let isLowest = true;
+    for (let node = this.root; node !== NONE; node = goesLeft ? left[node] : right[node]) {
+      parent = node;
+      goesLeft = this.isBefore(job, node);
+      isLowest &&= goesLeft;
+    }
+    if (isLowest) this.lowest = job;
+    left[job] = right[job] = NONE;
+    this.#attach(job, parent, goesLeft);
     this.summarise(job);
-    this.root = this.#adding(this.root, job);
-    if (this.lowest === NONE || this.isBefore(job, this.lowest)) this.lowest = job;
+    const priority = priorityOf(job);
+    for (; parent !== NONE && priority > priorityOf(parent); parent = this.#parent[job])
+      this.#rotateUp(job);
+    this.#summariseUp(parent);
   }
 
   /** The job must be here. */
   remove(job: number): void {
-    this.root = this.#removing(this.root, job);
-    if (job !== this.lowest) return;
-    let lowest = this.root;
-    while (lowest !== NONE && this.left[lowest] !== NONE) lowest = this.left[lowest];
-    this.lowest = lowest;
+    const { left, right } = this;
+    if (job === this.lowest) this.lowest = this.#after(job);
+    while (left[job] !== NONE && right[job] !== NONE)
+      this.#rotateUp(priorityOf(left[job]) > priorityOf(right[job]) ? left[job] : right[job]);
+    this.#replace(job, left[job] === NONE ? right[job] : left[job]);
+    this.#summariseUp(this.#parent[job]);
   }
 
   /** Visits the jobs in order until `goesOn` returns false. It must not add or remove jobs. */
   scan(goesOn: (job: number) => boolean): void {
-    const above: number[] = [];
-    for (let node = this.root; node !== NONE || above.length > 0; node = this.right[node]) {
-      for (; node !== NONE; node = this.left[node]) above.push(node);
-      node = above.pop() as number;
-      if (!goesOn(node)) return;
-    }
+    for (let job = this.lowest; job !== NONE && goesOn(job); ) job = this.#after(job);
   }
 
   /** The first `most` jobs, which are not removed. */
@@ -62,45 +73,47 @@ export class SortedJobs {
     return isLower(this.keys, a, b);
   }
 
-  /** Called when a node's subtree has changed, and its children's summaries are up to date. */
-  protected summarise(_node: number): void {}
+  /** Remakes a node's summary from its children's, and returns whether it has changed. */
+  protected summarise(_node: number): boolean {
+    return false;
+  }
 
-  // Each of these returns the root of the subtree that it makes.
+  #summariseUp(from: number): void {
+    for (let node = from; node !== NONE && this.summarise(node); ) node = this.#parent[node];
+  }
 
-  #adding(node: number, job: number): number {
-    if (node === NONE) return job;
-    const goesLeft = this.isBefore(job, node);
-    const near = goesLeft ? this.left : this.right;
-    const child = this.#adding(near[node], job);
-    if (child !== job || priorityOf(job) <= priorityOf(node)) {
-      near[node] = child;
-      this.summarise(node);
+  #after(job: number): number {
+    const { left, right } = this;
+    let node = right[job];
+    if (node !== NONE) {
+      while (left[node] !== NONE) node = left[node];
       return node;
     }
-    const far = goesLeft ? this.right : this.left;
-    near[node] = far[job];
-    far[job] = node;
-    this.summarise(node);
-    this.summarise(job);
-    return job;
+    const parent = this.#parent;
+    for (node = job; parent[node] !== NONE && right[parent[node]] === node; ) node = parent[node];
+    return parent[node];
   }
 
-  #removing(node: number, job: number): number {
-    if (node === job) return this.#joining(this.left[job], this.right[job]);
-    const side = this.isBefore(job, node) ? this.left : this.right;
-    side[node] = this.#removing(side[node], job);
+  #rotateUp(node: number): void {
+    const parent = this.#parent[node];
+    const isLeft = this.left[parent] === node;
+    this.#replace(parent, node);
+    this.#attach(isLeft ? this.right[node] : this.left[node], parent, isLeft);
+    this.#attach(parent, node, !isLeft);
+    this.summarise(parent);
     this.summarise(node);
-    return node;
   }
 
-  #joining(low: number, high: number): number {
-    if (low === NONE) return high;
-    if (high === NONE) return low;
-    const top = priorityOf(low) > priorityOf(high) ? low : high;
-    if (top === low) this.right[low] = this.#joining(this.right[low], high);
-    else this.left[high] = this.#joining(low, this.left[high]);
-    this.summarise(top);
-    return top;
+  #replace(old: number, node: number): void {
+    const parent = this.#parent[old];
+    this.#attach(node, parent, parent !== NONE && this.left[parent] === old);
+  }
+
+  #attach(node: number, parent: number, isLeft: boolean): void {
+    if (node !== NONE) this.#parent[node] = parent;
+    if (parent === NONE) this.root = node;
+    else if (isLeft) this.left[parent] = node;
+    else this.right[parent] = node;
   }
 }
 

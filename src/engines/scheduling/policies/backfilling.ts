@@ -1,4 +1,5 @@
 import type { Seconds } from "../../../trace/metrics";
+import type { Room } from "../jobs-by-shape";
 import type { Arrivals, Machine } from "../machine";
 import { type Order, Queue } from "../queue";
 import { replay } from "../simulator";
@@ -16,66 +17,107 @@ interface Rules {
   headOf?(queue: Queue): number;
 }
 
+/** What the head's reservation leaves: processors until its shadow time, and some extra ones after. */
+class Shadow implements Room {
+  readonly time: Seconds;
+  #extra: number;
+  readonly #machine: Machine;
+
+  constructor(machine: Machine, head: number) {
+    const { shadowTime, extra } = machine.shadowOf(machine.width[head]);
+    this.time = shadowTime;
+    this.#extra = extra;
+    this.#machine = machine;
+  }
+
+  admits(width: number, length: Seconds): boolean {
+    return width <= this.#machine.free && (width <= this.#extra || !this.#outlasts(length));
+  }
+
+  take(width: number, length: Seconds): void {
+    if (this.#outlasts(length)) this.#extra -= width;
+  }
+
+  #outlasts(length: Seconds): boolean {
+    return this.#machine.now + length > this.time;
+  }
+}
+
 /**
  * Starts the head of the queue while it fits, and then backfills jobs that cannot delay it (Lifka's
  * EASY).
  */
-export function backfiller(machine: Machine, { order, backfill, refresh = 0, headOf }: Rules) {
-  const { width, length } = machine;
-  const queue = new Queue(machine, order);
-  const candidates = backfill && backfill !== order ? new Queue(machine, backfill) : queue;
-  const queues = [...new Set([queue, candidates])];
-  const fits = (job: number) => width[job] <= machine.free;
-  let sortedAt = -Infinity;
+export class Backfiller {
+  readonly #machine: Machine;
+  readonly #rules: Rules;
+  readonly #queue: Queue;
+  /** The same jobs, if they are backfilled in another order. */
+  readonly #candidates?: Queue;
+  #sortedAt = -Infinity;
 
-  function start(job: number): void {
-    for (const each of queues) each.remove(job);
-    machine.start(job);
+  constructor(machine: Machine, { order, backfill, refresh, headOf }: Rules) {
+    this.#machine = machine;
+    this.#rules = { order, backfill, refresh, headOf };
+    this.#queue = new Queue(machine, order);
+    if (backfill && backfill !== order) this.#candidates = new Queue(machine, backfill);
   }
 
-  /** Room only shrinks, so a job that is passed over need not be tried again. */
-  function fillAround(head: number): void {
-    let { shadowTime, extra } = machine.shadowOf(width[head]);
-    machine.noteReservation(head, shadowTime);
-    if (!backfill) return;
-    const outlasts = (seconds: Seconds) => machine.now + seconds > shadowTime;
-    const mayStart = (processors: number, seconds: Seconds) =>
-      processors <= machine.free && (processors <= extra || !outlasts(seconds));
-    for (
-      let job = candidates.firstThat(mayStart);
-      job !== NONE;
-      job = candidates.firstThat(mayStart)
-    ) {
-      if (outlasts(length[job])) extra -= width[job];
-      start(job);
+  /** The job's planning length must have been set. */
+  enqueue(job: number): void {
+    const { order, backfill } = this.#rules;
+    const isAlone = this.#queue.first === NONE && !order.drifts && !backfill?.drifts;
+    if (isAlone && this.#fits(job)) this.#machine.start(job);
+    else {
+      this.#queue.add(job);
+      this.#candidates?.add(job);
+      this.pass();
     }
   }
 
-  function pass(): void {
-    const anyFits = queue.narrowest !== NONE && fits(queue.narrowest);
+  pass(): void {
+    const machine = this.#machine;
+    const queue = this.#queue;
+    const { order, backfill, refresh = 0, headOf } = this.#rules;
+    if (queue.first === NONE) return;
+    const anyFits = this.#fits(queue.narrowest);
     if (!anyFits && (order.drifts || headOf)) return;
-    const isDue = anyFits && machine.now >= sortedAt + refresh;
-    if (isDue) sortedAt = machine.now;
-    for (const each of queues) each.update(isDue);
+    const isDue = anyFits && machine.now >= this.#sortedAt + refresh;
+    if (isDue) this.#sortedAt = machine.now;
+    queue.update(isDue);
+    this.#candidates?.update(isDue);
     while (queue.first !== NONE) {
       const head = headOf?.(queue) ?? queue.first;
-      if (!fits(head)) {
-        const mayBackfill = anyFits && backfill;
-        if (mayBackfill || Number.isNaN(machine.outcome.reservation[head])) fillAround(head);
+      if (!this.#fits(head)) {
+        const mayBackfill = backfill && this.#fits(queue.narrowest);
+        if (mayBackfill || Number.isNaN(machine.outcome.reservation[head])) this.#fillAround(head);
         return;
       }
-      start(head);
+      this.#start(head);
     }
   }
 
-  return {
-    ended: pass,
-    /** The job's planning length must have been set. */
-    enqueue(job: number): void {
-      for (const each of queues) each.add(job);
-      pass();
-    },
-  };
+  /** Room only shrinks, so the first job that it admits is the next that a scan would start. */
+  #fillAround(head: number): void {
+    const machine = this.#machine;
+    const shadow = new Shadow(machine, head);
+    machine.noteReservation(head, shadow.time);
+    while (this.#rules.backfill) {
+      const job = (this.#candidates ?? this.#queue).firstIn(shadow);
+      if (job === NONE) return;
+      shadow.take(machine.width[job], machine.length[job]);
+      this.#start(job);
+    }
+  }
+
+  #fits(job: number): boolean {
+    return this.#machine.width[job] <= this.#machine.free;
+  }
+
+  #start(job: number): void {
+    this.#queue.remove(job);
+    this.#candidates?.remove(job);
+    this.#machine.start(job);
+  }
 }
 
 /** Orders are names in `ORDERS`, or expressions. */
@@ -97,27 +139,28 @@ const ordered =
     const isOther = orderEstimate && orderEstimate !== options.estimate;
     const orderer = isOther ? context.predictor(orderEstimate) : undefined;
     const orders = orderReader(machine, context);
-    const limits = ageingLimits(machine, orders.estimate, queueOptions);
-    const order = withAgeing(
-      orders.read("order", queueOptions.order ?? "arrival"),
-      machine,
-      limits.of,
-    );
+    const { ageing, patience } = queueOptions;
+    const limits =
+      ageing || patience ? ageingLimits(machine, orders.estimate, queueOptions) : undefined;
+    const given = orders.read("order", queueOptions.order ?? "arrival");
+    const order = limits ? withAgeing(given, machine, limits.of) : given;
     const backfill = queueOptions.backfill ? orders.read("backfill", queueOptions.backfill) : order;
-    const { ended, enqueue } = backfiller(machine, {
+    const backfiller = new Backfiller(machine, {
       order,
       backfill: backfills ? backfill : undefined,
       refresh: queueOptions.refresh,
     });
     return {
-      learners: [planner, orders, limits, ...(orderer ? [orderer] : [])],
-      ended,
+      learners: [planner, ...orders.learners(), limits, orderer].filter(
+        (each) => each !== undefined,
+      ),
+      ended: () => backfiller.pass(),
       submitted(job) {
         const forecast = planner.forecast(job, machine.now);
         machine.length[job] = forecast.point;
         orders.submitted(job, orderer?.forecast(job, machine.now) ?? forecast);
-        limits.submitted(job);
-        enqueue(job);
+        limits?.submitted(job);
+        backfiller.enqueue(job);
       },
     };
   };
@@ -131,7 +174,11 @@ export function replayUnderEasy(jobs: Arrivals & { runtime: Float64Array }): Flo
   const onePool = { pools: [jobs], poolOf: new Int32Array(jobs.submit.length) };
   return replay({ ...jobs, ...onePool, correction: "steps" }, (machine) => {
     machine.length.set(jobs.limit);
-    const { ended, enqueue } = backfiller(machine, { order, backfill: order });
-    return { learners: [], ended, submitted: enqueue };
+    const backfiller = new Backfiller(machine, { order, backfill: order });
+    return {
+      learners: [],
+      ended: () => backfiller.pass(),
+      submitted: (job) => backfiller.enqueue(job),
+    };
   }).start;
 }

@@ -2,7 +2,7 @@ import { DAY } from "../../../math/calendar";
 import { UsageError } from "../../../trace/errors";
 import { type Forecast, take } from "../../prediction/predictor";
 import type { Order, Queue } from "../queue";
-import { backfiller } from "./backfilling";
+import { Backfiller } from "./backfilling";
 import { compile } from "./formula";
 import { withAgeing } from "./orders";
 import type { Policy } from "./policy";
@@ -71,7 +71,7 @@ export const deadline: Policy<DeadlineOptions> = (machine, context, deadlineOpti
   }
 
   const aged = withAgeing(order, machine, () => deadlineOptions.ageing || Infinity);
-  const { ended, enqueue } = backfiller(machine, {
+  const backfiller = new Backfiller(machine, {
     order: aged,
     backfill: aged,
     headOf: deadlineOptions.guard === "on" ? guarded : undefined,
@@ -87,7 +87,7 @@ export const deadline: Policy<DeadlineOptions> = (machine, context, deadlineOpti
   };
   return {
     learners: [planner, promiseRecorder],
-    ended,
+    ended: () => backfiller.pass(),
     submitted(job) {
       const confidence = confidenceOf(job);
       if (!(confidence > 0 && confidence < 1))
@@ -102,7 +102,7 @@ export const deadline: Policy<DeadlineOptions> = (machine, context, deadlineOpti
         deadlineOptions.giveUp > 0
           ? deadline[job] - Math.min(forecast.quantile(deadlineOptions.giveUp), cap)
           : Infinity;
-      enqueue(job);
+      backfiller.enqueue(job);
     },
   };
 };

@@ -5,6 +5,7 @@ import { DEFAULT_TAU, type Seconds } from "../../../trace/metrics";
 import type { Forecast } from "../../prediction/predictor";
 import type { Machine } from "../machine";
 import type { Order } from "../queue";
+import type { Learner } from "../simulator";
 import { compile, type Formula, ORDERS } from "./formula";
 import type { PolicyContext, Usage } from "./policy";
 
@@ -49,20 +50,24 @@ export function orderReader(machine: Machine, context: PolicyContext) {
     usage: (job) => usage.of(rows[job], machine.now),
   };
   const used = new Set<string>();
+  let usesSpread = false;
   return {
     estimate,
-    learn(job: number, runtime: number, now: number): void {
-      if (used.has("usage")) usage.charge(rows[job], runtime, now);
-    },
+    /** Those that the orders read so far need. */
+    learners: (): Learner[] =>
+      used.has("usage")
+        ? [{ learn: (job, runtime, now) => usage.charge(rows[job], runtime, now) }]
+        : [],
     read(parameter: string, text: string): Order {
       const expression = Object.hasOwn(ORDERS, text) ? ORDERS[text] : text;
       const { formula, names } = compile(parameter, expression, context, variables);
       for (const name of names) used.add(name);
+      usesSpread = used.has("mean") || used.has("harmonic");
       return { keyOf: formula, drifts: names.some((name) => DRIFTING.includes(name)) };
     },
     submitted(job: number, { point, quantile }: Forecast): void {
       estimate[job] = point;
-      if (!used.has("mean") && !used.has("harmonic")) return;
+      if (!usesSpread) return;
       let inverse = 0;
       for (const share of SHARES) {
         const runtime = quantile(share);

@@ -4,7 +4,7 @@ import { seededRandom } from "../../../math/random";
 import { inFull } from "../../../testing/effort";
 import { Profile } from "../profile";
 import { replay } from "../simulator";
-import { backfiller } from "./backfilling";
+import { Backfiller } from "./backfilling";
 import { conservative } from "./conservative";
 
 // Each policy is held to a plain version, which keeps lists and goes through them job by job.
@@ -131,8 +131,8 @@ function plainEasy(machine, { order, backfill }) {
     }
   }
   return {
-    ended(job) {
-      running.delete(job);
+    pass(ended) {
+      running.delete(ended);
       pass();
     },
     enqueue(job) {
@@ -154,12 +154,16 @@ const ORDERS = [
 
 test("EASY starts what a scan of the sorted queue would, in any order of queue and of backfilling", () => {
   for (const seed of SEEDS) {
-    const [quick, plain] = [backfiller, plainEasy].map((make) => {
+    const [quick, plain] = [(...given) => new Backfiller(...given), plainEasy].map((make) => {
       const { started, start } = outcomeOf(workloadOf(seed), (machine, { planner }) => {
         const orders = ORDERS.map((orderOn) => orderOn(machine));
         const [order, backfill] = [seed >> 2, seed >> 4].map((each) => orders[each % 4]);
-        const { ended, enqueue } = make(machine, { order, backfill });
-        return { learners: [planner], ended, submitted: enqueue };
+        const easy = make(machine, { order, backfill });
+        return {
+          learners: [planner],
+          ended: (job) => easy.pass(job),
+          submitted: (job) => easy.enqueue(job),
+        };
       });
       return { started, start };
     });

@@ -1,7 +1,7 @@
 import { greatest, group, range, sort } from "d3-array";
 import type { Input } from "../../contracts/analysis";
 import { type LaidOutSchedule, withLayout } from "../../engines/scheduling/occupancy";
-import { peakUse } from "../../engines/scheduling/peak-use";
+import { peakUse, startsAndEnds } from "../../engines/scheduling/peak-use";
 import { type Pool, poolsOf } from "../../engines/scheduling/pools";
 import { type Schedule, scheduleOf } from "../../engines/scheduling/schedule";
 import { columnsOf, type Row, type Table } from "../../figures/table";
@@ -28,8 +28,13 @@ function roundedUp(values: Float64Array): Float64Array {
 /**
  * Describes a schedule's worst excess over the pools' sizes, if it has one. The text follows "at".
  */
-function excessOf(schedule: Schedule, pools: Pool[], clock: Clock): string | undefined {
-  const excesses = peakUse(schedule, pools.length).map((peak, i) => ({
+function excessOf(
+  schedule: Schedule,
+  pools: Pool[],
+  clock: Clock,
+  events?: Int32Array,
+): string | undefined {
+  const excesses = peakUse(schedule, pools.length, events).map((peak, i) => ({
     ...peak,
     ...pools[i],
     over: peak.used - pools[i].processors,
@@ -64,9 +69,14 @@ export function recordedOf(
     covered: coveredTime(jobs),
   };
   function on(pools: Pool[]) {
-    const recorded = withLayout(scheduleOf(timing, pools, tau));
+    const schedule = scheduleOf(timing, pools, tau);
+    const events = startsAndEnds(schedule.start, schedule.end);
+    const recorded = withLayout(schedule, events);
     const overflows = recorded.blocks.edges[pools.length] > recorded.processors;
-    return { recorded, excess: overflows && excessOf({ ...recorded, width }, pools, jobs.clock) };
+    return {
+      recorded,
+      excess: overflows && excessOf({ ...recorded, width }, pools, jobs.clock, events),
+    };
   }
   const machine = simulated.pools.length > 1 ? "partitions" : "pool";
   const alike = machine === "pool" && jobs.machineSize ? undefined : on(simulated.pools);

@@ -1,6 +1,5 @@
 import { doubled, FreeRanges } from "./free-ranges";
 import { startsAndEnds } from "./peak-use";
-import type { Pool } from "./pools";
 import type { Schedule } from "./schedule";
 
 /** The rectangles of a Gantt chart: a job is drawn as one or more runs of processors. */
@@ -17,16 +16,32 @@ export interface Blocks {
 /** Blocks in the order in which their jobs start. */
 class BlockList {
   count = 0;
-  /** The job that the next blocks are for. */
-  owner = 0;
   job: Uint32Array;
   bottom: Float64Array;
   top: Float64Array;
 
-  constructor(room: number) {
-    this.job = new Uint32Array(room);
-    this.bottom = new Float64Array(room);
-    this.top = new Float64Array(room);
+  readonly #first: Uint32Array;
+  #starting = 0;
+
+  constructor(first: Uint32Array) {
+    this.#first = first;
+    this.job = new Uint32Array(first.length);
+    this.bottom = new Float64Array(first.length);
+    this.top = new Float64Array(first.length);
+  }
+
+  follow(events: Int32Array, width: Float64Array, poolOf: Int32Array, spaces: FreeRanges[]): void {
+    for (let i = 0; i < events.length; i++) {
+      const job = events[i] >= 0 ? events[i] : ~events[i];
+      const space = spaces[poolOf[job]];
+      if (events[i] >= 0) {
+        this.#first[job] = this.count;
+        this.#starting = job;
+        space.take(width[job], this);
+      } else
+        for (let block = this.#first[job]; block < this.count && this.job[block] === job; block++)
+          space.release(this.bottom[block], this.top[block]);
+    }
   }
 
   add(bottom: number, top: number): void {
@@ -35,7 +50,7 @@ class BlockList {
       this.bottom = doubled(this.bottom);
       this.top = doubled(this.top);
     }
-    this.job[this.count] = this.owner;
+    this.job[this.count] = this.#starting;
     this.bottom[this.count] = bottom;
     this.top[this.count++] = top;
   }
@@ -45,26 +60,11 @@ class BlockList {
  * Logs do not say which processors a job had, so this picks the lowest contiguous range that is
  * wide enough, or else the lowest free processors. A recorded schedule may overflow its pool.
  */
-function layOut(
-  events: Int32Array,
-  width: Float64Array,
-  poolOf: Int32Array,
-  pools: Pool[],
-): Blocks {
+function layOut({ width, poolOf, pools }: Schedule, events: Int32Array): Blocks {
   const spaces = pools.map(({ processors }) => new FreeRanges(processors));
   const first = new Uint32Array(width.length);
-  const blocks = new BlockList(width.length);
-  for (let i = 0; i < events.length; i++) {
-    const job = events[i] >= 0 ? events[i] : ~events[i];
-    const space = spaces[poolOf[job]];
-    if (events[i] >= 0) {
-      first[job] = blocks.count;
-      blocks.owner = job;
-      space.take(width[job], blocks);
-    } else
-      for (let block = first[job]; block < blocks.count && blocks.job[block] === job; block++)
-        space.release(blocks.bottom[block], blocks.top[block]);
-  }
+  const blocks = new BlockList(first);
+  blocks.follow(events, width, poolOf, spaces);
   const edges = [0];
   for (const { height } of spaces) edges.push(edges[edges.length - 1] + height);
   const job = blocks.job.slice(0, blocks.count);
@@ -81,7 +81,7 @@ export interface LaidOutSchedule extends Schedule {
   blocks: Blocks;
 }
 
-export function withLayout(schedule: Schedule): LaidOutSchedule {
-  const { start, end, width, poolOf, pools } = schedule;
-  return { ...schedule, blocks: layOut(startsAndEnds(start, end), width, poolOf, pools) };
-}
+export const withLayout = (
+  schedule: Schedule,
+  events = startsAndEnds(schedule.start, schedule.end),
+): LaidOutSchedule => ({ ...schedule, blocks: layOut(schedule, events) });

@@ -10,15 +10,16 @@ import { usageAccounts } from "./policies/orders";
 import type { Estimate, PolicyContext, SimulationOptions } from "./policies/policy";
 import type { Replay } from "./simulator";
 
-const NO_LEARNING = { learn() {}, forget() {} };
+const ignore = () => {};
 
 const certain = (lengths: Float64Array): Predictor => ({
-  ...NO_LEARNING,
   forecast: (job) => ({
     point: lengths[job],
     quantile: () => lengths[job],
     cdf: (runtime) => Number(runtime >= lengths[job]),
   }),
+  learn: ignore,
+  forget: ignore,
 });
 
 /** The true run times with log-normal errors, whose draws are the same for every policy and every size of error. */
@@ -26,7 +27,8 @@ function noisyOracle({ runtime, limit }: Replay, error: number, seed: number): P
   const draw = randomNormal.source(seededRandom(seed + 2))();
   const means = runtime.map((seconds) => Math.log(seconds) + error * draw());
   return {
-    ...NO_LEARNING,
+    learn: ignore,
+    forget: ignore,
     forecast: (job) =>
       logNormalForecast([{ weight: 1, mean: means[job], variance: error ** 2 }], limit[job]),
   };

@@ -45,14 +45,7 @@ export function prepareReplay(jobs: Jobs, parameters: ReplayOptions, machine?: P
   const replayed = gather(runtime, rows);
   const limit = gather(request, rows);
   const standIns = rows.length - totals(limit).count;
-  let [overruns, narrowed] = [0, 0];
-  for (let job = 0; job < rows.length; job++) {
-    limit[job] ||= replayed[job];
-    if (width[rows[job]] < allocated[rows[job]]) narrowed++;
-    if (replayed[job] <= limit[job]) continue;
-    overruns++;
-    if (cuts) replayed[job] = limit[job];
-  }
+  const overruns = holdToLimits(replayed, limit, cuts);
   if (standIns > 0)
     notes.push(`The run time stands in as the request of ${counted(standIns, "job")} with none.`);
   if (overruns > 0) {
@@ -81,6 +74,7 @@ export function prepareReplay(jobs: Jobs, parameters: ReplayOptions, machine?: P
   const cut = totals(coreHoursCut(jobs, rows, input)).sum;
   const [ofJobs, ofCuts] = [whole - kept, cut].map((lost) => Math.max(0, lost / whole) || 0);
   const share = (value: number) => formatValue(value, "share", jobs.clock);
+  const narrowed = countBelow(width, allocated, rows);
   if (narrowed > 0)
     notes.push(
       `Given the processors requested, though the log records more: ${counted(narrowed, "job")}.`,
@@ -96,6 +90,24 @@ export function prepareReplay(jobs: Jobs, parameters: ReplayOptions, machine?: P
       "The first 1% of jobs to finish, and those that finish after the last submission, are not scored.",
     );
   return { input, rows, covered, description, notes, coreHoursLeftOut: ofJobs + ofCuts };
+}
+
+/** Gives jobs with no limit their run time as one. Counts those that outrun theirs, and may cut them. */
+function holdToLimits(runtime: Float64Array, limit: Float64Array, cuts: boolean): number {
+  let overruns = 0;
+  for (let job = 0; job < runtime.length; job++) {
+    limit[job] ||= runtime[job];
+    if (runtime[job] <= limit[job]) continue;
+    overruns++;
+    if (cuts) runtime[job] = limit[job];
+  }
+  return overruns;
+}
+
+function countBelow(values: Float64Array, bounds: Float64Array, rows: Uint32Array): number {
+  let count = 0;
+  for (let i = 0; i < rows.length; i++) if (values[rows[i]] < bounds[rows[i]]) count++;
+  return count;
 }
 
 /** What each replayed job loses by running shorter, or on fewer processors, than it did. */

@@ -52,26 +52,20 @@ export function scheduleOf(
 ): Schedule {
   const { submit, wait, runtime, width, allowed, poolOf } = timing;
   const processors = processorsIn(pools);
-  const { length } = submit;
   const start = known ?? sumsOf(submit, wait);
   const end = sumsOf(start, runtime);
   const measured = measuredTime(submit, end, timing.covered);
-  const [slowdown, tardiness] = [new Float64Array(length), new Float64Array(length)];
-  for (let job = 0; job < length; job++) {
-    slowdown[job] = boundedSlowdown(wait[job], runtime[job], tau);
-    tardiness[job] = Math.max(0, wait[job] + runtime[job] - allowed[job]);
-  }
   return {
     ...timing,
     pools,
     processors,
     start,
     end,
-    slowdown,
-    tardiness,
+    ...delaysOf(wait, runtime, allowed, tau),
     passed: passedOthers(start, poolOf, pools.length),
     span: hullOf(measured),
-    utilisation: workWithin(measured, start, end, width) / (processors * totalLength(measured)),
+    utilisation:
+      totals(workWithin(measured, start, end, width)).sum / (processors * totalLength(measured)),
   };
 }
 
@@ -81,6 +75,17 @@ export function sumsOf(a: Float64Array, b: Float64Array, factor = 1): Float64Arr
   const sums = new Float64Array(a.length);
   for (let job = 0; job < a.length; job++) sums[job] = a[job] + factor * b[job];
   return sums;
+}
+
+function delaysOf(wait: Float64Array, runtime: Float64Array, allowed: Float64Array, tau: Seconds) {
+  const slowdown = new Float64Array(wait.length);
+  const tardiness = new Float64Array(wait.length);
+  const delays = { slowdown, tardiness };
+  for (let job = 0; job < wait.length; job++) {
+    slowdown[job] = boundedSlowdown(wait[job], runtime[job], tau);
+    tardiness[job] = Math.max(0, wait[job] + runtime[job] - allowed[job]);
+  }
+  return delays;
 }
 
 function passedOthers(start: Float64Array, poolOf: Int32Array, pools: number): Float64Array {
@@ -99,12 +104,12 @@ function workWithin(
   start: Float64Array,
   end: Float64Array,
   width: Float64Array,
-): number {
+): Float64Array {
   const elapsed = elapsedWithin(stretches);
   const work = new Float64Array(start.length);
   for (let job = 0; job < work.length; job++)
     work[job] = width[job] * (elapsed(end[job]) - elapsed(start[job]));
-  return totals(work).sum;
+  return work;
 }
 
 /** The covered time from the first submission on, and then until its jobs have ended. */

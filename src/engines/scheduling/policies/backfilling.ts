@@ -58,8 +58,11 @@ export class Backfiller {
   constructor(machine: Machine, { order, backfill, refresh, headOf }: Rules) {
     this.#machine = machine;
     this.#rules = { order, backfill, refresh, headOf };
-    this.#queue = new Queue(machine, order);
-    if (backfill && backfill !== order) this.#candidates = new Queue(machine, backfill);
+    // Between sorts, the keys of one kind of job are of different times.
+    const queueIn = (each: Order) =>
+      new Queue(machine, refresh ? { ...each, kindOf: undefined } : each);
+    this.#queue = queueIn(order);
+    if (backfill && backfill !== order) this.#candidates = queueIn(backfill);
   }
 
   /** The job's planning length must have been set. */

@@ -22,6 +22,9 @@ export const ORDERS: Record<string, string> = {
   "earliest-deadline": "deadline",
 };
 
+/** The orders in which, all else being equal, a job that has waited longer never goes later. */
+export const OLDEST_FIRST = ["wfp3", "unicep"];
+
 export type Formula = (job: number) => number;
 
 const LOGIC = new Map<string, (a: number, b: number) => number>([
@@ -37,7 +40,7 @@ const LOGIC = new Map<string, (a: number, b: number) => number>([
 
 /**
  * Compiles an expression to a function of one job, since `variables` change during a simulation.
- * `parameter` names the expression in error messages.
+ * `parameter` names the expression in error messages. `fixedParts` are all else that it reads of a job.
  */
 export function compile(
   parameter: string,
@@ -45,6 +48,8 @@ export function compile(
   { jobs, rows }: Pick<PolicyContext, "jobs" | "rows">,
   variables: Record<string, Formula>,
 ) {
+  const fixedParts: Formula[] = [];
+
   function fail(at: number, message: string): never {
     const marked = `${text.slice(Math.max(0, at - 40), at)}▶${text.slice(at, at + 40)}`;
     throw new UsageError(`${parameter}, character ${at + 1}: ${marked} — ${message}`);
@@ -83,7 +88,10 @@ export function compile(
       () => placeOf(word),
       () => jobs.memo(jobs, `part ${JSON.stringify(node)}`, () => partAsNumbers(node, jobs)),
     );
-    return values.length === 1 ? () => values[0] : (job) => values[rows[job]];
+    if (values.length === 1) return () => values[0];
+    const part: Formula = (job) => values[rows[job]];
+    fixedParts.push(part);
+    return part;
   }
 
   function formulaOf(node: Expression): Formula {
@@ -138,7 +146,7 @@ export function compile(
   }
   const absent = names.find((name) => !Object.hasOwn(variables, name) && !jobs.has(name));
   if (absent !== undefined) fail(placeOf(absent), `No job has a value for ${absent}.`);
-  return { formula: formulaOf(tree), names };
+  return { formula: formulaOf(tree), names, fixedParts };
 }
 
 /** The common operators are inlined, which computes a long queue's keys several times as fast. */

@@ -6,13 +6,12 @@ import type { Forecast } from "../../prediction/predictor";
 import type { Machine } from "../machine";
 import type { Order } from "../queue";
 import type { Learner } from "../simulator";
-import { compile, type Formula, ORDERS } from "./formula";
+import { compile, type Formula, OLDEST_FIRST, ORDERS } from "./formula";
 import type { PolicyContext, Usage } from "./policy";
 
 const USAGE_HALF_LIFE = WEEK;
 /** The quantiles that stand for a forecast's distribution. */
 const SHARES = range(0.025, 1, 0.05);
-const DRIFTING = ["wait", "usage"];
 
 /** Each user's processor-seconds, charged when a job ends and then decaying. Jobs with no user share one account. */
 export function usageAccounts(jobs: Jobs, width: Float64Array): Usage {
@@ -49,6 +48,12 @@ export function orderReader(machine: Machine, context: PolicyContext) {
     deadline: (job) => context.deadline[job] - firstSubmit,
     usage: (job) => usage.of(rows[job], machine.now),
   };
+  const users = context.jobs.texts("user").codes;
+  /** The variables that change as a job waits, each with what of the job it depends on. */
+  const drifting: Record<string, Formula> = {
+    wait: (job) => submit[job],
+    usage: (job) => users[rows[job]],
+  };
   const used = new Set<string>();
   let usesSpread = false;
   return {
@@ -60,10 +65,19 @@ export function orderReader(machine: Machine, context: PolicyContext) {
         : [],
     read(parameter: string, text: string): Order {
       const expression = Object.hasOwn(ORDERS, text) ? ORDERS[text] : text;
-      const { formula, names } = compile(parameter, expression, context, variables);
+      const { formula, names, fixedParts } = compile(parameter, expression, context, variables);
       for (const name of names) used.add(name);
       usesSpread = used.has("mean") || used.has("harmonic");
-      return { keyOf: formula, drifts: names.some((name) => DRIFTING.includes(name)) };
+      if (!names.some((name) => name in drifting)) return { keyOf: formula };
+      const inputs = names
+        .filter((name) => name in variables && !(name === "wait" && OLDEST_FIRST.includes(text)))
+        .map((name) => drifting[name] ?? variables[name])
+        .concat(fixedParts);
+      return {
+        keyOf: formula,
+        drifts: true,
+        kindOf: (job) => inputs.map((input) => input(job)).join(),
+      };
     },
     submitted(job: number, { point, quantile }: Forecast): void {
       estimate[job] = point;
@@ -79,15 +93,17 @@ export function orderReader(machine: Machine, context: PolicyContext) {
   };
 }
 
-/** Jobs that have waited longer than their limit go first, oldest first. A job's limit must not change. */
+/** Jobs that have waited longer than their limit go first, oldest first. A job's limit must not change, nor be under an earlier job's. */
 export function withAgeing(
   order: Order,
   machine: Machine,
   limitOf: (job: number) => Seconds,
 ): Order {
   const agesAt = (job: number) => machine.submit[job] + limitOf(job);
+  const { kindOf } = order;
   return {
     drifts: order.drifts,
+    kindOf: kindOf && ((job) => (machine.now > agesAt(job) ? "aged" : kindOf(job))),
     keyOf: (job) =>
       machine.now > agesAt(job) ? -Infinity : Math.max(order.keyOf(job), -Number.MAX_VALUE),
     changesAt: (job) =>

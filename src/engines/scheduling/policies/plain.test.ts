@@ -2,10 +2,12 @@ import { range, sort, sum } from "d3-array";
 import { expect, test } from "vitest";
 import { seededRandom } from "../../../math/random";
 import { inFull } from "../../../testing/effort";
+import { job, simulate } from "../../../testing/replays";
 import { Profile } from "../profile";
 import { replay } from "../simulator";
 import { Backfiller } from "./backfilling";
 import { conservative } from "./conservative";
+import { ORDERS as NAMED_ORDERS } from "./formula";
 
 // Each policy is held to a plain version, which keeps lists and goes through them job by job.
 
@@ -149,6 +151,7 @@ const ORDERS = [
   (machine) => ({
     keyOf: (job) => (machine.submit[job] - machine.now) / machine.length[job],
     drifts: true,
+    kindOf: () => "any",
   }),
 ];
 
@@ -168,5 +171,31 @@ test("EASY starts what a scan of the sorted queue would, in any order of queue a
       return { started, start };
     });
     expect(quick, `seed ${seed}`).toEqual(plain);
+  }
+});
+
+test.each([
+  ["wfp3", {}],
+  ["unicep", { patience: 0.3 }],
+  ["fair-share", { ageing: 40 }],
+  ["usage / (wait + 1)", { backfill: "wfp3" }],
+  ['wait % 7 - 3 * (user == "1")', { policy: "fcfs" }],
+])("under the order %s, the oldest job of a kind stands for the rest", async (order, more) => {
+  for (const seed of SEEDS.slice(0, 6)) {
+    const { pools, submit, width, limit, runtime } = workloadOf(seed);
+    const jobs = range(submit.length).map((i) =>
+      job(width[i], runtime[i], {
+        submit: Math.round(submit[i]),
+        requestedTime: limit[i],
+        user: 1 + (i % 3),
+        requestedMemory: 1024 * (i + 1),
+      }),
+    );
+    // Reading a field that differs from job to job makes each a kind of its own.
+    const apart = `(${NAMED_ORDERS[order] ?? order}) + 0 * requestedMemory`;
+    const [quick, plain] = await Promise.all(
+      [order, apart].map((each) => simulate(jobs, { ...more, ...pools[0], order: each })),
+    );
+    expect(quick.waits, `seed ${seed}`).toEqual(plain.waits);
   }
 });

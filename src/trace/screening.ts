@@ -1,5 +1,5 @@
+import { spreadOf } from "../math/bins";
 import { indicesWhere } from "../math/order";
-import { totals } from "../math/statistics";
 import { InputError } from "./errors";
 import { counted } from "./format";
 import type { ColumnName, Jobs } from "./jobs";
@@ -31,6 +31,6 @@ const TOLERATED_SHARE = 0.05;
 
 /** Callers leave out the jobs that lack a field if they are `few`, and otherwise use a substitute. */
 export function missingCount(jobs: Jobs, field: ColumnName): { count: number; few: boolean } {
-  const count = jobs.count - totals(jobs.numbers(field)).count;
+  const count = jobs.count - spreadOf(jobs.values(field)).known;
   return { count, few: count < TOLERATED_SHARE * jobs.count };
 }

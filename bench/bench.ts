@@ -12,7 +12,7 @@ import { clustering } from "./clustering";
 import { crossfiltering } from "./crossfilter";
 import { logFile, scratch } from "./logs";
 import { reading, sacct } from "./reading";
-import { panning, replaying } from "./replaying";
+import { arrays, panning, replaying } from "./replaying";
 import { scale } from "./scale";
 import { millionTasks, studies } from "./studies";
 import { elapsed, ms, timed } from "./timing";
@@ -71,6 +71,7 @@ const parts = {
   exporting,
   forecasting,
   replaying,
+  arrays,
   panning,
   studies,
   millionTasks,

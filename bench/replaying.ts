@@ -1,23 +1,35 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { median, quantile } from "d3-array";
+import { median, quantile, range, sort } from "d3-array";
 import { run as simulate } from "../src/analyses/simulate/run";
+import { HOUR } from "../src/math/calendar";
+import { seededRandom } from "../src/math/random";
 import { planRun } from "../src/project/planning";
 import { Workspace } from "../src/project/workspace";
 import { read } from "../src/testing/traces";
 import { withLog } from "./browser";
 import { logFile } from "./logs";
-import { elapsed, ms, timed } from "./timing";
+import { against, elapsed, ms, timed } from "./timing";
 
 const PANS = 20;
 const RICC = ["RICC-2010-2.swf.gz", 447_794];
 
-async function replayer(name, count) {
-  const path = logFile(name, count);
-  const workspace = new Workspace(await read(readFileSync(path)));
-  console.log(`Replaying ${basename(path)}, with metrics and Gantt layout`);
+const ARRAYS = {
+  "equal run times": { scatter: 0, others: 0 },
+  "scattered run times": { scatter: 300, others: 0 },
+  "scattered, with 20 other jobs": { scatter: 300, others: 20 },
+};
+
+async function replayerOf(bytes) {
+  const workspace = new Workspace(await read(bytes));
   return (parameters) => () =>
     simulate(workspace.jobs, planRun(workspace, "simulate", parameters).parameters, {});
+}
+
+function replayer(name, count) {
+  const path = logFile(name, count);
+  console.log(`Replaying ${basename(path)}, with metrics and Gantt layout`);
+  return replayerOf(readFileSync(path));
 }
 
 /** The slow ones are timed once. */
@@ -36,11 +48,51 @@ export async function replaying() {
   console.log(
     `  easy: ${ms(easy)}; conservative: ${ms(conservative)}, ${(conservative / easy).toFixed(1)} times easy`,
   );
-  await againstEasy(await replayer(...RICC), ["fcfs", "sjbf", "tuned"]);
+  const onRicc = await replayer(...RICC);
+  await againstEasy(onRicc, ["fcfs", "sjbf", "tuned"]);
+  for (const order of ["wfp3", "fair-share"])
+    console.log(`  easy in the order ${order}: ${ms(await elapsed(onRicc({ order })))}`);
   await againstEasy(await replayer("CEA-Curie-2011-2.1-cln.swf.gz", 312_826), ["conservative"]);
   const onKth = await replayer("KTH-SP2-1996-2.1-cln.swf.gz", 28_476);
   console.log("  at load 1.5");
   await againstEasy(onKth, ["conservative"], { load: 1.5 });
+}
+
+/** One array of identical tasks, which end early, with wider jobs before it, within it and after it. */
+function arrayLog(tasks, processors, { scatter, others }) {
+  const random = seededRandom(1);
+  const upTo = (most) => 1 + Math.floor(random() * most);
+  const jobs = range(tasks).map(() => [0, 600 - scatter + upTo(2 * scatter), 1, HOUR]);
+  for (let other = 0; other < others; other++) {
+    const isLater = other % 2 === 1;
+    const limit = upTo(4) * HOUR;
+    const job = [
+      isLater ? upTo((600 * tasks) / processors) : 0,
+      upTo(limit),
+      upTo(processors / 4),
+      limit,
+    ];
+    jobs.splice(upTo(tasks), 0, job);
+  }
+  const lines = sort(jobs, ([submit]) => submit).map(
+    ([submit, runtime, width, limit], i) =>
+      `${i + 1} ${submit} -1 ${runtime} ${width} -1 -1 ${width} ${limit} -1 1 1 1 1 1 1 -1 -1\n`,
+  );
+  return Buffer.from(`; MaxProcs: ${processors}\n${lines.join("")}`);
+}
+
+export async function arrays() {
+  console.log("Conservative backfilling on one array of 40,000 tasks, and of twice as many");
+  for (const processors of [64, 256, 1024])
+    for (const [name, shape] of Object.entries(ARRAYS)) {
+      const runs = [];
+      for (const tasks of [40_000, 80_000])
+        runs.push(
+          (await replayerOf(arrayLog(tasks, processors, shape)))({ policy: "conservative" }),
+        );
+      const [once, twice] = await timed(...runs);
+      console.log(`  ${processors} processors, ${name}: ${ms(once)}; ${against(once, twice)}`);
+    }
 }
 
 /** In the page: from a click on a button until the new stretch of time has been painted. */

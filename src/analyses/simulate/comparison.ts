@@ -1,5 +1,6 @@
 import { greatest, group, range, sort } from "d3-array";
 import type { Input } from "../../contracts/analysis";
+import type { OnProgress } from "../../contracts/experiment";
 import { type LaidOutSchedule, withLayout } from "../../engines/scheduling/occupancy";
 import { peakUse, startsAndEnds } from "../../engines/scheduling/peak-use";
 import { type Pool, poolsOf } from "../../engines/scheduling/pools";
@@ -55,6 +56,7 @@ export function recordedOf(
   rows: Uint32Array,
   simulated: Schedule,
   tau: Seconds,
+  onProgress?: OnProgress,
 ): { recorded?: LaidOutSchedule; cautions: string[] } {
   const [submit, wait, runtime, width] = jobs
     .numbersOf("submit", "wait", "runtime", "processors")
@@ -71,7 +73,7 @@ export function recordedOf(
   function on(pools: Pool[]) {
     const schedule = scheduleOf(timing, pools, tau);
     const events = startsAndEnds(schedule.start, schedule.end);
-    const recorded = withLayout(schedule, events);
+    const recorded = withLayout(schedule, onProgress, events);
     const overflows = recorded.blocks.edges[pools.length] > recorded.processors;
     return {
       recorded,

@@ -19,6 +19,7 @@ import {
 } from "./comparison";
 import { asksForDeadlines, RECORDED, runName, type SimulateParameters } from "./parameters";
 import { POLICIES } from "./policies";
+import { pacedProgress } from "./progress";
 
 export interface Simulation {
   /** The workload's row for each replayed job. */
@@ -50,13 +51,23 @@ export function run(
   parameters: SimulateParameters,
   { onProgress, removedByRules, inputs = [] }: RunContext<Simulation>,
 ): Result<Simulation> {
+  const progress = pacedProgress(
+    { layout: 1.2, recorded: jobs.has("wait") ? 1.6 : 0, metrics: 1 },
+    onProgress,
+  );
   const { rows, schedule, scored, records, description, coreHoursLeftOut, ...rest } = replayUnder(
     jobs,
     parameters,
-    onProgress,
+    progress.replay,
   );
-  const simulated = withLayout(schedule);
-  const { recorded, cautions } = recordedOf(jobs, rows, schedule, parameters.tau);
+  const simulated = withLayout(schedule, progress.of("layout"));
+  const { recorded, cautions } = recordedOf(
+    jobs,
+    rows,
+    schedule,
+    parameters.tau,
+    progress.of("recorded"),
+  );
   const machine = [...description, ...ignoredResources(jobs, rows), ...cautions];
   const notes = [
     ...machine,
@@ -88,14 +99,15 @@ export function run(
     ? schedule.slowdown.map((value, job) => (scored[job] ? value : NaN))
     : schedule.slowdown;
   const recordedMeanWait = recorded ? totals(recorded.wait, scored).mean : NaN;
+  const metrics = metricsOf(schedule, scored);
+  const compared = all.map((each, i) => {
+    progress.of("metrics")((i + 1) / (all.length + 2));
+    return { schedule: each.name, ...metricsOf(each.schedule, shared) };
+  });
   return {
-    values: { ...metricsOf(schedule, scored), recordedMeanWait, coreHoursLeftOut },
+    values: { ...metrics, recordedMeanWait, coreHoursLeftOut },
     tables: [
-      metricsTable(
-        jobs.clock,
-        all.map((each) => ({ schedule: each.name, ...metricsOf(each.schedule, shared) })),
-        asksForDeadlines(parameters),
-      ),
+      metricsTable(jobs.clock, compared, asksForDeadlines(parameters)),
       ...(schedule.pools.length > 1 ? [poolsTable(jobs.clock, schedule, all, shared)] : []),
     ],
     columns: {

@@ -2,6 +2,8 @@ import { doubled, FreeRanges } from "./free-ranges";
 import { startsAndEnds } from "./peak-use";
 import type { Schedule } from "./schedule";
 
+const EVENTS_BETWEEN_REPORTS = 4096;
+
 /** The rectangles of a Gantt chart: a job is drawn as one or more runs of processors. */
 export interface Blocks {
   /** For each job, the first of its blocks, which follow each other. */
@@ -60,11 +62,18 @@ class BlockList {
  * Logs do not say which processors a job had, so this picks the lowest contiguous range that is
  * wide enough, or else the lowest free processors. A recorded schedule may overflow its pool.
  */
-function layOut({ width, poolOf, pools }: Schedule, events: Int32Array): Blocks {
+function layOut(
+  { width, poolOf, pools }: Schedule,
+  events: Int32Array,
+  onProgress?: (share: number) => void,
+): Blocks {
   const spaces = pools.map(({ processors }) => new FreeRanges(processors));
   const first = new Uint32Array(width.length);
   const blocks = new BlockList(first);
-  blocks.follow(events, width, poolOf, spaces);
+  for (let from = 0; from < events.length; from += EVENTS_BETWEEN_REPORTS) {
+    onProgress?.(from / events.length);
+    blocks.follow(events.subarray(from, from + EVENTS_BETWEEN_REPORTS), width, poolOf, spaces);
+  }
   const edges = [0];
   for (const { height } of spaces) edges.push(edges[edges.length - 1] + height);
   const job = blocks.job.slice(0, blocks.count);
@@ -83,5 +92,6 @@ export interface LaidOutSchedule extends Schedule {
 
 export const withLayout = (
   schedule: Schedule,
+  onProgress?: (share: number) => void,
   events = startsAndEnds(schedule.start, schedule.end),
-): LaidOutSchedule => ({ ...schedule, blocks: layOut(schedule, events) });
+): LaidOutSchedule => ({ ...schedule, blocks: layOut(schedule, events, onProgress) });

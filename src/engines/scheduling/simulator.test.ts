@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { conservative } from "./policies/conservative";
 import { replay } from "./simulator";
 
 const TWO_JOBS = {
@@ -25,4 +26,19 @@ test.each([
     return { learners: [], ended() {}, submitted: (job) => submitted(machine, job) };
   };
   expect(() => replay(TWO_JOBS, scheduler)).toThrow(message);
+});
+
+test("progress follows the jobs that have ended, though all were submitted at once", () => {
+  const ones = new Float64Array(1024).fill(1);
+  const jobs = {
+    ...TWO_JOBS,
+    poolOf: new Int32Array(ones.length),
+    ...{ submit: ones, width: ones, runtime: ones, limit: ones },
+  };
+  let ended = 0;
+  const reports = [];
+  const planner = { forecast: () => ({ point: 1 }), learn: () => ended++ };
+  const report = (share) => reports.push([share, ended / ones.length]);
+  replay(jobs, (machine) => conservative(machine, { planner }), report);
+  expect(reports).toEqual([0, 0.25, 0.5, 0.75, 1].map((share) => [share, share]));
 });

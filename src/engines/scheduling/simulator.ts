@@ -116,6 +116,7 @@ class Simulator {
 
   run(): Outcome {
     const { submit } = this.#jobs;
+    this.#onProgress?.(0);
     for (let row = 0; row < submit.length; row++) {
       this.#handleBefore(submit[row]);
       this.#handle(SUBMISSION, row, submit[row]);

@@ -2,8 +2,8 @@ import type { Seconds } from "../../trace/metrics";
 import { Chains } from "./chains";
 import type { Profile } from "./profile";
 
-/** The log of moves is cleared once it is this much longer than the array. */
-const SPARE_MOVES = 64;
+/** The log of moves is cleared when it has this many for each job, and for a few more. */
+const [MOVES_A_JOB, SPARE_JOBS] = [4, 16];
 
 export interface Reservation {
   job: number;
@@ -87,7 +87,8 @@ export class JobArray {
       from = hasMoved ? gap.from : gap.to;
     }
     if (this.#moves.length === moves) return false;
-    if (this.#moves.length > this.#stamps.length - this.#taken + SPARE_MOVES) this.#clearMoves();
+    const jobs = this.#stamps.length - this.#taken;
+    if (this.#moves.length > MOVES_A_JOB * (jobs + SPARE_JOBS)) this.#clearMoves();
     return true;
   }
 

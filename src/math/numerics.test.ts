@@ -60,3 +60,12 @@ test("coverage gives each cell the share that rectangles cover, clipped to the g
   coverage.add(NaN, NaN, 0, 2, 1);
   expect([...coverage.cells()]).toEqual([1, 0.5, 0.25, 0, 0, 0.5]);
 });
+
+test("a quantile of values that rise, but for a few, takes only a few passes", () => {
+  const values = Array.from({ length: 4000 }, (_, i) => (i % 900 === 899 ? 0 : i));
+  let reads = 0;
+  const counting = new Proxy(values, { get: (all, key) => ++reads && all[key] });
+  const sorted = values.toSorted((a, b) => a - b);
+  expect(quantile(counting, 0.5)).toBe((sorted[1999] + sorted[2000]) / 2);
+  expect(reads).toBeLessThan(20 * values.length);
+});

@@ -58,12 +58,15 @@ export function valueAtRank(values: Float64Array, rank: number): number {
   return values[rank];
 }
 
+const GOLDEN_SHARE = (Math.sqrt(5) - 1) / 2;
+
 /** Hoare's selection. It runs on every brush, where a library's comparator calls cost too much. */
 function quickselect(values: Float64Array, rank: number): void {
   let left = 0;
   let right = values.length - 1;
-  while (left < right) {
-    const pivot = values[rank];
+  // Pivots from scattered places, since any fixed place is quadratic on some nearly sorted values.
+  for (let place = 0.5; left < right; place = (place + GOLDEN_SHARE) % 1) {
+    const pivot = values[left + Math.floor(place * (right - left + 1))];
     let i = left;
     let j = right;
     while (i <= j) {

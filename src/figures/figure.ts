@@ -1,5 +1,5 @@
 import type { Clock } from "../math/calendar";
-import type { Measure, Unit } from "../trace/columns";
+import type { Cell, Measure, Unit } from "../trace/columns";
 
 /** A role, or an index into the palette of categories. A theme turns it into a colour. */
 export type Colour = "all" | "unbrushed" | "selected" | "alert" | "ink" | number;
@@ -114,8 +114,8 @@ export interface Grid {
   values: Float64Array;
   select?: string;
   note?: string[];
-  /** If a click selects a job: for each cell, the id of the last job in it. */
-  jobIds?: Map<number, string | number>;
+  /** If a click selects a job: for each cell, the id of the last job in it, or else NaN or null. */
+  jobIds?: ArrayLike<Cell>;
 }
 
 /** A layer's marks as columns. With `xTo` or `yTo`, each is a stretch and not a point. */

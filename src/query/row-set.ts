@@ -155,6 +155,11 @@ const gathered = cached((sliceOf: Codes, at: Uint32Array) => gather(sliceOf, at)
 export const amongRows = (rows: RowSet | undefined, at: Uint32Array) =>
   rows && derived(rows, gathered(rows.sliceOf, at), rows.isSliced);
 
+/** Those of some rows that are in a set, in their order. */
+export const rowsAmong = cached(
+  (rows: RowSet | undefined, order: Uint32Array) => rows?.first(Infinity, order) ?? order,
+);
+
 /** The same rows, for work that is not done at each move of a brush, and so needs no index. */
 export const unsliced = <Rows extends RowSet | undefined>(rows: Rows) =>
   (rows?.isSliced ? derived(rows, rows.sliceOf, false) : rows) as Rows;

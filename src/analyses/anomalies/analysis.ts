@@ -1,6 +1,6 @@
 import type { RunView } from "../../contracts/analysis";
 import { CLASS_SOURCE, smallMultiples } from "../../figures/charts/small-multiples";
-import type { Viewport } from "../../figures/presentation";
+import { deferredIfSelected, type Viewport } from "../../figures/presentation";
 import { tablesCalled } from "../../figures/table";
 import { tallyOf } from "../../query/aggregates";
 import { classesOf, largestFirst } from "../../trace/classes";
@@ -26,12 +26,12 @@ export function present([view]: RunView<AnomaliesParameters, Anomalies>[], viewp
   const others = selection.rows(CLASS_SOURCE);
   const largest = largestFirst(tallyOf(others, column.codes, column.texts.length));
   const { pairs, pages } = smallMultiples(options, codes.size > 0 ? [...codes] : largest, viewport);
-  const list = {
+  const list = deferredIfSelected(selection, () => ({
     ...ranked,
     tip: "Click one to zoom to it",
     rows: listed.map(({ rank }) => ranked.rows[rank - 1]),
     picks: { source: CLASS_SOURCE, expressions: listed.map(({ pick }) => pick) },
-  };
+  }));
   const withJobs = chosen.filter(({ kind }) => kind !== "gap");
   return {
     tables: { list, effect: withJobs.length > 0 ? () => effectTable(view, withJobs) : undefined },

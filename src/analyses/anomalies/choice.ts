@@ -1,8 +1,11 @@
+import { sum } from "d3-array";
 import type { RunView } from "../../contracts/analysis";
 import { anomalyPick } from "../../figures/charts/anomaly-marks";
 import { CLASS_SOURCE } from "../../figures/charts/small-multiples";
 import type { Exclusion, Menu, Viewport } from "../../figures/presentation";
-import type { RowSet } from "../../query/row-set";
+import { cached } from "../../math/cache";
+import { tallyOf } from "../../query/aggregates";
+import { amongRows, type RowSet } from "../../query/row-set";
 import type { Selection } from "../../query/selection";
 import { anyOf, not, picksOf } from "../../trace/expression/compose";
 import type { AnomaliesParameters } from "./declaration";
@@ -25,18 +28,38 @@ export interface RankedFinding extends Finding {
   pick: string;
 }
 
-const within = (rows?: RowSet) => (finding: Finding) =>
-  !rows || rows.first(1, finding.rows).length > 0;
+const ranked = cached((anomalies: Anomalies, label: string) => {
+  const all = anomalies.map(
+    (finding, i): RankedFinding => ({ ...finding, rank: i + 1, pick: anomalyPick(label, finding) }),
+  );
+  return { all, byPick: new Map(all.map((each) => [each.pick, each])) };
+});
+
+/** The jobs of one anomaly after another, each with that anomaly's index. */
+const membersOf = cached((anomalies: Anomalies) => {
+  const count = sum(anomalies, ({ rows }) => rows.length);
+  const [members, anomalyOf] = [new Uint32Array(count), new Int32Array(count)];
+  let at = 0;
+  for (const [i, { rows }] of anomalies.entries()) {
+    members.set(rows, at);
+    anomalyOf.fill(i, at, at + rows.length);
+    at += rows.length;
+  }
+  return { members, anomalyOf };
+});
 
 /** The anomalies that pass the selection and the Kind menu, and which of those the user picked. */
 export function chooseAnomalies(
   { label, selection, result }: RunView<AnomaliesParameters, Anomalies>,
   { options, only }: Viewport,
 ) {
-  const all = result.model.map(
-    (finding, i): RankedFinding => ({ ...finding, rank: i + 1, pick: anomalyPick(label, finding) }),
-  );
-  const byPick = new Map(all.map((each) => [each.pick, each]));
+  const { all, byPick } = ranked(result.model, label);
+  function withJobsIn(rows?: RowSet): RankedFinding[] {
+    if (!rows) return all;
+    const { members, anomalyOf } = membersOf(result.model);
+    const counts = tallyOf(amongRows(rows, members), anomalyOf, all.length);
+    return all.filter((_, i) => counts[i] > 0);
+  }
   const kind = options?.[KIND_OPTION];
   const ofKind = (some: RankedFinding[], wanted = kind) =>
     some.filter((each) => !wanted || each.kind === wanted);
@@ -44,8 +67,8 @@ export function chooseAnomalies(
   // Picking an anomaly must not narrow the list, or a second could not be picked. Picking a class
   // or brushing does narrow it.
   const ownPicks = picksOf(selection.expressionOf(CLASS_SOURCE));
-  const underOtherCharts = all.filter(within(selection.rows(CLASS_SOURCE)));
-  const selected = underOtherCharts.filter(within(selection.rows()));
+  const underOtherCharts = withJobsIn(selection.rows(CLASS_SOURCE));
+  const selected = withJobsIn(selection.rows());
   const ofAnyKind = ownPicks.every((pick) => byPick.has(pick)) ? underOtherCharts : selected;
   const listed = ofKind(ofAnyKind);
 

@@ -1,14 +1,14 @@
 import { crossed } from "../../math/bins";
 import { cached } from "../../math/cache";
 import { codesOf } from "../../math/codes-of";
-import { type Codes, type Numbers, widened } from "../../math/numbers";
+import { type Codes, mapped, type Numbers, widened } from "../../math/numbers";
 import { countAtMost, gather, indicesWhere } from "../../math/order";
 import { lastInEachBin, tallyOf } from "../../query/aggregates";
 import type { RowSet } from "../../query/row-set";
 import { cellAt } from "../../trace/columns";
 import { equals } from "../../trace/expression/compose";
 import type { Jobs } from "../../trace/jobs";
-import type { Axis, Figure, Items, Layer, Mark, Size } from "../figure";
+import type { Axis, Figure, Grid, Items, Layer, Mark, Size } from "../figure";
 import type { SingleFigure, Viewport } from "../presentation";
 import { placeOn } from "../scale";
 import { anomalyRings } from "./anomaly-marks";
@@ -109,14 +109,11 @@ function dotLayers(
     ...gridSize(viewport, dots.slot ?? id, xs.length < 20_000 ? 2.5 : 2),
   };
   const cells = cellsOf(ys, xs, x, y, columns, rows);
-  function jobIdsOf(rowSet?: RowSet) {
-    const lastDots = lastInEachBin(rowSet, cells, columns * rows);
-    const [ids, column] = [new Map<number, string | number>(), jobs.find("id")];
-    lastDots.forEach((dot, cell) => {
-      const id = dot < 0 ? null : cellAt(column, rowOf(dot));
-      if (id !== null) ids.set(cell, id);
-    });
-    return ids;
+  function jobIdsOf(rowSet?: RowSet): Grid["jobIds"] {
+    const [lastDots, id] = [lastInEachBin(rowSet, cells, columns * rows), jobs.find("id")];
+    if (id?.kind === "number")
+      return mapped(lastDots, (dot) => (dot < 0 ? NaN : id.values[rowOf(dot)]));
+    return Array.from(lastDots, (dot) => (dot < 0 ? null : cellAt(id, rowOf(dot))));
   }
   return subsets.map(({ name, colour, rowSet, select }) => {
     const values = tallyOf(rowSet, cells, columns * rows);

@@ -26,10 +26,11 @@ function readingAt(figure: Figure, plot: Plot, at: Pixel): Reading | undefined {
 function jobNear({ columns, rows, jobIds }: Grid, plot: Plot, at: Pixel) {
   const column = Math.floor(((at.x - plot.left) / plot.width) * columns);
   const row = Math.floor((1 - (at.y - plot.top) / plot.height) * rows);
-  const idAt = ([across, up]: [number, number]) =>
-    column + across >= 0 && column + across < columns
-      ? jobIds?.get((row + up) * columns + column + across)
-      : undefined;
+  function idAt([across, up]: [number, number]) {
+    const isInside = column + across >= 0 && column + across < columns;
+    const id = isInside ? jobIds?.[(row + up) * columns + column + across] : null;
+    return id === null || Number.isNaN(id) ? undefined : id;
+  }
   const nearest = least(
     NEARBY.filter((step) => idAt(step) !== undefined),
     (step) => Math.hypot(...step),

@@ -8,10 +8,10 @@ import { lineOf } from "../../../figures/charts/lines";
 import { scatterLayers } from "../../../figures/charts/scatter";
 import { subsetsWithin } from "../../../figures/charts/subsets";
 import type { Figure } from "../../../figures/figure";
-import type { Stat, Viewport } from "../../../figures/presentation";
+import { deferredIfSelected, type Stat, type Viewport } from "../../../figures/presentation";
 import { cached } from "../../../math/cache";
 import { gather } from "../../../math/order";
-import { amongRows } from "../../../query/row-set";
+import { amongRows, rowsAmong } from "../../../query/row-set";
 import { counted } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
 import { forecastLayers, stepNote } from "../charts";
@@ -39,24 +39,33 @@ export function present([view]: ClassRun[], viewport: Viewport) {
   const code = shownClass(jobs, classes, parameters.class, selection, viewport, TIME_RANGE_SOURCE);
   const [members, name] = [classes.members[code], classes.name(code)];
   const rows = scoredAmong(jobs, members);
-  const selectedRows = selection.rows()?.first(Infinity, rows) ?? rows;
-  const fit = fitRuntimes(jobs, selectedRows, parameters);
+  /** For the parts that take a pass over the class's selected jobs. */
+  const ofSelected = <Part>(make: (selected: Uint32Array) => Part) =>
+    deferredIfSelected(selection, () => make(rowsAmong(selection.rows(), rows)));
   const accuracy = accuraciesOf(jobs, result.model.issued);
   return {
-    stats: stats(view, selectedRows),
+    stats: ofSelected((selected) => stats(view, selected)),
     tables: {
       classes: accuracyByClass(jobs, selection, parameters.by, { Accuracy: accuracy }),
       nextJob: nextJobTable(jobs, classes, code, result.model.next[code]),
-      errors: fitTable(jobs, fit, parameters),
+      errors: ofSelected((selected) =>
+        fitTable(jobs, fitOf(selected, jobs, parameters), parameters),
+      ),
     },
     figures: {
       runTimes: runTimes(view, rows, name, viewport),
-      fit: fitFigure(view, selectedRows, name, fit, viewport),
+      fit: ofSelected((selected) =>
+        fitFigure(view, selected, name, fitOf(selected, jobs, parameters), viewport),
+      ),
       arrival: arrivalFigure(jobs, members, parameters.within),
       ...regimeFigures(jobs, members),
     },
   };
 }
+
+const fitOf = cached((rows: Uint32Array, jobs: Jobs, parameters: ClassRun["parameters"]) =>
+  fitRuntimes(jobs, rows, parameters),
+);
 
 function stats({ jobs, result }: ClassRun, selectedRows: Uint32Array): Stat[] {
   const { issued } = result.model;

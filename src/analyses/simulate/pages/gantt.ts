@@ -9,7 +9,7 @@ import { Coverage } from "../../../math/coverage";
 import { gather } from "../../../math/order";
 import { spansOf } from "../../../math/spans";
 import type { Stretch } from "../../../math/stretches";
-import type { RowSet } from "../../../query/row-set";
+import { rowsAmong } from "../../../query/row-set";
 import { counted, formatDuration, formatTime } from "../../../trace/format";
 import type { DrawnSchedule } from "./compared";
 import type { TimeFrame } from "./over-time";
@@ -36,7 +36,7 @@ export function ganttFigure(
   const few =
     visible.length <= MAX_SEPARATE_BOXES && blocksOf(blocks, visible).length <= MAX_SEPARATE_BOXES;
   const layers = subsets.map(({ name, colour, rowSet }): Layer => {
-    const shown = rowSet ? among(visible, rowSet) : visible;
+    const shown = rowsAmong(rowSet, visible);
     const common = {
       name,
       colour,
@@ -73,8 +73,6 @@ export function ganttFigure(
 const visibleIn = cached(({ start, end }: LaidOutSchedule, window: Stretch) =>
   spansOf(start, end).within(window).slice(),
 );
-
-const among = cached((visible: Uint32Array, rows: RowSet) => rows.first(Infinity, visible));
 
 function bandsIn({ pools }: LaidOutSchedule): string {
   if (pools.length === 1) return "";

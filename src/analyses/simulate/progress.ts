@@ -15,6 +15,7 @@ export function pacedProgress<Step extends string>(
     steps.slice(first).reduce((sum, step) => sum + costs[step], 0);
   const began = clock();
   let preparing: number | undefined;
+  let replaying = 0;
   let shown = 0;
 
   function show(spent: number, left: number): void {
@@ -27,12 +28,15 @@ export function pacedProgress<Step extends string>(
     replay(share: number): void {
       const spent = clock() - began;
       preparing ??= spent;
-      const left = share > 0 ? ((spent - preparing) * (1 - share)) / share : Infinity;
+      replaying = spent - preparing;
+      const left = share > 0 ? (replaying * (1 - share)) / share : Infinity;
       show(spent, left + preparing * costFrom(0));
     },
     of: (step: Step) => (share: number) => {
       const left = costFrom(steps.indexOf(step)) - share * costs[step];
-      show(clock() - began, Math.max(0, left) * (preparing ?? 0));
+      const spent = clock() - began;
+      // The steps so far give a better measure of the pace than the preparation alone.
+      show(spent, (left * (spent - replaying)) / (1 + costFrom(0) - left));
     },
   };
 }

@@ -60,9 +60,11 @@ export async function replaying() {
 
 /** One array of identical tasks, which end early, with wider jobs before it, within it and after it. */
 function arrayLog(tasks, processors, { scatter, others }) {
-  const random = seededRandom(1);
+  let random = seededRandom(1);
   const upTo = (most) => 1 + Math.floor(random() * most);
   const jobs = range(tasks).map(() => [0, 600 - scatter + upTo(2 * scatter), 1, HOUR]);
+  // Afresh, so that an array of any size has the same other jobs, at the same shares of its length.
+  random = seededRandom(2);
   for (let other = 0; other < others; other++) {
     const isLater = other % 2 === 1;
     const limit = upTo(4) * HOUR;
@@ -83,7 +85,7 @@ function arrayLog(tasks, processors, { scatter, others }) {
 
 export async function arrays() {
   console.log("Conservative backfilling on one array of 40,000 tasks, and of twice as many");
-  for (const processors of [64, 256, 1024])
+  for (const processors of [64, 1024])
     for (const [name, shape] of Object.entries(ARRAYS)) {
       const runs = [];
       for (const tasks of [40_000, 80_000])

@@ -55,21 +55,33 @@ export function scatterLayers(
   subsets: (Subset & { select?: string })[],
   viewport: Viewport,
 ): Layer[] {
-  return [...dotLayers(jobs, dots, subsets, viewport), ...ringLayers(jobs, dots)];
+  const { x, y, unringed } = dots;
+  return [
+    ...dotLayers(jobs, dots, subsets, viewport),
+    ...ringLayers(dots.ys, dots.xs, jobs, dots.rows, { x, y, unringed }),
+  ];
 }
 
-function ringLayers(jobs: Jobs, { x, y, xs, ys, rows, unringed }: Dots): Layer[] {
-  if (!rows || unringed === "all") return [];
-  const [across, up] = [placeOn(x), placeOn(y)];
-  const isInside = (place: number) => place >= 0 && place <= 1;
-  return anomalyRings(jobs, ({ row, kind }) => {
-    const dot = rows === "all" ? row : countAtMost(rows, row) - 1;
-    const isDrawn = kind !== unringed && (rows === "all" || rows[dot] === row);
-    return isDrawn && isInside(across(xs[dot])) && isInside(up(ys[dot]))
-      ? { x: xs[dot], y: ys[dot] }
-      : undefined;
-  });
-}
+const ringLayers = cached(
+  (
+    ys: Numbers,
+    xs: Numbers,
+    jobs: Jobs,
+    rows: Dots["rows"],
+    { x, y, unringed }: Pick<Dots, "x" | "y" | "unringed">,
+  ): Layer[] => {
+    if (!rows || unringed === "all") return [];
+    const [across, up] = [placeOn(x), placeOn(y)];
+    const isInside = (place: number) => place >= 0 && place <= 1;
+    return anomalyRings(jobs, ({ row, kind }) => {
+      const dot = rows === "all" ? row : countAtMost(rows, row) - 1;
+      const isDrawn = kind !== unringed && (rows === "all" || rows[dot] === row);
+      return isDrawn && isInside(across(xs[dot])) && isInside(up(ys[dot]))
+        ? { x: xs[dot], y: ys[dot] }
+        : undefined;
+    });
+  },
+);
 
 function dotLayers(
   jobs: Jobs,

@@ -25,17 +25,20 @@ export interface SimpleTest {
   value: number | string;
 }
 
+function literalIn(node: Expression): number | string | undefined {
+  if (node.kind === "literal") return typeof node.value === "boolean" ? undefined : node.value;
+  const negated = node.kind === "unary" && node.operator === "-" && literalIn(node.operand);
+  return typeof negated === "number" ? -negated : undefined;
+}
+
 /** The `field operator literal` tests that && joins; undefined if the expression is anything else. */
 export function simpleTests(expression: Expression): SimpleTest[] | undefined {
   const parts = chainOf(expression, "&&");
-  const tests = parts.flatMap((part) =>
-    part.kind === "binary" &&
-    part.left.kind === "field" &&
-    part.right.kind === "literal" &&
-    typeof part.right.value !== "boolean"
-      ? [{ field: part.left.name, operator: part.operator, value: part.right.value }]
-      : [],
-  );
+  const tests = parts.flatMap((part) => {
+    if (part.kind !== "binary" || part.left.kind !== "field") return [];
+    const value = literalIn(part.right);
+    return value === undefined ? [] : [{ field: part.left.name, operator: part.operator, value }];
+  });
   return tests.length === parts.length ? tests : undefined;
 }
 

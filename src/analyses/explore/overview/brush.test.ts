@@ -116,3 +116,11 @@ test.each([
     .state;
   expect(describeExpression(expression, fields, clock)).toBe(words);
 });
+
+test("a brush on values below zero is read back as it was written", () => {
+  const figure = {
+    clock: { origin: null, zone: "UTC" },
+    brush: { x: { field: "error", unit: "share", stops: [-1, -0.5, -0.1, 0, 1] } },
+  };
+  expect(readBrush(figure, writeBrush(figure, { x: [1, 2] }))).toEqual({ x: [1, 2] });
+});

@@ -9,6 +9,7 @@ import { columnsOf, type Row, type Table } from "../../figures/table";
 import { tally } from "../../math/bins";
 import type { Clock } from "../../math/calendar";
 import type { Mask } from "../../math/mask";
+import { mapped } from "../../math/numbers";
 import { gather } from "../../math/order";
 import { totals } from "../../math/statistics";
 import { cellAt } from "../../trace/columns";
@@ -19,12 +20,6 @@ import type { Seconds } from "../../trace/metrics";
 import { METRIC_COLUMNS, shownColumns } from "./values";
 
 const isMostlyKnown = (values: Float64Array) => totals(values).count > values.length / 2;
-
-function roundedUp(values: Float64Array): Float64Array {
-  const whole = new Float64Array(values.length);
-  for (let job = 0; job < values.length; job++) whole[job] = Math.ceil(values[job]);
-  return whole;
-}
 
 /**
  * Describes a schedule's worst excess over the pools' sizes, if it has one. The text follows "at".
@@ -67,7 +62,7 @@ export function recordedOf(
     submit,
     wait,
     runtime,
-    width: roundedUp(width),
+    width: mapped(width, Math.ceil),
     covered: coveredTime(jobs),
   };
   function on(pools: Pool[]) {

@@ -13,7 +13,7 @@ import { crossfiltering } from "./crossfilter";
 import { firstResults, forecastGrowth } from "./first-results";
 import { logFile, scratch } from "./logs";
 import { reading, sacct } from "./reading";
-import { panning, replaying } from "./replaying";
+import { arrays, panning, replaying } from "./replaying";
 import { scale } from "./scale";
 import { millionTasks, studies } from "./studies";
 import { elapsed, ms, timed } from "./timing";
@@ -72,6 +72,7 @@ const parts = {
   forecastGrowth,
   firstResults,
   replaying,
+  arrays,
   panning,
   studies,
   millionTasks,

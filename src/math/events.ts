@@ -8,12 +8,11 @@ export interface Event {
   created: number;
 }
 
+const inOrder = (a: Event, b: Event) => a.time - b.time || a.kind - b.kind || a.created - b.created;
+
 /** What a simulation has yet to handle: by time, then by kind, then in order of creation. */
 export class EventQueue {
-  readonly #heap = new TinyQueue<Event>(
-    [],
-    (a, b) => a.time - b.time || a.kind - b.kind || a.created - b.created,
-  );
+  readonly #heap = new TinyQueue<Event>([], inOrder);
   #created = 0;
 
   schedule(kind: number, subject: number, time: number): Event {
@@ -25,6 +24,12 @@ export class EventQueue {
   /** Infinity when there is none. */
   get nextTime(): number {
     return this.#heap.peek()?.time ?? Infinity;
+  }
+
+  /** Whether an event comes before a new one of this time and kind would. */
+  hasBefore(time: number, kind: number): boolean {
+    const next = this.#heap.peek();
+    return next !== undefined && (next.time < time || (next.time === time && next.kind <= kind));
   }
 
   take(): Event {

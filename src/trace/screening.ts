@@ -12,9 +12,12 @@ export function screenJobs(count: number, exclusions: Exclusions, purpose: strin
   const tests = Object.values(exclusions);
   const counts = tests.map(() => 0);
   const rows = indicesWhere(count, (job) => {
-    const reason = tests.findIndex((applies) => applies(job));
-    if (reason >= 0) counts[reason]++;
-    return reason < 0;
+    for (let reason = 0; reason < tests.length; reason++)
+      if (tests[reason](job)) {
+        counts[reason]++;
+        return false;
+      }
+    return true;
   });
   const notes = Object.keys(exclusions).flatMap((reason, i) =>
     counts[i] > 0 ? [`Left out ${counted(counts[i], "job")} ${reason}.`] : [],

@@ -1,13 +1,15 @@
 import { greatest, group, range, sort } from "d3-array";
 import type { Input } from "../../contracts/analysis";
+import type { OnProgress } from "../../contracts/experiment";
 import { type LaidOutSchedule, withLayout } from "../../engines/scheduling/occupancy";
-import { peakUse } from "../../engines/scheduling/peak-use";
+import { peakUse, startsAndEnds } from "../../engines/scheduling/peak-use";
 import { type Pool, poolsOf } from "../../engines/scheduling/pools";
 import { type Schedule, scheduleOf } from "../../engines/scheduling/schedule";
 import { columnsOf, type Row, type Table } from "../../figures/table";
 import { tally } from "../../math/bins";
 import type { Clock } from "../../math/calendar";
 import type { Mask } from "../../math/mask";
+import { mapped } from "../../math/numbers";
 import { gather } from "../../math/order";
 import { totals } from "../../math/statistics";
 import { cellAt } from "../../trace/columns";
@@ -22,8 +24,13 @@ const isMostlyKnown = (values: Float64Array) => totals(values).count > values.le
 /**
  * Describes a schedule's worst excess over the pools' sizes, if it has one. The text follows "at".
  */
-function excessOf(schedule: Schedule, pools: Pool[], clock: Clock): string | undefined {
-  const excesses = peakUse(schedule, pools.length).map((peak, i) => ({
+function excessOf(
+  schedule: Schedule,
+  pools: Pool[],
+  clock: Clock,
+  events?: Int32Array,
+): string | undefined {
+  const excesses = peakUse(schedule, pools.length, events).map((peak, i) => ({
     ...peak,
     ...pools[i],
     over: peak.used - pools[i].processors,
@@ -44,6 +51,7 @@ export function recordedOf(
   rows: Uint32Array,
   simulated: Schedule,
   tau: Seconds,
+  onProgress?: OnProgress,
 ): { recorded?: LaidOutSchedule; cautions: string[] } {
   const [submit, wait, runtime, width] = jobs
     .numbersOf("submit", "wait", "runtime", "processors")
@@ -54,13 +62,18 @@ export function recordedOf(
     submit,
     wait,
     runtime,
-    width: width.map(Math.ceil),
+    width: mapped(width, Math.ceil),
     covered: coveredTime(jobs),
   };
   function on(pools: Pool[]) {
-    const recorded = withLayout(scheduleOf(timing, pools, tau));
+    const schedule = scheduleOf(timing, pools, tau);
+    const events = startsAndEnds(schedule.start, schedule.end);
+    const recorded = withLayout(schedule, onProgress, events);
     const overflows = recorded.blocks.edges[pools.length] > recorded.processors;
-    return { recorded, excess: overflows && excessOf({ ...recorded, width }, pools, jobs.clock) };
+    return {
+      recorded,
+      excess: overflows && excessOf({ ...recorded, width }, pools, jobs.clock, events),
+    };
   }
   const machine = simulated.pools.length > 1 ? "partitions" : "pool";
   const alike = machine === "pool" && jobs.machineSize ? undefined : on(simulated.pools);

@@ -1,6 +1,8 @@
-import { countAtMost, insertAt, removeAt } from "../../math/order";
+import { doubled, FreeRanges } from "./free-ranges";
 import { startsAndEnds } from "./peak-use";
 import type { Schedule } from "./schedule";
+
+const EVENTS_BETWEEN_REPORTS = 4096;
 
 /** The rectangles of a Gantt chart: a job is drawn as one or more runs of processors. */
 export interface Blocks {
@@ -13,76 +15,74 @@ export interface Blocks {
   edges: number[];
 }
 
+/** Blocks in the order in which their jobs start. */
+class BlockList {
+  count = 0;
+  job: Uint32Array;
+  bottom: Float64Array;
+  top: Float64Array;
+
+  readonly #first: Uint32Array;
+  #starting = 0;
+
+  constructor(first: Uint32Array) {
+    this.#first = first;
+    this.job = new Uint32Array(first.length);
+    this.bottom = new Float64Array(first.length);
+    this.top = new Float64Array(first.length);
+  }
+
+  follow(events: Int32Array, width: Float64Array, poolOf: Int32Array, spaces: FreeRanges[]): void {
+    for (let i = 0; i < events.length; i++) {
+      const job = events[i] >= 0 ? events[i] : ~events[i];
+      const space = spaces[poolOf[job]];
+      if (events[i] >= 0) {
+        this.#first[job] = this.count;
+        this.#starting = job;
+        space.take(width[job], this);
+      } else
+        for (let block = this.#first[job]; block < this.count && this.job[block] === job; block++)
+          space.release(this.bottom[block], this.top[block]);
+    }
+  }
+
+  add(bottom: number, top: number): void {
+    if (this.count === this.job.length) {
+      this.job = doubled(this.job);
+      this.bottom = doubled(this.bottom);
+      this.top = doubled(this.top);
+    }
+    this.job[this.count] = this.#starting;
+    this.bottom[this.count] = bottom;
+    this.top[this.count++] = top;
+  }
+}
+
 /**
  * Logs do not say which processors a job had, so this picks the lowest contiguous range that is
  * wide enough, or else the lowest free processors. A recorded schedule may overflow its pool.
  */
-function layOut({ start, end, width, pools, poolOf }: Schedule): Blocks {
-  const jobs: number[] = [];
-  const bottoms: number[] = [];
-  const tops: number[] = [];
-  const firstBlock = new Uint32Array(start.length);
-  const spaces = pools.map(({ processors }) => ({
-    processors,
-    height: processors,
-    freeFrom: [0],
-    freeTo: [Infinity],
-  }));
-
-  function onStart(job: number): void {
-    const space = spaces[poolOf[job]];
-    const { processors, freeFrom, freeTo } = space;
-    firstBlock[job] = jobs.length;
-    let needed = width[job];
-    const fitting = freeFrom.findIndex(
-      (from, i) => from + needed <= Math.min(freeTo[i], processors),
-    );
-    for (const run = Math.max(fitting, 0); needed > 0; ) {
-      const taken = Math.min(needed, freeTo[run] - freeFrom[run]);
-      jobs.push(job);
-      bottoms.push(freeFrom[run]);
-      freeFrom[run] += taken;
-      tops.push(freeFrom[run]);
-      space.height = Math.max(space.height, freeFrom[run]);
-      needed -= taken;
-      if (freeFrom[run] === freeTo[run]) dropRun(space, run);
-    }
+function layOut(
+  { width, poolOf, pools }: Schedule,
+  events: Int32Array,
+  onProgress?: (share: number) => void,
+): Blocks {
+  const spaces = pools.map(({ processors }) => new FreeRanges(processors));
+  const first = new Uint32Array(width.length);
+  const blocks = new BlockList(first);
+  for (let from = 0; from < events.length; from += EVENTS_BETWEEN_REPORTS) {
+    onProgress?.(from / events.length);
+    blocks.follow(events.subarray(from, from + EVENTS_BETWEEN_REPORTS), width, poolOf, spaces);
   }
-
-  function onEnd(job: number): void {
-    const space = spaces[poolOf[job]];
-    const { freeFrom, freeTo } = space;
-    for (let block = firstBlock[job]; block < jobs.length && jobs[block] === job; block++) {
-      const run = countAtMost(freeFrom, bottoms[block]);
-      if (freeFrom[run] === tops[block]) freeFrom[run] = bottoms[block];
-      else {
-        insertAt(freeFrom, run, bottoms[block]);
-        insertAt(freeTo, run, tops[block]);
-      }
-      if (run > 0 && freeTo[run - 1] === bottoms[block]) {
-        freeTo[run - 1] = freeTo[run];
-        dropRun(space, run);
-      }
-    }
-  }
-
-  function dropRun({ freeFrom, freeTo }: (typeof spaces)[0], run: number): void {
-    removeAt(freeFrom, run);
-    removeAt(freeTo, run);
-  }
-
-  startsAndEnds(start, end, { onStart, onEnd });
   const edges = [0];
   for (const { height } of spaces) edges.push(edges[edges.length - 1] + height);
-  const raised = (heights: number[]) =>
-    Float64Array.from(heights).map((height, block) => height + edges[poolOf[jobs[block]]]);
-  return {
-    first: firstBlock,
-    job: Uint32Array.from(jobs),
-    bottom: raised(bottoms),
-    top: raised(tops),
-    edges,
-  };
+  const job = blocks.job.slice(0, blocks.count);
+  const [bottom, top] = [blocks.bottom, blocks.top].map((all) => all.slice(0, blocks.count));
+  for (let block = 0; pools.length > 1 && block < job.length; block++) {
+    bottom[block] += edges[poolOf[job[block]]];
+    top[block] += edges[poolOf[job[block]]];
+  }
+  return { first, job, bottom, top, edges };
 }
 
 /** A schedule with its Gantt chart. */
@@ -90,7 +90,8 @@ export interface LaidOutSchedule extends Schedule {
   blocks: Blocks;
 }
 
-export const withLayout = (schedule: Schedule): LaidOutSchedule => ({
-  ...schedule,
-  blocks: layOut(schedule),
-});
+export const withLayout = (
+  schedule: Schedule,
+  onProgress?: (share: number) => void,
+  events = startsAndEnds(schedule.start, schedule.end),
+): LaidOutSchedule => ({ ...schedule, blocks: layOut(schedule, events, onProgress) });

@@ -10,15 +10,16 @@ import { usageAccounts } from "./policies/orders";
 import type { Estimate, PolicyContext, SimulationOptions } from "./policies/policy";
 import type { Replay } from "./simulator";
 
-const NO_LEARNING = { learn() {}, forget() {} };
+const ignore = () => {};
 
 const certain = (lengths: Float64Array): Predictor => ({
-  ...NO_LEARNING,
   forecast: (job) => ({
     point: lengths[job],
     quantile: () => lengths[job],
     cdf: (runtime) => Number(runtime >= lengths[job]),
   }),
+  learn: ignore,
+  forget: ignore,
 });
 
 /** The true run times with log-normal errors, whose draws are the same for every policy and every size of error. */
@@ -26,7 +27,8 @@ function noisyOracle({ runtime, limit }: Replay, error: number, seed: number): P
   const draw = randomNormal.source(seededRandom(seed + 2))();
   const means = runtime.map((seconds) => Math.log(seconds) + error * draw());
   return {
-    ...NO_LEARNING,
+    learn: ignore,
+    forget: ignore,
     forecast: (job) =>
       logNormalForecast([{ weight: 1, mean: means[job], variance: error ** 2 }], limit[job]),
   };
@@ -49,7 +51,7 @@ interface Given {
   /** What a scheduler may know of the replayed jobs. */
   known: Jobs;
   deadline: Float64Array;
-  request: Float64Array;
+  hasRequest(row: number): boolean;
 }
 
 /**
@@ -58,7 +60,7 @@ interface Given {
  */
 export function policyContexts(
   input: Replay,
-  { known, deadline, request }: Given,
+  { known, deadline, hasRequest }: Given,
   options: SimulationOptions,
 ): (rows: Uint32Array) => PolicyContext {
   const predictors = new Map<Estimate, Predictor>();
@@ -75,8 +77,8 @@ export function policyContexts(
     jobs: known,
     rows,
     firstSubmit: input.submit[0],
-    deadline: gather(deadline, rows),
-    hasRequest: (job) => request[rows[job]] > 0,
+    deadline: rows.length === deadline.length ? deadline : gather(deadline, rows),
+    hasRequest: (job) => hasRequest(rows[job]),
     planner: renumbered(planner, rows),
     predictor: (id) => renumbered(shared(id), rows),
     usage,
@@ -93,9 +95,12 @@ export function policyContexts(
 }
 
 /** The predictor for a pool, which numbers its own jobs from 0. */
-const renumbered = (predictor: Predictor, rows: Uint32Array): Predictor => ({
-  forecast: (job, now) => predictor.forecast(rows[job], now),
-  start: (job, now) => predictor.start?.(rows[job], now),
-  learn: (job, runtime, now) => predictor.learn(rows[job], runtime, now),
-  forget: (job) => predictor.forget(rows[job]),
-});
+const renumbered = (predictor: Predictor, rows: Uint32Array): Predictor =>
+  rows.at(-1) === rows.length - 1
+    ? predictor
+    : {
+        forecast: (job, now) => predictor.forecast(rows[job], now),
+        start: (job, now) => predictor.start?.(rows[job], now),
+        learn: (job, runtime, now) => predictor.learn(rows[job], runtime, now),
+        forget: (job) => predictor.forget(rows[job]),
+      };

@@ -1,6 +1,7 @@
 import TinyQueue from "tinyqueue";
-import { countAtMost } from "../../math/order";
 import type { Seconds } from "../../trace/metrics";
+import { JobsByShape, type Room } from "./jobs-by-shape";
+import { Kinds } from "./kinds";
 import type { Machine } from "./machine";
 import { NONE, SortedJobs } from "./sorted-jobs";
 
@@ -9,33 +10,81 @@ export interface Order {
   keyOf(job: number): number;
   /** Keys change all the time, and are worked out again before a pass. */
   drifts?: boolean;
+  /**
+   * For keys that drift: at any one time, jobs of one kind are in order of arrival. So of those that
+   * also have one shape, only the oldest needs a key. If a job's kind changes, it is at `changesAt`.
+   */
+  kindOf?(job: number): string;
   /** For keys that change in steps: the time after which this job's key next changes. */
   changesAt?(job: number): Seconds;
 }
 
 /** The waiting jobs in one order. */
-export class Queue extends SortedJobs {
+export class Queue {
   readonly #order: Order;
   readonly #keys: Float64Array;
   readonly #machine: Machine;
-  readonly #changes = new TinyQueue<{ time: Seconds; job: number }>([], (a, b) => a.time - b.time);
+  readonly #kinds?: Kinds;
+  /** If the order has kinds, only the jobs that lead them. */
+  readonly #byShape: JobsByShape;
+  /** Kept only from the first `scan` on, since few policies need the whole order. */
+  #byKey?: SortedJobs;
+  readonly #changes = new TinyQueue<{ time: Seconds; job: number }>(
+    [],
+    (a, b) => a.time - b.time || a.job - b.job,
+  );
 
   constructor(machine: Machine, order: Order) {
-    const keys = new Float64Array(machine.width.length);
-    super(keys);
-    this.#keys = keys;
+    this.#keys = new Float64Array(machine.width.length);
+    this.#byShape = new JobsByShape(machine, this.#keys);
+    if (order.kindOf) this.#kinds = new Kinds(machine.width.length);
     this.#order = order;
     this.#machine = machine;
   }
 
-  override add(job: number): void {
-    this.#rekey(job);
-    super.add(job);
+  get first(): number {
+    return this.#byShape.first;
+  }
+
+  get narrowest(): number {
+    return this.#byShape.lowest;
+  }
+
+  firstIn(room: Room): number {
+    return this.#byShape.firstIn(room);
+  }
+
+  /** Visits the jobs of an order with no kinds until `goesOn` returns false. It must not add or remove jobs. */
+  scan(goesOn: (job: number) => boolean): void {
+    if (!this.#byKey) {
+      this.#byKey = new SortedJobs(this.#keys);
+      for (const job of this.#byShape.take(Infinity)) this.#byKey.add(job);
+    }
+    this.#byKey.scan(goesOn);
+  }
+
+  add(job: number): void {
+    this.#keys[job] = this.#keyOf(job);
+    const { width, length } = this.#machine;
+    this.#kinds?.add(job, `${width[job]} ${length[job]} ${this.#order.kindOf?.(job)}`);
+    if (!this.#kinds || this.#kinds.leads(job)) this.#byShape.add(job);
+    this.#byKey?.add(job);
     const time = this.#order.changesAt?.(job) ?? Infinity;
     if (time < Infinity) this.#changes.push({ time, job });
   }
 
-  /** Repositions the jobs whose keys have changed in a step and, if `drifted`, sorts by all keys again. */
+  remove(job: number): void {
+    const leads = this.#kinds?.leads(job) ?? true;
+    const next = this.#kinds?.remove(job) ?? NONE;
+    this.#byKey?.remove(job);
+    if (!leads) return;
+    this.#byShape.remove(job);
+    if (next === NONE) return;
+    this.#keys[next] = this.#keyOf(next);
+    this.#byShape.add(next);
+  }
+
+  /** Repositions the jobs whose keys have changed in a step and, if `drifted`, works out all keys again. */
   update(drifted: boolean): void {
     for (
       let next = this.#changes.peek();
@@ -48,53 +97,12 @@ export class Queue extends SortedJobs {
       this.add(next.job);
     }
     if (!drifted || !this.#order.drifts) return;
-    for (const block of this.blocks) for (const job of block) this.#rekey(job);
-    this.sort();
+    this.#byShape.rerank((job) => this.#keyOf(job));
+    this.#byKey = undefined;
   }
 
-  #rekey(job: number): void {
+  #keyOf(job: number): number {
     const key = this.#order.keyOf(job);
-    this.#keys[job] = Number.isNaN(key) ? Infinity : key;
-  }
-}
-
-/** The waiting jobs by width, to tell at once whether a long queue holds any that could start. */
-export class JobsByWidth {
-  /** The distinct widths of the waiting jobs, ascending, and for each width its jobs by length. */
-  readonly #widths: number[] = [];
-  readonly #jobs: SortedJobs[] = [];
-  readonly #machine: Machine;
-
-  constructor(machine: Machine) {
-    this.#machine = machine;
-  }
-
-  add(job: number): void {
-    const { width, length } = this.#machine;
-    let at = countAtMost(this.#widths, width[job]) - 1;
-    if (at < 0 || this.#widths[at] < width[job]) {
-      this.#widths.splice(++at, 0, width[job]);
-      this.#jobs.splice(at, 0, new SortedJobs(length));
-    }
-    this.#jobs[at].add(job);
-  }
-
-  remove(job: number): void {
-    const at = countAtMost(this.#widths, this.#machine.width[job]) - 1;
-    this.#jobs[at].remove(job);
-    if (this.#jobs[at].first !== NONE) return;
-    this.#widths.splice(at, 1);
-    this.#jobs.splice(at, 1);
-  }
-
-  get anyFits(): boolean {
-    return this.#widths.length > 0 && this.#widths[0] <= this.#machine.free;
-  }
-
-  /** Whether the shortest job of some width that fits now passes a test. */
-  some(passes: (job: number) => boolean): boolean {
-    for (let i = 0; i < this.#widths.length && this.#widths[i] <= this.#machine.free; i++)
-      if (passes(this.#jobs[i].first)) return true;
-    return false;
+    return Number.isNaN(key) ? Infinity : key;
   }
 }

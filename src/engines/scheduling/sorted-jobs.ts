@@ -1,44 +1,65 @@
-import { range } from "d3-array";
-import { insertAt, removeAt } from "../../math/order";
-
 export const NONE = -1;
-const MOST_IN_A_BLOCK = 256;
 
-/** Jobs sorted by key, with ties by arrival. Stored in blocks, so that a long list is quick to update. */
+/** Scrambles a job's number, so that the tree is balanced whatever order the jobs come in. */
+function priorityOf(job: number): number {
+  const mixed = Math.imul(job ^ (job >>> 15), 0x85ebca6b);
+  return Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
+}
+
+/**
+ * Jobs sorted by key, with ties by arrival. It is a treap whose nodes are the jobs' numbers. A
+ * subclass may keep a summary of each subtree, to answer a question without visiting every job.
+ */
 export class SortedJobs {
-  /** No block is empty. */
-  blocks: number[][] = [];
-  readonly #keys: Float64Array;
+  /** The job with the lowest key. */
+  lowest = NONE;
+  protected root = NONE;
+  protected readonly left: Int32Array;
+  protected readonly right: Int32Array;
+  protected readonly keys: Float64Array;
+  readonly #parent: Int32Array;
 
-  /** A job's key must not change while it is here, unless `sort` follows. */
+  /** A job's key must not change while it is here. */
   constructor(keys: Float64Array) {
-    this.#keys = keys;
-  }
-
-  get first(): number {
-    return this.blocks.length > 0 ? this.blocks[0][0] : NONE;
+    this.keys = keys;
+    this.left = new Int32Array(keys.length);
+    this.right = new Int32Array(keys.length);
+    this.#parent = new Int32Array(keys.length);
   }
 
   add(job: number): void {
-    if (this.blocks.length === 0) this.blocks.push([]);
-    const at = this.#blockOf(job);
-    const block = this.blocks[at];
-    insertAt(block, this.#placeIn(block, job), job);
-    if (block.length > MOST_IN_A_BLOCK)
-      this.blocks.splice(at + 1, 0, block.splice(MOST_IN_A_BLOCK / 2));
+    const { left, right } = this;
+    let parent = NONE;
+    let goesLeft = true;
+    let isLowest = true;
+    for (let node = this.root; node !== NONE; node = goesLeft ? left[node] : right[node]) {
+      parent = node;
+      goesLeft = this.isBefore(job, node);
+      isLowest &&= goesLeft;
+    }
+    if (isLowest) this.lowest = job;
+    left[job] = right[job] = NONE;
+    this.#attach(job, parent, goesLeft);
+    this.summarise(job);
+    const priority = priorityOf(job);
+    for (; parent !== NONE && priority > priorityOf(parent); parent = this.#parent[job])
+      this.#rotateUp(job);
+    this.#summariseUp(parent);
   }
 
+  /** The job must be here. */
   remove(job: number): void {
-    const at = this.#blockOf(job);
-    const block = this.blocks[at];
-    removeAt(block, this.#placeIn(block, job));
-    if (block.length === 0) this.blocks.splice(at, 1);
+    const { left, right } = this;
+    if (job === this.lowest) this.lowest = this.#after(job);
+    while (left[job] !== NONE && right[job] !== NONE)
+      this.#rotateUp(priorityOf(left[job]) > priorityOf(right[job]) ? left[job] : right[job]);
+    this.#replace(job, left[job] === NONE ? right[job] : left[job]);
+    this.#summariseUp(this.#parent[job]);
   }
 
   /** Visits the jobs in order until `goesOn` returns false. It must not add or remove jobs. */
   scan(goesOn: (job: number) => boolean): void {
-    for (const block of this.blocks)
-      for (let i = 0; i < block.length; i++) if (!goesOn(block[i])) return;
+    for (let job = this.lowest; job !== NONE && goesOn(job); ) job = this.#after(job);
   }
 
   /** The first `most` jobs, which are not removed. */
@@ -48,41 +69,54 @@ export class SortedJobs {
     return jobs;
   }
 
-  sort(): void {
-    let [previous, isSorted] = [NONE, true];
-    this.scan((job) => {
-      isSorted = previous === NONE || this.#isBefore(previous, job);
-      previous = job;
-      return isSorted;
-    });
-    if (isSorted) return;
-    const jobs = this.take(Infinity).sort((a, b) => (this.#isBefore(a, b) ? -1 : 1));
-    this.blocks = range(0, jobs.length, MOST_IN_A_BLOCK).map((first) =>
-      jobs.slice(first, first + MOST_IN_A_BLOCK),
-    );
+  protected isBefore(a: number, b: number): boolean {
+    return isLower(this.keys, a, b);
   }
 
-  #isBefore(a: number, b: number): boolean {
-    return this.#keys[a] < this.#keys[b] || (this.#keys[a] === this.#keys[b] && a < b);
+  /** Remakes a node's summary from its children's, and returns whether it has changed. */
+  protected summarise(_node: number): boolean {
+    return false;
   }
 
-  #blockOf(job: number): number {
-    let [low, high] = [0, this.blocks.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >>> 1;
-      if (this.#isBefore(job, this.blocks[middle][0])) high = middle - 1;
-      else low = middle;
+  #summariseUp(from: number): void {
+    for (let node = from; node !== NONE && this.summarise(node); ) node = this.#parent[node];
+  }
+
+  #after(job: number): number {
+    const { left, right } = this;
+    let node = right[job];
+    if (node !== NONE) {
+      while (left[node] !== NONE) node = left[node];
+      return node;
     }
-    return low;
+    const parent = this.#parent;
+    for (node = job; parent[node] !== NONE && right[parent[node]] === node; ) node = parent[node];
+    return parent[node];
   }
 
-  #placeIn(block: number[], job: number): number {
-    let [low, high] = [0, block.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.#isBefore(block[middle], job)) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+  #rotateUp(node: number): void {
+    const parent = this.#parent[node];
+    const isLeft = this.left[parent] === node;
+    this.#replace(parent, node);
+    this.#attach(isLeft ? this.right[node] : this.left[node], parent, isLeft);
+    this.#attach(parent, node, !isLeft);
+    this.summarise(parent);
+    this.summarise(node);
+  }
+
+  #replace(old: number, node: number): void {
+    const parent = this.#parent[old];
+    this.#attach(node, parent, parent !== NONE && this.left[parent] === old);
+  }
+
+  #attach(node: number, parent: number, isLeft: boolean): void {
+    if (node !== NONE) this.#parent[node] = parent;
+    if (parent === NONE) this.root = node;
+    else if (isLeft) this.left[parent] = node;
+    else this.right[parent] = node;
   }
 }
+
+/** Whether one job goes before another by these keys, with ties by arrival. */
+export const isLower = (keys: Float64Array, a: number, b: number) =>
+  keys[a] < keys[b] || (keys[a] === keys[b] && a < b);

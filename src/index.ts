@@ -8,6 +8,7 @@ export type { Row, Table } from "./figures/table";
 export { FORMAT_CHOICES } from "./formats/choices";
 export { WRITERS, type Writing } from "./formats/write/writers";
 export type { NamedContent } from "./formats/write/zip";
+export { takingTurns } from "./math/turns";
 export { ANALYSIS_IDS, type AnalysisId, describeAnalysis } from "./project/catalogue";
 export type { Dataset, OnWarning } from "./project/dataset";
 export { reasonOf, type Source } from "./project/disk";
@@ -23,7 +24,7 @@ export {
 } from "./project/experiment";
 export { Exports } from "./project/export/exports";
 // For a host with threads too.
-export { handOver, largeBuffersIn, takingTurns, withOwnArrays } from "./project/large-arrays";
+export { handOver, largeBuffersIn, withOwnArrays } from "./project/large-arrays";
 export { type Loader, loader, memoryOf } from "./project/loader";
 export { type OpenOptions, open, type SpellOption } from "./project/open";
 export { BrowserResults } from "./project/result-store";

@@ -1,11 +1,10 @@
 import { keyOf } from "./cache-key";
+import { nextTurn, TURN_MS } from "./turns";
 
 /** What the cache may keep, beyond what the latest requests have used. */
 const BUDGET_BYTES = 512 * 2 ** 20;
 /** A request and its deferred parts, or the two requests of one view. */
 const SPARED_REQUESTS = 2;
-/** How long pausable work runs before it lets other work in. */
-export const TURN_MS = 25;
 
 /** Something that a result was made from, and that can change. */
 export interface Dependency {
@@ -127,6 +126,7 @@ function newBytesIn(value: unknown, depth = 0): number {
 
 interface Turn {
   began: number;
+  leastMs: number;
   /** How much of the time since then went into results that are now in the cache. */
   keptMs: number;
   /** The result at which the last turn ended, until this turn has found it again. */
@@ -146,7 +146,7 @@ class Pause {
 /** Work pauses only where little of it would be lost, and only if the last pause lost none. */
 function pauseIfDue(current: Turn, after: Entry, keptMs: number): void {
   current.keptMs = keptMs;
-  const isWorthIt = keptMs >= Math.max(TURN_MS, (performance.now() - current.began) / 2);
+  const isWorthIt = keptMs >= Math.max(current.leastMs, (performance.now() - current.began) / 2);
   if (isWorthIt && !current.resumesAfter) throw new Pause(after);
 }
 
@@ -154,10 +154,14 @@ function pauseIfDue(current: Turn, after: Entry, keptMs: number): void {
  * Does slow work without holding up its thread. The work is broken off after a cached step, and
  * started again once other tasks have had a turn. It then finds its earlier steps in the cache.
  */
-export async function inTurns<T>(work: () => T, signal?: AbortSignal): Promise<T> {
+export async function inTurns<T>(
+  work: () => T,
+  signal?: AbortSignal,
+  leastMs = TURN_MS,
+): Promise<T> {
   for (let resumesAfter: Entry | undefined; ; ) {
     signal?.throwIfAborted();
-    turn = { began: performance.now(), keptMs: 0, resumesAfter };
+    turn = { began: performance.now(), leastMs, keptMs: 0, resumesAfter };
     try {
       return work();
     } catch (thrown) {
@@ -166,6 +170,6 @@ export async function inTurns<T>(work: () => T, signal?: AbortSignal): Promise<T
     } finally {
       turn = undefined;
     }
-    await new Promise((resolve) => setTimeout(resolve));
+    await nextTurn();
   }
 }

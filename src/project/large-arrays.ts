@@ -1,10 +1,10 @@
+import { takingTurns } from "../math/turns";
 // Posting or storing a value copies it in one go, which for millions of jobs stalls a thread for
 // seconds. So its large arrays are handled one at a time, and brushes are answered in between.
 
 import { clearCache } from "../math/cache";
 
 const LARGE_BYTES = 2 ** 20;
-const TURN_MS = 10;
 
 /** Of any element type. */
 type TypedArray = Uint8Array<ArrayBuffer>;
@@ -31,17 +31,6 @@ export function largeBuffersIn(data: unknown): ArrayBuffer[] {
 export function handOver(result: unknown): ArrayBuffer[] {
   clearCache();
   return largeBuffersIn(result);
-}
-
-/** Returns a function that lets waiting messages be answered, once the work has had its turn. */
-export function takingTurns(signal?: AbortSignal): () => Promise<void> {
-  let began = performance.now();
-  return async () => {
-    if (performance.now() - began < TURN_MS) return;
-    await new Promise((resolve) => setTimeout(resolve));
-    signal?.throwIfAborted();
-    began = performance.now();
-  };
 }
 
 /** A copy of plain data, with each part that `matches` replaced. What was shared stays shared. */

@@ -1,8 +1,8 @@
 import { type Parameters, runsOn } from "../contracts/analysis";
 import { bareDurations, resolveParameters } from "../contracts/parameters";
+import { keyOf } from "../math/cache-key";
 import { InputError } from "../trace/errors";
 import { NOUNS } from "../trace/format";
-import { versionOf } from "../trace/jobs";
 import { analysisById } from "./catalogue";
 import { resultKeyOf } from "./results";
 import { placeRun, sameParameters } from "./run-list";
@@ -61,8 +61,7 @@ export function knownResult(
 /** The model of an earlier run that this plan only refines. */
 export function earlierModel({ runs }: Workspace, plan: Plan): unknown {
   const { analysis, parameters, workload } = plan;
-  const inputsOf = (each: Plan) =>
-    JSON.stringify(inputsRead(each).map(({ jobs }) => versionOf(jobs)));
+  const inputsOf = (each: Plan) => keyOf(inputsRead(each).map(({ jobs }) => jobs)).text;
   const refines = (run: Run) =>
     inputsOf(run) === inputsOf(plan) &&
     run.workload.key === workload.key &&

@@ -95,7 +95,13 @@ export async function presentView(...request: ViewRequest): Promise<Presentation
 /** Up to this many jobs, nothing takes long enough to be worth deferring. */
 const MAX_JOBS_AT_ONCE = 100_000;
 
-/** For the screen: the parts that follow a brush, and the names of any others. */
+/** Each pause costs a little, so what a user is waiting for takes longer turns. */
+const AWAITED_TURN_MS = 200;
+
+/**
+ * For the screen: the parts that follow a brush, and the names of any others. With a `signal`, it
+ * only prepares for a brush, and can be cancelled.
+ */
 export async function presentQuickParts(request: ViewRequest, signal?: AbortSignal) {
   const [workspace] = request;
   const make = await pageMaker(...request);
@@ -104,7 +110,7 @@ export async function presentQuickParts(request: ViewRequest, signal?: AbortSign
     const { now, names } = splitPage(make());
     return { ...presentationOf(now), deferred: names };
   }
-  const shown = signal ? await inTurns(present, signal) : present();
+  const shown = await inTurns(present, signal, signal ? undefined : AWAITED_TURN_MS);
   workspace.expectBrushes(shown.figures);
   trimCache();
   return shown;

@@ -1,9 +1,10 @@
 import { sum } from "d3-array";
 import type { Analysis, Parameters, Result } from "../contracts/analysis";
+import { keyOf } from "../math/cache-key";
 import { allIndices } from "../math/order";
 import { seededRandom } from "../math/random";
 import { formatNumber } from "../trace/format";
-import { coveredTime, Jobs, versionOf } from "../trace/jobs";
+import { coveredTime, Jobs } from "../trace/jobs";
 import { takingTurns } from "./large-arrays";
 import { planRun } from "./planning";
 import { resultKeyOf } from "./results";
@@ -111,7 +112,7 @@ export class Preview {
   #copied(): Workspace {
     const { all, info } = this.#parent;
     const names = this.#borrowed();
-    const version = versionOf(...names.flatMap((name) => all.find(name) ?? []));
+    const version = keyOf(names.map((name) => all.find(name))).text;
     if (this.#copy?.version !== version) {
       const jobs = { ...this.#subset.pack(names), cover: coveredTime(this.#subset) };
       this.#copy = { version, workspace: new Workspace({ info, jobs }) };

@@ -343,12 +343,4 @@ export class Jobs {
   }
 }
 
-const numbers = new WeakMap<object, number>();
-let numbered = 0;
-
-/** A memo version made from the identity of these objects. */
-export function versionOf(...objects: object[]): string {
-  return objects.map((each) => numbers.get(each) ?? numbers.set(each, ++numbered).get(each)).join();
-}
-
 export const coreHoursOf = cached((jobs: Jobs) => totals(jobs.values("coreHours")).sum || 0);

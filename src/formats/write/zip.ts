@@ -1,4 +1,4 @@
-import { TURN_MS } from "../../math/cache";
+import { takingTurns } from "../../math/turns";
 export interface NamedContent {
   name: string;
   content: Blob | string | Iterable<string>;
@@ -10,12 +10,10 @@ export async function blobOf(content: NamedContent["content"]): Promise<Blob> {
   if (typeof content === "string") return new Blob([content]);
   // A piece that is a Blob may be kept on disk.
   const pieces: Blob[] = [];
-  let began = performance.now();
+  const pause = takingTurns();
   for (const piece of content) {
     pieces.push(new Blob([piece]));
-    if (performance.now() - began < TURN_MS) continue;
-    await new Promise((resolve) => setTimeout(resolve));
-    began = performance.now();
+    await pause();
   }
   return new Blob(pieces);
 }

@@ -6,9 +6,12 @@ import type { Figure, LayerOf } from "../../../figures/figure";
 import type { Viewport } from "../../../figures/presentation";
 import { cached } from "../../../math/cache";
 import { Coverage } from "../../../math/coverage";
+import type { Numbers } from "../../../math/numbers";
 import { roundLength } from "../../../math/periods";
 import { spansOf } from "../../../math/spans";
+import type { Stretch } from "../../../math/stretches";
 import { tallyOf } from "../../../query/aggregates";
+import type { RowSet } from "../../../query/row-set";
 import { formatDuration } from "../../../trace/format";
 import type { ComparedSchedule } from "./compared";
 
@@ -19,7 +22,9 @@ export type TimeFrame = Pick<Figure, "source" | "clock" | "x" | "zoomBounds">;
 type JobIntervals = (compared: ComparedSchedule) => {
   from: Float64Array;
   to: Float64Array;
-  weight: (job: number) => number;
+  /** Without weights, each job counts as one. The means are divided by `per`. */
+  weights?: Numbers;
+  per?: number;
 };
 
 const PIXELS_PER_STEP = 4;
@@ -44,7 +49,7 @@ export function utilisationFigure(
   const running: JobIntervals = (compared) => {
     const { start, end, width } = compared.schedule;
     const processors = processorsOpenTo(compared);
-    return { from: start, to: end, weight: (job) => width[job] / processors };
+    return { from: start, to: end, weights: width, per: processors };
   };
   const isDivided = all.some(({ schedule }) => schedule.pools.length > 1);
   const { layers, values, step } = meansOverTime(
@@ -69,7 +74,6 @@ export function queueFigure(all: ComparedSchedule[], frame: TimeFrame, viewport:
   const waiting: JobIntervals = ({ schedule: { submit, start } }) => ({
     from: submit,
     to: start,
-    weight: () => 1,
   });
   const { layers, values, step } = meansOverTime(
     all,
@@ -89,6 +93,33 @@ export function queueFigure(all: ComparedSchedule[], frame: TimeFrame, viewport:
   };
 }
 
+const meansOf = cached(
+  (
+    selected: RowSet | undefined,
+    from: Numbers,
+    to: Numbers,
+    weights: Numbers | undefined,
+    per: number,
+    x: Stretch,
+    step: number,
+  ) => {
+    const coverage = new Coverage(Math.max(1, Math.floor((x.to - x.from) / step)), 1);
+    const visible = spansOf(from, to).within(x);
+    for (let i = 0; i < visible.length; i++) {
+      const job = visible[i];
+      if (selected && !selected.has(job)) continue;
+      coverage.add(
+        (from[job] - x.from) / step,
+        (to[job] - x.from) / step,
+        0,
+        1,
+        (weights ? weights[job] : 1) / per,
+      );
+    }
+    return coverage.cells();
+  },
+);
+
 function meansOverTime(
   all: ComparedSchedule[],
   { x }: TimeFrame,
@@ -97,16 +128,11 @@ function meansOverTime(
 ) {
   // A step that does not divide the day would alias with the daily cycle.
   const step = roundLength((x.to - x.from) / mostSteps);
-  const steps = Math.max(1, Math.floor((x.to - x.from) / step));
   const layers = all.map((compared): LayerOf<"line"> => {
     const { name, colour, selected } = compared;
-    const { from, to, weight } = intervalsOf(compared);
-    const coverage = new Coverage(steps, 1);
-    for (const job of spansOf(from, to).within(x)) {
-      if (selected?.has(job) === false) continue;
-      coverage.add((from[job] - x.from) / step, (to[job] - x.from) / step, 0, 1, weight(job));
-    }
-    const marks = Array.from(coverage.cells(), (y, i) => ({ x: x.from + (i + 0.5) * step, y }));
+    const { from, to, weights, per = 1 } = intervalsOf(compared);
+    const means = meansOf(selected, from, to, weights, per, x, step);
+    const marks = Array.from(means, (y, i) => ({ x: x.from + (i + 0.5) * step, y }));
     return { kind: "line", name, colour, marks };
   });
   const values = layers.flatMap(({ marks }) => marks.map(({ y }) => y));
@@ -135,7 +161,7 @@ export function keptProcessorsFigures(
   const untilNext: JobIntervals = ({ schedule, records }) => ({
     from: schedule.submit,
     to: nextInPool(schedule),
-    weight: (job) => records?.kept?.[job] ?? 0,
+    weights: records?.kept ?? new Float64Array(schedule.submit.length),
   });
   const { layers, values, step } = meansOverTime(
     hybrids.map((each) => ({ ...each, selected: undefined })),

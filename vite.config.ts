@@ -50,6 +50,21 @@ const solverBinary: Plugin = {
   },
 };
 
+/** `./x?thread` is the address of that module as a file of its own in a build for Node, and otherwise "". */
+const nodeThreads: Plugin = {
+  name: "node-threads",
+  enforce: "pre",
+  load: {
+    filter: { id: /\?thread$/ },
+    handler(id) {
+      const { mode, config } = this.environment;
+      if (mode !== "build" || config.consumer !== "server") return 'export default "";';
+      const chunk = this.emitFile({ type: "chunk", id: id.replace("?thread", "") });
+      return `export default import.meta.ROLLUP_FILE_URL_${chunk};`;
+    },
+  },
+};
+
 /** So that a worker gets only what it uses of `index.ts`. */
 const moduleSideEffects = (id: string) =>
   id.includes("node_modules") || id.endsWith("/zod.ts") || id.endsWith(".worker.ts");
@@ -71,6 +86,7 @@ export default defineConfig(({ isSsrBuild, mode }) => ({
   base: "./",
   plugins: [
     solverBinary,
+    nodeThreads,
     bundledLicences,
     mode !== "library" && [
       react(),
@@ -83,7 +99,7 @@ export default defineConfig(({ isSsrBuild, mode }) => ({
   optimizeDeps: { include: ["danfojs"], exclude: ["highs"] },
   worker: {
     format: "es",
-    plugins: () => [bundledLicences],
+    plugins: () => [nodeThreads, bundledLicences],
     // HiGHS imports that module only under Node.
     rolldownOptions: { external: ["node:module"], treeshake: { moduleSideEffects } },
   },

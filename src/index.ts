@@ -6,6 +6,8 @@ export type { OnProgress } from "./contracts/experiment";
 export type { Figure } from "./figures/figure";
 export type { Row, Table } from "./figures/table";
 export { FORMAT_CHOICES } from "./formats/choices";
+export { scanService } from "./formats/scan-service";
+export type { Threads } from "./formats/scanners";
 export { WRITERS, type Writing } from "./formats/write/writers";
 export type { NamedContent } from "./formats/write/zip";
 export { ANALYSIS_IDS, type AnalysisId, describeAnalysis } from "./project/catalogue";

@@ -5,6 +5,8 @@ export const CARRIAGE_RETURN = 13;
 export const SPACE = 32;
 export const QUOTE = 34;
 export const HASH = 35;
+export const PLUS = 43;
+export const COMMA = 44;
 export const MINUS = 45;
 export const POINT = 46;
 export const ZERO = 48;
@@ -12,6 +14,7 @@ export const NINE = 57;
 export const COLON = 58;
 export const SEMICOLON = 59;
 export const CAPITAL_T = 84;
+export const UNDERSCORE = 95;
 export const LAST_VISIBLE = 126;
 
 export const endsLine = (byte: number) => byte === LINE_FEED || byte === CARRIAGE_RETURN;

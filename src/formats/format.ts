@@ -1,3 +1,4 @@
+import type { Numbers } from "../math/numbers";
 import type { Column } from "../trace/columns";
 import type { DatasetKind, TablePreview } from "../trace/trace";
 import type { Input } from "./input";
@@ -24,7 +25,7 @@ export interface Part {
   format: string;
   columns: Record<string, Column>;
   /** Where each row came from. */
-  lines: Float64Array;
+  lines: Numbers;
   /** The Unix time of the clock's zero, or null if it has no date. */
   origin: number | null;
   /** If the file states them. */

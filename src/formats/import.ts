@@ -8,15 +8,17 @@ import { readerFor } from "./formats";
 import type { Input } from "./input";
 import { LIMITS, type Limits } from "./limits";
 import { Report } from "./report";
+import { Scanners, type Threads } from "./scanners";
 import { type Ambiguity, AmbiguityError, type ImportSettings } from "./settings";
 import { whyUnreadable } from "./signatures";
-import type { Chunks } from "./streams";
+import type { Chunks, Stored } from "./streams";
 
 export interface InputFile {
   /** Only a label. */
   name: string;
-  /** Called once. */
+  /** Called once, unless the file is `stored`. */
   content(): Chunks;
+  stored?: Stored;
   /** The paths to read inside it, if it is an archive and not all are wanted. */
   entries?: string[];
 }
@@ -47,26 +49,31 @@ export interface ImportOptions {
   /** Set for the files of stored work, which must open: avoidable questions are not asked. */
   reopening?: Input["reopening"];
   limits?: Limits;
+  threads?: Threads;
 }
 
 /** Reads files of any known format. Parts of one log become one dataset, and the rest stay apart. */
 export async function importFiles(
   files: InputFile[],
-  { settings = {}, merge = false, reopening, limits = LIMITS }: ImportOptions = {},
+  { settings = {}, merge = false, reopening, limits = LIMITS, threads }: ImportOptions = {},
 ): Promise<Imported> {
   const sources = new Map<Part, Member>();
   const failures: { members: Member[]; error: InputError }[] = [];
-  for (const [file, { content, entries }] of files.entries()) {
+  const scanners = threads?.count ? new Scanners(threads) : undefined;
+  for (const [file, { content, stored, entries }] of files.entries()) {
     await unpack(
-      { path: "", chunks: content() },
+      { path: "", chunks: content(), stored },
       {
         limits,
         wants: (path) => !path || !entries || entries.some((e) => `${e}/`.startsWith(`${path}/`)),
-        read: async (entry, head, chunks) => {
-          sources.set(await readPart(head, { chunks, settings, reopening, limits }), {
-            file,
-            entry,
-          });
+        read: async ({ path: entry, chunks, stored }, head) => {
+          sources.set(
+            await readPart(head, { chunks, stored, scanners, settings, reopening, limits }),
+            {
+              file,
+              entry,
+            },
+          );
         },
         fail: (entry, error) => failures.push({ members: [{ file, entry }], error }),
       },

@@ -7,6 +7,8 @@ const MEBIBYTE = 2 ** 20;
 export const LIMITS = {
   jobs: 20_000_000,
   columns: 2000,
+  /** Of memory, as estimated from the cells and the distinct texts of all the files of one opening. */
+  bytes: 2048 * MEBIBYTE,
   lineBytes: 16 * MEBIBYTE,
   bytesWithoutRecord: 64 * MEBIBYTE,
   nesting: 3,
@@ -17,10 +19,28 @@ export type Limits = typeof LIMITS;
 
 export const inMebibytes = (bytes: number) => `${bytes / MEBIBYTE} MiB`;
 
-export function checkCount(count: number, limits: Limits, noun = "job"): void {
-  if (count <= limits.jobs) return;
+/** What a cell takes while it is read. */
+export const CELL_BYTES = 8;
+
+/** Less of the source would fit, so whoever shows the message adds how to open a slice of it. */
+export class TooLargeError extends InputError {}
+
+export function checkCount(count: number, limits: Limits): void {
+  if (count > limits.jobs)
+    throw new TooLargeError(`has more than the limit of ${counted(limits.jobs, "job")} or rows.`);
+}
+
+export function checkBytes(bytes: number, limits: Limits): void {
+  if (bytes > limits.bytes)
+    throw new TooLargeError(
+      `would take more than the limit of ${LIMITS.bytes / 2 ** 30} GiB of memory.`,
+    );
+}
+
+export function checkColumns(count: number, limits: Limits): void {
+  if (count <= limits.columns) return;
   throw new InputError(
-    `has more than the limit of ${counted(limits.jobs, noun)}. Split it by period, and open one part.`,
+    `has more than the limit of ${counted(limits.columns, "column")}. Check that it has one job a row.`,
   );
 }
 

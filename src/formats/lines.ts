@@ -9,36 +9,55 @@ const PIECE_BYTES = 2 ** 18;
 /** Where skimming stops, this much is read line by line before it is tried again. */
 const UNSKIMMED_BYTES = 1024;
 
-/** Cuts a stream into blocks that each end with a line end, which a scanner can rely on. */
-async function* wholeLines(chunks: Chunks, limits: Limits): Chunks {
+/** Cuts a stream into blocks that each end with a whole line end, which a scanner can rely on. */
+export async function* wholeLines({ chunks, limits }: Input): Chunks {
   let open: Uint8Array[] = [];
   let openBytes = 0;
-  for await (const piece of inPieces(chunks, PIECE_BYTES)) {
+  const close = (end: Uint8Array) => {
+    const line = joined([...open, end]);
+    [open, openBytes] = [[], 0];
+    return line;
+  };
+  let endedInReturn = false;
+  for await (const whole of inPieces(chunks, PIECE_BYTES)) {
+    const piece: Uint8Array = whole.subarray(+(endedInReturn && whole[0] === LINE_FEED));
+    endedInReturn = piece.at(-1) === CARRIAGE_RETURN;
     const first = piece.findIndex(endsLine);
     if (openBytes + (first < 0 ? piece.length : first) > limits.lineBytes) {
       throw tooLongError("line", limits);
     }
     const end = first < 0 ? 0 : piece.findLastIndex(endsLine) + 1;
     if (end > 0) {
+      const isPair = piece[first] === CARRIAGE_RETURN && piece[first + 1] === LINE_FEED;
       // Only the line that spans pieces is copied.
-      yield joined([...open, piece.subarray(0, first + 1)]);
-      if (end > first + 1) yield piece.subarray(first + 1, end);
-      [open, openBytes] = [[], 0];
+      const start = openBytes > 0 ? first + 1 + +isPair : 0;
+      if (start > 0) yield close(piece.subarray(0, start));
+      if (end > start) yield piece.subarray(start, end);
     }
-    open.push(piece.subarray(end));
+    if (end < piece.length) open.push(piece.subarray(end));
     openBytes += piece.length - end;
   }
-  if (openBytes > 0) yield joined([...open, Uint8Array.of(LINE_FEED)]);
+  if (openBytes > 0) yield close(Uint8Array.of(LINE_FEED));
 }
 
-/** Blocks of whole lines, for as long as the reader's count of good `records` keeps growing. */
-export async function* lineBlocks({ chunks, limits }: Input, records: () => number): Chunks {
-  let bytesWithoutRecord = 0;
-  for await (const block of wholeLines(chunks, limits)) {
-    const before = records();
-    yield block;
-    bytesWithoutRecord = records() > before ? 0 : bytesWithoutRecord + block.length;
-    if (bytesWithoutRecord >= limits.bytesWithoutRecord) throw noRecordsError(limits);
+/** Refuses a file in which the reader's count of good `records` has stood still for too long. */
+export class Progress {
+  readonly #limits: Limits;
+  readonly #records: () => number;
+  #last = 0;
+  #bytesWithoutRecord = 0;
+
+  constructor(limits: Limits, records: () => number) {
+    this.#limits = limits;
+    this.#records = records;
+  }
+
+  advance(bytes: number): void {
+    const records = this.#records();
+    this.#bytesWithoutRecord = records === this.#last ? this.#bytesWithoutRecord + bytes : 0;
+    this.#last = records;
+    if (this.#bytesWithoutRecord >= this.#limits.bytesWithoutRecord)
+      throw noRecordsError(this.#limits);
   }
 }
 
@@ -48,27 +67,37 @@ export interface Place {
   line: number;
 }
 
-/** Calls `take` with each line and its number, except for the lines that the fast path `skim` reads. */
+interface LineTaker {
+  add(text: string, line: number): void;
+  /** A fast path, which reads as many lines as it can and moves the place past them. */
+  skim?(block: Uint8Array, place: Place): void;
+}
+
+const decoder = new TextDecoder();
+
+/** Hands over each line of a block with its number, except for those that are skimmed. */
+export function splitLines(block: Uint8Array, place: Place, taker: LineTaker): void {
+  for (place.at = 0; place.at < block.length; ) {
+    taker.skim?.(block, place);
+    const end =
+      (taker.skim && block.indexOf(LINE_FEED, place.at + UNSKIMMED_BYTES) + 1) || block.length;
+    const text = decoder.decode(block.subarray(place.at, end));
+    const lines = text.split(text.includes("\r") ? /\r\n?|\n/ : "\n");
+    for (let i = 0; i < lines.length - 1; i++) taker.add(lines[i], ++place.line);
+    place.at = end;
+  }
+}
+
+/** Calls `add` with each line and its number, for as long as the count of good `records` moves. */
 export async function eachLine(
   input: Input,
   records: () => number,
-  take: (text: string, line: number) => void,
-  skim?: (block: Uint8Array, place: Place) => void,
+  add: LineTaker["add"],
 ): Promise<void> {
-  const decoder = new TextDecoder();
+  const progress = new Progress(input.limits, records);
   const place = { at: 0, line: 0 };
-  let lastByte = 0;
-  for await (const block of lineBlocks(input, records)) {
-    const finishesLineEnd = lastByte === CARRIAGE_RETURN && block[0] === LINE_FEED;
-    lastByte = block[block.length - 1];
-    for (place.at = +finishesLineEnd; place.at < block.length; ) {
-      skim?.(block, place);
-      const end =
-        (skim && block.indexOf(LINE_FEED, place.at + UNSKIMMED_BYTES) + 1) || block.length;
-      const text = decoder.decode(block.subarray(place.at, end));
-      const lines = text.split(text.includes("\r") ? /\r\n?|\n/ : "\n");
-      for (let i = 0; i < lines.length - 1; i++) take(lines[i], ++place.line);
-      place.at = end;
-    }
+  for await (const block of wholeLines(input)) {
+    splitLines(block, place, { add });
+    progress.advance(block.length);
   }
 }

@@ -1,6 +1,6 @@
 import type { Fact, RowAccount, RowTally } from "../trace/trace";
 
-const LINES_KEPT = 10;
+export const LINES_KEPT = 10;
 const EXAMPLE_LENGTH = 160;
 
 /** Costly to make, so it is asked for only once for each reason. */
@@ -20,6 +20,17 @@ export class RowLedger {
     if (tally.lines.length < LINES_KEPT) tally.lines.push(line);
   }
 
+  /** Adds the tallies of later rows, whose lines count from a given one. */
+  append(tallies: RowTally[], linesBefore = 0): void {
+    for (const { reason, count, lines, example } of tallies) {
+      const tally = this.#tallies.get(reason) ?? { reason, count: 0, lines: [], example };
+      this.#tallies.set(reason, tally);
+      tally.count += count;
+      for (const line of lines.slice(0, LINES_KEPT - tally.lines.length))
+        tally.lines.push(linesBefore + line);
+    }
+  }
+
   get tallies(): RowTally[] {
     return Array.from(this.#tallies.values(), (tally) => ({
       ...tally,
@@ -27,6 +38,8 @@ export class RowLedger {
     }));
   }
 }
+
+export type Account = Pick<RowAccount, "read" | "folded" | "leftOut">;
 
 /** What happened in reading one file. */
 export class Report {
@@ -42,6 +55,17 @@ export class Report {
   facts: Fact[] = [];
   credit: string | null = null;
   synthetic = false;
+
+  get account(): Account {
+    return { read: this.read, folded: this.folded.tallies, leftOut: this.leftOut.tallies };
+  }
+
+  /** Adds the account of later rows, whose lines count from a given one. */
+  append({ read, folded, leftOut }: Account, linesBefore: number): void {
+    this.read += read;
+    this.folded.append(folded, linesBefore);
+    this.leftOut.append(leftOut, linesBefore);
+  }
 
   /** As in "line 7: no submission time". */
   get firstDropped(): string | undefined {

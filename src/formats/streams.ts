@@ -1,5 +1,16 @@
 export type Chunks = AsyncIterable<Uint8Array>;
 
+/** A file that can be read again, and at any place, unlike a pipe. */
+export interface Stored {
+  size: number;
+  read(from: number, to: number): Promise<ArrayBuffer>;
+}
+
+export const storedBlob = (blob: Blob): Stored => ({
+  size: blob.size,
+  read: (from, to) => blob.slice(from, to).arrayBuffer(),
+});
+
 /** Safari cannot iterate over a stream. */
 export async function* chunksOf<T = Uint8Array>(stream: ReadableStream<T>): AsyncIterable<T> {
   const reader = stream.getReader();
@@ -67,6 +78,8 @@ export interface Entry {
   /** Inside its archive; empty for the one content of a compressed file. */
   path: string;
   chunks: Chunks;
+  /** Set for a file that is in no container. */
+  stored?: Stored;
   /** Never unpack it, whatever its first bytes are. An xlsx workbook is a zip, for example. */
   isDocument?: boolean;
 }

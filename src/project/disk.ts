@@ -1,6 +1,6 @@
 import type { InputFile } from "../formats/import";
 import { CLUTTER } from "../formats/signatures";
-import { type Chunks, chunksOf } from "../formats/streams";
+import { type Chunks, chunksOf, storedBlob } from "../formats/streams";
 import { InputError, UsageError } from "../trace/errors";
 
 /** A path, a Blob or a File. In a path, `-` is standard input. */
@@ -58,22 +58,40 @@ export async function* contentOf(source: Source): Chunks {
   }
 }
 
-/** A file, standard input, or all that is in a folder. */
-export async function filesAt(source: Source): Promise<(InputFile & { isInFolder: boolean })[]> {
-  const isPath = typeof source === "string" && source !== "-";
-  const isFolder =
-    isPath &&
-    (
-      await disk()
+const statOf = (source: Source) =>
+  typeof source === "string" && source !== "-"
+    ? disk()
         .fs.promises.stat(source)
         .catch(() => undefined)
-    )?.isDirectory();
-  const sources = isFolder ? await pathsIn(source) : [source];
-  return sources.map((each) => ({
-    name: nameOf(each),
-    content: () => contentOf(each),
-    isInFolder: Boolean(isFolder),
-  }));
+    : undefined;
+
+export async function fileAt(source: Source): Promise<InputFile> {
+  const file = { name: nameOf(source), content: () => contentOf(source) };
+  if (typeof source !== "string") return { ...file, stored: storedBlob(source) };
+  const stat = await statOf(source);
+  if (!stat?.isFile()) return file;
+  async function read(from: number, to: number) {
+    const handle = await disk().fs.promises.open(source as string);
+    try {
+      const { buffer, bytesRead } = await handle.read(
+        new Uint8Array(to - from),
+        0,
+        to - from,
+        from,
+      );
+      return bytesRead < to - from ? buffer.buffer.slice(0, bytesRead) : buffer.buffer;
+    } finally {
+      await handle.close();
+    }
+  }
+  return { ...file, stored: { size: stat.size, read } };
+}
+
+/** A file, standard input, or all that is in a folder. */
+export async function filesAt(source: Source): Promise<(InputFile & { isInFolder: boolean })[]> {
+  const isInFolder = Boolean((await statOf(source))?.isDirectory());
+  const sources = isInFolder ? await pathsIn(source as string) : [source];
+  return Promise.all(sources.map(async (each) => ({ ...(await fileAt(each)), isInFolder })));
 }
 
 async function pathsIn(folder: string): Promise<string[]> {

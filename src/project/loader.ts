@@ -1,6 +1,7 @@
 import type { OnProgress } from "../contracts/experiment";
 import { type Imported, type ImportOptions, importFiles } from "../formats/import";
-import { type Chunks, chunksOf } from "../formats/streams";
+import type { Threads } from "../formats/scanners";
+import { type Chunks, chunksOf, storedBlob } from "../formats/streams";
 import { sha256 } from "../math/hashes";
 import { buffersOf } from "../trace/columns";
 import { InputError } from "../trace/errors";
@@ -40,6 +41,7 @@ export const loader = {
     files: GivenFile[],
     options: ImportOptions,
     onProgress: OnProgress,
+    startThread?: Threads["start"],
   ): Promise<Imported> {
     const report = throttledProgress(onProgress);
     const total = files.reduce((sum, { content }) => sum + content.size, 0);
@@ -50,9 +52,14 @@ export const loader = {
     };
     const inputs = files.map((file) => ({
       ...file,
+      stored: storedBlob(file.content),
       content: () => contentOf(file.content, onBytes),
     }));
-    return importFiles(inputs, options);
+    const threads = startThread && {
+      count: navigator.hardwareConcurrency - 1,
+      start: () => startThread(),
+    };
+    return importFiles(inputs, { ...options, threads });
   },
 
   sample: async () => sampleTrace(),

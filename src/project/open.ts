@@ -15,6 +15,7 @@ import {
   workspaceIn,
 } from "./dataset";
 import { filesAt, type Source } from "./disk";
+import { withThreads } from "./node-threads";
 import { Workspace } from "./workspace";
 
 const NAMES_LISTED = 4;
@@ -85,7 +86,9 @@ export async function open(
   for (const { expression } of [...rules, ...computed]) parseExpression(expression);
   const settings = checkedSettings(rest, spellOption);
   const files = (await Promise.all(sources.map(filesAt))).flat();
-  const { datasets, problems } = await importFiles(files, { settings, merge });
+  const { datasets, problems } = await withThreads((threads) =>
+    importFiles(files, { settings, merge, threads }),
+  );
   const messages = problems.map((problem) => describeProblem(problem, spellOption));
   // An unreadable file in a folder or an archive is only a warning. It is an error if the file was
   // named explicitly, or is a log with an ambiguity to resolve.

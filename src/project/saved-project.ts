@@ -1,12 +1,13 @@
-import { importFiles } from "../formats/import";
+import { type InputFile, importFiles } from "../formats/import";
 import type { Chunks } from "../formats/streams";
 import type { NamedContent } from "../formats/write/zip";
 import { sha256 as hashOf } from "../math/hashes";
 import { checkOptions, didYouMean, InputError, UsageError } from "../trace/errors";
 import type { OnWarning } from "./dataset";
-import { contentOf, disk, nameOf, type Source } from "./disk";
+import { contentOf, disk, fileAt, nameOf, type Source } from "./disk";
 import { filesOfSource, sourcesOfPin } from "./document";
 import { computeHere } from "./execution";
+import { withThreads } from "./node-threads";
 import { describeProblem, type SpellOption } from "./open";
 import { openProject } from "./project-zip";
 import { sampleTrace } from "./sample";
@@ -101,16 +102,19 @@ export async function openSource(
   { find }: Pick<FoundProject, "find">,
 ): Promise<Workspace> {
   if (source.sha256 === SAMPLE_ID) return new Workspace(sampleTrace());
-  const files = [];
+  const files: InputFile[] = [];
   for (const file of filesOfSource(source)) {
     const found = await find(file);
-    files.push({ ...file, content: (): Chunks => contentOf(found) });
+    files.push({ ...(await fileAt(found)), name: file.name, entries: file.entries });
   }
-  const { datasets, problems } = await importFiles(files, {
-    settings: source.settings,
-    merge: true,
-    reopening: { kind: source.kind },
-  });
+  const { datasets, problems } = await withThreads((threads) =>
+    importFiles(files, {
+      settings: source.settings,
+      merge: true,
+      reopening: { kind: source.kind },
+      threads,
+    }),
+  );
   if (problems.length > 0 || datasets.length !== 1) {
     throw new InputError(
       problems.map((problem) => describeProblem(problem)).join("\n") ||

@@ -2,6 +2,7 @@ import type { OnProgress } from "../contracts/experiment";
 import type { Viewport } from "../figures/presentation";
 import { FORMAT_CHOICES } from "../formats/choices";
 import type { ImportOptions, Member } from "../formats/import";
+import type { Threads } from "../formats/scanners";
 import { type Writing, writeTrace } from "../formats/write/writers";
 import { blobOf } from "../formats/write/zip";
 import { sha256 } from "../math/hashes";
@@ -55,7 +56,9 @@ async function sourceId(files: SavedFile[]): Promise<string> {
 /** How one task hands work to other threads. Cancelling the task ends them. */
 export interface TaskContext {
   compute: Compute;
-  withLoader<T>(work: (loader: Loader, report: OnProgress) => Promise<T>): Promise<T>;
+  withLoader<T>(
+    work: (loader: Loader, report: OnProgress, startThread?: Threads["start"]) => Promise<T>,
+  ): Promise<T>;
 }
 
 /** Runs slow work under a number that the page can cancel it by. */
@@ -68,7 +71,7 @@ export interface Tasks {
   cancel(task: number): void;
 }
 
-export interface ReadOptions extends Omit<ImportOptions, "limits"> {
+export interface ReadOptions extends Omit<ImportOptions, "limits" | "threads"> {
   /** Reads a dataset again even if it is open already. */
   reread?: boolean;
   /** Overrides the name made from the files' names. */
@@ -100,8 +103,8 @@ export class Session {
       const hashing = withLoader((loader) => loader.hash(given.map(({ content }) => content)));
       // A refusal does not wait for the rest of a large file to be hashed, and so cancels that.
       hashing.catch(() => {});
-      const { datasets, problems } = await withLoader((loader, report) =>
-        loader.load(given, options, report),
+      const { datasets, problems } = await withLoader((loader, report, startThread) =>
+        loader.load(given, options, report, startThread),
       );
       const hashes = datasets.length > 0 ? await hashing : [];
       const all = given.map((file, i) => ({ ...file, size: file.content.size, sha256: hashes[i] }));

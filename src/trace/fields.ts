@@ -1,3 +1,4 @@
+import { type Codes, type Numbers, narrowedCodes } from "../math/numbers";
 import { type Column, numberColumn, type Unit } from "./columns";
 
 export interface Field {
@@ -58,33 +59,32 @@ export function isField(name: string): name is FieldName {
 const RECENT = 2 ** 13;
 
 /** A field's column, from numbers with NaN for unknown. In a text field they become its texts. */
-export function fieldColumn(name: FieldName, values: Float64Array): Column {
+export function fieldColumn(name: FieldName, values: Numbers): Column {
   const { label, unit } = FIELDS[name];
   return unit === "text" ? numbersAsTexts(label, values) : numberColumn(label, unit, values);
 }
 
-/** Unknown is NaN in a float array, and −1 in an integer array, which is reused for the codes. */
-export function numbersAsTexts(label: string, values: Float64Array | Int32Array): Column {
-  const isWhole = values instanceof Int32Array;
-  const unknown = isWhole ? -1 : NaN;
+function numbersAsTexts(label: string, values: Numbers): Column {
   const codeOf = new Map<number, number>();
   // A cache indexed by each value's low bits, which saves the Map look-up for most rows.
   const [recent, recentCodes] = [new Float64Array(RECENT).fill(NaN), new Int32Array(RECENT)];
-  const codes = isWhole ? values : new Int32Array(values.length);
+  let codes: Codes = new Int16Array(values.length);
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
     const slot = value & (RECENT - 1);
-    if (recent[slot] !== value && value !== unknown && !Number.isNaN(value)) {
+    if (recent[slot] !== value && !Number.isNaN(value)) {
       if (!codeOf.has(value)) codeOf.set(value, codeOf.size);
+      if (codeOf.size > 2 ** 15) codes = narrowedCodes(codes, codeOf.size);
       recent[slot] = value;
       recentCodes[slot] = codeOf.get(value) ?? -1;
     }
     codes[row] = recent[slot] === value ? recentCodes[slot] : -1;
   }
-  return { kind: "text", label, codes, texts: Array.from(codeOf.keys(), String) };
+  const texts = Array.from(codeOf.keys(), String);
+  return { kind: "text", label, codes: narrowedCodes(codes, texts.length), texts };
 }
 
 /** From indices into `STATUSES`. */
-export function statusColumn(codes: Int32Array): Column {
+export function statusColumn(codes: Codes): Column {
   return { kind: "text", label: FIELDS.status.label, codes, texts: STATUSES };
 }

@@ -1,4 +1,4 @@
-import { type Remote, wrap } from "comlink";
+import { createEndpoint, proxy, type Remote, transfer, wrap } from "comlink";
 import { startWorker } from "./start";
 
 export interface Spawned<Api> {
@@ -56,5 +56,34 @@ export class Workers<Api> {
 
   stopIdle(): void {
     for (const worker of this.#idle.splice(0)) worker.stop();
+  }
+}
+
+/** Lets another worker start helpers, and talk to each through a port. They end with the work. */
+export async function withHelpers<T>(
+  moduleUrl: string,
+  signal: AbortSignal,
+  work: (start: () => Promise<MessagePort>) => Promise<T>,
+): Promise<T> {
+  const helpers: Spawned<unknown>[] = [];
+  let isOver = false;
+  let fail: (error: unknown) => void;
+  const failure = new Promise<never>((_, reject) => {
+    fail = reject;
+    signal.addEventListener("abort", () => reject(signal.reason));
+  });
+  async function start() {
+    if (isOver) throw new Error("The work is over.");
+    const helper = spawn(moduleUrl);
+    helpers.push(helper);
+    const port = await Promise.race([helper.api[createEndpoint](), helper.failure]);
+    helper.failure.catch(fail);
+    return transfer(port, [port]);
+  }
+  try {
+    return await Promise.race([work(proxy(start)), failure]);
+  } finally {
+    isOver = true;
+    for (const helper of helpers) helper.stop();
   }
 }

@@ -10,7 +10,8 @@ import {
 import analysisUrl from "./analysis.worker?worker&url";
 import loaderUrl from "./loader.worker?worker&url";
 import { Pool } from "./pool";
-import { Workers } from "./spawn";
+import scannerUrl from "./scanner.worker?worker&url";
+import { Workers, withHelpers } from "./spawn";
 
 const COPIES_BUDGET_BYTES = 2 ** 29;
 
@@ -30,7 +31,11 @@ export function workerTasks(): Tasks {
         return await work({
           // A loader is ended at once, to free what it read.
           withLoader: (use) =>
-            loaders.call((loader) => use(loader, report)).finally(() => loaders.stopIdle()),
+            loaders
+              .call((loader) =>
+                withHelpers(scannerUrl, signal, (start) => use(loader, report, start)),
+              )
+              .finally(() => loaders.stopIdle()),
           compute(plan, earlier, listener = report) {
             const packed = packPlan(plan, earlier);
             return pool.run(bytesIn(packed), () =>

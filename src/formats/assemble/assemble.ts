@@ -128,8 +128,8 @@ const unchanged = ({ lines, columns }: Part) => ({ count: lines.length, columns 
 function sortedAndDeduplicated(parts: Part[], origin: number | null) {
   if (parts.length === 1 && parts[0].isSortedAndUnique) return unchanged(parts[0]);
   const columns = concatenate(parts, origin);
-  const submit = (columns.submit as NumberColumn<Float64Array>).values;
-  let sorted = sortOrder(submit);
+  const submit = columns.submit as NumberColumn;
+  let sorted = sortOrder(submit.values);
   const ends = runningSum(Float64Array.from(parts, ({ lines }) => lines.length));
   const partOf = (row: number) => countAtMost(ends, row);
   const folded = new Uint8Array(rowCount(parts));
@@ -142,8 +142,8 @@ function sortedAndDeduplicated(parts: Part[], origin: number | null) {
     );
   };
   const exportsOverlap = parts.every(({ log }) => log?.exportsOverlap);
-  if (foldRepeats({ columns, partOf, exportsOverlap, fold }, submit, sorted))
-    sorted = sortOrder(submit);
+  if (foldRepeats({ columns, partOf, exportsOverlap, fold }, submit.values, sorted))
+    sorted = sortOrder(submit.values);
   const order = gather(
     sorted,
     indicesWhere(sorted.length, (i) => !folded[sorted[i]]),

@@ -1,3 +1,4 @@
+import { type Numbers, widened } from "../../math/numbers";
 import { type Cell, type Column, cellAt } from "../../trace/columns";
 import { RUNTIME_SO_FAR } from "../../trace/fields";
 
@@ -17,7 +18,7 @@ export interface Rows {
 }
 
 /** Folds rows that repeat another row's job. Returns whether any submission time changed. */
-export function foldRepeats(rows: Rows, submit: Float64Array, order: Uint32Array): boolean {
+export function foldRepeats(rows: Rows, submit: Numbers, order: Uint32Array): boolean {
   const { columns, exportsOverlap } = rows;
   const groups = sharingIds(columns.id, submit, order);
   const idsAreShared = !exportsOverlap && groups.some((group) => areTasks(rows, group));
@@ -35,7 +36,7 @@ export function foldRepeats(rows: Rows, submit: Float64Array, order: Uint32Array
   return hasMoved;
 }
 
-function sharingIds(ids: Column | undefined, submit: Float64Array, order: Uint32Array): number[][] {
+function sharingIds(ids: Column | undefined, submit: Numbers, order: Uint32Array): number[][] {
   const groups: number[][] = [];
   for (let first = 0, end = 1; first < order.length; first = end++) {
     while (end < order.length && submit[order[end]] === submit[order[first]]) end++;
@@ -183,5 +184,8 @@ function resubmitAttempts(columns: Record<string, Column>, group: number[]): boo
 }
 
 function setCell(column: Column | undefined, row: number, value: number): void {
-  if (column?.kind === "number") (column.values as Float64Array)[row] = value;
+  if (column?.kind !== "number") return;
+  const values = widened(column.values);
+  values[row] = value;
+  column.values = values;
 }

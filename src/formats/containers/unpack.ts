@@ -1,7 +1,7 @@
 import { InputError } from "../../trace/errors";
 import type { Limits } from "../limits";
 import { CLUTTER, hexOf } from "../signatures";
-import { type Chunks, type Entry, peek } from "../streams";
+import { type Entry, peek } from "../streams";
 import { CONTAINERS, type Container } from "./container";
 
 const HEAD_BYTES = 2 ** 16;
@@ -10,7 +10,7 @@ export interface Visitor {
   limits: Limits;
   /** Whether to look at what is at this path inside the file. */
   wants(path: string): boolean;
-  read(path: string, head: Uint8Array, chunks: Chunks): Promise<void>;
+  read(entry: Entry, head: Uint8Array): Promise<void>;
   fail(path: string, error: InputError): void;
 }
 
@@ -25,7 +25,8 @@ export async function unpack(
     const { head, whole } = await peek(iterator, HEAD_BYTES);
     const hex = hexOf(head);
     const container = CONTAINERS.find(({ signature }) => signature.test(hex));
-    if (!container || entry.isDocument) return await visitor.read(entry.path, head, whole);
+    if (!container || entry.isDocument)
+      return await visitor.read({ ...entry, chunks: whole }, head);
 
     if (container.exclusive && within.includes(container)) {
       throw new InputError(`is a ${container.name} inside another. Unpack the outer one first.`);

@@ -1,6 +1,13 @@
 import { calendarOf, DAY, HOUR } from "../../math/calendar";
+import { narrowed } from "../../math/numbers";
 import { gather, indicesWhere } from "../../math/order";
-import { type Column, hasKnownValue, numberColumn, pickRows } from "../../trace/columns";
+import {
+  type Column,
+  hasKnownValue,
+  narrowedColumn,
+  numberColumn,
+  pickRows,
+} from "../../trace/columns";
 import { InputError } from "../../trace/errors";
 import { RUNTIME_SO_FAR } from "../../trace/fields";
 import { counted, TOTAL } from "../../trace/format";
@@ -38,7 +45,7 @@ const UNKNOWN = -1;
 export function applyConventions(
   draft: JobDraft,
   localDates: boolean,
-  columnsOf: () => Record<string, Column>,
+  columnsOf: (finished: (column: Column, name: string) => Column) => Record<string, Column>,
 ) {
   const { table, dropped, status } = draft;
   const { zone } = table.settings;
@@ -95,20 +102,14 @@ export function applyConventions(
         : "has no rows of jobs. Check that the whole log was copied, and the period that it was exported for.",
     );
   }
-  const all = {
-    ...columnsOf(),
-    ...(soFar && { [RUNTIME_SO_FAR]: numberColumn("Run time so far", "duration", soFar) }),
-  };
-  const columns = Object.entries(all)
-    .map(
-      ([name, column]) =>
-        [
-          name,
-          kept.length < table.count ? withoutUnused(pickRows(column, kept), name) : column,
-        ] as const,
-    )
-    .filter(([, column]) => hasKnownValue(column));
-  return { columns: Object.fromEntries(columns), lines: gather(table.lines, kept) };
+  // One column at a time, so that the jobs are never held twice at full width.
+  const hasDropped = kept.length < table.count + table.steps.count;
+  const finished = (column: Column, name: string) =>
+    narrowedColumn(hasDropped ? withoutUnused(pickRows(column, kept), name) : column);
+  const all = columnsOf(finished);
+  if (soFar) all[RUNTIME_SO_FAR] = finished(numberColumn("Run time so far", "duration", soFar), "");
+  const columns = Object.entries(all).filter(([, column]) => hasKnownValue(column));
+  return { columns: Object.fromEntries(columns), lines: narrowed(gather(table.lines, kept)) };
 }
 
 /** A spreadsheet's row of totals has that word in a first column that otherwise has none. */
@@ -210,15 +211,18 @@ function resolveRepeatedHour(draft: JobDraft, zone: string): void {
   }
 }
 
-/** The texts of dropped rows, such as the names of steps, would otherwise be classes with no job. */
+/** The texts of dropped rows, such as the names of steps, would otherwise be classes with no job. It reuses the codes. */
 function withoutUnused(column: Column, name: string): Column {
   if (column.kind === "number" || name === "status") return column;
   const recoded = new Int32Array(column.texts.length).fill(-1);
   const texts: string[] = [];
-  const codes = column.codes.map((code) => {
-    if (code >= 0 && recoded[code] < 0) recoded[code] = texts.push(column.texts[code]) - 1;
-    return code < 0 ? -1 : recoded[code];
-  });
+  const { codes } = column;
+  for (let row = 0; row < codes.length; row++) {
+    const code = codes[row];
+    if (code < 0) continue;
+    if (recoded[code] < 0) recoded[code] = texts.push(column.texts[code]) - 1;
+    codes[row] = recoded[code];
+  }
   const isWhole = (text: string) => /^(0|[1-9]\d{0,14})$/.test(text);
   if (name !== "id" || !texts.every(isWhole)) return { ...column, codes, texts };
   return numberColumn(

@@ -116,10 +116,11 @@ export class JobDraft {
     const { table } = this;
     const { format, redundant = "", log = {}, internal } = this.#preset;
     const localDates = this.#times.some(({ local }) => local);
-    const columns = applyConventions(this, localDates, () => {
+    const columns = applyConventions(this, localDates, (finished) => {
       const fields = Object.keys(FIELDS).flatMap((name) => {
         const column = more[name] ?? this.#fieldColumn(name);
-        return column ? [[name, column] as const] : [];
+        this.#numbers.delete(name);
+        return column ? [[name, finished(column, name)] as const] : [];
       });
       const used = [...this.#chosen.values()].flatMap(({ column, isGuess }) =>
         isGuess ? [] : column,
@@ -128,7 +129,12 @@ export class JobDraft {
       const others = table.columns.filter(
         (column) => !used.includes(column) && !isRedundant(column),
       );
-      return addOtherColumns(table, others, { ...Object.fromEntries(fields), ...more });
+      const extras = Object.entries(more).flatMap(([name, column]) =>
+        isField(name) ? [] : [[name, finished(column, name)] as const],
+      );
+      return addOtherColumns(table, others, Object.fromEntries([...fields, ...extras]), {
+        finished,
+      });
     });
     const { cluster } = columns.columns;
     const machines = cluster?.kind === "text" ? cluster.texts : [];
@@ -153,12 +159,17 @@ export class JobDraft {
     if (!isField(name)) return undefined;
     const { label, unit } = FIELDS[name];
     const source = this.source(name);
-    if (name === "status")
-      return statusColumn(new Int32Array(this.status.map((code) => (code >= 0 ? code : -1))));
+    if (name === "status") return statusColumn(codesOf(this.status));
     if (name === "id") return source && idColumn(source, !this.#preset.internal);
     if (unit === "text") return source && textColumn(label, source);
     return this.has(name) ? numberColumn(label, unit, this.numbers(name)) : undefined;
   }
+}
+
+function codesOf(statuses: Float64Array): Int8Array {
+  const codes = new Int8Array(statuses.length);
+  for (let row = 0; row < codes.length; row++) codes[row] = statuses[row] >= 0 ? statuses[row] : -1;
+  return codes;
 }
 
 /** Numeric if all ids are whole, else text. A spreadsheet's 12.0 is 12, but a scheduler's is not. */

@@ -18,18 +18,21 @@ export function addOtherColumns(
   table: RawTable,
   others: RawColumn[],
   columns: Record<string, Column>,
-  { keepFieldNames = false } = {},
+  { keepFieldNames = false, finished = (column: Column, _name: string) => column } = {},
 ) {
   for (const column of others.filter(({ isEmpty }) => !isEmpty)) {
     // An id too long for a double is text, and must stay so. So is a side table's code, such as 0042.
     const code = keepFieldNames ? /^(\d{16,}|0\d+)$/ : /^\d{16,}$/;
     const isNumeric =
       !column.texts.some((text) => code.test(text)) && isClearlyNumeric(table, column);
-    columns[
-      freeKey(column.name, keepFieldNames ? columns : { ...FIELDS, ...DERIVED, ...columns })
-    ] = isNumeric
+    const key = freeKey(
+      column.name,
+      keepFieldNames ? columns : { ...FIELDS, ...DERIVED, ...columns },
+    );
+    const made = isNumeric
       ? numberColumn(labelOf(column), "number", numbersOf(table, column))
       : textColumn(labelOf(column), column);
+    columns[key] = finished(made, key);
   }
   return columns;
 }

@@ -28,7 +28,11 @@ const AWS =
   ExitCode DerivedExitCode AllocNodes NCPUS MaxDiskRead MaxDiskWrite MaxPages MaxRSS MaxVMSize CPUTime
   UserCPU SystemCPU TotalCPU Partition`);
 
-export const mayLackLast = (names: string[]) => names === AWS;
+export const mayLackLast = (names: string[]) => names.join() === AWS.join();
+
+/** The durations that are read as numbers or not at all, so that their text is never needed. */
+export const isClockColumn = (name: string) =>
+  /^(elapsed|timelimit|totalcpu|cputime)$/.test(plainName(name));
 
 export function isSacctName(name: string): boolean {
   const plain = plainName(name);

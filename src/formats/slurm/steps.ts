@@ -1,8 +1,6 @@
 import type { JobDraft } from "../layouts/job-draft";
 import type { RawColumn } from "../table/raw-column";
-
-/** The steps that Slurm makes itself, each of one task. */
-export const BUILT_IN_STEP = /(^|\.)(batch|extern|interactive)$|\.(ba|ex|in)[a-z]*\+$/;
+import { BUILT_IN_STEP } from "./step-cells";
 
 const [JOB, STEP, CUT] = [0, 1, 2];
 
@@ -25,11 +23,12 @@ export function foldSteps(draft: JobDraft): Int32Array {
   const kinds = ids ? kindsOf(ids) : new Float64Array(count).fill(CUT);
   const looksLikeStep = stepTest(draft);
   const jobs = new Int32Array(count).fill(-1);
+  const reason = "a step of a job";
   const fold = (step: number, job: number | undefined) => {
     if (job === undefined)
       return draft.drop(step, "leftOut", "a step whose job is not in the file");
     jobs[step] = job;
-    draft.drop(step, "folded", "a step of a job");
+    draft.drop(step, "folded", reason);
   };
 
   const orphans: number[] = [];
@@ -44,6 +43,8 @@ export function foldSteps(draft: JobDraft): Int32Array {
       if (kinds[row] !== STEP) above = row;
     } else above = row;
   }
+  const { steps, report } = draft.table;
+  if (steps.count > 0) report.folded.append([{ reason, count: steps.count, lines: [] }]);
   if (orphans.length === 0) return jobs;
 
   // Sorting in a spreadsheet separates steps from their jobs.
@@ -98,8 +99,9 @@ function stepTest(draft: JobDraft): (row: number, job?: number) => boolean {
   const beginsDuring = (row: number, job: number) =>
     Boolean(begins && start && end && begins[row] >= start[job] && begins[row] < end[job]) &&
     cluster?.textAt(row) === cluster?.textAt(job);
+  const hasUser = user?.filled();
   return (row, job) => {
-    if (user) return user.textAt(row) === "";
+    if (hasUser) return hasUser[row] === 0;
     if (BUILT_IN_STEP.test(name?.textAt(row) ?? "")) return true;
     if (job === undefined || !ids || ids.textAt(row) !== ids.textAt(job)) return false;
     const onlyIn = (one: number, other: number) => (column: RawColumn) =>

@@ -1,4 +1,5 @@
 import type { Mask } from "../../math/mask";
+import { type Numbers, widened } from "../../math/numbers";
 import { sortOrder } from "../../math/order";
 import type { RowLedger } from "../report";
 import { rowText, STATUS, SWF_FIELDS, type SwfRows, UNKNOWN } from "./layout";
@@ -6,7 +7,8 @@ import { rowText, STATUS, SWF_FIELDS, type SwfRows, UNKNOWN } from "./layout";
 const PIECES = [STATUS.piece, STATUS.lastPieceCompleted, STATUS.lastPieceFailed];
 
 /** Marks the exact repeats and partial executions, which belong to another row's job. */
-export function foldRows(rows: SwfRows, ledger: RowLedger): Mask {
+export function foldRows(rows: SwfRows, ledger: RowLedger): Mask | undefined {
+  if (isRising(rows.id)) return undefined;
   const folded = new Uint8Array(rows.id.length);
   const fold = (row: number, reason: string) => {
     folded[row] = 1;
@@ -30,7 +32,12 @@ export function foldRows(rows: SwfRows, ledger: RowLedger): Mask {
   return folded;
 }
 
-function* rowsSharingAnId(ids: Float64Array): Iterable<number[]> {
+function isRising(ids: Numbers): boolean {
+  for (let row = 1; row < ids.length; row++) if (ids[row] <= ids[row - 1]) return false;
+  return true;
+}
+
+function* rowsSharingAnId(ids: Numbers): Iterable<number[]> {
   const order = sortOrder(ids);
   for (let first = 0, end = 1; first < order.length; first = end++) {
     while (end < order.length && ids[order[end]] === ids[order[first]]) end++;
@@ -41,11 +48,13 @@ function* rowsSharingAnId(ids: Float64Array): Iterable<number[]> {
 /** With no summary line, the job waited as its first piece did and ended as its last one did. */
 function mergeIntoFirst(rows: SwfRows, pieces: number[]): void {
   const [first] = pieces;
-  for (const values of [rows.runtime, rows.cpuTime]) {
+  const [runtime, cpuTime, statuses] = [rows.runtime, rows.cpuTime, rows.status].map(widened);
+  Object.assign(rows, { runtime, cpuTime, status: statuses });
+  for (const values of [runtime, cpuTime]) {
     const allKnown = pieces.every((row) => values[row] >= 0);
     values[first] = allKnown ? pieces.reduce((sum, row) => sum + values[row], 0) : UNKNOWN;
   }
   const ended = (status: number) => pieces.some((row) => rows.status[row] === status);
-  if (ended(STATUS.lastPieceCompleted)) rows.status[first] = STATUS.completed;
-  else rows.status[first] = ended(STATUS.lastPieceFailed) ? STATUS.failed : UNKNOWN;
+  if (ended(STATUS.lastPieceCompleted)) statuses[first] = STATUS.completed;
+  else statuses[first] = ended(STATUS.lastPieceFailed) ? STATUS.failed : UNKNOWN;
 }

@@ -1,17 +1,10 @@
-import { gather, isAscending } from "../../math/order";
+import { type Numbers, narrowed } from "../../math/numbers";
+import { gather } from "../../math/order";
 import { type Column, hasKnownValue, numberColumn } from "../../trace/columns";
-import {
-  FIELDS,
-  fieldColumn,
-  isField,
-  numbersAsTexts,
-  STATUSES,
-  statusColumn,
-} from "../../trace/fields";
+import { fieldColumn, isField, STATUSES, statusColumn } from "../../trace/fields";
 import { counted } from "../../trace/format";
 import {
   allUnknown,
-  isCoded,
   KILOBYTES_IN_A_MEBIBYTE,
   STATUS,
   SWF_FIELDS,
@@ -28,90 +21,116 @@ const ZERO_IS_UNKNOWN: SwfField[] = [
   "requestedMemory",
 ];
 
-/** Turns the chosen rows into job fields in their own units. It takes over their memory. */
-export function jobColumns(rows: SwfRows, order: Uint32Array, warnings: string[]) {
-  const known = new Map<SwfField, Float64Array>();
-  const named = new Map<SwfField, Column>();
-  const isInOrder = order.length === rows.id.length && isAscending(order);
+/** The fields that SWF has for each processor. */
+const PER_PROCESSOR: Partial<Record<SwfField, number>> = {
+  cpuTime: 1,
+  memory: KILOBYTES_IN_A_MEBIBYTE,
+  requestedMemory: KILOBYTES_IN_A_MEBIBYTE,
+};
+
+/** Turns the chosen rows, or all, into job fields in their own units. It takes over their memory. */
+export function jobColumns(rows: SwfRows, order: Uint32Array | undefined, warnings: string[]) {
+  const scratch = new Scratch((order ?? rows.id).length);
+  const known = new Map<SwfField, Numbers>();
   for (const field of SWF_FIELDS) {
     if (field === "status" || allUnknown(rows[field])) continue;
-    const values = isInOrder ? rows[field] : gather(rows[field], order);
-    const negatives = markUnknown(values, ZERO_IS_UNKNOWN.includes(field));
-    if (isCoded(field)) named.set(field, numbersAsTexts(FIELDS[field].label, values));
-    else known.set(field, values as Float64Array);
-    if (negatives)
+    const written = order ? gather(rows[field], order) : rows[field];
+    const most = ZERO_IS_UNKNOWN.includes(field) ? 0 : -Number.MIN_VALUE;
+    const negatives = hasAtMost(written, most) ? markUnknown(written, most, scratch.values) : -1;
+    known.set(field, negatives < 0 ? written : scratch.take());
+    if (negatives > 0)
       warnings.push(`A negative ${field} is read as unknown for ${counted(negatives, "job")}.`);
   }
 
-  const processors = orElse(known.get("processors"), known.get("requestedProcessors"));
-  const requested = orElse(known.get("requestedProcessors"), processors);
+  const processors = orElse(known.get("processors"), known.get("requestedProcessors"), scratch);
+  const requested = orElse(known.get("requestedProcessors"), processors, scratch);
   if (processors) known.set("processors", processors);
-  toWholeJob(known.get("cpuTime"), processors, 1);
-  toWholeJob(known.get("memory"), processors, KILOBYTES_IN_A_MEBIBYTE);
-  toWholeJob(known.get("requestedMemory"), requested, KILOBYTES_IN_A_MEBIBYTE);
 
   const columns: Record<string, Column> = {};
   for (const field of SWF_FIELDS) {
-    const values = known.get(field);
+    const [divisor, width] = [
+      PER_PROCESSOR[field],
+      field === "requestedMemory" ? requested : processors,
+    ];
+    let values = known.get(field);
+    if (values && divisor) values = width && toWholeJob(values, width, divisor, scratch);
     const column =
       field === "status"
-        ? statusOf(rows.status, order, warnings)
-        : (named.get(field) ?? (values && columnOf(field, values)));
+        ? statusOf(order ? gather(rows.status, order) : rows.status, warnings)
+        : values && columnOf(field, values);
     if (column && hasKnownValue(column)) columns[field] = column;
   }
   return columns;
 }
 
-/** Marks unknown values in place. Returns how many were negative but not SWF's −1. */
-function markUnknown(values: Float64Array | Int32Array, zeroIsUnknown: boolean): number {
-  const unknown = values instanceof Int32Array ? UNKNOWN : NaN;
-  const most = zeroIsUnknown ? 0 : -Number.MIN_VALUE;
+/** One column at full width, in which each is worked out in turn. */
+class Scratch {
+  readonly #length: number;
+  #values?: Float64Array;
+
+  constructor(length: number) {
+    this.#length = length;
+  }
+
+  get values(): Float64Array {
+    this.#values ??= new Float64Array(this.#length);
+    return this.#values;
+  }
+
+  take(): Numbers {
+    const values = narrowed(this.values);
+    if (values === this.#values) this.#values = undefined;
+    return values;
+  }
+}
+
+function hasAtMost(values: Numbers, most: number): boolean {
+  for (let job = 0; job < values.length; job++) if (!(values[job] > most)) return true;
+  return false;
+}
+
+/** Values up to `most` become NaN. Returns how many were negative but not SWF's −1. */
+function markUnknown(written: Numbers, most: number, values: Float64Array): number {
   let negatives = 0;
   for (let job = 0; job < values.length; job++) {
-    const value = values[job];
-    if (value > most) continue;
+    const value = written[job];
     if (value < 0 && value !== UNKNOWN) negatives++;
-    values[job] = unknown;
+    values[job] = value > most ? value : NaN;
   }
   return negatives;
 }
 
-function orElse(first: Float64Array | undefined, second: Float64Array | undefined) {
-  if (!first || !second) return first ?? second;
-  return first.includes(NaN) ? first.map((value, job) => value || second[job]) : first;
+function orElse(first: Numbers | undefined, second: Numbers | undefined, scratch: Scratch) {
+  if (!first || !second || !hasAtMost(first, 0)) return first ?? second;
+  const { values } = scratch;
+  for (let job = 0; job < values.length; job++) values[job] = first[job] || second[job];
+  return scratch.take();
 }
 
-function toWholeJob(
-  perProcessor: Float64Array | undefined,
-  processors: Float64Array | undefined,
-  divisor: number,
-): void {
-  if (!processors) perProcessor?.fill(NaN);
-  if (!processors || !perProcessor) return;
-  for (let job = 0; job < perProcessor.length; job++)
-    perProcessor[job] = (perProcessor[job] * processors[job]) / divisor;
+function toWholeJob(perProcessor: Numbers, processors: Numbers, divisor: number, scratch: Scratch) {
+  const { values } = scratch;
+  for (let job = 0; job < values.length; job++)
+    values[job] = (perProcessor[job] * processors[job]) / divisor;
+  return scratch.take();
 }
 
-function columnOf(field: SwfField, values: Float64Array): Column {
+function columnOf(field: SwfField, values: Numbers): Column {
   if (isField(field)) return fieldColumn(field, values);
   return field === "thinkTime"
     ? numberColumn("Think time", "duration", values)
     : numberColumn("Preceding job", "identifier", values);
 }
 
-function statusOf(
-  written: Float64Array | Int32Array,
-  order: Uint32Array,
-  warnings: string[],
-): Column {
+function statusOf(written: Numbers, warnings: string[]): Column {
   const codeOf = new Int32Array(STATUS.cancelled + 1).fill(-1);
   for (const name of ["completed", "failed", "cancelled"] as const)
     codeOf[STATUS[name]] = STATUSES.indexOf(name);
-  const codes = new Int32Array(order.length);
+  const codes = new Int8Array(written.length);
   let unlisted = 0;
-  for (let job = 0; job < order.length; job++) {
-    codes[job] = codeOf[written[order[job]]] ?? -1;
-    if (codes[job] < 0 && written[order[job]] !== UNKNOWN) unlisted++;
+  for (let job = 0; job < codes.length; job++) {
+    const status = written[job];
+    codes[job] = status === UNKNOWN ? -1 : (codeOf[status] ?? -1);
+    if (codes[job] < 0 && status !== UNKNOWN) unlisted++;
   }
   if (unlisted) {
     warnings.push(

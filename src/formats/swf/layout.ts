@@ -1,3 +1,5 @@
+import type { Numbers } from "../../math/numbers";
+
 /** The fields of a row of the Standard Workload Format, version 2.2, in order. */
 export const SWF_FIELDS = [
   "id",
@@ -22,14 +24,8 @@ export const SWF_FIELDS = [
 
 export type SwfField = (typeof SWF_FIELDS)[number];
 
-/** The fields whose numbers stand for names. */
-const CODED = ["status", "user", "group", "executable", "queue", "partition"] as const;
-type Coded = (typeof CODED)[number];
-export const isCoded = (field: string): field is Coded => CODED.includes(field as Coded);
-
 /** The numbers as the file has them, and the line that each row came from. */
-export type SwfRows = Record<Exclude<SwfField, Coded> | "line", Float64Array> &
-  Record<Coded, Float64Array | Int32Array>;
+export type SwfRows = Record<SwfField | "line", Numbers>;
 
 export const UNKNOWN = -1;
 export const KILOBYTES_IN_A_MEBIBYTE = 1024;
@@ -43,7 +39,7 @@ export const STATUS = {
   cancelled: 5,
 };
 
-export function allUnknown(written: Float64Array | Int32Array): boolean {
+export function allUnknown(written: Numbers): boolean {
   for (let row = 0; row < written.length; row++) if (written[row] !== UNKNOWN) return false;
   return true;
 }

@@ -2,29 +2,48 @@ import { gather, indicesWhere, isAscending, sortOrder } from "../../math/order";
 import { InputError } from "../../trace/errors";
 import type { Part } from "../format";
 import type { Input } from "../input";
-import { checkCount } from "../limits";
-import { lineBlocks } from "../lines";
+import { checkBytes, checkCount } from "../limits";
 import type { Report } from "../report";
+import { readSegments } from "../segments";
 import { LATEST_TIME } from "../values/times";
 import { foldRows } from "./fold";
 import { clockOf, factOf, machineSizeOf, readFacts } from "./header";
 import { jobColumns } from "./job-columns";
 import { rowText, SWF_FIELDS, type SwfRows } from "./layout";
-import { SwfScanner } from "./scanner";
+import { type ScannedSwf, type SwfPlan, SwfScanner, scanSwf } from "./scanner";
+
+/** The memory that a job takes while it is read. */
+const ROW_BYTES = 100;
 
 export async function readSwf(input: Input): Promise<Part> {
   const { report, limits } = input;
   const scanner = new SwfScanner(report);
-  for await (const block of lineBlocks(input, () => scanner.rows.count)) {
-    scanner.scan(block);
-    checkCount(scanner.rows.count, limits);
-  }
+  const { rows, place } = scanner;
+  await readSegments<SwfPlan, ScannedSwf>(input, {
+    place,
+    get count() {
+      return rows.count;
+    },
+    get plan() {
+      return scanner.width > 0 ? { reader: "swf" as const, width: scanner.width } : undefined;
+    },
+    scan: scanSwf,
+    read(block) {
+      scanner.scan(block);
+      checkCount(rows.count, limits);
+      checkBytes(rows.count * ROW_BYTES, limits);
+    },
+    append(scanned) {
+      scanner.append(scanned);
+      return true;
+    },
+  });
   if (scanner.width > SWF_FIELDS.length) {
     report.warnings.push(
       `Rows have ${scanner.width} fields. Those after SWF's ${SWF_FIELDS.length} are not read.`,
     );
   }
-  return swfPart(scanner.rows.finish(), scanner.comments, report);
+  return swfPart(rows.take(), scanner.header, report);
 }
 
 export function swfPart(
@@ -33,21 +52,9 @@ export function swfPart(
   report: Report,
   formatClock?: "unix",
 ): Part {
-  const folded = foldRows(rows, report.folded);
-  const kept = indicesWhere(folded.length, (row) => {
-    if (folded[row]) return false;
-    if (rows.submit[row] >= 0 && rows.submit[row] <= LATEST_TIME) return true;
-    const reason =
-      rows.submit[row] < 0 ? "no submission time" : "a submission time too large to be in seconds";
-    report.leftOut.add(reason, rows.line[row], () => rowText(rows, row));
-    return false;
-  });
-  if (kept.length === 0) throw new InputError(whyNoJobs(report));
-
-  const order = isAscending(rows.submit)
-    ? kept
-    : gather(kept, sortOrder(gather(rows.submit, kept)));
-  const firstSubmit = rows.submit[order[0]];
+  const order = jobsInOrder(rows, report);
+  if ((order ?? rows.id).length === 0) throw new InputError(whyNoJobs(report));
+  const firstSubmit = rows.submit[order?.[0] ?? 0];
   const facts = readFacts(comments);
   report.facts = facts;
   report.credit = factOf(facts, "Acknowledge") ?? null;
@@ -59,14 +66,31 @@ export function swfPart(
     kind: "jobs",
     format: "SWF",
     columns: jobColumns(rows, order, report.warnings),
-    lines:
-      order === kept && kept.length === rows.line.length ? rows.line : gather(rows.line, order),
+    lines: order ? gather(rows.line, order) : rows.line,
     ...clockOf(facts, firstSubmit, formatClock ? [] : report.warnings),
     machineSize: machineSizeOf(facts),
     isSortedAndUnique: true,
     log: { family: "swf", machines: machine ? [machine] : [], layout: "" },
     report,
   };
+}
+
+/** The rows that are jobs, in submission order. Undefined if that is all of them, as they stand. */
+function jobsInOrder(rows: SwfRows, report: Report): Uint32Array | undefined {
+  const folded = foldRows(rows, report.folded);
+  const { submit } = rows;
+  const isSorted = isAscending(submit);
+  if (!folded && isSorted && submit[0] >= 0 && submit[submit.length - 1] <= LATEST_TIME)
+    return undefined;
+  const kept = indicesWhere(submit.length, (row) => {
+    if (folded?.[row]) return false;
+    if (submit[row] >= 0 && submit[row] <= LATEST_TIME) return true;
+    const reason =
+      submit[row] < 0 ? "no submission time" : "a submission time too large to be in seconds";
+    report.leftOut.add(reason, rows.line[row], () => rowText(rows, row));
+    return false;
+  });
+  return isSorted ? kept : gather(kept, sortOrder(gather(submit, kept)));
 }
 
 function whyNoJobs({ firstDropped }: Report): string {

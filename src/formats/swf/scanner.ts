@@ -10,28 +10,40 @@ import {
   TAB,
   ZERO,
 } from "../ascii";
-import type { Report } from "../report";
+import type { Block } from "../number-store";
+import { Report } from "../report";
+import type { Scanned } from "../segments";
+import { EXACT_DIGITS, POWERS_OF_TEN } from "../table/cells";
 import { SWF_FIELDS, UNKNOWN } from "./layout";
 import { FIELD_STRIDE, RowStore } from "./row-store";
 
 const FIELD_COUNT = SWF_FIELDS.length;
 /** Numbers with this many digits always fit in 32 bits. */
 const WHOLE_DIGITS = 9;
-/** Up to this many digits, dividing by a power of ten rounds as parsing the text would. */
-const EXACT_DIGITS = 15;
-const POWERS_OF_TEN = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const HEADER_BYTES_KEPT = 2 ** 18;
 const LONGEST_NUMBER = 400;
 
+export interface SwfPlan {
+  reader: "swf";
+  width: number;
+}
+
+/** A comment, with its length in bytes. */
+type Comment = [text: string, bytes: number];
+
+export interface ScannedSwf {
+  blocks: Block[];
+  comments: Comment[];
+}
+
 /** Turns blocks of whole lines into rows of numbers, straight from the bytes. */
 export class SwfScanner {
   readonly rows = new RowStore();
-  readonly comments: string[] = [];
+  readonly comments: Comment[] = [];
+  readonly place = { at: 0, line: 0 };
   /** Some logs add fields of their own. The first row says how many, and they are skipped. */
   width = 0;
-  #line = 0;
-  #lastByte = 0;
   /** Of the row being read, from 1. */
   #firstBadField = 0;
   #headerBytes = 0;
@@ -43,29 +55,42 @@ export class SwfScanner {
   }
 
   scan(bytes: Uint8Array): void {
-    let at = 0;
-    while (at < bytes.length) {
-      if (bytes[at] === LINE_FEED && this.#lastByte === CARRIAGE_RETURN) {
-        this.#lastByte = bytes[at++];
-        continue;
-      }
-      this.#line++;
+    for (let at = 0; at < bytes.length; at++) {
+      this.place.line++;
       const hasByteOrderMark =
         bytes[at] === 0xef && bytes[at + 1] === 0xbb && bytes[at + 2] === 0xbf;
       if (hasByteOrderMark) at += 3;
       while (bytes[at] === SPACE || bytes[at] === TAB) at++;
       const isComment = bytes[at] === SEMICOLON || bytes[at] === HASH;
       at = isComment ? this.#scanComment(bytes, at) : this.#scanRow(bytes, at);
-      this.#lastByte = bytes[at++];
+      if (bytes[at] === CARRIAGE_RETURN && bytes[at + 1] === LINE_FEED) at++;
     }
+  }
+
+  append({ blocks, comments }: ScannedSwf): void {
+    this.rows.append(blocks, this.place.line);
+    for (const comment of comments) this.#keep(comment);
+  }
+
+  /** The comments, up to the one that passed the limit. */
+  get header(): string[] {
+    return this.comments.slice(0, this.#hasAllComments ? -1 : undefined).map(([text]) => text);
+  }
+
+  get #hasAllComments(): boolean {
+    return this.#headerBytes > HEADER_BYTES_KEPT;
+  }
+
+  #keep(comment: Comment): void {
+    if (this.#hasAllComments) return;
+    this.comments.push(comment);
+    this.#headerBytes += comment[1];
   }
 
   #scanComment(bytes: Uint8Array, from: number): number {
     const end = endOfLine(bytes, from);
-    this.#headerBytes += end - from;
-    if (this.#headerBytes <= HEADER_BYTES_KEPT) {
-      this.comments.push(this.#decoder.decode(bytes.subarray(from + 1, end)));
-    }
+    if (!this.#hasAllComments)
+      this.#keep([this.#decoder.decode(bytes.subarray(from + 1, end)), end - from]);
     return end;
   }
 
@@ -127,13 +152,23 @@ export class SwfScanner {
       return `field ${firstBadField} (${SWF_FIELDS[firstBadField - 1]}) is not a number`;
     this.width ||= fields < 2 * FIELD_COUNT - 1 ? fields : FIELD_COUNT;
     if (fields !== FIELD_COUNT && fields !== this.width) return `more than ${FIELD_COUNT} fields`;
-    this.rows.commit(this.#line);
+    this.rows.commit(this.place.line);
     return undefined;
   }
 
   #leaveOut(fault: string, row: Uint8Array): void {
-    this.#report.leftOut.add(`malformed: ${fault}`, this.#line, () => this.#decoder.decode(row));
+    this.#report.leftOut.add(`malformed: ${fault}`, this.place.line, () =>
+      this.#decoder.decode(row),
+    );
   }
+}
+
+export function scanSwf({ width }: SwfPlan, bytes: Uint8Array): Scanned<ScannedSwf> {
+  const report = new Report();
+  const scanner = Object.assign(new SwfScanner(report), { width });
+  scanner.scan(bytes);
+  const rows = { blocks: scanner.rows.pack(), comments: scanner.comments };
+  return { from: 0, to: bytes.length, lines: scanner.place.line, account: report.account, rows };
 }
 
 function endOfLine(bytes: Uint8Array, from: number): number {

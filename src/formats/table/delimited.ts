@@ -1,111 +1,109 @@
-import { InputError } from "../../trace/errors";
 import type { Part } from "../format";
 import type { Input } from "../input";
 import { interpret, notATable } from "../layouts/layouts";
 import { isProse } from "../layouts/shapes";
-import { tooLongError } from "../limits";
-import { eachLine, type Place } from "../lines";
-import { headlessSacctNames, isSacctHeader } from "../slurm/columns";
-import { SacctRows } from "../slurm/rows";
-import { type Dialect, dialectOf } from "./dialect";
-import { emptyFile, Grid } from "./grid";
-import { findHeader, ROWS_SEARCHED } from "./header";
-import { PlainRows } from "./plain-rows";
+import { checkColumns } from "../limits";
+import { type Place, splitLines } from "../lines";
+import { readSegments, type SegmentReader } from "../segments";
+import { headlessSacctNames } from "../slurm/columns";
+import { dialectOf } from "./dialect";
+import { emptyFile } from "./grid";
+import { commonestWidth, findHeader, ROWS_SEARCHED } from "./header";
 import { SAMPLE_ROWS } from "./raw-column";
+import type { PackedTable } from "./raw-table";
+import { scanText, type TextPlan, TextRows } from "./text-rows";
+
+/** The header is looked for in no more characters than this, however blank or long the lines are. */
+const CHARACTERS_SEARCHED = 2 ** 21;
 
 /** Text with a row a line: delimited, in fixed widths, or with blanks between the cells. */
 export async function readDelimited(input: Input): Promise<Part> {
-  const sample: string[] = [];
-  let filled = 0;
-  let rows: TextRows | undefined;
-  await eachLine(
-    input,
-    () => filled + (rows?.grid.table.count ?? 0),
-    (text, line) => {
-      if (rows) return rows.add(text, line);
-      sample.push(text);
-      if (text.trim() !== "" && ++filled === ROWS_SEARCHED) rows = new TextRows(input, sample);
-    },
-    (block, place) => rows?.skim(block, place),
-  );
-  if (filled === 0) throw emptyFile();
-  rows ??= new TextRows(input, sample);
-  rows.end();
-  return interpret(rows.grid.table);
+  const file = new TextFile(input);
+  await readSegments(input, file);
+  return interpret(file.end());
 }
 
-class TextRows {
-  readonly grid: Grid;
+/** Holds a file's first lines until they show its dialect and its header. */
+class TextFile implements SegmentReader<TextPlan, PackedTable> {
+  readonly place: Place = { at: 0, line: 0 };
+  readonly scan = scanText;
   readonly #input: Input;
-  readonly #dialect: Dialect;
-  readonly #sacct?: SacctRows;
-  readonly #plain?: PlainRows;
-  /** The lines of a row whose quote is still open. */
-  #open?: { text: string; line: number };
+  /** From the first line that is not blank. */
+  readonly #sample: string[] = [];
+  #firstLine = 0;
+  #filled = 0;
+  #characters = 0;
+  #rows?: TextRows;
 
-  constructor(input: Input, sample: string[]) {
-    const filled = [...sample.entries()].filter(([, text]) => text.trim() !== "");
-    const lines = filled.map(([, text]) => text);
+  constructor(input: Input) {
     this.#input = input;
-    this.#dialect = dialectOf(lines, input.settings.decimal);
-    const { delimiter, split } = this.#dialect;
-    const rows = lines.map(split);
-    const sacctNames = headlessSacctNames(rows);
-    const header = sacctNames
-      ? { names: sacctNames, headless: false, titles: 0, skipped: 0 }
-      : findHeader(rows);
-    this.grid = new Grid(input, header, lines.slice(0, header.titles));
-    Object.assign(this.grid.table, { delimiter, isSpaced: this.#dialect.isSpaced });
-    if (delimiter && isSacctHeader(header.names)) {
-      this.#sacct = new SacctRows(this.grid, header.names, delimiter);
-    }
-    if (delimiter && /^[\t -~]$/.test(delimiter)) {
-      this.#plain = new PlainRows(this.grid.table, delimiter, this.#dialect.quoted);
-    }
-    const firstLine = filled[header.skipped]?.[0] ?? sample.length;
-    for (let i = firstLine; i < sample.length; i++) this.add(sample[i], i + 1);
+  }
+
+  get count(): number {
+    return this.#filled + (this.#rows?.grid.table.count ?? 0);
+  }
+
+  get plan(): TextPlan | undefined {
+    return this.#rows?.plan;
+  }
+
+  read(block: Uint8Array): void {
+    splitLines(block, this.place, this);
+  }
+
+  append(packed: PackedTable): boolean {
+    if (!this.#rows?.isBetweenRows) return false;
+    this.#rows.end();
+    this.#rows.grid.table.append(packed, this.place.line);
+    return true;
   }
 
   add(text: string, line: number): void {
-    if (this.#open) {
-      this.#open.text += `\n${text}`;
-      if (this.#open.text.length > this.#input.limits.lineBytes) throw this.#unclosed();
-      if (!text.includes('"') || this.#leavesQuoteOpen(`"${text}`)) return;
-      ({ text, line } = this.#open);
-      this.#open = undefined;
-    } else if (this.#dialect.quoted && text.includes('"') && this.#leavesQuoteOpen(text)) {
-      this.#open = { text, line };
-      return;
+    if (this.#rows) this.#addRow(this.#rows, text, line);
+    else if (this.#filled > 0 || text.trim() !== "") {
+      this.#firstLine ||= line;
+      this.#sample.push(text);
+      this.#characters += text.length + 1;
+      if (text.trim() !== "") this.#filled++;
+      if (this.#filled === ROWS_SEARCHED || this.#characters > CHARACTERS_SEARCHED) this.#start();
     }
-    const { table } = this.grid;
-    const wasJudged = table.count >= SAMPLE_ROWS;
-    (this.#sacct ?? this.grid).add(this.#dialect.split(text), line);
-    const isJudged = !wasJudged && table.count >= SAMPLE_ROWS && !table.settings.format;
-    if (isJudged && table.isSpaced && isProse(table)) throw notATable(table);
   }
 
   skim(block: Uint8Array, place: Place): void {
-    if (!this.#open && !this.#sacct?.isJoiningLines)
-      this.#plain?.take(block, place, () => this.#sacct?.end());
+    this.#rows?.skim(block, place);
   }
 
-  end(): void {
-    if (this.#open) throw this.#unclosed();
-    this.#sacct?.end();
+  end() {
+    if (this.#filled === 0) throw emptyFile();
+    const rows = this.#rows ?? this.#start();
+    rows.end();
+    return rows.grid.table;
   }
 
-  /** If a quote is left open, a delimiter appended to the line falls inside the last cell. */
-  #leavesQuoteOpen(text: string): boolean {
-    const { split, delimiter } = this.#dialect;
-    return split(text + delimiter).at(-1) !== "";
+  #start(): TextRows {
+    const sample = this.#sample.splice(0);
+    const filled = [...sample.keys()].filter((i) => sample[i].trim() !== "");
+    const lines = filled.map((i) => sample[i].slice(0, CHARACTERS_SEARCHED));
+    const { settings, limits } = this.#input;
+    const dialect = dialectOf(lines, settings.decimal);
+    const cells = lines.map(dialect.split);
+    checkColumns(commonestWidth(cells), limits);
+    const sacctNames = headlessSacctNames(cells);
+    const header = sacctNames
+      ? { names: sacctNames, headless: false, titles: 0, skipped: 0 }
+      : findHeader(cells);
+    const rows = new TextRows(this.#input, dialect, header, lines.slice(0, header.titles));
+    this.#rows = rows;
+    for (let i = filled[header.skipped] ?? sample.length; i < sample.length; i++)
+      this.#addRow(rows, sample[i], this.#firstLine + i);
+    return rows;
   }
 
-  #unclosed(): InputError {
-    const { text = "", line } = this.#open ?? {};
-    if (text.length > this.#input.limits.lineBytes)
-      return tooLongError("record", this.#input.limits);
-    return new InputError(
-      `has a quote on line ${line} that is never closed. Close or remove it, or copy the file again if it was cut short.`,
-    );
+  #addRow(rows: TextRows, text: string, line: number): void {
+    const { table } = rows.grid;
+    const wasJudged = table.count >= SAMPLE_ROWS;
+    rows.add(text, line);
+    const isJudged = !wasJudged && table.count >= SAMPLE_ROWS && !table.settings.format;
+    if (isJudged && table.isSpaced && isProse(table)) throw notATable(table);
   }
 }

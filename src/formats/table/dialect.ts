@@ -56,7 +56,7 @@ function customDelimiter([first = ""]: string[]): string[] {
   return delimiter ? [delimiter] : [];
 }
 
-function delimited(delimiter: string, quoted: boolean): Dialect {
+export function delimited(delimiter: string, quoted: boolean): Dialect {
   const parser = new Papa.Parser({ delimiter, newline: "\n" });
   const blanksBeforeQuote = new RegExp(`(^|[${delimiter[0].replace(/[\\\]^]/, "\\$&")}]) +"`, "g");
   return {

@@ -1,9 +1,8 @@
 import { InputError } from "../../trace/errors";
-import type { Input } from "../input";
 import { isSacctHeader } from "../slurm/columns";
 import { type Header, isEmptyRow, textOf } from "./header";
 import type { RawCell } from "./raw-column";
-import { RawTable } from "./raw-table";
+import { RawTable, type TableInput } from "./raw-table";
 
 /** What R, spreadsheets and databases write for no value. */
 const BLANKS = ["NA", "N/A", "#N/A", "NULL", "null"];
@@ -22,7 +21,7 @@ export class Grid {
   readonly #names: string[];
 
   constructor(
-    input: Input,
+    input: TableInput,
     { names, headless }: Pick<Header, "names" | "headless">,
     preamble: string[],
   ) {

@@ -41,7 +41,7 @@ async function tableOf(blob: Blob, input: Input): Promise<RawTable> {
       blob.slice(Math.trunc(from) || 0, Math.trunc(to) || 0).arrayBuffer(),
   };
   const metadata = await parquetMetadataAsync(file);
-  checkCount(Number(metadata.num_rows), input.limits, "row");
+  checkCount(Number(metadata.num_rows), input.limits);
   const fields = parquetSchema(metadata).children;
   const nested = fields
     .filter(({ children }) => children.length > 0)

@@ -1,24 +1,23 @@
+import { narrowed } from "../../math/numbers";
 import { Dictionary } from "../../trace/columns";
-import { LAST_VISIBLE, MINUS, NINE, POINT, SPACE, TAB, ZERO } from "../ascii";
-import { plainDate } from "../values/dates";
-import { NumberStore } from "./number-store";
-import { TextStore } from "./text-store";
+import { LAST_VISIBLE, SPACE, TAB } from "../ascii";
+import { type Block, NumberStore, valuesOf } from "../number-store";
+import { CLOCK, DATE, EMPTY, readCell, secondsOf, TEXT, TYPED_NUMBER, writeCell } from "./cells";
+import { type PackedTexts, TextStore, viewOf } from "./text-store";
 
 /** A Date is a local time, written as if it were UTC. */
 export type RawCell = string | number | Date | null | undefined;
 
-// A cell's kind. For a number, the kind is how many decimals it was written with.
-const EMPTY = -1;
-const TEXT = -2;
-const DATE = -3;
-const TYPED_NUMBER = -4;
-
-/** Up to this many digits, dividing by a power of ten rounds as parsing the text would. */
-const EXACT_DIGITS = 15;
-const POWERS_OF_TEN = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
+/** The most rows that `addSpans` takes at once. */
+export const BATCH_ROWS = 1024;
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
-const MAX_REMEMBERED = 2 ** 16;
+/** A Map fails past 16.7 million keys. */
+const MAX_REMEMBERED = 2 ** 23;
 const scratch = new Uint8Array(4096);
+const scratchView = viewOf(scratch);
+const [batchKinds, batchValues] = [new Uint16Array(BATCH_ROWS), new Float64Array(BATCH_ROWS)];
+/** A bit for each kind of number. */
+const NUMBER_KINDS = 2 ** (TYPED_NUMBER + 1) - 1;
 
 const isVisible = (byte: number) => byte > SPACE && byte <= LAST_VISIBLE;
 
@@ -28,6 +27,28 @@ export interface CellReader {
   date(wallSeconds: number): number | undefined;
   /** Called once for each distinct text. */
   text(text: string): number | undefined;
+  /** A short cut for a duration such as `01:30:00`, which otherwise goes to `text`. */
+  clock?(seconds: number): number | undefined;
+}
+
+/** Some rows of delimited text: where each cell starts and ends in the bytes, row after row. */
+export interface Spans {
+  bytes: Uint8Array;
+  view: DataView;
+  bounds: Uint32Array;
+  /** From a cell's bounds to those of the cell below. */
+  stride: number;
+  rows: number;
+  lines: Float64Array;
+}
+
+/** A column's cells on their way from another thread. */
+export interface PackedColumn {
+  kinds: Block;
+  values: Block;
+  texts: PackedTexts;
+  kindsSeen: number;
+  noted: Map<number, number>;
 }
 
 /**
@@ -38,16 +59,20 @@ export class RawColumn {
   name: string;
   /** The numbers that its format writes for unknown. */
   unknowns: number[] = [];
-  hasNumbers = false;
-  hasDates = false;
+  /** It is known to hold durations, so Slurm's are stored as numbers and are not among its `texts`. */
+  holdsClocks = false;
+  /** By a text's code, how many cells with it were noted and not stored. */
+  readonly noted = new Map<number, number>();
+  /** A bit for each kind. */
+  #kindsSeen = 0;
   readonly #dictionary: TextStore;
   readonly #kinds = new NumberStore();
-  /** A number, a date's seconds, a text's code, or −1. */
+  /** A number, a date's seconds, a text's code, or 0. */
   readonly #values = new NumberStore();
 
-  /** A cell that is one of the `blanks` is empty. */
-  constructor(name: string, blanks: string[] = []) {
-    this.#dictionary = new TextStore(blanks);
+  /** A cell that is one of the `blanks` is empty. The memory that its texts take adds to `usage`. */
+  constructor(name: string, blanks: string[] = [], usage = { bytes: 0 }) {
+    this.#dictionary = new TextStore(blanks, usage);
     this.name = name;
   }
 
@@ -60,49 +85,94 @@ export class RawColumn {
     return this.#dictionary.texts;
   }
 
+  get hasNumbers(): boolean {
+    return (this.#kindsSeen & NUMBER_KINDS) !== 0;
+  }
+
+  get hasDates(): boolean {
+    return (this.#kindsSeen & (1 << DATE)) !== 0;
+  }
+
+  get hasClocks(): boolean {
+    return this.#kindsSeen >= 1 << CLOCK;
+  }
+
   get isEmpty(): boolean {
-    return !this.hasNumbers && !this.hasDates && this.texts.length === 0;
+    return (this.#kindsSeen & ~(1 << EMPTY)) === 0;
   }
 
   add(cell: RawCell): void {
-    if (typeof cell === "string") {
-      const text = cell.trim();
-      // A UTF-16 unit takes at most three bytes.
-      const bytes = 3 * text.length <= scratch.length ? scratch : new Uint8Array(3 * text.length);
-      this.#addTrimmed(bytes, 0, encoder.encodeInto(text, bytes).written);
-    } else if (cell instanceof Date) {
-      this.hasDates = true;
-      this.#push(DATE, cell.getTime() / 1000);
+    let kind = EMPTY;
+    batchValues[0] = 0;
+    if (typeof cell === "string") kind = this.#readText(cell, 0);
+    else if (cell instanceof Date) {
+      kind = DATE;
+      batchValues[0] = cell.getTime() / 1000;
     } else if (typeof cell === "number" && Number.isFinite(cell)) {
-      this.hasNumbers = true;
-      this.#push(TYPED_NUMBER, cell);
-    } else this.#push(EMPTY, -1);
+      kind = TYPED_NUMBER;
+      batchValues[0] = cell;
+    }
+    this.#kindsSeen |= 1 << kind;
+    this.#kinds.push(kind);
+    this.#values.push(batchValues[0]);
   }
 
-  /** A cell in UTF-8. */
-  addBytes(bytes: Uint8Array, start: number, end: number): void {
-    let from = start;
-    let to = end;
-    while (from < to && (bytes[from] === SPACE || bytes[from] === TAB)) from++;
-    while (from < to && bytes[to - 1] === SPACE) to--;
-    const isTrimmed = from === to || (isVisible(bytes[from]) && isVisible(bytes[to - 1]));
-    if (isTrimmed) this.#addTrimmed(bytes, from, to);
-    else this.add(decoder.decode(bytes.subarray(from, to)));
+  /** The cells at this place in each row. */
+  addSpans({ bytes, view, bounds, stride, rows }: Spans, place: number): void {
+    let seen = 0;
+    for (let row = 0, at = 2 * place; row < rows; row++, at += stride) {
+      const kind = this.#readBytes(bytes, view, bounds[at], bounds[at + 1], row);
+      batchKinds[row] = kind;
+      seen |= 1 << kind;
+    }
+    this.#kindsSeen |= seen;
+    if (seen === 1 << batchKinds[0]) this.#kinds.append({ values: batchKinds[0], length: rows });
+    else this.#kinds.pushAll(batchKinds.subarray(0, rows));
+    this.#values.pushAll(batchValues.subarray(0, rows));
   }
 
-  #addTrimmed(bytes: Uint8Array, from: number, to: number): void {
-    const mayBeValue = from < to && bytes[from] >= MINUS && bytes[from] <= NINE;
-    if (mayBeValue && (this.#tryDate(bytes, from, to) || this.#tryNumber(bytes, from, to))) return;
-    const code = from < to ? this.#dictionary.codeOf(bytes, from, to) : -1;
-    this.#push(code < 0 ? EMPTY : TEXT, code);
+  /** Judges the column by a cell of a row that is not stored. Returns its text's code, or −1. */
+  note({ bytes, view, bounds }: Spans, at: number): number {
+    const kind = this.#readBytes(bytes, view, bounds[at], bounds[at + 1], 0);
+    this.#kindsSeen |= 1 << kind;
+    if (kind !== TEXT) return -1;
+    const code = batchValues[0] | 0;
+    this.noted.set(code, (this.noted.get(code) ?? 0) + 1);
+    return code;
+  }
+
+  /** It leaves the column with no rows. */
+  pack(): PackedColumn {
+    return {
+      kinds: this.#kinds.take(),
+      values: this.#values.take(),
+      texts: this.#dictionary.packed,
+      kindsSeen: this.#kindsSeen,
+      noted: this.noted,
+    };
+  }
+
+  append({ kinds, values, texts, kindsSeen, noted }: PackedColumn): void {
+    const codes = this.#dictionary.codesOf(texts);
+    for (const [code, count] of noted)
+      this.noted.set(codes[code], (this.noted.get(codes[code]) ?? 0) + count);
+    this.#kindsSeen |= kindsSeen;
+    this.#kinds.append(kinds);
+    const isCodedAlike = codes.every((code, i) => code === i);
+    this.#values.append(isCodedAlike ? values : recoded(kinds, values, codes));
   }
 
   /** As it was written. */
   textAt(row: number): string {
     const [kind, value] = [this.#kinds.at(row), this.#values.at(row)];
-    if (kind === TEXT) return this.texts[value];
-    if (kind === DATE) return new Date(value * 1000).toJSON()?.replace(/(\.000)?Z$/, "") ?? "";
-    return kind === EMPTY ? "" : kind > 0 ? value.toFixed(kind) : String(value);
+    return kind === TEXT ? this.texts[value] : writeCell(kind ?? EMPTY, value);
+  }
+
+  /** Whether each cell has anything in it. */
+  filled(): Uint8Array {
+    const filled = this.#kinds.into(new Uint8Array(this.length));
+    for (let row = 0; row < filled.length; row++) filled[row] = +(filled[row] !== EMPTY);
+    return filled;
   }
 
   /** A number for each row, and the rows that gave none. */
@@ -115,9 +185,17 @@ export class RawColumn {
       let value: number | undefined = NaN;
       if (kind === TEXT) value = ofText[values[row]];
       else if (kind === DATE) value = reader.date(values[row]);
-      else if (kind !== EMPTY) value = reader.number(values[row], kind);
-      if (value === undefined && unreadable.count++ === 0) unreadable.first = row;
-      values[row] = value ?? NaN;
+      else if (kind <= TYPED_NUMBER)
+        value = reader.number(values[row], kind === TYPED_NUMBER ? -1 : kind);
+      else if (kind !== EMPTY) {
+        value = reader.clock
+          ? reader.clock(secondsOf(kind, values[row]))
+          : reader.text(writeCell(kind, values[row]));
+      }
+      if (value === undefined) {
+        if (unreadable.count++ === 0) unreadable.first = row;
+        values[row] = NaN;
+      } else values[row] = value;
     }
     return { values, unreadable };
   }
@@ -125,24 +203,34 @@ export class RawColumn {
   /** Every cell as text, with −1 for an empty one. */
   coded(): { codes: Int32Array; texts: string[] } {
     const codes = this.#values.into(new Int32Array(this.length));
-    if (!this.hasNumbers && !this.hasDates) return { codes, texts: [...this.texts] };
+    const texts = [...this.texts];
+    if ((this.#kindsSeen & ~(1 << EMPTY) & ~(1 << TEXT)) === 0) {
+      const kinds = this.#kinds.into(new Uint8Array(this.length));
+      for (let row = 0; row < codes.length; row++) if (kinds[row] === EMPTY) codes[row] = -1;
+      return { codes, texts };
+    }
     const { kinds, values } = this.#cells();
     const others = new Dictionary();
+    const ofOther: number[] = [];
     // Names that are numbers repeat, and writing each out again would be slow.
-    const ofWhole = new Map<number, number>();
-    const codeAt = (row: number) => this.texts.length + others.codeOf(this.textAt(row));
+    const ofNumber = new Map<number, number>();
     for (let row = 0; row < codes.length; row++) {
-      if (kinds[row] === EMPTY) codes[row] = -1;
-      else if (kinds[row] === 0 && ofWhole.size < MAX_REMEMBERED) {
-        codes[row] = ofWhole.get(values[row]) ?? codeAt(row);
-        ofWhole.set(values[row], codes[row]);
-      } else if (kinds[row] !== TEXT) codes[row] = codeAt(row);
+      const [kind, value] = [kinds[row], values[row]];
+      if (kind === EMPTY) codes[row] = -1;
+      else if (kind === 0 || (kind === TYPED_NUMBER && Number.isInteger(value))) {
+        codes[row] = ofNumber.get(value) ?? texts.push(String(value)) - 1;
+        if (ofNumber.size < MAX_REMEMBERED) ofNumber.set(value, codes[row]);
+      } else if (kind !== TEXT) {
+        const other = others.codeOf(writeCell(kind, value));
+        ofOther[other] ??= texts.push(others.texts[other]) - 1;
+        codes[row] = ofOther[other];
+      }
     }
-    return { codes, texts: this.texts.concat(others.texts) };
+    return { codes, texts };
   }
 
   #cells() {
-    const kinds = this.#kinds.into(new Int8Array(this.length));
+    const kinds = this.#kinds.into(new Uint8Array(this.length));
     const values = this.#values.into(new Float64Array(this.length));
     for (const unknown of this.unknowns) {
       for (let row = 0; row < kinds.length; row++)
@@ -151,41 +239,46 @@ export class RawColumn {
     return { kinds, values };
   }
 
-  #push(kind: number, value: number): void {
-    this.#kinds.push(kind);
-    this.#values.push(value);
-  }
+  // These return a cell's kind, and write its value to a slot of `batchValues`.
 
-  #tryDate(bytes: Uint8Array, from: number, to: number): boolean {
-    const seconds = plainDate(bytes, from, to);
-    if (Number.isNaN(seconds)) return false;
-    this.#push(DATE, seconds);
-    this.hasDates = true;
-    return true;
-  }
-
-  /** Only what can be written back: 007 and an id too long for a double stay text. */
-  #tryNumber(bytes: Uint8Array, from: number, to: number): boolean {
-    const first = bytes[from] === MINUS ? from + 1 : from;
-    let digits = 0;
-    let point = -1;
-    for (let at = first; at < to; at++) {
-      const byte = bytes[at];
-      if (byte >= ZERO && byte <= NINE) digits = digits * 10 + (byte - ZERO);
-      else if (byte === POINT && point < 0) point = at;
-      else return false;
+  #readBytes(bytes: Uint8Array, view: DataView, start: number, end: number, slot: number): number {
+    let from = start;
+    let to = end;
+    if (from < to && !(isVisible(bytes[from]) && isVisible(bytes[to - 1]))) {
+      while (from < to && (bytes[from] === SPACE || bytes[from] === TAB)) from++;
+      while (from < to && bytes[to - 1] === SPACE) to--;
+      if (from < to && !(isVisible(bytes[from]) && isVisible(bytes[to - 1])))
+        return this.#readText(decoder.decode(bytes.subarray(from, to)), slot);
     }
-    const wholeDigits = (point < 0 ? to : point) - first;
-    const decimals = point < 0 ? 0 : to - point - 1;
-    const hasLeadingZero = wholeDigits > 1 && bytes[first] === ZERO;
-    if (wholeDigits === 0 || hasLeadingZero) return false;
-    if (point < 0 ? digits > Number.MAX_SAFE_INTEGER : digits === Infinity) return false;
-    if (point < 0 || wholeDigits + decimals <= EXACT_DIGITS) {
-      this.#push(decimals, (first > from ? 0 - digits : digits) / POWERS_OF_TEN[decimals]);
-    } else this.#push(TYPED_NUMBER, Number(decoder.decode(bytes.subarray(from, to))));
-    this.hasNumbers = true;
-    return true;
+    return this.#readTrimmed(bytes, view, from, to, slot);
   }
+
+  #readText(cell: string, slot: number): number {
+    const text = cell.trim();
+    // A UTF-16 unit takes at most three bytes.
+    if (3 * text.length <= scratch.length) {
+      const { written } = encoder.encodeInto(text, scratch);
+      return this.#readTrimmed(scratch, scratchView, 0, written, slot);
+    }
+    const bytes = encoder.encode(text);
+    return this.#readTrimmed(bytes, viewOf(bytes), 0, bytes.length, slot);
+  }
+
+  #readTrimmed(bytes: Uint8Array, view: DataView, from: number, to: number, slot: number): number {
+    const kind = readCell(bytes, from, to, batchValues, slot);
+    if (kind < EMPTY || kind === DATE || (kind >= CLOCK && this.holdsClocks)) return kind;
+    const code = kind === EMPTY ? -1 : this.#dictionary.codeOf(view, from, to);
+    batchValues[slot] = Math.max(code, 0);
+    return code < 0 ? EMPTY : TEXT;
+  }
+}
+
+/** With the texts under other codes. */
+function recoded(kindBlock: Block, valueBlock: Block, codes: Int32Array): Block {
+  const [kinds, values] = [valuesOf(kindBlock), new Float64Array(valuesOf(valueBlock))];
+  for (let row = 0; row < values.length; row++)
+    if (kinds[row] === TEXT) values[row] = codes[values[row]];
+  return { values: narrowed(values), length: values.length };
 }
 
 /** What a column holds is judged by this many of its first rows. */

@@ -1,18 +1,33 @@
-import { InputError } from "../../trace/errors";
 import { counted } from "../../trace/format";
 import type { TablePreview } from "../../trace/trace";
 import type { Input } from "../input";
-import { checkCount, type Limits } from "../limits";
+import { CELL_BYTES, checkBytes, checkColumns, checkCount, type Limits } from "../limits";
+import { type Block, NumberStore, shifted } from "../number-store";
 import type { Report } from "../report";
 import { type Ambiguity, AmbiguityError, type ImportSettings } from "../settings";
+import { FoldedSteps, type PackedSteps } from "../slurm/folded-steps";
 import { plainName } from "./names";
-import { NumberStore } from "./number-store";
-import { type CellReader, type RawCell, RawColumn } from "./raw-column";
+import {
+  type CellReader,
+  type PackedColumn,
+  type RawCell,
+  RawColumn,
+  type Spans,
+} from "./raw-column";
 
 const ROWS_PREVIEWED = 6;
 const LONGEST_PREVIEWED = 60;
 
 export type RawRecord = Record<string, RawCell>;
+
+export type TableInput = Pick<Input, "report" | "settings" | "limits" | "reopening">;
+
+/** A table's rows on their way from another thread. */
+export interface PackedTable {
+  columns: PackedColumn[];
+  lines: Block;
+  steps: PackedSteps;
+}
 
 /** A file's records as columns of cells. Every format but SWF is read through one. */
 export class RawTable {
@@ -30,11 +45,15 @@ export class RawTable {
   readonly reading: Omit<TablePreview, "names" | "rows"> = { columns: {}, units: {} };
   readonly limits: Limits;
   readonly reopening: Input["reopening"];
+  /** The Slurm steps that never became rows. */
+  readonly steps = new FoldedSteps();
+  /** The memory that its texts take. */
+  readonly #usage = { bytes: 0 };
   readonly #lines = new NumberStore();
   readonly #byName = new Map<string, RawColumn>();
 
   constructor(
-    { report, settings, limits, reopening }: Input,
+    { report, settings, limits, reopening }: TableInput,
     names: string[] = [],
     blanks: string[] = [],
   ) {
@@ -64,14 +83,29 @@ export class RawTable {
     this.#endRow(line);
   }
 
-  /** Rows on consecutive lines, from where each of their cells starts and ends in some bytes. */
-  addSpans(bytes: Uint8Array, spans: Uint32Array, firstLine: number): void {
-    const stride = 2 * this.columns.length;
-    for (const [i, column] of this.columns.entries()) {
-      for (let at = 2 * i; at < spans.length; at += stride)
-        column.addBytes(bytes, spans[at], spans[at + 1]);
-    }
-    for (let row = 0; row < spans.length / stride; row++) this.#endRow(firstLine + row);
+  addSpans(spans: Spans): void {
+    for (const [i, column] of this.columns.entries()) column.addSpans(spans, i);
+    this.#lines.pushAll(spans.lines.subarray(0, spans.rows));
+    this.report.read += spans.rows;
+    this.#checkSize();
+  }
+
+  /** It leaves the table with no rows. */
+  pack(): PackedTable {
+    const steps = this.steps.pack();
+    return {
+      columns: this.columns.map((column) => column.pack()),
+      lines: this.#lines.take(),
+      steps,
+    };
+  }
+
+  /** Adds later rows, whose lines count from a given one. They are accounted for already. */
+  append({ columns, lines, steps }: PackedTable, linesBefore: number): void {
+    this.steps.append(steps, this.count);
+    for (const [i, column] of this.columns.entries()) column.append(columns[i]);
+    this.#lines.append(shifted(lines, linesBefore));
+    this.#checkSize();
   }
 
   /** A new key makes a new column. */
@@ -147,16 +181,17 @@ export class RawTable {
   #endRow(line: number): void {
     this.#lines.push(line);
     this.report.read++;
-    checkCount(this.count, this.limits, "row");
+    this.#checkSize();
+  }
+
+  #checkSize(): void {
+    checkCount(this.count, this.limits);
+    checkBytes(this.#usage.bytes + CELL_BYTES * this.count * this.columns.length, this.limits);
   }
 
   #startColumn(name: string, blanks?: string[]): RawColumn {
-    if (this.columns.length === this.limits.columns) {
-      throw new InputError(
-        `has more than the limit of ${counted(this.limits.columns, "column")}. Check that it has one job a row.`,
-      );
-    }
-    const column = new RawColumn(name, blanks);
+    checkColumns(this.columns.length + 1, this.limits);
+    const column = new RawColumn(name, blanks, this.#usage);
     while (column.length < this.count) column.add(null);
     this.columns.push(column);
     this.#byName.set(name, column);

@@ -1,44 +1,86 @@
-/** FNV-1a, but from a start that stays a small integer. */
-const HASH_START = 5381;
-const FNV_PRIME = 0x01000193;
+const MULTIPLIER = 0x2c1b3c6d;
+/** Texts are decoded this many bytes at a time, since each call is costly. */
+const DECODED_BYTES = 2 ** 12;
+/** What a string and its place in a dictionary take, beyond its characters. */
+export const TEXT_OVERHEAD_BYTES = 64;
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder("utf-8", { ignoreBOM: true })];
 
+export const viewOf = ({ buffer, byteOffset, length }: Uint8Array) =>
+  new DataView(buffer, byteOffset, length);
+
 function grown<T extends Uint8Array | Uint32Array>(values: T, length: number): T {
-  if (length <= values.length) return values;
   const larger = new (values.constructor as new (length: number) => T)(2 * length);
   larger.set(values);
   return larger;
 }
 
-/** A dictionary that is looked up by bytes, so that only a text's first appearance makes a string. */
+/** Texts in UTF-8, end to end. `starts` has where each starts, and where the last one ends. */
+export interface PackedTexts {
+  bytes: Uint8Array;
+  starts: Uint32Array;
+}
+
+/** A dictionary that is looked up by bytes. It makes no string until its texts are asked for. */
 export class TextStore {
-  readonly texts: string[] = [];
-  #bytes = new Uint8Array(256);
-  /** Where each text's bytes start, and where the last one's end. */
+  readonly #texts: string[] = [];
+  #bytes = new Uint8Array(64);
+  #view = viewOf(this.#bytes);
   #starts = new Uint32Array(16);
   /** Pairs of a hash and an entry plus one, with linear probing. Never more than half are taken. */
-  #slots = new Int32Array(32);
+  #slots = new Int32Array(16);
   #entries = 0;
   #last = 0;
   readonly #ignored: number;
+  readonly #usage: { bytes: number };
 
-  /** The `ignored` texts are not listed, and their code is −1. */
-  constructor(ignored: string[]) {
+  /** The `ignored` texts are not listed, and their code is −1. The others add to the `usage`. */
+  constructor(ignored: string[], usage: { bytes: number }) {
+    this.#usage = usage;
     for (const bytes of ignored.map((text) => encoder.encode(text)))
-      this.#entryOf(bytes, 0, bytes.length);
-    this.#ignored = this.texts.splice(0).length;
+      this.#entryOf(viewOf(bytes), 0, bytes.length);
+    this.#ignored = this.#entries;
   }
 
-  codeOf(source: Uint8Array, from: number, to: number): number {
+  get size(): number {
+    return this.#entries - this.#ignored;
+  }
+
+  get texts(): string[] {
+    while (this.#texts.length < this.size) this.#decodeMore();
+    return this.#texts;
+  }
+
+  get packed(): PackedTexts {
+    const starts = this.#starts.slice(this.#ignored, this.#entries + 1);
+    return { bytes: this.#bytes.slice(0, starts.at(-1)), starts };
+  }
+
+  codeOf(source: DataView, from: number, to: number): number {
     if (this.#entries === 0 || !this.#holds(this.#last, source, from, to))
       this.#last = this.#entryOf(source, from, to);
     return this.#last < this.#ignored ? -1 : this.#last - this.#ignored;
   }
 
-  #entryOf(source: Uint8Array, from: number, to: number): number {
-    let hash = HASH_START;
-    for (let at = from; at < to; at++) hash = Math.imul(hash ^ source[at], FNV_PRIME);
-    hash ^= hash >>> 15;
+  /** The code of each of another store's texts. */
+  codesOf({ bytes, starts }: PackedTexts): Int32Array {
+    const source = viewOf(bytes);
+    const codes = new Int32Array(starts.length - 1);
+    for (let i = 0; i < codes.length; i++)
+      codes[i] = this.#entryOf(source, starts[i], starts[i + 1]) - this.#ignored;
+    return codes;
+  }
+
+  #entryOf(source: DataView, from: number, to: number): number {
+    let hash = to - from;
+    let bits = 0;
+    for (let at = from; at < to; ) {
+      const isWord = at + 4 <= to;
+      const piece = isWord ? source.getInt32(at, true) : source.getUint8(at);
+      at += isWord ? 4 : 1;
+      bits |= piece;
+      hash = Math.imul(hash ^ piece, MULTIPLIER);
+      hash ^= hash >>> 15;
+    }
     const slots = this.#slots;
     const mask = slots.length - 2;
     let slot = hash & mask;
@@ -46,35 +88,57 @@ export class TextStore {
       const entry = slots[slot + 1] - 1;
       if (slots[slot] === hash && this.#holds(entry, source, from, to)) return entry;
     }
-    return this.#add(source.subarray(from, to), slot, hash);
+    const isAscii = (bits & 0x80808080) === 0;
+    const shown = isAscii ? undefined : respelt(source, from, to);
+    if (shown) return this.#entryOf(viewOf(shown), 0, shown.length);
+    slots[slot] = hash;
+    slots[slot + 1] = this.#entries + 1;
+    return this.#add(source, from, to);
   }
 
-  #holds(entry: number, source: Uint8Array, from: number, to: number): boolean {
-    const bytes = this.#bytes;
+  #holds(entry: number, source: DataView, from: number, to: number): boolean {
+    const view = this.#view;
     const shift = this.#starts[entry] - from;
     if (this.#starts[entry + 1] !== to + shift) return false;
-    for (let at = from; at < to; at++) if (bytes[at + shift] !== source[at]) return false;
+    let at = from;
+    for (; at + 4 <= to; at += 4)
+      if (view.getInt32(at + shift, true) !== source.getInt32(at, true)) return false;
+    for (; at < to; at++) if (view.getUint8(at + shift) !== source.getUint8(at)) return false;
     return true;
   }
 
-  #add(bytes: Uint8Array, slot: number, hash: number): number {
-    const text = decoder.decode(bytes);
-    // Bytes that are not UTF-8, or not in normal form C, get the code of the text that they show as.
-    const isAscii = text.length === bytes.length && !text.includes("\ufffd");
-    const shown = isAscii ? undefined : encoder.encode(text.normalize());
-    if (shown?.some((byte, i) => byte !== bytes[i])) return this.#entryOf(shown, 0, shown.length);
-
-    this.texts.push(text);
+  #add(source: DataView, from: number, to: number): number {
     const entry = this.#entries++;
-    const start = this.#starts[entry];
-    this.#bytes = grown(this.#bytes, start + bytes.length);
-    this.#bytes.set(bytes, start);
-    this.#starts = grown(this.#starts, entry + 2);
-    this.#starts[entry + 1] = start + bytes.length;
-    this.#slots[slot] = hash;
-    this.#slots[slot + 1] = entry + 1;
+    const shift = this.#starts[entry] - from;
+    if (to + shift > this.#bytes.length) {
+      this.#bytes = grown(this.#bytes, to + shift);
+      this.#view = viewOf(this.#bytes);
+    }
+    const bytes = this.#bytes;
+    for (let at = from; at < to; at++) bytes[at + shift] = source.getUint8(at);
+    if (entry + 2 > this.#starts.length) this.#starts = grown(this.#starts, entry + 1);
+    this.#starts[entry + 1] = to + shift;
+    // Once as bytes, once as a string, and once more on its way to another thread.
+    this.#usage.bytes += 3 * (to - from) + TEXT_OVERHEAD_BYTES;
     if (4 * this.#entries > this.#slots.length) this.#rehash();
     return entry;
+  }
+
+  #decodeMore(): void {
+    const starts = this.#starts;
+    const first = this.#ignored + this.#texts.length;
+    const base = starts[first];
+    let end = first + 1;
+    while (end < this.#entries && starts[end + 1] - base <= DECODED_BYTES) end++;
+    const all = decoder.decode(this.#bytes.subarray(base, starts[end]));
+    const isAscii = all.length === starts[end] - base;
+    for (let entry = first; entry < end; entry++) {
+      this.#texts.push(
+        isAscii
+          ? all.slice(starts[entry] - base, starts[entry + 1] - base)
+          : decoder.decode(this.#bytes.subarray(starts[entry], starts[entry + 1])),
+      );
+    }
   }
 
   #rehash(): void {
@@ -90,4 +154,11 @@ export class TextStore {
     }
     this.#slots = slots;
   }
+}
+
+/** For bytes that are not UTF-8, or not in normal form C, those of the text that they show as. */
+function respelt(source: DataView, from: number, to: number): Uint8Array | undefined {
+  const bytes = new Uint8Array(source.buffer, source.byteOffset + from, to - from);
+  const shown = encoder.encode(decoder.decode(bytes).normalize());
+  return shown.some((byte, i) => byte !== bytes[i]) ? shown : undefined;
 }

@@ -53,6 +53,7 @@ export function durationReader(numbers: CellReader, unit: string): CellReader {
     SECONDS_IN[/^m$/i.test(word) ? "min" : (unitOfWord(word) ?? "")];
   return {
     number,
+    clock: (seconds) => seconds,
     date: (wall) =>
       wall - SPREADSHEET_ZERO < LONGEST_SPREADSHEET_DURATION ? wall - SPREADSHEET_ZERO : undefined,
     text: (text) =>

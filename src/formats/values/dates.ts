@@ -51,7 +51,7 @@ function midnight(year: number, month: number, day: number): number {
   return (365 * years + leapDays + inYear - 719_468) * DAY;
 }
 
-function twoDigits(bytes: Uint8Array, at: number): number {
+export function twoDigits(bytes: Uint8Array, at: number): number {
   const tens = bytes[at] - ZERO;
   const ones = bytes[at + 1] - ZERO;
   return tens >= 0 && tens <= 9 && ones >= 0 && ones <= 9 ? tens * 10 + ones : NaN;

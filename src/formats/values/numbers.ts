@@ -26,13 +26,14 @@ export function readNumber(written: string, mark: Mark): number | undefined {
   return Number.isFinite(value) ? value : undefined;
 }
 
-const isNumber = (text: string) =>
+export const isNumber = (text: string) =>
   (readNumber(text, "point") ?? readNumber(text, "comma")) !== undefined;
 
 /** Whether it holds numbers, and nothing else but unknowns. */
 function isNumeric(column: RawColumn): boolean {
   return (
     !column.hasDates &&
+    !column.hasClocks &&
     column.texts.every(isNumber) &&
     (column.hasNumbers || !column.texts.every(meansUnknown))
   );

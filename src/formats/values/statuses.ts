@@ -107,5 +107,6 @@ function wordsIn(column: RawColumn): { word: string; rows: number }[] {
   });
   const words = Array.from(places.keys(), (word) => ({ word: `${word}`, rows: 0 }));
   for (const place of values) if (place >= 0) words[place].rows++;
-  return words.sort((a, b) => b.rows - a.rows);
+  for (const [code, rows] of column.noted) words[placeOf(wordIn(column.texts[code]))].rows += rows;
+  return words.sort((a, b) => b.rows - a.rows || (a.word < b.word ? -1 : 1));
 }

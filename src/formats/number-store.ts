@@ -1,0 +1,114 @@
+import { type Numbers, narrowed } from "../math/numbers";
+import { countAtMost } from "../math/order";
+
+const BLOCK_ROWS = 2048;
+
+/** Consecutive values, as one number if they are all the same. */
+export interface Block {
+  values: number | Numbers;
+  length: number;
+}
+
+type Writable = Numbers &
+  Pick<Float64Array, "set"> & { fill(value: number, from: number, to: number): unknown };
+
+/** Collects numbers without knowing how many will come, each block in the least room that holds it. */
+export class NumberStore {
+  readonly #blocks: Block[] = [];
+  readonly #starts: number[] = [];
+  #stored = 0;
+  /** Those that came one by one since the last block. */
+  #open: number[] = [];
+
+  get length(): number {
+    return this.#stored + this.#open.length;
+  }
+
+  push(value: number): void {
+    if (this.#open.push(value) === BLOCK_ROWS) this.#close();
+  }
+
+  /** Keeps a copy of the values. */
+  pushAll(values: Numbers): void {
+    if (values.length > 0) this.append(blockOf(values));
+  }
+
+  append(block: Block): void {
+    this.#close();
+    if (block.length === 0) return;
+    this.#starts.push(this.#stored);
+    this.#blocks.push(block);
+    this.#stored += block.length;
+  }
+
+  at(index: number): number {
+    if (index >= this.#stored) return this.#open[index - this.#stored];
+    const place = countAtMost(this.#starts, index) - 1;
+    const { values } = this.#blocks[place];
+    return typeof values === "number" ? values : values[index - this.#starts[place]];
+  }
+
+  /** Copies them to the start of an array. */
+  into<Values extends Writable>(all: Values): Values {
+    this.#close();
+    for (const [i, { values, length }] of this.#blocks.entries()) {
+      const start = this.#starts[i];
+      if (typeof values === "number") all.fill(values, start, start + length);
+      else all.set(values, start);
+    }
+    return all;
+  }
+
+  /** All of them as one block. It leaves the store empty. */
+  take(): Block {
+    this.#close();
+    const { length } = this;
+    const first = this.#blocks[0]?.values ?? 0;
+    const isUniform = this.#blocks.every(({ values }) => Object.is(values, first));
+    const values = isUniform ? first : this.into(this.#arrayForAll());
+    this.#blocks.length = this.#starts.length = this.#stored = 0;
+    return { values, length };
+  }
+
+  #arrayForAll(): Writable {
+    const arrays = this.#blocks.map(({ values }) =>
+      typeof values === "number" ? narrowed(Float64Array.of(values)) : values,
+    );
+    const Kind = [Uint16Array, Int32Array, Float32Array].find((each) =>
+      arrays.every((values) => values instanceof each || values instanceof Uint16Array),
+    );
+    return new (Kind ?? Float64Array)(this.length);
+  }
+
+  #close(): void {
+    if (this.#open.length === 0) return;
+    const values = new Float64Array(this.#open);
+    this.#open = [];
+    this.pushAll(values);
+  }
+}
+
+function blockOf(values: Numbers): Block {
+  const { length, 0: first } = values;
+  let row = 1;
+  while (row < length && values[row] === first) row++;
+  if (row === length) return { values: first, length };
+  const narrow = narrowed(values);
+  return { values: narrow === values ? copyOf(values) : narrow, length };
+}
+
+const copyOf = (values: Numbers) => (values as Float64Array).slice();
+
+/** A block's values, one for each row. */
+export function valuesOf({ values, length }: Block): Numbers {
+  if (typeof values !== "number") return values;
+  const Kind = narrowed(Float64Array.of(values)).constructor as Float64ArrayConstructor;
+  return new Kind(length).fill(values);
+}
+
+/** Line numbers that count from a later line. */
+export function shifted(block: Block, by: number): Block {
+  const values = new Float64Array(valuesOf(block));
+  for (let row = 0; row < values.length; row++) values[row] += by;
+  return { values: narrowed(values), length: block.length };
+}

@@ -1,0 +1,209 @@
+import { LAST_VISIBLE, POINT, SPACE } from "../ascii";
+import { LINES_KEPT } from "../report";
+import { DATE, readCell, TEXT } from "../table/cells";
+import { meaningsOf, plainName } from "../table/names";
+import type { Spans } from "../table/raw-column";
+import type { RawTable } from "../table/raw-table";
+import { isNumber } from "../values/numbers";
+import {
+  amountIn,
+  BUILT_IN_STEP,
+  CPU_KEY,
+  countIn,
+  endOfJobId,
+  isBuiltInStep,
+  isLetter,
+  isStep,
+  MEMORY_KEY,
+  mebibytesIn,
+  secondsIn,
+} from "./step-cells";
+
+const TIMES = ["submit", "start", "end", "eligible"];
+const DURATIONS = ["wait", "runtime", "requestedTime"];
+/** If the user says where any other field is, or its unit, steps are read as all rows are. */
+const UNRELATED_FIELDS =
+  /^(gpus|nodes|requested(Processors|Memory)|group|account|project|executable|queue|partition|qos)$/;
+const ignored = new Float64Array(1);
+const decoder = new TextDecoder();
+
+/**
+ * The fast path for the steps that stand under their job and are spelt as sacct spells them. They
+ * never become rows: only their usage is kept, and what their cells show of each column. Any other
+ * step is left to `steps.ts` and `usage.ts`, which must give the same results.
+ */
+export class StepFolder {
+  readonly #table: RawTable;
+  // Where in a row the bounds of a column's cell are. Negative if there is no such column.
+  readonly #id: number;
+  readonly #peak: number;
+  readonly #tasks: number;
+  readonly #processors: number;
+  readonly #cpuTime: number;
+  readonly #totals: number;
+  readonly #users: number[];
+  readonly #names: number[];
+  readonly #statuses: number[];
+  readonly #times: number[];
+  readonly #durations: number[];
+  /** The columns that a step's cell may still show to be filled, or to hold more than numbers. */
+  #undecided: number[];
+  /** The report quotes the first steps, so those stay rows. */
+  #spared = 0;
+  #stepMemory = 0;
+  #stepCpuTime = 0;
+
+  /** Undefined if it takes the whole table to tell what its columns mean. */
+  static for(table: RawTable): StepFolder | undefined {
+    const { columns = {}, units = {}, decimal } = table.settings;
+    const names = table.names.map(plainName);
+    const isUsual =
+      names.includes("jobid") &&
+      !names.includes("id") &&
+      new Set(names).size === names.length &&
+      Object.keys({ ...columns, ...units }).every((field) => UNRELATED_FIELDS.test(field)) &&
+      // With these, any cell may decide the decimal mark.
+      decimal !== "comma" &&
+      table.delimiter !== ";" &&
+      table.delimiter !== "\t";
+    return isUsual ? new StepFolder(table) : undefined;
+  }
+
+  private constructor(table: RawTable) {
+    const names = table.names.map(plainName);
+    const meanings = table.names.map(meaningsOf);
+    const placeOf = (name: string) => 2 * names.indexOf(name);
+    const placesOf = (...fields: string[]) =>
+      meanings.flatMap((all, i) => (all.some(({ field }) => fields.includes(field)) ? 2 * i : []));
+    this.#table = table;
+    this.#id = placeOf("jobid");
+    this.#peak = placeOf("maxrss");
+    this.#tasks = placeOf("ntasks");
+    this.#processors = placeOf(names.includes("ncpus") ? "ncpus" : "alloccpus");
+    this.#cpuTime = placeOf("totalcpu");
+    this.#totals = placeOf("tresusageintot");
+    this.#users = placesOf("user");
+    this.#names = placesOf("name");
+    this.#statuses = placesOf("status");
+    this.#times = placesOf(...TIMES);
+    this.#durations = placesOf(...DURATIONS);
+    this.#undecided = names.map((_, i) => 2 * i).filter((at) => !this.#statuses.includes(at));
+  }
+
+  /** Takes the steps that it can out of some rows that are about to be added to the table. */
+  fold(spans: Spans): void {
+    const { bounds, stride, lines, rows } = spans;
+    const table = this.#table;
+    let kept = 0;
+    let above = -1;
+    for (let row = 0; row < rows; ) {
+      const job = kept++ * stride;
+      if (job < row * stride) bounds.copyWithin(job, row * stride, (row + 1) * stride);
+      lines[kept - 1] = lines[row++];
+      if (!this.#hasJobId(spans, job)) continue;
+      const isJob = this.#isJob(spans, job, above);
+      above = job;
+      let [steps, memory, cpuTime] = [0, 0, 0];
+      // Only a job's first steps are folded here, so that their times add up in the file's order.
+      for (; isJob && row < rows && this.#readStep(spans, row * stride, job); row++, steps++) {
+        if (this.#spared++ < LINES_KEPT) break;
+        memory = Math.max(memory, this.#stepMemory);
+        cpuTime += this.#stepCpuTime;
+        this.#note(spans, row * stride);
+      }
+      if (steps > 0) table.steps.add(table.count + kept - 1, steps, memory, cpuTime);
+    }
+    table.report.read += rows - kept;
+    spans.rows = kept;
+  }
+
+  #hasJobId({ bytes, bounds }: Spans, row: number): boolean {
+    const to = bounds[row + this.#id + 1];
+    return endOfJobId(bytes, bounds[row + this.#id], to) === to;
+  }
+
+  /** A spreadsheet saves step 12.0 as 12. With no user, only the name and the row above tell. */
+  #isJob(spans: Spans, row: number, above: number): boolean {
+    const { bytes, bounds } = spans;
+    for (const at of this.#users) {
+      const first = bytes[bounds[row + at]];
+      if (isEmpty(spans, row + at) || first <= SPACE || first > LAST_VISIBLE) return false;
+    }
+    if (this.#users.length > 0) return true;
+    for (const at of this.#names) {
+      if (
+        BUILT_IN_STEP.test(
+          decoder.decode(bytes.subarray(bounds[row + at], bounds[row + at + 1])).trim(),
+        )
+      )
+        return false;
+    }
+    return above >= 0 && !this.#startsWithId(spans, row, above);
+  }
+
+  #startsWithId({ bytes, bounds }: Spans, row: number, job: number): boolean {
+    const from = bounds[job + this.#id];
+    const to = bounds[job + this.#id + 1];
+    const shift = bounds[row + this.#id] - from;
+    for (let at = from; at < to; at++) if (bytes[at] !== bytes[at + shift]) return false;
+    return true;
+  }
+
+  /** Whether a row is a step of the job with nothing odd in it. If so, its usage has been read. */
+  #readStep(spans: Spans, row: number, job: number): boolean {
+    const { bytes, bounds } = spans;
+    const from = bounds[row + this.#id];
+    const to = bounds[row + this.#id + 1];
+    const point = from + bounds[job + this.#id + 1] - bounds[job + this.#id];
+    const isOfJob = point < to && bytes[point] === POINT && this.#startsWithId(spans, row, job);
+    if (!isOfJob || !isStep(bytes, from, point, to)) return false;
+    for (const at of this.#times) {
+      const kind = kindAt(spans, row + at);
+      if (kind > DATE || kind === TEXT) return false;
+    }
+    for (const at of this.#durations) {
+      const kind = kindAt(spans, row + at);
+      if (kind === DATE || kind === TEXT) return false;
+    }
+    for (const at of this.#statuses) if (!isLetter(bytes[bounds[row + at]])) return false;
+
+    const peak = read(spans, row, this.#peak, mebibytesIn);
+    const total = this.#total(spans, row, MEMORY_KEY, mebibytesIn);
+    let tasks = read(spans, row, this.#tasks, countIn);
+    if (tasks === 0) {
+      const isSingle =
+        isBuiltInStep(bytes, point + 1, to) || read(spans, row, this.#processors, countIn) === 1;
+      tasks = isSingle ? 1 : NaN;
+    }
+    this.#stepMemory = total === 0 ? peak * tasks : total;
+    const cpuTime = read(spans, row, this.#cpuTime, secondsIn);
+    this.#stepCpuTime = cpuTime === 0 ? this.#total(spans, row, CPU_KEY, secondsIn) : cpuTime;
+    return !Number.isNaN(peak + this.#stepMemory + this.#stepCpuTime);
+  }
+
+  #total({ bytes, bounds }: Spans, row: number, key: Uint8Array, reader: typeof countIn): number {
+    const at = row + this.#totals;
+    return this.#totals < 0 ? 0 : amountIn(bytes, bounds[at], bounds[at + 1], key, reader);
+  }
+
+  #note(spans: Spans, row: number): void {
+    const { columns } = this.#table;
+    for (const at of this.#statuses) columns[at >> 1].note(spans, row + at);
+    for (const at of this.#undecided) {
+      if (isEmpty(spans, row + at)) continue;
+      const column = columns[at >> 1];
+      const code = column.note(spans, row + at);
+      if (column.hasDates || column.hasClocks || (code >= 0 && !isNumber(column.texts[code])))
+        this.#undecided = this.#undecided.filter((other) => other !== at);
+    }
+  }
+}
+
+const isEmpty = ({ bounds }: Spans, at: number) => bounds[at] === bounds[at + 1];
+
+const kindAt = ({ bytes, bounds }: Spans, at: number) =>
+  readCell(bytes, bounds[at], bounds[at + 1], ignored, 0);
+
+/** Zero if there is no such column. */
+const read = ({ bytes, bounds }: Spans, row: number, at: number, reader: typeof countIn) =>
+  at < 0 ? 0 : reader(bytes, bounds[row + at], bounds[row + at + 1]);

@@ -1,0 +1,5 @@
+/** See `nodeThreads` in vite.config.ts. */
+declare module "*?thread" {
+  const url: string;
+  export default url;
+}

@@ -1,0 +1,4 @@
+import { expose } from "comlink";
+import { scanService } from "../index";
+
+expose(scanService);

@@ -7,13 +7,10 @@ export const QUOTE = 34;
 export const HASH = 35;
 export const PLUS = 43;
 export const COMMA = 44;
-export const MINUS = 45;
 export const POINT = 46;
 export const ZERO = 48;
 export const NINE = 57;
-export const COLON = 58;
 export const SEMICOLON = 59;
-export const CAPITAL_T = 84;
 export const UNDERSCORE = 95;
 export const LAST_VISIBLE = 126;
 

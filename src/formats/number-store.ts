@@ -2,6 +2,8 @@ import { type Numbers, narrowed } from "../math/numbers";
 import { countAtMost } from "../math/order";
 
 const BLOCK_ROWS = 2048;
+/** Fewer values would take more room as a block than one by one. */
+const MIN_BLOCK_ROWS = 32;
 
 /** Consecutive values, as one number if they are all the same. */
 export interface Block {
@@ -34,8 +36,14 @@ export class NumberStore {
   }
 
   append(block: Block): void {
-    this.#close();
-    if (block.length === 0) return;
+    if (block.length < MIN_BLOCK_ROWS) for (const value of valuesOf(block)) this.push(value);
+    else {
+      this.#close();
+      this.#add(block);
+    }
+  }
+
+  #add(block: Block): void {
     this.#starts.push(this.#stored);
     this.#blocks.push(block);
     this.#stored += block.length;
@@ -84,7 +92,7 @@ export class NumberStore {
     if (this.#open.length === 0) return;
     const values = new Float64Array(this.#open);
     this.#open = [];
-    this.pushAll(values);
+    this.#add(blockOf(values));
   }
 }
 
@@ -106,9 +114,11 @@ export function valuesOf({ values, length }: Block): Numbers {
   return new Kind(length).fill(values);
 }
 
-/** Line numbers that count from a later line. */
+/** Ascending numbers of lines or rows, counted from an earlier one. */
 export function shifted(block: Block, by: number): Block {
-  const values = new Float64Array(valuesOf(block));
+  const old = valuesOf(block);
+  const isSmall = (old.at(-1) ?? 0) + by < 2 ** 31;
+  const values = isSmall ? new Int32Array(old) : new Float64Array(old);
   for (let row = 0; row < values.length; row++) values[row] += by;
-  return { values: narrowed(values), length: block.length };
+  return { values, length: block.length };
 }

@@ -38,11 +38,16 @@ export function narrowed(values: Numbers): Numbers {
 }
 
 function narrowestKind(values: Numbers): new (values: ArrayLike<number>) => Numbers {
-  let [whole, bits] = [0, 0];
-  for (; whole < values.length && values[whole] === (values[whole] | 0); whole++)
-    bits |= values[whole];
-  if (whole === values.length) return bits >>> 16 === 0 ? Uint16Array : Int32Array;
-  for (let i = 0; i < values.length; i++)
+  if (values instanceof Uint16Array) return Uint16Array;
+  const { length } = values;
+  let i = 0;
+  while (i < length && values[i] === (values[i] & 0xffff)) i++;
+  if (i === length) return Uint16Array;
+  if (values instanceof Int32Array) return Int32Array;
+  while (i < length && values[i] === (values[i] | 0)) i++;
+  if (i === length) return Int32Array;
+  if (values instanceof Float32Array) return Float32Array;
+  for (i = 0; i < length; i++)
     if (Math.fround(values[i]) !== values[i] && !Number.isNaN(values[i])) return Float64Array;
   return Float32Array;
 }

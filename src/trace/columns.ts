@@ -74,6 +74,7 @@ export function countKnown(column: Column): number {
     for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) known++;
   } else {
     const { values } = column;
+    if (values instanceof Uint16Array || values instanceof Int32Array) return values.length;
     for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) known++;
   }
   return known;

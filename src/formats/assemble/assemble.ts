@@ -1,5 +1,5 @@
 import { rollup, sum } from "d3-array";
-import { countAtMost, gather, indicesWhere, sortOrder } from "../../math/order";
+import { countAtMost, isAscending, sortOrder } from "../../math/order";
 import { runningSum } from "../../math/random";
 import {
   type Column,
@@ -144,11 +144,8 @@ function sortedAndDeduplicated(parts: Part[], origin: number | null) {
   const exportsOverlap = parts.every(({ log }) => log?.exportsOverlap);
   if (foldRepeats({ columns, partOf, exportsOverlap, fold }, submit.values, sorted))
     sorted = sortOrder(submit.values);
-  const order = gather(
-    sorted,
-    indicesWhere(sorted.length, (i) => !folded[sorted[i]]),
-  );
-  const isUntouched = order.length === sorted.length && order.every((row, i) => row === i);
+  const order = folded.includes(1) ? sorted.filter((row) => !folded[row]) : sorted;
+  const isUntouched = order.length === sorted.length && isAscending(order);
   const picked = Object.entries(columns).map(([name, column]): [string, Column] => [
     name,
     isUntouched ? column : pickRows(column, order),

@@ -38,9 +38,10 @@ export function foldRepeats(rows: Rows, submit: Numbers, order: Uint32Array): bo
 
 function sharingIds(ids: Column | undefined, submit: Numbers, order: Uint32Array): number[][] {
   const groups: number[][] = [];
+  const keys = ids?.kind === "number" ? ids.values : undefined;
   for (let first = 0, end = 1; first < order.length; first = end++) {
     while (end < order.length && submit[order[end]] === submit[order[first]]) end++;
-    if (end - first === 1) continue;
+    if (end - first === 1 || areRising(keys, order, first, end)) continue;
     const byId = new Map<Cell, number[]>();
     for (const row of order.subarray(first, end)) {
       const id = cellAt(ids, row);
@@ -50,6 +51,12 @@ function sharingIds(ids: Column | undefined, submit: Numbers, order: Uint32Array
     }
   }
   return groups;
+}
+
+function areRising(keys: Numbers | undefined, order: Uint32Array, first: number, end: number) {
+  for (let i = first + 1; keys && i < end; i++)
+    if (!(keys[order[i]] > keys[order[i - 1]])) return false;
+  return keys !== undefined;
 }
 
 /** When a row's job ran, in seconds from its submission. NaN if it never did. */

@@ -20,12 +20,6 @@ export function importWarnings(data: JobData): string[] {
   );
 }
 
-function countWhere(count: number, passes: (job: number) => boolean): number {
-  let found = 0;
-  for (let job = 0; job < count; job++) if (passes(job)) found++;
-  return found;
-}
-
 function uncovered(jobs: Jobs): string | undefined {
   const { from, to } = hullOf(jobs.cover);
   const submit = jobs.numbers("submit");
@@ -46,8 +40,9 @@ function gaps(jobs: Jobs): string | undefined {
   const { from: opens, to } = hullOf(jobs.cover);
   const all = jobs.numbers("submit");
   const submit = all.subarray(bisectLeft(all, opens), bisectLeft(all, to));
-  if (countWhere(submit.length, (job) => job > 0 && submit[job] - submit[job - 1] > DAY) === 0)
-    return undefined;
+  let next = 1;
+  while (next < submit.length && submit[next] - submit[next - 1] <= DAY) next++;
+  if (next >= submit.length) return undefined;
   const pauses = submit.subarray(1).map((time, i) => time - submit[i]);
   // The rank is rounded down, or in a short log a gap would set its own threshold.
   const rank = Math.floor(0.99 * (pauses.length - 1)) / Math.max(1, pauses.length - 1);
@@ -92,7 +87,8 @@ function overCapacity(jobs: Jobs): string | undefined {
 function overLimits(jobs: Jobs): string | undefined {
   if (!jobs.has("requestedTime")) return undefined;
   const [runtime, limit] = [jobs.numbers("runtime"), jobs.numbers("requestedTime")];
-  const length = countWhere(jobs.count, (job) => runtime[job] > limit[job] + GRACE);
+  let length = 0;
+  for (let job = 0; job < jobs.count; job++) if (runtime[job] > limit[job] + GRACE) length++;
   return length > 0
     ? `${counted(length, "job")} ran over the requested time by more than a minute, so the request is no upper bound here.`
     : undefined;

@@ -109,7 +109,7 @@ export function applyConventions(
   const all = columnsOf(finished);
   if (soFar) all[RUNTIME_SO_FAR] = finished(numberColumn("Run time so far", "duration", soFar), "");
   const columns = Object.entries(all).filter(([, column]) => hasKnownValue(column));
-  return { columns: Object.fromEntries(columns), lines: narrowed(gather(table.lines, kept)) };
+  return { columns: Object.fromEntries(columns), lines: gather(narrowed(table.lines), kept) };
 }
 
 /** A spreadsheet's row of totals has that word in a first column that otherwise has none. */

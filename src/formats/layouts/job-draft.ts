@@ -93,6 +93,22 @@ export class JobDraft {
       if (!(values[row] > 0)) values[row] = valueAt(row);
   }
 
+  /** Like `fill`. It may keep the array. */
+  fillWith(field: string, others: Float64Array): void {
+    if (this.table.settings.columns?.[field] !== undefined) return;
+    const values = this.#numbers.get(field);
+    if (!values) this.#numbers.set(field, others);
+    for (let row = 0; values && row < values.length; row++)
+      if (!(values[row] > 0)) values[row] = others[row];
+  }
+
+  /** Whether `fill` would find a row to give a value to. */
+  lacks(field: string): boolean {
+    const values = this.#numbers.get(field);
+    for (let row = 0; values && row < values.length; row++) if (!(values[row] > 0)) return true;
+    return !values;
+  }
+
   /** Where the run time comes from the start and the end, takes off the time that a job was suspended. */
   leaveOutSuspension(): void {
     const suspended = this.table

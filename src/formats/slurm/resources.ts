@@ -1,4 +1,5 @@
 import type { JobDraft } from "../layouts/job-draft";
+import { asIs } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 import { readSize } from "../values/amounts";
 import { readNumber } from "../values/numbers";
@@ -26,7 +27,7 @@ export function readColumn(
 ): Float64Array | undefined {
   const column = table.find(...names.split(" "));
   if (!column || column.isEmpty) return undefined;
-  const number = read === readCount ? Number : (value: number) => read(`${value}`);
+  const number = read === readCount ? asIs : (value: number) => read(`${value}`);
   return column.read({ number, date: () => NaN, text: read }).values;
 }
 
@@ -70,9 +71,14 @@ function gpusInGres(list: string): number {
     }, 0);
 }
 
-function fillFrom(draft: JobDraft, field: string, names: string, read: (list: string) => number) {
-  const values = readColumn(draft.table, names, read);
-  if (values) draft.fill(field, (row) => values[row]);
+export function fillFrom(
+  draft: JobDraft,
+  field: string,
+  names: string,
+  read: (list: string) => number,
+) {
+  const values = draft.lacks(field) && readColumn(draft.table, names, read);
+  if (values) draft.fillWith(field, values);
 }
 
 /** Fills in the processors and nodes that the table's own columns leave unknown. */

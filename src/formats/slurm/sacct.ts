@@ -5,7 +5,13 @@ import type { RawTable } from "../table/raw-table";
 import { readSize } from "../values/amounts";
 import { statusCode } from "../values/statuses";
 import { expandArrays } from "./arrays";
-import { readColumn, readCount, readListedCounts, readListedMemoryAndGpus } from "./resources";
+import {
+  fillFrom,
+  readColumn,
+  readCount,
+  readListedCounts,
+  readListedMemoryAndGpus,
+} from "./resources";
 import { foldSteps } from "./steps";
 import { readUsage } from "./usage";
 
@@ -74,9 +80,8 @@ function requireTimes(table: RawTable): void {
 }
 
 function readCounts(draft: JobDraft, field: string, names: string): void {
-  const counts = readColumn(draft.table, names, readCount);
-  if (!counts) return;
-  draft.fill(field, (row) => counts[row]);
+  if (draft.table.find(...names.split(" "))?.isEmpty ?? true) return;
+  fillFrom(draft, field, names, readCount);
   noteColumn(draft, field, names);
 }
 

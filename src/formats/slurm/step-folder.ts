@@ -1,6 +1,7 @@
 import { LAST_VISIBLE, POINT, SPACE } from "../ascii";
+import { DATE, TEXT } from "../kernel/cells";
+import { bounds, bytes, readCell } from "../kernel/kernel";
 import { LINES_KEPT } from "../report";
-import { DATE, readCell, TEXT } from "../table/cells";
 import { meaningsOf, plainName } from "../table/names";
 import type { Spans } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
@@ -24,7 +25,6 @@ const DURATIONS = ["wait", "runtime", "requestedTime"];
 /** If the user says where any other field is, or its unit, steps are read as all rows are. */
 const UNRELATED_FIELDS =
   /^(gpus|nodes|requested(Processors|Memory)|group|account|project|executable|queue|partition|qos)$/;
-const ignored = new Float64Array(1);
 const decoder = new TextDecoder();
 
 /**
@@ -92,7 +92,7 @@ export class StepFolder {
 
   /** Takes the steps that it can out of some rows that are about to be added to the table. */
   fold(spans: Spans): void {
-    const { bounds, stride, lines, rows } = spans;
+    const { stride, lines, rows } = spans;
     const table = this.#table;
     let kept = 0;
     let above = -1;
@@ -100,16 +100,18 @@ export class StepFolder {
       const job = kept++ * stride;
       if (job < row * stride) bounds.copyWithin(job, row * stride, (row + 1) * stride);
       lines[kept - 1] = lines[row++];
-      if (!this.#hasJobId(spans, job)) continue;
-      const isJob = this.#isJob(spans, job, above);
+      // Statuses are listed in the order in which they first appear, among jobs and steps alike.
+      for (const at of this.#statuses) table.columns[at >> 1].note(job + at, 0);
+      if (!this.#hasJobId(job)) continue;
+      const isJob = this.#isJob(job, above);
       above = job;
       let [steps, memory, cpuTime] = [0, 0, 0];
       // Only a job's first steps are folded here, so that their times add up in the file's order.
-      for (; isJob && row < rows && this.#readStep(spans, row * stride, job); row++, steps++) {
+      for (; isJob && row < rows && this.#readStep(row * stride, job); row++, steps++) {
         if (this.#spared++ < LINES_KEPT) break;
         memory = Math.max(memory, this.#stepMemory);
         cpuTime += this.#stepCpuTime;
-        this.#note(spans, row * stride);
+        this.#note(row * stride);
       }
       if (steps > 0) table.steps.add(table.count + kept - 1, steps, memory, cpuTime);
     }
@@ -117,17 +119,16 @@ export class StepFolder {
     spans.rows = kept;
   }
 
-  #hasJobId({ bytes, bounds }: Spans, row: number): boolean {
+  #hasJobId(row: number): boolean {
     const to = bounds[row + this.#id + 1];
-    return endOfJobId(bytes, bounds[row + this.#id], to) === to;
+    return endOfJobId(bounds[row + this.#id], to) === to;
   }
 
   /** A spreadsheet saves step 12.0 as 12. With no user, only the name and the row above tell. */
-  #isJob(spans: Spans, row: number, above: number): boolean {
-    const { bytes, bounds } = spans;
+  #isJob(row: number, above: number): boolean {
     for (const at of this.#users) {
       const first = bytes[bounds[row + at]];
-      if (isEmpty(spans, row + at) || first <= SPACE || first > LAST_VISIBLE) return false;
+      if (isEmpty(row + at) || first <= SPACE || first > LAST_VISIBLE) return false;
     }
     if (this.#users.length > 0) return true;
     for (const at of this.#names) {
@@ -138,10 +139,10 @@ export class StepFolder {
       )
         return false;
     }
-    return above >= 0 && !this.#startsWithId(spans, row, above);
+    return above >= 0 && !this.#startsWithId(row, above);
   }
 
-  #startsWithId({ bytes, bounds }: Spans, row: number, job: number): boolean {
+  #startsWithId(row: number, job: number): boolean {
     const from = bounds[job + this.#id];
     const to = bounds[job + this.#id + 1];
     const shift = bounds[row + this.#id] - from;
@@ -150,60 +151,57 @@ export class StepFolder {
   }
 
   /** Whether a row is a step of the job with nothing odd in it. If so, its usage has been read. */
-  #readStep(spans: Spans, row: number, job: number): boolean {
-    const { bytes, bounds } = spans;
+  #readStep(row: number, job: number): boolean {
     const from = bounds[row + this.#id];
     const to = bounds[row + this.#id + 1];
     const point = from + bounds[job + this.#id + 1] - bounds[job + this.#id];
-    const isOfJob = point < to && bytes[point] === POINT && this.#startsWithId(spans, row, job);
-    if (!isOfJob || !isStep(bytes, from, point, to)) return false;
+    const isOfJob = point < to && bytes[point] === POINT && this.#startsWithId(row, job);
+    if (!isOfJob || !isStep(from, point, to)) return false;
     for (const at of this.#times) {
-      const kind = kindAt(spans, row + at);
+      const kind = kindAt(row + at);
       if (kind > DATE || kind === TEXT) return false;
     }
     for (const at of this.#durations) {
-      const kind = kindAt(spans, row + at);
+      const kind = kindAt(row + at);
       if (kind === DATE || kind === TEXT) return false;
     }
     for (const at of this.#statuses) if (!isLetter(bytes[bounds[row + at]])) return false;
 
-    const peak = read(spans, row, this.#peak, mebibytesIn);
-    const total = this.#total(spans, row, MEMORY_KEY, mebibytesIn);
-    let tasks = read(spans, row, this.#tasks, countIn);
+    const peak = read(row, this.#peak, mebibytesIn);
+    const total = this.#total(row, MEMORY_KEY, mebibytesIn);
+    let tasks = read(row, this.#tasks, countIn);
     if (tasks === 0) {
-      const isSingle =
-        isBuiltInStep(bytes, point + 1, to) || read(spans, row, this.#processors, countIn) === 1;
+      const isSingle = isBuiltInStep(point + 1, to) || read(row, this.#processors, countIn) === 1;
       tasks = isSingle ? 1 : NaN;
     }
     this.#stepMemory = total === 0 ? peak * tasks : total;
-    const cpuTime = read(spans, row, this.#cpuTime, secondsIn);
-    this.#stepCpuTime = cpuTime === 0 ? this.#total(spans, row, CPU_KEY, secondsIn) : cpuTime;
+    const cpuTime = read(row, this.#cpuTime, secondsIn);
+    this.#stepCpuTime = cpuTime === 0 ? this.#total(row, CPU_KEY, secondsIn) : cpuTime;
     return !Number.isNaN(peak + this.#stepMemory + this.#stepCpuTime);
   }
 
-  #total({ bytes, bounds }: Spans, row: number, key: Uint8Array, reader: typeof countIn): number {
+  #total(row: number, key: Uint8Array, reader: typeof countIn): number {
     const at = row + this.#totals;
-    return this.#totals < 0 ? 0 : amountIn(bytes, bounds[at], bounds[at + 1], key, reader);
+    return this.#totals < 0 ? 0 : amountIn(bounds[at], bounds[at + 1], key, reader);
   }
 
-  #note(spans: Spans, row: number): void {
+  #note(row: number): void {
     const { columns } = this.#table;
-    for (const at of this.#statuses) columns[at >> 1].note(spans, row + at);
+    for (const at of this.#statuses) columns[at >> 1].note(row + at, 1);
     for (const at of this.#undecided) {
-      if (isEmpty(spans, row + at)) continue;
+      if (isEmpty(row + at)) continue;
       const column = columns[at >> 1];
-      const code = column.note(spans, row + at);
+      const code = column.note(row + at, 0);
       if (column.hasDates || column.hasClocks || (code >= 0 && !isNumber(column.texts[code])))
         this.#undecided = this.#undecided.filter((other) => other !== at);
     }
   }
 }
 
-const isEmpty = ({ bounds }: Spans, at: number) => bounds[at] === bounds[at + 1];
+const isEmpty = (at: number) => bounds[at] === bounds[at + 1];
 
-const kindAt = ({ bytes, bounds }: Spans, at: number) =>
-  readCell(bytes, bounds[at], bounds[at + 1], ignored, 0);
+const kindAt = (at: number) => readCell(bounds[at], bounds[at + 1], 0);
 
 /** Zero if there is no such column. */
-const read = ({ bytes, bounds }: Spans, row: number, at: number, reader: typeof countIn) =>
-  at < 0 ? 0 : reader(bytes, bounds[row + at], bounds[row + at + 1]);
+const read = (row: number, at: number, reader: typeof countIn) =>
+  at < 0 ? 0 : reader(bounds[row + at], bounds[row + at + 1]);

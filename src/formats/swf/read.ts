@@ -10,7 +10,7 @@ import { foldRows } from "./fold";
 import { clockOf, factOf, machineSizeOf, readFacts } from "./header";
 import { jobColumns } from "./job-columns";
 import { rowText, SWF_FIELDS, type SwfRows } from "./layout";
-import { type ScannedSwf, type SwfPlan, SwfScanner, scanSwf } from "./scanner";
+import { type PackedSwf, type SwfPlan, SwfScanner, scanSwf } from "./scanner";
 
 /** The memory that a job takes while it is read. */
 const ROW_BYTES = 100;
@@ -18,11 +18,10 @@ const ROW_BYTES = 100;
 export async function readSwf(input: Input): Promise<Part> {
   const { report, limits } = input;
   const scanner = new SwfScanner(report);
-  const { rows, place } = scanner;
-  await readSegments<SwfPlan, ScannedSwf>(input, {
-    place,
+  await readSegments<SwfPlan, PackedSwf>(input, {
+    place: scanner.place,
     get count() {
-      return rows.count;
+      return scanner.count;
     },
     get plan() {
       return scanner.width > 0 ? { reader: "swf" as const, width: scanner.width } : undefined;
@@ -30,8 +29,8 @@ export async function readSwf(input: Input): Promise<Part> {
     scan: scanSwf,
     read(block) {
       scanner.scan(block);
-      checkCount(rows.count, limits);
-      checkBytes(rows.count * ROW_BYTES, limits);
+      checkCount(scanner.count, limits);
+      checkBytes(scanner.count * ROW_BYTES, limits);
     },
     append(scanned) {
       scanner.append(scanned);
@@ -43,7 +42,7 @@ export async function readSwf(input: Input): Promise<Part> {
       `Rows have ${scanner.width} fields. Those after SWF's ${SWF_FIELDS.length} are not read.`,
     );
   }
-  return swfPart(rows.take(), scanner.header, report);
+  return swfPart(scanner.takeRows(), scanner.header, report);
 }
 
 export function swfPart(

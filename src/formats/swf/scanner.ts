@@ -1,28 +1,17 @@
-import {
-  CARRIAGE_RETURN,
-  endsLine,
-  HASH,
-  LINE_FEED,
-  MINUS,
-  POINT,
-  SEMICOLON,
-  SPACE,
-  TAB,
-  ZERO,
-} from "../ascii";
-import type { Block } from "../number-store";
+import { CARRIAGE_RETURN, endsLine, HASH, LINE_FEED, SEMICOLON, SPACE, TAB } from "../ascii";
+import * as kernel from "../kernel/kernel";
+import { type Block, NumberStore, shifted, valuesOf } from "../number-store";
 import { Report } from "../report";
 import type { Scanned } from "../segments";
-import { EXACT_DIGITS, POWERS_OF_TEN } from "../table/cells";
-import { SWF_FIELDS, UNKNOWN } from "./layout";
-import { FIELD_STRIDE, RowStore } from "./row-store";
+import { SWF_FIELDS, type SwfRows, UNKNOWN } from "./layout";
 
 const FIELD_COUNT = SWF_FIELDS.length;
-/** Numbers with this many digits always fit in 32 bits. */
-const WHOLE_DIGITS = 9;
+/** A row with this many fields is two rows run together. */
+const TOO_MANY_FIELDS = 2 * FIELD_COUNT - 1;
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const HEADER_BYTES_KEPT = 2 ** 18;
 const LONGEST_NUMBER = 400;
+const decoder = new TextDecoder();
 
 export interface SwfPlan {
   reader: "swf";
@@ -32,161 +21,149 @@ export interface SwfPlan {
 /** A comment, with its length in bytes. */
 type Comment = [text: string, bytes: number];
 
-export interface ScannedSwf {
-  blocks: Block[];
+export interface PackedSwf {
+  fields: Block[];
+  lines: Block;
   comments: Comment[];
 }
 
-/** Turns blocks of whole lines into rows of numbers, straight from the bytes. */
+/** Turns blocks of whole lines into rows of numbers. The kernel reads the plain ones. */
 export class SwfScanner {
-  readonly rows = new RowStore();
-  readonly comments: Comment[] = [];
   readonly place = { at: 0, line: 0 };
   /** Some logs add fields of their own. The first row says how many, and they are skipped. */
   width = 0;
-  /** Of the row being read, from 1. */
-  #firstBadField = 0;
+  readonly #fields = SWF_FIELDS.map(() => new NumberStore());
+  readonly #lines = new NumberStore();
+  /** Up to the one that passed the limit. */
+  readonly #comments: Comment[] = [];
   #headerBytes = 0;
-  readonly #decoder = new TextDecoder();
   readonly #report: Report;
 
   constructor(report: Report) {
     this.#report = report;
   }
 
-  scan(bytes: Uint8Array): void {
-    for (let at = 0; at < bytes.length; at++) {
-      this.place.line++;
-      const hasByteOrderMark =
-        bytes[at] === 0xef && bytes[at + 1] === 0xbb && bytes[at + 2] === 0xbf;
-      if (hasByteOrderMark) at += 3;
-      while (bytes[at] === SPACE || bytes[at] === TAB) at++;
-      const isComment = bytes[at] === SEMICOLON || bytes[at] === HASH;
-      at = isComment ? this.#scanComment(bytes, at) : this.#scanRow(bytes, at);
-      if (bytes[at] === CARRIAGE_RETURN && bytes[at + 1] === LINE_FEED) at++;
-    }
+  get count(): number {
+    return this.#lines.length;
   }
 
-  append({ blocks, comments }: ScannedSwf): void {
-    this.rows.append(blocks, this.place.line);
-    for (const comment of comments) this.#keep(comment);
-  }
-
-  /** The comments, up to the one that passed the limit. */
   get header(): string[] {
-    return this.comments.slice(0, this.#hasAllComments ? -1 : undefined).map(([text]) => text);
+    return this.#comments.slice(0, this.#hasAllComments ? -1 : undefined).map(([text]) => text);
   }
 
   get #hasAllComments(): boolean {
     return this.#headerBytes > HEADER_BYTES_KEPT;
   }
 
+  scan(block: Uint8Array): void {
+    for (let at = 0; at < block.length; ) {
+      const stop = kernel.load(block) ? this.#scanPlainRows(at, block.length) : at;
+      at = stop > at ? stop : this.#scanLine(block, at);
+    }
+  }
+
+  /** It leaves the scanner with no rows, as `takeRows` does. */
+  pack(): PackedSwf {
+    const fields = this.#fields.map((store) => store.take());
+    return { fields, lines: this.#lines.take(), comments: this.#comments };
+  }
+
+  append({ fields, lines, comments }: PackedSwf): void {
+    for (const [field, block] of fields.entries()) this.#fields[field].append(block);
+    this.#lines.append(shifted(lines, this.place.line));
+    for (const comment of comments) this.#keep(comment);
+  }
+
+  /** The fields that no row knows share one array. */
+  takeRows(): SwfRows {
+    const { fields, lines } = this.pack();
+    let unknown: SwfRows["id"] | undefined;
+    const columns = fields.map((block, field) => {
+      if (block.values !== UNKNOWN) return [SWF_FIELDS[field], valuesOf(block)];
+      unknown ??= valuesOf(block);
+      return [SWF_FIELDS[field], unknown];
+    });
+    return { ...Object.fromEntries(columns), line: valuesOf(lines) };
+  }
+
+  /** Returns where the next line starts. */
+  #scanPlainRows(from: number, end: number): number {
+    const rows = kernel.readSwfRows(from, end, this.width || FIELD_COUNT);
+    if (rows > 0) {
+      this.width ||= FIELD_COUNT;
+      this.#report.read += rows;
+      for (const [field, store] of this.#fields.entries()) {
+        const all = kernel.fieldsWithFractions() & (1 << field) ? kernel.values : kernel.wholes;
+        store.pushAll(
+          all.subarray(field * kernel.FIELD_STRIDE, field * kernel.FIELD_STRIDE + rows),
+        );
+      }
+      this.#lines.append(
+        shifted({ values: kernel.lines.subarray(0, rows), length: rows }, this.place.line),
+      );
+    }
+    this.place.line += kernel.lineCount();
+    return kernel.stoppedAt();
+  }
+
+  /** Returns where the next line starts. */
+  #scanLine(block: Uint8Array, start: number): number {
+    this.place.line++;
+    const hasByteOrderMark =
+      block[start] === 0xef && block[start + 1] === 0xbb && block[start + 2] === 0xbf;
+    let from = hasByteOrderMark ? start + 3 : start;
+    while (block[from] === SPACE || block[from] === TAB) from++;
+    let end = from;
+    while (!endsLine(block[end])) end++;
+    if (block[from] !== SEMICOLON && block[from] !== HASH)
+      this.#scanRow(decoder.decode(block.subarray(from, end)));
+    else if (!this.#hasAllComments)
+      this.#keep([decoder.decode(block.subarray(from + 1, end)), end - from]);
+    return block[end] === CARRIAGE_RETURN && block[end + 1] === LINE_FEED ? end + 2 : end + 1;
+  }
+
   #keep(comment: Comment): void {
     if (this.#hasAllComments) return;
-    this.comments.push(comment);
+    this.#comments.push(comment);
     this.#headerBytes += comment[1];
   }
 
-  #scanComment(bytes: Uint8Array, from: number): number {
-    const end = endOfLine(bytes, from);
-    if (!this.#hasAllComments)
-      this.#keep([this.#decoder.decode(bytes.subarray(from + 1, end)), end - from]);
-    return end;
-  }
-
-  /** Returns the position of the line's end. */
-  #scanRow(bytes: Uint8Array, from: number): number {
-    const { whole, offset } = this.rows;
-    let at = from;
-    let fields = 0;
-    this.#firstBadField = 0;
-    for (let byte = bytes[at]; ; fields++) {
-      while (byte === SPACE) byte = bytes[++at];
-      let negative = false;
-      if ((byte - ZERO) >>> 0 >= 10) {
-        while (byte <= SPACE && !endsLine(byte)) byte = bytes[++at];
-        if (byte < SPACE || byte === SEMICOLON) break;
-        negative = byte === MINUS;
-        if (negative) byte = bytes[++at];
-      }
-      const first = at;
-      let value = 0;
-      for (; (byte - ZERO) >>> 0 < 10; byte = bytes[++at]) value = (value * 10 + byte - ZERO) | 0;
-      if (byte > SPACE || at === first || at - first > WHOLE_DIGITS || fields >= FIELD_COUNT) {
-        at = this.#scanField(bytes, negative ? first - 1 : first, fields);
-        byte = bytes[at];
-      } else whole[offset + fields * FIELD_STRIDE] = negative ? (0 - value) | 0 : value;
-    }
-    at = endOfLine(bytes, at);
-    const fault = fields > 0 && this.#endRow(fields);
-    if (fault) this.#leaveOut(fault, bytes.subarray(from, at));
-    return at;
-  }
-
-  /** Reads a field that is no small whole number, and returns the position after it. */
-  #scanField(bytes: Uint8Array, from: number, field: number): number {
-    let end = from;
-    while (bytes[end] > SPACE && bytes[end] !== SEMICOLON) end++;
-    if (field >= FIELD_COUNT || this.#firstBadField) return end;
-    let value = decimalAt(bytes, from, end);
-    if (Number.isNaN(value)) value = this.#unusualNumber(bytes.subarray(from, end));
-    if (Number.isFinite(value)) this.rows.set(field, value);
-    else this.#firstBadField = field + 1;
-    return end;
-  }
-
-  /** R writes 100000 as 1e+05, and unknown as NA. */
-  #unusualNumber(bytes: Uint8Array): number {
-    if (bytes.length > LONGEST_NUMBER) return NaN;
-    const text = this.#decoder.decode(bytes);
-    if (text === "NA") return UNKNOWN;
-    return NUMBER.test(text) ? Number(text) : NaN;
-  }
-
-  /** Keeps the row, or says what is wrong with it. */
-  #endRow(fields: number): string | undefined {
-    const firstBadField = this.#firstBadField;
+  #scanRow(text: string): void {
+    const words = text
+      .split(";", 1)[0]
+      .split(/[\0- ]+/, TOO_MANY_FIELDS + 2)
+      .filter(Boolean);
+    if (words.length === 0) return;
     this.#report.read++;
-    if (fields < FIELD_COUNT) return `fewer than ${FIELD_COUNT} fields`;
-    if (firstBadField)
-      return `field ${firstBadField} (${SWF_FIELDS[firstBadField - 1]}) is not a number`;
-    this.width ||= fields < 2 * FIELD_COUNT - 1 ? fields : FIELD_COUNT;
-    if (fields !== FIELD_COUNT && fields !== this.width) return `more than ${FIELD_COUNT} fields`;
-    this.rows.commit(this.place.line);
-    return undefined;
+    const numbers = words.slice(0, FIELD_COUNT).map(numberIn);
+    const fault = this.#faultOf(numbers, words.length);
+    if (fault) this.#report.leftOut.add(`malformed: ${fault}`, this.place.line, () => text);
+    else {
+      for (const [field, value] of numbers.entries()) this.#fields[field].push(value);
+      this.#lines.push(this.place.line);
+    }
   }
 
-  #leaveOut(fault: string, row: Uint8Array): void {
-    this.#report.leftOut.add(`malformed: ${fault}`, this.place.line, () =>
-      this.#decoder.decode(row),
-    );
+  #faultOf(numbers: number[], fields: number): string | undefined {
+    if (fields < FIELD_COUNT) return `fewer than ${FIELD_COUNT} fields`;
+    const bad = numbers.findIndex((value) => !Number.isFinite(value));
+    if (bad >= 0) return `field ${bad + 1} (${SWF_FIELDS[bad]}) is not a number`;
+    this.width ||= fields < TOO_MANY_FIELDS ? fields : FIELD_COUNT;
+    const fits = fields === FIELD_COUNT || fields === this.width;
+    return fits ? undefined : `more than ${FIELD_COUNT} fields`;
   }
 }
 
-export function scanSwf({ width }: SwfPlan, bytes: Uint8Array): Scanned<ScannedSwf> {
+/** R writes 100000 as 1e+05, and unknown as NA. Adding zero turns −0 into 0. */
+function numberIn(word: string): number {
+  if (word === "NA") return UNKNOWN;
+  return word.length <= LONGEST_NUMBER && NUMBER.test(word) ? Number(word) + 0 : NaN;
+}
+
+export function scanSwf({ width }: SwfPlan, bytes: Uint8Array): Scanned<PackedSwf> {
   const report = new Report();
   const scanner = Object.assign(new SwfScanner(report), { width });
   scanner.scan(bytes);
-  const rows = { blocks: scanner.rows.pack(), comments: scanner.comments };
-  return { from: 0, to: bytes.length, lines: scanner.place.line, account: report.account, rows };
-}
-
-function endOfLine(bytes: Uint8Array, from: number): number {
-  let at = from;
-  while (!endsLine(bytes[at])) at++;
-  return at;
-}
-
-/** NaN unless the bytes are a plain decimal number that is short enough to be read exactly. */
-function decimalAt(bytes: Uint8Array, from: number, end: number): number {
-  const negative = bytes[from] === MINUS;
-  let [value, digits, wholeDigits] = [0, 0, -1];
-  for (let at = negative ? from + 1 : from; at < end; at++) {
-    if (bytes[at] === POINT && wholeDigits < 0) wholeDigits = digits;
-    else if ((bytes[at] - ZERO) >>> 0 < 10 && ++digits <= EXACT_DIGITS)
-      value = value * 10 + (bytes[at] - ZERO);
-    else return NaN;
-  }
-  if (wholeDigits >= 0) value /= POWERS_OF_TEN[digits - wholeDigits];
-  return digits === 0 ? NaN : negative ? 0 - value : value;
+  const { line: lines } = scanner.place;
+  return { from: 0, to: bytes.length, lines, account: report.account, rows: scanner.pack() };
 }

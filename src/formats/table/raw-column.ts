@@ -1,23 +1,31 @@
 import { narrowed } from "../../math/numbers";
 import { Dictionary } from "../../trace/columns";
-import { LAST_VISIBLE, SPACE, TAB } from "../ascii";
+import { LAST_VISIBLE, SPACE } from "../ascii";
+import { CLOCK, DATE, EMPTY, secondsOf, TEXT, TYPED_NUMBER, writeCell } from "../kernel/cells";
+import {
+  kinds as batchKinds,
+  values as batchValues,
+  bounds,
+  bytes,
+  CELL,
+  readCell,
+  readColumn,
+  cell as scratch,
+  view,
+} from "../kernel/kernel";
 import { type Block, NumberStore, valuesOf } from "../number-store";
-import { CLOCK, DATE, EMPTY, readCell, secondsOf, TEXT, TYPED_NUMBER, writeCell } from "./cells";
 import { type PackedTexts, TextStore, viewOf } from "./text-store";
 
 /** A Date is a local time, written as if it were UTC. */
 export type RawCell = string | number | Date | null | undefined;
 
-/** The most rows that `addSpans` takes at once. */
-export const BATCH_ROWS = 1024;
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 /** A Map fails past 16.7 million keys. */
 const MAX_REMEMBERED = 2 ** 23;
-const scratch = new Uint8Array(4096);
-const scratchView = viewOf(scratch);
-const [batchKinds, batchValues] = [new Uint16Array(BATCH_ROWS), new Float64Array(BATCH_ROWS)];
 /** A bit for each kind of number. */
 const NUMBER_KINDS = 2 ** (TYPED_NUMBER + 1) - 1;
+
+const UNFINISHED_KINDS = (1 << TEXT) | (1 << TYPED_NUMBER);
 
 const isVisible = (byte: number) => byte > SPACE && byte <= LAST_VISIBLE;
 
@@ -31,11 +39,11 @@ export interface CellReader {
   clock?(seconds: number): number | undefined;
 }
 
-/** Some rows of delimited text: where each cell starts and ends in the bytes, row after row. */
+/** In a `CellReader`, it lets a column pass over the cells of that kind. */
+export const asIs = (value: number) => value;
+
+/** Some rows of delimited text, whose bytes and the bounds of whose cells are in the kernel. */
 export interface Spans {
-  bytes: Uint8Array;
-  view: DataView;
-  bounds: Uint32Array;
   /** From a cell's bounds to those of the cell below. */
   stride: number;
   rows: number;
@@ -48,7 +56,7 @@ export interface PackedColumn {
   values: Block;
   texts: PackedTexts;
   kindsSeen: number;
-  noted: Map<number, number>;
+  noted: number[];
 }
 
 /**
@@ -62,7 +70,7 @@ export class RawColumn {
   /** It is known to hold durations, so Slurm's are stored as numbers and are not among its `texts`. */
   holdsClocks = false;
   /** By a text's code, how many cells with it were noted and not stored. */
-  readonly noted = new Map<number, number>();
+  readonly noted: number[] = [];
   /** A bit for each kind. */
   #kindsSeen = 0;
   readonly #dictionary: TextStore;
@@ -118,12 +126,20 @@ export class RawColumn {
   }
 
   /** The cells at this place in each row. */
-  addSpans({ bytes, view, bounds, stride, rows }: Spans, place: number): void {
-    let seen = 0;
-    for (let row = 0, at = 2 * place; row < rows; row++, at += stride) {
-      const kind = this.#readBytes(bytes, view, bounds[at], bounds[at + 1], row);
-      batchKinds[row] = kind;
-      seen |= 1 << kind;
+  addSpans({ stride, rows }: Spans, place: number): void {
+    let seen = readColumn(2 * place, stride, rows, this.holdsClocks);
+    if (seen & UNFINISHED_KINDS) {
+      seen &= ~UNFINISHED_KINDS;
+      for (let row = 0, at = 2 * place; row < rows; row++, at += stride) {
+        const kind = batchKinds[row];
+        if (kind === TEXT && batchValues[row] === 1) {
+          batchKinds[row] = batchKinds[row - 1];
+          batchValues[row] = batchValues[row - 1];
+        } else if (kind === TEXT || kind === TYPED_NUMBER) {
+          batchKinds[row] = this.#finish(kind, bounds[at], bounds[at + 1], row);
+          seen |= 1 << batchKinds[row];
+        }
+      }
     }
     this.#kindsSeen |= seen;
     if (seen === 1 << batchKinds[0]) this.#kinds.append({ values: batchKinds[0], length: rows });
@@ -131,13 +147,16 @@ export class RawColumn {
     this.#values.pushAll(batchValues.subarray(0, rows));
   }
 
-  /** Judges the column by a cell of a row that is not stored. Returns its text's code, or −1. */
-  note({ bytes, view, bounds }: Spans, at: number): number {
-    const kind = this.#readBytes(bytes, view, bounds[at], bounds[at + 1], 0);
+  /**
+   * Judges the column by the cell at this place in the bounds without storing it, and counts it for `rows` rows. Returns its
+   * text's code, or −1.
+   */
+  note(at: number, rows: number): number {
+    const kind = this.#readBytes(bounds[at], bounds[at + 1], 0);
     this.#kindsSeen |= 1 << kind;
     if (kind !== TEXT) return -1;
     const code = batchValues[0] | 0;
-    this.noted.set(code, (this.noted.get(code) ?? 0) + 1);
+    if (rows > 0) this.noted[code] = (this.noted[code] ?? 0) + rows;
     return code;
   }
 
@@ -154,8 +173,9 @@ export class RawColumn {
 
   append({ kinds, values, texts, kindsSeen, noted }: PackedColumn): void {
     const codes = this.#dictionary.codesOf(texts);
-    for (const [code, count] of noted)
-      this.noted.set(codes[code], (this.noted.get(codes[code]) ?? 0) + count);
+    noted.forEach((rows, code) => {
+      this.noted[codes[code]] = (this.noted[codes[code]] ?? 0) + rows;
+    });
     this.#kindsSeen |= kindsSeen;
     this.#kinds.append(kinds);
     const isCodedAlike = codes.every((code, i) => code === i);
@@ -178,24 +198,31 @@ export class RawColumn {
   /** A number for each row, and the rows that gave none. */
   read(reader: CellReader) {
     const { kinds, values } = this.#cells();
-    const ofText = this.texts.map((text) => reader.text(text));
+    const { texts } = this;
+    const [ofText, isUnreadable] = [new Float64Array(texts.length), new Uint8Array(texts.length)];
+    for (let code = 0; code < texts.length; code++) {
+      const value = reader.text(texts[code]);
+      if (value === undefined) isUnreadable[code] = 1;
+      else ofText[code] = value;
+    }
+    // The kinds that are their own values.
+    const asTheyAre =
+      (reader.number === asIs ? NUMBER_KINDS : 0) |
+      (+(reader.date === asIs) << DATE) |
+      (+(reader.clock === asIs) << CLOCK);
     const unreadable = { count: 0, first: -1 };
+    if ((this.#kindsSeen & ~asTheyAre) === 0 && this.unknowns.length === 0)
+      return { values, unreadable };
     for (let row = 0; row < values.length; row++) {
       const kind = kinds[row];
-      let value: number | undefined = NaN;
-      if (kind === TEXT) value = ofText[values[row]];
-      else if (kind === DATE) value = reader.date(values[row]);
-      else if (kind <= TYPED_NUMBER)
-        value = reader.number(values[row], kind === TYPED_NUMBER ? -1 : kind);
-      else if (kind !== EMPTY) {
-        value = reader.clock
-          ? reader.clock(secondsOf(kind, values[row]))
-          : reader.text(writeCell(kind, values[row]));
+      if (kind === EMPTY) values[row] = NaN;
+      else if (kind === TEXT && !isUnreadable[values[row] | 0])
+        values[row] = ofText[values[row] | 0];
+      else if ((asTheyAre & (1 << kind)) === 0) {
+        const value = kind === TEXT ? undefined : interpreted(kind, values[row], reader);
+        if (value === undefined && unreadable.count++ === 0) unreadable.first = row;
+        values[row] = value ?? NaN;
       }
-      if (value === undefined) {
-        if (unreadable.count++ === 0) unreadable.first = row;
-        values[row] = NaN;
-      } else values[row] = value;
     }
     return { values, unreadable };
   }
@@ -241,41 +268,56 @@ export class RawColumn {
 
   // These return a cell's kind, and write its value to a slot of `batchValues`.
 
-  #readBytes(bytes: Uint8Array, view: DataView, start: number, end: number, slot: number): number {
-    let from = start;
-    let to = end;
-    if (from < to && !(isVisible(bytes[from]) && isVisible(bytes[to - 1]))) {
-      while (from < to && (bytes[from] === SPACE || bytes[from] === TAB)) from++;
-      while (from < to && bytes[to - 1] === SPACE) to--;
-      if (from < to && !(isVisible(bytes[from]) && isVisible(bytes[to - 1])))
-        return this.#readText(decoder.decode(bytes.subarray(from, to)), slot);
-    }
-    return this.#readTrimmed(bytes, view, from, to, slot);
+  #readBytes(from: number, to: number, slot: number): number {
+    const kind = readCell(from, to, slot);
+    if (kind >= CLOCK && !this.holdsClocks) return this.#finish(TEXT, from, to, slot);
+    return kind === TEXT || kind === TYPED_NUMBER ? this.#finish(kind, from, to, slot) : kind;
   }
 
-  #readText(cell: string, slot: number): number {
-    const text = cell.trim();
+  /** For the kinds that the kernel leaves without a value. It takes a cell with blanks around it for text. */
+  #finish(kind: number, from: number, to: number, slot: number): number {
+    if (kind === TYPED_NUMBER) {
+      batchValues[slot] = Number(decoder.decode(bytes.subarray(from, to)));
+      if (Number.isFinite(batchValues[slot])) return kind;
+    } else if (from < CELL && !(isVisible(bytes[from]) && isVisible(bytes[to - 1]))) {
+      if (bytes[from] === SPACE || bytes[to - 1] === SPACE) {
+        let [start, end] = [from, to];
+        while (start < end && bytes[start] === SPACE) start++;
+        while (start < end && bytes[end - 1] === SPACE) end--;
+        return this.#readBytes(start, end, slot);
+      }
+      return this.#readText(decoder.decode(bytes.subarray(from, to)), slot);
+    }
+    return this.#code(view, from, to, slot);
+  }
+
+  #readText(written: string, slot: number): number {
+    const text = written.trim();
     // A UTF-16 unit takes at most three bytes.
-    if (3 * text.length <= scratch.length) {
-      const { written } = encoder.encodeInto(text, scratch);
-      return this.#readTrimmed(scratch, scratchView, 0, written, slot);
-    }
-    const bytes = encoder.encode(text);
-    return this.#readTrimmed(bytes, viewOf(bytes), 0, bytes.length, slot);
+    if (3 * text.length <= scratch.length)
+      return this.#readBytes(CELL, CELL + encoder.encodeInto(text, scratch).written, slot);
+    const long = encoder.encode(text);
+    return this.#code(viewOf(long), 0, long.length, slot);
   }
 
-  #readTrimmed(bytes: Uint8Array, view: DataView, from: number, to: number, slot: number): number {
-    const kind = readCell(bytes, from, to, batchValues, slot);
-    if (kind < EMPTY || kind === DATE || (kind >= CLOCK && this.holdsClocks)) return kind;
-    const code = kind === EMPTY ? -1 : this.#dictionary.codeOf(view, from, to);
+  #code(source: DataView, from: number, to: number, slot: number): number {
+    const code = this.#dictionary.codeOf(source, from, to);
     batchValues[slot] = Math.max(code, 0);
     return code < 0 ? EMPTY : TEXT;
   }
 }
 
+function interpreted(kind: number, value: number, reader: CellReader): number | undefined {
+  if (kind === DATE) return reader.date(value);
+  if (kind <= TYPED_NUMBER) return reader.number(value, kind === TYPED_NUMBER ? -1 : kind);
+  return reader.clock ? reader.clock(secondsOf(kind, value)) : reader.text(writeCell(kind, value));
+}
+
 /** With the texts under other codes. */
 function recoded(kindBlock: Block, valueBlock: Block, codes: Int32Array): Block {
-  const [kinds, values] = [valuesOf(kindBlock), new Float64Array(valuesOf(valueBlock))];
+  const [kinds, old] = [valuesOf(kindBlock), valuesOf(valueBlock)];
+  const isWhole = old instanceof Uint16Array || old instanceof Int32Array;
+  const values = isWhole ? new Int32Array(old) : new Float64Array(old);
   for (let row = 0; row < values.length; row++)
     if (kinds[row] === TEXT) values[row] = codes[values[row]];
   return { values: narrowed(values), length: values.length };

@@ -8,7 +8,17 @@ const [encoder, decoder] = [new TextEncoder(), new TextDecoder("utf-8", { ignore
 export const viewOf = ({ buffer, byteOffset, length }: Uint8Array) =>
   new DataView(buffer, byteOffset, length);
 
-function grown<T extends Uint8Array | Uint32Array>(values: T, length: number): T {
+function areEqual(a: DataView, from: number, b: DataView, at: number, length: number): boolean {
+  if (length < 4) {
+    for (let i = 0; i < length; i++) if (a.getUint8(from + i) !== b.getUint8(at + i)) return false;
+    return true;
+  }
+  for (let i = length - 4; i > 0; i -= 4)
+    if (a.getInt32(from + i, true) !== b.getInt32(at + i, true)) return false;
+  return a.getInt32(from, true) === b.getInt32(at, true);
+}
+
+function grown<T extends Uint8Array | Int32Array>(values: T, length: number): T {
   const larger = new (values.constructor as new (length: number) => T)(2 * length);
   larger.set(values);
   return larger;
@@ -17,7 +27,7 @@ function grown<T extends Uint8Array | Uint32Array>(values: T, length: number): T
 /** Texts in UTF-8, end to end. `starts` has where each starts, and where the last one ends. */
 export interface PackedTexts {
   bytes: Uint8Array;
-  starts: Uint32Array;
+  starts: Int32Array;
 }
 
 /** A dictionary that is looked up by bytes. It makes no string until its texts are asked for. */
@@ -25,11 +35,10 @@ export class TextStore {
   readonly #texts: string[] = [];
   #bytes = new Uint8Array(64);
   #view = viewOf(this.#bytes);
-  #starts = new Uint32Array(16);
+  #starts = new Int32Array(16);
   /** Pairs of a hash and an entry plus one, with linear probing. Never more than half are taken. */
   #slots = new Int32Array(16);
   #entries = 0;
-  #last = 0;
   readonly #ignored: number;
   readonly #usage: { bytes: number };
 
@@ -56,9 +65,7 @@ export class TextStore {
   }
 
   codeOf(source: DataView, from: number, to: number): number {
-    if (this.#entries === 0 || !this.#holds(this.#last, source, from, to))
-      this.#last = this.#entryOf(source, from, to);
-    return this.#last < this.#ignored ? -1 : this.#last - this.#ignored;
+    return Math.max(-1, this.#entryOf(source, from, to) - this.#ignored);
   }
 
   /** The code of each of another store's texts. */
@@ -73,9 +80,10 @@ export class TextStore {
   #entryOf(source: DataView, from: number, to: number): number {
     let hash = to - from;
     let bits = 0;
+    const isWord = to - from >= 4;
     for (let at = from; at < to; ) {
-      const isWord = at + 4 <= to;
-      const piece = isWord ? source.getInt32(at, true) : source.getUint8(at);
+      // The last word overlaps the one before it.
+      const piece = isWord ? source.getInt32(Math.min(at, to - 4), true) : source.getUint8(at);
       at += isWord ? 4 : 1;
       bits |= piece;
       hash = Math.imul(hash ^ piece, MULTIPLIER);
@@ -97,14 +105,12 @@ export class TextStore {
   }
 
   #holds(entry: number, source: DataView, from: number, to: number): boolean {
-    const view = this.#view;
-    const shift = this.#starts[entry] - from;
-    if (this.#starts[entry + 1] !== to + shift) return false;
-    let at = from;
-    for (; at + 4 <= to; at += 4)
-      if (view.getInt32(at + shift, true) !== source.getInt32(at, true)) return false;
-    for (; at < to; at++) if (view.getUint8(at + shift) !== source.getUint8(at)) return false;
-    return true;
+    const start = this.#starts[entry];
+    const length = to - from;
+    return (
+      this.#starts[entry + 1] - start === length &&
+      areEqual(this.#view, start, source, from, length)
+    );
   }
 
   #add(source: DataView, from: number, to: number): number {

@@ -1,7 +1,7 @@
 import { DAY, HOUR, MINUTE } from "../../math/calendar";
 import { MEBIBYTES_IN, SECONDS_IN } from "../../trace/source-fields";
 import { unitOfWord } from "../table/names";
-import type { CellReader } from "../table/raw-column";
+import { asIs, type CellReader } from "../table/raw-column";
 import { SPREADSHEET_ZERO, scaled } from "./times";
 
 const CLOCK = /^(?:(\d+)(?:[-+]| ?d(?:ays?)?,? ))?(\d+):(\d\d?)(?::(\d\d?))?(?:[.,](\d+))?$/i;
@@ -53,7 +53,7 @@ export function durationReader(numbers: CellReader, unit: string): CellReader {
     SECONDS_IN[/^m$/i.test(word) ? "min" : (unitOfWord(word) ?? "")];
   return {
     number,
-    clock: (seconds) => seconds,
+    clock: asIs,
     date: (wall) =>
       wall - SPREADSHEET_ZERO < LONGEST_SPREADSHEET_DURATION ? wall - SPREADSHEET_ZERO : undefined,
     text: (text) =>

@@ -1,5 +1,4 @@
 import { DAY, HOUR, MINUTE } from "../../math/calendar";
-import { CAPITAL_T, COLON, MINUS, SPACE, ZERO } from "../ascii";
 
 const MONTH_NAMES = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 const DAYS_IN_MONTH = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
@@ -51,31 +50,8 @@ function midnight(year: number, month: number, day: number): number {
   return (365 * years + leapDays + inYear - 719_468) * DAY;
 }
 
-export function twoDigits(bytes: Uint8Array, at: number): number {
-  const tens = bytes[at] - ZERO;
-  const ones = bytes[at + 1] - ZERO;
-  return tens >= 0 && tens <= 9 && ones >= 0 && ones <= 9 ? tens * 10 + ones : NaN;
-}
-
 function timeOfDay(hour: number, minute: number, second: number): number {
   return hour <= 24 && minute < 60 && second < 61 ? hour * HOUR + minute * MINUTE + second : NaN;
-}
-
-/** The quick way for `2024-03-25T08:00:00`, with a T or a blank. NaN for anything else. */
-export function plainDate(bytes: Uint8Array, from: number, to: number): number {
-  const isShaped =
-    to - from === 19 &&
-    bytes[from + 4] === MINUS &&
-    bytes[from + 7] === MINUS &&
-    (bytes[from + 10] === CAPITAL_T || bytes[from + 10] === SPACE) &&
-    bytes[from + 13] === COLON &&
-    bytes[from + 16] === COLON;
-  if (!isShaped) return NaN;
-  const year = twoDigits(bytes, from) * 100 + twoDigits(bytes, from + 2);
-  return (
-    midnight(year, twoDigits(bytes, from + 5), twoDigits(bytes, from + 8)) +
-    timeOfDay(twoDigits(bytes, from + 11), twoDigits(bytes, from + 14), twoDigits(bytes, from + 17))
-  );
 }
 
 /** Any usual spelling of a date, with or without a time of day. */

@@ -106,7 +106,9 @@ function wordsIn(column: RawColumn): { word: string; rows: number }[] {
     text: (text) => placeOf(wordIn(text)),
   });
   const words = Array.from(places.keys(), (word) => ({ word: `${word}`, rows: 0 }));
-  for (const place of values) if (place >= 0) words[place].rows++;
-  for (const [code, rows] of column.noted) words[placeOf(wordIn(column.texts[code]))].rows += rows;
-  return words.sort((a, b) => b.rows - a.rows || (a.word < b.word ? -1 : 1));
+  for (let row = 0; row < values.length; row++) if (values[row] >= 0) words[values[row]].rows++;
+  column.noted.forEach((rows, code) => {
+    words[placeOf(wordIn(column.texts[code]))].rows += rows;
+  });
+  return words.sort((a, b) => b.rows - a.rows);
 }

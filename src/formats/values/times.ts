@@ -3,7 +3,7 @@ import { quantile } from "../../math/statistics";
 import { InputError } from "../../trace/errors";
 import { SECONDS_IN, SPREADSHEET_DAYS } from "../../trace/source-fields";
 import type { ImportSettings } from "../settings";
-import type { RawColumn } from "../table/raw-column";
+import { asIs, type RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 import { readDate } from "./dates";
 import { meansUnknown, numberReader } from "./numbers";
@@ -79,7 +79,7 @@ export function timesOf(
     );
   }
 
-  let local = false;
+  let local = column.hasDates;
   const fromWall = (wall: number) => {
     local = true;
     return table.settings.zone ? calendar.fromWall(wall) : wall;
@@ -90,7 +90,7 @@ export function timesOf(
   };
   const values = table.read(column, "a time", {
     number: (value, decimals) => fromNumber(numbers.number(value, decimals)),
-    date: fromWall,
+    date: table.settings.zone ? fromWall : asIs,
     text(text) {
       const date = readDate(text);
       if (!date)

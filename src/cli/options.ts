@@ -5,7 +5,10 @@ export type Assignments = [string, string][];
 
 /** The flags of every command that reads files, as commander gives them. */
 export interface OpenFlags
-  extends Pick<OpenOptions, "zone" | "dateOrder" | "decimal" | "step" | "merge" | "where"> {
+  extends Pick<
+    OpenOptions,
+    "zone" | "dateOrder" | "decimal" | "step" | "merge" | "where" | "slice" | "keep"
+  > {
   define?: Assignments;
   from?: string;
   capacity?: string;
@@ -28,6 +31,13 @@ export const openFlags = () => [
   ),
   new Option("--where <expression>", "keep only the jobs that match; may be repeated").argParser(
     collect,
+  ),
+  new Option(
+    "--slice <expression>",
+    "like --where, but applied while reading; may be repeated",
+  ).argParser(collect),
+  new Option("--keep <names>", "read only these columns, separated by commas").argParser(
+    (names, earlier: string[] = []) => [...earlier, ...names.split(/[\s,]+/).filter(Boolean)],
   ),
   new Option("--from <format>", "read the files as this format").choices(
     FORMAT_CHOICES.map(({ id }) => id),
@@ -87,6 +97,8 @@ export function openOptionsOf(flags: OpenFlags): OpenOptions {
     flags;
   return {
     ...{ zone, dateOrder, decimal, step, merge, where, define, ...TERMINAL_OPTIONS },
+    slice: flags.slice,
+    keep: flags.keep,
     format: flags.from,
     capacity: capacity === undefined ? undefined : Number(capacity),
     columns: column && Object.fromEntries(column),

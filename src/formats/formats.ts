@@ -52,7 +52,8 @@ export const READERS: Reader[] = [
   {
     id: "grid-engine",
     title: "Grid Engine accounting",
-    recognises: (head) => /^([^:\n]*:){7,20}(-?[\d.]+:){24}/m.test(head),
+    recognises: (head) =>
+      /:(-?[\d.]+:){24}/.test(head) && /^([^:\n]*:){7,20}(-?[\d.]+:){24}/m.test(head),
     load: async () => (await import("./schedulers/grid-engine")).readAccounting,
   },
   {

@@ -1,6 +1,9 @@
+import { randomBytes } from "node:crypto";
 import { gzipSync } from "node:zlib";
+import { parquetWriteBuffer } from "hyparquet-writer";
 import { expect, test } from "vitest";
-import { read, swf } from "../testing/traces";
+import { importAll, read, swf } from "../testing/traces";
+import { zipOf } from "../testing/zips";
 import { LIMITS } from "./limits";
 
 const LOG = swf(Array.from({ length: 3000 }, (_, i) => ({ submit: i * 37, runtime: i })));
@@ -55,6 +58,56 @@ test.each([
   }
   await expect(read(endless())).rejects.toThrow(`log.swf ${cause}`);
   expect(served).toBeLessThanOrEqual(mostMebibytes);
+});
+
+test("blank lines under a first line are not held while the header is looked for", async () => {
+  const { jobs, info } = await read(`id,submit\n1,5\n${"\n".repeat(2 ** 21 + 9)}2,x,y\n3,7\n`);
+  expect([jobs.count, info.rows.leftOut[0].lines]).toEqual([2, [2 ** 21 + 12]]);
+});
+
+const many = (count, row) => Array.from({ length: count }, (_, i) => row(i));
+const longText = (i) => `${i}`.padEnd(1000, "x");
+const parquetOf = (columns) =>
+  Buffer.from(
+    parquetWriteBuffer({
+      columnData: Object.entries(columns).map(([name, data]) => ({ name, data })),
+    }),
+  );
+
+test.each([
+  ["a wide table", many(400, (i) => many(400, (c) => (i ? i : `c${c}`)).join()).join("\n")],
+  ["long texts", ["submit,name", ...many(400, (i) => `${i},${longText(i)}`)].join("\n")],
+  ["JSON with ever new keys", JSON.stringify(many(400, (i) => ({ submit: i, [`k${i}`]: 1 })))],
+  [
+    "Parquet of many cells",
+    parquetOf({ submit: many(70_000, () => 1), id: many(70_000, () => 1) }),
+  ],
+  ["Parquet of long texts", parquetOf({ submit: many(400, Number), name: many(400, longText) })],
+  ["a long array of tasks", "JobID|Submit|NCPUS\n7_[1-20000]|2024-01-01T00:00:00|1\n"],
+  ["SWF", swf(many(11_000, (submit) => ({ submit })))],
+])("%s is refused once it would pass the limit of memory", async (_, log) => {
+  const { problems } = await importAll({ log }, { limits: { ...LIMITS, bytes: 2 ** 20 } });
+  expect(problems).toMatchObject([
+    { message: expect.stringContaining("of memory"), isTooLarge: true },
+  ]);
+});
+
+test("files that are too large together are refused together, so that no log opens in part", async () => {
+  const days = Object.fromEntries(many(40, (day) => [day, LOG]));
+  const { datasets, problems } = await importAll(days, { limits: { ...LIMITS, bytes: 2 ** 20 } });
+  expect(datasets).toEqual([]);
+  expect(problems).toMatchObject([
+    { message: expect.stringContaining("0 + 39 more would take"), isTooLarge: true },
+  ]);
+});
+
+test.each([
+  ["a workbook", zipOf({ "xl/workbook.xml": LOG }), "Save its sheet of jobs as CSV"],
+  ["a zip", zipOf({ a: randomBytes(2 ** 15).toString("hex") }), "Unpack it first"],
+  ["JSON by column", JSON.stringify({ submit: { ...many(5000, Number) } }), 'orient="records"'],
+])("%s that would be held whole is refused past its limit", async (_, content, remedy) => {
+  const limits = { ...LIMITS, bytes: 2 ** 20, workbookBytes: 2 ** 14, loadedBytes: 2 ** 15 };
+  await expect(read(await content, { limits })).rejects.toThrow(remedy);
 });
 
 test("the limit on jobs admits exactly that many", async () => {

@@ -1,27 +1,15 @@
+import { rollup } from "d3-array";
 import { InputError } from "../trace/errors";
 import type { Trace } from "../trace/trace";
 import { assemble } from "./assemble/assemble";
 import { groupByLog } from "./assemble/same-log";
-import { unpack } from "./containers/unpack";
-import type { Part } from "./format";
-import { readerFor } from "./formats";
-import type { Input } from "./input";
-import { LIMITS, type Limits } from "./limits";
-import { Report } from "./report";
+import { LIMITS, type Limits, OpeningError, TooLargeError } from "./limits";
+import type { Part } from "./part";
+import type { InputFile, Opening } from "./read-file";
 import { Scanners, type Threads } from "./scanners";
 import { type Ambiguity, AmbiguityError, type ImportSettings } from "./settings";
-import { whyUnreadable } from "./signatures";
-import type { Chunks, Stored } from "./streams";
-
-export interface InputFile {
-  /** Only a label. */
-  name: string;
-  /** Called once, unless the file is `stored`. */
-  content(): Chunks;
-  stored?: Stored;
-  /** The paths to read inside it, if it is an archive and not all are wanted. */
-  entries?: string[];
-}
+import { type Definition, Slice } from "./slice/slice";
+import { readFiles } from "./small-files";
 
 /** A file, by its place in the list, or an entry in it. */
 export interface Member {
@@ -31,10 +19,12 @@ export interface Member {
 }
 
 export interface Problem {
-  /** Names the file, the cause and, unless there is an ambiguity to resolve, the remedy. */
+  /** Names the file, the cause and, unless it is too large or there is an ambiguity to resolve, the remedy. */
   message: string;
   members: Member[];
   ambiguity?: Ambiguity;
+  /** A slice of the files may open. */
+  isTooLarge?: boolean;
 }
 
 export interface Imported {
@@ -47,7 +37,11 @@ export interface ImportOptions {
   /** Merges job traces, or series, even where they do not look like parts of one log. */
   merge?: boolean;
   /** Set for the files of stored work, which must open: avoidable questions are not asked. */
-  reopening?: Input["reopening"];
+  reopening?: Opening["reopening"];
+  /** Computed columns that the rules of a slice may use. */
+  define?: Definition[];
+  /** Columns to keep if the files have them, beside those that the settings name. */
+  alsoKept?: string[];
   limits?: Limits;
   threads?: Threads;
 }
@@ -55,29 +49,48 @@ export interface ImportOptions {
 /** Reads files of any known format. Parts of one log become one dataset, and the rest stay apart. */
 export async function importFiles(
   files: InputFile[],
-  { settings = {}, merge = false, reopening, limits = LIMITS, threads }: ImportOptions = {},
+  {
+    settings = {},
+    merge = false,
+    reopening,
+    limits = LIMITS,
+    threads,
+    ...context
+  }: ImportOptions = {},
 ): Promise<Imported> {
+  const scanners = threads?.count ? new Scanners(threads) : undefined;
+  const canReadAgain = files.every(({ stored }) => stored);
+  const slice = Slice.of(settings, { ...context, canReadAgain });
+  const read = () =>
+    datasetsIn(files, merge, { settings, reopening, limits, scanners, slice, heldBytes: 0 });
+  try {
+    const imported = await read();
+    return slice?.startAgain() ? await read() : imported;
+  } catch (error) {
+    if (!(error instanceof OpeningError)) throw error;
+    const message = `${listOf(files.map(({ name }) => name))} ${error.message}`;
+    const members = files.flatMap(({ entries = [""] }, file) =>
+      entries.map((entry) => ({ file, entry })),
+    );
+    return {
+      datasets: [],
+      problems: [{ message, members, isTooLarge: error instanceof TooLargeError }],
+    };
+  }
+}
+
+const listOf = (names: string[]) =>
+  names.length > 2 ? `${names[0]} + ${names.length - 1} more` : names.join(" + ");
+
+async function datasetsIn(files: InputFile[], merge: boolean, opening: Opening): Promise<Imported> {
+  const { settings, limits, slice } = opening;
   const sources = new Map<Part, Member>();
   const failures: { members: Member[]; error: InputError }[] = [];
-  const scanners = threads?.count ? new Scanners(threads) : undefined;
-  for (const [file, { content, stored, entries }] of files.entries()) {
-    await unpack(
-      { path: "", chunks: content(), stored },
-      {
-        limits,
-        wants: (path) => !path || !entries || entries.some((e) => `${e}/`.startsWith(`${path}/`)),
-        read: async ({ path: entry, chunks, stored }, head) => {
-          sources.set(
-            await readPart(head, { chunks, stored, scanners, settings, reopening, limits }),
-            {
-              file,
-              entry,
-            },
-          );
-        },
-        fail: (entry, error) => failures.push({ members: [{ file, entry }], error }),
-      },
-    );
+  for (const [file, outcomes] of (await readFiles(files, opening)).entries()) {
+    for (const { entry, ...outcome } of outcomes) {
+      if ("part" in outcome) sources.set(outcome.part, { file, entry });
+      else failures.push({ members: [{ file, entry }], error: outcome.error });
+    }
   }
 
   const all = [...sources.values(), ...failures.flatMap(({ members }) => members)];
@@ -92,16 +105,18 @@ export async function importFiles(
   }
   const pathOf = ({ file, entry }: Member) => files[file].name + (entry && `/${entry}`);
   const datasets: Imported["datasets"] = [];
-  for (const parts of groupByLog([...sources.keys()], merge)) {
+  const logs = groupByLog([...sources.keys()], merge, (part) => slice?.sampleOf(part) ?? part);
+  for (const parts of logs) {
     const members = parts.map((part) => sources.get(part) as Member);
     const naming = { name: labelOf(members), parts: members.map(pathOf) };
     try {
+      if (parts[0].kind === "jobs") slice?.requireOneLog(logs);
       datasets.push({
         members: members.map(simplified(members)),
-        trace: assemble(parts, naming, settings, limits),
+        trace: assemble(parts, naming, settings, limits, slice),
       });
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+      if (!(error instanceof InputError) || error instanceof OpeningError) throw error;
       failures.push({ members, error });
     }
   }
@@ -114,23 +129,20 @@ export async function importFiles(
 
   /** An archive that holds nothing but these members stands for them. */
   function simplified(members: Member[]) {
-    const countIn = (some: Member[], file: number) => some.filter((m) => m.file === file).length;
+    const [some, every] = [members, all].map((each) =>
+      rollup(
+        each,
+        ({ length }) => length,
+        ({ file }) => file,
+      ),
+    );
     return ({ file, entry }: Member): Member =>
-      !files[file].entries && countIn(members, file) === countIn(all, file)
+      !files[file].entries && some.get(file) === every.get(file)
         ? { file, entry: "" }
         : { file, entry };
   }
 
   function labelOf(members: Member[]): string {
-    const names = [...new Set(members.map(simplified(members)).map(pathOf))];
-    return names.length > 2 ? `${names[0]} + ${names.length - 1} more` : names.join(" + ");
+    return listOf([...new Set(members.map(simplified(members)).map(pathOf))]);
   }
-}
-
-async function readPart(start: Uint8Array, input: Omit<Input, "head" | "report">): Promise<Part> {
-  const refusal = whyUnreadable(start);
-  if (refusal) throw new InputError(refusal);
-  const head = new TextDecoder().decode(start);
-  const read = await readerFor(head, input.settings.format).load();
-  return read({ ...input, head, report: new Report() });
 }

@@ -1,3 +1,4 @@
+import type { Column } from "../trace/columns";
 import { InputError } from "../trace/errors";
 import { counted } from "../trace/format";
 
@@ -11,6 +12,12 @@ export const LIMITS = {
   bytes: 2048 * MEBIBYTE,
   lineBytes: 16 * MEBIBYTE,
   bytesWithoutRecord: 64 * MEBIBYTE,
+  /** Of a file that is loaded whole: zip, xz, and Parquet from a pipe or an archive. */
+  loadedBytes: 1024 * MEBIBYTE,
+  /** Of a workbook, unpacked. */
+  workbookBytes: 128 * MEBIBYTE,
+  /** A slice is read this many rows at a time. */
+  batchRows: 500_000,
   nesting: 3,
   projectBytes: 16 * MEBIBYTE,
 };
@@ -22,8 +29,24 @@ export const inMebibytes = (bytes: number) => `${bytes / MEBIBYTE} MiB`;
 /** What a cell takes while it is read. */
 export const CELL_BYTES = 8;
 
+/** What a distinct text takes: as bytes, as a string, and once more on its way to another thread. */
+export const textBytes = (length: number) => 3 * length + 64;
+
+/** What finished columns take, with the copy that is made to join or to sort them. */
+export function bytesOf(columns: Record<string, Column>): number {
+  let bytes = 0;
+  for (const column of Object.values(columns)) {
+    bytes += 2 * (column.kind === "text" ? column.codes : column.values).byteLength;
+    if (column.kind === "text") for (const { length } of column.texts) bytes += textBytes(length);
+  }
+  return bytes;
+}
+
+/** It stops the whole opening, or a log would open with a piece missing. */
+export class OpeningError extends InputError {}
+
 /** Less of the source would fit, so whoever shows the message adds how to open a slice of it. */
-export class TooLargeError extends InputError {}
+export class TooLargeError extends OpeningError {}
 
 export function checkCount(count: number, limits: Limits): void {
   if (count > limits.jobs)

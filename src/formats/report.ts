@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import type { Fact, RowAccount, RowTally } from "../trace/trace";
 
 export const LINES_KEPT = 10;
@@ -41,6 +42,12 @@ export class RowLedger {
 
 export type Account = Pick<RowAccount, "read" | "folded" | "leftOut">;
 
+/** A report on its way from another thread. */
+export type PackedReport = Pick<
+  Report,
+  "numbered" | "warnings" | "facts" | "credit" | "synthetic" | "account"
+>;
+
 /** What happened in reading one file. */
 export class Report {
   /**
@@ -55,9 +62,39 @@ export class Report {
   facts: Fact[] = [];
   credit: string | null = null;
   synthetic = false;
+  /** The number of the batch that is being made into jobs. */
+  batch = 0;
+  readonly #counted = new Map<
+    string,
+    { place: number; counts: number[]; describe(count: number): string }
+  >();
 
   get account(): Account {
     return { read: this.read, folded: this.folded.tallies, leftOut: this.leftOut.tallies };
+  }
+
+  get packed(): PackedReport {
+    const { numbered, warnings, facts, credit, synthetic, account } = this;
+    return { numbered, warnings, facts, credit, synthetic, account };
+  }
+
+  static of({ account, ...rest }: PackedReport): Report {
+    const report = Object.assign(new Report(), rest);
+    report.append(account, 0);
+    return report;
+  }
+
+  /** Warns of a number of jobs or cells. Where a file is read in batches, their numbers add up. */
+  warnOf(count: number, topic: string, describe: (count: number) => string): void {
+    if (count === 0) return;
+    const warning = this.#counted.get(topic) ?? {
+      place: this.warnings.length,
+      counts: [],
+      describe,
+    };
+    this.#counted.set(topic, warning);
+    warning.counts[this.batch] = count;
+    this.warnings[warning.place] = warning.describe(sum(warning.counts));
   }
 
   /** Adds the account of later rows, whose lines count from a given one. */

@@ -66,3 +66,29 @@ export class Scanners {
     );
   }
 }
+
+/** Hands on results in the order in which they were added, whichever is ready first. */
+export class InOrder<T> {
+  readonly #take: (result: T) => void | Promise<void>;
+  readonly #waiting: { result: T | Promise<T>; isReady: boolean }[] = [];
+
+  constructor(take: (result: T) => void | Promise<void>) {
+    this.#take = take;
+  }
+
+  add(result: T | Promise<T>): void {
+    const entry = { result, isReady: !(result instanceof Promise) };
+    // A failure is met when its turn comes.
+    const mark = () => Object.assign(entry, { isReady: true });
+    if (result instanceof Promise) result.then(mark, mark);
+    this.#waiting.push(entry);
+  }
+
+  /** Takes those that are ready, and waits while too many are not. After a failure it takes no more. */
+  async takeDownTo(most: number): Promise<void> {
+    const waiting = this.#waiting.splice(0);
+    while (waiting.length > most || waiting[0]?.isReady)
+      await this.#take(await waiting.splice(0, 1)[0].result);
+    this.#waiting.push(...waiting);
+  }
+}

@@ -3,7 +3,7 @@ import type { Input } from "./input";
 import { checkCount } from "./limits";
 import { type Place, Progress, wholeLines } from "./lines";
 import type { Account } from "./report";
-import type { Scanners } from "./scanners";
+import { InOrder, type Scanners } from "./scanners";
 
 // A long text file is cut into segments of whole lines. Any thread scans a segment as if no row were
 // under way at its start. The file's reader then takes the results in order, and where that guess
@@ -53,7 +53,7 @@ export async function readSegments<Plan, Rows>(
   const advance = (bytes: number) => {
     progress.advance(bytes);
     bytesRead += bytes;
-    if (size && bytesRead >= JUDGED_BYTES)
+    if (size && !input.batches && bytesRead >= JUDGED_BYTES)
       checkCount((reader.count * size) / bytesRead / 2, limits);
   };
   let queue: SegmentQueue<Plan, Rows> | undefined;
@@ -106,8 +106,7 @@ class SegmentQueue<Plan, Rows> {
   readonly #scanners: Scanners;
   readonly #plan: Plan;
   readonly #scan: SegmentReader<Plan, Rows>["scan"];
-  readonly #take: (segment: Segment<Rows>) => void;
-  readonly #waiting: { done?: Segment<Rows>; segment: Promise<Segment<Rows>> }[] = [];
+  readonly #queue: InOrder<Segment<Rows>>;
   readonly #spare: ArrayBuffer[] = [];
   #open = new Uint8Array(0);
   #filled = 0;
@@ -121,14 +120,17 @@ class SegmentQueue<Plan, Rows> {
     this.#scanners = scanners;
     this.#plan = plan;
     this.#scan = scan;
-    this.#take = take;
+    this.#queue = new InOrder((segment) => {
+      take(segment);
+      this.#spare.push(segment.bytes.buffer);
+    });
     scanners.startAnother();
   }
 
   async add(block: Uint8Array): Promise<void> {
     if (this.#filled + block.length > this.#open.length) {
       this.#send();
-      await this.#takeDownTo(this.#scanners.mostWaiting);
+      await this.#queue.takeDownTo(this.#scanners.mostWaiting);
       const { segmentBytes } = this.#scanners;
       const spare = block.length <= segmentBytes ? this.#spare.pop() : undefined;
       this.#open = new Uint8Array(spare ?? new ArrayBuffer(Math.max(segmentBytes, block.length)));
@@ -139,7 +141,7 @@ class SegmentQueue<Plan, Rows> {
 
   async finish(): Promise<void> {
     this.#send();
-    await this.#takeDownTo(0);
+    await this.#queue.takeDownTo(0);
   }
 
   /** To another thread if one is free, and otherwise this one scans it. */
@@ -148,22 +150,6 @@ class SegmentQueue<Plan, Rows> {
     const bytes = this.#open.subarray(0, this.#filled);
     this.#filled = 0;
     const sent = this.#scanners.scan<Segment<Rows>>(this.#plan, bytes);
-    const done = sent ? undefined : scanSegment(this.#scan, this.#plan, bytes);
-    const entry = { done, segment: sent ?? Promise.resolve(done as Segment<Rows>) };
-    // A failure is met when its turn comes.
-    sent?.then((segment) => Object.assign(entry, { done: segment })).catch(() => {});
-    this.#waiting.push(entry);
-  }
-
-  async #takeDownTo(most: number): Promise<void> {
-    // If one fails, those after it are never taken.
-    const waiting = this.#waiting.splice(0);
-    while (waiting.length > most || waiting[0]?.done) {
-      const segment = await waiting[0].segment;
-      waiting.shift();
-      this.#take(segment);
-      this.#spare.push(segment.bytes.buffer);
-    }
-    this.#waiting.push(...waiting);
+    this.#queue.add(sent ?? scanSegment(this.#scan, this.#plan, bytes));
   }
 }

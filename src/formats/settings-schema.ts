@@ -34,6 +34,8 @@ export const importSettingsSchema = z.object({
     })
     .optional(),
   statuses: z.record(z.string(), z.enum(STATUS_MEANINGS)).optional(),
+  slice: z.array(z.string()).optional(),
+  keep: z.array(z.string()).optional(),
 });
 
 export { DEFAULT_STEP, SOURCE_FIELDS, unitsFor } from "../trace/source-fields";

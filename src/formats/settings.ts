@@ -18,6 +18,10 @@ export interface ImportSettings {
   units?: Record<string, string>;
   /** For a word or a code in the column of statuses, what it means. */
   statuses?: Record<string, Status | "unknown">;
+  /** Only the jobs for which these expressions hold are kept, as the files are read. */
+  slice?: string[];
+  /** Only these columns are kept, with those that `slice` uses and those that every job needs. */
+  keep?: string[];
 }
 
 export interface Ambiguity {

@@ -20,12 +20,15 @@ const UNREADABLE: [RegExp, string][] = [
   [/^(..){0,31}00/, notData("binary data")],
 ];
 
-export const hexOf = (head: Uint8Array) =>
-  Array.from(head.subarray(0, 512), (byte) => byte.toString(16).padStart(2, "0")).join("");
+const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
+
+/** As far as a tar archive's signature. */
+export const hexOf = (head: Uint8Array, length = 264) =>
+  head.subarray(0, length).reduce((hex, byte) => hex + HEX[byte], "");
 
 export function whyUnreadable(head: Uint8Array): string | undefined {
   if (head.length === 0) return "is empty. Copy or export the log again.";
-  const hex = hexOf(head);
+  const hex = hexOf(head, 32);
   return UNREADABLE.find(([signature]) => signature.test(hex))?.[1] || undefined;
 }
 

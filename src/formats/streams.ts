@@ -1,3 +1,6 @@
+import { InputError } from "../trace/errors";
+import { inMebibytes, LIMITS, type Limits } from "./limits";
+
 export type Chunks = AsyncIterable<Uint8Array>;
 
 /** A file that can be read again, and at any place, unlike a pipe. */
@@ -41,13 +44,22 @@ export async function* inPieces(chunks: Chunks, bytes: number): Chunks {
 }
 
 /** For the formats that keep their index at the end. */
-export async function collect(chunks: Chunks): Promise<Blob> {
+export async function collect(chunks: Chunks, { loadedBytes }: Limits = LIMITS): Promise<Blob> {
   const parts: Blob[] = [];
-  for await (const chunk of chunks) parts.push(new Blob([chunk as Uint8Array<ArrayBuffer>]));
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    bytes += chunk.length;
+    if (bytes > loadedBytes) {
+      throw new InputError(
+        `must be loaded whole, and is over the limit of ${inMebibytes(loadedBytes)} for that. Unpack it first, and open the files themselves.`,
+      );
+    }
+    parts.push(new Blob([chunk as Uint8Array<ArrayBuffer>]));
+  }
   return new Blob(parts);
 }
 
-export function joined(parts: Uint8Array[]): Uint8Array {
+export function joined(parts: Uint8Array[]): Uint8Array<ArrayBuffer> {
   const whole = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
   let at = 0;
   for (const part of parts) {

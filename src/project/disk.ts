@@ -1,4 +1,4 @@
-import type { InputFile } from "../formats/import";
+import type { InputFile } from "../formats/read-file";
 import { CLUTTER } from "../formats/signatures";
 import { type Chunks, chunksOf, storedBlob } from "../formats/streams";
 import { InputError, UsageError } from "../trace/errors";

@@ -48,13 +48,19 @@ export const loader = {
     let bytes = 0;
     const onBytes = (count: number) => {
       bytes += count;
-      report(bytes / total);
+      // A slice may take a second reading.
+      report(bytes === total ? 1 : (bytes % total) / total);
     };
-    const inputs = files.map((file) => ({
-      ...file,
-      stored: storedBlob(file.content),
-      content: () => contentOf(file.content, onBytes),
-    }));
+    const inputs = files.map((file) => {
+      const { size, read } = storedBlob(file.content);
+      const counting = (from: number, to: number) =>
+        read(from, to).finally(() => onBytes(to - from));
+      return {
+        ...file,
+        stored: { size, read: counting },
+        content: () => contentOf(file.content, onBytes),
+      };
+    });
     const threads = startThread && {
       count: navigator.hardwareConcurrency - 1,
       start: () => startThread(),

@@ -3,7 +3,7 @@ import { importFiles, type Problem } from "../formats/import";
 import type { Ambiguity, ImportSettings } from "../formats/settings";
 import { importSettingsSchema, STATUS_MEANINGS } from "../formats/settings-schema";
 import { checkOptions, InputError, UsageError } from "../trace/errors";
-import { parseDuration, parseExpression } from "../trace/expression/parse";
+import { namesIn, parseDuration, parseExpression } from "../trace/expression/parse";
 import { unitsFor } from "../trace/source-fields";
 import { type AnalysisId, analysisById } from "./catalogue";
 import {
@@ -16,18 +16,21 @@ import {
 } from "./dataset";
 import { filesAt, type Source } from "./disk";
 import { withThreads } from "./node-threads";
-import { Workspace } from "./workspace";
+import type { Rule } from "./saved";
+import { expressionsOf, Workspace } from "./workspace";
 
 const NAMES_LISTED = 4;
 
 /** How a message writes an option, with a value or with a key and its value. */
 export type SpellOption = (option: string, ...value: string[]) => string;
 
-export interface OpenOptions extends Omit<ImportSettings, "step"> {
+export interface OpenOptions extends Omit<ImportSettings, "step" | "slice"> {
   /** The time between samples of a series with no times: seconds, or a duration such as `5min`. */
   step?: number | string;
-  /** Keeps only the jobs for which these expressions hold. */
+  /** Keeps only the jobs for which these expressions hold. Past a limit, they are a `slice`. */
   where?: string | string[];
+  /** Like `where`, but applied while reading, so that the other jobs are never held. */
+  slice?: string | string[];
   /** Computed columns, each of which may use those before it. */
   define?: Record<string, string> | [name: string, expression: string][];
   /** Merges job traces even if they look like different logs, or several series. */
@@ -65,6 +68,7 @@ export async function open(
   checkOptions(options, OPTIONS);
   const {
     where = [],
+    slice = [],
     define = {},
     merge,
     analysis: id,
@@ -83,12 +87,25 @@ export async function open(
     ([name, expression]) => ({ name, expression }),
   );
   // A mistyped option should not have to wait for a large file.
-  for (const { expression } of [...rules, ...computed]) parseExpression(expression);
+  const sliceRules = [slice].flat().map(ruleOf);
+  for (const { expression } of [...rules, ...sliceRules, ...computed]) parseExpression(expression);
   const settings = checkedSettings(rest, spellOption);
+  const used = [...rules, ...computed].flatMap(({ expression }) => namesIn(expression));
   const files = (await Promise.all(sources.map(filesAt))).flat();
-  const { datasets, problems } = await withThreads((threads) =>
-    importFiles(files, { settings, merge, threads }),
-  );
+  const read = (applied: Rule[]) =>
+    withThreads((threads) =>
+      importFiles(files, {
+        settings: { ...settings, slice: expressionsOf(applied) },
+        define: computed,
+        alsoKept: used,
+        merge,
+        threads,
+      }),
+    );
+  let { datasets, problems } = await read(sliceRules);
+  const mayFit = rules.length > 0 && files.every(({ stored }) => stored);
+  if (mayFit && problems.some(({ isTooLarge }) => isTooLarge))
+    ({ datasets, problems } = await read([...sliceRules, ...rules]));
   const messages = problems.map((problem) => describeProblem(problem, spellOption));
   // An unreadable file in a folder or an archive is only a warning. It is an error if the file was
   // named explicitly, or is a log with an ambiguity to resolve.
@@ -110,7 +127,7 @@ export async function open(
     );
   }
   const workspace = new Workspace(trace);
-  workspace.setComputed(computed, rules);
+  workspace.setComputed(computed, [...sliceRules, ...rules]);
   optionsUsed.set(trace, options);
 
   for (const { info } of traces.filter((each) => each !== trace))
@@ -124,7 +141,10 @@ export async function open(
   return datasetOf(workspace, [...messages, ...datasetWarnings]);
 }
 
-function checkedSettings({ step, ...rest }: OpenOptions, spell: SpellOption): ImportSettings {
+function checkedSettings(
+  { step, ...rest }: Omit<OpenOptions, "slice">,
+  spell: SpellOption,
+): ImportSettings {
   const seconds = typeof step === "string" ? parseDuration(step) || Number(step) : step;
   const { data, error } = importSettingsSchema.safeParse({ ...rest, step: seconds });
   if (data) return data as ImportSettings;
@@ -137,8 +157,11 @@ function checkedSettings({ step, ...rest }: OpenOptions, spell: SpellOption): Im
   throw new UsageError(`${[spell(String(option)), ...keys].join(" ")} is wrong. ${message}.`);
 }
 
-export const describeProblem = ({ message, ambiguity }: Problem, spell = inCode) =>
-  ambiguity ? `${message} ${remedyFor(ambiguity, spell)}` : message;
+export function describeProblem({ message, ambiguity, isTooLarge }: Problem, spell = inCode) {
+  if (isTooLarge)
+    return `${message} Open fewer of its jobs with ${spell("slice", "EXPRESSION")}, or fewer of its columns with ${spell("keep")}.`;
+  return ambiguity ? `${message} ${remedyFor(ambiguity, spell)}` : message;
+}
 
 function remedyFor({ about, field = "", preview }: Ambiguity, spell: SpellOption): string {
   if (about === "dateOrder")

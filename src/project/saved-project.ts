@@ -1,4 +1,5 @@
-import { type InputFile, importFiles } from "../formats/import";
+import { importFiles } from "../formats/import";
+import type { InputFile } from "../formats/read-file";
 import type { Chunks } from "../formats/streams";
 import type { NamedContent } from "../formats/write/zip";
 import { sha256 as hashOf } from "../math/hashes";

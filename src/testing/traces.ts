@@ -34,6 +34,17 @@ export function importAll(contents, options) {
   return importFiles(files, options);
 }
 
+/** Files that can be read again, as those on a disk can. `onRead` hears how many bytes are taken. */
+export const storedFiles = (contents, onRead = () => {}) =>
+  Object.entries(contents).map(([name, content]) => {
+    const bytes = new Uint8Array(Buffer.from(content));
+    const read = async (from, to) => {
+      onRead(to - from);
+      return bytes.slice(from, to).buffer;
+    };
+    return { name, content: () => inChunks(bytes, 2 ** 11), stored: { size: bytes.length, read } };
+  });
+
 /** The one trace in some files. The first problem with them is thrown. */
 export async function openTrace(contents, options) {
   const { datasets, problems } = await importAll(contents, options);

@@ -67,11 +67,12 @@ export function fieldColumn(name: FieldName, values: Numbers): Column {
 function numbersAsTexts(label: string, values: Numbers): Column {
   const codeOf = new Map<number, number>();
   // A cache indexed by each value's low bits, which saves the Map look-up for most rows.
-  const [recent, recentCodes] = [new Float64Array(RECENT).fill(NaN), new Int32Array(RECENT)];
+  const slots = Math.min(RECENT, 2 ** Math.ceil(Math.log2(values.length + 1)));
+  const [recent, recentCodes] = [new Float64Array(slots).fill(NaN), new Int32Array(slots)];
   let codes: Codes = new Int16Array(values.length);
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
-    const slot = value & (RECENT - 1);
+    const slot = value & (slots - 1);
     if (recent[slot] !== value && !Number.isNaN(value)) {
       if (!codeOf.has(value)) codeOf.set(value, codeOf.size);
       if (codeOf.size > 2 ** 15) codes = narrowedCodes(codes, codeOf.size);

@@ -11,15 +11,21 @@ import {
   pickRows,
 } from "../../trace/columns";
 import type { JobData, RowTally, TablePreview, Trace, TraceInfo } from "../../trace/trace";
-import type { Part } from "../format";
 import { checkCount, type Limits } from "../limits";
+import { measuresCpuTime, type Part } from "../part";
 import type { Report, RowLedger } from "../report";
 import type { ImportSettings } from "../settings";
+import type { Slice } from "../slice/slice";
 import { concatenate, rowCount, sideBySide } from "./concatenate";
 import { foldRepeats } from "./repeats";
 import { importWarnings } from "./warnings";
 
 type Naming = Pick<TraceInfo, "name" | "parts">;
+
+interface Rows extends Pick<JobData, "count" | "columns"> {
+  /** Each job's row of the parts joined, if it has moved. */
+  rows?: Uint32Array;
+}
 
 const distinct = <T>(items: T[]) => [...new Set(items)];
 
@@ -29,6 +35,7 @@ export function assemble(
   naming: Naming,
   settings: ImportSettings,
   limits: Limits,
+  slice?: Slice,
 ): Trace {
   const parts = joined(files);
   const [{ kind }] = parts;
@@ -37,17 +44,24 @@ export function assemble(
   const origin = origins.length > 0 ? Math.min(...origins) : null;
   const statedZone = settings.zone ?? parts.find(({ zone }) => zone)?.zone;
   const statedSize = parts.find(({ machineSize }) => machineSize)?.machineSize;
-  const jobs: JobData = {
-    ...(kind === "jobs"
-      ? sortedAndDeduplicated(parts, origin)
+  const { rows, ...data }: Rows =
+    kind === "jobs"
+      ? sortedAndDeduplicated(parts, origin, slice !== undefined)
       : parts.length > 1
         ? sideBySide(parts, naming.parts, origin)
-        : unchanged(parts[0])),
+        : unchanged(parts[0]);
+  const whole: JobData = {
+    ...data,
     opensAt: parts[0].opensAt,
     clock: { origin, zone: statedZone ?? "UTC" },
     machineSize: settings.capacity ?? statedSize ?? null,
     ...(settings.capacity && settings.capacity !== statedSize && { isMachineSizeSet: true }),
   };
+  const placeOf = locator(parts);
+  const jobs =
+    slice && kind === "jobs"
+      ? slice.finish(whole, parts, (job) => placeOf(rows?.[job] ?? job))
+      : whole;
   checkCount(jobs.count, limits);
 
   const reports = files.map(({ report }) => report);
@@ -66,7 +80,7 @@ export function assemble(
     ...(hasBrokenText(jobs)
       ? ["Some text is not UTF-8, and shows \ufffd. Save the file as UTF-8."]
       : []),
-    ...(kind === "jobs" ? importWarnings(jobs) : []),
+    ...(kind === "jobs" ? importWarnings(jobs, Boolean(settings.slice?.length)) : []),
     ...(origin === null || statedZone ? [] : [zoneWarning(parts)]),
   ];
   const info: TraceInfo = {
@@ -104,10 +118,8 @@ function joined(files: Part[]): Part[] {
 }
 
 /** A site that does not measure CPU time writes zero for every job. */
-function forgetUnmeasuredCpuTime({ columns }: Part): void {
-  const { cpuTime } = columns;
-  if (cpuTime?.kind === "number" && !cpuTime.values.some((seconds) => seconds > 0))
-    delete columns.cpuTime;
+function forgetUnmeasuredCpuTime(part: Part): void {
+  if (!measuresCpuTime(part)) delete part.columns.cpuTime;
 }
 
 /** The first file's rows, with the statuses of all. */
@@ -124,22 +136,33 @@ function previewOf(parts: Part[]): TablePreview | undefined {
 
 const unchanged = ({ lines, columns }: Part) => ({ count: lines.length, columns });
 
-/** In submission order, with ties in file order, and each job once. */
-function sortedAndDeduplicated(parts: Part[], origin: number | null) {
+/** For a row of the parts joined: its part's number and report, and its line. */
+function locator(parts: Part[]) {
+  const ends = runningSum(Float64Array.from(parts, ({ lines }) => lines.length));
+  return (row: number) => {
+    const part = countAtMost(ends, row);
+    return {
+      part,
+      report: parts[part].report,
+      line: parts[part].lines[row - (ends[part - 1] ?? 0)],
+    };
+  };
+}
+
+/** In submission order, with ties in file order, and each job once. A slice keeps its empty columns. */
+function sortedAndDeduplicated(parts: Part[], origin: number | null, isSlice: boolean): Rows {
   if (parts.length === 1 && parts[0].isSortedAndUnique) return unchanged(parts[0]);
   const columns = concatenate(parts, origin);
   const submit = columns.submit as NumberColumn;
   let sorted = sortOrder(submit.values);
-  const ends = runningSum(Float64Array.from(parts, ({ lines }) => lines.length));
-  const partOf = (row: number) => countAtMost(ends, row);
+  const placeOf = locator(parts);
+  const partOf = (row: number) => placeOf(row).part;
   const folded = new Uint8Array(rowCount(parts));
   const fold = (row: number, reason: string) => {
-    const { report, lines } = parts[partOf(row)];
+    const { report, line } = placeOf(row);
     const id = cellAt(columns.id, row);
     folded[row] = 1;
-    report.folded.add(reason, lines[row - (ends[partOf(row) - 1] ?? 0)], () =>
-      id === null ? "" : `job ${id}`,
-    );
+    report.folded.add(reason, line, () => (id === null ? "" : `job ${id}`));
   };
   const exportsOverlap = parts.every(({ log }) => log?.exportsOverlap);
   if (foldRepeats({ columns, partOf, exportsOverlap, fold }, submit.values, sorted))
@@ -150,8 +173,8 @@ function sortedAndDeduplicated(parts: Part[], origin: number | null) {
     name,
     isUntouched ? column : pickRows(column, order),
   ]);
-  const known = picked.filter(([, column]) => hasKnownValue(column));
-  return { count: order.length, columns: Object.fromEntries(known) };
+  const known = picked.filter(([, column]) => isSlice || hasKnownValue(column));
+  return { count: order.length, columns: Object.fromEntries(known), rows: order };
 }
 
 /** Several files' tallies add up, and the lines shown are the first file's. */

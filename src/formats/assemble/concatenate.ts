@@ -4,9 +4,10 @@ import {
   cellAt,
   Dictionary,
   type NumberColumn,
+  narrowedColumn,
   type TextColumn,
 } from "../../trace/columns";
-import type { Part } from "../format";
+import type { Part } from "../part";
 
 /** The parts' rows one after another, with their times on the clock that starts at `origin`. */
 export function concatenate(parts: Part[], origin: number | null): Record<string, Column> {
@@ -17,12 +18,10 @@ export function concatenate(parts: Part[], origin: number | null): Record<string
       Object.hasOwn(columns, name) ? columns[name] : [],
     );
     const text = present.find((column) => column.kind === "text");
-    return [
-      name,
-      text
-        ? joinTexts(parts, name, text)
-        : joinNumbers(parts, name, present[0] as NumberColumn, origin),
-    ];
+    const column = text
+      ? joinTexts(parts, name, text)
+      : joinNumbers(parts, name, present[0] as NumberColumn, origin);
+    return [name, narrowedColumn(column)];
   });
   return Object.fromEntries(entries);
 }
@@ -45,16 +44,21 @@ function joinNumbers(parts: Part[], name: string, model: NumberColumn, origin: n
 
 function joinTexts(parts: Part[], name: string, model: TextColumn): TextColumn {
   const dictionary = new Dictionary();
+  // Ids hardly repeat, and may be listed twice.
+  const codeOf = (text: string) =>
+    name === "id" ? dictionary.texts.push(text) - 1 : dictionary.codeOf(text);
   const codes = new Int32Array(rowCount(parts)).fill(-1);
   let at = 0;
   for (const { columns, lines } of parts) {
     const column = Object.hasOwn(columns, name) ? columns[name] : undefined;
-    const recoded =
-      column?.kind === "text" ? column.texts.map((text) => dictionary.codeOf(text)) : [];
-    for (let row = 0; column && row < lines.length; row++) {
-      if (column.kind === "text") codes[at + row] = recoded[column.codes[row]] ?? -1;
-      else if (cellAt(column, row) !== null)
-        codes[at + row] = dictionary.codeOf(`${column.values[row]}`);
+    if (column?.kind === "text") {
+      const recoded = column.texts.map(codeOf);
+      const own = column.codes;
+      for (let row = 0; row < own.length; row++)
+        if (own[row] >= 0) codes[at + row] = recoded[own[row]];
+    } else if (column) {
+      for (let row = 0; row < lines.length; row++)
+        if (cellAt(column, row) !== null) codes[at + row] = codeOf(`${column.values[row]}`);
     }
     at += lines.length;
   }

@@ -1,7 +1,7 @@
 import { extent } from "d3-array";
 import { DAY } from "../../math/calendar";
 import { type Cell, cellAt, type NumberColumn } from "../../trace/columns";
-import type { Part } from "../format";
+import type { Part } from "../part";
 
 const IDS_COMPARED = 2000;
 /** A requeue or a rerun reuses an id too, so in a scheduler's log a few clashes prove nothing. */
@@ -10,15 +10,23 @@ const MIN_DISTINCT_VALUES = 3;
 const YEAR = 365 * DAY;
 
 /** Each group is the parts of one log, in the order given. */
-export function groupByLog(parts: Part[], merge: boolean): Part[][] {
-  let groups: Part[][] = [];
-  for (const part of parts) {
-    const belongs = (other: Part) => (merge && canMerge(other, part)) || areOneLog(other, part);
-    const related = groups.filter((group) => group.some(belongs));
-    const joined = [...related.flat(), part].sort((a, b) => parts.indexOf(a) - parts.indexOf(b));
-    groups = [...groups.filter((group) => !related.includes(group)), joined];
+export function groupByLog(
+  given: Part[],
+  merge: boolean,
+  judgedBy: (part: Part) => Part,
+): Part[][] {
+  const parts = given.map(judgedBy);
+  // A part's place in the list is its number, and the latest part of a group is the likeliest to fit.
+  let groups: number[][] = [];
+  for (const [i, part] of parts.entries()) {
+    const fits = (other: number) =>
+      (merge && canMerge(parts[other], part)) || areOneLog(parts[other], part);
+    const [first = [], ...others] = groups.filter((group) => group.findLast(fits) !== undefined);
+    if (first.length === 0) groups.push(first);
+    first.push(...others.flat(), i);
+    if (others.length > 0) groups = groups.filter((group) => !others.includes(group));
   }
-  return groups.sort((a, b) => parts.indexOf(a[0]) - parts.indexOf(b[0]));
+  return groups.map((group) => group.sort((a, b) => a - b).map((i) => given[i]));
 }
 
 function canMerge(a: Part, b: Part): boolean {

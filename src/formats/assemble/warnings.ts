@@ -1,6 +1,7 @@
 import { bisectLeft } from "d3-array";
 import { DAY, MINUTE } from "../../math/calendar";
 import { Coverage } from "../../math/coverage";
+import { mapped } from "../../math/numbers";
 import { quantile } from "../../math/statistics";
 import { hullOf } from "../../math/stretches";
 import { RUNTIME_SO_FAR } from "../../trace/fields";
@@ -13,16 +14,16 @@ const GRACE = MINUTE;
 const MAX_STEPS = 100_000;
 
 /** Warnings about features of a log that could change conclusions drawn from it. */
-export function importWarnings(data: JobData): string[] {
+export function importWarnings(data: JobData, isSlice: boolean): string[] {
   const jobs = new Jobs(data);
-  return [uncovered, gaps, overCapacity, overLimits, stillRunning].flatMap(
-    (check) => check(jobs) ?? [],
-  );
+  // The pauses in a slice are not the log's.
+  const ofTime = isSlice ? [] : [uncovered, gaps];
+  return [...ofTime, overCapacity, overLimits, stillRunning].flatMap((check) => check(jobs) ?? []);
 }
 
 function uncovered(jobs: Jobs): string | undefined {
   const { from, to } = hullOf(jobs.cover);
-  const submit = jobs.numbers("submit");
+  const submit = jobs.values("submit");
   const [before, after] = [bisectLeft(submit, from), jobs.count - bisectLeft(submit, to)];
   if (before + after === 0) return undefined;
   const [first, last] = [from, to - 1].map((time) => formatTime(time, jobs.clock));
@@ -38,12 +39,12 @@ function uncovered(jobs: Jobs): string | undefined {
 /** A gap is longer than a day, and than ten times the 99th percentile of inter-arrival times. */
 function gaps(jobs: Jobs): string | undefined {
   const { from: opens, to } = hullOf(jobs.cover);
-  const all = jobs.numbers("submit");
+  const all = jobs.values("submit");
   const submit = all.subarray(bisectLeft(all, opens), bisectLeft(all, to));
   let next = 1;
   while (next < submit.length && submit[next] - submit[next - 1] <= DAY) next++;
   if (next >= submit.length) return undefined;
-  const pauses = submit.subarray(1).map((time, i) => time - submit[i]);
+  const pauses = mapped(submit.subarray(1), (time, i) => time - submit[i]);
   // The rank is rounded down, or in a short log a gap would set its own threshold.
   const rank = Math.floor(0.99 * (pauses.length - 1)) / Math.max(1, pauses.length - 1);
   const threshold = Math.max(DAY, 10 * quantile(pauses.slice(), rank));
@@ -58,7 +59,7 @@ function gaps(jobs: Jobs): string | undefined {
 function overCapacity(jobs: Jobs): string | undefined {
   const { machineSize } = jobs;
   if (!machineSize || !jobs.has("wait")) return undefined;
-  const [submit, wait, runtime, processors] = jobs.numbersOf(
+  const [submit, wait, runtime, processors] = jobs.valuesOf(
     "submit",
     "wait",
     "runtime",
@@ -86,7 +87,7 @@ function overCapacity(jobs: Jobs): string | undefined {
 
 function overLimits(jobs: Jobs): string | undefined {
   if (!jobs.has("requestedTime")) return undefined;
-  const [runtime, limit] = [jobs.numbers("runtime"), jobs.numbers("requestedTime")];
+  const [runtime, limit] = [jobs.values("runtime"), jobs.values("requestedTime")];
   let length = 0;
   for (let job = 0; job < jobs.count; job++) if (runtime[job] > limit[job] + GRACE) length++;
   return length > 0

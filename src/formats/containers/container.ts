@@ -1,6 +1,7 @@
+import type { Limits } from "../limits";
 import type { Chunks, Entry } from "../streams";
 
-export type Unpacker = (packed: Chunks) => AsyncIterable<Entry>;
+export type Unpacker = (packed: Chunks, limits: Limits) => AsyncIterable<Entry>;
 
 export interface Container {
   /** Completes "is a …" in messages. */
@@ -12,9 +13,9 @@ export interface Container {
   load(): Promise<Unpacker>;
 }
 
-const compressed = (decompress: (packed: Chunks) => Chunks): Unpacker =>
-  async function* (packed) {
-    yield { path: "", chunks: decompress(packed) };
+const compressed = (decompress: (packed: Chunks, limits: Limits) => Chunks): Unpacker =>
+  async function* (packed, limits) {
+    yield { path: "", chunks: decompress(packed, limits) };
   };
 
 export const CONTAINERS: Container[] = [

@@ -33,7 +33,10 @@ export async function unpack(
     }
     const { nesting } = visitor.limits;
     let visited = 0;
-    for await (const inner of withDecodeErrors(container.name, (await container.load())(whole))) {
+    for await (const inner of withDecodeErrors(
+      container.name,
+      (await container.load())(whole, visitor.limits),
+    )) {
       if (CLUTTER.test(inner.path)) continue;
       if (within.length >= nesting && !inner.isDocument) {
         throw new InputError(`has archives nested more than ${nesting} deep. Unpack it first.`);

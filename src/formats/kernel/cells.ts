@@ -12,6 +12,8 @@ export const DATE = 19;
 export const CLOCK = 20;
 /** `MM:SS.mmm`, in milliseconds. */
 export const FINE_CLOCK = 21;
+/** A moment in UTC, which only typed files have. */
+export const INSTANT = 22;
 
 export const secondsOf = (kind: number, value: number) =>
   kind === FINE_CLOCK ? value / 1000 : value;
@@ -21,7 +23,8 @@ export function writeCell(kind: number, value: number): string {
   if (kind === EMPTY) return "";
   if (kind === 0 || kind === TYPED_NUMBER) return String(value);
   if (kind < TYPED_NUMBER) return value.toFixed(kind);
-  const date = new Date(kind === FINE_CLOCK ? value : value * 1000).toJSON() ?? "";
+  const date = new Date(kind === FINE_CLOCK ? value : Math.round(value * 1000)).toJSON() ?? "";
+  if (kind === INSTANT) return date;
   if (kind === DATE) return date.replace(/(\.000)?Z$/, "");
   if (kind === FINE_CLOCK) return date.slice(14, 23);
   return (value >= DAY ? `${Math.floor(value / DAY)}-` : "") + date.slice(11, 19);

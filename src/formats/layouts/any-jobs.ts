@@ -1,7 +1,7 @@
 import { isTimeZone } from "../../math/calendar";
 import { csvText } from "../../trace/csv-lines";
 import { FIELDS } from "../../trace/fields";
-import type { Part } from "../format";
+import type { Part } from "../part";
 import { expandArrays } from "../slurm/arrays";
 import { addSiteResources, readListedCounts, readListedMemoryAndGpus } from "../slurm/resources";
 import { foldSteps, hasSteps } from "../slurm/steps";

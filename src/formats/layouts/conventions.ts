@@ -8,9 +8,9 @@ import {
   numberColumn,
   pickRows,
 } from "../../trace/columns";
-import { InputError } from "../../trace/errors";
 import { RUNTIME_SO_FAR } from "../../trace/fields";
 import { counted, TOTAL } from "../../trace/format";
+import { NoJobsError } from "../part";
 import type { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 import { SLURM_NO_VALUE } from "../values/numbers";
@@ -73,8 +73,10 @@ export function applyConventions(
       dropNegatives(field, field === "wait" || field === "runtime" ? NaN : UNKNOWN);
   }
   for (const [field, count] of negatives) {
-    table.report.warnings.push(
-      `A negative ${field} is read as unknown for ${counted(count, "job")}.`,
+    table.report.warnOf(
+      count,
+      `negative ${field}`,
+      (count) => `A negative ${field} is read as unknown for ${counted(count, "job")}.`,
     );
   }
   if (draft.has("requestedProcessors")) {
@@ -96,7 +98,7 @@ export function applyConventions(
   const kept = indicesWhere(table.count, (row) => !dropped[row]);
   if (kept.length === 0) {
     const cause = table.report.firstDropped;
-    throw new InputError(
+    throw new NoJobsError(
       cause
         ? `has no job that can be read (${cause}). Check that it is a log of jobs that were submitted.`
         : "has no rows of jobs. Check that the whole log was copied, and the period that it was exported for.",
@@ -157,9 +159,11 @@ function limitRunaways(draft: JobDraft): void {
     runtime[row] = limit[row];
     count++;
   }
-  if (count === 0) return;
-  draft.table.report.warnings.push(
-    `The log has ${counted(count, "job")} still running far past the time limit, so the end was probably never recorded (a runaway job). Only the time up to the limit counts.`,
+  draft.table.report.warnOf(
+    count,
+    "runaways",
+    (count) =>
+      `The log has ${counted(count, "job")} still running far past the time limit, so the end was probably never recorded (a runaway job). Only the time up to the limit counts.`,
   );
 }
 
@@ -204,11 +208,12 @@ function resolveRepeatedHour(draft: JobDraft, zone: string): void {
     const second = calendar.secondOccurrence(submit[row]);
     if (second > submit[row] && !(start[row] < second) && !draft.dropped[row]) ambiguous++;
   }
-  if (ambiguous > 0) {
-    draft.table.report.warnings.push(
-      `For ${counted(ambiguous, "job")}, the submission falls in the hour that came twice as clocks went back. The first is taken.`,
-    );
-  }
+  draft.table.report.warnOf(
+    ambiguous,
+    "repeated hour",
+    (count) =>
+      `For ${counted(count, "job")}, the submission falls in the hour that came twice as clocks went back. The first is taken.`,
+  );
 }
 
 /** The texts of dropped rows, such as the names of steps, would otherwise be classes with no job. It reuses the codes. */

@@ -1,6 +1,6 @@
 import { type Column, numberColumn } from "../../trace/columns";
 import { FIELDS, isField, type Status, statusColumn } from "../../trace/fields";
-import type { Log, Part } from "../format";
+import type { Log, Part } from "../part";
 import { plainName } from "../table/names";
 import type { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";

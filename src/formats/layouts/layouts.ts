@@ -1,5 +1,6 @@
 import { InputError } from "../../trace/errors";
-import type { Layout, Part } from "../format";
+import type { Layout } from "../format";
+import type { Part } from "../part";
 import { isSacctHeader } from "../slurm/columns";
 import { sampleOf } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
@@ -237,7 +238,7 @@ export async function interpret(table: RawTable): Promise<Part> {
   }
   joinSplitDates(table);
   const layout =
-    LAYOUTS.find(({ id }) => id === settings.format) ??
+    LAYOUTS.find(({ id }) => id === (table.decided.layout ?? settings.format)) ??
     LAYOUTS.find(({ recognises }) => recognises(table));
   const isGuess = !settings.format && (!layout || ["series", "side-table"].includes(layout.id));
   if (isGuess && (isProse(table) || report.read > 1.5 * count)) throw notATable(table);
@@ -247,5 +248,6 @@ export async function interpret(table: RawTable): Promise<Part> {
       "has columns whose names do not show whether it holds jobs or a series.",
     );
   }
+  table.decided.layout = layout.id;
   return (await layout.load())(table);
 }

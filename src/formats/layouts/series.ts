@@ -12,7 +12,7 @@ import { InputError } from "../../trace/errors";
 import { counted, formatDuration } from "../../trace/format";
 import { cadenceOf, seriesRowsOf } from "../../trace/series";
 import { DEFAULT_STEP } from "../../trace/source-fields";
-import type { Part } from "../format";
+import type { Part } from "../part";
 import { freeKey, unitInName } from "../table/names";
 import type { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";

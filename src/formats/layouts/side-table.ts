@@ -1,5 +1,5 @@
 import { InputError } from "../../trace/errors";
-import type { Part } from "../format";
+import type { Part } from "../part";
 import type { RawTable } from "../table/raw-table";
 import { addOtherColumns } from "./other-columns";
 

@@ -89,7 +89,9 @@ function readAmounts(source: Source, numbers: Numbers, timeUnit?: string): void 
     let unit: string | undefined = statedUnit(source, field, choice);
     if (kind === "count") numbers.set(field, numbersOf(table, column, true));
     else if (kind === "duration") {
+      unit ??= table.decided.units?.[field];
       unit ??= guessUnit(table, column, field, { timeUnit, ...hints[field]?.() });
+      if (column.hasNumbers) table.decided.units = { ...table.decided.units, [field]: unit };
       const reader = durationReader(numberReader(table, column), unit);
       numbers.set(field, table.read(column, "a duration", reader));
     } else {

@@ -1,9 +1,9 @@
 import { max } from "d3-array";
 import { FIELDS } from "../../trace/fields";
-import type { Part } from "../format";
 import { JobDraft } from "../layouts/job-draft";
 import { textColumn } from "../layouts/other-columns";
 import { seriesPart } from "../layouts/series";
+import type { Part } from "../part";
 import type { RawTable } from "../table/raw-table";
 import { numbersNamed } from "../values/numbers";
 import { statusCode } from "../values/statuses";

@@ -1,6 +1,6 @@
-import type { Part } from "../format";
 import { JobDraft } from "../layouts/job-draft";
 import { seriesPart } from "../layouts/series";
+import type { Part } from "../part";
 import type { RawTable } from "../table/raw-table";
 
 const VM_NAMES =

@@ -1,6 +1,6 @@
 import { counted } from "../../trace/format";
-import type { Part } from "../format";
 import { FIELD_UNITS, JobDraft } from "../layouts/job-draft";
+import type { Part } from "../part";
 import { numberIn } from "../schedulers/job-records";
 import { isObject, type JsonObject, type JsonReading } from "../table/json-values";
 import type { RawTable } from "../table/raw-table";

@@ -1,6 +1,6 @@
-import type { Part } from "../format";
 import { FIELD_UNITS, JobDraft } from "../layouts/job-draft";
 import { seriesPart } from "../layouts/series";
+import type { Part } from "../part";
 import type { RawTable } from "../table/raw-table";
 
 // Published tables that differ from any other only in their names and units.

@@ -4,10 +4,10 @@ import { InputError } from "../../trace/errors";
 import { FIELDS } from "../../trace/fields";
 import { profileText, resampled } from "../../trace/profiles";
 import { seriesRowsOf } from "../../trace/series";
-import type { Part } from "../format";
 import { JobDraft } from "../layouts/job-draft";
 import { textColumn } from "../layouts/other-columns";
 import { inTimeOrder } from "../layouts/series";
+import type { Part } from "../part";
 import type { RawTable } from "../table/raw-table";
 import { numbersNamed } from "../values/numbers";
 

@@ -1,7 +1,8 @@
 import type { Status } from "../../trace/fields";
-import type { Part } from "../format";
 import type { Input } from "../input";
 import { eachLine } from "../lines";
+import type { Part } from "../part";
+import { inBatches } from "../slice/batches";
 import { flattened, type JsonReading } from "../table/json-values";
 import type { RawCell } from "../table/raw-column";
 import { RawTable } from "../table/raw-table";
@@ -72,11 +73,10 @@ class Entries {
     };
     table.addRecord(record, line);
   }
-
-  finish(form: string): Part {
-    return recordedJobs(this.#table, `Grid Engine ${form}`, { family: "grid-engine" });
-  }
 }
+
+const jobsOf = (form: string) => (table: RawTable) =>
+  recordedJobs(table, `Grid Engine ${form}`, { family: "grid-engine" });
 
 /** `failed` is the system's verdict, and `exit_status` the script's. */
 function statusOf(entry: Entry, runtime: number): Status | undefined {
@@ -128,6 +128,7 @@ function peakMemory(parts: Usage[]): number {
 export async function readAccounting(input: Input): Promise<Part> {
   const table = new RawTable(input);
   const entries = new Entries(table);
+  const finish = inBatches(input, table, jobsOf("accounting"));
   await eachLine(
     input,
     () => table.count,
@@ -138,7 +139,7 @@ export async function readAccounting(input: Input): Promise<Part> {
       else table.skip("leftOut", "malformed: not the fields of an accounting entry", line, text);
     },
   );
-  return entries.finish("accounting");
+  return finish();
 }
 
 /** Colons in the name or the category shift later fields, so those are found by their patterns. */
@@ -191,6 +192,7 @@ const QACCT_NAMES = new Map([
 export async function readQacct(input: Input): Promise<Part> {
   const table = new RawTable(input);
   const entries = new Entries(table);
+  const finish = inBatches(input, table, jobsOf("qacct"));
   let [entry, first]: [Entry, number] = [Object.create(null), 1];
   const close = () => {
     // The table of totals at the end has a rule too.
@@ -210,7 +212,7 @@ export async function readQacct(input: Input): Promise<Part> {
     },
   );
   close();
-  return entries.finish("qacct");
+  return finish();
 }
 
 export function gridEngineJson(table: RawTable): JsonReading {
@@ -224,6 +226,6 @@ export function gridEngineJson(table: RawTable): JsonReading {
       entry.pe_taskid ??= entry.pe_task_id;
       entries.add(entry, line);
     },
-    finish: () => entries.finish("JSON lines"),
+    jobsOf: jobsOf("JSON lines"),
   };
 }

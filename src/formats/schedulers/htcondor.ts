@@ -1,7 +1,8 @@
 import type { Status } from "../../trace/fields";
-import type { Part } from "../format";
 import type { Input } from "../input";
 import { eachLine } from "../lines";
+import type { Part } from "../part";
+import { inBatches } from "../slice/batches";
 import type { JsonReading } from "../table/json-values";
 import { RawTable } from "../table/raw-table";
 import { type JobRecord, numberIn, recordedJobs } from "./job-records";
@@ -39,8 +40,8 @@ class Ads {
     if (ad.has("globaljobid")) this.#schedulers.add(String(ad.get("globaljobid")).split("#")[0]);
   }
 
-  finish(): Part {
-    return recordedJobs(this.#table, "HTCondor history", {
+  jobsOf(table: RawTable): Part {
+    return recordedJobs(table, "HTCondor history", {
       family: "htcondor",
       machines: [...this.#schedulers],
     });
@@ -51,6 +52,7 @@ class Ads {
 export async function readHistory(input: Input): Promise<Part> {
   const table = new RawTable(input);
   const ads = new Ads(table);
+  const finish = inBatches(input, table, (rows) => ads.jobsOf(rows));
   const ad: Ad = new Map();
   let first = 1;
   const close = () => {
@@ -68,7 +70,7 @@ export async function readHistory(input: Input): Promise<Part> {
     },
   );
   close();
-  return ads.finish();
+  return finish();
 }
 
 export function condorJson(table: RawTable): JsonReading {
@@ -79,7 +81,7 @@ export function condorJson(table: RawTable): JsonReading {
         new Map(Object.entries(record).map(([name, value]) => [name.toLowerCase(), value])),
         line,
       ),
-    finish: () => ads.finish(),
+    jobsOf: (rows) => ads.jobsOf(rows),
   };
 }
 

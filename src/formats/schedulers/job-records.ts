@@ -1,6 +1,6 @@
 import type { FieldName, Status } from "../../trace/fields";
-import type { Part } from "../format";
 import { FIELD_UNITS, JobDraft } from "../layouts/job-draft";
+import type { Part } from "../part";
 import type { RawCell } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 

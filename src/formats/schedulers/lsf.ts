@@ -1,7 +1,8 @@
 import type { Status } from "../../trace/fields";
-import type { Part } from "../format";
 import type { Input } from "../input";
 import { eachLine } from "../lines";
+import type { Part } from "../part";
+import { inBatches } from "../slice/batches";
 import { RawTable } from "../table/raw-table";
 import { type JobRecord, numberIn, recordedJobs } from "./job-records";
 
@@ -46,6 +47,9 @@ const EXIT_REASONS: [Status, number[]][] = [
 
 export async function readLsf(input: Input): Promise<Part> {
   const table = new RawTable(input);
+  const finish = inBatches(input, table, (rows) =>
+    recordedJobs(rows, "LSF lsb.acct", { family: "lsf" }),
+  );
   let open: { text: string; line: number } | undefined;
   let hasOpenQuote = false;
   const close = () => {
@@ -85,7 +89,7 @@ export async function readLsf(input: Input): Promise<Part> {
     },
   );
   close();
-  return recordedJobs(table, "LSF lsb.acct", { family: "lsf" });
+  return finish();
 }
 
 const hasOddQuotes = (text: string) => text.split('"').length % 2 === 0;

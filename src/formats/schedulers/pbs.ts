@@ -1,7 +1,8 @@
 import type { Status } from "../../trace/fields";
-import type { Part } from "../format";
 import type { Input } from "../input";
 import { eachLine } from "../lines";
+import type { Part } from "../part";
+import { inBatches } from "../slice/batches";
 import { RawTable } from "../table/raw-table";
 import { readDuration, readSize } from "../values/amounts";
 import { countInRanges } from "../values/numbers";
@@ -27,6 +28,9 @@ const ARRAY_PARENT = /^\d+\[\]/;
 export async function readPbs(input: Input): Promise<Part> {
   const table = new RawTable(input);
   const servers = new Set<string>();
+  const finish = inBatches(input, table, (rows) =>
+    recordedJobs(rows, "PBS accounting", { family: "pbs", machines: [...servers].filter(Boolean) }),
+  );
   const awaiting = new Map<string, number[]>();
   let events = 0;
   await eachLine(
@@ -56,10 +60,7 @@ export async function readPbs(input: Input): Promise<Part> {
     for (const line of lines)
       table.skip("leftOut", "an event of a job that does not end in this file", line, id);
   }
-  return recordedJobs(table, "PBS accounting", {
-    family: "pbs",
-    machines: [...servers].filter(Boolean),
-  });
+  return finish();
 }
 
 function jobOf(id: string, pairs: string, isRerun: boolean): JobRecord {

@@ -1,13 +1,15 @@
 import { gather } from "../../math/order";
 import { pickRows, type TextColumn } from "../../trace/columns";
 import { counted } from "../../trace/format";
-import type { Part } from "../format";
-import { checkCount, type Limits } from "../limits";
+import { CELL_BYTES, checkBytes, checkCount, type Limits, textBytes } from "../limits";
+import type { Part } from "../part";
 
 /** As in `12_[3-9:2,15%4]`, where `%4` is how many may run at once. */
 const TASK_LIST = /^(\d+_)\[(.*?)(?:%\d+)?\]$/;
 const RANGE = /^(\d+)(?:-(\d+)(?::([1-9]\d*))?)?$/;
 const BIT_MASK = /^0x[\da-f]+$/i;
+
+const ID_LENGTH = 12;
 
 interface Range {
   first: number;
@@ -19,17 +21,23 @@ interface Range {
 export function expandArrays(part: Part, limits: Limits): Part {
   const { id } = part.columns;
   if (id?.kind !== "text" || !id.texts.some((text) => text.includes("_["))) return part;
-  const lists = id.texts.map((text) => rangesIn(TASK_LIST.exec(text)?.[2] ?? ""));
+  const none: Range[] = [];
+  const lists = id.texts.map((text) =>
+    text.endsWith("]") ? rangesIn(TASK_LIST.exec(text)?.[2] ?? "") : none,
+  );
   const sizes = lists.map((ranges) => ranges.reduce((sum, { count }) => sum + count, 0));
   let total = 0;
   for (const code of id.codes) total += sizes[code] || 1;
   checkCount(total, limits);
+  const jobBytes = CELL_BYTES * Object.keys(part.columns).length + textBytes(ID_LENGTH);
+  checkBytes(total * jobBytes, limits);
 
   const rows = new Uint32Array(total);
   const ids: TextColumn = { ...id, codes: new Int32Array(total), texts: [] };
   let cut = 0;
   let job = 0;
-  for (const [row, code] of id.codes.entries()) {
+  for (let row = 0; row < id.codes.length; row++) {
+    const code = id.codes[row];
     const text = id.texts[code];
     if (text?.includes("_[") && (text.includes("...") || !sizes[code])) cut++;
     for (const each of sizes[code] ? taskIds(text, lists[code]) : [text]) {
@@ -44,11 +52,12 @@ export function expandArrays(part: Part, limits: Limits): Part {
       "Array tasks that had not started share a row, as in 12_[1-3]. Each counts as a row and as a job.",
     );
   }
-  if (cut > 0) {
-    report.warnings.push(
-      `sacct has cut the list of array tasks short in ${counted(cut, "row")}, so some jobs that never started are missing. Export with -P and SLURM_BITSTR_LEN=0.`,
-    );
-  }
+  report.warnOf(
+    cut,
+    "cut lists",
+    (count) =>
+      `sacct has cut the list of array tasks short in ${counted(count, "row")}, so some jobs that never started are missing. Export with -P and SLURM_BITSTR_LEN=0.`,
+  );
   const columns = Object.entries(part.columns).map(([name, column]) => [
     name,
     name === "id" ? ids : pickRows(column, rows),

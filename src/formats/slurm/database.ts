@@ -1,8 +1,8 @@
 import type { Column } from "../../trace/columns";
 import { FIELDS, type Status } from "../../trace/fields";
-import type { Part } from "../format";
 import { JobDraft } from "../layouts/job-draft";
 import { textColumn } from "../layouts/other-columns";
+import type { Part } from "../part";
 import { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 import { numbersNamed, SLURM_NO_VALUE } from "../values/numbers";

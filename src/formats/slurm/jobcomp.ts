@@ -1,6 +1,7 @@
-import type { Part } from "../format";
 import type { Input } from "../input";
 import { eachLine } from "../lines";
+import type { Part } from "../part";
+import { inBatches } from "../slice/batches";
 import { type RawRecord, RawTable } from "../table/raw-table";
 import { sacctJobs } from "./sacct";
 
@@ -41,6 +42,7 @@ const KEY = new RegExp(`(?:^| )(${Object.keys(KEYS).join("|")})=`);
 /** What Slurm's `jobcomp/filetxt` plugin writes. */
 export async function readJobcomp(input: Input): Promise<Part> {
   const table = new RawTable(input);
+  const finish = inBatches(input, table, jobsOf);
   await eachLine(
     input,
     () => table.count,
@@ -67,6 +69,10 @@ export async function readJobcomp(input: Input): Promise<Part> {
       table.addRecord(record, line);
     },
   );
+  return finish();
+}
+
+function jobsOf(table: RawTable): Part {
   const part = sacctJobs(table, "Slurm jobcomp");
   // Stored rules know the column of GRES by this name.
   const { reqgres, ...columns } = part.columns;

@@ -11,7 +11,7 @@ const ENDING_FLAG = /^(REQUEUE|RESIZING|REVOKED|SPECIAL_EXIT)/;
 export function sacctJson(table: RawTable): JsonReading {
   return {
     take: (job, line) => table.addRecord(rowOf(job), line),
-    finish: () => sacctJobs(table, "Slurm sacct JSON"),
+    jobsOf: (rows) => sacctJobs(rows, "Slurm sacct JSON"),
   };
 }
 

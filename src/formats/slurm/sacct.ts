@@ -1,6 +1,6 @@
 import { InputError } from "../../trace/errors";
-import type { Part } from "../format";
 import { JobDraft } from "../layouts/job-draft";
+import type { Part } from "../part";
 import type { RawTable } from "../table/raw-table";
 import { readSize } from "../values/amounts";
 import { statusCode } from "../values/statuses";

@@ -1,7 +1,10 @@
 import { isTimeZone } from "../../math/calendar";
 import type { Fact } from "../../trace/trace";
-import type { Part } from "../format";
+import type { Part } from "../part";
+import { remembered } from "../remembered";
 import { EARLIEST_UNIX_TIME, LATEST_TIME } from "../values/times";
+
+const isKnownZone = remembered(isTimeZone);
 
 /** A key starts within a few spaces of the semicolon; `http://…` is no key. */
 const ENTRY = /^\s{0,3}([A-Za-z]\w*)\s*:(?!\/\/)(.*)$/;
@@ -50,5 +53,5 @@ export function clockOf(
   }
   // The format retired the numeric TimeZone as faulty, so only the name is trusted.
   const zone = factOf(facts, "TimeZoneString")?.split(/\s/)[0];
-  return { origin, zone: zone && isTimeZone(zone) ? zone : undefined };
+  return { origin, zone: zone && isKnownZone(zone) ? zone : undefined };
 }

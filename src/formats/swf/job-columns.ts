@@ -3,6 +3,7 @@ import { gather } from "../../math/order";
 import { type Column, hasKnownValue, numberColumn } from "../../trace/columns";
 import { fieldColumn, isField, STATUSES, statusColumn } from "../../trace/fields";
 import { counted } from "../../trace/format";
+import type { Report } from "../report";
 import {
   allUnknown,
   KILOBYTES_IN_A_MEBIBYTE,
@@ -29,7 +30,7 @@ const PER_PROCESSOR: Partial<Record<SwfField, number>> = {
 };
 
 /** Turns the chosen rows, or all, into job fields in their own units. It takes over their memory. */
-export function jobColumns(rows: SwfRows, order: Uint32Array | undefined, warnings: string[]) {
+export function jobColumns(rows: SwfRows, order: Uint32Array | undefined, report: Report) {
   const scratch = new Scratch((order ?? rows.id).length);
   const known = new Map<SwfField, Numbers>();
   for (const field of SWF_FIELDS) {
@@ -38,8 +39,11 @@ export function jobColumns(rows: SwfRows, order: Uint32Array | undefined, warnin
     const most = ZERO_IS_UNKNOWN.includes(field) ? 0 : -Number.MIN_VALUE;
     const negatives = hasAtMost(written, most) ? markUnknown(written, most, scratch.values) : -1;
     known.set(field, negatives < 0 ? written : scratch.take());
-    if (negatives > 0)
-      warnings.push(`A negative ${field} is read as unknown for ${counted(negatives, "job")}.`);
+    report.warnOf(
+      Math.max(0, negatives),
+      `negative ${field}`,
+      (count) => `A negative ${field} is read as unknown for ${counted(count, "job")}.`,
+    );
   }
 
   const processors = orElse(known.get("processors"), known.get("requestedProcessors"), scratch);
@@ -56,7 +60,7 @@ export function jobColumns(rows: SwfRows, order: Uint32Array | undefined, warnin
     if (values && divisor) values = width && toWholeJob(values, width, divisor, scratch);
     const column =
       field === "status"
-        ? statusOf(order ? gather(rows.status, order) : rows.status, warnings)
+        ? statusOf(order ? gather(rows.status, order) : rows.status, report)
         : values && columnOf(field, values);
     if (column && hasKnownValue(column)) columns[field] = column;
   }
@@ -121,7 +125,7 @@ function columnOf(field: SwfField, values: Numbers): Column {
     : numberColumn("Preceding job", "identifier", values);
 }
 
-function statusOf(written: Numbers, warnings: string[]): Column {
+function statusOf(written: Numbers, report: Report): Column {
   const codeOf = new Int32Array(STATUS.cancelled + 1).fill(-1);
   for (const name of ["completed", "failed", "cancelled"] as const)
     codeOf[STATUS[name]] = STATUSES.indexOf(name);
@@ -132,10 +136,11 @@ function statusOf(written: Numbers, warnings: string[]): Column {
     codes[job] = status === UNKNOWN ? -1 : (codeOf[status] ?? -1);
     if (codes[job] < 0 && status !== UNKNOWN) unlisted++;
   }
-  if (unlisted) {
-    warnings.push(
-      `The status of ${counted(unlisted, "job")} is not 0, 1 or 5, and is read as unknown. If the column holds exit codes, the jobs shown as failed (0) are the ones that succeeded.`,
-    );
-  }
+  report.warnOf(
+    unlisted,
+    "statuses",
+    (count) =>
+      `The status of ${counted(count, "job")} is not 0, 1 or 5, and is read as unknown. If the column holds exit codes, the jobs shown as failed (0) are the ones that succeeded.`,
+  );
   return statusColumn(codes);
 }

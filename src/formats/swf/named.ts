@@ -1,4 +1,4 @@
-import type { Part } from "../format";
+import type { Part } from "../part";
 import type { RawTable } from "../table/raw-table";
 import { numbersOf } from "../values/numbers";
 import { SWF_FIELDS, type SwfRows, UNKNOWN } from "./layout";
@@ -14,6 +14,7 @@ export function namedSwf(table: RawTable): Part {
       : new Float64Array(table.count).fill(NaN);
     return [field, values.map((value) => (Number.isNaN(value) ? UNKNOWN : value))];
   });
+  table.reading.columns = Object.fromEntries(fields.map(({ name }, i) => [SWF_FIELDS[i], name]));
   const comments = table.preamble
     .filter((line) => line.startsWith(";"))
     .map((line) => line.slice(1));

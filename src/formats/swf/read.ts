@@ -1,8 +1,7 @@
 import { gather, indicesWhere, isAscending, sortOrder } from "../../math/order";
-import { InputError } from "../../trace/errors";
-import type { Part } from "../format";
 import type { Input } from "../input";
 import { checkBytes, checkCount } from "../limits";
+import { NoJobsError, type Part } from "../part";
 import type { Report } from "../report";
 import { readSegments } from "../segments";
 import { LATEST_TIME } from "../values/times";
@@ -16,7 +15,7 @@ import { type PackedSwf, type SwfPlan, SwfScanner, scanSwf } from "./scanner";
 const ROW_BYTES = 100;
 
 export async function readSwf(input: Input): Promise<Part> {
-  const { report, limits } = input;
+  const { report, limits, batches } = input;
   const scanner = new SwfScanner(report);
   await readSegments<SwfPlan, PackedSwf>(input, {
     place: scanner.place,
@@ -29,6 +28,10 @@ export async function readSwf(input: Input): Promise<Part> {
     scan: scanSwf,
     read(block) {
       scanner.scan(block);
+      if (batches && scanner.count >= limits.batchRows) {
+        const rows = scanner.takeAllButLastJob();
+        if (rows.id.length > 0) batches.add(() => swfPart(rows, scanner.header, report));
+      }
       checkCount(scanner.count, limits);
       checkBytes(scanner.count * ROW_BYTES, limits);
     },
@@ -42,6 +45,7 @@ export async function readSwf(input: Input): Promise<Part> {
       `Rows have ${scanner.width} fields. Those after SWF's ${SWF_FIELDS.length} are not read.`,
     );
   }
+  await batches?.drain();
   return swfPart(scanner.takeRows(), scanner.header, report);
 }
 
@@ -52,7 +56,7 @@ export function swfPart(
   formatClock?: "unix",
 ): Part {
   const order = jobsInOrder(rows, report);
-  if ((order ?? rows.id).length === 0) throw new InputError(whyNoJobs(report));
+  if ((order ?? rows.id).length === 0) throw new NoJobsError(whyNoJobs(report));
   const firstSubmit = rows.submit[order?.[0] ?? 0];
   const facts = readFacts(comments);
   report.facts = facts;
@@ -64,7 +68,7 @@ export function swfPart(
   return {
     kind: "jobs",
     format: "SWF",
-    columns: jobColumns(rows, order, report.warnings),
+    columns: jobColumns(rows, order, report),
     lines: order ? gather(rows.line, order) : rows.line,
     ...clockOf(facts, firstSubmit, formatClock ? [] : report.warnings),
     machineSize: machineSizeOf(facts),

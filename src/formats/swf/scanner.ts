@@ -86,6 +86,19 @@ export class SwfScanner {
     return { ...Object.fromEntries(columns), line: valuesOf(lines) };
   }
 
+  /** The last job's rows stay, since further pieces of it may follow. */
+  takeAllButLastJob(): SwfRows {
+    const rows = this.takeRows();
+    const { id } = rows;
+    let end = id.length - 1;
+    while (end > 0 && id[end] !== UNKNOWN && id[end - 1] === id[end]) end--;
+    for (const [field, name] of SWF_FIELDS.entries())
+      this.#fields[field].pushAll(rows[name].subarray(end));
+    this.#lines.pushAll(rows.line.subarray(end));
+    const cut = Object.entries(rows).map(([name, values]) => [name, values.subarray(0, end)]);
+    return Object.fromEntries(cut);
+  }
+
   /** Returns where the next line starts. */
   #scanPlainRows(from: number, end: number): number {
     const rows = kernel.readSwfRows(from, end, this.width || FIELD_COUNT);

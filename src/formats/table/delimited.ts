@@ -1,26 +1,28 @@
-import type { Part } from "../format";
 import type { Input } from "../input";
 import { interpret, notATable } from "../layouts/layouts";
 import { isProse } from "../layouts/shapes";
 import { checkColumns } from "../limits";
 import { type Place, splitLines } from "../lines";
+import type { Part } from "../part";
 import { readSegments, type SegmentReader } from "../segments";
+import { inBatches } from "../slice/batches";
 import { headlessSacctNames } from "../slurm/columns";
 import { dialectOf } from "./dialect";
 import { emptyFile } from "./grid";
-import { commonestWidth, findHeader, ROWS_SEARCHED } from "./header";
+import { commonestWidth, countKnownNames, findHeader, isValue, ROWS_SEARCHED } from "./header";
 import { SAMPLE_ROWS } from "./raw-column";
 import type { PackedTable } from "./raw-table";
 import { scanText, type TextPlan, TextRows } from "./text-rows";
 
 /** The header is looked for in no more characters than this, however blank or long the lines are. */
 const CHARACTERS_SEARCHED = 2 ** 21;
+const MANY_NAMES = 6;
 
 /** Text with a row a line: delimited, in fixed widths, or with blanks between the cells. */
 export async function readDelimited(input: Input): Promise<Part> {
   const file = new TextFile(input);
   await readSegments(input, file);
-  return interpret(file.end());
+  return file.end();
 }
 
 /** Holds a file's first lines until they show its dialect and its header. */
@@ -34,6 +36,7 @@ class TextFile implements SegmentReader<TextPlan, PackedTable> {
   #filled = 0;
   #characters = 0;
   #rows?: TextRows;
+  #finish?: () => Promise<Part>;
 
   constructor(input: Input) {
     this.#input = input;
@@ -52,7 +55,7 @@ class TextFile implements SegmentReader<TextPlan, PackedTable> {
   }
 
   append(packed: PackedTable): boolean {
-    if (!this.#rows?.isBetweenRows) return false;
+    if (!this.#rows?.isBetweenRows || this.#rows.grid.table.isFull) return false;
     this.#rows.end();
     this.#rows.grid.table.append(packed, this.place.line);
     return true;
@@ -65,7 +68,8 @@ class TextFile implements SegmentReader<TextPlan, PackedTable> {
       this.#sample.push(text);
       this.#characters += text.length + 1;
       if (text.trim() !== "") this.#filled++;
-      if (this.#filled === ROWS_SEARCHED || this.#characters > CHARACTERS_SEARCHED) this.#start();
+      const isSearched = this.#filled === ROWS_SEARCHED || this.#characters > CHARACTERS_SEARCHED;
+      if (isSearched || (this.#sample.length === 2 && this.#isPlainlyHeaded())) this.#start();
     }
   }
 
@@ -73,11 +77,21 @@ class TextFile implements SegmentReader<TextPlan, PackedTable> {
     this.#rows?.skim(block, place);
   }
 
-  end() {
+  end(): Promise<Part> {
     if (this.#filled === 0) throw emptyFile();
     const rows = this.#rows ?? this.#start();
     rows.end();
-    return rows.grid.table;
+    return this.#finish?.() ?? interpret(rows.grid.table);
+  }
+
+  /** Many known names, and a row of values under them, need no search. That counts among many files. */
+  #isPlainlyHeaded(): boolean {
+    const [first, second] = this.#sample;
+    const delimiter = /[|;\t,]/.exec(first)?.[0];
+    if (!delimiter || this.#input.head.includes('"|"')) return false;
+    const [names, cells] = [first.split(delimiter), second.split(delimiter)];
+    const isKnown = countKnownNames(names) >= Math.max(MANY_NAMES, names.length / 2);
+    return isKnown && cells.length === names.length && cells.some(isValue);
   }
 
   #start(): TextRows {
@@ -94,6 +108,7 @@ class TextFile implements SegmentReader<TextPlan, PackedTable> {
       : findHeader(cells);
     const rows = new TextRows(this.#input, dialect, header, lines.slice(0, header.titles));
     this.#rows = rows;
+    this.#finish = inBatches(this.#input, rows.grid.table, interpret, () => rows.restart());
     for (let i = filled[header.skipped] ?? sample.length; i < sample.length; i++)
       this.#addRow(rows, sample[i], this.#firstLine + i);
     return rows;

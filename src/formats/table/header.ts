@@ -27,9 +27,10 @@ export function isEmptyRow(cells: RawCell[]): boolean {
   return true;
 }
 
-function isValue(cell: RawCell): boolean {
+export function isValue(cell: RawCell): boolean {
   const text = textOf(cell);
   if (typeof cell !== "string" || text === "") return text !== "";
+  if (!/\p{N}/u.test(text)) return false;
   const number = readNumber(text, "point") ?? readNumber(text, "comma");
   return (
     (number !== undefined && !meansUnknown(text)) || /^[\d:-]+:\d\d$/.test(text) || !!readDate(text)

@@ -1,7 +1,7 @@
 import { Tokenizer, TokenParser } from "@streamparser/json";
 import { InputError } from "../../trace/errors";
 import type { Input } from "../input";
-import { tooLongError } from "../limits";
+import { textBytes, tooLongError } from "../limits";
 import { eachLine } from "../lines";
 import { inPieces } from "../streams";
 import { isObject, type JsonObject } from "./json-values";
@@ -68,8 +68,18 @@ async function eachInDocument(input: Input, table: RawTable, take: Take): Promis
   let listKey: unknown;
   let bytesInRecord = 0;
   report.numbered = "record";
+  let restBytes = 0;
+  const checkRest = (length: number) => {
+    restBytes += 2 * textBytes(length);
+    if (restBytes > limits.bytes / 4) {
+      throw new InputError(
+        'is JSON with too much outside its list of records. It should have an object for each job, as pandas writes with orient="records".',
+      );
+    }
+  };
   parser.onValue = ({ value, key, stack }) => {
     bytesInRecord = 0;
+    if (typeof key === "string") checkRest(JSON.stringify(value).length + key.length);
     const within = stack[1]?.key;
     if (typeof key === "string" && within === undefined) rest[key] ??= value;
     else if (typeof key === "string") {

@@ -1,16 +1,16 @@
-import type { Part } from "../format";
-import type { RawRecord } from "./raw-table";
+import type { Part } from "../part";
+import type { RawRecord, RawTable } from "./raw-table";
 
 const DEEPEST = 4;
 
 export type JsonObject = Record<string, unknown>;
 
 /** How one tool's records become rows, and the rows a dataset. */
-export interface JsonReading {
-  take(record: JsonObject, line: number): void;
-  /** `rest` is what the document holds beside its records. */
-  finish(rest: JsonObject): Part | Promise<Part>;
-}
+export type JsonReading = { take(record: JsonObject, line: number): void } & (
+  | { jobsOf(rows: RawTable): Part | Promise<Part> }
+  // It needs what the document holds beside its records, so it cannot be read in batches.
+  | { finish(rest: JsonObject): Part }
+);
 
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === "object" && value !== null && !Array.isArray(value);

@@ -1,7 +1,8 @@
 import { InputError } from "../../trace/errors";
-import type { Part } from "../format";
 import type { Input } from "../input";
 import { interpret } from "../layouts/layouts";
+import type { Part } from "../part";
+import { inBatches } from "../slice/batches";
 import { eachRecord } from "./json-records";
 import { flattened, type JsonReading } from "./json-values";
 import { RawTable } from "./raw-table";
@@ -48,13 +49,14 @@ export async function readJson(input: Input): Promise<Part> {
     ? (await form.load())(table)
     : {
         take: (record, line) => table.addRecord(flattened(record), line),
-        finish: () => interpret(table),
+        jobsOf: interpret,
       };
+  const finish = "finish" in reading ? reading.finish : inBatches(input, table, reading.jobsOf);
   const rest = await eachRecord(input, table, reading.take);
   if (table.report.read === 0) {
     throw new InputError(
       'is JSON with no list of records. It should have an object for each job, as pandas writes with orient="records".',
     );
   }
-  return reading.finish(rest);
+  return finish(rest);
 }

@@ -1,4 +1,5 @@
 import { SPREADSHEET_DAYS, unitsFor } from "../../trace/source-fields";
+import { remembered } from "../remembered";
 
 /** For each field, the known names of its column, the most reliable first. */
 const KNOWN_NAMES: Record<string, string> = {
@@ -58,17 +59,20 @@ const UNIT_WORDS: Record<string, string> = {
 };
 
 export const wordsOf = (text: string) => text.split(/\s+/);
+const NAMES_BY_FIELD = Object.entries(KNOWN_NAMES).map(
+  ([field, names]) => [field, wordsOf(names)] as const,
+);
 const UNIT_OF_WORD = new Map(
   Object.entries(UNIT_WORDS).flatMap(([unit, words]) => wordsOf(words).map((word) => [word, unit])),
 );
 
 /** Lower-case letters and digits alone. */
-export function plainName(name: string): string {
-  return name
+export const plainName = remembered((name) =>
+  name
     .normalize("NFKC")
     .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, "");
-}
+    .replace(/[^\p{L}\p{N}]/gu, ""),
+);
 
 export const unitOfWord = (word: string) => UNIT_OF_WORD.get(plainName(word));
 
@@ -81,11 +85,11 @@ export interface Meaning {
 }
 
 /** What a column of this name may be. A unit may follow, as in `Run time (h)` and `runtime_ms`. */
-export function meaningsOf(name: string): Meaning[] {
+export const meaningsOf = remembered((name): Meaning[] => {
   const plain = plainName(name);
   const stem = plainName(name.replace(/[([].*[)\]]/, ""));
-  return Object.entries(KNOWN_NAMES).flatMap(([field, names]) =>
-    wordsOf(names).flatMap((knownName, rank) => {
+  return NAMES_BY_FIELD.flatMap(([field, names]) =>
+    names.flatMap((knownName, rank) => {
       if (!plain.startsWith(knownName)) return [];
       const unit = UNIT_OF_WORD.get(plain.slice(knownName.length).replace(/^in/, ""));
       if (unit && unitsFor(field).includes(unit)) return { field, rank, unit };
@@ -96,7 +100,7 @@ export function meaningsOf(name: string): Meaning[] {
       return plain === knownName || isQualified || isClock ? { field, rank } : [];
     }),
   );
-}
+});
 
 const PROCESSORS = "(processors|procs|n?cpus|cores|slots)";
 const [NODES, GPUS] = ["n?nodes?", "n?gpus?"];
@@ -130,7 +134,7 @@ const COMPOSED_NAMES: [string, RegExp][] = [
 const GUESSED_RANK = 100;
 
 /** Guesses fields from a composed name, such as `gpus_req` or `account_id`. */
-export function guessedMeanings(name: string): Meaning[] {
+export const guessedMeanings = remembered((name): Meaning[] => {
   const words = name
     .replace(/([a-z])([A-Z])/g, "$1 $2")
     .toLowerCase()
@@ -140,7 +144,7 @@ export function guessedMeanings(name: string): Meaning[] {
     const stem = words?.slice(0, unit ? -1 : undefined).join(" ") ?? "";
     return pattern.test(stem) ? { field, rank: GUESSED_RANK + i, unit, isGuess: true } : [];
   });
-}
+});
 
 /** The unit that ends any name, as in `elapsed_min` and `Span [h]`. */
 export function unitInName(name: string, field: string): string | undefined {

@@ -1,90 +1,172 @@
+import { sum } from "d3-array";
 import { decompress } from "fzstd";
 import {
   type Compressors,
   parquetMetadataAsync,
-  parquetRead,
+  parquetScan,
   parquetSchema,
+  type RowGroup,
   type SchemaElement,
 } from "hyparquet";
 import { inflate } from "pako";
 import { InputError } from "../../trace/errors";
-import type { Part } from "../format";
 import type { Input } from "../input";
 import { interpret } from "../layouts/layouts";
-import { checkCount } from "../limits";
-import { collect } from "../streams";
-import type { RawCell } from "./raw-column";
+import { CELL_BYTES, checkBytes, checkCount } from "../limits";
+import type { Part } from "../part";
+import { Report } from "../report";
+import { inBatches } from "../slice/batches";
+import { collect, storedBlob } from "../streams";
+import type { RawColumn } from "./raw-column";
 import { RawTable } from "./raw-table";
+import { type GroupIndex, planReading } from "./row-groups";
 
 const COMPRESSORS: Compressors = {
   GZIP: (bytes) => inflate(bytes),
   ZSTD: (bytes) => decompress(bytes),
 };
 const PANDAS_INDEX = /^__index_level_\d+__$/;
+/** A column of a row group is decoded in pieces of this many rows. */
+const PIECE_ROWS = 2 ** 20;
+/** What a slice needs of the file is judged by this many of its first rows. */
+const SAMPLED_ROWS = 5000;
 
+/** Reads one column of one row group at a time, and of a slice only those that it needs. */
 export async function readParquet(input: Input): Promise<Part> {
-  const blob = await collect(input.chunks);
-  const table = await tableOf(blob, input).catch((error: Error) => {
-    if (error instanceof InputError) throw error;
-    throw new InputError(
-      `is a Parquet file that cannot be read. Copy it again, or save it with Snappy, gzip or zstd.`,
-    );
-  });
-  return interpret(table);
+  const { report, limits, batches } = input;
+  const file = await opened(input).catch(asUnreadable);
+  const { names, groups } = file;
+  report.numbered = "record";
+  if (file.nested.length > 0)
+    report.facts.push({ key: "Lists not read", value: file.nested.join(", ") });
+  const table = new RawTable(input, names);
+  const finish = inBatches(input, table, interpret);
+  const sample = new RawTable({ ...input, report: new Report() }, names);
+  sample.decided = table.decided;
+  if (!batches) {
+    const rows = sum(groups, ({ count }) => count);
+    checkCount(rows, limits);
+    checkBytes(CELL_BYTES * rows * names.length, limits);
+  } else if (groups.length > 0) await file.read(sample, 0, Math.min(groups[0].count, SAMPLED_ROWS));
+  const plan = batches && (await planReading(sample, groups, batches));
+
+  for (const group of groups) {
+    if (plan?.skips(group)) continue;
+    const end = group.start + group.count;
+    for (let from = group.start; from < end; from += PIECE_ROWS) {
+      await file.read(table, from, Math.min(end, from + PIECE_ROWS), plan?.unread);
+      await batches?.drain();
+    }
+  }
+  return finish();
 }
 
-async function tableOf(blob: Blob, input: Input): Promise<RawTable> {
+function asUnreadable(error: unknown): never {
+  if (error instanceof InputError) throw error;
+  throw new InputError(
+    "is a Parquet file that cannot be read. Copy it again, or save it with Snappy, gzip or zstd.",
+  );
+}
+
+async function opened({ stored, chunks, limits }: Input) {
+  const { size, read } = stored ?? storedBlob(await collect(chunks, limits));
+  // A damaged index can give any number, or NaN, on which Node aborts.
+  const within = (at: number) => Math.min(size, Math.max(0, Math.trunc(at) || 0));
   const file = {
-    byteLength: blob.size,
-    // A damaged index can give NaN, on which Node aborts.
-    slice: (from: number, to = blob.size) =>
-      blob.slice(Math.trunc(from) || 0, Math.trunc(to) || 0).arrayBuffer(),
+    byteLength: size,
+    slice: (from: number, to = size) => read(within(from), Math.max(within(from), within(to))),
   };
   const metadata = await parquetMetadataAsync(file);
-  checkCount(Number(metadata.num_rows), input.limits);
-  const fields = parquetSchema(metadata).children;
-  const nested = fields
-    .filter(({ children }) => children.length > 0)
+  const { children } = parquetSchema(metadata);
+  const nested = children
+    .filter((each) => each.children.length > 0)
     .map(({ element }) => element.name);
-  const flat = fields
+  const flat = children
     .map(({ element }) => element)
     .filter(({ name }) => !nested.includes(name) && !PANDAS_INDEX.test(name));
-  const { report } = input;
-  report.numbered = "record";
-  if (nested.length > 0) report.facts.push({ key: "Lists not read", value: nested.join(", ") });
+  let start = 0;
+  const groups = metadata.row_groups.map((group) => {
+    const index = indexOf(group, flat, start);
+    start += index.count;
+    return index;
+  });
 
-  const columns = flat.map(({ name }) => name);
-  const table = new RawTable(input, columns);
-  let rowStart = 0;
-  for (const group of metadata.row_groups) {
-    const rowEnd = rowStart + Number(group.num_rows);
-    let rows: unknown[][] = [];
-    const onComplete = (read: unknown[][]) => {
-      rows = read;
-    };
-    await parquetRead({
+  async function cellsOf(
+    place: number,
+    rowStart: number,
+    rowEnd: number,
+  ): Promise<ArrayLike<unknown>> {
+    const column = flat[place].name;
+    // Packed, unpacked, and as values.
+    checkBytes(4 * (groups.findLast((each) => each.start <= rowStart)?.bytes[place] ?? 0), limits);
+    // A scan keeps what it has read, so each is used once.
+    const scan = await parquetScan({
       file,
       metadata,
-      columns,
+      columns: [column],
       rowStart,
       rowEnd,
       compressors: COMPRESSORS,
-      onComplete,
     });
-    for (const row of rows)
-      table.addRow(
-        row.map((cell, i) => rawCell(cell, flat[i])),
-        table.count + 1,
-      );
-    rowStart = rowEnd;
+    return scan.readColumn({ column, rowStart, rowEnd });
   }
-  return table;
+
+  async function readRows(table: RawTable, from: number, to: number, unread: boolean[] = []) {
+    if (table.isFull)
+      table.endBatchBefore(
+        table.idPlace < 0 ? null : `${(await cellsOf(table.idPlace, from, from + 1))[0]}`,
+      );
+    for (const [place, column] of table.columns.entries()) {
+      if (unread[place]) column.addEmpty(to - from);
+      else {
+        const cells = await cellsOf(place, from, to);
+        for (let row = 0; row < to - from; row++) {
+          addCell(column, cells[row], flat[place]);
+          table.checkSize();
+        }
+      }
+    }
+    table.endRows(to - from, from + 1);
+  }
+
+  return {
+    names: flat.map(({ name }) => name),
+    nested,
+    groups: groups.filter(({ count }) => count > 0),
+    read: (...given: Parameters<typeof readRows>) => readRows(...given).catch(asUnreadable),
+  };
 }
 
-function rawCell(cell: unknown, { logical_type: type }: SchemaElement): RawCell {
-  if (typeof cell === "bigint")
-    return Number.isSafeInteger(Number(cell)) ? Number(cell) : String(cell);
-  if (cell instanceof Date)
-    return type?.type === "TIMESTAMP" && type.isAdjustedToUTC ? cell.toJSON() : cell;
-  return typeof cell === "number" || cell === null || cell === undefined ? cell : String(cell);
+function indexOf(
+  group: RowGroup,
+  flat: SchemaElement[],
+  start: number,
+): GroupIndex & { bytes: number[] } {
+  const byName = new Map(
+    group.columns.map(({ meta_data }) => [meta_data?.path_in_schema[0], meta_data]),
+  );
+  const chunks = flat.map(({ name }) => byName.get(name));
+  return {
+    start,
+    count: Number(group.num_rows),
+    bytes: chunks.map((chunk) => Number(chunk?.total_uncompressed_size ?? 0)),
+    isText: (place) => flat[place].type === "BYTE_ARRAY",
+    addBounds(place, column) {
+      const { min_value: min, max_value: max, null_count: nulls } = chunks[place]?.statistics ?? {};
+      const areKnown =
+        nulls === 0n &&
+        ![min, max].some((each) => each === undefined || each instanceof Uint8Array);
+      for (const bound of [min, max]) addCell(column, areKnown ? bound : null, flat[place]);
+    },
+  };
+}
+
+function addCell(column: RawColumn, cell: unknown, { logical_type: type }: SchemaElement): void {
+  if (typeof cell === "number" || cell === null || cell === undefined) column.add(cell);
+  else if (typeof cell === "bigint")
+    column.add(Number.isSafeInteger(Number(cell)) ? Number(cell) : String(cell));
+  else if (!(cell instanceof Date)) column.add(String(cell));
+  else if (type?.type !== "TIMESTAMP" || !type.isAdjustedToUTC) column.add(cell);
+  else if (Number.isNaN(cell.getTime())) column.add(null);
+  else column.addInstant(cell);
 }

@@ -1,7 +1,16 @@
 import { narrowed } from "../../math/numbers";
 import { Dictionary } from "../../trace/columns";
 import { LAST_VISIBLE, SPACE } from "../ascii";
-import { CLOCK, DATE, EMPTY, secondsOf, TEXT, TYPED_NUMBER, writeCell } from "../kernel/cells";
+import {
+  CLOCK,
+  DATE,
+  EMPTY,
+  INSTANT,
+  secondsOf,
+  TEXT,
+  TYPED_NUMBER,
+  writeCell,
+} from "../kernel/cells";
 import {
   kinds as batchKinds,
   values as batchValues,
@@ -37,6 +46,8 @@ export interface CellReader {
   text(text: string): number | undefined;
   /** A short cut for a duration such as `01:30:00`, which otherwise goes to `text`. */
   clock?(seconds: number): number | undefined;
+  /** Likewise for a moment in UTC. */
+  instant?(unixSeconds: number): number | undefined;
 }
 
 /** In a `CellReader`, it lets a column pass over the cells of that kind. */
@@ -98,6 +109,10 @@ export class RawColumn {
   }
 
   get hasDates(): boolean {
+    return (this.#kindsSeen & ((1 << DATE) | (1 << INSTANT))) !== 0;
+  }
+
+  get hasLocalDates(): boolean {
     return (this.#kindsSeen & (1 << DATE)) !== 0;
   }
 
@@ -123,6 +138,19 @@ export class RawColumn {
     this.#kindsSeen |= 1 << kind;
     this.#kinds.push(kind);
     this.#values.push(batchValues[0]);
+  }
+
+  addEmpty(length: number): void {
+    if (length > 0) this.#kindsSeen |= 1 << EMPTY;
+    this.#kinds.append({ values: EMPTY, length });
+    this.#values.append({ values: 0, length });
+  }
+
+  /** A moment in UTC, where `add` would take a Date for a local time. */
+  addInstant(date: Date): void {
+    this.#kindsSeen |= 1 << INSTANT;
+    this.#kinds.push(INSTANT);
+    this.#values.push(date.getTime() / 1000);
   }
 
   /** The cells at this place in each row. */
@@ -310,7 +338,8 @@ export class RawColumn {
 function interpreted(kind: number, value: number, reader: CellReader): number | undefined {
   if (kind === DATE) return reader.date(value);
   if (kind <= TYPED_NUMBER) return reader.number(value, kind === TYPED_NUMBER ? -1 : kind);
-  return reader.clock ? reader.clock(secondsOf(kind, value)) : reader.text(writeCell(kind, value));
+  const shortCut = kind === INSTANT ? reader.instant : reader.clock;
+  return shortCut ? shortCut(secondsOf(kind, value)) : reader.text(writeCell(kind, value));
 }
 
 /** With the texts under other codes. */

@@ -6,7 +6,7 @@ import { type Block, NumberStore, shifted } from "../number-store";
 import type { Report } from "../report";
 import { type Ambiguity, AmbiguityError, type ImportSettings } from "../settings";
 import { FoldedSteps, type PackedSteps } from "../slurm/folded-steps";
-import { plainName } from "./names";
+import { meaningsOf, plainName } from "./names";
 import {
   type CellReader,
   type PackedColumn,
@@ -17,6 +17,10 @@ import {
 
 const ROWS_PREVIEWED = 6;
 const LONGEST_PREVIEWED = 60;
+/** A batch of wide rows ends early, when it takes this part of the memory that is left. */
+const BATCHES_IN_LIMIT = 8;
+/** Slurm's default limit for one job. */
+const MAX_STEPS = 40_000;
 
 export type RawRecord = Record<string, RawCell>;
 
@@ -27,6 +31,16 @@ export interface PackedTable {
   columns: PackedColumn[];
   lines: Block;
   steps: PackedSteps;
+}
+
+/** What one batch of a file has decided for the later ones, which may have too few rows to show it. */
+export interface Decided {
+  layout?: string;
+  /** A date that shows each order. */
+  dates?: { dmy?: string; mdy?: string };
+  /** By column. */
+  decimals?: Map<string, ImportSettings["decimal"]>;
+  units?: Record<string, string>;
 }
 
 /** A file's records as columns of cells. Every format but SWF is read through one. */
@@ -45,11 +59,18 @@ export class RawTable {
   readonly reading: Omit<TablePreview, "names" | "rows"> = { columns: {}, units: {} };
   readonly limits: Limits;
   readonly reopening: Input["reopening"];
+  /** What the file's first batch showed, where it is read in batches. */
+  decided: Decided = {};
+  /** The columns that have been looked for by name. */
+  readonly found = new Set<RawColumn>();
+  /** Set where the file is read in batches. It is given each but the last. */
+  onBatch?: (batch: RawTable) => void;
+  readonly #blanks: string[];
   /** The Slurm steps that never became rows. */
-  readonly steps = new FoldedSteps();
+  steps = new FoldedSteps();
   /** The memory that its texts take. */
-  readonly #usage = { bytes: 0 };
-  readonly #lines = new NumberStore();
+  #usage = { bytes: 0 };
+  #lines = new NumberStore();
   readonly #byName = new Map<string, RawColumn>();
 
   constructor(
@@ -61,6 +82,7 @@ export class RawTable {
     this.settings = settings;
     this.limits = limits;
     this.reopening = reopening;
+    this.#blanks = blanks;
     for (const name of names) this.#startColumn(name, blanks);
   }
 
@@ -76,8 +98,54 @@ export class RawTable {
     return this.#lines.into(new Float64Array(this.count));
   }
 
+  /** Its batch ends before the next job, so rows must now come one by one. */
+  get isFull(): boolean {
+    if (!this.onBatch) return false;
+    return (
+      this.count >= this.limits.batchRows || this.#bytes > this.limits.bytes / BATCHES_IN_LIMIT
+    );
+  }
+
+  /** Of the column of ids, or −1. */
+  get idPlace(): number {
+    return this.names.findIndex((name) => meaningsOf(name).some(({ field }) => field === "id"));
+  }
+
+  /** Hands over its rows as a batch, unless the row with this id is a step of the last job. */
+  endBatchBefore(id: RawCell): void {
+    const jobOf = (text: string) => text.trim().split(".")[0];
+    const last = jobOf(this.columns[this.idPlace]?.textAt(this.count - 1) ?? "");
+    const isOverdue = this.count >= 2 * this.limits.batchRows + MAX_STEPS;
+    if (last && last === jobOf(`${id}`) && !isOverdue) return;
+    const { headless, preamble, delimiter, isSpaced, decided, steps } = this;
+    const batch = Object.assign(new RawTable(this), {
+      headless,
+      preamble,
+      delimiter,
+      isSpaced,
+      decided,
+      steps,
+    });
+    batch.columns.push(...this.columns.splice(0));
+    batch.#lines = this.#lines;
+    this.#lines = new NumberStore();
+    this.#usage = { bytes: 0 };
+    this.steps = new FoldedSteps();
+    for (const { name, holdsClocks } of batch.columns)
+      this.#startColumn(name, this.#blanks).holdsClocks = holdsClocks;
+    this.onBatch?.(batch);
+  }
+
+  /** Rows that have been added to each column, numbered from a given one. */
+  endRows(count: number, first: number): void {
+    this.#lines.pushAll(new Float64Array(count).map((_, row) => first + row));
+    this.report.read += count;
+    this.checkSize();
+  }
+
   /** A cell for each column, in order. */
   addRow(cells: ArrayLike<RawCell>, line: number): void {
+    if (this.isFull) this.endBatchBefore(cells[this.idPlace]);
     const { columns } = this;
     for (let i = 0; i < columns.length; i++) columns[i].add(cells[i]);
     this.#endRow(line);
@@ -87,7 +155,7 @@ export class RawTable {
     for (const [i, column] of this.columns.entries()) column.addSpans(spans, i);
     this.#lines.pushAll(spans.lines.subarray(0, spans.rows));
     this.report.read += spans.rows;
-    this.#checkSize();
+    this.checkSize();
   }
 
   /** It leaves the table with no rows. */
@@ -105,11 +173,12 @@ export class RawTable {
     this.steps.append(steps, this.count);
     for (const [i, column] of this.columns.entries()) column.append(columns[i]);
     this.#lines.append(shifted(lines, linesBefore));
-    this.#checkSize();
+    this.checkSize();
   }
 
   /** A new key makes a new column. */
   addRecord(record: RawRecord, line: number): void {
+    if (this.isFull) this.endBatchBefore(record[this.names[this.idPlace]]);
     for (const name in record)
       (this.#byName.get(name) ?? this.#startColumn(name)).add(record[name]);
     for (const column of this.columns) if (column.length === this.count) column.add(null);
@@ -131,9 +200,11 @@ export class RawTable {
 
   /** The first of these columns, preferring one with values. Ignores case, spaces and punctuation. */
   find(...names: string[]): RawColumn | undefined {
-    const matches = names.flatMap((name) =>
-      this.columns.filter((column) => plainName(column.name) === plainName(name)),
-    );
+    const matches = names.flatMap((name) => {
+      const plain = plainName(name);
+      return this.columns.filter((column) => plainName(column.name) === plain);
+    });
+    for (const column of matches) this.found.add(column);
     return matches.find(({ isEmpty }) => !isEmpty) ?? matches[0];
   }
 
@@ -158,10 +229,13 @@ export class RawTable {
   read(column: RawColumn, expects: string, reader: CellReader): Float64Array {
     const { values, unreadable } = column.read(reader);
     if (unreadable.count > 0) {
-      const { count, first } = unreadable;
+      const { first } = unreadable;
       const example = `${this.report.numbered} ${this.#lines.at(first)}: ${shortened(column.textAt(first))}`;
-      this.report.warnings.push(
-        `${counted(count, "cell")} of ${column.name} cannot be read as ${expects}, and ${count === 1 ? "is" : "are"} unknown (${example}).`,
+      this.report.warnOf(
+        unreadable.count,
+        `${column.name} as ${expects}`,
+        (count) =>
+          `${counted(count, "cell")} of ${column.name} cannot be read as ${expects}, and ${count === 1 ? "is" : "are"} unknown (${example}).`,
       );
     }
     return values;
@@ -181,20 +255,26 @@ export class RawTable {
   #endRow(line: number): void {
     this.#lines.push(line);
     this.report.read++;
-    this.#checkSize();
+    this.checkSize();
   }
 
-  #checkSize(): void {
+  get #bytes(): number {
+    return this.#usage.bytes + CELL_BYTES * this.count * this.columns.length;
+  }
+
+  /** Refuses a table that is past the limits. */
+  checkSize(): void {
     checkCount(this.count, this.limits);
-    checkBytes(this.#usage.bytes + CELL_BYTES * this.count * this.columns.length, this.limits);
+    checkBytes(this.#bytes, this.limits);
   }
 
   #startColumn(name: string, blanks?: string[]): RawColumn {
     checkColumns(this.columns.length + 1, this.limits);
     const column = new RawColumn(name, blanks, this.#usage);
-    while (column.length < this.count) column.add(null);
+    column.addEmpty(this.count);
     this.columns.push(column);
     this.#byName.set(name, column);
+    this.checkSize();
     return column;
   }
 }

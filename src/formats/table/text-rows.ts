@@ -31,7 +31,7 @@ export class TextRows {
   readonly plain?: PlainRows;
   readonly #dialect: Dialect;
   readonly #sacct?: SacctRows;
-  readonly #steps?: StepFolder;
+  #steps?: StepFolder;
   /** The lines of a row whose quote is still open. */
   #open?: { text: string; line: number };
 
@@ -80,8 +80,13 @@ export class TextRows {
   }
 
   skim(block: Uint8Array, place: Place): void {
-    if (this.isBetweenRows && !endsLine(block[place.at]))
+    if (this.isBetweenRows && !endsLine(block[place.at]) && !this.grid.table.isFull)
       this.plain?.take(block, place, (spans) => this.#addSpans(spans));
+  }
+
+  /** The table has handed over a batch, and has new columns. */
+  restart(): void {
+    this.#steps &&= StepFolder.for(this.grid.table);
   }
 
   end(): void {

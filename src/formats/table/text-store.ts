@@ -1,8 +1,8 @@
+import { textBytes } from "../limits";
+
 const MULTIPLIER = 0x2c1b3c6d;
 /** Texts are decoded this many bytes at a time, since each call is costly. */
 const DECODED_BYTES = 2 ** 12;
-/** What a string and its place in a dictionary take, beyond its characters. */
-export const TEXT_OVERHEAD_BYTES = 64;
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder("utf-8", { ignoreBOM: true })];
 
 export const viewOf = ({ buffer, byteOffset, length }: Uint8Array) =>
@@ -124,8 +124,7 @@ export class TextStore {
     for (let at = from; at < to; at++) bytes[at + shift] = source.getUint8(at);
     if (entry + 2 > this.#starts.length) this.#starts = grown(this.#starts, entry + 1);
     this.#starts[entry + 1] = to + shift;
-    // Once as bytes, once as a string, and once more on its way to another thread.
-    this.#usage.bytes += 3 * (to - from) + TEXT_OVERHEAD_BYTES;
+    this.#usage.bytes += textBytes(to - from);
     if (4 * this.#entries > this.#slots.length) this.#rehash();
     return entry;
   }

@@ -1,9 +1,9 @@
 import { greatest } from "d3-array";
 import readWorkbook from "read-excel-file/universal";
 import { InputError } from "../../trace/errors";
-import type { Part } from "../format";
 import type { Input } from "../input";
 import { interpret } from "../layouts/layouts";
+import type { Part } from "../part";
 import { collect } from "../streams";
 import { emptyFile, Grid } from "./grid";
 import { countKnownNames, findHeader, isEmptyRow, ROWS_SEARCHED, textOf } from "./header";

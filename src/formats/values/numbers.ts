@@ -91,8 +91,11 @@ function decimalMark(table: RawTable, column: RawColumn): { mark?: Mark; ambiguo
   // A spreadsheet that writes decimal commas separates with semicolons or tabs.
   const commasMayBeMarks = table.delimiter === ";" || table.delimiter === "\t";
   const columnEvidence = evidenceIn(column, commasMayBeMarks);
+  table.decided.decimals ??= new Map();
+  const { decimals } = table.decided;
   if (columnEvidence.comma !== columnEvidence.point)
-    return { mark: columnEvidence.comma ? "comma" : "point" };
+    decimals.set(column.name, columnEvidence.comma ? "comma" : "point");
+  if (decimals.has(column.name)) return { mark: decimals.get(column.name) };
   if (!columnEvidence.ambiguous) return { mark: "point" };
   const all = table.columns.filter(isNumeric).map((each) => evidenceIn(each, true));
   const [point, comma] = [all.some((each) => each.point), all.some((each) => each.comma)];

@@ -37,7 +37,8 @@ export function holdsDates(column: RawColumn): boolean {
 /** One day above 12, in any of the columns, decides the order for all. */
 export function dateOrderOf(table: RawTable, columns: RawColumn[]): DateOrder {
   if (table.settings.dateOrder) return table.settings.dateOrder;
-  const seen: { dmy?: string; mdy?: string; ambiguous?: string } = {};
+  const { decided } = table;
+  const seen: { dmy?: string; mdy?: string; ambiguous?: string } = { ...decided.dates };
   for (const text of columns.flatMap(({ texts }) => texts)) {
     const date = /^\D*\d\d?[/-]/.test(text) ? readDate(text) : undefined;
     if (!date || date.dmy === date.mdy) continue;
@@ -48,6 +49,7 @@ export function dateOrderOf(table: RawTable, columns: RawColumn[]): DateOrder {
       `has dates with the day first (${seen.dmy}) and with the month first (${seen.mdy}). Save it with one spelling, such as 2024-03-25.`,
     );
   }
+  decided.dates = { dmy: seen.dmy, mdy: seen.mdy };
   if (seen.dmy || seen.mdy || !seen.ambiguous) return seen.mdy ? "mdy" : "dmy";
   throw table.ask(
     "dateOrder",
@@ -79,7 +81,7 @@ export function timesOf(
     );
   }
 
-  let local = column.hasDates;
+  let local = column.hasLocalDates;
   const fromWall = (wall: number) => {
     local = true;
     return table.settings.zone ? calendar.fromWall(wall) : wall;
@@ -91,6 +93,7 @@ export function timesOf(
   const values = table.read(column, "a time", {
     number: (value, decimals) => fromNumber(numbers.number(value, decimals)),
     date: table.settings.zone ? fromWall : asIs,
+    instant: asIs,
     text(text) {
       const date = readDate(text);
       if (!date)

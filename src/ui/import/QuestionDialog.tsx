@@ -12,18 +12,19 @@ const PROMPTS = {
   dateOrder: "Choose the date order.",
   decimal: "Choose the decimal mark.",
   statuses: "Choose what each means.",
+  format: "If you know its format, choose it.",
+  slice: "Say which jobs or which columns to keep. The rest is passed over as it is read.",
 };
 
 export default function QuestionDialog({ question }: { question: Question }) {
-  const { message, ambiguity, files, settings } = question;
+  const { message, ambiguity, isTooLarge, files, settings } = question;
+  const prompt = isTooLarge ? PROMPTS.slice : PROMPTS[ambiguity?.about ?? "format"];
   return (
     <Sheet title="How is this to be read?" size="broad" onClose={() => removeQuestion(question)}>
       <p>
-        {message}{" "}
-        <strong>
-          {ambiguity ? PROMPTS[ambiguity.about] : "If you know its format, choose it."}
-        </strong>
+        {message} <strong>{prompt}</strong>
         {files.length > 1 &&
+          !isTooLarge &&
           ` The answer holds for ${counted(files.length, "file")} with these columns.`}
       </p>
       <SettingsForm
@@ -31,6 +32,7 @@ export default function QuestionDialog({ question }: { question: Question }) {
         settings={settings}
         preview={ambiguity?.preview}
         ambiguity={ambiguity}
+        isTooLarge={isTooLarge}
         action="Open"
         onSubmit={(given) => readWithAnswer(question, given).catch(notify)}
       />

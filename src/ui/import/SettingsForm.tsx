@@ -1,6 +1,9 @@
 import { type FormEvent, useCallback, useState } from "react";
 import type { Ambiguity, ImportSettings } from "../../formats/settings";
 import { DEFAULT_STEP, importSettingsSchema } from "../../formats/settings-schema";
+import { messageOf } from "../../trace/errors";
+import { allOf } from "../../trace/expression/compose";
+import { parseExpression } from "../../trace/expression/parse";
 import type { DatasetKind, TablePreview } from "../../trace/trace";
 import { session } from "../../workers/client";
 import { Choice, TextBox } from "../components/controls";
@@ -21,6 +24,7 @@ interface Props {
   preview?: TablePreview;
   /** The question to answer. When it is set, unrelated settings are hidden. */
   ambiguity?: Ambiguity;
+  isTooLarge?: boolean;
   /** For an open dataset: its kind, and the values used where a setting is empty. */
   current?: { kind: DatasetKind; format: string; zone?: string; capacity: number | null };
   action: string;
@@ -28,11 +32,24 @@ interface Props {
 }
 
 /** The form for import settings. */
-export function SettingsForm({ settings, preview, ambiguity, current, action, onSubmit }: Props) {
+export function SettingsForm({
+  settings,
+  preview,
+  ambiguity,
+  isTooLarge,
+  current,
+  action,
+  onSubmit,
+}: Props) {
   const [draft, setDraft] = useState(settings);
   const [typed, setTyped] = useState({
     capacity: `${settings.capacity ?? ""}`,
     step: `${settings.step ?? ""}`,
+    slice:
+      settings.slice
+        ?.map((each, _, { length }) => (length > 1 ? `(${each})` : each))
+        .join(" && ") ?? "",
+    keep: settings.keep?.join(", ") ?? "",
   });
   const [error, setError] = useState<string>();
   const { value: formats = [] } = useLatest(useCallback(() => session.formats(), []));
@@ -40,18 +57,26 @@ export function SettingsForm({ settings, preview, ambiguity, current, action, on
     value: draft[key] ?? "",
     onChange: (value: string) => setDraft({ ...draft, [key]: value || undefined }),
   });
-  const bindNumber = (key: keyof typeof typed) => ({
+  const bindTyped = (key: keyof typeof typed) => ({
     value: typed[key],
     onChange: (value: string) => setTyped({ ...typed, [key]: value }),
   });
   const showsSetting = (about: Ambiguity["about"] & keyof ImportSettings) =>
     ambiguity ? ambiguity.about === about || about in settings : preview !== undefined;
+  const offersSlice = isTooLarge || current?.kind === "jobs" || settings.slice || settings.keep;
   const hasNoTimes =
     (current?.kind === "series" && !preview?.columns.time) ||
     (ambiguity && draft.format === "series");
 
   function submit(event: FormEvent) {
     event.preventDefault();
+    const slice = typed.slice.trim();
+    try {
+      // A mistyped expression should not have to wait for a large file.
+      if (slice) parseExpression(slice);
+    } catch (error) {
+      return setError(messageOf(error));
+    }
     const numberIn = (text: string) =>
       text.trim() === "" ? undefined : Number(text.replace(/(?<=\d)[ ,](?=\d{3}\b)/g, ""));
     const { data, error } = importSettingsSchema.safeParse({
@@ -59,6 +84,8 @@ export function SettingsForm({ settings, preview, ambiguity, current, action, on
       zone: draft.zone?.trim() || undefined,
       capacity: numberIn(typed.capacity),
       step: numberIn(typed.step),
+      slice: slice ? [slice] : undefined,
+      keep: typed.keep.match(/[^\s,]+/g) ?? undefined,
     });
     if (data) return onSubmit(data as ImportSettings);
     const [{ path, message }] = error.issues;
@@ -120,16 +147,27 @@ export function SettingsForm({ settings, preview, ambiguity, current, action, on
         {current?.kind === "jobs" && (
           <TextBox
             label="Capacity, in processors"
-            {...bindNumber("capacity")}
+            {...bindTyped("capacity")}
             placeholder={`${current.capacity ?? "Unknown"}`}
           />
         )}
         {hasNoTimes && (
           <TextBox
             label="Step, in seconds"
-            {...bindNumber("step")}
+            {...bindTyped("step")}
             placeholder={`${DEFAULT_STEP}`}
           />
+        )}
+        {offersSlice && (
+          <>
+            <TextBox
+              label="Only the jobs where"
+              {...bindTyped("slice")}
+              placeholder="submit >= 2024-01-01"
+              wide
+            />
+            <TextBox label="Only these columns" {...bindTyped("keep")} placeholder="All" />
+          </>
         )}
         <button type="submit" className="button primary">
           {action}

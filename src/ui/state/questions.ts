@@ -7,6 +7,8 @@ export interface Question {
   message: string;
   /** Absent if the file was refused and the user wants to choose its format. */
   ambiguity?: Ambiguity;
+  /** The files were refused as too large, and the user wants a slice of them. */
+  isTooLarge?: boolean;
   files: GivenFile[];
   settings: ImportSettings;
 }

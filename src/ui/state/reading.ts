@@ -29,8 +29,13 @@ export async function readFiles(files: GivenFile[], opening: ReadOptions = {}): 
     if (ambiguity) ask({ ...problem, ambiguity, settings });
   for (const problem of read.problems.filter(({ ambiguity }) => !ambiguity))
     showNotice(
-      problem.message,
-      { label: "Read as…", run: () => ask({ ...problem, settings }) },
+      problem.isTooLarge
+        ? `${problem.message} Open only some of its jobs or columns.`
+        : problem.message,
+      {
+        label: problem.isTooLarge ? "Open a slice…" : "Read as…",
+        run: () => ask({ ...problem, settings }),
+      },
       "unread",
     );
   return read.opened;

@@ -3,7 +3,7 @@ import { gzipSync } from "node:zlib";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { expect, test } from "vitest";
 import { importAll, read, swf } from "../testing/traces";
-import { zipOf } from "../testing/zips";
+import { zipped } from "../testing/zips";
 import { LIMITS } from "./limits";
 
 const LOG = swf(Array.from({ length: 3000 }, (_, i) => ({ submit: i * 37, runtime: i })));
@@ -102,8 +102,8 @@ test("files that are too large together are refused together, so that no log ope
 });
 
 test.each([
-  ["a workbook", zipOf({ "xl/workbook.xml": LOG }), "Save its sheet of jobs as CSV"],
-  ["a zip", zipOf({ a: randomBytes(2 ** 15).toString("hex") }), "Unpack it first"],
+  ["a workbook", zipped({ "xl/workbook.xml": LOG }), "Save its sheet of jobs as CSV"],
+  ["a zip", zipped({ a: randomBytes(2 ** 15).toString("hex") }), "Unpack it first"],
   ["JSON by column", JSON.stringify({ submit: { ...many(5000, Number) } }), 'orient="records"'],
 ])("%s that would be held whole is refused past its limit", async (_, content, remedy) => {
   const limits = { ...LIMITS, bytes: 2 ** 20, workbookBytes: 2 ** 14, loadedBytes: 2 ** 15 };

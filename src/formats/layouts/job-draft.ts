@@ -141,7 +141,8 @@ export class JobDraft {
       const used = [...this.#chosen.values()].flatMap(({ column, isGuess }) =>
         isGuess ? [] : column,
       );
-      const isRedundant = ({ name }: RawColumn) => redundant.split(" ").includes(plainName(name));
+      const redundantNames = redundant.split(" ");
+      const isRedundant = ({ name }: RawColumn) => redundantNames.includes(plainName(name));
       const others = table.columns.filter(
         (column) => !used.includes(column) && !isRedundant(column),
       );

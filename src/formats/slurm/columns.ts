@@ -1,3 +1,4 @@
+import { remembered } from "../remembered";
 import { plainName, wordsOf } from "../table/names";
 
 /** Names that hardly any other table has. */
@@ -34,10 +35,10 @@ export const mayLackLast = (names: string[]) => names.join() === AWS.join();
 export const isClockColumn = (name: string) =>
   /^(elapsed|timelimit|totalcpu|cputime)$/.test(plainName(name));
 
-export function isSacctName(name: string): boolean {
+export const isSacctName = remembered((name) => {
   const plain = plainName(name);
   return DISTINCTIVE_NAMES.has(plain) || COMMON_NAMES.has(plain) || FAMILIES.test(plain);
-}
+});
 
 export function isSacctHeader(names: string[]): boolean {
   const plain = names.map(plainName).filter((name) => !/^\d*$/.test(name));

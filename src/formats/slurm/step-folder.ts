@@ -72,9 +72,10 @@ export class StepFolder {
   private constructor(table: RawTable) {
     const names = table.names.map(plainName);
     const meanings = table.names.map(meaningsOf);
+    const places = names.map((_, i) => 2 * i);
     const placeOf = (name: string) => 2 * names.indexOf(name);
     const placesOf = (...fields: string[]) =>
-      meanings.flatMap((all, i) => (all.some(({ field }) => fields.includes(field)) ? 2 * i : []));
+      places.filter((at) => meanings[at / 2].some(({ field }) => fields.includes(field)));
     this.#table = table;
     this.#id = placeOf("jobid");
     this.#peak = placeOf("maxrss");
@@ -87,7 +88,7 @@ export class StepFolder {
     this.#statuses = placesOf("status");
     this.#times = placesOf(...TIMES);
     this.#durations = placesOf(...DURATIONS);
-    this.#undecided = names.map((_, i) => 2 * i).filter((at) => !this.#statuses.includes(at));
+    this.#undecided = places.filter((at) => !this.#statuses.includes(at));
   }
 
   /** Takes the steps that it can out of some rows that are about to be added to the table. */

@@ -7,9 +7,17 @@ import type { Part } from "../part";
 import { readSegments, type SegmentReader } from "../segments";
 import { inBatches } from "../slice/batches";
 import { headlessSacctNames } from "../slurm/columns";
-import { dialectOf } from "./dialect";
+import { type Dialect, delimited, dialectOf } from "./dialect";
 import { emptyFile } from "./grid";
-import { commonestWidth, countKnownNames, findHeader, isValue, ROWS_SEARCHED } from "./header";
+import {
+  commonestWidth,
+  countKnownNames,
+  findHeader,
+  type Header,
+  isValue,
+  ROWS_SEARCHED,
+  textOf,
+} from "./header";
 import { SAMPLE_ROWS } from "./raw-column";
 import type { PackedTable } from "./raw-table";
 import { scanText, type TextPlan, TextRows } from "./text-rows";
@@ -23,6 +31,28 @@ export async function readDelimited(input: Input): Promise<Part> {
   const file = new TextFile(input);
   await readSegments(input, file);
   return file.end();
+}
+
+interface Start {
+  dialect: Dialect;
+  header: Header;
+  titles: string[];
+}
+
+/** Many known names, and a row of values under them, need no search. That counts among many files. */
+function plainStart([first, second]: string[], head: string): Start | undefined {
+  const delimiter = /[|;\t,]/.exec(first)?.[0];
+  if (first.length + second.length > CHARACTERS_SEARCHED) return undefined;
+  if (!delimiter || /["#]/.test(first) || (delimiter === "|" && head.includes('"|"')))
+    return undefined;
+  const [names, cells] = [first.split(delimiter), second.split(delimiter)];
+  const isKnown = countKnownNames(names) >= Math.max(MANY_NAMES, names.length / 2);
+  if (!isKnown || cells.length !== names.length || !cells.some(isValue)) return undefined;
+  return {
+    dialect: delimited(delimiter, delimiter !== "|"),
+    header: { names: names.map(textOf), headless: false, titles: 0, skipped: 1 },
+    titles: [],
+  };
 }
 
 /** Holds a file's first lines until they show its dialect and its header. */
@@ -68,8 +98,10 @@ class TextFile implements SegmentReader<TextPlan, PackedTable> {
       this.#sample.push(text);
       this.#characters += text.length + 1;
       if (text.trim() !== "") this.#filled++;
-      const isSearched = this.#filled === ROWS_SEARCHED || this.#characters > CHARACTERS_SEARCHED;
-      if (isSearched || (this.#sample.length === 2 && this.#isPlainlyHeaded())) this.#start();
+      const plain = this.#sample.length === 2 && plainStart(this.#sample, this.#input.head);
+      if (plain) this.#start(plain);
+      else if (this.#filled === ROWS_SEARCHED || this.#characters > CHARACTERS_SEARCHED)
+        this.#start(this.#search());
     }
   }
 
@@ -79,25 +111,15 @@ class TextFile implements SegmentReader<TextPlan, PackedTable> {
 
   end(): Promise<Part> {
     if (this.#filled === 0) throw emptyFile();
-    const rows = this.#rows ?? this.#start();
+    const rows = this.#rows ?? this.#start(this.#search());
     rows.end();
     return this.#finish?.() ?? interpret(rows.grid.table);
   }
 
-  /** Many known names, and a row of values under them, need no search. That counts among many files. */
-  #isPlainlyHeaded(): boolean {
-    const [first, second] = this.#sample;
-    const delimiter = /[|;\t,]/.exec(first)?.[0];
-    if (!delimiter || this.#input.head.includes('"|"')) return false;
-    const [names, cells] = [first.split(delimiter), second.split(delimiter)];
-    const isKnown = countKnownNames(names) >= Math.max(MANY_NAMES, names.length / 2);
-    return isKnown && cells.length === names.length && cells.some(isValue);
-  }
-
-  #start(): TextRows {
-    const sample = this.#sample.splice(0);
-    const filled = [...sample.keys()].filter((i) => sample[i].trim() !== "");
-    const lines = filled.map((i) => sample[i].slice(0, CHARACTERS_SEARCHED));
+  #search(): Start {
+    const lines = this.#sample
+      .filter((text) => text.trim() !== "")
+      .map((text) => text.slice(0, CHARACTERS_SEARCHED));
     const { settings, limits } = this.#input;
     const dialect = dialectOf(lines, settings.decimal);
     const cells = lines.map(dialect.split);
@@ -106,7 +128,13 @@ class TextFile implements SegmentReader<TextPlan, PackedTable> {
     const header = sacctNames
       ? { names: sacctNames, headless: false, titles: 0, skipped: 0 }
       : findHeader(cells);
-    const rows = new TextRows(this.#input, dialect, header, lines.slice(0, header.titles));
+    return { dialect, header, titles: lines.slice(0, header.titles) };
+  }
+
+  #start({ dialect, header, titles }: Start): TextRows {
+    const sample = this.#sample.splice(0);
+    const filled = [...sample.keys()].filter((i) => sample[i].trim() !== "");
+    const rows = new TextRows(this.#input, dialect, header, titles);
     this.#rows = rows;
     this.#finish = inBatches(this.#input, rows.grid.table, interpret, () => rows.restart());
     for (let i = filled[header.skipped] ?? sample.length; i < sample.length; i++)

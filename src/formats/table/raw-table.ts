@@ -200,10 +200,11 @@ export class RawTable {
 
   /** The first of these columns, preferring one with values. Ignores case, spaces and punctuation. */
   find(...names: string[]): RawColumn | undefined {
-    const matches = names.flatMap((name) => {
+    const matches: RawColumn[] = [];
+    for (const name of names) {
       const plain = plainName(name);
-      return this.columns.filter((column) => plainName(column.name) === plain);
-    });
+      for (const column of this.columns) if (plainName(column.name) === plain) matches.push(column);
+    }
     for (const column of matches) this.found.add(column);
     return matches.find(({ isEmpty }) => !isEmpty) ?? matches[0];
   }

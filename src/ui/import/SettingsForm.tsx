@@ -45,10 +45,7 @@ export function SettingsForm({
   const [typed, setTyped] = useState({
     capacity: `${settings.capacity ?? ""}`,
     step: `${settings.step ?? ""}`,
-    slice:
-      settings.slice
-        ?.map((each, _, { length }) => (length > 1 ? `(${each})` : each))
-        .join(" && ") ?? "",
+    slice: allOf(settings.slice ?? []),
     keep: settings.keep?.join(", ") ?? "",
   });
   const [error, setError] = useState<string>();

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
 import { type BuildEnvironmentOptions, defineConfig, type Plugin } from "vite";
-import { assemblyScript } from "./scripts/assemblyscript.js";
+import { kernel } from "./scripts/kernel.js";
 import { licences } from "./scripts/licences.js";
 import { manual } from "./scripts/manual.js";
 import { serviceWorker } from "./scripts/service-worker.js";
@@ -87,7 +87,7 @@ export default defineConfig(({ isSsrBuild, mode }) => ({
   base: "./",
   plugins: [
     solverBinary,
-    assemblyScript,
+    kernel,
     nodeThreads,
     bundledLicences,
     mode !== "library" && [
@@ -101,7 +101,7 @@ export default defineConfig(({ isSsrBuild, mode }) => ({
   optimizeDeps: { include: ["danfojs"], exclude: ["highs"] },
   worker: {
     format: "es",
-    plugins: () => [assemblyScript, nodeThreads, bundledLicences],
+    plugins: () => [nodeThreads, bundledLicences],
     // HiGHS imports that module only under Node.
     rolldownOptions: { external: ["node:module"], treeshake: { moduleSideEffects } },
   },

@@ -11,7 +11,7 @@ import { brushTimes, timeBrush } from "./brush";
 import { clustering } from "./clustering";
 import { crossfiltering } from "./crossfilter";
 import { logFile, scratch } from "./logs";
-import { reading, sacct } from "./reading";
+import { daily, reading, sacct, slicing, slurmInTab } from "./reading";
 import { panning, replaying } from "./replaying";
 import { scale } from "./scale";
 import { millionTasks, studies } from "./studies";
@@ -75,6 +75,9 @@ const parts = {
   clustering,
   reading,
   sacct,
+  slurmInTab,
+  daily,
+  slicing,
 };
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts))
   await parts[name]();

@@ -1,33 +1,12 @@
-import { readFileSync } from "node:fs";
-import { greatest, max, quantile } from "d3-array";
+import { max, quantile } from "d3-array";
 import { withLog } from "./browser";
 import { brushTimes, timeBrush } from "./brush";
 import { largeLog } from "./large-log";
+import { tabMemory } from "./memory";
 import { elapsed, ms } from "./timing";
 import { timeViews } from "./views";
 
-const SETTLING_MS = 3000;
-
-const megabytes = (count) => `${Math.round(count).toLocaleString("en-US")} MB`;
 const idle = (page) => page.waitForFunction(() => !document.querySelector('[aria-busy="true"]'));
-
-/** Of the tab's process, with its workers. The rest of what is resident is the browser's shared code. */
-async function tabMemory(page) {
-  await page.waitForTimeout(SETTLING_MS);
-  if (process.platform !== "linux") return { own: NaN, text: "measured only on Linux" };
-  const session = await page.context().browser().newBrowserCDPSession();
-  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-  const renderers = processInfo.filter(({ type }) => type === "renderer");
-  const sizes = renderers.map(({ id }) => {
-    const status = readFileSync(`/proc/${id}/status`, "utf8");
-    const [resident, shared] = ["VmRSS", "RssFile"].map(
-      (key) => (1024 * Number.parseInt(status.split(`${key}:`)[1], 10)) / 1e6,
-    );
-    return { own: resident - shared, resident };
-  });
-  const { own, resident } = greatest(sizes, (size) => size.own);
-  return { own, text: `${megabytes(own)} of its own, ${megabytes(resident)} resident` };
-}
 
 async function timeTable(page, count) {
   const rows = page.getByRole("region", { name: "Rows of Jobs" });

@@ -1,4 +1,4 @@
-import code from "./kernel.as?wasm";
+import code from "./compiled.js";
 
 // The thread's one instance of `kernel.as.ts`, which says what these are. A call overwrites the
 // results of the last, so use them before any `await`.

@@ -1,5 +1,0 @@
-/** See scripts/assemblyscript.js. */
-declare module "*.as?wasm" {
-  const bytes: number[];
-  export default bytes;
-}

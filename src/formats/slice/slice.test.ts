@@ -102,6 +102,11 @@ test("what the first batch shows of the date order holds for the later ones", as
   await expectSlice({ log: table(["id", "submit", "user"], rows) }, "user == 1");
 });
 
+test("a later batch's times are not taken for a spreadsheet's dates", async () => {
+  const rows = range(1000).map((i) => [i, 60 * i, i % 3]);
+  await expectSlice({ log: table(["id", "submit", "user"], rows) }, "user == 1");
+});
+
 describe("in Slurm's exports", () => {
   const NAMES = "JobID User State Submit Start End NCPUS MaxRSS Comment".split(" ");
   const row = (id, state, submit, start, end) => [

@@ -38,6 +38,8 @@ export interface Decided {
   layout?: string;
   /** A date that shows each order. */
   dates?: { dmy?: string; mdy?: string };
+  /** The columns of times whose numbers are not a spreadsheet's dates. */
+  plainTimes?: string[];
   /** By column. */
   decimals?: Map<string, ImportSettings["decimal"]>;
   units?: Record<string, string>;

@@ -72,6 +72,7 @@ export function timesOf(
   if (
     !unit &&
     bare.length > 0 &&
+    !table.decided.plainTimes?.includes(column.name) &&
     bare.every((n) => n > SPREADSHEET_RANGE[0] && n < SPREADSHEET_RANGE[1])
   ) {
     throw table.ask(
@@ -80,6 +81,8 @@ export function timesOf(
       field,
     );
   }
+  if (bare.length > 0)
+    table.decided.plainTimes = [...(table.decided.plainTimes ?? []), column.name];
 
   let local = column.hasLocalDates;
   const fromWall = (wall: number) => {

@@ -110,6 +110,11 @@ test.each([
   await expect(read(await content, { limits })).rejects.toThrow(remedy);
 });
 
+test("stored work opens whatever its estimate of memory", async () => {
+  const limits = { ...LIMITS, bytes: 2 ** 10 };
+  expect((await read(LOG, { limits, reopening: {} })).jobs.count).toBe(3000);
+});
+
 test("the limit on jobs admits exactly that many", async () => {
   expect((await read(PACKED, { limits: { ...LIMITS, jobs: 3000 } })).jobs.count).toBe(3000);
   await expect(read(PACKED, { limits: { ...LIMITS, jobs: 2999 } })).rejects.toThrow(

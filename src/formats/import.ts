@@ -8,7 +8,8 @@ import type { Part } from "./part";
 import type { InputFile, Opening } from "./read-file";
 import { Scanners, type Threads } from "./scanners";
 import { type Ambiguity, AmbiguityError, type ImportSettings } from "./settings";
-import { type Definition, Slice } from "./slice/slice";
+import type { Definition } from "./slice/rules";
+import { Slice } from "./slice/slice";
 import { readFiles } from "./small-files";
 
 /** A file, by its place in the list, or an entry in it. */
@@ -61,6 +62,9 @@ export async function importFiles(
   const scanners = threads?.count ? new Scanners(threads) : undefined;
   const canReadAgain = files.every(({ stored }) => stored);
   const slice = Slice.of(settings, { ...context, canReadAgain });
+  // Stored work has opened before, perhaps under a release that did not estimate memory.
+  if (reopening && !slice)
+    limits = { ...limits, bytes: Infinity, loadedBytes: Infinity, workbookBytes: Infinity };
   const read = () =>
     datasetsIn(files, merge, { settings, reopening, limits, scanners, slice, heldBytes: 0 });
   try {

@@ -2,17 +2,16 @@ import { range } from "d3-array";
 import type { Clock } from "../../math/calendar";
 import { rowsInMask } from "../../math/mask";
 import { mapped } from "../../math/numbers";
-import { allIndices, gather } from "../../math/order";
+import { gather } from "../../math/order";
 import { type Column, pickRows } from "../../trace/columns";
 import { didYouMean, InputError } from "../../trace/errors";
 import { timeKept } from "../../trace/expression/kept-time";
 import { FIELDS, isField } from "../../trace/fields";
 import { DERIVED, type Jobs } from "../../trace/jobs";
 import type { JobData } from "../../trace/trace";
-import { concatenate, rowCount } from "../assemble/concatenate";
 import type { Batches, Input } from "../input";
-import { bytesOf, checkBytes, checkCount, OpeningError } from "../limits";
-import { measuresCpuTime, NoJobsError, type Part } from "../part";
+import { OpeningError } from "../limits";
+import { measuresCpuTime, type Part } from "../part";
 import { LINES_KEPT, type Report } from "../report";
 import type { ImportSettings } from "../settings";
 import { freeKey } from "../table/names";
@@ -20,22 +19,13 @@ import { Attempts } from "./attempts";
 import { ALWAYS_KEPT, DIGEST, picked } from "./kept-columns";
 import { Outline } from "./outline";
 import { type Definition, RARE_COLUMNS, SliceRules } from "./rules";
-
-export type { Definition };
+import { SlicedFile } from "./sliced-file";
 
 interface Context {
   define?: Definition[];
   alsoKept?: string[];
   canReadAgain: boolean;
 }
-
-/** Whether files are of one log is judged by this many rows from each end of each. */
-const SAMPLED_ROWS = 1000;
-const SAMPLED_COLUMNS = ["id", "submit", "wait", "runtime", "user", "queue", "partition"];
-
-/** Only these can be cut down before all the files are read. */
-const isPlainLog = ({ kind, log, supplement }: Part) =>
-  kind === "jobs" && !log?.join && !supplement;
 
 /**
  * Keeps some jobs and some columns of a log. Each batch of rows is cut down as it is read, to the
@@ -83,48 +73,21 @@ export class Slice {
 
   /** Reads a file, and keeps of it what may be in the slice. */
   async read(input: Input, read: (input: Input) => Promise<Part>): Promise<Part> {
-    const { report, limits } = input;
-    const [kept, samples, waiting]: [Part[], Part[], (() => Part | Promise<Part>)[]] = [[], [], []];
-    let [bytes, hasCpuTime] = [0, false];
-    const take = (batch: Part) => {
-      if (!isPlainLog(batch))
-        throw new InputError(
-          "is too long for its format to be sliced as it is read. Split it first.",
-        );
-      // A later batch of SWF may look dated where the first did not.
-      const { origin } = kept[0] ?? batch;
-      hasCpuTime ||= measuresCpuTime(batch);
-      samples.splice(1, 1, sampleOf(batch, samples.length === 0));
-      const part = this.#cutDown({ ...batch, origin, measuresCpuTime: hasCpuTime });
-      kept.push(part);
-      bytes += bytesOf(part.columns);
-      checkCount(rowCount(kept), limits);
-      checkBytes(bytes, limits);
-    };
-    const drain = async () => {
-      for (const make of waiting.splice(0)) {
-        const batch = await unlessEmpty(make);
-        if (batch) take(batch);
-        // A mistyped name should not have to wait for a large file.
-        if (batch) this.#checkKept(batch);
-        report.batch++;
-      }
-    };
+    const file = new SlicedFile(input, (batch, isLast) => {
+      const part = this.#cutDown(batch);
+      // A mistyped name should not have to wait for a large file.
+      if (!isLast) this.#checkKept(batch);
+      return part;
+    });
     async function* chunks() {
       for await (const chunk of input.chunks) {
         yield chunk;
-        await drain();
+        await file.drain();
       }
     }
-    const batches = { ...this.#forIndexedFile(report), add: waiting.push.bind(waiting), drain };
-    const reading = read({ ...input, chunks: chunks(), batches });
-    const last = await reading.catch((error) =>
-      kept.length > 0 ? unlessEmpty(() => reading) : Promise.reject(error),
-    );
-    if (last && kept.length === 0 && !isPlainLog(last)) return last;
-    if (last) take(last);
-    const part = { ...joined(kept), measuresCpuTime: hasCpuTime };
-    this.#samples.set(part, { ...joined(samples), log: part.log });
+    const batches = { ...this.#forIndexedFile(input.report), add: file.add, drain: file.drain };
+    const { part, sample } = await file.finish(read({ ...input, chunks: chunks(), batches }));
+    if (sample) this.#samples.set(part, sample);
     return part;
   }
 
@@ -286,41 +249,4 @@ export class Slice {
       },
     };
   }
-}
-
-async function unlessEmpty(make: () => Part | Promise<Part>): Promise<Part | undefined> {
-  try {
-    return await make();
-  } catch (error) {
-    if (error instanceof NoJobsError) return undefined;
-    throw error;
-  }
-}
-
-/** The batches of one file as one part. */
-function joined(batches: Part[]): Part {
-  const [first] = batches;
-  if (batches.length === 1) return first;
-  const lines = new Float64Array(rowCount(batches));
-  batches.reduce((at, batch) => {
-    lines.set(batch.lines, at);
-    return at + batch.lines.length;
-  }, 0);
-  const machines = [...new Set(batches.flatMap(({ log }) => log?.machines ?? []))];
-  return {
-    ...first,
-    columns: concatenate(batches, first.origin),
-    lines,
-    isSortedAndUnique: false,
-    log: first.log && { ...first.log, machines },
-  };
-}
-
-function sampleOf(batch: Part, isFirst: boolean): Part {
-  const all = allIndices(batch.lines.length);
-  const head = isFirst ? all.subarray(0, SAMPLED_ROWS) : [];
-  const rows = Uint32Array.from([...head, ...all.subarray(head.length).subarray(-SAMPLED_ROWS)]);
-  const sampled = Object.entries(batch.columns).filter(([name]) => SAMPLED_COLUMNS.includes(name));
-  const columns = picked(Object.fromEntries(sampled), rows, () => true);
-  return { ...batch, columns, lines: gather(batch.lines, rows) };
 }

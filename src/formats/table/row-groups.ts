@@ -7,6 +7,7 @@ import type { Batches, Condition } from "../input";
 import { interpret } from "../layouts/layouts";
 import { readValues } from "../layouts/source-values";
 import type { Part } from "../part";
+import { isPlainLog } from "../slice/sliced-file";
 import { freeKey, guessedMeanings, meaningsOf } from "./names";
 import { asIs, RawColumn } from "./raw-column";
 import type { RawTable } from "./raw-table";
@@ -58,9 +59,13 @@ export async function planReading(
   });
   // The units that a few rows suggest are judged again from a whole batch.
   sample.decided.units = undefined;
-  const isPlain = part?.kind === "jobs" && !part.log?.join && !part.supplement;
   const areColumnsIntact = `${columns.map(({ name }) => name)}` === `${sample.names}`;
-  if (!isPlain || !areColumnsIntact || !Object.keys(sample.reading.columns).length)
+  if (
+    !part ||
+    !isPlainLog(part) ||
+    !areColumnsIntact ||
+    !Object.keys(sample.reading.columns).length
+  )
     return undefined;
 
   const unread = columns.map((column) => {

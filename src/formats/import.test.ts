@@ -103,6 +103,11 @@ test("files that are too large together are refused together, so that no log ope
 
 test.each([
   ["a workbook", zipped({ "xl/workbook.xml": LOG }), "Save its sheet of jobs as CSV"],
+  [
+    "a stray cell",
+    zipped({ "xl/workbook.xml": '<c r="XFD9"><v>1</v></c><c r="A99"><v>1</v></c>' }),
+    "as far as XFD99",
+  ],
   ["a zip", zipped({ a: randomBytes(2 ** 15).toString("hex") }), "Unpack it first"],
   ["JSON by column", JSON.stringify({ submit: { ...many(5000, Number) } }), 'orient="records"'],
 ])("%s that would be held whole is refused past its limit", async (_, content, remedy) => {

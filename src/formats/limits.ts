@@ -15,7 +15,7 @@ export const LIMITS = {
   /** Of a file that is loaded whole: zip, xz, and Parquet from a pipe or an archive. */
   loadedBytes: 1024 * MEBIBYTE,
   /** Of a workbook, unpacked. */
-  workbookBytes: 128 * MEBIBYTE,
+  workbookBytes: 256 * MEBIBYTE,
   /** A slice is read this many rows at a time. */
   batchRows: 500_000,
   nesting: 3,

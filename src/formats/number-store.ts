@@ -73,19 +73,11 @@ export class NumberStore {
     const { length } = this;
     const first = this.#blocks[0]?.values ?? 0;
     const isUniform = this.#blocks.every(({ values }) => Object.is(values, first));
-    const values = isUniform ? first : this.into(this.#arrayForAll());
+    const values = isUniform
+      ? first
+      : this.into(new (kindForAll(this.#blocks.map(({ values }) => values)))(length));
     this.#blocks.length = this.#starts.length = this.#stored = 0;
     return { values, length };
-  }
-
-  #arrayForAll(): Writable {
-    const arrays = this.#blocks.map(({ values }) =>
-      typeof values === "number" ? narrowed(Float64Array.of(values)) : values,
-    );
-    const Kind = [Uint16Array, Int32Array, Float32Array].find((each) =>
-      arrays.every((values) => values instanceof each || values instanceof Uint16Array),
-    );
-    return new (Kind ?? Float64Array)(this.length);
   }
 
   #close(): void {
@@ -94,6 +86,42 @@ export class NumberStore {
     this.#open = [];
     this.#add(blockOf(values));
   }
+}
+
+/** The narrowest kind of array that holds whatever these hold. */
+function kindForAll(all: Block["values"][]): new (length: number) => Writable {
+  const arrays = all.map((values) =>
+    typeof values === "number" ? narrowed(Float64Array.of(values)) : values,
+  );
+  const holdsAll = (Kind: new () => Numbers) =>
+    arrays.every((values) => values instanceof Kind || values instanceof Uint16Array);
+  return [Uint16Array, Int32Array, Float32Array].find(holdsAll) ?? Float64Array;
+}
+
+/**
+ * A new column, worked out from others a block at a time, so that none is ever held at full width.
+ * `work` is given a block of each, and changes the first.
+ */
+export function workedOut(columns: Numbers[], work: (...blocks: Float64Array[]) => void): Numbers {
+  const [{ length }] = columns;
+  const buffers = columns.map(() => new Float64Array(Math.min(length, BLOCK_ROWS)));
+  let result: Writable = new Uint16Array(0);
+  for (let from = 0; from < length; from += BLOCK_ROWS) {
+    const blocks = buffers.map((buffer, i) => {
+      buffer.set(columns[i].subarray(from, from + BLOCK_ROWS));
+      return buffer.subarray(0, length - from);
+    });
+    work(...blocks);
+    const values = result.constructor === Float64Array ? blocks[0] : narrowed(blocks[0]);
+    const Kind = kindForAll([result, values]);
+    if (from === 0 || result.constructor !== Kind) {
+      const earlier: Numbers = result.subarray(0, from);
+      result = new Kind(length);
+      result.set(earlier);
+    }
+    result.set(values, from);
+  }
+  return result;
 }
 
 function blockOf(values: Numbers): Block {

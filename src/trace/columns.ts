@@ -71,6 +71,7 @@ export function countKnown(column: Column): number {
   let known = 0;
   if (column.kind === "text") {
     const { codes } = column;
+    if (!codes.includes(-1)) return codes.length;
     for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) known++;
   } else {
     const { values } = column;

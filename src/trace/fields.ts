@@ -1,4 +1,4 @@
-import { type Codes, type Numbers, narrowedCodes } from "../math/numbers";
+import { BLOCK, type Codes, type Numbers, narrowedCodes } from "../math/numbers";
 import { type Column, numberColumn, type Unit } from "./columns";
 
 export interface Field {
@@ -68,21 +68,37 @@ function numbersAsTexts(label: string, values: Numbers): Column {
   const codeOf = new Map<number, number>();
   // A cache indexed by each value's low bits, which saves the Map look-up for most rows.
   const slots = Math.min(RECENT, 2 ** Math.ceil(Math.log2(values.length + 1)));
-  const [recent, recentCodes] = [new Float64Array(slots).fill(NaN), new Int32Array(slots)];
-  let codes: Codes = new Int16Array(values.length);
+  const recent = { values: new Float64Array(slots).fill(NaN), codes: new Int32Array(slots) };
+  const length = Math.min(values.length, BLOCK);
+  const [block, blockCodes] = [new Float64Array(length), new Int32Array(length)];
+  let codes: Codes = new Int8Array(values.length);
+  for (let from = 0; from < values.length; from += BLOCK) {
+    const count = Math.min(BLOCK, values.length - from);
+    block.set(values.subarray(from, from + count));
+    codeBlock(block.subarray(0, count), blockCodes, codeOf, recent);
+    codes = narrowedCodes(codes, codeOf.size);
+    codes.set(blockCodes.subarray(0, count), from);
+  }
+  return { kind: "text", label, codes, texts: Array.from(codeOf.keys(), String) };
+}
+
+function codeBlock(
+  values: Float64Array,
+  codes: Int32Array,
+  codeOf: Map<number, number>,
+  { values: recent, codes: recentCodes }: { values: Float64Array; codes: Int32Array },
+): void {
+  const mask = recent.length - 1;
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
-    const slot = value & (slots - 1);
+    const slot = value & mask;
     if (recent[slot] !== value && !Number.isNaN(value)) {
       if (!codeOf.has(value)) codeOf.set(value, codeOf.size);
-      if (codeOf.size > 2 ** 15) codes = narrowedCodes(codes, codeOf.size);
       recent[slot] = value;
       recentCodes[slot] = codeOf.get(value) ?? -1;
     }
     codes[row] = recent[slot] === value ? recentCodes[slot] : -1;
   }
-  const texts = Array.from(codeOf.keys(), String);
-  return { kind: "text", label, codes: narrowedCodes(codes, texts.length), texts };
 }
 
 /** From indices into `STATUSES`. */

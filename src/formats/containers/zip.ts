@@ -1,7 +1,6 @@
 import { BlobReader, type FileEntry, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
-import { sum } from "d3-array";
 import { InputError } from "../../trace/errors";
-import { inMebibytes, type Limits } from "../limits";
+import type { Limits } from "../limits";
 import { type Chunks, chunksOf, collect, type Entry } from "../streams";
 
 /** Entries that identify zip-based documents, each with its error message. */
@@ -29,12 +28,6 @@ export async function* unzip(packed: Chunks, limits: Limits): AsyncIterable<Entr
   const file = await collect(packed, limits);
   const entries = await entriesOf(file);
   if (entries.some(({ path }) => path === "xl/workbook.xml")) {
-    const sheets = entries.filter(({ path }) => path.endsWith(".xml"));
-    if (sum(sheets, ({ size }) => size) > limits.workbookBytes) {
-      throw new InputError(
-        `is a workbook of more than the limit of ${inMebibytes(limits.workbookBytes)} unpacked. Save its sheet of jobs as CSV.`,
-      );
-    }
     yield { path: "", chunks: chunksOf(file.stream()), isDocument: true };
     return;
   }

@@ -1,8 +1,9 @@
-import { type Numbers, narrowed } from "../../math/numbers";
+import type { Numbers } from "../../math/numbers";
 import { gather } from "../../math/order";
 import { type Column, hasKnownValue, numberColumn } from "../../trace/columns";
 import { fieldColumn, isField, STATUSES, statusColumn } from "../../trace/fields";
 import { counted } from "../../trace/format";
+import { workedOut } from "../number-store";
 import type { Report } from "../report";
 import {
   allUnknown,
@@ -29,93 +30,84 @@ const PER_PROCESSOR: Partial<Record<SwfField, number>> = {
   requestedMemory: KILOBYTES_IN_A_MEBIBYTE,
 };
 
-/** Turns the chosen rows, or all, into job fields in their own units. It takes over their memory. */
+/** Turns the chosen rows, or all, into job fields in their own units. */
 export function jobColumns(rows: SwfRows, order: Uint32Array | undefined, report: Report) {
-  const scratch = new Scratch((order ?? rows.id).length);
-  const known = new Map<SwfField, Numbers>();
+  const written = (field: SwfField) => (order ? gather(rows[field], order) : rows[field]);
+  const negatives = new Map<SwfField, number>();
+  /** With NaN for unknown, and times the `width` for a field that is per processor. */
+  function read(field: SwfField, width?: Numbers): Numbers | undefined {
+    if (allUnknown(rows[field])) return undefined;
+    const values = written(field);
+    const least = ZERO_IS_UNKNOWN.includes(field) ? Number.MIN_VALUE : 0;
+    const divisor = PER_PROCESSOR[field];
+    if (!divisor && !hasLess(values, least)) return values;
+    const known = workedOut(width ? [values, width] : [values], (block, processors) => {
+      negatives.set(field, (negatives.get(field) ?? 0) + markUnknown(block, least));
+      if (divisor && processors) toWholeJob(block, processors, divisor);
+    });
+    return divisor && !width ? undefined : known;
+  }
+
+  const [allocated, requested] = [read("processors"), read("requestedProcessors")];
+  const processors = orElse(allocated, requested);
+  const known = new Map([
+    ["processors", processors],
+    ["requestedProcessors", requested],
+  ]);
+  const widths = new Map([
+    ["cpuTime", processors],
+    ["memory", processors],
+    ["requestedMemory", orElse(requested, processors)],
+  ]);
+  const statuses = statusesOf(written("status"));
+  const columns: Record<string, Column> = {};
   for (const field of SWF_FIELDS) {
-    if (field === "status" || allUnknown(rows[field])) continue;
-    const written = order ? gather(rows[field], order) : rows[field];
-    const most = ZERO_IS_UNKNOWN.includes(field) ? 0 : -Number.MIN_VALUE;
-    const negatives = hasAtMost(written, most) ? markUnknown(written, most, scratch.values) : -1;
-    known.set(field, negatives < 0 ? written : scratch.take());
+    const isRead = known.has(field) || field === "status";
+    const values = isRead ? known.get(field) : read(field, widths.get(field));
+    const column = field === "status" ? statuses.column : values && columnOf(field, values);
+    if (column && hasKnownValue(column)) columns[field] = column;
     report.warnOf(
-      Math.max(0, negatives),
+      negatives.get(field) ?? 0,
       `negative ${field}`,
       (count) => `A negative ${field} is read as unknown for ${counted(count, "job")}.`,
     );
   }
-
-  const processors = orElse(known.get("processors"), known.get("requestedProcessors"), scratch);
-  const requested = orElse(known.get("requestedProcessors"), processors, scratch);
-  if (processors) known.set("processors", processors);
-
-  const columns: Record<string, Column> = {};
-  for (const field of SWF_FIELDS) {
-    const [divisor, width] = [
-      PER_PROCESSOR[field],
-      field === "requestedMemory" ? requested : processors,
-    ];
-    let values = known.get(field);
-    if (values && divisor) values = width && toWholeJob(values, width, divisor, scratch);
-    const column =
-      field === "status"
-        ? statusOf(order ? gather(rows.status, order) : rows.status, report)
-        : values && columnOf(field, values);
-    if (column && hasKnownValue(column)) columns[field] = column;
-  }
+  report.warnOf(
+    statuses.unlisted,
+    "statuses",
+    (count) =>
+      `The status of ${counted(count, "job")} is not 0, 1 or 5, and is read as unknown. If the column holds exit codes, the jobs shown as failed (0) are the ones that succeeded.`,
+  );
   return columns;
 }
 
-/** One column at full width, in which each is worked out in turn. */
-class Scratch {
-  readonly #length: number;
-  #values?: Float64Array;
-
-  constructor(length: number) {
-    this.#length = length;
-  }
-
-  get values(): Float64Array {
-    this.#values ??= new Float64Array(this.#length);
-    return this.#values;
-  }
-
-  take(): Numbers {
-    const values = narrowed(this.values);
-    if (values === this.#values) this.#values = undefined;
-    return values;
-  }
-}
-
-function hasAtMost(values: Numbers, most: number): boolean {
-  for (let job = 0; job < values.length; job++) if (!(values[job] > most)) return true;
+function hasLess(values: Numbers, least: number): boolean {
+  if (values instanceof Uint16Array) return least > 0 && values.includes(0);
+  for (let job = 0; job < values.length; job++) if (!(values[job] >= least)) return true;
   return false;
 }
 
-/** Values up to `most` become NaN. Returns how many were negative but not SWF's −1. */
-function markUnknown(written: Numbers, most: number, values: Float64Array): number {
+/** Values below `least` become NaN. Returns how many were negative but not SWF's −1. */
+function markUnknown(values: Float64Array, least: number): number {
   let negatives = 0;
   for (let job = 0; job < values.length; job++) {
-    const value = written[job];
-    if (value < 0 && value !== UNKNOWN) negatives++;
-    values[job] = value > most ? value : NaN;
+    if (values[job] >= least) continue;
+    if (values[job] < 0 && values[job] !== UNKNOWN) negatives++;
+    values[job] = NaN;
   }
   return negatives;
 }
 
-function orElse(first: Numbers | undefined, second: Numbers | undefined, scratch: Scratch) {
-  if (!first || !second || !hasAtMost(first, 0)) return first ?? second;
-  const { values } = scratch;
-  for (let job = 0; job < values.length; job++) values[job] = first[job] || second[job];
-  return scratch.take();
+function orElse(first: Numbers | undefined, second: Numbers | undefined) {
+  if (!first || !second || !hasLess(first, 0)) return first ?? second;
+  return workedOut([first, second], (values, others) => {
+    for (let job = 0; job < values.length; job++) values[job] ||= others[job];
+  });
 }
 
-function toWholeJob(perProcessor: Numbers, processors: Numbers, divisor: number, scratch: Scratch) {
-  const { values } = scratch;
+function toWholeJob(values: Float64Array, processors: Float64Array, divisor: number): void {
   for (let job = 0; job < values.length; job++)
-    values[job] = (perProcessor[job] * processors[job]) / divisor;
-  return scratch.take();
+    values[job] = (values[job] * processors[job]) / divisor;
 }
 
 function columnOf(field: SwfField, values: Numbers): Column {
@@ -125,7 +117,7 @@ function columnOf(field: SwfField, values: Numbers): Column {
     : numberColumn("Preceding job", "identifier", values);
 }
 
-function statusOf(written: Numbers, report: Report): Column {
+function statusesOf(written: Numbers): { column: Column; unlisted: number } {
   const codeOf = new Int32Array(STATUS.cancelled + 1).fill(-1);
   for (const name of ["completed", "failed", "cancelled"] as const)
     codeOf[STATUS[name]] = STATUSES.indexOf(name);
@@ -136,11 +128,5 @@ function statusOf(written: Numbers, report: Report): Column {
     codes[job] = status === UNKNOWN ? -1 : (codeOf[status] ?? -1);
     if (codes[job] < 0 && status !== UNKNOWN) unlisted++;
   }
-  report.warnOf(
-    unlisted,
-    "statuses",
-    (count) =>
-      `The status of ${counted(count, "job")} is not 0, 1 or 5, and is read as unknown. If the column holds exit codes, the jobs shown as failed (0) are the ones that succeeded.`,
-  );
-  return statusColumn(codes);
+  return { column: statusColumn(codes), unlisted };
 }

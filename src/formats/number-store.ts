@@ -93,8 +93,9 @@ function kindForAll(all: Block["values"][]): new (length: number) => Writable {
   const arrays = all.map((values) =>
     typeof values === "number" ? narrowed(Float64Array.of(values)) : values,
   );
-  const holdsAll = (Kind: new () => Numbers) =>
-    arrays.every((values) => values instanceof Kind || values instanceof Uint16Array);
+  const kinds = new Set(arrays.map((values) => values.constructor));
+  const holdsAll = (Kind: unknown) =>
+    [...kinds].every((each) => each === Kind || each === Uint16Array);
   return [Uint16Array, Int32Array, Float32Array].find(holdsAll) ?? Float64Array;
 }
 

@@ -45,7 +45,7 @@ export class JobDraft {
   readonly #preset: Preset;
   readonly #chosen: Map<string, ColumnMapping>;
   readonly #numbers: Map<string, Float64Array>;
-  readonly #times: Times[];
+  readonly #times: Pick<Times, "dated" | "local">[];
 
   constructor(table: RawTable, preset: Preset) {
     this.table = table;
@@ -60,7 +60,7 @@ export class JobDraft {
       units: preset.units ?? {},
     });
     this.#numbers = numbers;
-    this.#times = times;
+    this.#times = times.map(({ dated, local }) => ({ dated, local }));
     const status = this.source("status");
     this.status = status ? readStatuses(table, status, preset) : this.#unknown();
   }
@@ -133,6 +133,8 @@ export class JobDraft {
     const { format, redundant = "", log = {}, internal } = this.#preset;
     const localDates = this.#times.some(({ local }) => local);
     const columns = applyConventions(this, localDates, (finished) => {
+      // Each array is let go as soon as it has served.
+      for (const name of ["start", "end"]) this.#numbers.delete(name);
       const fields = Object.keys(FIELDS).flatMap((name) => {
         const column = more[name] ?? this.#fieldColumn(name);
         this.#numbers.delete(name);

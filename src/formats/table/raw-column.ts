@@ -24,13 +24,12 @@ import {
 } from "../kernel/kernel";
 import { type Block, NumberStore, valuesOf } from "../number-store";
 import { type PackedTexts, TextStore, viewOf } from "./text-store";
+import { WholeTexts } from "./whole-texts";
 
 /** A Date is a local time, written as if it were UTC. */
 export type RawCell = string | number | Date | null | undefined;
 
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
-/** A Map fails past 16.7 million keys. */
-const MAX_REMEMBERED = 2 ** 23;
 /** A bit for each kind of number. */
 const NUMBER_KINDS = 2 ** (TYPED_NUMBER + 1) - 1;
 
@@ -267,14 +266,12 @@ export class RawColumn {
     const { kinds, values } = this.#cells();
     const others = new Dictionary();
     const ofOther: number[] = [];
-    // Names that are numbers repeat, and writing each out again would be slow.
-    const ofNumber = new Map<number, number>();
+    const ofNumber = new WholeTexts(texts);
     for (let row = 0; row < codes.length; row++) {
       const [kind, value] = [kinds[row], values[row]];
       if (kind === EMPTY) codes[row] = -1;
       else if (kind === 0 || (kind === TYPED_NUMBER && Number.isInteger(value))) {
-        codes[row] = ofNumber.get(value) ?? texts.push(String(value)) - 1;
-        if (ofNumber.size < MAX_REMEMBERED) ofNumber.set(value, codes[row]);
+        codes[row] = ofNumber.codeOf(value);
       } else if (kind !== TEXT) {
         const other = others.codeOf(writeCell(kind, value));
         ofOther[other] ??= texts.push(others.texts[other]) - 1;

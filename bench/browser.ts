@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { chromium } from "@playwright/test";
 import { launchOptions } from "../scripts/browser.js";
 import { serveBuild } from "../scripts/serve.js";
+import { watchMemory } from "./memory";
 import { AIMING_MS, elapsed } from "./timing";
 
 /** In the page. The browser reports the tasks of 50 ms and more. */
@@ -15,7 +16,7 @@ function recordLongTasks() {
 const isCharted = () =>
   document.querySelector(".overlay") && !document.querySelector('.chart[aria-busy="true"]');
 
-/** Drops a log on the production build, and hands over the page with the time that this took. */
+/** Drops a log on the production build, and hands over the page with the time and the most memory that this took. */
 export async function withLog(path, work) {
   const server = await serveBuild();
   const browser = await chromium.launch(launchOptions());
@@ -32,12 +33,14 @@ export async function withLog(path, work) {
     await drag("dragEnter");
     await drag("dragOver");
     await page.waitForTimeout(AIMING_MS);
+    const peakMemory = await watchMemory(page);
     const opening = await elapsed(async () => {
       await drag("drop");
       await page.waitForFunction(isCharted, undefined, { timeout: 0 });
     });
+    const peak = peakMemory();
     await page.waitForTimeout(1000);
-    return await work(page, opening);
+    return await work(page, opening, peak);
   } finally {
     await browser.close();
     server.stop();

@@ -83,9 +83,9 @@ export async function sacct() {
 
 export async function slurmInTab() {
   const path = fullSacct(3e6);
-  await withLog(path, async (page, opening) => {
+  await withLog(path, async (page, opening, peak) => {
     console.log(`Three million generated Slurm jobs with steps, drop to charts: ${ms(opening)}`);
-    console.log(`  Memory of the tab: ${(await tabMemory(page)).text}`);
+    console.log(`  Memory of the tab: ${(await tabMemory(page)).text}; at the peak ${peak}`);
   });
   rmSync(path);
 }

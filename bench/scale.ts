@@ -22,12 +22,12 @@ async function timeTable(page, count) {
 }
 
 function measure(count) {
-  return withLog(largeLog(count), async (page, opening) => {
+  return withLog(largeLog(count), async (page, opening, peak) => {
     const say = (line) => console.log(`  ${line}`);
     console.log(`${count.toLocaleString("en-US")} generated jobs`);
     say(`Drop to first linked charts: ${ms(opening)}`);
     const memory = await tabMemory(page);
-    say(`Memory of the tab: ${memory.text}`);
+    say(`Memory of the tab: ${memory.text}; at the peak ${peak}`);
     const moves = [];
     // The first brush stays, so the second is timed with two clauses to combine.
     for (const chart of ["Submissions over time", "Jobs by run time"]) {

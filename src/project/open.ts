@@ -102,10 +102,13 @@ export async function open(
         threads,
       }),
     );
-  let { datasets, problems } = await read(sliceRules);
-  const mayFit = rules.length > 0 && files.every(({ stored }) => stored);
+  const allRules = [...sliceRules, ...rules];
+  // A whole log says more of itself than a slice does, so `where` alone tries that first.
+  const isSliced = sliceRules.length > 0 || Boolean(settings.keep?.length);
+  let { datasets, problems } = await read(isSliced ? allRules : []);
+  const mayFit = !isSliced && rules.length > 0 && files.every(({ stored }) => stored);
   if (mayFit && problems.some(({ isTooLarge }) => isTooLarge))
-    ({ datasets, problems } = await read([...sliceRules, ...rules]));
+    ({ datasets, problems } = await read(allRules));
   const messages = problems.map((problem) => describeProblem(problem, spellOption));
   // An unreadable file in a folder or an archive is only a warning. It is an error if the file was
   // named explicitly, or is a log with an ambiguity to resolve.
@@ -127,7 +130,7 @@ export async function open(
     );
   }
   const workspace = new Workspace(trace);
-  workspace.setComputed(computed, [...sliceRules, ...rules]);
+  workspace.setComputed(computed, allRules);
   optionsUsed.set(trace, options);
 
   for (const { info } of traces.filter((each) => each !== trace))

@@ -98,7 +98,7 @@ function next(from: i32, one: v128, other: v128): i32 {
 
 /**
  * Writes to `BOUNDS` where each cell of the plain rows from `from` on starts and ends. Returns how
- * many rows, and stops at the start of the last. `quote` is −1 if the dialect has none.
+ * many rows. `quote` is −1 if the dialect has none.
  */
 export function cutRows(
   from: i32,
@@ -113,8 +113,7 @@ export function cutRows(
   let bounds = BOUNDS;
   let at = from;
   let rows = 0;
-  for (lastStart = from; rows < most && at < end; rows++) {
-    const start = at;
+  for (; rows < most && at < end; rows++) {
     let hasDigit = 0;
     for (let cell = 0; cell < width; cell++, bounds += 8, at++) {
       const isQuoted = byteAt(at) === quote;
@@ -128,7 +127,6 @@ export function cutRows(
     }
     if (byteAt(at - 1) === CARRIAGE_RETURN && at < end) at++;
     if (!hasDigit || byteAt(at - 1) !== LINE_FEED) return rows;
-    lastStart = start;
   }
   return rows;
 }

@@ -31,6 +31,8 @@ export interface Preset {
   internal?: boolean;
 }
 
+const RELEASED_BYTES = 2 ** 20;
+
 /** The units of the job fields themselves. */
 export const FIELD_UNITS = { duration: "s", mebibytes: "MiB" };
 
@@ -133,12 +135,12 @@ export class JobDraft {
     const { format, redundant = "", log = {}, internal } = this.#preset;
     const localDates = this.#times.some(({ local }) => local);
     const columns = applyConventions(this, localDates, (finished) => {
-      // Each array is let go as soon as it has served.
-      for (const name of ["start", "end"]) this.#numbers.delete(name);
+      for (const name of ["start", "end"]) this.#release(name);
       const fields = Object.keys(FIELDS).flatMap((name) => {
         const column = more[name] ?? this.#fieldColumn(name);
-        this.#numbers.delete(name);
-        return column ? [[name, finished(column, name)] as const] : [];
+        const made = column && finished(column, name);
+        if (made?.kind === "number" && made.values !== this.find(name)) this.#release(name);
+        return made ? [[name, made] as const] : [];
       });
       const used = [...this.#chosen.values()].flatMap(({ column, isGuess }) =>
         isGuess ? [] : column,
@@ -168,6 +170,13 @@ export class JobDraft {
       preview: internal ? undefined : table.preview,
       report: table.report,
     };
+  }
+
+  /** Handing a buffer to nobody frees it soon. Left to the collector, many would pile up first. */
+  #release(field: string): void {
+    const buffer = this.find(field)?.buffer;
+    if (buffer && buffer.byteLength >= RELEASED_BYTES) structuredClone(buffer, { transfer: [buffer] });
+    this.#numbers.delete(field);
   }
 
   #unknown(): Float64Array {

@@ -1,11 +1,12 @@
 import { LAST_VISIBLE, POINT, SPACE } from "../ascii";
-import { DATE, TEXT } from "../kernel/cells";
-import { bounds, bytes, readCell } from "../kernel/kernel";
+import { DATE, EMPTY, TEXT } from "../kernel/cells";
+import { bounds, bytes, readCell, values } from "../kernel/kernel";
 import { LINES_KEPT } from "../report";
 import { meaningsOf, plainName } from "../table/names";
 import type { Spans } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 import { isNumber } from "../values/numbers";
+import { EARLIEST_UNIX_TIME } from "../values/times";
 import {
   amountIn,
   BUILT_IN_STEP,
@@ -48,8 +49,8 @@ export class StepFolder {
   readonly #durations: number[];
   /** The columns that a step's cell may still show to be filled, or to hold more than numbers. */
   #undecided: number[];
-  /** The report quotes the first steps, so those stay rows. */
-  #spared = 0;
+  /** How many more steps must stay rows, since the report quotes the first of a file. */
+  toSpare = LINES_KEPT;
   #stepMemory = 0;
   #stepCpuTime = 0;
 
@@ -103,13 +104,16 @@ export class StepFolder {
       lines[kept - 1] = lines[row++];
       // Statuses are listed in the order in which they first appear, among jobs and steps alike.
       for (const at of this.#statuses) table.columns[at >> 1].note(job + at, 0);
-      if (!this.#hasJobId(job)) continue;
+      if (!this.hasJobId(job)) continue;
       const isJob = this.#isJob(job, above);
       above = job;
       let [steps, memory, cpuTime] = [0, 0, 0];
       // Only a job's first steps are folded here, so that their times add up in the file's order.
       for (; isJob && row < rows && this.#readStep(row * stride, job); row++, steps++) {
-        if (this.#spared++ < LINES_KEPT) break;
+        if (this.toSpare > 0) {
+          this.toSpare--;
+          break;
+        }
         memory = Math.max(memory, this.#stepMemory);
         cpuTime += this.#stepCpuTime;
         this.#note(row * stride);
@@ -120,7 +124,7 @@ export class StepFolder {
     spans.rows = kept;
   }
 
-  #hasJobId(row: number): boolean {
+  hasJobId(row: number): boolean {
     const to = bounds[row + this.#id + 1];
     return endOfJobId(bounds[row + this.#id], to) === to;
   }
@@ -160,7 +164,8 @@ export class StepFolder {
     if (!isOfJob || !isStep(from, point, to)) return false;
     for (const at of this.#times) {
       const kind = kindAt(row + at);
-      if (kind > DATE || kind === TEXT) return false;
+      const isUnixTime = kind === 0 && values[0] >= EARLIEST_UNIX_TIME;
+      if (kind !== DATE && kind !== EMPTY && !isUnixTime) return false;
     }
     for (const at of this.#durations) {
       const kind = kindAt(row + at);

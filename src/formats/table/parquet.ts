@@ -43,11 +43,10 @@ export async function readParquet(input: Input): Promise<Part> {
   const finish = inBatches(input, table, interpret);
   const sample = new RawTable({ ...input, report: new Report() }, names);
   sample.decided = table.decided;
-  if (!batches) {
-    const rows = sum(groups, ({ count }) => count);
-    checkCount(rows, limits);
-    checkBytes(CELL_BYTES * rows * names.length, limits);
-  } else if (groups.length > 0) await file.read(sample, 0, Math.min(groups[0].count, SAMPLED_ROWS));
+  const rows = sum(groups, ({ count }) => count);
+  if (!input.settings.slice?.length) checkCount(rows, limits);
+  if (!batches) checkBytes(CELL_BYTES * rows * names.length, limits);
+  else if (groups.length > 0) await file.read(sample, 0, Math.min(groups[0].count, SAMPLED_ROWS));
   const plan = batches && (await planReading(sample, groups, batches));
 
   for (const group of groups) {

@@ -1,5 +1,5 @@
 import { LINE_FEED, QUOTE } from "../ascii";
-import { BATCH_ROWS, cutRows, isNamed, load, stoppedAt } from "../kernel/kernel";
+import { BATCH_ROWS, bounds, cutRows, isNamed, load } from "../kernel/kernel";
 import type { Place } from "../lines";
 import type { Spans } from "./raw-column";
 
@@ -16,6 +16,9 @@ export class PlainRows {
   /** Marks the columns whose names do not start with a digit. */
   readonly #isNamed: Uint8Array;
 
+  /** Whether the row at this place in the bounds is best kept with the one above it. */
+  followsOn = (_row: number) => false;
+
   constructor(names: string[], headless: boolean, delimiter: string, quoted: boolean) {
     this.#delimiter = delimiter.charCodeAt(0);
     this.#quote = quoted ? QUOTE : -1;
@@ -30,15 +33,18 @@ export class PlainRows {
     for (let cut = BATCH_ROWS; cut === BATCH_ROWS; ) {
       cut = this.#cut(block, place.at, BATCH_ROWS);
       if (cut < 2) return;
-      place.at = stoppedAt();
-      for (let row = 0; row < cut - 1; row++) lines[row] = ++place.line;
-      onBatch({ stride: 2 * this.#isNamed.length, rows: cut - 1, lines });
+      const stride = 2 * this.#isNamed.length;
+      let rows = cut - 1;
+      while (cut === BATCH_ROWS && rows > BATCH_ROWS / 2 && this.followsOn(rows * stride)) rows--;
+      place.at = bounds[rows * stride] - +(block[bounds[rows * stride] - 1] === this.#quote);
+      for (let row = 0; row < rows; row++) lines[row] = ++place.line;
+      onBatch({ stride, rows, lines });
     }
   }
 
   /** Where the first and the last plain row of some lines start, if those are two rows. */
   outermost(block: Uint8Array): { from: number; to: number } | undefined {
-    const isPlain = (at: number) => this.#cut(block, at, 1) === 1;
+    const isPlain = (at: number) => this.#cut(block, at, 1) === 1 && !this.followsOn(0);
     let [from, to] = [0, block.length];
     while (from < to && !isPlain(from)) from = block.indexOf(LINE_FEED, from) + 1 || to;
     do to = to > 1 ? block.lastIndexOf(LINE_FEED, to - 2) + 1 : 0;

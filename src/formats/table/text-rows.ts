@@ -21,13 +21,13 @@ export interface TextPlan extends Pick<Input, "settings" | "limits"> {
   header: Pick<Header, "names" | "headless">;
   delimiter: string;
   quoted: boolean;
+  stepsToSpare: number;
 }
 
 /** Fills a table from lines of text, once its header and its dialect are known. */
 export class TextRows {
   readonly grid: Grid;
-  /** Set if its rows are plain enough to be shared among threads. */
-  readonly plan?: TextPlan;
+  readonly #plan?: Omit<TextPlan, "stepsToSpare">;
   readonly plain?: PlainRows;
   readonly #dialect: Dialect;
   readonly #sacct?: SacctRows;
@@ -55,8 +55,18 @@ export class TextRows {
     }
     if (delimiter && /^[\t -~]$/.test(delimiter)) {
       this.plain = new PlainRows(table.names, header.headless, delimiter, quoted);
-      this.plan = { reader: "delimited", header, delimiter, quoted, settings, limits };
+      if (this.#steps) this.plain.followsOn = (row) => !this.#steps?.hasJobId(row);
+      this.#plan = { reader: "delimited", header, delimiter, quoted, settings, limits };
     }
+  }
+
+  /** Set if its rows are plain enough to be shared among threads. */
+  get plan(): TextPlan | undefined {
+    return this.#plan && { ...this.#plan, stepsToSpare: this.#steps?.toSpare ?? 0 };
+  }
+
+  set stepsToSpare(count: number) {
+    if (this.#steps) this.#steps.toSpare = count;
   }
 
   /** No row is waiting for further lines. */
@@ -124,6 +134,7 @@ export function scanText(plan: TextPlan, bytes: Uint8Array): Scanned<PackedTable
     delimited(plan.delimiter, plan.quoted),
     plan.header,
   );
+  rows.stepsToSpare = plan.stepsToSpare;
   const range = rows.plain?.outermost(bytes);
   if (!range) return undefined;
   const place = { at: 0, line: 0 };

@@ -15,8 +15,12 @@ export interface ZipEntry extends Entry {
 }
 
 /** The files in a zip. None is unpacked until its chunks are read. */
-export async function entriesOf(zip: Blob): Promise<ZipEntry[]> {
-  const reader = new ZipReader(new BlobReader(zip), { useWebWorkers: false, checkCrc32: true });
+export async function entriesOf(zip: Blob, strictness?: "tolerant"): Promise<ZipEntry[]> {
+  const reader = new ZipReader(new BlobReader(zip), {
+    useWebWorkers: false,
+    checkCrc32: true,
+    strictness,
+  });
   return (await reader.getEntries()).flatMap((entry) =>
     entry.directory
       ? []

@@ -107,7 +107,9 @@ export function applyConventions(
   // One column at a time, so that the jobs are never held twice at full width.
   const hasDropped = kept.length < table.count + table.steps.count;
   const finished = (column: Column, name: string) =>
-    narrowedColumn(hasDropped ? withoutUnused(pickRows(narrowedColumn(column), kept), name) : column);
+    narrowedColumn(
+      hasDropped ? withoutUnused(pickRows(narrowedColumn(column), kept), name) : column,
+    );
   const all = columnsOf(finished);
   if (soFar) all[RUNTIME_SO_FAR] = finished(numberColumn("Run time so far", "duration", soFar), "");
   const columns = Object.entries(all).filter(([, column]) => hasKnownValue(column));

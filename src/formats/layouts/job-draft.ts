@@ -175,7 +175,8 @@ export class JobDraft {
   /** Handing a buffer to nobody frees it soon. Left to the collector, many would pile up first. */
   #release(field: string): void {
     const buffer = this.find(field)?.buffer;
-    if (buffer && buffer.byteLength >= RELEASED_BYTES) structuredClone(buffer, { transfer: [buffer] });
+    if (buffer && buffer.byteLength >= RELEASED_BYTES)
+      structuredClone(buffer, { transfer: [buffer] });
     this.#numbers.delete(field);
   }
 

@@ -48,7 +48,8 @@ export async function readXlsx(input: Input): Promise<Part> {
 
 /** The library holds every sheet as text, and then as a full grid up to its last row and column. */
 async function checkSize(file: Blob, { workbookBytes, bytes }: Limits): Promise<void> {
-  const parts = (await entriesOf(file)).filter(({ path }) => path.endsWith(".xml"));
+  // Some writers of workbooks flag an entry differently in its two headers.
+  const parts = (await entriesOf(file, "tolerant")).filter(({ path }) => path.endsWith(".xml"));
   if (sum(parts, ({ size }) => size) > workbookBytes) {
     throw new InputError(
       `is a workbook of more than the limit of ${inMebibytes(workbookBytes)} unpacked. Save its sheet of jobs as CSV.`,

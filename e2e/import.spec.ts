@@ -1,6 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import { lines, SACCT, SERIES } from "../src/testing/logs";
 import { DATA, filesIn } from "../src/testing/reference";
@@ -220,22 +219,22 @@ for (const folder of DATA
 }
 
 test("a file that is too large is refused, and opens as a slice @slow", async ({ app, page }) => {
-  // Far past the limit of memory as a table, and yet small on disk, since nearly every cell is empty.
-  const names = Array.from({ length: 1990 }, (_, i) => `c${i}`);
-  const rows = Array.from(
-    { length: 140_000 },
-    (_, i) => `${i},${i},u${i % 1000}${",".repeat(1990)}`,
-  );
-  const log = gzipSync([`id,submit,user,${names}`, ...rows].join("\n"), { level: 1 });
-  await page.setInputFiles("input[type=file]", saved("wide.csv.gz", log));
-  await expect(page.getByRole("alert")).toContainText("more than the limit of 2 GiB of memory", {
+  const thousand = Buffer.from(`5,1,a\n${"5,1,b\n".repeat(999)}`);
+  const log = Buffer.concat([
+    Buffer.from("submit,runtime,user\n"),
+    ...Array(20_001).fill(thousand),
+  ]);
+  await page.setInputFiles("input[type=file]", saved("long.csv", log));
+  await expect(page.getByRole("alert")).toContainText("more than the limit of 20,000,000", {
     timeout: 60_000,
   });
   await app.button("Open a slice…").click();
-  await page.getByLabel("Only the jobs where").fill('user == "u7"');
+  await page.getByLabel("Only the jobs where").fill('user == "a"');
   await app.button("Open").click();
-  await expect(app.count).toHaveText(/^140 /, { timeout: 60_000 });
-  await expect(page.getByRole("button", { name: /rows read/ })).toContainText("139,860 left out");
+  await expect(app.count).toHaveText(/^20,001 /, { timeout: 60_000 });
+  await expect(page.getByRole("button", { name: /rows read/ })).toContainText(
+    "19,980,999 left out",
+  );
 });
 
 test("a slice and a choice of columns are saved with the project", async ({ app, page }) => {

@@ -77,10 +77,10 @@ const parquetOf = (columns) =>
 test.each([
   ["a wide table", many(400, (i) => many(400, (c) => (i ? i : `c${c}`)).join()).join("\n")],
   ["long texts", ["submit,name", ...many(400, (i) => `${i},${longText(i)}`)].join("\n")],
-  ["JSON with ever new keys", JSON.stringify(many(400, (i) => ({ submit: i, [`k${i}`]: 1 })))],
+  ["JSON with ever new keys", JSON.stringify(many(600, (i) => ({ submit: i, [`k${i}`]: 1 })))],
   [
     "Parquet of many cells",
-    parquetOf({ submit: many(70_000, () => 1), id: many(70_000, () => 1) }),
+    parquetOf({ submit: many(50_000, () => 1), id: many(50_000, () => 1) }),
   ],
   ["Parquet of long texts", parquetOf({ submit: many(400, Number), name: many(400, longText) })],
   ["a long array of tasks", "JobID|Submit|NCPUS\n7_[1-20000]|2024-01-01T00:00:00|1\n"],

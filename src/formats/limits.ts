@@ -9,7 +9,7 @@ export const LIMITS = {
   jobs: 20_000_000,
   columns: 2000,
   /** Of memory, as estimated from the cells and the distinct texts of all the files of one opening. */
-  bytes: 2048 * MEBIBYTE,
+  bytes: 3072 * MEBIBYTE,
   lineBytes: 16 * MEBIBYTE,
   bytesWithoutRecord: 64 * MEBIBYTE,
   /** Of a file that is loaded whole: zip, xz, and Parquet from a pipe or an archive. */
@@ -26,8 +26,12 @@ export type Limits = typeof LIMITS;
 
 export const inMebibytes = (bytes: number) => `${bytes / MEBIBYTE} MiB`;
 
-/** What a cell takes while it is read. */
-export const CELL_BYTES = 8;
+/** So many of a table's columns may be fields, which are worked on at full width. */
+const WIDE_COLUMNS = 15;
+
+/** What a table takes on its way to being jobs, beside its stored values and its texts. */
+export const tableBytes = (rows: number, columns: number) =>
+  rows * (4 * columns + 8 * Math.min(columns, WIDE_COLUMNS));
 
 /** What a distinct text takes: as bytes, as a string, and once more on its way to another thread. */
 export const textBytes = (length: number) => 3 * length + 64;

@@ -22,6 +22,13 @@ export class NumberStore {
   /** Those that came one by one since the last block. */
   #open: number[] = [];
 
+  readonly #usage: { bytes: number };
+
+  /** Its blocks add to the `usage` twice: as they are, and for the column that is made of them. */
+  constructor(usage = { bytes: 0 }) {
+    this.#usage = usage;
+  }
+
   get length(): number {
     return this.#stored + this.#open.length;
   }
@@ -47,6 +54,7 @@ export class NumberStore {
     this.#starts.push(this.#stored);
     this.#blocks.push(block);
     this.#stored += block.length;
+    if (typeof block.values !== "number") this.#usage.bytes += 2 * block.values.byteLength;
   }
 
   at(index: number): number {
@@ -150,4 +158,9 @@ export function shifted(block: Block, by: number): Block {
   const values = isSmall ? new Int32Array(old) : new Float64Array(old);
   for (let row = 0; row < values.length; row++) values[row] += by;
   return { values, length: block.length };
+}
+
+/** Empties a large array at once. Left to the collector, many would pile up first. Node 20 cannot. */
+export function free({ buffer }: Float64Array): void {
+  (buffer as { transfer?(length: number): void }).transfer?.(0);
 }

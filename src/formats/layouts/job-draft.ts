@@ -1,5 +1,6 @@
 import { type Column, numberColumn } from "../../trace/columns";
 import { FIELDS, isField, type Status, statusColumn } from "../../trace/fields";
+import { free } from "../number-store";
 import type { Log, Part } from "../part";
 import { plainName } from "../table/names";
 import type { RawColumn } from "../table/raw-column";
@@ -30,8 +31,6 @@ export interface Preset {
   /** A table that a reader has made, whose columns are not for the user to choose. */
   internal?: boolean;
 }
-
-const RELEASED_BYTES = 2 ** 20;
 
 /** The units of the job fields themselves. */
 export const FIELD_UNITS = { duration: "s", mebibytes: "MiB" };
@@ -124,6 +123,16 @@ export class JobDraft {
     }
   }
 
+  /** Takes a layout's steps in turn. What one has read from the table is gone after it. */
+  apply(...steps: ((draft: JobDraft) => void)[]): void {
+    for (const step of steps) {
+      step(this);
+      const kept = [...this.#numbers.values()];
+      for (const values of this.table.temporaries.splice(0))
+        if (!kept.includes(values)) free(values);
+    }
+  }
+
   drop(row: number, fate: "folded" | "leftOut", reason: string): void {
     const { table } = this;
     this.dropped[row] = 1;
@@ -172,11 +181,9 @@ export class JobDraft {
     };
   }
 
-  /** Handing a buffer to nobody frees it soon. Left to the collector, many would pile up first. */
   #release(field: string): void {
-    const buffer = this.find(field)?.buffer;
-    if (buffer && buffer.byteLength >= RELEASED_BYTES)
-      structuredClone(buffer, { transfer: [buffer] });
+    const values = this.find(field);
+    if (values) free(values);
     this.#numbers.delete(field);
   }
 
@@ -211,7 +218,7 @@ function idColumn(source: RawColumn, mayHaveZeros: boolean): Column {
     date: () => undefined,
     text: () => undefined,
   });
-  return unreadable.count === 0
-    ? numberColumn(label, "identifier", values)
-    : textColumn(label, source);
+  if (unreadable.count === 0) return numberColumn(label, "identifier", values);
+  free(values);
+  return textColumn(label, source);
 }

@@ -1,7 +1,7 @@
 import { gather } from "../../math/order";
 import { pickRows, type TextColumn } from "../../trace/columns";
 import { counted } from "../../trace/format";
-import { CELL_BYTES, checkBytes, checkCount, type Limits, textBytes } from "../limits";
+import { checkBytes, checkCount, type Limits, tableBytes, textBytes } from "../limits";
 import type { Part } from "../part";
 
 /** As in `12_[3-9:2,15%4]`, where `%4` is how many may run at once. */
@@ -29,8 +29,10 @@ export function expandArrays(part: Part, limits: Limits): Part {
   let total = 0;
   for (const code of id.codes) total += sizes[code] || 1;
   checkCount(total, limits);
-  const jobBytes = CELL_BYTES * Object.keys(part.columns).length + textBytes(ID_LENGTH);
-  checkBytes(total * jobBytes, limits);
+  checkBytes(
+    tableBytes(total, Object.keys(part.columns).length) + total * textBytes(ID_LENGTH),
+    limits,
+  );
 
   const rows = new Uint32Array(total);
   const ids: TextColumn = { ...id, codes: new Int32Array(total), texts: [] };

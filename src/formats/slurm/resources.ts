@@ -28,7 +28,9 @@ export function readColumn(
   const column = table.find(...names.split(" "));
   if (!column || column.isEmpty) return undefined;
   const number = read === readCount ? asIs : (value: number) => read(`${value}`);
-  return column.read({ number, date: () => NaN, text: read }).values;
+  const { values } = column.read({ number, date: () => NaN, text: read });
+  table.temporaries.push(values);
+  return values;
 }
 
 /** A count may be shortened, as in `1.50K`. */

@@ -24,6 +24,8 @@ export class SacctRows {
   #held?: Line;
   /** Lines that are too short to be a row by themselves. */
   #fragments: Line[] = [];
+  /** How many cells they have together. */
+  #joinedWidth = 0;
 
   constructor(grid: Grid, names: string[], delimiter: string) {
     const plain = names.map(plainName);
@@ -49,12 +51,11 @@ export class SacctRows {
   }
 
   #addPiece(cells: string[], line: number): void {
-    const pieces = [...this.#fragments, { cells, line }];
-    const count = pieces.reduce((sum, piece) => sum + piece.cells.length - 1, 1);
-    if (count < this.#narrowest && pieces.length < MAX_LINES_IN_A_ROW) {
-      this.#fragments = pieces;
-      return;
-    }
+    const pieces = this.#fragments;
+    this.#joinedWidth = (pieces.length > 0 ? this.#joinedWidth : 1) + cells.length - 1;
+    pieces.push({ cells, line });
+    if (this.#joinedWidth < this.#narrowest && pieces.length < MAX_LINES_IN_A_ROW) return;
+    this.#fragments = pieces.slice(0, -1);
     // The row starts with some line that has a delimiter; those before it end the row above.
     for (const [first, piece] of pieces.slice(0, -1).entries()) {
       const mended = piece.cells.length > 1 && this.#fitted(joinLines(pieces.slice(first)));
@@ -65,8 +66,8 @@ export class SacctRows {
       return;
     }
     this.#giveUpFragments();
-    if (cells.length < this.#narrowest) this.#fragments = [{ cells, line }];
-    else this.#hold(cells, line);
+    if (cells.length >= this.#narrowest) this.#hold(cells, line);
+    else if (!isEmptyRow(cells) || cells.length > 1) this.#addPiece(cells, line);
   }
 
   end(): void {

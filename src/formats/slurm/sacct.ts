@@ -48,18 +48,20 @@ export function sacctJobs(table: RawTable, format = "Slurm sacct"): Part {
       "reqmem alloctres reqtres elapsed elapsedraw timelimit timelimitraw ncpus alloccpus reqcpus nnodes allocnodes reqnodes cputime cputimeraw tresusageintot",
     log: { family: "slurm", exportsOverlap: true },
   });
-  readCounts(draft, "processors", "NCPUS AllocCPUS CPUs Cores");
-  readCounts(draft, "requestedProcessors", "ReqCPUS");
-  readCounts(draft, "nodes", "NNodes AllocNodes Nodes");
-  readCounts(draft, "gpus", "GPUs");
-  readListedCounts(draft);
-  readCounts(draft, "nodes", "ReqNodes");
-  readRequestedMemory(draft);
-  readListedMemoryAndGpus(draft);
-  draft.leaveOutSuspension();
-  markUnfinished(draft);
-  readUsage(draft, foldSteps(draft));
-  warnOfCutValues(draft);
+  draft.apply(
+    counts("processors", "NCPUS AllocCPUS CPUs Cores"),
+    counts("requestedProcessors", "ReqCPUS"),
+    counts("nodes", "NNodes AllocNodes Nodes"),
+    counts("gpus", "GPUs"),
+    readListedCounts,
+    counts("nodes", "ReqNodes"),
+    readRequestedMemory,
+    readListedMemoryAndGpus,
+    () => draft.leaveOutSuspension(),
+    markUnfinished,
+    () => readUsage(draft, foldSteps(draft)),
+    warnOfCutValues,
+  );
   return expandArrays(draft.finish(), table.limits);
 }
 
@@ -79,11 +81,11 @@ function requireTimes(table: RawTable): void {
   }
 }
 
-function readCounts(draft: JobDraft, field: string, names: string): void {
+const counts = (field: string, names: string) => (draft: JobDraft) => {
   if (draft.table.find(...names.split(" "))?.isEmpty ?? true) return;
   fillFrom(draft, field, names, readCount);
   noteColumn(draft, field, names);
-}
+};
 
 /** So that the report shows what the field was read from. */
 function noteColumn({ table }: JobDraft, field: string, names: string): void {

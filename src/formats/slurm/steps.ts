@@ -21,6 +21,7 @@ export function foldSteps(draft: JobDraft): Int32Array {
     return id.includes(".") ? id.slice(0, id.indexOf(".")) : id;
   };
   const kinds = ids ? kindsOf(ids) : new Float64Array(count).fill(CUT);
+  draft.table.temporaries.push(kinds);
   const looksLikeStep = stepTest(draft);
   const jobs = new Int32Array(count).fill(-1);
   const reason = "a step of a job";

@@ -12,6 +12,7 @@ export function readUsage(draft: JobDraft, jobs: Int32Array): void {
     readColumn(draft.table, "TRESUsageInTot", (list) => read(resourceIn(list, name)));
   const memoryTotals = total("mem", readSize);
   const folded = draft.table.steps.totals(jobs.length);
+  draft.table.temporaries.push(folded.memory, folded.cpuTime);
   const isMeasured = new Uint8Array(jobs.length);
   const peaks = draft.numbers("memory");
   for (let step = 0; step < jobs.length; step++) {

@@ -12,7 +12,7 @@ import { inflate } from "pako";
 import { InputError } from "../../trace/errors";
 import type { Input } from "../input";
 import { interpret } from "../layouts/layouts";
-import { CELL_BYTES, checkBytes, checkCount } from "../limits";
+import { checkBytes, checkCount, tableBytes } from "../limits";
 import type { Part } from "../part";
 import { Report } from "../report";
 import { inBatches } from "../slice/batches";
@@ -45,7 +45,7 @@ export async function readParquet(input: Input): Promise<Part> {
   sample.decided = table.decided;
   const rows = sum(groups, ({ count }) => count);
   if (!input.settings.slice?.length) checkCount(rows, limits);
-  if (!batches) checkBytes(CELL_BYTES * rows * names.length, limits);
+  if (!batches) checkBytes(tableBytes(rows, names.length), limits);
   else if (groups.length > 0) await file.read(sample, 0, Math.min(groups[0].count, SAMPLED_ROWS));
   const plan = batches && (await planReading(sample, groups, batches));
 

@@ -22,7 +22,7 @@ import {
   cell as scratch,
   view,
 } from "../kernel/kernel";
-import { type Block, NumberStore, valuesOf } from "../number-store";
+import { type Block, free, NumberStore, valuesOf } from "../number-store";
 import { type PackedTexts, TextStore, viewOf } from "./text-store";
 import { WholeTexts } from "./whole-texts";
 
@@ -86,11 +86,12 @@ export class RawColumn {
   readonly #dictionary: TextStore;
   readonly #kinds = new NumberStore();
   /** A number, a date's seconds, a text's code, or 0. */
-  readonly #values = new NumberStore();
+  readonly #values: NumberStore;
 
-  /** A cell that is one of the `blanks` is empty. The memory that its texts take adds to `usage`. */
+  /** A cell that is one of the `blanks` is empty. The memory that it takes adds to `usage`. */
   constructor(name: string, blanks: string[] = [], usage = { bytes: 0 }) {
     this.#dictionary = new TextStore(blanks, usage);
+    this.#values = new NumberStore(usage);
     this.name = name;
   }
 
@@ -278,6 +279,7 @@ export class RawColumn {
         codes[row] = ofOther[other];
       }
     }
+    free(values);
     return { codes, texts };
   }
 

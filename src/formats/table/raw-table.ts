@@ -1,7 +1,7 @@
 import { counted } from "../../trace/format";
 import type { TablePreview } from "../../trace/trace";
 import type { Input } from "../input";
-import { CELL_BYTES, checkBytes, checkColumns, checkCount, type Limits } from "../limits";
+import { checkBytes, checkColumns, checkCount, type Limits, tableBytes } from "../limits";
 import { type Block, NumberStore, shifted } from "../number-store";
 import type { Report } from "../report";
 import { type Ambiguity, AmbiguityError, type ImportSettings } from "../settings";
@@ -65,12 +65,14 @@ export class RawTable {
   decided: Decided = {};
   /** The columns that have been looked for by name. */
   readonly found = new Set<RawColumn>();
+  /** Arrays that were read from it for one step of a layout, which `JobDraft` frees after that. */
+  readonly temporaries: Float64Array[] = [];
   /** Set where the file is read in batches. It is given each but the last. */
   onBatch?: (batch: RawTable) => void;
   readonly #blanks: string[];
   /** The Slurm steps that never became rows. */
   steps = new FoldedSteps();
-  /** The memory that its texts take. */
+  /** The memory that its values and texts take. */
   #usage = { bytes: 0 };
   #lines = new NumberStore();
   readonly #byName = new Map<string, RawColumn>();
@@ -262,7 +264,7 @@ export class RawTable {
   }
 
   get #bytes(): number {
-    return this.#usage.bytes + CELL_BYTES * this.count * this.columns.length;
+    return this.#usage.bytes + tableBytes(this.count, this.columns.length);
   }
 
   /** Refuses a table that is past the limits. */

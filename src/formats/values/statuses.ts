@@ -1,5 +1,6 @@
 import { STATUSES, type Status } from "../../trace/fields";
 import { counted } from "../../trace/format";
+import { free } from "../number-store";
 import { plainName } from "../table/names";
 import type { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
@@ -107,6 +108,7 @@ function wordsIn(column: RawColumn): { word: string; rows: number }[] {
   });
   const words = Array.from(places.keys(), (word) => ({ word: `${word}`, rows: 0 }));
   for (let row = 0; row < values.length; row++) if (values[row] >= 0) words[values[row]].rows++;
+  free(values);
   column.noted.forEach((rows, code) => {
     words[placeOf(wordIn(column.texts[code]))].rows += rows;
   });

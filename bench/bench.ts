@@ -12,7 +12,7 @@ import { clustering } from "./clustering";
 import { crossfiltering } from "./crossfilter";
 import { firstResults, forecastGrowth } from "./first-results";
 import { logFile, scratch } from "./logs";
-import { reading, sacct } from "./reading";
+import { daily, reading, sacct, slicing, slurmInTab } from "./reading";
 import { arrays, panning, replaying } from "./replaying";
 import { scale } from "./scale";
 import { millionTasks, studies } from "./studies";
@@ -79,6 +79,9 @@ const parts = {
   clustering,
   reading,
   sacct,
+  slurmInTab,
+  daily,
+  slicing,
 };
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts))
   await parts[name]();

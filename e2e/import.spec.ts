@@ -217,3 +217,38 @@ for (const folder of DATA
     }
   });
 }
+
+test("a file that is too large is refused, and opens as a slice @slow", async ({ app, page }) => {
+  const thousand = Buffer.from(`5,1,a\n${"5,1,b\n".repeat(999)}`);
+  const log = Buffer.concat([
+    Buffer.from("submit,runtime,user\n"),
+    ...Array(20_001).fill(thousand),
+  ]);
+  await page.setInputFiles("input[type=file]", saved("long.csv", log));
+  await expect(page.getByRole("alert")).toContainText("more than the limit of 20,000,000", {
+    timeout: 60_000,
+  });
+  await app.button("Open a slice…").click();
+  await page.getByLabel("Only the jobs where").fill('user == "a"');
+  await app.button("Open").click();
+  await expect(app.count).toHaveText(/^20,001 /, { timeout: 60_000 });
+  await expect(page.getByRole("button", { name: /rows read/ })).toContainText(
+    "19,980,999 left out",
+  );
+});
+
+test("a slice and a choice of columns are saved with the project", async ({ app, page }) => {
+  const path = saved("jobs.txt", SACCT);
+  await app.open(path);
+  await openReport(page);
+  await page.getByLabel("Only the jobs where").fill('status == "completed"');
+  await page.getByLabel("Only these columns").fill("user");
+  await app.button("Read again").click();
+  await expect(app.count).toHaveText(/^1 /);
+  await app.settled();
+  const rows = await app.rows("Jobs");
+  await page.reload();
+  await page.setInputFiles("input[type=file]", path);
+  await expect(app.count).toHaveText(/^1 /);
+  expect(await app.rows("Jobs")).toEqual(rows);
+});

@@ -1,6 +1,7 @@
 import type { OnProgress } from "../contracts/experiment";
 import { type Imported, type ImportOptions, importFiles } from "../formats/import";
-import { type Chunks, chunksOf } from "../formats/streams";
+import type { Threads } from "../formats/scanners";
+import { type Chunks, chunksOf, storedBlob } from "../formats/streams";
 import { sha256 } from "../math/hashes";
 import { buffersOf } from "../trace/columns";
 import { InputError } from "../trace/errors";
@@ -40,19 +41,31 @@ export const loader = {
     files: GivenFile[],
     options: ImportOptions,
     onProgress: OnProgress,
+    startThread?: Threads["start"],
   ): Promise<Imported> {
     const report = throttledProgress(onProgress);
     const total = files.reduce((sum, { content }) => sum + content.size, 0);
     let bytes = 0;
     const onBytes = (count: number) => {
       bytes += count;
-      report(bytes / total);
+      // A slice may take a second reading.
+      report(bytes === total ? 1 : (bytes % total) / total);
     };
-    const inputs = files.map((file) => ({
-      ...file,
-      content: () => contentOf(file.content, onBytes),
-    }));
-    return importFiles(inputs, options);
+    const inputs = files.map((file) => {
+      const { size, read } = storedBlob(file.content);
+      const counting = (from: number, to: number) =>
+        read(from, to).finally(() => onBytes(to - from));
+      return {
+        ...file,
+        stored: { size, read: counting },
+        content: () => contentOf(file.content, onBytes),
+      };
+    });
+    const threads = startThread && {
+      count: navigator.hardwareConcurrency - 1,
+      start: () => startThread(),
+    };
+    return importFiles(inputs, { ...options, threads });
   },
 
   sample: async () => sampleTrace(),

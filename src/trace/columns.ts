@@ -71,9 +71,11 @@ export function countKnown(column: Column): number {
   let known = 0;
   if (column.kind === "text") {
     const { codes } = column;
+    if (!codes.includes(-1)) return codes.length;
     for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) known++;
   } else {
     const { values } = column;
+    if (values instanceof Uint16Array || values instanceof Int32Array) return values.length;
     for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) known++;
   }
   return known;

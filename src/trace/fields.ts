@@ -1,3 +1,4 @@
+import { BLOCK, type Codes, type Numbers, narrowedCodes } from "../math/numbers";
 import { type Column, numberColumn, type Unit } from "./columns";
 
 export interface Field {
@@ -58,33 +59,49 @@ export function isField(name: string): name is FieldName {
 const RECENT = 2 ** 13;
 
 /** A field's column, from numbers with NaN for unknown. In a text field they become its texts. */
-export function fieldColumn(name: FieldName, values: Float64Array): Column {
+export function fieldColumn(name: FieldName, values: Numbers): Column {
   const { label, unit } = FIELDS[name];
   return unit === "text" ? numbersAsTexts(label, values) : numberColumn(label, unit, values);
 }
 
-/** Unknown is NaN in a float array, and −1 in an integer array, which is reused for the codes. */
-export function numbersAsTexts(label: string, values: Float64Array | Int32Array): Column {
-  const isWhole = values instanceof Int32Array;
-  const unknown = isWhole ? -1 : NaN;
+function numbersAsTexts(label: string, values: Numbers): Column {
   const codeOf = new Map<number, number>();
   // A cache indexed by each value's low bits, which saves the Map look-up for most rows.
-  const [recent, recentCodes] = [new Float64Array(RECENT).fill(NaN), new Int32Array(RECENT)];
-  const codes = isWhole ? values : new Int32Array(values.length);
+  const slots = Math.min(RECENT, 2 ** Math.ceil(Math.log2(values.length + 1)));
+  const recent = { values: new Float64Array(slots).fill(NaN), codes: new Int32Array(slots) };
+  const length = Math.min(values.length, BLOCK);
+  const [block, blockCodes] = [new Float64Array(length), new Int32Array(length)];
+  let codes: Codes = new Int8Array(values.length);
+  for (let from = 0; from < values.length; from += BLOCK) {
+    const count = Math.min(BLOCK, values.length - from);
+    block.set(values.subarray(from, from + count));
+    codeBlock(block.subarray(0, count), blockCodes, codeOf, recent);
+    codes = narrowedCodes(codes, codeOf.size);
+    codes.set(blockCodes.subarray(0, count), from);
+  }
+  return { kind: "text", label, codes, texts: Array.from(codeOf.keys(), String) };
+}
+
+function codeBlock(
+  values: Float64Array,
+  codes: Int32Array,
+  codeOf: Map<number, number>,
+  { values: recent, codes: recentCodes }: { values: Float64Array; codes: Int32Array },
+): void {
+  const mask = recent.length - 1;
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
-    const slot = value & (RECENT - 1);
-    if (recent[slot] !== value && value !== unknown && !Number.isNaN(value)) {
+    const slot = value & mask;
+    if (recent[slot] !== value && !Number.isNaN(value)) {
       if (!codeOf.has(value)) codeOf.set(value, codeOf.size);
       recent[slot] = value;
       recentCodes[slot] = codeOf.get(value) ?? -1;
     }
     codes[row] = recent[slot] === value ? recentCodes[slot] : -1;
   }
-  return { kind: "text", label, codes, texts: Array.from(codeOf.keys(), String) };
 }
 
 /** From indices into `STATUSES`. */
-export function statusColumn(codes: Int32Array): Column {
+export function statusColumn(codes: Codes): Column {
   return { kind: "text", label: FIELDS.status.label, codes, texts: STATUSES };
 }

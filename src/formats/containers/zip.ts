@@ -1,5 +1,6 @@
 import { BlobReader, type FileEntry, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { InputError } from "../../trace/errors";
+import type { Limits } from "../limits";
 import { type Chunks, chunksOf, collect, type Entry } from "../streams";
 
 /** Entries that identify zip-based documents, each with its error message. */
@@ -14,8 +15,12 @@ export interface ZipEntry extends Entry {
 }
 
 /** The files in a zip. None is unpacked until its chunks are read. */
-export async function entriesOf(zip: Blob): Promise<ZipEntry[]> {
-  const reader = new ZipReader(new BlobReader(zip), { useWebWorkers: false, checkCrc32: true });
+export async function entriesOf(zip: Blob, strictness?: "tolerant"): Promise<ZipEntry[]> {
+  const reader = new ZipReader(new BlobReader(zip), {
+    useWebWorkers: false,
+    checkCrc32: true,
+    strictness,
+  });
   return (await reader.getEntries()).flatMap((entry) =>
     entry.directory
       ? []
@@ -23,8 +28,8 @@ export async function entriesOf(zip: Blob): Promise<ZipEntry[]> {
   );
 }
 
-export async function* unzip(packed: Chunks): AsyncIterable<Entry> {
-  const file = await collect(packed);
+export async function* unzip(packed: Chunks, limits: Limits): AsyncIterable<Entry> {
+  const file = await collect(packed, limits);
   const entries = await entriesOf(file);
   if (entries.some(({ path }) => path === "xl/workbook.xml")) {
     yield { path: "", chunks: chunksOf(file.stream()), isDocument: true };

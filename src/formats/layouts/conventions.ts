@@ -1,9 +1,16 @@
 import { calendarOf, DAY, HOUR } from "../../math/calendar";
+import { narrowed } from "../../math/numbers";
 import { gather, indicesWhere } from "../../math/order";
-import { type Column, hasKnownValue, numberColumn, pickRows } from "../../trace/columns";
-import { InputError } from "../../trace/errors";
+import {
+  type Column,
+  hasKnownValue,
+  narrowedColumn,
+  numberColumn,
+  pickRows,
+} from "../../trace/columns";
 import { RUNTIME_SO_FAR } from "../../trace/fields";
 import { counted, TOTAL } from "../../trace/format";
+import { NoJobsError } from "../part";
 import type { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 import { SLURM_NO_VALUE } from "../values/numbers";
@@ -38,7 +45,7 @@ const UNKNOWN = -1;
 export function applyConventions(
   draft: JobDraft,
   localDates: boolean,
-  columnsOf: () => Record<string, Column>,
+  columnsOf: (finished: (column: Column, name: string) => Column) => Record<string, Column>,
 ) {
   const { table, dropped, status } = draft;
   const { zone } = table.settings;
@@ -66,8 +73,10 @@ export function applyConventions(
       dropNegatives(field, field === "wait" || field === "runtime" ? NaN : UNKNOWN);
   }
   for (const [field, count] of negatives) {
-    table.report.warnings.push(
-      `A negative ${field} is read as unknown for ${counted(count, "job")}.`,
+    table.report.warnOf(
+      count,
+      `negative ${field}`,
+      (count) => `A negative ${field} is read as unknown for ${counted(count, "job")}.`,
     );
   }
   if (draft.has("requestedProcessors")) {
@@ -89,26 +98,22 @@ export function applyConventions(
   const kept = indicesWhere(table.count, (row) => !dropped[row]);
   if (kept.length === 0) {
     const cause = table.report.firstDropped;
-    throw new InputError(
+    throw new NoJobsError(
       cause
         ? `has no job that can be read (${cause}). Check that it is a log of jobs that were submitted.`
         : "has no rows of jobs. Check that the whole log was copied, and the period that it was exported for.",
     );
   }
-  const all = {
-    ...columnsOf(),
-    ...(soFar && { [RUNTIME_SO_FAR]: numberColumn("Run time so far", "duration", soFar) }),
-  };
-  const columns = Object.entries(all)
-    .map(
-      ([name, column]) =>
-        [
-          name,
-          kept.length < table.count ? withoutUnused(pickRows(column, kept), name) : column,
-        ] as const,
-    )
-    .filter(([, column]) => hasKnownValue(column));
-  return { columns: Object.fromEntries(columns), lines: gather(table.lines, kept) };
+  // One column at a time, so that the jobs are never held twice at full width.
+  const hasDropped = kept.length < table.count + table.steps.count;
+  const finished = (column: Column, name: string) =>
+    narrowedColumn(
+      hasDropped ? withoutUnused(pickRows(narrowedColumn(column), kept), name) : column,
+    );
+  const all = columnsOf(finished);
+  if (soFar) all[RUNTIME_SO_FAR] = finished(numberColumn("Run time so far", "duration", soFar), "");
+  const columns = Object.entries(all).filter(([, column]) => hasKnownValue(column));
+  return { columns: Object.fromEntries(columns), lines: gather(narrowed(table.lines), kept) };
 }
 
 /** A spreadsheet's row of totals has that word in a first column that otherwise has none. */
@@ -156,9 +161,11 @@ function limitRunaways(draft: JobDraft): void {
     runtime[row] = limit[row];
     count++;
   }
-  if (count === 0) return;
-  draft.table.report.warnings.push(
-    `The log has ${counted(count, "job")} still running far past the time limit, so the end was probably never recorded (a runaway job). Only the time up to the limit counts.`,
+  draft.table.report.warnOf(
+    count,
+    "runaways",
+    (count) =>
+      `The log has ${counted(count, "job")} still running far past the time limit, so the end was probably never recorded (a runaway job). Only the time up to the limit counts.`,
   );
 }
 
@@ -203,22 +210,26 @@ function resolveRepeatedHour(draft: JobDraft, zone: string): void {
     const second = calendar.secondOccurrence(submit[row]);
     if (second > submit[row] && !(start[row] < second) && !draft.dropped[row]) ambiguous++;
   }
-  if (ambiguous > 0) {
-    draft.table.report.warnings.push(
-      `For ${counted(ambiguous, "job")}, the submission falls in the hour that came twice as clocks went back. The first is taken.`,
-    );
-  }
+  draft.table.report.warnOf(
+    ambiguous,
+    "repeated hour",
+    (count) =>
+      `For ${counted(count, "job")}, the submission falls in the hour that came twice as clocks went back. The first is taken.`,
+  );
 }
 
-/** The texts of dropped rows, such as the names of steps, would otherwise be classes with no job. */
+/** The texts of dropped rows, such as the names of steps, would otherwise be classes with no job. It reuses the codes. */
 function withoutUnused(column: Column, name: string): Column {
   if (column.kind === "number" || name === "status") return column;
   const recoded = new Int32Array(column.texts.length).fill(-1);
   const texts: string[] = [];
-  const codes = column.codes.map((code) => {
-    if (code >= 0 && recoded[code] < 0) recoded[code] = texts.push(column.texts[code]) - 1;
-    return code < 0 ? -1 : recoded[code];
-  });
+  const { codes } = column;
+  for (let row = 0; row < codes.length; row++) {
+    const code = codes[row];
+    if (code < 0) continue;
+    if (recoded[code] < 0) recoded[code] = texts.push(column.texts[code]) - 1;
+    codes[row] = recoded[code];
+  }
   const isWhole = (text: string) => /^(0|[1-9]\d{0,14})$/.test(text);
   if (name !== "id" || !texts.every(isWhole)) return { ...column, codes, texts };
   return numberColumn(

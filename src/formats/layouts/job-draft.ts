@@ -1,6 +1,7 @@
 import { type Column, numberColumn } from "../../trace/columns";
 import { FIELDS, isField, type Status, statusColumn } from "../../trace/fields";
-import type { Log, Part } from "../format";
+import { free } from "../number-store";
+import type { Log, Part } from "../part";
 import { plainName } from "../table/names";
 import type { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
@@ -45,7 +46,7 @@ export class JobDraft {
   readonly #preset: Preset;
   readonly #chosen: Map<string, ColumnMapping>;
   readonly #numbers: Map<string, Float64Array>;
-  readonly #times: Times[];
+  readonly #times: Pick<Times, "dated" | "local">[];
 
   constructor(table: RawTable, preset: Preset) {
     this.table = table;
@@ -60,7 +61,7 @@ export class JobDraft {
       units: preset.units ?? {},
     });
     this.#numbers = numbers;
-    this.#times = times;
+    this.#times = times.map(({ dated, local }) => ({ dated, local }));
     const status = this.source("status");
     this.status = status ? readStatuses(table, status, preset) : this.#unknown();
   }
@@ -93,6 +94,22 @@ export class JobDraft {
       if (!(values[row] > 0)) values[row] = valueAt(row);
   }
 
+  /** Like `fill`. It may keep the array. */
+  fillWith(field: string, others: Float64Array): void {
+    if (this.table.settings.columns?.[field] !== undefined) return;
+    const values = this.#numbers.get(field);
+    if (!values) this.#numbers.set(field, others);
+    for (let row = 0; values && row < values.length; row++)
+      if (!(values[row] > 0)) values[row] = others[row];
+  }
+
+  /** Whether `fill` would find a row to give a value to. */
+  lacks(field: string): boolean {
+    const values = this.#numbers.get(field);
+    for (let row = 0; values && row < values.length; row++) if (!(values[row] > 0)) return true;
+    return !values;
+  }
+
   /** Where the run time comes from the start and the end, takes off the time that a job was suspended. */
   leaveOutSuspension(): void {
     const suspended = this.table
@@ -106,6 +123,16 @@ export class JobDraft {
     }
   }
 
+  /** Takes a layout's steps in turn. What one has read from the table is gone after it. */
+  apply(...steps: ((draft: JobDraft) => void)[]): void {
+    for (const step of steps) {
+      step(this);
+      const kept = [...this.#numbers.values()];
+      for (const values of this.table.temporaries.splice(0))
+        if (!kept.includes(values)) free(values);
+    }
+  }
+
   drop(row: number, fate: "folded" | "leftOut", reason: string): void {
     const { table } = this;
     this.dropped[row] = 1;
@@ -116,19 +143,28 @@ export class JobDraft {
     const { table } = this;
     const { format, redundant = "", log = {}, internal } = this.#preset;
     const localDates = this.#times.some(({ local }) => local);
-    const columns = applyConventions(this, localDates, () => {
+    const columns = applyConventions(this, localDates, (finished) => {
+      for (const name of ["start", "end"]) this.#release(name);
       const fields = Object.keys(FIELDS).flatMap((name) => {
         const column = more[name] ?? this.#fieldColumn(name);
-        return column ? [[name, column] as const] : [];
+        const made = column && finished(column, name);
+        if (made?.kind === "number" && made.values !== this.find(name)) this.#release(name);
+        return made ? [[name, made] as const] : [];
       });
       const used = [...this.#chosen.values()].flatMap(({ column, isGuess }) =>
         isGuess ? [] : column,
       );
-      const isRedundant = ({ name }: RawColumn) => redundant.split(" ").includes(plainName(name));
+      const redundantNames = redundant.split(" ");
+      const isRedundant = ({ name }: RawColumn) => redundantNames.includes(plainName(name));
       const others = table.columns.filter(
         (column) => !used.includes(column) && !isRedundant(column),
       );
-      return addOtherColumns(table, others, { ...Object.fromEntries(fields), ...more });
+      const extras = Object.entries(more).flatMap(([name, column]) =>
+        isField(name) ? [] : [[name, finished(column, name)] as const],
+      );
+      return addOtherColumns(table, others, Object.fromEntries([...fields, ...extras]), {
+        finished,
+      });
     });
     const { cluster } = columns.columns;
     const machines = cluster?.kind === "text" ? cluster.texts : [];
@@ -145,6 +181,12 @@ export class JobDraft {
     };
   }
 
+  #release(field: string): void {
+    const values = this.find(field);
+    if (values) free(values);
+    this.#numbers.delete(field);
+  }
+
   #unknown(): Float64Array {
     return new Float64Array(this.table.count).fill(NaN);
   }
@@ -153,12 +195,17 @@ export class JobDraft {
     if (!isField(name)) return undefined;
     const { label, unit } = FIELDS[name];
     const source = this.source(name);
-    if (name === "status")
-      return statusColumn(new Int32Array(this.status.map((code) => (code >= 0 ? code : -1))));
+    if (name === "status") return statusColumn(codesOf(this.status));
     if (name === "id") return source && idColumn(source, !this.#preset.internal);
     if (unit === "text") return source && textColumn(label, source);
     return this.has(name) ? numberColumn(label, unit, this.numbers(name)) : undefined;
   }
+}
+
+function codesOf(statuses: Float64Array): Int8Array {
+  const codes = new Int8Array(statuses.length);
+  for (let row = 0; row < codes.length; row++) codes[row] = statuses[row] >= 0 ? statuses[row] : -1;
+  return codes;
 }
 
 /** Numeric if all ids are whole, else text. A spreadsheet's 12.0 is 12, but a scheduler's is not. */
@@ -171,7 +218,7 @@ function idColumn(source: RawColumn, mayHaveZeros: boolean): Column {
     date: () => undefined,
     text: () => undefined,
   });
-  return unreadable.count === 0
-    ? numberColumn(label, "identifier", values)
-    : textColumn(label, source);
+  if (unreadable.count === 0) return numberColumn(label, "identifier", values);
+  free(values);
+  return textColumn(label, source);
 }

@@ -1,3 +1,4 @@
+import { remembered } from "../remembered";
 import { plainName, wordsOf } from "../table/names";
 
 /** Names that hardly any other table has. */
@@ -28,12 +29,16 @@ const AWS =
   ExitCode DerivedExitCode AllocNodes NCPUS MaxDiskRead MaxDiskWrite MaxPages MaxRSS MaxVMSize CPUTime
   UserCPU SystemCPU TotalCPU Partition`);
 
-export const mayLackLast = (names: string[]) => names === AWS;
+export const mayLackLast = (names: string[]) => names.join() === AWS.join();
 
-export function isSacctName(name: string): boolean {
+/** The durations that are read as numbers or not at all, so that their text is never needed. */
+export const isClockColumn = (name: string) =>
+  /^(elapsed|timelimit|totalcpu|cputime)$/.test(plainName(name));
+
+export const isSacctName = remembered((name) => {
   const plain = plainName(name);
   return DISTINCTIVE_NAMES.has(plain) || COMMON_NAMES.has(plain) || FAMILIES.test(plain);
-}
+});
 
 export function isSacctHeader(names: string[]): boolean {
   const plain = names.map(plainName).filter((name) => !/^\d*$/.test(name));

@@ -1,77 +1,60 @@
-import { CARRIAGE_RETURN, LINE_FEED, NINE, QUOTE, ZERO } from "../ascii";
+import { LINE_FEED, QUOTE } from "../ascii";
+import { BATCH_ROWS, bounds, cutRows, isNamed, load } from "../kernel/kernel";
 import type { Place } from "../lines";
-import type { RawTable } from "./raw-table";
+import type { Spans } from "./raw-column";
 
-/** Rows go to the table a column at a time, since a column's cells are alike and so quicker to read. */
-const BATCH_ROWS = 512;
+const lines = new Float64Array(BATCH_ROWS);
 
 /**
  * The fast path for ordinary rows of delimited text: the right number of cells, no quote inside a
  * cell, and a cell that starts with a digit, which rules out headers and lines of dashes.
  */
 export class PlainRows {
-  readonly #table: RawTable;
   readonly #delimiter: number;
   /** −1 if the dialect has no quoting. */
   readonly #quote: number;
-  readonly #hasWordForName: boolean[];
-  readonly #spans: Uint32Array;
+  /** Marks the columns whose names do not start with a digit. */
+  readonly #isNamed: Uint8Array;
 
-  constructor(table: RawTable, delimiter: string, quoted: boolean) {
-    this.#table = table;
+  /** Whether the row at this place in the bounds is best kept with the one above it. */
+  followsOn = (_row: number) => false;
+
+  constructor(names: string[], headless: boolean, delimiter: string, quoted: boolean) {
     this.#delimiter = delimiter.charCodeAt(0);
     this.#quote = quoted ? QUOTE : -1;
-    this.#hasWordForName = table.names.map((name) => table.headless || !/^\d/.test(name));
-    this.#spans = new Uint32Array(2 * table.names.length * BATCH_ROWS);
+    this.#isNamed = Uint8Array.from(names, (name) => +(headless || !/^\d/.test(name)));
   }
 
-  /** Takes plain rows from `place` on. It leaves the last of a run, which the next line may continue. */
-  take(block: Uint8Array, place: Place, beforeFirst: () => void): void {
-    const stride = 2 * this.#hasWordForName.length;
-    for (let rows = BATCH_ROWS; rows === BATCH_ROWS; ) {
-      let next = place.at;
-      for (rows = 0; rows < BATCH_ROWS && next < block.length; rows++) {
-        const end = this.#cut(block, next, rows * stride);
-        if (end < 0) break;
-        place.at = next;
-        next = end;
-      }
-      if (rows < 2) return;
-      beforeFirst();
-      this.#table.addSpans(block, this.#spans.subarray(0, (rows - 1) * stride), place.line + 1);
-      place.line += rows - 1;
+  /**
+   * Hands over the plain rows from `place` on, in batches, since a column's cells are alike and so
+   * quicker to read together. It leaves the last of a run, which the next line may continue.
+   */
+  take(block: Uint8Array, place: Place, onBatch: (spans: Spans) => void): void {
+    for (let cut = BATCH_ROWS; cut === BATCH_ROWS; ) {
+      cut = this.#cut(block, place.at, BATCH_ROWS);
+      if (cut < 2) return;
+      const stride = 2 * this.#isNamed.length;
+      let rows = cut - 1;
+      while (cut === BATCH_ROWS && rows > BATCH_ROWS / 2 && this.followsOn(rows * stride)) rows--;
+      place.at = bounds[rows * stride] - +(block[bounds[rows * stride] - 1] === this.#quote);
+      for (let row = 0; row < rows; row++) lines[row] = ++place.line;
+      onBatch({ stride, rows, lines });
     }
   }
 
-  /** Notes where each cell starts and ends. Returns where the next line starts, or −1 if this one is odd. */
-  #cut(block: Uint8Array, from: number, firstSpan: number): number {
-    const spans = this.#spans;
-    const delimiter = this.#delimiter;
-    const quote = this.#quote;
-    const width = this.#hasWordForName.length;
-    let hasDigit = false;
-    let at = from;
-    for (let cell = 0; cell < width; cell++) {
-      const isQuoted = block[at] === quote;
-      const closing = isQuoted ? quote : delimiter;
-      if (isQuoted) at++;
-      spans[firstSpan + 2 * cell] = at;
-      let byte = block[at];
-      hasDigit ||= byte >= ZERO && byte <= NINE && this.#hasWordForName[cell];
-      while (byte !== closing) {
-        if (byte <= QUOTE && (byte === quote || byte === LINE_FEED || byte === CARRIAGE_RETURN))
-          break;
-        byte = block[++at];
-      }
-      spans[firstSpan + 2 * cell + 1] = at;
-      if (isQuoted) {
-        if (byte !== quote) return -1;
-        byte = block[++at];
-      }
-      if (cell < width - 1 && byte !== delimiter) return -1;
-      at++;
-    }
-    if (block[at - 1] === CARRIAGE_RETURN && at < block.length) at++;
-    return hasDigit && block[at - 1] === LINE_FEED ? at : -1;
+  /** Where the first and the last plain row of some lines start, if those are two rows. */
+  outermost(block: Uint8Array): { from: number; to: number } | undefined {
+    const isPlain = (at: number) => this.#cut(block, at, 1) === 1 && !this.followsOn(0);
+    let [from, to] = [0, block.length];
+    while (from < to && !isPlain(from)) from = block.indexOf(LINE_FEED, from) + 1 || to;
+    do to = to > 1 ? block.lastIndexOf(LINE_FEED, to - 2) + 1 : 0;
+    while (to > from && !isPlain(to));
+    return to > from ? { from, to } : undefined;
+  }
+
+  #cut(block: Uint8Array, from: number, most: number): number {
+    if (!load(block)) return 0;
+    isNamed.set(this.#isNamed);
+    return cutRows(from, block.length, most, this.#isNamed.length, this.#delimiter, this.#quote);
   }
 }

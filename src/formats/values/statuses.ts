@@ -1,5 +1,6 @@
 import { STATUSES, type Status } from "../../trace/fields";
 import { counted } from "../../trace/format";
+import { free } from "../number-store";
 import { plainName } from "../table/names";
 import type { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
@@ -106,6 +107,10 @@ function wordsIn(column: RawColumn): { word: string; rows: number }[] {
     text: (text) => placeOf(wordIn(text)),
   });
   const words = Array.from(places.keys(), (word) => ({ word: `${word}`, rows: 0 }));
-  for (const place of values) if (place >= 0) words[place].rows++;
+  for (let row = 0; row < values.length; row++) if (values[row] >= 0) words[values[row]].rows++;
+  free(values);
+  column.noted.forEach((rows, code) => {
+    words[placeOf(wordIn(column.texts[code]))].rows += rows;
+  });
   return words.sort((a, b) => b.rows - a.rows);
 }

@@ -3,7 +3,7 @@ import { quantile } from "../../math/statistics";
 import { InputError } from "../../trace/errors";
 import { SECONDS_IN, SPREADSHEET_DAYS } from "../../trace/source-fields";
 import type { ImportSettings } from "../settings";
-import type { RawColumn } from "../table/raw-column";
+import { asIs, type RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 import { readDate } from "./dates";
 import { meansUnknown, numberReader } from "./numbers";
@@ -37,7 +37,8 @@ export function holdsDates(column: RawColumn): boolean {
 /** One day above 12, in any of the columns, decides the order for all. */
 export function dateOrderOf(table: RawTable, columns: RawColumn[]): DateOrder {
   if (table.settings.dateOrder) return table.settings.dateOrder;
-  const seen: { dmy?: string; mdy?: string; ambiguous?: string } = {};
+  const { decided } = table;
+  const seen: { dmy?: string; mdy?: string; ambiguous?: string } = { ...decided.dates };
   for (const text of columns.flatMap(({ texts }) => texts)) {
     const date = /^\D*\d\d?[/-]/.test(text) ? readDate(text) : undefined;
     if (!date || date.dmy === date.mdy) continue;
@@ -48,6 +49,7 @@ export function dateOrderOf(table: RawTable, columns: RawColumn[]): DateOrder {
       `has dates with the day first (${seen.dmy}) and with the month first (${seen.mdy}). Save it with one spelling, such as 2024-03-25.`,
     );
   }
+  decided.dates = { dmy: seen.dmy, mdy: seen.mdy };
   if (seen.dmy || seen.mdy || !seen.ambiguous) return seen.mdy ? "mdy" : "dmy";
   throw table.ask(
     "dateOrder",
@@ -70,6 +72,7 @@ export function timesOf(
   if (
     !unit &&
     bare.length > 0 &&
+    !table.decided.plainTimes?.includes(column.name) &&
     bare.every((n) => n > SPREADSHEET_RANGE[0] && n < SPREADSHEET_RANGE[1])
   ) {
     throw table.ask(
@@ -78,8 +81,10 @@ export function timesOf(
       field,
     );
   }
+  if (bare.length > 0)
+    table.decided.plainTimes = [...(table.decided.plainTimes ?? []), column.name];
 
-  let local = false;
+  let local = column.hasLocalDates;
   const fromWall = (wall: number) => {
     local = true;
     return table.settings.zone ? calendar.fromWall(wall) : wall;
@@ -90,7 +95,8 @@ export function timesOf(
   };
   const values = table.read(column, "a time", {
     number: (value, decimals) => fromNumber(numbers.number(value, decimals)),
-    date: fromWall,
+    date: table.settings.zone ? fromWall : asIs,
+    instant: asIs,
     text(text) {
       const date = readDate(text);
       if (!date)

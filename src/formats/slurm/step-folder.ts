@@ -1,0 +1,213 @@
+import { LAST_VISIBLE, POINT, SPACE } from "../ascii";
+import { DATE, EMPTY, TEXT } from "../kernel/cells";
+import { bounds, bytes, readCell, values } from "../kernel/kernel";
+import { LINES_KEPT } from "../report";
+import { meaningsOf, plainName } from "../table/names";
+import type { Spans } from "../table/raw-column";
+import type { RawTable } from "../table/raw-table";
+import { isNumber } from "../values/numbers";
+import { EARLIEST_UNIX_TIME } from "../values/times";
+import {
+  amountIn,
+  BUILT_IN_STEP,
+  CPU_KEY,
+  countIn,
+  endOfJobId,
+  isBuiltInStep,
+  isLetter,
+  isStep,
+  MEMORY_KEY,
+  mebibytesIn,
+  secondsIn,
+} from "./step-cells";
+
+const TIMES = ["submit", "start", "end", "eligible"];
+const DURATIONS = ["wait", "runtime", "requestedTime"];
+/** If the user says where any other field is, or its unit, steps are read as all rows are. */
+const UNRELATED_FIELDS =
+  /^(gpus|nodes|requested(Processors|Memory)|group|account|project|executable|queue|partition|qos)$/;
+const decoder = new TextDecoder();
+
+/**
+ * The fast path for the steps that stand under their job and are spelt as sacct spells them. They
+ * never become rows: only their usage is kept, and what their cells show of each column. Any other
+ * step is left to `steps.ts` and `usage.ts`, which must give the same results.
+ */
+export class StepFolder {
+  readonly #table: RawTable;
+  // Where in a row the bounds of a column's cell are. Negative if there is no such column.
+  readonly #id: number;
+  readonly #peak: number;
+  readonly #tasks: number;
+  readonly #processors: number;
+  readonly #cpuTime: number;
+  readonly #totals: number;
+  readonly #users: number[];
+  readonly #names: number[];
+  readonly #statuses: number[];
+  readonly #times: number[];
+  readonly #durations: number[];
+  /** The columns that a step's cell may still show to be filled, or to hold more than numbers. */
+  #undecided: number[];
+  /** How many more steps must stay rows, since the report quotes the first of a file. */
+  toSpare = LINES_KEPT;
+  #stepMemory = 0;
+  #stepCpuTime = 0;
+
+  /** Undefined if it takes the whole table to tell what its columns mean. */
+  static for(table: RawTable): StepFolder | undefined {
+    const { columns = {}, units = {}, decimal } = table.settings;
+    const names = table.names.map(plainName);
+    const isUsual =
+      names.includes("jobid") &&
+      !names.includes("id") &&
+      new Set(names).size === names.length &&
+      Object.keys({ ...columns, ...units }).every((field) => UNRELATED_FIELDS.test(field)) &&
+      // With these, any cell may decide the decimal mark.
+      decimal !== "comma" &&
+      table.delimiter !== ";" &&
+      table.delimiter !== "\t";
+    return isUsual ? new StepFolder(table) : undefined;
+  }
+
+  private constructor(table: RawTable) {
+    const names = table.names.map(plainName);
+    const meanings = table.names.map(meaningsOf);
+    const places = names.map((_, i) => 2 * i);
+    const placeOf = (name: string) => 2 * names.indexOf(name);
+    const placesOf = (...fields: string[]) =>
+      places.filter((at) => meanings[at / 2].some(({ field }) => fields.includes(field)));
+    this.#table = table;
+    this.#id = placeOf("jobid");
+    this.#peak = placeOf("maxrss");
+    this.#tasks = placeOf("ntasks");
+    this.#processors = placeOf(names.includes("ncpus") ? "ncpus" : "alloccpus");
+    this.#cpuTime = placeOf("totalcpu");
+    this.#totals = placeOf("tresusageintot");
+    this.#users = placesOf("user");
+    this.#names = placesOf("name");
+    this.#statuses = placesOf("status");
+    this.#times = placesOf(...TIMES);
+    this.#durations = placesOf(...DURATIONS);
+    this.#undecided = places.filter((at) => !this.#statuses.includes(at));
+  }
+
+  /** Takes the steps that it can out of some rows that are about to be added to the table. */
+  fold(spans: Spans): void {
+    const { stride, lines, rows } = spans;
+    const table = this.#table;
+    let kept = 0;
+    let above = -1;
+    for (let row = 0; row < rows; ) {
+      const job = kept++ * stride;
+      if (job < row * stride) bounds.copyWithin(job, row * stride, (row + 1) * stride);
+      lines[kept - 1] = lines[row++];
+      // Statuses are listed in the order in which they first appear, among jobs and steps alike.
+      for (const at of this.#statuses) table.columns[at >> 1].note(job + at, 0);
+      if (!this.hasJobId(job)) continue;
+      const isJob = this.#isJob(job, above);
+      above = job;
+      let [steps, memory, cpuTime] = [0, 0, 0];
+      // Only a job's first steps are folded here, so that their times add up in the file's order.
+      for (; isJob && row < rows && this.#readStep(row * stride, job); row++, steps++) {
+        if (this.toSpare > 0) {
+          this.toSpare--;
+          break;
+        }
+        memory = Math.max(memory, this.#stepMemory);
+        cpuTime += this.#stepCpuTime;
+        this.#note(row * stride);
+      }
+      if (steps > 0) table.steps.add(table.count + kept - 1, steps, memory, cpuTime);
+    }
+    table.report.read += rows - kept;
+    spans.rows = kept;
+  }
+
+  hasJobId(row: number): boolean {
+    const to = bounds[row + this.#id + 1];
+    return endOfJobId(bounds[row + this.#id], to) === to;
+  }
+
+  /** A spreadsheet saves step 12.0 as 12. With no user, only the name and the row above tell. */
+  #isJob(row: number, above: number): boolean {
+    for (const at of this.#users) {
+      const first = bytes[bounds[row + at]];
+      if (isEmpty(row + at) || first <= SPACE || first > LAST_VISIBLE) return false;
+    }
+    if (this.#users.length > 0) return true;
+    for (const at of this.#names) {
+      if (
+        BUILT_IN_STEP.test(
+          decoder.decode(bytes.subarray(bounds[row + at], bounds[row + at + 1])).trim(),
+        )
+      )
+        return false;
+    }
+    return above >= 0 && !this.#startsWithId(row, above);
+  }
+
+  #startsWithId(row: number, job: number): boolean {
+    const from = bounds[job + this.#id];
+    const to = bounds[job + this.#id + 1];
+    const shift = bounds[row + this.#id] - from;
+    for (let at = from; at < to; at++) if (bytes[at] !== bytes[at + shift]) return false;
+    return true;
+  }
+
+  /** Whether a row is a step of the job with nothing odd in it. If so, its usage has been read. */
+  #readStep(row: number, job: number): boolean {
+    const from = bounds[row + this.#id];
+    const to = bounds[row + this.#id + 1];
+    const point = from + bounds[job + this.#id + 1] - bounds[job + this.#id];
+    const isOfJob = point < to && bytes[point] === POINT && this.#startsWithId(row, job);
+    if (!isOfJob || !isStep(from, point, to)) return false;
+    for (const at of this.#times) {
+      const kind = kindAt(row + at);
+      const isUnixTime = kind === 0 && values[0] >= EARLIEST_UNIX_TIME;
+      if (kind !== DATE && kind !== EMPTY && !isUnixTime) return false;
+    }
+    for (const at of this.#durations) {
+      const kind = kindAt(row + at);
+      if (kind === DATE || kind === TEXT) return false;
+    }
+    for (const at of this.#statuses) if (!isLetter(bytes[bounds[row + at]])) return false;
+
+    const peak = read(row, this.#peak, mebibytesIn);
+    const total = this.#total(row, MEMORY_KEY, mebibytesIn);
+    let tasks = read(row, this.#tasks, countIn);
+    if (tasks === 0) {
+      const isSingle = isBuiltInStep(point + 1, to) || read(row, this.#processors, countIn) === 1;
+      tasks = isSingle ? 1 : NaN;
+    }
+    this.#stepMemory = total === 0 ? peak * tasks : total;
+    const cpuTime = read(row, this.#cpuTime, secondsIn);
+    this.#stepCpuTime = cpuTime === 0 ? this.#total(row, CPU_KEY, secondsIn) : cpuTime;
+    return !Number.isNaN(peak + this.#stepMemory + this.#stepCpuTime);
+  }
+
+  #total(row: number, key: Uint8Array, reader: typeof countIn): number {
+    const at = row + this.#totals;
+    return this.#totals < 0 ? 0 : amountIn(bounds[at], bounds[at + 1], key, reader);
+  }
+
+  #note(row: number): void {
+    const { columns } = this.#table;
+    for (const at of this.#statuses) columns[at >> 1].note(row + at, 1);
+    for (const at of this.#undecided) {
+      if (isEmpty(row + at)) continue;
+      const column = columns[at >> 1];
+      const code = column.note(row + at, 0);
+      if (column.hasDates || column.hasClocks || (code >= 0 && !isNumber(column.texts[code])))
+        this.#undecided = this.#undecided.filter((other) => other !== at);
+    }
+  }
+}
+
+const isEmpty = (at: number) => bounds[at] === bounds[at + 1];
+
+const kindAt = (at: number) => readCell(bounds[at], bounds[at + 1], 0);
+
+/** Zero if there is no such column. */
+const read = (row: number, at: number, reader: typeof countIn) =>
+  at < 0 ? 0 : reader(bounds[row + at], bounds[row + at + 1]);

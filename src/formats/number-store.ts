@@ -88,6 +88,11 @@ export class NumberStore {
     return { values, length };
   }
 
+  /** It cannot be read after this. */
+  free(): void {
+    for (const { values } of this.#blocks) if (typeof values !== "number") free(values);
+  }
+
   #close(): void {
     if (this.#open.length === 0) return;
     const values = new Float64Array(this.#open);
@@ -160,7 +165,7 @@ export function shifted(block: Block, by: number): Block {
   return { values, length: block.length };
 }
 
-/** Empties a large array at once. Left to the collector, many would pile up first. Node 20 cannot. */
-export function free({ buffer }: Float64Array): void {
+/** Empties an array at once. Left to the collector, many would pile up first. Node 20 cannot. */
+export function free({ buffer }: Numbers): void {
   (buffer as { transfer?(length: number): void }).transfer?.(0);
 }

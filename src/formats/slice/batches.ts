@@ -4,7 +4,7 @@ import type { RawTable } from "../table/raw-table";
 
 /**
  * Has a table hand over its rows as it fills, if the file is read in batches. Returns the function
- * that makes jobs of the rows that are left at the end.
+ * that makes jobs of the rows that are left at the end, and frees the table.
  */
 export function inBatches(
   { batches }: { batches?: Pick<Batches, "add" | "drain"> },
@@ -20,6 +20,8 @@ export function inBatches(
   }
   return async () => {
     await batches?.drain();
-    return jobsOf(table);
+    const part = await jobsOf(table);
+    for (const column of table.columns) column.free();
+    return part;
   };
 }

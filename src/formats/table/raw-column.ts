@@ -216,6 +216,12 @@ export class RawColumn {
     return kind === TEXT ? this.texts[value] : writeCell(kind ?? EMPTY, value);
   }
 
+  /** Its cells cannot be read after this. */
+  free(): void {
+    this.#kinds.free();
+    this.#values.free();
+  }
+
   /** Whether each cell has anything in it. */
   filled(): Uint8Array {
     const filled = this.#kinds.into(new Uint8Array(this.length));

@@ -6,6 +6,7 @@ import { run as forecast } from "../src/analyses/forecast/run";
 import { planRun } from "../src/project/planning";
 import { Workspace } from "../src/project/workspace";
 import { read } from "../src/testing/traces";
+import { aggregates } from "./aggregates";
 import { withLog } from "./browser";
 import { brushTimes, timeBrush } from "./brush";
 import { clustering } from "./clustering";
@@ -67,6 +68,7 @@ const parts = {
   scale,
   brushing,
   crossfiltering,
+  aggregates,
   exporting,
   forecasting,
   forecastGrowth,

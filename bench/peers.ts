@@ -27,8 +27,8 @@ export const rWith = (library) => interpreter(["Rscript"], "-e", `library(${libr
 /** Runs a statement in the `duckdb` command on all cores, and gives its milliseconds; undefined without it. */
 export function duckdb() {
   if (spawnSync("duckdb", ["-version"]).status !== 0) return undefined;
-  return (statement, check) => {
-    const input = `.timer on\n${statement};\n.timer off\nSELECT CASE WHEN NOT (${check}) THEN error('wrong result') END;\n`;
+  return (statement, check, setUp = "") => {
+    const input = `${setUp};\n.timer on\n${statement};\n.timer off\nSELECT CASE WHEN NOT (${check}) THEN error('wrong result') END;\n`;
     const { stdout, stderr, status } = spawnSync("duckdb", ["-bail"], { input, encoding: "utf8" });
     if (status !== 0) throw new Error(stderr);
     return 1000 * Number(/real ([\d.]+)/.exec(stdout)[1]);

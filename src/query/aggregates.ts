@@ -41,22 +41,25 @@ const counts = aggregate((binOf: Codes, size: number) => ({
   },
 }));
 
-const weighted = aggregate((binOf: Codes, size: number, weights: Numbers) => ({
-  length: binOf.length,
-  size,
-  cellOf: binOf,
-  add(rows, totals) {
-    for (let i = 0; i < rows.length; i++) {
-      const bin = binOf[rows[i]];
-      const weight = weights[rows[i]];
-      if (bin >= 0 && !Number.isNaN(weight)) totals[bin] += weight;
-    }
-  },
-}));
+const ofKnown = aggregate(
+  (binOf: Codes, size: number, values: Numbers, total: "count" | "sum") => ({
+    length: binOf.length,
+    size,
+    cellOf: binOf,
+    add(rows, totals) {
+      const isSum = total === "sum";
+      for (let i = 0; i < rows.length; i++) {
+        const bin = binOf[rows[i]];
+        const value = values[rows[i]];
+        if (bin >= 0 && !Number.isNaN(value)) totals[bin] += isSum ? value : 1;
+      }
+    },
+  }),
+);
 
 /** The number of rows, or their total known weight, in each bin. */
 export const tallyOf = (rows: RowSet | undefined, binOf: Codes, bins: number, weights?: Numbers) =>
-  weights ? weighted(rows, binOf, bins, weights) : counts(rows, binOf, bins);
+  weights ? ofKnown(rows, binOf, bins, weights, "sum") : counts(rows, binOf, bins);
 
 const countAndSum = aggregate((values: Numbers) => ({
   length: values.length,
@@ -81,22 +84,10 @@ export function sumOf(rows: RowSet | undefined, values: Numbers) {
   return { count, sum: count > 0 ? sum : NaN, mean: sum / count };
 }
 
-const known = aggregate((binOf: Codes, size: number, values: Numbers) => ({
-  length: binOf.length,
-  size,
-  cellOf: binOf,
-  add(rows, totals) {
-    for (let i = 0; i < rows.length; i++) {
-      const bin = binOf[rows[i]];
-      if (bin >= 0 && !Number.isNaN(values[rows[i]])) totals[bin]++;
-    }
-  },
-}));
-
 /** `sumOf` for each bin. */
 export function sumsBy(rows: RowSet | undefined, binOf: Codes, bins: number, values: Numbers) {
-  const sums = weighted(rows, binOf, bins, values);
-  return Array.from(known(rows, binOf, bins, values), (count, bin) => ({
+  const sums = ofKnown(rows, binOf, bins, values, "sum");
+  return Array.from(ofKnown(rows, binOf, bins, values, "count"), (count, bin) => ({
     count,
     sum: count > 0 ? sums[bin] : NaN,
     mean: sums[bin] / count,

@@ -11,7 +11,7 @@ const MOVES = 20;
 
 const load = (path) => `
   CREATE TABLE jobs AS
-  SELECT column01::INT submit, column02::INT wait, column03::INT runtime, column04::INT processors, column11::INT owner
+  SELECT column01::INT submit, column02::INT wait, column03::INT runtime, column04::INT processors, column11::INT submitter
   FROM read_csv('${path}', delim = ' ', skip = ${HEADER.length}, header = false)`;
 
 /** The overview's bins and statistics. Its bins are plain steps, which are quicker than our round edges. */
@@ -23,7 +23,7 @@ const overview = (where) => `
       floor(12 * ln(1 + runtime)) AS up, runtime::DOUBLE * processors / 3600 AS hours
     FROM jobs WHERE ${where})
   SELECT count(*) AS count, sum(hours) AS hours, NULL AS statistics FROM binned
-  GROUP BY GROUPING SETS (week, hour, ran, waited, processors, owner, (across, up))
+  GROUP BY GROUPING SETS (week, hour, ran, waited, processors, submitter, (across, up))
   UNION ALL
   SELECT -count(*), avg(greatest(1, (wait + runtime) / greatest(runtime, 10))),
     quantile_cont(wait, [0.5, 0.95]) || quantile_cont(runtime, [0.5])
@@ -45,10 +45,10 @@ export async function aggregates() {
     console.log(`${task}: ${ms(ours)}`);
     console.log(`  DuckDB: ${theirs === undefined ? "not installed" : against(ours, theirs)}`);
   }
-  let figure;
-  const first = await elapsed(async () => ([, figure] = (await present([])).figures));
+  const first = await elapsed(() => present([]));
   say("The overview's aggregates of ten million jobs", first, "true", []);
 
+  const [, figure] = (await present([])).figures;
   const { stops } = figure.brush.x;
   const times = [];
   let [clauses, last] = [];

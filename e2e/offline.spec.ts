@@ -77,7 +77,7 @@ test.describe("a new version", () => {
   test.beforeAll(() => {
     next = nextVersionOf(BUILD);
     const workers = assetsOf(BUILD).filter((name) => name.includes(".worker-"));
-    expect(workers).toHaveLength(3);
+    expect(workers).toHaveLength(4);
     for (const name of workers) expect(assetsOf(next)).not.toContain(name);
   });
 

@@ -9,9 +9,9 @@ const VIEWS = {
   Cycles: ["Daily cycle"],
   "Use and waste": ["Run time against requested time"],
   "Chart builder": ["Jobs by run time"],
-  Groups: ["Run time (CDF)", "user 1"],
   Compare: ["Run time (CDF)"],
   Report: ["Core-hours over time"],
+  Groups: ["Run time (CDF)", "user 1"],
 };
 
 export const untilComplete = (page) =>
@@ -43,6 +43,9 @@ export async function timeViews(page, say) {
     const rest = await elapsed(() => untilComplete(page));
     say(`${name}: first charts ${ms(charted)}, complete ${ms(charted + rest)}`);
     worst.firstCharts = Math.max(worst.firstCharts, charted);
+    // Groups starts a search for anomalies, which takes one of the cores.
+    await page.locator("progress").waitFor({ state: "detached", timeout: 0 });
+    await untilComplete(page);
     for (const chart of charts) {
       const times = await timeBrush(page, chart);
       const after = await elapsed(() => untilComplete(page));

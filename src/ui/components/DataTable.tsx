@@ -131,8 +131,8 @@ export function TableCard({
   if (!table) return null;
   if (isPending && table.columns.length === 0)
     return (
-      <Card title={table.title} className={className} isPending>
-        {null}
+      <Card title={table.title} hint={table.hint} className={className} isPending>
+        <div className="scroller" />
       </Card>
     );
   const exporter = (

@@ -10,6 +10,7 @@ const REST_MS = 250;
 const WORKING: Table = {
   id: "working",
   title: "Working…",
+  hint: "This table takes longer than the charts",
   clock: { origin: null, zone: "UTC" },
   columns: [],
   rows: [],

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { testLaunchOptions } from "../scripts/browser.js";
 import { newTab, test } from "./dashboard";
-import { firstRows, scratch } from "./log";
+import { headOf, LOG, saved, scratch, unpacked } from "./log";
 import { BUILD, recordingProxy, staticHost } from "./servers";
 import { storedOffline, wholeVisit } from "./visit";
 
@@ -67,14 +67,17 @@ test.describe("when the page, each worker and the service worker ask another ori
       "sw.js",
       ...workers.map((name) => `assets/${name}`),
     ];
-    expect(scripts).toHaveLength(5);
+    expect(scripts).toHaveLength(6);
     for (const script of scripts)
       appendFileSync(join(build, script), `\nfetch("${other.url}${script}").catch(() => {});`);
     return { other, build, addresses: scripts.map((script) => other.url + script) };
   }
 
   async function startEveryWorker(app) {
-    await app.open(firstRows(300));
+    // Only a long file starts a scanner, and the reading may end before that has loaded.
+    await app.page.evaluate(() => (Worker.prototype.terminate = () => {}));
+    const padding = `;${" ".repeat(1000)}\n`.repeat(20_000);
+    await app.open(saved("padded.swf", `${headOf(unpacked(LOG), 300)}\n${padding}`));
     await app.view("Clusters");
   }
 

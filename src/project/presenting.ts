@@ -95,7 +95,7 @@ export async function presentView(...request: ViewRequest): Promise<Presentation
 /** Up to this many jobs, nothing takes long enough to be worth deferring. */
 const MAX_JOBS_AT_ONCE = 100_000;
 
-/** Each pause costs a little, so what a user is waiting for takes longer turns. */
+/** Each pause costs a little, so what a user is waiting for, or is about to, takes longer turns. */
 const AWAITED_TURN_MS = 200;
 
 /**
@@ -110,7 +110,7 @@ export async function presentQuickParts(request: ViewRequest, signal?: AbortSign
     const { now, names } = splitPage(make());
     return { ...presentationOf(now), deferred: names };
   }
-  const shown = await inTurns(present, signal, signal ? undefined : AWAITED_TURN_MS);
+  const shown = await inTurns(present, signal, AWAITED_TURN_MS);
   workspace.expectBrushes(shown.figures);
   trimCache();
   return shown;

@@ -1,6 +1,6 @@
 import { cached } from "../math/cache";
-import { BLOCK, type Codes, type Numbers } from "../math/numbers";
-import { type Aggregate, Cube, fitsACube } from "./cube";
+import { BLOCK, type Codes, type Numbers, widened } from "../math/numbers";
+import { type Aggregate, Cube, emptyTotals, fitsACube } from "./cube";
 import { eachBlock, inClasses, type RowSet, unsliced } from "./row-set";
 
 const cubeOf = cached(
@@ -15,9 +15,9 @@ const totalsOf = cached((rows: RowSet | undefined, aggregate: Aggregate): Float6
     const others = totalsOf(unsliced(inClasses(rows.sliceOf, slices, [-1])), aggregate);
     return sliced.map((total, i) => total + others[i]);
   }
-  const totals = new Float64Array(aggregate.size);
+  const totals = emptyTotals(aggregate, aggregate.size);
   eachBlock(rows, aggregate.length, (block) => aggregate.add(block, totals));
-  return totals;
+  return widened(totals);
 });
 
 /**
@@ -33,10 +33,11 @@ const counts = aggregate((binOf: Codes, size: number) => ({
   length: binOf.length,
   size,
   cellOf: binOf,
+  isCount: true,
   add(rows, totals) {
     for (let i = 0; i < rows.length; i++) {
       const bin = binOf[rows[i]];
-      if (bin >= 0) totals[bin]++;
+      if (bin >= 0) totals[bin] = (totals[bin] + 1) | 0;
     }
   },
 }));

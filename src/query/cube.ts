@@ -1,12 +1,19 @@
 import { cached } from "../math/cache";
 import { BLOCK, type Codes } from "../math/numbers";
 
+type Totals = Float64Array | Int32Array;
+
+export const emptyTotals = ({ isCount }: Aggregate, size: number): Totals =>
+  isCount ? new Int32Array(size) : new Float64Array(size);
+
 /** Totals to which each row adds on its own, so that those of any slices can be added up. */
 export interface Aggregate {
   /** How many rows there are, and how many totals. */
   length: number;
   size: number;
-  add(rows: Uint32Array, totals: Float64Array): void;
+  add(rows: Uint32Array, totals: Totals): void;
+  /** The totals are counts, which are quicker to add to as integers. */
+  isCount?: boolean;
   /** If each row adds to only one total, which that is, or −1. */
   cellOf?: Codes;
 }
@@ -79,11 +86,12 @@ export class Cube {
   /** The last choice, with its totals and the number of entries in each. */
   readonly #last: { isWanted: Uint8Array; totals: Float64Array; entries: Int32Array };
 
-  constructor(sliceOf: Codes, slices: number, { size, add, cellOf }: Aggregate) {
+  constructor(sliceOf: Codes, slices: number, aggregate: Aggregate) {
+    const { size, add, cellOf } = aggregate;
     const { inOrder, bySlice } = batchesOf(sliceOf, slices);
     this.starts = new Uint32Array(slices + 1);
     const isDense = slices * size <= Math.min(MAX_DENSE, 4 * sliceOf.length);
-    const table = new Float64Array(isDense ? slices * size : size);
+    const table = emptyTotals(aggregate, isDense ? slices * size : size);
     const totalsOf = bySlice.map((_, slice) =>
       isDense ? table.subarray(slice * size, (slice + 1) * size) : table,
     );
@@ -97,7 +105,7 @@ export class Cube {
   }
 
   /** Moves a slice's totals into the cube, and leaves zeros. */
-  #take(slice: number, totals: Float64Array, batches: Uint32Array[], cellOf?: Codes): void {
+  #take(slice: number, totals: Totals, batches: Uint32Array[], cellOf?: Codes): void {
     let used = this.starts[slice];
     const rowCount = batches.reduce((count, { length }) => count + length, 0);
     const byRow = rowCount < totals.length ? cellOf : undefined;

@@ -71,7 +71,7 @@ const steps = aggregate(
       length: jobs.count,
       size: periods + 2,
       add(rows, totals) {
-        const coverage = new Coverage(periods, 1, totals);
+        const coverage = new Coverage(periods, 1, totals as Float64Array);
         for (let i = 0; i < rows.length; i++) {
           const job = rows[i];
           const from = inPeriods(since[job]);

@@ -13,8 +13,14 @@ function recordLongTasks() {
   ).observe({ type: "longtask" });
 }
 
-const isCharted = () =>
-  document.querySelector(".overlay") && !document.querySelector('.chart[aria-busy="true"]');
+/** In the page. A scatter is filled only once it has been laid out, so a short lull is not the end. */
+export async function untilCharted() {
+  const isBusy = () =>
+    !document.querySelector(".overlay") ||
+    document.querySelector('[aria-busy="true"]:not(.pending)');
+  for (let calmFrames = 0; calmFrames < 2; calmFrames = isBusy() ? 0 : calmFrames + 1)
+    await new Promise(requestAnimationFrame);
+}
 
 /** Drops a log on the production build, and hands over the page with the time and the most memory that this took. */
 export async function withLog(path, work) {
@@ -36,7 +42,7 @@ export async function withLog(path, work) {
     const peakMemory = await watchMemory(page);
     const opening = await elapsed(async () => {
       await drag("drop");
-      await page.waitForFunction(isCharted, undefined, { timeout: 0 });
+      await page.evaluate(untilCharted);
     });
     const peak = peakMemory();
     await page.waitForTimeout(1000);

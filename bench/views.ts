@@ -1,4 +1,5 @@
 import { quantile } from "d3-array";
+import { untilCharted } from "./browser";
 import { brushTimes, timeBrush } from "./brush";
 import { elapsed, ms } from "./timing";
 
@@ -21,25 +22,21 @@ export const untilComplete = (page) =>
     { timeout: 0 },
   );
 
-/** In the page: from a click on a link until the new view's charts have been painted. */
-async function timeOpening(name) {
-  const [earlier, started] = [document.querySelector(".overlay"), performance.now()];
+/** In the page: clicks a link, and waits until the last view has gone. */
+async function leaveFor(name) {
+  const earlier = document.querySelector(".overlay");
   [...document.querySelectorAll("a")].find(({ textContent }) => textContent === name).click();
-  do await new Promise(requestAnimationFrame);
-  while (
-    earlier.isConnected ||
-    !document.querySelector(".overlay") ||
-    document.querySelector('[aria-busy="true"]:not(.pending)')
-  );
-  await new Promise((resolve) => setTimeout(resolve));
-  return performance.now() - started;
+  while (earlier.isConnected) await new Promise(requestAnimationFrame);
 }
+
+export const timeOpening = (page, name) =>
+  elapsed(() => page.evaluate(leaveFor, name).then(() => page.evaluate(untilCharted)));
 
 /** Opens each view for the first time and brushes it. Gives the worst figures. */
 export async function timeViews(page, say) {
   const worst = { firstCharts: 0, brushing: 0 };
   for (const [name, charts] of Object.entries(VIEWS)) {
-    const charted = await page.evaluate(timeOpening, name);
+    const charted = await timeOpening(page, name);
     const rest = await elapsed(() => untilComplete(page));
     say(`${name}: first charts ${ms(charted)}, complete ${ms(charted + rest)}`);
     worst.firstCharts = Math.max(worst.firstCharts, charted);

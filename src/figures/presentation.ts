@@ -7,6 +7,8 @@ import type { Table } from "./table";
 export interface Viewport {
   /** The size of each figure on screen, by its id. */
   sizes: Record<string, Size>;
+  /** A figure that has no size yet will be asked for again, once it has been laid out. */
+  isOnScreen?: boolean;
   zoom?: [number, number];
   camera?: Figure["camera"];
   /** Choices that need no new run, such as the column that colours a chart. */

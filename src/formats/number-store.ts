@@ -1,4 +1,4 @@
-import { type Numbers, narrowed } from "../math/numbers";
+import { type Numbers, type NumbersKind, narrowed, narrowestKind } from "../math/numbers";
 import { countAtMost } from "../math/order";
 
 const BLOCK_ROWS = 2048;
@@ -80,10 +80,10 @@ export class NumberStore {
     this.#close();
     const { length } = this;
     const first = this.#blocks[0]?.values ?? 0;
-    const isUniform = this.#blocks.every(({ values }) => Object.is(values, first));
-    const values = isUniform
-      ? first
-      : this.into(new (kindForAll(this.#blocks.map(({ values }) => values)))(length));
+    const isOne = this.#blocks.every(({ values }) => Object.is(values, first));
+    const kinds = this.#blocks.map(kindOf);
+    const values = isOne ? first : this.into(new (kindForAll(kinds))(length));
+    if (!isOne) this.free();
     this.#blocks.length = this.#starts.length = this.#stored = 0;
     return { values, length };
   }
@@ -101,14 +101,14 @@ export class NumberStore {
   }
 }
 
+const kindOf = ({ values }: Pick<Block, "values">) =>
+  typeof values === "number"
+    ? narrowestKind(Float64Array.of(values))
+    : (values.constructor as NumbersKind);
+
 /** The narrowest kind of array that holds whatever these hold. */
-function kindForAll(all: Block["values"][]): new (length: number) => Writable {
-  const arrays = all.map((values) =>
-    typeof values === "number" ? narrowed(Float64Array.of(values)) : values,
-  );
-  const kinds = new Set(arrays.map((values) => values.constructor));
-  const holdsAll = (Kind: unknown) =>
-    [...kinds].every((each) => each === Kind || each === Uint16Array);
+function kindForAll(kinds: NumbersKind[]): NumbersKind {
+  const holdsAll = (Kind: unknown) => kinds.every((each) => each === Kind || each === Uint16Array);
   return [Uint16Array, Int32Array, Float32Array].find(holdsAll) ?? Float64Array;
 }
 
@@ -126,9 +126,9 @@ export function workedOut(columns: Numbers[], work: (...blocks: Float64Array[]) 
       return buffer.subarray(0, length - from);
     });
     work(...blocks);
-    const values = result.constructor === Float64Array ? blocks[0] : narrowed(blocks[0]);
-    const Kind = kindForAll([result, values]);
-    if (from === 0 || result.constructor !== Kind) {
+    const [values, Held] = [blocks[0], kindOf({ values: result })];
+    const Kind = Held === Float64Array ? Held : kindForAll([Held, narrowestKind(values)]);
+    if (from === 0 || Held !== Kind) {
       const earlier: Numbers = result.subarray(0, from);
       result = new Kind(length);
       result.set(earlier);
@@ -152,8 +152,7 @@ const copyOf = (values: Numbers) => (values as Float64Array).slice();
 /** A block's values, one for each row. */
 export function valuesOf({ values, length }: Block): Numbers {
   if (typeof values !== "number") return values;
-  const Kind = narrowed(Float64Array.of(values)).constructor as Float64ArrayConstructor;
-  return new Kind(length).fill(values);
+  return new (kindOf({ values }))(length).fill(values);
 }
 
 /** Ascending numbers of lines or rows, counted from an earlier one. */

@@ -1,3 +1,4 @@
+import { nextTurn } from "../math/turns";
 import { InputError } from "../trace/errors";
 import type { Input } from "./input";
 import { checkCount } from "./limits";
@@ -129,6 +130,8 @@ class SegmentQueue<Plan, Rows> {
 
   async add(block: Uint8Array): Promise<void> {
     if (this.#filled + block.length > this.#open.length) {
+      // A stream that keeps up never lets the threads' answers in, so they would seem busy.
+      await nextTurn();
       this.#send();
       await this.#queue.takeDownTo(this.#scanners.mostWaiting);
       const { segmentBytes } = this.#scanners;

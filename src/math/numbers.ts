@@ -13,6 +13,12 @@ export interface Numbers extends Iterable<number> {
   every(test: (value: number, index: number) => unknown): boolean;
 }
 
+export type NumbersKind =
+  | Uint16ArrayConstructor
+  | Int32ArrayConstructor
+  | Float32ArrayConstructor
+  | Float64ArrayConstructor;
+
 /** Indices into some list, with −1 for none. */
 export type Codes = Int8Array | Int16Array | Int32Array;
 
@@ -37,7 +43,7 @@ export function narrowed(values: Numbers): Numbers {
   return values instanceof Kind ? values : new Kind(values);
 }
 
-function narrowestKind(values: Numbers): new (values: ArrayLike<number>) => Numbers {
+export function narrowestKind(values: Numbers): NumbersKind {
   if (values instanceof Uint16Array) return Uint16Array;
   const { length } = values;
   let i = 0;

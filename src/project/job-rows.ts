@@ -2,7 +2,7 @@ import type { Row } from "../figures/table";
 import { writeCsv } from "../formats/write/csv";
 import { cached } from "../math/cache";
 import { type Numbers, widened } from "../math/numbers";
-import { allIndices, gather, sortOrder } from "../math/order";
+import { allIndices, gather, isAscending, sortOrder } from "../math/order";
 import type { RowSet } from "../query/row-set";
 import { type Column, cellAt, sortKeys } from "../trace/columns";
 import type { Jobs } from "../trace/jobs";
@@ -77,7 +77,8 @@ function sortedRows(jobs: Jobs, sort: JobQuery["sort"] = []): Uint32Array | unde
 const orderBy = cached((keys: { column: Column; descending: boolean }[]) =>
   keys.reduceRight<Uint32Array | undefined>((rows, { column, descending }) => {
     const values = ascendingValues(column, descending);
-    return rows ? gather(rows, sortOrder(gather(values, rows))) : sortOrder(values);
+    if (rows) return gather(rows, sortOrder(gather(values, rows)));
+    return isAscending(values) ? undefined : sortOrder(values);
   }, undefined),
 );
 

@@ -1,7 +1,7 @@
 import { sum } from "d3-array";
 import type { Analysis, Parameters, Result } from "../contracts/analysis";
 import { keyOf } from "../math/cache-key";
-import { allIndices } from "../math/order";
+import { allIndices, gather } from "../math/order";
 import { seededRandom } from "../math/random";
 import { takingTurns } from "../math/turns";
 import { formatNumber } from "../trace/format";
@@ -44,15 +44,19 @@ export class Preview {
     this.#parent = parent;
     this.#plan = plan;
     this.#runs = runs;
-    const { rows } = plan.workload;
-    this.#rows = plan.analysis.preview === "sample" ? sampleOf(rows, size) : rows.slice(0, size);
+    const { rows, jobs } = plan.workload;
+    const places =
+      plan.analysis.preview === "sample" ? sampleOf(jobs.count, size) : allIndices(size);
+    this.#rows = rows ? gather(rows, places) : places;
     this.#subset = parent.all.subset(this.#rows, plan.workload.jobs.cover);
   }
 
   /** As in "the first 100,000 of 10,000,000 jobs". */
   get scope(): string {
     const { analysis, workload } = this.#plan;
-    const [some, all] = [this.#rows, workload.rows].map(({ length }) => formatNumber(length));
+    const [some, all] = [this.#rows.length, workload.jobs.count].map((count) =>
+      formatNumber(count),
+    );
     return `${analysis.preview === "sample" ? "a random" : "the first"} ${some} of ${all} jobs`;
   }
 
@@ -132,11 +136,11 @@ export class Preview {
 }
 
 /** One row from each of `size` equal parts, so that they stay in order. */
-function sampleOf(rows: Uint32Array, size: number): Uint32Array {
+function sampleOf(count: number, size: number): Uint32Array {
   const random = seededRandom(1);
-  const edge = (part: number) => Math.floor((part * rows.length) / size);
+  const edge = (part: number) => Math.floor((part * count) / size);
   return allIndices(size).map(
-    (part) => rows[edge(part) + Math.floor(random() * (edge(part + 1) - edge(part)))],
+    (part) => edge(part) + Math.floor(random() * (edge(part + 1) - edge(part))),
   );
 }
 
@@ -185,7 +189,8 @@ function holdColumns(plan: Plan): () => Plan {
   return () => {
     if (Object.entries(data.columns).every(([name, held]) => whole.find(name) === held))
       return plan;
-    const jobs = new Jobs(data).subset(workload.rows, workload.jobs.cover);
+    const all = new Jobs(data);
+    const jobs = workload.rows ? all.subset(workload.rows, workload.jobs.cover) : all;
     return { ...plan, workload: { ...workload, jobs } };
   };
 }

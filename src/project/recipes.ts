@@ -92,8 +92,8 @@ export async function rerun(
     (await workspace.results.find(plan, recipe)) ??
     workspace.results.keep(plan, await compute(plan));
   const { key, rows, jobs } = plan.workload;
-  const runJobs =
-    key === workspace.workload.key ? workspace.jobs : workspace.all.subset(rows, jobs.cover);
+  const kept = rows ? workspace.all.subset(rows, jobs.cover) : workspace.all;
+  const runJobs = key === workspace.workload.key ? workspace.jobs : kept;
   return {
     ...plan,
     workload: { ...plan.workload, jobs: runJobs },

@@ -13,8 +13,8 @@ export interface Workload {
   needs: RunRecipe[];
   /** Equal for workloads under the same rules. */
   key: string;
-  /** Its rows in the whole trace. */
-  rows: Uint32Array;
+  /** Its rows in the whole trace. Absent if no rule applies. */
+  rows?: Uint32Array;
   jobs: Jobs;
 }
 
@@ -114,7 +114,9 @@ export class Runs {
     this.#runs.push(run);
     for (const [name, column] of Object.entries(result.columns)) {
       const whole =
-        workload.jobs === this.#jobs ? column : spreadRows(column, workload.rows, this.#jobs.count);
+        workload.rows && workload.jobs !== this.#jobs
+          ? spreadRows(column, workload.rows, this.#jobs.count)
+          : column;
       const named =
         analysis.keeps === "compared" ? { ...whole, label: `${whole.label} (${label})` } : whole;
       this.#jobs.attach(`${label}.${name}`, named);

@@ -2,7 +2,6 @@ import { group } from "d3-array";
 import { expectedBrushOf } from "../figures/brush";
 import type { Figure } from "../figures/figure";
 import { intersection, rowsInMask } from "../math/mask";
-import { allIndices } from "../math/order";
 import type { Clause } from "../query/selection";
 import { type ExpectedBrush, Selector } from "../query/selector";
 import { matching } from "../trace/expression/evaluate";
@@ -186,14 +185,16 @@ export class Workspace {
     const expressions = expressionsOf(rules);
     const { computed, runs: needs } = this.dependenciesOf(expressions);
     const mask = intersection(masks);
-    const rows = mask ? rowsInMask(mask) : allIndices(this.all.count);
+    const jobs = mask
+      ? this.all.subset(rowsInMask(mask), timeKept(expressions, this.all))
+      : this.all;
     return {
       rules,
       computed,
       needs,
       key: JSON.stringify([expressions.toSorted(), computed, needs]),
-      rows,
-      jobs: this.all.subset(rows, timeKept(expressions, this.all)),
+      rows: mask && rowsInMask(mask),
+      jobs,
     };
   }
 }

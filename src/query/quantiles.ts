@@ -6,7 +6,7 @@ import { tallyOf } from "./aggregates";
 import { bucketEdges, bucketed, isSingle, valuesInCells } from "./buckets";
 import type { RowSet } from "./row-set";
 
-const MAX_BUCKETS = 512;
+const MAX_BUCKETS = 2048;
 const MAX_CELLS = 2 ** 15;
 
 export interface Quantiles {

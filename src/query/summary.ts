@@ -13,12 +13,16 @@ const slowdowns = aggregate((jobs: Jobs, tau: Seconds) => {
     length: jobs.count,
     size: 2,
     add(rows, totals) {
+      let count = totals[0];
+      let sum = totals[1];
       for (let i = 0; i < rows.length; i++) {
         const slowdown = boundedSlowdown(wait[rows[i]], runtime[rows[i]], tau);
         if (Number.isNaN(slowdown)) continue;
-        totals[0]++;
-        totals[1] += slowdown;
+        count++;
+        sum += slowdown;
       }
+      totals[0] = count;
+      totals[1] = sum;
     },
   };
 });

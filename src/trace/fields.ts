@@ -1,4 +1,4 @@
-import { BLOCK, type Codes, type Numbers, narrowedCodes } from "../math/numbers";
+import { BLOCK, type Codes, codesFor, type Numbers, narrowedCodes } from "../math/numbers";
 import { type Column, numberColumn, type Unit } from "./columns";
 
 export interface Field {
@@ -65,6 +65,8 @@ export function fieldColumn(name: FieldName, values: Numbers): Column {
 }
 
 function numbersAsTexts(label: string, values: Numbers): Column {
+  if (values instanceof Uint16Array && values.length > RECENT)
+    return smallNumbersAsTexts(label, values);
   const codeOf = new Map<number, number>();
   // A cache indexed by each value's low bits, which saves the Map look-up for most rows.
   const slots = Math.min(RECENT, 2 ** Math.ceil(Math.log2(values.length + 1)));
@@ -80,6 +82,16 @@ function numbersAsTexts(label: string, values: Numbers): Column {
     codes.set(blockCodes.subarray(0, count), from);
   }
   return { kind: "text", label, codes, texts: Array.from(codeOf.keys(), String) };
+}
+
+/** These are few enough for a table with a place for each. */
+function smallNumbersAsTexts(label: string, values: Uint16Array): Column {
+  const [codeOf, texts] = [new Int32Array(2 ** 16).fill(-1), [] as string[]];
+  for (let row = 0; row < values.length; row++)
+    if (codeOf[values[row]] < 0) codeOf[values[row]] = texts.push(`${values[row]}`) - 1;
+  const codes = codesFor(texts.length, values.length);
+  for (let row = 0; row < values.length; row++) codes[row] = codeOf[values[row]];
+  return { kind: "text", label, codes, texts };
 }
 
 function codeBlock(

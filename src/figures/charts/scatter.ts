@@ -15,6 +15,8 @@ import { anomalyRings } from "./anomaly-marks";
 import type { Subset } from "./subsets";
 
 const MAX_SEPARATE_DOTS = 500;
+/** With more, a figure on screen stays empty until its size is known. */
+const MAX_DOTS_COUNTED_TWICE = 500_000;
 const DEFAULT_SIZE: Size = { width: 640, height: 320 };
 /** Roughly what the axes take from a figure's size. */
 const MARGINS: Size = { width: 60, height: 30 };
@@ -116,9 +118,20 @@ function dotLayers(
       return { kind: "points", name, colour, radius: 2, marks, items: itemsOf(rowSet) };
     });
   }
+  const slot = dots.slot ?? id;
+  if (viewport.isOnScreen && !viewport.sizes[slot] && xs.length > MAX_DOTS_COUNTED_TWICE) {
+    const empty = { columns: 1, rows: 1, values: new Float64Array(1) };
+    return subsets.map(({ name, colour }) => ({
+      kind: "grid",
+      holds: "counts",
+      name,
+      colour,
+      ...empty,
+    }));
+  }
   const { columns, rows, x, y } = asked.dense ?? {
     ...dots,
-    ...gridSize(viewport, dots.slot ?? id, xs.length < 20_000 ? 2.5 : 2),
+    ...gridSize(viewport, slot, xs.length < 20_000 ? 2.5 : 2),
   };
   const cells = cellsOf(ys, xs, x, y, columns, rows);
   function jobIdsOf(rowSet?: RowSet): Grid["jobIds"] {

@@ -12,8 +12,9 @@ const ZERO = 48;
 const COLON = 58;
 const SEMICOLON = 59;
 const CAPITAL_T = 84;
-/** The two letters as one 16-bit number. */
+// "NA" and "-1", each as one 16-bit number.
 const NA = 0x414e;
+const UNKNOWN = 0x312d;
 
 // As in `cells.ts`.
 const EXACT_DIGITS = 15;
@@ -31,8 +32,10 @@ const MAX_DAY_DIGITS = 6;
 const NOT_DIGITS = 10_000;
 
 export const BATCH_ROWS = 1024;
+/** Enough for a segment, so that each of its fields is copied out once. */
+const SWF_ROWS = 1 << 16;
 /** From a field of SWF to the next. Not a power of two, or the fields would share cache lines. */
-export const FIELD_STRIDE = BATCH_ROWS + 16;
+export const FIELD_STRIDE = SWF_ROWS + 16;
 
 // The memory. It starts with a block of whole lines, and takes up only the pages that are used.
 export const BLOCK_BYTES = 17 << 20;
@@ -41,7 +44,7 @@ export const CELL_BYTES = 4096;
 export const IS_NAMED = CELL + CELL_BYTES + 64;
 export const KINDS = IS_NAMED + MAX_COLUMNS;
 export const LINES = KINDS + 2 * BATCH_ROWS;
-export const WHOLES = LINES + 4 * BATCH_ROWS;
+export const WHOLES = LINES + 4 * SWF_ROWS;
 export const VALUES = WHOLES + 4 * SWF_FIELDS * FIELD_STRIDE;
 export const BOUNDS = VALUES + 8 * SWF_FIELDS * FIELD_STRIDE;
 memory.grow(((BOUNDS + 8 * MAX_COLUMNS * BATCH_ROWS) >> 16) + 1);
@@ -278,13 +281,14 @@ function afterBlanks(from: i32): i32 {
 }
 
 /**
- * Reads the rows of `width` fields from `from` on, whose first 18 are plain numbers, into `VALUES`,
- * `WHOLES` and `LINES`. Returns how many, and stops at the first other line that is not blank.
+ * Reads the rows of `width` fields from `from` on, whose first 18 are plain numbers, into `WHOLES`
+ * and `LINES`, and into `VALUES` the fields that have fractions. Returns how many, and stops at the
+ * first other line that is not blank.
  */
 export function readSwfRows(from: i32, end: i32, width: i32): i32 {
   let rows = 0;
   linesRead = fractionalFields = 0;
-  for (lastStart = from; rows < BATCH_ROWS && lastStart < end; ) {
+  for (lastStart = from; rows < SWF_ROWS && lastStart < end; ) {
     let at = afterBlanks(lastStart);
     if (!endsLine(byteAt(at))) {
       for (let field = 0; field < SWF_FIELDS; field++) {
@@ -314,17 +318,22 @@ function readField(from: i32, field: i32, row: i32): i32 {
   const word = load<u64>(from) ^ 0x3030303030303030;
   const bits = ctz(((word + 0x7676767676767676) | word) & 0x8080808080808080) & ~7;
   const end = from + i32(bits >> 3);
-  if (bits === 0 || byteAt(end) > SPACE) return readOtherField(from, field, row);
+  const slot = WHOLES + 4 * (field * FIELD_STRIDE + row);
+  if (fractionalFields & (1 << field)) return readOtherField(from, field, row);
+  if (bits === 0 || byteAt(end) > SPACE) {
+    if (load<u16>(from) !== UNKNOWN || byteAt(from + 2) > SPACE)
+      return readOtherField(from, field, row);
+    store<i32>(slot, -1);
+    return from + 2;
+  }
   let digits = word << (64 - bits);
   digits = ((digits * 2561) >> 8) & 0x00ff00ff00ff00ff;
   digits = ((digits * 6_553_601) >> 16) & 0x0000ffff0000ffff;
-  const whole = i32((digits * 42_949_672_960_001) >> 32);
-  store<i32>(WHOLES + 4 * (field * FIELD_STRIDE + row), whole);
-  setValue(field * FIELD_STRIDE + row, whole);
+  store<i32>(slot, i32((digits * 42_949_672_960_001) >> 32));
   return end;
 }
 
-/** One that is negative, long or has a point. R writes NA for unknown. */
+/** One that is negative, long or has a point, or is among such. R writes NA for unknown. */
 function readOtherField(from: i32, field: i32, row: i32): i32 {
   const first = from + i32(byteAt(from) === MINUS);
   let at = first;
@@ -340,11 +349,13 @@ function readOtherField(from: i32, field: i32, row: i32): i32 {
     at += 2;
   }
   if (at === first || at - first > EXACT_DIGITS || byteAt(at) > SPACE) return -1;
-  store<i32>(WHOLES + 4 * (field * FIELD_STRIDE + row), i32(whole));
-  setValue(
-    field * FIELD_STRIDE + row,
-    point < 0 ? f64(whole) : f64(whole) / powerOfTen(at - point - 1),
-  );
-  if (point >= 0 || whole !== i64(i32(whole))) fractionalFields |= 1 << field;
+  const slot = field * FIELD_STRIDE + row;
+  if ((point >= 0 || whole !== i64(i32(whole))) && !(fractionalFields & (1 << field))) {
+    fractionalFields |= 1 << field;
+    for (let above = slot - row; above < slot; above++)
+      setValue(above, load<i32>(WHOLES + 4 * above));
+  }
+  store<i32>(WHOLES + 4 * slot, i32(whole));
+  setValue(slot, point < 0 ? f64(whole) : f64(whole) / powerOfTen(at - point - 1));
   return at;
 }

@@ -191,6 +191,9 @@ function comparison(operator: string, a: Value, b: Value, jobs: Jobs): Mask {
     }
     if (a.kind === "text" && b.kind === "number") {
       checkStatus(a.texts);
+      const [only] = b.values;
+      if (b.values.length === 1)
+        return testTexts(a, (text) => !Number.isNaN(only) && (Number(text) === only) === wanted);
       const equal = compare("==", numbersIn(a), b.values, jobs.count);
       const isKnown = compare("==", b.values, b.values, jobs.count);
       return wanted
@@ -223,10 +226,13 @@ function checkStatus(texts: string[], text = ""): void {
   );
 }
 
-function testTexts(column: { codes: Codes; texts: string[] }, test: (text: string) => boolean) {
-  const passes = Uint8Array.from(column.texts, (text) => +test(text));
-  const mask = new Uint8Array(column.codes.length);
-  for (let i = 0; i < mask.length; i++) if (column.codes[i] >= 0) mask[i] = passes[column.codes[i]];
+function testTexts(
+  { codes, texts }: { codes: Codes; texts: string[] },
+  test: (text: string) => boolean,
+) {
+  const passes = Uint8Array.from(texts, (text) => +test(text));
+  const mask = new Uint8Array(codes.length);
+  for (let i = 0; i < mask.length; i++) if (codes[i] >= 0) mask[i] = passes[codes[i]];
   return mask;
 }
 

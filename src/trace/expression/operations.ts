@@ -1,5 +1,5 @@
 import type { Mask } from "../../math/mask";
-import type { Numbers } from "../../math/numbers";
+import { BLOCK, type Numbers } from "../../math/numbers";
 import type { Unit } from "../columns";
 import type { Jobs } from "../jobs";
 import type { Expression } from "./parse";
@@ -37,25 +37,29 @@ export function calculate(formula: Formula, a: Numbers, b: Numbers): Float64Arra
   return values;
 }
 
-/** False where either side is unknown. Every brush uses this, so each operator has its own loop. */
+/** False where either side is unknown. */
 export function compare(operator: string, a: Numbers, b: Numbers, count: number): Mask {
   if (operator === ">") return compare("<", b, a, count);
   if (operator === ">=") return compare("<=", b, a, count);
   const mask = new Uint8Array(count);
-  const stepA = a.length === count ? 1 : 0;
-  const stepB = b.length === count ? 1 : 0;
-  if (operator === "<") {
-    for (let i = 0; i < count; i++) mask[i] = +(a[i * stepA] < b[i * stepB]);
-  } else if (operator === "<=") {
-    for (let i = 0; i < count; i++) mask[i] = +(a[i * stepA] <= b[i * stepB]);
-  } else if (operator === "==") {
-    for (let i = 0; i < count; i++) mask[i] = +(a[i * stepA] === b[i * stepB]);
-  } else {
-    for (let i = 0; i < count; i++) {
-      mask[i] = +(a[i * stepA] < b[i * stepB] || a[i * stepA] > b[i * stepB]);
-    }
+  const [left, right] = [a, b].map((side) =>
+    new Float64Array(Math.min(BLOCK, count)).fill(side[0]),
+  );
+  for (let from = 0; from < count; from += BLOCK) {
+    if (a.length === count) left.set(a.subarray(from, from + BLOCK));
+    if (b.length === count) right.set(b.subarray(from, from + BLOCK));
+    compareBlocks(operator, left, right, mask.subarray(from, from + BLOCK));
   }
   return mask;
+}
+
+/** Each operator has its own loop, and each loop sees one kind of array. */
+function compareBlocks(operator: string, a: Float64Array, b: Float64Array, mask: Mask): void {
+  const { length } = mask;
+  if (operator === "<") for (let i = 0; i < length; i++) mask[i] = +(a[i] < b[i]);
+  else if (operator === "<=") for (let i = 0; i < length; i++) mask[i] = +(a[i] <= b[i]);
+  else if (operator === "==") for (let i = 0; i < length; i++) mask[i] = +(a[i] === b[i]);
+  else for (let i = 0; i < length; i++) mask[i] = +(a[i] < b[i] || a[i] > b[i]);
 }
 
 export const UNIT_PRESERVING_FUNCTIONS = ["abs", "ceil", "floor", "round", "min", "max"];

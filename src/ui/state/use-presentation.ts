@@ -89,7 +89,7 @@ export function usePresentation<Id extends AnalysisId>(
     [parameters, inputs, by, open],
   );
   const viewport = useMemo(
-    () => ({ sizes, zoom, page, camera, options, seek: trace.targetFigure }),
+    () => ({ sizes, isOnScreen: true, zoom, page, camera, options, seek: trace.targetFigure }),
     [sizes, zoom, page, camera, options, trace],
   );
   const requestFor = useCallback(

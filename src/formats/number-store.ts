@@ -164,7 +164,10 @@ export function shifted(block: Block, by: number): Block {
   return { values, length: block.length };
 }
 
-/** Empties an array at once. Left to the collector, many would pile up first. Node 20 cannot. */
+/**
+ * Empties an array at once. Left to the collector, many would pile up first. Node 20 cannot, and
+ * Chromium then keeps for longer an array that came from a stream or was transferred.
+ */
 export function free({ buffer }: Numbers): void {
   (buffer as { transfer?(length: number): void }).transfer?.(0);
 }

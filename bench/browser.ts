@@ -17,7 +17,7 @@ function recordLongTasks() {
 export async function untilCharted() {
   const isBusy = () =>
     !document.querySelector(".overlay") ||
-    document.querySelector('[aria-busy="true"]:not(.pending)');
+    document.querySelector('main [aria-busy="true"]:not(.pending)');
   for (let calmFrames = 0; calmFrames < 2; calmFrames = isBusy() ? 0 : calmFrames + 1)
     await new Promise(requestAnimationFrame);
 }

@@ -10,7 +10,7 @@ function startStopwatch() {
       const before = document.querySelector(".top").textContent;
       const done = () =>
         document.querySelector(".top").textContent !== before &&
-        !document.querySelector('[aria-busy="true"]:not(.pending)');
+        !document.querySelector('main [aria-busy="true"]:not(.pending)');
       do await new Promise(requestAnimationFrame);
       while (!done());
       setTimeout(() => resolve(performance.now() - timeStamp));

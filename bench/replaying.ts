@@ -10,6 +10,7 @@ import { read } from "../src/testing/traces";
 import { withLog } from "./browser";
 import { logFile } from "./logs";
 import { against, elapsed, ms, timed } from "./timing";
+import { untilComplete } from "./views";
 
 const PANS = 20;
 const RICC = ["RICC-2010-2.swf.gz", 447_794];
@@ -103,7 +104,7 @@ async function timeClick(name) {
   const [before, started] = [shown(), performance.now()];
   [...document.querySelectorAll("button")].find(({ textContent }) => textContent === name).click();
   do await new Promise(requestAnimationFrame);
-  while (shown() === before || document.querySelector('[aria-busy="true"]'));
+  while (shown() === before || document.querySelector('main [aria-busy="true"]'));
   await new Promise((resolve) => setTimeout(resolve));
   return performance.now() - started;
 }
@@ -112,9 +113,12 @@ export function panning() {
   const path = logFile(...RICC);
   return withLog(path, async (page) => {
     await page.getByRole("link", { name: "Simulate" }).click();
-    await page
-      .getByRole("region", { name: "Gantt chart (easy)" })
-      .scrollIntoViewIfNeeded({ timeout: 120_000 });
+    await page.locator("progress").first().waitFor();
+    await page.waitForFunction(() => !document.querySelector("progress, .preliminary"), undefined, {
+      timeout: 0,
+    });
+    await page.getByRole("region", { name: "Gantt chart (easy)" }).scrollIntoViewIfNeeded();
+    await untilComplete(page);
     console.log(`Panning three Gantt charts of ${basename(path)}, with utilisation and queue`);
     for (let zoom = 4; zoom <= 4096; zoom *= 4) {
       await page.evaluate(timeClick, "Zoom in");

@@ -6,7 +6,8 @@ import { tabMemory } from "./memory";
 import { elapsed, ms } from "./timing";
 import { timeViews } from "./views";
 
-const idle = (page) => page.waitForFunction(() => !document.querySelector('[aria-busy="true"]'));
+const idle = (page) =>
+  page.waitForFunction(() => !document.querySelector('main [aria-busy="true"]'));
 
 async function timeTable(page, count) {
   const rows = page.getByRole("region", { name: "Rows of Jobs" });

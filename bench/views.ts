@@ -17,7 +17,7 @@ const VIEWS = {
 
 export const untilComplete = (page) =>
   page.waitForFunction(
-    () => !document.querySelector('[aria-busy="true"], [data-complete="false"]'),
+    () => !document.querySelector('main [aria-busy="true"], [data-complete="false"]'),
     undefined,
     { timeout: 0 },
   );

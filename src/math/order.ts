@@ -58,19 +58,26 @@ interface Keyed {
 
 /** The indices that sort the values ascending. Ties keep their order and NaN comes last. */
 export function sortOrder(values: Numbers): Uint32Array {
+  for (const steps = sortInSteps(values); ; ) {
+    const { done, value } = steps.next();
+    if (done) return value;
+  }
+}
+
+/** `sortOrder`, with a pause before each pass over the values. */
+export function* sortInSteps(values: Numbers): Generator<void, Uint32Array> {
   const { length } = values;
   if (isAscending(values)) return allIndices(length);
   const [first, second] = wholeWords(values) ?? sortableWords(values);
   let from: Keyed = { order: allIndices(length), keys: first };
   let to: Keyed = { order: new Uint32Array(length), keys: new Uint32Array(length) };
-  const sortByKeys = () => {
-    for (let shift = 0; shift < 32; shift += DIGIT_BITS)
+  for (const words of second ? [first, second] : [first]) {
+    if (words === second) from.keys = gather(second, from.order);
+    for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
+      yield;
       if (sortByDigit(shift, from, to)) [from, to] = [to, from];
-  };
-  sortByKeys();
-  if (!second) return from.order;
-  for (let i = 0; i < length; i++) from.keys[i] = second[from.order[i]];
-  sortByKeys();
+    }
+  }
   return from.order;
 }
 

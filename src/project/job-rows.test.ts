@@ -1,8 +1,9 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { nextTurn, TURN_MS } from "../math/turns";
 import { rowSetOf } from "../query/row-set";
 import { workspaceOf } from "../testing/traces";
-import { jobPage, jobsCsv } from "./job-rows";
+import { jobPage, jobsCsv, prepareOrder } from "./job-rows";
 
 const UNKNOWN = -1;
 const job = (user, runtime, wait) => ({ user, runtime, wait, processors: 1 });
@@ -29,6 +30,22 @@ test("a later key breaks ties, and one whose column has gone is passed over", as
   expect(ids(jobs, keys("user", "-wait"))).toEqual([4, 2, 3, 1]);
   expect(ids(jobs, keys("gone", "user", "-runtime"))).toEqual([2, 4, 3, 1]);
   expect(ids(jobs, keys("gone"))).toEqual([1, 2, 3, 4]);
+});
+
+test("a page that is asked for while the jobs are being sorted is in order", async () => {
+  const jobs = await jobsOf(JOBS);
+  let now = 0;
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += TURN_MS));
+  let isSorted = false;
+  const sorting = prepareOrder(jobs, { fields: [], sort: keys("-wait") }).then(() => {
+    isSorted = true;
+  });
+  await nextTurn();
+  clock.mockRestore();
+  expect(isSorted).toBe(false);
+  expect(ids(jobs, keys("-wait"))).toEqual([3, 4, 1, 2]);
+  await sorting;
+  expect(ids(jobs, keys("-wait"))).toEqual([3, 4, 1, 2]);
 });
 
 test("any keys give the order of a comparison sort, on any page of any selection", async () => {

@@ -1,8 +1,9 @@
 import type { Row } from "../figures/table";
 import { writeCsv } from "../formats/write/csv";
 import { cached } from "../math/cache";
-import { type Numbers, widened } from "../math/numbers";
-import { allIndices, gather, isAscending, sortOrder } from "../math/order";
+import { mapped, type Numbers } from "../math/numbers";
+import { allIndices, gather, isAscending, sortInSteps } from "../math/order";
+import { takingTurns } from "../math/turns";
 import type { RowSet } from "../query/row-set";
 import { type Column, cellAt, sortKeys } from "../trace/columns";
 import type { Jobs } from "../trace/jobs";
@@ -64,25 +65,46 @@ function leadingRows(
 
 const allRows = cached((selected: RowSet, order?: Uint32Array) => selected.first(Infinity, order));
 
+/** Sorts the jobs for a query while other requests are answered, so that `jobPage` is then quick. */
+export async function prepareOrder(jobs: Jobs, { sort }: JobQuery): Promise<void> {
+  const takeTurn = takingTurns();
+  for (const _ of sortingBy(jobs, sort)?.steps ?? []) await takeTurn();
+}
+
+function sortedRows(jobs: Jobs, sort: JobQuery["sort"]): Uint32Array | undefined {
+  const sorting = sortingBy(jobs, sort);
+  for (const _ of sorting?.steps ?? []);
+  return sorting?.order;
+}
+
 /** Ties keep the trace's order. A key whose column has gone is passed over. */
-function sortedRows(jobs: Jobs, sort: JobQuery["sort"] = []): Uint32Array | undefined {
+function sortingBy(jobs: Jobs, sort: JobQuery["sort"] = []) {
   const keys = sort.flatMap(({ field, descending }) => {
     const column = jobs.find(field);
     return column ? { column, descending } : [];
   });
-  return orderBy(keys);
+  return keys.length > 0 ? sortingOf(keys, jobs.count) : undefined;
 }
 
-// The sort is stable, so sorting by the last key first leaves each key's ties in order.
-const orderBy = cached((keys: { column: Column; descending: boolean }[]) =>
-  keys.reduceRight<Uint32Array | undefined>((rows, { column, descending }) => {
-    const values = ascendingValues(column, descending);
-    if (rows) return gather(rows, sortOrder(gather(values, rows)));
-    return isAscending(values) ? undefined : sortOrder(values);
-  }, undefined),
-);
+/** Its `order` is right once its `steps` have all been taken. Undefined if no job would move. */
+const sortingOf = cached((keys: { column: Column; descending: boolean }[], count: number) => {
+  const isInOrder = keys.every(
+    ({ column, descending }) => !descending && isAscending(sortKeys(column)),
+  );
+  if (isInOrder) return undefined;
+  const order = allIndices(count);
+  function* steps() {
+    // The sort is stable, so sorting by the last key first leaves each key's ties in order.
+    for (const { column, descending } of keys.toReversed()) {
+      const values = gather(ascendingValues(column, descending), order);
+      yield;
+      order.set(gather(order, yield* sortInSteps(values)));
+    }
+  }
+  return { order, steps: steps() };
+});
 
 /** Unknown stays NaN, and so comes last in either direction. */
 function ascendingValues(column: Column, descending: boolean): Numbers {
-  return descending ? widened(sortKeys(column)).map((key) => -key) : sortKeys(column);
+  return descending ? mapped(sortKeys(column), (key) => -key) : sortKeys(column);
 }

@@ -11,7 +11,7 @@ import { InputError } from "../trace/errors";
 import type { Trace } from "../trace/trace";
 import { keyOf } from "./document";
 import { executePlan, throttledProgress } from "./execution";
-import { type JobQuery, jobPage, jobsCsv } from "./job-rows";
+import { type JobQuery, jobPage, jobsCsv, prepareOrder } from "./job-rows";
 import { LiveWorkspace } from "./live-workspace";
 import type { GivenFile, Loader } from "./loader";
 import { finishedRun, planRun } from "./planning";
@@ -254,7 +254,8 @@ export class Session {
     });
   }
 
-  page(trace: string, clauses: Clause[], query: JobQuery, offset: number, count: number) {
+  async page(trace: string, clauses: Clause[], query: JobQuery, offset: number, count: number) {
+    await prepareOrder(this.workspace(trace).jobs, query);
     const workspace = this.workspace(trace);
     return jobPage(
       workspace.jobs,
@@ -265,7 +266,8 @@ export class Session {
     );
   }
 
-  csv(trace: string, clauses: Clause[], query: JobQuery): Promise<Blob> {
+  async csv(trace: string, clauses: Clause[], query: JobQuery): Promise<Blob> {
+    await prepareOrder(this.workspace(trace).jobs, query);
     const workspace = this.workspace(trace);
     return blobOf(jobsCsv(workspace.jobs, workspace.select(clauses).selection.rows(), query));
   }

@@ -1,6 +1,7 @@
 import { range, sum } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { inTurns } from "../math/cache";
 import { distributionOf, quantileOf, shareAtMost, twoSampleKs } from "../math/distribution";
 import { seededRandom } from "../math/random";
 import { quantile } from "../math/statistics";
@@ -128,6 +129,21 @@ test("a brush that moves to and fro over many rows leaves nothing behind", () =>
     const counts = [rows, unsliced(rows)].map((each) => tallyOf(each, binOf, bins).join());
     expect(counts[0] === counts[1]).toBe(true);
   }
+});
+
+test("a cube that is broken off between its parts, for another brush, gives each its own totals", async () => {
+  const [count, slices, bins] = [60_000, 300, 20_000];
+  const sliceOf = Int16Array.from({ length: count }, (_, row) => row % slices);
+  const binOf = Int16Array.from({ length: count }, (_, row) => (row * 7) % bins);
+  const brushes = [range(0, 250), range(40, 300)].map((some) => inSlices(sliceOf, slices, some));
+  let starts = 0;
+  const tally = (rows) => {
+    starts++;
+    return tallyOf(rows, binOf, bins).join();
+  };
+  const found = await Promise.all(brushes.map((rows) => inTurns(() => tally(rows), undefined, 0)));
+  expect(starts).toBeGreaterThan(brushes.length);
+  expect(brushes.map((rows, i) => tally(unsliced(rows)) === found[i])).toEqual([true, true]);
 });
 
 test("distances and quantiles from buckets are those of all the values", () => {

@@ -174,10 +174,11 @@ export function eachBlock(
   visit: (block: Uint32Array) => unknown,
 ): void {
   const { first, last } = rows?.extent ?? { first: 0, last: length - 1 };
+  const hasGaps = rows && rows.count <= last - first;
   const block = new Uint32Array(Math.min(BLOCK, length));
   for (let from = first; from <= last; from += BLOCK) {
     const to = Math.min(from + BLOCK, last + 1);
-    const count = rows ? fillWanted(block, from, to, rows) : fillAll(block, from, to);
+    const count = hasGaps ? fillWanted(block, from, to, rows) : fillAll(block, from, to);
     if (count > 0 && visit(block.subarray(0, count))) return;
   }
 }

@@ -9,6 +9,13 @@ const CLEAN = `${STOCKHOLM}1 0 5 100000 4 50 2048 8 600 512 1 3 2 9 1 1 -1 -1\n2
 const firstJob = ({ jobs }) =>
   Object.fromEntries(Object.keys(jobs.columns).map((name) => [name, cells(jobs, name)[0]]));
 
+test("a fraction or a long number far down a field leaves the whole numbers around it as they are", async () => {
+  const runtimes = [7, -1, 12_345_678, 0.25, 9, -1, 5_000_000_000, 3];
+  const rows = runtimes.map((runtime, i) => `${i + 1} ${i} 0 ${runtime}${" 1".repeat(14)}\n`);
+  const { jobs } = await read(rows.join(""));
+  expect(cells(jobs, "runtime")).toEqual(runtimes.map((time) => (time < 0 ? null : time)));
+});
+
 test("fields arrive in the product's units", async () => {
   const trace = await read(CLEAN);
   expect(firstJob(trace)).toEqual({

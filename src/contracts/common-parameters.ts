@@ -1,4 +1,5 @@
 import { DEFAULT_TAU } from "../trace/metrics";
+import { ALL_RESOURCES, RESOURCE_IDS } from "../trace/resources";
 import { z } from "../trace/zod";
 import { parameter } from "./parameters";
 
@@ -46,10 +47,17 @@ export const bins = parameter(z.int().min(2).max(MAX_BINS).optional(), {
   help: "About how many bins a chart has; their edges are round numbers.",
 });
 
-export const weight = parameter(z.enum(["jobs", "coreHours"]).default("jobs"), {
-  label: "Weight",
-  help: "Whether each job counts once, or by its core-hours.",
+export const resource = parameter(z.enum(RESOURCE_IDS).default("cores"), {
+  label: "Resource",
+  help: "What a job's size is, and what use is counted in. In a log with no processor counts, GPUs or nodes stand in for cores.",
+  shown: "never",
 });
+
+export const weight = parameter(
+  z.enum(["jobs", ...ALL_RESOURCES.map(({ hours }) => hours)]).default("jobs"),
+  { label: "Weight", help: "Whether each job counts once, or by its hours of a resource." },
+);
+
 export const along = (defaultValue: "time" | "job") =>
   parameter(z.enum(["time", "job"]).default(defaultValue), {
     label: "Along x",

@@ -114,6 +114,8 @@ export interface Grid {
   values: Float64Array;
   select?: string;
   note?: string[];
+  /** Stretches of the y axis that a click selects. */
+  targets?: Omit<Bar, "value">[];
   /** If a click selects a job: for each cell, the id of the last job in it, or else NaN or null. */
   jobIds?: ArrayLike<Cell>;
 }
@@ -140,8 +142,8 @@ export type Layer = {
   items?: Items;
   /** As `Figure.uses`. */
   uses?: string[];
-} & (
-  | { kind: "bars"; along: "x" | "y"; marks: Bar[]; stacked?: boolean }
+} /** Layers are drawn over each other unless they are `stacked`, or stand `beside` each other in bands. */ & (
+  | { kind: "bars"; along: "x" | "y"; marks: Bar[]; stacked?: boolean; beside?: boolean }
   /** With a radius of 0, only the points' texts are drawn. */
   | { kind: "points"; radius: number; marks: Point[]; ringed?: boolean }
   /**

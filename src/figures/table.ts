@@ -40,12 +40,24 @@ export function columnsOf(columns: Record<string, [string, TableColumn["unit"]]>
   return Object.entries(columns).map(([key, [label, unit]]) => ({ key, label, unit }));
 }
 
+/** Copies of the rows, with flags as true or false. */
+export function rowsForScripts({ columns, rows }: Table): Record<string, Cell | boolean>[] {
+  const flags = columns.filter(({ unit }) => unit === "flag");
+  return rows.map((row) => ({
+    ...row,
+    ...Object.fromEntries(flags.map(({ key }) => [key, Boolean(row[key])])),
+  }));
+}
+
 /** Unrounded, under the columns' keys. Times are seconds on the trace's clock. */
-export function tableCsv({ columns, rows }: Table): string {
-  const keys = columns.map(({ key }) => key);
-  const known = (cell: Table["rows"][number][string]) =>
-    Number.isNaN(cell) ? null : (cell ?? null);
-  return csvLines([keys, ...rows.map((row) => keys.map((key) => known(row[key])))]);
+export function tableCsv(table: Table): string {
+  const keys = table.columns.map(({ key }) => key);
+  const known = (cell: Cell | boolean) =>
+    typeof cell === "boolean" ? String(cell) : Number.isNaN(cell) ? null : (cell ?? null);
+  return csvLines([
+    keys,
+    ...rowsForScripts(table).map((row) => keys.map((key) => known(row[key]))),
+  ]);
 }
 
 /** Picks tables out of a result, which must have them. */

@@ -1,6 +1,7 @@
 declare module "jstat" {
   const jStat: {
     gammaln(x: number): number;
+    ibeta(x: number, a: number, b: number): number;
     lowRegGamma(shape: number, x: number): number;
     normal: {
       cdf(x: number, mean: number, deviation: number): number;

@@ -4,6 +4,7 @@ import { compare } from "../analyses/compare/declaration";
 import { chart } from "../analyses/explore/builder/declaration";
 import { cycles } from "../analyses/explore/cycles/declaration";
 import { distributions } from "../analyses/explore/distributions/declaration";
+import { gpus } from "../analyses/explore/gpus/declaration";
 import { summary } from "../analyses/explore/overview/declaration";
 import { relations } from "../analyses/explore/relations/declaration";
 import { timeline } from "../analyses/explore/timeline/declaration";
@@ -14,6 +15,7 @@ import { classForecast } from "../analyses/forecast/one-class/declaration";
 import { jobForecast } from "../analyses/forecast/one-job/declaration";
 import { reliability } from "../analyses/forecast/reliability/declaration";
 import { groups } from "../analyses/groups/declaration";
+import { nodes } from "../analyses/nodes/declaration";
 import { report } from "../analyses/report/declaration";
 import { columns } from "../analyses/series/columns/declaration";
 import { seriesForecast } from "../analyses/series/forecast/declaration";
@@ -67,6 +69,7 @@ const ANALYSES = [
   withCode(timeline, () => import("../analyses/explore/timeline/analysis")),
   withCode(cycles, () => import("../analyses/explore/cycles/analysis")),
   withCode(relations, () => import("../analyses/explore/relations/analysis")),
+  withCode(gpus, () => import("../analyses/explore/gpus/analysis")),
   withCode(chart, () => import("../analyses/explore/builder/analysis")),
   withCode(groups, () => import("../analyses/groups/analysis")),
   withCode(anomalies, () => import("../analyses/anomalies/analysis")),
@@ -74,6 +77,7 @@ const ANALYSES = [
   withCode(jobClusters, () => import("../analyses/clusters/jobs")),
   withCode(userClusters, () => import("../analyses/clusters/users")),
   withCode(compare, () => import("../analyses/compare/analysis")),
+  withCode(nodes, () => import("../analyses/nodes/analysis")),
   withCode(forecast, () => import("../analyses/forecast/analysis")),
   withCode(leaderboard, () => import("../analyses/forecast/leaderboard/analysis")),
   withCode(classForecast, () => import("../analyses/forecast/one-class/analysis")),

@@ -2,7 +2,7 @@ import type { Column } from "../trace/columns";
 import { UsageError } from "../trace/errors";
 import { computedColumn } from "../trace/expression/evaluate";
 import { namesIn, parseExpression } from "../trace/expression/parse";
-import { isField } from "../trace/fields";
+import { isField, UNRESERVED_NAMES } from "../trace/fields";
 import type { Jobs } from "../trace/jobs";
 import type { Computed } from "./saved";
 
@@ -17,6 +17,8 @@ export const rethrow: OnProblem = (_, error) => {
 export class ComputedColumns {
   #list: Computed[] = [];
   readonly #jobs: Jobs;
+  /** The log's own columns whose names a computed one has taken. */
+  readonly #hidden = new Map<string, Column>();
 
   constructor(jobs: Jobs) {
     this.#jobs = jobs;
@@ -29,12 +31,23 @@ export class ComputedColumns {
   /** `revise` rewrites each expression, with earlier columns attached. Failures go to `onProblem`. */
   set(list: Computed[], revise = (expression: string) => expression, onProblem = rethrow): void {
     if (list.length + this.#list.length === 0) return;
-    for (const { name } of this.#list) this.#jobs.detach(name);
+    for (const { name } of this.#list) {
+      const hidden = this.#hidden.get(name);
+      if (hidden) this.#jobs.attach(name, hidden);
+      else this.#jobs.detach(name);
+    }
+    this.#hidden.clear();
     this.#list = [];
     for (const { name, expression: given } of list) {
       try {
         const expression = revise(given);
-        this.#jobs.attach(name, this.compute({ name, expression }));
+        const isFree =
+          UNRESERVED_NAMES.includes(name) && !this.#list.some((each) => each.name === name);
+        if (!isFree) this.#checkName(name);
+        const column = computedColumn(name, expression, this.#jobs);
+        if (this.#jobs.names().includes(name))
+          this.#hidden.set(name, this.#jobs.find(name) as Column);
+        this.#jobs.attach(name, column);
         this.#list.push({ name, expression });
       } catch (error) {
         onProblem(given, error);

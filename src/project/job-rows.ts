@@ -92,13 +92,13 @@ const sortingOf = cached((keys: { column: Column; descending: boolean }[], count
     ({ column, descending }) => !descending && isAscending(sortKeys(column)),
   );
   if (isInOrder) return undefined;
-  const order = allIndices(count);
+  const order = new Uint32Array(count);
   function* steps() {
     // The sort is stable, so sorting by the last key first leaves each key's ties in order.
-    for (const { column, descending } of keys.toReversed()) {
-      const values = gather(ascendingValues(column, descending), order);
-      yield;
-      order.set(gather(order, yield* sortInSteps(values)));
+    for (const [i, { column, descending }] of keys.toReversed().entries()) {
+      const values = ascendingValues(column, descending);
+      const moved = yield* sortInSteps(i === 0 ? values : gather(values, order));
+      order.set(i === 0 ? moved : gather(order, moved));
     }
   }
   return { order, steps: steps() };

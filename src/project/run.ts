@@ -2,7 +2,8 @@ import type { Parameters } from "../contracts/analysis";
 import type { OnProgress } from "../contracts/experiment";
 import { describeParameters, ignoredParameters, resolveParameters } from "../contracts/parameters";
 import type { Figure } from "../figures/figure";
-import type { Row, Table } from "../figures/table";
+import type { Table } from "../figures/table";
+import { rowsForScripts } from "../figures/table";
 import type { NamedContent } from "../formats/write/zip";
 import { trimCache } from "../math/cache";
 import { checkChoice, checkOptions, didYouMean, InputError, UsageError } from "../trace/errors";
@@ -43,7 +44,7 @@ export interface RunResult<Id extends AnalysisId = AnalysisId> {
   /** Unrounded, and NaN where unknown. */
   values: Record<Signatures[Id]["value"], number>;
   /** The rows of each table, by its id. */
-  tables: Record<string, Row[]>;
+  tables: Record<string, ReturnType<typeof rowsForScripts>>;
   /** One value for each job of the dataset, in its order. */
   columns: Record<Signatures[Id]["column"], Float64Array>;
   /** What became of the rows, any warnings, and the conventions. */
@@ -166,9 +167,7 @@ export function resultOf(
     analysis: analysis.id as AnalysisId,
     parameters: structuredClone(parameters) as RunResult["parameters"],
     values: { ...result.values } as RunResult["values"],
-    tables: Object.fromEntries(
-      result.tables.map(({ id, rows }) => [id, rows.map((row) => ({ ...row }))]),
-    ),
+    tables: Object.fromEntries(result.tables.map((table) => [table.id, rowsForScripts(table)])),
     columns: Object.fromEntries(copies),
     notes: [...origin, ...warnings, ...result.notes],
     dataset: datasetOf(workspace, ofDataset && [...ofDataset]),

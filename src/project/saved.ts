@@ -2,6 +2,7 @@ import type { Value } from "../contracts/analysis";
 import { editsSchema, MAX_PANELS, styleSchema } from "../figures/style";
 import type { ImportSettings } from "../formats/settings";
 import { importSettingsSchema } from "../formats/settings-schema";
+import { RESOURCE_IDS } from "../trace/resources";
 import { z } from "../trace/zod";
 
 // What a project file holds. docs/project-format.md describes it; keep the two in step.
@@ -100,6 +101,8 @@ const tableLayout = z.object({
 
 const display = z.object({
   by: z.string().optional(),
+  resource: z.enum(RESOURCE_IDS).optional(),
+  capacities: z.partialRecord(z.enum(RESOURCE_IDS), z.number().positive().optional()).optional(),
   camera: camera.optional(),
   options: options.optional(),
   zooms: z.record(z.string(), span.optional()).optional(),

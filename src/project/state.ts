@@ -1,6 +1,9 @@
 import type { TableColumn } from "../figures/table";
+import { cached } from "../math/cache";
 import type { Clock } from "../math/calendar";
+import { rowsWhere } from "../query/selector";
 import { DERIVED, type Jobs } from "../trace/jobs";
+import { ALL_RESOURCES, type ResourceId, resourceOf } from "../trace/resources";
 import type { TraceInfo } from "../trace/trace";
 import type { Runs } from "./runs";
 import type { Computed, Rule, RunRecipe } from "./saved";
@@ -25,6 +28,8 @@ export interface WorkspaceState {
   info: TraceInfo;
   clock: Clock;
   machineSize: number | null;
+  /** Those that the log has, with the one that suits it first. */
+  resources: ResourceId[];
   traceJobs: number;
   workloadJobs: number;
   fields: FieldState[];
@@ -41,6 +46,17 @@ export interface LiveState extends WorkspaceState {
   problems: Map<string, string>;
 }
 
+/** A GPU trace is one in which at least half of the jobs hold a GPU. */
+export const resourcesIn = cached((jobs: Jobs): ResourceId[] => {
+  const held = ALL_RESOURCES.filter(
+    ({ size }) => jobs.find(size) && jobs.values(size).some((each) => each > 0),
+  );
+  const ids = held.map(({ id }) => id);
+  const isGpuTrace = ids.includes("gpus") && 2 * rowsWhere(jobs, "gpus > 0").count >= jobs.count;
+  const first = isGpuTrace ? "gpus" : resourceOf(jobs).id;
+  return [first, ...ids.filter((id) => id !== first)];
+});
+
 export function fieldsOf(jobs: Jobs, runs: Runs, { kind }: TraceInfo): FieldState[] {
   const stored = jobs.names().map(
     (key): FieldState => ({
@@ -50,11 +66,8 @@ export function fieldsOf(jobs: Jobs, runs: Runs, { kind }: TraceInfo): FieldStat
       alias: runs.latestWith(key) !== undefined,
     }),
   );
-  const derived = Object.entries(DERIVED).map(([key, { label, unit }]) => ({
-    key,
-    label,
-    unit,
-    alias: false,
-  }));
+  const derived = Object.entries(DERIVED)
+    .filter(([key, { needs }]) => !jobs.names().includes(key) && (!needs || jobs.find(needs)))
+    .map(([key, { label, unit }]) => ({ key, label, unit, alias: false }));
   return kind === "jobs" ? [...stored, ...derived] : stored;
 }

@@ -14,7 +14,7 @@ import { ComputedColumns, type OnProblem, rethrow } from "./computed";
 import { Results } from "./results";
 import { type Run, Runs, recipeOf, type Workload } from "./runs";
 import type { Computed, Rule, TraceSetup } from "./saved";
-import { fieldsOf, type WorkspaceState } from "./state";
+import { fieldsOf, resourcesIn, type WorkspaceState } from "./state";
 
 export const expressionsOf = (holders: { expression: string }[]) =>
   holders.map(({ expression }) => expression);
@@ -138,6 +138,7 @@ export class Workspace {
       info: this.info,
       clock: this.all.clock,
       machineSize: this.all.machineSize,
+      resources: this.info.kind === "jobs" ? resourcesIn(this.all) : ["cores"],
       traceJobs: this.all.count,
       workloadJobs: this.jobs.count,
       fields: fieldsOf(this.all, this.runs, this.info),

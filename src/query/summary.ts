@@ -1,5 +1,6 @@
-import { gpuHoursOf, type Jobs } from "../trace/jobs";
+import { hoursOf, type Jobs } from "../trace/jobs";
 import { boundedSlowdown, type Seconds } from "../trace/metrics";
+import { RESOURCES } from "../trace/resources";
 import { aggregate, sumOf, tallyOf } from "./aggregates";
 import { quantilesOf } from "./quantiles";
 import type { RowSet } from "./row-set";
@@ -30,7 +31,9 @@ const slowdowns = aggregate((jobs: Jobs, tau: Seconds) => {
 export function summarise(jobs: Jobs, tau: Seconds, rows?: RowSet) {
   const [waits, runtimes, coreHours] = jobs.valuesOf("wait", "runtime", "coreHours");
   const [wait, runtime, usage] = [waits, runtimes, coreHours].map((values) => sumOf(rows, values));
-  const gpuTime = jobs.has("gpus") ? sumOf(rows, gpuHoursOf(jobs)) : { sum: NaN, count: 0 };
+  const gpuTime = jobs.has("gpus")
+    ? sumOf(rows, hoursOf(jobs, RESOURCES.gpus))
+    : { sum: NaN, count: 0 };
   const [jobsWithSlowdown, slowdown] = slowdowns(rows, jobs, tau);
   const [medianWait, p95Wait] = quantilesOf(rows, waits, 0.5, 0.95);
   const { codes, texts } = jobs.texts("user");

@@ -25,7 +25,7 @@ export function barOf(
   // The bin of zeros has no width of its own, and without its place on a log axis is not drawn.
   const isZeroBin = axis.scale === "log" && from === 0;
   const end = isZeroBin ? edge[along](0) + zeroBar : edge[along](to);
-  const span = inset(edge[along](from), end, (axis.bands ? 3 : 0.6) * scale);
+  const span = inset(edge[along](from), end, (axis.bands && to - from >= 1 ? 3 : 0.6) * scale);
   if (base !== undefined) {
     return along === "x"
       ? [span, [edge.y(base + value), edge.y(base)]]
@@ -39,9 +39,9 @@ export function barOf(
 
 const MARGIN = 0.18;
 
-/** The layers of a box plot divide each band between them. */
-export function shareOfBand(layer: LayerOf<"spreads">, { layers }: Figure): Span {
-  const all = layers.filter(({ kind }) => kind === "spreads");
+/** The layers of a box plot, or bars that stand beside each other, divide each band between them. */
+export function shareOfBand(layer: LayerOf<"spreads" | "bars">, { layers }: Figure): Span {
+  const all = layers.filter(({ kind }) => kind === layer.kind);
   const each = (1 - 2 * MARGIN) / all.length;
   return [MARGIN + all.indexOf(layer) * each, MARGIN + (all.indexOf(layer) + 1) * each];
 }

@@ -181,6 +181,13 @@ const grids: Probe = (figure, plot, at) => {
       ({ count }) => count,
     )?.layer ?? {};
   const { x, y } = valuesAt(figure, plot, at);
+  const target = layers
+    .flatMap(({ targets = [] }) => targets)
+    .find(({ from, to }) => between(y, from, to));
+  if (target) {
+    const time = { name: figure.x.label, text: written(figure, figure.x, x) };
+    return { ...target, at, values: [time, ...counts.reverse()] };
+  }
   const whole = (axis: Axis, value: number) => (axis.unit === "count" ? Math.ceil(value) : value);
   return {
     at,
@@ -219,6 +226,11 @@ export function keyboardStops(figure: Figure, plot: Plot): Pixel[] {
         return layer.marks.map(({ from, to }) => ({
           ...middle,
           [layer.along]: (edge[layer.along](from) + edge[layer.along](to)) / 2,
+        }));
+      case "grid":
+        return (layer.targets ?? []).map((target) => ({
+          ...middle,
+          y: to.y((target.from + target.to) / 2),
         }));
       case "heat":
         return layer.marks.map(({ column, row }) => ({

@@ -1,5 +1,5 @@
-import type { Colour, Figure, Grid, Layer, LayerOf } from "../figures/figure";
-import { barOf, basesOf, spreadParts } from "./bars-and-boxes";
+import type { Bar, Colour, Figure, Grid, Layer, LayerOf } from "../figures/figure";
+import { barOf, basesOf, shareOfBand, spreadParts } from "./bars-and-boxes";
 import type { DrawStyle, Shape } from "./drawing";
 import {
   inset,
@@ -39,9 +39,12 @@ function drawLayer(layer: Layer, figure: Figure, plot: Plot, look: DrawStyle): S
   switch (layer.kind) {
     case "bars": {
       const bases = basesOf(layer, figure);
+      const [from, to] = shareOfBand(layer, figure);
+      const placed = (bar: Bar) =>
+        layer.beside ? { ...bar, from: bar.from + from, to: bar.from + to } : bar;
       return filled(
         layer.marks.flatMap((bar, i) =>
-          bar.value > 0 ? [barOf(bar, bases?.[i], layer.along, figure, plot, scale)] : [],
+          bar.value > 0 ? [barOf(placed(bar), bases?.[i], layer.along, figure, plot, scale)] : [],
         ),
         layer.colour,
         look,

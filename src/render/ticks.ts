@@ -42,7 +42,11 @@ export function ticksOf(axis: Axis, clock: Clock, room: AxisSpace): Tick[] {
       place: place(i + 0.5),
       label: shortened(band, LONGEST_LABEL),
     }));
-    return firstThatFits([1, 2, 3, 6, 12], (step) => all.filter((_, i) => i % step === 0), room);
+    return firstThatFits(
+      [1, 2, 3, 6, 12, ...[20, 10, 5].map((count) => Math.max(12, Math.ceil(all.length / count)))],
+      (step) => all.filter((_, i) => i % step === 0),
+      room,
+    );
   }
   if (axis.unit === "time") {
     const most = Math.min(Math.ceil(room.length / room.labelLength("00:00")), MAX_TIME_TICKS);

@@ -6,9 +6,10 @@ import { narrowedCodes } from "../math/numbers";
 import type { TextColumn } from "./columns";
 import { InputError } from "./errors";
 import { allOf, equals } from "./expression/compose";
-import { counted, formatValue, inSentence } from "./format";
+import { formatNumber, formatValue, inSentence } from "./format";
 import { DEFAULT_GROUPINGS, groupingFields, partsOf, TIME_OF_DAY } from "./grouping-names";
 import type { Jobs } from "./jobs";
+import { ALL_RESOURCES } from "./resources";
 
 const PARTS_OF_DAY = ["Night, 0–6 h", "Morning, 6–12 h", "Afternoon, 12–18 h", "Evening, 18–24 h"];
 const HOURS_PER_PART = 24 / PARTS_OF_DAY.length;
@@ -101,11 +102,14 @@ function byValue(jobs: Jobs, field: string): Grouping {
     field === "weekday" ? formatValue(value, "weekday", jobs.clock) : String(value),
   );
   const column: TextColumn = { kind: "text", label: jobs.label(field), codes, texts };
+  const resource = ALL_RESOURCES.find(({ size }) => size === field);
   return {
     column,
     ordered: true,
     name: (code) =>
-      field === "processors" ? counted(values[code], "processor") : className(column, code),
+      resource
+        ? `${formatNumber(values[code])} ${values[code] === 1 ? resource.one : resource.many}`
+        : className(column, code),
     pick: (code) => equals(field, values[code]),
   };
 }

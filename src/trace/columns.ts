@@ -1,7 +1,7 @@
 import { type Codes, type Numbers, narrowed, narrowedCodes } from "../math/numbers";
 import { gather } from "../math/order";
 
-/** `time` is a moment on the trace's clock; it and `duration` are in seconds. */
+/** `time` is a moment on the trace's clock; it and `duration` are in seconds. A `flag` is 0 or 1. */
 export type Unit =
   | "time"
   | "duration"
@@ -10,6 +10,7 @@ export type Unit =
   | "number"
   | "ratio"
   | "share"
+  | "flag"
   | "identifier"
   | "weekday";
 

@@ -48,9 +48,48 @@ export const FIELDS = {
   qos: { label: "QoS", unit: "text" },
   cluster: { label: "Cluster", unit: "text" },
   eligible: { label: "Eligible", unit: "time" },
+  gpuModel: { label: "GPU model", unit: "text" },
+  gpuUse: { label: "GPU use", unit: "share" },
+  hosts: { label: "Hosts", unit: "text" },
+  state: { label: "State", unit: "text" },
+  exitCode: { label: "Exit code", unit: "text" },
+  tasks: { label: "Tasks", unit: "count" },
+  priority: { label: "Priority", unit: "number" },
+  billing: { label: "Billing", unit: "number" },
+  energy: { label: "Energy (J)", unit: "number" },
 } as const satisfies Record<string, Field>;
 
 export type FieldName = keyof typeof FIELDS;
+
+/** Stored work may have columns of its own with these names, so such a column comes first. */
+export const UNRESERVED_NAMES = [
+  ...["gpuModel", "gpuUse", "hosts", "state", "exitCode", "tasks", "priority", "billing", "energy"],
+  ...["gpuHours", "memoryHours", "nodeHours", "cpuEfficiency", "memoryEfficiency"],
+];
+
+/** The columns of sacct that a field is read from, where a short export is likely to lack them. */
+const SACCT_COLUMNS: Record<string, string> = {
+  nodes: "NNodes",
+  nodeHours: "NNodes",
+  gpus: "AllocTRES",
+  gpuHours: "AllocTRES",
+  gpuModel: "AllocTRES",
+  gpuUse: "TRESUsageInTot and without -X, at a site that accounts for gres/gpuutil",
+  cpuTime: "TotalCPU and without -X",
+  memory: "MaxRSS, NTasks and TRESUsageInTot, and without -X",
+  requestedMemory: "ReqMem or AllocTRES",
+  memoryHours: "ReqMem or AllocTRES",
+  hosts: "NodeList",
+  state: "State",
+  partition: "Partition",
+  eligible: "Eligible",
+};
+
+/** A sentence on how to get a field that the log lacks. */
+export const howToGet = (name: string) =>
+  Object.hasOwn(SACCT_COLUMNS, name)
+    ? `Load a log that records it, such as sacct's export with ${SACCT_COLUMNS[name]}.`
+    : "Load a log that records it.";
 
 export function isField(name: string): name is FieldName {
   return Object.hasOwn(FIELDS, name);

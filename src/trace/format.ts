@@ -106,6 +106,8 @@ export function formatValue(value: Cell | undefined, unit: Unit | "text", clock:
       return `${(Math.abs(value) < 0.001 ? oneDigit : Math.abs(value) < 10 ? oneDecimal : whole).format(100 * value)}%`;
     case "weekday":
       return (clock.origin === null ? ORDINAL_WEEKDAYS : WEEKDAYS)[value - 1] ?? String(value);
+    case "flag":
+      return value ? "yes" : "no";
     case "identifier":
     case "text":
       return String(value);

@@ -7,6 +7,7 @@ export const DEFAULT_GROUPINGS = [
   "group",
   "executable",
   "processors",
+  "gpus",
 ];
 
 /** `user+weekday` combines two groupings. */

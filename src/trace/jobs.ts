@@ -15,17 +15,41 @@ import {
 } from "./columns";
 import { findCover } from "./cover";
 import { didYouMean, InputError } from "./errors";
-import { FIELDS, type FieldName, isField, RUNTIME_SO_FAR } from "./fields";
-import { boundedSlowdowns, coreHours, DEFAULT_TAU } from "./metrics";
+import { FIELDS, type FieldName, howToGet, isField, RUNTIME_SO_FAR } from "./fields";
+import {
+  boundedSlowdowns,
+  coreHours,
+  cpuEfficiency,
+  DEFAULT_TAU,
+  memoryEfficiency,
+} from "./metrics";
+import { RESOURCES, type Resource } from "./resources";
 import type { JobData } from "./trace";
 
-type DerivedName = "start" | "end" | "hour" | "weekday" | "slowdown" | "coreHours";
+type DerivedName =
+  | "start"
+  | "end"
+  | "hour"
+  | "weekday"
+  | "slowdown"
+  | Resource["hours"]
+  | "cpuEfficiency"
+  | "memoryEfficiency";
 
 interface DerivedField {
   label: string;
   unit: Unit;
   make: (jobs: Jobs) => Numbers;
+  /** A log without this field does not list the column. */
+  needs?: FieldName;
 }
+
+const hoursField = (resource: Resource): DerivedField => ({
+  label: resource.hoursLabel,
+  unit: "number",
+  make: (jobs) => hoursHeld(jobs, resource),
+  needs: resource.id === "cores" ? undefined : resource.size,
+});
 
 /** Columns that every trace has, made when first asked for. */
 export const DERIVED: Record<DerivedName, DerivedField> = {
@@ -42,10 +66,29 @@ export const DERIVED: Record<DerivedName, DerivedField> = {
     unit: "number",
     make: (jobs) => boundedSlowdowns(jobs.values("wait"), jobs.values("runtime"), DEFAULT_TAU),
   },
-  coreHours: {
-    label: "Core-hours",
-    unit: "number",
-    make: (jobs) => hoursHeld(jobs, "processors"),
+  coreHours: hoursField(RESOURCES.cores),
+  gpuHours: hoursField(RESOURCES.gpus),
+  memoryHours: hoursField(RESOURCES.memory),
+  nodeHours: hoursField(RESOURCES.nodes),
+  cpuEfficiency: {
+    label: "CPU efficiency",
+    unit: "share",
+    needs: "cpuTime",
+    make(jobs) {
+      const [cpuTime, processors, runtime] = jobs.valuesOf("cpuTime", "processors", "runtime");
+      return mapped(cpuTime, (seconds, job) =>
+        cpuEfficiency(seconds, processors[job], runtime[job]),
+      );
+    },
+  },
+  memoryEfficiency: {
+    label: "Memory efficiency",
+    unit: "share",
+    needs: "memory",
+    make(jobs) {
+      const [memory, requested] = jobs.valuesOf("memory", "requestedMemory");
+      return mapped(memory, (peak, job) => memoryEfficiency(peak, requested[job]));
+    },
   },
 };
 
@@ -71,14 +114,22 @@ function added(jobs: Jobs, ...names: [ColumnName, ColumnName]): Numbers {
   return narrowed(sums);
 }
 
-function hoursHeld(jobs: Jobs, resource: "processors" | "gpus"): Float64Array {
-  const [seconds, amounts] = [elapsedTimes(jobs), jobs.values(resource)];
+function hoursHeld(jobs: Jobs, { size, unitSize }: Resource): Float64Array {
+  const [seconds, amounts] = [elapsedTimes(jobs), jobs.values(size)];
   const hours = new Float64Array(jobs.count);
-  for (let job = 0; job < hours.length; job++) hours[job] = coreHours(seconds[job], amounts[job]);
+  for (let job = 0; job < hours.length; job++)
+    hours[job] = coreHours(seconds[job], amounts[job] / unitSize);
   return hours;
 }
 
-export const gpuHoursOf = cached((jobs: Jobs) => hoursHeld(jobs, "gpus"));
+/** Each job's hours of a resource, even if a column of the user's has taken their name. */
+export const hoursOf = (jobs: Jobs, { hours }: Resource): Numbers =>
+  jobs.names().includes(hours) ? derivedColumn(jobs, hours).values : jobs.values(hours);
+
+/** Whether any job's hours of a resource are known. */
+export const hasHours = (jobs: Jobs, { hours, size }: Resource) =>
+  jobs.has(size) &&
+  (jobs.names().includes(hours) ? isKnown(derivedColumn(jobs, hours)) : jobs.has(hours));
 
 /** Run times, with the time so far of the jobs that are still running. */
 export const elapsedTimes = cached((jobs: Jobs): Numbers => {
@@ -305,7 +356,7 @@ export class Jobs {
         `There is no column called ${name}, which ${purpose} needs. ${didYouMean(name, this.names()).trim() || "Choose another."}`,
       );
     throw new InputError(
-      `No job has a value for ${name}, which ${purpose} needs. Load a log that records it.`,
+      `No job has a value for ${name}, which ${purpose} needs. ${howToGet(name)}`,
     );
   }
 

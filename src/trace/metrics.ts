@@ -19,6 +19,16 @@ export function coreHours(runtime: Seconds, processors: number): number {
   return (runtime * processors) / 3600;
 }
 
+/** Unknown for a job that held its processors for no time. */
+export function cpuEfficiency(cpuTime: Seconds, processors: number, runtime: Seconds): number {
+  return processors * runtime > 0 ? cpuTime / (processors * runtime) : NaN;
+}
+
+/** The peak over the request. */
+export function memoryEfficiency(memory: number, requestedMemory: number): number {
+  return requestedMemory > 0 ? memory / requestedMemory : NaN;
+}
+
 /** 1 for a perfect forecast, and 0.5 for one that is half or double the truth. */
 export function forecastAccuracy(forecast: Seconds, actual: Seconds): number {
   return Math.min(forecast, actual) / Math.max(forecast, actual);

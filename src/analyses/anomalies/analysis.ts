@@ -34,7 +34,10 @@ export function present([view]: RunView<AnomaliesParameters, Anomalies>[], viewp
   }));
   const withJobs = chosen.filter(({ kind }) => kind !== "gap");
   return {
-    tables: { list, effect: withJobs.length > 0 ? () => effectTable(view, withJobs) : undefined },
+    tables: {
+      list,
+      effect: withJobs.length > 0 ? () => effectTable(view, withJobs, viewport) : undefined,
+    },
     figures: { closeUp: inCloseUp && closeUp(view, inCloseUp, viewport), classes: pairs },
     pages,
     menus: [menu],

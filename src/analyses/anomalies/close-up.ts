@@ -6,12 +6,14 @@ import type { Viewport } from "../../figures/presentation";
 import { columnsOf, type Table } from "../../figures/table";
 import { cached } from "../../math/cache";
 import { allIndices, gather } from "../../math/order";
-import { complementOf, rowSetOf } from "../../query/row-set";
+import { sumOf } from "../../query/aggregates";
+import { complementOf, type RowSet, rowSetOf } from "../../query/row-set";
 import { summarise } from "../../query/summary";
 import { classesOf } from "../../trace/classes";
 import { inSentence, listed } from "../../trace/format";
-import type { Jobs } from "../../trace/jobs";
+import { hoursOf, type Jobs } from "../../trace/jobs";
 import { DEFAULT_TAU } from "../../trace/metrics";
+import { RESOURCE_IDS, type Resource, resourceOf } from "../../trace/resources";
 import type { RankedFinding } from "./choice";
 import type { AnomaliesParameters } from "./declaration";
 import type { Finding } from "./findings";
@@ -22,14 +24,14 @@ type AnomaliesRun = RunView<AnomaliesParameters, Anomalies>;
 const MIN_NEIGHBOURS = 40;
 const MAX_JOBS_AFTER_SHIFT = 200;
 const MARGIN = 0.02;
-const HEADLINES = {
+const headlinesOf = ({ hours, hoursLabel }: Resource): Parameters<typeof columnsOf>[0] => ({
   jobs: ["Jobs", "count"],
-  coreHours: ["Core-hours", "number"],
+  [hours]: [hoursLabel, "number"],
   medianRuntime: ["Median run time", "duration"],
   meanRuntime: ["Mean run time", "duration"],
   meanWait: ["Mean wait", "duration"],
   meanBoundedSlowdown: ["Slowdown", "number"],
-} satisfies Parameters<typeof columnsOf>[0];
+});
 
 const jobsIn = cached((findings: Uint32Array[], count: number) => {
   const mask = new Uint8Array(count);
@@ -100,12 +102,23 @@ export function closeUp(
 }
 
 /** The headline statistics with and without the anomalies' jobs. */
-export function effectTable({ jobs }: AnomaliesRun, anomalies: RankedFinding[]): Table {
-  const it = anomalies.length > 1 ? "them" : "it";
-  const all = summarise(jobs, DEFAULT_TAU);
-  const rest = summarise(
+export function effectTable(
+  { jobs }: AnomaliesRun,
+  anomalies: RankedFinding[],
+  { options }: Viewport,
+): Table {
+  const resource = resourceOf(
     jobs,
-    DEFAULT_TAU,
+    RESOURCE_IDS.find((id) => id === options?.resource),
+  );
+  const headlines = headlinesOf(resource);
+  const valuesOf = (rows?: RowSet): Record<string, number> => ({
+    ...summarise(jobs, DEFAULT_TAU, rows),
+    [resource.hours]: sumOf(rows, hoursOf(jobs, resource)).sum,
+  });
+  const it = anomalies.length > 1 ? "them" : "it";
+  const all = valuesOf();
+  const rest = valuesOf(
     complementOf(
       jobsIn(
         anomalies.map(({ rows }) => rows),
@@ -113,11 +126,9 @@ export function effectTable({ jobs }: AnomaliesRun, anomalies: RankedFinding[]):
       ),
     ),
   );
-  const row = (workload: string, cell: (key: keyof typeof HEADLINES) => number | string) => ({
+  const row = (workload: string, cell: (key: string) => number | string) => ({
     workload,
-    ...Object.fromEntries(
-      Object.keys(HEADLINES).map((key) => [key, cell(key as keyof typeof HEADLINES)]),
-    ),
+    ...Object.fromEntries(Object.keys(headlines).map((key) => [key, cell(key)])),
   });
   const change = new Intl.NumberFormat("en-US", {
     style: "percent",
@@ -129,7 +140,7 @@ export function effectTable({ jobs }: AnomaliesRun, anomalies: RankedFinding[]):
     title: `Effect of excluding the ${anomalies.length > 1 ? "anomalies" : "anomaly"}`,
     hint: `The workload with and without the ${anomalies.length > 1 ? "anomalies" : "anomaly"} ranked ${listed.format(anomalies.map(({ rank }) => String(rank)))}`,
     clock: jobs.clock,
-    columns: columnsOf({ workload: ["Workload", "text"], ...HEADLINES }),
+    columns: columnsOf({ workload: ["Workload", "text"], ...headlines }),
     rows: [
       row(`With ${it}`, (key) => all[key]),
       row(`Without ${it}`, (key) => rest[key]),

@@ -11,7 +11,7 @@ import { arrivalTimes, type Jobs } from "../../trace/jobs";
 import type { Seconds } from "../../trace/metrics";
 import { screenJobs } from "../../trace/screening";
 import { type Clusters, cluster, featureList, type Items } from "./clustering";
-import type { BurstsParameters } from "./declaration";
+import { type BurstsParameters, sizeField } from "./declaration";
 import { presentClusters } from "./present";
 import { type ClustersRun, itemsWithJobsIn } from "./subsets";
 
@@ -52,18 +52,19 @@ export function run(
   parameters: BurstsParameters,
   context: RunContext<Clusters>,
 ): Result<Clusters> {
-  for (const field of ["runtime", "processors"]) jobs.require(field, "clustering");
-  const [runtime, processors] = [jobs.numbers("runtime"), jobs.numbers("processors")];
+  const size = sizeField(jobs, parameters);
+  for (const field of ["runtime", size]) jobs.require(field, "clustering");
+  const [runtime, held] = jobs.numbersOf("runtime", size);
   const arrivals = arrivalTimes(jobs);
   const { rows, notes } = screenJobs(
     jobs.count,
     {
       "from before the log began": (job) => Number.isNaN(arrivals[job]),
-      "with an unknown run time or size": (job) => Number.isNaN(runtime[job] + processors[job]),
+      "with an unknown run time or size": (job) => Number.isNaN(runtime[job] + held[job]),
     },
     "cluster",
   );
-  const windows = windowsOf(jobs, rows, parameters.window);
+  const windows = windowsOf(jobs, rows, parameters.window, size);
   const submissions = windows.features[0].values;
   const sizes = new Float64Array(windows.ofJob).map((i) => (i < 0 ? NaN : submissions[i]));
   const result = cluster(windows, jobs.clock, parameters, context);
@@ -77,7 +78,7 @@ export function run(
 }
 
 /** The non-empty windows [length·i, length·(i + 1)) of the trace's clock. */
-function windowsOf(jobs: Jobs, rows: Uint32Array, length: Seconds): Items {
+function windowsOf(jobs: Jobs, rows: Uint32Array, length: Seconds, size: string): Items {
   const submit = jobs.numbers("submit");
   const ofJob = new Int32Array(jobs.count).fill(-1);
   let count = 0;
@@ -89,7 +90,7 @@ function windowsOf(jobs: Jobs, rows: Uint32Array, length: Seconds): Items {
     ofJob[row] = count - 1;
   }
   const sizes = tally(ofJob, count);
-  const means = ["processors", "runtime"].map((field) => {
+  const means = [size, "runtime"].map((field) => {
     const feature = fieldFeature(jobs, field);
     const values = tally(ofJob, count, undefined, feature.values).map((sum, i) => sum / sizes[i]);
     return { ...feature, label: `Mean ${feature.noun}`, values };

@@ -1,17 +1,30 @@
 import { declareAnalysis } from "../../contracts/analysis";
-import { JOB_TRACE } from "../../contracts/common-parameters";
+import { JOB_TRACE, resource } from "../../contracts/common-parameters";
 import { parameter } from "../../contracts/parameters";
 import { K_MEANS_PLUS_PLUS, SILHOUETTE } from "../../contracts/references";
+import { capitalised, inSentence } from "../../trace/format";
+import type { Jobs } from "../../trace/jobs";
+import { ALL_RESOURCES, type Resource, resourceOf } from "../../trace/resources";
 import { z } from "../../trace/zod";
 
 /** In order of preference. */
-export const JOB_DEFAULTS = ["runtime", "processors", "wait", "requestedTime", "memory", "gpus"];
-export const USER_DEFAULTS = ["jobCount", "runtime", "processors", "activeDays"];
+export const jobDefaults = (size: string) => [
+  ...new Set(["runtime", size, "wait", "requestedTime", "memory", "gpus"]),
+];
+export const userDefaults = (size: string) => ["jobCount", "runtime", size, "activeDays"];
+
+/** As in `totalGpuHours`. */
+export const totalOf = ({ hours }: Resource) => `total${capitalised(hours)}`;
+
+export const sizeField = (jobs: Jobs, { resource }: SweepParameters) =>
+  resourceOf(jobs, resource).size;
 
 /** The features that only users have, with their labels. */
-export const USER_TOTALS = {
+export const USER_TOTALS: Record<string, string> = {
   jobCount: "Jobs submitted",
-  totalCoreHours: "Total core-hours",
+  ...Object.fromEntries(
+    ALL_RESOURCES.map((each) => [totalOf(each), `Total ${inSentence(each.hoursLabel)}`]),
+  ),
   activeDays: "Active days",
 };
 
@@ -41,6 +54,7 @@ function sweepParameters(lastK: number) {
       label: "Seed",
       help: "The same seed gives the same clusters.",
     }),
+    resource,
   };
 }
 export type SweepParameters = z.output<z.ZodObject<ReturnType<typeof sweepParameters>>>;
@@ -84,14 +98,14 @@ export const bursts = declareAnalysis({
     burstCluster: "The cluster of the job's window; 1 has the most windows",
     burstSize: "The number of submissions in the job's window",
   },
-  reads: () => ["submit", "runtime", "processors"],
+  reads: (parameters, jobs) => ["submit", "runtime", sizeField(jobs, parameters)],
   method: (_, jobs) => `clustered the submission windows of ${jobs} with k-means`,
 });
 
 const jobParameters = z.object({
   features: parameter(z.string().optional(), {
     label: "Features",
-    help: `Numeric fields, separated by commas. If unset, the first three of ${JOB_DEFAULTS.join(", ")} that vary and that most jobs have.`,
+    help: `Numeric fields, separated by commas. If unset, the first three of ${jobDefaults("the size").join(", ")} that vary and that most jobs have.`,
   }),
   ...sweepParameters(30),
 });
@@ -106,7 +120,10 @@ export const jobClusters = declareAnalysis({
   preview: "sample",
   values: { jobs: { label: "Jobs clustered", unit: "count" }, ...SWEEP_VALUES },
   columns: { jobCluster: "The job's cluster; 1 has the most jobs" },
-  reads: ({ features }) => ["submit", ...(featuresIn(features) ?? JOB_DEFAULTS)],
+  reads: (parameters, jobs) => [
+    "submit",
+    ...(featuresIn(parameters.features) ?? jobDefaults(sizeField(jobs, parameters))),
+  ],
   method: (_, jobs) => `clustered ${jobs} with k-means`,
 });
 
@@ -118,7 +135,7 @@ const userParameters = z.object({
   }),
   features: parameter(z.string().optional(), {
     label: "Features",
-    help: `Separated by commas: ${Object.keys(USER_TOTALS).join(", ")}, or a numeric field, which stands for its median. If unset, the first three of ${USER_DEFAULTS.join(", ")} that vary and that most users have.`,
+    help: `Separated by commas: ${Object.keys(USER_TOTALS).join(", ")}, or a numeric field, which stands for its median. If unset, the first three of ${userDefaults("the size").join(", ")} that vary and that most users have.`,
   }),
   ...sweepParameters(30),
 });
@@ -133,11 +150,15 @@ export const userClusters = declareAnalysis({
   preview: "start",
   values: { users: { label: "Users clustered", unit: "count" }, ...SWEEP_VALUES },
   columns: { userCluster: "The cluster of the job's user; 1 has the most users" },
-  reads: ({ by, features }) => [
-    "submit",
-    "coreHours",
-    by,
-    ...(featuresIn(features) ?? USER_DEFAULTS),
-  ],
+  reads(parameters, jobs) {
+    const features = featuresIn(parameters.features) ?? userDefaults(sizeField(jobs, parameters));
+    const summed = ALL_RESOURCES.filter((each) => features.includes(totalOf(each)));
+    return [
+      "submit",
+      parameters.by,
+      ...features,
+      ...summed.flatMap(({ size }) => [size, "runtime"]),
+    ];
+  },
   method: ({ by }, jobs) => `grouped ${jobs} by ${by}, and clustered the groups with k-means`,
 });

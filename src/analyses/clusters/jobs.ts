@@ -6,7 +6,7 @@ import { indicesWhere } from "../../math/order";
 import type { Jobs } from "../../trace/jobs";
 import { screenJobs } from "../../trace/screening";
 import { type Clusters, cluster, featureList, type Items } from "./clustering";
-import { featuresIn, JOB_DEFAULTS, type JobClustersParameters } from "./declaration";
+import { featuresIn, type JobClustersParameters, jobDefaults, sizeField } from "./declaration";
 import { presentClusters } from "./present";
 import type { ClustersRun } from "./subsets";
 
@@ -16,8 +16,10 @@ export function run(
   context: RunContext<Clusters>,
 ): Result<Clusters> {
   jobs.requireAny();
-  const features = chosenFeatures(featuresIn(parameters.features), JOB_DEFAULTS, (name) =>
-    fieldFeature(jobs, name),
+  const features = chosenFeatures(
+    featuresIn(parameters.features),
+    jobDefaults(sizeField(jobs, parameters)),
+    (name) => fieldFeature(jobs, name),
   );
   const exclusions = features.map(({ noun, values }) => [
     `with no value for ${noun}`,

@@ -16,9 +16,17 @@ import { InputError } from "../../trace/errors";
 import { equals } from "../../trace/expression/compose";
 import { capitalised, inSentence } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
+import { ALL_RESOURCES } from "../../trace/resources";
 import { screenJobs } from "../../trace/screening";
 import { type Clusters, cluster, featureList, type Items } from "./clustering";
-import { featuresIn, USER_DEFAULTS, USER_TOTALS, type UserClustersParameters } from "./declaration";
+import {
+  featuresIn,
+  sizeField,
+  totalOf,
+  USER_TOTALS,
+  type UserClustersParameters,
+  userDefaults,
+} from "./declaration";
 import { presentClusters } from "./present";
 import { coloursOf, itemsWithJobsIn } from "./subsets";
 
@@ -34,8 +42,10 @@ export function run(
   const noun = inSentence(column.label);
   const present = indicesWhere(members.length, (code) => members[code].length);
   const rowsOf = Array.from(present, (code) => members[code]);
-  const features = chosenFeatures(featuresIn(parameters.features), USER_DEFAULTS, (name) =>
-    userFeature(jobs, rowsOf, name),
+  const features = chosenFeatures(
+    featuresIn(parameters.features),
+    userDefaults(sizeField(jobs, parameters)),
+    (name) => userFeature(jobs, rowsOf, name),
   );
   const complete = indicesWhere(present.length, (user) =>
     features.every(({ values }) => !Number.isNaN(values[user])),
@@ -71,14 +81,21 @@ export function run(
 function userFeature(jobs: Jobs, rowsOf: Uint32Array[], key: string): Feature {
   const perUser = (field: string, measure: (values: Float64Array) => number) =>
     Float64Array.from(rowsOf, (rows) => measure(gather(jobs.numbers(field), rows)));
+  const summed = ALL_RESOURCES.find((resource) => totalOf(resource) === key);
+  if (summed) {
+    const values = perUser(summed.hours, (usage) => totals(usage).sum);
+    return {
+      key,
+      label: USER_TOTALS[key],
+      noun: inSentence(summed.hoursLabel),
+      unit: "number",
+      values,
+    };
+  }
   switch (key) {
     case "jobCount": {
       const values = Float64Array.from(rowsOf, ({ length }) => length);
       return { key, label: USER_TOTALS[key], noun: "jobs", unit: "count", values };
-    }
-    case "totalCoreHours": {
-      const values = perUser("coreHours", (usage) => totals(usage).sum);
-      return { key, label: USER_TOTALS[key], noun: "core-hours", unit: "number", values };
     }
     case "activeDays": {
       const calendar = calendarOf(jobs.clock);

@@ -1,4 +1,5 @@
 import type { Table } from "../../figures/table";
+import { type Resource, resourceOf } from "../../trace/resources";
 import { categoricalDifference, type Difference, numericDifference } from "./differences";
 import {
   type CategoricalField,
@@ -18,6 +19,7 @@ import {
 export interface Comparison {
   between: ComparisonKind;
   sides: Side[];
+  resource: Resource;
   numeric: NumericField[];
   categorical: CategoricalField[];
   /** What the reader must not miss, such as a side with no jobs. */
@@ -36,7 +38,8 @@ export function comparisonOf(request: ComparisonRequest): Comparison {
   request.jobs.requireAny();
   const between = comparisonKindOf(request);
   const sides = sidesOf(request, between);
-  const fields = comparableFields(sides);
+  const resource = resourceOf(request.jobs, request.parameters.resource);
+  const fields = comparableFields(sides, resource);
   const numeric = fields.numeric.map((key) => numericField(sides, key));
   const categorical = fields.categorical.map((key) => categoricalField(sides, key));
 
@@ -58,7 +61,7 @@ export function comparisonOf(request: ComparisonRequest): Comparison {
     METHOD,
     ...fields.notes,
   ];
-  return { between, sides, numeric, categorical, cautions, notes };
+  return { between, sides, resource, numeric, categorical, cautions, notes };
 }
 
 /** The largest first. */

@@ -1,5 +1,5 @@
 import { declareAnalysis } from "../../contracts/analysis";
-import { JOB_TRACE } from "../../contracts/common-parameters";
+import { JOB_TRACE, resource } from "../../contracts/common-parameters";
 import { parameter } from "../../contracts/parameters";
 import { z } from "../../trace/zod";
 
@@ -25,6 +25,7 @@ const parameters = z.object({
     takes: "an expression",
     help: "The jobs to compare with the rest. When periods or traces are compared, it filters each of them.",
   }),
+  resource,
 });
 export type CompareParameters = z.output<typeof parameters>;
 

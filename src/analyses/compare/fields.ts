@@ -8,11 +8,18 @@ import { equals } from "../../trace/expression/compose";
 import { inSentence } from "../../trace/format";
 import { TIME_OF_DAY } from "../../trace/grouping-names";
 import type { Jobs } from "../../trace/jobs";
+import type { Resource } from "../../trace/resources";
 import { hasLocalNumbering, isRunColumn } from "./across-logs";
 import type { Side } from "./sides";
 
 /** These come first, in this order, and then whatever else the logs have. */
-const FIRST_FIELDS = ["runtime", "wait", "processors", "requestedTime", "slowdown", "coreHours"];
+export const mainFields = ({ size }: Resource) => [
+  "runtime",
+  "wait",
+  size,
+  "requestedTime",
+  "slowdown",
+];
 const CYCLES = [TIME_OF_DAY, "weekday"];
 const DAY_NAMES = ["Mon", "Tues", "Wednes", "Thurs", "Fri", "Satur", "Sun"];
 const UNCOMPARABLE_UNITS: Unit[] = ["time", "identifier", "weekday"];
@@ -38,10 +45,12 @@ const isDated = (jobs: Jobs) => jobs.clock.origin !== null && jobs.has("hour");
 const tracesOf = (sides: Side[]) => [...new Set(sides.map(({ jobs }) => jobs))];
 
 /** The fields that at least two sides have, and notes on those that cannot be compared. */
-export function comparableFields(sides: Side[]) {
+export function comparableFields(sides: Side[], resource: Resource) {
   const traces = tracesOf(sides);
   const own = traces.flatMap((jobs) => jobs.names().filter((key) => !isRunColumn(jobs, key)));
-  const keys = [...new Set([...FIRST_FIELDS, ...own])].filter((key) => key !== "id");
+  const keys = [...new Set([...mainFields(resource), resource.hours, ...own])].filter(
+    (key) => key !== "id" && key !== "hosts",
+  );
   const [numeric, categorical, notes]: string[][] = [[], [], []];
   for (const key of keys) {
     const holders = sides.filter(({ jobs }) => jobs.has(key));

@@ -6,12 +6,12 @@ import { sumOf, tallyOf } from "../../query/aggregates";
 import { unsliced } from "../../query/row-set";
 import type { Unit } from "../../trace/columns";
 import { capitalised, formatValue, inSentence } from "../../trace/format";
+import { hoursOf } from "../../trace/jobs";
 import { type Comparison, sizeOf } from "./comparison";
-import { distributionsOf, numericField } from "./fields";
+import { distributionsOf, mainFields, numericField } from "./fields";
 import type { Side } from "./sides";
 
-const SUMMARISED = ["runtime", "wait", "processors", "requestedTime", "slowdown"];
-const HEADLINE = /^(jobs|users|coreHours|median(Runtime|Wait|Processors))$/;
+const HEADLINE = /^(jobs|users|\w+Hours|median(?!RequestedTime|Slowdown)\w+)$/;
 
 interface Statistic {
   key: string;
@@ -22,7 +22,7 @@ interface Statistic {
 }
 
 /** The statistics that are known for at least one side. */
-function statisticsOf({ sides }: Comparison): Statistic[] {
+function statisticsOf({ sides, resource }: Comparison): Statistic[] {
   const each = (
     key: string,
     label: string,
@@ -43,7 +43,7 @@ function statisticsOf({ sides }: Comparison): Statistic[] {
     const of = (status: string) => counts[side.jobs.texts("status").texts.indexOf(status)] ?? 0;
     return of("completed") / (totals(counts).sum - of("running") - of("pending"));
   };
-  const summaries = SUMMARISED.flatMap((key) => {
+  const summaries = mainFields(resource).flatMap((key) => {
     const { label, unit } = numericField(sides, key);
     const distributions = distributionsOf(sides, key);
     const [name, words] = [capitalised(key), inSentence(label)];
@@ -67,7 +67,12 @@ function statisticsOf({ sides }: Comparison): Statistic[] {
     each("users", "Users", "count", (side) =>
       side.jobs.has("user") ? countsOf(side, "user").filter(Boolean).length : NaN,
     ),
-    each("coreHours", "Core-hours", "number", (side) => totalsOf(side, "coreHours").sum),
+    each(
+      resource.hours,
+      resource.hoursLabel,
+      "number",
+      ({ jobs, rows }) => sumOf(unsliced(rows), hoursOf(jobs, resource)).sum,
+    ),
     each("completed", "Completed, of those ended", "share", completed),
     ...summaries,
   ].filter(({ values }) => !values.every(Number.isNaN));

@@ -8,19 +8,25 @@ import type { Selection } from "../../query/selection";
 import { groupingOf, largestFirst } from "../../trace/classes";
 import { inSentence } from "../../trace/format";
 import { groupingFields } from "../../trace/grouping-names";
-import type { Jobs } from "../../trace/jobs";
+import { hasHours, hoursOf, type Jobs } from "../../trace/jobs";
+import type { Resource } from "../../trace/resources";
 
 const MAX_BARS = 8;
 
-export function topClassesFigure(jobs: Jobs, selection: Selection, by: string): Figure {
+export function topClassesFigure(
+  jobs: Jobs,
+  selection: Selection,
+  by: string,
+  resource: Resource,
+): Figure {
   const missing = groupingFields(by)
     .map((field) => missingNote(jobs, field))
     .find(Boolean);
   const { column, name, pick } = missing
     ? { column: jobs.texts(by), name: String, pick: String }
     : groupingOf(jobs, by);
-  const weights = jobs.has("coreHours") ? jobs.values("coreHours") : undefined;
-  const measure = weights ? "Core-hours" : "Jobs";
+  const weights = hasHours(jobs, resource) ? hoursOf(jobs, resource) : undefined;
+  const measure = weights ? resource.hoursLabel : "Jobs";
   const usage = (rowSet?: RowSet) => tallyOf(rowSet, column.codes, column.texts.length, weights);
   const top = largestFirst(usage(selection.rows(by))).slice(0, MAX_BARS);
   const names = top.map((code) => name(code));

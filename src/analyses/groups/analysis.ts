@@ -17,16 +17,16 @@ import type { TextColumn } from "../../trace/columns";
 import { picksOf } from "../../trace/expression/compose";
 import { counted, inSentence } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
+import { type Resource, resourceOf } from "../../trace/resources";
 import { classTable, runtimeSparks } from "./class-table";
 import type { GroupsParameters } from "./declaration";
 import { rankingTable } from "./ranking";
-
-const FIELDS = ["runtime", "wait", "processors"];
 
 /** CDFs of the picked classes, or else of the first of `codes`, against all other jobs. */
 function againstRestFigures(
   { jobs, selection, classes }: MultiplesOptions,
   codes: number[],
+  { size }: Resource,
 ): Figure[] {
   const picks = picksOf(selection.expressionOf(CLASS_SOURCE));
   const isChosen = (code: number) =>
@@ -36,7 +36,7 @@ function againstRestFigures(
   const name = compared.length === 1 ? classes.name(compared[0]) : `${compared.length} classes`;
   const inside = unsliced(inClasses(classes.column.codes, classes.column.texts.length, compared));
   const outside = complementOf(inside);
-  return FIELDS.map((field) => {
+  return ["runtime", "wait", size].map((field) => {
     const among = (side: RowSet) => within(selection.rows(CLASS_SOURCE, field), side);
     const figure = cumulativeFigure(jobs, selection, field, {}, [
       { name: "The rest", colour: 0, rowSet: among(outside) },
@@ -65,16 +65,18 @@ function classesAndNotes(jobs: Jobs, by: string) {
   return { classes, classed, notes };
 }
 
-export function run(jobs: Jobs, { by }: GroupsParameters): Result<null> {
-  const { classes, classed, notes } = classesAndNotes(jobs, by);
+export function run(jobs: Jobs, parameters: GroupsParameters): Result<null> {
+  const { classes, classed, notes } = classesAndNotes(jobs, parameters.by);
+  const resource = resourceOf(jobs, parameters.resource);
   const table = classTable(
     jobs,
+    resource,
     classes,
     largestClasses(undefined, classes.column, Infinity, false),
   );
   return {
     values: { classes: table.rows.length, jobs: classed },
-    tables: [table, rankingTable(jobs)],
+    tables: [table, rankingTable(jobs, resource)],
     columns: {},
     notes,
     model: null,
@@ -96,6 +98,7 @@ export function present(
   viewport: Viewport,
 ) {
   const { classes, notes } = classesAndNotes(jobs, parameters.by);
+  const resource = resourceOf(jobs, parameters.resource);
   const others = selection.rows(CLASS_SOURCE);
   const order = largestClasses(others, classes.column, Infinity, classes.ordered);
   const shift = jobs.find("shift");
@@ -105,7 +108,7 @@ export function present(
   function table(): Table {
     const listed = largestClasses(others, classes.column, MAX_ROWS, classes.ordered);
     return {
-      ...classTable(jobs, classes, listed, others),
+      ...classTable(jobs, resource, classes, listed, others),
       hint:
         listed.length < order.length
           ? `The largest ${MAX_ROWS} of ${counted(order.length, "class", "classes")}`
@@ -116,9 +119,9 @@ export function present(
     };
   }
   return {
-    tables: { classes: table, groupings: () => rankingTable(jobs) },
+    tables: { classes: table, groupings: () => rankingTable(jobs, resource) },
     notes,
-    figures: { againstTheRest: againstRestFigures(options, order), classes: pairs },
+    figures: { againstTheRest: againstRestFigures(options, order, resource), classes: pairs },
     pages,
   };
 }

@@ -7,7 +7,8 @@ import { quantilesBy } from "../../query/quantiles";
 import { type RowSet, unsliced } from "../../query/row-set";
 import type { Classes } from "../../trace/classes";
 import type { TextColumn } from "../../trace/columns";
-import type { Jobs } from "../../trace/jobs";
+import { hoursOf, type Jobs } from "../../trace/jobs";
+import type { Resource } from "../../trace/resources";
 
 /** Each job's place in a list of classes, or −1. */
 const placesIn = cached((listed: number[], { codes, texts }: TextColumn) => {
@@ -19,27 +20,28 @@ const placesIn = cached((listed: number[], { codes, texts }: TextColumn) => {
 /** A row for each of these classes, about their jobs among `selected`. */
 export function classTable(
   jobs: Jobs,
+  resource: Resource,
   { column }: Classes,
   codes: number[],
   selected?: RowSet,
 ): Table {
   const [among, placeOf] = [unsliced(selected), placesIn(codes, column)];
   const sizes = tallyOf(among, placeOf, codes.length);
-  const coreHours = sumsBy(among, placeOf, codes.length, jobs.values("coreHours"));
+  const hours = sumsBy(among, placeOf, codes.length, hoursOf(jobs, resource));
   const [waits, runtimes] = jobs
     .valuesOf("wait", "runtime")
     .map((values) => quantilesBy(among, values, [0.5], placeOf, codes.length));
   const rows = codes.map((code, place) => ({
     class: column.texts[code],
     jobs: sizes[place],
-    coreHours: coreHours[place].sum,
+    [resource.hours]: hours[place].sum,
     medianWait: waits[place].quantiles[0],
     medianRuntime: runtimes[place].quantiles[0],
   }));
   const columns = columnsOf({
     class: [column.label, "text"],
     jobs: ["Jobs", "count"],
-    coreHours: ["Core-hours", "number"],
+    [resource.hours]: [resource.hoursLabel, "number"],
     medianWait: ["Median wait", "duration"],
     medianRuntime: ["Median run time", "duration"],
   });

@@ -1,5 +1,5 @@
 import { declareAnalysis } from "../../contracts/analysis";
-import { along, by, JOB_TRACE } from "../../contracts/common-parameters";
+import { along, by, JOB_TRACE, resource } from "../../contracts/common-parameters";
 import { parameter } from "../../contracts/parameters";
 import { z } from "../../trace/zod";
 
@@ -10,6 +10,7 @@ const parameters = z.object({
     help: "Whether the charts of all classes share their axes, or each has its own.",
   }),
   along: along("job"),
+  resource,
 });
 export type GroupsParameters = z.output<typeof parameters>;
 

@@ -5,28 +5,29 @@ import type { Codes } from "../../math/numbers";
 import { mapped } from "../../math/numbers";
 import { gather, indicesWhere } from "../../math/order";
 import { totals } from "../../math/statistics";
-import { groupingOf } from "../../trace/classes";
+import { groupingOf, isGrouping } from "../../trace/classes";
 import { groupingFields, TIME_OF_DAY } from "../../trace/grouping-names";
 import type { Jobs } from "../../trace/jobs";
+import type { Resource } from "../../trace/resources";
 
 const TRAINING_SHARE = 2 / 3;
 const MIN_JOBS = 6;
 const BEST_PAIRED = 3;
 /**
- * Not candidates: a status is known only after the job ends, and an id makes a class of each job.
+ * Not candidates: outcomes and hosts are not known at submission, and an id makes a class of each job.
  */
-const EXCLUDED_FIELDS = ["id", "status"];
+const EXCLUDED_FIELDS = ["id", "status", "state", "exitCode", "hosts"];
 
 /**
  * Ranks groupings by how much of the variance of ln(1 + run time) in later jobs is explained by
  * class means from earlier jobs.
  */
-export function rankingTable(jobs: Jobs): Table {
+export function rankingTable(jobs: Jobs, { size }: Resource): Table {
   const texts = jobs
     .names()
     .filter((name) => jobs.find(name)?.kind === "text" && !EXCLUDED_FIELDS.includes(name));
-  const candidates = [...texts, "processors", TIME_OF_DAY, "weekday"].filter((by) =>
-    jobs.has(groupingFields(by)[0]),
+  const candidates = [...texts, size, TIME_OF_DAY, "weekday"].filter(
+    (by) => jobs.has(groupingFields(by)[0]) && isGrouping(jobs, by),
   );
   return {
     id: "groupings",

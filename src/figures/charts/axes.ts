@@ -62,6 +62,8 @@ export function timeAxis(label: string, from: number, to: number): Axis {
 const QUANTITY_NAMES = new Map([
   ["wait", "Wait time"],
   ["processors", "Processor count"],
+  ["gpus", "GPU count"],
+  ["nodes", "Node count"],
 ]);
 
 /** A field's name in a chart title, where some column labels are too terse. */

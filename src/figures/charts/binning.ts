@@ -6,8 +6,9 @@ import { type Codes, mapped, type Numbers } from "../../math/numbers";
 import { cutIntoPeriods, roundLength } from "../../math/periods";
 import type { Measure, Unit } from "../../trace/columns";
 import { writeRange } from "../../trace/expression/ranges";
-import { counted, formatRange } from "../../trace/format";
-import { coveredArrivals, type Jobs } from "../../trace/jobs";
+import { counted, formatRange, inSentence } from "../../trace/format";
+import { coveredArrivals, hoursOf, type Jobs } from "../../trace/jobs";
+import { ALL_RESOURCES, type Resource } from "../../trace/resources";
 import type { Axis, Bar, BrushAxis } from "../figure";
 import { type BinnedAxis, logAxis, periodName, timeAxis } from "./axes";
 
@@ -35,7 +36,7 @@ export function fineSteps({ unit, from, to }: Axis, whole: boolean): number[] {
 
 export type Scale = "auto" | "log" | "linear";
 
-export type Weight = "jobs" | "coreHours";
+export type Weight = "jobs" | Resource["hours"];
 
 export interface ChartOptions {
   scale?: Scale;
@@ -44,9 +45,10 @@ export interface ChartOptions {
 }
 
 export function weighting(jobs: Jobs, weight?: Weight): Measure & { weights?: Numbers } {
-  if (weight !== "coreHours") return { label: "Jobs", unit: "count" };
-  jobs.require("coreHours", "weighting by core-hours");
-  return { label: "Core-hours", unit: "number", weights: jobs.values("coreHours") };
+  const resource = ALL_RESOURCES.find(({ hours }) => hours === weight);
+  if (!resource) return { label: "Jobs", unit: "count" };
+  jobs.require(resource.hours, `weighting by ${inSentence(resource.hoursLabel)}`);
+  return { label: resource.hoursLabel, unit: "number", weights: hoursOf(jobs, resource) };
 }
 
 export type Bin = Omit<Bar, "value">;

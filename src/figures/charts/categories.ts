@@ -6,6 +6,7 @@ import { tallyOf } from "../../query/aggregates";
 import { inClasses, type RowSet, within } from "../../query/row-set";
 import { groupingOf, largestFirst } from "../../trace/classes";
 import type { Jobs } from "../../trace/jobs";
+import type { Resource } from "../../trace/resources";
 import type { Colour, LayerOf } from "../figure";
 import type { Bin } from "./binning";
 
@@ -30,7 +31,7 @@ export interface Split {
  * The largest classes, and one category for the rest. Sizes come from the whole workload, so that
  * selecting changes no colour.
  */
-export const splitBy = cached((jobs: Jobs, by: string, weight?: "coreHours"): Split => {
+export const splitBy = cached((jobs: Jobs, by: string, weight?: Resource["hours"]): Split => {
   const { column, name, pick, ordered } = groupingOf(jobs, by);
   const { codes, texts } = column;
   const sizes = tallyOf(undefined, codes, texts.length, weight && jobs.values(weight));
@@ -55,7 +56,7 @@ export const splitBy = cached((jobs: Jobs, by: string, weight?: "coreHours"): Sp
 export function categorySubsets({ categories, categoryOf }: Split, rows?: RowSet) {
   return categories.map((category, i) => {
     const all = inClasses(categoryOf, categories.length, [i]);
-    return { ...category, rowSet: within(all, rows) };
+    return { ...category, rowSet: within(rows, all) };
   });
 }
 

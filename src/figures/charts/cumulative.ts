@@ -25,8 +25,9 @@ export interface Sample {
   colour: Colour;
   values: Numbers;
   rowSet?: RowSet;
-  /** Core-hours. */
   weights?: Numbers;
+  /** What the weights are, as in "Core-hours". */
+  measure?: string;
   /** How many jobs each value stands for, if not one. */
   repeats?: Numbers;
 }
@@ -114,6 +115,9 @@ const PREDICATES: Record<string, Predicate> = {
   runtime: (bound) => `run for ${bound}`,
   requestedTime: (bound) => `ask for ${bound}`,
   processors: (bound) => `use ${bound} processor${bound.endsWith(" 1") ? "" : "s"}`,
+  gpus: (bound) => `use ${bound} GPU${bound.endsWith(" 1") ? "" : "s"}`,
+  nodes: (bound) => `use ${bound} node${bound.endsWith(" 1") ? "" : "s"}`,
+  requestedMemory: (bound) => `ask for ${bound} of memory`,
 };
 
 export function predicateOf(field: string, label: string): Predicate {
@@ -138,8 +142,8 @@ export function cumulativeLayers(
   const { axis, places } = steps;
   const bounds = written(places, axis.unit, clock);
   return samples.map((sample) => {
-    const { name, colour, weights } = sample;
-    const subject = `${weights ? " of core-hours go to jobs that" : ""} `;
+    const { name, colour, weights, measure = "" } = sample;
+    const subject = `${weights ? ` of ${inSentence(measure)} go to jobs that` : ""} `;
     const marks = sharesAt(steps, sample, tail).flatMap((y, i): Point[] => {
       if (Number.isNaN(y) || (tail && y < 1e-12)) return [];
       const percent = formatValue(y, "share", clock);
@@ -199,7 +203,12 @@ export function cumulativeFigure(
   const steps = stepsOf(jobs, jobs.label(field), jobs.unit(field), [jobs.values(field)], scale);
   const { axis, edges } = steps;
   const { label, weights } = weighting(jobs, weight);
-  const samples = subsets.map((subset) => ({ ...subset, weights, values: jobs.values(field) }));
+  const samples = subsets.map((subset) => ({
+    ...subset,
+    weights,
+    measure: label,
+    values: jobs.values(field),
+  }));
   const layers = cumulativeLayers(jobs, steps, samples, {
     tail,
     predicate: predicateOf(field, axis.label),

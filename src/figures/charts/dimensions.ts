@@ -3,8 +3,9 @@ import { cached } from "../../math/cache";
 import type { Codes } from "../../math/numbers";
 import { tallyOf } from "../../query/aggregates";
 import { groupingOf, isGrouping, largestFirst } from "../../trace/classes";
-import { formatNumber, formatValue } from "../../trace/format";
+import { formatValue } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
+import type { Resource } from "../../trace/resources";
 import type { Axis, BrushAxis } from "../figure";
 import { bandAxis } from "./axes";
 import { type Bin, binned, binsBetween, type ChartOptions } from "./binning";
@@ -43,14 +44,33 @@ export function bandsBetween(
   };
 }
 
-/** Job sizes cluster at powers of two, so each band ends on one: 1, 2, 3–4, 5–8, … */
-export function sizeClasses(jobs: Jobs, most = Infinity): Dimension {
-  const { leastPositive, max } = spreadOf(jobs.values("processors"));
-  const factor = 2 ** Math.max(1, Math.ceil(Math.log2(max) / (most - 1)));
-  const edges = [Math.min(1, leastPositive)];
-  for (let size = 1; edges[edges.length - 1] <= max; size *= factor) edges.push(size + 1);
-  const names = edges.slice(1).map((edge) => formatNumber(edge - 1));
-  return bandsBetween(jobs, "processors", edges, "Processors, up to", names);
+/**
+ * Job sizes cluster at powers of two. Where they are whole, each band ends on one: 1, 2, 3–4, 5–8, …
+ * Bands of memory or of fractions begin on one. Jobs that hold none have a band of their own.
+ */
+export function sizeClasses(
+  jobs: Jobs,
+  { size: field }: Resource,
+  { most = Infinity, withoutZero = false } = {},
+): Dimension {
+  const { leastPositive, max, hasZero, allWhole } = spreadOf(jobs.values(field));
+  const unit = jobs.unit(field);
+  const endsOnPowers = allWhole && unit === "count";
+  const first = unit === "count" ? 1 : 2 ** Math.floor(Math.log2(leastPositive));
+  const factor = 2 ** Math.max(1, Math.ceil(Math.log2(max / first) / (most - 1)));
+  const edges = [
+    ...(hasZero && !withoutZero ? [0] : []),
+    ...(leastPositive < first ? [leastPositive] : []),
+    first,
+  ];
+  for (let size = first; edges[edges.length - 1] <= max; size *= factor)
+    edges.push(endsOnPowers ? size + 1 : size * factor);
+  const names = edges.slice(0, -1).map((edge, i) => {
+    if (edge > 0 && edge < first) return `<${first}`;
+    return formatValue(endsOnPowers ? edges[i + 1] - 1 : edge, unit, jobs.clock);
+  });
+  const label = `${jobs.label(field)}, ${endsOnPowers ? "up to" : "from"}`;
+  return bandsBetween(jobs, field, edges, label, names, true);
 }
 
 /** The largest classes of a grouping. Numeric classes, such as hours, stay in numeric order. */

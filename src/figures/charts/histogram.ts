@@ -3,6 +3,7 @@ import { binsOf, spreadOf } from "../../math/bins";
 import { tallyOf } from "../../query/aggregates";
 import type { RowSet } from "../../query/row-set";
 import type { Selection } from "../../query/selection";
+import { howToGet } from "../../trace/fields";
 import { counted, inSentence } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import type { Colour, Figure, Layer, LayerOf } from "../figure";
@@ -57,7 +58,7 @@ export function unknownNote(jobs: Jobs, field: string): string {
 /** For `Figure.missing`. */
 export function missingNote(jobs: Jobs, field: string): string | undefined {
   if (jobs.has(field)) return undefined;
-  return `No job has a value for ${inSentence(jobs.label(field))}. Load a log that records it.`;
+  return `No job has a value for ${inSentence(jobs.label(field))}. ${howToGet(field)}`;
 }
 
 /** A brushable histogram of a numeric field. */

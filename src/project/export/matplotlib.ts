@@ -191,6 +191,13 @@ function drawing(
       return [
         ...(stacks ? [`base = [a + b for a, b in zip(base, ${across})]`] : []),
         ...parts(along, `${along}To`, across),
+        ...(layer.beside
+          ? [
+              `${along}, ${along}_to = ${shareOfBand(layer, figure)
+                .map((share) => `[a + ${rounded(share)} for a in ${along}]`)
+                .join(", ")}`,
+            ]
+          : []),
         ...(layer.stacked && isFirst ? ["base = [0] * len(rows)"] : []),
         `axes.${bar}(${along}, ${across}, ${widths}, ${layer.stacked ? "base, " : ""}align="edge", ${look})`,
       ];

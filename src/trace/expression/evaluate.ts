@@ -3,6 +3,7 @@ import { type Codes, type Numbers, widened } from "../../math/numbers";
 import type { Column, Unit } from "../columns";
 import { didYouMean, UsageError } from "../errors";
 import { FIELDS, isField, STATUSES } from "../fields";
+import { expandHosts, hasHost } from "../hosts";
 import { DERIVED, type Jobs } from "../jobs";
 import { looksLikeDate } from "./dates";
 import { readLiteral } from "./literals";
@@ -153,6 +154,10 @@ function binary({ operator, left, right }: Node<"binary">, jobs: Jobs): Value {
     return condition(join(conditionOf(left, jobs), conditionOf(right, jobs)));
   }
   const a = evaluate(left, jobs);
+  if (operator === "in" && a.kind === "quoted" && isHosts(right)) {
+    const wanted = new Set(expandHosts(a.text));
+    return condition(testHosts(jobs, (name) => wanted.has(name)));
+  }
   if (operator === "in") {
     const items = right.kind === "list" ? right.items : [right];
     const equals = (item: Expression) => comparison("==", a, evaluate(item, jobs), jobs);
@@ -163,7 +168,9 @@ function binary({ operator, left, right }: Node<"binary">, jobs: Jobs): Value {
   if (COMPARISONS.includes(operator)) return condition(comparison(operator, a, b, jobs));
   if (operator === "contains") {
     if (a.kind === "text" && b.kind === "quoted") {
-      return condition(testTexts(a, (text) => text.includes(b.text)));
+      const contains = (text: string) => text.includes(b.text);
+      const asWritten = testTexts(a, contains);
+      return condition(isHosts(left) ? either(asWritten, testHosts(jobs, contains)) : asWritten);
     }
     throw new UsageError(
       'contains takes a text field and quoted text, as in name contains "test".',
@@ -228,12 +235,21 @@ function checkStatus(texts: string[], text = ""): void {
 
 function testTexts(
   { codes, texts }: { codes: Codes; texts: string[] },
-  test: (text: string) => boolean,
+  test: (text: string, code: number) => boolean,
 ) {
-  const passes = Uint8Array.from(texts, (text) => +test(text));
+  const passes = Uint8Array.from(texts, (text, code) => +test(text, code));
   const mask = new Uint8Array(codes.length);
   for (let i = 0; i < mask.length; i++) if (codes[i] >= 0) mask[i] = passes[codes[i]];
   return mask;
+}
+
+const isHosts = (node: Expression) => node.kind === "field" && node.name === "hosts";
+
+/** The jobs that ran on a node whose name passes. */
+function testHosts(jobs: Jobs, passes: (name: string) => boolean): Mask {
+  const column = jobs.texts("hosts");
+  const hasOne = hasHost(column.texts, passes);
+  return testTexts(column, (_, list) => hasOne(list));
 }
 
 function call({ name, operands }: Node<"call">, jobs: Jobs): Value {

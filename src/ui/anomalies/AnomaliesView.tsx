@@ -79,7 +79,8 @@ const CAPTION = "Run times in submission order. Lines mark shifts, and rings mar
 export function AnomaliesView() {
   const [page, setPage] = useState<number | undefined>(0);
   const [kind, setKind] = useOption("anomalyKind");
-  const options = useMemo(() => ({ anomalyKind: kind }), [kind]);
+  const { resource } = useTrace();
+  const options = useMemo(() => ({ anomalyKind: kind, resource }), [kind, resource]);
   const shown = usePresentation("anomalies", { page, options });
   useFollowedPage(shown, page, setPage);
   const { list, effect } = shown.tables;

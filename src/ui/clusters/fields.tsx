@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { Button, Menu, MenuItem, MenuTrigger, Popover } from "react-aria-components";
-import { featuresIn, USER_TOTALS } from "../../analyses/clusters/declaration";
+import { featuresIn, totalOf, USER_TOTALS } from "../../analyses/clusters/declaration";
+import { ALL_RESOURCES } from "../../trace/resources";
 import { FieldSelect } from "../components/FieldSelect";
 import { useTrace } from "../state/traces";
 
@@ -14,13 +15,14 @@ interface Props {
 
 /** Chooses numeric fields, in the order in which they are ticked. */
 export function FeatureMenu({ initial, inUse, ofUsers }: Props) {
-  const { fields } = useTrace();
+  const { fields, resources } = useTrace();
   const [ticked, setTicked] = useState(() => featuresIn(initial));
   const numeric = fields.filter(
     ({ unit, alias }) => unit !== "text" && unit !== "identifier" && !alias,
   );
+  const lacking = ALL_RESOURCES.filter(({ id }) => !resources.includes(id)).map(totalOf);
   const labels = new Map([
-    ...(ofUsers ? Object.entries(USER_TOTALS) : []),
+    ...Object.entries(USER_TOTALS).filter(([key]) => ofUsers && !lacking.includes(key)),
     ...numeric.map(({ key, label }) => [key, ofUsers ? `${label} (median)` : label] as const),
   ]);
   const chosen = ticked ?? inUse.filter((key) => labels.has(key));

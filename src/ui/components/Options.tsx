@@ -1,10 +1,18 @@
 import type { Parameters } from "../../contracts/analysis";
 import { type Parameter, parametersOf } from "../../contracts/parameters";
 import { analysisById } from "../../project/catalogue";
+import { inSentence } from "../../trace/format";
+import { ALL_RESOURCES } from "../../trace/resources";
+import { withResource } from "../state/resource";
+import { useTrace } from "../state/traces";
 import { useView } from "../state/views";
 
 const CHOICE_LABELS: Record<string, string> = {
-  coreHours: "core-hours",
+  ...Object.fromEntries(
+    ALL_RESOURCES.map(({ hours, hoursLabel }) => [hours, inSentence(hoursLabel)]),
+  ),
+  gpus: "GPUs",
+  requestedMemory: "requested memory",
   job: "job number",
   tail: "complementary",
   runtime: "run time",
@@ -24,7 +32,12 @@ interface Props {
 
 /** Menus for some parameters of a live analysis, made from its declaration. */
 export function Options({ analysis, names, onChange }: Props) {
-  const { parameters, set } = useView(analysis);
+  const { resource } = useTrace();
+  const { parameters: stored, set } = useView(analysis);
+  const parameters = withResource(analysis, stored, resource);
+  const ofOthers: string[] = ALL_RESOURCES.filter(({ id }) => id !== resource).flatMap(
+    ({ size, hours }) => [size, hours],
+  );
   const declared = parametersOf(analysisById(analysis));
   return names
     .flatMap((name) => declared.find((each) => each.name === name) ?? [])
@@ -41,13 +54,15 @@ export function Options({ analysis, names, onChange }: Props) {
               set({ ...onChange?.(target.value), [name]: target.value || undefined })
             }
           >
-            {choicesOf(parameter, value).map((choice) => (
-              <option key={choice} value={choice}>
-                {name === "kind" && choice === "time"
-                  ? "time series"
-                  : (CHOICE_LABELS[choice] ?? (choice || "auto"))}
-              </option>
-            ))}
+            {choicesOf(parameter, value)
+              .filter((choice) => choice === value || !ofOthers.includes(choice))
+              .map((choice) => (
+                <option key={choice} value={choice}>
+                  {name === "kind" && choice === "time"
+                    ? "time series"
+                    : (CHOICE_LABELS[choice] ?? (choice || "auto"))}
+                </option>
+              ))}
           </select>
         </label>
       );

@@ -4,6 +4,7 @@ import { describeParameters } from "../../contracts/parameters";
 import { analysisById } from "../../project/catalogue";
 import type { RunState } from "../../project/state";
 import { useDocument } from "../state/history";
+import { resourceIn } from "../state/resource";
 import { hasStaleInput } from "../state/run-inputs";
 import { removeRun, shownRuns, startRuns, useIsRunning } from "../state/runs";
 import { useTrace, useWork, waitingRuns } from "../state/traces";
@@ -87,9 +88,16 @@ export function OutOfDate({ analysisId }: { analysisId: string }) {
   const running = useIsRunning(analysisId);
   const open = useWork((work) => work.open);
   const tables = useDocument((document) => document.tables);
+  const hasOtherResource = ({ parameters }: RunState) =>
+    (resourceIn(analysisId, parameters) ?? trace.resource) !== trace.resource;
   const stale = shownRuns(trace, analysisId).filter(
-    (run) => run.outOfDate || hasStaleInput(run, open, tables),
+    (run) => run.outOfDate || hasStaleInput(run, open, tables) || hasOtherResource(run),
   );
+  const cause = stale.some(({ outOfDate }) => outOfDate)
+    ? "under other rules"
+    : stale.some(hasOtherResource)
+      ? "for another resource"
+      : "under other inputs";
   if (stale.length === 0) return null;
   const rerunStale = () =>
     startRuns(
@@ -99,8 +107,7 @@ export function OutOfDate({ analysisId }: { analysisId: string }) {
     );
   return (
     <p className="warning" role="status">
-      Out of date: {stale.map(({ label }) => label).join(", ")} ran under other{" "}
-      {stale.some(({ outOfDate }) => outOfDate) ? "rules" : "inputs"}.{" "}
+      Out of date: {stale.map(({ label }) => label).join(", ")} ran {cause}.{" "}
       <button type="button" className="button" disabled={running} onClick={rerunStale}>
         Run again
       </button>

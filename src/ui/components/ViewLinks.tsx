@@ -7,6 +7,7 @@ export interface ViewEntry {
   Component: ComponentType;
   /** Its page of the manual, and any heading there, as in `explore#groups`. */
   manual: string;
+  followsResource?: boolean;
 }
 
 /** A group of views. The header links to the first, and tabs lead to the others. */

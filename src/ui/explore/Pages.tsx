@@ -9,6 +9,7 @@ import { PageBar } from "../components/ViewLinks";
 import { useTrace } from "../state/traces";
 import { type Presented, usePresentation } from "../state/use-presentation";
 import { setDisplay, useView } from "../state/views";
+import { Capacity } from "./Capacity";
 
 function Page({
   shown,
@@ -30,14 +31,14 @@ function Page({
 
 export function DistributionsPage() {
   const shown = usePresentation("distributions");
-  const { runtime, wait, processors, slowdown, interarrival, fits } = shown.figures;
+  const { runtime, wait, size, slowdown, interarrival, fits } = shown.figures;
   const binned = useView("distributions").parameters.form === "histogram" ? ["bins"] : [];
   return (
     <Page
       shown={shown}
       options={<Options analysis="distributions" names={["form", "scale", ...binned, "weight"]} />}
     >
-      <FigureCards figures={[runtime, wait, processors]} className="span-2 tall" />
+      <FigureCards figures={[runtime, wait, size]} className="span-2 tall" />
       <FigureCards figures={[interarrival, slowdown]} className="span-3 tall" />
       <FigureCard
         figure={fits}
@@ -51,8 +52,9 @@ export function DistributionsPage() {
 }
 
 export function TimelinePage() {
-  const { id, by } = useTrace();
-  const shown = usePresentation("timeline", { by });
+  const { id, by, resource, capacities } = useTrace();
+  const { parameters, set } = useView("timeline");
+  const shown = usePresentation("timeline", { by, capacity: capacities?.[resource] ?? null });
   const { stacked, curves } = shown.figures;
   const options = (
     <>
@@ -62,13 +64,22 @@ export function TimelinePage() {
         value={by}
         onChange={(field) => setDisplay(id, () => ({ by: field }))}
       />
+      <span className="quiet">Split curves by</span>
+      <FieldSelect
+        label="Split curves by"
+        none="nothing"
+        value={String(parameters.split ?? "")}
+        onChange={(field) => set({ split: field || undefined })}
+      />
+      <Capacity />
       <Options analysis="timeline" names={["bins", "weight"]} />
     </>
   );
   return (
     <Page shown={shown} options={options}>
       <FigureCard figure={stacked} className="whole tall" />
-      <FigureCards figures={curves} className="span-3" />
+      <FigureCards figures={curves?.slice(0, 2)} className="span-3" />
+      <FigureCards figures={curves?.slice(2)} className="span-2" />
     </Page>
   );
 }
@@ -93,6 +104,21 @@ export function RelationsPage() {
   );
 }
 
+export function GpusPage() {
+  const shown = usePresentation("gpus");
+  const { shares = [], beside, use } = shown.figures;
+  return (
+    <Page shown={shown} options={null}>
+      <FigureCards
+        figures={shares}
+        className={shares.length === 3 ? "span-2 roomy" : "span-3 roomy"}
+      />
+      <FigureCards figures={beside} className="span-3 tall" />
+      <FigureCards figures={use} className="span-3 tall" />
+    </Page>
+  );
+}
+
 const CONTROLS = (
   <PageBar>
     <Options analysis="summary" names={["scale", "bins", "weight", "along"]} />
@@ -102,7 +128,7 @@ const CONTROLS = (
 export function ExploreView() {
   const { id, by } = useTrace();
   const shown = usePresentation("summary", { by });
-  const { submissions, runtime, wait, processors, week, scatter, top, more } = shown.figures;
+  const { submissions, runtime, wait, size, week, scatter, top, partitions, more } = shown.figures;
   const chooser = useMemo(
     () => (
       <FieldSelect
@@ -118,8 +144,9 @@ export function ExploreView() {
       <Stats stats={shown.stats} />
       <div className="grid">
         <FigureCard figure={submissions} className="whole short" />
-        <FigureCards figures={[runtime, wait, processors, week]} />
-        <FigureCard figure={scatter} className="span-3 tall" />
+        <FigureCards figures={[runtime, wait, size, week]} />
+        <FigureCard figure={scatter} className={partitions ? "span-2 tall" : "span-3 tall"} />
+        <FigureCard figure={partitions} className="tall" />
         <FigureCard figure={top} heading={chooser} className="tall" />
         <FigureCards figures={more} className="span-2" />
       </div>

@@ -14,6 +14,7 @@ import { useTrace } from "../state/traces";
 import { useLatest } from "../state/use-latest";
 import { FilterBox } from "./FilterBox";
 import { HistoryButtons } from "./HistoryButtons";
+import { ResourceSwitch } from "./ResourceSwitch";
 
 const PRELIMINARY = "It selects by a preliminary result, which the other views do not have";
 const NO_RULE_YET = "The selection uses a preliminary result. Only a finished one can make a rule";
@@ -104,6 +105,7 @@ export function SelectionBar() {
       <FilterBox key={JSON.stringify(edited)} edited={edited} onDone={() => setEdited(undefined)} />
       <RowAccount />
       <div className="row end">
+        <ResourceSwitch />
         <HistoryButtons />
         <button
           type="button"

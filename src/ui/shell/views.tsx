@@ -10,6 +10,7 @@ import {
   CyclesPage,
   DistributionsPage,
   ExploreView,
+  GpusPage,
   RelationsPage,
   TimelinePage,
 } from "../explore/Pages";
@@ -17,6 +18,7 @@ import { AlarmsView, ClassView } from "../forecast/ClassViews";
 import { JobView } from "../forecast/JobView";
 import { ForecastView, LeaderboardView, ReliabilityView } from "../forecast/PredictorViews";
 import { GroupsView } from "../groups/GroupsView";
+import { NodesView } from "../operations/NodesView";
 import { ReportView } from "../report/ReportView";
 import { HostTaskView } from "../series/HostTaskView";
 import { SeriesForecastView } from "../series/SeriesForecastView";
@@ -32,6 +34,7 @@ const view = (id: string, title: string, Component: ViewEntry["Component"], manu
   Component,
   manual,
 });
+const byResource: typeof view = (...given) => ({ ...view(...given), followsResource: true });
 const section = (title: string, ...views: ViewEntry[]): Section => ({ title, views });
 const singleViewSection = (entry: ViewEntry) => section(entry.title, entry);
 
@@ -52,17 +55,19 @@ const SECTIONS: Record<DatasetKind, Section[]> = {
   jobs: [
     section(
       "Explore",
-      view("explore", "Overview", ExploreView, "explore#overview"),
-      view("distributions", "Distributions", DistributionsPage, "explore#distributions"),
-      view("timeline", "Over time", TimelinePage, "explore#over-time"),
-      view("cycles", "Cycles", CyclesPage, "explore#cycles"),
-      view("relations", "Use and waste", RelationsPage, "explore#use-and-waste"),
-      view("chart", "Chart builder", ChartBuilder, "explore#chart-builder"),
+      byResource("explore", "Overview", ExploreView, "explore#overview"),
+      byResource("distributions", "Distributions", DistributionsPage, "explore#distributions"),
+      byResource("timeline", "Over time", TimelinePage, "explore#over-time"),
+      byResource("cycles", "Cycles", CyclesPage, "explore#cycles"),
+      byResource("relations", "Use and waste", RelationsPage, "explore#use-and-waste"),
+      view("gpus", "GPUs", GpusPage, "explore#gpus"),
+      byResource("chart", "Chart builder", ChartBuilder, "explore#chart-builder"),
     ),
-    singleViewSection(view("groups", "Groups", GroupsView, "explore#groups")),
-    singleViewSection(view("anomalies", "Anomalies", AnomaliesView, "explore#anomalies")),
-    singleViewSection(view("clusters", "Clusters", ClustersView, "explore#clusters")),
-    singleViewSection(view("compare", "Compare", CompareView, "explore#compare")),
+    singleViewSection(byResource("groups", "Groups", GroupsView, "explore#groups")),
+    singleViewSection(byResource("anomalies", "Anomalies", AnomaliesView, "explore#anomalies")),
+    singleViewSection(byResource("clusters", "Clusters", ClustersView, "explore#clusters")),
+    singleViewSection(byResource("compare", "Compare", CompareView, "explore#compare")),
+    section("Operations", byResource("nodes", "Nodes", NodesView, "operations#nodes")),
     section(
       "Forecast",
       view("forecast", "Predictors", ForecastView, "forecast#predictors"),
@@ -82,7 +87,7 @@ const SECTIONS: Record<DatasetKind, Section[]> = {
       view("batch", "Batch", BatchView, "simulate#batch"),
     ),
     studiesOf("jobs"),
-    singleViewSection(view("report", "Report", ReportView, "report")),
+    singleViewSection(byResource("report", "Report", ReportView, "report")),
   ],
   series: [
     singleViewSection(view("explore", "Series", SeriesView, "forecast#look-at-a-series")),

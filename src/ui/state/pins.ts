@@ -7,6 +7,7 @@ import type { Pin, Recipe } from "../../project/saved";
 import { counted } from "../../trace/format";
 import { type Action, change, changeWithoutUndo, currentDocument, newAction } from "./history";
 import { announce } from "./notices";
+import { restoreResource } from "./resource";
 import { commitRoute, useRoute, viewOf } from "./route";
 import { resumeSources } from "./sources";
 import { hasAllFiles, traceById, updateLoaded } from "./traces";
@@ -95,6 +96,7 @@ export async function reopen(name: string, recipe: Recipe): Promise<void> {
   for (const table of analysisById(recipe.analysis).study?.tables ?? [])
     change(action, putTable(table.id, parameters[table.id] as Row[] | undefined));
   change(action, reopenRecipe(recipe));
+  change(action, restoreResource(recipe));
   const [had, has] = [before, currentDocument()].map((document) =>
     ids.flatMap((id) => sourceIn(document, id)?.runs ?? []).map(keyOf),
   );

@@ -7,6 +7,7 @@ import type { RunRecipe } from "../../project/saved";
 import type { RunState } from "../../project/state";
 import { type Action, change, changeWithoutUndo, currentDocument, newAction } from "./history";
 import { deselectRun, requestsExcept, topicOf, whenFinished } from "./requests";
+import { withResource } from "./resource";
 import { useTasks } from "./tasks";
 import { type OpenTrace, traceById, updateLoaded, useTrace } from "./traces";
 
@@ -20,10 +21,11 @@ export function startRuns(
   sets: Parameters[],
   action: Action | null = newAction(`Run ${analysisById(analysis).title}`),
 ): Promise<void> {
+  const resource = traceById(trace)?.resource ?? "cores";
   const edit = editSource(trace, ({ requests }) => ({
     requests: [
       ...(requestsExcept(requests, (request) => request.analysis === analysis) ?? []),
-      ...sets.map((parameters) => ({ analysis, parameters })),
+      ...sets.map((given) => ({ analysis, parameters: withResource(analysis, given, resource) })),
     ],
   }));
   updateLoaded(trace, ({ attempts: { [analysis]: _, ...others } }) => ({ attempts: others }));

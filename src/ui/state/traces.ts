@@ -15,6 +15,7 @@ import type {
 } from "../../project/saved";
 import type { LiveState } from "../../project/state";
 import { DEFAULT_GROUPINGS } from "../../trace/grouping-names";
+import type { ResourceId } from "../../trace/resources";
 import { changeWithoutUndo, currentDocument } from "./history";
 
 // The tab's state outside the document. None of it is saved.
@@ -43,12 +44,14 @@ export interface Loaded {
 export interface OpenTrace
   extends LiveState,
     Omit<Loaded, "state">,
-    Pick<Display, "camera" | "options"> {
+    Pick<Display, "camera" | "options" | "capacities"> {
   /** Its file's SHA-256, or one made from those of its files. */
   id: string;
   settings: ImportSettings;
   /** The field that every view groups jobs by. */
   by: string;
+  /** What size and use mean in every view. */
+  resource: ResourceId;
   /** By analysis id, the parameters and inputs of each view. */
   views: Record<string, SavedView>;
   /** All its runs. `runs` has only those with a result. */
@@ -155,6 +158,8 @@ export function publish(): void {
       settings: source.settings ?? NONE.settings,
       views: source.views ?? NONE.views,
       by: display?.by ?? defaultGrouping(state, source),
+      resource: display?.resource ?? state.resources[0],
+      capacities: display?.capacities,
       camera: display?.camera,
       options: display?.options,
     };

@@ -13,6 +13,7 @@ import type { PageRequest } from "../../project/session";
 import type { Clause } from "../../query/selection";
 import { session } from "../../workers/client";
 import { whileBusy } from "./handover";
+import { withResource } from "./resource";
 import { useRoute } from "./route";
 import { useTrace, useWork } from "./traces";
 import { useDeferredParts } from "./use-deferred-parts";
@@ -74,19 +75,32 @@ export function usePresentation<Id extends AnalysisId>(
     camera,
     options,
     by,
-  }: Pick<Viewport, "zoom" | "page" | "camera" | "options"> & { by?: string } = {},
+    capacity,
+  }: Pick<Viewport, "zoom" | "page" | "camera" | "options"> & {
+    by?: string;
+    capacity?: number | null;
+  } = {},
 ): PresentedBy<Id> {
   const trace = useTrace();
+  const { resource } = trace;
   const clauses = useRoute((route) => route.clauses);
   const sizes = useFigureSizes();
   const open = useWork((work) => work.open);
   const { parameters, inputs } = useView(analysis);
   const view = useMemo(
     () => ({
-      parameters: by ? { ...parameters, by } : parameters,
+      parameters: withResource(
+        analysis,
+        {
+          ...parameters,
+          ...(by && { by }),
+          ...(capacity !== undefined && { capacity: capacity ?? undefined }),
+        },
+        resource,
+      ),
       inputs: inputs.filter(({ source }) => open.some(({ id }) => id === source)),
     }),
-    [parameters, inputs, by, open],
+    [analysis, parameters, inputs, by, capacity, resource, open],
   );
   const viewport = useMemo(
     () => ({ sizes, isOnScreen: true, zoom, page, camera, options, seek: trace.targetFigure }),

@@ -101,7 +101,7 @@ const heatChart: Builder = (jobs, selection, { x, y = x, xScale, yScale, bins, w
     layers: [
       {
         kind: "heat",
-        name: `0 to ${counted(most, weights ? "core-hour" : "job")}`,
+        name: `0 to ${counted(most, inSentence(measure.label).slice(0, -1))}`,
         colour: "selected",
         measure,
         logarithmic: true,

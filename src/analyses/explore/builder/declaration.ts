@@ -1,5 +1,5 @@
 import { declareAnalysis } from "../../../contracts/analysis";
-import { bins, JOB_TRACE, scaleOf, weight } from "../../../contracts/common-parameters";
+import { bins, JOB_TRACE, resource, scaleOf, weight } from "../../../contracts/common-parameters";
 import { parameter } from "../../../contracts/parameters";
 import { z } from "../../../trace/zod";
 
@@ -16,7 +16,7 @@ const parameters = z.object({
   ),
   x: field(
     "X",
-    "The field on the x axis. If unset, submit for a time series, and otherwise the first of runtime, processors and wait that the log has.",
+    "The field on the x axis. If unset, submit for a time series, and otherwise the first of the run time, the size and the wait that the log has.",
   ),
   y: field(
     "Y",
@@ -31,6 +31,7 @@ const parameters = z.object({
   yScale: scaleOf("Y scale"),
   bins,
   weight,
+  resource,
 });
 export type ChartParameters = z.output<typeof parameters>;
 

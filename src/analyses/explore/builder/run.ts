@@ -4,9 +4,8 @@ import { rowsWhere } from "../../../query/selector";
 import { InputError } from "../../../trace/errors";
 import { groupingFields } from "../../../trace/grouping-names";
 import type { Jobs } from "../../../trace/jobs";
+import { resourceOf } from "../../../trace/resources";
 import type { ChartParameters } from "./declaration";
-
-const DEFAULT_FIELDS = ["runtime", "processors", "wait", "submit", "hour"];
 
 /**
  * The parameters with default fields filled in, and without those that the kind of chart ignores.
@@ -18,7 +17,8 @@ export interface ChartSpec extends ChartParameters {
 export function run(jobs: Jobs, parameters: ChartParameters): Result<ChartSpec> {
   jobs.requireAny();
   const { kind } = parameters;
-  const available = DEFAULT_FIELDS.filter((field) => jobs.has(field));
+  const { size } = resourceOf(jobs, parameters.resource);
+  const available = ["runtime", size, "wait", "submit", "hour"].filter((field) => jobs.has(field));
   const x = parameters.x ?? (kind === "time" ? "submit" : available[0]);
   const paired = kind === "scatter" || kind === "heat";
   const y = paired

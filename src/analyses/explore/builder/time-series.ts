@@ -15,7 +15,7 @@ import type { ChartSpec } from "./run";
 
 const WORDS = { mean: "Mean", median: "Median", sum: "Total", max: "Greatest" };
 
-/** A statistic of y in each period or, without a y, the number of jobs or their core-hours. */
+/** A statistic of y in each period or, without a y, the number of jobs or their weight. */
 export function timeSeries(
   jobs: Jobs,
   selection: Selection,

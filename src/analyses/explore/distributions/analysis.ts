@@ -21,6 +21,7 @@ import { tallyOf } from "../../../query/aggregates";
 import { gapBefore, gapsOf } from "../../../query/gaps";
 import { formatRange, inSentence } from "../../../trace/format";
 import { gaplessArrivals } from "../../../trace/jobs";
+import { resourceOf } from "../../../trace/resources";
 import { type DistributionsParameters, measureOf, type Quantity } from "./declaration";
 import { fitsTable, fitted, NOTES, quantilesTable } from "./run";
 
@@ -39,6 +40,7 @@ const arrive = (bound: string) => `arrive ${bound} after the previous job`;
 export function present([view]: DistributionsRun[], { only }: Viewport) {
   const { jobs, selection, parameters } = view;
   const { form, fit } = parameters;
+  const resource = resourceOf(jobs, parameters.resource);
   function figureOf(field: Quantity) {
     if (field === "interarrival") return interarrivalFigure(view);
     if (form === "histogram") return histogram(jobs, selection, field, parameters);
@@ -48,13 +50,13 @@ export function present([view]: DistributionsRun[], { only }: Viewport) {
     figures: {
       runtime: figureOf("runtime"),
       wait: figureOf("wait"),
-      processors: figureOf("processors"),
+      size: figureOf(resource.size),
       interarrival: figureOf("interarrival"),
       slowdown: figureOf("slowdown"),
       fits: () => fitsFigure(view),
     },
     tables: {
-      quantiles: () => quantilesTable(jobs, selection.rows()),
+      quantiles: () => quantilesTable(jobs, resource, selection.rows()),
       fits: () => fitsTable(jobs, fit, selection.rows()),
     },
     notes: Object.entries(NOTES).flatMap(([figure, note]) =>
@@ -71,7 +73,14 @@ function interarrivalFigure({ jobs, selection, parameters }: DistributionsRun): 
   const [times, subsets] = [gaplessArrivals(jobs), subsetsWithin(selection.rows())];
   const samples = subsets.map(({ name, colour, rowSet }) => {
     const { values, amounts } = gapsOf(rowSet, times, weights);
-    return { name, colour, values, repeats: amounts, weights: weights && amounts };
+    return {
+      name,
+      colour,
+      values,
+      repeats: amounts,
+      weights: weights && amounts,
+      measure: measure.label,
+    };
   });
   const sets = samples.map(({ values }) => values);
   const frame = { id, source: id, clock: jobs.clock, titledAxes: true };

@@ -1,11 +1,17 @@
 import { declareAnalysis } from "../../../contracts/analysis";
-import { bins, JOB_TRACE, scaleOf, weight } from "../../../contracts/common-parameters";
+import { bins, JOB_TRACE, resource, scaleOf, weight } from "../../../contracts/common-parameters";
 import { parameter } from "../../../contracts/parameters";
 import type { Jobs } from "../../../trace/jobs";
+import { ALL_RESOURCES, type Resource } from "../../../trace/resources";
 import { z } from "../../../trace/zod";
 
-export const QUANTITIES = ["runtime", "wait", "processors", "interarrival", "slowdown"] as const;
+const SIZES = ALL_RESOURCES.map(({ size }) => size);
+const QUANTITIES = ["runtime", "wait", ...SIZES, "interarrival", "slowdown"] as const;
 export type Quantity = (typeof QUANTITIES)[number];
+
+/** Those that the page shows, with one size. */
+export const quantitiesOf = ({ size }: Resource) =>
+  QUANTITIES.filter((each) => each === size || !SIZES.some((other) => other === each));
 
 export function measureOf(jobs: Jobs, quantity: Quantity) {
   return quantity === "interarrival"
@@ -25,6 +31,7 @@ const parameters = z.object({
   scale: scaleOf("Scale"),
   bins,
   weight,
+  resource,
 });
 export type DistributionsParameters = z.output<typeof parameters>;
 
@@ -40,5 +47,5 @@ export const distributions = declareAnalysis({
   },
   columns: {},
   keeps: "live",
-  reads: () => ["submit", "wait", "runtime", "processors"],
+  reads: () => ["submit", "wait", "runtime", ...SIZES],
 });

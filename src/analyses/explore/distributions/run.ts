@@ -11,7 +11,13 @@ import { type RowSet, unsliced } from "../../../query/row-set";
 import { counted, inSentence } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
 import { gaplessArrivals } from "../../../trace/jobs";
-import { type DistributionsParameters, measureOf, QUANTITIES, type Quantity } from "./declaration";
+import { type Resource, resourceOf } from "../../../trace/resources";
+import {
+  type DistributionsParameters,
+  measureOf,
+  type Quantity,
+  quantitiesOf,
+} from "./declaration";
 
 /** Keyed by the id of the figure that each note is about. */
 export const NOTES = {
@@ -19,11 +25,11 @@ export const NOTES = {
   fitted: "Fits are by maximum likelihood, to the positive values, and count each job once.",
 };
 
-export function run(jobs: Jobs, { fit }: DistributionsParameters): Result<null> {
+export function run(jobs: Jobs, { fit, resource }: DistributionsParameters): Result<null> {
   const { positive, fits } = fitted(jobs, fit);
   return {
     values: { fitted: positive.length, distance: fits[0]?.distance ?? NaN },
-    tables: [quantilesTable(jobs), fitsTable(jobs, fit)],
+    tables: [quantilesTable(jobs, resourceOf(jobs, resource)), fitsTable(jobs, fit)],
     columns: {},
     notes: Object.values(NOTES),
     model: null,
@@ -94,9 +100,10 @@ const STATISTICS = [
   "Greatest",
 ];
 
-export function quantilesTable(jobs: Jobs, rows?: RowSet): Table {
-  const columns = QUANTITIES.map((key) => ({ key, ...measureOf(jobs, key) }));
-  const statistics = QUANTITIES.map((key) => {
+export function quantilesTable(jobs: Jobs, resource: Resource, rows?: RowSet): Table {
+  const quantities = quantitiesOf(resource);
+  const columns = quantities.map((key) => ({ key, ...measureOf(jobs, key) }));
+  const statistics = quantities.map((key) => {
     const sample = sampleOf(jobs, key, rows);
     return quantilesOf(...sample, 0.1, 0.5, 0.9, 0.99, 1).toSpliced(2, 0, sumOf(...sample).mean);
   });
@@ -108,7 +115,7 @@ export function quantilesTable(jobs: Jobs, rows?: RowSet): Table {
     columns: [{ key: "statistic", label: "Statistic", unit: "text" }, ...columns],
     rows: STATISTICS.map((statistic, row) => ({
       statistic,
-      ...Object.fromEntries(QUANTITIES.map((key, i) => [key, statistics[i][row]])),
+      ...Object.fromEntries(quantities.map((key, i) => [key, statistics[i][row]])),
     })),
   };
 }

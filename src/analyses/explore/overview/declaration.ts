@@ -4,6 +4,7 @@ import {
   bins,
   by,
   JOB_TRACE,
+  resource,
   scaleOf,
   tau,
   weight,
@@ -17,6 +18,7 @@ const parameters = z.object({
   bins,
   weight,
   along: along("time"),
+  resource,
 });
 export type SummaryParameters = z.output<typeof parameters>;
 

@@ -1,6 +1,6 @@
 import { range } from "d3-array";
 import { anomalyFlags } from "../../../figures/charts/anomaly-marks";
-import { bandAxis, orderAxis } from "../../../figures/charts/axes";
+import { bandAxis, orderAxis, quantityName } from "../../../figures/charts/axes";
 import { binned, uncoveredNote, type Weight, weighting } from "../../../figures/charts/binning";
 import { sizeClasses } from "../../../figures/charts/dimensions";
 import { countedBars, missingNote, unknownNote } from "../../../figures/charts/histogram";
@@ -9,8 +9,9 @@ import type { Figure } from "../../../figures/figure";
 import type { Viewport } from "../../../figures/presentation";
 import { tallyOf } from "../../../query/aggregates";
 import type { Selection } from "../../../query/selection";
-import { counted, formatValue } from "../../../trace/format";
+import { counted, formatValue, inSentence } from "../../../trace/format";
 import { hoursOfWeek, type Jobs } from "../../../trace/jobs";
+import type { Resource } from "../../../trace/resources";
 import type { SummaryParameters } from "./declaration";
 
 const MAX_PERIODS = 240;
@@ -33,19 +34,25 @@ export function submissionsFigure(jobs: Jobs, selection: Selection, weight: Weig
   };
 }
 
-export function processorsFigure(jobs: Jobs, selection: Selection, weight: Weight): Figure {
-  const sizes = sizeClasses(jobs);
-  const bars = countedBars(jobs, selection, "processors", sizes, weight);
+export function sizeFigure(
+  jobs: Jobs,
+  selection: Selection,
+  resource: Resource,
+  weight: Weight,
+): Figure {
+  const { size } = resource;
+  const sizes = sizeClasses(jobs, resource);
+  const bars = countedBars(jobs, selection, size, sizes, weight);
   return {
-    id: "processors",
-    source: "processors",
-    title: `${bars.y.label} by processor count`,
-    hint: `Each bin is labelled with its largest size${unknownNote(jobs, "processors")}`,
+    id: size,
+    source: size,
+    title: `${bars.y.label} by ${inSentence(quantityName(size, jobs.label(size)))}`,
+    hint: `Each bin is labelled with its ${sizes.axis.label.endsWith("from") ? "least" : "largest"} size${unknownNote(jobs, size)}`,
     clock: jobs.clock,
     x: sizes.axis,
     ...bars,
     brush: { x: sizes.brush },
-    missing: missingNote(jobs, "processors"),
+    missing: missingNote(jobs, size),
   };
 }
 
@@ -89,14 +96,14 @@ export function weekFigure(jobs: Jobs, selection: Selection, weight: Weight): Fi
     id: ID,
     source: ID,
     title: `${measure.label} by hour and weekday`,
-    hint: `${weights ? "Core-hours submitted" : "Jobs submitted"}, ${clock.origin === null ? "counted from the log's time zero" : clock.zone}`,
+    hint: `${measure.label} submitted, ${clock.origin === null ? "counted from the log's time zero" : clock.zone}`,
     clock,
     x: bandAxis("Hour", range(HOURS).map(String)),
     y: bandAxis("Weekday", days, "down"),
     layers: [
       {
         kind: "heat",
-        name: `0 to ${counted(Math.max(...counts), weights ? "core-hour" : "job")}`,
+        name: `0 to ${counted(Math.max(...counts), inSentence(measure.label).slice(0, -1))}`,
         colour: "selected",
         measure,
         marks,

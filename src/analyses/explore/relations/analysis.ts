@@ -14,30 +14,37 @@ import { runningSum } from "../../../math/random";
 import { sumOf, tallyOf } from "../../../query/aggregates";
 import { quantilesOf } from "../../../query/quantiles";
 import type { RowSet } from "../../../query/row-set";
-import { counted, formatValue } from "../../../trace/format";
-import type { Jobs } from "../../../trace/jobs";
+import { counted, formatValue, inSentence } from "../../../trace/format";
+import { hasHours, hoursOf, type Jobs } from "../../../trace/jobs";
+import { RESOURCES, type Resource, resourceOf } from "../../../trace/resources";
 import { topClassesFigure } from "../top-classes";
-import { type RelationsParameters, VALUES } from "./declaration";
+import { type RelationsParameters, valuesFor } from "./declaration";
 import { waitsFigure } from "./waits";
 
 const LOST_STATUSES = ["failed", "timeout"];
 
-export function run(jobs: Jobs): Result<null> {
-  return { values: valuesOf(jobs), tables: [], columns: {}, notes: [], model: null };
+export function run(jobs: Jobs, { resource }: RelationsParameters): Result<null> {
+  const values = {
+    ...valuesOf(jobs, resourceOf(jobs, resource)),
+    lostCoreHours: lostHoursOf(jobs, RESOURCES.cores),
+  };
+  return { values, tables: [], columns: {}, notes: [], model: null };
 }
 
-function valuesOf(jobs: Jobs, rows?: RowSet) {
+function lostHoursOf(jobs: Jobs, resource: Resource, rows?: RowSet): number {
+  if (!jobs.has("status") || !hasHours(jobs, resource)) return NaN;
   const { codes, texts } = jobs.texts("status");
-  const byStatus = tallyOf(rows, codes, texts.length, jobs.values("coreHours"));
-  const isKnown = jobs.has("status") && jobs.has("coreHours");
-  const lostCoreHours = isKnown
-    ? sum(byStatus, (hours, code) => (LOST_STATUSES.includes(texts[code]) ? hours : 0))
-    : NaN;
-  const shares = concentration(jobs, rows);
+  const byStatus = tallyOf(rows, codes, texts.length, hoursOf(jobs, resource));
+  return sum(byStatus, (hours, code) => (LOST_STATUSES.includes(texts[code]) ? hours : 0));
+}
+
+function valuesOf(jobs: Jobs, resource: Resource, rows?: RowSet) {
+  const lostHours = lostHoursOf(jobs, resource, rows);
+  const shares = concentration(jobs, resource, rows);
   return {
     medianAccuracy: quantilesOf(rows, accuracies(jobs), 0.5)[0],
-    lostCoreHours,
-    lostShare: lostCoreHours / sumOf(rows, jobs.values("coreHours")).sum,
+    lostHours,
+    lostShare: lostHours / sumOf(rows, hoursOf(jobs, resource)).sum,
     topTenthShare: shares[Math.ceil(shares.length / 10) - 1] ?? NaN,
     gini: shares.length === 0 ? NaN : (2 * sum(shares) - 1) / shares.length - 1,
   };
@@ -51,11 +58,11 @@ const accuracies = cached((jobs: Jobs) => {
   return shares;
 });
 
-/** The share of the core-hours that goes to the heaviest user, to the heaviest two, and so on. */
-function concentration(jobs: Jobs, rows?: RowSet): Float64Array {
+/** The share of the use that goes to the heaviest user, to the heaviest two, and so on. */
+function concentration(jobs: Jobs, resource: Resource, rows?: RowSet): Float64Array {
   const { codes, texts } = jobs.texts("user");
   const counts = tallyOf(rows, codes, texts.length);
-  const use = tallyOf(rows, codes, texts.length, jobs.values("coreHours")).filter(
+  const use = tallyOf(rows, codes, texts.length, hoursOf(jobs, resource)).filter(
     (_, user) => counts[user] > 0,
   );
   const sums = runningSum(use.sort().reverse());
@@ -69,16 +76,18 @@ const ACCURACY_BINS = 20;
 const MAX_POINTS = 300;
 
 export function present([view]: RelationsRun[], viewport: Viewport) {
-  const { jobs, selection, result } = view;
-  const outcomes = topClassesFigure(jobs, selection, "status");
+  const { jobs, selection, parameters, result } = view;
+  const resource = resourceOf(jobs, parameters.resource);
+  const outcomes = topClassesFigure(jobs, selection, "status", resource);
+  const selected = selection.rows() && valuesOf(jobs, resource, selection.rows());
   return {
-    stats: statsOf(VALUES, result.values, selection.rows() && valuesOf(jobs, selection.rows())),
+    stats: statsOf(valuesFor(resource.hoursLabel), result.values, selected),
     figures: {
       all: [
-        againstRuntime(view, "processors", viewport),
+        againstRuntime(view, resource.size, viewport),
         againstRuntime(view, "requestedTime", viewport),
         accuracyFigure(view),
-        waitsFigure(jobs, selection),
+        waitsFigure(jobs, selection, resource),
         {
           ...outcomes,
           id: "outcomes",
@@ -87,7 +96,7 @@ export function present([view]: RelationsRun[], viewport: Viewport) {
           y: { ...outcomes.y, from: outcomes.y.bands?.length || 1 },
           titledAxes: true,
         },
-        concentrationFigure(view),
+        concentrationFigure(view, resource),
       ],
     },
   };
@@ -157,11 +166,12 @@ function accuracyFigure({ jobs, selection }: RelationsRun): Figure {
   };
 }
 
-function concentrationFigure({ jobs, selection }: RelationsRun): Figure {
+function concentrationFigure({ jobs, selection }: RelationsRun, resource: Resource): Figure {
+  const { hoursLabel } = resource;
   const { clock } = jobs;
   const curves = subsetsWithin(selection.rows()).map(
     ({ name, colour, rowSet }): LayerOf<"line"> => {
-      const shares = concentration(jobs, rowSet);
+      const shares = concentration(jobs, resource, rowSet);
       const { length } = shares;
       const counts =
         length > 0 ? [...range(1, length, Math.ceil(length / MAX_POINTS)), length] : [];
@@ -174,7 +184,7 @@ function concentrationFigure({ jobs, selection }: RelationsRun): Figure {
       }));
       return {
         kind: "line",
-        name: selection.rows() ? name : "Core-hours",
+        name: selection.rows() ? name : hoursLabel,
         colour,
         plain: true,
         marks: [{ x: 0, y: 0 }, ...marks],
@@ -192,12 +202,12 @@ function concentrationFigure({ jobs, selection }: RelationsRun): Figure {
     id: "concentration",
     source: "concentration",
     title: "Concentration of usage among users",
-    hint: "Cumulative share of core-hours; the diagonal is equal usage",
+    hint: `Cumulative share of ${inSentence(hoursLabel)}; the diagonal is equal usage`,
     clock,
     x: shareOf("Users, heaviest first"),
-    y: shareOf("Core-hours"),
+    y: shareOf(hoursLabel),
     layers: [diagonal("Equal use", 0, 1), ...curves],
     titledAxes: true,
-    missing: missingNote(jobs, "user") ?? missingNote(jobs, "coreHours"),
+    missing: missingNote(jobs, "user") ?? missingNote(jobs, resource.hours),
   };
 }

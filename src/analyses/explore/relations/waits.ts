@@ -9,13 +9,14 @@ import { quantilesBy } from "../../../query/quantiles";
 import type { Selection } from "../../../query/selection";
 import { formatDuration, formatNumber, inSentence } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
+import type { Resource } from "../../../trace/resources";
 
 const ID = "waits";
 const MAX_SIZES = 8;
 const LIMITS = [10 * MINUTE, HOUR, 4 * HOUR, 12 * HOUR, DAY];
 
 /** Median waits by size and requested time. Run time stands in where the log has no requests. */
-export function waitsFigure(jobs: Jobs, selection: Selection): Figure {
+export function waitsFigure(jobs: Jobs, selection: Selection, resource: Resource): Figure {
   const field = jobs.has("requestedTime") ? "requestedTime" : "runtime";
   const { max } = spreadOf(jobs.values(field));
   const limits = [...LIMITS.filter((limit) => 1.1 * limit < max), Math.ceil(max)];
@@ -32,7 +33,7 @@ export function waitsFigure(jobs: Jobs, selection: Selection): Figure {
     jobs,
     selection,
     ID,
-    sizeClasses(jobs, MAX_SIZES),
+    sizeClasses(jobs, resource, { most: MAX_SIZES }),
     lengths,
   );
   const medians = quantilesBy(rows, jobs.values("wait"), [0.5], cellOf, marks.length);
@@ -68,6 +69,6 @@ export function waitsFigure(jobs: Jobs, selection: Selection): Figure {
         marks: cells,
       },
     ],
-    missing: ["wait", "processors", field].map((name) => missingNote(jobs, name)).find(Boolean),
+    missing: ["wait", resource.size, field].map((name) => missingNote(jobs, name)).find(Boolean),
   };
 }

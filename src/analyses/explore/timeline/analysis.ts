@@ -2,18 +2,18 @@ import type { RunView } from "../../../contracts/analysis";
 import { anomalyFlags } from "../../../figures/charts/anomaly-marks";
 import { linearAxis } from "../../../figures/charts/axes";
 import { uncoveredNote, weighting } from "../../../figures/charts/binning";
-import { splitBy, stackedBars } from "../../../figures/charts/categories";
+import { categorySubsets, splitBy, stackedBars } from "../../../figures/charts/categories";
 import { countedBars, missingNote } from "../../../figures/charts/histogram";
 import { subsetsWithin } from "../../../figures/charts/subsets";
 import type { Figure, LayerOf } from "../../../figures/figure";
 import { statsOf } from "../../../figures/presentation";
 import type { RowSet } from "../../../query/row-set";
 import type { Measure } from "../../../trace/columns";
-import { counted, inSentence } from "../../../trace/format";
+import { capitalised, counted, inSentence } from "../../../trace/format";
 import { groupingFields } from "../../../trace/grouping-names";
-import { type TimelineParameters, VALUES } from "./declaration";
+import { type TimelineParameters, valuesFor } from "./declaration";
 import { type Loads, loadsOf } from "./loads";
-import { meansOf } from "./run";
+import { machineOf, meansOf } from "./run";
 
 export { run } from "./run";
 
@@ -28,31 +28,33 @@ interface Curve extends Measure {
   needs: string;
   of(rows?: RowSet): Float64Array;
   /** If set, values are plotted as shares of this, with a line at 100%. */
-  capacity?: number | null;
+  capacity?: number;
 }
 
 export function present([view]: TimelineRun[]) {
   const { jobs, selection, parameters, result } = view;
-  const loads = loadsOf(jobs, parameters.bins);
+  const machine = machineOf(jobs, parameters);
+  const { resource } = machine;
+  const loads = loadsOf(jobs, resource, parameters.bins);
   const { period } = loads.periods;
-  const capacity = jobs.machineSize;
-  const inProcessors = {
-    needs: "coreHours",
+  const capacity = machine.capacity || undefined;
+  const inUnits = {
+    needs: resource.hours,
     capacity,
     unit: capacity ? "share" : "number",
   } as const;
   const ofWhat = capacity
-    ? `as a share of ${counted(capacity, "processor")}`
-    : "in processors; set the capacity in the import report to see percentages";
+    ? `as a share of ${counted(capacity, resource.one, resource.many)}`
+    : `in ${resource.many}; set the capacity to see percentages`;
   const starts = jobs.has("wait") ? "" : "; the log has no waits, so jobs start when submitted";
   const curves: Curve[] = [
     {
       id: "utilisation",
       title: "Utilisation over time",
-      label: capacity ? "Utilisation" : "Processors in use",
+      label: capacity ? "Utilisation" : `${capitalised(resource.many)} in use`,
       hint: `Mean use per ${period}, ${ofWhat}${starts}`,
       of: loads.busy,
-      ...inProcessors,
+      ...inUnits,
     },
     {
       id: "offered",
@@ -60,7 +62,7 @@ export function present([view]: TimelineRun[]) {
       label: "Offered load",
       hint: `Work submitted per ${period}, ${ofWhat}`,
       of: loads.offered,
-      ...inProcessors,
+      ...inUnits,
     },
     {
       id: "waiting",
@@ -70,6 +72,15 @@ export function present([view]: TimelineRun[]) {
       hint: `Mean number of jobs waiting, per ${period}`,
       needs: "wait",
       of: loads.waiting,
+    },
+    {
+      id: "waits",
+      title: "Waits over time",
+      label: "Mean wait",
+      unit: "duration",
+      hint: `Mean wait of the jobs submitted, per ${period}`,
+      needs: "wait",
+      of: loads.meanWait,
     },
     {
       id: "users",
@@ -82,7 +93,11 @@ export function present([view]: TimelineRun[]) {
     },
   ];
   return {
-    stats: statsOf(VALUES, result.values, selection.rows() && meansOf(jobs, selection.rows())),
+    stats: statsOf(
+      valuesFor(resource.many),
+      result.values,
+      selection.rows() && meansOf(jobs, machine, selection.rows()),
+    ),
     figures: {
       stacked: stackedFigure(view, loads),
       curves: curves.map((curve) => curveFigure(view, loads, curve)),
@@ -128,19 +143,21 @@ function stackedFigure(
 }
 
 function curveFigure(
-  { jobs, selection }: TimelineRun,
+  { jobs, selection, parameters: { split } }: TimelineRun,
   { periods, edges }: Loads,
   curve: Curve,
 ): Figure {
   const { id, title, hint, label, unit, needs, capacity } = curve;
-  const layers = subsetsWithin(selection.rows(SOURCE)).map(
+  const rows = selection.rows(SOURCE);
+  const classes = split ? splitBy(jobs, split) : undefined;
+  const layers = (classes ? categorySubsets(classes, rows) : subsetsWithin(rows)).map(
     ({ name, colour, rowSet }): LayerOf<"line"> => {
       const marks = Array.from(curve.of(rowSet), (value, i) => ({
         x: (edges[i] + edges[i + 1]) / 2,
         y: value / (capacity ?? 1),
         note: periods.bins[i].note,
       }));
-      return { kind: "line", name: selection.rows(SOURCE) ? name : label, colour, marks };
+      return { kind: "line", name: rows || classes ? name : label, colour, marks };
     },
   );
   const { from, to } = periods.axis;
@@ -158,7 +175,8 @@ function curveFigure(
   return {
     id,
     source: SOURCE,
-    title,
+    title: classes ? `${title}, by ${inSentence(classes.label)}` : title,
+    legend: classes && true,
     hint,
     clock: jobs.clock,
     x: { ...periods.axis, label: "Time" },

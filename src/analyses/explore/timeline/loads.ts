@@ -5,17 +5,18 @@ import { Coverage } from "../../../math/coverage";
 import type { Codes, Numbers } from "../../../math/numbers";
 import { countAtMost } from "../../../math/order";
 import { elapsedWithin, hullOf } from "../../../math/stretches";
-import { aggregate, tallyOf } from "../../../query/aggregates";
+import { aggregate, sumsBy, tallyOf } from "../../../query/aggregates";
 import { eachBlock, type RowSet } from "../../../query/row-set";
 import { jobIntervals, queueExits } from "../../../trace/job-intervals";
-import { coveredTime, type Jobs } from "../../../trace/jobs";
+import { coveredTime, hoursOf, type Jobs } from "../../../trace/jobs";
+import type { Resource } from "../../../trace/resources";
 
 export type Loads = ReturnType<typeof loadsOf>;
 
 /**
- * Busy processors, queue length, offered load and active users in each period of the covered time.
+ * Use of a resource, queue length, offered load, waits and active users in each period of the covered time.
  */
-export function loadsOf(jobs: Jobs, maxPeriods?: number) {
+export function loadsOf(jobs: Jobs, resource: Resource, maxPeriods?: number) {
   const periods = binned(jobs, "submit", { bins: maxPeriods });
   const covered = coveredTime(jobs);
   const { from, to } = hullOf(covered);
@@ -42,13 +43,21 @@ export function loadsOf(jobs: Jobs, maxPeriods?: number) {
   return {
     periods,
     edges,
-    busy: (rows?: RowSet) => meanBetween(rows, start, end, jobs.values("processors")),
+    busy: (rows?: RowSet) =>
+      meanBetween(rows, start, end, jobs.values(resource.size)).map(
+        (size) => size / resource.unitSize,
+      ),
     waiting: (rows?: RowSet) => meanBetween(rows, jobs.values("submit"), queueExits(jobs)),
     offered: (rows?: RowSet) =>
       ifCovered(
-        tallyOf(rows, periods.binOf, lengths.length, jobs.values("coreHours")).map(
+        tallyOf(rows, periods.binOf, lengths.length, hoursOf(jobs, resource)).map(
           (hours, i) => (hours * HOUR) / lengths[i],
         ),
+      ),
+    meanWait: (rows?: RowSet) =>
+      Float64Array.from(
+        sumsBy(rows, periods.binOf, lengths.length, jobs.values("wait")),
+        ({ mean }) => mean,
       ),
     users: (rows?: RowSet) => ifCovered(activeUsers(rows, jobs, periods.binOf, lengths.length)),
   };

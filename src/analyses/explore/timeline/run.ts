@@ -8,13 +8,27 @@ import { aggregate } from "../../../query/aggregates";
 import { endsOf, type RowSet } from "../../../query/row-set";
 import { counted } from "../../../trace/format";
 import { jobIntervals, queueExits } from "../../../trace/job-intervals";
-import { coveredArrivals, coveredTime, type Jobs } from "../../../trace/jobs";
+import { coveredArrivals, coveredTime, hoursOf, type Jobs } from "../../../trace/jobs";
+import { RESOURCES, type Resource, resourceOf } from "../../../trace/resources";
 import { missingCount } from "../../../trace/screening";
+import type { TimelineParameters } from "./declaration";
 
-export function run(jobs: Jobs): Result<null> {
+/** The resource, and how many of its units the machine has, or NaN. */
+export function machineOf(jobs: Jobs, parameters: TimelineParameters) {
+  const resource = resourceOf(jobs, parameters.resource);
+  const stated = resource.id === "cores" ? jobs.machineSize : null;
+  return { resource, capacity: parameters.capacity ?? stated ?? NaN };
+}
+
+export type Machine = ReturnType<typeof machineOf>;
+
+export function run(jobs: Jobs, parameters: TimelineParameters): Result<null> {
   const unplaced = missingCount(jobs, "wait").count;
   return {
-    values: meansOf(jobs),
+    values: {
+      ...meansOf(jobs, machineOf(jobs, parameters)),
+      busyProcessors: meansOf(jobs, { resource: RESOURCES.cores, capacity: NaN }).busy,
+    },
     tables: [],
     columns: {},
     notes: [
@@ -29,9 +43,12 @@ export function run(jobs: Jobs): Result<null> {
   };
 }
 
-/** Over the covered time: the processor-seconds used, the seconds waited, and the core-hours offered. */
-const amounts = aggregate((jobs: Jobs) => {
-  const [submit, processors, coreHours] = jobs.valuesOf("submit", "processors", "coreHours");
+/** Over the covered time: the size × seconds held, the seconds waited, and the hours offered. */
+const amounts = aggregate((jobs: Jobs, resource: Resource) => {
+  const [[submit, sizes], hours] = [
+    jobs.valuesOf("submit", resource.size),
+    hoursOf(jobs, resource),
+  ];
   const [{ start, end }, exits] = [jobIntervals(jobs), queueExits(jobs)];
   const [elapsed, arrivals] = [elapsedWithin(coveredTime(jobs)), coveredArrivals(jobs)];
   return {
@@ -40,17 +57,17 @@ const amounts = aggregate((jobs: Jobs) => {
     add(rows, totals) {
       for (let i = 0; i < rows.length; i++) {
         const job = rows[i];
-        totals[0] += processors[job] * (elapsed(end[job]) - elapsed(start[job])) || 0;
+        totals[0] += sizes[job] * (elapsed(end[job]) - elapsed(start[job])) || 0;
         totals[1] += elapsed(exits[job]) - elapsed(submit[job]);
-        if (!Number.isNaN(arrivals[job])) totals[2] += coreHours[job] || 0;
+        if (!Number.isNaN(arrivals[job])) totals[2] += hours[job] || 0;
       }
     },
   };
 });
 
 /** Means over the covered time, from the first submission in `rows` to the last. */
-export function meansOf(jobs: Jobs, rows?: RowSet) {
-  const [submit, processors] = jobs.valuesOf("submit", "processors");
+export function meansOf(jobs: Jobs, { resource, capacity }: Machine, rows?: RowSet) {
+  const [submit, sizes] = jobs.valuesOf("submit", resource.size);
   const [first, last] = endsOf(rows, jobs.count);
   const to = submit[last] + 1;
   const covered = clipped(coveredTime(jobs), { from: submit[first], to });
@@ -63,16 +80,15 @@ export function meansOf(jobs: Jobs, rows?: RowSet) {
         : (weights?.[job] ?? 1) * (elapsed(until[job]) - elapsed(Math.max(since[job], to))),
     );
   const { start, end } = jobIntervals(jobs);
-  const [held, queued, offered] = amounts(rows, jobs);
-  const used = Math.max(0, held - overhang(start, end, processors));
+  const [held, queued, offered] = amounts(rows, jobs, resource);
+  const used = Math.max(0, held - overhang(start, end, sizes)) / resource.unitSize;
   const waited = Math.max(0, queued - overhang(submit, queueExits(jobs)));
   const mean = (seconds: number, field: string) =>
     jobs.has(field) && covered.length > 0 ? seconds / totalLength(covered) : NaN;
-  const capacity = jobs.machineSize ?? NaN;
   return {
-    busyProcessors: mean(used, "coreHours"),
-    utilisation: mean(used, "coreHours") / capacity,
-    offeredLoad: mean(HOUR * offered, "coreHours") / capacity,
+    busy: mean(used, resource.hours),
+    utilisation: mean(used, resource.hours) / capacity,
+    offeredLoad: mean(HOUR * offered, resource.hours) / capacity,
     queueLength: mean(waited, "wait"),
   };
 }

@@ -11,6 +11,7 @@ import { rowsInMask } from "../../../math/mask";
 import { gather } from "../../../math/order";
 import type { Measure } from "../../../trace/columns";
 import type { Jobs } from "../../../trace/jobs";
+import { RESOURCES } from "../../../trace/resources";
 import { METRICS } from "../values";
 import { type ComparedSchedule, countedIn } from "./compared";
 import { type AlignedSchedule, gainTables, meansBy } from "./gain-tables";
@@ -36,7 +37,7 @@ export const gainsPage: SimulatePage = (all, { clock }, { options }) => {
   const { jobs } = baseline;
   const rows = gather(baseline.rows, rowsInMask(countedIn(baseline)));
   const dimensions = Object.entries({
-    size: sizeClasses(jobs, BANDS),
+    size: sizeClasses(jobs, RESOURCES.cores, { most: BANDS }),
     length: bandsOf(baseline.rows, jobs, "runtime"),
     volume: bandsOf(baseline.rows, jobs, "coreHours"),
   });

@@ -1,0 +1,293 @@
+import { max, range } from "d3-array";
+import type { RunView } from "../../contracts/analysis";
+import { bandAxis, timeAxis } from "../../figures/charts/axes";
+import { exportRequestFor, gridSize, jobItems } from "../../figures/charts/scatter";
+import type { Figure, Grid, Items, Layer } from "../../figures/figure";
+import type { Viewport } from "../../figures/presentation";
+import { spreadOf } from "../../math/bins";
+import { cached } from "../../math/cache";
+import { Coverage } from "../../math/coverage";
+import { hullOf, type Stretch } from "../../math/stretches";
+import { aggregate } from "../../query/aggregates";
+import { eachBlock, inClasses, type RowSet, unsliced, within } from "../../query/row-set";
+import { picksOf } from "../../trace/expression/compose";
+import { parseExpression } from "../../trace/expression/parse";
+import { counted, formatNumber } from "../../trace/format";
+import { compactHosts, expandHosts } from "../../trace/hosts";
+import { jobIntervals } from "../../trace/job-intervals";
+import { coveredTime, type Jobs } from "../../trace/jobs";
+import { type Resource, resourceOf } from "../../trace/resources";
+import type { NodesParameters } from "./declaration";
+import { ENDINGS, endingsOf } from "./outcomes";
+import { indexOf, jobsByNode, onHosts, SOURCE, suspectsOf } from "./run";
+
+const ID = "node-map";
+/** With more nodes, a click picks a block of them, and the map then shows that block. */
+const MAX_TARGETS = 80;
+const MAX_LABELLED_SUSPECTS = 20;
+const CELL_PIXELS = 2;
+
+/** The nodes from `first` up to `end` of the index, over some time, on a grid. */
+interface Window extends Stretch {
+  first: number;
+  end: number;
+  columns: number;
+  rows: number;
+}
+
+/** Calls `visit` with each run of a job's nodes inside the window, counted from its first. */
+function runVisitor(jobs: Jobs, { first, end }: Window) {
+  const [{ starts, firsts, ends }, { codes }] = [indexOf(jobs), jobs.texts("hosts")];
+  return (job: number, visit: (job: number, from: number, to: number) => void) => {
+    const list = codes[job];
+    for (let run = starts[list]; run < starts[list + 1]; run++) {
+      const [from, to] = [Math.max(first, firsts[run]), Math.min(end, ends[run])];
+      if (from < to) visit(job, from - first, to - first);
+    }
+  };
+}
+
+/** How much of a resource a job holds on each of its nodes. */
+function amountOnANode(jobs: Jobs, resource: Resource) {
+  const [{ sizes }, { codes }, held] = [
+    indexOf(jobs),
+    jobs.texts("hosts"),
+    jobs.values(resource.size),
+  ];
+  const isCounted = !jobs.has(resource.size);
+  return (job: number) => (isCounted ? 1 : held[job] / resource.unitSize / sizes[codes[job]] || 0);
+}
+
+const heldSteps = aggregate((jobs: Jobs, resource: Resource, window: Window) => {
+  const { from, to, columns, rows, first, end } = window;
+  const [times, eachRun, amountOf] = [
+    jobIntervals(jobs),
+    runVisitor(jobs, window),
+    amountOnANode(jobs, resource),
+  ];
+  const [perSecond, perNode] = [columns / (to - from), rows / (end - first)];
+  return {
+    length: jobs.count,
+    size: (columns + 2) * rows,
+    add(some, totals) {
+      const coverage = new Coverage(columns, rows, totals as Float64Array);
+      const cover = (job: number, top: number, bottom: number) =>
+        coverage.add(
+          (times.start[job] - from) * perSecond,
+          (times.end[job] - from) * perSecond,
+          rows - bottom * perNode,
+          rows - top * perNode,
+          amountOf(job),
+        );
+      for (const job of some) eachRun(job, cover);
+    },
+  };
+});
+
+const endsInCells = aggregate((jobs: Jobs, window: Window) => {
+  const { from, to, columns, rows, first, end } = window;
+  const [times, eachRun, perNode] = [
+    jobIntervals(jobs),
+    runVisitor(jobs, window),
+    rows / (end - first),
+  ];
+  return {
+    length: jobs.count,
+    size: columns * rows,
+    add(some, totals) {
+      function mark(job: number, top: number, bottom: number) {
+        const column = Math.min(
+          columns - 1,
+          Math.floor(((times.end[job] - from) * columns) / (to - from)),
+        );
+        const highest = Math.floor(top * perNode);
+        for (let row = highest; row < Math.max(highest + 1, Math.floor(bottom * perNode)); row++)
+          totals[(rows - 1 - row) * columns + column]++;
+      }
+      for (const job of some)
+        if (times.end[job] >= from && times.end[job] <= to) eachRun(job, mark);
+    },
+  };
+});
+
+/** A row for each node of each job in the window: its stay there, or with no `resource` its end. */
+function itemsOf(jobs: Jobs, rows: RowSet | undefined, window: Window, resource?: Resource): Items {
+  const [{ start, end }, eachRun] = [jobIntervals(jobs), runVisitor(jobs, window)];
+  const [found, nodes]: number[][] = [[], []];
+  function add(job: number, from: number, to: number) {
+    for (let node = from; node < to; node++) {
+      found.push(job);
+      nodes.push(node);
+    }
+  }
+  eachBlock(rows, jobs.count, (block) => {
+    for (const job of block)
+      if (end[job] >= window.from && (resource ? start : end)[job] <= window.to) eachRun(job, add);
+  });
+  const each = (value: (job: number) => number) => Float64Array.from(found, value);
+  const [ids, y] = [jobItems(jobs, Uint32Array.from(found)), Float64Array.from(nodes)];
+  if (!resource) return { ...ids, x: each((job) => end[job]), y };
+  const values = each(amountOnANode(jobs, resource));
+  return {
+    ...ids,
+    x: each((job) => start[job]),
+    xTo: each((job) => end[job]),
+    y,
+    yTo: y.map((node) => node + 1),
+    more: [{ label: `${unitsOf(jobs, resource)} on the node`, unit: "number", values }],
+  };
+}
+
+const unitsOf = (jobs: Jobs, { size, id, many }: Resource) =>
+  jobs.has(size) && id !== "nodes" ? many : "jobs";
+
+const placesOf = cached((names: string[]) => new Map(names.map((name, place) => [name, place])));
+
+/** All nodes, or the span of the picked ones. One node is shown in its block. */
+function nodesShown(names: string[], picks: string[]): [first: number, end: number] {
+  const picked = picks
+    .map(parseExpression)
+    .flatMap((pick) =>
+      pick.kind === "binary" && pick.left.kind === "literal"
+        ? expandHosts(String(pick.left.value))
+        : [],
+    )
+    .flatMap((name) => placesOf(names).get(name) ?? [])
+    .sort((a, b) => a - b);
+  let [first, end] = [0, names.length];
+  while (picked.length > 0 && end - first > MAX_TARGETS) {
+    const size = Math.ceil((end - first) / MAX_TARGETS);
+    const [low, high] = [picked[0], picked[picked.length - 1]].map(
+      (node) => first + size * Math.floor((node - first) / size),
+    );
+    const next = [low, Math.min(end, high + size)];
+    if (next[1] - next[0] === end - first) break;
+    [first, end] = next;
+    if (next[1] - next[0] <= picked.length) break;
+  }
+  // A block of a few nodes would fill the map.
+  const spare = Math.max(0, Math.min(MAX_TARGETS / 4, names.length) - (end - first));
+  first = Math.max(0, Math.min(first - (spare >> 1), names.length - (end - first) - spare));
+  return [first, Math.max(end, first + Math.min(MAX_TARGETS / 4, names.length))];
+}
+
+export function nodeMap(
+  { jobs, selection, parameters }: RunView<NodesParameters>,
+  viewport: Viewport,
+): Figure {
+  const resource = resourceOf(jobs, parameters.resource);
+  const all = indexOf(jobs).names;
+  const [first, end] = nodesShown(all, picksOf(selection.expressionOf(SOURCE)));
+  const names = all.slice(first, end);
+  const covered = hullOf(coveredTime(jobs));
+  const lastEnd = spreadOf(jobIntervals(jobs).end).highest;
+  const span = covered.to - covered.from;
+  // A job or two may run on for long after the log, which would squeeze the rest.
+  const zoomBounds: [number, number] = [covered.from, Math.max(covered.to, lastEnd)];
+  const shown = viewport.zoom ?? [
+    covered.from,
+    span > 0.5 * (lastEnd - covered.from)
+      ? Math.min(zoomBounds[1], covered.to + 0.1 * span)
+      : zoomBounds[1],
+  ];
+  const asked = exportRequestFor(viewport, ID);
+  const x = timeAxis("Time", shown[0], shown[1]);
+  const grid = asked.dense ?? { ...gridSize(viewport, ID, CELL_PIXELS), x };
+  const { columns } = grid;
+  // Few nodes get a whole number of rows each, so that their bands are sharp.
+  const rows =
+    grid.rows > names.length ? names.length * Math.floor(grid.rows / names.length) : grid.rows;
+  const window = { from: grid.x.from, to: grid.x.to, first, end, columns, rows };
+
+  const held = (among?: RowSet) =>
+    new Coverage(columns, rows, heldSteps(unsliced(among), jobs, resource, window)).cells();
+  const most = max(held()) || 1;
+  const byOutcome = parameters.colour === "outcome" && jobs.has("status");
+  const selected = selection.rows();
+  const heldLayer = (name: string, colour: Layer["colour"], among?: RowSet): Layer => ({
+    kind: "grid",
+    holds: "shares",
+    name,
+    colour,
+    columns,
+    rows,
+    values: held(among).map((amount) => amount / most),
+    items: asked.items ? itemsOf(jobs, among, window, resource) : undefined,
+    targets: among ? undefined : targetsOf(jobs, names, first),
+  });
+  const endings = ENDINGS.flatMap((ending, code): Layer[] => {
+    if (!byOutcome || !("colour" in ending)) return [];
+    const ofAll = unsliced(inClasses(endingsOf(jobs), ENDINGS.length, [code]));
+    if (ofAll.count === 0) return [];
+    const among = within(unsliced(selection.rows(SOURCE)), ofAll);
+    const items = asked.items ? itemsOf(jobs, among, window) : undefined;
+    const { name, colour } = ending;
+    return [
+      {
+        kind: "grid",
+        holds: "counts",
+        name,
+        colour,
+        columns,
+        rows,
+        values: endsInCells(among, jobs, window),
+        items,
+      },
+    ];
+  });
+  const { isSuspect } = suspectsOf(jobs);
+  const suspects = range(first, end).filter((node) => isSuspect[node]);
+  const marks = suspects.map((node) => ({
+    x: x.from + 0.01 * (x.to - x.from),
+    y: node - first + 0.5,
+    text: suspects.length <= MAX_LABELLED_SUSPECTS ? all[node] : undefined,
+    note: [all[node], "It fails more jobs than its users explain"],
+    values: [],
+    select: onHosts(all[node]),
+  }));
+  const scope =
+    names.length < all.length
+      ? `${names.length} of ${counted(all.length, "node")}`
+      : counted(all.length, "node");
+  return {
+    id: ID,
+    source: SOURCE,
+    title: "Nodes over time",
+    hint: `${scope}; the darkest shade is ${formatNumber(most)} ${unitsOf(jobs, resource)} held on a node${byOutcome ? ", and a mark is the end of a job that ended badly" : ""}`,
+    tip: `Click to select a ${names.length > MAX_TARGETS ? "block of nodes" : "node"}; drag to zoom`,
+    clock: jobs.clock,
+    x,
+    y: bandAxis("Node", names, "down"),
+    layers: [
+      heldLayer("In use", byOutcome || selected ? "all" : "selected"),
+      ...(selected ? [heldLayer("Selected", "selected", selected)] : []),
+      ...endings,
+      ...(marks.length > 0
+        ? [
+            {
+              kind: "points",
+              name: "Suspect node",
+              colour: "alert",
+              radius: 4,
+              ringed: true,
+              marks,
+            } as const,
+          ]
+        : []),
+    ],
+    zoomBounds,
+    legend: true,
+  };
+}
+
+const targetsOf = cached((jobs: Jobs, names: string[], first: number): Grid["targets"] => {
+  const size = Math.ceil(names.length / MAX_TARGETS);
+  return range(0, names.length, size).map((from) => {
+    const block = names.slice(from, from + size);
+    const note =
+      block.length === 1
+        ? [block[0], counted(jobsByNode(undefined, jobs)[first + from], "job")]
+        : [`${block[0]} to ${block.at(-1)}`, counted(block.length, "node")];
+    return { from, to: from + block.length, note, select: onHosts(compactHosts(block)) };
+  });
+});

@@ -1,0 +1,40 @@
+import { cached } from "../math/cache";
+import { HOUR } from "../math/calendar";
+import type { Jobs } from "./jobs";
+import { cpuEfficiency, memoryEfficiency } from "./metrics";
+import { RESOURCES } from "./resources";
+
+/** The resources whose use a log can record. */
+export const MEASURED_RESOURCES = ["cores", "gpus", "memory"] as const;
+export type MeasuredResource = (typeof MEASURED_RESOURCES)[number];
+
+/** The field that records each one's use. */
+export const USE_FIELDS = { cores: "cpuTime", gpus: "gpuUse", memory: "memory" } as const;
+
+/**
+ * Each ended job's hours of a resource: those that it held, used and left idle. All are unknown
+ * where its use is. The efficiency of some jobs is the sum of `used` over the sum of `held`.
+ */
+export const usedHoursOf = cached((jobs: Jobs, id: MeasuredResource) => {
+  const { size, unitSize } = RESOURCES[id];
+  const [runtime, sizes, uses] = jobs.valuesOf("runtime", size, USE_FIELDS[id]);
+  const [held, used, idle] = [0, 1, 2].map(() => new Float64Array(jobs.count).fill(NaN));
+  for (let job = 0; job < jobs.count; job++) {
+    const share =
+      id === "cores"
+        ? cpuEfficiency(uses[job], sizes[job], runtime[job])
+        : id === "memory"
+          ? memoryEfficiency(uses[job], sizes[job])
+          : uses[job];
+    const hours = (sizes[job] * runtime[job]) / unitSize / HOUR;
+    if (!(hours > 0 && share >= 0)) continue;
+    held[job] = hours;
+    used[job] = hours * share;
+    idle[job] = Math.max(0, hours - used[job]);
+  }
+  return { held, used, idle };
+});
+
+/** Values of `state`. Every reader writes these two as Slurm does. */
+export const OUT_OF_MEMORY = "OUT_OF_MEMORY";
+export const NODE_FAIL = "NODE_FAIL";

@@ -5,12 +5,14 @@ import { drawingSvg } from "../render/print/svg";
 import { inFull } from "../testing/effort";
 import { sampleFor } from "../testing/gallery";
 import { layoutOf, pinned } from "../testing/pins";
+import { anyResources, withFields } from "../testing/resources";
 import { seriesOf } from "../testing/series";
 import { anySeries, expectFairRefusal, suitedJobs, suitedSeries } from "../testing/small-inputs";
 import { briefly, TINY } from "../testing/small-runs";
-import { anyJobs, run, SEEDED, STOCKHOLM, workspaceOf } from "../testing/traces";
+import { anyJobs, read, run, SEEDED, STOCKHOLM, swf, workspaceOf } from "../testing/traces";
 import { analysisById, CATALOGUE } from "./catalogue";
 import { presentView } from "./presenting";
+import { Workspace } from "./workspace";
 
 test.each(CATALOGUE)("$id returns what it declares", async (analysis) => {
   const workspace = await sampleFor(analysis.takes);
@@ -59,13 +61,19 @@ const LACKING = [{ runtime: -1 }, { runtime: 0 }, { processors: -1 }, { user: -1
 /** These learn from a history, and so need a longer log. */
 const JOBS_NEEDED = { reliability: 250, "series-forecast": 250 };
 
+/** These need fields that SWF lacks. */
+const NEED_RESOURCES = ["gpus", "nodes", "efficiency"];
+
+const withResources = async (jobs, header) =>
+  new Workspace(withFields(await read(swf(jobs, header)), anyResources));
+
 describe.each(CATALOGUE)("$id", (analysis) => {
   const { id, takes = ["jobs"] } = analysis;
   const given = briefly(analysis, { ...TINY, jobs: Infinity });
   const cases = takes.includes("jobs")
     ? {
         count: 20,
-        open: workspaceOf,
+        open: NEED_RESOURCES.includes(id) ? withResources : workspaceOf,
         any: anyJobs,
         suited: suitedJobs(JOBS_NEEDED[id] ?? 20),
         selections,

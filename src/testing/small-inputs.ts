@@ -61,7 +61,7 @@ const noneHas = (jobs, ...fields) => !jobs.some((job) => fields.every((name) => 
 const LACKS = [
   [
     /^No job has a value for (\w+), which .* needs\./,
-    (jobs, [, field]) => jobs.every((job) => job[field] === -1),
+    (jobs, [, field]) => jobs.every((job) => (job[field] ?? -1) === -1),
   ],
   [/^No job is left to score\. .* no positive run time/, (jobs) => noneHas(jobs, "runtime")],
   [

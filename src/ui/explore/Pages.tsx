@@ -56,6 +56,8 @@ export function TimelinePage() {
   const { parameters, set } = useView("timeline");
   const shown = usePresentation("timeline", { by, capacity: capacities?.[resource] ?? null });
   const { stacked, curves } = shown.figures;
+  // A legend takes a line or two.
+  const height = parameters.split ? "tall" : "";
   const options = (
     <>
       <span className="quiet">Stack by</span>
@@ -78,8 +80,8 @@ export function TimelinePage() {
   return (
     <Page shown={shown} options={options}>
       <FigureCard figure={stacked} className="whole tall" />
-      <FigureCards figures={curves?.slice(0, 2)} className="span-3" />
-      <FigureCards figures={curves?.slice(2)} className="span-2" />
+      <FigureCards figures={curves?.slice(0, -1)} className={`span-3 ${height}`} />
+      <FigureCard figure={curves?.at(-1)} className={`whole ${height}`} />
     </Page>
   );
 }
@@ -106,15 +108,20 @@ export function RelationsPage() {
 
 export function GpusPage() {
   const shown = usePresentation("gpus");
-  const { shares = [], beside, use } = shown.figures;
+  const { shares = [], beside = [], use = [] } = shown.figures;
   return (
     <Page shown={shown} options={null}>
       <FigureCards
         figures={shares}
         className={shares.length === 3 ? "span-2 roomy" : "span-3 roomy"}
       />
-      <FigureCards figures={beside} className="span-3 tall" />
-      <FigureCards figures={use} className="span-3 tall" />
+      {[...beside, ...use].map((figure) => (
+        <FigureCard
+          key={figure.id}
+          figure={figure}
+          className={figure.missing ? "span-3 fitting" : "span-3 tall"}
+        />
+      ))}
     </Page>
   );
 }

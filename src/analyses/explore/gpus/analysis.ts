@@ -131,11 +131,12 @@ function sharesFigure(
     const total = weights ? sumOf(rows, weights).sum : rows.count;
     return tallyOf(rows, bands.binOf, bands.bins.length, weights).map((part) => part / total || 0);
   });
+  const unshown = rows.count - sum(tallyOf(rows, bands.binOf, bands.bins.length));
   return {
     id,
     source,
     title: `Jobs and GPU time by ${by}`,
-    hint: `Shares of the ${selection.rows(source) ? "selected " : ""}jobs that hold a GPU, and of their GPU-hours`,
+    hint: `Shares of the ${selection.rows(source) ? "selected " : ""}jobs that hold a GPU, and of their GPU-hours${unshown > 0 ? `; ${counted(unshown, "job")} of another or an unknown ${by}` : ""}`,
     tip: "Click to select",
     clock: jobs.clock,
     x: bands.axis,

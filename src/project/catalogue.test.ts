@@ -49,7 +49,9 @@ async function drawn(workspace, id, selection) {
     const { drawing, typeface } = await layoutOf(workspace, pin);
     expect(drawingSvg(drawing, typeface), figure.id).not.toMatch(/NaN|Infinity|undefined/);
   }
-  return shown.filter(({ layers }) => layers.some(({ marks }) => marks?.length > 0)).length;
+  return shown.filter(({ layers }) =>
+    layers.some(({ marks, values }) => marks?.length > 0 || values?.some(Boolean)),
+  ).length;
 }
 
 /** Chance seldom gives these: a log that lacks one field altogether, or in which nothing ran. */
@@ -133,6 +135,7 @@ test("parameters may be typed as text, and a wrong one is named", () => {
     maxK: 100,
     scale: "log",
     seed: 1,
+    resource: "cores",
   });
   expect(() => resolveParameters(bursts, { k: "four" })).toThrow("k cannot be four");
   expect(() => resolveParameters(bursts, { scale: "cubic" })).toThrow(

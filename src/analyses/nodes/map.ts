@@ -22,10 +22,11 @@ import { ENDINGS, endingsOf } from "./outcomes";
 import { indexOf, jobsByNode, onHosts, SOURCE, suspectsOf } from "./run";
 
 const ID = "node-map";
-/** With more nodes, a click picks a block of them, and the map then shows that block. */
-const MAX_TARGETS = 80;
 const MAX_LABELLED_SUSPECTS = 20;
 const CELL_PIXELS = 2;
+
+/** Among many nodes, a click picks a block of this many, and the map then shows that block. */
+const blockSize = (nodes: number) => (nodes <= 120 ? 1 : Math.max(20, Math.ceil(nodes / 80)));
 
 /** The nodes from `first` up to `end` of the index, over some time, on a grid. */
 interface Window extends Stretch {
@@ -155,20 +156,28 @@ function nodesShown(names: string[], picks: string[]): [first: number, end: numb
     .flatMap((name) => placesOf(names).get(name) ?? [])
     .sort((a, b) => a - b);
   let [first, end] = [0, names.length];
-  while (picked.length > 0 && end - first > MAX_TARGETS) {
-    const size = Math.ceil((end - first) / MAX_TARGETS);
-    const [low, high] = [picked[0], picked[picked.length - 1]].map(
-      (node) => first + size * Math.floor((node - first) / size),
-    );
-    const next = [low, Math.min(end, high + size)];
-    if (next[1] - next[0] === end - first) break;
-    [first, end] = next;
-    if (next[1] - next[0] <= picked.length) break;
+  while (picked.length > 0 && blockSize(end - first) > 1 && end - first > picked.length) {
+    const size = blockSize(end - first);
+    const startOf = (node: number) => first + size * Math.floor((node - first) / size);
+    const [from, to] = [
+      startOf(picked[0]),
+      Math.min(end, startOf(picked[picked.length - 1]) + size),
+    ];
+    if (to - from === end - first) break;
+    [first, end] = [from, to];
   }
-  // A block of a few nodes would fill the map.
-  const spare = Math.max(0, Math.min(MAX_TARGETS / 4, names.length) - (end - first));
-  first = Math.max(0, Math.min(first - (spare >> 1), names.length - (end - first) - spare));
-  return [first, Math.max(end, first + Math.min(MAX_TARGETS / 4, names.length))];
+  return [first, end];
+}
+
+/** The covered time and a little more, since a job or two may run on for long after a log. */
+function timesOf(jobs: Jobs): Record<"bounds" | "usual", [number, number]> {
+  const { from, to } = hullOf(coveredTime(jobs));
+  const last = Math.max(to, spreadOf(jobIntervals(jobs).end).highest);
+  const isBatch = last - to > to - from;
+  return {
+    bounds: [from, last],
+    usual: [from, isBatch ? last : Math.min(last, to + 0.1 * (to - from))],
+  };
 }
 
 export function nodeMap(
@@ -179,19 +188,9 @@ export function nodeMap(
   const all = indexOf(jobs).names;
   const [first, end] = nodesShown(all, picksOf(selection.expressionOf(SOURCE)));
   const names = all.slice(first, end);
-  const covered = hullOf(coveredTime(jobs));
-  const lastEnd = spreadOf(jobIntervals(jobs).end).highest;
-  const span = covered.to - covered.from;
-  // A job or two may run on for long after the log, which would squeeze the rest.
-  const zoomBounds: [number, number] = [covered.from, Math.max(covered.to, lastEnd)];
-  const shown = viewport.zoom ?? [
-    covered.from,
-    span > 0.5 * (lastEnd - covered.from)
-      ? Math.min(zoomBounds[1], covered.to + 0.1 * span)
-      : zoomBounds[1],
-  ];
+  const { bounds: zoomBounds, usual } = timesOf(jobs);
   const asked = exportRequestFor(viewport, ID);
-  const x = timeAxis("Time", shown[0], shown[1]);
+  const x = timeAxis("Time", ...(viewport.zoom ?? usual));
   const grid = asked.dense ?? { ...gridSize(viewport, ID, CELL_PIXELS), x };
   const { columns } = grid;
   // Few nodes get a whole number of rows each, so that their bands are sharp.
@@ -254,7 +253,7 @@ export function nodeMap(
     source: SOURCE,
     title: "Nodes over time",
     hint: `${scope}; the darkest shade is ${formatNumber(most)} ${unitsOf(jobs, resource)} held on a node${byOutcome ? ", and a mark is the end of a job that ended badly" : ""}`,
-    tip: `Click to select a ${names.length > MAX_TARGETS ? "block of nodes" : "node"}; drag to zoom`,
+    tip: `Click to select a ${blockSize(names.length) > 1 ? "block of nodes" : "node"}; drag to zoom`,
     clock: jobs.clock,
     x,
     y: bandAxis("Node", names, "down"),
@@ -281,7 +280,7 @@ export function nodeMap(
 }
 
 const targetsOf = cached((jobs: Jobs, names: string[], first: number): Grid["targets"] => {
-  const size = Math.ceil(names.length / MAX_TARGETS);
+  const size = blockSize(names.length);
   return range(0, names.length, size).map((from) => {
     const block = names.slice(from, from + size);
     const note =

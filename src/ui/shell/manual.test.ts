@@ -22,9 +22,11 @@ test("every link, anchor and picture in the docs leads somewhere", () => {
 test("every view's help leads to a page of the manual, and to a heading that it has", () => {
   // The views cannot be imported without a browser, so their declarations are read as text.
   const source = readFileSync("src/ui/shell/views.tsx", "utf8");
-  const declared = [...source.matchAll(/\bview\([^()]*"([^"]+)",?\s*\)/g)].map(([, page]) => page);
-  // All but one, which declares the studies.
-  expect(declared).toHaveLength(source.match(/\bview\(/g).length - 1);
+  const declared = [...source.matchAll(/\b(?:view|byResource)\([^()]*"([^"]+)",?\s*\)/g)].map(
+    ([, page]) => page,
+  );
+  // All but two, which declare the studies and `byResource`.
+  expect(declared).toHaveLength(source.match(/\b(view|byResource)\(/g).length - 2);
   const [, studyPage] = source.match(/`([^`]+)\$\{study\.id\}`/);
   const pages = [...declared, ...STUDIES.map(({ id }) => studyPage + id)];
   const hrefs = pages.map((page) => page.replace(/#|$/, ".md$&"));

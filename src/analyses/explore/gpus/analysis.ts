@@ -78,7 +78,7 @@ export function present([view]: GpusRun[]) {
     jobs,
     selection,
     "gpuUse",
-    { scale: "linear", weight: "gpuHours" },
+    { scale: "linear", weight: jobs.has("gpuHours") ? "gpuHours" : "jobs" },
     onlyGpuJobs(selection.rows("gpuUse")),
   );
   return {

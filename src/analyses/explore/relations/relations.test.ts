@@ -22,6 +22,7 @@ test("accuracy, losses and concentration", async () => {
   expect(values).toEqual({
     medianAccuracy: 0.75,
     lostCoreHours: 2,
+    lostHours: 2,
     lostShare: 0.25,
     topTenthShare: 0.5,
     gini: expect.closeTo(1 / 6),

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { presentView } from "../../../project/presenting";
 import { anyJobs, run, SEEDED, STOCKHOLM, workspaceOf } from "../../../testing/traces";
+import { RESOURCES } from "../../../trace/resources";
 import { loadsOf } from "./loads";
 
 test("a job that ends as another starts never counts twice", async () => {
@@ -20,7 +21,11 @@ test("a job that ends as another starts never counts twice", async () => {
 test("each period gets the part of each job that lies in it", async () => {
   await fc.assert(
     fc.asyncProperty(anyJobs, fc.integer({ min: 2, max: 30 }), async (rows, bins) => {
-      const { edges, busy, users } = loadsOf((await workspaceOf(rows, STOCKHOLM)).jobs, bins);
+      const { edges, busy, users } = loadsOf(
+        (await workspaceOf(rows, STOCKHOLM)).jobs,
+        RESOURCES.cores,
+        bins,
+      );
       expect([edges[0], edges.at(-1)]).toEqual([
         min(rows, (row) => row.submit),
         max(rows, (row) => row.submit) + 1,

@@ -16,7 +16,7 @@ import { measuresCpuTime, type Part } from "../part";
 import type { Report, RowLedger } from "../report";
 import type { ImportSettings } from "../settings";
 import type { Slice } from "../slice/slice";
-import { concatenate, rowCount, sideBySide } from "./concatenate";
+import { concatenate, oncePerArray, rowCount, sideBySide } from "./concatenate";
 import { foldRepeats } from "./repeats";
 import { importWarnings } from "./warnings";
 
@@ -169,9 +169,10 @@ function sortedAndDeduplicated(parts: Part[], origin: number | null, isSlice: bo
     sorted = sortOrder(submit.values);
   const order = folded.includes(1) ? sorted.filter((row) => !folded[row]) : sorted;
   const isUntouched = order.length === sorted.length && isAscending(order);
+  const pick = oncePerArray((column) => pickRows(column, order));
   const picked = Object.entries(columns).map(([name, column]): [string, Column] => [
     name,
-    isUntouched ? column : pickRows(column, order),
+    isUntouched ? column : pick(column),
   ]);
   const known = picked.filter(([, column]) => isSlice || hasKnownValue(column));
   return { count: order.length, columns: Object.fromEntries(known), rows: order };

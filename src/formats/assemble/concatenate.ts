@@ -26,6 +26,18 @@ export function concatenate(parts: Part[], origin: number | null): Record<string
   return Object.fromEntries(entries);
 }
 
+/** A change of columns' rows that is made once for those that share an array, so that they still do. */
+export function oncePerArray(change: (column: Column) => Column): (column: Column) => Column {
+  const changed = new Map<unknown, Column>();
+  return (column) => {
+    const array = column.kind === "text" ? column.codes : column.values;
+    const done = changed.get(array) ?? change(column);
+    changed.set(array, done);
+    if (column.kind === "text") return { ...column, codes: (done as TextColumn).codes };
+    return { ...column, values: (done as NumberColumn).values };
+  };
+}
+
 export const rowCount = (parts: Part[]) => parts.reduce((sum, { lines }) => sum + lines.length, 0);
 
 function joinNumbers(parts: Part[], name: string, model: NumberColumn, origin: number | null) {

@@ -1,6 +1,7 @@
 import { least } from "d3-array";
 import { didYouMean, InputError } from "../../trace/errors";
 import { SOURCE_FIELDS } from "../../trace/source-fields";
+import { holdsLists, holdsNames, isDetail } from "../table/detail-names";
 import { guessedMeanings, meaningsOf, plainName } from "../table/names";
 import type { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
@@ -29,6 +30,7 @@ export function chooseColumns(
   const meanings = table.columns.flatMap((column) =>
     [...meaningsOf(column.name), ...(guessesNames ? guessedMeanings(column.name) : [])]
       .filter(({ field, isGuess }) => !isGuess || fits(column, field))
+      .filter(({ field }) => !isListed(column, field))
       .map((meaning) => ({ ...meaning, column })),
   );
   const chosen = new Map<string, ColumnMapping>();
@@ -41,8 +43,9 @@ export function chooseColumns(
   };
 
   for (const [field, name] of Object.entries(given))
-    if (name) choose(field, columnCalled(table, name), true);
+    if (name && !isDetail(field)) choose(field, columnCalled(table, name), true);
   for (const [field, names] of Object.entries(named)) {
+    if (isDetail(field)) continue;
     const column = names && !(field in given) ? table.find(names, ...names.split(" ")) : undefined;
     if (column && isFree(column)) choose(field, column, true);
   }
@@ -70,7 +73,13 @@ function fits(column: RawColumn, field: string): boolean {
   return !column.isEmpty;
 }
 
-function columnCalled(table: RawTable, name: string): RawColumn {
+/** A column called `nodes` may have their names, and one called `gpus` a number for each node. */
+const isListed = (column: RawColumn, field: string) =>
+  field === "nodes"
+    ? holdsNames(column)
+    : SOURCE_FIELDS[field].unit === "count" && holdsLists(column);
+
+export function columnCalled(table: RawTable, name: string): RawColumn {
   const column =
     table.columns.find((each) => each.name === name) ??
     (plainName(name) ? table.find(name) : undefined) ??

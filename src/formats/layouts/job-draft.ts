@@ -2,6 +2,7 @@ import { type Column, numberColumn } from "../../trace/columns";
 import { FIELDS, isField, type Status, statusColumn } from "../../trace/fields";
 import { free } from "../number-store";
 import type { Log, Part } from "../part";
+import { isDetail } from "../table/detail-names";
 import { plainName } from "../table/names";
 import type { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
@@ -10,6 +11,7 @@ import { readStatuses } from "../values/statuses";
 import type { Times } from "../values/times";
 import { type ColumnMapping, type ColumnNames, chooseColumns } from "./choose-columns";
 import { applyConventions } from "./conventions";
+import { addDetails, type DetailMakers, takenDetails } from "./details";
 import { addOtherColumns, textColumn } from "./other-columns";
 import { readValues } from "./source-values";
 
@@ -43,6 +45,7 @@ export class JobDraft {
   /** Marks the jobs that never started, whatever their times say. */
   readonly neverStarted: Uint8Array;
   readonly dropped: Uint8Array;
+  readonly details: DetailMakers = {};
   readonly #preset: Preset;
   readonly #chosen: Map<string, ColumnMapping>;
   readonly #numbers: Map<string, Float64Array>;
@@ -141,11 +144,12 @@ export class JobDraft {
 
   finish(more: Record<string, Column> = {}): Part {
     const { table } = this;
-    const { format, redundant = "", log = {}, internal } = this.#preset;
+    const { format, redundant = "", log = {}, internal, columns: named = {} } = this.#preset;
     const localDates = this.#times.some(({ local }) => local);
     const columns = applyConventions(this, localDates, (finished) => {
       for (const name of ["start", "end"]) this.#release(name);
       const fields = Object.keys(FIELDS).flatMap((name) => {
+        if (isDetail(name)) return [];
         const column = more[name] ?? this.#fieldColumn(name);
         const made = column && finished(column, name);
         if (made?.kind === "number" && made.values !== this.find(name)) this.#release(name);
@@ -162,9 +166,11 @@ export class JobDraft {
       const extras = Object.entries(more).flatMap(([name, column]) =>
         isField(name) ? [] : [[name, finished(column, name)] as const],
       );
-      return addOtherColumns(table, others, Object.fromEntries([...fields, ...extras]), {
-        finished,
-      });
+      const [all, keys] = [Object.fromEntries([...fields, ...extras]), new Map()];
+      addOtherColumns(table, others, all, { finished, keys, taken: takenDetails(table) });
+      const status = this.source("status");
+      addDetails(all, { table, named, makers: this.details, keys, status, finished });
+      return all;
     });
     const { cluster } = columns.columns;
     const machines = cluster?.kind === "text" ? cluster.texts : [];

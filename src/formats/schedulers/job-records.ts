@@ -17,7 +17,8 @@ export function recordedJobs(
   format: string,
   log: { family: string; machines?: string[] },
 ): Part {
-  return new JobDraft(table, { format, units: FIELD_UNITS, internal: true, log }).finish();
+  const columns = { status: "status", hosts: "hosts", state: "state", exitCode: "exitStatus" };
+  return new JobDraft(table, { format, columns, units: FIELD_UNITS, internal: true, log }).finish();
 }
 
 /** NaN for what is absent or empty, where `Number` gives zero. */

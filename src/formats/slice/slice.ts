@@ -14,6 +14,7 @@ import { OpeningError } from "../limits";
 import { measuresCpuTime, type Part } from "../part";
 import { LINES_KEPT, type Report } from "../report";
 import type { ImportSettings } from "../settings";
+import { isDetail } from "../table/detail-names";
 import { freeKey } from "../table/names";
 import { Attempts } from "./attempts";
 import { ALWAYS_KEPT, DIGEST, picked } from "./kept-columns";
@@ -190,7 +191,9 @@ export class Slice {
       ([name]) => name !== "cpuTime" || measuresCpuTime(part),
     );
     for (const name of Object.keys(part.columns)) this.#names.add(name);
-    const sources = Object.values(part.preview?.columns ?? {});
+    const sources = Object.entries(part.preview?.columns ?? {}).flatMap(([field, name]) =>
+      isDetail(field) ? [] : name,
+    );
     const unseen = (part.preview?.names ?? []).filter((name) => !sources.includes(name));
     const others = unseen.map((name) => freeKey(name, {})).filter((name) => !isField(name));
     for (const name of others) this.#names.add(name);

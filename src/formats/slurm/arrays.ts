@@ -1,6 +1,7 @@
 import { gather } from "../../math/order";
 import { pickRows, type TextColumn } from "../../trace/columns";
 import { counted } from "../../trace/format";
+import { oncePerArray } from "../assemble/concatenate";
 import { checkBytes, checkCount, type Limits, tableBytes, textBytes } from "../limits";
 import type { Part } from "../part";
 
@@ -60,9 +61,10 @@ export function expandArrays(part: Part, limits: Limits): Part {
     (count) =>
       `sacct has cut the list of array tasks short in ${counted(count, "row")}, so some jobs that never started are missing. Export with -P and SLURM_BITSTR_LEN=0.`,
   );
+  const pick = oncePerArray((column) => pickRows(column, rows));
   const columns = Object.entries(part.columns).map(([name, column]) => [
     name,
-    name === "id" ? ids : pickRows(column, rows),
+    name === "id" ? ids : pick(column),
   ]);
   return { ...part, columns: Object.fromEntries(columns), lines: gather(part.lines, rows) };
 }

@@ -1,4 +1,7 @@
+import { type Column, Dictionary } from "../../trace/columns";
+import { FIELDS, fieldColumn } from "../../trace/fields";
 import type { JobDraft } from "../layouts/job-draft";
+import { free } from "../number-store";
 import { asIs } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 import { readSize } from "../values/amounts";
@@ -12,12 +15,12 @@ const ALLOCATED_GRES = "AllocGRES gres_alloc";
 const REQUESTED_GRES = "ReqGRES gres_req GRES tres_per_node";
 
 /** The database writes these by number. Those from 1001 on differ from site to site. */
-const TRES_IDS: Record<string, number> = { cpu: 1, mem: 2, node: 4 };
+const TRES_IDS: Record<string, number> = { cpu: 1, mem: 2, energy: 3, node: 4, billing: 5 };
 const FIRST_SITE_ID = 1001;
 const MAX_SITE_IDS = 20;
 /** Before 20.11, sacct may write the number that Slurm makes of the word gpu. */
 const GPU_ITEM =
-  /^(?:per_[a-z]+:)?(?:gres[:/])?(?:gpu|7696487)(?::(?!\d+$)[^:=]*)?(?:[:=](\d+))?$/i;
+  /^(?:per_[a-z]+:)?(?:gres[:/])?(?:gpu|7696487)(?::(?!\d+$)([^:=]*))?(?:[:=](\d+))?$/i;
 
 /** Reads each distinct text once, of the first of these columns that has any. */
 export function readColumn(
@@ -64,13 +67,79 @@ function gpusInTres(list: string): number {
 
 function gpusInGres(list: string): number {
   if (isCut(list) || !/[a-z:]/i.test(list)) return NaN;
-  return list
+  return gpuItemsIn(list).reduce((sum, { count }) => sum + count, 0);
+}
+
+const gpuItemsIn = (list: string) =>
+  list
     .replace(/\(.*?\)/g, "")
     .split(",")
-    .reduce((sum, item) => {
+    .flatMap((item) => {
       const match = GPU_ITEM.exec(item.trim());
-      return match ? sum + Number(match[1] ?? 1) : sum;
-    }, 0);
+      return match ? { model: match[1], count: Number(match[2] ?? 1) } : [];
+    });
+
+/** Several models are joined with a plus. A list that is cut may hide one. */
+function modelIn(list: string): string {
+  const items = isCut(list) || !/gpu:/i.test(list) ? [] : gpuItemsIn(list);
+  const models = items.flatMap(({ model, count }) => (model && count > 0 ? model : []));
+  return [...new Set(models)].sort().join("+");
+}
+
+/** Each row's number from the first of these lists that has one. Undefined if none has any. */
+function firstListed(table: RawTable, lists: string[], read: (list: string) => number) {
+  let values: Float64Array | undefined;
+  for (const names of lists) {
+    if (values && !values.some(Number.isNaN)) break;
+    const isListed = table.find(...names.split(" "))?.texts.some((list) => read(list) >= 0);
+    const more = isListed ? readColumn(table, names, read) : undefined;
+    if (!values || !more) {
+      values ??= more;
+      continue;
+    }
+    for (let row = 0; row < values.length; row++)
+      if (Number.isNaN(values[row])) values[row] = more[row];
+    free(more);
+  }
+  return values;
+}
+
+function modelsOf(table: RawTable): Column | undefined {
+  const models = new Dictionary();
+  const lists = [ALLOCATED_TRES, ALLOCATED_GRES, REQUESTED_TRES, REQUESTED_GRES];
+  const found = firstListed(table, lists, (list) => {
+    const model = modelIn(list);
+    return model ? models.codeOf(model) : NaN;
+  });
+  if (!found) return undefined;
+  const codes = new Int32Array(found.length);
+  for (let row = 0; row < codes.length; row++) codes[row] = found[row] >= 0 ? found[row] : -1;
+  free(found);
+  return { kind: "text", label: FIELDS.gpuModel.label, codes, texts: models.texts };
+}
+
+/** sacct shortens energy by thousands, as in `1.50K`. Zero and Slurm's marks mean "not measured". */
+function joulesIn(text = ""): number {
+  const [, digits, prefix] = /^([\d.]+)([KMGT]?)$/i.exec(text) ?? [];
+  const joules = Number(digits) * 1000 ** (prefix ? "KMGT".indexOf(prefix.toUpperCase()) + 1 : 0);
+  return joules > 0 && joules < 2 ** 63 ? Math.round(joules) : NaN;
+}
+
+/** The GPU model, billing and energy, which are read once the other fields are done. */
+function readListedDetails({ table, details }: JobDraft): void {
+  details.gpuModel = () => modelsOf(table);
+  details.billing = () => {
+    const read = (list: string) => readCount(resourceIn(list, "billing"));
+    const values = firstListed(table, [ALLOCATED_TRES, REQUESTED_TRES], read);
+    return values && fieldColumn("billing", values);
+  };
+  details.energy = () => {
+    if (table.find("ConsumedEnergyRaw")?.isEmpty === false) return undefined;
+    const values =
+      readColumn(table, "ConsumedEnergy", joulesIn) ??
+      firstListed(table, [ALLOCATED_TRES], (list) => joulesIn(resourceIn(list, "energy")));
+    return values && fieldColumn("energy", values);
+  };
 }
 
 export function fillFrom(
@@ -98,6 +167,7 @@ export function readListedMemoryAndGpus(draft: JobDraft): void {
   for (const names of [REQUESTED_TRES, ALLOCATED_TRES])
     fillFrom(draft, "requestedMemory", names, memory);
   readGpus(draft);
+  readListedDetails(draft);
 }
 
 /** Many sites keep GPUs out of TRES, so any list that has some wins over one that has none. */

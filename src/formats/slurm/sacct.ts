@@ -147,8 +147,9 @@ function warnOfCutValues(draft: JobDraft): void {
   const columns = ["id", "name", "user", "group", "account", "partition", "qos"].map((field) =>
     draft.source(field),
   );
-  const cut = [...columns, table.find("AllocTRES", "ReqTRES")].flatMap((column) =>
-    column?.texts.some((text) => /^[^.]*[^+]\+$/.test(text)) ? column.name : [],
+  const cut = [...columns, table.find("AllocTRES", "ReqTRES"), table.find("NodeList")].flatMap(
+    (column) =>
+      column?.texts.some((text) => /^(?!None)[^.]*[^+]\+$/.test(text)) ? column.name : [],
   );
   if (cut.length > 0) {
     table.report.warnings.push(

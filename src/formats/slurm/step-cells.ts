@@ -11,7 +11,8 @@ export const BUILT_IN_STEP = /(^|\.)(batch|extern|interactive)$|\.(ba|ex|in)[a-z
 
 const bytesOf = (text: string) => new TextEncoder().encode(text);
 const BUILT_IN_STEPS = ["batch", "extern", "interactive"].map(bytesOf);
-export const [MEMORY_KEY, CPU_KEY] = ["mem=", "cpu="].map(bytesOf);
+const [MEMORY_KEY, CPU_KEY, GPU_USE_KEY] = ["mem=", "cpu=", "gres/gpuutil="].map(bytesOf);
+const OUT_OF_MEMORY = bytesOf("OUT_OF_ME");
 const UNITS = new Map(
   ["KiB", "MiB", "GiB"].map((unit) => [unit.charCodeAt(0), MEBIBYTES_IN[unit]]),
 );
@@ -66,14 +67,40 @@ export function mebibytesIn(from: number, to: number): number {
   return unit && decimals <= 2 && isDigit(bytes[from]) ? scaled(values[0], unit) : NaN;
 }
 
-/** The amount under a key in a list such as `cpu=00:01:00,mem=4G`. */
-export function amountIn(from: number, to: number, key: Uint8Array, read: typeof countIn): number {
+/** 1 for sacct's word for that, and 0 for a state that begins with another letter. */
+export function isOutOfMemory(from: number, to: number): number {
+  if (from === to || (bytes[from] | 32) !== (OUT_OF_MEMORY[0] | 32)) return 0;
+  return startsWith(from, OUT_OF_MEMORY) ? 1 : NaN;
+}
+
+/** Of a step's TRESUsageInTot. */
+export interface Totals {
+  memory: number;
+  /** Where the CPU time is, which few steps need read. */
+  cpuFrom: number;
+  cpuTo: number;
+  /** In percent of one GPU, or −1 if it is not listed. */
+  gpuUse: number;
+}
+
+/** Reads a list such as `cpu=00:01:00,gres/gpuutil=95,mem=4G` in one pass. */
+export function readTotals(from: number, to: number, totals: Totals): void {
+  totals.memory = totals.cpuFrom = totals.cpuTo = 0;
+  totals.gpuUse = -1;
   for (let at = from; at < to; at++) {
-    // Slurm's own names are in lower case. The database has numbers.
-    if (bytes[at] < 97) return NaN;
     const start = at;
     while (at < to && bytes[at] !== COMMA) at++;
-    if (startsWith(start, key)) return read(start + key.length, at);
+    // Slurm's own names are in lower case. The database has numbers.
+    if (bytes[start] < 97) {
+      totals.memory = NaN;
+      return;
+    }
+    if (startsWith(start, MEMORY_KEY)) totals.memory = mebibytesIn(start + MEMORY_KEY.length, at);
+    else if (startsWith(start, CPU_KEY)) {
+      totals.cpuFrom = start + CPU_KEY.length;
+      totals.cpuTo = at;
+    } else if (startsWith(start, GPU_USE_KEY))
+      totals.gpuUse =
+        start + GPU_USE_KEY.length < at ? countIn(start + GPU_USE_KEY.length, at) : NaN;
   }
-  return 0;
 }

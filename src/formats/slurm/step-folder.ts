@@ -7,25 +7,26 @@ import type { Spans } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 import { isNumber } from "../values/numbers";
 import { EARLIEST_UNIX_TIME } from "../values/times";
+import { noUsage, type StepUsage } from "./folded-steps";
 import {
-  amountIn,
   BUILT_IN_STEP,
-  CPU_KEY,
   countIn,
   endOfJobId,
   isBuiltInStep,
   isLetter,
+  isOutOfMemory,
   isStep,
-  MEMORY_KEY,
   mebibytesIn,
+  readTotals,
   secondsIn,
+  type Totals,
 } from "./step-cells";
 
 const TIMES = ["submit", "start", "end", "eligible"];
 const DURATIONS = ["wait", "runtime", "requestedTime"];
 /** If the user says where any other field is, or its unit, steps are read as all rows are. */
 const UNRELATED_FIELDS =
-  /^(gpus|nodes|requested(Processors|Memory)|group|account|project|executable|queue|partition|qos)$/;
+  /^(gpus|nodes|requested(Processors|Memory)|group|account|project|executable|queue|partition|qos|gpu(Model|Use)|hosts|exitCode|tasks|priority|billing|energy)$/;
 const decoder = new TextDecoder();
 
 /**
@@ -42,6 +43,7 @@ export class StepFolder {
   readonly #processors: number;
   readonly #cpuTime: number;
   readonly #totals: number;
+  readonly #state: number;
   readonly #users: number[];
   readonly #names: number[];
   readonly #statuses: number[];
@@ -51,8 +53,10 @@ export class StepFolder {
   #undecided: number[];
   /** How many more steps must stay rows, since the report quotes the first of a file. */
   toSpare = LINES_KEPT;
-  #stepMemory = 0;
-  #stepCpuTime = 0;
+  /** Of the step that was read last, and of all those of its job. */
+  readonly #step = noUsage();
+  readonly #job = noUsage();
+  readonly #listed: Totals = { memory: 0, cpuFrom: 0, cpuTo: 0, gpuUse: -1 };
 
   /** Undefined if it takes the whole table to tell what its columns mean. */
   static for(table: RawTable): StepFolder | undefined {
@@ -84,6 +88,7 @@ export class StepFolder {
     this.#processors = placeOf(names.includes("ncpus") ? "ncpus" : "alloccpus");
     this.#cpuTime = placeOf("totalcpu");
     this.#totals = placeOf("tresusageintot");
+    this.#state = placeOf("state");
     this.#users = placesOf("user");
     this.#names = placesOf("name");
     this.#statuses = placesOf("status");
@@ -107,18 +112,17 @@ export class StepFolder {
       if (!this.hasJobId(job)) continue;
       const isJob = this.#isJob(job, above);
       above = job;
-      let [steps, memory, cpuTime] = [0, 0, 0];
+      let steps = 0;
       // Only a job's first steps are folded here, so that their times add up in the file's order.
       for (; isJob && row < rows && this.#readStep(row * stride, job); row++, steps++) {
         if (this.toSpare > 0) {
           this.toSpare--;
           break;
         }
-        memory = Math.max(memory, this.#stepMemory);
-        cpuTime += this.#stepCpuTime;
+        addStep(this.#job, this.#step, steps === 0);
         this.#note(row * stride);
       }
-      if (steps > 0) table.steps.add(table.count + kept - 1, steps, memory, cpuTime);
+      if (steps > 0) table.steps.add(table.count + kept - 1, steps, this.#job);
     }
     table.report.read += rows - kept;
     spans.rows = kept;
@@ -174,21 +178,24 @@ export class StepFolder {
     for (const at of this.#statuses) if (!isLetter(bytes[bounds[row + at]])) return false;
 
     const peak = read(row, this.#peak, mebibytesIn);
-    const total = this.#total(row, MEMORY_KEY, mebibytesIn);
-    let tasks = read(row, this.#tasks, countIn);
+    const step = this.#step;
+    const listed = this.#listed;
+    const list = row + this.#totals;
+    if (this.#totals >= 0) readTotals(bounds[list], bounds[list + 1], listed);
+    step.tasks = read(row, this.#tasks, countIn);
+    let { tasks } = step;
     if (tasks === 0) {
       const isSingle = isBuiltInStep(point + 1, to) || read(row, this.#processors, countIn) === 1;
       tasks = isSingle ? 1 : NaN;
     }
-    this.#stepMemory = total === 0 ? peak * tasks : total;
+    step.memory = listed.memory === 0 ? peak * tasks : listed.memory;
     const cpuTime = read(row, this.#cpuTime, secondsIn);
-    this.#stepCpuTime = cpuTime === 0 ? this.#total(row, CPU_KEY, secondsIn) : cpuTime;
-    return !Number.isNaN(peak + this.#stepMemory + this.#stepCpuTime);
-  }
-
-  #total(row: number, key: Uint8Array, reader: typeof countIn): number {
-    const at = row + this.#totals;
-    return this.#totals < 0 ? 0 : amountIn(bounds[at], bounds[at + 1], key, reader);
+    step.cpuTime = cpuTime === 0 ? secondsIn(listed.cpuFrom, listed.cpuTo) : cpuTime;
+    step.gpuUse = listed.gpuUse;
+    step.outOfMemory = read(row, this.#state, isOutOfMemory);
+    return !Number.isNaN(
+      peak + step.memory + step.cpuTime + step.tasks + step.gpuUse + step.outOfMemory,
+    );
   }
 
   #note(row: number): void {
@@ -202,6 +209,14 @@ export class StepFolder {
         this.#undecided = this.#undecided.filter((other) => other !== at);
     }
   }
+}
+
+function addStep(job: StepUsage, step: StepUsage, isFirst: boolean): void {
+  job.cpuTime = (isFirst ? 0 : job.cpuTime) + step.cpuTime;
+  if (isFirst || step.memory > job.memory) job.memory = step.memory;
+  if (isFirst || step.tasks > job.tasks) job.tasks = step.tasks;
+  if (isFirst || step.gpuUse > job.gpuUse) job.gpuUse = step.gpuUse;
+  if (isFirst || step.outOfMemory) job.outOfMemory = step.outOfMemory;
 }
 
 const isEmpty = (at: number) => bounds[at] === bounds[at + 1];

@@ -43,6 +43,8 @@ export interface Decided {
   /** By column. */
   decimals?: Map<string, ImportSettings["decimal"]>;
   units?: Record<string, string>;
+  /** What stands for full use in the column of GPU use. */
+  fullUse?: number;
 }
 
 /** A file's records as columns of cells. Every format but SWF is read through one. */

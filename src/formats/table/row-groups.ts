@@ -1,13 +1,14 @@
 import { maxIndex, minIndex } from "d3-array";
 import { cellAt } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
-import { FIELDS, isField } from "../../trace/fields";
-import { DERIVED } from "../../trace/jobs";
+import { isField } from "../../trace/fields";
 import type { Batches, Condition } from "../input";
 import { interpret } from "../layouts/layouts";
+import { RESERVED } from "../layouts/other-columns";
 import { readValues } from "../layouts/source-values";
 import type { Part } from "../part";
 import { isPlainLog } from "../slice/sliced-file";
+import { detailsNamed } from "./detail-names";
 import { freeKey, guessedMeanings, meaningsOf } from "./names";
 import { asIs, RawColumn } from "./raw-column";
 import type { RawTable } from "./raw-table";
@@ -106,7 +107,7 @@ export async function planReading(
 function keysOf({ reading }: RawTable, { name }: RawColumn): string[] {
   const fields = Object.keys(reading.columns).filter((field) => reading.columns[field] === name);
   const others = [...meaningsOf(name), ...guessedMeanings(name)].map(({ field }) => field);
-  return [...fields, ...others, freeKey(name, { ...FIELDS, ...DERIVED })];
+  return [...fields, ...others, ...detailsNamed(name), freeKey(name, RESERVED)];
 }
 
 /** Each group's least and greatest value of a field. A bound that is NaN rules nothing out. */

@@ -1,3 +1,4 @@
+import { NODE_FAIL, OUT_OF_MEMORY } from "../../trace/efficiency";
 import { STATUSES, type Status } from "../../trace/fields";
 import { counted } from "../../trace/format";
 import { free } from "../number-store";
@@ -32,6 +33,21 @@ const MAX_WORDS = 40;
 
 /** Slurm adds who cancelled a job, as in `CANCELLED by 1007`. */
 const wordIn = (text: string) => text.replace(/ by\b.*/i, "");
+
+/** In the order of their codes in slurm.h. */
+export const SLURM_STATES = [
+  ...["PENDING", "RUNNING", "SUSPENDED", "COMPLETED", "CANCELLED", "FAILED", "TIMEOUT", NODE_FAIL],
+  ...["PREEMPTED", "BOOT_FAIL", "DEADLINE", OUT_OF_MEMORY],
+];
+
+/** A scheduler's word with no trailer, and whole where it was cut. */
+export function stateIn(text: string): string {
+  const word = wordIn(text).replace(/( b?)?\+$/, "");
+  if (/^(outofmemory|oom|oomkilled)$/.test(plainName(word))) return OUT_OF_MEMORY;
+  if (/^(nodefail|nodefailure|nf)$/.test(plainName(word))) return NODE_FAIL;
+  const isCut = text.endsWith("+") && word.length >= 3;
+  return (isCut && SLURM_STATES.find((state) => state.startsWith(word))) || word;
+}
 
 /** An index into `STATUSES`, NaN for a word that means unknown, or undefined. */
 export function knownStatus(text: string): number | undefined {

@@ -19,10 +19,9 @@ test.each(CATALOGUE)("$id returns what it declares", async (analysis) => {
   const { result } = await run(workspace, analysis.id, inFull({}, briefly(analysis)));
   expect(Object.keys(result.values)).toEqual(Object.keys(analysis.values));
   expect(Object.keys(result.columns)).toEqual(Object.keys(analysis.columns));
-  // The sample has no GPUs, eligibility, CPU times or memory; report.test.ts covers those.
   const unknown = Object.keys(result.values).filter((name) => Number.isNaN(result.values[name]));
-  if (analysis.id !== "report")
-    expect(unknown).toEqual(analysis.id === "summary" ? ["gpuHours"] : []);
+  // The sample has no period before its own, and states no number of GPUs.
+  if (analysis.id !== "report") expect(unknown).toEqual([]);
 });
 
 test.each(CATALOGUE)("$id gives the same result when it is run again", async (analysis) => {

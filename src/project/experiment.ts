@@ -17,7 +17,8 @@ import { asInput, fork, restore, setupOf } from "./recipes";
 import { type RunResult, resultOf } from "./run";
 import { freeLabel, runsUsedBy } from "./run-list";
 import { type KeptResult, recipeOf } from "./runs";
-import { type Project, type RunRecipe, SAMPLE_ID, type SavedSource, type SavedView } from "./saved";
+import { isSample } from "./sample-ids";
+import type { Project, RunRecipe, SavedSource, SavedView } from "./saved";
 import { type FoundProject, findProject, openSource, type ProjectOptions } from "./saved-project";
 import { digestOf, packParts, resultFromStored, unpackParts } from "./stored-parts";
 import type { Workspace } from "./workspace";
@@ -119,7 +120,7 @@ async function experimentOn(
       for (const file of sourcesOf(request).flatMap((hash) =>
         filesOfSource(sourceOf(project, hash)),
       ))
-        if (file.sha256 !== SAMPLE_ID)
+        if (!isSample(file.sha256))
           yield { sha256: file.sha256, content: contentOf(await found.find(file)) };
     },
     async compute(runs) {

@@ -7,7 +7,7 @@ import { buffersOf } from "../trace/columns";
 import { InputError } from "../trace/errors";
 import type { Trace } from "../trace/trace";
 import { throttledProgress } from "./execution";
-import { sampleTrace } from "./sample";
+import { sampleWithId } from "./sample-resources";
 
 /** A file that the user has given. Its name may be a path in a folder. */
 export interface GivenFile {
@@ -68,7 +68,7 @@ export const loader = {
     return importFiles(inputs, { ...options, threads });
   },
 
-  sample: async () => sampleTrace(),
+  sample: async (id: string) => sampleWithId(id),
 };
 
 export type Loader = typeof loader;

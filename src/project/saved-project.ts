@@ -11,8 +11,9 @@ import { computeHere } from "./execution";
 import { withThreads } from "./node-threads";
 import { describeProblem, type SpellOption } from "./open";
 import { openProject } from "./project-zip";
-import { sampleTrace } from "./sample";
-import { type Project, SAMPLE_ID, type SavedFile, type SavedSource } from "./saved";
+import { isSample } from "./sample-ids";
+import { sampleWithId } from "./sample-resources";
+import type { Project, SavedFile, SavedSource } from "./saved";
 import { Workspace } from "./workspace";
 
 // A saved project outside the dashboard: finding its traces, and making its figures again.
@@ -102,7 +103,7 @@ export async function openSource(
   source: SavedSource,
   { find }: Pick<FoundProject, "find">,
 ): Promise<Workspace> {
-  if (source.sha256 === SAMPLE_ID) return new Workspace(sampleTrace());
+  if (isSample(source.sha256)) return new Workspace(sampleWithId(source.sha256));
   const files: InputFile[] = [];
   for (const file of filesOfSource(source)) {
     const found = await find(file);

@@ -9,13 +9,11 @@ import { z } from "../trace/zod";
 
 export const FORMAT = "queuelore-project";
 export const FORMAT_VERSION = 2;
-/** The id of the synthetic sample, which has no file to hash. */
-export const SAMPLE_ID = "sample";
 
 const cell = z.union([z.string(), z.number(), z.null()]);
 const value: z.ZodType<Value> = z.lazy(() => z.union([cell, z.array(value), parameters]));
 const parameters = z.record(z.string(), value.optional());
-const sourceId = z.string().regex(/^([0-9a-f]{64}|sample)$/);
+const sourceId = z.string().regex(/^([0-9a-f]{64}|sample|sample-resources)$/);
 const digest = z.string().regex(/^[0-9a-f]{64}$/);
 
 const rule = z.object({ name: z.string(), expression: z.string(), enabled: z.boolean() });

@@ -22,14 +22,7 @@ import { asInput, figureRecipe, rerun } from "./recipes";
 import type { BrowserResults } from "./result-store";
 import { Results } from "./results";
 import { type Compute, recipeOf } from "./runs";
-import {
-  type Recipe,
-  type RunRecipe,
-  SAMPLE_ID,
-  type SavedFile,
-  type SavedView,
-  type TraceSetup,
-} from "./saved";
+import type { Recipe, RunRecipe, SavedFile, SavedView, TraceSetup } from "./saved";
 import type { LiveState } from "./state";
 import { Workspace } from "./workspace";
 
@@ -135,9 +128,9 @@ export class Session {
     });
   }
 
-  openSample(task: number) {
+  openSample(task: number, id: string) {
     return this.#tasks.run(task, undefined, async ({ withLoader }) =>
-      this.#keep(SAMPLE_ID, await withLoader((loader) => loader.sample())),
+      this.#keep(id, await withLoader((loader) => loader.sample(id))),
     );
   }
 

@@ -1,4 +1,5 @@
 import { sampleTrace } from "../project/sample";
+import { sampleWithResources } from "../project/sample-resources";
 import { Workspace } from "../project/workspace";
 import { pinned } from "./pins";
 import { busyHost, seriesOf } from "./series";
@@ -8,7 +9,7 @@ export const AWKWARD_NAMES = ["a_b & 50%", "<b>x</b>", "=1+1", "Zoë", '$x^2$ "\
 
 /** A dataset of a kind that an analysis takes. */
 export const sampleFor = async (takes = ["jobs"], jobs = 3000) =>
-  takes.includes("jobs") ? new Workspace(sampleTrace(jobs)) : seriesOf(busyHost(600));
+  takes.includes("jobs") ? new Workspace(sampleWithResources(jobs)) : seriesOf(busyHost(600));
 
 /** The sample with every analysis run on it, and users whose names could be taken for markup. */
 export async function studied() {

@@ -8,8 +8,8 @@ expose({
     const imported = await loader.load(...given);
     return transfer(imported, memoryOf(imported.datasets.map(({ trace }) => trace)));
   },
-  async sample() {
-    const trace = await loader.sample();
+  async sample(id) {
+    const trace = await loader.sample(id);
     return transfer(trace, memoryOf([trace]));
   },
 } satisfies Loader);

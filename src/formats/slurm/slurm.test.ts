@@ -17,7 +17,8 @@ test("steps fold into their job, and fields arrive in the product's units", asyn
   const trace = await read(SACCT);
   const [job, task, cancelled] = records(trace);
   expect(job).toEqual({
-    ...{ id: "41", name: "fold", user: "ida", cluster: "oak", partition: "long" },
+    ...{ id: "41", name: "fold", state: "COMPLETED", gpuModel: "a100" },
+    ...{ user: "ida", cluster: "oak", partition: "long" },
     ...{ submit: T, wait: 30, runtime: 90_000, requestedTime: 172_800, status: "completed" },
     ...{ processors: 8, requestedProcessors: 8, nodes: 2, gpus: 2 },
     ...{ cpuTime: 300.5, requestedMemory: 4000 },

@@ -1,5 +1,6 @@
 import { addProject, filesOfSource } from "../../project/document";
 import type { GivenFile } from "../../project/loader";
+import { SAMPLE_ID } from "../../project/sample-ids";
 import type { SavedSource } from "../../project/saved";
 import { messageOf } from "../../trace/errors";
 import { exporter } from "../../workers/client";
@@ -42,7 +43,7 @@ export async function openFiles(files: GivenFile[]): Promise<void> {
 
 export async function openSample(): Promise<void> {
   dismiss();
-  const datasets = await readSample();
+  const datasets = await readSample(SAMPLE_ID);
   await addDatasets(newAmong(datasets), newAction("Open the sample"));
   showFirst(datasets.map(({ id }) => id));
 }

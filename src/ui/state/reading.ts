@@ -53,9 +53,9 @@ export async function withHashes(
   );
 }
 
-export async function readSample(): Promise<Dataset[]> {
+export async function readSample(id: string): Promise<Dataset[]> {
   const opened = await asTask("Making the sample", "open", (task) =>
-    session.openSample(task),
+    session.openSample(task, id),
   ).catch(notify);
   return opened ? [{ ...opened, files: [] }] : [];
 }

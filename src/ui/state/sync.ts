@@ -1,6 +1,7 @@
 import { shallow } from "zustand/shallow";
 import { analysisById } from "../../project/catalogue";
 import { runsUsedBy } from "../../project/run-list";
+import { isSample } from "../../project/sample-ids";
 import type { RunRecipe, SavedSource } from "../../project/saved";
 import { messageOf } from "../../trace/errors";
 import { session } from "../../workers/client";
@@ -102,7 +103,7 @@ async function read(source: SavedSource): Promise<void> {
   const { sha256: id, name, settings, kind } = source;
   isReading = true;
   const opening = { settings, name, merge: true, reread: true, reopening: { kind } };
-  const reading = id === "sample" ? readSample() : readFiles(filesOf(id), opening);
+  const reading = isSample(id) ? readSample(id) : readFiles(filesOf(id), opening);
   const datasets = await whileBusy(id, reading);
   isReading = false;
   for (const other of datasets)

@@ -5,6 +5,7 @@ import type { ImportSettings } from "../../formats/settings";
 import { filesOfSource, keyOf, sourceIn } from "../../project/document";
 import type { GivenFile } from "../../project/loader";
 import { runsUsedBy } from "../../project/run-list";
+import { isSample } from "../../project/sample-ids";
 import type {
   Display,
   RunRecipe,
@@ -105,7 +106,7 @@ export function filesOf(id: string): HashedFile[] {
 }
 
 export const hasAllFiles = (source: SavedSource, { files }: Work = useWork.getState()) =>
-  filesOfSource(source).every(({ sha256 }) => sha256 === "sample" || files.has(sha256));
+  filesOfSource(source).every(({ sha256 }) => isSample(sha256) || files.has(sha256));
 
 /** Whether the source is open, or can be opened without the user's help. */
 export const isReadable = (source: SavedSource, work = useWork.getState()) =>

@@ -1,0 +1,126 @@
+import { range } from "d3-array";
+import { type Random, seededRandom } from "../math/random";
+import { type Column, cellAt, countKnown, Dictionary, narrowedColumn } from "../trace/columns";
+import { NODE_FAIL, OUT_OF_MEMORY } from "../trace/efficiency";
+import { FIELDS, type FieldName, fieldColumn, STATUSES, statusColumn } from "../trace/fields";
+import { compactHosts } from "../trace/hosts";
+import { Jobs } from "../trace/jobs";
+import type { Trace } from "../trace/trace";
+import { sampleTrace } from "./sample";
+import { GIBIBYTES_A_CORE, MACHINE_NOTE, type Placement, placeJobs } from "./sample-cluster";
+import { PLAIN_SAMPLE_ID } from "./sample-ids";
+
+const ACCOUNTS = ["astro", "bio", "chem", "climate", "language", "materials", "vision"];
+/** The users with a habit for the views to find. */
+const [HOARDS_MEMORY, RUNS_SERIALLY, IDLES_GPUS, RUNS_OUT_OF_MEMORY, FAILS_OFTEN, CHAINS_JOBS] = [
+  2, 3, 4, 5, 6, 7,
+];
+const FAULTY_NODE = "c13";
+const EXIT_CODES: Record<string, string> = { FAILED: "1:0", [OUT_OF_MEMORY]: "0:125" };
+
+const usesGpus = (user: number) => user === 1 || user % 4 === 0;
+
+/** The sample that a source's id stands for. Stored projects need each id to keep its jobs. */
+export const sampleWithId = (id: string) =>
+  id === PLAIN_SAMPLE_ID ? sampleTrace() : sampleWithResources();
+
+interface Job extends Placement {
+  user: number;
+  processors: number;
+  runtime: number;
+  requestedTime: number;
+  hasFailed: boolean;
+}
+
+/** The jobs and the schedule of `sampleTrace`, with nodes, GPUs, usage and more ways to end. */
+export function sampleWithResources(count?: number, seed = 1): Trace {
+  const { jobs: data, info } = sampleTrace(count, seed);
+  const plain = new Jobs(data);
+  const random = seededRandom(seed + 1_000_003);
+  const [submit, wait, start, runtime, processors, requestedTime] = plain.valuesOf(
+    ...(["submit", "wait", "start", "runtime", "processors", "requestedTime"] as const),
+  );
+  const numberIn = (field: string, job: number) => Number(cellAt(data.columns[field], job));
+  const wantsGpus = (job: number) => usesGpus(numberIn("user", job));
+  const placements = placeJobs({ start, runtime, processors }, wantsGpus, random);
+  const rows = range(plain.count).map((row) => {
+    const job: Job = {
+      ...placements[row],
+      user: numberIn("user", row),
+      processors: processors[row],
+      runtime: runtime[row],
+      requestedTime: requestedTime[row],
+      hasFailed: cellAt(data.columns.status, row) === "failed",
+    };
+    const state = drawState(job, random);
+    const held = job.user === CHAINS_JOBS ? Math.round(wait[row] * random() ** 0.3) : 0;
+    return {
+      nodes: job.hosts.length,
+      gpus: job.gpus,
+      ...drawUsage(job, state, random),
+      account: ACCOUNTS[numberIn("group", row) - 1],
+      partition: job.gpus > 0 ? "gpu" : "cpu",
+      eligible: submit[row] + held,
+      gpuModel: job.model,
+      hosts: compactHosts(job.hosts),
+      state,
+      exitCode: EXIT_CODES[state] ?? "0:0",
+    };
+  });
+  const statuses = Int8Array.from(rows, ({ state }) =>
+    STATUSES.indexOf(/^(COMPLETED|TIMEOUT)$/.test(state) ? state.toLowerCase() : "failed"),
+  );
+  const columns: Record<string, Column> = { ...data.columns, status: statusColumn(statuses) };
+  for (const name of Object.keys(rows[0]) as (keyof (typeof rows)[0])[])
+    columns[name] = columnOf(
+      name,
+      rows.map((row) => row[name]),
+    );
+  const known = Object.entries(columns).map(([name, column]) => [name, countKnown(column)]);
+  const facts = [...info.facts, { key: "Computer", value: MACHINE_NOTE }];
+  return { jobs: { ...data, columns }, info: { ...info, known: Object.fromEntries(known), facts } };
+}
+
+function drawState({ user, hosts, hasFailed, runtime, requestedTime }: Job, random: Random) {
+  if (hasFailed && runtime === requestedTime) return "TIMEOUT";
+  if (hasFailed) return random() < 0.1 ? OUT_OF_MEMORY : "FAILED";
+  if (user === RUNS_OUT_OF_MEMORY && random() < 0.2) return OUT_OF_MEMORY;
+  if (user === FAILS_OFTEN && random() < 0.35) return "FAILED";
+  if (hosts.includes(FAULTY_NODE) && random() < 0.3 / hosts.length)
+    return random() < 0.2 ? NODE_FAIL : "FAILED";
+  return "COMPLETED";
+}
+
+function drawUsage({ user, processors, runtime, gpus }: Job, state: string, random: Random) {
+  const between = (least: number, most: number) => least + (most - least) * random();
+  const busyCores =
+    user === RUNS_SERIALLY
+      ? between(0.95, 1)
+      : processors * (gpus > 0 ? between(0.4, 0.9) : between(0.78, 0.99));
+  const gibibytes = user === HOARDS_MEMORY ? GIBIBYTES_A_CORE : user === RUNS_OUT_OF_MEMORY ? 1 : 2;
+  const requestedMemory = 1024 * processors * gibibytes;
+  const [least, most] =
+    state === OUT_OF_MEMORY
+      ? [0.97, 1]
+      : user === HOARDS_MEMORY
+        ? [0.02, 0.08]
+        : user === RUNS_OUT_OF_MEMORY
+          ? [0.8, 0.98]
+          : [0.45, 0.85];
+  const gpuUse = user === IDLES_GPUS ? between(-0.1, 0.15) : between(0.6, 1);
+  return {
+    cpuTime: Math.round(runtime * busyCores),
+    memory: Math.round(requestedMemory * between(least, most)),
+    requestedMemory,
+    gpuUse: gpus > 0 ? Math.max(0, Math.round(100 * gpuUse) / 100) : NaN,
+  };
+}
+
+/** An empty text is unknown. */
+function columnOf(name: FieldName, cells: (string | number)[]): Column {
+  const { label, unit } = FIELDS[name];
+  if (unit !== "text") return narrowedColumn(fieldColumn(name, Float64Array.from(cells, Number)));
+  const dictionary = new Dictionary();
+  const codes = Int32Array.from(cells, (text) => (text ? dictionary.codeOf(`${text}`) : -1));
+  return narrowedColumn({ kind: "text", label, codes, texts: dictionary.texts });
+}

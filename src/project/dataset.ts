@@ -1,6 +1,6 @@
+import { cellReader } from "../formats/write/csv";
 import { WRITERS, type Writing, writeTrace } from "../formats/write/writers";
 import type { Cell } from "../trace/columns";
-import { cellAt } from "../trace/columns";
 import { checkChoice, checkOptions, didYouMean, UsageError } from "../trace/errors";
 import { counted } from "../trace/format";
 import { describeLines } from "../trace/row-account";
@@ -75,10 +75,10 @@ export class Dataset {
     throw new UsageError(`${name} holds text. Read it with cells.`);
   }
 
-  /** Any column, with null for unknown. */
+  /** Any column, with null for unknown. `hosts` has every name, with commas between. */
   cells(name: string): Cell[] {
-    const column = this.#column(name);
-    return Array.from({ length: this.count }, (_, row) => cellAt(column, row));
+    const cellIn = cellReader(workspaceIn(this).jobs, name, this.#column(name));
+    return Array.from({ length: this.count }, (_, row) => cellIn(row));
   }
 
   /** The jobs for which an expression holds, or all of several. */

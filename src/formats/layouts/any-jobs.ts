@@ -10,6 +10,7 @@ import { plainName } from "../table/names";
 import type { RawTable } from "../table/raw-table";
 import { TRACE_COLUMNS } from "../trace-columns";
 import { FIELD_UNITS, JobDraft } from "./job-draft";
+import { countListColumns } from "./list-columns";
 
 export function anyJobs(table: RawTable): Part {
   addSiteResources(table);
@@ -18,6 +19,7 @@ export function anyJobs(table: RawTable): Part {
     throw table.ask("columns", "has no column that is known to hold submission or start times.");
   }
   readListedCounts(draft);
+  countListColumns(draft);
   readListedMemoryAndGpus(draft);
   draft.leaveOutSuspension();
   if (hasSteps(draft)) readUsage(draft, foldSteps(draft));

@@ -21,7 +21,7 @@ export function batchTasks(table: RawTable): Part {
   if (table.headless) table.rename(TASK_NAMES.split(" "));
   const draft = new JobDraft(table, {
     format: "Alibaba batch tasks",
-    columns: { name: "task_name" },
+    columns: { name: "task_name", tasks: "instance_num" },
     units: { time: "s" },
     log: { machines: ["Alibaba 2018"] },
   });

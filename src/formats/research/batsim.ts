@@ -1,9 +1,12 @@
+import { FIELDS } from "../../trace/fields";
 import { counted } from "../../trace/format";
 import { FIELD_UNITS, JobDraft } from "../layouts/job-draft";
+import { textColumn, withTexts } from "../layouts/other-columns";
 import type { Part } from "../part";
 import { numberIn } from "../schedulers/job-records";
 import { isObject, type JsonObject, type JsonReading } from "../table/json-values";
 import type { RawTable } from "../table/raw-table";
+import { readHosts } from "../values/host-lists";
 import { countInRanges, numbersNamed } from "../values/numbers";
 import { statusCode } from "../values/statuses";
 
@@ -18,6 +21,7 @@ export function batsimResults(table: RawTable): Part {
       requestedProcessors: "requested_number_of_resources requested_number_of_processors",
       executable: "profile",
       processors: "",
+      energy: "consumed_energy",
     },
     units: UNITS,
     redundant: "success turnaroundtime allocatedresources allocatedprocessors hackyjobid",
@@ -30,6 +34,11 @@ export function batsimResults(table: RawTable): Part {
     text: (ranges) => countInRanges(ranges.split(/\s+/)),
   }).values;
   if (sizes) draft.fill("processors", (row) => sizes[row]);
+  draft.details.hosts = () =>
+    allocation &&
+    withTexts(textColumn(FIELDS.hosts.label, allocation), (ranges) =>
+      readHosts(`[${ranges.split(/\s+/)}]`),
+    );
   for (const [row, success] of numbersNamed(table, "success").entries()) {
     if (Number.isNaN(draft.status[row]) && success >= 0)
       draft.status[row] = statusCode(success ? "completed" : "failed");

@@ -7,12 +7,13 @@ import {
   type NumberColumn,
   numberColumn,
   pickRows,
+  type TextColumn,
 } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
-import { FIELDS, RUNTIME_SO_FAR, type Status, statusColumn } from "../../trace/fields";
+import { FIELDS, fieldColumn, RUNTIME_SO_FAR, type Status, statusColumn } from "../../trace/fields";
 import { counted } from "../../trace/format";
 import { concatenate } from "../assemble/concatenate";
-import { textColumn } from "../layouts/other-columns";
+import { textColumn, withTexts } from "../layouts/other-columns";
 import type { Part } from "../part";
 import type { RawTable } from "../table/raw-table";
 import { numbersOf } from "../values/numbers";
@@ -34,6 +35,8 @@ const ENDINGS: Record<number, Status> = {
   5: "cancelled",
 };
 
+const EVENT_NAMES = "SUBMIT SCHEDULE EVICT FAIL FINISH KILL LOST".split(" ");
+
 /** Each column's place and label. */
 const TASK_EVENTS = {
   format: "Google 2011 task events",
@@ -41,6 +44,7 @@ const TASK_EVENTS = {
     time: [0, ""],
     job: [2, "Google job"],
     task: [3, "Task index"],
+    machine: [4, ""],
     event: [5, ""],
     schedulingClass: [7, "Scheduling class"],
     priority: [8, "Priority"],
@@ -93,6 +97,9 @@ interface Attempt {
   start: number;
   end: number;
   status?: Status;
+  /** The event that scheduled it, and the type of the one that ended it. */
+  startRow?: number;
+  ending?: number;
 }
 
 function join(all: Part[]): Part {
@@ -101,7 +108,7 @@ function join(all: Part[]): Part {
   for (const { lines, report } of all.filter((part) => !parts.includes(part))) {
     for (const line of lines) report.leftOut.add("a job event, where task events say more", line);
   }
-  const { time: microseconds, event, ...others } = concatenate(parts, CLOCK.origin);
+  const { time: microseconds, event, machine, ...others } = concatenate(parts, CLOCK.origin);
   const time = widened((microseconds as NumberColumn).values).map((value) => value / MICROSECONDS);
   const [job, task] = [others.job, others.task].map(
     (column) => (column as NumberColumn | undefined)?.values,
@@ -165,6 +172,17 @@ function join(all: Part[]): Part {
         .filter(([name]) => task || name !== "job")
         .map(([name, column]) => [name, pickRows(column, rows)]),
     ),
+    hosts: fieldColumn(
+      "hosts",
+      of(({ startRow = -1 }) => (machine as NumberColumn | undefined)?.values[startRow] ?? NaN),
+    ),
+    state: withTexts(
+      fieldColumn(
+        "state",
+        of(({ ending = NaN }) => ending),
+      ) as TextColumn,
+      (type) => EVENT_NAMES[Number(type)] ?? "",
+    ),
   };
   const early = attempts.filter(({ row }) => time[row] === 0).length;
   if (early > 0) {
@@ -204,6 +222,7 @@ function attemptsOf(
         start,
         end: NaN,
         status: type === SUBMIT ? "pending" : "running",
+        startRow: type === SUBMIT ? undefined : row,
       };
       attempts.push(opened);
       open.set(id, opened);
@@ -212,9 +231,9 @@ function attemptsOf(
     else {
       account(row, "folded", "a later event of a job");
       if (isSeen && type === SCHEDULE && Number.isNaN(attempt.start))
-        Object.assign(attempt, { start: now, status: "running" });
+        Object.assign(attempt, { start: now, startRow: row, status: "running" });
       if (!isSeen || !(type > SCHEDULE && type <= LAST_ENDING)) continue;
-      Object.assign(attempt, { end: now, status: ENDINGS[type] });
+      Object.assign(attempt, { end: now, ending: type, status: ENDINGS[type] });
       open.delete(id);
     }
   }

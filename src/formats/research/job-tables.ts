@@ -34,6 +34,7 @@ export function pm100(table: RawTable): Part {
       nodes: "num_nodes_alloc",
       gpus: "num_gpus_alloc",
       requestedMemory: "",
+      exitCode: "derived_ec",
     },
     units: { duration: "s", requestedTime: "min" },
   }).finish();
@@ -50,6 +51,8 @@ export function fData(table: RawTable): Part {
       requestedProcessors: "cnumr",
       nodes: "nnuma nnumr",
       requestedTime: "elpl",
+      exitCode: "ec",
+      priority: "pri",
     },
     units: FIELD_UNITS,
   }).finish();

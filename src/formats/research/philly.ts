@@ -2,6 +2,7 @@ import { sum } from "d3-array";
 import { type JobRecord, recordedJobs } from "../schedulers/job-records";
 import { type JsonReading, objectsIn } from "../table/json-values";
 import type { RawTable } from "../table/raw-table";
+import { listOfHosts } from "../values/host-lists";
 
 const STATUSES = new Map<unknown, JobRecord["status"]>([
   ["Pass", "completed"],
@@ -30,6 +31,8 @@ export function phillyLog(table: RawTable): JsonReading {
         nodes: hosts.length,
         gpus: sum(hosts, ({ gpus }) => (Array.isArray(gpus) ? gpus.length : 0)) || null,
         status: start && !end ? "running" : STATUSES.get(job.status),
+        hosts: listOfHosts(hosts.map(({ ip }) => textOf(ip))),
+        state: textOf(job.status),
       };
       table.addRecord(record, line);
     },

@@ -165,7 +165,7 @@ test("a Philly job runs from its first start to its last end", async () => {
   expect(await recordsIn(JSON.stringify(log))).toEqual([
     expect.objectContaining({ wait: 60, runtime: 1260, gpus: 3, nodes: 2, status: "completed" }),
     expect.objectContaining({ wait: 120, status: "running" }),
-    { id: "c", submit: T + 600, status: "cancelled" },
+    { id: "c", state: "Killed", submit: T + 600, status: "cancelled" },
   ]);
 });
 

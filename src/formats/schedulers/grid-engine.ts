@@ -1,3 +1,4 @@
+import { OUT_OF_MEMORY } from "../../trace/efficiency";
 import type { Status } from "../../trace/fields";
 import type { Input } from "../input";
 import { eachLine } from "../lines";
@@ -8,6 +9,7 @@ import type { RawCell } from "../table/raw-column";
 import { RawTable } from "../table/raw-table";
 import { readDuration, readSize } from "../values/amounts";
 import { readDate } from "../values/dates";
+import { listOfHosts } from "../values/host-lists";
 import { unixSeconds } from "../values/times";
 import { type JobRecord, numberIn, recordedJobs } from "./job-records";
 
@@ -52,6 +54,7 @@ class Entries {
       return;
     }
     this.#parts.delete(id);
+    const status = statusOf(entry, usage.end - usage.start);
     const record: JobRecord = {
       id,
       name: entry.job_name,
@@ -67,9 +70,12 @@ class Entries {
       requestedTime: limitOf(entry, "h_rt"),
       cpuTime: parts.reduce((sum, { cpuTime }) => sum + cpuTime, 0),
       memory: peakMemory(parts),
-      status: statusOf(entry, usage.end - usage.start),
+      status,
       exitStatus: Number.parseInt(String(entry.exit_status), 10),
       host: given(entry.hostname),
+      hosts: usage.start > 0 ? listOfHosts(parts.map(({ host }) => host).sort()) : null,
+      state: status === "failed" && wasKilledForLimit(entry) ? OUT_OF_MEMORY : null,
+      priority: numberIn(entry.priority),
     };
     table.addRecord(record, line);
   }
@@ -86,9 +92,8 @@ function statusOf(entry: Entry, runtime: number): Status | undefined {
   if (Number.isNaN(failed) && Number.isNaN(exit)) return undefined;
   if (!failed && !exit) return "completed";
   if (RESTARTED.includes(failed)) return "preempted";
-  const deleter = given(entry.deleted_by);
-  const isEnforced = failed === LIMIT_ENFORCED || deleter?.startsWith("execd@");
-  if (deleter && !isEnforced) return "cancelled";
+  const isEnforced = wasKilledForLimit(entry);
+  if (given(entry.deleted_by) && !isEnforced) return "cancelled";
   const limits = ["h_rt", "s_rt"].map((name) => limitOf(entry, name)).filter((each) => each > 0);
   // Times are rounded to the second.
   const isOutOfTime = limits.some((limit) => runtime >= limit - 1);
@@ -97,10 +102,13 @@ function statusOf(entry: Entry, runtime: number): Status | undefined {
   return isEnforced && limits.length === 0 ? "timeout" : "failed";
 }
 
+const wasKilledForLimit = ({ failed, deleted_by: deleter }: Entry) =>
+  Number.parseInt(String(failed), 10) === LIMIT_ENFORCED || String(deleter).startsWith("execd@");
+
 const limitOf = (entry: Entry, name: string) =>
   readDuration(new RegExp(`\\b${name}=([\\d:.]+)`).exec(String(entry.category))?.[1]);
 
-type Usage = Record<"start" | "end" | "cpuTime" | "memory", number>;
+type Usage = Record<"start" | "end" | "cpuTime" | "memory", number> & { host: string };
 
 function usageOf(entry: Entry): Usage {
   const [start, end] = [entry.start_time, entry.end_time].map((time) => {
@@ -108,7 +116,8 @@ function usageOf(entry: Entry): Usage {
     return number > 0 ? unixSeconds(number) : (readDate(String(time))?.mdy ?? NaN);
   });
   const cpuTime = Number.parseFloat(String(entry.cpu));
-  return { start, end, cpuTime, memory: readSize(String(entry.maxvmem)) || 0 };
+  const host = given(entry.hostname) ?? "";
+  return { start, end, cpuTime, host, memory: readSize(String(entry.maxvmem)) || 0 };
 }
 
 /** Parts that run at once add up, and those that follow each other do not. */
@@ -165,6 +174,7 @@ function entryOf(fields: string[]): Entry | undefined {
     job_name: fields.slice(NAME, at).join(":"),
     job_number: fields[at],
     account: fields[at + 1],
+    priority: fields[at + 2],
     submission_time: fields[at + 3],
     start_time: fields[at + 4],
     end_time: fields[at + 5],

@@ -1,3 +1,4 @@
+import { OUT_OF_MEMORY } from "../../trace/efficiency";
 import type { Status } from "../../trace/fields";
 import type { Input } from "../input";
 import { eachLine } from "../lines";
@@ -5,6 +6,7 @@ import type { Part } from "../part";
 import { inBatches } from "../slice/batches";
 import type { JsonReading } from "../table/json-values";
 import { RawTable } from "../table/raw-table";
+import { listOfHosts } from "../values/host-lists";
 import { type JobRecord, numberIn, recordedJobs } from "./job-records";
 
 /** By names in lower case, since ClassAds ignore case. */
@@ -20,7 +22,10 @@ const STATES: (Status | undefined)[] = [
   "running",
   "running",
 ];
-const WAS_RUNNING = 2;
+const STATE_NAMES = "Idle Running Removed Completed Held TransferringOutput Suspended".split(" ");
+const [WAS_RUNNING, HELD] = [2, 5];
+/** The reason for holding a job that has passed its request, and the subcode if that was for disk. */
+const [OUT_OF_RESOURCES, OUT_OF_DISK] = [34, 104];
 /** MPI and parallel. Their requests are for each of their hosts. */
 const PARALLEL_UNIVERSES = [8, 11];
 const END_OF_AD = /^(\*\*\*|\s*$)/;
@@ -105,6 +110,8 @@ function jobOf(ad: Ad): JobRecord {
     ? number("CurrentHosts") || number("MinHosts") || number("MaxHosts")
     : 1;
   const memory = number("MemoryUsage") || (number("ResidentSetSize") || number("ImageSize")) / 1024;
+  const slots = text("AllRemoteHosts") || text("RemoteHost") || text("LastRemoteHost");
+  const gpus = number("RequestGpus");
   return {
     id: `${text("ClusterId")}.${number("ProcId") || 0}`,
     name: text("JobBatchName"),
@@ -117,7 +124,7 @@ function jobOf(ad: Ad): JobRecord {
     runtime: runtimeOf(number, start, end, hasEnded),
     processors: hosts * number("CpusProvisioned"),
     requestedProcessors: hosts * number("RequestCpus"),
-    gpus: hosts * number("RequestGpus"),
+    gpus: hosts * gpus,
     cpuTime: number("RemoteUserCpu") + (number("RemoteSysCpu") || 0),
     // Only one host's is recorded.
     memory: hosts === 1 ? memory : null,
@@ -125,7 +132,21 @@ function jobOf(ad: Ad): JobRecord {
     status: state === "completed" && hasFailed ? "failed" : state,
     exitStatus: number("ExitCode"),
     host: text("LastRemoteHost").split("@").at(-1),
+    hosts: listOfHosts(slots.split(",").map((slot) => slot.trim().replace(/.*@/, ""))),
+    state: ranOutOfMemory(number) ? OUT_OF_MEMORY : STATE_NAMES[number("JobStatus") - 1],
+    priority: number("JobPrio"),
+    gpuUse: gpus > 0 ? Math.min(1, Math.max(0, number("GPUsAverageUsage")) / gpus) : null,
   };
+}
+
+/** Such a job is held, and perhaps removed later. */
+function ranOutOfMemory(number: (name: string) => number): boolean {
+  const endedHeld = STATES[number("JobStatus")] === "cancelled" && number("LastJobStatus") === HELD;
+  if (number("JobStatus") !== HELD && !endedHeld) return false;
+  const latest = (name: string) => number(name) || number(`Last${name}`);
+  return (
+    latest("HoldReasonCode") === OUT_OF_RESOURCES && latest("HoldReasonSubCode") !== OUT_OF_DISK
+  );
 }
 
 /** Of the last attempt. A job may be removed long after it was held or evicted, and may be suspended. */

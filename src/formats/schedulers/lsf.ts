@@ -1,9 +1,11 @@
+import { NODE_FAIL, OUT_OF_MEMORY } from "../../trace/efficiency";
 import type { Status } from "../../trace/fields";
 import type { Input } from "../input";
 import { eachLine } from "../lines";
 import type { Part } from "../part";
 import { inBatches } from "../slice/batches";
 import { RawTable } from "../table/raw-table";
+import { listOfHosts } from "../values/host-lists";
 import { type JobRecord, numberIn, recordedJobs } from "./job-records";
 
 const TOKEN = /"([^"]*(?:""[^"]*)*)"|(\S+)/g;
@@ -44,6 +46,9 @@ const EXIT_REASONS: [Status, number[]][] = [
   // TERM_PREEMPT, TERM_WINDOW, TERM_LOAD, the two of requeuing, and TERM_CHKPNT.
   ["preempted", [1, 2, 3, 10, 11, 13]],
 ];
+
+/** TERM_MEMLIMIT, TERM_SWAP and TERM_SLURM, which LSF gives for a failed node. */
+const STATES: Record<number, string> = { 16: OUT_OF_MEMORY, 20: OUT_OF_MEMORY, 22: NODE_FAIL };
 
 export async function readLsf(input: Input): Promise<Part> {
   const table = new RawTable(input);
@@ -131,8 +136,13 @@ function jobOf(text: string): JobRecord | undefined {
     status: statusOf(Number(tail("status")), Number(tail("exitReason"))),
     // A wait status has the exit code in its second byte.
     exitStatus: exit > 255 ? exit >> 8 : exit,
+    hosts: listOfHosts(hosts.map(([, , host]) => host ?? "")),
+    state: stateOf(Number(tail("status")), Number(tail("exitReason"))),
   };
 }
+
+const stateOf = (status: number, reason: number) =>
+  status === EXITED ? (STATES[reason] ?? "EXIT") : status === DONE ? "DONE" : null;
 
 function statusOf(status: number, reason: number): Status | undefined {
   if (status !== EXITED) return status === DONE ? "completed" : undefined;

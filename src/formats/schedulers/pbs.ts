@@ -1,3 +1,4 @@
+import { NODE_FAIL, OUT_OF_MEMORY } from "../../trace/efficiency";
 import type { Status } from "../../trace/fields";
 import type { Input } from "../input";
 import { eachLine } from "../lines";
@@ -5,6 +6,7 @@ import type { Part } from "../part";
 import { inBatches } from "../slice/batches";
 import { RawTable } from "../table/raw-table";
 import { readDuration, readSize } from "../values/amounts";
+import { listOfHosts } from "../values/host-lists";
 import { countInRanges } from "../values/numbers";
 import { type JobRecord, numberIn, recordedJobs } from "./job-records";
 
@@ -18,6 +20,13 @@ const TERMINATED = 271;
 const KILLED = [TERMINATED, 265, 143, 137, -11];
 /** OpenPBS's codes for a job out of CPU time or wall time. */
 const OUT_OF_TIME = [-28, -29];
+/** OpenPBS's codes for a job past its memory, and for one that has lost a node. */
+const STATES: Record<number, string> = {
+  [-26]: OUT_OF_MEMORY,
+  [-27]: OUT_OF_MEMORY,
+  [-14]: NODE_FAIL,
+  [-20]: NODE_FAIL,
+};
 /** As in `12[].server`. It spans its tasks, which have records of their own. */
 const ARRAY_PARENT = /^\d+\[\]/;
 
@@ -70,6 +79,7 @@ function jobOf(id: string, pairs: string, isRerun: boolean): JobRecord {
   const asked = (resource: string) => values.get(`Resource_List.${resource}`);
   const used = (resource: string) => values.get(`resources_used.${resource}`);
   const slots = values.get("exec_host")?.split("+") ?? [];
+  const hosts = [...new Set(slots.map((slot) => slot.split("/")[0]))];
   const nodes = nodeRequest(asked("nodes"));
   const selected = (resource: string, read: (amount: string) => number = Number) =>
     sumOfChunks(asked("select"), resource, read) ||
@@ -99,7 +109,7 @@ function jobOf(id: string, pairs: string, isRerun: boolean): JobRecord {
     requestedTime,
     processors,
     requestedProcessors: requested,
-    nodes: new Set(slots.map((slot) => slot.split("/")[0])).size || numberIn(asked("nodect")),
+    nodes: hosts.length || numberIn(asked("nodect")),
     gpus: numberIn(asked("ngpus") ?? gpus ?? asked("gpus")),
     cpuTime: readDuration(used("cput")),
     memory: readSize(used("mem")),
@@ -109,6 +119,9 @@ function jobOf(id: string, pairs: string, isRerun: boolean): JobRecord {
       readSize(asked("pmem")) * (requested || processors),
     status: isRerun ? "preempted" : statusOf(exitStatus, runtime >= requestedTime),
     exitStatus,
+    hosts: listOfHosts(hosts),
+    state: STATES[exitStatus],
+    tasks: numberIn(asked("mpiprocs")) || selected("mpiprocs") || null,
   };
 }
 

@@ -82,8 +82,8 @@ describe("HTCondor", () => {
 
   test("the later value of a name holds, and an expression is unknown", async () => {
     expect(await recordsIn(CONDOR)).toEqual([
-      { ...finished, requestedProcessors: 4 },
-      { id: "7.0", submit: T + 1, status: "cancelled" },
+      { ...finished, requestedProcessors: 4, state: "Completed" },
+      { id: "7.0", state: "Removed", submit: T + 1, status: "cancelled" },
     ]);
   });
 

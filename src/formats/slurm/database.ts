@@ -1,11 +1,12 @@
 import type { Column } from "../../trace/columns";
 import { FIELDS, type Status } from "../../trace/fields";
 import { JobDraft } from "../layouts/job-draft";
-import { textColumn } from "../layouts/other-columns";
+import { textColumn, withTexts } from "../layouts/other-columns";
 import type { Part } from "../part";
 import { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 import { numbersNamed, SLURM_NO_VALUE } from "../values/numbers";
+import { SLURM_STATES } from "../values/statuses";
 import { expandArrays } from "./arrays";
 import {
   addSiteResources,
@@ -20,8 +21,9 @@ const STATES =
   "pending running running completed cancelled failed timeout failed preempted failed timeout failed".split(
     " ",
   ) as Status[];
+const RESIZING = 0x2000;
 /** Requeued, requeued and held, or resized: the job goes on in another row. */
-const CONTINUED = 0x400 | 0x800 | 0x2000;
+const CONTINUED = 0x400 | 0x800 | RESIZING;
 const REVOKED = 0x80000;
 /** From 17.02 on, the flag is the top bit of 64. */
 const WIDE_PER_CPU_FLAG = 2n ** 63n;
@@ -47,10 +49,29 @@ export function databaseJobs(table: RawTable): Part {
   readRequestedMemory(draft);
   draft.leaveOutSuspension();
   markUnfinished(draft);
+  const decoded = (field: "state" | "exitCode", name: string, decode: (code: number) => string) => {
+    const column = table.find(name);
+    if (!column?.hasNumbers) return;
+    draft.details[field] = () =>
+      withTexts(textColumn(FIELDS[field].label, column), (code) =>
+        /^\d+$/.test(code) ? decode(Number(code)) : "",
+      );
+  };
+  decoded("state", "state", stateOf);
+  decoded("exitCode", "exit_code", exitCodeOf);
   for (const [row, deleted] of numbersNamed(table, "deleted").entries())
     if (deleted > 0) draft.drop(row, "leftOut", "marked as deleted");
   return expandArrays(draft.finish(sacctIds(table)), table.limits);
 }
+
+function stateOf(code: number): string {
+  if (code & CONTINUED) return code & RESIZING ? "RESIZING" : "REQUEUED";
+  return code & REVOKED ? "REVOKED" : (SLURM_STATES[code & 0xff] ?? "");
+}
+
+/** A wait status has the exit code in its second byte, and the signal in its first. */
+const exitCodeOf = (status: number) =>
+  status >= SLURM_NO_VALUE ? "" : `${(status >> 8) & 0xff}:${status & 0x7f}`;
 
 /** `mem_req` is MiB for each node or, with its top bit set, for each CPU. */
 function readRequestedMemory(draft: JobDraft): void {

@@ -1,4 +1,5 @@
-import { sum } from "d3-array";
+import { max, sum } from "d3-array";
+import { OUT_OF_MEMORY } from "../../trace/efficiency";
 import { isObject, type JsonObject, type JsonReading, objectsIn } from "../table/json-values";
 import type { RawRecord, RawTable } from "../table/raw-table";
 import { SLURM_NO_VALUE } from "../values/numbers";
@@ -39,7 +40,18 @@ function textAt(holder: unknown, path: string): string {
 function stateOf(job: JsonObject): string {
   const words = [at(job, "state.current") ?? ""].flat().map(String);
   const hasEnded = numberAt(job, "time.end") > 0;
-  return words.find((word) => hasEnded && ENDING_FLAG.test(word)) ?? words[0];
+  const state = words.find((word) => hasEnded && ENDING_FLAG.test(word)) ?? words[0];
+  const wasKilled = (step: JsonObject) => [step.state].flat().includes(OUT_OF_MEMORY);
+  return state === "FAILED" && objectsIn(job.steps).some(wasKilled) ? OUT_OF_MEMORY : state;
+}
+
+/** As sacct writes it. The signal is `signal_id` before 23.11. */
+function exitCodeOf(job: JsonObject): string | null {
+  const [code, ...signals] = ["return_code", "signal.id", "signal.signal_id"].map((path) =>
+    numberAt(job, `exit_code.${path}`),
+  );
+  const signal = signals.find((each) => each > 0);
+  return code >= 0 || signal ? `${Math.max(0, code) || 0}:${signal ?? 0}` : null;
 }
 
 function resourceList(list: unknown): string {
@@ -55,7 +67,7 @@ function resourceList(list: unknown): string {
 function used(step: JsonObject, statistic: "max" | "total", resource: string): number {
   const amounts = objectsIn(at(step, `tres.requested.${statistic}`));
   return numberAt(
-    amounts.find(({ type }) => type === resource),
+    amounts.find(({ type, name }) => (type === "gres" ? name : type) === resource),
     "count",
   );
 }
@@ -72,6 +84,8 @@ const stepMemory = (step: JsonObject) =>
 function rowOf(job: JsonObject): RawRecord {
   const steps = objectsIn(job.steps);
   const memory = steps.reduce((most, step) => Math.max(most, stepMemory(step)), 0);
+  const gpuUse = max(steps, (step) => used(step, "total", "gpuutil"));
+  const totals = [memory > 0 && `mem=${memory}`, gpuUse !== undefined && `gres/gpuutil=${gpuUse}`];
   return {
     JobID: jobId({
       job: numberAt(job, "job_id"),
@@ -100,8 +114,11 @@ function rowOf(job: JsonObject): RawRecord {
     AllocTRES: resourceList(at(job, "tres.allocated")),
     ReqTRES: resourceList(at(job, "tres.requested")),
     TotalCPU: (microsecondsOf(job) || sum(steps, stepMicroseconds)) / 1e6,
-    TRESUsageInTot: memory > 0 ? `mem=${memory}` : null,
+    TRESUsageInTot: totals.filter(Boolean).join(),
     NodeList: textAt(job, "nodes"),
     Constraints: textAt(job, "constraints"),
+    exitCode: exitCodeOf(job),
+    tasks: max(steps, (step) => numberAt(step, "tasks.count")) || null,
+    priority: numberAt(job, "priority"),
   };
 }

@@ -10,6 +10,19 @@ export const HOST_LIST_NAMES = [
   ...HOSTS_OR_COUNTS,
 ];
 
+const listedAs = (nouns: string) =>
+  wordsOf(nouns).flatMap((noun) =>
+    wordsOf("* num* *pernode *alloc *allocated alloc* allocated* num*alloc").map((form) =>
+      form.replace("*", noun),
+    ),
+  );
+
+/** Headings under which a list may give these fields. */
+export const LISTED_COUNTS = {
+  processors: listedAs("cores cpus processors"),
+  gpus: [...listedAs("gpus"), "gpuids"],
+};
+
 /** The known names of the details' columns, the most reliable first. They never decide a table's kind. */
 export const DETAIL_NAMES = {
   gpuModel: wordsOf("gputype gpuname gpuspec gputypespec gpuproduct acceleratortype"),

@@ -7,6 +7,7 @@ import {
   parquetSchema,
   type RowGroup,
   type SchemaElement,
+  type SchemaTree,
 } from "hyparquet";
 import { inflate } from "pako";
 import { InputError } from "../../trace/errors";
@@ -17,6 +18,9 @@ import type { Part } from "../part";
 import { Report } from "../report";
 import { inBatches } from "../slice/batches";
 import { collect, storedBlob } from "../streams";
+import { listOfHosts } from "../values/host-lists";
+import { HOST_LIST_NAMES, LISTED_COUNTS } from "./detail-names";
+import { plainName } from "./names";
 import type { RawColumn } from "./raw-column";
 import { RawTable } from "./raw-table";
 import { type GroupIndex, planReading } from "./row-groups";
@@ -67,6 +71,21 @@ function asUnreadable(error: unknown): never {
   );
 }
 
+const isOfHosts = (name: string) => HOST_LIST_NAMES.includes(plainName(name));
+
+/** A list of a job's nodes, or of its processors or GPUs. Others, such as readings, can be huge. */
+function isListToRead({ element, children }: SchemaTree): boolean {
+  const isList = element.converted_type === "LIST" || element.logical_type?.type === "LIST";
+  const hasPlainItems = children[0]?.children.every((item) => item.children.length === 0);
+  const isOfCounts = Object.values(LISTED_COUNTS).flat().includes(plainName(element.name));
+  return isList && hasPlainItems && (isOfHosts(element.name) || isOfCounts);
+}
+
+function listText(name: string, list: unknown[]): string {
+  const items = list.filter((item) => item !== null && item !== undefined).map(String);
+  return `[${isOfHosts(name) ? listOfHosts(items) : items.join(", ")}]`;
+}
+
 async function opened({ stored, chunks, limits }: Input) {
   const { size, read } = stored ?? storedBlob(await collect(chunks, limits));
   // A damaged index can give any number, or NaN, on which Node aborts.
@@ -77,12 +96,14 @@ async function opened({ stored, chunks, limits }: Input) {
   };
   const metadata = await parquetMetadataAsync(file);
   const { children } = parquetSchema(metadata);
+  const lists = children.filter(isListToRead);
   const nested = children
-    .filter((each) => each.children.length > 0)
+    .filter((each) => each.children.length > 0 && !lists.includes(each))
     .map(({ element }) => element.name);
-  const flat = children
+  // The lists come last, so that a column that is chosen by its number stays the same.
+  const flat = [...children.filter((each) => each.children.length === 0), ...lists]
     .map(({ element }) => element)
-    .filter(({ name }) => !nested.includes(name) && !PANDAS_INDEX.test(name));
+    .filter(({ name }) => !PANDAS_INDEX.test(name));
   let start = 0;
   const groups = metadata.row_groups.map((group) => {
     const index = indexOf(group, flat, start);
@@ -160,10 +181,15 @@ function indexOf(
   };
 }
 
-function addCell(column: RawColumn, cell: unknown, { logical_type: type }: SchemaElement): void {
+function addCell(
+  column: RawColumn,
+  cell: unknown,
+  { name, logical_type: type }: SchemaElement,
+): void {
   if (typeof cell === "number" || cell === null || cell === undefined) column.add(cell);
   else if (typeof cell === "bigint")
     column.add(Number.isSafeInteger(Number(cell)) ? Number(cell) : String(cell));
+  else if (Array.isArray(cell)) column.add(listText(name, cell));
   else if (!(cell instanceof Date)) column.add(String(cell));
   else if (type?.type !== "TIMESTAMP" || !type.isAdjustedToUTC) column.add(cell);
   else if (Number.isNaN(cell.getTime())) column.add(null);

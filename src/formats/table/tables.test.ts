@@ -28,7 +28,7 @@ const spelt = (options) =>
 test("usual names are recognised, and other columns kept", async () => {
   expect((await recordsIn(CLEAN))[0]).toEqual({
     ...{ id: 1, user: "Zoë", submit: T, wait: 1800, runtime: 5400 },
-    ...{ processors: 1024, status: "completed", lab: "a, b" },
+    ...{ processors: 1024, status: "completed", state: "completed", lab: "a, b" },
   });
 });
 

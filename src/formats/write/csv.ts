@@ -1,15 +1,19 @@
 import { type Cell, type Column, cellAt, numberColumn } from "../../trace/columns";
 import { csvLines } from "../../trace/csv-lines";
 import { FIELDS, isField, RUNTIME_SO_FAR } from "../../trace/fields";
+import { expandHosts } from "../../trace/hosts";
 import { elapsedTimes, type Jobs } from "../../trace/jobs";
+import { isDetail } from "../table/detail-names";
 import { TRACE_COLUMNS } from "../trace-columns";
 import { rowsInPieces } from "./pieces";
 
-/** Every job field, known or not, then the given columns, and then what it takes to read them back. */
+/** Every job field, known or not, with the other columns before the details, and then the trace's facts. */
 export function writeJobsCsv(jobs: Jobs, others = jobs.names()): Iterable<string> {
   const names = new Set([
-    ...Object.keys(FIELDS),
-    ...others.filter((name) => name !== RUNTIME_SO_FAR),
+    ...[...Object.keys(FIELDS), ...others].filter(
+      (name) => name !== RUNTIME_SO_FAR && !isDetail(name),
+    ),
+    ...Object.keys(FIELDS).filter(isDetail),
   ]);
   const facts = Object.entries(TRACE_COLUMNS)
     .map(([name, factOf]): Constant => [name, factOf(jobs)])
@@ -25,12 +29,22 @@ export function* writeCsv(
   order?: Uint32Array,
   constants: Constant[] = [],
 ): Iterable<string> {
-  const columns = names.map((name) => columnToWrite(jobs, name));
+  const columns = names.map((name) => cellReader(jobs, name, columnToWrite(jobs, name)));
   const last = constants.map(([, value]) => value);
-  const cellsOf = (row: number) => columns.map((column) => cellAt(column, row)).concat(last);
+  const cellsOf = (row: number) => columns.map((cellIn) => cellIn(row)).concat(last);
   yield csvLines([[...names, ...constants.map(([name]) => name)]]);
   for (const rows of rowsInPieces(order?.length ?? jobs.count))
     yield csvLines(rows.map((row) => cellsOf(order?.[row] ?? row)));
+}
+
+/** Gives a column's cells as they leave the program, which is with the ranges of hosts expanded. */
+export function cellReader(jobs: Jobs, name: string, column?: Column): (row: number) => Cell {
+  if (name !== "hosts" || column?.kind !== "text" || jobs.unit("submit") !== "time")
+    return (row) => cellAt(column, row);
+  return (row) => {
+    const list = column.texts[column.codes[row]] ?? null;
+    return list?.includes("[") ? expandHosts(list).join() : list;
+  };
 }
 
 /** As in a scheduler's own log, a running job has its time so far for a run time. */

@@ -2,6 +2,7 @@ import { useCallback, useMemo, useState } from "react";
 import type { Row } from "../../figures/table";
 import { sourceIn } from "../../project/document";
 import { capitalised, counted, formatNumber, NOUNS } from "../../trace/format";
+import { RESOURCES } from "../../trace/resources";
 import { session } from "../../workers/client";
 import { Card } from "../components/Card";
 import { TableExport } from "../components/TableExport";
@@ -21,7 +22,7 @@ import { JobRows } from "./JobRows";
 import { useRowWindow, VISIBLE_ROWS } from "./use-row-window";
 
 const DEFAULT_COLUMNS =
-  /^(id|submit|user|processors|wait|runtime|requestedTime|status)$|\.(simulatedWait|forecast|(burst|job|user)Cluster)$/;
+  /^(id|submit|user|wait|runtime|requestedTime|status)$|\.(simulatedWait|forecast|(burst|job|user)Cluster)$/;
 const MAX_COLUMNS = 20;
 const NO_ROWS: Row[] = [];
 
@@ -48,10 +49,17 @@ export function JobTable() {
   );
   const [layout, setLayout] = useLayout(trace.id);
   const columns = useMemo(() => {
+    const sizes: string[] = [
+      "processors",
+      ...(trace.resources.includes("gpus") ? ["gpus"] : []),
+      RESOURCES[trace.resource].size,
+    ];
     const isShownByDefault = (key: string, place: number) =>
       kind !== "jobs"
         ? place < MAX_COLUMNS
-        : DEFAULT_COLUMNS.test(key) || trace.computed.some(({ name }) => name === key);
+        : DEFAULT_COLUMNS.test(key) ||
+          sizes.includes(key) ||
+          trace.computed.some(({ name }) => name === key);
     return trace.fields
       .filter(({ alias }) => !alias)
       .map(({ key, label, unit }, i) => ({
@@ -61,7 +69,7 @@ export function JobTable() {
         sortable: true,
         hidden: !isShownByDefault(key, i),
       }));
-  }, [trace.fields, trace.computed, kind]);
+  }, [trace.fields, trace.computed, trace.resources, trace.resource, kind]);
   const { sort, shown } = layout;
   const query = useMemo(() => {
     const visible = columns.filter(({ key, hidden }) => shown?.[key] ?? !hidden);

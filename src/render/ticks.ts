@@ -104,6 +104,15 @@ function linearValues({ unit, from, to }: Axis, count: number): number[] {
 
 function logValues({ unit, from, to }: Axis): number[] {
   const inside = (value: number) => value >= from && value <= to;
+  if (unit === "mebibytes") {
+    // 1 MiB, 1 GiB and so on first, and then the powers of two that divide the steps between them.
+    const powers = range(Math.floor(Math.log2(from)), Math.log2(to) + 1);
+    const rank = (power: number) => [10, 5, 1].findIndex((step) => power % step === 0);
+    return powers
+      .sort((a, b) => rank(a) - rank(b))
+      .map((power) => 2 ** power)
+      .filter(inside);
+  }
   const exponents = range(Math.floor(Math.log10(from)), Math.log10(to) + 1);
   // Every other power of ten first, counted from 1, so that those that fit are evenly spaced.
   exponents.sort((a, b) => Math.abs(a % 2) - Math.abs(b % 2) || Math.abs(a) - Math.abs(b));

@@ -44,7 +44,10 @@ export function topClassesFigure(
     id: "top",
     source: by,
     title: `${measure} by ${inSentence(column.label)}`,
-    hint: `The top ${MAX_BARS} by ${inSentence(measure)}`,
+    hint:
+      column.texts.length > MAX_BARS
+        ? `The top ${MAX_BARS} by ${inSentence(measure)}`
+        : `${measure} of each, largest first`,
     tip: "Click to select",
     clock: jobs.clock,
     x: linearAxis(

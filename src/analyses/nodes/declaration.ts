@@ -11,9 +11,9 @@ export const VALUES = {
 } as const;
 
 const parameters = z.object({
-  colour: parameter(z.enum(["outcome", "use"]).default("outcome"), {
+  colour: parameter(z.enum(["use", "outcome"]).default("use"), {
     label: "Colour",
-    help: "Whether the map marks the jobs that ended badly, or shows only how much of each node was held.",
+    help: "Whether the map shows how much of each node was held, or marks the jobs that ended badly.",
   }),
   resource,
 });

@@ -1,146 +1,35 @@
-import { max, range } from "d3-array";
+import { range } from "d3-array";
 import type { RunView } from "../../contracts/analysis";
 import { bandAxis, timeAxis } from "../../figures/charts/axes";
-import { exportRequestFor, gridSize, jobItems } from "../../figures/charts/scatter";
-import type { Figure, Grid, Items, Layer } from "../../figures/figure";
+import { exportRequestFor, gridSize } from "../../figures/charts/scatter";
+import type { Figure, Grid, Layer } from "../../figures/figure";
 import type { Viewport } from "../../figures/presentation";
 import { spreadOf } from "../../math/bins";
 import { cached } from "../../math/cache";
 import { Coverage } from "../../math/coverage";
-import { hullOf, type Stretch } from "../../math/stretches";
-import { aggregate } from "../../query/aggregates";
-import { eachBlock, inClasses, type RowSet, unsliced, within } from "../../query/row-set";
+import { quantile } from "../../math/statistics";
+import { hullOf } from "../../math/stretches";
+import { inClasses, type RowSet, unsliced, within } from "../../query/row-set";
 import { picksOf } from "../../trace/expression/compose";
 import { parseExpression } from "../../trace/expression/parse";
 import { counted, formatNumber } from "../../trace/format";
 import { compactHosts, expandHosts } from "../../trace/hosts";
 import { jobIntervals } from "../../trace/job-intervals";
 import { coveredTime, type Jobs } from "../../trace/jobs";
-import { type Resource, resourceOf } from "../../trace/resources";
+import { resourceOf } from "../../trace/resources";
 import type { NodesParameters } from "./declaration";
+import { endsInCells, heldSteps, itemsOf, unitsOf } from "./grids";
 import { ENDINGS, endingsOf } from "./outcomes";
 import { indexOf, jobsByNode, onHosts, SOURCE, suspectsOf } from "./run";
 
 const ID = "node-map";
 const MAX_LABELLED_SUSPECTS = 20;
 const CELL_PIXELS = 2;
+/** This quantile of the busy cells is drawn darkest, so that a few do not make the rest pale. */
+const FULL_SHADE = 0.95;
 
 /** Among many nodes, a click picks a block of this many, and the map then shows that block. */
 const blockSize = (nodes: number) => (nodes <= 120 ? 1 : Math.max(20, Math.ceil(nodes / 80)));
-
-/** The nodes from `first` up to `end` of the index, over some time, on a grid. */
-interface Window extends Stretch {
-  first: number;
-  end: number;
-  columns: number;
-  rows: number;
-}
-
-/** Calls `visit` with each run of a job's nodes inside the window, counted from its first. */
-function runVisitor(jobs: Jobs, { first, end }: Window) {
-  const [{ starts, firsts, ends }, { codes }] = [indexOf(jobs), jobs.texts("hosts")];
-  return (job: number, visit: (job: number, from: number, to: number) => void) => {
-    const list = codes[job];
-    for (let run = starts[list]; run < starts[list + 1]; run++) {
-      const [from, to] = [Math.max(first, firsts[run]), Math.min(end, ends[run])];
-      if (from < to) visit(job, from - first, to - first);
-    }
-  };
-}
-
-/** How much of a resource a job holds on each of its nodes. */
-function amountOnANode(jobs: Jobs, resource: Resource) {
-  const [{ sizes }, { codes }, held] = [
-    indexOf(jobs),
-    jobs.texts("hosts"),
-    jobs.values(resource.size),
-  ];
-  const isCounted = !jobs.has(resource.size);
-  return (job: number) => (isCounted ? 1 : held[job] / resource.unitSize / sizes[codes[job]] || 0);
-}
-
-const heldSteps = aggregate((jobs: Jobs, resource: Resource, window: Window) => {
-  const { from, to, columns, rows, first, end } = window;
-  const [times, eachRun, amountOf] = [
-    jobIntervals(jobs),
-    runVisitor(jobs, window),
-    amountOnANode(jobs, resource),
-  ];
-  const [perSecond, perNode] = [columns / (to - from), rows / (end - first)];
-  return {
-    length: jobs.count,
-    size: (columns + 2) * rows,
-    add(some, totals) {
-      const coverage = new Coverage(columns, rows, totals as Float64Array);
-      const cover = (job: number, top: number, bottom: number) =>
-        coverage.add(
-          (times.start[job] - from) * perSecond,
-          (times.end[job] - from) * perSecond,
-          rows - bottom * perNode,
-          rows - top * perNode,
-          amountOf(job),
-        );
-      for (const job of some) eachRun(job, cover);
-    },
-  };
-});
-
-const endsInCells = aggregate((jobs: Jobs, window: Window) => {
-  const { from, to, columns, rows, first, end } = window;
-  const [times, eachRun, perNode] = [
-    jobIntervals(jobs),
-    runVisitor(jobs, window),
-    rows / (end - first),
-  ];
-  return {
-    length: jobs.count,
-    size: columns * rows,
-    add(some, totals) {
-      function mark(job: number, top: number, bottom: number) {
-        const column = Math.min(
-          columns - 1,
-          Math.floor(((times.end[job] - from) * columns) / (to - from)),
-        );
-        const highest = Math.floor(top * perNode);
-        for (let row = highest; row < Math.max(highest + 1, Math.floor(bottom * perNode)); row++)
-          totals[(rows - 1 - row) * columns + column]++;
-      }
-      for (const job of some)
-        if (times.end[job] >= from && times.end[job] <= to) eachRun(job, mark);
-    },
-  };
-});
-
-/** A row for each node of each job in the window: its stay there, or with no `resource` its end. */
-function itemsOf(jobs: Jobs, rows: RowSet | undefined, window: Window, resource?: Resource): Items {
-  const [{ start, end }, eachRun] = [jobIntervals(jobs), runVisitor(jobs, window)];
-  const [found, nodes]: number[][] = [[], []];
-  function add(job: number, from: number, to: number) {
-    for (let node = from; node < to; node++) {
-      found.push(job);
-      nodes.push(node);
-    }
-  }
-  eachBlock(rows, jobs.count, (block) => {
-    for (const job of block)
-      if (end[job] >= window.from && (resource ? start : end)[job] <= window.to) eachRun(job, add);
-  });
-  const each = (value: (job: number) => number) => Float64Array.from(found, value);
-  const [ids, y] = [jobItems(jobs, Uint32Array.from(found)), Float64Array.from(nodes)];
-  if (!resource) return { ...ids, x: each((job) => end[job]), y };
-  const values = each(amountOnANode(jobs, resource));
-  return {
-    ...ids,
-    x: each((job) => start[job]),
-    xTo: each((job) => end[job]),
-    y,
-    yTo: y.map((node) => node + 1),
-    more: [{ label: `${unitsOf(jobs, resource)} on the node`, unit: "number", values }],
-  };
-}
-
-const unitsOf = (jobs: Jobs, { size, id, many }: Resource) =>
-  jobs.has(size) && id !== "nodes" ? many : "jobs";
 
 const placesOf = cached((names: string[]) => new Map(names.map((name, place) => [name, place])));
 
@@ -200,7 +89,7 @@ export function nodeMap(
 
   const held = (among?: RowSet) =>
     new Coverage(columns, rows, heldSteps(unsliced(among), jobs, resource, window)).cells();
-  const most = max(held()) || 1;
+  const most = quantile(held().filter(Boolean), FULL_SHADE) || 1;
   const byOutcome = parameters.colour === "outcome" && jobs.has("status");
   const selected = selection.rows();
   const heldLayer = (name: string, colour: Layer["colour"], among?: RowSet): Layer => ({
@@ -210,7 +99,7 @@ export function nodeMap(
     colour,
     columns,
     rows,
-    values: held(among).map((amount) => amount / most),
+    values: held(among).map((amount) => Math.min(1, amount / most)),
     items: asked.items ? itemsOf(jobs, among, window, resource) : undefined,
     targets: among ? undefined : targetsOf(jobs, names, first),
   });
@@ -252,7 +141,7 @@ export function nodeMap(
     id: ID,
     source: SOURCE,
     title: "Nodes over time",
-    hint: `${scope}; the darkest shade is ${formatNumber(most)} ${unitsOf(jobs, resource)} held on a node${byOutcome ? ", and a mark is the end of a job that ended badly" : ""}`,
+    hint: `${scope}; the darkest shade is a node with ${formatNumber(most)} or more ${unitsOf(jobs, resource)} held${byOutcome ? ", and a mark is the end of a job that ended badly" : ""}`,
     tip: `Click to select a ${blockSize(names.length) > 1 ? "block of nodes" : "node"}; drag to zoom`,
     clock: jobs.clock,
     x,
@@ -268,7 +157,6 @@ export function nodeMap(
               name: "Suspect node",
               colour: "alert",
               radius: 4,
-              ringed: true,
               marks,
             } as const,
           ]

@@ -45,7 +45,7 @@ test("a node that fails everyone's jobs is named, and a click on it selects them
     }),
   );
   const workspace = await workspaceWith(jobs);
-  const { tables, figures } = (await shown(workspace)).named;
+  const { tables, figures } = (await shown(workspace, [], { colour: "outcome" })).named;
   expect(tables.findings.rows[0].finding).toBe("c7 fails more jobs than its users explain.");
   expect(tables.findings.rows[1].finding).toMatch(
     /^c7 failed 100 of 100 jobs, against 1\.?\d? expected/,
@@ -54,9 +54,8 @@ test("a node that fails everyone's jobs is named, and a click on it selects them
   expect(tables.nodes.picks.expressions[0]).toBe(select);
   expect(workspace.select(pick(select)).selection.rows().count).toBe(100);
   const failed = figures.map.layers.find(({ name }) => name === "Failed");
-  expect(sum(failed.values) / (failed.rows / 20)).toBe(
-    jobs.filter(({ status }) => status === "failed").length,
-  );
+  // A mark takes three rows of its band.
+  expect(sum(failed.values) / 3).toBe(jobs.filter(({ status }) => status === "failed").length);
 });
 
 test("the map shades each node by what is held on it, from the first node down", async () => {
@@ -68,7 +67,7 @@ test("the map shades each node by what is held on it, from the first node down",
   const [{ values, columns, rows }] = map.layers;
   const shades = [5, 3, 1].map((sixth) => values[Math.floor((rows * sixth) / 6) * columns + 99]);
   expect(shades.map((shade) => shade.toFixed(6))).toEqual(["0.250000", "1.000000", "1.000000"]);
-  expect(map.hint).toContain("darkest shade is 4 GPUs");
+  expect(map.hint).toContain("a node with 4 or more GPUs");
 });
 
 test("among 5,000 nodes, one click picks a block and the next a node", async () => {

@@ -21,7 +21,7 @@ import { rowsWhere } from "../../../query/selector";
 import type { Unit } from "../../../trace/columns";
 import { usedHoursOf } from "../../../trace/efficiency";
 import { InputError } from "../../../trace/errors";
-import { counted, inSentence } from "../../../trace/format";
+import { counted } from "../../../trace/format";
 import { hoursOf, type Jobs } from "../../../trace/jobs";
 import { RESOURCES } from "../../../trace/resources";
 import { VALUES } from "./declaration";
@@ -207,7 +207,7 @@ function perGpuFigure(
   const steps = stepsOf(jobs, label, unit, [values], "log");
   const samples = subsetsWithin(selection.rows()).map((subset) => ({ ...subset, values }));
   const predicate = (bound: string) =>
-    `hold ${bound} ${unit === "number" ? "" : "of "}${inSentence(label)}`;
+    `hold ${bound} ${unit === "number" ? `core${bound.endsWith(" 1") ? "" : "s"}` : "of memory"} for each GPU`;
   return {
     id,
     source: id,

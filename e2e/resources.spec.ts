@@ -82,6 +82,6 @@ test("the suspect node is named, and a click on the map selects a node's jobs", 
   await app.point("Nodes over time", [0.5, 0.25]);
   await expect(app.selection).toContainText('"g2" in hosts');
   expect(await app.selected()).toBe(40);
-  await page.getByRole("row", { name: /^g7/ }).click();
+  await app.button("Select Node g7").click();
   await expect(app.selection).toContainText('"g7" in hosts');
 });

@@ -25,7 +25,7 @@ export const SCREEN_TEXT: TextMetrics = {
   size: 11,
   width(text) {
     const narrow = text.replace(/[^ .,:ilt1]/g, "").length;
-    const wide = text.split("%").length - 1;
+    const wide = text.replace(/[^%mMW]/g, "").length;
     return this.size * (0.63 * (text.length - narrow - wide) + 0.38 * narrow + wide);
   },
 };

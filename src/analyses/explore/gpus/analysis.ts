@@ -1,6 +1,6 @@
 import { sum } from "d3-array";
 import type { Parameters, Result, RunView } from "../../../contracts/analysis";
-import { linearAxis } from "../../../figures/charts/axes";
+import { bandAxis, linearAxis } from "../../../figures/charts/axes";
 import {
   cdfParts,
   cdfTitle,
@@ -13,6 +13,7 @@ import { missingNote } from "../../../figures/charts/histogram";
 import { subsetsWithin } from "../../../figures/charts/subsets";
 import type { Figure, Layer } from "../../../figures/figure";
 import { statsOf } from "../../../figures/presentation";
+import { recoded } from "../../../math/bins";
 import { cached } from "../../../math/cache";
 import { mapped, type Numbers } from "../../../math/numbers";
 import { sumOf, tallyOf } from "../../../query/aggregates";
@@ -36,16 +37,12 @@ function valuesOf(jobs: Jobs, among?: RowSet) {
   const hoursIn = (rows: RowSet) => sumOf(rows, gpuTime(jobs)).sum || 0;
   const [rows, multi] = [withGpus(jobs, among), where("gpus > 1")];
   const gpuHours = sumOf(rows, gpuTime(jobs)).sum;
-  const { codes, texts } = jobs.texts("status");
-  const byStatus = tallyOf(rows, codes, texts.length, gpuTime(jobs));
-  const ended = sum(byStatus, (hours, code) => (texts[code] === "running" ? 0 : hours));
   const { used, held } = jobs.has("gpuUse") ? usedHoursOf(jobs, "gpus") : {};
   return {
     gpuJobs: rows.count,
     gpuHours,
     multiGpuJobs: multi.count / rows.count,
     multiGpuTime: hoursIn(multi) / gpuHours,
-    completedTime: byStatus[texts.indexOf("completed")] / ended,
     gpuUse: used && held ? sumOf(rows, used).sum / sumOf(rows, held).sum : NaN,
   };
 }
@@ -71,7 +68,7 @@ export function present([view]: GpusRun[]) {
   const { jobs, selection, result } = view;
   const sizes = gpuCounts(jobs);
   const byField = (id: string, field: string, title: string) =>
-    jobs.has(field) ? sharesFigure(view, id, field, classBands(jobs, field), title) : undefined;
+    jobs.has(field) ? sharesFigure(view, id, field, gpuClasses(jobs, field), title) : undefined;
   const onlyGpuJobs = (rows?: RowSet) =>
     subsetsWithin(rows).map((subset) => ({ ...subset, rowSet: withGpus(jobs, subset.rowSet) }));
   const use = cumulativeFigure(
@@ -102,6 +99,20 @@ export function present([view]: GpusRun[]) {
 /** Without the band of the jobs that hold none. */
 const gpuCounts = cached((jobs: Jobs) => sizeClasses(jobs, RESOURCES.gpus, { withoutZero: true }));
 
+/** With a last band for any GPU jobs that are in no other, so that the shares add up. */
+const gpuClasses = cached((jobs: Jobs, field: string): Dimension => {
+  const bands = classBands(jobs, field);
+  const { axis, bins, binOf, omitted } = bands;
+  const rows = withGpus(jobs);
+  if (sum(tallyOf(rows, binOf, bins.length)) === rows.count) return bands;
+  const name = omitted ? "other" : "unknown";
+  return {
+    axis: bandAxis(axis.label, [...(axis.bands ?? []), name]),
+    bins: [...bins, { from: bins.length, to: bins.length + 1, note: [name] }],
+    binOf: recoded(binOf, [bins.length, ...bins.keys()], bins.length + 1),
+  };
+});
+
 function barsOf(
   { bins }: Dimension,
   series: [name: string, colour: Layer["colour"], values: Float64Array][],
@@ -131,12 +142,11 @@ function sharesFigure(
     const total = weights ? sumOf(rows, weights).sum : rows.count;
     return tallyOf(rows, bands.binOf, bands.bins.length, weights).map((part) => part / total || 0);
   });
-  const unshown = rows.count - sum(tallyOf(rows, bands.binOf, bands.bins.length));
   return {
     id,
     source,
     title: `Jobs and GPU time by ${by}`,
-    hint: `Shares of the ${selection.rows(source) ? "selected " : ""}jobs that hold a GPU, and of their GPU-hours${unshown > 0 ? `; ${counted(unshown, "job")} of another or an unknown ${by}` : ""}`,
+    hint: `Shares of the ${selection.rows(source) ? "selected " : ""}jobs that hold a GPU, and of their GPU-hours`,
     tip: "Click to select",
     clock: jobs.clock,
     x: bands.axis,

@@ -7,7 +7,6 @@ export const VALUES = {
   gpuHours: { label: "GPU-hours", unit: "number" },
   multiGpuJobs: { label: "GPU jobs with more than one", unit: "share" },
   multiGpuTime: { label: "Their share of GPU time", unit: "share" },
-  completedTime: { label: "GPU time of completed jobs", unit: "share" },
   gpuUse: { label: "Mean GPU use", unit: "share" },
 } as const;
 

@@ -14,7 +14,7 @@ const JOBS = [
   job(0, 50, "completed"),
   job(0.5, 2, "completed", { gpuUse: 1 }),
   job(1, 3, "failed", { gpuUse: 0 }),
-  job(1, 4, "completed"),
+  job(1, 4, ""),
   job(4, 3, "cancelled", { gpuUse: 0.25 }),
 ];
 const heights = ({ layers }) => layers.map(({ marks }) => marks.map(({ value }) => value));
@@ -26,7 +26,6 @@ test("shares are of the jobs that hold a GPU, and use is of those that record it
     gpuHours: 20,
     multiGpuJobs: 0.25,
     multiGpuTime: 0.6,
-    completedTime: 0.25,
     gpuUse: 0.25,
   });
   const { shares, beside, use } = (await presentView(workspace, "gpus", {}, [], { sizes: {} }))
@@ -35,6 +34,11 @@ test("shares are of the jobs that hold a GPU, and use is of those that record it
   expect(heights(shares[0])).toEqual([
     [0.25, 0.5, 0, 0.25],
     [0.05, 0.35, 0, 0.6],
+  ]);
+  expect([shares[1].x.bands.at(-1), ...heights(shares[1]).map((each) => each.at(-1))]).toEqual([
+    "unknown",
+    0.25,
+    0.2,
   ]);
   expect(heights(use[0])).toEqual([
     [1, 3, 0, 12],

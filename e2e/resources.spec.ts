@@ -72,10 +72,7 @@ test("clusters that were found for another resource say so, and are found again"
   await expect(page.getByRole("columnheader", { name: "Mean processors" })).toBeVisible();
 });
 
-test("the suspect node is named, and a click on the map selects a node's jobs", async ({
-  app,
-  page,
-}) => {
+test("the suspect node is named, and a click on the map selects a node's jobs", async ({ app }) => {
   await app.view("Operations");
   await app.view("Nodes");
   await expect(app.card("Findings")).toContainText("g7 fails more jobs than its users explain.");

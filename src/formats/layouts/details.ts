@@ -49,7 +49,7 @@ export function addDetails(columns: Record<string, Column>, sources: Sources): v
     }
     const source = chosen ?? own ?? sourceOf(field, sources);
     if (!source || source.isEmpty) continue;
-    const isCertain = Boolean(chosen || named[field]);
+    const isCertain = Boolean(chosen || (named[field] && field !== "state"));
     const kept: Column | undefined = columns[keys.get(source) ?? ""];
     const { label, unit } = FIELDS[field];
     let column: Column | undefined;
@@ -58,6 +58,8 @@ export function addDetails(columns: Record<string, Column>, sources: Sources): v
       const texts = kept?.kind === "text" ? kept : finished(textColumn(label, source), field);
       column = textsOf(field, { ...(texts as TextColumn), label }, source === own && !isCertain);
     } else if (kept?.kind === "number" || chosen) {
+      // Nothing says that it is in joules, so it keeps its own heading.
+      if (field === "energy" && source === own && !isCertain) continue;
       const all = () => numberColumn(label, unit, numbersOf(table, source));
       const numbers = kept?.kind === "number" ? kept : finished(all(), field);
       const values = numbers.kind === "number" ? numbers.values : undefined;

@@ -9,6 +9,7 @@ import { DERIVED, Jobs } from "../../trace/jobs";
 import type { JobData } from "../../trace/trace";
 import type { Condition } from "../input";
 import { OpeningError } from "../limits";
+import { isDetail } from "../table/detail-names";
 
 /** A long stretch of a log may have no value in these. */
 export const RARE_COLUMNS = ["precedingJob", "thinkTime", RUNTIME_SO_FAR];
@@ -37,7 +38,8 @@ export class SliceRules {
   jobsOf(data: JobData, others: string[] = []): Jobs {
     const jobs = new Jobs(data);
     for (const name of [...others, ...RARE_COLUMNS]) {
-      const isMissing = !jobs.find(name) && !isField(name) && !Object.hasOwn(DERIVED, name);
+      const mayBeOwn = !isField(name) || isDetail(name);
+      const isMissing = !jobs.find(name) && mayBeOwn && !Object.hasOwn(DERIVED, name);
       if (isMissing && this.names.has(name)) jobs.attach(name, jobs.texts(name));
     }
     for (const { name, expression } of this.#define)

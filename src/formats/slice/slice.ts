@@ -66,6 +66,9 @@ export class Slice {
       this.#kept = new Set([...ALWAYS_KEPT, ...keep, ...alsoKept, ...this.#rules.names]);
     // A job's name stands in for its executable.
     if (this.#kept?.has("executable")) this.#kept.add("name");
+    for (const [name, { needs }] of Object.entries(DERIVED))
+      if (needs && this.#kept?.has(name)) this.#kept.add(needs);
+    if (this.#kept?.has("memoryEfficiency")) this.#kept.add("requestedMemory");
   }
 
   get #reason(): string {
@@ -195,7 +198,9 @@ export class Slice {
       isDetail(field) ? [] : name,
     );
     const unseen = (part.preview?.names ?? []).filter((name) => !sources.includes(name));
-    const others = unseen.map((name) => freeKey(name, {})).filter((name) => !isField(name));
+    const others = unseen
+      .map((name) => freeKey(name, {}))
+      .filter((name) => !isField(name) || isDetail(name));
     for (const name of others) this.#names.add(name);
     const data = {
       count: part.lines.length,

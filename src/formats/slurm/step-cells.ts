@@ -87,19 +87,22 @@ export interface Totals {
 export function readTotals(from: number, to: number, totals: Totals): void {
   totals.memory = totals.cpuFrom = totals.cpuTo = 0;
   totals.gpuUse = -1;
+  const list = bytes;
   for (let at = from; at < to; at++) {
     const start = at;
-    while (at < to && bytes[at] !== COMMA) at++;
+    const first = list[start];
+    while (at < to && list[at] !== COMMA) at++;
     // Slurm's own names are in lower case. The database has numbers.
-    if (bytes[start] < 97) {
+    if (first < 97) {
       totals.memory = NaN;
       return;
     }
-    if (startsWith(start, MEMORY_KEY)) totals.memory = mebibytesIn(start + MEMORY_KEY.length, at);
-    else if (startsWith(start, CPU_KEY)) {
+    if (first === MEMORY_KEY[0] && startsWith(start, MEMORY_KEY))
+      totals.memory = mebibytesIn(start + MEMORY_KEY.length, at);
+    else if (first === CPU_KEY[0] && startsWith(start, CPU_KEY)) {
       totals.cpuFrom = start + CPU_KEY.length;
       totals.cpuTo = at;
-    } else if (startsWith(start, GPU_USE_KEY))
+    } else if (first === GPU_USE_KEY[0] && startsWith(start, GPU_USE_KEY))
       totals.gpuUse =
         start + GPU_USE_KEY.length < at ? countIn(start + GPU_USE_KEY.length, at) : NaN;
   }

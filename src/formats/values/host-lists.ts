@@ -9,7 +9,7 @@ const NO_HOSTS = /^(none ass.*|\(null\)|\\N|-1)$/i;
 /** sacct ends a value with a plus where it has cut it. */
 const CUT = /(\+|\.\.\.)$|\[[^\]]*$/;
 /** What says how much of a host a job has, as in `n1/0-3,6`, `n1:ppn=8`, `16*n1` and `slot1@n1`. */
-const SLOTS = /\/[\d*,-]+|:[\w=:]+|\b\d+\*|\*\d+|\bslot\w*@/g;
+const SLOTS = /\/[\d*,-]+|:\w+=\w+|:\d+\b(?![*.-])|\b\d+\*|\*\d+|\bslot\w*@/g;
 
 /** The items of a list in brackets, or undefined for any other text. */
 export const itemsIn = (text: string) =>
@@ -28,6 +28,6 @@ export function readHosts(text: string, asWritten = false): string {
   if (meansUnknown(text) || NO_HOSTS.test(text) || CUT.test(text)) return "";
   if (COMPACT.test(text) && (text.includes("[") || !text.includes(","))) return text;
   if (asWritten && COMPACT.test(text.replaceAll(" ", ""))) return text;
-  const list = (ENCLOSED.exec(text)?.[1] ?? text).replace(SLOTS, "").replace(/['"+;|()]/g, " ");
+  const list = (ENCLOSED.exec(text)?.[1] ?? text).replace(SLOTS, "").replace(/['"+:;|()]/g, " ");
   return listOfHosts(expandHosts(list));
 }

@@ -49,6 +49,7 @@ export function JobTable() {
   );
   const [layout, setLayout] = useLayout(trace.id);
   const columns = useMemo(() => {
+    // A log of GPUs shows their number whatever the switch says.
     const sizes: string[] = [
       "processors",
       ...(trace.resources.includes("gpus") ? ["gpus"] : []),

@@ -7,7 +7,7 @@ import { plainName } from "../table/names";
 import type { RawColumn } from "../table/raw-column";
 import type { RawTable } from "../table/raw-table";
 import { readHosts } from "../values/host-lists";
-import { meansUnknown, numbersOf } from "../values/numbers";
+import { holdsNumbers, meansUnknown, numbersOf } from "../values/numbers";
 import { stateIn } from "../values/statuses";
 import { type ColumnNames, columnCalled } from "./choose-columns";
 import { textColumn, withTexts } from "./other-columns";
@@ -57,7 +57,7 @@ export function addDetails(columns: Record<string, Column>, sources: Sources): v
       if (kept?.kind !== "text" && source === own && !isCertain) continue;
       const texts = kept?.kind === "text" ? kept : finished(textColumn(label, source), field);
       column = textsOf(field, { ...(texts as TextColumn), label }, source === own && !isCertain);
-    } else if (kept?.kind === "number" || chosen) {
+    } else if (kept?.kind === "number" || chosen || (source !== own && holdsNumbers(source))) {
       // Nothing says that it is in joules, so it keeps its own heading.
       if (field === "energy" && source === own && !isCertain) continue;
       const all = () => numberColumn(label, unit, numbersOf(table, source));
@@ -68,6 +68,8 @@ export function addDetails(columns: Record<string, Column>, sources: Sources): v
     }
     if (!column) continue;
     columns[field] = column;
+    // A list of hosts under the heading `nodes` never had a name of its own.
+    if (field === "hosts" && keys.get(source) === "nodes_2") delete columns.nodes_2;
     if (source !== sources.status) table.reading.columns[field] = source.name;
   }
 }

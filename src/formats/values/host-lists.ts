@@ -26,6 +26,7 @@ export const listOfHosts = (names: string[]) => compactHosts([...new Set(names)]
  */
 export function readHosts(text: string, asWritten = false): string {
   if (meansUnknown(text) || NO_HOSTS.test(text) || CUT.test(text)) return "";
+  if (/^\[\d+\]$/.test(text)) return text.slice(1, -1);
   if (COMPACT.test(text) && (text.includes("[") || !text.includes(","))) return text;
   if (asWritten && COMPACT.test(text.replaceAll(" ", ""))) return text;
   const list = (ENCLOSED.exec(text)?.[1] ?? text).replace(SLOTS, "").replace(/['"+:;|()]/g, " ");

@@ -31,7 +31,7 @@ export function withTexts(column: TextColumn, rewrite: (text: string) => string)
 }
 
 /** The names that a file's own column cannot have. */
-export const RESERVED = Object.fromEntries(
+export const RESERVED: object = Object.fromEntries(
   Object.entries({ ...FIELDS, ...DERIVED }).filter(([name]) => !UNRESERVED_NAMES.includes(name)),
 );
 

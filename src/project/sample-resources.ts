@@ -70,12 +70,15 @@ export function sampleWithResources(count?: number, seed = 1): Trace {
   const statuses = Int8Array.from(rows, ({ state }) =>
     STATUSES.indexOf(/^(COMPLETED|TIMEOUT)$/.test(state) ? state.toLowerCase() : "failed"),
   );
-  const columns: Record<string, Column> = { ...data.columns, status: statusColumn(statuses) };
+  const all: Record<string, Column> = { ...data.columns, status: statusColumn(statuses) };
   for (const name of Object.keys(rows[0]) as (keyof (typeof rows)[0])[])
-    columns[name] = columnOf(
+    all[name] = columnOf(
       name,
       rows.map((row) => row[name]),
     );
+  const columns = Object.fromEntries(
+    Object.keys(FIELDS).flatMap((name) => (all[name] ? [[name, all[name]]] : [])),
+  );
   const known = Object.entries(columns).map(([name, column]) => [name, countKnown(column)]);
   const facts = [...info.facts, { key: "Computer", value: MACHINE_NOTE }];
   return { jobs: { ...data, columns }, info: { ...info, known: Object.fromEntries(known), facts } };

@@ -1,6 +1,7 @@
 import { anomalies } from "../analyses/anomalies/declaration";
 import { bursts, jobClusters, userClusters } from "../analyses/clusters/declaration";
 import { compare } from "../analyses/compare/declaration";
+import { efficiency } from "../analyses/efficiency/declaration";
 import { chart } from "../analyses/explore/builder/declaration";
 import { cycles } from "../analyses/explore/cycles/declaration";
 import { distributions } from "../analyses/explore/distributions/declaration";
@@ -26,6 +27,7 @@ import { simulate } from "../analyses/simulate/declaration";
 import { repeats } from "../analyses/simulate/experiments/repeats/declaration";
 import { sizing } from "../analyses/simulate/experiments/sizing/declaration";
 import { sweep } from "../analyses/simulate/experiments/sweep/declaration";
+import { waits } from "../analyses/waits/declaration";
 import { type Analysis, withCode } from "../contracts/analysis";
 import { acceptedValues, parametersOf } from "../contracts/parameters";
 import { asymmetricCores } from "../studies/asymmetric-cores/declaration";
@@ -77,7 +79,9 @@ const ANALYSES = [
   withCode(jobClusters, () => import("../analyses/clusters/jobs")),
   withCode(userClusters, () => import("../analyses/clusters/users")),
   withCode(compare, () => import("../analyses/compare/analysis")),
+  withCode(efficiency, () => import("../analyses/efficiency/analysis")),
   withCode(nodes, () => import("../analyses/nodes/analysis")),
+  withCode(waits, () => import("../analyses/waits/analysis")),
   withCode(forecast, () => import("../analyses/forecast/analysis")),
   withCode(leaderboard, () => import("../analyses/forecast/leaderboard/analysis")),
   withCode(classForecast, () => import("../analyses/forecast/one-class/analysis")),

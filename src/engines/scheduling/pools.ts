@@ -119,7 +119,7 @@ const partitionsIn = cached((log: Jobs) => {
 });
 
 /** A number for each job's cluster and partition. It is the same in any part or variant of a log. */
-function partitionKeys(jobs: Jobs) {
+export function partitionKeys(jobs: Jobs) {
   const [partition, cluster] = [jobs.texts("partition"), jobs.texts("cluster")];
   const firstListed = partition.texts.map((text) => text.split(",")[0].trim());
   const names = [...new Set(["", ...firstListed])];

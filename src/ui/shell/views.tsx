@@ -18,7 +18,9 @@ import { AlarmsView, ClassView } from "../forecast/ClassViews";
 import { JobView } from "../forecast/JobView";
 import { ForecastView, LeaderboardView, ReliabilityView } from "../forecast/PredictorViews";
 import { GroupsView } from "../groups/GroupsView";
+import { EfficiencyView } from "../operations/EfficiencyView";
 import { NodesView } from "../operations/NodesView";
+import { WaitsView } from "../operations/WaitsView";
 import { ReportView } from "../report/ReportView";
 import { HostTaskView } from "../series/HostTaskView";
 import { SeriesForecastView } from "../series/SeriesForecastView";
@@ -67,7 +69,12 @@ const SECTIONS: Record<DatasetKind, Section[]> = {
     singleViewSection(byResource("anomalies", "Anomalies", AnomaliesView, "explore#anomalies")),
     singleViewSection(byResource("clusters", "Clusters", ClustersView, "explore#clusters")),
     singleViewSection(byResource("compare", "Compare", CompareView, "explore#compare")),
-    section("Operations", byResource("nodes", "Nodes", NodesView, "operations#nodes")),
+    section(
+      "Operations",
+      byResource("efficiency", "Efficiency", EfficiencyView, "operations#efficiency"),
+      byResource("nodes", "Nodes", NodesView, "operations#nodes"),
+      view("waits", "Waits", WaitsView, "operations#waits"),
+    ),
     section(
       "Forecast",
       view("forecast", "Predictors", ForecastView, "forecast#predictors"),

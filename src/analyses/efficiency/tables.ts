@@ -1,0 +1,242 @@
+import { range } from "d3-array";
+import { ASKED, adviceText, describeSimilar, writeRequest } from "../../engines/resources/advice";
+import { ownerField } from "../../engines/resources/alike";
+import { PATTERNS, patternCodes, WASTE_UNITS, wastedHours } from "../../engines/resources/patterns";
+import {
+  MIN_SIMILAR,
+  REQUEST_FIELDS,
+  type Suggestion,
+  similarFields,
+  suggestionsFor,
+} from "../../engines/resources/requests";
+import { columnsOf, type Table, type TableColumn } from "../../figures/table";
+import { cached } from "../../math/cache";
+import { mapped, type Numbers } from "../../math/numbers";
+import { sortOrder } from "../../math/order";
+import { sumsBy, tallyOf } from "../../query/aggregates";
+import type { RowSet } from "../../query/row-set";
+import { cellAt } from "../../trace/columns";
+import { MEASURED_RESOURCES, usedHoursOf } from "../../trace/efficiency";
+import { allOf, equals } from "../../trace/expression/compose";
+import { capitalised, counted, formatNumber, inSentence } from "../../trace/format";
+import type { Jobs } from "../../trace/jobs";
+import { RESOURCES } from "../../trace/resources";
+import { VALUES } from "./declaration";
+import { basisOf } from "./findings";
+import { DEATH, MEASURES, mainPattern, patternsByClass, type Scope } from "./measures";
+
+const WORST_JOBS = 50;
+const TIP = "Click one to select its jobs";
+
+/** The clauses that a click on a pattern, a piece of advice and a job replace. */
+export const SOURCES = { pattern: "pattern", advice: "advice", job: "job" };
+
+const valueColumn = (key: keyof typeof VALUES): TableColumn => ({ key, ...VALUES[key] });
+const shownFirst = <Of>(all: readonly Of[], shown: Of) => [...new Set([shown, ...all])];
+
+/** Worst in the shown resource first. */
+export function wasteTable(scope: Scope, rows?: RowSet, most = Infinity): Table {
+  const { jobs, classes, measured, shown } = scope;
+  const { codes, texts } = classes;
+  const byClass = (hours: Numbers) => sumsBy(rows, codes, texts.length, hours);
+  const idle = new Map(measured.map((of) => [of, byClass(usedHoursOf(jobs, of).idle)]));
+  const [held, used] = (["held", "used"] as const).map((part) =>
+    byClass(usedHoursOf(jobs, shown)[part]),
+  );
+  const [patterns, deaths] = [
+    patternsByClass(scope, shown, "idle", rows),
+    patternsByClass(scope, "memory", "jobs", rows),
+  ];
+  const ranks = shownFirst(measured, shown).flatMap((of) => [idle.get(of) ?? []]);
+  const amount = ({ count, sum }: { count: number; sum: number }) => (count > 0 ? sum : -1);
+  const all = range(texts.length)
+    .filter((code) => ranks.some((sums) => sums[code].count > 0) || deaths(code)[DEATH] > 0)
+    .sort((a, b) => ranks.reduce((order, sums) => order || amount(sums[b]) - amount(sums[a]), 0));
+  const order = all.slice(0, most);
+  const columnsWith = (resources: typeof measured): TableColumn[] => [
+    { key: "class", label: classes.label, unit: "text" },
+    ...resources.map((of) => valueColumn(MEASURES[of].idle)),
+    valueColumn(MEASURES[shown].share),
+    { key: "jobs", label: "Jobs measured", unit: "count" },
+    { key: "pattern", label: "Main pattern", unit: "text" },
+    ...(jobs.has("state") ? [valueColumn("outOfMemory")] : []),
+  ];
+  const cut = order.length < all.length ? `the worst ${counted(most, "class", "classes")}; ` : "";
+  return {
+    id: "waste",
+    title: `Waste by ${inSentence(classes.label)}`,
+    hint: capitalised(`${cut}ranked by the ${WASTE_UNITS[shown]} of ${basisOf(jobs, shown, rows)}`),
+    tip: TIP,
+    clock: jobs.clock,
+    columns: columnsWith(most < Infinity ? shownFirst(measured, shown) : [...MEASURED_RESOURCES]),
+    rows: order.map((code) => ({
+      class: texts[code],
+      ...Object.fromEntries(
+        MEASURED_RESOURCES.map((of) => [MEASURES[of].idle, idle.get(of)?.[code].sum ?? NaN]),
+      ),
+      [MEASURES[shown].share]: used[code].sum / held[code].sum,
+      jobs: held[code].count,
+      pattern: mainPattern(patterns(code), ranks[0][code].sum)?.name ?? null,
+      ...(jobs.has("state") && { outOfMemory: deaths(code)[DEATH] }),
+    })),
+    sortable: true,
+    picks: { source: classes.by, expressions: order.map(classes.pick) },
+  };
+}
+
+export function patternsTable({ jobs, shown }: Scope, rows?: RowSet): Table {
+  const found = shownFirst(ASKED, shown).flatMap((of) => {
+    const codes = patternCodes(jobs, of);
+    const counts = tallyOf(rows, codes, PATTERNS.length);
+    const present = range(PATTERNS.length).filter((code) => counts[code] > 0);
+    const hours =
+      present.length > 0 ? sumsBy(rows, codes, PATTERNS.length, wastedHours(jobs, of)) : [];
+    return present
+      .map((code) => ({ ...PATTERNS[code], jobs: counts[code], hours: hours[code].sum }))
+      .sort((a, b) => (b.hours || 0) - (a.hours || 0));
+  });
+  return {
+    id: "patterns",
+    title: "Patterns",
+    hint: `Among the ${rows ? "selected" : "ended"} jobs; a job can have one pattern for each resource`,
+    tip: TIP,
+    clock: jobs.clock,
+    columns: columnsOf({
+      pattern: ["Pattern", "text"],
+      jobs: ["Jobs", "count"],
+      hours: ["Amount", "number"],
+      unit: ["Of", "text"],
+    }),
+    rows: found.map(({ name, jobs, hours, of }) => ({
+      pattern: name,
+      jobs,
+      hours,
+      unit: WASTE_UNITS[of],
+    })),
+    picks: { source: SOURCES.pattern, expressions: found.map(({ select }) => select) },
+  };
+}
+
+const largestFirstOf = cached((hours: Numbers) => sortOrder(mapped(hours, (each) => -each)));
+
+export function worstJobsTable({ jobs, classes, shown }: Scope, rows?: RowSet): Table {
+  const { idle, used, held } = usedHoursOf(jobs, shown);
+  const order = largestFirstOf(idle);
+  const worst = [...(rows?.first(WORST_JOBS, order) ?? order.subarray(0, WORST_JOBS))].filter(
+    (job) => idle[job] > 0,
+  );
+  const [ids, names, patterns] = [jobs.find("id"), jobs.find("name"), patternCodes(jobs, shown)];
+  const [{ size }, measure] = [RESOURCES[shown], MEASURES[shown]];
+  const [runtime, sizes] = jobs.valuesOf("runtime", size);
+  const idOf = (job: number) => cellAt(ids, job);
+  return {
+    id: "worst-jobs",
+    title: "Worst jobs",
+    hint: `By ${WASTE_UNITS[shown]}, of ${basisOf(jobs, shown, rows)}`,
+    tip: "Click one to select it",
+    clock: jobs.clock,
+    columns: [
+      { key: "id", label: "Job", unit: "identifier" },
+      { key: "class", label: classes.label, unit: "text" },
+      valueColumn(measure.idle),
+      valueColumn(measure.share),
+      { key: size, label: jobs.label(size), unit: jobs.unit(size) },
+      ...columnsOf({
+        runtime: ["Run time", "duration"],
+        pattern: ["Pattern", "text"],
+        ...(jobs.has("name") && { name: ["Name", "text"] }),
+      }),
+    ],
+    rows: worst.map((job) => ({
+      id: idOf(job),
+      class: classes.texts[classes.codes[job]],
+      [measure.idle]: idle[job],
+      [measure.share]: used[job] / held[job],
+      [size]: sizes[job],
+      runtime: runtime[job],
+      pattern: PATTERNS[patterns[job]]?.name ?? null,
+      ...(jobs.has("name") && { name: cellAt(names, job) }),
+    })),
+    sortable: true,
+    picks: {
+      source: SOURCES.job,
+      expressions: worst.map((job) => (idOf(job) === null ? "" : equals("id", idOf(job) ?? ""))),
+    },
+  };
+}
+
+const selectSimilar = (jobs: Jobs, { of, rows }: Suggestion) =>
+  allOf(
+    similarFields(jobs, of)
+      .filter((field) => jobs.has(field))
+      .map((field) => {
+        const value = cellAt(jobs.find(field), rows[0]);
+        return value === null ? `!known(${field})` : equals(field, value);
+      }),
+  );
+
+/** A selection chooses which advice is listed. It would bias the amounts, so they rest on all jobs. */
+export function adviceTable(
+  { jobs, shown }: Scope,
+  whole: Jobs,
+  rows?: RowSet,
+  mostOfEach = Infinity,
+): Table {
+  const listed = shownFirst(ASKED, shown)
+    .flatMap((of) =>
+      suggestionsFor(jobs, whole, of)
+        .filter((each) => !rows || each.rows.some((job) => rows.has(job)))
+        .slice(0, mostOfEach),
+    )
+    .sort((a, b) => +(b.died >= MIN_SIMILAR) - +(a.died >= MIN_SIMILAR));
+  const owners = jobs.texts(ownerField(jobs));
+  const columns = columnsOf({
+    owner: [owners.label, "text"],
+    jobs: ["Jobs", "count"],
+    change: ["Request", "text"],
+    tooSmall: ["Too small for", "count"],
+    checked: ["Of", "count"],
+    gain: ["Why", "text"],
+    similar: ["Which jobs", "text"],
+  });
+  const forScripts = columnsOf({
+    field: ["Field", "text"],
+    asked: ["Asked for", "number"],
+    suggested: ["Suggested", "number"],
+    advice: ["Advice", "text"],
+  });
+  return {
+    id: "advice",
+    title: "Requests that would have served",
+    hint: `Each from all of one owner's similar jobs, if ${MIN_SIMILAR} or more show their need`,
+    tip: TIP,
+    clock: jobs.clock,
+    columns: mostOfEach < Infinity ? columns : [...columns, ...forScripts],
+    rows: listed.map((each) => {
+      const { of, rows, asked, suggested, died, freed } = each;
+      const isKnown = !Number.isNaN(suggested);
+      const before = writeRequest(jobs, of, asked);
+      return {
+        owner: owners.texts[owners.codes[rows[0]]],
+        jobs: rows.length,
+        change: isKnown
+          ? `${writeRequest(jobs, of, suggested)}, not ${before}`
+          : `more than ${before}`,
+        tooSmall: isKnown ? each.tooSmall : NaN,
+        checked: isKnown ? each.checked : NaN,
+        gain:
+          died > 0
+            ? `${counted(died, "job")} died out of memory`
+            : of === "time"
+              ? "a shorter limit starts sooner"
+              : `frees ${formatNumber(freed)} ${inSentence(RESOURCES[of].hoursLabel)}`,
+        similar: describeSimilar(jobs, each),
+        field: REQUEST_FIELDS[of],
+        asked,
+        suggested,
+        advice: adviceText(jobs, each),
+      };
+    }),
+    picks: { source: SOURCES.advice, expressions: listed.map((each) => selectSimilar(jobs, each)) },
+  };
+}

@@ -1,0 +1,96 @@
+import { maxIndex, sum } from "d3-array";
+import { type AllClasses, allClassesOf } from "../../engines/resources/all-classes";
+import {
+  contendedResources,
+  contentionOf,
+  peakCapacities,
+} from "../../engines/resources/contention";
+import { CAUSES, type Cause, splitWaits } from "../../engines/resources/wait-causes";
+import { binned } from "../../figures/charts/binning";
+import { HOUR } from "../../math/calendar";
+import type { Codes, Numbers } from "../../math/numbers";
+import { sumOf, sumsBy, tallyOf } from "../../query/aggregates";
+import type { RowSet } from "../../query/row-set";
+import { counted } from "../../trace/format";
+import type { Jobs } from "../../trace/jobs";
+import { VALUES, type WaitsParameters } from "./declaration";
+
+const DETAILS: Record<Cause, { value: keyof typeof VALUES; colour: number }> = {
+  held: { value: "heldShare", colour: 6 },
+  "own-jobs": { value: "ownJobsShare", colour: 0 },
+  full: { value: "fullShare", colour: 5 },
+  idle: { value: "idleShare", colour: 1 },
+};
+
+/** `CAUSES` as they are shown. */
+export const SHOWN_CAUSES = CAUSES.map((id) => ({
+  id,
+  ...DETAILS[id],
+  name: VALUES[DETAILS[id].value].label,
+}));
+
+const DEFAULT_GROUPINGS = ["partition", "queue", "cluster"];
+const PERIODS = 60;
+
+/** What a page is about. */
+export interface Scope {
+  jobs: Jobs;
+  /** The log before the rules, all of whose jobs take up room. */
+  whole: Jobs;
+  classes: AllClasses;
+  /** Each job's seconds under each cause. */
+  parts: Numbers[];
+}
+
+export function scopeOf(jobs: Jobs, whole: Jobs, { by }: WaitsParameters): Scope {
+  jobs.require("wait", "the view of waits");
+  whole.require("runtime", "a measure of room");
+  if (contendedResources(whole).length === 0) whole.require("processors", "a measure of room");
+  const grouping = by === "partition" ? DEFAULT_GROUPINGS.find((field) => jobs.has(field)) : by;
+  const classes = allClassesOf(jobs, grouping);
+  const parts = splitWaits(contentionOf(jobs, whole), peakCapacities(whole));
+  return { jobs, whole, classes, parts };
+}
+
+/** Some jobs' hours under each cause, and in all. */
+export interface Split {
+  hours: number[];
+  total: number;
+  /** The place of the cause with the most. */
+  main: number;
+}
+
+const splitOf = (seconds: number[]): Split => ({
+  hours: seconds.map((each) => each / HOUR),
+  total: sum(seconds) / HOUR,
+  main: maxIndex(seconds),
+});
+
+export const splitAmong = ({ parts }: Scope, rows?: RowSet) =>
+  splitOf(parts.map((part) => sumOf(rows, part).sum || 0));
+
+export function splitsBy({ parts }: Scope, rows: RowSet | undefined, binOf: Codes, bins: number) {
+  const sums = parts.map((part) => tallyOf(rows, binOf, bins, part));
+  return Array.from({ length: bins }, (_, bin) => splitOf(sums.map((each) => each[bin])));
+}
+
+export const sharesOf = ({ hours, total }: Split) =>
+  Object.fromEntries(SHOWN_CAUSES.map(({ value }, cause) => [value, hours[cause] / total]));
+
+export const valuesOf = (split: Split) => ({ waitHours: split.total, ...sharesOf(split) });
+
+/** The classes that have a job whose wait is split. */
+export function longestFirst(scope: Scope, rows?: RowSet) {
+  const { codes, texts } = scope.classes;
+  const counts = sumsBy(rows, codes, texts.length, scope.parts[0]);
+  return splitsBy(scope, rows, codes, texts.length)
+    .map((split, code) => ({ ...split, code, jobs: counts[code].count }))
+    .filter(({ jobs }) => jobs > 0)
+    .sort((a, b) => b.total - a.total);
+}
+
+export const periodsOf = (jobs: Jobs) => binned(jobs, "submit", { bins: PERIODS });
+
+/** For a hint: the jobs that a figure rests on. */
+export const basisOf = ({ parts }: Scope, rows?: RowSet) =>
+  `${counted(sumOf(rows, parts[0]).count, rows ? "selected job" : "job")} with a known wait`;

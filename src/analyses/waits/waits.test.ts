@@ -1,0 +1,87 @@
+import { range, sum } from "d3-array";
+import { expect, test } from "vitest";
+import { presentView } from "../../project/presenting";
+import { workspaceWith } from "../../testing/resources";
+import { rule, run } from "../../testing/traces";
+
+const HOUR = 3600;
+const job = (user, waitHours, more) => ({
+  wait: waitHours * HOUR,
+  runtime: HOUR,
+  processors: 8,
+  user,
+  partition: "small",
+  hosts: "n1",
+  ...more,
+});
+/** Ada's five jobs run in turn, and then Bo's. Cy's is held for an hour, and then waits for nothing. */
+const JOBS = [
+  ...range(5).map((i) => job("ada", i)),
+  job("bo", 5),
+  job("cy", 3, { partition: "big", hosts: "m[1-4]", eligible: HOUR }),
+];
+const tableOf = ({ result }, id) => result.tables.find((table) => table.id === id).rows;
+const hoursOf = (ran) =>
+  tableOf(ran, "causes").flatMap((row) =>
+    row.hours ? `${row.class} ${row.cause} ${row.hours}` : [],
+  );
+
+test("each partition's hours are split by cause, and the main one is said", async () => {
+  const ran = await run(await workspaceWith(JOBS), "waits");
+  expect(hoursOf(ran)).toEqual(["small own-jobs 10", "small full 5", "big held 1", "big idle 2"]);
+  expect(ran.result.values).toMatchObject({ waitHours: 18, ownJobsShare: 10 / 18 });
+  expect(tableOf(ran, "findings").map(({ finding }) => finding)).toEqual([
+    "Jobs mostly waited behind their owner's other jobs, which left no room.",
+    "That is 55.6% of the 18 hours that they waited.",
+    "One user, ada, sent 5 jobs of 8 cores to small, a partition of one node, and they did 100% of that waiting.",
+    "By partition, the jobs of small waited most: 83.3% of all hours.",
+  ]);
+  expect(sum(tableOf(ran, "periods"), ({ waitHours }) => waitHours)).toBe(18);
+});
+
+test("other classes change the sums, and not where room is judged", async () => {
+  const ran = await run(await workspaceWith(JOBS), "waits", { by: "user" });
+  expect(hoursOf(ran)).toEqual(["ada own-jobs 10", "bo full 5", "cy held 1", "cy idle 2"]);
+});
+
+test("jobs that a rule removes still take up room", async () => {
+  const workspace = await workspaceWith(JOBS);
+  workspace.setRules([rule('user == "bo"')]);
+  expect(hoursOf(await run(workspace, "waits"))).toEqual(["small full 5"]);
+});
+
+test("queues stand in for partitions, or else all jobs are one class", async () => {
+  const hoursWith = async (fields) =>
+    hoursOf(
+      await run(
+        await workspaceWith(fields.map((each, i) => job("ada", i, { partition: null, ...each }))),
+        "waits",
+      ),
+    );
+  expect(await hoursWith([{ queue: "a" }, { queue: "b" }, {}])).toEqual([
+    "Not known own-jobs 2",
+    "b own-jobs 1",
+  ]);
+  expect(await hoursWith([{}, {}])).toEqual(["All jobs own-jobs 1"]);
+});
+
+test("jobs with no wait or no size are counted, and given no cause", async () => {
+  const unknown = [job("bo", 0, { wait: null, runtime: null }), job("bo", 2, { processors: null })];
+  const { result } = await run(await workspaceWith([job("ada", 1), ...unknown]), "waits");
+  expect(result.values.waitHours).toBe(1);
+  expect(result.notes.join(" ")).toMatch(/1 job with no known wait.* 1 job of unknown size/);
+});
+
+test("a selection narrows the sums, and a class's pick selects its jobs", async () => {
+  const workspace = await workspaceWith(JOBS);
+  const shown = async (...clauses) =>
+    (await presentView(workspace, "waits", {}, clauses, { sizes: {} })).named;
+  const { source, expressions } = (await shown()).tables.classes.picks;
+  const { tables, figures } = await shown({ source, expression: expressions[1] });
+  expect(tables.findings.rows[0].finding).toMatch(
+    /^The selected jobs mostly waited while there was room/,
+  );
+  expect(tables.classes.rows).toHaveLength(2);
+  const totals = figures.overTime.layers.map(({ marks }) => sum(marks, ({ value }) => value));
+  expect(totals).toEqual([1, 0, 0, 2]);
+});

@@ -1,0 +1,243 @@
+import { group } from "d3-array";
+import { grouped } from "../../math/bins";
+import { cached } from "../../math/cache";
+import { type Codes, mapped, type Numbers, narrowed } from "../../math/numbers";
+import { gather, sortInSteps } from "../../math/order";
+import { Holdings } from "./holdings";
+import { ShortageClocks } from "./shortage-clocks";
+
+export const CAUSES = ["held", "own-jobs", "full", "idle"] as const;
+export type Cause = (typeof CAUSES)[number];
+
+/** Jobs that hold, or wait for, amounts of each resource in a pool. */
+export interface Claims {
+  /** A job with no time between them is passed over, as is one of pool −1. */
+  from: Numbers;
+  to: Numbers;
+  poolOf: Codes;
+  /** −1 where unknown. */
+  ownerOf: Codes;
+  /** By resource. An unknown amount counts as none. */
+  amounts: Numbers[];
+}
+
+export interface Contention {
+  running: Claims;
+  /** Each waits `from` when it is eligible, `to` its start. */
+  waiting: Claims & {
+    submit: Numbers;
+    /** Jobs of one shape have the same pool, owner and amounts. */
+    shapeOf: Codes;
+    /** A job of each shape. */
+    firsts: Uint32Array;
+  };
+  owners: number;
+}
+
+/** By pool, then by resource. */
+export type Capacities = number[][];
+
+/** Amounts are counted in whole parts, since sums of fractions are not exact. */
+const PARTS = 2 ** 16;
+const inParts = (amount: number) => Math.floor(amount * PARTS) || 0;
+const EVENTS_A_STEP = 2 ** 16;
+
+/** A partition, as the sweep passes through time. */
+interface Pool {
+  now: number;
+  capacity: number[];
+  holdings: Holdings[];
+  /** In the clocks of any shortage, and by owner in those of the owners' own. */
+  root: number;
+  ownRoots: Map<number, number>;
+}
+
+/** The starts or the ends of some claims, in order of time. */
+class Events {
+  time = -Infinity;
+  job = -1;
+  readonly #order: Uint32Array;
+  readonly #times: Numbers;
+  readonly #counts: Uint8Array;
+  #at = -1;
+
+  constructor(order: Uint32Array, times: Numbers, counts: Uint8Array) {
+    [this.#order, this.#times, this.#counts] = [order, times, counts];
+    this.advance();
+  }
+
+  advance(): void {
+    const order = this.#order;
+    do this.#at++;
+    while (this.#at < order.length && !this.#counts[order[this.#at]]);
+    this.job = order[this.#at] ?? -1;
+    this.time = this.job < 0 ? Infinity : this.#times[this.job];
+  }
+}
+
+function* eventsOf({ from, to, poolOf }: Claims): Generator<void, Events[]> {
+  const counts = new Uint8Array(from.length);
+  for (let job = 0; job < counts.length; job++)
+    counts[job] = +(to[job] > from[job] && poolOf[job] >= 0);
+  return [
+    new Events(yield* sortInSteps(from), from, counts),
+    new Events(yield* sortInSteps(to), to, counts),
+  ];
+}
+
+/** Follows what is in use, and times each waiting job's shortages. */
+class Sweep {
+  /** By waiting job: the seconds with no room, and those of them that were its owner's doing. */
+  readonly short: Float64Array;
+  readonly own: Float64Array;
+  readonly #contention: Contention;
+  readonly #pools: Pool[];
+  readonly #clocks: ShortageClocks;
+  readonly #ownClocks: ShortageClocks;
+  readonly #free: Float64Array;
+  readonly #ownFree: Float64Array;
+  readonly #majorities: Int32Array;
+
+  constructor(contention: Contention, capacities: Capacities) {
+    const { amounts, poolOf, firsts, from } = contention.waiting;
+    this.#contention = contention;
+    this.#pools = capacities.map((each) => ({
+      now: -Infinity,
+      capacity: each.map((amount) => Math.ceil(amount * PARTS)),
+      holdings: each.map(() => new Holdings(contention.owners)),
+      root: -1,
+      ownRoots: new Map(),
+    }));
+    // A job that asks for more than there is has room once the pool is empty.
+    const needs = amounts.map((each, resource) =>
+      mapped(firsts, (job) =>
+        Math.min(inParts(each[job]), this.#pools[poolOf[job]]?.capacity[resource] ?? 0),
+      ),
+    );
+    this.#clocks = new ShortageClocks(needs, firsts.length);
+    this.#ownClocks = new ShortageClocks(needs, firsts.length);
+    [this.short, this.own] = [new Float64Array(from.length), new Float64Array(from.length)];
+    this.#free = new Float64Array(amounts.length);
+    this.#ownFree = new Float64Array(amounts.length);
+    this.#majorities = new Int32Array(amounts.length);
+  }
+
+  *plantTrees(): Generator<void> {
+    const { poolOf, ownerOf, firsts } = this.#contention.waiting;
+    const { items, starts } = grouped(gather(poolOf, firsts), this.#pools.length);
+    for (const [place, pool] of this.#pools.entries()) {
+      const shapes = items.slice(starts[place], starts[place + 1]);
+      if (shapes.length === 0) continue;
+      pool.root = this.#clocks.addTree(shapes);
+      yield;
+      for (const [owner, own] of group(shapes, (shape) => ownerOf[firsts[shape]]))
+        pool.ownRoots.set(owner, this.#ownClocks.addTree(Uint32Array.from(own)));
+    }
+  }
+
+  /** Takes some events, and says whether any job has yet to stop waiting. */
+  take([starts, ends, arrivals, exits]: Events[], count: number): boolean {
+    for (let taken = 0; taken < count && exits.job >= 0; taken++) {
+      const ofRunning = ends.time <= starts.time ? ends : starts;
+      const ofWaiting = arrivals.time <= exits.time ? arrivals : exits;
+      const next = ofRunning.time < ofWaiting.time ? ofRunning : ofWaiting;
+      if (next === ofRunning) this.#hold(next, next === starts ? 1 : -1);
+      else this.#wait(next, next === arrivals ? 1 : -1);
+      next.advance();
+    }
+    return exits.job >= 0;
+  }
+
+  #hold({ job, time }: Events, change: number): void {
+    const { poolOf, ownerOf, amounts } = this.#contention.running;
+    const pool = this.#pools[poolOf[job]];
+    this.#passTime(pool, time);
+    for (let resource = 0; resource < amounts.length; resource++)
+      pool.holdings[resource].add(ownerOf[job], change * inParts(amounts[resource][job]));
+  }
+
+  #wait({ job, time }: Events, change: number): void {
+    const { poolOf, shapeOf } = this.#contention.waiting;
+    this.#passTime(this.#pools[poolOf[job]], time);
+    this.short[job] -= change * this.#clocks.read(shapeOf[job], change);
+    this.own[job] -= change * this.#ownClocks.read(shapeOf[job], change);
+  }
+
+  #passTime(pool: Pool, time: number): void {
+    const seconds = time - pool.now;
+    pool.now = time;
+    if (seconds === 0 || pool.root < 0 || !this.#clocks.isWaitedOn(pool.root)) return;
+    const free = this.#free;
+    const majorities = this.#majorities;
+    for (let resource = 0; resource < free.length; resource++) {
+      free[resource] = Math.max(0, pool.capacity[resource] - pool.holdings[resource].total);
+      majorities[resource] = pool.holdings[resource].majority();
+    }
+    this.#clocks.tick(pool.root, free, seconds);
+    for (let first = 0; first < free.length; first++) {
+      const owner = majorities[first];
+      const root = owner < 0 ? undefined : pool.ownRoots.get(owner);
+      if (root === undefined || majorities.indexOf(owner) < first) continue;
+      // Only a shortage of what the owner holds most of is the owner's doing.
+      for (let resource = 0; resource < free.length; resource++)
+        this.#ownFree[resource] = majorities[resource] === owner ? free[resource] : Infinity;
+      this.#ownClocks.tick(root, this.#ownFree, seconds);
+    }
+  }
+}
+
+function* splitInSteps(contention: Contention, capacities: Capacities): Generator<void, Numbers[]> {
+  const { running, waiting } = contention;
+  const events = [...(yield* eventsOf(running)), ...(yield* eventsOf(waiting))];
+  const sweep = new Sweep(contention, capacities);
+  yield* sweep.plantTrees();
+  while (sweep.take(events, EVENTS_A_STEP)) yield;
+  const parts = partsOf(waiting, sweep);
+  const narrow: Numbers[] = [];
+  for (const part of parts) {
+    yield;
+    narrow.push(narrowed(part));
+  }
+  return narrow;
+}
+
+function partsOf({ submit, from, to, poolOf }: Contention["waiting"], sweep: Sweep) {
+  const parts = CAUSES.map(() => new Float64Array(from.length).fill(NaN));
+  const [held, own, full, idle] = parts;
+  for (let job = 0; job < from.length; job++) {
+    const eligibleFor = to[job] - from[job];
+    if (!(eligibleFor >= 0 && poolOf[job] >= 0)) continue;
+    // Where times have fractions, the clocks' rounding could take a part past its bounds.
+    const short = Math.min(Math.max(0, sweep.short[job]), eligibleFor);
+    held[job] = from[job] - submit[job];
+    own[job] = Math.min(Math.max(0, sweep.own[job]), short);
+    full[job] = short - own[job];
+    idle[job] = eligibleFor - short;
+  }
+  return parts;
+}
+
+class Work {
+  readonly steps: Generator<void, Numbers[]>;
+  parts?: Numbers[];
+
+  constructor(contention: Contention, capacities: Capacities) {
+    this.steps = splitInSteps(contention, capacities);
+  }
+}
+
+const workOn = cached(
+  (contention: Contention, capacities: Capacities) => new Work(contention, capacities),
+);
+
+/** Being cached, a step is a place where `inTurns` can break the work off. */
+const takeStep = cached((work: Work, _place: number) => {
+  work.parts ??= work.steps.next().value ?? undefined;
+});
+
+/** Each waiting job's seconds under each of `CAUSES`. They add up to its wait, or are all NaN. */
+export const splitWaits = cached((contention: Contention, capacities: Capacities): Numbers[] => {
+  const work = workOn(contention, capacities);
+  for (let place = 0; !work.parts; place++) takeStep(work, place);
+  return work.parts;
+});

@@ -38,10 +38,10 @@ function idleFindings(scope: Scope, rows?: RowSet): string[] {
   const pattern = mainPattern(patternsByClass(scope, shown, "idle", rows)(worst), byClass[worst]);
   const owner =
     next === undefined
-      ? `All are from the jobs of ${classes.name(worst)}.`
+      ? ""
       : `The jobs of ${classes.name(worst)} left the most, ${percent(jobs, byClass[worst] / use.idle)} of them.`;
   const habit =
-    pattern && `${percent(jobs, pattern.share)} of those are from jobs that ${pattern.did}.`;
+    pattern && `Of those hours, ${percent(jobs, pattern.share)} are from jobs that ${pattern.did}.`;
   return [total, owner, habit || "", pattern?.remedy ?? ""].filter(Boolean);
 }
 

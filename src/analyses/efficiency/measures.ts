@@ -56,9 +56,9 @@ export function scopeOf(jobs: Jobs, { by, resource }: EfficiencyParameters): Sco
   const measured = recorded.filter((of) => spreadOf(usedHoursOf(jobs, of).held).known > 0);
   if (recorded.length === 0) {
     const field = lackedField(jobs, "cores") ?? "cpuTime";
-    const others = [unmeasuredNote(jobs, "gpus"), unmeasuredNote(jobs, "memory")];
+
     throw new InputError(
-      `No job has a value for ${field}, which the view of efficiency needs. ${howToGet(field)} GPU use or peak memory would also do. ${others.join(" ")}`,
+      `No job has a value for ${field}, which the view of efficiency needs. ${howToGet(field)} Peak memory with its request, or GPU use, would also do.`,
     );
   }
   if (measured.length === 0)

@@ -217,7 +217,7 @@ export function adviceTable(
       const isKnown = !Number.isNaN(suggested);
       const before = writeRequest(jobs, of, asked);
       return {
-        owner: owners.texts[owners.codes[rows[0]]],
+        owner: cellAt(owners, rows[0]),
         jobs: rows.length,
         change: isKnown
           ? `${writeRequest(jobs, of, suggested)}, not ${before}`

@@ -30,8 +30,11 @@ const BECAUSE: Record<Cause, string> = {
   idle: "while there was room, so a limit, a reservation, fragmentation or a job ahead kept them back",
 };
 
+const ROOM_CAVEAT =
+  "Room is judged against peak use, so it is overstated where the log lacks some of the jobs, partitions share nodes, or nodes were down.";
+
 /** One owner's jobs in one partition are named if they did over this share of the waiting. */
-const TELLING_SHARE = 0.25;
+const TELLING_SHARE = 1 / 3;
 /** Their size is named if this share of them have it. */
 const USUAL_SHARE = 0.9;
 
@@ -130,6 +133,7 @@ export function findingsOf(scope: Scope, among?: RowSet): Table {
           `That is ${percent(jobs, share)} of the ${formatNumber(total)} hours that they waited.`,
           ...ownerFindings(scope, main, rows),
           ...classFindings(scope, rows),
+          ...(CAUSES[main] === "idle" ? [ROOM_CAVEAT] : []),
         ]
       : [`No ${rows ? "selected " : ""}job is known to have waited.`];
   return findingsTable(jobs.clock, { Waits: findings });
@@ -140,9 +144,8 @@ export function notesOf({ jobs, whole, classes, parts }: Scope, { by }: WaitsPar
   const resources = listed.format(contendedResources(whole).map(({ label }) => inSentence(label)));
   const place = isPartitioned(whole) ? "its partition's jobs" : "the log's jobs";
   const notes = [
-    `A job had room if the ${resources} that it asked for, with those in use, came to no more than ${place} ever held at once.`,
-    isPartitioned(whole) &&
-      "Partitions that share nodes can seem to have room when they have none.",
+    `A job had room if the ${resources} that it asked for, with those in use, came to no more than ${place} ever held at once${whole.machineSize ? `, or than the machine's ${counted(whole.machineSize, "processor")}` : ""}.`,
+
     jobs.count < whole.count && "Jobs that the rules remove still take up room.",
     classes.by !== by &&
       jobs.has(classes.by) &&
@@ -152,7 +155,7 @@ export function notesOf({ jobs, whole, classes, parts }: Scope, { by }: WaitsPar
     !whole.has(ownerField(whole)) &&
       "The log names no users, so waiting behind one's own jobs counts as a full partition.",
     withWait < jobs.count &&
-      `Left out ${counted(jobs.count - withWait, "job")} with no known wait, such as any that are still pending.`,
+      `Left out ${counted(jobs.count - withWait, "job")} with no known wait, such as those that never started.`,
     split < withWait && `Left out ${counted(withWait - split, "job")} of unknown size.`,
   ];
   return notes.filter((note) => note !== false);

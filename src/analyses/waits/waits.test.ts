@@ -2,7 +2,7 @@ import { range, sum } from "d3-array";
 import { expect, test } from "vitest";
 import { presentView } from "../../project/presenting";
 import { workspaceWith } from "../../testing/resources";
-import { rule, run } from "../../testing/traces";
+import { rule, run, workspaceOf } from "../../testing/traces";
 
 const HOUR = 3600;
 const job = (user, waitHours, more) => ({
@@ -48,6 +48,15 @@ test("jobs that a rule removes still take up room", async () => {
   const workspace = await workspaceWith(JOBS);
   workspace.setRules([rule('user == "bo"')]);
   expect(hoursOf(await run(workspace, "waits"))).toEqual(["small full 5"]);
+});
+
+test("a peak above the machine's stated size makes no room", async () => {
+  const jobs = [0, 0, 2].map((hours) => ({ submit: 0, wait: hours * HOUR, processors: 8 }));
+  const runtimes = [2 * HOUR, 36, HOUR];
+  const log = jobs.map((each, i) => ({ ...each, runtime: runtimes[i] }));
+  expect(hoursOf(await run(await workspaceOf(log, "; MaxProcs: 8\n"), "waits"))).toEqual([
+    "All jobs full 2",
+  ]);
 });
 
 test("queues stand in for partitions, or else all jobs are one class", async () => {

@@ -52,7 +52,7 @@ test.each([
 
 test("memory is advised from the 95th percentile plus a fifth, with the jobs that it fails", async () => {
   expect(await adviceIn(some(39, { memory: 4 * GIB }), some(1, { memory: 30 * GIB }))).toEqual([
-    "For the 40 jobs with 8 cores, ask for 5 GiB of memory in place of 64 GiB. That would have freed 2,301 GiB-hours, and been too little for 1 of the 40.",
+    "For 40 similar jobs with 8 cores, ask for 5 GiB of memory in place of 64 GiB. That would have freed 2,301 GiB-hours, and been too little for 1 of the 40.",
   ]);
 });
 
@@ -81,14 +81,14 @@ test.each([
 
 test("a death out of memory turns the advice round, however little was recorded", async () => {
   expect(await adviceIn(some(30, { memory: GIB }), some(2, { memory: GIB, ...DIED }))).toEqual([
-    "2 of 32 jobs with 8 cores died out of memory at 64 GiB. Ask for more: too few similar jobs show how much is enough.",
+    "2 of 32 similar jobs with 8 cores died out of memory at 64 GiB. Ask for more: too few others show how much is enough.",
   ]);
 });
 
 test("the jobs that were given more say how much is enough", async () => {
   const died = some(3, { requestedMemory: 32 * GIB, memory: 31 * GIB, ...DIED });
   expect(await adviceIn(died, some(10, { memory: 40 * GIB }))).toEqual([
-    "3 jobs with 8 cores died out of memory at 32 GiB. Ask for 48 GiB, which would have been too little for none of the 10 similar jobs that needed more than 32 GiB.",
+    "3 similar jobs with 8 cores died out of memory at 32 GiB. Ask for 48 GiB, which would have been too little for none of the 10 others that needed more than 32 GiB.",
   ]);
 });
 

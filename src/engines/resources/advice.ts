@@ -65,18 +65,19 @@ export const writeWaste = (of: Asked, hours: number) =>
 export function adviceText(jobs: Jobs, suggestion: Suggestion): string {
   const { of, rows, asked, suggested, checked, tooSmall, died, freed } = suggestion;
   const [before, after] = [asked, suggested].map((amount) => writeRequest(jobs, of, amount));
-  const similar = `${counted(rows.length, "job")} ${describeSimilar(jobs, suggestion)}`.trim();
+  const similar =
+    `${counted(rows.length, rows.length > 1 ? "similar job" : "job")} ${describeSimilar(jobs, suggestion)}`.trim();
   const short = `${tooSmall === 0 ? "none" : formatNumber(tooSmall)} of the ${formatNumber(checked)}`;
   if (died > 0) {
     const deaths = `${died < rows.length ? `${formatNumber(died)} of ` : ""}${similar} died out of memory at ${before}.`;
     return Number.isNaN(suggested)
-      ? `${deaths} Ask for more: too few similar jobs show how much is enough.`
-      : `${deaths} Ask for ${after}, which would have been too little for ${short} similar jobs that needed more than ${before}.`;
+      ? `${deaths} Ask for more: too few others show how much is enough.`
+      : `${deaths} Ask for ${after}, which would have been too little for ${short} others that needed more than ${before}.`;
   }
   if (of === "time")
-    return `For the ${similar}, ask for a time limit of ${after} in place of ${before}. That would have been too short for ${short}.`;
+    return `For ${similar}, ask for a time limit of ${after} in place of ${before}. That would have been too short for ${short}.`;
   const saving = `${formatNumber(freed)} ${WASTE_UNITS[of].replace("idle ", "")}`;
-  return `For the ${similar}, ask for ${after}${of === "memory" ? " of memory" : ""} in place of ${before}. That would have freed ${saving}, and been too little for ${short}${checked < rows.length ? " that were measured" : ""}.`;
+  return `For ${similar}, ask for ${after}${of === "memory" ? " of memory" : ""} in place of ${before}. That would have freed ${saving}, and been too little for ${short}${checked < rows.length ? " that were measured" : ""}.`;
 }
 
 function patternsIn(jobs: Jobs, of: Asked): PatternFound[] {

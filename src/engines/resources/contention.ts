@@ -59,7 +59,8 @@ const waitingTimes = cached((jobs: Jobs, amounts: Numbers[]) => {
     let isKnown = wait[job] === 0;
     for (const each of amounts) isKnown ||= each[job] > 0;
     to[job] = isKnown ? submit[job] + wait[job] : NaN;
-    from[job] = Math.min(eligible[job] > submit[job] ? eligible[job] : submit[job], to[job]);
+    const heldUntil = Number.isNaN(eligible[job]) ? submit[job] : eligible[job];
+    from[job] = Math.min(Math.max(submit[job], heldUntil), to[job]);
   }
   return { from: narrowed(from), to: narrowed(to) };
 });
@@ -88,8 +89,14 @@ const peaksOf = cached((log: Jobs, { size }: Resource) => {
   return peakUse(use, poolsIn(log).keys.length, events).map(({ used }) => used);
 });
 
-/** The most of each of `contendedResources` that each pool's jobs held at once. */
+/**
+ * The most of each of `contendedResources` that each pool's jobs held at once. Suspended jobs can
+ * take that past the machine's stated size, which then stands.
+ */
 export const peakCapacities = cached((log: Jobs): Capacities => {
-  const peaks = contendedResources(log).map((resource) => peaksOf(log, resource));
+  const peaks = contendedResources(log).map((resource) => {
+    const stated = resource.id === "cores" && log.machineSize;
+    return peaksOf(log, resource).map((peak) => Math.min(peak, stated || Infinity));
+  });
   return poolsIn(log).names.map((_, pool) => peaks.map((each) => each[pool]));
 });

@@ -108,6 +108,7 @@ function suggester(jobs: Jobs, whole: Jobs, of: Asked) {
   const [runtime, requested, gpus] = jobs.valuesOf("runtime", "requestedProcessors", "gpus");
   const [held, need] = [jobs.values(REQUEST_FIELDS[of]), needOf(jobs, of)];
   const [{ hasDied, timedOut, ranItsCourse }, relations] = [outcomesOf(jobs), relationsOf(jobs)];
+  const owners = jobs.texts(ownerField(jobs)).codes;
   const fatal = of === "memory" ? fatalRequests(whole) : new Map<string, number>();
   const isEvidence = (job: number) =>
     need(job) >= 0 && ranItsCourse(job) && (of === "time" || runtime[job] >= MIN_MEASURED);
@@ -143,7 +144,8 @@ function suggester(jobs: Jobs, whole: Jobs, of: Asked) {
     if (!(held[first] > 0) || (of === "cores" && gpus[first] > 0)) return undefined;
     const died = of === "memory" ? rows.filter(hasDied).length : 0;
     if (died > 0) return more(rows, died);
-    if (rows.length < MIN_SIMILAR) return undefined;
+    // Jobs with no known owner may be anyone's.
+    if (rows.length < MIN_SIMILAR || owners[first] < 0) return undefined;
     const { usual, ...found } = judged(rows);
     const { suggested } = found;
     // Where whole nodes are handed out, a job holds more cores than it asked for.
@@ -178,15 +180,10 @@ const stepOf = (groups: number) => Math.max(GROUPS_A_STEP, Math.ceil(groups / 10
  * of: no job is told to ask for an amount of memory under which a related one died there.
  */
 export const suggestionsFor = cached((jobs: Jobs, whole: Jobs, of: Asked): Suggestion[] => {
-  // Without owners, nothing says which jobs are similar.
-  if (!jobs.has(REQUEST_FIELDS[of]) || !jobs.has(ownerField(jobs))) return [];
+  if (!jobs.has(REQUEST_FIELDS[of])) return [];
   const { count } = alikeInAll(jobs, similarFields(jobs, of));
   const steps: Suggestion[][] = [];
   for (let from = 0; from < count; from += stepOf(count))
     steps.push(someSuggestions(jobs, whole, of, from));
-  const owners = jobs.texts(ownerField(jobs)).codes;
-  return steps
-    .flat()
-    .filter(({ rows }) => owners[rows[0]] >= 0)
-    .sort((a, b) => b.died - a.died || b.freed - a.freed);
+  return steps.flat().sort((a, b) => b.died - a.died || b.freed - a.freed);
 });

@@ -14,9 +14,9 @@ test.skipIf(!DATA)("a high memory efficiency does not hide deaths out of memory"
 // The figures are from pandas.
 test.skipIf(!DATA)("idle core-hours agree with sums of the raw log", async () => {
   const { values, tables } = await resultOn("swf/CTC-SP2-1996-3.1-cln.swf.gz");
-  expect(values.idleCoreHours).toBeCloseTo(TOTAL, 2);
+  expect(values.idleCoreHours).toBeCloseTo(383_608.167, 2);
   expect(tables[1].rows[0]).toMatchObject({
     class: "126",
-    idleCoreHours: expect.closeTo(WORST, 2),
+    idleCoreHours: expect.closeTo(53_839.178, 2),
   });
 });

@@ -16,5 +16,7 @@ test.skipIf(!DATA)("one user's queue behind their own jobs is found and said", a
 test.skipIf(!DATA)("a real Slurm's waits are split as by a separate program", async () => {
   const { tables } = await resultOn("../checks/slurm/base/sacct.txt.gz");
   const hours = tables[1].rows.filter((row) => row.class === "gpu").map((row) => row.hours);
-  expect(hours).toEqual([HOURS].map((each) => expect.closeTo(each, 4)));
+  expect(hours).toEqual(
+    [29.20417, 0.75167, 46.86917, 131.07583].map((each) => expect.closeTo(each, 4)),
+  );
 });

@@ -11,7 +11,8 @@ const JOBS = [
   ...some(1, { user: "cy", processors: 2, cpuTime: 0 }),
   ...some(12, { user: "ada", processors: 16, cpuTime: HOUR, requestedMemory: 2048, memory: 1536 }),
   ...some(2, { user: "bo", processors: 4, cpuTime: 5 * HOUR, gpus: 4, gpuUse: 0.25 }),
-  ...some(1, { user: "di", processors: 500 }),
+  ...some(2, { user: "di", processors: 500, requestedMemory: 9, state: "OUT_OF_MEMORY" }),
+  ...some(20, { user: "di", processors: 500, requestedMemory: 9 }),
   ...some(1, { processors: 2, cpuTime: 1.5 * HOUR }),
 ];
 const shown = async (workspace, given = {}, ...clauses) =>
@@ -30,6 +31,7 @@ test("classes are ranked by amount, over the jobs that record their use", async 
     { class: "cy", idleCoreHours: 2, pattern: "No CPU use" },
     { class: "Not known", idleCoreHours: 0.5, pattern: null },
     { class: "bo", idleCoreHours: 0, idleGpuHours: 6, idleMemoryHours: NaN },
+    { class: "di", idleCoreHours: NaN, outOfMemory: 2 },
   ]);
 });
 

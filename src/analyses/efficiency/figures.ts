@@ -18,7 +18,7 @@ import { idleByClass, patternsByClass, type Scope } from "./measures";
 const MAX_BARS = 10;
 const PERIODS = 60;
 /** For the patterns of one resource, in their order. */
-const COLOURS = [5, 0, 1, 6, 2];
+const COLOURS = [5, 0, 1, 3];
 
 const colourOf = (code: number) =>
   COLOURS[PATTERNS.slice(0, code).filter(({ of }) => of === PATTERNS[code].of).length];
@@ -68,7 +68,7 @@ export function rankingFigure(scope: Scope, selection: Selection): Figure {
     id: "idle-by-class",
     source: classes.by,
     title: `${measure} by ${inSentence(classes.label)}`,
-    hint: `The worst ${MAX_BARS}, from ${basisOf(jobs, shown, rows)}`,
+    hint: `${top.length < MAX_BARS ? "From" : `The worst ${MAX_BARS}, from`} ${basisOf(jobs, shown, rows)}`,
     tip: "Click to select",
     clock: jobs.clock,
     x: linearAxis(measure, "number", idle),

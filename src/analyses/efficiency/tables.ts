@@ -107,12 +107,11 @@ export function patternsTable({ jobs, shown }: Scope, rows?: RowSet): Table {
       hours: ["Amount", "number"],
       unit: ["Of", "text"],
     }),
-    rows: found.map(({ name, jobs, hours, of }) => ({
-      pattern: name,
-      jobs,
-      hours,
-      unit: WASTE_UNITS[of],
-    })),
+    rows: found.map(({ id, name, jobs, hours, of }) =>
+      id === PATTERNS[DEATH].id
+        ? { pattern: name, jobs, hours: NaN, unit: null }
+        : { pattern: name, jobs, hours, unit: WASTE_UNITS[of] },
+    ),
     picks: { source: SOURCES.pattern, expressions: found.map(({ select }) => select) },
   };
 }
@@ -140,7 +139,9 @@ export function worstJobsTable({ jobs, classes, shown }: Scope, rows?: RowSet): 
       { key: "class", label: classes.label, unit: "text" },
       valueColumn(measure.idle),
       valueColumn(measure.share),
-      { key: size, label: jobs.label(size), unit: jobs.unit(size) },
+      ...(classes.by === size
+        ? []
+        : [{ key: size, label: jobs.label(size), unit: jobs.unit(size) }]),
       ...columnsOf({
         runtime: ["Run time", "duration"],
         pattern: ["Pattern", "text"],
@@ -165,15 +166,17 @@ export function worstJobsTable({ jobs, classes, shown }: Scope, rows?: RowSet): 
   };
 }
 
-const selectSimilar = (jobs: Jobs, { of, rows }: Suggestion) =>
-  allOf(
-    similarFields(jobs, of)
+/** Advice to ask for more is about the jobs that died alone. */
+const selectSimilar = (jobs: Jobs, { of, rows, died }: Suggestion) =>
+  allOf([
+    ...similarFields(jobs, of)
       .filter((field) => jobs.has(field))
       .map((field) => {
         const value = cellAt(jobs.find(field), rows[0]);
         return value === null ? `!known(${field})` : equals(field, value);
       }),
-  );
+    ...(died > 0 ? [PATTERNS[DEATH].select] : []),
+  ]);
 
 /** A selection chooses which advice is listed. It would bias the amounts, so they rest on all jobs. */
 export function adviceTable(
@@ -191,9 +194,9 @@ export function adviceTable(
     .sort((a, b) => +(b.died >= MIN_SIMILAR) - +(a.died >= MIN_SIMILAR));
   const owners = jobs.texts(ownerField(jobs));
   const columns = columnsOf({
-    owner: [owners.label, "text"],
+    ...(jobs.has(ownerField(jobs)) && { owner: [owners.label, "text"] }),
+    change: ["Ask for", "text"],
     jobs: ["Jobs", "count"],
-    change: ["Request", "text"],
     tooSmall: ["Too small for", "count"],
     checked: ["Of", "count"],
     gain: ["Why", "text"],
@@ -218,7 +221,7 @@ export function adviceTable(
       const before = writeRequest(jobs, of, asked);
       return {
         owner: cellAt(owners, rows[0]),
-        jobs: rows.length,
+        jobs: died || rows.length,
         change: isKnown
           ? `${writeRequest(jobs, of, suggested)}, not ${before}`
           : `more than ${before}`,
@@ -226,9 +229,9 @@ export function adviceTable(
         checked: isKnown ? each.checked : NaN,
         gain:
           died > 0
-            ? `${counted(died, "job")} died out of memory`
+            ? `died out of memory, of ${counted(rows.length, "such job")}`
             : of === "time"
-              ? "a shorter limit starts sooner"
+              ? "a shorter time limit starts sooner"
               : `frees ${formatNumber(freed)} ${inSentence(RESOURCES[of].hoursLabel)}`,
         similar: describeSimilar(jobs, each),
         field: REQUEST_FIELDS[of],

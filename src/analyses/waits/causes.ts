@@ -16,7 +16,7 @@ import type { Jobs } from "../../trace/jobs";
 import { VALUES, type WaitsParameters } from "./declaration";
 
 const DETAILS: Record<Cause, { value: keyof typeof VALUES; colour: number }> = {
-  held: { value: "heldShare", colour: 6 },
+  held: { value: "heldShare", colour: 3 },
   "own-jobs": { value: "ownJobsShare", colour: 0 },
   full: { value: "fullShare", colour: 5 },
   idle: { value: "idleShare", colour: 1 },

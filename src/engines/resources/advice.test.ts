@@ -81,14 +81,14 @@ test.each([
 
 test("a death out of memory turns the advice round, however little was recorded", async () => {
   expect(await adviceIn(some(30, { memory: GIB }), some(2, { memory: GIB, ...DIED }))).toEqual([
-    "2 of 32 similar jobs with 8 cores died out of memory at 64 GiB. Ask for more: too few others show how much is enough.",
+    "2 of 32 similar jobs with 8 cores died out of memory at 64 GiB. For those, ask for more. Too few others show how much is enough.",
   ]);
 });
 
 test("the jobs that were given more say how much is enough", async () => {
   const died = some(3, { requestedMemory: 32 * GIB, memory: 31 * GIB, ...DIED });
   expect(await adviceIn(died, some(10, { memory: 40 * GIB }))).toEqual([
-    "3 similar jobs with 8 cores died out of memory at 32 GiB. Ask for 48 GiB, which would have been too little for none of the 10 others that needed more than 32 GiB.",
+    "3 similar jobs with 8 cores died out of memory at 32 GiB. For those, ask for 48 GiB, which would have been too little for none of the 10 others that needed more than 32 GiB.",
   ]);
 });
 

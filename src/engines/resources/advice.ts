@@ -71,8 +71,8 @@ export function adviceText(jobs: Jobs, suggestion: Suggestion): string {
   if (died > 0) {
     const deaths = `${died < rows.length ? `${formatNumber(died)} of ` : ""}${similar} died out of memory at ${before}.`;
     return Number.isNaN(suggested)
-      ? `${deaths} Ask for more: too few others show how much is enough.`
-      : `${deaths} Ask for ${after}, which would have been too little for ${short} others that needed more than ${before}.`;
+      ? `${deaths} For those, ask for more. Too few others show how much is enough.`
+      : `${deaths} For those, ask for ${after}, which would have been too little for ${short} others that needed more than ${before}.`;
   }
   if (of === "time")
     return `For ${similar}, ask for a time limit of ${after} in place of ${before}. That would have been too short for ${short}.`;

@@ -1,13 +1,13 @@
 import { cached } from "../../math/cache";
 import { ranksOf } from "../../math/distribution";
-import { mapped, type Numbers, narrowed, widened } from "../../math/numbers";
+import { mapped, type Numbers, narrowed } from "../../math/numbers";
 import { jobIntervals } from "../../trace/job-intervals";
 import type { Jobs } from "../../trace/jobs";
 import { RESOURCES, type Resource } from "../../trace/resources";
-import { peakUse, startsAndEnds } from "../scheduling/peak-use";
 import { partitionKeys } from "../scheduling/pools";
 import { alikeInAll, ownerField } from "./alike";
-import type { Capacities, Claims, Contention } from "./wait-causes";
+import { type Capacities, type Claims, peaksOf } from "./claims";
+import type { Contention } from "./wait-causes";
 
 /** Jobs share nodes, so a count of nodes says little of room, and only stands in for cores. */
 export const contendedResources = (log: Jobs): Resource[] =>
@@ -78,25 +78,15 @@ export const contentionOf = cached((jobs: Jobs, log: Jobs): Contention => {
   };
 });
 
-const usesOf = cached(({ from, to }: Claims) => {
-  const [start, end] = [widened(from), widened(to)];
-  return { start, end, events: startsAndEnds(start, end) };
-});
-
-const peaksOf = cached((log: Jobs, { size }: Resource) => {
-  const { events, ...times } = usesOf(runningIn(log));
-  const use = { ...times, width: widened(log.values(size)), poolOf: poolCodes(log, log) };
-  return peakUse(use, poolsIn(log).keys.length, events).map(({ used }) => used);
-});
-
 /**
  * The most of each of `contendedResources` that each pool's jobs held at once. Suspended jobs can
  * take that past the machine's stated size, which then stands.
  */
 export const peakCapacities = cached((log: Jobs): Capacities => {
-  const peaks = contendedResources(log).map((resource) => {
-    const stated = resource.id === "cores" && log.machineSize;
-    return peaksOf(log, resource).map((peak) => Math.min(peak, stated || Infinity));
-  });
-  return poolsIn(log).names.map((_, pool) => peaks.map((each) => each[pool]));
+  const stated = contendedResources(log).map(
+    ({ id }) => (id === "cores" && log.machineSize) || Infinity,
+  );
+  return peaksOf(runningIn(log), poolsIn(log).names.length).map((peaks) =>
+    peaks.map((peak, resource) => Math.min(peak, stated[resource])),
+  );
 });

@@ -1,25 +1,21 @@
 import { group } from "d3-array";
-import { grouped } from "../../math/bins";
-import { cached } from "../../math/cache";
 import { type Codes, mapped, type Numbers, narrowed } from "../../math/numbers";
-import { gather, sortInSteps } from "../../math/order";
+import { allIndices } from "../../math/order";
+import {
+  type Capacities,
+  type Claims,
+  EVENTS_A_STEP,
+  type Events,
+  eventsOf,
+  type Orders,
+  ordersOf,
+} from "./claims";
 import { Holdings } from "./holdings";
+import { inSteps } from "./in-steps";
 import { ShortageClocks } from "./shortage-clocks";
 
 export const CAUSES = ["held", "own-jobs", "full", "idle"] as const;
 export type Cause = (typeof CAUSES)[number];
-
-/** Jobs that hold, or wait for, amounts of each resource in a pool. */
-export interface Claims {
-  /** A job with no time between them is passed over, as is one of pool −1. */
-  from: Numbers;
-  to: Numbers;
-  poolOf: Codes;
-  /** −1 where unknown. */
-  ownerOf: Codes;
-  /** By resource. An unknown amount counts as none. */
-  amounts: Numbers[];
-}
 
 export interface Contention {
   running: Claims;
@@ -34,13 +30,9 @@ export interface Contention {
   owners: number;
 }
 
-/** By pool, then by resource. */
-export type Capacities = number[][];
-
 /** Amounts are counted in whole parts, since sums of fractions are not exact. */
 const PARTS = 2 ** 16;
 const inParts = (amount: number) => Math.floor(amount * PARTS) || 0;
-const EVENTS_A_STEP = 2 ** 16;
 
 /** A partition, as the sweep passes through time. */
 interface Pool {
@@ -50,39 +42,6 @@ interface Pool {
   /** In the clocks of any shortage, and by owner in those of the owners' own. */
   root: number;
   ownRoots: Map<number, number>;
-}
-
-/** The starts or the ends of some claims, in order of time. */
-class Events {
-  time = -Infinity;
-  job = -1;
-  readonly #order: Uint32Array;
-  readonly #times: Numbers;
-  readonly #counts: Uint8Array;
-  #at = -1;
-
-  constructor(order: Uint32Array, times: Numbers, counts: Uint8Array) {
-    [this.#order, this.#times, this.#counts] = [order, times, counts];
-    this.advance();
-  }
-
-  advance(): void {
-    const order = this.#order;
-    do this.#at++;
-    while (this.#at < order.length && !this.#counts[order[this.#at]]);
-    this.job = order[this.#at] ?? -1;
-    this.time = this.job < 0 ? Infinity : this.#times[this.job];
-  }
-}
-
-function* eventsOf({ from, to, poolOf }: Claims): Generator<void, Events[]> {
-  const counts = new Uint8Array(from.length);
-  for (let job = 0; job < counts.length; job++)
-    counts[job] = +(to[job] > from[job] && poolOf[job] >= 0);
-  return [
-    new Events(yield* sortInSteps(from), from, counts),
-    new Events(yield* sortInSteps(to), to, counts),
-  ];
 }
 
 /** Follows what is in use, and times each waiting job's shortages. */
@@ -124,11 +83,13 @@ class Sweep {
 
   *plantTrees(): Generator<void> {
     const { poolOf, ownerOf, firsts } = this.#contention.waiting;
-    const { items, starts } = grouped(gather(poolOf, firsts), this.#pools.length);
-    for (const [place, pool] of this.#pools.entries()) {
-      const shapes = items.slice(starts[place], starts[place + 1]);
-      if (shapes.length === 0) continue;
-      pool.root = this.#clocks.addTree(shapes);
+    for (const [place, shapes] of group(
+      allIndices(firsts.length),
+      (shape) => poolOf[firsts[shape]],
+    )) {
+      if (place < 0) continue;
+      const pool = this.#pools[place];
+      pool.root = this.#clocks.addTree(Uint32Array.from(shapes));
       yield;
       for (const [owner, own] of group(shapes, (shape) => ownerOf[firsts[shape]]))
         pool.ownRoots.set(owner, this.#ownClocks.addTree(Uint32Array.from(own)));
@@ -186,9 +147,14 @@ class Sweep {
   }
 }
 
-function* splitInSteps(contention: Contention, capacities: Capacities): Generator<void, Numbers[]> {
+function* splitInSteps(
+  contention: Contention,
+  capacities: Capacities,
+  ofRunning: Orders,
+  ofWaiting: Orders,
+): Generator<void, Numbers[]> {
   const { running, waiting } = contention;
-  const events = [...(yield* eventsOf(running)), ...(yield* eventsOf(waiting))];
+  const events = [...eventsOf(running, ofRunning), ...eventsOf(waiting, ofWaiting)];
   const sweep = new Sweep(contention, capacities);
   yield* sweep.plantTrees();
   while (sweep.take(events, EVENTS_A_STEP)) yield;
@@ -217,27 +183,8 @@ function partsOf({ submit, from, to, poolOf }: Contention["waiting"], sweep: Swe
   return parts;
 }
 
-class Work {
-  readonly steps: Generator<void, Numbers[]>;
-  parts?: Numbers[];
-
-  constructor(contention: Contention, capacities: Capacities) {
-    this.steps = splitInSteps(contention, capacities);
-  }
-}
-
-const workOn = cached(
-  (contention: Contention, capacities: Capacities) => new Work(contention, capacities),
-);
-
-/** Being cached, a step is a place where `inTurns` can break the work off. */
-const takeStep = cached((work: Work, _place: number) => {
-  work.parts ??= work.steps.next().value ?? undefined;
-});
+const splitOf = inSteps(splitInSteps);
 
 /** Each waiting job's seconds under each of `CAUSES`. They add up to its wait, or are all NaN. */
-export const splitWaits = cached((contention: Contention, capacities: Capacities): Numbers[] => {
-  const work = workOn(contention, capacities);
-  for (let place = 0; !work.parts; place++) takeStep(work, place);
-  return work.parts;
-});
+export const splitWaits = (contention: Contention, capacities: Capacities): Numbers[] =>
+  splitOf(contention, capacities, ordersOf(contention.running), ordersOf(contention.waiting));

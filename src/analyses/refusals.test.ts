@@ -18,7 +18,10 @@ const FOREIGN =
   /Invalid|Too (small|big)|[Ee]xpected|received|NaN|undefined|does not have the right/;
 const sample = new Workspace(sampleTrace(100));
 
-const WITH_PARAMETERS = CATALOGUE.filter((analysis) => parametersOf(analysis).length > 0);
+/** Free text, such as a grouping, is checked only against the log. */
+const WITH_PARAMETERS = CATALOGUE.filter((analysis) =>
+  parametersOf(analysis).some(({ type, enum: choices }) => type !== "string" || choices),
+);
 
 test.each(WITH_PARAMETERS)("$id refuses any odd value in our own words", (analysis) => {
   for (const { name, type, enum: choices, owners } of parametersOf(analysis)) {

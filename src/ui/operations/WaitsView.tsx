@@ -16,7 +16,7 @@ export function WaitsView() {
       <div className="grid">
         <FigureCard figure={figures.byClass} className="span-2 roomy" />
         <FigureCard figure={figures.overTime} className="span-2 roomy" />
-        <TableCard table={tables.classes} className="whole roomy" />
+        <TableCard table={tables.classes} className="whole tall" />
         <TableCard table={tables.periods} className="whole roomy" />
       </div>
       <p className="quiet small">{shown.notes?.join(" ")}</p>

@@ -9,11 +9,13 @@ class Work<Result> {
   }
 }
 
+/** Gives the outcome, if there is one by then. */
 const takeStep = cached((work: Work<unknown>, _place: number) => {
-  if (work.outcome) return;
+  if (work.outcome) return work.outcome;
   const { done, value } = work.steps.next();
   if (done && value === undefined) throw new Error("The work has already failed.");
   if (done) work.outcome = { result: value };
+  return work.outcome;
 });
 
 /**
@@ -26,7 +28,10 @@ export function inSteps<Given extends unknown[], Result extends object>(
   const workOn = cached((...given: Given) => new Work(steps(...given)));
   return cached((...given: Given): Result => {
     const work = workOn(...given);
-    for (let place = 0; !work.outcome; place++) takeStep(work, place);
-    return work.outcome.result;
+    // Every step is asked for again, since `inTurns` breaks off no more until it has found its last.
+    for (let place = 0; ; place++) {
+      const outcome = takeStep(work, place);
+      if (outcome) return outcome.result as Result;
+    }
   });
 }

@@ -1,7 +1,9 @@
 import { cached } from "../../math/cache";
 import { HOUR } from "../../math/calendar";
+import { intersection } from "../../math/mask";
 import { mapped, type Numbers } from "../../math/numbers";
 import { type MeasuredResource, OUT_OF_MEMORY, usedHoursOf } from "../../trace/efficiency";
+import { allOf, not } from "../../trace/expression/compose";
 import { matching } from "../../trace/expression/evaluate";
 import type { FieldName } from "../../trace/fields";
 import type { Jobs } from "../../trace/jobs";
@@ -21,7 +23,8 @@ export interface Pattern {
   id: string;
   name: string;
   of: Asked;
-  /** The expression that selects its jobs. */
+  /** What holds for its jobs, and the expression that selects them. */
+  conditions: string[];
   select: string;
   needs: FieldName[];
   /** What its jobs did, to follow "12 jobs". */
@@ -35,11 +38,17 @@ export const SERIAL_CORES = 1.1;
 /** Under this share of one core or of the GPUs, a job did not use them. */
 export const NO_USE = 0.01;
 
-const ON_CORES = "!(gpus > 0) && processors > 0";
-const IS_SERIAL = `processors > 1 && cpuTime >= 0.8 * runtime && cpuTime <= ${SERIAL_CORES} * runtime`;
+const ON_CORES = ["!(gpus > 0)", "processors > 0"];
+const IS_SERIAL = [
+  "processors > 1",
+  "cpuTime >= 0.8 * runtime",
+  `cpuTime <= ${SERIAL_CORES} * runtime`,
+];
 const CPU_FIELDS: FieldName[] = ["cpuTime", "processors", "runtime"];
 const GPU_FIELDS: FieldName[] = ["gpuUse", "gpus", "runtime"];
 const DIED = `state == "${OUT_OF_MEMORY}"`;
+
+const when = (...conditions: string[]) => ({ conditions, select: allOf(conditions) });
 
 // They follow the checks of Princeton's Job Defense Shield. The thresholds are ours.
 export const PATTERNS: Pattern[] = [
@@ -47,7 +56,7 @@ export const PATTERNS: Pattern[] = [
     id: "no-gpu",
     name: "No GPU use",
     of: "gpus",
-    select: `gpus > 0 && runtime > 0 && gpuUse < ${NO_USE}`,
+    ...when("gpus > 0", "runtime > 0", `gpuUse < ${NO_USE}`),
     needs: GPU_FIELDS,
     did: "held GPUs and did not use them",
     remedy: "Check that the program finds its GPUs, or run it without any.",
@@ -56,7 +65,7 @@ export const PATTERNS: Pattern[] = [
     id: "low-gpu",
     name: "Low GPU use",
     of: "gpus",
-    select: `gpus > 0 && runtime > 0 && gpuUse >= ${NO_USE} && gpuUse < 0.5`,
+    ...when("gpus > 0", "runtime > 0", `gpuUse >= ${NO_USE}`, "gpuUse < 0.5"),
     needs: GPU_FIELDS,
     did: "used under half of the GPU time held",
     remedy: "Check whether the GPUs wait for data, or ask for fewer.",
@@ -65,7 +74,7 @@ export const PATTERNS: Pattern[] = [
     id: "no-cpu",
     name: "No CPU use",
     of: "cores",
-    select: `${ON_CORES} && cpuTime < ${NO_USE} * runtime`,
+    ...when(...ON_CORES, `cpuTime < ${NO_USE} * runtime`),
     needs: CPU_FIELDS,
     did: "used next to no CPU time",
     remedy:
@@ -75,7 +84,7 @@ export const PATTERNS: Pattern[] = [
     id: "serial",
     name: "Serial job on many cores",
     of: "cores",
-    select: `${ON_CORES} && runtime > 0 && ${IS_SERIAL}`,
+    ...when(...ON_CORES, "runtime > 0", ...IS_SERIAL),
     needs: CPU_FIELDS,
     did: "held several cores and kept one busy",
     remedy: "Check that the program is told how many cores it has, or ask for one.",
@@ -84,7 +93,12 @@ export const PATTERNS: Pattern[] = [
     id: "low-cpu",
     name: "Low CPU use",
     of: "cores",
-    select: `${ON_CORES} && cpuTime >= ${NO_USE} * runtime && cpuTime < 0.5 * processors * runtime && !(${IS_SERIAL})`,
+    ...when(
+      ...ON_CORES,
+      `cpuTime >= ${NO_USE} * runtime`,
+      "cpuTime < 0.5 * processors * runtime",
+      not(allOf(IS_SERIAL)),
+    ),
     needs: CPU_FIELDS,
     did: "used under half of the CPU time held",
     remedy: "Check whether the program waits for files, or runs as fast on fewer cores.",
@@ -93,7 +107,7 @@ export const PATTERNS: Pattern[] = [
     id: "beside-gpus",
     name: "Idle cores of GPU jobs",
     of: "cores",
-    select: "gpus > 0 && cpuTime < 0.5 * processors * runtime",
+    ...when("gpus > 0", "cpuTime < 0.5 * processors * runtime"),
     needs: [...CPU_FIELDS, "gpus"],
     did: "held GPUs, and used under half of the CPU time held",
     remedy: "",
@@ -102,7 +116,7 @@ export const PATTERNS: Pattern[] = [
     id: "out-of-memory",
     name: "Out of memory",
     of: "memory",
-    select: DIED,
+    ...when(DIED),
     needs: ["state"],
     did: "died out of memory",
     remedy: "Ask for more memory.",
@@ -111,7 +125,7 @@ export const PATTERNS: Pattern[] = [
     id: "spare-memory",
     name: "Far more memory than used",
     of: "memory",
-    select: `runtime > 0 && memory < 0.5 * requestedMemory && !(${DIED})`,
+    ...when("runtime > 0", "memory < 0.5 * requestedMemory", not(DIED)),
     needs: ["memory", "requestedMemory", "runtime"],
     did: "used under half of the memory asked for",
     remedy: "Memory that one job holds is closed to others.",
@@ -120,8 +134,11 @@ export const PATTERNS: Pattern[] = [
     id: "long-limit",
     name: "Limit far above the run time",
     of: "time",
-    select:
-      'status == "completed" && runtime < 0.25 * requestedTime && requestedTime - runtime > 1h',
+    ...when(
+      'status == "completed"',
+      "runtime < 0.25 * requestedTime",
+      "requestedTime - runtime > 1h",
+    ),
     needs: ["status", "runtime", "requestedTime"],
     did: "completed in under a quarter of the time limit",
     remedy: "A shorter limit lets a job start sooner, in a gap between others.",
@@ -134,7 +151,7 @@ const maskOf = cached((jobs: Jobs, expression: string) => matching(expression, j
 export const patternCodes = cached((jobs: Jobs, of: Asked) => {
   const masks = PATTERNS.map((pattern) =>
     pattern.of === of && pattern.needs.every((field: string) => jobs.has(field))
-      ? maskOf(jobs, pattern.select)
+      ? intersection(pattern.conditions.map((each) => maskOf(jobs, each)))
       : undefined,
   );
   const codes = new Int8Array(jobs.count).fill(-1);

@@ -28,7 +28,7 @@ export { Exports } from "./project/export/exports";
 // For a host with threads too.
 export { handOver, largeBuffersIn, withOwnArrays } from "./project/large-arrays";
 export { type Loader, loader, memoryOf } from "./project/loader";
-export { type OpenOptions, open, type SpellOption } from "./project/open";
+export { type OpenOptions, open, projectsAmong, type SpellOption } from "./project/open";
 export { BrowserResults } from "./project/result-store";
 export {
   checkRequest,
@@ -38,6 +38,7 @@ export {
   type RunResult,
   run,
 } from "./project/run";
+export { type RunProjectOptions, runProject } from "./project/run-project";
 export { type ProjectOptions, replayProject } from "./project/saved-project";
 export { Session, type Tasks } from "./project/session";
 // Errors, and numbers as text.

@@ -6,8 +6,11 @@ import {
   counted,
   describeAnalysis,
   open,
+  projectsAmong,
   replayProject,
   run,
+  runProject,
+  UsageError,
   type Writing,
 } from "../index";
 import {
@@ -48,12 +51,25 @@ function details(analysisId: string): string {
 export async function runCommand(
   id: string,
   files: string[],
-  flags: OpenFlags & OutputFlags & { input?: Assignments; set?: Assignments },
+  flags: OpenFlags &
+    OutputFlags & { input?: Assignments; set?: Assignments; report?: string; source?: string },
 ): Promise<void> {
   const parameters = Object.fromEntries(flags.set ?? []);
+  if (id === "report" && parameters.notices && !flags.out)
+    throw new UsageError("Notices are files. Add --out DIR to say where they go.");
   const byName = groups(flags.input ?? [], ([name]) => name).map(
     ([name, all]) => [name, all.map(([, file]) => file)] as const,
   );
+  const [project] = await projectsAmong(files);
+  const { report, source } = flags;
+  if (project) {
+    const logs = files.filter((file) => file !== project);
+    const inputs = Object.fromEntries(byName);
+    const options = { ...openOptionsOf(flags), logs, parameters, inputs, report, source };
+    return output(await runProject(id, project, options), flags);
+  }
+  if (report ?? source)
+    throw new UsageError("--report and --source choose from a project. Name its file too.");
   // A mistyped name should not have to wait for a large file.
   checkRequest(
     id,

@@ -1,5 +1,5 @@
 import { mkdir, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import {
   counted,
   formatValue,
@@ -32,9 +32,10 @@ export async function output(result: RunResult, { json, out, format }: OutputFla
 
 export async function save(directory: string, { name, content }: NamedContent): Promise<void> {
   try {
-    await mkdir(directory, { recursive: true });
+    const path = join(directory, name);
+    await mkdir(dirname(path), { recursive: true });
     await writeFile(
-      join(directory, name),
+      path,
       content instanceof Blob ? Buffer.from(await content.arrayBuffer()) : content,
     );
   } catch (error) {

@@ -46,11 +46,13 @@ program
 
 const running = program
   .command("run")
-  .description("run an analysis on a trace")
+  .description("run an analysis on a trace or a saved project, or a saved report on a new log")
   .argument("<analysis>")
-  .argument("[file...]", "files or folders of one log; - is standard input")
+  .argument("[file...]", "files or folders of one log, or a project; - is standard input")
   .option("--input <name=file>", "give an input by its name", assignment)
   .option("--set <name=value>", "set a parameter; may be repeated", assignment)
+  .option("--report <name>", "the saved report to run, of several in the project")
+  .option("--source <name>", "the trace to run on, of several in the project")
   .action(runCommand);
 
 const converting = program

@@ -28,24 +28,52 @@ export interface ReportSummary {
   /** What would mislead a reader who did not know it. */
   warnings: string[];
   measures: ComparedMeasure[];
+  /** The measures to show first, if they are known. */
+  headlines: string[];
   /** The resolved parameters, and the alternatives that the form offers. */
   form: {
     periods: string[];
     by?: string;
-    capacity?: number;
+    /** What the machine's size must be given in, for utilisation. */
+    lacksCapacityOf?: string;
+    summed: string[];
+    hasRates: boolean;
     join?: { columns: { key: string; label: string }[]; key: string; on: string; regroup: string };
   };
 }
 
-const HEADLINES =
-  "jobs coreHours gpuHours utilisation medianWait completedShare cpuEfficiency users".split(" ");
+/** The report for one user or account, with nothing of any other. */
+export interface Notice
+  extends Pick<
+    ReportSummary,
+    "title" | "clock" | "period" | "dates" | "before" | "warnings" | "measures"
+  > {
+  /** Whose it is. */
+  name: string;
+  /** Sentences on the jobs that ended in the period. */
+  waste: string[];
+  advice: string[];
+  tables: Table[];
+}
+
+export const noticeSections = ({ waste, advice }: Notice) =>
+  [
+    { heading: "Waste, over the whole run of the jobs that ended in the period", items: waste },
+    { heading: "Advice", items: advice },
+  ].filter(({ items }) => items.length > 0);
+
 const MAX_HEADLINES = 6;
 const UNIT_WORDS: Partial<Record<Unit, string>> = { duration: "seconds", share: "share of 1" };
 
-export function headlinesOf({ measures }: ReportSummary): ComparedMeasure[] {
-  return HEADLINES.flatMap((name) =>
-    measures.filter(({ measure, value }) => measure === name && !Number.isNaN(value)),
-  ).slice(0, MAX_HEADLINES);
+export function headlinesOf({
+  measures,
+  headlines,
+}: Pick<ReportSummary, "measures" | "headlines">): ComparedMeasure[] {
+  return headlines
+    .flatMap((name) =>
+      measures.filter(({ measure, value }) => measure === name && !Number.isNaN(value)),
+    )
+    .slice(0, MAX_HEADLINES);
 }
 
 /** As in "+5% on 2024-Q1"; empty if unknown. */
@@ -63,7 +91,7 @@ function formatChange({ change, unit }: ComparedMeasure): string {
 }
 
 /** One row per measure. Their units differ, so the "written" form formats each cell as text. */
-export function summaryTable(summary: ReportSummary, cells: "written" | "numbers"): Table {
+export function summaryTable(summary: ReportSummary | Notice, cells: "written" | "numbers"): Table {
   const { measures, period, before, clock } = summary;
   const known = measures.filter(({ value, previous }) => !Number.isNaN(value) || previous >= 0);
   const rows = known.map((each) =>

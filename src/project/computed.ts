@@ -47,7 +47,7 @@ export class ComputedColumns {
         const column = computedColumn(name, expression, this.#jobs);
         if (this.#jobs.names().includes(name))
           this.#hidden.set(name, this.#jobs.find(name) as Column);
-        this.#jobs.attach(name, column);
+        this.#jobs.attach(name, { ...column, formula: expression });
         this.#list.push({ name, expression });
       } catch (error) {
         onProblem(given, error);

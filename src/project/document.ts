@@ -103,7 +103,8 @@ export const closeSource =
   (id: string): Edit =>
   (document) => {
     const isNeeded =
-      pinsUsing(document, id).length > 0 || document.reports?.some(({ table }) => table === id);
+      pinsUsing(document, id).length > 0 ||
+      document.reports?.some(({ table, rates }) => table === id || rates === id);
     const sources = document.sources.flatMap((source) => {
       if (source.sha256 !== id) return withoutRunsOn(id, source);
       return isNeeded ? { ...source, closed: true as const } : [];
@@ -143,7 +144,7 @@ export const removeSource =
 
 function withSourceReplaced<T>(value: T, from: string, to: string): T {
   return JSON.parse(JSON.stringify(value), (key, each) =>
-    ["source", "table", "active"].includes(key) && each === from ? to : each,
+    ["source", "table", "rates", "active"].includes(key) && each === from ? to : each,
   );
 }
 

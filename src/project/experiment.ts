@@ -1,6 +1,6 @@
-import type { Analysis, Parameters } from "../contracts/analysis";
+import type { Analysis } from "../contracts/analysis";
 import type { Parts } from "../contracts/experiment";
-import { describeParameters, resolveParameters } from "../contracts/parameters";
+import { describeParameters } from "../contracts/parameters";
 import { inMebibytes, LIMITS } from "../formats/limits";
 import type { Chunks } from "../formats/streams";
 import { InputError, UsageError } from "../trace/errors";
@@ -10,30 +10,29 @@ import { warningsOf } from "./dataset";
 import { contentOf, disk, type Source } from "./disk";
 import { filesOfSource } from "./document";
 import { computeHere } from "./execution";
-import { addRun, planRun } from "./planning";
+import { addRun } from "./planning";
 import { writeProject } from "./project-file";
 import { zipProject } from "./project-zip";
-import { asInput, fork, restore, setupOf } from "./recipes";
 import { type RunResult, resultOf } from "./run";
-import { freeLabel, runsUsedBy } from "./run-list";
+import { freeLabel } from "./run-list";
 import { type KeptResult, recipeOf } from "./runs";
 import { isSample } from "./sample-ids";
-import type { Project, RunRecipe, SavedSource, SavedView } from "./saved";
-import { type FoundProject, findProject, openSource, type ProjectOptions } from "./saved-project";
+import type { Project, RunRecipe, SavedSource } from "./saved";
+import { type FoundProject, findProject, type ProjectOptions } from "./saved-project";
+import {
+  openedFor,
+  type RequestOptions,
+  requestIn,
+  type SavedRequest,
+  sourceOf,
+  sourcesOf,
+} from "./saved-request";
 import { digestOf, packParts, resultFromStored, unpackParts } from "./stored-parts";
 import type { Workspace } from "./workspace";
 
 // An experiment on a saved project, whose runs can be made apart, on other machines, and merged.
 
-/** Identifies an experiment, as plain data. `source` is a hash. */
-export type ExperimentRequest = SavedView & { analysis: string; source: string };
-
-interface ExperimentOptions extends ProjectOptions {
-  /** These override the project's parameters. */
-  parameters?: Parameters;
-  /** The name or hash of the trace to run on, of several in the project. */
-  source?: string;
-}
+export type ExperimentRequest = SavedRequest;
 
 export interface Experiment {
   request: ExperimentRequest;
@@ -64,7 +63,7 @@ const isExperiment = ({ parameters }: Analysis) => "only" in parameters.shape;
 export async function planExperiment(
   analysisId: string,
   project: Source,
-  options: ExperimentOptions = {},
+  options: RequestOptions = {},
 ): Promise<Experiment> {
   const analysis = analysisById(analysisId);
   if (!isExperiment(analysis)) {
@@ -73,6 +72,8 @@ export async function planExperiment(
       `${analysis.id} is a single run, which cannot be shared out. These can: ${ids.join(", ")}.`,
     );
   }
+  if ("only" in (options.parameters ?? {}))
+    throw new UsageError("only cannot be set here, because the shares make every run.");
   const found = await findProject(project, options, { acceptsChanged: false });
   return experimentOn(found, requestIn(found.project, analysis, options), options);
 }
@@ -147,90 +148,6 @@ async function experimentOn(
       };
     },
   };
-}
-
-const sourcesOf = (request: ExperimentRequest) =>
-  [request, ...request.inputs].map(({ source }) => source);
-
-function sourceOf({ sources }: Project, hash: string): SavedSource {
-  const source = sources.find(({ sha256 }) => sha256 === hash);
-  if (source) return source;
-  throw new InputError(
-    `The experiment reads a source that the project does not list (${hash}). Choose its inputs again in the dashboard.`,
-  );
-}
-
-/** Opens an experiment's sources under their rules. Only the runs whose columns are used are made again. */
-async function openedFor(request: ExperimentRequest, found: FoundProject) {
-  const opened = new Map<string, Workspace>();
-  const workspaceOf = (source: string) => opened.get(source) as Workspace;
-  for (const hash of new Set(sourcesOf(request))) {
-    const source = sourceOf(found.project, hash);
-    const { rules, computed = [] } = source;
-    const runs = runsUsedBy(source.runs, [...rules, ...computed]);
-    opened.set(hash, await openSource(source, found));
-    await restore(workspaceOf(hash), { rules, computed, runs }, computeHere, workspaceOf);
-  }
-  const others: Workspace[] = [];
-  for (const { source } of request.inputs) {
-    // Keep only what the input's recipe will hold, so that the project gives the same result.
-    const whole = workspaceOf(source);
-    others.push(await fork(whole, setupOf(whole), computeHere, workspaceOf));
-  }
-  const workspace = workspaceOf(request.source);
-  const inputs = request.inputs.map(({ name, source }, i) => asInput(others[i], name, source));
-  return {
-    workspace,
-    others,
-    plan: planRun(workspace, request.analysis, request.parameters, inputs),
-  };
-}
-
-/** The request that the dashboard would repeat, with all its parts and with `--set` applied. */
-function requestIn(
-  project: Project,
-  analysis: Analysis,
-  options: ExperimentOptions,
-): ExperimentRequest {
-  const { parameters = {} } = options;
-  if ("only" in parameters)
-    throw new UsageError("only cannot be set here, because the shares make every run.");
-  const { id, study } = analysis;
-  const source = chosenSource(project, id, options);
-  const run = source.runs.findLast((each) => each.analysis === id);
-  const view = source.views?.[id];
-  const tables = (study?.tables ?? []).map((table) => [table.id, project.tables?.[table.id]]);
-  const { only: _, ...saved } = (run ?? view)?.parameters ?? {};
-  return {
-    analysis: id,
-    source: source.sha256,
-    parameters: resolveParameters(analysis, {
-      ...saved,
-      ...Object.fromEntries(tables),
-      ...parameters,
-    }),
-    inputs: (view?.inputs ?? run?.inputs ?? []).map(({ name, source }) => ({ name, source })),
-  };
-}
-
-/** The named source, else one with a run of this analysis, else the active one. */
-function chosenSource(
-  { sources, active }: Project,
-  analysis: string,
-  { source: name, spellOption }: ExperimentOptions,
-): SavedSource {
-  if (sources.length === 0)
-    throw new InputError("The project has no trace. Open one, and save the project again.");
-  const analysed = sources.filter(({ runs }) => runs.some((run) => run.analysis === analysis));
-  const named = sources.filter((source) => source.name === name || source.sha256 === name);
-  const candidates = name !== undefined ? named : analysed.length > 0 ? analysed : sources;
-  if (candidates.length === 1) return candidates[0];
-  const activeSource = name === undefined && candidates.find(({ sha256 }) => sha256 === active);
-  if (activeSource) return activeSource;
-  const choices = sources.map((source) => `${source.name} (${source.sha256})`).join(", ");
-  throw new UsageError(
-    `Give ${spellOption?.("source") ?? "source"} the name or the hash of one of these: ${choices}.`,
-  );
 }
 
 /** Replaces the source's runs of this analysis, giving the new run a unique label. */

@@ -14,8 +14,9 @@ import {
   warningsOf,
   workspaceIn,
 } from "./dataset";
-import { filesAt, type Source } from "./disk";
+import { disk, fileAt, filesAt, nameOf, type Source } from "./disk";
 import { withThreads } from "./node-threads";
+import { isProjectFile } from "./project-zip";
 import type { Rule } from "./saved";
 import { expressionsOf, Workspace } from "./workspace";
 
@@ -60,6 +61,29 @@ const inCode: SpellOption = (option, first, second) => {
 /** How each dataset was opened, so that its further inputs are opened alike. */
 const optionsUsed = new WeakMap<object, OpenOptions>();
 
+export const definitionsOf = (define: NonNullable<OpenOptions["define"]>) =>
+  (Array.isArray(define) ? define : Object.entries(define)).map(([name, expression]) => ({
+    name,
+    expression,
+  }));
+
+/** Those of the sources that are saved projects. A pipe is never taken for one. */
+export async function projectsAmong(sources: readonly Source[]): Promise<Source[]> {
+  const projects: Source[] = [];
+  for (const source of sources) {
+    if (!(await fileAt(source)).stored) continue;
+    const blob = async () => (typeof source === "string" ? disk().fs.openAsBlob(source) : source);
+    // Opening it as a log says why a file cannot be read.
+    if (
+      await blob()
+        .then(isProjectFile)
+        .catch(() => false)
+    )
+      projects.push(source);
+  }
+  return projects;
+}
+
 /** Opens files, folders or archives as one dataset. The format is detected from the content. */
 export async function open(
   source: Source | readonly Source[],
@@ -83,14 +107,17 @@ export async function open(
     throw new UsageError("Give a path, a File or a Blob, or a list of those.");
   const analysis = id && analysisById(id);
   const rules = [where].flat().map(ruleOf);
-  const computed = (Array.isArray(define) ? define : Object.entries(define)).map(
-    ([name, expression]) => ({ name, expression }),
-  );
+  const computed = definitionsOf(define);
   // A mistyped option should not have to wait for a large file.
   const sliceRules = [slice].flat().map(ruleOf);
   for (const { expression } of [...rules, ...sliceRules, ...computed]) parseExpression(expression);
   const settings = checkedSettings(rest, spellOption);
   const used = [...rules, ...computed].flatMap(({ expression }) => namesIn(expression));
+  const [project] = await projectsAmong(sources);
+  if (project)
+    throw new InputError(
+      `${nameOf(project)} is a Queuelore project, and not a log. ${spellOption === inCode ? "Give it to runProject or replayProject." : `For the jobs that its rules keep, as jobs.csv, type: queuelore run summary '${nameOf(project)}' --out DIR`}`,
+    );
   const files = (await Promise.all(sources.map(filesAt))).flat();
   const read = (applied: Rule[]) =>
     withThreads((threads) =>

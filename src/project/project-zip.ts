@@ -18,12 +18,26 @@ export interface OpenedProject {
   traces: Map<string, Blob>;
 }
 
+/** Whether a file begins as a project does, and in which form. */
+async function formOf(file: Blob): Promise<"zip" | "json" | undefined> {
+  const head = await file.slice(0, HEAD_BYTES).text();
+  if (head.startsWith("PK\x03\x04")) return /project\.json|traces\//.test(head) ? "zip" : undefined;
+  return head.trimStart().startsWith("{") && PROJECT_MARK.test(head) ? "json" : undefined;
+}
+
+/** Unpacks nothing. */
+export async function isProjectFile(file: Blob): Promise<boolean> {
+  const form = await formOf(file);
+  if (form !== "zip") return form === "json";
+  const { entriesOf } = await import("../formats/containers/zip");
+  const entries = await entriesOf(file).catch(() => []);
+  return entries.some(({ path }) => PROJECT_ENTRY.test(path));
+}
+
 /** Undefined if the file does not look like a project, plain or zipped. */
 export async function openProject(name: string, file: Blob): Promise<OpenedProject | undefined> {
-  const head = await file.slice(0, HEAD_BYTES).text();
-  if (head.startsWith("PK\x03\x04"))
-    return /project\.json|traces\//.test(head) ? openZipped(name, file) : undefined;
-  if (!head.trimStart().startsWith("{") || !PROJECT_MARK.test(head)) return undefined;
+  const form = await formOf(file);
+  if (form !== "json") return form && openZipped(name, file);
   checkSize(name, file.size);
   return { project: readProject(name, await file.text()), traces: new Map() };
 }

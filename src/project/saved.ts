@@ -127,6 +127,7 @@ const report = z.object({
   computed: z.array(computed).optional(),
   rules: z.array(rule),
   table: sourceId.optional(),
+  rates: sourceId.optional(),
   zone: importSettingsSchema.shape.zone,
 });
 

@@ -34,6 +34,8 @@ export interface NumberColumn<Values extends Numbers = Numbers> {
   within?: string;
   /** If the values are ranks from 1, the finding that each rank stands for. */
   findings?: FoundJobs[];
+  /** The expression of a computed column. */
+  formula?: string;
 }
 
 /** Each job has an index into `texts`, or −1 for unknown. Only the texts of ids may repeat. */
@@ -42,6 +44,7 @@ export interface TextColumn {
   label: string;
   codes: Codes;
   texts: string[];
+  formula?: string;
 }
 
 export type Column<Values extends Numbers = Numbers> = NumberColumn<Values> | TextColumn;

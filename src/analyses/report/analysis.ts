@@ -4,39 +4,39 @@ import { deferredIfSelected, presentationOf, type Viewport } from "../../figures
 import { type ComparedMeasure, type ReportSummary, summaryTable } from "../../figures/report";
 import type { RowSet } from "../../query/row-set";
 import { Selection } from "../../query/selection";
-import { capitalised, counted, formatNumber, formatValue } from "../../trace/format";
-import type { Jobs } from "../../trace/jobs";
+import type { Measure } from "../../trace/columns";
+import { capitalised, counted, formatNumber, formatValue, inSentence } from "../../trace/format";
+import { hasHours, type Jobs } from "../../trace/jobs";
 import { quartersOf } from "../../trace/period";
+import { RESOURCES } from "../../trace/resources";
 import { largestFigure, sizesFigure, waitsFigure } from "./bars";
 import type { ReportContext } from "./context";
 import type { ReportParameters } from "./declaration";
-import { MEASURES, type Measure, ratio, relativeChange } from "./measures";
+import { MEASURES, MEASURES_OF, ratio, relativeChange } from "./measures";
 import { describeDates, notesOf, periodLabel, warningsOf } from "./notes";
 import { describeRemoval, removedIn } from "./rules";
 import { type ReportScope, reportScope } from "./scope";
 import { likeliestField } from "./side-table";
 import { type ReportStats, reportStats } from "./stats";
-import { breakdownsOf, tablesOf } from "./tables";
+import { breakdownsOf, hoursShown, tablesOf } from "./tables";
 import { hoursFigure, submissionsFigure } from "./timelines";
 import { narrowed } from "./usage";
 
 const GROUPS_FIGURE = "largest-groups";
 
 function figuresOf(context: ReportContext) {
-  const { jobs, period, capacity, parameters } = context.scope;
-  const hasGpus = reportStats(context.scope).now.gpuHours > 0;
+  const { jobs, period, resource } = context.scope;
+  const hasGpus = resource.id !== "gpus" && reportStats(context.scope).now.gpuHours > 0;
   const { groups, classes, outcomes } = breakdownsOf(context.scope);
   const overTime = [
-    hoursFigure(context, "core-hours", "Core-hours", "processors", capacity),
-    ...(hasGpus
-      ? [hoursFigure(context, "gpu-hours", "GPU-hours", "gpus", parameters.gpuCapacity)]
-      : []),
+    hoursFigure(context, resource),
+    ...(hasGpus ? [hoursFigure(context, RESOURCES.gpus)] : []),
     submissionsFigure(context),
   ];
   const others = [
     ...largestFigure(context, GROUPS_FIGURE, groups),
     ...largestFigure(context, "largest", classes),
-    ...(jobs.has("coreHours") ? [sizesFigure(context)] : []),
+    ...(hasHours(jobs, resource) ? [sizesFigure(context)] : []),
     waitsFigure(context),
     ...largestFigure(context, "by-outcome", outcomes),
   ];
@@ -64,22 +64,27 @@ export function run(
 ): Result<Report> {
   jobs.requireAny();
   const scope = reportScope(jobs, parameters, { whole, rules, inputs });
-  const { period, before, by, join, capacity } = scope;
+  const { period, before, by, join, resource, capacities, summed, rates } = scope;
   const stats = reportStats(scope);
-  const removed = removedIn(scope, period);
   const summary: ReportSummary = {
     title: parameters.title ?? "Usage report",
     clock: jobs.clock,
     period: capitalised(periodLabel(period)),
     dates: describeDates(scope),
     before: before && periodLabel(before),
-    removal: describeRemoval(scope, removed),
+    removal: describeRemoval(scope),
     warnings: warningsOf(scope, stats),
-    measures: comparedMeasures(stats),
+    measures: comparedMeasures(scope, stats),
+    headlines: headlinesFor(scope),
     form: {
       periods: suggestedPeriods(scope),
       by,
-      capacity,
+      lacksCapacityOf:
+        MEASURES_OF[resource.id].utilisation && !capacities[resource.id]
+          ? resource.many
+          : undefined,
+      summed,
+      hasRates: rates !== undefined,
       join: join && { columns: join.columns, key: join.key, on: join.on, regroup: join.regroup },
     },
   };
@@ -87,12 +92,12 @@ export function run(
   const { jobs: previousJobs = NaN, coreHours: previousCoreHours = NaN } = stats.before ?? {};
   return {
     values: {
-      ...Object.fromEntries(summary.measures.map(({ measure, value }) => [measure, value])),
+      ...stats.now,
       previousJobs,
       previousCoreHours,
       coreHoursChange: relativeChange(stats.now.coreHours, previousCoreHours),
       coverage: period.coverage.share,
-      removedShare: removed.share,
+      removedShare: removedIn(scope, period, RESOURCES.cores).share,
       from: period.from,
       to: period.to,
     },
@@ -106,13 +111,29 @@ export function run(
   };
 }
 
-function comparedMeasures({ now, before }: ReportStats): ComparedMeasure[] {
-  return (Object.keys(MEASURES) as Measure[]).map((measure) => {
-    const { label, unit } = MEASURES[measure];
-    const [value, previous] = [now[measure], before?.[measure] ?? NaN];
+export function comparedMeasures(
+  scope: ReportScope,
+  { now, before }: { now: Record<string, number>; before?: Record<string, number> },
+): ComparedMeasure[] {
+  const hours: string[] = hoursShown(scope);
+  const isShown = (name: string) => hours.includes(name) || !/^(memory|node)Hours$/.test(name);
+  const measures = new Map<string, Measure>([
+    ...Object.entries(MEASURES).filter(([name]) => isShown(name)),
+    ...scope.sums.map((sum) => [sum.key, sum] as const),
+  ]);
+  return [...measures].map(([measure, { label, unit }]) => {
+    const [value, previous] = [now[measure] ?? NaN, before?.[measure] ?? NaN];
     const change = unit === "share" ? value - previous : relativeChange(value, previous);
     return { measure, label, unit, value, previous, change };
   });
+}
+
+function headlinesFor({ resource, sums }: ReportScope): string[] {
+  const { utilisation = [], efficiency = [] } = MEASURES_OF[resource.id];
+  const hours = resource.id === "cores" ? ["coreHours", "gpuHours"] : resource.hours;
+  const charges = sums.slice(0, 2).map(({ key }) => key);
+  const service = ["medianWait", "completedShare", efficiency, "users"];
+  return [...new Set(["jobs", hours, charges, utilisation, ...service].flat())];
 }
 
 /** The relative periods, and the log's latest quarters. */
@@ -142,7 +163,7 @@ export function present([view]: ReportRun[], { only }: Viewport) {
     const stats = reportStats(scope, rows);
     return {
       ...summary,
-      measures: comparedMeasures(stats),
+      measures: comparedMeasures(scope, stats),
       narrowing: describeNarrowing(model, rows, stats),
     };
   }
@@ -163,15 +184,19 @@ export function present([view]: ReportRun[], { only }: Viewport) {
  */
 function withLegacyJoin(view: ReportRun): Report {
   const { jobs, parameters, inputs, result } = view;
-  if (result.model.scope.join || inputs.length === 0) return result.model;
-  const on = likeliestField(jobs, inputs[0].jobs, parameters);
+  const table = inputs.find(({ name }) => name === "table");
+  if (result.model.scope.join || !table) return result.model;
+  const on = likeliestField(jobs, table.jobs, parameters);
   return run(jobs, { ...parameters, on }, view).model;
 }
 
 function describeNarrowing({ scope, stats }: Report, rows: RowSet, selected: ReportStats): string {
   const { slice } = scope.period;
-  const share = ratio(selected.now.coreHours, stats.now.coreHours);
+  const { hours, hoursLabel } = scope.resource;
+  const share = ratio(selected.now[hours], stats.now[hours]);
   const usage =
-    share >= 0 ? `, with ${formatValue(share, "share", scope.jobs.clock)} of its core-hours` : "";
+    share >= 0
+      ? `, with ${formatValue(share, "share", scope.jobs.clock)} of its ${inSentence(hoursLabel)}`
+      : "";
   return `A selection narrows this report to ${formatNumber(narrowed(rows, slice).rows.length)} of the ${counted(slice.rows.length, "job")} that were submitted or ran in the period${usage}.`;
 }

@@ -5,25 +5,30 @@ import type { Figure } from "../../figures/figure";
 import { binsOf, spreadOf } from "../../math/bins";
 import { cached } from "../../math/cache";
 import { DAY, HOUR, MINUTE } from "../../math/calendar";
-import { mapped, type Numbers } from "../../math/numbers";
+import type { Numbers } from "../../math/numbers";
 import { gather } from "../../math/order";
 import { tallyOf } from "../../query/aggregates";
 import { amongRows, type RowSet } from "../../query/row-set";
 import type { Unit } from "../../trace/columns";
 import { writeRange } from "../../trace/expression/ranges";
 import { formatRange, inSentence } from "../../trace/format";
-import { jobIntervals } from "../../trace/job-intervals";
-import { coreHours } from "../../trace/metrics";
+import { hasHours } from "../../trace/jobs";
+import type { Resource, ResourceId } from "../../trace/resources";
 import { barValues, type ReportContext } from "./context";
 import { periodLabel } from "./notes";
 import { type Breakdown, ranked } from "./tables";
-import { type Slice, sizesOf, waitsOf } from "./usage";
+import { resourceHoursIn, type Slice, sizesOf, waitsOf } from "./usage";
 
 const MAX_BARS = 8;
 const LONGEST_NAME = 28;
 const WAIT_EDGES = [0, MINUTE, 10 * MINUTE, HOUR, 6 * HOUR, DAY, Infinity];
-/** The most processors in each range but the last. */
-const SIZES = [1, 4, 16, 64, 256, 1024, 4096];
+/** The most of a resource in each range but the last. */
+const SIZES: Record<ResourceId, number[]> = {
+  cores: [1, 4, 16, 64, 256, 1024, 4096],
+  gpus: [1, 2, 4, 8, 16, 64, 256],
+  memory: [1, 4, 16, 64, 256, 1024, 4096],
+  nodes: [1, 2, 4, 16, 64, 256, 1024],
+};
 
 interface Ranges extends Pick<Figure, "id" | "title" | "hint"> {
   field: string;
@@ -81,31 +86,32 @@ export function waitsFigure(context: ReportContext): Figure {
   });
 }
 
-/** Each row's processors, and its core-hours between two moments. */
-const sizesIn = cached(({ jobs, rows }: Slice, from: number, to: number) => {
-  const [{ start, end }, processors] = [jobIntervals(jobs), jobs.values("processors")];
-  const weights = mapped(rows, (job) =>
-    coreHours(Math.max(0, Math.min(end[job], to) - Math.max(start[job], from)), processors[job]),
-  );
-  return { values: gather(processors, rows), weights };
-});
+const sizesIn = cached(({ jobs, rows }: Slice, { size }: Resource) =>
+  gather(jobs.values(size), rows),
+);
 
 export function sizesFigure(context: ReportContext): Figure {
-  const { jobs, period } = context.scope;
-  const { leastPositive, max } = spreadOf(jobs.values("processors"));
+  const { jobs, period, resource } = context.scope;
+  const { id, size: field, unitSize, hoursLabel, one } = resource;
+  const { leastPositive, max } = spreadOf(jobs.values(field));
+  const limits = SIZES[id].map((size) => size * unitSize);
+  const isCount = jobs.unit(field) === "count";
   const edges = [
-    leastPositive < 1 ? 0 : 1,
-    ...SIZES.filter((size, i) => i === 0 || size < max).map((size) => size + 1),
+    isCount && leastPositive >= 1 ? 1 : 0,
+    // Shares of a GPU have a range of their own.
+    ...(id === "gpus" && leastPositive < 1 ? [1] : []),
+    ...limits.filter((size, i) => i === 0 || size < max).map((size) => size + Number(isCount)),
     Infinity,
   ];
   return rangesFigure(context, {
     id: "sizes",
-    title: "Core-hours by job size",
-    hint: `In ${periodLabel(period)}, by processor count`,
-    field: "processors",
+    title: `${hoursLabel} by job size`,
+    hint: `In ${periodLabel(period)}, by ${isCount ? `${one} count` : inSentence(jobs.label(field))}`,
+    field,
     edges,
-    measure: { label: "Core-hours", unit: "number" },
-    ...sizesIn(period.slice, period.from, period.to),
+    measure: { label: hoursLabel, unit: "number" },
+    values: sizesIn(period.slice, resource),
+    weights: resourceHoursIn(period.slice, resource),
   });
 }
 
@@ -115,13 +121,13 @@ export function largestFigure(
   breakdown?: Breakdown,
 ): Figure[] {
   if (!breakdown) return [];
-  const { jobs, period } = scope;
+  const { jobs, period, resource } = scope;
   const { label, source, names, pick, classesIn } = breakdown;
-  const under = (rows?: RowSet) => sizesOf(rows, period.slice, classesIn(period.slice));
-  const [measure, words] = jobs.has("coreHours")
-    ? (["coreHours", "Core-hours"] as const)
-    : (["jobs", "Jobs"] as const);
-  const all = ranked({ now: under(selection.rows(source)) });
+  const under = (rows?: RowSet) => sizesOf(rows, period.slice, classesIn(period.slice), resource);
+  const [measure, words] = hasHours(jobs, resource)
+    ? [resource.hours, resource.hoursLabel]
+    : ["jobs", "Jobs"];
+  const all = ranked({ now: under(selection.rows(source)) }, resource);
   const top = all.slice(0, MAX_BARS);
   const bins = top.map((code, i) => ({
     from: i,

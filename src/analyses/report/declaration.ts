@@ -1,6 +1,8 @@
 import { declareAnalysis } from "../../contracts/analysis";
-import { JOB_TRACE } from "../../contracts/common-parameters";
+import { JOB_TRACE, resource } from "../../contracts/common-parameters";
 import { parameter } from "../../contracts/parameters";
+import { partsOf } from "../../trace/grouping-names";
+import { RESOURCES } from "../../trace/resources";
 import { z } from "../../trace/zod";
 import { MEASURES } from "./measures";
 
@@ -17,8 +19,19 @@ const parameters = z.object({
   }),
   by: parameter(text(), {
     label: "Breakdown",
-    takes: "a text field",
-    help: "The field to break usage down by, such as user, account, partition or qos. If unset, the one that the side table matches, or else user.",
+    takes: "a text field, or several joined by +",
+    help: "The field to break usage down by, such as user or qos, or two, as in account+partition. If unset, the one that the side table matches, or else user.",
+  }),
+  resource,
+  sum: parameter(text(), {
+    label: "Sum",
+    takes: "columns joined by commas, or none",
+    help: "Numeric or computed columns to add up, such as a charge, energy or billing, which is multiplied by each job's hours. If unset, the computed columns that grow with a job's time.",
+  }),
+  per: parameter(text(), {
+    label: "Rates are for",
+    takes: "a numeric column",
+    help: "What a rate is the price of, where its heading does not say. If unset, the first column named in sum, or else coreHours.",
   }),
   capacity: parameter(z.number().positive().optional(), {
     label: "Processors",
@@ -42,15 +55,40 @@ const parameters = z.object({
     help: "The side table's column to regroup by. If unset, the one with the fewest different values.",
   }),
   title: parameter(text(), { label: "Title", help: "The heading of the exported report." }),
+  notices: parameter(text(), {
+    label: "Notices",
+    takes: "a text field",
+    help: "With --out, also writes a short page and a message for each value of this field, such as user or account.",
+  }),
 });
 
 export type ReportParameters = z.output<typeof parameters>;
+
+/** The units of the columns that can be summed. */
+export const ADDITIVE_UNITS = ["number", "count", "duration", "mebibytes"];
+
+export type TableRole = "table" | "rates";
+
+/** The inputs that a saved report names by their hashes. */
+export const reportInputs = (tables: Partial<Record<TableRole, string>>) =>
+  (["table", "rates"] as const).flatMap((name) => {
+    const source = tables[name];
+    return source ? { name, source } : [];
+  });
+
+/** Whether a side table's heading is that of a price, as in rate, gpu_price or pricePerHour. */
+export const isPrice = (heading: string) =>
+  /(^|[^a-z])(price|rate|tariff)s?([^a-z]|$)/i.test(heading.replace(/([a-z])([A-Z])/g, "$1 $2"));
 
 export const report = declareAnalysis({
   id: "report",
   title: "Usage report",
   question: "Who used the machine in this period, and how well did it serve them?",
-  inputs: { ...JOB_TRACE, table: "A side table, such as users with their departments" },
+  inputs: {
+    ...JOB_TRACE,
+    table: "A side table, such as users with their departments",
+    rates: "A table of rates, such as partitions with their prices",
+  },
   parameters,
   values: {
     ...MEASURES,
@@ -64,11 +102,13 @@ export const report = declareAnalysis({
   },
   columns: {},
   keeps: "live",
-  reads: ({ by = "user", on = by }) => [
-    ..."submit eligible wait runtime processors gpus cpuTime memory requestedMemory status".split(
+  hides: ({ resource }) =>
+    ["memoryHours", "nodeHours"].filter((name) => name !== RESOURCES[resource].hours),
+  reads: ({ by = "user", on, sum, per }) => [
+    ..."submit eligible wait runtime processors gpus nodes gpuUse cpuTime memory requestedMemory status state".split(
       " ",
     ),
-    by,
-    on,
+    ...partsOf(by),
+    ...[on, sum, per].flatMap((names) => names ?? []),
   ],
 });

@@ -1,4 +1,5 @@
 import type { Unit } from "../../trace/columns";
+import type { ResourceId } from "../../trace/resources";
 
 /** What a report says of a period, or of one class of jobs in it. */
 export const MEASURES = {
@@ -7,6 +8,8 @@ export const MEASURES = {
   users: { label: "Active users", unit: "count" },
   coreHours: { label: "Core-hours", unit: "number" },
   gpuHours: { label: "GPU-hours", unit: "number" },
+  memoryHours: { label: "GiB-hours", unit: "number" },
+  nodeHours: { label: "Node-hours", unit: "number" },
   utilisation: { label: "Utilisation", unit: "share" },
   gpuUtilisation: { label: "GPU utilisation", unit: "share" },
   medianWait: { label: "Median wait", unit: "duration" },
@@ -18,12 +21,28 @@ export const MEASURES = {
   completedShare: { label: "Completed", unit: "share" },
   cpuEfficiency: { label: "CPU efficiency", unit: "share" },
   memoryEfficiency: { label: "Memory efficiency", unit: "share" },
+  outOfMemory: { label: "Died out of memory", unit: "count" },
+  gpuUse: { label: "GPU use", unit: "share" },
+  idleCoreHours: { label: "Idle core-hours", unit: "number" },
+  idleGpuHours: { label: "Idle GPU-hours", unit: "number" },
+  idleMemoryHours: { label: "Idle GiB-hours", unit: "number" },
 } as const satisfies Record<string, { label: string; unit: Unit }>;
 
 export type Measure = keyof typeof MEASURES;
 
-/** NaN where unknown. */
-export type Measures = Record<Measure, number>;
+/** NaN where unknown. The user's sums are among them, under their keys. */
+export type Measures = Record<Measure, number> & Record<string, number>;
+
+/** The measures that are particular to each resource. */
+export const MEASURES_OF: Record<
+  ResourceId,
+  Partial<Record<"utilisation" | "efficiency" | "idle", Measure>>
+> = {
+  cores: { utilisation: "utilisation", efficiency: "cpuEfficiency", idle: "idleCoreHours" },
+  gpus: { utilisation: "gpuUtilisation", efficiency: "gpuUse", idle: "idleGpuHours" },
+  memory: { efficiency: "memoryEfficiency", idle: "idleMemoryHours" },
+  nodes: {},
+};
 
 /** Unknown, and not infinite, where there is nothing to divide by. */
 export const ratio = (part: number, whole: number) => (whole > 0 ? part / whole : NaN);

@@ -4,14 +4,17 @@ import { edgeTolerance, endOf } from "../../trace/extent";
 import { RUNTIME_SO_FAR, STATUSES } from "../../trace/fields";
 import { counted, formatDuration, formatNumber, inSentence } from "../../trace/format";
 import { jobIntervals } from "../../trace/job-intervals";
+import { hoursOf } from "../../trace/jobs";
 import { datesOf, isRelative, toTheMinute } from "../../trace/period";
-import { MAX_PLAUSIBLE_UTILISATION } from "./measures";
+import { ALL_RESOURCES } from "../../trace/resources";
+import { MAX_PLAUSIBLE_UTILISATION, MEASURES_OF } from "./measures";
 import { staleRules } from "./rules";
 import type { ReportPeriod, ReportScope } from "./scope";
 import { titleOf } from "./side-table";
 import type { ReportStats } from "./stats";
+import { firstFew, sumNotes, sumWarnings } from "./sum-notes";
 
-const KEYS_NAMED = 5;
+const NOTABLE_SHARE = 0.05;
 
 const isPartial = ({ coverage }: ReportPeriod) => coverage.share < 1;
 
@@ -34,17 +37,13 @@ export function describeDates({
 }
 
 export function warningsOf(scope: ReportScope, stats: ReportStats): string[] {
-  const { period, before, capacity, jobs } = scope;
-  const otherCause = jobs.has("wait")
-    ? "jobs shared processors"
-    : "they waited, which the log does not record";
+  const { period, before, jobs } = scope;
   const { lastSubmission, closes } = scope.extent;
   const runsOn =
     period.to > lastSubmission + edgeTolerance(lengthOf(period)) && closes > lastSubmission;
   const keptUntil = hullOf(jobs.cover).to;
   const isEarlier =
     !scope.parameters.period && jobs.cover.length > 0 && keptUntil < lastSubmission - WEEK;
-  const isOverFull = stats.now.utilisation > MAX_PLAUSIBLE_UTILISATION;
   return [
     ...coverageWarnings(
       scope,
@@ -59,12 +58,31 @@ export function warningsOf(scope: ReportScope, stats: ReportStats): string[] {
         ]
       : []),
     ...joinWarnings(scope, stats),
-    ...(isOverFull
-      ? [
-          `Jobs held more than the capacity of ${counted(capacity ?? 0, "processor")}. Either that is too low, or ${otherCause}.`,
-        ]
-      : []),
+    ...capacityWarnings(scope, stats),
+    ...memoryWarnings(stats),
+    ...sumWarnings(scope, stats),
   ];
+}
+
+/** A job that is killed for its memory has used all of it, and so looks efficient. */
+function memoryWarnings({ now: { outOfMemory, jobs, memoryEfficiency } }: ReportStats): string[] {
+  return memoryEfficiency >= 0 && outOfMemory > NOTABLE_SHARE * jobs
+    ? [
+        `${formatNumber(outOfMemory)} of ${counted(jobs, "job")} died out of memory. They raise the memory efficiency, though they asked for too little.`,
+      ]
+    : [];
+}
+
+function capacityWarnings({ jobs, capacities }: ReportScope, { now }: ReportStats): string[] {
+  return ALL_RESOURCES.flatMap(({ id, one, many }) => {
+    const { utilisation = "" } = MEASURES_OF[id];
+    const otherCause = jobs.has("wait")
+      ? `jobs shared ${many}`
+      : "they waited, which the log does not record";
+    return now[utilisation] > MAX_PLAUSIBLE_UTILISATION
+      ? `Jobs held more than the capacity of ${counted(capacities[id] ?? 0, one)}. Either that is too low, or ${otherCause}.`
+      : [];
+  });
 }
 
 function coverageWarnings(
@@ -93,14 +111,14 @@ function coverageWarnings(
 
 function joinWarnings({ join, jobs, inputs }: ReportScope, { keys = [] }: ReportStats): string[] {
   if (!join)
-    return inputs.map(
-      (table) =>
-        `${titleOf(table)} is not joined, since neither its headings nor its keys show what in the log it is about. To join it, choose the field under Matches (the parameter on).`,
-    );
+    return inputs
+      .filter(({ name }) => name === "table")
+      .map(
+        (table) =>
+          `${titleOf(table)} is not joined, since neither its headings nor its keys show what in the log it is about. To join it, choose the field under Matches (the parameter on).`,
+      );
   const { title, on, groups, ambiguous, faults } = join;
   const [field, group] = [inSentence(jobs.label(on)), inSentence(join.label)];
-  const listed = (names: string[]) =>
-    names.slice(0, KEYS_NAMED).join(", ") + (names.length > KEYS_NAMED ? ", …" : "");
   const unmatched = [...faults.keys()]
     .filter((code) => keys[code].present > 0)
     .map((code) => jobs.texts(on).texts[code]);
@@ -110,19 +128,19 @@ function joinWarnings({ join, jobs, inputs }: ReportScope, { keys = [] }: Report
     ];
   return [
     ambiguous.length > 0 &&
-      `${title} gives more than one ${group} for the ${field} ${listed(ambiguous)}. Such a key is left unmatched, so that nothing counts twice.`,
+      `${title} gives more than one ${group} for the ${field} ${firstFew(ambiguous)}. Such a key is left unmatched, so that nothing counts twice.`,
     unmatched.length > 0 &&
-      `${title} gives no ${group} for ${counted(unmatched.length, `${field} key`)} of this period (${listed(unmatched)}). See Unmatched keys.`,
+      `${title} gives no ${group} for ${counted(unmatched.length, `${field} key`)} of this period (${firstFew(unmatched)}). See Unmatched keys.`,
   ].filter((warning) => warning !== false);
 }
 
 /** How the numbers are defined, and what the log lacks. */
-export function notesOf(
-  { period, before, jobs, capacity, parameters, rules }: ReportScope,
-  { now }: ReportStats,
-) {
+export function notesOf(scope: ReportScope, { now }: ReportStats) {
+  const { period, before, jobs, resource, capacities, parameters, rules } = scope;
+  const hoursName = inSentence(resource.hoursLabel);
   const { start, end } = jobIntervals(jobs);
-  const [wait, soFar, coreHours] = jobs.valuesOf("wait", RUNTIME_SO_FAR, "coreHours");
+  const [wait, soFar] = jobs.valuesOf("wait", RUNTIME_SO_FAR);
+  const hours = hoursOf(jobs, resource);
   const status = jobs.texts("status").codes;
   const countJobs = (test: (job: number) => boolean) => period.slice.rows.filter(test).length;
   const crossing = countJobs(
@@ -131,14 +149,15 @@ export function notesOf(
   const noWait = countJobs((job) => Number.isNaN(wait[job]) && end[job] >= 0);
   const running = countJobs((job) => soFar[job] >= 0);
   const noStatus = countJobs((job) => status[job] < 0);
-  const noCoreHours = countJobs((job) => Number.isNaN(coreHours[job]));
+  const noHours = countJobs((job) => Number.isNaN(hours[job]));
+  const capacity = capacities[resource.id];
   const { inUse } = period.coverage;
   const over =
     totalLength(inUse) < lengthOf(period)
       ? `the ${formatDuration(totalLength(inUse))} of the period that the log covers${rules.length > 0 ? " and the rules keep" : ""}`
       : "the period";
   const lacking = Object.entries({
-    "run times or sizes": now.coreHours,
+    [resource.id === "cores" ? "run times or sizes" : "processors"]: now.coreHours,
     GPUs: now.gpuHours,
     waits: now.medianWait,
     "times of eligibility": now.medianEligibleWait,
@@ -154,17 +173,23 @@ export function notesOf(
     noWait > 0 &&
       `Assumed to have started on submission, since no wait is recorded: ${counted(noWait, "job")}.`,
     running > 0 && `Still running, and counted with the time so far: ${counted(running, "job")}.`,
-    noCoreHours > 0 &&
-      `With no core-hours (never started, or no run time or size): ${counted(noCoreHours, "job")}.`,
-    capacity === undefined
-      ? "Utilisation needs the machine's capacity, which the log does not state. Give its number of processors."
-      : `Utilisation is the core-hours used, divided by those that ${formatNumber(capacity)} processors (${parameters.capacity ? "as given" : jobs.machineSizeSource}) offer in ${over}, with no allowance for downtime.`,
+    noHours > 0 &&
+      `With no ${hoursName} (never started, or no run time or size): ${counted(noHours, "job")}.`,
+    ...sumNotes(scope),
+    MEASURES_OF[resource.id].utilisation !== undefined &&
+      (capacity === undefined
+        ? `Utilisation needs the machine's capacity, which the log does not state. Give its number of ${resource.many}.`
+        : `Utilisation is the ${hoursName} used, divided by those that ${formatNumber(capacity)} ${resource.many} (${resource.id !== "cores" || parameters.capacity ? "as given" : jobs.machineSizeSource}) offer in ${over}, with no allowance for downtime.`),
     now.completedShare >= 0 &&
       `Completed is a share of the jobs that have ended${noStatus > 0 ? `, excluding ${counted(noStatus, "job")} with no known status` : ""}.`,
     now.cpuEfficiency >= 0 &&
       "CPU efficiency is CPU time divided by allocated core time, for the ended jobs that record it.",
     now.memoryEfficiency >= 0 &&
       "Memory efficiency is peak memory divided by requested memory, weighted by run time, for the ended jobs that record both.",
+    now.gpuUse >= 0 &&
+      "GPU use is weighted by GPU-hours, for the ended jobs that record it. Slurm records a job's peak, so there the use is at most this, and the idle time at least this.",
+    [now.idleCoreHours, now.idleGpuHours, now.idleMemoryHours].some((idle) => idle >= 0) &&
+      "Idle hours are those that a job held and did not use, for the ended jobs that record their use.",
     lacking.length > 0 && now.jobs >= 0 && `Not recorded for this period: ${lacking.join(", ")}.`,
     !before && "The log covers too little of this period or the one before, so no change is given.",
   ].filter((note) => note !== false);

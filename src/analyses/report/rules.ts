@@ -1,36 +1,39 @@
 import type { Stretch } from "../../math/stretches";
 import { matching } from "../../trace/expression/evaluate";
 import { momentsIn } from "../../trace/expression/moments";
-import { counted, formatNumber, formatValue, shortened } from "../../trace/format";
-import type { Jobs } from "../../trace/jobs";
+import { counted, formatNumber, formatValue, inSentence, shortened } from "../../trace/format";
+import { hasHours, type Jobs } from "../../trace/jobs";
 import { toTheMinute } from "../../trace/period";
+import type { Resource } from "../../trace/resources";
+import { hoursAmount } from "./amounts";
 import { ratio } from "./measures";
 import type { ReportPeriod, ReportScope } from "./scope";
-import { asOneClass, type Slice, sliceOf, sumsOf } from "./usage";
+import { amountBy, asOneClass, type Slice, sliceOf } from "./usage";
 
-const coreHoursIn = (slice: Slice) => sumsOf(slice, asOneClass(slice)).coreHours[0];
-
-/** The core-hours of a period that the rules remove, and their share of all in it. */
-export function removedIn({ whole, jobs }: ReportScope, period: ReportPeriod) {
-  const kept = coreHoursIn(period.slice);
-  const all =
-    whole === jobs ? kept : coreHoursIn(sliceOf(whole, period.slice.from, period.slice.to));
-  const share = whole.has("coreHours") ? ratio(all - kept, all) || 0 : NaN;
-  return { coreHours: all - kept, all, share };
+/** The hours of a period that the rules remove, and their share of all in it. */
+export function removedIn({ whole, jobs }: ReportScope, period: ReportPeriod, resource: Resource) {
+  const hoursIn = (slice: Slice) =>
+    amountBy(slice, asOneClass(slice), hoursAmount(slice.jobs, resource)).total[0];
+  const kept = hoursIn(period.slice);
+  const all = whole === jobs ? kept : hoursIn(sliceOf(whole, period.slice.from, period.slice.to));
+  const share = hasHours(whole, resource) ? ratio(all - kept, all) || 0 : NaN;
+  return { hours: all - kept, all, share };
 }
 
-export function describeRemoval(scope: ReportScope, now: ReturnType<typeof removedIn>): string {
-  const { rules, before, whole, jobs } = scope;
-  if (rules.length === 0) return "No rules are in force, so no core-hours are removed.";
+export function describeRemoval(scope: ReportScope): string {
+  const { rules, period, before, whole, jobs, resource } = scope;
+  const hours = inSentence(resource.hoursLabel);
+  if (rules.length === 0) return `No rules are in force, so no ${hours} are removed.`;
+  const now = removedIn(scope, period, resource);
   const names = `Rules: ${rules.map(({ name }) => shortened(name, 120)).join("; ")}.`;
   if (Number.isNaN(now.share))
-    return `${names} They remove ${counted(whole.count - jobs.count, "job")} of the log, which has no core-hours.`;
+    return `${names} They remove ${counted(whole.count - jobs.count, "job")} of the log, which has no ${hours}.`;
   const written = (share: number) =>
     share > 0 && share < 0.0005 ? "under 0.1%" : formatValue(share, "share", jobs.clock);
   const earlier = before
-    ? `, and ${written(removedIn(scope, before).share)} of those in ${before.name}`
+    ? `, and ${written(removedIn(scope, before, resource).share)} of those in ${before.name}`
     : "";
-  return `${names} They remove ${written(now.share)} of the period's core-hours (${formatNumber(now.coreHours)} of ${formatNumber(now.all)})${earlier}.`;
+  return `${names} They remove ${written(now.share)} of the period's ${hours} (${formatNumber(now.hours)} of ${formatNumber(now.all)})${earlier}.`;
 }
 
 /** A warning for each rule whose dates all lie before the period, or all after it. */

@@ -1,14 +1,19 @@
-import type { TraceContext } from "../../contracts/analysis";
+import type { Input, TraceContext } from "../../contracts/analysis";
 import { calendarOf, DAY } from "../../math/calendar";
 import { countAtMost } from "../../math/order";
 import { cutIntoPeriods } from "../../math/periods";
 import { clipped, hullOf, lengthOf, type Stretch } from "../../math/stretches";
 import { InputError } from "../../trace/errors";
 import { type Coverage, coverageOf, type Extent, extentOf } from "../../trace/extent";
+import { partsOf as fieldsIn } from "../../trace/grouping-names";
 import type { Jobs } from "../../trace/jobs";
 import { namedPeriod, type Period, periodBefore, readPeriod, WHOLE_LOG } from "../../trace/period";
+import { type Resource, type ResourceId, resourceOf } from "../../trace/resources";
+import type { Sum } from "./amounts";
 import type { ReportParameters } from "./declaration";
+import { holdsRates, type Rates, ratesFrom } from "./rates";
 import { BREAKDOWN_FIELDS, type Join, joinTable } from "./side-table";
+import { summedColumns, sumOfColumn } from "./sums";
 import { type Slice, sliceOf } from "./usage";
 
 /** A period, with how well the log covers it and the workload's jobs in it. */
@@ -29,7 +34,12 @@ export interface ReportScope extends Omit<TraceContext, "title"> {
   parts: ReportPeriod[];
   by?: string;
   join?: Join;
-  capacity?: number;
+  resource: Resource;
+  capacities: Partial<Record<ResourceId, number>>;
+  /** The columns that are summed, and their sums, with any charge from `rates`. */
+  summed: string[];
+  sums: Sum[];
+  rates?: Rates;
 }
 
 const MIN_COVERED = 0.1;
@@ -67,8 +77,26 @@ export function reportScope(
     };
   };
   const [period, before] = [requested, periodBefore(requested, clock)].map(reportPeriodOf);
-  if (inputs.length > 1) throw new InputError("A report takes one side table. Name only one.");
-  const join = inputs[0] && joinTable(jobs, inputs[0], parameters);
+  const [table, rateTable] = [inputCalled(inputs, "table"), inputCalled(inputs, "rates")];
+  const join = table && joinTable(jobs, table, parameters);
+  const summed = summedColumns(whole, parameters.sum);
+  const sums = [
+    ...new Map(
+      summed.map((name) => sumOfColumn(jobs, name)).map((each) => [each.key, each]),
+    ).values(),
+  ];
+  const priced = rateTable ?? (join && holdsRates(table) ? table : undefined);
+  const rates =
+    priced &&
+    ratesFrom(
+      jobs,
+      priced,
+      priced === table
+        ? { ...parameters, on: join?.on, key: join?.key }
+        : { ...parameters, on: undefined, key: undefined },
+      sums,
+    );
+  if (parameters.notices) requireText(whole, parameters.notices, "to write notices by");
   return {
     ...context,
     jobs,
@@ -79,8 +107,21 @@ export function reportScope(
     parts: partsOf(requested, jobs).map(reportPeriodOf),
     by: breakdownField(whole, parameters.by ?? join?.on),
     join,
-    capacity: parameters.capacity ?? jobs.machineSize ?? undefined,
+    resource: resourceOf(whole, parameters.resource),
+    capacities: {
+      cores: parameters.capacity ?? jobs.machineSize ?? undefined,
+      gpus: parameters.gpuCapacity,
+    },
+    summed,
+    sums: rates ? [rates.charge, ...sums] : sums,
+    rates,
   };
+}
+
+function inputCalled(inputs: Input[], wanted: string): Input | undefined {
+  const [input, ...others] = inputs.filter(({ name }) => name === wanted);
+  if (others.length === 0) return input;
+  throw new InputError("A report takes one side table, and one table of rates. Name one of each.");
 }
 
 /** The last whole quarter or month of the time that the rules keep, or else all that the log covers. */
@@ -112,10 +153,16 @@ function defaultPeriod(whole: Jobs, kept: Stretch[]): Period {
 
 function breakdownField(whole: Jobs, given: string | undefined): string | undefined {
   if (given === undefined) return BREAKDOWN_FIELDS.find((field) => whole.has(field));
-  if (whole.find(given)?.kind === "text") return given;
+  const fields = [...new Set(fieldsIn(given))];
+  for (const field of fields) requireText(whole, field, "to break usage down by");
+  return fields.join("+");
+}
+
+export function requireText(whole: Jobs, given: string, purpose: string): void {
+  if (whole.find(given)?.kind === "text") return;
   const fields = whole.names().filter((name) => whole.find(name)?.kind === "text");
   const remedy = fields.length > 0 ? `Choose one of: ${fields.join(", ")}.` : "Leave it unset.";
-  throw new InputError(`This log has no text field ${given} to break usage down by. ${remedy}`);
+  throw new InputError(`This log has no text field ${given} ${purpose}. ${remedy}`);
 }
 
 /** Cuts a time range at round calendar steps. The first and last step may be partial. */

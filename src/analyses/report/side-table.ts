@@ -2,6 +2,7 @@ import { greatest, least } from "d3-array";
 import { cellAt } from "../../trace/columns";
 import { didYouMean, InputError } from "../../trace/errors";
 import { capitalised, counted, formatNumber, inSentence } from "../../trace/format";
+import { partsOf } from "../../trace/grouping-names";
 import type { Jobs } from "../../trace/jobs";
 import type { ReportParameters } from "./declaration";
 import { leftJoin } from "./frames";
@@ -21,6 +22,8 @@ const SMALL_INTEGER = /^\d{1,4}$/;
 /** The share of the shorter list's names that must match. Fewer may be chance. */
 const MIN_SHARED = 0.1;
 const DATE = /^\d{1,4}[-./]\d\d?[-./]\d{2,4}/;
+
+type JoinParameters = Pick<ReportParameters, "key" | "on" | "regroup" | "by">;
 
 /** A side table, joined to one of the log's fields. */
 export interface Join {
@@ -66,7 +69,7 @@ export const titleOf = ({ title }: { title: string }) => title.replace(/^.*[/\\]
 export function joinTable(
   jobs: Jobs,
   { title, jobs: table }: { title: string; jobs: Jobs },
-  parameters: ReportParameters,
+  parameters: JoinParameters,
 ): Join | undefined {
   const columns = table.names().map((key) => ({ key, label: table.label(key) }));
   if (table.count > MAX_ROWS || columns.length < 2) {
@@ -110,7 +113,7 @@ export function joinTable(
 }
 
 /** The best pair of table column and log field. Without `on`, the pair must clearly match. */
-function bestMatch(jobs: Jobs, table: Jobs, columns: string[], parameters: ReportParameters) {
+function bestMatch(jobs: Jobs, table: Jobs, columns: string[], parameters: JoinParameters) {
   const { on } = parameters;
   if (on) jobs.require(on, "the side table");
   const pairs = scoredPairs(jobs, table, columns, parameters);
@@ -118,7 +121,7 @@ function bestMatch(jobs: Jobs, table: Jobs, columns: string[], parameters: Repor
 }
 
 /** The field that overlaps a table's keys most, however weak the match. */
-export function likeliestField(jobs: Jobs, table: Jobs, parameters: ReportParameters) {
+export function likeliestField(jobs: Jobs, table: Jobs, parameters: JoinParameters) {
   return greatest(scoredPairs(jobs, table, table.names(), parameters), ({ score }) => score)?.on;
 }
 
@@ -126,8 +129,8 @@ export function likeliestField(jobs: Jobs, table: Jobs, parameters: ReportParame
  * Scores each pair of column and field. Small numeric keys match any field, so headings and column
  * order count too.
  */
-function scoredPairs(jobs: Jobs, table: Jobs, columns: string[], { on, by }: ReportParameters) {
-  const fields = (on ? [on] : [...(by ? [by] : []), ...BREAKDOWN_FIELDS]).filter((name) =>
+function scoredPairs(jobs: Jobs, table: Jobs, columns: string[], { on, by }: JoinParameters) {
+  const fields = (on ? [on] : [...(by ? partsOf(by) : []), ...BREAKDOWN_FIELDS]).filter((name) =>
     jobs.has(name),
   );
   const keysOf = columns.map((key) => new Set(textsIn(table, key).map(normalised)));

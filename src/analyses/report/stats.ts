@@ -4,6 +4,9 @@ import { elapsedWithin, type Stretch, totalLength } from "../../math/stretches";
 import { tallyOf } from "../../query/aggregates";
 import type { RowSet } from "../../query/row-set";
 import { jobIntervals } from "../../trace/job-intervals";
+import { hasHours } from "../../trace/jobs";
+import { RESOURCES, type Resource } from "../../trace/resources";
+import type { Sum } from "./amounts";
 import { sumByGroup } from "./frames";
 import { MEASURES, type Measures, ratio } from "./measures";
 import { isBarelyCovered, type ReportPeriod, type ReportScope } from "./scope";
@@ -14,7 +17,7 @@ import {
   type ClassCodes,
   narrowed,
   type Slice,
-  sumsOf,
+  totalsOf,
   type Usage,
   usageOf,
 } from "./usage";
@@ -42,7 +45,7 @@ const UNKNOWN = Object.fromEntries(Object.keys(MEASURES).map((name) => [name, Na
 export const reportStats = (scope: ReportScope, selected?: RowSet) => statsUnder(selected, scope);
 
 const statsUnder = cached((selected: RowSet | undefined, scope: ReportScope): ReportStats => {
-  const { period, before, parts, by, join } = scope;
+  const { period, before, parts, by, join, sums } = scope;
   const [now, then] = [
     narrowed(selected, period.slice),
     before && narrowed(selected, before.slice),
@@ -53,7 +56,7 @@ const statsUnder = cached((selected: RowSet | undefined, scope: ReportScope): Re
     now: usage(now),
     before: earlier && usage(earlier),
   });
-  const usageBy = (field: string) => (slice: Slice) => usageOf(slice, byField(slice, field));
+  const usageBy = (field: string) => (slice: Slice) => usageOf(slice, byField(slice, field), sums);
   const classes = by === undefined ? undefined : inBoth(usageBy(by));
   return {
     now: measuresOf(scope, period, now),
@@ -62,31 +65,34 @@ const statsUnder = cached((selected: RowSet | undefined, scope: ReportScope): Re
     outcomes: usageBy("status")(now),
     classes,
     keys: join && (join.on === by ? classes?.now : usageBy(join.on)(now)),
-    groups: join && inBoth((slice) => regrouped(slice, join)),
+    groups: join && inBoth((slice) => regrouped(slice, join, sums)),
   };
 });
 
 function measuresOf(
-  { capacity = NaN, parameters }: ReportScope,
+  { capacities, sums }: ReportScope,
   period: ReportPeriod,
   slice: Slice,
 ): Measures {
   const { jobs } = slice;
-  if (period.slice.rows.length === 0 && isBarelyCovered(period)) return UNKNOWN;
-  const [{ present, ...usage }] = usageOf(slice, asOneClass(slice));
+  if (period.slice.rows.length === 0 && isBarelyCovered(period))
+    return { ...UNKNOWN, ...Object.fromEntries(sums.map(({ key }) => [key, NaN])) };
+  const [{ present, ...usage }] = usageOf(slice, asOneClass(slice), sums);
   const { inUse } = period.coverage;
-  const utilisationOf = (field: string, capacity: number) =>
-    capacity > 0 && jobs.has(field === "gpus" ? field : "coreHours")
-      ? ratio(secondsHeld(slice, field, inUse), capacity * totalLength(inUse))
+  function utilisationOf(resource: Resource) {
+    const capacity = capacities[resource.id];
+    return capacity && hasHours(jobs, resource)
+      ? ratio(secondsHeld(slice, resource.size, inUse), capacity * totalLength(inUse))
       : NaN;
+  }
   const { codes, count } = byField(slice, "user");
   return {
     ...usage,
     users: jobs.has("user")
       ? tallyOf(undefined, codes, count).subarray(0, -1).filter(Boolean).length
       : NaN,
-    utilisation: utilisationOf("processors", capacity),
-    gpuUtilisation: utilisationOf("gpus", parameters.gpuCapacity ?? NaN),
+    utilisation: utilisationOf(RESOURCES.cores),
+    gpuUtilisation: utilisationOf(RESOURCES.gpus),
   };
 }
 
@@ -104,11 +110,11 @@ const secondsHeld = cached(({ jobs, rows }: Slice, field: string, stretches: Str
 });
 
 /** Usage by group. Sums are added up from the keys' sums, but quantiles must come from the jobs. */
-function regrouped(slice: Slice, join: Join): Usage[] {
-  const sums = sumsOf(slice, byField(slice, join.on));
-  const present = [...sums.present.keys()].filter((key) => sums.present[key] > 0);
+function regrouped(slice: Slice, join: Join, sums: Sum[]): Usage[] {
+  const totals = totalsOf(slice, byField(slice, join.on), sums);
+  const present = [...totals.present.keys()].filter((key) => totals.present[key] > 0);
   const groups = byGroup(slice, join);
-  return usageOf(slice, groups, sumByGroup(sums, present, join.groupOf, groups.count));
+  return usageOf(slice, groups, sums, sumByGroup(totals, present, join.groupOf, groups.count));
 }
 
 /** A class for each of the side table's groups, and a last one for the jobs that are in none. */

@@ -1,21 +1,24 @@
-import { sum } from "d3-array";
+import { group, sum } from "d3-array";
 import { deferredIfSelected } from "../../figures/presentation";
 import { columnsOf, type Row, type Table, type TableColumn } from "../../figures/table";
-import { equals } from "../../trace/expression/compose";
 import { quote } from "../../trace/expression/literals";
 import { LONGEST_EXPRESSION } from "../../trace/expression/parse";
 import { STATUSES } from "../../trace/fields";
-import { inSentence } from "../../trace/format";
+import { capitalised, inSentence } from "../../trace/format";
+import { partsOf } from "../../trace/grouping-names";
+import { hasHours } from "../../trace/jobs";
+import type { Resource } from "../../trace/resources";
+import { namedClasses } from "./classes";
 import type { ReportContext } from "./context";
-import { MEASURES, type Measure, ratio, relativeChange } from "./measures";
+import { MEASURES, MEASURES_OF, type Measure, ratio, relativeChange } from "./measures";
 import { periodLabel } from "./notes";
 import type { ReportScope } from "./scope";
 import type { Join } from "./side-table";
 import { byGroup, type ReportStats, reportStats, type UsageByClass } from "./stats";
-import { byField, type ClassCodes, type Size, type Slice, type Usage } from "./usage";
+import { byField, type ClassCodes, type Slice, type Usage } from "./usage";
 
 const GROUP_SOURCE = "side-table";
-const [UNKNOWN, UNMATCHED] = ["(unknown)", "(unmatched)"];
+const UNMATCHED = "(unmatched)";
 
 /** Named classes. The last holds the jobs that are in no other. */
 export interface Breakdown {
@@ -28,28 +31,38 @@ export interface Breakdown {
   classesIn(slice: Slice): ClassCodes;
 }
 
-const measured = (...names: Measure[]): TableColumn[] =>
+export const measured = (...names: Measure[]): TableColumn[] =>
   names.map((key) => ({ key, ...MEASURES[key] }));
-const QUALITY = measured(
-  "medianWait",
-  "medianEligibleWait",
-  "completedShare",
-  "cpuEfficiency",
-  "memoryEfficiency",
-);
 
-function fieldBreakdown({ jobs }: ReportScope, id: string, field: string): Breakdown {
-  const { label, texts } = jobs.texts(field);
-  const pick = (code: number) =>
-    code < texts.length ? equals(field, texts[code]) : `!known(${field})`;
-  return {
-    id,
-    label,
-    source: field,
-    names: [...texts, UNKNOWN],
-    pick,
-    classesIn: (slice) => byField(slice, field),
-  };
+/** The hours of the report's resource come first. Core-hours and GPU-hours are always given. */
+export const hoursShown = ({ resource }: ReportScope) => [
+  ...new Set<Measure>([resource.hours, "coreHours", "gpuHours"]),
+];
+
+/** Each sum, with the number of jobs that it leaves out if there are any. */
+export function sumColumns(scope: ReportScope, rows: Row[]): TableColumn[] {
+  const shown: string[] = hoursShown(scope);
+  return scope.sums.flatMap(({ key, label, unit, lacking }) => [
+    ...(shown.includes(key) ? [] : [{ key, label, unit }]),
+    ...(rows.some((row) => row[lacking])
+      ? columnsOf({ [lacking]: [`Jobs with no ${inSentence(label)}`, "count"] })
+      : []),
+  ]);
+}
+
+function qualityColumns({ resource }: ReportScope, rows: Row[]): TableColumn[] {
+  const { idle } = MEASURES_OF[resource.id];
+  return [
+    ...measured("medianWait", "medianEligibleWait", "completedShare"),
+    ...measured("cpuEfficiency", "memoryEfficiency"),
+    ...(rows.some(({ outOfMemory }) => outOfMemory) ? measured("outOfMemory") : []),
+    ...measured("gpuUse", ...(idle ? [idle] : [])),
+  ];
+}
+
+function fieldBreakdown({ jobs }: ReportScope, id: string, by: string): Breakdown {
+  const { label, names, pick } = namedClasses(jobs, by);
+  return { id, label, source: by, names, pick, classesIn: (slice) => byField(slice, by) };
 }
 
 function groupBreakdown({ jobs }: ReportScope, join: Join): Breakdown {
@@ -84,12 +97,11 @@ export function breakdownsOf(scope: ReportScope) {
 }
 
 /** The classes that have jobs in either period, the largest first. */
-export function ranked({ now, before }: { now: Size[]; before?: Size[] }): number[] {
-  const sizes = (code: number) => [
-    now[code].coreHours,
-    now[code].jobs,
-    before?.[code].coreHours ?? 0,
-  ];
+export function ranked(
+  { now, before }: { now: Record<string, number>[]; before?: Record<string, number>[] },
+  { hours }: Resource,
+): number[] {
+  const sizes = (code: number) => [now[code][hours], now[code].jobs, before?.[code][hours] ?? 0];
   const lead = (a: number[], b: number[]) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2] || 0;
   return [...now.keys()]
     .filter((code) => now[code].present > 0 || before?.[code].present)
@@ -97,7 +109,7 @@ export function ranked({ now, before }: { now: Size[]; before?: Size[] }): numbe
 }
 
 /** A column that is unknown in every row is not shown, though the rows keep its key. */
-function tableOf({ jobs }: ReportScope, table: Omit<Table, "clock">): Table {
+export function tableOf({ jobs }: ReportScope, table: Omit<Table, "clock">): Table {
   const isKnown = (cell: Row[string]) => typeof cell === "string" || Number.isFinite(cell);
   const columns = table.columns.filter(
     ({ key }, i) => i === 0 || table.rows.some((row) => isKnown(row[key])),
@@ -112,10 +124,11 @@ function breakdownTable(
   more: (code: number) => Row,
 ) {
   const { id, names, now, source, pick } = breakdown;
-  const [coreHours, jobs] = [sum(now, (each) => each.coreHours), sum(now, (each) => each.jobs)];
+  const { hours } = scope.resource;
+  const [all, jobs] = [sum(now, (each) => each[hours]), sum(now, (each) => each.jobs)];
   const rows = codes.map((code) => {
     const { present, ...usage } = now[code];
-    const shares = { share: ratio(usage.coreHours, coreHours), jobShare: ratio(usage.jobs, jobs) };
+    const shares = { share: ratio(usage[hours], all), jobShare: ratio(usage.jobs, jobs) };
     return { name: names[code], ...usage, ...shares, ...more(code) };
   });
   const picks = { source, expressions: codes.map(pick) };
@@ -124,32 +137,45 @@ function breakdownTable(
 }
 
 function usageTable(scope: ReportScope, breakdown: Breakdown & UsageByClass): Table {
-  const { join, by } = scope;
+  const { jobs, join, by = "", resource } = scope;
+  const { hours, hoursLabel } = resource;
   const { id, label, now, before } = breakdown;
   const joined = id === "breakdown" && join?.on === by ? join : undefined;
   const earlier = scope.before ? periodLabel(scope.before) : "";
-  const table = breakdownTable(scope, breakdown, ranked(breakdown), (code) => {
-    const previousCoreHours = before?.[code].coreHours ?? NaN;
-    return {
-      ...(joined && { group: joined.groups[joined.groupOf[code]] ?? UNMATCHED }),
-      previousJobs: before?.[code].jobs ?? NaN,
-      previousCoreHours,
-      change: relativeChange(now[code].coreHours, previousCoreHours),
-    };
-  });
+  const previous = `previous${capitalised(hours)}`;
+  // Of several fields, each has a column, and the rows of the first one's values stay together.
+  const fields = id === "breakdown" && by.includes("+") ? partsOf(by) : [];
+  const keyOf = (field: string) =>
+    field in now[0] || /^(name|share|change)$/.test(field) ? `${field}Field` : field;
+  const cellsOf = (code: number) => (fields.length > 0 ? namedClasses(jobs, by).cellsOf(code) : []);
+  const codes = [...group(ranked(breakdown, resource), (code) => cellsOf(code)[0]).values()]
+    .map((some) => ({ some, size: sum(some, (code) => now[code][hours]) }))
+    .sort((a, b) => b.size - a.size)
+    .flatMap(({ some }) => some);
+  const table = breakdownTable(scope, breakdown, codes, (code) => ({
+    ...Object.fromEntries(cellsOf(code).map((cell, i) => [keyOf(fields[i]), cell])),
+    ...(joined && { group: joined.groups[joined.groupOf[code]] ?? UNMATCHED }),
+    previousJobs: before?.[code].jobs ?? NaN,
+    previousCoreHours: before?.[code].coreHours ?? NaN,
+    [previous]: before?.[code][hours] ?? NaN,
+    change: relativeChange(now[code][hours], before?.[code][hours] ?? NaN),
+  }));
   return table({
     title: `Usage by ${inSentence(label)}`,
-    hint: `In ${periodLabel(scope.period)}, largest first. Share${before ? " and change refer" : " refers"} to core-hours`,
+    hint: `In ${periodLabel(scope.period)}, largest first.${hasHours(jobs, resource) ? ` Share${before ? " and change refer" : " refers"} to ${inSentence(hoursLabel)}` : ""}`,
     columns: [
-      ...columnsOf({ name: [label, "text"], group: [joined?.label ?? "", "text"] }),
-      ...measured("jobs", "coreHours"),
+      ...(fields.length > 0
+        ? fields.flatMap((field) => columnsOf({ [keyOf(field)]: [jobs.label(field), "text"] }))
+        : columnsOf({ name: [label, "text"], ...(joined && { group: [joined.label, "text"] }) })),
+      ...measured("jobs", hours),
       ...columnsOf({
         share: ["Share", "share"],
-        previousCoreHours: [`Core-hours in ${earlier}`, "number"],
+        [previous]: [`${hoursLabel} in ${earlier}`, "number"],
         change: ["Change", "share"],
       }),
-      ...measured("gpuHours"),
-      ...QUALITY,
+      ...measured(...hoursShown(scope).slice(1)),
+      ...sumColumns(scope, now),
+      ...qualityColumns(scope, now),
     ],
   });
 }
@@ -161,19 +187,23 @@ function outcomesTable(scope: ReportScope, outcomes: Breakdown & UsageByClass): 
   return breakdownTable(scope, outcomes, codes, () => ({}))({
     title: "Outcomes",
     hint: `Jobs and hours in ${periodLabel(scope.period)}, by how each job ended`,
-    columns: columnsOf({
-      name: ["Outcome", "text"],
-      jobs: ["Jobs submitted", "count"],
-      jobShare: ["Share of jobs", "share"],
-      coreHours: ["Core-hours", "number"],
-      share: ["Share of core-hours", "share"],
-      gpuHours: ["GPU-hours", "number"],
-    }),
+    columns: [
+      ...columnsOf({
+        name: ["Outcome", "text"],
+        jobs: ["Jobs submitted", "count"],
+        jobShare: ["Share of jobs", "share"],
+      }),
+      ...measured(scope.resource.hours),
+      ...columnsOf({ share: [`Share of ${inSentence(scope.resource.hoursLabel)}`, "share"] }),
+      ...measured(...hoursShown(scope).slice(1)),
+      ...sumColumns(scope, outcomes.now),
+    ],
   });
 }
 
 function partsTable(scope: ReportScope, { parts }: ReportStats): Table {
-  const { extent } = scope;
+  const { extent, resource } = scope;
+  const { utilisation } = MEASURES_OF[resource.id];
   const rows = scope.parts.flatMap((part, i) =>
     // Beyond the log, usage is unknown and not zero.
     part.to > extent.firstSubmission && part.from <= extent.closes
@@ -186,7 +216,9 @@ function partsTable(scope: ReportScope, { parts }: ReportStats): Table {
     hint: "Jobs and hours add up to the period's totals",
     columns: [
       ...columnsOf({ name: ["Part", "text"] }),
-      ...measured("jobs", "coreHours", "gpuHours", "utilisation", "medianWait", "completedShare"),
+      ...measured("jobs", ...hoursShown(scope)),
+      ...sumColumns(scope, parts),
+      ...measured(...(utilisation ? [utilisation] : []), "medianWait", "completedShare"),
     ],
     rows,
   });
@@ -198,19 +230,21 @@ function unmatchedTable(
   keys: Usage[],
 ): Table {
   const { texts, label } = scope.jobs.texts(on);
+  const { hours } = scope.resource;
   const ofLog = [...faults]
     .filter(([code]) => keys[code].present > 0)
+    .sort(([a], [b]) => keys[b][hours] - keys[a][hours] || keys[b].jobs - keys[a].jobs)
     .map(([code, reason]) => {
       const { jobs, coreHours } = keys[code];
-      return { key: texts[code], side: "log", reason, jobs, coreHours };
-    })
-    .sort((a, b) => b.coreHours - a.coreHours || b.jobs - a.jobs);
+      return { key: texts[code], side: "log", reason, jobs, coreHours, [hours]: keys[code][hours] };
+    });
   const ofTable = unused.map((key) => ({
     key,
     side: "side table",
     reason: "No job has it",
     jobs: null,
     coreHours: null,
+    [hours]: null,
   }));
   return tableOf(scope, {
     id: "unmatched",
@@ -219,7 +253,7 @@ function unmatchedTable(
     sortable: true,
     columns: [
       ...columnsOf({ key: [label, "text"], side: ["Source", "text"], reason: ["Reason", "text"] }),
-      ...measured("jobs", "coreHours"),
+      ...measured("jobs", hours),
     ],
     rows: [...ofLog, ...ofTable],
   });

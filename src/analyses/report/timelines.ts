@@ -12,6 +12,7 @@ import { amongRows, type RowSet } from "../../query/row-set";
 import { writeRange } from "../../trace/expression/ranges";
 import { arrivalTimes } from "../../trace/jobs";
 import { datesOf } from "../../trace/period";
+import type { Resource } from "../../trace/resources";
 import { barValues, type ReportContext } from "./context";
 import { MAX_PLAUSIBLE_UTILISATION } from "./measures";
 import { periodLabel } from "./notes";
@@ -65,19 +66,15 @@ function timeline(
   return { figure, edges };
 }
 
-export function hoursFigure(
-  context: ReportContext,
-  id: string,
-  title: string,
-  amount: string,
-  capacity?: number,
-): Figure {
-  const { jobs, period } = context.scope;
+export function hoursFigure(context: ReportContext, resource: Resource): Figure {
+  const { jobs, period, capacities } = context.scope;
+  const { hoursLabel: title, size, hours } = resource;
+  const [id, capacity] = [hours.replace("Hours", "-hours"), capacities[resource.id]];
   const field = jobs.has("wait") ? "start" : "submit";
   const { figure, edges } = timeline(context, { id, title, field, unit: "number" }, (edges, rows) =>
-    hoursBetween(rows, period.slice, amount, edges),
+    hoursBetween(rows, period.slice, resource, edges),
   );
-  const missing = missingNote(jobs, amount) ?? missingNote(jobs, "coreHours");
+  const missing = missingNote(jobs, size) ?? missingNote(jobs, hours);
   if (capacity === undefined) return { ...figure, missing };
   const marks = edges.slice(1).flatMap((to, i) => {
     const y = (capacity * (to - edges[i])) / HOUR;

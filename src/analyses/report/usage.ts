@@ -8,27 +8,17 @@ import type { Stretch } from "../../math/stretches";
 import { aggregate, sumsBy, tallyOf } from "../../query/aggregates";
 import { quantilesBy } from "../../query/quantiles";
 import { amongRows, type RowSet } from "../../query/row-set";
+import { OUT_OF_MEMORY } from "../../trace/efficiency";
 import { STATUSES } from "../../trace/fields";
 import { jobIntervals } from "../../trace/job-intervals";
 import { arrivalTimes, type Jobs } from "../../trace/jobs";
-import { ratio } from "./measures";
+import type { Resource } from "../../trace/resources";
+import { type Amount, resourceAmounts, type Sum } from "./amounts";
+import { fieldClasses } from "./classes";
+import { type Measure, ratio } from "./measures";
 
-/** The amounts that add up, over classes of jobs and over periods. */
-const emptySums = (classes: number) => ({
-  present: new Float64Array(classes),
-  jobs: new Float64Array(classes),
-  jobsStarted: new Float64Array(classes),
-  ended: new Float64Array(classes),
-  completed: new Float64Array(classes),
-  coreHours: new Float64Array(classes),
-  gpuHours: new Float64Array(classes),
-  cpuHours: new Float64Array(classes),
-  cpuHoursHeld: new Float64Array(classes),
-  memoryHours: new Float64Array(classes),
-  memoryHoursHeld: new Float64Array(classes),
-});
-
-type Sums = ReturnType<typeof emptySums>;
+/** By key, each class's total of something that adds up, over classes of jobs and over periods. */
+type Totals = Record<string, Float64Array>;
 
 /** Some jobs of a workload in a period. */
 export interface Slice extends Stretch {
@@ -71,60 +61,92 @@ export const asOneClass = cached(
   }),
 );
 
-/** A class for each of the field's texts, and a last one for the jobs that have none. */
-export const byField = cached(({ jobs, rows }: Slice, field: string): ClassCodes => {
-  const { codes, texts } = jobs.texts(field);
-  const table = [texts.length, ...texts.keys()];
+/** The classes of one field or several, and a last one for the jobs that have none. */
+export const byField = cached(({ jobs, rows }: Slice, by: string): ClassCodes => {
+  const { codes, parts } = fieldClasses(jobs, by);
+  const table = [parts.length - 1, ...parts.slice(1).keys()];
   return { codes: recoded(gather(codes, rows), table, table.length), count: table.length };
 });
 
+/** A job and its outcome count in the period of its submission. */
+const countsOf = cached(({ jobs, rows, from, to }: Slice, { codes, count }: ClassCodes) => {
+  const zeros = () => new Float64Array(count);
+  const [present, submitted, jobsStarted] = [zeros(), zeros(), zeros()];
+  const [ended, completed, outOfMemory] = [zeros(), zeros(), zeros()];
+  const [{ start }, arrival] = [jobIntervals(jobs), arrivalTimes(jobs)];
+  const [{ codes: status }, state] = [jobs.texts("status"), jobs.texts("state")];
+  const killed = state.texts.indexOf(OUT_OF_MEMORY);
+  for (let i = 0; i < rows.length; i++) {
+    const job = rows[i];
+    const at = codes[i];
+    present[at]++;
+    if (start[job] >= from && start[job] < to) jobsStarted[at]++;
+    if (!(arrival[job] >= from && arrival[job] < to)) continue;
+    submitted[at]++;
+    if (status[job] >= 0 && status[job] !== RUNNING && status[job] !== PENDING) ended[at]++;
+    if (status[job] === COMPLETED) completed[at]++;
+    if (killed >= 0 && state.codes[job] === killed) outOfMemory[at]++;
+  }
+  return { present, jobs: submitted, jobsStarted, ended, completed, outOfMemory };
+});
+
+/** The hours that each row ran in the period. */
+const hoursIn = cached(({ jobs, rows, from, to }: Slice) => {
+  const { start, end } = jobIntervals(jobs);
+  const hours = new Float64Array(rows.length);
+  for (let i = 0; i < rows.length; i++) {
+    const seconds = Math.min(end[rows[i]], to) - Math.max(start[rows[i]], from);
+    if (seconds > 0) hours[i] = seconds / HOUR;
+  }
+  return hours;
+});
+
 /**
- * A job counts in the period of its submission, and its hours in the period in which they were
- * used.
+ * The share of each row's run that fell in the period, so that a job's shares add up to 1. One with
+ * no run time belongs to the period in which it started, or else was submitted.
  */
-export const sumsOf = cached(
-  ({ jobs, rows, from, to }: Slice, { codes, count }: ClassCodes): Sums => {
-    const sums = emptySums(count);
-    const { start, end } = jobIntervals(jobs);
-    const arrival = arrivalTimes(jobs);
-    const status = jobs.texts("status").codes;
-    const [runtime, processors, gpus, cpuTime, memory, requestedMemory] = jobs.valuesOf(
-      "runtime",
-      "processors",
-      "gpus",
-      "cpuTime",
-      "memory",
-      "requestedMemory",
-    );
-    for (let i = 0; i < rows.length; i++) {
-      const job = rows[i];
-      const at = codes[i];
-      sums.present[at]++;
-      if (arrival[job] >= from && arrival[job] < to) {
-        sums.jobs[at]++;
-        if (status[job] >= 0 && status[job] !== RUNNING && status[job] !== PENDING)
-          sums.ended[at]++;
-        if (status[job] === COMPLETED) sums.completed[at]++;
-      }
-      if (start[job] >= from && start[job] < to) sums.jobsStarted[at]++;
-      const hours = (Math.min(end[job], to) - Math.max(start[job], from)) / HOUR;
-      if (!(hours > 0)) continue;
-      sums.coreHours[at] += hours * processors[job] || 0;
-      sums.gpuHours[at] += hours * gpus[job] || 0;
-      // A job that is still running has not had its CPU time and memory recorded.
-      if (!(runtime[job] > 0)) continue;
-      if (cpuTime[job] >= 0 && processors[job] > 0) {
-        sums.cpuHours[at] += (hours * cpuTime[job]) / runtime[job];
-        sums.cpuHoursHeld[at] += hours * processors[job];
-      }
-      if (memory[job] >= 0 && requestedMemory[job] > 0) {
-        sums.memoryHours[at] += hours * memory[job];
-        sums.memoryHoursHeld[at] += hours * requestedMemory[job];
-      }
-    }
-    return sums;
-  },
-);
+export const sharesIn = cached((slice: Slice) => {
+  const { jobs, rows, from, to } = slice;
+  const [{ start, end }, submit, hours] = [
+    jobIntervals(jobs),
+    jobs.values("submit"),
+    hoursIn(slice),
+  ];
+  return mapped(rows, (job, i) => {
+    if (end[job] > start[job]) return hours[i] / ((end[job] - start[job]) / HOUR);
+    const moment = Number.isNaN(start[job]) ? submit[job] : start[job];
+    return Number(moment >= from && moment < to);
+  });
+});
+
+const weightsFor = (slice: Slice, { unitSize }: Amount) =>
+  unitSize ? hoursIn(slice) : sharesIn(slice);
+
+/** Each class's part of an amount in the period, and its jobs that ran then with and without a value. */
+export const amountBy = cached((slice: Slice, { codes, count }: ClassCodes, amount: Amount) => {
+  const [total, known, lacking] = [0, 1, 2].map(() => new Float64Array(count));
+  const { values, unitSize = 1 } = amount;
+  const [{ rows }, weights, hours] = [slice, weightsFor(slice, amount), hoursIn(slice)];
+  for (let i = 0; i < rows.length; i++) {
+    if (weights[i] === 0) continue;
+    const value = values[rows[i]];
+    const at = codes[i];
+    if (Number.isFinite(value)) total[at] += (weights[i] * value) / unitSize;
+    if (hours[i] > 0) (Number.isFinite(value) ? known : lacking)[at]++;
+  }
+  return { total, known, lacking };
+});
+
+export function totalsOf(slice: Slice, classCodes: ClassCodes, sums: Sum[]): Totals {
+  const totals: Totals = { ...countsOf(slice, classCodes) };
+  for (const amount of resourceAmounts(slice.jobs))
+    totals[amount.key] = amountBy(slice, classCodes, amount).total;
+  for (const sum of sums) {
+    const parts = Object.entries(amountBy(slice, classCodes, sum));
+    for (const [part, values] of parts) totals[`${sum.key} sum ${part}`] = values;
+  }
+  return totals;
+}
 
 /** The wait of each row that started in the period, and otherwise NaN. */
 export const waitsOf = cached(({ jobs, rows, from, to }: Slice) => {
@@ -153,40 +175,65 @@ function describedBy({ codes, count }: ClassCodes, waits: Numbers) {
   );
 }
 
-export type Usage = ReturnType<typeof usageOf>[number];
+export type Usage = Record<
+  Exclude<Measure, "users" | "utilisation" | "gpuUtilisation"> | "present",
+  number
+> &
+  Record<string, number>;
 
-/** Each class's usage, from its sums and its waits. What the log does not record is unknown. */
-export function usageOf(slice: Slice, classCodes: ClassCodes, sums = sumsOf(slice, classCodes)) {
+/** Each class's usage, from its totals and its waits. What the log does not record is unknown. */
+export function usageOf(
+  slice: Slice,
+  classCodes: ClassCodes,
+  sums: Sum[],
+  totals = totalsOf(slice, classCodes, sums),
+): Usage[] {
   const { jobs } = slice;
   const waits = describedBy(classCodes, waitsOf(slice));
   const eligibleWaits = jobs.has("eligible") ? describedBy(classCodes, eligibleWaitsOf(slice)) : [];
-  const ifKnown = (field: string, value: number) => (jobs.has(field) ? value : NaN);
+  const [hasWaits, hasStates] = [jobs.has("wait"), jobs.has("state")];
   return waits.map((wait, at) => {
     const eligibleWait = eligibleWaits[at] ?? { mean: NaN, median: NaN, p95: NaN };
-    return {
-      present: sums.present[at],
-      jobs: sums.jobs[at],
-      jobsStarted: ifKnown("wait", sums.jobsStarted[at]),
-      coreHours: ifKnown("coreHours", sums.coreHours[at]),
-      gpuHours: ifKnown("gpus", sums.gpuHours[at]),
+    const total = (key: string) => totals[key]?.[at] ?? NaN;
+    const efficiency = (id: string) => ratio(total(`${id} used`), total(`${id} held`));
+    const idle = (id: string) => (total(`${id} held`) > 0 ? total(`${id} idle`) : NaN);
+    const usage: Usage = {
+      present: total("present"),
+      jobs: total("jobs"),
+      jobsStarted: hasWaits ? total("jobsStarted") : NaN,
+      coreHours: total("coreHours"),
+      gpuHours: total("gpuHours"),
+      memoryHours: total("memoryHours"),
+      nodeHours: total("nodeHours"),
       medianWait: wait.median,
       meanWait: wait.mean,
       p95Wait: wait.p95,
       medianEligibleWait: eligibleWait.median,
       meanEligibleWait: eligibleWait.mean,
       p95EligibleWait: eligibleWait.p95,
-      completedShare: ratio(sums.completed[at], sums.ended[at]),
-      cpuEfficiency: ratio(sums.cpuHours[at], sums.cpuHoursHeld[at]),
-      memoryEfficiency: ratio(sums.memoryHours[at], sums.memoryHoursHeld[at]),
+      completedShare: ratio(total("completed"), total("ended")),
+      cpuEfficiency: efficiency("cores"),
+      memoryEfficiency: efficiency("memory"),
+      outOfMemory: hasStates ? total("outOfMemory") : NaN,
+      gpuUse: efficiency("gpus"),
+      idleCoreHours: idle("cores"),
+      idleGpuHours: idle("gpus"),
+      idleMemoryHours: idle("memory"),
     };
+    for (const { key, lacking } of sums) {
+      usage[lacking] = total(`${key} sum lacking`);
+      const isUnknown = usage[lacking] > 0 && total(`${key} sum known`) === 0;
+      usage[key] = isUnknown ? NaN : total(`${key} sum total`);
+    }
+    return usage;
   });
 }
 
-/** The sum of hours × `field` (such as core-hours) in each bin between the edges, for a slice's rows. */
+/** A resource's hours in each bin between the edges, for a slice's rows. */
 export const hoursBetween = aggregate(
-  ({ jobs, rows, from }: Slice, field: string, edges: number[]) => {
+  ({ jobs, rows, from }: Slice, { size, unitSize }: Resource, edges: number[]) => {
     const { start, end } = jobIntervals(jobs);
-    const amounts = jobs.values(field);
+    const amounts = jobs.values(size);
     const firstBins = binsOf(gather(start, rows), edges.with(0, -Infinity));
     return {
       length: rows.length,
@@ -199,7 +246,7 @@ export const hoursBetween = aggregate(
           for (; bin < hours.length && edges[bin] < end[job]; bin++) {
             const seconds =
               Math.min(end[job], edges[bin + 1]) - Math.max(start[job], edges[bin], from);
-            hours[bin] += (amounts[job] * Math.max(0, seconds)) / HOUR;
+            hours[bin] += (amounts[job] * Math.max(0, seconds)) / unitSize / HOUR;
           }
         }
       },
@@ -207,39 +254,36 @@ export const hoursBetween = aggregate(
   },
 );
 
-/** Each row's core-hours in the period, and 1 if it was submitted in it. */
-const amountsOf = cached(({ jobs, rows, from, to }: Slice) => {
-  const [{ start, end }, arrival, processors] = [
-    jobIntervals(jobs),
-    arrivalTimes(jobs),
-    jobs.values("processors"),
-  ];
-  const [coreHours, submitted] = [new Float64Array(rows.length), new Uint16Array(rows.length)];
-  for (let i = 0; i < rows.length; i++) {
-    const job = rows[i];
-    const hours = (Math.min(end[job], to) - Math.max(start[job], from)) / HOUR;
-    if (hours > 0) coreHours[i] = hours * processors[job];
-    submitted[i] = Number(arrival[job] >= from && arrival[job] < to);
-  }
-  return { coreHours, submitted };
+/** Each row's hours of a resource in the period. */
+export const resourceHoursIn = cached((slice: Slice, { size, unitSize }: Resource) => {
+  const [hours, sizes] = [hoursIn(slice), slice.jobs.values(size)];
+  return mapped(slice.rows, (job, i) => (hours[i] * sizes[job]) / unitSize);
 });
 
-export type Size = Pick<Usage, "present" | "jobs" | "coreHours">;
+/** 1 for each row that was submitted in the period. */
+const submittedIn = cached(({ jobs, rows, from, to }: Slice) => {
+  const arrival = arrivalTimes(jobs);
+  const submitted = new Uint16Array(rows.length);
+  for (let i = 0; i < rows.length; i++)
+    submitted[i] = Number(arrival[rows[i]] >= from && arrival[rows[i]] < to);
+  return submitted;
+});
 
-/** The part of each class's usage that charts show, which follows a brush. */
+/** Each class's `present`, `jobs` and hours of a resource: what charts show, which follows a brush. */
 export function sizesOf(
   selected: RowSet | undefined,
   slice: Slice,
   { codes, count }: ClassCodes,
-): Size[] {
-  const { coreHours, submitted } = amountsOf(slice);
-  const [present, jobs, hours] = [undefined, submitted, coreHours].map((weights) =>
-    tallyOf(amongRows(selected, slice.rows), codes, count, weights),
-  );
-  const isKnown = slice.jobs.has("coreHours");
+  resource: Resource,
+): Record<string, number>[] {
+  const [present, jobs, hours] = [
+    undefined,
+    submittedIn(slice),
+    resourceHoursIn(slice, resource),
+  ].map((weights) => tallyOf(amongRows(selected, slice.rows), codes, count, weights));
   return Array.from(present, (_, at) => ({
     present: present[at],
     jobs: jobs[at],
-    coreHours: isKnown ? hours[at] : NaN,
+    [resource.hours]: hours[at],
   }));
 }

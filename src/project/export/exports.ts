@@ -112,6 +112,13 @@ export class Exports {
     });
   }
 
+  notices(task: number, recipe: Recipe, field: string) {
+    return this.#enqueue(task, async () => {
+      const { noticeFiles } = await import("./notices");
+      return zipOf(noticeFiles((source) => this.#session.workspace(source), recipe, field));
+    });
+  }
+
   async table(table: Table, extension: TableExtension) {
     const warnings = new Set<string>();
     const content = await TABLE_FORMATS[extension].write(table, (message) => warnings.add(message));

@@ -13,12 +13,12 @@ export const FILE_KINDS = ["pdf", "svg", "data", "script", "text"] as const;
 export type FileKind = (typeof FILE_KINDS)[number];
 
 /** Only what LaTeX and every file system take without quoting. */
-export function stemOf(name: string): string {
+export function stemOf(name: string, fallback = "figure"): string {
   const plain = name
     .normalize("NFD")
     .replace(/\p{M}/gu, "")
     .replace(/[^A-Za-z0-9]+/g, "-");
-  return plain.slice(0, 60).replace(/^-|-$/g, "").toLowerCase() || "figure";
+  return plain.slice(0, 60).replace(/^-|-$/g, "").toLowerCase() || fallback;
 }
 
 /** Numbered in the tray's order, which also keeps equal names apart. */

@@ -11,6 +11,7 @@ import type { Run } from "../runs";
 import type { Workspace } from "../workspace";
 import { FigureBuilder } from "./figure-builder";
 import { filesOf } from "./files";
+import { noticeFiles } from "./notices";
 import { REPORT_FORMATS, reportFile } from "./report";
 
 /** Every figure with its data, every table as CSV, the jobs with their new columns, and any report. */
@@ -46,6 +47,10 @@ export async function* runFiles(
     const recipe = figureRecipe(workspace, { ...request, figure: "" });
     const { content } = await reportFile(builder, workspaceOf, { recipe, format, warn: onWarning });
     yield { name: `report.${format}`, content };
+  }
+  if (pages[0]?.report && parameters.notices) {
+    const recipe = figureRecipe(workspace, { ...request, figure: "" });
+    yield* noticeFiles(workspaceOf, recipe, String(parameters.notices));
   }
   for (const [id, figure] of drawnFigures(pages)) {
     const recipe = figureRecipe(workspace, { ...request, figure: id, uses: columnsUsed(figure) });

@@ -1,6 +1,8 @@
 import {
   describeChange,
   headlinesOf,
+  type Notice,
+  noticeSections,
   type ReportSummary,
   summaryTable,
 } from "../../figures/report";
@@ -39,21 +41,38 @@ ul { padding-left: 18px; font-size: 13px }
 const tag = (name: string, text: string, kind?: string) =>
   `<${name}${kind ? ` class="${kind}"` : ""}>${escaped(text)}</${name}>`;
 
+const listHtml = (heading: string, items: string[]) =>
+  `${tag("h2", heading)}\n<ul>${items.map((item) => tag("li", item)).join("\n")}</ul>`;
+
 /** One page that needs no other file, and runs no script. */
+const pageHtml = ({ title, period, dates }: ReportSummary | Notice, body: string[], font = "") =>
+  [
+    "<!doctype html>",
+    '<html lang="en"><head><meta charset="utf-8">',
+    `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; font-src data:">`,
+    '<meta name="viewport" content="width=device-width, initial-scale=1">',
+    tag("title", `${title}, ${period}`),
+    `<style>${font}${STYLE}</style></head><body><main>`,
+    tag("h1", title),
+    `<p class="period">${tag("strong", period)} · ${escaped(dates)}</p>`,
+    ...body,
+    "</main></body></html>\n",
+  ].join("\n");
+
+export const noticeHtml = (notice: Notice) =>
+  pageHtml(notice, [
+    ...notice.warnings.map((warning) => tag("p", warning, "warning")),
+    tableHtml(summaryTable(notice, "written")),
+    ...noticeSections(notice).map(({ heading, items }) => listHtml(heading, items)),
+    ...notice.tables.map(tableHtml),
+  ]);
+
 export function reportHtml(document: ReportDocument, typeface: Typeface): string {
   const { front, origin, figures, tables, notes } = document;
   const figureHtml = ({ title, hint, drawing }: PrintedFigure, isWide: boolean) =>
     `<figure${isWide ? ' class="wide"' : ""}><figcaption>${tag("h2", title)}${tag("p", hint, "quiet")}</figcaption>${drawingElement(drawing, typeface)}</figure>`;
   const widest = Math.max(...figures.flat().map(({ drawing }) => drawing.width));
-  return [
-    "<!doctype html>",
-    '<html lang="en"><head><meta charset="utf-8">',
-    `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; font-src data:">`,
-    '<meta name="viewport" content="width=device-width, initial-scale=1">',
-    tag("title", `${front.title}, ${front.period}`),
-    `<style>${fontFace(typeface)}${STYLE}</style></head><body><main>`,
-    tag("h1", front.title),
-    `<p class="period">${tag("strong", front.period)} · ${escaped(front.dates)}</p>`,
+  const body = [
     tag("p", `${origin} ${front.removal}`, "quiet"),
     ...front.warnings.map((warning) => tag("p", warning, "warning")),
     headlinesHtml(front),
@@ -62,10 +81,9 @@ export function reportHtml(document: ReportDocument, typeface: Typeface): string
     ...figures.flat().map((figure) => figureHtml(figure, figure.drawing.width === widest)),
     "</div>",
     ...tables.map(tableHtml),
-    tag("h2", "Notes"),
-    `<ul>${notes.map((note) => tag("li", note)).join("\n")}</ul>`,
-    "</main></body></html>\n",
-  ].join("\n");
+    listHtml("Notes", notes),
+  ];
+  return pageHtml(front, body, fontFace(typeface));
 }
 
 function headlinesHtml(front: ReportSummary): string {

@@ -6,7 +6,7 @@ import {
   summaryTable,
 } from "../../figures/report";
 import type { Table } from "../../figures/table";
-import { counted, formatValue } from "../../trace/format";
+import { formatValue } from "../../trace/format";
 import type { Text } from "../drawing";
 import { polyline, rectangle } from "../geometry";
 import type { Typeface } from "../print/fonts";
@@ -33,7 +33,6 @@ const SIZES = {
   foot: 7,
 };
 const [SECTION_GAP, ROW_PADDING] = [14, 2];
-const MAX_ROWS = 500;
 const MAX_LINES_IN_A_CELL = 8;
 const WARNING_BACKGROUND = "#fdeee3";
 
@@ -213,7 +212,7 @@ export class ReportPages {
   #table(table: Table): Block[] {
     const heading = this.#heading(table.title, table.hint);
     if (table.rows.length === 0) return [stacked(heading, this.#text("None.", SIZES.text))];
-    const [labels, ...rows] = writtenCells({ ...table, rows: table.rows.slice(0, MAX_ROWS) });
+    const [labels, ...rows] = writtenCells(table);
     const isText = table.columns.map(({ unit }) => unit === "text");
     const { size, widths } = fitColumns(labels, rows, isText, this.#regular.typeAt(1).width);
     const lefts = widths.map((_, i) => sum(widths.slice(0, i)) + CELL_PADDING);
@@ -236,15 +235,9 @@ export class ReportPages {
     };
     const head = line(labels, true);
     const body = rows.map((cells) => ({ ...line(cells, false), head }));
-    const left = table.rows.length - rows.length;
-    const more = `${counted(left, "more row")} can be found in the HTML and Excel reports.`;
     // A short table stays whole, and a long one never leaves its heading alone.
     const kept = body.length <= 12 ? body.length : 3;
-    return [
-      stacked(heading, head, ...body.slice(0, kept)),
-      ...body.slice(kept),
-      ...(left > 0 ? [stacked(gap(3), this.#text(more, SIZES.text))] : []),
-    ];
+    return [stacked(heading, head, ...body.slice(0, kept)), ...body.slice(kept)];
   }
 }
 

@@ -15,6 +15,8 @@ const FORMATS: [ReportFormat, string][] = [
   ["xlsx", "Excel"],
 ];
 
+const NOTICE_FIELDS = ["user", "account", "project", "group"];
+
 /** Buttons to apply the project's saved reports, and to save or export this one. */
 export function ReportActions({ shown: { report, recipeOf } }: { shown: Presented }) {
   const trace = useTrace();
@@ -30,13 +32,29 @@ export function ReportActions({ shown: { report, recipeOf } }: { shown: Presente
     showWarnings(made.warnings);
   }
 
+  async function exportNotices(field: string) {
+    const recipe = await recipeOf("");
+    const zip = await asTask("Writing the notices", "export", (task) =>
+      exporter.notices(task, recipe, field),
+    );
+    if (zip) download(zip, `notices-by-${field}.zip`);
+  }
+
+  const actions = [
+    ...FORMATS.map(([format, label]) => ({ label, run: () => exportAs(format) })),
+    ...NOTICE_FIELDS.filter((field) => trace.info.known[field]).map((field) => ({
+      label: `A notice for each ${field}`,
+      run: () => exportNotices(field),
+    })),
+  ];
+
   return (
     <div className="row end report-actions">
       {reports?.map((saved) => (
         <span key={saved.name} className="chip run">
           <button
             type="button"
-            title="Apply its period, rules and side table to this log"
+            title="Apply its period, rules, columns and tables to this log"
             onClick={() => applyReport(trace, saved).catch(notify)}
           >
             Apply {saved.name}
@@ -62,11 +80,7 @@ export function ReportActions({ shown: { report, recipeOf } }: { shown: Presente
           >
             Save report
           </button>
-          <ActionMenu
-            className="button primary"
-            label="Export the report"
-            actions={FORMATS.map(([format, label]) => ({ label, run: () => exportAs(format) }))}
-          >
+          <ActionMenu className="button primary" label="Export the report" actions={actions}>
             Export
           </ActionMenu>
         </>

@@ -50,8 +50,10 @@ export function ReportView() {
           <strong className="warning">
             {shown.pending.includes(report) ? "Applying the selection…" : report.narrowing}
           </strong>{" "}
-          {report.form.capacity === undefined && (
-            <span className="warning">For utilisation, enter the machine's processors.</span>
+          {report.form.lacksCapacityOf && (
+            <span className="warning">
+              For utilisation, enter the machine's {report.form.lacksCapacityOf}.
+            </span>
           )}
         </p>
       )}

@@ -1,3 +1,5 @@
+import { group } from "d3-array";
+import { isPrice, reportInputs, type TableRole } from "../../analyses/report/declaration";
 import {
   closeSource,
   composeEdits,
@@ -5,28 +7,44 @@ import {
   sourceIn,
   transferWork,
 } from "../../project/document";
+import type { SavedView } from "../../project/saved";
 import { type Action, change, currentDocument } from "./history";
 import { announce } from "./notices";
 import { useRoute } from "./route";
 import { activeTrace, type OpenTrace, traceById, useWork } from "./traces";
 
-export const tableInput = (source?: string) => (source ? [{ name: "table", source }] : []);
+export const sourceCalled = (inputs: SavedView["inputs"], role: TableRole) =>
+  inputs.find(({ name }) => name === role)?.source;
 
-/** Sets or clears the report's side table, and resets the join columns. */
+/** Sets or clears one of the report's tables. Another side table resets the join columns. */
 export function joinTable(
   { id }: OpenTrace,
-  table?: string,
-  action: Action | string = "Choose a side table",
+  role: TableRole,
+  source?: string,
+  action: Action | string = "Choose a table",
 ): void {
-  const { report } = sourceIn(currentDocument(), id)?.views ?? {};
-  if (report?.inputs.at(0)?.source === table) return;
-  const { key, on, regroup, ...parameters } = report?.parameters ?? {};
-  change(action, editView(id, "report", { parameters, inputs: tableInput(table) }));
+  const { parameters = {}, inputs = [] } = sourceIn(currentDocument(), id)?.views?.report ?? {};
+  const tables = { table: sourceCalled(inputs, "table"), rates: sourceCalled(inputs, "rates") };
+  if (tables[role] === source) return;
+  const { key, on, regroup, ...others } = parameters;
+  change(
+    action,
+    editView(id, "report", {
+      parameters: role === "table" ? others : parameters,
+      inputs: reportInputs({ ...tables, [role]: source }),
+    }),
+  );
 }
+
+/** A table of nothing but keys and prices leaves the side table in its place. */
+const roleOf = ({ fields }: OpenTrace): TableRole =>
+  fields.length > 1 && fields.slice(1).every(({ label, unit }) => unit !== "text" && isPrice(label))
+    ? "rates"
+    : "table";
 
 /**
  * Handles the side tables among newly opened datasets. Each replaces an open table of the same
- * name. The first is joined to the logs opened with it, or else to the log whose report is on
+ * name. The first of each role is joined to the logs opened with it, or else to the log whose report is on
  * screen. Returns the ids that may be brought on screen.
  */
 export function placeSideTables(ids: string[], action: Action): string[] {
@@ -48,9 +66,9 @@ export function placeSideTables(ids: string[], action: Action): string[] {
   }
   const shown = activeTrace();
   const reported = useRoute.getState().view === "report" && shown?.info.kind === "jobs";
-  if (tables.length > 0)
+  for (const [role, [first]] of group(tables, roleOf))
     for (const log of logs.length === 0 && reported ? [shown] : logs)
-      joinTable(log, tables[0].id, action);
+      joinTable(log, role, first.id, action);
   return ids.filter(
     (id) => !isPlaced.has(id) && !(reported && tables.some((table) => table.id === id)),
   );

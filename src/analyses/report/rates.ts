@@ -1,0 +1,120 @@
+import type { Input } from "../../contracts/analysis";
+import { cached } from "../../math/cache";
+import { HOUR } from "../../math/calendar";
+import { InputError } from "../../trace/errors";
+import { inSentence, listed } from "../../trace/format";
+import { elapsedTimes, type Jobs } from "../../trace/jobs";
+import { resourceOf } from "../../trace/resources";
+import type { Sum } from "./amounts";
+import { isPrice, type ReportParameters } from "./declaration";
+import { joinTable, titleOf } from "./side-table";
+import { keysFor, namesInSum, sumOfColumn } from "./sums";
+
+// A charge from a table of rates, such as a price for each partition.
+
+/** In a table that is given as one of rates, these words too mark a column of prices. */
+const LIKE_A_PRICE = /cost|charge|hour|billing/i;
+/** What a price is for, by the words in its heading. */
+const PRICED: [RegExp, string][] = [
+  [/gpu/i, "gpuHours"],
+  [/node/i, "nodeHours"],
+  [/mem|gi?b/i, "memoryHours"],
+  [/core|cpu|processor/i, "coreHours"],
+  [/billing/i, "billing"],
+];
+
+export interface Rates {
+  title: string;
+  /** The log's field that the rates depend on. */
+  on: string;
+  charge: Sum;
+  /** The codes of the values of `on` that lack a rate. The last stands for no value. */
+  unrated: Int32Array;
+}
+
+const isNumeric = (table: Jobs, name: string) => table.find(name)?.kind === "number";
+
+/** Whether a side table has a column that is headed as a price. */
+export const holdsRates = ({ jobs: table }: Input) =>
+  table.names().some((name) => isPrice(table.label(name)) && isNumeric(table, name));
+
+function priceColumns(input: Input): string[] {
+  const { jobs: table, name: role } = input;
+  const names = table.names();
+  const isHeaded = (name: string) =>
+    isPrice(table.label(name)) ||
+    (role === "rates" && LIKE_A_PRICE.test(table.label(name)) && isNumeric(table, name));
+  const headed = names.filter(isHeaded);
+  const prices = headed.length === 0 && names.length === 2 ? names.slice(1) : headed;
+  if (prices.length === 0)
+    throw new InputError(
+      `${titleOf(input)} has no column of rates. Head one "price", or "price per GPU-hour" and the like.`,
+    );
+  const wordy = prices.find((name) => !isNumeric(table, name));
+  if (wordy)
+    throw new InputError(
+      `${table.label(wordy)} in ${titleOf(input)} does not hold plain numbers. Write each rate as in 0.05, with no currency.`,
+    );
+  return prices;
+}
+
+/** Each job's charge is the sum, over the table's columns of prices, of its rate times what it used. */
+export function ratesFrom(
+  jobs: Jobs,
+  input: Input,
+  { per, sum, by, on: field, key }: ReportParameters,
+  others: Sum[],
+): Rates {
+  const { jobs: table } = input;
+  const title = titleOf(input);
+  // The switch of resource plays no part, since it must not change a bill.
+  const unnamed = per ?? namesInSum(sum)[0] ?? resourceOf(jobs).hours;
+  const terms = priceColumns(input).map((column) => {
+    const join = joinTable(jobs, input, { by, on: field, key, regroup: column });
+    if (!join)
+      throw new InputError(
+        `Nothing shows what the rates of ${title} depend on. Head its first column with a field of the log, such as partition, qos or account.`,
+      );
+    const [, named] = PRICED.find(([words]) => words.test(table.label(column))) ?? [];
+    const priced = named ?? unnamed;
+    const rates = Float64Array.from(join.groupOf, (group) => Number(join.groups[group] ?? NaN));
+    return { column, on: join.on, priced, rates };
+  });
+  const twice = terms.filter((term) => terms.some((b) => b !== term && b.priced === term.priced));
+  if (twice.length > 0)
+    throw new InputError(
+      `${listed.format(twice.map(({ column }) => table.label(column)))} in ${title} are prices of the same thing. Keep one, or say in each heading what it is for, as in "price per GPU-hour".`,
+    );
+  const amounts = terms.map(({ priced }) => inSentence(sumOfColumn(jobs, priced).label));
+  const products = terms.map(({ column }, i) => `${amounts[i]} × "${table.label(column)}"`);
+  const [{ on }] = terms;
+  const charge: Sum = {
+    ...keysFor("charge", others),
+    label: `Charge for ${listed.format(amounts)}`,
+    unit: "number",
+    values: chargesOf(jobs, terms),
+    definition: `The charge is ${products.join(" + ")}, at the rates that ${title} gives for each ${inSentence(jobs.label(on))}`,
+  };
+  const unrated = Int32Array.from(terms[0].rates.keys()).filter((code) =>
+    terms.some(({ rates }) => Number.isNaN(rates[code])),
+  );
+  return { title, on, charge, unrated };
+}
+
+/** `rates` has one for each value of `on`, and a last one for the jobs with none. */
+const chargesOf = cached(
+  (jobs: Jobs, terms: { on: string; priced: string; rates: Float64Array }[]) => {
+    const charges = new Float64Array(jobs.count);
+    const elapsed = elapsedTimes(jobs);
+    for (const { on, priced, rates } of terms) {
+      const { values, unitSize } = sumOfColumn(jobs, priced);
+      const { codes } = jobs.texts(on);
+      for (let job = 0; job < charges.length; job++) {
+        const amount = unitSize ? (values[job] * elapsed[job]) / unitSize / HOUR : values[job];
+        // What a job did not use needs no rate.
+        if (amount !== 0) charges[job] += amount * (rates.at(codes[job]) as number);
+      }
+    }
+    return charges;
+  },
+);

@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
 import { SACCT } from "../src/testing/logs";
 import { CAPACITY, DEPARTMENTS, EXPORTS, Q1, Q2, truth, ZONE } from "../src/testing/quarters";
+import { unzipped } from "../src/testing/zips";
 import { axeFaults } from "./audit";
 import { queuelore } from "./command";
 import { test } from "./dashboard";
@@ -90,6 +91,46 @@ test("a saved report survives a reload and a project file, and serves the next q
     await expect(reader.locator("main")).toContainText(text);
   expect(await reader.locator("svg").count()).toBe(8);
   expect(fetched).toEqual([url]);
+});
+
+test("a charge by two fields is saved, runs on a new log from the command line, and gives notices", async ({
+  app,
+  page,
+}) => {
+  const about = app.card("About the report");
+  await app.open(FIRST);
+  await app.view("Report");
+  await app.drop(PEOPLE);
+  await app.drop(saved("prices.csv", "account,price per GPU-hour\nalpha,2\nbeta,2\n"));
+  await expect(about).toContainText("gives no rate, or more than one, for the account gamma");
+  await enter(app, "Period", "last quarter");
+  await about.getByLabel("Breakdown").selectOption("account");
+  await app.settled();
+  await about.getByLabel("Then by").selectOption("user");
+  await page.getByLabel("Resource").selectOption("gpus");
+  await expect(app.card("GPU-hours by account and user")).toBeVisible();
+  await expect(app.card("Usage by account and user")).toContainText("Charge for GPU-hours");
+  await expect(app.card("Usage by department")).toContainText("Charge for GPU-hours");
+  const zip = await app.saving(() => app.menu("Export the report", "A notice for each user"));
+  const notices = await unzipped(new Blob([readFileSync(zip)]));
+  expect(String(notices["notices/ada.txt"])).toMatch(/for user ada.*Charge for GPU-hours/s);
+
+  await app.button("Save report").click();
+  await page.getByLabel("Resource").selectOption("cores");
+  await app.button("Apply Usage report").click();
+  await expect(page.getByLabel("Resource")).toHaveValue("gpus");
+  const project = await app.saving(() => app.menu("Project", "Save project with its traces"));
+  const out = scratch();
+  const { status, stdout } = queuelore([
+    ...["run", "report", project, SECOND, "--zone", ZONE],
+    ...["--set", "notices=account", "--json", "--out", out],
+  ]);
+  expect(status).toBe(0);
+  const { parameters, values } = JSON.parse(stdout);
+  expect(parameters).toMatchObject({ resource: "gpus", by: "account+user" });
+  const priced = truth(Q2, ({ account }) => account !== "gamma");
+  expect(values.charge).toBeCloseTo(2 * priced.gpuHours, 6);
+  expect(readdirSync(join(out, "notices"))).toContain("gamma.html");
 });
 
 test("a wrong period, one job and none leave the view usable", async ({ app }) => {

@@ -210,17 +210,21 @@ export async function openBeside(
   source: Source,
   first: Workspace,
   { analysis, onWarning }: Pick<OpenOptions, "analysis" | "onWarning">,
-  isAnotherLog: boolean,
+  inputName: string,
 ): Promise<Dataset> {
   const { zone, dateOrder, decimal, statuses, spellOption } = optionsUsed.get(first.trace) ?? {};
   const shared = { zone, dateOrder, decimal, statuses, spellOption, analysis, onWarning };
-  const opened = await open(source, shared);
+  // Rates for numbered queues would else look like a series.
+  const opened = await open(source, {
+    ...shared,
+    format: inputName === "rates" ? "side-table" : undefined,
+  });
   const workspace = workspaceIn(opened);
   const { computed, rules, info } = first.state;
   if (workspace.info.kind !== info.kind) return opened;
   const foreign = rules.filter(
     ({ expression }) =>
-      isAnotherLog && !appliesToBothTraces(expression, first.jobs, workspace.jobs),
+      inputName === "other" && !appliesToBothTraces(expression, first.jobs, workspace.jobs),
   );
   const warnings = foreign.map(
     ({ name }) =>

@@ -115,7 +115,7 @@ export async function run<Id extends AnalysisId>(
     const isOpen = input instanceof Dataset;
     const other = isOpen
       ? input
-      : await openBeside(input, workspace, { analysis: id, onWarning }, name === "other");
+      : await openBeside(input, workspace, { analysis: id, onWarning }, name);
     others.push(workspaceIn(other));
     warnings.push(
       ...other.warnings.map((each) => `${isOpen ? input.info.name : nameOf(input)}: ${each}`),

@@ -17,6 +17,8 @@ export interface Amount {
 /** An amount that the user has asked for. */
 export interface Sum extends Amount {
   label: string;
+  /** As in "jobs with no charge", where the label is too long for that. */
+  noun?: string;
   unit: Unit;
   /** The key of the number of jobs that ran in the period, and have no value. */
   lacking: string;

@@ -1,10 +1,9 @@
 import type { Result, RunContext, RunView } from "../../contracts/analysis";
 import type { Figure } from "../../figures/figure";
 import { deferredIfSelected, presentationOf, type Viewport } from "../../figures/presentation";
-import { type ComparedMeasure, type ReportSummary, summaryTable } from "../../figures/report";
+import { type ReportSummary, summaryTable } from "../../figures/report";
 import type { RowSet } from "../../query/row-set";
 import { Selection } from "../../query/selection";
-import type { Measure } from "../../trace/columns";
 import { capitalised, counted, formatNumber, formatValue, inSentence } from "../../trace/format";
 import { hasHours, type Jobs } from "../../trace/jobs";
 import { quartersOf } from "../../trace/period";
@@ -12,13 +11,14 @@ import { RESOURCES } from "../../trace/resources";
 import { largestFigure, sizesFigure, waitsFigure } from "./bars";
 import type { ReportContext } from "./context";
 import type { ReportParameters } from "./declaration";
-import { MEASURES, MEASURES_OF, ratio, relativeChange } from "./measures";
+import { MEASURES_OF, ratio, relativeChange } from "./measures";
 import { describeDates, notesOf, periodLabel, warningsOf } from "./notes";
 import { describeRemoval, removedIn } from "./rules";
 import { type ReportScope, reportScope } from "./scope";
 import { likeliestField } from "./side-table";
 import { type ReportStats, reportStats } from "./stats";
-import { breakdownsOf, hoursShown, tablesOf } from "./tables";
+import { comparedMeasures, headlinesFor } from "./summary";
+import { breakdownsOf, tablesOf } from "./tables";
 import { hoursFigure, submissionsFigure } from "./timelines";
 import { narrowed } from "./usage";
 
@@ -109,31 +109,6 @@ export function run(
     notes: [`${summary.period}: ${summary.dates}.`, ...summary.warnings, summary.removal, ...notes],
     model: { scope, stats, summary, notes },
   };
-}
-
-export function comparedMeasures(
-  scope: ReportScope,
-  { now, before }: { now: Record<string, number>; before?: Record<string, number> },
-): ComparedMeasure[] {
-  const hours: string[] = hoursShown(scope);
-  const isShown = (name: string) => hours.includes(name) || !/^(memory|node)Hours$/.test(name);
-  const measures = new Map<string, Measure>([
-    ...Object.entries(MEASURES).filter(([name]) => isShown(name)),
-    ...scope.sums.map((sum) => [sum.key, sum] as const),
-  ]);
-  return [...measures].map(([measure, { label, unit }]) => {
-    const [value, previous] = [now[measure] ?? NaN, before?.[measure] ?? NaN];
-    const change = unit === "share" ? value - previous : relativeChange(value, previous);
-    return { measure, label, unit, value, previous, change };
-  });
-}
-
-function headlinesFor({ resource, sums }: ReportScope): string[] {
-  const { utilisation = [], efficiency = [] } = MEASURES_OF[resource.id];
-  const hours = resource.id === "cores" ? ["coreHours", "gpuHours"] : resource.hours;
-  const charges = sums.slice(0, 2).map(({ key }) => key);
-  const service = ["medianWait", "completedShare", efficiency, "users"];
-  return [...new Set(["jobs", hours, charges, utilisation, ...service].flat())];
 }
 
 /** The relative periods, and the log's latest quarters. */

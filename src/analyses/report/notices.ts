@@ -11,10 +11,10 @@ import { capitalised, counted, inSentence } from "../../trace/format";
 import { jobIntervals } from "../../trace/job-intervals";
 import type { Jobs } from "../../trace/jobs";
 import { datesOf } from "../../trace/period";
-import { comparedMeasures } from "./analysis";
 import { fieldClasses, namedClasses } from "./classes";
 import { periodLabel } from "./notes";
 import { type ReportScope, requireText } from "./scope";
+import { comparedMeasures } from "./summary";
 import { hoursShown, measured, sumColumns, tableOf } from "./tables";
 import { byField, narrowed, type Slice, usageOf } from "./usage";
 

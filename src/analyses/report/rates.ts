@@ -91,6 +91,7 @@ export function ratesFrom(
   const charge: Sum = {
     ...keysFor("charge", others),
     label: `Charge for ${listed.format(amounts)}`,
+    noun: "charge",
     unit: "number",
     values: chargesOf(jobs, terms),
     definition: `The charge is ${products.join(" + ")}, at the rates that ${title} gives for each ${inSentence(jobs.label(on))}`,

@@ -42,10 +42,10 @@ export const hoursShown = ({ resource }: ReportScope) => [
 /** Each sum, with the number of jobs that it leaves out if there are any. */
 export function sumColumns(scope: ReportScope, rows: Row[]): TableColumn[] {
   const shown: string[] = hoursShown(scope);
-  return scope.sums.flatMap(({ key, label, unit, lacking }) => [
+  return scope.sums.flatMap(({ key, label, noun = inSentence(label), unit, lacking }) => [
     ...(shown.includes(key) ? [] : [{ key, label, unit }]),
     ...(rows.some((row) => row[lacking])
-      ? columnsOf({ [lacking]: [`Jobs with no ${inSentence(label)}`, "count"] })
+      ? columnsOf({ [lacking]: [`Jobs with no ${noun}`, "count"] })
       : []),
   ]);
 }

@@ -191,7 +191,9 @@ export function usageOf(
   const { jobs } = slice;
   const waits = describedBy(classCodes, waitsOf(slice));
   const eligibleWaits = jobs.has("eligible") ? describedBy(classCodes, eligibleWaitsOf(slice)) : [];
-  const [hasWaits, hasStates] = [jobs.has("wait"), jobs.has("state")];
+  const hasWaits = jobs.has("wait");
+  // Many logs have states, but no word for this one.
+  const namesDeaths = jobs.texts("state").texts.includes(OUT_OF_MEMORY);
   return waits.map((wait, at) => {
     const eligibleWait = eligibleWaits[at] ?? { mean: NaN, median: NaN, p95: NaN };
     const total = (key: string) => totals[key]?.[at] ?? NaN;
@@ -214,7 +216,7 @@ export function usageOf(
       completedShare: ratio(total("completed"), total("ended")),
       cpuEfficiency: efficiency("cores"),
       memoryEfficiency: efficiency("memory"),
-      outOfMemory: hasStates ? total("outOfMemory") : NaN,
+      outOfMemory: namesDeaths ? total("outOfMemory") : NaN,
       gpuUse: efficiency("gpus"),
       idleCoreHours: idle("cores"),
       idleGpuHours: idle("gpus"),

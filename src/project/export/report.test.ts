@@ -113,6 +113,24 @@ test.skipIf(!works("pdffonts", "-v"))(
   },
 );
 
+test.skipIf(!works("pdftotext", "-v"))("a PDF has every row of a long table", async () => {
+  const users = Array.from({ length: 700 }, (_, i) => `user${i}`);
+  const rows = users.map((user, i) => `${user},p${i % 3},${day(i % 90)},0,3600,1`);
+  const text = table("user,partition,submit,wait,runtime,processors", rows);
+  const log = new Workspace(await openTrace({ "log.csv": text }));
+  const parameters = { period: "all", by: "user+partition" };
+  const request = { source: "log", analysis: "report", parameters, figure: "", selection: [] };
+  const { content } = await reportFile(new FigureBuilder(() => log), () => log, {
+    recipe: figureRecipe(log, request),
+    format: "pdf",
+    warn() {},
+  });
+  const folder = mkdtempSync(join(tmpdir(), "queuelore-"));
+  writeFileSync(join(folder, "report.pdf"), Buffer.from(await content.arrayBuffer()));
+  const printed = tool(folder, "pdftotext", "-layout", "report.pdf", "-");
+  expect(printed.match(/user\d+(?= +p\d +1 )/g).sort()).toEqual(users.sort());
+});
+
 test("a PDF warns of letters that its font lacks", async () => {
   expect((await exported("pdf", "利用")).warnings).toEqual([
     expect.stringContaining("lacks 利 用"),

@@ -120,5 +120,5 @@ function worstOf(own: Jobs, { pattern, jobs }: PatternFound): string {
   const code = PATTERNS.indexOf(pattern);
   const rows = [...codes.keys()].filter((job) => codes[job] === code);
   const id = cellAt(own.find("id"), greatest(rows, (job) => hours[job] || 0) ?? rows[0]);
-  return id === null ? "" : `${jobs > 1 ? "One was" : "It was"} job ${id}.`;
+  return id === null ? "" : `${jobs > 1 ? "For example, see" : "See"} job ${id}.`;
 }

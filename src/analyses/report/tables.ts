@@ -147,7 +147,7 @@ function usageTable(scope: ReportScope, breakdown: Breakdown & UsageByClass): Ta
   const fields = id === "breakdown" && by.includes("+") ? partsOf(by) : [];
   const keyOf = (field: string) =>
     field in now[0] || /^(name|share|change)$/.test(field) ? `${field}Field` : field;
-  const cellsOf = (code: number) => (fields.length > 0 ? namedClasses(jobs, by).cellsOf(code) : []);
+  const cellsOf = fields.length > 0 ? namedClasses(jobs, by).cellsOf : () => [];
   const codes = [...group(ranked(breakdown, resource), (code) => cellsOf(code)[0]).values()]
     .map((some) => ({ some, size: sum(some, (code) => now[code][hours]) }))
     .sort((a, b) => b.size - a.size)

@@ -8,7 +8,7 @@ import type { Stretch } from "../../math/stretches";
 import { aggregate, sumsBy, tallyOf } from "../../query/aggregates";
 import { quantilesBy } from "../../query/quantiles";
 import { amongRows, type RowSet } from "../../query/row-set";
-import { OUT_OF_MEMORY } from "../../trace/efficiency";
+import { MEASURED_RESOURCES, OUT_OF_MEMORY } from "../../trace/efficiency";
 import { STATUSES } from "../../trace/fields";
 import { jobIntervals } from "../../trace/job-intervals";
 import { arrivalTimes, type Jobs } from "../../trace/jobs";
@@ -105,7 +105,7 @@ const hoursIn = cached(({ jobs, rows, from, to }: Slice) => {
  * The share of each row's run that fell in the period, so that a job's shares add up to 1. One with
  * no run time belongs to the period in which it started, or else was submitted.
  */
-export const sharesIn = cached((slice: Slice) => {
+const sharesIn = cached((slice: Slice) => {
   const { jobs, rows, from, to } = slice;
   const [{ start, end }, submit, hours] = [
     jobIntervals(jobs),
@@ -194,12 +194,20 @@ export function usageOf(
   const hasWaits = jobs.has("wait");
   // Many logs have states, but no word for this one.
   const namesDeaths = jobs.texts("state").texts.includes(OUT_OF_MEMORY);
-  return waits.map((wait, at) => {
+  const none = new Float64Array(classCodes.count).fill(NaN);
+  const [cores, gpus, memory] = MEASURED_RESOURCES.map((id) => {
+    const [held, used, idle] = ["held", "used", "idle"].map(
+      (kind) => totals[`${id} ${kind}`] ?? none,
+    );
+    return {
+      efficiency: held.map((hours, at) => ratio(used[at], hours)),
+      idle: held.map((hours, at) => (hours > 0 ? idle[at] : NaN)),
+    };
+  });
+  const usages = waits.map((wait, at): Usage => {
     const eligibleWait = eligibleWaits[at] ?? { mean: NaN, median: NaN, p95: NaN };
-    const total = (key: string) => totals[key]?.[at] ?? NaN;
-    const efficiency = (id: string) => ratio(total(`${id} used`), total(`${id} held`));
-    const idle = (id: string) => (total(`${id} held`) > 0 ? total(`${id} idle`) : NaN);
-    const usage: Usage = {
+    const total = (key: string) => (totals[key] ?? none)[at];
+    return {
       present: total("present"),
       jobs: total("jobs"),
       jobsStarted: hasWaits ? total("jobsStarted") : NaN,
@@ -214,21 +222,25 @@ export function usageOf(
       meanEligibleWait: eligibleWait.mean,
       p95EligibleWait: eligibleWait.p95,
       completedShare: ratio(total("completed"), total("ended")),
-      cpuEfficiency: efficiency("cores"),
-      memoryEfficiency: efficiency("memory"),
+      cpuEfficiency: cores.efficiency[at],
+      memoryEfficiency: memory.efficiency[at],
       outOfMemory: namesDeaths ? total("outOfMemory") : NaN,
-      gpuUse: efficiency("gpus"),
-      idleCoreHours: idle("cores"),
-      idleGpuHours: idle("gpus"),
-      idleMemoryHours: idle("memory"),
+      gpuUse: gpus.efficiency[at],
+      idleCoreHours: cores.idle[at],
+      idleGpuHours: gpus.idle[at],
+      idleMemoryHours: memory.idle[at],
     };
-    for (const { key, lacking } of sums) {
-      usage[lacking] = total(`${key} sum lacking`);
-      const isUnknown = usage[lacking] > 0 && total(`${key} sum known`) === 0;
-      usage[key] = isUnknown ? NaN : total(`${key} sum total`);
-    }
-    return usage;
   });
+  for (const sum of sums) {
+    const [total, known, lacking] = ["total", "known", "lacking"].map(
+      (part) => totals[`${sum.key} sum ${part}`],
+    );
+    for (const [at, usage] of usages.entries()) {
+      usage[sum.key] = lacking[at] > 0 && known[at] === 0 ? NaN : total[at];
+      usage[sum.lacking] = lacking[at];
+    }
+  }
+  return usages;
 }
 
 /** A resource's hours in each bin between the edges, for a slice's rows. */

@@ -1,6 +1,7 @@
 import { max, sum } from "d3-array";
 import type { ReportSummary } from "../../figures/report";
 import type { Table, TableColumn } from "../../figures/table";
+import { cached } from "../../math/cache";
 import type { Cell } from "../../trace/columns";
 import { formatValue, shortened } from "../../trace/format";
 import type { Drawing } from "../drawing";
@@ -44,15 +45,21 @@ export function writtenCells(table: Table): string[][] {
   ];
 }
 
+/** Making one is slow, and notices have thousands of tables. */
+const numberFormat = cached(
+  (isShare: boolean, decimals: number) =>
+    new Intl.NumberFormat("en-US", {
+      style: isShare ? "percent" : "decimal",
+      minimumFractionDigits: decimals,
+      maximumFractionDigits: decimals,
+    }),
+);
+
 function writerFor({ key, unit }: TableColumn, { rows, clock }: Table) {
   const isShare = unit === "share";
   const largest = max(rows, (row) => Number(row[key])) ?? 0;
   const decimals = isShare ? 1 : largest >= 1000 ? 0 : largest >= 10 ? 1 : 3;
-  const { format } = new Intl.NumberFormat("en-US", {
-    style: isShare ? "percent" : "decimal",
-    minimumFractionDigits: decimals,
-    maximumFractionDigits: decimals,
-  });
+  const { format } = numberFormat(isShare, decimals);
   const least = 10 ** -(isShare ? decimals + 2 : decimals);
   return (cell: Cell) => {
     if (typeof cell !== "number" || Number.isNaN(cell) || !(isShare || unit === "number"))

@@ -37,7 +37,8 @@ export interface ReportSummary {
     /** What the machine's size must be given in, for utilisation. */
     lacksCapacityOf?: string;
     summed: string[];
-    hasRates: boolean;
+    /** A rate's heading does not say what it is for. */
+    hasPlainRate: boolean;
     join?: { columns: { key: string; label: string }[]; key: string; on: string; regroup: string };
   };
 }

@@ -84,7 +84,7 @@ export function run(
           ? resource.many
           : undefined,
       summed,
-      hasRates: rates !== undefined,
+      hasPlainRate: rates?.hasPlainRate ?? false,
       join: join && { columns: join.columns, key: join.key, on: join.on, regroup: join.regroup },
     },
   };

@@ -2,12 +2,13 @@ import type { Input } from "../../contracts/analysis";
 import { cached } from "../../math/cache";
 import { HOUR } from "../../math/calendar";
 import { InputError } from "../../trace/errors";
+import { FIELDS } from "../../trace/fields";
 import { inSentence, listed } from "../../trace/format";
 import { elapsedTimes, type Jobs } from "../../trace/jobs";
 import { resourceOf } from "../../trace/resources";
 import type { Sum } from "./amounts";
-import { isPrice, type ReportParameters } from "./declaration";
-import { joinTable, titleOf } from "./side-table";
+import { isPrice, type ReportParameters, type TableRole } from "./declaration";
+import { type Join, joinTable, titleOf } from "./side-table";
 import { keysFor, namesInSum, sumOfColumn } from "./sums";
 
 // A charge from a table of rates, such as a price for each partition.
@@ -30,12 +31,14 @@ export interface Rates {
   charge: Sum;
   /** The codes of the values of `on` that lack a rate. The last stands for no value. */
   unrated: Int32Array;
+  /** A heading does not say what its price is for. */
+  hasPlainRate: boolean;
 }
 
 const isNumeric = (table: Jobs, name: string) => table.find(name)?.kind === "number";
 
 /** Whether a side table has a column that is headed as a price. */
-export const holdsRates = ({ jobs: table }: Input) =>
+const holdsRates = ({ jobs: table }: Input) =>
   table.names().some((name) => isPrice(table.label(name)) && isNumeric(table, name));
 
 function priceColumns(input: Input): string[] {
@@ -59,16 +62,21 @@ function priceColumns(input: Input): string[] {
 }
 
 /** Each job's charge is the sum, over the table's columns of prices, of its rate times what it used. */
-export function ratesFrom(
+function ratesFrom(
   jobs: Jobs,
   input: Input,
-  { per, sum, by, on: field, key }: ReportParameters,
+  { per, sum, by, on: given, key }: ReportParameters,
   others: Sum[],
 ): Rates {
   const { jobs: table } = input;
   const title = titleOf(input);
   // The switch of resource plays no part, since it must not change a bill.
   const unnamed = per ?? namesInSum(sum)[0] ?? resourceOf(jobs).hours;
+  const [heading] = table.names();
+  const headed = Object.keys(FIELDS).find(
+    (name) => name.toLowerCase() === heading.replaceAll("_", "").toLowerCase(),
+  );
+  const field = given ?? (headed && jobs.texts(headed).texts.length > 0 ? headed : undefined);
   const terms = priceColumns(input).map((column) => {
     const join = joinTable(jobs, input, { by, on: field, key, regroup: column });
     if (!join)
@@ -78,7 +86,7 @@ export function ratesFrom(
     const [, named] = PRICED.find(([words]) => words.test(table.label(column))) ?? [];
     const priced = named ?? unnamed;
     const rates = Float64Array.from(join.groupOf, (group) => Number(join.groups[group] ?? NaN));
-    return { column, on: join.on, priced, rates };
+    return { column, on: join.on, priced, rates, isPlain: !named };
   });
   const twice = terms.filter((term) => terms.some((b) => b !== term && b.priced === term.priced));
   if (twice.length > 0)
@@ -90,7 +98,7 @@ export function ratesFrom(
   const [{ on }] = terms;
   const charge: Sum = {
     ...keysFor("charge", others),
-    label: `Charge for ${listed.format(amounts)}`,
+    label: amounts.length > 1 ? "Charge" : `Charge for ${amounts[0]}`,
     noun: "charge",
     unit: "number",
     values: chargesOf(jobs, terms),
@@ -99,7 +107,28 @@ export function ratesFrom(
   const unrated = Int32Array.from(terms[0].rates.keys()).filter((code) =>
     terms.some(({ rates }) => Number.isNaN(rates[code])),
   );
-  return { title, on, charge, unrated };
+  return { title, on, charge, unrated, hasPlainRate: terms.some(({ isPlain }) => isPlain) };
+}
+
+/** The rates of their own table, or else those of the side table, whose faults only warn. */
+export function ratesFor(
+  jobs: Jobs,
+  { table, rates }: Partial<Record<TableRole, Input>>,
+  join: Join | undefined,
+  parameters: ReportParameters,
+  sums: Sum[],
+): { rates?: Rates; ratesProblem?: string } {
+  if (rates)
+    return {
+      rates: ratesFrom(jobs, rates, { ...parameters, on: undefined, key: undefined }, sums),
+    };
+  if (!(table && join && holdsRates(table))) return {};
+  try {
+    return { rates: ratesFrom(jobs, table, { ...parameters, on: join.on, key: join.key }, sums) };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { ratesProblem: `There is no charge. ${error.message}` };
+  }
 }
 
 /** `rates` has one for each value of `on`, and a last one for the jobs with none. */
@@ -107,13 +136,18 @@ const chargesOf = cached(
   (jobs: Jobs, terms: { on: string; priced: string; rates: Float64Array }[]) => {
     const charges = new Float64Array(jobs.count);
     const elapsed = elapsedTimes(jobs);
+    const hasAnyRate = terms[0].rates.map((_, code) =>
+      Number(terms.some(({ rates }) => !Number.isNaN(rates[code]))),
+    );
     for (const { on, priced, rates } of terms) {
       const { values, unitSize } = sumOfColumn(jobs, priced);
       const { codes } = jobs.texts(on);
       for (let job = 0; job < charges.length; job++) {
+        const code = codes[job] < 0 ? rates.length - 1 : codes[job];
         const amount = unitSize ? (values[job] * elapsed[job]) / unitSize / HOUR : values[job];
-        // What a job did not use needs no rate.
-        if (amount !== 0) charges[job] += amount * (rates.at(codes[job]) as number);
+        // A partition with a price for cores alone charges for no GPUs that a job is not known to hold.
+        const isMoot = Number.isNaN(amount) && Number.isNaN(rates[code]) && hasAnyRate[code];
+        if (amount !== 0 && !isMoot) charges[job] += amount * rates[code];
       }
     }
     return charges;

@@ -11,7 +11,7 @@ import { namedPeriod, type Period, periodBefore, readPeriod, WHOLE_LOG } from ".
 import { type Resource, type ResourceId, resourceOf } from "../../trace/resources";
 import type { Sum } from "./amounts";
 import type { ReportParameters } from "./declaration";
-import { holdsRates, type Rates, ratesFrom } from "./rates";
+import { type Rates, ratesFor } from "./rates";
 import { BREAKDOWN_FIELDS, type Join, joinTable } from "./side-table";
 import { summedColumns, sumOfColumn } from "./sums";
 import { type Slice, sliceOf } from "./usage";
@@ -40,6 +40,7 @@ export interface ReportScope extends Omit<TraceContext, "title"> {
   summed: string[];
   sums: Sum[];
   rates?: Rates;
+  ratesProblem?: string;
 }
 
 const MIN_COVERED = 0.1;
@@ -85,17 +86,13 @@ export function reportScope(
       summed.map((name) => sumOfColumn(jobs, name)).map((each) => [each.key, each]),
     ).values(),
   ];
-  const priced = rateTable ?? (join && holdsRates(table) ? table : undefined);
-  const rates =
-    priced &&
-    ratesFrom(
-      jobs,
-      priced,
-      priced === table
-        ? { ...parameters, on: join?.on, key: join?.key }
-        : { ...parameters, on: undefined, key: undefined },
-      sums,
-    );
+  const { rates, ratesProblem } = ratesFor(
+    jobs,
+    { table, rates: rateTable },
+    join,
+    parameters,
+    sums,
+  );
   if (parameters.notices) requireText(whole, parameters.notices, "to write notices by");
   return {
     ...context,
@@ -115,6 +112,7 @@ export function reportScope(
     summed,
     sums: rates ? [rates.charge, ...sums] : sums,
     rates,
+    ratesProblem,
   };
 }
 

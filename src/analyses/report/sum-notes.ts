@@ -19,11 +19,12 @@ function unusedIn({ whole, summed, rules, parameters, by, join, rates }: ReportS
 
 /** What would make a reader trust a sum too far, or miss one. */
 export function sumWarnings(scope: ReportScope, { now }: ReportStats): string[] {
-  const { whole, summed, sums, rates, parameters } = scope;
+  const { whole, summed, sums, rates, ratesProblem, parameters } = scope;
   const unsummed = parameters.sum
     ? []
     : unusedIn(scope).filter((name) => whole.find(name)?.kind === "number");
   return [
+    ...(ratesProblem ? [ratesProblem] : []),
     ...sums
       .filter(({ lacking }) => now[lacking] > 0)
       .map((sum) => {

@@ -125,6 +125,23 @@ test.each([
   expect((await report(given, { [input]: table })).values.charge).toBeCloseTo(charge, 9);
 });
 
+test("rates may depend on any field, and need no GPUs where they price none", async () => {
+  const models = JOBS.map((each) => ({ ...each, gpuModel: each.gpus > 0 ? "a100" : undefined }));
+  const byModel = await report({}, { jobs: models, rates: "GPU model,GPU price\nA100,2\nT4,1\n" });
+  expect(byModel.values).toMatchObject({ charge: 9, chargeLacking: 0 });
+  const jobs = JOBS.map(({ gpus, ...rest }) => rest);
+  const rates = "partition,core price,GPU price\ncpu,2,\ngpu,1,10\n";
+  const { breakdown } = await report({ by: "partition" }, { jobs, rates });
+  expect(cells(breakdown, "charge").flat()).toEqual([40, NaN, NaN, NaN]);
+});
+
+test("a side table with unclear rates still regroups, and says why there is no charge", async () => {
+  const table = "account,unit,rate,overhead rate\na,Law,1,2\nb,Arts,1,3\n";
+  const { groups, warnings } = await report({}, { table });
+  expect(cells(groups, "name").flat()).toEqual(["Law", "Arts"]);
+  expect(warnings).toContain("There is no charge");
+});
+
 test("a class with no rate, or with two, has no charge and is named", async () => {
   const rates = "partition,price\ncpu,2\nGpu,3\nGPU,4\nold,1\n";
   const { breakdown, warnings } = await report({ by: "partition" }, { rates });

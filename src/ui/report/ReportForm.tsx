@@ -84,15 +84,17 @@ export function ReportForm({ form }: { form?: ReportSummary["form"] }) {
       <Entry
         name="sum"
         label="Sum"
-        placeholder={form?.summed.join(", ") || "columns, e.g. billing"}
+        placeholder={form?.summed.join(", ") || "e.g. billing"}
         suggestions={amounts.map(({ key }) => key)}
       />
-      <Entry
-        name="capacity"
-        label="Processors"
-        placeholder={String(trace.machineSize ?? "unknown")}
-        isAmount
-      />
+      {(trace.resources.includes("cores") || parameters.capacity) && (
+        <Entry
+          name="capacity"
+          label="Processors"
+          placeholder={String(trace.machineSize ?? "unknown")}
+          isAmount
+        />
+      )}
       {trace.fields.some(({ key }) => key === "gpus") && (
         <Entry name="gpuCapacity" label="GPUs" placeholder="unknown" isAmount />
       )}
@@ -105,7 +107,7 @@ export function ReportForm({ form }: { form?: ReportSummary["form"] }) {
         </>
       )}
       {tableChoice("rates", "Rates")}
-      {(form?.hasRates || parameters.per) &&
+      {(form?.hasPlainRate || parameters.per) &&
         choice("per", "Rates are for", [{ key: "", label: "Automatic" }, ...amounts])}
       <Entry name="title" label="Title" placeholder="Usage report" />
     </div>

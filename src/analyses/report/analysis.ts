@@ -11,7 +11,7 @@ import { RESOURCES } from "../../trace/resources";
 import { largestFigure, sizesFigure, waitsFigure } from "./bars";
 import type { ReportContext } from "./context";
 import type { ReportParameters } from "./declaration";
-import { MEASURES_OF, ratio, relativeChange } from "./measures";
+import { MEASURES_OF, ratio, relativeChange, UNKNOWN_MEASURES } from "./measures";
 import { describeDates, notesOf, periodLabel, warningsOf } from "./notes";
 import { describeRemoval, removedIn } from "./rules";
 import { type ReportScope, reportScope } from "./scope";
@@ -92,6 +92,8 @@ export function run(
   const { jobs: previousJobs = NaN, coreHours: previousCoreHours = NaN } = stats.before ?? {};
   return {
     values: {
+      // In the order in which they are declared.
+      ...UNKNOWN_MEASURES,
       ...stats.now,
       previousJobs,
       previousCoreHours,
@@ -147,7 +149,7 @@ export function present([view]: ReportRun[], { only }: Viewport) {
     figures: figuresOf(context),
     tables: {
       summary: deferredIfSelected(selection, () => summaryTable(report(), "written")),
-      ...tablesOf(context),
+      ...(only ? undefined : tablesOf(context)),
     },
     notes,
     report: deferredIfSelected(selection, report),

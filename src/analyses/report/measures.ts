@@ -33,6 +33,10 @@ export type Measure = keyof typeof MEASURES;
 /** NaN where unknown. The user's sums are among them, under their keys. */
 export type Measures = Record<Measure, number> & Record<string, number>;
 
+export const UNKNOWN_MEASURES = Object.fromEntries(
+  Object.keys(MEASURES).map((name) => [name, NaN]),
+) as Measures;
+
 /** The measures that are particular to each resource. */
 export const MEASURES_OF: Record<
   ResourceId,

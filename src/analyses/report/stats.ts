@@ -8,7 +8,7 @@ import { hasHours } from "../../trace/jobs";
 import { RESOURCES, type Resource } from "../../trace/resources";
 import type { Sum } from "./amounts";
 import { sumByGroup } from "./frames";
-import { MEASURES, type Measures, ratio } from "./measures";
+import { type Measures, ratio, UNKNOWN_MEASURES } from "./measures";
 import { isBarelyCovered, type ReportPeriod, type ReportScope } from "./scope";
 import type { Join } from "./side-table";
 import {
@@ -39,8 +39,6 @@ export interface ReportStats {
   keys?: Usage[];
   groups?: UsageByClass;
 }
-
-const UNKNOWN = Object.fromEntries(Object.keys(MEASURES).map((name) => [name, NaN])) as Measures;
 
 export const reportStats = (scope: ReportScope, selected?: RowSet) => statsUnder(selected, scope);
 
@@ -76,7 +74,7 @@ function measuresOf(
 ): Measures {
   const { jobs } = slice;
   if (period.slice.rows.length === 0 && isBarelyCovered(period))
-    return { ...UNKNOWN, ...Object.fromEntries(sums.map(({ key }) => [key, NaN])) };
+    return { ...UNKNOWN_MEASURES, ...Object.fromEntries(sums.map(({ key }) => [key, NaN])) };
   const [{ present, ...usage }] = usageOf(slice, asOneClass(slice), sums);
   const { inUse } = period.coverage;
   function utilisationOf(resource: Resource) {

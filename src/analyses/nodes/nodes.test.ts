@@ -84,6 +84,12 @@ test("among 5,000 nodes, one click picks a block and the next a node", async () 
   expect((await mapUnder(pick('"n0635" in hosts'))).y.bands).toEqual(y.bands);
 });
 
+test("a column of numbers called hosts is not taken for nodes", async () => {
+  const workspace = await workspaceOf([{ runtime: 1, processors: 4 }]);
+  workspace.setComputed([{ name: "hosts", expression: "processors / 2" }]);
+  await expect(run(workspace, "nodes")).rejects.toThrow("hosts are numbers");
+});
+
 test("a log without hosts is told which export has them", async () => {
   await expect(run(await workspaceOf([{ runtime: 1 }]), "nodes")).rejects.toThrow(
     "sacct's export with NodeList",

@@ -8,7 +8,9 @@ import { cached } from "../../math/cache";
 import { runningSum } from "../../math/random";
 import { tallyOf } from "../../query/aggregates";
 import { inClasses, type RowSet, unsliced, within } from "../../query/row-set";
+import { InputError } from "../../trace/errors";
 import { quote } from "../../trace/expression/literals";
+import { howToGet } from "../../trace/fields";
 import { counted, formatNumber, listed, whole } from "../../trace/format";
 import { type HostIndex, hostIndexOf } from "../../trace/hosts";
 import { hoursOf, type Jobs } from "../../trace/jobs";
@@ -143,6 +145,10 @@ function verdictOf(jobs: Jobs, { rows }: Table): string[] {
 
 export function run(jobs: Jobs, parameters: NodesParameters): Result<null> {
   jobs.require("hosts", "the view of nodes");
+  if (jobs.find("hosts")?.kind !== "text")
+    throw new InputError(
+      `This log's hosts are numbers, and not lists of nodes. ${howToGet("hosts")}`,
+    );
   const table = nodesTable(jobs, resourceOf(jobs, parameters.resource));
   const values = valuesOf(jobs);
   const unplaced = jobs.count - values.jobs;

@@ -9,6 +9,7 @@ import { tabMemory } from "./memory";
 import { duckdb, pythonWith, rWith } from "./peers";
 import { fullSacct, generatedSacct } from "./sacct";
 import { against, elapsed, ms, REPEATS, timed } from "./timing";
+import { SLURM_VIEWS, timeViews } from "./views";
 
 const ROWS = 1_000_000;
 /** Their rows and their steps' are about a million. */
@@ -86,6 +87,7 @@ export async function slurmInTab() {
   await withLog(path, async (page, opening, peak) => {
     console.log(`Three million generated Slurm jobs with steps, drop to charts: ${ms(opening)}`);
     console.log(`  Memory of the tab: ${(await tabMemory(page)).text}; at the peak ${peak}`);
+    await timeViews(page, (line) => console.log(`  ${line}`), SLURM_VIEWS);
   });
   rmSync(path);
 }

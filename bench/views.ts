@@ -15,6 +15,14 @@ const VIEWS = {
   Groups: ["Run time (CDF)", "user 1"],
 };
 
+/** Those that need the fields of a Slurm export. */
+export const SLURM_VIEWS = {
+  GPUs: [],
+  Operations: ["Idle core-hours by time of submission"],
+  Nodes: [],
+  Waits: ["Hours waited, by time of submission and cause"],
+};
+
 export const untilComplete = (page) =>
   page.waitForFunction(
     () => !document.querySelector('main [aria-busy="true"], [data-complete="false"]'),
@@ -33,9 +41,9 @@ export const timeOpening = (page, name) =>
   elapsed(() => page.evaluate(leaveFor, name).then(() => page.evaluate(untilCharted)));
 
 /** Opens each view for the first time and brushes it. Gives the worst figures. */
-export async function timeViews(page, say) {
+export async function timeViews(page, say, views = VIEWS) {
   const worst = { firstCharts: 0, brushing: 0 };
-  for (const [name, charts] of Object.entries(VIEWS)) {
+  for (const [name, charts] of Object.entries(views)) {
     const charted = await timeOpening(page, name);
     const rest = await elapsed(() => untilComplete(page));
     say(`${name}: first charts ${ms(charted)}, complete ${ms(charted + rest)}`);

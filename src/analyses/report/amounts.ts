@@ -12,6 +12,8 @@ export interface Amount {
   values: Numbers;
   /** If set, a value is held all through the run, and this much of it for an hour makes 1. */
   unitSize?: number;
+  /** It does not grow with a job's time, as a fee does not, and so is never split between periods. */
+  isFlat?: boolean;
 }
 
 /** An amount that the user has asked for. */

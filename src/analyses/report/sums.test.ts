@@ -180,3 +180,9 @@ test("two fields have a column each, keep a job that lacks one, and select their
   });
   expect(counts).toEqual([1, 1, 1, 1]);
 });
+
+test("a flat fee counts whole in the period in which the job started", async () => {
+  const feesIn = async (period) =>
+    (await report({ period, sum: "fee" }, { define: { fee: "5" } })).values.fee;
+  expect([await feesIn("0d..1d"), await feesIn("1d..2d")]).toEqual([20, 10]);
+});

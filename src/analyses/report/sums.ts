@@ -51,7 +51,8 @@ export function sumOfColumn(jobs: Jobs, name: string): Sum {
       definition: `${label} is held for as long as a job runs, so it is multiplied by the job's hours`,
     };
   const definition = `${capitalised(label)} is the sum of ${formula ?? `the jobs' ${inSentence(label)}`}`;
-  return { ...keysFor(name), label: capitalised(label), unit, values, definition };
+  const isFlat = Boolean(formula) && !growsWithTime(jobs, name);
+  return { ...keysFor(name), label: capitalised(label), unit, values, isFlat, definition };
 }
 
 const formulaOf = (jobs: Jobs, name: string) => jobs.find(name)?.formula;

@@ -103,9 +103,9 @@ const hoursIn = cached(({ jobs, rows, from, to }: Slice) => {
 
 /**
  * The share of each row's run that fell in the period, so that a job's shares add up to 1. One with
- * no run time belongs to the period in which it started, or else was submitted.
+ * no run time, and any `asAWhole`, belongs to the period in which it started, or else was submitted.
  */
-const sharesIn = cached((slice: Slice) => {
+const sharesIn = cached((slice: Slice, asAWhole: boolean) => {
   const { jobs, rows, from, to } = slice;
   const [{ start, end }, submit, hours] = [
     jobIntervals(jobs),
@@ -113,14 +113,14 @@ const sharesIn = cached((slice: Slice) => {
     hoursIn(slice),
   ];
   return mapped(rows, (job, i) => {
-    if (end[job] > start[job]) return hours[i] / ((end[job] - start[job]) / HOUR);
+    if (!asAWhole && end[job] > start[job]) return hours[i] / ((end[job] - start[job]) / HOUR);
     const moment = Number.isNaN(start[job]) ? submit[job] : start[job];
     return Number(moment >= from && moment < to);
   });
 });
 
-const weightsFor = (slice: Slice, { unitSize }: Amount) =>
-  unitSize ? hoursIn(slice) : sharesIn(slice);
+const weightsFor = (slice: Slice, { unitSize, isFlat = false }: Amount) =>
+  unitSize ? hoursIn(slice) : sharesIn(slice, isFlat);
 
 /** Each class's part of an amount in the period, and its jobs that ran then with and without a value. */
 export const amountBy = cached((slice: Slice, { codes, count }: ClassCodes, amount: Amount) => {

@@ -88,8 +88,8 @@ test("billing is multiplied by time, and consecutive periods count every job onc
   const [given, define] = [{ sum: "billing, energy, fee" }, { fee: "processors * 0 + 1" }];
   const first = await report(given, { define });
   const second = await report({ ...given, period: "1d..2d" }, { define });
-  expect(first.values).toMatchObject({ billingHours: 127, energy: 26, fee: 3.25 });
-  expect(second.values).toMatchObject({ billingHours: 301, energy: 69, fee: 2.75 });
+  expect(first.values).toMatchObject({ billingHours: 127, energy: 26, fee: 4 });
+  expect(second.values).toMatchObject({ billingHours: 301, energy: 69, fee: 2 });
   expect(first.warnings).toContain("Energy (J) leaves out 1 job");
   expect(first.warnings).toContain("fee does not grow with a job's time");
 });

@@ -35,6 +35,9 @@ export const usedHoursOf = cached((jobs: Jobs, id: MeasuredResource) => {
   return { held, used, idle };
 });
 
+/** A log may have a column of numbers under that name. */
+export const hasStates = (jobs: Jobs) => jobs.find("state")?.kind === "text" && jobs.has("state");
+
 /** Values of `state`. Every reader writes these two as Slurm does. */
 export const OUT_OF_MEMORY = "OUT_OF_MEMORY";
 export const NODE_FAIL = "NODE_FAIL";

@@ -91,3 +91,13 @@ test("a log is told which export has the uses that it lacks", async () => {
     /No job has a value for cpuTime.* export with TotalCPU/,
   );
 });
+
+test("a column of numbers called state says nothing of deaths, and hides no pattern", async () => {
+  const workspace = await workspaceWith(
+    some(3, { user: "ada", requestedMemory: 4096, memory: 1024 }),
+  );
+  workspace.setComputed([{ name: "state", expression: "0" }]);
+  const { values, tables } = (await run(workspace, "efficiency")).result;
+  expect(values).toMatchObject({ idleMemoryHours: 9, outOfMemory: NaN });
+  expect(tables.find(({ id }) => id === "patterns").rows).toMatchObject([{ jobs: 3 }]);
+});

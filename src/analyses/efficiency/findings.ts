@@ -3,7 +3,7 @@ import { findingsTable } from "../../figures/findings";
 import type { Table } from "../../figures/table";
 import type { RowSet } from "../../query/row-set";
 import { classesOf, fallbackGroupingNotes, largestFirst } from "../../trace/classes";
-import { MEASURED_RESOURCES, type MeasuredResource } from "../../trace/efficiency";
+import { hasStates, MEASURED_RESOURCES, type MeasuredResource } from "../../trace/efficiency";
 import { howToGet } from "../../trace/fields";
 import { counted, formatNumber, formatValue, inSentence, whole } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
@@ -94,7 +94,7 @@ export function notesOf({ jobs, measured }: Scope, { by }: EfficiencyParameters)
     ...(measured.includes("gpus")
       ? ["Slurm records the peak of GPU use, so idle GPU time is a lower bound."]
       : []),
-    ...(jobs.has("state")
+    ...(hasStates(jobs)
       ? []
       : [`The log does not say which jobs died out of memory. ${howToGet("state")}`]),
   ];

@@ -6,6 +6,7 @@ import { sumOf, tallyOf } from "../../query/aggregates";
 import type { RowSet } from "../../query/row-set";
 import { classesOf } from "../../trace/classes";
 import {
+  hasStates,
   MEASURED_RESOURCES,
   type MeasuredResource,
   USE_FIELDS,
@@ -78,7 +79,7 @@ export function usageOf(jobs: Jobs, of: MeasuredResource, rows?: RowSet) {
 
 /** NaN if the log has no states. */
 export const deathsAmong = (jobs: Jobs, rows?: RowSet) =>
-  jobs.has("state") ? tallyOf(rows, patternCodes(jobs, "memory"), PATTERNS.length)[DEATH] : NaN;
+  hasStates(jobs) ? tallyOf(rows, patternCodes(jobs, "memory"), PATTERNS.length)[DEATH] : NaN;
 
 export function valuesOf({ jobs, measured }: Scope, rows?: RowSet): Record<string, number> {
   const entries = MEASURED_RESOURCES.flatMap((of) => {

@@ -16,7 +16,7 @@ import { sortOrder } from "../../math/order";
 import { sumsBy, tallyOf } from "../../query/aggregates";
 import type { RowSet } from "../../query/row-set";
 import { cellAt } from "../../trace/columns";
-import { MEASURED_RESOURCES, usedHoursOf } from "../../trace/efficiency";
+import { hasStates, MEASURED_RESOURCES, usedHoursOf } from "../../trace/efficiency";
 import { allOf, equals } from "../../trace/expression/compose";
 import { capitalised, counted, formatNumber, inSentence } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
@@ -59,7 +59,7 @@ export function wasteTable(scope: Scope, rows?: RowSet, most = Infinity): Table 
     valueColumn(MEASURES[shown].share),
     { key: "jobs", label: "Jobs measured", unit: "count" },
     { key: "pattern", label: "Main pattern", unit: "text" },
-    ...(jobs.has("state") ? [valueColumn("outOfMemory")] : []),
+    ...(hasStates(jobs) ? [valueColumn("outOfMemory")] : []),
   ];
   const cut = order.length < all.length ? `the worst ${counted(most, "class", "classes")}; ` : "";
   return {
@@ -77,7 +77,7 @@ export function wasteTable(scope: Scope, rows?: RowSet, most = Infinity): Table 
       [MEASURES[shown].share]: used[code].sum / held[code].sum,
       jobs: held[code].count,
       pattern: mainPattern(patterns(code), ranks[0][code].sum)?.name ?? null,
-      ...(jobs.has("state") && { outOfMemory: deaths(code)[DEATH] }),
+      ...(hasStates(jobs) && { outOfMemory: deaths(code)[DEATH] }),
     })),
     sortable: true,
     picks: { source: classes.by, expressions: order.map(classes.pick) },

@@ -165,6 +165,10 @@ function binary({ operator, left, right }: Node<"binary">, jobs: Jobs): Value {
     return condition(items.reduce((mask, item) => either(mask, equals(item)), none));
   }
   const b = evaluate(right, jobs);
+  // A log's own column of numbers may have a text field's name, and then holds none of its words.
+  const isWord = b.kind === "quoted" && Number.isNaN(Number(b.text));
+  if (operator === "==" && a.kind === "number" && isWord && isTextField(left))
+    return condition(new Uint8Array(jobs.count));
   if (COMPARISONS.includes(operator)) return condition(comparison(operator, a, b, jobs));
   if (operator === "contains") {
     if (a.kind === "text" && b.kind === "quoted") {
@@ -182,8 +186,7 @@ function binary({ operator, left, right }: Node<"binary">, jobs: Jobs): Value {
   // The only text that can be calculated with is a date.
   const unit = a.kind === "quoted" || b.kind === "quoted" ? "time" : unitOf(a, b);
   const values = calculate(formula, numbersOf(a, jobs, unit), numbersOf(b, jobs, unit));
-  // Infinity, from a division by zero, is no more known than 0 / 0 is.
-  return number(values.map(finiteOrUnknown), unit);
+  return number(values, unit);
 }
 
 const finiteOrUnknown = (value: number) => (Number.isFinite(value) ? value : NaN);
@@ -242,6 +245,9 @@ function testTexts(
   for (let i = 0; i < mask.length; i++) if (codes[i] >= 0) mask[i] = passes[codes[i]];
   return mask;
 }
+
+const isTextField = (node: Expression) =>
+  node.kind === "field" && isField(node.name) && FIELDS[node.name].unit === "text";
 
 const isHosts = (node: Expression) => node.kind === "field" && node.name === "hosts";
 

@@ -30,11 +30,41 @@ export const VARIADIC_FUNCTIONS = new Map<string, Formula>([
 
 export const COMPARISONS = ["<", "<=", ">", ">=", "==", "!="];
 
+/** Visits two operands a block at a time, as 64-bit floats, so that each loop sees one kind of array. */
+function inBlocks(
+  sides: [Numbers, Numbers],
+  count: number,
+  visit: (a: Float64Array, b: Float64Array, from: number, to: number) => void,
+): void {
+  const [a, b] = sides.map((side) => new Float64Array(Math.min(BLOCK, count)).fill(side[0]));
+  for (let from = 0; from < count; from += BLOCK) {
+    const to = Math.min(count, from + BLOCK);
+    if (sides[0].length === count) a.set(sides[0].subarray(from, to));
+    if (sides[1].length === count) b.set(sides[1].subarray(from, to));
+    visit(a, b, from, to);
+  }
+}
+
+/** Infinity, as from a division by zero, is no more known than 0 / 0 is. */
 export function calculate(formula: Formula, a: Numbers, b: Numbers): Float64Array {
   const values = new Float64Array(b.length === 1 ? a.length : b.length);
-  const [stepA, stepB] = [Number(a.length !== 1), Number(b.length !== 1)];
-  for (let i = 0; i < values.length; i++) values[i] = formula(a[i * stepA], b[i * stepB]);
+  inBlocks([a, b], values.length, (left, right, from, to) =>
+    calculateBlocks(formula, left, right, values.subarray(from, to)),
+  );
   return values;
+}
+
+const [add, subtract, multiply, divide] = [..."+-*/"].map((operator) => ARITHMETIC.get(operator));
+
+/** The common formulas have loops of their own, since a call for each job would cost more than they do. */
+function calculateBlocks(formula: Formula, a: Float64Array, b: Float64Array, values: Float64Array) {
+  const { length } = values;
+  if (formula === add) for (let i = 0; i < length; i++) values[i] = a[i] + b[i];
+  else if (formula === subtract) for (let i = 0; i < length; i++) values[i] = a[i] - b[i];
+  else if (formula === multiply) for (let i = 0; i < length; i++) values[i] = a[i] * b[i];
+  else if (formula === divide) for (let i = 0; i < length; i++) values[i] = a[i] / b[i];
+  else for (let i = 0; i < length; i++) values[i] = formula(a[i], b[i]);
+  for (let i = 0; i < length; i++) if (Math.abs(values[i]) === Infinity) values[i] = NaN;
 }
 
 /** False where either side is unknown. */
@@ -42,18 +72,12 @@ export function compare(operator: string, a: Numbers, b: Numbers, count: number)
   if (operator === ">") return compare("<", b, a, count);
   if (operator === ">=") return compare("<=", b, a, count);
   const mask = new Uint8Array(count);
-  const [left, right] = [a, b].map((side) =>
-    new Float64Array(Math.min(BLOCK, count)).fill(side[0]),
+  inBlocks([a, b], count, (left, right, from, to) =>
+    compareBlocks(operator, left, right, mask.subarray(from, to)),
   );
-  for (let from = 0; from < count; from += BLOCK) {
-    if (a.length === count) left.set(a.subarray(from, from + BLOCK));
-    if (b.length === count) right.set(b.subarray(from, from + BLOCK));
-    compareBlocks(operator, left, right, mask.subarray(from, from + BLOCK));
-  }
   return mask;
 }
 
-/** Each operator has its own loop, and each loop sees one kind of array. */
 function compareBlocks(operator: string, a: Float64Array, b: Float64Array, mask: Mask): void {
   const { length } = mask;
   if (operator === "<") for (let i = 0; i < length; i++) mask[i] = +(a[i] < b[i]);

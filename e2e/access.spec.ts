@@ -4,7 +4,7 @@ import { STUDIES } from "../src/project/catalogue";
 import { lines } from "../src/testing/logs";
 import { busyHost, seriesCsv } from "../src/testing/series";
 import { parseDuration } from "../src/trace/expression/parse";
-import { audit, auditEveryPage } from "./audit";
+import { audit, auditEveryPage, auditPage } from "./audit";
 import { test } from "./dashboard";
 import { firstRows, ROWS, saved } from "./log";
 
@@ -14,6 +14,9 @@ const DATASETS = {
   series: saved("host.csv", seriesCsv(busyHost(300))),
   matrix: saved("times.txt", "4 2 0\n9\n9\n5\n7\n2\n9\n2\n4\n"),
 };
+
+/** These need fields that SWF lacks. */
+const BEYOND_SWF = ["gpus", "efficiency", "nodes"];
 
 for (const [kind, file] of Object.entries(DATASETS)) {
   const tag = kind === "matrix" ? "" : " @slow";
@@ -27,11 +30,20 @@ for (const [kind, file] of Object.entries(DATASETS)) {
     const studies = STUDIES.filter(({ takes = ["jobs"] }) => takes.includes(kind));
     const ids = studies.map(({ id }) => id);
     // studies.spec.ts audits the studies of a log, which it computes anyway.
-    expect(await auditEveryPage(app, audit, kind === "jobs" ? ids : [])).toEqual(
-      expect.arrayContaining(["explore", ...ids]),
-    );
+    expect(
+      await auditEveryPage(app, audit, kind === "jobs" ? [...ids, ...BEYOND_SWF] : []),
+    ).toEqual(expect.arrayContaining(["explore", ...ids]));
   });
 }
+
+test("so are the pages for GPUs, waste and nodes @slow", async ({ app, page }) => {
+  await app.button("Try a synthetic sample").click();
+  await app.button("Trace: Sample").waitFor();
+  for (const view of BEYOND_SWF) {
+    await page.evaluate((hash) => location.assign(hash), `#view=${view}`);
+    await auditPage(app, view);
+  }
+});
 
 test("so are the welcome page, the dialogs and the tray @slow", async ({ app, page }) => {
   const dialogs = page.getByRole("dialog");

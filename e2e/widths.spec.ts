@@ -16,9 +16,17 @@ const FIELDS = ["id", "submit", "wait", "runtime", "requestedTime", "processors"
 const log = saved(
   `${IN_A_FILE_NAME}.csv`,
   lines(
-    [...FIELDS, "user", `${LONG}x`].join(),
+    [...FIELDS, "user", `${LONG}x`, "gpus", "cpuTime", "hosts", "partition"].join(),
     ...records(sampleTrace(300)).map((job, i) =>
-      [...FIELDS.map((field) => job[field]), i % 2 ? LONG : job.user, i % 7].join(),
+      [
+        ...FIELDS.map((field) => job[field]),
+        i % 2 ? LONG : job.user,
+        i % 7,
+        i % 3,
+        1,
+        i % 2 ? LONG : "c1",
+        i % 5 ? LONG : "cpu",
+      ].join(),
     ),
   ),
 );

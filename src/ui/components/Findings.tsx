@@ -6,7 +6,7 @@ import { withShortWords } from "../../trace/format";
 export function Findings({ table }: { table?: Table }) {
   if (!table) return null;
   return (
-    <section className="card stack" aria-label={table.title}>
+    <section className="card stack findings" aria-label={table.title}>
       {groups(table.rows, ({ topic }) => topic).map(([topic, [answer, ...rest]]) => (
         <p key={topic}>
           <strong>{withShortWords(String(answer.finding))}</strong>{" "}

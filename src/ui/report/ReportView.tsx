@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { describeChange, headlinesOf, type ReportSummary } from "../../figures/report";
 import { momentsIn } from "../../trace/expression/moments";
-import { formatValue } from "../../trace/format";
+import { formatValue, shortened, withShortWords } from "../../trace/format";
 import { FigureCards } from "../chart/FigureCard";
 import { Card } from "../components/Card";
 import { TableCard } from "../components/DataTable";
@@ -82,7 +82,7 @@ export function ReportView() {
       <Card title="Notes">
         <ul className="report-notes quiet">
           {notes.map((note) => (
-            <li key={note}>{note}</li>
+            <li key={note}>{withShortWords(note)}</li>
           ))}
         </ul>
       </Card>
@@ -96,7 +96,7 @@ function Headlines({ report }: { report: ReportSummary }) {
     <dl className={isPending ? "stats pending" : "stats"}>
       {headlinesOf(report).map((each) => (
         <div key={each.measure} className="card">
-          <dt>{each.label}</dt>
+          <dt>{shortened(each.label, 40)}</dt>
           <dd>
             <strong>{formatValue(each.value, each.unit, report.clock)}</strong>
           </dd>

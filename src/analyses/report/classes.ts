@@ -1,3 +1,5 @@
+import { alikeInBoth } from "../../engines/resources/alike";
+import { recoded } from "../../math/bins";
 import { cached } from "../../math/cache";
 import type { Codes } from "../../math/numbers";
 import { allOf, equals } from "../../trace/expression/compose";
@@ -20,18 +22,16 @@ export const fieldClasses = cached((jobs: Jobs, by: string): FieldClasses => {
   const { codes, texts } = jobs.texts(fields[fields.length - 1]);
   if (fields.length === 1) return { codes, parts: [...texts.keys(), -1].map((code) => [code]) };
   const earlier = fieldClasses(jobs, fields.slice(0, -1).join("+"));
-  const [combined, parts] = [new Int32Array(jobs.count), [] as number[][]];
-  const codeOf = new Map([[0, -1]]);
-  for (let job = 0; job < combined.length; job++) {
-    const key = (earlier.codes[job] + 1) * (texts.length + 1) + codes[job] + 1;
-    let code = codeOf.get(key);
-    if (code === undefined) {
-      code = parts.push([...(earlier.parts.at(earlier.codes[job]) ?? []), codes[job]]) - 1;
-      codeOf.set(key, code);
-    }
-    combined[job] = code;
-  }
-  return { codes: combined, parts: [...parts, fields.map(() => -1)] };
+  const alike = alikeInBoth(earlier.codes, codes, texts.length);
+  const parts: number[][] = [];
+  const classOf = Array.from(alike.firsts, (job) => {
+    const own = [...(earlier.parts.at(earlier.codes[job]) ?? []), codes[job]];
+    return own.some((code) => code >= 0) ? parts.push(own) - 1 : -1;
+  });
+  return {
+    codes: recoded(alike.codes, [-1, ...classOf], parts.length),
+    parts: [...parts, fields.map(() => -1)],
+  };
 });
 
 /** The words and expressions for the classes of `fieldClasses`. */
